@@ -1,0 +1,33 @@
+// Counts the cells of a plane and finds the rectangle around them.
+
+@group(0) @binding(2) var source: texture_2d_array<u32>;
+// The count, low word first; then the largest of ~x, ~y, x and y, so that all six start at zero.
+@group(0) @binding(5) var<storage, read_write> totals: array<atomic<u32>, 6>;
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    let band = band_of(id.x);
+    var counts = vec4(0u);
+    var occupied = vec4(0u);
+    var rows = vec2(0u);
+    for (var row = band.top; row < band.bottom; row++) {
+        let cells = read(source, band.column, row);
+        counts += countOneBits(cells);
+        occupied |= cells;
+        rows = select(rows, max(rows, vec2(~row, row)), any(cells != vec4(0u)));
+    }
+    let count = counts.x + counts.y + counts.z + counts.w;
+    if count == 0u {
+        return;
+    }
+    if atomicAdd(&totals[0], count) > ~count {
+        atomicAdd(&totals[1], 1u);
+    }
+    let starts = band.column * TEXEL_CELLS + vec4(0u, 32u, 64u, 96u);
+    let first = select(vec4(0u), ~(starts + firstTrailingBit(occupied)), occupied != vec4(0u));
+    let last = select(vec4(0u), starts + firstLeadingBit(occupied), occupied != vec4(0u));
+    atomicMax(&totals[2], max(max(first.x, first.y), max(first.z, first.w)));
+    atomicMax(&totals[3], rows.x);
+    atomicMax(&totals[4], max(max(last.x, last.y), max(last.z, last.w)));
+    atomicMax(&totals[5], rows.y);
+}

@@ -1,0 +1,37 @@
+//! The command line: it only translates between a person and the library. Not part of the library's interface.
+
+mod args;
+mod bench;
+mod listings;
+mod output;
+mod report;
+mod run;
+mod values;
+mod world_args;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use self::args::{Args, Command};
+
+/// Arguments that make no sense together, found after parsing. They exit like clap's own errors.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Usage(&'static str);
+
+/// Runs the program on the arguments of the process.
+pub fn main() -> ExitCode {
+    let args = Args::parse();
+    let outcome = match args.command {
+        Some(Command::Run(args)) => run::run(&args),
+        Some(Command::Bench(args)) => bench::bench(&args).map(|()| ExitCode::SUCCESS),
+        Some(Command::Devices) => listings::devices().map(|()| ExitCode::SUCCESS),
+        Some(Command::Patterns) => listings::patterns().map(|()| ExitCode::SUCCESS),
+        None => Ok(ExitCode::SUCCESS), //WINDOW
+    };
+    outcome.unwrap_or_else(|error| {
+        output::tell(format_args!("error: {error:#}"));
+        ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+    })
+}

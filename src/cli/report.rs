@@ -1,0 +1,80 @@
+//! What `run` says about its result.
+
+use std::time::Duration;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+use serde_json::{Value, json};
+
+use crate::engine::Simulation;
+use crate::error::Result;
+use crate::numbers::{grouped, rounded};
+use crate::world::{Census, World};
+
+pub(super) struct Report<'a> {
+    start: &'a World,
+    simulation: &'a Simulation,
+    census: Census,
+    time: Duration,
+}
+
+impl<'a> Report<'a> {
+    pub(super) fn new(start: &'a World, simulation: &'a Simulation, time: Duration) -> Result<Self> {
+        Ok(Self { start, simulation, census: simulation.census()?, time })
+    }
+
+    pub(super) fn json(&self) -> Value {
+        let Census { population, obstacles, bounds } = &self.census;
+        json!({
+            "engine": self.simulation.engine().name(),
+            "rule": self.start.rule.to_string(),
+            "generation": self.simulation.generation().to_string(),
+            "population": population.to_string(),
+            "obstacles": obstacles.to_string(),
+            "bounds": bounds.as_ref().map(|bounds| json!({
+                "x": bounds.x.to_string(),
+                "y": bounds.y.to_string(),
+                "width": bounds.width.to_string(),
+                "height": bounds.height.to_string(),
+            })),
+            "seconds": self.time.as_secs_f64(),
+            "adapter": self.simulation.adapter(),
+        })
+    }
+
+    pub(super) fn text(&self) -> String {
+        let Census { population, obstacles, bounds } = self.census.clone();
+        let engine = self.simulation.engine();
+        let bounds = bounds
+            .map(|area| format!("{} x {} from ({}, {})", grouped(area.width), grouped(area.height), area.x, area.y));
+        let lines = [
+            (
+                "engine",
+                Some(
+                    self.simulation
+                        .adapter()
+                        .map_or_else(|| engine.to_string(), |adapter| format!("{engine} on {adapter}")),
+                ),
+            ),
+            ("world", Some(format!("{}, {}", self.start.rule, self.start.topology))),
+            ("generation", Some(grouped(self.simulation.generation().clone()))),
+            ("population", Some(grouped(population))),
+            ("obstacles", (obstacles != BigUint::ZERO).then(|| grouped(obstacles))),
+            ("bounds", bounds),
+            ("stepping", self.speed()),
+        ];
+        let lines: Vec<String> =
+            lines.into_iter().filter_map(|(label, value)| Some(format!("{label:<11} {}", value?))).collect();
+        lines.join("\n")
+    }
+
+    fn speed(&self) -> Option<String> {
+        let generations =
+            (self.simulation.generation() - &self.start.generation).to_f64().filter(|&made| made > 0.0)?;
+        let seconds = self.time.as_secs_f64();
+        let rate = generations / seconds;
+        let updates =
+            self.start.topology.grid().map(|grid| format!(", {} cell updates/s", rounded(rate * grid.cells() as f64)));
+        Some(format!("{seconds:.3} s: {} generations/s{}", rounded(rate), updates.unwrap_or_default()))
+    }
+}

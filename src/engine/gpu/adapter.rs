@@ -1,0 +1,83 @@
+//! Finding a graphics adapter.
+
+use std::sync::Arc;
+
+use super::{Device, Variant};
+use crate::error::{Error, Result, quoted};
+
+/// What a user or the window has settled about the GPU.
+#[derive(Clone, Default)]
+pub(crate) struct Choice {
+    /// Part of an adapter's name.
+    pub(crate) adapter: Option<String>,
+    /// One that is open already, and is to be shared.
+    pub(crate) device: Option<Arc<Device>>,
+    /// In place of the kernel that would be chosen.
+    pub(crate) variant: Option<Variant>,
+}
+
+impl Choice {
+    pub(crate) fn device(&self) -> Result<Arc<Device>> {
+        match &self.device {
+            Some(device) => Ok(device.clone()),
+            None => Device::open(select(adapters(&instance(None)), self.adapter.as_deref())?),
+        }
+    }
+
+    /// The device, unless there is none or it is software, which is slower than the `cpu` engine.
+    pub(crate) fn hardware(&self) -> Result<Option<Arc<Device>>> {
+        if let Some(device) = &self.device {
+            return Ok((!device.is_software()).then(|| device.clone()));
+        }
+        match select(adapters(&instance(None)), self.adapter.as_deref()) {
+            Ok(adapter) if !is_software(&adapter.get_info()) => Ok(Device::open(adapter).ok()),
+            Err(error) if self.adapter.is_some() => Err(error),
+            _ => Ok(None),
+        }
+    }
+}
+
+/// A window passes its display, which the GL backend needs.
+pub(crate) fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> wgpu::Instance {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    descriptor.flags = wgpu::InstanceFlags::empty();
+    descriptor.display = display;
+    wgpu::Instance::new(descriptor.with_env())
+}
+
+/// Every adapter that can run compute shaders, best first.
+pub(crate) fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    adapters
+        .retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS));
+    adapters.sort_by_cached_key(|adapter| {
+        let info = adapter.get_info();
+        (is_software(&info), info.backend == wgpu::Backend::Gl, info.device_type != wgpu::DeviceType::DiscreteGpu)
+    });
+    adapters
+}
+
+/// The first adapter whose description holds `name`.
+pub(crate) fn select(adapters: Vec<wgpu::Adapter>, name: Option<&str>) -> Result<wgpu::Adapter> {
+    if adapters.is_empty() {
+        return Err(Error::device(
+            "no graphics adapter was found; install a Vulkan driver (on Debian and Ubuntu: libvulkan1 and \
+             mesa-vulkan-drivers), or use `lifescope run` with --engine cpu, which needs none",
+        ));
+    }
+    let described: Vec<String> = adapters.iter().map(|adapter| describe(&adapter.get_info())).collect();
+    let wanted = name.unwrap_or_default();
+    let matching =
+        adapters.into_iter().zip(&described).find(|(_, text)| text.to_lowercase().contains(&wanted.to_lowercase()));
+    matching.map(|(adapter, _)| adapter).ok_or_else(|| {
+        Error::device(format!("no graphics adapter is named {}; there is {}", quoted(wanted), described.join("; ")))
+    })
+}
+
+pub(crate) fn is_software(info: &wgpu::AdapterInfo) -> bool {
+    info.device_type == wgpu::DeviceType::Cpu
+}
+
+pub(crate) fn describe(info: &wgpu::AdapterInfo) -> String {
+    format!("{} [{:?}{}]", info.name, info.backend, if is_software(info) { ", software" } else { "" })
+}

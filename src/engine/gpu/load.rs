@@ -1,0 +1,51 @@
+//! Puts a layer on the device. A soup is made there, and never exists in main memory.
+
+use std::sync::Arc;
+
+use wgpu::BindingResource::TextureView;
+
+use super::bands::{BAND_SOURCE, Bands, OBSTACLES, OWN_BUFFER, RESULT, SOURCE};
+use super::uniform::uniform;
+use super::{Device, Plane};
+use crate::error::Result;
+use crate::world::Layer;
+use crate::world::soup::DENSITY_BITS;
+
+uniform! {
+    struct Seed {
+        chance: u32,
+        row_key: u32,
+        digit_key: u32,
+        /// Whether the cells come from the source plane.
+        copies: u32,
+        /// Whether the obstacles are to be cleared.
+        masks: u32,
+    }
+}
+
+/// Fills the blank `plane` with the cells of `layer` that are not in `obstacles`. `scratch` is blank too, and is
+/// left so if there are no obstacles.
+pub(super) fn load(
+    device: &Arc<Device>,
+    layer: &Layer,
+    obstacles: Option<&Plane>,
+    plane: &Plane,
+    scratch: &Plane,
+) -> Result<()> {
+    let masks = obstacles.is_some().into();
+    let seed = match layer {
+        Layer::Soup(soup) => {
+            Seed { chance: soup.chance, row_key: soup.keys[0], digit_key: soup.keys[1], copies: 0, masks }
+        }
+        _ if obstacles.is_none() => return plane.upload(device, layer),
+        _ => scratch.upload(device, layer).map(|()| Seed { copies: 1, masks, ..Seed::default() })?,
+    };
+    let constants = format!("const DENSITY_BITS = {DENSITY_BITS}u;");
+    let source = [&BAND_SOURCE, Seed::WGSL, &constants, include_str!("../../../shaders/soup.wgsl")].join("\n");
+    Bands::new(device, &plane.layout, source)?.run_once([
+        (SOURCE, TextureView(&scratch.view)),
+        (OBSTACLES, TextureView(&obstacles.unwrap_or(scratch).view)),
+        (RESULT, TextureView(&plane.view)),
+        (OWN_BUFFER, device.uniform(&seed).as_entire_binding()),
+    ])
+}

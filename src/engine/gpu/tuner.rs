@@ -1,0 +1,102 @@
+//! Chooses the kernel for an adapter by trying the candidates on the job itself.
+//!
+//! Every variant gives the same cells, so a trial is useful work and only compiling is lost. Trials start once a job
+//! has run long enough for that not to matter, and the winner is remembered on disk.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{Device, Shape, Variant};
+
+/// Stepping before each trial, which keeps the cost of compiling a small share of the job.
+const PATIENCE: Duration = Duration::from_secs(1);
+const TRIAL: Duration = Duration::from_millis(100);
+/// Smaller grids are limited by the cost of a dispatch, and say nothing about the kernel.
+const LEAST_CELLS: u64 = 1 << 24;
+
+pub(super) struct Tuner {
+    best: Variant,
+    /// Generations and time of the best variant, and of the one on trial.
+    records: [(u64, Duration); 2],
+    /// The last is tried next.
+    candidates: Vec<Variant>,
+    /// The time that the best variant has run since the last trial.
+    waited: Duration,
+    is_warm: bool,
+    memory: Memory,
+}
+
+impl Tuner {
+    pub(super) fn new(device: &Device, shape: &Shape, cells: u64, fixed: Option<Variant>) -> Self {
+        let memory = Memory::new(device, shape);
+        let settled = fixed.or_else(|| memory.recall());
+        let default = Variant::default_for(device);
+        let best = settled.unwrap_or(Variant { depth: default.depth.min(shape.useful_depth()), ..default });
+        let is_worth_trying = |variant: &Variant| {
+            settled.is_none()
+                && cells >= LEAST_CELLS
+                && (2..=shape.useful_depth()).contains(&variant.depth)
+                && *variant != best
+        };
+        let candidates = Variant::all().filter(is_worth_trying).collect();
+        Self { best, records: Default::default(), candidates, waited: Duration::ZERO, is_warm: false, memory }
+    }
+
+    /// The variant to run now.
+    pub(super) fn current(&self) -> Variant {
+        self.candidates.last().copied().filter(|_| self.waited >= PATIENCE).unwrap_or(self.best)
+    }
+
+    /// Takes the measure of a run of the current variant.
+    pub(super) fn record(&mut self, generations: u32, time: Duration) {
+        let is_trial = self.current() != self.best;
+        // The first run of a variant includes compiling it.
+        if self.candidates.is_empty() || !std::mem::replace(&mut self.is_warm, true) {
+            return;
+        }
+        let record = &mut self.records[usize::from(is_trial)];
+        *record = (record.0 + u64::from(generations), record.1 + time);
+        if !is_trial {
+            self.waited += time;
+            self.is_warm = self.waited < PATIENCE;
+        } else if record.1 >= TRIAL {
+            self.end_trial();
+        }
+    }
+
+    fn end_trial(&mut self) {
+        let [best, tried] = self.records.map(|(generations, time)| generations as f64 / time.as_secs_f64());
+        if let Some(candidate) = self.candidates.pop().filter(|_| tried > 1.03 * best) {
+            self.best = candidate;
+        }
+        (self.records, self.waited) = (Default::default(), Duration::ZERO);
+        if self.candidates.is_empty() {
+            self.memory.remember(self.best);
+        }
+    }
+}
+
+/// One small file for each adapter, driver and kind of world. It is only a cache, so a failure to use it is ignored.
+pub(crate) struct Memory(Option<PathBuf>);
+
+impl Memory {
+    pub(crate) fn new(device: &Device, shape: &Shape) -> Self {
+        let info = device.adapter.get_info();
+        let key =
+            format!("{} {} {} {}", env!("CARGO_PKG_VERSION"), device.name(), info.driver_info, shape.description());
+        let words: Vec<&str> =
+            key.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        Self(dirs::cache_dir().map(|cache| cache.join("lifescope").join("kernels").join(words.join("-"))))
+    }
+
+    fn recall(&self) -> Option<Variant> {
+        std::fs::read_to_string(self.0.as_ref()?).ok()?.trim().parse().ok()
+    }
+
+    /// Returns whether it could.
+    pub(crate) fn remember(&self, variant: Variant) -> bool {
+        let Some(path) = &self.0 else { return false };
+        path.parent().is_some_and(|folder| std::fs::create_dir_all(folder).is_ok())
+            && std::fs::write(path, format!("{variant}\n")).is_ok()
+    }
+}

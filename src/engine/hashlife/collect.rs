@@ -1,0 +1,99 @@
+//! Garbage collection: marks what the root reaches, and slides it to the front of the tables.
+
+use super::store::{Leap, Store};
+use crate::engine::Run;
+use crate::world::tree::Id;
+
+/// A set of indices that can also give each member's place among the members.
+struct Marks {
+    words: Vec<u64>,
+    count: usize,
+    before_word: Vec<u32>,
+}
+
+impl Marks {
+    /// Holds index 0, the empty square.
+    fn new(length: usize) -> Self {
+        let mut words = vec![0; length.div_ceil(64)];
+        words[0] = 1;
+        Self { words, count: 1, before_word: Vec::new() }
+    }
+
+    fn contains(&self, index: usize) -> bool {
+        self.words[index / 64] >> (index % 64) & 1 == 1
+    }
+
+    fn insert(&mut self, index: usize) -> bool {
+        let is_new = !self.contains(index);
+        self.words[index / 64] |= 1 << (index % 64);
+        self.count += usize::from(is_new);
+        is_new
+    }
+
+    fn number(&mut self) {
+        let running = |total: &mut u32, word: &u64| Some(std::mem::replace(total, *total + word.count_ones()));
+        self.before_word = self.words.iter().scan(0, running).collect();
+    }
+
+    fn place(&self, index: usize) -> usize {
+        (self.before_word[index / 64] + (self.words[index / 64] & !(u64::MAX << (index % 64))).count_ones()) as usize
+    }
+}
+
+struct Reached {
+    leaves: Marks,
+    nodes: Marks,
+}
+
+impl Reached {
+    fn moved(&self, id: Id) -> Option<Id> {
+        let (marks, make): (_, fn(usize) -> Id) =
+            if id.is_leaf() { (&self.leaves, Id::leaf) } else { (&self.nodes, Id::node) };
+        marks.contains(id.index()).then(|| make(marks.place(id.index())))
+    }
+}
+
+impl<const PLANES: usize> Store<PLANES> {
+    /// Frees what `root` does not need, and gives its new id. If `keep_results`, remembered futures stay too, as
+    /// long as that leaves the tables half empty; the flag that is returned says whether they did.
+    pub(super) fn collect(&mut self, root: Id, keep_results: bool, run: Option<&Run>) -> (Id, bool) {
+        let mut reached = Reached { leaves: Marks::new(self.leaves.len()), nodes: Marks::new(self.nodes.len()) };
+        let kept_results = keep_results && self.mark::<true>(root, &mut reached, run);
+        if !kept_results {
+            reached = Reached { leaves: Marks::new(self.leaves.len()), nodes: Marks::new(self.nodes.len()) };
+            self.mark::<false>(root, &mut reached, None);
+        }
+        reached.leaves.number();
+        reached.nodes.number();
+        self.leaves.retain(|index, _| reached.leaves.contains(index));
+        self.nodes.retain(|index, node| {
+            let is_kept = reached.nodes.contains(index);
+            if is_kept {
+                node.quarters = node.quarters.map(|quarter| reached.moved(quarter).unwrap_or_default());
+                (node.result, node.leap) =
+                    reached.moved(node.result).map_or((Id::EMPTY, Leap::UNKNOWN), |id| (id, node.leap));
+            }
+            is_kept
+        });
+        (reached.moved(root).unwrap_or_default(), kept_results)
+    }
+
+    /// Returns false if it gave up.
+    fn mark<const RESULTS: bool>(&self, root: Id, reached: &mut Reached, run: Option<&Run>) -> bool {
+        let mut pending = vec![root];
+        while let Some(id) = pending.pop() {
+            if id.is_leaf() {
+                reached.leaves.insert(id.index());
+            } else if reached.nodes.insert(id.index()) {
+                let node = self.nodes.get(id.index());
+                pending.extend(node.quarters.into_iter().chain(RESULTS.then_some(node.result)));
+            }
+            let is_crowded = reached.leaves.count > self.leaves.most_items() / 2
+                || reached.nodes.count > self.nodes.most_items() / 2;
+            if RESULTS && (is_crowded || run.is_some_and(Run::is_cancelled)) {
+                return false;
+            }
+        }
+        true
+    }
+}

@@ -1,0 +1,187 @@
+//! The squares that Hashlife knows, and their exchange with plain quadtrees.
+
+use bytemuck::Zeroable;
+use rustc_hash::FxHashMap;
+
+use super::table::{Full, Item, Table, mix};
+use crate::error::Result;
+use crate::memory::Budget;
+use crate::world::tree::{Id, LEAF_LEVEL, Leaf, Quadtree, TreeBuilder};
+
+/// The live cells of a leaf and, in a world that has any, its obstacles.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(align(64))]
+pub(super) struct Planes<const PLANES: usize>(pub(super) [Leaf; PLANES]);
+
+impl<const PLANES: usize> Planes<PLANES> {
+    #[inline(always)]
+    fn words(&self) -> &[u64] {
+        bytemuck::cast_slice(self.0.as_flattened())
+    }
+
+    #[inline(always)]
+    pub(super) fn is_empty(&self) -> bool {
+        self.words().iter().fold(0, |all, word| all | word) == 0
+    }
+}
+
+impl<const PLANES: usize> Item for Planes<PLANES> {
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        let pairs = self.words().as_chunks().0.iter().enumerate();
+        mix(pairs.fold(0, |sum: u64, (round, &[first, second])| sum.wrapping_add(mix(first, second, round))), 0, 0)
+    }
+
+    #[inline(always)]
+    fn is_same(&self, other: &Self) -> bool {
+        self.words().iter().zip(other.words()).fold(0, |all, (ours, theirs)| all | ours ^ theirs) == 0
+    }
+}
+
+/// A number of generations: up to 16 as it is, and above that a power of two, in the same order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Zeroable)]
+pub(super) struct Leap(u32);
+
+impl Leap {
+    /// The most generations that a base case makes.
+    pub(super) const BASE: u32 = 16;
+    pub(super) const UNKNOWN: Self = Self(0);
+
+    pub(super) fn exactly(generations: u32) -> Self {
+        debug_assert!(generations <= Self::BASE);
+        Self(generations)
+    }
+
+    #[inline(always)]
+    pub(super) fn power_of_two(exponent: u32) -> Self {
+        if exponent < Self::BASE.ilog2() {
+            Self(1 << exponent)
+        } else {
+            Self(Self::BASE + exponent - Self::BASE.ilog2())
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn within_base_case(self) -> u32 {
+        self.0.min(Self::BASE)
+    }
+}
+
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct Node {
+    pub(super) quarters: [Id; 4],
+    /// The central square of half the width, `leap` generations later.
+    pub(super) result: Id,
+    pub(super) leap: Leap,
+}
+
+impl Node {
+    #[inline(always)]
+    pub(super) fn new(quarters: [Id; 4]) -> Self {
+        Self { quarters, result: Id::EMPTY, leap: Leap::UNKNOWN }
+    }
+}
+
+impl Item for Node {
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        let [north, south]: [u64; 2] = bytemuck::cast(self.quarters);
+        mix(mix(north, south, 0), 0, 0)
+    }
+
+    #[inline(always)]
+    fn is_same(&self, other: &Self) -> bool {
+        self.quarters == other.quarters
+    }
+}
+
+pub(super) struct Store<const PLANES: usize> {
+    pub(super) leaves: Table<Planes<PLANES>>,
+    pub(super) nodes: Table<Node>,
+}
+
+impl<const PLANES: usize> Store<PLANES> {
+    pub(super) fn new(budget: Budget) -> Self {
+        // Runs make about three nodes for each leaf. What is left over is for the marks of a collection.
+        let leaf_percent = if PLANES == 1 { 55 } else { 68 };
+        Self {
+            leaves: Table::new(budget.0 / 100 * leaf_percent),
+            nodes: Table::new(budget.0 / 100 * (96 - leaf_percent)),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn quarters(&self, id: Id) -> [Id; 4] {
+        self.nodes.get(id.index()).quarters
+    }
+
+    #[inline(always)]
+    pub(super) fn leaf(&mut self, planes: &Planes<PLANES>) -> std::result::Result<Id, Full> {
+        if planes.is_empty() { Ok(Id::EMPTY) } else { self.leaves.intern(planes, planes.hash()).map(Id::leaf) }
+    }
+
+    #[inline(always)]
+    pub(super) fn join(&mut self, quarters: [Id; 4]) -> std::result::Result<Id, Full> {
+        let node = Node::new(quarters);
+        if quarters == [Id::EMPTY; 4] { Ok(Id::EMPTY) } else { self.nodes.intern(&node, node.hash()).map(Id::node) }
+    }
+
+    /// Takes in one tree for each plane. They share a frame.
+    pub(super) fn import(&mut self, trees: [&Quadtree; PLANES]) -> std::result::Result<Id, Full> {
+        self.import_square(trees, trees.map(Quadtree::root), trees[0].frame().level, &mut FxHashMap::default())
+    }
+
+    fn import_square(
+        &mut self,
+        trees: [&Quadtree; PLANES],
+        ids: [Id; PLANES],
+        level: u32,
+        memo: &mut FxHashMap<[Id; PLANES], Id>,
+    ) -> std::result::Result<Id, Full> {
+        if ids == [Id::EMPTY; PLANES] {
+            return Ok(Id::EMPTY);
+        }
+        if let Some(&known) = memo.get(&ids) {
+            return Ok(known);
+        }
+        let id = if level == LEAF_LEVEL {
+            self.import_leaf(trees, ids)?
+        } else {
+            let mut quarters = [Id::EMPTY; 4];
+            for (at, quarter) in quarters.iter_mut().enumerate() {
+                let ids = std::array::from_fn(|plane| trees[plane].quarters(ids[plane])[at]);
+                *quarter = self.import_square(trees, ids, level - 1, memo)?;
+            }
+            self.join(quarters)?
+        };
+        memo.insert(ids, id);
+        Ok(id)
+    }
+
+    /// Out of line, to keep the frames of the recursion small.
+    #[inline(never)]
+    fn import_leaf(&mut self, trees: [&Quadtree; PLANES], ids: [Id; PLANES]) -> std::result::Result<Id, Full> {
+        self.leaf(&Planes(std::array::from_fn(|plane| *trees[plane].leaf(ids[plane]))))
+    }
+
+    /// Copies the live cells of a square into `builder`.
+    pub(super) fn export(&self, id: Id, builder: &mut TreeBuilder, memo: &mut FxHashMap<Id, Id>) -> Result<Id> {
+        if id.is_empty() {
+            return Ok(id);
+        }
+        if let Some(&known) = memo.get(&id) {
+            return Ok(known);
+        }
+        let copy = if id.is_leaf() {
+            builder.leaf(&self.leaves.get(id.index()).0[0])?
+        } else {
+            let mut quarters = self.quarters(id);
+            for quarter in &mut quarters {
+                *quarter = self.export(*quarter, builder, memo)?;
+            }
+            builder.node(quarters)?
+        };
+        memo.insert(id, copy);
+        Ok(copy)
+    }
+}

@@ -1,0 +1,251 @@
+//! The automatic choice on the unbounded plane.
+//!
+//! Whether a pattern suits `tiles` or `hashlife` cannot be told by looking, and changes as it runs. So one of them
+//! leads and holds the world, while the other gets a small share of the time to run a copy. If that challenger
+//! overtakes the leader, or is clearly faster over a round, they swap. A trial never touches the leader's work, and
+//! Hashlife keeps what it has learnt from one trial to the next.
+
+use std::time::{Duration, Instant};
+
+use num_bigint::{BigInt, BigUint, Sign};
+use num_traits::ToPrimitive;
+
+use super::tiles::Tiles;
+use super::{Engine, EngineKind, Run, Setup, Sparse, Trees, hashlife};
+use crate::error::{ErrorKind, Result};
+use crate::memory::Budget;
+use crate::world::{Layers, Rule};
+
+/// The leader runs this long between looks at the challenger.
+const SLICE: Duration = Duration::from_millis(10);
+/// The challenger gets one part of time to this many of the leader's.
+const LEADER_PARTS: u32 = 8;
+const FIRST_ROUND: Duration = Duration::from_millis(3);
+const LONGEST_ROUND: Duration = Duration::from_secs(2);
+/// A guess at the time to move one leaf into tiles and step it, which keeps hopeless trials from starting.
+const SECONDS_PER_LEAF: f64 = 4e-7;
+
+/// Generations made in some time.
+#[derive(Default)]
+struct Progress {
+    generations: BigUint,
+    time: Duration,
+}
+
+impl Progress {
+    fn add(&mut self, generations: &BigUint, time: Duration) {
+        self.generations += generations;
+        self.time += time;
+    }
+
+    fn rate(&self) -> f64 {
+        self.generations.to_f64().unwrap_or(f64::MAX) / self.time.as_secs_f64().max(1e-9)
+    }
+}
+
+/// One round of the challenger against the leader.
+#[derive(Default)]
+struct Trial {
+    /// How far the challenger is behind.
+    lag: BigInt,
+    leader: Progress,
+    challenger: Progress,
+}
+
+pub(super) struct Race {
+    leader: Box<dyn Sparse>,
+    challenger: Option<Box<dyn Sparse>>,
+    trial: Option<Trial>,
+    /// Seconds that the challenger has earned and not used; negative after a costly copy.
+    credit: f64,
+    /// The credit needed to start the next trial.
+    entry_cost: f64,
+    round: Duration,
+    /// All the leader's work since it took over.
+    reign: Progress,
+    rule: Rule,
+    setup: Setup,
+    /// The leader has all the memory, so there are no more trials.
+    is_settled: bool,
+}
+
+impl Race {
+    pub(super) fn new(rule: &Rule, trees: &Trees, setup: &Setup) -> Result<Self> {
+        // A pattern that repeats nothing in space is probably chaotic.
+        let is_varied = trees[0].stored_leaves() as f64 >= 0.9 * trees[0].occupied_leaves();
+        let kind = if is_varied { EngineKind::Tiles } else { EngineKind::Hashlife };
+        let (leader, is_settled) = match start(kind, rule, trees, &halved(setup)) {
+            Ok(leader) => (leader, false),
+            Err(_) => (
+                start(EngineKind::Hashlife, rule, trees, setup)
+                    .or_else(|error| start(EngineKind::Tiles, rule, trees, setup).map_err(|_| error))?,
+                true,
+            ),
+        };
+        Ok(Self {
+            leader,
+            challenger: None,
+            trial: None,
+            credit: 0.0,
+            entry_cost: trees[0].stored_leaves() as f64 * SECONDS_PER_LEAF,
+            round: FIRST_ROUND,
+            reign: Progress::default(),
+            rule: *rule,
+            setup: setup.clone(),
+            is_settled,
+        })
+    }
+
+    fn lead(&mut self, run: &mut Run) -> Result<()> {
+        let (generations, time, outcome) =
+            timed(&mut *self.leader, run.remaining(), run, run.pause_at.min(Instant::now() + SLICE));
+        self.credit += (time / LEADER_PARTS).as_secs_f64();
+        self.reign.add(&generations, time);
+        if let Some(trial) = &mut self.trial {
+            trial.leader.add(&generations, time);
+            trial.lag += BigInt::from(generations.clone());
+        }
+        run.completed(generations);
+        match outcome {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+                self.find_room().map_err(|_| self.setup.budget.exhausted())
+            }
+            other => other,
+        }
+    }
+
+    /// Gives the leader the challenger's memory too; after that, Hashlife may hold what tiles cannot.
+    fn find_room(&mut self) -> Result<()> {
+        let kind = match (self.is_settled, self.leader.kind()) {
+            (false, kind) => kind,
+            (true, EngineKind::Tiles) => EngineKind::Hashlife,
+            (true, _) => return Err(self.setup.budget.exhausted()),
+        };
+        (self.challenger, self.trial, self.is_settled) = (None, None, true);
+        self.leader = start(kind, &self.rule, &self.trees()?, &self.setup)?;
+        Ok(())
+    }
+
+    fn trees(&self) -> Result<Trees> {
+        self.leader.layers()?.to_trees(Budget::UNLIMITED)
+    }
+
+    /// Gives the challenger the leader's world.
+    fn copy_over(&mut self, trees: &Trees) -> Result<()> {
+        let other = if self.leader.kind() == EngineKind::Tiles { EngineKind::Hashlife } else { EngineKind::Tiles };
+        self.challenger = Some(match self.challenger.take() {
+            Some(mut challenger) => challenger.load(trees).map(|()| challenger)?,
+            None => start(other, &self.rule, trees, &halved(&self.setup))?,
+        });
+        Ok(())
+    }
+
+    fn begin_trial(&mut self) -> Result<()> {
+        let started = Instant::now();
+        let trees = self.trees()?;
+        let expansion =
+            if self.leader.kind() == EngineKind::Tiles { 0.0 } else { trees[0].occupied_leaves() * SECONDS_PER_LEAF };
+        if expansion <= self.credit && self.copy_over(&trees).is_ok() {
+            self.trial = Some(Trial::default());
+        }
+        let spent = started.elapsed().as_secs_f64();
+        self.credit -= spent;
+        self.entry_cost = if self.trial.is_some() {
+            spent
+        } else {
+            expansion.min(4.0 * self.credit.max(spent)).max(2.0 * self.entry_cost)
+        };
+        Ok(())
+    }
+
+    /// Lets the challenger use its credit, in requests no larger than the leader's.
+    fn challenge(&mut self, run: &mut Run, request: &BigUint) -> Result<()> {
+        let (Some(challenger), Some(trial)) = (&mut self.challenger, &mut self.trial) else { return Ok(()) };
+        let until = Instant::now() + SLICE.min(Duration::from_secs_f64(self.credit));
+        let to_go = (&trial.lag + BigInt::from(run.remaining().clone())).magnitude().min(request).clone();
+        if to_go.bits() == 0 {
+            return Ok(());
+        }
+        let (generations, time, outcome) = timed(&mut **challenger, &to_go, run, until);
+        self.credit -= time.as_secs_f64();
+        trial.challenger.add(&generations, time);
+        trial.lag -= BigInt::from(generations);
+        // Hashlife shows nothing while a long leap is in hand, so its lead is judged over its whole reign.
+        let is_hashlife = self.leader.kind() == EngineKind::Hashlife;
+        let to_beat = trial.leader.rate().max(if is_hashlife { self.reign.rate() } else { 0.0 });
+        let is_faster = trial.challenger.rate() > 1.25 * to_beat;
+        if outcome.is_err() {
+            (self.challenger, self.trial, self.entry_cost) =
+                (None, None, 4.0 * self.entry_cost.max(self.round.as_secs_f64()));
+        } else if trial.lag.sign() == Sign::Minus && is_faster {
+            run.completed(trial.lag.magnitude().clone());
+            self.swap();
+        } else if trial.lag.sign() == Sign::Minus
+            || trial.challenger.time.as_secs_f64() >= self.round.as_secs_f64().max(2.0 * self.entry_cost)
+        {
+            (self.trial, self.round) = (None, (self.round * 3 / 2).min(LONGEST_ROUND));
+            if is_faster && self.copy_over(&self.trees()?).is_ok() {
+                self.swap();
+            }
+        }
+        Ok(())
+    }
+
+    fn swap(&mut self) {
+        if let Some(challenger) = &mut self.challenger {
+            std::mem::swap(&mut self.leader, challenger);
+        }
+        (self.trial, self.reign) = (None, Progress::default());
+    }
+}
+
+fn halved(setup: &Setup) -> Setup {
+    Setup { budget: Budget(setup.budget.0 / 2), ..setup.clone() }
+}
+
+fn start(kind: EngineKind, rule: &Rule, trees: &Trees, setup: &Setup) -> Result<Box<dyn Sparse>> {
+    match kind {
+        EngineKind::Tiles => Ok(Box::new(Tiles::new(rule, trees, setup)?)),
+        _ => hashlife::new(rule, None, trees, setup),
+    }
+}
+
+/// Runs an engine for a while, and returns the generations that it made and the time that it took.
+fn timed(
+    engine: &mut dyn Sparse,
+    generations: &BigUint,
+    outer: &Run,
+    until: Instant,
+) -> (BigUint, Duration, Result<()>) {
+    let (mut run, started) = (Run::new(generations.clone(), outer.cancel, until), Instant::now());
+    let outcome = engine.advance(&mut run);
+    (generations - run.remaining(), started.elapsed(), outcome)
+}
+
+impl Engine for Race {
+    fn kind(&self) -> EngineKind {
+        self.leader.kind()
+    }
+
+    fn advance(&mut self, run: &mut Run) -> Result<()> {
+        let request = run.remaining().clone();
+        loop {
+            self.lead(run)?;
+            if !self.is_settled && !run.is_cancelled() {
+                if self.trial.is_none() && self.credit >= self.entry_cost.max((SLICE / LEADER_PARTS).as_secs_f64()) {
+                    self.begin_trial()?;
+                }
+                if self.credit > 0.0 {
+                    self.challenge(run, &request)?;
+                }
+            }
+            if run.should_return() {
+                return Ok(());
+            }
+        }
+    }
+
+    fn layers(&self) -> Result<Layers> {
+        self.leader.layers()
+    }
+}

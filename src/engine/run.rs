@@ -1,0 +1,47 @@
+//! The order that an engine is given: how far to go, and when to hand control back.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+pub(crate) struct Run<'a> {
+    remaining: BigUint,
+    pub(super) cancel: &'a AtomicBool,
+    /// The engine returns soon after this, without throwing work away.
+    pub(super) pause_at: Instant,
+}
+
+impl<'a> Run<'a> {
+    pub(super) fn new(generations: BigUint, cancel: &'a AtomicBool, pause_at: Instant) -> Self {
+        Self { remaining: generations, cancel, pause_at }
+    }
+
+    pub(super) fn remaining(&self) -> &BigUint {
+        &self.remaining
+    }
+
+    /// The generations left, or `most` if there are more.
+    pub(super) fn remaining_up_to(&self, most: u32) -> u32 {
+        self.remaining.to_u32().map_or(most, |remaining| remaining.min(most))
+    }
+
+    /// Records generations that the world has really moved on by.
+    pub(super) fn completed(&mut self, generations: impl Into<BigUint>) {
+        self.remaining -= generations.into();
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        self.remaining.is_zero()
+    }
+
+    /// Work in hand is to be dropped at once.
+    pub(super) fn is_cancelled(&self) -> bool {
+        self.cancel.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn should_return(&self) -> bool {
+        self.is_finished() || self.is_cancelled() || Instant::now() >= self.pause_at
+    }
+}

@@ -1,0 +1,81 @@
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use super::*;
+use crate::ErrorKind;
+use crate::memory::Budget;
+use crate::testing::{any_rule, seeded};
+
+proptest! {
+    #![proptest_config(seeded(160))]
+
+    #[test]
+    fn cpu_matches_the_per_cell_stepper(
+        rule in any_rule(), grid in awkward_grid(), wraps: bool, obstacles in obstacle_density(), steps in step_counts(), seed: u64
+    ) {
+        let topology = if wraps { Topology::Torus(grid) } else { Topology::Bounded(grid) };
+        check(&soup(rule, topology, grid, obstacles, seed), &steps, setups(EngineKind::Cpu));
+    }
+}
+
+#[test]
+fn glider_crosses_the_torus_corner() {
+    let world = World::new(Rule::default(), Topology::Torus(grid(9, 7)))
+        .with_cells([(3, 1), (4, 2), (2, 3), (3, 3), (4, 3)])
+        .unwrap();
+    check(&world, &[17], setups(EngineKind::Cpu));
+    assert_eq!(cells_after(&world, 4 * 63, &setup(EngineKind::Cpu)), contents(&world));
+}
+
+#[test]
+fn the_number_of_threads_changes_nothing() {
+    for (width, height) in [(9001, 9), (70, 1300)] {
+        for topology in [Topology::Torus, Topology::Bounded].map(|shape| shape(grid(width, height))) {
+            let setups =
+                [1, 3, 8].map(|threads| Setup { threads: std::num::NonZero::new(threads), ..setup(EngineKind::Cpu) });
+            check(&soup(Rule::default(), topology, grid(width, height), 0.01, 5), &[19], setups);
+        }
+    }
+}
+
+#[test]
+fn a_world_that_was_handed_out_is_not_overwritten() {
+    let world = soup(Rule::default(), Topology::Torus(grid(90, 50)), grid(90, 50), 0.0, 3);
+    let mut simulation = Simulation::with_setup(&world, &setup(EngineKind::Cpu)).unwrap();
+    let kept: Vec<World> =
+        (0..5).map(|_| simulation.advance(20u32).and_then(|()| simulation.world()).unwrap()).collect();
+    for (kept, generations) in kept.iter().zip([20, 40, 60, 80, 100]) {
+        assert_eq!(contents(kept)[0], stepped_by_cell(&world, generations));
+    }
+}
+
+#[test]
+fn a_cancelled_pass_leaves_the_generation_before_it() {
+    let world = soup(Rule::default(), Topology::Torus(grid(200, 90)), grid(200, 90), 0.0, 3);
+    let mut simulation = Simulation::with_setup(&world, &setup(EngineKind::Cpu)).unwrap();
+    simulation.advance_for(&50u32.into(), &AtomicBool::new(true), Duration::from_secs(1)).unwrap();
+    assert_eq!(*simulation.generation(), 0u32.into());
+    assert_eq!(contents(&simulation.world().unwrap()), contents(&world));
+}
+
+#[test]
+fn a_grid_over_the_budget_is_refused_with_both_sizes() {
+    let world = World::new(Rule::default(), Topology::Torus(grid(1 << 20, 1 << 20)));
+    let error =
+        Simulation::with_setup(&world, &Setup { budget: Budget(1 << 30), ..setup(EngineKind::Cpu) }).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::OutOfMemory);
+    assert!(error.to_string().contains("256.1 GiB") && error.to_string().contains("1 GiB"), "{error}");
+}
+
+#[test]
+fn a_soup_has_its_density_and_seeds_are_unrelated() {
+    let area = grid(1000, 1000);
+    let cells = |density, seed| contents(&World::default().with_soup(area, density, seed).unwrap())[0].clone();
+    for density in [0.001, 0.05, 0.3] {
+        let deviation = (1e6 * density * (1.0f64 - density)).sqrt();
+        assert!((cells(density, 9).len() as f64 - 1e6 * density).abs() < 4.0 * deviation, "{density}");
+    }
+    for other in [1, 1 << 32] {
+        assert!((&cells(0.05, 0) & &cells(0.05, other)).len().abs_diff(2500) < 200);
+    }
+}

@@ -1,0 +1,75 @@
+//! Every engine against the per-cell stepper.
+
+mod dense;
+#[cfg(feature = "gpu")]
+mod gpu;
+mod sparse;
+
+use proptest::prelude::*;
+
+use super::logic::simd;
+use super::{EngineKind, Setup, Simulation};
+use crate::testing::{Cells, contents, stepped_by_cell};
+use crate::world::geometry::Point;
+use crate::world::{Grid, Rect, Rule, Topology, World};
+
+fn setup(engine: EngineKind) -> Setup {
+    Setup::new(&engine.into())
+}
+
+/// One setup for each instruction set that this processor has.
+fn setups(engine: EngineKind) -> impl Iterator<Item = Setup> {
+    simd::levels().into_iter().map(move |(_, simd)| Setup { simd, ..setup(engine) })
+}
+
+fn soup(rule: Rule, topology: Topology, area: Grid, obstacles: f64, seed: u64) -> World {
+    World::new(rule, topology).with_soup(area, 0.4, seed).unwrap().with_random_obstacles(area, obstacles, seed).unwrap()
+}
+
+fn grid(width: u64, height: u64) -> Grid {
+    Grid::new(width, height).unwrap()
+}
+
+/// Sizes at and beside the widths of words, texels, halos and strips.
+fn awkward_grid() -> impl Strategy<Value = Grid> {
+    let edges = &[15u64, 31, 63, 95, 127, 143, 223, 255, 479, 495][..];
+    let width =
+        prop_oneof![1..20u64, (prop::sample::select(edges), 0..3u64).prop_map(|(edge, past)| edge + past), 1..1000u64];
+    prop_oneof![4 => (width, 1..24u64), 1 => (1..40u64, 1..600u64)].prop_map(|(width, height)| grid(width, height))
+}
+
+fn obstacle_density() -> impl Strategy<Value = f64> {
+    prop::sample::select(&[0.0, 0.0, 0.02, 0.3][..])
+}
+
+fn step_counts() -> impl Strategy<Value = Vec<u32>> {
+    prop::collection::vec(1..24u32, 1..4)
+}
+
+fn bounds_of(cells: &Cells) -> Option<Rect> {
+    let (left, right) = (cells.first()?.0, cells.last()?.0);
+    let (top, bottom) = (cells.iter().map(|cell| cell.1).min()?, cells.iter().map(|cell| cell.1).max()?);
+    Some(Rect::spanning(Point::new(left, top), &Point::new(right, bottom)))
+}
+
+/// Runs the steps one after another with each setup, and compares cells, obstacles and counts at the end.
+fn check(world: &World, steps: &[u32], setups: impl IntoIterator<Item = Setup>) {
+    let total = steps.iter().sum();
+    let expected = [stepped_by_cell(world, total), contents(world)[1].clone()];
+    for setup in setups {
+        let mut simulation = Simulation::with_setup(world, &setup).unwrap();
+        steps.iter().for_each(|&count| simulation.advance(count).unwrap());
+        let context = format!("{} with {:?} on {world:?} after {steps:?}", setup.engine, setup.simd);
+        assert!(contents(&simulation.world().unwrap()) == expected, "wrong cells from {context}");
+        let census = simulation.census().unwrap();
+        let counts = (expected[0].len().into(), expected[1].len().into(), bounds_of(&expected[0]));
+        assert_eq!((census.population, census.obstacles, census.bounds), counts, "{context}");
+        assert_eq!(*simulation.generation(), world.generation() + total);
+    }
+}
+
+fn cells_after(world: &World, generations: u32, setup: &Setup) -> [Cells; 2] {
+    let mut simulation = Simulation::with_setup(world, setup).unwrap();
+    simulation.advance(generations).unwrap();
+    contents(&simulation.world().unwrap())
+}

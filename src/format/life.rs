@@ -1,0 +1,83 @@
+//! Life 1.05 (blocks of rows) and Life 1.06 (a list of coordinates).
+
+use std::io::Write;
+
+use super::draft::{Anchor, Cells, Draft};
+use super::lines::Lines;
+use super::picture_rows::read_row;
+use super::source::Source;
+use crate::error::{Error, Result, quoted};
+use crate::limits::FLAT_COORDINATE;
+use crate::world::bitmap::bit_range;
+use crate::world::geometry::{Point, Rect};
+use crate::world::tree::ScatterBuilder;
+use crate::world::{Rule, Topology};
+
+/// Files are often labelled with the wrong version, so each line is taken for what it is.
+pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
+    let mut builder = ScatterBuilder::new(draft.budget);
+    let (mut left, mut y) = (0, 0);
+    while lines.advance()? {
+        match lines.text().bytes().next() {
+            None => {}
+            Some(b'#') => {
+                let line = lines.whole()?;
+                let (mark, rest) = line.split_at_checked(2).unwrap_or((line, ""));
+                match mark.to_ascii_uppercase().as_str() {
+                    "#L" if line.to_ascii_lowercase().starts_with("#life") => {}
+                    "#P" if rest.is_empty() => (left, y) = (0, 0),
+                    "#P" => (left, y) = coordinates(rest)?,
+                    "#N" if rest.is_empty() => draft.set_rule("")?,
+                    "#R" => draft.set_rule(rest)?,
+                    "#D" | "#C" => draft.add_labelled_comment(rest.strip_prefix(' ').unwrap_or(rest))?,
+                    _ => draft.add_hash_comment(line)?,
+                }
+            }
+            Some(b'0'..=b'9' | b'-' | b'+') => {
+                let (x, y) = coordinates(lines.whole()?)?;
+                builder.add(x, y, 1)?;
+            }
+            Some(_) => {
+                read_row(lines, |x, length| {
+                    (0..length)
+                        .step_by(64)
+                        .try_for_each(|done| builder.add(left + x + done, y, bit_range(0..length - done)))
+                })?;
+                y += 1;
+            }
+        }
+    }
+    Ok(Cells::live(builder.finish(&Point::default())?, Anchor::Absolute))
+}
+
+fn coordinates(text: &str) -> Result<(i64, i64)> {
+    let mut numbers = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty()).map(str::parse::<i64>);
+    match (numbers.next(), numbers.next(), numbers.next()) {
+        (Some(Ok(x)), Some(Ok(y)), None) if x.unsigned_abs().max(y.unsigned_abs()) < FLAT_COORDINATE as u64 => {
+            Ok((x, y))
+        }
+        _ => Err(Error::invalid(format!("expected two whole numbers within 2^60 of zero, found {}", quoted(text)))),
+    }
+}
+
+/// Writes Life 1.06. Golly reads a rule there too, which is given when it is not the default.
+pub(super) fn write(source: &Source, out: &mut impl Write) -> Result<()> {
+    writeln!(out, "#Life 1.06")?;
+    source.write_metadata(out, ["#D Name: ", "#D Author: ", "#D  "])?;
+    if (source.world.rule, source.world.topology) != (Rule::default(), Topology::Unbounded) {
+        writeln!(out, "#R {}", source.rule_text(false))?;
+    }
+    let Some(area) = source.occupied_area() else {
+        return Ok(());
+    };
+    let reach = Rect::spanning(
+        Point::new(1 - FLAT_COORDINATE, 1 - FLAT_COORDINATE),
+        &Point::new(FLAT_COORDINATE - 1, FLAT_COORDINATE - 1),
+    );
+    let (true, Ok(left), Ok(top)) = (reach.contains(&area), i64::try_from(&area.x), i64::try_from(&area.y)) else {
+        return Err(Error::too_large("the coordinates are too large for Life 1.06; save as macrocell (.mc)"));
+    };
+    source.for_each_run(Some(&area), |run| {
+        Ok((run.x..run.x + run.length).try_for_each(|x| writeln!(out, "{} {}", left + x, top + run.y))?)
+    })
+}

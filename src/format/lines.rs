@@ -1,0 +1,180 @@
+//! Tidy lines from untidy text, in constant memory: any line ending, Latin-1, invisible characters and forum tags.
+
+use std::collections::VecDeque;
+use std::io::{BufRead, BufReader};
+
+use super::bytes::Stream;
+use crate::error::{Error, Result};
+use crate::memory::Size;
+
+/// Longer lines come in pieces of about this many bytes.
+const PIECE: usize = 1 << 20;
+
+#[derive(Default)]
+pub(super) struct Line {
+    pub(super) text: String,
+    pub(super) number: u64,
+    /// The next piece belongs to the same line.
+    pub(super) continues: bool,
+}
+
+pub(super) struct Lines<'a> {
+    reader: BufReader<Stream<'a>>,
+    current: Line,
+    /// Lines that were read to detect the format, and are to be read again.
+    replay: VecDeque<Line>,
+    next_number: u64,
+    mid_line: bool,
+    after_return: bool,
+    /// A closing forum tag was passed: the rest is somebody's post.
+    closed: bool,
+    in_fence: bool,
+}
+
+impl<'a> Lines<'a> {
+    pub(super) fn new(stream: Stream<'a>) -> Self {
+        Self {
+            reader: BufReader::with_capacity(1 << 16, stream),
+            current: Line::default(),
+            replay: VecDeque::new(),
+            next_number: 1,
+            mid_line: false,
+            after_return: false,
+            closed: false,
+            in_fence: false,
+        }
+    }
+
+    /// The current line, without the space around it.
+    pub(super) fn text(&self) -> &str {
+        self.current.text.trim_ascii()
+    }
+
+    /// Like [`Self::text`], for a line that must be read in one piece.
+    pub(super) fn whole(&self) -> Result<&str> {
+        if self.current.continues {
+            return Err(Error::too_large(format!(
+                "the line is too long: only cells may run past {}",
+                Size(PIECE as u64)
+            )));
+        }
+        Ok(self.text())
+    }
+
+    pub(super) fn number(&self) -> u64 {
+        self.current.number
+    }
+
+    pub(super) fn continues(&self) -> bool {
+        self.current.continues
+    }
+
+    /// Takes the current line away, to be given back to [`Self::replay`].
+    pub(super) fn take(&mut self) -> Line {
+        std::mem::take(&mut self.current)
+    }
+
+    pub(super) fn replay(&mut self, lines: impl IntoIterator<Item = Line>) {
+        self.replay.extend(lines);
+    }
+
+    /// Reads what is left, because damage to compressed data shows only at its end.
+    pub(super) fn drain(&mut self) -> Result<()> {
+        std::io::copy(&mut self.reader, &mut std::io::sink())?;
+        Ok(())
+    }
+
+    /// Moves to the next line or piece of one, if there is any.
+    pub(super) fn advance(&mut self) -> Result<bool> {
+        if let Some(line) = self.replay.pop_front() {
+            self.current = line;
+            return Ok(true);
+        }
+        let mut bytes = std::mem::take(&mut self.current.text).into_bytes();
+        bytes.clear();
+        let starts_line = !self.mid_line;
+        if self.closed || !self.read_piece(&mut bytes)? {
+            self.current.continues = false;
+            return Ok(false);
+        }
+        self.current = Line { text: decode(bytes), number: self.next_number, continues: self.mid_line };
+        self.next_number += u64::from(!self.mid_line);
+        self.strip_markup(starts_line);
+        Ok(true)
+    }
+
+    fn read_piece(&mut self, bytes: &mut Vec<u8>) -> Result<bool> {
+        loop {
+            let mut buffer = self.reader.fill_buf()?;
+            if buffer.is_empty() {
+                self.mid_line = false;
+                return Ok(!bytes.is_empty());
+            }
+            let mut used = 0;
+            if std::mem::take(&mut self.after_return) {
+                // CR CR LF is what a second conversion to Windows line ends leaves.
+                used = [&b"\n"[..], b"\r\n"].iter().find(|end| buffer.starts_with(end)).map_or(0, |end| end.len());
+                buffer = &buffer[used..];
+            }
+            let end = memchr::memchr2(b'\n', b'\r', buffer);
+            bytes.extend_from_slice(&buffer[..end.unwrap_or(buffer.len())]);
+            self.after_return = end.is_some_and(|end| buffer[end] == b'\r');
+            used += end.map_or(buffer.len(), |end| end + 1);
+            self.reader.consume(used);
+            self.mid_line = end.is_none();
+            // Cutting after ASCII keeps a UTF-8 character whole.
+            let full = bytes.len() >= PIECE && (bytes.last().is_some_and(u8::is_ascii) || bytes.len() >= 2 * PIECE);
+            if end.is_some() || full {
+                return Ok(true);
+            }
+        }
+    }
+
+    fn strip_markup(&mut self, starts_line: bool) {
+        let text = &mut self.current.text;
+        let quoting = text.len() - text.trim_start_matches([' ', '\t', '>']).len();
+        if starts_line && text[..quoting].contains('>') {
+            text.drain(..quoting);
+        }
+        let start = text.trim_ascii_start();
+        if starts_line && start.starts_with("```") {
+            self.closed = self.in_fence;
+            self.in_fence = true;
+            return text.clear();
+        }
+        let is_comment = start.starts_with('#') || (start.starts_with('!') && !start.starts_with("!["));
+        if is_comment || memchr::memchr(b'[', text.as_bytes()).is_none() {
+            return;
+        }
+        let lower = text.to_ascii_lowercase();
+        if let Some(at) = lower.find("[/code]") {
+            text.truncate(at);
+            self.closed = true;
+        }
+        let opening = ["[code]", "[code="].iter().find_map(|tag| lower[..text.len()].find(tag));
+        if let Some(end) = opening.and_then(|at| text[at..].find(']').map(|length| at + length)) {
+            text.drain(..=end);
+        }
+    }
+}
+
+fn decode(bytes: Vec<u8>) -> String {
+    let text = String::from_utf8(bytes).unwrap_or_else(|error| {
+        let chunks = error.as_bytes().utf8_chunks();
+        chunks
+            .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().copied().map(windows_1252)))
+            .collect()
+    });
+    // 0x1a ends a DOS text file.
+    if text.is_ascii() && !text.ends_with('\x1a') {
+        return text;
+    }
+    let visible = text.chars().filter(|c| !matches!(c, '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{ad}' | '\x1a'));
+    visible.map(|c| if c.is_whitespace() && !c.is_ascii() { ' ' } else { c }).collect()
+}
+
+/// Latin-1, with the letters and punctuation that Windows keeps in place of its control codes.
+fn windows_1252(byte: u8) -> char {
+    const FROM_0X80: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+    byte.checked_sub(0x80).and_then(|index| FROM_0X80.chars().nth(index.into())).unwrap_or(byte.into())
+}

@@ -1,0 +1,145 @@
+//! The counts and symbols of an RLE body, which may be cut into lines anywhere.
+
+use crate::error::{Error, Result};
+use crate::format::states::{Cell, Family};
+use crate::limits::FLAT_COORDINATE;
+use crate::memory::Budget;
+use crate::world::tree::{Quadtree, RowBuilder};
+
+pub(super) struct Body {
+    live: RowBuilder,
+    obstacles: RowBuilder,
+    x: i64,
+    y: i64,
+    extent: (u64, u64),
+    count: Option<i64>,
+    /// A letter from `p` to `y`: the high digit of a state if a capital follows, and otherwise a live cell.
+    prefix: Option<u8>,
+    /// Under a two-state rule `B` and `O` can be `b` and `o` in capitals, but not beside `A` and `.`.
+    saw_capitals: bool,
+    saw_state_letters: bool,
+    started: bool,
+    ended: bool,
+}
+
+impl Body {
+    pub(super) fn new(budget: Budget) -> Self {
+        Self {
+            live: RowBuilder::new(budget),
+            obstacles: RowBuilder::new(budget),
+            x: 0,
+            y: 0,
+            extent: (0, 0),
+            count: None,
+            prefix: None,
+            saw_capitals: false,
+            saw_state_letters: false,
+            started: false,
+            ended: false,
+        }
+    }
+
+    pub(super) fn has_started(&self) -> bool {
+        self.started
+    }
+
+    pub(super) fn has_ended(&self) -> bool {
+        self.ended
+    }
+
+    /// The width and height up to the furthest cell.
+    pub(super) fn extent(&self) -> (u64, u64) {
+        self.extent
+    }
+
+    pub(super) fn read(&mut self, text: &str, family: Family) -> Result<()> {
+        self.started |= !text.is_empty();
+        for (at, symbol) in text.bytes().enumerate() {
+            if let Some(prefix) = self.prefix.take() {
+                if (b'A'..=b'X').contains(&symbol) {
+                    self.put(family.cell(24 * u32::from(prefix - b'o') + u32::from(symbol - b'@'))?)?;
+                    continue;
+                }
+                self.put(Cell::Live)?;
+            }
+            match symbol {
+                b'0'..=b'9' => self.add_digit(symbol - b'0')?,
+                b'b' => self.put(Cell::Dead)?,
+                b'o' => self.put(Cell::Live)?,
+                b'$' => (self.x, self.y) = (0, self.advanced(self.y)?),
+                b' ' | b'\t' => {}
+                b'!' => {
+                    self.ended = true;
+                    break;
+                }
+                b'.' | b'A'..=b'Z' => self.put_state(symbol, family)?,
+                b'p'..=b'y' => self.prefix = Some(symbol),
+                b'a'..=b'z' if family == Family::TwoState => self.put(Cell::Live)?,
+                b'a'..=b'n' => self.put_state(symbol.to_ascii_uppercase(), family)?,
+                _ => {
+                    let found = text.get(at..).and_then(|rest| rest.chars().next()).unwrap_or_default();
+                    return Err(Error::invalid(format!(
+                        "unexpected {found:?} in RLE, which has counts, b, o, $ and !"
+                    )));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_digit(&mut self, digit: u8) -> Result<()> {
+        let count = self.count.unwrap_or(0).saturating_mul(10).saturating_add(digit.into());
+        self.count = Some(count);
+        if count < FLAT_COORDINATE { Ok(()) } else { Err(too_far()) }
+    }
+
+    fn put_state(&mut self, symbol: u8, family: Family) -> Result<()> {
+        let state = if symbol == b'.' { 0 } else { u32::from(symbol - b'@') };
+        let is_capital = family == Family::TwoState && matches!(symbol, b'B' | b'O' | b'X' | b'Y' | b'Z');
+        *(if is_capital { &mut self.saw_capitals } else { &mut self.saw_state_letters }) = true;
+        match (is_capital, self.saw_capitals && self.saw_state_letters) {
+            (true, false) => self.put(if symbol == b'B' { Cell::Dead } else { Cell::Live }),
+            (false, true) if state < 2 => {
+                Err(Error::unsupported("the cells have several states, but the rule has two"))
+            }
+            _ => self.put(family.cell(state)?),
+        }
+    }
+
+    #[inline]
+    fn put(&mut self, cell: Cell) -> Result<()> {
+        let (start, end) = (self.x, self.advanced(self.x)?);
+        self.x = end;
+        let builder = match cell {
+            Cell::Dead => return Ok(()),
+            Cell::Live => &mut self.live,
+            Cell::Obstacle => &mut self.obstacles,
+        };
+        self.extent = (self.extent.0.max(end as u64), self.y as u64 + 1);
+        builder.add(start, self.y, end - start)
+    }
+
+    /// A coordinate moved on by the pending count.
+    #[inline]
+    fn advanced(&mut self, from: i64) -> Result<i64> {
+        match self.count.take().unwrap_or(1) {
+            0 => Err(Error::invalid("a run count of 0 has no agreed meaning")),
+            count if from + count >= FLAT_COORDINATE => Err(too_far()),
+            count => Ok(from + count),
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Result<[Quadtree; 2]> {
+        if self.prefix.is_some() {
+            self.put(Cell::Live)?;
+        }
+        if self.count.is_some() && !self.ended {
+            return Err(Error::invalid("the file is cut off in the middle of a run"));
+        }
+        Ok([self.live.finish()?, self.obstacles.finish()?])
+    }
+}
+
+fn too_far() -> Error {
+    Error::too_large("the run count is too large: RLE reaches at most 2^60 cells from its corner")
+}

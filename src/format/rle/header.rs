@@ -1,0 +1,78 @@
+//! The line `x = 3, y = 3, rule = B3/S23`.
+
+use crate::error::{Error, Result, quoted};
+use crate::format::states::Family;
+use crate::world::Rule;
+
+pub(super) struct Header<'a> {
+    pub(super) size: Option<(u64, u64)>,
+    pub(super) rule: Option<&'a str>,
+    /// Cells that share the header's line.
+    pub(super) body: &'a str,
+}
+
+pub(in crate::format) fn is_header(line: &str) -> bool {
+    key_of(line).is_some_and(|(key, _)| ["x", "y", "rule"].iter().any(|known| key.eq_ignore_ascii_case(known)))
+}
+
+/// Splits `key = rest`.
+fn key_of(text: &str) -> Option<(&str, &str)> {
+    let (key, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic())?);
+    Some((key, rest.trim_ascii_start().strip_prefix('=')?.trim_ascii_start())).filter(|_| !key.is_empty())
+}
+
+fn is_separator(c: char) -> bool {
+    matches!(c, ',' | ';' | ' ' | '\t')
+}
+
+impl<'a> Header<'a> {
+    pub(super) fn parse(line: &'a str) -> Result<Self> {
+        let (mut width, mut height, mut rule) = (None, None, None);
+        let mut rest = line;
+        while let Some((key, after)) = key_of(rest) {
+            let key = key.to_ascii_lowercase();
+            let length =
+                if key == "rule" { rule_length(after) } else { after.find(is_separator).unwrap_or(after.len()) };
+            let value = &after[..length];
+            match key.as_str() {
+                "x" => width = Some(side(value)?),
+                "y" => height = Some(side(value)?),
+                "rule" => rule = Some(value.trim_end_matches(is_separator).trim_matches(['"', '\''])),
+                _ => {}
+            }
+            rest = after[length..].trim_start_matches(is_separator);
+        }
+        let size = width.or(height).map(|_| (width.unwrap_or(0), height.unwrap_or(0)));
+        Ok(Self { size, rule, body: if rest.starts_with('#') { "" } else { rest } })
+    }
+}
+
+/// The size is only a hint, so one past any grid is as good as its true value.
+fn side(digits: &str) -> Result<u64> {
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(Error::invalid(format!("the size {} in the header is not a whole number", quoted(digits))));
+    }
+    Ok(digits.parse().unwrap_or(u64::MAX))
+}
+
+/// A rule may hold commas and spaces. It ends at the next key, or where cells start on the same line.
+fn rule_length(text: &str) -> usize {
+    const LONGEST_RULE: usize = 512;
+    let breaks = || text.match_indices(is_separator).map(|(at, _)| at).take_while(|&at| at < LONGEST_RULE);
+    let is_next_field = |rest: &str| key_of(rest).is_some() || rest.starts_with('#');
+    if let Some(end) = breaks().find(|&at| is_next_field(&text[at + 1..])) {
+        return end;
+    }
+    let starts_cells = |rest: &str| {
+        let cells = rest.split('!').next().unwrap_or(rest);
+        rest.contains(['$', '!', 'o']) && !cells.contains(['/', ':', ',', '&']) && !cells.starts_with(['S', 's'])
+    };
+    let is_rule = |text: &str| Family::split(text.split(':').next().unwrap_or(text).trim()).0.parse::<Rule>().is_ok();
+    let spaces = breaks().filter(|&at| !text[at..].starts_with(',') && !text[..at].ends_with([',', ':', '/']));
+    let mut ends = spaces.filter(|&at| starts_cells(&text[at + 1..]) && is_rule(&text[..at]));
+    if !text.contains(['$', '!']) && !text.contains(':') && is_rule(text) {
+        text.len()
+    } else {
+        ends.next().unwrap_or(text.len())
+    }
+}

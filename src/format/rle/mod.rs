@@ -1,0 +1,108 @@
+//! Run-length encoding, with Golly's `#CXRLE` line and multi-state symbols.
+
+mod body;
+mod header;
+mod write;
+
+use self::body::Body;
+use self::header::Header;
+pub(super) use self::header::is_header;
+pub(super) use self::write::write;
+use super::draft::{Anchor, Cells, Draft, big_number};
+use super::lines::Lines;
+use crate::error::{Error, Result};
+use crate::world::geometry::Point;
+
+/// What the `#` lines say besides comments.
+#[derive(Default)]
+struct Preamble {
+    corner: Option<Point>,
+    /// From `#P` or `#R`, which `#CXRLE` overrides.
+    old_style_corner: Option<Point>,
+    rule: Option<String>,
+}
+
+pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
+    let mut preamble = Preamble::default();
+    let mut size = None;
+    let mut body = Body::new(draft.budget);
+    let mut mid_line = false;
+    let mut rule_is_set = false;
+    while !body.has_ended() && lines.advance()? {
+        let mut text = lines.text();
+        let starts_line = !std::mem::replace(&mut mid_line, lines.continues());
+        if starts_line && text.starts_with('#') {
+            preamble.read(lines.whole()?, draft)?;
+            continue;
+        }
+        if starts_line && !body.has_started() && is_header(text) {
+            let header = Header::parse(text)?;
+            (size, text) = (header.size.or(size), header.body);
+            if let Some(rule) = header.rule {
+                draft.set_rule(rule)?;
+                rule_is_set = true;
+            }
+        }
+        if !text.is_empty() && !std::mem::replace(&mut rule_is_set, true) {
+            draft.set_rule(preamble.rule.as_deref().unwrap_or(""))?;
+        }
+        body.read(text, draft.family)?;
+    }
+    if !rule_is_set {
+        draft.set_rule(preamble.rule.as_deref().unwrap_or(""))?;
+    }
+    if !body.has_ended() {
+        draft.warn("there is no closing \"!\", so the file may be cut off".into());
+    }
+    // Golly itself writes comments after the body.
+    while lines.advance()? {
+        if lines.text().starts_with("#C ") && !lines.continues() {
+            draft.add_hash_comment(lines.text())?;
+        } else if is_header(lines.text()) {
+            draft.warn(format!("a second pattern starts on line {}; only the first was read", lines.number()));
+            break;
+        }
+    }
+    let extent = body.extent();
+    let trees = body.finish()?;
+    let is_finite = draft.world.topology.grid().is_some();
+    Ok(match (preamble.corner.or(preamble.old_style_corner.filter(|_| !is_finite)), size) {
+        (Some(corner), _) => Cells { trees: trees.map(|tree| tree.moved_by(&corner)), anchor: Anchor::Absolute },
+        (None, Some((width, height))) => Cells { trees, anchor: Anchor::Header { width, height } },
+        (None, None) if preamble.rule.is_some_and(|rule| rule.contains(':')) => {
+            Cells { trees, anchor: Anchor::Absolute }
+        }
+        (None, None) => Cells { trees, anchor: Anchor::Size { width: extent.0, height: extent.1 } },
+    })
+}
+
+impl Preamble {
+    fn read(&mut self, line: &str, draft: &mut Draft) -> Result<()> {
+        let (mark, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+        match (mark.to_ascii_uppercase().as_str(), two_numbers(rest)) {
+            ("#CXRLE", _) => self.read_extended(rest, draft)?,
+            ("#P" | "#R", Some(corner)) => self.old_style_corner = Some(corner),
+            ("#R", None) => self.rule = Some(rest.to_owned()),
+            _ => draft.add_hash_comment(line)?,
+        }
+        Ok(())
+    }
+
+    fn read_extended(&mut self, fields: &str, draft: &mut Draft) -> Result<()> {
+        let fields = fields.to_ascii_lowercase();
+        let value = |key: &str| {
+            let after = fields.split_once(key)?.1.trim_start().trim_start_matches('=');
+            Some(after.split(['p', 'g']).next().unwrap_or(after).trim().trim_end_matches(','))
+        };
+        if let Some(position) = value("pos") {
+            let (x, y) = position.split_once(',').ok_or_else(|| Error::invalid("expected Pos=x,y after #CXRLE"))?;
+            self.corner = Some(Point::new(big_number(x, "position")?, big_number(y, "position")?));
+        }
+        value("gen").map_or(Ok(()), |generation| draft.set_generation(generation))
+    }
+}
+
+fn two_numbers(text: &str) -> Option<Point> {
+    let (x, y) = text.trim().split_once([' ', '\t'])?;
+    Some(Point::new(big_number(x, "position").ok()?, big_number(y, "position").ok()?))
+}

@@ -1,0 +1,62 @@
+//! Writes RLE that Golly opens with the same cells in the same place.
+
+use std::io::Write;
+
+use crate::error::Result;
+use crate::format::source::Source;
+use crate::world::tree::Run;
+
+const LINE_LENGTH: usize = 70;
+
+pub(in crate::format) fn write(source: &Source, out: &mut impl Write) -> Result<()> {
+    let area = source.occupied_area();
+    let (x, y, width, height) = area.clone().map(|area| (area.x, area.y, area.width, area.height)).unwrap_or_default();
+    // Golly honours this only as the first line.
+    write!(out, "#CXRLE Pos={x},{y}")?;
+    if source.world.generation.bits() > 0 {
+        write!(out, " Gen={}", source.world.generation)?;
+    }
+    writeln!(out)?;
+    source.write_metadata(out, ["#N ", "#O ", "#C "])?;
+    writeln!(out, "x = {width}, y = {height}, rule = {}", source.rule_text(source.has_obstacles()))?;
+
+    let [dead, live] = if source.has_obstacles() { *b".A" } else { *b"bo" };
+    let mut line = Line { out, text: Vec::new() };
+    let (mut x, mut y) = (0, 0);
+    source.for_each_run(area.as_ref(), |run: Run| {
+        if run.y > y {
+            line.put(run.y - y, b'$')?;
+            (x, y) = (0, run.y);
+        }
+        line.put(run.x - x, dead)?;
+        x = run.x + run.length;
+        line.put(run.length, if run.is_obstacle { b'E' } else { live })
+    })?;
+    line.put(1, b'!')?;
+    line.end_at(line.text.len())
+}
+
+struct Line<'a, W> {
+    out: &'a mut W,
+    text: Vec<u8>,
+}
+
+impl<W: Write> Line<'_, W> {
+    fn put(&mut self, count: i64, symbol: u8) -> Result<()> {
+        let before = self.text.len();
+        match count {
+            0 => return Ok(()),
+            1 => {}
+            2..=9 => self.text.push(b'0' + count as u8),
+            _ => write!(self.text, "{count}")?,
+        }
+        self.text.push(symbol);
+        if self.text.len() > LINE_LENGTH { self.end_at(before) } else { Ok(()) }
+    }
+
+    fn end_at(&mut self, length: usize) -> Result<()> {
+        self.out.write_all(&self.text[..length])?;
+        self.text.drain(..length);
+        Ok(self.out.write_all(b"\n")?)
+    }
+}

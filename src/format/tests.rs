@@ -1,0 +1,290 @@
+use std::io::Write;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::testing::{Cells, any_rule, contents, seeded};
+use crate::world::{Grid, Metadata};
+use crate::{BigInt, ErrorKind};
+
+const FORMATS: [Format; 5] = [Format::Rle, Format::Macrocell, Format::Plaintext, Format::Life106, Format::Vaca];
+const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+
+fn load(bytes: impl AsRef<[u8]>) -> Result<Loaded> {
+    read(bytes.as_ref(), "test", &ReadOptions { memory: Some(64 << 20), ..ReadOptions::default() })
+}
+
+fn live(bytes: impl AsRef<[u8]>) -> Cells {
+    let [live, _] = contents(&load(bytes).unwrap().world);
+    live
+}
+
+fn written(world: &World, format: Format) -> (Vec<u8>, Vec<String>) {
+    let mut bytes = Vec::new();
+    let warnings = write(world, format, &mut bytes).unwrap();
+    (bytes, warnings)
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn at_origin(cells: &Cells) -> Cells {
+    let (left, top) = (cells.iter().map(|c| c.0).min().unwrap_or(0), cells.iter().map(|c| c.1).min().unwrap_or(0));
+    cells.iter().map(|(x, y)| (x - left, y - top)).collect()
+}
+
+fn any_world() -> impl Strategy<Value = World> {
+    let cells = || prop::collection::vec((-80..80i64, -50..50i64), 0..200);
+    let line = || "[!-~é☃]([ -~é☃]{0,20}[!-~])?";
+    let metadata = (prop::option::of(line()), prop::option::of(line()), prop::collection::vec(line(), 0..3));
+    (any_rule(), 0..3, (1..170u64, 1..110u64), cells(), prop::option::of(cells()), any::<u128>(), metadata).prop_map(
+        |(rule, shape, (width, height), cells, obstacles, generation, (name, author, comments))| {
+            let grid = Grid::new(width, height).unwrap();
+            let topology = [Topology::Unbounded, Topology::Torus(grid), Topology::Bounded(grid)][shape as usize];
+            let world = World::new(rule, topology)
+                .with_cells(cells)
+                .unwrap()
+                .with_obstacles(obstacles.unwrap_or_default())
+                .unwrap();
+            World { generation: generation.into(), metadata: Metadata { name, author, comments }, ..world }
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(96))]
+
+    #[test]
+    fn rle_and_macrocell_keep_everything(world in any_world()) {
+        for format in [Format::Rle, Format::Macrocell] {
+            let (bytes, dropped) = written(&world, format);
+            let Loaded { world: back, warnings } = load(gzip(&bytes)).unwrap();
+            prop_assert_eq!((dropped, warnings), (vec![], vec![]));
+            prop_assert_eq!(contents(&back), contents(&world));
+            prop_assert_eq!((back.rule, back.topology, &back.generation), (world.rule, world.topology, &world.generation));
+            prop_assert_eq!(&back.metadata, &world.metadata);
+        }
+    }
+
+    #[test]
+    fn the_other_formats_keep_the_live_cells_and_say_what_they_drop(world in any_world()) {
+        let [cells, obstacles] = contents(&world);
+        for format in [Format::Plaintext, Format::Life106, Format::Vaca] {
+            let (bytes, dropped) = written(&world, format);
+            let back = load(bytes).unwrap().world;
+            let dropped = dropped.concat();
+            prop_assert_eq!(at_origin(&contents(&back)[0]), at_origin(&cells));
+            prop_assert!(contents(&back)[0] == cells || dropped.contains("position"));
+            prop_assert_eq!(dropped.contains("obstacles"), !obstacles.is_empty());
+            prop_assert_eq!(dropped.contains("rule"), back.rule != world.rule);
+            prop_assert_eq!(dropped.contains("grid"), back.topology != world.topology);
+            prop_assert_eq!(dropped.contains("comments"), back.metadata != world.metadata);
+        }
+    }
+
+    #[test]
+    fn untidy_forms_give_what_clean_ones_do(world in any_world(), format in prop::sample::select(&FORMATS[..])) {
+        let clean = String::from_utf8(written(&world, format).0).unwrap();
+        let expected = load(&clean).unwrap().world;
+        let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+        let mut forms = [
+            clean.replace('\n', "\r\n"),
+            clean.replace('\n', "\r"),
+            clean.replace('\n', " \t\n"),
+            clean.replace('\n', "\n\u{a0}   "),
+            clean.trim_end().to_owned(),
+            format!("\u{feff}\n\n{clean}\n\n"),
+            format!("My favourite pattern\n{clean}"),
+            format!("Look:\n[CODE]\n{}\n[/code] Nice, isn't it?\nBye", clean.trim_end()),
+            format!("```text\n{clean}```\nas I said"),
+            format!("> {}", clean.replace('\n', "\n> ")),
+        ].map(String::into_bytes).to_vec();
+        forms.extend([utf16(&format!("\u{feff}{clean}"), u16::to_le_bytes), utf16(&format!("\u{feff}{clean}"), u16::to_be_bytes)]);
+        if !clean.contains("MAP") {
+            forms.extend([clean.to_uppercase(), clean.to_lowercase()].map(String::into_bytes));
+        }
+        for form in forms {
+            let shown = String::from_utf8_lossy(&form).into_owned();
+            let back = load(&form).map_err(|error| TestCaseError::fail(format!("{error} in {shown}")))?.world;
+            prop_assert!(contents(&back) == contents(&expected), "{}", shown);
+            prop_assert_eq!((back.rule, back.topology, &back.generation), (expected.rule, expected.topology, &expected.generation));
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn a_damaged_file_is_refused_or_read_as_something_that_can_be_saved(
+        world in any_world(),
+        format in prop::sample::select(&FORMATS[..]),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..4usize, "[0-9]{0,22}|[ -~\n]{0,2}|é"), 1..5),
+    ) {
+        let mut bytes = written(&world, format).0;
+        for (place, removed, inserted) in edits {
+            let at = place.index(bytes.len() + 1);
+            bytes.splice(at..bytes.len().min(at + removed), inserted.bytes());
+        }
+        match load(&bytes) {
+            Ok(Loaded { world, .. }) => {
+                prop_assert_eq!(load(written(&world, Format::Macrocell).0).unwrap().world.census().unwrap(), world.census().unwrap());
+            }
+            Err(error) => prop_assert!(error.to_string().starts_with("test:")),
+        }
+    }
+}
+
+#[test]
+fn a_glider_is_read_from_every_format() {
+    for text in [
+        "x = 3, y = 3\nbo$2bo$3o!",
+        "X=0,Y=0,Rule = b3 / s23, color = red\nbo$2b\no$3\no",
+        "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
+        "x = 3, y = 3 bo$2bo$3o!",
+        "bob\nx = 1, y = 1\nbx$2by$3z!\nx = 1, y = 1\no!",
+        "x = 3, y = 3, rule = LifeHistory\nBA$.DC$AEA!",
+        "bo$2bo$3o! and a remark",
+        "!Name: g\n.O\n..*\nXoO",
+        "#Life 1.05\n#N\n#P 0 0\n.*\n#P 0 1\n..*\n***",
+        "#Life 1.06\n2 2\n1 0\n2 1\n0 2\n1 2\n1 0",
+        "3\n3\n.X.\n..X\nXXX",
+        "xq4_456",
+        "[M2]\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2",
+    ] {
+        assert_eq!(live(text), Cells::from(GLIDER), "{text}");
+    }
+}
+
+#[test]
+fn patterns_are_placed_on_a_grid_as_golly_places_them() {
+    let first = |text: &str| *live(text).first().unwrap();
+    assert_eq!(first("x = 7, y = 3, rule = B3/S23:P16,11\no!"), (-3, -1));
+    assert_eq!(first("x = 0, y = 0, rule = B3/S23:t16,11\no!"), (-8, -5));
+    assert_eq!(first("x = 17, y = 1, rule = Life:P16\no!"), (-8, -8));
+    assert_eq!(first("#CXRLE Pos=-2,1\nx = 7, y = 3, rule = B3/S23:P16,11\no!"), (-2, 1));
+    assert_eq!(first("[M2]\n$$$$....*$"), (0, 1));
+}
+
+#[test]
+fn cells_outside_the_grid_are_reported() {
+    let loaded = load("x = 0, y = 0, rule = B3/S23:P4,4\n7o!").unwrap();
+    assert_eq!(loaded.world.census().unwrap().population, 4u32.into());
+    assert_eq!(loaded.warnings, ["test: 3 live cells lie outside the 4x4 bounded grid and will be left out"]);
+}
+
+#[test]
+fn a_comment_in_latin_1_keeps_its_letters() {
+    assert_eq!(load(b"#O Andr\xe9 \x93x\x94\nx=1,y=1\no!").unwrap().world.metadata.author.unwrap(), "André “x”");
+}
+
+#[test]
+fn text_in_metadata_cannot_become_cells_or_rules() {
+    let hostile = "a\nx = 1, y = 1, rule = B2/S\r5o!\n#R B2/S\n9 9\nOOO\n[/code]".to_owned();
+    let metadata = Metadata {
+        name: Some(hostile.clone()),
+        author: Some(hostile.clone()),
+        comments: vec![hostile, "Rule: B2/S".into()],
+    };
+    let world = World::default().with_cells(GLIDER).unwrap().with_metadata(metadata);
+    for format in FORMATS {
+        let back = load(written(&world, format).0).unwrap().world;
+        assert_eq!((contents(&back), back.rule), (contents(&world), Rule::default()), "{format}");
+    }
+}
+
+#[test]
+fn dark_pixels_of_a_picture_are_cells() {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 70, 2);
+    encoder.set_color(png::ColorType::Rgba);
+    let mut pixels = [[255u8; 4]; 140];
+    (pixels[1], pixels[2], pixels[3], pixels[139]) =
+        ([0, 0, 0, 255], [0, 0, 0, 0], [255, 255, 0, 255], [0, 0, 200, 255]);
+    encoder.write_header().unwrap().write_image_data(pixels.as_flattened()).unwrap();
+    assert_eq!(live(&bytes), Cells::from([(1, 0), (69, 1)]));
+    assert!(load(&bytes[..bytes.len() - 30]).unwrap_err().to_string().contains("PNG"));
+}
+
+#[test]
+fn refusals_give_the_line_and_the_cause() {
+    for (text, expected) in [
+        ("", "test: the file is empty"),
+        ("<!DOCTYPE html><html>", "web page"),
+        ("Buy milk.\nAnd eggs.", "not a recognised"),
+        ("#C hi\n\nx = 1, y = 1, rule = B3/S239\no!", "test:3: rule \"B3/S239\": a cell has at most 8 neighbours"),
+        ("x = 1, y = 1, rule = B3/S23:K9*,9\no!", "Klein"),
+        ("x = 1, y = 1, rule = B3/S23:C9,9\no!", "cross-surface"),
+        ("x = 1, y = 1, rule = B3/S23:S9\no!", "sphere"),
+        ("x = 1, y = 1, rule = B3/S23:T9+1,9\no!", "shifted"),
+        ("x = 1, y = 1, rule = B3/S23:T0,9\no!", "half-infinite"),
+        ("x = 1, y = 1, rule = B3/S23:T9,99999999999999999999999\no!", "too large"),
+        ("x = 1, y = 1, rule = R5,C0,M1,S34..58,B34..45,NM\no!", "Larger than Life"),
+        ("x = 1, y = 1\nABA!", "state 2"),
+        ("x = 1, y = 1, rule = LifeSuper\nAF!", "state 6"),
+        ("x = 1, y = 1, rule = LifeInvestigator\npA!", "state 25"),
+        ("x = 1, y = 1\n2o?o!", "test:2: unexpected '?'"),
+        ("x = 1, y = 1\n99999999999999999999o!", "count is too large"),
+        ("x = 1, y = 1\no$12", "cut off"),
+        (".O.\n.?.\n", "test:2: unexpected '?'"),
+        ("#Life 1.06\n1 2 3", "two whole numbers"),
+        ("[M2]\n*$\n4 1 0 0 3", "test:3: node 3 is used before"),
+        ("[M2]\n*$\n5 1 0 0 0", "has level 3"),
+        ("[M2]\n*$\n4 1 0 0 0\n**$", "cut off"),
+        ("[M2]\n*********$", "8 by 8"),
+        ("[M2]\n4000000000 0 0 0 0", "too deep"),
+        ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "holds no cells"),
+    ] {
+        let message = load(text).unwrap_err().to_string();
+        assert!(message.contains(expected), "{text:?} gave: {message}");
+    }
+}
+
+#[test]
+fn gzip_that_is_cut_anywhere_is_refused() {
+    let whole = gzip(b"x = 3, y = 3\nbo$2bo$3o!\n");
+    for length in 2..whole.len() {
+        assert!(load(&whole[..length]).unwrap_err().to_string().contains("gzip"), "{length}");
+    }
+    assert_eq!(live([gzip(b"x = 3, y = 3\nbo$2b"), gzip(b"o$3o!")].concat()), Cells::from(GLIDER));
+}
+
+#[test]
+fn a_line_of_cells_may_be_of_any_length() {
+    let rle = format!("x = 0, y = 0\n{}!", "12b3o".repeat(700_000));
+    assert_eq!(load(rle).unwrap().world.census().unwrap().population, 2_100_000u32.into());
+    let census = load(format!("{}\nO", "..O".repeat(900_000))).unwrap().world.census().unwrap();
+    assert_eq!((census.population, census.bounds.unwrap().height), (900_001u32.into(), 2.into()));
+}
+
+fn full_square(level: u32) -> String {
+    let nodes: String = (4..=level).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    format!("[M2]\n{}\n{nodes}", "********$".repeat(8))
+}
+
+#[test]
+fn the_deepest_tree_is_read_and_written_and_flat_formats_refuse_it() {
+    let world = load(full_square(crate::limits::TREE_LEVEL)).unwrap().world;
+    let census = load(written(&world, Format::Macrocell).0).unwrap().world.census().unwrap();
+    assert_eq!(BigInt::from(census.population), BigInt::from(1) << (2 * crate::limits::TREE_LEVEL));
+    assert_eq!(load(full_square(crate::limits::TREE_LEVEL + 1)).unwrap_err().kind(), ErrorKind::TooLarge);
+    for world in [world, load(full_square(30)).unwrap().world] {
+        for format in FORMATS.into_iter().filter(|&format| format != Format::Macrocell) {
+            assert!(write(&world, format, io::sink()).unwrap_err().to_string().contains("macrocell"), "{format}");
+        }
+    }
+}
+
+#[test]
+fn endless_input_is_refused_in_bounded_memory() {
+    let endless = |start: &'static str, byte| {
+        read(start.as_bytes().chain(io::repeat(byte)), "test", &ReadOptions::default()).unwrap_err()
+    };
+    assert_eq!(endless("", b'\n').kind(), ErrorKind::TooLarge);
+    assert_eq!(endless("#C ", b'a').kind(), ErrorKind::TooLarge);
+    assert_eq!(endless("x = 1, y = 1\n", b'9').kind(), ErrorKind::TooLarge);
+    assert_eq!(endless("", 0).kind(), ErrorKind::Invalid);
+}

@@ -1,0 +1,18 @@
+//! The limits on input. `docs/formats.md` states them for users.
+
+/// Bytes of a pattern file after unpacking, read or written.
+pub(crate) const FILE_BYTES: u64 = 8 << 30;
+/// Bytes of names and comments in one file.
+pub(crate) const COMMENT_BYTES: usize = 16 << 20;
+/// The depth of a quadtree, which bounds every recursion.
+pub(crate) const TREE_LEVEL: u32 = 1100;
+/// Binary digits of a position or a generation in a file.
+pub(crate) const NUMBER_BITS: u64 = TREE_LEVEL as u64 - 4;
+/// One advance is at most 2 to this power.
+pub(crate) const STEP_EXPONENT: u32 = 1024;
+/// Coordinates within the body of a flat file are below this in magnitude.
+pub(crate) const FLAT_COORDINATE: i64 = 1 << 60;
+/// Cells along one side of a finite grid, as in Golly.
+pub(crate) const GRID_SIDE: u32 = 2_000_000_000;
+/// Pixels of a picture.
+pub(crate) const PICTURE_PIXELS: u64 = 1 << 32;

@@ -1,0 +1,114 @@
+//! The memory budget, and hints to the memory system.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use crate::error::{Error, Result};
+
+/// A number of bytes that some work may use.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Budget(pub(crate) u64);
+
+impl Default for Budget {
+    /// Half of what the machine or container has.
+    fn default() -> Self {
+        static TOTAL: LazyLock<u64> = LazyLock::new(|| {
+            const WHEN_UNKNOWN: u64 = 4 << 30;
+            let mut system = sysinfo::System::new();
+            system.refresh_memory();
+            match system.total_memory() {
+                0 => WHEN_UNKNOWN,
+                machine => system.cgroup_limits().map_or(machine, |limits| limits.total_memory.min(machine)),
+            }
+        });
+        Self(*TOTAL / 2)
+    }
+}
+
+impl Budget {
+    pub(crate) const UNLIMITED: Self = Self(u64::MAX);
+
+    /// Refuses a known need that is over the budget.
+    pub(crate) fn require(self, bytes: u64, what: impl fmt::Display) -> Result<()> {
+        if bytes <= self.0 {
+            return Ok(());
+        }
+        let (need, limit) = (Size(bytes), Size(self.0));
+        Err(Error::out_of_memory(format!(
+            "{what} needs {need} of memory and the limit is {limit}; make it smaller or raise --memory"
+        )))
+    }
+
+    /// Refuses a growing structure that has passed the budget.
+    pub(crate) fn check(self, bytes: usize) -> Result<()> {
+        if bytes as u64 <= self.0 { Ok(()) } else { Err(self.exhausted()) }
+    }
+
+    pub(crate) fn exhausted(self) -> Error {
+        Error::out_of_memory(format!("the world does not fit in {} of memory; raise --memory", Size(self.0)))
+    }
+}
+
+/// Bytes, shown in binary units.
+pub(crate) struct Size(pub(crate) u64);
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+        let power = self.0.max(1).ilog2() / 10;
+        let value = format!("{:.1}", self.0 as f64 / (1u64 << (10 * power)) as f64);
+        write!(f, "{} {}", value.trim_end_matches(".0"), UNITS[power as usize])
+    }
+}
+
+/// Zeroed memory whose pages are touched only when used; a refusal by the system is an error, not an abort.
+pub(crate) fn zeroed<T: bytemuck::Zeroable>(length: usize) -> Result<Vec<T>> {
+    let mut items = bytemuck::try_zeroed_vec(length).map_err(|()| refused::<T>(length))?;
+    prefer_huge_pages(&mut items);
+    Ok(items)
+}
+
+/// Makes room for `capacity` items in all, failing like [`zeroed`].
+pub(crate) fn reserve<T>(items: &mut Vec<T>, capacity: usize) -> Result<()> {
+    items.try_reserve_exact(capacity.saturating_sub(items.len())).map_err(|_| refused::<T>(capacity))?;
+    prefer_huge_pages(items);
+    Ok(())
+}
+
+fn refused<T>(length: usize) -> Error {
+    let size = Size((length as u64).saturating_mul(size_of::<T>() as u64));
+    Error::out_of_memory(format!("the system refused {size} of memory; use a smaller world or lower --memory"))
+}
+
+/// Random access to large tables is bound by TLB misses, and their first use by page faults.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn prefer_huge_pages<T>(items: &mut Vec<T>) {
+    const PAGE: usize = 4 << 10;
+    const WORTHWHILE: usize = 4 << 20;
+    let bytes = items.capacity() * size_of::<T>();
+    if bytes >= WORTHWHILE {
+        let start = items.as_mut_ptr().cast::<libc::c_void>();
+        let lead = start.addr() % PAGE;
+        // SAFETY: the range is the mapped pages that hold the vector, and this advice changes neither
+        // their contents nor their access rights. If it fails, the pages simply stay small.
+        unsafe { libc::madvise(start.wrapping_byte_sub(lead), bytes + lead, libc::MADV_HUGEPAGE) };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn prefer_huge_pages<T>(_: &mut Vec<T>) {}
+
+/// Starts to bring `items[index]` into the cache. An index out of range is harmless.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(crate) fn prefetch<T>(items: &[T], index: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch reads nothing and cannot fault at any address, and every x86-64 processor has SSE.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(index).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (items, index);
+}

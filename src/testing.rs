@@ -1,0 +1,84 @@
+//! What the unit tests share: a per-cell stepper that has no code in common with the engines, and generators.
+
+use std::collections::{BTreeSet, HashSet};
+
+use base64::Engine as _;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::memory::Budget;
+use crate::world::geometry::Point;
+use crate::world::tree::{LEAF_LEVEL, Quadtree, Window};
+use crate::{Rule, Topology, World};
+
+pub(crate) type Cells = BTreeSet<(i64, i64)>;
+
+pub(crate) fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1970),
+        failure_persistence: None,
+        max_shrink_iters: 50,
+        ..Default::default()
+    }
+}
+
+/// The cells of a tree that lie within 2^40 of (0, 0).
+pub(crate) fn cells_of(tree: &Quadtree) -> Cells {
+    const REACH: i64 = 1 << 40;
+    let corner = Point::new(-REACH, -REACH).minus(&tree.frame().origin);
+    let mut cells = Cells::new();
+    tree.visit(&Window { corner, width: 2 * REACH, height: 2 * REACH, unit: 0 }, LEAF_LEVEL, &mut |left, top, id| {
+        for (y, row) in (top - REACH..).zip(tree.leaf(id)) {
+            cells.extend((0..32).filter(|x| row >> x & 1 == 1).map(|x| (left - REACH + x, y)));
+        }
+    });
+    cells
+}
+
+/// The live cells and the obstacles.
+pub(crate) fn contents(world: &World) -> [Cells; 2] {
+    world.layers.to_trees(Budget::default()).unwrap().map(|tree| cells_of(&tree))
+}
+
+/// The live cells some generations on, worked out one cell at a time.
+pub(crate) fn stepped_by_cell(world: &World, generations: u32) -> Cells {
+    let [mut live, obstacles] = contents(world).map(HashSet::<_, rustc_hash::FxBuildHasher>::from_iter);
+    let size = world.topology().grid().map(|grid| (grid.width() as i64, grid.height() as i64));
+    let along = |place: i64, side: i64| (place + side / 2).rem_euclid(side) - side / 2;
+    let real = |(x, y): (i64, i64)| match (world.topology(), size.map(|(w, h)| (along(x, w), along(y, h)))) {
+        (Topology::Torus(_), wrapped) => wrapped,
+        (_, Some(wrapped)) => (wrapped == (x, y)).then_some(wrapped),
+        _ => Some((x, y)),
+    };
+    for _ in 0..generations {
+        // Each live cell tells the nine around it where it lies, as seen from them.
+        let mut neighbourhoods = rustc_hash::FxHashMap::<(i64, i64), u16>::default();
+        for &(x, y) in &live {
+            for bit in 0..9 {
+                if let Some(cell) = real((x + bit % 3 - 1, y + bit / 3 - 1)) {
+                    *neighbourhoods.entry(cell).or_default() |= 1 << bit;
+                }
+            }
+        }
+        let born =
+            neighbourhoods.into_iter().filter(|(cell, cells)| world.rule().lives(*cells) && !obstacles.contains(cell));
+        live = born.map(|(cell, _)| cell).collect();
+    }
+    live.into_iter().collect()
+}
+
+/// Life, other B/S rules, and rules that need the general circuit.
+pub(crate) fn any_rule() -> impl Strategy<Value = Rule> {
+    let digits = |counts: u16| (0..9).filter(|n| counts >> n & 1 == 1).map(|n| n.to_string()).collect::<String>();
+    let text = prop_oneof![
+        3 => Just("B3/S23".to_owned()),
+        3 => (0..512u16, 0..512u16).prop_map(move |(birth, survival)| format!("B{}/S{}", digits(birth & !1), digits(survival))),
+        1 => prop::sample::select(&["B3/S2-i34q", "B2-a3j/S12e", "B2/S34H", "B13/S012V", "B/S"][..]).prop_map(String::from),
+        1 => prop::collection::vec(any::<u8>(), 64).prop_map(|mut table| {
+            table[0] &= 0x7f;
+            format!("MAP{}", base64::engine::general_purpose::STANDARD.encode(table))
+        }),
+    ];
+    text.prop_map(|text| text.parse().unwrap())
+}

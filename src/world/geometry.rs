@@ -1,0 +1,86 @@
+//! Positions on the unbounded plane. x grows to the right and y downward.
+
+use num_bigint::BigInt;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct Point {
+    pub(crate) x: BigInt,
+    pub(crate) y: BigInt,
+}
+
+impl Point {
+    pub(crate) fn new(x: impl Into<BigInt>, y: impl Into<BigInt>) -> Self {
+        Self { x: x.into(), y: y.into() }
+    }
+
+    pub(crate) fn plus(&self, other: &Point) -> Self {
+        Self::new(&self.x + &other.x, &self.y + &other.y)
+    }
+
+    pub(crate) fn minus(&self, other: &Point) -> Self {
+        Self::new(&self.x - &other.x, &self.y - &other.y)
+    }
+
+    /// Moved by the same distance along both axes.
+    pub(crate) fn diagonal(&self, distance: &BigInt) -> Self {
+        Self::new(&self.x + distance, &self.y + distance)
+    }
+}
+
+/// A rectangle of at least one cell.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Rect {
+    /// The leftmost column.
+    pub x: BigInt,
+    /// The top row; y grows downward.
+    pub y: BigInt,
+    /// The number of columns.
+    pub width: BigInt,
+    /// The number of rows.
+    pub height: BigInt,
+}
+
+impl Rect {
+    pub(crate) fn new(corner: Point, width: impl Into<BigInt>, height: impl Into<BigInt>) -> Self {
+        Self { x: corner.x, y: corner.y, width: width.into(), height: height.into() }
+    }
+
+    /// From its top-left to its bottom-right cell, both included.
+    pub(crate) fn spanning(first: Point, last: &Point) -> Self {
+        let extent = last.minus(&first);
+        Self::new(first, extent.x + 1, extent.y + 1)
+    }
+
+    pub(crate) fn first(&self) -> Point {
+        Point::new(self.x.clone(), self.y.clone())
+    }
+
+    pub(crate) fn last(&self) -> Point {
+        Point::new(&self.x + &self.width - 1, &self.y + &self.height - 1)
+    }
+
+    pub(crate) fn union(&self, other: &Rect) -> Rect {
+        let (a, b, c, d) = (self.first(), other.first(), self.last(), other.last());
+        Self::spanning(Point::new(a.x.min(b.x), a.y.min(b.y)), &Point::new(c.x.max(d.x), c.y.max(d.y)))
+    }
+
+    pub(crate) fn intersection(&self, other: &Rect) -> Option<Rect> {
+        let (a, b, c, d) = (self.first(), other.first(), self.last(), other.last());
+        let (first, last) = (Point::new(a.x.max(b.x), a.y.max(b.y)), Point::new(c.x.min(d.x), c.y.min(d.y)));
+        (first.x <= last.x && first.y <= last.y).then(|| Self::spanning(first, &last))
+    }
+
+    pub(crate) fn contains(&self, other: &Rect) -> bool {
+        self.union(other) == *self
+    }
+
+    /// The smallest rectangle around those that exist.
+    pub(crate) fn around(parts: impl IntoIterator<Item = Option<Rect>>) -> Option<Rect> {
+        parts.into_iter().flatten().reduce(|all, part| all.union(&part))
+    }
+}
+
+pub(crate) fn power_of_two(exponent: u32) -> BigInt {
+    BigInt::from(1) << exponent
+}

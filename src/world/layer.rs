@@ -1,0 +1,116 @@
+//! A set of cells, in whichever packed form its maker had it.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use rayon::prelude::*;
+
+use super::Grid;
+use super::bitmap::{self, Bitmap};
+use super::geometry::{Point, Rect};
+use super::soup::Soup;
+use super::tree::{LEAF_LEVEL, LEAF_SIDE, Leaf, Quadtree, StripBuilder};
+use crate::error::Result;
+use crate::memory::Budget;
+
+/// Cheap to clone: the cells are shared and never change.
+#[derive(Clone)]
+pub(crate) enum Layer {
+    Tree(Arc<Quadtree>),
+    Bitmap(Arc<Bitmap>),
+    /// Not made until an engine needs it, so that a GPU can make it on the device.
+    Soup(Soup),
+}
+
+impl Default for Layer {
+    fn default() -> Self {
+        Quadtree::default().into()
+    }
+}
+
+impl From<Quadtree> for Layer {
+    fn from(tree: Quadtree) -> Self {
+        Self::Tree(Arc::new(tree))
+    }
+}
+
+impl Layer {
+    /// Whether it is plain, without looking at cells, that there are none.
+    pub(crate) fn is_blank(&self) -> bool {
+        match self {
+            Self::Tree(tree) => tree.is_empty(),
+            Self::Bitmap(_) => false,
+            Self::Soup(soup) => soup.chance == 0,
+        }
+    }
+
+    /// The grid that a bitmap or a soup covers.
+    pub(crate) fn area(&self) -> Option<Grid> {
+        match self {
+            Self::Tree(_) => None,
+            Self::Bitmap(bitmap) => Some(bitmap.grid()),
+            Self::Soup(soup) => Some(soup.area),
+        }
+    }
+
+    /// The number of cells and the rectangle around them.
+    pub(crate) fn measure(&self, budget: Budget) -> Result<(BigUint, Option<Rect>)> {
+        match self {
+            Self::Bitmap(bitmap) => Ok((bitmap.population(), bitmap.bounds())),
+            _ => self.to_tree(budget).map(|tree| (tree.population(), tree.bounds())),
+        }
+    }
+
+    /// Writes rows of `grid` from `top` down into zeroed `rows`, `stride` words apart.
+    /// A bitmap or a soup must cover exactly that grid.
+    pub(crate) fn fill_rows(&self, grid: Grid, top: u32, rows: &mut [u64], stride: usize) {
+        let words = grid.width.div_ceil(64) as usize;
+        if let Self::Tree(tree) = self {
+            tree.read_rows(&grid.corner().plus(&Point::new(0, top)), rows, stride);
+        }
+        for (row, y) in rows.chunks_mut(stride).zip(top..) {
+            match self {
+                Self::Tree(_) => {}
+                Self::Bitmap(bitmap) => row[..words].copy_from_slice(&bitmap.row(y as usize)[..words]),
+                Self::Soup(soup) => soup.fill_row(y, bytemuck::cast_slice_mut(&mut row[..words])),
+            }
+            bitmap::clear_past(row, grid.width);
+        }
+    }
+
+    pub(crate) fn to_bitmap(&self, grid: Grid) -> Result<Bitmap> {
+        const BAND: usize = 256;
+        let mut bitmap = Bitmap::new(grid)?;
+        let stride = bitmap.stride();
+        if !self.is_blank() {
+            let bands = bitmap.rows_mut().par_chunks_mut(BAND * stride).enumerate();
+            bands.for_each(|(band, rows)| self.fill_rows(grid, (band * BAND) as u32, rows, stride));
+        }
+        Ok(bitmap)
+    }
+
+    pub(crate) fn to_tree(&self, budget: Budget) -> Result<Arc<Quadtree>> {
+        let grid = match self {
+            Self::Tree(tree) => return Ok(tree.clone()),
+            Self::Bitmap(bitmap) => bitmap.grid(),
+            Self::Soup(soup) if soup.chance == 0 => return Ok(Arc::default()),
+            Self::Soup(soup) => {
+                budget.require(Bitmap::bytes_for(soup.area), format_args!("a {} soup", soup.area))?;
+                soup.area
+            }
+        };
+        let stride = grid.width.div_ceil(64) as usize;
+        let mut builder = StripBuilder::new(budget);
+        let mut band = Vec::new();
+        for top in (0..grid.height).step_by(LEAF_SIDE) {
+            band.resize(stride * LEAF_SIDE.min((grid.height - top) as usize), 0);
+            self.fill_rows(grid, top, &mut band, stride);
+            let halves: &[u32] = bytemuck::cast_slice(&band);
+            for column in 0..2 * stride {
+                let leaf: Leaf = std::array::from_fn(|y| halves.get(2 * stride * y + column).copied().unwrap_or(0));
+                builder.push(i64::from(top >> LEAF_LEVEL), column as i64..column as i64 + 1, &leaf)?;
+            }
+        }
+        Ok(Arc::new(builder.finish(grid.corner())?))
+    }
+}

@@ -1,0 +1,132 @@
+//! The shape of a world, and its spelling as a suffix of the rule.
+
+use std::fmt;
+
+use super::geometry::{Point, Rect};
+use crate::error::{Error, Result, quoted};
+use crate::limits::GRID_SIDE;
+
+/// The size of a finite grid. As in Golly, its top-left cell is (-floor(width / 2), -floor(height / 2)).
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Grid {
+    pub(crate) width: u32,
+    pub(crate) height: u32,
+}
+
+impl Grid {
+    /// A grid whose sides are each from 1 to 2,000,000,000 cells.
+    pub fn new(width: u64, height: u64) -> Result<Self> {
+        if width == 0 || height == 0 {
+            return Err(Error::invalid("a grid is at least 1 cell wide and high"));
+        }
+        if width.max(height) > u64::from(GRID_SIDE) {
+            return Err(Error::too_large(format!("the grid is too large: a side is at most {GRID_SIDE} cells")));
+        }
+        Ok(Self { width: width as u32, height: height as u32 })
+    }
+
+    /// The number of columns.
+    pub fn width(self) -> u64 {
+        self.width.into()
+    }
+
+    /// The number of rows.
+    pub fn height(self) -> u64 {
+        self.height.into()
+    }
+
+    pub(crate) fn cells(self) -> u64 {
+        self.width() * self.height()
+    }
+
+    pub(crate) fn corner(self) -> Point {
+        Point::new(-i64::from(self.width / 2), -i64::from(self.height / 2))
+    }
+
+    pub(crate) fn rect(self) -> Rect {
+        Rect::new(self.corner(), self.width, self.height)
+    }
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.width, self.height)
+    }
+}
+
+/// What lies beyond the edges of a world.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Topology {
+    /// The infinite plane.
+    #[default]
+    Unbounded,
+    /// Each edge joins the opposite one.
+    Torus(Grid),
+    /// Cells beyond the edges are dead.
+    Bounded(Grid),
+}
+
+impl Topology {
+    /// The size of a finite world.
+    pub fn grid(self) -> Option<Grid> {
+        match self {
+            Self::Unbounded => None,
+            Self::Torus(grid) | Self::Bounded(grid) => Some(grid),
+        }
+    }
+
+    pub(crate) fn wraps(self) -> bool {
+        matches!(self, Self::Torus(_))
+    }
+
+    /// What follows the rule in a file, colon included.
+    pub(crate) fn suffix(self) -> String {
+        match self {
+            Self::Unbounded => String::new(),
+            Self::Torus(grid) => format!(":T{},{}", grid.width, grid.height),
+            Self::Bounded(grid) => format!(":P{},{}", grid.width, grid.height),
+        }
+    }
+
+    /// Reads what follows the colon in a rule string.
+    pub(crate) fn from_suffix(suffix: &str) -> Result<Self> {
+        Self::parse(&suffix.replace(char::is_whitespace, "").to_ascii_uppercase())
+            .map_err(|error| error.at(format_args!("grid {}", quoted(suffix))))
+    }
+
+    fn parse(suffix: &str) -> Result<Self> {
+        let malformed = || Error::invalid("expected :Twidth,height for a torus or :Pwidth,height for a bounded plane");
+        let refuse = |name: &str| Err(Error::unsupported(format!("{name} is not supported, only :T and :P grids")));
+        let (letter, size) = suffix.split_at_checked(1).ok_or_else(malformed)?;
+        let shape = match letter {
+            "T" if size.contains(['+', '-']) && !size.starts_with('-') => return refuse("a shifted torus"),
+            "T" => Self::Torus,
+            "P" => Self::Bounded,
+            "K" => return refuse("a Klein bottle"),
+            "C" => return refuse("a cross-surface"),
+            "S" => return refuse("a sphere"),
+            _ => return Err(malformed()),
+        };
+        let side = |digits: &str| match digits.parse::<u64>() {
+            Err(error) if *error.kind() == std::num::IntErrorKind::PosOverflow => Ok(u64::MAX),
+            other => other.map_err(|_| malformed()),
+        };
+        let (width, height) = size.split_once(',').unwrap_or((size, size));
+        match (side(width)?, side(height)?) {
+            (0, 0) => Ok(Self::Unbounded),
+            (0, _) | (_, 0) => refuse("a half-infinite grid (one side is 0)"),
+            (width, height) => Grid::new(width, height).map(shape),
+        }
+    }
+}
+
+impl fmt::Display for Topology {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unbounded => write!(f, "unbounded plane"),
+            Self::Torus(grid) => write!(f, "{grid} torus"),
+            Self::Bounded(grid) => write!(f, "{grid} bounded grid"),
+        }
+    }
+}
