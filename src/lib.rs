@@ -21,6 +21,8 @@
 #![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "app")]
+mod app;
+#[cfg(feature = "app")]
 #[doc(hidden)]
 pub mod cli;
 mod engine;
@@ -29,8 +31,12 @@ pub mod format;
 mod limits;
 mod memory;
 mod numbers;
+mod playback;
+#[cfg(feature = "gpu")]
+mod render;
 #[cfg(test)]
 mod testing;
+mod view;
 mod world;
 
 pub use num_bigint::{BigInt, BigUint};

@@ -20,7 +20,7 @@ pub(super) fn processor(threads: usize) -> String {
 pub(super) fn devices() -> Result<()> {
     writeln!(Results, "cpu  {}", processor(rayon::current_num_threads()))?;
     writeln!(Results, "     default --memory {}", Size(Budget::default().0))?;
-    let adapters = adapter::adapters(&adapter::instance(None));
+    let adapters = adapter::adapters();
     for adapter in &adapters {
         let (info, limits) = (adapter.get_info(), adapter.limits());
         writeln!(Results, "gpu  {}", adapter::describe(&info))?;

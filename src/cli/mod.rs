@@ -7,6 +7,7 @@ mod output;
 mod report;
 mod run;
 mod values;
+mod window;
 mod world_args;
 
 use std::process::ExitCode;
@@ -23,12 +24,12 @@ struct Usage(&'static str);
 /// Runs the program on the arguments of the process.
 pub fn main() -> ExitCode {
     let args = Args::parse();
-    let outcome = match args.command {
-        Some(Command::Run(args)) => run::run(&args),
-        Some(Command::Bench(args)) => bench::bench(&args).map(|()| ExitCode::SUCCESS),
+    let outcome = match &args.command {
+        Some(Command::Run(args)) => run::run(args),
+        Some(Command::Bench(args)) => bench::bench(args).map(|()| ExitCode::SUCCESS),
         Some(Command::Devices) => listings::devices().map(|()| ExitCode::SUCCESS),
         Some(Command::Patterns) => listings::patterns().map(|()| ExitCode::SUCCESS),
-        None => Ok(ExitCode::SUCCESS), //WINDOW
+        None => window::open(&args).map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {
         output::tell(format_args!("error: {error:#}"));

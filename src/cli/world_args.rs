@@ -15,7 +15,7 @@ use crate::memory::Budget;
 use crate::world::{Grid, Layer, Topology, World};
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Edges {
+pub(super) enum Edges {
     Torus,
     Bounded,
     Unbounded,
@@ -35,25 +35,25 @@ impl Edges {
 #[command(next_help_heading = "World (flags override the file)")]
 pub(super) struct WorldArgs {
     /// A file, - for standard input, a built-in name or an apgcode
-    pattern: Option<PathBuf>,
+    pub(super) pattern: Option<PathBuf>,
     /// The same as PATTERN
     #[arg(short, long, value_name = "PATTERN", conflicts_with = "pattern")]
-    input: Option<PathBuf>,
+    pub(super) input: Option<PathBuf>,
     /// B3/S23, 23/3, B2-a/S12, a MAP string, or a name such as HighLife
     #[arg(long)]
-    rule: Option<String>,
+    pub(super) rule: Option<String>,
     /// The size of a torus, or with --edges unbounded the area that --soup and --obstacles fill
     #[arg(long, value_name = "WxH", value_parser = values::grid)]
     pub(super) grid: Option<Grid>,
     /// What lies beyond the grid
     #[arg(long, ignore_case = true)]
-    edges: Option<Edges>,
+    pub(super) edges: Option<Edges>,
     /// Make each free cell live with this chance
     #[arg(long, value_name = "DENSITY", value_parser = values::density)]
-    soup: Option<f64>,
+    pub(super) soup: Option<f64>,
     /// Make each cell an obstacle with this chance, or take the cells of a pattern or the dark pixels of a PNG
     #[arg(long, value_name = "DENSITY|FILE", value_parser = values::obstacles)]
-    obstacles: Option<Obstacles>,
+    pub(super) obstacles: Option<Obstacles>,
     /// Selects the soup and the random obstacles [default: 0]
     #[arg(long, value_name = "S")]
     pub(super) seed: Option<u64>,
@@ -104,10 +104,6 @@ impl WorldArgs {
     /// Whether anything says which cells are alive.
     pub(super) fn has_cells(&self) -> bool {
         self.pattern().is_some() || self.soup.is_some()
-    }
-
-    pub(super) fn has_obstacles(&self) -> bool {
-        self.obstacles.is_some()
     }
 
     /// Reads the files, and prints their warnings.

@@ -17,6 +17,7 @@ mod tiles;
 
 use std::sync::Arc;
 
+#[cfg(test)]
 pub(crate) use self::choose::engines_for;
 pub(crate) use self::options::Setup;
 pub use self::options::{EngineKind, Options};

@@ -52,7 +52,7 @@ fn is_content(text: &str) -> bool {
 fn read_head(lines: &mut Lines) -> Result<(Vec<Line>, Option<Syntax>)> {
     let (mut head, mut bytes, mut content_lines) = (Vec::new(), 0, 0);
     while content_lines < SEARCHED_LINES && lines.advance()? {
-        let text = lines.text();
+        let text = if is_content(lines.text()) { lines.text() } else { lines.whole()? };
         let declared = declared_by(text)?;
         let ends_search = lines.continues() || (text.contains(['$', 'o']) && text.contains('!') && is_bare_rle(text));
         content_lines += usize::from(is_content(text));

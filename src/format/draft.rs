@@ -48,7 +48,7 @@ impl Cells {
 impl Draft {
     pub(super) fn new(options: &ReadOptions) -> Self {
         Self {
-            world: World::default(),
+            world: World::new(options.rule.unwrap_or_default(), options.topology.unwrap_or_default()),
             family: Family::default(),
             budget: options.budget(),
             options: options.clone(),
@@ -152,8 +152,6 @@ impl Draft {
     }
 
     pub(super) fn finish(mut self, cells: Cells) -> Result<Loaded> {
-        self.world.rule = self.options.rule.unwrap_or(self.world.rule);
-        self.world.topology = self.options.topology.unwrap_or(self.world.topology);
         let mut titles = std::mem::take(&mut self.titles);
         if self.world.metadata.name.is_none() && titles.len() == 1 {
             self.world.metadata.name = titles.pop();

@@ -7,6 +7,7 @@ use super::lines::Lines;
 use super::picture_rows::{read_row, write_rows};
 use super::source::Source;
 use crate::error::Result;
+use crate::world::Rule;
 use crate::world::tree::RowBuilder;
 
 pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
@@ -29,12 +30,12 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
 }
 
 fn read_comment(text: &str, draft: &mut Draft) -> Result<()> {
-    // The format has no rule, but one that a comment states must not be run as Life unnoticed.
     if let Some((label, rule)) = text.split_once([':', '='])
         && label.trim().eq_ignore_ascii_case("rule")
-        && let Err(error) = draft.set_rule(rule)
+        && let Ok(rule) = rule.parse::<Rule>()
+        && rule != draft.world.rule
     {
-        draft.warn(format!("the rule named in a comment was not used: {error}"));
+        draft.warn(format!("plaintext has no rule, but a comment names {rule}; to use it, add --rule {rule}"));
     }
     draft.add_labelled_comment(text)
 }

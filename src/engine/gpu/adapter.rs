@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use wgpu::wgt::WgpuHasDisplayHandle;
+
 use super::{Device, Variant};
 use crate::error::{Error, Result, quoted};
 
@@ -20,7 +22,7 @@ impl Choice {
     pub(crate) fn device(&self) -> Result<Arc<Device>> {
         match &self.device {
             Some(device) => Ok(device.clone()),
-            None => Device::open(select(adapters(&instance(None)), self.adapter.as_deref())?),
+            None => Device::open(select(adapters(), self.adapter.as_deref())?),
         }
     }
 
@@ -29,7 +31,7 @@ impl Choice {
         if let Some(device) = &self.device {
             return Ok((!device.is_software()).then(|| device.clone()));
         }
-        match select(adapters(&instance(None)), self.adapter.as_deref()) {
+        match select(adapters(), self.adapter.as_deref()) {
             Ok(adapter) if !is_software(&adapter.get_info()) => Ok(Device::open(adapter).ok()),
             Err(error) if self.adapter.is_some() => Err(error),
             _ => Ok(None),
@@ -37,16 +39,28 @@ impl Choice {
     }
 }
 
-/// A window passes its display, which the GL backend needs.
-pub(crate) fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> wgpu::Instance {
-    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
-    descriptor.flags = wgpu::InstanceFlags::empty();
-    descriptor.display = display;
-    wgpu::Instance::new(descriptor.with_env())
+/// The adapters that can run compute shaders, best first. A window passes its display, which OpenGL needs.
+pub(crate) fn discover(display: Option<impl WgpuHasDisplayHandle + Clone>) -> (wgpu::Instance, Vec<wgpu::Adapter>) {
+    let search = |backends: wgpu::Backends| {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        (descriptor.backends, descriptor.flags) = (backends, wgpu::InstanceFlags::empty());
+        descriptor.display = display.clone().map(|display| Box::new(display) as _);
+        let instance = wgpu::Instance::new(descriptor.with_env());
+        let adapters = usable_adapters(&instance);
+        (instance, adapters)
+    };
+    // Starting OpenGL is slow, so it is tried only if there is no hardware without it.
+    Some(search(wgpu::Backends::PRIMARY))
+        .filter(|(_, adapters)| adapters.first().is_some_and(|best| !is_software(&best.get_info())))
+        .unwrap_or_else(|| search(wgpu::Backends::all()))
 }
 
-/// Every adapter that can run compute shaders, best first.
-pub(crate) fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+/// Those that need no window.
+pub(crate) fn adapters() -> Vec<wgpu::Adapter> {
+    discover(None::<Arc<dyn WgpuHasDisplayHandle>>).1
+}
+
+fn usable_adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     adapters
         .retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS));

@@ -25,16 +25,9 @@ impl Baseline {
                 "the baseline needs a {grid} texture, and the adapter's sides end at {side}"
             )));
         }
-        let descriptor = wgpu::TextureDescriptor {
-            label: Some("baseline"),
-            size: wgpu::Extent3d { width: grid.width, height: grid.height, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::R32Uint,
-            usage: Usage::TEXTURE_BINDING | Usage::STORAGE_BINDING | Usage::COPY_SRC | Usage::COPY_DST,
-            view_formats: &[],
-        };
+        let usage = Usage::TEXTURE_BINDING | Usage::STORAGE_BINDING | Usage::COPY_SRC | Usage::COPY_DST;
+        let size = wgpu::Extent3d { width: grid.width, height: grid.height, depth_or_array_layers: 1 };
+        let descriptor = super::texture_descriptor(size, wgpu::TextureFormat::R32Uint, usage);
         let textures = device.allocate(|raw| [raw.create_texture(&descriptor), raw.create_texture(&descriptor)])?;
         let pipeline = device.pipeline(include_str!("../../../shaders/baseline.wgsl").into())?;
         let baseline = Self { device: device.clone(), grid, pipeline, textures };

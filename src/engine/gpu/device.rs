@@ -12,6 +12,8 @@ pub(crate) struct Device {
     pub(crate) queue: wgpu::Queue,
     /// The first thing that went wrong. Nothing that the device computes after it can be trusted.
     failure: Arc<OnceLock<Error>>,
+    /// Held while work is submitted.
+    busy: Mutex<()>,
     /// By source text.
     pipelines: Mutex<HashMap<String, wgpu::ComputePipeline>>,
 }
@@ -28,7 +30,7 @@ impl Device {
             let _ = on_loss
                 .set(Error::device(format!("the graphics device was lost; --engine cpu needs none. {why}").trim()));
         });
-        Ok(Arc::new(Self { adapter, raw, queue, failure, pipelines: Mutex::default() }))
+        Ok(Arc::new(Self { adapter, raw, queue, failure, busy: Mutex::default(), pipelines: Mutex::default() }))
     }
 
     pub(crate) fn name(&self) -> String {
@@ -102,7 +104,14 @@ impl Device {
         record(&mut encoder);
         let commands = encoder.finish();
         self.check()?;
-        self.wait(Some(self.queue.submit([commands])))
+        let index = self.exclusively(|_| self.queue.submit([commands]));
+        self.wait(Some(index))
+    }
+
+    /// Keeps other threads from submitting, which configuring a surface cannot bear.
+    pub(crate) fn exclusively<T>(&self, work: impl FnOnce(&wgpu::Device) -> T) -> T {
+        let _turn = self.busy.lock().unwrap_or_else(PoisonError::into_inner);
+        work(&self.raw)
     }
 
     fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
@@ -125,6 +134,25 @@ impl Device {
         let unreadable = || Error::device("cannot read from the graphics device");
         mapped.recv().map_err(|_| unreadable())?.map_err(|_| unreadable())?;
         buffer.get_mapped_range(..).map(|bytes| bytes.to_vec()).map_err(|_| unreadable())
+    }
+}
+
+/// A plain two-dimensional texture, or an array of them.
+pub(crate) fn texture_descriptor(
+    size: wgpu::Extent3d,
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    let dimension = wgpu::TextureDimension::D2;
+    wgpu::TextureDescriptor {
+        label: None,
+        size,
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension,
+        format,
+        usage,
+        view_formats: &[],
     }
 }
 

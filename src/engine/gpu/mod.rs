@@ -27,7 +27,7 @@ pub(crate) use self::adapter::Choice;
 pub(crate) use self::bands::PLANE_SOURCE;
 pub(crate) use self::baseline::Baseline;
 use self::census::Counter;
-pub(crate) use self::device::Device;
+pub(crate) use self::device::{Device, texture_descriptor};
 use self::kernels::Kernels;
 use self::plane::Layout;
 pub(crate) use self::plane::Plane;

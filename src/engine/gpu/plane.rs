@@ -101,16 +101,8 @@ impl Plane {
     /// A plane of dead cells.
     pub(super) fn new(device: &Device, layout: Layout) -> Result<Self> {
         use wgpu::TextureUsages as Usage;
-        let descriptor = wgpu::TextureDescriptor {
-            label: Some("cells"),
-            size: layout.size(),
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::Rgba32Uint,
-            usage: Usage::TEXTURE_BINDING | Usage::STORAGE_BINDING | Usage::COPY_SRC | Usage::COPY_DST,
-            view_formats: &[],
-        };
+        let usage = Usage::TEXTURE_BINDING | Usage::STORAGE_BINDING | Usage::COPY_SRC | Usage::COPY_DST;
+        let descriptor = super::texture_descriptor(layout.size(), wgpu::TextureFormat::Rgba32Uint, usage);
         let texture = device.allocate(|raw| raw.create_texture(&descriptor))?;
         let view = texture.create_view(&Default::default());
         Ok(Self { layout, texture, view })

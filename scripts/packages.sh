@@ -1,0 +1,40 @@
+# Sourced by the other scripts: installs missing system packages with apt, or names them where there is none.
+
+# Each need is "package:what shows that it is there", which is a command, a library (*.so.*) or "vulkan-driver".
+BUILD_NEEDS=(build-essential:cc)
+WINDOW_NEEDS=(
+  libvulkan1:libvulkan.so.1 mesa-vulkan-drivers:vulkan-driver
+  libx11-6:libX11.so.6 libx11-xcb1:libX11-xcb.so.1 libxcursor1:libXcursor.so.1 libxi6:libXi.so.6
+  libxkbcommon-x11-0:libxkbcommon-x11.so.0 libwayland-client0:libwayland-client.so.0
+)
+TEST_NEEDS=(xvfb:Xvfb xdotool:xdotool)
+
+is_present() {
+  case $1 in
+    vulkan-driver) compgen -G '/usr/share/vulkan/icd.d/*.json' >/dev/null || compgen -G '/etc/vulkan/icd.d/*.json' >/dev/null ;;
+    *.so.*) [[ $(PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null) == *"$1"* ]] ;;
+    *) command -v "$1" >/dev/null ;;
+  esac
+}
+
+# Never fails: much works without these packages, and whatever does not will say so itself.
+provide() {
+  [[ $(uname) == Linux ]] || return 0
+  local need missing=() as_root=()
+  for need in "$@"; do
+    is_present "${need#*:}" || missing+=("${need%%:*}")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  if command -v apt-get >/dev/null && command -v "${as_root[0]:-true}" >/dev/null; then
+    echo "Installing missing system packages with apt: ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2 </dev/null || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null && return 0
+  fi
+  echo "Please install these packages (Debian's names), or your system's equivalents: ${missing[*]}" >&2
+}
+
+require_cargo() {
+  command -v cargo >/dev/null || PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
+  command -v cargo >/dev/null || { echo "Rust 1.95 or later is needed: see https://rustup.rs" >&2; exit 1; }
+}

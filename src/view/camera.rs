@@ -1,0 +1,98 @@
+//! Where the viewer looks. The centre is an exact fixed-point number of any size, and floats hold only offsets from
+//! it, so the picture is as steady at 2^200 as at the origin.
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{FromPrimitive, ToPrimitive};
+
+use crate::limits::TREE_LEVEL;
+use crate::world::geometry::Point;
+use crate::world::{Rect, Topology};
+
+/// Physical pixels: an offset from the middle of the view, or the view's size.
+pub(crate) type Pixels = [f64; 2];
+
+/// Binary digits after the point in a position.
+pub(super) const FRACTION_BITS: u32 = 32;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Camera {
+    centre: [BigInt; 2],
+    /// A pixel is 2 to this power of cells wide.
+    scale: f64,
+}
+
+impl Camera {
+    const CLOSEST: f64 = -7.0;
+
+    /// Shows all of `area` with a margin, no closer than `closest`.
+    pub(crate) fn fitted(area: &Rect, view: Pixels, closest: f64) -> Self {
+        const MARGIN: f64 = 1.08;
+        let middle = |start: &BigInt, length: &BigInt| (start * 2 + length) << (FRACTION_BITS - 1);
+        let scale = |length: &BigInt, pixels: f64| log2(length) - (pixels.max(1.0) / MARGIN).log2();
+        let scale = scale(&area.width, view[0]).max(scale(&area.height, view[1])).max(closest);
+        Self { centre: [middle(&area.x, &area.width), middle(&area.y, &area.height)], scale }
+    }
+
+    pub(crate) fn scale(&self) -> f64 {
+        self.scale
+    }
+
+    /// The scales worth having. A finite grid is never shrunk to a speck, or a torus to a blur of copies.
+    pub(crate) fn scale_range(topology: Topology) -> (f64, f64) {
+        const LEAST_GRID_PIXELS: f64 = 128.0;
+        let fitting = |side: u32| (f64::from(side) / LEAST_GRID_PIXELS).log2().max(0.0);
+        (Self::CLOSEST, topology.grid().map_or(TREE_LEVEL.into(), |grid| fitting(grid.width.max(grid.height))))
+    }
+
+    /// Moves the view over the world.
+    pub(crate) fn pan(&mut self, by: Pixels) {
+        self.centre = self.position(by);
+    }
+
+    /// Keeps the point at `anchor` where it is on the screen.
+    pub(crate) fn zoom(&mut self, scale: f64, anchor: Pixels) {
+        self.pan(anchor);
+        self.scale = scale;
+        self.pan(anchor.map(|offset| -offset));
+    }
+
+    /// The fixed-point position at a pixel.
+    pub(super) fn position(&self, offset: Pixels) -> [BigInt; 2] {
+        let whole = self.scale.floor();
+        [0, 1].map(|axis| {
+            let mantissa = BigInt::from_f64(offset[axis] * (self.scale - whole + f64::from(FRACTION_BITS)).exp2())
+                .unwrap_or_default();
+            &self.centre[axis] + if whole >= 0.0 { mantissa << whole as u32 } else { mantissa >> -whole as u32 }
+        })
+    }
+
+    /// The cell at a pixel; on a torus, the one of which it is a copy.
+    pub(crate) fn cell_at(&self, offset: Pixels, topology: Topology) -> Point {
+        let [x, y] = self.position(offset).map(|place| place >> FRACTION_BITS);
+        let wrapped = |place: BigInt, side: u32| (place + side / 2).mod_floor(&side.into()) - side / 2;
+        match topology {
+            Topology::Torus(grid) => Point::new(wrapped(x, grid.width), wrapped(y, grid.height)),
+            _ => Point::new(x, y),
+        }
+    }
+
+    /// Where the top-left corner of a cell is; far beyond the view, only roughly.
+    pub(crate) fn pixel_of(&self, cell: &Point) -> Pixels {
+        const FAR: f64 = 1e7;
+        let whole = self.scale.floor().max(0.0);
+        [(&cell.x, &self.centre[0]), (&cell.y, &self.centre[1])].map(|(cell, centre)| {
+            (in_units(&((cell << FRACTION_BITS) - centre), whole as u32) / (self.scale - whole).exp2()).clamp(-FAR, FAR)
+        })
+    }
+}
+
+/// A fixed-point distance in units of 2^`level` cells.
+pub(super) fn in_units(distance: &BigInt, level: u32) -> f64 {
+    (distance >> level).to_f64().unwrap_or(f64::MAX) / f64::from(FRACTION_BITS).exp2()
+}
+
+fn log2(number: &BigInt) -> f64 {
+    let dropped = number.bits().saturating_sub(f64::MANTISSA_DIGITS.into());
+    (number >> dropped).to_f64().unwrap_or(1.0).log2() + dropped as f64
+}

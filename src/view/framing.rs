@@ -1,0 +1,121 @@
+//! Which blocks of a layer a view needs, and how its pixels map onto them.
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use super::camera::{Camera, FRACTION_BITS, Pixels, in_units};
+use crate::world::Rect;
+
+/// The part of the plane in which a layer's cells are stored.
+pub(crate) struct Extent {
+    pub(crate) area: Rect,
+    pub(crate) wraps: bool,
+}
+
+/// A rectangle of blocks 2^`level` cells wide, counted from the corner of the extent.
+/// On a torus it carries on from block 0 after the last one, which may be narrower than the rest.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct Region {
+    pub(crate) level: u32,
+    pub(crate) first: [BigInt; 2],
+    pub(crate) size: [u32; 2],
+}
+
+/// Along one axis of a region, in blocks from its first.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Mapping {
+    /// Where the view begins.
+    pub(crate) start: f64,
+    /// Where a torus ends. From there positions repeat every `period`, and count on from `restart`.
+    pub(crate) seam: f64,
+    pub(crate) period: f64,
+    pub(crate) restart: f64,
+}
+
+/// A view of one layer.
+pub(crate) struct Framing {
+    level: u32,
+    pub(crate) blocks_per_pixel: f64,
+    wraps: bool,
+    axes: [Axis; 2],
+}
+
+struct Axis {
+    /// The fixed-point distance from the extent's start to the view's.
+    start: BigInt,
+    cells: BigInt,
+    blocks: BigInt,
+    /// The blocks that the view can touch.
+    visible: u32,
+}
+
+impl Framing {
+    pub(crate) fn new(camera: &Camera, view: Pixels, extent: &Extent) -> Self {
+        let level = camera.scale().ceil().max(0.0) as u32;
+        let blocks_per_pixel = (camera.scale() - f64::from(level)).exp2();
+        let (corner, area) = (camera.position(view.map(|side| -side / 2.0)), &extent.area);
+        let axes = [(0, &area.x, &area.width), (1, &area.y, &area.height)].map(|(axis, origin, cells)| {
+            let start = &corner[axis] - (origin << FRACTION_BITS);
+            Axis {
+                start: if extent.wraps { start.mod_floor(&(cells << FRACTION_BITS)) } else { start },
+                cells: cells.clone(),
+                blocks: ((cells - 1) >> level) + 1,
+                // A part of one at each end, and a narrow one at the seam.
+                visible: (view[axis] * blocks_per_pixel).ceil() as u32 + 3,
+            }
+        });
+        Self { level, blocks_per_pixel, wraps: extent.wraps, axes }
+    }
+
+    /// The blocks in view and up to `margin` more on each side.
+    pub(crate) fn region(&self, margin: u32) -> Region {
+        let spans = self.axes.each_ref().map(|axis| {
+            let first = (&axis.start >> (self.level + FRACTION_BITS)) - margin;
+            let count = axis.visible + 2 * margin;
+            match self.wraps {
+                true if axis.blocks > count.into() => (first.mod_floor(&axis.blocks), count),
+                true => (BigInt::ZERO, axis.blocks.to_u32().unwrap_or(0)),
+                false => {
+                    let [first, end] =
+                        [first.clone(), first + count].map(|block| block.clamp(BigInt::ZERO, axis.blocks.clone()));
+                    (first.clone(), (end - first).to_u32().unwrap_or(0))
+                }
+            }
+        });
+        Region { level: self.level, size: [spans[0].1, spans[1].1], first: spans.map(|(first, _)| first) }
+    }
+
+    /// Whether a region that was made for an earlier view of the same layer holds all of this one.
+    pub(crate) fn is_within(&self, made: &Region) -> bool {
+        let needed = self.region(0);
+        made.level == self.level
+            && (0..2).all(|at| {
+                let (blocks, inset) = (&self.axes[at].blocks, &needed.first[at] - &made.first[at]);
+                let inset = if self.wraps { inset.mod_floor(blocks) } else { inset };
+                *blocks == made.size[at].into()
+                    || (inset >= BigInt::ZERO && inset + needed.size[at] <= made.size[at].into())
+            })
+    }
+
+    /// For a region that holds the view.
+    pub(crate) fn mapping(&self, region: &Region) -> [Mapping; 2] {
+        const FAR: f64 = 1e7;
+        [0, 1].map(|at| {
+            let (axis, first) = (&self.axes[at], &region.first[at]);
+            let from_first = |place: &BigInt| {
+                in_units(&(place - (first << (self.level + FRACTION_BITS))), self.level).clamp(-FAR, FAR)
+            };
+            let start = from_first(&axis.start);
+            if !self.wraps {
+                return Mapping { start, seam: 2.0 * FAR, period: FAR, restart: 0.0 };
+            }
+            let length = &axis.cells << FRACTION_BITS;
+            let is_whole = axis.blocks == region.size[at].into();
+            let restart = if is_whole { 0.0 } else { (&axis.blocks - first).to_f64().unwrap_or(FAR) };
+            // A region with a margin can begin before the seam that the view has passed.
+            let start = if start < 0.0 { from_first(&(&axis.start + &length)) } else { start };
+            Mapping { start, seam: from_first(&length), period: in_units(&length, self.level), restart }
+        })
+    }
+}

@@ -1,0 +1,84 @@
+//! Rasters of a quadtree. A square that appears many times is shaded once and stamped.
+
+use rustc_hash::FxHashMap;
+
+use super::{Region, shade};
+use crate::world::geometry::Point;
+use crate::world::tree::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf, PerSquare, Quadtree, Window};
+
+/// A stamp is as many blocks wide as a leaf is cells, so that at the finest level it is one leaf.
+const STAMP: usize = LEAF_SIDE;
+type Stamp = [[u8; STAMP]; STAMP];
+
+pub(super) fn fill(tree: &Quadtree, region: &Region, shades: &mut [u8]) {
+    let [width, height] = region.size.map(i64::from);
+    let [x, y] = region.first.clone();
+    let window = Window { corner: Point::new(x, y), width, height, unit: region.level };
+    let densities = (region.level >= LEAF_LEVEL).then(|| tree.densities());
+    let shader = Shader {
+        tree,
+        densities,
+        level: region.level,
+        by_count: std::array::from_fn(|count| shade(count as f32 / 256.0)),
+    };
+    let mut stamps = FxHashMap::<Id, Box<Stamp>>::default();
+    tree.visit(&window, region.level + LEAF_LEVEL, &mut |left, top, id| {
+        let stamp = stamps.entry(id).or_insert_with(|| {
+            let mut stamp = Box::new([[0; STAMP]; STAMP]);
+            shader.square(id, region.level + LEAF_LEVEL, (0, 0), &mut stamp);
+            stamp
+        });
+        let (from, to) = (left.max(0), (left + STAMP as i64).min(width));
+        for (y, row) in (top..).zip(stamp.iter()).filter(|(y, _)| (0..height).contains(y)) {
+            shades[(y * width + from) as usize..(y * width + to) as usize]
+                .copy_from_slice(&row[(from - left) as usize..(to - left) as usize]);
+        }
+    });
+}
+
+struct Shader<'a> {
+    tree: &'a Quadtree,
+    /// Needed only where a block is at least a leaf.
+    densities: Option<&'a PerSquare<f32>>,
+    level: u32,
+    /// The shade for a density in 256ths, which is as fine as a block smaller than a leaf gets.
+    by_count: [u8; 257],
+}
+
+impl Shader<'_> {
+    /// Draws a square that is not empty.
+    fn square(&self, id: Id, level: u32, (x, y): (usize, usize), stamp: &mut Stamp) {
+        match (self.densities, self.level) {
+            (None, 0) => self.leaf::<32>(self.tree.leaf(id), (x, y), stamp),
+            (None, 1) if level == LEAF_LEVEL => self.leaf::<16>(self.tree.leaf(id), (x, y), stamp),
+            (None, 2) if level == LEAF_LEVEL => self.leaf::<8>(self.tree.leaf(id), (x, y), stamp),
+            (None, 3) if level == LEAF_LEVEL => self.leaf::<4>(self.tree.leaf(id), (x, y), stamp),
+            (None, _) if level == LEAF_LEVEL => self.leaf::<2>(self.tree.leaf(id), (x, y), stamp),
+            (Some(densities), _) if level == self.level => {
+                let beyond_root = level.saturating_sub(self.tree.frame().level);
+                stamp[y][x] = shade(densities[id] * 0.25f32.powi(beyond_root as i32)).max(1);
+            }
+            _ => {
+                let half = 1 << (level - 1 - self.level);
+                for (at, quarter) in
+                    self.tree.quarters_at(id, level).into_iter().enumerate().filter(|(_, id)| !id.is_empty())
+                {
+                    self.square(quarter, level - 1, (x + at % 2 * half, y + at / 2 * half), stamp);
+                }
+            }
+        }
+    }
+
+    /// Draws a leaf as `BLOCKS` by `BLOCKS`.
+    fn leaf<const BLOCKS: usize>(&self, leaf: &Leaf, (x, y): (usize, usize), stamp: &mut Stamp) {
+        let side = LEAF_SIDE / BLOCKS;
+        for (rows, shades) in
+            leaf.chunks_exact(side).zip(&mut stamp[y..]).filter(|(rows, _)| rows.iter().any(|&row| row != 0))
+        {
+            for (block, pixel) in shades[x..][..BLOCKS].iter_mut().enumerate() {
+                let count: u32 = rows.iter().map(|row| (row >> (block * side) & ((1 << side) - 1)).count_ones()).sum();
+                *pixel = self.by_count[count as usize * (256 / (side * side))];
+            }
+        }
+    }
+}

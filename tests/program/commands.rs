@@ -1,0 +1,128 @@
+use std::fs;
+
+use serde_json::json;
+use tempfile::tempdir;
+
+use super::{assert_fails, json, lifescope, succeed, text};
+
+#[test]
+fn the_json_of_a_run_has_the_promised_keys() {
+    let folder = tempdir().unwrap();
+    let mut report = json(folder.path(), "run glider -n 4 --engine hashlife");
+    assert!(report["seconds"].take().as_f64().unwrap() >= 0.0);
+    let bounds = json!({"x": "1", "y": "1", "width": "3", "height": "3"});
+    let expected = json!({"engine": "hashlife", "rule": "B3/S23", "generation": "4", "population": "5", "obstacles": "0",
+        "bounds": bounds, "seconds": null, "adapter": null});
+    assert_eq!(report, expected);
+    assert_eq!(json(folder.path(), "run -i diehard -n 1e3")["bounds"], json!(null));
+}
+
+#[test]
+fn a_pattern_comes_from_standard_input_and_leaves_by_standard_output() {
+    let folder = tempdir().unwrap();
+    let mut command = assert_cmd::Command::from_std(lifescope(folder.path(), "run - -n 1 -o -"));
+    command
+        .write_stdin("OOO")
+        .assert()
+        .success()
+        .stdout("#CXRLE Pos=1,-1 Gen=1\nx = 1, y = 3, rule = B3/S23\no$o$o!\n");
+}
+
+#[test]
+fn ascii_shows_a_whole_grid_with_its_obstacles() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("walls.cells"), "O...O\n.....\n.....\n.....\n..O..\n").unwrap();
+    let args = "run xp2_7 --grid 5x5 --edges bounded --obstacles walls.cells -n 1";
+    assert_eq!(text(&succeed(folder.path(), &format!("{args} --ascii")).stdout), "#...#\n.....\n.OOO.\n.....\n..#..\n");
+    assert!(text(&succeed(folder.path(), &format!("{args} --ascii=█_x")).stdout).starts_with("x___x\n_____\n_███_"));
+}
+
+#[test]
+fn a_seed_gives_one_result_on_every_engine_and_through_a_file() {
+    let folder = tempdir().unwrap();
+    let world = "--grid 130x70 --edges bounded --soup 0.4 --obstacles 2% --seed 5 --rule HighLife";
+    let expected = succeed(folder.path(), &format!("run {world} -n 50 --engine cpu --threads 1 -o -")).stdout;
+    assert!(text(&expected).contains("rule = B36/S23Investigator:P130,70"));
+    for (engine, file) in [("gpu", "half.rle.gz"), ("hashlife", "half.mc")] {
+        succeed(folder.path(), &format!("run {world} -n 21 --engine {engine} -o {file}"));
+        assert!(succeed(folder.path(), &format!("run {file} -n 29 -o -")).stdout == expected, "{engine}");
+    }
+}
+
+#[test]
+fn flags_override_the_file() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("k.rle"), "x = 3, y = 3, rule = B03/S23:K8*,8\nbo$2bo$3o!").unwrap();
+    assert_eq!(json(folder.path(), "run k.rle -n 400 --rule life --edges unbounded")["bounds"]["x"], "100");
+    fs::write(folder.path().join("t.rle"), "x = 3, y = 3, rule = B3/S23:T8,8\nbo$2bo$3o!").unwrap();
+    assert_eq!(json(folder.path(), "run t.rle -n 400")["population"], "5");
+    assert_eq!(json(folder.path(), "run t.rle -n 400 --edges bounded")["population"], "4");
+}
+
+#[test]
+fn a_lossy_format_says_what_it_drops() {
+    let folder = tempdir().unwrap();
+    let said =
+        text(&succeed(folder.path(), "run --grid 9x9 --soup 0.5 --obstacles 0.3 --rule seeds -n 0 -o a.cells").stderr);
+    assert!(["obstacles", "B2/S", "9x9 torus"].iter().all(|lost| said.contains(lost)), "{said}");
+}
+
+#[test]
+fn bad_usage_exits_with_2_and_bad_input_with_1() {
+    let folder = tempdir().unwrap();
+    for (args, status, cause) in [
+        ("run glider", 2, "--generations"),
+        ("run glider -n -3", 2, "whole number"),
+        ("run glider -n 2^99999999999", 2, "too large"),
+        ("run -n 1", 2, "nothing to run"),
+        ("run --soup 0.5 -n 1", 2, "--grid"),
+        ("run glider --edges torus -n 1", 2, "--grid"),
+        ("run --grid 0x5 -n 1", 2, "at least 1"),
+        ("run --grid 9x9 --soup 50 -n 1", 2, "from 0 to 1"),
+        ("run glider -n 1 --ascii=ab", 2, "three characters"),
+        ("run missing.rle -n 1", 1, "no such file"),
+        ("run glider --rule B3/S9 -n 1", 1, "at most 8"),
+        ("run glider --engine gpu -n 1", 1, "use --engine tiles or hashlife"),
+        ("run glider --grid 9x9 --engine hashlife -n 1", 1, "use --engine gpu or cpu"),
+        ("run --grid 9x9 --engine gpu --adapter abacus -n 1", 1, "abacus"),
+        ("run --grid 2e9x2e9 --soup 0.5 -n 1", 1, "of memory"),
+        ("run --grid 2e9x2e9 --soup 0.5 --edges unbounded -n 1", 1, "of memory"),
+        ("run glider -n 1 -o out.docx", 1, ".rle"),
+        ("run gosper-glider-gun -n 1e20 -o out.rle", 1, "macrocell"),
+    ] {
+        assert_fails(&mut lifescope(folder.path(), args), status, cause);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn without_a_display_or_an_adapter_it_says_what_to_do() {
+    let folder = tempdir().unwrap();
+    assert_fails(&mut lifescope(folder.path(), "glider"), 1, "lifescope run");
+    let without_adapter = |args| {
+        let mut command = lifescope(folder.path(), args);
+        command.env("WGPU_BACKEND", "dx12");
+        command
+    };
+    assert_fails(&mut without_adapter("run --grid 9x9 --engine gpu -n 1"), 1, "--engine cpu");
+    assert!(
+        text(&without_adapter("run --grid 2048x2048 -n 1 --json").output().unwrap().stdout)
+            .contains(r#""engine":"cpu""#)
+    );
+    assert!(text(&without_adapter("devices").output().unwrap().stdout).contains("no graphics adapter"));
+}
+
+#[test]
+fn bench_compares_the_gpu_with_the_processor() {
+    let folder = tempdir().unwrap();
+    let args = "bench --only dense --sizes 200x50 --seconds 0.001 --rounds 1";
+    let report = json(folder.path(), args);
+    let engines = report["results"][0]["engines"].as_array().unwrap();
+    assert_eq!(
+        engines.iter().map(|row| row["engine"].as_str().unwrap()).collect::<Vec<_>>(),
+        ["cpu", "gpu", "baseline"]
+    );
+    assert!(engines.iter().all(|row| row["cell_updates_per_second"].as_f64().unwrap() > 0.0));
+    assert_eq!(text(&succeed(folder.path(), args).stdout).contains("is software"), report["gpu"]["software"] == true);
+    assert!(text(&succeed(folder.path(), "bench --print-kernel ternary-6").stdout).starts_with("const DEPTH = 6u;"));
+}

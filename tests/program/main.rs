@@ -1,0 +1,50 @@
+//! The built program, used as a person or a script would use it.
+
+#![cfg(feature = "app")]
+
+mod commands;
+#[cfg(unix)]
+mod faults;
+#[cfg(target_os = "linux")]
+mod screen;
+#[cfg(target_os = "linux")]
+mod window;
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+/// The program in `folder`, with arguments that hold no spaces.
+fn lifescope(folder: &Path, args: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_lifescope"));
+    command
+        .current_dir(folder)
+        .args(args.split_whitespace())
+        .env("XDG_CACHE_HOME", folder)
+        .env("XDG_RUNTIME_DIR", folder);
+    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
+}
+
+fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
+fn succeed(folder: &Path, args: &str) -> Output {
+    let output = lifescope(folder, args).output().unwrap();
+    assert!(output.status.success(), "{args}: {}", text(&output.stderr));
+    output
+}
+
+fn json(folder: &Path, args: &str) -> Value {
+    serde_json::from_slice(&succeed(folder, &format!("{args} --json")).stdout).unwrap()
+}
+
+#[track_caller]
+fn assert_fails(command: &mut Command, status: i32, cause: &str) {
+    let output = command.output().unwrap();
+    let said = text(&output.stderr);
+    assert!(output.status.code() == Some(status) && said.contains(cause), "{command:?} gave {}: {said}", output.status);
+    assert!(output.stdout.is_empty() && !said.contains("panicked"), "{said}");
+}

@@ -1,0 +1,120 @@
+//! The real window on a virtual X server of its own, driven by xdotool.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use tempfile::{TempDir, tempdir};
+
+use super::{lifescope, text};
+
+const SCREEN: (usize, usize) = (1400, 800);
+
+/// Ends a process with the test, however that ends.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub struct Screen {
+    program: Process,
+    _server: Process,
+    folder: TempDir,
+    display: String,
+    window: String,
+}
+
+/// Where a colour is on the screen.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Patch {
+    pub left: usize,
+    pub top: usize,
+    pub width: usize,
+    pub height: usize,
+}
+
+pub fn eventually<T: std::fmt::Debug>(mut look: impl FnMut() -> T, is_right: impl Fn(&T) -> bool) -> T {
+    let deadline = Instant::now() + Duration::from_secs(90);
+    loop {
+        let seen = look();
+        if is_right(&seen) {
+            return seen;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting; last saw {seen:?}");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+impl Screen {
+    pub fn open(args: &str, scale: u32) -> Self {
+        let folder = tempdir().unwrap();
+        let mut server = Command::new("Xvfb");
+        server.args([
+            "-displayfd",
+            "1",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-screen",
+            "0",
+            &format!("{}x{}x24", SCREEN.0, SCREEN.1),
+            "-fbdir",
+        ]);
+        let mut server = Process(
+            server.arg(folder.path()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is needed"),
+        );
+        let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+        let mut command = lifescope(folder.path(), args);
+        let program =
+            Process(command.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", scale.to_string()).spawn().unwrap());
+        let mut screen = Self { program, _server: server, folder, display, window: String::new() };
+        screen.window =
+            eventually(|| screen.xdotool("search --onlyvisible --name .-.lifescope"), |found| !found.is_empty());
+        screen.xdotool("windowfocus --sync WINDOW");
+        screen
+    }
+
+    /// `WINDOW` stands for the program's window.
+    pub fn xdotool(&self, args: &str) -> String {
+        let args = args.replace("WINDOW", &self.window);
+        let output = Command::new("xdotool")
+            .env("DISPLAY", &self.display)
+            .args(args.split(' '))
+            .output()
+            .expect("xdotool is needed");
+        text(&output.stdout).trim().to_owned()
+    }
+
+    pub fn wait_for_title(&self, part: &str) -> String {
+        eventually(|| self.xdotool("getwindowname WINDOW"), |title| title.contains(part))
+    }
+
+    /// The rectangle around the pixels of exactly this colour.
+    pub fn find(&self, colour: u32) -> Option<Patch> {
+        let dump = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let pixels = dump[dump.len() - 4 * SCREEN.0 * SCREEN.1..].as_chunks().0.iter().enumerate();
+        let found: Vec<usize> =
+            pixels.filter(|&(_, &pixel)| u32::from_le_bytes(pixel) & 0xff_ffff == colour).map(|(at, _)| at).collect();
+        let columns = || found.iter().map(|at| at % SCREEN.0);
+        let (left, top) = (columns().min()?, found.first()? / SCREEN.0);
+        Some(Patch { left, top, width: columns().max()? + 1 - left, height: found.last()? / SCREEN.0 + 1 - top })
+    }
+
+    pub fn wait_for(&self, colour: u32, is_right: impl Fn(Patch) -> bool) -> Patch {
+        eventually(|| self.find(colour), |patch| patch.is_some_and(&is_right)).unwrap()
+    }
+
+    /// The clock ticks that the program has spent on the processor.
+    pub fn ticks(&self) -> u64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/stat", self.program.0.id())).unwrap();
+        status.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+    }
+
+    pub fn exit_code(&mut self) -> Option<i32> {
+        eventually(|| self.program.0.try_wait().unwrap(), Option::is_some).unwrap().code()
+    }
+}
