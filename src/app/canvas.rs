@@ -58,12 +58,21 @@ impl Canvas {
         self.zoom = (self.zoom.0 + doublings, self.pointer.unwrap_or_default());
     }
 
+    pub(super) fn is_aimed(&self) -> bool {
+        self.jump.is_none()
+    }
+
     pub(super) fn cell_under_pointer(&self) -> Option<Point> {
         self.pointer.map(|pointer| self.camera.cell_at(pointer, self.topology))
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui) {
         let response = ui.allocate_response(ui.available_size(), Sense::DRAG);
+        // The bars around the canvas need a frame to find their heights.
+        if self.jump.is_some() && self.area != response.rect {
+            self.area = response.rect;
+            return ui.request_repaint();
+        }
         (self.area, self.pixel_ratio) = (response.rect, ui.pixels_per_point().into());
         let pointer = response.hover_pos().map(|position| self.offset_of(position));
         // The status bar has been laid out already, from the old values.

@@ -138,7 +138,7 @@ impl Explorer {
         let (corner, end) = (pixel(self.canvas.area.min), pixel(self.canvas.area.max));
         let size = [0, 1].map(|axis| end[axis].saturating_sub(corner[axis]));
         let (camera, topology, palette) = (&self.canvas.camera, self.topology, &palette::DARK);
-        (!size.contains(&0)).then_some(Shot {
+        (self.canvas.is_aimed() && !size.contains(&0)).then_some(Shot {
             scene: &frame.scene,
             version: frame.serial,
             census: &frame.census,

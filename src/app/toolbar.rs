@@ -1,12 +1,13 @@
 //! A button for each action.
 
-use egui::{Align, Button, Label, Layout, RichText, Sense, Ui, vec2};
+use egui::{Button, Label, RichText, Sense, Ui, vec2};
 
 use super::action::Action;
 use super::theme;
 use crate::playback::{Speed, Status};
 
 const HEIGHT: f32 = 26.0;
+const GAP: f32 = 16.0;
 
 /// Returns the actions whose buttons were clicked.
 pub(super) fn show(ui: &mut Ui, status: &Status, speed: Speed) -> Vec<Action> {
@@ -31,13 +32,14 @@ pub(super) fn show(ui: &mut Ui, status: &Status, speed: Speed) -> Vec<Action> {
         bar.buttons(ui, [Action::Faster]);
         heading(ui, "Zoom");
         bar.buttons(ui, [Action::ZoomOut, Action::ZoomIn, Action::Fit]);
-        ui.with_layout(Layout::right_to_left(Align::Min), |ui| bar.buttons(ui, [Action::Help]));
+        ui.add_space(GAP);
+        bar.buttons(ui, [Action::Help]);
     });
     bar.clicked
 }
 
 fn heading(ui: &mut Ui, text: &str) {
-    ui.add_space(16.0);
+    ui.add_space(GAP);
     ui.weak(text);
 }
 

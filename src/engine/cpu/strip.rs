@@ -147,10 +147,10 @@ fn look_ahead(
     let stride = 8 * pass.source.stride();
     for (y, row) in rows.iter().enumerate().skip(done * share).take(share) {
         let next = first + (top + y) * stride + left + offset + 2 * strip_bytes + HALO_BYTES - 1;
-        prefetch(row, offset + strip_bytes - 1);
-        prefetch(source, next);
+        prefetch(row.as_ptr().wrapping_add(offset + strip_bytes - 1));
+        prefetch(source.as_ptr().wrapping_add(next));
         if let Some(obstacles) = pass.obstacles {
-            prefetch(obstacles.bytes().0, next);
+            prefetch(obstacles.bytes().0.as_ptr().wrapping_add(next));
         }
     }
 }

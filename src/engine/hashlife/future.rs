@@ -1,16 +1,16 @@
 //! The recursion that finds the future of a square's centre.
+//!
+//! The textbook recursion takes one node at a time, and waits for each cache miss before it can know the next. This
+//! one takes a batch of nodes of one level through each stage together, so that dozens of misses overlap.
 
-use fearless_simd::Simd;
-
+use super::base_case::BaseCases;
 use super::store::{Leap, Node, Planes, Store};
-use super::table::{Full, Item};
+use super::table::Full;
 use crate::engine::Run;
-use crate::engine::logic::Logic;
-use crate::engine::logic::block::{BLOCK_SIDE, Block, step_block};
-use crate::engine::logic::simd::{Kernel, Stepper, Vector};
-use crate::world::tree::{BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, leaf_within, quad_at, sixteenths};
+use crate::engine::logic::simd::Stepper;
+use crate::world::tree::{Id, LEAF_LEVEL, quad_at, sixteenths};
 
-/// Why a step was left unfinished. All that it had found is remembered.
+/// Why a step was left unfinished. Every future that it had found is remembered.
 pub(super) enum Halt {
     Full,
     Interrupted,
@@ -24,126 +24,167 @@ impl From<Full> for Halt {
 
 /// The level of four leaves, which are stepped directly.
 const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
-const NODES_BETWEEN_POLLS: u32 = 1024;
+/// The most nodes in a batch. Much more, and what was prefetched leaves the cache before it is used.
+const BATCH: usize = 128;
+/// Only finished nodes count, so that a step gets somewhere however often it is interrupted.
+const NODES_BETWEEN_POLLS: usize = 2048;
+
+/// The nodes of one level that are being worked on.
+#[derive(Default)]
+struct Batch {
+    claimed: Vec<Id>,
+    /// The squares that the stage in hand has made: so many for each claimed node.
+    squares: Vec<Id>,
+}
 
 pub(super) struct Step<'a, const PLANES: usize> {
     store: &'a mut Store<PLANES>,
     stepper: &'a Stepper,
     leap: Leap,
     run: &'a Run<'a>,
-    until_poll: u32,
+    finished_since_poll: usize,
+    spare_batches: Vec<Batch>,
+    /// What is about to be looked up.
+    nodes: Vec<Node>,
+    leaves: Vec<Planes<PLANES>>,
+    quads: Vec<[Id; 4]>,
 }
 
 impl<'a, const PLANES: usize> Step<'a, PLANES> {
     pub(super) fn new(store: &'a mut Store<PLANES>, stepper: &'a Stepper, leap: Leap, run: &'a Run) -> Self {
-        Self { store, stepper, leap, run, until_poll: NODES_BETWEEN_POLLS }
+        let (spare_batches, nodes, leaves, quads) = Default::default();
+        Self { store, stepper, leap, run, finished_since_poll: 0, spare_batches, nodes, leaves, quads }
     }
 
-    /// The centres of squares of one level, after the leap or a quarter of their width in generations if that is less.
-    #[inline(always)]
-    pub(super) fn futures<const N: usize>(&mut self, ids: [Id; N], level: u32) -> Result<[Id; N], Halt> {
+    /// Replaces squares of one level with their centres, after the leap or a quarter of their width in
+    /// generations if that is less.
+    pub(super) fn futures(&mut self, mut ids: &mut [Id], level: u32) -> Result<(), Halt> {
         let leap = self.leap.min(Leap::power_of_two(level - 2));
-        let mut futures = [Id::EMPTY; N];
-        for (future, id) in futures.iter_mut().zip(ids) {
-            let node = self.store.nodes.get(id.index());
-            if node.leap != leap && !id.is_empty() {
-                let quarters = node.quarters;
-                let result =
-                    if level == BASE_LEVEL { self.base_case(quarters)? } else { self.recurse(quarters, level)? };
-                *self.store.nodes.get_mut(id.index()) = Node { quarters, result, leap };
+        let mut batch = self.spare_batches.pop().unwrap_or_default();
+        while !ids.is_empty() {
+            let covered;
+            (covered, ids) = ids.split_at_mut(self.claim(ids, leap, &mut batch.claimed));
+            if !batch.claimed.is_empty() {
+                let outcome = self.solve(&mut batch, level);
+                self.settle(&batch, outcome)?;
             }
-            *future = self.store.nodes.get(id.index()).result;
+            covered.iter_mut().for_each(|id| *id = self.store.nodes.get(id.index()).result);
         }
-        Ok(futures)
+        self.spare_batches.push(batch);
+        Ok(())
     }
 
-    fn recurse(&mut self, quarters: [Id; 4], level: u32) -> Result<Id, Halt> {
-        self.until_poll -= 1;
-        if self.until_poll == 0 {
-            self.until_poll = NODES_BETWEEN_POLLS;
+    /// Gathers nodes whose future is not known, and returns how many of `ids` it has been through. Marking them
+    /// with the leap at once keeps a repeat out of the batch; nothing reads their results before they are settled.
+    #[inline(never)]
+    fn claim(&mut self, ids: &[Id], leap: Leap, claimed: &mut Vec<Id>) -> usize {
+        claimed.clear();
+        for (at, &id) in ids.iter().enumerate() {
+            let node = self.store.nodes.get_mut(id.index());
+            if node.leap != leap && !id.is_empty() {
+                node.leap = leap;
+                let quarters = node.quarters;
+                self.store.prefetch(quarters);
+                claimed.push(id);
+                if claimed.len() == BATCH {
+                    return at + 1;
+                }
+            }
+        }
+        ids.len()
+    }
+
+    /// Leaves the future of each claimed node in `batch.squares`.
+    fn solve(&mut self, batch: &mut Batch, level: u32) -> Result<(), Halt> {
+        if level == BASE_LEVEL {
+            self.quads.clear();
+            self.quads.extend(batch.claimed.iter().map(|&id| self.store.quarters(id)));
+            return Ok(self.step_leaves(self.leap.within_base_case(), &mut batch.squares)?);
+        }
+        self.split_in_nine(batch)?;
+        self.futures(&mut batch.squares, level - 1)?;
+        self.quads.clear();
+        for &[nw, n, ne, w, c, e, sw, s, se] in batch.squares.as_chunks().0 {
+            self.quads.extend([[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]]);
+        }
+        if self.leap >= Leap::power_of_two(level - 2) {
+            self.join_quads(&mut batch.squares)?;
+            self.futures(&mut batch.squares, level - 1)?;
+        } else {
+            self.take_centres(level - 1, &mut batch.squares)?;
+        }
+        self.quads.clear();
+        self.quads.extend(batch.squares.as_chunks::<4>().0);
+        Ok(self.join_quads(&mut batch.squares)?)
+    }
+
+    #[inline(never)]
+    fn settle(&mut self, batch: &Batch, outcome: Result<(), Halt>) -> Result<(), Halt> {
+        if outcome.is_err() {
+            batch.claimed.iter().for_each(|id| self.store.nodes.get_mut(id.index()).leap = Leap::UNKNOWN);
+            return outcome;
+        }
+        for (id, &result) in batch.claimed.iter().zip(&batch.squares) {
+            self.store.nodes.get_mut(id.index()).result = result;
+        }
+        self.finished_since_poll += batch.claimed.len();
+        if self.finished_since_poll >= NODES_BETWEEN_POLLS {
+            self.finished_since_poll = 0;
             if self.run.should_return() {
                 return Err(Halt::Interrupted);
             }
         }
-        let table = sixteenths(quarters.map(|id| self.store.quarters(id)));
-        let between = [(0, 1), (1, 0), (1, 1), (1, 2), (2, 1)].map(|(row, column)| quad_at(&table, row, column));
-        let ([n, w, c, e, s], [nw, ne, sw, se]) = (self.join_all(between)?, quarters);
-        let [nw, n, ne, w, c, e, sw, s, se] = self.futures([nw, n, ne, w, c, e, sw, s, se], level - 1)?;
-        let quads = [[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]];
-        let quarters = if self.leap >= Leap::power_of_two(level - 2) {
-            let halfway = self.join_all(quads)?;
-            self.futures(halfway, level - 1)?
-        } else if level == BASE_LEVEL + 1 {
-            self.central_leaves(quads)?
-        } else {
-            self.join_all(quads.map(|quad| quad_at(&sixteenths(quad.map(|id| self.store.quarters(id))), 1, 1)))?
-        };
-        Ok(self.store.join(quarters)?)
+        Ok(())
     }
 
-    /// Looks several nodes up together, so that their cache misses overlap.
-    #[inline(always)]
-    fn join_all<const N: usize>(&mut self, quads: [[Id; 4]; N]) -> Result<[Id; N], Full> {
-        let mut hashes = [0; N];
-        for (hash, quad) in hashes.iter_mut().zip(quads) {
-            *hash = Node::new(quad).hash();
-            self.store.nodes.prefetch_slot(*hash);
+    /// The nine overlapping squares of half the width in each claimed node, in reading order.
+    #[inline(never)]
+    fn split_in_nine(&mut self, batch: &mut Batch) -> Result<(), Full> {
+        self.nodes.clear();
+        for &id in &batch.claimed {
+            let table = sixteenths(self.store.quarters_of_all(self.store.quarters(id)));
+            let between = |row, column| Node::new(quad_at(&table, row, column));
+            self.nodes.extend([between(0, 1), between(1, 0), between(1, 1), between(1, 2), between(2, 1)]);
         }
-        let mut ids = [Id::EMPTY; N];
-        for ((id, quad), hash) in ids.iter_mut().zip(quads).zip(hashes) {
-            if quad != [Id::EMPTY; 4] {
-                *id = Id::node(self.store.nodes.intern(&Node::new(quad), hash)?);
-            }
+        self.store.nodes.intern_all(&self.nodes, &mut batch.squares)?;
+        // From the back, so that the five of a node are read before its nine overwrite them.
+        batch.squares.resize(9 * batch.claimed.len(), Id::EMPTY);
+        for (at, &id) in batch.claimed.iter().enumerate().rev() {
+            let ([n, w, c, e, s], [nw, ne, sw, se]) = (batch.squares.as_chunks().0[at], self.store.quarters(id));
+            batch.squares.as_chunks_mut().0[at] = [nw, n, ne, w, c, e, sw, s, se];
         }
-        Ok(ids)
+        Ok(())
     }
 
     #[inline(never)]
-    fn central_leaves(&mut self, quads: [[Id; 4]; 4]) -> Result<[Id; 4], Full> {
-        let mut ids = [Id::EMPTY; 4];
-        for (id, quad) in ids.iter_mut().zip(quads) {
-            let leaves = quad.map(|id| self.store.leaves.get(id.index()));
-            let centre = |plane: usize| leaf_within(leaves.map(|leaf| &leaf.0[plane]), LEAF_SIDE / 2, LEAF_SIDE / 2);
-            *id = self.store.leaf(&Planes(std::array::from_fn(centre)))?;
-        }
-        Ok(ids)
+    fn join_quads(&mut self, joined: &mut Vec<Id>) -> Result<(), Full> {
+        self.nodes.clear();
+        self.nodes.extend(self.quads.iter().copied().map(Node::new));
+        self.store.nodes.intern_all(&self.nodes, joined)
     }
 
+    /// The central half, with no time passing, of the square of `level` that each quad would make.
     #[inline(never)]
-    fn base_case(&mut self, quarters: [Id; 4]) -> Result<Id, Full> {
-        let mut centre = Planes([BLANK_LEAF; PLANES]);
-        let leaves = quarters.map(|id| self.store.leaves.get(id.index()));
-        self.stepper.run(BaseCase { leaves, generations: self.leap.within_base_case(), centre: &mut centre });
-        self.store.leaf(&centre)
+    fn take_centres(&mut self, level: u32, centres: &mut Vec<Id>) -> Result<(), Full> {
+        self.quads.iter().for_each(|&quad| self.store.prefetch(quad));
+        if level == BASE_LEVEL {
+            return self.step_leaves(0, centres);
+        }
+        for quad in &mut self.quads {
+            *quad = quad_at(&sixteenths(self.store.quarters_of_all(*quad)), 1, 1);
+        }
+        self.join_quads(centres)
     }
-}
 
-struct BaseCase<'a, const PLANES: usize> {
-    leaves: [&'a Planes<PLANES>; 4],
-    generations: u32,
-    centre: &'a mut Planes<PLANES>,
-}
-
-impl<const PLANES: usize> Kernel for BaseCase<'_, PLANES> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S, mut logic: impl Logic<Vector<S>>) {
-        let mut blocks: [Block; PLANES] = [[0; BLOCK_SIDE]; PLANES];
-        for (plane, block) in blocks.iter_mut().enumerate() {
-            for (half, rows) in block.chunks_exact_mut(LEAF_SIDE).enumerate() {
-                let (west, east) = (&self.leaves[2 * half].0[plane], &self.leaves[2 * half + 1].0[plane]);
-                for y in 0..LEAF_SIDE {
-                    rows[y] = u64::from(west[y]) | u64::from(east[y]) << LEAF_SIDE;
-                }
-            }
-        }
-        let (live, obstacles) = blocks.split_at_mut(1);
-        step_block(simd, &mut logic, &mut live[0], obstacles.first(), self.generations);
-        for (leaf, block) in self.centre.0.iter_mut().zip(&blocks) {
-            for (row, wide) in leaf.iter_mut().zip(&block[LEAF_SIDE / 2..]) {
-                *row = (wide >> (LEAF_SIDE / 2)) as u32;
-            }
-        }
+    /// The central leaf of each quad of leaves, some generations on.
+    #[inline(never)]
+    fn step_leaves(&mut self, generations: u32, centres: &mut Vec<Id>) -> Result<(), Full> {
+        self.stepper.run(BaseCases {
+            leaves: &self.store.leaves,
+            quads: &self.quads,
+            generations,
+            centres: &mut self.leaves,
+        });
+        self.store.leaves.intern_all(&self.leaves, centres)
     }
 }

@@ -11,6 +11,7 @@
 //! Obstacles are a second plane in each leaf, and the edge of a bounded grid is a ring of them. When memory runs
 //! out, the step in hand is abandoned, garbage is collected, and the step is tried again, smaller if need be.
 
+mod base_case;
 mod collect;
 mod future;
 mod store;
@@ -120,14 +121,15 @@ impl<const PLANES: usize> Hashlife<PLANES> {
             root = self.padded(root)?;
         }
         let outer = self.padded(root.clone())?;
-        [root.id] = Step::new(&mut self.store, &self.stepper, leap, run).futures([outer.id], outer.frame.level)?;
-        self.root = root;
+        let mut ids = [outer.id];
+        Step::new(&mut self.store, &self.stepper, leap, run).futures(&mut ids, outer.frame.level)?;
+        self.root = Root { id: ids[0], ..root };
         Ok(())
     }
 
     /// The central four sixteenths of a node, if the other twelve are empty.
     fn centre_if_alone(&self, id: Id) -> Option<[Id; 4]> {
-        let table = sixteenths(self.store.quarters(id).map(|quarter| self.store.quarters(quarter)));
+        let table = sixteenths(self.store.quarters_of_all(self.store.quarters(id)));
         let centre = quad_at(&table, 1, 1);
         let occupied = |ids: &[Id]| ids.iter().filter(|id| !id.is_empty()).count();
         (occupied(table.as_flattened()) == occupied(&centre)).then_some(centre)

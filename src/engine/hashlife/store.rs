@@ -18,14 +18,19 @@ impl<const PLANES: usize> Planes<PLANES> {
     fn words(&self) -> &[u64] {
         bytemuck::cast_slice(self.0.as_flattened())
     }
-
-    #[inline(always)]
-    pub(super) fn is_empty(&self) -> bool {
-        self.words().iter().fold(0, |all, word| all | word) == 0
-    }
 }
 
 impl<const PLANES: usize> Item for Planes<PLANES> {
+    #[inline(always)]
+    fn id(index: usize) -> Id {
+        Id::leaf(index)
+    }
+
+    #[inline(always)]
+    fn is_empty(&self) -> bool {
+        self.words().iter().fold(0, |all, word| all | word) == 0
+    }
+
     #[inline(always)]
     fn hash(&self) -> u64 {
         let pairs = self.words().as_chunks().0.iter().enumerate();
@@ -84,6 +89,16 @@ impl Node {
 
 impl Item for Node {
     #[inline(always)]
+    fn id(index: usize) -> Id {
+        Id::node(index)
+    }
+
+    #[inline(always)]
+    fn is_empty(&self) -> bool {
+        bytemuck::cast::<_, u128>(self.quarters) == 0
+    }
+
+    #[inline(always)]
     fn hash(&self) -> u64 {
         let [north, south]: [u64; 2] = bytemuck::cast(self.quarters);
         mix(mix(north, south, 0), 0, 0)
@@ -91,7 +106,7 @@ impl Item for Node {
 
     #[inline(always)]
     fn is_same(&self, other: &Self) -> bool {
-        self.quarters == other.quarters
+        bytemuck::cast::<_, u128>(self.quarters) == bytemuck::cast::<_, u128>(other.quarters)
     }
 }
 
@@ -116,14 +131,22 @@ impl<const PLANES: usize> Store<PLANES> {
     }
 
     #[inline(always)]
-    pub(super) fn leaf(&mut self, planes: &Planes<PLANES>) -> std::result::Result<Id, Full> {
-        if planes.is_empty() { Ok(Id::EMPTY) } else { self.leaves.intern(planes, planes.hash()).map(Id::leaf) }
+    pub(super) fn quarters_of_all(&self, [nw, ne, sw, se]: [Id; 4]) -> [[Id; 4]; 4] {
+        [self.quarters(nw), self.quarters(ne), self.quarters(sw), self.quarters(se)]
     }
 
+    /// Squares of one level.
     #[inline(always)]
+    pub(super) fn prefetch(&self, ids: [Id; 4]) {
+        if ids[0].is_leaf() | ids[1].is_leaf() | ids[2].is_leaf() | ids[3].is_leaf() {
+            ids.iter().for_each(|id| self.leaves.prefetch_item(id.index()));
+        } else {
+            ids.iter().for_each(|id| self.nodes.prefetch_item(id.index()));
+        }
+    }
+
     pub(super) fn join(&mut self, quarters: [Id; 4]) -> std::result::Result<Id, Full> {
-        let node = Node::new(quarters);
-        if quarters == [Id::EMPTY; 4] { Ok(Id::EMPTY) } else { self.nodes.intern(&node, node.hash()).map(Id::node) }
+        self.nodes.intern(&Node::new(quarters))
     }
 
     /// Takes in one tree for each plane. They share a frame.
@@ -161,7 +184,7 @@ impl<const PLANES: usize> Store<PLANES> {
     /// Out of line, to keep the frames of the recursion small.
     #[inline(never)]
     fn import_leaf(&mut self, trees: [&Quadtree; PLANES], ids: [Id; PLANES]) -> std::result::Result<Id, Full> {
-        self.leaf(&Planes(std::array::from_fn(|plane| *trees[plane].leaf(ids[plane]))))
+        self.leaves.intern(&Planes(std::array::from_fn(|plane| *trees[plane].leaf(ids[plane]))))
     }
 
     /// Copies the live cells of a square into `builder`.

@@ -6,8 +6,11 @@
 use bytemuck::Zeroable;
 
 use crate::memory::{self, prefetch};
+use crate::world::tree::Id;
 
 pub(super) trait Item: Copy + Zeroable {
+    fn id(index: usize) -> Id;
+    fn is_empty(&self) -> bool;
     fn hash(&self) -> u64;
     fn is_same(&self, other: &Self) -> bool;
 }
@@ -22,6 +25,8 @@ pub(super) struct Table<T> {
     /// At this many items the list or the slots must grow.
     grow_at: usize,
     most_items: usize,
+    /// Room for the position and the hash of each item that [`Self::intern_all`] looks up.
+    pending: Vec<(usize, u64)>,
 }
 
 const FIRST_SLOTS: usize = 1 << 10;
@@ -32,7 +37,7 @@ impl<T: Item> Table<T> {
         let fitting =
             |slot_bits: u32| (bytes.saturating_sub(4 << slot_bits) / size_of::<T>() as u64).min(1 << (slot_bits - 1));
         let most_items = (FIRST_SLOTS.ilog2()..=31).map(fitting).max().unwrap_or(0) as usize;
-        Self { items: vec![T::zeroed()], slots: vec![0; FIRST_SLOTS], grow_at: 0, most_items }
+        Self { items: vec![T::zeroed()], slots: vec![0; FIRST_SLOTS], grow_at: 0, most_items, pending: Vec::new() }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -55,18 +60,57 @@ impl<T: Item> Table<T> {
 
     #[inline(always)]
     pub(super) fn prefetch_item(&self, index: usize) {
-        prefetch(&self.items, index);
-        prefetch(&self.items[..], index + usize::from(size_of::<T>() > 64));
+        const CACHE_LINE: usize = 64;
+        for offset in
+            (0..size_of::<T>()).step_by(CACHE_LINE).chain((align_of::<T>() < CACHE_LINE).then_some(size_of::<T>() - 1))
+        {
+            prefetch(self.items.as_ptr().cast::<u8>().wrapping_add(index * size_of::<T>() + offset));
+        }
     }
 
     #[inline(always)]
-    pub(super) fn prefetch_slot(&self, hash: u64) {
-        prefetch(&self.slots, hash as usize & (self.slots.len() - 1));
+    fn prefetch_slot(&self, hash: u64) {
+        prefetch(self.slots.as_ptr().wrapping_add(hash as usize & (self.slots.len() - 1)));
     }
 
-    /// The index of an item that is not empty, which is added if it is new.
+    /// Prefetches the item that a lookup will probably compare with, without a branch to mispredict.
     #[inline(always)]
-    pub(super) fn intern(&mut self, item: &T, hash: u64) -> Result<usize, Full> {
+    fn prefetch_match(&self, hash: u64) {
+        let mask = self.slots.len() - 1;
+        let tag = (hash >> 32) as u32 & !(mask as u32);
+        let candidate = |step: usize| (self.slots[(hash as usize).wrapping_add(step) & mask] ^ tag) as usize;
+        let index = candidate(0).min(candidate(1));
+        self.prefetch_item(std::hint::select_unpredictable(index <= mask, index, 0));
+    }
+
+    /// The id of an item, which is added if it is new.
+    pub(super) fn intern(&mut self, item: &T) -> Result<Id, Full> {
+        if item.is_empty() { Ok(Id::EMPTY) } else { self.find_or_add(item, item.hash()).map(T::id) }
+    }
+
+    /// Like [`Self::intern`] for many items, in three sweeps so that the cache misses of each overlap.
+    pub(super) fn intern_all(&mut self, items: &[T], ids: &mut Vec<Id>) -> Result<(), Full> {
+        ids.clear();
+        ids.resize(items.len(), Id::EMPTY);
+        let mut pending = std::mem::take(&mut self.pending);
+        pending.resize(pending.len().max(items.len()), (0, 0));
+        let mut count = 0;
+        for (at, item) in items.iter().enumerate() {
+            let hash = item.hash();
+            self.prefetch_slot(hash);
+            pending[count] = (at, hash);
+            count += usize::from(!item.is_empty());
+        }
+        pending[..count].iter().for_each(|&(_, hash)| self.prefetch_match(hash));
+        for &(at, hash) in &pending[..count] {
+            ids[at] = T::id(self.find_or_add(&items[at], hash)?);
+        }
+        self.pending = pending;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn find_or_add(&mut self, item: &T, hash: u64) -> Result<usize, Full> {
         let mask = self.slots.len() - 1;
         let tag = (hash >> 32) as u32 & !(mask as u32);
         let mut at = hash as usize & mask;
@@ -126,7 +170,7 @@ impl<T: Item> Table<T> {
     }
 
     fn fill_slots(&mut self) {
-        const BATCH: usize = 32;
+        const BATCH: usize = 128;
         for first in (1..self.items.len()).step_by(BATCH) {
             let mut hashes = [0; BATCH];
             for (hash, item) in hashes.iter_mut().zip(&self.items[first..]) {

@@ -1,0 +1,49 @@
+//! Where the recursion ends: four leaves, stepped as one block.
+
+use bytemuck::Zeroable;
+use fearless_simd::Simd;
+
+use super::store::Planes;
+use super::table::Table;
+use crate::engine::logic::Logic;
+use crate::engine::logic::block::{BLOCK_SIDE, Block, step_block};
+use crate::engine::logic::simd::{Kernel, Vector};
+use crate::world::tree::{Id, LEAF_SIDE};
+
+/// Finds the central leaf of each quad after up to 16 generations.
+pub(super) struct BaseCases<'a, const PLANES: usize> {
+    pub(super) leaves: &'a Table<Planes<PLANES>>,
+    pub(super) quads: &'a [[Id; 4]],
+    pub(super) generations: u32,
+    pub(super) centres: &'a mut Vec<Planes<PLANES>>,
+}
+
+impl<const PLANES: usize> Kernel for BaseCases<'_, PLANES> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S, mut logic: impl Logic<Vector<S>>) {
+        self.centres.resize(self.quads.len(), Planes::zeroed());
+        for (quad, centre) in self.quads.iter().zip(self.centres) {
+            let mut blocks: [Block; PLANES] = [[0; BLOCK_SIDE]; PLANES];
+            for (plane, block) in blocks.iter_mut().enumerate() {
+                for (rows, pair) in block.chunks_exact_mut(LEAF_SIDE).zip(quad.chunks_exact(2)) {
+                    let (west, east) =
+                        (&self.leaves.get(pair[0].index()).0[plane], &self.leaves.get(pair[1].index()).0[plane]);
+                    for y in 0..LEAF_SIDE {
+                        rows[y] = u64::from(west[y]) | u64::from(east[y]) << LEAF_SIDE;
+                    }
+                }
+            }
+            if self.generations > 0 {
+                let (live, obstacles) = blocks.split_at_mut(1);
+                step_block(simd, &mut logic, &mut live[0], obstacles.first(), self.generations);
+            }
+            for (leaf, block) in centre.0.iter_mut().zip(&blocks) {
+                for (row, wide) in leaf.iter_mut().zip(&block[LEAF_SIDE / 2..]) {
+                    *row = (wide >> (LEAF_SIDE / 2)) as u32;
+                }
+            }
+        }
+    }
+}
