@@ -1,6 +1,8 @@
 // Every compute shader gives each invocation one column of texels in one band of rows.
 // A pass may be cut into several dispatches, so that no submission is long. `Dispatch` is generated.
 
+const WORKGROUP_SIZE = 64u;
+
 @group(0) @binding(1) var<uniform> dispatch: Dispatch;
 
 struct Band {

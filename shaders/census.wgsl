@@ -23,9 +23,9 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     if atomicAdd(&totals[0], count) > ~count {
         atomicAdd(&totals[1], 1u);
     }
-    let starts = band.column * TEXEL_CELLS + vec4(0u, 32u, 64u, 96u);
-    let first = select(vec4(0u), ~(starts + firstTrailingBit(occupied)), occupied != vec4(0u));
-    let last = select(vec4(0u), starts + firstLeadingBit(occupied), occupied != vec4(0u));
+    let starts = band.column * TEXEL_CELLS + vec4<u32>(WORDS);
+    let first = select(vec4(0u), ~(starts + 4u * firstTrailingBit(occupied)), occupied != vec4(0u));
+    let last = select(vec4(0u), starts + 4u * firstLeadingBit(occupied), occupied != vec4(0u));
     atomicMax(&totals[2], max(max(first.x, first.y), max(first.z, first.w)));
     atomicMax(&totals[3], rows.x);
     atomicMax(&totals[4], max(max(last.x, last.y), max(last.z, last.w)));

@@ -4,7 +4,7 @@
 @group(0) @binding(2) var source: texture_2d_array<u32>;
 
 // Larger blocks are sampled, because some drivers end an invocation that loops for too long.
-const MOST_COLUMNS = 16u;
+const MOST_COLUMNS = 20u;
 const MOST_ROWS = 2048u;
 
 @fragment
@@ -13,13 +13,13 @@ fn fragment(@builtin(position) pixel: vec4<f32>) -> @location(0) vec4<f32> {
     let size = vec2(plane.width, plane.height);
     let start = ((vec2(blocks.left, blocks.top) + vec2<u32>(pixel.xy)) % ((size + side - 1u) / side)) * side;
     let end = min(start + side, size);
-    let inset = i32(start.x % TEXEL_CELLS);
-    let mask = first_cells(inset + i32(min(side, TEXEL_CELLS))) & ~first_cells(inset);
     let first_column = start.x / TEXEL_CELLS;
     let end_column = (end.x + TEXEL_CELLS - 1u) / TEXEL_CELLS;
     let spacing = (vec2(end_column - first_column, end.y - start.y) - 1u) / vec2(MOST_COLUMNS, MOST_ROWS) + 1u;
     var counts = vec4(0u);
     for (var column = first_column; column < end_column; column += spacing.x) {
+        let left = column * TEXEL_CELLS;
+        let mask = first_cells(i32(end.x - left)) & ~first_cells(i32(start.x - left));
         for (var row = start.y; row < end.y; row += spacing.y) {
             counts += countOneBits(read(source, column, row) & mask);
         }

@@ -1,9 +1,12 @@
-// A plane of cells is an array texture of 128 cells a texel, the leftmost in the lowest bit of x.
-// It is cut into pages, one to a layer, so that it may be larger than any texture. Bits past the right edge are clear.
-// `Layout` is generated from the Rust type.
+// A plane of cells is an array texture, cut into pages, one to a layer, so that it may be larger than any texture.
+//
+// A texel holds TEXEL_CELLS cells of a row, dealt out over its four words: cell i is bit i / 4 of word i % 4. So the
+// neighbours of most cells are the same bit of another word, and need no shift. The top four bits of each word are
+// spare, to make room for a halo when it is stepped. They are clear, as are cells past the right edge.
+//
+// `Layout` and TEXEL_CELLS are generated.
 
-const TEXEL_CELLS = 128u;
-const WORKGROUP_SIZE = 64u;
+const WORDS = vec4(0, 1, 2, 3);
 
 @group(0) @binding(0) var<uniform> plane: Layout;
 
@@ -19,13 +22,17 @@ fn read(cells: texture_2d_array<u32>, column: u32, row: u32) -> vec4<u32> {
     return textureLoad(cells, place.xy, place.z, 0);
 }
 
-// The first `count` cells of a texel; `count` may be negative or past its end.
+// The first `count` of the 128 places in four words; `count` may be negative or past their end.
 fn first_cells(count: i32) -> vec4<u32> {
-    let in_word = clamp(vec4(count) - vec4(0, 32, 64, 96), vec4(0), vec4(32));
-    return select((vec4(1u) << (vec4<u32>(in_word) & vec4(31u))) - 1u, vec4(~0u), in_word == vec4(32));
+    let in_word = vec4<u32>(clamp(count, 0, 128) + 3 - WORDS) / 4u;
+    return select((vec4(1u) << (in_word & vec4(31u))) - 1u, vec4(~0u), in_word == vec4(32u));
 }
 
 // The cells from a texel's first to the right edge of the grid.
 fn cells_from(column: u32) -> i32 {
     return i32(plane.width - column * TEXEL_CELLS);
+}
+
+fn cells_in(column: u32) -> i32 {
+    return min(cells_from(column), i32(TEXEL_CELLS));
 }

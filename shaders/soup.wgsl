@@ -12,8 +12,21 @@ fn scramble(input: vec4<u32>) -> vec4<u32> {
     return value ^ (value >> vec4(16u));
 }
 
+// From 32 cells in order in each word to the arrangement of a texel.
+fn dealt(in_order: vec4<u32>) -> vec4<u32> {
+    var words = vec4(0u);
+    for (var part = 0u; part < 4u; part++) {
+        var bits = (vec4(in_order[part]) >> vec4<u32>(WORDS)) & vec4(0x11111111u);
+        bits = (bits | (bits >> vec4(3u))) & vec4(0x03030303u);
+        bits = (bits | (bits >> vec4(6u))) & vec4(0x000f000fu);
+        words |= ((bits | (bits >> vec4(12u))) & vec4(0xffu)) << vec4(8u * part);
+    }
+    return words;
+}
+
 fn random_cells(column: u32, row: u32) -> vec4<u32> {
-    let words = 4u * column + vec4(0u, 1u, 2u, 3u);
+    let start = column * TEXEL_CELLS;
+    let words = start / 32u + vec4<u32>(WORDS);
     let row_key = scramble(vec4(row ^ seed.row_key));
     var cells = vec4(0u - (seed.chance >> DENSITY_BITS));
     for (var digit = countTrailingZeros(seed.chance); digit < DENSITY_BITS; digit++) {
@@ -21,7 +34,7 @@ fn random_cells(column: u32, row: u32) -> vec4<u32> {
         let fair = scramble(scramble(words ^ digit_key) + row_key);
         cells = select(cells & fair, cells | fair, ((seed.chance >> digit) & 1u) == 1u);
     }
-    return cells & first_cells(cells_from(column));
+    return (dealt(cells) >> vec4(start % 32u / 4u)) & first_cells(cells_in(column));
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)

@@ -8,6 +8,7 @@ use wgpu::BindingResource;
 
 use super::Device;
 use super::plane::Layout;
+use super::texel::TEXEL_CELLS;
 use super::uniform::uniform;
 use crate::error::Result;
 
@@ -21,8 +22,10 @@ uniform! {
 }
 
 /// What any shader that reads a plane starts with.
-pub(crate) static PLANE_SOURCE: LazyLock<String> =
-    LazyLock::new(|| [Layout::WGSL, include_str!("../../../shaders/plane.wgsl")].join("\n"));
+pub(crate) static PLANE_SOURCE: LazyLock<String> = LazyLock::new(|| {
+    let constants = format!("const TEXEL_CELLS = {TEXEL_CELLS}u;");
+    [Layout::WGSL, &constants, include_str!("../../../shaders/plane.wgsl")].join("\n")
+});
 
 /// What any shader that [`Bands`] runs starts with.
 pub(super) static BAND_SOURCE: LazyLock<String> =
@@ -54,7 +57,8 @@ impl Bands {
     pub(super) fn new(device: &Arc<Device>, layout: &Layout, source: String) -> Result<Self> {
         let saturation = if device.is_software() { 1 << 9 } else { 1 << 16 };
         // Tall bands repeat less work at their ends, and short ones make more invocations.
-        let band_rows = (layout.texels() / (4 * saturation)).clamp(16, 256).next_multiple_of(2) as u32;
+        let band_rows =
+            (layout.texels() / (2 * saturation)).clamp(16, 512).min(layout.height.into()).next_multiple_of(4) as u32;
         Ok(Self {
             device: device.clone(),
             pipeline: device.pipeline(source)?,

@@ -1,6 +1,6 @@
 //! Dense grids on a graphics device.
 //!
-//! Cells are packed 128 to a texel in two textures that take turns as source and result, with a third for any
+//! Cells are packed 112 to a texel in two textures that take turns as source and result, with a third for any
 //! obstacles. One pass of `shaders/step.wgsl` makes several generations in registers, because a single one would be
 //! bound by memory. Soups, counts and the window's picture are all made on the device, so a grid is never copied to
 //! main memory except to be saved or handed to another engine.
@@ -14,6 +14,7 @@ mod kernels;
 mod load;
 mod plane;
 mod rule_source;
+mod texel;
 mod tuner;
 pub(crate) mod uniform;
 mod variant;

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::Device;
+use super::texel::{self, TEXEL_BYTES, TEXEL_CELLS};
 use super::uniform::uniform;
 use crate::error::{Error, Result};
 use crate::world::bitmap::Bitmap;
 use crate::world::{Grid, Layer};
 
-const TEXEL_CELLS: u32 = 128;
-const TEXEL_BYTES: u32 = TEXEL_CELLS / 8;
 /// Running out of memory while staging a transfer loses the device, so transfers stay small.
 const TRANSFER_BYTES: u32 = 8 << 20;
 
@@ -129,13 +130,18 @@ impl Plane {
 
     /// Sets the cells of a layer, in a plane that is still blank.
     pub(super) fn upload(&self, device: &Device, layer: &Layer) -> Result<()> {
-        let stride = self.layout.row_pitch() as usize / 8;
+        let (stride, pitch) = (self.layout.width.div_ceil(64) as usize, self.layout.row_pitch() as usize);
         for rows in self.layout.transfers().filter(|_| !layer.is_blank()) {
             let mut words = vec![0; rows.len() * stride];
             layer.fill_rows(self.layout.grid(), rows.start, &mut words, stride);
             if words.iter().any(|&word| word != 0) {
+                let mut texels = vec![0; rows.len() * pitch];
+                words
+                    .par_chunks(stride)
+                    .zip(texels.par_chunks_mut(pitch))
+                    .for_each(|(row, texels)| texel::pack(bytemuck::cast_slice(row), texels));
                 for part in self.parts(&rows) {
-                    device.queue.write_texture(part.texture, bytemuck::cast_slice(&words), part.bytes, part.size);
+                    device.queue.write_texture(part.texture, &texels, part.bytes, part.size);
                 }
                 device.execute(|_| {})?;
             }
@@ -146,6 +152,7 @@ impl Plane {
     pub(super) fn download(&self, device: &Device) -> Result<Bitmap> {
         let mut bitmap = Bitmap::new(self.layout.grid())?;
         let (pitch, used) = (self.layout.row_pitch() as usize, self.layout.width.div_ceil(8) as usize);
+        let stride = bitmap.stride();
         for rows in self.layout.transfers() {
             let bytes = device.read_back((rows.len() * pitch) as u64, |encoder, buffer| {
                 for part in self.parts(&rows) {
@@ -156,9 +163,10 @@ impl Plane {
                     );
                 }
             })?;
-            for (y, row) in rows.zip(bytes.chunks(pitch)) {
-                bytemuck::cast_slice_mut(bitmap.row_mut(y as usize))[..used].copy_from_slice(&row[..used]);
-            }
+            let words = bitmap.rows_mut()[rows.start as usize * stride..].par_chunks_mut(stride);
+            words
+                .zip(bytes.par_chunks(pitch))
+                .for_each(|(row, texels)| texel::unpack(texels, &mut bytemuck::cast_slice_mut(row)[..used]));
         }
         Ok(bitmap)
     }

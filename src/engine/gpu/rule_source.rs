@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use crate::engine::logic::{Bits, Circuit, Logic, Row};
+use crate::engine::logic::{Bits, Circuit, Life, Logic, Row};
 
 const FIELDS: [&str; 5] = ["west", "centre", "east", "low", "high"];
 
@@ -134,12 +134,11 @@ impl<const TERNARY: bool> Bits for Wire<'_, TERNARY> {
 /// The declarations of `Row`, `summarise` and `next_pair`.
 pub(super) fn rule_source<const TERNARY: bool>(circuit: &Circuit) -> String {
     let sheets = [Sheet::default(), Sheet::default()];
+    let any = Wire::<TERNARY> { sheet: &sheets[1], value: Value::Constant(false) };
     match circuit {
-        Circuit::Life => write::<TERNARY>(&sheets, crate::engine::logic::Life),
-        Circuit::Totalistic(logic) => write::<TERNARY>(&sheets, *logic),
-        Circuit::General(diagram) => {
-            write(&sheets, diagram.evaluator(Wire::<TERNARY> { sheet: &sheets[1], value: Value::Constant(false) }))
-        }
+        Circuit::Life => write::<TERNARY>(&sheets, Life),
+        Circuit::Totalistic(totalistic) => write(&sheets, totalistic.evaluator(any)),
+        Circuit::General(diagram) => write(&sheets, diagram.evaluator(any)),
     }
 }
 

@@ -6,13 +6,14 @@ use std::str::FromStr;
 use super::Device;
 use super::bands::BAND_SOURCE;
 use super::rule_source::rule_source;
+use super::texel::TEXEL_CELLS;
 use crate::engine::logic::Circuit;
 use crate::error::{Error, Result, quoted};
 use crate::world::{Grid, World};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Variant {
-    /// Generations in a pass, from 1 to 8. Each needs about 25 registers.
+    /// Generations in a pass, from 1 to 8. Each needs about 20 registers.
     pub(crate) depth: u32,
     /// Whether the circuit is the one for hardware with a three-input logic instruction.
     pub(crate) ternary: bool,
@@ -58,6 +59,7 @@ impl FromStr for Variant {
 pub(crate) struct Shape {
     circuit: Circuit,
     wraps: bool,
+    /// A torus whose seam needs the slower, general way of reading a halo.
     ragged: bool,
     obstacles: bool,
 }
@@ -65,8 +67,9 @@ pub(crate) struct Shape {
 impl Shape {
     pub(crate) fn of(world: &World, grid: Grid) -> Self {
         let wraps = world.topology.wraps();
+        let ragged = wraps && (!grid.width.is_multiple_of(4) || grid.width % TEXEL_CELLS == 4);
         let obstacles = !world.layers.obstacles.is_blank();
-        Self { circuit: Circuit::new(&world.rule), wraps, ragged: wraps && !grid.width.is_multiple_of(128), obstacles }
+        Self { circuit: Circuit::new(&world.rule), wraps, ragged, obstacles }
     }
 
     /// A general circuit is so long that memory does not limit it, and a deep one takes seconds to compile.

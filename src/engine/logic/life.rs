@@ -40,21 +40,21 @@ fn finish_three<B: Bits>([sparse, twos, level, upper_low, lower_low]: [B; 5], ou
     centre.table::<0x32>(excluded, odd)
 }
 
-/// Six shared gates, and ten for each row.
+/// Seven shared gates, and ten for each row. The one inversion is shared, because GPUs have no AND-NOT.
 #[inline(always)]
 fn with_two_inputs<B: Bits>([above, upper, lower, below]: [Row<B>; 4]) -> [B; 2] {
     let lower_most = lower.low.xor(lower.high);
     let twos = lower_most.xor(upper.high);
     let ones = upper.low.xor(lower.low);
     let both_most = upper.low.xor(upper.high).and(lower_most);
-    let shared = [ones, twos, ones.or(twos), both_most, upper.low];
+    let shared = [ones, twos.xor(twos.constant(true)), ones.or(twos), both_most, lower.low];
     [finish_two(shared, above, upper.centre), finish_two(shared, below, lower.centre)]
 }
 
 #[inline(always)]
-fn finish_two<B: Bits>([ones, twos, either, both_most, upper_low]: [B; 5], outer: Row<B>, centre: B) -> B {
-    let differ = upper_low.xor(outer.low);
-    let excluded = twos.xor(ones.and_not(differ)).xor(outer.high);
+fn finish_two<B: Bits>([ones, not_twos, either, both_most, lower_low]: [B; 5], outer: Row<B>, centre: B) -> B {
+    let differ = lower_low.xor(outer.low);
+    let allowed = not_twos.xor(ones.and(differ)).xor(outer.high);
     let in_range = differ.or(either).xor(both_most);
-    centre.or(ones.xor(outer.low)).and(in_range).and_not(excluded)
+    centre.or(ones.xor(outer.low)).and(in_range).and(allowed)
 }

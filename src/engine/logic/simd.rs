@@ -206,7 +206,7 @@ impl Stepper {
     /// Kept out of line, like the next, so that Life does not pay for their larger stack frames.
     #[inline(never)]
     fn run_totalistic<K: Kernel>(&self, kernel: K, totalistic: Totalistic) -> K::Output {
-        dispatch!(self.level, simd => kernel.run(simd, totalistic))
+        dispatch!(self.level, simd => kernel.run(simd, totalistic.evaluator(Vector::splat(simd, 0))))
     }
 
     #[inline(never)]

@@ -40,7 +40,7 @@ fn check_every_input<const TERNARY: bool>(rule: &Rule, mut logic: impl Logic<Bit
 fn check<const TERNARY: bool>(rule: &Rule) {
     match Circuit::new(rule) {
         Circuit::Life => check_every_input::<TERNARY>(rule, Life),
-        Circuit::Totalistic(logic) => check_every_input::<TERNARY>(rule, logic),
+        Circuit::Totalistic(logic) => check_every_input::<TERNARY>(rule, logic.evaluator(Bit(false))),
         Circuit::General(diagram) => check_every_input::<TERNARY>(rule, diagram.evaluator(Bit(false))),
     }
 }

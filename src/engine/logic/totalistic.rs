@@ -18,16 +18,30 @@ impl Totalistic {
         Self { outcomes: std::array::from_fn(|k| [outcome(2 * k), outcome(2 * k) ^ outcome(2 * k + 1)]) }
     }
 
+    /// Logic with room for its intermediate values, which are of the kind of `any`.
     #[inline(always)]
-    fn next<B: Bits>(&self, outer: Row<B>, upper: Row<B>, lower: Row<B>, centre: B) -> B {
+    pub(crate) fn evaluator<B: Bits>(self, any: B) -> impl Logic<B> {
+        let (never, always) = ([any.constant(false); 2], [any.constant(true); 2]);
+        Evaluator { outcomes: self.outcomes, of_centre: [never, never, never, always] }
+    }
+}
+
+struct Evaluator<B> {
+    outcomes: [[OfCentre; 2]; 5],
+    /// Each function of the centre, for both rows. Picking by index is a load, which leaves the arithmetic units free.
+    of_centre: [[B; 2]; 4],
+}
+
+impl<B: Bits> Evaluator<B> {
+    #[inline(always)]
+    fn next(&self, which: usize, outer: Row<B>, upper: Row<B>, lower: Row<B>) -> B {
         let (odd, carry) = upper.low.add(lower.low, outer.low);
         let (twos, fours) = upper.high.add(lower.high, outer.high);
-        // Picking by index is a load, which leaves the arithmetic units free.
-        let of_centre = [centre.constant(false), centre.constant(true).xor(centre), centre, centre.constant(true)];
-        let mut by_half = [centre; 5];
+        let mut by_half = [odd; 5];
         for (result, [even, change]) in by_half.iter_mut().zip(self.outcomes) {
-            let (even, change) = (of_centre[usize::from(even & 3)], of_centre[usize::from(change & 3)]);
-            *result = if B::TERNARY { odd.table::<0x6a>(change, even) } else { odd.and(change).xor(even) };
+            let (even, change) =
+                (self.of_centre[usize::from(even & 3)][which], self.of_centre[usize::from(change & 3)][which]);
+            *result = if B::TERNARY { change.table::<0x6a>(odd, even) } else { change.and(odd).xor(even) };
         }
         // Half of the total is carry + twos + 2 * fours.
         let when_odd = fours.select(by_half[3], by_half[1]);
@@ -36,9 +50,12 @@ impl Totalistic {
     }
 }
 
-impl<B: Bits> Logic<B> for Totalistic {
+impl<B: Bits> Logic<B> for Evaluator<B> {
     #[inline(always)]
     fn next_pair(&mut self, [above, upper, lower, below]: [Row<B>; 4]) -> [B; 2] {
-        [self.next(above, upper, lower, upper.centre), self.next(below, upper, lower, lower.centre)]
+        let ones = upper.centre.constant(true);
+        self.of_centre[1] = [upper.centre.xor(ones), lower.centre.xor(ones)];
+        self.of_centre[2] = [upper.centre, lower.centre];
+        [self.next(0, above, upper, lower), self.next(1, below, upper, lower)]
     }
 }

@@ -64,7 +64,7 @@ fn uploaded_cells_give_the_same_as_a_soup_made_on_the_device() {
 #[test]
 fn a_grid_may_be_larger_than_any_texture() {
     let side = u64::from(on_gpu(None).gpu.device.unwrap().raw.limits().max_texture_dimension_2d);
-    for area in [grid(128 * side + 77, 5), grid(3, 2 * side + 1), grid(1_000_003, 70)] {
+    for area in [grid(112 * side + 77, 5), grid(3, 2 * side + 1), grid(1_000_003, 70)] {
         let world = soup(Rule::default(), Topology::Torus(area), area, 0.01, 4);
         let [gpu, cpu] = [on_gpu(Some("binary-4")), setup(EngineKind::Cpu)].map(|setup| {
             let mut simulation = Simulation::with_setup(&world, &setup).unwrap();

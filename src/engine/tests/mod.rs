@@ -32,7 +32,7 @@ fn grid(width: u64, height: u64) -> Grid {
 
 /// Sizes at and beside the widths of words, texels, halos and strips.
 fn awkward_grid() -> impl Strategy<Value = Grid> {
-    let edges = &[15u64, 31, 63, 95, 127, 143, 223, 255, 479, 495][..];
+    let edges = &[15u64, 31, 63, 95, 111, 115, 119, 127, 223, 227, 255, 479, 495][..];
     let width =
         prop_oneof![1..20u64, (prop::sample::select(edges), 0..3u64).prop_map(|(edge, past)| edge + past), 1..1000u64];
     prop_oneof![4 => (width, 1..24u64), 1 => (1..40u64, 1..600u64)].prop_map(|(width, height)| grid(width, height))
