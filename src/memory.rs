@@ -99,15 +99,16 @@ fn prefer_huge_pages<T>(items: &mut Vec<T>) {
 #[cfg(not(target_os = "linux"))]
 fn prefer_huge_pages<T>(_: &mut Vec<T>) {}
 
-/// Starts to bring an address into the cache. One that is not valid is harmless.
+/// Starts to bring an address into the second-level cache, which can wait for more lines at once than the first
+/// and does not lose the work in hand to them. An address that is not valid is harmless.
 #[inline(always)]
 #[allow(unsafe_code)]
 pub(crate) fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch reads nothing and cannot fault at any address, and every x86-64 processor has SSE.
     unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(address.cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = address;

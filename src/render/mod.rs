@@ -93,11 +93,16 @@ impl Renderer {
         Self { device: device.clone(), pipeline, live: LayerRaster::new(device), obstacles: LayerRaster::new(device) }
     }
 
-    pub(crate) fn draw(&mut self, shot: &Shot, pass: &mut wgpu::RenderPass) -> Result<()> {
+    /// Brings the rasters up to date, and returns the uniforms that place them.
+    pub(crate) fn prepare(&mut self, shot: &Shot) -> Result<[wgpu::Buffer; 3]> {
         let (device, sight) = (&*self.device, (shot.camera, shot.size.map(f64::from), shot.topology));
         let (live, blocks_per_pixel) = self.live.update(device, &shot.scene.live, shot.version, sight)?;
         let (obstacles, _) = self.obstacles.update(device, &shot.scene.obstacles, 0, sight)?;
-        let buffers = [device.uniform(&shot.view(blocks_per_pixel)), device.uniform(&live), device.uniform(&obstacles)];
+        Ok([device.uniform(&shot.view(blocks_per_pixel)), device.uniform(&live), device.uniform(&obstacles)])
+    }
+
+    pub(crate) fn draw(&mut self, shot: &Shot, pass: &mut wgpu::RenderPass) -> Result<()> {
+        let (buffers, device) = (self.prepare(shot)?, &*self.device);
         let [view, live, obstacles] = buffers.each_ref().map(wgpu::Buffer::as_entire_binding);
         let resources = [view, TextureView(&self.live.texture), live, TextureView(&self.obstacles.texture), obstacles];
         pass.set_scissor_rect(shot.corner[0], shot.corner[1], shot.size[0], shot.size[1]);

@@ -32,5 +32,7 @@ pub(crate) fn raster(layer: &Layer, region: &Region) -> Result<Vec<u8>> {
 /// `shaders/density.wgsl` does the same.
 #[inline(always)]
 fn shade(density: f32) -> u8 {
-    (density.sqrt() * 255.0).ceil() as u8
+    /// Adding this leaves a small whole number in the lowest bits. Unlike `as u8`, that is vectorised.
+    const TO_INTEGER: f32 = (1 << 23) as f32;
+    ((density.sqrt() * 255.0).ceil() + TO_INTEGER).to_bits() as u8
 }

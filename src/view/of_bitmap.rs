@@ -30,7 +30,7 @@ impl Counts {
     #[inline(always)]
     fn fill_row(&mut self, bitmap: &Bitmap, lines: Range<usize>, level: u32, first: usize, shades: &mut [u8]) {
         let (cells, width) = (first << level..(first + shades.len()) << level, 1usize << level);
-        let per_cell = 1.0 / (lines.len() * width.min(bitmap.grid().width as usize)) as f32;
+        let area = (lines.len() * width.min(bitmap.grid().width as usize)) as f32;
         match level {
             0 => self.add_fields::<8>(bitmap, lines, &cells),
             1 => self.add_fields::<4>(bitmap, lines, &cells),
@@ -41,11 +41,11 @@ impl Counts {
         }
         if level <= 5 {
             for (pixel, &count) in shades.iter_mut().zip(&self.0[(cells.start % 8) >> level..]) {
-                *pixel = shade(count as f32 * per_cell);
+                *pixel = shade(count as f32 / area);
             }
         } else {
             for (pixel, counts) in shades.iter_mut().zip(self.0.chunks(width / 32)) {
-                *pixel = shade(counts.iter().map(|&count| u64::from(count)).sum::<u64>() as f32 * per_cell);
+                *pixel = shade(counts.iter().map(|&count| u64::from(count)).sum::<u64>() as f32 / area);
             }
         }
     }

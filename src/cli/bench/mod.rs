@@ -1,10 +1,12 @@
 //! `lifescope bench`: every engine on the same work, checked against each other and timed in turn.
 
 mod dense;
+mod drawing;
 mod results;
 mod sparse;
 
 use std::io::Write;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -58,6 +60,9 @@ pub(super) struct BenchArgs {
     /// Check and time every GPU kernel, and remember the fastest for this adapter
     #[arg(long, conflicts_with = "only")]
     tune: bool,
+    /// Time drawing in place of stepping: these pattern files at every zoom, or else the tori
+    #[arg(long, value_name = "FILE", num_args = 0.., conflicts_with_all = ["tune", "only", "json"])]
+    drawing: Option<Vec<PathBuf>>,
     /// Print the WGSL of a GPU kernel, such as binary-4 or ternary-2, and do nothing else
     #[arg(long, value_name = "KERNEL", num_args = 0..=1, default_missing_value = "default", conflicts_with_all = ["tune", "only", "json"])]
     print_kernel: Option<Variant>,
@@ -113,6 +118,13 @@ pub(super) fn bench(args: &BenchArgs) -> Result<()> {
                 )?;
             }
         }
+    }
+    match args.drawing.as_deref() {
+        Some([]) => {
+            return args.grids(&[4096, 16_384])?.into_iter().try_for_each(|grid| drawing::grid(args, grid, &setup));
+        }
+        Some(files) => return files.iter().try_for_each(|file| drawing::pattern(args, file, &setup)),
+        None => {}
     }
     let mut all = Vec::new();
     compare(args, &setup, |comparison| {

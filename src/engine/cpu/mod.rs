@@ -72,7 +72,8 @@ impl Cpu {
 
     /// Cuts the target into bands whose strips fit the cache, and those into pieces if there are too few for the cores.
     fn share_out<'a>(&self, pass: &'a Pass, target: &'a mut Bitmap) -> Vec<Strips<'a>> {
-        const CACHE_BYTES: usize = 28 << 10;
+        /// About the first-level cache. Overflowing it a little costs less than shorter strips do in halo.
+        const CACHE_BYTES: usize = 40 << 10;
         const LEAST_STRIPS: usize = 8;
         let (grid, stride) = (target.grid(), target.stride());
         let (height, row_bytes) = (grid.height as usize, grid.width.div_ceil(8) as usize);

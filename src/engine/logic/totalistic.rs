@@ -22,30 +22,44 @@ impl Totalistic {
     #[inline(always)]
     pub(crate) fn evaluator<B: Bits>(self, any: B) -> impl Logic<B> {
         let (never, always) = ([any.constant(false); 2], [any.constant(true); 2]);
-        Evaluator { outcomes: self.outcomes, of_centre: [never, never, never, always] }
+        let has_extremes = [self.outcomes[0], self.outcomes[4]] != [[0; 2]; 2];
+        Evaluator { outcomes: self.outcomes, has_extremes, of_centre: Box::new([never, never, never, always]) }
     }
 }
 
 struct Evaluator<B> {
     outcomes: [[OfCentre; 2]; 5],
+    /// Whether a total of 1, 8 or 9 can give a live cell. In most rules none can.
+    has_extremes: bool,
     /// Each function of the centre, for both rows. Picking by index is a load, which leaves the arithmetic units free.
-    of_centre: [[B; 2]; 4],
+    /// It is boxed so that the compiler can see that writing it leaves the outcomes alone.
+    of_centre: Box<[[B; 2]; 4]>,
 }
 
 impl<B: Bits> Evaluator<B> {
+    /// The result where the total is `2 * half`, or one more if `odd`.
+    #[inline(always)]
+    fn outcome(&self, half: usize, which: usize, odd: B) -> B {
+        let [even, change] = self.outcomes[half];
+        let (even, change) =
+            (self.of_centre[usize::from(even & 3)][which], self.of_centre[usize::from(change & 3)][which]);
+        if B::TERNARY { change.table::<0x6a>(odd, even) } else { change.and(odd).xor(even) }
+    }
+
     #[inline(always)]
     fn next(&self, which: usize, outer: Row<B>, upper: Row<B>, lower: Row<B>) -> B {
         let (odd, carry) = upper.low.add(lower.low, outer.low);
         let (twos, fours) = upper.high.add(lower.high, outer.high);
-        let mut by_half = [odd; 5];
-        for (result, [even, change]) in by_half.iter_mut().zip(self.outcomes) {
-            let (even, change) =
-                (self.of_centre[usize::from(even & 3)][which], self.of_centre[usize::from(change & 3)][which]);
-            *result = if B::TERNARY { change.table::<0x6a>(odd, even) } else { change.and(odd).xor(even) };
-        }
         // Half of the total is carry + twos + 2 * fours.
-        let when_odd = fours.select(by_half[3], by_half[1]);
-        let when_even = carry.xor(fours).select(by_half[2], fours.select(by_half[4], by_half[0]));
+        let when_odd = fours.select(self.outcome(3, which, odd), self.outcome(1, which, odd));
+        let when_even = if self.has_extremes {
+            carry.xor(fours).select(
+                self.outcome(2, which, odd),
+                fours.select(self.outcome(4, which, odd), self.outcome(0, which, odd)),
+            )
+        } else {
+            carry.xor(fours).and(self.outcome(2, which, odd))
+        };
         carry.xor(twos).select(when_odd, when_even)
     }
 }
