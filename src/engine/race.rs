@@ -1,9 +1,9 @@
 //! The automatic choice on the unbounded plane.
 //!
 //! Whether a pattern suits `tiles` or `hashlife` cannot be told by looking, and changes as it runs. So one of them
-//! leads and holds the world, while the other gets a small share of the time to run a copy. If that challenger
-//! overtakes the leader, or is clearly faster over a round, they swap. A trial never touches the leader's work, and
-//! Hashlife keeps what it has learnt from one trial to the next.
+//! leads and holds the world, and now and then the other gets a copy and an equal share of the time. If that
+//! challenger gets ahead, they swap; if not, the copy is dropped. Trials are spaced so that they take an eighth of
+//! the time in the long run. They never touch the leader's work, and Hashlife keeps what it learns between them.
 
 use std::time::{Duration, Instant};
 
@@ -16,12 +16,13 @@ use crate::error::{ErrorKind, Result};
 use crate::memory::Budget;
 use crate::world::{Layers, Rule};
 
-/// The leader runs this long between looks at the challenger.
-const SLICE: Duration = Duration::from_millis(10);
+/// The longest turn during a trial, and the shortest between trials.
+const TURN: Duration = Duration::from_millis(10);
 /// The challenger gets one part of time to this many of the leader's.
 const LEADER_PARTS: u32 = 8;
-const FIRST_ROUND: Duration = Duration::from_millis(3);
-const LONGEST_ROUND: Duration = Duration::from_secs(2);
+/// Tiles show their speed at once. Hashlife speeds up as it learns, so each of its trials is longer than the last.
+const SHORTEST_TRIAL: Duration = Duration::from_millis(4);
+const LONGEST_TRIAL: Duration = Duration::from_secs(4);
 /// A guess at the time to move one leaf into tiles and step it, which keeps hopeless trials from starting.
 const SECONDS_PER_LEAF: f64 = 4e-7;
 
@@ -43,9 +44,10 @@ impl Progress {
     }
 }
 
-/// One round of the challenger against the leader.
 #[derive(Default)]
 struct Trial {
+    /// The time that the challenger is given.
+    length: Duration,
     /// How far the challenger is behind.
     lag: BigInt,
     leader: Progress,
@@ -56,11 +58,11 @@ pub(super) struct Race {
     leader: Box<dyn Sparse>,
     challenger: Option<Box<dyn Sparse>>,
     trial: Option<Trial>,
-    /// Seconds that the challenger has earned and not used; negative after a costly copy.
+    /// Seconds that the challenger has earned and not used; negative after a trial.
     credit: f64,
     /// The credit needed to start the next trial.
     entry_cost: f64,
-    round: Duration,
+    hashlife_trial: Duration,
     /// All the leader's work since it took over.
     reign: Progress,
     rule: Rule,
@@ -88,7 +90,7 @@ impl Race {
             trial: None,
             credit: 0.0,
             entry_cost: trees[0].stored_leaves() as f64 * SECONDS_PER_LEAF,
-            round: FIRST_ROUND,
+            hashlife_trial: SHORTEST_TRIAL,
             reign: Progress::default(),
             rule: *rule,
             setup: setup.clone(),
@@ -97,8 +99,12 @@ impl Race {
     }
 
     fn lead(&mut self, run: &mut Run) -> Result<()> {
+        let turn = match &self.trial {
+            Some(trial) => TURN.min(trial.length),
+            None => TURN.max(self.reign.time / LEADER_PARTS),
+        };
         let (generations, time, outcome) =
-            timed(&mut *self.leader, run.remaining(), run, run.pause_at.min(Instant::now() + SLICE));
+            timed(&mut *self.leader, run.remaining(), run, run.pause_at.min(Instant::now() + turn));
         self.credit += (time / LEADER_PARTS).as_secs_f64();
         self.reign.add(&generations, time);
         if let Some(trial) = &mut self.trial {
@@ -131,11 +137,10 @@ impl Race {
     }
 
     /// Gives the challenger the leader's world.
-    fn copy_over(&mut self, trees: &Trees) -> Result<()> {
-        let other = if self.leader.kind() == EngineKind::Tiles { EngineKind::Hashlife } else { EngineKind::Tiles };
+    fn copy_over(&mut self, kind: EngineKind, trees: &Trees) -> Result<()> {
         self.challenger = Some(match self.challenger.take() {
             Some(mut challenger) => challenger.load(trees).map(|()| challenger)?,
-            None => start(other, &self.rule, trees, &halved(&self.setup))?,
+            None => start(kind, &self.rule, trees, &halved(&self.setup))?,
         });
         Ok(())
     }
@@ -143,59 +148,47 @@ impl Race {
     fn begin_trial(&mut self) -> Result<()> {
         let started = Instant::now();
         let trees = self.trees()?;
-        let expansion =
-            if self.leader.kind() == EngineKind::Tiles { 0.0 } else { trees[0].occupied_leaves() * SECONDS_PER_LEAF };
-        if expansion <= self.credit && self.copy_over(&trees).is_ok() {
-            self.trial = Some(Trial::default());
-        }
-        let spent = started.elapsed().as_secs_f64();
-        self.credit -= spent;
-        self.entry_cost = if self.trial.is_some() {
-            spent
+        let (kind, expansion, length) = if self.leader.kind() == EngineKind::Tiles {
+            self.hashlife_trial = (self.hashlife_trial * 3 / 2).min(LONGEST_TRIAL);
+            (EngineKind::Hashlife, 0.0, self.hashlife_trial)
         } else {
-            expansion.min(4.0 * self.credit.max(spent)).max(2.0 * self.entry_cost)
+            (EngineKind::Tiles, trees[0].occupied_leaves() * SECONDS_PER_LEAF, SHORTEST_TRIAL)
         };
+        if expansion <= self.credit && self.copy_over(kind, &trees).is_ok() {
+            self.trial = Some(Trial { length: length.max(started.elapsed() / 2), ..Trial::default() });
+            self.entry_cost = started.elapsed().as_secs_f64();
+        } else {
+            self.entry_cost = 2.0 * self.credit;
+        }
+        self.credit -= started.elapsed().as_secs_f64();
         Ok(())
     }
 
-    /// Lets the challenger use its credit, in requests no larger than the leader's.
-    fn challenge(&mut self, run: &mut Run, request: &BigUint) -> Result<()> {
-        let (Some(challenger), Some(trial)) = (&mut self.challenger, &mut self.trial) else { return Ok(()) };
-        let until = Instant::now() + SLICE.min(Duration::from_secs_f64(self.credit));
+    /// Gives the challenger as much time as the leader has had, in requests no larger than the leader's.
+    fn challenge(&mut self, run: &mut Run, request: &BigUint) {
+        let (Some(challenger), Some(trial)) = (&mut self.challenger, &mut self.trial) else { return };
         let to_go = (&trial.lag + BigInt::from(run.remaining().clone())).magnitude().min(request).clone();
-        if to_go.bits() == 0 {
-            return Ok(());
+        let turn = trial.leader.time.saturating_sub(trial.challenger.time);
+        if to_go.bits() == 0 || turn.is_zero() {
+            return;
         }
-        let (generations, time, outcome) = timed(&mut **challenger, &to_go, run, until);
+        let (generations, time, outcome) = timed(&mut **challenger, &to_go, run, Instant::now() + turn);
         self.credit -= time.as_secs_f64();
         trial.challenger.add(&generations, time);
         trial.lag -= BigInt::from(generations);
         // Hashlife shows nothing while a long leap is in hand, so its lead is judged over its whole reign.
         let is_hashlife = self.leader.kind() == EngineKind::Hashlife;
         let to_beat = trial.leader.rate().max(if is_hashlife { self.reign.rate() } else { 0.0 });
-        let is_faster = trial.challenger.rate() > 1.25 * to_beat;
         if outcome.is_err() {
-            (self.challenger, self.trial, self.entry_cost) =
-                (None, None, 4.0 * self.entry_cost.max(self.round.as_secs_f64()));
-        } else if trial.lag.sign() == Sign::Minus && is_faster {
+            (self.challenger, self.trial) = (None, None);
+            self.entry_cost = 4.0 * self.entry_cost.max(TURN.as_secs_f64());
+        } else if trial.lag.sign() != Sign::Plus && trial.challenger.rate() > 1.25 * to_beat {
             run.completed(trial.lag.magnitude().clone());
-            self.swap();
-        } else if trial.lag.sign() == Sign::Minus
-            || trial.challenger.time.as_secs_f64() >= self.round.as_secs_f64().max(2.0 * self.entry_cost)
-        {
-            (self.trial, self.round) = (None, (self.round * 3 / 2).min(LONGEST_ROUND));
-            if is_faster && self.copy_over(&self.trees()?).is_ok() {
-                self.swap();
-            }
-        }
-        Ok(())
-    }
-
-    fn swap(&mut self) {
-        if let Some(challenger) = &mut self.challenger {
             std::mem::swap(&mut self.leader, challenger);
+            (self.trial, self.reign) = (None, Progress::default());
+        } else if trial.leader.time >= trial.length {
+            self.trial = None;
         }
-        (self.trial, self.reign) = (None, Progress::default());
     }
 }
 
@@ -232,11 +225,9 @@ impl Engine for Race {
         loop {
             self.lead(run)?;
             if !self.is_settled && !run.is_cancelled() {
-                if self.trial.is_none() && self.credit >= self.entry_cost.max((SLICE / LEADER_PARTS).as_secs_f64()) {
+                self.challenge(run, &request);
+                if self.trial.is_none() && self.credit >= self.entry_cost.max((TURN / LEADER_PARTS).as_secs_f64()) {
                     self.begin_trial()?;
-                }
-                if self.credit > 0.0 {
-                    self.challenge(run, &request)?;
                 }
             }
             if run.should_return() {
