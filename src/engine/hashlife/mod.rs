@@ -98,14 +98,17 @@ impl<const PLANES: usize> Hashlife<PLANES> {
     }
 
     /// The next leap, its generations, and the exponent of a power of two that is not less.
+    ///
+    /// The binary digits of what remains are taken from the lowest up. Leaps then only ever double, and the small
+    /// ones are made while a growing pattern is still small.
     fn plan(&self, run: &Run) -> (Leap, BigUint, u32) {
-        let exponent_of = |number: &BigUint| number.bits().saturating_sub(1) as u32;
-        let allowed = exponent_of(&self.elapsed).max(FIRST_EXPONENT).min(self.ceiling.unwrap_or(u32::MAX));
-        let few = run.remaining_up_to(Leap::BASE + 1);
-        if few <= Leap::BASE && few.next_power_of_two().ilog2() <= allowed {
-            return (Leap::exactly(few), few.into(), few.next_power_of_two().ilog2());
+        let doublings = self.elapsed.bits().saturating_sub(1) as u32;
+        let allowed = doublings.max(FIRST_EXPONENT).min(self.ceiling.unwrap_or(u32::MAX));
+        let odd = run.remaining().iter_u32_digits().next().unwrap_or(0) % Leap::BASE;
+        if odd > 0 && odd.next_power_of_two().ilog2() <= allowed {
+            return (Leap::exactly(odd), odd.into(), odd.next_power_of_two().ilog2());
         }
-        let exponent = exponent_of(run.remaining()).min(allowed);
+        let exponent = (run.remaining().trailing_zeros().unwrap_or(0) as u32).min(allowed);
         (Leap::power_of_two(exponent), BigUint::from(1u32) << exponent, exponent)
     }
 
