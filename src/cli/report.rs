@@ -6,29 +6,33 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use serde_json::{Value, json};
 
-use crate::engine::Simulation;
+use crate::engine::{EngineKind, Simulation};
 use crate::error::Result;
 use crate::numbers::{grouped, rounded};
 use crate::world::{Census, World};
 
 pub(super) struct Report<'a> {
     start: &'a World,
-    simulation: &'a Simulation,
+    engine: EngineKind,
+    adapter: Option<String>,
+    generation: BigUint,
     census: Census,
     time: Duration,
 }
 
 impl<'a> Report<'a> {
-    pub(super) fn new(start: &'a World, simulation: &'a Simulation, time: Duration) -> Result<Self> {
-        Ok(Self { start, simulation, census: simulation.census()?, time })
+    pub(super) fn new(start: &'a World, simulation: &Simulation, time: Duration) -> Result<Self> {
+        let (engine, adapter, generation) =
+            (simulation.engine(), simulation.adapter(), simulation.generation().clone());
+        Ok(Self { start, engine, adapter, generation, census: simulation.census()?, time })
     }
 
     pub(super) fn json(&self) -> Value {
         let Census { population, obstacles, bounds } = &self.census;
         json!({
-            "engine": self.simulation.engine().name(),
+            "engine": self.engine.name(),
             "rule": self.start.rule.to_string(),
-            "generation": self.simulation.generation().to_string(),
+            "generation": self.generation.to_string(),
             "population": population.to_string(),
             "obstacles": obstacles.to_string(),
             "bounds": bounds.as_ref().map(|bounds| json!({
@@ -38,26 +42,26 @@ impl<'a> Report<'a> {
                 "height": bounds.height.to_string(),
             })),
             "seconds": self.time.as_secs_f64(),
-            "adapter": self.simulation.adapter(),
+            "adapter": self.adapter.as_ref(),
         })
     }
 
     pub(super) fn text(&self) -> String {
         let Census { population, obstacles, bounds } = self.census.clone();
-        let engine = self.simulation.engine();
+        let engine = self.engine;
         let bounds = bounds
             .map(|area| format!("{} x {} from ({}, {})", grouped(area.width), grouped(area.height), area.x, area.y));
         let lines = [
             (
                 "engine",
                 Some(
-                    self.simulation
-                        .adapter()
+                    self.adapter
+                        .as_ref()
                         .map_or_else(|| engine.to_string(), |adapter| format!("{engine} on {adapter}")),
                 ),
             ),
             ("world", Some(format!("{}, {}", self.start.rule, self.start.topology))),
-            ("generation", Some(grouped(self.simulation.generation().clone()))),
+            ("generation", Some(grouped(self.generation.clone()))),
             ("population", Some(grouped(population))),
             ("obstacles", (obstacles != BigUint::ZERO).then(|| grouped(obstacles))),
             ("bounds", bounds),
@@ -69,8 +73,7 @@ impl<'a> Report<'a> {
     }
 
     fn speed(&self) -> Option<String> {
-        let generations =
-            (self.simulation.generation() - &self.start.generation).to_f64().filter(|&made| made > 0.0)?;
+        let generations = (&self.generation - &self.start.generation).to_f64().filter(|&made| made > 0.0)?;
         let seconds = self.time.as_secs_f64();
         let rate = generations / seconds;
         let updates =

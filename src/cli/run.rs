@@ -76,11 +76,14 @@ pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
     if is_partial {
         tell(&stopped);
     }
+    let report = Report::new(&start, &simulation, time)?;
     let world = (args.output.is_some() || args.ascii.is_some()).then(|| simulation.world()).transpose()?;
+    // Saving needs memory too.
+    drop(simulation);
     if let (Some(destination), Some(world)) = (&destination, &world) {
         save(destination, world, time)?;
         if is_partial {
-            tell(format_args!("saved generation {} to {}", simulation.generation(), destination.path().display()));
+            tell(format_args!("saved generation {} to {}", world.generation, destination.path().display()));
         }
     }
     if let Some(world) = world.as_ref().filter(|_| prints_rle) {
@@ -90,7 +93,6 @@ pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
     if let (Some(symbols), Some(world)) = (args.ascii, &world) {
         format::write_ascii(world, symbols, &mut Results, Budget::default())?;
     }
-    let report = Report::new(&start, &simulation, time)?;
     match (args.json, prints_rle || args.ascii.is_some()) {
         (true, _) => writeln!(Results, "{}", report.json())?,
         (false, true) => tell(report.text()),

@@ -14,7 +14,7 @@ use super::tiles::Tiles;
 use super::{Engine, EngineKind, Run, Setup, Sparse, Trees, hashlife};
 use crate::error::{ErrorKind, Result};
 use crate::memory::Budget;
-use crate::world::{Layers, Rule};
+use crate::world::{Census, Layers, Rule};
 
 /// The longest turn during a trial, and the shortest between trials.
 const TURN: Duration = Duration::from_millis(10);
@@ -234,6 +234,10 @@ impl Engine for Race {
                 return Ok(());
             }
         }
+    }
+
+    fn census(&self) -> Result<Census> {
+        self.leader.census()
     }
 
     fn layers(&self) -> Result<Layers> {

@@ -153,6 +153,9 @@ impl<const PLANES: usize> Hashlife<PLANES> {
     }
 
     fn make_room(&mut self, exponent: u32, run: &Run) -> Result<()> {
+        if self.store.rebalance() {
+            return Ok(());
+        }
         // A leap that has not once fitted is halved straight away, to spare a second failure.
         let was_alone = self.calm_leaps == 0;
         if was_alone && exponent == 0 && self.started_clean {
@@ -174,10 +177,18 @@ fn inner_half(frame: &Frame) -> Frame {
 impl<const PLANES: usize> Sparse for Hashlife<PLANES> {
     fn load(&mut self, trees: &Trees) -> Result<()> {
         let planes = std::array::from_fn(|plane| &*trees[plane]);
-        let id = self.store.import(planes).or_else(|Full| {
-            self.store.collect(Id::EMPTY, false, None);
-            self.store.import(planes).map_err(|Full| self.budget.exhausted())
-        })?;
+        let mut is_clean = false;
+        let id = loop {
+            match self.store.import(planes) {
+                Ok(id) => break id,
+                Err(Full) if self.store.rebalance() => {}
+                Err(Full) if is_clean => return Err(self.budget.exhausted()),
+                Err(Full) => {
+                    self.store.collect(Id::EMPTY, false, None);
+                    is_clean = true;
+                }
+            }
+        };
         self.root = Root { id, frame: trees[0].frame().clone() };
         (self.elapsed, self.started_clean) = (BigUint::ZERO, false);
         Ok(())

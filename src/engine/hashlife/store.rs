@@ -113,16 +113,30 @@ impl Item for Node {
 pub(super) struct Store<const PLANES: usize> {
     pub(super) leaves: Table<Planes<PLANES>>,
     pub(super) nodes: Table<Node>,
+    bytes: u64,
 }
 
 impl<const PLANES: usize> Store<PLANES> {
     pub(super) fn new(budget: Budget) -> Self {
-        // Runs make about three nodes for each leaf. What is left over is for the marks of a collection.
-        let leaf_percent = if PLANES == 1 { 55 } else { 68 };
-        Self {
-            leaves: Table::new(budget.0 / 100 * leaf_percent),
-            nodes: Table::new(budget.0 / 100 * (96 - leaf_percent)),
+        // What is left over is for the marks of a collection.
+        let bytes = budget.0 / 100 * 96;
+        Self { leaves: Table::new(bytes / 2), nodes: Table::new(bytes / 2), bytes }
+    }
+
+    /// Shares the memory out as the tables are using it, and says whether that has made much room in both.
+    /// Some patterns are nearly all leaves, and others nearly all nodes.
+    pub(super) fn rebalance(&mut self) -> bool {
+        // The floor leaves the lesser table room to grow.
+        let [leaves, nodes] = [self.leaves.bytes(), self.nodes.bytes()].map(|used| used + self.bytes / 32);
+        if leaves + nodes > self.bytes {
+            return false;
         }
+        let for_leaves = (u128::from(self.bytes) * u128::from(leaves) / u128::from(leaves + nodes)) as u64;
+        let before = [self.leaves.most_items(), self.nodes.most_items()];
+        self.leaves.limit_to(for_leaves);
+        self.nodes.limit_to(self.bytes - for_leaves);
+        let after = [(self.leaves.len(), self.leaves.most_items()), (self.nodes.len(), self.nodes.most_items())];
+        after.iter().all(|&(used, most)| most > used + used / 8) && after.map(|(_, most)| most) != before
     }
 
     #[inline(always)]

@@ -32,12 +32,30 @@ pub(super) struct Table<T> {
 const FIRST_SLOTS: usize = 1 << 10;
 
 impl<T: Item> Table<T> {
-    /// A table that, slots included, stays within `bytes`.
     pub(super) fn new(bytes: u64) -> Self {
+        let mut table = Self {
+            items: vec![T::zeroed()],
+            slots: vec![0; FIRST_SLOTS],
+            grow_at: 0,
+            most_items: 0,
+            pending: Vec::new(),
+        };
+        table.limit_to(bytes);
+        table
+    }
+
+    /// Keeps the table, slots included, from growing past `bytes`, and gives back what it has used beyond them.
+    pub(super) fn limit_to(&mut self, bytes: u64) {
         let fitting =
             |slot_bits: u32| (bytes.saturating_sub(4 << slot_bits) / size_of::<T>() as u64).min(1 << (slot_bits - 1));
-        let most_items = (FIRST_SLOTS.ilog2()..=31).map(fitting).max().unwrap_or(0) as usize;
-        Self { items: vec![T::zeroed()], slots: vec![0; FIRST_SLOTS], grow_at: 0, most_items, pending: Vec::new() }
+        self.most_items = (self.slots.len().ilog2()..=31).map(fitting).max().unwrap_or(0) as usize;
+        self.items.shrink_to(self.most_items);
+        self.grow_at = 0;
+    }
+
+    /// What the items and the slots take now.
+    pub(super) fn bytes(&self) -> u64 {
+        (size_of_val(&self.items[..]) + size_of_val(&self.slots[..])) as u64
     }
 
     pub(super) fn len(&self) -> usize {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxHashMap;
 
 use super::tile::{Around, COLUMNS, Cells, HALO, SIDE};
@@ -12,7 +12,7 @@ use crate::engine::logic::block::{BLOCK_SIDE, Block};
 use crate::error::{Error, Result};
 use crate::memory::{self, Budget};
 use crate::world::bitmap::add_bits;
-use crate::world::geometry::Point;
+use crate::world::geometry::{Point, Rect};
 use crate::world::tree::{LEAF_LEVEL, LEAF_SIDE, Quadtree, ScatterBuilder, Window};
 
 /// The column and row of a tile, counted from the origin.
@@ -107,6 +107,24 @@ impl Matrix {
             builder.add_rows(column * SIDE as i64 - HALO as i64, row * SIDE as i64, &cells.0)?;
         }
         builder.finish(&self.origin)
+    }
+
+    /// Population and bounds, without the memory that a quadtree would take.
+    pub(super) fn measure(&self) -> (BigUint, Option<Rect>) {
+        let (mut population, mut first, mut last) = (0, [i64::MAX; 2], [i64::MIN; 2]);
+        for (Cells(rows), (column, row)) in
+            self.cells[0].iter().zip(&self.places).filter(|(cells, _)| !cells.is_empty())
+        {
+            population += rows.iter().map(|row| u64::from(row.count_ones())).sum::<u64>();
+            let across = rows.iter().fold(0, |all, row| all | row) >> HALO;
+            let down = rows.iter().rev().fold(0, |all, &row| all << 1 | u64::from(row != 0));
+            for (axis, (tile, occupied)) in [(column, across), (row, down)].into_iter().enumerate() {
+                first[axis] = first[axis].min(tile * SIDE as i64 + i64::from(occupied.trailing_zeros()));
+                last[axis] = last[axis].max(tile * SIDE as i64 + i64::from(occupied.ilog2()));
+            }
+        }
+        let [first, last] = [first, last].map(|[x, y]| self.origin.plus(&Point::new(x, y)));
+        (population.into(), (population > 0).then(|| Rect::spanning(first, &last)))
     }
 
     fn too_many(&self) -> Error {

@@ -18,7 +18,7 @@ use super::logic::simd::Stepper;
 use super::{Engine, EngineKind, Run, Setup, Sparse, Trees};
 use crate::error::Result;
 use crate::memory::Budget;
-use crate::world::{Layer, Layers, Rule};
+use crate::world::{Census, Layer, Layers, Rule};
 
 /// Tiles in a word of the set of those awake.
 const BATCH: usize = 64;
@@ -165,6 +165,11 @@ impl Engine for Tiles {
                 }
             }
         })
+    }
+
+    fn census(&self) -> Result<Census> {
+        let (population, bounds) = self.matrix.measure();
+        Ok(Census { population, bounds, obstacles: self.matrix.obstacle_tree.population() })
     }
 
     fn layers(&self) -> Result<Layers> {

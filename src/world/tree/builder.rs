@@ -1,26 +1,61 @@
 //! Makes a tree from its leaves up, storing equal squares once.
 
-use indexmap::IndexSet;
+use std::hash::{BuildHasher, Hash};
+
+use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::{BLANK_LEAF, Frame, Id, Leaf, Quadtree};
 use crate::error::Result;
 use crate::memory::Budget;
 
+/// A list without repeats. Unlike a set, it becomes the tree's own list without being copied.
+struct Distinct<T> {
+    items: Vec<T>,
+    /// Indices with part of their items' hashes, so that growing the table does not read the items again.
+    indices: HashTable<(u32, u32)>,
+}
+
+impl<T: Copy + Eq + Hash> Distinct<T> {
+    fn starting_with(empty: T) -> Self {
+        let mut list = Self { items: Vec::new(), indices: HashTable::new() };
+        list.index_of(&empty);
+        list
+    }
+
+    fn index_of(&mut self, item: &T) -> usize {
+        let hash = FxBuildHasher.hash_one(item) as u32;
+        let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let is_item = |&(index, known): &(u32, u32)| known == hash && self.items[index as usize] == *item;
+        let entry = self.indices.entry(spread(hash), is_item, |&(_, hash)| spread(hash));
+        let inserted = entry.or_insert_with(|| {
+            self.items.push(*item);
+            (self.items.len() as u32 - 1, hash)
+        });
+        inserted.get().0 as usize
+    }
+
+    fn bytes(&self) -> usize {
+        /// A table slot with its slack, and an entry in the caller's memo.
+        const OVERHEAD: usize = 36;
+        self.items.len() * (size_of::<T>() + OVERHEAD)
+    }
+}
+
 pub(crate) struct TreeBuilder {
-    leaves: IndexSet<Leaf, FxBuildHasher>,
-    nodes: IndexSet<[Id; 4], FxBuildHasher>,
+    leaves: Distinct<Leaf>,
+    nodes: Distinct<[Id; 4]>,
     budget: Budget,
 }
 
 impl TreeBuilder {
     pub(crate) fn new(budget: Budget) -> Self {
-        Self { leaves: IndexSet::from_iter([BLANK_LEAF]), nodes: IndexSet::from_iter([[Id::EMPTY; 4]]), budget }
+        Self { leaves: Distinct::starting_with(BLANK_LEAF), nodes: Distinct::starting_with([Id::EMPTY; 4]), budget }
     }
 
     pub(crate) fn leaf(&mut self, leaf: &Leaf) -> Result<Id> {
         self.check_memory(0)?;
-        Ok(Id::leaf(self.leaves.insert_full(*leaf).0))
+        Ok(Id::leaf(self.leaves.index_of(leaf)))
     }
 
     pub(crate) fn node(&mut self, quarters: [Id; 4]) -> Result<Id> {
@@ -28,22 +63,18 @@ impl TreeBuilder {
             return Ok(Id::EMPTY);
         }
         self.check_memory(0)?;
-        Ok(Id::node(self.nodes.insert_full(quarters).0))
+        Ok(Id::node(self.nodes.index_of(&quarters)))
     }
 
     /// Fails once the squares, with `beside` bytes that the caller holds, pass the budget.
     pub(crate) fn check_memory(&self, beside: usize) -> Result<()> {
-        // A stored hash, a table slot with its slack, and an entry in the caller's memo.
-        const OVERHEAD: usize = 48;
-        if self.leaves.len().max(self.nodes.len()) >= Id::INDEX_LIMIT {
+        if self.leaves.items.len().max(self.nodes.items.len()) >= Id::INDEX_LIMIT {
             return Err(self.budget.exhausted());
         }
-        let leaves = self.leaves.len() * (size_of::<Leaf>() + OVERHEAD);
-        self.budget.check(leaves + self.nodes.len() * (size_of::<[Id; 4]>() + OVERHEAD) + beside)
+        self.budget.check(self.leaves.bytes() + self.nodes.bytes() + beside)
     }
 
     pub(crate) fn finish(self, root: Id, frame: Frame) -> Quadtree {
-        let (leaves, nodes) = (self.leaves.into_iter().collect(), self.nodes.into_iter().collect());
-        Quadtree { leaves, nodes, root, frame, densities: Default::default() }
+        Quadtree { leaves: self.leaves.items, nodes: self.nodes.items, root, frame, densities: Default::default() }
     }
 }
