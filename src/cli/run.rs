@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -16,12 +17,12 @@ use super::output::{Results, tell, warn};
 use super::report::Report;
 use super::world_args::{EngineArgs, WorldArgs};
 use super::{Usage, values};
-use crate::engine::Simulation;
+use crate::engine::{EngineKind, Setup, Simulation};
 use crate::error::ErrorKind;
 use crate::format::{self, Destination, Format};
 use crate::memory::Budget;
 use crate::numbers::{abridged, parse_count};
-use crate::world::{Layers, World};
+use crate::world::{Layers, Topology, World};
 
 const INTERRUPTED: u8 = 130;
 static CANCEL: AtomicBool = AtomicBool::new(false);
@@ -51,18 +52,13 @@ pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
         bail!(Usage("there is nothing to run: give a PATTERN, or --grid WxH with --soup DENSITY"));
     }
     let prints_rle = args.output.as_deref() == Some(Path::new("-"));
-    let destination = args.output.as_deref().filter(|_| !prints_rle).map(Destination::new).transpose()?;
+    let destination = args.output.as_deref().filter(|_| !prints_rle).map(Destination::new).transpose()?.map(Arc::new);
     let setup = args.engine.setup();
     let mut start = args.world.build(setup.budget)?;
-    let mut simulation = Simulation::with_setup(&start, &setup)?;
+    let mut simulation = load(&start, &setup, &args.generations)?;
     start.layers = Layers::default();
 
-    // Until here Ctrl-C simply ends the program, as a second one still does.
-    ctrlc::set_handler(|| {
-        if CANCEL.swap(true, Ordering::Relaxed) {
-            std::process::exit(INTERRUPTED.into());
-        }
-    })?;
+    catch_ctrl_c(destination.clone())?;
     let started = Instant::now();
     let outcome = step(&mut simulation, &args.generations);
     let time = started.elapsed();
@@ -78,6 +74,7 @@ pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
     }
     let report = Report::new(&start, &simulation, time)?;
     let world = (args.output.is_some() || args.ascii.is_some()).then(|| simulation.world()).transpose()?;
+    let world = world.map(|world| World { topology: start.topology, ..world });
     // Saving needs memory too.
     drop(simulation);
     if let (Some(destination), Some(world)) = (&destination, &world) {
@@ -98,7 +95,30 @@ pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
         (false, true) => tell(report.text()),
         (false, false) => writeln!(Results, "{}", report.text())?,
     }
-    Ok(ExitCode::from(if is_partial { INTERRUPTED } else { 0 }))
+    Ok(ExitCode::from(if CANCEL.load(Ordering::Relaxed) { INTERRUPTED } else { 0 }))
+}
+
+/// A conversion needs no bitmap, so a pattern on a vast grid is held as it would be on the plane.
+fn load(world: &World, setup: &Setup, generations: &BigUint) -> crate::Result<Simulation> {
+    Simulation::with_setup(world, setup).or_else(|error| {
+        let only_converts = *generations == BigUint::ZERO && setup.engine == EngineKind::Auto;
+        if !only_converts || error.kind() != ErrorKind::OutOfMemory || world.topology == Topology::Unbounded {
+            return Err(error);
+        }
+        Simulation::with_setup(&World { topology: Topology::Unbounded, ..world.clone() }, setup).map_err(|_| error)
+    })
+}
+
+/// Until this is called, Ctrl-C simply ends the program.
+fn catch_ctrl_c(destination: Option<Arc<Destination>>) -> Result<()> {
+    Ok(ctrlc::set_handler(move || {
+        if CANCEL.swap(true, Ordering::Relaxed) {
+            destination.iter().for_each(|destination| destination.abandon());
+            std::process::exit(INTERRUPTED.into());
+        } else if destination.is_some() {
+            tell("\nsaving before stopping; Ctrl-C again quits without saving");
+        }
+    })?)
 }
 
 fn step(simulation: &mut Simulation, generations: &BigUint) -> crate::Result<()> {

@@ -109,9 +109,10 @@ impl WorldArgs {
     /// Reads the files, and prints their warnings.
     pub(super) fn build(&self, budget: Budget) -> Result<World> {
         let edges = self.edges.or(self.grid.map(|_| Edges::Torus));
+        let (rule, suffix) = self.rule.as_deref().map(format::parse_rule).transpose()?.unzip();
         let options = ReadOptions {
-            rule: self.rule.as_deref().map(str::parse).transpose()?,
-            topology: edges.and_then(|edges| edges.on(self.grid)),
+            rule,
+            topology: edges.and_then(|edges| edges.on(self.grid)).or(suffix.flatten()),
             memory: Some(budget.0),
         };
         let mut world = match self.pattern() {
@@ -130,10 +131,17 @@ impl WorldArgs {
             world = world.with_soup(area()?, density, seed)?;
             world.layers.live = merged(&world.layers.live, &pattern, budget)?;
         }
+        if self.obstacles.is_some() && !world.layers.obstacles.is_blank() {
+            output::warn("--obstacles replaces those in the file");
+        }
         match &self.obstacles {
             Some(Obstacles::Random(density)) => world = world.with_random_obstacles(area()?, *density, seed)?,
             Some(Obstacles::Pattern(path)) => {
-                let options = ReadOptions { rule: Some(world.rule), topology: Some(world.topology), ..options };
+                let options = ReadOptions {
+                    rule: Some(world.rule),
+                    topology: Some(area().map_or(Topology::Unbounded, Topology::Bounded)),
+                    ..options
+                };
                 let mask = load(path, &options)?.layers;
                 world.layers.obstacles = merged(&mask.live, &mask.obstacles, budget)?;
             }

@@ -62,6 +62,11 @@ type Trees = [Arc<Quadtree>; 2];
 trait Sparse: Engine {
     /// Replaces the world with one that has the same obstacles. After an error the engine is of no further use.
     fn load(&mut self, trees: &Trees) -> Result<()>;
+
+    /// Whether lack of memory is slowing it down.
+    fn is_crowded(&self) -> bool;
+
+    fn raise_budget(&mut self, budget: Budget);
 }
 
 /// A finished generation that another thread can draw while the engine goes on.

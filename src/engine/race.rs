@@ -76,7 +76,7 @@ impl Race {
         // A pattern that repeats nothing in space is probably chaotic.
         let is_varied = trees[0].stored_leaves() as f64 >= 0.9 * trees[0].occupied_leaves();
         let kind = if is_varied { EngineKind::Tiles } else { EngineKind::Hashlife };
-        let (leader, is_settled) = match start(kind, rule, trees, &halved(setup)) {
+        let (leader, is_settled) = match start(kind, rule, trees, &shared(setup)) {
             Ok(leader) => (leader, false),
             Err(_) => (
                 start(EngineKind::Hashlife, rule, trees, setup)
@@ -112,23 +112,12 @@ impl Race {
             trial.lag += BigInt::from(generations.clone());
         }
         run.completed(generations);
-        match outcome {
-            Err(error) if error.kind() == ErrorKind::OutOfMemory => {
-                self.find_room().map_err(|_| self.setup.budget.exhausted())
-            }
-            other => other,
+        let is_short = outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::OutOfMemory);
+        if self.is_settled || !(is_short || self.leader.is_crowded()) {
+            return outcome;
         }
-    }
-
-    /// Gives the leader the challenger's memory too; after that, Hashlife may hold what tiles cannot.
-    fn find_room(&mut self) -> Result<()> {
-        let kind = match (self.is_settled, self.leader.kind()) {
-            (false, kind) => kind,
-            (true, EngineKind::Tiles) => EngineKind::Hashlife,
-            (true, _) => return Err(self.setup.budget.exhausted()),
-        };
         (self.challenger, self.trial, self.is_settled) = (None, None, true);
-        self.leader = start(kind, &self.rule, &self.trees()?, &self.setup)?;
+        self.leader.raise_budget(self.setup.budget);
         Ok(())
     }
 
@@ -140,7 +129,7 @@ impl Race {
     fn copy_over(&mut self, kind: EngineKind, trees: &Trees) -> Result<()> {
         self.challenger = Some(match self.challenger.take() {
             Some(mut challenger) => challenger.load(trees).map(|()| challenger)?,
-            None => start(kind, &self.rule, trees, &halved(&self.setup))?,
+            None => start(kind, &self.rule, trees, &shared(&self.setup))?,
         });
         Ok(())
     }
@@ -167,7 +156,12 @@ impl Race {
     /// Gives the challenger as much time as the leader has had, in requests no larger than the leader's.
     fn challenge(&mut self, run: &mut Run, request: &BigUint) {
         let (Some(challenger), Some(trial)) = (&mut self.challenger, &mut self.trial) else { return };
-        let to_go = (&trial.lag + BigInt::from(run.remaining().clone())).magnitude().min(request).clone();
+        // A challenger that got ahead during a request that was then given up may be past the end of this one.
+        let Ok(to_go) = BigUint::try_from(&trial.lag + BigInt::from(run.remaining().clone())) else {
+            self.trial = None;
+            return;
+        };
+        let to_go = to_go.min(request.clone());
         let turn = trial.leader.time.saturating_sub(trial.challenger.time);
         if to_go.bits() == 0 || turn.is_zero() {
             return;
@@ -192,8 +186,9 @@ impl Race {
     }
 }
 
-fn halved(setup: &Setup) -> Setup {
-    Setup { budget: Budget(setup.budget.0 / 2), ..setup.clone() }
+/// A third each for the leader, the challenger, and the tree that passes between them.
+fn shared(setup: &Setup) -> Setup {
+    Setup { budget: Budget(setup.budget.0 / 3), ..setup.clone() }
 }
 
 fn start(kind: EngineKind, rule: &Rule, trees: &Trees, setup: &Setup) -> Result<Box<dyn Sparse>> {

@@ -23,7 +23,7 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
     while lines.advance()? {
         match lines.whole()? {
             "" => {}
-            comment if comment.starts_with('#') => draft.add_hash_comment(comment)?,
+            comment if comment.starts_with('#') => draft.add_hash_line(comment)?,
             code if cells.is_none() => {
                 cells = Some(decode(&code.to_ascii_lowercase(), draft)?);
                 draft.world.metadata.name.get_or_insert_with(|| code.to_owned());

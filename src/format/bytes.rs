@@ -1,8 +1,8 @@
 //! From the bytes of a file to plain 8-bit text, as a stream: gzip, byte-order marks and UTF-16.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 
 use crate::error::{Error, Result};
 use crate::limits::FILE_BYTES;
@@ -41,7 +41,7 @@ pub(super) fn unwrap(mut stream: Stream<'_>) -> Result<Content<'_>> {
         }
         let whole = Limited { inner: Cursor::new(head.clone()).chain(stream), left: FILE_BYTES };
         if head.starts_with(GZIP) {
-            stream = Box::new(Gunzip(MultiGzDecoder::new(whole)));
+            stream = Box::new(Gunzip(Some(GzDecoder::new(BufReader::new(whole)))));
             continue;
         }
         return Ok(match head[..] {
@@ -75,11 +75,33 @@ pub(super) fn too_long() -> Error {
     Error::too_large(format!("the file is too large: the limit is {} unpacked", Size(FILE_BYTES)))
 }
 
-struct Gunzip<R>(MultiGzDecoder<R>);
+/// Reads one gzip member after another. Unlike flate2's own, it allows the padding that tapes and editors add.
+struct Gunzip<R>(Option<GzDecoder<BufReader<R>>>);
+
+impl<R: Read> Gunzip<R> {
+    fn read_members(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            if let count @ 1.. = member.read(buffer)? {
+                return Ok(count);
+            }
+            let is_padding = |byte: &&u8| **byte == 0 || byte.is_ascii_whitespace();
+            let rest = member.get_mut();
+            while let padding @ 1.. = rest.fill_buf()?.iter().take_while(is_padding).count() {
+                rest.consume(padding);
+            }
+            let has_more = !rest.fill_buf()?.is_empty();
+            self.0 = self.0.take().filter(|_| has_more).map(|member| GzDecoder::new(member.into_inner()));
+        }
+        Ok(0)
+    }
+}
 
 impl<R: Read> Read for Gunzip<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).map_err(|error| match error.kind() {
+        if buffer.is_empty() {
+            return Ok(0);
+        }
+        self.read_members(buffer).map_err(|error| match error.kind() {
             io::ErrorKind::UnexpectedEof => io::Error::other(Error::invalid("the gzip data is cut off before its end")),
             io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => {
                 io::Error::other(Error::invalid(format!("the gzip data is damaged: {error}")))

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use flate2::write::GzEncoder;
 use tempfile::NamedTempFile;
@@ -21,6 +22,8 @@ pub(crate) struct Destination {
     gzip: bool,
     /// A device or a pipe, which cannot be replaced and is written directly.
     is_stream: bool,
+    /// The file that is being written.
+    unfinished: Mutex<PathBuf>,
 }
 
 impl Destination {
@@ -38,7 +41,8 @@ impl Destination {
         let (format, gzip) = Format::named_by(path)?;
         let is_stream = existing.as_ref().is_some_and(|existing| !existing.is_file());
         let target = if is_stream { path.to_owned() } else { followed(path)? };
-        let destination = Self { shown: path.to_owned(), target, format, gzip, is_stream };
+        let destination =
+            Self { shown: path.to_owned(), target, format, gzip, is_stream, unfinished: Mutex::default() };
         if !is_stream {
             if existing.is_some() {
                 File::options().append(true).open(path)?;
@@ -63,11 +67,18 @@ impl Destination {
         self.replace(world, budget).map_err(|error| error.at(format_args!("cannot save to {}", self.shown.display())))
     }
 
+    /// Removes what a save has written so far, for a process that is about to exit in the middle of it.
+    pub(crate) fn abandon(&self) {
+        // There is no such file unless a save is under way.
+        let _ = fs::remove_file(&*self.unfinished.lock().unwrap_or_else(PoisonError::into_inner));
+    }
+
     fn replace(&self, world: &World, budget: Budget) -> Result<Vec<String>> {
         if self.is_stream {
             return self.write(world, budget, &File::options().write(true).open(&self.target)?);
         }
         let scratch = self.scratch_file()?;
+        *self.unfinished.lock().unwrap_or_else(PoisonError::into_inner) = scratch.path().to_owned();
         let warnings = self.write(world, budget, scratch.as_file())?;
         if let Ok(existing) = fs::metadata(&self.target) {
             scratch.as_file().set_permissions(existing.permissions())?;

@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::lines::{Line, Lines};
-use super::{apgcode, picture_rows, rle};
+use super::{apgcode, life, picture_rows, rle};
 use crate::error::{Error, Result};
 use crate::limits::COMMENT_BYTES;
 
@@ -30,7 +30,7 @@ pub(super) fn detect(lines: &mut Lines, draft: &mut Draft) -> Result<Syntax> {
     let mut kept = Vec::new();
     for (at, line) in head.into_iter().enumerate() {
         let text = line.text.trim_ascii();
-        let is_own_comment = text.starts_with(if syntax == Syntax::Plaintext { '!' } else { '#' });
+        let is_own_comment = text.starts_with('#') || (syntax == Syntax::Plaintext && text.starts_with('!'));
         if at >= start || is_own_comment || (text.is_empty() && !kept.is_empty()) {
             kept.push(line);
         } else if !text.is_empty() {
@@ -53,6 +53,7 @@ fn read_head(lines: &mut Lines) -> Result<(Vec<Line>, Option<Syntax>)> {
     let (mut head, mut bytes, mut content_lines) = (Vec::new(), 0, 0);
     while content_lines < SEARCHED_LINES && lines.advance()? {
         let text = if is_content(lines.text()) { lines.text() } else { lines.whole()? };
+        let embedded = rle::find_header(text).filter(|&at| at > 0 && is_content(text));
         let declared = declared_by(text)?;
         let ends_search = lines.continues() || (text.contains(['$', 'o']) && text.contains('!') && is_bare_rle(text));
         content_lines += usize::from(is_content(text));
@@ -63,7 +64,15 @@ fn read_head(lines: &mut Lines) -> Result<(Vec<Line>, Option<Syntax>)> {
             }
             content_lines = SEARCHED_LINES;
         }
-        head.push(lines.take());
+        let mut line = lines.take();
+        if let (None, Some(at)) = (declared, embedded) {
+            let (title, header) = line.text.trim_ascii().split_at(at);
+            head.push(Line { text: title.to_owned(), number: line.number, continues: false });
+            line.text = header.to_owned();
+            head.push(line);
+            return Ok((head, Some(Syntax::Rle)));
+        }
+        head.push(line);
         if declared.is_some() || ends_search {
             return Ok((head, declared));
         }
@@ -100,7 +109,7 @@ fn guess(head: &[Line], content: &[usize]) -> Result<(Syntax, usize)> {
             return Ok((Syntax::Apgcode, at));
         } else if line.parse::<u64>().is_ok() && text(nth + 1).parse::<u64>().is_ok() {
             return Ok((Syntax::Vaca, at));
-        } else if line.split_ascii_whitespace().map(|word| word.parse::<i64>().is_ok()).eq([true, true]) {
+        } else if life::coordinates(line).is_ok() {
             return Ok((Syntax::Life, at));
         } else if picture_rows::looks_like(line) && !(nth..content.len()).any(|nth| text(nth).contains('$')) {
             let has_block = first_comment("#P").is_some_and(|block| block < at);

@@ -11,7 +11,7 @@ use crate::limits::{COMMENT_BYTES, NUMBER_BITS};
 use crate::memory::{Budget, Size};
 use crate::world::geometry::Point;
 use crate::world::tree::Quadtree;
-use crate::world::{Grid, Layer, Layers, Topology, World};
+use crate::world::{Grid, Layer, Layers, Rule, Topology, World};
 
 /// How a file says where its cells are.
 pub(super) enum Anchor {
@@ -66,8 +66,7 @@ impl Draft {
 
     /// Takes a rule with its family and grid suffixes. A part that the options replace may be one we cannot run.
     pub(super) fn set_rule(&mut self, text: &str) -> Result<()> {
-        let (rule, grid) = text.split_once(':').map_or((text, None), |(rule, grid)| (rule, Some(grid)));
-        let (rule, family) = Family::split(rule.trim());
+        let (rule, family, grid) = split_rule(text);
         self.family = family;
         self.world.rule = match self.options.rule {
             Some(replacement) => replacement,
@@ -88,7 +87,15 @@ impl Draft {
         Ok(())
     }
 
-    /// Takes a `#` line of RLE or macrocell that is only there for people.
+    /// Takes a `#` line that states the rule or is only there for people.
+    pub(super) fn add_hash_line(&mut self, line: &str) -> Result<()> {
+        match stated_rule(line) {
+            Some(rule) => self.set_rule(rule),
+            None => self.add_hash_comment(line),
+        }
+    }
+
+    /// Takes a `#` line that is only there for people.
     pub(super) fn add_hash_comment(&mut self, line: &str) -> Result<()> {
         let after_hash = &line[1..];
         match after_hash.split_at_checked(1) {
@@ -133,7 +140,7 @@ impl Draft {
         Ok(())
     }
 
-    fn add_comment(&mut self, text: &str) -> Result<()> {
+    pub(super) fn add_comment(&mut self, text: &str) -> Result<()> {
         let text = self.counted(text)?;
         self.world.metadata.comments.push(text);
         Ok(())
@@ -194,6 +201,21 @@ impl Anchor {
             Self::Header { .. } => grid.corner(),
         }
     }
+}
+
+/// The rule proper, its family, and what follows the colon.
+pub(super) fn split_rule(text: &str) -> (&str, Family, Option<&str>) {
+    let (rule, grid) = text.split_once(':').map_or((text, None), |(rule, grid)| (rule, Some(grid)));
+    let (rule, family) = Family::split(rule.trim());
+    (rule, family, grid)
+}
+
+/// The rule on a line such as `#R 23/3` or `#Rule: HighLife`. Several words that are no rule are a remark.
+pub(super) fn stated_rule(line: &str) -> Option<&str> {
+    let (mark, rest) = line.split_at(line[1..].find(|c: char| !c.is_ascii_alphabetic())? + 1);
+    let rule = rest.trim_start_matches([' ', '\t', ':', '=']);
+    let is_remark = rule.contains(' ') && !rule.contains('/') && rule.parse::<Rule>().is_err();
+    (["#r", "#rule", "#rules"].contains(&mark.to_ascii_lowercase().as_str()) && !is_remark).then_some(rule)
 }
 
 /// A signed position or generation, within the limit.

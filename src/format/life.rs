@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::draft::{Anchor, Cells, Draft};
 use super::lines::Lines;
-use super::picture_rows::read_row;
+use super::picture_rows::RowReader;
 use super::source::Source;
 use crate::error::{Error, Result, quoted};
 use crate::limits::FLAT_COORDINATE;
@@ -16,21 +16,24 @@ use crate::world::{Rule, Topology};
 /// Files are often labelled with the wrong version, so each line is taken for what it is.
 pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
     let mut builder = ScatterBuilder::new(draft.budget);
+    let mut rows = RowReader::default();
     let (mut left, mut y) = (0, 0);
     while lines.advance()? {
         match lines.text().bytes().next() {
             None => {}
             Some(b'#') => {
                 let line = lines.whole()?;
-                let (mark, rest) = line.split_at_checked(2).unwrap_or((line, ""));
+                let (mark, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
                 match mark.to_ascii_uppercase().as_str() {
-                    "#L" if line.to_ascii_lowercase().starts_with("#life") => {}
+                    mark if mark.starts_with("#LIFE") => {}
                     "#P" if rest.is_empty() => (left, y) = (0, 0),
                     "#P" => (left, y) = coordinates(rest)?,
                     "#N" if rest.is_empty() => draft.set_rule("")?,
-                    "#R" => draft.set_rule(rest)?,
-                    "#D" | "#C" => draft.add_labelled_comment(rest.strip_prefix(' ').unwrap_or(rest))?,
-                    _ => draft.add_hash_comment(line)?,
+                    mark if mark.starts_with("#P") && coordinates(&line[2..]).is_ok() => {
+                        (left, y) = coordinates(&line[2..])?
+                    }
+                    "#D" | "#C" => draft.add_labelled_comment(rest)?,
+                    _ => draft.add_hash_line(line)?,
                 }
             }
             Some(b'0'..=b'9' | b'-' | b'+') => {
@@ -38,7 +41,7 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
                 builder.add(x, y, 1)?;
             }
             Some(_) => {
-                read_row(lines, |x, length| {
+                rows.read(lines, |x, length| {
                     (0..length)
                         .step_by(64)
                         .try_for_each(|done| builder.add(left + x + done, y, bit_range(0..length - done)))
@@ -50,7 +53,7 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
     Ok(Cells::live(builder.finish(&Point::default())?, Anchor::Absolute))
 }
 
-fn coordinates(text: &str) -> Result<(i64, i64)> {
+pub(super) fn coordinates(text: &str) -> Result<(i64, i64)> {
     let mut numbers = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty()).map(str::parse::<i64>);
     match (numbers.next(), numbers.next(), numbers.next()) {
         (Some(Ok(x)), Some(Ok(y)), None) if x.unsigned_abs().max(y.unsigned_abs()) < FLAT_COORDINATE as u64 => {

@@ -9,6 +9,7 @@ use crate::memory::Size;
 
 /// Longer lines come in pieces of about this many bytes.
 const PIECE: usize = 1 << 20;
+const FENCE: &str = "```";
 
 #[derive(Default)]
 pub(super) struct Line {
@@ -59,6 +60,10 @@ impl<'a> Lines<'a> {
             )));
         }
         Ok(self.text())
+    }
+
+    pub(super) fn indentation(&self) -> usize {
+        self.current.text.len() - self.current.text.trim_ascii_start().len()
     }
 
     pub(super) fn number(&self) -> u64 {
@@ -136,12 +141,18 @@ impl<'a> Lines<'a> {
         if starts_line && text[..quoting].contains('>') {
             text.drain(..quoting);
         }
-        let start = text.trim_ascii_start();
-        if starts_line && start.starts_with("```") {
-            self.closed = self.in_fence;
-            self.in_fence = true;
-            return text.clear();
+        if let Some(rest) = text.trim_ascii().strip_prefix(FENCE).filter(|_| starts_line) {
+            let is_language = rest.chars().all(char::is_alphanumeric);
+            self.closed = std::mem::replace(&mut self.in_fence, true);
+            *text = if is_language || self.closed { String::new() } else { rest.to_owned() };
         }
+        if let Some(before) =
+            text.trim_ascii_end().strip_suffix(FENCE).filter(|_| self.in_fence && !text.starts_with(['#', '!']))
+        {
+            text.truncate(before.len());
+            self.closed = true;
+        }
+        let start = text.trim_ascii_start();
         let is_comment = start.starts_with('#') || (start.starts_with('!') && !start.starts_with("!["));
         if is_comment || memchr::memchr(b'[', text.as_bytes()).is_none() {
             return;

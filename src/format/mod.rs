@@ -126,6 +126,12 @@ pub struct Loaded {
     pub warnings: Vec<String>,
 }
 
+/// A rule as files give it, with any family and grid suffixes.
+pub(crate) fn parse_rule(text: &str) -> Result<(Rule, Option<Topology>)> {
+    let (rule, _, grid) = draft::split_rule(text);
+    Ok((rule.parse()?, grid.map(Topology::from_suffix).transpose()?))
+}
+
 /// Reads a pattern file.
 pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
     let name = path.as_ref().display().to_string();

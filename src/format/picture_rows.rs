@@ -15,25 +15,47 @@ fn is_live(symbol: char) -> bool {
 pub(super) fn looks_like(line: &str) -> bool {
     let cells = line.chars().filter(|&symbol| symbol == '.' || is_live(symbol)).count();
     let is_counted = line.contains(['$', '!']) || line.contains(|c: char| ('1'..='9').contains(&c) || c == 'b');
-    cells > 0 && (cells == line.len() || (line.contains('.') && !is_counted && 2 * cells >= line.len()))
+    cells > 0
+        && (cells + line.matches(' ').count() == line.len()
+            || (line.contains('.') && !is_counted && 2 * cells >= line.len()))
 }
 
-/// Reads the current line to its end, giving `live` the start and length of each run. Returns the row's width.
-pub(super) fn read_row(lines: &mut Lines, mut live: impl FnMut(i64, i64) -> Result<()>) -> Result<i64> {
-    let mut x = 0;
-    loop {
-        let text = lines.text();
-        if let Some(stray) = text.chars().find(|&symbol| symbol != '.' && !is_live(symbol)) {
-            return Err(Error::invalid(format!("unexpected {stray:?} in a row: . is dead, and O, * and X are live")));
+/// Reads rows, and watches for spaces that stand for dead cells, which would pass for indentation.
+#[derive(Default)]
+pub(super) struct RowReader {
+    indentation: Option<usize>,
+    saw_dot: bool,
+}
+
+impl RowReader {
+    /// Reads the current line to its end, giving `live` the start and length of each run. Returns the row's width.
+    pub(super) fn read(&mut self, lines: &mut Lines, mut live: impl FnMut(i64, i64) -> Result<()>) -> Result<i64> {
+        self.saw_dot = self.saw_dot || lines.text().contains('.');
+        if !self.saw_dot
+            && !lines.text().is_empty()
+            && *self.indentation.get_or_insert(lines.indentation()) != lines.indentation()
+        {
+            return Err(Error::invalid(
+                "the rows are indented unevenly; if the spaces are dead cells, replace them with dots",
+            ));
         }
-        for run in text.as_bytes().chunk_by(|a, b| a == b) {
-            if run[0] != b'.' {
-                live(x, run.len() as i64)?;
+        let mut x = 0;
+        loop {
+            let text = lines.text();
+            if let Some(stray) = text.chars().find(|&symbol| symbol != '.' && !is_live(symbol)) {
+                return Err(Error::invalid(format!(
+                    "unexpected {stray:?} in a row: . is dead, and O, * and X are live"
+                )));
             }
-            x += run.len() as i64;
-        }
-        if !lines.continues() || !lines.advance()? {
-            return Ok(x);
+            for run in text.as_bytes().chunk_by(|a, b| a == b) {
+                if run[0] != b'.' {
+                    live(x, run.len() as i64)?;
+                }
+                x += run.len() as i64;
+            }
+            if !lines.continues() || !lines.advance()? {
+                return Ok(x);
+            }
         }
     }
 }

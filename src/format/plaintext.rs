@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::draft::{Anchor, Cells, Draft};
 use super::lines::Lines;
-use super::picture_rows::{read_row, write_rows};
+use super::picture_rows::{RowReader, write_rows};
 use super::source::Source;
 use crate::error::Result;
 use crate::world::Rule;
@@ -12,15 +12,19 @@ use crate::world::tree::RowBuilder;
 
 pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
     let mut builder = RowBuilder::new(draft.budget);
+    let mut rows = RowReader::default();
     let (mut y, mut width, mut height) = (0, 0, 0);
     while lines.advance()? {
         if lines.text().starts_with(['!', '#']) {
-            read_comment(&lines.whole()?[1..], draft)?;
+            match lines.whole()? {
+                line if line.starts_with('#') => draft.add_hash_line(line)?,
+                line => read_comment(&line[1..], draft)?,
+            }
             // Blank lines between comments are not rows.
             y = if height == 0 { 0 } else { y };
             continue;
         }
-        let row_width = read_row(lines, |x, length| builder.add(x, y, length))?;
+        let row_width = rows.read(lines, |x, length| builder.add(x, y, length))?;
         y += 1;
         if row_width > 0 {
             (width, height) = (width.max(row_width), y);

@@ -153,10 +153,41 @@ fn a_glider_is_read_from_every_format() {
         "#Life 1.06\n2 2\n1 0\n2 1\n0 2\n1 2\n1 0",
         "3\n3\n.X.\n..X\nXXX",
         "xq4_456",
+        "x = 3, y = 3 glider\nbo$2bo$3o!",
+        "x = 3, y = 3, name = my glider\nglider\nbo$2bo$3o\n\nnice one!",
+        "x = 3, y = 3, rule = B3/S23 (Life)\nbo$2bo$3o!",
+        "x = 3, y = 3, rule = B3/S23, bo$2bo$3o!",
+        "#R Richard Guy, 1969\nx = 3, y = 3\nba$2bc$d2e!",
+        "#Life 1.06\n#Pattern glider\n1, 0\n2, 1\n0 2\n1 2\n2 2",
+        "1,0\n2,1\n0,2\n1,2\n2,2",
+        ".O\n    ..O\n    OOO",
         "[M2]\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2",
     ] {
         assert_eq!(live(text), Cells::from(GLIDER), "{text}");
     }
+}
+
+#[test]
+fn a_stated_rule_is_honoured_whatever_surrounds_it() {
+    for text in [
+        "```x = 3, y = 3, rule = B36/S23\nbo$2bo$3o!```\nwords",
+        "Code: Select all x = 3, y = 3, rule = B36/S23\nbo$2bo$3o!",
+        "#R B36/S23\n.O\n..O\nOOO",
+        "#Life 1.05\n#Rules 23/36\n.*\n..*\n***",
+        "#Rule: HighLife\nxq4_456",
+    ] {
+        assert_eq!(
+            (load(text).unwrap().world.rule.to_string(), live(text)),
+            ("B36/S23".into(), Cells::from(GLIDER)),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn text_after_the_pattern_is_kept() {
+    let metadata = load("x = 1, y = 1\no! first\n\nsecond\n#O Guy").unwrap().world.metadata;
+    assert_eq!((metadata.comments, metadata.author), (vec!["first".to_owned(), "second".into()], Some("Guy".into())));
 }
 
 #[test]
@@ -230,6 +261,8 @@ fn refusals_give_the_line_and_the_cause() {
         ("x = 1, y = 1\n99999999999999999999o!", "count is too large"),
         ("x = 1, y = 1\no$12", "cut off"),
         (".O.\n.?.\n", "test:2: unexpected '?'"),
+        ("!Name: glider\n O\n  O\nOOO", "indented unevenly"),
+        ("O O\n.O.\nO.O", "unexpected ' '"),
         ("#Life 1.06\n1 2 3", "two whole numbers"),
         ("[M2]\n*$\n4 1 0 0 3", "test:3: node 3 is used before"),
         ("[M2]\n*$\n5 1 0 0 0", "has level 3"),
@@ -249,7 +282,7 @@ fn gzip_that_is_cut_anywhere_is_refused() {
     for length in 2..whole.len() {
         assert!(load(&whole[..length]).unwrap_err().to_string().contains("gzip"), "{length}");
     }
-    assert_eq!(live([gzip(b"x = 3, y = 3\nbo$2b"), gzip(b"o$3o!")].concat()), Cells::from(GLIDER));
+    assert_eq!(live([gzip(b"x = 3, y = 3\nbo$2b"), gzip(b"o$3o!"), vec![0; 9000]].concat()), Cells::from(GLIDER));
 }
 
 #[test]

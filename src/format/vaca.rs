@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::draft::{Anchor, Cells, Draft};
 use super::lines::Lines;
-use super::picture_rows::{read_row, write_rows};
+use super::picture_rows::{RowReader, write_rows};
 use super::source::Source;
 use crate::error::{Error, Result};
 use crate::world::geometry::{Point, Rect};
@@ -12,6 +12,7 @@ use crate::world::tree::RowBuilder;
 
 pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
     let mut builder = RowBuilder::new(draft.budget);
+    let mut rows = RowReader::default();
     let mut stated = Vec::new();
     let (mut width, mut height) = (0, 0);
     while lines.advance()? {
@@ -19,11 +20,11 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
         if lines.text().is_empty() {
             continue;
         } else if lines.text().starts_with('#') {
-            draft.add_hash_comment(lines.whole()?)?;
+            draft.add_hash_line(lines.whole()?)?;
         } else if stated.len() < 2 {
             stated.push(lines.text().parse::<i64>().map_err(|_| Error::invalid("expected the width and the height"))?);
         } else {
-            width = width.max(read_row(lines, |x, length| builder.add(x, height, length))?);
+            width = width.max(rows.read(lines, |x, length| builder.add(x, height, length))?);
             height += 1;
         }
     }

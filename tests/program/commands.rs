@@ -60,6 +60,25 @@ fn flags_override_the_file() {
 }
 
 #[test]
+fn a_converted_pattern_is_still_centred_and_a_vast_grid_converts() {
+    let folder = tempdir().unwrap();
+    succeed(folder.path(), "run gosper-glider-gun -n 0 -o gun.rle");
+    assert_eq!(json(folder.path(), "run gun.rle --rule LifeHistory:T40,10 -n 0")["population"], "36");
+    assert!(
+        text(&succeed(folder.path(), "run gun.rle --grid 1e9 -n 0 -o -").stdout).contains(":T1000000000,1000000000")
+    );
+}
+
+#[test]
+fn a_mask_lines_up_with_the_soup_on_the_plane() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("mask.cells"), "O..\n..O\n").unwrap();
+    let output =
+        succeed(folder.path(), "run --grid 3x2 --edges unbounded --soup 1 --obstacles mask.cells -n 0 --ascii");
+    assert_eq!(text(&output.stdout), "#OO\nOO#\n");
+}
+
+#[test]
 fn a_lossy_format_says_what_it_drops() {
     let folder = tempdir().unwrap();
     let said =

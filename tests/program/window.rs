@@ -75,6 +75,7 @@ fn the_window_answers_during_a_step_that_would_never_end() {
 #[test]
 fn it_survives_resizing_and_hiding_at_double_scale_and_then_rests() {
     let screen = Screen::open("glider", 2);
+    screen.wait_for(LIVE, |_| true);
     screen.xdotool(
         "windowsize WINDOW 1 1 sleep 0.5 windowunmap WINDOW sleep 0.5 windowmap WINDOW windowsize WINDOW 1000 700",
     );

@@ -80,6 +80,7 @@ struct Hashlife<const PLANES: usize> {
     calm_leaps: u32,
     /// Whether the tables held nothing but the world when the leap in hand began.
     started_clean: bool,
+    has_collected: bool,
 }
 
 impl<const PLANES: usize> Hashlife<PLANES> {
@@ -94,6 +95,7 @@ impl<const PLANES: usize> Hashlife<PLANES> {
             ceiling: None,
             calm_leaps: 0,
             started_clean: false,
+            has_collected: false,
         }
     }
 
@@ -166,6 +168,7 @@ impl<const PLANES: usize> Hashlife<PLANES> {
         }
         let (id, kept_results) = self.store.collect(self.root.id, !was_alone || exponent > 0, Some(run));
         (self.root.id, self.started_clean, self.calm_leaps) = (id, !kept_results, 0);
+        self.has_collected = true;
         Ok(())
     }
 }
@@ -175,6 +178,15 @@ fn inner_half(frame: &Frame) -> Frame {
 }
 
 impl<const PLANES: usize> Sparse for Hashlife<PLANES> {
+    fn is_crowded(&self) -> bool {
+        self.has_collected
+    }
+
+    fn raise_budget(&mut self, budget: Budget) {
+        self.store.set_budget(budget);
+        (self.budget, self.ceiling) = (budget, None);
+    }
+
     fn load(&mut self, trees: &Trees) -> Result<()> {
         let planes = std::array::from_fn(|plane| &*trees[plane]);
         let mut is_clean = false;
@@ -190,7 +202,7 @@ impl<const PLANES: usize> Sparse for Hashlife<PLANES> {
             }
         };
         self.root = Root { id, frame: trees[0].frame().clone() };
-        (self.elapsed, self.started_clean) = (BigUint::ZERO, false);
+        (self.elapsed, self.started_clean, self.has_collected) = (BigUint::ZERO, false, false);
         Ok(())
     }
 }

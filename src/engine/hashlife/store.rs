@@ -118,9 +118,15 @@ pub(super) struct Store<const PLANES: usize> {
 
 impl<const PLANES: usize> Store<PLANES> {
     pub(super) fn new(budget: Budget) -> Self {
+        let mut store = Self { leaves: Table::new(), nodes: Table::new(), bytes: 0 };
+        store.set_budget(budget);
+        store
+    }
+
+    pub(super) fn set_budget(&mut self, budget: Budget) {
         // What is left over is for the marks of a collection.
-        let bytes = budget.0 / 100 * 96;
-        Self { leaves: Table::new(bytes / 2), nodes: Table::new(bytes / 2), bytes }
+        self.bytes = budget.0 / 100 * 96;
+        self.rebalance();
     }
 
     /// Shares the memory out as the tables are using it, and says whether that has made much room in both.

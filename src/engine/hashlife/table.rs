@@ -32,16 +32,9 @@ pub(super) struct Table<T> {
 const FIRST_SLOTS: usize = 1 << 10;
 
 impl<T: Item> Table<T> {
-    pub(super) fn new(bytes: u64) -> Self {
-        let mut table = Self {
-            items: vec![T::zeroed()],
-            slots: vec![0; FIRST_SLOTS],
-            grow_at: 0,
-            most_items: 0,
-            pending: Vec::new(),
-        };
-        table.limit_to(bytes);
-        table
+    /// It has no room until it is given a limit.
+    pub(super) fn new() -> Self {
+        Self { items: vec![T::zeroed()], slots: vec![0; FIRST_SLOTS], grow_at: 0, most_items: 0, pending: Vec::new() }
     }
 
     /// Keeps the table, slots included, from growing past `bytes`, and gives back what it has used beyond them.

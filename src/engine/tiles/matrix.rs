@@ -33,15 +33,11 @@ pub(super) struct Matrix {
     by_place: FxHashMap<Place, u32>,
     unused: Vec<u32>,
     origin: Point,
-    most_tiles: usize,
-    budget: Budget,
+    pub(super) budget: Budget,
 }
 
 impl Matrix {
     pub(super) fn new([live, obstacles]: &Trees, budget: Budget) -> Result<Self> {
-        const BOOKKEEPING: usize = 128;
-        let tile_bytes =
-            2 * size_of::<Cells>() + BOOKKEEPING + if obstacles.is_empty() { 0 } else { size_of::<Block>() };
         let mut matrix = Self {
             cells: [vec![Cells::zeroed()], vec![Cells::zeroed()]],
             around: vec![Around::default()],
@@ -51,7 +47,6 @@ impl Matrix {
             by_place: FxHashMap::default(),
             unused: Vec::new(),
             origin: live.frame().origin.clone(),
-            most_tiles: (budget.0 / tile_bytes as u64).min(u32::MAX.into()) as usize,
             budget,
         };
         matrix.import(live)?;
@@ -66,7 +61,7 @@ impl Matrix {
             )));
         }
         // No arrangement puts more than 3 by 3 leaves in a tile.
-        if live.occupied_leaves() / 9.0 > self.most_tiles as f64 {
+        if live.occupied_leaves() / 9.0 > self.most_tiles() as f64 {
             return Err(self.too_many());
         }
         // Rounding keeps the origin on the lines of the tree, so that Hashlife knows the squares that come back.
@@ -127,6 +122,12 @@ impl Matrix {
         (population.into(), (population > 0).then(|| Rect::spanning(first, &last)))
     }
 
+    fn most_tiles(&self) -> usize {
+        const BOOKKEEPING: usize = 128;
+        let obstacles = if self.obstacle_tree.is_empty() { 0 } else { size_of::<Block>() };
+        (self.budget.0 / (2 * size_of::<Cells>() + BOOKKEEPING + obstacles) as u64).min(u32::MAX.into()) as usize
+    }
+
     fn too_many(&self) -> Error {
         Error::out_of_memory(format!("{}, or try --engine hashlife", self.budget.exhausted()))
     }
@@ -157,12 +158,13 @@ impl Matrix {
     fn append(&mut self) -> Result<u32> {
         const SMALL: usize = 1 << 12;
         let count = self.places.len();
-        if count >= self.most_tiles {
+        if count >= self.most_tiles() {
             return Err(self.too_many());
         }
+        let most_tiles = self.most_tiles();
         for cells in self.cells.iter_mut().filter(|cells| cells.len() == cells.capacity()) {
             // Reserving everything costs only address space, and spares the copies.
-            if count < SMALL || memory::reserve(cells, self.most_tiles).is_err() {
+            if count < SMALL || memory::reserve(cells, most_tiles).is_err() {
                 memory::reserve(cells, 2 * count)?;
             }
         }

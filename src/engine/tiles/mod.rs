@@ -32,7 +32,6 @@ pub(super) struct Tiles {
     stepped: Vec<u64>,
     disturbed: Vec<Places>,
     stepper: Stepper,
-    budget: Budget,
     /// The generations in the last step, and how many steps in a row have had that many.
     stride: (u32, u32),
 }
@@ -45,7 +44,6 @@ impl Tiles {
             stepped: Vec::new(),
             disturbed: Vec::new(),
             stepper: Stepper::new(rule, setup.simd),
-            budget: setup.budget,
             stride: (0, 0),
         })
     }
@@ -137,10 +135,18 @@ fn members(mut word: u64) -> impl Iterator<Item = usize> {
 }
 
 impl Sparse for Tiles {
+    fn is_crowded(&self) -> bool {
+        false
+    }
+
+    fn raise_budget(&mut self, budget: Budget) {
+        self.matrix.budget = budget;
+    }
+
     fn load(&mut self, trees: &Trees) -> Result<()> {
         // Freed first, so that two matrices never exist at once.
-        self.matrix = Matrix::new(&Trees::default(), self.budget)?;
-        (self.matrix, self.stride) = (Matrix::new(trees, self.budget)?, (0, 0));
+        self.matrix = Matrix::new(&Trees::default(), self.matrix.budget)?;
+        (self.matrix, self.stride) = (Matrix::new(trees, self.matrix.budget)?, (0, 0));
         Ok(())
     }
 }

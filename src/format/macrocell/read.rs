@@ -51,7 +51,7 @@ fn read_hash_line(line: &str, draft: &mut Draft) -> Result<()> {
             draft.warn("the file holds a timeline, of which only the last frame was read".into());
             Ok(())
         }
-        _ => draft.add_hash_comment(line),
+        _ => draft.add_hash_line(line),
     }
 }
 

@@ -1,7 +1,7 @@
 //! The line `x = 3, y = 3, rule = B3/S23`.
 
 use crate::error::{Error, Result, quoted};
-use crate::format::states::Family;
+use crate::format::draft::split_rule;
 use crate::world::Rule;
 
 pub(super) struct Header<'a> {
@@ -13,6 +13,17 @@ pub(super) struct Header<'a> {
 
 pub(in crate::format) fn is_header(line: &str) -> bool {
     key_of(line).is_some_and(|(key, _)| ["x", "y", "rule"].iter().any(|known| key.eq_ignore_ascii_case(known)))
+}
+
+/// Where `x = 3, y =` starts, in a line that may have other text before it.
+pub(in crate::format) fn find_header(line: &str) -> Option<usize> {
+    let starts_header = |rest: &str| {
+        let (_, width) = key_of(rest).filter(|(key, _)| key.len() == 1)?;
+        let next = width.trim_start_matches(|c: char| c.is_ascii_digit() || is_separator(c));
+        key_of(next).filter(|(key, _)| key.eq_ignore_ascii_case("y")).map(drop)
+    };
+    let last = line.rfind('=').filter(|&last| last < 1000)?;
+    line[..last].match_indices(['x', 'X']).map(|(at, _)| at).find(|&at| starts_header(&line[at..]).is_some())
 }
 
 /// Splits `key = rest`.
@@ -43,7 +54,7 @@ impl<'a> Header<'a> {
             rest = after[length..].trim_start_matches(is_separator);
         }
         let size = width.or(height).map(|_| (width.unwrap_or(0), height.unwrap_or(0)));
-        Ok(Self { size, rule, body: if rest.starts_with('#') { "" } else { rest } })
+        Ok(Self { size, rule, body: if rest.starts_with(['#', '(']) { "" } else { rest } })
     }
 }
 
@@ -59,7 +70,7 @@ fn side(digits: &str) -> Result<u64> {
 fn rule_length(text: &str) -> usize {
     const LONGEST_RULE: usize = 512;
     let breaks = || text.match_indices(is_separator).map(|(at, _)| at).take_while(|&at| at < LONGEST_RULE);
-    let is_next_field = |rest: &str| key_of(rest).is_some() || rest.starts_with('#');
+    let is_next_field = |rest: &str| key_of(rest).is_some() || rest.starts_with(['#', '(']);
     if let Some(end) = breaks().find(|&at| is_next_field(&text[at + 1..])) {
         return end;
     }
@@ -67,9 +78,13 @@ fn rule_length(text: &str) -> usize {
         let cells = rest.split('!').next().unwrap_or(rest);
         rest.contains(['$', '!', 'o']) && !cells.contains(['/', ':', ',', '&']) && !cells.starts_with(['S', 's'])
     };
-    let is_rule = |text: &str| Family::split(text.split(':').next().unwrap_or(text).trim()).0.parse::<Rule>().is_ok();
-    let spaces = breaks().filter(|&at| !text[at..].starts_with(',') && !text[..at].ends_with([',', ':', '/']));
-    let mut ends = spaces.filter(|&at| starts_cells(&text[at + 1..]) && is_rule(&text[..at]));
+    let is_rule = |text: &str| split_rule(text).0.parse::<Rule>().is_ok();
+    let is_within_rule = |at: usize| {
+        let (before, after) = text.split_at(at);
+        after.starts_with(',') || before.ends_with([':', '/']) || (before.ends_with(',') && before.contains(':'))
+    };
+    let spaces = breaks().filter(|&at| !is_within_rule(at));
+    let mut ends = spaces.filter(|&at| starts_cells(&text[at + 1..]) && is_rule(text[..at].trim_end_matches(',')));
     if !text.contains(['$', '!']) && !text.contains(':') && is_rule(text) {
         text.len()
     } else {

@@ -6,9 +6,9 @@ mod write;
 
 use self::body::Body;
 use self::header::Header;
-pub(super) use self::header::is_header;
+pub(super) use self::header::{find_header, is_header};
 pub(super) use self::write::write;
-use super::draft::{Anchor, Cells, Draft, big_number};
+use super::draft::{Anchor, Cells, Draft, big_number, stated_rule};
 use super::lines::Lines;
 use crate::error::{Error, Result};
 use crate::world::geometry::Point;
@@ -43,10 +43,18 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
                 rule_is_set = true;
             }
         }
+        if starts_line && is_prose(text) {
+            draft.warn(format!("the words on line {} are not cells, and were kept as a comment", lines.number()));
+            draft.add_comment(text)?;
+            continue;
+        }
         if !text.is_empty() && !std::mem::replace(&mut rule_is_set, true) {
             draft.set_rule(preamble.rule.as_deref().unwrap_or(""))?;
         }
         body.read(text, draft.family)?;
+        if let Some((_, remark)) = text.split_once('!').filter(|(_, remark)| !remark.is_empty() && !lines.continues()) {
+            draft.add_comment(remark.trim_ascii())?;
+        }
     }
     if !rule_is_set {
         draft.set_rule(preamble.rule.as_deref().unwrap_or(""))?;
@@ -54,15 +62,7 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
     if !body.has_ended() {
         draft.warn("there is no closing \"!\", so the file may be cut off".into());
     }
-    // Golly itself writes comments after the body.
-    while lines.advance()? {
-        if lines.text().starts_with("#C ") && !lines.continues() {
-            draft.add_hash_comment(lines.text())?;
-        } else if is_header(lines.text()) {
-            draft.warn(format!("a second pattern starts on line {}; only the first was read", lines.number()));
-            break;
-        }
-    }
+    read_commentary(lines, draft)?;
     let extent = body.extent();
     let trees = body.finish()?;
     let is_finite = draft.world.topology.grid().is_some();
@@ -76,14 +76,50 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
     })
 }
 
+/// Any lower-case letter can be a live cell, so words would be read without complaint. Real cells with several
+/// unusual letters also have row ends, or counts and no spaces.
+fn is_prose(text: &str) -> bool {
+    let cells = text.split('!').next().unwrap_or(text);
+    if cells.contains('$') {
+        return false;
+    }
+    let unusual = cells.bytes().filter(|byte| byte.is_ascii_lowercase() && !b"boxyz".contains(byte));
+    let kinds = unusual.fold(0u32, |seen, letter| seen | 1 << (letter - b'a')).count_ones();
+    let is_multi_state = cells.contains('.') && !cells.contains(' ');
+    !is_multi_state
+        && ((kinds >= 2 && cells.contains(' ')) || (kinds >= 3 && !cells.contains(|c: char| c.is_ascii_digit())))
+}
+
+/// Keeps what follows the closing `!`, up to any second pattern.
+fn read_commentary(lines: &mut Lines, draft: &mut Draft) -> Result<()> {
+    while lines.advance()? {
+        let kept = match lines.whole() {
+            Ok("") => Ok(()),
+            Ok(text) if is_header(text) => {
+                draft.warn(format!("a second pattern starts on line {}; only the first was read", lines.number()));
+                break;
+            }
+            Ok(text) if text.starts_with('#') => draft.add_hash_comment(text),
+            text => text.and_then(|text| draft.add_comment(text)),
+        };
+        if kept.is_err() {
+            draft.warn("the text after the pattern is too long to keep as comments".into());
+            break;
+        }
+    }
+    Ok(())
+}
+
 impl Preamble {
     fn read(&mut self, line: &str, draft: &mut Draft) -> Result<()> {
         let (mark, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
         match (mark.to_ascii_uppercase().as_str(), two_numbers(rest)) {
             ("#CXRLE", _) => self.read_extended(rest, draft)?,
             ("#P" | "#R", Some(corner)) => self.old_style_corner = Some(corner),
-            ("#R", None) => self.rule = Some(rest.to_owned()),
-            _ => draft.add_hash_comment(line)?,
+            _ => match stated_rule(line) {
+                Some(rule) => self.rule = Some(rule.to_owned()),
+                None => draft.add_hash_comment(line)?,
+            },
         }
         Ok(())
     }

@@ -11,12 +11,13 @@ const LINE_LENGTH: usize = 70;
 pub(in crate::format) fn write(source: &Source, out: &mut impl Write) -> Result<()> {
     let area = source.occupied_area();
     let (x, y, width, height) = area.clone().map(|area| (area.x, area.y, area.width, area.height)).unwrap_or_default();
-    // Golly honours this only as the first line.
-    write!(out, "#CXRLE Pos={x},{y}")?;
+    // Golly honours this only as the first line. Where it would say nothing it is left out, so that the pattern is
+    // still centred when it is put on a grid.
     if source.world.generation.bits() > 0 {
-        write!(out, " Gen={}", source.world.generation)?;
+        writeln!(out, "#CXRLE Pos={x},{y} Gen={}", source.world.generation)?;
+    } else if x.bits() + y.bits() > 0 || source.world.topology.grid().is_some() {
+        writeln!(out, "#CXRLE Pos={x},{y}")?;
     }
-    writeln!(out)?;
     source.write_metadata(out, ["#N ", "#O ", "#C "])?;
     writeln!(out, "x = {width}, y = {height}, rule = {}", source.rule_text(source.has_obstacles()))?;
 

@@ -150,13 +150,17 @@ fn parse_side(side: &str, neighbours: Neighbours) -> Result<[Shapes; 9]> {
         let all = hensel::all_shapes(count);
         let mut named = 0;
         while let Some(letter) = chars.next_if(|c| !c.is_ascii_digit()) {
+            if !letter.is_ascii_alphabetic() {
+                return Err(Error::invalid(format!(
+                    "unexpected {letter:?}; expected births and survivals, as in B3/S23"
+                )));
+            }
             if neighbours != Neighbours::MOORE {
                 return Err(Error::unsupported("letters are supported only with all eight neighbours"));
             }
             if hensel::shape_named(letter) & all == 0 {
                 let known = hensel::letters(all);
                 let known = if known.is_empty() { "none" } else { &known };
-                let letter = letter.escape_debug();
                 return Err(Error::invalid(format!(
                     "{count}{letter} is not a shape; the letters for {count} are: {known}"
                 )));
