@@ -25,7 +25,7 @@ impl From<Full> for Halt {
 /// The level of four leaves, which are stepped directly.
 const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
 /// The most nodes in a batch. Much more, and what was prefetched leaves the cache before it is used.
-const BATCH: usize = 128;
+const BATCH: usize = 256;
 /// Only finished nodes count, so that a step gets somewhere however often it is interrupted.
 const NODES_BETWEEN_POLLS: usize = 2048;
 
@@ -78,20 +78,24 @@ impl<'a, const PLANES: usize> Step<'a, PLANES> {
     /// with the leap at once keeps a repeat out of the batch; nothing reads their results before they are settled.
     #[inline(never)]
     fn claim(&mut self, ids: &[Id], leap: Leap, claimed: &mut Vec<Id>) -> usize {
+        // Whether a future is known cannot be predicted, so the first sweep has no branch on it.
+        let (mut unknown, mut count, mut seen) = ([Id::EMPTY; BATCH], 0, 0);
+        while seen < ids.len() && count < BATCH {
+            let id = ids[seen];
+            unknown[count] = id;
+            count += usize::from((self.store.nodes.get(id.index()).leap != leap) & !id.is_empty());
+            seen += 1;
+        }
         claimed.clear();
-        for (at, &id) in ids.iter().enumerate() {
+        for &id in &unknown[..count] {
             let node = self.store.nodes.get_mut(id.index());
-            if node.leap != leap && !id.is_empty() {
-                node.leap = leap;
+            if std::mem::replace(&mut node.leap, leap) != leap {
                 let quarters = node.quarters;
                 self.store.prefetch(quarters);
                 claimed.push(id);
-                if claimed.len() == BATCH {
-                    return at + 1;
-                }
             }
         }
-        ids.len()
+        seen
     }
 
     /// Leaves the future of each claimed node in `batch.squares`.

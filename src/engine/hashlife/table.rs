@@ -72,10 +72,12 @@ impl<T: Item> Table<T> {
     #[inline(always)]
     pub(super) fn prefetch_item(&self, index: usize) {
         const CACHE_LINE: usize = 64;
-        for offset in
-            (0..size_of::<T>()).step_by(CACHE_LINE).chain((align_of::<T>() < CACHE_LINE).then_some(size_of::<T>() - 1))
-        {
-            prefetch(self.items.as_ptr().cast::<u8>().wrapping_add(index * size_of::<T>() + offset));
+        let start = self.items.as_ptr().wrapping_add(index).cast::<u8>();
+        for line in 0..size_of::<T>().div_ceil(CACHE_LINE) {
+            prefetch(start.wrapping_add(line * CACHE_LINE));
+        }
+        if align_of::<T>() < CACHE_LINE {
+            prefetch(start.wrapping_add(size_of::<T>() - 1));
         }
     }
 
@@ -161,7 +163,11 @@ impl<T: Item> Table<T> {
             }
         }
         if length >= self.slots.len() / 2 {
-            self.slots = memory::zeroed(2 * self.slots.len()).map_err(|_| Full)?;
+            // In place, because pages that are new to the process cost more than clearing old ones.
+            let doubled = 2 * self.slots.len();
+            memory::reserve(&mut self.slots, doubled).map_err(|_| Full)?;
+            self.slots.clear();
+            self.slots.resize(doubled, 0);
             self.fill_slots();
         }
         self.grow_at = self.most_items.min(self.items.capacity()).min(self.slots.len() / 2);
