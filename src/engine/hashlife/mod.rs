@@ -6,7 +6,7 @@
 //! that keeps meeting known squares therefore leaps ahead in time that grows with the logarithm of the leap.
 //!
 //! The time goes in cache misses, not arithmetic. So the leaves are large, 32 by 32, and four of them are stepped up
-//! to 16 generations with SIMD, which costs about as much as one miss.
+//! to 16 generations with SIMD, which costs about as much as one miss. Above them, nodes are worked on in batches.
 //!
 //! Obstacles are a second plane in each leaf, and the edge of a bounded grid is a ring of them. When memory runs
 //! out, the step in hand is abandoned, garbage is collected, and the step is tried again, smaller if need be.
