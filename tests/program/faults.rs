@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use tempfile::tempdir;
 
+use super::screen::eventually;
 use super::{assert_fails, json, lifescope, succeed, text};
 
 const SOUP: &str = "--grid 300x300 --soup 0.4 --rule B3678/S34678";
@@ -57,20 +58,23 @@ fn an_unwritable_path_is_reported_before_an_endless_run() {
     }
 }
 
+fn catches_ctrl_c(process: u32) -> bool {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap();
+    let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+    u64::from_str_radix(caught.trim(), 16).unwrap() & 0b10 != 0
+}
+
 #[test]
 fn ctrl_c_saves_a_generation_that_runs_on_to_the_same_result() {
     let plane = "--grid 500x500 --soup 0.4 --edges unbounded --rule B34/S34";
     for (world, engine) in [(SOUP, "cpu"), (SOUP, "gpu"), (plane, "tiles"), (plane, "hashlife"), (plane, "auto")] {
         let folder = tempdir().unwrap();
-        // Until the run has begun, the signal just ends the program; so wait longer each time.
-        let mut attempts = (0..8).map(|attempt| {
-            let mut command = lifescope(folder.path(), &format!("run {world} --engine {engine} -n 2^90 -o cut.mc"));
-            let child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-            std::thread::sleep(Duration::from_millis(200 << attempt));
-            Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-            child.wait_with_output().unwrap()
-        });
-        let output = attempts.find(|output| output.status.code().is_some()).unwrap();
+        let mut command = lifescope(folder.path(), &format!("run {world} --engine {engine} -n 2^90 -o cut.mc"));
+        let child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        eventually(|| catches_ctrl_c(child.id()), |&has_begun| has_begun);
+        std::thread::sleep(Duration::from_millis(200));
+        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        let output = child.wait_with_output().unwrap();
         assert_eq!(output.status.code(), Some(130));
         let reached: u64 = json(folder.path(), "run cut.mc -n 0")["generation"].as_str().unwrap().parse().unwrap();
         assert!(

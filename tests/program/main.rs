@@ -3,7 +3,7 @@
 #![cfg(feature = "app")]
 
 mod commands;
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod faults;
 #[cfg(target_os = "linux")]
 mod screen;

@@ -100,3 +100,27 @@ impl Memory {
             && std::fs::write(path, format!("{variant}\n")).is_ok()
     }
 }
+
+#[test]
+fn trials_wait_for_a_long_job_and_the_fastest_is_remembered() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, fastest, slowest] = ["binary-4", "ternary-6", "binary-2"].map(|name| name.parse::<Variant>().unwrap());
+    let memory = Memory(Some(folder.path().join("kernels").join("adapter")));
+    let mut tuner = Tuner {
+        best: first,
+        records: Default::default(),
+        candidates: vec![slowest, fastest],
+        waited: Duration::ZERO,
+        is_warm: false,
+        memory,
+    };
+    let mut used = Vec::new();
+    for _ in 0..400 {
+        let variant = tuner.current();
+        // Compiling makes the first run of each slow.
+        tuner.record(10 * variant.depth, Duration::from_millis(if used.contains(&variant) { 10 } else { 900 }));
+        used.push(variant);
+    }
+    assert!(used[..100].iter().all(|&variant| variant == first) && used.contains(&slowest));
+    assert_eq!((tuner.current(), tuner.memory.recall()), (fastest, Some(fastest)));
+}

@@ -80,10 +80,12 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
 /// unusual letters also have row ends, or counts and no spaces.
 fn is_prose(text: &str) -> bool {
     let cells = text.split('!').next().unwrap_or(text);
-    if cells.contains('$') {
+    let is_unusual = |byte: &u8| (b'a'..b'x').contains(byte) & (*byte != b'b') & (*byte != b'o');
+    // Every line comes through here, and a fold without an early exit is vectorised.
+    if cells.contains('$') || !cells.bytes().fold(false, |found, byte| found | is_unusual(&byte)) {
         return false;
     }
-    let unusual = cells.bytes().filter(|byte| byte.is_ascii_lowercase() && !b"boxyz".contains(byte));
+    let unusual = cells.bytes().filter(is_unusual);
     let kinds = unusual.fold(0u32, |seen, letter| seen | 1 << (letter - b'a')).count_ones();
     let is_multi_state = cells.contains('.') && !cells.contains(' ');
     !is_multi_state
