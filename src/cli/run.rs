@@ -72,7 +72,7 @@ pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
     if is_partial {
         tell(&stopped);
     }
-    let report = Report::new(&start, &simulation, time)?;
+    let report = outcome.and_then(|()| Report::new(&start, &simulation, time));
     let world = (args.output.is_some() || args.ascii.is_some()).then(|| simulation.world()).transpose()?;
     let world = world.map(|world| World { topology: start.topology, ..world });
     // Saving needs memory too.
@@ -86,7 +86,7 @@ pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
     if let Some(world) = world.as_ref().filter(|_| prints_rle) {
         format::write(world, Format::Rle, Results)?;
     }
-    outcome?;
+    let report = report?;
     if let (Some(symbols), Some(world)) = (args.ascii, &world) {
         format::write_ascii(world, symbols, &mut Results, Budget::default())?;
     }
