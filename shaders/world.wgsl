@@ -1,17 +1,11 @@
-// Colours the view from the rasters of live cells and obstacles. `View` and `Placement` are generated.
+// Colours the view from the rasters of live cells and obstacles. `View`, `Placement` and the constants are
+// generated. `render/software.rs` does the same on the processor, and a test holds the two together.
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var live: texture_2d<f32>;
 @group(0) @binding(2) var<uniform> live_placement: Placement;
 @group(0) @binding(3) var obstacles: texture_2d<f32>;
 @group(0) @binding(4) var<uniform> obstacle_placement: Placement;
-
-// The shade at which a block is as bright as the middle of the palette: a density of about 20%.
-const MIDDLE_SHADE = 0.45;
-// The most that stretching the contrast moves a shade.
-const STRETCH = 0.2;
-const NEARLY_EMPTY = 0.03;
-const LIFT = 0.4;
 
 fn colour(packed: u32) -> vec3<f32> {
     return unpack4x8unorm(packed).zyx;
@@ -54,7 +48,7 @@ fn cover(raster: texture_2d<f32>, placement: Placement, corner: vec2<f32>) -> Co
 }
 
 // Anything alive is at least the sparse colour, so that a lone glider shows from any distance.
-fn with_live(under: vec3<f32>, cells: Cover) -> vec3<f32> {
+fn with_live(under: vec3<f32>, cells: Cover) -> vec4<f32> {
     let occupied = dot(sign(cells.shades), cells.shares);
     let plain = dot(cells.shades, cells.shares) / max(occupied, 1e-6);
     // The larger the blocks, the less those of a soup differ, so differences from the mean are magnified.
@@ -66,7 +60,7 @@ fn with_live(under: vec3<f32>, cells: Cover) -> vec3<f32> {
     let ink = mix(thin, colour(view.full), max(shade - MIDDLE_SHADE, 0.0) / (1.0 - MIDDLE_SHADE));
     // Where small blocks are few cells each, one cell must not light its whole block.
     let weight = mix(1.0, shade, view.graininess);
-    return mix(under, ink, occupied * weight);
+    return vec4(mix(under, ink, occupied * weight), occupied * weight);
 }
 
 // Scattered obstacles only tint the view from afar, where a wall still shows as a line.
@@ -83,15 +77,18 @@ fn to_nearest_multiple(offset: vec2<f32>, spacing: vec2<f32>) -> vec2<f32> {
     return offset - round(offset / spacing) * spacing;
 }
 
-@fragment
-fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
-    let pixel = position.xy - vec2(view.left, view.top);
-    var result = colour(view.background);
+// The colour of the cells in a pixel, and how much of it live ones cover.
+fn cells_at(pixel: vec2<f32>, trail: f32) -> vec4<f32> {
+    var ground = mix(colour(view.background), colour(view.trail), trail);
     if obstacle_placement.width > 0.0 {
-        result = mix(result, colour(view.obstacle), obstacle_strength(cover(obstacles, obstacle_placement, pixel - 0.5)));
+        ground = mix(ground, colour(view.obstacle), obstacle_strength(cover(obstacles, obstacle_placement, pixel - 0.5)));
     }
-    result = with_live(result, cover(live, live_placement, pixel - 0.5));
+    return with_live(ground, cover(live, live_placement, pixel - 0.5));
+}
 
+// Adds the grid lines and the edges of the world.
+fn with_lines(cells: vec3<f32>, pixel: vec2<f32>) -> vec3<f32> {
+    var result = cells;
     if view.line_strength > 0.0 {
         let from_tenth = pixel - vec2(view.tenth_x, view.tenth_y);
         let cell = vec2(1.0 / view.blocks_per_pixel);
@@ -113,5 +110,11 @@ fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
         result = mix(result, colour(view.outside), clamp(distance + 0.5, 0.0, 1.0));
         result = mix(result, colour(view.edge), line(vec2(distance - view.line_width), 2.0 * view.line_width));
     }
-    return vec4(result, 1.0);
+    return result;
+}
+
+@fragment
+fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    let pixel = position.xy - vec2(view.left, view.top);
+    return vec4(with_lines(cells_at(pixel, 0.0).rgb, pixel), 1.0);
 }

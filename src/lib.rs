@@ -20,6 +20,7 @@
 // Some of the crate's inner interface serves only the window and the command line.
 #![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
+mod analysis;
 #[cfg(feature = "app")]
 mod app;
 #[cfg(feature = "app")]

@@ -1,6 +1,7 @@
 //! What the unit tests share: a per-cell stepper that has no code in common with the engines, and generators.
 
 use std::collections::{BTreeSet, HashSet};
+use std::time::{Duration, Instant};
 
 use base64::Engine as _;
 use proptest::prelude::*;
@@ -20,6 +21,16 @@ pub(crate) fn seeded(cases: u32) -> ProptestConfig {
         failure_persistence: None,
         max_shrink_iters: 50,
         ..Default::default()
+    }
+}
+
+/// Waits for what another thread is doing.
+#[track_caller]
+pub(crate) fn eventually(mut is_done: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !is_done() {
+        assert!(Instant::now() < deadline, "gave up waiting");
+        std::thread::sleep(Duration::from_millis(1));
     }
 }
 

@@ -1,81 +1,140 @@
-//! Everything that a key or a button does. Each is described once; the toolbar and the help are made from that.
+//! Everything that a key, a menu entry or a button does. Each is described once, and those and the help follow.
 
-use egui::{Event, InputState, Key, Modifiers};
+use egui::{Event, InputState, Key, KeyboardShortcut, Modifiers};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Action {
-    RunOrStop,
-    Step,
-    BigStep,
-    Cancel,
-    Reset,
-    Slower,
-    Faster,
-    ZoomOut,
-    ZoomIn,
-    Fit,
-    Help,
-    Quit,
+pub(super) enum Menu {
+    File,
+    Edit,
+    Tools,
+    Time,
+    View,
+}
+
+impl Menu {
+    pub(super) const ALL: [Self; 5] = [Self::File, Self::Edit, Self::Tools, Self::Time, Self::View];
 }
 
 pub(super) struct Description {
     pub(super) action: Action,
+    pub(super) menu: Menu,
+    /// Entries with different groups have a line between them.
+    pub(super) group: u8,
     pub(super) label: &'static str,
     pub(super) help: &'static str,
     /// The first is the one that is shown.
-    keys: &'static [Key],
-    modifiers: Modifiers,
-    /// Whether holding the key does it again and again.
-    repeats: bool,
+    keys: &'static [KeyboardShortcut],
 }
 
-const fn once(action: Action, label: &'static str, keys: &'static [Key], help: &'static str) -> Description {
-    Description { action, label, help, keys, modifiers: Modifiers::NONE, repeats: false }
+const PLAIN: Modifiers = Modifiers::NONE;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+macro_rules! actions {
+    ($($menu:ident $group:literal $action:ident $label:literal [$($modifiers:ident $key:ident),+] $help:literal;)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub(super) enum Action {
+            $($action,)*
+        }
+
+        /// In the order of [`Action`].
+        pub(super) const ACTIONS: &[Description] = &[$(Description {
+            action: Action::$action,
+            menu: Menu::$menu,
+            group: $group,
+            label: $label,
+            help: $help,
+            keys: &[$(KeyboardShortcut::new($modifiers, Key::$key)),+],
+        },)*];
+    };
 }
 
-const fn repeating(action: Action, label: &'static str, keys: &'static [Key], help: &'static str) -> Description {
-    Description { repeats: true, ..once(action, label, keys, help) }
+actions! {
+    File 0 New           "New…"           [CTRL N]       "Make an empty world or a soup";
+    File 0 Open          "Open…"          [CTRL O]       "Open a pattern file";
+    File 0 OpenClipboard "Open clipboard" [CTRL_SHIFT O] "Open the clipboard as a pattern";
+    File 0 Library       "Library"        [PLAIN L]      "Show the pattern library";
+    File 1 Save          "Save"           [CTRL S]       "Save this generation";
+    File 1 SaveAs        "Save as…"       [CTRL_SHIFT S] "Save under another name";
+    File 1 Screenshot    "Screenshot"     [PLAIN F12]    "Save the view as a picture";
+    File 2 Quit          "Quit"           [CTRL Q]       "Quit";
+
+    Edit 0 Undo          "Undo"         [CTRL Z]                        "Go back to before the last edit";
+    Edit 0 Redo          "Redo"         [CTRL_SHIFT Z, CTRL Y]          "Make that edit again";
+    Edit 1 Cut           "Cut"          [CTRL X]                        "Copy the selection and clear it";
+    Edit 1 Copy          "Copy"         [CTRL C]                        "Copy the selection, or all, as RLE";
+    Edit 1 Paste         "Paste"        [CTRL V]                        "Paste, to be placed with a click";
+    Edit 1 SelectAll     "Select all"   [CTRL A]                        "Select everything";
+    Edit 2 TurnRight     "Rotate right" [PLAIN Period]                  "Rotate selection or paste clockwise";
+    Edit 2 TurnLeft      "Rotate left"  [PLAIN Comma]                   "Rotate it anticlockwise";
+    Edit 2 FlipAcross    "Flip across"  [PLAIN X]                       "Flip it left to right";
+    Edit 2 FlipDown      "Flip down"    [PLAIN Y]                       "Flip it top to bottom";
+    Edit 2 Clear         "Clear"        [PLAIN Delete, PLAIN Backspace] "Clear the selection";
+    Edit 2 Fill          "Random fill"  [CTRL R]                        "Fill the selection with a soup";
+    Edit 3 World         "World"        [PLAIN E]                       "Change rule, edges, size or engine";
+
+    Tools 0 Pan          "Pan"           [PLAIN Num1] "Left button pans, right draws";
+    Tools 0 Draw         "Draw"          [PLAIN Num2] "Left button draws live cells";
+    Tools 0 Erase        "Erase"         [PLAIN Num3] "Left button erases";
+    Tools 0 Obstacle     "Obstacle"      [PLAIN Num4] "Left button draws obstacles";
+    Tools 0 Select       "Select"        [PLAIN Num5] "Left button selects";
+    Tools 1 SmallerBrush "Smaller brush" [PLAIN J]    "Make the brush smaller";
+    Tools 1 LargerBrush  "Larger brush"  [PLAIN K]    "Make the brush larger";
+    Tools 2 Identify     "Identify"      [PLAIN I]    "Find the period and speed";
+    Tools 2 Analyse      "Analyse"       [PLAIN P]    "Show the population plot";
+    Tools 2 Compare      "Compare"       [PLAIN C]    "Compare the engines' speed";
+
+    Time 0 RunOrStop     "Run"        [PLAIN Enter]              "Run or stop";
+    Time 0 Step          "Step"       [PLAIN Space]              "Step one generation";
+    Time 0 BigStep       "Big step"   [PLAIN Tab]                "Step 64 frames' worth";
+    Time 0 Back          "Back"       [PLAIN B]                  "Step back one generation";
+    Time 0 Cancel        "Cancel"     [PLAIN Escape]             "Drop a paste, stop, or deselect";
+    Time 1 Advance       "Advance…"   [PLAIN N]                  "Advance N generations";
+    Time 1 GoTo          "Go to…"     [PLAIN G]                  "Go to generation N";
+    Time 1 Reset         "Reset"      [PLAIN R]                  "Go back to the start";
+    Time 2 Slower        "Slower"     [PLAIN Minus]              "Halve the speed";
+    Time 2 Faster        "Faster"     [PLAIN Plus, PLAIN Equals] "Double the speed";
+    Time 2 Hyperspeed    "Hyperspeed" [PLAIN H]                  "Run, and keep doubling the speed";
+
+    View 0 ZoomOut       "Zoom out"     [PLAIN OpenBracket]            "Zoom out";
+    View 0 ZoomIn        "Zoom in"      [PLAIN CloseBracket]           "Zoom in";
+    View 0 Fit           "Fit"          [PLAIN F]                      "Fit the world in the window";
+    View 0 AutoFit       "Auto-fit"     [PLAIN T]                      "Keep it fitted as it runs";
+    View 0 Follow        "Follow"       [PLAIN O]                      "Follow the spaceship";
+    View 1 Minimap       "Minimap"      [PLAIN M]                      "Show a map when zoomed in";
+    View 1 Trails        "Trails"       [PLAIN V]                      "Show where cells have been";
+    View 1 Calm          "Calm"         [PLAIN Z]                      "Blend frames, so nothing strobes";
+    View 1 NextPalette   "Next palette" [PLAIN U]                      "Change the colours";
+    View 2 Help          "Help"         [PLAIN F1, PLAIN Questionmark] "Show or hide this list";
 }
-
-/// In the order of [`Action`].
-pub(super) const ACTIONS: [Description; 12] = [
-    once(Action::RunOrStop, "Run", &[Key::Enter], "Run or stop"),
-    repeating(Action::Step, "Step", &[Key::Space], "Step one generation"),
-    repeating(Action::BigStep, "Big step", &[Key::Tab], "Step 64 frames' worth of generations"),
-    once(Action::Cancel, "Cancel", &[Key::Escape], "Stop, even in the middle of a step"),
-    once(Action::Reset, "Reset", &[Key::R], "Go back to the start"),
-    repeating(Action::Slower, "−", &[Key::Minus], "Halve the speed"),
-    repeating(Action::Faster, "+", &[Key::Plus, Key::Equals], "Double the speed"),
-    repeating(Action::ZoomOut, "−", &[Key::OpenBracket], "Zoom out"),
-    repeating(Action::ZoomIn, "+", &[Key::CloseBracket], "Zoom in"),
-    once(Action::Fit, "Fit", &[Key::F], "Fit the whole world in the window"),
-    once(Action::Help, "Help", &[Key::F1, Key::Questionmark], "Show or hide the keys"),
-    Description { modifiers: Modifiers::COMMAND, ..once(Action::Quit, "Quit", &[Key::Q], "Quit") },
-];
-
-const _: () = {
-    let mut at = 0;
-    while at < ACTIONS.len() {
-        assert!(ACTIONS[at].action as usize == at);
-        at += 1;
-    }
-};
 
 impl Action {
     pub(super) fn description(self) -> &'static Description {
         &ACTIONS[self as usize]
     }
 
+    /// Whether holding the key does it again and again.
+    fn repeats(self) -> bool {
+        use Action::*;
+        matches!(
+            self,
+            Step | BigStep | Back | Slower | Faster | ZoomOut | ZoomIn | Undo | Redo | SmallerBrush | LargerBrush
+        )
+    }
+
     /// Those whose keys were pressed since the last frame, in order.
     pub(super) fn typed(input: &InputState) -> Vec<Self> {
         let action_of = |event: &Event| {
             let &Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { return None };
-            // Shift and AltGr are not compared, because some layouts need them for these very symbols.
-            let is_command = modifiers.command && !modifiers.alt;
-            let fits = |known: &&Description| {
-                known.keys.contains(&key) && known.modifiers.command == is_command && (known.repeats || !repeat)
+            // Without Ctrl, Shift and AltGr are not compared, because some layouts need them for these very symbols.
+            let held = match modifiers {
+                Modifiers { command: true, alt: false, shift: true, .. } => CTRL_SHIFT,
+                Modifiers { command: true, alt: false, .. } => CTRL,
+                Modifiers { alt: true, .. } if key == Key::Tab => return None,
+                _ => PLAIN,
             };
-            ACTIONS.iter().find(fits).filter(|_| !(modifiers.alt && key == Key::Tab)).map(|known| known.action)
+            let known = ACTIONS.iter().find(|known| known.keys.contains(&KeyboardShortcut::new(held, key)))?;
+            (known.action.repeats() || !repeat).then_some(known.action)
         };
         input.events.iter().filter_map(action_of).collect()
     }
@@ -83,9 +142,19 @@ impl Action {
 
 impl Description {
     pub(super) fn key_name(&self, context: &egui::Context) -> String {
-        match (self.modifiers.is_none(), self.keys[0]) {
-            (true, key) => key.symbol_or_name().to_owned(),
-            (false, key) => context.format_shortcut(&egui::KeyboardShortcut::new(self.modifiers, key)),
+        match self.keys[0] {
+            KeyboardShortcut { modifiers: PLAIN, .. } => self.plain_key().to_owned(),
+            shortcut => context.format_shortcut(&shortcut),
         }
     }
+
+    pub(super) fn plain_key(&self) -> &'static str {
+        self.keys[0].logical_key.symbol_or_name()
+    }
+}
+
+#[test]
+fn no_two_actions_share_a_key() {
+    let keys: Vec<_> = ACTIONS.iter().flat_map(|action| action.keys).collect();
+    assert_eq!(std::collections::HashSet::<_>::from_iter(&keys).len(), keys.len());
 }

@@ -1,7 +1,10 @@
-//! The part of the window that shows the world, and the pointer and keys that move the camera over it.
+//! The part of the window that shows the world, and all that moves the camera over it.
 
-use egui::{CursorIcon, Event, InputState, Key, MouseWheelUnit, Pos2, Sense, Ui, Vec2};
+use egui::{Event, InputState, Key, MouseWheelUnit, Pos2, Sense, Ui, Vec2};
+use num_bigint::BigUint;
 
+use crate::analysis::Identity;
+use crate::playback::Frame;
 use crate::view::{Camera, Pixels};
 use crate::world::geometry::Point;
 use crate::world::{Rect, Topology};
@@ -12,8 +15,6 @@ const DOUBLINGS_A_NOTCH: f64 = 0.4;
 const POINTS_A_NOTCH: f64 = 50.0;
 const POINTS_A_KEY_PRESS: f32 = 50.0;
 const POINTS_A_SECOND: f32 = 800.0;
-/// The most points a cell that fitting gives, so that a glider does not fill the window.
-const LARGEST_FITTED_CELL: f64 = 24.0;
 const CLOSE_UP_CELL: f64 = 3.0;
 
 const PAN_KEYS: [([Key; 2], Vec2); 4] = [
@@ -29,11 +30,22 @@ enum Jump {
     CloseUp,
 }
 
+/// What moves the camera as the world runs.
+#[derive(Default)]
+pub(super) enum Tracking {
+    #[default]
+    None,
+    /// The area that is being fitted. It has a margin, so that it need not change with every generation.
+    Fit(Option<Rect>),
+    /// A spaceship, and the generation that the camera has kept up to.
+    Ship(Identity, BigUint),
+}
+
 pub(super) struct Canvas {
     pub(super) camera: Camera,
     /// In points.
     pub(super) area: egui::Rect,
-    topology: Topology,
+    pub(super) tracking: Tracking,
     pixel_ratio: f64,
     pointer: Option<Pixels>,
     jump: Option<Jump>,
@@ -43,31 +55,81 @@ pub(super) struct Canvas {
     glide: Vec2,
 }
 
-impl Canvas {
-    pub(super) fn new(topology: Topology) -> Self {
-        let (camera, area, jump) = (Camera::default(), egui::Rect::ZERO, Some(Jump::CloseUp));
-        Self { camera, area, topology, pixel_ratio: 1.0, pointer: None, jump, zoom: (0.0, [0.0; 2]), glide: Vec2::ZERO }
+impl Default for Canvas {
+    fn default() -> Self {
+        Self {
+            camera: Camera::default(),
+            area: egui::Rect::ZERO,
+            tracking: Tracking::None,
+            pixel_ratio: 1.0,
+            pointer: None,
+            jump: Some(Jump::CloseUp),
+            zoom: (0.0, [0.0; 2]),
+            glide: Vec2::ZERO,
+        }
     }
+}
 
+impl Canvas {
     pub(super) fn fit(&mut self, area: Rect) {
         (self.jump, self.zoom.0, self.glide) = (Some(Jump::Fit(area)), 0.0, Vec2::ZERO);
+    }
+
+    pub(super) fn centre_on(&mut self, area: &Rect) {
+        self.camera.centre_on(&self.fitted(area), [0.0; 2]);
     }
 
     /// About the pointer, or the middle if that is elsewhere.
     pub(super) fn zoom_out(&mut self, doublings: f64) {
         self.zoom = (self.zoom.0 + doublings, self.pointer.unwrap_or_default());
+        self.stop_fitting();
+    }
+
+    pub(super) fn pan(&mut self, points: Vec2) {
+        self.camera.pan(self.pixels(points));
+        self.stop_fitting();
+    }
+
+    /// Whoever moves the camera by hand wants it to stay there.
+    pub(super) fn stop_fitting(&mut self) {
+        if matches!(self.tracking, Tracking::Fit(_)) {
+            self.tracking = Tracking::None;
+        }
     }
 
     pub(super) fn is_aimed(&self) -> bool {
         self.jump.is_none()
     }
 
+    /// On a torus it may be in any copy of the grid.
     pub(super) fn cell_under_pointer(&self) -> Option<Point> {
-        self.pointer.map(|pointer| self.camera.cell_at(pointer, self.topology))
+        self.pointer.map(|pointer| self.camera.cell_at(pointer, Topology::Unbounded))
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui) {
-        let response = ui.allocate_response(ui.available_size(), Sense::DRAG);
+    pub(super) fn cell_at(&self, position: Pos2) -> Point {
+        self.camera.cell_at(self.offset_of(position), Topology::Unbounded)
+    }
+
+    /// Where some cells are on the screen.
+    pub(super) fn place_of(&self, cells: &Rect) -> egui::Rect {
+        let corner = |cell: Point| {
+            self.area.center()
+                + Vec2::from(self.camera.pixel_of(&cell).map(|pixels| (pixels / self.pixel_ratio) as f32))
+        };
+        egui::Rect::from_min_max(corner(cells.first()), corner(cells.last().plus(&Point::new(1, 1))))
+    }
+
+    pub(super) fn size(&self) -> Pixels {
+        self.pixels(self.area.size())
+    }
+
+    pub(super) fn points_per_cell(&self) -> f64 {
+        (-self.camera.scale()).exp2() / self.pixel_ratio
+    }
+
+    /// `subject` is what auto-fit keeps in view.
+    pub(super) fn show(&mut self, ui: &mut Ui, frame: &Frame, subject: &Rect, takes_keys: bool) {
+        let response = ui.allocate_response(ui.available_size(), Sense::CLICK | Sense::DRAG);
         // The bars around the canvas need a frame to find their heights.
         if self.jump.is_some() && self.area != response.rect {
             self.area = response.rect;
@@ -77,21 +139,22 @@ impl Canvas {
         let pointer = response.hover_pos().map(|position| self.offset_of(position));
         // The status bar has been laid out already, from the old values.
         let before = (self.camera.clone(), std::mem::replace(&mut self.pointer, pointer));
-        if let Some(jump) = self.jump.take() {
-            self.make(jump);
-        }
-        if response.dragged() {
-            ui.set_cursor_icon(CursorIcon::Grabbing);
-            self.camera.pan(self.pixels(-response.drag_delta()));
-        }
         let seconds = ui.input(|input| {
             if response.hovered() {
                 self.follow_wheel(input);
             }
-            self.follow_keys(input);
-            input.stable_dt.min(0.1)
+            if takes_keys {
+                self.follow_keys(input);
+            }
+            f64::from(input.stable_dt.min(0.1))
         });
-        self.ease(seconds.into());
+        self.track(frame, subject, seconds);
+        match self.jump.take() {
+            Some(Jump::Fit(area)) => self.camera = self.fitted(&area),
+            Some(Jump::CloseUp) => self.camera.zoom(self.scale_for(CLOSE_UP_CELL), [0.0; 2]),
+            None => {}
+        }
+        self.ease(seconds, frame.shape.topology);
         if before != (self.camera.clone(), self.pointer) || self.zoom.0 != 0.0 || self.glide != Vec2::ZERO {
             ui.request_repaint();
         }
@@ -105,13 +168,36 @@ impl Canvas {
         self.pixels(position - self.area.center())
     }
 
-    fn make(&mut self, jump: Jump) {
-        let scale_for = |points_per_cell: f64| -(points_per_cell * self.pixel_ratio).log2();
-        match jump {
-            Jump::Fit(area) => {
-                self.camera = Camera::fitted(&area, self.pixels(self.area.size()), scale_for(LARGEST_FITTED_CELL))
+    fn scale_for(&self, points_per_cell: f64) -> f64 {
+        -(points_per_cell * self.pixel_ratio).log2()
+    }
+
+    fn fitted(&self, area: &Rect) -> Camera {
+        Camera::fitted(area, self.size(), self.scale_for(Camera::LARGEST_FITTED_CELL))
+    }
+
+    fn track(&mut self, frame: &Frame, subject: &Rect, seconds: f64) {
+        let size = |area: &Rect| &area.width + &area.height;
+        match &mut self.tracking {
+            Tracking::None => {}
+            Tracking::Ship(ship, generation) => {
+                self.camera.travel(&ship.displacement, ship.period, generation, &frame.generation);
+                generation.clone_from(&frame.generation);
             }
-            Jump::CloseUp => self.camera.zoom(scale_for(CLOSE_UP_CELL), [0.0; 2]),
+            Tracking::Fit(area) => {
+                area.take_if(|area| !area.contains(subject) || size(area) > 2 * size(subject) + 16);
+                let area = area.get_or_insert_with(|| subject.widened(&(size(subject) / 40 + 2))).clone();
+                let goal = self.fitted(&area);
+                let (apart, offset) = ((goal.scale() - self.camera.scale()).abs(), self.camera.pixel_of_centre(&goal));
+                // A world at hyperspeed outgrows any glide.
+                let is_there = apart < 0.002 && offset[0].hypot(offset[1]) < 0.5;
+                let is_lost = apart > 2.0 || offset[0].hypot(offset[1]) > self.size()[0];
+                if is_there || is_lost {
+                    self.camera = goal;
+                } else {
+                    self.camera.approach(&goal, 1.0 - (-seconds / (2.0 * EASING)).exp());
+                }
+            }
         }
     }
 
@@ -141,13 +227,15 @@ impl Canvas {
         }
     }
 
-    fn ease(&mut self, seconds: f64) {
+    fn ease(&mut self, seconds: f64, topology: Topology) {
         let share = 1.0 - (-seconds / EASING).exp();
         let step = if self.glide.length() < 0.5 { self.glide } else { self.glide * share as f32 };
-        self.camera.pan(self.pixels(step));
+        if step != Vec2::ZERO {
+            self.pan(step);
+        }
         self.glide -= step;
 
-        let (closest, furthest) = Camera::scale_range(self.topology);
+        let (closest, furthest) = Camera::scale_range(topology);
         let scale = self.camera.scale();
         let left = (scale + self.zoom.0).clamp(closest, furthest.max(scale)) - scale;
         let step = if left.abs() < 0.002 { left } else { left * share };

@@ -2,14 +2,30 @@
 
 mod action;
 mod canvas;
+mod controls;
 mod demonstration;
+mod dialogs;
+mod document;
+mod editor;
 mod explorer;
+mod finding;
 mod help;
+mod job;
+mod minimap;
+mod notices;
+mod overlay;
+mod panels;
+mod recovery;
+mod settings;
+mod shape_form;
+mod source;
 mod status_bar;
 mod surface;
 mod theme;
+mod timeline;
 mod toolbar;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -21,6 +37,7 @@ use winit::window::{Window, WindowId};
 
 pub(crate) use self::demonstration::Demonstration;
 use self::explorer::Explorer;
+use self::settings::Home;
 use self::surface::Surface;
 use crate::engine::Setup;
 use crate::world::World;
@@ -30,8 +47,9 @@ pub(crate) struct Opening {
     pub(crate) world: World,
     pub(crate) title: String,
     pub(crate) plays: bool,
-    /// Close enough to see cells, in place of the whole world.
-    pub(crate) is_close_up: bool,
+    pub(crate) file: Option<PathBuf>,
+    /// It is shown close enough to see cells, with a word of welcome.
+    pub(crate) is_demonstration: bool,
 }
 
 /// Makes the opening, once the hardware is known.
@@ -82,7 +100,8 @@ impl Open {
         setup.gpu.device = Some(surface.device().clone());
         let opening = opening(&Demonstration::new(surface.device(), &setup))?;
         // The loop may have ended by the time the stepping thread has news.
-        let explorer = Explorer::new(opening, setup, move || waker.send_event(()).unwrap_or_default())?;
+        let explorer =
+            Explorer::new(opening, setup, Home::of_user(), Arc::new(move || waker.send_event(()).unwrap_or_default()))?;
         let context = egui::Context::default();
         theme::apply(&context);
         let largest_texture = surface.device().raw.limits().max_texture_dimension_2d as usize;
@@ -98,20 +117,25 @@ impl Open {
         if size.width == 0 || size.height == 0 {
             return Ok(Duration::MAX);
         }
-        let (context, status) = (self.input.egui_ctx().clone(), self.explorer.status());
-        let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| self.explorer.show(ui, &status));
+        let context = self.input.egui_ctx().clone();
+        let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| self.explorer.show(ui));
+        let layers = self.explorer.prepare(&context, &mut self.surface.renderers)?;
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
-        let title = self.explorer.title(&status);
+        // Outside a text field, Ctrl+C and its like are keys as any other.
+        self.input.set_clipboard_shortcuts(context.text_edit_focused());
+        let title = self.explorer.title();
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;
         }
-        let delay = output
-            .viewport_output
-            .get(&egui::ViewportId::ROOT)
-            .map_or(Duration::MAX, |viewport| viewport.repaint_delay);
-        let shot = self.explorer.shot(&status.frame, output.pixels_per_point, size.into());
-        let is_shown = self.surface.present(&self.window, &context, output, shot)?;
+        let viewport = output.viewport_output.get(&egui::ViewportId::ROOT);
+        let mut delay = viewport.map_or(Duration::MAX, |viewport| viewport.repaint_delay);
+        if viewport.is_some_and(|viewport| viewport.commands.contains(&egui::ViewportCommand::RequestPaste)) {
+            let text = self.input.clipboard_text().unwrap_or_default();
+            self.input.egui_input_mut().events.push(egui::Event::Paste(text));
+            delay = Duration::ZERO;
+        }
+        let is_shown = self.surface.present(&self.window, &context, output, layers)?;
         Ok(if is_shown { delay } else { delay.min(Duration::from_millis(100)) })
     }
 }
@@ -150,7 +174,16 @@ impl ApplicationHandler for App<'_> {
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
+            WindowEvent::Destroyed => events.exit(),
+            WindowEvent::CloseRequested => {
+                open.explorer.quit();
+                if open.explorer.wants_to_quit() {
+                    events.exit();
+                }
+                // There is a question to answer, which must not wait unseen.
+                open.window.set_minimized(false);
+                open.window.request_redraw();
+            }
             WindowEvent::RedrawRequested => match open.redraw() {
                 Ok(_) if open.explorer.wants_to_quit() => events.exit(),
                 Ok(Duration::ZERO) => open.window.request_redraw(),

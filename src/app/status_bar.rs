@@ -5,15 +5,11 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::canvas::Canvas;
-use super::theme;
 use crate::numbers::{abridged, grouped, rounded};
-use crate::playback::Status;
-use crate::world::{Rule, Topology};
+use crate::playback::{Shape, Status};
 
 pub(super) struct StatusBar<'a> {
     pub(super) status: &'a Status,
-    pub(super) rule: Rule,
-    pub(super) topology: Topology,
     pub(super) canvas: &'a Canvas,
     /// The adapter that draws.
     pub(super) adapter: &'a str,
@@ -44,7 +40,7 @@ impl StatusBar<'_> {
                 let shown = ui.allocate_ui_with_layout(vec2(width, HEIGHT), Layout::top_down(Align::Min), |ui| {
                     ui.set_width(width);
                     ui.spacing_mut().item_spacing.y = 0.0;
-                    for text in [RichText::new(caption).small().weak(), RichText::new(value).color(theme::FIGURE)] {
+                    for text in [RichText::new(caption).small().weak(), RichText::new(value).strong()] {
                         ui.add(Label::new(text).truncate().show_tooltip_when_elided(false));
                     }
                 });
@@ -54,24 +50,24 @@ impl StatusBar<'_> {
     }
 
     fn fields(&self) -> [Field; 8] {
-        let Status { frame, goal, rate, .. } = self.status;
-        let towards = goal.as_ref().map(|goal| format!(", to {}", abridged(goal.clone()))).unwrap_or_default();
+        let Status { frame, rate, .. } = self.status;
+        let Shape { rule, topology, .. } = frame.shape;
         let figure = |rate: Option<f64>| {
             rate.map_or("–".into(), |rate| if rate.is_finite() { rounded(rate) } else { "over 1e308".into() })
         };
-        let area = self.topology.grid().map(|grid| grid.rect()).or(frame.census.bounds.clone());
+        let area = topology.grid().map(|grid| grid.rect()).or(frame.census.bounds.clone());
         let cells = area.and_then(|area| (area.width * area.height).to_f64());
         let updates = field("Cell updates/s", figure(rate.zip(cells).map(|(rate, cells)| rate * cells)), 90.0);
         let engine = match &frame.adapter {
             Some(adapter) => format!("{} on {adapter}", frame.engine),
             None => format!("{}; drawn by {}", frame.engine, self.adapter),
         };
-        let pointer = self.canvas.cell_under_pointer();
+        let pointer = self.canvas.cell_under_pointer().map(|cell| topology.original(&cell));
         let cursor = |show: fn(BigInt) -> String| {
             pointer.clone().map_or("–".into(), |cell| format!("x {}   y {}", show(cell.x), show(cell.y)))
         };
         [
-            count(&format!("Generation{towards}"), frame.generation.clone()),
+            count("Generation", frame.generation.clone()),
             count("Population", frame.census.population.clone()),
             field("Generations/s", figure(*rate), 90.0),
             Field {
@@ -80,7 +76,7 @@ impl StatusBar<'_> {
             },
             field("Scale", scale(self.canvas.camera.scale()), 110.0),
             Field { detail: cursor(grouped), ..field("Cursor", cursor(abridged), 210.0) },
-            field("World", format!("{}, {}", self.rule, self.topology), 200.0),
+            field("World", format!("{rule}, {topology}"), 200.0),
             field("Engine", engine, 220.0),
         ]
     }

@@ -8,14 +8,15 @@ use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 use crate::engine::gpu::{Device, adapter};
-use crate::render::{self, Renderer, Shot};
+use crate::render::{self, Renderer};
 
 pub(super) struct Surface {
     device: Arc<Device>,
     raw: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
-    world: Renderer,
+    /// For the canvas and for the minimap.
+    pub(super) renderers: [Renderer; 2],
     controls: egui_wgpu::Renderer,
 }
 
@@ -31,22 +32,22 @@ impl Surface {
             raw.get_default_config(&device.adapter, 1, 1).context("the adapter cannot draw to this window")?;
         configuration.format = egui_wgpu::preferred_framebuffer_format(&raw.get_capabilities(&device.adapter).formats)?;
         configuration.present_mode = wgpu::PresentMode::Fifo;
-        let world = Renderer::new(&device, configuration.format);
+        let renderers = [(); 2].map(|()| Renderer::new(&device, configuration.format));
         let controls = egui_wgpu::Renderer::new(&device.raw, configuration.format, Default::default());
-        Ok(Self { device, raw, configuration, is_configured: false, world, controls })
+        Ok(Self { device, raw, configuration, is_configured: false, renderers, controls })
     }
 
     pub(super) fn device(&self) -> &Arc<Device> {
         &self.device
     }
 
-    /// Returns false if the window could not take a picture just now.
+    /// `layers` says which renderers have a picture to show. Returns false if the window could not take a picture just now.
     pub(super) fn present(
         &mut self,
         window: &Window,
         context: &egui::Context,
         mut output: egui::FullOutput,
-        shot: Option<Shot>,
+        layers: [bool; 2],
     ) -> Result<bool> {
         let device = self.device.clone();
         for (id, changes) in output.textures_delta.set.drain() {
@@ -61,12 +62,9 @@ impl Surface {
             let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: output.pixels_per_point };
             let mut encoder = device.raw.create_command_encoder(&Default::default());
             let uploads = self.controls.update_buffers(&device.raw, &device.queue, &mut encoder, &shapes, &screen);
-            let mut pass = render::begin_pass(&mut encoder, &target.texture.create_view(&Default::default()));
-            // The window may have been resized since the layout.
-            if let Some(shot) =
-                shot.filter(|shot| (0..2).all(|axis| shot.corner[axis] + shot.size[axis] <= size_in_pixels[axis]))
-            {
-                self.world.draw(&shot, &mut pass)?;
+            let mut pass = render::begin_pass(&mut encoder, &target.texture.create_view(&Default::default()), false);
+            for (renderer, _) in self.renderers.iter().zip(layers).filter(|&(_, is_shown)| is_shown) {
+                renderer.draw(&mut pass, size_in_pixels);
             }
             self.controls.render(&mut pass, &shapes, &screen);
             drop(pass);

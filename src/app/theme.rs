@@ -1,33 +1,64 @@
 //! The look of the controls.
 
-use egui::{Color32, FontId, Frame, Margin, TextStyle, Theme, vec2};
+use egui::{Color32, FontId, Frame, Margin, Stroke, TextStyle, Theme, Ui, vec2};
 
-const BAR: Color32 = Color32::from_rgb(0x15, 0x1b, 0x26);
-pub(super) const ACCENT: Color32 = Color32::from_rgb(0x4f, 0xc8, 0xdc);
-pub(super) const ON_ACCENT: Color32 = Color32::from_rgb(0x06, 0x14, 0x1c);
-pub(super) const FIGURE: Color32 = Color32::from_rgb(0xe6, 0xed, 0xf5);
-pub(super) const ALARM: Color32 = Color32::from_rgb(0x7a, 0x26, 0x22);
+use crate::render::Palette;
 
-pub(super) fn bar() -> Frame {
-    Frame::new().fill(BAR).inner_margin(Margin::symmetric(10, 6))
+pub(super) const ACCENT: Color32 = colour(0x4fc8dc);
+pub(super) const ON_ACCENT: Color32 = colour(0x06141c);
+pub(super) const ALARM: Color32 = colour(0x7a2622);
+/// Selections, pastes and edits, on any palette.
+pub(super) const MARK: Color32 = colour(0x57c461);
+
+pub(super) const fn colour(packed: u32) -> Color32 {
+    Color32::from_rgb((packed >> 16) as u8, (packed >> 8) as u8, packed as u8)
+}
+
+pub(super) fn bar(ui: &Ui) -> Frame {
+    Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(10, 5))
+}
+
+/// The one button of a dialog that Enter stands for.
+pub(super) fn main_button(label: &str) -> egui::Button<'_> {
+    egui::Button::new(egui::RichText::new(label).color(ON_ACCENT)).fill(colour(0x54c9dd))
+}
+
+/// What is wrong with the fields of a form.
+pub(super) fn complain(ui: &mut Ui, fault: impl std::fmt::Display) -> egui::Response {
+    ui.colored_label(ui.visuals().warn_fg_color, super::notices::in_window_terms(fault))
+}
+
+pub(super) fn suit(context: &egui::Context, palette: &Palette) {
+    context.set_theme(if palette.is_light() { Theme::Light } else { Theme::Dark });
 }
 
 pub(super) fn apply(context: &egui::Context) {
-    context.set_theme(Theme::Dark);
-    context.all_styles_mut(|style| {
-        for (kind, size) in [(TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Small, 11.0)] {
-            style.text_styles.insert(kind, FontId::proportional(size));
-        }
-        style.spacing.button_padding = vec2(10.0, 4.0);
-        style.spacing.item_spacing = vec2(6.0, 4.0);
-        style.interaction.selectable_labels = false;
-        let visuals = &mut style.visuals;
-        visuals.window_fill = BAR;
-        visuals.weak_text_color = Some(Color32::from_rgb(0x8d, 0x9b, 0xb5));
-        visuals.widgets.noninteractive.fg_stroke.color = Color32::from_rgb(0xcc, 0xd6, 0xe4);
-        visuals.widgets.noninteractive.bg_stroke.color = Color32::from_rgb(0x2a, 0x35, 0x48);
-        visuals.widgets.inactive.fg_stroke.color = FIGURE;
-        visuals.widgets.inactive.weak_bg_fill = Color32::from_rgb(0x27, 0x31, 0x43);
-        visuals.widgets.hovered.weak_bg_fill = Color32::from_rgb(0x35, 0x43, 0x5b);
-    });
+    // Panels, fields, borders, buttons, hovered buttons, what is chosen, and weak, plain, strong and accented text.
+    let dark = [0x151b26, 0x0b1018, 0x2a3548, 0x273143, 0x35435b, 0x1f5f78, 0x8d9bb5, 0xccd6e4, 0xe6edf5, 0x6fd4e6];
+    let light = [0xeeece6, 0xffffff, 0xc9c7bd, 0xdddad1, 0xcdc9bd, 0xa9dfe9, 0x5b6473, 0x222a36, 0x080c14, 0x0b6a80];
+    for (theme, colours) in [(Theme::Dark, dark), (Theme::Light, light)] {
+        let [panel, field, border, button, hovered, chosen, weak, plain, strong, accent] = colours.map(colour);
+        context.style_mut_of(theme, |style| {
+            let sizes = [
+                (TextStyle::Body, 13.5),
+                (TextStyle::Button, 13.5),
+                (TextStyle::Small, 11.0),
+                (TextStyle::Heading, 17.0),
+            ];
+            style.text_styles.extend(sizes.map(|(kind, size)| (kind, FontId::proportional(size))));
+            (style.spacing.button_padding, style.spacing.item_spacing) = (vec2(10.0, 4.0), vec2(6.0, 5.0));
+            (style.spacing.interact_size.y, style.interaction.selectable_labels) = (23.0, false);
+            let visuals = &mut style.visuals;
+            (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (panel, panel, field);
+            (visuals.weak_text_color, visuals.hyperlink_color, visuals.window_stroke.color) =
+                (Some(weak), accent, border);
+            (visuals.selection.bg_fill, visuals.selection.stroke) = (chosen, Stroke::new(1.0, strong));
+            let widgets = &mut visuals.widgets;
+            (widgets.noninteractive.fg_stroke.color, widgets.noninteractive.bg_stroke.color) = (plain, border);
+            (widgets.inactive.fg_stroke.color, widgets.active.fg_stroke.color) = (strong, strong);
+            (widgets.inactive.weak_bg_fill, widgets.inactive.bg_fill) = (button, button);
+            (widgets.hovered.weak_bg_fill, widgets.hovered.bg_fill, widgets.open.weak_bg_fill) =
+                (hovered, hovered, hovered);
+        });
+    }
 }

@@ -1,65 +1,90 @@
-//! A button for each action.
+//! The menus, and buttons for what is used most.
 
-use egui::{Button, Label, RichText, Sense, Ui, vec2};
+use std::path::PathBuf;
 
-use super::action::Action;
+use egui::{Button, DragValue, Label, RichText, Ui, vec2};
+
+use super::action::{ACTIONS, Action, Menu};
+use super::controls::Controls;
+use super::settings::{LARGEST_BRUSH, Settings};
 use super::theme;
-use crate::playback::{Speed, Status};
+use crate::playback::Status;
+use crate::render::Palette;
 
 const HEIGHT: f32 = 26.0;
-const GAP: f32 = 16.0;
+/// With less room than this, what also has a menu entry and is not needed all the time is left to the menus.
+const ROOMY: f32 = 1180.0;
 
-/// Returns the actions whose buttons were clicked.
-pub(super) fn show(ui: &mut Ui, status: &Status, speed: Speed) -> Vec<Action> {
-    let mut bar = Toolbar { clicked: Vec::new() };
-    ui.spacing_mut().interact_size.y = HEIGHT;
+/// Returns the recent file that was chosen, if one was.
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls, settings: &mut Settings, status: &Status) -> Option<PathBuf> {
+    let (mut recent, is_roomy) = (None, ui.available_width() >= ROOMY);
+    let spacing = ui.spacing_mut();
+    (spacing.interact_size.y, spacing.button_padding.x, spacing.item_spacing.x) = (HEIGHT, 7.0, 3.0);
     ui.horizontal_wrapped(|ui| {
-        let label = RichText::new(if status.is_running { "Stop" } else { Action::RunOrStop.description().label })
-            .color(theme::ON_ACCENT);
-        bar.add(ui, Action::RunOrStop, Button::new(label).fill(theme::ACCENT).min_size(vec2(72.0, HEIGHT)), true);
-        bar.buttons(ui, [Action::Step, Action::BigStep]);
-        bar.add(
-            ui,
-            Action::Cancel,
-            Button::new(Action::Cancel.description().label),
-            status.goal.is_some() || status.is_running,
-        );
-        bar.buttons(ui, [Action::Reset]);
-        heading(ui, "Speed");
-        bar.buttons(ui, [Action::Slower]);
-        ui.add_sized([100.0, HEIGHT], Label::new(speed.to_string()))
+        for menu in Menu::ALL {
+            let button = Button::new(format!("{menu:?}")).frame_when_inactive(false);
+            egui::containers::menu::MenuButton::from_button(button)
+                .ui(ui, |ui| recent = entries(ui, menu, controls, settings));
+        }
+        gap(ui);
+        let label = if status.is_running { "Stop" } else { Action::RunOrStop.description().label };
+        let run = Button::new(RichText::new(label).color(theme::ON_ACCENT)).fill(theme::ACCENT);
+        controls.add(ui, Action::RunOrStop, run.min_size(vec2(56.0, HEIGHT)));
+        controls.buttons(ui, [Action::Back, Action::Step, Action::BigStep]);
+        gap(ui);
+        controls.sign(ui, Action::Slower, "−");
+        let speed = RichText::new(status.speed.to_string());
+        let speed = if status.is_hyper { speed.color(ui.visuals().hyperlink_color) } else { speed };
+        ui.add_sized([92.0, HEIGHT], Label::new(speed).truncate())
             .on_hover_text("Generations; there are 60 frames a second");
-        bar.buttons(ui, [Action::Faster]);
-        heading(ui, "Zoom");
-        bar.buttons(ui, [Action::ZoomOut, Action::ZoomIn, Action::Fit]);
-        ui.add_space(GAP);
-        bar.buttons(ui, [Action::Help]);
+        controls.sign(ui, Action::Faster, "+");
+        gap(ui);
+        controls.buttons(ui, [Action::Pan, Action::Draw, Action::Erase, Action::Obstacle, Action::Select]);
+        let brush = DragValue::new(&mut settings.brush).range(1..=LARGEST_BRUSH).prefix("Brush ").speed(0.2);
+        ui.add(brush).on_hover_text("The side of the brush, in cells");
+        gap(ui);
+        if is_roomy {
+            controls.sign(ui, Action::ZoomOut, "−");
+        }
+        controls.buttons(ui, [Action::Fit]);
+        if is_roomy {
+            controls.sign(ui, Action::ZoomIn, "+");
+            gap(ui);
+            controls.buttons(ui, [Action::Library, Action::World, Action::Analyse, Action::Help]);
+        }
     });
-    bar.clicked
+    recent
 }
 
-fn heading(ui: &mut Ui, text: &str) {
-    ui.add_space(GAP);
-    ui.weak(text);
+fn gap(ui: &mut Ui) {
+    ui.add_space(11.0);
 }
 
-struct Toolbar {
-    clicked: Vec<Action>,
-}
-
-impl Toolbar {
-    fn buttons<const N: usize>(&mut self, ui: &mut Ui, actions: [Action; N]) {
-        for action in actions {
-            self.add(ui, action, Button::new(action.description().label).min_size(vec2(HEIGHT + 2.0, HEIGHT)), true);
+fn entries(ui: &mut Ui, menu: Menu, controls: &mut Controls, settings: &mut Settings) -> Option<PathBuf> {
+    let (mut group, mut recent) = (0, None);
+    (ui.spacing_mut().button_padding.x, ui.spacing_mut().interact_size.y) = (8.0, 22.0);
+    ui.set_min_width(190.0);
+    for description in ACTIONS.iter().filter(|description| description.menu == menu) {
+        if std::mem::replace(&mut group, description.group) != description.group {
+            ui.separator();
+        }
+        controls.entry(ui, description.action);
+        match description.action {
+            Action::Open if !settings.recent.is_empty() => drop(ui.menu_button("Open recent", |ui| {
+                for path in &settings.recent {
+                    let name = path.file_name().unwrap_or_default().to_string_lossy();
+                    if ui.button(name).on_hover_text(path.display().to_string()).clicked() {
+                        recent = Some(path.clone());
+                    }
+                }
+            })),
+            Action::NextPalette => drop(ui.menu_button("Palette", |ui| {
+                for palette in Palette::ALL {
+                    ui.radio_value(&mut settings.palette, palette.name.to_owned(), palette.name);
+                }
+            })),
+            _ => {}
         }
     }
-
-    fn add(&mut self, ui: &mut Ui, action: Action, button: Button, is_enabled: bool) {
-        let description = action.description();
-        // A button that could take the focus would also take Tab, Space and Enter.
-        let response = ui.add_enabled(is_enabled, button.sense(Sense::CLICK));
-        if response.on_hover_text(format!("{}  ({})", description.help, description.key_name(ui))).clicked() {
-            self.clicked.push(action);
-        }
-    }
+    recent
 }

@@ -3,6 +3,8 @@
 use clap::{Parser, Subcommand};
 
 use super::bench::BenchArgs;
+use super::identify::IdentifyArgs;
+use super::render::RenderArgs;
 use super::run::RunArgs;
 use super::world_args::{EngineArgs, WorldArgs};
 
@@ -42,8 +44,23 @@ Examples:
   lifescope run acorn -n 5206
   lifescope run gosper-glider-gun -n 2^200 --json
   lifescope run --grid 40x12 --soup 0.4 --obstacles 0.05 -n 100 --ascii
+  lifescope run acorn -n 6000 --csv acorn.csv --every 10
   lifescope run old.lif -n 0 -o new.rle         convert a file")]
     Run(RunArgs),
+    /// Say whether a pattern dies, stands still, oscillates or travels
+    #[command(after_help = "\
+Examples:
+  lifescope identify copperhead
+  lifescope identify xq4_153 --json
+  lifescope identify --grid 64x64 --soup 0.4 --max-generations 1e5")]
+    Identify(IdentifyArgs),
+    /// Make a picture, an animated GIF or a video, without a window
+    #[command(after_help = "\
+Examples:
+  lifescope render acorn -n 5206 -o acorn.png
+  lifescope render gosper-glider-gun -o gun.gif --frames 60 --size 480x270 --palette light
+  lifescope render max -n 4096 -o max.mp4 --frames 240 --every 0 --zoom-to 16")]
+    Render(RenderArgs),
     /// Time every engine on the same work, GPU beside CPU
     #[command(after_help = "\
 Examples:
@@ -58,4 +75,14 @@ Examples:
     /// List the built-in patterns
     #[command(after_help = "Example:\n  lifescope patterns")]
     Patterns,
+    /// Print the script that completes commands and flags in a shell
+    #[command(after_help = "\
+Examples:
+  source <(lifescope completions bash)
+  lifescope completions fish > ~/.config/fish/completions/lifescope.fish")]
+    Completions {
+        /// The shell that is to read it
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }

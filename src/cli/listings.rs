@@ -1,13 +1,15 @@
-//! `lifescope devices` and `lifescope patterns`.
+//! The commands that only print what is known: `devices`, `patterns` and `completions`.
 
 use std::io::Write;
 
 use anyhow::Result;
+use clap::CommandFactory;
 
+use super::args::Args;
 use super::output::Results;
 use crate::engine::gpu::adapter;
 use crate::engine::logic::simd;
-use crate::format::{self, ReadOptions, library};
+use crate::format::library;
 use crate::memory::{Budget, Size};
 
 pub(super) fn processor(threads: usize) -> String {
@@ -42,11 +44,21 @@ pub(super) fn devices() -> Result<()> {
 }
 
 pub(super) fn patterns() -> Result<()> {
-    let width = library::PATTERNS.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-    for (name, text) in library::PATTERNS {
-        let metadata = format::read(text.as_bytes(), name, &ReadOptions::default())?.world.metadata;
-        let credit = metadata.author.map(|author| format!(" ({author})")).unwrap_or_default();
-        writeln!(Results, "{name:width$}  {}{credit}", metadata.comments.join(" "))?;
+    let width = library::PATTERNS.iter().map(|pattern| pattern.name.len()).max().unwrap_or(0);
+    for shelf in library::PATTERNS.chunk_by(|a, b| a.shelf == b.shelf) {
+        writeln!(Results, "{}:", shelf[0].shelf)?;
+        for pattern in shelf {
+            let metadata = pattern.world()?.metadata;
+            let credit = metadata.author.map(|author| format!(" ({author})")).unwrap_or_default();
+            writeln!(Results, "  {:width$}  {}{credit}", pattern.name, metadata.comments.join(" "))?;
+        }
     }
     Ok(())
+}
+
+pub(super) fn completions(shell: clap_complete::Shell) -> Result<()> {
+    // The generator panics if it cannot write, so it is given memory.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Args::command(), "lifescope", &mut script);
+    Ok(Results.write_all(&script)?)
 }

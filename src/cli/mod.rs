@@ -2,8 +2,12 @@
 
 mod args;
 mod bench;
+mod identify;
+mod interrupt;
 mod listings;
 mod output;
+mod populations;
+mod render;
 mod report;
 mod run;
 mod values;
@@ -26,9 +30,12 @@ pub fn main() -> ExitCode {
     let args = Args::parse();
     let outcome = match &args.command {
         Some(Command::Run(args)) => run::run(args),
+        Some(Command::Identify(args)) => identify::identify(args),
+        Some(Command::Render(args)) => render::render(args),
         Some(Command::Bench(args)) => bench::bench(args).map(|()| ExitCode::SUCCESS),
         Some(Command::Devices) => listings::devices().map(|()| ExitCode::SUCCESS),
         Some(Command::Patterns) => listings::patterns().map(|()| ExitCode::SUCCESS),
+        Some(Command::Completions { shell }) => listings::completions(*shell).map(|()| ExitCode::SUCCESS),
         None => window::open(&args).map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {

@@ -3,6 +3,12 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use indicatif::{ProgressBar, ProgressStyle};
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use crate::numbers::abridged;
+
 /// Standard output. When its reader has seen enough, the program ends quietly.
 pub(super) struct Results;
 
@@ -31,4 +37,36 @@ pub(super) fn tell(message: impl Display) {
 
 pub(super) fn warn(warning: impl Display) {
     tell(format_args!("warning: {warning}"));
+}
+
+/// A bar that is drawn only on a terminal, and only once there has been progress to wait for.
+pub(super) struct Progress {
+    bar: ProgressBar,
+    first: BigUint,
+    count: BigUint,
+}
+
+impl Progress {
+    const STEPS: u32 = 1000;
+
+    /// For `count` of some `unit`, from `first` on.
+    pub(super) fn new(unit: &str, first: &BigUint, count: &BigUint) -> Self {
+        let style = ProgressStyle::with_template(&format!("{{bar:30}} {{percent:>3}}%  {{elapsed}}  {unit} {{msg}}"));
+        let bar =
+            ProgressBar::new(Self::STEPS.into()).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        Self { bar, first: first.clone(), count: count.clone().max(1u32.into()) }
+    }
+
+    pub(super) fn show(&self, reached: &BigUint) {
+        if !self.bar.is_hidden() {
+            self.bar.set_position(((reached - &self.first) * Self::STEPS / &self.count).to_u64().unwrap_or(0));
+            self.bar.set_message(abridged(reached.clone()));
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
 }

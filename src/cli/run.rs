@@ -4,16 +4,15 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use indicatif::{ProgressBar, ProgressStyle};
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
 
-use super::output::{Results, tell, warn};
+use super::interrupt::{self, CANCEL};
+use super::output::{Progress, Results, tell, warn};
+use super::populations::Populations;
 use super::report::Report;
 use super::world_args::{EngineArgs, WorldArgs};
 use super::{Usage, values};
@@ -21,11 +20,8 @@ use crate::engine::{EngineKind, Setup, Simulation};
 use crate::error::ErrorKind;
 use crate::format::{self, Destination, Format};
 use crate::memory::Budget;
-use crate::numbers::{abridged, parse_count};
+use crate::numbers::parse_count;
 use crate::world::{Layers, Topology, World};
-
-const INTERRUPTED: u8 = 130;
-static CANCEL: AtomicBool = AtomicBool::new(false);
 
 #[derive(Args)]
 pub(super) struct RunArgs {
@@ -41,6 +37,12 @@ pub(super) struct RunArgs {
     /// Print the statistics as one JSON object
     #[arg(long)]
     json: bool,
+    /// Write the population over time as it runs; - is standard output
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Generations between the rows of --csv
+    #[arg(long, value_name = "K", default_value = "1", requires = "csv", value_parser = values::positive_count)]
+    every: BigUint,
     #[command(flatten)]
     world: WorldArgs,
     #[command(flatten)]
@@ -48,20 +50,32 @@ pub(super) struct RunArgs {
 }
 
 pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
-    if !args.world.has_cells() && args.world.grid.is_none() {
-        bail!(Usage("there is nothing to run: give a PATTERN, or --grid WxH with --soup DENSITY"));
+    let same_file =
+        |a: &Path, b: &Path| a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b));
+    let prints_csv = args.csv.as_deref() == Some(Path::new("-"));
+    let others = [args.output.as_deref(), args.world.pattern().filter(|path| !prints_csv && path.exists())];
+    if args.csv.as_ref().is_some_and(|csv| others.into_iter().flatten().any(|other| same_file(csv, other))) {
+        bail!(Usage("--csv needs a file of its own, apart from the pattern and -o"));
     }
     let prints_rle = args.output.as_deref() == Some(Path::new("-"));
     let destination = args.output.as_deref().filter(|_| !prints_rle).map(Destination::new).transpose()?.map(Arc::new);
     let setup = args.engine.setup();
-    let mut start = args.world.build(setup.budget)?;
+    let mut start = args.world.require(setup.budget)?;
     let mut simulation = load(&start, &setup, &args.generations)?;
     start.layers = Layers::default();
+    let mut populations = args.csv.as_deref().map(Populations::create).transpose()?;
 
-    catch_ctrl_c(destination.clone())?;
-    let started = Instant::now();
-    let outcome = step(&mut simulation, &args.generations);
-    let time = started.elapsed();
+    let (will_save, unfinished) = (destination.is_some(), destination.clone());
+    interrupt::catch(
+        move || {
+            if will_save {
+                tell("\nsaving before stopping; Ctrl-C again quits without saving");
+            }
+        },
+        move || unfinished.iter().for_each(|destination| destination.file.abandon()),
+    )?;
+    let mut time = Duration::ZERO;
+    let outcome = step(&mut simulation, args, populations.as_mut(), &mut time);
     let left = &start.generation + &args.generations - simulation.generation();
     let stopped = format!("stopped at generation {}, with {left} to go", simulation.generation());
 
@@ -80,7 +94,7 @@ pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
     if let (Some(destination), Some(world)) = (&destination, &world) {
         save(destination, world, time)?;
         if is_partial {
-            tell(format_args!("saved generation {} to {}", world.generation, destination.path().display()));
+            tell(format_args!("saved generation {} to {}", world.generation, destination.file.path().display()));
         }
     }
     if let Some(world) = world.as_ref().filter(|_| prints_rle) {
@@ -90,12 +104,12 @@ pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
     if let (Some(symbols), Some(world)) = (args.ascii, &world) {
         format::write_ascii(world, symbols, &mut Results, Budget::default())?;
     }
-    match (args.json, prints_rle || args.ascii.is_some()) {
+    match (args.json, prints_rle || prints_csv || args.ascii.is_some()) {
         (true, _) => writeln!(Results, "{}", report.json())?,
         (false, true) => tell(report.text()),
         (false, false) => writeln!(Results, "{}", report.text())?,
     }
-    Ok(ExitCode::from(if CANCEL.load(Ordering::Relaxed) { INTERRUPTED } else { 0 }))
+    Ok(interrupt::exit_code())
 }
 
 /// A conversion needs no bitmap, so a pattern on a vast grid is held as it would be on the plane.
@@ -109,30 +123,31 @@ fn load(world: &World, setup: &Setup, generations: &BigUint) -> crate::Result<Si
     })
 }
 
-/// Until this is called, Ctrl-C simply ends the program.
-fn catch_ctrl_c(destination: Option<Arc<Destination>>) -> Result<()> {
-    Ok(ctrlc::set_handler(move || {
-        if CANCEL.swap(true, Ordering::Relaxed) {
-            destination.iter().for_each(|destination| destination.abandon());
-            std::process::exit(INTERRUPTED.into());
-        } else if destination.is_some() {
-            tell("\nsaving before stopping; Ctrl-C again quits without saving");
-        }
-    })?)
-}
-
-fn step(simulation: &mut Simulation, generations: &BigUint) -> crate::Result<()> {
-    const STEPS: u32 = 1000;
-    let first = simulation.generation().clone();
-    // It draws only on a terminal, and only once there has been progress to wait for.
-    let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  {elapsed}  generation {msg}");
-    let bar = ProgressBar::new(STEPS.into()).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    let outcome = simulation.advance_with(generations.clone(), &CANCEL, |generation| {
-        bar.set_position(((generation - &first) * STEPS / generations).to_u64().unwrap_or(0));
-        bar.set_message(abridged(generation.clone()));
-    });
-    bar.finish_and_clear();
-    outcome
+/// Adds to `time` only what the stepping takes.
+fn step(
+    simulation: &mut Simulation,
+    args: &RunArgs,
+    mut table: Option<&mut Populations>,
+    time: &mut Duration,
+) -> crate::Result<()> {
+    let progress = Progress::new("generation", simulation.generation(), &args.generations);
+    let goal = simulation.generation() + &args.generations;
+    let stride = if table.is_some() { &args.every } else { &args.generations };
+    table.iter_mut().try_for_each(|table| table.record(simulation))?;
+    while *simulation.generation() < goal && !interrupt::has_come() {
+        let (before, started, mut written) = (simulation.generation().clone(), Instant::now(), Ok(()));
+        let outcome = simulation.advance_with((&goal - &before).min(stride.clone()), &CANCEL, |generation| {
+            progress.show(generation);
+            written = written.clone().and(table.iter_mut().try_for_each(|table| table.flush_now_and_then()));
+        });
+        *time += started.elapsed();
+        outcome.and(written)?;
+        table
+            .iter_mut()
+            .filter(|_| *simulation.generation() > before)
+            .try_for_each(|table| table.record(simulation))?;
+    }
+    table.map_or(Ok(()), Populations::flush)
 }
 
 /// A result that took a while is not thrown away because its format cannot hold it.
@@ -140,12 +155,10 @@ fn save(destination: &Destination, world: &World, time: Duration) -> Result<()> 
     const WORTH_KEEPING: Duration = Duration::from_secs(5);
     match destination.save(world, Budget::default()) {
         Ok(warnings) => warnings.iter().for_each(warn),
-        Err(error)
-            if error.kind() == ErrorKind::TooLarge && (time >= WORTH_KEEPING || CANCEL.load(Ordering::Relaxed)) =>
-        {
+        Err(error) if error.kind() == ErrorKind::TooLarge && (time >= WORTH_KEEPING || interrupt::has_come()) => {
             let rescue = destination.as_macrocell()?;
             rescue.save(world, Budget::default())?;
-            bail!("{error}. It was saved to {} instead", rescue.path().display());
+            bail!("{error}. It was saved to {} instead", rescue.file.path().display());
         }
         Err(error) => return Err(error.into()),
     }

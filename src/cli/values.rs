@@ -2,9 +2,14 @@
 
 use std::path::PathBuf;
 
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+
 use crate::error::{Error, Result};
 use crate::numbers::parse_count;
-use crate::world::Grid;
+use crate::view::Camera;
+use crate::world::geometry::Point;
+use crate::world::{Grid, Rect, Topology};
 
 /// `WxH`, or one number for a square.
 pub(super) fn grid(text: &str) -> Result<Grid> {
@@ -14,6 +19,59 @@ pub(super) fn grid(text: &str) -> Result<Grid> {
         Err(_) => Err(Error::invalid("expected a width and a height, as in 1920x1080")),
     };
     Grid::new(side(width)?, side(height)?)
+}
+
+pub(super) fn positive_count(text: &str) -> Result<BigUint> {
+    Some(parse_count(text)?).filter(|count| count.bits() > 0).ok_or_else(|| Error::invalid("expected 1 or more"))
+}
+
+/// A count that fits a machine word with room to spare.
+pub(super) fn modest_count(text: &str) -> Result<u64> {
+    u64::try_from(parse_count(text)?)
+        .ok()
+        .filter(|&count| count <= 1 << 60)
+        .ok_or_else(|| Error::too_large("the limit is 2^60"))
+}
+
+pub(super) fn picture_size(text: &str) -> Result<[u32; 2]> {
+    const LONGEST: u32 = 16_000;
+    let size =
+        grid(text).ok().map(|grid| [grid.width, grid.height]).filter(|size| size.iter().all(|&side| side <= LONGEST));
+    size.ok_or_else(|| Error::invalid(format!("expected a width and a height from 1 to {LONGEST}, as in 1920x1080")))
+}
+
+/// `X,Y,WxH`, or `X,Y,W,H`.
+pub(super) fn region(text: &str) -> Result<Rect> {
+    let malformed = || Error::invalid("expected the top-left cell and a size, as in -20,-10,80x45");
+    let signed = |text: &str| match text.trim().strip_prefix('-') {
+        Some(digits) => parse_count(digits).map(|count| -BigInt::from(count)),
+        None => parse_count(text).map(BigInt::from),
+    };
+    let [x, y, width, height] =
+        text.split([',', 'x', 'X', '×']).collect::<Vec<_>>().try_into().map_err(|_| malformed())?;
+    let area = || Ok(Rect::new(Point::new(signed(x)?, signed(y)?), positive_count(width)?, positive_count(height)?));
+    area().map_err(|_: Error| malformed())
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Scale {
+    Fit,
+    /// As a camera has it: a pixel is 2 to this power of cells wide.
+    Exponent(f64),
+}
+
+/// Pixels to a cell.
+pub(super) fn scale(text: &str) -> Result<Scale> {
+    let exponent = match text.strip_prefix("1/") {
+        _ if text.eq_ignore_ascii_case("fit") => return Ok(Scale::Fit),
+        Some(cells) => positive_count(cells).ok().and_then(|cells| cells.to_f64()).map(f64::log2),
+        None => text.parse::<f64>().ok().map(|pixels| -pixels.log2()),
+    };
+    let (closest, furthest) = Camera::scale_range(Topology::Unbounded);
+    let exponent = exponent.filter(|exponent| (closest..=furthest).contains(exponent));
+    exponent
+        .map(Scale::Exponent)
+        .ok_or_else(|| Error::invalid("expected pixels to a cell up to 128, such as 8, 0.5 or 1/2^20, or fit"))
 }
 
 pub(super) fn density(text: &str) -> Result<f64> {

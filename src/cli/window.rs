@@ -18,7 +18,8 @@ pub(super) fn open(args: &Args) -> Result<()> {
     let world = args.world.build(setup.budget)?;
     let file_name = args.world.pattern().and_then(|path| path.file_name()).unwrap_or_default().to_string_lossy();
     let title = world.metadata.name.clone().unwrap_or_else(|| file_name.into_owned());
-    app::open(setup, |_| Ok(Opening { world, title, plays: args.play, is_close_up: false }))
+    let file = args.world.pattern().filter(|path| path.is_file()).map(Into::into);
+    app::open(setup, |_| Ok(Opening { world, title, plays: args.play, file, is_demonstration: false }))
 }
 
 /// The demonstration supplies whatever the flags leave open.
@@ -44,6 +45,7 @@ fn without_pattern(args: &Args, setup: &Setup, demonstration: &Demonstration) ->
         world,
         title: format!("Soup {seed}"),
         plays: args.play || is_demonstration,
-        is_close_up: is_demonstration,
+        file: None,
+        is_demonstration,
     })
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use clap::{Args, ValueEnum};
+use clap::{Args, CommandFactory, ValueEnum};
 
 use super::values::{self, Obstacles};
 use super::{Usage, output};
@@ -101,9 +101,12 @@ impl WorldArgs {
         self.pattern.as_deref().or(self.input.as_deref())
     }
 
-    /// Whether anything says which cells are alive.
-    pub(super) fn has_cells(&self) -> bool {
-        self.pattern().is_some() || self.soup.is_some()
+    /// Like [`Self::build`], for the commands that have no world of their own to fall back on.
+    pub(super) fn require(&self, budget: Budget) -> Result<World> {
+        if self.pattern().is_none() && self.soup.is_none() && self.grid.is_none() {
+            bail!(Usage("there is nothing to run: give a PATTERN, or --grid WxH with --soup DENSITY"));
+        }
+        self.build(budget)
     }
 
     /// Reads the files, and prints their warnings.
@@ -165,15 +168,35 @@ fn load(pattern: &Path, options: &ReadOptions) -> Result<World> {
         format::read(std::io::stdin().lock(), "standard input", options)?
     } else if pattern.try_exists().unwrap_or(!format::is_apgcode(&name)) {
         format::open(pattern, options)?
-    } else if let Some(text) = library::find(&name) {
-        format::read(text.as_bytes(), &name, options)?
+    } else if let Some(built_in) = library::find(&name) {
+        format::read(built_in.rle.as_bytes(), &name, options)?
     } else if format::is_apgcode(&name) {
         format::read(name.as_bytes(), "the command line", options)?
     } else {
-        bail!(
-            "{name}: no such file, and it is not an apgcode or a built-in pattern (`lifescope patterns` lists those)"
-        );
+        let hint = suggestion(&name)
+            .map_or("`lifescope patterns` lists those".into(), |meant| format!("did you mean {meant}?"));
+        bail!("{name}: no such file, and it is not an apgcode or a built-in pattern; {hint}");
     };
     loaded.warnings.iter().for_each(output::warn);
     Ok(loaded.world)
+}
+
+/// The built-in pattern or the command whose name is most like a mistyped one.
+fn suggestion(typed: &str) -> Option<String> {
+    const ALIKE: f64 = 0.8;
+    const LONGEST: usize = 60;
+    let typed = Some(library::plain(typed)).filter(|typed| (3..LONGEST).contains(&typed.len()))?;
+    let program = <super::args::Args as CommandFactory>::command();
+    let commands = program.get_subcommands().map(|command| (command.get_name(), "the command "));
+    let scored = library::PATTERNS.iter().map(|pattern| (pattern.name, "")).chain(commands).map(|(name, kind)| {
+        let known = library::plain(name);
+        (
+            strsim::jaro_winkler(&typed, &known).max(if known.contains(&typed) { 0.85 } else { 0.0 }),
+            format!("{kind}{name}"),
+        )
+    });
+    scored
+        .filter(|(score, _)| *score >= ALIKE)
+        .reduce(|best, next| if next.0 > best.0 { next } else { best })
+        .map(|(_, name)| name)
 }

@@ -5,6 +5,7 @@ use super::race::Race;
 use super::tiles::Tiles;
 use super::{Engine, EngineKind, Setup, hashlife};
 use crate::error::{Error, ErrorKind, Result};
+use crate::world::bitmap::Bitmap;
 use crate::world::{Grid, Topology, World};
 
 /// The engines that can run a topology.
@@ -14,6 +15,11 @@ pub(crate) fn engines_for(topology: Topology) -> &'static [EngineKind] {
         Topology::Torus(_) => &[EngineKind::Gpu, EngineKind::Cpu],
         Topology::Bounded(_) => &[EngineKind::Gpu, EngineKind::Cpu, EngineKind::Hashlife],
     }
+}
+
+/// The memory that the `cpu` engine needs for a world on a grid. The `gpu` engine needs a seventh more.
+pub(crate) fn dense_bytes(world: &World, setup: &Setup) -> Option<u64> {
+    world.topology.grid().map(|grid| Bitmap::bytes_for(grid) * setup.planes_for(world))
 }
 
 pub(super) fn start(world: &World, setup: &Setup) -> Result<Box<dyn Engine>> {

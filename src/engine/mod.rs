@@ -2,6 +2,7 @@
 
 mod choose;
 mod cpu;
+mod editable;
 #[cfg(feature = "gpu")]
 pub(crate) mod gpu;
 mod hashlife;
@@ -17,16 +18,17 @@ mod tiles;
 
 use std::sync::Arc;
 
-#[cfg(test)]
-pub(crate) use self::choose::engines_for;
+pub(crate) use self::choose::{dense_bytes, engines_for};
+pub(crate) use self::editable::{Editable, Version};
 pub(crate) use self::options::Setup;
 pub use self::options::{EngineKind, Options};
 use self::run::Run;
 pub use self::simulation::Simulation;
 use crate::error::Result;
 use crate::memory::Budget;
+use crate::world::patch::Patch;
 use crate::world::tree::Quadtree;
-use crate::world::{Census, Layer, Layers};
+use crate::world::{Census, Layer, Layers, Rect, Topology, Trees};
 
 /// Holds the cells of a world and steps them. [`Simulation`] keeps the generation count.
 trait Engine: Send + Sync {
@@ -43,22 +45,21 @@ trait Engine: Send + Sync {
         self.layers()?.census(Budget::UNLIMITED)
     }
 
-    /// The cells wherever they are cheapest to draw from, and their counts.
-    fn scene(&self) -> Result<(Scene, Census)> {
-        let layers = self.layers()?;
-        let census = layers.census(Budget::UNLIMITED)?;
-        Ok((Scene { live: Drawable::Host(layers.live), obstacles: Drawable::Host(layers.obstacles) }, census))
+    /// The cells wherever they are cheapest to draw from.
+    fn scene(&self) -> Result<Scene> {
+        self.layers().map(Scene::from)
     }
+
+    /// Flips cells, at a cost that follows the patch. The patch lies within the world, and leaves no cell both live
+    /// and an obstacle. Returns false, with nothing changed, if the engine would have to be made anew for it.
+    fn toggle(&mut self, patch: &Patch) -> Result<bool>;
 
     fn adapter(&self) -> Option<String> {
         None
     }
 }
 
-/// Live cells and obstacles, disjoint and in one frame.
-type Trees = [Arc<Quadtree>; 2];
-
-/// An engine that takes its world as quadtrees.
+/// An engine that takes its world as quadtrees, disjoint and in one frame.
 trait Sparse: Engine {
     /// Replaces the world with one that has the same obstacles. After an error the engine is of no further use.
     fn load(&mut self, trees: &Trees) -> Result<()>;
@@ -76,9 +77,49 @@ pub(crate) struct Scene {
     pub(crate) obstacles: Drawable,
 }
 
+impl From<Layers> for Scene {
+    fn from(Layers { live, obstacles }: Layers) -> Self {
+        Self { live: Drawable::Host(live), obstacles: Drawable::Host(obstacles) }
+    }
+}
+
 #[derive(Clone)]
 pub(crate) enum Drawable {
     Host(Layer),
     #[cfg(feature = "gpu")]
     Device(Arc<gpu::Plane>),
+}
+
+impl Scene {
+    /// What stays where it is: the grid, or on the plane the obstacles.
+    pub(crate) fn fixed_area(&self, topology: Topology) -> Option<Rect> {
+        match (&self.obstacles, topology.grid()) {
+            (Drawable::Host(Layer::Tree(obstacles)), None) => obstacles.bounds(),
+            (_, grid) => grid.map(|grid| grid.rect()),
+        }
+    }
+}
+
+impl Drawable {
+    /// The part of the plane that it is stored for.
+    pub(crate) fn area(&self) -> Rect {
+        match self {
+            Self::Host(Layer::Tree(tree)) => tree.frame().rect(),
+            Self::Host(Layer::Bitmap(bitmap)) => bitmap.grid().rect(),
+            Self::Host(Layer::Soup(soup)) => soup.area.rect(),
+            #[cfg(feature = "gpu")]
+            Self::Device(plane) => plane.layout.grid().rect(),
+        }
+    }
+
+    /// The cells that are also in `mask`.
+    fn under(&self, mask: &Arc<Quadtree>, budget: Budget) -> Result<Arc<Quadtree>> {
+        match self {
+            Self::Host(layer) => layer.under(mask, budget),
+            #[cfg(feature = "gpu")]
+            Self::Device(plane) => {
+                crate::world::patch::gather(mask, plane.layout.grid(), budget, |piece| plane.read(piece))
+            }
+        }
+    }
 }

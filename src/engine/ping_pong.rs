@@ -20,6 +20,10 @@ impl<T> PingPong<T> {
         &self.front
     }
 
+    pub(super) fn front_mut(&mut self) -> &mut Arc<T> {
+        &mut self.front
+    }
+
     /// A plane to write to, which is new only if every spare is on loan.
     pub(super) fn take_back(&mut self, make: impl FnOnce() -> Result<T>) -> Result<T> {
         let free = self.spares.iter().rposition(|spare| Arc::strong_count(spare) == 1);

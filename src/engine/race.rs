@@ -14,6 +14,7 @@ use super::tiles::Tiles;
 use super::{Engine, EngineKind, Run, Setup, Sparse, Trees, hashlife};
 use crate::error::{ErrorKind, Result};
 use crate::memory::Budget;
+use crate::world::patch::Patch;
 use crate::world::{Census, Layers, Rule};
 
 /// The longest turn during a trial, and the shortest between trials.
@@ -229,6 +230,13 @@ impl Engine for Race {
                 return Ok(());
             }
         }
+    }
+
+    fn toggle(&mut self, patch: &Patch) -> Result<bool> {
+        self.trial = None;
+        // A challenger takes new live cells for each trial, but not new obstacles.
+        self.challenger.take_if(|_| !patch.obstacles.is_empty());
+        self.leader.toggle(patch)
     }
 
     fn census(&self) -> Result<Census> {

@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Engine, EngineKind, Options, Run, Scene, Setup, choose};
+use super::{Drawable, Engine, EngineKind, Options, Run, Scene, Setup, choose};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::STEP_EXPONENT;
+use crate::memory::Budget;
 use crate::world::{Census, Layers, World};
 
 /// A world and the engine that steps it.
@@ -23,9 +24,9 @@ use crate::world::{Census, Layers, World};
 /// # Ok::<(), lifescope::Error>(())
 /// ```
 pub struct Simulation {
-    engine: Box<dyn Engine>,
+    pub(super) engine: Box<dyn Engine>,
     /// All but the cells.
-    world: World,
+    pub(super) world: World,
     /// Only where a number of threads was asked for.
     pool: Option<ThreadPool>,
 }
@@ -100,7 +101,18 @@ impl Simulation {
 
     /// The current generation, to draw, with its counts.
     pub(crate) fn scene(&self) -> Result<(Scene, Census)> {
-        within(self.pool.as_ref(), || self.engine.scene())
+        within(self.pool.as_ref(), || {
+            let scene = self.engine.scene()?;
+            // A sparse engine has just made a tree, which is quicker to count than to make again.
+            let census = match scene.clone() {
+                Scene { live: Drawable::Host(live), obstacles: Drawable::Host(obstacles) } => {
+                    Layers { live, obstacles }.census(Budget::UNLIMITED)?
+                }
+                #[cfg(feature = "gpu")]
+                _ => self.engine.census()?,
+            };
+            Ok((scene, census))
+        })
     }
 
     /// The graphics adapter that steps the world, if one does.

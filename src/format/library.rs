@@ -1,17 +1,49 @@
 //! The patterns that are built into the program.
 
-macro_rules! embedded {
-    ($($name:literal),* $(,)?) => {
-        &[$(($name, include_str!(concat!("../../patterns/", $name, ".rle")))),*]
+use super::ReadOptions;
+use crate::error::Result;
+use crate::world::World;
+
+pub(crate) struct Pattern {
+    pub(crate) shelf: &'static str,
+    pub(crate) name: &'static str,
+    pub(crate) rle: &'static str,
+}
+
+macro_rules! shelves {
+    ($($shelf:literal: [$($name:literal),* $(,)?],)*) => {
+        &[$($(Pattern { shelf: $shelf, name: $name, rle: include_str!(concat!("../../patterns/", $name, ".rle")) },)*)*]
     };
 }
 
-/// Each name with its RLE.
-pub(crate) const PATTERNS: &[(&str, &str)] =
-    embedded!["acorn", "diehard", "glider", "gosper-glider-gun", "lightweight-spaceship", "r-pentomino"];
+pub(crate) const PATTERNS: &[Pattern] = shelves! {
+    "Guns": ["gosper-glider-gun", "simkin-glider-gun"],
+    "Spaceships": [
+        "glider", "lightweight-spaceship", "middleweight-spaceship", "heavyweight-spaceship", "loafer", "copperhead",
+        "weekender",
+    ],
+    "Oscillators": [
+        "blinker", "toad", "beacon", "pulsar", "figure-eight", "koks-galaxy", "pentadecathlon", "queen-bee-shuttle",
+    ],
+    "Still lifes": ["block", "beehive", "loaf", "eater"],
+    "Methuselahs": ["r-pentomino", "acorn", "diehard", "pi-heptomino", "rabbits"],
+    "Puffers": ["puffer-train", "blinker-puffer"],
+    "Endless growth": ["max", "noahs-ark", "ten-cell-growth", "one-line-growth", "sierpinski"],
+    "Other rules": ["highlife-replicator", "highlife-bomber", "seeds-moon", "fredkin-ring", "maze"],
+    "Obstacles": ["shooting-range", "wall-clock", "four-rooms"],
+};
 
-/// The RLE of a pattern, whatever the case and punctuation of its name.
-pub(crate) fn find(name: &str) -> Option<&'static str> {
-    let plain = |name: &str| name.replace([' ', '-', '_'], "").to_lowercase();
-    PATTERNS.iter().find(|(known, _)| plain(known) == plain(name)).map(|&(_, text)| text)
+impl Pattern {
+    pub(crate) fn world(&self) -> Result<World> {
+        Ok(super::read(self.rle.as_bytes(), self.name, &ReadOptions::default())?.world)
+    }
+}
+
+/// A name without its case and punctuation.
+pub(crate) fn plain(name: &str) -> String {
+    name.replace([' ', '-', '_', '\''], "").to_lowercase()
+}
+
+pub(crate) fn find(name: &str) -> Option<&'static Pattern> {
+    PATTERNS.iter().find(|pattern| plain(pattern.name) == plain(name))
 }

@@ -14,6 +14,7 @@
 //! ```
 
 mod apgcode;
+mod atomic;
 mod bytes;
 mod destination;
 mod detect;
@@ -37,6 +38,7 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 pub(crate) use self::apgcode::looks_like as is_apgcode;
+pub(crate) use self::atomic::AtomicFile;
 use self::bytes::Content;
 pub(crate) use self::destination::Destination;
 use self::detect::Syntax;
@@ -47,6 +49,9 @@ use crate::error::{Error, Result, quoted};
 use crate::limits::FILE_BYTES;
 use crate::memory::Budget;
 use crate::world::{Rule, Topology, World};
+
+/// The endings that pattern files usually have. Reading does not depend on them.
+pub(crate) const EXTENSIONS: [&str; 7] = ["rle", "mc", "cells", "lif", "life", "vaca", "gz"];
 
 /// A format that can be written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,133 +1,168 @@
-//! Steps a world on a thread of its own, at a chosen pace, and shows the last finished generation to whoever asks.
+//! Steps, edits and rewinds a world on a thread of its own, and shows the last finished generation to whoever asks.
 //! Nothing here waits for a step, and nothing here knows of a window.
 
+mod checkpoints;
+mod edit;
+mod history;
+mod pace;
+mod publisher;
 mod speed;
+mod status;
 mod stepper;
 #[cfg(test)]
 mod tests;
+mod timeline;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 
 use num_bigint::BigUint;
 
+pub(crate) use self::edit::{Edit, Ink};
+use self::publisher::Publisher;
 pub(crate) use self::speed::Speed;
+pub(crate) use self::status::{Errand, Frame, News, Span, Status};
+use self::status::{Shared, lock};
 use self::stepper::Stepper;
-use crate::engine::{EngineKind, Scene, Setup};
+use self::timeline::Timeline;
+use crate::analysis::Series;
+use crate::engine::{EngineKind, Setup};
 use crate::error::{Error, Result};
-use crate::world::{Census, World};
+use crate::world::{Rect, Rule, Topology, World};
 
-/// One finished generation.
-pub(crate) struct Frame {
-    /// Different for every frame of a playback.
-    pub(crate) serial: u64,
-    pub(crate) scene: Scene,
-    pub(crate) census: Census,
-    pub(crate) generation: BigUint,
+/// All about a world that can be changed in place, but for its cells.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Shape {
+    pub(crate) rule: Rule,
+    pub(crate) topology: Topology,
     pub(crate) engine: EngineKind,
-    pub(crate) adapter: Option<String>,
 }
 
-#[derive(Clone)]
-pub(crate) struct Status {
-    /// Held only while it is drawn: a dense engine cannot reuse its memory until then.
-    pub(crate) frame: Arc<Frame>,
-    pub(crate) is_running: bool,
-    /// The generation at which the single steps that were asked for will end.
-    pub(crate) goal: Option<BigUint>,
-    /// Generations a second, as measured over the last moments of stepping.
-    pub(crate) rate: Option<f64>,
-    /// Why stepping stopped, until it is next tried.
-    pub(crate) error: Option<Error>,
-}
-
-enum Command {
+pub(crate) enum Command {
     Run,
+    /// Also gives up any step in hand, at the generation that it has reached.
     Stop,
-    Step(BigUint),
-    SetSpeed(Speed),
+    /// Stops running, and goes somewhere in time.
+    Go(Target),
+    Faster,
+    Slower,
+    Hyperspeed(bool),
+    /// Those with the same gesture are undone together.
+    Edit(Edit, Option<u64>),
+    Reshape(Shape),
+    Undo,
+    Redo,
+    Read(Part, mpsc::Sender<Result<Snapshot>>),
+}
+
+/// Steps count from where those that are still to be made will end.
+pub(crate) enum Target {
+    Step,
+    BigStep,
+    Back,
+    /// The start. Later edits are dropped, so that the next run is a fresh one.
     Reset,
-    Quit,
+    Scrub(BigUint),
+    /// These two send news when they arrive.
+    Ahead(BigUint),
+    Generation(BigUint),
 }
 
-struct Shared {
-    status: Mutex<Status>,
-    /// Set with a command that ends the step in hand, and cleared when that command is taken.
-    cancel: AtomicBool,
+pub(crate) enum Part {
+    Whole,
+    /// As a world of its own on the plane.
+    Area(Rect),
+    /// The same, cleared in the same generation.
+    Cut(Rect),
 }
 
-impl Shared {
-    fn status(&self) -> MutexGuard<'_, Status> {
-        self.status.lock().unwrap_or_else(PoisonError::into_inner)
+pub(crate) struct Snapshot {
+    pub(crate) world: World,
+    pub(crate) generation: BigUint,
+    pub(crate) edition: u64,
+    /// False for a generation that comes before some of the edits.
+    pub(crate) has_every_edit: bool,
+}
+
+/// A snapshot that is on its way.
+pub(crate) struct Reading(mpsc::Receiver<Result<Snapshot>>);
+
+impl Reading {
+    pub(crate) fn wait(self) -> Result<Snapshot> {
+        self.0.recv().unwrap_or_else(|_| Err(Error::invalid("the world has been closed")))
+    }
+}
+
+impl Command {
+    fn edits(&self) -> bool {
+        matches!(self, Self::Edit(..) | Self::Reshape(_) | Self::Undo | Self::Redo | Self::Read(Part::Cut(_), _))
+    }
+
+    fn needs_cells(&self) -> bool {
+        self.edits() || matches!(self, Self::Read(..))
     }
 }
 
 pub(crate) struct Playback {
     shared: Arc<Shared>,
-    commands: mpsc::Sender<Command>,
-    thread: Option<JoinHandle<()>>,
-    speed: Speed,
+    /// The thread ends when its channel is closed.
+    stepper: Option<(mpsc::Sender<Command>, JoinHandle<()>)>,
 }
 
 impl Playback {
     /// Loads the world, paused. `changed` is called from the other thread whenever there is a new status.
     pub(crate) fn new(world: World, setup: Setup, changed: impl Fn() + Send + 'static) -> Result<Self> {
-        let stepper = Stepper::new(world, Setup { is_watched: true, ..setup }, Box::new(changed))?;
-        let (shared, (commands, inbox)) = (stepper.shared(), mpsc::channel());
+        let mut timeline = Timeline::new(world, Setup { is_watched: true, ..setup })?;
+        let publisher = Publisher::new(&mut timeline, Box::new(changed))?;
+        let (shared, (commands, inbox)) = (publisher.shared.clone(), mpsc::channel());
+        let stepper = Stepper::new(timeline, publisher);
         let thread = std::thread::Builder::new().name("stepper".into()).spawn(move || stepper.serve(&inbox))?;
-        Ok(Self { shared, commands, thread: Some(thread), speed: Speed::default() })
+        Ok(Self { shared, stepper: Some((commands, thread)) })
     }
 
     pub(crate) fn status(&self) -> Status {
-        self.shared.status().clone()
+        lock(&self.shared.status).clone()
     }
 
-    pub(crate) fn speed(&self) -> Speed {
-        self.speed
+    pub(crate) fn take_news(&self) -> Vec<News> {
+        std::mem::take(&mut lock(&self.shared.news))
     }
 
-    pub(crate) fn set_speed(&mut self, speed: Speed) {
-        self.speed = speed;
-        self.send(Command::SetSpeed(speed));
+    pub(crate) fn populations(&self) -> Series {
+        lock(&self.shared.populations).clone()
     }
 
-    pub(crate) fn run(&self) {
-        self.shared.status().is_running = true;
-        self.send(Command::Run);
+    pub(crate) fn read(&self, part: Part) -> Reading {
+        let (sender, receiver) = mpsc::channel();
+        self.send(Command::Read(part, sender));
+        Reading(receiver)
     }
 
-    /// Stops running, and gives up any step in hand at the generation that it has reached.
-    pub(crate) fn stop(&self) {
-        self.interrupt(Command::Stop);
-    }
-
-    /// Stops running, and makes this many generations after any that are still to be made.
-    pub(crate) fn step(&self, generations: BigUint) {
-        self.shared.status().is_running = false;
-        self.send(Command::Step(generations));
-    }
-
-    /// Returns to the world as it was loaded, paused.
-    pub(crate) fn reset(&self) {
-        self.interrupt(Command::Reset);
-    }
-
-    fn interrupt(&self, command: Command) {
-        self.shared.status().is_running = false;
-        self.shared.cancel.store(true, Ordering::Relaxed);
-        self.send(command);
-    }
-
-    fn send(&self, command: Command) {
-        // The thread listens until it is told to quit.
-        let _ = self.commands.send(command);
+    pub(crate) fn send(&self, command: Command) {
+        // The status answers at once, so that a second key press sees the effect of the first.
+        let mut status = lock(&self.shared.status);
+        status.edits_to_come += u32::from(command.edits());
+        match command {
+            Command::Run => status.is_running = true,
+            Command::Stop | Command::Go(_) | Command::Undo | Command::Redo => status.is_running = false,
+            Command::Hyperspeed(is_on) => status.is_hyper = is_on,
+            _ => {}
+        }
+        if matches!(command, Command::Stop) {
+            self.shared.cancel.store(true, Ordering::Relaxed);
+        }
+        // The thread listens for as long as there is a sender.
+        let _ = self.stepper.as_ref().map(|(commands, _)| commands.send(command));
     }
 }
 
 impl Drop for Playback {
     fn drop(&mut self) {
-        self.interrupt(Command::Quit);
-        self.thread.take().map(JoinHandle::join);
+        self.shared.cancel.store(true, Ordering::Relaxed);
+        if let Some((commands, thread)) = self.stepper.take() {
+            drop(commands);
+            let _ = thread.join();
+        }
     }
 }

@@ -1,185 +1,269 @@
 //! The stepping thread. It works in short slices, so that it is never long from the next command.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::collections::VecDeque;
+use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
-use num_traits::{ToPrimitive, Zero};
 
-use super::{Command, Frame, Shared, Speed, Status};
-use crate::engine::{Setup, Simulation};
-use crate::error::Result;
-use crate::world::World;
+use super::history::Direction;
+use super::pace::Pace;
+use super::publisher::Publisher;
+use super::status::lock;
+use super::timeline::Timeline;
+use super::{Command, Edit, Errand, News, Part, Snapshot, Status, Target};
+use crate::error::{Error, Result};
+use crate::numbers::abridged;
 
 const SLICE: Duration = Duration::from_millis(30);
-/// In the middle of a long step, showing generations takes at most one part of the time to this many.
-const STEPPING_PARTS: u32 = 8;
-const RATE_PERIOD: Duration = Duration::from_millis(500);
+/// An errand that is over within this time is one jump: nothing is shown or edited on the way.
+const BLINK: Duration = Duration::from_millis(400);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    /// The generations of one tick, while running.
+    Tick,
+    Step,
+    /// The way to it lies through generations that the person did not ask to see.
+    Return,
+}
 
 pub(super) struct Stepper {
-    start: World,
-    setup: Setup,
-    /// Absent only if a reset has failed.
-    simulation: Option<Simulation>,
-    shared: Arc<Shared>,
-    changed: Box<dyn Fn() + Send>,
-    speed: Speed,
+    timeline: Timeline,
+    publisher: Publisher,
+    pace: Pace,
     is_running: bool,
-    /// Generations that are due.
-    pending: BigUint,
-    next_tick: Instant,
-    /// The earliest time to show a generation in the middle of a step.
-    next_showing: Instant,
-    /// The start of the stretch over which the rate is being measured, and the generations since.
-    measure: (Instant, BigUint),
+    errand: Option<(Errand, Purpose)>,
+    announces: bool,
+    /// Commands that wait for the errand, because they are meant for where it ends.
+    waiting: VecDeque<Command>,
 }
 
 impl Stepper {
-    pub(super) fn new(start: World, setup: Setup, changed: Box<dyn Fn() + Send>) -> Result<Self> {
-        let simulation = Simulation::with_setup(&start, &setup)?;
-        let status =
-            Status { frame: frame_of(&simulation, 0)?, is_running: false, goal: None, rate: None, error: None };
-        let now = Instant::now();
-        Ok(Self {
-            start,
-            setup,
-            simulation: Some(simulation),
-            shared: Arc::new(Shared { status: Mutex::new(status), cancel: AtomicBool::new(false) }),
-            changed,
-            speed: Speed::default(),
+    pub(super) fn new(timeline: Timeline, publisher: Publisher) -> Self {
+        Self {
+            timeline,
+            publisher,
+            pace: Pace::new(),
             is_running: false,
-            pending: BigUint::ZERO,
-            next_tick: now,
-            next_showing: now,
-            measure: (now, BigUint::ZERO),
-        })
-    }
-
-    pub(super) fn shared(&self) -> Arc<Shared> {
-        self.shared.clone()
+            errand: None,
+            announces: false,
+            waiting: VecDeque::new(),
+        }
     }
 
     pub(super) fn serve(mut self, inbox: &Receiver<Command>) {
         loop {
-            let patience = match (self.pending.is_zero(), self.is_running) {
-                (false, _) => Duration::ZERO,
-                (true, true) => self.next_tick.saturating_duration_since(Instant::now()),
-                (true, false) => Duration::MAX,
+            let patience = match (&self.errand, self.is_running) {
+                (Some(_), _) => Duration::ZERO,
+                (None, true) => self.pace.next_tick.saturating_duration_since(Instant::now()),
+                (None, false) => Duration::MAX,
             };
-            let outcome = match inbox.recv_timeout(patience) {
-                Ok(Command::Quit) | Err(RecvTimeoutError::Disconnected) => return,
-                Ok(command) => self.obey(command),
-                Err(RecvTimeoutError::Timeout) => self.work(),
-            };
-            if let Err(error) = outcome {
-                (self.is_running, self.pending) = (false, BigUint::ZERO);
-                // The last good generation is worth showing, but a lost device has none.
-                let _ = self.show();
-                self.report(|status| (status.error, status.is_running) = (Some(error), false));
+            match inbox.recv_timeout(patience) {
+                Err(RecvTimeoutError::Disconnected) => return,
+                Ok(Command::Stop) => {
+                    self.halt();
+                    self.waiting.retain(|command| !matches!(command, Command::Run | Command::Go(_)));
+                    self.waiting.push_front(Command::Stop);
+                }
+                Ok(command) => self.waiting.push_back(command),
+                Err(RecvTimeoutError::Timeout) => self.attempt(Self::work),
+            }
+            while let Some(next) = self.waiting.front()
+                && !(next.needs_cells() && self.is_in_between())
+                && let Some(command) = self.waiting.pop_front()
+            {
+                self.take(command);
             }
         }
     }
 
+    /// Whether the present is only on the way to where the person takes the world to be.
+    fn is_in_between(&self) -> bool {
+        self.errand.as_ref().is_some_and(|(errand, purpose)| match purpose {
+            Purpose::Tick => false,
+            Purpose::Step => errand.started.elapsed() < BLINK,
+            Purpose::Return => true,
+        })
+    }
+
+    /// After an error the world stops where it is.
+    fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
+        let engine = self.timeline.chosen_engine();
+        let outcome = work(self);
+        if engine != self.timeline.chosen_engine() {
+            self.publisher.tell(News::EngineReplaced(engine));
+        }
+        if let Err(error) = outcome {
+            self.halt();
+            // The last good generation is worth showing, but a lost device has none.
+            let _ = self.publisher.show(&mut self.timeline);
+            self.publisher.tell(News::Stopped(error));
+            self.report_with(|status| status.is_running = false);
+        }
+    }
+
+    fn take(&mut self, command: Command) {
+        let edits = command.edits();
+        if let Err(error) = self.obey(command) {
+            self.publisher.tell(News::Refused(error));
+        }
+        if self.errand.as_ref().is_none_or(|(_, purpose)| edits && *purpose != Purpose::Return) {
+            self.attempt(|stepper| stepper.publisher.show(&mut stepper.timeline));
+        }
+        self.report_with(|status| status.edits_to_come -= u32::from(edits));
+    }
+
     fn obey(&mut self, command: Command) -> Result<()> {
-        let was_idle = !self.is_running && self.pending.is_zero();
-        // What was due only because of the pace lapses with any command.
-        if self.is_running || matches!(command, Command::Stop | Command::Reset) {
-            self.pending = BigUint::ZERO;
-        }
-        if was_idle || matches!(command, Command::SetSpeed(_)) {
-            (self.next_tick, self.measure) = (Instant::now(), (Instant::now(), BigUint::ZERO));
-        }
         match command {
-            Command::Run => self.is_running = true,
-            Command::SetSpeed(speed) => self.speed = speed,
-            Command::Step(generations) => (self.is_running, self.pending) = (false, &self.pending + generations),
-            Command::Stop | Command::Quit => self.halt(),
-            Command::Reset => {
-                self.halt();
-                // Dropped first, because two engines might not fit.
-                self.simulation = None;
-                self.simulation = Some(Simulation::with_setup(&self.start, &self.setup)?);
+            Command::Run => {
+                self.is_running = true;
+                self.pace.restart();
             }
+            Command::Stop => self.publisher.shared.cancel.store(false, Ordering::Relaxed),
+            Command::Go(target) => self.go(target)?,
+            Command::Faster => self.repace(|pace| pace.choose(pace.speed().faster())),
+            Command::Slower => self.repace(|pace| pace.choose(pace.speed().slower())),
+            Command::Hyperspeed(is_on) => self.repace(|pace| pace.set_hyper(is_on)),
+            Command::Edit(edit, gesture) => self.edit(&edit, gesture)?,
+            Command::Reshape(shape) => {
+                self.publisher.withdraw();
+                self.timeline.reshape(shape)?;
+                self.forget_populations_after(&self.timeline.history.end);
+            }
+            Command::Undo => self.switch(Direction::Undo),
+            Command::Redo => self.switch(Direction::Redo),
+            Command::Read(part, reply) => drop(reply.send(self.read(part))),
         }
-        self.show()?;
-        self.report(|status| status.error = None);
         Ok(())
     }
 
     fn halt(&mut self) {
+        (self.is_running, self.errand) = (false, None);
+    }
+
+    /// What was due at the old pace lapses.
+    fn repace(&mut self, change: impl FnOnce(&mut Pace)) {
+        self.errand.take_if(|(_, purpose)| *purpose == Purpose::Tick);
+        change(&mut self.pace);
+    }
+
+    fn go(&mut self, target: Target) -> Result<()> {
+        let (start, now) = (self.timeline.start().clone(), self.timeline.generation().clone());
+        let pending = self.errand.as_ref().filter(|(_, purpose)| *purpose != Purpose::Tick);
+        let base = pending.map_or(now, |(errand, _)| errand.goal.clone());
         self.is_running = false;
-        self.shared.cancel.store(false, Ordering::Relaxed);
+        let announces = matches!(target, Target::Ahead(_) | Target::Generation(_));
+        let goal = match target {
+            Target::Step => base + 1u32,
+            Target::BigStep => base + self.pace.speed().big_step(),
+            Target::Ahead(generations) => base + generations,
+            Target::Back => base.max(&start + 1u32) - 1u32,
+            Target::Generation(early) if early < start => {
+                self.halt();
+                return Err(Error::invalid(format!("this run starts at generation {}", abridged(start))));
+            }
+            Target::Generation(goal) | Target::Scrub(goal) => goal.max(start),
+            Target::Reset => return self.reset(),
+        };
+        self.set_out(goal, Purpose::Step);
+        self.announces = announces;
+        Ok(())
+    }
+
+    fn set_out(&mut self, goal: BigUint, purpose: Purpose) {
+        let from = self.timeline.generation().clone();
+        let was_returning = self.errand.as_ref().is_some_and(|(_, purpose)| *purpose == Purpose::Return);
+        let purpose = if goal < from || was_returning { Purpose::Return } else { purpose };
+        if purpose != Purpose::Tick {
+            self.pace.restart();
+        }
+        self.announces = false;
+        self.errand = Some((Errand { reached: from.clone(), from, goal, started: Instant::now() }, purpose));
+    }
+
+    fn reset(&mut self) -> Result<()> {
+        self.halt();
+        let start = self.timeline.start().clone();
+        self.timeline.jump_toward(&start)?;
+        self.timeline.advance_toward(&start, &self.publisher.shared.cancel, SLICE)?;
+        self.timeline.forget_later_edits();
+        self.forget_populations_after(&self.timeline.history.end);
+        self.pace.set_hyper(self.pace.is_hyper());
+        Ok(())
+    }
+
+    fn edit(&mut self, edit: &Edit, gesture: Option<u64>) -> Result<()> {
+        self.publisher.withdraw();
+        self.timeline.edit(edit, gesture)?;
+        self.forget_populations_after(&self.timeline.history.end);
+        Ok(())
+    }
+
+    fn switch(&mut self, direction: Direction) {
+        self.halt();
+        let Some(fork) = self.timeline.history.fork(direction) else { return };
+        self.forget_populations_after(&fork.generation);
+        self.publisher.withdraw();
+        self.attempt(|stepper| {
+            let goal = stepper.timeline.switch(direction)?;
+            goal.into_iter().for_each(|goal| stepper.set_out(goal, Purpose::Return));
+            Ok(())
+        });
+    }
+
+    fn forget_populations_after(&self, generation: &BigUint) {
+        lock(&self.publisher.shared.populations).cut_after(generation);
+    }
+
+    fn read(&mut self, part: Part) -> Result<Snapshot> {
+        let (edition, has_every_edit) = (self.timeline.history.edition, !self.timeline.has_later_edits());
+        let world = match &part {
+            Part::Whole => self.timeline.present.simulation().world()?,
+            Part::Area(area) | Part::Cut(area) => self.timeline.lifted(area)?,
+        };
+        if let Part::Cut(area) = part {
+            self.edit(&Edit::Clear(area), None)?;
+        }
+        Ok(Snapshot { world, generation: self.timeline.generation().clone(), edition, has_every_edit })
     }
 
     fn work(&mut self) -> Result<()> {
-        if self.pending.is_zero() {
-            self.pending = self.speed.generations_a_tick();
-            // Ticks that were missed are not made up for.
-            self.next_tick = (self.next_tick + self.speed.interval()).max(Instant::now());
+        if self.errand.is_none() {
+            let goal = self.timeline.generation() + self.pace.tick();
+            self.set_out(goal, Purpose::Tick);
         }
-        let simulation = match &mut self.simulation {
-            Some(simulation) => simulation,
-            empty => empty.insert(Simulation::with_setup(&self.start, &self.setup)?),
-        };
-        let before = simulation.generation().clone();
-        simulation.advance_for(&self.pending, &self.shared.cancel, SLICE)?;
-        let made = simulation.generation() - before;
-        self.pending -= &made;
-        self.measure.1 += made;
-        if self.pending.is_zero() || Instant::now() >= self.next_showing {
-            self.show()?;
-            let rate = self.take_rate();
-            self.report(|status| status.rate = rate.or(status.rate));
+        let Some((errand, purpose)) = &mut self.errand else { return Ok(()) };
+        if *purpose != Purpose::Tick {
+            self.timeline.jump_toward(&errand.goal)?;
         }
-        Ok(())
-    }
+        let before = self.timeline.generation().clone();
+        self.timeline.advance_toward(&errand.goal, &self.publisher.shared.cancel, SLICE)?;
+        self.pace.count(self.timeline.generation() - &before);
+        (errand.from, errand.reached) = (before.min(errand.from.clone()), self.timeline.generation().clone());
 
-    fn take_rate(&mut self) -> Option<f64> {
+        let has_arrived = self.timeline.is_at(&errand.goal);
+        if has_arrived && self.announces {
+            self.publisher.tell(News::Arrived(errand.goal.clone(), errand.started.elapsed()));
+        }
+        self.errand.take_if(|_| has_arrived);
+        if has_arrived || (!self.is_in_between() && Instant::now() >= self.publisher.next_showing) {
+            self.publisher.show(&mut self.timeline)?;
+        }
         // While running, the wait for the next tick is part of the time.
-        let end =
-            if self.is_running && self.pending.is_zero() { self.next_tick.max(Instant::now()) } else { Instant::now() };
-        let elapsed = end.saturating_duration_since(self.measure.0);
-        let is_over = !self.is_running && self.pending.is_zero();
-        (!self.measure.1.is_zero() && (is_over || elapsed >= RATE_PERIOD)).then(|| {
-            let (_, generations) = std::mem::replace(&mut self.measure, (end, BigUint::ZERO));
-            generations.to_f64().unwrap_or(f64::MAX) / elapsed.as_secs_f64()
-        })
-    }
-
-    /// Makes the current generation the frame, unless it is already.
-    fn show(&mut self) -> Result<()> {
-        let Some(simulation) = &self.simulation else { return Ok(()) };
-        let shown = self.shared.status().frame.clone();
-        if shown.generation != *simulation.generation() {
-            let started = Instant::now();
-            let frame = frame_of(simulation, shown.serial + 1)?;
-            self.shared.status().frame = frame;
-            self.next_showing = Instant::now() + started.elapsed() * STEPPING_PARTS;
-        }
+        let end = if self.is_running && has_arrived { self.pace.next_tick.max(Instant::now()) } else { Instant::now() };
+        let rate = self.pace.take_rate(end, has_arrived && !self.is_running);
+        self.report_with(|status| status.rate = rate.or(status.rate));
         Ok(())
     }
 
-    fn report(&self, change: impl FnOnce(&mut Status)) {
-        let simulation = self.simulation.as_ref().filter(|_| !self.is_running && !self.pending.is_zero());
-        let mut status = self.shared.status();
-        status.goal = simulation.map(|simulation| simulation.generation() + &self.pending);
-        change(&mut status);
-        drop(status);
-        (self.changed)();
+    fn report_with(&self, change: impl FnOnce(&mut Status)) {
+        self.publisher.report(&self.timeline, |status| {
+            status.errand =
+                self.errand.clone().filter(|(_, purpose)| *purpose != Purpose::Tick).map(|(errand, _)| errand);
+            (status.speed, status.is_hyper) = (self.pace.speed(), self.pace.is_hyper());
+            change(status);
+        });
     }
-}
-
-fn frame_of(simulation: &Simulation, serial: u64) -> Result<Arc<Frame>> {
-    let (scene, census) = simulation.scene()?;
-    let generation = simulation.generation().clone();
-    Ok(Arc::new(Frame {
-        serial,
-        scene,
-        census,
-        generation,
-        engine: simulation.engine(),
-        adapter: simulation.adapter(),
-    }))
 }

@@ -3,156 +3,118 @@
 use num_traits::ToPrimitive;
 use wgpu::BindingResource::TextureView;
 
-use super::screen_pipeline;
-use crate::engine::Drawable;
+use super::shot::Placement;
+use super::{Fill, Shot, screen_pipeline, texture};
 use crate::engine::gpu::uniform::uniform;
 use crate::engine::gpu::{Device, PLANE_SOURCE, Plane};
+use crate::engine::{Drawable, Version};
 use crate::error::Result;
-use crate::view::{self, Camera, Extent, Framing, Pixels, Region};
-use crate::world::{Layer, Topology};
+use crate::view::{self, Extent, Framing, Region};
+use crate::world::Layer;
+use crate::world::geometry::Point;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R8Unorm;
 
 uniform! {
-    /// The size of a raster, and the two mappings onto it.
-    pub(super) struct Placement {
-        width: f32,
-        height: f32,
-        start_x: f32,
-        start_y: f32,
-        seam_x: f32,
-        seam_y: f32,
-        period_x: f32,
-        period_y: f32,
-        restart_x: f32,
-        restart_y: f32,
-    }
-}
-
-uniform! {
     struct Blocks {
         level: u32,
+        /// The block that goes to the texture's first texel.
         left: u32,
         top: u32,
     }
 }
 
+/// What a texture holds.
+struct Made {
+    extent: Extent,
+    region: Region,
+    epoch: u64,
+    edits: usize,
+}
+
 pub(super) struct LayerRaster {
     pub(super) texture: wgpu::TextureView,
-    /// What the texture holds, and of which version of the layer.
-    made: Option<(Region, u64)>,
+    made: Option<Made>,
     /// Compiled only if a layer is ever on the device.
     from_plane: Option<wgpu::RenderPipeline>,
 }
 
 impl LayerRaster {
     pub(super) fn new(device: &Device) -> Self {
-        Self { texture: texture(device, [1, 1]), made: None, from_plane: None }
+        Self { texture: texture(device, [1, 1], FORMAT), made: None, from_plane: None }
     }
 
-    /// Brings the texture up to date. `version` changes whenever the cells do.
+    /// Brings the texture up to date.
     pub(super) fn update(
         &mut self,
         device: &Device,
         cells: &Drawable,
-        version: u64,
-        sight: (&Camera, Pixels, Topology),
-    ) -> Result<(Placement, f64)> {
-        let (camera, view, topology) = sight;
-        let area = match cells {
-            Drawable::Host(Layer::Tree(tree)) => tree.frame().rect(),
-            Drawable::Host(Layer::Bitmap(bitmap)) => bitmap.grid().rect(),
-            Drawable::Host(Layer::Soup(soup)) => soup.area.rect(),
-            Drawable::Device(plane) => plane.layout.grid().rect(),
-        };
-        let framing = Framing::new(camera, view, &Extent { area, wraps: topology.wraps() });
-        let kept = self.made.take().filter(|(_, made)| *made == version).map(|(region, _)| region);
-        let region = match kept {
-            _ if matches!(cells, Drawable::Host(layer) if layer.is_blank()) => Region::default(),
-            Some(region) if framing.is_within(&region) => region,
+        version: &Version,
+        shot: &Shot,
+    ) -> Result<Placement> {
+        let extent = Extent { area: cells.area(), wraps: shot.topology.wraps() };
+        let framing = Framing::new(shot.camera, shot.size.map(f64::from), &extent);
+        if matches!(cells, Drawable::Host(layer) if layer.is_blank()) {
+            self.made = None;
+            return Ok(Placement::new(&framing, &Region::default()));
+        }
+        let region = match self.made.take().filter(|made| made.epoch == version.epoch && made.extent == extent) {
+            Some(made) if framing.is_within(&made.region) => {
+                let into_extent = Point::default().minus(&extent.area.first());
+                for edited in version.touched.iter().skip(made.edits) {
+                    for (part, corner) in framing.parts_showing(&made.region, &edited.moved_by(&into_extent)) {
+                        self.fill(device, cells, &part, corner)?;
+                    }
+                }
+                made.region
+            }
             kept => {
                 // A dense raster costs a read of all its cells, so one that is being panned over gets a margin.
-                let is_panning = kept.is_some_and(|kept| kept.level == framing.region(0).level);
+                let is_panning = kept.is_some_and(|kept| kept.region.level == framing.region(0).level);
                 let is_dense = !matches!(cells, Drawable::Host(Layer::Tree(_)));
-                let longest = view[0].max(view[1]) as u32;
+                let longest = shot.size[0].max(shot.size[1]);
                 let room = device.raw.limits().max_texture_dimension_2d.saturating_sub(longest + 4) / 2;
                 let region = framing.region(if is_panning && is_dense { room.min(longest / 4) } else { 0 });
-                self.fill(device, cells, &region)?;
+                let ([width, height], held) = (region.size, self.texture.texture().size());
+                if width > held.width || height > held.height {
+                    self.texture = texture(device, [width.max(held.width), height.max(held.height)], FORMAT);
+                }
+                self.fill(device, cells, &region, [0; 2])?;
                 region
             }
         };
-        let [x, y] = framing.mapping(&region);
-        let placement = Placement {
-            width: region.size[0] as f32,
-            height: region.size[1] as f32,
-            start_x: x.start as f32,
-            start_y: y.start as f32,
-            seam_x: x.seam as f32,
-            seam_y: y.seam as f32,
-            period_x: x.period as f32,
-            period_y: y.period as f32,
-            restart_x: x.restart as f32,
-            restart_y: y.restart as f32,
-        };
-        self.made = Some((region, version));
-        Ok((placement, framing.blocks_per_pixel))
+        let placement = Placement::new(&framing, &region);
+        self.made = Some(Made { extent, region, epoch: version.epoch, edits: version.touched.len() });
+        Ok(placement)
     }
 
-    fn fill(&mut self, device: &Device, cells: &Drawable, region: &Region) -> Result<()> {
-        let ([width, height], held) = (region.size, self.texture.texture().size());
-        if width == 0 || height == 0 {
-            return Ok(());
-        }
-        if width > held.width || height > held.height {
-            self.texture = texture(device, [width.max(held.width), height.max(held.height)]);
-        }
+    /// Puts the shades of a region in the texture, from `corner` on.
+    fn fill(&mut self, device: &Device, cells: &Drawable, region: &Region, corner: [u32; 2]) -> Result<()> {
+        let [width, height] = region.size;
         match cells {
-            Drawable::Device(plane) => self.fill_from_plane(device, plane, region),
+            _ if width == 0 || height == 0 => {}
+            Drawable::Device(plane) => self.fill_from_plane(device, plane, region, corner),
             Drawable::Host(layer) => {
+                let origin = wgpu::Origin3d { x: corner[0], y: corner[1], z: 0 };
+                let target = wgpu::TexelCopyTextureInfo { origin, ..self.texture.texture().as_image_copy() };
                 let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(width), ..Default::default() };
                 let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-                device.queue.write_texture(
-                    self.texture.texture().as_image_copy(),
-                    &view::raster(layer, region)?,
-                    layout,
-                    size,
-                );
+                device.queue.write_texture(target, &view::raster(layer, region)?, layout, size);
             }
         }
         device.check()
     }
 
-    fn fill_from_plane(&mut self, device: &Device, plane: &Plane, region: &Region) {
+    fn fill_from_plane(&mut self, device: &Device, plane: &Plane, region: &Region, corner: [u32; 2]) {
         let pipeline = self.from_plane.get_or_insert_with(|| {
-            screen_pipeline(
-                device,
-                &[&PLANE_SOURCE, Blocks::WGSL, include_str!("../../shaders/density.wgsl")].join("\n"),
-                FORMAT,
-            )
+            let source = [&PLANE_SOURCE, Blocks::WGSL, include_str!("../../shaders/density.wgsl")].join("\n");
+            screen_pipeline(device, &source, "fragment", FORMAT)
         });
-        let [left, top] = region.first.each_ref().map(|first| first.to_u32().unwrap_or(0));
+        let [left, top] = [0, 1].map(|axis| region.first[axis].to_u32().unwrap_or(0).wrapping_sub(corner[axis]));
         let (layout, blocks) =
             (device.uniform(&plane.layout), device.uniform(&Blocks { level: region.level, left, top }));
         let resources = [layout.as_entire_binding(), blocks.as_entire_binding(), TextureView(&plane.view)];
-        let bindings = device.bind(&pipeline.get_bind_group_layout(0), (0..).zip(resources));
-        let mut encoder = device.raw.create_command_encoder(&Default::default());
-        let mut pass = super::begin_pass(&mut encoder, &self.texture);
-        pass.set_scissor_rect(0, 0, region.size[0], region.size[1]);
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &bindings, &[]);
-        pass.draw(0..3, 0..1);
-        drop(pass);
         // Submitted while the plane is still on loan, so that it comes before any step that overwrites it.
-        device.queue.submit([encoder.finish()]);
+        Fill::new(device, pipeline, (0..).zip(resources), (corner, region.size)).submit(device, &self.texture);
     }
-}
-
-fn texture(device: &Device, [width, height]: [u32; 2]) -> wgpu::TextureView {
-    use wgpu::TextureUsages as Usage;
-    let usage = Usage::TEXTURE_BINDING | Usage::COPY_DST | Usage::RENDER_ATTACHMENT;
-    let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-    device
-        .raw
-        .create_texture(&crate::engine::gpu::texture_descriptor(size, FORMAT, usage))
-        .create_view(&Default::default())
 }

@@ -1,27 +1,86 @@
 //! The colours of the world, as 0xRRGGBB.
 
+#[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Palette {
+    pub(crate) name: &'static str,
     pub(crate) background: u32,
     /// Live cells, from the thinnest scattering to solid.
     pub(crate) sparse: u32,
     pub(crate) middle: u32,
     pub(crate) full: u32,
     pub(crate) obstacle: u32,
+    pub(crate) trail: u32,
     pub(crate) line: u32,
     pub(crate) tenth_line: u32,
     pub(crate) edge: u32,
     pub(crate) outside: u32,
 }
 
-/// Blue against orange, which also holds for the common kinds of colour blindness.
-pub(crate) const DARK: Palette = Palette {
-    background: 0x0b1018,
-    sparse: 0x27458a,
-    middle: 0x2fb6cf,
-    full: 0xdcfff0,
-    obstacle: 0xe8873a,
-    line: 0x1a2230,
-    tenth_line: 0x2a3548,
-    edge: 0x8d9bb5,
-    outside: 0x1b1e25,
-};
+impl Palette {
+    pub(crate) const DARK: Self = Self {
+        name: "dark",
+        background: 0x0b1018,
+        sparse: 0x27458a,
+        middle: 0x2fb6cf,
+        full: 0xdcfff0,
+        obstacle: 0xe8873a,
+        trail: 0x4a2f8f,
+        line: 0x1a2230,
+        tenth_line: 0x2a3548,
+        edge: 0x8d9bb5,
+        outside: 0x1b1e25,
+    };
+
+    const LIGHT: Self = Self {
+        name: "light",
+        background: 0xfbfaf6,
+        sparse: 0x9db9e0,
+        middle: 0x3572b8,
+        full: 0x101c33,
+        obstacle: 0xd9642b,
+        trail: 0xa9dcc3,
+        line: 0xe6e4dc,
+        tenth_line: 0xc9c7bd,
+        edge: 0x5b6473,
+        outside: 0xdedcd4,
+    };
+
+    const EMBER: Self = Self {
+        name: "ember",
+        background: 0x120b0d,
+        sparse: 0x7d1f3c,
+        middle: 0xf0702a,
+        full: 0xfff1b8,
+        obstacle: 0x3fa7c4,
+        trail: 0x6b1630,
+        line: 0x241719,
+        tenth_line: 0x3a2629,
+        edge: 0xb59a8d,
+        outside: 0x221d1e,
+    };
+
+    /// Yellow against blue, the pair that red-green colour blindness leaves. They differ in lightness too.
+    const COLOUR_BLIND: Self = Self {
+        name: "colour-blind",
+        background: 0x000000,
+        sparse: 0x6b6410,
+        middle: 0xcfc324,
+        full: 0xfffbc2,
+        obstacle: 0x1878e0,
+        trail: 0x484848,
+        line: 0x1c1c1c,
+        tenth_line: 0x363636,
+        edge: 0xb4b4b4,
+        outside: 0x202020,
+    };
+
+    pub(crate) const ALL: [&Self; 4] = [&Self::DARK, &Self::LIGHT, &Self::EMBER, &Self::COLOUR_BLIND];
+
+    pub(crate) fn named(name: &str) -> Option<&'static Self> {
+        Self::ALL.into_iter().find(|palette| palette.name.eq_ignore_ascii_case(name))
+    }
+
+    pub(crate) fn is_light(&self) -> bool {
+        self.background > self.full
+    }
+}

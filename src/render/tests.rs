@@ -1,57 +1,73 @@
-use super::palette::DARK;
+use std::sync::Arc;
+
 use super::*;
-use crate::engine::gpu::{Choice, texture_descriptor};
-use crate::engine::{EngineKind, Setup, Simulation};
+use crate::engine::gpu::Choice;
+use crate::engine::{Editable, EngineKind, Setup};
+use crate::memory::Budget;
 use crate::testing::contents;
-use crate::world::{Grid, Rule, World};
+use crate::view::Camera;
+use crate::world::patch::Patch;
+use crate::world::{Grid, Rule, Topology, World};
 
 const SIDE: u32 = 128;
+const DARK: Palette = Palette::DARK;
 
-struct Studio {
-    device: Arc<Device>,
+struct Stage {
     renderer: Renderer,
-    scene: Scene,
-    census: Census,
-    topology: Topology,
+    world: Editable,
 }
 
-impl Studio {
+impl Stage {
     fn new(device: &Arc<Device>, world: &World, engine: EngineKind) -> Self {
         let setup =
             Setup { gpu: Choice { device: Some(device.clone()), ..Default::default() }, ..Setup::new(&engine.into()) };
-        let (scene, census) = Simulation::with_setup(world, &setup).unwrap().scene().unwrap();
         Self {
-            device: device.clone(),
             renderer: Renderer::new(device, wgpu::TextureFormat::Rgba8Unorm),
-            scene,
-            census,
-            topology: world.topology,
+            world: Editable::new(world, &setup).unwrap(),
         }
     }
 
     /// The colour of each pixel, row by row.
-    fn shoot(&mut self, camera: &Camera) -> Vec<u32> {
-        let size = wgpu::Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 1 };
-        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        let target = self.device.raw.create_texture(&texture_descriptor(size, wgpu::TextureFormat::Rgba8Unorm, usage));
+    fn take(&mut self, camera: &Camera, by: impl FnOnce(&mut Renderer, &Shot) -> Image) -> Vec<u32> {
+        let ((scene, census), topology) = (&self.world.scene().unwrap().clone(), self.world.outline().topology);
+        let versions = self.world.versions();
         let shot = Shot {
-            scene: &self.scene,
-            version: 0,
-            census: &self.census,
-            topology: self.topology,
+            scene,
+            versions,
+            census,
+            topology,
             camera,
             corner: [0; 2],
             size: [SIDE; 2],
             pixel_ratio: 1.0,
             palette: &DARK,
         };
-        let bytes = self.device.read_back(u64::from(4 * SIDE * SIDE), |encoder, buffer| {
-            self.renderer.draw(&shot, &mut begin_pass(encoder, &target.create_view(&Default::default()))).unwrap();
-            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * SIDE), ..Default::default() };
-            encoder.copy_texture_to_buffer(target.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer, layout }, size);
-        });
-        bytes.unwrap().as_chunks().0.iter().map(|&pixel| u32::from_be_bytes(pixel) >> 8).collect()
+        by(&mut self.renderer, &shot)
+            .pixels
+            .iter()
+            .map(|&[red, green, blue]| u32::from_be_bytes([0, red, green, blue]))
+            .collect()
     }
+
+    fn shoot_with(&mut self, camera: &Camera, effects: Option<&Effects>) -> Vec<u32> {
+        self.take(camera, |renderer, shot| renderer.prepare(shot, effects).and_then(|()| renderer.image()).unwrap())
+    }
+
+    fn shoot(&mut self, camera: &Camera) -> Vec<u32> {
+        self.shoot_with(camera, None)
+    }
+}
+
+fn camera(scale: f64) -> Camera {
+    let mut camera = Camera::default();
+    camera.zoom(scale, [0.0; 2]);
+    camera
+}
+
+/// The pixels that differ by more than rounding explains.
+fn differences(ours: &[u32], theirs: &[u32]) -> usize {
+    let differs = |(a, b): &(&u32, &u32)| a.to_le_bytes().iter().zip(b.to_le_bytes()).any(|(a, b)| a.abs_diff(b) > 8);
+    ours.iter().zip(theirs).filter(differs).count()
 }
 
 fn world(topology: fn(Grid) -> Topology, width: u64, height: u64) -> World {
@@ -71,10 +87,10 @@ fn every_engine_shows_each_cell_in_its_colour_while_panning() {
     {
         let [live, obstacles] = contents(&world);
         for &engine in crate::engine::engines_for(world.topology) {
-            let (mut studio, mut camera) = (Studio::new(&device, &world, engine), Camera::default());
+            let (mut stage, mut camera) = (Stage::new(&device, &world, engine), Camera::default());
             camera.zoom(-3.0, [0.0; 2]);
             for _ in 0..30 {
-                let pixels = studio.shoot(&camera);
+                let pixels = stage.shoot(&camera);
                 for (x, y) in (4..SIDE).step_by(8).flat_map(|x| (4..SIDE).step_by(8).map(move |y| (x, y))) {
                     let cell =
                         camera.cell_at([x, y].map(|place| f64::from(place) - f64::from(SIDE / 2)), world.topology);
@@ -101,14 +117,62 @@ fn every_engine_shows_each_cell_in_its_colour_while_panning() {
 #[test]
 fn the_device_shades_a_grid_as_the_processor_does() {
     let (device, world) = (Choice::default().device().unwrap(), world(Topology::Torus, 3001, 1777));
-    let mut studios = [EngineKind::Gpu, EngineKind::Cpu].map(|engine| Studio::new(&device, &world, engine));
+    let mut stages = [EngineKind::Gpu, EngineKind::Cpu].map(|engine| Stage::new(&device, &world, engine));
     for scale in 0..10 {
         let mut camera = Camera::default();
         camera.zoom(f64::from(scale) - 0.3, [400.0, 300.0]);
-        let [gpu, cpu] = studios.each_mut().map(|studio| studio.shoot(&camera));
-        let differs =
-            |(a, b): (&u32, &u32)| a.to_le_bytes().iter().zip(b.to_le_bytes()).any(|(a, b)| a.abs_diff(b) > 8);
-        assert!(!gpu.iter().zip(&cpu).any(differs), "at scale {scale}");
+        let [gpu, cpu] = stages.each_mut().map(|stage| stage.shoot(&camera));
+        assert_eq!(differences(&gpu, &cpu), 0, "at scale {scale}");
         assert!(gpu.iter().any(|&pixel| pixel != gpu[0]));
+    }
+}
+
+#[test]
+fn a_picture_made_without_a_driver_is_the_windows() {
+    let device = Choice::default().device().unwrap();
+    for world in
+        [world(Topology::Torus, 301, 177), world(Topology::Bounded, 9, 500), world(|_| Topology::Unbounded, 900, 700)]
+    {
+        let mut stage = Stage::new(&device, &world, EngineKind::Auto);
+        for scale in [-4.0, -3.0, -1.0, 0.0, 0.7, 2.0, 3.4] {
+            let painted = stage.take(&camera(scale), |_, shot| Studio::default().shoot(shot).unwrap());
+            assert_eq!(differences(&painted, &stage.shoot(&camera(scale))), 0, "{world:?} at scale {scale}");
+        }
+    }
+}
+
+#[test]
+fn a_picture_that_is_mended_after_an_edit_is_like_a_new_one() {
+    let device = Choice::default().device().unwrap();
+    let cells = |world: World| world.layers.to_trees(Budget::default()).unwrap();
+    for world in [world(Topology::Torus, 500, 300), world(Topology::Bounded, 500, 300)] {
+        for (&engine, scale) in
+            crate::engine::engines_for(world.topology).iter().flat_map(|engine| [(engine, -1.0), (engine, 2.5)])
+        {
+            let mut stage = Stage::new(&device, &world, engine);
+            let before = stage.shoot(&camera(scale));
+            let [mask, _] = cells(World::default().with_soup(Grid::new(40, 25).unwrap(), 1.0, 0).unwrap());
+            let [live, obstacles] = stage.world.under(&mask).unwrap();
+            stage.world.toggle(&Patch { live, obstacles }).unwrap();
+            let fresh = Stage::new(&device, &stage.world.simulation().world().unwrap(), engine).shoot(&camera(scale));
+            assert!(
+                stage.shoot(&camera(scale)) == fresh && differences(&fresh, &before) > 0,
+                "{engine} at scale {scale}"
+            );
+        }
+    }
+}
+
+#[test]
+fn trails_and_calm_mode_remember_a_cell_that_has_died() {
+    let (device, middle) = (Choice::default().device().unwrap(), (SIDE * SIDE / 2 + SIDE / 2 + 4 * SIDE + 4) as usize);
+    for (has_trails, freshness, is_remembered) in [(true, 1.0, true), (false, 0.5, true), (false, 1.0, false)] {
+        let mut stage = Stage::new(&device, &World::default().with_cells([(0, 0)]).unwrap(), EngineKind::Tiles);
+        let effects = |generation: u32| Effects { has_trails, freshness, generation: generation.into() };
+        stage.shoot_with(&camera(-3.0), Some(&effects(0)));
+        stage.shoot_with(&camera(-3.0), Some(&effects(1)));
+        stage.world.advance_for(&1u32.into(), &Default::default(), std::time::Duration::from_secs(60)).unwrap();
+        let pixel = stage.shoot_with(&camera(-3.0), Some(&effects(2)))[middle];
+        assert!(pixel != DARK.full && (differences(&[pixel], &[DARK.background]) > 0) == is_remembered, "{pixel:x}");
     }
 }

@@ -1,8 +1,7 @@
 //! Where the viewer looks. The centre is an exact fixed-point number of any size, and floats hold only offsets from
 //! it, so the picture is as steady at 2^200 as at the origin.
 
-use num_bigint::BigInt;
-use num_integer::Integer;
+use num_bigint::{BigInt, BigUint};
 use num_traits::{FromPrimitive, ToPrimitive};
 
 use crate::limits::TREE_LEVEL;
@@ -24,6 +23,8 @@ pub(crate) struct Camera {
 
 impl Camera {
     const CLOSEST: f64 = -7.0;
+    /// The most points to a cell that fitting should give, so that a glider does not fill the view.
+    pub(crate) const LARGEST_FITTED_CELL: f64 = 24.0;
 
     /// Shows all of `area` with a margin, no closer than `closest`.
     pub(crate) fn fitted(area: &Rect, view: Pixels, closest: f64) -> Self {
@@ -32,6 +33,17 @@ impl Camera {
         let scale = |length: &BigInt, pixels: f64| log2(length) - (pixels.max(1.0) / MARGIN).log2();
         let scale = scale(&area.width, view[0]).max(scale(&area.height, view[1])).max(closest);
         Self { centre: [middle(&area.x, &area.width), middle(&area.y, &area.height)], scale }
+    }
+
+    /// What to fit: the live cells with the grid or the obstacles, unless they would be lost in that.
+    pub(crate) fn subject(live: Option<Rect>, fixed: Option<Rect>) -> Rect {
+        /// A pattern this many times smaller than its setting is a speck in it.
+        const SPECK: u32 = 64;
+        let longest = |area: &Rect| (&area.width).max(&area.height).clone();
+        match (live, fixed) {
+            (Some(live), Some(fixed)) if longest(&live) * SPECK < longest(&fixed) => live,
+            (live, fixed) => Rect::around([live, fixed]).unwrap_or_else(|| Rect::new(Point::default(), 1, 1)),
+        }
     }
 
     pub(crate) fn scale(&self) -> f64 {
@@ -57,6 +69,41 @@ impl Camera {
         self.pan(anchor.map(|offset| -offset));
     }
 
+    /// Moves with something that travels by `displacement` in each `period`, from one generation to another.
+    /// No rounding builds up, however the way is divided.
+    pub(crate) fn travel(&mut self, displacement: &Point, period: u64, from: &BigUint, to: &BigUint) {
+        for (centre, distance) in self.centre.iter_mut().zip([&displacement.x, &displacement.y]) {
+            let place =
+                |generation: &BigUint| ((distance * BigInt::from(generation.clone())) << FRACTION_BITS) / period;
+            *centre += place(to) - place(from);
+        }
+    }
+
+    /// Goes a share of the way to another camera.
+    pub(crate) fn approach(&mut self, goal: &Camera, share: f64) {
+        let parts = BigInt::from_f64(share * f64::from(FRACTION_BITS).exp2()).unwrap_or_default();
+        for (centre, goal) in self.centre.iter_mut().zip(&goal.centre) {
+            *centre += ((goal - &*centre) * &parts) >> FRACTION_BITS;
+        }
+        self.scale += (goal.scale - self.scale) * share;
+    }
+
+    /// Puts the point that `other` has at `offset` in the middle of this view.
+    pub(crate) fn centre_on(&mut self, other: &Camera, offset: Pixels) {
+        self.centre = other.position(offset);
+    }
+
+    /// Where the middle of another view is in this one.
+    pub(crate) fn pixel_of_centre(&self, other: &Camera) -> Pixels {
+        self.pixel_at(other.centre.clone())
+    }
+
+    /// The cells of which any part is in a view of this size.
+    pub(crate) fn visible_area(&self, view: Pixels) -> Rect {
+        let corner = |side: f64| self.cell_at(view.map(|length| side * length), Topology::Unbounded);
+        Rect::between(&corner(-0.5), &corner(0.5))
+    }
+
     /// The fixed-point position at a pixel.
     pub(super) fn position(&self, offset: Pixels) -> [BigInt; 2] {
         let whole = self.scale.floor();
@@ -70,20 +117,19 @@ impl Camera {
     /// The cell at a pixel; on a torus, the one of which it is a copy.
     pub(crate) fn cell_at(&self, offset: Pixels, topology: Topology) -> Point {
         let [x, y] = self.position(offset).map(|place| place >> FRACTION_BITS);
-        let wrapped = |place: BigInt, side: u32| (place + side / 2).mod_floor(&side.into()) - side / 2;
-        match topology {
-            Topology::Torus(grid) => Point::new(wrapped(x, grid.width), wrapped(y, grid.height)),
-            _ => Point::new(x, y),
-        }
+        topology.original(&Point::new(x, y))
     }
 
     /// Where the top-left corner of a cell is; far beyond the view, only roughly.
     pub(crate) fn pixel_of(&self, cell: &Point) -> Pixels {
+        self.pixel_at([&cell.x, &cell.y].map(|place| place << FRACTION_BITS))
+    }
+
+    fn pixel_at(&self, position: [BigInt; 2]) -> Pixels {
         const FAR: f64 = 1e7;
         let whole = self.scale.floor().max(0.0);
-        [(&cell.x, &self.centre[0]), (&cell.y, &self.centre[1])].map(|(cell, centre)| {
-            (in_units(&((cell << FRACTION_BITS) - centre), whole as u32) / (self.scale - whole).exp2()).clamp(-FAR, FAR)
-        })
+        let offset = |axis: usize| in_units(&(&position[axis] - &self.centre[axis]), whole as u32);
+        [0, 1].map(|axis| (offset(axis) / (self.scale - whole).exp2()).clamp(-FAR, FAR))
     }
 }
 

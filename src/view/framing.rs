@@ -8,6 +8,7 @@ use super::camera::{Camera, FRACTION_BITS, Pixels, in_units};
 use crate::world::Rect;
 
 /// The part of the plane in which a layer's cells are stored.
+#[derive(Clone, PartialEq)]
 pub(crate) struct Extent {
     pub(crate) area: Rect,
     pub(crate) wraps: bool,
@@ -36,7 +37,6 @@ pub(crate) struct Mapping {
 /// A view of one layer.
 pub(crate) struct Framing {
     level: u32,
-    pub(crate) blocks_per_pixel: f64,
     wraps: bool,
     axes: [Axis; 2],
 }
@@ -65,7 +65,7 @@ impl Framing {
                 visible: (view[axis] * blocks_per_pixel).ceil() as u32 + 3,
             }
         });
-        Self { level, blocks_per_pixel, wraps: extent.wraps, axes }
+        Self { level, wraps: extent.wraps, axes }
     }
 
     /// The blocks in view and up to `margin` more on each side.
@@ -96,6 +96,27 @@ impl Framing {
                 *blocks == made.size[at].into()
                     || (inset >= BigInt::ZERO && inset + needed.size[at] <= made.size[at].into())
             })
+    }
+
+    /// The parts of a region that show some cells, counted from the corner of the extent, each with its place in it.
+    pub(crate) fn parts_showing(&self, region: &Region, cells: &Rect) -> Vec<(Region, [u32; 2])> {
+        let (first, last) = (cells.first(), cells.last());
+        let [across, down] = [(0, first.x, last.x), (1, first.y, last.y)].map(|(at, first, last)| {
+            let (first, end) = (first >> self.level, (last >> self.level) + 1);
+            let starts =
+                [Some(region.first[at].clone()), self.wraps.then(|| &region.first[at] - &self.axes[at].blocks)];
+            let overlap = |start: BigInt| {
+                let (first, end) = ((&first).max(&start), (&start + region.size[at]).min(BigInt::clone(&end)));
+                Some((first.clone(), (end - first).to_u32().filter(|&count| count > 0)?, (first - &start).to_u32()?))
+            };
+            starts.into_iter().flatten().filter_map(overlap).collect::<Vec<_>>()
+        });
+        let pairs = across.iter().flat_map(|x| down.iter().map(move |y| (x, y)));
+        pairs
+            .map(|(x, y)| {
+                (Region { level: self.level, first: [x.0.clone(), y.0.clone()], size: [x.1, y.1] }, [x.2, y.2])
+            })
+            .collect()
     }
 
     /// For a region that holds the view.

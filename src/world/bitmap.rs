@@ -1,6 +1,7 @@
 //! One bit for each cell of a finite grid, row by row. A word's lowest bit is its leftmost cell.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 use num_bigint::BigUint;
@@ -8,6 +9,8 @@ use rayon::prelude::*;
 
 use super::Grid;
 use super::geometry::{Point, Rect};
+use super::patch::Piece;
+use super::tree::Quadtree;
 use crate::error::Result;
 use crate::memory;
 
@@ -18,6 +21,7 @@ compile_error!("bitmaps are addressed both as words and as bytes, which agree on
 const MARGIN: usize = 8;
 
 /// Bits past the right edge are always clear.
+#[derive(Clone)]
 pub(crate) struct Bitmap {
     grid: Grid,
     stride: usize,
@@ -73,6 +77,25 @@ impl Bitmap {
     /// Clears every cell that is set in `mask`, which has the same grid.
     pub(crate) fn subtract(&mut self, mask: &Bitmap) {
         self.words.iter_mut().zip(&mask.words).for_each(|(word, mask)| *word &= !mask);
+    }
+
+    pub(crate) fn read(&self, piece: &Piece) -> Vec<u64> {
+        let words = |y: u32| &self.row(y as usize)[piece.columns.start as usize / 64..][..piece.stride()];
+        piece.rows.clone().flat_map(words).copied().collect()
+    }
+
+    /// Flips every cell of `cells`, which lie within the grid. A bitmap that is shared is copied first.
+    pub(crate) fn toggle(self: &mut Arc<Self>, cells: &Quadtree) {
+        if cells.is_empty() {
+            return;
+        }
+        let bitmap = Arc::make_mut(self);
+        for piece in Piece::covering(cells, bitmap.grid) {
+            for (y, flips) in piece.rows.clone().zip(piece.read(cells).chunks(piece.stride())) {
+                let row = &mut bitmap.row_mut(y as usize)[piece.columns.start as usize / 64..];
+                row.iter_mut().zip(flips).for_each(|(word, flips)| *word ^= flips);
+            }
+        }
     }
 
     pub(crate) fn population(&self) -> BigUint {

@@ -60,6 +60,30 @@ impl Rect {
         Point::new(&self.x + &self.width - 1, &self.y + &self.height - 1)
     }
 
+    /// From one cell to another in any direction, both included.
+    pub(crate) fn between(one: &Point, other: &Point) -> Self {
+        Self::new(one.clone(), 1, 1).union(&Self::new(other.clone(), 1, 1))
+    }
+
+    pub(crate) fn moved_by(&self, offset: &Point) -> Self {
+        Self::new(self.first().plus(offset), self.width.clone(), self.height.clone())
+    }
+
+    /// With a border this wide on every side.
+    pub(crate) fn widened(&self, border: &BigInt) -> Self {
+        Self::spanning(self.first().diagonal(&-border), &self.last().diagonal(border))
+    }
+
+    /// The same size with its middle at `cell`.
+    pub(crate) fn centred_on(&self, cell: &Point) -> Self {
+        let corner = cell.minus(&Point::new(&self.width / 2, &self.height / 2));
+        Self::new(corner, self.width.clone(), self.height.clone())
+    }
+
+    pub(crate) fn middle(&self) -> Point {
+        self.first().plus(&Point::new(&self.width / 2, &self.height / 2))
+    }
+
     pub(crate) fn union(&self, other: &Rect) -> Rect {
         let (a, b, c, d) = (self.first(), other.first(), self.last(), other.last());
         Self::spanning(Point::new(a.x.min(b.x), a.y.min(b.y)), &Point::new(c.x.max(d.x), c.y.max(d.y)))

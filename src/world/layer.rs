@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::Grid;
 use super::bitmap::{self, Bitmap};
 use super::geometry::{Point, Rect};
+use super::patch;
 use super::soup::Soup;
 use super::tree::{LEAF_LEVEL, LEAF_SIDE, Leaf, Quadtree, StripBuilder};
 use crate::error::Result;
@@ -50,6 +51,30 @@ impl Layer {
             Self::Tree(_) => None,
             Self::Bitmap(bitmap) => Some(bitmap.grid()),
             Self::Soup(soup) => Some(soup.area),
+        }
+    }
+
+    /// The memory that it holds.
+    pub(crate) fn bytes(&self) -> u64 {
+        match self {
+            Self::Tree(tree) => tree.bytes(),
+            Self::Bitmap(bitmap) => Bitmap::bytes_for(bitmap.grid()),
+            Self::Soup(_) => 0,
+        }
+    }
+
+    /// The cells that are also in `mask`, at a cost that follows the mask.
+    pub(crate) fn under(&self, mask: &Arc<Quadtree>, budget: Budget) -> Result<Arc<Quadtree>> {
+        match self {
+            Self::Bitmap(bitmap) => patch::gather(mask, bitmap.grid(), budget, |piece| Ok(bitmap.read(piece))),
+            _ => self.to_tree(budget)?.under(mask, budget),
+        }
+    }
+
+    pub(crate) fn is_same(&self, other: &Layer, budget: Budget) -> Result<bool> {
+        match (self, other) {
+            (Self::Bitmap(ours), Self::Bitmap(theirs)) => Ok(ours.bytes() == theirs.bytes()),
+            _ => Ok(self.to_tree(budget)?.difference(&other.to_tree(budget)?, budget)?.is_empty()),
         }
     }
 

@@ -1,10 +1,13 @@
 //! Plain data: a rule, a topology, a generation, live cells and obstacles. No devices and no I/O.
 
 pub(crate) mod bitmap;
+pub(crate) mod clip;
 pub(crate) mod geometry;
 mod layer;
+pub(crate) mod patch;
 pub(crate) mod rule;
 pub(crate) mod soup;
+pub(crate) mod stroke;
 mod topology;
 pub(crate) mod tree;
 
@@ -45,6 +48,9 @@ pub struct Census {
     pub bounds: Option<Rect>,
 }
 
+/// Live cells and obstacles, in that order.
+pub(crate) type Trees = [Arc<Quadtree>; 2];
+
 /// The two sets of cells in a world. Where a cell is in both, the obstacle wins.
 #[derive(Clone, Default)]
 pub(crate) struct Layers {
@@ -52,9 +58,15 @@ pub(crate) struct Layers {
     pub(crate) obstacles: Layer,
 }
 
+impl From<Trees> for Layers {
+    fn from([live, obstacles]: Trees) -> Self {
+        Self { live: Layer::Tree(live), obstacles: Layer::Tree(obstacles) }
+    }
+}
+
 impl Layers {
     /// Live cells and obstacles as disjoint trees in one frame.
-    pub(crate) fn to_trees(&self, budget: Budget) -> Result<[Arc<Quadtree>; 2]> {
+    pub(crate) fn to_trees(&self, budget: Budget) -> Result<Trees> {
         let (live, obstacles) = (self.live.to_tree(budget)?, self.obstacles.to_tree(budget)?);
         if obstacles.is_empty() {
             let none = Quadtree::empty(live.frame().clone());
@@ -159,8 +171,15 @@ impl World {
 
     /// Counts the cells.
     pub fn census(&self) -> Result<Census> {
-        let [live, obstacles] = self.layers.to_trees(Budget::default())?.map(Layer::Tree);
-        Layers { live, obstacles }.census(Budget::default())
+        Layers::from(self.layers.to_trees(Budget::default())?).census(Budget::default())
+    }
+
+    /// The same cells in the same places, as far as they lie in the new shape.
+    pub(crate) fn reshaped(&self, topology: Topology, budget: Budget) -> Result<Self> {
+        let mut world = Self { topology, ..self.clone() };
+        world.layers.live = world.fitted(self.layers.live.clone(), budget)?;
+        world.layers.obstacles = world.fitted(self.layers.obstacles.clone(), budget)?;
+        Ok(world)
     }
 
     /// The part of a layer that lies in this world.

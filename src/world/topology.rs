@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use num_bigint::BigInt;
+use num_integer::Integer;
+
 use super::geometry::{Point, Rect};
 use crate::error::{Error, Result, quoted};
 use crate::limits::GRID_SIDE;
@@ -78,6 +81,34 @@ impl Topology {
 
     pub(crate) fn wraps(self) -> bool {
         matches!(self, Self::Torus(_))
+    }
+
+    /// The cell of which this one is a copy on a torus; elsewhere the cell itself.
+    pub(crate) fn original(self, cell: &Point) -> Point {
+        let wrapped = |place: &BigInt, side: u32| (place + side / 2).mod_floor(&side.into()) - side / 2;
+        match self {
+            Self::Torus(grid) => Point::new(wrapped(&cell.x, grid.width), wrapped(&cell.y, grid.height)),
+            _ => cell.clone(),
+        }
+    }
+
+    /// The parts of an area that exist, each with the move that takes it onto the grid. On a torus, what goes
+    /// round more than once is left out.
+    pub(crate) fn parts_of(self, area: &Rect) -> Vec<(Rect, Point)> {
+        let Some(grid) = self.grid() else { return vec![(area.clone(), Point::default())] };
+        let onto_grid = self.original(&area.first()).minus(&area.first());
+        let once = if self.wraps() { Rect::new(area.first(), grid.width, grid.height) } else { grid.rect() };
+        let copies = [(0, 0), (grid.width, 0), (0, grid.height), (grid.width, grid.height)].map(|(x, y)| {
+            let offset = onto_grid.minus(&Point::new(x, y));
+            let copy = grid.rect().moved_by(&Point::default().minus(&offset));
+            Some((area.intersection(&once)?.intersection(&copy)?, offset))
+        });
+        copies.into_iter().flatten().collect()
+    }
+
+    /// Whether all of an area exists, and no cell of it twice.
+    pub(crate) fn holds(self, area: &Rect) -> bool {
+        Rect::around(self.parts_of(area).into_iter().map(|(part, _)| Some(part))).as_ref() == Some(area)
     }
 
     /// What follows the rule in a file, colon included.

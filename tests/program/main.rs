@@ -4,9 +4,12 @@
 
 mod commands;
 #[cfg(target_os = "linux")]
+mod editing;
+#[cfg(target_os = "linux")]
 mod faults;
 #[cfg(target_os = "linux")]
 mod screen;
+mod tools;
 #[cfg(target_os = "linux")]
 mod window;
 
@@ -18,12 +21,9 @@ use serde_json::Value;
 /// The program in `folder`, with arguments that hold no spaces.
 fn lifescope(folder: &Path, args: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_lifescope"));
-    command
-        .current_dir(folder)
-        .args(args.split_whitespace())
-        .env("XDG_CACHE_HOME", folder)
-        .env("XDG_RUNTIME_DIR", folder);
-    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command.current_dir(folder).args(args.split_whitespace());
+    command.envs(["XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"].map(|name| (name, folder)));
+    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("DBUS_SESSION_BUS_ADDRESS");
     command
 }
 

@@ -1,12 +1,17 @@
 //! The real window on a virtual X server of its own, driven by xdotool.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use tempfile::{TempDir, tempdir};
 
 use super::{lifescope, text};
+
+pub const LIVE: u32 = 0xdcfff0;
+pub const OBSTACLE: u32 = 0xe8873a;
+/// The outline of a selection or a paste.
+pub const MARK: u32 = 0x57c461;
 
 const SCREEN: (usize, usize) = (1400, 800);
 
@@ -37,6 +42,11 @@ pub struct Patch {
     pub height: usize,
 }
 
+pub fn near(a: usize, b: usize) -> bool {
+    a.abs_diff(b) <= 3
+}
+
+#[track_caller]
 pub fn eventually<T: std::fmt::Debug>(mut look: impl FnMut() -> T, is_right: impl Fn(&T) -> bool) -> T {
     let deadline = Instant::now() + Duration::from_secs(90);
     loop {
@@ -89,6 +99,30 @@ impl Screen {
         text(&output.stdout).trim().to_owned()
     }
 
+    /// A fitted glider has 24 points to a cell.
+    pub fn fitted_glider(&self) -> Patch {
+        self.wait_for(LIVE, |patch| near(patch.width, 72) && near(patch.height, 72))
+    }
+
+    fn xclip(&self, mode: &str) -> Command {
+        let mut command = Command::new("xclip");
+        command.args(["-display", &self.display, "-selection", "clipboard", mode]).stderr(Stdio::null());
+        command
+    }
+
+    pub fn clipboard(&self) -> String {
+        text(&self.xclip("-out").output().expect("xclip is needed").stdout)
+    }
+
+    /// The process that holds the text ends with the server.
+    pub fn set_clipboard(&self, text: &str) {
+        let mut xclip = self.xclip("-in").stdin(Stdio::piped()).stdout(Stdio::null()).spawn().expect("xclip is needed");
+        xclip.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
+        xclip.wait().unwrap();
+        eventually(|| self.clipboard(), |held| held == text);
+    }
+
+    #[track_caller]
     pub fn wait_for_title(&self, part: &str) -> String {
         eventually(|| self.xdotool("getwindowname WINDOW"), |title| title.contains(part))
     }
@@ -104,6 +138,7 @@ impl Screen {
         Some(Patch { left, top, width: columns().max()? + 1 - left, height: found.last()? / SCREEN.0 + 1 - top })
     }
 
+    #[track_caller]
     pub fn wait_for(&self, colour: u32, is_right: impl Fn(Patch) -> bool) -> Patch {
         eventually(|| self.find(colour), |patch| patch.is_some_and(&is_right)).unwrap()
     }

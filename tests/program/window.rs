@@ -1,26 +1,15 @@
 use std::time::Duration;
 
-use super::screen::{Patch, Screen, eventually};
+use super::screen::{LIVE, OBSTACLE, Screen, eventually, near};
 
-const LIVE: u32 = 0xdcfff0;
-const OBSTACLE: u32 = 0xe8873a;
 const RUN_BUTTON: u32 = 0x4fc8dc;
-
-fn near(a: usize, b: usize) -> bool {
-    a.abs_diff(b) <= 3
-}
-
-/// A fitted glider has 24 points to a cell.
-fn fitted_glider(screen: &Screen) -> Patch {
-    screen.wait_for(LIVE, |patch| near(patch.width, 72) && near(patch.height, 72))
-}
 
 #[test]
 fn keys_step_run_and_reset_on_every_engine() {
     for world in ["--engine hashlife", "--engine tiles", "--grid 9x9 --engine cpu", "--grid 9x9 --engine gpu"] {
         let screen = Screen::open(&format!("glider {world}"), 1);
         screen.wait_for_title("Glider - generation 0 ");
-        let start = fitted_glider(&screen);
+        let start = screen.fitted_glider();
         screen.xdotool("key space space space space");
         screen.wait_for_title("generation 4 ");
         screen.wait_for(LIVE, |patch| near(patch.left, start.left + 24) && near(patch.top, start.top + 24));
@@ -39,7 +28,7 @@ fn keys_step_run_and_reset_on_every_engine() {
 #[test]
 fn the_mouse_and_keys_move_the_camera() {
     let mut screen = Screen::open("glider", 1);
-    let start = fitted_glider(&screen);
+    let start = screen.fitted_glider();
     screen.xdotool("mousemove 300 300 sleep 0.3 mousedown 1 sleep 0.3 mousemove 330 310 sleep 0.3 mousemove 400 350 sleep 0.3 mouseup 1");
     let dragged = screen.wait_for(LIVE, |patch| patch.left > start.left + 60 && patch.top > start.top + 30);
     screen.xdotool("key f");

@@ -9,9 +9,9 @@ use anyhow::{Context, Result};
 use super::BenchArgs;
 use super::results::median;
 use crate::cli::output::Results;
-use crate::engine::{EngineKind, Setup, Simulation};
+use crate::engine::{EngineKind, Setup, Simulation, Version};
 use crate::format;
-use crate::render::{Renderer, Shot, palette};
+use crate::render::{Palette, Renderer, Shot};
 use crate::view::{self, Camera, Extent, Framing, Pixels};
 use crate::world::geometry::{Point, power_of_two};
 use crate::world::tree::{LEAF_LEVEL, Quadtree};
@@ -76,15 +76,17 @@ pub(super) fn grid(args: &BenchArgs, grid: Grid, setup: &Setup) -> Result<()> {
         simulation.advance(1u32)?;
         let step = milliseconds(args.rounds, || simulation.advance(1u32))?;
         let (scene, census) = &simulation.scene()?;
-        let (mut renderer, mut camera, mut version) =
-            (Renderer::new(&device, wgpu::TextureFormat::Rgba8Unorm), Camera::fitted(&grid.rect(), VIEW, 0.0), 0);
+        let mut renderer = Renderer::new(&device, wgpu::TextureFormat::Rgba8Unorm);
+        let (mut camera, mut versions) = (Camera::fitted(&grid.rect(), VIEW, 0.0), <[Version; 2]>::default());
         let mut draw = |is_new: bool| {
-            version += u64::from(is_new);
+            if is_new {
+                versions[0] = Version::default();
+            }
             camera.pan([7.0, 3.0]);
-            let (topology, camera, palette) = (world.topology, &camera, &palette::DARK);
+            let (topology, camera, versions, palette) = (world.topology, &camera, &versions, &Palette::DARK);
             let shot = Shot {
                 scene,
-                version,
+                versions,
                 census,
                 topology,
                 camera,
@@ -93,7 +95,7 @@ pub(super) fn grid(args: &BenchArgs, grid: Grid, setup: &Setup) -> Result<()> {
                 pixel_ratio: 1.0,
                 palette,
             };
-            renderer.prepare(&shot).and_then(|_| device.execute(|_| {}))
+            renderer.prepare(&shot, None).and_then(|()| device.execute(|_| {}))
         };
         draw(true)?;
         let (fresh, panned) = (milliseconds(args.rounds, || draw(true))?, milliseconds(args.rounds, || draw(false))?);

@@ -64,15 +64,7 @@ impl Comparison {
 
 /// A figure for an engine that gives the wrong cells is worth nothing.
 pub(super) fn require_identical(name: &str, cells: &Layer, expected: &Layer) -> Result<()> {
-    let is_same = match (cells, expected) {
-        (Layer::Bitmap(ours), Layer::Bitmap(theirs)) => ours.bytes() == theirs.bytes(),
-        _ => {
-            let budget = Budget::default();
-            let (ours, theirs) = (cells.to_tree(budget)?, expected.to_tree(budget)?);
-            ours.population() == theirs.population() && ours.without(&theirs, budget)?.is_empty()
-        }
-    };
-    if is_same {
+    if cells.is_same(expected, Budget::default())? {
         Ok(())
     } else {
         Err(Error::device(format!("{name} gave different cells from the first engine, so the benchmark is void")))

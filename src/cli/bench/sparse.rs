@@ -6,7 +6,7 @@ use super::SEED;
 use super::results::{Comparison, require_identical};
 use crate::engine::{EngineKind, Setup, Simulation};
 use crate::error::Result;
-use crate::format::{self, ReadOptions, library};
+use crate::format::library;
 use crate::numbers::grouped;
 use crate::world::{Grid, World};
 
@@ -16,9 +16,8 @@ pub(super) fn chaotic(rounds: u32, setup: &Setup) -> Result<Comparison> {
 }
 
 pub(super) fn regular(rounds: u32, setup: &Setup) -> Result<Comparison> {
-    let name = "gosper-glider-gun";
-    let gun = format::read(library::find(name).unwrap_or_default().as_bytes(), name, &ReadOptions::default())?;
-    compare("regular", "Gosper glider gun", &gun.world, 100_000, rounds, setup)
+    let gun = library::find("gosper-glider-gun").map(library::Pattern::world).transpose()?.unwrap_or_default();
+    compare("regular", "Gosper glider gun", &gun, 100_000, rounds, setup)
 }
 
 fn compare(

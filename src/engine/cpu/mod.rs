@@ -18,6 +18,7 @@ use super::ping_pong::PingPong;
 use super::{Engine, EngineKind, Run, Setup};
 use crate::error::Result;
 use crate::world::bitmap::Bitmap;
+use crate::world::patch::Patch;
 use crate::world::{Grid, Layer, Layers, World};
 
 pub(super) struct Cpu {
@@ -111,6 +112,18 @@ impl Engine for Cpu {
                 }
             }
         })
+    }
+
+    fn toggle(&mut self, patch: &Patch) -> Result<bool> {
+        if !patch.obstacles.is_empty() {
+            let obstacles = match &mut self.obstacles {
+                Some(obstacles) => obstacles,
+                none => none.insert(Arc::new(Bitmap::new(self.planes.front().grid())?)),
+            };
+            obstacles.toggle(&patch.obstacles);
+        }
+        self.planes.front_mut().toggle(&patch.live);
+        Ok(true)
     }
 
     fn layers(&self) -> Result<Layers> {

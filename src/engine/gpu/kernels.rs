@@ -25,6 +25,19 @@ impl Kernels {
         Self { device: device.clone(), layout, shape, obstacles, compiled: HashMap::new() }
     }
 
+    /// The obstacles, in a new and blank plane if there were none. The kernels then have to be compiled anew.
+    pub(super) fn obstacle_plane(&mut self) -> Result<&Arc<Plane>> {
+        match &mut self.obstacles {
+            Some(plane) => Ok(plane),
+            none => {
+                let plane = none.insert(Arc::new(Plane::new(&self.device, self.layout)?));
+                self.shape.obstacles = true;
+                self.compiled.clear();
+                Ok(plane)
+            }
+        }
+    }
+
     /// Steps for about one submission, or one pass if that is longer, and at most `most` generations, which is
     /// not less than the variant's depth. Returns the generations made.
     pub(super) fn step(

@@ -37,8 +37,8 @@ pub(super) fn load(
         Layer::Soup(soup) => {
             Seed { chance: soup.chance, row_key: soup.keys[0], digit_key: soup.keys[1], copies: 0, masks }
         }
-        _ if obstacles.is_none() => return plane.upload(device, layer),
-        _ => scratch.upload(device, layer).map(|()| Seed { copies: 1, masks, ..Seed::default() })?,
+        _ if obstacles.is_none() => return plane.upload(layer),
+        _ => scratch.upload(layer).map(|()| Seed { copies: 1, masks, ..Seed::default() })?,
     };
     let constants = format!("const DENSITY_BITS = {DENSITY_BITS}u;");
     let source = [&BAND_SOURCE, Seed::WGSL, &constants, include_str!("../../../shaders/soup.wgsl")].join("\n");

@@ -15,6 +15,7 @@ mod load;
 mod plane;
 mod rule_source;
 mod texel;
+mod transfer;
 mod tuner;
 pub(crate) mod uniform;
 mod variant;
@@ -38,6 +39,8 @@ pub(crate) use self::variant::{Shape, Variant};
 use super::ping_pong::PingPong;
 use super::{Drawable, Engine, EngineKind, Run, Scene, Setup};
 use crate::error::Result;
+use crate::memory::Budget;
+use crate::world::patch::Patch;
 use crate::world::{Census, Grid, Layer, Layers, World};
 
 pub(super) struct Gpu {
@@ -115,7 +118,7 @@ impl Engine for Gpu {
     }
 
     fn layers(&self) -> Result<Layers> {
-        let download = |plane: &Arc<Plane>| plane.download(&self.device).map(|bitmap| Layer::Bitmap(Arc::new(bitmap)));
+        let download = |plane: &Arc<Plane>| plane.download().map(|bitmap| Layer::Bitmap(Arc::new(bitmap)));
         let obstacles = self.kernels.obstacles.as_ref().map(download).transpose()?.unwrap_or_default();
         Ok(Layers { live: download(self.planes.front())?, obstacles })
     }
@@ -125,9 +128,19 @@ impl Engine for Gpu {
         Ok(Census { population, bounds, obstacles: self.obstacle_count.clone() })
     }
 
-    fn scene(&self) -> Result<(Scene, Census)> {
+    fn scene(&self) -> Result<Scene> {
         let obstacles = self.kernels.obstacles.clone().map_or(Drawable::Host(Layer::default()), Drawable::Device);
-        Ok((Scene { live: Drawable::Device(self.planes.front().clone()), obstacles }, self.census()?))
+        Ok(Scene { live: Drawable::Device(self.planes.front().clone()), obstacles })
+    }
+
+    fn toggle(&mut self, patch: &Patch) -> Result<bool> {
+        if !patch.obstacles.is_empty() {
+            let obstacles = self.kernels.obstacle_plane()?;
+            let removed = Drawable::Device(obstacles.clone()).under(&patch.obstacles, Budget::UNLIMITED)?.population();
+            obstacles.toggle(&patch.obstacles)?;
+            self.obstacle_count = &self.obstacle_count + patch.obstacles.population() - 2u32 * removed;
+        }
+        self.planes.front().toggle(&patch.live).map(|()| true)
     }
 
     fn adapter(&self) -> Option<String> {

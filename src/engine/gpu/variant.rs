@@ -61,7 +61,7 @@ pub(crate) struct Shape {
     wraps: bool,
     /// A torus whose seam needs the slower, general way of reading a halo.
     ragged: bool,
-    obstacles: bool,
+    pub(super) obstacles: bool,
 }
 
 impl Shape {

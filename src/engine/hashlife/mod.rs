@@ -30,7 +30,8 @@ use super::{Engine, EngineKind, Run, Setup, Sparse, Trees};
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::world::geometry::{Point, Rect, power_of_two};
-use crate::world::tree::{Frame, Id, LEAF_LEVEL, Quadtree, TreeBuilder, quad_at, sixteenths};
+use crate::world::patch::Patch;
+use crate::world::tree::{Frame, Id, LEAF_LEVEL, Quadtree, TreeBuilder, check_level, quad_at, sixteenths};
 use crate::world::{Grid, Layer, Layers, Rule};
 
 /// The smallest root whose sixteenths exist.
@@ -68,11 +69,11 @@ struct Root {
 struct Hashlife<const PLANES: usize> {
     store: Store<PLANES>,
     root: Root,
-    /// They never change, so they need not be copied back out.
+    /// Stepping never changes them, so they need not be copied back out.
     obstacles: Arc<Quadtree>,
     stepper: Stepper,
     budget: Budget,
-    /// Generations since loading.
+    /// Generations since loading or the last edit.
     elapsed: BigUint,
     /// The largest exponent that is known to fit in memory, if one has failed to.
     ceiling: Option<u32>,
@@ -191,7 +192,7 @@ impl<const PLANES: usize> Sparse for Hashlife<PLANES> {
         let planes = std::array::from_fn(|plane| &*trees[plane]);
         let mut is_clean = false;
         let id = loop {
-            match self.store.import(planes) {
+            match self.store.toggled(Id::EMPTY, planes) {
                 Ok(id) => break id,
                 Err(Full) if self.store.rebalance() => {}
                 Err(Full) if is_clean => return Err(self.budget.exhausted()),
@@ -232,6 +233,25 @@ impl<const PLANES: usize> Engine for Hashlife<PLANES> {
                 return Ok(());
             }
         }
+    }
+
+    fn toggle(&mut self, patch: &Patch) -> Result<bool> {
+        let Some(area) = Rect::around([patch.live.bounds(), patch.obstacles.bounds()]) else { return Ok(true) };
+        if PLANES == 1 && !patch.obstacles.is_empty() {
+            return Ok(false);
+        }
+        let mut root = self.root.clone();
+        while !root.frame.rect().contains(&area) {
+            check_level(root.frame.level + 1)?;
+            let Ok(padded) = self.padded(root) else { return Ok(false) };
+            root = padded;
+        }
+        let trees =
+            [patch.live.reframed(&root.frame, self.budget)?, patch.obstacles.reframed(&root.frame, self.budget)?];
+        let Ok(id) = self.store.toggled(root.id, std::array::from_fn(|plane| &*trees[plane])) else { return Ok(false) };
+        self.obstacles.toggle(&patch.obstacles)?;
+        (self.root, self.elapsed, self.started_clean) = (Root { id, ..root }, BigUint::ZERO, false);
+        Ok(true)
     }
 
     fn layers(&self) -> Result<Layers> {

@@ -169,42 +169,51 @@ impl<const PLANES: usize> Store<PLANES> {
         self.nodes.intern(&Node::new(quarters))
     }
 
-    /// Takes in one tree for each plane. They share a frame.
-    pub(super) fn import(&mut self, trees: [&Quadtree; PLANES]) -> std::result::Result<Id, Full> {
-        self.import_square(trees, trees.map(Quadtree::root), trees[0].frame().level, &mut FxHashMap::default())
+    /// The square `id` with the cells of one tree flipped in each plane. The trees share the square's frame.
+    pub(super) fn toggled(&mut self, id: Id, trees: [&Quadtree; PLANES]) -> std::result::Result<Id, Full> {
+        self.toggled_square(trees, (id, trees.map(Quadtree::root)), trees[0].frame().level, &mut FxHashMap::default())
     }
 
-    fn import_square(
+    fn toggled_square(
         &mut self,
         trees: [&Quadtree; PLANES],
-        ids: [Id; PLANES],
+        (ours, theirs): (Id, [Id; PLANES]),
         level: u32,
-        memo: &mut FxHashMap<[Id; PLANES], Id>,
+        memo: &mut FxHashMap<(Id, [Id; PLANES]), Id>,
     ) -> std::result::Result<Id, Full> {
-        if ids == [Id::EMPTY; PLANES] {
-            return Ok(Id::EMPTY);
+        if theirs == [Id::EMPTY; PLANES] {
+            return Ok(ours);
         }
-        if let Some(&known) = memo.get(&ids) {
+        if let Some(&known) = memo.get(&(ours, theirs)) {
             return Ok(known);
         }
         let id = if level == LEAF_LEVEL {
-            self.import_leaf(trees, ids)?
+            self.toggled_leaf(trees, ours, theirs)?
         } else {
-            let mut quarters = [Id::EMPTY; 4];
+            let mut quarters = self.quarters(ours);
             for (at, quarter) in quarters.iter_mut().enumerate() {
-                let ids = std::array::from_fn(|plane| trees[plane].quarters(ids[plane])[at]);
-                *quarter = self.import_square(trees, ids, level - 1, memo)?;
+                let theirs = std::array::from_fn(|plane| trees[plane].quarters(theirs[plane])[at]);
+                *quarter = self.toggled_square(trees, (*quarter, theirs), level - 1, memo)?;
             }
             self.join(quarters)?
         };
-        memo.insert(ids, id);
+        memo.insert((ours, theirs), id);
         Ok(id)
     }
 
     /// Out of line, to keep the frames of the recursion small.
     #[inline(never)]
-    fn import_leaf(&mut self, trees: [&Quadtree; PLANES], ids: [Id; PLANES]) -> std::result::Result<Id, Full> {
-        self.leaves.intern(&Planes(std::array::from_fn(|plane| *trees[plane].leaf(ids[plane]))))
+    fn toggled_leaf(
+        &mut self,
+        trees: [&Quadtree; PLANES],
+        ours: Id,
+        theirs: [Id; PLANES],
+    ) -> std::result::Result<Id, Full> {
+        let mut planes = *self.leaves.get(ours.index());
+        for (plane, rows) in planes.0.iter_mut().enumerate() {
+            rows.iter_mut().zip(trees[plane].leaf(theirs[plane])).for_each(|(row, flips)| *row ^= flips);
+        }
+        self.leaves.intern(&planes)
     }
 
     /// Copies the live cells of a square into `builder`.

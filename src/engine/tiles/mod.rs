@@ -7,6 +7,7 @@
 //! 16 cost nothing. A tile that changes wakes the neighbours that can see the change, making them if need be, and a
 //! tile that falls asleep empty is freed.
 
+mod exchange;
 mod matrix;
 mod tile;
 
@@ -18,6 +19,7 @@ use super::logic::simd::Stepper;
 use super::{Engine, EngineKind, Run, Setup, Sparse, Trees};
 use crate::error::Result;
 use crate::memory::Budget;
+use crate::world::patch::Patch;
 use crate::world::{Census, Layer, Layers, Rule};
 
 /// Tiles in a word of the set of those awake.
@@ -171,6 +173,11 @@ impl Engine for Tiles {
                 }
             }
         })
+    }
+
+    fn toggle(&mut self, patch: &Patch) -> Result<bool> {
+        self.stride = (0, 0);
+        self.matrix.toggle(patch)
     }
 
     fn census(&self) -> Result<Census> {

@@ -39,6 +39,15 @@ fn leaf_population(leaf: &Leaf) -> u32 {
     leaf.iter().map(|row| row.count_ones()).sum()
 }
 
+fn leaf_density(leaf: &Leaf) -> f32 {
+    leaf_population(leaf) as f32 / (LEAF_SIDE * LEAF_SIDE) as f32
+}
+
+fn mean_density(quarters: [&f32; 4]) -> f32 {
+    // Flushing keeps subnormal numbers, which are slow, out of deep trees.
+    Some(quarters.into_iter().sum::<f32>() / 4.0).filter(|&density| density > 1e-30).unwrap_or(0.0)
+}
+
 impl Quadtree {
     pub(crate) fn population(&self) -> BigUint {
         let counts = self.fold(
@@ -60,13 +69,15 @@ impl Quadtree {
 
     /// The share of each square's cells that are set. It can round to zero in a square that is not empty.
     pub(crate) fn densities(&self) -> &PerSquare<f32> {
-        self.densities.get_or_init(|| {
-            let of_leaf = |leaf: &Leaf| leaf_population(leaf) as f32 / (LEAF_SIDE * LEAF_SIDE) as f32;
-            // Flushing keeps subnormal numbers, which are slow, out of deep trees.
-            self.fold(of_leaf, |quarters| {
-                Some(quarters.into_iter().sum::<f32>() / 4.0).filter(|&d| d > 1e-30).unwrap_or(0.0)
-            })
-        })
+        self.densities.get_or_init(|| self.fold(leaf_density, mean_density))
+    }
+
+    /// Brings densities that have been asked for up to date with squares that were added since.
+    pub(super) fn extend_densities(&mut self) {
+        if let Some(mut densities) = self.densities.take() {
+            self.fold_new(&mut densities, leaf_density, mean_density);
+            self.densities = densities.into();
+        }
     }
 
     pub(crate) fn bounds(&self) -> Option<Rect> {

@@ -1,9 +1,10 @@
-//! A set of cells as an immutable quadtree in which equal squares are stored once.
+//! A set of cells as a quadtree in which equal squares are stored once.
 //!
 //! A square of level k is 2^k cells wide. A leaf is 32 by 32, and every larger square names its quarters in the
 //! order NW, NE, SW, SE. One id stands for emptiness at every level, so blank space costs nothing.
 
 mod builder;
+mod combine;
 mod measure;
 mod reshape;
 mod rows;
@@ -12,6 +13,8 @@ mod scatter;
 mod strips;
 #[cfg(test)]
 mod tests;
+mod toggle;
+mod turn;
 mod visit;
 
 use std::sync::OnceLock;
@@ -23,6 +26,7 @@ pub(crate) use self::rows::RowBuilder;
 pub(crate) use self::runs::{Run, for_each_run};
 pub(crate) use self::scatter::ScatterBuilder;
 pub(crate) use self::strips::StripBuilder;
+pub(crate) use self::turn::Turn;
 pub(crate) use self::visit::Window;
 use super::geometry::{Point, Rect, power_of_two};
 use crate::error::{Error, Result};
@@ -83,6 +87,12 @@ impl Frame {
         Rect::new(self.origin.clone(), power_of_two(self.level), power_of_two(self.level))
     }
 
+    /// The smallest one that starts at the corner of `area` and holds it.
+    pub(crate) fn around(area: &Rect) -> Frame {
+        let longest: num_bigint::BigInt = (&area.width).max(&area.height) - 1;
+        Frame { origin: area.first(), level: (longest.bits() as u32).max(LEAF_LEVEL) }
+    }
+
     /// Doubled toward `area` until it holds it. Its squares keep their places, so a tree moves into it cheaply.
     pub(crate) fn grown_over(&self, area: &Rect) -> Result<Frame> {
         let mut frame = self.clone();
@@ -116,6 +126,7 @@ pub(crate) fn check_level(level: u32) -> Result<()> {
 }
 
 /// A value for every square of a tree.
+#[derive(Clone)]
 pub(crate) struct PerSquare<T> {
     leaves: Vec<T>,
     nodes: Vec<T>,
@@ -130,6 +141,7 @@ impl<T> std::ops::Index<Id> for PerSquare<T> {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Quadtree {
     /// Both lists start with the empty square, and a node comes after its quarters.
     leaves: Vec<Leaf>,
@@ -183,6 +195,10 @@ impl Quadtree {
         self.leaves.len() - 1
     }
 
+    pub(crate) fn bytes(&self) -> u64 {
+        (size_of_val(self.leaves.as_slice()) + size_of_val(self.nodes.as_slice())) as u64
+    }
+
     pub(crate) fn moved_by(mut self, offset: &Point) -> Self {
         self.frame.origin = self.frame.origin.plus(offset);
         self
@@ -194,13 +210,19 @@ impl Quadtree {
         of_leaf: impl Fn(&Leaf) -> T,
         of_node: impl Fn([&T; 4]) -> T,
     ) -> PerSquare<T> {
-        let mut values = PerSquare { leaves: self.leaves.iter().map(of_leaf).collect(), nodes: vec![T::default()] };
-        values.nodes.reserve_exact(self.nodes.len());
-        for quarters in &self.nodes[1..] {
+        let mut values = PerSquare { leaves: Vec::new(), nodes: vec![T::default()] };
+        self.fold_new(&mut values, of_leaf, of_node);
+        values
+    }
+
+    /// Carries a fold on over the squares that have been added since.
+    fn fold_new<T>(&self, values: &mut PerSquare<T>, of_leaf: impl Fn(&Leaf) -> T, of_node: impl Fn([&T; 4]) -> T) {
+        values.leaves.extend(self.leaves[values.leaves.len()..].iter().map(of_leaf));
+        values.nodes.reserve(self.nodes.len() - values.nodes.len());
+        for quarters in &self.nodes[values.nodes.len()..] {
             let value = of_node(quarters.map(|id| &values[id]));
             values.nodes.push(value);
         }
-        values
     }
 }
 
@@ -219,17 +241,4 @@ pub(crate) fn sixteenths([nw, ne, sw, se]: [[Id; 4]; 4]) -> [[Id; 4]; 4] {
 #[inline(always)]
 pub(crate) fn quad_at<const N: usize>(table: &[[Id; N]; N], row: usize, column: usize) -> [Id; 4] {
     [table[row][column], table[row][column + 1], table[row + 1][column], table[row + 1][column + 1]]
-}
-
-/// The leaf whose top-left cell is at (`x`, `y`) in the 64 by 64 square of four leaves.
-#[inline(always)]
-pub(crate) fn leaf_within([nw, ne, sw, se]: [&Leaf; 4], x: usize, y: usize) -> Leaf {
-    let mut leaf = BLANK_LEAF;
-    let (upper, lower) = leaf.split_at_mut(LEAF_SIDE - y);
-    for (rows, west, east) in [(upper, &nw[y..], &ne[y..]), (lower, &sw[..y], &se[..y])] {
-        for ((row, west), east) in rows.iter_mut().zip(west).zip(east) {
-            *row = west >> x | east.unbounded_shl((LEAF_SIDE - x) as u32);
-        }
-    }
-    leaf
 }

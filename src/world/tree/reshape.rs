@@ -1,4 +1,4 @@
-//! New trees from old: shifted, clipped and combined square by square, without listing cells.
+//! New trees from old: shifted and clipped square by square, without listing cells.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
-use super::{Frame, Id, LEAF_LEVEL, LEAF_SIDE, Quadtree, TreeBuilder, leaf_within, quad_at, sixteenths};
+use super::{BLANK_LEAF, Frame, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, Quadtree, TreeBuilder, quad_at, sixteenths};
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::world::bitmap::bit_range;
@@ -23,16 +23,26 @@ impl Quadtree {
 
     /// The cells that lie in `frame`, as a tree with that frame.
     pub(crate) fn reframed(self: &Arc<Self>, frame: &Frame, budget: Budget) -> Result<Arc<Self>> {
-        if self.frame == *frame {
-            return Ok(self.clone());
-        }
+        if self.frame == *frame { Ok(self.clone()) } else { self.shifted(frame, budget).map(Arc::new) }
+    }
+
+    /// Whether the cells within `area` are those of `other` within `other_area`, which has the same size.
+    /// Each area holds the whole of its tree.
+    pub(crate) fn is_same_shape(&self, area: &Rect, other: &Self, other_area: &Rect, budget: Budget) -> Result<bool> {
+        // The same cells are met in the same order, so they are given the same ids.
+        let ours = self.shifted(&Frame::around(area), budget)?;
+        let theirs = other.shifted(&Frame::around(other_area), budget)?;
+        Ok(ours.leaves == theirs.leaves && ours.nodes == theirs.nodes)
+    }
+
+    fn shifted(&self, frame: &Frame, budget: Budget) -> Result<Self> {
         let offset = frame.origin.minus(&self.frame.origin);
         let (column, row) = (&offset.x >> frame.level, &offset.y >> frame.level);
         let quad =
             [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| self.square_at(frame.level, &(&column + x), &(&row + y)));
         let mut shift = Shift { tree: self, offset, builder: TreeBuilder::new(budget), memo: FxHashMap::default() };
         let root = shift.square(quad, frame.level)?;
-        Ok(Arc::new(shift.builder.finish(root, frame.clone())))
+        Ok(shift.builder.finish(root, frame.clone()))
     }
 
     /// The cells that lie in `area`.
@@ -49,35 +59,22 @@ impl Quadtree {
         let root = clip.square(self.root, self.frame.level, [[true; 2]; 2])?;
         Ok(Arc::new(clip.builder.finish(root, self.frame.clone())))
     }
-
-    pub(crate) fn without(self: &Arc<Self>, other: &Arc<Self>, budget: Budget) -> Result<Arc<Self>> {
-        self.combined(other, &self.frame, |ours, theirs| ours & !theirs, budget)
-    }
-
-    pub(crate) fn union(self: &Arc<Self>, other: &Arc<Self>, budget: Budget) -> Result<Arc<Self>> {
-        self.combined(other, &Frame::shared_by(self, other)?, |ours, theirs| ours | theirs, budget)
-    }
-
-    fn combined(
-        self: &Arc<Self>,
-        other: &Arc<Self>,
-        frame: &Frame,
-        rows: fn(u32, u32) -> u32,
-        budget: Budget,
-    ) -> Result<Arc<Self>> {
-        let (ours, theirs) = (self.reframed(frame, budget)?, other.reframed(frame, budget)?);
-        if theirs.is_empty() {
-            return Ok(ours);
-        }
-        let mut combine =
-            Combine { trees: [&ours, &theirs], rows, builder: TreeBuilder::new(budget), memo: FxHashMap::default() };
-        let root = combine.square(ours.root, theirs.root, frame.level)?;
-        Ok(Arc::new(combine.builder.finish(root, frame.clone())))
-    }
 }
 
 fn within_leaf(place: &BigInt) -> usize {
     (place & BigInt::from(LEAF_SIDE - 1)).to_usize().unwrap_or(0)
+}
+
+/// The leaf whose top-left cell is at (`x`, `y`) in the 64 by 64 square of four leaves.
+fn leaf_within([nw, ne, sw, se]: [&Leaf; 4], x: usize, y: usize) -> Leaf {
+    let mut leaf = BLANK_LEAF;
+    let (upper, lower) = leaf.split_at_mut(LEAF_SIDE - y);
+    for (rows, west, east) in [(upper, &nw[y..], &ne[y..]), (lower, &sw[..y], &se[..y])] {
+        for ((row, west), east) in rows.iter_mut().zip(west).zip(east) {
+            *row = west >> x | east.unbounded_shl((LEAF_SIDE - x) as u32);
+        }
+    }
+    leaf
 }
 
 /// Every new square of one level lies at the same offset in the 2 by 2 old squares under it, so those name it.
@@ -162,36 +159,5 @@ impl Clip<'_> {
         let [first, last] = self.limits[axis].each_ref().map(|limit| limit.bit(u64::from(level - 1)));
         let outside = (starts && first && !upper) || (ends && !last && upper);
         (!outside).then_some([starts && first == upper, ends && last == upper])
-    }
-}
-
-struct Combine<'a> {
-    trees: [&'a Quadtree; 2],
-    rows: fn(u32, u32) -> u32,
-    builder: TreeBuilder,
-    memo: FxHashMap<(Id, Id), Id>,
-}
-
-impl Combine<'_> {
-    fn square(&mut self, ours: Id, theirs: Id, level: u32) -> Result<Id> {
-        if ours.is_empty() && theirs.is_empty() {
-            return Ok(Id::EMPTY);
-        }
-        if let Some(&known) = self.memo.get(&(ours, theirs)) {
-            return Ok(known);
-        }
-        let id = if level == LEAF_LEVEL {
-            let (ours, theirs) = (self.trees[0].leaf(ours), self.trees[1].leaf(theirs));
-            self.builder.leaf(&std::array::from_fn(|y| (self.rows)(ours[y], theirs[y])))?
-        } else {
-            let mut quarters = self.trees[0].quarters(ours);
-            for (ours, theirs) in quarters.iter_mut().zip(self.trees[1].quarters(theirs)) {
-                *ours = self.square(*ours, theirs, level - 1)?;
-            }
-            self.builder.node(quarters)?
-        };
-        self.builder.check_memory(self.memo.len() * 16)?;
-        self.memo.insert((ours, theirs), id);
-        Ok(id)
     }
 }

@@ -1,0 +1,22 @@
+// Follows world.wgsl, for trails and calm mode. A memory holds the cells' colour, and the trails as its alpha.
+// `Recall` is generated.
+
+@group(0) @binding(5) var memory: texture_2d<f32>;
+@group(0) @binding(6) var smoothly: sampler;
+@group(0) @binding(7) var<uniform> recall: Recall;
+
+@fragment
+fn remember(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    let place = (position.xy * recall.zoom + vec2(recall.shift_x, recall.shift_y)) / vec2<f32>(textureDimensions(memory));
+    let was_in_view = all(place > vec2(0.0)) && all(place < vec2(1.0));
+    let before = textureSampleLevel(memory, smoothly, place, 0.0);
+    let trail = select(0.0, before.a * recall.fade, was_in_view);
+    let now = cells_at(position.xy, trail);
+    return vec4(mix(before.rgb, now.rgb, select(1.0, recall.freshness, was_in_view)), max(trail, now.a * recall.deposit));
+}
+
+@fragment
+fn show_memory(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
+    let pixel = position.xy - vec2(view.left, view.top);
+    return vec4(with_lines(textureLoad(memory, vec2<i32>(pixel), 0).rgb, pixel), 1.0);
+}

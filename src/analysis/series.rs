@@ -1,0 +1,39 @@
+//! The population over time, for a plot, in bounded memory.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+const MOST_POINTS: usize = 4096;
+
+/// Generations in rising order, each with its population. The older a stretch is, the more it has been thinned.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Series(Vec<[f64; 2]>);
+
+impl Series {
+    pub(crate) fn points(&self) -> &[[f64; 2]] {
+        &self.0
+    }
+
+    pub(crate) fn record(&mut self, generation: &BigUint, population: &BigUint) {
+        let point = [generation, population].map(plotted);
+        match self.0.binary_search_by(|known| known[0].total_cmp(&point[0])) {
+            Ok(at) => self.0[at] = point,
+            Err(at) => self.0.insert(at, point),
+        }
+        if self.0.len() > MOST_POINTS {
+            // Dropping every second point would hide an oscillation of period 2.
+            let mut places = 0..;
+            self.0.retain(|_| places.next().is_some_and(|at| at % 4 < 2));
+        }
+    }
+
+    /// Forgets what an edit has made untrue.
+    pub(crate) fn cut_after(&mut self, generation: &BigUint) {
+        self.0.truncate(self.0.partition_point(|point| point[0] <= plotted(generation)));
+    }
+}
+
+/// Small enough that the difference of two is still a number.
+fn plotted(count: &BigUint) -> f64 {
+    count.to_f64().unwrap_or(f64::MAX).min(1e300)
+}

@@ -1,0 +1,173 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::engine::Setup;
+use crate::format::library;
+use crate::testing::{Cells, contents, seeded, stepped_by_cell};
+use crate::world::geometry::Point;
+use crate::{Grid, Rule, Simulation, Topology, World};
+
+fn identified(world: &World, most: u64) -> Option<Identity> {
+    identify(world, most, &Setup::new(&Default::default()), &Default::default(), &Default::default()).unwrap()
+}
+
+fn pattern(name: &str) -> World {
+    library::find(name).unwrap().world().unwrap()
+}
+
+fn after(world: &World, generations: u64) -> World {
+    let mut simulation = Simulation::new(world, &Default::default()).unwrap();
+    simulation.advance(generations).and_then(|()| simulation.world()).unwrap()
+}
+
+fn population(world: &World, generation: u64) -> i64 {
+    after(world, generation).census().unwrap().population.try_into().unwrap()
+}
+
+/// When the cells first come back in the same place, and after how long, from a list of every generation.
+fn first_repeat(world: &World, most: usize) -> Option<(usize, usize)> {
+    let (mut world, mut seen) = (world.clone(), Vec::<Cells>::new());
+    while seen.len() <= most {
+        let cells = contents(&world)[0].clone();
+        if let Some(first) = seen.iter().position(|earlier| *earlier == cells) {
+            return Some((first, seen.len() - first));
+        }
+        seen.push(cells);
+        world = world.clone().with_cells(stepped_by_cell(&world, 1)).unwrap();
+    }
+    None
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn the_cycle_of_a_soup_is_the_first_repeat_in_a_list_of_its_generations(seed: u64, side in 3..14u64, most in 1..120usize) {
+        let grid = Grid::new(side, 9).unwrap();
+        let world = World::new(Rule::default(), Topology::Bounded(grid)).with_soup(grid, 0.4, seed).unwrap();
+        let world = world.with_random_obstacles(grid, (seed % 2) as f64 / 10.0, seed).unwrap();
+        let dies = stepped_by_cell(&world, most as u32).is_empty();
+        let found = identified(&world, most as u64);
+        prop_assert_eq!(found.as_ref().is_some_and(|found| found.kind == Kind::Dies), dies);
+        prop_assert_eq!(found.map(|found| (found.settles_after as usize, found.period as usize)), first_repeat(&world, most + usize::from(dies)));
+    }
+}
+
+#[test]
+fn a_glider_is_a_ship_only_where_nothing_will_stop_it() {
+    let (glider, grid) = (pattern("glider"), Grid::new(30, 20).unwrap());
+    let on = |topology| glider.reshaped(topology, Default::default()).unwrap();
+    let wall = |place: i64| glider.clone().with_obstacles((-20..20).map(|x| (place + x, place))).unwrap();
+    for free in [on(Topology::Torus(grid)), wall(-50)] {
+        let ship = identified(&free, 1000).unwrap();
+        assert_eq!(
+            (ship.kind, ship.period, ship.displacement, ship.settles_after),
+            (Kind::Spaceship, 4, Point::new(1, 1), 0)
+        );
+    }
+    for doomed in [on(Topology::Bounded(grid)), wall(50)] {
+        assert_eq!(identified(&doomed, 1000).unwrap().kind, Kind::StillLife);
+    }
+}
+
+#[test]
+fn what_grows_or_flies_apart_is_unknown() {
+    assert_eq!(
+        [pattern("gosper-glider-gun"), pattern("r-pentomino")].map(|world| identified(&world, 2000)),
+        [None, None]
+    );
+}
+
+#[test]
+fn a_long_series_stays_small_and_keeps_an_oscillation() {
+    let mut series = Series::default();
+    (0..100_000u32).for_each(|generation| series.record(&generation.into(), &(generation % 2).into()));
+    let odd = series.points().iter().filter(|point| point[1] == 1.0).count();
+    assert!(series.points().len() <= 4096 && odd.abs_diff(series.points().len() / 2) < 4);
+}
+
+/// What the description of a built-in pattern says.
+enum Claim {
+    Is(&'static str),
+    /// The population gains this much in every period of this length.
+    Gains(i64, u64),
+    /// From this generation on, and no sooner, the population repeats with period 2. It is then this large.
+    Settles(u64, i64),
+    /// Ten times the generations give at least this many times the cells.
+    Grows(i64),
+    /// It is this many copies of itself at this generation.
+    Copies(i64, u64),
+}
+
+const CLAIMS: &[(&str, Claim)] = &[
+    ("gosper-glider-gun", Claim::Gains(5, 30)),
+    ("simkin-glider-gun", Claim::Gains(5, 120)),
+    ("glider", Claim::Is("Spaceship of period 4, c/4 diagonal")),
+    ("lightweight-spaceship", Claim::Is("Spaceship of period 4, c/2 orthogonal")),
+    ("middleweight-spaceship", Claim::Is("Spaceship of period 4, c/2 orthogonal")),
+    ("heavyweight-spaceship", Claim::Is("Spaceship of period 4, c/2 orthogonal")),
+    ("loafer", Claim::Is("Spaceship of period 7, c/7 orthogonal")),
+    ("copperhead", Claim::Is("Spaceship of period 10, c/10 orthogonal")),
+    ("weekender", Claim::Is("Spaceship of period 7, 2c/7 orthogonal")),
+    ("blinker", Claim::Is("Oscillator of period 2")),
+    ("toad", Claim::Is("Oscillator of period 2")),
+    ("beacon", Claim::Is("Oscillator of period 2")),
+    ("pulsar", Claim::Is("Oscillator of period 3")),
+    ("figure-eight", Claim::Is("Oscillator of period 8")),
+    ("koks-galaxy", Claim::Is("Oscillator of period 8")),
+    ("pentadecathlon", Claim::Is("Oscillator of period 15")),
+    ("queen-bee-shuttle", Claim::Is("Oscillator of period 30")),
+    ("block", Claim::Is("Still life")),
+    ("beehive", Claim::Is("Still life")),
+    ("loaf", Claim::Is("Still life")),
+    ("eater", Claim::Is("Still life")),
+    ("r-pentomino", Claim::Settles(1103, 116)),
+    ("acorn", Claim::Settles(5206, 633)),
+    ("diehard", Claim::Is("Dies after 130 generations")),
+    ("pi-heptomino", Claim::Is("Oscillator of period 2 after 173 generations")),
+    ("rabbits", Claim::Settles(17_331, 1744)),
+    ("puffer-train", Claim::Grows(8)),
+    ("blinker-puffer", Claim::Gains(3, 8)),
+    ("max", Claim::Grows(90)),
+    ("noahs-ark", Claim::Grows(6)),
+    ("ten-cell-growth", Claim::Grows(6)),
+    ("one-line-growth", Claim::Grows(6)),
+    ("sierpinski", Claim::Grows(10)),
+    ("highlife-replicator", Claim::Copies(2, 12)),
+    ("highlife-bomber", Claim::Is("Spaceship of period 48, c/6 diagonal")),
+    ("seeds-moon", Claim::Is("Spaceship of period 1, c orthogonal")),
+    ("fredkin-ring", Claim::Copies(8, 8)),
+    ("maze", Claim::Grows(50)),
+    ("shooting-range", Claim::Is("?")),
+    ("wall-clock", Claim::Is("?")),
+    ("four-rooms", Claim::Is("?")),
+];
+
+#[test]
+fn every_built_in_pattern_does_what_its_description_says() {
+    assert!(library::PATTERNS.iter().map(|pattern| pattern.name).eq(CLAIMS.iter().map(|(name, _)| *name)));
+    for (name, claim) in CLAIMS {
+        let world = pattern(name);
+        let at = |generation| population(&world, generation);
+        assert!(world.metadata.name.is_some() && !world.metadata.comments.is_empty(), "{name}");
+        match *claim {
+            Claim::Is(text) => {
+                let found = identified(&world, 5000).unwrap();
+                let displacement = format!(", moving by ({}, {})", found.displacement.x, found.displacement.y);
+                assert_eq!(found.to_string().replace(&displacement, ""), text, "{name}");
+            }
+            Claim::Gains(cells, period) => {
+                assert_eq!([11, 50].map(|nth| at(nth * period) - at(10 * period)), [cells, 40 * cells], "{name}")
+            }
+            Claim::Settles(generation, cells) => {
+                assert_eq!([0, 2, 4000].map(|later| at(generation + later)), [cells; 3], "{name}");
+                assert_ne!(at(generation - 1), at(generation + 1), "{name}");
+            }
+            Claim::Grows(factor) => {
+                let early = if world.rule == Rule::default() { 20_000 } else { 100 };
+                assert!(at(10 * early) >= factor * at(early), "{name}");
+            }
+            Claim::Copies(copies, generation) => assert_eq!(at(generation), copies * at(0), "{name}"),
+        }
+    }
+}

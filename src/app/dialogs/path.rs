@@ -1,0 +1,153 @@
+//! Asks for a path: with the system's dialog, or with a field and a list where there is none.
+
+use std::fs;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf, is_separator};
+
+use egui::{Button, ScrollArea, Ui};
+
+use super::{Reply, main_field, replies};
+use crate::app::theme;
+use crate::format::EXTENSIONS;
+
+const MOST_LISTED: usize = 20_000;
+const LIST_HEIGHT: f32 = 220.0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Open,
+    Save,
+    Folder,
+}
+
+pub(crate) struct PathRequest {
+    pub(crate) purpose: Purpose,
+    pub(crate) folder: PathBuf,
+    pub(crate) name: String,
+}
+
+impl Purpose {
+    /// The title, and the word on the button.
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Open => ("Open a pattern", "Open"),
+            Self::Save => ("Save this generation", "Save"),
+            Self::Folder => ("Choose your folder of patterns", "Choose"),
+        }
+    }
+}
+
+impl PathRequest {
+    /// Waits until the person has chosen.
+    pub(crate) fn ask_the_system(&self) -> Option<PathBuf> {
+        let dialog = rfd::FileDialog::new().set_title(self.purpose.words().0).set_directory(&self.folder);
+        match self.purpose {
+            Purpose::Open => dialog.add_filter("Patterns", &EXTENSIONS).add_filter("All files", &["*"]).pick_file(),
+            Purpose::Save => dialog.set_file_name(&self.name).save_file(),
+            Purpose::Folder => dialog.pick_folder(),
+        }
+    }
+}
+
+pub(crate) struct PathDialog {
+    pub(crate) purpose: Purpose,
+    text: String,
+    selection: Option<[usize; 2]>,
+    /// A folder and its entries. Those that are folders come first, and end with a separator.
+    listing: Option<(PathBuf, Vec<String>)>,
+    /// The file that the person has been told will be replaced.
+    warned_of: Option<PathBuf>,
+}
+
+impl PathDialog {
+    pub(crate) fn new(PathRequest { purpose, folder, name }: PathRequest) -> Self {
+        let text = folder.join(&name).display().to_string();
+        let end = text.chars().count();
+        Self { purpose, text, selection: Some([end - name.chars().count(), end]), listing: None, warned_of: None }
+    }
+
+    pub(crate) fn path(&self) -> PathBuf {
+        // File managers copy a path in quotes.
+        expanded(self.text.trim().trim_matches('"'))
+    }
+
+    fn set_text(&mut self, text: String) {
+        (self.selection, self.text) = (Some([text.chars().count(); 2]), text);
+    }
+
+    pub(in crate::app) fn show(&mut self, ui: &mut Ui) -> Option<Reply> {
+        let (title, verb) = self.purpose.words();
+        ui.heading(title);
+        main_field(ui, "Path", &mut self.text, &mut self.selection);
+        let is_picked = self.show_listing(ui);
+        let path = self.path();
+        let is_warned = self.warned_of.as_ref() == Some(&path);
+        if is_warned {
+            theme::complain(ui, "There is a file of that name already. Replace it?");
+        } else if self.purpose == Purpose::Save {
+            ui.weak("The ending chooses the format: .rle, .mc, .cells, .lif or .vaca, with .gz to compress");
+        }
+        let is_allowed = if self.purpose == Purpose::Folder { path.is_dir() } else { !self.text.trim().is_empty() };
+        match replies(ui, (if is_warned { "Replace" } else { verb }, is_allowed), None, "Cancel")
+            .or(is_picked.then_some(Reply::Yes))
+        {
+            Some(Reply::Yes) if self.purpose != Purpose::Folder && path.is_dir() => {
+                self.set_text(path.join("").display().to_string())
+            }
+            Some(Reply::Yes) if self.purpose == Purpose::Save && path.exists() && !is_warned => {
+                self.warned_of = Some(path)
+            }
+            reply => return reply,
+        }
+        ui.request_repaint();
+        None
+    }
+
+    /// Returns whether a file was picked to be opened.
+    fn show_listing(&mut self, ui: &mut Ui) -> bool {
+        let (typed_folder, name) = self.text.split_at(self.text.rfind(is_separator).map_or(0, |at| at + 1));
+        let folder = std::path::absolute(expanded(typed_folder).join(".")).unwrap_or_default();
+        self.listing.take_if(|(listed, _)| *listed != folder);
+        let (_, entries) = self.listing.get_or_insert_with(|| (folder.clone(), entries_of(&folder)));
+        let is_shown = |entry: &&String| match self.purpose {
+            Purpose::Open => entry.to_lowercase().contains(&name.to_lowercase()),
+            Purpose::Save => true,
+            Purpose::Folder => entry.ends_with(MAIN_SEPARATOR),
+        };
+        let (shown, mut picked): (Vec<_>, _) = (entries.iter().filter(is_shown).collect(), None);
+        let height = LIST_HEIGHT.min(ui.content_rect().height() / 3.0);
+        let list = ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink(false);
+        list.show_rows(ui, ui.spacing().interact_size.y, shown.len(), |ui, rows| {
+            for entry in &shown[rows] {
+                if ui.add(Button::new(*entry).frame_when_inactive(false).truncate()).clicked() {
+                    picked = Some((*entry).clone());
+                }
+            }
+        });
+        let Some(entry) = picked else { return false };
+        let is_folder = entry.ends_with(MAIN_SEPARATOR);
+        let path =
+            if entry.starts_with("..") { folder.parent().unwrap_or(&folder).to_owned() } else { folder.join(entry) };
+        let kept_name = if self.purpose == Purpose::Save { name } else { "" };
+        self.set_text(if is_folder { path.join(kept_name) } else { path }.display().to_string());
+        !is_folder && self.purpose == Purpose::Open
+    }
+}
+
+fn expanded(text: &str) -> PathBuf {
+    match (Path::new(text).strip_prefix("~"), dirs::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => text.into(),
+    }
+}
+
+fn entries_of(folder: &Path) -> Vec<String> {
+    let named = |entry: fs::DirEntry| {
+        let name = entry.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?;
+        Some(if entry.path().is_dir() { format!("{name}{MAIN_SEPARATOR}") } else { name })
+    };
+    let mut entries: Vec<_> =
+        fs::read_dir(folder).into_iter().flatten().flatten().take(MOST_LISTED).filter_map(named).collect();
+    entries.extend(folder.parent().map(|_| format!("..{MAIN_SEPARATOR}")));
+    entries.sort_by_cached_key(|entry| (!entry.ends_with(MAIN_SEPARATOR), entry.to_lowercase()));
+    entries
+}

@@ -1,0 +1,173 @@
+//! What the pointer does on the canvas: panning, painting, selecting and placing a paste.
+//!
+//! It follows every event of the pointer, not its place once a frame, so that a curve keeps its shape and a quick
+//! click is not lost when frames are slow.
+
+use egui::{Event, Order, PointerButton, Pos2, Ui};
+
+use super::canvas::Canvas;
+use crate::playback::{Command, Edit, Ink, Playback};
+use crate::world::clip::{Clip, turned_area};
+use crate::world::geometry::Point;
+use crate::world::stroke::Stroke;
+use crate::world::tree::Turn;
+use crate::world::{Rect, Topology};
+
+/// A press that moves fewer points than this is a click.
+const STILL: f32 = 4.0;
+/// With smaller cells than this, a click of the pan tool is more likely a slip than an edit.
+const CLICKABLE_CELL: f64 = 4.0;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Tool {
+    #[default]
+    Pan,
+    Paint(Ink),
+    Select,
+}
+
+/// A button that is down.
+struct Press {
+    button: PointerButton,
+    tool: Tool,
+    /// Where it went down, and where the pointer last was.
+    positions: [Pos2; 2],
+    cells: [Point; 2],
+    is_drag: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Editor {
+    pub(super) tool: Tool,
+    /// On a torus it may lie across a seam.
+    pub(super) selection: Option<Rect>,
+    /// A paste that follows the pointer.
+    pub(super) floating: Option<Clip>,
+    press: Option<Press>,
+    /// Counts the presses, so that each stroke is undone as one.
+    gesture: u64,
+}
+
+/// What the editor works on during one frame.
+pub(super) struct Bench<'a> {
+    pub(super) canvas: &'a mut Canvas,
+    pub(super) playback: &'a Playback,
+    pub(super) topology: Topology,
+    pub(super) brush: u32,
+}
+
+impl Editor {
+    /// What the pointer is doing, or would do with its left button.
+    pub(super) fn tool_in_use(&self) -> (Tool, bool) {
+        self.press.as_ref().map_or((self.tool, false), |press| (press.tool, press.is_drag))
+    }
+
+    /// `is_free` is false while a click would only close a menu.
+    pub(super) fn follow_pointer(&mut self, ui: &Ui, bench: &mut Bench, is_free: bool) {
+        let area = bench.canvas.area;
+        let is_ours = |position: Pos2| {
+            is_free
+                && area.contains(position)
+                && ui.layer_id_at(position).is_none_or(|layer| layer.order == Order::Background)
+        };
+        for event in ui.input(|input| input.events.clone()) {
+            match event {
+                Event::PointerButton { pos, button, pressed: true, .. } if self.press.is_none() && is_ours(pos) => {
+                    self.begin(bench, pos, button);
+                }
+                Event::PointerMoved(position) => self.drag(bench, position),
+                Event::PointerButton { button, pressed: false, .. } => {
+                    if let Some(press) =
+                        self.press.take_if(|press| press.button == button).filter(|press| !press.is_drag)
+                    {
+                        self.click(bench, press);
+                    }
+                }
+                Event::WindowFocused(false) => self.press = None,
+                _ => continue,
+            }
+            ui.request_repaint();
+        }
+    }
+
+    fn begin(&mut self, bench: &mut Bench, position: Pos2, button: PointerButton) {
+        let tool = match (button, self.tool) {
+            _ if self.floating.is_some() => Tool::Pan,
+            (PointerButton::Primary, tool) => tool,
+            (PointerButton::Secondary, Tool::Pan) => Tool::Paint(Ink::Live),
+            _ => Tool::Pan,
+        };
+        let cell = bench.canvas.cell_at(position);
+        self.gesture += 1;
+        // A single cell waits, because a click toggles it where a stroke would set it.
+        let paints_now = matches!(tool, Tool::Paint(ink) if ink == Ink::Blank || bench.brush > 1);
+        self.press =
+            Some(Press { button, tool, positions: [position; 2], cells: [cell.clone(), cell], is_drag: paints_now });
+        if paints_now {
+            self.paint(bench, bench.canvas.cell_at(position));
+        }
+    }
+
+    fn drag(&mut self, bench: &mut Bench, position: Pos2) {
+        let Some(press) = &mut self.press else { return };
+        let cell = bench.canvas.cell_at(position);
+        press.is_drag |= match press.tool {
+            Tool::Paint(_) => cell != press.cells[0],
+            _ => position.distance(press.positions[0]) >= STILL,
+        };
+        match press.tool {
+            _ if !press.is_drag => {}
+            Tool::Pan => bench.canvas.pan(std::mem::replace(&mut press.positions[1], position) - position),
+            Tool::Paint(_) if cell == press.cells[1] => {}
+            Tool::Paint(_) => self.paint(bench, cell),
+            Tool::Select => {
+                let parts = bench.topology.parts_of(&Rect::between(&press.cells[0], &cell));
+                self.selection = Rect::around(parts.into_iter().map(|(part, _)| Some(part)));
+            }
+        }
+    }
+
+    fn paint(&mut self, bench: &Bench, to: Point) {
+        if let Some(Press { tool: Tool::Paint(ink), cells: [_, last], .. }) = &mut self.press {
+            let stroke = Stroke { from: std::mem::replace(last, to.clone()), to, size: bench.brush };
+            bench.playback.send(Command::Edit(Edit::Paint(stroke, *ink), Some(self.gesture)));
+        }
+    }
+
+    fn click(&mut self, bench: &Bench, Press { button, tool, cells: [cell, _], .. }: Press) {
+        let edit = match (tool, self.floating.take()) {
+            (_, Some(clip)) if button == PointerButton::Primary => {
+                let corner = clip.area.centred_on(&cell).first();
+                Edit::Paste(clip.at(&corner))
+            }
+            (Tool::Paint(ink), None) => Edit::Toggle(cell, ink),
+            (Tool::Pan | Tool::Select, None) if button == PointerButton::Primary => {
+                if self.selection.take().is_some()
+                    || tool == Tool::Select
+                    || bench.canvas.points_per_cell() < CLICKABLE_CELL
+                {
+                    return;
+                }
+                Edit::Toggle(cell, Ink::Live)
+            }
+            _ => return,
+        };
+        bench.playback.send(Command::Edit(edit, None));
+    }
+
+    pub(super) fn edit_selection(&self, playback: &Playback, edit: impl FnOnce(Rect) -> Edit) {
+        self.selection.clone().map(edit).into_iter().for_each(|edit| playback.send(Command::Edit(edit, None)));
+    }
+
+    /// Turns the paste if there is one, and otherwise the selection.
+    pub(super) fn turn(&mut self, turn: Turn, playback: &Playback, topology: Topology) {
+        match (&mut self.floating, &mut self.selection) {
+            (Some(clip), _) => *clip = clip.turned(turn),
+            (None, Some(area)) => {
+                playback.send(Command::Edit(Edit::Turn(area.clone(), turn), None));
+                *area = Some(turned_area(area, turn)).filter(|turned| topology.holds(turned)).unwrap_or(area.clone());
+            }
+            (None, None) => {}
+        }
+    }
+}

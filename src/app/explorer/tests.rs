@@ -1,0 +1,340 @@
+//! The panels and dialogs, driven through egui_kittest as a person would drive them.
+
+use std::fs;
+
+use egui::{Event, Key, Modifiers, OutputCommand};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use tempfile::{TempDir, tempdir};
+
+use super::*;
+use crate::app::canvas::Tracking;
+use crate::format::{self, library};
+use crate::testing::eventually;
+use crate::{EngineKind, Grid, Topology};
+
+struct Window<'a> {
+    harness: Harness<'a, Explorer>,
+    folder: &'a TempDir,
+}
+
+fn home(folder: &TempDir) -> Home {
+    let at = |name| folder.path().join(name);
+    Home { settings: at("settings.json"), recovery: at("recovery"), pictures: at("") }
+}
+
+impl<'a> Window<'a> {
+    fn open(folder: &'a TempDir, pattern: &str) -> Self {
+        let world = library::find(pattern).unwrap().world().unwrap();
+        let opening = Opening { world, title: pattern.into(), plays: false, file: None, is_demonstration: false };
+        let mut explorer =
+            Explorer::new(opening, Setup::new(&Default::default()), home(folder), Arc::new(|| {})).unwrap();
+        explorer.settings.native_dialogs = false;
+        let show = |ui: &mut Ui, explorer: &mut Explorer| {
+            explorer.show(ui);
+            explorer.shown = None;
+        };
+        let harness = Harness::builder()
+            .with_size([1280.0, 720.0])
+            .with_context_setup(theme::apply)
+            .build_ui_state(show, explorer);
+        Self { harness, folder }
+    }
+
+    #[track_caller]
+    fn until(&mut self, is_done: impl Fn(&Explorer) -> bool) {
+        eventually(|| {
+            self.harness.step();
+            is_done(self.harness.state())
+        });
+        self.harness.run_steps(3);
+    }
+
+    #[track_caller]
+    fn sees(&mut self, text: &str) {
+        eventually(|| {
+            self.harness.step();
+            self.harness.query_all_by_label_contains(text).next().is_some()
+        });
+    }
+
+    #[track_caller]
+    fn is_titled(&mut self, start: &str) {
+        self.until(|explorer| explorer.status().edits_to_come == 0 && explorer.title().starts_with(start));
+    }
+
+    /// The last of that name, which is the one in front.
+    #[track_caller]
+    fn click(&mut self, label: &str) {
+        self.sees(label);
+        self.harness.run_steps(3);
+        self.harness.get_all_by_label(label).last().unwrap().click();
+        self.harness.run_steps(3);
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.harness.run_steps(5);
+    }
+
+    fn key(&mut self, key: Key) {
+        self.press(Modifiers::NONE, key);
+    }
+
+    #[track_caller]
+    fn fill_in(&mut self, label: &str, text: &str) {
+        self.harness.run_steps(3);
+        self.harness.get_by_role_and_label(egui::accesskit::Role::TextInput, label).focus();
+        self.harness.run_steps(3);
+        self.press(Modifiers::COMMAND, Key::A);
+        self.harness.event(Event::Text(text.into()));
+        self.harness.run_steps(2);
+    }
+
+    fn enter_path(&mut self, name: &str) {
+        self.fill_in("Path", self.folder.path().join(name).to_str().unwrap());
+        self.key(Key::Enter);
+    }
+
+    fn paste(&mut self, modifiers: Modifiers, key: Key, text: &str) {
+        self.press(modifiers, key);
+        self.harness.event(Event::Paste(text.into()));
+    }
+
+    /// A cell that is well clear of a fitted pattern.
+    fn click_a_cell(&mut self) {
+        let place = self.harness.state().document.canvas.area.center() + egui::vec2(250.0, 130.0);
+        self.harness.hover_at(place);
+        self.harness.drag_at(place);
+        self.harness.drop_at(place);
+        self.harness.run_steps(2);
+    }
+
+    #[track_caller]
+    fn has_population(&mut self, cells: u32) {
+        self.until(|explorer| explorer.status().frame.census.population == cells.into());
+    }
+}
+
+const CTRL: Modifiers = Modifiers::COMMAND;
+
+#[test]
+fn the_library_is_searched_and_lists_the_users_folder() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("mine.cells"), "OOOO\n").unwrap();
+    let mut window = Window::open(&folder, "glider");
+    window.click("Library");
+    window.fill_in("Search", "eppstein SHIP");
+    window.sees("Spaceships  (1)");
+    window.click("Weekender");
+    window.is_titled("Weekender - generation 0");
+    window.click("Folder…");
+    window.enter_path("");
+    window.fill_in("Search", "mine.cel");
+    window.click("mine.cells");
+    window.has_population(4);
+}
+
+#[test]
+fn a_new_world_says_what_it_needs_before_it_is_made() {
+    let folder = tempdir().unwrap();
+    let mut window = Window::open(&folder, "glider");
+    window.press(CTRL, Key::N);
+    ["Soup", "Torus"].into_iter().for_each(|label| window.click(label));
+    window.sees("Needs 384 KiB");
+    ["Width", "Height"].into_iter().for_each(|side| window.fill_in(side, "2^30"));
+    window.sees("Needs 384 PiB of memory, and the limit");
+    window.fill_in("Rule", "B3/S239");
+    window.sees("at most 8 neighbours");
+    window.key(Key::Enter);
+    [("Rule", "HighLife"), ("Width", "40"), ("Height", "30")]
+        .into_iter()
+        .for_each(|(label, text)| window.fill_in(label, text));
+    window.click("Create");
+    window.is_titled("Soup ");
+    let frame = window.harness.state().status().frame;
+    assert_eq!(
+        (frame.shape.rule.to_string(), frame.shape.topology),
+        ("B36/S23".into(), Topology::Torus(Grid::new(40, 30).unwrap()))
+    );
+    assert!((300u32.into()..540u32.into()).contains(&frame.census.population));
+}
+
+#[test]
+fn the_world_panel_changes_edges_and_engine_in_place_and_undo_takes_it_back() {
+    let folder = tempdir().unwrap();
+    let mut window = Window::open(&folder, "glider");
+    window.key(Key::E);
+    ["Torus", "Apply"].into_iter().for_each(|label| window.click(label));
+    window.until(|explorer| explorer.status().frame.engine == EngineKind::Cpu);
+    window.click("gpu");
+    window.until(|explorer| explorer.status().frame.engine == EngineKind::Gpu);
+    window.has_population(5);
+    window.press(CTRL, Key::Z);
+    window.until(|explorer| explorer.status().frame.shape.topology == Topology::Unbounded);
+    window.is_titled("glider - ");
+}
+
+#[test]
+fn a_ship_is_identified_followed_and_compared() {
+    let folder = tempdir().unwrap();
+    let mut window = Window::open(&folder, "copperhead");
+    ["Analyse", "Identify"].into_iter().for_each(|label| window.click(label));
+    window.sees("Spaceship of period 10, c/10 orthogonal");
+    window.click("Follow");
+    window.key(Key::G);
+    window.fill_in("Generations", "1e30");
+    window.key(Key::Enter);
+    window.sees("Reached generation 1.00000e30 in");
+    window.until(|explorer| {
+        let canvas = &explorer.document.canvas;
+        canvas.camera.visible_area(canvas.size()).contains(explorer.status().frame.census.bounds.as_ref().unwrap())
+    });
+    assert_eq!(window.harness.state().document.playback.populations().points().last(), Some(&[1e30, 28.0]));
+    ["Compare", "Compare the engines"].into_iter().for_each(|label| window.click(label));
+    ["fastest", "× slower"].into_iter().for_each(|text| window.sees(text));
+    window.click_a_cell();
+    window.until(|explorer| matches!(explorer.document.canvas.tracking, Tracking::None));
+}
+
+#[test]
+fn the_timeline_scrubs_back() {
+    let folder = tempdir().unwrap();
+    let mut window = Window::open(&folder, "diehard");
+    window.key(Key::N);
+    window.fill_in("Generations", "200");
+    window.click("Advance");
+    window.has_population(0);
+    window.click("Timeline");
+    window.is_titled("diehard - generation 100 ");
+    window.click("Back");
+    window.is_titled("diehard - generation 99 ");
+}
+
+#[test]
+fn a_paste_is_turned_placed_and_copied_out() {
+    let folder = tempdir().unwrap();
+    let mut window = Window::open(&folder, "block");
+    window.press(CTRL, Key::A);
+    window.key(Key::Delete);
+    window.has_population(0);
+    window.paste(CTRL, Key::V, "[code]\nx = 3, y = 2, rule = B36/S23\n3o$o!\n[/code]");
+    window.sees("Click to place it");
+    window.key(Key::Period);
+    window.click_a_cell();
+    window.has_population(4);
+    window.press(CTRL, Key::A);
+    window.harness.key_press_modifiers(CTRL, Key::C);
+    let expected = |command: &OutputCommand| matches!(command, OutputCommand::CopyText(text) if text.ends_with("B36/S23\n2o$bo$bo!\n"));
+    eventually(|| {
+        window.harness.step();
+        window.harness.output().platform_output.commands.iter().any(expected)
+    });
+}
+
+#[test]
+fn a_bad_file_or_clipboard_leaves_the_world_as_it_was() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("bad.rle"), "x = 1, y = 1, rule = B0/S\no!").unwrap();
+    let mut window = Window::open(&folder, "glider");
+    window.press(CTRL, Key::O);
+    window.enter_path("bad.rle");
+    window.sees("bad.rle:1");
+    window.paste(CTRL | Modifiers::SHIFT, Key::O, " ");
+    window.sees("no text on the clipboard");
+    window.is_titled("glider - ");
+    window.paste(CTRL | Modifiers::SHIFT, Key::O, "xs4_33");
+    window.has_population(4);
+}
+
+#[test]
+fn edits_are_not_left_behind_without_asking() {
+    let folder = tempdir().unwrap();
+    let saved = folder.path().join("kept.rle");
+    fs::write(&saved, "o!").unwrap();
+    let mut window = Window::open(&folder, "glider");
+    window.click_a_cell();
+    window.is_titled("*glider");
+    window.paste(CTRL | Modifiers::SHIFT, Key::O, "xs4_33");
+    window.click("Cancel");
+    window.press(CTRL, Key::Q);
+    window.click("Save");
+    window.enter_path("missing/kept.rle");
+    window.sees("cannot save to");
+    assert!(!window.harness.state().wants_to_quit());
+    window.press(CTRL, Key::Q);
+    window.click("Save");
+    window.enter_path("kept.rle");
+    window.click("Replace");
+    window.until(Explorer::wants_to_quit);
+    assert_eq!(format::open(&saved, &Default::default()).unwrap().world.census().unwrap().population, 6u32.into());
+}
+
+#[test]
+fn a_format_that_drops_something_does_not_count_as_saved() {
+    let folder = tempdir().unwrap();
+    let mut window = Window::open(&folder, "glider");
+    window.click("Obstacle");
+    window.click_a_cell();
+    window.press(CTRL, Key::S);
+    window.enter_path("flat.cells");
+    window.sees("drops the obstacles");
+    window.is_titled("*");
+}
+
+#[test]
+fn edits_and_settings_outlive_a_crash() {
+    let folder = tempdir().unwrap();
+    let mut crashing = Window::open(&folder, "glider");
+    crashing.key(Key::U);
+    crashing.click_a_cell();
+    let has_copy = || {
+        fs::read_dir(home(&folder).recovery)
+            .into_iter()
+            .flatten()
+            .any(|own| own.unwrap().path().join("world.mc.gz").exists())
+    };
+    crashing.until(|_| has_copy());
+    assert!(Window::open(&folder, "block").harness.state().dialog.is_none(), "a window that is open has lost nothing");
+    drop(crashing);
+
+    let mut window = Window::open(&folder, "block");
+    assert_eq!(window.harness.state().settings.palette, "light");
+    window.click("Recover");
+    window.is_titled("*Glider");
+    window.has_population(6);
+    window.press(CTRL, Key::Q);
+    window.click("Discard");
+    assert!(window.harness.state().wants_to_quit() && !has_copy());
+}
+
+#[test]
+fn settings_of_version_1_are_read_whole_and_broken_ones_are_kept() {
+    let folder = tempdir().unwrap();
+    let text = r#"{"version":1,"palette":"ember","minimap":false,"trails":true,"calm":true,"brush":7,"fill_percent":12.5,
+        "library":true,"panel":"analyse","pattern_folder":"mine","recent":["a.rle"],"native_dialogs":false,"later":[1]}"#;
+    let (path, parsed) =
+        (home(&folder).settings, |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap());
+    fs::write(&path, text).unwrap();
+    let settings = Settings::load(&path).unwrap();
+    assert_eq!(
+        (settings.palette().name, settings.brush, settings.panel),
+        ("ember", 7, Some(crate::app::settings::Tab::Analyse))
+    );
+    settings.save(&path).unwrap();
+    assert_eq!(parsed(&fs::read_to_string(&path).unwrap()), parsed(text));
+
+    fs::write(&path, "{").unwrap();
+    Window::open(&folder, "glider").sees("the settings could not be read");
+    assert_eq!(fs::read_to_string(path.with_added_extension("broken")).unwrap(), "{");
+}
+
+#[test]
+fn the_help_has_a_line_for_every_action() {
+    let folder = tempdir().unwrap();
+    let mut window = Window::open(&folder, "glider");
+    window.key(Key::Questionmark);
+    crate::app::action::ACTIONS.iter().for_each(|action| window.sees(action.help));
+    window.key(Key::F1);
+    assert!(window.harness.state().dialog.is_none());
+}

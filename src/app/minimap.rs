@@ -1,0 +1,73 @@
+//! The whole world in a corner, with the view marked on it. The renderer draws its cells; this places and frames it.
+
+use std::time::{Duration, Instant};
+
+use egui::{Area, Id, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
+
+use super::canvas::Canvas;
+use super::theme;
+use crate::engine::Version;
+use crate::playback::Status;
+use crate::view::Camera;
+use crate::world::Rect;
+use crate::world::geometry::Point;
+
+const SIZE: Vec2 = vec2(176.0, 120.0);
+const MARGIN: f32 = 12.0;
+
+#[derive(Default)]
+pub(super) struct Minimap {
+    /// In points, with the camera that shows the world there. Absent while there is no call for a map.
+    pub(super) view: Option<(egui::Rect, Camera)>,
+    /// A running grid is shown as it was a moment ago, because each new picture reads all of its cells.
+    pub(super) versions: [Version; 2],
+    next_renewal: Option<Instant>,
+}
+
+impl Minimap {
+    pub(super) fn show(&mut self, ui: &Ui, canvas: &mut Canvas, whole: Option<Rect>, status: &Status) {
+        let (topology, visible) = (status.frame.shape.topology, canvas.camera.visible_area(canvas.size()));
+        let is_large = |whole: &Rect| whole.width > visible.width || whole.height > visible.height;
+        let is_beyond_view = |whole: &Rect| if topology.wraps() { is_large(whole) } else { !visible.contains(whole) };
+        let has_room = canvas.area.width() > 2.5 * SIZE.x && canvas.area.height() > 2.0 * SIZE.y;
+        let Some(whole) = whole.filter(|whole| has_room && is_beyond_view(whole)) else {
+            self.view = None;
+            return;
+        };
+        self.renew(status);
+        let ratio = f64::from(ui.pixels_per_point());
+        let place = egui::Rect::from_min_size(canvas.area.max - SIZE - Vec2::splat(MARGIN), SIZE);
+        let camera =
+            Camera::fitted(&whole, [SIZE.x, SIZE.y].map(|side| f64::from(side) * ratio), -(4.0 * ratio).log2());
+        Area::new(Id::unique("minimap")).fixed_pos(place.min).fade_in(false).show(ui, |ui| {
+            let response = ui.allocate_response(SIZE, Sense::CLICK | Sense::DRAG);
+            if let Some(pointer) = response.interact_pointer_pos() {
+                let offset = place.clamp(pointer) - place.center();
+                canvas.camera.centre_on(&camera, [offset.x, offset.y].map(|points| f64::from(points) * ratio));
+                canvas.stop_fitting();
+                ui.request_repaint();
+            }
+            let visible = visible.centred_on(&topology.original(&visible.middle()));
+            let corner =
+                |cell: Point| place.center() + Vec2::from(camera.pixel_of(&cell).map(|pixels| (pixels / ratio) as f32));
+            // A view that is off the map is marked at the edge nearest to it.
+            let inner = place.shrink(3.0);
+            let mark =
+                egui::Rect::from_min_max(inner.clamp(corner(visible.first())), inner.clamp(corner(visible.last())));
+            ui.painter().rect_stroke(mark.expand(1.0), 0.0, Stroke::new(1.5, theme::MARK), StrokeKind::Outside);
+            ui.painter().rect_stroke(place, 0.0, Stroke::new(1.5, ui.visuals().weak_text_color()), StrokeKind::Outside);
+        });
+        self.view = Some((place, camera));
+    }
+
+    fn renew(&mut self, status: &Status) {
+        const CELLS_A_SECOND: f64 = 1e9;
+        let is_still = !status.is_running && status.errand.is_none();
+        if is_still || self.next_renewal.is_none_or(|due| due <= Instant::now()) {
+            let cells = status.frame.shape.topology.grid().map_or(0, |grid| grid.cells());
+            self.next_renewal =
+                Some(Instant::now() + Duration::from_secs_f64((cells as f64 / CELLS_A_SECOND).clamp(0.2, 10.0)));
+            self.versions = status.frame.versions.clone();
+        }
+    }
+}

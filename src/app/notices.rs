@@ -1,0 +1,90 @@
+//! Messages over the canvas. An error stays until it is dismissed, and the rest fade by themselves.
+
+use std::fmt::Display;
+use std::time::{Duration, Instant};
+
+use egui::{Align2, Area, Color32, Frame, Id, Label, Margin, Rect, RichText, Ui, vec2};
+
+use super::theme;
+
+const MOST: usize = 4;
+
+struct Notice {
+    text: String,
+    /// Absent for an error.
+    until: Option<Instant>,
+}
+
+#[derive(Default)]
+pub(super) struct Notices(Vec<Notice>);
+
+impl Notices {
+    pub(super) fn tell(&mut self, text: impl Display) {
+        let text = text.to_string();
+        let reading_time = Duration::from_millis(3500 + 70 * text.len() as u64);
+        self.add(text, Some(Instant::now() + reading_time));
+    }
+
+    pub(super) fn fail(&mut self, error: impl Display) {
+        self.add(in_window_terms(error), None);
+    }
+
+    fn add(&mut self, text: String, until: Option<Instant>) {
+        self.0.retain(|notice| notice.text != text);
+        self.0.push(Notice { text, until });
+        self.0.drain(..self.0.len().saturating_sub(MOST));
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// Returns whether there were any.
+    pub(super) fn dismiss_errors(&mut self) -> bool {
+        self.0.extract_if(.., |notice| notice.until.is_none()).count() > 0
+    }
+
+    /// `busy` adds cards for the work in hand.
+    pub(super) fn show(&mut self, ui: &Ui, canvas: Rect, busy: impl FnOnce(&mut Ui)) {
+        let now = Instant::now();
+        self.0.retain(|notice| notice.until.is_none_or(|until| until > now));
+        let area = Area::new(Id::unique("notices"))
+            .pivot(Align2::LEFT_BOTTOM)
+            .fixed_pos(canvas.left_bottom() + vec2(12.0, -12.0));
+        // What only informs must not come between the pointer and the cells.
+        area.interactable(false).show(ui, |ui| {
+            ui.set_max_width((canvas.width() - 60.0).clamp(100.0, 640.0));
+            for notice in self.0.iter().filter(|notice| notice.until.is_some()) {
+                notice.until.iter().for_each(|until| ui.request_repaint_after(*until - now));
+                card(ui).show(ui, |ui| ui.add(Label::new(&notice.text).wrap()));
+            }
+        });
+        let area =
+            Area::new(Id::unique("errors")).pivot(Align2::CENTER_TOP).fixed_pos(canvas.center_top() + vec2(0.0, 10.0));
+        area.show(ui, |ui| {
+            ui.set_max_width((canvas.width() - 60.0).clamp(100.0, 760.0));
+            busy(ui);
+            self.0.retain(|notice| notice.until.is_some() || !show_error(ui, &notice.text));
+        });
+    }
+}
+
+pub(super) fn card(ui: &Ui) -> Frame {
+    Frame::popup(ui.style()).inner_margin(Margin::symmetric(12, 7))
+}
+
+/// Returns whether it was dismissed.
+fn show_error(ui: &mut Ui, text: &str) -> bool {
+    let row = |ui: &mut Ui| {
+        let is_dismissed = ui.button("Dismiss").clicked();
+        ui.add(Label::new(RichText::new(text).color(Color32::WHITE)).wrap());
+        is_dismissed
+    };
+    card(ui).fill(theme::ALARM).show(ui, |ui| ui.horizontal(row).inner).inner
+}
+
+/// The library's messages name flags, which have other counterparts here.
+pub(super) fn in_window_terms(error: impl Display) -> String {
+    let text = error.to_string().replace("--engine", "the engine").replace(" with --grid WxH", "");
+    text.replace("raise --memory", "start lifescope with a larger --memory")
+}

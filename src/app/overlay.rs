@@ -1,0 +1,94 @@
+//! What is drawn over the cells while editing: the selection, the brush and the preview of a paste.
+
+use std::sync::Arc;
+
+use egui::{Color32, ColorImage, CursorIcon, Painter, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui, pos2};
+use num_bigint::BigInt;
+
+use super::canvas::Canvas;
+use super::editor::{Editor, Tool};
+use super::theme;
+use crate::render::Palette;
+use crate::view::{self, Extent, Framing, Region};
+use crate::world::clip::Clip;
+use crate::world::geometry::Point;
+use crate::world::tree::Quadtree;
+use crate::world::{Layer, Rect, Topology};
+
+/// The picture of a layer of a paste, kept while the same blocks of it are in view.
+struct Preview {
+    tree: Arc<Quadtree>,
+    region: Region,
+    texture: TextureHandle,
+}
+
+#[derive(Default)]
+pub(super) struct Overlay {
+    previews: [Option<Preview>; 2],
+}
+
+impl Overlay {
+    pub(super) fn show(
+        &mut self,
+        ui: &Ui,
+        canvas: &Canvas,
+        editor: &Editor,
+        (topology, brush, palette): (Topology, u32, &Palette),
+    ) {
+        let (painter, middle) = (ui.painter_at(canvas.area), canvas.cell_at(canvas.area.center()));
+        if let Some(selection) = &editor.selection {
+            // On a torus, the copy that is nearest to the middle of the view.
+            let nearest = middle.plus(&topology.original(&selection.middle().minus(&middle)));
+            outline(&painter, canvas.place_of(&selection.centred_on(&nearest)), 0.14);
+        }
+        let (pointer, (tool, is_drag)) = (canvas.cell_under_pointer(), editor.tool_in_use());
+        match (&editor.floating, &pointer, tool) {
+            (Some(clip), ..) => return self.show_paste(&painter, canvas, clip, &pointer.unwrap_or(middle), palette),
+            (None, Some(cell), Tool::Paint(_)) => {
+                outline(&painter, canvas.place_of(&Rect::new(Point::default(), brush, brush).centred_on(cell)), 0.0);
+                ui.set_cursor_icon(CursorIcon::Crosshair);
+            }
+            (None, Some(_), Tool::Select) => ui.set_cursor_icon(CursorIcon::Cell),
+            (None, _, Tool::Pan) if is_drag => ui.set_cursor_icon(CursorIcon::Grabbing),
+            _ => {}
+        }
+        self.previews = [None, None];
+    }
+
+    fn show_paste(&mut self, painter: &Painter, canvas: &Canvas, clip: &Clip, middle: &Point, palette: &Palette) {
+        let area = clip.area.centred_on(middle);
+        outline(painter, canvas.place_of(&area), 0.08);
+        let inks = [theme::MARK, theme::colour(palette.obstacle)];
+        for ((tree, preview), ink) in clip.trees.iter().zip(&mut self.previews).zip(inks) {
+            let frame = tree.frame().rect().moved_by(&area.first().minus(&clip.area.first()));
+            let mut region =
+                Framing::new(&canvas.camera, canvas.size(), &Extent { area: frame.clone(), wraps: false }).region(0);
+            region.size = region.size.map(|side| side.min(painter.ctx().input(|input| input.max_texture_side) as u32));
+            if tree.is_empty() || region.size.contains(&0) {
+                continue;
+            }
+            preview.take_if(|preview| preview.region != region || !Arc::ptr_eq(&preview.tree, tree));
+            let Preview { texture, .. } = preview.get_or_insert_with(|| {
+                let shades = view::raster(&Layer::Tree(tree.clone()), &region).unwrap_or_default();
+                let pixels =
+                    shades.iter().map(|&shade| Color32::from_white_alpha(if shade == 0 { 0 } else { shade.max(110) }));
+                let image = ColorImage::new(region.size.map(|side| side as usize), pixels.collect());
+                let texture = painter.ctx().load_texture("paste", image, TextureOptions::NEAREST);
+                Preview { tree: tree.clone(), region: region.clone(), texture }
+            });
+            let ([x, y], [width, height]) = (
+                region.first.map(|first| first << region.level),
+                region.size.map(|side| BigInt::from(side) << region.level),
+            );
+            let place = canvas.place_of(&Rect::new(frame.first().plus(&Point::new(x, y)), width, height));
+            painter.image(texture.id(), place, egui::Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), ink);
+        }
+    }
+}
+
+fn outline(painter: &Painter, place: egui::Rect, tint: f32) {
+    let place = place.intersect(painter.clip_rect().expand(8.0));
+    if !place.is_negative() {
+        painter.rect(place, 0.0, theme::MARK.gamma_multiply(tint), Stroke::new(1.5, theme::MARK), StrokeKind::Outside);
+    }
+}

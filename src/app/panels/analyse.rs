@@ -1,0 +1,73 @@
+//! What the pattern is, and its population over time.
+
+use egui::Ui;
+use egui_plot::{GridMark, Line, Plot, PlotPoints, VLine};
+use num_traits::ToPrimitive;
+
+use super::{Wish, section};
+use crate::app::action::Action;
+use crate::app::controls::Controls;
+use crate::app::document::Document;
+use crate::numbers::{abridged, grouped, rounded};
+use crate::playback::Status;
+
+const LONGER: u64 = 20;
+
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls, document: &Document, status: &Status) -> Option<Wish> {
+    ui.horizontal(|ui| controls.buttons(ui, [Action::Identify, Action::Follow]));
+    let mut wish = None;
+    if let Some(found) = &document.finding.found {
+        ui.strong(found.text());
+        let subject = if found.selection.is_some() { "The selection" } else { "The world" };
+        ui.weak(format!("{subject}, from generation {}", abridged(found.generation.clone())));
+        let longer = found.most.saturating_mul(LONGER);
+        if found.identity.is_none() && ui.button(format!("Search {} generations", grouped(longer))).clicked() {
+            wish = Some(Wish::SearchLonger(longer));
+        }
+    } else {
+        ui.weak("Finds whether the selection, or else the world, dies, stands still, oscillates or travels.");
+    }
+    section(ui, "Population");
+    plot(ui, document, status);
+    if let Some(bounds) = &status.frame.census.bounds {
+        ui.weak(format!("Live cells span {} × {}", abridged(bounds.width.clone()), abridged(bounds.height.clone())));
+    }
+    if status.frame.census.obstacles.bits() > 0 {
+        ui.weak(format!("Obstacles: {}", abridged(status.frame.census.obstacles.clone())));
+    }
+    wish
+}
+
+fn plot(ui: &mut Ui, document: &Document, status: &Status) {
+    let tick = |mark: GridMark, _: &_| match mark.value {
+        value if value < 0.0 || value.fract() != 0.0 => String::new(),
+        value => short(value),
+    };
+    let (series, colours) =
+        (document.playback.populations(), [ui.visuals().hyperlink_color, ui.visuals().weak_text_color()]);
+    let plot = Plot::new("population").height(240.0).include_y(0.0).x_axis_formatter(tick).y_axis_formatter(tick);
+    let plot = plot
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false);
+    let label = |place: &egui_plot::HoverPosition| match place {
+        egui_plot::HoverPosition::NearDataPoint { position, .. } => {
+            Some(format!("{} cells\nat generation {}", short(position.y), short(position.x)))
+        }
+        _ => None,
+    };
+    plot.x_axis_label("generation").label_formatter(label).show(ui, |plot| {
+        plot.line(Line::new("population", PlotPoints::new(series.points().to_vec())).color(colours[0]).width(1.5));
+        if let Some(now) =
+            status.frame.generation.to_f64().filter(|&now| status.frame.generation < status.span.end && now < 1e300)
+        {
+            plot.vline(VLine::new("now", now).color(colours[1]));
+        }
+    });
+}
+
+fn short(count: f64) -> String {
+    if count < 1e4 { format!("{count:.0}") } else { rounded(count) }
+}

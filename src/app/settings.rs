@@ -1,0 +1,140 @@
+//! What is remembered from one start to the next, and where.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::action::Action;
+use crate::error::{Error, Result};
+use crate::format::AtomicFile;
+use crate::render::Palette;
+
+pub(super) const LARGEST_BRUSH: u32 = 1024;
+const MOST_RECENT: usize = 10;
+
+/// The user's folders.
+#[derive(Clone)]
+pub(super) struct Home {
+    pub(super) settings: PathBuf,
+    pub(super) recovery: PathBuf,
+    pub(super) pictures: PathBuf,
+}
+
+impl Home {
+    pub(super) fn of_user() -> Self {
+        let ours = |folder: Option<PathBuf>| folder.unwrap_or_else(std::env::temp_dir).join("lifescope");
+        Self {
+            settings: ours(dirs::config_dir()).join("settings.json"),
+            recovery: ours(dirs::data_local_dir()).join("recovery"),
+            pictures: dirs::picture_dir().filter(|folder| folder.is_dir()).unwrap_or_else(|| ".".into()),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Tab {
+    World,
+    Analyse,
+    Compare,
+}
+
+impl Tab {
+    pub(super) const ALL: [Self; 3] = [Self::World, Self::Analyse, Self::Compare];
+
+    /// The one that shows it and folds it away.
+    pub(super) fn action(self) -> Action {
+        match self {
+            Self::World => Action::World,
+            Self::Analyse => Action::Analyse,
+            Self::Compare => Action::Compare,
+        }
+    }
+}
+
+/// Keys are only ever added. One that is missing takes its default, and one that is unknown is kept.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Settings {
+    version: u32,
+    pub(super) palette: String,
+    pub(super) minimap: bool,
+    pub(super) trails: bool,
+    pub(super) calm: bool,
+    pub(super) brush: u32,
+    pub(super) fill_percent: f64,
+    pub(super) library: bool,
+    pub(super) panel: Option<Tab>,
+    pub(super) pattern_folder: Option<PathBuf>,
+    /// The newest first.
+    pub(super) recent: Vec<PathBuf>,
+    pub(super) native_dialogs: bool,
+    #[serde(flatten)]
+    unknown: serde_json::Map<String, serde_json::Value>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: 1,
+            palette: Palette::DARK.name.into(),
+            minimap: true,
+            trails: false,
+            calm: false,
+            brush: 1,
+            fill_percent: 40.0,
+            library: false,
+            panel: None,
+            pattern_folder: None,
+            recent: Vec::new(),
+            native_dialogs: true,
+            unknown: Default::default(),
+        }
+    }
+}
+
+impl Settings {
+    /// A file that cannot be understood is moved aside, so that saving does not destroy it.
+    pub(super) fn load(path: &Path) -> Result<Self> {
+        let text = match fs::read(path) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Self::default()),
+            text => text.map_err(|error| Error::from(error).at(path.display()))?,
+        };
+        let settings: Self = serde_json::from_slice(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text))
+            .or_else(|error| {
+                let aside = path.with_added_extension("broken");
+                fs::rename(path, &aside)?;
+                Err(Error::invalid(format!(
+                    "the settings could not be read ({error}), and were moved to {}",
+                    aside.display()
+                )))
+            })?;
+        Ok(Self {
+            brush: settings.brush.clamp(1, LARGEST_BRUSH),
+            fill_percent: settings.fill_percent.clamp(0.0, 100.0),
+            ..settings
+        })
+    }
+
+    pub(super) fn save(&self, path: &Path) -> Result<()> {
+        // JSON cannot hold a path that is not Unicode.
+        let mut kept = self.clone();
+        kept.recent.retain(|path| path.to_str().is_some());
+        kept.pattern_folder.take_if(|path| path.to_str().is_none());
+        let text = serde_json::to_vec_pretty(&kept).map_err(std::io::Error::from)?;
+        path.parent().map(fs::create_dir_all).transpose().map_err(|error| Error::from(error).at(path.display()))?;
+        AtomicFile::new(path)?.replace(|mut file, _| Ok(std::io::Write::write_all(&mut file, &text)?))
+    }
+
+    pub(super) fn palette(&self) -> &'static Palette {
+        Palette::named(&self.palette).unwrap_or(&Palette::DARK)
+    }
+
+    pub(super) fn add_recent(&mut self, path: &Path) {
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        self.recent.retain(|known| *known != path);
+        self.recent.insert(0, path);
+        self.recent.truncate(MOST_RECENT);
+    }
+}

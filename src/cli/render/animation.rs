@@ -1,0 +1,67 @@
+//! Animated GIF. One table of colours, made from the palette, serves every frame, so that nothing flickers.
+
+use std::io::Write;
+
+use rustc_hash::FxHashMap;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::render::{Image, Palette};
+
+/// Browsers show a shorter delay than this many hundredths of a second as a long one.
+const SHORTEST_DELAY: u64 = 2;
+
+pub(super) fn write(
+    frames: impl Iterator<Item = Result<Image>>,
+    size: [u32; 2],
+    fps: u32,
+    palette: &Palette,
+    out: impl Write,
+) -> Result<()> {
+    let failed = |error: gif::EncodingError| Error::new(ErrorKind::Io, error.to_string());
+    let (table, [width, height]) = (colour_table(palette), size.map(|side| side as u16));
+    let mut encoder = gif::Encoder::new(out, width, height, table.as_flattened()).map_err(failed)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
+    let mut indices = FxHashMap::default();
+    for (nth, image) in (0..).zip(frames) {
+        let index = |pixel: &[u8; 3]| *indices.entry(*pixel).or_insert_with(|| nearest(&table, pixel));
+        let buffer: Vec<u8> = image?.pixels.iter().map(index).collect();
+        let starts_at = |nth: u64| nth * 100 / u64::from(fps);
+        let delay = (starts_at(nth + 1) - starts_at(nth)).max(SHORTEST_DELAY) as u16;
+        let frame = gif::Frame { width, height, delay, buffer: buffer.into(), ..Default::default() };
+        encoder.write_frame(&frame).map_err(failed)?;
+    }
+    encoder.into_inner().map(drop).map_err(failed)
+}
+
+/// Steps along each blend that the picture has much of.
+fn colour_table(palette: &Palette) -> Vec<[u8; 3]> {
+    let &Palette { background, sparse, middle, full, obstacle, line, tenth_line, edge, outside, .. } = palette;
+    let blends = [
+        (background, sparse, 16),
+        (sparse, middle, 40),
+        (middle, full, 40),
+        (background, middle, 32),
+        (background, full, 32),
+        (background, obstacle, 24),
+        (obstacle, sparse, 12),
+        (obstacle, middle, 12),
+        (obstacle, full, 8),
+        (background, line, 4),
+        (line, tenth_line, 4),
+        (background, edge, 16),
+        (outside, edge, 8),
+    ];
+    let blend = |(from, to, steps): (u32, u32, u32)| {
+        let part = move |shift: u32, step: u32| {
+            ((from >> shift & 255) * (steps - 1 - step) + (to >> shift & 255) * step) / (steps - 1)
+        };
+        (0..steps).map(move |step| [16, 8, 0].map(|shift| part(shift, step) as u8))
+    };
+    blends.into_iter().flat_map(blend).collect()
+}
+
+fn nearest(table: &[[u8; 3]], colour: &[u8; 3]) -> u8 {
+    let distance =
+        |other: &[u8; 3]| other.iter().zip(colour).map(|(a, b)| u32::from(a.abs_diff(*b)).pow(2)).sum::<u32>();
+    (0..=u8::MAX).zip(table).min_by_key(|(_, other)| distance(other)).map_or(0, |(index, _)| index)
+}

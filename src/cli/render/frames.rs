@@ -1,0 +1,104 @@
+//! The run and the camera behind each frame.
+
+use num_bigint::BigUint;
+
+use super::RenderArgs;
+use crate::cli::interrupt::{self, CANCEL};
+use crate::cli::output::Progress;
+use crate::cli::values::Scale;
+use crate::engine::{Setup, Simulation};
+use crate::error::{Error, ErrorKind, Result};
+use crate::render::{Image, Shot, Studio};
+use crate::view::Camera;
+use crate::world::{Rect, Topology};
+
+pub(super) struct Frames<'a> {
+    args: &'a RenderArgs,
+    simulation: &'a mut Simulation,
+    topology: Topology,
+    camera: Camera,
+    /// In the first frame and in the last.
+    scales: [f64; 2],
+    made: u32,
+    count: u32,
+    studio: Studio,
+    progress: Progress,
+}
+
+impl<'a> Frames<'a> {
+    pub(super) fn new(
+        args: &'a RenderArgs,
+        count: u32,
+        simulation: &'a mut Simulation,
+        topology: Topology,
+        setup: &Setup,
+    ) -> Result<Self> {
+        advance_with_bar(simulation, &args.generations)?;
+        let region = match &args.region {
+            Some(region) => region.clone(),
+            None => all_in_view(simulation, topology, &(&args.every * (count - 1)), setup)?,
+        };
+        let camera = Camera::fitted(&region, args.size.map(f64::from), -Camera::LARGEST_FITTED_CELL.log2());
+        let scales = [args.scale, args.zoom_to.unwrap_or(args.scale)].map(|scale| {
+            let exponent = if let Scale::Exponent(exponent) = scale { exponent } else { camera.scale() };
+            // Further out than this, a whole grid is less than a pixel.
+            topology.grid().map_or(exponent, |grid| exponent.min(f64::from(grid.width.max(grid.height)).log2()))
+        });
+        let progress = Progress::new("frame", &BigUint::ZERO, &count.into());
+        Ok(Self { args, simulation, topology, camera, scales, made: 0, count, studio: Studio::default(), progress })
+    }
+
+    fn make(&mut self) -> Result<Image> {
+        if self.made > 0 {
+            advance(self.simulation, &self.args.every, |_| {})?;
+            self.progress.show(&self.made.into());
+        }
+        let share = f64::from(self.made) / f64::from((self.count - 1).max(1));
+        self.camera.zoom(self.scales[0] + (self.scales[1] - self.scales[0]) * share, [0.0; 2]);
+        self.made += 1;
+        let ((scene, census), versions) = (&self.simulation.scene()?, &Default::default());
+        let (topology, camera, size, palette) = (self.topology, &self.camera, self.args.size, self.args.palette);
+        self.studio.shoot(&Shot {
+            scene,
+            versions,
+            census,
+            topology,
+            camera,
+            corner: [0; 2],
+            size,
+            pixel_ratio: 1.0,
+            palette,
+        })
+    }
+}
+
+impl Iterator for Frames<'_> {
+    type Item = Result<Image>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        (self.made < self.count).then(|| self.make())
+    }
+}
+
+/// What the window would fit, now and `generations` later. That takes a run of its own, unless it is the whole grid.
+fn all_in_view(simulation: &Simulation, topology: Topology, generations: &BigUint, setup: &Setup) -> Result<Rect> {
+    let (scene, census) = simulation.scene()?;
+    let fixed = scene.fixed_area(topology);
+    let first = Camera::subject(census.bounds.clone(), fixed.clone());
+    if generations.bits() == 0 || topology.grid().is_some_and(|grid| grid.rect() == first) {
+        return Ok(first);
+    }
+    let mut scout = Simulation::with_setup(&simulation.world()?, setup)?;
+    advance_with_bar(&mut scout, generations)?;
+    Ok(Camera::subject(Rect::around([census.bounds, scout.census()?.bounds]), fixed))
+}
+
+fn advance_with_bar(simulation: &mut Simulation, generations: &BigUint) -> Result<()> {
+    let progress = Progress::new("generation", simulation.generation(), generations);
+    advance(simulation, generations, |generation| progress.show(generation))
+}
+
+fn advance(simulation: &mut Simulation, generations: &BigUint, progress: impl FnMut(&BigUint)) -> Result<()> {
+    simulation.advance_with(generations.clone(), &CANCEL, progress)?;
+    if interrupt::has_come() { Err(Error::new(ErrorKind::Io, "interrupted")) } else { Ok(()) }
+}

@@ -1,0 +1,123 @@
+//! `identify`, `render`, `run --csv` and the listings.
+
+use std::fs::{self, File};
+use std::io::BufReader;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::json;
+use tempfile::tempdir;
+
+use super::{assert_fails, json, lifescope, succeed, text};
+
+const LIVE: [u8; 3] = [0xdc, 0xff, 0xf0];
+
+/// Its width, and its pixels.
+fn picture(path: &Path) -> (usize, Vec<[u8; 3]>) {
+    let mut reader = png::Decoder::new(BufReader::new(File::open(path).unwrap())).read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    (reader.next_frame(&mut bytes).unwrap().width as usize, bytes.as_chunks().0.to_vec())
+}
+
+#[test]
+fn identify_gives_kind_period_displacement_and_settling() {
+    let folder = tempdir().unwrap();
+    let identify = |args: &str| json(folder.path(), &format!("identify {args}"));
+    let ship = json!({"kind": "spaceship", "period": "4", "dx": "1", "dy": "1", "settles_at": "0"});
+    for world in ["", "--engine hashlife", "--grid 40x40 --engine gpu"] {
+        assert_eq!(identify(&format!("glider {world}")), ship);
+    }
+    assert_eq!(
+        identify("pi-heptomino"),
+        json!({"kind": "oscillator", "period": "2", "dx": "0", "dy": "0", "settles_at": "173"})
+    );
+    assert_eq!(identify("diehard")["settles_at"], "130");
+    assert_eq!(
+        [129, 130].map(|most| identify(&format!("diehard --max-generations {most}"))["kind"].clone()),
+        ["unknown", "dies"]
+    );
+    assert_eq!(identify("xs4_33")["kind"], "still-life");
+}
+
+#[test]
+fn a_picture_shows_each_cell_where_the_region_puts_it_with_no_driver() {
+    let folder = tempdir().unwrap();
+    let mut render =
+        lifescope(folder.path(), "render glider -n 4 --region 0,0,5x5 --scale 4 --size 20x20 -o glider.png");
+    assert!(
+        render
+            .env("VK_ICD_FILENAMES", "none")
+            .env("VK_DRIVER_FILES", "none")
+            .env("WGPU_BACKEND", "vulkan")
+            .status()
+            .unwrap()
+            .success()
+    );
+    let (width, pixels) = picture(&folder.path().join("glider.png"));
+    let cells = (0..5).flat_map(|y| (0..5).map(move |x| (x, y)));
+    let live: Vec<_> = cells.filter(|(x, y)| pixels[(4 * y + 2) * width + 4 * x + 2] == LIVE).collect();
+    assert_eq!(live, [(2, 1), (3, 2), (1, 3), (2, 3), (3, 3)]);
+}
+
+#[test]
+fn a_gif_has_a_frame_for_each_step() {
+    let folder = tempdir().unwrap();
+    succeed(folder.path(), "render pulsar -o pulsar.gif --frames 4 --size 90x90 --palette light");
+    let mut decoder =
+        gif::DecodeOptions::new().read_info(File::open(folder.path().join("pulsar.gif")).unwrap()).unwrap();
+    let frames: Vec<_> =
+        std::iter::from_fn(|| decoder.read_next_frame().unwrap().map(|frame| frame.buffer.to_vec())).collect();
+    assert!(frames.len() == 4 && frames[0] != frames[1] && frames[1] != frames[2]);
+}
+
+#[test]
+fn a_video_goes_through_ffmpeg_whatever_its_name() {
+    let folder = tempdir().unwrap();
+    succeed(folder.path(), "render acorn --output=-i:$(x).mp4 --frames 7 --size 65x49 --zoom-to 1/4");
+    let mut probe = Command::new("ffprobe");
+    probe
+        .args(["-v", "error", "-show_entries", "stream=nb_frames", "-of", "csv=p=0"])
+        .arg(folder.path().join("-i:$(x).mp4"));
+    assert_eq!(text(&probe.output().expect("ffmpeg is needed").stdout).trim(), "7");
+    assert_fails(lifescope(folder.path(), "render acorn -o a.mp4").env("PATH", ""), 1, "video needs ffmpeg");
+}
+
+#[test]
+fn render_refuses_what_it_cannot_make() {
+    let folder = tempdir().unwrap();
+    for (args, status, cause) in [
+        ("-o a.jpg", 1, "expected .png, .gif"),
+        ("-o a.png --frames 3", 2, "a PNG is one frame"),
+        ("-o a.png --size 0x5", 2, "from 1 to 16000"),
+        ("-o a.png --region 1,2", 2, "top-left cell and a size"),
+        ("-o nowhere/a.png", 1, "cannot save to"),
+    ] {
+        assert_fails(&mut lifescope(folder.path(), &format!("render glider {args}")), status, cause);
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn the_csv_has_the_start_every_kth_generation_and_the_end() {
+    let folder = tempdir().unwrap();
+    succeed(folder.path(), "run gosper-glider-gun -n 61 --csv gun.csv --every 30");
+    assert_eq!(
+        fs::read_to_string(folder.path().join("gun.csv")).unwrap(),
+        "generation,population\n0,36\n30,41\n60,46\n61,49\n"
+    );
+    assert_fails(&mut lifescope(folder.path(), "run glider -n 1e30 --csv nowhere/a.csv"), 1, "cannot write");
+}
+
+#[test]
+fn every_command_has_examples_and_is_completed_and_typos_get_suggestions() {
+    let folder = tempdir().unwrap();
+    let printed = |args: &str| text(&succeed(folder.path(), args).stdout);
+    let scripts = ["bash", "zsh", "fish", "powershell", "elvish"].map(|shell| printed(&format!("completions {shell}")));
+    for command in ["", "run", "identify", "render", "bench", "devices", "patterns", "completions"] {
+        assert!(printed(&format!("{command} --help")).contains("\nExample"), "{command}");
+        assert!(scripts.iter().all(|script| script.contains(command)));
+    }
+    assert!(printed("patterns").contains("copperhead"));
+    assert_fails(&mut lifescope(folder.path(), "run gospr-gun -n 1"), 1, "did you mean gosper-glider-gun?");
+    assert_fails(&mut lifescope(folder.path(), "identfy"), 1, "did you mean the command identify?");
+}
