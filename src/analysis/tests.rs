@@ -134,13 +134,13 @@ const CLAIMS: &[(&str, Claim)] = &[
     ("one-line-growth", Claim::Grows(6)),
     ("sierpinski", Claim::Grows(10)),
     ("highlife-replicator", Claim::Copies(2, 12)),
-    ("highlife-bomber", Claim::Is("Spaceship of period 48, c/6 diagonal")),
+    ("highlife-bomber", Claim::Is("Spaceship of period 48, c/6 diagonal after 12 generations")),
     ("seeds-moon", Claim::Is("Spaceship of period 1, c orthogonal")),
     ("fredkin-ring", Claim::Copies(8, 8)),
     ("maze", Claim::Grows(50)),
-    ("shooting-range", Claim::Is("?")),
-    ("wall-clock", Claim::Is("?")),
-    ("four-rooms", Claim::Is("?")),
+    ("shooting-range", Claim::Is("Oscillator of period 30 after 72 generations")),
+    ("wall-clock", Claim::Is("Oscillator of period 10")),
+    ("four-rooms", Claim::Is("Oscillator of period 2 after 374 generations")),
 ];
 
 #[test]

@@ -5,14 +5,13 @@ use std::time::{Duration, Instant};
 use egui::{Area, Id, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use super::canvas::Canvas;
-use super::theme;
 use crate::engine::Version;
 use crate::playback::Status;
 use crate::view::Camera;
 use crate::world::Rect;
 use crate::world::geometry::Point;
 
-const SIZE: Vec2 = vec2(176.0, 120.0);
+pub(super) const SIZE: Vec2 = vec2(176.0, 120.0);
 const MARGIN: f32 = 12.0;
 
 #[derive(Default)]
@@ -54,7 +53,12 @@ impl Minimap {
             let inner = place.shrink(3.0);
             let mark =
                 egui::Rect::from_min_max(inner.clamp(corner(visible.first())), inner.clamp(corner(visible.last())));
-            ui.painter().rect_stroke(mark.expand(1.0), 0.0, Stroke::new(1.5, theme::MARK), StrokeKind::Outside);
+            // Two colours, so that it stands out from a soup as well as from nothing.
+            for (margin, width, colour) in
+                [(0.0, 4.0, ui.visuals().extreme_bg_color), (1.0, 2.0, ui.visuals().strong_text_color())]
+            {
+                ui.painter().rect_stroke(mark.expand(margin), 0.0, Stroke::new(width, colour), StrokeKind::Outside);
+            }
             ui.painter().rect_stroke(place, 0.0, Stroke::new(1.5, ui.visuals().weak_text_color()), StrokeKind::Outside);
         });
         self.view = Some((place, camera));

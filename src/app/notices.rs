@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Align2, Area, Color32, Frame, Id, Label, Margin, Rect, RichText, Ui, vec2};
 
-use super::theme;
+use super::{minimap, theme};
 
 const MOST: usize = 4;
 
@@ -53,7 +53,7 @@ impl Notices {
             .fixed_pos(canvas.left_bottom() + vec2(12.0, -12.0));
         // What only informs must not come between the pointer and the cells.
         area.interactable(false).show(ui, |ui| {
-            ui.set_max_width((canvas.width() - 60.0).clamp(100.0, 640.0));
+            ui.set_max_width((canvas.width() - minimap::SIZE.x - 40.0).clamp(200.0, 640.0));
             for notice in self.0.iter().filter(|notice| notice.until.is_some()) {
                 notice.until.iter().for_each(|until| ui.request_repaint_after(*until - now));
                 card(ui).show(ui, |ui| ui.add(Label::new(&notice.text).wrap()));

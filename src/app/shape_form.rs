@@ -9,8 +9,10 @@ use crate::numbers::parse_count;
 use crate::playback::Shape;
 use crate::world::{Grid, Topology};
 
+type Edges = (&'static str, fn(Grid) -> Topology);
+
 const USUAL_GRID: Grid = Grid { width: 1024, height: 1024 };
-const EDGES: [(&str, fn(Grid) -> Topology); 3] =
+const EDGES: [Edges; 3] =
     [("Unbounded", |_| Topology::Unbounded), ("Torus", Topology::Torus), ("Bounded", Topology::Bounded)];
 const RULES: [&str; 8] =
     ["Life", "HighLife", "Day & Night", "Seeds", "Maze", "Life without death", "Diamoeba", "tlife"];

@@ -75,7 +75,7 @@ fn slider(ui: &mut Ui, status: &Status) -> Option<BigUint> {
 /// How far a generation is from one to another, from 0 to 1.
 fn share(generation: &BigUint, from: &BigUint, to: &BigUint) -> f64 {
     const BITS: u32 = 24;
-    if generation >= to {
+    if generation >= to && to > from {
         return 1.0;
     }
     let parts = ((generation.max(from) - from) << BITS) / (to.max(from) - from).max(1u32.into());

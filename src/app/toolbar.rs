@@ -12,12 +12,14 @@ use crate::playback::Status;
 use crate::render::Palette;
 
 const HEIGHT: f32 = 26.0;
-/// With less room than this, what also has a menu entry and is not needed all the time is left to the menus.
-const ROOMY: f32 = 1180.0;
+/// The widths from which there is room for the library's button, and for all of them. The menus have the rest.
+const ROOM_FOR_LIBRARY: f32 = 1060.0;
+const ROOM_FOR_ALL: f32 = 1250.0;
 
 /// Returns the recent file that was chosen, if one was.
 pub(super) fn show(ui: &mut Ui, controls: &mut Controls, settings: &mut Settings, status: &Status) -> Option<PathBuf> {
-    let (mut recent, is_roomy) = (None, ui.available_width() >= ROOMY);
+    let (mut recent, room) = (None, ui.available_width());
+    let is_roomy = room >= ROOM_FOR_ALL;
     let spacing = ui.spacing_mut();
     (spacing.interact_size.y, spacing.button_padding.x, spacing.item_spacing.x) = (HEIGHT, 7.0, 3.0);
     ui.horizontal_wrapped(|ui| {
@@ -50,14 +52,17 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, settings: &mut Settings
         if is_roomy {
             controls.sign(ui, Action::ZoomIn, "+");
             gap(ui);
-            controls.buttons(ui, [Action::Library, Action::World, Action::Analyse, Action::Help]);
+            controls.buttons(ui, [Action::Library, Action::World, Action::Analyse]);
+            controls.sign(ui, Action::Help, "?");
+        } else if room >= ROOM_FOR_LIBRARY {
+            controls.buttons(ui, [Action::Library]);
         }
     });
     recent
 }
 
 fn gap(ui: &mut Ui) {
-    ui.add_space(11.0);
+    ui.add_space(8.0);
 }
 
 fn entries(ui: &mut Ui, menu: Menu, controls: &mut Controls, settings: &mut Settings) -> Option<PathBuf> {

@@ -153,7 +153,9 @@ impl Playback {
             self.shared.cancel.store(true, Ordering::Relaxed);
         }
         // The thread listens for as long as there is a sender.
-        let _ = self.stepper.as_ref().map(|(commands, _)| commands.send(command));
+        if let Some((commands, _)) = &self.stepper {
+            let _ = commands.send(command);
+        }
     }
 }
 

@@ -28,7 +28,8 @@ fn check_pixels(layer: &Layer, cells: &Cells, extent: &Extent, camera: &Camera, 
     cells.iter().for_each(|(x, y)| *counts.entry(((x - left) / side, (y - top) / side)).or_insert(0) += 1);
     for pixel in (0..90).flat_map(|x| (0..50).map(move |y| [f64::from(x) + 0.37, f64::from(y) + 0.37])) {
         let [column, row] = [0, 1].map(|axis| {
-            let (mapping, place) = (mappings[axis], mappings[axis].start + pixel[axis] * framing.blocks_per_pixel);
+            let (mapping, place) =
+                (mappings[axis], mappings[axis].start + pixel[axis] * camera.scale().exp2() / side as f64);
             (if place < mapping.seam { place } else { (place - mapping.seam) % mapping.period + mapping.restart })
                 .floor() as i64
         });

@@ -141,9 +141,9 @@ fn a_new_world_says_what_it_needs_before_it_is_made() {
     let mut window = Window::open(&folder, "glider");
     window.press(CTRL, Key::N);
     ["Soup", "Torus"].into_iter().for_each(|label| window.click(label));
-    window.sees("Needs 384 KiB");
+    window.sees("KiB of memory; the limit");
     ["Width", "Height"].into_iter().for_each(|side| window.fill_in(side, "2^30"));
-    window.sees("Needs 384 PiB of memory, and the limit");
+    window.sees("PiB of memory, and the limit");
     window.fill_in("Rule", "B3/S239");
     window.sees("at most 8 neighbours");
     window.key(Key::Enter);

@@ -1,7 +1,7 @@
 //! What the pattern is, and its population over time.
 
 use egui::Ui;
-use egui_plot::{GridMark, Line, Plot, PlotPoints, VLine};
+use egui_plot::{GridInput, GridMark, Line, Plot, PlotPoints, VLine};
 use num_traits::ToPrimitive;
 
 use super::{Wish, section};
@@ -52,6 +52,7 @@ fn plot(ui: &mut Ui, document: &Document, status: &Status) {
         .allow_scroll(false)
         .allow_boxed_zoom(false)
         .allow_axis_zoom_drag(false);
+    let plot = plot.x_grid_spacer(round_marks).y_grid_spacer(round_marks).grid_color(ui.visuals().window_stroke.color);
     let label = |place: &egui_plot::HoverPosition| match place {
         egui_plot::HoverPosition::NearDataPoint { position, .. } => {
             Some(format!("{} cells\nat generation {}", short(position.y), short(position.x)))
@@ -68,6 +69,17 @@ fn plot(ui: &mut Ui, document: &Document, status: &Status) {
     });
 }
 
+/// Two to five whole numbers. The plot's own marks are ten times apart, which often leaves one label on so short an axis.
+fn round_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
+    let least = ((high - low) / 4.5).max(1.0);
+    let power = 10f64.powf(least.log10().floor());
+    let step_size =
+        [1.0, 2.0, 5.0].map(|digit| digit * power).into_iter().find(|&step| step >= least).unwrap_or(10.0 * power);
+    let marks = (0..5)
+        .map(|nth| GridMark { value: ((low / step_size).ceil() + f64::from(nth)) * step_size, step_size: high - low });
+    marks.filter(|mark| mark.value <= high).collect()
+}
+
 fn short(count: f64) -> String {
-    if count < 1e4 { format!("{count:.0}") } else { rounded(count) }
+    if count < 1e4 { format!("{:.0}", count.abs()) } else { rounded(count).replace(".00", "").replace(".0 ", " ") }
 }

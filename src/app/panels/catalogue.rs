@@ -35,6 +35,9 @@ pub(super) struct Entry {
     pub(super) description: String,
 }
 
+/// A square picture, and what the pattern says about itself.
+pub(super) type Preview = (Image, String);
+
 pub(super) struct Shelf {
     pub(super) title: String,
     pub(super) entries: Vec<Entry>,
@@ -126,8 +129,7 @@ impl Origin {
         }
     }
 
-    /// A square picture, and what the pattern says about itself.
-    pub(super) fn preview(&self, side: u32, palette: &Palette, control: &Control) -> Result<(Image, String)> {
+    pub(super) fn preview(&self, side: u32, palette: &Palette, control: &Control) -> Result<Preview> {
         if matches!(self, Self::File(path) if path.metadata().is_ok_and(|file| file.len() > LARGEST_PREVIEWED)) {
             return Err(Error::too_large("Too large for a preview"));
         }
@@ -135,7 +137,7 @@ impl Origin {
         let layers = Layers::from(world.layers.to_trees(PREVIEW_BUDGET)?);
         let (census, scene, topology) = (&layers.census(PREVIEW_BUDGET)?, &Scene::from(layers), Topology::Unbounded);
         let subject = Camera::subject(census.bounds.clone(), scene.fixed_area(topology));
-        let camera = &Camera::fitted(&subject, [f64::from(side); 2], -(f64::from(side) / 8.0).log2());
+        let camera = &Camera::fitted(&subject, [f64::from(side) * 0.92; 2], -(f64::from(side) / 8.0).log2());
         // Lines are left out as if the points were very small.
         let shot = Shot {
             scene,

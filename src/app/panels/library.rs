@@ -7,14 +7,14 @@ use egui::text::LayoutJob;
 use egui::{CollapsingHeader, Color32, ColorImage, Rect, ScrollArea, Sense, TextEdit, TextStyle, TextureHandle, Ui};
 use egui::{Role, WidgetInfo, pos2, vec2};
 
-use super::catalogue::{self, Entry, Origin, Shelf};
+use super::catalogue::{self, Entry, Origin, Preview, Shelf};
 use super::{Wish, heading};
 use crate::app::action::Action;
 use crate::app::controls::Controls;
 use crate::app::job::{Job, Waker};
 use crate::app::settings::Settings;
 use crate::error::Result;
-use crate::render::{Image, Palette};
+use crate::render::Palette;
 
 const THUMBNAIL: f32 = 56.0;
 const PADDING: f32 = 4.0;
@@ -35,7 +35,7 @@ pub(crate) struct Library {
 struct Previews {
     /// A pattern that cannot be read has the reason in place of its description.
     made: HashMap<Origin, (Option<TextureHandle>, String)>,
-    making: Option<Job<Vec<(Origin, Result<(Image, String)>)>>>,
+    making: Option<Job<Vec<(Origin, Result<Preview>)>>>,
     wanted: Vec<Origin>,
     /// The side in pixels, and the colours.
     look: Option<(u32, &'static Palette)>,

@@ -5,12 +5,12 @@ use num_bigint::BigUint;
 
 use super::*;
 use crate::ErrorKind;
-use crate::format::{self, library};
+use crate::format::library;
 use crate::memory::Budget;
 use crate::testing::{any_rule, seeded};
 
 fn built_in(name: &str) -> World {
-    format::read(library::find(name).unwrap().as_bytes(), name, &Default::default()).unwrap().world
+    library::find(name).unwrap().world().unwrap()
 }
 
 fn chaos(side: u64) -> World {
