@@ -113,6 +113,12 @@ impl Action {
         &ACTIONS[self as usize]
     }
 
+    /// Whether its key means nothing to a text field.
+    pub(super) fn works_while_typing(self) -> bool {
+        use Action::*;
+        matches!(self, New | Open | Save | SaveAs | Screenshot | Quit)
+    }
+
     /// Whether holding the key does it again and again.
     fn repeats(self) -> bool {
         use Action::*;
@@ -149,7 +155,11 @@ impl Description {
     }
 
     pub(super) fn plain_key(&self) -> &'static str {
-        self.keys[0].logical_key.symbol_or_name()
+        match self.keys[0].logical_key {
+            // These signs are too small to be seen on their own.
+            key @ (Key::Comma | Key::Period) => key.name(),
+            key => key.symbol_or_name(),
+        }
     }
 }
 

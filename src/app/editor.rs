@@ -73,6 +73,8 @@ impl Editor {
         for event in ui.input(|input| input.events.clone()) {
             match event {
                 Event::PointerButton { pos, button, pressed: true, .. } if self.press.is_none() && is_ours(pos) => {
+                    // A drag alone would leave the keys with a text field.
+                    ui.memory_mut(egui::Memory::stop_text_input);
                     self.begin(bench, pos, button);
                 }
                 Event::PointerMoved(position) => self.drag(bench, position),

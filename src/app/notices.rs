@@ -47,7 +47,10 @@ impl Notices {
     /// `busy` adds cards for the work in hand.
     pub(super) fn show(&mut self, ui: &Ui, canvas: Rect, busy: impl FnOnce(&mut Ui)) {
         let now = Instant::now();
-        self.0.retain(|notice| notice.until.is_none_or(|until| until > now));
+        // An area finds its place from the size that it had in the frame before.
+        if self.0.extract_if(.., |notice| notice.until.is_some_and(|until| until <= now)).count() > 0 {
+            ui.request_repaint();
+        }
         let area = Area::new(Id::unique("notices"))
             .pivot(Align2::LEFT_BOTTOM)
             .fixed_pos(canvas.left_bottom() + vec2(12.0, -12.0));

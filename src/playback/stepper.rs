@@ -240,7 +240,9 @@ impl Stepper {
         }
         let before = self.timeline.generation().clone();
         self.timeline.advance_toward(&errand.goal, &self.publisher.shared.cancel, SLICE)?;
-        self.pace.count(self.timeline.generation() - &before);
+        if *purpose != Purpose::Return {
+            self.pace.count(self.timeline.generation() - &before);
+        }
         (errand.from, errand.reached) = (before.min(errand.from.clone()), self.timeline.generation().clone());
 
         let has_arrived = self.timeline.is_at(&errand.goal);

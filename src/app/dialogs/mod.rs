@@ -22,10 +22,11 @@ pub(super) enum Reply {
 /// The buttons at the foot of a dialog. Enter stands for the first, as long as that is allowed.
 pub(super) fn replies(ui: &mut Ui, (yes, is_allowed): (&str, bool), no: Option<&str>, cancel: &str) -> Option<Reply> {
     ui.add_space(8.0);
-    let is_entered = ui.input(|input| input.key_pressed(Key::Enter)) && !Popup::is_any_open(ui);
+    // Enter on a button that has the focus is meant for that button.
+    let is_ours = (ui.text_edit_focused() || ui.memory(|memory| memory.focused().is_none())) && !Popup::is_any_open(ui);
+    let is_entered = is_ours && ui.input(|input| input.key_pressed(Key::Enter));
     let row = |ui: &mut Ui| {
         let is_yes = ui.add_enabled(is_allowed, theme::main_button(yes)).clicked() || (is_allowed && is_entered);
-        // Enter on a button that has the focus is meant for that button.
         let (is_cancel, is_no) = (ui.button(cancel).clicked(), no.is_some_and(|no| ui.button(no).clicked()));
         [(is_cancel, Reply::Cancel), (is_no, Reply::No), (is_yes, Reply::Yes)]
             .into_iter()

@@ -5,6 +5,7 @@ use std::io::Cursor;
 use egui::{Context, Event, Ui, ViewportCommand};
 
 use super::Explorer;
+use crate::app::action::Action;
 use crate::app::job::Job;
 use crate::app::notices::card;
 use crate::app::source::Source;
@@ -116,7 +117,12 @@ impl Explorer {
         Job::show_card(&mut self.clipboard.copying, ui, "Copying", false);
         Job::show_card(&mut self.clipboard.pasting, ui, "Reading the clipboard", true);
         let hint = |ui: &mut Ui| {
-            ui.label("Click to place it. Comma and full stop rotate, X and Y flip, Esc drops it.");
+            let [left, right, across, down, drop] =
+                [Action::TurnLeft, Action::TurnRight, Action::FlipAcross, Action::FlipDown, Action::Cancel]
+                    .map(|action| action.description().plain_key());
+            ui.label(format!(
+                "Click to place it. {left} and {right} rotate, {across} and {down} flip, {drop} drops it."
+            ));
             ui.button("Open as a new world").clicked()
         };
         if self.document.editor.floating.is_some() && card(ui).show(ui, |ui| ui.horizontal_wrapped(hint).inner).inner {

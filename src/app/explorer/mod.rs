@@ -132,8 +132,9 @@ impl Explorer {
         let status = self.status();
         self.attend_to_world(ui, &status);
         let mut controls = Controls::new(|action| self.state_of(action, &status));
-        if takes_keys {
+        if is_free {
             controls.chosen = ui.input(Action::typed);
+            controls.chosen.retain(|action| takes_keys || action.works_while_typing());
         }
         self.show_bars(ui, &mut controls, &status);
         self.show_panels(ui, &mut controls, &status);
