@@ -79,11 +79,14 @@ fn to_nearest_multiple(offset: vec2<f32>, spacing: vec2<f32>) -> vec2<f32> {
 
 // The colour of the cells in a pixel, and how much of it live ones cover.
 fn cells_at(pixel: vec2<f32>, trail: f32) -> vec4<f32> {
-    var ground = mix(colour(view.background), colour(view.trail), trail);
-    if obstacle_placement.width > 0.0 {
-        ground = mix(ground, colour(view.obstacle), obstacle_strength(cover(obstacles, obstacle_placement, pixel - 0.5)));
+    let ground = mix(colour(view.background), colour(view.trail), trail);
+    let cells = cover(live, live_placement, pixel - 0.5);
+    if obstacle_placement.width <= 0.0 {
+        return with_live(ground, cells);
     }
-    return with_live(ground, cover(live, live_placement, pixel - 0.5));
+    let walls = cover(obstacles, obstacle_placement, pixel - 0.5);
+    let both = with_live(mix(ground, colour(view.obstacle), obstacle_strength(walls)), cells);
+    return vec4(mix(both.rgb, colour(view.obstacle), view.wall_weight * dot(sign(walls.shades), walls.shares)), both.a);
 }
 
 // Adds the grid lines and the edges of the world.

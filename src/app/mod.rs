@@ -10,6 +10,7 @@ mod editor;
 mod explorer;
 mod finding;
 mod help;
+mod input;
 mod job;
 mod minimap;
 mod notices;
@@ -118,7 +119,9 @@ impl Open {
             return Ok(Duration::MAX);
         }
         let context = self.input.egui_ctx().clone();
-        let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| self.explorer.show(ui));
+        let mut raw = self.input.take_egui_input(&self.window);
+        self.input.egui_input_mut().events = input::hold_back(&mut raw.events);
+        let mut output = context.run_ui(raw, |ui| self.explorer.show(ui));
         let layers = self.explorer.prepare(&context, &mut self.surface.renderers)?;
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         // Outside a text field, Ctrl+C and its like are keys as any other.
@@ -129,12 +132,12 @@ impl Open {
             self.title = title;
         }
         let viewport = output.viewport_output.get(&egui::ViewportId::ROOT);
-        let mut delay = viewport.map_or(Duration::MAX, |viewport| viewport.repaint_delay);
+        let delay = viewport.map_or(Duration::MAX, |viewport| viewport.repaint_delay);
         if viewport.is_some_and(|viewport| viewport.commands.contains(&egui::ViewportCommand::RequestPaste)) {
             let text = self.input.clipboard_text().unwrap_or_default();
             self.input.egui_input_mut().events.push(egui::Event::Paste(text));
-            delay = Duration::ZERO;
         }
+        let delay = if self.input.egui_input().events.is_empty() { delay } else { Duration::ZERO };
         let is_shown = self.surface.present(&self.window, &context, output, layers)?;
         Ok(if is_shown { delay } else { delay.min(Duration::from_millis(100)) })
     }

@@ -25,6 +25,8 @@ uniform! {
         graininess: f32,
         mean_shade: f32,
         contrast: f32,
+        /// How far a block with any obstacle in it takes their colour.
+        wall_weight: f32,
         /// Sets one period of a torus apart from its copies, once most of it is in view.
         copy_dimming: f32,
         line_width: f32,
@@ -112,6 +114,15 @@ impl Shot<'_> {
         if self.topology == Topology::Unbounded { density.min(over_view) } else { density }
     }
 
+    /// From afar a thin wall would be lost in a soup, so obstacles are drawn over it as long as most blocks have none.
+    fn wall_weight(&self, level: f32) -> f32 {
+        let area = self.topology.grid().map_or_else(|| self.scene.obstacles.area(), |grid| grid.rect());
+        let size = |number: &BigInt| number.to_f64().map_or(f64::INFINITY, f64::log2);
+        let share = size(&self.census.obstacles.clone().into()) - size(&area.width) - size(&area.height);
+        let in_a_block = (share + 2.0 * f64::from(level)).exp2() as f32;
+        if level > 0.0 && in_a_block < 1.0 { 0.9 * (1.0 - in_a_block).powi(4) } else { 0.0 }
+    }
+
     pub(super) fn view(&self) -> View {
         let half: Pixels = self.size.map(|side| f64::from(side) / 2.0);
         let pixel_of = |cell: &Point| [0, 1].map(|axis| (self.camera.pixel_of(cell)[axis] + half[axis]) as f32);
@@ -137,6 +148,7 @@ impl Shot<'_> {
             graininess: (1.0 - (level - 1.0) / 3.0).clamp(0.0, 1.0),
             mean_shade: self.mean_density().sqrt() as f32,
             contrast: ((level - 2.0).exp2() - 1.0).clamp(0.0, 15.0),
+            wall_weight: self.wall_weight(level),
             copy_dimming: 0.6 * (2.0 * periods_across - 1.0).clamp(0.0, 1.0),
             line_width: self.pixel_ratio.round().max(1.0),
             line_strength: ((points_per_cell - 5.0) / 5.0).clamp(0.0, 1.0),

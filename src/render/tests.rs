@@ -176,3 +176,11 @@ fn trails_and_calm_mode_remember_a_cell_that_has_died() {
         assert!(pixel != DARK.full && (differences(&[pixel], &[DARK.background]) > 0) == is_remembered, "{pixel:x}");
     }
 }
+
+#[test]
+fn a_thin_wall_shows_in_a_soup_from_afar() {
+    let world = world(Topology::Torus, 2000, 2000).with_obstacles((-900..900).map(|x| (x, 3))).unwrap();
+    let pixels = Stage::new(&Choice::default().device().unwrap(), &world, EngineKind::Cpu).shoot(&camera(4.0));
+    let is_orange = |pixel: &&u32| (*pixel >> 16) > (*pixel & 0xff) + 40;
+    assert!((100..300).contains(&pixels.iter().filter(is_orange).count()));
+}

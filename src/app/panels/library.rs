@@ -20,6 +20,8 @@ const THUMBNAIL: f32 = 56.0;
 const PADDING: f32 = 4.0;
 const PREVIEWS_A_JOB: usize = 4;
 
+type Batch = Vec<(Origin, Result<Preview>)>;
+
 #[derive(Default)]
 pub(crate) struct Library {
     search: String,
@@ -35,7 +37,7 @@ pub(crate) struct Library {
 struct Previews {
     /// A pattern that cannot be read has the reason in place of its description.
     made: HashMap<Origin, (Option<TextureHandle>, String)>,
-    making: Option<Job<Vec<(Origin, Result<Preview>)>>>,
+    making: Option<Job<Batch>>,
     wanted: Vec<Origin>,
     /// The side in pixels, and the colours.
     look: Option<(u32, &'static Palette)>,
