@@ -53,7 +53,7 @@ fn plot(means: &[(f64, f64)]) -> Result<String> {
     }
     writeln!(svg, "<text x='330' y='331' text-anchor='middle'>Share of the cells that are obstacles</text>")?;
     let points: Vec<_> = means.iter().map(|&(density, mean)| format!("{:.0},{:.1}", x(density), y(mean))).collect();
-    writeln!(svg, "<polyline points='{}' fill='none' stroke='#1f77b4' stroke-width='2.5'/>\n</svg>", points.join(" "))?;
+    writeln!(svg, "<path d='M{}' fill='none' stroke='#1f77b4' stroke-width='2.5'/>\n</svg>", points.join(" L"))?;
     Ok(svg)
 }
 

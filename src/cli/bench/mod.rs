@@ -2,6 +2,7 @@
 
 mod dense;
 mod drawing;
+mod editing;
 mod results;
 mod sparse;
 
@@ -63,6 +64,9 @@ pub(super) struct BenchArgs {
     /// Time drawing in place of stepping: these pattern files at every zoom, or else the tori
     #[arg(long, value_name = "FILE", num_args = 0.., conflicts_with_all = ["tune", "only", "json"])]
     drawing: Option<Vec<PathBuf>>,
+    /// Time strokes of the brush in place of stepping: on the tori, and far out on the plane
+    #[arg(long, conflicts_with_all = ["tune", "only", "json", "drawing", "print_kernel"])]
+    editing: bool,
     /// Print the WGSL of a GPU kernel, such as binary-4 or ternary-2, and do nothing else
     #[arg(long, value_name = "KERNEL", num_args = 0..=1, default_missing_value = "default", conflicts_with_all = ["tune", "only", "json"])]
     print_kernel: Option<Variant>,
@@ -124,6 +128,7 @@ pub(super) fn bench(args: &BenchArgs) -> Result<()> {
             return args.grids(&[4096, 16_384])?.into_iter().try_for_each(|grid| drawing::grid(args, grid, &setup));
         }
         Some(files) => return files.iter().try_for_each(|file| drawing::pattern(args, file, &setup)),
+        None if args.editing => return editing::all(args, &setup),
         None => {}
     }
     let mut all = Vec::new();
