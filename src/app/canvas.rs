@@ -53,6 +53,8 @@ pub(super) struct Canvas {
     zoom: (f64, Pixels),
     /// What is left of the pan in hand, in points.
     glide: Vec2,
+    /// By [`PAN_KEYS`].
+    held: [bool; 4],
 }
 
 impl Default for Canvas {
@@ -66,6 +68,7 @@ impl Default for Canvas {
             jump: Some(Jump::CloseUp),
             zoom: (0.0, [0.0; 2]),
             glide: Vec2::ZERO,
+            held: [false; 4],
         }
     }
 }
@@ -218,10 +221,18 @@ impl Canvas {
     }
 
     fn follow_keys(&mut self, input: &InputState) {
-        for (keys, direction) in PAN_KEYS.into_iter().filter(|_| !input.modifiers.command) {
-            let is_new_press = |event: &&Event| matches!(event, Event::Key { key, pressed: true, repeat: false, .. } if keys.contains(key));
-            self.glide += direction * POINTS_A_KEY_PRESS * input.events.iter().filter(is_new_press).count() as f32;
-            if keys.iter().any(|&key| input.key_down(key)) {
+        for ((keys, direction), is_held) in PAN_KEYS.into_iter().zip(&mut self.held) {
+            // The A of Ctrl+A is no pan, even if it is held for longer than Ctrl.
+            let is_new_press = |event: &&Event| match event {
+                Event::Key { key, pressed: true, repeat: false, modifiers, .. } => {
+                    keys.contains(key) && !modifiers.command
+                }
+                _ => false,
+            };
+            let presses = input.events.iter().filter(is_new_press).count();
+            self.glide += direction * POINTS_A_KEY_PRESS * presses as f32;
+            *is_held = (*is_held || presses > 0) && keys.iter().any(|&key| input.key_down(key));
+            if *is_held {
                 self.glide += direction * POINTS_A_SECOND * input.stable_dt.min(0.1);
             }
         }

@@ -16,6 +16,9 @@ use crate::playback::{Frame, Playback, Status};
 use crate::view::Camera;
 use crate::world::{Metadata, Rect, World};
 
+/// A state of the edits, with the name and comments at that time.
+pub(super) type Edition = (u64, Metadata);
+
 pub(super) struct Document {
     pub(super) playback: Playback,
     pub(super) name: String,
@@ -23,7 +26,7 @@ pub(super) struct Document {
     /// Where it was saved. A file that was only opened is not written over without asking.
     pub(super) path: Option<PathBuf>,
     /// The edition that is safe in a file, or can be made again.
-    pub(super) saved_edition: Option<u64>,
+    pub(super) saved_edition: Option<Edition>,
     pub(super) canvas: Canvas,
     pub(super) editor: Editor,
     pub(super) minimap: Minimap,
@@ -41,9 +44,9 @@ impl Document {
         let mut document = Self {
             playback,
             name: String::new(),
+            saved_edition: Some((0, metadata.clone())),
             metadata,
             path: None,
-            saved_edition: Some(0),
             canvas: Canvas::default(),
             editor: Editor::default(),
             minimap: Minimap::default(),
@@ -93,7 +96,11 @@ impl Document {
     }
 
     pub(super) fn has_unsaved_edits(&self, status: &Status) -> bool {
-        self.saved_edition != Some(status.edition) || status.edits_to_come > 0
+        !self.is_at(self.saved_edition.as_ref(), status) || status.edits_to_come > 0
+    }
+
+    pub(super) fn is_at(&self, edition: Option<&Edition>, status: &Status) -> bool {
+        edition.is_some_and(|(edits, metadata)| *edits == status.edition && *metadata == self.metadata)
     }
 
     pub(super) fn look_at(&mut self, frame: &Frame) {

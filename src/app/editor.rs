@@ -6,12 +6,12 @@
 use egui::{Event, Order, PointerButton, Pos2, Ui};
 
 use super::canvas::Canvas;
-use crate::playback::{Command, Edit, Ink, Playback};
+use crate::playback::{Command, Edit, Ink, Playback, Shape};
 use crate::world::clip::{Clip, turned_area};
 use crate::world::geometry::Point;
 use crate::world::stroke::Stroke;
 use crate::world::tree::Turn;
-use crate::world::{Rect, Topology};
+use crate::world::{Rect, Rule, Topology};
 
 /// A press that moves fewer points than this is a click.
 const STILL: f32 = 4.0;
@@ -43,6 +43,10 @@ pub(super) struct Editor {
     pub(super) selection: Option<Rect>,
     /// A paste that follows the pointer.
     pub(super) floating: Option<Clip>,
+    /// The rule that the world is to take when the paste is placed.
+    pub(super) floating_rule: Option<Rule>,
+    /// The selection as the last turn left it.
+    turned: Option<Rect>,
     press: Option<Press>,
     /// Counts the presses, so that each stroke is undone as one.
     gesture: u64,
@@ -52,7 +56,7 @@ pub(super) struct Editor {
 pub(super) struct Bench<'a> {
     pub(super) canvas: &'a mut Canvas,
     pub(super) playback: &'a Playback,
-    pub(super) topology: Topology,
+    pub(super) shape: Shape,
     pub(super) brush: u32,
 }
 
@@ -123,7 +127,7 @@ impl Editor {
             Tool::Paint(_) if cell == press.cells[1] => {}
             Tool::Paint(_) => self.paint(bench, cell),
             Tool::Select => {
-                let parts = bench.topology.parts_of(&Rect::between(&press.cells[0], &cell));
+                let parts = bench.shape.topology.parts_of(&Rect::between(&press.cells[0], &cell));
                 self.selection = Rect::around(parts.into_iter().map(|(part, _)| Some(part)));
             }
         }
@@ -139,6 +143,9 @@ impl Editor {
     fn click(&mut self, bench: &Bench, Press { button, tool, cells: [cell, _], .. }: Press) {
         let edit = match (tool, self.floating.take()) {
             (_, Some(clip)) if button == PointerButton::Primary => {
+                if let Some(rule) = self.floating_rule.take() {
+                    bench.playback.send(Command::Reshape(Shape { rule, ..bench.shape }));
+                }
                 let corner = clip.area.centred_on(&cell).first();
                 Edit::Paste(clip.at(&corner))
             }
@@ -161,6 +168,11 @@ impl Editor {
         self.selection.clone().map(edit).into_iter().for_each(|edit| playback.send(Command::Edit(edit, None)));
     }
 
+    /// Undoing may turn the cells back, and then the selection would no longer be around them.
+    pub(super) fn drop_turned_selection(&mut self) {
+        self.selection.take_if(|selection| self.turned.as_ref() == Some(selection));
+    }
+
     /// Turns the paste if there is one, and otherwise the selection.
     pub(super) fn turn(&mut self, turn: Turn, playback: &Playback, topology: Topology) {
         match (&mut self.floating, &mut self.selection) {
@@ -168,6 +180,7 @@ impl Editor {
             (None, Some(area)) => {
                 playback.send(Command::Edit(Edit::Turn(area.clone(), turn), None));
                 *area = Some(turned_area(area, turn)).filter(|turned| topology.holds(turned)).unwrap_or(area.clone());
+                self.turned = Some(area.clone());
             }
             (None, None) => {}
         }

@@ -94,8 +94,10 @@ impl Open {
         use winit::dpi::LogicalSize;
         // Hidden until there is a world, so that an error does not flash a window.
         let attributes = Window::default_attributes().with_title("lifescope").with_visible(false);
+        let screen = events.primary_monitor().map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()));
+        let size = screen.map_or([1280, 720], |screen| [screen.width.clamp(320, 1280), screen.height.clamp(240, 720)]);
         let attributes =
-            attributes.with_inner_size(LogicalSize::new(1280, 720)).with_min_inner_size(LogicalSize::new(320, 240));
+            attributes.with_inner_size(LogicalSize::<u32>::from(size)).with_min_inner_size(LogicalSize::new(320, 240));
         let window = Arc::new(events.create_window(attributes)?);
         let surface = Surface::new(&window, events.owned_display_handle(), setup.gpu.adapter.as_deref())?;
         setup.gpu.device = Some(surface.device().clone());

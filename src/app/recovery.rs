@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use super::document::Document;
+use super::document::{Document, Edition};
 use super::job::{Job, Waker};
 use crate::error::Result;
 use crate::format;
@@ -68,16 +68,16 @@ impl Refuge {
 pub(super) struct Recovery {
     refuge: Option<Refuge>,
     saving: Option<Job<()>>,
-    /// The edition that was last tried.
-    copied: Option<u64>,
+    /// What was last tried.
+    copied: Option<Edition>,
     due: Option<Instant>,
     last_took: Duration,
 }
 
 impl Recovery {
-    /// For a document that was recovered from `refuge`, if there is one.
-    pub(super) fn new(refuge: Option<Refuge>) -> Self {
-        Self { copied: refuge.as_ref().map(|_| 0), refuge, ..Self::default() }
+    /// For a document that has just been read from `refuge`.
+    pub(super) fn from_refuge(refuge: Refuge, document: &Document) -> Self {
+        Self { copied: Some((0, document.metadata.clone())), refuge: Some(refuge), ..Self::default() }
     }
 
     /// Returns how soon it should be called again, even if nothing happens.
@@ -92,13 +92,9 @@ impl Recovery {
         Job::finished(&mut self.saving).transpose()?;
         if !document.has_unsaved_edits(status) {
             self.discard();
+            return Ok(None);
         }
-        let is_rewound = status.span.marks.last().is_some_and(|edited| *edited > status.frame.generation);
-        if !document.has_unsaved_edits(status)
-            || self.copied == Some(status.edition)
-            || self.saving.is_some()
-            || is_rewound
-        {
+        if self.saving.is_some() || document.is_at(self.copied.as_ref(), status) {
             return Ok(None);
         }
         let cells = status.frame.shape.topology.grid().map_or(0, |grid| grid.cells().min(1 << 34));
@@ -107,12 +103,12 @@ impl Recovery {
         if due > Instant::now() {
             return Ok(Some(due - Instant::now()));
         }
-        (self.due, self.copied) = (None, Some(status.edition));
+        (self.due, self.copied) = (None, Some((status.edition, document.metadata.clone())));
         let file = match &mut self.refuge {
             Some(refuge) => refuge.file(),
             none => none.insert(Refuge::create(root)?).file(),
         };
-        let (reading, mut metadata) = (document.playback.read(Part::Whole), document.metadata.clone());
+        let (reading, mut metadata) = (document.playback.read(Part::AsLastEdited), document.metadata.clone());
         metadata.name.get_or_insert_with(|| document.name.clone());
         self.saving = Some(Job::start(waker, move |_| {
             format::save(&reading.wait()?.world.with_metadata(metadata), file).map(drop)

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering;
 
 use super::job::Control;
 use super::recovery::Refuge;
-use crate::engine::{EngineKind, engines_for};
+use crate::engine::{EngineKind, Setup};
 use crate::error::{Error, Result};
 use crate::format::library::Pattern;
 use crate::format::{self, Loaded, ReadOptions};
@@ -35,11 +35,10 @@ impl Source {
     }
 
     /// The engine that was named on the command line goes on to every world that it can run.
-    pub(super) fn engine_for(&self, world: &World, named: EngineKind) -> EngineKind {
-        match self {
-            Self::Made(.., engine) => *engine,
-            _ if engines_for(world.topology).contains(&named) => named,
-            _ => EngineKind::Auto,
+    pub(super) fn setup_for(&self, world: &World, setup: Setup) -> Setup {
+        match *self {
+            Self::Made(.., engine) => Setup { engine, ..setup },
+            _ => setup.able_to_run(world.topology),
         }
     }
 

@@ -35,8 +35,14 @@ fn count(caption: &str, number: impl Into<BigInt>) -> Field {
 impl StatusBar<'_> {
     pub(super) fn show(&self, ui: &mut Ui) {
         const HEIGHT: f32 = 32.0;
+        /// In a lower window than this there is one row, with as many fields as it holds.
+        const ROOM_TO_WRAP: f32 = 600.0;
+        let wraps = ui.content_rect().height() >= ROOM_TO_WRAP;
         ui.horizontal_wrapped(|ui| {
             for Field { caption, value, detail, width } in self.fields() {
+                if !wraps && width > ui.available_size_before_wrap().x {
+                    break;
+                }
                 let shown = ui.allocate_ui_with_layout(vec2(width, HEIGHT), Layout::top_down(Align::Min), |ui| {
                     ui.set_width(width);
                     ui.spacing_mut().item_spacing.y = 0.0;

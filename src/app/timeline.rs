@@ -32,7 +32,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, status: &Status) -> Opt
                 _ => ui.scope(|ui| controls.buttons(ui, [Action::GoTo])),
             };
             ui.add_sized(
-                [96.0, 20.0],
+                [128.0, 20.0],
                 egui::Label::new(egui::RichText::new(abridged(status.span.end.clone())).weak()).truncate(),
             )
             .on_hover_text("The furthest generation reached");
@@ -45,7 +45,7 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, status: &Status) -> Opt
 
 fn progress(ui: &mut Ui, controls: &mut Controls, errand: &Errand) {
     controls.buttons(ui, [Action::Cancel]);
-    let text = format!("to {}, {:.0} s", abridged(errand.goal.clone()), errand.started.elapsed().as_secs_f32());
+    let text = format!("to {} ({:.0} s)", abridged(errand.goal.clone()), errand.started.elapsed().as_secs_f32());
     let bar = ProgressBar::new(share(&errand.reached, &errand.from, &errand.goal) as f32);
     ui.add(bar.desired_width(220.0).text(text));
 }

@@ -10,6 +10,7 @@ mod populations;
 mod render;
 mod report;
 mod run;
+mod suggestion;
 mod values;
 mod window;
 mod world_args;
@@ -27,7 +28,16 @@ struct Usage(&'static str);
 
 /// Runs the program on the arguments of the process.
 pub fn main() -> ExitCode {
-    let args = Args::parse();
+    let args = Args::try_parse().unwrap_or_else(|error| {
+        // A mistyped command is taken for a pattern, and then clap can only blame what follows it.
+        let first =
+            std::env::args_os().nth(1).filter(|first| error.use_stderr() && !std::path::Path::new(first).exists());
+        if let Some(meant) = first.and_then(|first| suggestion::command(&first.to_string_lossy())) {
+            output::tell(format_args!("error: there is no such command; did you mean {meant}?"));
+            std::process::exit(2);
+        }
+        error.exit()
+    });
     let outcome = match &args.command {
         Some(Command::Run(args)) => run::run(args),
         Some(Command::Identify(args)) => identify::identify(args),

@@ -57,6 +57,9 @@ pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
     if args.csv.as_ref().is_some_and(|csv| others.into_iter().flatten().any(|other| same_file(csv, other))) {
         bail!(Usage("--csv needs a file of its own, apart from the pattern and -o"));
     }
+    if prints_csv && (args.json || args.ascii.is_some()) {
+        bail!(Usage("--csv - takes standard output, so it cannot go with --json or --ascii; give it a file"));
+    }
     let prints_rle = args.output.as_deref() == Some(Path::new("-"));
     let destination = args.output.as_deref().filter(|_| !prints_rle).map(Destination::new).transpose()?.map(Arc::new);
     let setup = args.engine.setup();

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use clap::{Args, CommandFactory, ValueEnum};
+use clap::{Args, ValueEnum};
 
 use super::values::{self, Obstacles};
-use super::{Usage, output};
+use super::{Usage, output, suggestion};
 use crate::engine::{EngineKind, Options, Setup};
 use crate::format::{self, ReadOptions, library};
 use crate::memory::Budget;
@@ -173,30 +173,10 @@ fn load(pattern: &Path, options: &ReadOptions) -> Result<World> {
     } else if format::is_apgcode(&name) {
         format::read(name.as_bytes(), "the command line", options)?
     } else {
-        let hint = suggestion(&name)
+        let hint = suggestion::pattern_or_command(&name)
             .map_or("`lifescope patterns` lists those".into(), |meant| format!("did you mean {meant}?"));
         bail!("{name}: no such file, and it is not an apgcode or a built-in pattern; {hint}");
     };
     loaded.warnings.iter().for_each(output::warn);
     Ok(loaded.world)
-}
-
-/// The built-in pattern or the command whose name is most like a mistyped one.
-fn suggestion(typed: &str) -> Option<String> {
-    const ALIKE: f64 = 0.8;
-    const LONGEST: usize = 60;
-    let typed = Some(library::plain(typed)).filter(|typed| (3..LONGEST).contains(&typed.len()))?;
-    let program = <super::args::Args as CommandFactory>::command();
-    let commands = program.get_subcommands().map(|command| (command.get_name(), "the command "));
-    let scored = library::PATTERNS.iter().map(|pattern| (pattern.name, "")).chain(commands).map(|(name, kind)| {
-        let known = library::plain(name);
-        (
-            strsim::jaro_winkler(&typed, &known).max(if known.contains(&typed) { 0.85 } else { 0.0 }),
-            format!("{kind}{name}"),
-        )
-    });
-    scored
-        .filter(|(score, _)| *score >= ALIKE)
-        .reduce(|best, next| if next.0 > best.0 { next } else { best })
-        .map(|(_, name)| name)
 }

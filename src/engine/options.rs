@@ -8,7 +8,7 @@ use fearless_simd::Level;
 
 use crate::error::{Error, Result, quoted};
 use crate::memory::Budget;
-use crate::world::World;
+use crate::world::{Topology, World};
 
 /// A way of stepping a world. All give the same cells.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -102,6 +102,12 @@ impl Setup {
             #[cfg(feature = "gpu")]
             gpu: super::gpu::Choice { adapter: options.adapter.clone(), ..Default::default() },
         }
+    }
+
+    /// The same, but with `auto` in place of an engine that cannot run this topology.
+    pub(crate) fn able_to_run(&self, topology: Topology) -> Self {
+        let engine = if super::engines_for(topology).contains(&self.engine) { self.engine } else { EngineKind::Auto };
+        Self { engine, ..self.clone() }
     }
 
     /// The bits for each cell that a dense engine needs.

@@ -33,6 +33,9 @@ pub(crate) const PATTERNS: &[Pattern] = shelves! {
     "Obstacles": ["shooting-range", "wall-clock", "four-rooms"],
 };
 
+const SHORT_NAMES: [(&str, &str); 3] =
+    [("lwss", "lightweight-spaceship"), ("mwss", "middleweight-spaceship"), ("hwss", "heavyweight-spaceship")];
+
 impl Pattern {
     pub(crate) fn world(&self) -> Result<World> {
         Ok(super::read(self.rle.as_bytes(), self.name, &ReadOptions::default())?.world)
@@ -45,5 +48,7 @@ pub(crate) fn plain(name: &str) -> String {
 }
 
 pub(crate) fn find(name: &str) -> Option<&'static Pattern> {
-    PATTERNS.iter().find(|pattern| plain(pattern.name) == plain(name))
+    let name = plain(name);
+    let name = SHORT_NAMES.iter().find(|(short, _)| *short == name).map_or(name, |(_, long)| plain(long));
+    PATTERNS.iter().find(|pattern| plain(pattern.name) == name)
 }

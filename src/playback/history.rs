@@ -108,12 +108,12 @@ impl History {
         Some(generation)
     }
 
-    /// The generations that have edits, thinned to a number that can be drawn.
+    /// The generations that have edits, thinned to a number that can be drawn. The last is always kept.
     pub(super) fn marks(&self) -> Vec<BigUint> {
         const MOST: usize = 256;
         let mut generations: Vec<_> = self.events.iter().map(|event| &event.generation).collect();
         generations.dedup();
         let spacing = generations.len().div_ceil(MOST).max(1);
-        generations.into_iter().step_by(spacing).cloned().collect()
+        generations.into_iter().rev().step_by(spacing).rev().cloned().collect()
     }
 }

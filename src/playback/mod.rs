@@ -6,6 +6,7 @@ mod edit;
 mod history;
 mod pace;
 mod publisher;
+mod reading;
 mod speed;
 mod status;
 mod stepper;
@@ -21,6 +22,7 @@ use num_bigint::BigUint;
 
 pub(crate) use self::edit::{Edit, Ink};
 use self::publisher::Publisher;
+pub(crate) use self::reading::{Part, Reading, Snapshot};
 pub(crate) use self::speed::Speed;
 pub(crate) use self::status::{Errand, Frame, News, Span, Status};
 use self::status::{Shared, lock};
@@ -28,8 +30,8 @@ use self::stepper::Stepper;
 use self::timeline::Timeline;
 use crate::analysis::Series;
 use crate::engine::{EngineKind, Setup};
-use crate::error::{Error, Result};
-use crate::world::{Rect, Rule, Topology, World};
+use crate::error::Result;
+use crate::world::{Rule, Topology, World};
 
 /// All about a world that can be changed in place, but for its cells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -69,38 +71,13 @@ pub(crate) enum Target {
     Generation(BigUint),
 }
 
-pub(crate) enum Part {
-    Whole,
-    /// As a world of its own on the plane.
-    Area(Rect),
-    /// The same, cleared in the same generation.
-    Cut(Rect),
-}
-
-pub(crate) struct Snapshot {
-    pub(crate) world: World,
-    pub(crate) generation: BigUint,
-    pub(crate) edition: u64,
-    /// False for a generation that comes before some of the edits.
-    pub(crate) has_every_edit: bool,
-}
-
-/// A snapshot that is on its way.
-pub(crate) struct Reading(mpsc::Receiver<Result<Snapshot>>);
-
-impl Reading {
-    pub(crate) fn wait(self) -> Result<Snapshot> {
-        self.0.recv().unwrap_or_else(|_| Err(Error::invalid("the world has been closed")))
-    }
-}
-
 impl Command {
     fn edits(&self) -> bool {
         matches!(self, Self::Edit(..) | Self::Reshape(_) | Self::Undo | Self::Redo | Self::Read(Part::Cut(_), _))
     }
 
     fn needs_cells(&self) -> bool {
-        self.edits() || matches!(self, Self::Read(..))
+        self.edits() || matches!(self, Self::Read(Part::Whole | Part::Area(_), _))
     }
 }
 

@@ -90,6 +90,13 @@ pub(crate) enum News {
     EngineReplaced(EngineKind),
 }
 
+impl Status {
+    /// Whether the generation that is shown comes before some of the edits.
+    pub(crate) fn is_before_edits(&self) -> bool {
+        self.span.marks.last().is_some_and(|edited| *edited > self.frame.generation)
+    }
+}
+
 pub(super) struct Shared {
     pub(super) status: Mutex<Status>,
     pub(super) news: Mutex<Vec<News>>,

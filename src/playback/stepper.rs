@@ -62,11 +62,7 @@ impl Stepper {
             };
             match inbox.recv_timeout(patience) {
                 Err(RecvTimeoutError::Disconnected) => return,
-                Ok(Command::Stop) => {
-                    self.halt();
-                    self.waiting.retain(|command| !matches!(command, Command::Run | Command::Go(_)));
-                    self.waiting.push_front(Command::Stop);
-                }
+                Ok(Command::Stop) => self.stop(),
                 Ok(command) => self.waiting.push_back(command),
                 Err(RecvTimeoutError::Timeout) => self.attempt(Self::work),
             }
@@ -139,6 +135,24 @@ impl Stepper {
         Ok(())
     }
 
+    /// What waited for the end of a return is dropped with it, or it would happen at a generation that nobody saw.
+    fn stop(&mut self) {
+        let is_astray = self.errand.as_ref().is_some_and(|(_, purpose)| *purpose == Purpose::Return);
+        self.halt();
+        let edits = |waiting: &VecDeque<Command>| waiting.iter().filter(|command| command.edits()).count() as u32;
+        let before = edits(&self.waiting);
+        self.waiting.retain(|command| {
+            !(matches!(command, Command::Run | Command::Go(_)) || (is_astray && command.needs_cells()))
+        });
+        let dropped = before - edits(&self.waiting);
+        if dropped > 0 {
+            self.publisher
+                .tell(News::Refused(Error::invalid("the edits that were waiting for that step have been dropped")));
+            self.report_with(|status| status.edits_to_come -= dropped);
+        }
+        self.waiting.push_front(Command::Stop);
+    }
+
     fn halt(&mut self) {
         (self.is_running, self.errand) = (false, None);
     }
@@ -152,6 +166,8 @@ impl Stepper {
     fn go(&mut self, target: Target) -> Result<()> {
         let (start, now) = (self.timeline.start().clone(), self.timeline.generation().clone());
         let pending = self.errand.as_ref().filter(|(_, purpose)| *purpose != Purpose::Tick);
+        // Back is from the generation that is shown, which is not the goal of a long step.
+        let pending = pending.filter(|_| !matches!(target, Target::Back) || self.is_in_between());
         let base = pending.map_or(now, |(errand, _)| errand.goal.clone());
         self.is_running = false;
         let announces = matches!(target, Target::Ahead(_) | Target::Generation(_));
@@ -197,6 +213,11 @@ impl Stepper {
     fn edit(&mut self, edit: &Edit, gesture: Option<u64>) -> Result<()> {
         self.publisher.withdraw();
         self.timeline.edit(edit, gesture)?;
+        if matches!(edit, Edit::Paste(clip) if !self.timeline.present.outline().topology.holds(&clip.area)) {
+            self.publisher.tell(News::Refused(Error::invalid(
+                "the part of the paste that does not fit on the grid was left out",
+            )));
+        }
         self.forget_populations_after(&self.timeline.history.end);
         Ok(())
     }
@@ -219,14 +240,15 @@ impl Stepper {
 
     fn read(&mut self, part: Part) -> Result<Snapshot> {
         let (edition, has_every_edit) = (self.timeline.history.edition, !self.timeline.has_later_edits());
-        let world = match &part {
-            Part::Whole => self.timeline.present.simulation().world()?,
-            Part::Area(area) | Part::Cut(area) => self.timeline.lifted(area)?,
+        let (world, replay) = match &part {
+            Part::Whole => (self.timeline.present.simulation().world()?, None),
+            Part::AsLastEdited => self.timeline.as_last_edited()?,
+            Part::Area(area) | Part::Cut(area) => (self.timeline.lifted(area)?, None),
         };
         if let Part::Cut(area) = part {
             self.edit(&Edit::Clear(area), None)?;
         }
-        Ok(Snapshot { world, generation: self.timeline.generation().clone(), edition, has_every_edit })
+        Ok(Snapshot { world, generation: self.timeline.generation().clone(), edition, has_every_edit, replay })
     }
 
     fn work(&mut self) -> Result<()> {

@@ -9,8 +9,9 @@ use num_bigint::BigUint;
 
 use super::checkpoints::Checkpoints;
 use super::history::{Change, Direction, History, Moment};
+use super::reading::Replay;
 use super::{Edit, Shape};
-use crate::engine::{Editable, EngineKind, Setup, dense_bytes, engines_for};
+use crate::engine::{Editable, EngineKind, Setup, dense_bytes};
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::world::clip::Clip;
@@ -132,6 +133,20 @@ impl Timeline {
         Ok(self.history.switch(direction))
     }
 
+    /// The way to the moment after the last edit. The present stands in for it if a second engine would not fit.
+    pub(super) fn as_last_edited(&self) -> Result<(World, Option<Replay>)> {
+        let events = &self.history.events;
+        let last = events.last().map_or_else(|| self.now(), |event| self.history.moment_at(&event.generation));
+        let is_crowded = matches!(self.present.simulation().engine(), EngineKind::Cpu | EngineKind::Gpu)
+            && dense_bytes(self.present.outline(), &self.setup).is_some_and(|bytes| bytes > self.setup.budget.0 / 4);
+        if last == self.now() || (is_crowded && !self.has_later_edits()) {
+            return Ok((self.present.simulation().world()?, None));
+        }
+        let (moment, world) = self.checkpoints.latest_up_to(&last);
+        let setup = Setup { is_watched: false, ..self.setup.clone() };
+        Ok((world.clone(), Some(Replay { events: events[moment.events..].to_vec(), setup })))
+    }
+
     /// The cells of an area, as a world of their own on the plane.
     pub(super) fn lifted(&mut self, area: &Rect) -> Result<World> {
         let (rule, topology) = (self.present.outline().rule, self.present.outline().topology);
@@ -183,8 +198,7 @@ impl Timeline {
 
     /// The engine that was chosen for one shape may not run another that the run had.
     fn replace_present(&mut self, world: &World) -> Result<()> {
-        let fits = engines_for(world.topology).contains(&self.setup.engine);
-        let setup = Setup { engine: if fits { self.setup.engine } else { EngineKind::Auto }, ..self.setup.clone() };
+        let setup = self.setup.able_to_run(world.topology);
         (self.present, self.setup) = (load(world, &setup)?, setup);
         Ok(())
     }

@@ -106,6 +106,7 @@ fn the_csv_has_the_start_every_kth_generation_and_the_end() {
         "generation,population\n0,36\n30,41\n60,46\n61,49\n"
     );
     assert_fails(&mut lifescope(folder.path(), "run glider -n 1e30 --csv nowhere/a.csv"), 1, "cannot write");
+    assert_fails(&mut lifescope(folder.path(), "run glider -n 1 --csv - --json"), 2, "takes standard output");
 }
 
 #[test]
@@ -119,5 +120,7 @@ fn every_command_has_examples_and_is_completed_and_typos_get_suggestions() {
     }
     assert!(printed("patterns").contains("copperhead"));
     assert_fails(&mut lifescope(folder.path(), "run gospr-gun -n 1"), 1, "did you mean gosper-glider-gun?");
+    assert_fails(&mut lifescope(folder.path(), "identfy glider"), 2, "did you mean identify?");
+    assert!(printed("identify LWSS").contains("c/2"));
     assert_fails(&mut lifescope(folder.path(), "identfy"), 1, "did you mean the command identify?");
 }

@@ -61,8 +61,9 @@ pub(crate) struct PathDialog {
 impl PathDialog {
     pub(crate) fn new(PathRequest { purpose, folder, name }: PathRequest) -> Self {
         let text = folder.join(&name).display().to_string();
-        let end = text.chars().count();
-        Self { purpose, text, selection: Some([end - name.chars().count(), end]), listing: None, warned_of: None }
+        let (start, stem) =
+            (text.chars().count() - name.chars().count(), name.chars().take_while(|&c| c != '.').count());
+        Self { purpose, text, selection: Some([start, start + stem]), listing: None, warned_of: None }
     }
 
     pub(crate) fn path(&self) -> PathBuf {

@@ -48,7 +48,7 @@ impl Explorer {
             Dialog::Count(form) => form.show(ui),
             Dialog::Unsaved(_) => {
                 ui.heading("Save your edits?");
-                ui.label(format!("{} has edits that are not in any file.", self.document.name));
+                ui.label(format!("{} has edits that would be lost.", self.document.name));
                 replies(ui, ("Save", true), Some("Discard"), "Cancel")
             }
             Dialog::Recover(refuge) => {

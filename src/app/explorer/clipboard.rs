@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::format::{self, Format, Loaded};
 use crate::memory::Budget;
 use crate::numbers::abridged;
-use crate::playback::{Command, Part, Shape};
+use crate::playback::Part;
 use crate::world::clip::Clip;
 use crate::world::{Rule, World};
 
@@ -104,12 +104,16 @@ impl Explorer {
 
     fn float(&mut self, clip: Clip, rule: Rule) {
         let frame = self.status().frame;
-        if rule != frame.shape.rule && frame.census.bounds.is_none() {
-            self.document.playback.send(Command::Reshape(Shape { rule, ..frame.shape }));
-            self.notices.tell(format_args!("The rule is now the paste's own, {rule}"));
-        } else if rule != frame.shape.rule {
-            self.notices.tell(format_args!("The paste is for {rule}, but this world runs {}", frame.shape.rule));
+        let (differs, is_empty) = (rule != frame.shape.rule, frame.census.bounds.is_none());
+        if differs {
+            let outcome = if is_empty {
+                "which this empty world will take".into()
+            } else {
+                format!("but this world runs {}", frame.shape.rule)
+            };
+            self.notices.tell(format_args!("The paste is for {rule}, {outcome}"));
         }
+        self.document.editor.floating_rule = (differs && is_empty).then_some(rule);
         (self.document.editor.floating, self.document.editor.selection) = (Some(clip), None);
     }
 

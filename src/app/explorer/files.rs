@@ -8,11 +8,10 @@ use egui::Ui;
 use super::Explorer;
 use super::asking::Dialog;
 use crate::app::dialogs::{PathDialog, PathRequest, Purpose};
-use crate::app::document::Document;
+use crate::app::document::{Document, Edition};
 use crate::app::job::Job;
 use crate::app::recovery::Recovery;
 use crate::app::source::Source;
-use crate::engine::Setup;
 use crate::format::Destination;
 use crate::playback::Part;
 
@@ -35,7 +34,8 @@ pub(super) enum Next {
 
 struct Saved {
     path: PathBuf,
-    edition: Option<u64>,
+    /// Absent unless the file has every edit.
+    edition: Option<Edition>,
     warnings: Vec<String>,
 }
 
@@ -67,7 +67,7 @@ impl Explorer {
         self.files.opening = Some(Job::start(&self.waker, move |control| {
             let loaded = source.read(setup.budget, control)?;
             let name = loaded.world.metadata.name.clone().unwrap_or_else(|| source.name());
-            let setup = Setup { engine: source.engine_for(&loaded.world, setup.engine), ..setup };
+            let setup = source.setup_for(&loaded.world, setup);
             Ok(Opened {
                 document: Document::new(loaded.world, &name, setup, waker)?,
                 warnings: loaded.warnings,
@@ -94,14 +94,16 @@ impl Explorer {
     pub(super) fn go_on_to(&mut self, next: Next) {
         self.recovery.discard();
         let Next::Document(opened) = next else {
-            (self.wants_to_quit, self.document.saved_edition) = (true, Some(self.status().edition));
+            self.wants_to_quit = true;
             return;
         };
         let Opened { mut document, warnings, source } = *opened;
         document.editor.tool = self.document.editor.tool;
         match source {
             Source::File(path) => self.settings.add_recent(&path),
-            Source::Recovered(refuge) => (self.recovery, document.saved_edition) = (Recovery::new(Some(refuge)), None),
+            Source::Recovered(refuge) => {
+                (self.recovery, document.saved_edition) = (Recovery::from_refuge(refuge, &document), None)
+            }
             _ => {}
         }
         document.fit(&document.playback.status().frame);
@@ -113,7 +115,8 @@ impl Explorer {
     }
 
     pub(super) fn save(&mut self) {
-        match self.document.path.clone() {
+        // A generation that lacks some edits must not replace a file that may have them without a question.
+        match self.document.path.clone().filter(|_| !self.status().is_before_edits()) {
             Some(path) => self.save_to(path),
             None => self.choose_file_to_save(),
         }
@@ -127,24 +130,28 @@ impl Explorer {
             (self.document.playback.read(Part::Whole), self.document.metadata.clone(), self.setup.budget);
         self.files.saving = Some(Job::start(&self.waker, move |_| {
             let (destination, snapshot) = (Destination::new(&path)?, reading.wait()?);
-            let warnings = destination.save(&snapshot.world.with_metadata(metadata), budget)?;
-            Ok(Saved { path, edition: snapshot.has_every_edit.then_some(snapshot.edition), warnings })
+            let warnings = destination.save(&snapshot.world.with_metadata(metadata.clone()), budget)?;
+            Ok(Saved { path, edition: snapshot.has_every_edit.then_some((snapshot.edition, metadata)), warnings })
         }));
     }
 
     fn note_saved(&mut self, Saved { path, edition, warnings }: Saved) {
         self.notices.tell(format_args!("Saved to {}", path.display()));
         self.settings.add_recent(&path);
-        if edition.is_none() {
-            self.notices.fail("The edits that were made at later generations are not in the file");
-        } else if warnings.is_empty() {
-            self.document.saved_edition = edition;
+        let document = &mut self.document;
+        if edition.is_some() && warnings.is_empty() {
+            if document.metadata.name.is_none() {
+                document.rename(&path.file_name().unwrap_or_default().to_string_lossy());
+            }
+            (document.saved_edition, document.path) = (edition, Some(path));
+        } else {
+            if document.path.take_if(|own| *own == path).is_some() {
+                document.saved_edition = None;
+            }
+            let lacks =
+                edition.is_none().then(|| "The edits that were made at later generations are not in the file".into());
+            warnings.into_iter().chain(lacks).for_each(|warning| self.notices.fail(warning));
         }
-        warnings.into_iter().for_each(|warning| self.notices.fail(warning));
-        if self.document.metadata.name.is_none() {
-            self.document.rename(&path.file_name().unwrap_or_default().to_string_lossy());
-        }
-        self.document.path = Some(path);
         self.files.after_saving.take().into_iter().for_each(|next| self.leave(next));
     }
 

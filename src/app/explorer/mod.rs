@@ -128,6 +128,9 @@ impl Explorer {
         self.attend_to_files(ui);
         self.attend_to_clipboard(ui);
         self.show_dialog(ui);
+        if self.wants_to_quit {
+            return;
+        }
 
         let status = self.status();
         self.attend_to_world(ui, &status);
@@ -199,6 +202,7 @@ impl Explorer {
 
     fn show_panels(&mut self, ui: &mut Ui, controls: &mut Controls, status: &Status) {
         let mut wish = None;
+        self.settings.library &= self.settings.panel.is_none() || panels::have_room_for_two(ui);
         if self.settings.library {
             wish = panels::side(Panel::left("library"), ui, |ui| {
                 self.library.show(ui, controls, &self.settings, &self.waker)
@@ -220,13 +224,13 @@ impl Explorer {
     }
 
     fn show_canvas(&mut self, ui: &mut Ui, status: &Status, is_free: bool, takes_keys: bool) {
-        let (frame, topology, brush) = (&status.frame, status.frame.shape.topology, self.settings.brush);
+        let (frame, shape, brush) = (&status.frame, status.frame.shape, self.settings.brush);
         let (subject, whole) = (self.document.area_to_fit(frame), self.document.whole_area(frame));
         let Document { canvas, editor, playback, minimap, .. } = &mut self.document;
         CentralPanel::no_frame().show(ui, |ui| {
             canvas.show(ui, frame, &subject, takes_keys);
-            editor.follow_pointer(ui, &mut Bench { canvas, playback, topology, brush }, is_free);
-            self.overlay.show(ui, canvas, editor, (topology, brush, self.settings.palette()));
+            editor.follow_pointer(ui, &mut Bench { canvas, playback, shape, brush }, is_free);
+            self.overlay.show(ui, canvas, editor, (shape.topology, brush, self.settings.palette()));
             minimap.show(ui, canvas, whole.filter(|_| self.settings.minimap && canvas.is_aimed()), status);
         });
     }

@@ -11,6 +11,7 @@ use crate::app::canvas::Tracking;
 use crate::app::controls::State;
 use crate::app::dialogs::{Count, CountDialog, NewWorld, fresh_seed};
 use crate::app::editor::Tool;
+use crate::app::panels;
 use crate::app::settings::{LARGEST_BRUSH, Tab};
 use crate::playback::{Command, Edit, Ink, Status, Target};
 use crate::render::Palette;
@@ -66,14 +67,19 @@ impl Explorer {
             New => self.dialog = Some(Dialog::New(NewWorld::new(status.frame.shape))),
             Open => self.choose_file_to_open(),
             OpenClipboard => self.clipboard.ask_for_text(context, Use::Open),
-            Library => settings.library ^= true,
+            Library => {
+                settings.library ^= true;
+                settings.panel.take_if(|_| !panels::have_room_for_two(context));
+            }
             Save => self.save(),
             SaveAs => self.choose_file_to_save(),
             Screenshot => self.screenshot.is_wanted = true,
             Quit => self.quit(),
 
-            Undo => playback.send(Command::Undo),
-            Redo => playback.send(Command::Redo),
+            Undo | Redo => {
+                editor.drop_turned_selection();
+                playback.send(if action == Undo { Command::Undo } else { Command::Redo });
+            }
             Cut | Clear | Fill if editor.selection.is_none() => self.ask_for_selection(),
             TurnRight | TurnLeft | FlipAcross | FlipDown if editor.selection.is_none() && editor.floating.is_none() => {
                 self.ask_for_selection();

@@ -283,11 +283,32 @@ fn a_format_that_drops_something_does_not_count_as_saved() {
 }
 
 #[test]
+fn saving_an_earlier_generation_asks_before_it_replaces_the_edits() {
+    let folder = tempdir().unwrap();
+    let mut window = Window::open(&folder, "glider");
+    window.key(Key::Space);
+    window.is_titled("glider - generation 1");
+    window.click_a_cell();
+    window.press(CTRL, Key::S);
+    window.enter_path("kept.rle");
+    window.sees("Saved to");
+    window.key(Key::B);
+    window.is_titled("glider - generation 0");
+    window.press(CTRL, Key::S);
+    window.enter_path("kept.rle");
+    window.click("Replace");
+    window.sees("are not in the file");
+    window.is_titled("*");
+}
+
+#[test]
 fn edits_and_settings_outlive_a_crash() {
     let folder = tempdir().unwrap();
     let mut crashing = Window::open(&folder, "glider");
     crashing.key(Key::U);
     crashing.click_a_cell();
+    // The lone cell dies, but it is the drawing that is kept.
+    crashing.key(Key::Space);
     let has_copy = || {
         fs::read_dir(home(&folder).recovery)
             .into_iter()

@@ -29,6 +29,10 @@ pub(super) enum Wish {
     SearchLonger(u64),
 }
 
+pub(super) fn have_room_for_two(context: &egui::Context) -> bool {
+    context.content_rect().width() >= 3.3 * WIDTH
+}
+
 pub(super) fn side<T>(panel: Panel, ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
     let frame = theme::bar(ui).inner_margin(Margin::same(10));
     panel.frame(frame).resizable(false).exact_size(WIDTH).show(ui, contents).inner

@@ -51,7 +51,7 @@ fn show_shape(ui: &mut Ui, document: &mut Document, status: &Status) {
 }
 
 fn show_metadata(ui: &mut Ui, document: &mut Document) {
-    let before = document.metadata.clone();
+    let name = document.metadata.name.clone();
     let metadata = &mut document.metadata;
     shape_form::table(ui, |ui| {
         for (caption, value) in [("Name", &mut metadata.name), ("Author", &mut metadata.author)] {
@@ -66,8 +66,7 @@ fn show_metadata(ui: &mut Ui, document: &mut Document) {
         metadata.comments =
             if comments.is_empty() { Vec::new() } else { comments.split('\n').map(String::from).collect() };
     }
-    if document.metadata != before {
-        document.saved_edition = None;
+    if document.metadata.name != name {
         document.rename(&document.metadata.name.clone().unwrap_or_else(|| "Untitled".into()));
     }
 }

@@ -9,6 +9,7 @@ use crate::render::{Image, Palette};
 
 /// Browsers show a shorter delay than this many hundredths of a second as a long one.
 const SHORTEST_DELAY: u64 = 2;
+pub(super) const MOST_FPS: u32 = 100 / SHORTEST_DELAY as u32;
 
 pub(super) fn write(
     frames: impl Iterator<Item = Result<Image>>,

@@ -17,7 +17,7 @@ use num_bigint::BigUint;
 use self::frames::Frames;
 use super::Usage;
 use super::interrupt;
-use super::output::tell;
+use super::output::{tell, warn};
 use super::values::{self, Scale};
 use super::world_args::{EngineArgs, WorldArgs};
 use crate::engine::Simulation;
@@ -94,6 +94,9 @@ pub(super) fn render(args: &RenderArgs) -> Result<ExitCode> {
         (Medium::Png, _) => bail!(Usage("a PNG is one frame; --frames and --zoom-to need a .gif or a video")),
         (_, frames) => frames.unwrap_or(DEFAULT_FRAMES),
     };
+    if matches!(medium, Medium::Gif) && args.fps > animation::MOST_FPS {
+        warn(format_args!("a GIF shows at most {} frames a second", animation::MOST_FPS));
+    }
     let (file, setup) = (Arc::new(AtomicFile::new(&args.output)?), args.engine.setup());
     let world = args.world.require(setup.budget)?;
     let (mut simulation, topology) = (Simulation::with_setup(&world, &setup)?, world.topology);

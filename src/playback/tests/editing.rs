@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::engine::engines_for;
 use crate::testing::{Cells, seeded};
+use crate::world::Rect;
 use crate::world::clip::Clip;
 use crate::world::stroke::Stroke;
 use crate::world::tree::Turn;
@@ -169,6 +170,8 @@ proptest! {
                     playback.send(command(deed));
                     let (found, frame) = (settled(playback), playback.status().frame);
                     prop_assert!(contents(&found) == expected, "{} on {found:?} after {:?}", frame.engine, &deeds[..=at]);
+                    let last_edited = playback.read(Part::AsLastEdited).wait().unwrap().world;
+                    prop_assert!(contents(&last_edited) == *model.run[1..].last().map_or(&expected, |(_, cells)| cells));
                     prop_assert_eq!((&frame.generation, &frame.census), (&model.now.into(), &found.census().unwrap()));
                 }
             }

@@ -112,3 +112,24 @@ fn speeds_run_from_one_a_second_to_powers_of_two() {
     let names = [0, 6, 7, 206].map(|rungs| (0..rungs).fold(slowest, |speed, _| speed.faster()).to_string());
     assert_eq!(names, ["1 a second", "60 a second", "2 a frame", "2^200 a frame"]);
 }
+
+#[test]
+fn an_edit_that_waits_for_a_step_back_is_dropped_when_that_is_stopped() {
+    let playback = start(&soup(Topology::Torus), EngineKind::Cpu);
+    go(&playback, Target::Step);
+    // The second goal is still part of the return, and is never reached.
+    let commands = [
+        Command::Go(Target::Back),
+        Command::Go(Target::Scrub(u64::MAX.into())),
+        Command::Edit(Edit::Toggle(Point::default(), Ink::Obstacle), None),
+    ];
+    // The stepper waits here during the first edit, so it finds all the commands queued.
+    let hold = lock(&playback.shared.populations);
+    playback.send(Command::Edit(Edit::Toggle(Point::new(5, 5), Ink::Live), None));
+    commands.into_iter().for_each(|command| playback.send(command));
+    drop(hold);
+    eventually(|| playback.status().errand.is_some_and(|errand| errand.goal == u64::MAX.into()));
+    playback.send(Command::Stop);
+    assert_eq!(settled(&playback).census().unwrap().obstacles, BigUint::ZERO);
+    assert!(playback.status().edits_to_come == 0 && matches!(playback.take_news()[..], [News::Refused(_)]));
+}
