@@ -11,7 +11,10 @@ const MOST_ROWS = 2048u;
 fn fragment(@builtin(position) pixel: vec4<f32>) -> @location(0) vec4<f32> {
     let side = 1u << blocks.level;
     let size = vec2(plane.width, plane.height);
-    let start = ((vec2(blocks.left, blocks.top) + vec2<u32>(pixel.xy)) % ((size + side - 1u) / side)) * side;
+    // A raster goes round a torus at most once, so this needs no division, which is slow.
+    let block = vec2(blocks.left, blocks.top) + vec2<u32>(pixel.xy);
+    let period = (size + side - 1u) >> vec2(blocks.level);
+    let start = select(block, block - period, block >= period) << vec2(blocks.level);
     let end = min(start + side, size);
     let first_column = start.x / TEXEL_CELLS;
     let end_column = (end.x + TEXEL_CELLS - 1u) / TEXEL_CELLS;

@@ -86,7 +86,9 @@ fn cells_at(pixel: vec2<f32>, trail: f32) -> vec4<f32> {
     }
     let walls = cover(obstacles, obstacle_placement, pixel - 0.5);
     let both = with_live(mix(ground, colour(view.obstacle), obstacle_strength(walls)), cells);
-    return vec4(mix(both.rgb, colour(view.obstacle), view.wall_weight * dot(sign(walls.shades), walls.shares)), both.a);
+    // Doubled, so that a wall between two pixels is not half lost in each.
+    let presence = min(2.0 * dot(sign(walls.shades), walls.shares), 1.0);
+    return vec4(mix(both.rgb, colour(view.obstacle), view.wall_weight * presence), both.a);
 }
 
 // Adds the grid lines and the edges of the world.

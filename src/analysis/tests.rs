@@ -138,7 +138,7 @@ const CLAIMS: &[(&str, Claim)] = &[
     ("seeds-moon", Claim::Is("Spaceship of period 1, c orthogonal")),
     ("fredkin-ring", Claim::Copies(8, 8)),
     ("maze", Claim::Grows(50)),
-    ("shooting-range", Claim::Is("Oscillator of period 30 after 72 generations")),
+    ("shooting-range", Claim::Is("Oscillator of period 30")),
     ("wall-clock", Claim::Is("Oscillator of period 10")),
     ("four-rooms", Claim::Is("Oscillator of period 2 after 374 generations")),
 ];

@@ -120,7 +120,7 @@ impl Shot<'_> {
         let size = |number: &BigInt| number.to_f64().map_or(f64::INFINITY, f64::log2);
         let share = size(&self.census.obstacles.clone().into()) - size(&area.width) - size(&area.height);
         let in_a_block = (share + 2.0 * f64::from(level)).exp2() as f32;
-        if level > 0.0 && in_a_block < 1.0 { 0.9 * (1.0 - in_a_block).powi(4) } else { 0.0 }
+        if level > 0.0 && in_a_block < 1.0 { 0.9 * (1.0 - in_a_block).powi(2) } else { 0.0 }
     }
 
     pub(super) fn view(&self) -> View {

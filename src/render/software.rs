@@ -102,7 +102,7 @@ pub(super) fn paint(shot: &Shot, [live, obstacles]: [&Layer; 2]) -> Result<Image
                 0.0 => ground,
                 occupied => with_live(&view, ground, occupied, live.cover(x, y, |shade| shade)),
             };
-            let cells = mix(cells, colour(view.obstacle), view.wall_weight * obstacles.cover(x, y, |_| 1.0));
+            let cells = mix(cells, colour(view.obstacle), view.wall_weight * obstacles.cover(x, y, |_| 2.0).min(1.0));
             *pixel = with_lines(&view, cells, [x, y].map(|place| place as f32 + 0.5)).map(|part| (part + 0.5) as u8);
         }
     });

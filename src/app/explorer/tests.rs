@@ -23,6 +23,16 @@ fn home(folder: &TempDir) -> Home {
     Home { settings: at("settings.json"), recovery: at("recovery"), pictures: at("") }
 }
 
+impl Drop for Window<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            let texts: Vec<_> =
+                self.harness.query_all_by_role(egui::Role::Label).filter_map(|label| label.value()).collect();
+            eprintln!("the window said {texts:?}");
+        }
+    }
+}
+
 impl<'a> Window<'a> {
     fn open(folder: &'a TempDir, pattern: &str) -> Self {
         let world = library::find(pattern).unwrap().world().unwrap();
@@ -35,7 +45,7 @@ impl<'a> Window<'a> {
             explorer.shown = None;
         };
         let harness = Harness::builder()
-            .with_size([1280.0, 720.0])
+            .with_size([1400.0, 800.0])
             .with_context_setup(theme::apply)
             .build_ui_state(show, explorer);
         Self { harness, folder }
