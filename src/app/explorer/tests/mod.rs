@@ -1,130 +1,16 @@
-//! The panels and dialogs, driven through egui_kittest as a person would drive them.
+//! The panels and dialogs, driven as a person would drive them.
+
+mod driver;
 
 use std::fs;
 
-use egui::{Event, Key, Modifiers, OutputCommand};
-use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
-use tempfile::{TempDir, tempdir};
+use egui::{Key, Modifiers};
+use tempfile::tempdir;
 
+use self::driver::{Window, home};
 use super::*;
 use crate::app::canvas::Tracking;
-use crate::format::{self, library};
-use crate::testing::eventually;
-use crate::{EngineKind, Grid, Topology};
-
-struct Window<'a> {
-    harness: Harness<'a, Explorer>,
-    folder: &'a TempDir,
-}
-
-fn home(folder: &TempDir) -> Home {
-    let at = |name| folder.path().join(name);
-    Home { settings: at("settings.json"), recovery: at("recovery"), pictures: at("") }
-}
-
-impl Drop for Window<'_> {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            let texts: Vec<_> =
-                self.harness.query_all_by_role(egui::Role::Label).filter_map(|label| label.value()).collect();
-            eprintln!("the window said {texts:?}");
-        }
-    }
-}
-
-impl<'a> Window<'a> {
-    fn open(folder: &'a TempDir, pattern: &str) -> Self {
-        let world = library::find(pattern).unwrap().world().unwrap();
-        let opening = Opening { world, title: pattern.into(), plays: false, file: None, is_demonstration: false };
-        let mut explorer =
-            Explorer::new(opening, Setup::new(&Default::default()), home(folder), Arc::new(|| {})).unwrap();
-        explorer.settings.native_dialogs = false;
-        let show = |ui: &mut Ui, explorer: &mut Explorer| {
-            explorer.show(ui);
-            explorer.shown = None;
-        };
-        let harness = Harness::builder()
-            .with_size([1400.0, 800.0])
-            .with_context_setup(theme::apply)
-            .build_ui_state(show, explorer);
-        Self { harness, folder }
-    }
-
-    #[track_caller]
-    fn until(&mut self, is_done: impl Fn(&Explorer) -> bool) {
-        eventually(|| {
-            self.harness.step();
-            is_done(self.harness.state())
-        });
-        self.harness.run_steps(3);
-    }
-
-    #[track_caller]
-    fn sees(&mut self, text: &str) {
-        eventually(|| {
-            self.harness.step();
-            self.harness.query_all_by_label_contains(text).next().is_some()
-        });
-    }
-
-    #[track_caller]
-    fn is_titled(&mut self, start: &str) {
-        self.until(|explorer| explorer.status().edits_to_come == 0 && explorer.title().starts_with(start));
-    }
-
-    /// The last of that name, which is the one in front.
-    #[track_caller]
-    fn click(&mut self, label: &str) {
-        self.sees(label);
-        self.harness.run_steps(3);
-        self.harness.get_all_by_label(label).last().unwrap().click();
-        self.harness.run_steps(3);
-    }
-
-    fn press(&mut self, modifiers: Modifiers, key: Key) {
-        self.harness.key_press_modifiers(modifiers, key);
-        self.harness.run_steps(5);
-    }
-
-    fn key(&mut self, key: Key) {
-        self.press(Modifiers::NONE, key);
-    }
-
-    #[track_caller]
-    fn fill_in(&mut self, label: &str, text: &str) {
-        self.harness.run_steps(3);
-        self.harness.get_by_role_and_label(egui::accesskit::Role::TextInput, label).focus();
-        self.harness.run_steps(3);
-        self.press(Modifiers::COMMAND, Key::A);
-        self.harness.event(Event::Text(text.into()));
-        self.harness.run_steps(2);
-    }
-
-    fn enter_path(&mut self, name: &str) {
-        self.fill_in("Path", self.folder.path().join(name).to_str().unwrap());
-        self.key(Key::Enter);
-    }
-
-    fn paste(&mut self, modifiers: Modifiers, key: Key, text: &str) {
-        self.press(modifiers, key);
-        self.harness.event(Event::Paste(text.into()));
-    }
-
-    /// A cell that is well clear of a fitted pattern.
-    fn click_a_cell(&mut self) {
-        let place = self.harness.state().document.canvas.area.center() + egui::vec2(250.0, 130.0);
-        self.harness.hover_at(place);
-        self.harness.drag_at(place);
-        self.harness.drop_at(place);
-        self.harness.run_steps(2);
-    }
-
-    #[track_caller]
-    fn has_population(&mut self, cells: u32) {
-        self.until(|explorer| explorer.status().frame.census.population == cells.into());
-    }
-}
+use crate::{EngineKind, Grid, Topology, format};
 
 const CTRL: Modifiers = Modifiers::COMMAND;
 
@@ -234,12 +120,9 @@ fn a_paste_is_turned_placed_and_copied_out() {
     window.click_a_cell();
     window.has_population(4);
     window.press(CTRL, Key::A);
-    window.harness.key_press_modifiers(CTRL, Key::C);
-    let expected = |command: &OutputCommand| matches!(command, OutputCommand::CopyText(text) if text.ends_with("B36/S23\n2o$bo$bo!\n"));
-    eventually(|| {
-        window.harness.step();
-        window.harness.output().platform_output.commands.iter().any(expected)
-    });
+    window.press(CTRL, Key::C);
+    window.sees("Copied 4 cells");
+    assert!(window.clipboard.borrow().ends_with("B36/S23\n2o$bo$bo!\n"));
 }
 
 #[test]
