@@ -252,3 +252,25 @@ fn the_help_has_a_line_for_every_action() {
     window.key(Key::F1);
     assert!(window.harness.state().dialog.is_none());
 }
+
+#[test]
+fn a_dropped_file_is_opened_and_becomes_a_recent_one() {
+    #[derive(Debug)]
+    struct Dropped(std::path::PathBuf);
+    impl egui::DroppedFile for Dropped {
+        fn path(&self) -> &std::path::Path {
+            &self.0
+        }
+
+        fn bytes(&self) -> std::result::Result<Vec<u8>, String> {
+            fs::read(&self.0).map_err(|error| error.to_string())
+        }
+    }
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("row.rle");
+    fs::write(&path, "7o!").unwrap();
+    let mut window = Window::open(&folder, "glider");
+    window.harness.input_mut().dropped_files.push(Arc::new(Dropped(path.clone())));
+    window.has_population(7);
+    assert_eq!(Settings::load(&home(&folder).settings).unwrap().recent, [path]);
+}

@@ -1,5 +1,7 @@
 //! The stepping thread. It works in short slices, so that it is never long from the next command.
 
+mod cells;
+
 use std::collections::VecDeque;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
@@ -10,9 +12,8 @@ use num_bigint::BigUint;
 use super::history::Direction;
 use super::pace::Pace;
 use super::publisher::Publisher;
-use super::status::lock;
 use super::timeline::Timeline;
-use super::{Command, Edit, Errand, News, Part, Snapshot, Status, Target};
+use super::{Command, Errand, News, Status, Target};
 use crate::error::{Error, Result};
 use crate::numbers::abridged;
 
@@ -208,47 +209,6 @@ impl Stepper {
         self.forget_populations_after(&self.timeline.history.end);
         self.pace.set_hyper(self.pace.is_hyper());
         Ok(())
-    }
-
-    fn edit(&mut self, edit: &Edit, gesture: Option<u64>) -> Result<()> {
-        self.publisher.withdraw();
-        self.timeline.edit(edit, gesture)?;
-        if matches!(edit, Edit::Paste(clip) if !self.timeline.present.outline().topology.holds(&clip.area)) {
-            self.publisher.tell(News::Refused(Error::invalid(
-                "the part of the paste that does not fit on the grid was left out",
-            )));
-        }
-        self.forget_populations_after(&self.timeline.history.end);
-        Ok(())
-    }
-
-    fn switch(&mut self, direction: Direction) {
-        self.halt();
-        let Some(fork) = self.timeline.history.fork(direction) else { return };
-        self.forget_populations_after(&fork.generation);
-        self.publisher.withdraw();
-        self.attempt(|stepper| {
-            let goal = stepper.timeline.switch(direction)?;
-            goal.into_iter().for_each(|goal| stepper.set_out(goal, Purpose::Return));
-            Ok(())
-        });
-    }
-
-    fn forget_populations_after(&self, generation: &BigUint) {
-        lock(&self.publisher.shared.populations).cut_after(generation);
-    }
-
-    fn read(&mut self, part: Part) -> Result<Snapshot> {
-        let (edition, has_every_edit) = (self.timeline.history.edition, !self.timeline.has_later_edits());
-        let (world, replay) = match &part {
-            Part::Whole => (self.timeline.present.simulation().world()?, None),
-            Part::AsLastEdited => self.timeline.as_last_edited()?,
-            Part::Area(area) | Part::Cut(area) => (self.timeline.lifted(area)?, None),
-        };
-        if let Part::Cut(area) = part {
-            self.edit(&Edit::Clear(area), None)?;
-        }
-        Ok(Snapshot { world, generation: self.timeline.generation().clone(), edition, has_every_edit, replay })
     }
 
     fn work(&mut self) -> Result<()> {
