@@ -228,12 +228,12 @@ impl Stepper {
         (errand.from, errand.reached) = (before.min(errand.from.clone()), self.timeline.generation().clone());
 
         let has_arrived = self.timeline.is_at(&errand.goal);
-        if has_arrived && self.announces {
-            self.publisher.tell(News::Arrived(errand.goal.clone(), errand.started.elapsed()));
-        }
-        self.errand.take_if(|_| has_arrived);
+        let done = self.errand.take_if(|_| has_arrived);
         if has_arrived || (!self.is_in_between() && Instant::now() >= self.publisher.next_showing) {
             self.publisher.show(&mut self.timeline)?;
+        }
+        if let Some((errand, _)) = done.filter(|_| self.announces) {
+            self.publisher.tell(News::Arrived(errand.goal, errand.started.elapsed()));
         }
         // While running, the wait for the next tick is part of the time.
         let end = if self.is_running && has_arrived { self.pace.next_tick.max(Instant::now()) } else { Instant::now() };
