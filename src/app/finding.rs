@@ -79,21 +79,16 @@ impl Finding {
             canvas.tracking = Tracking::None;
             notices.tell("The world has been edited, so the camera no longer follows the ship");
         }
-        match Job::finished(&mut self.search) {
-            Some(Ok(found)) => {
-                let advice = match (found.ship(), self.will_follow) {
-                    (Some(_), false) => format!(". {} follows it", Action::Follow.description().plain_key()),
-                    (None, true) => ", so there is no ship to follow".into(),
-                    _ => String::new(),
-                };
-                notices.tell(format_args!("{}{advice}.", found.text()));
-                self.found = Some(found);
-                if self.will_follow {
-                    self.follow(canvas, status);
-                }
-            }
-            Some(Err(error)) => notices.fail(error),
-            None => {}
+        let Some(found) = Job::succeeded(&mut self.search, notices) else { return };
+        let advice = match (found.ship(), self.will_follow) {
+            (Some(_), false) => format!(". {} follows it", Action::Follow.description().plain_key()),
+            (None, true) => ", so there is no ship to follow".into(),
+            _ => String::new(),
+        };
+        notices.tell(format_args!("{}{advice}.", found.text()));
+        self.found = Some(found);
+        if self.will_follow {
+            self.follow(canvas, status);
         }
     }
 

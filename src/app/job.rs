@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use super::notices::card;
+use super::notices::{Notices, card};
 use crate::error::{Error, ErrorKind, Result};
 
 /// Has the window drawn again, from any thread.
@@ -45,6 +45,11 @@ impl<T: Send + 'static> Job<T> {
         };
         *place = None;
         Some(outcome)
+    }
+
+    /// Like [`Self::finished`], for work whose failure needs no more than a notice.
+    pub(super) fn succeeded(place: &mut Option<Self>, notices: &mut Notices) -> Option<T> {
+        Self::finished(place)?.map_err(|error| notices.fail(error)).ok()
     }
 
     pub(super) fn elapsed(&self) -> Duration {

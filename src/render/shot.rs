@@ -103,7 +103,19 @@ impl Placement {
     }
 }
 
-impl Shot<'_> {
+impl<'a> Shot<'a> {
+    /// A picture that fills the whole of its target, with a pixel to a point.
+    pub(crate) fn filling(
+        size: [u32; 2],
+        (scene, census): &'a (Scene, Census),
+        versions: &'a [Version; 2],
+        topology: Topology,
+        camera: &'a Camera,
+        palette: &'a Palette,
+    ) -> Self {
+        Self { scene, versions, census, topology, camera, corner: [0; 2], size, pixel_ratio: 1.0, palette }
+    }
+
     /// Within the rectangle around the live cells, or on the plane within the view if that is larger.
     fn mean_density(&self) -> f64 {
         let Some(bounds) = &self.census.bounds else { return 0.0 };

@@ -29,19 +29,8 @@ impl Stage {
 
     /// The colour of each pixel, row by row.
     fn take(&mut self, camera: &Camera, by: impl FnOnce(&mut Renderer, &Shot) -> Image) -> Vec<u32> {
-        let ((scene, census), topology) = (&self.world.scene().unwrap().clone(), self.world.outline().topology);
-        let versions = self.world.versions();
-        let shot = Shot {
-            scene,
-            versions,
-            census,
-            topology,
-            camera,
-            corner: [0; 2],
-            size: [SIDE; 2],
-            pixel_ratio: 1.0,
-            palette: &DARK,
-        };
+        let shown = &self.world.scene().unwrap().clone();
+        let shot = Shot::filling([SIDE; 2], shown, self.world.versions(), self.world.outline().topology, camera, &DARK);
         by(&mut self.renderer, &shot)
             .pixels
             .iter()

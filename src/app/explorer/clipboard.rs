@@ -74,21 +74,13 @@ impl Explorer {
                 None => {}
             }
         }
-        match Job::finished(&mut self.clipboard.copying) {
-            Some(Ok((text, summary))) => {
-                ui.copy_text(text);
-                self.notices.tell(summary);
-            }
-            Some(Err(error)) => self.notices.fail(error),
-            None => {}
+        if let Some((text, summary)) = Job::succeeded(&mut self.clipboard.copying, &mut self.notices) {
+            ui.copy_text(text);
+            self.notices.tell(summary);
         }
-        match Job::finished(&mut self.clipboard.pasting) {
-            Some(Ok((clip, rule, warnings))) => {
-                warnings.into_iter().for_each(|warning| self.notices.fail(warning));
-                self.float(clip, rule);
-            }
-            Some(Err(error)) => self.notices.fail(error),
-            None => {}
+        if let Some((clip, rule, warnings)) = Job::succeeded(&mut self.clipboard.pasting, &mut self.notices) {
+            warnings.into_iter().for_each(|warning| self.notices.fail(warning));
+            self.float(clip, rule);
         }
     }
 

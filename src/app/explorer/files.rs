@@ -208,17 +208,13 @@ impl Explorer {
         if self.dialog.is_some() {
             return;
         }
-        match Job::finished(&mut self.files.choosing) {
-            Some(Ok((request, None, took))) if took < QUICKEST_CANCEL => {
-                self.dialog = Some(Dialog::Path(PathDialog::new(request)))
+        if let Some((request, path, took)) = Job::succeeded(&mut self.files.choosing, &mut self.notices) {
+            match path {
+                None if took < QUICKEST_CANCEL => self.dialog = Some(Dialog::Path(PathDialog::new(request))),
+                path => self.use_path(request.purpose, path),
             }
-            Some(Ok((request, path, _))) => self.use_path(request.purpose, path),
-            Some(Err(error)) => self.notices.fail(error),
-            None => match Job::finished(&mut self.files.opening) {
-                Some(Ok(opened)) => self.leave(Next::Document(Box::new(opened))),
-                Some(Err(error)) => self.notices.fail(error),
-                None => {}
-            },
+        } else if let Some(opened) = Job::succeeded(&mut self.files.opening, &mut self.notices) {
+            self.leave(Next::Document(Box::new(opened)));
         }
     }
 }

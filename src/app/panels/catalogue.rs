@@ -135,21 +135,12 @@ impl Origin {
         }
         let world = self.source().read(PREVIEW_BUDGET, control)?.world;
         let layers = Layers::from(world.layers.to_trees(PREVIEW_BUDGET)?);
-        let (census, scene, topology) = (&layers.census(PREVIEW_BUDGET)?, &Scene::from(layers), Topology::Unbounded);
+        let (census, topology) = (layers.census(PREVIEW_BUDGET)?, Topology::Unbounded);
+        let (shown @ (scene, census), versions) = (&(Scene::from(layers), census), &Default::default());
         let subject = Camera::subject(census.bounds.clone(), scene.fixed_area(topology));
         let camera = &Camera::fitted(&subject, [f64::from(side) * 0.92; 2], -(f64::from(side) / 8.0).log2());
         // Lines are left out as if the points were very small.
-        let shot = Shot {
-            scene,
-            versions: &Default::default(),
-            census,
-            topology,
-            camera,
-            corner: [0; 2],
-            size: [side; 2],
-            pixel_ratio: 8.0,
-            palette,
-        };
+        let shot = Shot { pixel_ratio: 8.0, ..Shot::filling([side; 2], shown, versions, topology, camera, palette) };
         Ok((Studio::default().shoot(&shot)?, description(&world.metadata)))
     }
 }

@@ -11,7 +11,6 @@ use crate::analysis::generations_a_second;
 use crate::app::job::{Job, Waker};
 use crate::app::notices::{Notices, in_window_terms};
 use crate::app::theme;
-use crate::engine::gpu::adapter::is_software;
 use crate::engine::{EngineKind, Setup, engines_for};
 use crate::error::Result;
 use crate::numbers::{abridged, rounded};
@@ -52,16 +51,14 @@ impl Comparison {
                 subject: format!("The {}, from generation {}", world.topology, abridged(world.generation.clone())),
                 cells: world.topology.grid().and_then(|grid| grid.cells().to_f64()),
                 rates: engines.iter().take_while(|_| !control.cancel.load(Ordering::Relaxed)).map(timed).collect(),
-                is_gpu_software: setup.gpu.device.is_some_and(|device| is_software(&device.adapter.get_info())),
+                is_gpu_software: setup.gpu.device.is_some_and(|device| device.is_software()),
             })
         }));
     }
 
     pub(in crate::app) fn attend(&mut self, notices: &mut Notices) {
-        match Job::finished(&mut self.running) {
-            Some(Ok(chart)) => self.chart = Some(chart),
-            Some(Err(error)) => notices.fail(error),
-            None => {}
+        if let Some(chart) = Job::succeeded(&mut self.running, notices) {
+            self.chart = Some(chart);
         }
     }
 

@@ -75,7 +75,7 @@ pub(super) fn grid(args: &BenchArgs, grid: Grid, setup: &Setup) -> Result<()> {
         let mut simulation = Simulation::with_setup(&world, &Setup { engine, ..setup.clone() })?;
         simulation.advance(1u32)?;
         let step = milliseconds(args.rounds, || simulation.advance(1u32))?;
-        let (scene, census) = &simulation.scene()?;
+        let shown = &simulation.scene()?;
         let mut renderer = Renderer::new(&device, wgpu::TextureFormat::Rgba8Unorm);
         let (mut camera, mut versions) = (Camera::fitted(&grid.rect(), VIEW, 0.0), <[Version; 2]>::default());
         let mut draw = |is_new: bool| {
@@ -83,18 +83,7 @@ pub(super) fn grid(args: &BenchArgs, grid: Grid, setup: &Setup) -> Result<()> {
                 versions[0] = Version::default();
             }
             camera.pan([7.0, 3.0]);
-            let (topology, camera, versions, palette) = (world.topology, &camera, &versions, &Palette::DARK);
-            let shot = Shot {
-                scene,
-                versions,
-                census,
-                topology,
-                camera,
-                corner: [0; 2],
-                size: SIZE,
-                pixel_ratio: 1.0,
-                palette,
-            };
+            let shot = Shot::filling(SIZE, shown, &versions, world.topology, &camera, &Palette::DARK);
             renderer.prepare(&shot, None).and_then(|()| device.execute(|_| {}))
         };
         draw(true)?;

@@ -56,19 +56,15 @@ impl<'a> Frames<'a> {
         let share = f64::from(self.made) / f64::from((self.count - 1).max(1));
         self.camera.zoom(self.scales[0] + (self.scales[1] - self.scales[0]) * share, [0.0; 2]);
         self.made += 1;
-        let ((scene, census), versions) = (&self.simulation.scene()?, &Default::default());
-        let (topology, camera, size, palette) = (self.topology, &self.camera, self.args.size, self.args.palette);
-        self.studio.shoot(&Shot {
-            scene,
+        let (shown, versions) = (&self.simulation.scene()?, &Default::default());
+        self.studio.shoot(&Shot::filling(
+            self.args.size,
+            shown,
             versions,
-            census,
-            topology,
-            camera,
-            corner: [0; 2],
-            size,
-            pixel_ratio: 1.0,
-            palette,
-        })
+            self.topology,
+            &self.camera,
+            self.args.palette,
+        ))
     }
 }
 
