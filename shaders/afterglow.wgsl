@@ -1,18 +1,18 @@
 // Follows world.wgsl, for trails and calm mode. A memory holds the cells' colour, and the trails as its alpha.
-// `Recall` is generated.
+// `AfterglowParams` is generated.
 
 @group(0) @binding(5) var memory: texture_2d<f32>;
 @group(0) @binding(6) var smoothly: sampler;
-@group(0) @binding(7) var<uniform> recall: Recall;
+@group(0) @binding(7) var<uniform> params: AfterglowParams;
 
 @fragment
 fn remember(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
-    let place = (position.xy * recall.zoom + vec2(recall.shift_x, recall.shift_y)) / vec2<f32>(textureDimensions(memory));
+    let place = (position.xy * params.zoom + vec2(params.shift_x, params.shift_y)) / vec2<f32>(textureDimensions(memory));
     let was_in_view = all(place > vec2(0.0)) && all(place < vec2(1.0));
     let before = textureSampleLevel(memory, smoothly, place, 0.0);
-    let trail = select(0.0, before.a * recall.fade, was_in_view);
+    let trail = select(0.0, before.a * params.fade, was_in_view);
     let now = cells_at(position.xy, trail);
-    return vec4(mix(before.rgb, now.rgb, select(1.0, recall.freshness, was_in_view)), max(trail, now.a * recall.deposit));
+    return vec4(mix(before.rgb, now.rgb, select(1.0, params.freshness, was_in_view)), max(trail, now.a * params.deposit));
 }
 
 @fragment

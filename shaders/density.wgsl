@@ -1,6 +1,6 @@
-// Makes a raster straight from a plane, with the shades of `view::shade`. `Blocks` is generated.
+// Makes a raster straight from a plane, with the shades of `view::shade`. `RasterParams` is generated.
 
-@group(0) @binding(1) var<uniform> blocks: Blocks;
+@group(0) @binding(1) var<uniform> blocks: RasterParams;
 @group(0) @binding(2) var source: texture_2d_array<u32>;
 
 // Larger blocks are sampled, because some drivers end an invocation that loops for too long.

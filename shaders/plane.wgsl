@@ -4,11 +4,11 @@
 // neighbours of most cells are the same bit of another word, and need no shift. The top four bits of each word are
 // spare, to make room for a halo when it is stepped. They are clear, as are cells past the right edge.
 //
-// `Layout` and TEXEL_CELLS are generated.
+// `PlaneLayout` and TEXEL_CELLS are generated.
 
 const WORDS = vec4(0, 1, 2, 3);
 
-@group(0) @binding(0) var<uniform> plane: Layout;
+@group(0) @binding(0) var<uniform> plane: PlaneLayout;
 
 // x and y within the page, and the page's layer.
 fn locate(column: u32, row: u32) -> vec3<u32> {

@@ -1,10 +1,10 @@
 // Fills a plane with a soup, the same function of position as `world::soup`, or copies one; then clears the cells
-// that are under obstacles. `Seed` and DENSITY_BITS are generated.
+// that are under obstacles. `SoupParams` and DENSITY_BITS are generated.
 
 @group(0) @binding(2) var source: texture_2d_array<u32>;
 @group(0) @binding(3) var obstacles: texture_2d_array<u32>;
 @group(0) @binding(4) var result: texture_storage_2d_array<rgba32uint, write>;
-@group(0) @binding(5) var<uniform> seed: Seed;
+@group(0) @binding(5) var<uniform> seed: SoupParams;
 
 fn scramble(input: vec4<u32>) -> vec4<u32> {
     var value = (input ^ (input >> vec4(16u))) * 0x7feb352du;

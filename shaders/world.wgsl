@@ -1,7 +1,7 @@
-// Colours the view from the rasters of live cells and obstacles. `View`, `Placement` and the constants are
+// Colours the view from the rasters of live cells and obstacles. `ViewParams`, `Placement` and the constants are
 // generated. `render/software.rs` does the same on the processor, and a test holds the two together.
 
-@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(0) var<uniform> view: ViewParams;
 @group(0) @binding(1) var live: texture_2d<f32>;
 @group(0) @binding(2) var<uniform> live_placement: Placement;
 @group(0) @binding(3) var obstacles: texture_2d<f32>;

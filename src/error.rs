@@ -1,5 +1,9 @@
 //! The one error type of the library.
 
+use std::fmt;
+
+use crate::engine_kind::EngineKind;
+
 /// A result whose error is [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -21,12 +25,45 @@ pub enum ErrorKind {
     Io,
 }
 
-/// A failure, with a message that names its cause.
-#[derive(Debug, Clone, thiserror::Error)]
-#[error("{message}")]
+/// Something that the user can do about an [`Error`]. Each front end words it for its own flags or controls.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// Raise the memory limit.
+    RaiseMemoryLimit,
+    /// Lower the memory limit to what the system will give.
+    LowerMemoryLimit,
+    /// Use a smaller world.
+    ShrinkWorld,
+    /// Give a world on the unbounded plane a grid.
+    SetGrid,
+    /// Use any one of these engines.
+    UseEngine(&'static [EngineKind]),
+    /// Install a graphics driver.
+    InstallDriver,
+}
+
+impl fmt::Display for Remedy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::RaiseMemoryLimit => f.write_str("raise the memory limit"),
+            Self::LowerMemoryLimit => f.write_str("lower the memory limit"),
+            Self::ShrinkWorld => f.write_str("use a smaller world"),
+            Self::SetGrid => f.write_str("give the world a grid"),
+            Self::UseEngine(engines) => write!(f, "use the {} engine", EngineKind::any_of(engines)),
+            Self::InstallDriver => {
+                f.write_str("install a Vulkan driver (on Debian and Ubuntu: libvulkan1 and mesa-vulkan-drivers)")
+            }
+        }
+    }
+}
+
+/// A failure, with a message that names its cause, and what can be done about it.
+#[derive(Debug, Clone)]
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    remedies: Vec<Remedy>,
 }
 
 impl Error {
@@ -35,8 +72,30 @@ impl Error {
         self.kind
     }
 
+    /// Alternatives, any one of which may help.
+    pub fn remedies(&self) -> &[Remedy] {
+        &self.remedies
+    }
+
+    /// The message, with the remedies in the caller's words.
+    ///
+    /// ```
+    /// use lifescope::{EngineKind, Remedy, Simulation, World};
+    ///
+    /// let error = Simulation::new(&World::default(), &EngineKind::Cpu.into()).unwrap_err();
+    /// let text = error.describe(|remedy| match remedy {
+    ///     Remedy::SetGrid => "press G for a grid".into(),
+    ///     other => other.to_string(),
+    /// });
+    /// assert!(text.ends_with("; use the tiles or hashlife engine, or press G for a grid"));
+    /// ```
+    pub fn describe(&self, word: impl Fn(Remedy) -> String) -> String {
+        let remedies: Vec<String> = self.remedies.iter().copied().map(word).collect();
+        if remedies.is_empty() { self.message.clone() } else { format!("{}; {}", self.message, remedies.join(", or ")) }
+    }
+
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, message: message.into(), remedies: Vec::new() }
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -55,15 +114,29 @@ impl Error {
         Self::new(ErrorKind::OutOfMemory, message)
     }
 
+    #[cfg(feature = "gpu")]
     pub(crate) fn device(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Device, message)
     }
 
+    pub(crate) fn with_remedy(mut self, remedy: Remedy) -> Self {
+        self.remedies.push(remedy);
+        self
+    }
+
     /// Puts where it happened in front of the message.
-    pub(crate) fn at(self, place: impl std::fmt::Display) -> Self {
-        Self::new(self.kind, format!("{place}: {}", self.message))
+    pub(crate) fn at(self, place: impl fmt::Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
     }
 }
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.describe(|remedy| remedy.to_string()))
+    }
+}
+
+impl std::error::Error for Error {}
 
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {

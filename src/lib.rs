@@ -15,33 +15,47 @@
 //! # Ok::<(), lifescope::Error>(())
 //! ```
 //!
-//! The default features add the `gpu` engine (`gpu`) and the window and command line (`app`).
-
-// Some of the crate's inner interface serves only the window and the command line.
-#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
+//! The default features add the `gpu` engine (`gpu`), the window (`window`) and the command line (`cli`). The feature
+//! `app` is the last two together.
 
 mod analysis;
-#[cfg(feature = "app")]
-mod app;
-#[cfg(feature = "app")]
+#[cfg(feature = "window")]
+#[doc(hidden)]
+pub mod app;
+mod cells;
+mod circuit;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "window")]
+mod document;
+mod edit;
 mod engine;
+mod engine_kind;
 mod error;
 pub mod format;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod limits;
 mod memory;
 mod numbers;
+mod platform;
+#[cfg(feature = "window")]
 mod playback;
-#[cfg(feature = "gpu")]
+#[cfg(any(feature = "window", feature = "cli"))]
 mod render;
+mod rule;
 #[cfg(test)]
 mod testing;
+mod uniform;
 mod view;
 mod world;
 
 pub use num_bigint::{BigInt, BigUint};
 
-pub use self::engine::{EngineKind, Options, Simulation};
-pub use self::error::{Error, ErrorKind, Result};
-pub use self::world::{Census, Grid, Metadata, Rect, Rule, Topology, World};
+pub use self::cells::{Grid, Rect};
+pub use self::engine::{Options, Simulation};
+pub use self::engine_kind::EngineKind;
+pub use self::error::{Error, ErrorKind, Remedy, Result};
+pub use self::rule::Rule;
+pub use self::world::{Census, Metadata, Topology, World};

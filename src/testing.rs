@@ -7,12 +7,14 @@ use base64::Engine as _;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use crate::cells::Planes;
+use crate::cells::geometry::Point;
+use crate::cells::tree::{LEAF_LEVEL, Quadtree, VisitArea};
 use crate::memory::Budget;
-use crate::world::geometry::Point;
-use crate::world::tree::{LEAF_LEVEL, Quadtree, Window};
-use crate::{Rule, Topology, World};
+use crate::rule::Rule;
+use crate::world::{Topology, World};
 
-pub(crate) type Cells = BTreeSet<(i64, i64)>;
+pub(crate) type CellSet = BTreeSet<(i64, i64)>;
 
 pub(crate) fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -35,26 +37,30 @@ pub(crate) fn eventually(mut is_done: impl FnMut() -> bool) {
 }
 
 /// The cells of a tree that lie within 2^40 of (0, 0).
-pub(crate) fn cells_of(tree: &Quadtree) -> Cells {
+pub(crate) fn cells_of(tree: &Quadtree) -> CellSet {
     const REACH: i64 = 1 << 40;
-    let corner = Point::new(-REACH, -REACH).minus(&tree.frame().origin);
-    let mut cells = Cells::new();
-    tree.visit(&Window { corner, width: 2 * REACH, height: 2 * REACH, unit: 0 }, LEAF_LEVEL, &mut |left, top, id| {
-        for (y, row) in (top - REACH..).zip(tree.leaf(id)) {
-            cells.extend((0..32).filter(|x| row >> x & 1 == 1).map(|x| (left - REACH + x, y)));
-        }
-    });
+    let corner = Point::new(-REACH, -REACH).minus(&tree.root_square().origin);
+    let mut cells = CellSet::new();
+    tree.visit(
+        &VisitArea { corner, width: 2 * REACH, height: 2 * REACH, unit: 0 },
+        LEAF_LEVEL,
+        &mut |left, top, id| {
+            for (y, row) in (top - REACH..).zip(tree.leaf(id)) {
+                cells.extend((0..32).filter(|x| row >> x & 1 == 1).map(|x| (left - REACH + x, y)));
+            }
+        },
+    );
     cells
 }
 
 /// The live cells and the obstacles.
-pub(crate) fn contents(world: &World) -> [Cells; 2] {
-    world.layers.to_trees(Budget::default()).unwrap().map(|tree| cells_of(&tree))
+pub(crate) fn contents(world: &World) -> Planes<CellSet> {
+    world.cells().to_trees(Budget::default()).unwrap().map(|tree| cells_of(&tree))
 }
 
 /// The live cells some generations on, worked out one cell at a time.
-pub(crate) fn stepped_by_cell(world: &World, generations: u32) -> Cells {
-    let [mut live, obstacles] = contents(world).map(HashSet::<_, rustc_hash::FxBuildHasher>::from_iter);
+pub(crate) fn stepped_by_cell(world: &World, generations: u32) -> CellSet {
+    let Planes { mut live, obstacles, .. } = contents(world).map(HashSet::<_, rustc_hash::FxBuildHasher>::from_iter);
     let size = world.topology().grid().map(|grid| (grid.width() as i64, grid.height() as i64));
     let along = |place: i64, side: i64| (place + side / 2).rem_euclid(side) - side / 2;
     let real = |(x, y): (i64, i64)| match (world.topology(), size.map(|(w, h)| (along(x, w), along(y, h)))) {

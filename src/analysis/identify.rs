@@ -8,12 +8,15 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use num_bigint::{BigInt, BigUint, Sign};
 
+use super::identity::{Identity, PatternKind};
 use super::phase::Phase;
-use super::{Identity, Kind};
-use crate::engine::{EngineKind, Setup, Simulation};
-use crate::error::{Error, ErrorKind, Result};
-use crate::world::geometry::Point;
-use crate::world::{Census, Rect, Topology, World};
+use crate::cells::Rect;
+use crate::cells::geometry::Point;
+use crate::engine::{Purpose, Setup, Simulation};
+use crate::engine_kind::EngineKind;
+use crate::error::Result;
+use crate::platform::threads;
+use crate::world::{Boundary, Census, Topology, World};
 
 pub(crate) const DEFAULT_GENERATIONS: u64 = 20_000;
 
@@ -27,10 +30,11 @@ pub(crate) fn identify(
     progress: &AtomicU64,
 ) -> Result<Option<Identity>> {
     // Steps of one generation are too short to hand to other threads each time.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(setup.threads.map_or(0, usize::from)).build();
-    let pool = pool.map_err(|error| Error::new(ErrorKind::Io, format!("cannot start the threads: {error}")))?;
-    let search = Search { setup: Setup { threads: None, is_watched: true, ..setup.clone() }, cancel, progress };
-    let found = pool.install(|| search.run(&World { generation: BigUint::ZERO, ..world.clone() }, most))?;
+    let pool = threads::pool(setup.threads)?;
+    let setup =
+        Setup { threads: None, purpose: Purpose::Search, budget: setup.budget.without_ledger(), ..setup.clone() };
+    let search = Search { setup, cancel, progress };
+    let found = pool.install(|| search.run(&world.clone().with_generation(BigUint::ZERO), most))?;
     Ok(found.filter(|_| !search.is_cancelled()))
 }
 
@@ -43,18 +47,22 @@ struct Search<'a> {
 impl Search<'_> {
     fn run(&self, world: &World, most: u64) -> Result<Option<Identity>> {
         let mut simulation = self.start(world)?;
-        let obstacles = if world.topology == Topology::Unbounded {
-            world.layers.obstacles.measure(self.setup.budget)?.1
+        let obstacles = if world.topology() == Topology::Unbounded {
+            world.cells().obstacles.measure(self.setup.budget)?.1
         } else {
             None
         };
         let (mut kept, mut kept_at) = (Phase::of(&simulation)?, 0);
-        let (mut census, mut records) = (kept.census.clone(), Records::default());
+        let (mut census, mut records) = (kept.census.clone(), SizeRecords::default());
         // A cycle that closed by `most` has no longer period than that, so it shows within as many again.
         for generation in 0..=most.saturating_mul(2) {
             if census.bounds.is_none() {
-                let identity =
-                    Identity { kind: Kind::Dies, period: 1, displacement: Point::default(), settles_after: generation };
+                let identity = Identity {
+                    kind: PatternKind::Dies,
+                    period: 1,
+                    displacement: Point::default(),
+                    settles_after: generation,
+                };
                 return Ok((generation <= most).then_some(identity));
             }
             if generation > kept_at
@@ -62,13 +70,15 @@ impl Search<'_> {
                 && let Some(displacement) = kept.displacement_to(&Phase::of(&simulation)?, self.setup.budget)?
             {
                 let period = generation - kept_at;
-                if is_free_to_go(&displacement, period, &kept.census, obstacles.as_ref()) {
+                if keeps_repeating(&displacement, period, &kept.census, obstacles.as_ref()) {
                     let identity = self.describe(world, kept_at, period, displacement, obstacles.is_some())?;
                     return Ok((identity.settles_after + period <= most).then_some(identity));
                 }
             }
-            // What is larger than it ever was by `most` is not in a cycle that closed by then.
-            if (records.is_broken_by(&census) && generation >= most && !world.topology.wraps()) || self.is_cancelled() {
+            // A pattern that sets a record of size after `most` cannot be in a cycle that closed by then.
+            if (records.is_broken_by(&census) && generation >= most && world.topology().boundary() == Boundary::Dead)
+                || self.is_cancelled()
+            {
                 break;
             }
             if generation == most || (generation.is_power_of_two() && generation < most) {
@@ -90,16 +100,16 @@ impl Search<'_> {
         has_obstacles: bool,
     ) -> Result<Identity> {
         let kind = match period {
-            _ if displacement != Point::default() => Kind::Spaceship,
-            1 => Kind::StillLife,
-            _ => Kind::Oscillator,
+            _ if displacement != Point::default() => PatternKind::Spaceship,
+            1 => PatternKind::StillLife,
+            _ => PatternKind::Oscillator,
         };
         let repeats = |early: &Simulation, late: &Simulation| -> Result<bool> {
             let moved = Phase::of(early)?.displacement_to(&Phase::of(late)?, self.setup.budget)?;
             Ok(moved.as_ref() == Some(&displacement))
         };
         let (mut first, mut last) = (0, in_cycle);
-        if kind == Kind::Spaceship && has_obstacles {
+        if kind == PatternKind::Spaceship && has_obstacles {
             // It may have flown for a while before an obstacle changed it, so every generation has to be tried.
             let (mut early, mut late) = (self.start(world)?, self.after(world, period)?);
             for generation in (0..in_cycle).take_while(|_| !self.is_cancelled()) {
@@ -125,7 +135,7 @@ impl Search<'_> {
 
     /// Tiles count their cells without making a tree, so they suit single steps wherever the pattern fits them.
     fn start(&self, world: &World) -> Result<Simulation> {
-        if (self.setup.engine, world.topology) == (EngineKind::Auto, Topology::Unbounded)
+        if (self.setup.engine, world.topology()) == (EngineKind::Auto, Topology::Unbounded)
             && let Ok(tiles) = Simulation::with_setup(world, &Setup { engine: EngineKind::Tiles, ..self.setup.clone() })
         {
             return Ok(tiles);
@@ -149,9 +159,9 @@ impl Search<'_> {
 
 /// The largest population, width and height so far.
 #[derive(Default)]
-struct Records([BigInt; 3]);
+struct SizeRecords([BigInt; 3]);
 
-impl Records {
+impl SizeRecords {
     fn is_broken_by(&mut self, census: &Census) -> bool {
         let (width, height) = census.bounds.clone().map(|bounds| (bounds.width, bounds.height)).unwrap_or_default();
         let before = self.0.clone();
@@ -164,7 +174,7 @@ impl Records {
 
 /// Whether a pattern that has repeated itself will go on doing so, which a ship does only once it is leaving the
 /// obstacles behind and is too far to touch them within a period.
-fn is_free_to_go(displacement: &Point, period: u64, census: &Census, obstacles: Option<&Rect>) -> bool {
+fn keeps_repeating(displacement: &Point, period: u64, census: &Census, obstacles: Option<&Rect>) -> bool {
     let (Some(bounds), Some(obstacles), false) = (&census.bounds, obstacles, *displacement == Point::default()) else {
         return true;
     };

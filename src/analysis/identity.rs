@@ -5,11 +5,11 @@ use std::fmt;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
+use crate::cells::geometry::Point;
 use crate::numbers::grouped;
-use crate::world::geometry::Point;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum PatternKind {
     Dies,
     StillLife,
     Oscillator,
@@ -18,7 +18,7 @@ pub(crate) enum Kind {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Identity {
-    pub(crate) kind: Kind,
+    pub(crate) kind: PatternKind,
     pub(crate) period: u64,
     /// In one period.
     pub(crate) displacement: Point,
@@ -51,11 +51,13 @@ impl fmt::Display for Identity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (period, Point { x, y }) = (grouped(self.period), &self.displacement);
         match self.kind {
-            Kind::Dies if self.settles_after == 0 => write!(f, "Empty")?,
-            Kind::Dies => write!(f, "Dies")?,
-            Kind::StillLife => write!(f, "Still life")?,
-            Kind::Oscillator => write!(f, "Oscillator of period {period}")?,
-            Kind::Spaceship => write!(f, "Spaceship of period {period}, {}, moving by ({x}, {y})", self.speed())?,
+            PatternKind::Dies if self.settles_after == 0 => write!(f, "Empty")?,
+            PatternKind::Dies => write!(f, "Dies")?,
+            PatternKind::StillLife => write!(f, "Still life")?,
+            PatternKind::Oscillator => write!(f, "Oscillator of period {period}")?,
+            PatternKind::Spaceship => {
+                write!(f, "Spaceship of period {period}, {}, moving by ({x}, {y})", self.speed())?
+            }
         }
         match self.settles_after {
             0 => Ok(()),

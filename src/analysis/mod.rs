@@ -9,6 +9,6 @@ mod tests;
 mod throughput;
 
 pub(crate) use self::identify::{DEFAULT_GENERATIONS, identify};
-pub(crate) use self::identity::{Identity, Kind};
+pub(crate) use self::identity::{Identity, PatternKind};
 pub(crate) use self::series::Series;
 pub(crate) use self::throughput::generations_a_second;

@@ -4,11 +4,12 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashSet;
 
+use crate::cells::geometry::Point;
+use crate::cells::{Grid, Layer};
 use crate::engine::Simulation;
 use crate::error::Result;
 use crate::memory::Budget;
-use crate::world::geometry::Point;
-use crate::world::{Census, Grid, Layer, Topology, World};
+use crate::world::{Boundary, Census, Topology, World};
 
 /// On a torus, a pattern with more cells than this is compared only in its own place.
 const MOST_LISTED: u32 = 1 << 14;
@@ -26,12 +27,13 @@ impl Phase {
     /// Whether the counts leave it possible that a later generation is a repeat, which most do not.
     pub(super) fn may_match(&self, later: &Census) -> bool {
         let size = |census: &Census| census.bounds.clone().map(|bounds| (bounds.width, bounds.height));
-        self.census.population == later.population && (self.world.topology.wraps() || size(&self.census) == size(later))
+        self.census.population == later.population
+            && (self.world.topology().boundary() == Boundary::Periodic || size(&self.census) == size(later))
     }
 
     /// How far these cells have to move to be those of a later generation, if they can be.
     pub(super) fn displacement_to(&self, later: &Self, budget: Budget) -> Result<Option<Point>> {
-        let (ours, theirs) = (&self.world.layers.live, &later.world.layers.live);
+        let (ours, theirs) = (&self.world.cells().live, &later.world.cells().live);
         let (Some(from), Some(to), true) = (&self.census.bounds, &later.census.bounds, self.may_match(&later.census))
         else {
             return Ok(None);
@@ -39,7 +41,7 @@ impl Phase {
         if from == to && ours.is_same(theirs, budget)? {
             return Ok(Some(Point::default()));
         }
-        match self.world.topology {
+        match self.world.topology() {
             Topology::Unbounded if from != to => {
                 let is_same = ours.to_tree(budget)?.is_same_shape(from, &*theirs.to_tree(budget)?, to, budget)?;
                 Ok(is_same.then(|| to.first().minus(&from.first())))
@@ -48,7 +50,7 @@ impl Phase {
             Topology::Torus(grid)
                 if self.census.obstacles == BigUint::ZERO && self.census.population <= MOST_LISTED.into() =>
             {
-                let reach = (&later.world.generation - &self.world.generation).to_i64().unwrap_or(i64::MAX);
+                let reach = (later.world.generation() - self.world.generation()).to_i64().unwrap_or(i64::MAX);
                 Ok(shift_on_torus(&listed(ours, grid), &listed(theirs, grid), grid, reach))
             }
             _ => Ok(None),

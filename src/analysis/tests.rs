@@ -1,11 +1,15 @@
 use proptest::prelude::*;
 
+use super::identity::{Identity, PatternKind};
+use super::series::Series;
 use super::*;
-use crate::engine::Setup;
+use crate::cells::Grid;
+use crate::cells::geometry::Point;
+use crate::engine::{Setup, Simulation};
 use crate::format::library;
-use crate::testing::{Cells, contents, seeded, stepped_by_cell};
-use crate::world::geometry::Point;
-use crate::{Grid, Rule, Simulation, Topology, World};
+use crate::rule::Rule;
+use crate::testing::{CellSet, contents, seeded, stepped_by_cell};
+use crate::world::{Spec, Topology, World};
 
 fn identified(world: &World, most: u64) -> Option<Identity> {
     identify(world, most, &Setup::new(&Default::default()), &Default::default(), &Default::default()).unwrap()
@@ -26,9 +30,9 @@ fn population(world: &World, generation: u64) -> i64 {
 
 /// When the cells first come back in the same place, and after how long, from a list of every generation.
 fn first_repeat(world: &World, most: usize) -> Option<(usize, usize)> {
-    let (mut world, mut seen) = (world.clone(), Vec::<Cells>::new());
+    let (mut world, mut seen) = (world.clone(), Vec::<CellSet>::new());
     while seen.len() <= most {
-        let cells = contents(&world)[0].clone();
+        let cells = contents(&world).live.clone();
         if let Some(first) = seen.iter().position(|earlier| *earlier == cells) {
             return Some((first, seen.len() - first));
         }
@@ -48,7 +52,7 @@ proptest! {
         let world = world.with_random_obstacles(grid, (seed % 2) as f64 / 10.0, seed).unwrap();
         let dies = stepped_by_cell(&world, most as u32).is_empty();
         let found = identified(&world, most as u64);
-        prop_assert_eq!(found.as_ref().is_some_and(|found| found.kind == Kind::Dies), dies);
+        prop_assert_eq!(found.as_ref().is_some_and(|found| found.kind == PatternKind::Dies), dies);
         prop_assert_eq!(found.map(|found| (found.settles_after as usize, found.period as usize)), first_repeat(&world, most + usize::from(dies)));
     }
 }
@@ -56,17 +60,17 @@ proptest! {
 #[test]
 fn a_glider_is_a_ship_only_where_nothing_will_stop_it() {
     let (glider, grid) = (pattern("glider"), Grid::new(30, 20).unwrap());
-    let on = |topology| glider.reshaped(topology, Default::default()).unwrap();
+    let on = |topology| glider.with_spec(Spec { topology, ..glider.spec() }, Default::default()).unwrap();
     let wall = |place: i64| glider.clone().with_obstacles((-20..20).map(|x| (place + x, place))).unwrap();
     for free in [on(Topology::Torus(grid)), wall(-50)] {
         let ship = identified(&free, 1000).unwrap();
         assert_eq!(
             (ship.kind, ship.period, ship.displacement, ship.settles_after),
-            (Kind::Spaceship, 4, Point::new(1, 1), 0)
+            (PatternKind::Spaceship, 4, Point::new(1, 1), 0)
         );
     }
     for doomed in [on(Topology::Bounded(grid)), wall(50)] {
-        assert_eq!(identified(&doomed, 1000).unwrap().kind, Kind::StillLife);
+        assert_eq!(identified(&doomed, 1000).unwrap().kind, PatternKind::StillLife);
     }
 }
 
@@ -149,7 +153,7 @@ fn every_built_in_pattern_does_what_its_description_says() {
     for (name, claim) in CLAIMS {
         let world = pattern(name);
         let at = |generation| population(&world, generation);
-        assert!(world.metadata.name.is_some() && !world.metadata.comments.is_empty(), "{name}");
+        assert!(world.metadata().name.is_some() && !world.metadata().comments.is_empty(), "{name}");
         match *claim {
             Claim::Is(text) => {
                 let found = identified(&world, 5000).unwrap();
@@ -164,7 +168,7 @@ fn every_built_in_pattern_does_what_its_description_says() {
                 assert_ne!(at(generation - 1), at(generation + 1), "{name}");
             }
             Claim::Grows(factor) => {
-                let early = if world.rule == Rule::default() { 20_000 } else { 100 };
+                let early = if world.rule() == Rule::default() { 20_000 } else { 100 };
                 assert!(at(10 * early) >= factor * at(early), "{name}");
             }
             Claim::Copies(copies, generation) => assert_eq!(at(generation), copies * at(0), "{name}"),

@@ -4,10 +4,11 @@ use egui::{Event, InputState, Key, MouseWheelUnit, Pos2, Sense, Ui, Vec2};
 use num_bigint::BigUint;
 
 use crate::analysis::Identity;
-use crate::playback::Frame;
+use crate::cells::Rect;
+use crate::cells::geometry::Point;
+use crate::document::Frame;
 use crate::view::{Camera, Pixels};
-use crate::world::geometry::Point;
-use crate::world::{Rect, Topology};
+use crate::world::Topology;
 
 /// Seconds in which a zoom or a pan covers about two thirds of what is left of it.
 const EASING: f64 = 0.06;
@@ -100,7 +101,7 @@ impl Canvas {
         }
     }
 
-    pub(super) fn is_aimed(&self) -> bool {
+    pub(super) fn has_camera(&self) -> bool {
         self.jump.is_none()
     }
 
@@ -157,7 +158,7 @@ impl Canvas {
             Some(Jump::CloseUp) => self.camera.zoom(self.scale_for(CLOSE_UP_CELL), [0.0; 2]),
             None => {}
         }
-        self.ease(seconds, frame.shape.topology);
+        self.ease(seconds, frame.config.spec.topology);
         if before != (self.camera.clone(), self.pointer) || self.zoom.0 != 0.0 || self.glide != Vec2::ZERO {
             ui.request_repaint();
         }

@@ -6,7 +6,7 @@ use super::action::{ACTIONS, Action};
 
 /// How an action stands just now.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum State {
+pub(super) enum ActionState {
     Unavailable,
     Ready,
     Switch(bool),
@@ -14,19 +14,19 @@ pub(super) enum State {
 
 /// Collects what is chosen during one frame.
 pub(super) struct Controls {
-    states: Vec<State>,
+    states: Vec<ActionState>,
     pub(super) chosen: Vec<Action>,
 }
 
 impl Controls {
-    pub(super) fn new(state_of: impl Fn(Action) -> State) -> Self {
+    pub(super) fn new(state_of: impl Fn(Action) -> ActionState) -> Self {
         Self { states: ACTIONS.iter().map(|description| state_of(description.action)).collect(), chosen: Vec::new() }
     }
 
     pub(super) fn buttons<const N: usize>(&mut self, ui: &mut Ui, actions: [Action; N]) {
         for action in actions {
-            let button =
-                Button::new(action.description().label).selected(self.states[action as usize] == State::Switch(true));
+            let button = Button::new(action.description().label)
+                .selected(self.states[action as usize] == ActionState::Switch(true));
             self.add(ui, action, button);
         }
     }
@@ -46,7 +46,8 @@ impl Controls {
     }
 
     pub(super) fn add(&mut self, ui: &mut Ui, action: Action, button: Button) {
-        let (description, is_enabled) = (action.description(), self.states[action as usize] != State::Unavailable);
+        let (description, is_enabled) =
+            (action.description(), self.states[action as usize] != ActionState::Unavailable);
         let response = ui.add_enabled(is_enabled, button);
         response.widget_info(|| WidgetInfo::labeled(Role::Button, is_enabled, description.label));
         if response.on_hover_text(format!("{}  ({})", description.help, description.key_name(ui))).clicked() {
@@ -56,7 +57,7 @@ impl Controls {
 
     pub(super) fn entry(&mut self, ui: &mut Ui, action: Action) {
         let description = action.description();
-        let tick = if self.states[action as usize] == State::Switch(true) { "  ✔" } else { "" };
+        let tick = if self.states[action as usize] == ActionState::Switch(true) { "  ✔" } else { "" };
         self.add(
             ui,
             action,

@@ -2,12 +2,14 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use crate::cells::tree::{LEAF_SIDE, Leaf, StripBuilder};
+use crate::cells::{Grid, Layer, Planes};
 use crate::engine::Setup;
-use crate::engine::gpu::Device;
 use crate::error::Result;
+use crate::gpu::Device;
 use crate::memory::Budget;
-use crate::world::tree::{LEAF_SIDE, Leaf, StripBuilder};
-use crate::world::{Grid, Layer};
+use crate::rule::Rule;
+use crate::world::{Topology, World};
 
 /// The maze is made of Truchet tiles: squares with two quarter circles, turned at random.
 const TILE_LEAVES: usize = 4;
@@ -29,13 +31,23 @@ impl Demonstration {
             _ => 8192,
         };
         // A byte for each cell leaves room to spare.
-        while width > 2 * TILE as u32 && u64::from(width * (width / 2)) > setup.budget.0 {
+        while width > 2 * TILE as u32 && u64::from(width * (width / 2)) > setup.budget.limit() {
             width /= 2;
         }
         Self { grid: Grid { width, height: width / 2 }, budget: setup.budget }
     }
 
-    pub(crate) fn walls(&self, seed: u64) -> Result<Layer> {
+    /// With no choices made but the seed.
+    pub(super) fn world(&self, seed: u64) -> Result<World> {
+        let soup = World::new(Rule::default(), Topology::Torus(self.grid)).with_soup(self.grid, Self::DENSITY, seed)?;
+        self.with_walls(&soup, seed)
+    }
+
+    pub(crate) fn with_walls(&self, world: &World, seed: u64) -> Result<World> {
+        world.with_planes(&Planes::new(world.cells().live.clone(), self.walls(seed)?), self.budget)
+    }
+
+    fn walls(&self, seed: u64) -> Result<Layer> {
         let grid = self.grid;
         let tiles = [false, true].map(|is_turned| -> [[Leaf; TILE_LEAVES]; TILE_LEAVES] {
             std::array::from_fn(|row| std::array::from_fn(|column| leaf_of_tile(column, row, is_turned)))

@@ -6,12 +6,14 @@
 use egui::{Event, Order, PointerButton, Pos2, Ui};
 
 use super::canvas::Canvas;
-use crate::playback::{Command, Edit, Ink, Playback, Shape};
-use crate::world::clip::{Clip, turned_area};
-use crate::world::geometry::Point;
-use crate::world::stroke::Stroke;
-use crate::world::tree::Turn;
-use crate::world::{Rect, Rule, Topology};
+use crate::cells::Rect;
+use crate::cells::geometry::Point;
+use crate::cells::tree::Turn;
+use crate::document::{Command, WorldConfig};
+use crate::edit::{Clip, Edit, Ink, Stroke, turned_area};
+use crate::playback::Playback;
+use crate::rule::Rule;
+use crate::world::{Spec, Topology};
 
 /// A press that moves fewer points than this is a click.
 const STILL: f32 = 4.0;
@@ -53,10 +55,10 @@ pub(super) struct Editor {
 }
 
 /// What the editor works on during one frame.
-pub(super) struct Bench<'a> {
+pub(super) struct EditContext<'a> {
     pub(super) canvas: &'a mut Canvas,
     pub(super) playback: &'a Playback,
-    pub(super) shape: Shape,
+    pub(super) config: WorldConfig,
     pub(super) brush: u32,
 }
 
@@ -66,11 +68,11 @@ impl Editor {
         self.press.as_ref().map_or((self.tool, false), |press| (press.tool, press.is_drag))
     }
 
-    /// `is_free` is false while a click would only close a menu.
-    pub(super) fn follow_pointer(&mut self, ui: &Ui, bench: &mut Bench, is_free: bool) {
-        let area = bench.canvas.area;
+    /// `takes_clicks` is false while a click would only close a menu.
+    pub(super) fn follow_pointer(&mut self, ui: &Ui, context: &mut EditContext, takes_clicks: bool) {
+        let area = context.canvas.area;
         let is_ours = |position: Pos2| {
-            is_free
+            takes_clicks
                 && area.contains(position)
                 && ui.layer_id_at(position).is_none_or(|layer| layer.order == Order::Background)
         };
@@ -79,14 +81,14 @@ impl Editor {
                 Event::PointerButton { pos, button, pressed: true, .. } if self.press.is_none() && is_ours(pos) => {
                     // A drag alone would leave the keys with a text field.
                     ui.memory_mut(egui::Memory::stop_text_input);
-                    self.begin(bench, pos, button);
+                    self.begin(context, pos, button);
                 }
-                Event::PointerMoved(position) => self.drag(bench, position),
+                Event::PointerMoved(position) => self.drag(context, position),
                 Event::PointerButton { button, pressed: false, .. } => {
                     if let Some(press) =
                         self.press.take_if(|press| press.button == button).filter(|press| !press.is_drag)
                     {
-                        self.click(bench, press);
+                        self.click(context, press);
                     }
                 }
                 Event::WindowFocused(false) => self.press = None,
@@ -96,55 +98,58 @@ impl Editor {
         }
     }
 
-    fn begin(&mut self, bench: &mut Bench, position: Pos2, button: PointerButton) {
+    fn begin(&mut self, context: &mut EditContext, position: Pos2, button: PointerButton) {
         let tool = match (button, self.tool) {
             _ if self.floating.is_some() => Tool::Pan,
             (PointerButton::Primary, tool) => tool,
             (PointerButton::Secondary, Tool::Pan) => Tool::Paint(Ink::Live),
             _ => Tool::Pan,
         };
-        let cell = bench.canvas.cell_at(position);
+        let cell = context.canvas.cell_at(position);
         self.gesture += 1;
         // A single cell waits, because a click toggles it where a stroke would set it.
-        let paints_now = matches!(tool, Tool::Paint(ink) if ink == Ink::Blank || bench.brush > 1);
+        let paints_now = matches!(tool, Tool::Paint(ink) if ink == Ink::Blank || context.brush > 1);
         self.press =
             Some(Press { button, tool, positions: [position; 2], cells: [cell.clone(), cell], is_drag: paints_now });
         if paints_now {
-            self.paint(bench, bench.canvas.cell_at(position));
+            self.paint(context, context.canvas.cell_at(position));
         }
     }
 
-    fn drag(&mut self, bench: &mut Bench, position: Pos2) {
+    fn drag(&mut self, context: &mut EditContext, position: Pos2) {
         let Some(press) = &mut self.press else { return };
-        let cell = bench.canvas.cell_at(position);
+        let cell = context.canvas.cell_at(position);
         press.is_drag |= match press.tool {
             Tool::Paint(_) => cell != press.cells[0],
             _ => position.distance(press.positions[0]) >= STILL,
         };
         match press.tool {
             _ if !press.is_drag => {}
-            Tool::Pan => bench.canvas.pan(std::mem::replace(&mut press.positions[1], position) - position),
+            Tool::Pan => context.canvas.pan(std::mem::replace(&mut press.positions[1], position) - position),
             Tool::Paint(_) if cell == press.cells[1] => {}
-            Tool::Paint(_) => self.paint(bench, cell),
+            Tool::Paint(_) => self.paint(context, cell),
             Tool::Select => {
-                let parts = bench.shape.topology.parts_of(&Rect::between(&press.cells[0], &cell));
+                let parts = context.config.spec.topology.parts_of(&Rect::between(&press.cells[0], &cell));
                 self.selection = Rect::around(parts.into_iter().map(|(part, _)| Some(part)));
             }
         }
     }
 
-    fn paint(&mut self, bench: &Bench, to: Point) {
+    fn paint(&mut self, context: &EditContext, to: Point) {
         if let Some(Press { tool: Tool::Paint(ink), cells: [_, last], .. }) = &mut self.press {
-            let stroke = Stroke { from: std::mem::replace(last, to.clone()), to, size: bench.brush };
-            bench.playback.send(Command::Edit(Edit::Paint(stroke, *ink), Some(self.gesture)));
+            let stroke = Stroke { from: std::mem::replace(last, to.clone()), to, size: context.brush };
+            context.playback.send(Command::Edit(Edit::Paint(stroke, *ink), Some(self.gesture)));
         }
     }
 
-    fn click(&mut self, bench: &Bench, Press { button, tool, cells: [cell, _], .. }: Press) {
+    fn click(&mut self, context: &EditContext, Press { button, tool, cells: [cell, _], .. }: Press) {
         let edit = match (tool, self.floating.take()) {
             (_, Some(clip)) if button == PointerButton::Primary => {
                 if let Some(rule) = self.floating_rule.take() {
-                    bench.playback.send(Command::Reshape(Shape { rule, ..bench.shape }));
+                    context.playback.send(Command::Reconfigure(WorldConfig {
+                        spec: Spec { rule, ..context.config.spec },
+                        ..context.config
+                    }));
                 }
                 let corner = clip.area.centred_on(&cell).first();
                 Edit::Paste(clip.at(&corner))
@@ -153,7 +158,7 @@ impl Editor {
             (Tool::Pan | Tool::Select, None) if button == PointerButton::Primary => {
                 if self.selection.take().is_some()
                     || tool == Tool::Select
-                    || bench.canvas.points_per_cell() < CLICKABLE_CELL
+                    || context.canvas.points_per_cell() < CLICKABLE_CELL
                 {
                     return;
                 }
@@ -161,7 +166,7 @@ impl Editor {
             }
             _ => return,
         };
-        bench.playback.send(Command::Edit(edit, None));
+        context.playback.send(Command::Edit(edit, None));
     }
 
     pub(super) fn edit_selection(&self, playback: &Playback, edit: impl FnOnce(Rect) -> Edit) {

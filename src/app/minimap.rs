@@ -1,33 +1,38 @@
 //! The whole world in a corner, with the view marked on it. The renderer draws its cells; this places and frames it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{Area, Id, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use super::canvas::Canvas;
+use crate::cells::geometry::Point;
+use crate::cells::{Planes, Rect};
+use crate::document::Status;
 use crate::engine::Version;
-use crate::playback::Status;
+use crate::platform::Instant;
 use crate::view::Camera;
-use crate::world::Rect;
-use crate::world::geometry::Point;
+use crate::world::Boundary;
 
 pub(super) const SIZE: Vec2 = vec2(176.0, 120.0);
 const MARGIN: f32 = 12.0;
 
 #[derive(Default)]
 pub(super) struct Minimap {
-    /// In points, with the camera that shows the world there. Absent while there is no call for a map.
+    /// In points, with the camera that shows the world there. Absent while all of the world is in view.
     pub(super) view: Option<(egui::Rect, Camera)>,
     /// A running grid is shown as it was a moment ago, because each new picture reads all of its cells.
-    pub(super) versions: [Version; 2],
+    pub(super) versions: Planes<Version>,
     next_renewal: Option<Instant>,
 }
 
 impl Minimap {
     pub(super) fn show(&mut self, ui: &Ui, canvas: &mut Canvas, whole: Option<Rect>, status: &Status) {
-        let (topology, visible) = (status.frame.shape.topology, canvas.camera.visible_area(canvas.size()));
+        let (topology, visible) = (status.frame.config.spec.topology, canvas.camera.visible_area(canvas.size()));
         let is_large = |whole: &Rect| whole.width > visible.width || whole.height > visible.height;
-        let is_beyond_view = |whole: &Rect| if topology.wraps() { is_large(whole) } else { !visible.contains(whole) };
+        let is_beyond_view = |whole: &Rect| match topology.boundary() {
+            Boundary::Periodic => is_large(whole),
+            Boundary::Dead => !visible.contains(whole),
+        };
         let has_room = canvas.area.width() > 2.5 * SIZE.x && canvas.area.height() > 2.0 * SIZE.y;
         let Some(whole) = whole.filter(|whole| has_room && is_beyond_view(whole)) else {
             self.view = None;
@@ -66,9 +71,9 @@ impl Minimap {
 
     fn renew(&mut self, status: &Status) {
         const CELLS_A_SECOND: f64 = 1e9;
-        let is_still = !status.is_running && status.errand.is_none();
+        let is_still = !status.is_running && status.seek.is_none();
         if is_still || self.next_renewal.is_none_or(|due| due <= Instant::now()) {
-            let cells = status.frame.shape.topology.grid().map_or(0, |grid| grid.cells());
+            let cells = status.frame.config.spec.topology.grid().map_or(0, |grid| grid.cells());
             self.next_renewal =
                 Some(Instant::now() + Duration::from_secs_f64((cells as f64 / CELLS_A_SECOND).clamp(0.2, 10.0)));
             self.versions = status.frame.versions.clone();

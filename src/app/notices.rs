@@ -1,11 +1,14 @@
 //! Messages over the canvas. An error stays until it is dismissed, and the rest fade by themselves.
 
 use std::fmt::Display;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{Align2, Area, Color32, Frame, Id, Label, Margin, Rect, RichText, Ui, vec2};
 
-use super::{minimap, theme};
+use super::text::elided;
+use super::{minimap, theme, wording};
+use crate::error::{Error, Result};
+use crate::platform::Instant;
 
 const MOST: usize = 4;
 
@@ -20,13 +23,23 @@ pub(super) struct Notices(Vec<Notice>);
 
 impl Notices {
     pub(super) fn tell(&mut self, text: impl Display) {
-        let text = text.to_string();
+        let text = elided(&text.to_string()).into_owned();
         let reading_time = Duration::from_millis(3500 + 70 * text.len() as u64);
         self.add(text, Some(Instant::now() + reading_time));
     }
 
-    pub(super) fn fail(&mut self, error: impl Display) {
-        self.add(in_window_terms(error), None);
+    /// Like an error, it stays until it is dismissed.
+    pub(super) fn warn(&mut self, text: impl Display) {
+        self.add(elided(&text.to_string()).into_owned(), None);
+    }
+
+    pub(super) fn fail(&mut self, error: &Error) {
+        self.warn(wording::of_error(error));
+    }
+
+    /// The value, or else nothing and a notice of the error.
+    pub(super) fn checked<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        outcome.map_err(|error| self.fail(&error)).ok()
     }
 
     fn add(&mut self, text: String, until: Option<Instant>) {
@@ -54,7 +67,7 @@ impl Notices {
         let area = Area::new(Id::unique("notices"))
             .pivot(Align2::LEFT_BOTTOM)
             .fixed_pos(canvas.left_bottom() + vec2(12.0, -12.0));
-        // What only informs must not come between the pointer and the cells.
+        // These take no clicks, so that the cells under them can still be edited.
         area.interactable(false).show(ui, |ui| {
             ui.set_max_width((canvas.width() - minimap::SIZE.x - 40.0).clamp(200.0, 640.0));
             for notice in self.0.iter().filter(|notice| notice.until.is_some()) {
@@ -84,10 +97,4 @@ fn show_error(ui: &mut Ui, text: &str) -> bool {
         is_dismissed
     };
     card(ui).fill(theme::ALARM).show(ui, |ui| ui.horizontal(row).inner).inner
-}
-
-/// The library's messages name flags, which have other counterparts here.
-pub(super) fn in_window_terms(error: impl Display) -> String {
-    let text = error.to_string().replace("--engine", "the engine").replace(" with --grid WxH", "");
-    text.replace("raise --memory", "start lifescope with a larger --memory")
 }

@@ -8,15 +8,16 @@ use num_bigint::BigInt;
 use super::canvas::Canvas;
 use super::editor::{Editor, Tool};
 use super::theme;
+use crate::cells::geometry::Point;
+use crate::cells::tree::Quadtree;
+use crate::cells::{Layer, Planes, Rect};
+use crate::edit::Clip;
 use crate::render::Palette;
 use crate::view::{self, Extent, Framing, Region};
-use crate::world::clip::Clip;
-use crate::world::geometry::Point;
-use crate::world::tree::Quadtree;
-use crate::world::{Layer, Rect, Topology};
+use crate::world::{Boundary, Topology};
 
 /// The picture of a layer of a paste, kept while the same blocks of it are in view.
-struct Preview {
+struct PastePreview {
     tree: Arc<Quadtree>,
     region: Region,
     texture: TextureHandle,
@@ -24,7 +25,7 @@ struct Preview {
 
 #[derive(Default)]
 pub(super) struct Overlay {
-    previews: [Option<Preview>; 2],
+    previews: Planes<Option<PastePreview>>,
 }
 
 impl Overlay {
@@ -52,35 +53,36 @@ impl Overlay {
             (None, _, Tool::Pan) if is_drag => ui.set_cursor_icon(CursorIcon::Grabbing),
             _ => {}
         }
-        self.previews = [None, None];
+        self.previews = Planes::default();
     }
 
     fn show_paste(&mut self, painter: &Painter, canvas: &Canvas, clip: &Clip, middle: &Point, palette: &Palette) {
         let area = clip.area.centred_on(middle);
         outline(painter, canvas.place_of(&area), 0.08);
-        let inks = [theme::MARK, theme::colour(palette.obstacle)];
-        for ((tree, preview), ink) in clip.trees.iter().zip(&mut self.previews).zip(inks) {
-            let frame = tree.frame().rect().moved_by(&area.first().minus(&clip.area.first()));
+        let inks = Planes::new(theme::MARK, theme::colour(palette.obstacle));
+        for ((tree, preview), &ink) in clip.trees.iter().zip(self.previews.iter_mut()).zip(inks.iter()) {
+            let stored = tree.root_square().rect().moved_by(&area.first().minus(&clip.area.first()));
             let mut region =
-                Framing::new(&canvas.camera, canvas.size(), &Extent { area: frame.clone(), wraps: false }).region(0);
+                Framing::new(&canvas.camera, canvas.size(), &Extent { area: stored.clone(), boundary: Boundary::Dead })
+                    .region(0);
             region.size = region.size.map(|side| side.min(painter.ctx().input(|input| input.max_texture_side) as u32));
             if tree.is_empty() || region.size.contains(&0) {
                 continue;
             }
             preview.take_if(|preview| preview.region != region || !Arc::ptr_eq(&preview.tree, tree));
-            let Preview { texture, .. } = preview.get_or_insert_with(|| {
+            let PastePreview { texture, .. } = preview.get_or_insert_with(|| {
                 let shades = view::raster(&Layer::Tree(tree.clone()), &region).unwrap_or_default();
                 let pixels =
                     shades.iter().map(|&shade| Color32::from_white_alpha(if shade == 0 { 0 } else { shade.max(110) }));
                 let image = ColorImage::new(region.size.map(|side| side as usize), pixels.collect());
                 let texture = painter.ctx().load_texture("paste", image, TextureOptions::NEAREST);
-                Preview { tree: tree.clone(), region: region.clone(), texture }
+                PastePreview { tree: tree.clone(), region: region.clone(), texture }
             });
             let ([x, y], [width, height]) = (
                 region.first.map(|first| first << region.level),
                 region.size.map(|side| BigInt::from(side) << region.level),
             );
-            let place = canvas.place_of(&Rect::new(frame.first().plus(&Point::new(x, y)), width, height));
+            let place = canvas.place_of(&Rect::new(stored.first().plus(&Point::new(x, y)), width, height));
             painter.image(texture.id(), place, egui::Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), ink);
         }
     }

@@ -1,123 +1,124 @@
 //! A copy of the unsaved edits on disk, in case the program does not end in good order.
-//!
-//! Each window keeps its copy in a folder of its own and holds a lock there. The system releases the lock however the
-//! process ends, so a folder that can be locked has been left behind.
 
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Duration;
 
-use super::document::{Document, Edition};
-use super::job::{Job, Waker};
-use crate::error::Result;
-use crate::format;
-use crate::playback::{Part, Status};
+use super::environment::Environment;
+use super::file_info::{Edition, FileInfo};
+use super::job::Job;
+use super::recovery_dir::RecoveryDir;
+use crate::document::{SnapshotScope, Status};
+use crate::error::{ErrorKind, Result};
+use crate::format::Destination;
+use crate::platform::Instant;
+use crate::playback::Playback;
 
 const SHORTEST_WAIT: Duration = Duration::from_secs(2);
 /// Saving takes one part of the time to this many, at about this many cells of a soup a second.
 const WAITING_PARTS: u32 = 10;
 const CELLS_A_SECOND: f64 = 4e8;
 
-/// A folder that this process has locked.
-pub(super) struct Refuge {
-    folder: PathBuf,
-    _lock: File,
-}
-
-impl Refuge {
-    fn create(root: &Path) -> Result<Self> {
-        fs::create_dir_all(root)?;
-        let folder = tempfile::Builder::new().prefix("window-").tempdir_in(root)?.keep();
-        let lock = File::create(folder.join("lock"))?;
-        lock.lock()?;
-        Ok(Self { folder, _lock: lock })
-    }
-
-    /// Those with a world in them that no process holds, the newest last.
-    pub(super) fn abandoned(root: &Path) -> Vec<Self> {
-        let claim = |entry: fs::DirEntry| {
-            let lock = File::options().write(true).open(entry.path().join("lock")).ok()?;
-            lock.try_lock().ok().map(|()| Self { folder: entry.path(), _lock: lock })
-        };
-        let claimed = fs::read_dir(root).into_iter().flatten().flatten().filter_map(claim);
-        let (mut full, empty): (Vec<_>, Vec<_>) = claimed.partition(|refuge| refuge.file().exists());
-        empty.into_iter().for_each(Self::remove);
-        full.sort_by_key(Self::saved_at);
-        full
-    }
-
-    pub(super) fn file(&self) -> PathBuf {
-        self.folder.join("world.mc.gz")
-    }
-
-    pub(super) fn saved_at(&self) -> Option<SystemTime> {
-        self.file().metadata().and_then(|file| file.modified()).ok()
-    }
-
-    pub(super) fn remove(self) {
-        let folder = self.folder.clone();
-        // Some systems do not remove a file that is open.
-        drop(self);
-        // What stays is offered again at the next start, which loses nothing.
-        let _ = fs::remove_dir_all(folder);
-    }
-}
-
-/// Looks after the copy of one document.
+/// Keeps the copy of one world up to date.
 #[derive(Default)]
 pub(super) struct Recovery {
-    refuge: Option<Refuge>,
+    directory: Option<RecoveryDir>,
     saving: Option<Job<()>>,
     /// What was last tried.
     copied: Option<Edition>,
     due: Option<Instant>,
     last_took: Duration,
+    /// There has been no room to go back to the last edit on a second engine, so the present is copied instead.
+    copies_present: bool,
 }
 
 impl Recovery {
-    /// For a document that has just been read from `refuge`.
-    pub(super) fn from_refuge(refuge: Refuge, document: &Document) -> Self {
-        Self { copied: Some((0, document.metadata.clone())), refuge: Some(refuge), ..Self::default() }
+    /// For a world that has just been read from `directory`.
+    pub(super) fn from_directory(directory: RecoveryDir, info: &FileInfo) -> Self {
+        Self { copied: Some((0, info.metadata.clone())), directory: Some(directory), ..Self::default() }
     }
 
     /// Returns how soon it should be called again, even if nothing happens.
-    pub(super) fn tend(
+    pub(super) fn poll(
         &mut self,
-        document: &Document,
+        playback: &Playback,
+        info: &FileInfo,
         status: &Status,
-        root: &Path,
-        waker: &Waker,
+        environment: &Environment,
     ) -> Result<Option<Duration>> {
         self.last_took = self.saving.as_ref().map_or(self.last_took, Job::elapsed);
-        Job::finished(&mut self.saving).transpose()?;
-        if !document.has_unsaved_edits(status) {
+        if let Some(outcome) = Job::finished(&mut self.saving) {
+            self.note_outcome(outcome)?;
+        }
+        if !info.has_unsaved_edits(status) {
             self.discard();
             return Ok(None);
         }
-        if self.saving.is_some() || document.is_at(self.copied.as_ref(), status) {
+        if self.saving.is_some() || info.is_at(self.copied.as_ref(), status) {
             return Ok(None);
         }
-        let cells = status.frame.shape.topology.grid().map_or(0, |grid| grid.cells().min(1 << 34));
+        let cells = status.frame.config.spec.topology.grid().map_or(0, |grid| grid.cells().min(1 << 34));
         let cost = self.last_took.max(Duration::from_secs_f64(cells as f64 / CELLS_A_SECOND / 2.0));
         let due = *self.due.get_or_insert_with(|| Instant::now() + SHORTEST_WAIT.max(cost * WAITING_PARTS));
         if due > Instant::now() {
             return Ok(Some(due - Instant::now()));
         }
-        (self.due, self.copied) = (None, Some((status.edition, document.metadata.clone())));
-        let file = match &mut self.refuge {
-            Some(refuge) => refuge.file(),
-            none => none.insert(Refuge::create(root)?).file(),
-        };
-        let (reading, mut metadata) = (document.playback.read(Part::AsLastEdited), document.metadata.clone());
-        metadata.name.get_or_insert_with(|| document.name.clone());
-        self.saving = Some(Job::start(waker, move |_| {
-            format::save(&reading.wait()?.world.with_metadata(metadata), file).map(drop)
-        }));
+        self.saving = Some(self.start_copy(playback, info, status, environment)?);
         Ok(None)
+    }
+
+    /// Brings the copy up to date and waits for that, because the window is about to go.
+    pub(super) fn flush(&mut self, playback: &Playback, info: &FileInfo, environment: &Environment) -> Result<()> {
+        // A copy that fails here is tried again below.
+        if self.saving.take().is_some_and(|job| job.wait().is_err()) {
+            self.copied = None;
+        }
+        let status = playback.status();
+        let has_pending_edits = status.pending_edits > 0;
+        if !info.has_unsaved_edits(&status) {
+            self.discard();
+        } else if has_pending_edits || !info.is_at(self.copied.as_ref(), &status) {
+            self.copied = None;
+            while self.copied.is_none() {
+                let outcome = self.start_copy(playback, info, &status, environment)?.wait();
+                self.note_outcome(outcome)?;
+            }
+        }
+        Ok(())
     }
 
     /// The edits have been saved or given up. A save in hand fails, because its folder has gone.
     pub(super) fn discard(&mut self) {
-        std::mem::take(self).refuge.into_iter().for_each(Refuge::remove);
+        std::mem::take(self).directory.into_iter().for_each(RecoveryDir::remove);
+    }
+
+    fn note_outcome(&mut self, outcome: Result<()>) -> Result<()> {
+        match outcome {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory && !self.copies_present => {
+                (self.copies_present, self.copied) = (true, None);
+                Ok(())
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn start_copy(
+        &mut self,
+        playback: &Playback,
+        info: &FileInfo,
+        status: &Status,
+        environment: &Environment,
+    ) -> Result<Job<()>> {
+        (self.due, self.copied) = (None, Some((status.edition, info.metadata.clone())));
+        let file = match &mut self.directory {
+            Some(directory) => directory.file(),
+            none => none.insert(RecoveryDir::create(&environment.folders.recovery)?).file(),
+        };
+        let takes_present = self.copies_present && !status.is_before_edits();
+        let pending = playback.read(if takes_present { SnapshotScope::Whole } else { SnapshotScope::AsLastEdited });
+        let (mut metadata, budget) = (info.metadata.clone(), environment.setup.budget);
+        metadata.name.get_or_insert_with(|| info.name().into());
+        Ok(Job::start(&environment.waker, move |_| {
+            let world = pending.wait()?.world.with_metadata(metadata);
+            Destination::new(&file)?.save(&world, budget).map(drop)
+        }))
     }
 }

@@ -7,40 +7,21 @@ use serde::{Deserialize, Serialize};
 
 use super::action::Action;
 use crate::error::{Error, Result};
-use crate::format::AtomicFile;
+use crate::format::OutputFile;
 use crate::render::Palette;
 
 pub(super) const LARGEST_BRUSH: u32 = 1024;
 const MOST_RECENT: usize = 10;
 
-/// The user's folders.
-#[derive(Clone)]
-pub(super) struct Home {
-    pub(super) settings: PathBuf,
-    pub(super) recovery: PathBuf,
-    pub(super) pictures: PathBuf,
-}
-
-impl Home {
-    pub(super) fn of_user() -> Self {
-        let ours = |folder: Option<PathBuf>| folder.unwrap_or_else(std::env::temp_dir).join("lifescope");
-        Self {
-            settings: ours(dirs::config_dir()).join("settings.json"),
-            recovery: ours(dirs::data_local_dir()).join("recovery"),
-            pictures: dirs::picture_dir().filter(|folder| folder.is_dir()).unwrap_or_else(|| ".".into()),
-        }
-    }
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Tab {
+pub(super) enum SidePanel {
     World,
     Analyse,
     Compare,
 }
 
-impl Tab {
+impl SidePanel {
     pub(super) const ALL: [Self; 3] = [Self::World, Self::Analyse, Self::Compare];
 
     /// The one that shows it and folds it away.
@@ -65,7 +46,7 @@ pub(super) struct Settings {
     pub(super) brush: u32,
     pub(super) fill_percent: f64,
     pub(super) library: bool,
-    pub(super) panel: Option<Tab>,
+    pub(super) panel: Option<SidePanel>,
     pub(super) pattern_folder: Option<PathBuf>,
     /// The newest first.
     pub(super) recent: Vec<PathBuf>,
@@ -124,7 +105,7 @@ impl Settings {
         kept.pattern_folder.take_if(|path| path.to_str().is_none());
         let text = serde_json::to_vec_pretty(&kept).map_err(std::io::Error::from)?;
         path.parent().map(fs::create_dir_all).transpose().map_err(|error| Error::from(error).at(path.display()))?;
-        AtomicFile::new(path)?.replace(|mut file, _| Ok(std::io::Write::write_all(&mut file, &text)?))
+        OutputFile::new(path)?.replace(|mut file, _| Ok(std::io::Write::write_all(&mut file, &text)?))
     }
 
     pub(super) fn palette(&self) -> &'static Palette {

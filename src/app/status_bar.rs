@@ -5,8 +5,9 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::canvas::Canvas;
+use crate::document::Status;
 use crate::numbers::{abridged, grouped, rounded};
-use crate::playback::{Shape, Status};
+use crate::world::Spec;
 
 pub(super) struct StatusBar<'a> {
     pub(super) status: &'a Status,
@@ -57,7 +58,7 @@ impl StatusBar<'_> {
 
     fn fields(&self) -> [Field; 8] {
         let Status { frame, rate, .. } = self.status;
-        let Shape { rule, topology, .. } = frame.shape;
+        let Spec { rule, topology } = frame.config.spec;
         let figure = |rate: Option<f64>| {
             rate.map_or("–".into(), |rate| if rate.is_finite() { rounded(rate) } else { "over 1e308".into() })
         };

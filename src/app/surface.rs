@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
 use wgpu::CurrentSurfaceTexture;
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
-use crate::engine::gpu::{Device, adapter};
+use crate::error::{Error, Result};
+use crate::gpu::{Device, adapter};
 use crate::render::{self, Renderer};
 
 pub(super) struct Surface {
@@ -27,10 +27,12 @@ impl Surface {
         let raw = instance.create_surface(window.clone());
         adapters.retain(|adapter| raw.as_ref().is_ok_and(|raw| adapter.is_surface_supported(raw)));
         let device = Device::open(adapter::select(adapters, adapter_name)?)?;
-        let raw = raw?;
-        let mut configuration =
-            raw.get_default_config(&device.adapter, 1, 1).context("the adapter cannot draw to this window")?;
-        configuration.format = egui_wgpu::preferred_framebuffer_format(&raw.get_capabilities(&device.adapter).formats)?;
+        let raw = raw.map_err(cannot_draw)?;
+        let mut configuration = raw
+            .get_default_config(&device.adapter, 1, 1)
+            .ok_or_else(|| cannot_draw("the adapter does not support it"))?;
+        configuration.format = egui_wgpu::preferred_framebuffer_format(&raw.get_capabilities(&device.adapter).formats)
+            .map_err(cannot_draw)?;
         configuration.present_mode = wgpu::PresentMode::Fifo;
         let renderers = [(); 2].map(|()| Renderer::new(&device, configuration.format));
         let controls = egui_wgpu::Renderer::new(&device.raw, configuration.format, Default::default());
@@ -93,8 +95,12 @@ impl Surface {
             }
             CurrentSurfaceTexture::Validation => {
                 self.device.check()?;
-                bail!("the window can no longer be drawn to")
+                return Err(cannot_draw("its surface is no longer valid"));
             }
         })
     }
+}
+
+fn cannot_draw(why: impl std::fmt::Display) -> Error {
+    Error::device(format!("cannot draw to the window: {why}"))
 }

@@ -23,12 +23,7 @@ pub(super) fn main_button(label: &str) -> egui::Button<'_> {
     egui::Button::new(egui::RichText::new(label).color(ON_ACCENT)).fill(colour(0x54c9dd))
 }
 
-/// What is wrong with the fields of a form.
-pub(super) fn complain(ui: &mut Ui, fault: impl std::fmt::Display) -> egui::Response {
-    ui.colored_label(ui.visuals().warn_fg_color, super::notices::in_window_terms(fault))
-}
-
-pub(super) fn suit(context: &egui::Context, palette: &Palette) {
+pub(super) fn follow_palette(context: &egui::Context, palette: &Palette) {
     context.set_theme(if palette.is_light() { Theme::Light } else { Theme::Dark });
 }
 

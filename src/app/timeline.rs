@@ -7,8 +7,8 @@ use num_traits::ToPrimitive;
 use super::action::Action;
 use super::controls::Controls;
 use super::theme;
+use crate::document::{Seek, Status, TimeSpan};
 use crate::numbers::abridged;
-use crate::playback::{Errand, Span, Status};
 
 /// The slider has about 2 to this power of stops. Round numbers of generations are the cheapest for Hashlife.
 const STOP_BITS: u64 = 11;
@@ -22,13 +22,9 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, status: &Status) -> Opt
         controls.buttons(ui, [Action::Reset]);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let is_held = ui.input(|input| input.pointer.any_down()) && ui.dragged_id().is_some();
-            match status
-                .errand
-                .as_ref()
-                .filter(|errand| errand.started.elapsed().as_secs_f32() > SECONDS_BEFORE_PROGRESS)
-            {
+            match status.seek.as_ref().filter(|seek| seek.started.elapsed().as_secs_f32() > SECONDS_BEFORE_PROGRESS) {
                 // The slider must not change its length under the pointer.
-                Some(errand) if !is_held => ui.scope(|ui| progress(ui, controls, errand)),
+                Some(seek) if !is_held => ui.scope(|ui| progress(ui, controls, seek)),
                 _ => ui.scope(|ui| controls.buttons(ui, [Action::GoTo])),
             };
             ui.add_sized(
@@ -43,16 +39,16 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, status: &Status) -> Opt
     ui.horizontal(row).inner
 }
 
-fn progress(ui: &mut Ui, controls: &mut Controls, errand: &Errand) {
+fn progress(ui: &mut Ui, controls: &mut Controls, seek: &Seek) {
     controls.buttons(ui, [Action::Cancel]);
-    let text = format!("to {} ({:.0} s)", abridged(errand.goal.clone()), errand.started.elapsed().as_secs_f32());
-    let bar = ProgressBar::new(share(&errand.reached, &errand.from, &errand.goal) as f32);
+    let text = format!("to {} ({:.0} s)", abridged(seek.goal.clone()), seek.started.elapsed().as_secs_f32());
+    let bar = ProgressBar::new(share(&seek.reached, &seek.from, &seek.goal) as f32);
     ui.add(bar.desired_width(220.0).text(text));
 }
 
 fn slider(ui: &mut Ui, status: &Status) -> Option<BigUint> {
-    let Span { start, end, marks } = &status.span;
-    let mut place = share(status.errand.as_ref().map_or(&status.frame.generation, |errand| &errand.goal), start, end);
+    let TimeSpan { start, end, marks } = &status.span;
+    let mut place = share(status.seek.as_ref().map_or(&status.frame.generation, |seek| &seek.goal), start, end);
     ui.spacing_mut().slider_width = ui.available_width().max(20.0);
     let slider = Slider::new(&mut place, 0.0..=1.0).show_value(false).smart_aim(false).trailing_fill(true);
     let response = ui.add_enabled(end > start, slider);

@@ -7,8 +7,9 @@ use egui::{Button, DragValue, Label, RichText, Ui, vec2};
 use super::action::{ACTIONS, Action, Menu};
 use super::controls::Controls;
 use super::settings::{LARGEST_BRUSH, Settings};
+use super::text::elided;
 use super::theme;
-use crate::playback::Status;
+use crate::document::Status;
 use crate::render::Palette;
 
 const HEIGHT: f32 = 26.0;
@@ -78,7 +79,7 @@ fn entries(ui: &mut Ui, menu: Menu, controls: &mut Controls, settings: &mut Sett
             Action::Open if !settings.recent.is_empty() => drop(ui.menu_button("Open recent", |ui| {
                 for path in &settings.recent {
                     let name = path.file_name().unwrap_or_default().to_string_lossy();
-                    if ui.button(name).on_hover_text(path.display().to_string()).clicked() {
+                    if ui.button(elided(&name)).on_hover_text(elided(&path.to_string_lossy())).clicked() {
                         recent = Some(path.clone());
                     }
                 }

@@ -26,7 +26,7 @@ Examples:
 )]
 pub(super) struct Args {
     #[command(subcommand)]
-    pub(super) command: Option<Command>,
+    pub(super) command: Option<CliCommand>,
     /// Start running at once
     #[arg(long)]
     pub(super) play: bool,
@@ -37,7 +37,7 @@ pub(super) struct Args {
 }
 
 #[derive(Subcommand)]
-pub(super) enum Command {
+pub(super) enum CliCommand {
     /// Step a world without a window, then report or save it
     #[command(after_help = "\
 Examples:

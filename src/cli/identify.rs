@@ -12,10 +12,10 @@ use num_bigint::BigUint;
 use serde_json::{Value, json};
 
 use super::interrupt::{self, CANCEL};
-use super::output::{Progress, Results};
+use super::output::{Progress, Stdout};
 use super::values;
 use super::world_args::{EngineArgs, WorldArgs};
-use crate::analysis::{self, Identity, Kind};
+use crate::analysis::{self, Identity, PatternKind};
 use crate::numbers::grouped;
 
 #[derive(Args)]
@@ -36,7 +36,7 @@ pub(super) fn identify(args: &IdentifyArgs) -> Result<ExitCode> {
     const REDRAW: Duration = Duration::from_millis(100);
     let (setup, most) = (args.engine.setup(), args.max_generations);
     let world = args.world.require(setup.budget)?;
-    interrupt::catch(|| {}, || {})?;
+    interrupt::catch(|| {})?;
     let (searched, (running, ended)) = (&AtomicU64::new(0), mpsc::channel::<()>());
     let identity = std::thread::scope(|scope| {
         scope.spawn(move || {
@@ -49,22 +49,22 @@ pub(super) fn identify(args: &IdentifyArgs) -> Result<ExitCode> {
         analysis::identify(&world, most, &setup, &CANCEL, searched)
     })?;
     match identity {
-        _ if interrupt::has_come() => {}
-        identity if args.json => writeln!(Results, "{}", json(identity.as_ref(), &world.generation))?,
-        Some(identity) => writeln!(Results, "{identity}")?,
-        None => writeln!(Results, "Unknown: it neither dies nor repeats itself within {} generations", grouped(most))?,
+        _ if interrupt::is_requested() => {}
+        identity if args.json => writeln!(Stdout, "{}", json(identity.as_ref(), world.generation()))?,
+        Some(identity) => writeln!(Stdout, "{identity}")?,
+        None => writeln!(Stdout, "Unknown: it neither dies nor repeats itself within {} generations", grouped(most))?,
     }
     Ok(interrupt::exit_code())
 }
 
 fn json(identity: Option<&Identity>, start: &BigUint) -> Value {
-    let cycle = identity.filter(|identity| identity.kind != Kind::Dies);
+    let cycle = identity.filter(|identity| identity.kind != PatternKind::Dies);
     json!({
         "kind": match identity.map(|identity| identity.kind) {
-            Some(Kind::Dies) => "dies",
-            Some(Kind::StillLife) => "still-life",
-            Some(Kind::Oscillator) => "oscillator",
-            Some(Kind::Spaceship) => "spaceship",
+            Some(PatternKind::Dies) => "dies",
+            Some(PatternKind::StillLife) => "still-life",
+            Some(PatternKind::Oscillator) => "oscillator",
+            Some(PatternKind::Spaceship) => "spaceship",
             None => "unknown",
         },
         "period": cycle.map(|cycle| cycle.period.to_string()),

@@ -1,29 +1,57 @@
-//! Ctrl-C. The first asks the command to stop in good order, and a second ends the program at once.
+//! Ctrl-C, SIGTERM and SIGHUP. The first asks the command to stop in good order, and a second ends it at once.
 
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
-use anyhow::Result;
+use crate::error::Result;
+use crate::format;
+use crate::platform::Instant;
+use crate::platform::signals::{self, Signal};
 
 const INTERRUPTED: u8 = 130;
+/// `timeout` and systemd each send two signals together, which are one request.
+#[cfg(unix)]
+const SAME_REQUEST: Duration = Duration::from_secs(1);
 pub(super) static CANCEL: AtomicBool = AtomicBool::new(false);
 
-/// Until this is called, Ctrl-C simply ends the program.
-pub(super) fn catch(on_first: impl Fn() + Send + 'static, before_exit: impl Fn() + Send + 'static) -> Result<()> {
-    Ok(ctrlc::set_handler(move || {
-        if CANCEL.swap(true, Ordering::Relaxed) {
-            before_exit();
+/// Until this is called, a signal simply ends the program.
+pub(super) fn catch(on_first: impl Fn() + Send + 'static) -> Result<()> {
+    let mut first: Option<Instant> = None;
+    signals::catch(move |signal| {
+        let Some(first) = first else {
+            first = Some(Instant::now());
+            CANCEL.store(true, Ordering::Relaxed);
+            return on_first();
+        };
+        if insists(signal, first.elapsed()) {
+            format::abandon_unfinished_files();
             std::process::exit(INTERRUPTED.into());
         }
-        on_first();
-    })?)
+    })
 }
 
-pub(super) fn has_come() -> bool {
+/// Whether a later signal means "do not wait for the save".
+#[cfg(unix)]
+fn insists(signal: Signal, since_first: Duration) -> bool {
+    match signal {
+        Signal::Interrupt => true,
+        Signal::Terminate => since_first > SAME_REQUEST,
+        // The terminal and the shell each send one, and nobody is left to be impatient.
+        Signal::Hangup => false,
+    }
+}
+
+#[cfg(not(unix))]
+fn insists(Signal::Interrupt: Signal, _: Duration) -> bool {
+    true
+}
+
+pub(super) fn is_requested() -> bool {
     CANCEL.load(Ordering::Relaxed)
 }
 
 /// The status of a command that has met no error.
 pub(super) fn exit_code() -> ExitCode {
-    ExitCode::from(if has_come() { INTERRUPTED } else { 0 })
+    ExitCode::from(if is_requested() { INTERRUPTED } else { 0 })
 }

@@ -3,62 +3,72 @@
 use std::io::Write;
 
 use anyhow::Result;
-use clap::CommandFactory;
 
-use super::args::Args;
-use super::output::Results;
-use crate::engine::gpu::adapter;
-use crate::engine::logic::simd;
+use super::output::Stdout;
+#[cfg(feature = "gpu")]
+use super::wording;
+use crate::circuit::simd;
 use crate::format::library;
-use crate::memory::{Budget, Size};
+#[cfg(feature = "gpu")]
+use crate::gpu::{self, adapter};
+use crate::memory::{Budget, ByteSize};
+use crate::platform::system;
 
 pub(super) fn processor(threads: usize) -> String {
-    let mut system = sysinfo::System::new();
-    system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());
-    let brand = system.cpus().first().map_or("processor", |cpu| cpu.brand().trim());
+    let brand = system::processor_name();
     format!("{brand}, {}, {threads} thread{}", simd::levels()[0].0, if threads == 1 { "" } else { "s" })
 }
 
 pub(super) fn devices() -> Result<()> {
-    writeln!(Results, "cpu  {}", processor(rayon::current_num_threads()))?;
-    writeln!(Results, "     default --memory {}", Size(Budget::default().0))?;
+    writeln!(Stdout, "cpu  {}", processor(rayon::current_num_threads()))?;
+    writeln!(Stdout, "     default --memory {}", ByteSize(Budget::default().limit()))?;
+    adapters()
+}
+
+#[cfg(not(feature = "gpu"))]
+fn adapters() -> Result<()> {
+    Ok(writeln!(Stdout, "gpu  this build lacks the gpu feature")?)
+}
+
+#[cfg(feature = "gpu")]
+fn adapters() -> Result<()> {
     let adapters = adapter::adapters();
     for adapter in &adapters {
         let (info, limits) = (adapter.get_info(), adapter.limits());
-        writeln!(Results, "gpu  {}", adapter::describe(&info))?;
+        writeln!(Stdout, "gpu  {}", gpu::describe(&info))?;
         let driver = format!("{} {}", info.driver, info.driver_info);
         let (side, layers) = (limits.max_texture_dimension_2d, limits.max_texture_array_layers);
-        writeln!(Results, "     {}; textures to {side} a side, {layers} layers", driver.trim())?;
+        writeln!(Stdout, "     {}; textures to {side} a side, {layers} layers", driver.trim())?;
     }
     match adapter::select(adapters, None) {
-        Ok(best) if adapter::is_software(&best.get_info()) => {
+        Ok(best) if gpu::is_software(&best.get_info()) => {
             writeln!(
-                Results,
+                Stdout,
                 "There is no hardware GPU. Software is slower than the cpu engine, so auto takes cpu for grids."
             )?;
         }
-        Ok(best) => writeln!(Results, "For large grids, auto takes {}.", best.get_info().name)?,
-        Err(error) => writeln!(Results, "gpu  {error}")?,
+        Ok(best) => writeln!(Stdout, "For large grids, auto takes {}.", best.get_info().name)?,
+        Err(error) => writeln!(Stdout, "gpu  {}", wording::of_library_error(&error))?,
     }
     Ok(())
 }
 
 pub(super) fn patterns() -> Result<()> {
     let width = library::PATTERNS.iter().map(|pattern| pattern.name.len()).max().unwrap_or(0);
-    for shelf in library::PATTERNS.chunk_by(|a, b| a.shelf == b.shelf) {
-        writeln!(Results, "{}:", shelf[0].shelf)?;
-        for pattern in shelf {
-            let metadata = pattern.world()?.metadata;
+    for category in library::PATTERNS.chunk_by(|a, b| a.category == b.category) {
+        writeln!(Stdout, "{}:", category[0].category)?;
+        for pattern in category {
+            let metadata = pattern.world()?.metadata().clone();
             let credit = metadata.author.map(|author| format!(" ({author})")).unwrap_or_default();
-            writeln!(Results, "  {:width$}  {}{credit}", pattern.name, metadata.comments.join(" "))?;
+            writeln!(Stdout, "  {:width$}  {}{credit}", pattern.name, metadata.comments.join(" "))?;
         }
     }
     Ok(())
 }
 
-pub(super) fn completions(shell: clap_complete::Shell) -> Result<()> {
+pub(super) fn completions(shell: clap_complete::Shell, mut program: clap::Command) -> Result<()> {
     // The generator panics if it cannot write, so it is given memory.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Args::command(), "lifescope", &mut script);
-    Ok(Results.write_all(&script)?)
+    clap_complete::generate(shell, &mut program, "lifescope", &mut script);
+    Ok(Stdout.write_all(&script)?)
 }

@@ -9,10 +9,10 @@ use num_traits::ToPrimitive;
 
 use crate::numbers::abridged;
 
-/// Standard output. When its reader has seen enough, the program ends quietly.
-pub(super) struct Results;
+/// Standard output. When its reader has seen enough, the program ends quietly, so files must be saved first.
+pub(super) struct Stdout;
 
-impl Write for Results {
+impl Write for Stdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         io::stdout().write(bytes).inspect_err(end_if_closed)
     }

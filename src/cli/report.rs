@@ -6,13 +6,15 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use serde_json::{Value, json};
 
-use crate::engine::{EngineKind, Simulation};
+use crate::engine::Simulation;
+use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::numbers::{grouped, rounded};
-use crate::world::{Census, World};
+use crate::world::{Census, Spec};
 
-pub(super) struct Report<'a> {
-    start: &'a World,
+pub(super) struct Report {
+    spec: Spec,
+    start: BigUint,
     engine: EngineKind,
     adapter: Option<String>,
     generation: BigUint,
@@ -20,18 +22,28 @@ pub(super) struct Report<'a> {
     time: Duration,
 }
 
-impl<'a> Report<'a> {
-    pub(super) fn new(start: &'a World, simulation: &Simulation, time: Duration) -> Result<Self> {
+impl Report {
+    pub(super) fn new(start: &BigUint, simulation: &mut Simulation, time: Duration) -> Result<Self> {
         let (engine, adapter, generation) =
             (simulation.engine(), simulation.adapter(), simulation.generation().clone());
-        Ok(Self { start, engine, adapter, generation, census: simulation.census()?, time })
+        // Counting may need a copy of the cells.
+        simulation.free_spare_memory();
+        Ok(Self {
+            spec: simulation.spec(),
+            start: start.clone(),
+            engine,
+            adapter,
+            generation,
+            census: simulation.census()?,
+            time,
+        })
     }
 
     pub(super) fn json(&self) -> Value {
         let Census { population, obstacles, bounds } = &self.census;
         json!({
             "engine": self.engine.name(),
-            "rule": self.start.rule.to_string(),
+            "rule": self.spec.rule.to_string(),
             "generation": self.generation.to_string(),
             "population": population.to_string(),
             "obstacles": obstacles.to_string(),
@@ -60,7 +72,7 @@ impl<'a> Report<'a> {
                         .map_or_else(|| engine.to_string(), |adapter| format!("{engine} on {adapter}")),
                 ),
             ),
-            ("world", Some(format!("{}, {}", self.start.rule, self.start.topology))),
+            ("world", Some(format!("{}, {}", self.spec.rule, self.spec.topology))),
             ("generation", Some(grouped(self.generation.clone()))),
             ("population", Some(grouped(population))),
             ("obstacles", (obstacles != BigUint::ZERO).then(|| grouped(obstacles))),
@@ -73,11 +85,11 @@ impl<'a> Report<'a> {
     }
 
     fn speed(&self) -> Option<String> {
-        let generations = (&self.generation - &self.start.generation).to_f64().filter(|&made| made > 0.0)?;
+        let generations = (&self.generation - &self.start).to_f64().filter(|&made| made > 0.0)?;
         let seconds = self.time.as_secs_f64();
         let rate = generations / seconds;
         let updates =
-            self.start.topology.grid().map(|grid| format!(", {} cell updates/s", rounded(rate * grid.cells() as f64)));
+            self.spec.topology.grid().map(|grid| format!(", {} cell updates/s", rounded(rate * grid.cells() as f64)));
         Some(format!("{seconds:.3} s: {} generations/s{}", rounded(rate), updates.unwrap_or_default()))
     }
 }

@@ -1,27 +1,29 @@
 //! `lifescope run`: steps a world, and keeps what it reached however the run ends.
 
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use num_bigint::BigUint;
 
+use super::csv::CsvWriter;
 use super::interrupt::{self, CANCEL};
-use super::output::{Progress, Results, tell, warn};
-use super::populations::Populations;
+use super::output::{Progress, Stdout, tell, warn};
+use super::paths::{self, UsedFile};
 use super::report::Report;
+use super::values;
+use super::wording::{self, UsageError};
 use super::world_args::{EngineArgs, WorldArgs};
-use super::{Usage, values};
-use crate::engine::{EngineKind, Setup, Simulation};
-use crate::error::ErrorKind;
-use crate::format::{self, Destination, Format};
-use crate::memory::Budget;
+use crate::engine::{Purpose, Setup, Simulation};
+use crate::error::{Error, ErrorKind};
+use crate::format::{self, Destination, Format, OutputFile};
+use crate::memory::{Budget, ByteSize};
 use crate::numbers::parse_count;
-use crate::world::{Layers, Topology, World};
+use crate::platform::Instant;
+use crate::world::World;
 
 #[derive(Args)]
 pub(super) struct RunArgs {
@@ -49,121 +51,173 @@ pub(super) struct RunArgs {
     engine: EngineArgs,
 }
 
-pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
-    let same_file =
-        |a: &Path, b: &Path| a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b));
-    let prints_csv = args.csv.as_deref() == Some(Path::new("-"));
-    let others = [args.output.as_deref(), args.world.pattern().filter(|path| !prints_csv && path.exists())];
-    if args.csv.as_ref().is_some_and(|csv| others.into_iter().flatten().any(|other| same_file(csv, other))) {
-        bail!(Usage("--csv needs a file of its own, apart from the pattern and -o"));
-    }
-    if prints_csv && (args.json || args.ascii.is_some()) {
-        bail!(Usage("--csv - takes standard output, so it cannot go with --json or --ascii; give it a file"));
-    }
-    let prints_rle = args.output.as_deref() == Some(Path::new("-"));
-    let destination = args.output.as_deref().filter(|_| !prints_rle).map(Destination::new).transpose()?.map(Arc::new);
-    let setup = args.engine.setup();
-    let mut start = args.world.require(setup.budget)?;
-    let mut simulation = load(&start, &setup, &args.generations)?;
-    start.layers = Layers::default();
-    let mut populations = args.csv.as_deref().map(Populations::create).transpose()?;
+/// More than this would only scroll past, for minutes.
+const MOST_ON_TERMINAL: usize = 1 << 20;
+/// A result that took this long is not thrown away because it is too large for where it was to go.
+const WORTH_KEEPING: Duration = Duration::from_secs(5);
+const STDOUT: &str = "-";
 
-    let (will_save, unfinished) = (destination.is_some(), destination.clone());
-    interrupt::catch(
-        move || {
-            if will_save {
-                tell("\nsaving before stopping; Ctrl-C again quits without saving");
-            }
-        },
-        move || unfinished.iter().for_each(|destination| destination.file.abandon()),
-    )?;
-    let mut time = Duration::ZERO;
-    let outcome = step(&mut simulation, args, populations.as_mut(), &mut time);
-    let left = &start.generation + &args.generations - simulation.generation();
-    let stopped = format!("stopped at generation {}, with {left} to go", simulation.generation());
+/// The files that a run writes, found to be apart before it starts.
+struct RunFiles {
+    result: Option<Destination>,
+    csv: Option<OutputFile>,
+}
 
-    if outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Device) {
-        return outcome.map(|()| ExitCode::FAILURE).context(stopped);
-    }
-    let is_partial = left != BigUint::ZERO;
-    if is_partial {
-        tell(&stopped);
-    }
-    let report = outcome.and_then(|()| Report::new(&start, &simulation, time));
-    let world = (args.output.is_some() || args.ascii.is_some()).then(|| simulation.world()).transpose()?;
-    let world = world.map(|world| World { topology: start.topology, ..world });
-    // Saving needs memory too.
-    drop(simulation);
-    if let (Some(destination), Some(world)) = (&destination, &world) {
-        save(destination, world, time)?;
-        if is_partial {
-            tell(format_args!("saved generation {} to {}", world.generation, destination.file.path().display()));
+impl RunFiles {
+    fn new(args: &RunArgs) -> Result<Self> {
+        if is_stdout(&args.csv) && (args.json || args.ascii.is_some() || is_stdout(&args.output)) {
+            bail!(UsageError(
+                "--csv - takes standard output, so it cannot go with --json, --ascii or -o -; give it a file".into()
+            ));
         }
+        let [result, csv] = [&args.output, &args.csv].map(|path| path.as_deref().filter(|_| !is_stdout(path)));
+        let (result, csv) = (result.map(Destination::new).transpose()?, csv.map(CsvWriter::file).transpose()?);
+        let (pattern, obstacles, stdout) = (args.world.pattern_file(), args.world.obstacle_file(), UsedFile::stdout());
+        let saved = result.as_ref().and_then(|result| UsedFile::output("-o", &result.file));
+        let table = csv.as_ref().and_then(|csv| UsedFile::output("--csv", csv));
+        paths::require_apart(table.as_ref(), &[&pattern, &obstacles, &stdout, &saved].map(Option::as_ref))?;
+        // The result may replace the pattern, which steps that file on.
+        if !saved.as_ref().zip(pattern.as_ref()).is_some_and(|(saved, pattern)| saved.is_same(pattern)) {
+            paths::require_apart(saved.as_ref(), &[obstacles.as_ref()])?;
+        }
+        paths::require_apart(saved.as_ref(), &[stdout.as_ref()])?;
+        Ok(Self { result, csv })
     }
-    if let Some(world) = world.as_ref().filter(|_| prints_rle) {
-        format::write(world, Format::Rle, Results)?;
+
+    fn take_stdout(&self) -> bool {
+        self.result.iter().map(|result| &result.file).chain(&self.csv).any(OutputFile::is_stdout)
+    }
+}
+
+fn is_stdout(path: &Option<PathBuf>) -> bool {
+    path.as_deref() == Some(Path::new(STDOUT))
+}
+
+pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
+    let files = RunFiles::new(args)?;
+    let purpose = if args.generations == BigUint::ZERO { Purpose::Convert } else { Purpose::Run };
+    let setup = Setup { purpose, ..args.engine.setup() };
+    let mut simulation = Simulation::with_setup(&args.world.require(setup.budget)?, &setup)?;
+    if let (Some(_), Some(grid)) = (args.ascii, simulation.spec().topology.grid())
+        && grid.cells() > MOST_ON_TERMINAL as u64
+        && io::stdout().is_terminal()
+    {
+        bail!(too_long_for_terminal());
+    }
+    let will_save = files.result.is_some();
+    interrupt::catch(move || {
+        if will_save {
+            tell("\nsaving before stopping; Ctrl-C again quits without saving");
+        }
+    })?;
+    let mut csv = args.csv.as_ref().map(|_| CsvWriter::create(files.csv.as_ref())).transpose()?;
+
+    let (start, mut time) = (simulation.generation().clone(), Duration::ZERO);
+    let outcome = step(&mut simulation, args, csv.as_mut(), &mut time);
+    let left = &start + &args.generations - simulation.generation();
+    let stopped = format!("stopped at generation {}, with {left} to go", simulation.generation());
+    match &outcome {
+        Err(error) if error.kind() == ErrorKind::Device => return outcome.map(|()| ExitCode::FAILURE).context(stopped),
+        Ok(()) if is_unwatched(args, csv.as_ref()) => return Ok(interrupt::exit_code()),
+        _ if left != BigUint::ZERO => tell(&stopped),
+        _ => {}
+    }
+
+    let report = outcome.and_then(|()| Report::new(&start, &mut simulation, time));
+    let world = (args.output.is_some() || args.ascii.is_some()).then(|| simulation.into_world()).transpose()?;
+    if let Some(world) = &world {
+        let is_worth_keeping = time >= WORTH_KEEPING || interrupt::is_requested();
+        match write_result(world, args, files.result.as_ref(), left != BigUint::ZERO, setup.budget) {
+            Err(error) if error.kind() == ErrorKind::TooLarge && is_worth_keeping => {
+                let rescue = Destination::spare_macrocell(files.result.as_ref())?;
+                rescue.save(world, setup.budget)?.iter().for_each(warn);
+                bail!(
+                    "{}. It was saved to {} instead",
+                    wording::of_library_error(&error),
+                    rescue.file.path().display()
+                );
+            }
+            outcome => outcome?,
+        }
     }
     let report = report?;
     if let (Some(symbols), Some(world)) = (args.ascii, &world) {
-        format::write_ascii(world, symbols, &mut Results, Budget::default())?;
+        print(|out| format::write_ascii(world, symbols, out, setup.budget))?;
     }
-    match (args.json, prints_rle || prints_csv || args.ascii.is_some()) {
-        (true, _) => writeln!(Results, "{}", report.json())?,
+    let is_stdout_taken =
+        is_stdout(&args.output) || is_stdout(&args.csv) || args.ascii.is_some() || files.take_stdout();
+    match (args.json, is_stdout_taken) {
+        (true, _) => writeln!(Stdout, "{}", report.json())?,
         (false, true) => tell(report.text()),
-        (false, false) => writeln!(Results, "{}", report.text())?,
+        (false, false) => writeln!(Stdout, "{}", report.text())?,
     }
     Ok(interrupt::exit_code())
 }
 
-/// A conversion needs no bitmap, so a pattern on a vast grid is held as it would be on the plane.
-fn load(world: &World, setup: &Setup, generations: &BigUint) -> crate::Result<Simulation> {
-    Simulation::with_setup(world, setup).or_else(|error| {
-        let only_converts = *generations == BigUint::ZERO && setup.engine == EngineKind::Auto;
-        if !only_converts || error.kind() != ErrorKind::OutOfMemory || world.topology == Topology::Unbounded {
-            return Err(error);
-        }
-        Simulation::with_setup(&World { topology: Topology::Unbounded, ..world.clone() }, setup).map_err(|_| error)
-    })
+/// Whether the reader of the rows has gone, and they were all that the run was for.
+fn is_unwatched(args: &RunArgs, csv: Option<&CsvWriter>) -> bool {
+    csv.is_some_and(CsvWriter::is_closed) && args.output.is_none() && args.ascii.is_none() && !args.json
 }
 
 /// Adds to `time` only what the stepping takes.
 fn step(
     simulation: &mut Simulation,
     args: &RunArgs,
-    mut table: Option<&mut Populations>,
+    mut csv: Option<&mut CsvWriter>,
     time: &mut Duration,
 ) -> crate::Result<()> {
     let progress = Progress::new("generation", simulation.generation(), &args.generations);
     let goal = simulation.generation() + &args.generations;
-    let stride = if table.is_some() { &args.every } else { &args.generations };
-    table.iter_mut().try_for_each(|table| table.record(simulation))?;
-    while *simulation.generation() < goal && !interrupt::has_come() {
+    csv.iter_mut().try_for_each(|csv| csv.record(simulation))?;
+    while *simulation.generation() < goal && !interrupt::is_requested() && !is_unwatched(args, csv.as_deref()) {
+        let stride = if csv.as_ref().is_some_and(|csv| !csv.is_closed()) { &args.every } else { &args.generations };
         let (before, started, mut written) = (simulation.generation().clone(), Instant::now(), Ok(()));
         let outcome = simulation.advance_with((&goal - &before).min(stride.clone()), &CANCEL, |generation| {
             progress.show(generation);
-            written = written.clone().and(table.iter_mut().try_for_each(|table| table.flush_now_and_then()));
+            written = written.clone().and(csv.iter_mut().try_for_each(|csv| csv.flush_now_and_then()));
         });
         *time += started.elapsed();
         outcome.and(written)?;
-        table
-            .iter_mut()
-            .filter(|_| *simulation.generation() > before)
-            .try_for_each(|table| table.record(simulation))?;
+        csv.iter_mut().filter(|_| *simulation.generation() > before).try_for_each(|csv| csv.record(simulation))?;
     }
-    table.map_or(Ok(()), Populations::flush)
+    csv.map_or(Ok(()), CsvWriter::flush)
 }
 
-/// A result that took a while is not thrown away because its format cannot hold it.
-fn save(destination: &Destination, world: &World, time: Duration) -> Result<()> {
-    const WORTH_KEEPING: Duration = Duration::from_secs(5);
-    match destination.save(world, Budget::default()) {
-        Ok(warnings) => warnings.iter().for_each(warn),
-        Err(error) if error.kind() == ErrorKind::TooLarge && (time >= WORTH_KEEPING || interrupt::has_come()) => {
-            let rescue = destination.as_macrocell()?;
-            rescue.save(world, Budget::default())?;
-            bail!("{error}. It was saved to {} instead", rescue.file.path().display());
+/// Does what `-o` asks.
+fn write_result(
+    world: &World,
+    args: &RunArgs,
+    file: Option<&Destination>,
+    is_partial: bool,
+    budget: Budget,
+) -> crate::Result<()> {
+    if let Some(destination) = file {
+        destination.save(world, budget)?.iter().for_each(warn);
+        if is_partial {
+            tell(format_args!("saved generation {} to {}", world.generation(), destination.file.path().display()));
         }
-        Err(error) => return Err(error.into()),
+    } else if is_stdout(&args.output) {
+        print(|out| format::write_within(world, Format::Rle, out, budget))?.iter().for_each(warn);
     }
     Ok(())
+}
+
+/// Writes to standard output. A terminal gets all of the text, or none if it is too long.
+fn print<T>(write: impl FnOnce(&mut dyn Write) -> crate::Result<T>) -> crate::Result<T> {
+    if !io::stdout().is_terminal() {
+        return write(&mut Stdout);
+    }
+    let mut text = io::Cursor::new(vec![0; MOST_ON_TERMINAL].into_boxed_slice());
+    // Writing to memory fails only when that is full.
+    let outcome = write(&mut text)
+        .map_err(|error| if error.kind() == ErrorKind::Io { too_long_for_terminal() } else { error })?;
+    Stdout.write_all(&text.get_ref()[..text.position() as usize])?;
+    Ok(outcome)
+}
+
+fn too_long_for_terminal() -> Error {
+    Error::too_large(format!(
+        "the result is too long for a terminal (the limit is {}); send it to a file, or add | less or | cat",
+        ByteSize(MOST_ON_TERMINAL as u64)
+    ))
 }

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
+use crate::cells::geometry::Point;
+use crate::cells::{Grid, Rect};
 use crate::error::{Error, Result};
 use crate::numbers::parse_count;
 use crate::view::Camera;
-use crate::world::geometry::Point;
-use crate::world::{Grid, Rect, Topology};
+use crate::world::Topology;
 
 /// `WxH`, or one number for a square.
 pub(super) fn grid(text: &str) -> Result<Grid> {
@@ -85,15 +86,15 @@ pub(super) fn density(text: &str) -> Result<f64> {
 }
 
 #[derive(Clone)]
-pub(super) enum Obstacles {
+pub(super) enum ObstaclesArg {
     Random(f64),
     Pattern(PathBuf),
 }
 
-pub(super) fn obstacles(text: &str) -> Result<Obstacles> {
+pub(super) fn obstacles(text: &str) -> Result<ObstaclesArg> {
     match text.trim_end_matches('%').parse::<f64>() {
-        Ok(_) => density(text).map(Obstacles::Random),
-        Err(_) => Ok(Obstacles::Pattern(text.into())),
+        Ok(_) => density(text).map(ObstaclesArg::Random),
+        Err(_) => Ok(ObstaclesArg::Pattern(text.into())),
     }
 }
 
@@ -113,6 +114,13 @@ pub(super) fn memory(text: &str) -> Result<u64> {
 pub(super) fn symbols(text: &str) -> Result<[char; 3]> {
     <[char; 3]>::try_from(text.chars().collect::<Vec<_>>())
         .map_err(|_| Error::invalid("expected three characters, for live, dead and obstacle, such as O.#"))
+}
+
+/// The name of a GPU kernel.
+pub(super) fn kernel(text: &str) -> Result<String> {
+    #[cfg(feature = "gpu")]
+    text.parse::<crate::engine::gpu::KernelVariant>()?;
+    Ok(text.into())
 }
 
 pub(super) fn seconds(text: &str) -> Result<std::time::Duration> {

@@ -1,30 +1,44 @@
 //! `lifescope` without a command: decides what the window opens on.
 
+use std::path::Path;
+use std::process::ExitCode;
 use std::time::SystemTime;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
-use super::args::Args;
-use super::world_args::WorldArgs;
-use crate::app::{self, Demonstration, Opening};
-use crate::engine::{EngineKind, Setup};
+use super::interrupt;
+use super::world_args::{EdgesArg, EngineArgs, WorldArgs};
+use crate::app::{Demonstration, Launcher, Startup};
+use crate::engine::Setup;
+use crate::engine_kind::EngineKind;
+use crate::error::Error;
 
-pub(super) fn open(args: &Args) -> Result<()> {
-    let setup = args.engine.setup();
-    if args.world.pattern().is_none() {
-        return app::open(setup.clone(), |demonstration| without_pattern(args, &setup, demonstration));
-    }
+pub(super) fn open(args: &WorldArgs, engine: &EngineArgs, plays: bool) -> Result<ExitCode> {
+    let setup = engine.setup();
     // Read first, so that a bad file is reported as that even where there is no display.
-    let world = args.world.build(setup.budget)?;
-    let file_name = args.world.pattern().and_then(|path| path.file_name()).unwrap_or_default().to_string_lossy();
-    let title = world.metadata.name.clone().unwrap_or_else(|| file_name.into_owned());
-    let file = args.world.pattern().filter(|path| path.is_file()).map(Into::into);
-    app::open(setup, |_| Ok(Opening { world, title, plays: args.play, file, is_demonstration: false }))
+    let startup = args.pattern().map(|pattern| with_pattern(args, pattern, &setup, plays)).transpose()?;
+    let launcher = Launcher::new()
+        .map_err(|error| anyhow!("{error}; start from a desktop, or use `lifescope run`, which needs none"))?;
+    interrupt::catch(launcher.closer())?;
+    let mut refusal = None;
+    let outcome = launcher.run(setup.clone(), |demonstration| {
+        // The window knows only the library's errors, so ours is kept here.
+        let startup = startup.map_or_else(|| without_pattern(args, &setup, demonstration, plays), Ok);
+        startup.map_err(|error| Error::invalid(refusal.insert(error).to_string()))
+    });
+    refusal.map_or(Ok(outcome), Err)??;
+    Ok(interrupt::exit_code())
+}
+
+fn with_pattern(args: &WorldArgs, pattern: &Path, setup: &Setup, plays: bool) -> Result<Startup> {
+    let world = args.build(setup.budget)?;
+    let file_name = pattern.file_name().unwrap_or_default().to_string_lossy();
+    let title = world.metadata().name.clone().unwrap_or_else(|| file_name.into_owned());
+    Ok(Startup { world, title, plays, file: pattern.is_file().then(|| pattern.into()), is_demonstration: false })
 }
 
 /// The demonstration supplies whatever the flags leave open.
-fn without_pattern(args: &Args, setup: &Setup, demonstration: &Demonstration) -> Result<Opening> {
-    let given = &args.world;
+fn without_pattern(given: &WorldArgs, setup: &Setup, demonstration: &Demonstration, plays: bool) -> Result<Startup> {
     let is_demonstration = given.soup.is_none() && given.grid.is_none();
     let clock = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs());
     let seed = given.seed.unwrap_or(if is_demonstration { clock } else { 0 });
@@ -32,20 +46,14 @@ fn without_pattern(args: &Args, setup: &Setup, demonstration: &Demonstration) ->
     let needs_plane = matches!(setup.engine, EngineKind::Tiles | EngineKind::Hashlife) && given.grid.is_none();
     let completed = WorldArgs {
         grid: Some(grid),
-        edges: given.edges.or(needs_plane.then_some(super::world_args::Edges::Unbounded)),
+        edges: given.edges.or(needs_plane.then_some(EdgesArg::Unbounded)),
         soup: given.soup.or(Some(Demonstration::DENSITY)),
         seed: Some(seed),
         ..given.clone()
     };
     let mut world = completed.build(setup.budget)?;
     if is_demonstration && given.obstacles.is_none() {
-        world.layers.obstacles = demonstration.walls(seed)?;
+        world = demonstration.with_walls(&world, seed)?;
     }
-    Ok(Opening {
-        world,
-        title: format!("Soup {seed}"),
-        plays: args.play || is_demonstration,
-        file: None,
-        is_demonstration,
-    })
+    Ok(Startup { world, title: format!("Soup {seed}"), plays: plays || is_demonstration, file: None, is_demonstration })
 }

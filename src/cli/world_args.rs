@@ -7,21 +7,27 @@ use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
-use super::values::{self, Obstacles};
-use super::{Usage, output, suggestion};
-use crate::engine::{EngineKind, Options, Setup};
+use super::output;
+use super::paths::UsedFile;
+use super::suggestion::UnknownPattern;
+use super::values::{self, ObstaclesArg};
+use super::wording::UsageError;
+use crate::cells::soup::{Soup, SoupStream};
+use crate::cells::{Grid, Layer};
+use crate::engine::{Options, Setup};
+use crate::engine_kind::EngineKind;
 use crate::format::{self, ReadOptions, library};
 use crate::memory::Budget;
-use crate::world::{Grid, Layer, Topology, World};
+use crate::world::{Spec, Topology, World};
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(super) enum Edges {
+pub(super) enum EdgesArg {
     Torus,
     Bounded,
     Unbounded,
 }
 
-impl Edges {
+impl EdgesArg {
     fn on(self, grid: Option<Grid>) -> Option<Topology> {
         match self {
             Self::Torus => grid.map(Topology::Torus),
@@ -47,13 +53,13 @@ pub(super) struct WorldArgs {
     pub(super) grid: Option<Grid>,
     /// What lies beyond the grid
     #[arg(long, ignore_case = true)]
-    pub(super) edges: Option<Edges>,
+    pub(super) edges: Option<EdgesArg>,
     /// Make each free cell live with this chance
     #[arg(long, value_name = "DENSITY", value_parser = values::density)]
     pub(super) soup: Option<f64>,
     /// Make each cell an obstacle with this chance, or take the cells of a pattern or the dark pixels of a PNG
     #[arg(long, value_name = "DENSITY|FILE", value_parser = values::obstacles)]
-    pub(super) obstacles: Option<Obstacles>,
+    pub(super) obstacles: Option<ObstaclesArg>,
     /// Selects the soup and the random obstacles [default: 0]
     #[arg(long, value_name = "S")]
     pub(super) seed: Option<u64>,
@@ -78,7 +84,7 @@ pub(super) struct ResourceArgs {
     /// Threads for cpu and tiles [default: one for each core]
     #[arg(long, value_name = "T", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1024))]
     threads: Option<usize>,
-    /// The most memory for the engine, such as 512M or 8G [default: half of what there is]
+    /// The most memory for the world, such as 512M or 8G [default: half of what there is]
     #[arg(long, value_name = "SIZE", value_parser = values::memory)]
     memory: Option<u64>,
 }
@@ -86,7 +92,8 @@ pub(super) struct ResourceArgs {
 impl ResourceArgs {
     pub(super) fn setup(&self, engine: EngineKind) -> Setup {
         let threads = self.threads.and_then(NonZeroUsize::new);
-        Setup::new(&Options { engine, adapter: self.adapter.clone(), threads, memory: self.memory })
+        let setup = Setup::new(&Options { engine, adapter: self.adapter.clone(), threads, memory: self.memory });
+        Setup { budget: setup.budget.with_ledger(), ..setup }
     }
 }
 
@@ -101,56 +108,64 @@ impl WorldArgs {
         self.pattern.as_deref().or(self.input.as_deref())
     }
 
+    pub(super) fn pattern_file(&self) -> Option<UsedFile> {
+        UsedFile::input("the pattern", self.pattern()?)
+    }
+
+    pub(super) fn obstacle_file(&self) -> Option<UsedFile> {
+        let Some(ObstaclesArg::Pattern(path)) = &self.obstacles else { return None };
+        UsedFile::input("--obstacles", path)
+    }
+
     /// Like [`Self::build`], for the commands that have no world of their own to fall back on.
     pub(super) fn require(&self, budget: Budget) -> Result<World> {
         if self.pattern().is_none() && self.soup.is_none() && self.grid.is_none() {
-            bail!(Usage("there is nothing to run: give a PATTERN, or --grid WxH with --soup DENSITY"));
+            bail!(UsageError("there is nothing to run: give a PATTERN, or --grid WxH with --soup DENSITY".into()));
         }
         self.build(budget)
     }
 
     /// Reads the files, and prints their warnings.
     pub(super) fn build(&self, budget: Budget) -> Result<World> {
-        let edges = self.edges.or(self.grid.map(|_| Edges::Torus));
+        let edges = self.edges.or(self.grid.map(|_| EdgesArg::Torus));
         let (rule, suffix) = self.rule.as_deref().map(format::parse_rule).transpose()?.unzip();
         let options = ReadOptions {
             rule,
             topology: edges.and_then(|edges| edges.on(self.grid)).or(suffix.flatten()),
-            memory: Some(budget.0),
+            memory: None,
         };
         let mut world = match self.pattern() {
-            Some(pattern) => load(pattern, &options)?,
+            Some(pattern) => load(pattern, &options, budget)?,
             None => World::new(options.rule.unwrap_or_default(), options.topology.unwrap_or_default()),
         };
-        let area = self.grid.or(world.topology.grid());
+        let area = self.grid.or(world.topology().grid());
         if let Some(edges) = edges {
-            world.topology =
-                edges.on(area).ok_or(Usage("--edges torus and --edges bounded need a size: add --grid WxH"))?;
+            let topology = edges
+                .on(area)
+                .ok_or(UsageError("--edges torus and --edges bounded need a size: add --grid WxH".into()))?;
+            world = world.with_spec(Spec { topology, ..world.spec() }, budget)?;
         }
-        let area = || area.ok_or(Usage("--soup and random --obstacles need an area to fill: add --grid WxH"));
+        let area =
+            || area.ok_or(UsageError("--soup and random --obstacles need an area to fill: add --grid WxH".into()));
         let seed = self.seed.unwrap_or(0);
+        let mut cells = world.cells().clone();
+        let random = |density, stream| Ok::<_, anyhow::Error>(Layer::Soup(Soup::new(area()?, density, seed, stream)?));
         if let Some(density) = self.soup {
-            let pattern = world.layers.live.clone();
-            world = world.with_soup(area()?, density, seed)?;
-            world.layers.live = merged(&world.layers.live, &pattern, budget)?;
+            cells.live = merged(&random(density, SoupStream::Live)?, &cells.live, budget)?;
         }
-        if self.obstacles.is_some() && !world.layers.obstacles.is_blank() {
+        if self.obstacles.is_some() && !cells.obstacles.is_blank() {
             output::warn("--obstacles replaces those in the file");
         }
         match &self.obstacles {
-            Some(Obstacles::Random(density)) => world = world.with_random_obstacles(area()?, *density, seed)?,
-            Some(Obstacles::Pattern(path)) => {
-                let options = ReadOptions {
-                    rule: Some(world.rule),
-                    topology: Some(area().map_or(Topology::Unbounded, Topology::Bounded)),
-                    ..options
-                };
-                let mask = load(path, &options)?.layers;
-                world.layers.obstacles = merged(&mask.live, &mask.obstacles, budget)?;
+            Some(ObstaclesArg::Random(density)) => cells.obstacles = random(*density, SoupStream::Obstacles)?,
+            Some(ObstaclesArg::Pattern(path)) => {
+                let topology = Some(area().map_or(Topology::Unbounded, Topology::Bounded));
+                let mask = load(path, &ReadOptions { rule: Some(world.rule()), topology, ..options }, budget)?;
+                cells.obstacles = merged(&mask.cells().live, &mask.cells().obstacles, budget)?;
             }
             None => {}
         }
-        Ok(world)
+        Ok(world.with_planes(&cells, budget)?)
     }
 }
 
@@ -162,20 +177,18 @@ fn merged(first: &Layer, second: &Layer, budget: Budget) -> Result<Layer> {
 }
 
 /// A file takes precedence over a built-in pattern of the same name.
-fn load(pattern: &Path, options: &ReadOptions) -> Result<World> {
+fn load(pattern: &Path, options: &ReadOptions, budget: Budget) -> Result<World> {
     let name = pattern.to_string_lossy();
     let loaded = if name == "-" {
-        format::read(std::io::stdin().lock(), "standard input", options)?
+        format::read_within(std::io::stdin().lock(), "standard input", options, budget)?
     } else if pattern.try_exists().unwrap_or(!format::is_apgcode(&name)) {
-        format::open(pattern, options)?
+        format::open_within(pattern, options, budget)?
     } else if let Some(built_in) = library::find(&name) {
-        format::read(built_in.rle.as_bytes(), &name, options)?
+        format::read_within(built_in.rle.as_bytes(), &name, options, budget)?
     } else if format::is_apgcode(&name) {
-        format::read(name.as_bytes(), "the command line", options)?
+        format::read_within(name.as_bytes(), "the command line", options, budget)?
     } else {
-        let hint = suggestion::pattern_or_command(&name)
-            .map_or("`lifescope patterns` lists those".into(), |meant| format!("did you mean {meant}?"));
-        bail!("{name}: no such file, and it is not an apgcode or a built-in pattern; {hint}");
+        bail!(UnknownPattern(name.into()));
     };
     loaded.warnings.iter().for_each(output::warn);
     Ok(loaded.world)

@@ -1,175 +1,185 @@
 //! A simulation that is looked at and edited as well as stepped.
 //!
-//! Making a scene and counting it costs as much as the world is large. So the last one is kept, and an edit is
-//! applied to it and to its counts as well as to the engine.
+//! Getting a generation ready to draw and counting it cost as much as the world is large. So the last result is kept,
+//! and an edit is applied to it and to its counts as well as to the engine.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::time::Duration;
+use std::sync::atomic::AtomicBool;
 
 use num_bigint::BigUint;
 
-use super::{Drawable, EngineKind, Scene, Setup, Simulation};
+use super::drawable::{Drawable, Version};
+use super::options::Setup;
+use super::simulation::Simulation;
+use crate::cells::patch::Patch;
+use crate::cells::tree::Quadtree;
+use crate::cells::{Layer, Planes, Rect};
+use crate::engine_kind::EngineKind;
 use crate::error::Result;
-use crate::world::patch::Patch;
-use crate::world::tree::Quadtree;
-use crate::world::{Census, Layer, Layers, Rect, Trees, World};
+use crate::memory::Budget;
+use crate::platform::Instant;
+use crate::world::{Census, Spec, World};
 
-/// Tells whoever keeps a picture of a layer how much of it is out of date.
-#[derive(Debug, Clone)]
-pub(crate) struct Version {
-    /// Changes when any cell may have. No two layers share one.
-    pub(crate) epoch: u64,
-    /// What has been edited within the epoch, in order.
-    pub(crate) touched: Vec<Rect>,
-}
-
-impl Default for Version {
-    fn default() -> Self {
-        static EPOCHS: AtomicU64 = AtomicU64::new(0);
-        Self { epoch: EPOCHS.fetch_add(1, Ordering::Relaxed), touched: Vec::new() }
-    }
-}
-
-impl Version {
-    fn touch(&mut self, cells: &Quadtree) {
-        const MOST: usize = 512;
-        self.touched.extend(cells.bounds());
-        if self.touched.len() > MOST {
-            *self = Self::default();
-        }
-    }
-}
-
-pub(crate) struct Editable {
+pub(crate) struct EditableSimulation {
     simulation: Simulation,
     setup: Setup,
     /// The current generation, once it has been asked for.
-    shown: Option<(Scene, Census)>,
-    versions: [Version; 2],
+    shown: Option<(Planes<Drawable>, Census)>,
+    versions: Planes<Version>,
+    has_obstacles: bool,
 }
 
-impl Editable {
-    pub(crate) fn new(world: &World, setup: &Setup) -> Result<Self> {
-        let simulation = Simulation::with_setup(world, setup)?;
-        Ok(Self { simulation, setup: setup.clone(), shown: None, versions: Default::default() })
+impl EditableSimulation {
+    pub(crate) fn new(world: &World, setup: Setup) -> Result<Self> {
+        let (simulation, has_obstacles) = (Simulation::with_setup(world, &setup)?, !world.cells().obstacles.is_blank());
+        Ok(Self { simulation, setup, shown: None, versions: Planes::default(), has_obstacles })
     }
 
     pub(crate) fn simulation(&self) -> &Simulation {
         &self.simulation
     }
 
-    /// The world without its cells.
-    pub(crate) fn outline(&self) -> &World {
-        &self.simulation.world
+    /// Its `engine` is the one that was chosen, which may be `auto`.
+    pub(crate) fn setup(&self) -> &Setup {
+        &self.setup
     }
 
-    /// Of the live cells and of the obstacles.
-    pub(crate) fn versions(&self) -> &[Version; 2] {
+    pub(crate) fn versions(&self) -> &Planes<Version> {
         &self.versions
     }
 
-    pub(crate) fn advance_for(&mut self, generations: &BigUint, cancel: &AtomicBool, time: Duration) -> Result<()> {
-        (self.shown, self.versions[0]) = (None, Version::default());
-        self.simulation.advance_for(generations, cancel, time)
+    /// Whether the engine has a plane for obstacles, which it keeps even if they are all erased.
+    pub(crate) fn has_obstacles(&self) -> bool {
+        self.has_obstacles
     }
 
-    pub(crate) fn scene(&mut self) -> Result<&(Scene, Census)> {
-        let shown = self.take_scene()?;
+    pub(crate) fn advance_until(
+        &mut self,
+        generations: &BigUint,
+        cancel: &AtomicBool,
+        deadline: Instant,
+    ) -> Result<()> {
+        let obstacles = self.versions.obstacles.clone();
+        (self.shown, self.versions) = (None, Planes::default());
+        self.versions.obstacles = obstacles;
+        self.simulation.advance_until(generations, cancel, deadline)
+    }
+
+    pub(crate) fn drawables(&mut self) -> Result<&(Planes<Drawable>, Census)> {
+        let shown = self.shown.take().map_or_else(|| self.simulation.drawables(), Ok)?;
         Ok(self.shown.insert(shown))
     }
 
-    fn take_scene(&mut self) -> Result<(Scene, Census)> {
-        self.shown.take().map_or_else(|| self.simulation.scene(), Ok)
+    /// The current generation. It shares the cells that are being shown, where it can.
+    pub(crate) fn world(&self) -> Result<World> {
+        let shown = self.shown.as_ref().and_then(|(drawables, _)| drawables.on_host());
+        shown.map_or_else(|| self.simulation.world(), |cells| self.simulation.world_of(&cells))
     }
 
-    /// The live cells and the obstacles that are in `mask`.
-    pub(crate) fn under(&mut self, mask: &Arc<Quadtree>) -> Result<Trees> {
+    /// What keeping [`Self::world`] would take.
+    pub(crate) fn world_bytes(&mut self) -> Result<u64> {
+        Ok(self.drawables()?.0.iter().map(Drawable::bytes).sum())
+    }
+
+    /// The cells that are in `mask`.
+    pub(crate) fn intersection(&mut self, mask: &Arc<Quadtree>) -> Result<Planes<Arc<Quadtree>>> {
         let budget = self.setup.budget;
-        let (scene, _) = self.scene()?;
-        Ok([scene.live.under(mask, budget)?, scene.obstacles.under(mask, budget)?])
+        self.drawables()?.0.as_ref().try_map(|plane| plane.intersection(mask, budget))
     }
 
-    /// Flips cells. This is cheap only if nobody else still holds the scene.
+    pub(crate) fn free_spare_memory(&mut self) {
+        self.simulation.free_spare_memory();
+    }
+
+    /// Flips cells. This is cheap only if nobody else still holds the drawables.
     pub(crate) fn toggle(&mut self, patch: &Patch) -> Result<()> {
-        // While edits are being replayed nobody is looking, and there is no scene to keep up.
-        let Some((scene, census)) = self.shown.take() else { return self.toggle_in_engine(patch) };
-        let census = self.recounted(&scene, census, patch)?;
-        let trees = match scene {
-            Scene { live: Drawable::Host(Layer::Tree(live)), obstacles: Drawable::Host(Layer::Tree(obstacles)) } => {
-                Some([live, obstacles])
-            }
-            planes => {
-                drop(planes);
-                None
-            }
-        };
+        // While edits are being replayed nobody is looking, and there is nothing to keep up to date.
+        let Some((drawables, census)) = self.shown.take() else { return self.toggle_in_engine(patch) };
+        let (mut census, has_shrunk) = self.recounted(&drawables, census, patch)?;
+        // A sparse engine's trees are copies, to be edited too. A dense engine's planes are its own, and must be let go.
+        let copies = drawables.on_host().filter(|cells| matches!(cells.live, Layer::Tree(_)));
+        drop(drawables);
+        let copies = copies.map(|cells| cells.try_map(|layer| layer.to_tree(Budget::UNLIMITED))).transpose()?;
         self.toggle_in_engine(patch)?;
-        let scene = match trees {
-            Some([mut live, mut obstacles]) => {
-                live.toggle(&patch.live)?;
-                obstacles.toggle(&patch.obstacles)?;
-                Layers::from([live, obstacles]).into()
-            }
-            None => self.simulation.engine.scene()?,
+        let drawables = match copies {
+            Some(mut trees) => patch.apply_to(&mut trees).map(|()| trees.into_layers().map(Drawable::Host))?,
+            None => self.simulation.engine_mut().drawables()?,
         };
-        let (mut census, has_shrunk) = census;
         if has_shrunk {
-            census.bounds = match &scene.live {
-                Drawable::Host(Layer::Tree(tree)) => tree.bounds(),
-                Drawable::Host(Layer::Bitmap(bitmap)) => bitmap.bounds(),
-                _ => self.simulation.census()?.bounds,
+            census.bounds = match drawables.live.on_host() {
+                Some(layer) => layer.bounds(Budget::UNLIMITED)?,
+                None => self.simulation.census()?.bounds,
             };
         }
-        self.shown = Some((scene, census));
+        self.shown = Some((drawables, census));
         Ok(())
     }
 
     /// The counts after a patch, and whether the bounds may be too large, because a cell at their edge has gone.
-    fn recounted(&self, scene: &Scene, before: Census, patch: &Patch) -> Result<(Census, bool)> {
-        let budget = self.setup.budget;
-        let (died, cleared) =
-            (scene.live.under(&patch.live, budget)?, scene.obstacles.under(&patch.obstacles, budget)?);
-        let has_shrunk = died
-            .bounds()
-            .zip(before.bounds.as_ref())
-            .is_some_and(|(died, bounds)| !bounds.contains(&died.widened(&1.into())));
+    fn recounted(&self, drawables: &Planes<Drawable>, before: Census, patch: &Patch) -> Result<(Census, bool)> {
+        let flips = &patch.flips;
+        let removed = drawables.as_ref().zip(flips.as_ref());
+        let removed = removed.try_map(|(plane, flips)| plane.intersection(flips, self.setup.budget.unlimited()))?;
+        let reaches_edge = |(died, bounds): (Rect, &Rect)| !bounds.contains(&died.widened(&1.into()));
+        let has_shrunk = removed.live.bounds().zip(before.bounds.as_ref()).is_some_and(reaches_edge);
         let census = Census {
-            population: before.population + patch.live.population() - 2u32 * died.population(),
-            obstacles: before.obstacles + patch.obstacles.population() - 2u32 * cleared.population(),
-            bounds: Rect::around([before.bounds, patch.live.bounds()]),
+            population: before.population + flips.live.population() - 2u32 * removed.live.population(),
+            obstacles: before.obstacles + flips.obstacles.population() - 2u32 * removed.obstacles.population(),
+            bounds: Rect::around([before.bounds, flips.live.bounds()]),
         };
         Ok((census, has_shrunk))
     }
 
     fn toggle_in_engine(&mut self, patch: &Patch) -> Result<()> {
-        if !self.simulation.engine.toggle(patch)? {
-            let mut world = self.simulation.world()?;
-            let [mut live, mut obstacles] = world.layers.to_trees(self.setup.budget)?;
-            live.toggle(&patch.live)?;
-            obstacles.toggle(&patch.obstacles)?;
-            world.layers = [live, obstacles].into();
-            self.simulation = Simulation::with_setup(&world, &self.setup)?;
+        if !self.simulation.engine_mut().toggle(patch)? {
+            self.free_spare_memory();
+            let (before, budget) = (self.simulation.world()?, self.setup.budget);
+            let mut trees = before.cells().to_trees(budget)?;
+            patch.apply_to(&mut trees)?;
+            self.restart_or_keep(&before.with_planes(&trees.into_layers(), budget)?, self.setup.engine, &before)?;
         }
-        self.versions[0].touch(&patch.live);
-        self.versions[1].touch(&patch.obstacles);
+        self.has_obstacles |= !patch.flips.obstacles.is_empty();
+        self.versions.iter_mut().zip(patch.flips.iter()).for_each(|(version, flips)| version.touch(flips));
         Ok(())
     }
 
-    /// Becomes another generation of the same kind of world by editing, if that keeps something worth having,
-    /// which is all that Hashlife has learnt. Returns whether it did.
-    pub(crate) fn turn_into(&mut self, world: &World) -> Result<bool> {
-        let (ours, budget) = (self.outline(), self.setup.budget);
-        if self.simulation.engine() != EngineKind::Hashlife
-            || (ours.rule, ours.topology) != (world.rule, world.topology)
+    /// Takes another rule, topology or engine. If the engine cannot run the result, nothing changes.
+    pub(crate) fn reconfigure(&mut self, spec: Spec, engine: EngineKind) -> Result<()> {
+        let before = self.world()?;
+        self.restart_or_keep(&before.with_spec(spec, self.setup.budget)?, engine, &before)
+    }
+
+    /// Becomes another generation of the run. If there is no room for its engine, it has that generation parked.
+    pub(crate) fn restore(&mut self, world: &World, engine: EngineKind) -> Result<()> {
+        // Editing the cells into place keeps all that Hashlife has learnt.
+        if self.simulation.engine() == EngineKind::Hashlife
+            && self.simulation.spec() == world.spec()
+            && let Ok(patch) = self.patch_to(world)
         {
-            return Ok(false);
+            self.shown = None;
+            if self.simulation.engine_mut().toggle(&patch).unwrap_or(false) {
+                self.simulation.set_generation(world.generation().clone());
+                self.versions = Planes::default();
+                return Ok(());
+            }
         }
-        let old = self.simulation.world()?.layers.to_trees(budget)?;
-        let patch = Patch::between(&old, &world.layers.to_trees(budget)?, budget)?;
-        self.shown = None;
-        self.toggle_in_engine(&patch)?;
-        (self.simulation.world.generation, self.versions) = (world.generation.clone(), Default::default());
-        Ok(true)
+        self.restart(world, engine)
+    }
+
+    fn patch_to(&self, world: &World) -> Result<Patch> {
+        let budget = self.setup.budget;
+        let old = self.world()?.cells().as_ref().try_map(|layer| layer.to_tree(budget))?;
+        Patch::between(&old, &world.cells().to_trees(budget)?, budget)
+    }
+
+    fn restart_or_keep(&mut self, world: &World, engine: EngineKind, before: &World) -> Result<()> {
+        let old_engine = self.setup.engine;
+        self.restart(world, engine).or_else(|error| self.restart(before, old_engine).and(Err(error)))
+    }
+
+    fn restart(&mut self, world: &World, engine: EngineKind) -> Result<()> {
+        (self.shown, self.versions, self.setup.engine) = (None, Planes::default(), engine);
+        self.has_obstacles = !world.cells().obstacles.is_blank();
+        self.simulation.restart(world, &self.setup)
     }
 }

@@ -1,51 +1,18 @@
 //! The choices that a user makes about an engine, and what they resolve to.
 
-use std::fmt;
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 
 use fearless_simd::Level;
 
+#[cfg(feature = "gpu")]
+use super::gpu::KernelVariant;
+use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result, quoted};
+#[cfg(feature = "gpu")]
+use crate::gpu::GpuOptions;
 use crate::memory::Budget;
-use crate::world::{Topology, World};
-
-/// A way of stepping a world. All give the same cells.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum EngineKind {
-    /// Whichever is fastest for the world; on the unbounded plane that may change during a run.
-    #[default]
-    Auto,
-    /// A compute shader, for a torus or a bounded grid.
-    Gpu,
-    /// SIMD on all cores, for a torus or a bounded grid.
-    Cpu,
-    /// A growing matrix of tiles, for chaos on the unbounded plane.
-    Tiles,
-    /// Hashlife, for regular patterns on the unbounded plane or a bounded grid.
-    Hashlife,
-}
-
-impl EngineKind {
-    pub(crate) const ALL: [Self; 5] = [Self::Auto, Self::Gpu, Self::Cpu, Self::Tiles, Self::Hashlife];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Gpu => "gpu",
-            Self::Cpu => "cpu",
-            Self::Tiles => "tiles",
-            Self::Hashlife => "hashlife",
-        }
-    }
-}
-
-impl fmt::Display for EngineKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
+use crate::platform::Clock;
 
 impl FromStr for EngineKind {
     type Err = Error;
@@ -78,17 +45,33 @@ impl From<EngineKind> for Options {
     }
 }
 
+/// What a simulation is for, which decides how its memory is shared out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// It is stepped, and looked at only in between.
+    Run,
+    /// It is counted or saved, and never stepped.
+    Convert,
+    /// One generation is kept while later ones are made.
+    Search,
+    /// One generation is drawn while the next is made, and there is a history of edits and checkpoints.
+    Document,
+}
+
 /// [`Options`] with the defaults filled in, and the choices that only this crate makes.
 #[derive(Clone)]
 pub(crate) struct Setup {
     pub(crate) engine: EngineKind,
     pub(crate) threads: Option<NonZeroUsize>,
     pub(crate) budget: Budget,
+    pub(crate) purpose: Purpose,
     pub(crate) simd: Level,
-    /// A window holds on to one generation while the next is made.
-    pub(crate) is_watched: bool,
+    pub(crate) clock: Clock,
     #[cfg(feature = "gpu")]
-    pub(crate) gpu: super::gpu::Choice,
+    pub(crate) gpu: GpuOptions,
+    /// In place of the kernel that would be chosen.
+    #[cfg(feature = "gpu")]
+    pub(crate) kernel: Option<KernelVariant>,
 }
 
 impl Setup {
@@ -96,22 +79,14 @@ impl Setup {
         Self {
             engine: options.engine,
             threads: options.threads,
-            budget: options.memory.map(Budget).unwrap_or_default(),
+            budget: options.memory.map(Budget::new).unwrap_or_default(),
+            purpose: Purpose::Run,
             simd: Level::new(),
-            is_watched: false,
+            clock: Clock::default(),
             #[cfg(feature = "gpu")]
-            gpu: super::gpu::Choice { adapter: options.adapter.clone(), ..Default::default() },
+            gpu: GpuOptions { adapter: options.adapter.clone(), device: None },
+            #[cfg(feature = "gpu")]
+            kernel: None,
         }
-    }
-
-    /// The same, but with `auto` in place of an engine that cannot run this topology.
-    pub(crate) fn able_to_run(&self, topology: Topology) -> Self {
-        let engine = if super::engines_for(topology).contains(&self.engine) { self.engine } else { EngineKind::Auto };
-        Self { engine, ..self.clone() }
-    }
-
-    /// The bits for each cell that a dense engine needs.
-    pub(super) fn planes_for(&self, world: &World) -> u64 {
-        2 + u64::from(self.is_watched) + u64::from(!world.layers.obstacles.is_blank())
     }
 }

@@ -11,8 +11,12 @@ pub(super) struct PingPong<T> {
 }
 
 impl<T> PingPong<T> {
-    pub(super) fn new(front: T, back: T) -> Self {
-        Self { front: Arc::new(front), spares: vec![Arc::new(back)] }
+    pub(super) fn new(front: T, back: Option<T>) -> Self {
+        Self { front: Arc::new(front), spares: back.into_iter().map(Arc::new).collect() }
+    }
+
+    pub(super) fn drop_spares(&mut self) {
+        self.spares.clear();
     }
 
     /// The last finished generation.

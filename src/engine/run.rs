@@ -1,21 +1,23 @@
-//! The order that an engine is given: how far to go, and when to hand control back.
+//! How far an engine is to go, and when it is to return.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
 
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-pub(crate) struct Run<'a> {
+use crate::platform::{Clock, Instant};
+
+pub(crate) struct RunControl<'a> {
     remaining: BigUint,
     pub(super) cancel: &'a AtomicBool,
+    pub(super) clock: &'a Clock,
     /// The engine returns soon after this, without throwing work away.
-    pub(super) pause_at: Instant,
+    pub(super) deadline: Instant,
 }
 
-impl<'a> Run<'a> {
-    pub(super) fn new(generations: BigUint, cancel: &'a AtomicBool, pause_at: Instant) -> Self {
-        Self { remaining: generations, cancel, pause_at }
+impl<'a> RunControl<'a> {
+    pub(super) fn new(generations: BigUint, cancel: &'a AtomicBool, clock: &'a Clock, deadline: Instant) -> Self {
+        Self { remaining: generations, cancel, clock, deadline }
     }
 
     pub(super) fn remaining(&self) -> &BigUint {
@@ -42,6 +44,6 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn should_return(&self) -> bool {
-        self.is_finished() || self.is_cancelled() || Instant::now() >= self.pause_at
+        self.is_finished() || self.is_cancelled() || self.clock.now() >= self.deadline
     }
 }

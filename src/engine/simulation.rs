@@ -1,16 +1,30 @@
 //! A world in motion.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_bigint::BigUint;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPool;
 
-use super::{Drawable, Engine, EngineKind, Options, Run, Scene, Setup, choose};
-use crate::error::{Error, ErrorKind, Result};
+use super::auto::AutoEngine;
+use super::cpu::Cpu;
+use super::drawable::Drawable;
+#[cfg(feature = "gpu")]
+use super::gpu::Gpu;
+use super::hashlife;
+use super::interface::Engine;
+use super::options::{Options, Setup};
+use super::parked::Parked;
+use super::plan::{Method, Plan};
+use super::run::RunControl;
+use super::tiles::Tiles;
+use crate::cells::{Layer, Planes};
+use crate::engine_kind::EngineKind;
+use crate::error::{Error, Result};
 use crate::limits::STEP_EXPONENT;
 use crate::memory::Budget;
-use crate::world::{Census, Layers, World};
+use crate::platform::{Clock, Instant, threads};
+use crate::world::{Census, Metadata, Spec, World};
 
 /// A world and the engine that steps it.
 ///
@@ -24,9 +38,12 @@ use crate::world::{Census, Layers, World};
 /// # Ok::<(), lifescope::Error>(())
 /// ```
 pub struct Simulation {
-    pub(super) engine: Box<dyn Engine>,
-    /// All but the cells.
-    pub(super) world: World,
+    engine: Box<dyn Engine>,
+    plan: Plan,
+    spec: Spec,
+    generation: BigUint,
+    metadata: Metadata,
+    clock: Clock,
     /// Only where a number of threads was asked for.
     pool: Option<ThreadPool>,
 }
@@ -38,10 +55,24 @@ impl Simulation {
     }
 
     pub(crate) fn with_setup(world: &World, setup: &Setup) -> Result<Self> {
-        let pool = setup.threads.map(|threads| ThreadPoolBuilder::new().num_threads(threads.get()).build()).transpose();
-        let pool = pool.map_err(|error| Error::new(ErrorKind::Io, format!("cannot start the threads: {error}")))?;
-        let engine = within(pool.as_ref(), || choose::start(world, setup))?;
-        Ok(Self { engine, world: World { layers: Layers::default(), ..world.clone() }, pool })
+        let pool = setup.threads.map(|count| threads::pool(Some(count))).transpose()?;
+        let (plan, engine) =
+            within(pool.as_ref(), || Plan::first_that_starts(world, setup, |plan| start(plan, world, setup)))?;
+        let (spec, generation, metadata) = (world.spec(), world.generation().clone(), world.metadata().clone());
+        Ok(Self { engine, plan, spec, generation, metadata, clock: setup.clock.clone(), pool })
+    }
+
+    /// Starts again from another world. The old engine goes first, so that there is never need of room for both.
+    /// After an error it has that world, but cannot step or edit it.
+    pub(super) fn restart(&mut self, world: &World, setup: &Setup) -> Result<()> {
+        let (kind, budget) = (self.engine(), setup.budget.unlimited());
+        let parked = |reason| Box::new(Parked { cells: world.cells().clone(), kind, reason, budget });
+        self.engine = parked(setup.budget.exhausted());
+        (self.spec, self.generation) = (world.spec(), world.generation().clone());
+        let started =
+            within(self.pool.as_ref(), || Plan::first_that_starts(world, setup, |plan| start(plan, world, setup)));
+        (self.plan, self.engine) = started.inspect_err(|error| self.engine = parked(error.clone()))?;
+        Ok(())
     }
 
     /// The engine that holds the world now; never [`EngineKind::Auto`].
@@ -51,7 +82,7 @@ impl Simulation {
 
     /// The generation counter.
     pub fn generation(&self) -> &BigUint {
-        &self.world.generation
+        &self.generation
     }
 
     /// Steps exactly this many generations, up to 2^1024. After an error the world is at its last good generation.
@@ -75,17 +106,22 @@ impl Simulation {
         }
         let target = self.generation() + generations;
         while *self.generation() < target && !cancel.load(Ordering::Relaxed) {
-            self.advance_for(&(&target - self.generation()), cancel, Duration::from_millis(100))?;
+            self.advance_until(&(&target - self.generation()), cancel, self.clock.now() + Duration::from_millis(100))?;
             progress(self.generation());
         }
         Ok(())
     }
 
-    /// Works toward `generations`, which is not zero, for about `time`. Hashlife may have nothing to show for it yet.
-    pub(crate) fn advance_for(&mut self, generations: &BigUint, cancel: &AtomicBool, time: Duration) -> Result<()> {
-        let mut run = Run::new(generations.clone(), cancel, Instant::now() + time);
+    /// Works toward `generations`, which is not zero, until about `deadline`. Hashlife may have nothing to show yet.
+    pub(crate) fn advance_until(
+        &mut self,
+        generations: &BigUint,
+        cancel: &AtomicBool,
+        deadline: Instant,
+    ) -> Result<()> {
+        let mut run = RunControl::new(generations.clone(), cancel, &self.clock, deadline);
         let outcome = within(self.pool.as_ref(), || self.engine.advance(&mut run));
-        self.world.generation += generations - run.remaining();
+        self.generation += generations - run.remaining();
         outcome
     }
 
@@ -96,29 +132,76 @@ impl Simulation {
 
     /// The current generation, to keep, save or give to another engine.
     pub fn world(&self) -> Result<World> {
-        Ok(World { layers: self.engine.layers()?, ..self.world.clone() })
+        self.world_of(&self.engine.cells()?)
+    }
+
+    /// The current generation, to keep or save, with as little else in memory as can be.
+    pub(crate) fn into_world(mut self) -> Result<World> {
+        self.free_spare_memory();
+        self.world()
+    }
+
+    /// Gives back the memory that only stepping needs. A later step takes it again.
+    pub(crate) fn free_spare_memory(&mut self) {
+        self.engine.free_spare_memory();
+    }
+
+    /// The current generation, given its cells.
+    pub(super) fn world_of(&self, cells: &Planes<Layer>) -> Result<World> {
+        let world = World::from_cells(self.spec, cells, Budget::UNLIMITED)?;
+        Ok(world.with_generation(self.generation.clone()).with_metadata(self.metadata.clone()))
     }
 
     /// The current generation, to draw, with its counts.
-    pub(crate) fn scene(&self) -> Result<(Scene, Census)> {
+    pub(crate) fn drawables(&self) -> Result<(Planes<Drawable>, Census)> {
         within(self.pool.as_ref(), || {
-            let scene = self.engine.scene()?;
+            let drawables = self.engine.drawables()?;
             // A sparse engine has just made a tree, which is quicker to count than to make again.
-            let census = match scene.clone() {
-                Scene { live: Drawable::Host(live), obstacles: Drawable::Host(obstacles) } => {
-                    Layers { live, obstacles }.census(Budget::UNLIMITED)?
-                }
-                #[cfg(feature = "gpu")]
-                _ => self.engine.census()?,
-            };
-            Ok((scene, census))
+            let census = drawables
+                .on_host()
+                .map_or_else(|| self.engine.census(), |cells| Census::of(&cells, Budget::UNLIMITED))?;
+            Ok((drawables, census))
         })
+    }
+
+    pub(crate) fn spec(&self) -> Spec {
+        self.spec
+    }
+
+    pub(crate) fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    pub(super) fn engine_mut(&mut self) -> &mut dyn Engine {
+        &mut *self.engine
+    }
+
+    /// For cells that have been edited into those of another generation.
+    pub(super) fn set_generation(&mut self, generation: BigUint) {
+        self.generation = generation;
     }
 
     /// The graphics adapter that steps the world, if one does.
     pub(crate) fn adapter(&self) -> Option<String> {
         self.engine.adapter()
     }
+}
+
+fn start(plan: &Plan, world: &World, setup: &Setup) -> Result<Box<dyn Engine>> {
+    let (spec, setup) = (world.spec(), &Setup { budget: plan.budget, ..setup.clone() });
+    let trees = || world.cells().to_trees(setup.budget);
+    Ok(match plan.method.clone() {
+        #[cfg(feature = "gpu")]
+        Method::Gpu(device, layout) => Box::new(Gpu::new(device, layout, world, setup.kernel, setup.budget)?),
+        Method::Cpu(grid) => Box::new(Cpu::new(world, grid, setup)?),
+        Method::Tiles => Box::new(Tiles::new(&spec.rule, &trees()?, setup)?),
+        Method::Hashlife => hashlife::new(spec, &trees()?, setup)?,
+        Method::Auto => Box::new(AutoEngine::new(spec, &trees()?, setup)?),
+        Method::Parked(reason) => {
+            let cells = world.cells().to_disjoint(setup.budget)?;
+            Box::new(Parked { cells, kind: EngineKind::Hashlife, reason, budget: setup.budget })
+        }
+    })
 }
 
 fn within<T: Send>(pool: Option<&ThreadPool>, work: impl FnOnce() -> T + Send) -> T {
@@ -130,6 +213,13 @@ fn within<T: Send>(pool: Option<&ThreadPool>, work: impl FnOnce() -> T + Send) -
 
 impl std::fmt::Debug for Simulation {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Simulation({}, {:?})", self.engine(), self.world)
+        write!(
+            f,
+            "Simulation({}, {}, {}, generation {})",
+            self.engine(),
+            self.spec.rule,
+            self.spec.topology,
+            self.generation
+        )
     }
 }

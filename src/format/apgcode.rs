@@ -1,10 +1,10 @@
 //! Catagolue's apgcodes, such as `xq4_153`: strips five rows tall, one character a column.
 
-use super::draft::{Anchor, Cells, Draft};
+use super::builder::{Anchor, ParsedCells, WorldBuilder};
 use super::lines::Lines;
+use crate::cells::geometry::Point;
+use crate::cells::tree::ScatterBuilder;
 use crate::error::{Error, Result, quoted};
-use crate::world::geometry::Point;
-use crate::world::tree::ScatterBuilder;
 
 /// Whether a word is an apgcode of any kind, with or without cells.
 pub(crate) fn looks_like(word: &str) -> bool {
@@ -18,18 +18,18 @@ pub(crate) fn looks_like(word: &str) -> bool {
         && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
-pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
+pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<ParsedCells> {
     let mut cells = None;
     while lines.advance()? {
         match lines.whole()? {
             "" => {}
-            comment if comment.starts_with('#') => draft.add_hash_line(comment)?,
+            comment if comment.starts_with('#') => builder.add_hash_line(comment)?,
             code if cells.is_none() => {
-                cells = Some(decode(&code.to_ascii_lowercase(), draft)?);
-                draft.world.metadata.name.get_or_insert_with(|| code.to_owned());
+                cells = Some(decode(&code.to_ascii_lowercase(), builder)?);
+                builder.metadata.name.get_or_insert_with(|| code.to_owned());
             }
             _ => {
-                draft.warn("only the first apgcode was read, not the lines after it".into());
+                builder.warn("only the first apgcode was read, not the lines after it".into());
                 break;
             }
         }
@@ -37,20 +37,20 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
     cells.ok_or_else(|| Error::invalid("there is no apgcode"))
 }
 
-fn decode(code: &str, draft: &mut Draft) -> Result<Cells> {
+fn decode(code: &str, builder: &mut WorldBuilder) -> Result<ParsedCells> {
     let fault = |why: &str| Error::invalid(format!("apgcode {}: {why}", quoted(code)));
     let (prefix, strips) = code
         .split_once('_')
         .filter(|_| code.starts_with('x'))
         .ok_or_else(|| fault("this kind names a class of objects and holds no cells; only xs, xp and xq codes do"))?;
-    let mut builder = ScatterBuilder::new(draft.budget);
+    let mut tree = ScatterBuilder::new(builder.budget);
     let (mut x, mut y, mut width, mut height) = (0, 0, 0, 0);
     let mut digits =
         strips.chars().map(|symbol| symbol.to_digit(36).ok_or_else(|| fault("it has more than two states")));
     while let Some(digit) = digits.next().transpose()? {
         match digit {
             0..32 => {
-                builder.add_rows(x, y, &[0, 1, 2, 3, 4].map(|row| u64::from(digit >> row & 1)))?;
+                tree.add_rows(x, y, &[0, 1, 2, 3, 4].map(|row| u64::from(digit >> row & 1)))?;
                 x += 1;
                 if digit != 0 {
                     (width, height) = (width.max(x), height.max(y + i64::from(digit.ilog2()) + 1));
@@ -62,9 +62,9 @@ fn decode(code: &str, draft: &mut Draft) -> Result<Cells> {
             _ => (x, y) = (0, y + 5),
         }
     }
-    let tree = builder.finish(&Point::default())?;
+    let tree = tree.finish(&Point::default())?;
     if let Some(stated) = prefix.strip_prefix("xs").filter(|&stated| stated != tree.population().to_string()) {
-        draft.warn(format!("the apgcode states {stated} cells but holds {}", tree.population()));
+        builder.warn(format!("the apgcode states {stated} cells but holds {}", tree.population()));
     }
-    Ok(Cells::live(tree, Anchor::Size { width: width as u64, height: height as u64 }))
+    Ok(ParsedCells::live(tree, Anchor::Size { width: width as u64, height: height as u64 }))
 }

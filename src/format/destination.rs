@@ -5,29 +5,33 @@ use std::path::Path;
 
 use flate2::write::GzEncoder;
 
-use super::Format;
-use super::atomic::{AtomicFile, cannot_save};
+use super::kind::Format;
+use super::output::{OutputFile, cannot_save};
+use super::writer::write_within;
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::world::World;
 
 /// A path that was found to be writable, with the format that its name asks for.
 pub(crate) struct Destination {
-    pub(crate) file: AtomicFile,
+    pub(crate) file: OutputFile,
     format: Format,
     gzip: bool,
 }
 
 impl Destination {
     pub(crate) fn new(path: &Path) -> Result<Self> {
-        let file = AtomicFile::new(path)?;
+        let file = OutputFile::new(path)?;
         let (format, gzip) = Format::named_by(path).map_err(|error| cannot_save(path, error))?;
         Ok(Self { file, format, gzip })
     }
 
-    /// The same place as a compressed macrocell, for a world that the chosen format cannot hold.
-    pub(crate) fn as_macrocell(&self) -> Result<Self> {
-        let named = |suffix: String| self.file.path().with_added_extension(suffix);
+    /// A new compressed macrocell, for a world that does not fit where it was to go. It is named after that file, or
+    /// if there is none it is in the current folder.
+    pub(crate) fn spare_macrocell(instead_of: Option<&Self>) -> Result<Self> {
+        let file = instead_of.map(|destination| &destination.file).filter(|file| file.replaced_file().is_some());
+        let named =
+            |suffix: String| file.map_or(Path::new("lifescope-result"), OutputFile::path).with_added_extension(suffix);
         let mut names = (1..).map(|nth| named(if nth == 1 { "mc.gz".into() } else { format!("{nth}.mc.gz") }));
         Self::new(&names.find(|path| !path.exists()).unwrap_or_default())
     }
@@ -36,12 +40,18 @@ impl Destination {
     pub(crate) fn save(&self, world: &World, budget: Budget) -> Result<Vec<String>> {
         self.file.replace(|mut file, _| {
             if !self.gzip {
-                return super::write_within(world, self.format, &mut file, budget);
+                return write_within(world, self.format, &mut file, budget);
             }
             let mut encoder = GzEncoder::new(file, flate2::Compression::new(3));
-            let warnings = super::write_within(world, self.format, &mut encoder, budget)?;
+            let warnings = write_within(world, self.format, &mut encoder, budget)?;
             encoder.finish()?.flush()?;
             Ok(warnings)
         })
     }
+}
+
+/// Saves in the format that the extension names, gzipped if `.gz` follows. Whatever goes wrong, a file that was
+/// there stays whole. Returns warnings about what the format could not hold.
+pub fn save(world: &World, path: impl AsRef<Path>) -> Result<Vec<String>> {
+    Destination::new(path.as_ref())?.save(world, Budget::default())
 }

@@ -1,6 +1,6 @@
 //! Tells the format of a text from its first lines.
 
-use super::draft::Draft;
+use super::builder::WorldBuilder;
 use super::lines::{Line, Lines};
 use super::{apgcode, life, picture_rows, rle};
 use crate::error::{Error, Result};
@@ -19,8 +19,8 @@ pub(super) enum Syntax {
 /// Lines other than comments that are searched for a header.
 const SEARCHED_LINES: usize = 100;
 
-/// Leaves `lines` before the pattern's first line. Titles above that go into the draft's metadata.
-pub(super) fn detect(lines: &mut Lines, draft: &mut Draft) -> Result<Syntax> {
+/// Leaves `lines` before the pattern's first line. Titles above that go into the builder's metadata.
+pub(super) fn detect(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Syntax> {
     let (head, declared) = read_head(lines)?;
     let content: Vec<usize> = (0..head.len()).filter(|&at| is_content(&head[at].text)).collect();
     let (syntax, start) = match declared {
@@ -35,9 +35,9 @@ pub(super) fn detect(lines: &mut Lines, draft: &mut Draft) -> Result<Syntax> {
             kept.push(line);
         } else if !text.is_empty() {
             if declared.is_none() && is_content(text) {
-                draft.warn(format!("line {} is not part of the pattern and was kept as a comment", line.number));
+                builder.warn(format!("line {} is not part of the pattern and was kept as a comment", line.number));
             }
-            draft.add_title(text.trim_start_matches(['#', '!']).trim_ascii())?;
+            builder.add_title(text.trim_start_matches(['#', '!']).trim_ascii())?;
         }
     }
     lines.replay(kept);
@@ -60,7 +60,7 @@ fn read_head(lines: &mut Lines) -> Result<(Vec<Line>, Option<Syntax>)> {
         bytes += text.len() + size_of::<Line>();
         if bytes > 2 * COMMENT_BYTES {
             if content_lines == 0 {
-                return Err(Draft::too_many_comments());
+                return Err(WorldBuilder::too_many_comments());
             }
             content_lines = SEARCHED_LINES;
         }
@@ -122,6 +122,9 @@ fn guess(head: &[Line], content: &[usize]) -> Result<(Syntax, usize)> {
         ([], Some(comment)) => Ok((Syntax::Plaintext, comment)),
         ([], None) if first_comment("#").is_some() => Err(Error::invalid("the file is empty but for comments")),
         ([], None) => Err(Error::invalid("the file is empty")),
+        _ if text(0).contains('\0') => {
+            Err(Error::invalid("not a recognised pattern format: it is binary, or UTF-16 without a byte-order mark"))
+        }
         _ => Err(Error::invalid(
             "not a recognised pattern format (RLE, macrocell, plaintext, Life 1.05 or 1.06, Vaca, apgcode or PNG)",
         )),

@@ -1,22 +1,22 @@
 //! The patterns that are built into the program.
 
-use super::ReadOptions;
+use super::options::ReadOptions;
 use crate::error::Result;
 use crate::world::World;
 
 pub(crate) struct Pattern {
-    pub(crate) shelf: &'static str,
+    pub(crate) category: &'static str,
     pub(crate) name: &'static str,
     pub(crate) rle: &'static str,
 }
 
-macro_rules! shelves {
-    ($($shelf:literal: [$($name:literal),* $(,)?],)*) => {
-        &[$($(Pattern { shelf: $shelf, name: $name, rle: include_str!(concat!("../../patterns/", $name, ".rle")) },)*)*]
+macro_rules! categories {
+    ($($category:literal: [$($name:literal),* $(,)?],)*) => {
+        &[$($(Pattern { category: $category, name: $name, rle: include_str!(concat!("../../patterns/", $name, ".rle")) },)*)*]
     };
 }
 
-pub(crate) const PATTERNS: &[Pattern] = shelves! {
+pub(crate) const PATTERNS: &[Pattern] = categories! {
     "Guns": ["gosper-glider-gun", "simkin-glider-gun"],
     "Spaceships": [
         "glider", "lightweight-spaceship", "middleweight-spaceship", "heavyweight-spaceship", "loafer", "copperhead",

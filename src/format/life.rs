@@ -2,20 +2,22 @@
 
 use std::io::Write;
 
-use super::draft::{Anchor, Cells, Draft};
+use super::builder::{Anchor, ParsedCells, WorldBuilder};
+use super::export::Export;
 use super::lines::Lines;
 use super::picture_rows::RowReader;
-use super::source::Source;
+use crate::cells::Rect;
+use crate::cells::bits::bit_range;
+use crate::cells::geometry::Point;
+use crate::cells::tree::ScatterBuilder;
 use crate::error::{Error, Result, quoted};
 use crate::limits::FLAT_COORDINATE;
-use crate::world::bitmap::bit_range;
-use crate::world::geometry::{Point, Rect};
-use crate::world::tree::ScatterBuilder;
-use crate::world::{Rule, Topology};
+use crate::rule::Rule;
+use crate::world::Topology;
 
 /// Files are often labelled with the wrong version, so each line is taken for what it is.
-pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
-    let mut builder = ScatterBuilder::new(draft.budget);
+pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<ParsedCells> {
+    let mut tree = ScatterBuilder::new(builder.budget);
     let mut rows = RowReader::default();
     let (mut left, mut y) = (0, 0);
     while lines.advance()? {
@@ -28,29 +30,29 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
                     mark if mark.starts_with("#LIFE") => {}
                     "#P" if rest.is_empty() => (left, y) = (0, 0),
                     "#P" => (left, y) = coordinates(rest)?,
-                    "#N" if rest.is_empty() => draft.set_rule("")?,
+                    "#N" if rest.is_empty() => builder.set_rule("")?,
                     mark if mark.starts_with("#P") && coordinates(&line[2..]).is_ok() => {
                         (left, y) = coordinates(&line[2..])?
                     }
-                    "#D" | "#C" => draft.add_labelled_comment(rest)?,
-                    _ => draft.add_hash_line(line)?,
+                    "#D" | "#C" => builder.add_labelled_comment(rest)?,
+                    _ => builder.add_hash_line(line)?,
                 }
             }
             Some(b'0'..=b'9' | b'-' | b'+') => {
                 let (x, y) = coordinates(lines.whole()?)?;
-                builder.add(x, y, 1)?;
+                tree.add(x, y, 1)?;
             }
             Some(_) => {
                 rows.read(lines, |x, length| {
                     (0..length)
                         .step_by(64)
-                        .try_for_each(|done| builder.add(left + x + done, y, bit_range(0..length - done)))
+                        .try_for_each(|done| tree.add(left + x + done, y, bit_range(0..length - done)))
                 })?;
                 y += 1;
             }
         }
     }
-    Ok(Cells::live(builder.finish(&Point::default())?, Anchor::Absolute))
+    Ok(ParsedCells::live(tree.finish(&Point::default())?, Anchor::Absolute))
 }
 
 pub(super) fn coordinates(text: &str) -> Result<(i64, i64)> {
@@ -64,13 +66,13 @@ pub(super) fn coordinates(text: &str) -> Result<(i64, i64)> {
 }
 
 /// Writes Life 1.06. Golly reads a rule there too, which is given when it is not the default.
-pub(super) fn write(source: &Source, out: &mut impl Write) -> Result<()> {
+pub(super) fn write(export: &Export, out: &mut impl Write) -> Result<()> {
     writeln!(out, "#Life 1.06")?;
-    source.write_metadata(out, ["#D Name: ", "#D Author: ", "#D  "])?;
-    if (source.world.rule, source.world.topology) != (Rule::default(), Topology::Unbounded) {
-        writeln!(out, "#R {}", source.rule_text(false))?;
+    export.write_metadata(out, ["#D Name: ", "#D Author: ", "#D  "])?;
+    if (export.world.rule(), export.world.topology()) != (Rule::default(), Topology::Unbounded) {
+        writeln!(out, "#R {}", export.rule_text())?;
     }
-    let Some(area) = source.occupied_area() else {
+    let Some(area) = export.occupied_area() else {
         return Ok(());
     };
     let reach = Rect::spanning(
@@ -80,7 +82,7 @@ pub(super) fn write(source: &Source, out: &mut impl Write) -> Result<()> {
     let (true, Ok(left), Ok(top)) = (reach.contains(&area), i64::try_from(&area.x), i64::try_from(&area.y)) else {
         return Err(Error::too_large("the coordinates are too large for Life 1.06; save as macrocell (.mc)"));
     };
-    source.for_each_run(Some(&area), |run| {
+    export.for_each_run(&area, |run| {
         Ok((run.x..run.x + run.length).try_for_each(|x| writeln!(out, "{} {}", left + x, top + run.y))?)
     })
 }

@@ -3,12 +3,15 @@
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader};
 
-use super::bytes::Stream;
+use super::bytes::ByteStream;
 use crate::error::{Error, Result};
-use crate::memory::Size;
+use crate::limits::COMMENT_BYTES;
+use crate::memory::ByteSize;
 
 /// Longer lines come in pieces of about this many bytes.
 const PIECE: usize = 1 << 20;
+/// A comment is never cut, so that one line may have all the comments that a file may.
+const COMMENT_PIECE: usize = COMMENT_BYTES + PIECE;
 const FENCE: &str = "```";
 
 #[derive(Default)]
@@ -20,20 +23,20 @@ pub(super) struct Line {
 }
 
 pub(super) struct Lines<'a> {
-    reader: BufReader<Stream<'a>>,
+    reader: BufReader<ByteStream<'a>>,
     current: Line,
     /// Lines that were read to detect the format, and are to be read again.
     replay: VecDeque<Line>,
     next_number: u64,
     mid_line: bool,
     after_return: bool,
-    /// A closing forum tag was passed: the rest is somebody's post.
+    /// A closing forum tag has been read, so the rest of the text is not the pattern.
     closed: bool,
     in_fence: bool,
 }
 
 impl<'a> Lines<'a> {
-    pub(super) fn new(stream: Stream<'a>) -> Self {
+    pub(super) fn new(stream: ByteStream<'a>) -> Self {
         Self {
             reader: BufReader::with_capacity(1 << 16, stream),
             current: Line::default(),
@@ -55,8 +58,9 @@ impl<'a> Lines<'a> {
     pub(super) fn whole(&self) -> Result<&str> {
         if self.current.continues {
             return Err(Error::too_large(format!(
-                "the line is too long: only cells may run past {}",
-                Size(PIECE as u64)
+                "the line is too long: the limit is {} for a comment, and {} for anything else but cells",
+                ByteSize(COMMENT_BYTES as u64),
+                ByteSize(PIECE as u64)
             )));
         }
         Ok(self.text())
@@ -109,6 +113,7 @@ impl<'a> Lines<'a> {
     }
 
     fn read_piece(&mut self, bytes: &mut Vec<u8>) -> Result<bool> {
+        let starts_line = !self.mid_line;
         loop {
             let mut buffer = self.reader.fill_buf()?;
             if buffer.is_empty() {
@@ -127,9 +132,13 @@ impl<'a> Lines<'a> {
             used += end.map_or(buffer.len(), |end| end + 1);
             self.reader.consume(used);
             self.mid_line = end.is_none();
+            if end.is_some() {
+                return Ok(true);
+            }
+            let is_comment = starts_line && matches!(bytes.trim_ascii_start().first(), Some(b'#' | b'!'));
+            let longest = if is_comment { COMMENT_PIECE } else { PIECE };
             // Cutting after ASCII keeps a UTF-8 character whole.
-            let full = bytes.len() >= PIECE && (bytes.last().is_some_and(u8::is_ascii) || bytes.len() >= 2 * PIECE);
-            if end.is_some() || full {
+            if bytes.len() >= longest && (bytes.last().is_some_and(u8::is_ascii) || bytes.len() >= longest + PIECE) {
                 return Ok(true);
             }
         }
@@ -170,22 +179,12 @@ impl<'a> Lines<'a> {
 }
 
 fn decode(bytes: Vec<u8>) -> String {
-    let text = String::from_utf8(bytes).unwrap_or_else(|error| {
-        let chunks = error.as_bytes().utf8_chunks();
-        chunks
-            .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().copied().map(windows_1252)))
-            .collect()
-    });
+    let text = String::from_utf8(bytes)
+        .unwrap_or_else(|error| encoding_rs::WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned());
     // 0x1a ends a DOS text file.
     if text.is_ascii() && !text.ends_with('\x1a') {
         return text;
     }
     let visible = text.chars().filter(|c| !matches!(c, '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{ad}' | '\x1a'));
     visible.map(|c| if c.is_whitespace() && !c.is_ascii() { ' ' } else { c }).collect()
-}
-
-/// Latin-1, with the letters and punctuation that Windows keeps in place of its control codes.
-fn windows_1252(byte: u8) -> char {
-    const FROM_0X80: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
-    byte.checked_sub(0x80).and_then(|index| FROM_0X80.chars().nth(index.into())).unwrap_or(byte.into())
 }

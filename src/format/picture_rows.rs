@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
+use super::export::{Export, picture_size};
 use super::lines::Lines;
-use super::source::Source;
+use crate::cells::Rect;
 use crate::error::{Error, Result};
-use crate::world::Rect;
 
 fn is_live(symbol: char) -> bool {
     matches!(symbol, 'O' | 'o' | '*' | 'X' | 'x')
@@ -61,19 +61,20 @@ impl RowReader {
 }
 
 /// Writes every cell of `area` as one of the live, dead and obstacle symbols.
-pub(super) fn write_rows(source: &Source, area: &Rect, symbols: [char; 3], out: &mut impl Write) -> Result<()> {
-    let (width, height) = source.picture_size(area)?;
-    let mut page = Page { out, width, symbols: symbols.map(|symbol| symbol.to_string().repeat(CHUNK)), x: 0, y: 0 };
-    source.for_each_run(Some(area), |run| {
-        page.move_to(run.x, run.y)?;
-        page.repeat(if run.is_obstacle { 2 } else { 0 }, run.length)
+pub(super) fn write_rows(export: &Export, area: &Rect, symbols: [char; 3], out: &mut impl Write) -> Result<()> {
+    let (width, height) = picture_size(area)?;
+    let mut writer =
+        RowWriter { out, width, symbols: symbols.map(|symbol| symbol.to_string().repeat(CHUNK)), x: 0, y: 0 };
+    export.for_each_run(area, |run| {
+        writer.move_to(run.x, run.y)?;
+        writer.repeat(if run.is_obstacle { 2 } else { 0 }, run.length)
     })?;
-    page.move_to(0, height)
+    writer.move_to(0, height)
 }
 
 const CHUNK: usize = 256;
 
-struct Page<'a, W> {
+struct RowWriter<'a, W> {
     out: &'a mut W,
     width: i64,
     /// Each symbol [`CHUNK`] times over.
@@ -82,7 +83,7 @@ struct Page<'a, W> {
     y: i64,
 }
 
-impl<W: Write> Page<'_, W> {
+impl<W: Write> RowWriter<'_, W> {
     fn move_to(&mut self, x: i64, y: i64) -> Result<()> {
         while self.y < y {
             self.repeat(1, self.width - self.x)?;

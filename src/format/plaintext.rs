@@ -2,52 +2,54 @@
 
 use std::io::Write;
 
-use super::draft::{Anchor, Cells, Draft};
+use super::builder::{Anchor, ParsedCells, WorldBuilder};
+use super::export::Export;
 use super::lines::Lines;
 use super::picture_rows::{RowReader, write_rows};
-use super::source::Source;
+use crate::cells::tree::RowBuilder;
 use crate::error::Result;
-use crate::world::Rule;
-use crate::world::tree::RowBuilder;
+use crate::rule::Rule;
 
-pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
-    let mut builder = RowBuilder::new(draft.budget);
+pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<ParsedCells> {
+    let mut tree = RowBuilder::new(builder.budget);
     let mut rows = RowReader::default();
     let (mut y, mut width, mut height) = (0, 0, 0);
     while lines.advance()? {
         if lines.text().starts_with(['!', '#']) {
             match lines.whole()? {
-                line if line.starts_with('#') => draft.add_hash_line(line)?,
-                line => read_comment(&line[1..], draft)?,
+                line if line.starts_with('#') => builder.add_hash_line(line)?,
+                line => read_comment(&line[1..], builder)?,
             }
             // Blank lines between comments are not rows.
             y = if height == 0 { 0 } else { y };
             continue;
         }
-        let row_width = rows.read(lines, |x, length| builder.add(x, y, length))?;
+        let row_width = rows.read(lines, |x, length| tree.add(x, y, length))?;
         y += 1;
         if row_width > 0 {
             (width, height) = (width.max(row_width), y);
         }
     }
-    Ok(Cells::live(builder.finish()?, Anchor::Size { width: width as u64, height: height as u64 }))
+    Ok(ParsedCells::live(tree.finish()?, Anchor::Size { width: width as u64, height: height as u64 }))
 }
 
-fn read_comment(text: &str, draft: &mut Draft) -> Result<()> {
+fn read_comment(text: &str, builder: &mut WorldBuilder) -> Result<()> {
     if let Some((label, rule)) = text.split_once([':', '='])
         && label.trim().eq_ignore_ascii_case("rule")
         && let Ok(rule) = rule.parse::<Rule>()
-        && rule != draft.world.rule
+        && rule != builder.spec.rule
     {
-        draft.warn(format!("plaintext has no rule, but a comment names {rule}; to use it, add --rule {rule}"));
+        builder.warn(format!(
+            "plaintext has no rule, but a comment names {rule}; that rule is used only if you choose it"
+        ));
     }
-    draft.add_labelled_comment(text)
+    builder.add_labelled_comment(text)
 }
 
-pub(super) fn write(source: &Source, out: &mut impl Write) -> Result<()> {
-    source.write_metadata(out, ["!Name: ", "!Author: ", "! "])?;
-    match source.occupied_area() {
-        Some(area) => write_rows(source, &area, ['O', '.', '.'], out),
+pub(super) fn write(export: &Export, out: &mut impl Write) -> Result<()> {
+    export.write_metadata(out, ["!Name: ", "!Author: ", "! "])?;
+    match export.occupied_area() {
+        Some(area) => write_rows(export, &area, ['O', '.', '.'], out),
         None => Ok(writeln!(out, ".")?),
     }
 }

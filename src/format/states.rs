@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Cell {
+pub(super) enum CellKind {
     Dead,
     Live,
     Obstacle,
@@ -40,13 +40,13 @@ impl Family {
         [Self::History, Self::Super, Self::Investigator].into_iter().find_map(split).unwrap_or((rule, Self::TwoState))
     }
 
-    pub(super) fn cell(self, state: u32) -> Result<Cell> {
+    pub(super) fn cell(self, state: u32) -> Result<CellKind> {
         let refuse = |why: &str| Err(Error::unsupported(format!("state {state} {why}")));
         match (self, state) {
-            (_, 0) => Ok(Cell::Dead),
-            (_, 1) => Ok(Cell::Live),
+            (_, 0) => Ok(CellKind::Dead),
+            (_, 1) => Ok(CellKind::Live),
             (Self::TwoState, _) => refuse("does not exist in a two-state rule"),
-            (Self::Investigator, OBSTACLE_STATE) => Ok(Cell::Obstacle),
+            (Self::Investigator, OBSTACLE_STATE) => Ok(CellKind::Obstacle),
             (Self::Investigator, _) => {
                 refuse("of an Investigator rule is not supported, only 0, 1 and 5 (an obstacle)")
             }
@@ -54,7 +54,7 @@ impl Family {
             (Self::History, 7..) | (Self::Super, 26..) => {
                 refuse(&format!("does not exist in a {} rule", self.suffix()))
             }
-            _ => Ok(if state % 2 == 1 { Cell::Live } else { Cell::Dead }),
+            _ => Ok(if state % 2 == 1 { CellKind::Live } else { CellKind::Dead }),
         }
     }
 }

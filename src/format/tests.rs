@@ -1,11 +1,21 @@
-use std::io::Write;
+use std::io::{self, Read, Write};
+
+use num_bigint::BigInt;
 
 use proptest::prelude::*;
 
+use super::kind::Format;
+use super::options::{Loaded, ReadOptions};
 use super::*;
-use crate::testing::{Cells, any_rule, contents, seeded};
-use crate::world::{Grid, Metadata};
-use crate::{BigInt, ErrorKind};
+use crate::cells::{Grid, Planes};
+use crate::engine::Simulation;
+use crate::engine_kind::EngineKind;
+use crate::error::{ErrorKind, Result};
+use crate::limits::{COMMENT_BYTES, NUMBER_BITS, TREE_LEVEL};
+use crate::memory::Budget;
+use crate::rule::Rule;
+use crate::testing::{CellSet, any_rule, contents, seeded};
+use crate::world::{Metadata, Topology, World};
 
 const FORMATS: [Format; 5] = [Format::Rle, Format::Macrocell, Format::Plaintext, Format::Life106, Format::Vaca];
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
@@ -14,8 +24,8 @@ fn load(bytes: impl AsRef<[u8]>) -> Result<Loaded> {
     read(bytes.as_ref(), "test", &ReadOptions { memory: Some(64 << 20), ..ReadOptions::default() })
 }
 
-fn live(bytes: impl AsRef<[u8]>) -> Cells {
-    let [live, _] = contents(&load(bytes).unwrap().world);
+fn live(bytes: impl AsRef<[u8]>) -> CellSet {
+    let Planes { live, .. } = contents(&load(bytes).unwrap().world);
     live
 }
 
@@ -31,7 +41,7 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
-fn at_origin(cells: &Cells) -> Cells {
+fn at_origin(cells: &CellSet) -> CellSet {
     let (left, top) = (cells.iter().map(|c| c.0).min().unwrap_or(0), cells.iter().map(|c| c.1).min().unwrap_or(0));
     cells.iter().map(|(x, y)| (x - left, y - top)).collect()
 }
@@ -49,7 +59,7 @@ fn any_world() -> impl Strategy<Value = World> {
                 .unwrap()
                 .with_obstacles(obstacles.unwrap_or_default())
                 .unwrap();
-            World { generation: generation.into(), metadata: Metadata { name, author, comments }, ..world }
+            world.with_generation(generation.into()).with_metadata(Metadata { name, author, comments })
         },
     )
 }
@@ -64,24 +74,24 @@ proptest! {
             let Loaded { world: back, warnings } = load(gzip(&bytes)).unwrap();
             prop_assert_eq!((dropped, warnings), (vec![], vec![]));
             prop_assert_eq!(contents(&back), contents(&world));
-            prop_assert_eq!((back.rule, back.topology, &back.generation), (world.rule, world.topology, &world.generation));
-            prop_assert_eq!(&back.metadata, &world.metadata);
+            prop_assert_eq!((back.rule(), back.topology(), back.generation()), (world.rule(), world.topology(), world.generation()));
+            prop_assert_eq!(back.metadata(), world.metadata());
         }
     }
 
     #[test]
     fn the_other_formats_keep_the_live_cells_and_say_what_they_drop(world in any_world()) {
-        let [cells, obstacles] = contents(&world);
+        let Planes { live: cells, obstacles, .. } = contents(&world);
         for format in [Format::Plaintext, Format::Life106, Format::Vaca] {
             let (bytes, dropped) = written(&world, format);
             let back = load(bytes).unwrap().world;
             let dropped = dropped.concat();
-            prop_assert_eq!(at_origin(&contents(&back)[0]), at_origin(&cells));
-            prop_assert!(contents(&back)[0] == cells || dropped.contains("position"));
+            prop_assert_eq!(at_origin(&contents(&back).live), at_origin(&cells));
+            prop_assert!(contents(&back).live == cells || dropped.contains("position"));
             prop_assert_eq!(dropped.contains("obstacles"), !obstacles.is_empty());
-            prop_assert_eq!(dropped.contains("rule"), back.rule != world.rule);
-            prop_assert_eq!(dropped.contains("grid"), back.topology != world.topology);
-            prop_assert_eq!(dropped.contains("comments"), back.metadata != world.metadata);
+            prop_assert_eq!(dropped.contains("rule"), back.rule() != world.rule());
+            prop_assert_eq!(dropped.contains("grid"), back.topology() != world.topology());
+            prop_assert_eq!(dropped.contains("comments"), back.metadata() != world.metadata());
         }
     }
 
@@ -110,7 +120,7 @@ proptest! {
             let shown = String::from_utf8_lossy(&form).into_owned();
             let back = load(&form).map_err(|error| TestCaseError::fail(format!("{error} in {shown}")))?.world;
             prop_assert!(contents(&back) == contents(&expected), "{}", shown);
-            prop_assert_eq!((back.rule, back.topology, &back.generation), (expected.rule, expected.topology, &expected.generation));
+            prop_assert_eq!((back.rule(), back.topology(), back.generation()), (expected.rule(), expected.topology(), expected.generation()));
         }
     }
 }
@@ -163,7 +173,7 @@ fn a_glider_is_read_from_every_format() {
         ".O\n    ..O\n    OOO",
         "[M2]\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2",
     ] {
-        assert_eq!(live(text), Cells::from(GLIDER), "{text}");
+        assert_eq!(live(text), CellSet::from(GLIDER), "{text}");
     }
 }
 
@@ -177,8 +187,8 @@ fn a_stated_rule_is_honoured_whatever_surrounds_it() {
         "#Rule: HighLife\nxq4_456",
     ] {
         assert_eq!(
-            (load(text).unwrap().world.rule.to_string(), live(text)),
-            ("B36/S23".into(), Cells::from(GLIDER)),
+            (load(text).unwrap().world.rule().to_string(), live(text)),
+            ("B36/S23".into(), CellSet::from(GLIDER)),
             "{text}"
         );
     }
@@ -186,7 +196,7 @@ fn a_stated_rule_is_honoured_whatever_surrounds_it() {
 
 #[test]
 fn text_after_the_pattern_is_kept() {
-    let metadata = load("x = 1, y = 1\no! first\n\nsecond\n#O Guy").unwrap().world.metadata;
+    let metadata = load("x = 1, y = 1\no! first\n\nsecond\n#O Guy").unwrap().world.metadata().clone();
     assert_eq!((metadata.comments, metadata.author), (vec!["first".to_owned(), "second".into()], Some("Guy".into())));
 }
 
@@ -209,7 +219,10 @@ fn cells_outside_the_grid_are_reported() {
 
 #[test]
 fn a_comment_in_latin_1_keeps_its_letters() {
-    assert_eq!(load(b"#O Andr\xe9 \x93x\x94\nx=1,y=1\no!").unwrap().world.metadata.author.unwrap(), "André “x”");
+    assert_eq!(
+        load(b"#O Andr\xe9 \x93x\x94\nx=1,y=1\no!").unwrap().world.metadata().author.clone().unwrap(),
+        "André “x”"
+    );
 }
 
 #[test]
@@ -223,7 +236,7 @@ fn text_in_metadata_cannot_become_cells_or_rules() {
     let world = World::default().with_cells(GLIDER).unwrap().with_metadata(metadata);
     for format in FORMATS {
         let back = load(written(&world, format).0).unwrap().world;
-        assert_eq!((contents(&back), back.rule), (contents(&world), Rule::default()), "{format}");
+        assert_eq!((contents(&back), back.rule()), (contents(&world), Rule::default()), "{format}");
     }
 }
 
@@ -236,7 +249,7 @@ fn dark_pixels_of_a_picture_are_cells() {
     (pixels[1], pixels[2], pixels[3], pixels[139]) =
         ([0, 0, 0, 255], [0, 0, 0, 0], [255, 255, 0, 255], [0, 0, 200, 255]);
     encoder.write_header().unwrap().write_image_data(pixels.as_flattened()).unwrap();
-    assert_eq!(live(&bytes), Cells::from([(1, 0), (69, 1)]));
+    assert_eq!(live(&bytes), CellSet::from([(1, 0), (69, 1)]));
     assert!(load(&bytes[..bytes.len() - 30]).unwrap_err().to_string().contains("PNG"));
 }
 
@@ -282,7 +295,7 @@ fn gzip_that_is_cut_anywhere_is_refused() {
     for length in 2..whole.len() {
         assert!(load(&whole[..length]).unwrap_err().to_string().contains("gzip"), "{length}");
     }
-    assert_eq!(live([gzip(b"x = 3, y = 3\nbo$2b"), gzip(b"o$3o!"), vec![0; 9000]].concat()), Cells::from(GLIDER));
+    assert_eq!(live([gzip(b"x = 3, y = 3\nbo$2b"), gzip(b"o$3o!"), vec![0; 9000]].concat()), CellSet::from(GLIDER));
 }
 
 #[test]
@@ -320,4 +333,89 @@ fn endless_input_is_refused_in_bounded_memory() {
     assert_eq!(endless("#C ", b'a').kind(), ErrorKind::TooLarge);
     assert_eq!(endless("x = 1, y = 1\n", b'9').kind(), ErrorKind::TooLarge);
     assert_eq!(endless("", 0).kind(), ErrorKind::Invalid);
+}
+
+fn glider_with(metadata: Metadata) -> World {
+    World::default().with_cells(GLIDER).unwrap().with_metadata(metadata)
+}
+
+#[test]
+fn a_name_or_a_comment_of_several_megabytes_is_read_back_whole() {
+    let long = |text: &str| text.repeat(600_000);
+    let metadata =
+        Metadata { name: Some(long("name")), author: Some(long("é☃")), comments: vec![long("3o$!"), "end".into()] };
+    for format in FORMATS.into_iter().filter(|&format| format != Format::Vaca) {
+        let (bytes, warnings) = written(&glider_with(metadata.clone()), format);
+        let back = load(bytes).unwrap().world;
+        assert!(
+            warnings.is_empty() && *back.metadata() == metadata && contents(&back).live == GLIDER.into(),
+            "{format}"
+        );
+    }
+}
+
+#[test]
+fn comments_past_the_limit_are_cut_with_a_warning_so_that_the_file_opens() {
+    for comments in [vec!["é".repeat(COMMENT_BYTES)], vec!["\n".repeat(COMMENT_BYTES / 20)]] {
+        for format in FORMATS.into_iter().filter(|&format| format != Format::Vaca) {
+            let (bytes, warnings) =
+                written(&glider_with(Metadata { comments: comments.clone(), ..Metadata::default() }), format);
+            assert!(warnings[0].contains("cut short"), "{format}");
+            let back = load(&bytes).unwrap().world;
+            assert!(contents(&back).live == GLIDER.into() && written(&back, format) == (bytes, vec![]), "{format}");
+        }
+    }
+}
+
+#[test]
+fn a_generation_or_a_position_past_the_limit_is_not_written() {
+    let late = glider_with(Metadata::default()).with_generation((BigInt::from(1) << NUMBER_BITS).into_parts().1);
+    for format in [Format::Rle, Format::Macrocell] {
+        let (bytes, warnings) = written(&late, format);
+        assert!(warnings[0].contains("generation count") && live(bytes) == GLIDER.into(), "{format}");
+    }
+    let nodes: String = (4..=TREE_LEVEL).map(|level| format!("{level} {} 0 0 0\n", level - 3)).collect();
+    let far = load(format!("[M2]\n*$\n{nodes}")).unwrap().world;
+    assert!(write(&far, Format::Rle, io::sink()).unwrap_err().to_string().contains("macrocell"));
+    assert_eq!(load(written(&far, Format::Macrocell).0).unwrap().world.census().unwrap(), far.census().unwrap());
+}
+
+#[test]
+fn control_characters_are_written_as_pictures_of_them() {
+    let world = glider_with(Metadata { comments: vec!["a\x1b]0;b\x07\t\u{9b}c".into()], ..Metadata::default() });
+    for format in FORMATS.into_iter().filter(|&format| format != Format::Vaca) {
+        assert_eq!(
+            load(written(&world, format).0).unwrap().world.metadata().comments,
+            ["a␛]0;b␇\t\u{fffd}c"],
+            "{format}"
+        );
+    }
+}
+
+#[test]
+fn utf_16_without_its_mark_is_named() {
+    let bytes: Vec<u8> = "x = 1, y = 1\no!".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(load(bytes).unwrap_err().to_string().contains("UTF-16"));
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn bitmaps_are_written_as_trees_are(world in any_world(), format in prop::sample::select(&FORMATS[..])) {
+        prop_assume!(world.topology().grid().is_some());
+        let dense = Simulation::new(&world, &EngineKind::Cpu.into()).unwrap().world().unwrap();
+        prop_assert_eq!(written(&dense, format), written(&world, format));
+    }
+}
+
+#[test]
+fn macrocell_is_written_and_read_in_little_more_memory_than_its_cells() {
+    let (grid, budget) = (Grid::new(4096, 4096).unwrap(), Budget::new(4 << 20));
+    let soup = World::new(Rule::default(), Topology::Torus(grid)).with_soup(grid, 0.5, 1).unwrap();
+    let world = Simulation::new(&soup, &EngineKind::Cpu.into()).unwrap().world().unwrap();
+    let mut bytes = Vec::new();
+    write_within(&world, Format::Macrocell, &mut bytes, budget).unwrap();
+    let back = read_within(&bytes[..], "test", &ReadOptions::default(), budget).unwrap().world;
+    assert!(back.cells().live.is_same(&world.cells().live, Budget::default()).unwrap());
 }

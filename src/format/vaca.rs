@@ -2,16 +2,17 @@
 
 use std::io::Write;
 
-use super::draft::{Anchor, Cells, Draft};
+use super::builder::{Anchor, ParsedCells, WorldBuilder};
+use super::export::Export;
 use super::lines::Lines;
 use super::picture_rows::{RowReader, write_rows};
-use super::source::Source;
+use crate::cells::Rect;
+use crate::cells::geometry::Point;
+use crate::cells::tree::RowBuilder;
 use crate::error::{Error, Result};
-use crate::world::geometry::{Point, Rect};
-use crate::world::tree::RowBuilder;
 
-pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
-    let mut builder = RowBuilder::new(draft.budget);
+pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<ParsedCells> {
+    let mut tree = RowBuilder::new(builder.budget);
     let mut rows = RowReader::default();
     let mut stated = Vec::new();
     let (mut width, mut height) = (0, 0);
@@ -20,24 +21,24 @@ pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
         if lines.text().is_empty() {
             continue;
         } else if lines.text().starts_with('#') {
-            draft.add_hash_line(lines.whole()?)?;
+            builder.add_hash_line(lines.whole()?)?;
         } else if stated.len() < 2 {
             stated.push(lines.text().parse::<i64>().map_err(|_| Error::invalid("expected the width and the height"))?);
         } else {
-            width = width.max(rows.read(lines, |x, length| builder.add(x, height, length))?);
+            width = width.max(rows.read(lines, |x, length| tree.add(x, height, length))?);
             height += 1;
         }
     }
     // Files give the two numbers in either order, so the rows decide.
     if stated != [width, height] && stated != [height, width] {
-        draft.warn(format!("the rows hold {width} by {height} cells, which is not the size that the file states"));
+        builder.warn(format!("the rows hold {width} by {height} cells, which is not the size that the file states"));
     }
-    Ok(Cells::live(builder.finish()?, Anchor::Size { width: width as u64, height: height as u64 }))
+    Ok(ParsedCells::live(tree.finish()?, Anchor::Size { width: width as u64, height: height as u64 }))
 }
 
 /// A finite world is written whole, so that it returns to its place on a grid of the same size.
-pub(super) fn write(source: &Source, out: &mut impl Write) -> Result<()> {
-    let area = source.shown_area().unwrap_or_else(|| Rect::new(Point::default(), 1, 1));
+pub(super) fn write(export: &Export, out: &mut impl Write) -> Result<()> {
+    let area = export.shown_area().unwrap_or_else(|| Rect::new(Point::default(), 1, 1));
     writeln!(out, "{}\n{}", area.width, area.height)?;
-    write_rows(source, &area, ['X', '.', '.'], out)
+    write_rows(export, &area, ['X', '.', '.'], out)
 }

@@ -6,10 +6,11 @@
 use num_bigint::BigUint;
 use wgpu::BindingResource::{self, Sampler, TextureView};
 
-use super::renderer::WORLD_SOURCE;
-use super::{Fill, Shot, screen_pipeline, texture};
-use crate::engine::gpu::Device;
-use crate::engine::gpu::uniform::uniform;
+use super::draw::{ScreenDraw, screen_pipeline, texture};
+use super::request::RenderRequest;
+use super::shader::WORLD_SOURCE;
+use crate::gpu::Device;
+use crate::uniform::uniform;
 use crate::view::Camera;
 
 /// With eight bits a slow fade would stall short of its end.
@@ -25,7 +26,7 @@ pub(crate) struct Effects {
 }
 
 uniform! {
-    pub(super) struct Recall {
+    pub(super) struct AfterglowParams {
         /// Takes a pixel of this view to the last.
         zoom: f32,
         shift_x: f32,
@@ -50,9 +51,10 @@ pub(super) struct Afterglow {
 impl Afterglow {
     pub(super) fn new(device: &Device, target: wgpu::TextureFormat) -> Self {
         let smooth = wgpu::FilterMode::Linear;
+        let source = [&WORLD_SOURCE, AfterglowParams::WGSL, include_str!("../../shaders/afterglow.wgsl")].join("\n");
         Self {
-            remember: screen_pipeline(device, &WORLD_SOURCE, "remember", FORMAT),
-            show: screen_pipeline(device, &WORLD_SOURCE, "show_memory", target),
+            remember: screen_pipeline(device, &source, "remember", FORMAT),
+            show: screen_pipeline(device, &source, "show_memory", target),
             sampler: device.raw.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: smooth,
                 min_filter: smooth,
@@ -67,35 +69,41 @@ impl Afterglow {
     pub(super) fn update(
         &mut self,
         device: &Device,
-        shot: &Shot,
+        request: &RenderRequest,
         effects: &Effects,
         world: [BindingResource; 5],
-    ) -> Fill {
+    ) -> ScreenDraw {
         let held = self.memories[0].texture();
-        if [held.width(), held.height()] != shot.size {
-            (self.memories, self.last) = ([(); 2].map(|()| texture(device, shot.size, FORMAT)), None);
+        if [held.width(), held.height()] != request.size {
+            (self.memories, self.last) = ([(); 2].map(|()| texture(device, request.size, FORMAT)), None);
         }
-        let (recall, view) = (device.uniform(&self.recall(shot, effects)), world[0].clone());
+        let (params, view) = (device.uniform(&self.params(request, effects)), world[0].clone());
         self.memories.swap(0, 1);
-        let own = [TextureView(&self.memories[1]), Sampler(&self.sampler), recall.as_entire_binding()];
+        let own = [TextureView(&self.memories[1]), Sampler(&self.sampler), params.as_entire_binding()];
         let resources = (0..).zip(world.into_iter().chain(own));
-        Fill::new(device, &self.remember, resources, ([0; 2], shot.size)).submit(device, &self.memories[0]);
-        self.last = Some((shot.camera.clone(), effects.generation.clone()));
-        Fill::new(device, &self.show, [(0, view), (5, TextureView(&self.memories[0]))], (shot.corner, shot.size))
+        ScreenDraw::new(device, &self.remember, resources, ([0; 2], request.size)).submit(device, &self.memories[0]);
+        self.last = Some((request.camera.clone(), effects.generation.clone()));
+        ScreenDraw::new(
+            device,
+            &self.show,
+            [(0, view), (5, TextureView(&self.memories[0]))],
+            (request.corner, request.size),
+        )
     }
 
-    fn recall(&self, shot: &Shot, effects: &Effects) -> Recall {
+    fn params(&self, request: &RenderRequest, effects: &Effects) -> AfterglowParams {
         let deposit = f32::from(effects.has_trails);
         // Nothing is remembered across a step back in time.
         let Some((camera, generation)) = self.last.as_ref().filter(|(_, generation)| *generation <= effects.generation)
         else {
-            return Recall { freshness: 1.0, deposit, ..Recall::default() };
+            return AfterglowParams { freshness: 1.0, deposit, ..AfterglowParams::default() };
         };
-        let zoom = (shot.camera.scale() - camera.scale()).clamp(-20.0, 20.0).exp2();
-        let shift =
-            |axis: usize| camera.pixel_of_centre(shot.camera)[axis] + f64::from(shot.size[axis]) / 2.0 * (1.0 - zoom);
+        let zoom = (request.camera.scale() - camera.scale()).clamp(-20.0, 20.0).exp2();
+        let shift = |axis: usize| {
+            camera.pixel_of_centre(request.camera)[axis] + f64::from(request.size[axis]) / 2.0 * (1.0 - zoom)
+        };
         let is_new = *generation < effects.generation;
-        Recall {
+        AfterglowParams {
             zoom: zoom as f32,
             shift_x: shift(0) as f32,
             shift_y: shift(1) as f32,

@@ -3,20 +3,21 @@
 use num_traits::ToPrimitive;
 use wgpu::BindingResource::TextureView;
 
-use super::shot::Placement;
-use super::{Fill, Shot, screen_pipeline, texture};
-use crate::engine::gpu::uniform::uniform;
-use crate::engine::gpu::{Device, PLANE_SOURCE, Plane};
+use super::draw::{ScreenDraw, screen_pipeline, texture};
+use super::request::{Placement, RenderRequest};
+use crate::cells::Layer;
+use crate::cells::geometry::Point;
 use crate::engine::{Drawable, Version};
 use crate::error::Result;
+use crate::gpu::bands::PLANE_SOURCE;
+use crate::gpu::{Device, DevicePlane};
+use crate::uniform::uniform;
 use crate::view::{self, Extent, Framing, Region};
-use crate::world::Layer;
-use crate::world::geometry::Point;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R8Unorm;
 
 uniform! {
-    struct Blocks {
+    struct RasterParams {
         level: u32,
         /// The block that goes to the texture's first texel.
         left: u32,
@@ -25,7 +26,7 @@ uniform! {
 }
 
 /// What a texture holds.
-struct Made {
+struct CachedRaster {
     extent: Extent,
     region: Region,
     epoch: u64,
@@ -34,14 +35,14 @@ struct Made {
 
 pub(super) struct LayerRaster {
     pub(super) texture: wgpu::TextureView,
-    made: Option<Made>,
+    cached: Option<CachedRaster>,
     /// Compiled only if a layer is ever on the device.
     from_plane: Option<wgpu::RenderPipeline>,
 }
 
 impl LayerRaster {
     pub(super) fn new(device: &Device) -> Self {
-        Self { texture: texture(device, [1, 1], FORMAT), made: None, from_plane: None }
+        Self { texture: texture(device, [1, 1], FORMAT), cached: None, from_plane: None }
     }
 
     /// Brings the texture up to date.
@@ -50,29 +51,30 @@ impl LayerRaster {
         device: &Device,
         cells: &Drawable,
         version: &Version,
-        shot: &Shot,
+        request: &RenderRequest,
     ) -> Result<Placement> {
-        let extent = Extent { area: cells.area(), wraps: shot.topology.wraps() };
-        let framing = Framing::new(shot.camera, shot.size.map(f64::from), &extent);
+        let extent = Extent { area: cells.area(), boundary: request.topology.boundary() };
+        let framing = Framing::new(request.camera, request.size.map(f64::from), &extent);
         if matches!(cells, Drawable::Host(layer) if layer.is_blank()) {
-            self.made = None;
+            self.cached = None;
             return Ok(Placement::new(&framing, &Region::default()));
         }
-        let region = match self.made.take().filter(|made| made.epoch == version.epoch && made.extent == extent) {
-            Some(made) if framing.is_within(&made.region) => {
+        let region = match self.cached.take().filter(|cached| cached.epoch == version.epoch && cached.extent == extent)
+        {
+            Some(cached) if framing.is_within(&cached.region) => {
                 let into_extent = Point::default().minus(&extent.area.first());
-                for edited in version.touched.iter().skip(made.edits) {
-                    for (part, corner) in framing.parts_showing(&made.region, &edited.moved_by(&into_extent)) {
+                for edited in version.touched.iter().skip(cached.edits) {
+                    for (part, corner) in framing.parts_showing(&cached.region, &edited.moved_by(&into_extent)) {
                         self.fill(device, cells, &part, corner)?;
                     }
                 }
-                made.region
+                cached.region
             }
             kept => {
                 // A dense raster costs a read of all its cells, so one that is being panned over gets a margin.
                 let is_panning = kept.is_some_and(|kept| kept.region.level == framing.region(0).level);
                 let is_dense = !matches!(cells, Drawable::Host(Layer::Tree(_)));
-                let longest = shot.size[0].max(shot.size[1]);
+                let longest = request.size[0].max(request.size[1]);
                 let room = device.raw.limits().max_texture_dimension_2d.saturating_sub(longest + 4) / 2;
                 let region = framing.region(if is_panning && is_dense { room.min(longest / 4) } else { 0 });
                 let ([width, height], held) = (region.size, self.texture.texture().size());
@@ -84,7 +86,7 @@ impl LayerRaster {
             }
         };
         let placement = Placement::new(&framing, &region);
-        self.made = Some(Made { extent, region, epoch: version.epoch, edits: version.touched.len() });
+        self.cached = Some(CachedRaster { extent, region, epoch: version.epoch, edits: version.touched.len() });
         Ok(placement)
     }
 
@@ -105,16 +107,16 @@ impl LayerRaster {
         device.check()
     }
 
-    fn fill_from_plane(&mut self, device: &Device, plane: &Plane, region: &Region, corner: [u32; 2]) {
+    fn fill_from_plane(&mut self, device: &Device, plane: &DevicePlane, region: &Region, corner: [u32; 2]) {
         let pipeline = self.from_plane.get_or_insert_with(|| {
-            let source = [&PLANE_SOURCE, Blocks::WGSL, include_str!("../../shaders/density.wgsl")].join("\n");
+            let source = [&PLANE_SOURCE, RasterParams::WGSL, include_str!("../../shaders/density.wgsl")].join("\n");
             screen_pipeline(device, &source, "fragment", FORMAT)
         });
         let [left, top] = [0, 1].map(|axis| region.first[axis].to_u32().unwrap_or(0).wrapping_sub(corner[axis]));
         let (layout, blocks) =
-            (device.uniform(&plane.layout), device.uniform(&Blocks { level: region.level, left, top }));
+            (device.uniform(&plane.layout), device.uniform(&RasterParams { level: region.level, left, top }));
         let resources = [layout.as_entire_binding(), blocks.as_entire_binding(), TextureView(&plane.view)];
         // Submitted while the plane is still on loan, so that it comes before any step that overwrites it.
-        Fill::new(device, pipeline, (0..).zip(resources), (corner, region.size)).submit(device, &self.texture);
+        ScreenDraw::new(device, pipeline, (0..).zip(resources), (corner, region.size)).submit(device, &self.texture);
     }
 }

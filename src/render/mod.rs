@@ -1,100 +1,30 @@
-//! Draws a scene: with wgpu to a window or an image, or on the processor where there is no graphics driver.
+//! Draws a world: with wgpu to a window or an image, or on the processor where there is no graphics driver.
 
+#[cfg(feature = "window")]
 mod afterglow;
+#[cfg(feature = "gpu")]
+mod draw;
+mod image;
+#[cfg(feature = "gpu")]
 mod layer;
+mod offscreen;
 mod palette;
+#[cfg(feature = "gpu")]
 mod renderer;
-mod shot;
+mod request;
+#[cfg(feature = "gpu")]
+mod shader;
 mod software;
-mod studio;
-#[cfg(test)]
+#[cfg(all(test, feature = "window"))]
 mod tests;
 
+#[cfg(feature = "window")]
 pub(crate) use self::afterglow::Effects;
+#[cfg(feature = "window")]
+pub(crate) use self::draw::begin_pass;
+pub(crate) use self::image::Image;
+pub(crate) use self::offscreen::OffscreenRenderer;
 pub(crate) use self::palette::Palette;
+#[cfg(feature = "gpu")]
 pub(crate) use self::renderer::Renderer;
-pub(crate) use self::shot::Shot;
-pub(crate) use self::studio::{Image, Studio};
-use crate::engine::gpu::{Device, texture_descriptor};
-
-/// Starts a pass over a target, which it clears unless it `keeps` what is there.
-pub(crate) fn begin_pass(
-    encoder: &mut wgpu::CommandEncoder,
-    target: &wgpu::TextureView,
-    keeps: bool,
-) -> wgpu::RenderPass<'static> {
-    let ops =
-        if keeps { wgpu::Operations { load: wgpu::LoadOp::Load, ..Default::default() } } else { Default::default() };
-    let attachment = wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
-    encoder
-        .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() })
-        .forget_lifetime()
-}
-
-/// A pipeline that runs the fragment shader `entry` of `source` for every pixel.
-fn screen_pipeline(device: &Device, source: &str, entry: &str, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
-    let module = &device.shader(&[source, include_str!("../../shaders/screen.wgsl")].join("\n"));
-    let targets = &[Some(format.into())];
-    device.raw.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: None,
-        layout: None,
-        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &[] },
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: Some(entry),
-            compilation_options: Default::default(),
-            targets,
-        }),
-        primitive: Default::default(),
-        depth_stencil: None,
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
-    })
-}
-
-/// A texture to draw to and to read from.
-fn texture(device: &Device, [width, height]: [u32; 2], format: wgpu::TextureFormat) -> wgpu::TextureView {
-    use wgpu::TextureUsages as Usage;
-    let usage = Usage::TEXTURE_BINDING | Usage::COPY_SRC | Usage::COPY_DST | Usage::RENDER_ATTACHMENT;
-    let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-    device.raw.create_texture(&texture_descriptor(size, format, usage)).create_view(&Default::default())
-}
-
-/// A pipeline with its resources, ready to fill a part of a target.
-struct Fill {
-    pipeline: wgpu::RenderPipeline,
-    bindings: wgpu::BindGroup,
-    corner: [u32; 2],
-    size: [u32; 2],
-}
-
-impl Fill {
-    fn new<'a>(
-        device: &Device,
-        pipeline: &wgpu::RenderPipeline,
-        resources: impl IntoIterator<Item = (u32, wgpu::BindingResource<'a>)>,
-        (corner, size): ([u32; 2], [u32; 2]),
-    ) -> Self {
-        Self {
-            pipeline: pipeline.clone(),
-            bindings: device.bind(&pipeline.get_bind_group_layout(0), resources),
-            corner,
-            size,
-        }
-    }
-
-    fn draw(&self, pass: &mut wgpu::RenderPass) {
-        pass.set_scissor_rect(self.corner[0], self.corner[1], self.size[0], self.size[1]);
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &self.bindings, &[]);
-        pass.draw(0..3, 0..1);
-    }
-
-    /// In a submission of its own.
-    fn submit(&self, device: &Device, target: &wgpu::TextureView) {
-        let mut encoder = device.raw.create_command_encoder(&Default::default());
-        self.draw(&mut begin_pass(&mut encoder, target, true));
-        device.queue.submit([encoder.finish()]);
-    }
-}
+pub(crate) use self::request::RenderRequest;

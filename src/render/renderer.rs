@@ -1,31 +1,29 @@
 //! Draws with wgpu, to any target. Cells that are on the device are drawn without leaving it.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use wgpu::BindingResource::TextureView;
+use wgpu::BindingResource::{self, TextureView};
 
-use super::afterglow::{Afterglow, Effects, Recall};
+#[cfg(feature = "window")]
+use super::afterglow::{Afterglow, Effects};
+use super::draw::{ScreenDraw, begin_pass, screen_pipeline, texture};
+use super::image::Image;
 use super::layer::LayerRaster;
-use super::shot::{BOUNDED, Placement, TORUS, View};
-use super::{Fill, Image, Shot, begin_pass, screen_pipeline, software, texture};
-use crate::engine::gpu::Device;
+use super::request::RenderRequest;
+use super::shader::WORLD_SOURCE;
+use crate::cells::Planes;
 use crate::error::{Error, Result};
-
-pub(super) static WORLD_SOURCE: LazyLock<String> = LazyLock::new(|| {
-    let constants = format!("const TORUS = {TORUS}u;\nconst BOUNDED = {BOUNDED}u;");
-    let shaders = [include_str!("../../shaders/world.wgsl"), include_str!("../../shaders/afterglow.wgsl")];
-    [View::WGSL, Placement::WGSL, Recall::WGSL, &constants, &software::shared_constants(), shaders[0], shaders[1]]
-        .join("\n")
-});
+use crate::gpu::Device;
 
 /// Draws one view, and keeps what it can from one picture to the next.
 pub(crate) struct Renderer {
     device: Arc<Device>,
     format: wgpu::TextureFormat,
     pipeline: wgpu::RenderPipeline,
-    rasters: [LayerRaster; 2],
+    rasters: Planes<LayerRaster>,
+    #[cfg(feature = "window")]
     afterglow: Option<Afterglow>,
-    prepared: Option<Fill>,
+    prepared: Option<ScreenDraw>,
 }
 
 impl Renderer {
@@ -35,42 +33,51 @@ impl Renderer {
             device: device.clone(),
             format,
             pipeline: screen_pipeline(device, &WORLD_SOURCE, "fragment", format),
-            rasters: [LayerRaster::new(device), LayerRaster::new(device)],
+            rasters: Planes::new(LayerRaster::new(device), LayerRaster::new(device)),
+            #[cfg(feature = "window")]
             afterglow: None,
             prepared: None,
         }
     }
 
-    /// Takes all that it needs of the scene, which can then be given back.
-    pub(crate) fn prepare(&mut self, shot: &Shot, effects: Option<&Effects>) -> Result<()> {
-        let (device, [live, obstacles]) = (&*self.device, &mut self.rasters);
+    /// Takes all that it needs of the cells, which can then be given back.
+    pub(crate) fn prepare(&mut self, request: &RenderRequest) -> Result<()> {
+        let uniforms = self.update_rasters(request)?;
+        let resources = (0..).zip(world_resources(&self.rasters, &uniforms));
+        self.prepared = Some(ScreenDraw::new(&self.device, &self.pipeline, resources, (request.corner, request.size)));
+        self.device.check()
+    }
+
+    /// Like [`Self::prepare`], with any trails or blending of frames.
+    #[cfg(feature = "window")]
+    pub(crate) fn prepare_with(&mut self, request: &RenderRequest, effects: Option<&Effects>) -> Result<()> {
+        let Some(effects) = effects else {
+            self.afterglow = None;
+            return self.prepare(request);
+        };
+        let uniforms = self.update_rasters(request)?;
+        let afterglow = self.afterglow.get_or_insert_with(|| Afterglow::new(&self.device, self.format));
+        self.prepared =
+            Some(afterglow.update(&self.device, request, effects, world_resources(&self.rasters, &uniforms)));
+        self.device.check()
+    }
+
+    /// Returns the uniforms of the view, and of where each raster lies in it.
+    fn update_rasters(&mut self, request: &RenderRequest) -> Result<(wgpu::Buffer, Planes<wgpu::Buffer>)> {
+        let device = &*self.device;
         // A raster has a few blocks more than the picture has pixels.
         let longest = device.raw.limits().max_texture_dimension_2d - 4;
-        if shot.size.iter().any(|&side| side > longest) {
+        if request.size.iter().any(|&side| side > longest) {
             return Err(Error::too_large(format!("the graphics adapter draws pictures up to {longest} pixels a side")));
         }
-        let buffers = [
-            device.uniform(&shot.view()),
-            device.uniform(&live.update(device, &shot.scene.live, &shot.versions[0], shot)?),
-            device.uniform(&obstacles.update(device, &shot.scene.obstacles, &shot.versions[1], shot)?),
-        ];
-        let [view, live_placement, obstacle_placement] = buffers.each_ref().map(wgpu::Buffer::as_entire_binding);
-        let resources =
-            [view, TextureView(&live.texture), live_placement, TextureView(&obstacles.texture), obstacle_placement];
-        self.afterglow.take_if(|_| effects.is_none());
-        self.prepared = Some(match effects {
-            Some(effects) => self
-                .afterglow
-                .get_or_insert_with(|| Afterglow::new(device, self.format))
-                .update(device, shot, effects, resources),
-            None => Fill::new(device, &self.pipeline, (0..).zip(resources), (shot.corner, shot.size)),
-        });
-        device.check()
+        let planes = self.rasters.as_mut().zip(request.cells.as_ref().zip(request.versions.as_ref()));
+        let placements = planes.try_map(|(raster, (cells, version))| raster.update(device, cells, version, request))?;
+        Ok((device.uniform(&request.view()), placements.map(|placement| device.uniform(&placement))))
     }
 
     /// What was last prepared, in main memory.
     pub(crate) fn image(&self) -> Result<Image> {
-        let Fill { corner: [x, y], size: [width, height], .. } =
+        let ScreenDraw { corner: [x, y], size: [width, height], .. } =
             *self.prepared.as_ref().ok_or_else(|| Error::invalid("there is no picture yet"))?;
         let (whole, pitch) =
             ([x + width, y + height], (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT));
@@ -92,7 +99,21 @@ impl Renderer {
 
     /// Draws what was last prepared, unless the target has since become too small for it.
     pub(crate) fn draw(&self, pass: &mut wgpu::RenderPass, target: [u32; 2]) {
-        let fits = |fill: &&Fill| (0..2).all(|axis| fill.corner[axis] + fill.size[axis] <= target[axis]);
+        let fits = |fill: &&ScreenDraw| (0..2).all(|axis| fill.corner[axis] + fill.size[axis] <= target[axis]);
         self.prepared.iter().filter(fits).for_each(|fill| fill.draw(pass));
     }
+}
+
+/// In the order of their bindings in `shaders/world.wgsl`.
+fn world_resources<'a>(
+    rasters: &'a Planes<LayerRaster>,
+    (view, placements): &'a (wgpu::Buffer, Planes<wgpu::Buffer>),
+) -> [BindingResource<'a>; 5] {
+    [
+        view.as_entire_binding(),
+        TextureView(&rasters.live.texture),
+        placements.live.as_entire_binding(),
+        TextureView(&rasters.obstacles.texture),
+        placements.obstacles.as_entire_binding(),
+    ]
 }

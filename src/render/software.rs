@@ -3,11 +3,11 @@
 
 use rayon::prelude::*;
 
-use super::shot::{BOUNDED, Placement, TORUS, View};
-use super::{Image, Shot};
+use super::image::Image;
+use super::request::{BOUNDED, Placement, RenderRequest, TORUS, ViewParams};
+use crate::cells::{Layer, Planes, Rect};
 use crate::error::Result;
 use crate::view::{self, Extent, Framing};
-use crate::world::{Layer, Rect};
 
 /// The shade at which a block is as bright as the middle of the palette: a density of about 20%.
 const MIDDLE_SHADE: f32 = 0.45;
@@ -17,6 +17,7 @@ const STRETCH: f32 = 0.2;
 const NEARLY_EMPTY: f32 = 0.03;
 const LIFT: f32 = 0.4;
 
+#[cfg(feature = "gpu")]
 pub(super) fn shared_constants() -> String {
     let constants =
         [("MIDDLE_SHADE", MIDDLE_SHADE), ("STRETCH", STRETCH), ("NEARLY_EMPTY", NEARLY_EMPTY), ("LIFT", LIFT)];
@@ -38,19 +39,22 @@ fn mix(from: Colour, to: Colour, share: f32) -> Colour {
 }
 
 /// The two blocks along one axis that a pixel lies over, if they are in the raster, each with its share.
-type Span = [(Option<usize>, f32); 2];
+type BlockSpan = [(Option<usize>, f32); 2];
 
 struct Raster {
     shades: Vec<u8>,
     width: usize,
-    columns: Vec<Span>,
-    rows: Vec<Span>,
+    columns: Vec<BlockSpan>,
+    rows: Vec<BlockSpan>,
 }
 
 impl Raster {
-    fn new(layer: &Layer, area: Rect, shot: &Shot, view: &View) -> Result<Self> {
-        let framing =
-            Framing::new(shot.camera, shot.size.map(f64::from), &Extent { area, wraps: shot.topology.wraps() });
+    fn new(layer: &Layer, area: Rect, request: &RenderRequest, view: &ViewParams) -> Result<Self> {
+        let framing = Framing::new(
+            request.camera,
+            request.size.map(f64::from),
+            &Extent { area, boundary: request.topology.boundary() },
+        );
         let region = if layer.is_blank() { Default::default() } else { framing.region(0) };
         let at = Placement::new(&framing, &region);
         let spans = |pixels: u32, [blocks, start, seam, period, restart]: [f32; 5]| {
@@ -69,8 +73,8 @@ impl Raster {
         Ok(Self {
             shades: view::raster(layer, &region)?,
             width: region.size[0] as usize,
-            columns: spans(shot.size[0], [at.width, at.start_x, at.seam_x, at.period_x, at.restart_x]),
-            rows: spans(shot.size[1], [at.height, at.start_y, at.seam_y, at.period_y, at.restart_y]),
+            columns: spans(request.size[0], [at.width, at.start_x, at.seam_x, at.period_x, at.restart_x]),
+            rows: spans(request.size[1], [at.height, at.start_y, at.seam_y, at.period_y, at.restart_y]),
         })
     }
 
@@ -88,13 +92,15 @@ impl Raster {
     }
 }
 
-/// `layers` are the shot's own, in main memory.
-pub(super) fn paint(shot: &Shot, [live, obstacles]: [&Layer; 2]) -> Result<Image> {
-    let view = shot.view();
-    let live = Raster::new(live, shot.scene.live.area(), shot, &view)?;
-    let obstacles = Raster::new(obstacles, shot.scene.obstacles.area(), shot, &view)?;
-    let mut pixels = vec![[0; 3]; shot.size[0] as usize * shot.size[1] as usize];
-    pixels.par_chunks_mut(shot.size[0] as usize).enumerate().for_each(|(y, row)| {
+/// `layers` are the request's own cells, in main memory.
+pub(super) fn paint(request: &RenderRequest, layers: Planes<&Layer>) -> Result<Image> {
+    let view = request.view();
+    let rasters = layers
+        .zip(request.cells.as_ref())
+        .try_map(|(layer, cells)| Raster::new(layer, cells.area(), request, &view))?;
+    let (live, obstacles) = (&rasters.live, &rasters.obstacles);
+    let mut pixels = vec![[0; 3]; request.size[0] as usize * request.size[1] as usize];
+    pixels.par_chunks_mut(request.size[0] as usize).enumerate().for_each(|(y, row)| {
         for (x, pixel) in row.iter_mut().enumerate() {
             let ground =
                 mix(colour(view.background), colour(view.obstacle), obstacles.cover(x, y, |shade| shade.max(0.1)));
@@ -106,10 +112,10 @@ pub(super) fn paint(shot: &Shot, [live, obstacles]: [&Layer; 2]) -> Result<Image
             *pixel = with_lines(&view, cells, [x, y].map(|place| place as f32 + 0.5)).map(|part| (part + 0.5) as u8);
         }
     });
-    Ok(Image { size: shot.size, pixels })
+    Ok(Image { size: request.size, pixels })
 }
 
-fn with_live(view: &View, under: Colour, occupied: f32, shades: f32) -> Colour {
+fn with_live(view: &ViewParams, under: Colour, occupied: f32, shades: f32) -> Colour {
     let plain = shades / occupied.max(1e-6);
     let excess = (plain - view.mean_shade) * view.contrast;
     let lift = LIFT * (1.0 - view.mean_shade / NEARLY_EMPTY).max(0.0);
@@ -123,7 +129,7 @@ fn line(distance: f32, width: f32) -> f32 {
     (0.5 * width + 0.5 - distance.abs()).clamp(0.0, 1.0)
 }
 
-fn with_lines(view: &View, mut result: Colour, pixel: [f32; 2]) -> Colour {
+fn with_lines(view: &ViewParams, mut result: Colour, pixel: [f32; 2]) -> Colour {
     let lattice = |through: [f32; 2], spacing: [f32; 2]| {
         let [across, down] = [0, 1].map(|axis| {
             let offset = pixel[axis] - through[axis];

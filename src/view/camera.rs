@@ -4,9 +4,10 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::{FromPrimitive, ToPrimitive};
 
+use crate::cells::Rect;
+use crate::cells::geometry::Point;
 use crate::limits::TREE_LEVEL;
-use crate::world::geometry::Point;
-use crate::world::{Rect, Topology};
+use crate::world::Topology;
 
 /// Physical pixels: an offset from the middle of the view, or the view's size.
 pub(crate) type Pixels = [f64; 2];

@@ -5,13 +5,14 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::camera::{Camera, FRACTION_BITS, Pixels, in_units};
-use crate::world::Rect;
+use crate::cells::Rect;
+use crate::world::Boundary;
 
 /// The part of the plane in which a layer's cells are stored.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Extent {
     pub(crate) area: Rect,
-    pub(crate) wraps: bool,
+    pub(crate) boundary: Boundary,
 }
 
 /// A rectangle of blocks 2^`level` cells wide, counted from the corner of the extent.
@@ -37,7 +38,7 @@ pub(crate) struct Mapping {
 /// A view of one layer.
 pub(crate) struct Framing {
     level: u32,
-    wraps: bool,
+    boundary: Boundary,
     axes: [Axis; 2],
 }
 
@@ -58,14 +59,18 @@ impl Framing {
         let axes = [(0, &area.x, &area.width), (1, &area.y, &area.height)].map(|(axis, origin, cells)| {
             let start = &corner[axis] - (origin << FRACTION_BITS);
             Axis {
-                start: if extent.wraps { start.mod_floor(&(cells << FRACTION_BITS)) } else { start },
+                start: if extent.boundary == Boundary::Periodic {
+                    start.mod_floor(&(cells << FRACTION_BITS))
+                } else {
+                    start
+                },
                 cells: cells.clone(),
                 blocks: ((cells - 1) >> level) + 1,
                 // A part of one at each end, and a narrow one at the seam.
                 visible: (view[axis] * blocks_per_pixel).ceil() as u32 + 3,
             }
         });
-        Self { level, wraps: extent.wraps, axes }
+        Self { level, boundary: extent.boundary, axes }
     }
 
     /// The blocks in view and up to `margin` more on each side.
@@ -73,10 +78,10 @@ impl Framing {
         let spans = self.axes.each_ref().map(|axis| {
             let first = (&axis.start >> (self.level + FRACTION_BITS)) - margin;
             let count = axis.visible + 2 * margin;
-            match self.wraps {
-                true if axis.blocks > count.into() => (first.mod_floor(&axis.blocks), count),
-                true => (BigInt::ZERO, axis.blocks.to_u32().unwrap_or(0)),
-                false => {
+            match self.boundary {
+                Boundary::Periodic if axis.blocks > count.into() => (first.mod_floor(&axis.blocks), count),
+                Boundary::Periodic => (BigInt::ZERO, axis.blocks.to_u32().unwrap_or(0)),
+                Boundary::Dead => {
                     let [first, end] =
                         [first.clone(), first + count].map(|block| block.clamp(BigInt::ZERO, axis.blocks.clone()));
                     (first.clone(), (end - first).to_u32().unwrap_or(0))
@@ -92,7 +97,7 @@ impl Framing {
         made.level == self.level
             && (0..2).all(|at| {
                 let (blocks, inset) = (&self.axes[at].blocks, &needed.first[at] - &made.first[at]);
-                let inset = if self.wraps { inset.mod_floor(blocks) } else { inset };
+                let inset = if self.boundary == Boundary::Periodic { inset.mod_floor(blocks) } else { inset };
                 *blocks == made.size[at].into()
                     || (inset >= BigInt::ZERO && inset + needed.size[at] <= made.size[at].into())
             })
@@ -103,8 +108,10 @@ impl Framing {
         let (first, last) = (cells.first(), cells.last());
         let [across, down] = [(0, first.x, last.x), (1, first.y, last.y)].map(|(at, first, last)| {
             let (first, end) = (first >> self.level, (last >> self.level) + 1);
-            let starts =
-                [Some(region.first[at].clone()), self.wraps.then(|| &region.first[at] - &self.axes[at].blocks)];
+            let starts = [
+                Some(region.first[at].clone()),
+                (self.boundary == Boundary::Periodic).then(|| &region.first[at] - &self.axes[at].blocks),
+            ];
             let overlap = |start: BigInt| {
                 let (first, end) = ((&first).max(&start), (&start + region.size[at]).min(BigInt::clone(&end)));
                 Some((first.clone(), (end - first).to_u32().filter(|&count| count > 0)?, (first - &start).to_u32()?))
@@ -128,7 +135,7 @@ impl Framing {
                 in_units(&(place - (first << (self.level + FRACTION_BITS))), self.level).clamp(-FAR, FAR)
             };
             let start = from_first(&axis.start);
-            if !self.wraps {
+            if self.boundary == Boundary::Dead {
                 return Mapping { start, seam: 2.0 * FAR, period: FAR, restart: 0.0 };
             }
             let length = &axis.cells << FRACTION_BITS;

@@ -5,14 +5,15 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch};
 use num_traits::{PrimInt, ToPrimitive};
 
-use super::{Region, shade};
-use crate::world::bitmap::Bitmap;
+use super::framing::Region;
+use super::shade::shade;
+use crate::cells::bitmap::Bitmap;
 
 pub(super) fn fill(bitmap: &Bitmap, region: &Region, shades: &mut [u8]) {
     let (grid, side) = (bitmap.grid(), 1usize << region.level);
     let [columns, rows] = [grid.width, grid.height].map(|cells| (cells as usize).div_ceil(side));
     let [left, top] = region.first.each_ref().map(|first| first.to_usize().unwrap_or(0));
-    let mut counts = Counts::default();
+    let mut counts = ColumnCounts::default();
     for (shades, row) in shades.chunks_mut(region.size[0] as usize).zip(top..) {
         let lines = row % rows * side..((row % rows + 1) * side).min(grid.height as usize);
         let (before_seam, after_seam) = shades.split_at_mut(shades.len().min(columns - left));
@@ -24,9 +25,9 @@ pub(super) fn fill(bitmap: &Bitmap, region: &Region, shades: &mut [u8]) {
 
 /// Room for the live cells in each column of a row of blocks.
 #[derive(Default)]
-struct Counts(Vec<u32>);
+struct ColumnCounts(Vec<u32>);
 
-impl Counts {
+impl ColumnCounts {
     #[inline(always)]
     fn fill_row(&mut self, bitmap: &Bitmap, lines: Range<usize>, level: u32, first: usize, shades: &mut [u8]) {
         let (cells, width) = (first << level..(first + shades.len()) << level, 1usize << level);

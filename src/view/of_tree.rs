@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Region, shade};
-use crate::world::geometry::Point;
-use crate::world::tree::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf, PerSquare, Quadtree, Window};
+use super::framing::Region;
+use super::shade::shade;
+use crate::cells::geometry::Point;
+use crate::cells::tree::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf, PerSquare, Quadtree, VisitArea};
 
 /// A stamp is as many blocks wide as a leaf is cells, so that at the finest level it is one leaf.
 const STAMP: usize = LEAF_SIDE;
@@ -13,19 +14,19 @@ type Stamp = [[u8; STAMP]; STAMP];
 pub(super) fn fill(tree: &Quadtree, region: &Region, shades: &mut [u8]) {
     let [width, height] = region.size.map(i64::from);
     let [x, y] = region.first.clone();
-    let window = Window { corner: Point::new(x, y), width, height, unit: region.level };
+    let area = VisitArea { corner: Point::new(x, y), width, height, unit: region.level };
     let densities = (region.level >= LEAF_LEVEL).then(|| tree.densities());
-    let shader = Shader {
+    let painter = StampPainter {
         tree,
         densities,
         level: region.level,
         by_count: std::array::from_fn(|count| shade(count as f32 / 256.0)),
     };
     let mut stamps = FxHashMap::<Id, Box<Stamp>>::default();
-    tree.visit(&window, region.level + LEAF_LEVEL, &mut |left, top, id| {
+    tree.visit(&area, region.level + LEAF_LEVEL, &mut |left, top, id| {
         let stamp = stamps.entry(id).or_insert_with(|| {
             let mut stamp = Box::new([[0; STAMP]; STAMP]);
-            shader.square(id, region.level + LEAF_LEVEL, (0, 0), &mut stamp);
+            painter.square(id, region.level + LEAF_LEVEL, (0, 0), &mut stamp);
             stamp
         });
         let (from, to) = (left.max(0), (left + STAMP as i64).min(width));
@@ -36,7 +37,7 @@ pub(super) fn fill(tree: &Quadtree, region: &Region, shades: &mut [u8]) {
     });
 }
 
-struct Shader<'a> {
+struct StampPainter<'a> {
     tree: &'a Quadtree,
     /// Needed only where a block is at least a leaf.
     densities: Option<&'a PerSquare<f32>>,
@@ -45,7 +46,7 @@ struct Shader<'a> {
     by_count: [u8; 257],
 }
 
-impl Shader<'_> {
+impl StampPainter<'_> {
     /// Draws a square that is not empty.
     fn square(&self, id: Id, level: u32, (x, y): (usize, usize), stamp: &mut Stamp) {
         match (self.densities, self.level) {
@@ -55,7 +56,7 @@ impl Shader<'_> {
             (None, 3) if level == LEAF_LEVEL => self.leaf::<4>(self.tree.leaf(id), (x, y), stamp),
             (None, _) if level == LEAF_LEVEL => self.leaf::<2>(self.tree.leaf(id), (x, y), stamp),
             (Some(densities), _) if level == self.level => {
-                let beyond_root = level.saturating_sub(self.tree.frame().level);
+                let beyond_root = level.saturating_sub(self.tree.root_square().level);
                 stamp[y][x] = shade(densities[id] * 0.25f32.powi(beyond_root as i32)).max(1);
             }
             _ => {

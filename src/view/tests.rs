@@ -2,10 +2,16 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 
+use super::camera::{Camera, Pixels};
+use super::framing::{Extent, Framing};
+use super::shade::shade;
 use super::*;
-use crate::testing::{Cells, contents, seeded};
-use crate::world::geometry::{Point, power_of_two};
-use crate::world::{Grid, Rect, Rule, Topology, World};
+use crate::cells::geometry::{Point, power_of_two};
+use crate::cells::{Grid, Layer, Rect};
+use crate::memory::Budget;
+use crate::rule::Rule;
+use crate::testing::{CellSet, contents, seeded};
+use crate::world::{Boundary, Topology, World};
 
 const VIEW: Pixels = [90.0, 50.0];
 
@@ -17,7 +23,7 @@ fn camera(scale: f64, pan: Pixels) -> Camera {
 }
 
 /// Follows every pixel into the raster as the shader does, and compares it with the cells of the block under it.
-fn check_pixels(layer: &Layer, cells: &Cells, extent: &Extent, camera: &Camera, topology: Topology, margin: u32) {
+fn check_pixels(layer: &Layer, cells: &CellSet, extent: &Extent, camera: &Camera, topology: Topology, margin: u32) {
     let framing = Framing::new(camera, VIEW, extent);
     let region = framing.region(margin);
     assert!(framing.is_within(&region));
@@ -62,11 +68,11 @@ proptest! {
         let grid = Grid::new(size.0, size.1).unwrap();
         let topology = if wraps { Topology::Torus(grid) } else { Topology::Bounded(grid) };
         let world = World::new(Rule::default(), topology).with_soup(grid, 0.04, 1).unwrap();
-        let (cells, camera) = (&contents(&world)[0], camera(scale, if wraps { pan } else { pan.map(|by| by / 8.0) }));
-        let bitmap = Layer::Bitmap(Arc::new(world.layers.live.to_bitmap(grid).unwrap()));
-        check_pixels(&bitmap, cells, &Extent { area: grid.rect(), wraps }, &camera, topology, margin);
-        let tree = world.layers.live.to_tree(Budget::default()).unwrap();
-        let extent = Extent { area: tree.frame().rect(), wraps: false };
+        let (cells, camera) = (&contents(&world).live, camera(scale, if wraps { pan } else { pan.map(|by| by / 8.0) }));
+        let bitmap = Layer::Bitmap(Arc::new(world.cells().live.to_bitmap(grid, Budget::default()).unwrap()));
+        check_pixels(&bitmap, cells, &Extent { area: grid.rect(), boundary: topology.boundary() }, &camera, topology, margin);
+        let tree = world.cells().live.to_tree(Budget::default()).unwrap();
+        let extent = Extent { area: tree.root_square().rect(), boundary: Boundary::Dead };
         check_pixels(&Layer::Tree(tree), cells, &extent, &camera, Topology::Unbounded, margin);
     }
 }
@@ -92,9 +98,13 @@ fn zooming_out_and_back_returns_to_the_same_cell() {
 
 #[test]
 fn a_lone_cell_is_visible_from_any_distance() {
-    let tree = World::default().with_cells([(5, 5)]).unwrap().layers.live.to_tree(Budget::default()).unwrap();
+    let tree = World::default().with_cells([(5, 5)]).unwrap().cells().live.to_tree(Budget::default()).unwrap();
     for scale in [3.0, 40.0, 1000.0] {
-        let framing = Framing::new(&camera(scale, [0.0; 2]), VIEW, &Extent { area: tree.frame().rect(), wraps: false });
+        let framing = Framing::new(
+            &camera(scale, [0.0; 2]),
+            VIEW,
+            &Extent { area: tree.root_square().rect(), boundary: Boundary::Dead },
+        );
         let shades = raster(&Layer::Tree(tree.clone()), &framing.region(0)).unwrap();
         assert_eq!(shades.iter().filter(|&&shade| shade > 0).count(), 1);
     }

@@ -5,57 +5,10 @@ use std::fmt;
 use num_bigint::BigInt;
 use num_integer::Integer;
 
-use super::geometry::{Point, Rect};
+use super::boundary::Boundary;
+use crate::cells::geometry::Point;
+use crate::cells::{Grid, Rect};
 use crate::error::{Error, Result, quoted};
-use crate::limits::GRID_SIDE;
-
-/// The size of a finite grid. As in Golly, its top-left cell is (-floor(width / 2), -floor(height / 2)).
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Grid {
-    pub(crate) width: u32,
-    pub(crate) height: u32,
-}
-
-impl Grid {
-    /// A grid whose sides are each from 1 to 2,000,000,000 cells.
-    pub fn new(width: u64, height: u64) -> Result<Self> {
-        if width == 0 || height == 0 {
-            return Err(Error::invalid("a grid is at least 1 cell wide and high"));
-        }
-        if width.max(height) > u64::from(GRID_SIDE) {
-            return Err(Error::too_large(format!("the grid is too large: a side is at most {GRID_SIDE} cells")));
-        }
-        Ok(Self { width: width as u32, height: height as u32 })
-    }
-
-    /// The number of columns.
-    pub fn width(self) -> u64 {
-        self.width.into()
-    }
-
-    /// The number of rows.
-    pub fn height(self) -> u64 {
-        self.height.into()
-    }
-
-    pub(crate) fn cells(self) -> u64 {
-        self.width() * self.height()
-    }
-
-    pub(crate) fn corner(self) -> Point {
-        Point::new(-i64::from(self.width / 2), -i64::from(self.height / 2))
-    }
-
-    pub(crate) fn rect(self) -> Rect {
-        Rect::new(self.corner(), self.width, self.height)
-    }
-}
-
-impl fmt::Display for Grid {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.width, self.height)
-    }
-}
 
 /// What lies beyond the edges of a world.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -79,8 +32,12 @@ impl Topology {
         }
     }
 
-    pub(crate) fn wraps(self) -> bool {
-        matches!(self, Self::Torus(_))
+    /// On the plane, this is what lies beyond the cells that are stored.
+    pub(crate) fn boundary(self) -> Boundary {
+        match self {
+            Self::Unbounded | Self::Bounded(_) => Boundary::Dead,
+            Self::Torus(_) => Boundary::Periodic,
+        }
     }
 
     /// The cell of which this one is a copy on a torus; elsewhere the cell itself.
@@ -97,7 +54,10 @@ impl Topology {
     pub(crate) fn parts_of(self, area: &Rect) -> Vec<(Rect, Point)> {
         let Some(grid) = self.grid() else { return vec![(area.clone(), Point::default())] };
         let onto_grid = self.original(&area.first()).minus(&area.first());
-        let once = if self.wraps() { Rect::new(area.first(), grid.width, grid.height) } else { grid.rect() };
+        let once = match self.boundary() {
+            Boundary::Periodic => Rect::new(area.first(), grid.width, grid.height),
+            Boundary::Dead => grid.rect(),
+        };
         let copies = [(0, 0), (grid.width, 0), (0, grid.height), (grid.width, grid.height)].map(|(x, y)| {
             let offset = onto_grid.minus(&Point::new(x, y));
             let copy = grid.rect().moved_by(&Point::default().minus(&offset));

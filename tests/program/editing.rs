@@ -15,24 +15,24 @@ fn strokes_are_drawn_undone_and_stepped_back_to_on_every_engine() {
             ));
         };
         drag(3, y - 6 * 24);
-        let drawn = screen.wait_for(LIVE, |patch| near(patch.width, 10 * 24) && near(patch.height, 9 * 24));
+        let drawn = screen.wait_for(LIVE, |blob| near(blob.width, 10 * 24) && near(blob.height, 9 * 24));
         screen.wait_for_title("*Glider");
         screen.xdotool("key 4");
         drag(1, y + 8 * 24);
-        screen.wait_for(OBSTACLE, |patch| near(patch.width, 10 * 24) && near(patch.height, 24));
+        screen.wait_for(OBSTACLE, |blob| near(blob.width, 10 * 24) && near(blob.height, 24));
         // Only a row of ten without a gap becomes a block of eight by three.
         screen.xdotool("key space");
-        screen.wait_for(LIVE, |patch| near(patch.width, 9 * 24) && near(patch.top, drawn.top - 24));
+        screen.wait_for(LIVE, |blob| near(blob.width, 9 * 24) && near(blob.top, drawn.top - 24));
         screen.xdotool("key b");
-        screen.wait_for(LIVE, |patch| patch == drawn);
+        screen.wait_for(LIVE, |blob| blob == drawn);
         screen.xdotool("key ctrl+z ctrl+z");
-        screen.wait_for(LIVE, |patch| patch == start);
+        screen.wait_for(LIVE, |blob| blob == start);
         eventually(
             || (screen.find(OBSTACLE), screen.wait_for_title("Glider")),
             |(wall, title)| wall.is_none() && !title.contains('*'),
         );
         screen.xdotool("key ctrl+shift+z");
-        screen.wait_for(LIVE, |patch| patch == drawn);
+        screen.wait_for(LIVE, |blob| blob == drawn);
     }
 }
 
@@ -48,9 +48,24 @@ fn patterns_come_and_go_through_the_system_clipboard() {
     eventually(|| screen.find(LIVE), Option::is_none);
 
     screen.xdotool(&format!("mousemove {} {} key ctrl+v", start.left + 36 + 240, start.top + 36));
-    screen.wait_for(MARK, |patch| patch.left > start.left + 200);
+    screen.wait_for(MARK, |blob| blob.left > start.left + 200);
     screen.xdotool("key x click 1");
-    screen.wait_for(LIVE, |patch| near(patch.left, start.left + 240) && near(patch.top, start.top));
+    screen.wait_for(LIVE, |blob| near(blob.left, start.left + 240) && near(blob.top, start.top));
     screen.xdotool("key ctrl+c");
     eventually(|| screen.clipboard(), |text| text.contains("Pos=10,0") && text.ends_with("\nbo$o$3o!\n"));
+}
+
+#[test]
+fn a_window_that_is_told_to_end_keeps_its_edits_for_recovery() {
+    let mut screen = Screen::open("glider", 1);
+    let start = screen.fitted_glider();
+    screen.xdotool(&format!("mousemove {} {} sleep 0.2 click 1", start.left + 252, start.top + 12));
+    screen.wait_for_title("*Glider");
+    screen.signal("TERM");
+    assert_eq!(screen.exit_code(), Some(130));
+    let [copy] = &screen.recovery_copies()[..] else { panic!("there is not one copy") };
+    assert_eq!(
+        lifescope::format::open(copy, &Default::default()).unwrap().world.census().unwrap().population,
+        6u32.into()
+    );
 }

@@ -4,13 +4,13 @@ use std::fs;
 use std::io::Read;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use tempfile::tempdir;
 
 use super::screen::eventually;
-use super::{assert_fails, json, lifescope, succeed, text};
+use super::{assert_fails, json, lifescope, shell, signal, succeed, text};
 
 const SOUP: &str = "--grid 300x300 --soup 0.4 --rule B3678/S34678";
 const OLD: &str = "x = 1, y = 1\no!\n";
@@ -18,11 +18,8 @@ const OLD: &str = "x = 1, y = 1\no!\n";
 /// Runs the program with writes failing past a few kilobytes, as on a full disk. If the signal for that is not
 /// ignored, it kills the program in the middle of the save.
 fn with_little_room(folder: &Path, is_killed: bool, args: &str) -> Command {
-    let mut command = Command::new("sh");
     let trap = if is_killed { "" } else { "trap '' XFSZ;" };
-    command.current_dir(folder).arg("-c").arg(format!("ulimit -c 0; ulimit -f 4; {trap} exec \"$0\" {args}"));
-    command.arg(env!("CARGO_BIN_EXE_lifescope"));
-    command
+    shell(folder, &format!("ulimit -c 0; ulimit -f 4; {trap} exec \"$0\" {args}"))
 }
 
 #[test]
@@ -58,10 +55,13 @@ fn an_unwritable_path_is_reported_before_an_endless_run() {
     }
 }
 
-fn catches_ctrl_c(process: u32) -> bool {
-    let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap();
-    let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
-    u64::from_str_radix(caught.trim(), 16).unwrap() & 0b10 != 0
+fn wait_until_it_catches_signals(child: &Child) {
+    let caught = || {
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        u64::from_str_radix(status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap().trim(), 16).unwrap()
+    };
+    // SIGINT is the last to be caught.
+    eventually(caught, |signals| signals & 0b10 != 0);
 }
 
 #[test]
@@ -71,9 +71,9 @@ fn ctrl_c_saves_a_generation_that_runs_on_to_the_same_result() {
         let folder = tempdir().unwrap();
         let mut command = lifescope(folder.path(), &format!("run {world} --engine {engine} -n 2^90 -o cut.mc"));
         let child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-        eventually(|| catches_ctrl_c(child.id()), |&has_begun| has_begun);
+        wait_until_it_catches_signals(&child);
         std::thread::sleep(Duration::from_millis(200));
-        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        signal(&child, "INT");
         let output = child.wait_with_output().unwrap();
         assert_eq!(output.status.code(), Some(130));
         let reached: u64 = json(folder.path(), "run cut.mc -n 0")["generation"].as_str().unwrap().parse().unwrap();
@@ -109,5 +109,68 @@ fn a_closed_pipe_ends_quietly() {
         child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
         let output = child.wait_with_output().unwrap();
         assert_eq!((output.status.code(), text(&output.stderr)), (Some(0), String::new()));
+    }
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let mut names: Vec<_> =
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn sigterm_and_sighup_save_as_ctrl_c_does_even_if_they_come_twice() {
+    for name in ["TERM", "HUP"] {
+        let folder = tempdir().unwrap();
+        let mut command = Command::new("env");
+        // The tests themselves may have been started by nohup.
+        command.current_dir(folder.path()).args(["--default-signal=HUP", env!("CARGO_BIN_EXE_lifescope")]);
+        command.args(format!("run {SOUP} -n 2^90 -o cut.rle").split(' '));
+        let child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        wait_until_it_catches_signals(&child);
+        shell(folder.path(), &format!("kill -{name} {0}; kill -{name} {0}", child.id())).status().unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), names_in(folder.path())), (Some(130), vec!["cut.rle".into()]), "{name}");
+        let reached = json(folder.path(), "run cut.rle -n 0")["generation"].as_str().unwrap().to_owned();
+        assert!(
+            succeed(folder.path(), &format!("run {SOUP} -n {reached} -o -")).stdout
+                == fs::read(folder.path().join("cut.rle")).unwrap()
+        );
+    }
+}
+
+#[test]
+fn under_nohup_a_hangup_does_not_stop_the_run() {
+    let folder = tempdir().unwrap();
+    let mut command =
+        shell(folder.path(), &format!("exec nohup \"$0\" run {SOUP} -n 2^90 --csv rows.csv --every 1000"));
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let rows = || fs::read_to_string(folder.path().join("rows.csv")).unwrap_or_default().lines().count();
+    eventually(rows, |&rows| rows > 0);
+    signal(&child, "HUP");
+    for _ in 0..3 {
+        let before = rows();
+        eventually(rows, |&rows| rows > before);
+    }
+    signal(&child, "TERM");
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+}
+
+#[test]
+fn a_signal_in_the_middle_of_writing_leaves_no_part_file() {
+    let endless_gif = format!("render {SOUP} --size 50x50 --frames 10000000 -o a.gif");
+    let slow_save = "run --grid 20000x20000 --soup 0.5 -n 0 -o a.lif.gz";
+    for (args, signals) in [(endless_gif.as_str(), &["TERM"][..]), (slow_save, &["TERM", "INT"])] {
+        let folder = tempdir().unwrap();
+        let mut child =
+            lifescope(folder.path(), &format!("{args} --engine cpu")).stderr(Stdio::null()).spawn().unwrap();
+        wait_until_it_catches_signals(&child);
+        eventually(|| names_in(folder.path()), |names| names.iter().any(|name| name.ends_with(".part")));
+        for name in signals {
+            signal(&child, name);
+            std::thread::sleep(Duration::from_millis(100));
+        }
+        assert_eq!((child.wait().unwrap().code(), names_in(folder.path())), (Some(130), vec![]), "{args}");
     }
 }

@@ -1,12 +1,17 @@
 //! The built program, used as a person or a script would use it.
 
-#![cfg(feature = "app")]
+#![cfg(all(feature = "cli", feature = "window"))]
 
 mod commands;
 #[cfg(target_os = "linux")]
 mod editing;
 #[cfg(target_os = "linux")]
 mod faults;
+mod layers;
+#[cfg(target_os = "linux")]
+mod memory;
+#[cfg(target_os = "linux")]
+mod outputs;
 #[cfg(target_os = "linux")]
 mod screen;
 mod tools;
@@ -25,6 +30,19 @@ fn lifescope(folder: &Path, args: &str) -> Command {
     command.envs(["XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"].map(|name| (name, folder)));
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("DBUS_SESSION_BUS_ADDRESS");
     command
+}
+
+/// A shell script in `folder`, in which `$0` is the program.
+#[cfg(target_os = "linux")]
+fn shell(folder: &Path, script: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.current_dir(folder).args(["-c", script, env!("CARGO_BIN_EXE_lifescope")]);
+    command
+}
+
+#[cfg(target_os = "linux")]
+fn signal(child: &std::process::Child, name: &str) {
+    assert!(shell(Path::new("."), &format!("kill -{name} {}", child.id())).status().unwrap().success());
 }
 
 fn text(bytes: &[u8]) -> String {

@@ -1,12 +1,13 @@
 //! The real window on a virtual X server of its own, driven by xdotool.
 
 use std::io::{BufRead, BufReader, Write};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use tempfile::{TempDir, tempdir};
 
-use super::{lifescope, text};
+use super::{lifescope, signal, text};
 
 pub const LIVE: u32 = 0xdcfff0;
 pub const OBSTACLE: u32 = 0xe8873a;
@@ -35,7 +36,7 @@ pub struct Screen {
 
 /// Where a colour is on the screen.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Patch {
+pub struct Blob {
     pub left: usize,
     pub top: usize,
     pub width: usize,
@@ -100,8 +101,8 @@ impl Screen {
     }
 
     /// A fitted glider has 24 points to a cell.
-    pub fn fitted_glider(&self) -> Patch {
-        self.wait_for(LIVE, |patch| near(patch.width, 72) && near(patch.height, 72))
+    pub fn fitted_glider(&self) -> Blob {
+        self.wait_for(LIVE, |blob| near(blob.width, 72) && near(blob.height, 72))
     }
 
     fn xclip(&self, mode: &str) -> Command {
@@ -128,25 +129,35 @@ impl Screen {
     }
 
     /// The rectangle around the pixels of exactly this colour.
-    pub fn find(&self, colour: u32) -> Option<Patch> {
+    pub fn find(&self, colour: u32) -> Option<Blob> {
         let dump = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
         let pixels = dump[dump.len() - 4 * SCREEN.0 * SCREEN.1..].as_chunks().0.iter().enumerate();
         let found: Vec<usize> =
             pixels.filter(|&(_, &pixel)| u32::from_le_bytes(pixel) & 0xff_ffff == colour).map(|(at, _)| at).collect();
         let columns = || found.iter().map(|at| at % SCREEN.0);
         let (left, top) = (columns().min()?, found.first()? / SCREEN.0);
-        Some(Patch { left, top, width: columns().max()? + 1 - left, height: found.last()? / SCREEN.0 + 1 - top })
+        Some(Blob { left, top, width: columns().max()? + 1 - left, height: found.last()? / SCREEN.0 + 1 - top })
     }
 
     #[track_caller]
-    pub fn wait_for(&self, colour: u32, is_right: impl Fn(Patch) -> bool) -> Patch {
-        eventually(|| self.find(colour), |patch| patch.is_some_and(&is_right)).unwrap()
+    pub fn wait_for(&self, colour: u32, is_right: impl Fn(Blob) -> bool) -> Blob {
+        eventually(|| self.find(colour), |blob| blob.is_some_and(&is_right)).unwrap()
     }
 
     /// The clock ticks that the program has spent on the processor.
     pub fn ticks(&self) -> u64 {
         let status = std::fs::read_to_string(format!("/proc/{}/stat", self.program.0.id())).unwrap();
         status.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+    }
+
+    pub fn signal(&self, name: &str) {
+        signal(&self.program.0, name);
+    }
+
+    /// The files in the program's folder of recovery copies.
+    pub fn recovery_copies(&self) -> Vec<PathBuf> {
+        let windows = std::fs::read_dir(self.folder.path().join("lifescope/recovery")).unwrap();
+        windows.map(|window| window.unwrap().path().join("world.mc.gz")).collect()
     }
 
     pub fn exit_code(&mut self) -> Option<i32> {

@@ -12,7 +12,7 @@ fn keys_step_run_and_reset_on_every_engine() {
         let start = screen.fitted_glider();
         screen.xdotool("key space space space space");
         screen.wait_for_title("generation 4 ");
-        screen.wait_for(LIVE, |patch| near(patch.left, start.left + 24) && near(patch.top, start.top + 24));
+        screen.wait_for(LIVE, |blob| near(blob.left, start.left + 24) && near(blob.top, start.top + 24));
         screen.xdotool("key Tab plus plus plus minus Tab");
         screen.wait_for_title("generation 196 ");
         screen.xdotool("key Return");
@@ -21,7 +21,7 @@ fn keys_step_run_and_reset_on_every_engine() {
         screen.wait_for_title("generation");
         screen.xdotool("key r");
         screen.wait_for_title("generation 0 ");
-        screen.wait_for(LIVE, |patch| patch == start);
+        screen.wait_for(LIVE, |blob| blob == start);
     }
 }
 
@@ -30,17 +30,17 @@ fn the_mouse_and_keys_move_the_camera() {
     let mut screen = Screen::open("glider", 1);
     let start = screen.fitted_glider();
     screen.xdotool("mousemove 300 300 sleep 0.3 mousedown 1 sleep 0.3 mousemove 330 310 sleep 0.3 mousemove 400 350 sleep 0.3 mouseup 1");
-    let dragged = screen.wait_for(LIVE, |patch| patch.left > start.left + 60 && patch.top > start.top + 30);
+    let dragged = screen.wait_for(LIVE, |blob| blob.left > start.left + 60 && blob.top > start.top + 30);
     screen.xdotool("key f");
-    screen.wait_for(LIVE, |patch| patch == start && patch != dragged);
+    screen.wait_for(LIVE, |blob| blob == start && blob != dragged);
 
     // The glider's corner is under the cursor, so it stays where it is.
     screen.xdotool(&format!("mousemove {} {} sleep 0.5 key bracketright", start.left, start.top));
-    screen.wait_for(LIVE, |patch| near(patch.width, 144) && near(patch.left, start.left) && near(patch.top, start.top));
+    screen.wait_for(LIVE, |blob| near(blob.width, 144) && near(blob.left, start.left) && near(blob.top, start.top));
     screen.xdotool("click 5");
-    screen.wait_for(LIVE, |patch| patch.width < 120 && near(patch.left, start.left));
+    screen.wait_for(LIVE, |blob| blob.width < 120 && near(blob.left, start.left));
     screen.xdotool("key Left w");
-    screen.wait_for(LIVE, |patch| patch.left > start.left + 40 && patch.top > start.top + 40);
+    screen.wait_for(LIVE, |blob| blob.left > start.left + 40 && blob.top > start.top + 40);
 
     let button = screen.find(RUN_BUTTON).unwrap();
     screen.xdotool(&format!("mousemove {} {} sleep 0.3 click 1", button.left + 20, button.top + 10));
@@ -52,11 +52,11 @@ fn the_mouse_and_keys_move_the_camera() {
 #[test]
 fn the_window_answers_during_a_step_that_would_never_end() {
     let screen = Screen::open("xs4_33 --grid 20x20 --edges bounded --engine cpu", 1);
-    let start = screen.wait_for(LIVE, |patch| near(patch.width, 48));
+    let start = screen.wait_for(LIVE, |blob| near(blob.width, 48));
     screen.xdotool(&format!("key{} Tab", " plus".repeat(60)));
     screen.wait_for_title("stepping");
     screen.xdotool("key Right");
-    screen.wait_for(LIVE, |patch| patch.left + 40 < start.left);
+    screen.wait_for(LIVE, |blob| blob.left + 40 < start.left);
     screen.xdotool("key Escape");
     screen.wait_for_title("generation");
 }
@@ -68,7 +68,7 @@ fn it_survives_resizing_and_hiding_at_double_scale_and_then_rests() {
     screen.xdotool(
         "windowsize WINDOW 1 1 sleep 0.5 windowunmap WINDOW sleep 0.5 windowmap WINDOW windowsize WINDOW 1000 700",
     );
-    screen.wait_for(LIVE, |patch| patch.width.abs_diff(144) <= 4 && near(patch.left + patch.width / 2, 500));
+    screen.wait_for(LIVE, |blob| blob.width.abs_diff(144) <= 4 && near(blob.left + blob.width / 2, 500));
     let ticks_in_a_while = || {
         let before = screen.ticks();
         std::thread::sleep(Duration::from_millis(700));
@@ -81,6 +81,6 @@ fn it_survives_resizing_and_hiding_at_double_scale_and_then_rests() {
 fn without_arguments_it_runs_a_soup_with_obstacles() {
     let screen = Screen::open("", 1);
     screen.wait_for_title("running");
-    screen.wait_for(LIVE, |patch| patch.width > 1000);
-    screen.wait_for(OBSTACLE, |patch| patch.width > 1000);
+    screen.wait_for(LIVE, |blob| blob.width > 1000);
+    screen.wait_for(OBSTACLE, |blob| blob.width > 1000);
 }

@@ -5,27 +5,28 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf, is_separator};
 
 use egui::{Button, ScrollArea, Ui};
 
-use super::{Reply, main_field, replies};
-use crate::app::theme;
+use super::common::{Reply, main_field, replies};
+use crate::app::text::warning_label;
 use crate::format::EXTENSIONS;
+use crate::platform::folders;
 
 const MOST_LISTED: usize = 20_000;
 const LIST_HEIGHT: f32 = 220.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Purpose {
+pub(crate) enum PathPurpose {
     Open,
     Save,
     Folder,
 }
 
 pub(crate) struct PathRequest {
-    pub(crate) purpose: Purpose,
+    pub(crate) purpose: PathPurpose,
     pub(crate) folder: PathBuf,
     pub(crate) name: String,
 }
 
-impl Purpose {
+impl PathPurpose {
     /// The title, and the word on the button.
     fn words(self) -> (&'static str, &'static str) {
         match self {
@@ -41,15 +42,15 @@ impl PathRequest {
     pub(crate) fn ask_the_system(&self) -> Option<PathBuf> {
         let dialog = rfd::FileDialog::new().set_title(self.purpose.words().0).set_directory(&self.folder);
         match self.purpose {
-            Purpose::Open => dialog.add_filter("Patterns", &EXTENSIONS).add_filter("All files", &["*"]).pick_file(),
-            Purpose::Save => dialog.set_file_name(&self.name).save_file(),
-            Purpose::Folder => dialog.pick_folder(),
+            PathPurpose::Open => dialog.add_filter("Patterns", &EXTENSIONS).add_filter("All files", &["*"]).pick_file(),
+            PathPurpose::Save => dialog.set_file_name(&self.name).save_file(),
+            PathPurpose::Folder => dialog.pick_folder(),
         }
     }
 }
 
 pub(crate) struct PathDialog {
-    pub(crate) purpose: Purpose,
+    pub(crate) purpose: PathPurpose,
     text: String,
     selection: Option<[usize; 2]>,
     /// A folder and its entries. Those that are folders come first, and end with a separator.
@@ -83,18 +84,18 @@ impl PathDialog {
         let path = self.path();
         let is_warned = self.warned_of.as_ref() == Some(&path);
         if is_warned {
-            theme::complain(ui, "There is a file of that name already. Replace it?");
-        } else if self.purpose == Purpose::Save {
+            warning_label(ui, "There is a file of that name already. Replace it?");
+        } else if self.purpose == PathPurpose::Save {
             ui.weak("The ending chooses the format: .rle, .mc, .cells, .lif or .vaca, with .gz to compress");
         }
-        let is_allowed = if self.purpose == Purpose::Folder { path.is_dir() } else { !self.text.trim().is_empty() };
+        let is_allowed = if self.purpose == PathPurpose::Folder { path.is_dir() } else { !self.text.trim().is_empty() };
         match replies(ui, (if is_warned { "Replace" } else { verb }, is_allowed), None, "Cancel")
             .or(is_picked.then_some(Reply::Yes))
         {
-            Some(Reply::Yes) if self.purpose != Purpose::Folder && path.is_dir() => {
+            Some(Reply::Yes) if self.purpose != PathPurpose::Folder && path.is_dir() => {
                 self.set_text(path.join("").display().to_string())
             }
-            Some(Reply::Yes) if self.purpose == Purpose::Save && path.exists() && !is_warned => {
+            Some(Reply::Yes) if self.purpose == PathPurpose::Save && path.exists() && !is_warned => {
                 self.warned_of = Some(path)
             }
             reply => return reply,
@@ -110,9 +111,9 @@ impl PathDialog {
         self.listing.take_if(|(listed, _)| *listed != folder);
         let (_, entries) = self.listing.get_or_insert_with(|| (folder.clone(), entries_of(&folder)));
         let is_shown = |entry: &&String| match self.purpose {
-            Purpose::Open => entry.to_lowercase().contains(&name.to_lowercase()),
-            Purpose::Save => true,
-            Purpose::Folder => entry.ends_with(MAIN_SEPARATOR),
+            PathPurpose::Open => entry.to_lowercase().contains(&name.to_lowercase()),
+            PathPurpose::Save => true,
+            PathPurpose::Folder => entry.ends_with(MAIN_SEPARATOR),
         };
         let (shown, mut picked): (Vec<_>, _) = (entries.iter().filter(is_shown).collect(), None);
         let height = LIST_HEIGHT.min(ui.content_rect().height() / 3.0);
@@ -128,15 +129,15 @@ impl PathDialog {
         let is_folder = entry.ends_with(MAIN_SEPARATOR);
         let path =
             if entry.starts_with("..") { folder.parent().unwrap_or(&folder).to_owned() } else { folder.join(entry) };
-        let kept_name = if self.purpose == Purpose::Save { name } else { "" };
+        let kept_name = if self.purpose == PathPurpose::Save { name } else { "" };
         self.set_text(if is_folder { path.join(kept_name) } else { path }.display().to_string());
-        !is_folder && self.purpose == Purpose::Open
+        !is_folder && self.purpose == PathPurpose::Open
     }
 }
 
 fn expanded(text: &str) -> PathBuf {
-    match (Path::new(text).strip_prefix("~"), dirs::home_dir()) {
-        (Ok(rest), Some(home)) => home.join(rest),
+    match (Path::new(text).strip_prefix("~"), folders::home()) {
+        (Ok(rest), Some(folders)) => folders.join(rest),
         _ => text.into(),
     }
 }

@@ -1,122 +1,100 @@
-//! Everything in the window, and its layout. It needs no real window, so it is tested without one.
+//! Lays out the parts of the window, and passes what one asks for to another. It needs no real window, so it is
+//! tested without one.
 
-mod asking;
-mod clipboard;
-mod files;
-mod perform;
-mod pictures;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
+use egui::{Context, FocusDirection, Panel, Popup, Ui};
 
-use egui::{CentralPanel, FocusDirection, Panel, Popup, Ui};
-
-use self::asking::Dialog;
-use self::clipboard::Clipboard;
-use self::files::Files;
-use self::pictures::Screenshot;
 use super::action::Action;
+use super::clipboard::{Clipboard, ClipboardUse};
 use super::controls::Controls;
-use super::document::Document;
-use super::editor::Bench;
+use super::dialogs::{CountDialog, CountKind, NewWorld};
+use super::environment::Environment;
+use super::files::Files;
 use super::job::Waker;
-use super::notices::Notices;
-use super::overlay::Overlay;
-use super::panels::{self, Library, Wish};
-use super::recovery::{Recovery, Refuge};
-use super::settings::{Home, Settings};
-use super::source::Source;
+use super::modal::{Dialog, DialogAnswer};
+use super::panels::{self, LibraryPanel, PanelRequest};
+use super::pictures::Pictures;
+use super::source::WorldSource;
+use super::startup::Startup;
 use super::status_bar::StatusBar;
-use super::{Opening, theme, timeline, toolbar};
+use super::workspace::Workspace;
+use super::{perform, text, theme, timeline, toolbar};
+use crate::document::{Command, SeekTarget, Status};
 use crate::engine::Setup;
 use crate::error::Result;
-use crate::numbers::{abridged, rounded};
-use crate::playback::{Command, Frame, News, Status, Target};
+use crate::numbers::abridged;
+use crate::platform::folders::UserFolders;
+use crate::render::Renderer;
 
 const WELCOME: &str = "Drag to pan, scroll to zoom, right-drag to draw. L opens the library, and F1 lists the keys.";
 
 pub(super) struct Explorer {
-    document: Document,
-    setup: Setup,
-    waker: Waker,
-    home: Home,
-    settings: Settings,
-    /// As they are on disk.
-    kept_settings: Settings,
-    /// The adapter that draws.
-    adapter: String,
-    notices: Notices,
-    overlay: Overlay,
-    library: Library,
-    dialog: Option<Dialog>,
+    environment: Environment,
+    workspace: Workspace,
     files: Files,
     clipboard: Clipboard,
-    screenshot: Screenshot,
-    recovery: Recovery,
-    /// What the controls were last laid out for, until it has been drawn.
-    shown: Option<Arc<Frame>>,
-    wants_to_quit: bool,
+    pictures: Pictures,
+    library: LibraryPanel,
+    dialog: Option<Dialog>,
 }
 
 impl Explorer {
-    pub(super) fn new(opening: Opening, setup: Setup, home: Home, waker: Waker) -> Result<Self> {
-        let mut notices = Notices::default();
-        let settings = Settings::load(&home.settings).map_err(|error| notices.fail(error)).unwrap_or_default();
-        let mut explorer = Self {
-            document: Document::new(opening.world, &opening.title, setup.clone(), waker.clone())?,
-            adapter: setup.gpu.device.as_ref().map(|device| device.name()).unwrap_or_default(),
-            dialog: Refuge::abandoned(&home.recovery).pop().map(Dialog::Recover),
-            kept_settings: settings.clone(),
-            settings,
-            setup,
-            waker,
-            home,
-            notices,
-            overlay: Overlay::default(),
-            library: Library::default(),
-            files: Files::default(),
-            clipboard: Clipboard::default(),
-            screenshot: Screenshot::default(),
-            recovery: Recovery::default(),
-            shown: None,
-            wants_to_quit: false,
-        };
-        opening.file.iter().for_each(|file| explorer.settings.add_recent(file));
-        if opening.is_demonstration {
-            explorer.notices.tell(WELCOME);
+    pub(super) fn new(startup: Startup, setup: Setup, folders: UserFolders, waker: Waker) -> Result<Self> {
+        let mut workspace = Workspace::new(startup.world, &startup.title, setup.clone(), waker.clone())?;
+        let (mut environment, mut files) = (Environment::new(setup, folders, waker), Files::default());
+        files.offer_recovery(&environment);
+        startup.file.iter().for_each(|file| environment.settings.add_recent(file));
+        if startup.is_demonstration {
+            environment.notices.tell(WELCOME);
         } else {
-            explorer.document.fit(&explorer.status().frame);
+            workspace.fit(&workspace.playback.status().frame);
         }
-        if opening.plays {
-            explorer.document.playback.send(Command::Run);
+        if startup.plays {
+            workspace.playback.send(Command::Run);
         }
-        Ok(explorer)
+        let (clipboard, pictures, library) = Default::default();
+        Ok(Self { environment, workspace, files, clipboard, pictures, library, dialog: None })
     }
 
     fn status(&self) -> Status {
-        self.document.playback.status()
-    }
-
-    pub(super) fn wants_to_quit(&self) -> bool {
-        self.wants_to_quit
+        self.workspace.playback.status()
     }
 
     pub(super) fn title(&self) -> String {
-        let status = self.status();
+        let (status, info) = (self.status(), &self.workspace.info);
         let state = match &status {
             Status { is_running: true, .. } => "running".into(),
-            Status { errand: Some(_), .. } => "stepping".into(),
+            Status { seek: Some(_), .. } => "stepping".into(),
             Status { frame, .. } => format!("generation {}", abridged(frame.generation.clone())),
         };
-        let mark = if self.document.has_unsaved_edits(&status) { "*" } else { "" };
-        format!("{mark}{} - {state} - lifescope", self.document.name)
+        format!("{}{} - {state} - lifescope", if info.has_unsaved_edits(&status) { "*" } else { "" }, info.name())
+    }
+
+    /// Asks about any unsaved edits first.
+    pub(super) fn quit(&mut self) {
+        self.dialog = None;
+        self.files.quit(&mut self.workspace, &mut self.environment);
+    }
+
+    pub(super) fn wants_to_quit(&self) -> bool {
+        self.files.wants_to_quit()
+    }
+
+    /// For a window that is going without the user's having been asked. It blocks until the files are written.
+    pub(super) fn keep_unsaved_edits(&mut self) -> Result<()> {
+        if self.wants_to_quit() {
+            return Ok(());
+        }
+        self.files.finish_saving(&mut self.workspace, &mut self.environment);
+        self.workspace.recovery.flush(&self.workspace.playback, &self.workspace.info, &self.environment)
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui) {
-        theme::suit(ui, self.settings.palette());
-        let is_free = self.dialog.is_none() && !Popup::is_any_open(ui);
-        let takes_keys = is_free && !ui.text_edit_focused();
+        theme::follow_palette(ui, self.environment.settings.palette());
+        let takes_clicks = !self.has_dialog() && !Popup::is_any_open(ui);
+        let takes_keys = takes_clicks && !ui.text_edit_focused();
         if takes_keys {
             // Tab, Space, Enter and the arrows are ours, so egui must not move among its buttons with them.
             ui.memory_mut(|memory| {
@@ -124,134 +102,142 @@ impl Explorer {
                 memory.focused().into_iter().for_each(|id| memory.surrender_focus(id));
             });
         }
-        // These may replace the document, so they come before anything is read from it.
-        self.attend_to_files(ui);
-        self.attend_to_clipboard(ui);
+        let pasted = self.clipboard.poll(ui, &mut self.workspace, &mut self.environment);
+        self.open(pasted);
+        text::refuse_long_input(ui).into_iter().for_each(|refusal| self.environment.notices.tell(refusal));
+        // This may replace the workspace, so it comes before anything is read from that.
+        self.files.update(ui, self.dialog.is_some(), &mut self.workspace, &mut self.environment);
         self.show_dialog(ui);
-        if self.wants_to_quit {
+        if self.wants_to_quit() {
             return;
         }
 
         let status = self.status();
-        self.attend_to_world(ui, &status);
-        let mut controls = Controls::new(|action| self.state_of(action, &status));
-        if is_free {
+        self.workspace.poll(ui, &status, &mut self.environment);
+        self.pictures.poll(&mut self.environment.notices);
+        let mut controls =
+            Controls::new(|action| perform::state_of(action, &self.workspace, &self.environment.settings, &status));
+        if takes_clicks {
             controls.chosen = ui.input(Action::typed);
             controls.chosen.retain(|action| takes_keys || action.works_while_typing());
         }
         self.show_bars(ui, &mut controls, &status);
         self.show_panels(ui, &mut controls, &status);
-        self.show_canvas(ui, &status, is_free, takes_keys);
+        self.workspace.show_canvas(ui, &status, &self.environment.settings, takes_clicks, takes_keys);
         self.show_notices(ui);
         for action in controls.chosen {
             // What is typed after the key for a dialog is not meant for the world.
-            if self.dialog.is_none() {
+            if !self.has_dialog() {
                 self.perform(action, ui);
             }
             ui.request_repaint();
         }
-        self.keep_settings(ui);
-        self.shown = Some(status.frame);
+        self.environment.save_changed_settings(ui);
+        self.pictures.frame = Some(status.frame);
     }
 
-    fn attend_to_world(&mut self, ui: &Ui, status: &Status) {
-        self.document.look_at(&status.frame);
-        for news in self.document.playback.take_news() {
-            match news {
-                News::Stopped(error) => self.notices.fail(format_args!("Stopped: {error}")),
-                News::Refused(error) => self.notices.fail(error),
-                News::Arrived(generation, took) => {
-                    let took = if took.as_secs() == 0 {
-                        format!("{} ms", took.as_millis())
-                    } else {
-                        rounded(took.as_secs_f64()) + " s"
-                    };
-                    self.notices.tell(format_args!("Reached generation {} in {took}", abridged(generation)));
-                }
-                News::EngineReplaced(engine) => {
-                    self.notices.tell(format_args!(
-                        "The {engine} engine cannot run the world as it was then, so the engine is now auto"
-                    ));
-                }
-            }
-        }
-        let Document { finding, canvas, comparison, .. } = &mut self.document;
-        finding.attend(canvas, status, &mut self.notices);
-        comparison.attend(&mut self.notices);
-        self.screenshot.attend(&mut self.notices);
-        match self.recovery.tend(&self.document, status, &self.home.recovery, &self.waker) {
-            Ok(wait) => wait.into_iter().for_each(|wait| ui.request_repaint_after(wait)),
-            Err(error) => self.notices.fail(format_args!("The edits could not be kept for recovery: {error}")),
+    /// See [`Pictures::prepare`].
+    pub(super) fn prepare(&mut self, context: &Context, renderers: &mut [Renderer; 2]) -> Result<[bool; 2]> {
+        self.pictures.prepare(context, renderers, &self.workspace, &self.environment)
+    }
+
+    fn has_dialog(&self) -> bool {
+        self.dialog.is_some() || self.files.has_dialog()
+    }
+
+    fn open(&mut self, source: Option<WorldSource>) {
+        source.into_iter().for_each(|source| self.files.open(source, &self.environment));
+    }
+
+    fn show_dialog(&mut self, ui: &Ui) {
+        let answer = Dialog::show(&mut self.dialog, ui, &self.environment.setup);
+        match answer.and_then(|answer| self.environment.notices.checked(answer)) {
+            Some(DialogAnswer::Open(source)) => self.open(Some(source)),
+            Some(DialogAnswer::Seek(target)) => self.workspace.playback.send(Command::Seek(target)),
+            None => {}
         }
     }
 
     fn show_bars(&mut self, ui: &mut Ui, controls: &mut Controls, status: &Status) {
-        let frame = theme::bar(ui);
-        let recent =
-            Panel::top("toolbar").frame(frame).show(ui, |ui| toolbar::show(ui, controls, &mut self.settings, status));
-        if let Some(path) = recent.inner {
-            self.open(Source::File(path));
-        }
+        let (frame, settings) = (theme::bar(ui), &mut self.environment.settings);
+        let recent = Panel::top("toolbar").frame(frame).show(ui, |ui| toolbar::show(ui, controls, settings, status));
+        self.open(recent.inner.map(WorldSource::File));
         Panel::bottom("status").frame(frame).show(ui, |ui| {
             if let Some(generation) = timeline::show(ui, controls, status) {
-                self.document.playback.send(Command::Go(Target::Scrub(generation)));
+                self.workspace.playback.send(Command::Seek(SeekTarget::Scrub(generation)));
             }
-            StatusBar { status, canvas: &self.document.canvas, adapter: &self.adapter }.show(ui);
+            let adapter = self.environment.setup.gpu.device.as_ref().map_or("", |device| device.name());
+            StatusBar { status, canvas: &self.workspace.canvas, adapter }.show(ui);
         });
     }
 
     fn show_panels(&mut self, ui: &mut Ui, controls: &mut Controls, status: &Status) {
-        let mut wish = None;
-        self.settings.library &= self.settings.panel.is_none() || panels::have_room_for_two(ui);
-        if self.settings.library {
-            wish = panels::side(Panel::left("library"), ui, |ui| {
-                self.library.show(ui, controls, &self.settings, &self.waker)
-            });
+        let (Environment { settings, setup, waker, .. }, workspace) = (&mut self.environment, &mut self.workspace);
+        let mut request = None;
+        settings.library &= settings.panel.is_none() || panels::have_room_for_two(ui);
+        if settings.library {
+            request = panels::side(Panel::left("library"), ui, |ui| self.library.show(ui, controls, settings, waker));
         }
-        if self.settings.panel.is_some() {
-            let tabs = |ui: &mut Ui| panels::show_tabs(ui, controls, &mut self.settings, &mut self.document, status);
-            wish = panels::side(Panel::right("tabs"), ui, tabs).or(wish);
+        if settings.panel.is_some() {
+            let tabs = |ui: &mut Ui| panels::show_tabs(ui, controls, settings, workspace, status);
+            request = panels::side(Panel::right("tabs"), ui, tabs).or(request);
         }
-        let document = &mut self.document;
-        match wish {
-            Some(Wish::Open(source)) => self.open(source),
-            Some(Wish::ChooseFolder) => self.choose_folder(),
-            Some(Wish::Compare) => document.comparison.start(&document.playback, &self.setup, &self.waker),
-            Some(Wish::SearchLonger(generations)) => document.identify(generations, &self.setup, &self.waker),
+        match request {
+            Some(PanelRequest::Open(source)) => self.open(Some(source)),
+            Some(PanelRequest::ChooseFolder) => self.files.choose_pattern_folder(&self.environment),
+            Some(PanelRequest::Compare) => workspace.compare_panel.start(&workspace.playback, setup, waker),
+            Some(PanelRequest::SearchLonger(generations)) => workspace.identify(generations, setup, waker),
             None => return,
         }
         ui.request_repaint();
     }
 
-    fn show_canvas(&mut self, ui: &mut Ui, status: &Status, is_free: bool, takes_keys: bool) {
-        let (frame, shape, brush) = (&status.frame, status.frame.shape, self.settings.brush);
-        let (subject, whole) = (self.document.area_to_fit(frame), self.document.whole_area(frame));
-        let Document { canvas, editor, playback, minimap, .. } = &mut self.document;
-        CentralPanel::no_frame().show(ui, |ui| {
-            canvas.show(ui, frame, &subject, takes_keys);
-            editor.follow_pointer(ui, &mut Bench { canvas, playback, shape, brush }, is_free);
-            self.overlay.show(ui, canvas, editor, (shape.topology, brush, self.settings.palette()));
-            minimap.show(ui, canvas, whole.filter(|_| self.settings.minimap && canvas.is_aimed()), status);
-        });
-    }
-
     fn show_notices(&mut self, ui: &Ui) {
-        let (mut notices, area) = (std::mem::take(&mut self.notices), self.document.canvas.area);
-        notices.show(ui, area, |ui| {
+        let mut source = None;
+        self.environment.notices.show(ui, self.workspace.canvas.area, |ui| {
             self.files.show_progress(ui);
-            self.document.finding.show_progress(ui);
-            self.show_clipboard_cards(ui);
+            self.workspace.identify.show_progress(ui);
+            source = self.clipboard.show_cards(ui, &mut self.workspace.editor);
         });
-        self.notices = notices;
+        self.open(source);
     }
 
-    /// Not in the middle of a drag, which changes them with every frame.
-    fn keep_settings(&mut self, ui: &Ui) {
-        if self.settings != self.kept_settings && !ui.input(|input| input.pointer.any_down()) {
-            self.kept_settings = self.settings.clone();
-            if let Err(error) = self.settings.save(&self.home.settings) {
-                self.notices.tell(format_args!("The settings will not be remembered: {error}"));
+    fn perform(&mut self, action: Action, context: &Context) {
+        let Self { environment, workspace, files, clipboard, .. } = self;
+        if perform::perform(action, context, workspace, environment) {
+            return;
+        }
+        match action {
+            Action::New => {
+                self.dialog = Some(Dialog::New(Box::new(NewWorld::new(workspace.playback.status().frame.config))))
             }
+            Action::Open => files.choose_file_to_open(environment),
+            Action::OpenClipboard => clipboard.ask_for_text(context, ClipboardUse::Open),
+            Action::Save => files.save(workspace, environment),
+            Action::SaveAs => files.save_as(workspace, environment),
+            Action::Screenshot => self.pictures.wants_screenshot = true,
+            Action::Quit => self.quit(),
+            Action::Cut | Action::Copy => clipboard.copy(action == Action::Cut, workspace, environment),
+            Action::Paste => clipboard.ask_for_text(context, ClipboardUse::Paste),
+            Action::Cancel => self.cancel(),
+            Action::Advance => self.dialog = Some(Dialog::Count(CountDialog::new(CountKind::Ahead))),
+            Action::GoTo => self.dialog = Some(Dialog::Count(CountDialog::new(CountKind::Generation))),
+            Action::Help => self.dialog = Some(Dialog::Help),
+            _ => {}
+        }
+    }
+
+    /// Esc drops the paste; failing that, gives up a job; failing that, stops the run; failing that, dismisses the
+    /// errors; failing that, deselects.
+    fn cancel(&mut self) {
+        let (status, workspace) = (self.status(), &mut self.workspace);
+        if workspace.editor.floating.take().is_some() || self.files.give_up_opening() || workspace.identify.give_up() {
+            return;
+        }
+        // Whether or not the status shows it yet, there may be a step in hand.
+        workspace.playback.send(Command::Stop);
+        if !status.is_running && status.seek.is_none() && !self.environment.notices.dismiss_errors() {
+            workspace.editor.selection = None;
         }
     }
 }

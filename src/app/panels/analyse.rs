@@ -4,47 +4,51 @@ use egui::Ui;
 use egui_plot::{GridInput, GridMark, Line, Plot, PlotPoints, VLine};
 use num_traits::ToPrimitive;
 
-use super::{Wish, section};
+use super::common::{PanelRequest, section};
 use crate::app::action::Action;
 use crate::app::controls::Controls;
-use crate::app::document::Document;
+use crate::app::identify::IdentifyState;
+use crate::document::Status;
 use crate::numbers::{abridged, grouped, rounded};
-use crate::playback::Status;
 
 const LONGER: u64 = 20;
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls, document: &Document, status: &Status) -> Option<Wish> {
+pub(super) fn show(
+    ui: &mut Ui,
+    controls: &mut Controls,
+    identify: &IdentifyState,
+    status: &Status,
+) -> Option<PanelRequest> {
     ui.horizontal(|ui| controls.buttons(ui, [Action::Identify, Action::Follow]));
-    let mut wish = None;
-    if let Some(found) = &document.finding.found {
+    let mut request = None;
+    if let Some(found) = &identify.found {
         ui.strong(found.text());
         let subject = if found.selection.is_some() { "The selection" } else { "The world" };
         ui.weak(format!("{subject}, from generation {}", abridged(found.generation.clone())));
         let longer = found.most.saturating_mul(LONGER);
         if found.identity.is_none() && ui.button(format!("Search {} generations", grouped(longer))).clicked() {
-            wish = Some(Wish::SearchLonger(longer));
+            request = Some(PanelRequest::SearchLonger(longer));
         }
     } else {
         ui.weak("Finds whether the selection, or else the world, dies, stands still, oscillates or travels.");
     }
     section(ui, "Population");
-    plot(ui, document, status);
+    plot(ui, status);
     if let Some(bounds) = &status.frame.census.bounds {
         ui.weak(format!("Live cells span {} × {}", abridged(bounds.width.clone()), abridged(bounds.height.clone())));
     }
     if status.frame.census.obstacles.bits() > 0 {
         ui.weak(format!("Obstacles: {}", abridged(status.frame.census.obstacles.clone())));
     }
-    wish
+    request
 }
 
-fn plot(ui: &mut Ui, document: &Document, status: &Status) {
+fn plot(ui: &mut Ui, status: &Status) {
     let tick = |mark: GridMark, _: &_| match mark.value {
         value if value < 0.0 || value.fract() != 0.0 => String::new(),
         value => short(value),
     };
-    let (series, colours) =
-        (document.playback.populations(), [ui.visuals().hyperlink_color, ui.visuals().weak_text_color()]);
+    let (series, colours) = (&status.populations, [ui.visuals().hyperlink_color, ui.visuals().weak_text_color()]);
     let plot = Plot::new("population").height(240.0).include_y(0.0).x_axis_formatter(tick).y_axis_formatter(tick);
     let plot = plot
         .allow_drag(false)

@@ -6,15 +6,18 @@ use std::time::Duration;
 use egui::{Align, Layout, Rect, Sense, Ui, vec2};
 use num_traits::ToPrimitive;
 
-use super::Wish;
+use super::common::PanelRequest;
 use crate::analysis::generations_a_second;
 use crate::app::job::{Job, Waker};
-use crate::app::notices::{Notices, in_window_terms};
-use crate::app::theme;
-use crate::engine::{EngineKind, Setup, engines_for};
+use crate::app::notices::Notices;
+use crate::app::text::elided;
+use crate::app::{progress, theme, wording};
+use crate::document::{Command, SnapshotScope};
+use crate::engine::{Setup, plan};
+use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::numbers::{abridged, rounded};
-use crate::playback::{Command, Part, Playback};
+use crate::playback::Playback;
 
 const TIME_EACH: Duration = Duration::from_millis(1200);
 
@@ -28,19 +31,19 @@ struct Chart {
 }
 
 #[derive(Default)]
-pub(crate) struct Comparison {
+pub(crate) struct ComparePanel {
     running: Option<Job<Chart>>,
     chart: Option<Chart>,
 }
 
-impl Comparison {
+impl ComparePanel {
     pub(crate) fn start(&mut self, playback: &Playback, setup: &Setup, waker: &Waker) {
         // Otherwise the engines would share the machine with the world itself.
         playback.send(Command::Stop);
-        let (reading, setup) = (playback.read(Part::Whole), setup.clone());
+        let (pending, setup) = (playback.read(SnapshotScope::Whole), setup.clone());
         self.running = Some(Job::start(waker, move |control| {
-            let world = reading.wait()?.world;
-            let engines = engines_for(world.topology);
+            let world = pending.wait()?.world;
+            let engines = plan::engines_for(world.spec());
             control.total.store(engines.len() as u64, Ordering::Relaxed);
             let timed = |&engine: &EngineKind| {
                 let rate = generations_a_second(&world, &Setup { engine, ..setup.clone() }, TIME_EACH, &control.cancel);
@@ -48,26 +51,26 @@ impl Comparison {
                 (engine, rate)
             };
             Ok(Chart {
-                subject: format!("The {}, from generation {}", world.topology, abridged(world.generation.clone())),
-                cells: world.topology.grid().and_then(|grid| grid.cells().to_f64()),
+                subject: format!("The {}, from generation {}", world.topology(), abridged(world.generation().clone())),
+                cells: world.topology().grid().and_then(|grid| grid.cells().to_f64()),
                 rates: engines.iter().take_while(|_| !control.cancel.load(Ordering::Relaxed)).map(timed).collect(),
                 is_gpu_software: setup.gpu.device.is_some_and(|device| device.is_software()),
             })
         }));
     }
 
-    pub(in crate::app) fn attend(&mut self, notices: &mut Notices) {
-        if let Some(chart) = Job::succeeded(&mut self.running, notices) {
+    pub(in crate::app) fn poll(&mut self, notices: &mut Notices) {
+        if let Some(chart) = Job::finished(&mut self.running).and_then(|outcome| notices.checked(outcome)) {
             self.chart = Some(chart);
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui) -> Option<Wish> {
+    pub(super) fn show(&mut self, ui: &mut Ui) -> Option<PanelRequest> {
         ui.weak("Runs a copy of this generation for about a second on each engine that fits it.");
         let starts = self.running.is_none() && ui.add(theme::main_button("Compare the engines")).clicked();
-        self.running.take_if(|job| ui.horizontal(|ui| job.show_progress(ui, true)).inner);
+        self.running.take_if(|job| ui.horizontal(|ui| progress::show_bar(job, ui, true)).inner);
         self.chart.iter().for_each(|chart| chart.show(ui));
-        starts.then_some(Wish::Compare)
+        starts.then_some(PanelRequest::Compare)
     }
 }
 
@@ -93,7 +96,7 @@ impl Chart {
             });
             match rate {
                 Ok(rate) => self.show_bar(ui, *rate, best),
-                Err(error) => drop(ui.weak(in_window_terms(error))),
+                Err(error) => drop(ui.weak(elided(&wording::of_error(error)))),
             }
         }
     }

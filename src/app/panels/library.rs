@@ -4,15 +4,17 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use egui::text::LayoutJob;
-use egui::{CollapsingHeader, Color32, ColorImage, Rect, ScrollArea, Sense, TextEdit, TextStyle, TextureHandle, Ui};
+use egui::{CollapsingHeader, Color32, ColorImage, Rect, ScrollArea, Sense, TextStyle, TextureHandle, Ui};
 use egui::{Role, WidgetInfo, pos2, vec2};
 
-use super::catalogue::{self, Entry, Origin, Preview, Shelf};
-use super::{Wish, heading};
+use super::catalogue::{self, Category, LibraryEntry, PatternOrigin, Thumbnail};
+use super::common::{PanelRequest, heading};
 use crate::app::action::Action;
 use crate::app::controls::Controls;
 use crate::app::job::{Job, Waker};
 use crate::app::settings::Settings;
+use crate::app::text::{elided, line_field};
+use crate::app::wording;
 use crate::error::Result;
 use crate::render::Palette;
 
@@ -20,70 +22,72 @@ const THUMBNAIL: f32 = 56.0;
 const PADDING: f32 = 4.0;
 const PREVIEWS_A_JOB: usize = 4;
 
-type Batch = Vec<(Origin, Result<Preview>)>;
+type ThumbnailBatch = Vec<(PatternOrigin, Result<Thumbnail>)>;
 
 #[derive(Default)]
-pub(crate) struct Library {
+pub(crate) struct LibraryPanel {
     search: String,
-    built_in: Vec<Shelf>,
-    on_disk: Vec<Shelf>,
+    built_in: Vec<Category>,
+    on_disk: Vec<Category>,
     /// The user's folder when the disk was last looked at, and the last frame that showed the result.
     listed: Option<(Option<PathBuf>, u64)>,
-    listing: Option<Job<Vec<Shelf>>>,
-    previews: Previews,
+    listing: Option<Job<Vec<Category>>>,
+    previews: Thumbnails,
 }
 
 #[derive(Default)]
-struct Previews {
+struct Thumbnails {
     /// A pattern that cannot be read has the reason in place of its description.
-    made: HashMap<Origin, (Option<TextureHandle>, String)>,
-    making: Option<Job<Batch>>,
-    wanted: Vec<Origin>,
+    made: HashMap<PatternOrigin, (Option<TextureHandle>, String)>,
+    making: Option<Job<ThumbnailBatch>>,
+    wanted: Vec<PatternOrigin>,
     /// The side in pixels, and the colours.
     look: Option<(u32, &'static Palette)>,
 }
 
-impl Library {
+impl LibraryPanel {
     pub(in crate::app) fn show(
         &mut self,
         ui: &mut Ui,
         controls: &mut Controls,
         settings: &Settings,
         waker: &Waker,
-    ) -> Option<Wish> {
+    ) -> Option<PanelRequest> {
         self.keep_listed(ui, settings, waker);
-        let mut wish = None;
+        let mut request = None;
         heading(ui, controls, Action::Library, |ui, _| {
-            let search = ui.add(
-                TextEdit::singleline(&mut self.search).hint_text("Search the library").desired_width(160.0).margin(4.0),
-            );
-            search.widget_info(|| WidgetInfo::labeled(Role::TextInput, true, "Search"));
-            let chosen = settings.pattern_folder.as_ref().map(|folder| format!("Your folder is {}", folder.display()));
+            line_field(ui, "Search", &mut self.search, |edit| {
+                edit.hint_text("Search the library").desired_width(160.0).margin(4.0)
+            });
+            let chosen = settings
+                .pattern_folder
+                .as_ref()
+                .map(|folder| format!("Your folder is {}", elided(&folder.to_string_lossy())));
             if ui.button("Folder…").on_hover_text(chosen.unwrap_or("List a folder of your own".into())).clicked() {
-                wish = Some(Wish::ChooseFolder);
+                request = Some(PanelRequest::ChooseFolder);
             }
         });
         let search = self.search.to_lowercase();
         let (is_searching, mut found) = (!search.trim().is_empty(), 0);
         // The user's own folder comes first.
-        let (users, others) = self.on_disk.split_at(self.on_disk.partition_point(|shelf| shelf.starts_open));
+        let (users, others) = self.on_disk.split_at(self.on_disk.partition_point(|category| category.starts_open));
         ScrollArea::vertical().id_salt(&search).auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().indent = 14.0;
-            for shelf in users.iter().chain(&self.built_in).chain(others) {
-                let is_match = |entry: &&Entry| {
-                    let texts = [&shelf.title, &entry.title, &entry.description];
+            for category in users.iter().chain(&self.built_in).chain(others) {
+                let is_match = |entry: &&LibraryEntry| {
+                    let texts = [&category.title, &entry.title, &entry.description];
                     search.split_whitespace().all(|word| texts.iter().any(|text| text.to_lowercase().contains(word)))
                 };
-                let entries: Vec<_> = shelf.entries.iter().filter(is_match).collect();
+                let entries: Vec<_> = category.entries.iter().filter(is_match).collect();
                 found += entries.len();
                 if is_searching && entries.is_empty() {
                     continue;
                 }
-                let header = CollapsingHeader::new(format!("{}  ({})", shelf.title, entries.len()))
-                    .id_salt((&shelf.title, is_searching));
-                header.default_open(shelf.starts_open || is_searching).show_unindented(ui, |ui| {
+                let header = CollapsingHeader::new(format!("{}  ({})", category.title, entries.len()))
+                    .id_salt((&category.title, is_searching));
+                header.default_open(category.starts_open || is_searching).show_unindented(ui, |ui| {
                     for entry in entries.into_iter().filter(|entry| self.previews.show_row(ui, entry)) {
-                        wish = Some(Wish::Open(entry.origin.source()));
+                        request = Some(PanelRequest::Open(entry.origin.source()));
                     }
                 });
             }
@@ -92,7 +96,7 @@ impl Library {
             }
         });
         self.previews.make(ui, settings.palette(), waker);
-        wish
+        request
     }
 
     /// The disk is looked at again whenever the panel is unfolded.
@@ -104,17 +108,17 @@ impl Library {
         let last = self.listed.replace((folder.clone(), frame));
         if last.is_none_or(|(listed, shown)| listed != folder || shown + 1 < frame) {
             self.listing = Some(Job::start(waker, move |_| Ok(catalogue::on_disk(folder.as_deref()))));
-            self.previews.made.retain(|origin, _| matches!(origin, Origin::BuiltIn(_)));
+            self.previews.made.retain(|origin, _| matches!(origin, PatternOrigin::BuiltIn(_)));
         }
-        if let Some(shelves) = Job::finished(&mut self.listing) {
-            self.on_disk = shelves.unwrap_or_default();
+        if let Some(categories) = Job::finished(&mut self.listing) {
+            self.on_disk = categories.unwrap_or_default();
         }
     }
 }
 
-impl Previews {
+impl Thumbnails {
     /// Returns whether it was clicked.
-    fn show_row(&mut self, ui: &mut Ui, entry: &Entry) -> bool {
+    fn show_row(&mut self, ui: &mut Ui, entry: &LibraryEntry) -> bool {
         let (id, row) = ui.allocate_space(vec2(ui.available_width(), THUMBNAIL + 2.0 * PADDING));
         if !ui.is_rect_visible(row) {
             return false;
@@ -169,7 +173,8 @@ impl Previews {
                 let image = ColorImage::from_rgb(image.size.map(|side| side as usize), image.pixels.as_flattened());
                 (Some(ui.load_texture("thumbnail", image, Default::default())), text)
             });
-            self.made.insert(origin, loaded.unwrap_or_else(|error| (None, error.to_string())));
+            self.made
+                .insert(origin, loaded.unwrap_or_else(|error| (None, elided(&wording::of_error(&error)).into_owned())));
             ui.request_repaint();
         }
         let missing = std::mem::take(&mut self.wanted).into_iter().filter(|origin| !self.made.contains_key(origin));

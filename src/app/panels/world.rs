@@ -1,72 +1,80 @@
 //! Changes the rule, edges, size and engine in place, and what the world says about itself.
 
-use egui::{Slider, TextEdit, Ui};
+use egui::Ui;
 
-use super::section;
-use crate::app::document::Document;
+use super::common::section;
+use crate::app::file_info::FileInfo;
 use crate::app::settings::Settings;
-use crate::app::shape_form::{self, ShapeForm};
+use crate::app::text::{comments_field, error_label};
 use crate::app::theme;
-use crate::playback::{Command, Shape, Status};
+use crate::app::world_form::{self, WorldForm};
+use crate::document::{Command, Status, WorldConfig};
+use crate::playback::Playback;
 
-/// The form, and the shape that it was filled in from.
+/// The form, and the configuration that it was filled in from.
 #[derive(Default)]
-pub(crate) struct WorldPanel(Option<(ShapeForm, Shape)>);
+pub(crate) struct WorldPanel(Option<(WorldForm, WorldConfig)>);
 
-pub(super) fn show(ui: &mut Ui, document: &mut Document, settings: &mut Settings, status: &Status) {
-    show_shape(ui, document, status);
-    section(ui, "Random fill");
-    let slider = Slider::new(&mut settings.fill_percent, 0.0..=100.0).suffix("%").max_decimals(2);
-    shape_form::table(ui, |ui| drop(shape_form::row(ui, "Density", |ui| ui.add(slider))));
-    section(ui, "About this pattern");
-    show_metadata(ui, document);
+impl WorldPanel {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        playback: &Playback,
+        info: &mut FileInfo,
+        settings: &mut Settings,
+        status: &Status,
+    ) {
+        self.show_form(ui, playback, status);
+        section(ui, "Random fill");
+        world_form::table(ui, |ui| world_form::percent_row(ui, "Density", &mut settings.fill_percent, true));
+        section(ui, "About this pattern");
+        show_metadata(ui, info);
+    }
+
+    fn show_form(&mut self, ui: &mut Ui, playback: &Playback, status: &Status) {
+        let (current, panel) = (status.frame.config, &mut self.0);
+        panel.take_if(|(_, basis)| *basis != current);
+        let (form, _) = panel.get_or_insert_with(|| (WorldForm::new(current), current));
+        let was_typing = ui.text_edit_focused();
+        world_form::table(ui, |ui| form.show(ui, false));
+        let is_entered = was_typing && !ui.text_edit_focused() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let config = match form.config() {
+            Ok(config) if config == current => return,
+            Ok(config) => config,
+            Err(error) => return drop(error_label(ui, &error)),
+        };
+        let edges = config.spec.topology.grid().map(|grid| grid.rect());
+        if edges.zip(status.frame.census.bounds.as_ref()).is_some_and(|(edges, cells)| !edges.contains(cells)) {
+            ui.weak("The cells outside the new edges will go. Undo brings them back.");
+        }
+        // A choice of engine alone changes no cell, so it applies at once.
+        let is_engine_only = WorldConfig { engine: current.engine, ..config } == current;
+        let buttons = |ui: &mut Ui| (ui.add(theme::main_button("Apply")).clicked(), ui.button("Revert").clicked());
+        let (applies, reverts) = if is_engine_only { (true, true) } else { ui.horizontal(buttons).inner };
+        if applies || is_entered {
+            playback.send(Command::Reconfigure(config));
+        }
+        if reverts {
+            self.0 = None;
+        }
+    }
 }
 
-fn show_shape(ui: &mut Ui, document: &mut Document, status: &Status) {
-    let (current, panel) = (status.frame.shape, &mut document.world_panel.0);
-    panel.take_if(|(_, basis)| *basis != current);
-    let (form, _) = panel.get_or_insert_with(|| (ShapeForm::new(current), current));
-    let was_typing = ui.text_edit_focused();
-    shape_form::table(ui, |ui| form.show(ui, false));
-    let is_entered = was_typing && !ui.text_edit_focused() && ui.input(|input| input.key_pressed(egui::Key::Enter));
-    let shape = match form.shape() {
-        Ok(shape) if shape == current => return,
-        Ok(shape) => shape,
-        Err(error) => return drop(theme::complain(ui, error)),
-    };
-    let edges = shape.topology.grid().map(|grid| grid.rect());
-    if edges.zip(status.frame.census.bounds.as_ref()).is_some_and(|(edges, cells)| !edges.contains(cells)) {
-        ui.weak("The cells outside the new edges will go. Undo brings them back.");
-    }
-    // A choice of engine alone changes no cell, so it needs no second thought.
-    let is_engine_only = Shape { engine: current.engine, ..shape } == current;
-    let buttons = |ui: &mut Ui| (ui.add(theme::main_button("Apply")).clicked(), ui.button("Revert").clicked());
-    let (applies, reverts) = if is_engine_only { (true, true) } else { ui.horizontal(buttons).inner };
-    if applies || is_entered {
-        document.playback.send(Command::Reshape(shape));
-    }
-    if reverts {
-        document.world_panel.0 = None;
-    }
-}
-
-fn show_metadata(ui: &mut Ui, document: &mut Document) {
-    let name = document.metadata.name.clone();
-    let metadata = &mut document.metadata;
-    shape_form::table(ui, |ui| {
+fn show_metadata(ui: &mut Ui, info: &mut FileInfo) {
+    let name = info.metadata.name.clone();
+    let metadata = &mut info.metadata;
+    world_form::table(ui, |ui| {
         for (caption, value) in [("Name", &mut metadata.name), ("Author", &mut metadata.author)] {
             let mut text = value.clone().unwrap_or_default();
-            if shape_form::row(ui, caption, |ui| shape_form::field(ui, caption, &mut text, f32::INFINITY)).changed() {
+            if world_form::row(ui, caption, |ui| world_form::field(ui, caption, &mut text, f32::INFINITY)).changed() {
                 *value = Some(text).filter(|text| !text.is_empty());
             }
         }
     });
-    let mut comments = metadata.comments.join("\n");
-    if ui.add(TextEdit::multiline(&mut comments).hint_text("Comments").desired_width(f32::INFINITY)).changed() {
-        metadata.comments =
-            if comments.is_empty() { Vec::new() } else { comments.split('\n').map(String::from).collect() };
+    if let Some(comments) = comments_field(ui, &metadata.comments) {
+        metadata.comments = comments;
     }
-    if document.metadata.name != name {
-        document.rename(&document.metadata.name.clone().unwrap_or_else(|| "Untitled".into()));
+    if info.metadata.name != name {
+        info.rename(&info.metadata.name.clone().unwrap_or_else(|| "Untitled".into()));
     }
 }

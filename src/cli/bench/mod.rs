@@ -1,167 +1,107 @@
 //! `lifescope bench`: every engine on the same work, checked against each other and timed in turn.
 
+mod args;
 mod dense;
 mod drawing;
+#[cfg(feature = "window")]
 mod editing;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod results;
 mod sparse;
 
 use std::io::Write;
-use std::path::PathBuf;
-use std::time::Duration;
 
-use anyhow::Result;
-use clap::{Args, ValueEnum};
+use anyhow::{Result, bail};
 use serde_json::json;
 
-use self::results::Comparison;
-use super::output::{Results, warn};
-use super::world_args::ResourceArgs;
-use super::{listings, values};
-use crate::engine::gpu::{KernelMemory, Shape, Variant};
-use crate::engine::{EngineKind, Setup};
+pub(super) use self::args::BenchArgs;
+use self::args::Work;
+use self::results::BenchResult;
+use super::output::{Stdout, warn};
+use super::{listings, wording};
+use crate::cells::Grid;
+use crate::engine::{Setup, Simulation};
+use crate::engine_kind::EngineKind;
 use crate::error::ErrorKind;
-use crate::world::{Grid, Rule, Topology, World};
-
-const SEED: u64 = 1;
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Work {
-    /// Soups on a torus: cpu, gpu and the one-cell-a-texel baseline
-    Dense,
-    /// A soup on the unbounded plane: tiles, hashlife and auto
-    Chaotic,
-    /// A glider gun on the unbounded plane: tiles, hashlife and auto
-    Regular,
-}
-
-#[derive(Args)]
-pub(super) struct BenchArgs {
-    /// Print the results as one JSON object
-    #[arg(long)]
-    json: bool,
-    /// Run only these kinds of work
-    #[arg(long, value_name = "WORK", value_delimiter = ',')]
-    only: Vec<Work>,
-    /// The tori, each a side or WxH [default: 1024,4096,8192, and 32768,65536 with a hardware GPU]
-    #[arg(long, value_name = "SIZES", value_delimiter = ',', value_parser = values::grid)]
-    sizes: Vec<Grid>,
-    /// The rule on the tori
-    #[arg(long, default_value = "B3/S23")]
-    rule: Rule,
-    /// The density of obstacles on the tori
-    #[arg(long, value_name = "DENSITY", default_value = "0", value_parser = values::density)]
-    obstacles: f64,
-    /// The length of one timing on a torus
-    #[arg(long, default_value = "0.3", value_parser = values::seconds)]
-    seconds: Duration,
-    /// Timings of each engine, taken in turn; the median counts
-    #[arg(long, default_value = "3", value_parser = clap::value_parser!(u32).range(1..=1000))]
-    rounds: u32,
-    /// Check and time every GPU kernel, and remember the fastest for this adapter
-    #[arg(long, conflicts_with = "only")]
-    tune: bool,
-    /// Time drawing in place of stepping: these pattern files at every zoom, or else the tori
-    #[arg(long, value_name = "FILE", num_args = 0.., conflicts_with_all = ["tune", "only", "json"])]
-    drawing: Option<Vec<PathBuf>>,
-    /// Time strokes of the brush in place of stepping: on the tori, and far out on the plane
-    #[arg(long, conflicts_with_all = ["tune", "only", "json", "drawing", "print_kernel"])]
-    editing: bool,
-    /// Print the WGSL of a GPU kernel, such as binary-4 or ternary-2, and do nothing else
-    #[arg(long, value_name = "KERNEL", num_args = 0..=1, default_missing_value = "default", conflicts_with_all = ["tune", "only", "json"])]
-    print_kernel: Option<Variant>,
-    #[command(flatten)]
-    resources: ResourceArgs,
-}
-
-impl BenchArgs {
-    fn torus(&self, grid: Grid) -> crate::Result<World> {
-        World::new(self.rule, Topology::Torus(grid)).with_soup(grid, 0.5, SEED)?.with_random_obstacles(
-            grid,
-            self.obstacles,
-            SEED,
-        )
-    }
-
-    fn includes(&self, work: Work) -> bool {
-        !self.tune && (self.only.is_empty() || self.only.contains(&work))
-    }
-
-    fn grids(&self, sides: &[u64]) -> crate::Result<Vec<Grid>> {
-        if self.sizes.is_empty() {
-            sides.iter().map(|&side| Grid::new(side, side)).collect()
-        } else {
-            Ok(self.sizes.clone())
-        }
-    }
-}
 
 pub(super) fn bench(args: &BenchArgs) -> Result<()> {
-    if let Some(variant) = args.print_kernel {
-        let grid = args.grids(&[65_536])?[0];
-        return Ok(write!(Results, "{}", Shape::of(&args.torus(grid)?, grid).source(variant))?);
+    if !cfg!(feature = "gpu") && (args.tune || args.print_kernel.is_some() || args.drawing.as_deref() == Some(&[])) {
+        bail!("this build lacks the gpu feature, which that needs");
     }
-    let mut setup = args.resources.setup(EngineKind::Auto);
-    if args.tune || args.includes(Work::Dense) {
-        match setup.gpu.device() {
-            Ok(device) => setup.gpu.device = Some(device),
-            Err(error) if args.tune || setup.gpu.adapter.is_some() => return Err(error.into()),
-            Err(error) => warn(format_args!("the GPU is left out: {error}")),
-        }
+    if !cfg!(feature = "window") && args.editing {
+        bail!("this build lacks the window feature, which --editing needs");
     }
-    let processor = listings::processor(setup.threads.map_or_else(rayon::current_num_threads, Into::into));
-    let device = setup.gpu.device.clone();
+    let setup = args.resources.setup(EngineKind::Auto);
+    let setup = Setup { budget: setup.budget.without_ledger(), ..setup };
+    #[cfg(feature = "gpu")]
+    if let Some(name) = &args.print_kernel {
+        return gpu::print_kernel(args, name.parse()?);
+    }
+    #[cfg(feature = "gpu")]
+    let setup = gpu::with_device(args, setup)?;
+    let (processor, adapter) =
+        (listings::processor(setup.threads.map_or_else(rayon::current_num_threads, Into::into)), adapter(&setup));
     if !args.json {
-        writeln!(Results, "cpu: {processor}")?;
-        if let Some(device) = &device {
-            writeln!(Results, "gpu: {}", device.name())?;
-            if device.is_software() {
+        writeln!(Stdout, "cpu: {processor}")?;
+        if let Some((name, is_software)) = adapter {
+            writeln!(Stdout, "gpu: {name}")?;
+            if is_software {
                 writeln!(
-                    Results,
+                    Stdout,
                     "This adapter is software: it runs on the processor, and its figures say nothing about a real GPU."
                 )?;
             }
         }
     }
     match args.drawing.as_deref() {
+        #[cfg(feature = "gpu")]
         Some([]) => {
-            return args.grids(&[4096, 16_384])?.into_iter().try_for_each(|grid| drawing::grid(args, grid, &setup));
+            return args.grids(&[4096, 16_384])?.into_iter().try_for_each(|grid| gpu::time_drawing(args, grid, &setup));
         }
         Some(files) => return files.iter().try_for_each(|file| drawing::pattern(args, file, &setup)),
+        #[cfg(feature = "window")]
         None if args.editing => return editing::all(args, &setup),
         None => {}
     }
     let mut all = Vec::new();
-    compare(args, &setup, |comparison| {
-        all.push(comparison.json());
-        Ok(if args.json { Ok(()) } else { writeln!(Results, "\n{}", comparison.table()) }?)
+    compare(args, &setup, |result| {
+        all.push(result.json());
+        Ok(if args.json { Ok(()) } else { writeln!(Stdout, "\n{}", result.table()) }?)
     })?;
     if args.json {
-        let gpu = device.map(|device| json!({ "name": device.name(), "software": device.is_software() }));
-        writeln!(Results, "{}", json!({ "cpu": processor, "gpu": gpu, "results": all }))?;
+        let gpu = adapter.map(|(name, is_software)| json!({ "name": name, "software": is_software }));
+        writeln!(Stdout, "{}", json!({ "cpu": processor, "gpu": gpu, "results": all }))?;
     }
     Ok(())
 }
 
-fn compare(args: &BenchArgs, setup: &Setup, mut report: impl FnMut(Comparison) -> Result<()>) -> Result<()> {
-    let has_hardware = setup.gpu.device.as_ref().is_some_and(|device| !device.is_software());
-    if let Some(device) = setup.gpu.device.as_ref().filter(|_| args.tune) {
+/// The name of the adapter that takes part, and whether it is software.
+#[cfg(feature = "gpu")]
+fn adapter(setup: &Setup) -> Option<(&str, bool)> {
+    setup.gpu.device.as_ref().map(|device| (device.name(), device.is_software()))
+}
+
+#[cfg(not(feature = "gpu"))]
+fn adapter(_: &Setup) -> Option<(&str, bool)> {
+    None
+}
+
+fn compare(args: &BenchArgs, setup: &Setup, mut report: impl FnMut(BenchResult) -> Result<()>) -> Result<()> {
+    let has_hardware = adapter(setup).is_some_and(|(_, is_software)| !is_software);
+    #[cfg(feature = "gpu")]
+    if args.tune {
         for grid in args.grids(&[if has_hardware { 16_384 } else { 4096 }])? {
-            let (comparison, best) = dense::compare_kernels(args, grid, setup)?;
-            report(comparison)?;
-            match KernelMemory::new(device, &Shape::of(&args.torus(grid)?, grid)).remember(best) {
-                true => super::output::tell(format_args!("{best} is the fastest, and will be used for such worlds")),
-                false => warn(format_args!("{best} is the fastest, but the cache folder cannot be written")),
-            }
+            gpu::tune(args, grid, setup, &mut report)?;
         }
     }
     if args.includes(Work::Dense) {
         for grid in args.grids(if has_hardware { &[1024, 4096, 8192, 32_768, 65_536] } else { &[1024, 4096, 8192] })? {
-            match dense::compare_engines(args, grid, setup) {
+            match compare_dense(args, grid, setup) {
                 Err(error) if args.sizes.is_empty() && error.kind() == ErrorKind::OutOfMemory => {
-                    warn(format_args!("{grid} is left out: {error}"))
+                    warn(format_args!("{grid} is left out: {}", wording::of_library_error(&error)))
                 }
-                comparison => report(comparison?)?,
+                result => report(result?)?,
             }
         }
     }
@@ -172,4 +112,14 @@ fn compare(args: &BenchArgs, setup: &Setup, mut report: impl FnMut(Comparison) -
         report(sparse::regular(args.rounds, setup)?)?;
     }
     Ok(())
+}
+
+fn compare_dense(args: &BenchArgs, grid: Grid, setup: &Setup) -> crate::Result<BenchResult> {
+    let world = args.torus(grid)?;
+    let cpu = Simulation::with_setup(&world, &Setup { engine: EngineKind::Cpu, ..setup.clone() })?;
+    #[cfg(feature = "gpu")]
+    if let Some(device) = &setup.gpu.device {
+        return dense::time_in_turn(args, grid, gpu::beside_cpu(cpu, &world, grid, device, setup)?);
+    }
+    dense::time_in_turn(args, grid, vec![("cpu".into(), Box::new(cpu))])
 }

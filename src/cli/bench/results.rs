@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::error::{Error, Result};
+use crate::cells::Layer;
+use crate::error::{Error, ErrorKind, Result};
 use crate::memory::Budget;
 use crate::numbers::rounded;
-use crate::world::Layer;
 
-pub(super) struct Comparison {
+pub(super) struct BenchResult {
     pub(super) work: &'static str,
     pub(super) title: String,
     /// Of a finite grid, for which cell updates can be counted.
@@ -22,7 +22,7 @@ pub(super) fn median(samples: &[f64]) -> f64 {
     sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2])
 }
 
-impl Comparison {
+impl BenchResult {
     fn medians(&self) -> impl Iterator<Item = (&str, f64)> {
         self.rates.iter().map(|(name, samples)| (name.as_str(), median(samples)))
     }
@@ -67,6 +67,9 @@ pub(super) fn require_identical(name: &str, cells: &Layer, expected: &Layer) -> 
     if cells.is_same(expected, Budget::default())? {
         Ok(())
     } else {
-        Err(Error::device(format!("{name} gave different cells from the first engine, so the benchmark is void")))
+        Err(Error::new(
+            ErrorKind::Device,
+            format!("{name} gave different cells from the first engine, so the benchmark is void"),
+        ))
     }
 }

@@ -1,21 +1,22 @@
 //! Work on the unbounded plane, where the cost changes as a pattern runs, so each engine makes the same whole run.
 
-use std::time::Instant;
-
-use super::SEED;
-use super::results::{Comparison, require_identical};
-use crate::engine::{EngineKind, Setup, Simulation};
+use super::args::SEED;
+use super::results::{BenchResult, require_identical};
+use crate::cells::Grid;
+use crate::engine::{Setup, Simulation};
+use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::format::library;
 use crate::numbers::grouped;
-use crate::world::{Grid, World};
+use crate::platform::Instant;
+use crate::world::World;
 
-pub(super) fn chaotic(rounds: u32, setup: &Setup) -> Result<Comparison> {
+pub(super) fn chaotic(rounds: u32, setup: &Setup) -> Result<BenchResult> {
     let area = Grid::new(1024, 1024)?;
     compare("chaotic", &format!("{area} soup"), &World::default().with_soup(area, 0.5, SEED)?, 5000, rounds, setup)
 }
 
-pub(super) fn regular(rounds: u32, setup: &Setup) -> Result<Comparison> {
+pub(super) fn regular(rounds: u32, setup: &Setup) -> Result<BenchResult> {
     let gun = library::find("gosper-glider-gun").map(library::Pattern::world).transpose()?.unwrap_or_default();
     compare("regular", "Gosper glider gun", &gun, 100_000, rounds, setup)
 }
@@ -27,7 +28,7 @@ fn compare(
     generations: u32,
     rounds: u32,
     setup: &Setup,
-) -> Result<Comparison> {
+) -> Result<BenchResult> {
     let engines = [EngineKind::Tiles, EngineKind::Hashlife, EngineKind::Auto];
     let mut rates = Vec::from(engines.map(|engine| (engine.to_string(), Vec::new())));
     let mut expected = None;
@@ -37,11 +38,11 @@ fn compare(
             let started = Instant::now();
             simulation.advance(generations)?;
             samples.push(f64::from(generations) / started.elapsed().as_secs_f64());
-            let cells = simulation.world()?.layers.live;
+            let cells = simulation.world()?.cells().live.clone();
             require_identical(name, &cells, expected.get_or_insert_with(|| cells.clone()))?;
         }
     }
-    Ok(Comparison {
+    Ok(BenchResult {
         work,
         title: format!("{name}, unbounded, {} generations", grouped(generations)),
         cells: None,

@@ -2,15 +2,16 @@
 
 use num_bigint::BigUint;
 
-use super::RenderArgs;
+use super::args::RenderArgs;
+use crate::cells::Rect;
 use crate::cli::interrupt::{self, CANCEL};
 use crate::cli::output::Progress;
 use crate::cli::values::Scale;
 use crate::engine::{Setup, Simulation};
 use crate::error::{Error, ErrorKind, Result};
-use crate::render::{Image, Shot, Studio};
+use crate::render::{Image, OffscreenRenderer, RenderRequest};
 use crate::view::Camera;
-use crate::world::{Rect, Topology};
+use crate::world::Topology;
 
 pub(super) struct Frames<'a> {
     args: &'a RenderArgs,
@@ -21,18 +22,13 @@ pub(super) struct Frames<'a> {
     scales: [f64; 2],
     made: u32,
     count: u32,
-    studio: Studio,
+    renderer: OffscreenRenderer,
     progress: Progress,
 }
 
 impl<'a> Frames<'a> {
-    pub(super) fn new(
-        args: &'a RenderArgs,
-        count: u32,
-        simulation: &'a mut Simulation,
-        topology: Topology,
-        setup: &Setup,
-    ) -> Result<Self> {
+    pub(super) fn new(args: &'a RenderArgs, count: u32, simulation: &'a mut Simulation, setup: &Setup) -> Result<Self> {
+        let topology = simulation.spec().topology;
         advance_with_bar(simulation, &args.generations)?;
         let region = match &args.region {
             Some(region) => region.clone(),
@@ -45,7 +41,17 @@ impl<'a> Frames<'a> {
             topology.grid().map_or(exponent, |grid| exponent.min(f64::from(grid.width.max(grid.height)).log2()))
         });
         let progress = Progress::new("frame", &BigUint::ZERO, &count.into());
-        Ok(Self { args, simulation, topology, camera, scales, made: 0, count, studio: Studio::default(), progress })
+        Ok(Self {
+            args,
+            simulation,
+            topology,
+            camera,
+            scales,
+            made: 0,
+            count,
+            renderer: OffscreenRenderer::default(),
+            progress,
+        })
     }
 
     fn make(&mut self) -> Result<Image> {
@@ -56,8 +62,8 @@ impl<'a> Frames<'a> {
         let share = f64::from(self.made) / f64::from((self.count - 1).max(1));
         self.camera.zoom(self.scales[0] + (self.scales[1] - self.scales[0]) * share, [0.0; 2]);
         self.made += 1;
-        let (shown, versions) = (&self.simulation.scene()?, &Default::default());
-        self.studio.shoot(&Shot::filling(
+        let (shown, versions) = (&self.simulation.drawables()?, &Default::default());
+        self.renderer.render(&RenderRequest::filling(
             self.args.size,
             shown,
             versions,
@@ -78,13 +84,14 @@ impl Iterator for Frames<'_> {
 
 /// What the window would fit, now and `generations` later. That takes a run of its own, unless it is the whole grid.
 fn all_in_view(simulation: &Simulation, topology: Topology, generations: &BigUint, setup: &Setup) -> Result<Rect> {
-    let (scene, census) = simulation.scene()?;
-    let fixed = scene.fixed_area(topology);
+    let (cells, census) = simulation.drawables()?;
+    let fixed = cells.fixed_area(topology);
     let first = Camera::subject(census.bounds.clone(), fixed.clone());
     if generations.bits() == 0 || topology.grid().is_some_and(|grid| grid.rect() == first) {
         return Ok(first);
     }
-    let mut scout = Simulation::with_setup(&simulation.world()?, setup)?;
+    let setup = Setup { budget: setup.budget.without_ledger(), ..setup.clone() };
+    let mut scout = Simulation::with_setup(&simulation.world()?, &setup)?;
     advance_with_bar(&mut scout, generations)?;
     Ok(Camera::subject(Rect::around([census.bounds, scout.census()?.bounds]), fixed))
 }
@@ -96,5 +103,5 @@ fn advance_with_bar(simulation: &mut Simulation, generations: &BigUint) -> Resul
 
 fn advance(simulation: &mut Simulation, generations: &BigUint, progress: impl FnMut(&BigUint)) -> Result<()> {
     simulation.advance_with(generations.clone(), &CANCEL, progress)?;
-    if interrupt::has_come() { Err(Error::new(ErrorKind::Io, "interrupted")) } else { Ok(()) }
+    if interrupt::is_requested() { Err(Error::new(ErrorKind::Io, "interrupted")) } else { Ok(()) }
 }

@@ -2,10 +2,12 @@
 
 use fearless_simd::Simd;
 
-use super::strip::{HALO, HALO_BYTES};
-use crate::engine::logic::Bits;
-use crate::engine::logic::simd::{MOST_LANES, Vector};
-use crate::world::bitmap::{Bitmap, bit_range};
+use super::halo::{HALO, HALO_BYTES};
+use crate::cells::bitmap::Bitmap;
+use crate::cells::bits::bit_range;
+use crate::circuit::Bits;
+use crate::circuit::simd::{MOST_LANES, Vector};
+use crate::world::Boundary;
 
 /// The columns of one strip, halo included.
 pub(super) struct Columns<S: Simd> {
@@ -23,12 +25,12 @@ pub(super) struct Columns<S: Simd> {
 
 impl<S: Simd> Columns<S> {
     #[inline(always)]
-    pub(super) fn new(simd: S, offset: usize, width: u32, wraps: bool) -> Self {
+    pub(super) fn new(simd: S, offset: usize, width: u32, boundary: Boundary) -> Self {
         let start = HALO as i64 - 8 * offset as i64;
         let end = start + i64::from(width);
         let touches_edge = start > 0 || end < 64 * Vector::<S>::LANES as i64;
         let seams = [bits(simd, 0, start), bits(simd, end, end + HALO as i64)];
-        let seams = (wraps && touches_edge).then_some(seams);
+        let seams = (boundary == Boundary::Periodic && touches_edge).then_some(seams);
         Self { simd, offset, inside: bits(simd, start, end), touches_edge, seams, end_bit: (end % 64) as u32 }
     }
 

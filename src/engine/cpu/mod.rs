@@ -6,62 +6,72 @@
 //! of them go to all cores.
 
 mod edges;
+mod halo;
 mod strip;
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use self::strip::{HALO, HALO_BYTES, Pass, Strips};
-use super::logic::simd::Stepper;
+use self::halo::{HALO, HALO_BYTES};
+use self::strip::{Pass, Strips};
+use super::interface::Engine;
+use super::options::Setup;
 use super::ping_pong::PingPong;
-use super::{Engine, EngineKind, Run, Setup};
+use super::run::RunControl;
+use crate::cells::bitmap::Bitmap;
+use crate::cells::patch::Patch;
+use crate::cells::{Grid, Layer, Planes};
+use crate::circuit::simd::CompiledRule;
+use crate::engine_kind::EngineKind;
 use crate::error::Result;
-use crate::world::bitmap::Bitmap;
-use crate::world::patch::Patch;
-use crate::world::{Grid, Layer, Layers, World};
+use crate::memory::Budget;
+use crate::world::{Boundary, World};
 
 pub(super) struct Cpu {
     planes: PingPong<Bitmap>,
     obstacles: Option<Arc<Bitmap>>,
-    wraps: bool,
-    stepper: Stepper,
+    boundary: Boundary,
+
+    budget: Budget,
+    compiled_rule: CompiledRule,
 }
 
 impl Cpu {
     pub(super) fn new(world: &World, grid: Grid, setup: &Setup) -> Result<Self> {
-        let bytes = Bitmap::bytes_for(grid) * setup.planes_for(world);
-        setup.budget.require(bytes, format_args!("a {}", world.topology))?;
-        let mut live = world.layers.live.to_bitmap(grid)?;
-        let obstacles = match &world.layers.obstacles {
+        let budget = setup.budget;
+        let mut live = world.cells().live.to_bitmap(grid, budget)?;
+        let obstacles = match &world.cells().obstacles {
             layer if layer.is_blank() => None,
             Layer::Bitmap(bitmap) => Some(bitmap.clone()),
-            layer => Some(Arc::new(layer.to_bitmap(grid)?)),
+            layer => Some(Arc::new(layer.to_bitmap(grid, budget)?)),
         };
         if let Some(obstacles) = &obstacles {
             live.subtract(obstacles);
         }
         Ok(Self {
-            planes: PingPong::new(live, Bitmap::new(grid)?),
+            planes: PingPong::new(live, None),
             obstacles,
-            wraps: world.topology.wraps(),
-            stepper: Stepper::new(&world.rule, setup.simd),
+            boundary: world.topology().boundary(),
+            budget,
+            compiled_rule: CompiledRule::new(&world.rule(), setup.simd),
         })
     }
 
-    fn pass(&mut self, run: &mut Run) -> Result<()> {
+    fn pass(&mut self, run: &mut RunControl) -> Result<()> {
         let source = self.planes.front().clone();
-        let mut target = self.planes.take_back(|| Bitmap::new(source.grid()))?;
+        // The plan has allowed for this plane.
+        let mut target = self.planes.take_back(|| Bitmap::new(source.grid(), self.budget.unlimited()))?;
         let generations = run.remaining_up_to(HALO as u32);
         let pass = Pass {
             source: &source,
             obstacles: self.obstacles.as_deref(),
-            wraps: self.wraps,
+            boundary: self.boundary,
             generations: generations as usize,
             cancel: run.cancel,
         };
         let jobs = self.share_out(&pass, &mut target);
-        jobs.into_par_iter().with_max_len(1).for_each(|strips| self.stepper.run(strips));
+        jobs.into_par_iter().with_max_len(1).for_each(|strips| self.compiled_rule.run(strips));
         if run.is_cancelled() {
             self.planes.give_back(target);
         } else {
@@ -78,7 +88,7 @@ impl Cpu {
         const LEAST_STRIPS: usize = 8;
         let (grid, stride) = (target.grid(), target.stride());
         let (height, row_bytes) = (grid.height as usize, grid.width.div_ceil(8) as usize);
-        let vector_bytes = self.stepper.vector_bytes();
+        let vector_bytes = self.compiled_rule.vector_bytes();
         let strip_bytes = vector_bytes - 2 * HALO_BYTES;
         let threads = rayon::current_num_threads();
 
@@ -102,7 +112,7 @@ impl Engine for Cpu {
         EngineKind::Cpu
     }
 
-    fn advance(&mut self, run: &mut Run) -> Result<()> {
+    fn advance(&mut self, run: &mut RunControl) -> Result<()> {
         // From inside the pool, sharing out a pass does not put this thread to sleep.
         rayon::scope(|_| {
             loop {
@@ -115,19 +125,23 @@ impl Engine for Cpu {
     }
 
     fn toggle(&mut self, patch: &Patch) -> Result<bool> {
-        if !patch.obstacles.is_empty() {
+        if !patch.flips.obstacles.is_empty() {
             let obstacles = match &mut self.obstacles {
                 Some(obstacles) => obstacles,
-                none => none.insert(Arc::new(Bitmap::new(self.planes.front().grid())?)),
+                none => none.insert(Arc::new(Bitmap::new(self.planes.front().grid(), self.budget)?)),
             };
-            obstacles.toggle(&patch.obstacles);
+            obstacles.toggle(&patch.flips.obstacles);
         }
-        self.planes.front_mut().toggle(&patch.live);
+        self.planes.front_mut().toggle(&patch.flips.live);
         Ok(true)
     }
 
-    fn layers(&self) -> Result<Layers> {
+    fn free_spare_memory(&mut self) {
+        self.planes.drop_spares();
+    }
+
+    fn cells(&self) -> Result<Planes<Layer>> {
         let obstacles = self.obstacles.clone().map(Layer::Bitmap).unwrap_or_default();
-        Ok(Layers { live: Layer::Bitmap(self.planes.front().clone()), obstacles })
+        Ok(Planes::new(Layer::Bitmap(self.planes.front().clone()), obstacles))
     }
 }

@@ -5,26 +5,25 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use fearless_simd::Simd;
 
 use super::edges::Columns;
-use crate::engine::logic::simd::{Kernel, Vector};
-use crate::engine::logic::{Bits, Logic, Row};
+use super::halo::HALO_BYTES;
+use crate::cells::bitmap::Bitmap;
+use crate::cells::patch::Piece;
+use crate::circuit::simd::{SimdKernel, Vector};
+use crate::circuit::{Bits, Logic, Row};
 use crate::memory::prefetch;
-use crate::world::bitmap::Bitmap;
-
-/// Each generation spoils one halo cell, so 16 bits of halo allow 16 generations.
-pub(super) const HALO: usize = 16;
-pub(super) const HALO_BYTES: usize = HALO / 8;
+use crate::world::Boundary;
 
 /// What all the strips of a pass share.
 pub(super) struct Pass<'a> {
     pub(super) source: &'a Bitmap,
     pub(super) obstacles: Option<&'a Bitmap>,
-    pub(super) wraps: bool,
+    pub(super) boundary: Boundary,
     pub(super) generations: usize,
     pub(super) cancel: &'a AtomicBool,
 }
 
 /// Where one thread writes.
-enum Target<'a> {
+enum StripTarget<'a> {
     /// Whole rows, end to end.
     Band(&'a mut [u8]),
     /// A part of each row.
@@ -37,7 +36,7 @@ pub(super) struct Strips<'a> {
     top: usize,
     /// The first byte within a row.
     left: usize,
-    target: Target<'a>,
+    target: StripTarget<'a>,
 }
 
 impl<'a> Strips<'a> {
@@ -45,18 +44,20 @@ impl<'a> Strips<'a> {
     pub(super) fn split(pass: &'a Pass, top: usize, band: &'a mut [u8], piece_bytes: usize) -> Vec<Self> {
         let row_bytes = pass.source.grid().width.div_ceil(8) as usize;
         if row_bytes <= piece_bytes {
-            return vec![Self { pass, top, left: 0, target: Target::Band(band) }];
+            return vec![Self { pass, top, left: 0, target: StripTarget::Band(band) }];
         }
         let mut pieces: Vec<Vec<&mut [u8]>> = (0..row_bytes).step_by(piece_bytes).map(|_| Vec::new()).collect();
         for row in band.chunks_mut(8 * pass.source.stride()) {
             pieces.iter_mut().zip(row[..row_bytes].chunks_mut(piece_bytes)).for_each(|(piece, part)| piece.push(part));
         }
         let pieces = pieces.into_iter().enumerate();
-        pieces.map(|(nth, rows)| Self { pass, top, left: nth * piece_bytes, target: Target::Piece(rows) }).collect()
+        pieces
+            .map(|(nth, rows)| Self { pass, top, left: nth * piece_bytes, target: StripTarget::Piece(rows) })
+            .collect()
     }
 }
 
-impl Kernel for Strips<'_> {
+impl SimdKernel for Strips<'_> {
     type Output = ();
 
     #[inline(always)]
@@ -64,8 +65,8 @@ impl Kernel for Strips<'_> {
         let Self { pass, top, left, target } = self;
         let (grid, generations) = (pass.source.grid(), pass.generations);
         let mut rows = match target {
-            Target::Piece(rows) => rows,
-            Target::Band(band) => band
+            StripTarget::Piece(rows) => rows,
+            StripTarget::Band(band) => band
                 .chunks_mut(8 * pass.source.stride())
                 .map(|row| &mut row[..grid.width.div_ceil(8) as usize])
                 .collect(),
@@ -75,15 +76,16 @@ impl Kernel for Strips<'_> {
         let length = rows.len().next_multiple_of(2) + 2 * generations;
         let meets_wall = first_row < 0 || first_row + length as i64 > grid.height.into();
         let mut cells = vec![Vector::splat(simd, 0); length];
-        let mut blocked = if pass.wraps && pass.obstacles.is_none() { Vec::new() } else { cells.clone() };
+        let has_walls = pass.boundary == Boundary::Dead;
+        let mut blocked = if !has_walls && pass.obstacles.is_none() { Vec::new() } else { cells.clone() };
 
         for offset in (0..rows[0].len()).step_by(strip_bytes) {
             if pass.cancel.load(Ordering::Relaxed) {
                 return;
             }
-            let columns = Columns::new(simd, left + offset, grid.width, pass.wraps);
+            let columns = Columns::new(simd, left + offset, grid.width, pass.boundary);
             read(&columns, Some(pass.source), pass, first_row, &mut cells, false);
-            let is_masked = pass.obstacles.is_some() || (!pass.wraps && (meets_wall || columns.touches_edge));
+            let is_masked = pass.obstacles.is_some() || (has_walls && (meets_wall || columns.touches_edge));
             if is_masked {
                 read(&columns, pass.obstacles, pass, first_row, &mut blocked, true);
             }
@@ -114,7 +116,8 @@ fn read<S: Simd>(
     let height = i64::from(pass.source.grid().height);
     let mut done = 0;
     while done < rows.len() {
-        let y = if pass.wraps { (first_row + done as i64).rem_euclid(height) } else { first_row + done as i64 };
+        let place = first_row + done as i64;
+        let y = pass.boundary.source(place, height).unwrap_or(place);
         let left = rows.len() - done;
         let count = if y >= height { left } else { left.min(if y < 0 { -y } else { height - y } as usize) };
         let (part, is_inside) = (&mut rows[done..done + count], (0..height).contains(&y));
@@ -124,7 +127,7 @@ fn read<S: Simd>(
         }
         done += count;
     }
-    if outside && !pass.wraps && columns.touches_edge {
+    if outside && pass.boundary == Boundary::Dead && columns.touches_edge {
         for row in rows {
             *row = row.or(columns.inside.constant(true).xor(columns.inside));
         }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Device;
+use crate::cells::bitmap::Bitmap;
+use crate::cells::{Grid, Layer};
 use crate::error::{Error, Result};
-use crate::world::bitmap::Bitmap;
-use crate::world::{Grid, Layer};
+use crate::gpu::{Device, texture_descriptor};
+use crate::memory::Budget;
 
 /// Life on a torus without obstacles.
 pub(crate) struct Baseline {
@@ -27,11 +28,11 @@ impl Baseline {
         }
         let usage = Usage::TEXTURE_BINDING | Usage::STORAGE_BINDING | Usage::COPY_SRC | Usage::COPY_DST;
         let size = wgpu::Extent3d { width: grid.width, height: grid.height, depth_or_array_layers: 1 };
-        let descriptor = super::texture_descriptor(size, wgpu::TextureFormat::R32Uint, usage);
+        let descriptor = texture_descriptor(size, wgpu::TextureFormat::R32Uint, usage);
         let textures = device.allocate(|raw| [raw.create_texture(&descriptor), raw.create_texture(&descriptor)])?;
         let pipeline = device.pipeline(include_str!("../../../shaders/baseline.wgsl").into())?;
         let baseline = Self { device: device.clone(), grid, pipeline, textures };
-        let bitmap = cells.to_bitmap(grid)?;
+        let bitmap = cells.to_bitmap(grid, Budget::UNLIMITED)?;
         for y in 0..grid.height {
             let row = bitmap.row(y as usize);
             let texels: Vec<u32> = (0..grid.width as usize).map(|x| (row[x / 64] >> (x % 64) & 1) as u32).collect();
@@ -75,7 +76,7 @@ impl Baseline {
 
     pub(crate) fn cells(&self) -> Result<Layer> {
         const ROWS_AT_ONCE: u32 = 256;
-        let mut bitmap = Bitmap::new(self.grid)?;
+        let mut bitmap = Bitmap::new(self.grid, Budget::UNLIMITED)?;
         let pitch = (4 * self.grid.width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         for top in (0..self.grid.height).step_by(ROWS_AT_ONCE as usize) {
             let (place, size) = self.rows(top, ROWS_AT_ONCE.min(self.grid.height - top));

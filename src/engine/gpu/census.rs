@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::bands::{BAND_SOURCE, Bands, OWN_BUFFER, SOURCE};
-use super::plane::Layout;
-use super::{Device, Plane};
+use crate::cells::Rect;
+use crate::cells::geometry::Point;
 use crate::error::Result;
-use crate::world::Rect;
-use crate::world::geometry::Point;
+use crate::gpu::bands::{BAND_SOURCE, Bands, OWN_BUFFER, SOURCE};
+use crate::gpu::{Device, DevicePlane, PlaneLayout};
 
 type Totals = [u32; 6];
 
@@ -19,12 +18,12 @@ pub(super) struct Counter {
 }
 
 impl Counter {
-    pub(super) fn new(device: &Arc<Device>, layout: &Layout) -> Result<Self> {
+    pub(super) fn new(device: &Arc<Device>, layout: &PlaneLayout) -> Result<Self> {
         let source = [&BAND_SOURCE, include_str!("../../../shaders/census.wgsl")].join("\n");
         Ok(Self { device: device.clone(), bands: Bands::new(device, layout, source)? })
     }
 
-    pub(super) fn measure(&self, plane: &Plane) -> Result<(BigUint, Option<Rect>)> {
+    pub(super) fn measure(&self, plane: &DevicePlane) -> Result<(BigUint, Option<Rect>)> {
         const SIZE: u64 = size_of::<Totals>() as u64;
         let totals = self.device.buffer(SIZE, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
         self.bands.run_once([

@@ -6,32 +6,40 @@ use std::sync::atomic::AtomicBool;
 
 use wgpu::BindingResource::TextureView;
 
-use super::bands::{Bands, OBSTACLES, RESULT, SOURCE};
-use super::plane::Layout;
-use super::{Device, Plane, Shape, Variant};
+use super::variant::{KernelSpec, KernelVariant};
 use crate::engine::ping_pong::PingPong;
 use crate::error::Result;
+use crate::gpu::bands::{Bands, OBSTACLES, RESULT, SOURCE};
+use crate::gpu::{Device, DevicePlane, PlaneLayout};
+use crate::memory::Budget;
 
 pub(super) struct Kernels {
     device: Arc<Device>,
-    layout: Layout,
-    shape: Shape,
-    pub(super) obstacles: Option<Arc<Plane>>,
-    compiled: HashMap<Variant, Bands>,
+    layout: PlaneLayout,
+    spec: KernelSpec,
+    pub(super) obstacles: Option<Arc<DevicePlane>>,
+    compiled: HashMap<KernelVariant, Bands>,
+    budget: Budget,
 }
 
 impl Kernels {
-    pub(super) fn new(device: &Arc<Device>, layout: Layout, shape: Shape, obstacles: Option<Arc<Plane>>) -> Self {
-        Self { device: device.clone(), layout, shape, obstacles, compiled: HashMap::new() }
+    pub(super) fn new(
+        device: &Arc<Device>,
+        layout: PlaneLayout,
+        spec: KernelSpec,
+        obstacles: Option<Arc<DevicePlane>>,
+        budget: Budget,
+    ) -> Self {
+        Self { device: device.clone(), layout, spec, obstacles, compiled: HashMap::new(), budget }
     }
 
     /// The obstacles, in a new and blank plane if there were none. The kernels then have to be compiled anew.
-    pub(super) fn obstacle_plane(&mut self) -> Result<&Arc<Plane>> {
+    pub(super) fn obstacle_plane(&mut self) -> Result<&Arc<DevicePlane>> {
         match &mut self.obstacles {
             Some(plane) => Ok(plane),
             none => {
-                let plane = none.insert(Arc::new(Plane::new(&self.device, self.layout)?));
-                self.shape.obstacles = true;
+                let plane = none.insert(Arc::new(DevicePlane::new(&self.device, self.layout, self.budget)?));
+                self.spec.obstacles = true;
                 self.compiled.clear();
                 Ok(plane)
             }
@@ -42,21 +50,22 @@ impl Kernels {
     /// not less than the variant's depth. Returns the generations made.
     pub(super) fn step(
         &mut self,
-        variant: Variant,
-        planes: &mut PingPong<Plane>,
+        variant: KernelVariant,
+        planes: &mut PingPong<DevicePlane>,
         most: u32,
         cancel: &AtomicBool,
     ) -> Result<u32> {
         let bands = match self.compiled.entry(variant) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(Bands::new(&self.device, &self.layout, self.shape.source(variant))?),
+            Entry::Vacant(new) => new.insert(Bands::new(&self.device, &self.layout, self.spec.source(variant))?),
         };
-        let back = planes.take_back(|| Plane::new(&self.device, self.layout))?;
+        // The plan has allowed for this plane.
+        let back = planes.take_back(|| DevicePlane::new(&self.device, self.layout, self.budget.unlimited()))?;
         let front = planes.front();
         // A front that is on loan must not be written, and an odd number of passes ends in the back.
         let fitting = if Arc::strong_count(front) > 1 { 1 } else { bands.passes_at_once().min(most / variant.depth) };
         let passes = (fitting - 1) | 1;
-        let bind = |source: &Plane, result: &Plane| {
+        let bind = |source: &DevicePlane, result: &DevicePlane| {
             let obstacles = self.obstacles.as_deref().unwrap_or(source);
             bands.bind(
                 [(SOURCE, source), (OBSTACLES, obstacles), (RESULT, result)]

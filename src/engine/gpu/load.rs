@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use wgpu::BindingResource::TextureView;
 
-use super::bands::{BAND_SOURCE, Bands, OBSTACLES, OWN_BUFFER, RESULT, SOURCE};
-use super::uniform::uniform;
-use super::{Device, Plane};
+use crate::cells::Layer;
+use crate::cells::soup::DENSITY_BITS;
 use crate::error::Result;
-use crate::world::Layer;
-use crate::world::soup::DENSITY_BITS;
+use crate::gpu::bands::{BAND_SOURCE, Bands, OBSTACLES, OWN_BUFFER, RESULT, SOURCE};
+use crate::gpu::{Device, DevicePlane};
+use crate::uniform::uniform;
 
 uniform! {
-    struct Seed {
+    struct SoupParams {
         chance: u32,
         row_key: u32,
         digit_key: u32,
@@ -28,20 +28,20 @@ uniform! {
 pub(super) fn load(
     device: &Arc<Device>,
     layer: &Layer,
-    obstacles: Option<&Plane>,
-    plane: &Plane,
-    scratch: &Plane,
+    obstacles: Option<&DevicePlane>,
+    plane: &DevicePlane,
+    scratch: &DevicePlane,
 ) -> Result<()> {
     let masks = obstacles.is_some().into();
     let seed = match layer {
         Layer::Soup(soup) => {
-            Seed { chance: soup.chance, row_key: soup.keys[0], digit_key: soup.keys[1], copies: 0, masks }
+            SoupParams { chance: soup.chance, row_key: soup.keys[0], digit_key: soup.keys[1], copies: 0, masks }
         }
         _ if obstacles.is_none() => return plane.upload(layer),
-        _ => scratch.upload(layer).map(|()| Seed { copies: 1, masks, ..Seed::default() })?,
+        _ => scratch.upload(layer).map(|()| SoupParams { copies: 1, masks, ..SoupParams::default() })?,
     };
     let constants = format!("const DENSITY_BITS = {DENSITY_BITS}u;");
-    let source = [&BAND_SOURCE, Seed::WGSL, &constants, include_str!("../../../shaders/soup.wgsl")].join("\n");
+    let source = [&BAND_SOURCE, SoupParams::WGSL, &constants, include_str!("../../../shaders/soup.wgsl")].join("\n");
     Bands::new(device, &plane.layout, source)?.run_once([
         (SOURCE, TextureView(&scratch.view)),
         (OBSTACLES, TextureView(&obstacles.unwrap_or(scratch).view)),

@@ -5,82 +5,80 @@
 //! bound by memory. Soups, counts and the window's picture are all made on the device, so a grid is never copied to
 //! main memory except to be saved or handed to another engine.
 
-pub(crate) mod adapter;
-mod bands;
 mod baseline;
 mod census;
-mod device;
 mod kernels;
 mod load;
-mod plane;
-mod rule_source;
-mod texel;
-mod transfer;
 mod tuner;
-pub(crate) mod uniform;
 mod variant;
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use num_bigint::BigUint;
 
-pub(crate) use self::adapter::Choice;
-pub(crate) use self::bands::PLANE_SOURCE;
 pub(crate) use self::baseline::Baseline;
 use self::census::Counter;
-pub(crate) use self::device::{Device, texture_descriptor};
 use self::kernels::Kernels;
-use self::plane::Layout;
-pub(crate) use self::plane::Plane;
-pub(crate) use self::tuner::Memory as KernelMemory;
+pub(crate) use self::tuner::KernelCache;
 use self::tuner::Tuner;
-pub(crate) use self::variant::{Shape, Variant};
+pub(crate) use self::variant::{KernelSpec, KernelVariant};
+use super::drawable::Drawable;
+use super::interface::Engine;
 use super::ping_pong::PingPong;
-use super::{Drawable, Engine, EngineKind, Run, Scene, Setup};
+use super::run::RunControl;
+use crate::cells::patch::Patch;
+use crate::cells::{Layer, Planes};
+use crate::engine_kind::EngineKind;
 use crate::error::Result;
+use crate::gpu::{Device, DevicePlane, PlaneLayout};
 use crate::memory::Budget;
-use crate::world::patch::Patch;
-use crate::world::{Census, Grid, Layer, Layers, World};
+use crate::world::{Census, World};
 
 pub(super) struct Gpu {
     device: Arc<Device>,
-    planes: PingPong<Plane>,
+    planes: PingPong<DevicePlane>,
     kernels: Kernels,
     tuner: Tuner,
     counter: Counter,
     obstacle_count: BigUint,
+    budget: Budget,
     /// Cell updates that the shallowest kernel may still make, to spare a small job from compiling a deep one.
     shallow_allowance: u64,
 }
 
 impl Gpu {
-    pub(super) fn new(device: Arc<Device>, world: &World, grid: Grid, setup: &Setup) -> Result<Self> {
-        let layout = Layout::new(grid, &device.raw.limits())?;
-        setup.budget.require(layout.bytes() * setup.planes_for(world), format_args!("a {}", world.topology))?;
-        let (front, back) = (Plane::new(&device, layout)?, Plane::new(&device, layout)?);
+    pub(super) fn new(
+        device: Arc<Device>,
+        layout: PlaneLayout,
+        world: &World,
+        kernel: Option<KernelVariant>,
+        budget: Budget,
+    ) -> Result<Self> {
+        let grid = layout.grid();
+        let (front, back) = (DevicePlane::new(&device, layout, budget)?, DevicePlane::new(&device, layout, budget)?);
         let counter = Counter::new(&device, &layout)?;
         let (mut obstacles, mut obstacle_count) = (None, BigUint::ZERO);
-        if !world.layers.obstacles.is_blank() {
-            let plane = Plane::new(&device, layout)?;
-            load::load(&device, &world.layers.obstacles, None, &plane, &back)?;
+        if !world.cells().obstacles.is_blank() {
+            let plane = DevicePlane::new(&device, layout, budget)?;
+            load::load(&device, &world.cells().obstacles, None, &plane, &back)?;
             obstacle_count = counter.measure(&plane)?.0;
             obstacles = Some(Arc::new(plane));
         }
-        load::load(&device, &world.layers.live, obstacles.as_deref(), &front, &back)?;
-        let shape = Shape::of(world, grid);
+        load::load(&device, &world.cells().live, obstacles.as_deref(), &front, &back)?;
+        let spec = KernelSpec::of(world, grid);
         Ok(Self {
-            planes: PingPong::new(front, back),
-            tuner: Tuner::new(&device, &shape, grid.cells(), setup.gpu.variant),
-            kernels: Kernels::new(&device, layout, shape, obstacles),
+            planes: PingPong::new(front, Some(back)),
+            tuner: Tuner::new(&device, &spec, grid.cells(), kernel),
+            kernels: Kernels::new(&device, layout, spec, obstacles, budget),
+            budget,
             counter,
             obstacle_count,
-            shallow_allowance: if setup.gpu.variant.is_some() { 0 } else { 1 << 28 },
+            shallow_allowance: if kernel.is_some() { 0 } else { 1 << 28 },
             device,
         })
     }
 
-    fn step(&mut self, run: &mut Run) -> Result<()> {
+    fn step(&mut self, run: &mut RunControl) -> Result<()> {
         /// A dispatch costs about as much as stepping this many cells.
         const DISPATCH_CELLS: u64 = 1 << 17;
         let (tuned, most) = (self.tuner.current(), run.remaining_up_to(u32::MAX));
@@ -91,12 +89,12 @@ impl Gpu {
             few if few < tuned.depth => 1 << few.ilog2(),
             _ => tuned.depth,
         };
-        let started = Instant::now();
-        let generations = self.kernels.step(Variant { depth, ..tuned }, &mut self.planes, most, run.cancel)?;
+        let started = run.clock.now();
+        let generations = self.kernels.step(KernelVariant { depth, ..tuned }, &mut self.planes, most, run.cancel)?;
         if is_small {
             self.shallow_allowance -= cells * u64::from(generations);
         } else if depth == tuned.depth && generations > 0 {
-            self.tuner.record(generations, started.elapsed());
+            self.tuner.record(generations, run.clock.since(started));
         }
         run.completed(generations);
         Ok(())
@@ -108,7 +106,7 @@ impl Engine for Gpu {
         EngineKind::Gpu
     }
 
-    fn advance(&mut self, run: &mut Run) -> Result<()> {
+    fn advance(&mut self, run: &mut RunControl) -> Result<()> {
         loop {
             self.step(run)?;
             if run.should_return() {
@@ -117,10 +115,12 @@ impl Engine for Gpu {
         }
     }
 
-    fn layers(&self) -> Result<Layers> {
-        let download = |plane: &Arc<Plane>| plane.download().map(|bitmap| Layer::Bitmap(Arc::new(bitmap)));
+    fn cells(&self) -> Result<Planes<Layer>> {
+        let download = |plane: &Arc<DevicePlane>| {
+            plane.download(self.budget.unlimited()).map(|bitmap| Layer::Bitmap(Arc::new(bitmap)))
+        };
         let obstacles = self.kernels.obstacles.as_ref().map(download).transpose()?.unwrap_or_default();
-        Ok(Layers { live: download(self.planes.front())?, obstacles })
+        Ok(Planes::new(download(self.planes.front())?, obstacles))
     }
 
     fn census(&self) -> Result<Census> {
@@ -128,22 +128,26 @@ impl Engine for Gpu {
         Ok(Census { population, bounds, obstacles: self.obstacle_count.clone() })
     }
 
-    fn scene(&self) -> Result<Scene> {
+    fn drawables(&self) -> Result<Planes<Drawable>> {
         let obstacles = self.kernels.obstacles.clone().map_or(Drawable::Host(Layer::default()), Drawable::Device);
-        Ok(Scene { live: Drawable::Device(self.planes.front().clone()), obstacles })
+        Ok(Planes::new(Drawable::Device(self.planes.front().clone()), obstacles))
     }
 
     fn toggle(&mut self, patch: &Patch) -> Result<bool> {
-        if !patch.obstacles.is_empty() {
+        if !patch.flips.obstacles.is_empty() {
             let obstacles = self.kernels.obstacle_plane()?;
-            let removed = Drawable::Device(obstacles.clone()).under(&patch.obstacles, Budget::UNLIMITED)?.population();
-            obstacles.toggle(&patch.obstacles)?;
-            self.obstacle_count = &self.obstacle_count + patch.obstacles.population() - 2u32 * removed;
+            let removed = obstacles.intersection(&patch.flips.obstacles, self.budget.unlimited())?.population();
+            obstacles.toggle(&patch.flips.obstacles)?;
+            self.obstacle_count = &self.obstacle_count + patch.flips.obstacles.population() - 2u32 * removed;
         }
-        self.planes.front().toggle(&patch.live).map(|()| true)
+        self.planes.front().toggle(&patch.flips.live).map(|()| true)
+    }
+
+    fn free_spare_memory(&mut self) {
+        self.planes.drop_spares();
     }
 
     fn adapter(&self) -> Option<String> {
-        Some(self.device.name())
+        Some(self.device.name().into())
     }
 }

@@ -3,23 +3,23 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Device;
-use super::bands::BAND_SOURCE;
-use super::rule_source::rule_source;
-use super::texel::TEXEL_CELLS;
-use crate::engine::logic::Circuit;
+use crate::cells::Grid;
+use crate::circuit::Circuit;
+use crate::circuit::wgsl::rule_source;
 use crate::error::{Error, Result, quoted};
-use crate::world::{Grid, World};
+use crate::gpu::bands::BAND_SOURCE;
+use crate::gpu::{Device, TEXEL_CELLS};
+use crate::world::{Boundary, World};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Variant {
+pub(crate) struct KernelVariant {
     /// Generations in a pass, from 1 to 8. Each needs about 20 registers.
     pub(crate) depth: u32,
     /// Whether the circuit is the one for hardware with a three-input logic instruction.
     pub(crate) ternary: bool,
 }
 
-impl Variant {
+impl KernelVariant {
     const FOR_HARDWARE: Self = Self { depth: 4, ternary: false };
 
     /// What runs until a calibration has found better.
@@ -37,13 +37,13 @@ impl Variant {
     }
 }
 
-impl fmt::Display for Variant {
+impl fmt::Display for KernelVariant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&format!("{}-{}", if self.ternary { "ternary" } else { "binary" }, self.depth))
     }
 }
 
-impl FromStr for Variant {
+impl FromStr for KernelVariant {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
@@ -56,20 +56,20 @@ impl FromStr for Variant {
 }
 
 /// All that a kernel needs to know of its world when it is compiled.
-pub(crate) struct Shape {
+pub(crate) struct KernelSpec {
     circuit: Circuit,
-    wraps: bool,
+    boundary: Boundary,
     /// A torus whose seam needs the slower, general way of reading a halo.
     ragged: bool,
     pub(super) obstacles: bool,
 }
 
-impl Shape {
+impl KernelSpec {
     pub(crate) fn of(world: &World, grid: Grid) -> Self {
-        let wraps = world.topology.wraps();
-        let ragged = wraps && (!grid.width.is_multiple_of(4) || grid.width % TEXEL_CELLS == 4);
-        let obstacles = !world.layers.obstacles.is_blank();
-        Self { circuit: Circuit::new(&world.rule), wraps, ragged, obstacles }
+        let boundary = world.topology().boundary();
+        let ragged = boundary == Boundary::Periodic && (!grid.width.is_multiple_of(4) || grid.width % TEXEL_CELLS == 4);
+        let obstacles = !world.cells().obstacles.is_blank();
+        Self { circuit: Circuit::new(&world.rule()), boundary, ragged, obstacles }
     }
 
     /// A general circuit is so long that memory does not limit it, and a deep one takes seconds to compile.
@@ -82,14 +82,17 @@ impl Shape {
         let rule = if matches!(self.circuit, Circuit::Life) { "life" } else { "other" };
         format!(
             "{rule} {} {}",
-            if self.wraps { "torus" } else { "bounded" },
+            match self.boundary {
+                Boundary::Periodic => "torus",
+                Boundary::Dead => "bounded",
+            },
             if self.obstacles { "obstacles" } else { "clear" }
         )
     }
 
     /// The whole shader.
-    pub(crate) fn source(&self, Variant { depth, ternary }: Variant) -> String {
-        let Self { wraps, ragged, obstacles, .. } = self;
+    pub(crate) fn source(&self, KernelVariant { depth, ternary }: KernelVariant) -> String {
+        let (wraps, Self { ragged, obstacles, .. }) = (self.boundary == Boundary::Periodic, self);
         let rule = if ternary { rule_source::<true>(&self.circuit) } else { rule_source::<false>(&self.circuit) };
         format!(
             "const DEPTH = {depth}u;\nconst WRAPS = {wraps};\nconst RAGGED = {ragged};\nconst OBSTACLES = {obstacles};\n\n{rule}{}\n{}",

@@ -3,27 +3,27 @@
 use bytemuck::Zeroable;
 use fearless_simd::Simd;
 
-use super::store::Planes;
+use super::store::PackedLeaf;
 use super::table::Table;
-use crate::engine::logic::Logic;
-use crate::engine::logic::block::{BLOCK_SIDE, Block, step_block};
-use crate::engine::logic::simd::{Kernel, Vector};
-use crate::world::tree::{Id, LEAF_SIDE};
+use crate::cells::tree::{Id, LEAF_SIDE};
+use crate::circuit::Logic;
+use crate::circuit::block::{BLOCK_SIDE, Block, step_block};
+use crate::circuit::simd::{SimdKernel, Vector};
 
 /// Finds the central leaf of each quad after up to 16 generations.
 pub(super) struct BaseCases<'a, const PLANES: usize> {
-    pub(super) leaves: &'a Table<Planes<PLANES>>,
+    pub(super) leaves: &'a Table<PackedLeaf<PLANES>>,
     pub(super) quads: &'a [[Id; 4]],
     pub(super) generations: u32,
-    pub(super) centres: &'a mut Vec<Planes<PLANES>>,
+    pub(super) centres: &'a mut Vec<PackedLeaf<PLANES>>,
 }
 
-impl<const PLANES: usize> Kernel for BaseCases<'_, PLANES> {
+impl<const PLANES: usize> SimdKernel for BaseCases<'_, PLANES> {
     type Output = ();
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, mut logic: impl Logic<Vector<S>>) {
-        self.centres.resize(self.quads.len(), Planes::zeroed());
+        self.centres.resize(self.quads.len(), PackedLeaf::zeroed());
         for (quad, centre) in self.quads.iter().zip(self.centres) {
             let mut blocks: [Block; PLANES] = [[0; BLOCK_SIDE]; PLANES];
             for (plane, block) in blocks.iter_mut().enumerate() {

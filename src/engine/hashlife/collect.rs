@@ -1,8 +1,8 @@
 //! Garbage collection: marks what the root reaches, and slides it to the front of the tables.
 
 use super::store::{Leap, Store};
-use crate::engine::Run;
-use crate::world::tree::Id;
+use crate::cells::tree::Id;
+use crate::engine::run::RunControl;
 
 /// A set of indices that can also give each member's place among the members.
 struct Marks {
@@ -56,7 +56,7 @@ impl Reached {
 impl<const PLANES: usize> Store<PLANES> {
     /// Frees what `root` does not need, and gives its new id. If `keep_results`, remembered futures stay too, as
     /// long as that leaves the tables half empty; the flag that is returned says whether they did.
-    pub(super) fn collect(&mut self, root: Id, keep_results: bool, run: Option<&Run>) -> (Id, bool) {
+    pub(super) fn collect(&mut self, root: Id, keep_results: bool, run: Option<&RunControl>) -> (Id, bool) {
         let mut reached = Reached { leaves: Marks::new(self.leaves.len()), nodes: Marks::new(self.nodes.len()) };
         let kept_results = keep_results && self.mark::<true>(root, &mut reached, run);
         if !kept_results {
@@ -79,7 +79,7 @@ impl<const PLANES: usize> Store<PLANES> {
     }
 
     /// Returns false if it gave up.
-    fn mark<const RESULTS: bool>(&self, root: Id, reached: &mut Reached, run: Option<&Run>) -> bool {
+    fn mark<const RESULTS: bool>(&self, root: Id, reached: &mut Reached, run: Option<&RunControl>) -> bool {
         let mut pending = vec![root];
         while let Some(id) = pending.pop() {
             if id.is_leaf() {
@@ -90,7 +90,7 @@ impl<const PLANES: usize> Store<PLANES> {
             }
             let is_crowded = reached.leaves.count > self.leaves.most_items() / 2
                 || reached.nodes.count > self.nodes.most_items() / 2;
-            if RESULTS && (is_crowded || run.is_some_and(Run::is_cancelled)) {
+            if RESULTS && (is_crowded || run.is_some_and(RunControl::is_cancelled)) {
                 return false;
             }
         }

@@ -4,19 +4,19 @@
 //! one takes a batch of nodes of one level through each stage together, so that dozens of misses overlap.
 
 use super::base_case::BaseCases;
-use super::store::{Leap, Node, Planes, Store};
+use super::store::{Leap, Node, PackedLeaf, Store};
 use super::table::Full;
-use crate::engine::Run;
-use crate::engine::logic::simd::Stepper;
-use crate::world::tree::{Id, LEAF_LEVEL, quad_at, sixteenths};
+use crate::cells::tree::{Id, LEAF_LEVEL, quad_at, sixteenths};
+use crate::circuit::simd::CompiledRule;
+use crate::engine::run::RunControl;
 
 /// Why a step was left unfinished. Every future that it had found is remembered.
-pub(super) enum Halt {
+pub(super) enum Interruption {
     Full,
     Interrupted,
 }
 
-impl From<Full> for Halt {
+impl From<Full> for Interruption {
     fn from(_: Full) -> Self {
         Self::Full
     }
@@ -31,34 +31,39 @@ const NODES_BETWEEN_POLLS: usize = 2048;
 
 /// The nodes of one level that are being worked on.
 #[derive(Default)]
-struct Batch {
+struct NodeBatch {
     claimed: Vec<Id>,
     /// The squares that the stage in hand has made: so many for each claimed node.
     squares: Vec<Id>,
 }
 
-pub(super) struct Step<'a, const PLANES: usize> {
+pub(super) struct Recursion<'a, const PLANES: usize> {
     store: &'a mut Store<PLANES>,
-    stepper: &'a Stepper,
+    compiled_rule: &'a CompiledRule,
     leap: Leap,
-    run: &'a Run<'a>,
+    run: &'a RunControl<'a>,
     finished_since_poll: usize,
-    spare_batches: Vec<Batch>,
+    spare_batches: Vec<NodeBatch>,
     /// What is about to be looked up.
     nodes: Vec<Node>,
-    leaves: Vec<Planes<PLANES>>,
+    leaves: Vec<PackedLeaf<PLANES>>,
     quads: Vec<[Id; 4]>,
 }
 
-impl<'a, const PLANES: usize> Step<'a, PLANES> {
-    pub(super) fn new(store: &'a mut Store<PLANES>, stepper: &'a Stepper, leap: Leap, run: &'a Run) -> Self {
+impl<'a, const PLANES: usize> Recursion<'a, PLANES> {
+    pub(super) fn new(
+        store: &'a mut Store<PLANES>,
+        compiled_rule: &'a CompiledRule,
+        leap: Leap,
+        run: &'a RunControl,
+    ) -> Self {
         let (spare_batches, nodes, leaves, quads) = Default::default();
-        Self { store, stepper, leap, run, finished_since_poll: 0, spare_batches, nodes, leaves, quads }
+        Self { store, compiled_rule, leap, run, finished_since_poll: 0, spare_batches, nodes, leaves, quads }
     }
 
     /// Replaces squares of one level with their centres, after the leap or a quarter of their width in
     /// generations if that is less.
-    pub(super) fn futures(&mut self, mut ids: &mut [Id], level: u32) -> Result<(), Halt> {
+    pub(super) fn futures(&mut self, mut ids: &mut [Id], level: u32) -> Result<(), Interruption> {
         let leap = self.leap.min(Leap::power_of_two(level - 2));
         let mut batch = self.spare_batches.pop().unwrap_or_default();
         while !ids.is_empty() {
@@ -99,7 +104,7 @@ impl<'a, const PLANES: usize> Step<'a, PLANES> {
     }
 
     /// Leaves the future of each claimed node in `batch.squares`.
-    fn solve(&mut self, batch: &mut Batch, level: u32) -> Result<(), Halt> {
+    fn solve(&mut self, batch: &mut NodeBatch, level: u32) -> Result<(), Interruption> {
         if level == BASE_LEVEL {
             self.quads.clear();
             self.quads.extend(batch.claimed.iter().map(|&id| self.store.quarters(id)));
@@ -123,7 +128,7 @@ impl<'a, const PLANES: usize> Step<'a, PLANES> {
     }
 
     #[inline(never)]
-    fn settle(&mut self, batch: &Batch, outcome: Result<(), Halt>) -> Result<(), Halt> {
+    fn settle(&mut self, batch: &NodeBatch, outcome: Result<(), Interruption>) -> Result<(), Interruption> {
         if outcome.is_err() {
             batch.claimed.iter().for_each(|id| self.store.nodes.get_mut(id.index()).leap = Leap::UNKNOWN);
             return outcome;
@@ -135,7 +140,7 @@ impl<'a, const PLANES: usize> Step<'a, PLANES> {
         if self.finished_since_poll >= NODES_BETWEEN_POLLS {
             self.finished_since_poll = 0;
             if self.run.should_return() {
-                return Err(Halt::Interrupted);
+                return Err(Interruption::Interrupted);
             }
         }
         Ok(())
@@ -143,7 +148,7 @@ impl<'a, const PLANES: usize> Step<'a, PLANES> {
 
     /// The nine overlapping squares of half the width in each claimed node, in reading order.
     #[inline(never)]
-    fn split_in_nine(&mut self, batch: &mut Batch) -> Result<(), Full> {
+    fn split_in_nine(&mut self, batch: &mut NodeBatch) -> Result<(), Full> {
         self.nodes.clear();
         for &id in &batch.claimed {
             let table = sixteenths(self.store.quarters_of_all(self.store.quarters(id)));
@@ -183,7 +188,7 @@ impl<'a, const PLANES: usize> Step<'a, PLANES> {
     /// The central leaf of each quad of leaves, some generations on.
     #[inline(never)]
     fn step_leaves(&mut self, generations: u32, centres: &mut Vec<Id>) -> Result<(), Full> {
-        self.stepper.run(BaseCases {
+        self.compiled_rule.run(BaseCases {
             leaves: &self.store.leaves,
             quads: &self.quads,
             generations,

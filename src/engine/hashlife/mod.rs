@@ -22,48 +22,61 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use self::future::{Halt, Step};
+use self::future::{Interruption, Recursion};
 use self::store::{Leap, Store};
 use self::table::Full;
-use super::logic::simd::Stepper;
-use super::{Engine, EngineKind, Run, Setup, Sparse, Trees};
+use super::interface::{Engine, SparseEngine};
+use super::options::Setup;
+use super::run::RunControl;
+use crate::cells::geometry::{Point, power_of_two};
+use crate::cells::patch::Patch;
+use crate::cells::tree::{Id, LEAF_LEVEL, Quadtree, RootSquare, TreeBuilder, check_level, quad_at, sixteenths};
+use crate::cells::{Grid, Layer, Planes, Rect};
+use crate::circuit::simd::CompiledRule;
+use crate::engine_kind::EngineKind;
 use crate::error::Result;
-use crate::memory::Budget;
-use crate::world::geometry::{Point, Rect, power_of_two};
-use crate::world::patch::Patch;
-use crate::world::tree::{Frame, Id, LEAF_LEVEL, Quadtree, TreeBuilder, check_level, quad_at, sixteenths};
-use crate::world::{Grid, Layer, Layers, Rule};
+use crate::memory::{Budget, Lease};
+use crate::rule::Rule;
+use crate::world::{Spec, Topology};
 
 /// The smallest root whose sixteenths exist.
 const LEAST_LEVEL: u32 = LEAF_LEVEL + 2;
 /// The exponent of the first leap. Leaps double from there, so that progress shows and an interruption loses little.
 const FIRST_EXPONENT: u32 = 6;
 
-pub(super) fn new(rule: &Rule, bounds: Option<Grid>, trees: &Trees, setup: &Setup) -> Result<Box<dyn Sparse>> {
-    let [live, obstacles] = trees;
-    let walls = match bounds {
-        Some(grid) => ring_around(grid, live.frame(), setup.budget)?.union(obstacles, setup.budget)?,
-        None => obstacles.clone(),
+pub(super) fn new(spec: Spec, trees: &Planes<Arc<Quadtree>>, setup: &Setup) -> Result<Box<dyn SparseEngine>> {
+    let (obstacles, budget) = (&trees.obstacles, setup.budget);
+    let mut walled = trees.clone();
+    if let Topology::Bounded(grid) = spec.topology {
+        walled.obstacles = ring_around(grid, trees.live.root_square(), budget)?.union(obstacles, budget)?;
+        let root_square = walled.obstacles.root_square().clone();
+        walled = walled.try_map(|tree| tree.aligned_to(&root_square, budget))?;
+    }
+    let mut engine: Box<dyn SparseEngine> = match walled.obstacles.is_empty() {
+        true => Box::new(Hashlife::<1>::new(&spec.rule, obstacles, setup)),
+        false => Box::new(Hashlife::<2>::new(&spec.rule, obstacles, setup)),
     };
-    let mut engine: Box<dyn Sparse> = match walls.is_empty() {
-        true => Box::new(Hashlife::<1>::new(rule, obstacles, setup)),
-        false => Box::new(Hashlife::<2>::new(rule, obstacles, setup)),
-    };
-    engine.load(&[live.reframed(walls.frame(), setup.budget)?, walls])?;
-    Ok(engine)
+    engine.load(&walled).map(|()| engine)
+}
+
+/// The first of the planes, as the leaves hold them.
+fn in_leaf_order<const PLANES: usize>(trees: &Planes<Arc<Quadtree>>) -> [&Quadtree; PLANES] {
+    let mut planes = trees.iter();
+    std::array::from_fn(|_| &**planes.next().unwrap_or(&trees.obstacles))
 }
 
 /// One cell thick is enough: nothing is born beyond it, because empty space stays empty.
-fn ring_around(grid: Grid, near: &Frame, budget: Budget) -> Result<Arc<Quadtree>> {
+fn ring_around(grid: Grid, near: &RootSquare, budget: Budget) -> Result<Arc<Quadtree>> {
     let outer = Rect::new(grid.corner().minus(&Point::new(1, 1)), grid.width() + 2, grid.height() + 2);
-    let frame = near.grown_over(&outer)?;
-    Quadtree::filled(&outer, &frame, budget)?.without(&Quadtree::filled(&grid.rect(), &frame, budget)?, budget)
+    let root_square = near.grown_over(&outer)?;
+    Quadtree::filled(&outer, &root_square, budget)?
+        .difference(&Quadtree::filled(&grid.rect(), &root_square, budget)?, budget)
 }
 
 #[derive(Clone)]
 struct Root {
     id: Id,
-    frame: Frame,
+    root_square: RootSquare,
 }
 
 struct Hashlife<const PLANES: usize> {
@@ -71,14 +84,15 @@ struct Hashlife<const PLANES: usize> {
     root: Root,
     /// Stepping never changes them, so they need not be copied back out.
     obstacles: Arc<Quadtree>,
-    stepper: Stepper,
+    compiled_rule: CompiledRule,
     budget: Budget,
+    lease: Lease,
     /// Generations since loading or the last edit.
     elapsed: BigUint,
     /// The largest exponent that is known to fit in memory, if one has failed to.
-    ceiling: Option<u32>,
-    /// Leaps since the last collection.
-    calm_leaps: u32,
+    largest_exponent: Option<u32>,
+
+    leaps_since_collection: u32,
     /// Whether the tables held nothing but the world when the leap in hand began.
     started_clean: bool,
     has_collected: bool,
@@ -88,13 +102,14 @@ impl<const PLANES: usize> Hashlife<PLANES> {
     fn new(rule: &Rule, obstacles: &Arc<Quadtree>, setup: &Setup) -> Self {
         Self {
             store: Store::new(setup.budget),
-            root: Root { id: Id::EMPTY, frame: obstacles.frame().clone() },
+            root: Root { id: Id::EMPTY, root_square: obstacles.root_square().clone() },
             obstacles: obstacles.clone(),
-            stepper: Stepper::new(rule, setup.simd),
+            compiled_rule: CompiledRule::new(rule, setup.simd),
             budget: setup.budget,
+            lease: setup.budget.lease(),
             elapsed: BigUint::ZERO,
-            ceiling: None,
-            calm_leaps: 0,
+            largest_exponent: None,
+            leaps_since_collection: 0,
             started_clean: false,
             has_collected: false,
         }
@@ -104,9 +119,9 @@ impl<const PLANES: usize> Hashlife<PLANES> {
     ///
     /// The binary digits of what remains are taken from the lowest up. Leaps then only ever double, and the small
     /// ones are made while a growing pattern is still small.
-    fn plan(&self, run: &Run) -> (Leap, BigUint, u32) {
+    fn next_leap(&self, run: &RunControl) -> (Leap, BigUint, u32) {
         let doublings = self.elapsed.bits().saturating_sub(1) as u32;
-        let allowed = doublings.max(FIRST_EXPONENT).min(self.ceiling.unwrap_or(u32::MAX));
+        let allowed = doublings.max(FIRST_EXPONENT).min(self.largest_exponent.unwrap_or(u32::MAX));
         let odd = run.remaining().iter_u32_digits().next().unwrap_or(0) % Leap::BASE;
         if odd > 0 && odd.next_power_of_two().ilog2() <= allowed {
             return (Leap::exactly(odd), odd.into(), odd.next_power_of_two().ilog2());
@@ -115,20 +130,20 @@ impl<const PLANES: usize> Hashlife<PLANES> {
         (Leap::power_of_two(exponent), BigUint::from(1u32) << exponent, exponent)
     }
 
-    fn leap(&mut self, leap: Leap, exponent: u32, run: &Run) -> std::result::Result<(), Halt> {
+    fn leap(&mut self, leap: Leap, exponent: u32, run: &RunControl) -> std::result::Result<(), Interruption> {
         let mut root = self.root.clone();
-        while root.frame.level > LEAST_LEVEL.max(exponent + 2)
+        while root.root_square.level > LEAST_LEVEL.max(exponent + 2)
             && let Some(centre) = self.centre_if_alone(root.id)
         {
-            root = Root { id: self.store.join(centre)?, frame: inner_half(&root.frame) };
+            root = Root { id: self.store.join(centre)?, root_square: inner_half(&root.root_square) };
         }
         // With an empty margin of a quarter, and then as much again, nothing can outrun the centre that is returned.
-        while root.frame.level < LEAST_LEVEL.max(exponent + 2) || self.centre_if_alone(root.id).is_none() {
+        while root.root_square.level < LEAST_LEVEL.max(exponent + 2) || self.centre_if_alone(root.id).is_none() {
             root = self.padded(root)?;
         }
         let outer = self.padded(root.clone())?;
         let mut ids = [outer.id];
-        Step::new(&mut self.store, &self.stepper, leap, run).futures(&mut ids, outer.frame.level)?;
+        Recursion::new(&mut self.store, &self.compiled_rule, leap, run).futures(&mut ids, outer.root_square.level)?;
         self.root = Root { id: ids[0], ..root };
         Ok(())
     }
@@ -142,54 +157,66 @@ impl<const PLANES: usize> Hashlife<PLANES> {
     }
 
     /// The same cells in a square twice as wide: at its centre, or in a corner if they are a single leaf.
-    fn padded(&mut self, Root { id, frame }: Root) -> std::result::Result<Root, Full> {
-        let (level, empty) = (frame.level + 1, Id::EMPTY);
-        if frame.level == LEAF_LEVEL {
-            return Ok(Root { id: self.store.join([id, empty, empty, empty])?, frame: Frame { level, ..frame } });
+    fn padded(&mut self, Root { id, root_square }: Root) -> std::result::Result<Root, Full> {
+        let (level, empty) = (root_square.level + 1, Id::EMPTY);
+        if root_square.level == LEAF_LEVEL {
+            return Ok(Root {
+                id: self.store.join([id, empty, empty, empty])?,
+                root_square: RootSquare { level, ..root_square },
+            });
         }
         let mut quarters = self.store.quarters(id);
         for (at, quarter) in quarters.iter_mut().enumerate() {
             *quarter = self.store.join(std::array::from_fn(|place| if place == 3 - at { *quarter } else { empty }))?;
         }
-        let origin = frame.origin.diagonal(&-power_of_two(frame.level - 1));
-        Ok(Root { id: self.store.join(quarters)?, frame: Frame { origin, level } })
+        let origin = root_square.origin.diagonal(&-power_of_two(root_square.level - 1));
+        Ok(Root { id: self.store.join(quarters)?, root_square: RootSquare { origin, level } })
     }
 
-    fn make_room(&mut self, exponent: u32, run: &Run) -> Result<()> {
+    fn count_memory(&mut self) {
+        self.lease.set(self.store.bytes_in_use());
+    }
+
+    fn make_room(&mut self, exponent: u32, run: &RunControl) -> Result<()> {
         if self.store.rebalance() {
             return Ok(());
         }
         // A leap that has not once fitted is halved straight away, to spare a second failure.
-        let was_alone = self.calm_leaps == 0;
-        if was_alone && exponent == 0 && self.started_clean {
+        let never_fitted = self.leaps_since_collection == 0;
+        if never_fitted && exponent == 0 && self.started_clean {
             return Err(self.budget.exhausted());
         }
-        if was_alone {
-            self.ceiling = Some(exponent.saturating_sub(1));
+        if never_fitted {
+            self.largest_exponent = Some(exponent.saturating_sub(1));
         }
-        let (id, kept_results) = self.store.collect(self.root.id, !was_alone || exponent > 0, Some(run));
-        (self.root.id, self.started_clean, self.calm_leaps) = (id, !kept_results, 0);
+        let (id, kept_results) = self.store.collect(self.root.id, !never_fitted || exponent > 0, Some(run));
+        (self.root.id, self.started_clean, self.leaps_since_collection) = (id, !kept_results, 0);
         self.has_collected = true;
         Ok(())
     }
 }
 
-fn inner_half(frame: &Frame) -> Frame {
-    Frame { origin: frame.origin.diagonal(&power_of_two(frame.level - 2)), level: frame.level - 1 }
+fn inner_half(root_square: &RootSquare) -> RootSquare {
+    RootSquare {
+        origin: root_square.origin.diagonal(&power_of_two(root_square.level - 2)),
+        level: root_square.level - 1,
+    }
 }
 
-impl<const PLANES: usize> Sparse for Hashlife<PLANES> {
-    fn is_crowded(&self) -> bool {
+impl<const PLANES: usize> SparseEngine for Hashlife<PLANES> {
+    fn is_short_of_memory(&self) -> bool {
         self.has_collected
     }
 
     fn raise_budget(&mut self, budget: Budget) {
         self.store.set_budget(budget);
-        (self.budget, self.ceiling) = (budget, None);
+        (self.budget, self.largest_exponent) = (budget, None);
     }
 
-    fn load(&mut self, trees: &Trees) -> Result<()> {
-        let planes = std::array::from_fn(|plane| &*trees[plane]);
+    fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<()> {
+        // The tables will hold the squares again, with a leap and a slot for each.
+        self.lease.grow_to(self.budget.limit().min(trees.bytes() / 2 * 3))?;
+        let planes = in_leaf_order(trees);
         let mut is_clean = false;
         let id = loop {
             match self.store.toggled(Id::EMPTY, planes) {
@@ -202,7 +229,8 @@ impl<const PLANES: usize> Sparse for Hashlife<PLANES> {
                 }
             }
         };
-        self.root = Root { id, frame: trees[0].frame().clone() };
+        self.root = Root { id, root_square: trees.live.root_square().clone() };
+        self.count_memory();
         (self.elapsed, self.started_clean, self.has_collected) = (BigUint::ZERO, false, false);
         Ok(())
     }
@@ -213,21 +241,26 @@ impl<const PLANES: usize> Engine for Hashlife<PLANES> {
         EngineKind::Hashlife
     }
 
-    fn advance(&mut self, run: &mut Run) -> Result<()> {
-        const CALM_LEAPS_TO_DOUBLE: u32 = 4;
+    fn advance(&mut self, run: &mut RunControl) -> Result<()> {
+        const LEAPS_TO_DOUBLE: u32 = 4;
         loop {
-            let (leap, generations, exponent) = self.plan(run);
-            match self.leap(leap, exponent, run) {
+            let (leap, generations, exponent) = self.next_leap(run);
+            let outcome = self.leap(leap, exponent, run);
+            self.count_memory();
+            match outcome {
                 Ok(()) => {
                     self.elapsed += &generations;
                     run.completed(generations);
-                    (self.calm_leaps, self.started_clean) = (self.calm_leaps.saturating_add(1), false);
-                    if self.calm_leaps.is_multiple_of(CALM_LEAPS_TO_DOUBLE) && self.ceiling == Some(exponent) {
-                        self.ceiling = Some(exponent + 1);
+                    (self.leaps_since_collection, self.started_clean) =
+                        (self.leaps_since_collection.saturating_add(1), false);
+                    if self.leaps_since_collection.is_multiple_of(LEAPS_TO_DOUBLE)
+                        && self.largest_exponent == Some(exponent)
+                    {
+                        self.largest_exponent = Some(exponent + 1);
                     }
                 }
-                Err(Halt::Full) => self.make_room(exponent, run)?,
-                Err(Halt::Interrupted) => return Ok(()),
+                Err(Interruption::Full) => self.make_room(exponent, run)?,
+                Err(Interruption::Interrupted) => return Ok(()),
             }
             if run.should_return() {
                 return Ok(());
@@ -236,31 +269,37 @@ impl<const PLANES: usize> Engine for Hashlife<PLANES> {
     }
 
     fn toggle(&mut self, patch: &Patch) -> Result<bool> {
-        let Some(area) = Rect::around([patch.live.bounds(), patch.obstacles.bounds()]) else { return Ok(true) };
-        if PLANES == 1 && !patch.obstacles.is_empty() {
+        let Some(area) = Rect::around(patch.flips.iter().map(|flips| flips.bounds())) else { return Ok(true) };
+        if PLANES == 1 && !patch.flips.obstacles.is_empty() {
             return Ok(false);
         }
         let mut root = self.root.clone();
-        while !root.frame.rect().contains(&area) {
-            check_level(root.frame.level + 1)?;
+        while !root.root_square.rect().contains(&area) {
+            check_level(root.root_square.level + 1)?;
             let Ok(padded) = self.padded(root) else { return Ok(false) };
             root = padded;
         }
-        let trees =
-            [patch.live.reframed(&root.frame, self.budget)?, patch.obstacles.reframed(&root.frame, self.budget)?];
-        let Ok(id) = self.store.toggled(root.id, std::array::from_fn(|plane| &*trees[plane])) else { return Ok(false) };
-        self.obstacles.toggle(&patch.obstacles)?;
+        let flips = patch.flips.as_ref().try_map(|flips| flips.aligned_to(&root.root_square, self.budget))?;
+        let toggled = self.store.toggled(root.id, in_leaf_order(&flips));
+        self.count_memory();
+        let Ok(id) = toggled else { return Ok(false) };
+        self.obstacles.toggle(&patch.flips.obstacles)?;
         (self.root, self.elapsed, self.started_clean) = (Root { id, ..root }, BigUint::ZERO, false);
         Ok(true)
     }
 
-    fn layers(&self) -> Result<Layers> {
-        // The last good generation must come out whatever the limit, and it is no larger than the tables.
-        let mut builder = TreeBuilder::new(Budget::UNLIMITED);
+    fn free_spare_memory(&mut self) {
+        // Collecting takes time, and is of no use while there is room for a copy of all that the tables hold.
+        if self.budget.available() < self.budget.limit().min(2 * self.store.bytes_in_use()) {
+            (self.root.id, _) = self.store.collect(self.root.id, false, None);
+            self.store.shrink();
+            self.count_memory();
+        }
+    }
+
+    fn cells(&self) -> Result<Planes<Layer>> {
+        let mut builder = TreeBuilder::new(self.budget.unlimited());
         let root = self.store.export(self.root.id, &mut builder, &mut FxHashMap::default())?;
-        Ok(Layers {
-            live: builder.finish(root, self.root.frame.clone()).into(),
-            obstacles: Layer::Tree(self.obstacles.clone()),
-        })
+        Ok(Planes::new(builder.finish(root, self.root.root_square.clone()).into(), Layer::Tree(self.obstacles.clone())))
     }
 }

@@ -3,24 +3,24 @@
 use bytemuck::Zeroable;
 use rustc_hash::FxHashMap;
 
-use super::table::{Full, Item, Table, mix};
+use super::table::{Full, Table, TableItem, mix};
+use crate::cells::tree::{Id, LEAF_LEVEL, Leaf, Quadtree, TreeBuilder};
 use crate::error::Result;
 use crate::memory::Budget;
-use crate::world::tree::{Id, LEAF_LEVEL, Leaf, Quadtree, TreeBuilder};
 
 /// The live cells of a leaf and, in a world that has any, its obstacles.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(align(64))]
-pub(super) struct Planes<const PLANES: usize>(pub(super) [Leaf; PLANES]);
+pub(super) struct PackedLeaf<const PLANES: usize>(pub(super) [Leaf; PLANES]);
 
-impl<const PLANES: usize> Planes<PLANES> {
+impl<const PLANES: usize> PackedLeaf<PLANES> {
     #[inline(always)]
     fn words(&self) -> &[u64] {
         bytemuck::cast_slice(self.0.as_flattened())
     }
 }
 
-impl<const PLANES: usize> Item for Planes<PLANES> {
+impl<const PLANES: usize> TableItem for PackedLeaf<PLANES> {
     #[inline(always)]
     fn id(index: usize) -> Id {
         Id::leaf(index)
@@ -87,7 +87,7 @@ impl Node {
     }
 }
 
-impl Item for Node {
+impl TableItem for Node {
     #[inline(always)]
     fn id(index: usize) -> Id {
         Id::node(index)
@@ -111,7 +111,7 @@ impl Item for Node {
 }
 
 pub(super) struct Store<const PLANES: usize> {
-    pub(super) leaves: Table<Planes<PLANES>>,
+    pub(super) leaves: Table<PackedLeaf<PLANES>>,
     pub(super) nodes: Table<Node>,
     bytes: u64,
 }
@@ -123,9 +123,19 @@ impl<const PLANES: usize> Store<PLANES> {
         store
     }
 
+    /// What the tables have touched. A collection does not give that back to the system.
+    pub(super) fn bytes_in_use(&self) -> u64 {
+        self.leaves.touched_bytes() + self.nodes.touched_bytes()
+    }
+
+    pub(super) fn shrink(&mut self) {
+        self.leaves.shrink();
+        self.nodes.shrink();
+    }
+
     pub(super) fn set_budget(&mut self, budget: Budget) {
         // What is left over is for the marks of a collection.
-        self.bytes = budget.0 / 100 * 96;
+        self.bytes = budget.limit() / 100 * 96;
         self.rebalance();
     }
 
@@ -171,7 +181,12 @@ impl<const PLANES: usize> Store<PLANES> {
 
     /// The square `id` with the cells of one tree flipped in each plane. The trees share the square's frame.
     pub(super) fn toggled(&mut self, id: Id, trees: [&Quadtree; PLANES]) -> std::result::Result<Id, Full> {
-        self.toggled_square(trees, (id, trees.map(Quadtree::root)), trees[0].frame().level, &mut FxHashMap::default())
+        self.toggled_square(
+            trees,
+            (id, trees.map(Quadtree::root)),
+            trees[0].root_square().level,
+            &mut FxHashMap::default(),
+        )
     }
 
     fn toggled_square(

@@ -5,10 +5,10 @@
 
 use bytemuck::Zeroable;
 
+use crate::cells::tree::Id;
 use crate::memory::{self, prefetch};
-use crate::world::tree::Id;
 
-pub(super) trait Item: Copy + Zeroable {
+pub(super) trait TableItem: Copy + Zeroable {
     fn id(index: usize) -> Id;
     fn is_empty(&self) -> bool;
     fn hash(&self) -> u64;
@@ -25,16 +25,25 @@ pub(super) struct Table<T> {
     /// At this many items the list or the slots must grow.
     grow_at: usize,
     most_items: usize,
+    /// The most items that the list held before a collection. Their pages are still ours.
+    former_items: usize,
     /// Room for the position and the hash of each item that [`Self::intern_all`] looks up.
     pending: Vec<(usize, u64)>,
 }
 
 const FIRST_SLOTS: usize = 1 << 10;
 
-impl<T: Item> Table<T> {
+impl<T: TableItem> Table<T> {
     /// It has no room until it is given a limit.
     pub(super) fn new() -> Self {
-        Self { items: vec![T::zeroed()], slots: vec![0; FIRST_SLOTS], grow_at: 0, most_items: 0, pending: Vec::new() }
+        Self {
+            items: vec![T::zeroed()],
+            slots: vec![0; FIRST_SLOTS],
+            grow_at: 0,
+            most_items: 0,
+            former_items: 0,
+            pending: Vec::new(),
+        }
     }
 
     /// Keeps the table, slots included, from growing past `bytes`, and gives back what it has used beyond them.
@@ -43,12 +52,25 @@ impl<T: Item> Table<T> {
             |slot_bits: u32| (bytes.saturating_sub(4 << slot_bits) / size_of::<T>() as u64).min(1 << (slot_bits - 1));
         self.most_items = (self.slots.len().ilog2()..=31).map(fitting).max().unwrap_or(0) as usize;
         self.items.shrink_to(self.most_items);
+        self.former_items = self.former_items.min(self.most_items);
         self.grow_at = 0;
     }
 
     /// What the items and the slots take now.
     pub(super) fn bytes(&self) -> u64 {
         (size_of_val(&self.items[..]) + size_of_val(&self.slots[..])) as u64
+    }
+
+    pub(super) fn touched_bytes(&self) -> u64 {
+        self.bytes() + (self.former_items.saturating_sub(self.items.len()) * size_of::<T>()) as u64
+    }
+
+    /// Gives back all the memory that the items do not need.
+    pub(super) fn shrink(&mut self) {
+        self.slots = vec![0; (2 * self.items.len()).next_power_of_two().clamp(FIRST_SLOTS, self.slots.len())];
+        self.items.shrink_to_fit();
+        (self.former_items, self.grow_at) = (0, 0);
+        self.fill_slots();
     }
 
     pub(super) fn len(&self) -> usize {
@@ -200,6 +222,7 @@ impl<T: Item> Table<T> {
 
     /// Keeps, in order, the items that `keep` accepts by index, as it leaves them.
     pub(super) fn retain(&mut self, mut keep: impl FnMut(usize, &mut T) -> bool) {
+        self.former_items = self.former_items.max(self.items.len());
         let mut indices = 0..;
         self.items.retain_mut(|item| indices.next().is_some_and(|index| keep(index, item)));
         self.slots.fill(0);

@@ -2,9 +2,15 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::*;
-use crate::ErrorKind;
+use crate::engine::options::Setup;
+use crate::engine::simulation::Simulation;
+use crate::engine_kind::EngineKind;
+use crate::error::ErrorKind;
 use crate::memory::Budget;
+use crate::platform::Instant;
+use crate::rule::Rule;
 use crate::testing::{any_rule, seeded};
+use crate::world::{Topology, World};
 
 proptest! {
     #![proptest_config(seeded(160))]
@@ -45,7 +51,7 @@ fn a_world_that_was_handed_out_is_not_overwritten() {
     let kept: Vec<World> =
         (0..5).map(|_| simulation.advance(20u32).and_then(|()| simulation.world()).unwrap()).collect();
     for (kept, generations) in kept.iter().zip([20, 40, 60, 80, 100]) {
-        assert_eq!(contents(kept)[0], stepped_by_cell(&world, generations));
+        assert_eq!(contents(kept).live, stepped_by_cell(&world, generations));
     }
 }
 
@@ -53,7 +59,7 @@ fn a_world_that_was_handed_out_is_not_overwritten() {
 fn a_cancelled_pass_leaves_the_generation_before_it() {
     let world = soup(Rule::default(), Topology::Torus(grid(200, 90)), grid(200, 90), 0.0, 3);
     let mut simulation = Simulation::with_setup(&world, &setup(EngineKind::Cpu)).unwrap();
-    simulation.advance_for(&50u32.into(), &AtomicBool::new(true), Duration::from_secs(1)).unwrap();
+    simulation.advance_until(&50u32.into(), &AtomicBool::new(true), Instant::now() + Duration::from_secs(1)).unwrap();
     assert_eq!(*simulation.generation(), 0u32.into());
     assert_eq!(contents(&simulation.world().unwrap()), contents(&world));
 }
@@ -62,7 +68,7 @@ fn a_cancelled_pass_leaves_the_generation_before_it() {
 fn a_grid_over_the_budget_is_refused_with_both_sizes() {
     let world = World::new(Rule::default(), Topology::Torus(grid(1 << 20, 1 << 20)));
     let error =
-        Simulation::with_setup(&world, &Setup { budget: Budget(1 << 30), ..setup(EngineKind::Cpu) }).unwrap_err();
+        Simulation::with_setup(&world, &Setup { budget: Budget::new(1 << 30), ..setup(EngineKind::Cpu) }).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::OutOfMemory);
     assert!(error.to_string().contains("256.1 GiB") && error.to_string().contains("1 GiB"), "{error}");
 }
@@ -70,7 +76,7 @@ fn a_grid_over_the_budget_is_refused_with_both_sizes() {
 #[test]
 fn a_soup_has_its_density_and_seeds_are_unrelated() {
     let area = grid(1000, 1000);
-    let cells = |density, seed| contents(&World::default().with_soup(area, density, seed).unwrap())[0].clone();
+    let cells = |density, seed| contents(&World::default().with_soup(area, density, seed).unwrap()).live.clone();
     for density in [0.001, 0.05, 0.3] {
         let deviation = (1e6 * density * (1.0f64 - density)).sqrt();
         assert!((cells(density, 9).len() as f64 - 1e6 * density).abs() < 4.0 * deviation, "{density}");

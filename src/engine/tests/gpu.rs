@@ -3,16 +3,22 @@
 use std::sync::{Arc, LazyLock};
 
 use super::*;
-use crate::ErrorKind;
-use crate::engine::gpu::{Choice, Device, Variant};
+use crate::cells::{Grid, Layer, Planes};
+use crate::engine::gpu::KernelVariant;
+use crate::engine::options::Setup;
+use crate::engine::simulation::Simulation;
+use crate::engine_kind::EngineKind;
+use crate::error::ErrorKind;
+use crate::gpu::{Device, GpuOptions};
+use crate::memory::Budget;
+use crate::rule::Rule;
 use crate::testing::{any_rule, seeded};
-use crate::world::Layer;
+use crate::world::{Topology, World};
 
 fn on_gpu(variant: Option<&str>) -> Setup {
-    static DEVICE: LazyLock<Arc<Device>> = LazyLock::new(|| Choice::default().device().unwrap());
-    let gpu =
-        Choice { device: Some(DEVICE.clone()), variant: variant.map(|name| name.parse().unwrap()), adapter: None };
-    Setup { gpu, ..setup(EngineKind::Gpu) }
+    static DEVICE: LazyLock<Arc<Device>> = LazyLock::new(|| GpuOptions::default().device().unwrap());
+    let gpu = GpuOptions { device: Some(DEVICE.clone()), adapter: None };
+    Setup { gpu, kernel: variant.map(|name| name.parse().unwrap()), ..setup(EngineKind::Gpu) }
 }
 
 fn topology(grid: Grid, wraps: bool) -> Topology {
@@ -45,7 +51,7 @@ proptest! {
 
 #[test]
 fn every_kernel_gives_the_same_cells() {
-    for (nth, variant) in Variant::all().enumerate() {
+    for (nth, variant) in KernelVariant::all().enumerate() {
         let area = grid([261, 5, 256][nth % 3], 37);
         let world = soup(Rule::default(), topology(area, nth % 4 < 3), area, [0.0, 0.05][nth / 2 % 2], 8);
         check(&world, &[3 * variant.depth], [on_gpu(Some(&variant.to_string()))]);
@@ -55,10 +61,10 @@ fn every_kernel_gives_the_same_cells() {
 #[test]
 fn uploaded_cells_give_the_same_as_a_soup_made_on_the_device() {
     let area = grid(300, 70);
-    let mut world = soup(Rule::default(), Topology::Torus(area), area, 0.1, 2);
-    world.layers.live = Layer::Tree(world.layers.live.to_tree(Default::default()).unwrap());
-    world.layers.obstacles = Layer::Bitmap(Arc::new(world.layers.obstacles.to_bitmap(area).unwrap()));
-    check(&world, &[9], [on_gpu(None)]);
+    let world = soup(Rule::default(), Topology::Torus(area), area, 0.1, 2);
+    let live = Layer::Tree(world.cells().live.to_tree(Budget::default()).unwrap());
+    let obstacles = Layer::Bitmap(Arc::new(world.cells().obstacles.to_bitmap(area, Budget::default()).unwrap()));
+    check(&world.with_planes(&Planes::new(live, obstacles), Budget::default()).unwrap(), &[9], [on_gpu(None)]);
 }
 
 #[test]
@@ -69,7 +75,10 @@ fn a_grid_may_be_larger_than_any_texture() {
         let [gpu, cpu] = [on_gpu(Some("binary-4")), setup(EngineKind::Cpu)].map(|setup| {
             let mut simulation = Simulation::with_setup(&world, &setup).unwrap();
             simulation.advance(9u32).unwrap();
-            (simulation.world().unwrap().layers.live.to_bitmap(area).unwrap(), simulation.census().unwrap())
+            (
+                simulation.world().unwrap().cells().live.to_bitmap(area, Budget::default()).unwrap(),
+                simulation.census().unwrap(),
+            )
         });
         assert!(gpu.0.bytes() == cpu.0.bytes(), "{area}");
         assert_eq!(gpu.1, cpu.1);
@@ -78,8 +87,9 @@ fn a_grid_may_be_larger_than_any_texture() {
 
 #[test]
 fn a_lost_device_is_an_error() {
-    let device = Choice::default().device().unwrap();
-    let setup = Setup { gpu: Choice { device: Some(device.clone()), ..Choice::default() }, ..setup(EngineKind::Gpu) };
+    let device = GpuOptions::default().device().unwrap();
+    let setup =
+        Setup { gpu: GpuOptions { device: Some(device.clone()), ..GpuOptions::default() }, ..setup(EngineKind::Gpu) };
     let mut simulation =
         Simulation::with_setup(&soup(Rule::default(), Topology::Torus(grid(64, 64)), grid(64, 64), 0.0, 1), &setup)
             .unwrap();

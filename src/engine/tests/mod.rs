@@ -1,5 +1,6 @@
 //! Every engine against the per-cell stepper.
 
+mod auto;
 mod dense;
 #[cfg(feature = "gpu")]
 mod gpu;
@@ -7,11 +8,15 @@ mod sparse;
 
 use proptest::prelude::*;
 
-use super::logic::simd;
-use super::{EngineKind, Setup, Simulation};
-use crate::testing::{Cells, contents, stepped_by_cell};
-use crate::world::geometry::Point;
-use crate::world::{Grid, Rect, Rule, Topology, World};
+use super::options::Setup;
+use super::simulation::Simulation;
+use crate::cells::geometry::Point;
+use crate::cells::{Grid, Planes, Rect};
+use crate::circuit::simd;
+use crate::engine_kind::EngineKind;
+use crate::rule::Rule;
+use crate::testing::{CellSet, contents, stepped_by_cell};
+use crate::world::{Topology, World};
 
 fn setup(engine: EngineKind) -> Setup {
     Setup::new(&engine.into())
@@ -46,7 +51,7 @@ fn step_counts() -> impl Strategy<Value = Vec<u32>> {
     prop::collection::vec(1..24u32, 1..4)
 }
 
-fn bounds_of(cells: &Cells) -> Option<Rect> {
+fn bounds_of(cells: &CellSet) -> Option<Rect> {
     let (left, right) = (cells.first()?.0, cells.last()?.0);
     let (top, bottom) = (cells.iter().map(|cell| cell.1).min()?, cells.iter().map(|cell| cell.1).max()?);
     Some(Rect::spanning(Point::new(left, top), &Point::new(right, bottom)))
@@ -55,20 +60,20 @@ fn bounds_of(cells: &Cells) -> Option<Rect> {
 /// Runs the steps one after another with each setup, and compares cells, obstacles and counts at the end.
 fn check(world: &World, steps: &[u32], setups: impl IntoIterator<Item = Setup>) {
     let total = steps.iter().sum();
-    let expected = [stepped_by_cell(world, total), contents(world)[1].clone()];
+    let expected = Planes::new(stepped_by_cell(world, total), contents(world).obstacles);
     for setup in setups {
         let mut simulation = Simulation::with_setup(world, &setup).unwrap();
         steps.iter().for_each(|&count| simulation.advance(count).unwrap());
         let context = format!("{} with {:?} on {world:?} after {steps:?}", setup.engine, setup.simd);
         assert!(contents(&simulation.world().unwrap()) == expected, "wrong cells from {context}");
         let census = simulation.census().unwrap();
-        let counts = (expected[0].len().into(), expected[1].len().into(), bounds_of(&expected[0]));
+        let counts = (expected.live.len().into(), expected.obstacles.len().into(), bounds_of(&expected.live));
         assert_eq!((census.population, census.obstacles, census.bounds), counts, "{context}");
         assert_eq!(*simulation.generation(), world.generation() + total);
     }
 }
 
-fn cells_after(world: &World, generations: u32, setup: &Setup) -> [Cells; 2] {
+fn cells_after(world: &World, generations: u32, setup: &Setup) -> Planes<CellSet> {
     let mut simulation = Simulation::with_setup(world, setup).unwrap();
     simulation.advance(generations).unwrap();
     contents(&simulation.world().unwrap())

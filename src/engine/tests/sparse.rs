@@ -4,13 +4,25 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use super::*;
-use crate::ErrorKind;
+use crate::cells::geometry::Point;
+use crate::cells::{Planes, Rect};
+use crate::engine::options::{Purpose, Setup};
+use crate::engine::simulation::Simulation;
+use crate::engine_kind::EngineKind;
+use crate::error::ErrorKind;
 use crate::format::library;
 use crate::memory::Budget;
-use crate::testing::{any_rule, seeded};
+use crate::platform::Instant;
+use crate::rule::Rule;
+use crate::testing::{CellSet, any_rule, seeded};
+use crate::world::{Spec, Topology, World};
 
 fn built_in(name: &str) -> World {
     library::find(name).unwrap().world().unwrap()
+}
+
+fn glider_on(topology: Topology) -> World {
+    built_in("glider").with_spec(Spec { topology, ..Spec::default() }, Budget::default()).unwrap()
 }
 
 fn chaos(side: u64) -> World {
@@ -18,7 +30,7 @@ fn chaos(side: u64) -> World {
 }
 
 fn within(bytes: u64, engine: EngineKind) -> Setup {
-    Setup { budget: Budget(bytes), ..setup(engine) }
+    Setup { budget: Budget::new(bytes), ..setup(engine) }
 }
 
 proptest! {
@@ -63,14 +75,14 @@ fn a_gosper_gun_after_3e31_generations_has_5e30_and_36_cells() {
 fn a_glider_is_in_its_exact_place_after_the_longest_advance() {
     let mut simulation = Simulation::with_setup(&built_in("glider"), &setup(EngineKind::Hashlife)).unwrap();
     simulation.advance(BigUint::from(1u32) << 1024).unwrap();
-    let far = crate::world::geometry::power_of_two(1022);
+    let far = crate::cells::geometry::power_of_two(1022);
     assert_eq!(simulation.census().unwrap().bounds, Some(Rect::new(Point::new(far.clone(), far), 3, 3)));
     assert_eq!(simulation.advance((BigUint::from(1u32) << 1024) + 1u32).unwrap_err().kind(), ErrorKind::TooLarge);
 }
 
 #[test]
 fn hashlife_skips_time_on_a_bounded_grid() {
-    let world = World { topology: Topology::Bounded(grid(1_999_999_999, 2_000_000_000)), ..built_in("glider") };
+    let world = glider_on(Topology::Bounded(grid(1_999_999_999, 2_000_000_000)));
     let mut simulation = Simulation::with_setup(&world, &setup(EngineKind::Auto)).unwrap();
     simulation.advance(BigUint::from(1u32) << 100).unwrap();
     // The glider ends as a block in the corner.
@@ -82,7 +94,7 @@ fn tiles_skip_time_once_everything_sleeps() {
     let blinker = World::default().with_cells([(0, 0), (1, 0), (2, 0)]).unwrap();
     let mut simulation = Simulation::with_setup(&blinker, &setup(EngineKind::Tiles)).unwrap();
     simulation.advance((BigUint::from(1u32) << 200) + 11u32).unwrap();
-    assert_eq!(contents(&simulation.world().unwrap())[0], Cells::from([(1, -1), (1, 0), (1, 1)]));
+    assert_eq!(contents(&simulation.world().unwrap()).live, CellSet::from([(1, -1), (1, 0), (1, 1)]));
 }
 
 #[test]
@@ -90,10 +102,14 @@ fn the_built_in_patterns_do_what_their_comments_say() {
     for (name, generations, population) in
         [("r-pentomino", 1103, 116), ("acorn", 5206, 633), ("diehard", 129, 2), ("diehard", 130, 0)]
     {
-        assert_eq!(cells_after(&built_in(name), generations, &setup(EngineKind::Auto))[0].len(), population, "{name}");
+        assert_eq!(
+            cells_after(&built_in(name), generations, &setup(EngineKind::Auto)).live.len(),
+            population,
+            "{name}"
+        );
     }
     for (name, (dx, dy)) in [("glider", (1, 1)), ("lightweight-spaceship", (-2, 0))] {
-        let moved: Cells = contents(&built_in(name))[0].iter().map(|(x, y)| (x + dx, y + dy)).collect();
+        let moved: CellSet = contents(&built_in(name)).live.iter().map(|(x, y)| (x + dx, y + dy)).collect();
         assert_eq!(stepped_by_cell(&built_in(name), 4), moved, "{name}");
     }
 }
@@ -134,7 +150,7 @@ fn pausing_again_and_again_loses_no_work() {
     let world = chaos(300);
     let mut simulation = Simulation::with_setup(&world, &setup(EngineKind::Hashlife)).unwrap();
     while let Ok(left @ 1..) = u32::try_from(500u32 - simulation.generation()) {
-        simulation.advance_for(&left.into(), &AtomicBool::new(false), Duration::ZERO).unwrap();
+        simulation.advance_until(&left.into(), &AtomicBool::new(false), Instant::now() + Duration::ZERO).unwrap();
     }
     assert!(contents(&simulation.world().unwrap()) == cells_after(&world, 500, &setup(EngineKind::Tiles)));
 }
@@ -144,7 +160,7 @@ fn a_running_world_moves_between_engines_unchanged() {
     let area = grid(150, 77);
     for topology in [Topology::Unbounded, Topology::Bounded(area), Topology::Torus(area)] {
         let start = soup(Rule::default(), topology, area, 0.02, 6);
-        let engines = crate::engine::engines_for(topology)
+        let engines = crate::engine::plan::engines_for(start.spec())
             .iter()
             .filter(|&&engine| cfg!(feature = "gpu") || engine != EngineKind::Gpu);
         let end = engines.cycle().take(7).fold(start.clone(), |world, &engine| {
@@ -152,6 +168,31 @@ fn a_running_world_moves_between_engines_unchanged() {
             simulation.advance(13u32).and_then(|()| simulation.world()).unwrap()
         });
         assert_eq!(*end.generation(), 91u32.into());
-        assert!(contents(&end) == [stepped_by_cell(&start, 91), contents(&start)[1].clone()], "{topology}");
+        assert!(contents(&end) == Planes::new(stepped_by_cell(&start, 91), contents(&start).obstacles), "{topology}");
     }
+}
+
+#[test]
+fn a_document_keeps_its_historys_share_when_auto_falls_back_on_hashlife() {
+    let vast = glider_on(Topology::Bounded(grid(1 << 30, 1 << 30)));
+    for (world, engine) in
+        [(&vast, EngineKind::Auto), (&vast, EngineKind::Hashlife), (&built_in("glider"), EngineKind::Auto)]
+    {
+        let setup = Setup { purpose: Purpose::Document, ..within(400 << 20, engine) };
+        assert_eq!(
+            Simulation::with_setup(world, &setup).unwrap().plan().history_bytes(false),
+            100 << 20,
+            "{engine} on {world:?}"
+        );
+    }
+}
+
+#[test]
+fn a_torus_too_large_to_step_can_still_be_converted() {
+    let vast = glider_on(Topology::Torus(grid(1 << 30, 1 << 30)));
+    let mut simulation =
+        Simulation::with_setup(&vast, &Setup { purpose: Purpose::Convert, ..setup(EngineKind::Auto) }).unwrap();
+    assert_eq!(simulation.advance(1u32).unwrap_err().kind(), ErrorKind::OutOfMemory);
+    let world = simulation.into_world().unwrap();
+    assert_eq!((world.topology(), contents(&world)), (vast.topology(), contents(&vast)));
 }

@@ -3,14 +3,15 @@
 use bytemuck::Zeroable;
 use num_bigint::{BigInt, BigUint};
 
-use super::matrix::{Matrix, Place};
-use super::tile::{COLUMNS, Cells, HALO, SIDE};
-use crate::error::{Error, Result};
-use crate::memory::Budget;
-use crate::world::bitmap::add_bits;
-use crate::world::geometry::{Point, Rect};
-use crate::world::patch::Patch;
-use crate::world::tree::{LEAF_LEVEL, LEAF_SIDE, Leaf, Quadtree, ScatterBuilder, Window};
+use super::matrix::{Matrix, TilePosition};
+use super::tile::{COLUMNS, HALO, SIDE, TileCells};
+use crate::cells::Rect;
+use crate::cells::bits::add_bits;
+use crate::cells::geometry::Point;
+use crate::cells::patch::Patch;
+use crate::cells::tree::{LEAF_LEVEL, LEAF_SIDE, Leaf, Quadtree, ScatterBuilder, VisitArea};
+use crate::engine_kind::EngineKind;
+use crate::error::{Error, Remedy, Result};
 
 /// The widest pattern whose coordinates, however it grows, stay within a machine word.
 const WIDEST_EXPONENT: u64 = 56;
@@ -21,9 +22,8 @@ impl Matrix {
     pub(super) fn import(&mut self, live: &Quadtree) -> Result<()> {
         let Some(bounds) = live.bounds() else { return Ok(()) };
         if bounds.width.bits().max(bounds.height.bits()) > WIDEST_EXPONENT {
-            return Err(Error::unsupported(format!(
-                "tiles cannot run a pattern over 2^{WIDEST_EXPONENT} cells wide; hashlife can"
-            )));
+            let error = Error::unsupported(format!("tiles cannot run a pattern over 2^{WIDEST_EXPONENT} cells wide"));
+            return Err(error.with_remedy(Remedy::UseEngine(&[EngineKind::Hashlife])));
         }
         if !self.may_hold(live) {
             return Err(self.too_many());
@@ -40,14 +40,14 @@ impl Matrix {
         let reach = Rect::new(self.origin.clone(), 1, 1).widened(&(REACH - 1).into());
         let fits =
             |cells: &Quadtree| self.may_hold(cells) && cells.bounds().is_none_or(|bounds| reach.contains(&bounds));
-        if !fits(&patch.live)
-            || !fits(&patch.obstacles)
-            || self.for_each_part(&patch.live, |matrix, place, _| matrix.tile_at(place).map(drop)).is_err()
+        if !fits(&patch.flips.live)
+            || !fits(&patch.flips.obstacles)
+            || self.for_each_part(&patch.flips.live, |matrix, place, _| matrix.tile_at(place).map(drop)).is_err()
         {
             return Ok(false);
         }
-        self.obstacle_tree.toggle(&patch.obstacles)?;
-        self.for_each_part(&patch.obstacles, |matrix, (column, row), _| {
+        self.obstacle_tree.toggle(&patch.flips.obstacles)?;
+        self.for_each_part(&patch.flips.obstacles, |matrix, (column, row), _| {
             // The blocks of its neighbours reach into a tile too.
             for place in (0..9).map(|at| (column + at % 3 - 1, row + at / 3 - 1)) {
                 if let Some(&tile) = matrix.by_place.get(&place) {
@@ -56,7 +56,7 @@ impl Matrix {
             }
             Ok(())
         })?;
-        self.for_each_part(&patch.live, Self::flip).map(|()| true)
+        self.for_each_part(&patch.flips.live, Self::flip).map(|()| true)
     }
 
     fn may_hold(&self, cells: &Quadtree) -> bool {
@@ -64,30 +64,43 @@ impl Matrix {
         cells.occupied_leaves() / 9.0 <= self.most_tiles() as f64
     }
 
-    fn flip(&mut self, place: Place, part: Cells) -> Result<()> {
+    fn flip(&mut self, place: TilePosition, part: TileCells) -> Result<()> {
         let tile = self.tile_at(place)?;
         self.cells[0][tile].0.iter_mut().zip(part.0).for_each(|(cells, bits)| *cells ^= bits);
         Ok(())
     }
 
     /// Cuts each leaf along the edges of the tiles.
-    fn for_each_part(&mut self, cells: &Quadtree, take: impl Fn(&mut Self, Place, Cells) -> Result<()>) -> Result<()> {
-        let corner = self.origin.minus(&cells.frame().origin).diagonal(&(-REACH).into());
+    fn for_each_part(
+        &mut self,
+        cells: &Quadtree,
+        take: impl Fn(&mut Self, TilePosition, TileCells) -> Result<()>,
+    ) -> Result<()> {
+        let corner = self.origin.minus(&cells.root_square().origin).diagonal(&(-REACH).into());
         let mut outcome = Ok(());
-        cells.visit(&Window { corner, width: 2 * REACH, height: 2 * REACH, unit: 0 }, LEAF_LEVEL, &mut |x, y, id| {
-            if outcome.is_ok() {
-                outcome =
-                    parts(x - REACH, y - REACH, cells.leaf(id)).try_for_each(|(place, part)| take(self, place, part));
-            }
-        });
+        cells.visit(
+            &VisitArea { corner, width: 2 * REACH, height: 2 * REACH, unit: 0 },
+            LEAF_LEVEL,
+            &mut |x, y, id| {
+                if outcome.is_ok() {
+                    outcome = parts(x - REACH, y - REACH, cells.leaf(id))
+                        .try_for_each(|(place, part)| take(self, place, part));
+                }
+            },
+        );
         outcome
     }
 
     pub(super) fn export(&self) -> Result<Quadtree> {
-        // The last good generation must come out whatever the limit.
-        let mut builder = ScatterBuilder::new(Budget::UNLIMITED);
-        for (cells, (column, row)) in self.cells[0].iter().zip(&self.places) {
-            builder.add_rows(column * SIDE as i64 - HALO as i64, row * SIDE as i64, &cells.0)?;
+        let mut tiles: Vec<u32> =
+            (0..self.places.len() as u32).filter(|&tile| !self.cells[0][tile as usize].is_empty()).collect();
+        // From the top down, so that the builder holds only a few rows of leaves twice.
+        tiles.sort_unstable_by_key(|&tile| self.places[tile as usize].1);
+        let mut builder = ScatterBuilder::new(self.budget.unlimited());
+        for tile in tiles {
+            let (column, row) = self.places[tile as usize];
+            builder.seal_above(row * SIDE as i64)?;
+            builder.add_rows(column * SIDE as i64 - HALO as i64, row * SIDE as i64, &self.cells[0][tile as usize].0)?;
         }
         builder.finish(&self.origin)
     }
@@ -95,7 +108,7 @@ impl Matrix {
     /// Population and bounds, without the memory that a quadtree would take.
     pub(super) fn measure(&self) -> (BigUint, Option<Rect>) {
         let (mut population, mut first, mut last) = (0, [i64::MAX; 2], [i64::MIN; 2]);
-        for (Cells(rows), (column, row)) in
+        for (TileCells(rows), (column, row)) in
             self.cells[0].iter().zip(&self.places).filter(|(cells, _)| !cells.is_empty())
         {
             population += rows.iter().map(|row| u64::from(row.count_ones())).sum::<u64>();
@@ -111,10 +124,10 @@ impl Matrix {
     }
 }
 
-fn parts(x: i64, y: i64, leaf: &Leaf) -> impl Iterator<Item = (Place, Cells)> {
+fn parts(x: i64, y: i64, leaf: &Leaf) -> impl Iterator<Item = (TilePosition, TileCells)> {
     let touched = |start: i64| start.div_euclid(SIDE as i64)..=(start + LEAF_SIDE as i64 - 1).div_euclid(SIDE as i64);
     touched(y).flat_map(move |row| touched(x).map(move |column| (column, row))).filter_map(move |(column, row)| {
-        let mut part = Cells::zeroed();
+        let mut part = TileCells::zeroed();
         for (at, &bits) in (y - row * SIDE as i64..).zip(leaf).filter(|(at, _)| (0..SIDE as i64).contains(at)) {
             add_bits(&mut part.0[at as usize..][..1], x - column * SIDE as i64 + HALO as i64, bits.into());
             part.0[at as usize] &= COLUMNS;

@@ -5,57 +5,64 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 use rustc_hash::FxHashMap;
 
-use super::tile::{Around, Cells, HALO, SIDE};
-use crate::engine::logic::block::{BLOCK_SIDE, Block};
-use crate::error::{Error, Result};
-use crate::memory::{self, Budget};
-use crate::world::Trees;
-use crate::world::geometry::Point;
-use crate::world::tree::Quadtree;
+use super::tile::{HALO, Neighbourhood, SIDE, TileCells};
+use crate::cells::Planes;
+use crate::cells::geometry::Point;
+use crate::cells::tree::Quadtree;
+use crate::circuit::block::{BLOCK_SIDE, Block};
+use crate::engine_kind::EngineKind;
+use crate::error::{Error, Remedy, Result};
+use crate::memory::{self, Budget, Lease};
 
 /// The column and row of a tile, counted from the origin.
-pub(super) type Place = (i64, i64);
+pub(super) type TilePosition = (i64, i64);
 
 pub(super) struct Matrix {
     /// The current generation and the one a step earlier, which swap at each step.
-    pub(super) cells: [Vec<Cells>; 2],
+    pub(super) cells: [Vec<TileCells>; 2],
     /// All zeros for a tile that is not in use.
-    pub(super) around: Vec<Around>,
+    pub(super) around: Vec<Neighbourhood>,
     /// The obstacles in each tile's whole block, if there are any.
     pub(super) obstacles: Vec<Option<Box<Block>>>,
     pub(super) obstacle_tree: Arc<Quadtree>,
-    pub(super) places: Vec<Place>,
-    pub(super) by_place: FxHashMap<Place, u32>,
+    pub(super) places: Vec<TilePosition>,
+    pub(super) by_place: FxHashMap<TilePosition, u32>,
     unused: Vec<u32>,
     pub(super) origin: Point,
     pub(super) budget: Budget,
+    lease: Lease,
 }
 
 impl Matrix {
-    pub(super) fn new([live, obstacles]: &Trees, budget: Budget) -> Result<Self> {
+    pub(super) fn new(Planes { live, obstacles, .. }: &Planes<Arc<Quadtree>>, budget: Budget) -> Result<Self> {
         let mut matrix = Self {
-            cells: [vec![Cells::zeroed()], vec![Cells::zeroed()]],
-            around: vec![Around::default()],
+            cells: [vec![TileCells::zeroed()], vec![TileCells::zeroed()]],
+            around: vec![Neighbourhood::default()],
             obstacles: vec![None],
             obstacle_tree: obstacles.clone(),
-            places: vec![Place::default()],
+            places: vec![TilePosition::default()],
             by_place: FxHashMap::default(),
             unused: Vec::new(),
-            origin: live.frame().origin.clone(),
+            origin: live.root_square().origin.clone(),
             budget,
+            lease: budget.lease(),
         };
         matrix.import(live)?;
         Ok(matrix)
     }
 
-    pub(super) fn most_tiles(&self) -> usize {
+    fn tile_bytes(&self) -> u64 {
         const BOOKKEEPING: usize = 128;
         let obstacles = if self.obstacle_tree.is_empty() { 0 } else { size_of::<Block>() };
-        (self.budget.0 / (2 * size_of::<Cells>() + BOOKKEEPING + obstacles) as u64).min(u32::MAX.into()) as usize
+        (2 * size_of::<TileCells>() + BOOKKEEPING + obstacles) as u64
+    }
+
+    pub(super) fn most_tiles(&self) -> usize {
+        (self.budget.limit() / self.tile_bytes()).min(u32::MAX.into()) as usize
     }
 
     pub(super) fn too_many(&self) -> Error {
-        Error::out_of_memory(format!("{}, or try --engine hashlife", self.budget.exhausted()))
+        self.budget.exhausted().with_remedy(Remedy::UseEngine(&[EngineKind::Hashlife]))
     }
 
     /// The tile at one of the nine places around another, made if it does not exist.
@@ -68,11 +75,11 @@ impl Matrix {
     }
 
     /// The tile at a place, made if it does not exist.
-    pub(super) fn tile_at(&mut self, place: Place) -> Result<usize> {
+    pub(super) fn tile_at(&mut self, place: TilePosition) -> Result<usize> {
         Ok(self.by_place.get(&place).copied().map_or_else(|| self.create(place), Ok)? as usize)
     }
 
-    fn create(&mut self, place: Place) -> Result<u32> {
+    fn create(&mut self, place: TilePosition) -> Result<u32> {
         let tile = self.unused.pop().map_or_else(|| self.append(), Ok)?;
         self.places[tile as usize] = place;
         self.obstacles[tile as usize] = self.obstacles_at(place);
@@ -92,6 +99,7 @@ impl Matrix {
         if count >= self.most_tiles() {
             return Err(self.too_many());
         }
+        self.lease.set(count as u64 * self.tile_bytes());
         let most_tiles = self.most_tiles();
         for cells in self.cells.iter_mut().filter(|cells| cells.len() == cells.capacity()) {
             // Reserving everything costs only address space, and spares the copies.
@@ -99,14 +107,14 @@ impl Matrix {
                 memory::reserve(cells, 2 * count)?;
             }
         }
-        self.cells.iter_mut().for_each(|cells| cells.push(Cells::zeroed()));
-        self.around.push(Around::default());
+        self.cells.iter_mut().for_each(|cells| cells.push(TileCells::zeroed()));
+        self.around.push(Neighbourhood::default());
         self.obstacles.push(None);
-        self.places.push(Place::default());
+        self.places.push(TilePosition::default());
         Ok(count as u32)
     }
 
-    pub(super) fn obstacles_at(&self, (column, row): Place) -> Option<Box<Block>> {
+    pub(super) fn obstacles_at(&self, (column, row): TilePosition) -> Option<Box<Block>> {
         if self.obstacle_tree.is_empty() {
             return None;
         }
@@ -127,6 +135,6 @@ impl Matrix {
     }
 }
 
-fn beside((column, row): Place, at: usize) -> Place {
+fn beside((column, row): TilePosition, at: usize) -> TilePosition {
     (column + at as i64 % 3 - 1, row + at as i64 / 3 - 1)
 }

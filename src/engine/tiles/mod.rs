@@ -11,16 +11,24 @@ mod exchange;
 mod matrix;
 mod tile;
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use self::matrix::Matrix;
-use self::tile::{Batch, Cells, HALO, Places};
-use super::logic::simd::Stepper;
-use super::{Engine, EngineKind, Run, Setup, Sparse, Trees};
+use self::tile::{HALO, NeighbourSet, TileBatch, TileCells};
+use super::interface::{Engine, SparseEngine};
+use super::options::Setup;
+use super::run::RunControl;
+use crate::cells::patch::Patch;
+use crate::cells::tree::Quadtree;
+use crate::cells::{Layer, Planes};
+use crate::circuit::simd::CompiledRule;
+use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::memory::Budget;
-use crate::world::patch::Patch;
-use crate::world::{Census, Layer, Layers, Rule};
+use crate::rule::Rule;
+use crate::world::Census;
 
 /// Tiles in a word of the set of those awake.
 const BATCH: usize = 64;
@@ -32,26 +40,26 @@ pub(super) struct Tiles {
     awake: Vec<u64>,
     /// Those that were awake in the last step.
     stepped: Vec<u64>,
-    disturbed: Vec<Places>,
-    stepper: Stepper,
+    disturbed: Vec<NeighbourSet>,
+    compiled_rule: CompiledRule,
     /// The generations in the last step, and how many steps in a row have had that many.
     stride: (u32, u32),
 }
 
 impl Tiles {
-    pub(super) fn new(rule: &Rule, trees: &Trees, setup: &Setup) -> Result<Self> {
+    pub(super) fn new(rule: &Rule, trees: &Planes<Arc<Quadtree>>, setup: &Setup) -> Result<Self> {
         Ok(Self {
             matrix: Matrix::new(trees, setup.budget)?,
             awake: Vec::new(),
             stepped: Vec::new(),
             disturbed: Vec::new(),
-            stepper: Stepper::new(rule, setup.simd),
+            compiled_rule: CompiledRule::new(rule, setup.simd),
             stride: (0, 0),
         })
     }
 
     /// Makes one step, and returns how many tiles were awake for it.
-    fn step(&mut self, run: &mut Run) -> Result<u32> {
+    fn step(&mut self, run: &mut RunControl) -> Result<u32> {
         let generations = run.remaining_up_to(HALO as u32);
         // Taken, so that an error below leaves everything to be woken afresh.
         let (last, repeats) = std::mem::take(&mut self.stride);
@@ -79,7 +87,7 @@ impl Tiles {
     }
 
     fn wake_all(&mut self) -> Result<()> {
-        const ITSELF: Places = 1 << 4;
+        const ITSELF: NeighbourSet = 1 << 4;
         let in_use: Vec<usize> =
             (0..self.matrix.around.len()).filter(|&tile| self.matrix.around[tile][4] != 0).collect();
         in_use.into_iter().try_for_each(|tile| self.wake(tile, self.matrix.cells[0][tile].reach() | ITSELF))
@@ -99,7 +107,7 @@ impl Tiles {
     }
 
     #[inline]
-    fn wake(&mut self, tile: usize, places: Places) -> Result<()> {
+    fn wake(&mut self, tile: usize, places: NeighbourSet) -> Result<()> {
         for at in members(places.into()) {
             let other = self.matrix.neighbour(tile, at)?;
             if other / BATCH >= self.awake.len() {
@@ -113,10 +121,10 @@ impl Tiles {
     fn step_awake(&mut self, generations: u32, count: u32) {
         let Matrix { cells: [current, next], around, obstacles, .. } = &mut self.matrix;
         self.disturbed.resize(next.len(), 0);
-        let step_batch = |(word, (next, disturbed)): (usize, (&mut [Cells], &mut [Places]))| {
+        let step_batch = |(word, (next, disturbed)): (usize, (&mut [TileCells], &mut [NeighbourSet]))| {
             if let Some(&awake @ 1..) = self.awake.get(word) {
                 let (around, obstacles) = (&around[word * BATCH..], &obstacles[word * BATCH..]);
-                self.stepper.run(Batch { awake, generations, current, around, obstacles, next, disturbed });
+                self.compiled_rule.run(TileBatch { awake, generations, current, around, obstacles, next, disturbed });
             }
         };
         if count < LEAST_TO_SHARE {
@@ -136,8 +144,8 @@ fn members(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-impl Sparse for Tiles {
-    fn is_crowded(&self) -> bool {
+impl SparseEngine for Tiles {
+    fn is_short_of_memory(&self) -> bool {
         false
     }
 
@@ -145,9 +153,9 @@ impl Sparse for Tiles {
         self.matrix.budget = budget;
     }
 
-    fn load(&mut self, trees: &Trees) -> Result<()> {
+    fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<()> {
         // Freed first, so that two matrices never exist at once.
-        self.matrix = Matrix::new(&Trees::default(), self.matrix.budget)?;
+        self.matrix = Matrix::new(&Planes::default(), self.matrix.budget)?;
         (self.matrix, self.stride) = (Matrix::new(trees, self.matrix.budget)?, (0, 0));
         Ok(())
     }
@@ -158,7 +166,7 @@ impl Engine for Tiles {
         EngineKind::Tiles
     }
 
-    fn advance(&mut self, run: &mut Run) -> Result<()> {
+    fn advance(&mut self, run: &mut RunControl) -> Result<()> {
         /// Reading the clock costs about as much as stepping a tile.
         const TILES_BETWEEN_POLLS: u32 = 256;
         // From inside the pool, sharing out a step does not put this thread to sleep.
@@ -185,7 +193,7 @@ impl Engine for Tiles {
         Ok(Census { population, bounds, obstacles: self.matrix.obstacle_tree.population() })
     }
 
-    fn layers(&self) -> Result<Layers> {
-        Ok(Layers { live: self.matrix.export()?.into(), obstacles: Layer::Tree(self.matrix.obstacle_tree.clone()) })
+    fn cells(&self) -> Result<Planes<Layer>> {
+        Ok(Planes::new(self.matrix.export()?.into(), Layer::Tree(self.matrix.obstacle_tree.clone())))
     }
 }

@@ -1,113 +1,153 @@
-//! Writes each different square once: down to 8 by 8 pictures, or to 2 by 2 states where there are obstacles.
+//! Writes squares from the smallest up: 8 by 8 pictures, or 2 by 2 states where there are obstacles.
 
 use std::io::Write;
 
-use rustc_hash::FxHashMap;
+use num_traits::ToPrimitive;
 
-use super::{PICTURE_LEVEL, root_frame};
+use super::layout::{PICTURE_LEVEL, centred_root};
+use super::line_cache::LineCache;
+use crate::cells::bitmap::Bitmap;
+use crate::cells::geometry::Point;
+use crate::cells::tree::{BLANK_LEAF, LEAF_LEVEL, Leaf, Quad, ShiftedTree, check_level};
+use crate::cells::{Grid, Layer, Planes};
 use crate::error::Result;
-use crate::format::source::Source;
+use crate::format::export::Export;
 use crate::format::states::OBSTACLE_STATE;
-use crate::world::tree::{Id, LEAF_LEVEL, Leaf, Quadtree, check_level};
 
-pub(in crate::format) fn write(source: &Source, out: &mut impl Write) -> Result<()> {
+/// The caches may take this much under any limit. It is part of the fixed overhead.
+const LEAST_CACHE_BYTES: u64 = 12 << 20;
+
+pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<()> {
     writeln!(out, "[M2] (lifescope {})", env!("CARGO_PKG_VERSION"))?;
-    writeln!(out, "#R {}", source.rule_text(source.has_obstacles()))?;
-    if source.world.generation.bits() > 0 {
-        writeln!(out, "#G {}", source.world.generation)?;
+    writeln!(out, "#R {}", export.rule_text())?;
+    if let Some(generation) = export.generation() {
+        writeln!(out, "#G {generation}")?;
     }
-    source.write_metadata(out, ["#N ", "#O ", "#C "])?;
-    let Some(area) = source.occupied_area() else {
+    export.write_metadata(out, ["#N ", "#O ", "#C "])?;
+    let Some(area) = export.occupied_area() else {
         return Ok(());
     };
-    let mut frame = root_frame(LEAF_LEVEL);
-    while !frame.rect().contains(&area) {
-        frame = root_frame(frame.level + 1);
-        check_level(frame.level)?;
+    let mut root = centred_root(LEAF_LEVEL);
+    while !root.rect().contains(&area) {
+        root = centred_root(root.level + 1);
+        check_level(root.level)?;
     }
-    let [live, obstacles] = &source.trees;
-    let (live, obstacles) = (live.reframed(&frame, source.budget)?, obstacles.reframed(&frame, source.budget)?);
-    let mut writer = Writer {
+    let (budget, share) = (export.budget, export.budget.available().max(LEAST_CACHE_BYTES) / 3);
+    let mut writer = SquareWriter {
         out,
-        trees: [&live, &obstacles],
+        has_obstacles: export.has_obstacles(),
         lines: 0,
-        squares: FxHashMap::default(),
-        nodes: FxHashMap::default(),
-        pictures: FxHashMap::default(),
+        squares: LineCache::new(share, budget),
+        nodes: LineCache::new(share, budget),
+        pictures: LineCache::new(share, budget),
     };
-    writer.square([live.root(), obstacles.root()], frame.level)?;
-    Ok(())
+    if let Some(grid) = export.dense_grid() {
+        let Point { x, y } = root.origin.minus(&grid.corner());
+        let corner = [x, y].map(|place| place.to_i64().unwrap_or(0));
+        return writer.of_bitmaps(&export.cells.as_ref().map(Layer::as_bitmap), grid, corner, root.level).map(drop);
+    }
+    let trees = export.cells.as_ref().try_map(|layer| layer.to_tree(budget))?;
+    let trees = trees.as_ref().map(|tree| ShiftedTree::new(tree, &root));
+    writer.of_trees(&trees, trees.as_ref().map(ShiftedTree::root), root.level).map(drop)
 }
 
-/// Each map gives the number of the line that was written for its key.
-struct Writer<'a, W> {
+/// Each method returns the number of the line that holds its square, or 0 for an empty one.
+struct SquareWriter<'a, W> {
     out: &'a mut W,
-    trees: [&'a Quadtree; 2],
+    has_obstacles: bool,
     lines: u32,
-    squares: FxHashMap<[Id; 2], u32>,
-    nodes: FxHashMap<(u32, [u32; 4]), u32>,
-    pictures: FxHashMap<[u8; 8], u32>,
+    squares: LineCache<(Quad, Quad)>,
+    nodes: LineCache<[u32; 4]>,
+    pictures: LineCache<[u8; 8]>,
 }
 
-impl<W: Write> Writer<'_, W> {
-    fn square(&mut self, ids: [Id; 2], level: u32) -> Result<u32> {
-        if ids == [Id::EMPTY; 2] {
+impl<W: Write> SquareWriter<'_, W> {
+    fn of_trees(&mut self, trees: &Planes<ShiftedTree>, square: Planes<Quad>, level: u32) -> Result<u32> {
+        if square.iter().all(|quad| quad.is_blank()) {
             return Ok(0);
         }
-        if let Some(&number) = self.squares.get(&ids) {
+        let key = (square.live, square.obstacles);
+        if let Some(number) = self.squares.get(level, key) {
             return Ok(number);
         }
-        let trees = self.trees;
         let number = if level == LEAF_LEVEL {
-            self.part([trees[0].leaf(ids[0]), trees[1].leaf(ids[1])], 0, 0, level)?
+            self.of_leaves(|| trees.as_ref().zip(square).map(|(tree, quad)| tree.leaf(quad)))?
         } else {
-            let (live, obstacles) = (trees[0].quarters(ids[0]), trees[1].quarters(ids[1]));
-            self.node(level, |writer, at| writer.square([live[at], obstacles[at]], level - 1))?
+            let quarters = trees.as_ref().zip(square).map(|(tree, quad)| tree.quarters(quad, level));
+            self.node(level, |writer, at| writer.of_trees(trees, quarters.as_ref().map(|all| all[at]), level - 1))?
         };
-        self.squares.insert(ids, number);
+        self.squares.insert(level, key, number);
         Ok(number)
     }
 
-    /// The square of a leaf at (`x`, `y`); for a single cell, its state.
-    fn part(&mut self, leaves: [&Leaf; 2], x: usize, y: usize, level: u32) -> Result<u32> {
-        if level == 0 {
-            return Ok((leaves[0][y] >> x & 1) + OBSTACLE_STATE * (leaves[1][y] >> x & 1));
+    /// The square whose corner is at column `x` and row `y` of the grid.
+    fn of_bitmaps(
+        &mut self,
+        bitmaps: &Planes<Option<&Bitmap>>,
+        grid: Grid,
+        [x, y]: [i64; 2],
+        level: u32,
+    ) -> Result<u32> {
+        let (side, half) = (1 << level, 1 << (level - 1));
+        if x + side <= 0 || y + side <= 0 || x >= grid.width.into() || y >= grid.height.into() {
+            return Ok(0);
         }
-        if level == PICTURE_LEVEL && self.trees[1].is_empty() {
-            return self.picture(std::array::from_fn(|row| (leaves[0][y + row] >> x) as u8));
+        if level == LEAF_LEVEL {
+            return self
+                .of_leaves(|| bitmaps.as_ref().map(|bitmap| bitmap.map_or(BLANK_LEAF, |bitmap| bitmap.leaf_at(x, y))));
+        }
+        let corner = |at: usize| [x + at as i64 % 2 * half, y + at as i64 / 2 * half];
+        self.node(level, |writer, at| writer.of_bitmaps(bitmaps, grid, corner(at), level - 1))
+    }
+
+    /// Out of line, to keep the leaves out of the frames of the recursion.
+    #[inline(never)]
+    fn of_leaves(&mut self, leaves: impl FnOnce() -> Planes<Leaf>) -> Result<u32> {
+        let leaves = leaves();
+        if leaves.iter().all(|leaf| *leaf == BLANK_LEAF) { Ok(0) } else { self.part(&leaves, 0, 0, LEAF_LEVEL) }
+    }
+
+    /// The square of a leaf at (`x`, `y`); for a single cell, its state.
+    fn part(&mut self, leaves: &Planes<Leaf>, x: usize, y: usize, level: u32) -> Result<u32> {
+        if level == 0 {
+            return Ok((leaves.live[y] >> x & 1) + OBSTACLE_STATE * (leaves.obstacles[y] >> x & 1));
+        }
+        if level == PICTURE_LEVEL && !self.has_obstacles {
+            return self.picture(std::array::from_fn(|row| (leaves.live[y + row] >> x) as u8));
         }
         let half = 1 << (level - 1);
         self.node(level, |writer, at| writer.part(leaves, x + at % 2 * half, y + at / 2 * half, level - 1))
     }
 
     fn node(&mut self, level: u32, mut quarter: impl FnMut(&mut Self, usize) -> Result<u32>) -> Result<u32> {
-        let quarters = [quarter(self, 0)?, quarter(self, 1)?, quarter(self, 2)?, quarter(self, 3)?];
+        let quarters @ [nw, ne, sw, se] = [quarter(self, 0)?, quarter(self, 1)?, quarter(self, 2)?, quarter(self, 3)?];
         if quarters == [0; 4] {
             return Ok(0);
         }
-        let number = *self.nodes.entry((level, quarters)).or_insert(self.lines + 1);
-        if number > self.lines {
-            let [nw, ne, sw, se] = quarters;
-            writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
-            self.lines = number;
+        if let Some(number) = self.nodes.get(level, quarters) {
+            return Ok(number);
         }
-        Ok(number)
+        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
+        self.lines += 1;
+        self.nodes.insert(level, quarters, self.lines);
+        Ok(self.lines)
     }
 
     fn picture(&mut self, rows: [u8; 8]) -> Result<u32> {
         let Some(last) = rows.iter().rposition(|&row| row != 0) else {
             return Ok(0);
         };
-        let number = *self.pictures.entry(rows).or_insert(self.lines + 1);
-        if number > self.lines {
-            for row in &rows[..=last] {
-                let cells: [u8; 8] = std::array::from_fn(|x| if row >> x & 1 == 1 { b'*' } else { b'.' });
-                self.out.write_all(&cells[..8 - row.leading_zeros() as usize])?;
-                self.out.write_all(b"$")?;
-            }
-            self.out.write_all(b"\n")?;
-            self.lines = number;
+        if let Some(number) = self.pictures.get(PICTURE_LEVEL, rows) {
+            return Ok(number);
         }
-        Ok(number)
+        for row in &rows[..=last] {
+            let cells: [u8; 8] = std::array::from_fn(|x| if row >> x & 1 == 1 { b'*' } else { b'.' });
+            self.out.write_all(&cells[..8 - row.leading_zeros() as usize])?;
+            self.out.write_all(b"$")?;
+        }
+        self.out.write_all(b"\n")?;
+        self.lines += 1;
+        self.pictures.insert(PICTURE_LEVEL, rows, self.lines);
+        Ok(self.lines)
     }
 }

@@ -1,14 +1,14 @@
 //! The counts and symbols of an RLE body, which may be cut into lines anywhere.
 
+use crate::cells::Planes;
+use crate::cells::tree::{Quadtree, RowBuilder};
 use crate::error::{Error, Result};
-use crate::format::states::{Cell, Family};
+use crate::format::states::{CellKind, Family};
 use crate::limits::FLAT_COORDINATE;
 use crate::memory::Budget;
-use crate::world::tree::{Quadtree, RowBuilder};
 
 pub(super) struct Body {
-    live: RowBuilder,
-    obstacles: RowBuilder,
+    rows: Planes<RowBuilder>,
     x: i64,
     y: i64,
     extent: (u64, u64),
@@ -25,8 +25,7 @@ pub(super) struct Body {
 impl Body {
     pub(super) fn new(budget: Budget) -> Self {
         Self {
-            live: RowBuilder::new(budget),
-            obstacles: RowBuilder::new(budget),
+            rows: Planes::new(RowBuilder::new(budget), RowBuilder::new(budget)),
             x: 0,
             y: 0,
             extent: (0, 0),
@@ -60,12 +59,12 @@ impl Body {
                     self.put(family.cell(24 * u32::from(prefix - b'o') + u32::from(symbol - b'@'))?)?;
                     continue;
                 }
-                self.put(Cell::Live)?;
+                self.put(CellKind::Live)?;
             }
             match symbol {
                 b'0'..=b'9' => self.add_digit(symbol - b'0')?,
-                b'b' => self.put(Cell::Dead)?,
-                b'o' => self.put(Cell::Live)?,
+                b'b' => self.put(CellKind::Dead)?,
+                b'o' => self.put(CellKind::Live)?,
                 b'$' => (self.x, self.y) = (0, self.advanced(self.y)?),
                 b' ' | b'\t' => {}
                 b'!' => {
@@ -74,7 +73,7 @@ impl Body {
                 }
                 b'.' | b'A'..=b'Z' => self.put_state(symbol, family)?,
                 b'p'..=b'y' => self.prefix = Some(symbol),
-                b'a'..=b'z' if family == Family::TwoState => self.put(Cell::Live)?,
+                b'a'..=b'z' if family == Family::TwoState => self.put(CellKind::Live)?,
                 b'a'..=b'n' => self.put_state(symbol.to_ascii_uppercase(), family)?,
                 _ => {
                     let found = text.get(at..).and_then(|rest| rest.chars().next()).unwrap_or_default();
@@ -98,7 +97,7 @@ impl Body {
         let is_capital = family == Family::TwoState && matches!(symbol, b'B' | b'O' | b'X' | b'Y' | b'Z');
         *(if is_capital { &mut self.saw_capitals } else { &mut self.saw_state_letters }) = true;
         match (is_capital, self.saw_capitals && self.saw_state_letters) {
-            (true, false) => self.put(if symbol == b'B' { Cell::Dead } else { Cell::Live }),
+            (true, false) => self.put(if symbol == b'B' { CellKind::Dead } else { CellKind::Live }),
             (false, true) if state < 2 => {
                 Err(Error::unsupported("the cells have several states, but the rule has two"))
             }
@@ -107,16 +106,16 @@ impl Body {
     }
 
     #[inline]
-    fn put(&mut self, cell: Cell) -> Result<()> {
+    fn put(&mut self, cell: CellKind) -> Result<()> {
         let (start, end) = (self.x, self.advanced(self.x)?);
         self.x = end;
-        let builder = match cell {
-            Cell::Dead => return Ok(()),
-            Cell::Live => &mut self.live,
-            Cell::Obstacle => &mut self.obstacles,
+        let tree = match cell {
+            CellKind::Dead => return Ok(()),
+            CellKind::Live => &mut self.rows.live,
+            CellKind::Obstacle => &mut self.rows.obstacles,
         };
         self.extent = (self.extent.0.max(end as u64), self.y as u64 + 1);
-        builder.add(start, self.y, end - start)
+        tree.add(start, self.y, end - start)
     }
 
     /// A coordinate moved on by the pending count.
@@ -129,14 +128,14 @@ impl Body {
         }
     }
 
-    pub(super) fn finish(mut self) -> Result<[Quadtree; 2]> {
+    pub(super) fn finish(mut self) -> Result<Planes<Quadtree>> {
         if self.prefix.is_some() {
-            self.put(Cell::Live)?;
+            self.put(CellKind::Live)?;
         }
         if self.count.is_some() && !self.ended {
             return Err(Error::invalid("the file is cut off in the middle of a run"));
         }
-        Ok([self.live.finish()?, self.obstacles.finish()?])
+        self.rows.try_map(RowBuilder::finish)
     }
 }
 

@@ -1,8 +1,8 @@
 //! The line `x = 3, y = 3, rule = B3/S23`.
 
 use crate::error::{Error, Result, quoted};
-use crate::format::draft::split_rule;
-use crate::world::Rule;
+use crate::format::rule_text::split_rule;
+use crate::rule::Rule;
 
 pub(super) struct Header<'a> {
     pub(super) size: Option<(u64, u64)>,

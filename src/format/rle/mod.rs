@@ -8,10 +8,11 @@ use self::body::Body;
 use self::header::Header;
 pub(super) use self::header::{find_header, is_header};
 pub(super) use self::write::write;
-use super::draft::{Anchor, Cells, Draft, big_number, stated_rule};
+use super::builder::{Anchor, ParsedCells, WorldBuilder, big_number};
 use super::lines::Lines;
+use super::rule_text::stated_rule;
+use crate::cells::geometry::Point;
 use crate::error::{Error, Result};
-use crate::world::geometry::Point;
 
 /// What the `#` lines say besides comments.
 #[derive(Default)]
@@ -22,57 +23,57 @@ struct Preamble {
     rule: Option<String>,
 }
 
-pub(super) fn read(lines: &mut Lines, draft: &mut Draft) -> Result<Cells> {
+pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<ParsedCells> {
     let mut preamble = Preamble::default();
     let mut size = None;
-    let mut body = Body::new(draft.budget);
+    let mut body = Body::new(builder.budget);
     let mut mid_line = false;
     let mut rule_is_set = false;
     while !body.has_ended() && lines.advance()? {
         let mut text = lines.text();
         let starts_line = !std::mem::replace(&mut mid_line, lines.continues());
         if starts_line && text.starts_with('#') {
-            preamble.read(lines.whole()?, draft)?;
+            preamble.read(lines.whole()?, builder)?;
             continue;
         }
         if starts_line && !body.has_started() && is_header(text) {
             let header = Header::parse(text)?;
             (size, text) = (header.size.or(size), header.body);
             if let Some(rule) = header.rule {
-                draft.set_rule(rule)?;
+                builder.set_rule(rule)?;
                 rule_is_set = true;
             }
         }
         if starts_line && is_prose(text) {
-            draft.warn(format!("the words on line {} are not cells, and were kept as a comment", lines.number()));
-            draft.add_comment(text)?;
+            builder.warn(format!("the words on line {} are not cells, and were kept as a comment", lines.number()));
+            builder.add_comment(text)?;
             continue;
         }
         if !text.is_empty() && !std::mem::replace(&mut rule_is_set, true) {
-            draft.set_rule(preamble.rule.as_deref().unwrap_or(""))?;
+            builder.set_rule(preamble.rule.as_deref().unwrap_or(""))?;
         }
-        body.read(text, draft.family)?;
+        body.read(text, builder.family)?;
         if let Some((_, remark)) = text.split_once('!').filter(|(_, remark)| !remark.is_empty() && !lines.continues()) {
-            draft.add_comment(remark.trim_ascii())?;
+            builder.add_comment(remark.trim_ascii())?;
         }
     }
     if !rule_is_set {
-        draft.set_rule(preamble.rule.as_deref().unwrap_or(""))?;
+        builder.set_rule(preamble.rule.as_deref().unwrap_or(""))?;
     }
     if !body.has_ended() {
-        draft.warn("there is no closing \"!\", so the file may be cut off".into());
+        builder.warn("there is no closing \"!\", so the file may be cut off".into());
     }
-    read_commentary(lines, draft)?;
+    read_commentary(lines, builder)?;
     let extent = body.extent();
     let trees = body.finish()?;
-    let is_finite = draft.world.topology.grid().is_some();
+    let is_finite = builder.spec.topology.grid().is_some();
     Ok(match (preamble.corner.or(preamble.old_style_corner.filter(|_| !is_finite)), size) {
-        (Some(corner), _) => Cells { trees: trees.map(|tree| tree.moved_by(&corner)), anchor: Anchor::Absolute },
-        (None, Some((width, height))) => Cells { trees, anchor: Anchor::Header { width, height } },
+        (Some(corner), _) => ParsedCells { trees: trees.map(|tree| tree.moved_by(&corner)), anchor: Anchor::Absolute },
+        (None, Some((width, height))) => ParsedCells { trees, anchor: Anchor::Header { width, height } },
         (None, None) if preamble.rule.is_some_and(|rule| rule.contains(':')) => {
-            Cells { trees, anchor: Anchor::Absolute }
+            ParsedCells { trees, anchor: Anchor::Absolute }
         }
-        (None, None) => Cells { trees, anchor: Anchor::Size { width: extent.0, height: extent.1 } },
+        (None, None) => ParsedCells { trees, anchor: Anchor::Size { width: extent.0, height: extent.1 } },
     })
 }
 
@@ -93,19 +94,19 @@ fn is_prose(text: &str) -> bool {
 }
 
 /// Keeps what follows the closing `!`, up to any second pattern.
-fn read_commentary(lines: &mut Lines, draft: &mut Draft) -> Result<()> {
+fn read_commentary(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<()> {
     while lines.advance()? {
         let kept = match lines.whole() {
             Ok("") => Ok(()),
             Ok(text) if is_header(text) => {
-                draft.warn(format!("a second pattern starts on line {}; only the first was read", lines.number()));
+                builder.warn(format!("a second pattern starts on line {}; only the first was read", lines.number()));
                 break;
             }
-            Ok(text) if text.starts_with('#') => draft.add_hash_comment(text),
-            text => text.and_then(|text| draft.add_comment(text)),
+            Ok(text) if text.starts_with('#') => builder.add_hash_comment(text),
+            text => text.and_then(|text| builder.add_comment(text)),
         };
         if kept.is_err() {
-            draft.warn("the text after the pattern is too long to keep as comments".into());
+            builder.warn("the text after the pattern is too long to keep as comments".into());
             break;
         }
     }
@@ -113,20 +114,20 @@ fn read_commentary(lines: &mut Lines, draft: &mut Draft) -> Result<()> {
 }
 
 impl Preamble {
-    fn read(&mut self, line: &str, draft: &mut Draft) -> Result<()> {
+    fn read(&mut self, line: &str, builder: &mut WorldBuilder) -> Result<()> {
         let (mark, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
         match (mark.to_ascii_uppercase().as_str(), two_numbers(rest)) {
-            ("#CXRLE", _) => self.read_extended(rest, draft)?,
+            ("#CXRLE", _) => self.read_extended(rest, builder)?,
             ("#P" | "#R", Some(corner)) => self.old_style_corner = Some(corner),
             _ => match stated_rule(line) {
                 Some(rule) => self.rule = Some(rule.to_owned()),
-                None => draft.add_hash_comment(line)?,
+                None => builder.add_hash_comment(line)?,
             },
         }
         Ok(())
     }
 
-    fn read_extended(&mut self, fields: &str, draft: &mut Draft) -> Result<()> {
+    fn read_extended(&mut self, fields: &str, builder: &mut WorldBuilder) -> Result<()> {
         let fields = fields.to_ascii_lowercase();
         let value = |key: &str| {
             let after = fields.split_once(key)?.1.trim_start().trim_start_matches('=');
@@ -136,7 +137,7 @@ impl Preamble {
             let (x, y) = position.split_once(',').ok_or_else(|| Error::invalid("expected Pos=x,y after #CXRLE"))?;
             self.corner = Some(Point::new(big_number(x, "position")?, big_number(y, "position")?));
         }
-        value("gen").map_or(Ok(()), |generation| draft.set_generation(generation))
+        value("gen").map_or(Ok(()), |generation| builder.set_generation(generation))
     }
 }
 

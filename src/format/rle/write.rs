@@ -2,29 +2,29 @@
 
 use std::io::Write;
 
+use crate::cells::tree::CellRun;
 use crate::error::Result;
-use crate::format::source::Source;
-use crate::world::tree::Run;
+use crate::format::export::Export;
 
 const LINE_LENGTH: usize = 70;
 
-pub(in crate::format) fn write(source: &Source, out: &mut impl Write) -> Result<()> {
-    let area = source.occupied_area();
+pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<()> {
+    let area = export.occupied_area();
     let (x, y, width, height) = area.clone().map(|area| (area.x, area.y, area.width, area.height)).unwrap_or_default();
     // Golly honours this only as the first line. Where it would say nothing it is left out, so that the pattern is
     // still centred when it is put on a grid.
-    if source.world.generation.bits() > 0 {
-        writeln!(out, "#CXRLE Pos={x},{y} Gen={}", source.world.generation)?;
-    } else if x.bits() + y.bits() > 0 || source.world.topology.grid().is_some() {
+    if let Some(generation) = export.generation() {
+        writeln!(out, "#CXRLE Pos={x},{y} Gen={generation}")?;
+    } else if x.bits() + y.bits() > 0 || export.world.topology().grid().is_some() {
         writeln!(out, "#CXRLE Pos={x},{y}")?;
     }
-    source.write_metadata(out, ["#N ", "#O ", "#C "])?;
-    writeln!(out, "x = {width}, y = {height}, rule = {}", source.rule_text(source.has_obstacles()))?;
+    export.write_metadata(out, ["#N ", "#O ", "#C "])?;
+    writeln!(out, "x = {width}, y = {height}, rule = {}", export.rule_text())?;
 
-    let [dead, live] = if source.has_obstacles() { *b".A" } else { *b"bo" };
-    let mut line = Line { out, text: Vec::new() };
+    let [dead, live] = if export.has_obstacles() { *b".A" } else { *b"bo" };
+    let mut line = LineWriter { out, text: Vec::new() };
     let (mut x, mut y) = (0, 0);
-    source.for_each_run(area.as_ref(), |run: Run| {
+    let put_run = |run: CellRun| {
         if run.y > y {
             line.put(run.y - y, b'$')?;
             (x, y) = (0, run.y);
@@ -32,17 +32,18 @@ pub(in crate::format) fn write(source: &Source, out: &mut impl Write) -> Result<
         line.put(run.x - x, dead)?;
         x = run.x + run.length;
         line.put(run.length, if run.is_obstacle { b'E' } else { live })
-    })?;
+    };
+    area.map_or(Ok(()), |area| export.for_each_run(&area, put_run))?;
     line.put(1, b'!')?;
     line.end_at(line.text.len())
 }
 
-struct Line<'a, W> {
+struct LineWriter<'a, W> {
     out: &'a mut W,
     text: Vec<u8>,
 }
 
-impl<W: Write> Line<'_, W> {
+impl<W: Write> LineWriter<'_, W> {
     fn put(&mut self, count: i64, symbol: u8) -> Result<()> {
         let before = self.text.len();
         match count {

@@ -2,15 +2,21 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use egui::{Event, OutputCommand};
+use egui::{Event, Key, Modifiers, OutputCommand};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 
 use super::*;
+use crate::app::explorer::Explorer;
+use crate::app::startup::Startup;
+use crate::engine::Setup;
 use crate::format::library;
+use crate::platform::folders::UserFolders;
 use crate::testing::eventually;
+use crate::world::World;
 
 pub struct Window<'a> {
     pub harness: Harness<'a, Explorer>,
@@ -18,9 +24,9 @@ pub struct Window<'a> {
     pub clipboard: Rc<RefCell<String>>,
 }
 
-pub fn home(folder: &TempDir) -> Home {
+pub fn folders(folder: &TempDir) -> UserFolders {
     let at = |name| folder.path().join(name);
-    Home { settings: at("settings.json"), recovery: at("recovery"), pictures: at("") }
+    UserFolders { settings: at("settings.json"), recovery: at("recovery"), pictures: at("") }
 }
 
 impl Drop for Window<'_> {
@@ -35,11 +41,18 @@ impl Drop for Window<'_> {
 
 impl<'a> Window<'a> {
     pub fn open(folder: &'a TempDir, pattern: &str) -> Self {
-        let world = library::find(pattern).unwrap().world().unwrap();
-        let opening = Opening { world, title: pattern.into(), plays: false, file: None, is_demonstration: false };
-        let mut explorer =
-            Explorer::new(opening, Setup::new(&Default::default()), home(folder), Arc::new(|| {})).unwrap();
-        explorer.settings.native_dialogs = false;
+        Self::showing(
+            folder,
+            pattern,
+            library::find(pattern).unwrap().world().unwrap(),
+            Setup::new(&Default::default()),
+        )
+    }
+
+    pub fn showing(folder: &'a TempDir, pattern: &str, world: World, setup: Setup) -> Self {
+        let startup = Startup { world, title: pattern.into(), plays: false, file: None, is_demonstration: false };
+        let mut explorer = Explorer::new(startup, setup, folders(folder), Arc::new(|| {})).unwrap();
+        explorer.environment.settings.native_dialogs = false;
         let clipboard = Rc::<RefCell<String>>::default();
         let copied = clipboard.clone();
         let show = move |ui: &mut Ui, explorer: &mut Explorer| {
@@ -47,7 +60,7 @@ impl<'a> Window<'a> {
             if let Some(OutputCommand::CopyText(text)) = ui.output(|output| output.commands.last().cloned()) {
                 copied.replace(text);
             }
-            explorer.shown = None;
+            explorer.pictures.frame = None;
         };
         let harness = Harness::builder()
             .with_size([1400.0, 800.0])
@@ -75,7 +88,7 @@ impl<'a> Window<'a> {
 
     #[track_caller]
     pub fn is_titled(&mut self, start: &str) {
-        self.until(|explorer| explorer.status().edits_to_come == 0 && explorer.title().starts_with(start));
+        self.until(|explorer| explorer.status().pending_edits == 0 && explorer.title().starts_with(start));
     }
 
     /// The last of that name, which is the one in front.
@@ -99,11 +112,16 @@ impl<'a> Window<'a> {
     #[track_caller]
     pub fn fill_in(&mut self, label: &str, text: &str) {
         self.harness.run_steps(3);
-        self.harness.get_by_role_and_label(egui::accesskit::Role::TextInput, label).focus();
+        self.field(label).focus();
         self.harness.run_steps(3);
         self.press(Modifiers::COMMAND, Key::A);
         self.harness.event(Event::Text(text.into()));
         self.harness.run_steps(2);
+    }
+
+    #[track_caller]
+    pub fn field<'b>(&'b self, label: &'b str) -> egui_kittest::Node<'b> {
+        self.harness.get_by_role_and_label(egui::accesskit::Role::TextInput, label)
     }
 
     pub fn enter_path(&mut self, name: &str) {
@@ -118,7 +136,7 @@ impl<'a> Window<'a> {
 
     /// A cell that is well clear of a fitted pattern.
     pub fn click_a_cell(&mut self) {
-        let place = self.harness.state().document.canvas.area.center() + egui::vec2(250.0, 130.0);
+        let place = self.harness.state().workspace.canvas.area.center() + egui::vec2(250.0, 130.0);
         self.harness.hover_at(place);
         self.harness.drag_at(place);
         self.harness.drop_at(place);

@@ -3,14 +3,22 @@
 mod driver;
 
 use std::fs;
+use std::sync::Arc;
 
 use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
 use tempfile::tempdir;
 
-use self::driver::{Window, home};
+use self::driver::{Window, folders};
+use super::Explorer;
 use super::*;
 use crate::app::canvas::Tracking;
-use crate::{EngineKind, Grid, Topology, format};
+use crate::app::settings::Settings;
+use crate::cells::Grid;
+use crate::engine::Setup;
+use crate::engine_kind::EngineKind;
+use crate::format;
+use crate::world::{Metadata, Topology, World};
 
 const CTRL: Modifiers = Modifiers::COMMAND;
 
@@ -39,7 +47,7 @@ fn a_new_world_says_what_it_needs_before_it_is_made() {
     ["Soup", "Torus"].into_iter().for_each(|label| window.click(label));
     window.sees("KiB of memory; the limit");
     ["Width", "Height"].into_iter().for_each(|side| window.fill_in(side, "2^30"));
-    window.sees("PiB of memory, and the limit");
+    window.sees("PiB of memory and the limit");
     window.fill_in("Rule", "B3/S239");
     window.sees("at most 8 neighbours");
     window.key(Key::Enter);
@@ -50,7 +58,7 @@ fn a_new_world_says_what_it_needs_before_it_is_made() {
     window.is_titled("Soup ");
     let frame = window.harness.state().status().frame;
     assert_eq!(
-        (frame.shape.rule.to_string(), frame.shape.topology),
+        (frame.config.spec.rule.to_string(), frame.config.spec.topology),
         ("B36/S23".into(), Topology::Torus(Grid::new(40, 30).unwrap()))
     );
     assert!((300u32.into()..540u32.into()).contains(&frame.census.population));
@@ -67,7 +75,7 @@ fn the_world_panel_changes_edges_and_engine_in_place_and_undo_takes_it_back() {
     window.until(|explorer| explorer.status().frame.engine == EngineKind::Gpu);
     window.has_population(5);
     window.press(CTRL, Key::Z);
-    window.until(|explorer| explorer.status().frame.shape.topology == Topology::Unbounded);
+    window.until(|explorer| explorer.status().frame.config.spec.topology == Topology::Unbounded);
     window.is_titled("glider - ");
 }
 
@@ -83,14 +91,14 @@ fn a_ship_is_identified_followed_and_compared() {
     window.key(Key::Enter);
     window.sees("Reached generation 1.00000e30 in");
     window.until(|explorer| {
-        let canvas = &explorer.document.canvas;
+        let canvas = &explorer.workspace.canvas;
         canvas.camera.visible_area(canvas.size()).contains(explorer.status().frame.census.bounds.as_ref().unwrap())
     });
-    assert_eq!(window.harness.state().document.playback.populations().points().last(), Some(&[1e30, 28.0]));
+    assert_eq!(window.harness.state().workspace.playback.status().populations.points().last(), Some(&[1e30, 28.0]));
     ["Compare", "Compare the engines"].into_iter().for_each(|label| window.click(label));
     ["fastest", "× slower"].into_iter().for_each(|text| window.sees(text));
     window.click_a_cell();
-    window.until(|explorer| matches!(explorer.document.canvas.tracking, Tracking::None));
+    window.until(|explorer| matches!(explorer.workspace.canvas.tracking, Tracking::None));
 }
 
 #[test]
@@ -203,17 +211,17 @@ fn edits_and_settings_outlive_a_crash() {
     // The lone cell dies, but it is the drawing that is kept.
     crashing.key(Key::Space);
     let has_copy = || {
-        fs::read_dir(home(&folder).recovery)
+        fs::read_dir(folders(&folder).recovery)
             .into_iter()
             .flatten()
             .any(|own| own.unwrap().path().join("world.mc.gz").exists())
     };
     crashing.until(|_| has_copy());
-    assert!(Window::open(&folder, "block").harness.state().dialog.is_none(), "a window that is open has lost nothing");
+    assert!(!Window::open(&folder, "block").harness.state().has_dialog(), "a window that is open has lost nothing");
     drop(crashing);
 
     let mut window = Window::open(&folder, "block");
-    assert_eq!(window.harness.state().settings.palette, "light");
+    assert_eq!(window.harness.state().environment.settings.palette, "light");
     window.click("Recover");
     window.is_titled("*Glider");
     window.has_population(6);
@@ -228,12 +236,12 @@ fn settings_of_version_1_are_read_whole_and_broken_ones_are_kept() {
     let text = r#"{"version":1,"palette":"ember","minimap":false,"trails":true,"calm":true,"brush":7,"fill_percent":12.5,
         "library":true,"panel":"analyse","pattern_folder":"mine","recent":["a.rle"],"native_dialogs":false,"later":[1]}"#;
     let (path, parsed) =
-        (home(&folder).settings, |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap());
+        (folders(&folder).settings, |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap());
     fs::write(&path, text).unwrap();
     let settings = Settings::load(&path).unwrap();
     assert_eq!(
         (settings.palette().name, settings.brush, settings.panel),
-        ("ember", 7, Some(crate::app::settings::Tab::Analyse))
+        ("ember", 7, Some(crate::app::settings::SidePanel::Analyse))
     );
     settings.save(&path).unwrap();
     assert_eq!(parsed(&fs::read_to_string(&path).unwrap()), parsed(text));
@@ -272,5 +280,54 @@ fn a_dropped_file_is_opened_and_becomes_a_recent_one() {
     let mut window = Window::open(&folder, "glider");
     window.harness.input_mut().dropped_files.push(Arc::new(Dropped(path.clone())));
     window.has_population(7);
-    assert_eq!(Settings::load(&home(&folder).settings).unwrap().recent, [path]);
+    assert_eq!(Settings::load(&folders(&folder).settings).unwrap().recent, [path]);
+}
+
+#[test]
+fn a_vast_paste_into_any_field_is_refused_and_changes_nothing() {
+    let (folder, vast) = (tempdir().unwrap(), "2b3o$bo".repeat(1_500_000));
+    let mut window = Window::open(&folder, "glider");
+    let paste_into = |window: &mut Window, label: &str| {
+        window.fill_in(label, "12");
+        window.harness.state_mut().environment.notices.clear();
+        window.harness.event(egui::Event::Paste(vast.clone()));
+        window.sees("too long for the field");
+        assert_eq!(window.field(label).value().unwrap(), "12", "{label}");
+    };
+    [Key::L, Key::E].into_iter().for_each(|key| window.key(key));
+    ["Search", "Rule", "Name", "Author", "Comments"].into_iter().for_each(|label| paste_into(&mut window, label));
+    window.press(CTRL, Key::O);
+    paste_into(&mut window, "Path");
+    window.click("Cancel");
+    window.click("Go to…");
+    paste_into(&mut window, "Generations");
+    window.click("Cancel");
+
+    // egui makes the field of a number by itself.
+    window.harness.get_all_by_role(egui::Role::SpinButton).next().unwrap().focus();
+    window.harness.run_steps(3);
+    window.harness.state_mut().environment.notices.clear();
+    window.harness.event(egui::Event::Paste(vast));
+    window.sees("too long for the field");
+}
+
+#[test]
+fn a_vast_name_and_comment_are_shown_in_part_and_recovered_whole() {
+    let folder = tempdir().unwrap();
+    let metadata = Metadata { name: Some("n".repeat(2 << 20)), author: None, comments: vec!["c".repeat(3 << 20)] };
+    let world = World::default().with_cells([(0, 0)]).unwrap().with_metadata(metadata.clone());
+    let mut closing = Window::showing(&folder, "long", world, Setup::new(&Default::default()));
+    closing.key(Key::E);
+    for label in ["Name", "Comments"] {
+        closing.fill_in(label, "x");
+        assert_eq!(closing.field(label).value().unwrap().chars().count(), 1001);
+    }
+    closing.click_a_cell();
+    closing.harness.state_mut().keep_unsaved_edits().unwrap();
+    drop(closing);
+
+    let mut window = Window::open(&folder, "block");
+    window.click("Recover");
+    window.has_population(2);
+    assert!(window.harness.state().workspace.info.metadata == metadata);
 }

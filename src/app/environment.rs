@@ -1,0 +1,37 @@
+//! What every part of the window may need, whichever world is open.
+
+use egui::Ui;
+
+use super::job::Waker;
+use super::notices::Notices;
+use super::settings::Settings;
+use crate::engine::Setup;
+use crate::platform::folders::UserFolders;
+
+pub(super) struct Environment {
+    pub(super) setup: Setup,
+    pub(super) waker: Waker,
+    pub(super) folders: UserFolders,
+    pub(super) notices: Notices,
+    pub(super) settings: Settings,
+    /// As they are on disk.
+    saved_settings: Settings,
+}
+
+impl Environment {
+    pub(super) fn new(setup: Setup, folders: UserFolders, waker: Waker) -> Self {
+        let mut notices = Notices::default();
+        let settings = notices.checked(Settings::load(&folders.settings)).unwrap_or_default();
+        Self { setup, waker, folders, notices, saved_settings: settings.clone(), settings }
+    }
+
+    /// Not in the middle of a drag, which changes them with every frame.
+    pub(super) fn save_changed_settings(&mut self, ui: &Ui) {
+        if self.settings != self.saved_settings && !ui.input(|input| input.pointer.any_down()) {
+            self.saved_settings = self.settings.clone();
+            if let Err(error) = self.settings.save(&self.folders.settings) {
+                self.notices.tell(format_args!("The settings will not be remembered: {error}"));
+            }
+        }
+    }
+}

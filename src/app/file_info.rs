@@ -1,0 +1,56 @@
+//! What an open world is called, and whether it has been saved.
+
+use std::path::PathBuf;
+
+use crate::document::Status;
+use crate::format::EXTENSIONS;
+use crate::world::Metadata;
+
+/// A state of the edits, with the name and comments at that time.
+pub(super) type Edition = (u64, Metadata);
+
+pub(super) struct FileInfo {
+    name: String,
+    pub(super) metadata: Metadata,
+    /// Where it was saved. A file that was only opened is not written over without asking.
+    pub(super) path: Option<PathBuf>,
+    /// The edition that is safe in a file, or can be made again.
+    pub(super) saved_edition: Option<Edition>,
+}
+
+impl FileInfo {
+    pub(super) fn new(name: &str, metadata: Metadata) -> Self {
+        let mut info = Self { name: String::new(), saved_edition: Some((0, metadata.clone())), metadata, path: None };
+        info.rename(name);
+        info
+    }
+
+    pub(super) fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The name goes into the window's title, so it is kept short and plain.
+    pub(super) fn rename(&mut self, name: &str) {
+        const LONGEST: usize = 80;
+        self.name = name.chars().filter(|c| !c.is_control()).take(LONGEST).collect();
+    }
+
+    /// The name as part of a file's, without what a file system or a shell would take for something else.
+    pub(super) fn file_stem(&self) -> String {
+        let mut name = self.name.as_str();
+        while let Some((stem, _)) = name.rsplit_once('.').filter(|(_, extension)| EXTENSIONS.contains(extension)) {
+            name = stem;
+        }
+        let words: Vec<_> =
+            name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
+        if words.is_empty() { "pattern".into() } else { words.join("-").chars().take(50).collect() }
+    }
+
+    pub(super) fn has_unsaved_edits(&self, status: &Status) -> bool {
+        !self.is_at(self.saved_edition.as_ref(), status) || status.pending_edits > 0
+    }
+
+    pub(super) fn is_at(&self, edition: Option<&Edition>, status: &Status) -> bool {
+        edition.is_some_and(|(edits, metadata)| *edits == status.edition && *metadata == self.metadata)
+    }
+}

@@ -1,0 +1,112 @@
+//! What the pattern or the selection has been found to be, and following it if it is a ship.
+
+use egui::Ui;
+use num_bigint::BigUint;
+
+use super::action::Action;
+use super::canvas::{Canvas, Tracking};
+use super::job::{Job, Waker};
+use super::notices::Notices;
+use super::progress;
+use crate::analysis::{self, Identity, PatternKind};
+use crate::cells::Rect;
+use crate::document::{SnapshotScope, Status};
+use crate::engine::Setup;
+use crate::engine_kind::EngineKind;
+use crate::numbers::grouped;
+use crate::playback::Playback;
+
+pub(super) struct IdentifyResult {
+    pub(super) identity: Option<Identity>,
+    /// The generations that were searched.
+    pub(super) most: u64,
+    pub(super) selection: Option<Rect>,
+    pub(super) generation: BigUint,
+    edition: u64,
+}
+
+impl IdentifyResult {
+    pub(super) fn text(&self) -> String {
+        let unknown = || format!("It neither dies nor repeats itself within {} generations", grouped(self.most));
+        self.identity.as_ref().map_or_else(unknown, Identity::to_string)
+    }
+
+    fn ship(&self) -> Option<&Identity> {
+        self.identity.as_ref().filter(|identity| identity.kind == PatternKind::Spaceship)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct IdentifyState {
+    search: Option<Job<IdentifyResult>>,
+    /// Dropped by any edit, which may have made it untrue.
+    pub(super) found: Option<IdentifyResult>,
+    /// The search was started in order to follow what it finds.
+    pub(super) will_follow: bool,
+}
+
+impl IdentifyState {
+    pub(super) fn search(
+        &mut self,
+        playback: &Playback,
+        selection: Option<Rect>,
+        most: u64,
+        setup: &Setup,
+        waker: &Waker,
+    ) {
+        let pending = playback.read(selection.clone().map_or(SnapshotScope::Whole, SnapshotScope::Area));
+        let setup = Setup { engine: EngineKind::Auto, ..setup.clone() };
+        self.will_follow = false;
+        self.search = Some(Job::start(waker, move |control| {
+            control.total.store(most, std::sync::atomic::Ordering::Relaxed);
+            let snapshot = pending.wait()?;
+            let identity = analysis::identify(&snapshot.world, most, &setup, &control.cancel, &control.done)?;
+            Ok(IdentifyResult { identity, most, selection, generation: snapshot.generation, edition: snapshot.edition })
+        }));
+    }
+
+    /// Returns whether there was a search.
+    pub(super) fn give_up(&mut self) -> bool {
+        self.search.take().is_some()
+    }
+
+    pub(super) fn show_progress(&mut self, ui: &mut Ui) {
+        progress::show_card(&mut self.search, ui, "Identifying", true);
+    }
+
+    pub(super) fn poll(&mut self, canvas: &mut Canvas, status: &Status, notices: &mut Notices) {
+        let is_settled = status.pending_edits == 0;
+        if self.found.take_if(|found| is_settled && found.edition != status.edition).is_some()
+            && matches!(canvas.tracking, Tracking::Ship(..))
+        {
+            canvas.tracking = Tracking::None;
+            notices.tell("The world has been edited, so the camera no longer follows the ship");
+        }
+        let Some(found) = Job::finished(&mut self.search).and_then(|outcome| notices.checked(outcome)) else { return };
+        let advice = match (found.ship(), self.will_follow) {
+            (Some(_), false) => format!(". {} follows it", Action::Follow.description().plain_key()),
+            (None, true) => ", so there is no ship to follow".into(),
+            _ => String::new(),
+        };
+        notices.tell(format_args!("{}{advice}.", found.text()));
+        self.found = Some(found);
+        if self.will_follow {
+            self.follow(canvas, status);
+        }
+    }
+
+    /// Returns whether a ship is known.
+    pub(super) fn follow(&self, canvas: &mut Canvas, status: &Status) -> bool {
+        let Some((found, ship)) = self.found.as_ref().and_then(|found| Some((found, found.ship()?))) else {
+            return false;
+        };
+        // A selection stays where the ship was.
+        let (area, generation) = match &found.selection {
+            Some(area) => (Some(area), &found.generation),
+            None => (status.frame.census.bounds.as_ref(), &status.frame.generation),
+        };
+        area.into_iter().for_each(|area| canvas.centre_on(area));
+        canvas.tracking = Tracking::Ship(ship.clone(), generation.clone());
+        true
+    }
+}

@@ -1,0 +1,42 @@
+//! What the panels share.
+
+use egui::{Align, Layout, Margin, Panel, Ui};
+
+use crate::app::action::Action;
+use crate::app::controls::Controls;
+use crate::app::source::WorldSource;
+use crate::app::theme;
+
+const WIDTH: f32 = 310.0;
+
+/// What a panel asks of the window.
+pub(in crate::app) enum PanelRequest {
+    Open(WorldSource),
+    ChooseFolder,
+    Compare,
+    SearchLonger(u64),
+}
+
+pub(in crate::app) fn have_room_for_two(context: &egui::Context) -> bool {
+    context.content_rect().width() >= 3.3 * WIDTH
+}
+
+pub(in crate::app) fn side<T>(panel: Panel, ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    let frame = theme::bar(ui).inner_margin(Margin::same(10));
+    panel.frame(frame).resizable(false).exact_size(WIDTH).show(ui, contents).inner
+}
+
+/// The first row of a panel, with the button that folds it away.
+pub(super) fn heading(ui: &mut Ui, controls: &mut Controls, folds: Action, title: impl FnOnce(&mut Ui, &mut Controls)) {
+    ui.horizontal(|ui| {
+        title(ui, controls);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| controls.close(ui, folds));
+    });
+    ui.add_space(4.0);
+}
+
+pub(super) fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(8.0);
+    ui.separator();
+    ui.strong(title);
+}

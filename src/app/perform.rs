@@ -1,0 +1,128 @@
+//! When each action can be done, and what those do that concern only the open world and the settings.
+
+use egui::Context;
+
+use super::action::Action;
+use super::canvas::Tracking;
+use super::controls::ActionState;
+use super::dialogs::fresh_seed;
+use super::editor::Tool;
+use super::environment::Environment;
+use super::panels;
+use super::settings::{LARGEST_BRUSH, Settings, SidePanel};
+use super::workspace::Workspace;
+use crate::analysis::DEFAULT_GENERATIONS;
+use crate::cells::tree::Turn;
+use crate::document::{Command, SeekTarget, Status};
+use crate::edit::{Edit, Ink};
+use crate::render::Palette;
+
+fn tool_of(action: Action) -> Option<Tool> {
+    Some(match action {
+        Action::Pan => Tool::Pan,
+        Action::Draw => Tool::Paint(Ink::Live),
+        Action::Erase => Tool::Paint(Ink::Blank),
+        Action::Obstacle => Tool::Paint(Ink::Obstacle),
+        Action::Select => Tool::Select,
+        _ => return None,
+    })
+}
+
+fn tab_of(action: Action) -> Option<SidePanel> {
+    SidePanel::ALL.into_iter().find(|tab| tab.action() == action)
+}
+
+pub(super) fn state_of(action: Action, workspace: &Workspace, settings: &Settings, status: &Status) -> ActionState {
+    use Action::*;
+    let (editor, tracking) = (&workspace.editor, &workspace.canvas.tracking);
+    let ready_if = |is_ready: bool| if is_ready { ActionState::Ready } else { ActionState::Unavailable };
+    match action {
+        Undo => ready_if(status.can_undo),
+        Redo => ready_if(status.can_redo),
+        Back => ready_if(status.frame.generation > status.span.start),
+        Cut | Clear | Fill => ready_if(editor.selection.is_some()),
+        TurnRight | TurnLeft | FlipAcross | FlipDown => {
+            ready_if(editor.selection.is_some() || editor.floating.is_some())
+        }
+        Pan | Draw | Erase | Obstacle | Select => ActionState::Switch(tool_of(action) == Some(editor.tool)),
+        World | Analyse | Compare => ActionState::Switch(tab_of(action) == settings.panel),
+        Library => ActionState::Switch(settings.library),
+        Hyperspeed => ActionState::Switch(status.is_hyper),
+        AutoFit => ActionState::Switch(matches!(tracking, Tracking::Fit(_))),
+        Follow => ActionState::Switch(matches!(tracking, Tracking::Ship(..))),
+        Minimap => ActionState::Switch(settings.minimap),
+        Trails => ActionState::Switch(settings.trails),
+        Calm => ActionState::Switch(settings.calm),
+        _ => ActionState::Ready,
+    }
+}
+
+/// Returns false, with nothing done, for an action that concerns files, the clipboard or a dialog.
+pub(super) fn perform(
+    action: Action,
+    context: &Context,
+    workspace: &mut Workspace,
+    environment: &mut Environment,
+) -> bool {
+    use Action::*;
+    let Environment { setup, waker, settings, notices, .. } = environment;
+    let status = workspace.playback.status();
+    let (state, topology) = (state_of(action, workspace, settings, &status), status.frame.config.spec.topology);
+    let (playback, editor, canvas) = (&workspace.playback, &mut workspace.editor, &mut workspace.canvas);
+    match action {
+        Cut | Clear | Fill | TurnRight | TurnLeft | FlipAcross | FlipDown if state == ActionState::Unavailable => {
+            notices.tell("Select some cells first, with the Select tool or Select all");
+        }
+        New | Open | OpenClipboard | Save | SaveAs | Screenshot | Quit | Cut | Copy | Paste | Cancel | Advance
+        | GoTo | Help => {
+            return false;
+        }
+        Library => {
+            settings.library ^= true;
+            settings.panel.take_if(|_| !panels::have_room_for_two(context));
+        }
+
+        Undo | Redo => {
+            editor.drop_turned_selection();
+            playback.send(if action == Undo { Command::Undo } else { Command::Redo });
+        }
+        SelectAll => workspace.editor.selection = workspace.whole_area(&status.frame),
+        TurnRight => editor.turn(Turn::Clockwise, playback, topology),
+        TurnLeft => editor.turn(Turn::Anticlockwise, playback, topology),
+        FlipAcross => editor.turn(Turn::LeftToRight, playback, topology),
+        FlipDown => editor.turn(Turn::TopToBottom, playback, topology),
+        Clear => editor.edit_selection(playback, Edit::Clear),
+        Fill => editor.edit_selection(playback, |area| Edit::Fill(area, settings.fill_percent / 100.0, fresh_seed())),
+
+        Pan | Draw | Erase | Obstacle | Select => editor.tool = tool_of(action).unwrap_or_default(),
+        SmallerBrush => settings.brush = (settings.brush * 2 / 3).max(1),
+        LargerBrush => settings.brush = (settings.brush * 3).div_ceil(2).min(LARGEST_BRUSH),
+        Identify => workspace.identify(DEFAULT_GENERATIONS, setup, waker),
+        World | Analyse | Compare => settings.panel = tab_of(action).filter(|&tab| settings.panel != Some(tab)),
+
+        RunOrStop => playback.send(if status.is_running { Command::Stop } else { Command::Run }),
+        Step => playback.send(Command::Seek(SeekTarget::Step)),
+        BigStep => playback.send(Command::Seek(SeekTarget::BigStep)),
+        Back => playback.send(Command::Seek(SeekTarget::Back)),
+        Reset => playback.send(Command::Seek(SeekTarget::Reset)),
+        Slower => playback.send(Command::Slower),
+        Faster => playback.send(Command::Faster),
+        Hyperspeed if status.is_hyper => playback.send(Command::Hyperspeed(false)),
+        Hyperspeed => [Command::Hyperspeed(true), Command::Run].into_iter().for_each(|command| playback.send(command)),
+
+        ZoomOut => canvas.zoom_out(1.0),
+        ZoomIn => canvas.zoom_out(-1.0),
+        Fit => workspace.fit(&status.frame),
+        AutoFit | Follow if state == ActionState::Switch(true) => canvas.tracking = Tracking::None,
+        AutoFit => canvas.tracking = Tracking::Fit(None),
+        Follow => workspace.follow(&status, setup, waker),
+        Minimap => settings.minimap ^= true,
+        Trails => settings.trails ^= true,
+        Calm => settings.calm ^= true,
+        NextPalette => {
+            let mut later = Palette::ALL.into_iter().skip_while(|&palette| palette != settings.palette());
+            settings.palette = later.nth(1).unwrap_or(Palette::ALL[0]).name.into();
+        }
+    }
+    true
+}

@@ -1,0 +1,58 @@
+//! Saves the open world on another thread.
+
+use std::path::PathBuf;
+
+use super::environment::Environment;
+use super::file_info::{Edition, FileInfo};
+use super::job::Job;
+use super::workspace::Workspace;
+use crate::document::SnapshotScope;
+use crate::format::Destination;
+
+/// With more cells than this, a compressed macrocell is much the smaller file.
+const MOST_FOR_RLE: u32 = 1_000_000;
+
+pub(super) struct SavedFile {
+    path: PathBuf,
+    /// Absent unless the file has every edit.
+    edition: Option<Edition>,
+    warnings: Vec<String>,
+}
+
+pub(super) fn suggested_name(workspace: &Workspace) -> String {
+    let census = workspace.playback.status().frame.census.clone();
+    let extension = if census.population + census.obstacles > MOST_FOR_RLE.into() { "mc.gz" } else { "rle" };
+    format!("{}.{extension}", workspace.info.file_stem())
+}
+
+pub(super) fn start(path: PathBuf, workspace: &Workspace, environment: &Environment) -> Job<SavedFile> {
+    let (pending, metadata) = (workspace.playback.read(SnapshotScope::Whole), workspace.info.metadata.clone());
+    let budget = environment.setup.budget;
+    Job::start(&environment.waker, move |_| {
+        let (destination, snapshot) = (Destination::new(&path)?, pending.wait()?);
+        let warnings = destination.save(&snapshot.world.with_metadata(metadata.clone()), budget)?;
+        Ok(SavedFile { path, edition: snapshot.has_every_edit.then_some((snapshot.edition, metadata)), warnings })
+    })
+}
+
+impl SavedFile {
+    /// Tells the user, and counts the world as saved if the file has all of it.
+    pub(super) fn record(self, info: &mut FileInfo, environment: &mut Environment) {
+        let Self { path, edition, warnings } = self;
+        environment.notices.tell(format_args!("Saved to {}", path.display()));
+        environment.settings.add_recent(&path);
+        if edition.is_some() && warnings.is_empty() {
+            if info.metadata.name.is_none() {
+                info.rename(&path.file_name().unwrap_or_default().to_string_lossy());
+            }
+            (info.saved_edition, info.path) = (edition, Some(path));
+            return;
+        }
+        if info.path.take_if(|own| *own == path).is_some() {
+            info.saved_edition = None;
+        }
+        let lacks =
+            edition.is_none().then(|| "The edits that were made at later generations are not in the file".into());
+        warnings.into_iter().chain(lacks).for_each(|warning| environment.notices.warn(warning));
+    }
+}

@@ -1,0 +1,14 @@
+//! What the window opens on.
+
+use std::path::PathBuf;
+
+use crate::world::World;
+
+pub(crate) struct Startup {
+    pub(crate) world: World,
+    pub(crate) title: String,
+    pub(crate) plays: bool,
+    pub(crate) file: Option<PathBuf>,
+    /// It is shown close enough to see cells, with a word of welcome.
+    pub(crate) is_demonstration: bool,
+}

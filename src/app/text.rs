@@ -1,0 +1,107 @@
+//! Text fields and labels, each with a limit. Laying text out takes hundreds of bytes a character, so a pattern that
+//! is pasted in the wrong place, or a file with a vast comment, must never reach egui.
+
+use std::borrow::Cow;
+
+use egui::text_edit::TextEditOutput;
+use egui::{Event, Id, Role, TextEdit, Ui, WidgetInfo};
+
+use super::wording;
+use crate::error::Error;
+use crate::numbers::grouped;
+
+/// In characters, like the next. It has room for the longest path that Linux takes.
+const LONGEST_LINE: usize = 4096;
+const LONGEST_COMMENTS: usize = 65_536;
+const LONGEST_LABEL: usize = 1000;
+
+/// The start of a text, short enough to show.
+pub(super) fn elided(text: &str) -> Cow<'_, str> {
+    text.char_indices().nth(LONGEST_LABEL).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
+}
+
+/// What is wrong with the fields of a form.
+pub(super) fn warning_label(ui: &mut Ui, text: &str) -> egui::Response {
+    ui.colored_label(ui.visuals().warn_fg_color, elided(text))
+}
+
+pub(super) fn error_label(ui: &mut Ui, error: &Error) -> egui::Response {
+    warning_label(ui, &wording::of_error(error))
+}
+
+/// The field that has the focus, and what it holds. It is noted in one frame for [`refuse_long_input`] in the next.
+#[derive(Clone, Copy)]
+struct FocusedField {
+    id: Id,
+    limit: usize,
+    /// Not counting the selection, which input replaces.
+    length: usize,
+}
+
+/// Takes out of this frame's input any text that the field with the focus has no room for, and returns what to say.
+/// This covers the fields that egui makes by itself too, as when a slider's number is typed.
+pub(super) fn refuse_long_input(ui: &Ui) -> Option<String> {
+    let (focused, noted) =
+        (ui.memory(|memory| memory.focused()), ui.data(|data| data.get_temp::<FocusedField>(Id::NULL)));
+    let (limit, mut length) =
+        noted.filter(|field| Some(field.id) == focused).map_or((LONGEST_LINE, 0), |field| (field.limit, field.length));
+    let mut has_refused = false;
+    let mut is_kept = |event: &Event| {
+        let (Event::Paste(text) | Event::Text(text) | Event::Ime(egui::ImeEvent::Commit(text))) = event else {
+            return true;
+        };
+        let longer = length + text.chars().take(limit + 1).count();
+        (length, has_refused) = if longer <= limit { (longer, has_refused) } else { (length, true) };
+        longer <= limit
+    };
+    ui.input_mut(|input| input.events.retain(&mut is_kept));
+    has_refused.then(|| format!("That text is too long for the field, which takes {} characters", grouped(limit)))
+}
+
+/// A field of one line. `style` sets its look.
+pub(super) fn line_field(
+    ui: &mut Ui,
+    label: &str,
+    text: &mut String,
+    style: impl FnOnce(TextEdit) -> TextEdit,
+) -> TextEditOutput {
+    field(ui, label, text, LONGEST_LINE, |text| style(TextEdit::singleline(text)))
+}
+
+/// Returns the lines if they have been changed.
+pub(super) fn comments_field(ui: &mut Ui, lines: &[String]) -> Option<Vec<String>> {
+    // One character past the limit is enough to show that there are too many.
+    let mut text: String =
+        lines.iter().flat_map(|line| "\n".chars().chain(line.chars())).skip(1).take(LONGEST_COMMENTS + 1).collect();
+    let shown = field(ui, "Comments", &mut text, LONGEST_COMMENTS, |text| {
+        TextEdit::multiline(text).hint_text("Comments").desired_width(f32::INFINITY)
+    });
+    shown
+        .response
+        .changed()
+        .then(|| if text.is_empty() { Vec::new() } else { text.split('\n').map(String::from).collect() })
+}
+
+/// A text that is over the limit already, as one from a file may be, is shown in part and cannot be edited.
+fn field(
+    ui: &mut Ui,
+    label: &str,
+    text: &mut String,
+    limit: usize,
+    edit: impl FnOnce(&mut dyn egui::TextBuffer) -> TextEdit,
+) -> TextEditOutput {
+    let output = if text.chars().nth(limit).is_some() {
+        let output = edit(&mut &*elided(text)).show(ui);
+        output.response.response.clone().on_hover_text("This is too long to edit here. It is saved whole.");
+        output
+    } else {
+        edit(text).char_limit(limit).show(ui)
+    };
+    output.response.widget_info(|| WidgetInfo::labeled(Role::TextInput, true, label));
+    if output.response.has_focus() {
+        let selected = output.cursor_range.map_or(0, |range| range.slice_str(output.galley.text()).chars().count());
+        let length = text.chars().take(limit).count().saturating_sub(selected);
+        ui.data_mut(|data| data.insert_temp(Id::NULL, FocusedField { id: output.response.id, limit, length }));
+    }
+    output
+}

@@ -1,0 +1,14 @@
+//! The library's errors in the window's terms.
+
+use crate::engine_kind::EngineKind;
+use crate::error::{Error, Remedy};
+
+pub(super) fn of_error(error: &Error) -> String {
+    error.describe(|remedy| match remedy {
+        Remedy::RaiseMemoryLimit => "start lifescope with a larger --memory".into(),
+        Remedy::LowerMemoryLimit => "start lifescope with a smaller --memory".into(),
+        Remedy::SetGrid => "give it edges in the World panel".into(),
+        Remedy::UseEngine(engines) => format!("choose the {} engine", EngineKind::any_of(engines)),
+        Remedy::ShrinkWorld | Remedy::InstallDriver => remedy.to_string(),
+    })
+}

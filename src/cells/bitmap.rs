@@ -1,0 +1,145 @@
+//! One bit for each cell of a finite grid, row by row. A word's lowest bit is its leftmost cell.
+
+use std::sync::Arc;
+
+use fearless_simd::{Level, dispatch};
+use num_bigint::BigUint;
+use rayon::prelude::*;
+
+use super::geometry::{Point, Rect};
+use super::grid::Grid;
+use super::patch::{self, Piece};
+use super::tree::{Leaf, Quadtree};
+use crate::error::Result;
+use crate::memory::{self, Budget, Lease};
+
+#[cfg(target_endian = "big")]
+compile_error!("bitmaps are addressed both as words and as bytes, which agree only on little-endian machines");
+
+/// Words before the first row and after the last, so that a vector may be loaded across either end.
+const MARGIN: usize = 8;
+
+/// Bits past the right edge are always clear.
+#[derive(Clone)]
+pub(crate) struct Bitmap {
+    grid: Grid,
+    stride: usize,
+    words: Vec<u64>,
+    _lease: Lease,
+}
+
+impl Bitmap {
+    pub(crate) fn new(grid: Grid, budget: Budget) -> Result<Self> {
+        let mut lease = budget.lease();
+        lease.grow_to(Self::bytes_for(grid))?;
+        let length = usize::try_from(Self::bytes_for(grid) / 8).unwrap_or(usize::MAX);
+        Ok(Self { grid, stride: Self::stride_for(grid), words: memory::zeroed(length)?, _lease: lease })
+    }
+
+    pub(crate) fn bytes_for(grid: Grid) -> u64 {
+        8 * (Self::stride_for(grid) as u64 * grid.height() + 2 * MARGIN as u64)
+    }
+
+    fn stride_for(grid: Grid) -> usize {
+        let words = grid.width.div_ceil(64) as usize;
+        // An odd number of cache lines spreads a column over all the sets of the cache.
+        if words >= 64 { (words.div_ceil(8) | 1) * 8 } else { words }
+    }
+
+    pub(crate) fn grid(&self) -> Grid {
+        self.grid
+    }
+
+    /// Words from one row to the next.
+    pub(crate) fn stride(&self) -> usize {
+        self.stride
+    }
+
+    #[inline(always)]
+    pub(crate) fn row(&self, y: usize) -> &[u64] {
+        &self.words[MARGIN + y * self.stride..][..self.stride]
+    }
+
+    /// All the rows, end to end.
+    pub(crate) fn rows_mut(&mut self) -> &mut [u64] {
+        let end = self.words.len() - MARGIN;
+        &mut self.words[MARGIN..end]
+    }
+
+    pub(crate) fn row_mut(&mut self, y: usize) -> &mut [u64] {
+        &mut self.words[MARGIN + y * self.stride..][..self.stride]
+    }
+
+    /// The whole storage, and the index in it of the first row's first byte.
+    #[inline(always)]
+    pub(crate) fn bytes(&self) -> (&[u8], usize) {
+        (bytemuck::cast_slice(&self.words), MARGIN * 8)
+    }
+
+    /// Clears every cell that is set in `mask`, which has the same grid.
+    pub(crate) fn subtract(&mut self, mask: &Bitmap) {
+        self.words.iter_mut().zip(&mask.words).for_each(|(word, mask)| *word &= !mask);
+    }
+
+    /// The 32 by 32 cells from column `x` and row `y`. Those outside the grid are clear.
+    pub(crate) fn leaf_at(&self, x: i64, y: i64) -> Leaf {
+        std::array::from_fn(|row| match y + row as i64 {
+            y if (0..self.grid.height.into()).contains(&y) => {
+                let word = |index: i64| self.row(y as usize).get(index as usize).copied().unwrap_or(0);
+                let shift = x.rem_euclid(64) as u32;
+                (word(x >> 6) >> shift | word((x >> 6) + 1).unbounded_shl(64 - shift)) as u32
+            }
+            _ => 0,
+        })
+    }
+
+    /// The cells that are also in `mask`, at a cost that follows the mask.
+    pub(crate) fn intersection(&self, mask: &Quadtree, budget: Budget) -> Result<Arc<Quadtree>> {
+        patch::gather(mask, self.grid, u64::BITS, budget, |piece| Ok(self.read(piece)))
+    }
+
+    fn read(&self, piece: &Piece) -> Vec<u64> {
+        let words = |y: u32| &self.row(y as usize)[piece.columns.start as usize / 64..][..piece.stride()];
+        piece.rows.clone().flat_map(words).copied().collect()
+    }
+
+    /// Flips every cell of `cells`, which lie within the grid. A bitmap that is shared is copied first.
+    pub(crate) fn toggle(self: &mut Arc<Self>, cells: &Quadtree) {
+        if cells.is_empty() {
+            return;
+        }
+        let bitmap = Arc::make_mut(self);
+        for piece in Piece::covering(cells, bitmap.grid, u64::BITS) {
+            for (y, flips) in piece.rows.clone().zip(piece.read(cells).chunks(piece.stride())) {
+                let row = &mut bitmap.row_mut(y as usize)[piece.columns.start as usize / 64..];
+                row.iter_mut().zip(flips).for_each(|(word, flips)| *word ^= flips);
+            }
+        }
+    }
+
+    pub(crate) fn population(&self) -> BigUint {
+        let count = |words: &[u64]| -> u64 {
+            dispatch!(Level::new(), _simd => words.iter().map(|word| u64::from(word.count_ones())).sum())
+        };
+        self.words.par_chunks(1 << 16).map(count).sum::<u64>().into()
+    }
+
+    pub(crate) fn bounds(&self) -> Option<Rect> {
+        let occupied = |&y: &usize| self.row(y).iter().any(|&word| word != 0);
+        let mut rows = 0..self.grid.height as usize;
+        let top = rows.find(occupied)?;
+        let bottom = rows.rfind(occupied).unwrap_or(top);
+        let (mut left, mut right) = (self.grid.width as usize - 1, 0);
+        for row in (top..=bottom).map(|y| self.row(y)) {
+            // Only what lies outside the extent so far can widen it.
+            if let Some(at) = row[..=left / 64].iter().position(|&word| word != 0) {
+                left = left.min(at * 64 + row[at].trailing_zeros() as usize);
+            }
+            if let Some(at) = (right / 64..row.len()).rfind(|&at| row[at] != 0) {
+                right = right.max(at * 64 + row[at].ilog2() as usize);
+            }
+        }
+        let corner = self.grid.corner();
+        Some(Rect::spanning(corner.plus(&Point::new(left, top)), &corner.plus(&Point::new(right, bottom))))
+    }
+}

@@ -1,0 +1,55 @@
+//! The size and place of a finite grid.
+
+use std::fmt;
+
+use super::geometry::{Point, Rect};
+use crate::error::{Error, Result};
+use crate::limits::GRID_SIDE;
+
+/// The size of a finite grid. As in Golly, its top-left cell is (-floor(width / 2), -floor(height / 2)).
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Grid {
+    pub(crate) width: u32,
+    pub(crate) height: u32,
+}
+
+impl Grid {
+    /// A grid whose sides are each from 1 to 2,000,000,000 cells.
+    pub fn new(width: u64, height: u64) -> Result<Self> {
+        if width == 0 || height == 0 {
+            return Err(Error::invalid("a grid is at least 1 cell wide and high"));
+        }
+        if width.max(height) > u64::from(GRID_SIDE) {
+            return Err(Error::too_large(format!("the grid is too large: a side is at most {GRID_SIDE} cells")));
+        }
+        Ok(Self { width: width as u32, height: height as u32 })
+    }
+
+    /// The number of columns.
+    pub fn width(self) -> u64 {
+        self.width.into()
+    }
+
+    /// The number of rows.
+    pub fn height(self) -> u64 {
+        self.height.into()
+    }
+
+    pub(crate) fn cells(self) -> u64 {
+        self.width() * self.height()
+    }
+
+    pub(crate) fn corner(self) -> Point {
+        Point::new(-i64::from(self.width / 2), -i64::from(self.height / 2))
+    }
+
+    pub(crate) fn rect(self) -> Rect {
+        Rect::new(self.corner(), self.width, self.height)
+    }
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.width, self.height)
+    }
+}

@@ -1,0 +1,150 @@
+//! A set of cells, in whichever packed form its maker had it.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use rayon::prelude::*;
+
+use super::bitmap::Bitmap;
+use super::bits::clear_past;
+use super::geometry::{Point, Rect};
+use super::grid::Grid;
+use super::soup::Soup;
+use super::tree::{LEAF_LEVEL, LEAF_SIDE, Leaf, Quadtree, StripBuilder};
+use crate::error::Result;
+use crate::memory::Budget;
+
+/// Cheap to clone: the cells are shared and never change.
+#[derive(Clone)]
+pub(crate) enum Layer {
+    Tree(Arc<Quadtree>),
+    Bitmap(Arc<Bitmap>),
+    /// Not made until an engine needs it, so that a GPU can make it on the device.
+    Soup(Soup),
+}
+
+impl Default for Layer {
+    fn default() -> Self {
+        Quadtree::default().into()
+    }
+}
+
+impl From<Quadtree> for Layer {
+    fn from(tree: Quadtree) -> Self {
+        Self::Tree(Arc::new(tree))
+    }
+}
+
+impl Layer {
+    /// Whether it is known to be empty without reading any cells.
+    pub(crate) fn is_blank(&self) -> bool {
+        match self {
+            Self::Tree(tree) => tree.is_empty(),
+            Self::Bitmap(_) => false,
+            Self::Soup(soup) => soup.chance == 0,
+        }
+    }
+
+    /// The grid that a bitmap or a soup covers.
+    pub(crate) fn area(&self) -> Option<Grid> {
+        match self {
+            Self::Tree(_) => None,
+            Self::Bitmap(bitmap) => Some(bitmap.grid()),
+            Self::Soup(soup) => Some(soup.area),
+        }
+    }
+
+    pub(crate) fn as_bitmap(&self) -> Option<&Bitmap> {
+        if let Self::Bitmap(bitmap) = self { Some(bitmap) } else { None }
+    }
+
+    /// The rectangle around the cells.
+    pub(crate) fn bounds(&self, budget: Budget) -> Result<Option<Rect>> {
+        self.as_bitmap().map_or_else(|| Ok(self.to_tree(budget)?.bounds()), |bitmap| Ok(bitmap.bounds()))
+    }
+
+    /// The memory that it holds.
+    pub(crate) fn bytes(&self) -> u64 {
+        match self {
+            Self::Tree(tree) => tree.bytes(),
+            Self::Bitmap(bitmap) => Bitmap::bytes_for(bitmap.grid()),
+            Self::Soup(_) => 0,
+        }
+    }
+
+    /// The cells that are also in `mask`, at a cost that follows the mask.
+    pub(crate) fn intersection(&self, mask: &Arc<Quadtree>, budget: Budget) -> Result<Arc<Quadtree>> {
+        match self {
+            Self::Bitmap(bitmap) => bitmap.intersection(mask, budget),
+            _ => self.to_tree(budget)?.intersection(mask, budget),
+        }
+    }
+
+    pub(crate) fn is_same(&self, other: &Layer, budget: Budget) -> Result<bool> {
+        match (self, other) {
+            (Self::Bitmap(ours), Self::Bitmap(theirs)) => Ok(ours.bytes() == theirs.bytes()),
+            _ => Ok(self.to_tree(budget)?.xor(&other.to_tree(budget)?, budget)?.is_empty()),
+        }
+    }
+
+    /// The number of cells and the rectangle around them.
+    pub(crate) fn measure(&self, budget: Budget) -> Result<(BigUint, Option<Rect>)> {
+        match self {
+            Self::Bitmap(bitmap) => Ok((bitmap.population(), bitmap.bounds())),
+            _ => self.to_tree(budget).map(|tree| (tree.population(), tree.bounds())),
+        }
+    }
+
+    /// Writes rows of `grid` from `top` down into zeroed `rows`, `stride` words apart.
+    /// A bitmap or a soup must cover exactly that grid.
+    pub(crate) fn fill_rows(&self, grid: Grid, top: u32, rows: &mut [u64], stride: usize) {
+        let words = grid.width.div_ceil(64) as usize;
+        if let Self::Tree(tree) = self {
+            tree.read_rows(&grid.corner().plus(&Point::new(0, top)), rows, stride);
+        }
+        for (row, y) in rows.chunks_mut(stride).zip(top..) {
+            match self {
+                Self::Tree(_) => {}
+                Self::Bitmap(bitmap) => row[..words].copy_from_slice(&bitmap.row(y as usize)[..words]),
+                Self::Soup(soup) => soup.fill_row(y, bytemuck::cast_slice_mut(&mut row[..words])),
+            }
+            clear_past(row, grid.width);
+        }
+    }
+
+    pub(crate) fn to_bitmap(&self, grid: Grid, budget: Budget) -> Result<Bitmap> {
+        const BAND: usize = 256;
+        let mut bitmap = Bitmap::new(grid, budget)?;
+        let stride = bitmap.stride();
+        if !self.is_blank() {
+            let bands = bitmap.rows_mut().par_chunks_mut(BAND * stride).enumerate();
+            bands.for_each(|(band, rows)| self.fill_rows(grid, (band * BAND) as u32, rows, stride));
+        }
+        Ok(bitmap)
+    }
+
+    pub(crate) fn to_tree(&self, budget: Budget) -> Result<Arc<Quadtree>> {
+        let grid = match self {
+            Self::Tree(tree) => return Ok(tree.clone()),
+            Self::Bitmap(bitmap) => bitmap.grid(),
+            Self::Soup(soup) if soup.chance == 0 => return Ok(Arc::default()),
+            Self::Soup(soup) => {
+                budget.require(Bitmap::bytes_for(soup.area), format_args!("a {} soup", soup.area))?;
+                soup.area
+            }
+        };
+        let stride = grid.width.div_ceil(64) as usize;
+        let mut builder = StripBuilder::new(budget);
+        let mut band = Vec::new();
+        for top in (0..grid.height).step_by(LEAF_SIDE) {
+            band.resize(stride * LEAF_SIDE.min((grid.height - top) as usize), 0);
+            self.fill_rows(grid, top, &mut band, stride);
+            let halves: &[u32] = bytemuck::cast_slice(&band);
+            for column in 0..2 * stride {
+                let leaf: Leaf = std::array::from_fn(|y| halves.get(2 * stride * y + column).copied().unwrap_or(0));
+                builder.push(i64::from(top >> LEAF_LEVEL), column as i64..column as i64 + 1, &leaf)?;
+            }
+        }
+        Ok(Arc::new(builder.finish(grid.corner())?))
+    }
+}

@@ -1,0 +1,16 @@
+//! Sets of cells, in the forms in which they are stored. Nothing here knows a rule or what lies beyond an edge.
+
+pub(crate) mod bitmap;
+pub(crate) mod bits;
+pub(crate) mod geometry;
+mod grid;
+mod layer;
+pub(crate) mod patch;
+mod planes;
+pub(crate) mod soup;
+pub(crate) mod tree;
+
+pub use self::geometry::Rect;
+pub use self::grid::Grid;
+pub(crate) use self::layer::Layer;
+pub(crate) use self::planes::Planes;

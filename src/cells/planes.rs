@@ -1,0 +1,117 @@
+//! The one shape in which the contents of a world travel, whatever holds each plane: a tree, a bitmap, a texture.
+
+use std::sync::Arc;
+
+use super::layer::Layer;
+use super::tree::{Quadtree, RootSquare};
+use crate::error::Result;
+use crate::memory::Budget;
+
+/// A cell's state as bit planes, and the obstacles. Where a cell is an obstacle, that wins over its state.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Planes<T> {
+    /// The lowest bit of the state, which is all of it under a two-state rule.
+    pub(crate) live: T,
+    /// The higher bits of the state, from the lowest up.
+    higher: Vec<T>,
+    pub(crate) obstacles: T,
+}
+
+impl<T> Planes<T> {
+    /// For a two-state rule.
+    pub(crate) const fn new(live: T, obstacles: T) -> Self {
+        Self { live, higher: Vec::new(), obstacles }
+    }
+
+    /// The state's planes from the lowest up, then the obstacles.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &T> {
+        [&self.live].into_iter().chain(&self.higher).chain([&self.obstacles])
+    }
+
+    #[inline]
+    pub(crate) fn as_ref(&self) -> Planes<&T> {
+        Planes { live: &self.live, higher: self.higher.iter().collect(), obstacles: &self.obstacles }
+    }
+
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        [&mut self.live].into_iter().chain(&mut self.higher).chain([&mut self.obstacles])
+    }
+
+    #[cfg(feature = "gpu")]
+    pub(crate) fn as_mut(&mut self) -> Planes<&mut T> {
+        Planes { live: &mut self.live, higher: self.higher.iter_mut().collect(), obstacles: &mut self.obstacles }
+    }
+
+    #[inline]
+    pub(crate) fn map<U>(self, mut change: impl FnMut(T) -> U) -> Planes<U> {
+        Planes {
+            live: change(self.live),
+            higher: self.higher.into_iter().map(&mut change).collect(),
+            obstacles: change(self.obstacles),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn try_map<U>(self, mut change: impl FnMut(T) -> Result<U>) -> Result<Planes<U>> {
+        Ok(Planes {
+            live: change(self.live)?,
+            higher: self.higher.into_iter().map(&mut change).collect::<Result<_>>()?,
+            obstacles: change(self.obstacles)?,
+        })
+    }
+
+    /// Pairs each plane with its counterpart in a world with as many.
+    #[inline]
+    pub(crate) fn zip<U>(self, other: Planes<U>) -> Planes<(T, U)> {
+        debug_assert_eq!(self.higher.len(), other.higher.len());
+        Planes {
+            live: (self.live, other.live),
+            higher: self.higher.into_iter().zip(other.higher).collect(),
+            obstacles: (self.obstacles, other.obstacles),
+        }
+    }
+}
+
+impl Planes<Layer> {
+    /// Disjoint trees with one root square.
+    pub(crate) fn to_trees(&self, budget: Budget) -> Result<Planes<Arc<Quadtree>>> {
+        let trees = self.to_disjoint_trees(budget)?;
+        let root_square = RootSquare::shared_by(&trees.live, &trees.obstacles)?;
+        trees.try_map(|tree| tree.aligned_to(&root_square, budget))
+    }
+
+    /// Either all trees, or all bitmaps but those that are blank. Cells are copied only where that cannot be avoided.
+    pub(crate) fn to_disjoint(&self, budget: Budget) -> Result<Self> {
+        // Only an engine makes bitmaps, and it keeps them disjoint.
+        if self.iter().all(|layer| layer.is_blank() || layer.as_bitmap().is_some()) {
+            return Ok(self.clone());
+        }
+        self.to_disjoint_trees(budget).map(Planes::into_layers)
+    }
+
+    fn to_disjoint_trees(&self, budget: Budget) -> Result<Planes<Arc<Quadtree>>> {
+        let mut trees = self.as_ref().try_map(|layer| layer.to_tree(budget))?;
+        for state in [&mut trees.live].into_iter().chain(&mut trees.higher) {
+            *state = state.difference(&state.intersection(&trees.obstacles, budget)?, budget)?;
+        }
+        Ok(trees)
+    }
+}
+
+impl Planes<Arc<Quadtree>> {
+    pub(crate) fn into_layers(self) -> Planes<Layer> {
+        self.map(Layer::Tree)
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        self.iter().map(|tree| tree.bytes()).sum()
+    }
+}
+
+#[test]
+fn further_state_planes_are_carried_in_order() {
+    let planes = Planes { live: 1, higher: vec![2, 3], obstacles: 4 };
+    let doubled = planes.as_ref().map(|plane| 2 * plane);
+    let sums = planes.zip(doubled).try_map(|(once, twice)| Ok(once + twice)).unwrap();
+    assert!(sums.iter().eq(&[3, 6, 9, 12]));
+}

@@ -1,0 +1,88 @@
+//! Makes a tree from its leaves up, storing equal squares once.
+
+use std::hash::{BuildHasher, Hash};
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use super::quadtree::Quadtree;
+use super::root_square::RootSquare;
+use super::square::{BLANK_LEAF, Id, Leaf};
+use crate::error::Result;
+use crate::memory::{Budget, Lease, table_bytes};
+
+/// A list without repeats. Unlike a set, it becomes the tree's own list without being copied.
+struct Distinct<T> {
+    items: Vec<T>,
+    /// Indices with part of their items' hashes, so that growing the table does not read the items again.
+    indices: HashTable<(u32, u32)>,
+}
+
+impl<T: Copy + Eq + Hash> Distinct<T> {
+    fn starting_with(empty: T) -> Self {
+        let mut list = Self { items: Vec::new(), indices: HashTable::new() };
+        list.index_of(&empty);
+        list
+    }
+
+    fn index_of(&mut self, item: &T) -> usize {
+        let hash = FxBuildHasher.hash_one(item) as u32;
+        let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let is_item = |&(index, known): &(u32, u32)| known == hash && self.items[index as usize] == *item;
+        let entry = self.indices.entry(spread(hash), is_item, |&(_, hash)| spread(hash));
+        let inserted = entry.or_insert_with(|| {
+            self.items.push(*item);
+            (self.items.len() as u32 - 1, hash)
+        });
+        inserted.get().0 as usize
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(self.items.as_slice()) + table_bytes::<(u32, u32)>(self.indices.capacity())
+    }
+}
+
+pub(crate) struct TreeBuilder {
+    leaves: Distinct<Leaf>,
+    nodes: Distinct<[Id; 4]>,
+    lease: Lease,
+}
+
+impl TreeBuilder {
+    pub(crate) fn new(budget: Budget) -> Self {
+        Self {
+            leaves: Distinct::starting_with(BLANK_LEAF),
+            nodes: Distinct::starting_with([Id::EMPTY; 4]),
+            lease: budget.lease(),
+        }
+    }
+
+    pub(crate) fn leaf(&mut self, leaf: &Leaf) -> Result<Id> {
+        self.check_memory(0)?;
+        Ok(Id::leaf(self.leaves.index_of(leaf)))
+    }
+
+    pub(crate) fn stored_leaf(&self, id: Id) -> &Leaf {
+        &self.leaves.items[id.index()]
+    }
+
+    pub(crate) fn node(&mut self, quarters: [Id; 4]) -> Result<Id> {
+        if quarters == [Id::EMPTY; 4] {
+            return Ok(Id::EMPTY);
+        }
+        self.check_memory(0)?;
+        Ok(Id::node(self.nodes.index_of(&quarters)))
+    }
+
+    /// Fails once the squares, with `beside` bytes that the caller holds, pass the budget.
+    pub(crate) fn check_memory(&mut self, beside: usize) -> Result<()> {
+        if self.leaves.items.len().max(self.nodes.items.len()) >= Id::INDEX_LIMIT {
+            return Err(self.lease.budget().exhausted());
+        }
+        self.lease.grow_to((self.leaves.bytes() + self.nodes.bytes() + beside) as u64)
+    }
+
+    pub(crate) fn finish(self, root: Id, root_square: RootSquare) -> Quadtree {
+        Quadtree::new(self.leaves.items, self.nodes.items, root, root_square, self.lease)
+    }
+}

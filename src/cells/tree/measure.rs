@@ -1,0 +1,120 @@
+//! Population, bounds and density, in time that follows the stored squares and not the cells.
+
+use num_bigint::{BigInt, BigUint};
+
+use super::quadtree::{PerSquare, Quadtree};
+use super::square::{BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, Leaf};
+use crate::cells::geometry::{Point, Rect, power_of_two};
+
+/// A count that takes the heap only once it has to.
+#[derive(Clone)]
+enum Tally {
+    Small(u64),
+    Large(Box<BigUint>),
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        Self::Small(0)
+    }
+}
+
+impl Tally {
+    fn plus(self, other: &Tally) -> Tally {
+        match (&self, other) {
+            (Self::Small(a), Self::Small(b)) if a.checked_add(*b).is_some() => Self::Small(a + b),
+            (_, Self::Small(b)) => Self::Large(Box::new(self.into_big() + *b)),
+            (_, Self::Large(b)) => Self::Large(Box::new(self.into_big() + &**b)),
+        }
+    }
+
+    fn into_big(self) -> BigUint {
+        match self {
+            Self::Small(count) => count.into(),
+            Self::Large(count) => *count,
+        }
+    }
+}
+
+fn leaf_population(leaf: &Leaf) -> u32 {
+    leaf.iter().map(|row| row.count_ones()).sum()
+}
+
+fn leaf_density(leaf: &Leaf) -> f32 {
+    leaf_population(leaf) as f32 / (LEAF_SIDE * LEAF_SIDE) as f32
+}
+
+fn mean_density(quarters: [&f32; 4]) -> f32 {
+    // Flushing keeps subnormal numbers, which are slow, out of deep trees.
+    Some(quarters.into_iter().sum::<f32>() / 4.0).filter(|&density| density > 1e-30).unwrap_or(0.0)
+}
+
+impl Quadtree {
+    pub(crate) fn population(&self) -> BigUint {
+        let counts = self.fold(
+            |leaf| Tally::Small(leaf_population(leaf).into()),
+            |quarters| quarters.into_iter().fold(Tally::default(), Tally::plus),
+        );
+        counts[self.root].clone().into_big()
+    }
+
+    /// The sum of `weight` over every occupied leaf of the plane, repeats included.
+    pub(crate) fn sum_over_leaves(&self, weight: impl Fn(&Leaf) -> f64) -> f64 {
+        self.fold(weight, |quarters| quarters.into_iter().sum())[self.root]
+    }
+
+    /// How many places in the plane hold a leaf that is not empty.
+    pub(crate) fn occupied_leaves(&self) -> f64 {
+        self.sum_over_leaves(|leaf| f64::from(*leaf != BLANK_LEAF))
+    }
+
+    /// The share of each square's cells that are set. It can round to zero in a square that is not empty.
+    pub(crate) fn densities(&self) -> &PerSquare<f32> {
+        self.densities.get_or_init(|| self.fold(leaf_density, mean_density))
+    }
+
+    /// Brings densities that have been asked for up to date with squares that were added since.
+    pub(super) fn extend_densities(&mut self) {
+        if let Some(mut densities) = self.densities.take() {
+            self.fold_new(&mut densities, leaf_density, mean_density);
+            self.densities = densities.into();
+        }
+    }
+
+    pub(crate) fn bounds(&self) -> Option<Rect> {
+        if self.is_empty() {
+            return None;
+        }
+        let columns = |leaf: &Leaf| leaf.iter().fold(0, |all, row| all | row);
+        let rows = |leaf: &Leaf| leaf.iter().rev().fold(0, |all, &row| all << 1 | u32::from(row != 0));
+        let left = self.margin([0, 2], [1, 3], |leaf| columns(leaf).trailing_zeros());
+        let right = self.margin([1, 3], [0, 2], |leaf| columns(leaf).leading_zeros());
+        let top = self.margin([0, 1], [2, 3], |leaf| rows(leaf).trailing_zeros());
+        let bottom = self.margin([2, 3], [0, 1], |leaf| rows(leaf).leading_zeros());
+        let whole = self.root_square.rect();
+        Some(Rect::spanning(
+            whole.first().plus(&Point::new(left, top)),
+            &whole.last().minus(&Point::new(right, bottom)),
+        ))
+    }
+
+    /// The blank distance from one side, found by descending through the squares nearest to it.
+    fn margin(&self, near: [usize; 2], far: [usize; 2], in_leaf: impl Fn(&Leaf) -> u32) -> BigInt {
+        let occupied = |front: &[Id], half: [usize; 2]| -> Vec<Id> {
+            front.iter().flat_map(|&id| half.map(|at| self.quarters(id)[at])).filter(|id| !id.is_empty()).collect()
+        };
+        let mut front = vec![self.root];
+        let mut distance = BigInt::ZERO;
+        for level in (LEAF_LEVEL..self.root_square.level).rev() {
+            let mut next = occupied(&front, near);
+            if next.is_empty() {
+                distance += power_of_two(level);
+                next = occupied(&front, far);
+            }
+            next.sort_unstable();
+            next.dedup();
+            front = next;
+        }
+        distance + front.iter().map(|&id| in_leaf(self.leaf(id))).min().unwrap_or(0)
+    }
+}

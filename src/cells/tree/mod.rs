@@ -1,0 +1,34 @@
+//! A set of cells as a quadtree in which equal squares are stored once.
+//!
+//! A square of level k is 2^k cells wide. A leaf is 32 by 32, and every larger square names its quarters in the
+//! order NW, NE, SW, SE. One id stands for emptiness at every level, so blank space costs nothing.
+
+mod builder;
+mod combine;
+mod measure;
+mod quadtree;
+mod reshape;
+mod root_square;
+mod rows;
+mod runs;
+mod scatter;
+mod shifted;
+mod square;
+mod strips;
+#[cfg(test)]
+mod tests;
+mod toggle;
+mod turn;
+mod visit;
+
+pub(crate) use self::builder::TreeBuilder;
+pub(crate) use self::quadtree::{PerSquare, Quadtree};
+pub(crate) use self::root_square::{RootSquare, check_level};
+pub(crate) use self::rows::RowBuilder;
+pub(crate) use self::runs::{CellRun, RunJoiner, for_each_run};
+pub(crate) use self::scatter::ScatterBuilder;
+pub(crate) use self::shifted::{Quad, ShiftedTree};
+pub(crate) use self::square::{BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, quad_at, sixteenths};
+pub(crate) use self::strips::StripBuilder;
+pub(crate) use self::turn::Turn;
+pub(crate) use self::visit::VisitArea;

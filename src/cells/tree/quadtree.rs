@@ -1,0 +1,138 @@
+//! The tree itself. The files beside this one add its operations.
+
+use std::sync::OnceLock;
+
+use super::root_square::RootSquare;
+use super::square::{BLANK_LEAF, Id, LEAF_LEVEL, Leaf};
+use crate::cells::geometry::Point;
+use crate::error::Result;
+use crate::memory::{Budget, Lease};
+
+/// A value for every square of a tree.
+#[derive(Clone)]
+pub(crate) struct PerSquare<T> {
+    leaves: Vec<T>,
+    nodes: Vec<T>,
+}
+
+impl<T> std::ops::Index<Id> for PerSquare<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, id: Id) -> &T {
+        &(if id.is_leaf() { &self.leaves } else { &self.nodes })[id.index()]
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Quadtree {
+    /// Both lists start with the empty square, and a node comes after its quarters.
+    pub(super) leaves: Vec<Leaf>,
+    pub(super) nodes: Vec<[Id; 4]>,
+    pub(super) root: Id,
+    pub(super) root_square: RootSquare,
+    pub(super) densities: OnceLock<PerSquare<f32>>,
+    /// What it took when it was made, before any edit in place.
+    pub(super) compact_bytes: u64,
+    pub(super) lease: Lease,
+}
+
+impl Default for Quadtree {
+    fn default() -> Self {
+        Self::empty(RootSquare { origin: Point::default(), level: LEAF_LEVEL })
+    }
+}
+
+impl Quadtree {
+    pub(super) fn new(
+        mut leaves: Vec<Leaf>,
+        mut nodes: Vec<[Id; 4]>,
+        root: Id,
+        root_square: RootSquare,
+        lease: Lease,
+    ) -> Self {
+        leaves.shrink_to_fit();
+        nodes.shrink_to_fit();
+        let mut tree = Self { leaves, nodes, root, root_square, densities: OnceLock::new(), compact_bytes: 0, lease };
+        tree.compact_bytes = tree.bytes();
+        tree.lease.set(tree.compact_bytes);
+        tree
+    }
+
+    pub(crate) fn empty(root_square: RootSquare) -> Self {
+        Self::new(vec![BLANK_LEAF], vec![[Id::EMPTY; 4]], Id::EMPTY, root_square, Budget::UNLIMITED.lease())
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.root.is_empty()
+    }
+
+    pub(crate) fn root(&self) -> Id {
+        self.root
+    }
+
+    pub(crate) fn root_square(&self) -> &RootSquare {
+        &self.root_square
+    }
+
+    #[inline(always)]
+    pub(crate) fn leaf(&self, id: Id) -> &Leaf {
+        &self.leaves[id.index()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn quarters(&self, id: Id) -> [Id; 4] {
+        self.nodes[id.index()]
+    }
+
+    /// The number of different leaves.
+    pub(crate) fn stored_leaves(&self) -> usize {
+        self.leaves.len() - 1
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        (size_of::<Self>() + size_of_val(self.leaves.as_slice()) + size_of_val(self.nodes.as_slice())) as u64
+    }
+
+    pub(crate) fn moved_by(mut self, offset: &Point) -> Self {
+        self.root_square.origin = self.root_square.origin.plus(offset);
+        self
+    }
+
+    /// Computes a value for each square from those of its quarters.
+    pub(crate) fn fold<T: Default>(
+        &self,
+        of_leaf: impl Fn(&Leaf) -> T,
+        of_node: impl Fn([&T; 4]) -> T,
+    ) -> PerSquare<T> {
+        let mut values = PerSquare { leaves: Vec::new(), nodes: vec![T::default()] };
+        self.fold_new(&mut values, of_leaf, of_node);
+        values
+    }
+
+    /// Carries a fold on over the squares that have been added since.
+    pub(super) fn fold_new<T>(
+        &self,
+        values: &mut PerSquare<T>,
+        of_leaf: impl Fn(&Leaf) -> T,
+        of_node: impl Fn([&T; 4]) -> T,
+    ) {
+        values.leaves.extend(self.leaves[values.leaves.len()..].iter().map(of_leaf));
+        values.nodes.reserve(self.nodes.len() - values.nodes.len());
+        for quarters in &self.nodes[values.nodes.len()..] {
+            let value = of_node(quarters.map(|id| &values[id]));
+            values.nodes.push(value);
+        }
+    }
+}
+
+impl RootSquare {
+    /// One that holds both trees.
+    pub(crate) fn shared_by(first: &Quadtree, second: &Quadtree) -> Result<RootSquare> {
+        match second.bounds() {
+            Some(_) if first.is_empty() => Ok(second.root_square.clone()),
+            Some(bounds) => first.root_square.grown_over(&bounds),
+            None => Ok(first.root_square.clone()),
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! New trees from old: shifted and clipped square by square, without listing cells.
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+use rustc_hash::FxHashMap;
+
+use super::builder::TreeBuilder;
+use super::quadtree::Quadtree;
+use super::root_square::RootSquare;
+use super::shifted::within_leaf;
+use super::square::{Id, LEAF_LEVEL, LEAF_SIDE};
+use crate::cells::bits::bit_range;
+use crate::cells::geometry::Rect;
+use crate::error::Result;
+use crate::memory::{Budget, table_bytes};
+
+impl Quadtree {
+    /// Every cell of `area`, in a root square that holds it.
+    pub(crate) fn filled(area: &Rect, root_square: &RootSquare, budget: Budget) -> Result<Arc<Self>> {
+        let mut builder = TreeBuilder::new(budget);
+        let leaf = builder.leaf(&[u32::MAX; LEAF_SIDE])?;
+        let root = (LEAF_LEVEL..root_square.level).try_fold(leaf, |id, _| builder.node([id; 4]))?;
+        Arc::new(builder.finish(root, root_square.clone())).clipped(area, budget)
+    }
+
+    /// The cells that lie in `root_square`, as a tree with that root square.
+    pub(crate) fn aligned_to(self: &Arc<Self>, root_square: &RootSquare, budget: Budget) -> Result<Arc<Self>> {
+        if self.root_square == *root_square {
+            Ok(self.clone())
+        } else {
+            self.shifted(root_square, budget).map(Arc::new)
+        }
+    }
+
+    /// Whether the cells within `area` are those of `other` within `other_area`, which has the same size.
+    /// Each area holds the whole of its tree.
+    pub(crate) fn is_same_shape(&self, area: &Rect, other: &Self, other_area: &Rect, budget: Budget) -> Result<bool> {
+        // The same cells are met in the same order, so they are given the same ids.
+        let ours = self.shifted(&RootSquare::around(area), budget)?;
+        let theirs = other.shifted(&RootSquare::around(other_area), budget)?;
+        Ok(ours.leaves == theirs.leaves && ours.nodes == theirs.nodes)
+    }
+
+    /// A copy with another root square, in which equal squares are stored once and unused ones not at all.
+    pub(super) fn shifted(&self, root_square: &RootSquare, budget: Budget) -> Result<Self> {
+        self.combined(&Self::default(), root_square, |ours, _| ours, budget)
+    }
+
+    /// The cells that lie in `area`.
+    pub(crate) fn clipped(self: &Arc<Self>, area: &Rect, budget: Budget) -> Result<Arc<Self>> {
+        if self.bounds().is_none_or(|bounds| area.contains(&bounds)) {
+            return Ok(self.clone());
+        }
+        let Some(area) = area.intersection(&self.root_square.rect()) else {
+            return Ok(Arc::default());
+        };
+        let (first, last) = (area.first().minus(&self.root_square.origin), area.last().minus(&self.root_square.origin));
+        let limits = [[first.x, last.x], [first.y, last.y]];
+        let mut clip = Clipper { tree: self, limits, builder: TreeBuilder::new(budget), memo: FxHashMap::default() };
+        let root = clip.square(self.root, self.root_square.level, [[true; 2]; 2])?;
+        Ok(Arc::new(clip.builder.finish(root, self.root_square.clone())))
+    }
+}
+
+/// For each axis, whether the first and the last line that are kept pass through a square.
+type Crossings = [[bool; 2]; 2];
+
+struct Clipper<'a> {
+    tree: &'a Quadtree,
+    limits: [[BigInt; 2]; 2],
+    builder: TreeBuilder,
+    memo: FxHashMap<(Id, Crossings), Id>,
+}
+
+impl Clipper<'_> {
+    fn square(&mut self, id: Id, level: u32, crossings: Crossings) -> Result<Id> {
+        if id.is_empty() {
+            return Ok(id);
+        }
+        if let Some(&known) = self.memo.get(&(id, crossings)) {
+            return Ok(known);
+        }
+        let clipped = if level == LEAF_LEVEL {
+            let [columns, rows] = [0, 1].map(|axis| self.kept_in_leaf(axis, crossings[axis]));
+            let leaf = self.tree.leaf(id);
+            self.builder.leaf(&std::array::from_fn(|y| if rows >> y & 1 == 1 { leaf[y] & columns } else { 0 }))?
+        } else {
+            let mut quarters = self.tree.quarters(id);
+            for (at, quarter) in quarters.iter_mut().enumerate() {
+                let halves = [(0, at % 2 == 1), (1, at / 2 == 1)];
+                *quarter = match halves.map(|(axis, half)| self.in_half(axis, crossings[axis], level, half)) {
+                    [Some(across), Some(down)] => self.square(*quarter, level - 1, [across, down])?,
+                    _ => Id::EMPTY,
+                };
+            }
+            self.builder.node(quarters)?
+        };
+        self.builder.check_memory(table_bytes::<(Id, Crossings, Id)>(self.memo.capacity()))?;
+        self.memo.insert((id, crossings), clipped);
+        Ok(clipped)
+    }
+
+    fn kept_in_leaf(&self, axis: usize, [starts, ends]: [bool; 2]) -> u32 {
+        let [first, last] = self.limits[axis].each_ref().map(|limit| within_leaf(limit) as i64);
+        bit_range(if starts { first } else { 0 }..if ends { last + 1 } else { 64 }) as u32
+    }
+
+    /// The crossings of the lower or upper half along an axis, or `None` if it is cut away.
+    fn in_half(&self, axis: usize, [starts, ends]: [bool; 2], level: u32, upper: bool) -> Option<[bool; 2]> {
+        let [first, last] = self.limits[axis].each_ref().map(|limit| limit.bit(u64::from(level - 1)));
+        let outside = (starts && first && !upper) || (ends && !last && upper);
+        (!outside).then_some([starts && first == upper, ends && last == upper])
+    }
+}

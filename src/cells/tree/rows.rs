@@ -1,0 +1,76 @@
+//! Makes a tree from horizontal runs in reading order, in time that does not depend on their lengths.
+
+use super::quadtree::Quadtree;
+use super::square::{BLANK_LEAF, LEAF_LEVEL, LEAF_SIDE};
+use super::strips::StripBuilder;
+use crate::cells::geometry::Point;
+use crate::error::Result;
+use crate::memory::Budget;
+
+/// The places where runs start or end within one row of one leaf.
+#[derive(Clone, Copy)]
+struct RunEnds {
+    column: i64,
+    row: u32,
+    bits: u32,
+}
+
+pub(crate) struct RowBuilder {
+    strips: StripBuilder,
+    /// The row of leaves being gathered.
+    strip: i64,
+    ends: Vec<RunEnds>,
+}
+
+impl RowBuilder {
+    pub(crate) fn new(budget: Budget) -> Self {
+        Self { strips: StripBuilder::new(budget), strip: 0, ends: Vec::new() }
+    }
+
+    /// Sets `length` cells from (`x`, `y`), which is not negative and not before the end of the last run.
+    #[inline]
+    pub(crate) fn add(&mut self, x: i64, y: i64, length: i64) -> Result<()> {
+        if y >> LEAF_LEVEL != self.strip {
+            self.flush()?;
+            self.strip = y >> LEAF_LEVEL;
+        }
+        let row = y as u32 % LEAF_SIDE as u32;
+        for edge in [x, x + length] {
+            let (column, bits) = (edge >> LEAF_LEVEL, 1 << (edge as usize % LEAF_SIDE));
+            match self.ends.last_mut() {
+                Some(last) if last.column == column && last.row == row => last.bits ^= bits,
+                _ => {
+                    // Twice over, because sorting needs room too.
+                    self.strips.check_memory(2 * size_of_val(self.ends.as_slice()))?;
+                    self.ends.push(RunEnds { column, row, bits });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.ends.sort_by_key(|ends| ends.column);
+        // All ones in the rows that are inside a run.
+        let mut between = BLANK_LEAF;
+        let mut next_column = 0;
+        for in_leaf in self.ends.chunk_by(|a, b| a.column == b.column) {
+            let column = in_leaf[0].column;
+            self.strips.push(self.strip, next_column..column, &between)?;
+            let mut leaf = between;
+            for ends in in_leaf {
+                leaf[ends.row as usize] ^= [1, 2, 4, 8, 16].iter().fold(ends.bits, |bits, shift| bits ^ bits << shift);
+            }
+            self.strips.push(self.strip, column..column + 1, &leaf)?;
+            between = leaf.map(|row| (row >> 31).wrapping_neg());
+            next_column = column + 1;
+        }
+        self.ends.clear();
+        Ok(())
+    }
+
+    pub(crate) fn finish(mut self) -> Result<Quadtree> {
+        self.flush()?;
+        self.strips.finish(Point::default())
+    }
+}

@@ -1,0 +1,130 @@
+//! Reads trees as horizontal runs in reading order, for the formats that list cells.
+
+use num_traits::ToPrimitive;
+
+use super::quadtree::Quadtree;
+use super::root_square::RootSquare;
+use super::shifted::{Quad, ShiftedTree};
+use super::square::{LEAF_LEVEL, LEAF_SIDE};
+use crate::cells::geometry::Rect;
+use crate::cells::planes::Planes;
+use crate::error::{Error, Result};
+use crate::limits::FLAT_COORDINATE;
+use crate::memory::Budget;
+
+/// Cells of one kind in a row, counted from the corner of the area.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct CellRun {
+    pub(crate) x: i64,
+    pub(crate) y: i64,
+    pub(crate) length: i64,
+    pub(crate) is_obstacle: bool,
+}
+
+/// Turns rows of bits, in reading order, into runs that are as long as can be.
+pub(crate) struct RunJoiner<F> {
+    /// The last run, which the next bits may continue.
+    pending: Option<CellRun>,
+    emit: F,
+}
+
+impl<F: FnMut(CellRun) -> Result<()>> RunJoiner<F> {
+    pub(crate) fn new(emit: F) -> Self {
+        Self { pending: None, emit }
+    }
+
+    /// Takes up to 64 cells, whose lowest bit is at (`x`, `y`).
+    #[inline]
+    pub(crate) fn add(&mut self, x: i64, y: i64, live: u64, obstacles: u64) -> Result<()> {
+        let (live, mut unread) = (live & !obstacles, live | obstacles);
+        while unread != 0 {
+            let start = unread.trailing_zeros();
+            let is_obstacle = obstacles >> start & 1 == 1;
+            let length = (if is_obstacle { obstacles } else { live } >> start).trailing_ones();
+            unread &= u64::MAX.unbounded_shl(start + length);
+            let run = CellRun { x: x + i64::from(start), y, length: length.into(), is_obstacle };
+            match &mut self.pending {
+                Some(last) if (last.x + last.length, last.y, last.is_obstacle) == (run.x, y, is_obstacle) => {
+                    last.length += run.length;
+                }
+                pending => pending.replace(run).map_or(Ok(()), &mut self.emit)?,
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn finish(self) -> Result<()> {
+        self.pending.map_or(Ok(()), self.emit)
+    }
+}
+
+/// Equal squares side by side.
+struct Repeat {
+    x: i64,
+    count: i64,
+    square: Planes<Quad>,
+}
+
+/// Lists the runs of live cells and obstacles, which all lie within `area`.
+pub(crate) fn for_each_run(
+    trees: Planes<&Quadtree>,
+    area: &Rect,
+    budget: Budget,
+    emit: impl FnMut(CellRun) -> Result<()>,
+) -> Result<()> {
+    if [&area.width, &area.height].iter().any(|side| side.to_i64().is_none_or(|side| side >= FLAT_COORDINATE)) {
+        return Err(Error::too_large("the pattern is too large to list cell by cell"));
+    }
+    let root_square = RootSquare::around(area);
+    let trees = trees.map(|tree| ShiftedTree::new(tree, &root_square));
+    let root = Repeat { x: 0, count: 1, square: trees.as_ref().map(ShiftedTree::root) };
+    let mut walker = RowWalker { trees, budget, runs: RunJoiner::new(emit) };
+    walker.strip(&[root], 0, root_square.level)?;
+    walker.runs.finish()
+}
+
+struct RowWalker<'a, F> {
+    trees: Planes<ShiftedTree<'a>>,
+    budget: Budget,
+    runs: RunJoiner<F>,
+}
+
+impl<F: FnMut(CellRun) -> Result<()>> RowWalker<'_, F> {
+    /// Walks a row of squares of `level` whose top is at `y`.
+    fn strip(&mut self, strip: &[Repeat], y: i64, level: u32) -> Result<()> {
+        if level == LEAF_LEVEL {
+            return (0..LEAF_SIDE)
+                .try_for_each(|row| strip.iter().try_for_each(|leaves| self.leaf_row(leaves, y, row)));
+        }
+        let (half, mut lease) = (1 << (level - 1), self.budget.lease());
+        for down in 0..2 {
+            let mut halves = Vec::new();
+            for Repeat { x, count, square } in strip {
+                let quarters = self.trees.as_ref().zip(square.as_ref()).map(|(tree, &quad)| tree.quarters(quad, level));
+                let [west, east] = [0, 1].map(|across| quarters.as_ref().map(|quarters| quarters[2 * down + across]));
+                let (places, count) = if west == east { (1, 2 * count) } else { (2 * count, 1) };
+                for (place, square) in (0..places).zip([&west, &east].into_iter().cycle()) {
+                    if !square.iter().all(|quad| quad.is_blank()) {
+                        halves.push(Repeat { x: x + place * half, count, square: square.clone() });
+                        lease.grow_to(size_of_val(halves.as_slice()) as u64)?;
+                    }
+                }
+            }
+            if !halves.is_empty() {
+                self.strip(&halves, y + down as i64 * half, level - 1)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn leaf_row(&mut self, Repeat { x, count, square }: &Repeat, top: i64, row: usize) -> Result<()> {
+        let live = self.trees.live.row(square.live, row);
+        let obstacles = if square.obstacles.is_blank() { 0 } else { self.trees.obstacles.row(square.obstacles, row) };
+        if live | obstacles == 0 {
+            return Ok(());
+        }
+        let mut lefts = (0..*count).map(|nth| x + nth * LEAF_SIDE as i64);
+        lefts.try_for_each(|left| self.runs.add(left, top + row as i64, live.into(), obstacles.into()))
+    }
+}

@@ -1,0 +1,94 @@
+//! A tree seen as if its root square were another, without being copied.
+//!
+//! Every new square of one level lies at the same offset in the 2 by 2 old squares under it, so those four name it.
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+use super::quadtree::Quadtree;
+use super::root_square::RootSquare;
+use super::square::{BLANK_LEAF, Id, LEAF_SIDE, Leaf, quad_at, sixteenths};
+use crate::cells::geometry::Point;
+
+/// A square of a shifted tree, as the tree's own squares that it overlaps. It may be empty though they are not.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Quad([Id; 4]);
+
+impl Quad {
+    #[inline]
+    pub(crate) fn is_blank(self) -> bool {
+        self == Self::default()
+    }
+}
+
+pub(crate) struct ShiftedTree<'a> {
+    tree: &'a Quadtree,
+    root: Quad,
+    /// For each axis and level, in which half of an old square a new one of that level starts.
+    halves: [Vec<bool>; 2],
+    /// For each axis, the highest level at which the old and the new squares line up.
+    aligned_levels: [u64; 2],
+    /// Where a new leaf starts in an old one.
+    leaf_offset: [usize; 2],
+}
+
+impl<'a> ShiftedTree<'a> {
+    pub(crate) fn new(tree: &'a Quadtree, root_square: &RootSquare) -> Self {
+        let (Point { x, y }, level) = (root_square.origin.minus(&tree.root_square.origin), root_square.level);
+        let (column, row) = (&x >> level, &y >> level);
+        let mut shifted = Self {
+            tree,
+            root: Quad::default(),
+            halves: [&x, &y].map(|offset| (0..level).map(|bit| offset.bit(bit.into())).collect()),
+            aligned_levels: [&x, &y].map(|offset| offset.trailing_zeros().unwrap_or(u64::MAX)),
+            leaf_offset: [&x, &y].map(within_leaf),
+        };
+        let under = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| tree.square_at(level, &(&column + x), &(&row + y)));
+        shifted.root = shifted.overlapped(under, level);
+        shifted
+    }
+
+    pub(crate) fn root(&self) -> Quad {
+        self.root
+    }
+
+    /// The quarters of a square of `level`, which is above that of a leaf.
+    #[inline]
+    pub(crate) fn quarters(&self, Quad(under): Quad, level: u32) -> [Quad; 4] {
+        let table = sixteenths(under.map(|id| self.tree.quarters_at(id, level)));
+        let [column, row] = self.halves.each_ref().map(|halves| usize::from(halves[level as usize - 1]));
+        std::array::from_fn(|at| self.overlapped(quad_at(&table, row + at / 2, column + at % 2), level - 1))
+    }
+
+    /// Leaves out the old squares that a new one only borders on, so that equal squares have equal names.
+    #[inline]
+    fn overlapped(&self, [nw, ne, sw, se]: [Id; 4], level: u32) -> Quad {
+        let [reaches_east, reaches_south] = self.aligned_levels.map(|aligned| u64::from(level) > aligned);
+        let kept = |id: Id, is_reached: bool| if is_reached { id } else { Id::EMPTY };
+        Quad([nw, kept(ne, reaches_east), kept(sw, reaches_south), kept(se, reaches_east && reaches_south)])
+    }
+
+    pub(crate) fn leaf(&self, Quad(under): Quad) -> Leaf {
+        let ([nw, ne, sw, se], [x, y]) = (under.map(|id| self.tree.leaf(id)), self.leaf_offset);
+        let mut leaf = BLANK_LEAF;
+        let (upper, lower) = leaf.split_at_mut(LEAF_SIDE - y);
+        for (rows, west, east) in [(upper, &nw[y..], &ne[y..]), (lower, &sw[..y], &se[..y])] {
+            for ((row, west), east) in rows.iter_mut().zip(west).zip(east) {
+                *row = west >> x | east.unbounded_shl((LEAF_SIDE - x) as u32);
+            }
+        }
+        leaf
+    }
+
+    /// One row of a leaf.
+    #[inline]
+    pub(super) fn row(&self, Quad(under): Quad, row: usize) -> u32 {
+        let [x, y] = [self.leaf_offset[0], self.leaf_offset[1] + row];
+        let [west, east] = [0, 1].map(|column| self.tree.leaf(under[y / LEAF_SIDE * 2 + column])[y % LEAF_SIDE]);
+        west >> x | east.unbounded_shl((LEAF_SIDE - x) as u32)
+    }
+}
+
+pub(super) fn within_leaf(place: &BigInt) -> usize {
+    (place & BigInt::from(LEAF_SIDE - 1)).to_usize().unwrap_or(0)
+}

@@ -1,0 +1,118 @@
+//! Steps a 64 by 64 block in registers: the base case of `hashlife` and the whole step of `tiles`.
+//!
+//! A lane is one row. Rows are dealt out so that a vector holds every eighth one; the row below is then simply
+//! in the same lane of the next vector, and only one vector in eight needs its lanes moved.
+
+use fearless_simd::Simd;
+
+use super::logic::{Bits, Logic, Row};
+use super::simd::{MOST_LANES, Vector};
+
+pub(crate) const BLOCK_SIDE: usize = 64;
+
+/// Rows from the top; the lowest bit is the leftmost cell.
+pub(crate) type Block = [u64; BLOCK_SIDE];
+
+/// Groups of eight vectors, of which the narrowest instruction sets need four.
+type Dealt<S> = [[Vector<S>; 8]; MOST_LANES / 2];
+
+/// Each generation spoils one more cell from each side of the block.
+#[inline(always)]
+pub(crate) fn step_block<S: Simd>(
+    simd: S,
+    logic: &mut impl Logic<Vector<S>>,
+    cells: &mut Block,
+    obstacles: Option<&Block>,
+    generations: u32,
+) {
+    let groups = MOST_LANES / Vector::<S>::LANES;
+    let mut dealt = deal(simd, cells);
+    if let Some(obstacles) = obstacles {
+        let obstacles = deal(simd, obstacles);
+        for _ in 0..generations {
+            generation(logic, &mut dealt);
+            for group in 0..groups {
+                for at in 0..8 {
+                    dealt[group][at] = dealt[group][at].and_not(obstacles[group][at]);
+                }
+            }
+        }
+    } else {
+        for _ in 0..generations {
+            generation(logic, &mut dealt);
+        }
+    }
+    for group in 0..groups {
+        let in_order = shuffle(shuffle(shuffle(dealt[group])));
+        for (at, vector) in in_order.into_iter().enumerate() {
+            vector.store(&mut cells[(8 * group + at) * Vector::<S>::LANES..]);
+        }
+    }
+}
+
+#[inline(always)]
+fn deal<S: Simd>(simd: S, block: &Block) -> Dealt<S> {
+    let lanes = Vector::<S>::LANES;
+    let mut dealt = [[Vector::splat(simd, 0); 8]; MOST_LANES / 2];
+    for (group, vectors) in dealt.iter_mut().enumerate().take(MOST_LANES / lanes) {
+        for (at, vector) in vectors.iter_mut().enumerate() {
+            *vector = Vector::load(simd, &block[(8 * group + at) * lanes..]);
+        }
+        for _ in 0..lanes.ilog2() {
+            *vectors = shuffle(*vectors);
+        }
+    }
+    dealt
+}
+
+/// A perfect riffle, which rotates the bits of each row's index by one.
+#[inline(always)]
+fn shuffle<S: Simd>(v: [Vector<S>; 8]) -> [Vector<S>; 8] {
+    let ([a, b], [c, d]) = (v[0].interleave(v[4]), v[1].interleave(v[5]));
+    let ([e, f], [g, h]) = (v[2].interleave(v[6]), v[3].interleave(v[7]));
+    [a, b, c, d, e, f, g, h]
+}
+
+#[inline(always)]
+fn generation<S: Simd>(logic: &mut impl Logic<Vector<S>>, dealt: &mut Dealt<S>) {
+    let groups = MOST_LANES / Vector::<S>::LANES;
+    let mut first = row(logic, dealt[0][0]);
+    let mut last = row(logic, dealt[0][7]);
+    let mut previous_last = last;
+    for group in 0..groups {
+        let next = (group + 1).min(groups - 1);
+        let next_first = row(logic, dealt[next][0]);
+        let cells = &mut dealt[group];
+        let above = moved::<S, false>(last, previous_last);
+        let (second, third) = (row(logic, cells[1]), row(logic, cells[2]));
+        [cells[0], cells[1]] = logic.next_pair([above, first, second, third]);
+        let (fourth, fifth) = (row(logic, cells[3]), row(logic, cells[4]));
+        [cells[2], cells[3]] = logic.next_pair([second, third, fourth, fifth]);
+        let (sixth, seventh) = (row(logic, cells[5]), row(logic, cells[6]));
+        [cells[4], cells[5]] = logic.next_pair([fourth, fifth, sixth, seventh]);
+        [cells[6], cells[7]] = logic.next_pair([sixth, seventh, last, moved::<S, true>(first, next_first)]);
+        (first, previous_last, last) = (next_first, last, row(logic, dealt[next][7]));
+    }
+}
+
+#[inline(always)]
+fn row<S: Simd>(logic: &impl Logic<Vector<S>>, cells: Vector<S>) -> Row<Vector<S>> {
+    let [west, east] = cells.neighbours_in_lanes();
+    logic.row(west, cells, east)
+}
+
+/// The rows eight further down or up, continued by those of the neighbouring group.
+#[inline(always)]
+fn moved<S: Simd, const DOWN: bool>(own: Row<Vector<S>>, beside: Row<Vector<S>>) -> Row<Vector<S>> {
+    #[inline(always)]
+    fn field<S: Simd, const DOWN: bool>(own: Vector<S>, beside: Vector<S>) -> Vector<S> {
+        if DOWN { own.lanes_after(beside) } else { own.lanes_before(beside) }
+    }
+    Row {
+        west: field::<S, DOWN>(own.west, beside.west),
+        centre: field::<S, DOWN>(own.centre, beside.centre),
+        east: field::<S, DOWN>(own.east, beside.east),
+        low: field::<S, DOWN>(own.low, beside.low),
+        high: field::<S, DOWN>(own.high, beside.high),
+    }
+}

@@ -1,0 +1,79 @@
+//! Any B/S rule: adders count the nine cells, and the count selects what the centre becomes.
+
+use super::logic::{Bits, Logic, Row};
+use crate::rule::NeighbourCounts;
+
+/// A function of the centre cell: bit 0 is its value for a dead one and bit 1 for a live one.
+type OfCentre = u8;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Totalistic {
+    /// For the totals 2k and 2k + 1: the result for the even one, and where that for the odd one differs.
+    outcomes: [[OfCentre; 2]; 5],
+}
+
+impl Totalistic {
+    pub(super) fn new(counts: NeighbourCounts) -> Self {
+        let outcome = |total: usize| (counts.birth >> total & 1 | (counts.survival << 1 >> total & 1) << 1) as OfCentre;
+        Self { outcomes: std::array::from_fn(|k| [outcome(2 * k), outcome(2 * k) ^ outcome(2 * k + 1)]) }
+    }
+
+    /// Logic with room for its intermediate values, which are of the kind of `any`.
+    #[inline(always)]
+    pub(crate) fn evaluator<B: Bits>(self, any: B) -> impl Logic<B> {
+        let (never, always) = ([any.constant(false); 2], [any.constant(true); 2]);
+        let has_extremes = [self.outcomes[0], self.outcomes[4]] != [[0; 2]; 2];
+        TotalisticEvaluator {
+            outcomes: self.outcomes,
+            has_extremes,
+            of_centre: Box::new([never, never, never, always]),
+        }
+    }
+}
+
+struct TotalisticEvaluator<B> {
+    outcomes: [[OfCentre; 2]; 5],
+    /// Whether a total of 1, 8 or 9 can give a live cell. In most rules none can.
+    has_extremes: bool,
+    /// Each function of the centre, for both rows. Picking by index is a load, which leaves the arithmetic units free.
+    /// It is boxed so that the compiler can see that writing it leaves the outcomes alone.
+    of_centre: Box<[[B; 2]; 4]>,
+}
+
+impl<B: Bits> TotalisticEvaluator<B> {
+    /// The result where the total is `2 * half`, or one more if `odd`.
+    #[inline(always)]
+    fn outcome(&self, half: usize, which: usize, odd: B) -> B {
+        let [even, change] = self.outcomes[half];
+        let (even, change) =
+            (self.of_centre[usize::from(even & 3)][which], self.of_centre[usize::from(change & 3)][which]);
+        if B::TERNARY { change.table::<0x6a>(odd, even) } else { change.and(odd).xor(even) }
+    }
+
+    #[inline(always)]
+    fn next(&self, which: usize, outer: Row<B>, upper: Row<B>, lower: Row<B>) -> B {
+        let (odd, carry) = upper.low.add(lower.low, outer.low);
+        let (twos, fours) = upper.high.add(lower.high, outer.high);
+        // Half of the total is carry + twos + 2 * fours.
+        let when_odd = fours.select(self.outcome(3, which, odd), self.outcome(1, which, odd));
+        let when_even = if self.has_extremes {
+            carry.xor(fours).select(
+                self.outcome(2, which, odd),
+                fours.select(self.outcome(4, which, odd), self.outcome(0, which, odd)),
+            )
+        } else {
+            carry.xor(fours).and(self.outcome(2, which, odd))
+        };
+        carry.xor(twos).select(when_odd, when_even)
+    }
+}
+
+impl<B: Bits> Logic<B> for TotalisticEvaluator<B> {
+    #[inline(always)]
+    fn next_pair(&mut self, [above, upper, lower, below]: [Row<B>; 4]) -> [B; 2] {
+        let ones = upper.centre.constant(true);
+        self.of_centre[1] = [upper.centre.xor(ones), lower.centre.xor(ones)];
+        self.of_centre[2] = [upper.centre, lower.centre];
+        [self.next(0, above, upper, lower), self.next(1, below, upper, lower)]
+    }
+}

@@ -1,0 +1,143 @@
+//! The parts of the benchmark that need a graphics device.
+
+use std::io::Write;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::args::{BenchArgs, Work};
+use super::dense::{self, Runner, Runners};
+use super::drawing::{SIZE, VIEW, milliseconds};
+use super::results::{BenchResult, median, require_identical};
+use crate::cells::{Grid, Layer, Planes};
+use crate::cli::output::{Stdout, tell, warn};
+use crate::cli::wording;
+use crate::engine::gpu::{Baseline, KernelCache, KernelSpec, KernelVariant};
+use crate::engine::{Setup, Simulation, Version};
+use crate::engine_kind::EngineKind;
+use crate::gpu::Device;
+use crate::render::{Palette, RenderRequest, Renderer};
+use crate::rule::Rule;
+use crate::view::Camera;
+use crate::world::World;
+
+/// More than any engine makes in one pass, and not a multiple of that.
+const CHECKED_GENERATIONS: u64 = 37;
+/// The baseline is too slow on a software adapter for more, and too large for memory on wider grids.
+const BASELINE_GENERATIONS: u64 = 2;
+const BASELINE_CELLS: u64 = 8192 * 8192;
+
+impl Runner for Baseline {
+    fn step(&mut self, generations: u64) -> crate::Result<()> {
+        self.advance(generations)
+    }
+
+    fn pass_generations(&self) -> u64 {
+        1
+    }
+}
+
+pub(super) fn print_kernel(args: &BenchArgs, variant: KernelVariant) -> Result<()> {
+    let grid = args.grids(&[65_536])?[0];
+    Ok(write!(Stdout, "{}", KernelSpec::of(&args.torus(grid)?, grid).source(variant))?)
+}
+
+/// Opens the device if the work needs one. Unless one was asked for, the benchmark goes on without.
+pub(super) fn with_device(args: &BenchArgs, mut setup: Setup) -> Result<Setup> {
+    if args.tune || args.includes(Work::Dense) {
+        match setup.gpu.device() {
+            Ok(device) => setup.gpu.device = Some(device),
+            Err(error) if args.tune || setup.gpu.adapter.is_some() => return Err(error.into()),
+            Err(error) => warn(format_args!("the GPU is left out: {}", wording::of_library_error(&error))),
+        }
+    }
+    Ok(setup)
+}
+
+fn cells_after(simulation: &mut Simulation, generations: u64) -> crate::Result<Layer> {
+    simulation.advance(generations)?;
+    Ok(simulation.world()?.cells().live.clone())
+}
+
+/// `cpu`, then `gpu` and the baseline, each checked against it.
+pub(super) fn beside_cpu(
+    mut cpu: Simulation,
+    world: &World,
+    grid: Grid,
+    device: &Arc<Device>,
+    setup: &Setup,
+) -> crate::Result<Runners> {
+    let (early, mut runners) = (cells_after(&mut cpu, BASELINE_GENERATIONS)?, Runners::new());
+    let fits =
+        grid.cells() <= BASELINE_CELLS && grid.width.max(grid.height) <= device.raw.limits().max_texture_dimension_2d;
+    if fits && world.rule() == Rule::default() && world.cells().obstacles.is_blank() {
+        let mut baseline = Baseline::new(device, grid, &world.cells().live)?;
+        baseline.advance(BASELINE_GENERATIONS)?;
+        require_identical("the baseline", &baseline.cells()?, &early)?;
+        runners.push(("baseline".into(), Box::new(baseline)));
+    }
+    drop(early);
+    let mut gpu = Simulation::with_setup(world, &Setup { engine: EngineKind::Gpu, ..setup.clone() })?;
+    let expected = cells_after(&mut cpu, CHECKED_GENERATIONS - BASELINE_GENERATIONS)?;
+    require_identical("gpu", &cells_after(&mut gpu, CHECKED_GENERATIONS)?, &expected)?;
+    runners.insert(0, ("cpu".into(), Box::new(cpu)));
+    runners.insert(1, ("gpu".into(), Box::new(gpu)));
+    Ok(runners)
+}
+
+/// Checks and times every kernel, and remembers the fastest.
+pub(super) fn tune(
+    args: &BenchArgs,
+    grid: Grid,
+    setup: &Setup,
+    report: impl FnOnce(BenchResult) -> Result<()>,
+) -> Result<()> {
+    let world = args.torus(grid)?;
+    let mut cpu = Simulation::with_setup(&world, &Setup { engine: EngineKind::Cpu, ..setup.clone() })?;
+    let expected = cells_after(&mut cpu, CHECKED_GENERATIONS)?;
+    let mut runners: Runners = vec![("cpu".into(), Box::new(cpu))];
+    for variant in KernelVariant::all() {
+        let mut gpu =
+            Simulation::with_setup(&world, &Setup { engine: EngineKind::Gpu, kernel: Some(variant), ..setup.clone() })?;
+        require_identical(&variant.to_string(), &cells_after(&mut gpu, CHECKED_GENERATIONS)?, &expected)?;
+        runners.push((variant.to_string(), Box::new(gpu)));
+    }
+    let result = dense::time_in_turn(args, grid, runners)?;
+    let fastest = result.rates[1..].iter().max_by(|a, b| median(&a.1).total_cmp(&median(&b.1)));
+    let best: KernelVariant = fastest.map_or("default", |(name, _)| name).parse()?;
+    report(result)?;
+    match KernelCache::new(&*setup.gpu.device()?, &KernelSpec::of(&world, grid)).store(best) {
+        true => tell(format_args!("{best} is the fastest, and will be used for such worlds")),
+        false => warn(format_args!("{best} is the fastest, but the cache folder cannot be written")),
+    }
+    Ok(())
+}
+
+/// A whole torus in view: a single generation, beside the raster of a new generation and that of a pan.
+pub(super) fn time_drawing(args: &BenchArgs, grid: Grid, setup: &Setup) -> Result<()> {
+    let (world, device) = (args.torus(grid)?, setup.gpu.device()?);
+    for engine in [EngineKind::Cpu, EngineKind::Gpu] {
+        let mut simulation = Simulation::with_setup(&world, &Setup { engine, ..setup.clone() })?;
+        simulation.advance(1u32)?;
+        let step = milliseconds(args.rounds, || simulation.advance(1u32))?;
+        let shown = &simulation.drawables()?;
+        let mut renderer = Renderer::new(&device, wgpu::TextureFormat::Rgba8Unorm);
+        let (mut camera, mut versions) = (Camera::fitted(&grid.rect(), VIEW, 0.0), Planes::<Version>::default());
+        let mut draw = |is_new: bool| {
+            if is_new {
+                versions.live = Version::default();
+            }
+            camera.pan([7.0, 3.0]);
+            let request = RenderRequest::filling(SIZE, shown, &versions, world.topology(), &camera, &Palette::DARK);
+            renderer.prepare(&request).and_then(|()| device.execute(|_| {}))
+        };
+        draw(true)?;
+        let (fresh, panned) = (milliseconds(args.rounds, || draw(true))?, milliseconds(args.rounds, || draw(false))?);
+        let ratio = fresh / step;
+        writeln!(
+            Stdout,
+            "{grid} on {engine}: a generation {step:.2} ms, its raster {fresh:.2} ms ({ratio:.1} x), a pan {panned:.2} ms"
+        )?;
+    }
+    Ok(())
+}

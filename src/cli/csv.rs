@@ -1,0 +1,71 @@
+//! `run --csv`: the population over time, written as the run goes.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use crate::engine::Simulation;
+use crate::error::{Error, Result};
+use crate::format::OutputFile;
+use crate::platform::Instant;
+
+pub(super) struct CsvWriter {
+    /// Absent once its reader has closed the pipe.
+    out: Option<BufWriter<Box<dyn Write>>>,
+    name: String,
+    flushed: Instant,
+}
+
+impl CsvWriter {
+    pub(super) fn file(path: &Path) -> Result<OutputFile> {
+        OutputFile::unchecked(path).map_err(|error| error.at(cannot_write(path)))
+    }
+
+    /// Writes to a file, or else to standard output.
+    pub(super) fn create(file: Option<&OutputFile>) -> Result<Self> {
+        let name = cannot_write(file.map_or(Path::new("standard output"), OutputFile::path));
+        let out: Box<dyn Write> = match file {
+            Some(file) => Box::new(file.open().map_err(|error| Error::from(error).at(&name))?),
+            None => Box::new(io::stdout()),
+        };
+        let mut csv = Self { out: Some(BufWriter::new(out)), name, flushed: Instant::now() };
+        csv.write(|out| writeln!(out, "generation,population"))?;
+        csv.flush().map(|()| csv)
+    }
+
+    /// Whether its reader has seen enough, as `head` does.
+    pub(super) fn is_closed(&self) -> bool {
+        self.out.is_none()
+    }
+
+    pub(super) fn record(&mut self, simulation: &Simulation) -> Result<()> {
+        if self.is_closed() {
+            return Ok(());
+        }
+        let population = simulation.census()?.population;
+        self.write(|out| writeln!(out, "{},{population}", simulation.generation()))
+    }
+
+    /// A row at a time would cost more than stepping a small world does.
+    pub(super) fn flush_now_and_then(&mut self) -> Result<()> {
+        const PERIOD: Duration = Duration::from_millis(50);
+        if self.flushed.elapsed() >= PERIOD { self.flush() } else { Ok(()) }
+    }
+
+    pub(super) fn flush(&mut self) -> Result<()> {
+        self.flushed = Instant::now();
+        self.write(Write::flush)
+    }
+
+    fn write(&mut self, write: impl FnOnce(&mut BufWriter<Box<dyn Write>>) -> io::Result<()>) -> Result<()> {
+        match self.out.as_mut().map_or(Ok(()), write) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.out = None,
+            outcome => outcome.map_err(|error| Error::from(error).at(&self.name))?,
+        }
+        Ok(())
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}

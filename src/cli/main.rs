@@ -1,0 +1,51 @@
+//! From the arguments of the process to its exit status.
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use super::args::{Args, CliCommand};
+use super::suggestion::{self, UnknownPattern};
+#[cfg(feature = "window")]
+use super::window;
+use super::wording::{self, UsageError};
+use super::{bench, identify, listings, output, render, run};
+
+/// Runs the program on the arguments of the process.
+pub fn main() -> ExitCode {
+    let args = Args::try_parse().unwrap_or_else(|error| {
+        // A mistyped command is taken for a pattern, and then clap can only blame what follows it.
+        let first =
+            std::env::args_os().nth(1).filter(|first| error.use_stderr() && !std::path::Path::new(first).exists());
+        let commands = commands();
+        if let Some(meant) = first.and_then(|first| suggestion::command(&first.to_string_lossy(), &commands)) {
+            output::tell(format_args!("error: there is no such command; did you mean {meant}?"));
+            std::process::exit(2);
+        }
+        error.exit()
+    });
+    let outcome = match &args.command {
+        Some(CliCommand::Run(args)) => run::run(args),
+        Some(CliCommand::Identify(args)) => identify::identify(args),
+        Some(CliCommand::Render(args)) => render::render(args),
+        Some(CliCommand::Bench(args)) => bench::bench(args).map(|()| ExitCode::SUCCESS),
+        Some(CliCommand::Devices) => listings::devices().map(|()| ExitCode::SUCCESS),
+        Some(CliCommand::Patterns) => listings::patterns().map(|()| ExitCode::SUCCESS),
+        Some(CliCommand::Completions { shell }) => {
+            listings::completions(*shell, Args::command()).map(|()| ExitCode::SUCCESS)
+        }
+        #[cfg(feature = "window")]
+        None => window::open(&args.world, &args.engine, args.play),
+        #[cfg(not(feature = "window"))]
+        None => Err(UsageError("this build has no window, so it needs a command; see --help".into()).into()),
+    };
+    outcome.unwrap_or_else(|error| {
+        let hint = error.downcast_ref().map(|UnknownPattern(name)| suggestion::hint(name, &commands()));
+        output::tell(format_args!("error: {}{}", wording::of_error(&error), hint.unwrap_or_default()));
+        ExitCode::from(if error.is::<UsageError>() { 2 } else { 1 })
+    })
+}
+
+fn commands() -> Vec<String> {
+    Args::command().get_subcommands().map(|command| command.get_name().into()).collect()
+}

@@ -1,0 +1,68 @@
+//! Keeps the outputs of a command from overwriting each other or its inputs, however their paths are spelled.
+
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+
+use super::wording::UsageError;
+use crate::format::{OutputFile, folder_of};
+
+/// A file that a command uses, with the name by which the user knows it.
+pub(super) struct UsedFile {
+    role: &'static str,
+    identity: FileIdentity,
+}
+
+#[derive(PartialEq)]
+enum FileIdentity {
+    /// Whatever links lead to it.
+    Existing(Handle),
+    New(PathBuf),
+}
+
+impl UsedFile {
+    /// Absent for what is not an ordinary file, and so cannot be overwritten.
+    pub(super) fn input(role: &'static str, path: &Path) -> Option<Self> {
+        if path == Path::new("-") {
+            return Self::of_handle(role, Handle::stdin().ok()?);
+        }
+        Self::of_handle(role, Handle::from_path(Some(path).filter(|path| path.is_file())?).ok()?)
+    }
+
+    /// Absent for a stream, which is only added to.
+    pub(super) fn output(role: &'static str, file: &OutputFile) -> Option<Self> {
+        let path = file.replaced_file()?;
+        if let Ok(handle) = Handle::from_path(path) {
+            return Self::of_handle(role, handle);
+        }
+        let mut name = path.file_name()?.to_owned();
+        // Their usual file systems ignore case.
+        if cfg!(any(windows, target_os = "macos")) {
+            name.make_ascii_lowercase();
+        }
+        Some(Self { role, identity: FileIdentity::New(folder_of(path).canonicalize().ok()?.join(name)) })
+    }
+
+    /// Absent unless it has been redirected to a file.
+    pub(super) fn stdout() -> Option<Self> {
+        Self::of_handle("standard output", Handle::stdout().ok()?)
+    }
+
+    fn of_handle(role: &'static str, handle: Handle) -> Option<Self> {
+        handle.as_file().metadata().ok()?.is_file().then_some(Self { role, identity: FileIdentity::Existing(handle) })
+    }
+
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        self.identity == other.identity
+    }
+}
+
+pub(super) fn require_apart(output: Option<&UsedFile>, others: &[Option<&UsedFile>]) -> anyhow::Result<()> {
+    match output.and_then(|output| Some((output, others.iter().flatten().find(|other| other.is_same(output))?))) {
+        Some((output, other)) => {
+            let message = format!("{} needs a file of its own, but names the same one as {}", output.role, other.role);
+            Err(UsageError(message).into())
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,53 @@
+//! The flags of `lifescope render`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use num_bigint::BigUint;
+
+use crate::cells::Rect;
+use crate::cli::values::{self, Scale};
+use crate::cli::world_args::{EngineArgs, WorldArgs};
+use crate::numbers::parse_count;
+use crate::render::Palette;
+
+#[derive(Args)]
+pub(in crate::cli) struct RenderArgs {
+    /// Steps before the first frame
+    #[arg(short = 'n', long, value_name = "N", default_value = "0", value_parser = parse_count, allow_negative_numbers = true)]
+    pub(super) generations: BigUint,
+    /// A .png, a .gif, or with ffmpeg installed a .mp4, .webm, .mkv or .mov
+    #[arg(short, long, value_name = "FILE")]
+    pub(super) output: PathBuf,
+    /// In pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = values::picture_size)]
+    pub(super) size: [u32; 2],
+    /// Frames of a GIF or a video [default: 100]
+    #[arg(long, value_name = "F", value_parser = RangedU64ValueParser::<u32>::new().range(1..=10_000_000))]
+    pub(super) frames: Option<u32>,
+    /// Generations between frames; 0 holds the world still for a zoom
+    #[arg(long, value_name = "K", default_value = "1", value_parser = parse_count)]
+    pub(super) every: BigUint,
+    /// Frames a second
+    #[arg(long, value_name = "R", default_value_t = 25, value_parser = RangedU64ValueParser::<u32>::new().range(1..=240))]
+    pub(super) fps: u32,
+    /// The cells to show [default: all that the first and the last frame have]
+    #[arg(long, value_name = "X,Y,WxH", allow_hyphen_values = true, value_parser = values::region)]
+    pub(super) region: Option<Rect>,
+    /// Pixels to a cell, about the middle of the region: 8, 0.5, 1/2^20 or fit
+    #[arg(long, value_name = "SCALE", default_value = "fit", value_parser = values::scale)]
+    pub(super) scale: Scale,
+    /// Zoom steadily from --scale in the first frame to this in the last
+    #[arg(long, value_name = "SCALE", value_parser = values::scale)]
+    pub(super) zoom_to: Option<Scale>,
+    /// The colours
+    #[arg(long, default_value = Palette::DARK.name, ignore_case = true,
+          value_parser = PossibleValuesParser::new(Palette::ALL.map(|palette| palette.name))
+              .map(|name| Palette::named(&name).unwrap_or(&Palette::DARK)))]
+    pub(super) palette: &'static Palette,
+    #[command(flatten)]
+    pub(super) world: WorldArgs,
+    #[command(flatten)]
+    pub(super) engine: EngineArgs,
+}

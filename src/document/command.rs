@@ -1,0 +1,71 @@
+//! What a document can be asked to do.
+
+use num_bigint::BigUint;
+
+use super::snapshot::{PendingSnapshot, SnapshotScope, SnapshotSender};
+use super::status::{Intent, WorldConfig};
+use crate::edit::Edit;
+
+pub(crate) enum Command {
+    Run,
+    /// Also gives up any seek, at the generation that it has reached.
+    Stop,
+    /// Stops running, and goes to another generation.
+    Seek(SeekTarget),
+    Faster,
+    Slower,
+    Hyperspeed(bool),
+    /// Those with the same gesture are undone together.
+    Edit(Edit, Option<u64>),
+    Reconfigure(WorldConfig),
+    Undo,
+    Redo,
+    Read(SnapshotScope, SnapshotSender),
+    /// Drops the checkpoints and the engine's spare memory, to make room for another document.
+    FreeSpareMemory,
+}
+
+/// Steps count from where those that are still to be made will end.
+pub(crate) enum SeekTarget {
+    Step,
+    BigStep,
+    Back,
+    /// The start. Later edits are dropped, so that the next run is a fresh one.
+    Reset,
+    Scrub(BigUint),
+    /// This and the next send an event when they arrive.
+    Ahead(BigUint),
+    Generation(BigUint),
+}
+
+impl Command {
+    /// The command that takes a snapshot, and where that will arrive.
+    pub(crate) fn read(scope: SnapshotScope) -> (Self, PendingSnapshot) {
+        let (sender, pending) = PendingSnapshot::channel();
+        (Self::Read(scope, sender), pending)
+    }
+
+    pub(crate) fn intent(&self) -> Intent {
+        Intent {
+            edits: self.edits(),
+            is_running: match self {
+                Self::Run => Some(true),
+                Self::Stop | Self::Seek(_) | Self::Undo | Self::Redo => Some(false),
+                _ => None,
+            },
+            is_hyper: if let Self::Hyperspeed(is_on) = self { Some(*is_on) } else { None },
+        }
+    }
+
+    pub(super) fn edits(&self) -> bool {
+        matches!(
+            self,
+            Self::Edit(..) | Self::Reconfigure(_) | Self::Undo | Self::Redo | Self::Read(SnapshotScope::Cut(_), _)
+        )
+    }
+
+    /// Whether it is meant for the generation that the user sees, or has just asked for.
+    pub(super) fn needs_cells(&self) -> bool {
+        self.edits() || matches!(self, Self::Read(SnapshotScope::Whole | SnapshotScope::Area(_), _))
+    }
+}

@@ -1,0 +1,22 @@
+//! A world with its edits, undo and timeline.
+//!
+//! A [`Document`] has no thread and never waits. It is sent commands, and each `poll` does a slice of the work.
+
+mod checkpoints;
+mod command;
+mod history;
+mod pace;
+mod presenter;
+mod replay;
+mod snapshot;
+mod speed;
+mod state;
+mod status;
+#[cfg(test)]
+mod tests;
+mod timeline;
+
+pub(crate) use self::command::{Command, SeekTarget};
+pub(crate) use self::snapshot::{PendingSnapshot, SnapshotScope};
+pub(crate) use self::state::{Document, NextPoll};
+pub(crate) use self::status::{Frame, Intent, LentCells, PlaybackEvent, Seek, Status, TimeSpan, WorldConfig};

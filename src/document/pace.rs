@@ -1,0 +1,88 @@
+//! When the next generations of a running world are due, and how fast they have really come.
+
+use std::time::Duration;
+
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+use super::speed::Speed;
+use crate::platform::{Clock, Instant};
+
+const RATE_PERIOD: Duration = Duration::from_millis(500);
+/// At hyperspeed the step doubles this often, as long as a step takes less time than that.
+const DOUBLING_TIME: Duration = Duration::from_millis(200);
+
+pub(super) struct Pace {
+    clock: Clock,
+    chosen: Speed,
+    /// The speed that hyperspeed has reached, and when.
+    hyper: Option<(Speed, Instant)>,
+    pub(super) next_tick: Instant,
+    last_tick: Instant,
+    /// The start of the stretch over which the rate is being measured, and the generations since.
+    measure: (Instant, BigUint),
+}
+
+impl Pace {
+    pub(super) fn new(clock: Clock) -> Self {
+        let now = clock.now();
+        Self {
+            clock,
+            chosen: Speed::default(),
+            hyper: None,
+            next_tick: now,
+            last_tick: now,
+            measure: (now, BigUint::ZERO),
+        }
+    }
+
+    pub(super) fn speed(&self) -> Speed {
+        self.hyper.map_or(self.chosen, |(speed, _)| speed)
+    }
+
+    pub(super) fn is_hyper(&self) -> bool {
+        self.hyper.is_some()
+    }
+
+    /// Ends hyperspeed.
+    pub(super) fn choose(&mut self, speed: Speed) {
+        (self.chosen, self.hyper) = (speed, None);
+        self.restart();
+    }
+
+    /// Either way, it starts again from the speed that was chosen.
+    pub(super) fn set_hyper(&mut self, is_on: bool) {
+        self.hyper = is_on.then(|| (self.chosen, self.clock.now()));
+    }
+
+    pub(super) fn restart(&mut self) {
+        (self.next_tick, self.measure) = (self.clock.now(), (self.clock.now(), BigUint::ZERO));
+    }
+
+    /// The generations that are due now.
+    pub(super) fn tick(&mut self) -> BigUint {
+        if let Some((speed, since)) = &mut self.hyper
+            && self.clock.since(*since) >= DOUBLING_TIME
+            && self.clock.since(self.last_tick) < DOUBLING_TIME + speed.interval()
+        {
+            (*speed, *since) = (speed.faster(), self.clock.now());
+        }
+        self.last_tick = self.clock.now();
+        // Ticks that were missed are not made up for.
+        self.next_tick = (self.next_tick + self.speed().interval()).max(self.last_tick);
+        self.speed().generations_a_tick()
+    }
+
+    pub(super) fn count(&mut self, generations: BigUint) {
+        self.measure.1 += generations;
+    }
+
+    /// Generations a second up to `end`, if the stretch is long enough or is the last.
+    pub(super) fn take_rate(&mut self, end: Instant, is_over: bool) -> Option<f64> {
+        let elapsed = end.saturating_duration_since(self.measure.0);
+        (!self.measure.1.is_zero() && (is_over || elapsed >= RATE_PERIOD)).then(|| {
+            let (_, generations) = std::mem::replace(&mut self.measure, (end, BigUint::ZERO));
+            generations.to_f64().unwrap_or(f64::MAX) / elapsed.as_secs_f64()
+        })
+    }
+}

@@ -1,0 +1,73 @@
+//! The generation that a document shows, and how often that is renewed.
+
+use std::sync::{Arc, mpsc};
+
+use num_bigint::BigUint;
+
+use super::history::Moment;
+use super::status::{Frame, LentCells, WorldConfig};
+use super::timeline::Timeline;
+use crate::analysis::Series;
+use crate::error::Result;
+use crate::platform::{Clock, Instant};
+
+/// In the middle of a long step, showing generations takes at most one part of the time to this many.
+const STEPPING_PARTS: u32 = 8;
+
+pub(super) struct Presenter {
+    pub(super) frame: Arc<Frame>,
+    pub(super) populations: Arc<Series>,
+    /// The moment and the edition that the frame shows, if it has its cells.
+    shown: Option<(Moment, u64)>,
+    /// Every frame since the cells were last called back holds a sender of this channel.
+    loan: (mpsc::Sender<()>, mpsc::Receiver<()>),
+    /// The earliest time to show a generation in the middle of a step.
+    pub(super) next_showing: Instant,
+}
+
+impl Presenter {
+    pub(super) fn new(timeline: &mut Timeline, clock: &Clock) -> Result<Self> {
+        let loan = mpsc::channel();
+        let frame = Arc::new(frame_of(timeline, &loan.0)?);
+        let mut presenter = Self { frame, populations: Arc::default(), shown: None, loan, next_showing: clock.now() };
+        presenter.show(timeline, clock).map(|()| presenter)
+    }
+
+    /// Makes the present the frame, unless it is already.
+    pub(super) fn show(&mut self, timeline: &mut Timeline, clock: &Clock) -> Result<()> {
+        let present = Some((timeline.now(), timeline.history().edition()));
+        if self.shown != present {
+            let started = clock.now();
+            self.frame = Arc::new(frame_of(timeline, &self.loan.0)?);
+            Arc::make_mut(&mut self.populations).record(&self.frame.generation, &self.frame.census.population);
+            (self.shown, self.next_showing) = (present, clock.now() + clock.since(started) * STEPPING_PARTS);
+        }
+        Ok(())
+    }
+
+    /// Takes the cells out of the frame, if they are in it. The receiver is disconnected once no frame has any.
+    pub(super) fn recall_cells(&mut self) -> Option<mpsc::Receiver<()>> {
+        self.shown.take()?;
+        Arc::make_mut(&mut self.frame).cells = None;
+        Some(std::mem::replace(&mut self.loan, mpsc::channel()).1)
+    }
+
+    /// Forgets the populations that an edit has made untrue.
+    pub(super) fn forget_populations_after(&mut self, generation: &BigUint) {
+        Arc::make_mut(&mut self.populations).cut_after(generation);
+    }
+}
+
+fn frame_of(timeline: &mut Timeline, loan: &mpsc::Sender<()>) -> Result<Frame> {
+    let (planes, census) = timeline.drawables()?.clone();
+    let (present, simulation) = (timeline.present(), timeline.present().simulation());
+    Ok(Frame {
+        cells: Some(LentCells { planes, _loan: loan.clone() }),
+        versions: present.versions().clone(),
+        census,
+        generation: simulation.generation().clone(),
+        config: WorldConfig { spec: simulation.spec(), engine: present.setup().engine },
+        engine: simulation.engine(),
+        adapter: simulation.adapter(),
+    })
+}

@@ -1,0 +1,76 @@
+//! Copies of the world, for other threads.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::mpsc;
+use std::time::Duration;
+
+use num_bigint::BigUint;
+
+use super::history::EditRecord;
+use super::replay::Replay;
+use crate::cells::Rect;
+use crate::engine::Setup;
+use crate::error::{Error, Result};
+use crate::world::World;
+
+pub(crate) enum SnapshotScope {
+    Whole,
+    /// As the last edit left it, wherever the present is.
+    AsLastEdited,
+    /// As a world of its own on the plane.
+    Area(Rect),
+    /// The same, cleared in the same generation.
+    Cut(Rect),
+}
+
+pub(crate) struct Snapshot {
+    pub(crate) world: World,
+    /// That of the present.
+    pub(crate) generation: BigUint,
+    pub(crate) edition: u64,
+    /// False while the present comes before some of the edits.
+    pub(crate) has_every_edit: bool,
+    /// It is left to the reader, so that the run need not wait.
+    pub(super) catch_up: Option<CatchUp>,
+}
+
+/// The edits that a checkpoint has still to be run through, on an engine of its own.
+pub(super) struct CatchUp {
+    pub(super) edits: Vec<EditRecord>,
+    pub(super) setup: Setup,
+}
+
+impl CatchUp {
+    fn apply_to(self, checkpoint: &World) -> Result<World> {
+        const SLICE: Duration = Duration::from_secs(1);
+        let (clock, never) = (self.setup.clock.clone(), AtomicBool::new(false));
+        let mut replay = Replay::new(checkpoint, self.setup)?;
+        while let Some(next) = self.edits.get(replay.applied) {
+            replay.advance_toward(&next.generation, &self.edits, &never, clock.now() + SLICE)?;
+        }
+        replay.present.free_spare_memory();
+        replay.present.world()
+    }
+}
+
+pub(crate) type SnapshotSender = mpsc::Sender<Result<Snapshot>>;
+
+/// A snapshot that has been asked for.
+pub(crate) struct PendingSnapshot(mpsc::Receiver<Result<Snapshot>>);
+
+impl PendingSnapshot {
+    pub(super) fn channel() -> (SnapshotSender, Self) {
+        let (sender, receiver) = mpsc::channel();
+        (sender, Self(receiver))
+    }
+
+    /// Blocks until the document has been polled far enough.
+    pub(crate) fn wait(self) -> Result<Snapshot> {
+        let mut snapshot =
+            self.0.recv().map_err(|_| Error::invalid("the world was stopped before it could be read"))??;
+        if let Some(catch_up) = snapshot.catch_up.take() {
+            snapshot.world = catch_up.apply_to(&snapshot.world)?;
+        }
+        Ok(snapshot)
+    }
+}

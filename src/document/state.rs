@@ -1,0 +1,378 @@
+//! The document itself: it takes commands in order, and steps in short slices so that the next is never long delayed.
+
+use std::collections::VecDeque;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use num_bigint::BigUint;
+
+use super::command::{Command, SeekTarget};
+use super::history::Direction;
+use super::pace::Pace;
+use super::presenter::Presenter;
+use super::snapshot::{Snapshot, SnapshotScope};
+use super::status::{PlaybackEvent, Seek, Status, TimeSpan};
+use super::timeline::Timeline;
+use crate::edit::Edit;
+use crate::engine::Setup;
+use crate::engine_kind::EngineKind;
+use crate::error::{Error, Result};
+use crate::numbers::abridged;
+use crate::platform::{Clock, Instant};
+use crate::world::{Metadata, World};
+
+/// A seek that is over within this time shows no generation on the way, and edits wait for its end.
+const QUICK_SEEK: Duration = Duration::from_millis(400);
+
+/// When a document has more to do, if no command comes first.
+pub(crate) enum NextPoll {
+    Now,
+    At(Instant),
+    Never,
+    /// Best once the receiver is disconnected, which is when the cells of earlier statuses have all been dropped.
+    /// If it is polled sooner, it copies them.
+    AfterRecall(mpsc::Receiver<()>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum SeekKind {
+    /// The generations of one tick, while running.
+    Tick,
+    Forward,
+    /// It starts from a checkpoint, and passes generations that the user did not ask to see.
+    Rewind,
+}
+
+pub(crate) struct Document {
+    timeline: Timeline,
+    presenter: Presenter,
+    pace: Pace,
+    clock: Clock,
+    is_running: bool,
+    seek: Option<(Seek, SeekKind)>,
+    /// Whether the end of the seek is an event.
+    announces_arrival: bool,
+    queue: VecDeque<Command>,
+    events: Vec<PlaybackEvent>,
+    rate: Option<f64>,
+    /// The generations that have edits, and the edition that they were found for.
+    marks: (Arc<[BigUint]>, u64),
+}
+
+impl Document {
+    /// Loads the world, paused.
+    pub(crate) fn new(world: World, setup: Setup) -> Result<Self> {
+        let clock = setup.clock.clone();
+        // Its owner keeps the name and comments, which are not part of the history.
+        let mut timeline = Timeline::new(world.with_metadata(Metadata::default()), setup)?;
+        Ok(Self {
+            presenter: Presenter::new(&mut timeline, &clock)?,
+            timeline,
+            pace: Pace::new(clock.clone()),
+            clock,
+            is_running: false,
+            seek: None,
+            announces_arrival: false,
+            queue: VecDeque::new(),
+            events: Vec::new(),
+            rate: None,
+            marks: Default::default(),
+        })
+    }
+
+    /// `Stop` takes effect at once, and the others when the document is polled.
+    pub(crate) fn send(&mut self, command: Command) {
+        if matches!(command, Command::Stop) {
+            self.drop_commands_for_seek();
+            self.halt();
+            self.queue.push_front(command);
+        } else {
+            self.queue.push_back(command);
+        }
+    }
+
+    /// Carries out commands or steps until about `deadline`. Setting `cancel` drops the pass that is being made.
+    pub(crate) fn poll(&mut self, deadline: Instant, cancel: &AtomicBool) -> NextPoll {
+        if self.needs_lent_cells()
+            && let Some(recall) = self.presenter.recall_cells()
+        {
+            return NextPoll::AfterRecall(recall);
+        }
+        if self.next_command().is_some() {
+            self.carry_out_commands(deadline, cancel);
+        } else if self.seek.is_some() || (self.is_running && self.pace.next_tick <= self.clock.now()) {
+            self.stop_on_error(|document| document.step(deadline, cancel));
+        }
+        if self.marks.1 != self.timeline.history().edition() {
+            self.marks = (self.timeline.history().marks().into(), self.timeline.history().edition());
+        }
+        match self.is_running {
+            _ if self.seek.is_some() || !self.queue.is_empty() => NextPoll::Now,
+            true => NextPoll::At(self.pace.next_tick),
+            false => NextPoll::Never,
+        }
+    }
+
+    pub(crate) fn status(&self) -> Status {
+        let history = self.timeline.history();
+        let status = Status {
+            frame: self.presenter.frame.clone(),
+            is_running: self.is_running,
+            seek: self.user_seek().cloned(),
+            speed: self.pace.speed(),
+            is_hyper: self.pace.is_hyper(),
+            rate: self.rate,
+            span: TimeSpan {
+                start: self.timeline.start().clone(),
+                end: history.end().clone(),
+                marks: self.marks.0.clone(),
+            },
+            populations: self.presenter.populations.clone(),
+            can_undo: history.fork(Direction::Undo).is_some(),
+            can_redo: history.fork(Direction::Redo).is_some(),
+            edition: history.edition(),
+            pending_edits: 0,
+        };
+        self.queue.iter().map(Command::intent).fold(status, Status::anticipating)
+    }
+
+    pub(crate) fn take_events(&mut self) -> Vec<PlaybackEvent> {
+        std::mem::take(&mut self.events)
+    }
+
+    fn seek_kind(&self) -> Option<SeekKind> {
+        self.seek.as_ref().map(|(_, kind)| *kind)
+    }
+
+    /// The seek, unless it is only a tick of a running world.
+    fn user_seek(&self) -> Option<&Seek> {
+        self.seek.as_ref().filter(|(_, kind)| *kind != SeekKind::Tick).map(|(seek, _)| seek)
+    }
+
+    /// Whether the present is only on the way to the generation that the user expects to act on.
+    fn is_in_transit(&self) -> bool {
+        self.seek.as_ref().is_some_and(|(seek, kind)| match kind {
+            SeekKind::Tick => false,
+            SeekKind::Forward => self.clock.since(seek.started) < QUICK_SEEK,
+            SeekKind::Rewind => true,
+        })
+    }
+
+    /// The first in the queue, unless it has to wait for the seek.
+    fn next_command(&self) -> Option<&Command> {
+        self.queue.front().filter(|command| !(command.needs_cells() && self.is_in_transit()))
+    }
+
+    /// Whether what comes next would copy the cells that are being shown, or needs their memory.
+    fn needs_lent_cells(&self) -> bool {
+        let jumps = match self.next_command() {
+            Some(command) if command.edits() => return true,
+            Some(command) => matches!(command, Command::Seek(SeekTarget::Reset)),
+            None => self.user_seek().is_some_and(|seek| self.timeline.would_jump(&seek.goal)),
+        };
+        jumps && self.timeline.is_short_of_memory()
+    }
+
+    fn carry_out_commands(&mut self, deadline: Instant, cancel: &AtomicBool) {
+        let mut has_edited = false;
+        while let Some(command) = self.queue.pop_front() {
+            has_edited |= command.edits();
+            if let Err(error) = self.carry_out(command, deadline, cancel) {
+                self.events.push(PlaybackEvent::Refused(error));
+            }
+            let must_recall = self.needs_lent_cells() && self.presenter.frame.cells.is_some();
+            if self.next_command().is_none() || must_recall || self.clock.now() >= deadline {
+                break;
+            }
+        }
+        if self.timeline.take_was_shortened() {
+            self.events.push(PlaybackEvent::HistoryShortened);
+        }
+        if self.seek_kind().is_none_or(|kind| has_edited && kind != SeekKind::Rewind) {
+            self.stop_on_error(Self::show);
+        }
+    }
+
+    fn carry_out(&mut self, command: Command, deadline: Instant, cancel: &AtomicBool) -> Result<()> {
+        match command {
+            Command::Run => {
+                self.is_running = true;
+                self.pace.restart();
+            }
+            // It has stopped already, and what is left is to show where.
+            Command::Stop => {}
+            Command::Seek(SeekTarget::Reset) => self.reset(deadline, cancel)?,
+            Command::Seek(target) => self.seek_target(target)?,
+            Command::Faster => self.change_pace(|pace| pace.choose(pace.speed().faster())),
+            Command::Slower => self.change_pace(|pace| pace.choose(pace.speed().slower())),
+            Command::Hyperspeed(is_on) => self.change_pace(|pace| pace.set_hyper(is_on)),
+            Command::Edit(edit, gesture) => self.edit(&edit, gesture)?,
+            Command::Reconfigure(config) => {
+                self.timeline.reconfigure(config)?;
+                self.presenter.forget_populations_after(self.timeline.history().end());
+            }
+            Command::Undo => self.switch(Direction::Undo),
+            Command::Redo => self.switch(Direction::Redo),
+            Command::Read(scope, reply) => drop(reply.send(self.read(scope))),
+            Command::FreeSpareMemory => self.timeline.free_spare_memory(),
+        }
+        Ok(())
+    }
+
+    /// After an error the world stops where it is.
+    fn stop_on_error(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
+        let engine = self.chosen_engine();
+        let outcome = work(self);
+        if engine != self.chosen_engine() {
+            self.events.push(PlaybackEvent::EngineReplaced(engine));
+        }
+        if let Err(error) = outcome {
+            self.halt();
+            // The last good generation is worth showing, but a lost device has none.
+            let _ = self.show();
+            self.events.push(PlaybackEvent::Stopped(error));
+        }
+    }
+
+    fn chosen_engine(&self) -> EngineKind {
+        self.timeline.present().setup().engine
+    }
+
+    fn show(&mut self) -> Result<()> {
+        self.presenter.show(&mut self.timeline, &self.clock)
+    }
+
+    fn halt(&mut self) {
+        (self.is_running, self.seek) = (false, None);
+    }
+
+    /// What waited for the end of a rewind is dropped with it, or it would happen at a generation that nobody saw.
+    fn drop_commands_for_seek(&mut self) {
+        let is_rewinding = self.seek_kind() == Some(SeekKind::Rewind);
+        if is_rewinding && self.queue.iter().any(Command::edits) {
+            let dropped = Error::invalid("the edits that were waiting for that step have been dropped");
+            self.events.push(PlaybackEvent::Refused(dropped));
+        }
+        self.queue.retain(|command| {
+            !(matches!(command, Command::Run | Command::Seek(_)) || (is_rewinding && command.needs_cells()))
+        });
+    }
+
+    /// The generations that were due at the old pace are not made.
+    fn change_pace(&mut self, change: impl FnOnce(&mut Pace)) {
+        self.seek.take_if(|(_, kind)| *kind == SeekKind::Tick);
+        change(&mut self.pace);
+    }
+
+    fn edit(&mut self, edit: &Edit, gesture: Option<u64>) -> Result<()> {
+        self.timeline.edit(edit, gesture)?;
+        if matches!(edit, Edit::Paste(clip) if !self.timeline.present().simulation().spec().topology.holds(&clip.area))
+        {
+            let cut = Error::invalid("the part of the paste that does not fit on the grid was left out");
+            self.events.push(PlaybackEvent::Refused(cut));
+        }
+        self.presenter.forget_populations_after(self.timeline.history().end());
+        Ok(())
+    }
+
+    fn switch(&mut self, direction: Direction) {
+        self.halt();
+        let Some(fork) = self.timeline.history().fork(direction) else { return };
+        self.presenter.forget_populations_after(&fork.generation);
+        self.stop_on_error(|document| {
+            let goal = document.timeline.switch(direction)?;
+            goal.into_iter().for_each(|goal| document.begin_seek(goal, SeekKind::Rewind));
+            Ok(())
+        });
+    }
+
+    fn read(&mut self, scope: SnapshotScope) -> Result<Snapshot> {
+        let (edition, has_every_edit) = (self.timeline.history().edition(), !self.timeline.has_later_edits());
+        let (world, catch_up) = match &scope {
+            SnapshotScope::Whole => (self.timeline.present().world()?, None),
+            SnapshotScope::AsLastEdited => self.timeline.as_last_edited()?,
+            SnapshotScope::Area(area) | SnapshotScope::Cut(area) => (self.timeline.lifted(area)?, None),
+        };
+        if let SnapshotScope::Cut(area) = scope {
+            self.edit(&Edit::Clear(area), None)?;
+        }
+        Ok(Snapshot { world, generation: self.timeline.generation().clone(), edition, has_every_edit, catch_up })
+    }
+
+    fn seek_target(&mut self, target: SeekTarget) -> Result<()> {
+        let (start, now) = (self.timeline.start().clone(), self.timeline.generation().clone());
+        // Back is from the generation that is shown, which is not the goal of a long step.
+        let pending = self.user_seek().filter(|_| !matches!(target, SeekTarget::Back) || self.is_in_transit());
+        let base = pending.map_or(now, |seek| seek.goal.clone());
+        self.is_running = false;
+        let announces_arrival = matches!(target, SeekTarget::Ahead(_) | SeekTarget::Generation(_));
+        let goal = match target {
+            SeekTarget::Step => base + 1u32,
+            SeekTarget::BigStep => base + self.pace.speed().big_step(),
+            SeekTarget::Ahead(generations) => base + generations,
+            SeekTarget::Back => base.max(&start + 1u32) - 1u32,
+            SeekTarget::Generation(early) if early < start => {
+                self.halt();
+                return Err(Error::invalid(format!("this run starts at generation {}", abridged(start))));
+            }
+            SeekTarget::Generation(goal) | SeekTarget::Scrub(goal) => goal.max(start),
+            SeekTarget::Reset => start,
+        };
+        self.begin_seek(goal, SeekKind::Forward);
+        self.announces_arrival = announces_arrival;
+        Ok(())
+    }
+
+    fn begin_seek(&mut self, goal: BigUint, kind: SeekKind) {
+        let from = self.timeline.generation().clone();
+        let kind = if goal < from || self.seek_kind() == Some(SeekKind::Rewind) { SeekKind::Rewind } else { kind };
+        if kind != SeekKind::Tick {
+            self.pace.restart();
+        }
+        self.announces_arrival = false;
+        self.seek = Some((Seek { reached: from.clone(), from, goal, started: self.clock.now() }, kind));
+    }
+
+    fn reset(&mut self, deadline: Instant, cancel: &AtomicBool) -> Result<()> {
+        self.halt();
+        let start = self.timeline.start().clone();
+        self.timeline.jump_toward(&start)?;
+        self.timeline.advance_toward(&start, cancel, deadline)?;
+        self.timeline.forget_later_edits();
+        self.presenter.forget_populations_after(self.timeline.history().end());
+        self.pace.set_hyper(self.pace.is_hyper());
+        Ok(())
+    }
+
+    fn step(&mut self, deadline: Instant, cancel: &AtomicBool) -> Result<()> {
+        if self.seek.is_none() {
+            let goal = self.timeline.generation() + self.pace.tick();
+            self.begin_seek(goal, SeekKind::Tick);
+        }
+        let Some((seek, kind)) = &mut self.seek else { return Ok(()) };
+        if *kind != SeekKind::Tick {
+            self.timeline.jump_toward(&seek.goal)?;
+        }
+        let before = self.timeline.generation().clone();
+        self.timeline.advance_toward(&seek.goal, cancel, deadline)?;
+        if *kind != SeekKind::Rewind {
+            self.pace.count(self.timeline.generation() - &before);
+        }
+        (seek.from, seek.reached) = (before.min(seek.from.clone()), self.timeline.generation().clone());
+
+        let has_arrived = self.timeline.is_at(&seek.goal);
+        let done = self.seek.take_if(|_| has_arrived);
+        if has_arrived || (!self.is_in_transit() && self.clock.now() >= self.presenter.next_showing) {
+            self.show()?;
+        }
+        if let Some((seek, _)) = done.filter(|_| self.announces_arrival) {
+            self.events.push(PlaybackEvent::Arrived(seek.goal, self.clock.since(seek.started)));
+        }
+        // While running, the wait for the next tick is part of the time.
+        let now = self.clock.now();
+        let end = if self.is_running && has_arrived { self.pace.next_tick.max(now) } else { now };
+        self.rate = self.pace.take_rate(end, has_arrived && !self.is_running).or(self.rate);
+        Ok(())
+    }
+}

@@ -1,0 +1,120 @@
+//! What a document shows of itself.
+
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use num_bigint::BigUint;
+
+use super::speed::Speed;
+use crate::analysis::Series;
+use crate::cells::Planes;
+use crate::engine::{Drawable, Version};
+use crate::engine_kind::EngineKind;
+use crate::error::Error;
+use crate::platform::Instant;
+use crate::world::{Census, Spec};
+
+/// All about a world that can be changed in place, but for its cells.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct WorldConfig {
+    pub(crate) spec: Spec,
+    pub(crate) engine: EngineKind,
+}
+
+/// One finished generation.
+#[derive(Clone)]
+pub(crate) struct Frame {
+    /// Absent while the document needs them back, as it does for an edit.
+    pub(crate) cells: Option<LentCells>,
+    pub(crate) versions: Planes<Version>,
+    pub(crate) census: Census,
+    pub(crate) generation: BigUint,
+    pub(crate) config: WorldConfig,
+    /// The one that holds the world, which is never `Auto`.
+    pub(crate) engine: EngineKind,
+    pub(crate) adapter: Option<String>,
+}
+
+/// A dense engine cannot reuse these planes, or edit them without copying, until they are dropped.
+#[derive(Clone)]
+pub(crate) struct LentCells {
+    pub(crate) planes: Planes<Drawable>,
+    /// Nothing is sent. Its receiver learns when the last one is dropped, which is after the planes are.
+    pub(super) _loan: mpsc::Sender<()>,
+}
+
+/// A move to another generation that is under way.
+#[derive(Clone)]
+pub(crate) struct Seek {
+    pub(crate) from: BigUint,
+    pub(crate) reached: BigUint,
+    pub(crate) goal: BigUint,
+    pub(crate) started: Instant,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct TimeSpan {
+    pub(crate) start: BigUint,
+    /// The furthest generation that has been reached.
+    pub(crate) end: BigUint,
+    /// Generations that have edits.
+    pub(crate) marks: Arc<[BigUint]>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Status {
+    /// To be held only while it is drawn, because its cells are lent.
+    pub(crate) frame: Arc<Frame>,
+    pub(crate) is_running: bool,
+    pub(crate) seek: Option<Seek>,
+    pub(crate) speed: Speed,
+    pub(crate) is_hyper: bool,
+    /// Generations a second, as measured over the last moments of stepping.
+    pub(crate) rate: Option<f64>,
+    pub(crate) span: TimeSpan,
+    /// Of each generation that has been shown.
+    pub(crate) populations: Arc<Series>,
+    pub(crate) can_undo: bool,
+    pub(crate) can_redo: bool,
+    /// Names the edits that have been made: 0 for none, and the same again whenever undoing returns to them.
+    pub(crate) edition: u64,
+    /// Commands that may edit, and have been sent but not yet carried out.
+    pub(crate) pending_edits: u32,
+}
+
+/// What a command will do to the status, as far as that is known before it is carried out.
+#[derive(Clone, Copy)]
+pub(crate) struct Intent {
+    pub(super) edits: bool,
+    pub(super) is_running: Option<bool>,
+    pub(super) is_hyper: Option<bool>,
+}
+
+impl Status {
+    /// With the effect of a command that is still to come, so that a second key press sees that of the first.
+    pub(crate) fn anticipating(self, intent: Intent) -> Self {
+        Self {
+            pending_edits: self.pending_edits + u32::from(intent.edits),
+            is_running: intent.is_running.unwrap_or(self.is_running),
+            is_hyper: intent.is_hyper.unwrap_or(self.is_hyper),
+            ..self
+        }
+    }
+
+    /// Whether the generation that is shown comes before some of the edits.
+    pub(crate) fn is_before_edits(&self) -> bool {
+        self.span.marks.last().is_some_and(|edited| *edited > self.frame.generation)
+    }
+}
+
+/// Something that happened once.
+#[derive(Debug)]
+pub(crate) enum PlaybackEvent {
+    Stopped(Error),
+    Refused(Error),
+    Arrived(BigUint, Duration),
+    /// The engine that was chosen cannot run the world as it was at another time.
+    EngineReplaced(EngineKind),
+    /// The oldest edits became part of the start, to keep within the memory limit.
+    HistoryShortened,
+}

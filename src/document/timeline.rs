@@ -1,0 +1,286 @@
+//! A world that can be taken to any generation of its run, and edited there.
+//!
+//! Going back loads the nearest earlier checkpoint and replays from it. When the edits outgrow their share of memory,
+//! the oldest become part of the start.
+
+use std::sync::atomic::AtomicBool;
+
+use num_bigint::BigUint;
+
+use super::checkpoints::Checkpoints;
+use super::history::{Change, Direction, History, Moment};
+use super::replay::Replay;
+use super::snapshot::CatchUp;
+use super::status::WorldConfig;
+use crate::cells::geometry::Point;
+use crate::cells::{Planes, Rect};
+use crate::edit::{Clip, Edit};
+use crate::engine::{Drawable, EditableSimulation, Plan, Purpose, Setup, plan};
+use crate::error::{ErrorKind, Result};
+use crate::memory::Budget;
+use crate::platform::{Clock, Instant};
+use crate::world::{Census, Spec, Topology, World};
+
+pub(super) struct Timeline {
+    replay: Replay,
+    history: History,
+    checkpoints: Checkpoints,
+    /// Whether edits have been forgotten since that was last asked.
+    was_shortened: bool,
+}
+
+impl Timeline {
+    pub(super) fn new(start: World, setup: Setup) -> Result<Self> {
+        let replay = Replay::new(&start, Setup { purpose: Purpose::Document, ..setup })?;
+        let history = History::starting_at(start.generation());
+        Ok(Self { replay, history, checkpoints: Checkpoints::new(start), was_shortened: false })
+    }
+
+    pub(super) fn present(&self) -> &EditableSimulation {
+        &self.replay.present
+    }
+
+    pub(super) fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub(super) fn drawables(&mut self) -> Result<&(Planes<Drawable>, Census)> {
+        self.replay.present.drawables()
+    }
+
+    pub(super) fn generation(&self) -> &BigUint {
+        self.replay.generation()
+    }
+
+    pub(super) fn start(&self) -> &BigUint {
+        self.checkpoints.start()
+    }
+
+    pub(super) fn now(&self) -> Moment {
+        self.replay.now()
+    }
+
+    pub(super) fn is_at(&self, generation: &BigUint) -> bool {
+        self.now() == self.history.moment_at(generation)
+    }
+
+    pub(super) fn has_later_edits(&self) -> bool {
+        self.replay.applied < self.history.edits().len()
+    }
+
+    pub(super) fn take_was_shortened(&mut self) -> bool {
+        std::mem::take(&mut self.was_shortened)
+    }
+
+    /// Whether a checkpoint is the way to a generation, or a short cut to it.
+    pub(super) fn would_jump(&self, generation: &BigUint) -> bool {
+        let goal = self.history.moment_at(generation);
+        goal < self.now() || self.checkpoints.latest_up_to(&goal).0 > self.now()
+    }
+
+    /// Whether a new engine would have room only in the memory of the cells that are being shown.
+    pub(super) fn is_short_of_memory(&self) -> bool {
+        self.plan().dense_bytes(self.present().has_obstacles()).is_some_and(|bytes| bytes > self.budget().available())
+    }
+
+    pub(super) fn jump_toward(&mut self, generation: &BigUint) -> Result<()> {
+        if self.would_jump(generation) {
+            self.offer_checkpoint()?;
+            self.restore(&self.history.moment_at(generation))?;
+        }
+        Ok(())
+    }
+
+    /// Works until about `deadline` toward a generation that is not in the past.
+    pub(super) fn advance_toward(
+        &mut self,
+        generation: &BigUint,
+        cancel: &AtomicBool,
+        deadline: Instant,
+    ) -> Result<()> {
+        self.timed(|replay, history| replay.apply_due(history.edits()))?;
+        if generation > self.generation() {
+            // Just before a step, so that an edit does not have to copy cells that a checkpoint shares.
+            self.offer_checkpoint()?;
+        }
+        let outcome =
+            self.timed(|replay, history| replay.advance_toward(generation, history.edits(), cancel, deadline));
+        self.history.extend_to(self.replay.generation());
+        outcome
+    }
+
+    pub(super) fn edit(&mut self, edit: &Edit, gesture: Option<u64>) -> Result<()> {
+        let (topology, budget) = (self.present().simulation().spec().topology, self.budget());
+        let patch = self.with_room(|present| edit.patch(topology, budget, &mut |mask| present.intersection(mask)))?;
+        if patch.is_empty() {
+            return Ok(());
+        }
+        self.shorten_history(patch.flips.bytes())?;
+        let started = self.clock().now();
+        self.with_room(|present| present.toggle(&patch))?;
+        self.checkpoints.add_work(self.clock().since(started));
+        self.record(Some(Change::Cells(patch)), gesture);
+        Ok(())
+    }
+
+    /// Changes rule, topology and engine at once. If the engine cannot run the result, nothing changes.
+    pub(super) fn reconfigure(&mut self, WorldConfig { spec, engine }: WorldConfig) -> Result<()> {
+        let before = self.present().simulation().spec();
+        self.with_room(|present| present.reconfigure(spec, engine))?;
+        if spec != before {
+            self.record(Some(Change::Spec(spec)), None);
+        }
+        Ok(())
+    }
+
+    /// Drops the edits that come after the present, in a way that can be undone.
+    pub(super) fn forget_later_edits(&mut self) {
+        if self.has_later_edits() {
+            self.record(None, None);
+        }
+    }
+
+    /// Undoes or redoes, and returns the generation to go to.
+    pub(super) fn switch(&mut self, direction: Direction) -> Result<Option<BigUint>> {
+        let Some(fork) = self.history.fork(direction).cloned() else { return Ok(None) };
+        while *self.generation() == fork.generation
+            && self.replay.applied > fork.edits
+            && let Change::Cells(patch) = &self.history.edits()[self.replay.applied - 1].change
+        {
+            self.replay.present.toggle(patch)?;
+            self.replay.applied -= 1;
+        }
+        if self.now() > fork {
+            self.restore(&fork)?;
+        }
+        self.checkpoints.cut_after(&fork);
+        Ok(self.history.switch(direction))
+    }
+
+    /// The way to the moment after the last edit. The present stands in for it if a second engine would not fit.
+    pub(super) fn as_last_edited(&self) -> Result<(World, Option<CatchUp>)> {
+        let (edits, setup) = (self.history.edits(), self.present().setup());
+        let last = edits.last().map_or_else(|| self.now(), |edit| self.history.moment_at(&edit.generation));
+        let budget = self.plan().second_engine(self.present().has_obstacles());
+        if last == self.now() || (budget.is_none() && !self.has_later_edits()) {
+            return Ok((self.present().world()?, None));
+        }
+        let (moment, world) = self.checkpoints.latest_up_to(&last);
+        let (engine, budget) = (plan::chosen_or_auto(setup.engine, world.spec()), budget.unwrap_or(setup.budget));
+        let setup = Setup { engine, budget, purpose: Purpose::Run, ..setup.clone() };
+        Ok((world.clone(), Some(CatchUp { edits: edits[moment.edits..].to_vec(), setup })))
+    }
+
+    /// The cells of an area, as a world of their own on the plane.
+    pub(super) fn lifted(&mut self, area: &Rect) -> Result<World> {
+        let (Spec { rule, topology }, budget) = (self.present().simulation().spec(), self.budget());
+        let lifted =
+            self.with_room(|present| Clip::lifted(area, topology, budget, &mut |mask| present.intersection(mask)))?;
+        let trees = Clip::around(lifted.trees).map(|clip| clip.at(&Point::default()).trees).unwrap_or_default();
+        World::from_cells(Spec { rule, topology: Topology::Unbounded }, &trees.into_layers(), budget)
+    }
+
+    /// Gives back the memory that only makes it quicker.
+    pub(super) fn free_spare_memory(&mut self) {
+        self.checkpoints.thin(0, self.replay.generation());
+        self.replay.present.free_spare_memory();
+    }
+
+    /// Tries once more, with the spare memory freed, if other things have left too little for the work.
+    fn with_room<T>(&mut self, mut work: impl FnMut(&mut EditableSimulation) -> Result<T>) -> Result<T> {
+        match work(&mut self.replay.present) {
+            Err(error)
+                if error.kind() == ErrorKind::OutOfMemory && self.budget().available() < self.budget().limit() =>
+            {
+                self.free_spare_memory();
+                work(&mut self.replay.present)
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Makes room for an edit of this size, and for working out another like it.
+    fn shorten_history(&mut self, patch_bytes: u64) -> Result<()> {
+        let now = self.now();
+        self.checkpoints.cut_after(&now);
+        let (need, allowance) = self.undo_memory(patch_bytes);
+        // A copy of the world at half way lets the later half of the edits stay, if it is small enough to be worth that.
+        if need > allowance / 2
+            && !self.checkpoints.has_next_start()
+            && self.replay.present.world_bytes()? <= allowance / 4
+        {
+            self.checkpoints.set_next_start(now, self.present().world()?);
+        }
+        for _ in 0..2 {
+            let (need, allowance) = self.undo_memory(patch_bytes);
+            if need <= allowance || self.history.fork(Direction::Undo).is_none() {
+                break;
+            }
+            if !self.checkpoints.has_next_start() {
+                self.checkpoints.set_next_start(self.now(), self.present().world()?);
+            }
+            if let Some(start) = self.checkpoints.advance_start() {
+                self.history.start_at(&start);
+                self.replay.applied -= start.edits;
+                self.was_shortened = true;
+            }
+        }
+        self.checkpoints.thin(self.checkpoint_allowance().saturating_sub(2 * patch_bytes), self.replay.generation());
+        Ok(())
+    }
+
+    /// What the edits would take with two more of this size, and what they may.
+    fn undo_memory(&self, patch_bytes: u64) -> (u64, u64) {
+        let allowance = self.plan().undo_bytes(self.present().has_obstacles(), self.checkpoints.fixed_bytes());
+        (self.history.bytes() + 2 * patch_bytes, allowance)
+    }
+
+    fn checkpoint_allowance(&self) -> u64 {
+        self.plan()
+            .checkpoint_bytes(self.present().has_obstacles(), self.checkpoints.fixed_bytes() + self.history.bytes())
+    }
+
+    fn offer_checkpoint(&mut self) -> Result<()> {
+        let (allowance, present) = (self.checkpoint_allowance(), &self.replay.present);
+        self.checkpoints.offer(self.replay.now(), allowance, &present.setup().clock, || present.world())
+    }
+
+    fn record(&mut self, change: Option<Change>, gesture: Option<u64>) {
+        let now = self.now();
+        self.checkpoints.cut_after(&now);
+        self.history.record(&now, change, gesture);
+        self.replay.applied = self.history.edits().len();
+    }
+
+    fn restore(&mut self, moment: &Moment) -> Result<()> {
+        let (moment, world) = self.checkpoints.latest_up_to(moment).clone();
+        self.checkpoints.forget_work();
+        self.replay.restore(&moment, &world).or_else(|error| {
+            if error.kind() != ErrorKind::OutOfMemory {
+                return Err(error);
+            }
+            self.free_spare_memory();
+            self.replay.restore(&moment, &world)
+        })
+    }
+
+    /// Counts the time as work that a checkpoint would save.
+    fn timed(&mut self, work: impl FnOnce(&mut Replay, &History) -> Result<()>) -> Result<()> {
+        let started = self.clock().now();
+        let outcome = work(&mut self.replay, &self.history);
+        self.checkpoints.add_work(self.clock().since(started));
+        outcome
+    }
+
+    fn plan(&self) -> &Plan {
+        self.present().simulation().plan()
+    }
+
+    fn budget(&self) -> Budget {
+        self.present().setup().budget
+    }
+
+    fn clock(&self) -> &Clock {
+        &self.present().setup().clock
+    }
+}

@@ -1,0 +1,101 @@
+//! Each kind of edit, as a patch that depends on the cells that are there.
+
+use std::sync::Arc;
+
+use super::clip::{CellReader, Clip, moved, placed, turned_area};
+use super::stroke::Stroke;
+use crate::cells::geometry::Point;
+use crate::cells::patch::Patch;
+use crate::cells::soup::{Soup, SoupStream};
+use crate::cells::tree::{Quadtree, RootSquare, Turn};
+use crate::cells::{Grid, Layer, Planes, Rect};
+use crate::error::{Error, Result};
+use crate::memory::Budget;
+use crate::world::Topology;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ink {
+    /// Leaves obstacles as they are.
+    Live,
+    Obstacle,
+    /// Removes both.
+    Blank,
+}
+
+#[derive(Clone)]
+pub(crate) enum Edit {
+    Paint(Stroke, Ink),
+    /// Paints one cell, or blanks it if it is of that ink already.
+    Toggle(Point, Ink),
+    Clear(Rect),
+    /// Replaces the live cells with a soup of this density and seed.
+    Fill(Rect, f64, u64),
+    /// Adds to what is there.
+    Paste(Clip),
+    Turn(Rect, Turn),
+}
+
+impl Edit {
+    pub(crate) fn patch(&self, topology: Topology, budget: Budget, read: CellReader) -> Result<Patch> {
+        let all_of =
+            |area: &Rect| placed(&Quadtree::filled(area, &RootSquare::around(area), budget)?, area, topology, budget);
+        let mut patcher = Patcher { read, budget };
+        match self {
+            Self::Paint(stroke, ink) => patcher.paint(stroke.cells(topology, *ink == Ink::Obstacle, budget)?, *ink),
+            Self::Toggle(cell, ink) => {
+                let cell = all_of(&Rect::new(cell.clone(), 1, 1))?;
+                let painted = patcher.paint(cell.clone(), *ink)?;
+                // Live ink changes nothing on an obstacle, which must not then be blanked.
+                let is_kept = !painted.is_empty() || (*ink == Ink::Live && (patcher.read)(&cell)?.live.is_empty());
+                if is_kept { Ok(painted) } else { patcher.paint(cell, Ink::Blank) }
+            }
+            Self::Clear(area) => patcher.paint(all_of(area)?, Ink::Blank),
+            Self::Fill(area, density, seed) => {
+                let [width, height] = [&area.width, &area.height].map(|side| u64::try_from(side).unwrap_or(u64::MAX));
+                let grid = Grid::new(width, height)?;
+                let soup = Layer::Soup(Soup::new(grid, *density, *seed, SoupStream::Live)?).to_tree(budget)?;
+                let soup = placed(&moved(soup, &area.first().minus(&grid.corner())), area, topology, budget)?;
+                patcher.replace(Planes::new(all_of(area)?, Arc::default()), Planes::new(soup, Arc::default()))
+            }
+            Self::Paste(clip) => patcher.replace(Planes::default(), clip.placed(topology, budget)?),
+            Self::Turn(area, turn) => {
+                if !topology.holds(&turned_area(area, *turn)) {
+                    return Err(Error::invalid(format!("once turned, the selection would not fit on the {topology}")));
+                }
+                let clip = Clip::lifted(area, topology, budget, patcher.read)?;
+                let turned = clip.turned(*turn).placed(topology, budget)?;
+                let lifted = clip.placed(topology, budget)?;
+                drop(clip);
+                patcher.replace(lifted, turned)
+            }
+        }
+    }
+}
+
+struct Patcher<'a> {
+    read: CellReader<'a>,
+    budget: Budget,
+}
+
+impl Patcher<'_> {
+    fn paint(&mut self, cells: Arc<Quadtree>, ink: Ink) -> Result<Patch> {
+        match ink {
+            Ink::Live => self.replace(Planes::default(), Planes::new(cells, Arc::default())),
+            Ink::Obstacle => self.replace(Planes::default(), Planes::new(Arc::default(), cells)),
+            Ink::Blank => (self.read)(&cells).map(|flips| Patch { flips }),
+        }
+    }
+
+    /// Takes some cells out of each plane and then puts others in. Where a cell is in both, the obstacle wins.
+    fn replace(&mut self, removed: Planes<Arc<Quadtree>>, added: Planes<Arc<Quadtree>>) -> Result<Patch> {
+        let budget = self.budget;
+        let touched =
+            removed.iter().chain(added.iter()).try_fold(Arc::default(), |all, cells| cells.union(&all, budget))?;
+        let old = (self.read)(&touched)?;
+        drop(touched);
+        let kept = old.as_ref().zip(removed).try_map(|(old, removed)| old.difference(&removed, budget))?;
+        let mut new = added.zip(kept).try_map(|(added, kept)| added.union(&kept, budget))?;
+        new.live = new.live.difference(&new.obstacles, budget)?;
+        Patch::between(&old, &new, budget)
+    }
+}

@@ -1,0 +1,275 @@
+//! The automatic choice on the unbounded plane.
+//!
+//! Whether a pattern suits `tiles` or `hashlife` cannot be told by looking, and changes as it runs. So one of them
+//! leads and holds the world, and now and then the other gets a copy and an equal share of the time. If that
+//! challenger gets ahead, they swap; if not, the copy is dropped. Trials are spaced so that they take an eighth of
+//! the time in the long run. They never touch the leader's work, and Hashlife keeps what it learns between them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use num_bigint::{BigInt, BigUint, Sign};
+use num_traits::ToPrimitive;
+
+use super::hashlife;
+use super::interface::{Engine, SparseEngine};
+use super::options::Setup;
+use super::run::RunControl;
+use super::tiles::Tiles;
+use crate::cells::patch::Patch;
+use crate::cells::tree::Quadtree;
+use crate::cells::{Layer, Planes};
+use crate::engine_kind::EngineKind;
+use crate::error::{ErrorKind, Result};
+use crate::platform::Instant;
+use crate::world::{Census, Spec};
+
+/// The longest turn during a trial, and the shortest between trials.
+const TURN: Duration = Duration::from_millis(10);
+/// The challenger gets one part of time to this many of the leader's.
+const LEADER_PARTS: u32 = 8;
+/// Tiles show their speed at once. Hashlife speeds up as it learns, so each of its trials is longer than the last.
+const SHORTEST_TRIAL: Duration = Duration::from_millis(4);
+const LONGEST_TRIAL: Duration = Duration::from_secs(4);
+/// A guess at the time to move one leaf into tiles and step it, which keeps hopeless trials from starting.
+const SECONDS_PER_LEAF: f64 = 4e-7;
+
+/// Generations made in some time.
+#[derive(Default)]
+struct Throughput {
+    generations: BigUint,
+    time: Duration,
+}
+
+impl Throughput {
+    fn add(&mut self, generations: &BigUint, time: Duration) {
+        self.generations += generations;
+        self.time += time;
+    }
+
+    fn rate(&self) -> f64 {
+        self.generations.to_f64().unwrap_or(f64::MAX) / self.time.as_secs_f64().max(1e-9)
+    }
+}
+
+#[derive(Default)]
+struct Trial {
+    /// The time that the challenger is given.
+    length: Duration,
+    /// How far the challenger is behind.
+    lag: BigInt,
+    leader: Throughput,
+    challenger: Throughput,
+}
+
+/// Makes `tiles` or `hashlife` for a world.
+type EngineStarter =
+    Box<dyn Fn(EngineKind, &Planes<Arc<Quadtree>>, &Setup) -> Result<Box<dyn SparseEngine>> + Send + Sync>;
+
+pub(super) struct AutoEngine {
+    leader: Box<dyn SparseEngine>,
+    challenger: Option<Box<dyn SparseEngine>>,
+    trial: Option<Trial>,
+    /// Seconds that the challenger has earned and not used; negative after a trial.
+    credit: f64,
+    /// The credit needed to start the next trial.
+    entry_cost: f64,
+    hashlife_trial: Duration,
+    /// All the leader's work since it took over.
+    leader_total: Throughput,
+    start: EngineStarter,
+    setup: Setup,
+    /// Once the leader has needed all the memory, there are no more trials.
+    has_all_memory: bool,
+}
+
+impl AutoEngine {
+    pub(super) fn new(spec: Spec, trees: &Planes<Arc<Quadtree>>, setup: &Setup) -> Result<Self> {
+        Self::with_starter(Box::new(move |kind, trees, setup| start_sparse(kind, spec, trees, setup)), trees, setup)
+    }
+
+    pub(super) fn with_starter(start: EngineStarter, trees: &Planes<Arc<Quadtree>>, setup: &Setup) -> Result<Self> {
+        // A pattern that repeats nothing in space is probably chaotic.
+        let is_varied = trees.live.stored_leaves() as f64 >= 0.9 * trees.live.occupied_leaves();
+        let kind = if is_varied { EngineKind::Tiles } else { EngineKind::Hashlife };
+        let (leader, has_all_memory) = match start(kind, trees, &third_of(setup)) {
+            Ok(leader) => (leader, false),
+            Err(_) => (
+                start(EngineKind::Hashlife, trees, setup)
+                    .or_else(|error| start(EngineKind::Tiles, trees, setup).map_err(|_| error))?,
+                true,
+            ),
+        };
+        Ok(Self {
+            leader,
+            challenger: None,
+            trial: None,
+            credit: 0.0,
+            entry_cost: trees.live.stored_leaves() as f64 * SECONDS_PER_LEAF,
+            hashlife_trial: SHORTEST_TRIAL,
+            leader_total: Throughput::default(),
+            start,
+            setup: setup.clone(),
+            has_all_memory,
+        })
+    }
+
+    fn lead(&mut self, run: &mut RunControl) -> Result<()> {
+        let turn = match &self.trial {
+            Some(trial) => TURN.min(trial.length),
+            None => TURN.max(self.leader_total.time / LEADER_PARTS),
+        };
+        let (generations, time, outcome) =
+            timed(&mut *self.leader, run.remaining(), run, run.deadline.min(run.clock.now() + turn));
+        self.credit += (time / LEADER_PARTS).as_secs_f64();
+        self.leader_total.add(&generations, time);
+        if let Some(trial) = &mut self.trial {
+            trial.leader.add(&generations, time);
+            trial.lag += BigInt::from(generations.clone());
+        }
+        run.completed(generations);
+        let is_short = outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::OutOfMemory);
+        if self.has_all_memory || !(is_short || self.leader.is_short_of_memory()) {
+            return outcome;
+        }
+        (self.challenger, self.trial, self.has_all_memory) = (None, None, true);
+        self.leader.raise_budget(self.setup.budget);
+        Ok(())
+    }
+
+    fn trees(&self) -> Result<Planes<Arc<Quadtree>>> {
+        self.leader.cells()?.to_trees(self.setup.budget.unlimited())
+    }
+
+    /// Gives the challenger the leader's world.
+    fn copy_over(&mut self, kind: EngineKind, trees: &Planes<Arc<Quadtree>>) -> Result<()> {
+        self.challenger = Some(match self.challenger.take() {
+            Some(mut challenger) => challenger.load(trees).map(|()| challenger)?,
+            None => (self.start)(kind, trees, &third_of(&self.setup))?,
+        });
+        Ok(())
+    }
+
+    fn begin_trial(&mut self) -> Result<()> {
+        let started = self.setup.clock.now();
+        let trees = self.trees()?;
+        let (kind, expansion, length) = if self.leader.kind() == EngineKind::Tiles {
+            self.hashlife_trial = (self.hashlife_trial * 3 / 2).min(LONGEST_TRIAL);
+            (EngineKind::Hashlife, 0.0, self.hashlife_trial)
+        } else {
+            (EngineKind::Tiles, trees.live.occupied_leaves() * SECONDS_PER_LEAF, SHORTEST_TRIAL)
+        };
+        if expansion <= self.credit && self.copy_over(kind, &trees).is_ok() {
+            self.trial = Some(Trial { length: length.max(self.setup.clock.since(started) / 2), ..Trial::default() });
+            self.entry_cost = self.setup.clock.since(started).as_secs_f64();
+        } else {
+            self.entry_cost = 2.0 * self.credit;
+        }
+        self.credit -= self.setup.clock.since(started).as_secs_f64();
+        Ok(())
+    }
+
+    /// Gives the challenger as much time as the leader has had, in requests no larger than the leader's.
+    fn challenge(&mut self, run: &mut RunControl, request: &BigUint) {
+        let (Some(challenger), Some(trial)) = (&mut self.challenger, &mut self.trial) else { return };
+        // A challenger that got ahead during a request that was then given up may be past the end of this one.
+        let Ok(to_go) = BigUint::try_from(&trial.lag + BigInt::from(run.remaining().clone())) else {
+            self.trial = None;
+            return;
+        };
+        let to_go = to_go.min(request.clone());
+        let turn = trial.leader.time.saturating_sub(trial.challenger.time);
+        if to_go.bits() == 0 || turn.is_zero() {
+            return;
+        }
+        let (generations, time, outcome) = timed(&mut **challenger, &to_go, run, run.clock.now() + turn);
+        self.credit -= time.as_secs_f64();
+        trial.challenger.add(&generations, time);
+        trial.lag -= BigInt::from(generations);
+        // Hashlife shows nothing while a long leap is in hand, so its lead is judged over its whole time as leader.
+        let is_hashlife = self.leader.kind() == EngineKind::Hashlife;
+        let to_beat = trial.leader.rate().max(if is_hashlife { self.leader_total.rate() } else { 0.0 });
+        if outcome.is_err() {
+            (self.challenger, self.trial) = (None, None);
+            self.entry_cost = 4.0 * self.entry_cost.max(TURN.as_secs_f64());
+        } else if trial.lag.sign() != Sign::Plus && trial.challenger.rate() > 1.25 * to_beat {
+            run.completed(trial.lag.magnitude().clone());
+            std::mem::swap(&mut self.leader, challenger);
+            (self.trial, self.leader_total) = (None, Throughput::default());
+        } else if trial.leader.time >= trial.length {
+            self.trial = None;
+        }
+    }
+}
+
+/// A third each for the leader, the challenger, and the tree that passes between them.
+fn third_of(setup: &Setup) -> Setup {
+    Setup { budget: setup.budget.with_limit(setup.budget.limit() / 3), ..setup.clone() }
+}
+
+pub(super) fn start_sparse(
+    kind: EngineKind,
+    spec: Spec,
+    trees: &Planes<Arc<Quadtree>>,
+    setup: &Setup,
+) -> Result<Box<dyn SparseEngine>> {
+    match kind {
+        EngineKind::Tiles => Ok(Box::new(Tiles::new(&spec.rule, trees, setup)?)),
+        _ => hashlife::new(spec, trees, setup),
+    }
+}
+
+/// Runs an engine for a while, and returns the generations that it made and the time that it took.
+fn timed(
+    engine: &mut dyn SparseEngine,
+    generations: &BigUint,
+    outer: &RunControl,
+    until: Instant,
+) -> (BigUint, Duration, Result<()>) {
+    let (mut run, started) =
+        (RunControl::new(generations.clone(), outer.cancel, outer.clock, until), outer.clock.now());
+    let outcome = engine.advance(&mut run);
+    (generations - run.remaining(), outer.clock.since(started), outcome)
+}
+
+impl Engine for AutoEngine {
+    fn kind(&self) -> EngineKind {
+        self.leader.kind()
+    }
+
+    fn advance(&mut self, run: &mut RunControl) -> Result<()> {
+        let request = run.remaining().clone();
+        loop {
+            self.lead(run)?;
+            if !self.has_all_memory && !run.is_cancelled() {
+                self.challenge(run, &request);
+                if self.trial.is_none() && self.credit >= self.entry_cost.max((TURN / LEADER_PARTS).as_secs_f64()) {
+                    self.begin_trial()?;
+                }
+            }
+            if run.should_return() {
+                return Ok(());
+            }
+        }
+    }
+
+    fn toggle(&mut self, patch: &Patch) -> Result<bool> {
+        self.trial = None;
+        // A challenger takes new live cells for each trial, but not new obstacles.
+        self.challenger.take_if(|_| !patch.flips.obstacles.is_empty());
+        self.leader.toggle(patch)
+    }
+
+    fn free_spare_memory(&mut self) {
+        (self.challenger, self.trial) = (None, None);
+        self.leader.free_spare_memory();
+    }
+
+    fn census(&self) -> Result<Census> {
+        self.leader.census()
+    }
+
+    fn cells(&self) -> Result<Planes<Layer>> {
+        self.leader.cells()
+    }
+}

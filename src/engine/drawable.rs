@@ -1,0 +1,103 @@
+//! A finished generation that another thread can draw while the engine goes on.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::cells::bitmap::Bitmap;
+use crate::cells::tree::Quadtree;
+use crate::cells::{Layer, Planes, Rect};
+use crate::error::Result;
+#[cfg(feature = "gpu")]
+use crate::gpu::DevicePlane;
+use crate::memory::Budget;
+use crate::world::Topology;
+
+/// One plane, wherever the engine has it.
+#[derive(Clone)]
+pub(crate) enum Drawable {
+    Host(Layer),
+    #[cfg(feature = "gpu")]
+    Device(Arc<DevicePlane>),
+}
+
+impl Drawable {
+    /// Absent if it is on a graphics device.
+    pub(crate) fn on_host(&self) -> Option<&Layer> {
+        match self {
+            Self::Host(layer) => Some(layer),
+            #[cfg(feature = "gpu")]
+            Self::Device(_) => None,
+        }
+    }
+
+    /// The part of the plane that it is stored for.
+    pub(crate) fn area(&self) -> Rect {
+        match self {
+            Self::Host(Layer::Tree(tree)) => tree.root_square().rect(),
+            Self::Host(Layer::Bitmap(bitmap)) => bitmap.grid().rect(),
+            Self::Host(Layer::Soup(soup)) => soup.area.rect(),
+            #[cfg(feature = "gpu")]
+            Self::Device(plane) => plane.layout.grid().rect(),
+        }
+    }
+
+    /// What a copy of it in main memory takes.
+    pub(super) fn bytes(&self) -> u64 {
+        match self {
+            Self::Host(layer) => layer.bytes(),
+            #[cfg(feature = "gpu")]
+            Self::Device(plane) => Bitmap::bytes_for(plane.layout.grid()),
+        }
+    }
+
+    /// The cells that are also in `mask`.
+    pub(super) fn intersection(&self, mask: &Arc<Quadtree>, budget: Budget) -> Result<Arc<Quadtree>> {
+        match self {
+            Self::Host(layer) => layer.intersection(mask, budget),
+            #[cfg(feature = "gpu")]
+            Self::Device(plane) => plane.intersection(mask, budget),
+        }
+    }
+}
+
+impl Planes<Drawable> {
+    /// Absent if any is on a graphics device.
+    pub(crate) fn on_host(&self) -> Option<Planes<Layer>> {
+        let is_on_host = self.iter().all(|plane| plane.on_host().is_some());
+        is_on_host.then(|| self.as_ref().map(|plane| plane.on_host().cloned().unwrap_or_default()))
+    }
+
+    /// What stays where it is: the grid, or on the plane the obstacles.
+    pub(crate) fn fixed_area(&self, topology: Topology) -> Option<Rect> {
+        match (&self.obstacles, topology.grid()) {
+            (Drawable::Host(Layer::Tree(obstacles)), None) => obstacles.bounds(),
+            (_, grid) => grid.map(|grid| grid.rect()),
+        }
+    }
+}
+
+/// Tells whoever keeps a picture of a layer how much of it is out of date.
+#[derive(Debug, Clone)]
+pub(crate) struct Version {
+    /// Changes when any cell may have. No two layers share one.
+    pub(crate) epoch: u64,
+    /// What has been edited within the epoch, in order.
+    pub(crate) touched: Vec<Rect>,
+}
+
+impl Default for Version {
+    fn default() -> Self {
+        static EPOCHS: AtomicU64 = AtomicU64::new(0);
+        Self { epoch: EPOCHS.fetch_add(1, Ordering::Relaxed), touched: Vec::new() }
+    }
+}
+
+impl Version {
+    pub(super) fn touch(&mut self, cells: &Quadtree) {
+        const MOST: usize = 512;
+        self.touched.extend(cells.bounds());
+        if self.touched.len() > MOST {
+            *self = Self::default();
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! The names of the engines. They stand above everything else, because an error may recommend one.
+
+use std::fmt;
+
+/// A way of stepping a world. All give the same cells.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// Whichever is fastest for the world; on the unbounded plane that may change during a run.
+    #[default]
+    Auto,
+    /// A compute shader, for a torus or a bounded grid.
+    Gpu,
+    /// SIMD on all cores, for a torus or a bounded grid.
+    Cpu,
+    /// A growing matrix of tiles, for chaos on the unbounded plane.
+    Tiles,
+    /// Hashlife, for regular patterns on the unbounded plane or a bounded grid.
+    Hashlife,
+}
+
+impl EngineKind {
+    pub(crate) const ALL: [Self; 5] = [Self::Auto, Self::Gpu, Self::Cpu, Self::Tiles, Self::Hashlife];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Gpu => "gpu",
+            Self::Cpu => "cpu",
+            Self::Tiles => "tiles",
+            Self::Hashlife => "hashlife",
+        }
+    }
+
+    /// Such as "gpu or cpu".
+    pub(crate) fn any_of(engines: &[Self]) -> String {
+        engines.iter().map(|engine| engine.name()).collect::<Vec<_>>().join(" or ")
+    }
+}
+
+impl fmt::Display for EngineKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

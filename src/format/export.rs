@@ -1,0 +1,184 @@
+//! A world made ready for the writers, and the check that its file can be read back.
+//!
+//! The cells are read where they are, as bitmaps or as trees, so that saving needs no second copy of them.
+
+use std::io::Write;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::kind::Format;
+use super::metadata::{self, MetadataField};
+use super::states::Family;
+use crate::cells::bitmap::Bitmap;
+use crate::cells::tree::{BLANK_LEAF, CellRun, RunJoiner, for_each_run};
+use crate::cells::{Grid, Layer, Planes, Rect};
+use crate::error::{Error, Result};
+use crate::limits::{COMMENT_BYTES, FILE_BYTES, FLAT_COORDINATE, NUMBER_BITS};
+use crate::memory::{Budget, ByteSize};
+use crate::rule::Rule;
+use crate::world::{Metadata, Topology, World};
+
+pub(super) struct Export<'a> {
+    pub(super) world: &'a World,
+    /// Disjoint. Either all are trees, or all that are not blank are bitmaps.
+    pub(super) cells: Planes<Layer>,
+    bounds: Planes<Option<Rect>>,
+    pub(super) budget: Budget,
+}
+
+impl<'a> Export<'a> {
+    pub(super) fn new(world: &'a World, budget: Budget) -> Result<Self> {
+        let cells = world.cells().to_disjoint(budget)?;
+        Ok(Self { world, bounds: cells.as_ref().try_map(|layer| layer.bounds(budget))?, cells, budget })
+    }
+
+    /// Drops the obstacles if `format` cannot hold them, and says everything that it will lose.
+    pub(super) fn adapt_to(&mut self, format: Format) -> Result<Vec<String>> {
+        let mut warnings = Vec::new();
+        if format != Format::Vaca && !metadata::for_each_line(self.world.metadata(), |_, _| Ok(()))? {
+            let limit = ByteSize(COMMENT_BYTES as u64);
+            warnings
+                .push(format!("the name and comments were cut short, because a file holds at most {limit} of them"));
+        }
+        if matches!(format, Format::Rle | Format::Macrocell) {
+            if self.world.generation().bits() > NUMBER_BITS {
+                warnings
+                    .push(format!("the generation count was left out, because a file holds at most 2^{NUMBER_BITS}"));
+            }
+            return Ok(warnings);
+        }
+        let had_obstacles = self.has_obstacles();
+        (self.cells.obstacles, self.bounds.obstacles) = Default::default();
+        let (world, is_picture) = (self.world, format != Format::Life106);
+        let losses = [
+            (had_obstacles, "the obstacles".into()),
+            (is_picture && world.rule() != Rule::default(), format!("the rule {}", world.rule())),
+            (is_picture && world.topology() != Topology::Unbounded, format!("the grid ({})", world.topology())),
+            (
+                is_picture && self.area_in(format).is_some_and(|area| area.first() != Default::default()),
+                "the position".into(),
+            ),
+            (world.generation().bits() > 0, "the generation count".into()),
+            (format == Format::Vaca && *world.metadata() != Metadata::default(), "the name and comments".into()),
+        ];
+        let lost: Vec<String> = losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect();
+        if !lost.is_empty() {
+            warnings.push(format!("{format} drops {}; RLE and macrocell keep everything", lost.join(", ")));
+        }
+        Ok(warnings)
+    }
+
+    /// Refuses at once a file that could not be read back, or that would take hours to write.
+    pub(super) fn check_size(&self, format: Format) -> Result<()> {
+        let Some(area) = self.area_in(format) else { return Ok(()) };
+        let least_bytes = match format {
+            Format::Macrocell => return Ok(()),
+            Format::Plaintext | Format::Vaca => return picture_size(&area).map(drop),
+            _ if (&area.width).max(&area.height) >= &FLAT_COORDINATE.into() => f64::INFINITY,
+            _ if area.x.bits().max(area.y.bits()) > NUMBER_BITS => {
+                return Err(Error::too_large(format!(
+                    "the pattern is too far out for {format} (the limit is 2^{NUMBER_BITS}); save it as macrocell (.mc or .mc.gz)"
+                )));
+            }
+            Format::Rle => self.sum_over_rows(|row| (row ^ row << 1).count_ones() * 3 / 2),
+            Format::Life106 => self.sum_over_rows(u32::count_ones) * (2 + format!("{}{}", area.x, area.y).len()) as f64,
+        };
+        if least_bytes > FILE_BYTES as f64 { Err(too_large_for(format)) } else { Ok(()) }
+    }
+
+    /// The sum of `cost` over every 32 cells of every row.
+    fn sum_over_rows(&self, cost: impl Fn(u32) -> u32) -> f64 {
+        /// Walking a leaf costs about as much as writing this many bytes.
+        const LEAF_COST: f64 = 64.0;
+        let sum = |rows: &[u32]| rows.iter().map(|&row| u64::from(cost(row))).sum::<u64>() as f64;
+        let of_layer = |layer: &Layer| match layer {
+            Layer::Tree(tree) => {
+                tree.sum_over_leaves(|leaf| if *leaf == BLANK_LEAF { 0.0 } else { sum(leaf).max(LEAF_COST) })
+            }
+            Layer::Bitmap(bitmap) => sum(bytemuck::cast_slice(bitmap.bytes().0)),
+            Layer::Soup(_) => 0.0,
+        };
+        self.cells.iter().map(of_layer).sum()
+    }
+
+    pub(super) fn has_obstacles(&self) -> bool {
+        self.bounds.obstacles.is_some()
+    }
+
+    pub(super) fn occupied_area(&self) -> Option<Rect> {
+        Rect::around(self.bounds.iter().cloned())
+    }
+
+    /// The whole of a finite world, or what is occupied of the plane.
+    pub(super) fn shown_area(&self) -> Option<Rect> {
+        self.world.topology().grid().map(|grid| grid.rect()).or_else(|| self.occupied_area())
+    }
+
+    fn area_in(&self, format: Format) -> Option<Rect> {
+        if format == Format::Vaca { self.shown_area() } else { self.occupied_area() }
+    }
+
+    /// The grid, if the cells are in bitmaps.
+    pub(super) fn dense_grid(&self) -> Option<Grid> {
+        self.cells.iter().find_map(Layer::as_bitmap).map(Bitmap::grid)
+    }
+
+    /// Lists the runs, counted from the corner of `area`, which holds them all.
+    pub(super) fn for_each_run(&self, area: &Rect, emit: impl FnMut(CellRun) -> Result<()>) -> Result<()> {
+        let Some(grid) = self.dense_grid() else {
+            let trees = self.cells.as_ref().try_map(|layer| layer.to_tree(self.budget))?;
+            return for_each_run(trees.as_ref().map(|tree| &**tree), area, self.budget, emit);
+        };
+        let inset = area.first().minus(&grid.corner());
+        let [left, top, width, height] =
+            [&inset.x, &inset.y, &area.width, &area.height].map(|cells| cells.to_usize().unwrap_or(0));
+        let (bitmaps, mut runs) = (self.cells.as_ref().map(Layer::as_bitmap), RunJoiner::new(emit));
+        for y in 0..height {
+            let rows = bitmaps.as_ref().map(|bitmap| bitmap.map_or(&[][..], |bitmap| bitmap.row(top + y)));
+            for index in left / 64..(left + width).div_ceil(64) {
+                let [live, obstacles] = [rows.live, rows.obstacles].map(|row| row.get(index).copied().unwrap_or(0));
+                runs.add(64 * index as i64 - left as i64, y as i64, live, obstacles)?;
+            }
+        }
+        runs.finish()
+    }
+
+    /// The count to write, unless it is 0 or could not be read back.
+    pub(super) fn generation(&self) -> Option<&BigUint> {
+        Some(self.world.generation()).filter(|generation| (1..=NUMBER_BITS).contains(&generation.bits()))
+    }
+
+    pub(super) fn rule_text(&self) -> String {
+        let family = if self.has_obstacles() { Family::Investigator } else { Family::TwoState };
+        format!("{}{}{}", self.world.rule(), family.suffix(), self.world.topology().suffix())
+    }
+
+    /// Writes the name, the author and the comments, each line after the mark for its field.
+    pub(super) fn write_metadata(&self, out: &mut impl Write, [name, author, comment]: [&str; 3]) -> Result<()> {
+        let write_line = |field, line: &str| {
+            let mark = match field {
+                MetadataField::Name => name,
+                MetadataField::Author => author,
+                MetadataField::Comment => comment,
+            };
+            Ok(writeln!(out, "{}{line}", if line.is_empty() { mark.trim_end() } else { mark })?)
+        };
+        metadata::for_each_line(self.world.metadata(), write_line).map(drop)
+    }
+}
+
+/// The columns and rows of an area that is to be written with one character a cell.
+pub(super) fn picture_size(area: &Rect) -> Result<(i64, i64)> {
+    match (area.width.to_i64(), area.height.to_i64()) {
+        (Some(width), Some(height)) if (width as f64 + 1.0) * height as f64 <= FILE_BYTES as f64 => Ok((width, height)),
+        _ => Err(too_large_for("a picture with one character a cell")),
+    }
+}
+
+pub(super) fn too_large_for(format: impl std::fmt::Display) -> Error {
+    Error::too_large(format!(
+        "the pattern is too large for {format} (the limit is {}); save it as macrocell (.mc or .mc.gz)",
+        ByteSize(FILE_BYTES)
+    ))
+}

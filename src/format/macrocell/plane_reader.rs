@@ -1,0 +1,115 @@
+//! One plane of the numbered squares of a macrocell file.
+//!
+//! Most lines of a file are squares smaller than a leaf, and any later line may use any of them. Keeping their cells
+//! would take several times the memory of the tree. So once such a square is part of a larger one, it is only noted
+//! where in that one it lies.
+
+use crate::cells::tree::{BLANK_LEAF, LEAF_LEVEL, LEAF_SIDE, Quadtree, RootSquare, TreeBuilder};
+use crate::error::Result;
+use crate::memory::{Budget, Lease};
+
+/// The rows of a square smaller than a leaf.
+pub(super) type SmallSquare = [u16; LEAF_SIDE / 2];
+
+/// What is known of a line, in four bytes. For a leaf or a node it is its [`Id`]. For a small square it is 0 if that
+/// is empty, an index into `unused`, or with [`INSIDE`] set the line that it is a quarter of, and which quarter.
+type LineEntry = u32;
+const INSIDE: u32 = 1 << 31;
+
+pub(super) struct PlaneReader {
+    /// By line number. It ends at the last square that has cells in this plane.
+    entries: Vec<LineEntry>,
+    /// Small squares that no line has used yet. The first is the empty one.
+    unused: Vec<SmallSquare>,
+    /// Places in `unused` that can be taken again.
+    free: Vec<u32>,
+    tree: TreeBuilder,
+    lease: Lease,
+}
+
+impl PlaneReader {
+    pub(super) fn new(budget: Budget) -> Self {
+        let (unused, tree) = (vec![SmallSquare::default()], TreeBuilder::new(budget));
+        Self { entries: Vec::new(), unused, free: Vec::new(), tree, lease: budget.lease() }
+    }
+
+    pub(super) fn add_small(&mut self, number: u32, rows: SmallSquare) -> Result<()> {
+        if rows == SmallSquare::default() {
+            return Ok(());
+        }
+        let place = self.free.pop().unwrap_or_else(|| {
+            self.unused.push(rows);
+            self.unused.len() as u32 - 1
+        });
+        self.unused[place as usize] = rows;
+        self.set(number, place)
+    }
+
+    /// Adds a square of `level` from the lines of its quarters.
+    pub(super) fn add_node(&mut self, number: u32, level: u32, quarters: [u32; 4]) -> Result<()> {
+        let entries = quarters.map(|quarter| self.entry(quarter));
+        if entries == [0; 4] {
+            return Ok(());
+        }
+        if level > LEAF_LEVEL {
+            let id = self.tree.node(bytemuck::cast(entries))?;
+            return self.set(number, bytemuck::cast(id));
+        }
+        let (mut rows, half) = (BLANK_LEAF, 1 << (level - 1));
+        for (at, quarter) in quarters.into_iter().enumerate() {
+            self.copy_cells(quarter, level - 1, &mut rows[at / 2 * half..], at % 2 * half);
+        }
+        for (at, quarter) in quarters.into_iter().enumerate() {
+            let entry = self.entry(quarter);
+            if entry != 0 && entry & INSIDE == 0 && number < INSIDE >> 2 {
+                self.free.push(entry);
+                self.entries[quarter as usize] = INSIDE | number << 2 | at as u32;
+            }
+        }
+        if level < LEAF_LEVEL {
+            return self.add_small(number, std::array::from_fn(|y| rows[y] as u16));
+        }
+        let id = self.tree.leaf(&rows)?;
+        self.set(number, bytemuck::cast(id))
+    }
+
+    /// The tree of one line, whose corner is that of `root_square`.
+    pub(super) fn finish(mut self, number: u32, level: u32, root_square: RootSquare) -> Result<Quadtree> {
+        let mut root = bytemuck::cast(self.entry(number));
+        if level < LEAF_LEVEL {
+            let mut rows = BLANK_LEAF;
+            self.copy_cells(number, level, &mut rows, 0);
+            root = self.tree.leaf(&rows)?;
+        }
+        Ok(self.tree.finish(root, root_square))
+    }
+
+    fn entry(&self, number: u32) -> LineEntry {
+        self.entries.get(number as usize).copied().unwrap_or(0)
+    }
+
+    fn set(&mut self, number: u32, entry: LineEntry) -> Result<()> {
+        let bytes =
+            number as usize * size_of::<LineEntry>() + size_of_val(&self.unused[..]) + size_of_val(&self.free[..]);
+        self.lease.grow_to(bytes as u64)?;
+        self.entries.resize(number as usize, 0);
+        self.entries.push(entry);
+        Ok(())
+    }
+
+    /// ORs a small square of `level` into `rows`, from column `left`.
+    fn copy_cells(&self, number: u32, level: u32, rows: &mut [u32], left: usize) {
+        let (mut entry, mut outer_level, mut x, mut y) = (self.entry(number), level, 0, 0);
+        while outer_level < LEAF_LEVEL && entry & INSIDE != 0 {
+            (x, y) = (x | (entry & 1) << outer_level, y | (entry as usize >> 1 & 1) << outer_level);
+            (entry, outer_level) = (self.entry((entry & !INSIDE) >> 2), outer_level + 1);
+        }
+        let (side, rows) = (1 << level, rows.iter_mut().take(1 << level));
+        let placed = |bits: u32| (bits >> x & ((1 << side) - 1)) << left;
+        if outer_level == LEAF_LEVEL {
+            rows.zip(&self.tree.stored_leaf(bytemuck::cast(entry))[y..]).for_each(|(row, &bits)| *row |= placed(bits));
+        } else {
+            rows.zip(&self.unused[entry as usize][y..]).for_each(|(row, &bits)| *row |= placed(bits.into()));
+        }
+    }
+}

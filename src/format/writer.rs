@@ -1,0 +1,65 @@
+//! Writes a world in any format.
+
+use std::io::{self, BufWriter, Write};
+
+use super::export::{self, Export};
+use super::kind::Format;
+use super::{bytes, life, macrocell, picture_rows, plaintext, rle, vaca};
+use crate::error::Result;
+use crate::limits::FILE_BYTES;
+use crate::memory::Budget;
+use crate::world::World;
+
+/// Writes a world, and returns warnings about what the format could not hold.
+pub fn write(world: &World, format: Format, mut out: impl Write) -> Result<Vec<String>> {
+    write_within(world, format, &mut out, Budget::default())
+}
+
+pub(crate) fn write_within(world: &World, format: Format, out: &mut dyn Write, budget: Budget) -> Result<Vec<String>> {
+    let mut export = Export::new(world, budget)?;
+    let warnings = export.adapt_to(format)?;
+    export.check_size(format)?;
+    let mut out = BufWriter::with_capacity(1 << 16, LimitedWriter { out, format, left: FILE_BYTES });
+    match format {
+        Format::Rle => rle::write(&export, &mut out)?,
+        Format::Macrocell => macrocell::write(&export, &mut out)?,
+        Format::Plaintext => plaintext::write(&export, &mut out)?,
+        Format::Life106 => life::write(&export, &mut out)?,
+        Format::Vaca => vaca::write(&export, &mut out)?,
+    }
+    out.flush()?;
+    Ok(warnings)
+}
+
+/// Prints a finite world whole, or what is occupied of the plane, with symbols for live, dead and obstacle.
+pub(crate) fn write_ascii(world: &World, symbols: [char; 3], out: &mut dyn Write, budget: Budget) -> Result<()> {
+    let export = Export::new(world, budget)?;
+    let mut out = BufWriter::new(out);
+    if let Some(area) = export.shown_area() {
+        picture_rows::write_rows(&export, &area, symbols, &mut out)?;
+    }
+    Ok(out.flush()?)
+}
+
+/// Stops a file from growing past the size that can be read back.
+struct LimitedWriter<'a> {
+    out: &'a mut dyn Write,
+    format: Format,
+    left: u64,
+}
+
+impl Write for LimitedWriter<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if bytes.len() as u64 > self.left {
+            let flat = self.format != Format::Macrocell;
+            return Err(io::Error::other(if flat { export::too_large_for(self.format) } else { bytes::too_long() }));
+        }
+        let count = self.out.write(bytes)?;
+        self.left -= count as u64;
+        Ok(count)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}

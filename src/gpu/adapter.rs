@@ -1,0 +1,89 @@
+//! Finding a graphics adapter.
+
+use std::sync::Arc;
+
+use wgpu::wgt::WgpuHasDisplayHandle;
+
+use super::device::{Device, describe, is_software};
+use crate::engine_kind::EngineKind;
+use crate::error::{Error, Remedy, Result, quoted};
+use crate::platform::system;
+
+/// Which GPU to use.
+#[derive(Clone, Default)]
+pub(crate) struct GpuOptions {
+    /// Part of an adapter's name.
+    pub(crate) adapter: Option<String>,
+    /// One that is open already, and is to be shared.
+    pub(crate) device: Option<Arc<Device>>,
+}
+
+impl GpuOptions {
+    pub(crate) fn device(&self) -> Result<Arc<Device>> {
+        match &self.device {
+            Some(device) => Ok(device.clone()),
+            None => Device::open(select(adapters(), self.adapter.as_deref())?),
+        }
+    }
+
+    /// The device, unless there is none or it is software, which is slower than the `cpu` engine.
+    pub(crate) fn hardware(&self) -> Result<Option<Arc<Device>>> {
+        if let Some(device) = &self.device {
+            return Ok((!device.is_software()).then(|| device.clone()));
+        }
+        match select(adapters(), self.adapter.as_deref()) {
+            Ok(adapter) if !is_software(&adapter.get_info()) => Ok(Device::open(adapter).ok()),
+            Err(error) if self.adapter.is_some() => Err(error),
+            _ => Ok(None),
+        }
+    }
+}
+
+/// The adapters that can run compute shaders, best first. A window passes its display, which OpenGL needs.
+pub(crate) fn discover(display: Option<impl WgpuHasDisplayHandle + Clone>) -> (wgpu::Instance, Vec<wgpu::Adapter>) {
+    let search = |backends: wgpu::Backends| {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        (descriptor.backends, descriptor.flags) = (backends, wgpu::InstanceFlags::empty());
+        descriptor.display = display.clone().map(|display| Box::new(display) as _);
+        let instance = wgpu::Instance::new(descriptor.with_env());
+        let adapters = usable_adapters(&instance);
+        (instance, adapters)
+    };
+    // Starting OpenGL is slow, so it is tried only if there is no hardware without it.
+    system::probe_drivers(|| {
+        Some(search(wgpu::Backends::PRIMARY))
+            .filter(|(_, adapters)| adapters.first().is_some_and(|best| !is_software(&best.get_info())))
+            .unwrap_or_else(|| search(wgpu::Backends::all()))
+    })
+}
+
+/// Those that need no window.
+pub(crate) fn adapters() -> Vec<wgpu::Adapter> {
+    discover(None::<Arc<dyn WgpuHasDisplayHandle>>).1
+}
+
+fn usable_adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    adapters
+        .retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS));
+    adapters.sort_by_cached_key(|adapter| {
+        let info = adapter.get_info();
+        (is_software(&info), info.backend == wgpu::Backend::Gl, info.device_type != wgpu::DeviceType::DiscreteGpu)
+    });
+    adapters
+}
+
+/// The first adapter whose description holds `name`.
+pub(crate) fn select(adapters: Vec<wgpu::Adapter>, name: Option<&str>) -> Result<wgpu::Adapter> {
+    if adapters.is_empty() {
+        let error = Error::device("no graphics adapter was found").with_remedy(Remedy::InstallDriver);
+        return Err(error.with_remedy(Remedy::UseEngine(&[EngineKind::Cpu])));
+    }
+    let described: Vec<String> = adapters.iter().map(|adapter| describe(&adapter.get_info())).collect();
+    let wanted = name.unwrap_or_default();
+    let matching =
+        adapters.into_iter().zip(&described).find(|(_, text)| text.to_lowercase().contains(&wanted.to_lowercase()));
+    matching.map(|(adapter, _)| adapter).ok_or_else(|| {
+        Error::device(format!("no graphics adapter is named {}; there is {}", quoted(wanted), described.join("; ")))
+    })
+}

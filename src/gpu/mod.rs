@@ -1,0 +1,13 @@
+//! The graphics device, its textures and its submissions, for the engine and the renderer alike.
+
+pub(crate) mod adapter;
+pub(crate) mod bands;
+mod device;
+mod plane;
+mod texel;
+mod transfer;
+
+pub(crate) use self::adapter::GpuOptions;
+pub(crate) use self::device::{Device, describe, is_software, texture_descriptor};
+pub(crate) use self::plane::{DevicePlane, PlaneLayout};
+pub(crate) use self::texel::TEXEL_CELLS;

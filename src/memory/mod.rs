@@ -1,0 +1,9 @@
+//! How much memory may be used, and getting it from the system.
+
+mod budget;
+mod pages;
+mod size;
+
+pub(crate) use self::budget::{Budget, Lease};
+pub(crate) use self::pages::{prefetch, reserve, zeroed};
+pub(crate) use self::size::{ByteSize, table_bytes};

@@ -1,0 +1,59 @@
+//! Large allocations, and hints to the memory system.
+
+use super::size::ByteSize;
+use crate::error::{Error, Remedy, Result};
+
+/// Zeroed memory whose pages are touched only when used; a refusal by the system is an error, not an abort.
+pub(crate) fn zeroed<T: bytemuck::Zeroable>(length: usize) -> Result<Vec<T>> {
+    let mut items = bytemuck::try_zeroed_vec(length).map_err(|()| refused::<T>(length))?;
+    prefer_huge_pages(&mut items);
+    Ok(items)
+}
+
+/// Makes room for `capacity` items in all, failing like [`zeroed`].
+pub(crate) fn reserve<T>(items: &mut Vec<T>, capacity: usize) -> Result<()> {
+    items.try_reserve_exact(capacity.saturating_sub(items.len())).map_err(|_| refused::<T>(capacity))?;
+    prefer_huge_pages(items);
+    Ok(())
+}
+
+fn refused<T>(length: usize) -> Error {
+    let size = ByteSize((length as u64).saturating_mul(size_of::<T>() as u64));
+    Error::out_of_memory(format!("the system refused {size} of memory"))
+        .with_remedy(Remedy::ShrinkWorld)
+        .with_remedy(Remedy::LowerMemoryLimit)
+}
+
+/// Random access to large tables is bound by TLB misses, and their first use by page faults.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn prefer_huge_pages<T>(items: &mut Vec<T>) {
+    const PAGE: usize = 4 << 10;
+    const WORTHWHILE: usize = 4 << 20;
+    let bytes = items.capacity() * size_of::<T>();
+    if bytes >= WORTHWHILE {
+        let start = items.as_mut_ptr().cast::<libc::c_void>();
+        let lead = start.addr() % PAGE;
+        // SAFETY: the range is the mapped pages that hold the vector, and this advice changes neither
+        // their contents nor their access rights. If it fails, the pages simply stay small.
+        unsafe { libc::madvise(start.wrapping_byte_sub(lead), bytes + lead, libc::MADV_HUGEPAGE) };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn prefer_huge_pages<T>(_: &mut Vec<T>) {}
+
+/// Starts to bring an address into the second-level cache, which can wait for more lines at once than the first
+/// and does not lose the work in hand to them. An address that is not valid is harmless.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(crate) fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch reads nothing and cannot fault at any address, and every x86-64 processor has SSE.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}

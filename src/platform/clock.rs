@@ -1,0 +1,40 @@
+//! The time. Whatever decides by it reads a [`Clock`], which a test can replace with one that it moves by hand.
+
+#[cfg(test)]
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+pub(crate) use std::time::Instant;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) enum Clock {
+    #[default]
+    System,
+    #[cfg(test)]
+    Manual(Arc<Mutex<Instant>>),
+}
+
+impl Clock {
+    pub(crate) fn now(&self) -> Instant {
+        match self {
+            Self::System => Instant::now(),
+            #[cfg(test)]
+            Self::Manual(now) => *now.lock().unwrap(),
+        }
+    }
+
+    pub(crate) fn since(&self, earlier: Instant) -> Duration {
+        self.now().saturating_duration_since(earlier)
+    }
+
+    /// A clock that stands still but for [`Self::advance`].
+    #[cfg(test)]
+    pub(crate) fn manual() -> Self {
+        Self::Manual(Arc::new(Mutex::new(Instant::now())))
+    }
+
+    #[cfg(test)]
+    pub(crate) fn advance(&self, time: Duration) {
+        let Self::Manual(now) = self else { panic!("the system's clock cannot be moved") };
+        *now.lock().unwrap() += time;
+    }
+}

@@ -1,0 +1,88 @@
+//! The owner's end of a document that runs on its own thread.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, mpsc};
+use std::thread::JoinHandle;
+
+use super::driver::{Driver, Shared};
+use crate::document::{Command, Document, Intent, PendingSnapshot, PlaybackEvent, SnapshotScope, Status};
+use crate::engine::Setup;
+use crate::error::Result;
+use crate::platform::threads;
+use crate::world::World;
+
+pub(crate) struct Playback {
+    shared: Arc<Shared>,
+    events: mpsc::Receiver<PlaybackEvent>,
+    unpublished: RefCell<Unpublished>,
+    /// The thread ends when its channel is closed.
+    thread: Option<(mpsc::Sender<Command>, JoinHandle<()>)>,
+}
+
+/// The commands that have been sent, and that the published status does not yet take account of.
+#[derive(Default)]
+struct Unpublished {
+    intents: VecDeque<Intent>,
+    /// How many commands came before them.
+    first: u64,
+}
+
+impl Playback {
+    /// Loads the world, paused. `on_change` is called from the other thread whenever there is a new status.
+    pub(crate) fn new(world: World, setup: Setup, on_change: impl Fn() + Send + 'static) -> Result<Self> {
+        let (clock, document) = (setup.clock.clone(), Document::new(world, setup)?);
+        let shared = Arc::new(Shared::new(document.status()));
+        let ((sender, commands), (event_sender, events)) = (mpsc::channel(), mpsc::channel());
+        let driver = Driver {
+            document,
+            clock,
+            shared: shared.clone(),
+            commands,
+            events: event_sender,
+            on_change: Box::new(on_change),
+        };
+        let thread = threads::spawn("playback", move || driver.run())?;
+        Ok(Self { shared, events, unpublished: RefCell::default(), thread: Some((sender, thread)) })
+    }
+
+    /// The last that was published, as the commands that have been sent since will leave it.
+    pub(crate) fn status(&self) -> Status {
+        let ((status, received), mut unpublished) = (self.shared.published(), self.unpublished.borrow_mut());
+        let newly_received = received - std::mem::replace(&mut unpublished.first, received);
+        unpublished.intents.drain(..newly_received as usize);
+        unpublished.intents.iter().copied().fold(status, Status::anticipating)
+    }
+
+    pub(crate) fn take_events(&self) -> Vec<PlaybackEvent> {
+        self.events.try_iter().collect()
+    }
+
+    pub(crate) fn read(&self, scope: SnapshotScope) -> PendingSnapshot {
+        let (command, pending) = Command::read(scope);
+        self.send(command);
+        pending
+    }
+
+    pub(crate) fn send(&self, command: Command) {
+        self.unpublished.borrow_mut().intents.push_back(command.intent());
+        if matches!(command, Command::Stop) {
+            self.shared.cancel.store(true, Ordering::Relaxed);
+        }
+        // The thread listens for as long as there is a sender.
+        if let Some((commands, _)) = &self.thread {
+            let _ = commands.send(command);
+        }
+    }
+}
+
+impl Drop for Playback {
+    fn drop(&mut self) {
+        self.shared.cancel.store(true, Ordering::Relaxed);
+        if let Some((commands, thread)) = self.thread.take() {
+            drop(commands);
+            let _ = thread.join();
+        }
+    }
+}

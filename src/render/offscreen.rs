@@ -1,0 +1,33 @@
+//! Pictures in main memory, made wherever the cells are.
+
+use super::image::Image;
+#[cfg(feature = "gpu")]
+use super::renderer::Renderer;
+use super::request::RenderRequest;
+use super::software;
+use crate::cells::Planes;
+use crate::engine::Drawable;
+use crate::error::Result;
+
+#[derive(Default)]
+pub(crate) struct OffscreenRenderer {
+    /// Only once cells on a device have been drawn.
+    #[cfg(feature = "gpu")]
+    on_device: Option<Renderer>,
+}
+
+impl OffscreenRenderer {
+    pub(crate) fn render(&mut self, request: &RenderRequest) -> Result<Image> {
+        let request = &RenderRequest { corner: [0; 2], ..*request };
+        match (&request.cells.live, &request.cells.obstacles) {
+            (Drawable::Host(live), Drawable::Host(obstacles)) => software::paint(request, Planes::new(live, obstacles)),
+            #[cfg(feature = "gpu")]
+            (Drawable::Device(plane), _) | (_, Drawable::Device(plane)) => {
+                let renderer =
+                    self.on_device.get_or_insert_with(|| Renderer::new(&plane.device, wgpu::TextureFormat::Rgba8Unorm));
+                renderer.prepare(request)?;
+                renderer.image()
+            }
+        }
+    }
+}

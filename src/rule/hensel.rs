@@ -1,0 +1,71 @@
+//! Alan Hensel's letters for the shapes that live neighbours can form.
+
+use std::sync::LazyLock;
+
+use super::table::Neighbours;
+
+const NW: u16 = 1 << 8;
+const N: u16 = 1 << 7;
+const NE: u16 = 1 << 6;
+const W: u16 = 1 << 5;
+const E: u16 = 1 << 3;
+const SW: u16 = 1 << 2;
+const S: u16 = 1 << 1;
+const SE: u16 = 1;
+const CLOCKWISE: [u16; 8] = [N, NE, E, SE, S, SW, W, NW];
+
+/// One example of each shape of up to four neighbours. Larger shapes take the letter of their complement.
+#[rustfmt::skip]
+const EXAMPLES: [(char, u16); 31] = [
+    ('c', NE), ('e', N),
+    ('a', N | NE), ('c', NE | SE), ('e', N | E), ('i', N | S), ('k', N | SE), ('n', NE | SW),
+    ('a', N | NE | E), ('c', NE | SE | SW), ('e', N | E | S), ('i', NE | E | SE), ('j', N | E | SE),
+    ('k', N | E | SW), ('n', N | NE | SE), ('q', N | NE | SW), ('r', N | NE | S), ('y', N | SE | SW),
+    ('a', N | NE | E | SE), ('c', NE | SE | SW | NW), ('e', N | E | S | W), ('i', N | NE | SE | S),
+    ('j', N | E | S | SW), ('k', N | E | SE | SW), ('n', NE | E | SE | SW), ('q', N | NE | E | SW),
+    ('r', N | NE | E | S), ('t', N | SE | S | SW), ('w', NE | E | S | SW), ('y', N | NE | SE | SW),
+    ('z', N | NE | S | SW),
+];
+
+/// A set of shapes of one neighbour count, one bit for each letter.
+pub(super) type Shapes = u32;
+
+/// Stands for the only shape of 0 or 8 neighbours, which has no letter.
+const UNLETTERED: Shapes = 1 << 31;
+
+pub(super) fn shape_named(letter: char) -> Shapes {
+    if letter.is_ascii_lowercase() { 1 << (letter as u8 - b'a') } else { 0 }
+}
+
+pub(super) fn letters(shapes: Shapes) -> String {
+    ('a'..='z').filter(|&letter| shapes & shape_named(letter) != 0).collect()
+}
+
+pub(super) fn shape_of(neighbourhood: u16) -> Shapes {
+    static TABLE: LazyLock<[Shapes; 512]> = LazyLock::new(|| {
+        let mut table = [UNLETTERED; 512];
+        for (letter, example) in EXAMPLES {
+            for cells in symmetries(example) {
+                table[usize::from(cells)] = shape_named(letter);
+                if cells.count_ones() < 4 {
+                    table[usize::from(cells ^ Neighbours::MOORE.mask)] = shape_named(letter);
+                }
+            }
+        }
+        table
+    });
+    TABLE[usize::from(neighbourhood & Neighbours::MOORE.mask)]
+}
+
+/// Every shape that `count` neighbours can form.
+pub(super) fn all_shapes(count: u32) -> Shapes {
+    let of_count = EXAMPLES.iter().filter(|(_, cells)| cells.count_ones() == count.min(8 - count));
+    of_count.map(|&(letter, _)| shape_named(letter)).reduce(|all, shape| all | shape).unwrap_or(UNLETTERED)
+}
+
+fn symmetries(cells: u16) -> impl Iterator<Item = u16> {
+    (0..8).map(move |symmetry| {
+        let moved = |place: usize| (if symmetry < 4 { place } else { 8 - place } + 2 * symmetry) % 8;
+        (0..8).filter(|&place| cells & CLOCKWISE[place] != 0).map(|place| CLOCKWISE[moved(place)]).sum()
+    })
+}

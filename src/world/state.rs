@@ -1,0 +1,155 @@
+//! One generation of a world.
+
+use num_bigint::BigUint;
+
+use super::census::Census;
+use super::metadata::Metadata;
+use super::spec::Spec;
+use super::topology::Topology;
+use crate::cells::geometry::Point;
+use crate::cells::soup::{Soup, SoupStream};
+use crate::cells::tree::ScatterBuilder;
+use crate::cells::{Grid, Layer, Planes};
+use crate::error::Result;
+use crate::memory::Budget;
+use crate::rule::Rule;
+
+/// One generation of a universe. Cloning is cheap, because the cells are shared.
+///
+/// An obstacle is a cell that is never alive and counts as a dead neighbour.
+///
+/// ```
+/// use lifescope::{Grid, Rule, Topology, World};
+///
+/// let grid = Grid::new(256, 256)?;
+/// let world = World::new(Rule::default(), Topology::Torus(grid)).with_soup(grid, 1.0, 7)?;
+/// assert_eq!(world.census()?.population, 65_536u32.into());
+/// # Ok::<(), lifescope::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct World {
+    spec: Spec,
+    generation: BigUint,
+    /// In a finite world they lie within the grid, and a bitmap or a soup covers it exactly.
+    cells: Planes<Layer>,
+    metadata: Metadata,
+}
+
+impl World {
+    /// An empty world at generation 0.
+    pub fn new(rule: Rule, topology: Topology) -> Self {
+        Self { spec: Spec { rule, topology }, ..Self::default() }
+    }
+
+    /// Replaces the live cells with those at the given (x, y). Any outside a finite grid are left out.
+    pub fn with_cells(mut self, cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
+        self.cells.live = self.scattered(cells)?;
+        Ok(self)
+    }
+
+    /// Replaces the obstacles with those at the given (x, y). Any outside a finite grid are left out.
+    pub fn with_obstacles(mut self, cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
+        self.cells.obstacles = self.scattered(cells)?;
+        Ok(self)
+    }
+
+    /// Replaces the live cells: each free cell of `area` is live with the chance `density`.
+    /// A seed gives the same soup on every engine and machine.
+    pub fn with_soup(mut self, area: Grid, density: f64, seed: u64) -> Result<Self> {
+        self.cells.live =
+            self.fitted(&Layer::Soup(Soup::new(area, density, seed, SoupStream::Live)?), Budget::default())?;
+        Ok(self)
+    }
+
+    /// Replaces the obstacles: each cell of `area` is one with the chance `density`.
+    pub fn with_random_obstacles(mut self, area: Grid, density: f64, seed: u64) -> Result<Self> {
+        let soup = Layer::Soup(Soup::new(area, density, seed, SoupStream::Obstacles)?);
+        self.cells.obstacles = self.fitted(&soup, Budget::default())?;
+        Ok(self)
+    }
+
+    /// The same cells under another rule.
+    pub fn with_rule(self, rule: Rule) -> Self {
+        Self { spec: Spec { rule, ..self.spec }, ..self }
+    }
+
+    /// The same world with another name, author and comments.
+    pub fn with_metadata(self, metadata: Metadata) -> Self {
+        Self { metadata, ..self }
+    }
+
+    /// The rule that it follows.
+    pub fn rule(&self) -> Rule {
+        self.spec.rule
+    }
+
+    /// Its shape and size.
+    pub fn topology(&self) -> Topology {
+        self.spec.topology
+    }
+
+    /// The generation counter.
+    pub fn generation(&self) -> &BigUint {
+        &self.generation
+    }
+
+    /// Its name, author and comments.
+    pub fn metadata(&self) -> &Metadata {
+        &self.metadata
+    }
+
+    /// Counts the cells.
+    pub fn census(&self) -> Result<Census> {
+        Census::of(&self.cells.to_disjoint(Budget::default())?, Budget::default())
+    }
+
+    /// A world of these cells, less any that lie outside its grid.
+    pub(crate) fn from_cells(spec: Spec, cells: &Planes<Layer>, budget: Budget) -> Result<Self> {
+        let empty = Self { spec, ..Self::default() };
+        Ok(Self { cells: cells.as_ref().try_map(|layer| empty.fitted(layer, budget))?, ..empty })
+    }
+
+    pub(crate) fn with_generation(self, generation: BigUint) -> Self {
+        Self { generation, ..self }
+    }
+
+    /// With other cells, less any that lie outside the grid.
+    pub(crate) fn with_planes(&self, cells: &Planes<Layer>, budget: Budget) -> Result<Self> {
+        Ok(Self { cells: cells.as_ref().try_map(|layer| self.fitted(layer, budget))?, ..self.clone() })
+    }
+
+    /// The same cells in the same places, as far as they lie in the new topology.
+    pub(crate) fn with_spec(&self, spec: Spec, budget: Budget) -> Result<Self> {
+        Self { spec, ..self.clone() }.with_planes(&self.cells, budget)
+    }
+
+    pub(crate) fn spec(&self) -> Spec {
+        self.spec
+    }
+
+    pub(crate) fn cells(&self) -> &Planes<Layer> {
+        &self.cells
+    }
+
+    /// The part of a layer that lies in this world.
+    fn fitted(&self, layer: &Layer, budget: Budget) -> Result<Layer> {
+        match self.spec.topology.grid() {
+            Some(grid) if layer.area() != Some(grid) => {
+                Ok(Layer::Tree(layer.to_tree(budget)?.clipped(&grid.rect(), budget)?))
+            }
+            _ => Ok(layer.clone()),
+        }
+    }
+
+    fn scattered(&self, cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Layer> {
+        let mut builder = ScatterBuilder::new(Budget::default());
+        cells.into_iter().try_for_each(|(x, y)| builder.add(x, y, 1))?;
+        self.fitted(&builder.finish(&Point::default())?.into(), Budget::default())
+    }
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "World({}, {}, generation {})", self.rule(), self.topology(), self.generation)
+    }
+}
