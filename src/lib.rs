@@ -27,8 +27,10 @@ mod circuit;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg(feature = "window")]
+// Only the window drives these two, but they are built and tested without it, so that they never come to need it.
+#[cfg_attr(not(feature = "window"), expect(dead_code, unused_imports))]
 mod document;
+#[cfg_attr(not(any(feature = "window", test)), expect(dead_code, unused_imports))]
 mod edit;
 mod engine;
 mod engine_kind;
@@ -47,7 +49,9 @@ mod render;
 mod rule;
 #[cfg(test)]
 mod testing;
+#[cfg(any(feature = "gpu", feature = "cli"))]
 mod uniform;
+#[cfg(any(feature = "window", feature = "cli"))]
 mod view;
 mod world;
 

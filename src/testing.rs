@@ -1,6 +1,7 @@
 //! What the unit tests share: a per-cell stepper that has no code in common with the engines, and generators.
 
 use std::collections::{BTreeSet, HashSet};
+#[cfg(feature = "window")]
 use std::time::{Duration, Instant};
 
 use base64::Engine as _;
@@ -10,6 +11,7 @@ use proptest::test_runner::RngSeed;
 use crate::cells::Planes;
 use crate::cells::geometry::Point;
 use crate::cells::tree::{LEAF_LEVEL, Quadtree, VisitArea};
+use crate::engine_kind::EngineKind;
 use crate::memory::Budget;
 use crate::rule::Rule;
 use crate::world::{Topology, World};
@@ -28,6 +30,7 @@ pub(crate) fn seeded(cases: u32) -> ProptestConfig {
 
 /// Waits for what another thread is doing.
 #[track_caller]
+#[cfg(feature = "window")]
 pub(crate) fn eventually(mut is_done: impl FnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(120);
     while !is_done() {
@@ -98,4 +101,10 @@ pub(crate) fn any_rule() -> impl Strategy<Value = Rule> {
         }),
     ];
     text.prop_map(|text| text.parse().unwrap())
+}
+
+/// The engines of this build that can run a world.
+pub(crate) fn available_engines(world: &World) -> impl Iterator<Item = EngineKind> + Clone + use<> {
+    let engines = crate::engine::plan::engines_for(world.spec()).iter().copied();
+    engines.filter(|&engine| cfg!(feature = "gpu") || engine != EngineKind::Gpu)
 }

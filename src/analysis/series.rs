@@ -10,6 +10,7 @@ const MOST_POINTS: usize = 4096;
 pub(crate) struct Series(Vec<[f64; 2]>);
 
 impl Series {
+    #[cfg(any(feature = "window", test))]
     pub(crate) fn points(&self) -> &[[f64; 2]] {
         &self.0
     }
@@ -36,4 +37,12 @@ impl Series {
 /// Small enough that the difference of two is still a number.
 fn plotted(count: &BigUint) -> f64 {
     count.to_f64().unwrap_or(f64::MAX).min(1e300)
+}
+
+#[test]
+fn a_long_series_stays_small_and_keeps_an_oscillation() {
+    let mut series = Series::default();
+    (0..100_000u32).for_each(|generation| series.record(&generation.into(), &(generation % 2).into()));
+    let odd = series.points().iter().filter(|point| point[1] == 1.0).count();
+    assert!(series.points().len() <= 4096 && odd.abs_diff(series.points().len() / 2) < 4);
 }

@@ -1,7 +1,6 @@
 use proptest::prelude::*;
 
 use super::identity::{Identity, PatternKind};
-use super::series::Series;
 use super::*;
 use crate::cells::Grid;
 use crate::cells::geometry::Point;
@@ -80,14 +79,6 @@ fn what_grows_or_flies_apart_is_unknown() {
         [pattern("gosper-glider-gun"), pattern("r-pentomino")].map(|world| identified(&world, 2000)),
         [None, None]
     );
-}
-
-#[test]
-fn a_long_series_stays_small_and_keeps_an_oscillation() {
-    let mut series = Series::default();
-    (0..100_000u32).for_each(|generation| series.record(&generation.into(), &(generation % 2).into()));
-    let odd = series.points().iter().filter(|point| point[1] == 1.0).count();
-    assert!(series.points().len() <= 4096 && odd.abs_diff(series.points().len() / 2) < 4);
 }
 
 /// What the description of a built-in pattern says.

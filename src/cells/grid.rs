@@ -35,6 +35,7 @@ impl Grid {
         self.height.into()
     }
 
+    #[cfg(any(feature = "gpu", feature = "cli"))]
     pub(crate) fn cells(self) -> u64 {
         self.width() * self.height()
     }

@@ -34,10 +34,11 @@ impl<T> Planes<T> {
     }
 
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        [&mut self.live].into_iter().chain(&mut self.higher).chain([&mut self.obstacles])
+        let Planes { live, higher, obstacles } = self.as_mut();
+        [live].into_iter().chain(higher).chain([obstacles])
     }
 
-    #[cfg(feature = "gpu")]
+    #[inline]
     pub(crate) fn as_mut(&mut self) -> Planes<&mut T> {
         Planes { live: &mut self.live, higher: self.higher.iter_mut().collect(), obstacles: &mut self.obstacles }
     }

@@ -15,5 +15,6 @@ mod totalistic;
 #[cfg(feature = "gpu")]
 pub(crate) mod wgsl;
 
+#[cfg(feature = "gpu")]
 pub(crate) use self::choice::Circuit;
 pub(crate) use self::logic::{Bits, Logic, Row};

@@ -220,6 +220,7 @@ impl CompiledRule {
 }
 
 /// Every instruction set that this processor has, best first, with its name.
+#[cfg(any(feature = "cli", test))]
 pub(crate) fn levels() -> Vec<(&'static str, Level)> {
     let best = Level::new();
     #[cfg(target_arch = "x86_64")]

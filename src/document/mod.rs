@@ -8,6 +8,7 @@ mod history;
 mod pace;
 mod presenter;
 mod replay;
+
 mod snapshot;
 mod speed;
 mod state;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+#[cfg(feature = "gpu")]
 use crate::cells::bitmap::Bitmap;
 use crate::cells::tree::Quadtree;
 use crate::cells::{Layer, Planes, Rect};
@@ -10,6 +11,7 @@ use crate::error::Result;
 #[cfg(feature = "gpu")]
 use crate::gpu::DevicePlane;
 use crate::memory::Budget;
+#[cfg(any(feature = "window", feature = "cli"))]
 use crate::world::Topology;
 
 /// One plane, wherever the engine has it.
@@ -31,6 +33,7 @@ impl Drawable {
     }
 
     /// The part of the plane that it is stored for.
+    #[cfg(any(feature = "window", feature = "cli"))]
     pub(crate) fn area(&self) -> Rect {
         match self {
             Self::Host(Layer::Tree(tree)) => tree.root_square().rect(),
@@ -68,6 +71,7 @@ impl Planes<Drawable> {
     }
 
     /// What stays where it is: the grid, or on the plane the obstacles.
+    #[cfg(any(feature = "window", feature = "cli"))]
     pub(crate) fn fixed_area(&self, topology: Topology) -> Option<Rect> {
         match (&self.obstacles, topology.grid()) {
             (Drawable::Host(Layer::Tree(obstacles)), None) => obstacles.bounds(),
@@ -77,7 +81,7 @@ impl Planes<Drawable> {
 }
 
 /// Tells whoever keeps a picture of a layer how much of it is out of date.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Version {
     /// Changes when any cell may have. No two layers share one.
     pub(crate) epoch: u64,

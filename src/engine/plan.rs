@@ -7,8 +7,8 @@
 use std::sync::Arc;
 
 use super::options::{Purpose, Setup};
+use crate::cells::Grid;
 use crate::cells::bitmap::Bitmap;
-use crate::cells::{Grid, Layer};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, ErrorKind, Remedy, Result};
 #[cfg(feature = "gpu")]
@@ -88,6 +88,7 @@ impl Plan {
     }
 
     /// The plan that would be tried first, without starting an engine.
+    #[cfg(feature = "window")]
     pub(crate) fn preview(world: &World, setup: &Setup) -> Result<Self> {
         Self::first_that_starts(world, setup, |plan| plan.budget.require(plan.starting_bytes(world), "that soup"))
             .map(|(plan, ())| plan)
@@ -100,7 +101,7 @@ impl Plan {
             Method::Cpu(grid) => Some(Bitmap::bytes_for(*grid)),
             Method::Tiles | Method::Hashlife | Method::Auto | Method::Parked(_) => None,
         };
-        let live_planes = 2 + u64::from(matches!(setup.purpose, Purpose::Search | Purpose::Document));
+        let live_planes = 2 + u64::from(!matches!(setup.purpose, Purpose::Run | Purpose::Convert));
         let (limit, dense) = (setup.budget.limit(), plane_bytes.map(|bytes| (bytes, live_planes)));
         // A sparse engine grows into all that it is given, so the history's share is taken off first.
         let reserved = if dense.is_none() && setup.purpose == Purpose::Document {
@@ -116,6 +117,7 @@ impl Plan {
     }
 
     /// Whether the engine takes more memory as the pattern grows.
+    #[cfg(feature = "window")]
     pub(crate) fn grows(&self) -> bool {
         self.dense.is_none()
     }
@@ -126,10 +128,11 @@ impl Plan {
     }
 
     /// What a world that is not made yet takes at first. On a sparse engine it is an estimate.
+    #[cfg(feature = "window")]
     pub(crate) fn starting_bytes(&self, world: &World) -> u64 {
         /// A sparse engine holds a soup as a tree, as its own tiles or nodes, and as the picture's tree.
         const SPARSE_BITS: u64 = 6;
-        let filled = world.cells().iter().filter(|layer| !layer.is_blank()).find_map(Layer::area);
+        let filled = world.cells().iter().filter(|layer| !layer.is_blank()).find_map(|layer| layer.area());
         let sparse = || filled.map_or(0, |area| area.cells() / 8 * SPARSE_BITS);
         self.dense_bytes(!world.cells().obstacles.is_blank()).unwrap_or_else(sparse)
     }

@@ -136,6 +136,7 @@ impl Simulation {
     }
 
     /// The current generation, to keep or save, with as little else in memory as can be.
+    #[cfg(any(feature = "cli", test))]
     pub(crate) fn into_world(mut self) -> Result<World> {
         self.free_spare_memory();
         self.world()

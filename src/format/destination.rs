@@ -28,6 +28,7 @@ impl Destination {
 
     /// A new compressed macrocell, for a world that does not fit where it was to go. It is named after that file, or
     /// if there is none it is in the current folder.
+    #[cfg(feature = "cli")]
     pub(crate) fn spare_macrocell(instead_of: Option<&Self>) -> Result<Self> {
         let file = instead_of.map(|destination| &destination.file).filter(|file| file.replaced_file().is_some());
         let named =

@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::error::{Error, Result, quoted};
 
 /// The endings that pattern files usually have. Reading does not depend on them.
+#[cfg(feature = "window")]
 pub(crate) const EXTENSIONS: [&str; 7] = ["rle", "mc", "cells", "lif", "life", "vaca", "gz"];
 
 /// A format that can be written.

@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::world::World;
 
 pub(crate) struct Pattern {
+    #[cfg_attr(not(any(feature = "window", feature = "cli")), expect(dead_code))]
     pub(crate) category: &'static str,
     pub(crate) name: &'static str,
     pub(crate) rle: &'static str,
@@ -33,6 +34,7 @@ pub(crate) const PATTERNS: &[Pattern] = categories! {
     "Obstacles": ["shooting-range", "wall-clock", "four-rooms"],
 };
 
+#[cfg(any(feature = "cli", test))]
 const SHORT_NAMES: [(&str, &str); 3] =
     [("lwss", "lightweight-spaceship"), ("mwss", "middleweight-spaceship"), ("hwss", "heavyweight-spaceship")];
 
@@ -43,10 +45,12 @@ impl Pattern {
 }
 
 /// A name without its case and punctuation.
+#[cfg(any(feature = "cli", test))]
 pub(crate) fn plain(name: &str) -> String {
     name.replace([' ', '-', '_', '\''], "").to_lowercase()
 }
 
+#[cfg(any(feature = "cli", test))]
 pub(crate) fn find(name: &str) -> Option<&'static Pattern> {
     let name = plain(name);
     let name = SHORT_NAMES.iter().find(|(short, _)| *short == name).map_or(name, |(_, long)| plain(long));

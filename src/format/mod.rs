@@ -20,6 +20,7 @@ mod destination;
 mod detect;
 mod export;
 mod kind;
+#[cfg(any(feature = "window", feature = "cli", test))]
 pub(crate) mod library;
 mod life;
 mod lines;
@@ -39,15 +40,22 @@ mod tests;
 mod vaca;
 mod writer;
 
-pub(crate) use self::apgcode::looks_like as is_apgcode;
-pub(crate) use self::destination::Destination;
 pub use self::destination::save;
-pub(crate) use self::kind::EXTENSIONS;
 pub use self::kind::Format;
 pub use self::options::{Loaded, ReadOptions};
-pub(crate) use self::output::{OutputFile, abandon_unfinished_files, folder_of};
 pub use self::reader::{open, read};
-pub(crate) use self::reader::{open_within, read_within};
-pub(crate) use self::rule_text::parse_rule;
 pub use self::writer::write;
-pub(crate) use self::writer::{write_ascii, write_within};
+
+#[cfg(feature = "window")]
+pub(crate) use self::kind::EXTENSIONS;
+#[cfg(feature = "cli")]
+pub(crate) use self::{
+    apgcode::looks_like as is_apgcode,
+    output::{abandon_unfinished_files, folder_of},
+    reader::open_within,
+    writer::write_ascii,
+};
+#[cfg(any(feature = "window", feature = "cli"))]
+pub(crate) use self::{
+    destination::Destination, output::OutputFile, reader::read_within, rule_text::parse_rule, writer::write_within,
+};

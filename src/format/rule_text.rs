@@ -1,11 +1,14 @@
 //! A rule as files spell it, with its family and its grid.
 
 use super::states::Family;
+#[cfg(any(feature = "window", feature = "cli"))]
 use crate::error::Result;
 use crate::rule::Rule;
+#[cfg(any(feature = "window", feature = "cli"))]
 use crate::world::Topology;
 
 /// A rule as files give it, with any family and grid suffixes.
+#[cfg(any(feature = "window", feature = "cli"))]
 pub(crate) fn parse_rule(text: &str) -> Result<(Rule, Option<Topology>)> {
     let (rule, _, grid) = split_rule(text);
     Ok((rule.parse()?, grid.map(Topology::from_suffix).transpose()?))

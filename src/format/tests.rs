@@ -6,6 +6,8 @@ use proptest::prelude::*;
 
 use super::kind::Format;
 use super::options::{Loaded, ReadOptions};
+use super::reader::read_within;
+use super::writer::write_within;
 use super::*;
 use crate::cells::{Grid, Planes};
 use crate::engine::Simulation;

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 
 use super::export::{self, Export};
 use super::kind::Format;
-use super::{bytes, life, macrocell, picture_rows, plaintext, rle, vaca};
+use super::{bytes, life, macrocell, plaintext, rle, vaca};
 use crate::error::Result;
 use crate::limits::FILE_BYTES;
 use crate::memory::Budget;
@@ -32,11 +32,12 @@ pub(crate) fn write_within(world: &World, format: Format, out: &mut dyn Write, b
 }
 
 /// Prints a finite world whole, or what is occupied of the plane, with symbols for live, dead and obstacle.
+#[cfg(feature = "cli")]
 pub(crate) fn write_ascii(world: &World, symbols: [char; 3], out: &mut dyn Write, budget: Budget) -> Result<()> {
     let export = Export::new(world, budget)?;
     let mut out = BufWriter::new(out);
     if let Some(area) = export.shown_area() {
-        picture_rows::write_rows(&export, &area, symbols, &mut out)?;
+        super::picture_rows::write_rows(&export, &area, symbols, &mut out)?;
     }
     Ok(out.flush()?)
 }

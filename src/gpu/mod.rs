@@ -8,6 +8,10 @@ mod texel;
 mod transfer;
 
 pub(crate) use self::adapter::GpuOptions;
-pub(crate) use self::device::{Device, describe, is_software, texture_descriptor};
+pub(crate) use self::device::Device;
+#[cfg(any(feature = "window", feature = "cli"))]
+pub(crate) use self::device::texture_descriptor;
+#[cfg(feature = "cli")]
+pub(crate) use self::device::{describe, is_software};
 pub(crate) use self::plane::{DevicePlane, PlaneLayout};
 pub(crate) use self::texel::TEXEL_CELLS;

@@ -83,7 +83,7 @@ impl Budget {
         }
     }
 
-    #[cfg(all(test, feature = "window"))]
+    #[cfg(test)]
     pub(crate) fn held(self) -> u64 {
         self.ledger.unwrap().held.load(Ordering::Relaxed)
     }

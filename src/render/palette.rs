@@ -80,6 +80,7 @@ impl Palette {
         Self::ALL.into_iter().find(|palette| palette.name.eq_ignore_ascii_case(name))
     }
 
+    #[cfg(feature = "window")]
     pub(crate) fn is_light(&self) -> bool {
         self.background > self.full
     }

@@ -57,6 +57,7 @@ uniform! {
 #[derive(Clone, Copy)]
 pub(crate) struct RenderRequest<'a> {
     pub(crate) cells: &'a Planes<Drawable>,
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only a renderer on a device keeps rasters"))]
     pub(crate) versions: &'a Planes<Version>,
     pub(crate) census: &'a Census,
     pub(crate) topology: Topology,

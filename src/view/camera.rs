@@ -1,7 +1,9 @@
 //! Where the viewer looks. The centre is an exact fixed-point number of any size, and floats hold only offsets from
 //! it, so the picture is as steady at 2^200 as at the origin.
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
+#[cfg(feature = "window")]
+use num_bigint::BigUint;
 use num_traits::{FromPrimitive, ToPrimitive};
 
 use crate::cells::Rect;
@@ -72,6 +74,7 @@ impl Camera {
 
     /// Moves with something that travels by `displacement` in each `period`, from one generation to another.
     /// No rounding builds up, however the way is divided.
+    #[cfg(feature = "window")]
     pub(crate) fn travel(&mut self, displacement: &Point, period: u64, from: &BigUint, to: &BigUint) {
         for (centre, distance) in self.centre.iter_mut().zip([&displacement.x, &displacement.y]) {
             let place =
@@ -81,6 +84,7 @@ impl Camera {
     }
 
     /// Goes a share of the way to another camera.
+    #[cfg(feature = "window")]
     pub(crate) fn approach(&mut self, goal: &Camera, share: f64) {
         let parts = BigInt::from_f64(share * f64::from(FRACTION_BITS).exp2()).unwrap_or_default();
         for (centre, goal) in self.centre.iter_mut().zip(&goal.centre) {
@@ -90,16 +94,19 @@ impl Camera {
     }
 
     /// Puts the point that `other` has at `offset` in the middle of this view.
+    #[cfg(feature = "window")]
     pub(crate) fn centre_on(&mut self, other: &Camera, offset: Pixels) {
         self.centre = other.position(offset);
     }
 
     /// Where the middle of another view is in this one.
+    #[cfg(feature = "window")]
     pub(crate) fn pixel_of_centre(&self, other: &Camera) -> Pixels {
         self.pixel_at(other.centre.clone())
     }
 
     /// The cells of which any part is in a view of this size.
+    #[cfg(feature = "window")]
     pub(crate) fn visible_area(&self, view: Pixels) -> Rect {
         let corner = |side: f64| self.cell_at(view.map(|length| side * length), Topology::Unbounded);
         Rect::between(&corner(-0.5), &corner(0.5))

@@ -92,6 +92,7 @@ impl Framing {
     }
 
     /// Whether a region that was made for an earlier view of the same layer holds all of this one.
+    #[cfg(any(feature = "gpu", test))]
     pub(crate) fn is_within(&self, made: &Region) -> bool {
         let needed = self.region(0);
         made.level == self.level
@@ -104,6 +105,7 @@ impl Framing {
     }
 
     /// The parts of a region that show some cells, counted from the corner of the extent, each with its place in it.
+    #[cfg(feature = "gpu")]
     pub(crate) fn parts_showing(&self, region: &Region, cells: &Rect) -> Vec<(Region, [u32; 2])> {
         let (first, last) = (cells.first(), cells.last());
         let [across, down] = [(0, first.x, last.x), (1, first.y, last.y)].map(|(at, first, last)| {

@@ -2,7 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::quadtree::{PerSquare, Quadtree};
+use super::quadtree::Quadtree;
 use super::square::{BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, Leaf};
 use crate::cells::geometry::{Point, Rect, power_of_two};
 
@@ -69,7 +69,8 @@ impl Quadtree {
     }
 
     /// The share of each square's cells that are set. It can round to zero in a square that is not empty.
-    pub(crate) fn densities(&self) -> &PerSquare<f32> {
+    #[cfg(any(feature = "window", feature = "cli"))]
+    pub(crate) fn densities(&self) -> &super::quadtree::PerSquare<f32> {
         self.densities.get_or_init(|| self.fold(leaf_density, mean_density))
     }
 

@@ -22,7 +22,9 @@ mod turn;
 mod visit;
 
 pub(crate) use self::builder::TreeBuilder;
-pub(crate) use self::quadtree::{PerSquare, Quadtree};
+#[cfg(any(feature = "window", feature = "cli"))]
+pub(crate) use self::quadtree::PerSquare;
+pub(crate) use self::quadtree::Quadtree;
 pub(crate) use self::root_square::{RootSquare, check_level};
 pub(crate) use self::rows::RowBuilder;
 pub(crate) use self::runs::{CellRun, RunJoiner, for_each_run};

@@ -6,6 +6,7 @@ use super::square::Leaf;
 use crate::cells::geometry::{Point, Rect};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(feature = "window"), allow(dead_code, reason = "only the window makes one"))]
 pub(crate) enum Turn {
     Clockwise,
     Anticlockwise,

@@ -9,10 +9,10 @@ use crate::cells::{Planes, Rect};
 use crate::document::command::{Command, SeekTarget};
 use crate::document::snapshot::SnapshotScope;
 use crate::edit::{Clip, Edit, Ink, Stroke};
-use crate::engine::plan::engines_for;
 use crate::engine_kind::EngineKind;
 use crate::memory::Budget;
 use crate::rule::Rule;
+use crate::testing::available_engines;
 use crate::testing::{CellSet, seeded};
 use crate::world::{Topology, World};
 
@@ -166,8 +166,8 @@ proptest! {
     #[test]
     fn edits_undoing_and_rewinding_are_exact_on_every_engine(steps in prop::collection::vec(step(), 30)) {
         for world in [soup(Topology::Torus), soup(Topology::Bounded), soup(|_| Topology::Unbounded)] {
-            let engines = engines_for(world.spec()).iter();
-            let mut documents: Vec<_> = engines.chain([&EngineKind::Auto]).map(|&engine| start(&world, engine)).collect();
+            let engines = available_engines(&world);
+            let mut documents: Vec<_> = engines.chain([EngineKind::Auto]).map(|engine| start(&world, engine)).collect();
             let mut model = Model { topology: world.topology(), run: vec![(0, contents(&world))], now: 0, done: vec![], undone: vec![] };
             for (at, step) in steps.iter().enumerate() {
                 model.follow(step);

@@ -9,11 +9,11 @@ use crate::document::state::Document;
 use crate::document::status::PlaybackEvent;
 use crate::edit::Edit;
 use crate::engine::Setup;
-use crate::engine::plan::engines_for;
 use crate::engine_kind::EngineKind;
 use crate::format::{Format, ReadOptions};
 use crate::memory::Budget;
 use crate::rule::Rule;
+use crate::testing::available_engines;
 use crate::world::{Topology, World};
 
 const SIDE: u64 = 2048;
@@ -40,7 +40,7 @@ fn filling_again_and_again_forgets_the_oldest_edits_and_keeps_the_rest_exact() {
     let grid = Grid::new(SIDE, SIDE).unwrap();
     for topology in [Topology::Torus(grid), Topology::Unbounded] {
         let world = World::new(Rule::default(), topology);
-        for (&engine, steps) in engines_for(world.spec()).iter().zip([0u32, 1]) {
+        for (engine, steps) in available_engines(&world).zip([0u32, 1]) {
             let ((mut document, budget), mut before_last) = (tight(&world, engine), world.clone());
             for seed in 0..45 {
                 carry_out(&mut document, Command::Seek(SeekTarget::Scrub((seed / 15 * steps).into())));

@@ -7,7 +7,6 @@ use fearless_simd::Simd;
 use super::edges::Columns;
 use super::halo::HALO_BYTES;
 use crate::cells::bitmap::Bitmap;
-use crate::cells::patch::Piece;
 use crate::circuit::simd::{SimdKernel, Vector};
 use crate::circuit::{Bits, Logic, Row};
 use crate::memory::prefetch;

@@ -5,6 +5,7 @@
 //! bound by memory. Soups, counts and the window's picture are all made on the device, so a grid is never copied to
 //! main memory except to be saved or handed to another engine.
 
+#[cfg(feature = "cli")]
 mod baseline;
 mod census;
 mod kernels;
@@ -16,9 +17,11 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
+#[cfg(feature = "cli")]
 pub(crate) use self::baseline::Baseline;
 use self::census::Counter;
 use self::kernels::Kernels;
+#[cfg(feature = "cli")]
 pub(crate) use self::tuner::KernelCache;
 use self::tuner::Tuner;
 pub(crate) use self::variant::{KernelSpec, KernelVariant};

@@ -14,7 +14,7 @@ use crate::format::library;
 use crate::memory::Budget;
 use crate::platform::Instant;
 use crate::rule::Rule;
-use crate::testing::{CellSet, any_rule, seeded};
+use crate::testing::{CellSet, any_rule, available_engines, seeded};
 use crate::world::{Spec, Topology, World};
 
 fn built_in(name: &str) -> World {
@@ -160,10 +160,8 @@ fn a_running_world_moves_between_engines_unchanged() {
     let area = grid(150, 77);
     for topology in [Topology::Unbounded, Topology::Bounded(area), Topology::Torus(area)] {
         let start = soup(Rule::default(), topology, area, 0.02, 6);
-        let engines = crate::engine::plan::engines_for(start.spec())
-            .iter()
-            .filter(|&&engine| cfg!(feature = "gpu") || engine != EngineKind::Gpu);
-        let end = engines.cycle().take(7).fold(start.clone(), |world, &engine| {
+        let engines = available_engines(&start);
+        let end = engines.cycle().take(7).fold(start.clone(), |world, engine| {
             let mut simulation = Simulation::with_setup(&world, &setup(engine)).unwrap();
             simulation.advance(13u32).and_then(|()| simulation.world()).unwrap()
         });

@@ -1,0 +1,54 @@
+//! Numbers as people read them.
+
+use num_bigint::{BigInt, Sign};
+
+/// Every digit, in groups of three.
+pub(crate) fn grouped(number: impl Into<BigInt>) -> String {
+    let number = number.into();
+    let digits = number.magnitude().to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    format!("{}{}", if number.sign() == Sign::Minus { "-" } else { "" }, groups.join(","))
+}
+
+/// Like [`grouped`], but a number too long to take in at a glance is cut to its first digits and an exponent.
+pub(crate) fn abridged(number: impl Into<BigInt>) -> String {
+    const MOST_DIGITS: usize = 15;
+    let number = number.into();
+    match number.magnitude().to_string() {
+        digits if digits.len() <= MOST_DIGITS => grouped(number),
+        digits => {
+            let sign = if number.sign() == Sign::Minus { "-" } else { "" };
+            format!("{sign}{}.{}e{}", &digits[..1], &digits[1..6], digits.len() - 1)
+        }
+    }
+}
+
+/// A measurement, to three digits, with k, M, G or T.
+#[cfg(any(feature = "window", feature = "cli", test))]
+pub(crate) fn rounded(value: f64) -> String {
+    let three_digits = |value: f64| {
+        format!(
+            "{value:.*}",
+            if value >= 99.95 {
+                0
+            } else if value >= 9.995 {
+                1
+            } else {
+                2
+            }
+        )
+    };
+    let mut scaled =
+        ["", " k", " M", " G", " T"].into_iter().zip(0..).map(|(prefix, power)| (value / 1000f64.powi(power), prefix));
+    match scaled.find(|&(scaled, _)| scaled < 999.5) {
+        Some((scaled, prefix)) => format!("{}{prefix}", three_digits(scaled)),
+        None => format!("{value:.2e}"),
+    }
+}
+
+#[test]
+fn numbers_are_easy_to_read() {
+    assert_eq!(grouped(-1_234_567), "-1,234,567");
+    assert_eq!(abridged(u64::MAX), "1.84467e19");
+    assert_eq!([0.5, 999.7, 48.2e9, 3e20].map(rounded), ["0.50", "1.00 k", "48.2 G", "3.00e20"]);
+}
