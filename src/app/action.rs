@@ -113,7 +113,7 @@ impl Action {
         &ACTIONS[self as usize]
     }
 
-    /// Whether its key means nothing to a text field.
+    /// Whether its key still works while a text field has the focus.
     pub(super) fn works_while_typing(self) -> bool {
         use Action::*;
         matches!(self, New | Open | Save | SaveAs | Screenshot | Quit)

@@ -26,7 +26,7 @@ const PAN_KEYS: [([Key; 2], Vec2); 4] = [
 ];
 
 /// A move that waits until the canvas knows its size.
-enum Jump {
+enum PendingMove {
     Fit(Rect),
     CloseUp,
 }
@@ -49,10 +49,10 @@ pub(super) struct Canvas {
     pub(super) tracking: Tracking,
     pixel_ratio: f64,
     pointer: Option<Pixels>,
-    jump: Option<Jump>,
-    /// What is left of the zoom in hand, in doublings of the scale, and the pixel that it keeps still.
+    pending_move: Option<PendingMove>,
+    /// What is left of the zoom in progress, in doublings of the scale, and the pixel that it keeps still.
     zoom: (f64, Pixels),
-    /// What is left of the pan in hand, in points.
+    /// What is left of the pan in progress, in points.
     glide: Vec2,
     /// By [`PAN_KEYS`].
     held: [bool; 4],
@@ -66,7 +66,7 @@ impl Default for Canvas {
             tracking: Tracking::None,
             pixel_ratio: 1.0,
             pointer: None,
-            jump: Some(Jump::CloseUp),
+            pending_move: Some(PendingMove::CloseUp),
             zoom: (0.0, [0.0; 2]),
             glide: Vec2::ZERO,
             held: [false; 4],
@@ -76,7 +76,7 @@ impl Default for Canvas {
 
 impl Canvas {
     pub(super) fn fit(&mut self, area: Rect) {
-        (self.jump, self.zoom.0, self.glide) = (Some(Jump::Fit(area)), 0.0, Vec2::ZERO);
+        (self.pending_move, self.zoom.0, self.glide) = (Some(PendingMove::Fit(area)), 0.0, Vec2::ZERO);
     }
 
     pub(super) fn centre_on(&mut self, area: &Rect) {
@@ -94,7 +94,7 @@ impl Canvas {
         self.stop_fitting();
     }
 
-    /// Whoever moves the camera by hand wants it to stay there.
+    /// Moving the camera by hand ends auto-fit.
     pub(super) fn stop_fitting(&mut self) {
         if matches!(self.tracking, Tracking::Fit(_)) {
             self.tracking = Tracking::None;
@@ -102,7 +102,7 @@ impl Canvas {
     }
 
     pub(super) fn has_camera(&self) -> bool {
-        self.jump.is_none()
+        self.pending_move.is_none()
     }
 
     /// On a torus it may be in any copy of the grid.
@@ -135,13 +135,13 @@ impl Canvas {
     pub(super) fn show(&mut self, ui: &mut Ui, frame: &Frame, subject: &Rect, takes_keys: bool) {
         let response = ui.allocate_response(ui.available_size(), Sense::CLICK | Sense::DRAG);
         // The bars around the canvas need a frame to find their heights.
-        if self.jump.is_some() && self.area != response.rect {
+        if self.pending_move.is_some() && self.area != response.rect {
             self.area = response.rect;
             return ui.request_repaint();
         }
         (self.area, self.pixel_ratio) = (response.rect, ui.pixels_per_point().into());
         let pointer = response.hover_pos().map(|position| self.offset_of(position));
-        // The status bar has been laid out already, from the old values.
+        // The status bar was laid out from the old camera and pointer, so a change needs another frame.
         let before = (self.camera.clone(), std::mem::replace(&mut self.pointer, pointer));
         let seconds = ui.input(|input| {
             if response.hovered() {
@@ -153,9 +153,9 @@ impl Canvas {
             f64::from(input.stable_dt.min(0.1))
         });
         self.track(frame, subject, seconds);
-        match self.jump.take() {
-            Some(Jump::Fit(area)) => self.camera = self.fitted(&area),
-            Some(Jump::CloseUp) => self.camera.zoom(self.scale_for(CLOSE_UP_CELL), [0.0; 2]),
+        match self.pending_move.take() {
+            Some(PendingMove::Fit(area)) => self.camera = self.fitted(&area),
+            Some(PendingMove::CloseUp) => self.camera.zoom(self.scale_for(CLOSE_UP_CELL), [0.0; 2]),
             None => {}
         }
         self.ease(seconds, frame.config.spec.topology);
@@ -193,7 +193,7 @@ impl Canvas {
                 let area = area.get_or_insert_with(|| subject.widened(&(size(subject) / 40 + 2))).clone();
                 let goal = self.fitted(&area);
                 let (apart, offset) = ((goal.scale() - self.camera.scale()).abs(), self.camera.pixel_of_centre(&goal));
-                // A world at hyperspeed outgrows any glide.
+                // At hyperspeed the pattern grows faster than the camera glides, so far from the goal it jumps.
                 let is_there = apart < 0.002 && offset[0].hypot(offset[1]) < 0.5;
                 let is_lost = apart > 2.0 || offset[0].hypot(offset[1]) > self.size()[0];
                 if is_there || is_lost {
@@ -223,7 +223,7 @@ impl Canvas {
 
     fn follow_keys(&mut self, input: &InputState) {
         for ((keys, direction), is_held) in PAN_KEYS.into_iter().zip(&mut self.held) {
-            // The A of Ctrl+A is no pan, even if it is held for longer than Ctrl.
+            // The A of Ctrl+A must not pan, even if it is released after Ctrl.
             let is_new_press = |event: &&Event| match event {
                 Event::Key { key, pressed: true, repeat: false, modifiers, .. } => {
                     keys.contains(key) && !modifiers.command

@@ -4,7 +4,7 @@ use egui::{Button, Role, Ui, WidgetInfo, vec2};
 
 use super::action::{ACTIONS, Action};
 
-/// How an action stands just now.
+/// Whether an action can be done now, and whether it is switched on.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ActionState {
     Unavailable,

@@ -17,7 +17,7 @@ use crate::world::{Spec, Topology};
 
 /// A press that moves fewer points than this is a click.
 const STILL: f32 = 4.0;
-/// With smaller cells than this, a click of the pan tool is more likely a slip than an edit.
+/// With smaller cells than this, a click of the pan tool is probably accidental, and edits nothing.
 const CLICKABLE_CELL: f64 = 4.0;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -79,7 +79,7 @@ impl Editor {
         for event in ui.input(|input| input.events.clone()) {
             match event {
                 Event::PointerButton { pos, button, pressed: true, .. } if self.press.is_none() && is_ours(pos) => {
-                    // A drag alone would leave the keys with a text field.
+                    // egui takes the focus from a text field on a click, but not on a drag.
                     ui.memory_mut(egui::Memory::stop_text_input);
                     self.begin(context, pos, button);
                 }
@@ -107,7 +107,7 @@ impl Editor {
         };
         let cell = context.canvas.cell_at(position);
         self.gesture += 1;
-        // A single cell waits, because a click toggles it where a stroke would set it.
+        // A brush of one cell paints only once it moves, because a click toggles the cell and a stroke sets it.
         let paints_now = matches!(tool, Tool::Paint(ink) if ink == Ink::Blank || context.brush > 1);
         self.press =
             Some(Press { button, tool, positions: [position; 2], cells: [cell.clone(), cell], is_drag: paints_now });

@@ -89,7 +89,7 @@ impl Files {
         self.leave_for(Successor::Quit, workspace, environment);
     }
 
-    /// Blocks until a save in hand has ended, because the window is about to go.
+    /// Blocks until a save in progress has ended, because the window is about to go.
     pub(super) fn finish_saving(&mut self, workspace: &mut Workspace, environment: &mut Environment) {
         if let Some(Ok(saved)) = self.saving.take().map(Job::wait) {
             saved.record(&mut workspace.info, environment);

@@ -100,7 +100,7 @@ impl IdentifyState {
         let Some((found, ship)) = self.found.as_ref().and_then(|found| Some((found, found.ship()?))) else {
             return false;
         };
-        // A selection stays where the ship was.
+        // A selection does not move with the ship, so it gives the position at the generation of the search.
         let (area, generation) = match &found.selection {
             Some(area) => (Some(area), &found.generation),
             None => (status.frame.census.bounds.as_ref(), &status.frame.generation),

@@ -57,7 +57,7 @@ impl Notices {
         self.0.extract_if(.., |notice| notice.until.is_none()).count() > 0
     }
 
-    /// `busy` adds cards for the work in hand.
+    /// `busy` adds cards for the work in progress.
     pub(super) fn show(&mut self, ui: &Ui, canvas: Rect, busy: impl FnOnce(&mut Ui)) {
         let now = Instant::now();
         // An area finds its place from the size that it had in the frame before.

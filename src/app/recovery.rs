@@ -85,7 +85,7 @@ impl Recovery {
         Ok(())
     }
 
-    /// The edits have been saved or given up. A save in hand fails, because its folder has gone.
+    /// The edits have been saved or given up. A save in progress fails, because its folder has gone.
     pub(super) fn discard(&mut self) {
         std::mem::take(self).directory.into_iter().for_each(RecoveryDir::remove);
     }

@@ -108,7 +108,7 @@ impl OpenWindow {
         let surface = Surface::new(&window, events.owned_display_handle(), setup.gpu.adapter.as_deref())?;
         setup.gpu.device = Some(surface.device().clone());
         let startup = startup(&Demonstration::new(surface.device(), &setup))?;
-        // The loop may have ended by the time the stepping thread has news.
+        // The loop may have ended by the time another thread asks for a redraw.
         let explorer = Explorer::new(
             startup,
             setup,
@@ -124,7 +124,7 @@ impl OpenWindow {
         Ok(Self { explorer, surface, input, window, title: String::new() })
     }
 
-    /// Returns how long the picture will stay right if nothing happens.
+    /// Returns how long it is until the next redraw is needed, if no event comes first.
     fn redraw(&mut self) -> Result<Duration> {
         let size = self.window.inner_size();
         if size.width == 0 || size.height == 0 {
@@ -199,7 +199,7 @@ impl ApplicationHandler<LoopEvent> for App<'_> {
                 if open.explorer.wants_to_quit() {
                     events.exit();
                 }
-                // There is a question to answer, which must not wait unseen.
+                // It is asking about unsaved edits, so it must be visible.
                 open.window.set_minimized(false);
                 open.window.request_redraw();
             }

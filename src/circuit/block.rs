@@ -1,6 +1,6 @@
 //! Steps a 64 by 64 block in registers: the base case of `hashlife` and the whole step of `tiles`.
 //!
-//! A lane is one row. Rows are dealt out so that a vector holds every eighth one; the row below is then simply
+//! A lane is one row. Rows are interleaved so that a vector holds every eighth one; the row below is then simply
 //! in the same lane of the next vector, and only one vector in eight needs its lanes moved.
 
 use fearless_simd::Simd;
@@ -14,7 +14,7 @@ pub(crate) const BLOCK_SIDE: usize = 64;
 pub(crate) type Block = [u64; BLOCK_SIDE];
 
 /// Groups of eight vectors, of which the narrowest instruction sets need four.
-type Dealt<S> = [[Vector<S>; 8]; MOST_LANES / 2];
+type Interleaved<S> = [[Vector<S>; 8]; MOST_LANES / 2];
 
 /// Each generation spoils one more cell from each side of the block.
 #[inline(always)]
@@ -26,24 +26,24 @@ pub(crate) fn step_block<S: Simd>(
     generations: u32,
 ) {
     let groups = MOST_LANES / Vector::<S>::LANES;
-    let mut dealt = deal(simd, cells);
+    let mut interleaved = interleave(simd, cells);
     if let Some(obstacles) = obstacles {
-        let obstacles = deal(simd, obstacles);
+        let obstacles = interleave(simd, obstacles);
         for _ in 0..generations {
-            generation(logic, &mut dealt);
+            generation(logic, &mut interleaved);
             for group in 0..groups {
                 for at in 0..8 {
-                    dealt[group][at] = dealt[group][at].and_not(obstacles[group][at]);
+                    interleaved[group][at] = interleaved[group][at].and_not(obstacles[group][at]);
                 }
             }
         }
     } else {
         for _ in 0..generations {
-            generation(logic, &mut dealt);
+            generation(logic, &mut interleaved);
         }
     }
     for group in 0..groups {
-        let in_order = shuffle(shuffle(shuffle(dealt[group])));
+        let in_order = shuffle(shuffle(shuffle(interleaved[group])));
         for (at, vector) in in_order.into_iter().enumerate() {
             vector.store(&mut cells[(8 * group + at) * Vector::<S>::LANES..]);
         }
@@ -51,10 +51,10 @@ pub(crate) fn step_block<S: Simd>(
 }
 
 #[inline(always)]
-fn deal<S: Simd>(simd: S, block: &Block) -> Dealt<S> {
+fn interleave<S: Simd>(simd: S, block: &Block) -> Interleaved<S> {
     let lanes = Vector::<S>::LANES;
-    let mut dealt = [[Vector::splat(simd, 0); 8]; MOST_LANES / 2];
-    for (group, vectors) in dealt.iter_mut().enumerate().take(MOST_LANES / lanes) {
+    let mut interleaved = [[Vector::splat(simd, 0); 8]; MOST_LANES / 2];
+    for (group, vectors) in interleaved.iter_mut().enumerate().take(MOST_LANES / lanes) {
         for (at, vector) in vectors.iter_mut().enumerate() {
             *vector = Vector::load(simd, &block[(8 * group + at) * lanes..]);
         }
@@ -62,10 +62,10 @@ fn deal<S: Simd>(simd: S, block: &Block) -> Dealt<S> {
             *vectors = shuffle(*vectors);
         }
     }
-    dealt
+    interleaved
 }
 
-/// A perfect riffle, which rotates the bits of each row's index by one.
+/// Interleaves the two halves, which rotates the bits of each row's index by one.
 #[inline(always)]
 fn shuffle<S: Simd>(v: [Vector<S>; 8]) -> [Vector<S>; 8] {
     let ([a, b], [c, d]) = (v[0].interleave(v[4]), v[1].interleave(v[5]));
@@ -74,15 +74,15 @@ fn shuffle<S: Simd>(v: [Vector<S>; 8]) -> [Vector<S>; 8] {
 }
 
 #[inline(always)]
-fn generation<S: Simd>(logic: &mut impl Logic<Vector<S>>, dealt: &mut Dealt<S>) {
+fn generation<S: Simd>(logic: &mut impl Logic<Vector<S>>, interleaved: &mut Interleaved<S>) {
     let groups = MOST_LANES / Vector::<S>::LANES;
-    let mut first = row(logic, dealt[0][0]);
-    let mut last = row(logic, dealt[0][7]);
+    let mut first = row(logic, interleaved[0][0]);
+    let mut last = row(logic, interleaved[0][7]);
     let mut previous_last = last;
     for group in 0..groups {
         let next = (group + 1).min(groups - 1);
-        let next_first = row(logic, dealt[next][0]);
-        let cells = &mut dealt[group];
+        let next_first = row(logic, interleaved[next][0]);
+        let cells = &mut interleaved[group];
         let above = moved::<S, false>(last, previous_last);
         let (second, third) = (row(logic, cells[1]), row(logic, cells[2]));
         [cells[0], cells[1]] = logic.next_pair([above, first, second, third]);
@@ -91,7 +91,7 @@ fn generation<S: Simd>(logic: &mut impl Logic<Vector<S>>, dealt: &mut Dealt<S>) 
         let (sixth, seventh) = (row(logic, cells[5]), row(logic, cells[6]));
         [cells[4], cells[5]] = logic.next_pair([fourth, fifth, sixth, seventh]);
         [cells[6], cells[7]] = logic.next_pair([sixth, seventh, last, moved::<S, true>(first, next_first)]);
-        (first, previous_last, last) = (next_first, last, row(logic, dealt[next][7]));
+        (first, previous_last, last) = (next_first, last, row(logic, interleaved[next][7]));
     }
 }
 

@@ -37,7 +37,7 @@ fn insists(signal: Signal, since_first: Duration) -> bool {
     match signal {
         Signal::Interrupt => true,
         Signal::Terminate => since_first > SAME_REQUEST,
-        // The terminal and the shell each send one, and nobody is left to be impatient.
+        // The terminal and the shell each send one, and neither is from the user.
         Signal::Hangup => false,
     }
 }

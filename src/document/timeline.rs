@@ -78,7 +78,7 @@ impl Timeline {
         goal < self.now() || self.checkpoints.latest_up_to(&goal).0 > self.now()
     }
 
-    /// Whether a new engine would have room only in the memory of the cells that are being shown.
+    /// Whether a new engine might not fit while the old generation is still being shown.
     pub(super) fn is_short_of_memory(&self) -> bool {
         self.plan().dense_bytes(self.present().has_obstacles()).is_some_and(|bytes| bytes > self.budget().available())
     }

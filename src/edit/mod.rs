@@ -4,6 +4,8 @@ mod clip;
 mod operation;
 mod stroke;
 
-pub(crate) use self::clip::{Clip, turned_area};
+pub(crate) use self::clip::Clip;
+#[cfg(feature = "window")]
+pub(crate) use self::clip::turned_area;
 pub(crate) use self::operation::{Edit, Ink};
 pub(crate) use self::stroke::Stroke;

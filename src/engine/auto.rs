@@ -28,7 +28,7 @@ use crate::world::{Census, Spec};
 const TURN: Duration = Duration::from_millis(10);
 /// The challenger gets one part of time to this many of the leader's.
 const LEADER_PARTS: u32 = 8;
-/// Tiles show their speed at once. Hashlife speeds up as it learns, so each of its trials is longer than the last.
+/// Tiles reach full speed at once. Hashlife speeds up as it learns, so each of its trials is longer than the last.
 const SHORTEST_TRIAL: Duration = Duration::from_millis(4);
 const LONGEST_TRIAL: Duration = Duration::from_secs(4);
 /// A guess at the time to move one leaf into tiles and step it, which keeps hopeless trials from starting.

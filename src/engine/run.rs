@@ -38,7 +38,7 @@ impl<'a> RunControl<'a> {
         self.remaining.is_zero()
     }
 
-    /// Work in hand is to be dropped at once.
+    /// Work in progress is to be dropped at once.
     pub(super) fn is_cancelled(&self) -> bool {
         self.cancel.load(Ordering::Relaxed)
     }

@@ -19,6 +19,9 @@ use crate::memory::{Budget, ByteSize};
 use crate::rule::Rule;
 use crate::world::{Metadata, Topology, World};
 
+/// A writer may take this much under any limit. It is part of the fixed overhead.
+pub(super) const LEAST_WORKING_BYTES: u64 = 12 << 20;
+
 pub(super) struct Export<'a> {
     pub(super) world: &'a World,
     /// Disjoint. Either all are trees, or all that are not blank are bitmaps.
@@ -29,7 +32,11 @@ pub(super) struct Export<'a> {
 
 impl<'a> Export<'a> {
     pub(super) fn new(world: &'a World, budget: Budget) -> Result<Self> {
-        let cells = world.cells().to_disjoint(budget)?;
+        let made = |layer: &Layer| {
+            if matches!(layer, Layer::Soup(_)) { layer.to_tree(budget).map(Layer::Tree) } else { Ok(layer.clone()) }
+        };
+        // Cells that exist are saved however little memory other things have left.
+        let cells = world.cells().as_ref().try_map(made)?.to_disjoint(budget.unlimited())?;
         Ok(Self { world, bounds: cells.as_ref().try_map(|layer| layer.bounds(budget))?, cells, budget })
     }
 
@@ -128,7 +135,12 @@ impl<'a> Export<'a> {
     pub(super) fn for_each_run(&self, area: &Rect, emit: impl FnMut(CellRun) -> Result<()>) -> Result<()> {
         let Some(grid) = self.dense_grid() else {
             let trees = self.cells.as_ref().try_map(|layer| layer.to_tree(self.budget))?;
-            return for_each_run(trees.as_ref().map(|tree| &**tree), area, self.budget, emit);
+            return for_each_run(
+                trees.as_ref().map(|tree| &**tree),
+                area,
+                Budget::new(self.budget.limit().max(LEAST_WORKING_BYTES)),
+                emit,
+            );
         };
         let inset = area.first().minus(&grid.corner());
         let [left, top, width, height] =
@@ -137,8 +149,8 @@ impl<'a> Export<'a> {
         for y in 0..height {
             let rows = bitmaps.as_ref().map(|bitmap| bitmap.map_or(&[][..], |bitmap| bitmap.row(top + y)));
             for index in left / 64..(left + width).div_ceil(64) {
-                let [live, obstacles] = [rows.live, rows.obstacles].map(|row| row.get(index).copied().unwrap_or(0));
-                runs.add(64 * index as i64 - left as i64, y as i64, live, obstacles)?;
+                let word = |row: &[u64]| row.get(index).copied().unwrap_or(0);
+                runs.add(64 * index as i64 - left as i64, y as i64, word(rows.live), word(rows.obstacles))?;
             }
         }
         runs.finish()

@@ -44,7 +44,7 @@ fn prefer_huge_pages<T>(items: &mut Vec<T>) {
 fn prefer_huge_pages<T>(_: &mut Vec<T>) {}
 
 /// Starts to bring an address into the second-level cache, which can wait for more lines at once than the first
-/// and does not lose the work in hand to them. An address that is not valid is harmless.
+/// and does not lose the work in progress to them. An address that is not valid is harmless.
 #[inline(always)]
 #[allow(unsafe_code)]
 pub(crate) fn prefetch<T>(address: *const T) {

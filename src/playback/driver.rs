@@ -16,7 +16,7 @@ const LONGEST_RECALL: Duration = Duration::from_millis(250);
 pub(super) struct Shared {
     /// With the number of commands that it takes account of.
     published: Mutex<(Status, u64)>,
-    /// Set with a command that ends the step in hand, and cleared when that command is received.
+    /// Set with a command that ends the step in progress, and cleared when that command is received.
     pub(super) cancel: AtomicBool,
 }
 

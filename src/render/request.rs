@@ -28,7 +28,7 @@ uniform! {
         contrast: f32,
         /// How far a block with any obstacle in it takes their colour.
         wall_weight: f32,
-        /// Sets one period of a torus apart from its copies, once most of it is in view.
+        /// How much the copies of a torus are dimmed. They are once most of it is in view.
         copy_dimming: f32,
         line_width: f32,
         line_strength: f32,

@@ -23,13 +23,13 @@ pub(crate) struct NewWorld {
     seed: u64,
 }
 
-/// Short enough to note down.
+/// A random seed of at most six digits, so that it is easy to note down.
 pub(crate) fn fresh_seed() -> u64 {
     RandomState::new().hash_one(()) % 1_000_000
 }
 
 impl NewWorld {
-    /// It starts out as an empty plane with the rule of the world at hand.
+    /// It starts out as an empty plane with the rule of the open world.
     pub(crate) fn new(config: WorldConfig) -> Self {
         let spec = Spec { topology: Topology::Unbounded, ..config.spec };
         let form = WorldForm::new(WorldConfig { spec, engine: EngineKind::Auto });

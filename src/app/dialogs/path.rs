@@ -38,7 +38,7 @@ impl PathPurpose {
 }
 
 impl PathRequest {
-    /// Waits until the person has chosen.
+    /// Waits until the user has chosen.
     pub(crate) fn ask_the_system(&self) -> Option<PathBuf> {
         let dialog = rfd::FileDialog::new().set_title(self.purpose.words().0).set_directory(&self.folder);
         match self.purpose {
@@ -55,7 +55,7 @@ pub(crate) struct PathDialog {
     selection: Option<[usize; 2]>,
     /// A folder and its entries. Those that are folders come first, and end with a separator.
     listing: Option<(PathBuf, Vec<String>)>,
-    /// The file that the person has been told will be replaced.
+    /// The file that the user has been told will be replaced.
     warned_of: Option<PathBuf>,
 }
 

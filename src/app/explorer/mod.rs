@@ -234,7 +234,7 @@ impl Explorer {
         if workspace.editor.floating.take().is_some() || self.files.give_up_opening() || workspace.identify.give_up() {
             return;
         }
-        // Whether or not the status shows it yet, there may be a step in hand.
+        // Whether or not the status shows it yet, there may be a step in progress.
         workspace.playback.send(Command::Stop);
         if !status.is_running && status.seek.is_none() && !self.environment.notices.dismiss_errors() {
             workspace.editor.selection = None;

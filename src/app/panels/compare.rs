@@ -38,7 +38,7 @@ pub(crate) struct ComparePanel {
 
 impl ComparePanel {
     pub(crate) fn start(&mut self, playback: &Playback, setup: &Setup, waker: &Waker) {
-        // Otherwise the engines would share the machine with the world itself.
+        // The running world would compete with the engines that are being timed.
         playback.send(Command::Stop);
         let (pending, setup) = (playback.read(SnapshotScope::Whole), setup.clone());
         self.running = Some(Job::start(waker, move |control| {

@@ -101,7 +101,8 @@ impl<F: FnMut(CellRun) -> Result<()>> RowWalker<'_, F> {
             let mut halves = Vec::new();
             for Repeat { x, count, square } in strip {
                 let quarters = self.trees.as_ref().zip(square.as_ref()).map(|(tree, &quad)| tree.quarters(quad, level));
-                let [west, east] = [0, 1].map(|across| quarters.as_ref().map(|quarters| quarters[2 * down + across]));
+                let half_of = |across: usize| quarters.as_ref().map(|quarters| quarters[2 * down + across]);
+                let (west, east) = (half_of(0), half_of(1));
                 let (places, count) = if west == east { (1, 2 * count) } else { (2 * count, 1) };
                 for (place, square) in (0..places).zip([&west, &east].into_iter().cycle()) {
                     if !square.iter().all(|quad| quad.is_blank()) {

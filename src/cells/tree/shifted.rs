@@ -54,21 +54,33 @@ impl<'a> ShiftedTree<'a> {
 
     /// The quarters of a square of `level`, which is above that of a leaf.
     #[inline]
-    pub(crate) fn quarters(&self, Quad(under): Quad, level: u32) -> [Quad; 4] {
-        let table = sixteenths(under.map(|id| self.tree.quarters_at(id, level)));
-        let [column, row] = self.halves.each_ref().map(|halves| usize::from(halves[level as usize - 1]));
-        std::array::from_fn(|at| self.overlapped(quad_at(&table, row + at / 2, column + at % 2), level - 1))
+    pub(crate) fn quarters(&self, quad: Quad, level: u32) -> [Quad; 4] {
+        if quad.is_blank() {
+            return [quad; 4];
+        }
+        // Written out, because `map` on an array is not inlined here.
+        let ([nw, ne, sw, se], of) = (quad.0, |id| self.tree.quarters_at(id, level));
+        let table = sixteenths([of(nw), of(ne), of(sw), of(se)]);
+        let (column, row) = (self.halves[0][level as usize - 1], self.halves[1][level as usize - 1]);
+        let quarter = |x: usize, y: usize| {
+            self.overlapped(quad_at(&table, usize::from(row) + y, usize::from(column) + x), level - 1)
+        };
+        [quarter(0, 0), quarter(1, 0), quarter(0, 1), quarter(1, 1)]
     }
 
     /// Leaves out the old squares that a new one only borders on, so that equal squares have equal names.
     #[inline]
     fn overlapped(&self, [nw, ne, sw, se]: [Id; 4], level: u32) -> Quad {
-        let [reaches_east, reaches_south] = self.aligned_levels.map(|aligned| u64::from(level) > aligned);
+        let (reaches_east, reaches_south) =
+            (u64::from(level) > self.aligned_levels[0], u64::from(level) > self.aligned_levels[1]);
         let kept = |id: Id, is_reached: bool| if is_reached { id } else { Id::EMPTY };
         Quad([nw, kept(ne, reaches_east), kept(sw, reaches_south), kept(se, reaches_east && reaches_south)])
     }
 
-    pub(crate) fn leaf(&self, Quad(under): Quad) -> Leaf {
+    pub(crate) fn leaf(&self, quad @ Quad(under): Quad) -> Leaf {
+        if quad.is_blank() {
+            return BLANK_LEAF;
+        }
         let ([nw, ne, sw, se], [x, y]) = (under.map(|id| self.tree.leaf(id)), self.leaf_offset);
         let mut leaf = BLANK_LEAF;
         let (upper, lower) = leaf.split_at_mut(LEAF_SIDE - y);
@@ -84,7 +96,8 @@ impl<'a> ShiftedTree<'a> {
     #[inline]
     pub(super) fn row(&self, Quad(under): Quad, row: usize) -> u32 {
         let [x, y] = [self.leaf_offset[0], self.leaf_offset[1] + row];
-        let [west, east] = [0, 1].map(|column| self.tree.leaf(under[y / LEAF_SIDE * 2 + column])[y % LEAF_SIDE]);
+        let of = |column: usize| self.tree.leaf(under[y / LEAF_SIDE * 2 + column])[y % LEAF_SIDE];
+        let (west, east) = (of(0), of(1));
         west >> x | east.unbounded_shl((LEAF_SIDE - x) as u32)
     }
 }

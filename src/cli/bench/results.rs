@@ -62,7 +62,7 @@ impl BenchResult {
     }
 }
 
-/// A figure for an engine that gives the wrong cells is worth nothing.
+/// Fails if an engine gave the wrong cells, so that its speed is never reported.
 pub(super) fn require_identical(name: &str, cells: &Layer, expected: &Layer) -> Result<()> {
     if cells.is_same(expected, Budget::default())? {
         Ok(())

@@ -49,7 +49,7 @@ impl Tuner {
         self.candidates.last().copied().filter(|_| self.since_trial >= TRIAL_INTERVAL).unwrap_or(self.best)
     }
 
-    /// Takes the measure of a run of the current variant.
+    /// Records the speed of a run of the current variant.
     pub(super) fn record(&mut self, generations: u32, time: Duration) {
         let is_trial = self.current() != self.best;
         // The first run of a variant includes compiling it.

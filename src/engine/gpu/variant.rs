@@ -26,7 +26,7 @@ impl KernelVariant {
     pub(super) fn default_for(device: &Device) -> Self {
         const NVIDIA: u32 = 0x10de;
         match device.adapter.get_info().vendor {
-            // Its "registers" are the cache, and a texture access costs as much as many generations.
+            // Software has no limit on registers, and a texture access costs it as much as many generations.
             _ if device.is_software() => Self { depth: 8, ternary: false },
             vendor => Self { ternary: vendor == NVIDIA, ..Self::FOR_HARDWARE },
         }

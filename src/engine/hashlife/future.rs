@@ -33,7 +33,7 @@ const NODES_BETWEEN_POLLS: usize = 2048;
 #[derive(Default)]
 struct NodeBatch {
     claimed: Vec<Id>,
-    /// The squares that the stage in hand has made: so many for each claimed node.
+    /// The squares that the stage in progress has made: so many for each claimed node.
     squares: Vec<Id>,
 }
 

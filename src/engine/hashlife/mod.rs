@@ -9,7 +9,7 @@
 //! to 16 generations with SIMD, which costs about as much as one miss. Above them, nodes are worked on in batches.
 //!
 //! Obstacles are a second plane in each leaf, and the edge of a bounded grid is a ring of them. When memory runs
-//! out, the step in hand is abandoned, garbage is collected, and the step is tried again, smaller if need be.
+//! out, the step in progress is abandoned, garbage is collected, and the step is tried again, smaller if need be.
 
 mod base_case;
 mod collect;
@@ -93,7 +93,7 @@ struct Hashlife<const PLANES: usize> {
     largest_exponent: Option<u32>,
 
     leaps_since_collection: u32,
-    /// Whether the tables held nothing but the world when the leap in hand began.
+    /// Whether the tables held only the world when the leap in progress began.
     started_clean: bool,
     has_collected: bool,
 }
@@ -181,7 +181,7 @@ impl<const PLANES: usize> Hashlife<PLANES> {
         if self.store.rebalance() {
             return Ok(());
         }
-        // A leap that has not once fitted is halved straight away, to spare a second failure.
+        // If no leap has fitted since the last collection, this one would fail again, so it is halved.
         let never_fitted = self.leaps_since_collection == 0;
         if never_fitted && exponent == 0 && self.started_clean {
             return Err(self.budget.exhausted());

@@ -142,7 +142,7 @@ impl<const PLANES: usize> Store<PLANES> {
     /// Shares the memory out as the tables are using it, and says whether that has made much room in both.
     /// Some patterns are nearly all leaves, and others nearly all nodes.
     pub(super) fn rebalance(&mut self) -> bool {
-        // The floor leaves the lesser table room to grow.
+        // Each gets a little more than it uses, so that the smaller table can still grow.
         let [leaves, nodes] = [self.leaves.bytes(), self.nodes.bytes()].map(|used| used + self.bytes / 32);
         if leaves + nodes > self.bytes {
             return false;

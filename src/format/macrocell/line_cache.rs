@@ -22,6 +22,7 @@ impl<Key: Copy + Eq + Hash> LineCache<Key> {
         Self { numbers: FxHashMap::default(), most_bytes, lease: budget.lease() }
     }
 
+    #[inline]
     pub(super) fn get(&self, level: u32, key: Key) -> Option<u32> {
         self.numbers.get(&(level, key)).copied()
     }

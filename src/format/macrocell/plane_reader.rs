@@ -47,6 +47,9 @@ impl PlaneReader {
 
     /// Adds a square of `level` from the lines of its quarters.
     pub(super) fn add_node(&mut self, number: u32, level: u32, quarters: [u32; 4]) -> Result<()> {
+        if self.entries.is_empty() {
+            return Ok(());
+        }
         let entries = quarters.map(|quarter| self.entry(quarter));
         if entries == [0; 4] {
             return Ok(());
@@ -100,6 +103,9 @@ impl PlaneReader {
     /// ORs a small square of `level` into `rows`, from column `left`.
     fn copy_cells(&self, number: u32, level: u32, rows: &mut [u32], left: usize) {
         let (mut entry, mut outer_level, mut x, mut y) = (self.entry(number), level, 0, 0);
+        if entry == 0 {
+            return;
+        }
         while outer_level < LEAF_LEVEL && entry & INSIDE != 0 {
             (x, y) = (x | (entry & 1) << outer_level, y | (entry as usize >> 1 & 1) << outer_level);
             (entry, outer_level) = (self.entry((entry & !INSIDE) >> 2), outer_level + 1);

@@ -11,11 +11,8 @@ use crate::cells::geometry::Point;
 use crate::cells::tree::{BLANK_LEAF, LEAF_LEVEL, Leaf, Quad, ShiftedTree, check_level};
 use crate::cells::{Grid, Layer, Planes};
 use crate::error::Result;
-use crate::format::export::Export;
+use crate::format::export::{Export, LEAST_WORKING_BYTES};
 use crate::format::states::OBSTACLE_STATE;
-
-/// The caches may take this much under any limit. It is part of the fixed overhead.
-const LEAST_CACHE_BYTES: u64 = 12 << 20;
 
 pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<()> {
     writeln!(out, "[M2] (lifescope {})", env!("CARGO_PKG_VERSION"))?;
@@ -32,7 +29,7 @@ pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<
         root = centred_root(root.level + 1);
         check_level(root.level)?;
     }
-    let (budget, share) = (export.budget, export.budget.available().max(LEAST_CACHE_BYTES) / 3);
+    let (budget, share) = (export.budget, export.budget.available().max(LEAST_WORKING_BYTES) / 3);
     let mut writer = SquareWriter {
         out,
         has_obstacles: export.has_obstacles(),

@@ -58,7 +58,7 @@ impl<'a> Header<'a> {
     }
 }
 
-/// The size is only a hint, so one past any grid is as good as its true value.
+/// The size is used only for centring, so one that overflows is taken as the largest number.
 fn side(digits: &str) -> Result<u64> {
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return Err(Error::invalid(format!("the size {} in the header is not a whole number", quoted(digits))));
