@@ -57,7 +57,7 @@ impl Controls {
 
     pub(super) fn entry(&mut self, ui: &mut Ui, action: Action) {
         let description = action.description();
-        let tick = if self.states[action as usize] == ActionState::Switch(true) { "  ✔" } else { "" };
+        let tick = if self.states[action as usize] == ActionState::Switch(true) { "  •" } else { "" };
         self.add(
             ui,
             action,

@@ -129,7 +129,7 @@ impl Files {
     fn poll_opening(&mut self, workspace: &mut Workspace, environment: &mut Environment) {
         match Job::finished(&mut self.opening).and_then(|outcome| environment.notices.checked(outcome)) {
             Some(OpenOutcome::Opened(opened)) => self.leave_for(Successor::World(opened), workspace, environment),
-            Some(OpenOutcome::Crowded(source, _)) if !self.has_made_room => {
+            Some(OpenOutcome::NoRoom(source, _)) if !self.has_made_room => {
                 [Command::Stop, Command::FreeSpareMemory]
                     .into_iter()
                     .for_each(|command| workspace.playback.send(command));
@@ -137,7 +137,7 @@ impl Files {
                 let freed = workspace.playback.read(SnapshotScope::Area(Rect::new(Point::default(), 1, 1)));
                 (self.opening, self.has_made_room) = (Some(opening::start(source, Some(freed), environment)), true);
             }
-            Some(OpenOutcome::Crowded(_, error)) => {
+            Some(OpenOutcome::NoRoom(_, error)) => {
                 environment.notices.fail(&error);
                 environment.notices.tell("The open world takes memory too. New… makes an empty one in its place.");
             }

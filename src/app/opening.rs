@@ -20,7 +20,7 @@ pub(super) struct OpenedWorld {
 pub(super) enum OpenOutcome {
     Opened(Box<OpenedWorld>),
     /// It might fit if the open world gave up its spare memory.
-    Crowded(WorldSource, Error),
+    NoRoom(WorldSource, Error),
 }
 
 /// The work begins once `after` has arrived, if there is one.
@@ -43,7 +43,7 @@ pub(super) fn start(
         match load() {
             Ok((workspace, warnings)) => Ok(OpenOutcome::Opened(Box::new(OpenedWorld { workspace, warnings, source }))),
             Err(error) if error.kind() == ErrorKind::OutOfMemory && budget.available() < budget.limit() => {
-                Ok(OpenOutcome::Crowded(source, error))
+                Ok(OpenOutcome::NoRoom(source, error))
             }
             Err(error) => Err(error),
         }

@@ -6,14 +6,14 @@ use super::environment::Environment;
 use super::file_info::{Edition, FileInfo};
 use super::job::Job;
 use super::recovery_dir::RecoveryDir;
-use crate::document::{SnapshotScope, Status};
+use crate::document::{Command, SnapshotScope, Status};
 use crate::error::{ErrorKind, Result};
 use crate::format::Destination;
 use crate::platform::Instant;
 use crate::playback::Playback;
 
 const SHORTEST_WAIT: Duration = Duration::from_secs(2);
-/// Saving takes one part of the time to this many, at about this many cells of a soup a second.
+/// It waits this many times as long as a copy takes, at about this many cells of a soup a second.
 const WAITING_PARTS: u32 = 10;
 const CELLS_A_SECOND: f64 = 4e8;
 
@@ -28,6 +28,7 @@ pub(super) struct Recovery {
     last_took: Duration,
     /// There has been no room to go back to the last edit on a second engine, so the present is copied instead.
     copies_present: bool,
+    has_failed: bool,
 }
 
 impl Recovery {
@@ -46,13 +47,15 @@ impl Recovery {
     ) -> Result<Option<Duration>> {
         self.last_took = self.saving.as_ref().map_or(self.last_took, Job::elapsed);
         if let Some(outcome) = Job::finished(&mut self.saving) {
-            self.note_outcome(outcome)?;
+            self.note_outcome(outcome, status)?;
         }
         if !info.has_unsaved_edits(status) {
             self.discard();
             return Ok(None);
         }
-        if self.saving.is_some() || info.is_at(self.copied.as_ref(), status) {
+        // The present is no substitute while it lacks some of the edits.
+        let must_wait = self.saving.is_some() || (self.copies_present && status.is_before_edits());
+        if must_wait || info.is_at(self.copied.as_ref(), status) {
             return Ok(None);
         }
         let cells = status.frame.config.spec.topology.grid().map_or(0, |grid| grid.cells().min(1 << 34));
@@ -68,7 +71,7 @@ impl Recovery {
     /// Brings the copy up to date and waits for that, because the window is about to go.
     pub(super) fn flush(&mut self, playback: &Playback, info: &FileInfo, environment: &Environment) -> Result<()> {
         // A copy that fails here is tried again below.
-        if self.saving.take().is_some_and(|job| job.wait().is_err()) {
+        if self.saving.take().is_some_and(|job| job.wait().is_err()) || self.has_failed {
             self.copied = None;
         }
         let status = playback.status();
@@ -76,10 +79,11 @@ impl Recovery {
         if !info.has_unsaved_edits(&status) {
             self.discard();
         } else if has_pending_edits || !info.is_at(self.copied.as_ref(), &status) {
+            [Command::Stop, Command::FreeSpareMemory].into_iter().for_each(|command| playback.send(command));
             self.copied = None;
             while self.copied.is_none() {
                 let outcome = self.start_copy(playback, info, &status, environment)?.wait();
-                self.note_outcome(outcome)?;
+                self.note_outcome(outcome, &status)?;
             }
         }
         Ok(())
@@ -90,11 +94,12 @@ impl Recovery {
         std::mem::take(self).directory.into_iter().for_each(RecoveryDir::remove);
     }
 
-    fn note_outcome(&mut self, outcome: Result<()>) -> Result<()> {
+    fn note_outcome(&mut self, outcome: Result<()>, status: &Status) -> Result<()> {
+        self.has_failed = outcome.is_err();
         match outcome {
             Err(error) if error.kind() == ErrorKind::OutOfMemory && !self.copies_present => {
                 (self.copies_present, self.copied) = (true, None);
-                Ok(())
+                if status.is_before_edits() { Err(error) } else { Ok(()) }
             }
             outcome => outcome,
         }

@@ -1,4 +1,4 @@
-//! Where a world comes from, and its loading on another thread.
+//! Where a world comes from, and its reading.
 
 use std::fs::File;
 use std::io::{self, Read};

@@ -10,7 +10,7 @@ use super::wording;
 use crate::error::Error;
 use crate::numbers::grouped;
 
-/// In characters, like the next. It has room for the longest path that Linux takes.
+/// In characters, as are the others. It is enough for the longest path on Linux.
 const LONGEST_LINE: usize = 4096;
 const LONGEST_COMMENTS: usize = 65_536;
 const LONGEST_LABEL: usize = 1000;
@@ -73,12 +73,12 @@ pub(super) fn comments_field(ui: &mut Ui, lines: &[String]) -> Option<Vec<String
     // One character past the limit is enough to show that there are too many.
     let mut text: String =
         lines.iter().flat_map(|line| "\n".chars().chain(line.chars())).skip(1).take(LONGEST_COMMENTS + 1).collect();
+    let is_editable = text.chars().count() <= LONGEST_COMMENTS;
     let shown = field(ui, "Comments", &mut text, LONGEST_COMMENTS, |text| {
         TextEdit::multiline(text).hint_text("Comments").desired_width(f32::INFINITY)
     });
-    shown
-        .response
-        .changed()
+    // egui reports a change even when it has typed into text that cannot change.
+    (is_editable && shown.response.changed())
         .then(|| if text.is_empty() { Vec::new() } else { text.split('\n').map(String::from).collect() })
 }
 

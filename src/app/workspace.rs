@@ -150,8 +150,9 @@ fn announce(event: PlaybackEvent, notices: &mut Notices) {
                 "The {engine} engine cannot run the world as it was then, so the engine is now auto"
             ));
         }
-        PlaybackEvent::HistoryShortened => {
-            notices.tell("To keep within the memory limit, the oldest edits can no longer be undone");
-        }
+        PlaybackEvent::HistoryShortened(start) => notices.tell(format_args!(
+            "To keep within the memory limit, the oldest edits can no longer be undone. The run now starts at generation {}",
+            abridged(start)
+        )),
     }
 }

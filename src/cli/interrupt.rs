@@ -1,4 +1,4 @@
-//! Ctrl-C, SIGTERM and SIGHUP. The first asks the command to stop in good order, and a second ends it at once.
+//! Ctrl-C, SIGTERM and SIGHUP. The first asks the command to stop in good order, and a deliberate second one ends it.
 
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -24,7 +24,7 @@ pub(super) fn catch(on_first: impl Fn() + Send + 'static) -> Result<()> {
             CANCEL.store(true, Ordering::Relaxed);
             return on_first();
         };
-        if insists(signal, first.elapsed()) {
+        if forces_exit(signal, first.elapsed()) {
             format::abandon_unfinished_files();
             std::process::exit(INTERRUPTED.into());
         }
@@ -33,7 +33,7 @@ pub(super) fn catch(on_first: impl Fn() + Send + 'static) -> Result<()> {
 
 /// Whether a later signal means "do not wait for the save".
 #[cfg(unix)]
-fn insists(signal: Signal, since_first: Duration) -> bool {
+fn forces_exit(signal: Signal, since_first: Duration) -> bool {
     match signal {
         Signal::Interrupt => true,
         Signal::Terminate => since_first > SAME_REQUEST,
@@ -43,7 +43,7 @@ fn insists(signal: Signal, since_first: Duration) -> bool {
 }
 
 #[cfg(not(unix))]
-fn insists(Signal::Interrupt: Signal, _: Duration) -> bool {
+fn forces_exit(Signal::Interrupt: Signal, _: Duration) -> bool {
     true
 }
 

@@ -76,7 +76,7 @@ impl RunFiles {
         let saved = result.as_ref().and_then(|result| UsedFile::output("-o", &result.file));
         let table = csv.as_ref().and_then(|csv| UsedFile::output("--csv", csv));
         paths::require_apart(table.as_ref(), &[&pattern, &obstacles, &stdout, &saved].map(Option::as_ref))?;
-        // The result may replace the pattern, which steps that file on.
+        // `-o` may overwrite the pattern, to advance that file in place.
         if !saved.as_ref().zip(pattern.as_ref()).is_some_and(|(saved, pattern)| saved.is_same(pattern)) {
             paths::require_apart(saved.as_ref(), &[obstacles.as_ref()])?;
         }
@@ -84,7 +84,7 @@ impl RunFiles {
         Ok(Self { result, csv })
     }
 
-    fn take_stdout(&self) -> bool {
+    fn use_stdout(&self) -> bool {
         self.result.iter().map(|result| &result.file).chain(&self.csv).any(OutputFile::is_stdout)
     }
 }
@@ -104,13 +104,14 @@ pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
     {
         bail!(too_long_for_terminal());
     }
+    // Before signals are caught, because opening a named pipe waits for its reader.
+    let mut csv = args.csv.as_ref().map(|_| CsvWriter::create(files.csv.as_ref())).transpose()?;
     let will_save = files.result.is_some();
     interrupt::catch(move || {
         if will_save {
             tell("\nsaving before stopping; Ctrl-C again quits without saving");
         }
     })?;
-    let mut csv = args.csv.as_ref().map(|_| CsvWriter::create(files.csv.as_ref())).transpose()?;
 
     let (start, mut time) = (simulation.generation().clone(), Duration::ZERO);
     let outcome = step(&mut simulation, args, csv.as_mut(), &mut time);
@@ -118,44 +119,40 @@ pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
     let stopped = format!("stopped at generation {}, with {left} to go", simulation.generation());
     match &outcome {
         Err(error) if error.kind() == ErrorKind::Device => return outcome.map(|()| ExitCode::FAILURE).context(stopped),
-        Ok(()) if is_unwatched(args, csv.as_ref()) => return Ok(interrupt::exit_code()),
+        Ok(()) if is_only_output_closed(args, csv.as_ref()) => return Ok(interrupt::exit_code()),
         _ if left != BigUint::ZERO => tell(&stopped),
         _ => {}
     }
 
     let report = outcome.and_then(|()| Report::new(&start, &mut simulation, time));
     let world = (args.output.is_some() || args.ascii.is_some()).then(|| simulation.into_world()).transpose()?;
+    let is_worth_keeping = time >= WORTH_KEEPING || interrupt::is_requested();
     if let Some(world) = &world {
-        let is_worth_keeping = time >= WORTH_KEEPING || interrupt::is_requested();
-        match write_result(world, args, files.result.as_ref(), left != BigUint::ZERO, setup.budget) {
-            Err(error) if error.kind() == ErrorKind::TooLarge && is_worth_keeping => {
-                let rescue = Destination::spare_macrocell(files.result.as_ref())?;
-                rescue.save(world, setup.budget)?.iter().for_each(warn);
-                bail!(
-                    "{}. It was saved to {} instead",
-                    wording::of_library_error(&error),
-                    rescue.file.path().display()
-                );
-            }
-            outcome => outcome?,
-        }
+        let written = write_result(world, args, files.result.as_ref(), left != BigUint::ZERO, setup.budget);
+        rescue_if_too_large(written, Some(world).filter(|_| is_worth_keeping), files.result.as_ref(), setup.budget)?;
     }
     let report = report?;
-    if let (Some(symbols), Some(world)) = (args.ascii, &world) {
-        print(|out| format::write_ascii(world, symbols, out, setup.budget))?;
-    }
-    let is_stdout_taken =
-        is_stdout(&args.output) || is_stdout(&args.csv) || args.ascii.is_some() || files.take_stdout();
+    let drawn = match (args.ascii, &world) {
+        (Some(symbols), Some(world)) => print(|out| format::write_ascii(world, symbols, out, setup.budget)),
+        _ => Ok(()),
+    };
+    let is_stdout_taken = is_stdout(&args.output) || is_stdout(&args.csv) || args.ascii.is_some() || files.use_stdout();
     match (args.json, is_stdout_taken) {
         (true, _) => writeln!(Stdout, "{}", report.json())?,
         (false, true) => tell(report.text()),
         (false, false) => writeln!(Stdout, "{}", report.text())?,
     }
+    rescue_if_too_large(
+        drawn,
+        world.as_ref().filter(|_| is_worth_keeping && args.output.is_none()),
+        None,
+        setup.budget,
+    )?;
     Ok(interrupt::exit_code())
 }
 
 /// Whether the reader of the rows has gone, and they were all that the run was for.
-fn is_unwatched(args: &RunArgs, csv: Option<&CsvWriter>) -> bool {
+fn is_only_output_closed(args: &RunArgs, csv: Option<&CsvWriter>) -> bool {
     csv.is_some_and(CsvWriter::is_closed) && args.output.is_none() && args.ascii.is_none() && !args.json
 }
 
@@ -169,7 +166,8 @@ fn step(
     let progress = Progress::new("generation", simulation.generation(), &args.generations);
     let goal = simulation.generation() + &args.generations;
     csv.iter_mut().try_for_each(|csv| csv.record(simulation))?;
-    while *simulation.generation() < goal && !interrupt::is_requested() && !is_unwatched(args, csv.as_deref()) {
+    while *simulation.generation() < goal && !interrupt::is_requested() && !is_only_output_closed(args, csv.as_deref())
+    {
         let stride = if csv.as_ref().is_some_and(|csv| !csv.is_closed()) { &args.every } else { &args.generations };
         let (before, started, mut written) = (simulation.generation().clone(), Instant::now(), Ok(()));
         let outcome = simulation.advance_with((&goal - &before).min(stride.clone()), &CANCEL, |generation| {
@@ -200,6 +198,23 @@ fn write_result(
         print(|out| format::write_within(world, Format::Rle, out, budget))?.iter().for_each(warn);
     }
     Ok(())
+}
+
+/// If a result was too large for where it was to go, saves `world` as macrocell and says so in the error.
+fn rescue_if_too_large(
+    outcome: crate::Result<()>,
+    world: Option<&World>,
+    instead_of: Option<&Destination>,
+    budget: Budget,
+) -> Result<()> {
+    match (outcome, world) {
+        (Err(error), Some(world)) if error.kind() == ErrorKind::TooLarge => {
+            let rescue = Destination::spare_macrocell(instead_of)?;
+            rescue.save(world, budget)?.iter().for_each(warn);
+            bail!("{}. It was saved to {} instead", wording::of_library_error(&error), rescue.file.path().display())
+        }
+        (outcome, _) => Ok(outcome?),
+    }
 }
 
 /// Writes to standard output. A terminal gets all of the text, or none if it is too long.

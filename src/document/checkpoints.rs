@@ -13,15 +13,15 @@ use crate::world::World;
 
 const MOST: usize = 128;
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(40);
-/// Checkpoints take one part of the time to this many of stepping.
+/// Between checkpoints it steps at least this many times as long as one takes.
 const STEPPING_PARTS: u32 = 16;
 /// An engine that lends its plane pays later, when it fills new memory at about this rate.
 const BYTES_A_SECOND: f64 = 2e9;
 
 pub(super) struct Checkpoints {
-    /// In order. The first is the start, which is never dropped.
+    /// In order. The first is the start, which thinning never drops.
     kept: Vec<(Moment, World)>,
-    /// The one that is to become the start when the oldest edits have to go. It is not dropped either.
+    /// The one that is to become the start when the oldest edits have to go. Thinning keeps it too.
     next_start: Option<Moment>,
     /// What it would take to get back to the present from the last one.
     work: Duration,
@@ -85,7 +85,7 @@ impl Checkpoints {
         }
     }
 
-    /// Of those that cannot be dropped.
+    /// The bytes of the start and the next start.
     pub(super) fn fixed_bytes(&self) -> u64 {
         let next_start = self.next_start.iter().map(|moment| self.latest_up_to(moment));
         self.kept[..1].iter().chain(next_start).map(|(_, world)| bytes_of(world)).sum()

@@ -47,7 +47,7 @@ pub(super) struct History {
     edits: Vec<EditRecord>,
     /// The furthest generation that has been reached.
     end: BigUint,
-    /// Names this list of edits: 0 for the start, and the same again whenever undoing returns to it.
+    /// Names this list of edits: 0 before the first, and the same again whenever undoing returns to it.
     edition: u64,
     last_edition: u64,
     undo: Vec<Branch>,
@@ -116,7 +116,7 @@ impl History {
         self.gesture.take_if(|_| self.undo.is_empty());
     }
 
-    /// The last moment that a step in this direction would leave as it is.
+    /// The moment at which the next undo or redo diverges.
     pub(super) fn fork(&self, direction: Direction) -> Option<&Moment> {
         let branches = if direction == Direction::Undo { &self.undo } else { &self.redo };
         branches.last().map(|branch| &branch.fork)

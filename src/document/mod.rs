@@ -9,6 +9,7 @@ mod pace;
 mod presenter;
 mod replay;
 
+mod seek;
 mod snapshot;
 mod speed;
 mod state;

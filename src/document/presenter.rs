@@ -11,7 +11,7 @@ use crate::analysis::Series;
 use crate::error::Result;
 use crate::platform::{Clock, Instant};
 
-/// In the middle of a long step, showing generations takes at most one part of the time to this many.
+/// Between the generations shown during a long step, it steps at least this many times as long as showing takes.
 const STEPPING_PARTS: u32 = 8;
 
 pub(super) struct Presenter {

@@ -30,7 +30,7 @@ pub(crate) struct Snapshot {
     pub(crate) edition: u64,
     /// False while the present comes before some of the edits.
     pub(crate) has_every_edit: bool,
-    /// It is left to the reader, so that the run need not wait.
+    /// Replayed by the thread that receives it, so that the run need not wait.
     pub(super) catch_up: Option<CatchUp>,
 }
 

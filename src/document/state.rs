@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, mpsc};
-use std::time::Duration;
 
 use num_bigint::BigUint;
 
@@ -11,6 +10,7 @@ use super::command::{Command, SeekTarget};
 use super::history::Direction;
 use super::pace::Pace;
 use super::presenter::Presenter;
+use super::seek::{ActiveSeek, SeekKind, goal_of};
 use super::snapshot::{Snapshot, SnapshotScope};
 use super::status::{PlaybackEvent, Seek, Status, TimeSpan};
 use super::timeline::Timeline;
@@ -18,30 +18,17 @@ use crate::edit::Edit;
 use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
-use crate::numbers::abridged;
+
 use crate::platform::{Clock, Instant};
 use crate::world::{Metadata, World};
-
-/// A seek that is over within this time shows no generation on the way, and edits wait for its end.
-const QUICK_SEEK: Duration = Duration::from_millis(400);
 
 /// When a document has more to do, if no command comes first.
 pub(crate) enum NextPoll {
     Now,
     At(Instant),
     Never,
-    /// Best once the receiver is disconnected, which is when the cells of earlier statuses have all been dropped.
-    /// If it is polled sooner, it copies them.
+    /// When the receiver disconnects, which is once all lent cells have been dropped. An earlier poll copies them.
     AfterRecall(mpsc::Receiver<()>),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum SeekKind {
-    /// The generations of one tick, while running.
-    Tick,
-    Forward,
-    /// It starts from a checkpoint, and passes generations that the user did not ask to see.
-    Rewind,
 }
 
 pub(crate) struct Document {
@@ -50,9 +37,7 @@ pub(crate) struct Document {
     pace: Pace,
     clock: Clock,
     is_running: bool,
-    seek: Option<(Seek, SeekKind)>,
-    /// Whether the end of the seek is an event.
-    announces_arrival: bool,
+    seek: Option<ActiveSeek>,
     queue: VecDeque<Command>,
     events: Vec<PlaybackEvent>,
     rate: Option<f64>,
@@ -73,7 +58,7 @@ impl Document {
             clock,
             is_running: false,
             seek: None,
-            announces_arrival: false,
+
             queue: VecDeque::new(),
             events: Vec::new(),
             rate: None,
@@ -81,19 +66,14 @@ impl Document {
         })
     }
 
-    /// `Stop` takes effect at once, and the others when the document is polled.
+    /// Commands are carried out in order, when the document is polled.
     pub(crate) fn send(&mut self, command: Command) {
-        if matches!(command, Command::Stop) {
-            self.drop_commands_for_seek();
-            self.halt();
-            self.queue.push_front(command);
-        } else {
-            self.queue.push_back(command);
-        }
+        self.queue.push_back(command);
     }
 
     /// Carries out commands or steps until about `deadline`. Setting `cancel` drops the pass that is being made.
     pub(crate) fn poll(&mut self, deadline: Instant, cancel: &AtomicBool) -> NextPoll {
+        self.let_stop_through();
         if self.needs_lent_cells()
             && let Some(recall) = self.presenter.recall_cells()
         {
@@ -142,21 +122,16 @@ impl Document {
     }
 
     fn seek_kind(&self) -> Option<SeekKind> {
-        self.seek.as_ref().map(|(_, kind)| *kind)
+        self.seek.as_ref().map(|seek| seek.kind)
     }
 
     /// The seek, unless it is only a tick of a running world.
     fn user_seek(&self) -> Option<&Seek> {
-        self.seek.as_ref().filter(|(_, kind)| *kind != SeekKind::Tick).map(|(seek, _)| seek)
+        self.seek.as_ref().filter(|seek| seek.kind != SeekKind::Tick).map(|seek| &seek.progress)
     }
 
-    /// Whether the present is only on the way to the generation that the user expects to act on.
     fn is_in_transit(&self) -> bool {
-        self.seek.as_ref().is_some_and(|(seek, kind)| match kind {
-            SeekKind::Tick => false,
-            SeekKind::Forward => self.clock.since(seek.started) < QUICK_SEEK,
-            SeekKind::Rewind => true,
-        })
+        self.seek.as_ref().is_some_and(|seek| seek.is_in_transit(&self.clock))
     }
 
     /// The first in the queue, unless it has to wait for the seek.
@@ -187,7 +162,7 @@ impl Document {
             }
         }
         if self.timeline.take_was_shortened() {
-            self.events.push(PlaybackEvent::HistoryShortened);
+            self.events.push(PlaybackEvent::HistoryShortened(self.timeline.start().clone()));
         }
         if self.seek_kind().is_none_or(|kind| has_edited && kind != SeekKind::Rewind) {
             self.stop_on_error(Self::show);
@@ -200,8 +175,7 @@ impl Document {
                 self.is_running = true;
                 self.pace.restart();
             }
-            // It has stopped already, and what is left is to show where.
-            Command::Stop => {}
+            Command::Stop => self.halt(),
             Command::Seek(SeekTarget::Reset) => self.reset(deadline, cancel)?,
             Command::Seek(target) => self.seek_target(target)?,
             Command::Faster => self.change_pace(|pace| pace.choose(pace.speed().faster())),
@@ -247,9 +221,12 @@ impl Document {
         (self.is_running, self.seek) = (false, None);
     }
 
-    /// What waited for the end of a rewind is dropped with it, or it would happen at a generation that nobody saw.
-    fn drop_commands_for_seek(&mut self) {
-        let is_rewinding = self.seek_kind() == Some(SeekKind::Rewind);
+    /// A `Stop` must not wait behind commands that are waiting for the seek that it is to end.
+    /// Those that waited for a rewind are dropped, or they would happen at a generation that nobody saw.
+    fn let_stop_through(&mut self) {
+        let stop = || self.queue.iter().position(|command| matches!(command, Command::Stop));
+        let Some(stop) = self.next_command().is_none().then(stop).flatten() else { return };
+        let (is_rewinding, later) = (self.seek_kind() == Some(SeekKind::Rewind), self.queue.split_off(stop));
         if is_rewinding && self.queue.iter().any(Command::edits) {
             let dropped = Error::invalid("the edits that were waiting for that step have been dropped");
             self.events.push(PlaybackEvent::Refused(dropped));
@@ -257,11 +234,13 @@ impl Document {
         self.queue.retain(|command| {
             !(matches!(command, Command::Run | Command::Seek(_)) || (is_rewinding && command.needs_cells()))
         });
+        self.queue.extend(later);
+        self.halt();
     }
 
     /// The generations that were due at the old pace are not made.
     fn change_pace(&mut self, change: impl FnOnce(&mut Pace)) {
-        self.seek.take_if(|(_, kind)| *kind == SeekKind::Tick);
+        self.seek.take_if(|seek| seek.kind == SeekKind::Tick);
         change(&mut self.pace);
     }
 
@@ -281,8 +260,9 @@ impl Document {
         let Some(fork) = self.timeline.history().fork(direction) else { return };
         self.presenter.forget_populations_after(&fork.generation);
         self.stop_on_error(|document| {
-            let goal = document.timeline.switch(direction)?;
-            goal.into_iter().for_each(|goal| document.begin_seek(goal, SeekKind::Rewind));
+            if let Some(goal) = document.timeline.switch(direction)? {
+                document.begin_seek(goal, SeekKind::Rewind);
+            }
             Ok(())
         });
     }
@@ -301,37 +281,22 @@ impl Document {
     }
 
     fn seek_target(&mut self, target: SeekTarget) -> Result<()> {
-        let (start, now) = (self.timeline.start().clone(), self.timeline.generation().clone());
-        // Back is from the generation that is shown, which is not the goal of a long step.
-        let pending = self.user_seek().filter(|_| !matches!(target, SeekTarget::Back) || self.is_in_transit());
-        let base = pending.map_or(now, |seek| seek.goal.clone());
         self.is_running = false;
         let announces_arrival = matches!(target, SeekTarget::Ahead(_) | SeekTarget::Generation(_));
-        let goal = match target {
-            SeekTarget::Step => base + 1u32,
-            SeekTarget::BigStep => base + self.pace.speed().big_step(),
-            SeekTarget::Ahead(generations) => base + generations,
-            SeekTarget::Back => base.max(&start + 1u32) - 1u32,
-            SeekTarget::Generation(early) if early < start => {
-                self.halt();
-                return Err(Error::invalid(format!("this run starts at generation {}", abridged(start))));
-            }
-            SeekTarget::Generation(goal) | SeekTarget::Scrub(goal) => goal.max(start),
-            SeekTarget::Reset => start,
-        };
-        self.begin_seek(goal, SeekKind::Forward);
-        self.announces_arrival = announces_arrival;
+        let goal = goal_of(target, self.seek.as_ref(), &self.timeline, self.pace.speed(), &self.clock)
+            .inspect_err(|_| self.halt())?;
+        self.begin_seek(goal, SeekKind::Forward).announces_arrival = announces_arrival;
         Ok(())
     }
 
-    fn begin_seek(&mut self, goal: BigUint, kind: SeekKind) {
+    fn begin_seek(&mut self, goal: BigUint, kind: SeekKind) -> &mut ActiveSeek {
         let from = self.timeline.generation().clone();
         let kind = if goal < from || self.seek_kind() == Some(SeekKind::Rewind) { SeekKind::Rewind } else { kind };
         if kind != SeekKind::Tick {
             self.pace.restart();
         }
-        self.announces_arrival = false;
-        self.seek = Some((Seek { reached: from.clone(), from, goal, started: self.clock.now() }, kind));
+        let progress = Seek { reached: from.clone(), from, goal, started: self.clock.now() };
+        self.seek.insert(ActiveSeek { progress, kind, announces_arrival: false })
     }
 
     fn reset(&mut self, deadline: Instant, cancel: &AtomicBool) -> Result<()> {
@@ -350,7 +315,7 @@ impl Document {
             let goal = self.timeline.generation() + self.pace.tick();
             self.begin_seek(goal, SeekKind::Tick);
         }
-        let Some((seek, kind)) = &mut self.seek else { return Ok(()) };
+        let Some(ActiveSeek { progress: seek, kind, .. }) = &mut self.seek else { return Ok(()) };
         if *kind != SeekKind::Tick {
             self.timeline.jump_toward(&seek.goal)?;
         }
@@ -366,7 +331,7 @@ impl Document {
         if has_arrived || (!self.is_in_transit() && self.clock.now() >= self.presenter.next_showing) {
             self.show()?;
         }
-        if let Some((seek, _)) = done.filter(|_| self.announces_arrival) {
+        if let Some(ActiveSeek { progress: seek, announces_arrival: true, .. }) = done {
             self.events.push(PlaybackEvent::Arrived(seek.goal, self.clock.since(seek.started)));
         }
         // While running, the wait for the next tick is part of the time.

@@ -115,6 +115,6 @@ pub(crate) enum PlaybackEvent {
     Arrived(BigUint, Duration),
     /// The engine that was chosen cannot run the world as it was at another time.
     EngineReplaced(EngineKind),
-    /// The oldest edits became part of the start, to keep within the memory limit.
-    HistoryShortened,
+    /// The oldest edits became part of the start, to keep within the memory limit. It is now at this generation.
+    HistoryShortened(BigUint),
 }

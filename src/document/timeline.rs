@@ -157,7 +157,8 @@ impl Timeline {
         Ok(self.history.switch(direction))
     }
 
-    /// The way to the moment after the last edit. The present stands in for it if a second engine would not fit.
+    /// The world after the last edit, or a checkpoint and the edits to replay on it.
+    /// It is the present if a second engine would not fit.
     pub(super) fn as_last_edited(&self) -> Result<(World, Option<CatchUp>)> {
         let (edits, setup) = (self.history.edits(), self.present().setup());
         let last = edits.last().map_or_else(|| self.now(), |edit| self.history.moment_at(&edit.generation));
@@ -180,7 +181,7 @@ impl Timeline {
         World::from_cells(Spec { rule, topology: Topology::Unbounded }, &trees.into_layers(), budget)
     }
 
-    /// Gives back the memory that only makes it quicker.
+    /// Drops the checkpoints and the engine's spare memory.
     pub(super) fn free_spare_memory(&mut self) {
         self.checkpoints.thin(0, self.replay.generation());
         self.replay.present.free_spare_memory();
@@ -204,7 +205,7 @@ impl Timeline {
         let now = self.now();
         self.checkpoints.cut_after(&now);
         let (need, allowance) = self.undo_memory(patch_bytes);
-        // A copy of the world at half way lets the later half of the edits stay, if it is small enough to be worth that.
+        // At half the allowance a small world is kept as the next start, so that only the older edits need go.
         if need > allowance / 2
             && !self.checkpoints.has_next_start()
             && self.replay.present.world_bytes()? <= allowance / 4

@@ -26,7 +26,7 @@ use crate::world::{Census, Spec};
 
 /// The longest turn during a trial, and the shortest between trials.
 const TURN: Duration = Duration::from_millis(10);
-/// The challenger gets one part of time to this many of the leader's.
+/// The leader runs this many times as long as the challenger.
 const LEADER_PARTS: u32 = 8;
 /// Tiles reach full speed at once. Hashlife speeds up as it learns, so each of its trials is longer than the last.
 const SHORTEST_TRIAL: Duration = Duration::from_millis(4);

@@ -59,6 +59,7 @@ impl EditableSimulation {
         cancel: &AtomicBool,
         deadline: Instant,
     ) -> Result<()> {
+        self.unpark()?;
         let obstacles = self.versions.obstacles.clone();
         (self.shown, self.versions) = (None, Planes::default());
         self.versions.obstacles = obstacles;
@@ -93,6 +94,7 @@ impl EditableSimulation {
 
     /// Flips cells. This is cheap only if nobody else still holds the drawables.
     pub(crate) fn toggle(&mut self, patch: &Patch) -> Result<()> {
+        self.unpark()?;
         // While edits are being replayed nobody is looking, and there is nothing to keep up to date.
         let Some((drawables, census)) = self.shown.take() else { return self.toggle_in_engine(patch) };
         let (mut census, has_shrunk) = self.recounted(&drawables, census, patch)?;
@@ -170,6 +172,11 @@ impl EditableSimulation {
         let budget = self.setup.budget;
         let old = self.world()?.cells().as_ref().try_map(|layer| layer.to_tree(budget))?;
         Patch::between(&old, &world.cells().to_trees(budget)?, budget)
+    }
+
+    /// Tries again to start an engine that there was no room for.
+    fn unpark(&mut self) -> Result<()> {
+        if self.simulation.is_parked() { self.restart(&self.world()?, self.setup.engine) } else { Ok(()) }
     }
 
     fn restart_or_keep(&mut self, world: &World, engine: EngineKind, before: &World) -> Result<()> {

@@ -39,6 +39,11 @@ pub(super) trait Engine: Send + Sync {
     /// Gives back the memory that it needs only for stepping. A later step takes it again.
     fn free_spare_memory(&mut self) {}
 
+    /// Whether it only holds the cells, for lack of room for a real engine.
+    fn is_parked(&self) -> bool {
+        false
+    }
+
     fn adapter(&self) -> Option<String> {
         None
     }

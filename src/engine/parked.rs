@@ -11,9 +11,9 @@ use crate::memory::Budget;
 /// It takes no memory but that of the cells, which it shares, and the world can still be counted, drawn and saved.
 pub(super) struct Parked {
     pub(super) cells: Planes<Layer>,
-    /// The engine that would have held it.
+    /// The engine that it is reported as.
     pub(super) kind: EngineKind,
-    /// Why that one does not.
+    /// Why no real engine holds it.
     pub(super) reason: Error,
     pub(super) budget: Budget,
 }
@@ -29,6 +29,10 @@ impl Engine for Parked {
 
     fn cells(&self) -> Result<Planes<Layer>> {
         self.cells.to_disjoint(self.budget)
+    }
+
+    fn is_parked(&self) -> bool {
+        true
     }
 
     fn toggle(&mut self, _: &Patch) -> Result<bool> {

@@ -43,7 +43,7 @@ pub(super) enum Method {
     Hashlife,
     /// Whichever of the last two is faster at the time.
     Auto,
-    /// None, because of this.
+    /// No engine. The error says why.
     Parked(Error),
 }
 
@@ -87,7 +87,7 @@ impl Plan {
         hashlife.into_iter().chain(parked).find_map(|method| attempt(method).ok()).ok_or(error)
     }
 
-    /// The plan that would be tried first, without starting an engine.
+    /// The first plan that fits, found without starting an engine.
     #[cfg(feature = "window")]
     pub(crate) fn preview(world: &World, setup: &Setup) -> Result<Self> {
         Self::first_that_starts(world, setup, |plan| plan.budget.require(plan.starting_bytes(world), "that soup"))

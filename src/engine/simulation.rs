@@ -165,6 +165,10 @@ impl Simulation {
         })
     }
 
+    pub(super) fn is_parked(&self) -> bool {
+        self.engine.is_parked()
+    }
+
     pub(crate) fn spec(&self) -> Spec {
         self.spec
     }
@@ -200,7 +204,8 @@ fn start(plan: &Plan, world: &World, setup: &Setup) -> Result<Box<dyn Engine>> {
         Method::Auto => Box::new(AutoEngine::new(spec, &trees()?, setup)?),
         Method::Parked(reason) => {
             let cells = world.cells().to_disjoint(setup.budget)?;
-            Box::new(Parked { cells, kind: EngineKind::Hashlife, reason, budget: setup.budget })
+            // The cells are in trees, so it reports the engine that `auto` starts a pattern on the plane with.
+            Box::new(Parked { cells, kind: EngineKind::Tiles, reason, budget: setup.budget })
         }
     })
 }

@@ -10,7 +10,7 @@ use crate::memory::ByteSize;
 
 /// Longer lines come in pieces of about this many bytes.
 const PIECE: usize = 1 << 20;
-/// A comment is never cut, so that one line may have all the comments that a file may.
+/// A comment line may be as long as all the comments of a file together.
 const COMMENT_PIECE: usize = COMMENT_BYTES + PIECE;
 const FENCE: &str = "```";
 

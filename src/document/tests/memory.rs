@@ -51,7 +51,7 @@ fn filling_again_and_again_forgets_the_oldest_edits_and_keeps_the_rest_exact() {
                 assert!(budget.held() <= LIMIT / 2 * 3, "{engine} holds {} after {seed}", budget.held());
             }
             let events = document.take_events();
-            let is_shortening = |event: &PlaybackEvent| matches!(event, PlaybackEvent::HistoryShortened);
+            let is_shortening = |event: &PlaybackEvent| matches!(event, PlaybackEvent::HistoryShortened(_));
             assert!(!events.is_empty() && events.iter().all(is_shortening), "{engine}: {events:?}");
 
             let last = detached(read(&mut document, SnapshotScope::Whole));
@@ -83,4 +83,19 @@ fn a_grid_that_fills_the_limit_can_be_rewound() {
         document.status().frame.census.population.clone()
     });
     assert!(populations[0] == populations[2] && populations[0] != populations[1] && document.take_events().is_empty());
+}
+
+#[test]
+fn a_rewind_that_finds_no_room_keeps_the_world_and_goes_on_once_there_is() {
+    let world = soup(Topology::Torus);
+    let (mut document, budget) = tight(&world, EngineKind::Cpu);
+    seek(&mut document, SeekTarget::Step);
+    let mut other = budget.lease();
+    other.set(10 * LIMIT);
+    assert_eq!(contents(&seek(&mut document, SeekTarget::Back)), contents(&world));
+    assert!(
+        matches!(&document.take_events()[..], [PlaybackEvent::Stopped(error)] if error.kind() == crate::ErrorKind::OutOfMemory)
+    );
+    drop(other);
+    assert_eq!(contents(&seek(&mut document, SeekTarget::Step)).live, stepped_by_cell(&world, 1));
 }

@@ -174,3 +174,14 @@ fn an_edit_asks_for_the_cells_back_and_learns_when_they_have_come() {
     poll(&mut document);
     assert!(document.status().frame.cells.is_some() && document.status().can_undo);
 }
+
+#[test]
+fn a_stop_does_not_overtake_the_commands_before_it() {
+    let world = soup(Topology::Torus);
+    let mut document = start(&world, EngineKind::Cpu);
+    seek(&mut document, SeekTarget::BigStep);
+    document.send(Command::Seek(SeekTarget::Reset));
+    document.send(Command::Edit(Edit::Toggle(Point::default(), Ink::Obstacle), None));
+    let stopped = after(&mut document, Command::Stop);
+    assert_eq!((stopped.generation(), contents(&stopped).obstacles), (&BigUint::ZERO, [(0, 0)].into()));
+}

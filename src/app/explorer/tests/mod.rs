@@ -331,3 +331,19 @@ fn a_vast_name_and_comment_are_shown_in_part_and_recovered_whole() {
     window.has_population(2);
     assert!(window.harness.state().workspace.info.metadata == metadata);
 }
+
+#[test]
+fn the_open_world_gives_up_its_spare_memory_to_make_room_for_another() {
+    let (folder, grid) = (tempdir().unwrap(), Grid::new(2048, 2048).unwrap());
+    let world = World::new(Default::default(), Topology::Torus(grid)).with_soup(grid, 0.5, 1).unwrap();
+    let budget = crate::memory::Budget::new(8 << 20).with_ledger();
+    let mut window =
+        Window::showing(&folder, "first", world.clone(), Setup { budget, ..Setup::new(&EngineKind::Cpu.into()) });
+    window.key(Key::Space);
+    window.is_titled("first - generation 1");
+    // Something else takes all that is left, but for half of a plane.
+    let mut other = budget.lease();
+    other.set((20 << 20) - budget.held() - grid.cells() / 16);
+    window.harness.state_mut().open(Some(WorldSource::Made(Box::new(world), "second".into(), EngineKind::Cpu)));
+    window.is_titled("second - generation 0");
+}

@@ -1,0 +1,70 @@
+//! A move to another generation, from when it is asked for until it arrives.
+
+use std::time::Duration;
+
+use num_bigint::BigUint;
+
+use super::command::SeekTarget;
+use super::speed::Speed;
+use super::status::Seek;
+use super::timeline::Timeline;
+use crate::error::{Error, Result};
+use crate::numbers::abridged;
+use crate::platform::Clock;
+
+/// A seek that is over within this time shows no generation on the way, and edits wait for its end.
+const QUICK_SEEK: Duration = Duration::from_millis(400);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum SeekKind {
+    /// The generations of one tick, while running.
+    Tick,
+    Forward,
+    /// It starts from a checkpoint, and passes generations that the user did not ask to see.
+    Rewind,
+}
+
+pub(super) struct ActiveSeek {
+    pub(super) progress: Seek,
+    pub(super) kind: SeekKind,
+    /// Whether its end is an event.
+    pub(super) announces_arrival: bool,
+}
+
+impl ActiveSeek {
+    /// Whether the present is only on the way to the generation that the user expects to act on.
+    pub(super) fn is_in_transit(&self, clock: &Clock) -> bool {
+        match self.kind {
+            SeekKind::Tick => false,
+            SeekKind::Forward => clock.since(self.progress.started) < QUICK_SEEK,
+            SeekKind::Rewind => true,
+        }
+    }
+}
+
+/// The generation that a target stands for. `current` is any seek that it will replace.
+pub(super) fn goal_of(
+    target: SeekTarget,
+    current: Option<&ActiveSeek>,
+    timeline: &Timeline,
+    speed: Speed,
+    clock: &Clock,
+) -> Result<BigUint> {
+    // Back is from the generation that is shown, which is not the goal of a long step.
+    let counts = |seek: &&ActiveSeek| {
+        seek.kind != SeekKind::Tick && (!matches!(target, SeekTarget::Back) || seek.is_in_transit(clock))
+    };
+    let base = current.filter(counts).map_or(timeline.generation(), |seek| &seek.progress.goal).clone();
+    let start = timeline.start().clone();
+    Ok(match target {
+        SeekTarget::Step => base + 1u32,
+        SeekTarget::BigStep => base + speed.big_step(),
+        SeekTarget::Ahead(generations) => base + generations,
+        SeekTarget::Back => base.max(&start + 1u32) - 1u32,
+        SeekTarget::Generation(early) if early < start => {
+            return Err(Error::invalid(format!("this run starts at generation {}", abridged(start))));
+        }
+        SeekTarget::Generation(goal) | SeekTarget::Scrub(goal) => goal.max(start),
+        SeekTarget::Reset => start,
+    })
+}
