@@ -1,4 +1,4 @@
-//! Pattern files: bytes to a [`World`] and back.
+//! Pattern files: bytes to a [`World`](crate::World) and back.
 //!
 //! Reading tells the format from the content: RLE, macrocell, plaintext, Life 1.05 and 1.06, Vaca, apgcodes, PNG,
 //! and gzip of any of them.
