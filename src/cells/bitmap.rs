@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::geometry::{Point, Rect};
 use super::grid::Grid;
-use super::patch::{self, Piece};
+use super::piece::{self, Piece};
 use super::tree::{Leaf, Quadtree};
 use crate::error::Result;
 use crate::memory::{self, Budget, Lease};
@@ -95,7 +95,7 @@ impl Bitmap {
 
     /// The cells that are also in `mask`, at a cost that follows the mask.
     pub(crate) fn intersection(&self, mask: &Quadtree, budget: Budget) -> Result<Arc<Quadtree>> {
-        patch::gather(mask, self.grid, u64::BITS, budget, |piece| Ok(self.read(piece)))
+        piece::gather(mask, self.grid, u64::BITS, budget, |piece| Ok(self.read(piece)))
     }
 
     fn read(&self, piece: &Piece) -> Vec<u64> {

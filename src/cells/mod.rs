@@ -6,6 +6,7 @@ pub(crate) mod geometry;
 mod grid;
 mod layer;
 pub(crate) mod patch;
+pub(crate) mod piece;
 mod planes;
 pub(crate) mod soup;
 pub(crate) mod tree;

@@ -9,7 +9,7 @@ use super::plane::DevicePlane;
 use super::texel::{self, TEXEL_BYTES, TEXEL_CELLS};
 use crate::cells::Layer;
 use crate::cells::bitmap::Bitmap;
-use crate::cells::patch::{self, Piece};
+use crate::cells::piece::{self, Piece};
 use crate::cells::tree::Quadtree;
 use crate::error::Result;
 use crate::memory::Budget;
@@ -112,7 +112,7 @@ impl DevicePlane {
 
     /// The cells that are also in `mask`, at a cost that follows the mask.
     pub(crate) fn intersection(&self, mask: &Quadtree, budget: Budget) -> Result<Arc<Quadtree>> {
-        patch::gather(mask, self.layout.grid(), PIECE_ALIGNMENT, budget, |piece| self.read(piece))
+        piece::gather(mask, self.layout.grid(), PIECE_ALIGNMENT, budget, |piece| self.read(piece))
     }
 
     fn read(&self, piece: &Piece) -> Result<Vec<u64>> {
