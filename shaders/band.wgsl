@@ -1,9 +1,10 @@
-// Every compute shader gives each invocation one column of texels in one band of rows.
-// A pass may be cut into several dispatches, so that no submission is long. `Dispatch` is generated.
-
-const WORKGROUP_SIZE = 64u;
+// A compute shader gives each invocation one band: a column of texels, `band_rows` tall. The bands of a slab are
+// numbered in reading order. A pass may be cut into several dispatches, so that no submission is long, and may cover
+// only the bands in a list. `Dispatch` is generated.
 
 @group(0) @binding(1) var<uniform> dispatch: Dispatch;
+// Its length, and then the numbers of the bands.
+@group(0) @binding(7) var<storage> list: array<u32>;
 
 struct Band {
     column: u32,
@@ -12,9 +13,17 @@ struct Band {
     bottom: u32,
 }
 
+fn band_at(column: u32, band_row: u32, has_work: bool) -> Band {
+    let top = plane.top + band_row * dispatch.band_rows;
+    return Band(column, top, select(top, min(top + dispatch.band_rows, plane.bottom), has_work));
+}
+
 fn band_of(invocation: u32) -> Band {
-    let index = dispatch.first + invocation;
-    let top = index / plane.columns * dispatch.band_rows;
-    let bottom = select(top, min(top + dispatch.band_rows, plane.height), invocation < dispatch.count);
-    return Band(index % plane.columns, top, bottom);
+    var index = dispatch.first + invocation;
+    var count = dispatch.count;
+    if dispatch.is_listed != 0u {
+        count = list[0];
+        index = list[min(invocation + 1u, count)];
+    }
+    return band_at(index % plane.columns, index / plane.columns, invocation < count);
 }

@@ -1,19 +1,19 @@
-// Counts the cells of a plane and finds the rectangle around them.
+// Counts the cells of a plane, finds the rectangle around them, and hashes them.
 
 @group(0) @binding(2) var source: texture_2d_array<u32>;
-// The count, low word first; then the largest of ~x, ~y, x and y, so that all six start at zero.
-@group(0) @binding(5) var<storage, read_write> totals: array<atomic<u32>, 6>;
+// The count, low word first; then the largest of ~x, ~y, x and y, so that all start at zero; then the hash.
+@group(0) @binding(5) var<storage, read_write> totals: array<atomic<u32>, 8>;
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let band = band_of(id.x);
+fn measure(band: Band) {
     var counts = vec4(0u);
     var occupied = vec4(0u);
     var rows = vec2(0u);
+    var hash = vec4(0u);
     for (var row = band.top; row < band.bottom; row++) {
         let cells = read(source, band.column, row);
         counts += countOneBits(cells);
         occupied |= cells;
+        hash = (hash ^ cells ^ (hash >> vec4(15u))) * 0x9e3779b1u;
         rows = select(rows, max(rows, vec2(~row, row)), any(cells != vec4(0u)));
     }
     let count = counts.x + counts.y + counts.z + counts.w;
@@ -30,4 +30,13 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     atomicMax(&totals[3], rows.x);
     atomicMax(&totals[4], max(max(last.x, last.y), max(last.z, last.w)));
     atomicMax(&totals[5], rows.y);
+    let placed = scramble(scramble(starts + band.top * 0x9e3779b9u) ^ hash);
+    atomicAdd(&totals[6], placed.x + placed.y);
+    atomicAdd(&totals[7], placed.z + placed.w);
+}
+
+@compute @workgroup_size(LANES)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    measure(band_of(id.x));
+    finish(id.x % LANES);
 }

@@ -15,7 +15,10 @@ fn fragment(@builtin(position) pixel: vec4<f32>) -> @location(0) vec4<f32> {
     let block = vec2(blocks.left, blocks.top) + vec2<u32>(pixel.xy);
     let period = (size + side - 1u) >> vec2(blocks.level);
     let start = select(block, block - period, block >= period) << vec2(blocks.level);
-    let end = min(start + side, size);
+    if start.y < plane.top || start.y >= plane.bottom {
+        discard;
+    }
+    let end = min(start + side, vec2(plane.width, plane.bottom));
     let first_column = start.x / TEXEL_CELLS;
     let end_column = (end.x + TEXEL_CELLS - 1u) / TEXEL_CELLS;
     let spacing = (vec2(end_column - first_column, end.y - start.y) - 1u) / vec2(MOST_COLUMNS, MOST_ROWS) + 1u;

@@ -1,20 +1,25 @@
 // A plane of cells is an array texture, cut into pages, one to a layer, so that it may be larger than any texture.
+// A plane that is too large for one allocation is several such slabs, one above another. Each repeats a few ghost rows
+// of its neighbours, so that a shader needs only one slab at a time.
 //
 // A texel holds TEXEL_CELLS cells of a row, dealt out over its four words: cell i is bit i / 4 of word i % 4. So the
 // neighbours of most cells are the same bit of another word, and need no shift. The top four bits of each word are
 // spare, to make room for a halo when it is stepped. They are clear, as are cells past the right edge.
 //
-// `PlaneLayout` and TEXEL_CELLS are generated.
+// `SlabLayout` and TEXEL_CELLS are generated.
 
 const WORDS = vec4(0, 1, 2, 3);
 
-@group(0) @binding(0) var<uniform> plane: PlaneLayout;
+@group(0) @binding(0) var<uniform> plane: SlabLayout;
 
 // x and y within the page, and the page's layer.
 fn locate(column: u32, row: u32) -> vec3<u32> {
+    let from_first = row + plane.ghost_rows - plane.top;
+    // Ghost rows go round the grid. Of these three, the others are larger or have wrapped to a huge number.
+    let stored = vec2(column, min(from_first, min(from_first + plane.height, from_first - plane.height)));
     let shifts = vec2(plane.page_column_bits, plane.page_row_bits);
-    let page = vec2(column, row) >> shifts;
-    return vec3(vec2(column, row) - (page << shifts), page.y * plane.pages_across + page.x);
+    let page = stored >> shifts;
+    return vec3(stored - (page << shifts), page.y * plane.pages_across + page.x);
 }
 
 fn read(cells: texture_2d_array<u32>, column: u32, row: u32) -> vec4<u32> {
@@ -35,4 +40,12 @@ fn cells_from(column: u32) -> i32 {
 
 fn cells_in(column: u32) -> i32 {
     return min(cells_from(column), i32(TEXEL_CELLS));
+}
+
+fn column_before(column: u32) -> u32 {
+    return select(column, plane.columns, column == 0u) - 1u;
+}
+
+fn column_after(column: u32) -> u32 {
+    return select(column + 1u, 0u, column + 1u == plane.columns);
 }

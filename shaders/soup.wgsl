@@ -1,16 +1,10 @@
-// Fills a plane with a soup, the same function of position as `world::soup`, or copies one; then clears the cells
+// Fills a plane with a soup, the same function of position as `cells::soup`, or copies one; then clears the cells
 // that are under obstacles. `SoupParams` and DENSITY_BITS are generated.
 
 @group(0) @binding(2) var source: texture_2d_array<u32>;
 @group(0) @binding(3) var obstacles: texture_2d_array<u32>;
 @group(0) @binding(4) var result: texture_storage_2d_array<rgba32uint, write>;
 @group(0) @binding(5) var<uniform> seed: SoupParams;
-
-fn scramble(input: vec4<u32>) -> vec4<u32> {
-    var value = (input ^ (input >> vec4(16u))) * 0x7feb352du;
-    value = (value ^ (value >> vec4(15u))) * 0x846ca68bu;
-    return value ^ (value >> vec4(16u));
-}
 
 // From 32 cells in order in each word to the arrangement of a texel.
 fn dealt(in_order: vec4<u32>) -> vec4<u32> {
@@ -37,7 +31,7 @@ fn random_cells(column: u32, row: u32) -> vec4<u32> {
     return (dealt(cells) >> vec4(start % 32u / 4u)) & first_cells(cells_in(column));
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
+@compute @workgroup_size(LANES)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let band = band_of(id.x);
     for (var row = band.top; row < band.bottom; row++) {
@@ -51,4 +45,5 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
         let place = locate(band.column, row);
         textureStore(result, place.xy, place.z, cells);
     }
+    finish(id.x % LANES);
 }

@@ -1,20 +1,35 @@
 // Advances a plane by DEPTH generations, with one write of each texel.
 //
-// An invocation walks down a column of texels, two rows at a time. The rows pass through DEPTH stages, each a
-// generation, and each keeps only the sums of its last two rows, in registers. Nothing is shared between
-// invocations: workgroup memory would save the halo's work, but needs a barrier for every stage.
+// An invocation walks down a column of texels, two rows at a time. The rows pass through STAGES stages, each a
+// generation, and each keeps only the sums of its last two rows, in registers.
+//
+// Registers run out at about four stages, and so few generations leave a fast card waiting for memory. So the deepest
+// kernel is a relay. RELAYS invocations share a column, and each hands its rows to the next through workgroup memory,
+// with one barrier for each two rows:
+//
+//     texture -> 3 stages -> workgroup memory -> 3 stages -> ... -> 3 stages -> texture
+//
+// Each hand-over takes a fresh halo from the lanes beside it. The lanes at both ends of a workgroup, and of a row,
+// have none to take, so they only supply it.
 //
 // A row in hand is a window of 128 cells: the texel's own, with HALO more on each side in its spare bits. Each
 // generation spoils one more cell at each end.
 //
-// Generated: DEPTH, WRAPS, RAGGED, OBSTACLES, and the rule as `Row`, `summarise` and `next_pair`.
+// Generated: DEPTH, RELAYS, WRAPS, RAGGED, OBSTACLES, and the rule as `Row`, `summarise` and `next_pair`. With
+// CHANGES, it writes which cells have changed in place of the cells.
 
 @group(0) @binding(2) var source: texture_2d_array<u32>;
 @group(0) @binding(3) var obstacles: texture_2d_array<u32>;
 @group(0) @binding(4) var result: texture_storage_2d_array<rgba32uint, write>;
 
+const STAGES = DEPTH / RELAYS;
+// How far the rows that come out are behind those that go in. A hand-over takes a turn.
+const DELAY = DEPTH + 2u * (RELAYS - 1u);
 const HALO = (128 - i32(TEXEL_CELLS)) / 2;
 const HALO_BITS = vec4(u32(HALO) / 4u);
+
+// By relay, by turn in twos, by row of the pair, and by lane.
+var<workgroup> handed: array<vec4<u32>, max((RELAYS - 1u) * 4u * LANES, 1u)>;
 
 struct Line {
     x: Row,
@@ -82,14 +97,6 @@ fn advance(stage: ptr<private, Stage>, pair: Pair, column: Column) -> Pair {
     return Pair(first, second, held.upper_open, pair.first_open);
 }
 
-fn column_before(column: u32) -> u32 {
-    return select(column, plane.columns, column == 0u) - 1u;
-}
-
-fn column_after(column: u32) -> u32 {
-    return select(column + 1u, 0u, column + 1u == plane.columns);
-}
-
 // A texel's cells, moved right by any distance from -128 to 127.
 fn moved(texel: vec4<u32>, distance: i32) -> vec4<u32> {
     let by_one = select(texel, texel.wxyz, (distance & 1) != 0);
@@ -117,16 +124,22 @@ fn ragged_window(cells: texture_2d_array<u32>, own: u32, row: u32) -> vec4<u32> 
     return window;
 }
 
+// On a bounded grid, what wraps round lands outside it and is masked afterwards.
+fn joined(own: u32, left: vec4<u32>, middle: vec4<u32>, right: vec4<u32>) -> vec4<u32> {
+    let widths = vec2<u32>(select(vec2(i32(TEXEL_CELLS)), vec2(cells_in(column_before(own)), cells_in(own)), WRAPS)) / 4u;
+    return (middle << HALO_BITS) | (left >> (widths.x - HALO_BITS)) | (right << (widths.y + HALO_BITS));
+}
+
 fn window_of(cells: texture_2d_array<u32>, own: u32, row: u32) -> vec4<u32> {
     if RAGGED {
         return ragged_window(cells, own, row);
     }
-    // On a bounded grid, what wraps round lands outside it and is masked afterwards.
-    let before = column_before(own);
-    let widths = vec2<u32>(select(vec2(i32(TEXEL_CELLS)), vec2(cells_in(before), cells_in(own)), WRAPS)) / 4u;
-    let left = read(cells, before, row) >> (widths.x - HALO_BITS);
-    let right = read(cells, column_after(own), row) << (widths.y + HALO_BITS);
-    return (read(cells, own, row) << HALO_BITS) | left | right;
+    return joined(own, read(cells, column_before(own), row), read(cells, own, row), read(cells, column_after(own), row));
+}
+
+// Where an invocation leaves a row for the next relay. `fed` rows have gone before it.
+fn slot(invocation: u32, fed: u32) -> u32 {
+    return (invocation / LANES * 4u + fed % 4u) * LANES + invocation % LANES;
 }
 
 fn open_at(column: Column, row: u32) -> vec4<u32> {
@@ -138,11 +151,16 @@ fn open_at(column: Column, row: u32) -> vec4<u32> {
     return select(free & column.inside & inside, free, WRAPS);
 }
 
-fn cells_at(column: Column, row: u32, open: vec4<u32>) -> vec4<u32> {
-    if WRAPS {
-        return window_of(source, column.index, row);
+fn cells_at(column: Column, row: u32, open: vec4<u32>, invocation: u32, fed: u32) -> vec4<u32> {
+    var window: vec4<u32>;
+    if RELAYS > 1u && invocation >= LANES {
+        let at = slot(invocation - LANES, fed + 2u);
+        let lane = invocation % LANES;
+        window = joined(column.index, handed[at - u32(lane > 0u)], handed[at], handed[at + u32(lane < LANES - 1u)]);
+    } else {
+        window = window_of(source, column.index, select(min(row, plane.height - 1u), row, WRAPS));
     }
-    return masked(window_of(source, column.index, min(row, plane.height - 1u)), open, column);
+    return select(masked(window, open, column), window, WRAPS);
 }
 
 // On a bounded grid the rows above the first are very large numbers, and so lie outside like those below.
@@ -150,50 +168,78 @@ fn row_after(row: u32) -> u32 {
     return select(row + 1u, 0u, WRAPS && row + 1u == plane.height);
 }
 
-fn store(band: Band, column: Column, row: u32, window: vec4<u32>) {
-    if row - band.top < band.bottom - band.top {
-        let place = locate(band.column, row);
-        textureStore(result, place.xy, place.z, (window >> HALO_BITS) & column.stored);
+fn store(band: Band, column: Column, window: vec4<u32>, invocation: u32, fed: u32) {
+    var cells = (window >> HALO_BITS) & column.stored;
+    // What comes out in the first turns lies above the band.
+    let down = fed - DEPTH - DELAY;
+    if RELAYS > 1u && invocation < (RELAYS - 1u) * LANES {
+        handed[slot(invocation, fed)] = cells;
+    } else if down < band.bottom - band.top {
+        if CHANGES {
+            cells ^= read(source, band.column, band.top + down);
+        }
+        let place = locate(band.column, band.top + down);
+        textureStore(result, place.xy, place.z, cells);
     }
 }
 
 // Feeds `row` and the next to the stages, after `fed` others, and returns the row after them.
-fn turn(band: Band, column: Column, row: u32, fed: u32) -> u32 {
+fn turn(band: Band, column: Column, row: u32, invocation: u32, fed: u32) -> u32 {
     let second_row = row_after(row);
     let first_open = open_at(column, row);
     let second_open = open_at(column, second_row);
-    var pair = Pair(cells_at(column, row, first_open), cells_at(column, second_row, second_open), first_open, second_open);
+    let first = cells_at(column, row, first_open, invocation, fed);
+    var pair = Pair(first, cells_at(column, second_row, second_open, invocation, fed + 1u), first_open, second_open);
     pair = advance(&s1, pair, column);
-    if DEPTH > 1u { pair = advance(&s2, pair, column); }
-    if DEPTH > 2u { pair = advance(&s3, pair, column); }
-    if DEPTH > 3u { pair = advance(&s4, pair, column); }
-    if DEPTH > 4u { pair = advance(&s5, pair, column); }
-    if DEPTH > 5u { pair = advance(&s6, pair, column); }
-    if DEPTH > 6u { pair = advance(&s7, pair, column); }
-    if DEPTH > 7u { pair = advance(&s8, pair, column); }
-    // What comes out in the first DEPTH turns lies above the band, and is not stored.
-    store(band, column, band.top + fed - 2u * DEPTH, pair.first);
-    store(band, column, band.top + fed - 2u * DEPTH + 1u, pair.second);
+    if STAGES > 1u { pair = advance(&s2, pair, column); }
+    if STAGES > 2u { pair = advance(&s3, pair, column); }
+    if STAGES > 3u { pair = advance(&s4, pair, column); }
+    if STAGES > 4u { pair = advance(&s5, pair, column); }
+    if STAGES > 5u { pair = advance(&s6, pair, column); }
+    if STAGES > 6u { pair = advance(&s7, pair, column); }
+    if STAGES > 7u { pair = advance(&s8, pair, column); }
+    store(band, column, pair.first, invocation, fed);
+    store(band, column, pair.second, invocation, fed + 1u);
+    if RELAYS > 1u {
+        workgroupBarrier();
+    }
     return row_after(second_row);
 }
 
-@compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let band = band_of(id.x);
-    if band.top == band.bottom {
-        return;
-    }
+// In a relay, a row of bands begins and ends with one more from across the edge, and workgroups overlap by two.
+fn relay_band(workgroup: u32, lane: u32) -> Band {
+    let nth = workgroup * (LANES - 2u) + lane - 1u;
+    let index = dispatch.first + nth;
+    let place = index % (plane.columns + 2u);
+    let has_work = lane - 1u < LANES - 2u && nth < dispatch.count && place - 1u < plane.columns;
+    return band_at((place + plane.columns - 1u) % plane.columns, index / (plane.columns + 2u), has_work);
+}
+
+fn walk(band: Band, invocation: u32) {
     let before_grid = first_cells(select(0, HALO, band.column == 0u));
     let inside = first_cells(HALO + cells_from(band.column)) & ~before_grid;
     let column = Column(band.column, inside, first_cells(cells_in(band.column)));
-    var row = select(band.top - DEPTH, (band.top + plane.height - DEPTH % plane.height) % plane.height, WRAPS);
+    let above = DEPTH + select(0u, invocation / LANES * (STAGES + 2u), RELAYS > 1u);
+    var row = select(band.top - above, (band.top + plane.height - above % plane.height) % plane.height, WRAPS);
     // The same count for every invocation, so that the loop runs on the scalar unit.
-    for (var fed = 0u; fed < dispatch.band_rows + 2u * DEPTH; fed += 2u) {
-        row = turn(band, column, row, fed);
+    for (var fed = 0u; fed < dispatch.band_rows + DEPTH + DELAY; fed += 2u) {
+        row = turn(band, column, row, invocation, fed);
         // Going round the loop copies the stages' registers. Longer kernels would compile too slowly if doubled.
-        if DEPTH == 3u || DEPTH == 4u {
+        if STAGES == 3u || STAGES == 4u {
             fed += 2u;
-            row = turn(band, column, row, fed);
+            row = turn(band, column, row, invocation, fed);
         }
     }
+}
+
+@compute @workgroup_size(LANES * RELAYS)
+fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_index) invocation: u32) {
+    var band = band_of(workgroup.x * LANES + invocation);
+    if RELAYS > 1u {
+        band = relay_band(workgroup.x, invocation % LANES);
+    }
+    if RELAYS > 1u || band.top < band.bottom {
+        walk(band, invocation);
+    }
+    finish(invocation);
 }

@@ -1,11 +1,16 @@
-// Colours the view from the rasters of live cells and obstacles. `ViewParams`, `Placement` and the constants are
-// generated. `render/software.rs` does the same on the processor, and a test holds the two together.
+// Colours the view from the rasters of live cells, obstacles, active cells and ages. `ViewParams`, `Placement` and the
+// constants are generated.
+// `render/software.rs` does the same on the processor, and a test holds the two together.
 
 @group(0) @binding(0) var<uniform> view: ViewParams;
 @group(0) @binding(1) var live: texture_2d<f32>;
 @group(0) @binding(2) var<uniform> live_placement: Placement;
 @group(0) @binding(3) var obstacles: texture_2d<f32>;
 @group(0) @binding(4) var<uniform> obstacle_placement: Placement;
+@group(0) @binding(5) var changes: texture_2d<f32>;
+@group(0) @binding(6) var<uniform> change_placement: Placement;
+@group(0) @binding(7) var ages: texture_2d<f32>;
+@group(0) @binding(8) var<uniform> age_placement: Placement;
 
 fn colour(packed: u32) -> vec3<f32> {
     return unpack4x8unorm(packed).zyx;
@@ -13,7 +18,7 @@ fn colour(packed: u32) -> vec3<f32> {
 
 // The position in a raster of a point of the view.
 fn in_raster(placement: Placement, pixel: vec2<f32>) -> vec2<f32> {
-    let place = vec2(placement.start_x, placement.start_y) + pixel * view.blocks_per_pixel;
+    let place = vec2(placement.start_x, placement.start_y) + pixel * placement.blocks_per_pixel;
     let past = place - vec2(placement.seam_x, placement.seam_y);
     let period = vec2(placement.period_x, placement.period_y);
     let again = clamp(past - floor(past / period) * period, vec2(0.0), period * 0.9999999);
@@ -34,7 +39,7 @@ struct Cover {
 fn cover(raster: texture_2d<f32>, placement: Placement, corner: vec2<f32>) -> Cover {
     let first = in_raster(placement, corner);
     let last = in_raster(placement, corner + 0.999);
-    let near = min((1.0 - fract(first)) / view.blocks_per_pixel, vec2(1.0));
+    let near = min((1.0 - fract(first)) / placement.blocks_per_pixel, vec2(1.0));
     let far = 1.0 - near;
     return Cover(
         vec4(
@@ -47,25 +52,77 @@ fn cover(raster: texture_2d<f32>, placement: Placement, corner: vec2<f32>) -> Co
     );
 }
 
-// Anything alive is at least the sparse colour, so that a lone glider shows from any distance.
-fn with_live(under: vec3<f32>, cells: Cover) -> vec4<f32> {
-    let occupied = dot(sign(cells.shades), cells.shares);
-    let plain = dot(cells.shades, cells.shares) / max(occupied, 1e-6);
-    // The larger the blocks, the less those of a soup differ, so differences from the mean are magnified.
-    let excess = (plain - view.mean_shade) * view.contrast;
-    // In a view that is nearly all empty, the little that there is may be brighter.
-    let lift = LIFT * max(1.0 - view.mean_shade / NEARLY_EMPTY, 0.0);
-    let shade = mix(lift, 1.0, clamp(plain + excess / (1.0 + abs(excess) / STRETCH), 0.0, 1.0));
-    let thin = mix(colour(view.sparse), colour(view.middle), min(shade / MIDDLE_SHADE, 1.0));
-    let ink = mix(thin, colour(view.full), max(shade - MIDDLE_SHADE, 0.0) / (1.0 - MIDDLE_SHADE));
-    // Where small blocks are few cells each, one cell must not light its whole block.
-    let weight = mix(1.0, shade, view.graininess);
-    return vec4(mix(under, ink, occupied * weight), occupied * weight);
+// The 3 by 3 blocks around a pixel: their mean shade, the share of them that is not blank, and the greatest shade.
+// The weights are those of a quadratic spline, so that a glow has no corners.
+fn surroundings(raster: texture_2d<f32>, placement: Placement, pixel: vec2<f32>) -> vec3<f32> {
+    let place = in_raster(placement, pixel);
+    let inset = fract(place);
+    let before = 0.5 * (1.0 - inset) * (1.0 - inset);
+    let after = 0.5 * inset * inset;
+    let across = vec3(before.x, 1.0 - before.x - after.x, after.x);
+    let down = vec3(before.y, 1.0 - before.y - after.y, after.y);
+    let rows = array(row_around(raster, placement, place, -1.0), row_around(raster, placement, place, 0.0), row_around(raster, placement, place, 1.0));
+    let most = max(rows[0], max(rows[1], rows[2]));
+    return vec3(
+        dot(across, rows[0] * down.x + rows[1] * down.y + rows[2] * down.z),
+        dot(across, sign(rows[0]) * down.x + sign(rows[1]) * down.y + sign(rows[2]) * down.z),
+        max(most.x, max(most.y, most.z)),
+    );
 }
 
-// Scattered obstacles only tint the view from afar, where a wall still shows as a line.
-fn obstacle_strength(cells: Cover) -> f32 {
-    return dot(max(cells.shades, 0.1 * sign(cells.shades)), cells.shares);
+fn row_around(raster: texture_2d<f32>, placement: Placement, place: vec2<f32>, down: f32) -> vec3<f32> {
+    return vec3(
+        shade_at(raster, placement, place + vec2(-1.0, down)),
+        shade_at(raster, placement, place + vec2(0.0, down)),
+        shade_at(raster, placement, place + vec2(1.0, down)),
+    );
+}
+
+// From `low` at 0 through `middle` at `knee` to `high` at 1.
+fn ramp(low: u32, middle: u32, high: u32, knee: f32, place: f32) -> vec3<f32> {
+    let lower = mix(colour(low), colour(middle), clamp(place / knee, 0.0, 1.0));
+    return mix(lower, colour(high), clamp((place - knee) / (1.0 - knee), 0.0, 1.0));
+}
+
+fn fire(strength: f32) -> vec3<f32> {
+    return ramp(view.ember, view.flame, view.spark, 0.5, (strength - EMBER_GLOW) / (1.0 - EMBER_GLOW));
+}
+
+// How bright live cells are, given their mean shade. Anything alive is at least the sparse colour, so that a lone
+// glider shows from any distance.
+fn brightness(plain: f32, contrast: f32) -> f32 {
+    // The larger the blocks, the less those of a soup differ, so differences from the mean are magnified.
+    let excess = (plain - view.mean_shade) * contrast;
+    // In a view that is nearly all empty, the little that there is may be brighter.
+    let lift = LIFT * max(1.0 - view.mean_shade / NEARLY_EMPTY, 0.0);
+    return mix(lift, 1.0, clamp(plain + excess / (1.0 + abs(excess) / STRETCH), 0.0, 1.0));
+}
+
+fn with_live(under: vec3<f32>, pixel: vec2<f32>) -> vec3<f32> {
+    let cells = cover(live, live_placement, pixel - 0.5);
+    let occupied = dot(sign(cells.shades), cells.shares);
+    let plain = dot(cells.shades, cells.shares) / max(occupied, 1e-6);
+    let shade = brightness(plain, view.contrast);
+    // Where small blocks are few cells each, one cell must not light its whole block.
+    let dense = mix(under, ramp(view.sparse, view.middle, view.full, MIDDLE_SHADE, shade), occupied * mix(1.0, shade, view.graininess));
+    let still = mix(colour(view.background), colour(view.sparse), min(ASH + brightness(plain, 0.0) * 1.5, 1.0));
+    if view.shows_age != 0u {
+        let near = surroundings(ages, age_placement, pixel);
+        let youth = mix(near.z, near.x / max(near.y, 1e-6), view.distance);
+        let ink = mix(still, fire(youth), min(youth / EMBER_GLOW, 1.0));
+        return mix(under, ink, mix(occupied, max(occupied, near.y), view.distance * (1.0 - view.graininess)));
+    }
+    if view.heat <= 0.0 {
+        return dense;
+    }
+    // Close up, a live cell is lit if it or a neighbour is active. From afar, activity glows.
+    let near = surroundings(changes, change_placement, pixel);
+    let close = mix(under, mix(still, fire(LIT_CELL), sign(near.z)), occupied);
+    let own = cover(changes, change_placement, pixel - 0.5);
+    let core = dot(view.least_glow * sign(own.shades) + view.exposure * own.shades, own.shares);
+    let glow = CORE * core + HALO * (view.least_glow * near.y + view.exposure * near.x);
+    let far = mix(mix(under, still, occupied), fire(glow), min(glow / EMBER_GLOW, 1.0));
+    return mix(dense, mix(close, far, view.distance), view.heat);
 }
 
 // How much of a pixel a line covers, given the distances to it along each axis.
@@ -77,18 +134,23 @@ fn to_nearest_multiple(offset: vec2<f32>, spacing: vec2<f32>) -> vec2<f32> {
     return offset - round(offset / spacing) * spacing;
 }
 
-// The colour of the cells in a pixel, and how much of it live ones cover.
-fn cells_at(pixel: vec2<f32>, trail: f32) -> vec4<f32> {
-    let ground = mix(colour(view.background), colour(view.trail), trail);
-    let cells = cover(live, live_placement, pixel - 0.5);
-    if obstacle_placement.width <= 0.0 {
-        return with_live(ground, cells);
+fn cells_at(pixel: vec2<f32>) -> vec3<f32> {
+    var ground = colour(view.background);
+    if view.trail_end < 1.0 {
+        let past = cover(ages, age_placement, pixel - 0.5);
+        let strengths = clamp((past.shades - view.trail_end) / (TRAIL_FULL - view.trail_end), vec4(0.0), vec4(1.0));
+        ground = mix(ground, colour(view.trail), dot(strengths, past.shares));
     }
-    let walls = cover(obstacles, obstacle_placement, pixel - 0.5);
-    let both = with_live(mix(ground, colour(view.obstacle), obstacle_strength(walls)), cells);
-    // Doubled, so that a wall between two pixels is not half lost in each.
-    let presence = min(2.0 * dot(sign(walls.shades), walls.shares), 1.0);
-    return vec4(mix(both.rgb, colour(view.obstacle), view.wall_weight * presence), both.a);
+    var presence = 0.0;
+    if obstacle_placement.width > 0.0 {
+        let walls = cover(obstacles, obstacle_placement, pixel - 0.5);
+        // Scattered obstacles only tint the view from afar.
+        ground = mix(ground, colour(view.obstacle), dot(max(walls.shades, 0.1 * sign(walls.shades)), walls.shares));
+        let are_walls = clamp((walls.shades - view.wall_from) / (view.wall_to - view.wall_from), vec4(0.0), vec4(1.0));
+        // Doubled, so that a wall between two pixels is not half lost in each.
+        presence = min(2.0 * dot(are_walls, walls.shares), 1.0);
+    }
+    return mix(with_live(ground, pixel), colour(view.wall), WALL_WEIGHT * presence);
 }
 
 // Adds the grid lines and the edges of the world.
@@ -96,7 +158,7 @@ fn with_lines(cells: vec3<f32>, pixel: vec2<f32>) -> vec3<f32> {
     var result = cells;
     if view.line_strength > 0.0 {
         let from_tenth = pixel - vec2(view.tenth_x, view.tenth_y);
-        let cell = vec2(1.0 / view.blocks_per_pixel);
+        let cell = vec2(view.cell_pixels);
         result = mix(result, colour(view.line), view.line_strength * line(to_nearest_multiple(from_tenth, cell), view.line_width));
         result = mix(result, colour(view.tenth_line), view.line_strength * line(to_nearest_multiple(from_tenth, 10.0 * cell), view.line_width));
     }
@@ -121,5 +183,5 @@ fn with_lines(cells: vec3<f32>, pixel: vec2<f32>) -> vec3<f32> {
 @fragment
 fn fragment(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let pixel = position.xy - vec2(view.left, view.top);
-    return vec4(with_lines(cells_at(pixel, 0.0).rgb, pixel), 1.0);
+    return vec4(with_lines(cells_at(pixel), pixel), 1.0);
 }

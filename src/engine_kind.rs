@@ -6,7 +6,7 @@ use std::fmt;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EngineKind {
-    /// Whichever is fastest for the world; on the unbounded plane that may change during a run.
+    /// Whichever is fastest for the world, which may change during a run.
     #[default]
     Auto,
     /// A compute shader, for a torus or a bounded grid.
@@ -15,7 +15,7 @@ pub enum EngineKind {
     Cpu,
     /// A growing matrix of tiles, for chaos on the unbounded plane.
     Tiles,
-    /// Hashlife, for regular patterns on the unbounded plane or a bounded grid.
+    /// Hashlife, for regular or sparse patterns in any world.
     Hashlife,
 }
 

@@ -64,6 +64,7 @@ pub struct Error {
     kind: ErrorKind,
     message: String,
     remedies: Vec<Remedy>,
+    is_pending: bool,
 }
 
 impl Error {
@@ -95,7 +96,7 @@ impl Error {
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), remedies: Vec::new() }
+        Self { kind, message: message.into(), remedies: Vec::new(), is_pending: false }
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -117,6 +118,23 @@ impl Error {
     #[cfg(feature = "gpu")]
     pub(crate) fn device(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Device, message)
+    }
+
+    /// No failure: the answer has to come from a graphics device, and the same call is to be made again later.
+    /// Only a document's engine gives it, so it never reaches a user.
+    #[cfg(feature = "gpu")]
+    pub(crate) fn pending() -> Self {
+        Self { is_pending: true, ..Self::device("the graphics device is busy") }
+    }
+
+    /// The message without the remedies.
+    #[cfg(any(feature = "window", feature = "cli"))]
+    pub(crate) fn cause(&self) -> &str {
+        &self.message
+    }
+
+    pub(crate) fn is_pending(&self) -> bool {
+        self.is_pending
     }
 
     pub(crate) fn with_remedy(mut self, remedy: Remedy) -> Self {

@@ -11,6 +11,7 @@ use proptest::test_runner::RngSeed;
 use crate::cells::Planes;
 use crate::cells::geometry::Point;
 use crate::cells::tree::{LEAF_LEVEL, Quadtree, VisitArea};
+use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
 use crate::memory::Budget;
 use crate::rule::Rule;
@@ -107,4 +108,20 @@ pub(crate) fn any_rule() -> impl Strategy<Value = Rule> {
 pub(crate) fn available_engines(world: &World) -> impl Iterator<Item = EngineKind> + Clone + use<> {
     let engines = crate::engine::plan::engines_for(world.spec()).iter().copied();
     engines.filter(|&engine| cfg!(feature = "gpu") || engine != EngineKind::Gpu)
+}
+
+/// With the device that the tests share, so that each kernel is compiled once.
+pub(crate) fn setup_of(engine: EngineKind) -> Setup {
+    #[cfg(feature = "gpu")]
+    if engine == EngineKind::Gpu {
+        let gpu = crate::gpu::GpuOptions { device: Some(shared_device()), adapter: None };
+        return Setup { gpu, ..Setup::new(&engine.into()) };
+    }
+    Setup::new(&engine.into())
+}
+
+#[cfg(feature = "gpu")]
+pub(crate) fn shared_device() -> std::sync::Arc<crate::gpu::Device> {
+    static DEVICE: std::sync::OnceLock<std::sync::Arc<crate::gpu::Device>> = std::sync::OnceLock::new();
+    DEVICE.get_or_init(|| crate::gpu::GpuOptions::default().device().unwrap()).clone()
 }

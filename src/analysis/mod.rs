@@ -1,16 +1,21 @@
 //! Questions about a world that take a run to answer.
 
+mod activity;
+#[cfg(any(feature = "window", feature = "cli"))]
+mod comparison;
 #[cfg(any(feature = "window", feature = "cli"))]
 mod identify;
 #[cfg(any(feature = "window", feature = "cli"))]
 mod identity;
 #[cfg(any(feature = "window", feature = "cli"))]
 mod phase;
+#[cfg(feature = "window")]
+mod places;
 mod series;
 
 #[cfg(all(test, any(feature = "window", feature = "cli")))]
 mod tests;
-#[cfg(feature = "window")]
+#[cfg(any(feature = "window", feature = "cli"))]
 mod throughput;
 
 #[cfg(any(feature = "window", feature = "cli"))]
@@ -18,6 +23,9 @@ pub(crate) use self::identify::{DEFAULT_GENERATIONS, identify};
 #[cfg(any(feature = "window", feature = "cli"))]
 pub(crate) use self::identity::{Identity, PatternKind};
 
+pub(crate) use self::activity::{Activity, ActivityHistory};
+#[cfg(any(feature = "window", feature = "cli"))]
+pub(crate) use self::comparison::{Comparison, Machine, Measure, Timing};
 pub(crate) use self::series::Series;
-#[cfg(feature = "window")]
-pub(crate) use self::throughput::generations_a_second;
+#[cfg(any(feature = "window", feature = "cli"))]
+pub(crate) use self::throughput::TimedRun;

@@ -5,6 +5,7 @@ use num_traits::ToPrimitive;
 use rustc_hash::FxHashSet;
 
 use crate::cells::geometry::Point;
+use crate::cells::tree::{LEAF_LEVEL, VisitArea};
 use crate::cells::{Grid, Layer};
 use crate::engine::Simulation;
 use crate::error::Result;
@@ -59,7 +60,18 @@ impl Phase {
 }
 
 fn listed(layer: &Layer, grid: Grid) -> Vec<[i64; 2]> {
-    let (mut cells, mut row) = (Vec::new(), vec![0; grid.width.div_ceil(64) as usize]);
+    let mut cells = Vec::new();
+    if let Layer::Tree(tree) = layer {
+        let corner = grid.corner().minus(&tree.root_square().origin);
+        let area = VisitArea { corner, width: grid.width.into(), height: grid.height.into(), unit: 0 };
+        tree.visit(&area, LEAF_LEVEL, &mut |left, top, id| {
+            for (y, row) in (top..).zip(tree.leaf(id)) {
+                cells.extend((0..32).filter(|bit| row >> bit & 1 == 1).map(|bit| [left + bit, y]));
+            }
+        });
+        return cells;
+    }
+    let mut row = vec![0; grid.width.div_ceil(64) as usize];
     for y in 0..grid.height {
         let stride = row.len();
         row.fill(0);

@@ -6,25 +6,86 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::engine::{Setup, Simulation};
+use super::comparison::Timing;
+use crate::engine::{Effort, Purpose, Setup, Simulation};
 use crate::error::Result;
 use crate::platform::Instant;
 use crate::world::World;
 
-/// Runs the world for about `time`, or until it is cancelled.
-pub(crate) fn generations_a_second(world: &World, setup: &Setup, time: Duration, cancel: &AtomicBool) -> Result<f64> {
-    let mut simulation =
-        Simulation::with_setup(world, &Setup { budget: setup.budget.without_ledger(), ..setup.clone() })?;
-    let endless = BigUint::from(1u32) << 1000;
-    // A GPU compiles its kernel in the first step. On the plane the first steps are part of the work.
-    if world.topology().grid().is_some() {
-        simulation.advance_until(&endless, cancel, Instant::now())?;
+const SLICE: Duration = Duration::from_millis(100);
+/// Whether a world has settled is asked this often.
+const ASH_STRIDE: u64 = 720;
+
+/// A simulation whose stepping is timed.
+pub(crate) struct TimedRun {
+    pub(crate) simulation: Simulation,
+    has_timestamps: bool,
+    start: (BigUint, Effort),
+    time: Duration,
+}
+
+impl TimedRun {
+    pub(crate) fn new(world: &World, setup: &Setup) -> Result<Self> {
+        let setup = Setup { budget: setup.budget.without_ledger(), purpose: Purpose::Run, ..setup.clone() };
+        let simulation = Simulation::with_setup(world, &setup)?;
+        #[cfg(feature = "gpu")]
+        let has_timestamps =
+            simulation.adapter().is_some() && setup.gpu.device.is_some_and(|device| device.has_timestamps());
+        #[cfg(not(feature = "gpu"))]
+        let has_timestamps = false;
+        Ok(Self {
+            start: (simulation.generation().clone(), Effort::default()),
+            simulation,
+            has_timestamps,
+            time: Duration::ZERO,
+        })
     }
-    let (first, started) = (simulation.generation().clone(), Instant::now());
-    let goal = &first + endless;
-    let is_over = |now: &BigUint| *now == goal || (*now > first && started.elapsed() >= time);
-    while !is_over(simulation.generation()) && !cancel.load(Ordering::Relaxed) {
-        simulation.advance_until(&(&goal - simulation.generation()), cancel, Instant::now() + time / 10)?;
+
+    /// Leaves what has been done so far out of the timing.
+    pub(crate) fn restart_clock(&mut self) {
+        (self.start, self.time) = ((self.simulation.generation().clone(), self.simulation.effort()), Duration::ZERO);
     }
-    Ok((simulation.generation() - first).to_f64().unwrap_or(f64::MAX) / started.elapsed().as_secs_f64().max(1e-6))
+
+    pub(crate) fn generations(&self) -> BigUint {
+        self.simulation.generation() - &self.start.0
+    }
+
+    pub(crate) fn elapsed(&self) -> Duration {
+        self.time
+    }
+
+    pub(crate) fn timing(&self) -> Timing {
+        let seconds = self.time.as_secs_f64().max(1e-9);
+        let busy = self.simulation.effort().since(self.start.1).device_time.as_secs_f64() / seconds;
+        Timing {
+            rate: self.generations().to_f64().unwrap_or(f64::MAX) / seconds,
+            busy_share: self.has_timestamps.then_some(busy.min(1.0)),
+        }
+    }
+
+    /// Returns whether it made them all before it was cancelled, or the timing had lasted `most_time`.
+    pub(crate) fn advance(&mut self, generations: BigUint, most_time: Duration, cancel: &AtomicBool) -> Result<bool> {
+        let goal = self.simulation.generation() + generations;
+        while *self.simulation.generation() < goal && self.time < most_time && !cancel.load(Ordering::Relaxed) {
+            let started = Instant::now();
+            self.simulation.advance_until(&(&goal - self.simulation.generation()), cancel, started + SLICE)?;
+            self.time += started.elapsed();
+        }
+        Ok(*self.simulation.generation() == goal)
+    }
+
+    /// Runs a grid until it is proved to repeat, and returns whether that came within the limits.
+    pub(crate) fn advance_to_ash(
+        &mut self,
+        most_generations: u64,
+        most_time: Duration,
+        cancel: &AtomicBool,
+    ) -> Result<bool> {
+        while !self.simulation.is_periodic() {
+            if self.generations() >= most_generations.into() || !self.advance(ASH_STRIDE.into(), most_time, cancel)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
 }

@@ -81,7 +81,7 @@ actions! {
     Tools 1 SmallerBrush "Smaller brush" [PLAIN J]    "Make the brush smaller";
     Tools 1 LargerBrush  "Larger brush"  [PLAIN K]    "Make the brush larger";
     Tools 2 Identify     "Identify"      [PLAIN I]    "Find the period and speed";
-    Tools 2 Analyse      "Analyse"       [PLAIN P]    "Show the population plot";
+    Tools 2 Analyse      "Analyse"       [PLAIN P]    "Plot population and activity";
     Tools 2 Compare      "Compare"       [PLAIN C]    "Compare the engines' speed";
 
     Time 0 RunOrStop     "Run"        [PLAIN Enter]              "Run or stop";
@@ -95,12 +95,15 @@ actions! {
     Time 2 Slower        "Slower"     [PLAIN Minus]              "Halve the speed";
     Time 2 Faster        "Faster"     [PLAIN Plus, PLAIN Equals] "Double the speed";
     Time 2 Hyperspeed    "Hyperspeed" [PLAIN H]                  "Run, and keep doubling the speed";
+    Time 2 AutoStop   "Stop when settled" [PLAIN Num9]        "Stop a run once all has settled";
 
     View 0 ZoomOut       "Zoom out"     [PLAIN OpenBracket]            "Zoom out";
     View 0 ZoomIn        "Zoom in"      [PLAIN CloseBracket]           "Zoom in";
     View 0 Fit           "Fit"          [PLAIN F]                      "Fit the world in the window";
     View 0 AutoFit       "Auto-fit"     [PLAIN T]                      "Keep it fitted as it runs";
     View 0 Follow        "Follow"       [PLAIN O]                      "Follow the spaceship";
+    View 0 NextActive    "Next active"  [PLAIN Q]                      "Fly to the next active place";
+    View 1 NextLook      "Next view"    [PLAIN Num0]                   "Show density, activity or age";
     View 1 Minimap       "Minimap"      [PLAIN M]                      "Show a map when zoomed in";
     View 1 Trails        "Trails"       [PLAIN V]                      "Show where cells have been";
     View 1 Calm          "Calm"         [PLAIN Z]                      "Blend frames, so nothing strobes";

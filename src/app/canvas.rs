@@ -7,7 +7,7 @@ use crate::analysis::Identity;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::document::Frame;
-use crate::view::{Camera, Pixels};
+use crate::view::{Camera, Flight, Pixels};
 use crate::world::Topology;
 
 /// Seconds in which a zoom or a pan covers about two thirds of what is left of it.
@@ -17,6 +17,8 @@ const POINTS_A_NOTCH: f64 = 50.0;
 const POINTS_A_KEY_PRESS: f32 = 50.0;
 const POINTS_A_SECOND: f32 = 800.0;
 const CLOSE_UP_CELL: f64 = 3.0;
+/// A flight ends with about this many cells around its goal in view.
+const FLIGHT_MARGIN: u32 = 48;
 
 const PAN_KEYS: [([Key; 2], Vec2); 4] = [
     ([Key::ArrowLeft, Key::A], Vec2::LEFT),
@@ -40,6 +42,7 @@ pub(super) enum Tracking {
     Fit(Option<Rect>),
     /// A spaceship, and the generation that the camera has kept up to.
     Ship(Identity, BigUint),
+    Flight(Flight),
 }
 
 pub(super) struct Canvas {
@@ -77,6 +80,21 @@ impl Default for Canvas {
 impl Canvas {
     pub(super) fn fit(&mut self, area: Rect) {
         (self.pending_move, self.zoom.0, self.glide) = (Some(PendingMove::Fit(area)), 0.0, Vec2::ZERO);
+        if matches!(self.tracking, Tracking::Flight(_)) {
+            self.tracking = Tracking::None;
+        }
+    }
+
+    pub(super) fn fly_to(&mut self, area: &Rect) {
+        let goal = self.fitted(&area.widened(&FLIGHT_MARGIN.into()));
+        (self.tracking, self.zoom.0, self.glide) =
+            (Tracking::Flight(Flight::new(&self.camera, goal, self.size())), 0.0, Vec2::ZERO);
+    }
+
+    /// The cells around the middle of the view, or of where it is flying to.
+    pub(super) fn surroundings(&self, topology: Topology) -> Rect {
+        let camera = if let Tracking::Flight(flight) = &self.tracking { flight.goal() } else { &self.camera };
+        Rect::new(camera.cell_at([0.0; 2], topology), 1, 1).widened(&FLIGHT_MARGIN.into())
     }
 
     pub(super) fn centre_on(&mut self, area: &Rect) {
@@ -94,9 +112,9 @@ impl Canvas {
         self.stop_fitting();
     }
 
-    /// Moving the camera by hand ends auto-fit.
+    /// Moving the camera by hand ends auto-fit or a flight.
     pub(super) fn stop_fitting(&mut self) {
-        if matches!(self.tracking, Tracking::Fit(_)) {
+        if matches!(self.tracking, Tracking::Fit(_) | Tracking::Flight(_)) {
             self.tracking = Tracking::None;
         }
     }
@@ -159,7 +177,9 @@ impl Canvas {
             None => {}
         }
         self.ease(seconds, frame.config.spec.topology);
-        if before != (self.camera.clone(), self.pointer) || self.zoom.0 != 0.0 || self.glide != Vec2::ZERO {
+        let is_flying = matches!(self.tracking, Tracking::Flight(_));
+        if before != (self.camera.clone(), self.pointer) || is_flying || self.zoom.0 != 0.0 || self.glide != Vec2::ZERO
+        {
             ui.request_repaint();
         }
     }
@@ -184,6 +204,12 @@ impl Canvas {
         let size = |area: &Rect| &area.width + &area.height;
         match &mut self.tracking {
             Tracking::None => {}
+            Tracking::Flight(flight) => {
+                self.camera = flight.advance(seconds);
+                if flight.has_landed() {
+                    self.tracking = Tracking::None;
+                }
+            }
             Tracking::Ship(ship, generation) => {
                 self.camera.travel(&ship.displacement, ship.period, generation, &frame.generation);
                 generation.clone_from(&frame.generation);

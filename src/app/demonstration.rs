@@ -1,20 +1,28 @@
-//! What the window shows when it is given nothing: a soup in a maze of curved walls, sized to the hardware.
+//! What the window shows when it is given nothing: continents of soup that burn down to embers, and guns at sea that
+//! keep them alight. It is sized to the hardware.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::f64::consts::TAU;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::sync::Arc;
 
-use crate::cells::tree::{LEAF_SIDE, Leaf, StripBuilder};
+use rayon::prelude::*;
+
+use crate::cells::geometry::Point;
+use crate::cells::tree::{LEAF_SIDE, Leaf, Quadtree, StripBuilder, Turn};
 use crate::cells::{Grid, Layer, Planes};
+use crate::edit::Clip;
 use crate::engine::Setup;
 use crate::error::Result;
+use crate::format::library;
 use crate::gpu::Device;
 use crate::memory::Budget;
 use crate::rule::Rule;
 use crate::world::{Topology, World};
 
-/// The maze is made of Truchet tiles: squares with two quarter circles, turned at random.
-const TILE_LEAVES: usize = 4;
-const TILE: usize = TILE_LEAVES * LEAF_SIDE;
-const HALF_THICKNESS: f64 = 1.5;
+/// The coast frays in patches of this many cells a side.
+const PATCH: usize = 8;
+const WAVES: u32 = 14;
+const GUN_SITES: u32 = 240;
 
 pub(crate) struct Demonstration {
     pub(crate) grid: Grid,
@@ -25,13 +33,9 @@ impl Demonstration {
     pub(crate) const DENSITY: f64 = 0.35;
 
     pub(super) fn new(device: &Device, setup: &Setup) -> Self {
-        let mut width = match device.adapter.get_info().device_type {
-            wgpu::DeviceType::DiscreteGpu => 16_384,
-            wgpu::DeviceType::Cpu => 4096,
-            _ => 8192,
-        };
-        // A byte for each cell leaves room to spare.
-        while width > 2 * TILE as u32 && u64::from(width * (width / 2)) > setup.budget.limit() {
+        let mut width: u32 = if device.has_own_memory() { 16_384 } else { 8192 };
+        // Two bytes for each cell leave room to spare.
+        while width > 256 && u64::from(width * width) > setup.budget.limit() {
             width /= 2;
         }
         Self { grid: Grid { width, height: width / 2 }, budget: setup.budget }
@@ -40,36 +44,70 @@ impl Demonstration {
     /// With no choices made but the seed.
     pub(super) fn world(&self, seed: u64) -> Result<World> {
         let soup = World::new(Rule::default(), Topology::Torus(self.grid)).with_soup(self.grid, Self::DENSITY, seed)?;
-        self.with_walls(&soup, seed)
+        self.with_seas(&soup, seed)
     }
 
-    pub(crate) fn with_walls(&self, world: &World, seed: u64) -> Result<World> {
-        world.with_planes(&Planes::new(world.cells().live.clone(), self.walls(seed)?), self.budget)
+    /// Clears the seas of a soup that fills the grid, and puts the guns in them.
+    pub(crate) fn with_seas(&self, soup: &World, seed: u64) -> Result<World> {
+        let terrain = Terrain::new(self.grid, seed);
+        let land = soup.cells().live.intersection(&self.land(&terrain, seed)?, self.budget)?;
+        let live = Layer::Tree(land.union(&self.guns(&terrain, seed)?, self.budget)?);
+        soup.with_planes(&Planes::new(live, soup.cells().obstacles.clone()), self.budget)
     }
 
-    fn walls(&self, seed: u64) -> Result<Layer> {
-        let grid = self.grid;
-        let tiles = [false, true].map(|is_turned| -> [[Leaf; TILE_LEAVES]; TILE_LEAVES] {
-            std::array::from_fn(|row| std::array::from_fn(|column| leaf_of_tile(column, row, is_turned)))
-        });
-        let [columns, rows] = [grid.width, grid.height].map(|cells| (cells as usize).div_ceil(LEAF_SIDE));
+    fn land(&self, terrain: &Terrain, seed: u64) -> Result<Arc<Quadtree>> {
+        let [columns, rows] = [self.grid.width, self.grid.height].map(|cells| (cells as usize).div_ceil(LEAF_SIDE));
+        let leaf = |at: usize| -> Leaf {
+            let (left, top) = (at % columns * LEAF_SIDE, at / columns * LEAF_SIDE);
+            let cover = terrain.height(left as f64, top as f64) + 0.15;
+            let patches = |y: usize| (0..LEAF_SIDE).step_by(PATCH).filter(move |x| random((seed, at, x, y)) < cover);
+            let bands: [u32; LEAF_SIDE / PATCH] =
+                std::array::from_fn(|y| patches(y).map(|x| ((1 << PATCH) - 1) << x).sum());
+            std::array::from_fn(|y| bands[y / PATCH])
+        };
         let mut builder = StripBuilder::new(self.budget);
-        for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))) {
-            let place = (seed, row / TILE_LEAVES, column / TILE_LEAVES);
-            let turn = BuildHasherDefault::<DefaultHasher>::new().hash_one(place);
-            let leaf = &tiles[turn as usize % 2][row % TILE_LEAVES][column % TILE_LEAVES];
-            builder.push(row as i64, column as i64..column as i64 + 1, leaf)?;
+        for (at, leaf) in (0..columns * rows).into_par_iter().map(leaf).collect::<Vec<_>>().iter().enumerate() {
+            let (row, column) = ((at / columns) as i64, (at % columns) as i64);
+            builder.push(row, column..column + 1, leaf)?;
         }
-        Ok(builder.finish(grid.corner())?.into())
+        builder.finish(self.grid.corner()).map(Arc::new)
+    }
+
+    fn guns(&self, terrain: &Terrain, seed: u64) -> Result<Arc<Quadtree>> {
+        let gun = library::find("gosper-glider-gun").map(library::Pattern::world).transpose()?.unwrap_or_default();
+        let (mut guns, mut gun) = (Arc::<Quadtree>::default(), Clip::around(gun.cells().to_trees(self.budget)?));
+        for site in 0..GUN_SITES {
+            let [x, y] = [self.grid.width, self.grid.height].map(|side| f64::from(side) * random((seed, site, side)));
+            if terrain.height(x, y) < -0.7 {
+                gun = gun.map(|gun| gun.turned(Turn::Clockwise));
+                let placed = gun.clone().map(|gun| gun.at(&self.grid.corner().plus(&Point::new(x as i64, y as i64))));
+                guns = placed.map_or(Ok(guns.clone()), |placed| guns.union(&placed.trees.live, self.budget))?;
+            }
+        }
+        Ok(guns)
     }
 }
 
-fn leaf_of_tile(column: usize, row: usize, is_turned: bool) -> Leaf {
-    let side = TILE as f64;
-    let is_wall = |x: usize, y: usize| {
-        let (x, y) = ((column * LEAF_SIDE + x) as f64 + 0.5, (row * LEAF_SIDE + y) as f64 + 0.5);
-        let x = if is_turned { side - x } else { x };
-        [x.hypot(y), (side - x).hypot(side - y)].iter().any(|radius| (radius - side / 2.0).abs() < HALF_THICKNESS)
-    };
-    std::array::from_fn(|y| (0..LEAF_SIDE).map(|x| u32::from(is_wall(x, y)) << x).sum())
+/// A sum of waves that each fit the torus a whole number of times. It is above 0 on land, and mostly within 2 of that.
+struct Terrain(Vec<[f64; 4]>);
+
+impl Terrain {
+    fn new(grid: Grid, seed: u64) -> Self {
+        let wave = |nth: u32| {
+            let (length, angle) = (1.3f64.powi(nth as i32 / 2) * 2.0, TAU * random((seed, nth, 0u8)));
+            let across = (2.0 * length * angle.cos()).round() * TAU / f64::from(grid.width);
+            let down = (length * angle.sin()).round() * TAU / f64::from(grid.height);
+            [across, down, TAU * random((seed, nth, 1u8)), 0.9 / length]
+        };
+        Self((0..WAVES).map(wave).collect())
+    }
+
+    fn height(&self, x: f64, y: f64) -> f64 {
+        self.0.iter().map(|[across, down, phase, size]| size * (across * x + down * y + phase).sin()).sum()
+    }
+}
+
+/// From 0 to 1.
+fn random(key: impl Hash) -> f64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(key) as f64 / u64::MAX as f64
 }

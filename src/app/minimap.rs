@@ -22,6 +22,7 @@ pub(super) struct Minimap {
     pub(super) view: Option<(egui::Rect, Camera)>,
     /// A running grid is shown as it was a moment ago, because each new picture reads all of its cells.
     pub(super) versions: Planes<Version>,
+    pub(super) activity_version: Version,
     next_renewal: Option<Instant>,
 }
 
@@ -77,6 +78,7 @@ impl Minimap {
             self.next_renewal =
                 Some(Instant::now() + Duration::from_secs_f64((cells as f64 / CELLS_A_SECOND).clamp(0.2, 10.0)));
             self.versions = status.frame.versions.clone();
+            status.activity.iter().for_each(|activity| self.activity_version = activity.version.clone());
         }
     }
 }

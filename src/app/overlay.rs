@@ -14,7 +14,7 @@ use crate::cells::{Layer, Planes, Rect};
 use crate::edit::Clip;
 use crate::render::Palette;
 use crate::view::{self, Extent, Framing, Region};
-use crate::world::{Boundary, Topology};
+use crate::world::Topology;
 
 /// The picture of a layer of a paste, kept while the same blocks of it are in view.
 struct PastePreview {
@@ -63,7 +63,7 @@ impl Overlay {
         for ((tree, preview), &ink) in clip.trees.iter().zip(self.previews.iter_mut()).zip(inks.iter()) {
             let stored = tree.root_square().rect().moved_by(&area.first().minus(&clip.area.first()));
             let mut region =
-                Framing::new(&canvas.camera, canvas.size(), &Extent { area: stored.clone(), boundary: Boundary::Dead })
+                Framing::new(&canvas.camera, canvas.size(), &Extent::new(stored.clone(), Topology::Unbounded))
                     .region(0);
             region.size = region.size.map(|side| side.min(painter.ctx().input(|input| input.max_texture_side) as u32));
             if tree.is_empty() || region.size.contains(&0) {
@@ -71,7 +71,8 @@ impl Overlay {
             }
             preview.take_if(|preview| preview.region != region || !Arc::ptr_eq(&preview.tree, tree));
             let PastePreview { texture, .. } = preview.get_or_insert_with(|| {
-                let shades = view::raster(&Layer::Tree(tree.clone()), &region).unwrap_or_default();
+                let own = Extent::new(tree.root_square().rect(), Topology::Unbounded);
+                let shades = view::raster(&Layer::Tree(tree.clone()), &own, &region).unwrap_or_default();
                 let pixels =
                     shades.iter().map(|&shade| Color32::from_white_alpha(if shade == 0 { 0 } else { shade.max(110) }));
                 let image = ColorImage::new(region.size.map(|side| side as usize), pixels.collect());

@@ -15,7 +15,7 @@ use crate::analysis::DEFAULT_GENERATIONS;
 use crate::cells::tree::Turn;
 use crate::document::{Command, SeekTarget, Status};
 use crate::edit::{Edit, Ink};
-use crate::render::Palette;
+use crate::render::{Look, Palette};
 
 fn tool_of(action: Action) -> Option<Tool> {
     Some(match action {
@@ -26,6 +26,15 @@ fn tool_of(action: Action) -> Option<Tool> {
         Action::Select => Tool::Select,
         _ => return None,
     })
+}
+
+fn describe(look: Look) -> &'static str {
+    match look {
+        Look::Blended => "Blended view: plain cells close up, and activity from afar",
+        Look::Density => "Density view: the fuller, the brighter",
+        Look::Activity => "Activity view: what is changing is lit, and what has settled is dim",
+        Look::Age => "Age view: the longer a place has been still, the dimmer it is",
+    }
 }
 
 fn tab_of(action: Action) -> Option<SidePanel> {
@@ -51,6 +60,7 @@ pub(super) fn state_of(action: Action, workspace: &Workspace, settings: &Setting
         AutoFit => ActionState::Switch(matches!(tracking, Tracking::Fit(_))),
         Follow => ActionState::Switch(matches!(tracking, Tracking::Ship(..))),
         Minimap => ActionState::Switch(settings.minimap),
+        AutoStop => ActionState::Switch(settings.stop_when_settled),
         Trails => ActionState::Switch(settings.trails),
         Calm => ActionState::Switch(settings.calm),
         _ => ActionState::Ready,
@@ -116,6 +126,13 @@ pub(super) fn perform(
         AutoFit | Follow if state == ActionState::Switch(true) => canvas.tracking = Tracking::None,
         AutoFit => canvas.tracking = Tracking::Fit(None),
         Follow => workspace.follow(&status, setup, waker),
+        NextActive => workspace.fly_to_activity(&status, setup, notices),
+        NextLook => {
+            let look = Look::ALL.into_iter().skip_while(|&look| look != settings.look()).nth(1).unwrap_or_default();
+            settings.view = look.name().into();
+            notices.tell(describe(look));
+        }
+        AutoStop => settings.stop_when_settled ^= true,
         Minimap => settings.minimap ^= true,
         Trails => settings.trails ^= true,
         Calm => settings.calm ^= true,

@@ -11,10 +11,11 @@ use super::environment::Environment;
 use super::job::Job;
 use super::notices::Notices;
 use super::workspace::Workspace;
+use crate::analysis::Activity;
 use crate::document::{Frame, LentCells};
 use crate::error::{Error, Result};
 use crate::numbers::abridged;
-use crate::render::{Effects, Image, RenderRequest, Renderer};
+use crate::render::{Image, RenderRequest, Renderer};
 
 /// Seconds in which calm mode forgets about two thirds of a picture.
 const CALM_MEMORY: f32 = 0.25;
@@ -22,7 +23,7 @@ const CALM_MEMORY: f32 = 0.25;
 #[derive(Default)]
 pub(super) struct Pictures {
     /// What the controls were last laid out for, until it has been drawn.
-    pub(super) frame: Option<Arc<Frame>>,
+    pub(super) frame: Option<(Arc<Frame>, Option<Arc<Activity>>)>,
     pub(super) wants_screenshot: bool,
     screenshot: Option<Job<PathBuf>>,
 }
@@ -59,7 +60,7 @@ impl Pictures {
             return Ok([false; 2]);
         };
         let map_view = minimap.view.as_ref().and_then(|(area, camera)| Some((in_pixels(*area)?, camera)));
-        if let Some(frame) = self.frame.take()
+        if let Some((frame, activity)) = self.frame.take()
             && let Some(LentCells { planes: cells, .. }) = &frame.cells
         {
             let (versions, census, topology, palette) =
@@ -74,20 +75,28 @@ impl Pictures {
                 size,
                 pixel_ratio,
                 palette,
+                look: settings.look(),
+                has_trails: settings.trails,
+                activity: activity.as_deref(),
+                activity_version: None,
             };
             let seconds = if settings.calm && workspace.playback.status().is_running {
                 context.input(|input| input.unstable_dt.min(0.1))
             } else {
                 f32::INFINITY
             };
-            let effects = (settings.trails || settings.calm).then(|| Effects {
-                has_trails: settings.trails,
-                freshness: 1.0 - (-seconds / CALM_MEMORY).exp(),
-                generation: frame.generation.clone(),
-            });
-            world.prepare_with(&request, effects.as_ref())?;
+            world.prepare_calm(&request, settings.calm.then(|| 1.0 - (-seconds / CALM_MEMORY).exp()))?;
             if let Some(((corner, size), camera)) = map_view {
-                map.prepare(&RenderRequest { versions: &minimap.versions, camera, corner, size, ..request })?;
+                let (versions, activity_version) = (&minimap.versions, Some(&minimap.activity_version));
+                map.prepare(&RenderRequest {
+                    versions,
+                    activity_version,
+                    has_trails: false,
+                    camera,
+                    corner,
+                    size,
+                    ..request
+                })?;
             }
         }
         let has_map = map_view.is_some();

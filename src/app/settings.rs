@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::action::Action;
 use crate::error::{Error, Result};
 use crate::format::OutputFile;
-use crate::render::Palette;
+use crate::render::{Look, Palette};
 
 pub(super) const LARGEST_BRUSH: u32 = 1024;
 const MOST_RECENT: usize = 10;
@@ -40,6 +40,8 @@ impl SidePanel {
 pub(super) struct Settings {
     version: u32,
     pub(super) palette: String,
+    pub(super) view: String,
+    pub(super) stop_when_settled: bool,
     pub(super) minimap: bool,
     pub(super) trails: bool,
     pub(super) calm: bool,
@@ -60,6 +62,8 @@ impl Default for Settings {
         Self {
             version: 1,
             palette: Palette::DARK.name.into(),
+            view: Look::default().name().into(),
+            stop_when_settled: false,
             minimap: true,
             trails: false,
             calm: false,
@@ -110,6 +114,10 @@ impl Settings {
 
     pub(super) fn palette(&self) -> &'static Palette {
         Palette::named(&self.palette).unwrap_or(&Palette::DARK)
+    }
+
+    pub(super) fn look(&self) -> Look {
+        Look::named(&self.view).unwrap_or_default()
     }
 
     pub(super) fn add_recent(&mut self, path: &Path) {

@@ -9,6 +9,6 @@ pub(crate) struct Startup {
     pub(crate) title: String,
     pub(crate) plays: bool,
     pub(crate) file: Option<PathBuf>,
-    /// It is shown close enough to see cells, with a word of welcome.
+    /// It runs faster than usual, with a word of welcome.
     pub(crate) is_demonstration: bool,
 }

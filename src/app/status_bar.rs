@@ -2,18 +2,22 @@
 
 use egui::{Align, Label, Layout, RichText, Ui, vec2};
 use num_bigint::BigInt;
-use num_traits::ToPrimitive;
 
 use super::canvas::Canvas;
 use crate::document::Status;
+use crate::engine_kind::EngineKind;
+use crate::gpu::Device;
 use crate::numbers::{abridged, grouped, rounded};
 use crate::world::Spec;
+
+pub(super) const NO_ACTIVITY: &str =
+    "The activity is not known yet, or there is no room for it within the memory limit";
 
 pub(super) struct StatusBar<'a> {
     pub(super) status: &'a Status,
     pub(super) canvas: &'a Canvas,
-    /// The adapter that draws.
-    pub(super) adapter: &'a str,
+    /// The one that draws.
+    pub(super) device: Option<&'a Device>,
 }
 
 /// A caption over a value. Its width is fixed, so that changing digits do not move the rest.
@@ -30,7 +34,7 @@ fn field(caption: &str, value: String, width: f32) -> Field {
 
 fn count(caption: &str, number: impl Into<BigInt>) -> Field {
     let number = number.into();
-    Field { detail: grouped(number.clone()), ..field(caption, abridged(number), 140.0) }
+    Field { detail: grouped(number.clone()), ..field(caption, abridged(number), 125.0) }
 }
 
 impl StatusBar<'_> {
@@ -56,18 +60,31 @@ impl StatusBar<'_> {
         });
     }
 
-    fn fields(&self) -> [Field; 8] {
+    fn active_share(&self) -> Field {
+        let whole = if self.status.frame.config.spec.topology.grid().is_some() { "the grid's" } else { "the occupied" };
+        let detail = format!("The share of {whole} 32 × 32 blocks that will be different in six generations");
+        let (value, detail) = match self.status.activity.as_ref().map(|activity| 100.0 * activity.share) {
+            _ if self.status.is_settled => ("settled".into(), "The world only repeats itself from here on".into()),
+            None => ("–".into(), NO_ACTIVITY.into()),
+            Some(percent @ ..0.01) if percent > 0.0 => ("< 0.01%".into(), detail),
+            Some(percent) => (format!("{}%", rounded(percent)), detail),
+        };
+        Field { detail, ..field("Active", value, 58.0) }
+    }
+
+    fn fields(&self) -> [Field; 9] {
         let Status { frame, rate, .. } = self.status;
         let Spec { rule, topology } = frame.config.spec;
         let figure = |rate: Option<f64>| {
             rate.map_or("–".into(), |rate| if rate.is_finite() { rounded(rate) } else { "over 1e308".into() })
         };
-        let area = topology.grid().map(|grid| grid.rect()).or(frame.census.bounds.clone());
-        let cells = area.and_then(|area| (area.width * area.height).to_f64());
-        let updates = field("Cell updates/s", figure(rate.zip(cells).map(|(rate, cells)| rate * cells)), 90.0);
+        let is_dense = matches!(frame.engine, EngineKind::Gpu | EngineKind::Cpu);
+        let updates = field("Cell updates/s", figure(rate.filter(|_| is_dense).map(|rate| rate.cell_updates)), 84.0);
+        let busy = rate.filter(|_| self.status.is_running && self.device.is_some_and(Device::has_timestamps));
+        let busy = busy.map(|rate| format!(", {:.0}% busy,", 100.0 * rate.busy_share)).unwrap_or_default();
         let engine = match &frame.adapter {
-            Some(adapter) => format!("{} on {adapter}", frame.engine),
-            None => format!("{}; drawn by {}", frame.engine, self.adapter),
+            Some(adapter) => format!("{}{busy} on {adapter}", frame.engine),
+            None => format!("{}; drawn by {}", frame.engine, self.device.map_or("", Device::name)),
         };
         let pointer = self.canvas.cell_under_pointer().map(|cell| topology.original(&cell));
         let cursor = |show: fn(BigInt) -> String| {
@@ -76,13 +93,14 @@ impl StatusBar<'_> {
         [
             count("Generation", frame.generation.clone()),
             count("Population", frame.census.population.clone()),
-            field("Generations/s", figure(*rate), 90.0),
+            self.active_share(),
+            field("Generations/s", figure(rate.map(|rate| rate.generations)), 84.0),
             Field {
-                detail: "Over the grid, or on the plane over the rectangle around the live cells".into(),
+                detail: "The cells that gpu or cpu really steps. Those that it skips do not count".into(),
                 ..updates
             },
-            field("Scale", scale(self.canvas.camera.scale()), 110.0),
-            Field { detail: cursor(grouped), ..field("Cursor", cursor(abridged), 210.0) },
+            field("Scale", scale(self.canvas.camera.scale()), 100.0),
+            Field { detail: cursor(grouped), ..field("Cursor", cursor(abridged), 190.0) },
             field("World", format!("{rule}, {topology}"), 200.0),
             field("Engine", engine, 220.0),
         ]

@@ -10,7 +10,7 @@ use super::settings::{LARGEST_BRUSH, Settings};
 use super::text::elided;
 use super::theme;
 use crate::document::Status;
-use crate::render::Palette;
+use crate::render::{Look, Palette};
 
 const HEIGHT: f32 = 26.0;
 /// The widths from which there is room for the library's button, and for all of them. The menus have the rest.
@@ -82,6 +82,11 @@ fn entries(ui: &mut Ui, menu: Menu, controls: &mut Controls, settings: &mut Sett
                     if ui.button(elided(&name)).on_hover_text(elided(&path.to_string_lossy())).clicked() {
                         recent = Some(path.clone());
                     }
+                }
+            })),
+            Action::NextLook => drop(ui.menu_button("View", |ui| {
+                for look in Look::ALL {
+                    ui.radio_value(&mut settings.view, look.name().to_owned(), look.name());
                 }
             })),
             Action::NextPalette => drop(ui.menu_button("Palette", |ui| {

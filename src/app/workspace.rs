@@ -14,9 +14,10 @@ use super::overlay::Overlay;
 use super::panels::{ComparePanel, WorldPanel};
 use super::recovery::Recovery;
 use super::settings::Settings;
+use super::status_bar::NO_ACTIVITY;
 use crate::analysis::DEFAULT_GENERATIONS;
 use crate::cells::Rect;
-use crate::document::{Frame, PlaybackEvent, Status};
+use crate::document::{Command, Frame, PlaybackEvent, Status};
 use crate::engine::Setup;
 use crate::error::Result;
 use crate::numbers::{abridged, rounded};
@@ -37,6 +38,10 @@ pub(super) struct Workspace {
     pub(super) compare_panel: ComparePanel,
     /// The grid, or the obstacles on the plane, and the version of the obstacles that this was found for.
     fixed_area: (Option<Rect>, Option<(u64, usize)>),
+    /// What the document has been told.
+    stops_when_settled: bool,
+    /// Whether the user has been told why `auto` did without the graphics card.
+    has_told_refusal: bool,
 }
 
 impl Workspace {
@@ -55,6 +60,8 @@ impl Workspace {
             identify: IdentifyState::default(),
             compare_panel: ComparePanel::default(),
             fixed_area: (None, None),
+            stops_when_settled: false,
+            has_told_refusal: false,
         };
 
         workspace.update_fixed_area(&workspace.playback.status().frame);
@@ -79,10 +86,28 @@ impl Workspace {
         }
     }
 
+    pub(super) fn fly_to_activity(&mut self, status: &Status, setup: &Setup, notices: &mut Notices) {
+        let topology = status.frame.config.spec.topology;
+        let Some(activity) = &status.activity else { return notices.tell(NO_ACTIVITY) };
+        match notices.checked(activity.next_place(&self.canvas.surroundings(topology), topology, setup.budget)) {
+            Some(Some(place)) => self.canvas.fly_to(&place),
+            Some(None) => notices.tell("Nothing is active: all has settled"),
+            None => {}
+        }
+    }
+
     /// Deals with what has happened on other threads since the last frame.
     pub(super) fn poll(&mut self, ui: &Ui, status: &Status, environment: &mut Environment) {
         self.update_fixed_area(&status.frame);
-        let notices = &mut environment.notices;
+        let (notices, stops) = (&mut environment.notices, environment.settings.stop_when_settled);
+        if std::mem::replace(&mut self.stops_when_settled, stops) != stops {
+            self.playback.send(Command::StopWhenSettled(stops));
+        }
+        let refusal = status.frame.gpu_refusal.as_ref();
+        if let Some(refusal) = refusal.filter(|_| !self.has_told_refusal) {
+            notices.tell(format_args!("Auto could not use the GPU: {}", refusal.cause()));
+        }
+        self.has_told_refusal = refusal.is_some();
         self.playback.take_events().into_iter().for_each(|event| announce(event, notices));
         self.identify.poll(&mut self.canvas, status, notices);
         self.compare_panel.poll(notices);
@@ -145,7 +170,10 @@ fn announce(event: PlaybackEvent, notices: &mut Notices) {
             };
             notices.tell(format_args!("Reached generation {} in {took}", abridged(generation)));
         }
-        PlaybackEvent::EngineReplaced(engine) => {
+        PlaybackEvent::Settled(generation) => {
+notices.tell(format_args!("Stopped at generation {}: the world only repeats itself now", abridged(generation)));
+}
+PlaybackEvent::EngineReplaced(engine) => {
             notices.tell(format_args!(
                 "The {engine} engine cannot run the world as it was then, so the engine is now auto"
             ));

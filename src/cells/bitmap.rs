@@ -1,10 +1,12 @@
 //! One bit for each cell of a finite grid, row by row. A word's lowest bit is its leftmost cell.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 use num_bigint::BigUint;
 use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
 
 use super::geometry::{Point, Rect};
 use super::grid::Grid;
@@ -81,6 +83,11 @@ impl Bitmap {
         self.words.iter_mut().zip(&mask.words).for_each(|(word, mask)| *word &= !mask);
     }
 
+    /// Sets every cell that is set in `other`, which has the same grid.
+    pub(crate) fn add(&mut self, other: &Bitmap) {
+        self.words.iter_mut().zip(&other.words).for_each(|(word, other)| *word |= other);
+    }
+
     /// The 32 by 32 cells from column `x` and row `y`. Those outside the grid are clear.
     pub(crate) fn leaf_at(&self, x: i64, y: i64) -> Leaf {
         std::array::from_fn(|row| match y + row as i64 {
@@ -122,6 +129,12 @@ impl Bitmap {
             dispatch!(Level::new(), _simd => words.iter().map(|word| u64::from(word.count_ones())).sum())
         };
         self.words.par_chunks(1 << 16).map(count).sum::<u64>().into()
+    }
+
+    /// A hash of the cells.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let parts: Vec<u64> = self.words.par_chunks(1 << 16).map(|words| FxBuildHasher.hash_one(words)).collect();
+        FxBuildHasher.hash_one(parts)
     }
 
     pub(crate) fn bounds(&self) -> Option<Rect> {

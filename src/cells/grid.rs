@@ -35,9 +35,13 @@ impl Grid {
         self.height.into()
     }
 
-    #[cfg(any(feature = "gpu", feature = "cli"))]
     pub(crate) fn cells(self) -> u64 {
         self.width() * self.height()
+    }
+
+    /// The grid of the blocks, 2^`level` cells wide, that cover this one.
+    pub(crate) fn in_blocks(self, level: u32) -> Self {
+        Self { width: self.width.div_ceil(1 << level), height: self.height.div_ceil(1 << level) }
     }
 
     pub(crate) fn corner(self) -> Point {

@@ -80,7 +80,6 @@ impl Layer {
         }
     }
 
-    #[cfg(any(feature = "window", feature = "cli", test))]
     pub(crate) fn is_same(&self, other: &Layer, budget: Budget) -> Result<bool> {
         match (self, other) {
             (Self::Bitmap(ours), Self::Bitmap(theirs)) => Ok(ours.bytes() == theirs.bytes()),

@@ -2,6 +2,7 @@
 
 pub(crate) mod bitmap;
 pub(crate) mod bits;
+mod coarse;
 pub(crate) mod geometry;
 mod grid;
 mod layer;
@@ -11,6 +12,7 @@ mod planes;
 pub(crate) mod soup;
 pub(crate) mod tree;
 
+pub(crate) use self::coarse::CoarseLayer;
 pub use self::geometry::Rect;
 pub use self::grid::Grid;
 pub(crate) use self::layer::Layer;

@@ -90,9 +90,9 @@ impl<S: Simd> Vector<S> {
         [Self((self.0 + self.0) | (before.0 >> 63)), Self((self.0 >> 1) | (after.0 << 63))]
     }
 
-    #[cfg(target_arch = "x86_64")]
+    /// With zeros after them.
     #[inline(always)]
-    fn lanes(self) -> [u64; MOST_LANES] {
+    pub(crate) fn lanes(self) -> [u64; MOST_LANES] {
         let mut lanes = [0; MOST_LANES];
         self.store(&mut lanes);
         lanes
@@ -220,7 +220,7 @@ impl CompiledRule {
 }
 
 /// Every instruction set that this processor has, best first, with its name.
-#[cfg(any(feature = "cli", test))]
+#[cfg(any(feature = "window", feature = "cli", test))]
 pub(crate) fn levels() -> Vec<(&'static str, Level)> {
     let best = Level::new();
     #[cfg(target_arch = "x86_64")]

@@ -7,20 +7,15 @@ use anyhow::Result;
 use super::output::Stdout;
 #[cfg(feature = "gpu")]
 use super::wording;
-use crate::circuit::simd;
+use crate::analysis::Machine;
+use crate::engine::{Options, Setup};
 use crate::format::library;
 #[cfg(feature = "gpu")]
 use crate::gpu::{self, adapter};
 use crate::memory::{Budget, ByteSize};
-use crate::platform::system;
-
-pub(super) fn processor(threads: usize) -> String {
-    let brand = system::processor_name();
-    format!("{brand}, {}, {threads} thread{}", simd::levels()[0].0, if threads == 1 { "" } else { "s" })
-}
 
 pub(super) fn devices() -> Result<()> {
-    writeln!(Stdout, "cpu  {}", processor(rayon::current_num_threads()))?;
+    writeln!(Stdout, "cpu  {}", Machine::of(&Setup::new(&Options::default())).processor)?;
     writeln!(Stdout, "     default --memory {}", ByteSize(Budget::default().limit()))?;
     adapters()
 }

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use serde_json::{Value, json};
 
-use crate::engine::Simulation;
+use crate::engine::{Effort, Simulation};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::numbers::{grouped, rounded};
@@ -20,6 +20,7 @@ pub(super) struct Report {
     generation: BigUint,
     census: Census,
     time: Duration,
+    effort: Effort,
 }
 
 impl Report {
@@ -36,6 +37,7 @@ impl Report {
             generation,
             census: simulation.census()?,
             time,
+            effort: simulation.effort(),
         })
     }
 
@@ -55,6 +57,7 @@ impl Report {
             })),
             "seconds": self.time.as_secs_f64(),
             "adapter": self.adapter.as_ref(),
+        "cell_updates": self.cell_updates().map(|updates| format!("{updates:.0}")),
         })
     }
 
@@ -88,8 +91,16 @@ impl Report {
         let generations = (&self.generation - &self.start).to_f64().filter(|&made| made > 0.0)?;
         let seconds = self.time.as_secs_f64();
         let rate = generations / seconds;
-        let updates =
-            self.spec.topology.grid().map(|grid| format!(", {} cell updates/s", rounded(rate * grid.cells() as f64)));
+        let updates = self.cell_updates().zip(self.spec.topology.grid()).map(|(updates, grid)| {
+            let skipped = (100.0 * (1.0 - updates / generations / grid.cells() as f64)).min(99.9);
+            let skipped = if skipped >= 0.05 { format!(", {skipped:.1}% skipped") } else { String::new() };
+            format!(", {} cell updates/s{skipped}", rounded(updates / seconds))
+        });
         Some(format!("{seconds:.3} s: {} generations/s{}", rounded(rate), updates.unwrap_or_default()))
+    }
+
+    /// Those that a dense engine really made.
+    fn cell_updates(&self) -> Option<f64> {
+        matches!(self.engine, EngineKind::Gpu | EngineKind::Cpu).then_some(self.effort.cell_updates)
     }
 }

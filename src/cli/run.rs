@@ -97,7 +97,7 @@ pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
     let files = RunFiles::new(args)?;
     let purpose = if args.generations == BigUint::ZERO { Purpose::Convert } else { Purpose::Run };
     let setup = Setup { purpose, ..args.engine.setup() };
-    let mut simulation = Simulation::with_setup(&args.world.require(setup.budget)?, &setup)?;
+    let mut simulation = args.world.start(&setup)?;
     if let (Some(_), Some(grid)) = (args.ascii, simulation.spec().topology.grid())
         && grid.cells() > MOST_ON_TERMINAL as u64
         && io::stdout().is_terminal()

@@ -119,7 +119,9 @@ pub(super) fn symbols(text: &str) -> Result<[char; 3]> {
 /// The name of a GPU kernel.
 pub(super) fn kernel(text: &str) -> Result<String> {
     #[cfg(feature = "gpu")]
-    text.parse::<crate::engine::gpu::KernelVariant>()?;
+    if text != "default" {
+        text.parse::<crate::engine::gpu::KernelVariant>()?;
+    }
     Ok(text.into())
 }
 

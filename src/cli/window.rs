@@ -52,8 +52,8 @@ fn without_pattern(given: &WorldArgs, setup: &Setup, demonstration: &Demonstrati
         ..given.clone()
     };
     let mut world = completed.build(setup.budget)?;
-    if is_demonstration && given.obstacles.is_none() {
-        world = demonstration.with_walls(&world, seed)?;
+    if is_demonstration {
+        world = demonstration.with_seas(&world, seed)?;
     }
     Ok(Startup { world, title: format!("Soup {seed}"), plays: plays || is_demonstration, file: None, is_demonstration })
 }

@@ -14,7 +14,7 @@ use super::values::{self, ObstaclesArg};
 use super::wording::UsageError;
 use crate::cells::soup::{Soup, SoupStream};
 use crate::cells::{Grid, Layer};
-use crate::engine::{Options, Setup};
+use crate::engine::{Options, Setup, Simulation};
 use crate::engine_kind::EngineKind;
 use crate::format::{self, ReadOptions, library};
 use crate::memory::Budget;
@@ -87,12 +87,16 @@ pub(super) struct ResourceArgs {
     /// The most memory for the world, such as 512M or 8G [default: half of what there is]
     #[arg(long, value_name = "SIZE", value_parser = values::memory)]
     memory: Option<u64>,
+    /// Step the settled areas of a grid too, and every period of one that repeats
+    #[arg(long)]
+    no_skip: bool,
 }
 
 impl ResourceArgs {
     pub(super) fn setup(&self, engine: EngineKind) -> Setup {
         let threads = self.threads.and_then(NonZeroUsize::new);
-        let setup = Setup::new(&Options { engine, adapter: self.adapter.clone(), threads, memory: self.memory });
+        let (adapter, memory, no_skip) = (self.adapter.clone(), self.memory, self.no_skip);
+        let setup = Setup::new(&Options { engine, adapter, threads, memory, no_skip });
         Setup { budget: setup.budget.with_ledger(), ..setup }
     }
 }
@@ -123,6 +127,15 @@ impl WorldArgs {
             bail!(UsageError("there is nothing to run: give a PATTERN, or --grid WxH with --soup DENSITY".into()));
         }
         self.build(budget)
+    }
+
+    /// The world in its engine. If `auto` could not use the graphics card, it says why.
+    pub(super) fn start(&self, setup: &Setup) -> Result<Simulation> {
+        let simulation = Simulation::with_setup(&self.require(setup.budget)?, setup)?;
+        if let Some(refusal) = &simulation.plan().gpu_refusal {
+            output::warn(format_args!("auto could not use the GPU: {}", refusal.cause()));
+        }
+        Ok(simulation)
     }
 
     /// Reads the files, and prints their warnings.

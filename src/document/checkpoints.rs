@@ -7,6 +7,7 @@ use num_traits::ToPrimitive;
 
 use super::history::Moment;
 use crate::cells::Layer;
+use crate::engine::PendingWorld;
 use crate::error::Result;
 use crate::platform::Clock;
 use crate::world::World;
@@ -26,12 +27,20 @@ pub(super) struct Checkpoints {
     /// What it would take to get back to the present from the last one.
     work: Duration,
     interval: Duration,
+    /// One that is on its way from a graphics device, and the time that it has taken of this thread.
+    arriving: Option<(Moment, PendingWorld, Duration)>,
 }
 
 impl Checkpoints {
     pub(super) fn new(start: World) -> Self {
         let moment = Moment { generation: start.generation().clone(), edits: 0 };
-        Self { kept: vec![(moment, start)], next_start: None, work: Duration::ZERO, interval: SHORTEST_INTERVAL }
+        Self {
+            kept: vec![(moment, start)],
+            next_start: None,
+            work: Duration::ZERO,
+            interval: SHORTEST_INTERVAL,
+            arriving: None,
+        }
     }
 
     pub(super) fn start(&self) -> &BigUint {
@@ -45,6 +54,7 @@ impl Checkpoints {
     pub(super) fn cut_after(&mut self, moment: &Moment) {
         self.kept.retain(|(kept, _)| kept <= moment);
         self.next_start.take_if(|next| *next > *moment);
+        self.arriving.take_if(|(arriving, ..)| *arriving > *moment);
     }
 
     pub(super) fn add_work(&mut self, time: Duration) {
@@ -55,28 +65,46 @@ impl Checkpoints {
         self.work = Duration::ZERO;
     }
 
-    /// Keeps the present if enough work has gone into it, and then thins them all to `allowance`.
+    /// Starts to keep the present if enough work has gone into it. `copy` declines if that would not fit `allowance`.
     pub(super) fn offer(
         &mut self,
         now: Moment,
         allowance: u64,
         clock: &Clock,
-        world: impl FnOnce() -> Result<World>,
+        copy: impl FnOnce() -> Result<Option<PendingWorld>>,
     ) -> Result<()> {
-        if allowance == 0 || self.work < self.interval || self.latest_up_to(&now).0 == now {
-            return Ok(());
+        if allowance > 0 && !self.is_copying() && self.work >= self.interval && self.latest_up_to(&now).0 != now {
+            let started = clock.now();
+            self.arriving = copy()?.map(|world| (now.clone(), world, clock.since(started)));
+            self.work = Duration::ZERO;
+            self.interval = self.interval.max(clock.since(started) * STEPPING_PARTS);
         }
+        self.poll(allowance, &now.generation, clock)
+    }
+
+    pub(super) fn is_copying(&self) -> bool {
+        self.arriving.is_some()
+    }
+
+    /// Carries on with the one that is on its way. Once it has arrived, they are all thinned to `allowance`.
+    pub(super) fn poll(&mut self, allowance: u64, now: &BigUint, clock: &Clock) -> Result<()> {
+        let Some((moment, mut pending, cost)) = self.arriving.take() else { return Ok(()) };
         let started = clock.now();
-        let world = world()?;
-        let cost = clock.since(started) + Duration::from_secs_f64(bytes_of(&world) as f64 / BYTES_A_SECOND);
-        (self.work, self.interval) = (Duration::ZERO, SHORTEST_INTERVAL.max(cost * STEPPING_PARTS));
-        self.insert(now.clone(), world);
-        self.thin(allowance, &now.generation);
+        let (arrived, cost) = (pending.poll()?, cost + clock.since(started));
+        let Some(world) = arrived else {
+            self.arriving = Some((moment, pending, cost));
+            return Ok(());
+        };
+        let cost = cost + Duration::from_secs_f64(bytes_of(&world) as f64 / BYTES_A_SECOND);
+        self.interval = SHORTEST_INTERVAL.max(cost * STEPPING_PARTS);
+        self.insert(moment, world);
+        self.thin(allowance, now);
         Ok(())
     }
 
     /// Drops the least useful until those that can be dropped fit in `allowance` bytes.
     pub(super) fn thin(&mut self, allowance: u64, now: &BigUint) {
+        self.arriving.take_if(|_| allowance == 0);
         let droppable_bytes = |all: &Self| all.droppable().map(|at| bytes_of(&all.kept[at].1)).sum::<u64>();
         while (self.kept.len() > MOST || droppable_bytes(self) > allowance)
             && let Some(at) = self.least_useful(now)
@@ -103,6 +131,7 @@ impl Checkpoints {
     /// Makes the next start the start, and returns its moment as it was. Moments then count their edits from there.
     pub(super) fn advance_start(&mut self) -> Option<Moment> {
         let start = self.next_start.take()?;
+        self.arriving = None;
         self.kept.retain(|(kept, _)| *kept >= start);
         self.kept.iter_mut().for_each(|(kept, _)| kept.edits -= start.edits);
         Some(start)
@@ -134,11 +163,15 @@ fn bytes_of(world: &World) -> u64 {
 #[test]
 fn checkpoints_stay_within_their_allowance_and_are_closest_together_near_the_present() {
     let world = World::default().with_cells([(0, 0)]).unwrap();
+    let mut simulation =
+        crate::engine::EditableSimulation::new(&world, crate::engine::Setup::new(&Default::default())).unwrap();
+    let world = simulation.world().unwrap();
     let mut checkpoints = Checkpoints::new(world.clone());
     let at = |generation: u32| Moment { generation: generation.into(), edits: 0 };
     for generation in 1..=1000 {
         checkpoints.add_work(Duration::from_secs(1000));
-        checkpoints.offer(at(generation), 20 * bytes_of(&world), &Clock::manual(), || Ok(world.clone())).unwrap();
+        let copy = || simulation.start_copy(u64::MAX);
+        checkpoints.offer(at(generation), 20 * bytes_of(&world), &Clock::manual(), copy).unwrap();
     }
     assert_eq!(checkpoints.kept.len(), 21);
     for back in [0, 1, 10, 100, 1000] {

@@ -15,6 +15,8 @@ pub(crate) enum Command {
     Faster,
     Slower,
     Hyperspeed(bool),
+    /// Whether a run is to stop once the world only repeats itself.
+    StopWhenSettled(bool),
     /// Those with the same gesture are undone together.
     Edit(Edit, Option<u64>),
     Reconfigure(WorldConfig),
@@ -26,6 +28,7 @@ pub(crate) enum Command {
 }
 
 /// Steps count from where those that are still to be made will end.
+#[derive(Clone)]
 pub(crate) enum SeekTarget {
     Step,
     BigStep,

@@ -2,13 +2,13 @@
 //!
 //! A [`Document`] has no thread and never waits. It is sent commands, and each `poll` does a slice of the work.
 
+mod activity_watch;
 mod checkpoints;
 mod command;
 mod history;
 mod pace;
 mod presenter;
 mod replay;
-
 mod seek;
 mod snapshot;
 mod speed;

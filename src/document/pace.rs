@@ -6,11 +6,22 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use super::speed::Speed;
+use crate::engine::Effort;
 use crate::platform::{Clock, Instant};
 
 const RATE_PERIOD: Duration = Duration::from_millis(500);
 /// At hyperspeed the step doubles this often, as long as a step takes less time than that.
 const DOUBLING_TIME: Duration = Duration::from_millis(200);
+
+/// Each for a second.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Rate {
+    pub(crate) generations: f64,
+    /// Of a dense engine, without the cells that it skipped.
+    pub(crate) cell_updates: f64,
+    /// The seconds for which a graphics device was stepping.
+    pub(crate) busy_share: f64,
+}
 
 pub(super) struct Pace {
     clock: Clock,
@@ -21,6 +32,7 @@ pub(super) struct Pace {
     last_tick: Instant,
     /// The start of the stretch over which the rate is being measured, and the generations since.
     measure: (Instant, BigUint),
+    effort: Effort,
 }
 
 impl Pace {
@@ -33,6 +45,7 @@ impl Pace {
             next_tick: now,
             last_tick: now,
             measure: (now, BigUint::ZERO),
+            effort: Effort::default(),
         }
     }
 
@@ -57,6 +70,7 @@ impl Pace {
 
     pub(super) fn restart(&mut self) {
         (self.next_tick, self.measure) = (self.clock.now(), (self.clock.now(), BigUint::ZERO));
+        self.effort = Effort::default();
     }
 
     /// The generations that are due now.
@@ -73,16 +87,22 @@ impl Pace {
         self.speed().generations_a_tick()
     }
 
-    pub(super) fn count(&mut self, generations: BigUint) {
+    pub(super) fn count(&mut self, generations: BigUint, effort: Effort) {
         self.measure.1 += generations;
+        self.effort.add(effort);
     }
 
-    /// Generations a second up to `end`, if the stretch is long enough or is the last.
-    pub(super) fn take_rate(&mut self, end: Instant, is_over: bool) -> Option<f64> {
+    /// The rate up to `end`, if the stretch is long enough or is the last.
+    pub(super) fn take_rate(&mut self, end: Instant, is_over: bool) -> Option<Rate> {
         let elapsed = end.saturating_duration_since(self.measure.0);
         (!self.measure.1.is_zero() && (is_over || elapsed >= RATE_PERIOD)).then(|| {
             let (_, generations) = std::mem::replace(&mut self.measure, (end, BigUint::ZERO));
-            generations.to_f64().unwrap_or(f64::MAX) / elapsed.as_secs_f64()
+            let (effort, seconds) = (std::mem::take(&mut self.effort), elapsed.as_secs_f64());
+            Rate {
+                generations: generations.to_f64().unwrap_or(f64::MAX) / seconds,
+                cell_updates: effort.cell_updates / seconds,
+                busy_share: (effort.device_time.as_secs_f64() / seconds).min(1.0),
+            }
         })
     }
 }

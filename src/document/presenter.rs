@@ -8,6 +8,7 @@ use super::history::Moment;
 use super::status::{Frame, LentCells, WorldConfig};
 use super::timeline::Timeline;
 use crate::analysis::Series;
+use crate::engine::LatestCensus;
 use crate::error::Result;
 use crate::platform::{Clock, Instant};
 
@@ -23,26 +24,46 @@ pub(super) struct Presenter {
     loan: (mpsc::Sender<()>, mpsc::Receiver<()>),
     /// The earliest time to show a generation in the middle of a step.
     pub(super) next_showing: Instant,
+    /// Whether the frame's counts are older than its cells.
+    pub(super) has_late_counts: bool,
 }
 
 impl Presenter {
     pub(super) fn new(timeline: &mut Timeline, clock: &Clock) -> Result<Self> {
         let loan = mpsc::channel();
-        let frame = Arc::new(frame_of(timeline, &loan.0)?);
-        let mut presenter = Self { frame, populations: Arc::default(), shown: None, loan, next_showing: clock.now() };
+        let frame = Arc::new(frame_of(timeline, &loan.0)?.0);
+        let mut presenter = Self {
+            frame,
+            populations: Arc::default(),
+            shown: None,
+            loan,
+            next_showing: clock.now(),
+            has_late_counts: false,
+        };
         presenter.show(timeline, clock).map(|()| presenter)
     }
 
-    /// Makes the present the frame, unless it is already.
+    /// Makes the present the frame, unless it is already and has its own counts.
     pub(super) fn show(&mut self, timeline: &mut Timeline, clock: &Clock) -> Result<()> {
-        let present = Some((timeline.now(), timeline.history().edition()));
-        if self.shown != present {
+        if !self.shows_present(timeline) || self.has_late_counts {
             let started = clock.now();
-            self.frame = Arc::new(frame_of(timeline, &self.loan.0)?);
-            Arc::make_mut(&mut self.populations).record(&self.frame.generation, &self.frame.census.population);
-            (self.shown, self.next_showing) = (present, clock.now() + clock.since(started) * STEPPING_PARTS);
+            let (frame, latest) = frame_of(timeline, &self.loan.0)?;
+            if self.shows_present(timeline) && !latest.is_current {
+                return Ok(());
+            }
+            // Late counts of the present generation are from before an edit.
+            if latest.is_current || latest.generation < frame.generation {
+                Arc::make_mut(&mut self.populations).record_count(&latest.generation, &latest.census.population);
+            }
+            (self.frame, self.has_late_counts) = (Arc::new(frame), !latest.is_current);
+            self.shown = Some((timeline.now(), timeline.history().edition()));
+            self.next_showing = clock.now() + clock.since(started) * STEPPING_PARTS;
         }
         Ok(())
+    }
+
+    pub(super) fn shows_present(&self, timeline: &Timeline) -> bool {
+        self.shown == Some((timeline.now(), timeline.history().edition()))
     }
 
     /// Takes the cells out of the frame, if they are in it. The receiver is disconnected once no frame has any.
@@ -58,16 +79,18 @@ impl Presenter {
     }
 }
 
-fn frame_of(timeline: &mut Timeline, loan: &mpsc::Sender<()>) -> Result<Frame> {
-    let (planes, census) = timeline.drawables()?.clone();
+fn frame_of(timeline: &mut Timeline, loan: &mpsc::Sender<()>) -> Result<(Frame, LatestCensus)> {
+    let (planes, latest) = timeline.drawables()?.clone();
     let (present, simulation) = (timeline.present(), timeline.present().simulation());
-    Ok(Frame {
+    let frame = Frame {
         cells: Some(LentCells { planes, _loan: loan.clone() }),
         versions: present.versions().clone(),
-        census,
+        census: latest.census.clone(),
         generation: simulation.generation().clone(),
         config: WorldConfig { spec: simulation.spec(), engine: present.setup().engine },
         engine: simulation.engine(),
         adapter: simulation.adapter(),
-    })
+        gpu_refusal: simulation.plan().gpu_refusal.clone(),
+    };
+    Ok((frame, latest))
 }

@@ -6,9 +6,10 @@ use std::sync::{Arc, mpsc};
 
 use num_bigint::BigUint;
 
+use super::activity_watch::ActivityWatch;
 use super::command::{Command, SeekTarget};
 use super::history::Direction;
-use super::pace::Pace;
+use super::pace::{Pace, Rate};
 use super::presenter::Presenter;
 use super::seek::{ActiveSeek, SeekKind, goal_of};
 use super::snapshot::{Snapshot, SnapshotScope};
@@ -18,13 +19,14 @@ use crate::edit::Edit;
 use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
-
 use crate::platform::{Clock, Instant};
 use crate::world::{Metadata, World};
 
 /// When a document has more to do, if no command comes first.
 pub(crate) enum NextPoll {
     Now,
+    /// In a moment, when a graphics device may have caught up.
+    Soon,
     At(Instant),
     Never,
     /// When the receiver disconnects, which is once all lent cells have been dropped. An earlier poll copies them.
@@ -34,13 +36,19 @@ pub(crate) enum NextPoll {
 pub(crate) struct Document {
     timeline: Timeline,
     presenter: Presenter,
+    activity: ActivityWatch,
     pace: Pace,
     clock: Clock,
     is_running: bool,
     seek: Option<ActiveSeek>,
     queue: VecDeque<Command>,
     events: Vec<PlaybackEvent>,
-    rate: Option<f64>,
+    rate: Option<Rate>,
+    stops_when_settled: bool,
+    /// Whether the run that is going on began in a world that had settled.
+    ran_from_settled: bool,
+    /// Whether this poll has left something waiting for a graphics device.
+    is_waiting: bool,
     /// The generations that have edits, and the edition that they were found for.
     marks: (Arc<[BigUint]>, u64),
 }
@@ -53,15 +61,18 @@ impl Document {
         let mut timeline = Timeline::new(world.with_metadata(Metadata::default()), setup)?;
         Ok(Self {
             presenter: Presenter::new(&mut timeline, &clock)?,
+            activity: ActivityWatch::new(timeline.present().simulation().spec(), &clock),
             timeline,
             pace: Pace::new(clock.clone()),
             clock,
             is_running: false,
             seek: None,
-
             queue: VecDeque::new(),
             events: Vec::new(),
             rate: None,
+            stops_when_settled: false,
+            ran_from_settled: false,
+            is_waiting: false,
             marks: Default::default(),
         })
     }
@@ -79,18 +90,22 @@ impl Document {
         {
             return NextPoll::AfterRecall(recall);
         }
+        self.is_waiting = false;
         if self.next_command().is_some() {
             self.carry_out_commands(deadline, cancel);
-        } else if self.seek.is_some() || (self.is_running && self.pace.next_tick <= self.clock.now()) {
+        } else if self.is_step_due() && !self.is_renewing_activity() {
             self.stop_on_error(|document| document.step(deadline, cancel));
         }
+        self.stop_on_error(|document| document.follow_up(cancel));
         if self.marks.1 != self.timeline.history().edition() {
             self.marks = (self.timeline.history().marks().into(), self.timeline.history().edition());
         }
-        match self.is_running {
+        let due = [self.is_running.then_some(self.pace.next_tick), self.activity_due()].into_iter().flatten().min();
+        match due {
+            _ if self.is_waiting => NextPoll::Soon,
             _ if self.seek.is_some() || !self.queue.is_empty() => NextPoll::Now,
-            true => NextPoll::At(self.pace.next_tick),
-            false => NextPoll::Never,
+            Some(time) => NextPoll::At(time),
+            None => NextPoll::Never,
         }
     }
 
@@ -109,6 +124,9 @@ impl Document {
                 marks: self.marks.0.clone(),
             },
             populations: self.presenter.populations.clone(),
+            activity: self.activity.latest.clone(),
+            active_shares: self.activity.shares.clone(),
+            is_settled: self.is_settled(),
             can_undo: history.fork(Direction::Undo).is_some(),
             can_redo: history.fork(Direction::Redo).is_some(),
             edition: history.edition(),
@@ -119,6 +137,59 @@ impl Document {
 
     pub(crate) fn take_events(&mut self) -> Vec<PlaybackEvent> {
         std::mem::take(&mut self.events)
+    }
+
+    fn is_step_due(&self) -> bool {
+        self.seek.is_some() || (self.is_running && self.pace.next_tick <= self.clock.now())
+    }
+
+    /// When the activity of the generation that is shown is to be worked out, unless it has been.
+    fn activity_due(&self) -> Option<Instant> {
+        self.activity.due(&self.timeline).filter(|_| self.presenter.shows_present(&self.timeline))
+    }
+
+    fn is_renewing_activity(&self) -> bool {
+        self.activity.is_renewing() && self.activity_due().is_some()
+    }
+
+    fn is_settled(&self) -> bool {
+        self.timeline.present().simulation().is_periodic() || self.activity.is_still(&self.timeline)
+    }
+
+    /// Does what is left of showing a generation: its counts, its activity and any checkpoint.
+    fn follow_up(&mut self, cancel: &AtomicBool) -> Result<()> {
+        self.activity.follow_spec(self.timeline.present().simulation().spec());
+        let is_copying = self.timeline.poll_checkpoint()?;
+        let is_shown = self.presenter.shows_present(&self.timeline);
+        if is_shown {
+            self.show()?;
+        }
+        let is_idle = self.queue.is_empty() && !self.is_step_due();
+        self.is_waiting |= is_idle && (is_copying || (is_shown && self.presenter.has_late_counts));
+        if self.queue.is_empty() && self.activity_due().is_some_and(|due| due <= self.clock.now()) {
+            let outcome = self.activity.renew(&mut self.timeline, &self.clock, cancel);
+            self.unless_pending(outcome)?;
+        }
+        self.ran_from_settled &= self.is_settled();
+        if self.stops_when_settled && self.is_running && self.is_settled() && !self.ran_from_settled {
+            self.halt();
+            self.show()?;
+            self.events.push(PlaybackEvent::Settled(self.timeline.generation().clone()));
+        }
+        Ok(())
+    }
+
+    /// Takes a pending error for what it is: a request to come back soon.
+    fn unless_pending(&mut self, outcome: Result<()>) -> Result<()> {
+        let is_pending = outcome.as_ref().is_err_and(Error::is_pending);
+        self.is_waiting |= is_pending;
+        if is_pending { Ok(()) } else { outcome }
+    }
+
+    /// Forgets the figures that an edit has made untrue.
+    fn forget_figures_after(&mut self, generation: &BigUint) {
+        self.presenter.forget_populations_after(generation);
+        self.activity.forget_from(generation, &self.clock);
     }
 
     fn seek_kind(&self) -> Option<SeekKind> {
@@ -152,10 +223,15 @@ impl Document {
     fn carry_out_commands(&mut self, deadline: Instant, cancel: &AtomicBool) {
         let mut has_edited = false;
         while let Some(command) = self.queue.pop_front() {
-            has_edited |= command.edits();
-            if let Err(error) = self.carry_out(command, deadline, cancel) {
-                self.events.push(PlaybackEvent::Refused(error));
+            match self.carry_out(&command, deadline, cancel) {
+                Err(error) if error.is_pending() => {
+                    self.queue.push_front(command);
+                    self.is_waiting = true;
+                    break;
+                }
+                outcome => self.events.extend(outcome.err().map(PlaybackEvent::Refused)),
             }
+            has_edited |= command.edits();
             let must_recall = self.needs_lent_cells() && self.presenter.frame.cells.is_some();
             if self.next_command().is_none() || must_recall || self.clock.now() >= deadline {
                 break;
@@ -164,31 +240,38 @@ impl Document {
         if self.timeline.take_was_shortened() {
             self.events.push(PlaybackEvent::HistoryShortened(self.timeline.start().clone()));
         }
-        if self.seek_kind().is_none_or(|kind| has_edited && kind != SeekKind::Rewind) {
+        if (has_edited || !self.is_waiting)
+            && self.seek_kind().is_none_or(|kind| has_edited && kind != SeekKind::Rewind)
+        {
             self.stop_on_error(Self::show);
         }
     }
 
-    fn carry_out(&mut self, command: Command, deadline: Instant, cancel: &AtomicBool) -> Result<()> {
-        match command {
+    /// After a pending error nothing has been done.
+    fn carry_out(&mut self, command: &Command, deadline: Instant, cancel: &AtomicBool) -> Result<()> {
+        match *command {
             Command::Run => {
-                self.is_running = true;
+                (self.is_running, self.ran_from_settled) = (true, self.is_settled());
                 self.pace.restart();
             }
             Command::Stop => self.halt(),
             Command::Seek(SeekTarget::Reset) => self.reset(deadline, cancel)?,
-            Command::Seek(target) => self.seek_target(target)?,
+            Command::Seek(ref target) => self.seek_target(target.clone())?,
             Command::Faster => self.change_pace(|pace| pace.choose(pace.speed().faster())),
             Command::Slower => self.change_pace(|pace| pace.choose(pace.speed().slower())),
             Command::Hyperspeed(is_on) => self.change_pace(|pace| pace.set_hyper(is_on)),
-            Command::Edit(edit, gesture) => self.edit(&edit, gesture)?,
+            Command::StopWhenSettled(is_on) => self.stops_when_settled = is_on,
+            Command::Edit(ref edit, gesture) => self.edit(edit, gesture)?,
             Command::Reconfigure(config) => {
                 self.timeline.reconfigure(config)?;
-                self.presenter.forget_populations_after(self.timeline.history().end());
+                self.forget_figures_after(&self.timeline.history().end().clone());
             }
             Command::Undo => self.switch(Direction::Undo),
             Command::Redo => self.switch(Direction::Redo),
-            Command::Read(scope, reply) => drop(reply.send(self.read(scope))),
+            Command::Read(ref scope, ref reply) => match self.read(scope) {
+                Err(error) if error.is_pending() => return Err(error),
+                outcome => drop(reply.send(outcome)),
+            },
             Command::FreeSpareMemory => self.timeline.free_spare_memory(),
         }
         Ok(())
@@ -204,7 +287,9 @@ impl Document {
         if let Err(error) = outcome {
             self.halt();
             // The last good generation is worth showing, but a lost device has none.
-            let _ = self.show();
+            if self.show().is_err() {
+                self.presenter.has_late_counts = false;
+            }
             self.events.push(PlaybackEvent::Stopped(error));
         }
     }
@@ -251,14 +336,14 @@ impl Document {
             let cut = Error::invalid("the part of the paste that does not fit on the grid was left out");
             self.events.push(PlaybackEvent::Refused(cut));
         }
-        self.presenter.forget_populations_after(self.timeline.history().end());
+        self.forget_figures_after(&self.timeline.history().end().clone());
         Ok(())
     }
 
     fn switch(&mut self, direction: Direction) {
         self.halt();
         let Some(fork) = self.timeline.history().fork(direction) else { return };
-        self.presenter.forget_populations_after(&fork.generation);
+        self.forget_figures_after(&fork.generation.clone());
         self.stop_on_error(|document| {
             if let Some(goal) = document.timeline.switch(direction)? {
                 document.begin_seek(goal, SeekKind::Rewind);
@@ -267,15 +352,15 @@ impl Document {
         });
     }
 
-    fn read(&mut self, scope: SnapshotScope) -> Result<Snapshot> {
+    fn read(&mut self, scope: &SnapshotScope) -> Result<Snapshot> {
         let (edition, has_every_edit) = (self.timeline.history().edition(), !self.timeline.has_later_edits());
-        let (world, catch_up) = match &scope {
+        let (world, catch_up) = match scope {
             SnapshotScope::Whole => (self.timeline.present().world()?, None),
             SnapshotScope::AsLastEdited => self.timeline.as_last_edited()?,
             SnapshotScope::Area(area) | SnapshotScope::Cut(area) => (self.timeline.lifted(area)?, None),
         };
         if let SnapshotScope::Cut(area) = scope {
-            self.edit(&Edit::Clear(area), None)?;
+            self.edit(&Edit::Clear(area.clone()), None)?;
         }
         Ok(Snapshot { world, generation: self.timeline.generation().clone(), edition, has_every_edit, catch_up })
     }
@@ -305,7 +390,7 @@ impl Document {
         self.timeline.jump_toward(&start)?;
         self.timeline.advance_toward(&start, cancel, deadline)?;
         self.timeline.forget_later_edits();
-        self.presenter.forget_populations_after(self.timeline.history().end());
+        self.forget_figures_after(&self.timeline.history().end().clone());
         self.pace.set_hyper(self.pace.is_hyper());
         Ok(())
     }
@@ -319,10 +404,16 @@ impl Document {
         if *kind != SeekKind::Tick {
             self.timeline.jump_toward(&seek.goal)?;
         }
-        let before = self.timeline.generation().clone();
-        self.timeline.advance_toward(&seek.goal, cancel, deadline)?;
+        let (before, effort) = (self.timeline.generation().clone(), self.timeline.present().simulation().effort());
+        match self.timeline.advance_toward(&seek.goal, cancel, deadline) {
+            Err(error) if error.is_pending() => self.is_waiting = true,
+            outcome => outcome?,
+        }
         if *kind != SeekKind::Rewind {
-            self.pace.count(self.timeline.generation() - &before);
+            self.pace.count(
+                self.timeline.generation() - &before,
+                self.timeline.present().simulation().effort().since(effort),
+            );
         }
         (seek.from, seek.reached) = (before.min(seek.from.clone()), self.timeline.generation().clone());
 

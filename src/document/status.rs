@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
+use super::pace::Rate;
 use super::speed::Speed;
-use crate::analysis::Series;
+use crate::analysis::{Activity, Series};
 use crate::cells::Planes;
 use crate::engine::{Drawable, Version};
 use crate::engine_kind::EngineKind;
@@ -27,12 +28,15 @@ pub(crate) struct Frame {
     /// Absent while the document needs them back, as it does for an edit.
     pub(crate) cells: Option<LentCells>,
     pub(crate) versions: Planes<Version>,
+    /// From a graphics device it may be that of a frame or two ago.
     pub(crate) census: Census,
     pub(crate) generation: BigUint,
     pub(crate) config: WorldConfig,
     /// The one that holds the world, which is never `Auto`.
     pub(crate) engine: EngineKind,
     pub(crate) adapter: Option<String>,
+    /// Why `auto` did not take the graphics card.
+    pub(crate) gpu_refusal: Option<Error>,
 }
 
 /// A dense engine cannot reuse these planes, or edit them without copying, until they are dropped.
@@ -69,11 +73,16 @@ pub(crate) struct Status {
     pub(crate) seek: Option<Seek>,
     pub(crate) speed: Speed,
     pub(crate) is_hyper: bool,
-    /// Generations a second, as measured over the last moments of stepping.
-    pub(crate) rate: Option<f64>,
+    /// As measured over the last moments of stepping.
+    pub(crate) rate: Option<Rate>,
     pub(crate) span: TimeSpan,
     /// Of each generation that has been shown.
     pub(crate) populations: Arc<Series>,
+    /// The newest that has been worked out, and the active share of each generation for which one was.
+    pub(crate) activity: Option<Arc<Activity>>,
+    pub(crate) active_shares: Arc<Series>,
+    /// Whether the world is known only to repeat itself from here on.
+    pub(crate) is_settled: bool,
     pub(crate) can_undo: bool,
     pub(crate) can_redo: bool,
     /// Names the edits that have been made: 0 for none, and the same again whenever undoing returns to them.
@@ -113,6 +122,8 @@ pub(crate) enum PlaybackEvent {
     Stopped(Error),
     Refused(Error),
     Arrived(BigUint, Duration),
+    /// A run has stopped at this generation, as it was asked to once all had settled.
+    Settled(BigUint),
     /// The engine that was chosen cannot run the world as it was at another time.
     EngineReplaced(EngineKind),
     /// The oldest edits became part of the start, to keep within the memory limit. It is now at this generation.

@@ -15,11 +15,11 @@ use super::status::WorldConfig;
 use crate::cells::geometry::Point;
 use crate::cells::{Planes, Rect};
 use crate::edit::{Clip, Edit};
-use crate::engine::{Drawable, EditableSimulation, Plan, Purpose, Setup, plan};
+use crate::engine::{Changes, Drawable, EditableSimulation, LatestCensus, Plan, Purpose, Setup, plan};
 use crate::error::{ErrorKind, Result};
 use crate::memory::Budget;
 use crate::platform::{Clock, Instant};
-use crate::world::{Census, Spec, Topology, World};
+use crate::world::{Spec, Topology, World};
 
 pub(super) struct Timeline {
     replay: Replay,
@@ -44,8 +44,18 @@ impl Timeline {
         &self.history
     }
 
-    pub(super) fn drawables(&mut self) -> Result<&(Planes<Drawable>, Census)> {
+    pub(super) fn drawables(&mut self) -> Result<&(Planes<Drawable>, LatestCensus)> {
         self.replay.present.drawables()
+    }
+
+    pub(super) fn changes(&mut self, cancel: &AtomicBool) -> Result<Option<Changes>> {
+        self.replay.present.changes(cancel)
+    }
+
+    /// Carries on with a checkpoint that is on its way, and returns whether there still is one.
+    pub(super) fn poll_checkpoint(&mut self) -> Result<bool> {
+        let (allowance, clock) = (self.checkpoint_allowance(), self.clock().clone());
+        self.checkpoints.poll(allowance, self.replay.generation(), &clock).map(|()| self.checkpoints.is_copying())
     }
 
     pub(super) fn generation(&self) -> &BigUint {
@@ -242,8 +252,8 @@ impl Timeline {
     }
 
     fn offer_checkpoint(&mut self) -> Result<()> {
-        let (allowance, present) = (self.checkpoint_allowance(), &self.replay.present);
-        self.checkpoints.offer(self.replay.now(), allowance, &present.setup().clock, || present.world())
+        let (allowance, clock, now) = (self.checkpoint_allowance(), self.clock().clone(), self.now());
+        self.checkpoints.offer(now, allowance, &clock, || self.replay.present.start_copy(allowance))
     }
 
     fn record(&mut self, change: Option<Change>, gesture: Option<u64>) {
@@ -267,9 +277,10 @@ impl Timeline {
 
     /// Counts the time as work that a checkpoint would save.
     fn timed(&mut self, work: impl FnOnce(&mut Replay, &History) -> Result<()>) -> Result<()> {
-        let started = self.clock().now();
+        let (started, effort) = (self.clock().now(), self.present().simulation().effort());
         let outcome = work(&mut self.replay, &self.history);
-        self.checkpoints.add_work(self.clock().since(started));
+        self.checkpoints
+            .add_work(self.clock().since(started) + self.present().simulation().effort().since(effort).device_time);
         outcome
     }
 

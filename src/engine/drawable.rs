@@ -1,5 +1,6 @@
 //! A finished generation that another thread can draw while the engine goes on.
 
+#[cfg(feature = "gpu")]
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -7,10 +8,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use crate::cells::bitmap::Bitmap;
 use crate::cells::tree::Quadtree;
 use crate::cells::{Layer, Planes, Rect};
-use crate::error::Result;
+
 #[cfg(feature = "gpu")]
 use crate::gpu::DevicePlane;
-use crate::memory::Budget;
+
 #[cfg(any(feature = "window", feature = "cli"))]
 use crate::world::Topology;
 
@@ -50,15 +51,6 @@ impl Drawable {
             Self::Host(layer) => layer.bytes(),
             #[cfg(feature = "gpu")]
             Self::Device(plane) => Bitmap::bytes_for(plane.layout.grid()),
-        }
-    }
-
-    /// The cells that are also in `mask`.
-    pub(super) fn intersection(&self, mask: &Arc<Quadtree>, budget: Budget) -> Result<Arc<Quadtree>> {
-        match self {
-            Self::Host(layer) => layer.intersection(mask, budget),
-            #[cfg(feature = "gpu")]
-            Self::Device(plane) => plane.intersection(mask, budget),
         }
     }
 }

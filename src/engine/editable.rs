@@ -8,14 +8,17 @@ use std::sync::atomic::AtomicBool;
 
 use num_bigint::BigUint;
 
+use super::changes::Changes;
 use super::drawable::{Drawable, Version};
+use super::interface::LatestCensus;
 use super::options::Setup;
+use super::pending_world::PendingWorld;
 use super::simulation::Simulation;
 use crate::cells::patch::Patch;
 use crate::cells::tree::Quadtree;
 use crate::cells::{Layer, Planes, Rect};
 use crate::engine_kind::EngineKind;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::memory::Budget;
 use crate::platform::Instant;
 use crate::world::{Census, Spec, World};
@@ -24,19 +27,24 @@ pub(crate) struct EditableSimulation {
     simulation: Simulation,
     setup: Setup,
     /// The current generation, once it has been asked for.
-    shown: Option<(Planes<Drawable>, Census)>,
+    shown: Option<(Planes<Drawable>, LatestCensus)>,
     versions: Planes<Version>,
     has_obstacles: bool,
 }
 
 impl EditableSimulation {
     pub(crate) fn new(world: &World, setup: Setup) -> Result<Self> {
-        let (simulation, has_obstacles) = (Simulation::with_setup(world, &setup)?, !world.cells().obstacles.is_blank());
+        let (simulation, has_obstacles) = (Simulation::with_setup(world, &setup)?, world.has_obstacles());
         Ok(Self { simulation, setup, shown: None, versions: Planes::default(), has_obstacles })
     }
 
     pub(crate) fn simulation(&self) -> &Simulation {
         &self.simulation
+    }
+
+    #[cfg(test)]
+    pub(crate) fn simulation_mut(&mut self) -> &mut Simulation {
+        &mut self.simulation
     }
 
     /// Its `engine` is the one that was chosen, which may be `auto`.
@@ -66,9 +74,38 @@ impl EditableSimulation {
         self.simulation.advance_until(generations, cancel, deadline)
     }
 
-    pub(crate) fn drawables(&mut self) -> Result<&(Planes<Drawable>, Census)> {
-        let shown = self.shown.take().map_or_else(|| self.simulation.drawables(), Ok)?;
+    /// Counts that are not current yet are asked for again each time.
+    pub(crate) fn drawables(&mut self) -> Result<&(Planes<Drawable>, LatestCensus)> {
+        let kept = self.shown.take().filter(|(_, latest)| latest.is_current);
+        let shown = kept.map_or_else(|| self.simulation.latest_drawables(), Ok)?;
         Ok(self.shown.insert(shown))
+    }
+
+    /// The active cells. Absent if it is cancelled, or there is no room for them.
+    pub(crate) fn changes(&mut self, cancel: &AtomicBool) -> Result<Option<Changes>> {
+        if self.simulation.is_dense() && !self.simulation.plan().has_room_for_changes() {
+            return Ok(None);
+        }
+        let shown = self.drawables()?.0.clone();
+        match self.simulation.changes(&shown, cancel) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(None),
+            outcome => outcome,
+        }
+    }
+
+    /// Starts a copy of the current generation, unless it would take more than `most_bytes`.
+    pub(crate) fn start_copy(&mut self, most_bytes: u64) -> Result<Option<PendingWorld>> {
+        let drawables = match &self.shown {
+            Some((drawables, _)) => drawables.clone(),
+            None => self.simulation.engine_mut().drawables()?,
+        };
+        if drawables.iter().map(Drawable::bytes).sum::<u64>() > most_bytes {
+            return Ok(None);
+        }
+        match self.simulation.start_copy(drawables) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(None),
+            outcome => outcome.map(Some),
+        }
     }
 
     /// The current generation. It shares the cells that are being shown, where it can.
@@ -84,8 +121,11 @@ impl EditableSimulation {
 
     /// The cells that are in `mask`.
     pub(crate) fn intersection(&mut self, mask: &Arc<Quadtree>) -> Result<Planes<Arc<Quadtree>>> {
+        if let Some(on_device) = self.simulation.engine_mut().intersection(mask)? {
+            return Ok(on_device);
+        }
         let budget = self.setup.budget;
-        self.drawables()?.0.as_ref().try_map(|plane| plane.intersection(mask, budget))
+        self.drawables()?.0.on_host().unwrap_or_default().try_map(|layer| layer.intersection(mask, budget))
     }
 
     pub(crate) fn free_spare_memory(&mut self) {
@@ -95,32 +135,29 @@ impl EditableSimulation {
     /// Flips cells. This is cheap only if nobody else still holds the drawables.
     pub(crate) fn toggle(&mut self, patch: &Patch) -> Result<()> {
         self.unpark()?;
-        // While edits are being replayed nobody is looking, and there is nothing to keep up to date.
-        let Some((drawables, census)) = self.shown.take() else { return self.toggle_in_engine(patch) };
-        let (mut census, has_shrunk) = self.recounted(&drawables, census, patch)?;
+        // While edits are being replayed nobody is looking, and a graphics device keeps its own counts up to date.
+        let shown = self.shown.take().and_then(|(drawables, latest)| Some((drawables.on_host()?, latest)));
+        let Some((cells, latest)) = shown else { return self.toggle_in_engine(patch) };
+        let (mut census, has_shrunk) = self.recounted(&cells, latest.census, patch)?;
         // A sparse engine's trees are copies, to be edited too. A dense engine's planes are its own, and must be let go.
-        let copies = drawables.on_host().filter(|cells| matches!(cells.live, Layer::Tree(_)));
-        drop(drawables);
+        let copies = Some(cells).filter(|cells| matches!(cells.live, Layer::Tree(_)));
         let copies = copies.map(|cells| cells.try_map(|layer| layer.to_tree(Budget::UNLIMITED))).transpose()?;
         self.toggle_in_engine(patch)?;
-        let drawables = match copies {
-            Some(mut trees) => patch.apply_to(&mut trees).map(|()| trees.into_layers().map(Drawable::Host))?,
-            None => self.simulation.engine_mut().drawables()?,
+        let cells = match copies {
+            Some(mut trees) => patch.apply_to(&mut trees).map(|()| trees.into_layers())?,
+            None => self.simulation.engine_mut().cells()?,
         };
         if has_shrunk {
-            census.bounds = match drawables.live.on_host() {
-                Some(layer) => layer.bounds(Budget::UNLIMITED)?,
-                None => self.simulation.census()?.bounds,
-            };
+            census.bounds = cells.live.bounds(Budget::UNLIMITED)?;
         }
-        self.shown = Some((drawables, census));
+        self.shown = Some((cells.map(Drawable::Host), LatestCensus { census, ..latest }));
         Ok(())
     }
 
     /// The counts after a patch, and whether the bounds may be too large, because a cell at their edge has gone.
-    fn recounted(&self, drawables: &Planes<Drawable>, before: Census, patch: &Patch) -> Result<(Census, bool)> {
+    fn recounted(&self, cells: &Planes<Layer>, before: Census, patch: &Patch) -> Result<(Census, bool)> {
         let flips = &patch.flips;
-        let removed = drawables.as_ref().zip(flips.as_ref());
+        let removed = cells.as_ref().zip(flips.as_ref());
         let removed = removed.try_map(|(plane, flips)| plane.intersection(flips, self.setup.budget.unlimited()))?;
         let reaches_edge = |(died, bounds): (Rect, &Rect)| !bounds.contains(&died.widened(&1.into()));
         let has_shrunk = removed.live.bounds().zip(before.bounds.as_ref()).is_some_and(reaches_edge);
@@ -186,7 +223,7 @@ impl EditableSimulation {
 
     fn restart(&mut self, world: &World, engine: EngineKind) -> Result<()> {
         (self.shown, self.versions, self.setup.engine) = (None, Planes::default(), engine);
-        self.has_obstacles = !world.cells().obstacles.is_blank();
+        self.has_obstacles = world.has_obstacles();
         self.simulation.restart(world, &self.setup)
     }
 }

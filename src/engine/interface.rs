@@ -1,7 +1,11 @@
 //! What every engine does.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
+use num_bigint::BigUint;
+
+use super::changes::Changes;
 use super::drawable::Drawable;
 use super::run::RunControl;
 use crate::cells::patch::Patch;
@@ -12,7 +16,19 @@ use crate::error::Result;
 use crate::memory::Budget;
 use crate::world::Census;
 
+/// The newest counts that there are, which on a graphics device may be a little old.
+#[derive(Clone)]
+pub(crate) struct LatestCensus {
+    pub(crate) census: Census,
+    /// The one that was counted.
+    pub(crate) generation: BigUint,
+    pub(crate) is_current: bool,
+}
+
 /// Holds the cells of a world and steps them. The simulation keeps the generation count.
+///
+/// In a document, `advance`, `changes` and `intersection` do not wait for a graphics device. They fail with an error
+/// that [is pending](crate::Error::is_pending), and carry on when they are called again.
 pub(super) trait Engine: Send + Sync {
     fn kind(&self) -> EngineKind;
 
@@ -27,14 +43,49 @@ pub(super) trait Engine: Send + Sync {
         Census::of(&self.cells()?, Budget::UNLIMITED)
     }
 
+    /// Asks for the counts of the present, which is `generation`, without waiting for them.
+    /// Absent if the engine has nothing to wait for.
+    fn poll_census(&mut self, _generation: &BigUint) -> Result<Option<LatestCensus>> {
+        Ok(None)
+    }
+
     /// The cells wherever they are cheapest to draw from.
     fn drawables(&self) -> Result<Planes<Drawable>> {
         Ok(self.cells()?.map(Drawable::Host))
     }
 
+    /// The cells that are in `mask`. Absent if they are in main memory, where the drawables give them.
+    fn intersection(&mut self, _mask: &Quadtree) -> Result<Option<Planes<Arc<Quadtree>>>> {
+        Ok(None)
+    }
+
+    /// The active cells of a dense engine. Absent if it is cancelled.
+    fn changes(&mut self, _cancel: &AtomicBool) -> Result<Option<Changes>> {
+        Ok(None)
+    }
+
+    /// Whether the whole of a finite world has been proved to repeat.
+    fn is_periodic(&self) -> bool {
+        false
+    }
+
     /// Flips cells, at a cost that follows the patch. The patch lies within the world, and leaves no cell both live
     /// and an obstacle. Returns false, with nothing changed, if the engine would have to be made anew for it.
     fn toggle(&mut self, patch: &Patch) -> Result<bool>;
+
+    /// Replaces the world with one that has the same obstacles, in disjoint trees with one root square. Returns false
+    /// if the engine would have to be made anew. After an error it is of no further use.
+    fn load(&mut self, _trees: &Planes<Arc<Quadtree>>) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// Whether lack of memory is slowing it down.
+    fn is_short_of_memory(&self) -> bool {
+        false
+    }
+
+    /// For an engine that grows.
+    fn raise_budget(&mut self, _budget: Budget) {}
 
     /// Gives back the memory that it needs only for stepping. A later step takes it again.
     fn free_spare_memory(&mut self) {}
@@ -47,15 +98,4 @@ pub(super) trait Engine: Send + Sync {
     fn adapter(&self) -> Option<String> {
         None
     }
-}
-
-/// An engine that takes its world as quadtrees, disjoint and with one root square.
-pub(super) trait SparseEngine: Engine {
-    /// Replaces the world with one that has the same obstacles. After an error the engine is of no further use.
-    fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<()>;
-
-    /// Whether lack of memory is slowing it down.
-    fn is_short_of_memory(&self) -> bool;
-
-    fn raise_budget(&mut self, budget: Budget);
 }

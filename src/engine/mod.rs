@@ -1,7 +1,9 @@
 //! The four engines behind one trait, and the choice among them.
 
 mod auto;
+mod changes;
 mod cpu;
+mod cycle;
 mod drawable;
 mod editable;
 #[cfg(feature = "gpu")]
@@ -10,17 +12,23 @@ mod hashlife;
 mod interface;
 mod options;
 mod parked;
+mod pending_world;
 mod ping_pong;
 pub(crate) mod plan;
 mod run;
 mod simulation;
+mod sleep;
 #[cfg(test)]
 mod tests;
 mod tiles;
 
+pub(crate) use self::changes::{Changes, LOOK_AHEAD};
 pub(crate) use self::drawable::{Drawable, Version};
 pub(crate) use self::editable::EditableSimulation;
+pub(crate) use self::interface::LatestCensus;
 pub use self::options::Options;
 pub(crate) use self::options::{Purpose, Setup};
+pub(crate) use self::pending_world::PendingWorld;
 pub(crate) use self::plan::Plan;
+pub(crate) use self::run::Effort;
 pub use self::simulation::Simulation;

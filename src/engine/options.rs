@@ -37,6 +37,8 @@ pub struct Options {
     pub threads: Option<NonZeroUsize>,
     /// Bytes of memory for the engine; by default half of what the machine or container has.
     pub memory: Option<u64>,
+    /// Makes `gpu` and `cpu` step every cell in every generation, settled or not. The cells are the same.
+    pub no_skip: bool,
 }
 
 impl From<EngineKind> for Options {
@@ -65,7 +67,11 @@ pub(crate) struct Setup {
     pub(crate) engine: EngineKind,
     pub(crate) threads: Option<NonZeroUsize>,
     pub(crate) budget: Budget,
+    /// Whether the user set the limit, which then covers a graphics card's memory too.
+    pub(crate) has_memory_limit: bool,
     pub(crate) purpose: Purpose,
+    /// Whether a grid's settled blocks and whole periods are left out.
+    pub(crate) skips: bool,
     pub(crate) simd: Level,
     pub(crate) clock: Clock,
     #[cfg(feature = "gpu")]
@@ -81,7 +87,9 @@ impl Setup {
             engine: options.engine,
             threads: options.threads,
             budget: options.memory.map(Budget::new).unwrap_or_default(),
+            has_memory_limit: options.memory.is_some(),
             purpose: Purpose::Run,
+            skips: !options.no_skip,
             simd: Level::new(),
             clock: Clock::default(),
             #[cfg(feature = "gpu")]

@@ -4,47 +4,50 @@ use std::sync::Arc;
 
 use crate::error::Result;
 
-pub(super) struct PingPong<T> {
-    front: Arc<T>,
-    /// Earlier fronts, which may be written again once nobody else holds them.
-    spares: Vec<Arc<T>>,
-}
+/// Planes that may be written again once nobody else holds them. Each has the event of the
+/// [`SleepSchedule`](super::sleep::SleepSchedule) that its contents date from, if they are whole.
+pub(super) struct Spares<T>(Vec<(Arc<T>, Option<u64>)>);
 
-impl<T> PingPong<T> {
-    pub(super) fn new(front: T, back: Option<T>) -> Self {
-        Self { front: Arc::new(front), spares: back.into_iter().map(Arc::new).collect() }
+impl<T> Spares<T> {
+    pub(super) fn new(blank: impl IntoIterator<Item = T>) -> Self {
+        Self(blank.into_iter().map(|plane| (Arc::new(plane), None)).collect())
     }
 
-    pub(super) fn drop_spares(&mut self) {
-        self.spares.clear();
+    pub(super) fn clear(&mut self) {
+        self.0.clear();
     }
 
-    /// The last finished generation.
-    pub(super) fn front(&self) -> &Arc<T> {
-        &self.front
-    }
-
-    pub(super) fn front_mut(&mut self) -> &mut Arc<T> {
-        &mut self.front
-    }
-
-    /// A plane to write to, which is new only if every spare is on loan.
-    pub(super) fn take_back(&mut self, make: impl FnOnce() -> Result<T>) -> Result<T> {
-        let free = self.spares.iter().rposition(|spare| Arc::strong_count(spare) == 1);
-        free.and_then(|at| Arc::into_inner(self.spares.remove(at))).map_or_else(make, Ok)
-    }
-
-    /// Makes a finished plane the front.
-    pub(super) fn flip(&mut self, finished: T) {
-        const MOST_SPARES: usize = 2;
-        self.spares.push(std::mem::replace(&mut self.front, Arc::new(finished)));
-        if self.spares.len() > MOST_SPARES {
-            self.spares.remove(0);
+    /// The newest that is free, or a new one if all are on loan.
+    pub(super) fn take(&mut self, make: impl FnOnce() -> Result<T>) -> Result<(T, Option<u64>)> {
+        let free = self.0.iter().rposition(|(spare, _)| Arc::strong_count(spare) == 1).map(|at| self.0.remove(at));
+        match free.and_then(|(spare, event)| Some((Arc::into_inner(spare)?, event))) {
+            Some(found) => Ok(found),
+            None => Ok((make()?, None)),
         }
     }
 
-    /// Returns a plane whose pass was cancelled.
-    pub(super) fn give_back(&mut self, unfinished: T) {
-        self.spares.push(Arc::new(unfinished));
+    pub(super) fn put(&mut self, plane: Arc<T>, event: Option<u64>) {
+        const MOST: usize = 2;
+        self.0.push((plane, event));
+        if self.0.len() > MOST {
+            self.0.remove(0);
+        }
+    }
+}
+
+pub(super) struct PingPong<T> {
+    /// The last finished generation.
+    pub(super) front: Arc<T>,
+    pub(super) spares: Spares<T>,
+}
+
+impl<T> PingPong<T> {
+    pub(super) fn new(front: T, spares: impl IntoIterator<Item = T>) -> Self {
+        Self { front: Arc::new(front), spares: Spares::new(spares) }
+    }
+
+    /// Makes a finished plane the front. The old one holds the grid as it was after `event`.
+    pub(super) fn flip(&mut self, finished: T, event: u64) {
+        self.spares.put(std::mem::replace(&mut self.front, Arc::new(finished)), Some(event));
     }
 }

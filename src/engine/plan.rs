@@ -7,8 +7,9 @@
 use std::sync::Arc;
 
 use super::options::{Purpose, Setup};
-use crate::cells::Grid;
 use crate::cells::bitmap::Bitmap;
+use crate::cells::tree::LEAF_SIDE;
+use crate::cells::{Grid, Layer};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, ErrorKind, Remedy, Result};
 #[cfg(feature = "gpu")]
@@ -23,8 +24,7 @@ const MOST_CHECKPOINT_BYTES: u64 = 2 << 30;
 pub(crate) fn engines_for(spec: Spec) -> &'static [EngineKind] {
     match spec.topology {
         Topology::Unbounded => &[EngineKind::Tiles, EngineKind::Hashlife],
-        Topology::Torus(_) => &[EngineKind::Gpu, EngineKind::Cpu],
-        Topology::Bounded(_) => &[EngineKind::Gpu, EngineKind::Cpu, EngineKind::Hashlife],
+        Topology::Torus(_) | Topology::Bounded(_) => &[EngineKind::Gpu, EngineKind::Cpu, EngineKind::Hashlife],
     }
 }
 
@@ -43,8 +43,45 @@ pub(super) enum Method {
     Hashlife,
     /// Whichever of the last two is faster at the time.
     Auto,
+    /// Whichever of a dense engine and Hashlife is faster at the time, and the one to start with.
+    AutoOnGrid(Box<Method>, EngineKind),
     /// No engine. The error says why.
     Parked(Error),
+}
+
+impl Method {
+    pub(super) fn kind(&self) -> EngineKind {
+        match self {
+            #[cfg(feature = "gpu")]
+            Self::Gpu(..) => EngineKind::Gpu,
+            Self::Cpu(_) => EngineKind::Cpu,
+            Self::Tiles => EngineKind::Tiles,
+            Self::Hashlife => EngineKind::Hashlife,
+            Self::Auto | Self::AutoOnGrid(..) | Self::Parked(_) => EngineKind::Auto,
+        }
+    }
+
+    /// The bytes of one plane of a dense engine, and whether a graphics card holds it in memory of its own.
+    fn plane(&self) -> Option<(u64, bool)> {
+        match self {
+            #[cfg(feature = "gpu")]
+            Self::Gpu(device, layout) => Some((layout.bytes(), device.has_own_memory())),
+            Self::Cpu(grid) => Some((Bitmap::bytes_for(*grid), false)),
+            Self::AutoOnGrid(dense, _) => dense.plane(),
+            Self::Tiles | Self::Hashlife | Self::Auto | Self::Parked(_) => None,
+        }
+    }
+}
+
+/// The planes of a dense engine, but for the obstacles.
+#[derive(Clone, Copy)]
+pub(super) struct DensePlanes {
+    bytes_each: u64,
+    pub(super) live: u64,
+    /// For the active cells: one that is drawn and one that is made. None if they would leave too little room.
+    pub(super) changes: u64,
+    /// Whether the card's own memory bounds them, in place of the limit.
+    pub(super) is_on_card: bool,
 }
 
 #[derive(Clone)]
@@ -54,8 +91,9 @@ pub(crate) struct Plan {
     pub(super) budget: Budget,
     /// The limit of which that is a part.
     limit: u64,
-    /// On a dense engine, the bytes of one plane, and how many it has for the live cells.
-    dense: Option<(u64, u64)>,
+    pub(super) dense: Option<DensePlanes>,
+    /// Why `auto` did not take a graphics card that it would have liked to.
+    pub(crate) gpu_refusal: Option<Error>,
 }
 
 impl Plan {
@@ -72,17 +110,24 @@ impl Plan {
         if setup.engine != EngineKind::Auto {
             return attempt(named(setup, world.spec())?);
         }
+        #[cfg(not(feature = "gpu"))]
+        let gpu_refusal = None;
         #[cfg(feature = "gpu")]
-        if let Some(Ok(started)) = worthwhile_gpu(setup, world.spec())?.map(&mut attempt) {
-            return Ok(started);
-        }
-        let error = match attempt(world.topology().grid().map_or(Method::Auto, Method::Cpu)) {
-            Err(error) if error.kind() == ErrorKind::OutOfMemory => error,
-            outcome => return outcome,
+        let gpu_refusal = match worthwhile_gpu(setup, world.spec())? {
+            Some(gpu) => match gpu.and_then(|gpu| attempt(weighed(gpu, world, setup))) {
+                Ok(started) => return Ok(started),
+                Err(error) => Some(error),
+            },
+            None => None,
         };
-        // A sparse pattern in a vast box needs no bitmap, and nor does one that is only to be converted.
-        let is_sparse = world.cells().live.area().is_none();
-        let hashlife = (is_sparse && matches!(world.topology(), Topology::Bounded(_))).then_some(Method::Hashlife);
+        let best = world.topology().grid().map_or(Method::Auto, |grid| weighed(Method::Cpu(grid), world, setup));
+        let error = match attempt(best) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => error,
+            outcome => return outcome.map(|(plan, started)| (Self { gpu_refusal, ..plan }, started)),
+        };
+        // A sparse pattern on a vast grid needs no bitmap, and nor does one that is only to be converted.
+        let is_sparse = world.cells().live.area().is_none() && world.topology() != Topology::Unbounded;
+        let hashlife = (is_sparse && setup.skips).then_some(Method::Hashlife);
         let parked = (setup.purpose == Purpose::Convert).then(|| Method::Parked(error.clone()));
         hashlife.into_iter().chain(parked).find_map(|method| attempt(method).ok()).ok_or(error)
     }
@@ -95,22 +140,23 @@ impl Plan {
     }
 
     fn new(method: Method, world: &World, setup: &Setup) -> Result<Self> {
-        let plane_bytes = match &method {
-            #[cfg(feature = "gpu")]
-            Method::Gpu(_, layout) => Some(layout.bytes()),
-            Method::Cpu(grid) => Some(Bitmap::bytes_for(*grid)),
-            Method::Tiles | Method::Hashlife | Method::Auto | Method::Parked(_) => None,
-        };
-        let live_planes = 2 + u64::from(!matches!(setup.purpose, Purpose::Run | Purpose::Convert));
-        let (limit, dense) = (setup.budget.limit(), plane_bytes.map(|bytes| (bytes, live_planes)));
+        let (limit, has_obstacles) = (setup.budget.limit(), world.has_obstacles());
+        let dense = method.plane().map(|(bytes_each, has_own_memory)| {
+            let live = 2 + u64::from(!matches!(setup.purpose, Purpose::Run | Purpose::Convert));
+            let is_on_card = has_own_memory && !setup.has_memory_limit;
+            // With room for obstacles, and a quarter left for the history.
+            let has_room = is_on_card || bytes_each.saturating_mul(live + 3) <= limit / 4 * 3;
+            let changes = if setup.purpose == Purpose::Document && has_room { 2 } else { 0 };
+            DensePlanes { bytes_each, live, changes, is_on_card }
+        });
         // A sparse engine grows into all that it is given, so the history's share is taken off first.
         let reserved = if dense.is_none() && setup.purpose == Purpose::Document {
             MOST_CHECKPOINT_BYTES.min(limit / 4)
         } else {
             0
         };
-        let plan = Self { method, budget: setup.budget.with_limit(limit - reserved), limit, dense };
-        if let Some(bytes) = plan.dense_bytes(!world.cells().obstacles.is_blank()) {
+        let plan = Self { method, budget: setup.budget.with_limit(limit - reserved), limit, dense, gpu_refusal: None };
+        if let Some(bytes) = plan.dense_bytes(has_obstacles) {
             setup.budget.require(bytes, format_args!("a {}", world.topology()))?;
         }
         Ok(plan)
@@ -122,9 +168,17 @@ impl Plan {
         self.dense.is_none()
     }
 
-    /// All that a dense engine will ever take.
+    /// All the main memory that a dense engine will ever take. On a card, that is one copy of the cells to be saved.
     pub(crate) fn dense_bytes(&self, has_obstacles: bool) -> Option<u64> {
-        self.dense.map(|(bytes, live_planes)| bytes.saturating_mul(live_planes + u64::from(has_obstacles)))
+        self.dense.map(|planes| {
+            let count = if planes.is_on_card { 1 } else { planes.live + planes.changes };
+            planes.bytes_each.saturating_mul(count + u64::from(has_obstacles))
+        })
+    }
+
+    /// Whether a document has room to work out the active cells of a dense engine.
+    pub(super) fn has_room_for_changes(&self) -> bool {
+        self.dense.is_some_and(|planes| planes.changes > 0)
     }
 
     /// What a world that is not made yet takes at first. On a sparse engine it is an estimate.
@@ -134,7 +188,7 @@ impl Plan {
         const SPARSE_BITS: u64 = 6;
         let filled = world.cells().iter().filter(|layer| !layer.is_blank()).find_map(|layer| layer.area());
         let sparse = || filled.map_or(0, |area| area.cells() / 8 * SPARSE_BITS);
-        self.dense_bytes(!world.cells().obstacles.is_blank()).unwrap_or_else(sparse)
+        self.dense_bytes(world.has_obstacles()).unwrap_or_else(sparse)
     }
 
     /// What the engine leaves for a document's start, edits and checkpoints.
@@ -164,6 +218,29 @@ impl Plan {
     }
 }
 
+/// A dense engine, with Hashlife beside it where that might be the faster.
+fn weighed(dense: Method, world: &World, setup: &Setup) -> Method {
+    /// Up to this size, a grid can be copied to a tree for a trial without a pause that would be noticed.
+    const MOST_CELLS_TO_COPY: u64 = 1 << 26;
+    /// From this size, just making the planes takes longer than many a sparse pattern's whole run.
+    const LEAST_CELLS_TO_AVOID: u64 = 1 << 29;
+    /// A pattern is sparse if no more than this share of the grid's leaves would have to be stored.
+    const SPARSE: f64 = 1.0 / 64.0;
+    let cells = world.topology().grid().map_or(0, Grid::cells);
+    let is_sparse = |layer: &Layer| match layer {
+        Layer::Tree(tree) => ((tree.stored_leaves() * LEAF_SIDE * LEAF_SIDE) as f64) < SPARSE * cells as f64,
+        _ => layer.is_blank(),
+    };
+    let has_room = dense.plane().is_some_and(|(bytes, _)| bytes <= setup.budget.limit() / 32);
+    let first = match cells {
+        _ if !setup.skips => return dense,
+        LEAST_CELLS_TO_AVOID.. if world.cells().iter().all(is_sparse) => EngineKind::Hashlife,
+        ..=MOST_CELLS_TO_COPY if has_room => dense.kind(),
+        _ => return dense,
+    };
+    Method::AutoOnGrid(Box::new(dense), first)
+}
+
 /// The engine that was asked for by name. It is never replaced.
 fn named(setup: &Setup, spec: Spec) -> Result<Method> {
     let (engine, topology) = (setup.engine, spec.topology);
@@ -180,13 +257,13 @@ fn named(setup: &Setup, spec: Spec) -> Result<Method> {
     Err(if topology == Topology::Unbounded { error.with_remedy(Remedy::SetGrid) } else { error })
 }
 
-/// A hardware GPU, if there is one and the grid is large enough to gain by it.
+/// A hardware GPU, if there is one and the grid is large enough to gain by it. The inner error says why it is of no use.
 #[cfg(feature = "gpu")]
-fn worthwhile_gpu(setup: &Setup, spec: Spec) -> Result<Option<Method>> {
+fn worthwhile_gpu(setup: &Setup, spec: Spec) -> Result<Option<Result<Method>>> {
     /// Below this, the processor has finished a pass before a GPU has been told to start.
     const LEAST_CELLS: u64 = 1 << 22;
     let Some(grid) = spec.topology.grid().filter(|grid| grid.cells() >= LEAST_CELLS) else { return Ok(None) };
-    Ok(setup.gpu.hardware()?.and_then(|device| on_device(device, grid).ok()))
+    Ok(setup.gpu.hardware()?.map(|device| on_device(device?, grid)))
 }
 
 #[cfg(feature = "gpu")]
@@ -196,7 +273,7 @@ fn on_gpu(setup: &Setup, grid: Grid) -> Result<Method> {
 
 #[cfg(feature = "gpu")]
 fn on_device(device: Arc<Device>, grid: Grid) -> Result<Method> {
-    PlaneLayout::new(grid, &device.raw.limits()).map(|layout| Method::Gpu(device, layout))
+    PlaneLayout::new(grid, &device.limits).map(|layout| Method::Gpu(device, layout))
 }
 
 #[cfg(not(feature = "gpu"))]

@@ -1,14 +1,41 @@
 //! How far an engine is to go, and when it is to return.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
+use crate::error::Result;
 use crate::platform::{Clock, Instant};
+
+/// The work that went into some generations.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Effort {
+    /// Of a dense engine. Cells that were skipped do not count.
+    pub(crate) cell_updates: f64,
+    /// How long a graphics device was busy: by its timestamps, or else as estimated.
+    pub(crate) device_time: Duration,
+}
+
+impl Effort {
+    /// What has been added to an earlier total.
+    pub(crate) fn since(self, earlier: Self) -> Self {
+        Self {
+            cell_updates: self.cell_updates - earlier.cell_updates,
+            device_time: self.device_time - earlier.device_time,
+        }
+    }
+
+    pub(crate) fn add(&mut self, other: Self) {
+        self.cell_updates += other.cell_updates;
+        self.device_time += other.device_time;
+    }
+}
 
 pub(crate) struct RunControl<'a> {
     remaining: BigUint,
+    pub(super) effort: Effort,
     pub(super) cancel: &'a AtomicBool,
     pub(super) clock: &'a Clock,
     /// The engine returns soon after this, without throwing work away.
@@ -17,7 +44,20 @@ pub(crate) struct RunControl<'a> {
 
 impl<'a> RunControl<'a> {
     pub(super) fn new(generations: BigUint, cancel: &'a AtomicBool, clock: &'a Clock, deadline: Instant) -> Self {
-        Self { remaining: generations, cancel, clock, deadline }
+        Self { remaining: generations, effort: Effort::default(), cancel, clock, deadline }
+    }
+
+    /// Gives `work` a run of its own. Returns the generations that it made, which are not recorded as completed.
+    pub(super) fn aside(
+        &mut self,
+        generations: BigUint,
+        deadline: Instant,
+        work: impl FnOnce(&mut RunControl) -> Result<()>,
+    ) -> (BigUint, Result<()>) {
+        let mut part = RunControl::new(generations.clone(), self.cancel, self.clock, deadline);
+        let outcome = work(&mut part);
+        self.effort.add(part.effort);
+        (generations - part.remaining, outcome)
     }
 
     pub(super) fn remaining(&self) -> &BigUint {

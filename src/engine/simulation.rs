@@ -3,22 +3,26 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use fearless_simd::Level;
 use num_bigint::BigUint;
 use rayon::ThreadPool;
 
-use super::auto::AutoEngine;
+use super::auto::{AutoEngine, EngineStarter};
+use super::changes::Changes;
 use super::cpu::Cpu;
 use super::drawable::Drawable;
 #[cfg(feature = "gpu")]
 use super::gpu::Gpu;
 use super::hashlife;
-use super::interface::Engine;
+use super::interface::{Engine, LatestCensus};
 use super::options::{Options, Setup};
 use super::parked::Parked;
+use super::pending_world::PendingWorld;
 use super::plan::{Method, Plan};
-use super::run::RunControl;
+use super::run::{Effort, RunControl};
 use super::tiles::Tiles;
 use crate::cells::{Layer, Planes};
+use crate::circuit::simd::CompiledRule;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
 use crate::limits::STEP_EXPONENT;
@@ -44,6 +48,7 @@ pub struct Simulation {
     generation: BigUint,
     metadata: Metadata,
     clock: Clock,
+    effort: Effort,
     /// Only where a number of threads was asked for.
     pool: Option<ThreadPool>,
 }
@@ -59,7 +64,16 @@ impl Simulation {
         let (plan, engine) =
             within(pool.as_ref(), || Plan::first_that_starts(world, setup, |plan| start(plan, world, setup)))?;
         let (spec, generation, metadata) = (world.spec(), world.generation().clone(), world.metadata().clone());
-        Ok(Self { engine, plan, spec, generation, metadata, clock: setup.clock.clone(), pool })
+        Ok(Self {
+            engine,
+            plan,
+            spec,
+            generation,
+            metadata,
+            clock: setup.clock.clone(),
+            effort: Effort::default(),
+            pool,
+        })
     }
 
     /// Starts again from another world. The old engine goes first, so that there is never need of room for both.
@@ -122,6 +136,7 @@ impl Simulation {
         let mut run = RunControl::new(generations.clone(), cancel, &self.clock, deadline);
         let outcome = within(self.pool.as_ref(), || self.engine.advance(&mut run));
         self.generation += generations - run.remaining();
+        self.effort.add(run.effort);
         outcome
     }
 
@@ -165,6 +180,44 @@ impl Simulation {
         })
     }
 
+    /// Like [`Self::drawables`], but a graphics device is not waited for.
+    pub(super) fn latest_drawables(&mut self) -> Result<(Planes<Drawable>, LatestCensus)> {
+        if let Some(latest) = self.engine.poll_census(&self.generation)? {
+            return Ok((self.engine.drawables()?, latest));
+        }
+        let (drawables, census) = self.drawables()?;
+        Ok((drawables, LatestCensus { census, generation: self.generation.clone(), is_current: true }))
+    }
+
+    /// The active cells of the current generation, whose drawables are given. Absent if it is cancelled.
+    pub(crate) fn changes(&mut self, shown: &Planes<Drawable>, cancel: &AtomicBool) -> Result<Option<Changes>> {
+        let Some(cells) = shown.on_host().filter(|cells| matches!(cells.live, Layer::Tree(_))) else {
+            return within(self.pool.as_ref(), || self.engine.changes(cancel));
+        };
+        let (budget, rule) = (self.plan.budget, CompiledRule::new(&self.spec.rule, Level::new()));
+        Changes::of_trees(cells.try_map(|layer| layer.to_tree(budget))?, self.spec.topology, &rule, budget, cancel)
+    }
+
+    /// Starts a copy of the current generation, given its drawables.
+    pub(super) fn start_copy(&self, drawables: Planes<Drawable>) -> Result<PendingWorld> {
+        PendingWorld::start(self.world_of(&Planes::default())?, drawables, self.plan.budget)
+    }
+
+    /// Whether it is a finite world that has been proved to repeat.
+    pub(crate) fn is_periodic(&self) -> bool {
+        self.engine.is_periodic()
+    }
+
+    /// Whether the engine holds every cell of a grid.
+    pub(crate) fn is_dense(&self) -> bool {
+        matches!(self.engine(), EngineKind::Gpu | EngineKind::Cpu)
+    }
+
+    /// All the work so far. That of a graphics device is counted when it has been done.
+    pub(crate) fn effort(&self) -> Effort {
+        self.effort
+    }
+
     pub(super) fn is_parked(&self) -> bool {
         self.engine.is_parked()
     }
@@ -193,15 +246,32 @@ impl Simulation {
 }
 
 fn start(plan: &Plan, world: &World, setup: &Setup) -> Result<Box<dyn Engine>> {
-    let (spec, setup) = (world.spec(), &Setup { budget: plan.budget, ..setup.clone() });
-    let trees = || world.cells().to_trees(setup.budget);
-    Ok(match plan.method.clone() {
+    start_method(&plan.method, plan, world, &Setup { budget: plan.budget, ..setup.clone() })
+}
+
+/// Starts Hashlife, or else `direct`, on other cells of the same kind of world.
+fn starter(direct: Method, plan: &Plan, spec: Spec) -> EngineStarter {
+    let plan = plan.clone();
+    Box::new(move |kind, cells, setup| {
+        let method = if kind == EngineKind::Hashlife { &Method::Hashlife } else { &direct };
+        start_method(method, &plan, &World::from_cells(spec, cells, setup.budget)?, setup)
+    })
+}
+
+fn start_method(method: &Method, plan: &Plan, world: &World, setup: &Setup) -> Result<Box<dyn Engine>> {
+    let (spec, trees) = (world.spec(), || world.cells().to_trees(setup.budget));
+    Ok(match method.clone() {
         #[cfg(feature = "gpu")]
-        Method::Gpu(device, layout) => Box::new(Gpu::new(device, layout, world, setup.kernel, setup.budget)?),
+        Method::Gpu(device, layout) => Box::new(Gpu::new(&device, &layout, plan.dense, world, setup)?),
         Method::Cpu(grid) => Box::new(Cpu::new(world, grid, setup)?),
         Method::Tiles => Box::new(Tiles::new(&spec.rule, &trees()?, setup)?),
         Method::Hashlife => hashlife::new(spec, &trees()?, setup)?,
-        Method::Auto => Box::new(AutoEngine::new(spec, &trees()?, setup)?),
+        Method::Auto => Box::new(AutoEngine::on_plane(starter(Method::Tiles, plan, spec), &trees()?, setup)?),
+        Method::AutoOnGrid(dense, first) => {
+            let grid = spec.topology.grid().ok_or_else(|| Error::invalid("a dense engine needs a grid"))?;
+            let direct = (dense.kind(), grid);
+            Box::new(AutoEngine::on_grid(starter(*dense, plan, spec), direct, first, world.cells(), setup)?)
+        }
         Method::Parked(reason) => {
             let cells = world.cells().to_disjoint(setup.budget)?;
             // The cells are in trees, so it reports the engine that `auto` starts a pattern on the plane with.

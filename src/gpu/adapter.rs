@@ -27,12 +27,13 @@ impl GpuOptions {
     }
 
     /// The device, unless there is none or it is software, which is slower than the `cpu` engine.
-    pub(crate) fn hardware(&self) -> Result<Option<Arc<Device>>> {
+    /// The inner error is that of one that cannot be opened.
+    pub(crate) fn hardware(&self) -> Result<Option<Result<Arc<Device>>>> {
         if let Some(device) = &self.device {
-            return Ok((!device.is_software()).then(|| device.clone()));
+            return Ok((!device.is_software()).then(|| Ok(device.clone())));
         }
         match select(adapters(), self.adapter.as_deref()) {
-            Ok(adapter) if !is_software(&adapter.get_info()) => Ok(Device::open(adapter).ok()),
+            Ok(adapter) if !is_software(&adapter.get_info()) => Ok(Some(Device::open(adapter))),
             Err(error) if self.adapter.is_some() => Err(error),
             _ => Ok(None),
         }
@@ -44,6 +45,8 @@ pub(crate) fn discover(display: Option<impl WgpuHasDisplayHandle + Clone>) -> (w
     let search = |backends: wgpu::Backends| {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         (descriptor.backends, descriptor.flags) = (backends, wgpu::InstanceFlags::empty());
+        // Past the budget that Vulkan or Direct3D gives, a driver pages to main memory and crawls. This refuses first.
+        descriptor.memory_budget_thresholds.for_resource_creation = Some(95);
         descriptor.display = display.clone().map(|display| Box::new(display) as _);
         let instance = wgpu::Instance::new(descriptor.with_env());
         let adapters = usable_adapters(&instance);

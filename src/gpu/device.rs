@@ -1,7 +1,7 @@
 //! An open graphics device whose failures come back as errors. Left alone, wgpu would panic on them.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
@@ -10,18 +10,32 @@ pub(crate) struct Device {
     pub(crate) adapter: wgpu::Adapter,
     pub(crate) raw: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
+    pub(crate) limits: wgpu::Limits,
+    /// Shaders count their finished workgroups in it. See `shaders/tally.wgsl`.
+    pub(super) tally: wgpu::Buffer,
+    /// What a shader that is given no list of tiles has in its place.
+    pub(super) no_list: wgpu::Buffer,
     name: String,
+    kind: wgpu::DeviceType,
     /// The first thing that went wrong. Nothing that the device computes after it can be trusted.
     failure: Arc<OnceLock<Error>>,
-    /// Held while work is submitted.
-    busy: Mutex<()>,
+    /// What the tally will be once all that has been submitted is done. It is held while work is submitted.
+    expected_tally: Mutex<u32>,
     /// By source text.
     pipelines: Mutex<HashMap<String, wgpu::ComputePipeline>>,
 }
 
 impl Device {
     pub(crate) fn open(adapter: wgpu::Adapter) -> Result<Arc<Self>> {
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let limits = adapter.limits();
+        Self::open_within(adapter, limits)
+    }
+
+    /// With limits that are no higher than the adapter's.
+    pub(crate) fn open_within(adapter: wgpu::Adapter, limits: wgpu::Limits) -> Result<Arc<Self>> {
+        let required_features = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
+        let descriptor =
+            wgpu::DeviceDescriptor { required_limits: limits.clone(), required_features, ..Default::default() };
         let (raw, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|error| Error::device(format!("cannot open {}: {error}", describe(&adapter.get_info()))))?;
         let failure = Arc::new(OnceLock::new());
@@ -31,13 +45,19 @@ impl Device {
             let error = Error::device(format!("the graphics device was lost: {why}").trim_end_matches([':', ' ']));
             let _ = on_loss.set(error.with_remedy(Remedy::UseEngine(&[EngineKind::Cpu])));
         });
+        // It starts above zero, which is what a buffer holds if nothing was ever copied to it.
+        let (first_tally, storage) = (1u32, wgpu::BufferUsages::STORAGE);
         Ok(Arc::new(Self {
+            tally: filled(&raw, &queue, bytemuck::bytes_of(&first_tally), storage | wgpu::BufferUsages::COPY_SRC),
+            no_list: filled(&raw, &queue, &[0], storage),
+            limits,
+            kind: adapter.get_info().device_type,
             name: describe(&adapter.get_info()),
             adapter,
             raw,
             queue,
             failure,
-            busy: Mutex::default(),
+            expected_tally: Mutex::new(first_tally),
             pipelines: Mutex::default(),
         }))
     }
@@ -47,7 +67,30 @@ impl Device {
     }
 
     pub(crate) fn is_software(&self) -> bool {
-        is_software(&self.adapter.get_info())
+        self.kind == wgpu::DeviceType::Cpu
+    }
+
+    /// Whether it is a card, whose memory is not the machine's.
+    pub(crate) fn has_own_memory(&self) -> bool {
+        self.kind == wgpu::DeviceType::DiscreteGpu
+    }
+
+    pub(crate) fn has_timestamps(&self) -> bool {
+        self.raw.features().contains(wgpu::Features::TIMESTAMP_QUERY)
+    }
+
+    /// About how many invocations keep all of it busy. No API gives the number.
+    pub(crate) fn capacity(&self) -> u64 {
+        match self.kind {
+            wgpu::DeviceType::Cpu => 1 << 10,
+            wgpu::DeviceType::DiscreteGpu => 1 << 16,
+            _ => 1 << 14,
+        }
+    }
+
+    /// Makes this and every later use an error.
+    pub(super) fn fail(&self, error: Error) -> Error {
+        self.failure.get_or_init(|| error).clone()
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -62,12 +105,12 @@ impl Device {
     }
 
     pub(crate) fn uniform<T: bytemuck::Pod>(&self, value: &T) -> wgpu::Buffer {
-        let mut contents = bytemuck::bytes_of(value).to_vec();
-        contents.resize(contents.len().next_multiple_of(16), 0);
-        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
-        let buffer = self.buffer(contents.len() as u64, usage);
-        self.queue.write_buffer(&buffer, 0, &contents);
-        buffer
+        filled(&self.raw, &self.queue, bytemuck::bytes_of(value), wgpu::BufferUsages::UNIFORM)
+    }
+
+    /// A buffer that shaders can read and write, and that can be copied from.
+    pub(crate) fn storage(&self, contents: &[u8]) -> wgpu::Buffer {
+        filled(&self.raw, &self.queue, contents, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC)
     }
 
     pub(crate) fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
@@ -81,20 +124,27 @@ impl Device {
         })
     }
 
-    /// The compute pipeline of a shader whose entry is `main`, compiled once.
+    /// The compute pipeline of a shader whose entry is `main`, compiled once. If the driver cannot compile it, the
+    /// device stays usable.
     pub(crate) fn pipeline(&self, source: String) -> Result<wgpu::ComputePipeline> {
         let mut pipelines = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
-        let pipeline = pipelines.entry(source).or_insert_with_key(|source| {
-            self.raw.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: None,
-                layout: None,
-                module: &self.shader(source),
-                entry_point: Some("main"),
-                compilation_options: Default::default(),
-                cache: None,
-            })
+        if let Some(known) = pipelines.get(&source) {
+            return self.check().map(|()| known.clone());
+        }
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let scopes = [Internal, OutOfMemory, Validation].map(|filter| self.raw.push_error_scope(filter));
+        let pipeline = self.raw.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout: None,
+            module: &self.shader(&source),
+            entry_point: Some("main"),
+            compilation_options: Default::default(),
+            cache: None,
         });
-        self.check().map(|()| pipeline.clone())
+        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        errors.into_iter().next().map_or_else(|| self.check(), |error| Err(translate(error)))?;
+        pipelines.insert(source, pipeline.clone());
+        Ok(pipeline)
     }
 
     pub(crate) fn bind<'a>(
@@ -107,43 +157,26 @@ impl Device {
         self.raw.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
 
-    /// Records some work, and waits until the device has done it.
-    pub(crate) fn execute(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> Result<()> {
-        let mut encoder = self.raw.create_command_encoder(&Default::default());
-        record(&mut encoder);
-        let commands = encoder.finish();
-        self.check()?;
-        let index = self.exclusively(|_| self.queue.submit([commands]));
-        self.wait(Some(index))
-    }
-
     /// Keeps other threads from submitting, which configuring a surface cannot bear.
+    #[cfg(feature = "window")]
     pub(crate) fn exclusively<T>(&self, work: impl FnOnce(&wgpu::Device) -> T) -> T {
-        let _turn = self.busy.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = self.expected_tally();
         work(&self.raw)
     }
 
-    fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
-        let waited = self.raw.poll(wgpu::PollType::Wait { submission_index, timeout: None });
-        self.check()?;
-        waited.map(drop).map_err(|error| Error::device(format!("the graphics device stopped answering: {error}")))
+    pub(super) fn expected_tally(&self) -> MutexGuard<'_, u32> {
+        self.expected_tally.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
 
-    /// The `size` bytes that `copy` puts into the buffer that it is given.
-    pub(crate) fn read_back(
-        &self,
-        size: u64,
-        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
-    ) -> Result<Vec<u8>> {
-        let buffer = self.buffer(size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
-        self.execute(|encoder| copy(encoder, &buffer))?;
-        let (sender, mapped) = mpsc::channel();
-        buffer.map_async(wgpu::MapMode::Read, .., move |outcome| drop(sender.send(outcome)));
-        self.wait(None)?;
-        let unreadable = || Error::device("cannot read from the graphics device");
-        mapped.recv().map_err(|_| unreadable())?.map_err(|_| unreadable())?;
-        buffer.get_mapped_range(..).map(|bytes| bytes.to_vec()).map_err(|_| unreadable())
-    }
+/// A buffer with some contents, padded as a uniform needs.
+fn filled(raw: &wgpu::Device, queue: &wgpu::Queue, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    let mut contents = contents.to_vec();
+    contents.resize(contents.len().next_multiple_of(16), 0);
+    let (size, usage) = (contents.len() as u64, usage | wgpu::BufferUsages::COPY_DST);
+    let buffer = raw.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
+    queue.write_buffer(&buffer, 0, &contents);
+    buffer
 }
 
 /// A plain two-dimensional texture, or an array of them.

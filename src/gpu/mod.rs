@@ -3,7 +3,10 @@
 pub(crate) mod adapter;
 pub(crate) mod bands;
 mod device;
+mod download;
+mod layout;
 mod plane;
+mod submission;
 mod texel;
 mod transfer;
 
@@ -13,5 +16,9 @@ pub(crate) use self::device::Device;
 pub(crate) use self::device::texture_descriptor;
 #[cfg(feature = "cli")]
 pub(crate) use self::device::{describe, is_software};
-pub(crate) use self::plane::{DevicePlane, PlaneLayout};
+pub(crate) use self::download::Download;
+pub(crate) use self::layout::PlaneLayout;
+pub(crate) use self::plane::DevicePlane;
+pub(crate) use self::submission::{Recording, Submission};
 pub(crate) use self::texel::TEXEL_CELLS;
+pub(crate) use self::transfer::{PIECE_ALIGNMENT, Transfer};

@@ -1,116 +1,68 @@
-//! One bit for each cell of a grid, in a texture. `shaders/plane.wgsl` describes the arrangement.
+//! One bit for each cell of a grid, in textures.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::device::{Device, texture_descriptor};
-use super::texel::{TEXEL_BYTES, TEXEL_CELLS};
-use crate::cells::Grid;
-use crate::engine_kind::EngineKind;
-use crate::error::{Error, Remedy, Result};
+use super::layout::{PlaneLayout, SlabLayout};
+use crate::error::Result;
 use crate::memory::{Budget, Lease};
-use crate::uniform::uniform;
 
-uniform! {
-    pub(crate) struct PlaneLayout {
-        width: u32,
-        height: u32,
-        /// Texels in a row of the grid.
-        columns: u32,
-        page_column_bits: u32,
-        page_row_bits: u32,
-        pages_across: u32,
-    }
+pub(crate) struct Slab {
+    pub(crate) layout: SlabLayout,
+
+    pub(super) texture: wgpu::Texture,
+    pub(crate) view: wgpu::TextureView,
 }
 
-impl PlaneLayout {
-    pub(crate) fn new(grid: Grid, limits: &wgpu::Limits) -> Result<Self> {
-        let columns = grid.width.div_ceil(TEXEL_CELLS);
-        let (side_bits, most_layers) = (limits.max_texture_dimension_2d.ilog2(), limits.max_texture_array_layers);
-        // About sixteen pages along a side keep the unused part of the last one small.
-        let fine = |length: u32| length.div_ceil(16).max(length.min(32)).next_power_of_two().ilog2().min(side_bits);
-        let across = if columns <= 1 << side_bits { side_bits } else { fine(columns) };
-        let choices = [(across, fine(grid.height)), (across, side_bits), (side_bits, side_bits)];
-        let layouts = choices.map(|(page_column_bits, page_row_bits)| {
-            let pages_across = columns.div_ceil(1 << page_column_bits);
-            Self { width: grid.width, height: grid.height, columns, page_column_bits, page_row_bits, pages_across }
-        });
-        layouts.into_iter().find(|layout| layout.pages() <= most_layers.into()).ok_or_else(|| {
-            let (pages, side) = (layouts[2].pages(), 1 << side_bits);
-            Error::too_large(format!(
-                "a {grid} grid needs {pages} texture layers of side {side}, and the adapter has {most_layers}"
-            ))
-            .with_remedy(Remedy::UseEngine(&[EngineKind::Cpu]))
-        })
+impl Slab {
+    pub(super) fn at(&self, origin: wgpu::Origin3d) -> wgpu::TexelCopyTextureInfo<'_> {
+        wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() }
     }
-
-    fn pages(&self) -> u64 {
-        u64::from(self.pages_across) * u64::from(self.height.div_ceil(1 << self.page_row_bits))
-    }
-
-    fn size(&self) -> wgpu::Extent3d {
-        wgpu::Extent3d {
-            width: self.columns.min(1 << self.page_column_bits),
-            height: self.height.min(1 << self.page_row_bits),
-            // OpenGL takes a texture of one layer for one that is not an array.
-            depth_or_array_layers: self.pages().max(2) as u32,
-        }
-    }
-
-    pub(crate) fn bytes(&self) -> u64 {
-        let size = self.size();
-        u64::from(size.width * TEXEL_BYTES) * u64::from(size.height) * u64::from(size.depth_or_array_layers)
-    }
-
-    pub(crate) fn texels(&self) -> u64 {
-        u64::from(self.columns) * u64::from(self.height)
-    }
-
-    pub(crate) fn grid(&self) -> Grid {
-        Grid { width: self.width, height: self.height }
-    }
-
-    /// Cuts some columns of texels and some rows along the edges of the pages.
-    pub(crate) fn pages_of(self, columns: &Range<u32>, rows: &Range<u32>) -> impl Iterator<Item = PagePart> + use<> {
-        let cut = |range: Range<u32>, bits: u32| {
-            let pages = range.start >> bits..=(range.end - 1) >> bits;
-            pages.map(move |page| (page, range.start.max(page << bits)..range.end.min((page + 1) << bits)))
-        };
-        let columns = columns.clone();
-        cut(rows.clone(), self.page_row_bits).flat_map(move |(page_row, rows)| {
-            cut(columns.clone(), self.page_column_bits).map(move |(page_column, columns)| {
-                let (x, y) = (columns.start % (1 << self.page_column_bits), rows.start % (1 << self.page_row_bits));
-                let origin = wgpu::Origin3d { x, y, z: page_row * self.pages_across + page_column };
-                PagePart { columns, rows: rows.clone(), origin }
-            })
-        })
-    }
-}
-
-pub(crate) struct PagePart {
-    pub(crate) columns: Range<u32>,
-    pub(crate) rows: Range<u32>,
-    pub(crate) origin: wgpu::Origin3d,
 }
 
 pub(crate) struct DevicePlane {
     pub(crate) layout: PlaneLayout,
     pub(crate) device: Arc<Device>,
-    pub(crate) texture: wgpu::Texture,
-    pub(crate) view: wgpu::TextureView,
+    pub(crate) slabs: Vec<Slab>,
     _lease: Lease,
 }
 
 impl DevicePlane {
     /// A plane of dead cells.
-    pub(crate) fn new(device: &Arc<Device>, layout: PlaneLayout, budget: Budget) -> Result<Self> {
+    pub(crate) fn new(device: &Arc<Device>, layout: &PlaneLayout, budget: Budget) -> Result<Self> {
         use wgpu::TextureUsages as Usage;
         let mut lease = budget.lease();
         lease.grow_to(layout.bytes())?;
         let usage = Usage::TEXTURE_BINDING | Usage::STORAGE_BINDING | Usage::COPY_SRC | Usage::COPY_DST;
-        let descriptor = texture_descriptor(layout.size(), wgpu::TextureFormat::Rgba32Uint, usage);
-        let texture = device.allocate(|raw| raw.create_texture(&descriptor))?;
-        let view = texture.create_view(&Default::default());
-        Ok(Self { layout, device: device.clone(), texture, view, _lease: lease })
+        let slab = |&layout: &SlabLayout| {
+            let descriptor = texture_descriptor(layout.size(), wgpu::TextureFormat::Rgba32Uint, usage);
+            let texture = device.allocate(|raw| raw.create_texture(&descriptor))?;
+            Ok(Slab { layout, view: texture.create_view(&Default::default()), texture })
+        };
+        let slabs = layout.slabs().iter().map(slab).collect::<Result<_>>()?;
+        Ok(Self { layout: layout.clone(), device: device.clone(), slabs, _lease: lease })
+    }
+
+    /// Copies the rows that each slab repeats of its neighbours. Whatever writes the plane ends with this.
+    pub(crate) fn refresh_ghost_rows(&self, encoder: &mut wgpu::CommandEncoder) {
+        for (upper, lower) in self.slabs.iter().zip(self.slabs.iter().cycle().skip(1)) {
+            let (ghost, own) = (upper.layout.ghost_rows, upper.layout.own_rows());
+            for row in 0..ghost {
+                copy_row(encoder, (upper, own + row), (lower, row));
+                copy_row(encoder, (lower, ghost + row), (upper, ghost + own + row));
+            }
+        }
+    }
+}
+
+/// Rows are counted from the first that each slab stores.
+fn copy_row(encoder: &mut wgpu::CommandEncoder, (from, from_row): (&Slab, u32), (to, to_row): (&Slab, u32)) {
+    for source in from.layout.pages_of(0..from.layout.columns, from_row..from_row + 1) {
+        for target in to.layout.pages_of(source.columns.clone(), to_row..to_row + 1) {
+            let origin =
+                wgpu::Origin3d { x: source.origin.x + target.columns.start - source.columns.start, ..source.origin };
+            let size = wgpu::Extent3d { width: target.columns.len() as u32, height: 1, depth_or_array_layers: 1 };
+            encoder.copy_texture_to_texture(from.at(origin), to.at(target.origin), size);
+        }
     }
 }

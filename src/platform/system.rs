@@ -16,7 +16,7 @@ pub(crate) fn total_memory() -> u64 {
     *TOTAL
 }
 
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "window", feature = "cli"))]
 pub(crate) fn processor_name() -> String {
     let mut system = sysinfo::System::new();
     system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());

@@ -12,6 +12,9 @@ const SLICE: Duration = Duration::from_millis(30);
 /// A window that takes longer than this to finish drawing costs the edit a copy of the cells.
 const LONGEST_RECALL: Duration = Duration::from_millis(250);
 
+/// How long a graphics device is left alone before it is asked again.
+const DEVICE_POLL: Duration = Duration::from_micros(500);
+
 /// What the two threads share.
 pub(super) struct Shared {
     /// With the number of commands that it takes account of.
@@ -61,27 +64,38 @@ impl Driver {
     /// Returns how long to wait for a command before polling again.
     fn poll(&mut self, received: u64) -> Duration {
         let next = self.document.poll(self.clock.now() + SLICE, &self.shared.cancel);
-        self.publish(received);
+        let is_news = self.publish(received, matches!(next, NextPoll::Soon));
         let wait = match next {
             NextPoll::AfterRecall(recall) => {
                 let _ = recall.recv_timeout(LONGEST_RECALL);
                 return Duration::ZERO;
             }
             NextPoll::Now => Duration::ZERO,
+            NextPoll::Soon => DEVICE_POLL,
             NextPoll::At(time) => time.saturating_duration_since(self.clock.now()),
             NextPoll::Never => Duration::MAX,
         };
         // After the status, so that an event is never seen before what it is about.
-        self.document.take_events().into_iter().for_each(|event| drop(self.events.send(event)));
-        (self.on_change)();
+        let events = self.document.take_events();
+        let is_news = is_news || !events.is_empty();
+        events.into_iter().for_each(|event| drop(self.events.send(event)));
+        if is_news {
+            (self.on_change)();
+        }
         wait
     }
 
-    fn publish(&self, received: u64) {
+    /// Returns whether the window should be told. While the document `is_waiting`, most polls change nothing.
+    fn publish(&self, received: u64, is_waiting: bool) -> bool {
         let status = self.document.status();
         let mut published = self.shared.published.lock().unwrap_or_else(PoisonError::into_inner);
+        let reached = |status: &Status| status.seek.as_ref().map(|seek| seek.reached.clone());
+        let is_same = Arc::ptr_eq(&published.0.frame, &status.frame)
+            && published.0.activity.as_ref().map(Arc::as_ptr) == status.activity.as_ref().map(Arc::as_ptr)
+            && (reached(&published.0), published.1) == (reached(&status), received);
         let old = std::mem::replace(&mut *published, (status, received));
         // The lock goes first, because freeing a generation can take a while.
         drop((published, old));
+        !(is_waiting && is_same)
     }
 }

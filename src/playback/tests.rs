@@ -14,7 +14,7 @@ use crate::world::{Topology, World};
 fn start() -> Playback {
     let grid = Grid::new(60, 40).unwrap();
     let world = World::new(Rule::default(), Topology::Torus(grid)).with_soup(grid, 0.4, 2).unwrap();
-    Playback::new(world, Setup::new(&EngineKind::Cpu.into()), || {}).unwrap()
+    Playback::new(world, Setup { skips: false, ..Setup::new(&EngineKind::Cpu.into()) }, || {}).unwrap()
 }
 
 #[test]

@@ -1,17 +1,20 @@
 //! Draws a world: with wgpu to a window or an image, or on the processor where there is no graphics driver.
 
+mod ages;
 #[cfg(feature = "window")]
-mod afterglow;
+mod calm;
 #[cfg(feature = "gpu")]
 mod draw;
 mod image;
 #[cfg(feature = "gpu")]
 mod layer;
+mod look;
 mod offscreen;
 mod palette;
 #[cfg(feature = "gpu")]
 mod renderer;
 mod request;
+mod sampling;
 #[cfg(feature = "gpu")]
 mod shader;
 mod software;
@@ -19,10 +22,9 @@ mod software;
 mod tests;
 
 #[cfg(feature = "window")]
-pub(crate) use self::afterglow::Effects;
-#[cfg(feature = "window")]
 pub(crate) use self::draw::begin_pass;
 pub(crate) use self::image::Image;
+pub(crate) use self::look::Look;
 pub(crate) use self::offscreen::OffscreenRenderer;
 pub(crate) use self::palette::Palette;
 #[cfg(feature = "gpu")]

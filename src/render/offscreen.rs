@@ -5,7 +5,7 @@ use super::image::Image;
 use super::renderer::Renderer;
 use super::request::RenderRequest;
 use super::software;
-use crate::cells::Planes;
+
 use crate::engine::Drawable;
 use crate::error::Result;
 
@@ -20,7 +20,7 @@ impl OffscreenRenderer {
     pub(crate) fn render(&mut self, request: &RenderRequest) -> Result<Image> {
         let request = &RenderRequest { corner: [0; 2], ..*request };
         match (&request.cells.live, &request.cells.obstacles) {
-            (Drawable::Host(live), Drawable::Host(obstacles)) => software::paint(request, Planes::new(live, obstacles)),
+            (Drawable::Host(_), Drawable::Host(_)) => software::paint(request),
             #[cfg(feature = "gpu")]
             (Drawable::Device(plane), _) | (_, Drawable::Device(plane)) => {
                 let renderer =

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use wgpu::BindingResource::{self, TextureView};
 
 #[cfg(feature = "window")]
-use super::afterglow::{Afterglow, Effects};
+use super::calm::CalmMemory;
 use super::draw::{ScreenDraw, begin_pass, screen_pipeline, texture};
 use super::image::Image;
-use super::layer::LayerRaster;
+use super::layer::{LayerRaster, RasterSource};
 use super::request::RenderRequest;
 use super::shader::WORLD_SOURCE;
-use crate::cells::Planes;
+
 use crate::error::{Error, Result};
 use crate::gpu::Device;
 
@@ -20,9 +20,10 @@ pub(crate) struct Renderer {
     device: Arc<Device>,
     format: wgpu::TextureFormat,
     pipeline: wgpu::RenderPipeline,
-    rasters: Planes<LayerRaster>,
+    /// In the order of their bindings in `shaders/world.wgsl`: live cells, obstacles, active cells and ages.
+    rasters: [LayerRaster; 4],
     #[cfg(feature = "window")]
-    afterglow: Option<Afterglow>,
+    calm: Option<CalmMemory>,
     prepared: Option<ScreenDraw>,
 }
 
@@ -33,9 +34,9 @@ impl Renderer {
             device: device.clone(),
             format,
             pipeline: screen_pipeline(device, &WORLD_SOURCE, "fragment", format),
-            rasters: Planes::new(LayerRaster::new(device), LayerRaster::new(device)),
+            rasters: [(); 4].map(|()| LayerRaster::new(device)),
             #[cfg(feature = "window")]
-            afterglow: None,
+            calm: None,
             prepared: None,
         }
     }
@@ -48,31 +49,41 @@ impl Renderer {
         self.device.check()
     }
 
-    /// Like [`Self::prepare`], with any trails or blending of frames.
+    /// Like [`Self::prepare`], but only a share of the picture, its `freshness`, replaces the last.
     #[cfg(feature = "window")]
-    pub(crate) fn prepare_with(&mut self, request: &RenderRequest, effects: Option<&Effects>) -> Result<()> {
-        let Some(effects) = effects else {
-            self.afterglow = None;
+    pub(crate) fn prepare_calm(&mut self, request: &RenderRequest, freshness: Option<f32>) -> Result<()> {
+        let Some(freshness) = freshness else {
+            self.calm = None;
             return self.prepare(request);
         };
         let uniforms = self.update_rasters(request)?;
-        let afterglow = self.afterglow.get_or_insert_with(|| Afterglow::new(&self.device, self.format));
-        self.prepared =
-            Some(afterglow.update(&self.device, request, effects, world_resources(&self.rasters, &uniforms)));
+        let calm = self.calm.get_or_insert_with(|| CalmMemory::new(&self.device, self.format));
+        self.prepared = Some(calm.update(&self.device, request, freshness, world_resources(&self.rasters, &uniforms)));
         self.device.check()
     }
 
     /// Returns the uniforms of the view, and of where each raster lies in it.
-    fn update_rasters(&mut self, request: &RenderRequest) -> Result<(wgpu::Buffer, Planes<wgpu::Buffer>)> {
+    fn update_rasters(&mut self, request: &RenderRequest) -> Result<(wgpu::Buffer, Vec<wgpu::Buffer>)> {
         let device = &*self.device;
         // A raster has a few blocks more than the picture has pixels.
-        let longest = device.raw.limits().max_texture_dimension_2d - 4;
+        let longest = device.limits.max_texture_dimension_2d - 6;
         if request.size.iter().any(|&side| side > longest) {
             return Err(Error::too_large(format!("the graphics adapter draws pictures up to {longest} pixels a side")));
         }
-        let planes = self.rasters.as_mut().zip(request.cells.as_ref().zip(request.versions.as_ref()));
-        let placements = planes.try_map(|(raster, (cells, version))| raster.update(device, cells, version, request))?;
-        Ok((device.uniform(&request.view()), placements.map(|placement| device.uniform(&placement))))
+        let sources = [
+            Some((RasterSource::Cells(&request.cells.live), &request.versions.live)),
+            Some((RasterSource::Cells(&request.cells.obstacles), &request.versions.obstacles)),
+            request.shown_activity().map(|activity| {
+                (RasterSource::Cells(&activity.changes.cells), request.activity_version.unwrap_or(&activity.version))
+            }),
+            request
+                .ages()
+                .map(|ages| (RasterSource::Ages(ages), request.activity_version.unwrap_or(&ages.activity.version))),
+        ];
+        let placements =
+            self.rasters.iter_mut().zip(sources).map(|(raster, source)| raster.update(device, source, request));
+        let placements = placements.map(|placement| Ok(device.uniform(&placement?))).collect::<Result<_>>()?;
+        Ok((device.uniform(&request.view()), placements))
     }
 
     /// What was last prepared, in main memory.
@@ -104,16 +115,11 @@ impl Renderer {
     }
 }
 
-/// In the order of their bindings in `shaders/world.wgsl`.
 fn world_resources<'a>(
-    rasters: &'a Planes<LayerRaster>,
-    (view, placements): &'a (wgpu::Buffer, Planes<wgpu::Buffer>),
-) -> [BindingResource<'a>; 5] {
-    [
-        view.as_entire_binding(),
-        TextureView(&rasters.live.texture),
-        placements.live.as_entire_binding(),
-        TextureView(&rasters.obstacles.texture),
-        placements.obstacles.as_entire_binding(),
-    ]
+    rasters: &'a [LayerRaster],
+    (view, placements): &'a (wgpu::Buffer, Vec<wgpu::Buffer>),
+) -> Vec<BindingResource<'a>> {
+    let pairs = rasters.iter().zip(placements);
+    let pairs = pairs.flat_map(|(raster, placement)| [TextureView(&raster.texture), placement.as_entire_binding()]);
+    [view.as_entire_binding()].into_iter().chain(pairs).collect()
 }

@@ -4,10 +4,14 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
+use super::ages::Ages;
+use super::look::Look;
 use super::palette::Palette;
+use crate::analysis::Activity;
 use crate::cells::Planes;
 use crate::cells::geometry::Point;
 use crate::engine::{Drawable, Version};
+use crate::numbers::log2;
 use crate::uniform::uniform;
 use crate::view::{Camera, Framing, Pixels, Region};
 use crate::world::{Census, Topology};
@@ -15,19 +19,33 @@ use crate::world::{Census, Topology};
 pub(super) const TORUS: u32 = 1;
 pub(super) const BOUNDED: u32 = 2;
 
+/// About the shade of Life's ash. A view that is emptier has little alight, however much of it is active.
+const ASH_SHADE: f32 = 0.16;
+
 uniform! {
     /// Lengths and positions are in pixels, and positions count from the view's corner.
     pub(super) struct ViewParams {
         /// The view's corner in the target.
         left: f32,
         top: f32,
-        blocks_per_pixel: f32,
+cell_pixels: f32,
         /// 1 where a block is a few cells, and 0 where it is very many.
         graininess: f32,
         mean_shade: f32,
         contrast: f32,
-        /// How far a block with any obstacle in it takes their colour.
-        wall_weight: f32,
+        /// How far activity colours the picture, and whether age does.
+        heat: f32,
+        shows_age: u32,
+        /// 0 where cells are coloured one by one, and 1 where activity glows.
+        distance: f32,
+        /// An active block's glow is `least_glow`, and `exposure` times its shade.
+        least_glow: f32,
+        exposure: f32,
+        /// The youth at which a trail has faded; 1 without trails.
+        trail_end: f32,
+        /// Between these shades, a block's obstacles go from being scattered to being a wall.
+        wall_from: f32,
+        wall_to: f32,
         /// How much the copies of a torus are dimmed. They are once most of it is in view.
         copy_dimming: f32,
         line_width: f32,
@@ -44,7 +62,11 @@ uniform! {
         sparse: u32,
         middle: u32,
         full: u32,
-        obstacle: u32,
+        ember: u32,
+flame: u32,
+spark: u32,
+obstacle: u32,
+wall: u32,
         line: u32,
         tenth_line: u32,
         edge: u32,
@@ -68,6 +90,13 @@ pub(crate) struct RenderRequest<'a> {
     /// Pixels to a point, which sets the weight of lines.
     pub(crate) pixel_ratio: f32,
     pub(crate) palette: &'a Palette,
+    pub(crate) look: Look,
+    pub(crate) has_trails: bool,
+    /// Without it, every look is that of density.
+    pub(crate) activity: Option<&'a Activity>,
+    /// In place of the activity's own, for a picture that is renewed less often.
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only a renderer on a device keeps rasters"))]
+    pub(crate) activity_version: Option<&'a Version>,
 }
 
 uniform! {
@@ -75,7 +104,8 @@ uniform! {
     pub(super) struct Placement {
         width: f32,
         height: f32,
-        start_x: f32,
+blocks_per_pixel: f32,
+start_x: f32,
         start_y: f32,
         seam_x: f32,
         seam_y: f32,
@@ -87,11 +117,28 @@ uniform! {
 }
 
 impl Placement {
+    /// Of a raster with no blocks.
+    #[cfg(feature = "gpu")]
+    pub(super) const BLANK: Self = Self {
+        width: 0.0,
+        height: 0.0,
+        blocks_per_pixel: 1.0,
+        start_x: 0.0,
+        start_y: 0.0,
+        seam_x: 0.0,
+        seam_y: 0.0,
+        period_x: 1.0,
+        period_y: 1.0,
+        restart_x: 0.0,
+        restart_y: 0.0,
+    };
+
     pub(super) fn new(framing: &Framing, region: &Region) -> Self {
         let [x, y] = framing.mapping(region);
         Self {
             width: region.size[0] as f32,
             height: region.size[1] as f32,
+            blocks_per_pixel: framing.blocks_per_pixel as f32,
             start_x: x.start as f32,
             start_y: y.start as f32,
             seam_x: x.seam as f32,
@@ -114,7 +161,43 @@ impl<'a> RenderRequest<'a> {
         camera: &'a Camera,
         palette: &'a Palette,
     ) -> Self {
-        Self { cells, versions, census, topology, camera, corner: [0; 2], size, pixel_ratio: 1.0, palette }
+        let (look, has_trails, activity, activity_version) = (Look::Density, false, None, None);
+        Self {
+            cells,
+            versions,
+            census,
+            topology,
+            camera,
+            corner: [0; 2],
+            size,
+            pixel_ratio: 1.0,
+            palette,
+            look,
+            has_trails,
+            activity,
+            activity_version,
+        }
+    }
+
+    /// How far activity colours the picture.
+    fn heat(&self) -> f32 {
+        match self.look {
+            _ if self.activity.is_none() => 0.0,
+            Look::Blended => (self.camera.scale() as f32 / 1.5).clamp(0.0, 1.0),
+            Look::Activity => 1.0,
+            Look::Density | Look::Age => 0.0,
+        }
+    }
+
+    /// The activity, if the picture shows which cells are active.
+    pub(super) fn shown_activity(&self) -> Option<&'a Activity> {
+        self.activity.filter(|_| self.heat() > 0.0)
+    }
+
+    /// The ages, if the picture shows them or trails.
+    pub(super) fn ages(&self) -> Option<Ages<'a>> {
+        let is_for_trails = self.look != Look::Age;
+        self.activity.filter(|_| self.has_trails || !is_for_trails).map(|activity| Ages { activity, is_for_trails })
     }
 
     /// Within the rectangle around the live cells, or on the plane within the view if that is larger.
@@ -127,13 +210,19 @@ impl<'a> RenderRequest<'a> {
         if self.topology == Topology::Unbounded { density.min(over_view) } else { density }
     }
 
-    /// From afar a thin wall would be lost in a soup, so obstacles are drawn over it as long as most blocks have none.
-    fn wall_weight(&self, level: f32) -> f32 {
-        let area = self.topology.grid().map_or_else(|| self.cells.obstacles.area(), |grid| grid.rect());
-        let size = |number: &BigInt| number.to_f64().map_or(f64::INFINITY, f64::log2);
-        let share = size(&self.census.obstacles.clone().into()) - size(&area.width) - size(&area.height);
-        let in_a_block = (share + 2.0 * f64::from(level)).exp2() as f32;
-        if level > 0.0 && in_a_block < 1.0 { 0.9 * (1.0 - in_a_block).powi(2) } else { 0.0 }
+    /// From afar a thin wall would be lost in a soup, so it is drawn over it. A block is part of a wall if it has
+    /// several standard deviations more obstacles than scattering them all would give it.
+    fn wall_shades(&self, level: f64) -> [f32; 2] {
+        let Some(area) = self.cells.fixed_area(self.topology).filter(|_| level > 0.0) else { return [2.0, 3.0] };
+        let share =
+            (log2(&self.census.obstacles) - log2(area.width.magnitude()) - log2(area.height.magnitude())).exp2();
+        let (one, mean) = ((-2.0 * level).exp2(), (share.log2() + 2.0 * level).exp2());
+        // Shades are rounded up, which must not make walls of evenly scattered obstacles.
+        let rounding = if mean > 1.0 { 1.0 / 255.0 } else { 0.0 };
+        let shade = |deviations: f64, more: f64| {
+            ((share + deviations * (share * one).sqrt() + more * one).sqrt() + rounding) as f32
+        };
+        [shade(4.0, 0.5), shade(6.5, 0.9) + 1e-4]
     }
 
     pub(super) fn view(&self) -> ViewParams {
@@ -152,16 +241,43 @@ impl<'a> RenderRequest<'a> {
         let level = self.camera.scale().ceil() as f32;
         let periods_across =
             (self.size[0] as f32 / (grid_right - grid_left)).min(self.size[1] as f32 / (grid_bottom - grid_top));
-        let &Palette { background, sparse, middle, full, obstacle, line, tenth_line, edge, outside, trail, .. } =
-            self.palette;
+        let &Palette {
+            background,
+            sparse,
+            middle,
+            full,
+            ember,
+            flame,
+            spark,
+            obstacle,
+            line,
+            tenth_line,
+            edge,
+            outside,
+            trail,
+            ..
+        } = self.palette;
+        let (heat, [wall_from, wall_to]) = (self.heat(), self.wall_shades(level.into()));
+        let shows_age = self.activity.is_some() && self.look == Look::Age;
+        // Like a camera, it opens up as less is alight, so that the last few gliders still show.
+        let mean_shade = self.mean_density().sqrt() as f32;
+        let alight =
+            self.activity.map_or(0.0, |activity| activity.share as f32).sqrt() * (mean_shade / ASH_SHADE).min(1.0);
         ViewParams {
             left: self.corner[0] as f32,
             top: self.corner[1] as f32,
-            blocks_per_pixel: (self.camera.scale() - self.camera.scale().ceil().max(0.0)).exp2() as f32,
+            cell_pixels: (-self.camera.scale()).exp2() as f32,
             graininess: (1.0 - (level - 1.0) / 3.0).clamp(0.0, 1.0),
-            mean_shade: self.mean_density().sqrt() as f32,
+            mean_shade,
             contrast: ((level - 2.0).exp2() - 1.0).clamp(0.0, 15.0),
-            wall_weight: self.wall_weight(level),
+            heat,
+            shows_age: shows_age.into(),
+            distance: (self.camera.scale() as f32 + 0.5).clamp(0.0, 1.0),
+            least_glow: 0.4 * (1.0 - alight).powi(2),
+            exposure: (0.75 + 0.35 * (level - 1.0).clamp(0.0, 6.0)) * (1.0 - alight.powi(4)) + alight.powi(4),
+            trail_end: self.ages().filter(|_| self.has_trails).map_or(1.0, |ages| ages.trail_end()),
+            wall_from,
+            wall_to,
             copy_dimming: 0.6 * (2.0 * periods_across - 1.0).clamp(0.0, 1.0),
             line_width: self.pixel_ratio.round().max(1.0),
             line_strength: ((points_per_cell - 5.0) / 5.0).clamp(0.0, 1.0),
@@ -180,7 +296,11 @@ impl<'a> RenderRequest<'a> {
             sparse,
             middle,
             full,
+            ember,
+            flame,
+            spark,
             obstacle,
+            wall: if heat > 0.5 || shows_age { self.palette.far_wall } else { obstacle },
             line,
             tenth_line,
             edge,

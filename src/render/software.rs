@@ -1,13 +1,14 @@
 //! Colours a picture on the processor, for machines with no graphics driver. It follows `shaders/world.wgsl`
-//! function for function, but works out what depends on one axis alone once for each row and column.
+//! function for function.
 
 use rayon::prelude::*;
 
 use super::image::Image;
-use super::request::{BOUNDED, Placement, RenderRequest, TORUS, ViewParams};
-use crate::cells::{Layer, Planes, Rect};
+use super::request::{BOUNDED, RenderRequest, TORUS, ViewParams};
+use super::sampling::SampledRaster;
+use crate::engine::Drawable;
 use crate::error::Result;
-use crate::view::{self, Extent, Framing};
+use crate::view::{self, Extent};
 
 /// The shade at which a block is as bright as the middle of the palette: a density of about 20%.
 const MIDDLE_SHADE: f32 = 0.45;
@@ -16,11 +17,33 @@ const STRETCH: f32 = 0.2;
 /// Below this mean shade, cells are brightened by up to [`LIFT`].
 const NEARLY_EMPTY: f32 = 0.03;
 const LIFT: f32 = 0.4;
+/// How far the thinnest ash is from the background to the sparse colour, beside activity.
+const ASH: f32 = 0.2;
+/// The glow at which activity has the palette's ember colour, and that of an active cell close up.
+const EMBER_GLOW: f32 = 0.25;
+const LIT_CELL: f32 = 0.75;
+/// The parts of a glow that come from the blocks under a pixel, and from those around it.
+const CORE: f32 = 0.6;
+const HALO: f32 = 0.55;
+/// The youth from which a trail has its full colour.
+const TRAIL_FULL: f32 = 0.85;
+const WALL_WEIGHT: f32 = 0.9;
 
 #[cfg(feature = "gpu")]
 pub(super) fn shared_constants() -> String {
-    let constants =
-        [("MIDDLE_SHADE", MIDDLE_SHADE), ("STRETCH", STRETCH), ("NEARLY_EMPTY", NEARLY_EMPTY), ("LIFT", LIFT)];
+    let constants = [
+        ("MIDDLE_SHADE", MIDDLE_SHADE),
+        ("STRETCH", STRETCH),
+        ("NEARLY_EMPTY", NEARLY_EMPTY),
+        ("LIFT", LIFT),
+        ("ASH", ASH),
+        ("EMBER_GLOW", EMBER_GLOW),
+        ("LIT_CELL", LIT_CELL),
+        ("CORE", CORE),
+        ("HALO", HALO),
+        ("TRAIL_FULL", TRAIL_FULL),
+        ("WALL_WEIGHT", WALL_WEIGHT),
+    ];
     constants.map(|(name, value)| format!("const {name} = {value:?};\n")).concat()
 }
 
@@ -38,91 +61,99 @@ fn mix(from: Colour, to: Colour, share: f32) -> Colour {
     [0, 1, 2].map(|at| lerp(from[at], to[at], share))
 }
 
-/// The two blocks along one axis that a pixel lies over, if they are in the raster, each with its share.
-type BlockSpan = [(Option<usize>, f32); 2];
-
-struct Raster {
-    shades: Vec<u8>,
-    width: usize,
-    columns: Vec<BlockSpan>,
-    rows: Vec<BlockSpan>,
+struct Rasters {
+    live: SampledRaster,
+    obstacles: SampledRaster,
+    changes: SampledRaster,
+    ages: SampledRaster,
 }
 
-impl Raster {
-    fn new(layer: &Layer, area: Rect, request: &RenderRequest, view: &ViewParams) -> Result<Self> {
-        let framing = Framing::new(
-            request.camera,
-            request.size.map(f64::from),
-            &Extent { area, boundary: request.topology.boundary() },
-        );
-        let region = if layer.is_blank() { Default::default() } else { framing.region(0) };
-        let at = Placement::new(&framing, &region);
-        let spans = |pixels: u32, [blocks, start, seam, period, restart]: [f32; 5]| {
-            let in_raster = |pixel: f32| match start + pixel * view.blocks_per_pixel {
-                place if place < seam => place,
-                place => (place - seam).rem_euclid(period).min(period * 0.999_999_9) + restart,
-            };
-            let block = |place: f32| (0.0..blocks).contains(&place).then_some(place as usize);
-            let span = |pixel: u32| {
-                let (first, last) = (in_raster(pixel as f32), in_raster(pixel as f32 + 0.999));
-                let near = ((1.0 - (first - first.floor())) / view.blocks_per_pixel).min(1.0);
-                [(block(first), near), (block(last), 1.0 - near)]
-            };
-            (0..pixels).map(span).collect()
-        };
-        Ok(Self {
-            shades: view::raster(layer, &region)?,
-            width: region.size[0] as usize,
-            columns: spans(request.size[0], [at.width, at.start_x, at.seam_x, at.period_x, at.restart_x]),
-            rows: spans(request.size[1], [at.height, at.start_y, at.seam_y, at.period_y, at.restart_y]),
-        })
-    }
-
-    /// The sum over the occupied blocks under a pixel, weighed by area.
-    fn cover(&self, x: usize, y: usize, of_shade: impl Fn(f32) -> f32) -> f32 {
-        let mut sum = 0.0;
-        for (row, down) in self.rows[y] {
-            for (column, across) in self.columns[x] {
-                if let Some(shade @ 1..) = row.zip(column).map(|(row, column)| self.shades[row * self.width + column]) {
-                    sum += of_shade(f32::from(shade) / 255.0) * across * down;
-                }
-            }
+/// The request's cells are in main memory.
+pub(super) fn paint(request: &RenderRequest) -> Result<Image> {
+    let of_cells = |cells: Option<&Drawable>| match cells.and_then(|cells| Some((cells.on_host()?, cells.area()))) {
+        Some((layer, area)) if !layer.is_blank() => {
+            let extent = Extent::new(area, request.topology);
+            SampledRaster::new(&extent, request, |region| view::raster(layer, &extent, region))
         }
-        sum
-    }
-}
-
-/// `layers` are the request's own cells, in main memory.
-pub(super) fn paint(request: &RenderRequest, layers: Planes<&Layer>) -> Result<Image> {
-    let view = request.view();
-    let rasters = layers
-        .zip(request.cells.as_ref())
-        .try_map(|(layer, cells)| Raster::new(layer, cells.area(), request, &view))?;
-    let (live, obstacles) = (&rasters.live, &rasters.obstacles);
-    let mut pixels = vec![[0; 3]; request.size[0] as usize * request.size[1] as usize];
+        _ => Ok(SampledRaster::default()),
+    };
+    let ages = request.ages().and_then(|ages| Some((ages, ages.extent(request.topology)?)));
+    let ages = ages.map(|(ages, extent)| SampledRaster::new(&extent, request, |region| ages.raster(&extent, region)));
+    let rasters = Rasters {
+        live: of_cells(Some(&request.cells.live))?,
+        obstacles: of_cells(Some(&request.cells.obstacles))?,
+        changes: of_cells(request.shown_activity().map(|activity| &activity.changes.cells))?,
+        ages: ages.transpose()?.unwrap_or_default(),
+    };
+    let (view, mut pixels) = (request.view(), vec![[0; 3]; request.size[0] as usize * request.size[1] as usize]);
     pixels.par_chunks_mut(request.size[0] as usize).enumerate().for_each(|(y, row)| {
         for (x, pixel) in row.iter_mut().enumerate() {
-            let ground =
-                mix(colour(view.background), colour(view.obstacle), obstacles.cover(x, y, |shade| shade.max(0.1)));
-            let cells = match live.cover(x, y, |_| 1.0) {
-                0.0 => ground,
-                occupied => with_live(&view, ground, occupied, live.cover(x, y, |shade| shade)),
-            };
-            let cells = mix(cells, colour(view.obstacle), view.wall_weight * obstacles.cover(x, y, |_| 2.0).min(1.0));
+            let cells = cells_at(&view, &rasters, [x, y]);
             *pixel = with_lines(&view, cells, [x, y].map(|place| place as f32 + 0.5)).map(|part| (part + 0.5) as u8);
         }
     });
     Ok(Image { size: request.size, pixels })
 }
 
-fn with_live(view: &ViewParams, under: Colour, occupied: f32, shades: f32) -> Colour {
-    let plain = shades / occupied.max(1e-6);
-    let excess = (plain - view.mean_shade) * view.contrast;
+/// How far a value is from one to another, from 0 to 1.
+fn between(from: f32, to: f32, value: f32) -> f32 {
+    ((value - from) / (to - from)).clamp(0.0, 1.0)
+}
+
+fn ramp([low, middle, high]: [u32; 3], knee: f32, place: f32) -> Colour {
+    mix(mix(colour(low), colour(middle), between(0.0, knee, place)), colour(high), between(knee, 1.0, place))
+}
+
+fn fire(view: &ViewParams, strength: f32) -> Colour {
+    ramp([view.ember, view.flame, view.spark], 0.5, between(EMBER_GLOW, 1.0, strength))
+}
+
+fn brightness(view: &ViewParams, plain: f32, contrast: f32) -> f32 {
+    let excess = (plain - view.mean_shade) * contrast;
     let lift = LIFT * (1.0 - view.mean_shade / NEARLY_EMPTY).max(0.0);
-    let shade = lerp(lift, 1.0, (plain + excess / (1.0 + excess.abs() / STRETCH)).clamp(0.0, 1.0));
-    let thin = mix(colour(view.sparse), colour(view.middle), (shade / MIDDLE_SHADE).min(1.0));
-    let ink = mix(thin, colour(view.full), (shade - MIDDLE_SHADE).max(0.0) / (1.0 - MIDDLE_SHADE));
-    mix(under, ink, occupied * lerp(1.0, shade, view.graininess))
+    lerp(lift, 1.0, (plain + excess / (1.0 + excess.abs() / STRETCH)).clamp(0.0, 1.0))
+}
+
+fn with_live(view: &ViewParams, rasters: &Rasters, under: Colour, pixel: [usize; 2]) -> Colour {
+    let occupied = rasters.live.cover(pixel, |_| 1.0);
+    let plain = rasters.live.cover(pixel, |shade| shade) / occupied.max(1e-6);
+    let still =
+        || mix(colour(view.background), colour(view.sparse), (ASH + brightness(view, plain, 0.0) * 1.5).min(1.0));
+    if view.shows_age != 0 {
+        let near = rasters.ages.surroundings(pixel);
+        let youth = lerp(near.most, near.mean / near.occupied.max(1e-6), view.distance);
+        let ink = mix(still(), fire(view, youth), (youth / EMBER_GLOW).min(1.0));
+        return mix(under, ink, lerp(occupied, occupied.max(near.occupied), view.distance * (1.0 - view.graininess)));
+    }
+    let mut dense = under;
+    if occupied > 0.0 && view.heat < 1.0 {
+        let shade = brightness(view, plain, view.contrast);
+        let ink = ramp([view.sparse, view.middle, view.full], MIDDLE_SHADE, shade);
+        dense = mix(under, ink, occupied * lerp(1.0, shade, view.graininess));
+    }
+    if view.heat <= 0.0 {
+        return dense;
+    }
+    let (near, still) = (rasters.changes.surroundings(pixel), still());
+    let close = mix(under, if near.most > 0.0 { fire(view, LIT_CELL) } else { still }, occupied);
+    let core = rasters.changes.cover(pixel, |shade| view.least_glow + view.exposure * shade);
+    let glow = CORE * core + HALO * (view.least_glow * near.occupied + view.exposure * near.mean);
+    let far = mix(mix(under, still, occupied), fire(view, glow), (glow / EMBER_GLOW).min(1.0));
+    mix(dense, mix(close, far, view.distance), view.heat)
+}
+
+fn cells_at(view: &ViewParams, rasters: &Rasters, pixel: [usize; 2]) -> Colour {
+    let mut ground = colour(view.background);
+    if view.trail_end < 1.0 {
+        ground = mix(
+            ground,
+            colour(view.trail),
+            rasters.ages.cover(pixel, |youth| between(view.trail_end, TRAIL_FULL, youth)),
+        );
+    }
+    let ground = mix(ground, colour(view.obstacle), rasters.obstacles.cover(pixel, |shade| shade.max(0.1)));
+    let presence = rasters.obstacles.cover(pixel, |shade| 2.0 * between(view.wall_from, view.wall_to, shade)).min(1.0);
+    mix(with_live(view, rasters, ground, pixel), colour(view.wall), WALL_WEIGHT * presence)
 }
 
 fn line(distance: f32, width: f32) -> f32 {
@@ -139,7 +170,7 @@ fn with_lines(view: &ViewParams, mut result: Colour, pixel: [f32; 2]) -> Colour 
     };
     if view.line_strength > 0.0 {
         for (ink, cells) in [(view.line, 1.0), (view.tenth_line, 10.0)] {
-            let strength = lattice([view.tenth_x, view.tenth_y], [cells / view.blocks_per_pixel; 2]);
+            let strength = lattice([view.tenth_x, view.tenth_y], [cells * view.cell_pixels; 2]);
             result = mix(result, colour(ink), view.line_strength * strength);
         }
     }

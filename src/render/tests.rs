@@ -1,11 +1,13 @@
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::afterglow::Effects;
 use super::image::Image;
+use super::look::Look;
 use super::offscreen::OffscreenRenderer;
 use super::palette::Palette;
 use super::renderer::Renderer;
 use super::request::RenderRequest;
+use crate::analysis::{Activity, ActivityHistory};
 use crate::cells::patch::Patch;
 use crate::cells::{Grid, Planes};
 use crate::engine::{EditableSimulation, Setup};
@@ -14,7 +16,7 @@ use crate::gpu::{Device, GpuOptions};
 use crate::memory::Budget;
 use crate::platform::Instant;
 use crate::rule::Rule;
-use crate::testing::contents;
+use crate::testing::{CellSet, contents, shared_device, stepped_by_cell};
 use crate::view::Camera;
 use crate::world::{Topology, World};
 
@@ -24,6 +26,9 @@ const DARK: Palette = Palette::DARK;
 struct Stage {
     renderer: Renderer,
     world: EditableSimulation,
+    look: Look,
+    has_trails: bool,
+    history: ActivityHistory,
 }
 
 impl Stage {
@@ -35,12 +40,41 @@ impl Stage {
         Self {
             renderer: Renderer::new(device, wgpu::TextureFormat::Rgba8Unorm),
             world: EditableSimulation::new(world, setup).unwrap(),
+            look: Look::Density,
+            has_trails: false,
+            history: ActivityHistory::default(),
         }
+    }
+
+    fn activity(&mut self) -> Activity {
+        let simulation = self.world.simulation_mut();
+        let (shown, topology) = (simulation.drawables().unwrap().0, simulation.spec().topology);
+        let changes = simulation.changes(&shown, &Default::default()).unwrap().unwrap();
+        Activity::new(simulation.generation(), changes, (&shown, topology), &mut self.history, Budget::default())
+            .unwrap()
+    }
+
+    /// Watches every generation, as a window does.
+    fn run(&mut self, generations: u32) {
+        for _ in 0..generations {
+            self.activity();
+            self.world
+                .advance_until(&1u32.into(), &Default::default(), Instant::now() + Duration::from_secs(60))
+                .unwrap();
+        }
+    }
+
+    /// The colour of a cell, in a view of 4 pixels to a cell with the origin in its middle.
+    fn colours_of<const N: usize>(&mut self, cells: [(i32, i32); N]) -> [u32; N] {
+        let pixels = self.render(&camera(-2.0));
+        cells.map(|(x, y)| pixels[((SIDE as i32 / 2 + 4 * y + 2) * SIDE as i32 + SIDE as i32 / 2 + 4 * x + 2) as usize])
     }
 
     /// The colour of each pixel, row by row.
     fn take(&mut self, camera: &Camera, by: impl FnOnce(&mut Renderer, &RenderRequest) -> Image) -> Vec<u32> {
-        let shown = &self.world.drawables().unwrap().clone();
+        let activity = (self.look != Look::Density || self.has_trails).then(|| self.activity());
+        let (cells, latest) = self.world.drawables().unwrap().clone();
+        let shown = &(cells, latest.census);
         let request = RenderRequest::filling(
             [SIDE; 2],
             shown,
@@ -49,16 +83,19 @@ impl Stage {
             camera,
             &DARK,
         );
-        by(&mut self.renderer, &request)
-            .pixels
-            .iter()
-            .map(|&[red, green, blue]| u32::from_be_bytes([0, red, green, blue]))
-            .collect()
+        by(
+            &mut self.renderer,
+            &RenderRequest { look: self.look, has_trails: self.has_trails, activity: activity.as_ref(), ..request },
+        )
+        .pixels
+        .iter()
+        .map(|&[red, green, blue]| u32::from_be_bytes([0, red, green, blue]))
+        .collect()
     }
 
-    fn render_with(&mut self, camera: &Camera, effects: Option<&Effects>) -> Vec<u32> {
+    fn render_with(&mut self, camera: &Camera, freshness: Option<f32>) -> Vec<u32> {
         self.take(camera, |renderer, request| {
-            renderer.prepare_with(request, effects).and_then(|()| renderer.image()).unwrap()
+            renderer.prepare_calm(request, freshness).and_then(|()| renderer.image()).unwrap()
         })
     }
 
@@ -90,7 +127,7 @@ fn world(topology: fn(Grid) -> Topology, width: u64, height: u64) -> World {
 
 #[test]
 fn every_engine_shows_each_cell_in_its_colour_while_panning() {
-    let device = GpuOptions::default().device().unwrap();
+    let device = shared_device();
     for world in
         [world(Topology::Torus, 201, 11), world(Topology::Bounded, 25, 19), world(|_| Topology::Unbounded, 90, 70)]
     {
@@ -125,8 +162,9 @@ fn every_engine_shows_each_cell_in_its_colour_while_panning() {
 
 #[test]
 fn the_device_shades_a_grid_as_the_processor_does() {
-    let (device, world) = (GpuOptions::default().device().unwrap(), world(Topology::Torus, 3001, 1777));
-    let mut stages = [EngineKind::Gpu, EngineKind::Cpu].map(|engine| Stage::new(&device, &world, engine));
+    let (device, world) = (shared_device(), world(Topology::Torus, 3001, 1777));
+    let mut stages = [EngineKind::Gpu, EngineKind::Cpu]
+        .map(|engine| Stage { look: Look::Blended, ..Stage::new(&device, &world, engine) });
     for scale in 0..10 {
         let mut camera = Camera::default();
         camera.zoom(f64::from(scale) - 0.3, [400.0, 300.0]);
@@ -138,22 +176,30 @@ fn the_device_shades_a_grid_as_the_processor_does() {
 
 #[test]
 fn a_picture_made_without_a_driver_is_the_windows() {
-    let device = GpuOptions::default().device().unwrap();
+    let device = shared_device();
     for world in
         [world(Topology::Torus, 301, 177), world(Topology::Bounded, 9, 500), world(|_| Topology::Unbounded, 900, 700)]
     {
         let mut stage = Stage::new(&device, &world, EngineKind::Auto);
-        for scale in [-4.0, -3.0, -1.0, 0.0, 0.7, 2.0, 3.4] {
+        stage.run(20);
+        for (scale, look) in
+            [-4.0, -3.0, -1.0, 0.0, 0.7, 2.0, 3.4].into_iter().flat_map(|scale| Look::ALL.map(|look| (scale, look)))
+        {
+            (stage.look, stage.has_trails) = (look, look == Look::Blended);
             let painted =
                 stage.take(&camera(scale), |_, request| OffscreenRenderer::default().render(request).unwrap());
-            assert_eq!(differences(&painted, &stage.render(&camera(scale))), 0, "{world:?} at scale {scale}");
+            assert_eq!(
+                differences(&painted, &stage.render(&camera(scale))),
+                0,
+                "{look:?} of {world:?} at scale {scale}"
+            );
         }
     }
 }
 
 #[test]
 fn a_picture_that_is_mended_after_an_edit_is_like_a_new_one() {
-    let device = GpuOptions::default().device().unwrap();
+    let device = shared_device();
     let cells = |world: World| world.cells().to_trees(Budget::default()).unwrap();
     for world in [world(Topology::Torus, 500, 300), world(Topology::Bounded, 500, 300)] {
         for (&engine, scale) in
@@ -174,27 +220,150 @@ fn a_picture_that_is_mended_after_an_edit_is_like_a_new_one() {
 }
 
 #[test]
-fn trails_and_calm_mode_remember_a_cell_that_has_died() {
-    let (device, middle) =
-        (GpuOptions::default().device().unwrap(), (SIDE * SIDE / 2 + SIDE / 2 + 4 * SIDE + 4) as usize);
-    for (has_trails, freshness, is_remembered) in [(true, 1.0, true), (false, 0.5, true), (false, 1.0, false)] {
+fn calm_mode_remembers_a_cell_that_has_died() {
+    let (device, middle) = (shared_device(), (SIDE * SIDE / 2 + SIDE / 2 + 4 * SIDE + 4) as usize);
+    for (freshness, is_remembered) in [(0.5, true), (1.0, false)] {
         let mut stage = Stage::new(&device, &World::default().with_cells([(0, 0)]).unwrap(), EngineKind::Tiles);
-        let effects = |generation: u32| Effects { has_trails, freshness, generation: generation.into() };
-        stage.render_with(&camera(-3.0), Some(&effects(0)));
-        stage.render_with(&camera(-3.0), Some(&effects(1)));
-        stage
-            .world
-            .advance_until(&1u32.into(), &Default::default(), Instant::now() + std::time::Duration::from_secs(60))
-            .unwrap();
-        let pixel = stage.render_with(&camera(-3.0), Some(&effects(2)))[middle];
+        stage.render_with(&camera(-3.0), Some(freshness));
+        stage.run(1);
+        let pixel = stage.render_with(&camera(-3.0), Some(freshness))[middle];
         assert!(pixel != DARK.full && (differences(&[pixel], &[DARK.background]) > 0) == is_remembered, "{pixel:x}");
     }
 }
 
+/// A block, a blinker, and a glider that sets out from (-9, -9) toward the origin.
+fn ash_and_glider(topology: Topology) -> World {
+    let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| (x - 10, y - 10));
+    let ash = [(10, -10), (11, -10), (10, -9), (11, -9), (-11, 10), (-10, 10), (-9, 10)];
+    World::new(Rule::default(), topology).with_cells(glider.into_iter().chain(ash)).unwrap()
+}
+
+fn is_warm(pixel: u32) -> bool {
+    (pixel >> 16) > (pixel & 0xff) + 40
+}
+
 #[test]
-fn a_thin_wall_shows_in_a_soup_from_afar() {
-    let world = world(Topology::Torus, 2000, 2000).with_obstacles((-900..900).map(|x| (x, 3))).unwrap();
-    let pixels = Stage::new(&GpuOptions::default().device().unwrap(), &world, EngineKind::Cpu).render(&camera(4.0));
-    let is_orange = |pixel: &&u32| (*pixel >> 16) > (*pixel & 0xff) + 40;
-    assert!((100..300).contains(&pixels.iter().filter(is_orange).count()));
+fn activity_lights_a_glider_and_leaves_ash_dim_on_every_engine_and_at_every_zoom() {
+    let (device, grid) = (shared_device(), Grid::new(4000, 4000).unwrap());
+    for world in [Topology::Torus(grid), Topology::Unbounded].map(ash_and_glider) {
+        let ash = world.clone().with_cells(contents(&world).live.into_iter().filter(|&(x, y)| x + y > -5)).unwrap();
+        for &engine in crate::engine::plan::engines_for(world.spec()) {
+            let [mut alive, mut settled] =
+                [&world, &ash].map(|world| Stage { look: Look::Activity, ..Stage::new(&device, world, engine) });
+            let [glider, block, blinker, empty] = alive.colours_of([(-9, -8), (10, -10), (-10, 10), (-7, -7)]);
+            assert!(
+                is_warm(glider) && [block, blinker, empty] == [DARK.sparse, DARK.sparse, DARK.background],
+                "{engine}"
+            );
+            for scale in [0.0, 1.5, 3.0, 5.0] {
+                let [alive, settled] =
+                    [&mut alive, &mut settled].map(|stage| stage.render(&camera(scale)).into_iter().any(is_warm));
+                assert!(alive && !settled, "{engine} at scale {scale}");
+            }
+        }
+    }
+}
+
+#[test]
+fn trails_mark_only_cells_that_have_lived_and_outlast_a_zoom_and_a_step_back() {
+    let (device, world) = (shared_device(), ash_and_glider(Topology::Bounded(Grid::new(99, 99).unwrap())));
+    let visited: CellSet = (0..=40).flat_map(|generation| stepped_by_cell(&world, generation)).collect();
+    for &engine in crate::engine::plan::engines_for(world.spec()) {
+        let mut stage = Stage { has_trails: true, ..Stage::new(&device, &world, engine) };
+        stage.run(39);
+        let earlier = stage.world.world().unwrap();
+        stage.run(1);
+        stage.render(&camera(3.0));
+        stage.world.restore(&earlier, engine).unwrap();
+        let cells: [(i32, i32); 900] = std::array::from_fn(|at| (at as i32 % 30 - 15, at as i32 / 30 - 15));
+        let coloured = cells.into_iter().zip(stage.colours_of(cells)).filter(|&(_, colour)| colour != DARK.background);
+        let coloured: CellSet = coloured.map(|((x, y), _)| (x.into(), y.into())).collect();
+        assert!(
+            coloured.is_subset(&visited) && coloured.contains(&(-9, -10)) && coloured.contains(&(-5, -5)),
+            "{engine}"
+        );
+    }
+}
+
+#[test]
+fn the_longer_ago_a_still_life_formed_the_dimmer_it_is() {
+    let (device, pre_block) = (shared_device(), |x: i64| [(x, 0), (x + 1, 0), (x, 1)]);
+    let old = [(-12, 0), (-11, 0), (-12, 1), (-11, 1)];
+    let world = World::default().with_cells(old.into_iter().chain(pre_block(0))).unwrap();
+    let mut stage = Stage { look: Look::Age, ..Stage::new(&device, &world, EngineKind::Tiles) };
+    stage.run(100);
+    let flips = World::default().with_cells(pre_block(12)).unwrap().cells().to_trees(Budget::default()).unwrap();
+    stage.world.toggle(&Patch { flips }).unwrap();
+    stage.run(10);
+    let [never, long_ago, lately] = stage.colours_of([(-12, 0), (0, 0), (12, 0)]);
+    assert!(
+        never == DARK.sparse && never >> 16 < long_ago >> 16 && long_ago >> 16 < lately >> 16,
+        "{long_ago:x} {lately:x}"
+    );
+}
+
+#[test]
+fn a_thin_wall_shows_in_a_soup_from_afar_also_among_scattered_obstacles() {
+    let (device, grid) = (shared_device(), Grid::new(2048, 2048).unwrap());
+    let wall = World::default()
+        .with_obstacles((-900..900).map(|x| (x, 3)))
+        .unwrap()
+        .cells()
+        .to_trees(Budget::default())
+        .unwrap();
+    for (density, look, scale) in
+        [(0.0, Look::Density, 4.0), (0.01, Look::Density, 4.0), (0.01, Look::Blended, 4.0), (0.01, Look::Age, 2.0)]
+    {
+        let soup = world(Topology::Torus, 2048, 2048).with_random_obstacles(grid, density, 1).unwrap();
+        let mut trees = soup.cells().to_trees(Budget::default()).unwrap();
+        trees.obstacles = trees.obstacles.union(&wall.obstacles, Budget::default()).unwrap();
+        let walled = soup.with_planes(&trees.into_layers(), Budget::default()).unwrap();
+        let colour = if look == Look::Density { DARK.obstacle } else { DARK.far_wall };
+        let is_wall = |pixel: &u32| {
+            pixel.to_le_bytes().iter().zip(colour.to_le_bytes()).all(|(ours, wanted)| ours.abs_diff(wanted) < 40)
+        };
+        let [without, with] = [&soup, &walled].map(|world| {
+            Stage { look, ..Stage::new(&device, world, EngineKind::Cpu) }
+                .render(&camera(scale))
+                .into_iter()
+                .filter(is_wall)
+                .count()
+        });
+        assert!(without < 10 && (100..300).contains(&with), "{look:?} among {density}: {without} and {with}");
+    }
+}
+
+#[test]
+fn every_shader_translates_to_msl_and_hlsl() {
+    use naga::back::{hlsl, msl};
+
+    use crate::engine::gpu::{EngineShader, KernelSpec, KernelVariant};
+
+    let screen = include_str!("../../shaders/screen.wgsl");
+    let mut sources = vec![include_str!("../../shaders/baseline.wgsl").to_owned()];
+    sources.extend([super::calm::CalmMemory::source(), super::layer::density_source()].map(|source| source + screen));
+    sources.extend(EngineShader::ALL.map(EngineShader::source));
+    for (nth, variant) in KernelVariant::all().enumerate() {
+        let rule = ["B3/S23", "B36/S23", "B2-a/S12"][nth % 3].parse().unwrap();
+        let world = [world(Topology::Torus, 1001, 9), world(Topology::Bounded, 1000, 9).with_obstacles([]).unwrap()]
+            [nth / 2 % 2]
+            .clone();
+        sources.push(
+            KernelSpec::of(&world.clone().with_rule(rule), world.topology().grid().unwrap())
+                .source(variant, nth % 4 == 1),
+        );
+    }
+    for source in sources {
+        let module =
+            naga::front::wgsl::parse_str(&source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
+        let mut validator =
+            naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty());
+        let info = validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
+        let options = msl::Options { lang_version: (2, 0), fake_missing_bindings: true, ..Default::default() };
+        let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
+        assert!(!metal.entry_point_names.is_empty() && metal.entry_point_names.iter().all(Result::is_ok));
+        let (mut text, options, pipeline) = (String::new(), hlsl::Options::default(), hlsl::PipelineOptions::default());
+        let direct3d = hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None).unwrap();
+        assert!(direct3d.entry_point_names.iter().all(Result::is_ok));
+    }
 }

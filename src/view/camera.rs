@@ -9,6 +9,7 @@ use num_traits::{FromPrimitive, ToPrimitive};
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::limits::TREE_LEVEL;
+use crate::numbers::log2;
 use crate::world::Topology;
 
 /// Physical pixels: an offset from the middle of the view, or the view's size.
@@ -33,7 +34,7 @@ impl Camera {
     pub(crate) fn fitted(area: &Rect, view: Pixels, closest: f64) -> Self {
         const MARGIN: f64 = 1.08;
         let middle = |start: &BigInt, length: &BigInt| (start * 2 + length) << (FRACTION_BITS - 1);
-        let scale = |length: &BigInt, pixels: f64| log2(length) - (pixels.max(1.0) / MARGIN).log2();
+        let scale = |length: &BigInt, pixels: f64| log2(length.magnitude()) - (pixels.max(1.0) / MARGIN).log2();
         let scale = scale(&area.width, view[0]).max(scale(&area.height, view[1])).max(closest);
         Self { centre: [middle(&area.x, &area.width), middle(&area.y, &area.height)], scale }
     }
@@ -93,6 +94,13 @@ impl Camera {
         self.scale += (goal.scale - self.scale) * share;
     }
 
+    /// The logarithm to base 2 of the cells between the middles of two views, along the axis on which there are more.
+    #[cfg(feature = "window")]
+    pub(super) fn log_distance_to(&self, other: &Camera) -> f64 {
+        let [x, y] = [0, 1].map(|axis| log2((&self.centre[axis] - &other.centre[axis]).magnitude()));
+        x.max(y) - f64::from(FRACTION_BITS)
+    }
+
     /// Puts the point that `other` has at `offset` in the middle of this view.
     #[cfg(feature = "window")]
     pub(crate) fn centre_on(&mut self, other: &Camera, offset: Pixels) {
@@ -144,9 +152,4 @@ impl Camera {
 /// A fixed-point distance in units of 2^`level` cells.
 pub(super) fn in_units(distance: &BigInt, level: u32) -> f64 {
     (distance >> level).to_f64().unwrap_or(f64::MAX) / f64::from(FRACTION_BITS).exp2()
-}
-
-fn log2(number: &BigInt) -> f64 {
-    let dropped = number.bits().saturating_sub(f64::MANTISSA_DIGITS.into());
-    (number >> dropped).to_f64().unwrap_or(1.0).log2() + dropped as f64
 }

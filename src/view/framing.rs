@@ -6,13 +6,28 @@ use num_traits::ToPrimitive;
 
 use super::camera::{Camera, FRACTION_BITS, Pixels, in_units};
 use crate::cells::Rect;
-use crate::world::Boundary;
+use crate::world::{Boundary, Topology};
 
 /// The part of the plane in which a layer's cells are stored.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Extent {
     pub(crate) area: Rect,
     pub(crate) boundary: Boundary,
+    /// The level of the smallest blocks that are known.
+    pub(crate) finest_level: u32,
+}
+
+impl Extent {
+    /// For a layer that is stored for `area`. On a torus it is the grid, which a tree overlaps.
+    pub(crate) fn new(area: Rect, topology: Topology) -> Self {
+        let area = if let Topology::Torus(grid) = topology { grid.rect() } else { area };
+        Self { area, boundary: topology.boundary(), finest_level: 0 }
+    }
+
+    /// Along each axis.
+    pub(super) fn blocks(&self, level: u32) -> [BigInt; 2] {
+        [&self.area.width, &self.area.height].map(|cells| ((cells - 1) >> level) + 1)
+    }
 }
 
 /// A rectangle of blocks 2^`level` cells wide, counted from the corner of the extent.
@@ -38,6 +53,7 @@ pub(crate) struct Mapping {
 /// A view of one layer.
 pub(crate) struct Framing {
     level: u32,
+    pub(crate) blocks_per_pixel: f64,
     boundary: Boundary,
     axes: [Axis; 2],
 }
@@ -53,7 +69,7 @@ struct Axis {
 
 impl Framing {
     pub(crate) fn new(camera: &Camera, view: Pixels, extent: &Extent) -> Self {
-        let level = camera.scale().ceil().max(0.0) as u32;
+        let level = (camera.scale().ceil() as u32).max(extent.finest_level);
         let blocks_per_pixel = (camera.scale() - f64::from(level)).exp2();
         let (corner, area) = (camera.position(view.map(|side| -side / 2.0)), &extent.area);
         let axes = [(0, &area.x, &area.width), (1, &area.y, &area.height)].map(|(axis, origin, cells)| {
@@ -65,12 +81,12 @@ impl Framing {
                     start
                 },
                 cells: cells.clone(),
-                blocks: ((cells - 1) >> level) + 1,
+                blocks: extent.blocks(level)[axis].clone(),
                 // A part of one at each end, and a narrow one at the seam.
                 visible: (view[axis] * blocks_per_pixel).ceil() as u32 + 3,
             }
         });
-        Self { level, boundary: extent.boundary, axes }
+        Self { level, blocks_per_pixel, boundary: extent.boundary, axes }
     }
 
     /// The blocks in view and up to `margin` more on each side.

@@ -5,6 +5,8 @@
 //! filling one takes no shifting.
 
 mod camera;
+#[cfg(feature = "window")]
+mod flight;
 mod framing;
 mod of_bitmap;
 mod of_tree;
@@ -14,5 +16,7 @@ mod shade;
 mod tests;
 
 pub(crate) use self::camera::{Camera, Pixels};
+#[cfg(feature = "window")]
+pub(crate) use self::flight::Flight;
 pub(crate) use self::framing::{Extent, Framing, Region};
 pub(crate) use self::raster::raster;

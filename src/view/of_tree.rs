@@ -11,7 +11,8 @@ use crate::cells::tree::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf, PerSquare, Quadtree, V
 const STAMP: usize = LEAF_SIDE;
 type Stamp = [[u8; STAMP]; STAMP];
 
-pub(super) fn fill(tree: &Quadtree, region: &Region, shades: &mut [u8]) {
+/// The region counts from the tree's origin, and its rows are `stride` apart.
+pub(super) fn fill(tree: &Quadtree, region: &Region, shades: &mut [u8], stride: usize) {
     let [width, height] = region.size.map(i64::from);
     let [x, y] = region.first.clone();
     let area = VisitArea { corner: Point::new(x, y), width, height, unit: region.level };
@@ -31,7 +32,7 @@ pub(super) fn fill(tree: &Quadtree, region: &Region, shades: &mut [u8]) {
         });
         let (from, to) = (left.max(0), (left + STAMP as i64).min(width));
         for (y, row) in (top..).zip(stamp.iter()).filter(|(y, _)| (0..height).contains(y)) {
-            shades[(y * width + from) as usize..(y * width + to) as usize]
+            shades[y as usize * stride..][from as usize..to as usize]
                 .copy_from_slice(&row[(from - left) as usize..(to - left) as usize]);
         }
     });

@@ -11,7 +11,7 @@ use crate::cells::{Grid, Layer, Rect};
 use crate::memory::Budget;
 use crate::rule::Rule;
 use crate::testing::{CellSet, contents, seeded};
-use crate::world::{Boundary, Topology, World};
+use crate::world::{Topology, World};
 
 const VIEW: Pixels = [90.0, 50.0];
 
@@ -27,7 +27,8 @@ fn check_pixels(layer: &Layer, cells: &CellSet, extent: &Extent, camera: &Camera
     let framing = Framing::new(camera, VIEW, extent);
     let region = framing.region(margin);
     assert!(framing.is_within(&region));
-    let (shades, mappings, side) = (raster(layer, &region).unwrap(), framing.mapping(&region), 1i64 << region.level);
+    let (shades, mappings, side) =
+        (raster(layer, extent, &region).unwrap(), framing.mapping(&region), 1i64 << region.level);
     let [left, top, width, height] =
         [&extent.area.x, &extent.area.y, &extent.area.width, &extent.area.height].map(|n| i64::try_from(n).unwrap());
     let mut counts = std::collections::HashMap::new();
@@ -70,9 +71,9 @@ proptest! {
         let world = World::new(Rule::default(), topology).with_soup(grid, 0.04, 1).unwrap();
         let (cells, camera) = (&contents(&world).live, camera(scale, if wraps { pan } else { pan.map(|by| by / 8.0) }));
         let bitmap = Layer::Bitmap(Arc::new(world.cells().live.to_bitmap(grid, Budget::default()).unwrap()));
-        check_pixels(&bitmap, cells, &Extent { area: grid.rect(), boundary: topology.boundary() }, &camera, topology, margin);
+        check_pixels(&bitmap, cells, &Extent::new(grid.rect(), topology), &camera, topology, margin);
         let tree = world.cells().live.to_tree(Budget::default()).unwrap();
-        let extent = Extent { area: tree.root_square().rect(), boundary: Boundary::Dead };
+        let extent = Extent::new(tree.root_square().rect(), Topology::Unbounded);
         check_pixels(&Layer::Tree(tree), cells, &extent, &camera, Topology::Unbounded, margin);
     }
 }
@@ -100,12 +101,9 @@ fn zooming_out_and_back_returns_to_the_same_cell() {
 fn a_lone_cell_is_visible_from_any_distance() {
     let tree = World::default().with_cells([(5, 5)]).unwrap().cells().live.to_tree(Budget::default()).unwrap();
     for scale in [3.0, 40.0, 1000.0] {
-        let framing = Framing::new(
-            &camera(scale, [0.0; 2]),
-            VIEW,
-            &Extent { area: tree.root_square().rect(), boundary: Boundary::Dead },
-        );
-        let shades = raster(&Layer::Tree(tree.clone()), &framing.region(0)).unwrap();
+        let extent = Extent::new(tree.root_square().rect(), Topology::Unbounded);
+        let framing = Framing::new(&camera(scale, [0.0; 2]), VIEW, &extent);
+        let shades = raster(&Layer::Tree(tree.clone()), &extent, &framing.region(0)).unwrap();
         assert_eq!(shades.iter().filter(|&&shade| shade > 0).count(), 1);
     }
 }

@@ -131,6 +131,11 @@ impl World {
         &self.cells
     }
 
+    /// Whether it may have any, as far as is known without reading cells.
+    pub(crate) fn has_obstacles(&self) -> bool {
+        !self.cells.obstacles.is_blank()
+    }
+
     /// The part of a layer that lies in this world.
     fn fitted(&self, layer: &Layer, budget: Budget) -> Result<Layer> {
         match self.spec.topology.grid() {

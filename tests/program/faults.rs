@@ -12,7 +12,8 @@ use tempfile::tempdir;
 use super::screen::eventually;
 use super::{assert_fails, json, lifescope, shell, signal, succeed, text};
 
-const SOUP: &str = "--grid 300x300 --soup 0.4 --rule B3678/S34678";
+/// It never settles, so no period cuts a long run short.
+const SOUP: &str = "--grid 300x300 --soup 0.4 --rule B34/S34";
 const OLD: &str = "x = 1, y = 1\no!\n";
 
 /// Runs the program with writes failing past a few kilobytes, as on a full disk. If the signal for that is not

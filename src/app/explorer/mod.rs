@@ -28,7 +28,10 @@ use crate::numbers::abridged;
 use crate::platform::folders::UserFolders;
 use crate::render::Renderer;
 
-const WELCOME: &str = "Drag to pan, scroll to zoom, right-drag to draw. L opens the library, and F1 lists the keys.";
+const WELCOME: &str =
+    "What glows is alive. Scroll to zoom, Q flies to the action, right-drag draws, and F1 lists the keys.";
+/// From afar, the usual speed would look like standing still.
+const DEMONSTRATION_DOUBLINGS: u32 = 3;
 
 pub(super) struct Explorer {
     environment: Environment,
@@ -46,10 +49,10 @@ impl Explorer {
         let (mut environment, mut files) = (Environment::new(setup, folders, waker), Files::default());
         files.offer_recovery(&environment);
         startup.file.iter().for_each(|file| environment.settings.add_recent(file));
+        workspace.fit(&workspace.playback.status().frame);
         if startup.is_demonstration {
             environment.notices.tell(WELCOME);
-        } else {
-            workspace.fit(&workspace.playback.status().frame);
+            (0..DEMONSTRATION_DOUBLINGS).for_each(|_| workspace.playback.send(Command::Faster));
         }
         if startup.plays {
             workspace.playback.send(Command::Run);
@@ -133,7 +136,7 @@ impl Explorer {
             ui.request_repaint();
         }
         self.environment.save_changed_settings(ui);
-        self.pictures.frame = Some(status.frame);
+        self.pictures.frame = Some((status.frame, status.activity));
     }
 
     /// See [`Pictures::prepare`].
@@ -166,8 +169,8 @@ impl Explorer {
             if let Some(generation) = timeline::show(ui, controls, status) {
                 self.workspace.playback.send(Command::Seek(SeekTarget::Scrub(generation)));
             }
-            let adapter = self.environment.setup.gpu.device.as_ref().map_or("", |device| device.name());
-            StatusBar { status, canvas: &self.workspace.canvas, adapter }.show(ui);
+            let device = self.environment.setup.gpu.device.as_deref();
+            StatusBar { status, canvas: &self.workspace.canvas, device }.show(ui);
         });
     }
 

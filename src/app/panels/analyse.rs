@@ -1,10 +1,11 @@
-//! What the pattern is, and its population over time.
+//! What the pattern is, and its population and activity over time.
 
 use egui::Ui;
 use egui_plot::{GridInput, GridMark, Line, Plot, PlotPoints, VLine};
 use num_traits::ToPrimitive;
 
 use super::common::{PanelRequest, section};
+use crate::analysis::Series;
 use crate::app::action::Action;
 use crate::app::controls::Controls;
 use crate::app::identify::IdentifyState;
@@ -33,7 +34,9 @@ pub(super) fn show(
         ui.weak("Finds whether the selection, or else the world, dies, stands still, oscillates or travels.");
     }
     section(ui, "Population");
-    plot(ui, status);
+    plot(ui, status, &status.populations, PlotFigure::Population);
+    section(ui, "Active share");
+    plot(ui, status, &status.active_shares, PlotFigure::Share);
     if let Some(bounds) = &status.frame.census.bounds {
         ui.weak(format!("Live cells span {} × {}", abridged(bounds.width.clone()), abridged(bounds.height.clone())));
     }
@@ -43,13 +46,29 @@ pub(super) fn show(
     request
 }
 
-fn plot(ui: &mut Ui, status: &Status) {
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum PlotFigure {
+    Population,
+    Share,
+}
+
+fn plot(ui: &mut Ui, status: &Status, series: &Series, figure: PlotFigure) {
+    let is_share = figure == PlotFigure::Share;
     let tick = |mark: GridMark, _: &_| match mark.value {
         value if value < 0.0 || value.fract() != 0.0 => String::new(),
         value => short(value),
     };
-    let (series, colours) = (&status.populations, [ui.visuals().hyperlink_color, ui.visuals().weak_text_color()]);
-    let plot = Plot::new("population").height(240.0).include_y(0.0).x_axis_formatter(tick).y_axis_formatter(tick);
+    let line = if is_share { ui.visuals().warn_fg_color } else { ui.visuals().hyperlink_color };
+    let (colours, scale) = ([line, ui.visuals().weak_text_color()], if is_share { 100.0 } else { 1.0 });
+    let y_tick =
+        move |mark: GridMark, range: &_| tick(mark, range) + if is_share && mark.value >= 0.0 { "%" } else { "" };
+    let plot = Plot::new(figure)
+        .height(150.0)
+        .include_y(0.0)
+        .include_y(1.0)
+        .x_axis_formatter(tick)
+        .y_axis_formatter(y_tick)
+        .y_axis_min_width(44.0);
     let plot = plot
         .allow_drag(false)
         .allow_zoom(false)
@@ -59,12 +78,15 @@ fn plot(ui: &mut Ui, status: &Status) {
     let plot = plot.x_grid_spacer(round_marks).y_grid_spacer(round_marks).grid_color(ui.visuals().window_stroke.color);
     let label = |place: &egui_plot::HoverPosition| match place {
         egui_plot::HoverPosition::NearDataPoint { position, .. } => {
-            Some(format!("{} cells\nat generation {}", short(position.y), short(position.x)))
+            let value = if is_share { rounded(position.y) + "% active" } else { short(position.y) + " cells" };
+            Some(format!("{value}\nat generation {}", short(position.x)))
         }
         _ => None,
     };
     plot.x_axis_label("generation").label_formatter(label).show(ui, |plot| {
-        plot.line(Line::new("population", PlotPoints::new(series.points().to_vec())).color(colours[0]).width(1.5));
+        let points: PlotPoints =
+            series.points().iter().map(|&[generation, value]| [generation, scale * value]).collect();
+        plot.line(Line::new("figure", points).color(colours[0]).width(1.5));
         if let Some(now) =
             status.frame.generation.to_f64().filter(|&now| status.frame.generation < status.span.end && now < 1e300)
         {

@@ -1,6 +1,9 @@
 //! Population, bounds and density, in time that follows the stored squares and not the cells.
 
+use std::hash::BuildHasher;
+
 use num_bigint::{BigInt, BigUint};
+use rustc_hash::FxBuildHasher;
 
 use super::quadtree::Quadtree;
 use super::square::{BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, Leaf};
@@ -61,6 +64,12 @@ impl Quadtree {
     /// The sum of `weight` over every occupied leaf of the plane, repeats included.
     pub(crate) fn sum_over_leaves(&self, weight: impl Fn(&Leaf) -> f64) -> f64 {
         self.fold(weight, |quarters| quarters.into_iter().sum())[self.root]
+    }
+
+    /// A hash of the cells, as they lie in the root square.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        self.fold(|leaf| FxBuildHasher.hash_one(leaf), |quarters| FxBuildHasher.hash_one(quarters.map(|hash| *hash)))
+            [self.root]
     }
 
     /// How many places in the plane hold a leaf that is not empty.

@@ -7,6 +7,7 @@ mod builder;
 mod combine;
 mod measure;
 mod quadtree;
+
 mod reshape;
 mod root_square;
 mod rows;
@@ -15,6 +16,7 @@ mod scatter;
 mod shifted;
 mod square;
 mod strips;
+mod surround;
 #[cfg(test)]
 mod tests;
 mod toggle;

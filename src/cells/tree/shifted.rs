@@ -92,6 +92,15 @@ impl<'a> ShiftedTree<'a> {
         leaf
     }
 
+    /// The rows of the four old leaves that a new one overlaps.
+    pub(crate) fn block_under(&self, Quad(under): Quad) -> [u64; 2 * LEAF_SIDE] {
+        let leaves = under.map(|id| self.tree.leaf(id));
+        std::array::from_fn(|y| {
+            let [west, east] = [0, 1].map(|column| u64::from(leaves[y / LEAF_SIDE * 2 + column][y % LEAF_SIDE]));
+            west | east << LEAF_SIDE
+        })
+    }
+
     /// One row of a leaf.
     #[inline]
     pub(super) fn row(&self, Quad(under): Quad, row: usize) -> u32 {

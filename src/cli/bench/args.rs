@@ -16,8 +16,10 @@ pub(super) const SEED: u64 = 1;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(super) enum Work {
-    /// Soups on a torus: cpu, gpu and the one-cell-a-texel baseline
+    /// Soups on a torus, every cell stepped: cpu, gpu and the one-cell-a-texel baseline
     Dense,
+    /// A soup on a torus until it has settled, with skipping: cpu and gpu
+    Ash,
     /// A soup on the unbounded plane: tiles, hashlife and auto
     Chaotic,
     /// A glider gun on the unbounded plane: tiles, hashlife and auto
@@ -29,6 +31,9 @@ pub(in crate::cli) struct BenchArgs {
     /// Print the results as one JSON object
     #[arg(long)]
     pub(super) json: bool,
+    /// Print the results as Markdown tables
+    #[arg(long, conflicts_with_all = ["json", "drawing", "editing", "print_kernel"])]
+    pub(super) markdown: bool,
     /// Run only these kinds of work
     #[arg(long, value_name = "WORK", value_delimiter = ',')]
     pub(super) only: Vec<Work>,
@@ -56,7 +61,7 @@ pub(in crate::cli) struct BenchArgs {
     /// Time strokes of the brush in place of stepping: on the tori, and far out on the plane
     #[arg(long, conflicts_with_all = ["tune", "only", "json", "drawing", "print_kernel"])]
     pub(super) editing: bool,
-    /// Print the WGSL of a GPU kernel, such as binary-4 or ternary-2, and do nothing else
+    /// Print the WGSL of a GPU kernel, such as binary-4 or ternary-12, and do nothing else
     #[arg(long, value_name = "KERNEL", num_args = 0..=1, default_missing_value = "default", conflicts_with_all = ["tune", "only", "json"], value_parser = values::kernel)]
     pub(super) print_kernel: Option<String>,
     #[command(flatten)]
@@ -70,6 +75,11 @@ impl BenchArgs {
             self.obstacles,
             SEED,
         )
+    }
+
+    pub(super) fn describe_torus(&self, grid: Grid) -> String {
+        let obstacles = if self.obstacles > 0.0 { format!(", obstacles {}", self.obstacles) } else { String::new() };
+        format!("{grid} torus, {} soup{obstacles}", self.rule)
     }
 
     pub(super) fn includes(&self, work: Work) -> bool {

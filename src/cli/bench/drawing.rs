@@ -15,7 +15,7 @@ use crate::engine::Setup;
 use crate::format;
 use crate::platform::Instant;
 use crate::view::{self, Camera, Extent, Framing, Pixels};
-use crate::world::Boundary;
+use crate::world::Topology;
 
 pub(super) const SIZE: [u32; 2] = [1920, 1080];
 pub(super) const VIEW: Pixels = [SIZE[0] as f64, SIZE[1] as f64];
@@ -36,14 +36,14 @@ pub(super) fn pattern(args: &BenchArgs, path: &Path, setup: &Setup) -> Result<()
     let tree = live.to_tree(setup.budget)?;
     let bounds = tree.bounds().context("the pattern is empty")?;
     let whole = Camera::fitted(&bounds, VIEW, 0.0);
-    let extent = Extent { area: tree.root_square().rect(), boundary: Boundary::Dead };
+    let extent = Extent::new(tree.root_square().rect(), Topology::Unbounded);
     let mut slowest = (0.0, 0);
     for mut camera in [whole.clone(), Camera::fitted(&Rect::new(densest_leaf(&tree), 1, 1), VIEW, 0.0)] {
         for level in 0..=whole.scale().ceil() as u32 {
             camera.zoom(level.into(), [0.0; 2]);
             let region = Framing::new(&camera, VIEW, &extent).region(0);
             let time = milliseconds(args.rounds, || {
-                view::raster(&live, &region).map(|shades| drop(std::hint::black_box(shades)))
+                view::raster(&live, &extent, &region).map(|shades| drop(std::hint::black_box(shades)))
             })?;
             slowest = if time > slowest.0 { (time, level) } else { slowest };
         }

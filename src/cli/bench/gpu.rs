@@ -3,12 +3,13 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::args::{BenchArgs, Work};
+use super::args::{BenchArgs, SEED, Work};
 use super::dense::{self, Runner, Runners};
 use super::drawing::{SIZE, VIEW, milliseconds};
-use super::results::{BenchResult, median, require_identical};
+use super::results::{BenchResult, require_identical};
+use crate::analysis::{TimedRun, Timing};
 use crate::cells::{Grid, Layer, Planes};
 use crate::cli::output::{Stdout, tell, warn};
 use crate::cli::wording;
@@ -16,10 +17,11 @@ use crate::engine::gpu::{Baseline, KernelCache, KernelSpec, KernelVariant};
 use crate::engine::{Setup, Simulation, Version};
 use crate::engine_kind::EngineKind;
 use crate::gpu::Device;
+use crate::platform::Instant;
 use crate::render::{Palette, RenderRequest, Renderer};
 use crate::rule::Rule;
 use crate::view::Camera;
-use crate::world::World;
+use crate::world::{Topology, World};
 
 /// More than any engine makes in one pass, and not a multiple of that.
 const CHECKED_GENERATIONS: u64 = 37;
@@ -28,8 +30,10 @@ const BASELINE_GENERATIONS: u64 = 2;
 const BASELINE_CELLS: u64 = 8192 * 8192;
 
 impl Runner for Baseline {
-    fn step(&mut self, generations: u64) -> crate::Result<()> {
-        self.advance(generations)
+    fn time(&mut self, generations: u64) -> crate::Result<Timing> {
+        let started = Instant::now();
+        self.advance(generations)?;
+        Ok(Timing { rate: generations as f64 / started.elapsed().as_secs_f64(), busy_share: None })
     }
 
     fn pass_generations(&self) -> u64 {
@@ -37,14 +41,17 @@ impl Runner for Baseline {
     }
 }
 
-pub(super) fn print_kernel(args: &BenchArgs, variant: KernelVariant) -> Result<()> {
+pub(super) fn print_kernel(args: &BenchArgs, name: &str) -> Result<()> {
     let grid = args.grids(&[65_536])?[0];
-    Ok(write!(Stdout, "{}", KernelSpec::of(&args.torus(grid)?, grid).source(variant))?)
+    let spec = KernelSpec::of(&args.torus(grid)?, grid);
+    let variant =
+        if name == "default" { spec.nearest_allowed(KernelVariant::default_for(grid)) } else { name.parse()? };
+    Ok(write!(Stdout, "{}", spec.source(variant, false))?)
 }
 
 /// Opens the device if the work needs one. Unless one was asked for, the benchmark goes on without.
 pub(super) fn with_device(args: &BenchArgs, mut setup: Setup) -> Result<Setup> {
-    if args.tune || args.includes(Work::Dense) {
+    if args.tune || args.includes(Work::Dense) || args.includes(Work::Ash) {
         match setup.gpu.device() {
             Ok(device) => setup.gpu.device = Some(device),
             Err(error) if args.tune || setup.gpu.adapter.is_some() => return Err(error.into()),
@@ -54,14 +61,14 @@ pub(super) fn with_device(args: &BenchArgs, mut setup: Setup) -> Result<Setup> {
     Ok(setup)
 }
 
-fn cells_after(simulation: &mut Simulation, generations: u64) -> crate::Result<Layer> {
-    simulation.advance(generations)?;
-    Ok(simulation.world()?.cells().live.clone())
+fn cells_after(run: &mut TimedRun, generations: u64) -> crate::Result<Layer> {
+    run.simulation.advance(generations)?;
+    Ok(run.simulation.world()?.cells().live.clone())
 }
 
 /// `cpu`, then `gpu` and the baseline, each checked against it.
 pub(super) fn beside_cpu(
-    mut cpu: Simulation,
+    mut cpu: TimedRun,
     world: &World,
     grid: Grid,
     device: &Arc<Device>,
@@ -77,12 +84,43 @@ pub(super) fn beside_cpu(
         runners.push(("baseline".into(), Box::new(baseline)));
     }
     drop(early);
-    let mut gpu = Simulation::with_setup(world, &Setup { engine: EngineKind::Gpu, ..setup.clone() })?;
+    let mut gpu = TimedRun::new(world, &Setup { engine: EngineKind::Gpu, ..setup.clone() })?;
     let expected = cells_after(&mut cpu, CHECKED_GENERATIONS - BASELINE_GENERATIONS)?;
     require_identical("gpu", &cells_after(&mut gpu, CHECKED_GENERATIONS)?, &expected)?;
     runners.insert(0, ("cpu".into(), Box::new(cpu)));
     runners.insert(1, ("gpu".into(), Box::new(gpu)));
     Ok(runners)
+}
+
+/// Checks every kernel on worlds with each kind of edge, with obstacles, and long enough for tiles to sleep.
+pub(super) fn check_kernels(args: &BenchArgs, setup: &Setup) -> crate::Result<()> {
+    const GENERATIONS: u64 = 1013;
+    let (even, ragged, device) = (Grid::new(1024, 300)?, Grid::new(1011, 300)?, setup.gpu.device()?);
+    for (topology, grid, obstacles) in [
+        (Topology::Torus(even), even, 0.0),
+        (Topology::Torus(ragged), ragged, 0.01),
+        (Topology::Bounded(ragged), ragged, 0.01),
+    ] {
+        let world = World::new(args.rule, topology)
+            .with_soup(grid, 0.12, SEED)?
+            .with_random_obstacles(grid, obstacles, SEED)?;
+        let mut cpu = TimedRun::new(&world, &Setup { engine: EngineKind::Cpu, skips: false, ..setup.clone() })?;
+        let (expected, spec) = (cells_after(&mut cpu, GENERATIONS)?, KernelSpec::of(&world, grid));
+        for variant in
+            KernelVariant::all().filter(|&variant| spec.allows(variant) && spec.compiles(&device, variant).is_ok())
+        {
+            let mut gpu = TimedRun::new(
+                &world,
+                &Setup { engine: EngineKind::Gpu, kernel: Some(variant), skips: true, ..setup.clone() },
+            )?;
+            require_identical(
+                &format!("{variant} on the {}", world.topology()),
+                &cells_after(&mut gpu, GENERATIONS)?,
+                &expected,
+            )?;
+        }
+    }
+    Ok(())
 }
 
 /// Checks and times every kernel, and remembers the fastest.
@@ -92,21 +130,26 @@ pub(super) fn tune(
     setup: &Setup,
     report: impl FnOnce(BenchResult) -> Result<()>,
 ) -> Result<()> {
-    let world = args.torus(grid)?;
-    let mut cpu = Simulation::with_setup(&world, &Setup { engine: EngineKind::Cpu, ..setup.clone() })?;
+    let (world, device) = (args.torus(grid)?, setup.gpu.device()?);
+    let (mut cpu, spec) =
+        (TimedRun::new(&world, &Setup { engine: EngineKind::Cpu, ..setup.clone() })?, KernelSpec::of(&world, grid));
     let expected = cells_after(&mut cpu, CHECKED_GENERATIONS)?;
     let mut runners: Runners = vec![("cpu".into(), Box::new(cpu))];
-    for variant in KernelVariant::all() {
+    for variant in KernelVariant::all().filter(|&variant| spec.allows(variant)) {
+        if let Err(error) = spec.compiles(&device, variant) {
+            warn(format_args!("{variant} is left out: {}", error.cause()));
+            continue;
+        }
         let mut gpu =
-            Simulation::with_setup(&world, &Setup { engine: EngineKind::Gpu, kernel: Some(variant), ..setup.clone() })?;
+            TimedRun::new(&world, &Setup { engine: EngineKind::Gpu, kernel: Some(variant), ..setup.clone() })?;
         require_identical(&variant.to_string(), &cells_after(&mut gpu, CHECKED_GENERATIONS)?, &expected)?;
         runners.push((variant.to_string(), Box::new(gpu)));
     }
     let result = dense::time_in_turn(args, grid, runners)?;
-    let fastest = result.rates[1..].iter().max_by(|a, b| median(&a.1).total_cmp(&median(&b.1)));
-    let best: KernelVariant = fastest.map_or("default", |(name, _)| name).parse()?;
+    let fastest = result.medians().skip(1).max_by(|a, b| a.1.rate.total_cmp(&b.1.rate));
+    let best: KernelVariant = fastest.context("the adapter can compile no kernel")?.0.parse()?;
     report(result)?;
-    match KernelCache::new(&*setup.gpu.device()?, &KernelSpec::of(&world, grid)).store(best) {
+    match KernelCache::new(&device, &spec).store(best, &[]) {
         true => tell(format_args!("{best} is the fastest, and will be used for such worlds")),
         false => warn(format_args!("{best} is the fastest, but the cache folder cannot be written")),
     }

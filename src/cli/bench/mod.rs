@@ -1,6 +1,7 @@
 //! `lifescope bench`: every engine on the same work, checked against each other and timed in turn.
 
 mod args;
+mod ash;
 mod dense;
 mod drawing;
 #[cfg(feature = "window")]
@@ -19,9 +20,10 @@ pub(super) use self::args::BenchArgs;
 use self::args::Work;
 use self::results::BenchResult;
 use super::output::{Stdout, warn};
-use super::{listings, wording};
+use super::wording;
+use crate::analysis::{Machine, TimedRun};
 use crate::cells::Grid;
-use crate::engine::{Setup, Simulation};
+use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
 use crate::error::ErrorKind;
 
@@ -36,23 +38,13 @@ pub(super) fn bench(args: &BenchArgs) -> Result<()> {
     let setup = Setup { budget: setup.budget.without_ledger(), ..setup };
     #[cfg(feature = "gpu")]
     if let Some(name) = &args.print_kernel {
-        return gpu::print_kernel(args, name.parse()?);
+        return gpu::print_kernel(args, name);
     }
     #[cfg(feature = "gpu")]
     let setup = gpu::with_device(args, setup)?;
-    let (processor, adapter) =
-        (listings::processor(setup.threads.map_or_else(rayon::current_num_threads, Into::into)), adapter(&setup));
+    let machine = Machine::of(&setup);
     if !args.json {
-        writeln!(Stdout, "cpu: {processor}")?;
-        if let Some((name, is_software)) = adapter {
-            writeln!(Stdout, "gpu: {name}")?;
-            if is_software {
-                writeln!(
-                    Stdout,
-                    "This adapter is software: it runs on the processor, and its figures say nothing about a real GPU."
-                )?;
-            }
-        }
+        write!(Stdout, "{}", if args.markdown { machine.markdown() } else { machine.lines().join("\n") + "\n" })?;
     }
     match args.drawing.as_deref() {
         #[cfg(feature = "gpu")]
@@ -64,46 +56,55 @@ pub(super) fn bench(args: &BenchArgs) -> Result<()> {
         None if args.editing => return editing::all(args, &setup),
         None => {}
     }
-    let mut all = Vec::new();
+    let (mut results, mut ash) = (Vec::new(), Vec::new());
     compare(args, &setup, |result| {
-        all.push(result.json());
-        Ok(if args.json { Ok(()) } else { writeln!(Stdout, "\n{}", result.table()) }?)
+        if result.work == "ash" { &mut ash } else { &mut results }.push(result.json());
+        match (args.json, args.markdown) {
+            (true, _) => Ok(()),
+            (_, true) => Ok(write!(Stdout, "\n{}", result.comparison().markdown())?),
+            _ => Ok(writeln!(Stdout, "\n{}", result.table())?),
+        }
     })?;
     if args.json {
-        let gpu = adapter.map(|(name, is_software)| json!({ "name": name, "software": is_software }));
-        writeln!(Stdout, "{}", json!({ "cpu": processor, "gpu": gpu, "results": all }))?;
+        let gpu = machine.adapter.map(|(name, is_software)| json!({ "name": name, "software": is_software }));
+        let report = json!({ "cpu": machine.processor, "gpu": gpu, "results": results, "ash": ash, "version": Machine::VERSION });
+        writeln!(Stdout, "{report}")?;
     }
     Ok(())
 }
 
-/// The name of the adapter that takes part, and whether it is software.
-#[cfg(feature = "gpu")]
-fn adapter(setup: &Setup) -> Option<(&str, bool)> {
-    setup.gpu.device.as_ref().map(|device| (device.name(), device.is_software()))
-}
-
-#[cfg(not(feature = "gpu"))]
-fn adapter(_: &Setup) -> Option<(&str, bool)> {
-    None
-}
-
 fn compare(args: &BenchArgs, setup: &Setup, mut report: impl FnMut(BenchResult) -> Result<()>) -> Result<()> {
-    let has_hardware = adapter(setup).is_some_and(|(_, is_software)| !is_software);
+    let has_hardware = Machine::of(setup).adapter.is_some_and(|(_, is_software)| !is_software);
+    let all_cells = &Setup { skips: false, ..setup.clone() };
     #[cfg(feature = "gpu")]
     if args.tune {
+        gpu::check_kernels(args, setup)?;
         for grid in args.grids(&[if has_hardware { 16_384 } else { 4096 }])? {
-            gpu::tune(args, grid, setup, &mut report)?;
+            gpu::tune(args, grid, all_cells, &mut report)?;
         }
     }
     if args.includes(Work::Dense) {
         for grid in args.grids(if has_hardware { &[1024, 4096, 8192, 32_768, 65_536] } else { &[1024, 4096, 8192] })? {
-            match compare_dense(args, grid, setup) {
+            match compare_dense(args, grid, all_cells) {
                 Err(error) if args.sizes.is_empty() && error.kind() == ErrorKind::OutOfMemory => {
                     warn(format_args!("{grid} is left out: {}", wording::of_library_error(&error)))
                 }
                 result => report(result?)?,
             }
         }
+    }
+    if args.includes(Work::Ash) && setup.skips {
+        let mut grids = args.grids(&[if has_hardware { 8192 } else { 2048 }])?;
+        // These runs are long, so beside other work only the smallest torus has one.
+        grids.sort_by_key(|grid| grid.cells());
+        for &grid in grids.iter().take(if args.only.is_empty() { 1 } else { usize::MAX }) {
+            match ash::time_to_ash(args, grid, setup)? {
+                Some(result) => report(result)?,
+                None => warn(format_args!("there is no time to ash: the {grid} soup has not settled")),
+            }
+        }
+    } else if args.only.contains(&Work::Ash) {
+        warn("there is no time to ash with --no-skip");
     }
     if args.includes(Work::Chaotic) {
         report(sparse::chaotic(args.rounds, setup)?)?;
@@ -116,7 +117,7 @@ fn compare(args: &BenchArgs, setup: &Setup, mut report: impl FnMut(BenchResult) 
 
 fn compare_dense(args: &BenchArgs, grid: Grid, setup: &Setup) -> crate::Result<BenchResult> {
     let world = args.torus(grid)?;
-    let cpu = Simulation::with_setup(&world, &Setup { engine: EngineKind::Cpu, ..setup.clone() })?;
+    let cpu = TimedRun::new(&world, &Setup { engine: EngineKind::Cpu, ..setup.clone() })?;
     #[cfg(feature = "gpu")]
     if let Some(device) = &setup.gpu.device {
         return dense::time_in_turn(args, grid, gpu::beside_cpu(cpu, &world, grid, device, setup)?);

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::analysis::{Comparison, Measure, Timing};
 use crate::cells::Layer;
 use crate::error::{Error, ErrorKind, Result};
 use crate::memory::Budget;
@@ -10,10 +11,9 @@ use crate::numbers::rounded;
 pub(super) struct BenchResult {
     pub(super) work: &'static str,
     pub(super) title: String,
-    /// Of a finite grid, for which cell updates can be counted.
-    pub(super) cells: Option<u64>,
-    /// Each engine's timings, in generations a second. Ratios are to the first engine.
-    pub(super) rates: Vec<(String, Vec<f64>)>,
+    pub(super) measure: Measure,
+    /// Each engine's timings. In JSON, ratios are to the first engine.
+    pub(super) timings: Vec<(String, Vec<Timing>)>,
 }
 
 pub(super) fn median(samples: &[f64]) -> f64 {
@@ -23,40 +23,54 @@ pub(super) fn median(samples: &[f64]) -> f64 {
 }
 
 impl BenchResult {
-    fn medians(&self) -> impl Iterator<Item = (&str, f64)> {
-        self.rates.iter().map(|(name, samples)| (name.as_str(), median(samples)))
+    pub(super) fn medians(&self) -> impl Iterator<Item = (&str, Timing)> {
+        self.timings.iter().map(|(name, samples)| {
+            let rates: Vec<f64> = samples.iter().map(|timing| timing.rate).collect();
+            let busy_shares: Option<Vec<f64>> = samples.iter().map(|timing| timing.busy_share).collect();
+            (name.as_str(), Timing { rate: median(&rates), busy_share: busy_shares.map(|shares| median(&shares)) })
+        })
+    }
+
+    pub(super) fn comparison(&self) -> Comparison {
+        let rows = self.medians().map(|(name, timing)| (name.to_owned(), Ok(timing))).collect();
+        Comparison { title: format!("{}: {}; results identical", self.work, self.title), measure: self.measure, rows }
     }
 
     pub(super) fn json(&self) -> Value {
-        let first = median(&self.rates[0].1);
-        let engines = self.medians().map(|(name, rate)| {
+        let first = self.medians().next().map_or(1.0, |(_, timing)| timing.rate);
+        let engines = self.medians().map(|(name, Timing { rate, busy_share })| {
             json!({
                 "engine": name,
                 "generations_per_second": rate,
-                "cell_updates_per_second": self.cells.map(|cells| rate * cells as f64),
+                "cell_updates_per_second": matches!(self.measure, Measure::CellUpdates(_)).then(|| self.measure.of(rate)),
                 "ratio": rate / first,
+                "seconds": matches!(self.measure, Measure::Seconds(_)).then(|| self.measure.of(rate)),
+                "busy_share": busy_share,
             })
         });
         json!({ "work": self.work, "title": self.title, "identical": true, "engines": Vec::from_iter(engines) })
     }
 
     pub(super) fn table(&self) -> String {
-        const BAR: f64 = 40.0;
-        let (first, first_rate) = (&self.rates[0].0, median(&self.rates[0].1));
-        let fastest = self.medians().map(|(_, rate)| rate).fold(0.0, f64::max);
-        let unit = if self.cells.is_some() { "cell updates/s" } else { "generations/s" };
-        let mut lines = vec![format!("{}: {}; results identical", self.work, self.title)];
-        lines.push(format!("  {:<10} {unit:>14} {:>12}", "", format!("x {first}")));
-        for (name, rate) in self.medians() {
-            let ratio = rate / first_rate;
-            let ratio = if ratio < 0.1 { format!("1/{:.0}", ratio.recip()) } else { rounded(ratio) };
-            let bar = "█".repeat((BAR * rate / fastest).round() as usize);
-            let figure = rounded(rate * self.cells.unwrap_or(1) as f64);
-            lines.push(format!("  {name:<10} {figure:>14} {ratio:>12}  {}", if bar.is_empty() { "▏" } else { &bar }));
+        const BAR: f64 = 30.0;
+        let comparison = self.comparison();
+        let mut lines = vec![comparison.title.clone(), format!("  {:<10} {:>14}", "", self.measure.unit())];
+        for (name, timing) in self.medians() {
+            let bar = "█".repeat((BAR * comparison.share_of_fastest(&timing)).round() as usize);
+            let (figure, verdict, bar) =
+                (comparison.figure(&timing), comparison.verdict(&timing), if bar.is_empty() { "▏" } else { &bar });
+            lines.push(
+                format!("  {name:<10} {figure:>14} {verdict:>15}  {bar} {}", Comparison::remark(&timing))
+                    .trim_end()
+                    .into(),
+            );
         }
-        let rate_of = |wanted: &str| self.medians().find(|&(name, _)| name == wanted).map(|(_, rate)| rate);
+        let rate_of = |wanted: &str| self.medians().find(|&(name, _)| name == wanted).map(|(_, timing)| timing.rate);
         if let (Some(gpu), Some(baseline)) = (rate_of("gpu"), rate_of("baseline")) {
-            lines.push(format!("  gpu is {:.0} x the baseline, a shader with one cell a texel", gpu / baseline));
+            lines.push(format!(
+                "  The baseline, a shader with one cell a texel, is {}× slower than gpu.",
+                rounded(gpu / baseline)
+            ));
         }
         lines.join("\n")
     }

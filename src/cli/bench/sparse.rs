@@ -1,14 +1,16 @@
 //! Work on the unbounded plane, where the cost changes as a pattern runs, so each engine makes the same whole run.
 
 use super::args::SEED;
+use super::dense::Runner;
 use super::results::{BenchResult, require_identical};
+use crate::analysis::{Measure, TimedRun};
 use crate::cells::Grid;
-use crate::engine::{Setup, Simulation};
+use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::format::library;
 use crate::numbers::grouped;
-use crate::platform::Instant;
+
 use crate::world::World;
 
 pub(super) fn chaotic(rounds: u32, setup: &Setup) -> Result<BenchResult> {
@@ -30,22 +32,20 @@ fn compare(
     setup: &Setup,
 ) -> Result<BenchResult> {
     let engines = [EngineKind::Tiles, EngineKind::Hashlife, EngineKind::Auto];
-    let mut rates = Vec::from(engines.map(|engine| (engine.to_string(), Vec::new())));
+    let mut timings = Vec::from(engines.map(|engine| (engine.to_string(), Vec::new())));
     let mut expected = None;
     for _ in 0..rounds {
-        for (engine, (name, samples)) in engines.into_iter().zip(&mut rates) {
-            let mut simulation = Simulation::with_setup(world, &Setup { engine, ..setup.clone() })?;
-            let started = Instant::now();
-            simulation.advance(generations)?;
-            samples.push(f64::from(generations) / started.elapsed().as_secs_f64());
-            let cells = simulation.world()?.cells().live.clone();
+        for (engine, (name, samples)) in engines.into_iter().zip(&mut timings) {
+            let mut run = TimedRun::new(world, &Setup { engine, ..setup.clone() })?;
+            samples.push(run.time(generations.into())?);
+            let cells = run.simulation.world()?.cells().live.clone();
             require_identical(name, &cells, expected.get_or_insert_with(|| cells.clone()))?;
         }
     }
     Ok(BenchResult {
         work,
         title: format!("{name}, unbounded, {} generations", grouped(generations)),
-        cells: None,
-        rates,
+        measure: Measure::Generations,
+        timings,
     })
 }

@@ -36,20 +36,41 @@ pub(super) fn write(
 
 /// Steps along each blend that the picture has much of.
 fn colour_table(palette: &Palette) -> Vec<[u8; 3]> {
-    let &Palette { background, sparse, middle, full, obstacle, line, tenth_line, edge, outside, .. } = palette;
+    let &Palette {
+        background,
+        sparse,
+        middle,
+        full,
+        ember,
+        flame,
+        spark,
+        obstacle,
+        line,
+        tenth_line,
+        edge,
+        outside,
+        ..
+    } = palette;
     let blends = [
         (background, sparse, 16),
-        (sparse, middle, 40),
-        (middle, full, 40),
-        (background, middle, 32),
-        (background, full, 32),
-        (background, obstacle, 24),
-        (obstacle, sparse, 12),
-        (obstacle, middle, 12),
-        (obstacle, full, 8),
+        (sparse, middle, 24),
+        (middle, full, 24),
+        (background, middle, 16),
+        (background, full, 20),
+        (background, ember, 12),
+        (sparse, ember, 8),
+        (ember, flame, 24),
+        (flame, spark, 20),
+        (background, flame, 10),
+        (background, obstacle, 16),
+        (obstacle, sparse, 8),
+        (obstacle, middle, 8),
+        (obstacle, full, 6),
+        (background, palette.far_wall, 8),
+        (flame, palette.far_wall, 6),
         (background, line, 4),
         (line, tenth_line, 4),
-        (background, edge, 16),
+        (background, edge, 12),
         (outside, edge, 8),
     ];
     let blend = |(from, to, steps): (u32, u32, u32)| {

@@ -10,7 +10,7 @@ use crate::cells::Rect;
 use crate::cli::values::{self, Scale};
 use crate::cli::world_args::{EngineArgs, WorldArgs};
 use crate::numbers::parse_count;
-use crate::render::Palette;
+use crate::render::{Look, Palette};
 
 #[derive(Args)]
 pub(in crate::cli) struct RenderArgs {
@@ -46,6 +46,10 @@ pub(in crate::cli) struct RenderArgs {
           value_parser = PossibleValuesParser::new(Palette::ALL.map(|palette| palette.name))
               .map(|name| Palette::named(&name).unwrap_or(&Palette::DARK)))]
     pub(super) palette: &'static Palette,
+    /// What the colours show; blended is plain cells close up and activity from afar
+    #[arg(long, default_value = Look::Blended.name(), ignore_case = true,
+          value_parser = PossibleValuesParser::new(Look::ALL.map(Look::name)).map(|name| Look::named(&name).unwrap_or_default()))]
+    pub(super) view: Look,
     #[command(flatten)]
     pub(super) world: WorldArgs,
     #[command(flatten)]

@@ -3,13 +3,14 @@
 use num_bigint::BigUint;
 
 use super::args::RenderArgs;
+use super::sampler::{ActivitySampler, advance};
 use crate::cells::Rect;
-use crate::cli::interrupt::{self, CANCEL};
 use crate::cli::output::Progress;
 use crate::cli::values::Scale;
 use crate::engine::{Setup, Simulation};
-use crate::error::{Error, ErrorKind, Result};
-use crate::render::{Image, OffscreenRenderer, RenderRequest};
+use crate::error::Result;
+
+use crate::render::{Image, Look, OffscreenRenderer, RenderRequest};
 use crate::view::Camera;
 use crate::world::Topology;
 
@@ -23,13 +24,17 @@ pub(super) struct Frames<'a> {
     made: u32,
     count: u32,
     renderer: OffscreenRenderer,
+    sampler: ActivitySampler,
     progress: Progress,
 }
 
 impl<'a> Frames<'a> {
     pub(super) fn new(args: &'a RenderArgs, count: u32, simulation: &'a mut Simulation, setup: &Setup) -> Result<Self> {
         let topology = simulation.spec().topology;
-        advance_with_bar(simulation, &args.generations)?;
+        let mut sampler = ActivitySampler::new(args.view, setup.budget);
+        let progress = Progress::new("generation", simulation.generation(), &args.generations);
+        sampler.advance(simulation, &args.generations, |generation| progress.show(generation))?;
+        drop(progress);
         let region = match &args.region {
             Some(region) => region.clone(),
             None => all_in_view(simulation, topology, &(&args.every * (count - 1)), setup)?,
@@ -50,27 +55,28 @@ impl<'a> Frames<'a> {
             made: 0,
             count,
             renderer: OffscreenRenderer::default(),
+            sampler,
             progress,
         })
     }
 
     fn make(&mut self) -> Result<Image> {
         if self.made > 0 {
-            advance(self.simulation, &self.args.every, |_| {})?;
+            self.sampler.advance(self.simulation, &self.args.every, |_| {})?;
             self.progress.show(&self.made.into());
         }
         let share = f64::from(self.made) / f64::from((self.count - 1).max(1));
         self.camera.zoom(self.scales[0] + (self.scales[1] - self.scales[0]) * share, [0.0; 2]);
         self.made += 1;
         let (shown, versions) = (&self.simulation.drawables()?, &Default::default());
-        self.renderer.render(&RenderRequest::filling(
-            self.args.size,
-            shown,
-            versions,
-            self.topology,
-            &self.camera,
-            self.args.palette,
-        ))
+        let is_needed = match self.sampler.look {
+            Look::Blended => self.camera.scale() > 0.0,
+            look => look != Look::Density,
+        };
+        let activity = if is_needed { self.sampler.activity(self.simulation, &shown.0)? } else { None };
+        let request =
+            RenderRequest::filling(self.args.size, shown, versions, self.topology, &self.camera, self.args.palette);
+        self.renderer.render(&RenderRequest { look: self.sampler.look, activity: activity.as_ref(), ..request })
     }
 }
 
@@ -92,16 +98,7 @@ fn all_in_view(simulation: &Simulation, topology: Topology, generations: &BigUin
     }
     let setup = Setup { budget: setup.budget.without_ledger(), ..setup.clone() };
     let mut scout = Simulation::with_setup(&simulation.world()?, &setup)?;
-    advance_with_bar(&mut scout, generations)?;
+    let progress = Progress::new("generation", scout.generation(), generations);
+    advance(&mut scout, generations, |generation| progress.show(generation))?;
     Ok(Camera::subject(Rect::around([census.bounds, scout.census()?.bounds]), fixed))
-}
-
-fn advance_with_bar(simulation: &mut Simulation, generations: &BigUint) -> Result<()> {
-    let progress = Progress::new("generation", simulation.generation(), generations);
-    advance(simulation, generations, |generation| progress.show(generation))
-}
-
-fn advance(simulation: &mut Simulation, generations: &BigUint, progress: impl FnMut(&BigUint)) -> Result<()> {
-    simulation.advance_with(generations.clone(), &CANCEL, progress)?;
-    if interrupt::is_requested() { Err(Error::new(ErrorKind::Io, "interrupted")) } else { Ok(()) }
 }

@@ -3,6 +3,7 @@
 mod animation;
 mod args;
 mod frames;
+mod sampler;
 mod video;
 
 use std::io::{BufWriter, Write};
@@ -17,7 +18,7 @@ use super::interrupt;
 use super::output::{tell, warn};
 use super::paths::{self, UsedFile};
 use super::wording::UsageError;
-use crate::engine::Simulation;
+
 use crate::format::OutputFile;
 
 const DEFAULT_FRAMES: u32 = 100;
@@ -56,7 +57,7 @@ pub(super) fn render(args: &RenderArgs) -> Result<ExitCode> {
     let (file, setup) = (OutputFile::new(&args.output)?, args.engine.setup());
     let inputs = [args.world.pattern_file(), args.world.obstacle_file()];
     paths::require_apart(UsedFile::output("-o", &file).as_ref(), &inputs.each_ref().map(Option::as_ref))?;
-    let mut simulation = Simulation::with_setup(&args.world.require(setup.budget)?, &setup)?;
+    let mut simulation = args.world.start(&setup)?;
     interrupt::catch(|| {})?;
 
     let outcome = Frames::new(args, count, &mut simulation, &setup).and_then(|mut frames| {

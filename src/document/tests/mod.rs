@@ -1,3 +1,4 @@
+mod activity;
 mod editing;
 mod memory;
 
@@ -20,7 +21,7 @@ use crate::error::Remedy;
 use crate::memory::Budget;
 use crate::platform::{Clock, Instant};
 use crate::rule::Rule;
-use crate::testing::{contents, stepped_by_cell};
+use crate::testing::{contents, setup_of, stepped_by_cell};
 use crate::world::{Spec, Topology, World};
 
 fn soup(topology: fn(Grid) -> Topology) -> World {
@@ -29,7 +30,7 @@ fn soup(topology: fn(Grid) -> Topology) -> World {
 }
 
 fn start(world: &World, engine: EngineKind) -> Document {
-    Document::new(world.clone(), Setup::new(&engine.into())).unwrap()
+    Document::new(world.clone(), setup_of(engine)).unwrap()
 }
 
 fn poll(document: &mut Document) -> NextPoll {
@@ -39,7 +40,14 @@ fn poll(document: &mut Document) -> NextPoll {
 /// Carries out a command, and all that was sent before it.
 fn carry_out(document: &mut Document, command: Command) {
     document.send(command);
-    while !matches!(poll(document), NextPoll::Never) {}
+    loop {
+        match poll(document) {
+            NextPoll::Never => return,
+            // A software adapter needs the cores.
+            NextPoll::Soon | NextPoll::At(_) => std::thread::sleep(Duration::from_micros(100)),
+            NextPoll::Now | NextPoll::AfterRecall(_) => {}
+        }
+    }
 }
 
 fn read(document: &mut Document, scope: SnapshotScope) -> World {
@@ -82,7 +90,10 @@ fn a_running_world_keeps_to_its_speed_by_the_clock() {
         }
     }
     let status = document.status();
-    assert_eq!((&status.frame.generation, status.rate.map(f64::round)), (&120u32.into(), Some(120.0)));
+    assert_eq!(
+        (&status.frame.generation, status.rate.map(|rate| rate.generations.round())),
+        (&120u32.into(), Some(120.0))
+    );
 }
 
 #[test]
@@ -150,7 +161,8 @@ fn speeds_run_from_one_a_second_to_powers_of_two() {
 
 #[test]
 fn an_edit_that_waits_for_a_step_back_is_dropped_when_that_is_stopped() {
-    let mut document = start(&soup(Topology::Torus), EngineKind::Cpu);
+    let mut document =
+        Document::new(soup(Topology::Torus), Setup { skips: false, ..setup_of(EngineKind::Cpu) }).unwrap();
     seek(&mut document, SeekTarget::Step);
     // The second goal is still part of the rewind, and is never reached.
     document.send(Command::Seek(SeekTarget::Back));

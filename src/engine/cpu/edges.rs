@@ -34,6 +34,25 @@ impl<S: Simd> Columns<S> {
         Self { simd, offset, inside: bits(simd, start, end), touches_edge, seams, end_bit: (end % 64) as u32 }
     }
 
+    /// The bits that lie in the grid and are not halo.
+    #[inline(always)]
+    pub(super) fn own(&self) -> Vector<S> {
+        bits(self.simd, HALO as i64, (64 * Vector::<S>::LANES - HALO) as i64).and(self.inside)
+    }
+
+    /// The column of the vector's first bit.
+    #[inline(always)]
+    pub(super) fn left(&self) -> i64 {
+        8 * self.offset as i64 - HALO as i64
+    }
+
+    /// A row in which only [`Self::own`] is meaningful.
+    #[inline(always)]
+    pub(super) fn read_own(&self, bitmap: &Bitmap, y: usize) -> Vector<S> {
+        let (bytes, first) = bitmap.bytes();
+        Vector::load_bytes(self.simd, &bytes[first + y * 8 * bitmap.stride() + self.offset - HALO_BYTES..])
+    }
+
     /// Consecutive rows from `top`, which all lie in the grid.
     #[inline(always)]
     pub(super) fn read(&self, bitmap: &Bitmap, top: usize, rows: &mut [Vector<S>]) {

@@ -1,24 +1,25 @@
 //! Steps the strips of one band, each several generations while it is in the cache.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::ops::Range;
+use std::sync::atomic::Ordering;
 
 use fearless_simd::Simd;
 
 use super::edges::Columns;
 use super::halo::HALO_BYTES;
+use super::pass::{Pass, PassOutput};
+use super::stamps::Stamps;
 use crate::cells::bitmap::Bitmap;
 use crate::circuit::simd::{SimdKernel, Vector};
 use crate::circuit::{Bits, Logic, Row};
 use crate::memory::prefetch;
 use crate::world::Boundary;
 
-/// What all the strips of a pass share.
-pub(super) struct Pass<'a> {
-    pub(super) source: &'a Bitmap,
-    pub(super) obstacles: Option<&'a Bitmap>,
-    pub(super) boundary: Boundary,
-    pub(super) generations: usize,
-    pub(super) cancel: &'a AtomicBool,
+/// Rows of one strip that are stepped together.
+struct Stretch {
+    /// The first byte within a row of the grid.
+    offset: usize,
+    rows: Range<usize>,
 }
 
 /// Where one thread writes.
@@ -54,6 +55,23 @@ impl<'a> Strips<'a> {
             .map(|(nth, rows)| Self { pass, top, left: nth * piece_bytes, target: StripTarget::Piece(rows) })
             .collect()
     }
+
+    fn stretches(&self, strip_bytes: usize) -> Vec<Stretch> {
+        let source = self.pass.source;
+        let (height, bytes) = match &self.target {
+            StripTarget::Band(band) => (band.len() / (8 * source.stride()), source.grid().width.div_ceil(8) as usize),
+            StripTarget::Piece(rows) => (rows.len(), rows[0].len()),
+        };
+        let mut stretches = Vec::new();
+        for offset in (self.left..self.left + bytes).step_by(strip_bytes) {
+            let (rows, mut add) = (self.top..self.top + height, |rows| stretches.push(Stretch { offset, rows }));
+            match self.pass.awake {
+                Some((stamps, awake)) => stamps.for_each_awake(offset / strip_bytes, rows, awake, add),
+                None => add(rows),
+            }
+        }
+        stretches
+    }
 }
 
 impl SimdKernel for Strips<'_> {
@@ -61,35 +79,39 @@ impl SimdKernel for Strips<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, mut logic: impl Logic<Vector<S>>) {
+        let strip_bytes = 8 * Vector::<S>::LANES - 2 * HALO_BYTES;
+        let stretches = self.stretches(strip_bytes);
+        let Some(tallest) = stretches.iter().map(|stretch| stretch.rows.len()).max() else { return };
         let Self { pass, top, left, target } = self;
         let (grid, generations) = (pass.source.grid(), pass.generations);
-        let mut rows = match target {
+        let mut all_rows = match target {
             StripTarget::Piece(rows) => rows,
             StripTarget::Band(band) => band
                 .chunks_mut(8 * pass.source.stride())
                 .map(|row| &mut row[..grid.width.div_ceil(8) as usize])
                 .collect(),
         };
-        let strip_bytes = 8 * Vector::<S>::LANES - 2 * HALO_BYTES;
-        let first_row = top as i64 - generations as i64;
-        let length = rows.len().next_multiple_of(2) + 2 * generations;
-        let meets_wall = first_row < 0 || first_row + length as i64 > grid.height.into();
-        let mut cells = vec![Vector::splat(simd, 0); length];
+        let mut cells = vec![Vector::splat(simd, 0); tallest.next_multiple_of(2) + 2 * generations];
         let has_walls = pass.boundary == Boundary::Dead;
         let mut blocked = if !has_walls && pass.obstacles.is_none() { Vec::new() } else { cells.clone() };
+        let (mut stepped, mut disturbed) = (0, 0);
 
-        for offset in (0..rows[0].len()).step_by(strip_bytes) {
+        for (nth, stretch) in stretches.iter().enumerate() {
             if pass.cancel.load(Ordering::Relaxed) {
                 return;
             }
-            let columns = Columns::new(simd, left + offset, grid.width, pass.boundary);
-            read(&columns, Some(pass.source), pass, first_row, &mut cells, false);
+            let rows = &mut all_rows[stretch.rows.start - top..stretch.rows.end - top];
+            let first_row = stretch.rows.start as i64 - generations as i64;
+            let length = rows.len().next_multiple_of(2) + 2 * generations;
+            let meets_wall = first_row < 0 || first_row + length as i64 > grid.height.into();
+            let columns = Columns::new(simd, stretch.offset, grid.width, pass.boundary);
+            read(&columns, Some(pass.source), pass, first_row, &mut cells[..length], false);
             let is_masked = pass.obstacles.is_some() || (has_walls && (meets_wall || columns.touches_edge));
             if is_masked {
-                read(&columns, pass.obstacles, pass, first_row, &mut blocked, true);
+                read(&columns, pass.obstacles, pass, first_row, &mut blocked[..length], true);
             }
             for done in 0..generations {
-                look_ahead(pass, &rows, top, (left, offset), strip_bytes, done);
+                look_ahead(pass, rows, stretch.offset - left, stretches.get(nth + 1), strip_bytes, done);
                 let valid = &mut cells[..length - 2 * done];
                 if is_masked {
                     generation::<S, true>(&mut logic, valid, &blocked[done + 1..]);
@@ -97,9 +119,66 @@ impl SimdKernel for Strips<'_> {
                     generation::<S, false>(&mut logic, valid, &[]);
                 }
             }
-            write(&columns, &mut cells, &mut rows, offset);
+            let finished = &mut cells[..rows.len()];
+            match pass.output {
+                PassOutput::Cells => {}
+                PassOutput::Stamped(stamps, stamp) => {
+                    disturbed += stamp_changes(&columns, pass.source, stretch.rows.start, finished, stamps, stamp);
+                }
+                PassOutput::Changes => {
+                    for (row, y) in finished.iter_mut().zip(stretch.rows.clone()) {
+                        *row = row.xor(columns.read_own(pass.source, y));
+                    }
+                }
+            }
+            write(&columns, finished, rows, stretch.offset - left);
+            stepped += rows.len() * (8 * strip_bytes).min(grid.width as usize - 8 * stretch.offset);
+        }
+        pass.counts.stepped_cells.fetch_add(stepped, Ordering::Relaxed);
+        pass.counts.disturbed_blocks.fetch_add(disturbed, Ordering::Relaxed);
+    }
+}
+
+/// Stamps around the cells of `finished` that differ from the source, and returns the blocks that were newly stamped.
+#[inline(always)]
+fn stamp_changes<S: Simd>(
+    columns: &Columns<S>,
+    source: &Bitmap,
+    top: usize,
+    finished: &[Vector<S>],
+    stamps: &Stamps,
+    stamp: u32,
+) -> usize {
+    /// Changes are located to so many rows, and reported as one rectangle for each chunk.
+    const GROUP: usize = 4;
+    const CHUNK: usize = 16;
+    let (own, mut count) = (columns.own(), 0);
+    for (chunk, top) in finished.chunks(CHUNK).zip((top..).step_by(CHUNK)) {
+        let (mut changes, mut rows) = (own.constant(false), top + CHUNK..top);
+        for (group, top) in chunk.chunks(GROUP).zip((top..).step_by(GROUP)) {
+            let mut differing = own.constant(false);
+            for (row, y) in group.iter().zip(top..) {
+                differing = differing.or(row.xor(columns.read_own(source, y)).and(own));
+            }
+            if differing.lanes().iter().fold(0, |all, lane| all | lane) != 0 {
+                (changes, rows) = (changes.or(differing), rows.start.min(top)..top + group.len());
+            }
+        }
+        if !rows.is_empty() {
+            let bits = set_bits(&changes.lanes());
+            let across = columns.left() + bits.start..columns.left() + bits.end;
+            count += stamps.disturb(across, rows.start as i64..rows.end as i64, stamp);
         }
     }
+    count
+}
+
+/// From the first bit that is set to the last.
+fn set_bits(words: &[u64]) -> Range<i64> {
+    let occupied = || (0..words.len()).filter(|&at| words[at] != 0);
+    let start = occupied().next().map_or(0, |at| 64 * at as u32 + words[at].trailing_zeros());
+    let end = occupied().next_back().map_or(0, |at| 64 * at as u32 + words[at].ilog2() + 1);
+    start.into()..end.into()
 }
 
 /// Fills `rows` from `first_row` down. Beyond the edges of a bounded grid they are all `outside`.
@@ -133,26 +212,22 @@ fn read<S: Simd>(
     }
 }
 
-/// Asks, a share in each generation, for the memory that this strip will write and the next will read.
+/// Asks, a share in each generation, for the memory that this stretch will write and the next will read.
 /// The processor does not foresee a walk down a column by itself.
 #[inline(always)]
-fn look_ahead(
-    pass: &Pass,
-    rows: &[&mut [u8]],
-    top: usize,
-    (left, offset): (usize, usize),
-    strip_bytes: usize,
-    done: usize,
-) {
+fn look_ahead(pass: &Pass, rows: &[&mut [u8]], offset: usize, next: Option<&Stretch>, strip_bytes: usize, done: usize) {
     let share = rows.len().div_ceil(pass.generations);
-    let (source, first) = pass.source.bytes();
-    let stride = 8 * pass.source.stride();
-    for (y, row) in rows.iter().enumerate().skip(done * share).take(share) {
-        let next = first + (top + y) * stride + left + offset + 2 * strip_bytes + HALO_BYTES - 1;
+    for row in rows.iter().skip(done * share).take(share) {
         prefetch(row.as_ptr().wrapping_add(offset + strip_bytes - 1));
-        prefetch(source.as_ptr().wrapping_add(next));
+    }
+    let Some(next) = next else { return };
+    let (source, first) = pass.source.bytes();
+    let (stride, share) = (8 * pass.source.stride(), next.rows.len().div_ceil(pass.generations));
+    for y in next.rows.clone().skip(done * share).take(share) {
+        let end = first + y * stride + next.offset + strip_bytes + HALO_BYTES - 1;
+        prefetch(source.as_ptr().wrapping_add(end));
         if let Some(obstacles) = pass.obstacles {
-            prefetch(obstacles.bytes().0.as_ptr().wrapping_add(next));
+            prefetch(obstacles.bytes().0.as_ptr().wrapping_add(end));
         }
     }
 }

@@ -1,43 +1,166 @@
-//! Population and bounds, counted on the device so that only six words come back.
+//! Population and bounds, counted on the device so that only a few words come back, and without waiting for them.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::cells::Rect;
+use super::sources::EngineShader;
 use crate::cells::geometry::Point;
+use crate::cells::{Grid, Rect};
+use crate::engine::interface::LatestCensus;
 use crate::error::Result;
-use crate::gpu::bands::{BAND_SOURCE, Bands, OWN_BUFFER, SOURCE};
-use crate::gpu::{Device, DevicePlane, PlaneLayout};
+use crate::gpu::bands::{Bands, OWN_BUFFER, SOURCE};
+use crate::gpu::{Device, DevicePlane, PlaneLayout, Submission};
+use crate::world::Census;
 
-type Totals = [u32; 6];
+type Totals = [u32; 8];
 
-pub(super) struct Counter {
-    device: Arc<Device>,
-    bands: Bands,
+/// The count of one plane, on its way.
+pub(super) struct PlaneCount {
+    pub(super) submission: Submission,
+    grid: Grid,
 }
 
-impl Counter {
-    pub(super) fn new(device: &Arc<Device>, layout: &PlaneLayout) -> Result<Self> {
-        let source = [&BAND_SOURCE, include_str!("../../../shaders/census.wgsl")].join("\n");
-        Ok(Self { device: device.clone(), bands: Bands::new(device, layout, source)? })
-    }
-
-    pub(super) fn measure(&self, plane: &DevicePlane) -> Result<(BigUint, Option<Rect>)> {
-        const SIZE: u64 = size_of::<Totals>() as u64;
-        let totals = self.device.buffer(SIZE, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
-        self.bands.run_once([
-            (SOURCE, wgpu::BindingResource::TextureView(&plane.view)),
-            (OWN_BUFFER, totals.as_entire_binding()),
-        ])?;
-        let bytes = self
-            .device
-            .read_back(SIZE, |encoder, buffer| encoder.copy_buffer_to_buffer(&totals, 0, buffer, 0, SIZE))?;
-        let [low, high, not_left, not_top, right, bottom]: Totals = bytemuck::pod_read_unaligned(&bytes);
-        let population = u64::from(high) << 32 | u64::from(low);
-        let corner = plane.layout.grid().corner();
+impl PlaneCount {
+    /// The cells and the rectangle around them, after waiting if need be.
+    pub(super) fn measure(&self) -> Result<(BigUint, Option<Rect>)> {
+        let [low, high, not_left, not_top, right, bottom, ..] = self.totals()?;
+        let (population, corner) = (u64::from(high) << 32 | u64::from(low), self.grid.corner());
         let bounds =
             || Rect::spanning(corner.plus(&Point::new(!not_left, !not_top)), &corner.plus(&Point::new(right, bottom)));
         Ok((population.into(), (population > 0).then(bounds)))
     }
+
+    pub(super) fn fingerprint(&self) -> Result<u64> {
+        self.totals().map(|[.., low, high]| u64::from(high) << 32 | u64::from(low))
+    }
+
+    fn totals(&self) -> Result<Totals> {
+        self.submission.read(bytemuck::pod_read_unaligned)
+    }
+}
+
+/// Some of the flips of an edit. The submission gives how many of those cells were set before.
+pub(super) struct FlipCount {
+    pub(super) submission: Submission,
+    pub(super) flipped: u64,
+    pub(super) is_obstacles: bool,
+}
+
+enum CountUpdate {
+    /// The live cells after an event, at a generation.
+    Whole(PlaneCount, u64, BigUint),
+    Flips(FlipCount),
+    /// The end of an edit, which is this event, with the rectangle around its flips of live cells.
+    Edited(u64, Option<Rect>),
+}
+
+pub(super) struct Counter {
+    bands: Bands,
+    /// The newest counts that have arrived, and their generation if any have.
+    known: (Census, Option<BigUint>),
+    /// The event after which they were exact, if they were.
+    exact_at: Option<u64>,
+    /// Whether the edit in progress has removed a live cell.
+    has_removed: bool,
+    updates: VecDeque<CountUpdate>,
+}
+
+impl Counter {
+    pub(super) fn new(device: &Arc<Device>, layout: &PlaneLayout, obstacles: Option<&DevicePlane>) -> Result<Self> {
+        let rows = Bands::filling_rows(device, layout, 1).max(16);
+        let bands = Bands::new(device, layout, EngineShader::Census.source(), rows)?;
+        let mut counter =
+            Self { bands, known: Default::default(), exact_at: None, has_removed: false, updates: VecDeque::new() };
+        if let Some(obstacles) = obstacles {
+            counter.known.0.obstacles = counter.start(obstacles)?.measure()?.0;
+        }
+        Ok(counter)
+    }
+
+    pub(super) fn start(&self, plane: &DevicePlane) -> Result<PlaneCount> {
+        let totals = plane.device.storage(bytemuck::bytes_of(&Totals::default()));
+        let submission =
+            self.bands.submit_all(&[(SOURCE, plane)], &[(OWN_BUFFER, &totals)], size_of::<Totals>() as u64)?;
+        Ok(PlaneCount { submission, grid: plane.layout.grid() })
+    }
+
+    /// Waits for the counts of the present.
+    pub(super) fn census(&self, live: &DevicePlane) -> Result<Census> {
+        let (population, bounds) = self.start(live)?.measure()?;
+        let mut obstacles = self.known.0.obstacles.clone();
+        for update in &self.updates {
+            if let CountUpdate::Flips(flips @ FlipCount { is_obstacles: true, .. }) = update {
+                obstacles = obstacles + flips.flipped - 2 * removed_by(flips)?;
+            }
+        }
+        Ok(Census { population, bounds, obstacles })
+    }
+
+    pub(super) fn record_flips(&mut self, flips: FlipCount) {
+        self.updates.push_back(CountUpdate::Flips(flips));
+    }
+
+    pub(super) fn record_edit(&mut self, event: u64, live_flips: Option<Rect>) -> Result<()> {
+        self.updates.push_back(CountUpdate::Edited(event, live_flips));
+        self.receive()
+    }
+
+    /// The present is `live`, after `event`. Only the very first counts are waited for.
+    pub(super) fn poll(&mut self, live: &DevicePlane, event: u64, generation: &BigUint) -> Result<LatestCensus> {
+        self.receive()?;
+        if self.exact_at != Some(event) && (self.updates.is_empty() || self.known.1.is_none()) {
+            let count = self.start(live)?;
+            if self.known.1.is_none() {
+                count.submission.wait()?;
+            }
+            self.updates.push_back(CountUpdate::Whole(count, event, generation.clone()));
+            self.receive()?;
+        }
+        let (census, counted) = self.known.clone();
+        Ok(LatestCensus {
+            census,
+            generation: counted.unwrap_or_else(|| generation.clone()),
+            is_current: self.exact_at == Some(event),
+        })
+    }
+
+    fn receive(&mut self) -> Result<()> {
+        while let Some(update) = self.updates.front() {
+            let census = &mut self.known.0;
+            match update {
+                CountUpdate::Whole(PlaneCount { submission, .. }, ..)
+                | CountUpdate::Flips(FlipCount { submission, .. })
+                    if !submission.is_done()? =>
+                {
+                    break;
+                }
+                CountUpdate::Whole(count, event, generation) => {
+                    (census.population, census.bounds) = count.measure()?;
+                    (self.exact_at, self.known.1) = (Some(*event), Some(generation.clone()));
+                }
+                CountUpdate::Flips(flips) => {
+                    let removed = removed_by(flips)?;
+                    let count = if flips.is_obstacles { &mut census.obstacles } else { &mut census.population };
+                    // A population that is out of date may be too small for the edit.
+                    *count = (&*count + flips.flipped).max((2 * removed).into()) - 2 * removed;
+                    self.has_removed |= removed > 0 && !flips.is_obstacles;
+                }
+                CountUpdate::Edited(event, flips) => {
+                    let is_inside = |(flips, bounds): (&Rect, &Rect)| bounds.contains(&flips.widened(&1.into()));
+                    let keeps_bounds = !std::mem::take(&mut self.has_removed)
+                        || flips.as_ref().zip(census.bounds.as_ref()).is_some_and(is_inside);
+                    census.bounds = Rect::around([census.bounds.take(), flips.clone()]);
+                    self.exact_at = (keeps_bounds && self.exact_at == Some(event - 1)).then_some(*event);
+                }
+            }
+            self.updates.pop_front();
+        }
+        Ok(())
+    }
+}
+
+fn removed_by(flips: &FlipCount) -> Result<u64> {
+    flips.submission.read(bytemuck::pod_read_unaligned::<u32>).map(u64::from)
 }

@@ -2,26 +2,13 @@
 
 use std::sync::Arc;
 
-use wgpu::BindingResource::TextureView;
+use super::sources::{EngineShader, SoupParams};
 
 use crate::cells::Layer;
-use crate::cells::soup::DENSITY_BITS;
-use crate::error::Result;
-use crate::gpu::bands::{BAND_SOURCE, Bands, OBSTACLES, OWN_BUFFER, RESULT, SOURCE};
-use crate::gpu::{Device, DevicePlane};
-use crate::uniform::uniform;
 
-uniform! {
-    struct SoupParams {
-        chance: u32,
-        row_key: u32,
-        digit_key: u32,
-        /// Whether the cells come from the source plane.
-        copies: u32,
-        /// Whether the obstacles are to be cleared.
-        masks: u32,
-    }
-}
+use crate::error::Result;
+use crate::gpu::bands::{Bands, OBSTACLES, OWN_BUFFER, RESULT, SOURCE};
+use crate::gpu::{Device, DevicePlane};
 
 /// Fills the blank `plane` with the cells of `layer` that are not in `obstacles`. `scratch` is blank too, and is
 /// left so if there are no obstacles.
@@ -40,12 +27,9 @@ pub(super) fn load(
         _ if obstacles.is_none() => return plane.upload(layer),
         _ => scratch.upload(layer).map(|()| SoupParams { copies: 1, masks, ..SoupParams::default() })?,
     };
-    let constants = format!("const DENSITY_BITS = {DENSITY_BITS}u;");
-    let source = [&BAND_SOURCE, SoupParams::WGSL, &constants, include_str!("../../../shaders/soup.wgsl")].join("\n");
-    Bands::new(device, &plane.layout, source)?.run_once([
-        (SOURCE, TextureView(&scratch.view)),
-        (OBSTACLES, TextureView(&obstacles.unwrap_or(scratch).view)),
-        (RESULT, TextureView(&plane.view)),
-        (OWN_BUFFER, device.uniform(&seed).as_entire_binding()),
-    ])
+    let rows = Bands::filling_rows(device, &plane.layout, 1);
+    let planes = [(SOURCE, scratch), (OBSTACLES, obstacles.unwrap_or(scratch)), (RESULT, plane)];
+    let bands = Bands::new(device, &plane.layout, EngineShader::Soup.source(), rows)?;
+    bands.submit_all(&planes, &[(OWN_BUFFER, &device.uniform(&seed))], 0)?;
+    device.execute(|encoder| plane.refresh_ghost_rows(encoder))
 }

@@ -1,106 +1,182 @@
 //! Dense grids on a graphics device.
 //!
-//! Cells are packed 112 to a texel in two textures that take turns as source and result, with a third for any
-//! obstacles. One pass of `shaders/step.wgsl` makes several generations in registers, because a single one would be
-//! bound by memory. Soups, counts and the window's picture are all made on the device, so a grid is never copied to
-//! main memory except to be saved or handed to another engine.
+//! Cells are packed 112 to a texel in two planes that take turns as source and result, with a third for any obstacles.
+//! One pass of `shaders/step.wgsl` makes several generations, because a single one would be bound by memory. Once much
+//! of the grid has settled, the device lists the tiles that are awake and steps only those. Soups, counts, edits and
+//! the window's picture are all made on the device, so a grid is never copied to main memory except to be kept.
+//!
+//! The device does its work in the order of submission. So a generation counts as made once its passes have been
+//! submitted, and whatever reads it later finds it there. Reading also proves that no work was lost.
 
 #[cfg(feature = "cli")]
 mod baseline;
 mod census;
+mod edit;
 mod kernels;
 mod load;
+mod queue;
+mod sources;
+mod stamps;
+mod stepper;
+mod summary;
 mod tuner;
 mod variant;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use num_bigint::BigUint;
 
 #[cfg(feature = "cli")]
 pub(crate) use self::baseline::Baseline;
-use self::census::Counter;
+use self::census::{Counter, PlaneCount};
+use self::edit::PieceReads;
 use self::kernels::Kernels;
+#[cfg(test)]
+pub(crate) use self::sources::EngineShader;
+use self::stepper::Stepper;
+use self::summary::PendingSummary;
 #[cfg(feature = "cli")]
 pub(crate) use self::tuner::KernelCache;
-use self::tuner::Tuner;
 pub(crate) use self::variant::{KernelSpec, KernelVariant};
+use super::changes::Changes;
+use super::cycle::{self, CycleFinder, DENSE_INTERVAL, Finite};
 use super::drawable::Drawable;
-use super::interface::Engine;
-use super::ping_pong::PingPong;
+use super::interface::{Engine, LatestCensus};
+use super::options::Setup;
+use super::ping_pong::{PingPong, Spares};
+use super::plan::DensePlanes;
 use super::run::RunControl;
+use crate::cells::bitmap::Bitmap;
 use crate::cells::patch::Patch;
+use crate::cells::tree::Quadtree;
 use crate::cells::{Layer, Planes};
 use crate::engine_kind::EngineKind;
-use crate::error::Result;
-use crate::gpu::{Device, DevicePlane, PlaneLayout};
+use crate::error::{Error, ErrorKind, Result};
+use crate::gpu::{Device, DevicePlane, Download, PlaneLayout, Submission};
 use crate::memory::Budget;
+use crate::platform::system;
 use crate::world::{Census, World};
 
+/// What has been asked of the device about the present, and not yet taken.
+#[derive(Default)]
+struct Questions {
+    /// The event that the present is after.
+    event: u64,
+    fingerprint: Option<PlaneCount>,
+    copy: Option<Download>,
+    changes: Option<(Arc<DevicePlane>, PendingSummary)>,
+}
+
 pub(super) struct Gpu {
-    device: Arc<Device>,
-    planes: PingPong<DevicePlane>,
-    kernels: Kernels,
-    tuner: Tuner,
+    stepper: Stepper,
     counter: Counter,
-    obstacle_count: BigUint,
+    reads: PieceReads,
+    questions: Questions,
+    cycle_finder: CycleFinder,
+    /// For main memory.
     budget: Budget,
-    /// Cell updates that the shallowest kernel may still make, to spare a small job from compiling a deep one.
-    shallow_allowance: u64,
 }
 
 impl Gpu {
+    /// Takes all the planes that it will need at once, so that a run cannot fail later for lack of them.
     pub(super) fn new(
-        device: Arc<Device>,
-        layout: PlaneLayout,
+        device: &Arc<Device>,
+        layout: &PlaneLayout,
+        planned: Option<DensePlanes>,
         world: &World,
-        kernel: Option<KernelVariant>,
-        budget: Budget,
+        setup: &Setup,
     ) -> Result<Self> {
-        let grid = layout.grid();
-        let (front, back) = (DevicePlane::new(&device, layout, budget)?, DevicePlane::new(&device, layout, budget)?);
-        let counter = Counter::new(&device, &layout)?;
-        let (mut obstacles, mut obstacle_count) = (None, BigUint::ZERO);
-        if !world.cells().obstacles.is_blank() {
-            let plane = DevicePlane::new(&device, layout, budget)?;
-            load::load(&device, &world.cells().obstacles, None, &plane, &back)?;
-            obstacle_count = counter.measure(&plane)?.0;
-            obstacles = Some(Arc::new(plane));
+        let (live, changes, is_on_card) =
+            planned.map_or((2, 0, false), |planes| (planes.live, planes.changes, planes.is_on_card));
+        let budget = if is_on_card { Budget::UNLIMITED } else { setup.budget };
+        if !device.has_own_memory() {
+            // Each slab alone would be granted, until the system ended the process.
+            Budget::new(system::total_memory())
+                .require(layout.bytes().saturating_mul(live), format_args!("a {}", world.topology()))?;
         }
-        load::load(&device, &world.cells().live, obstacles.as_deref(), &front, &back)?;
-        let spec = KernelSpec::of(world, grid);
+        let plane = || DevicePlane::new(device, layout, budget);
+        let (front, spares) = (plane()?, (1..live).map(|_| plane()).collect::<Result<Vec<_>>>()?);
+        let obstacles = world.has_obstacles().then(plane).transpose()?.map(Arc::new);
+        // The world can run without these.
+        let changes = Spares::new((0..changes).filter_map(|_| plane().ok()));
+        if let Some(obstacles) = &obstacles {
+            load::load(device, &world.cells().obstacles, None, obstacles, &spares[0])?;
+        }
+        load::load(device, &world.cells().live, obstacles.as_deref(), &front, &spares[0])?;
+        let counter = Counter::new(device, layout, obstacles.as_deref())?;
+        let kernels = Kernels::new(device, layout, KernelSpec::of(world, layout.grid()), obstacles)?;
+        let starts_awake = matches!(world.cells().live, Layer::Soup(_));
+        // The device stands idle while a fingerprint comes back, so on a small grid they are further apart.
+        let spacing = if device.is_software() { 1 } else { ((1 << 30) / layout.grid().cells()).clamp(1, 16) };
         Ok(Self {
-            planes: PingPong::new(front, Some(back)),
-            tuner: Tuner::new(&device, &spec, grid.cells(), kernel),
-            kernels: Kernels::new(&device, layout, spec, obstacles, budget),
-            budget,
+            stepper: Stepper::new(PingPong::new(front, spares), changes, kernels, (budget, starts_awake), setup),
             counter,
-            obstacle_count,
-            shallow_allowance: if kernel.is_some() { 0 } else { 1 << 28 },
-            device,
+            reads: PieceReads::default(),
+            questions: Questions::default(),
+            cycle_finder: CycleFinder::new(setup.skips, spacing * DENSE_INTERVAL),
+            budget: setup.budget,
         })
     }
 
-    fn step(&mut self, run: &mut RunControl) -> Result<()> {
-        /// A dispatch costs about as much as stepping this many cells.
-        const DISPATCH_CELLS: u64 = 1 << 17;
-        let (tuned, most) = (self.tuner.current(), run.remaining_up_to(u32::MAX));
-        let cells = self.planes.front().layout.grid().cells().max(DISPATCH_CELLS);
-        let is_small = cells.saturating_mul(most.into()) <= self.shallow_allowance;
-        let depth = match most {
-            _ if is_small => 1,
-            few if few < tuned.depth => 1 << few.ilog2(),
-            _ => tuned.depth,
-        };
-        let started = run.clock.now();
-        let generations = self.kernels.step(KernelVariant { depth, ..tuned }, &mut self.planes, most, run.cancel)?;
-        if is_small {
-            self.shallow_allowance -= cells * u64::from(generations);
-        } else if depth == tuned.depth && generations > 0 {
-            self.tuner.record(generations, run.clock.since(started));
+    fn front(&self) -> &Arc<DevicePlane> {
+        &self.stepper.planes.front
+    }
+
+    /// Forgets those that were about another generation.
+    fn renew_questions(&mut self) {
+        let event = self.stepper.schedule.now();
+        if self.questions.event != event {
+            self.questions = Questions { event, ..Questions::default() };
         }
-        run.completed(generations);
-        Ok(())
+    }
+
+    /// Lets the caller go on to wait for a submission only if that is allowed, or is over.
+    fn require(&self, submission: &Submission) -> Result<()> {
+        if self.stepper.may_wait || submission.is_done()? { Ok(()) } else { Err(Error::pending()) }
+    }
+
+    fn download(&self, plane: &DevicePlane) -> Result<Layer> {
+        plane.download(self.budget.unlimited()).map(|bitmap| Layer::Bitmap(Arc::new(bitmap)))
+    }
+}
+
+impl Finite for Gpu {
+    fn cycle_finder(&mut self) -> &mut CycleFinder {
+        &mut self.cycle_finder
+    }
+
+    fn step(&mut self, run: &mut RunControl) -> Result<()> {
+        loop {
+            self.stepper.step(run)?;
+            if run.should_return() {
+                return Ok(());
+            }
+        }
+    }
+
+    fn fingerprint(&mut self) -> Result<u64> {
+        self.renew_questions();
+        let count = self.questions.fingerprint.take().map_or_else(|| self.counter.start(self.front()), Ok)?;
+        let outcome = self.require(&count.submission).and_then(|()| count.fingerprint());
+        self.questions.fingerprint = Some(count);
+        outcome
+    }
+
+    fn copy(&mut self) -> Result<Option<Layer>> {
+        self.renew_questions();
+        if self.stepper.may_wait {
+            let has_room = Bitmap::bytes_for(self.front().layout.grid()) <= self.budget.available();
+            return has_room.then(|| self.download(self.front())).transpose();
+        }
+        let mut download =
+            match self.questions.copy.take().map_or_else(|| Download::start(self.front(), self.budget), Ok) {
+                Err(error) if error.kind() == ErrorKind::OutOfMemory => return Ok(None),
+                download => download?,
+            };
+        let cells = download.poll()?;
+        self.questions.copy = cells.is_none().then_some(download);
+        cells.map(Some).ok_or_else(Error::pending)
     }
 }
 
@@ -110,47 +186,89 @@ impl Engine for Gpu {
     }
 
     fn advance(&mut self, run: &mut RunControl) -> Result<()> {
-        loop {
-            self.step(run)?;
-            if run.should_return() {
-                return Ok(());
-            }
+        let mut outcome = cycle::advance(self, run);
+        if self.stepper.may_wait && (run.is_finished() || run.is_cancelled()) {
+            outcome =
+                outcome.and_then(|()| self.stepper.kernels.queue.wait_for_all()).and_then(|()| self.stepper.collect());
         }
+        run.effort.add(std::mem::take(&mut self.stepper.effort));
+        outcome
+    }
+
+    fn is_periodic(&self) -> bool {
+        self.cycle_finder.has_period()
     }
 
     fn cells(&self) -> Result<Planes<Layer>> {
-        let download = |plane: &Arc<DevicePlane>| {
-            plane.download(self.budget.unlimited()).map(|bitmap| Layer::Bitmap(Arc::new(bitmap)))
-        };
-        let obstacles = self.kernels.obstacles.as_ref().map(download).transpose()?.unwrap_or_default();
-        Ok(Planes::new(download(self.planes.front())?, obstacles))
+        let obstacles = self.stepper.kernels.obstacles.as_ref().map(|plane| self.download(plane)).transpose()?;
+        Ok(Planes::new(self.download(self.front())?, obstacles.unwrap_or_default()))
     }
 
     fn census(&self) -> Result<Census> {
-        let (population, bounds) = self.counter.measure(self.planes.front())?;
-        Ok(Census { population, bounds, obstacles: self.obstacle_count.clone() })
+        self.counter.census(self.front())
+    }
+
+    fn poll_census(&mut self, generation: &BigUint) -> Result<Option<LatestCensus>> {
+        if self.stepper.may_wait {
+            return Ok(None);
+        }
+        self.stepper.collect()?;
+        self.counter.poll(&self.stepper.planes.front, self.stepper.schedule.now(), generation).map(Some)
     }
 
     fn drawables(&self) -> Result<Planes<Drawable>> {
-        let obstacles = self.kernels.obstacles.clone().map_or(Drawable::Host(Layer::default()), Drawable::Device);
-        Ok(Planes::new(Drawable::Device(self.planes.front().clone()), obstacles))
+        let obstacles =
+            self.stepper.kernels.obstacles.clone().map_or(Drawable::Host(Layer::default()), Drawable::Device);
+        Ok(Planes::new(Drawable::Device(self.front().clone()), obstacles))
+    }
+
+    fn intersection(&mut self, mask: &Quadtree) -> Result<Option<Planes<Arc<Quadtree>>>> {
+        let Stepper { planes, kernels, schedule, may_wait, .. } = &self.stepper;
+        let present = (Planes::new(Some(&*planes.front), kernels.obstacles.as_deref()), schedule.now());
+        self.reads.intersection(present, mask, *may_wait, self.budget).map(Some)
+    }
+
+    fn changes(&mut self, cancel: &AtomicBool) -> Result<Option<Changes>> {
+        self.renew_questions();
+        if self.questions.changes.is_none() {
+            let Some(plane) = self.stepper.look_ahead(cancel)? else { return Ok(None) };
+            let summary = PendingSummary::start(&plane, self.budget)?;
+            self.questions.changes = Some((plane, summary));
+        }
+        self.questions.changes.iter().try_for_each(|(_, summary)| self.require(&summary.submission))?;
+        let finish = |(plane, summary): (_, PendingSummary)| {
+            Ok(Changes { cells: Drawable::Device(plane), summary: summary.finish(self.budget)? })
+        };
+        self.questions.changes.take().map(finish).transpose()
     }
 
     fn toggle(&mut self, patch: &Patch) -> Result<bool> {
-        if !patch.flips.obstacles.is_empty() {
-            let obstacles = self.kernels.obstacle_plane()?;
-            let removed = obstacles.intersection(&patch.flips.obstacles, self.budget.unlimited())?.population();
-            obstacles.toggle(&patch.flips.obstacles)?;
-            self.obstacle_count = &self.obstacle_count + patch.flips.obstacles.population() - 2u32 * removed;
+        self.stepper.drop_pass();
+        if !patch.flips.obstacles.is_empty() && self.stepper.kernels.obstacles.is_none() {
+            self.stepper.add_obstacles()?;
         }
-        self.planes.front().toggle(&patch.flips.live).map(|()| true)
+        let Stepper { planes, kernels, schedule, .. } = &self.stepper;
+        let stamps = (&kernels.stamps, schedule.next_stamp());
+        let obstacles = kernels.obstacles.iter().map(|plane| (plane, &patch.flips.obstacles, true));
+        for (plane, flips, is_obstacles) in obstacles.chain([(&planes.front, &patch.flips.live, false)]) {
+            edit::toggle(plane, flips, stamps, is_obstacles)?
+                .into_iter()
+                .for_each(|flips| self.counter.record_flips(flips));
+        }
+        self.stepper.record_edit();
+        self.cycle_finder.restart();
+        self.counter.record_edit(self.stepper.schedule.now(), patch.flips.live.bounds()).map(|()| true)
     }
 
     fn free_spare_memory(&mut self) {
-        self.planes.drop_spares();
+        self.stepper.drop_pass();
+        self.stepper.planes.spares.clear();
+        self.stepper.changes.clear();
+        (self.reads, self.questions) = Default::default();
+        self.cycle_finder.drop_copy();
     }
 
     fn adapter(&self) -> Option<String> {
-        Some(self.device.name().into())
+        Some(self.front().device.name().into())
     }
 }

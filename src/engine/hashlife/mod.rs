@@ -8,8 +8,9 @@
 //! The time goes in cache misses, not arithmetic. So the leaves are large, 32 by 32, and four of them are stepped up
 //! to 16 generations with SIMD, which costs about as much as one miss. Above them, nodes are worked on in batches.
 //!
-//! Obstacles are a second plane in each leaf, and the edge of a bounded grid is a ring of them. When memory runs
-//! out, the step in progress is abandoned, garbage is collected, and the step is tried again, smaller if need be.
+//! Obstacles are a second plane in each leaf, and the edge of a bounded grid is a ring of them. For each leap on a
+//! torus, the grid is surrounded with copies of itself as far out as anything could come from. When memory runs out,
+//! the step in progress is abandoned, garbage is collected, and the step is tried again, smaller if need be.
 
 mod base_case;
 mod collect;
@@ -25,10 +26,11 @@ use rustc_hash::FxHashMap;
 use self::future::{Interruption, Recursion};
 use self::store::{Leap, Store};
 use self::table::Full;
-use super::interface::{Engine, SparseEngine};
+use super::cycle::{self, CycleFinder, Finite};
+use super::interface::Engine;
 use super::options::Setup;
 use super::run::RunControl;
-use crate::cells::geometry::{Point, power_of_two};
+use crate::cells::geometry::power_of_two;
 use crate::cells::patch::Patch;
 use crate::cells::tree::{Id, LEAF_LEVEL, Quadtree, RootSquare, TreeBuilder, check_level, quad_at, sixteenths};
 use crate::cells::{Grid, Layer, Planes, Rect};
@@ -36,7 +38,7 @@ use crate::circuit::simd::CompiledRule;
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::memory::{Budget, Lease};
-use crate::rule::Rule;
+
 use crate::world::{Spec, Topology};
 
 /// The smallest root whose sixteenths exist.
@@ -44,33 +46,30 @@ const LEAST_LEVEL: u32 = LEAF_LEVEL + 2;
 /// The exponent of the first leap. Leaps double from there, so that progress shows and an interruption loses little.
 const FIRST_EXPONENT: u32 = 6;
 
-pub(super) fn new(spec: Spec, trees: &Planes<Arc<Quadtree>>, setup: &Setup) -> Result<Box<dyn SparseEngine>> {
-    let (obstacles, budget) = (&trees.obstacles, setup.budget);
-    let mut walled = trees.clone();
-    if let Topology::Bounded(grid) = spec.topology {
-        walled.obstacles = ring_around(grid, trees.live.root_square(), budget)?.union(obstacles, budget)?;
-        let root_square = walled.obstacles.root_square().clone();
-        walled = walled.try_map(|tree| tree.aligned_to(&root_square, budget))?;
-    }
-    let mut engine: Box<dyn SparseEngine> = match walled.obstacles.is_empty() {
-        true => Box::new(Hashlife::<1>::new(&spec.rule, obstacles, setup)),
-        false => Box::new(Hashlife::<2>::new(&spec.rule, obstacles, setup)),
+pub(super) fn new(spec: Spec, trees: &Planes<Arc<Quadtree>>, setup: &Setup) -> Result<Box<dyn Engine>> {
+    let has_walls = !trees.obstacles.is_empty() || matches!(spec.topology, Topology::Bounded(_));
+    let mut engine: Box<dyn Engine> = match has_walls {
+        false => Box::new(Hashlife::<1>::new(spec, &trees.obstacles, setup)),
+        true => Box::new(Hashlife::<2>::new(spec, &trees.obstacles, setup)),
     };
-    engine.load(&walled).map(|()| engine)
+    engine.load(trees).map(|_| engine)
+}
+
+/// The exponent of the longest leap on a torus: about half of its shorter side, so that few copies are needed.
+fn torus_exponent(grid: Grid) -> u32 {
+    (grid.width.min(grid.height).ilog2().saturating_sub(1)).max(FIRST_EXPONENT)
+}
+
+/// The root of a torus. Outside the grid it holds whatever the last leap left there.
+fn torus_square(grid: Grid) -> RootSquare {
+    let around = RootSquare::around(&grid.rect());
+    RootSquare { level: around.level.max(LEAST_LEVEL), ..around }
 }
 
 /// The first of the planes, as the leaves hold them.
 fn in_leaf_order<const PLANES: usize>(trees: &Planes<Arc<Quadtree>>) -> [&Quadtree; PLANES] {
     let mut planes = trees.iter();
     std::array::from_fn(|_| &**planes.next().unwrap_or(&trees.obstacles))
-}
-
-/// One cell thick is enough: nothing is born beyond it, because empty space stays empty.
-fn ring_around(grid: Grid, near: &RootSquare, budget: Budget) -> Result<Arc<Quadtree>> {
-    let outer = Rect::new(grid.corner().minus(&Point::new(1, 1)), grid.width() + 2, grid.height() + 2);
-    let root_square = near.grown_over(&outer)?;
-    Quadtree::filled(&outer, &root_square, budget)?
-        .difference(&Quadtree::filled(&grid.rect(), &root_square, budget)?, budget)
 }
 
 #[derive(Clone)]
@@ -82,6 +81,10 @@ struct Root {
 struct Hashlife<const PLANES: usize> {
     store: Store<PLANES>,
     root: Root,
+    topology: Topology,
+    /// On a torus, the root with its copies, kept for a leap of this exponent that was interrupted.
+    surrounded: Option<(Id, u32)>,
+    cycle_finder: CycleFinder,
     /// Stepping never changes them, so they need not be copied back out.
     obstacles: Arc<Quadtree>,
     compiled_rule: CompiledRule,
@@ -91,7 +94,6 @@ struct Hashlife<const PLANES: usize> {
     elapsed: BigUint,
     /// The largest exponent that is known to fit in memory, if one has failed to.
     largest_exponent: Option<u32>,
-
     leaps_since_collection: u32,
     /// Whether the tables held only the world when the leap in progress began.
     started_clean: bool,
@@ -99,12 +101,16 @@ struct Hashlife<const PLANES: usize> {
 }
 
 impl<const PLANES: usize> Hashlife<PLANES> {
-    fn new(rule: &Rule, obstacles: &Arc<Quadtree>, setup: &Setup) -> Self {
+    fn new(Spec { rule, topology }: Spec, obstacles: &Arc<Quadtree>, setup: &Setup) -> Self {
+        let longest_leap = if let Topology::Torus(grid) = topology { Some(1 << torus_exponent(grid)) } else { None };
         Self {
+            topology,
+            surrounded: None,
+            cycle_finder: CycleFinder::new(longest_leap.is_some(), longest_leap.unwrap_or_default()),
             store: Store::new(setup.budget),
             root: Root { id: Id::EMPTY, root_square: obstacles.root_square().clone() },
             obstacles: obstacles.clone(),
-            compiled_rule: CompiledRule::new(rule, setup.simd),
+            compiled_rule: CompiledRule::new(&rule, setup.simd),
             budget: setup.budget,
             lease: setup.budget.lease(),
             elapsed: BigUint::ZERO,
@@ -121,13 +127,71 @@ impl<const PLANES: usize> Hashlife<PLANES> {
     /// ones are made while a growing pattern is still small.
     fn next_leap(&self, run: &RunControl) -> (Leap, BigUint, u32) {
         let doublings = self.elapsed.bits().saturating_sub(1) as u32;
-        let allowed = doublings.max(FIRST_EXPONENT).min(self.largest_exponent.unwrap_or(u32::MAX));
+        let fitting = if let Topology::Torus(grid) = self.topology { torus_exponent(grid) } else { u32::MAX };
+        let allowed = doublings.max(FIRST_EXPONENT).min(self.largest_exponent.unwrap_or(u32::MAX)).min(fitting);
         let odd = run.remaining().iter_u32_digits().next().unwrap_or(0) % Leap::BASE;
         if odd > 0 && odd.next_power_of_two().ilog2() <= allowed {
             return (Leap::exactly(odd), odd.into(), odd.next_power_of_two().ilog2());
         }
         let exponent = (run.remaining().trailing_zeros().unwrap_or(0) as u32).min(allowed);
         (Leap::power_of_two(exponent), BigUint::from(1u32) << exponent, exponent)
+    }
+
+    /// The outer error is final, and the inner one only ends this try.
+    fn leap_on_torus(
+        &mut self,
+        grid: Grid,
+        (leap, exponent): (Leap, u32),
+        run: &RunControl,
+    ) -> Result<std::result::Result<(), Interruption>> {
+        let inner = torus_square(grid);
+        let outer =
+            RootSquare { origin: inner.origin.diagonal(&-power_of_two(inner.level - 1)), level: inner.level + 1 };
+        let mut ids = match self.surrounded {
+            Some((id, made_for)) if made_for == exponent => [id],
+            _ => {
+                let surround = |tree: Arc<Quadtree>| {
+                    tree.repeated(grid, 1 << exponent, self.budget)?.aligned_to(&outer, self.budget)
+                };
+                let trees = Planes::new(self.live()?, self.obstacles.clone()).try_map(surround)?;
+                match self.store.toggled(Id::EMPTY, in_leaf_order(&trees)) {
+                    Ok(id) => [id],
+                    Err(Full) => return Ok(Err(Interruption::Full)),
+                }
+            }
+        };
+        self.surrounded = Some((ids[0], exponent));
+        let outcome = Recursion::new(&mut self.store, &self.compiled_rule, leap, run).futures(&mut ids, outer.level);
+        Ok(outcome.map(|()| self.set_root(Root { id: ids[0], root_square: inner })))
+    }
+
+    fn set_root(&mut self, root: Root) {
+        (self.root, self.surrounded) = (root, None);
+    }
+
+    fn live(&self) -> Result<Arc<Quadtree>> {
+        let mut builder = TreeBuilder::new(self.budget.unlimited());
+        let root = self.store.export(self.root.id, &mut builder, &mut FxHashMap::default())?;
+        let tree = Arc::new(builder.finish(root, self.root.root_square.clone()));
+        match self.topology {
+            Topology::Torus(grid) => tree.clipped(&grid.rect(), self.budget.unlimited()),
+            Topology::Unbounded | Topology::Bounded(_) => Ok(tree),
+        }
+    }
+
+    /// The trees as the leaves are to hold them.
+    fn with_edges(&self, trees: &Planes<Arc<Quadtree>>) -> Result<Planes<Arc<Quadtree>>> {
+        let mut trees = trees.clone();
+        let root_square = match self.topology {
+            Topology::Unbounded => return Ok(trees),
+            Topology::Torus(grid) => torus_square(grid),
+            Topology::Bounded(grid) => {
+                let ring = Quadtree::ring_around(grid, trees.live.root_square(), self.budget)?;
+                trees.obstacles = ring.union(&trees.obstacles, self.budget)?;
+                trees.obstacles.root_square().clone()
+            }
+        };
+        trees.try_map(|tree| tree.aligned_to(&root_square, self.budget))
     }
 
     fn leap(&mut self, leap: Leap, exponent: u32, run: &RunControl) -> std::result::Result<(), Interruption> {
@@ -191,7 +255,7 @@ impl<const PLANES: usize> Hashlife<PLANES> {
         }
         let (id, kept_results) = self.store.collect(self.root.id, !never_fitted || exponent > 0, Some(run));
         (self.root.id, self.started_clean, self.leaps_since_collection) = (id, !kept_results, 0);
-        self.has_collected = true;
+        (self.has_collected, self.surrounded) = (true, None);
         Ok(())
     }
 }
@@ -203,49 +267,19 @@ fn inner_half(root_square: &RootSquare) -> RootSquare {
     }
 }
 
-impl<const PLANES: usize> SparseEngine for Hashlife<PLANES> {
-    fn is_short_of_memory(&self) -> bool {
-        self.has_collected
+impl<const PLANES: usize> Finite for Hashlife<PLANES> {
+    fn cycle_finder(&mut self) -> &mut CycleFinder {
+        &mut self.cycle_finder
     }
 
-    fn raise_budget(&mut self, budget: Budget) {
-        self.store.set_budget(budget);
-        (self.budget, self.largest_exponent) = (budget, None);
-    }
-
-    fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<()> {
-        // The tables will hold the squares again, with a leap and a slot for each.
-        self.lease.grow_to(self.budget.limit().min(trees.bytes() / 2 * 3))?;
-        let planes = in_leaf_order(trees);
-        let mut is_clean = false;
-        let id = loop {
-            match self.store.toggled(Id::EMPTY, planes) {
-                Ok(id) => break id,
-                Err(Full) if self.store.rebalance() => {}
-                Err(Full) if is_clean => return Err(self.budget.exhausted()),
-                Err(Full) => {
-                    self.store.collect(Id::EMPTY, false, None);
-                    is_clean = true;
-                }
-            }
-        };
-        self.root = Root { id, root_square: trees.live.root_square().clone() };
-        self.count_memory();
-        (self.elapsed, self.started_clean, self.has_collected) = (BigUint::ZERO, false, false);
-        Ok(())
-    }
-}
-
-impl<const PLANES: usize> Engine for Hashlife<PLANES> {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Hashlife
-    }
-
-    fn advance(&mut self, run: &mut RunControl) -> Result<()> {
+    fn step(&mut self, run: &mut RunControl) -> Result<()> {
         const LEAPS_TO_DOUBLE: u32 = 4;
         loop {
             let (leap, generations, exponent) = self.next_leap(run);
-            let outcome = self.leap(leap, exponent, run);
+            let outcome = match self.topology {
+                Topology::Torus(grid) => self.leap_on_torus(grid, (leap, exponent), run)?,
+                Topology::Unbounded | Topology::Bounded(_) => self.leap(leap, exponent, run),
+            };
             self.count_memory();
             match outcome {
                 Ok(()) => {
@@ -268,6 +302,61 @@ impl<const PLANES: usize> Engine for Hashlife<PLANES> {
         }
     }
 
+    fn fingerprint(&mut self) -> Result<u64> {
+        Ok(self.live()?.fingerprint())
+    }
+
+    fn copy(&mut self) -> Result<Option<Layer>> {
+        Ok(Some(Layer::Tree(self.live()?)))
+    }
+}
+
+impl<const PLANES: usize> Engine for Hashlife<PLANES> {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Hashlife
+    }
+
+    fn advance(&mut self, run: &mut RunControl) -> Result<()> {
+        cycle::advance(self, run)
+    }
+
+    fn is_periodic(&self) -> bool {
+        self.cycle_finder.has_period()
+    }
+
+    fn is_short_of_memory(&self) -> bool {
+        self.has_collected
+    }
+
+    fn raise_budget(&mut self, budget: Budget) {
+        self.store.set_budget(budget);
+        (self.budget, self.largest_exponent) = (budget, None);
+    }
+
+    fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<bool> {
+        let trees = &self.with_edges(trees)?;
+        // The tables will hold the squares again, with a leap and a slot for each.
+        self.lease.grow_to(self.budget.limit().min(trees.bytes() / 2 * 3))?;
+        let planes = in_leaf_order(trees);
+        let mut is_clean = false;
+        let id = loop {
+            match self.store.toggled(Id::EMPTY, planes) {
+                Ok(id) => break id,
+                Err(Full) if self.store.rebalance() => {}
+                Err(Full) if is_clean => return Err(self.budget.exhausted()),
+                Err(Full) => {
+                    self.store.collect(Id::EMPTY, false, None);
+                    is_clean = true;
+                }
+            }
+        };
+        self.set_root(Root { id, root_square: trees.live.root_square().clone() });
+        self.cycle_finder.restart();
+        self.count_memory();
+        (self.elapsed, self.started_clean, self.has_collected) = (BigUint::ZERO, false, false);
+        Ok(true)
+    }
+
     fn toggle(&mut self, patch: &Patch) -> Result<bool> {
         let Some(area) = Rect::around(patch.flips.iter().map(|flips| flips.bounds())) else { return Ok(true) };
         if PLANES == 1 && !patch.flips.obstacles.is_empty() {
@@ -284,7 +373,9 @@ impl<const PLANES: usize> Engine for Hashlife<PLANES> {
         self.count_memory();
         let Ok(id) = toggled else { return Ok(false) };
         self.obstacles.toggle(&patch.flips.obstacles)?;
-        (self.root, self.elapsed, self.started_clean) = (Root { id, ..root }, BigUint::ZERO, false);
+        self.set_root(Root { id, ..root });
+        self.cycle_finder.restart();
+        (self.elapsed, self.started_clean) = (BigUint::ZERO, false);
         Ok(true)
     }
 
@@ -292,14 +383,13 @@ impl<const PLANES: usize> Engine for Hashlife<PLANES> {
         // Collecting takes time, and is of no use while there is room for a copy of all that the tables hold.
         if self.budget.available() < self.budget.limit().min(2 * self.store.bytes_in_use()) {
             (self.root.id, _) = self.store.collect(self.root.id, false, None);
+            self.surrounded = None;
             self.store.shrink();
             self.count_memory();
         }
     }
 
     fn cells(&self) -> Result<Planes<Layer>> {
-        let mut builder = TreeBuilder::new(self.budget.unlimited());
-        let root = self.store.export(self.root.id, &mut builder, &mut FxHashMap::default())?;
-        Ok(Planes::new(builder.finish(root, self.root.root_square.clone()).into(), Layer::Tree(self.obstacles.clone())))
+        Ok(Planes::new(self.live()?, self.obstacles.clone()).into_layers())
     }
 }

@@ -10,10 +10,13 @@ use super::*;
 use crate::cells::patch::Patch;
 use crate::cells::tree::Quadtree;
 use crate::cells::{Layer, Planes};
-use crate::engine::auto::{AutoEngine, start_sparse};
-use crate::engine::interface::{Engine, SparseEngine};
+use crate::engine::auto::AutoEngine;
+use crate::engine::cpu::Cpu;
+use crate::engine::hashlife;
+use crate::engine::interface::Engine;
 use crate::engine::options::Setup;
 use crate::engine::run::RunControl;
+use crate::engine::tiles::Tiles;
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::memory::Budget;
@@ -23,7 +26,7 @@ use crate::world::Topology;
 
 /// A real engine, whose every step moves the clock on.
 struct TimedEngine {
-    engine: Box<dyn SparseEngine>,
+    engine: Box<dyn Engine>,
     is_hashlife_faster: Arc<AtomicBool>,
 }
 
@@ -54,10 +57,8 @@ impl Engine for TimedEngine {
     fn toggle(&mut self, patch: &Patch) -> Result<bool> {
         self.engine.toggle(patch)
     }
-}
 
-impl SparseEngine for TimedEngine {
-    fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<()> {
+    fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<bool> {
         self.engine.load(trees)
     }
 
@@ -72,22 +73,38 @@ impl SparseEngine for TimedEngine {
 
 #[test]
 fn auto_changes_to_the_faster_engine_both_ways_and_stays_exact() {
-    for obstacles in [0.0, 0.02] {
-        let world = soup(Rule::default(), Topology::Unbounded, grid(40, 40), obstacles, 3);
+    let area = grid(40, 40);
+    let kinds = [
+        (Topology::Unbounded, 0.0),
+        (Topology::Unbounded, 0.02),
+        (Topology::Torus(area), 0.0),
+        (Topology::Bounded(area), 0.02),
+    ];
+    for (topology, obstacles) in kinds {
+        let world = soup(Rule::default(), topology, area, obstacles, 3);
+        let direct = if topology == Topology::Unbounded { EngineKind::Tiles } else { EngineKind::Cpu };
         let (setup, is_hashlife_faster) =
             (Setup { clock: Clock::manual(), ..setup(EngineKind::Auto) }, Arc::<AtomicBool>::default());
         let (spec, flag) = (world.spec(), is_hashlife_faster.clone());
-        let start = move |kind, trees: &Planes<_>, setup: &Setup| {
-            let engine = start_sparse(kind, spec, trees, setup)?;
-            Ok(Box::new(TimedEngine { engine, is_hashlife_faster: flag.clone() }) as Box<dyn SparseEngine>)
+        let start = Box::new(move |kind, cells: &Planes<Layer>, setup: &Setup| {
+            let engine: Box<dyn Engine> = match kind {
+                EngineKind::Tiles => Box::new(Tiles::new(&spec.rule, &cells.to_trees(setup.budget)?, setup)?),
+                EngineKind::Cpu => Box::new(Cpu::new(&World::from_cells(spec, cells, setup.budget)?, area, setup)?),
+                _ => hashlife::new(spec, &cells.to_trees(setup.budget)?, setup)?,
+            };
+            Ok(Box::new(TimedEngine { engine, is_hashlife_faster: flag.clone() }) as Box<dyn Engine>)
+        });
+        let mut auto = match direct {
+            EngineKind::Tiles => {
+                AutoEngine::on_plane(start, &world.cells().to_trees(setup.budget).unwrap(), &setup).unwrap()
+            }
+            _ => AutoEngine::on_grid(start, (direct, area), direct, world.cells(), &setup).unwrap(),
         };
-        let mut auto =
-            AutoEngine::with_starter(Box::new(start), &world.cells().to_trees(setup.budget).unwrap(), &setup).unwrap();
         let (never, mut expected) = (AtomicBool::new(false), world.clone());
-        assert_eq!(auto.kind(), EngineKind::Tiles);
-        for faster in [EngineKind::Hashlife, EngineKind::Tiles, EngineKind::Hashlife] {
+        assert_eq!(auto.kind(), direct);
+        for faster in [EngineKind::Hashlife, direct, EngineKind::Hashlife] {
             is_hashlife_faster.store(faster == EngineKind::Hashlife, Ordering::Relaxed);
-            let (most, clock) = (BigUint::from(20_000u32), &setup.clock);
+            let (most, clock) = (BigUint::from(40_000u32), &setup.clock);
             let mut run = RunControl::new(most.clone(), &never, clock, clock.now());
             while auto.kind() != faster && !run.is_finished() {
                 run.deadline = clock.now() + Duration::from_millis(10);
@@ -98,5 +115,17 @@ fn auto_changes_to_the_faster_engine_both_ways_and_stays_exact() {
             expected = expected.with_cells(live).unwrap();
             assert!(contents(&world.with_planes(&auto.cells().unwrap(), setup.budget).unwrap()) == contents(&expected));
         }
+    }
+}
+
+#[test]
+fn auto_starts_a_sparse_pattern_on_a_huge_grid_without_a_bitmap() {
+    for wraps in [true, false] {
+        let setup = Setup { budget: Budget::new(8 << 30).with_ledger(), ..setup(EngineKind::Auto) };
+        let mut simulation =
+            Simulation::with_setup(&glider_on(topology(grid(100_000, 100_000), wraps)), &setup).unwrap();
+        simulation.advance(1000u32).unwrap();
+        assert_eq!(simulation.census().unwrap().bounds, Some(Rect::new(Point::new(250, 250), 3, 3)));
+        assert!(simulation.engine() == EngineKind::Hashlife && setup.budget.held() < 4 << 20);
     }
 }

@@ -19,8 +19,7 @@ proptest! {
     fn cpu_matches_the_per_cell_stepper(
         rule in any_rule(), grid in awkward_grid(), wraps: bool, obstacles in obstacle_density(), steps in step_counts(), seed: u64
     ) {
-        let topology = if wraps { Topology::Torus(grid) } else { Topology::Bounded(grid) };
-        check(&soup(rule, topology, grid, obstacles, seed), &steps, setups(EngineKind::Cpu));
+        check(&soup(rule, topology(grid, wraps), grid, obstacles, seed), &steps, setups(EngineKind::Cpu));
     }
 }
 

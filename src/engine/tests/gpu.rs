@@ -1,28 +1,43 @@
 //! These need an adapter, and fail without one. Mesa's lavapipe is enough.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use super::*;
-use crate::cells::{Grid, Layer, Planes};
+use crate::cells::{Layer, Planes};
 use crate::engine::gpu::KernelVariant;
 use crate::engine::options::Setup;
 use crate::engine::simulation::Simulation;
 use crate::engine_kind::EngineKind;
 use crate::error::ErrorKind;
-use crate::gpu::{Device, GpuOptions};
+use crate::gpu::{Device, GpuOptions, adapter};
 use crate::memory::Budget;
 use crate::rule::Rule;
 use crate::testing::{any_rule, seeded};
 use crate::world::{Topology, World};
 
-fn on_gpu(variant: Option<&str>) -> Setup {
-    static DEVICE: LazyLock<Arc<Device>> = LazyLock::new(|| GpuOptions::default().device().unwrap());
-    let gpu = GpuOptions { device: Some(DEVICE.clone()), adapter: None };
-    Setup { gpu, kernel: variant.map(|name| name.parse().unwrap()), ..setup(EngineKind::Gpu) }
+pub(super) fn on_gpu(variant: Option<&str>) -> Setup {
+    Setup { kernel: variant.map(|name| name.parse().unwrap()), ..setup(EngineKind::Gpu) }
 }
 
-fn topology(grid: Grid, wraps: bool) -> Topology {
-    if wraps { Topology::Torus(grid) } else { Topology::Bounded(grid) }
+/// On a device that allocates no more than a mebibyte at once.
+pub(super) fn with_small_allocations(variant: &str) -> Setup {
+    let adapter = adapter::select(adapter::adapters(), None).unwrap();
+    let limits = wgpu::Limits { max_buffer_size: 1 << 20, ..adapter.limits() };
+    let gpu = GpuOptions { device: Some(Device::open_within(adapter, limits).unwrap()), adapter: None };
+    Setup { gpu, ..on_gpu(Some(variant)) }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn the_relay_matches_the_per_cell_stepper(
+        texels in prop_oneof![0..3u64, 58..66u64], last in 3..=28u64, height in 1..40u64, wraps: bool, obstacles in obstacle_density(), seed: u64
+    ) {
+        let area = grid(112 * texels + 4 * last - u64::from(!wraps) * (seed % 12), if texels > 3 { 1 + height / 4 } else { 3 * height });
+        let setup = Setup { skips: false, ..on_gpu(Some("binary-12")) };
+        check(&soup(Rule::default(), topology(area, wraps), area, obstacles, seed), &[24], [setup]);
+    }
 }
 
 proptest! {
@@ -52,9 +67,9 @@ proptest! {
 #[test]
 fn every_kernel_gives_the_same_cells() {
     for (nth, variant) in KernelVariant::all().enumerate() {
-        let area = grid([261, 5, 256][nth % 3], 37);
+        let area = grid(if variant.depth > 8 { 256 } else { [261, 5, 256][nth % 3] }, 37);
         let world = soup(Rule::default(), topology(area, nth % 4 < 3), area, [0.0, 0.05][nth / 2 % 2], 8);
-        check(&world, &[3 * variant.depth], [on_gpu(Some(&variant.to_string()))]);
+        check(&world, &[3 * variant.depth], [Setup { skips: false, ..on_gpu(Some(&variant.to_string())) }]);
     }
 }
 
@@ -98,6 +113,34 @@ fn a_lost_device_is_an_error() {
     assert_eq!(simulation.advance(3u32).unwrap_err().kind(), ErrorKind::Device);
     assert_eq!(*simulation.generation(), 3u32.into());
     assert!(simulation.census().is_err() && simulation.world().is_err());
+}
+
+#[test]
+fn work_that_the_device_reports_done_but_did_not_do_is_an_error() {
+    let device = GpuOptions::default().device().unwrap();
+    let setup = Setup { gpu: GpuOptions { device: Some(device.clone()), adapter: None }, ..setup(EngineKind::Gpu) };
+    let mut simulation = Simulation::with_setup(&glider_on(Topology::Torus(grid(64, 64))), &setup).unwrap();
+    simulation.advance(3u32).unwrap();
+    // To the host, a killed dispatch looks like this one, which never counts itself.
+    let pipeline = device.pipeline("@compute @workgroup_size(1) fn main() {}".into()).unwrap();
+    let bindings = device
+        .bind(&device.raw.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &[] }), []);
+    device
+        .submit(0, |recording| {
+            let mut pass = recording.compute_pass();
+            recording.dispatch(&mut pass, &pipeline, &bindings, 1);
+        })
+        .unwrap();
+    let error = simulation.advance(3u32).unwrap_err();
+    assert!(error.kind() == ErrorKind::Device && error.to_string().contains("dropped some of its work"), "{error}");
+    assert!(simulation.census().is_err() && simulation.world().is_err());
+}
+
+#[test]
+fn a_shader_that_does_not_compile_leaves_the_device_usable() {
+    let setup = on_gpu(None);
+    assert!(setup.gpu.device.as_ref().unwrap().pipeline("fn main( {".into()).is_err());
+    check(&soup(Rule::default(), Topology::Torus(grid(20, 20)), grid(20, 20), 0.0, 1), &[3], [setup]);
 }
 
 #[test]

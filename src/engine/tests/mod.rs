@@ -4,6 +4,8 @@ mod auto;
 mod dense;
 #[cfg(feature = "gpu")]
 mod gpu;
+mod periodic;
+mod skipping;
 mod sparse;
 
 use proptest::prelude::*;
@@ -14,17 +16,36 @@ use crate::cells::geometry::Point;
 use crate::cells::{Grid, Planes, Rect};
 use crate::circuit::simd;
 use crate::engine_kind::EngineKind;
+use crate::format::library;
+use crate::memory::Budget;
 use crate::rule::Rule;
-use crate::testing::{CellSet, contents, stepped_by_cell};
-use crate::world::{Topology, World};
-
-fn setup(engine: EngineKind) -> Setup {
-    Setup::new(&engine.into())
-}
+use crate::testing::{CellSet, available_engines, contents, setup_of as setup, stepped_by_cell};
+use crate::world::{Spec, Topology, World};
 
 /// One setup for each instruction set that this processor has.
 fn setups(engine: EngineKind) -> impl Iterator<Item = Setup> {
     simd::levels().into_iter().map(move |(_, simd)| Setup { simd, ..setup(engine) })
+}
+
+/// The engines of this build that can run a world.
+fn every_setup(world: &World) -> impl Iterator<Item = Setup> + use<> {
+    available_engines(world).map(|engine| match engine {
+        #[cfg(feature = "gpu")]
+        EngineKind::Gpu => gpu::on_gpu(Some("binary-4")),
+        engine => setup(engine),
+    })
+}
+
+fn topology(grid: Grid, wraps: bool) -> Topology {
+    if wraps { Topology::Torus(grid) } else { Topology::Bounded(grid) }
+}
+
+fn built_in(name: &str) -> World {
+    library::find(name).unwrap().world().unwrap()
+}
+
+fn glider_on(topology: Topology) -> World {
+    built_in("glider").with_spec(Spec { topology, ..Spec::default() }, Budget::default()).unwrap()
 }
 
 fn soup(rule: Rule, topology: Topology, area: Grid, obstacles: f64, seed: u64) -> World {

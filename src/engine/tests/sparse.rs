@@ -10,20 +10,12 @@ use crate::engine::options::{Purpose, Setup};
 use crate::engine::simulation::Simulation;
 use crate::engine_kind::EngineKind;
 use crate::error::ErrorKind;
-use crate::format::library;
+
 use crate::memory::Budget;
 use crate::platform::Instant;
 use crate::rule::Rule;
 use crate::testing::{CellSet, any_rule, available_engines, seeded};
-use crate::world::{Spec, Topology, World};
-
-fn built_in(name: &str) -> World {
-    library::find(name).unwrap().world().unwrap()
-}
-
-fn glider_on(topology: Topology) -> World {
-    built_in("glider").with_spec(Spec { topology, ..Spec::default() }, Budget::default()).unwrap()
-}
+use crate::world::{Topology, World};
 
 fn chaos(side: u64) -> World {
     soup(Rule::default(), Topology::Unbounded, grid(side, side), 0.0, 11)
@@ -45,11 +37,11 @@ proptest! {
     }
 
     #[test]
-    fn hashlife_on_a_bounded_grid_matches_the_per_cell_stepper(
-        rule in any_rule(), size in (1..140u64, 1..40u64), obstacles in obstacle_density(), count in 1..150u32, seed: u64
+    fn hashlife_on_a_grid_matches_the_per_cell_stepper(
+        rule in any_rule(), size in (1..140u64, 1..40u64), wraps: bool, obstacles in obstacle_density(), count in 1..150u32, seed: u64
     ) {
         let area = grid(size.0, size.1);
-        check(&soup(rule, Topology::Bounded(area), area, obstacles, seed), &[count], [setup(EngineKind::Hashlife)]);
+        check(&soup(rule, topology(area, wraps), area, obstacles, seed), &[count], [setup(EngineKind::Hashlife)]);
     }
 
     #[test]
@@ -188,8 +180,8 @@ fn a_document_keeps_its_historys_share_when_auto_falls_back_on_hashlife() {
 #[test]
 fn a_torus_too_large_to_step_can_still_be_converted() {
     let vast = glider_on(Topology::Torus(grid(1 << 30, 1 << 30)));
-    let mut simulation =
-        Simulation::with_setup(&vast, &Setup { purpose: Purpose::Convert, ..setup(EngineKind::Auto) }).unwrap();
+    let setup = Setup { purpose: Purpose::Convert, skips: false, ..setup(EngineKind::Auto) };
+    let mut simulation = Simulation::with_setup(&vast, &setup).unwrap();
     assert_eq!(simulation.advance(1u32).unwrap_err().kind(), ErrorKind::OutOfMemory);
     let world = simulation.into_world().unwrap();
     assert_eq!((world.topology(), contents(&world)), (vast.topology(), contents(&vast)));

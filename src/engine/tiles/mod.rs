@@ -17,7 +17,7 @@ use rayon::prelude::*;
 
 use self::matrix::Matrix;
 use self::tile::{HALO, NeighbourSet, TileBatch, TileCells};
-use super::interface::{Engine, SparseEngine};
+use super::interface::Engine;
 use super::options::Setup;
 use super::run::RunControl;
 use crate::cells::patch::Patch;
@@ -144,26 +144,20 @@ fn members(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-impl SparseEngine for Tiles {
-    fn is_short_of_memory(&self) -> bool {
-        false
+impl Engine for Tiles {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Tiles
     }
 
     fn raise_budget(&mut self, budget: Budget) {
         self.matrix.budget = budget;
     }
 
-    fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<()> {
+    fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<bool> {
         // Freed first, so that two matrices never exist at once.
         self.matrix = Matrix::new(&Planes::default(), self.matrix.budget)?;
         (self.matrix, self.stride) = (Matrix::new(trees, self.matrix.budget)?, (0, 0));
-        Ok(())
-    }
-}
-
-impl Engine for Tiles {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Tiles
+        Ok(true)
     }
 
     fn advance(&mut self, run: &mut RunControl) -> Result<()> {

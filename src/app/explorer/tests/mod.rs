@@ -244,7 +244,8 @@ fn settings_of_version_1_are_read_whole_and_broken_ones_are_kept() {
         ("ember", 7, Some(crate::app::settings::SidePanel::Analyse))
     );
     settings.save(&path).unwrap();
-    assert_eq!(parsed(&fs::read_to_string(&path).unwrap()), parsed(text));
+    let with_later_keys = text.replace('{', r#"{"view":"blended","stop_when_settled":false,"#);
+    assert_eq!(parsed(&fs::read_to_string(&path).unwrap()), parsed(&with_later_keys));
 
     fs::write(&path, "{").unwrap();
     Window::open(&folder, "glider").sees("the settings could not be read");

@@ -1,18 +1,15 @@
-// Follows world.wgsl, for trails and calm mode. A memory holds the cells' colour, and the trails as its alpha.
-// `AfterglowParams` is generated.
+// Follows world.wgsl, for calm mode. `CalmParams` is generated.
 
-@group(0) @binding(5) var memory: texture_2d<f32>;
-@group(0) @binding(6) var smoothly: sampler;
-@group(0) @binding(7) var<uniform> params: AfterglowParams;
+@group(0) @binding(9) var memory: texture_2d<f32>;
+@group(0) @binding(10) var smoothly: sampler;
+@group(0) @binding(11) var<uniform> params: CalmParams;
 
 @fragment
 fn remember(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {
     let place = (position.xy * params.zoom + vec2(params.shift_x, params.shift_y)) / vec2<f32>(textureDimensions(memory));
     let was_in_view = all(place > vec2(0.0)) && all(place < vec2(1.0));
     let before = textureSampleLevel(memory, smoothly, place, 0.0);
-    let trail = select(0.0, before.a * params.fade, was_in_view);
-    let now = cells_at(position.xy, trail);
-    return vec4(mix(before.rgb, now.rgb, select(1.0, params.freshness, was_in_view)), max(trail, now.a * params.deposit));
+    return vec4(mix(before.rgb, cells_at(position.xy), select(1.0, params.freshness, was_in_view)), 1.0);
 }
 
 @fragment

@@ -1,9 +1,8 @@
-//! Trails and calm mode, which both draw from a memory of earlier pictures.
+//! Calm mode, which blends each picture into a memory of earlier ones.
 //!
 //! The memory is a texture the size of the view, so it costs the same for every world and engine. It is moved and
 //! scaled with the camera.
 
-use num_bigint::BigUint;
 use wgpu::BindingResource::{self, Sampler, TextureView};
 
 use super::draw::{ScreenDraw, screen_pipeline, texture};
@@ -15,43 +14,36 @@ use crate::view::Camera;
 
 /// With eight bits a slow fade would stall short of its end.
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
-/// What is left of a trail after each new generation that is shown.
-const TRAIL_FADE: f32 = 0.97;
-
-pub(crate) struct Effects {
-    pub(crate) has_trails: bool,
-    /// How much of the new picture is mixed into the last; all of it unless calm mode is on.
-    pub(crate) freshness: f32,
-    pub(crate) generation: BigUint,
-}
 
 uniform! {
-    pub(super) struct AfterglowParams {
+    pub(super) struct CalmParams {
         /// Takes a pixel of this view to the last.
         zoom: f32,
         shift_x: f32,
         shift_y: f32,
         freshness: f32,
-        /// What the trails are multiplied by, and how much live cells add to them.
-        fade: f32,
-        deposit: f32,
+
     }
 }
 
-pub(super) struct Afterglow {
+pub(super) struct CalmMemory {
     remember: wgpu::RenderPipeline,
     show: wgpu::RenderPipeline,
     sampler: wgpu::Sampler,
     /// The newer one first.
     memories: [wgpu::TextureView; 2],
     /// What the newer one is of.
-    last: Option<(Camera, BigUint)>,
+    last: Option<Camera>,
 }
 
-impl Afterglow {
+impl CalmMemory {
+    pub(super) fn source() -> String {
+        [&WORLD_SOURCE, CalmParams::WGSL, include_str!("../../shaders/calm.wgsl")].join("\n")
+    }
+
     pub(super) fn new(device: &Device, target: wgpu::TextureFormat) -> Self {
         let smooth = wgpu::FilterMode::Linear;
-        let source = [&WORLD_SOURCE, AfterglowParams::WGSL, include_str!("../../shaders/afterglow.wgsl")].join("\n");
+        let source = Self::source();
         Self {
             remember: screen_pipeline(device, &source, "remember", FORMAT),
             show: screen_pipeline(device, &source, "show_memory", target),
@@ -70,46 +62,33 @@ impl Afterglow {
         &mut self,
         device: &Device,
         request: &RenderRequest,
-        effects: &Effects,
-        world: [BindingResource; 5],
+        freshness: f32,
+        world: Vec<BindingResource>,
     ) -> ScreenDraw {
         let held = self.memories[0].texture();
         if [held.width(), held.height()] != request.size {
             (self.memories, self.last) = ([(); 2].map(|()| texture(device, request.size, FORMAT)), None);
         }
-        let (params, view) = (device.uniform(&self.params(request, effects)), world[0].clone());
+        let (params, view) = (device.uniform(&self.params(request, freshness)), world[0].clone());
         self.memories.swap(0, 1);
         let own = [TextureView(&self.memories[1]), Sampler(&self.sampler), params.as_entire_binding()];
         let resources = (0..).zip(world.into_iter().chain(own));
         ScreenDraw::new(device, &self.remember, resources, ([0; 2], request.size)).submit(device, &self.memories[0]);
-        self.last = Some((request.camera.clone(), effects.generation.clone()));
+        self.last = Some(request.camera.clone());
         ScreenDraw::new(
             device,
             &self.show,
-            [(0, view), (5, TextureView(&self.memories[0]))],
+            [(0, view), (9, TextureView(&self.memories[0]))],
             (request.corner, request.size),
         )
     }
 
-    fn params(&self, request: &RenderRequest, effects: &Effects) -> AfterglowParams {
-        let deposit = f32::from(effects.has_trails);
-        // Nothing is remembered across a step back in time.
-        let Some((camera, generation)) = self.last.as_ref().filter(|(_, generation)| *generation <= effects.generation)
-        else {
-            return AfterglowParams { freshness: 1.0, deposit, ..AfterglowParams::default() };
-        };
+    fn params(&self, request: &RenderRequest, freshness: f32) -> CalmParams {
+        let Some(camera) = &self.last else { return CalmParams { freshness: 1.0, ..CalmParams::default() } };
         let zoom = (request.camera.scale() - camera.scale()).clamp(-20.0, 20.0).exp2();
         let shift = |axis: usize| {
             camera.pixel_of_centre(request.camera)[axis] + f64::from(request.size[axis]) / 2.0 * (1.0 - zoom)
         };
-        let is_new = *generation < effects.generation;
-        AfterglowParams {
-            zoom: zoom as f32,
-            shift_x: shift(0) as f32,
-            shift_y: shift(1) as f32,
-            freshness: effects.freshness,
-            fade: deposit * if is_new { TRAIL_FADE } else { 1.0 },
-            deposit: deposit * f32::from(is_new),
-        }
+        CalmParams { zoom: zoom as f32, shift_x: shift(0) as f32, shift_y: shift(1) as f32, freshness }
     }
 }

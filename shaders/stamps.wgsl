@@ -1,0 +1,40 @@
+// The stamps by which tiles sleep, as `engine/sleep.rs` explains. A tile is one texel wide and `tile_rows` tall.
+// `SleepParams`, `SleepControl` and REACH are generated.
+
+@group(0) @binding(8) var<uniform> sleep: SleepParams;
+@group(0) @binding(9) var<storage, read_write> stamps: array<atomic<u32>>;
+@group(0) @binding(10) var<storage, read_write> control: SleepControl;
+
+fn tile_at(column: u32, row: u32) -> u32 {
+    return row / sleep.tile_rows * plane.columns + column;
+}
+
+// Stamps the tiles of one column that hold any of the rows from `first` to `last`, which may go round the grid.
+fn stamp_rows(column: u32, first: i32, last: i32) {
+    for (var place = first; place <= last;) {
+        let row = select(u32(place) % plane.height, plane.height - 1u - u32(-1 - place) % plane.height, place < 0);
+        if atomicExchange(&stamps[tile_at(column, row)], control.stamp) != control.stamp {
+            atomicAdd(&control.disturbed, 1u);
+        }
+        place += i32(min(sleep.tile_rows - row % sleep.tile_rows, plane.height - row));
+    }
+}
+
+// Stamps the tiles within reach of `changes`, which are in some rows of one column. Every grid counts as a torus here,
+// which at worst wakes a tile for nothing.
+fn disturb(column: u32, first_row: u32, last_row: u32, changes: vec4<u32>) {
+    let first = i32(first_row) - REACH;
+    let last = i32(last_row) + REACH;
+    stamp_rows(column, first, last);
+    // The last column may be so narrow that a change reaches right across it.
+    var other = column;
+    for (var reach = REACH; reach > 0 && any((changes & first_cells(reach)) != vec4(0u)); reach -= cells_in(other)) {
+        other = column_before(other);
+        stamp_rows(other, first, last);
+    }
+    other = column;
+    for (var reach = REACH; reach > 0 && any((changes & ~first_cells(cells_in(column) - reach)) != vec4(0u)); reach -= cells_in(other)) {
+        other = column_after(other);
+        stamp_rows(other, first, last);
+    }
+}

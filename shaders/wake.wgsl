@@ -1,0 +1,13 @@
+// Lists the tiles of a dispatch that are awake.
+
+@group(0) @binding(5) var<storage, read_write> awake: array<u32>;
+
+@compute @workgroup_size(LANES)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    let band = band_of(id.x);
+    // `launch.wgsl` has yet to move the stamp on. Earlier parts of this pass may have used the new one.
+    if band.top < band.bottom && control.stamp + 1u - atomicLoad(&stamps[tile_at(band.column, band.top)]) <= control.events {
+        awake[atomicAdd(&control.listed, 1u) + 1u] = dispatch.first + id.x;
+    }
+    finish(id.x % LANES);
+}

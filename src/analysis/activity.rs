@@ -1,0 +1,107 @@
+//! Where a world is active, and where it has been.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use crate::cells::{CoarseLayer, Layer, Planes};
+use crate::engine::{Changes, Drawable, Version};
+use crate::error::Result;
+use crate::memory::Budget;
+use crate::numbers::log2;
+use crate::world::Topology;
+
+const MOST_SPANS: usize = 16;
+
+/// All that was seen active in some generations.
+#[derive(Clone)]
+pub(crate) struct ActivitySpan {
+    pub(crate) first: BigUint,
+    pub(crate) last: BigUint,
+    pub(crate) cells: CoarseLayer,
+}
+
+/// Spans in order. The longer ago one ended, the longer it is. They are kept by generation and by cell, so they still
+/// hold after a step back or a move of the camera.
+#[derive(Clone, Default)]
+pub(crate) struct ActivityHistory(Vec<Arc<ActivitySpan>>);
+
+impl ActivityHistory {
+    /// From the oldest.
+    pub(crate) fn spans(&self) -> impl DoubleEndedIterator<Item = &ActivitySpan> {
+        self.0.iter().map(|span| &**span)
+    }
+
+    /// Forgets what an edit at a generation has made untrue.
+    pub(crate) fn cut_from(&mut self, generation: &BigUint) {
+        self.0.retain(|span| span.first < *generation);
+        if let Some(span) = self.0.last_mut().filter(|span| span.last >= *generation) {
+            Arc::make_mut(span).last = generation - 1u32;
+        }
+    }
+
+    fn record(&mut self, generation: &BigUint, cells: &CoarseLayer, budget: Budget) {
+        if self.0.last().is_some_and(|span| span.last >= *generation) {
+            return;
+        }
+        self.0.push(Arc::new(ActivitySpan {
+            first: generation.clone(),
+            last: generation.clone(),
+            cells: cells.clone(),
+        }));
+        let bytes = |spans: &[Arc<ActivitySpan>]| spans.iter().map(|span| span.cells.blocks.bytes()).sum::<u64>();
+        while self.0.len() > MOST_SPANS || (self.0.len() > 1 && bytes(&self.0) > budget.limit() / 16) {
+            self.merge_two(generation, budget);
+        }
+    }
+
+    /// Those that make the shortest span for their age. If they cannot be merged, the older is dropped.
+    fn merge_two(&mut self, now: &BigUint, budget: Budget) {
+        let coarseness = |&at: &usize| {
+            let (older, newer) = (&self.0[at], &self.0[at + 1]);
+            log2(&(&newer.last - &older.first)) - log2(&(now - &newer.last + 8u32))
+        };
+        let at = (0..self.0.len() - 1).min_by(|a, b| coarseness(a).total_cmp(&coarseness(b))).unwrap_or(0);
+        let older = self.0.remove(at);
+        if let Ok(Some(cells)) = older.cells.union(&self.0[at].cells, budget) {
+            self.0[at] = Arc::new(ActivitySpan { first: older.first.clone(), last: self.0[at].last.clone(), cells });
+        }
+    }
+}
+
+/// That of one generation.
+pub(crate) struct Activity {
+    pub(crate) generation: BigUint,
+    pub(crate) changes: Changes,
+    pub(crate) version: Version,
+    /// Of the 32 by 32 blocks of a grid, or on the plane of those that are occupied.
+    pub(crate) share: f64,
+    pub(crate) history: ActivityHistory,
+}
+
+impl Activity {
+    /// Also adds it to `history`. `cells` are the world's own.
+    pub(crate) fn new(
+        generation: &BigUint,
+        changes: Changes,
+        (cells, topology): (&Planes<Drawable>, Topology),
+        history: &mut ActivityHistory,
+        budget: Budget,
+    ) -> Result<Self> {
+        let leaves =
+            |layer: Option<&Layer>| if let Some(Layer::Tree(tree)) = layer { tree.occupied_leaves() } else { 0.0 };
+        let share = match topology.grid() {
+            Some(grid) => changes.summary.share_of(grid, budget.unlimited())?,
+            // `min` also stands in where both counts are past the largest float.
+            None => (leaves(Some(&changes.summary.blocks)) / leaves(cells.live.on_host()).max(1.0)).min(1.0),
+        };
+        history.record(generation, &changes.summary, budget);
+        Ok(Self {
+            generation: generation.clone(),
+            changes,
+            version: Version::default(),
+            share,
+            history: history.clone(),
+        })
+    }
+}

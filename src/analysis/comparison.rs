@@ -1,0 +1,138 @@
+//! Several engines on the same work, written in one style for `bench` and for the Compare panel.
+
+use crate::circuit::simd;
+use crate::engine::Setup;
+use crate::numbers::rounded;
+use crate::platform::system;
+
+/// What a comparison's figure is, given a rate in generations a second.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Measure {
+    Generations,
+    /// Every one of this many cells is stepped.
+    CellUpdates(u64),
+    /// The time for this many generations.
+    Seconds(u64),
+}
+
+impl Measure {
+    pub(crate) fn unit(self) -> &'static str {
+        match self {
+            Self::Generations => "generations/s",
+            Self::CellUpdates(_) => "cell updates/s",
+            Self::Seconds(_) => "seconds",
+        }
+    }
+
+    pub(crate) fn of(self, rate: f64) -> f64 {
+        match self {
+            Self::Generations => rate,
+            Self::CellUpdates(cells) => rate * cells as f64,
+            Self::Seconds(generations) => generations as f64 / rate,
+        }
+    }
+}
+
+/// How an engine did.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Timing {
+    /// Generations a second.
+    pub(crate) rate: f64,
+    /// The share of the time for which a graphics device was at work, by its own timestamps.
+    pub(crate) busy_share: Option<f64>,
+}
+
+pub(crate) struct Comparison {
+    pub(crate) title: String,
+    pub(crate) measure: Measure,
+    /// By engine. The error says why there is no figure.
+    pub(crate) rows: Vec<(String, Result<Timing, String>)>,
+}
+
+impl Comparison {
+    /// From 0 to 1.
+    pub(crate) fn share_of_fastest(&self, timing: &Timing) -> f64 {
+        timing.rate
+            / self.rows.iter().flat_map(|(_, timing)| timing).fold(timing.rate, |best, other| best.max(other.rate))
+    }
+
+    pub(crate) fn verdict(&self, timing: &Timing) -> String {
+        match self.share_of_fastest(timing) {
+            1.0 => "fastest".into(),
+            share => format!("{}× slower", rounded(share.recip())),
+        }
+    }
+
+    pub(crate) fn figure(&self, timing: &Timing) -> String {
+        match self.measure.of(timing.rate) {
+            small @ ..0.1 => format!("{small:.4}"),
+            figure => rounded(figure),
+        }
+    }
+
+    pub(crate) fn remark(timing: &Timing) -> String {
+        timing.busy_share.map(|share| format!("device {:.0}% busy", 100.0 * share)).unwrap_or_default()
+    }
+
+    pub(crate) fn markdown(&self) -> String {
+        let row = |(engine, timing): &(String, Result<Timing, String>)| match timing {
+            Ok(timing) => format!(
+                "| {engine} | {} | {} | {} |\n",
+                self.figure(timing),
+                self.verdict(timing),
+                Self::remark(timing)
+            ),
+            Err(reason) => format!("| {engine} | | | {} |\n", as_markdown_text(reason)),
+        };
+        let rows: String = self.rows.iter().map(row).collect();
+        format!(
+            "**{}**\n\n| Engine | {} | Ratio | Note |\n|---|--:|---|---|\n{rows}",
+            as_markdown_text(&self.title),
+            self.measure.unit()
+        )
+    }
+}
+
+/// What a comparison was made with.
+pub(crate) struct Machine {
+    pub(crate) processor: String,
+    /// The adapter's name, and whether it is software.
+    pub(crate) adapter: Option<(String, bool)>,
+}
+
+impl Machine {
+    pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    pub(crate) fn of(setup: &Setup) -> Self {
+        let threads = setup.threads.map_or_else(rayon::current_num_threads, Into::into);
+        let plural = if threads == 1 { "" } else { "s" };
+        let processor = format!("{}, {}, {threads} thread{plural}", system::processor_name(), simd::levels()[0].0);
+        #[cfg(feature = "gpu")]
+        let adapter = setup.gpu.device.as_ref().map(|device| (device.name().to_owned(), device.is_software()));
+        #[cfg(not(feature = "gpu"))]
+        let adapter = None;
+        Self { processor, adapter }
+    }
+
+    pub(crate) fn lines(&self) -> Vec<String> {
+        const SOFTWARE: &str =
+            "This adapter is software: it runs on the processor, and its figures say nothing about a real GPU.";
+        let mut lines = vec![format!("lifescope {}", Self::VERSION), format!("cpu: {}", self.processor)];
+        if let Some((name, is_software)) = &self.adapter {
+            lines.push(format!("gpu: {name}"));
+            lines.extend(is_software.then(|| SOFTWARE.into()));
+        }
+        lines
+    }
+
+    pub(crate) fn markdown(&self) -> String {
+        self.lines().iter().map(|line| format!("- {}\n", as_markdown_text(line))).collect()
+    }
+}
+
+/// Names and messages come from drivers and files, and must not become markup.
+fn as_markdown_text(text: &str) -> String {
+    let escaped =
+        |c: char| "\\`*_[]<>|&".contains(c).then_some('\\').into_iter().chain([if c.is_control() { ' ' } else { c }]);
+    text.chars().flat_map(escaped).collect()
+}

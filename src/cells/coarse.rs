@@ -1,0 +1,124 @@
+//! A set of cells at a lower resolution, small enough to keep many of.
+
+use std::sync::Arc;
+
+use num_traits::ToPrimitive;
+use rayon::prelude::*;
+
+use super::bitmap::Bitmap;
+#[cfg(feature = "window")]
+use super::geometry::{Point, Rect};
+use super::grid::Grid;
+use super::layer::Layer;
+use super::tree::LEAF_LEVEL;
+use crate::error::Result;
+use crate::memory::Budget;
+
+/// One bit for each block 2^`level` cells wide, set if the block holds any cell.
+#[derive(Clone, Default)]
+pub(crate) struct CoarseLayer {
+    /// A bitmap, whose blocks count from the corner of the grid, or at level 0 a tree.
+    pub(crate) blocks: Layer,
+    pub(crate) level: u32,
+}
+
+impl CoarseLayer {
+    /// The finest level at which a grid takes no more than `bytes`.
+    pub(crate) fn level_within(grid: Grid, bytes: u64) -> u32 {
+        (0..u32::BITS - 1).find(|&level| Bitmap::bytes_for(grid.in_blocks(level)) <= bytes).unwrap_or(u32::BITS - 1)
+    }
+
+    pub(crate) fn of_bitmap(bitmap: &Bitmap, level: u32, budget: Budget) -> Result<Self> {
+        let mut blocks = Bitmap::new(bitmap.grid().in_blocks(level), budget)?;
+        let (stride, height) = (blocks.stride(), bitmap.grid().height as usize);
+        blocks.rows_mut().par_chunks_mut(stride).enumerate().for_each_init(Vec::new, |words, (y, row)| {
+            words.clear();
+            words.extend(bitmap.row(y << level));
+            for line in (y << level) + 1..height.min((y + 1) << level) {
+                words.iter_mut().zip(bitmap.row(line)).for_each(|(all, word)| *all |= word);
+            }
+            (0..level).for_each(|_| halve(words));
+            row.iter_mut().zip(words).for_each(|(word, halved)| *word = *halved);
+        });
+        Ok(Self { blocks: Layer::Bitmap(Arc::new(blocks)), level })
+    }
+
+    /// A bitmap with blocks at least this large. A tree stays as it is.
+    pub(crate) fn coarsened_to(&self, level: u32, budget: Budget) -> Result<Self> {
+        match self.blocks.as_bitmap() {
+            Some(bitmap) if level > self.level => {
+                Ok(Self { level, ..Self::of_bitmap(bitmap, level - self.level, budget)? })
+            }
+            _ => Ok(self.clone()),
+        }
+    }
+
+    /// Absent unless both are trees, or bitmaps of one size and level.
+    pub(crate) fn union(&self, other: &Self, budget: Budget) -> Result<Option<Self>> {
+        let blocks = match (&self.blocks, &other.blocks) {
+            (Layer::Tree(ours), Layer::Tree(theirs)) => Layer::Tree(ours.union(theirs, budget)?),
+            (Layer::Bitmap(ours), Layer::Bitmap(theirs))
+                if (ours.grid(), self.level) == (theirs.grid(), other.level) =>
+            {
+                let mut both = Bitmap::clone(ours);
+                both.add(theirs);
+                Layer::Bitmap(Arc::new(both))
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(Self { blocks, level: self.level }))
+    }
+
+    /// The share of a grid's blocks that are set, at a resolution of one leaf or else of its own.
+    pub(crate) fn share_of(&self, grid: Grid, budget: Budget) -> Result<f64> {
+        let (set, all) = match &self.blocks {
+            Layer::Tree(tree) => (tree.occupied_leaves(), grid.in_blocks(LEAF_LEVEL)),
+            _ => {
+                let coarse = self.coarsened_to(LEAF_LEVEL, budget)?;
+                (coarse.blocks.measure(budget)?.0.to_f64().unwrap_or(0.0), grid.in_blocks(coarse.level))
+            }
+        };
+        Ok((set / all.cells() as f64).min(1.0))
+    }
+
+    /// The blocks that hold some cells of `grid`.
+    #[cfg(feature = "window")]
+    pub(crate) fn blocks_of(&self, cells: &Rect, grid: Option<Grid>) -> Rect {
+        let Some((own, grid)) = self.blocks.area().zip(grid) else { return cells.clone() };
+        let block = |cell: Point| {
+            let place = cell.minus(&grid.corner());
+            own.corner().plus(&Point::new(place.x >> self.level, place.y >> self.level))
+        };
+        Rect::spanning(block(cells.first()), &block(cells.last()))
+    }
+
+    /// The cells of some blocks, which are placed as `blocks` places them.
+    #[cfg(feature = "window")]
+    pub(crate) fn cells_of(&self, blocks: &Rect, grid: Option<Grid>) -> Rect {
+        let Some((own, grid)) = self.blocks.area().zip(grid) else { return blocks.clone() };
+        let first = blocks.first().minus(&own.corner());
+        let corner = grid.corner().plus(&Point::new(first.x << self.level, first.y << self.level));
+        Rect::new(corner, &blocks.width << self.level, &blocks.height << self.level)
+    }
+}
+
+/// Makes one bit of each two in a row.
+fn halve(words: &mut Vec<u64>) {
+    const STEPS: [(u32, u64); 5] = [
+        (1, 0x3333_3333_3333_3333),
+        (2, 0x0f0f_0f0f_0f0f_0f0f),
+        (4, 0x00ff_00ff_00ff_00ff),
+        (8, 0x0000_ffff_0000_ffff),
+        (16, 0x0000_0000_ffff_ffff),
+    ];
+    let half = |word: u64| {
+        STEPS
+            .iter()
+            .fold((word | word >> 1) & 0x5555_5555_5555_5555, |bits, (shift, mask)| (bits | bits >> shift) & mask)
+    };
+    words.resize(words.len().next_multiple_of(2), 0);
+    for at in 0..words.len() / 2 {
+        words[at] = half(words[2 * at]) | half(words[2 * at + 1]) << 32;
+    }
+    words.truncate(words.len() / 2);
+}

@@ -1,0 +1,81 @@
+//! Steps the world between frames, and works out its activity for them and, for the age view, along the way.
+
+use num_bigint::BigUint;
+
+use crate::analysis::{Activity, ActivityHistory};
+use crate::cells::Planes;
+use crate::cli::interrupt::{self, CANCEL};
+use crate::cli::output::warn;
+use crate::cli::wording;
+use crate::engine::{Drawable, LOOK_AHEAD, Simulation};
+use crate::error::{Error, ErrorKind, Result};
+use crate::memory::Budget;
+use crate::render::Look;
+
+pub(super) struct ActivitySampler {
+    pub(super) look: Look,
+    history: ActivityHistory,
+    budget: Budget,
+}
+
+impl ActivitySampler {
+    pub(super) fn new(look: Look, budget: Budget) -> Self {
+        Self { look, history: ActivityHistory::default(), budget }
+    }
+
+    /// Ages are told apart by their ratio, so the samples come closer together toward the end.
+    pub(super) fn advance(
+        &mut self,
+        simulation: &mut Simulation,
+        generations: &BigUint,
+        mut progress: impl FnMut(&BigUint),
+    ) -> Result<()> {
+        /// Past this many binary digits, each sample leaves out more than an eighth of what remains.
+        const FINELY_SAMPLED_BITS: u64 = 24;
+        let mut left = generations.clone();
+        while self.look == Look::Age && left > LOOK_AHEAD.into() {
+            self.activity(simulation, &simulation.drawables()?.0)?;
+            let later = match left.bits().checked_sub(FINELY_SAMPLED_BITS) {
+                Some(beyond) => &left >> (1 + beyond / 8),
+                None => &left - (&left / 8u32).max(LOOK_AHEAD.into()),
+            };
+            advance(simulation, &(&left - &later), &mut progress)?;
+            left = later;
+        }
+        advance(simulation, &left, progress)
+    }
+
+    /// That of the present, whose cells are given. The default look goes without it if there is no room.
+    pub(super) fn activity(
+        &mut self,
+        simulation: &mut Simulation,
+        cells: &Planes<Drawable>,
+    ) -> Result<Option<Activity>> {
+        let changes = match simulation.changes(cells, &CANCEL) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory && self.look == Look::Blended => {
+                warn(format_args!("only density is shown: {}", wording::of_library_error(&error)));
+                self.look = Look::Density;
+                return Ok(None);
+            }
+            changes => changes?.ok_or_else(interrupted)?,
+        };
+        if self.look != Look::Age {
+            self.history = ActivityHistory::default();
+        }
+        let world = (cells, simulation.spec().topology);
+        Activity::new(simulation.generation(), changes, world, &mut self.history, self.budget).map(Some)
+    }
+}
+
+fn interrupted() -> Error {
+    Error::new(ErrorKind::Io, "interrupted")
+}
+
+pub(super) fn advance(
+    simulation: &mut Simulation,
+    generations: &BigUint,
+    progress: impl FnMut(&BigUint),
+) -> Result<()> {
+    simulation.advance_with(generations.clone(), &CANCEL, progress)?;
+    if interrupt::is_requested() { Err(interrupted()) } else { Ok(()) }
+}

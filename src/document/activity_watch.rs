@@ -1,0 +1,108 @@
+//! Keeps a document's activity up to date, as far as that takes only a small share of the time.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use num_bigint::BigUint;
+
+use super::history::Moment;
+use super::timeline::Timeline;
+use crate::analysis::{Activity, ActivityHistory, Series};
+use crate::error::Result;
+use crate::platform::{Clock, Instant};
+use crate::world::Spec;
+
+/// Between two renewals, other work gets this many times as long as one takes, less the grace.
+const OTHER_PARTS: u32 = 4;
+/// What a renewal can be given on every frame.
+const GRACE: Duration = Duration::from_millis(20);
+/// After an edit it waits no longer than this for another.
+const LONGEST_WAIT_FOR_EDITS: Duration = Duration::from_millis(500);
+
+pub(super) struct ActivityWatch {
+    /// It may be of an earlier generation than the frame. Absent if there is no room for it.
+    pub(super) latest: Option<Arc<Activity>>,
+    pub(super) shares: Arc<Series>,
+    history: ActivityHistory,
+    /// The moment and the edition that were last worked out, and their kind of world.
+    known: Option<(Moment, u64)>,
+    spec: Spec,
+    /// When the renewal in progress began. A graphics device may need several polls for one.
+    started: Option<Instant>,
+    /// What the last one took.
+    cost: Duration,
+    rest: Duration,
+    due: Instant,
+}
+
+impl ActivityWatch {
+    pub(super) fn new(spec: Spec, clock: &Clock) -> Self {
+        let (latest, shares, history, known, started) = Default::default();
+        Self {
+            latest,
+            shares,
+            history,
+            known,
+            spec,
+            started,
+            cost: Duration::ZERO,
+            rest: Duration::ZERO,
+            due: clock.now(),
+        }
+    }
+
+    /// When the present is to be worked out, unless it has been.
+    pub(super) fn due(&self, timeline: &Timeline) -> Option<Instant> {
+        (self.known != Some((timeline.now(), timeline.history().edition()))).then_some(self.due)
+    }
+
+    /// Whether it was found to be zero at a moment that the present has followed from without an edit.
+    pub(super) fn is_still(&self, timeline: &Timeline) -> bool {
+        let (now, edition) = (timeline.now(), timeline.history().edition());
+        let holds = |(moment, known_edition): &(Moment, u64)| {
+            *moment <= now && (moment.edits, *known_edition) == (now.edits, edition)
+        };
+        self.known.as_ref().is_some_and(holds) && self.latest.as_ref().is_some_and(|activity| activity.share == 0.0)
+    }
+
+    pub(super) fn is_renewing(&self) -> bool {
+        self.started.is_some()
+    }
+
+    /// Forgets what an edit has made untrue. An edit costs only what it touches, so the renewal waits for a pause.
+    pub(super) fn forget_from(&mut self, generation: &BigUint, clock: &Clock) {
+        self.history.cut_from(generation);
+        Arc::make_mut(&mut self.shares).cut_after(generation);
+        (self.started, self.due) = (None, clock.now() + self.rest.min(LONGEST_WAIT_FOR_EDITS));
+    }
+
+    /// Drops all that was of another rule or grid.
+    pub(super) fn follow_spec(&mut self, spec: Spec) {
+        if std::mem::replace(&mut self.spec, spec) != spec {
+            (self.latest, self.history, self.known) = Default::default();
+        }
+    }
+
+    /// A pending error means that it is to be called again.
+    pub(super) fn renew(&mut self, timeline: &mut Timeline, clock: &Clock, cancel: &AtomicBool) -> Result<()> {
+        let started = self.started.take().unwrap_or_else(|| clock.now());
+        let changes =
+            timeline.changes(cancel).inspect_err(|error| self.started = error.is_pending().then_some(started));
+        if changes.as_ref().is_err_and(|error| !error.is_pending())
+            || (changes.is_ok() && !cancel.load(Ordering::Relaxed))
+        {
+            (self.latest, self.known) = (None, Some((timeline.now(), timeline.history().edition())));
+        }
+        let Some(changes) = changes? else { return Ok(()) };
+        let (generation, budget) = (timeline.generation().clone(), timeline.present().setup().budget);
+        let world = (&timeline.drawables()?.0, self.spec.topology);
+        let activity = Activity::new(&generation, changes, world, &mut self.history, budget)?;
+        Arc::make_mut(&mut self.shares).record(&generation, activity.share);
+        // One that is slow by chance, or because a shader had to be compiled, does not hold up the next.
+        let cost = std::mem::replace(&mut self.cost, clock.since(started)).min(self.cost);
+        self.rest = (cost * OTHER_PARTS).saturating_sub(GRACE);
+        (self.latest, self.due) = (Some(Arc::new(activity)), clock.now() + self.rest);
+        Ok(())
+    }
+}

@@ -1,0 +1,82 @@
+use super::*;
+use crate::cells::Rect;
+use crate::edit::Stroke;
+use crate::testing::available_engines;
+
+fn run_until_settled(document: &mut Document) -> BigUint {
+    (0..9).for_each(|_| document.send(Command::Faster));
+    document.send(Command::StopWhenSettled(true));
+    carry_out(document, Command::Run);
+    let Some(PlaybackEvent::Settled(generation)) = document.take_events().pop() else {
+        panic!("it did not say why it stopped")
+    };
+    generation
+}
+
+#[test]
+fn a_run_stops_by_itself_once_all_has_settled_even_with_a_long_period() {
+    let pentadecathlon = (0..10).map(|x| (x, 0));
+    let oscillator =
+        World::new(Rule::default(), Topology::Torus(Grid::new(40, 30).unwrap())).with_cells(pentadecathlon).unwrap();
+    for (world, is_dark) in [(soup(Topology::Bounded), true), (oscillator, false)] {
+        for engine in available_engines(&world) {
+            let mut document = start(&world, engine);
+            assert!(!document.status().is_settled);
+            let generation = run_until_settled(&mut document);
+            let status = document.status();
+            assert!(status.is_settled && !status.is_running && status.frame.generation == generation, "{engine}");
+            assert_eq!(status.activity.unwrap().share == 0.0, is_dark, "{engine}");
+            assert!(status.active_shares.points()[0][1] > 0.0);
+            // Running on from there is the user's wish.
+            document.send(Command::Run);
+            (0..5).for_each(|_| drop(poll(&mut document)));
+            assert!(document.status().is_running, "{engine}");
+        }
+    }
+}
+
+#[test]
+fn activity_and_counts_catch_up_with_edits_made_while_running() {
+    let world = soup(Topology::Torus);
+    for engine in available_engines(&world) {
+        let mut document = start(&world, engine);
+        document.send(Command::Run);
+        for (x, ink) in (0..12).zip([Ink::Live, Ink::Obstacle, Ink::Blank].into_iter().cycle()) {
+            let stroke = Stroke { from: Point::new(4 * x - 30, -20), to: Point::new(x, 19), size: 3 };
+            document.send(Command::Edit(Edit::Paint(stroke, ink), None));
+            (0..3).for_each(|_| drop(poll(&mut document)));
+        }
+        let edited = after(&mut document, Command::Stop);
+        assert_eq!(document.status().frame.census, edited.census().unwrap(), "{engine}");
+        carry_out(&mut document, Command::Edit(Edit::Clear(Rect::new(Point::new(-30, -20), 60, 40)), None));
+        let status = document.status();
+        assert!(status.is_settled && status.frame.census == Default::default(), "{engine}");
+        carry_out(&mut document, Command::Undo);
+        assert!(!document.status().is_settled && document.take_events().is_empty(), "{engine}");
+    }
+}
+
+#[cfg(feature = "window")]
+#[test]
+fn the_tour_visits_every_active_place_and_no_other() {
+    let glider = |(left, top): (i64, i64)| [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| (left + x, top + y));
+    let places = [(-900, -700), (800, -650), (20, 30), (-400, 900)];
+    let cells = places.into_iter().flat_map(glider).chain([(500, 500), (501, 500), (502, 500)]);
+    for topology in [Topology::Torus(Grid::new(2000, 2000).unwrap()), Topology::Unbounded] {
+        let world = World::new(Rule::default(), topology).with_cells(cells.clone()).unwrap();
+        for engine in available_engines(&world) {
+            // So little memory makes a dense engine's summary coarse.
+            let mut document =
+                Document::new(world.clone(), Setup { budget: Budget::new(8 << 20), ..setup_of(engine) }).unwrap();
+            carry_out(&mut document, Command::Stop);
+            let (activity, mut at) = (document.status().activity.unwrap(), Rect::new(Point::new(500, 500), 1, 1));
+            let mut visited = std::collections::BTreeSet::new();
+            for _ in places {
+                at = activity.next_place(&at.widened(&48.into()), topology, Budget::default()).unwrap().unwrap();
+                let is_near = |&(x, y): &(i64, i64)| at.widened(&8.into()).contains(&Rect::new(Point::new(x, y), 1, 1));
+                visited.extend(places.into_iter().filter(is_near));
+            }
+            assert_eq!(visited, places.into(), "{engine}");
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The cells that are active: those that will be different in six generations.
+//!
+//! Still lifes, blinkers and pulsars are not. Looking ahead makes this a function of the present alone, so it is the
+//! same on every engine, and after an edit or a step back.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use fearless_simd::Simd;
+use rustc_hash::FxHashMap;
+
+use super::drawable::Drawable;
+use crate::cells::bitmap::Bitmap;
+use crate::cells::geometry::power_of_two;
+use crate::cells::tree::{Id, LEAF_LEVEL, LEAF_SIDE, Quad, Quadtree, RootSquare, ShiftedTree, TreeBuilder};
+use crate::cells::{CoarseLayer, Grid, Layer, Planes};
+use crate::circuit::Logic;
+use crate::circuit::block::{Block, step_block};
+use crate::circuit::simd::{CompiledRule, SimdKernel, Vector};
+use crate::error::Result;
+use crate::memory::{Budget, table_bytes};
+use crate::world::Topology;
+
+pub(crate) const LOOK_AHEAD: u32 = 6;
+
+pub(crate) struct Changes {
+    pub(crate) cells: Drawable,
+    /// The same in main memory, and for a large grid coarser.
+    pub(crate) summary: CoarseLayer,
+}
+
+impl Changes {
+    /// The level of a dense grid's summary.
+    pub(super) fn summary_level(grid: Grid, budget: Budget) -> u32 {
+        const MOST_BYTES: u64 = 9 << 19;
+        CoarseLayer::level_within(grid, MOST_BYTES.min(budget.limit() / 256))
+    }
+
+    pub(super) fn of_bitmap(cells: Arc<Bitmap>, budget: Budget) -> Result<Self> {
+        let summary = CoarseLayer::of_bitmap(&cells, Self::summary_level(cells.grid(), budget), budget)?;
+        Ok(Self { cells: Drawable::Host(Layer::Bitmap(cells)), summary })
+    }
+
+    /// For the world of a sparse engine. Absent if it is cancelled.
+    pub(super) fn of_trees(
+        mut trees: Planes<Arc<Quadtree>>,
+        topology: Topology,
+        rule: &CompiledRule,
+        budget: Budget,
+        cancel: &AtomicBool,
+    ) -> Result<Option<Self>> {
+        match topology {
+            Topology::Unbounded => {}
+            Topology::Torus(grid) => trees = trees.try_map(|tree| tree.repeated(grid, LOOK_AHEAD.into(), budget))?,
+            Topology::Bounded(grid) => {
+                let ring = Quadtree::ring_around(grid, trees.live.root_square(), budget)?;
+                trees.obstacles = ring.union(&trees.obstacles, budget)?;
+            }
+        }
+        let RootSquare { origin, level } = trees.live.root_square();
+        let around = RootSquare { origin: origin.diagonal(&-power_of_two(*level)), level: level + 2 };
+        let obstacles = trees.obstacles.aligned_to(&around, budget)?;
+        // Half a leaf out of line, each new leaf is the middle of four old ones, which decide its future.
+        let root_square = RootSquare { origin: origin.diagonal(&-power_of_two(LEAF_LEVEL - 1)), level: level + 1 };
+        let mut finder = ChangeFinder {
+            live: ShiftedTree::new(&trees.live, &root_square),
+            obstacles: ShiftedTree::new(&obstacles, &root_square),
+            rule,
+            builder: TreeBuilder::new(budget),
+            memo: FxHashMap::default(),
+            cancel,
+        };
+        let root = finder.square(finder.live.root(), finder.obstacles.root(), root_square.level)?;
+        let mut cells = Arc::new(finder.builder.finish(root, root_square));
+        if let Topology::Torus(grid) = topology {
+            cells = cells.clipped(&grid.rect(), budget)?;
+        }
+        let summary = CoarseLayer { blocks: Layer::Tree(cells.clone()), level: 0 };
+        Ok((!cancel.load(Ordering::Relaxed)).then_some(Self { cells: Drawable::Host(Layer::Tree(cells)), summary }))
+    }
+}
+
+struct ChangeFinder<'a> {
+    live: ShiftedTree<'a>,
+    obstacles: ShiftedTree<'a>,
+    rule: &'a CompiledRule,
+    builder: TreeBuilder,
+    memo: FxHashMap<(Quad, Quad, u32), Id>,
+    cancel: &'a AtomicBool,
+}
+
+impl ChangeFinder<'_> {
+    fn square(&mut self, live: Quad, obstacles: Quad, level: u32) -> Result<Id> {
+        if live.is_blank() || self.cancel.load(Ordering::Relaxed) {
+            return Ok(Id::EMPTY);
+        }
+        if level == LEAF_LEVEL {
+            return self.leaf(live, obstacles);
+        }
+        if let Some(&known) = self.memo.get(&(live, obstacles, level)) {
+            return Ok(known);
+        }
+        let (live_quarters, obstacle_quarters) =
+            (self.live.quarters(live, level), self.obstacles.quarters(obstacles, level));
+        let mut quarters = [Id::EMPTY; 4];
+        for (at, quarter) in quarters.iter_mut().enumerate() {
+            *quarter = self.square(live_quarters[at], obstacle_quarters[at], level - 1)?;
+        }
+        let id = self.builder.node(quarters)?;
+        self.builder.check_memory(table_bytes::<(Quad, Quad, u32, Id)>(self.memo.capacity()))?;
+        self.memo.insert((live, obstacles, level), id);
+        Ok(id)
+    }
+
+    /// Out of line, to keep the frames of the recursion small.
+    #[inline(never)]
+    fn leaf(&mut self, live: Quad, obstacles: Quad) -> Result<Id> {
+        const INSET: usize = LEAF_SIDE / 2;
+        let now = self.live.block_under(live);
+        let (mut later, obstacles) = (now, (!obstacles.is_blank()).then(|| self.obstacles.block_under(obstacles)));
+        self.rule.run(LookAhead { cells: &mut later, obstacles: obstacles.as_ref() });
+        self.builder.leaf(&std::array::from_fn(|y| ((now[INSET + y] ^ later[INSET + y]) >> INSET) as u32))
+    }
+}
+
+struct LookAhead<'a> {
+    cells: &'a mut Block,
+    obstacles: Option<&'a Block>,
+}
+
+impl SimdKernel for LookAhead<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S, mut logic: impl Logic<Vector<S>>) {
+        step_block(simd, &mut logic, self.cells, self.obstacles, LOOK_AHEAD);
+    }
+}

@@ -1,0 +1,35 @@
+//! One pass over a grid, as all of its strips see it.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+use super::stamps::Stamps;
+use crate::cells::bitmap::Bitmap;
+use crate::engine::sleep::Awake;
+use crate::world::Boundary;
+
+#[derive(Clone, Copy)]
+pub(super) enum PassOutput<'a> {
+    Cells,
+    /// The cells, and this stamp on the blocks within reach of any change.
+    Stamped(&'a Stamps, u32),
+    /// Which cells have changed.
+    Changes,
+}
+
+pub(super) struct Pass<'a> {
+    pub(super) source: &'a Bitmap,
+    pub(super) obstacles: Option<&'a Bitmap>,
+    pub(super) boundary: Boundary,
+    pub(super) generations: usize,
+    pub(super) output: PassOutput<'a>,
+    /// Absent if every block is stepped.
+    pub(super) awake: Option<(&'a Stamps, Awake)>,
+    pub(super) cancel: &'a AtomicBool,
+    pub(super) counts: PassCounts,
+}
+
+#[derive(Default)]
+pub(super) struct PassCounts {
+    pub(super) stepped_cells: AtomicUsize,
+    pub(super) disturbed_blocks: AtomicUsize,
+}

@@ -1,0 +1,101 @@
+//! The stamps by which blocks sleep. A block is as wide as a strip and a few rows tall.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use crate::cells::Grid;
+use crate::cells::tree::{LEAF_LEVEL, LEAF_SIDE, Quadtree, VisitArea};
+use crate::engine::sleep::Awake;
+use crate::error::Result;
+use crate::memory::{Budget, Lease};
+use crate::world::Boundary;
+
+pub(super) const BLOCK_ROWS: usize = 8;
+/// The generations in a stamped pass, and so how far a change is felt. Blocks whose period divides it can sleep.
+pub(super) const REACH: u32 = 12;
+
+pub(super) struct Stamps {
+    /// Strip after strip, each from the top.
+    blocks: Vec<AtomicU32>,
+    blocks_down: usize,
+    strip_cells: usize,
+    grid: Grid,
+    boundary: Boundary,
+    _lease: Lease,
+}
+
+impl Stamps {
+    pub(super) fn new(grid: Grid, boundary: Boundary, strip_cells: usize, budget: Budget) -> Result<Self> {
+        let blocks_down = (grid.height as usize).div_ceil(BLOCK_ROWS);
+        let (count, mut lease) = (blocks_down * (grid.width as usize).div_ceil(strip_cells), budget.lease());
+        lease.grow_to((count * size_of::<AtomicU32>()) as u64)?;
+        let blocks = std::iter::repeat_with(AtomicU32::default).take(count).collect();
+        Ok(Self { blocks, blocks_down, strip_cells, grid, boundary, _lease: lease })
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// Calls `found` with each stretch of `rows` that is awake in a strip. They begin at a block.
+    /// Another thread's stamps from the pass in progress may hide older ones, so they count as awake.
+    pub(super) fn for_each_awake(
+        &self,
+        strip: usize,
+        rows: Range<usize>,
+        awake: Awake,
+        mut found: impl FnMut(Range<usize>),
+    ) {
+        /// Stepping a gap of this many blocks costs less than the halos of two stretches.
+        const JOINED_GAP: usize = 1;
+        let awake = Awake { newest: awake.newest.wrapping_add(1), events: awake.events.saturating_add(1) };
+        let mut report = |blocks: Range<usize>| found(blocks.start * BLOCK_ROWS..rows.end.min(blocks.end * BLOCK_ROWS));
+        let blocks = rows.start / BLOCK_ROWS..rows.end.div_ceil(BLOCK_ROWS);
+        let stamps = blocks.clone().zip(&self.blocks[strip * self.blocks_down..][blocks]);
+        let mut open: Option<Range<usize>> = None;
+        for (block, _) in stamps.filter(|(_, stamp)| awake.includes(stamp.load(Ordering::Relaxed))) {
+            match &mut open {
+                Some(stretch) if block <= stretch.end + JOINED_GAP => stretch.end = block + 1,
+                _ => open.replace(block..block + 1).into_iter().for_each(&mut report),
+            }
+        }
+        open.into_iter().for_each(report);
+    }
+
+    /// Stamps the blocks within reach of a rectangle of cells, and returns how many did not have that stamp yet.
+    pub(super) fn disturb(&self, columns: Range<i64>, rows: Range<i64>, stamp: u32) -> usize {
+        let blocks = |cells: Range<usize>, side: usize| cells.start / side..cells.end.div_ceil(side);
+        let mut count = 0;
+        for strip in self.within_reach(columns, self.grid.width).flat_map(|cells| blocks(cells, self.strip_cells)) {
+            for rows in self.within_reach(rows.clone(), self.grid.height) {
+                for block in &self.blocks[strip * self.blocks_down..][blocks(rows, BLOCK_ROWS)] {
+                    count += usize::from(block.load(Ordering::Relaxed) != stamp);
+                    block.store(stamp, Ordering::Relaxed);
+                }
+            }
+        }
+        count
+    }
+
+    /// Stamps the blocks within reach of an edit.
+    pub(super) fn disturb_around(&self, cells: &Quadtree, stamp: u32) {
+        let corner = self.grid.corner().minus(&cells.root_square().origin);
+        let area = VisitArea { corner, width: self.grid.width.into(), height: self.grid.height.into(), unit: 0 };
+        let within = |start: i64, side: i64| start.max(0)..side.min(start + LEAF_SIDE as i64);
+        cells.visit(&area, LEAF_LEVEL, &mut |x, y, _| {
+            self.disturb(within(x, area.width), within(y, area.height), stamp);
+        });
+    }
+
+    /// Along one axis, the cells within reach of some others: in two parts if they go round a torus.
+    fn within_reach(&self, cells: Range<i64>, side: u32) -> impl Iterator<Item = Range<usize>> + use<> {
+        let (start, end, side) = (cells.start - i64::from(REACH), cells.end + i64::from(REACH), i64::from(side));
+        let round = match self.boundary {
+            Boundary::Periodic if start < 0 => (side + start).max(0)..side,
+            Boundary::Periodic if end > side => 0..(end - side).min(side),
+            Boundary::Periodic | Boundary::Dead => 0..0,
+        };
+        let parts = [start.max(0)..end.min(side), round].into_iter().filter(|part| !part.is_empty());
+        parts.map(|part| part.start as usize..part.end as usize)
+    }
+}

@@ -1,0 +1,124 @@
+//! Finds that a finite world has become periodic, and from then on leaves out whole periods.
+//!
+//! A fingerprint is taken at even intervals, and repeats are found by Nivasch's stack algorithm, which keeps only
+//! each smallest one so far. A repeat is a guess. So the cells are then copied, and compared one period later.
+
+use num_traits::ToPrimitive;
+
+use super::run::RunControl;
+use crate::cells::Layer;
+use crate::error::Result;
+use crate::memory::Budget;
+
+/// The interval for a dense engine. Every length of pass and most periods of ash divide it.
+pub(super) const DENSE_INTERVAL: u64 = 720;
+
+/// An engine of a finite world.
+pub(super) trait Finite {
+    fn cycle_finder(&mut self) -> &mut CycleFinder;
+
+    /// Steps every generation of `run`, until it should return.
+    fn step(&mut self, run: &mut RunControl) -> Result<()>;
+
+    /// Equal for equal cells.
+    fn fingerprint(&mut self) -> Result<u64>;
+
+    /// The live cells, unless there is no room for a copy.
+    fn copy(&mut self) -> Result<Option<Layer>>;
+}
+
+enum CycleSearch {
+    Off,
+    /// Fingerprints in rising order, each with the generations that had been made.
+    Sampling(Vec<(u64, u64)>),
+    /// The cells from one guessed period before the next stop.
+    Checking(Option<Layer>, u64),
+    Found(u64),
+}
+
+pub(super) struct CycleFinder {
+    search: CycleSearch,
+    interval: u64,
+    elapsed: u64,
+    next_stop: u64,
+}
+
+impl CycleFinder {
+    pub(super) fn new(is_enabled: bool, interval: u64) -> Self {
+        let search = if is_enabled { CycleSearch::Sampling(Vec::new()) } else { CycleSearch::Off };
+        Self { search, interval, elapsed: 0, next_stop: interval }
+    }
+
+    /// Starts again, as it must after an edit.
+    pub(super) fn restart(&mut self) {
+        *self = Self::new(!matches!(self.search, CycleSearch::Off), self.interval);
+    }
+
+    pub(super) fn drop_copy(&mut self) {
+        if matches!(self.search, CycleSearch::Checking(..)) {
+            self.restart();
+        }
+    }
+
+    pub(super) fn has_period(&self) -> bool {
+        matches!(self.search, CycleSearch::Found(_))
+    }
+
+    fn record_fingerprint(&mut self, fingerprint: u64) {
+        let CycleSearch::Sampling(stack) = &mut self.search else { return };
+        stack.truncate(stack.partition_point(|&(known, _)| known <= fingerprint));
+        match stack.last() {
+            Some(&(known, at)) if known == fingerprint => self.search = CycleSearch::Checking(None, self.elapsed - at),
+            _ => {
+                stack.push((fingerprint, self.elapsed));
+                self.next_stop += self.interval;
+            }
+        }
+    }
+
+    fn record_copy(&mut self, cells: Option<Layer>) -> Result<()> {
+        match (&mut self.search, cells) {
+            (CycleSearch::Checking(first @ None, period), Some(cells)) => {
+                (*first, self.next_stop) = (Some(cells), self.next_stop + *period);
+            }
+            (CycleSearch::Checking(Some(first), period), Some(cells))
+                if first.is_same(&cells, Budget::UNLIMITED)? =>
+            {
+                self.search = CycleSearch::Found(*period);
+            }
+            _ => self.restart(),
+        }
+        Ok(())
+    }
+}
+
+/// Does the work of [`Engine::advance`](super::interface::Engine::advance).
+pub(super) fn advance(engine: &mut impl Finite, run: &mut RunControl) -> Result<()> {
+    loop {
+        let finder = engine.cycle_finder();
+        match (&finder.search, finder.next_stop - finder.elapsed) {
+            (CycleSearch::Off, _) => return engine.step(run),
+            (&CycleSearch::Found(period), _) => {
+                run.completed(run.remaining() - run.remaining() % period);
+                return if run.is_finished() { Ok(()) } else { engine.step(run) };
+            }
+            (CycleSearch::Sampling(_), 0) => {
+                let fingerprint = engine.fingerprint()?;
+                engine.cycle_finder().record_fingerprint(fingerprint);
+            }
+            (CycleSearch::Checking(..), 0) => {
+                let cells = engine.copy()?;
+                engine.cycle_finder().record_copy(cells)?;
+            }
+            (_, until_stop) => {
+                let generations = run.remaining().clone().min(until_stop.into());
+                let (made, outcome) = run.aside(generations, run.deadline, |part| engine.step(part));
+                engine.cycle_finder().elapsed += made.to_u64().unwrap_or(until_stop);
+                run.completed(made);
+                if outcome.is_err() || run.should_return() {
+                    return outcome;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Reads and flips the cells that an edit touches, without waiting for the device.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::census::FlipCount;
+use super::sources::{CONTROL, EditParams, EngineShader, PARAMS, STAMPS, SleepControl};
+use super::stamps::TileStamps;
+use crate::cells::Planes;
+use crate::cells::piece::{self, Piece};
+use crate::cells::tree::Quadtree;
+use crate::error::{Error, Result};
+use crate::gpu::bands::{LANES, LAYOUT, OWN_BUFFER};
+use crate::gpu::{DevicePlane, PIECE_ALIGNMENT, Submission, Transfer};
+use crate::memory::Budget;
+
+/// So many pieces take about 16 MB of staging memory. A larger edit waits for the device between them.
+const PIECES_AT_ONCE: usize = 64;
+
+/// The pieces of the present that have been asked for.
+#[derive(Default)]
+pub(super) struct PieceReads {
+    /// The event that the present is after.
+    event: u64,
+    /// By plane and place.
+    reads: HashMap<(usize, Transfer), Submission>,
+}
+
+impl PieceReads {
+    /// The cells that are in `mask`. Unless it `may_wait`, it is pending until they have all arrived.
+    pub(super) fn intersection(
+        &mut self,
+        (planes, event): (Planes<Option<&DevicePlane>>, u64),
+        mask: &Quadtree,
+        may_wait: bool,
+        budget: Budget,
+    ) -> Result<Planes<Arc<Quadtree>>> {
+        if std::mem::replace(&mut self.event, event) != event || self.reads.len() > 8 * PIECES_AT_ONCE {
+            self.reads.clear();
+        }
+        let mut has_arrived = true;
+        for (nth, plane) in planes.iter().enumerate().filter_map(|(nth, plane)| Some((nth, (*plane)?))) {
+            let pieces = Piece::covering(mask, plane.layout.grid(), PIECE_ALIGNMENT);
+            for piece in pieces.iter().filter(|_| pieces.len() <= PIECES_AT_ONCE && !may_wait) {
+                let key = (nth, Transfer::of(piece));
+                if !self.reads.contains_key(&key) {
+                    self.reads.insert(key.clone(), key.1.start_reading(plane)?);
+                }
+                has_arrived &= self.reads[&key].is_done()?;
+            }
+        }
+        if !has_arrived {
+            return Err(Error::pending());
+        }
+        let mut numbers = 0..;
+        planes.try_map(|plane| {
+            let (Some(nth), Some(plane)) = (numbers.next(), plane) else { return Ok(Arc::default()) };
+            piece::gather(mask, plane.layout.grid(), PIECE_ALIGNMENT, budget, |piece| {
+                let (transfer, mut words) = (Transfer::of(piece), vec![0; piece.rows.len() * piece.stride()]);
+                match self.reads.get(&(nth, transfer.clone())) {
+                    Some(reading) => transfer.finish_reading(reading, &mut words, piece.stride())?,
+                    None => transfer.finish_reading(&transfer.start_reading(plane)?, &mut words, piece.stride())?,
+                }
+                Ok(words)
+            })
+        })
+    }
+}
+
+/// Flips every cell of `cells`, which lie within the grid, and stamps around them.
+pub(super) fn toggle(
+    plane: &DevicePlane,
+    cells: &Quadtree,
+    (stamps, stamp): (&TileStamps, u32),
+    is_obstacles: bool,
+) -> Result<Vec<FlipCount>> {
+    const EDIT: u32 = 1;
+    const REMOVED: u32 = 7;
+    let (device, mut counts) = (&plane.device, Vec::<FlipCount>::new());
+    for pieces in Piece::covering(cells, plane.layout.grid(), PIECE_ALIGNMENT).chunks(PIECES_AT_ONCE) {
+        counts.last().map_or(Ok(()), |last| last.submission.wait())?;
+        let (pipeline, layout) =
+            (device.pipeline(EngineShader::Edit.source())?, device.uniform(&plane.layout.slabs()[0]));
+        let control = device.storage(bytemuck::bytes_of(&SleepControl { stamp, ..SleepControl::default() }));
+        let (removed, mut flipped) = (device.storage(&[0]), 0);
+        let submission = device.submit(4, |recording| {
+            for piece in pieces {
+                let (transfer, words) = (Transfer::of(piece), piece.read(cells));
+                flipped += words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
+                let flips = transfer.pack(&words, piece.stride());
+                let texels = device.storage(&[vec![0; flips.len()], flips].concat());
+                let (pitch, count) = (transfer.pitch() / 16, (transfer.bytes() / 16) as u32);
+                let edit = device.uniform(&EditParams {
+                    left: transfer.texels().start,
+                    top: transfer.rows.start,
+                    pitch,
+                    count,
+                });
+                let buffers = [
+                    (LAYOUT, &layout),
+                    (EDIT, &edit),
+                    (OWN_BUFFER, &texels),
+                    (REMOVED, &removed),
+                    (PARAMS, &stamps.params),
+                    (STAMPS, &stamps.stamps),
+                    (CONTROL, &control),
+                ];
+                let bindings =
+                    device.bind_counted(&pipeline, buffers.map(|(at, buffer)| (at, buffer.as_entire_binding())));
+                transfer.copy_out(&mut recording.encoder, plane, &texels);
+                let mut pass = recording.compute_pass();
+                recording.dispatch(&mut pass, &pipeline, &bindings, count.div_ceil(LANES));
+                drop(pass);
+                transfer.copy_in(&mut recording.encoder, &texels, plane);
+            }
+            plane.refresh_ghost_rows(&mut recording.encoder);
+            recording.give(&removed, 4);
+        })?;
+        counts.push(FlipCount { submission, flipped, is_obstacles });
+    }
+    Ok(counts)
+}

@@ -1,0 +1,132 @@
+//! The submissions of passes that the device has yet to finish, and how much work to put into the next.
+//!
+//! Two are kept in flight, so that the device starts one as it ends the other. Each is short, so that a frame of the
+//! window, which joins the same queue, is never far behind.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use super::sources::SleepControl;
+use super::variant::KernelVariant;
+use crate::error::{Error, Result};
+use crate::gpu::{Device, Submission};
+use crate::platform::Instant;
+
+const MOST_IN_FLIGHT: usize = 2;
+const SUBMISSION_TIME: Duration = Duration::from_millis(8);
+/// Reading and writing a texel costs about as much as this many generations of it.
+const ACCESS_COST: f64 = 3.0;
+/// A tile's halo, its listing and its comparison about double its cost.
+const LISTED_COST: f64 = 2.0;
+
+/// What a submission does.
+#[derive(Clone, Copy)]
+pub(super) struct Batch {
+    pub(super) variant: KernelVariant,
+    pub(super) passes: u32,
+    /// The share of the grid that each pass covers, asleep or awake.
+    pub(super) coverage: f64,
+    pub(super) is_listed: bool,
+    /// Whether it moves the world on, which a look ahead does not.
+    pub(super) advances: bool,
+    pub(super) ends_pass: bool,
+}
+
+/// What a submission did.
+pub(super) struct Finished {
+    pub(super) batch: Batch,
+    /// In passes over the whole grid.
+    pub(super) stepped: f64,
+    /// The share of the grid that its last pass disturbed.
+    pub(super) disturbed: f64,
+    /// Absent if there are no timestamps and nobody saw it end.
+    pub(super) measured_time: Option<Duration>,
+    pub(super) time: Duration,
+}
+
+pub(super) struct PassQueue {
+    in_flight: VecDeque<(Submission, Batch, Instant)>,
+    texels: f64,
+    tiles: f64,
+    /// The generations of a texel that fit in a submission, as last measured.
+    pace: f64,
+    /// When the oldest in flight was last seen unfinished, and when the one before it was seen finished.
+    seen_busy: Option<Instant>,
+    last_end: Instant,
+}
+
+impl PassQueue {
+    pub(super) fn new(device: &Device, texels: u64, tiles: u64) -> Self {
+        let pace = (device.capacity() << 9) as f64;
+        Self {
+            in_flight: VecDeque::new(),
+            texels: texels as f64,
+            tiles: tiles as f64,
+            pace,
+            seen_busy: None,
+            last_end: Instant::now(),
+        }
+    }
+
+    /// How many passes fit in a submission, or what part of one. `awake` is the share of tiles, if they are listed.
+    pub(super) fn fitting_passes(&self, depth: u32, awake: Option<f64>) -> f64 {
+        self.pace / self.cost(depth, awake.map_or(1.0, |share| LISTED_COST * share))
+    }
+
+    fn cost(&self, depth: u32, passes: f64) -> f64 {
+        self.texels * (f64::from(depth) + ACCESS_COST) * passes
+    }
+
+    pub(super) fn push(&mut self, submission: Submission, batch: Batch) {
+        self.in_flight.push_back((submission, batch, Instant::now()));
+    }
+
+    /// Waits until another may be submitted, if it `may_wait`. Otherwise that is pending.
+    pub(super) fn make_room(&mut self, may_wait: bool) -> Result<()> {
+        match self.in_flight.len().checked_sub(MOST_IN_FLIGHT) {
+            None => Ok(()),
+            Some(newest_to_end) if may_wait => self.wait_for(newest_to_end),
+            Some(newest_to_end) => self.in_flight[newest_to_end].0.is_done()?.then_some(()).ok_or_else(Error::pending),
+        }
+    }
+
+    pub(super) fn wait_for_all(&mut self) -> Result<()> {
+        self.in_flight.len().checked_sub(1).map_or(Ok(()), |newest| self.wait_for(newest))
+    }
+
+    fn wait_for(&mut self, nth: usize) -> Result<()> {
+        let is_watched = nth == 0 && !self.in_flight[nth].0.is_done()?;
+        self.in_flight[nth].0.wait()?;
+        self.seen_busy = is_watched.then(Instant::now);
+        Ok(())
+    }
+
+    /// The oldest submission, if it is over.
+    pub(super) fn take_finished(&mut self) -> Result<Option<Finished>> {
+        /// One that is seen to have ended within this time of being seen busy can be timed from the host.
+        const SHARP: Duration = Duration::from_millis(3);
+        let Some(&(ref submission, batch, submitted)) = self.in_flight.front() else { return Ok(None) };
+        if !submission.is_done()? {
+            self.seen_busy = Some(Instant::now());
+            return Ok(None);
+        }
+        let started = submitted.max(std::mem::replace(&mut self.last_end, Instant::now()));
+        let watched = self.seen_busy.take().filter(|seen| seen.elapsed() < SHARP).map(|_| started.elapsed());
+        let measured_time = submission.device_time()?.or(watched);
+        let (stepped, disturbed) = if batch.is_listed {
+            let counts: SleepControl = submission.read(bytemuck::pod_read_unaligned)?;
+            (f64::from(counts.stepped) / self.tiles, f64::from(counts.disturbed) / self.tiles)
+        } else {
+            (batch.coverage * f64::from(batch.passes), 0.0)
+        };
+        self.in_flight.pop_front();
+        let cost = self.cost(batch.variant.depth, stepped * if batch.is_listed { LISTED_COST } else { 1.0 });
+        let time = measured_time.unwrap_or(SUBMISSION_TIME.mul_f64(cost / self.pace));
+        // A small submission is mostly overhead, and says nothing about a full one.
+        if measured_time.is_some() && (cost > self.pace / 4.0 || time > SUBMISSION_TIME) {
+            self.pace =
+                (cost * SUBMISSION_TIME.div_duration_f64(time)).clamp(self.pace / 2.0, 4.0 * self.pace).max(1e4);
+        }
+        Ok(Some(Finished { batch, stepped, disturbed, measured_time, time }))
+    }
+}

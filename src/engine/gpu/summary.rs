@@ -1,0 +1,46 @@
+//! Brings a coarse copy of a plane back from the device.
+
+use std::sync::Arc;
+
+use super::sources::{EngineShader, PARAMS, SummaryParams};
+use crate::cells::bitmap::Bitmap;
+use crate::cells::{CoarseLayer, Layer};
+use crate::engine::changes::Changes;
+use crate::error::Result;
+use crate::gpu::bands::{Bands, OWN_BUFFER, SOURCE};
+use crate::gpu::{DevicePlane, PlaneLayout, Submission};
+use crate::memory::Budget;
+
+/// The shader's blocks must not straddle two texels. The host makes any larger ones.
+const COARSEST_LEVEL: u32 = 4;
+
+pub(super) struct PendingSummary {
+    pub(super) submission: Submission,
+    blocks: Bitmap,
+    level: u32,
+}
+
+impl PendingSummary {
+    pub(super) fn start(plane: &DevicePlane, budget: Budget) -> Result<Self> {
+        let (device, grid) = (&plane.device, plane.layout.grid());
+        let most_bytes = device.limits.max_storage_buffer_binding_size.min(device.limits.max_buffer_size / 2);
+        let level = Changes::summary_level(grid, budget).max(CoarseLayer::level_within(grid, most_bytes));
+        let own_level = level.min(COARSEST_LEVEL);
+        let mut blocks = Bitmap::new(grid.in_blocks(own_level), budget)?;
+        let bytes = size_of_val(blocks.rows_mut()) as u64;
+        budget.with_limit(most_bytes).require(bytes, "the map of activity")?;
+        let buffer =
+            device.allocate(|_| device.buffer(bytes, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC))?;
+        let params = device.uniform(&SummaryParams { level: own_level, row_words: 2 * blocks.stride() as u32 });
+        let bands = Bands::new(device, &plane.layout, EngineShader::Summary.source(), PlaneLayout::SLAB_ALIGNMENT)?;
+        let submission = bands.submit_all(&[(SOURCE, plane)], &[(OWN_BUFFER, &buffer), (PARAMS, &params)], bytes)?;
+        Ok(Self { submission, blocks, level })
+    }
+
+    /// After waiting if need be.
+    pub(super) fn finish(mut self, budget: Budget) -> Result<CoarseLayer> {
+        self.submission.read(|bytes| bytemuck::cast_slice_mut(self.blocks.rows_mut()).copy_from_slice(bytes))?;
+        let made = CoarseLayer { blocks: Layer::Bitmap(Arc::new(self.blocks)), level: self.level.min(COARSEST_LEVEL) };
+        made.coarsened_to(self.level, budget)
+    }
+}

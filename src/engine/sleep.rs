@@ -1,0 +1,102 @@
+//! Decides which blocks of a dense grid may sleep through a pass. `cpu` and `gpu` both follow it.
+//!
+//! Passes and edits are *events*, and are numbered. Each block has a stamp: the last event that changed a cell within
+//! reach of it. Suppose a block's stamp is older than some earlier pass of the same length, or of a length that
+//! divides it. That pass left all that the block can see as it was, and so will this one. If the stamp is also older
+//! than the contents of the plane that is to be written, the block is there already, and nothing need be done.
+//!
+//! Stamping costs a comparison, which is wasted while most blocks are awake. Then passes go unstamped, but for a
+//! probe now and then.
+
+/// The most generations in any pass.
+const LONGEST_PASS: usize = 16;
+/// The generations between probes start here and double up to the longest.
+const SHORTEST_REST: u32 = 24;
+const LONGEST_REST: u32 = 720;
+
+/// The blocks whose stamp is one of the last `events` up to `newest`. Stamps wrap round, which at worst wakes a block.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Awake {
+    pub(super) newest: u32,
+    pub(super) events: u32,
+}
+
+impl Awake {
+    #[inline(always)]
+    pub(super) fn includes(self, stamp: u32) -> bool {
+        self.newest.wrapping_sub(stamp) < self.events
+    }
+}
+
+pub(super) struct SleepSchedule {
+    is_enabled: bool,
+    /// With more than this share of the blocks awake, it is quicker to step them all.
+    most_awake: f64,
+    events: u64,
+    /// The last event that left no stamps, and so may have changed anything.
+    unstamped: u64,
+    /// By length, the last pass that had it.
+    last_pass: [u64; LONGEST_PASS + 1],
+    /// Generations until passes are stamped again.
+    rest: u32,
+    next_rest: u32,
+}
+
+impl SleepSchedule {
+    /// A soup `starts_awake` everywhere, so its first probe can wait.
+    pub(super) fn new(is_enabled: bool, most_awake: f64, starts_awake: bool) -> Self {
+        let rest = if starts_awake { LONGEST_REST } else { 0 };
+        Self { is_enabled, most_awake, events: 0, unstamped: 0, last_pass: Default::default(), rest, next_rest: rest }
+    }
+
+    /// The number of the last event, which names the present contents of the grid.
+    pub(super) fn now(&self) -> u64 {
+        self.events
+    }
+
+    /// What the next event stamps with.
+    pub(super) fn next_stamp(&self) -> u32 {
+        (self.events + 1) as u32
+    }
+
+    /// Whether the next pass is to be stamped.
+    pub(super) fn is_stamping(&self) -> bool {
+        self.is_enabled && self.rest == 0
+    }
+
+    /// The blocks that something has disturbed since an event. Absent if that may be all of them.
+    pub(super) fn disturbed_since(&self, event: Option<u64>) -> Option<Awake> {
+        let event = event.filter(|&event| self.is_enabled && event >= self.unstamped)?;
+        Some(Awake { newest: self.events as u32, events: u32::try_from(self.events - event).ok()? })
+    }
+
+    /// The blocks that a pass must step, if its target holds the grid as it was after the event `target`.
+    pub(super) fn awake(&self, generations: u32, target: Option<u64>) -> Option<Awake> {
+        let divisors = (1..=generations).filter(|&length| generations.is_multiple_of(length));
+        let before_proof = divisors.map(|length| self.last_pass[length as usize]).max()?.checked_sub(1)?;
+        self.disturbed_since(target.map(|target| target.min(before_proof)))
+    }
+
+    pub(super) fn record_pass(&mut self, generations: u32, is_stamped: bool) {
+        self.record_event(is_stamped);
+        self.last_pass[generations as usize] = self.events;
+        self.rest = self.rest.saturating_sub(generations);
+    }
+
+    /// Records an edit, or a pass that was dropped after it may have left stamps.
+    pub(super) fn record_event(&mut self, is_stamped: bool) {
+        self.events += 1;
+        if !is_stamped {
+            self.unstamped = self.events;
+        }
+    }
+
+    /// Takes the share of the blocks that a stamped pass disturbed.
+    pub(super) fn record_share(&mut self, share: f64) {
+        (self.rest, self.next_rest) = if share > self.most_awake {
+            (self.next_rest, (2 * self.next_rest).clamp(SHORTEST_REST, LONGEST_REST))
+        } else {
+            (0, 0)
+        };
+    }
+}

@@ -1,0 +1,93 @@
+//! Finite worlds that repeat.
+
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use num_bigint::BigUint;
+
+use super::*;
+use crate::cells::Layer;
+use crate::cells::patch::Patch;
+use crate::engine::cycle::{self, CycleFinder, Finite};
+use crate::engine::run::RunControl;
+use crate::error::Result;
+use crate::platform::Clock;
+
+#[test]
+fn a_glider_on_a_small_torus_is_in_its_place_after_any_number_of_generations() {
+    for (width, height, period) in [(16, 16, 64u32), (9, 7, 252)] {
+        let world = glider_on(Topology::Torus(grid(width, height)));
+        for setup in every_setup(&world).chain([setup(EngineKind::Auto)]) {
+            let (mut simulation, far) =
+                (Simulation::with_setup(&world, &setup).unwrap(), BigUint::from(10u32).pow(40) + 13u32);
+            simulation.advance(far.clone()).unwrap();
+            let expected = stepped_by_cell(&world, (&far % period).try_into().unwrap());
+            assert_eq!(
+                (simulation.generation(), contents(&simulation.world().unwrap()).live),
+                (&far, expected),
+                "{}",
+                setup.engine
+            );
+        }
+    }
+}
+
+#[test]
+fn an_edit_ends_a_known_period() {
+    let world = glider_on(Topology::Torus(grid(24, 24)));
+    for setup in every_setup(&world) {
+        let mut simulation = Simulation::with_setup(&world, &setup).unwrap();
+        simulation.advance(96_000_000_000u64).unwrap();
+        assert!(simulation.is_periodic());
+        let block = [(7, 8), (8, 8), (7, 9), (8, 9)];
+        let flips = World::default().with_cells(block).unwrap().cells().to_trees(setup.budget).unwrap();
+        assert!(simulation.engine_mut().toggle(&Patch { flips }).unwrap() && !simulation.is_periodic());
+        simulation.advance(2880u32).unwrap();
+        let edited = world.clone().with_cells(contents(&world).live.into_iter().chain(block)).unwrap();
+        assert_eq!(contents(&simulation.world().unwrap()).live, stepped_by_cell(&edited, 2880), "{}", setup.engine);
+    }
+}
+
+#[test]
+fn without_skipping_no_period_is_left_out() {
+    let setup = Setup { skips: false, ..setup(EngineKind::Auto) };
+    let mut simulation = Simulation::with_setup(&glider_on(Topology::Torus(grid(16, 16))), &setup).unwrap();
+    simulation.advance(50_000u32).unwrap();
+    assert_eq!(simulation.effort().cell_updates, 50_000.0 * 256.0);
+}
+
+/// One cell that moves on for ever, and whose fingerprint is always the same.
+struct Colliding {
+    finder: CycleFinder,
+    place: i64,
+}
+
+impl Finite for Colliding {
+    fn cycle_finder(&mut self) -> &mut CycleFinder {
+        &mut self.finder
+    }
+
+    fn step(&mut self, run: &mut RunControl) -> Result<()> {
+        let generations = run.remaining_up_to(u32::MAX);
+        self.place += i64::from(generations);
+        run.completed(generations);
+        Ok(())
+    }
+
+    fn fingerprint(&mut self) -> Result<u64> {
+        Ok(7)
+    }
+
+    fn copy(&mut self) -> Result<Option<Layer>> {
+        Ok(Some(World::default().with_cells([(self.place, 0)])?.cells().live.clone()))
+    }
+}
+
+#[test]
+fn equal_fingerprints_alone_prove_nothing() {
+    let (mut engine, clock, never) =
+        (Colliding { finder: CycleFinder::new(true, 10), place: 0 }, Clock::manual(), AtomicBool::new(false));
+    let mut run = RunControl::new(1000u32.into(), &never, &clock, clock.now() + Duration::from_secs(1));
+    cycle::advance(&mut engine, &mut run).unwrap();
+    assert!(run.is_finished() && engine.place == 1000 && !engine.finder.has_period());
+}

@@ -1,0 +1,246 @@
+//! Long runs of mostly settled grids, in which blocks sleep and are woken.
+
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use super::*;
+use crate::cells::Layer;
+use crate::cells::patch::Patch;
+use crate::engine::{Changes, Drawable, EditableSimulation};
+use crate::platform::Instant;
+use crate::testing::{cells_of, seeded};
+
+const THINGS: [&str; 7] = ["glider", "glider", "lightweight-spaceship", "pulsar", "blinker", "block", "r-pentomino"];
+
+/// One of [`THINGS`], its place in thousandths of the grid, and how it is mirrored.
+type Thing = (usize, [i64; 2], [bool; 2]);
+
+#[derive(Debug, Clone)]
+enum Move {
+    Advance(u32),
+    /// Flips the cells of a thing, or makes obstacles of them.
+    Edit(Thing, bool),
+    /// Keeps the present, as a window or a checkpoint does, so that the next pass needs another plane.
+    Hold,
+    LookAhead,
+}
+
+fn thing() -> impl Strategy<Value = Thing> {
+    let place = || prop_oneof![0..1000i64, 0..20i64, 980..1000i64];
+    (0..THINGS.len(), [place(), place()], any::<[bool; 2]>())
+}
+
+fn moves() -> impl Strategy<Value = Vec<Move>> {
+    let one = prop_oneof![
+        4 => (1..220u32).prop_map(Move::Advance),
+        4 => prop::sample::select(&[1u32, 2, 4, 6, 12, 16, 64][..]).prop_map(Move::Advance),
+        2 => (thing(), prop::bool::weighted(0.3)).prop_map(|(thing, is_obstacle)| Move::Edit(thing, is_obstacle)),
+        1 => Just(Move::Hold),
+        2 => Just(Move::LookAhead),
+    ];
+    prop::collection::vec(one, 8..24)
+}
+
+/// Wide enough for several strips and texels, with a last one that may be narrower than a change can reach.
+fn roomy_grid() -> impl Strategy<Value = Grid> {
+    let width = prop_oneof![448..460u64, 672..684u64, 960..970u64, 20..1000u64];
+    (width, prop_oneof![4 => 190..330u64, 1 => 1..40u64]).prop_map(|(width, height)| grid(width, height))
+}
+
+fn placed((kind, place, mirrors): Thing, area: Grid) -> CellSet {
+    let sides = [area.width(), area.height()].map(|side| side as i64);
+    let along = |axis: usize, own: i64| {
+        (place[axis] * sides[axis] / 1000 + if mirrors[axis] { -own } else { own }).rem_euclid(sides[axis])
+            - sides[axis] / 2
+    };
+    contents(&built_in(THINGS[kind])).live.iter().map(|&(x, y)| (along(0, x), along(1, y))).collect()
+}
+
+fn cells_in(layer: &Layer) -> CellSet {
+    cells_of(&layer.to_tree(Budget::default()).unwrap())
+}
+
+fn advance(simulation: &mut EditableSimulation, generations: u32) {
+    let goal = simulation.simulation().generation() + generations;
+    while *simulation.simulation().generation() < goal {
+        let left = &goal - simulation.simulation().generation();
+        simulation.advance_until(&left, &AtomicBool::new(false), Instant::now() + Duration::from_secs(9)).unwrap();
+    }
+}
+
+/// Checks the active cells, and their summary, against six generations of the per-cell stepper.
+pub(super) fn check_changes(simulation: &mut Simulation, present: &World) {
+    let shown = simulation.drawables().unwrap().0;
+    let Changes { cells, summary } = simulation.changes(&shown, &AtomicBool::new(false)).unwrap().unwrap();
+    let cells = match cells {
+        Drawable::Host(layer) => layer,
+        #[cfg(feature = "gpu")]
+        Drawable::Device(plane) => Layer::Bitmap(plane.download(Budget::default()).unwrap().into()),
+    };
+    let (expected, engine) = (&contents(present).live ^ &stepped_by_cell(present, 6), simulation.engine());
+    assert!(cells_in(&cells) == expected, "wrong changes from {engine} on {present:?}");
+    let (own, level) = (present.topology().grid().filter(|_| summary.blocks.area().is_some()), summary.level);
+    let block = |place: i64, side: u64| ((place + side as i64 / 2) >> level) - side.div_ceil(1 << level) as i64 / 2;
+    let blocks =
+        expected.iter().map(|&(x, y)| own.map_or((x, y), |own| (block(x, own.width()), block(y, own.height()))));
+    assert!(
+        cells_in(&summary.blocks) == blocks.collect(),
+        "wrong summary at level {level} from {engine} on {present:?}"
+    );
+}
+
+fn play(topology: Topology, things: &[Thing], moves: &[Move], setups: Vec<Setup>) {
+    let area = topology.grid().unwrap();
+    let start = things.iter().flat_map(|&thing| placed(thing, area));
+    let mut expected = World::new(Rule::default(), topology).with_cells(start).unwrap();
+    let mut simulations: Vec<_> =
+        setups.into_iter().map(|setup| EditableSimulation::new(&expected, setup).unwrap()).collect();
+    let mut held = Vec::new();
+    for step in moves {
+        let Planes { live, obstacles, .. } = contents(&expected);
+        match *step {
+            Move::Advance(generations) => {
+                expected = expected.clone().with_cells(stepped_by_cell(&expected, generations)).unwrap();
+                simulations.iter_mut().for_each(|simulation| advance(simulation, generations));
+            }
+            Move::Edit(thing, is_obstacle) => {
+                let (cells, before) = (placed(thing, area), expected.cells().to_trees(Budget::default()).unwrap());
+                let (live, obstacles) =
+                    if is_obstacle { (live, &obstacles ^ &cells) } else { (&live ^ &cells, obstacles) };
+                expected = expected.with_cells(&live - &obstacles).unwrap().with_obstacles(obstacles).unwrap();
+                let patch =
+                    Patch::between(&before, &expected.cells().to_trees(Budget::default()).unwrap(), Budget::default());
+                held.clear();
+                simulations.iter_mut().for_each(|simulation| simulation.toggle(patch.as_ref().unwrap()).unwrap());
+            }
+            Move::Hold => {
+                held = simulations.iter_mut().map(|simulation| simulation.drawables().unwrap().0.clone()).collect()
+            }
+            Move::LookAhead => {
+                simulations.iter_mut().for_each(|simulation| check_changes(simulation.simulation_mut(), &expected))
+            }
+        }
+        for simulation in &simulations {
+            let setup = simulation.setup();
+            assert!(
+                contents(&simulation.simulation().world().unwrap()) == contents(&expected),
+                "{} with {:?} after {step:?}",
+                setup.engine,
+                setup.simd
+            );
+            assert_eq!(simulation.simulation().census().unwrap(), expected.census().unwrap());
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn cpu_and_hashlife_match_the_per_cell_stepper_through_sleep_and_edits(
+        grid in roomy_grid(), wraps: bool, things in prop::collection::vec(thing(), 1..9), moves in moves()
+    ) {
+        play(topology(grid, wraps), &things, &moves, setups(EngineKind::Cpu).chain([setup(EngineKind::Hashlife)]).collect());
+    }
+}
+
+#[cfg(feature = "gpu")]
+proptest! {
+    #![proptest_config(seeded(14))]
+
+    #[test]
+    fn gpu_matches_the_per_cell_stepper_through_sleep_and_edits(
+        grid in roomy_grid(), wraps: bool, things in prop::collection::vec(thing(), 1..9), moves in moves()
+    ) {
+        play(topology(grid, wraps), &things, &moves, vec![gpu::on_gpu(Some("binary-4"))]);
+    }
+}
+
+#[cfg(feature = "gpu")]
+#[test]
+fn gpu_planes_that_are_split_into_slabs_give_the_same_cells() {
+    let area = grid(5712, 2100);
+    let seams = [0, 455, 458, 912, 998].into_iter().enumerate();
+    let things: Vec<Thing> = seams
+        .flat_map(|(nth, y)| [(0, [100 * nth as i64, y], [false, nth % 2 == 1]), (6, [990, y], [false; 2])])
+        .collect();
+    let moves = [Move::Advance(61), Move::Edit((3, [500, 454], [false; 2]), false), Move::LookAhead, Move::Advance(30)];
+    let setup = gpu::with_small_allocations("binary-4");
+    assert_eq!(
+        crate::gpu::PlaneLayout::new(area, &setup.gpu.device.as_ref().unwrap().limits).unwrap().slabs().len(),
+        3
+    );
+    play(Topology::Torus(area), &things, &moves, vec![setup]);
+    let soup = soup(Rule::default(), Topology::Bounded(area), area, 0.01, 1);
+    let [split, whole] = [gpu::with_small_allocations("binary-12"), super::setup(EngineKind::Cpu)].map(|setup| {
+        let mut simulation = Simulation::with_setup(&soup, &setup).unwrap();
+        simulation.advance(24u32).and_then(|()| simulation.world()).unwrap().cells().live.clone()
+    });
+    assert!(split.is_same(&whole, Budget::default()).unwrap());
+}
+
+#[test]
+fn a_settling_soup_is_the_same_with_and_without_skipping() {
+    let area = grid(700, 450);
+    for (rule, wraps, obstacles) in [("B3/S23", true, 0.0), ("B3/S23", false, 0.002), ("B3678/S34678", true, 0.0)] {
+        let world = soup(rule.parse().unwrap(), topology(area, wraps), area, obstacles, 9);
+        let expected = cells_after(&world, 3001, &Setup { skips: false, ..setup(EngineKind::Cpu) });
+        for setup in every_setup(&world).filter(|setup| setup.engine != EngineKind::Hashlife) {
+            assert!(cells_after(&world, 3001, &setup) == expected, "{} on {world:?}", setup.engine);
+        }
+    }
+}
+
+#[test]
+fn ash_sleeps_and_only_the_cells_that_are_stepped_are_counted() {
+    let area = grid(2016, 1024);
+    let ash = (0..400)
+        .flat_map(|nth| placed((3 + nth as usize % 3, [25 + nth % 20 * 50, 25 + nth / 20 * 50], [false; 2]), area));
+    let world = World::new(Rule::default(), Topology::Torus(area))
+        .with_cells(ash.chain(placed((0, [0, 2], [false; 2]), area)))
+        .unwrap();
+    // Pulsars sleep on `gpu` only once most of the grid does.
+    let without_pulsars = world
+        .clone()
+        .with_cells(placed((0, [0, 2], [false; 2]), area).into_iter().chain(placed((3, [500, 500], [false; 2]), area)))
+        .unwrap();
+    for setup in every_setup(&world).filter(|setup| setup.engine != EngineKind::Hashlife) {
+        let world = if setup.engine == EngineKind::Gpu { &without_pulsars } else { &world };
+        let [skipping, all] = [true, false].map(|skips| {
+            let mut simulation = Simulation::with_setup(world, &Setup { skips, ..setup.clone() }).unwrap();
+            simulation.advance(48u32).unwrap();
+            let before = simulation.effort();
+            simulation.advance(48u32).unwrap();
+            simulation.effort().since(before).cell_updates / (48 * area.cells()) as f64
+        });
+        assert!(
+            skipping > 0.0 && skipping < 0.05 && (all - 1.0).abs() < 1e-9,
+            "{}: {skipping} and {all}",
+            setup.engine
+        );
+    }
+}
+
+#[test]
+fn every_engine_finds_the_same_active_cells_at_any_resolution() {
+    let area = grid(333, 90);
+    for (topology, rule) in
+        [(Topology::Torus(area), "B3/S23"), (Topology::Bounded(area), "B36/S23"), (Topology::Unbounded, "B2/S")]
+    {
+        let world = World::new(rule.parse().unwrap(), topology)
+            .with_soup(area, 0.03, 4)
+            .unwrap()
+            .with_random_obstacles(area, 0.01, 4)
+            .unwrap();
+        for setup in every_setup(&world) {
+            let tight: &[u64] = if setup.engine == EngineKind::Gpu || setup.engine == EngineKind::Cpu {
+                &[500, 150, 70, 46, 40]
+            } else {
+                &[]
+            };
+            for budget in tight.iter().map(|kib| Budget::new(kib << 10)).chain([Budget::default()]) {
+                check_changes(&mut Simulation::with_setup(&world, &Setup { budget, ..setup.clone() }).unwrap(), &world);
+            }
+        }
+    }
+}

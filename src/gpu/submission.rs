@@ -1,0 +1,182 @@
+//! Work that has been handed to the device, and whose end can be polled for.
+//!
+//! Each submission ends by copying the device's tally of finished workgroups back. Metal reports a command buffer
+//! that it has killed as finished, so only that count shows that the work was really done.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use super::device::Device;
+use crate::engine_kind::EngineKind;
+use crate::error::{Error, Remedy, Result};
+
+/// After the output come two timestamps and the tally.
+const TIMESTAMP_BYTES: u64 = 16;
+const TALLY_BYTES: u64 = 4;
+
+/// A submission in the making.
+pub(crate) struct Recording {
+    pub(crate) encoder: wgpu::CommandEncoder,
+    /// What is copied to its start can be read once the work is done.
+    pub(crate) output: wgpu::Buffer,
+    /// What the tally is to grow by.
+    workgroups: u32,
+    timestamps: Option<wgpu::QuerySet>,
+}
+
+impl Recording {
+    pub(crate) fn compute_pass(&mut self) -> wgpu::ComputePass<'static> {
+        self.encoder.begin_compute_pass(&Default::default()).forget_lifetime()
+    }
+
+    /// The one pass of the submission whose time is measured, if the device can do that.
+    pub(crate) fn timed_compute_pass(&mut self, device: &Device) -> wgpu::ComputePass<'static> {
+        let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 };
+        self.timestamps = device.has_timestamps().then(|| device.raw.create_query_set(&descriptor));
+        let timestamp_writes = self.timestamps.as_ref().map(|query_set| wgpu::ComputePassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: Some(0),
+            end_of_pass_write_index: Some(1),
+        });
+        self.encoder
+            .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes })
+            .forget_lifetime()
+    }
+
+    /// For a shader that counts its workgroups in the tally.
+    pub(crate) fn dispatch(
+        &mut self,
+        pass: &mut wgpu::ComputePass,
+        pipeline: &wgpu::ComputePipeline,
+        bindings: &wgpu::BindGroup,
+        workgroups: u32,
+    ) {
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, bindings, &[]);
+        pass.dispatch_workgroups(workgroups, 1, 1);
+        self.workgroups += workgroups;
+    }
+
+    /// Makes the start of a buffer the output.
+    pub(crate) fn give(&mut self, buffer: &wgpu::Buffer, bytes: u64) {
+        self.encoder.copy_buffer_to_buffer(buffer, 0, &self.output, 0, bytes);
+    }
+}
+
+pub(crate) struct Submission {
+    device: Arc<Device>,
+    index: wgpu::SubmissionIndex,
+    buffer: wgpu::Buffer,
+    output_bytes: u64,
+    /// Whether the buffer could be mapped, once the work is over.
+    is_mapped: Arc<OnceLock<bool>>,
+    expected_tally: u32,
+}
+
+impl Device {
+    /// Does not wait for the work. `output_bytes` is a multiple of 4.
+    pub(crate) fn submit(
+        self: &Arc<Self>,
+        output_bytes: u64,
+        record: impl FnOnce(&mut Recording),
+    ) -> Result<Submission> {
+        use wgpu::BufferUsages as Usage;
+        let size = output_bytes + TIMESTAMP_BYTES + TALLY_BYTES;
+        let output = self.allocate(|_| self.buffer(size, Usage::MAP_READ | Usage::COPY_DST))?;
+        let encoder = self.raw.create_command_encoder(&Default::default());
+        let mut recording = Recording { encoder, output, workgroups: 0, timestamps: None };
+        record(&mut recording);
+        let Recording { mut encoder, output: buffer, workgroups, timestamps } = recording;
+        if let Some(timestamps) = timestamps {
+            let resolved = self.buffer(TIMESTAMP_BYTES, Usage::QUERY_RESOLVE | Usage::COPY_SRC);
+            encoder.resolve_query_set(&timestamps, 0..2, &resolved, 0);
+            encoder.copy_buffer_to_buffer(&resolved, 0, &buffer, output_bytes, TIMESTAMP_BYTES);
+        }
+        encoder.copy_buffer_to_buffer(&self.tally, 0, &buffer, output_bytes + TIMESTAMP_BYTES, TALLY_BYTES);
+        let is_mapped = Arc::<OnceLock<bool>>::default();
+        let on_map = is_mapped.clone();
+        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |outcome| {
+            on_map.get_or_init(|| outcome.is_ok());
+        });
+        let commands = encoder.finish();
+        self.check()?;
+        let mut expected_tally = self.expected_tally();
+        *expected_tally = expected_tally.wrapping_add(workgroups);
+        let index = self.queue.submit([commands]);
+        self.check()?;
+        Ok(Submission { device: self.clone(), index, buffer, output_bytes, is_mapped, expected_tally: *expected_tally })
+    }
+
+    /// Records some work, and waits until the device has done it.
+    pub(crate) fn execute(self: &Arc<Self>, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> Result<()> {
+        self.submit(0, |recording| record(&mut recording.encoder))?.wait()
+    }
+
+    /// Waits for the `size` bytes that `copy` puts into the buffer that it is given.
+    #[cfg(any(feature = "window", feature = "cli"))]
+    pub(crate) fn read_back(
+        self: &Arc<Self>,
+        size: u64,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Result<Vec<u8>> {
+        self.submit(size, |recording| copy(&mut recording.encoder, &recording.output))?.read(<[u8]>::to_vec)
+    }
+}
+
+impl Submission {
+    /// Never waits. It is an error if the device has not really done all of the work so far.
+    pub(crate) fn is_done(&self) -> Result<bool> {
+        self.is_done_after(wgpu::PollType::Poll)
+    }
+
+    pub(crate) fn wait(&self) -> Result<()> {
+        // A wait holds a lock that the window needs for presenting, so each is short.
+        let timeout = Some(Duration::from_millis(1));
+        while !self.is_done_after(wgpu::PollType::Wait { submission_index: Some(self.index.clone()), timeout })? {}
+        Ok(())
+    }
+
+    /// Looks at the output, after waiting for it if need be.
+    pub(crate) fn read<T>(&self, look: impl FnOnce(&[u8]) -> T) -> Result<T> {
+        self.wait()?;
+        self.mapped(|bytes| look(&bytes[..self.output_bytes as usize]))
+    }
+
+    /// How long the timed pass took on the device, once it is done. Absent without timestamps.
+    pub(crate) fn device_time(&self) -> Result<Option<Duration>> {
+        let [start, end]: [u64; 2] = self.trailer(0)?;
+        let seconds = end.saturating_sub(start) as f64 * f64::from(self.device.queue.get_timestamp_period()) * 1e-9;
+        Ok(Duration::try_from_secs_f64(seconds).ok().filter(|time| !time.is_zero()))
+    }
+
+    fn is_done_after(&self, poll: wgpu::PollType) -> Result<bool> {
+        if self.is_mapped.get().is_none()
+            && let Err(error) = self.device.raw.poll(poll)
+            && !matches!(error, wgpu::PollError::Timeout)
+        {
+            return Err(self.device.fail(Error::device(format!("the graphics device stopped answering: {error}"))));
+        }
+        self.device.check()?;
+        match self.is_mapped.get() {
+            None => Ok(false),
+            Some(true) if self.trailer::<u32>(TIMESTAMP_BYTES)? == self.expected_tally => Ok(true),
+            Some(_) => {
+                let error =
+                    Error::device("the graphics device dropped some of its work, so its cells cannot be trusted");
+                Err(self.device.fail(error.with_remedy(Remedy::UseEngine(&[EngineKind::Cpu]))))
+            }
+        }
+    }
+
+    fn trailer<T: bytemuck::Pod>(&self, offset: u64) -> Result<T> {
+        self.mapped(|bytes| {
+            bytemuck::pod_read_unaligned(&bytes[(self.output_bytes + offset) as usize..][..size_of::<T>()])
+        })
+    }
+
+    fn mapped<T>(&self, look: impl FnOnce(&[u8]) -> T) -> Result<T> {
+        let bytes =
+            self.buffer.get_mapped_range(..).map_err(|_| Error::device("cannot read from the graphics device"))?;
+        Ok(look(&bytes))
+    }
+}

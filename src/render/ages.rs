@@ -1,0 +1,77 @@
+//! The raster behind the age view and the trails. A block's *youth* is 1 if it is active now, and falls with the
+//! logarithm of the generations since it last was. It is 0 if the block has never been seen active.
+
+use num_bigint::BigUint;
+
+use crate::analysis::Activity;
+use crate::cells::{CoarseLayer, Layer, Rect};
+use crate::engine::LOOK_AHEAD;
+use crate::error::Result;
+use crate::numbers::log2;
+use crate::view::{self, Extent, Region};
+use crate::world::Topology;
+
+/// A trail has faded after this many generations.
+const TRAIL_GENERATIONS: u32 = 160;
+/// Ages below this look nearly alike.
+const YOUNG: u32 = 24;
+
+#[derive(Clone, Copy)]
+pub(super) struct Ages<'a> {
+    pub(super) activity: &'a Activity,
+    /// Whether only what a trail shows is needed.
+    pub(super) is_for_trails: bool,
+}
+
+impl<'a> Ages<'a> {
+    /// The youth at which a trail has faded.
+    pub(super) fn trail_end(&self) -> f32 {
+        self.youth(&TRAIL_GENERATIONS.into()).min(0.8)
+    }
+
+    /// Absent if nothing has been active.
+    pub(super) fn extent(&self, topology: Topology) -> Option<Extent> {
+        let area = |cells: &CoarseLayer| match &cells.blocks {
+            Layer::Tree(tree) if topology == Topology::Unbounded => Some(tree.root_square().rect()),
+            _ => topology.grid().map(|grid| grid.rect()),
+        };
+        let extent = Extent::new(Rect::around(self.layers().map(|(cells, _)| area(cells)))?, topology);
+        Some(Extent { finest_level: self.layers().map(|(cells, _)| cells.level).max()?, ..extent })
+    }
+
+    pub(super) fn raster(&self, extent: &Extent, region: &Region) -> Result<Vec<u8>> {
+        let mut youths = vec![0; region.size[0] as usize * region.size[1] as usize];
+        for (cells, age) in self.layers() {
+            let youth = (self.youth(&age) * 255.0).ceil() as u8;
+            let shades =
+                view::raster(&cells.blocks, extent, &Region { level: region.level - cells.level, ..region.clone() })?;
+            youths
+                .iter_mut()
+                .zip(shades)
+                .for_each(|(most, shade)| *most = (*most).max(if shade > 0 { youth } else { 0 }));
+        }
+        Ok(youths)
+    }
+
+    /// What has been active up to the present, each with its age.
+    fn layers(&self) -> impl Iterator<Item = (&'a CoarseLayer, BigUint)> {
+        let (now, is_for_trails) = (&self.activity.generation, self.is_for_trails);
+        // Activity looks ahead, so the newest would put a trail where cells have yet to be.
+        let lag = if is_for_trails { LOOK_AHEAD } else { 0 };
+        let spans = self.activity.history.spans().filter(move |span| &span.first + lag <= *now);
+        let past = spans.map(move |span| (&span.cells, now - (&span.first + now.min(&span.last)) / 2u32));
+        let present = (!is_for_trails).then_some((&self.activity.changes.summary, BigUint::ZERO));
+        let is_shown = move |age: &BigUint| !is_for_trails || *age < TRAIL_GENERATIONS.into();
+        past.chain(present).filter(move |(cells, age)| !cells.blocks.is_blank() && is_shown(age))
+    }
+
+    /// The scale runs back to the start of the history, or to well past the end of a trail.
+    fn youth(&self, age: &BigUint) -> f32 {
+        let now = &self.activity.generation;
+        let first = self.activity.history.spans().next().map_or(now, |span| now.min(&span.first));
+        let least = BigUint::from(2 * TRAIL_GENERATIONS);
+        let oldest = if self.is_for_trails { least } else { least.max(now - first) };
+        let octaves = |age: &BigUint| log2(&(age + YOUNG)) - log2(&YOUNG.into());
+        (1.0 - octaves(age) / octaves(&oldest)).max(0.001) as f32
+    }
+}

@@ -1,0 +1,99 @@
+//! A raster as the pixels of a picture meet it. What depends on one axis alone is worked out once for each row and column.
+
+use super::request::{Placement, RenderRequest};
+use crate::error::Result;
+use crate::view::{Extent, Framing, Region};
+
+/// Some blocks along one axis, if they are in the raster, each with its weight.
+type Taps<const N: usize> = [(Option<usize>, f32); N];
+
+/// Along one axis: the two blocks that a pixel lies over, and the three around it.
+type PixelTaps = (Taps<2>, Taps<3>);
+
+#[derive(Default)]
+pub(super) struct SampledRaster {
+    shades: Vec<u8>,
+    width: usize,
+    columns: Vec<PixelTaps>,
+    rows: Vec<PixelTaps>,
+}
+
+/// Of the 3 by 3 blocks around a pixel.
+#[derive(Default)]
+pub(super) struct Surroundings {
+    pub(super) mean: f32,
+    /// The share that is not blank.
+    pub(super) occupied: f32,
+    pub(super) most: f32,
+}
+
+impl SampledRaster {
+    pub(super) fn new(
+        extent: &Extent,
+        request: &RenderRequest,
+        fill: impl FnOnce(&Region) -> Result<Vec<u8>>,
+    ) -> Result<Self> {
+        let framing = Framing::new(request.camera, request.size.map(f64::from), extent);
+        let region = framing.region(1);
+        let at = Placement::new(&framing, &region);
+        let taps = |pixels: u32, [blocks, start, seam, period, restart]: [f32; 5]| {
+            let in_raster = |pixel: f32| match start + pixel * at.blocks_per_pixel {
+                place if place < seam => place,
+                place => (place - seam).rem_euclid(period).min(period * 0.999_999_9) + restart,
+            };
+            let block = |place: f32| (0.0..blocks).contains(&place).then_some(place as usize);
+            let of_pixel = |pixel: u32| {
+                let [first, middle, last] = [0.0, 0.5, 0.999].map(|inset| in_raster(pixel as f32 + inset));
+                let near = ((1.0 - (first - first.floor())) / at.blocks_per_pixel).min(1.0);
+                let [before, after] =
+                    [middle.floor() + 1.0 - middle, middle - middle.floor()].map(|inset| 0.5 * inset * inset);
+                let around = [
+                    (block(middle - 1.0), before),
+                    (block(middle), 1.0 - before - after),
+                    (block(middle + 1.0), after),
+                ];
+                ([(block(first), near), (block(last), 1.0 - near)], around)
+            };
+            (0..pixels).map(of_pixel).collect()
+        };
+        Ok(Self {
+            shades: fill(&region)?,
+            width: region.size[0] as usize,
+            columns: taps(request.size[0], [at.width, at.start_x, at.seam_x, at.period_x, at.restart_x]),
+            rows: taps(request.size[1], [at.height, at.start_y, at.seam_y, at.period_y, at.restart_y]),
+        })
+    }
+
+    /// The sum over the occupied blocks under a pixel, weighed by area.
+    pub(super) fn cover(&self, [x, y]: [usize; 2], of_shade: impl Fn(f32) -> f32) -> f32 {
+        let mut sum = 0.0;
+        if let Some((columns, rows)) = self.columns.get(x).zip(self.rows.get(y)) {
+            self.for_each_occupied(&columns.0, &rows.0, |shade, weight| sum += of_shade(shade) * weight);
+        }
+        sum
+    }
+
+    pub(super) fn surroundings(&self, [x, y]: [usize; 2]) -> Surroundings {
+        let mut near = Surroundings::default();
+        if let Some((columns, rows)) = self.columns.get(x).zip(self.rows.get(y)) {
+            self.for_each_occupied(&columns.1, &rows.1, |shade, weight| {
+                near = Surroundings {
+                    mean: near.mean + shade * weight,
+                    occupied: near.occupied + weight,
+                    most: near.most.max(shade),
+                };
+            });
+        }
+        near
+    }
+
+    fn for_each_occupied<const N: usize>(&self, columns: &Taps<N>, rows: &Taps<N>, mut found: impl FnMut(f32, f32)) {
+        for &(row, down) in rows {
+            for &(column, across) in columns {
+                if let Some(shade @ 1..) = row.zip(column).map(|(row, column)| self.shades[row * self.width + column]) {
+                    found(f32::from(shade) / 255.0, across * down);
+                }
+            }
+        }
+    }
+}
