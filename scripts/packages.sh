@@ -1,6 +1,6 @@
 # Sourced by the other scripts: installs missing system packages with apt, or names them where there is none.
 
-# Each need is "package:what shows that it is there", which is a command, a library (*.so.*) or "vulkan-driver".
+# Each need is "package:what shows that it is there", which is a command, a path, a library (*.so.*) or "vulkan-driver".
 BUILD_NEEDS=(build-essential:cc)
 WINDOW_NEEDS=(
   libvulkan1:libvulkan.so.1 mesa-vulkan-drivers:vulkan-driver
@@ -12,6 +12,7 @@ TEST_NEEDS=(xvfb:Xvfb xdotool:xdotool xclip:xclip ffmpeg:ffmpeg bsdutils:script 
 is_present() {
   case $1 in
     vulkan-driver) compgen -G '/usr/share/vulkan/icd.d/*.json' >/dev/null || compgen -G '/etc/vulkan/icd.d/*.json' >/dev/null ;;
+    /*) [[ -e $1 ]] ;;
     *.so.*) [[ $(PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null) == *"$1"* ]] ;;
     *) command -v "$1" >/dev/null ;;
   esac

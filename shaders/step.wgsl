@@ -7,7 +7,7 @@
 // kernel is a relay. RELAYS invocations share a column, and each hands its rows to the next through workgroup memory,
 // with one barrier for each two rows:
 //
-//     texture -> 3 stages -> workgroup memory -> 3 stages -> ... -> 3 stages -> texture
+//     texture -> 4 stages -> workgroup memory -> 4 stages -> ... -> 4 stages -> texture
 //
 // Each hand-over takes a fresh halo from the lanes beside it. The lanes at both ends of a workgroup, and of a row,
 // have none to take, so they only supply it.

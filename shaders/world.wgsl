@@ -1,6 +1,8 @@
-// Colours the view from the rasters of live cells, obstacles, active cells and ages. `ViewParams`, `Placement` and the
-// constants are generated.
-// `render/software.rs` does the same on the processor, and a test holds the two together.
+// Colours the view from the rasters of live cells, obstacles, active cells and ages. `render/software.rs` does the same
+// on the processor, and a test holds the two together.
+//
+// `ViewParams`, `Placement` and the constants are generated. HEAT, AGE, TRAILS and WALLS leave out what a picture does
+// not need, because a software adapter pays even for the branches that it does not take.
 
 @group(0) @binding(0) var<uniform> view: ViewParams;
 @group(0) @binding(1) var live: texture_2d<f32>;
@@ -52,30 +54,48 @@ fn cover(raster: texture_2d<f32>, placement: Placement, corner: vec2<f32>) -> Co
     );
 }
 
-// The 3 by 3 blocks around a pixel: their mean shade, the share of them that is not blank, and the greatest shade.
-// The weights are those of a quadratic spline, so that a glow has no corners.
-fn surroundings(raster: texture_2d<f32>, placement: Placement, pixel: vec2<f32>) -> vec3<f32> {
-    let place = in_raster(placement, pixel);
-    let inset = fract(place);
-    let before = 0.5 * (1.0 - inset) * (1.0 - inset);
-    let after = 0.5 * inset * inset;
-    let across = vec3(before.x, 1.0 - before.x - after.x, after.x);
-    let down = vec3(before.y, 1.0 - before.y - after.y, after.y);
-    let rows = array(row_around(raster, placement, place, -1.0), row_around(raster, placement, place, 0.0), row_around(raster, placement, place, 1.0));
-    let most = max(rows[0], max(rows[1], rows[2]));
-    return vec3(
-        dot(across, rows[0] * down.x + rows[1] * down.y + rows[2] * down.z),
-        dot(across, sign(rows[0]) * down.x + sign(rows[1]) * down.y + sign(rows[2]) * down.z),
-        max(most.x, max(most.y, most.z)),
-    );
+// The 3 by 3 blocks around a pixel, by column, with two sets of weights: by the area that the pixel covers, and by a
+// quadratic spline, so that a glow has no corners.
+struct Surroundings {
+    shades: mat3x3<f32>,
+    occupied: mat3x3<f32>,
+    covered: array<vec3<f32>, 2>,
+    smoothed: array<vec3<f32>, 2>,
 }
 
-fn row_around(raster: texture_2d<f32>, placement: Placement, place: vec2<f32>, down: f32) -> vec3<f32> {
-    return vec3(
-        shade_at(raster, placement, place + vec2(-1.0, down)),
-        shade_at(raster, placement, place + vec2(0.0, down)),
-        shade_at(raster, placement, place + vec2(1.0, down)),
-    );
+fn surroundings(raster: texture_2d<f32>, placement: Placement, pixel: vec2<f32>) -> Surroundings {
+    let place = in_raster(placement, pixel);
+    let block = vec2<i32>(floor(place));
+    let columns = block.x + vec3(-1, 0, 1);
+    let rows = block.y + vec3(-1, 0, 1);
+    let is_across = vec3<f32>(vec3<u32>(columns) < vec3(u32(placement.width)));
+    let is_down = vec3<f32>(vec3<u32>(rows) < vec3(u32(placement.height)));
+    let left = column_of(raster, columns.x, rows) * is_down * is_across.x;
+    let middle = column_of(raster, columns.y, rows) * is_down * is_across.y;
+    let right = column_of(raster, columns.z, rows) * is_down * is_across.z;
+    let inset = fract(place);
+    let covered = weights(max(0.5 - inset / placement.blocks_per_pixel, vec2(0.0)), max(0.5 - (1.0 - inset) / placement.blocks_per_pixel, vec2(0.0)));
+    let smoothed = weights(0.5 * (1.0 - inset) * (1.0 - inset), 0.5 * inset * inset);
+    return Surroundings(mat3x3(left, middle, right), mat3x3(sign(left), sign(middle), sign(right)), covered, smoothed);
+}
+
+fn column_of(raster: texture_2d<f32>, x: i32, rows: vec3<i32>) -> vec3<f32> {
+    return vec3(textureLoad(raster, vec2(x, rows.x), 0).x, textureLoad(raster, vec2(x, rows.y), 0).x, textureLoad(raster, vec2(x, rows.z), 0).x);
+}
+
+// Across and down, given those of the blocks before and after the middle one.
+fn weights(before: vec2<f32>, after: vec2<f32>) -> array<vec3<f32>, 2> {
+    let middle = 1.0 - before - after;
+    return array(vec3(before.x, middle.x, after.x), vec3(before.y, middle.y, after.y));
+}
+
+fn weighed(blocks: mat3x3<f32>, by: array<vec3<f32>, 2>) -> f32 {
+    return dot(blocks * by[0], by[1]);
+}
+
+fn greatest(blocks: mat3x3<f32>) -> f32 {
+    let most = max(blocks[0], max(blocks[1], blocks[2]));
+    return max(most.x, max(most.y, most.z));
 }
 
 // From `low` at 0 through `middle` at `knee` to `high` at 1.
@@ -106,21 +126,21 @@ fn with_live(under: vec3<f32>, pixel: vec2<f32>) -> vec3<f32> {
     // Where small blocks are few cells each, one cell must not light its whole block.
     let dense = mix(under, ramp(view.sparse, view.middle, view.full, MIDDLE_SHADE, shade), occupied * mix(1.0, shade, view.graininess));
     let still = mix(colour(view.background), colour(view.sparse), min(ASH + brightness(plain, 0.0) * 1.5, 1.0));
-    if view.shows_age != 0u {
+    if AGE && view.shows_age != 0u {
         let near = surroundings(ages, age_placement, pixel);
-        let youth = mix(near.z, near.x / max(near.y, 1e-6), view.distance);
+        let known = weighed(near.occupied, near.smoothed);
+        let youth = mix(greatest(near.shades), weighed(near.shades, near.smoothed) / max(known, 1e-6), view.distance);
         let ink = mix(still, fire(youth), min(youth / EMBER_GLOW, 1.0));
-        return mix(under, ink, mix(occupied, max(occupied, near.y), view.distance * (1.0 - view.graininess)));
+        return mix(under, ink, mix(occupied, max(occupied, known), view.distance * (1.0 - view.graininess)));
     }
-    if view.heat <= 0.0 {
+    if !HEAT {
         return dense;
     }
     // Close up, a live cell is lit if it or a neighbour is active. From afar, activity glows.
     let near = surroundings(changes, change_placement, pixel);
-    let close = mix(under, mix(still, fire(LIT_CELL), sign(near.z)), occupied);
-    let own = cover(changes, change_placement, pixel - 0.5);
-    let core = dot(view.least_glow * sign(own.shades) + view.exposure * own.shades, own.shares);
-    let glow = CORE * core + HALO * (view.least_glow * near.y + view.exposure * near.x);
+    let close = mix(under, mix(still, fire(LIT_CELL), sign(greatest(near.shades))), occupied);
+    let glows = near.occupied * view.least_glow + near.shades * view.exposure;
+    let glow = CORE * weighed(glows, near.covered) + HALO * weighed(glows, near.smoothed);
     let far = mix(mix(under, still, occupied), fire(glow), min(glow / EMBER_GLOW, 1.0));
     return mix(dense, mix(close, far, view.distance), view.heat);
 }
@@ -136,13 +156,13 @@ fn to_nearest_multiple(offset: vec2<f32>, spacing: vec2<f32>) -> vec2<f32> {
 
 fn cells_at(pixel: vec2<f32>) -> vec3<f32> {
     var ground = colour(view.background);
-    if view.trail_end < 1.0 {
+    if TRAILS && view.trail_end < 1.0 {
         let past = cover(ages, age_placement, pixel - 0.5);
         let strengths = clamp((past.shades - view.trail_end) / (TRAIL_FULL - view.trail_end), vec4(0.0), vec4(1.0));
         ground = mix(ground, colour(view.trail), dot(strengths, past.shares));
     }
     var presence = 0.0;
-    if obstacle_placement.width > 0.0 {
+    if WALLS {
         let walls = cover(obstacles, obstacle_placement, pixel - 0.5);
         // Scattered obstacles only tint the view from afar.
         ground = mix(ground, colour(view.obstacle), dot(max(walls.shades, 0.1 * sign(walls.shades)), walls.shares));
@@ -150,7 +170,7 @@ fn cells_at(pixel: vec2<f32>) -> vec3<f32> {
         // Doubled, so that a wall between two pixels is not half lost in each.
         presence = min(2.0 * dot(are_walls, walls.shares), 1.0);
     }
-    return mix(with_live(ground, pixel), colour(view.wall), WALL_WEIGHT * presence);
+    return mix(with_live(ground, pixel), colour(view.wall), presence);
 }
 
 // Adds the grid lines and the edges of the world.

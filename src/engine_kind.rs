@@ -32,9 +32,14 @@ impl EngineKind {
         }
     }
 
-    /// Such as "gpu or cpu".
+    /// Such as "gpu, cpu or hashlife".
     pub(crate) fn any_of(engines: &[Self]) -> String {
-        engines.iter().map(|engine| engine.name()).collect::<Vec<_>>().join(" or ")
+        match engines {
+            [] => String::new(),
+            [only] => only.name().into(),
+            [first, last] => format!("{first} or {last}"),
+            [first, rest @ ..] => format!("{first}, {}", Self::any_of(rest)),
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::circuit::simd;
 use crate::engine::Setup;
-use crate::numbers::rounded;
+use crate::numbers::{grouped, rounded};
 use crate::platform::system;
 
 /// What a comparison's figure is, given a rate in generations a second.
@@ -59,8 +59,15 @@ impl Comparison {
     pub(crate) fn verdict(&self, timing: &Timing) -> String {
         match self.share_of_fastest(timing) {
             1.0 => "fastest".into(),
-            share => format!("{}× slower", rounded(share.recip())),
+            share => Self::slower_by(share.recip()),
         }
+    }
+
+    pub(crate) fn slower_by(ratio: f64) -> String {
+        format!(
+            "{}× slower",
+            if (999.5..1e9).contains(&ratio) { grouped(ratio.round() as u64) } else { rounded(ratio) }
+        )
     }
 
     pub(crate) fn figure(&self, timing: &Timing) -> String {

@@ -1,5 +1,5 @@
-//! What the window shows when it is given nothing: continents of soup that burn down to embers, and guns at sea that
-//! keep them alight. It is sized to the hardware.
+//! What the window shows when it is given nothing: continents of soup that burn down to embers, guns at sea that keep
+//! them alight, and a few round walls. It is sized to the hardware.
 
 use std::f64::consts::TAU;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
@@ -23,6 +23,7 @@ use crate::world::{Topology, World};
 const PATCH: usize = 8;
 const WAVES: u32 = 14;
 const GUN_SITES: u32 = 240;
+const RINGS: u32 = 6;
 
 pub(crate) struct Demonstration {
     pub(crate) grid: Grid,
@@ -47,12 +48,34 @@ impl Demonstration {
         self.with_seas(&soup, seed)
     }
 
-    /// Clears the seas of a soup that fills the grid, and puts the guns in them.
+    /// Clears the seas of a soup that fills the grid, and puts the guns in them. It gets walls unless it has obstacles.
     pub(crate) fn with_seas(&self, soup: &World, seed: u64) -> Result<World> {
         let terrain = Terrain::new(self.grid, seed);
         let land = soup.cells().live.intersection(&self.land(&terrain, seed)?, self.budget)?;
         let live = Layer::Tree(land.union(&self.guns(&terrain, seed)?, self.budget)?);
-        soup.with_planes(&Planes::new(live, soup.cells().obstacles.clone()), self.budget)
+        let world = soup.with_planes(&Planes::new(live, soup.cells().obstacles.clone()), self.budget)?;
+        if world.has_obstacles() {
+            Ok(world)
+        } else {
+            world.with_obstacles((0..RINGS).flat_map(|ring| self.ring(ring, seed)))
+        }
+    }
+
+    /// The cells of a round wall with a gate. They are spread along the grid, so that no two cross.
+    fn ring(&self, ring: u32, seed: u64) -> impl Iterator<Item = (i64, i64)> + use<> {
+        let (spacing, height) = (f64::from(self.grid.width) / f64::from(RINGS), f64::from(self.grid.height));
+        let [size, place, gate] = [0u16, 1, 2].map(|nth| random((seed, ring, nth)));
+        let (radius, x, y) = (
+            spacing * (0.15 + 0.2 * size),
+            spacing * (f64::from(ring) + 0.5 - f64::from(RINGS) / 2.0),
+            height * 0.7 * (place - 0.5),
+        );
+        let angles = (0..(1.8 * TAU * radius) as u32).map(move |step| TAU * gate + f64::from(step) / (2.0 * radius));
+        // Squares of two cells a side leave no diagonal gap.
+        angles.flat_map(move |angle| {
+            let (left, top) = ((x + radius * angle.cos()) as i64, (y + radius * angle.sin()) as i64);
+            [(left, top), (left + 1, top), (left, top + 1), (left + 1, top + 1)]
+        })
     }
 
     fn land(&self, terrain: &Terrain, seed: u64) -> Result<Arc<Quadtree>> {

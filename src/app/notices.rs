@@ -19,13 +19,22 @@ struct Notice {
 }
 
 #[derive(Default)]
-pub(super) struct Notices(Vec<Notice>);
+pub(super) struct Notices {
+    shown: Vec<Notice>,
+    has_changed: bool,
+}
 
 impl Notices {
     pub(super) fn tell(&mut self, text: impl Display) {
         let text = elided(&text.to_string()).into_owned();
         let reading_time = Duration::from_millis(3500 + 70 * text.len() as u64);
         self.add(text, Some(Instant::now() + reading_time));
+    }
+
+    /// In place of any notice that tells of another choice of the same setting.
+    pub(super) fn tell_choice(&mut self, text: &str, choices: &[&str]) {
+        self.shown.retain(|notice| !choices.contains(&notice.text.as_str()));
+        self.tell(text);
     }
 
     /// Like an error, it stays until it is dismissed.
@@ -43,25 +52,27 @@ impl Notices {
     }
 
     fn add(&mut self, text: String, until: Option<Instant>) {
-        self.0.retain(|notice| notice.text != text);
-        self.0.push(Notice { text, until });
-        self.0.drain(..self.0.len().saturating_sub(MOST));
+        self.shown.retain(|notice| notice.text != text);
+        self.has_changed = true;
+        self.shown.push(Notice { text, until });
+        self.shown.drain(..self.shown.len().saturating_sub(MOST));
     }
 
     pub(super) fn clear(&mut self) {
-        self.0.clear();
+        self.shown.clear();
     }
 
     /// Returns whether there were any.
     pub(super) fn dismiss_errors(&mut self) -> bool {
-        self.0.extract_if(.., |notice| notice.until.is_none()).count() > 0
+        self.shown.extract_if(.., |notice| notice.until.is_none()).count() > 0
     }
 
     /// `busy` adds cards for the work in progress.
     pub(super) fn show(&mut self, ui: &Ui, canvas: Rect, busy: impl FnOnce(&mut Ui)) {
         let now = Instant::now();
         // An area finds its place from the size that it had in the frame before.
-        if self.0.extract_if(.., |notice| notice.until.is_some_and(|until| until <= now)).count() > 0 {
+        let have_faded = self.shown.extract_if(.., |notice| notice.until.is_some_and(|until| until <= now)).count() > 0;
+        if std::mem::take(&mut self.has_changed) || have_faded {
             ui.request_repaint();
         }
         let area = Area::new(Id::unique("notices"))
@@ -70,7 +81,7 @@ impl Notices {
         // These take no clicks, so that the cells under them can still be edited.
         area.interactable(false).show(ui, |ui| {
             ui.set_max_width((canvas.width() - minimap::SIZE.x - 40.0).clamp(200.0, 640.0));
-            for notice in self.0.iter().filter(|notice| notice.until.is_some()) {
+            for notice in self.shown.iter().filter(|notice| notice.until.is_some()) {
                 notice.until.iter().for_each(|until| ui.request_repaint_after(*until - now));
                 card(ui).show(ui, |ui| ui.add(Label::new(&notice.text).wrap()));
             }
@@ -80,7 +91,7 @@ impl Notices {
         area.show(ui, |ui| {
             ui.set_max_width((canvas.width() - 60.0).clamp(100.0, 760.0));
             busy(ui);
-            self.0.retain(|notice| notice.until.is_some() || !show_error(ui, &notice.text));
+            self.shown.retain(|notice| notice.until.is_some() || !show_error(ui, &notice.text));
         });
     }
 }

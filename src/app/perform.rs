@@ -130,7 +130,7 @@ pub(super) fn perform(
         NextLook => {
             let look = Look::ALL.into_iter().skip_while(|&look| look != settings.look()).nth(1).unwrap_or_default();
             settings.view = look.name().into();
-            notices.tell(describe(look));
+            notices.tell_choice(describe(look), &Look::ALL.map(describe));
         }
         AutoStop => settings.stop_when_settled ^= true,
         Minimap => settings.minimap ^= true,

@@ -84,7 +84,7 @@ fn entries(ui: &mut Ui, menu: Menu, controls: &mut Controls, settings: &mut Sett
                     }
                 }
             })),
-            Action::NextLook => drop(ui.menu_button("View", |ui| {
+            Action::NextLook => drop(ui.menu_button("Show", |ui| {
                 for look in Look::ALL {
                     ui.radio_value(&mut settings.view, look.name().to_owned(), look.name());
                 }

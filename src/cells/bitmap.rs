@@ -63,6 +63,10 @@ impl Bitmap {
     }
 
     /// All the rows, end to end.
+    pub(crate) fn rows(&self) -> &[u64] {
+        &self.words[MARGIN..self.words.len() - MARGIN]
+    }
+
     pub(crate) fn rows_mut(&mut self) -> &mut [u64] {
         let end = self.words.len() - MARGIN;
         &mut self.words[MARGIN..end]

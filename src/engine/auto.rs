@@ -302,6 +302,11 @@ impl Engine for AutoEngine {
     }
 
     fn toggle(&mut self, patch: &Patch) -> Result<bool> {
+        // A soup that is poured into a sparse world calls for a new plan.
+        let is_dense = |grid: Grid| patch.flips.iter().any(|flips| !flips.is_sparse_on(grid));
+        if self.leader.kind() == EngineKind::Hashlife && self.direct.1.is_some_and(is_dense) {
+            return Ok(false);
+        }
         self.trial = None;
         // A challenger takes new live cells for each trial, but not new obstacles.
         self.challenger.take_if(|_| !patch.flips.obstacles.is_empty());

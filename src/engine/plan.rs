@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::options::{Purpose, Setup};
 use crate::cells::bitmap::Bitmap;
-use crate::cells::tree::LEAF_SIDE;
+
 use crate::cells::{Grid, Layer};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, ErrorKind, Remedy, Result};
@@ -224,15 +224,13 @@ fn weighed(dense: Method, world: &World, setup: &Setup) -> Method {
     const MOST_CELLS_TO_COPY: u64 = 1 << 26;
     /// From this size, just making the planes takes longer than many a sparse pattern's whole run.
     const LEAST_CELLS_TO_AVOID: u64 = 1 << 29;
-    /// A pattern is sparse if no more than this share of the grid's leaves would have to be stored.
-    const SPARSE: f64 = 1.0 / 64.0;
-    let cells = world.topology().grid().map_or(0, Grid::cells);
+    let Some(grid) = world.topology().grid() else { return dense };
     let is_sparse = |layer: &Layer| match layer {
-        Layer::Tree(tree) => ((tree.stored_leaves() * LEAF_SIDE * LEAF_SIDE) as f64) < SPARSE * cells as f64,
+        Layer::Tree(tree) => tree.is_sparse_on(grid),
         _ => layer.is_blank(),
     };
     let has_room = dense.plane().is_some_and(|(bytes, _)| bytes <= setup.budget.limit() / 32);
-    let first = match cells {
+    let first = match grid.cells() {
         _ if !setup.skips => return dense,
         LEAST_CELLS_TO_AVOID.. if world.cells().iter().all(is_sparse) => EngineKind::Hashlife,
         ..=MOST_CELLS_TO_COPY if has_room => dense.kind(),

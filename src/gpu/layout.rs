@@ -10,7 +10,7 @@ use crate::error::{Error, Remedy, Result};
 use crate::uniform::uniform;
 
 /// The rows of its neighbours that a slab repeats at each end, which is as many as the deepest pass reads.
-const GHOST_ROWS: u32 = 12;
+const GHOST_ROWS: u32 = 16;
 /// Drivers refuse larger textures, whatever they say of buffers.
 const LARGEST_TEXTURE: u64 = 3 << 29;
 

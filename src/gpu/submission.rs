@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::device::Device;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
+use crate::platform::Instant;
 
 /// After the output come two timestamps and the tally.
 const TIMESTAMP_BYTES: u64 = 16;
@@ -65,7 +66,7 @@ impl Recording {
 
 pub(crate) struct Submission {
     device: Arc<Device>,
-    index: wgpu::SubmissionIndex,
+
     buffer: wgpu::Buffer,
     output_bytes: u64,
     /// Whether the buffer could be mapped, once the work is over.
@@ -102,9 +103,9 @@ impl Device {
         self.check()?;
         let mut expected_tally = self.expected_tally();
         *expected_tally = expected_tally.wrapping_add(workgroups);
-        let index = self.queue.submit([commands]);
+        self.queue.submit([commands]);
         self.check()?;
-        Ok(Submission { device: self.clone(), index, buffer, output_bytes, is_mapped, expected_tally: *expected_tally })
+        Ok(Submission { device: self.clone(), buffer, output_bytes, is_mapped, expected_tally: *expected_tally })
     }
 
     /// Records some work, and waits until the device has done it.
@@ -126,13 +127,36 @@ impl Device {
 impl Submission {
     /// Never waits. It is an error if the device has not really done all of the work so far.
     pub(crate) fn is_done(&self) -> Result<bool> {
-        self.is_done_after(wgpu::PollType::Poll)
+        if self.is_mapped.get().is_none()
+            && let Err(error) = self.device.raw.poll(wgpu::PollType::Poll)
+        {
+            return Err(self.device.fail(Error::device(format!("the graphics device stopped answering: {error}"))));
+        }
+        self.device.check()?;
+        match self.is_mapped.get() {
+            None => Ok(false),
+            Some(true) if self.trailer::<u32>(TIMESTAMP_BYTES)? == self.expected_tally => Ok(true),
+            Some(_) => {
+                let error =
+                    Error::device("the graphics device dropped some of its work, so its cells cannot be trusted");
+                Err(self.device.fail(error.with_remedy(Remedy::UseEngine(&[EngineKind::Cpu]))))
+            }
+        }
     }
 
+    /// It polls, because wgpu's own wait holds a lock that the window needs for presenting. With a timeout, that wait
+    /// can panic while another thread polls.
     pub(crate) fn wait(&self) -> Result<()> {
-        // A wait holds a lock that the window needs for presenting, so each is short.
-        let timeout = Some(Duration::from_millis(1));
-        while !self.is_done_after(wgpu::PollType::Wait { submission_index: Some(self.index.clone()), timeout })? {}
+        /// Small work is done within this, and a sleep would take longer.
+        const SPINNING: Duration = Duration::from_micros(200);
+        const LONGEST_SLEEP: Duration = Duration::from_micros(500);
+        let started = Instant::now();
+        while !self.is_done()? {
+            match started.elapsed() {
+                waited if waited < SPINNING => std::thread::yield_now(),
+                waited => std::thread::sleep((waited / 8).min(LONGEST_SLEEP)),
+            }
+        }
         Ok(())
     }
 
@@ -147,25 +171,6 @@ impl Submission {
         let [start, end]: [u64; 2] = self.trailer(0)?;
         let seconds = end.saturating_sub(start) as f64 * f64::from(self.device.queue.get_timestamp_period()) * 1e-9;
         Ok(Duration::try_from_secs_f64(seconds).ok().filter(|time| !time.is_zero()))
-    }
-
-    fn is_done_after(&self, poll: wgpu::PollType) -> Result<bool> {
-        if self.is_mapped.get().is_none()
-            && let Err(error) = self.device.raw.poll(poll)
-            && !matches!(error, wgpu::PollError::Timeout)
-        {
-            return Err(self.device.fail(Error::device(format!("the graphics device stopped answering: {error}"))));
-        }
-        self.device.check()?;
-        match self.is_mapped.get() {
-            None => Ok(false),
-            Some(true) if self.trailer::<u32>(TIMESTAMP_BYTES)? == self.expected_tally => Ok(true),
-            Some(_) => {
-                let error =
-                    Error::device("the graphics device dropped some of its work, so its cells cannot be trusted");
-                Err(self.device.fail(error.with_remedy(Remedy::UseEngine(&[EngineKind::Cpu]))))
-            }
-        }
     }
 
     fn trailer<T: bytemuck::Pod>(&self, offset: u64) -> Result<T> {

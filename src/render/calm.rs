@@ -7,7 +7,7 @@ use wgpu::BindingResource::{self, Sampler, TextureView};
 
 use super::draw::{ScreenDraw, screen_pipeline, texture};
 use super::request::RenderRequest;
-use super::shader::WORLD_SOURCE;
+use super::shader::ShaderParts;
 use crate::gpu::Device;
 use crate::uniform::uniform;
 use crate::view::Camera;
@@ -38,7 +38,7 @@ pub(super) struct CalmMemory {
 
 impl CalmMemory {
     pub(super) fn source() -> String {
-        [&WORLD_SOURCE, CalmParams::WGSL, include_str!("../../shaders/calm.wgsl")].join("\n")
+        [&ShaderParts::ALL.source(), CalmParams::WGSL, include_str!("../../shaders/calm.wgsl")].join("\n")
     }
 
     pub(super) fn new(device: &Device, target: wgpu::TextureFormat) -> Self {

@@ -1,5 +1,6 @@
 //! Draws with wgpu, to any target. Cells that are on the device are drawn without leaving it.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use wgpu::BindingResource::{self, TextureView};
@@ -10,7 +11,7 @@ use super::draw::{ScreenDraw, begin_pass, screen_pipeline, texture};
 use super::image::Image;
 use super::layer::{LayerRaster, RasterSource};
 use super::request::RenderRequest;
-use super::shader::WORLD_SOURCE;
+use super::shader::ShaderParts;
 
 use crate::error::{Error, Result};
 use crate::gpu::Device;
@@ -19,7 +20,7 @@ use crate::gpu::Device;
 pub(crate) struct Renderer {
     device: Arc<Device>,
     format: wgpu::TextureFormat,
-    pipeline: wgpu::RenderPipeline,
+    pipelines: HashMap<ShaderParts, wgpu::RenderPipeline>,
     /// In the order of their bindings in `shaders/world.wgsl`: live cells, obstacles, active cells and ages.
     rasters: [LayerRaster; 4],
     #[cfg(feature = "window")]
@@ -33,7 +34,7 @@ impl Renderer {
         Self {
             device: device.clone(),
             format,
-            pipeline: screen_pipeline(device, &WORLD_SOURCE, "fragment", format),
+            pipelines: HashMap::new(),
             rasters: [(); 4].map(|()| LayerRaster::new(device)),
             #[cfg(feature = "window")]
             calm: None,
@@ -45,7 +46,9 @@ impl Renderer {
     pub(crate) fn prepare(&mut self, request: &RenderRequest) -> Result<()> {
         let uniforms = self.update_rasters(request)?;
         let resources = (0..).zip(world_resources(&self.rasters, &uniforms));
-        self.prepared = Some(ScreenDraw::new(&self.device, &self.pipeline, resources, (request.corner, request.size)));
+        let compile = |parts: &ShaderParts| screen_pipeline(&self.device, &parts.source(), "fragment", self.format);
+        let pipeline = self.pipelines.entry(ShaderParts::needed_for(request)).or_insert_with_key(compile);
+        self.prepared = Some(ScreenDraw::new(&self.device, pipeline, resources, (request.corner, request.size)));
         self.device.check()
     }
 

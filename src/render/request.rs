@@ -189,6 +189,13 @@ impl<'a> RenderRequest<'a> {
         }
     }
 
+    /// About what share of the blocks of a level has any activity. The active share is that of level 5.
+    fn lit_share(&self, level: f32) -> f32 {
+        // Patches of activity are about as wide as those blocks, so a larger block touches this many places for one.
+        let places = (0.5 + (level - 6.0).exp2()).max(1.0).powi(2);
+        1.0 - (1.0 - self.activity.map_or(0.0, |activity| activity.share as f32)).powf(places.min(1e6))
+    }
+
     /// The activity, if the picture shows which cells are active.
     pub(super) fn shown_activity(&self) -> Option<&'a Activity> {
         self.activity.filter(|_| self.heat() > 0.0)
@@ -222,7 +229,9 @@ impl<'a> RenderRequest<'a> {
         let shade = |deviations: f64, more: f64| {
             ((share + deviations * (share * one).sqrt() + more * one).sqrt() + rounding) as f32
         };
-        [shade(4.0, 0.5), shade(6.5, 0.9) + 1e-4]
+        // Where a block has few on average, chance goes further above the mean than deviations say.
+        let skew = 2.0 * mean.min(1.0).powf(0.25);
+        [shade(3.5, 0.5 + skew), shade(5.5, 0.9 + skew) + 1e-4]
     }
 
     pub(super) fn view(&self) -> ViewParams {
@@ -261,8 +270,7 @@ impl<'a> RenderRequest<'a> {
         let shows_age = self.activity.is_some() && self.look == Look::Age;
         // Like a camera, it opens up as less is alight, so that the last few gliders still show.
         let mean_shade = self.mean_density().sqrt() as f32;
-        let alight =
-            self.activity.map_or(0.0, |activity| activity.share as f32).sqrt() * (mean_shade / ASH_SHADE).min(1.0);
+        let alight = self.lit_share(level).sqrt() * (mean_shade / ASH_SHADE).min(1.0);
         ViewParams {
             left: self.corner[0] as f32,
             top: self.corner[1] as f32,
@@ -273,7 +281,7 @@ impl<'a> RenderRequest<'a> {
             heat,
             shows_age: shows_age.into(),
             distance: (self.camera.scale() as f32 + 0.5).clamp(0.0, 1.0),
-            least_glow: 0.4 * (1.0 - alight).powi(2),
+            least_glow: 0.5 * (1.0 - alight).powi(2),
             exposure: (0.75 + 0.35 * (level - 1.0).clamp(0.0, 6.0)) * (1.0 - alight.powi(4)) + alight.powi(4),
             trail_end: self.ages().filter(|_| self.has_trails).map_or(1.0, |ages| ages.trail_end()),
             wall_from,

@@ -7,8 +7,8 @@ use crate::view::{Extent, Framing, Region};
 /// Some blocks along one axis, if they are in the raster, each with its weight.
 type Taps<const N: usize> = [(Option<usize>, f32); N];
 
-/// Along one axis: the two blocks that a pixel lies over, and the three around it.
-type PixelTaps = (Taps<2>, Taps<3>);
+/// Along one axis: the two blocks that a pixel lies over, and the three around it, by area and by a spline.
+type PixelTaps = (Taps<2>, Taps<3>, Taps<3>);
 
 #[derive(Default)]
 pub(super) struct SampledRaster {
@@ -45,14 +45,16 @@ impl SampledRaster {
             let of_pixel = |pixel: u32| {
                 let [first, middle, last] = [0.0, 0.5, 0.999].map(|inset| in_raster(pixel as f32 + inset));
                 let near = ((1.0 - (first - first.floor())) / at.blocks_per_pixel).min(1.0);
-                let [before, after] =
-                    [middle.floor() + 1.0 - middle, middle - middle.floor()].map(|inset| 0.5 * inset * inset);
-                let around = [
-                    (block(middle - 1.0), before),
-                    (block(middle), 1.0 - before - after),
-                    (block(middle + 1.0), after),
-                ];
-                ([(block(first), near), (block(last), 1.0 - near)], around)
+                let insets = [middle - middle.floor(), middle.floor() + 1.0 - middle];
+                let around = |[before, after]: [f32; 2]| {
+                    [(block(middle - 1.0), before), (block(middle), 1.0 - before - after), (block(middle + 1.0), after)]
+                };
+                let covered = around(insets.map(|inset| (0.5 - inset / at.blocks_per_pixel).max(0.0)));
+                (
+                    [(block(first), near), (block(last), 1.0 - near)],
+                    covered,
+                    around(insets.map(|inset| 0.5 * (1.0 - inset).powi(2))),
+                )
             };
             (0..pixels).map(of_pixel).collect()
         };
@@ -73,10 +75,12 @@ impl SampledRaster {
         sum
     }
 
-    pub(super) fn surroundings(&self, [x, y]: [usize; 2]) -> Surroundings {
+    /// Weighed by a spline if `is_smooth`, and otherwise by the area that the pixel covers.
+    pub(super) fn surroundings(&self, [x, y]: [usize; 2], is_smooth: bool) -> Surroundings {
         let mut near = Surroundings::default();
         if let Some((columns, rows)) = self.columns.get(x).zip(self.rows.get(y)) {
-            self.for_each_occupied(&columns.1, &rows.1, |shade, weight| {
+            let [columns, rows] = [columns, rows].map(|taps| if is_smooth { &taps.2 } else { &taps.1 });
+            self.for_each_occupied(columns, rows, |shade, weight| {
                 near = Surroundings {
                     mean: near.mean + shade * weight,
                     occupied: near.occupied + weight,

@@ -1,18 +1,38 @@
 //! The source of the shader that colours a view.
 
-use std::sync::LazyLock;
-
-use super::request::{BOUNDED, Placement, TORUS, ViewParams};
+use super::request::{BOUNDED, Placement, RenderRequest, TORUS, ViewParams};
 use super::software;
 
-pub(super) static WORLD_SOURCE: LazyLock<String> = LazyLock::new(|| {
-    let constants = format!("const TORUS = {TORUS}u;\nconst BOUNDED = {BOUNDED}u;");
-    [
-        ViewParams::WGSL,
-        Placement::WGSL,
-        &constants,
-        &software::shared_constants(),
-        include_str!("../../shaders/world.wgsl"),
-    ]
-    .join("\n")
-});
+/// The parts of `shaders/world.wgsl` that are compiled in.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct ShaderParts {
+    heat: bool,
+    age: bool,
+    trails: bool,
+    walls: bool,
+}
+
+impl ShaderParts {
+    #[cfg(feature = "window")]
+    pub(super) const ALL: Self = Self { heat: true, age: true, trails: true, walls: true };
+
+    pub(super) fn needed_for(request: &RenderRequest) -> Self {
+        let ages = request.ages();
+        Self {
+            heat: request.shown_activity().is_some(),
+            age: ages.is_some_and(|ages| !ages.is_for_trails),
+            trails: ages.is_some() && request.has_trails,
+            walls: !request.cells.obstacles.on_host().is_some_and(|layer| layer.is_blank()),
+        }
+    }
+
+    pub(super) fn source(self) -> String {
+        let Self { heat, age, trails, walls } = self;
+        let constants = format!(
+            "const TORUS = {TORUS}u;\nconst BOUNDED = {BOUNDED}u;\n\
+             const HEAT = {heat};\nconst AGE = {age};\nconst TRAILS = {trails};\nconst WALLS = {walls};"
+        );
+        let world = include_str!("../../shaders/world.wgsl");
+        [ViewParams::WGSL, Placement::WGSL, &constants, &software::shared_constants(), world].join("\n")
+    }
+}

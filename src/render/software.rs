@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::image::Image;
 use super::request::{BOUNDED, RenderRequest, TORUS, ViewParams};
-use super::sampling::SampledRaster;
+use super::sampling::{SampledRaster, Surroundings};
 use crate::engine::Drawable;
 use crate::error::Result;
 use crate::view::{self, Extent};
@@ -18,7 +18,7 @@ const STRETCH: f32 = 0.2;
 const NEARLY_EMPTY: f32 = 0.03;
 const LIFT: f32 = 0.4;
 /// How far the thinnest ash is from the background to the sparse colour, beside activity.
-const ASH: f32 = 0.2;
+const ASH: f32 = 0.1;
 /// The glow at which activity has the palette's ember colour, and that of an active cell close up.
 const EMBER_GLOW: f32 = 0.25;
 const LIT_CELL: f32 = 0.75;
@@ -27,7 +27,6 @@ const CORE: f32 = 0.6;
 const HALO: f32 = 0.55;
 /// The youth from which a trail has its full colour.
 const TRAIL_FULL: f32 = 0.85;
-const WALL_WEIGHT: f32 = 0.9;
 
 #[cfg(feature = "gpu")]
 pub(super) fn shared_constants() -> String {
@@ -42,7 +41,6 @@ pub(super) fn shared_constants() -> String {
         ("CORE", CORE),
         ("HALO", HALO),
         ("TRAIL_FULL", TRAIL_FULL),
-        ("WALL_WEIGHT", WALL_WEIGHT),
     ];
     constants.map(|(name, value)| format!("const {name} = {value:?};\n")).concat()
 }
@@ -120,7 +118,7 @@ fn with_live(view: &ViewParams, rasters: &Rasters, under: Colour, pixel: [usize;
     let still =
         || mix(colour(view.background), colour(view.sparse), (ASH + brightness(view, plain, 0.0) * 1.5).min(1.0));
     if view.shows_age != 0 {
-        let near = rasters.ages.surroundings(pixel);
+        let near = rasters.ages.surroundings(pixel, true);
         let youth = lerp(near.most, near.mean / near.occupied.max(1e-6), view.distance);
         let ink = mix(still(), fire(view, youth), (youth / EMBER_GLOW).min(1.0));
         return mix(under, ink, lerp(occupied, occupied.max(near.occupied), view.distance * (1.0 - view.graininess)));
@@ -134,10 +132,14 @@ fn with_live(view: &ViewParams, rasters: &Rasters, under: Colour, pixel: [usize;
     if view.heat <= 0.0 {
         return dense;
     }
-    let (near, still) = (rasters.changes.surroundings(pixel), still());
+    let (near, still) = (rasters.changes.surroundings(pixel, true), still());
     let close = mix(under, if near.most > 0.0 { fire(view, LIT_CELL) } else { still }, occupied);
-    let core = rasters.changes.cover(pixel, |shade| view.least_glow + view.exposure * shade);
-    let glow = CORE * core + HALO * (view.least_glow * near.occupied + view.exposure * near.mean);
+    let glow_of = |near: &Surroundings| view.least_glow * near.occupied + view.exposure * near.mean;
+    let glow = if near.most > 0.0 {
+        CORE * glow_of(&rasters.changes.surroundings(pixel, false)) + HALO * glow_of(&near)
+    } else {
+        0.0
+    };
     let far = mix(mix(under, still, occupied), fire(view, glow), (glow / EMBER_GLOW).min(1.0));
     mix(dense, mix(close, far, view.distance), view.heat)
 }
@@ -153,7 +155,7 @@ fn cells_at(view: &ViewParams, rasters: &Rasters, pixel: [usize; 2]) -> Colour {
     }
     let ground = mix(ground, colour(view.obstacle), rasters.obstacles.cover(pixel, |shade| shade.max(0.1)));
     let presence = rasters.obstacles.cover(pixel, |shade| 2.0 * between(view.wall_from, view.wall_to, shade)).min(1.0);
-    mix(with_live(view, rasters, ground, pixel), colour(view.wall), WALL_WEIGHT * presence)
+    mix(with_live(view, rasters, ground, pixel), colour(view.wall), presence)
 }
 
 fn line(distance: f32, width: f32) -> f32 {

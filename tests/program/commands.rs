@@ -12,7 +12,7 @@ fn the_json_of_a_run_has_the_promised_keys() {
     assert!(report["seconds"].take().as_f64().unwrap() >= 0.0);
     let bounds = json!({"x": "1", "y": "1", "width": "3", "height": "3"});
     let expected = json!({"engine": "hashlife", "rule": "B3/S23", "generation": "4", "population": "5", "obstacles": "0",
-        "bounds": bounds, "seconds": null, "adapter": null});
+        "bounds": bounds, "seconds": null, "adapter": null, "cell_updates": null});
     assert_eq!(report, expected);
     assert_eq!(json(folder.path(), "run -i diehard -n 1e3")["bounds"], json!(null));
 }
@@ -102,7 +102,7 @@ fn bad_usage_exits_with_2_and_bad_input_with_1() {
         ("run missing.rle -n 1", 1, "no such file"),
         ("run glider --rule B3/S9 -n 1", 1, "at most 8"),
         ("run glider --engine gpu -n 1", 1, "use --engine tiles or hashlife"),
-        ("run glider --grid 9x9 --engine hashlife -n 1", 1, "use --engine gpu or cpu"),
+        ("run glider --grid 9x9 --engine tiles -n 1", 1, "use --engine gpu, cpu or hashlife"),
         ("run --grid 9x9 --engine gpu --adapter abacus -n 1", 1, "abacus"),
         ("run --grid 2e9x2e9 --soup 0.5 -n 1", 1, "of memory"),
         ("run --grid 2e9x2e9 --soup 0.5 --edges unbounded -n 1", 1, "of memory"),
@@ -141,7 +141,33 @@ fn bench_compares_the_gpu_with_the_processor() {
         engines.iter().map(|row| row["engine"].as_str().unwrap()).collect::<Vec<_>>(),
         ["cpu", "gpu", "baseline"]
     );
+    assert!(report["version"].is_string() && report["ash"] == json!([]));
+    let tables = text(&succeed(folder.path(), "bench --only ash --sizes 200x50 --markdown").stdout);
+    assert!(
+        tables.contains("- lifescope ") && tables.contains("| Engine | seconds |") && tables.contains("| gpu | "),
+        "{tables}"
+    );
     assert!(engines.iter().all(|row| row["cell_updates_per_second"].as_f64().unwrap() > 0.0));
     assert_eq!(text(&succeed(folder.path(), args).stdout).contains("is software"), report["gpu"]["software"] == true);
     assert!(text(&succeed(folder.path(), "bench --print-kernel ternary-6").stdout).starts_with("const DEPTH = 6u;"));
+}
+
+#[test]
+fn a_settled_grid_answers_any_count_and_reports_only_the_cells_that_it_stepped() {
+    let folder = tempdir().unwrap();
+    let run = |flags: &str| json(folder.path(), &format!("run --grid 200x150 --soup 0.4 --edges bounded {flags}"));
+    let (far, near) = (run("-n 1e12"), run("-n 10000 --no-skip"));
+    assert_eq!((&far["population"], &far["bounds"]), (&near["population"], &near["bounds"]));
+    assert_eq!(near["cell_updates"], "300000000");
+    assert!(far["cell_updates"].as_str().unwrap().parse::<u64>().unwrap() < 300_000_000);
+}
+
+#[test]
+fn render_has_a_picture_of_its_own_for_each_view() {
+    let folder = tempdir().unwrap();
+    let pictures = ["", "--view density", "--view activity", "--view age"].map(|view| {
+        succeed(folder.path(), &format!("render --grid 400 --soup 0.4 -n 300 --size 250x250 -o a.png {view}"));
+        std::fs::read(folder.path().join("a.png")).unwrap()
+    });
+    assert_eq!(std::collections::HashSet::from(pictures).len(), 4);
 }

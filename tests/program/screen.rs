@@ -130,10 +130,14 @@ impl Screen {
 
     /// The rectangle around the pixels of exactly this colour.
     pub fn find(&self, colour: u32) -> Option<Blob> {
+        self.find_where(|pixel| pixel == colour)
+    }
+
+    pub fn find_where(&self, is_wanted: impl Fn(u32) -> bool) -> Option<Blob> {
         let dump = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
         let pixels = dump[dump.len() - 4 * SCREEN.0 * SCREEN.1..].as_chunks().0.iter().enumerate();
         let found: Vec<usize> =
-            pixels.filter(|&(_, &pixel)| u32::from_le_bytes(pixel) & 0xff_ffff == colour).map(|(at, _)| at).collect();
+            pixels.filter(|&(_, &pixel)| is_wanted(u32::from_le_bytes(pixel) & 0xff_ffff)).map(|(at, _)| at).collect();
         let columns = || found.iter().map(|at| at % SCREEN.0);
         let (left, top) = (columns().min()?, found.first()? / SCREEN.0);
         Some(Blob { left, top, width: columns().max()? + 1 - left, height: found.last()? / SCREEN.0 + 1 - top })

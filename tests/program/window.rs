@@ -2,6 +2,7 @@ use std::time::Duration;
 
 use super::screen::{LIVE, OBSTACLE, Screen, eventually, near};
 
+const FAR_WALL: u32 = 0x4ff0b0;
 const RUN_BUTTON: u32 = 0x4fc8dc;
 
 #[test]
@@ -78,9 +79,10 @@ fn it_survives_resizing_and_hiding_at_double_scale_and_then_rests() {
 }
 
 #[test]
-fn without_arguments_it_runs_a_soup_with_obstacles() {
+fn without_arguments_it_shows_a_whole_world_alight_with_its_walls() {
     let screen = Screen::open("", 1);
     screen.wait_for_title("running");
-    screen.wait_for(LIVE, |blob| blob.width > 1000);
-    screen.wait_for(OBSTACLE, |blob| blob.width > 1000);
+    let is_ember = |pixel: u32| pixel >> 16 > (pixel & 0xff) + 150;
+    eventually(|| screen.find_where(is_ember), |blob| blob.is_some_and(|blob| blob.width > 900 && blob.height > 400));
+    screen.wait_for(FAR_WALL, |blob| blob.width > 800);
 }

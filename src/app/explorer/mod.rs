@@ -30,8 +30,6 @@ use crate::render::Renderer;
 
 const WELCOME: &str =
     "What glows is alive. Scroll to zoom, Q flies to the action, right-drag draws, and F1 lists the keys.";
-/// From afar, the usual speed would look like standing still.
-const DEMONSTRATION_DOUBLINGS: u32 = 3;
 
 pub(super) struct Explorer {
     environment: Environment,
@@ -52,7 +50,8 @@ impl Explorer {
         workspace.fit(&workspace.playback.status().frame);
         if startup.is_demonstration {
             environment.notices.tell(WELCOME);
-            (0..DEMONSTRATION_DOUBLINGS).for_each(|_| workspace.playback.send(Command::Faster));
+            // From afar, the usual speed would look like standing still.
+            workspace.playback.send(Command::Faster);
         }
         if startup.plays {
             workspace.playback.send(Command::Run);

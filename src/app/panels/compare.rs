@@ -22,9 +22,10 @@ use crate::playback::Playback;
 use crate::world::World;
 
 const TIME_EACH: Duration = Duration::from_millis(1200);
-/// The longest that `cpu` is given to reach the ash. The other engines get a few times what it took.
+/// The longest that `cpu` is given to reach the ash. The other engines get a few times what it took, and `gpu`, which
+/// has kernels to compile, that long again.
 const TIME_TO_ASH: Duration = Duration::from_secs(8);
-const OTHERS_PARTS: u32 = 6;
+const OTHERS_PARTS: u32 = 8;
 const MOST_GENERATIONS_TO_ASH: u64 = 100_000;
 
 struct Charts {
@@ -116,11 +117,13 @@ impl EngineRace<'_> {
             Ok(())
         });
         let (generations, has_settled, time) = goal?;
-        let follow =
-            |run: &mut TimedRun| match run.advance(generations.into(), TIME_EACH + time * OTHERS_PARTS, cancel)? {
-                true => Ok(()),
-                false => Err(Error::invalid(format!("given up after {} generations", grouped(run.generations())))),
-            };
+        let allowed = |run: &TimedRun| {
+            time * OTHERS_PARTS + if run.simulation.engine() == EngineKind::Gpu { TIME_TO_ASH } else { TIME_EACH }
+        };
+        let follow = |run: &mut TimedRun| match run.advance(generations.into(), allowed(run), cancel)? {
+            true => Ok(()),
+            false => Err(Error::invalid(format!("given up after {} generations", grouped(run.generations())))),
+        };
         let row =
             |&engine: &EngineKind| if engine == EngineKind::Cpu { cpu.clone() } else { self.row(engine, true, follow) };
         let title = match has_settled {

@@ -8,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 use super::quadtree::Quadtree;
 use super::square::{BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, Leaf};
 use crate::cells::geometry::{Point, Rect, power_of_two};
+use crate::cells::grid::Grid;
 
 /// A count that takes the heap only once it has to.
 #[derive(Clone)]
@@ -64,6 +65,12 @@ impl Quadtree {
     /// The sum of `weight` over every occupied leaf of the plane, repeats included.
     pub(crate) fn sum_over_leaves(&self, weight: impl Fn(&Leaf) -> f64) -> f64 {
         self.fold(weight, |quarters| quarters.into_iter().sum())[self.root]
+    }
+
+    /// Whether it stores only a small part of what a bitmap of the grid would.
+    pub(crate) fn is_sparse_on(&self, grid: Grid) -> bool {
+        const PART: u64 = 64;
+        PART * (self.stored_leaves() as u64) < grid.in_blocks(LEAF_LEVEL).cells().max(PART * PART)
     }
 
     /// A hash of the cells, as they lie in the root square.

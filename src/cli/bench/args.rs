@@ -61,7 +61,7 @@ pub(in crate::cli) struct BenchArgs {
     /// Time strokes of the brush in place of stepping: on the tori, and far out on the plane
     #[arg(long, conflicts_with_all = ["tune", "only", "json", "drawing", "print_kernel"])]
     pub(super) editing: bool,
-    /// Print the WGSL of a GPU kernel, such as binary-4 or ternary-12, and do nothing else
+    /// Print the WGSL of a GPU kernel, such as binary-4 or ternary-16, and do nothing else
     #[arg(long, value_name = "KERNEL", num_args = 0..=1, default_missing_value = "default", conflicts_with_all = ["tune", "only", "json"], value_parser = values::kernel)]
     pub(super) print_kernel: Option<String>,
     #[command(flatten)]

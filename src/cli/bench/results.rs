@@ -6,7 +6,6 @@ use crate::analysis::{Comparison, Measure, Timing};
 use crate::cells::Layer;
 use crate::error::{Error, ErrorKind, Result};
 use crate::memory::Budget;
-use crate::numbers::rounded;
 
 pub(super) struct BenchResult {
     pub(super) work: &'static str,
@@ -68,8 +67,8 @@ impl BenchResult {
         let rate_of = |wanted: &str| self.medians().find(|&(name, _)| name == wanted).map(|(_, timing)| timing.rate);
         if let (Some(gpu), Some(baseline)) = (rate_of("gpu"), rate_of("baseline")) {
             lines.push(format!(
-                "  The baseline, a shader with one cell a texel, is {}× slower than gpu.",
-                rounded(gpu / baseline)
+                "  The baseline, a shader with one cell a texel, is {} than gpu.",
+                Comparison::slower_by(gpu / baseline)
             ));
         }
         lines.join("\n")

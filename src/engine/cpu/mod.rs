@@ -87,10 +87,18 @@ impl Cpu {
             let strip_cells = 8 * self.compiled_rule.vector_bytes() - 2 * HALO;
             self.stamps = Some(Stamps::new(grid, self.boundary, strip_cells, budget)?);
         }
-        let (mut target, target_event) = self.planes.spares.take(|| Bitmap::new(grid, budget))?;
+        let (mut target, mut target_event) = self.planes.spares.take(|| Bitmap::new(grid, budget))?;
         let stamps = self.stamps.as_ref().filter(|_| self.schedule.is_stamping());
         let generations = run.remaining_up_to(if stamps.is_some() { REACH } else { HALO as u32 });
         let output = stamps.map_or(PassOutput::Cells, |stamps| PassOutput::Stamped(stamps, self.schedule.next_stamp()));
+        // Copying the cells that sleep costs far less than stepping them.
+        if stamps.is_some()
+            && target_event.is_none()
+            && self.schedule.awake(generations, Some(self.schedule.now())).is_some()
+        {
+            target.rows_mut().copy_from_slice(self.planes.front.rows());
+            target_event = Some(self.schedule.now());
+        }
         let awake = stamps.and(self.schedule.awake(generations, target_event));
         let counts = self.fill(&mut target, generations, output, awake, run.cancel);
         if run.is_cancelled() {

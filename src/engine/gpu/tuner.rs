@@ -120,7 +120,7 @@ impl KernelCache {
 fn trials_wait_for_a_long_job_and_each_outcome_is_remembered() {
     let folder = tempfile::tempdir().unwrap();
     let [first, fastest, broken, slowest] =
-        ["binary-4", "ternary-6", "binary-12", "binary-2"].map(|name| name.parse::<KernelVariant>().unwrap());
+        ["binary-4", "ternary-6", "binary-16", "binary-2"].map(|name| name.parse::<KernelVariant>().unwrap());
     let cache = KernelCache(Some(folder.path().join("kernels").join("adapter")));
     let candidates = vec![slowest, broken, fastest];
     let mut tuner = Tuner { best: first, records: Default::default(), candidates, warm: None, cache };

@@ -21,7 +21,7 @@ pub(crate) struct KernelVariant {
 
 impl KernelVariant {
     /// The depth of the kernel whose invocations hand rows on to each other, and how many share a column.
-    const RELAY: (u32, u32) = (12, 4);
+    const RELAY: (u32, u32) = (16, 4);
     /// From this size the planes are well beyond a card's cache, and bands are tall enough for the relay's halo.
     const LEAST_RELAY_CELLS: u64 = 1 << 28;
 
@@ -86,8 +86,10 @@ impl KernelSpec {
         let boundary = world.topology().boundary();
         let ragged = boundary == Boundary::Periodic && (!grid.width.is_multiple_of(4) || grid.width % TEXEL_CELLS == 4);
         let obstacles = world.has_obstacles();
+        /// A column that is only halo loses 4 cells in each of two relays, and must still give the last relay 4.
+        const NARROWEST_HALO_COLUMN: u32 = 12;
         let last_column = (grid.width - 1) % TEXEL_CELLS + 1;
-        let allows_relay = boundary == Boundary::Dead || (!ragged && last_column >= KernelVariant::RELAY.0);
+        let allows_relay = boundary == Boundary::Dead || (!ragged && last_column >= NARROWEST_HALO_COLUMN);
         let size_class = grid.cells().ilog2() / 2;
         Self { circuit: Circuit::new(&world.rule()), boundary, ragged, allows_relay, size_class, obstacles }
     }

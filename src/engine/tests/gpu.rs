@@ -35,8 +35,8 @@ proptest! {
         texels in prop_oneof![0..3u64, 58..66u64], last in 3..=28u64, height in 1..40u64, wraps: bool, obstacles in obstacle_density(), seed: u64
     ) {
         let area = grid(112 * texels + 4 * last - u64::from(!wraps) * (seed % 12), if texels > 3 { 1 + height / 4 } else { 3 * height });
-        let setup = Setup { skips: false, ..on_gpu(Some("binary-12")) };
-        check(&soup(Rule::default(), topology(area, wraps), area, obstacles, seed), &[24], [setup]);
+        let setup = Setup { skips: false, ..on_gpu(Some("binary-16")) };
+        check(&soup(Rule::default(), topology(area, wraps), area, obstacles, seed), &[32], [setup]);
     }
 }
 

@@ -172,9 +172,9 @@ fn gpu_planes_that_are_split_into_slabs_give_the_same_cells() {
     );
     play(Topology::Torus(area), &things, &moves, vec![setup]);
     let soup = soup(Rule::default(), Topology::Bounded(area), area, 0.01, 1);
-    let [split, whole] = [gpu::with_small_allocations("binary-12"), super::setup(EngineKind::Cpu)].map(|setup| {
+    let [split, whole] = [gpu::with_small_allocations("binary-16"), super::setup(EngineKind::Cpu)].map(|setup| {
         let mut simulation = Simulation::with_setup(&soup, &setup).unwrap();
-        simulation.advance(24u32).and_then(|()| simulation.world()).unwrap().cells().live.clone()
+        simulation.advance(32u32).and_then(|()| simulation.world()).unwrap().cells().live.clone()
     });
     assert!(split.is_same(&whole, Budget::default()).unwrap());
 }

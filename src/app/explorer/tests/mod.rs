@@ -102,6 +102,31 @@ fn a_ship_is_identified_followed_and_compared() {
 }
 
 #[test]
+fn a_key_flies_to_the_activity_and_a_run_stops_when_that_is_over() {
+    let (folder, grid) = (tempdir().unwrap(), Grid::new(3000, 2000).unwrap());
+    let diehard = crate::testing::contents(&format::library::find("diehard").unwrap().world().unwrap()).live;
+    let cells = diehard.iter().map(|(x, y)| (x + 900, y - 600)).chain([(-900, 600), (-901, 600), (-902, 600)]);
+    let world = World::new(Default::default(), Topology::Torus(grid)).with_cells(cells).unwrap();
+    let mut window = Window::showing(&folder, "far apart", world, Setup::new(&EngineKind::Cpu.into()));
+    window.until(|explorer| explorer.status().activity.is_some());
+    window.key(Key::Q);
+    window.until(|explorer| {
+        let canvas = &explorer.workspace.canvas;
+        let in_view = canvas.camera.visible_area(canvas.size());
+        in_view.width < 400.into()
+            && in_view.contains(&crate::Rect::new(crate::cells::geometry::Point::new(900, -600), 8, 3))
+    });
+    [Key::Num0, Key::Num0].into_iter().for_each(|key| window.key(key));
+    window.sees("Activity view");
+    [Key::Num9, Key::H].into_iter().for_each(|key| window.key(key));
+    window.sees("the world only repeats itself now");
+    window.key(Key::Q);
+    window.sees("Nothing is active");
+    ["Analyse", "Compare", "Compare the engines"].into_iter().for_each(|label| window.click(label));
+    ["Every cell stepped", "To ash with skipping", "Copy as Markdown"].into_iter().for_each(|text| window.sees(text));
+}
+
+#[test]
 fn the_timeline_scrubs_back() {
     let folder = tempdir().unwrap();
     let mut window = Window::open(&folder, "diehard");
