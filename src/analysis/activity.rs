@@ -28,7 +28,8 @@ pub(crate) struct ActivityHistory(Vec<Arc<ActivitySpan>>);
 
 impl ActivityHistory {
     /// From the oldest.
-    pub(crate) fn spans(&self) -> impl DoubleEndedIterator<Item = &ActivitySpan> {
+    #[cfg(any(feature = "window", feature = "cli"))]
+    pub(crate) fn spans(&self) -> impl Iterator<Item = &ActivitySpan> {
         self.0.iter().map(|span| &**span)
     }
 
@@ -70,6 +71,10 @@ impl ActivityHistory {
 }
 
 /// That of one generation.
+#[cfg_attr(
+    not(all(feature = "gpu", any(feature = "window", feature = "cli"))),
+    expect(dead_code, reason = "only renderers read it all")
+)]
 pub(crate) struct Activity {
     pub(crate) generation: BigUint,
     pub(crate) changes: Changes,

@@ -1,6 +1,7 @@
 //! Puts the world and the controls on the screen.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use wgpu::CurrentSurfaceTexture;
 use winit::event_loop::OwnedDisplayHandle;
@@ -27,6 +28,7 @@ impl Surface {
         let raw = instance.create_surface(window.clone());
         adapters.retain(|adapter| raw.as_ref().is_ok_and(|raw| adapter.is_surface_supported(raw)));
         let device = Device::open(adapter::select(adapters, adapter_name)?)?;
+        device.presents.store(true, Ordering::Relaxed);
         let raw = raw.map_err(cannot_draw)?;
         let mut configuration = raw
             .get_default_config(&device.adapter, 1, 1)

@@ -17,8 +17,11 @@ use crate::world::Spec;
 const OTHER_PARTS: u32 = 4;
 /// What a renewal can be given on every frame.
 const GRACE: Duration = Duration::from_millis(20);
-/// After an edit it waits no longer than this for another.
-const LONGEST_WAIT_FOR_EDITS: Duration = Duration::from_millis(500);
+/// Unless a renewal takes next to nothing, it waits this long after an edit for another.
+const PAUSE_IN_EDITING: Duration = Duration::from_millis(120);
+const NEXT_TO_NOTHING: Duration = Duration::from_micros(200);
+/// During a long stroke it is renewed all the same, this many times less often.
+const EDITING_PARTS: u32 = 8;
 
 pub(super) struct ActivityWatch {
     /// It may be of an earlier generation than the frame. Absent if there is no room for it.
@@ -30,6 +33,8 @@ pub(super) struct ActivityWatch {
     spec: Spec,
     /// When the renewal in progress began. A graphics device may need several polls for one.
     started: Option<Instant>,
+    /// The first edit that it has not caught up with.
+    edited_since: Option<Instant>,
     /// What the last one took.
     cost: Duration,
     rest: Duration,
@@ -38,7 +43,7 @@ pub(super) struct ActivityWatch {
 
 impl ActivityWatch {
     pub(super) fn new(spec: Spec, clock: &Clock) -> Self {
-        let (latest, shares, history, known, started) = Default::default();
+        let (latest, shares, history, known, started, edited_since) = Default::default();
         Self {
             latest,
             shares,
@@ -46,6 +51,7 @@ impl ActivityWatch {
             known,
             spec,
             started,
+            edited_since,
             cost: Duration::ZERO,
             rest: Duration::ZERO,
             due: clock.now(),
@@ -74,7 +80,12 @@ impl ActivityWatch {
     pub(super) fn forget_from(&mut self, generation: &BigUint, clock: &Clock) {
         self.history.cut_from(generation);
         Arc::make_mut(&mut self.shares).cut_after(generation);
-        (self.started, self.due) = (None, clock.now() + self.rest.min(LONGEST_WAIT_FOR_EDITS));
+        self.started = None;
+        if self.cost > NEXT_TO_NOTHING {
+            let first_edit = *self.edited_since.get_or_insert_with(|| clock.now());
+            self.due =
+                (clock.now() + PAUSE_IN_EDITING).min(first_edit + (self.rest + PAUSE_IN_EDITING) * EDITING_PARTS);
+        }
     }
 
     /// Drops all that was of another rule or grid.
@@ -102,7 +113,7 @@ impl ActivityWatch {
         // One that is slow by chance, or because a shader had to be compiled, does not hold up the next.
         let cost = std::mem::replace(&mut self.cost, clock.since(started)).min(self.cost);
         self.rest = (cost * OTHER_PARTS).saturating_sub(GRACE);
-        (self.latest, self.due) = (Some(Arc::new(activity)), clock.now() + self.rest);
+        (self.latest, self.due, self.edited_since) = (Some(Arc::new(activity)), clock.now() + self.rest, None);
         Ok(())
     }
 }

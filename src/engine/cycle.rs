@@ -2,8 +2,13 @@
 //!
 //! A fingerprint is taken at even intervals, and repeats are found by Nivasch's stack algorithm, which keeps only
 //! each smallest one so far. A repeat is a guess. So the cells are then copied, and compared one period later.
+//!
+//! That finds the least common multiple of the period and the interval, which for a glider on a torus of odd sides is
+//! hundreds of periods. So a long search now and then takes a fingerprint in every generation of one interval. One of
+//! those comes up again after a single period.
 
 use num_traits::ToPrimitive;
+use rustc_hash::FxHashMap;
 
 use super::run::RunControl;
 use crate::cells::Layer;
@@ -27,10 +32,18 @@ pub(super) trait Finite {
     fn copy(&mut self) -> Result<Option<Layer>>;
 }
 
+/// Fingerprints, each with the generations that had been made.
+#[derive(Default)]
+struct Fingerprints {
+    /// Those at even intervals, in rising order.
+    stack: Vec<(u64, u64)>,
+    /// Those of every generation in one interval.
+    consecutive: FxHashMap<u64, u64>,
+}
+
 enum CycleSearch {
     Off,
-    /// Fingerprints in rising order, each with the generations that had been made.
-    Sampling(Vec<(u64, u64)>),
+    Sampling(Fingerprints),
     /// The cells from one guessed period before the next stop.
     Checking(Option<Layer>, u64),
     Found(u64),
@@ -45,7 +58,7 @@ pub(super) struct CycleFinder {
 
 impl CycleFinder {
     pub(super) fn new(is_enabled: bool, interval: u64) -> Self {
-        let search = if is_enabled { CycleSearch::Sampling(Vec::new()) } else { CycleSearch::Off };
+        let search = if is_enabled { CycleSearch::Sampling(Fingerprints::default()) } else { CycleSearch::Off };
         Self { search, interval, elapsed: 0, next_stop: interval }
     }
 
@@ -65,14 +78,26 @@ impl CycleFinder {
     }
 
     fn record_fingerprint(&mut self, fingerprint: u64) {
-        let CycleSearch::Sampling(stack) = &mut self.search else { return };
-        stack.truncate(stack.partition_point(|&(known, _)| known <= fingerprint));
-        match stack.last() {
-            Some(&(known, at)) if known == fingerprint => self.search = CycleSearch::Checking(None, self.elapsed - at),
-            _ => {
-                stack.push((fingerprint, self.elapsed));
-                self.next_stop += self.interval;
+        let CycleSearch::Sampling(Fingerprints { stack, consecutive }) = &mut self.search else { return };
+        let (intervals, is_aligned) = (self.elapsed / self.interval, self.elapsed.is_multiple_of(self.interval));
+        let mut seen_at = consecutive.get(&fingerprint).copied();
+        if is_aligned {
+            stack.truncate(stack.partition_point(|&(known, _)| known <= fingerprint));
+            seen_at = seen_at.or(stack.last().filter(|&&(known, _)| known == fingerprint).map(|&(_, at)| at));
+            stack.push((fingerprint, self.elapsed));
+        }
+        // By then they cost less than the fingerprints so far.
+        let is_consecutive = intervals >= 2 * self.interval && intervals.is_power_of_two();
+        match seen_at {
+            Some(at) => self.search = CycleSearch::Checking(None, self.elapsed - at),
+            None if is_consecutive => {
+                if is_aligned {
+                    consecutive.clear();
+                }
+                consecutive.insert(fingerprint, self.elapsed);
+                self.next_stop += 1;
             }
+            None => self.next_stop += self.interval,
         }
     }
 

@@ -50,7 +50,7 @@ pub(crate) fn plain(name: &str) -> String {
     name.replace([' ', '-', '_', '\''], "").to_lowercase()
 }
 
-#[cfg(any(feature = "cli", test))]
+#[cfg(any(feature = "window", feature = "cli", test))]
 pub(crate) fn find(name: &str) -> Option<&'static Pattern> {
     let name = plain(name);
     let name = SHORT_NAMES.iter().find(|(short, _)| *short == name).map_or(name, |(_, long)| plain(long));

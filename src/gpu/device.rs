@@ -1,6 +1,7 @@
 //! An open graphics device whose failures come back as errors. Left alone, wgpu would panic on them.
 
 use std::collections::HashMap;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crate::engine_kind::EngineKind;
@@ -15,6 +16,8 @@ pub(crate) struct Device {
     pub(super) tally: wgpu::Buffer,
     /// What a shader that is given no list of tiles has in its place.
     pub(super) no_list: wgpu::Buffer,
+    /// Whether a window shows what it draws.
+    pub(crate) presents: AtomicBool,
     name: String,
     kind: wgpu::DeviceType,
     /// The first thing that went wrong. Nothing that the device computes after it can be trusted.
@@ -51,6 +54,7 @@ impl Device {
             tally: filled(&raw, &queue, bytemuck::bytes_of(&first_tally), storage | wgpu::BufferUsages::COPY_SRC),
             no_list: filled(&raw, &queue, &[0], storage),
             limits,
+            presents: AtomicBool::new(false),
             kind: adapter.get_info().device_type,
             name: describe(&adapter.get_info()),
             adapter,

@@ -3,13 +3,13 @@
 //! Each submission ends by copying the device's tally of finished workgroups back. Metal reports a command buffer
 //! that it has killed as finished, so only that count shows that the work was really done.
 
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::device::Device;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
-use crate::platform::Instant;
 
 /// After the output come two timestamps and the tally.
 const TIMESTAMP_BYTES: u64 = 16;
@@ -66,7 +66,7 @@ impl Recording {
 
 pub(crate) struct Submission {
     device: Arc<Device>,
-
+    index: wgpu::SubmissionIndex,
     buffer: wgpu::Buffer,
     output_bytes: u64,
     /// Whether the buffer could be mapped, once the work is over.
@@ -103,9 +103,9 @@ impl Device {
         self.check()?;
         let mut expected_tally = self.expected_tally();
         *expected_tally = expected_tally.wrapping_add(workgroups);
-        self.queue.submit([commands]);
+        let index = self.queue.submit([commands]);
         self.check()?;
-        Ok(Submission { device: self.clone(), buffer, output_bytes, is_mapped, expected_tally: *expected_tally })
+        Ok(Submission { device: self.clone(), index, buffer, output_bytes, is_mapped, expected_tally: *expected_tally })
     }
 
     /// Records some work, and waits until the device has done it.
@@ -127,8 +127,12 @@ impl Device {
 impl Submission {
     /// Never waits. It is an error if the device has not really done all of the work so far.
     pub(crate) fn is_done(&self) -> Result<bool> {
+        self.is_done_after(wgpu::PollType::Poll)
+    }
+
+    fn is_done_after(&self, poll: wgpu::PollType) -> Result<bool> {
         if self.is_mapped.get().is_none()
-            && let Err(error) = self.device.raw.poll(wgpu::PollType::Poll)
+            && let Err(error) = self.device.raw.poll(poll)
         {
             return Err(self.device.fail(Error::device(format!("the graphics device stopped answering: {error}"))));
         }
@@ -144,18 +148,15 @@ impl Submission {
         }
     }
 
-    /// It polls, because wgpu's own wait holds a lock that the window needs for presenting. With a timeout, that wait
-    /// can panic while another thread polls.
     pub(crate) fn wait(&self) -> Result<()> {
-        /// Small work is done within this, and a sleep would take longer.
-        const SPINNING: Duration = Duration::from_micros(200);
-        const LONGEST_SLEEP: Duration = Duration::from_micros(500);
-        let started = Instant::now();
-        while !self.is_done()? {
-            match started.elapsed() {
-                waited if waited < SPINNING => std::thread::yield_now(),
-                waited => std::thread::sleep((waited / 8).min(LONGEST_SLEEP)),
-            }
+        const BETWEEN_POLLS: Duration = Duration::from_micros(200);
+        // wgpu's own wait holds a lock that presenting needs. Given a timeout, it can panic while another thread polls.
+        let poll = match self.device.presents.load(Ordering::Relaxed) {
+            true => wgpu::PollType::Poll,
+            false => wgpu::PollType::Wait { submission_index: Some(self.index.clone()), timeout: None },
+        };
+        while !self.is_done_after(poll.clone())? {
+            std::thread::sleep(BETWEEN_POLLS);
         }
         Ok(())
     }

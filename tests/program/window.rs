@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use super::screen::{LIVE, OBSTACLE, Screen, eventually, near};
+use super::screen::{LIVE, Screen, eventually, near};
 
 const FAR_WALL: u32 = 0x4ff0b0;
 const RUN_BUTTON: u32 = 0x4fc8dc;

@@ -56,38 +56,51 @@ fn without_skipping_no_period_is_left_out() {
     assert_eq!(simulation.effort().cell_updates, 50_000.0 * 256.0);
 }
 
-/// One cell that moves on for ever, and whose fingerprint is always the same.
-struct Colliding {
+/// One cell that goes round a ring, and whose fingerprint is the remainder of its place.
+struct RingWalker {
     finder: CycleFinder,
-    place: i64,
+    ring: u64,
+    fingerprints: u64,
+    /// The generations that it has really stepped.
+    stepped: u64,
 }
 
-impl Finite for Colliding {
+impl Finite for RingWalker {
     fn cycle_finder(&mut self) -> &mut CycleFinder {
         &mut self.finder
     }
 
     fn step(&mut self, run: &mut RunControl) -> Result<()> {
         let generations = run.remaining_up_to(u32::MAX);
-        self.place += i64::from(generations);
+        self.stepped += u64::from(generations);
         run.completed(generations);
         Ok(())
     }
 
     fn fingerprint(&mut self) -> Result<u64> {
-        Ok(7)
+        Ok(self.stepped % self.ring % self.fingerprints)
     }
 
     fn copy(&mut self) -> Result<Option<Layer>> {
-        Ok(Some(World::default().with_cells([(self.place, 0)])?.cells().live.clone()))
+        Ok(Some(World::default().with_cells([((self.stepped % self.ring) as i64, 0)])?.cells().live.clone()))
     }
+}
+
+fn run_round(ring: u64, fingerprints: u64, generations: u64) -> RingWalker {
+    let mut engine = RingWalker { finder: CycleFinder::new(true, 16), ring, fingerprints, stepped: 0 };
+    let (clock, never) = (Clock::manual(), AtomicBool::new(false));
+    let mut run = RunControl::new(generations.into(), &never, &clock, clock.now() + Duration::from_secs(1));
+    cycle::advance(&mut engine, &mut run).unwrap();
+    assert!(run.is_finished() && engine.stepped % ring == generations % ring);
+    engine
 }
 
 #[test]
 fn equal_fingerprints_alone_prove_nothing() {
-    let (mut engine, clock, never) =
-        (Colliding { finder: CycleFinder::new(true, 10), place: 0 }, Clock::manual(), AtomicBool::new(false));
-    let mut run = RunControl::new(1000u32.into(), &never, &clock, clock.now() + Duration::from_secs(1));
-    cycle::advance(&mut engine, &mut run).unwrap();
-    assert!(run.is_finished() && engine.place == 1000 && !engine.finder.has_period());
+    assert!(!run_round(1 << 40, 1, 1000).finder.has_period());
+}
+
+#[test]
+fn a_long_period_that_is_prime_to_the_interval_is_found_within_a_few_rounds() {
+    assert!(run_round(10_007, u64::MAX, 1 << 60).stepped < 6 * 10_007);
 }
