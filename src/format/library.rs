@@ -34,7 +34,7 @@ pub(crate) const PATTERNS: &[Pattern] = categories! {
     "Obstacles": ["shooting-range", "wall-clock", "four-rooms"],
 };
 
-#[cfg(any(feature = "cli", test))]
+#[cfg(any(feature = "window", feature = "cli", test))]
 const SHORT_NAMES: [(&str, &str); 3] =
     [("lwss", "lightweight-spaceship"), ("mwss", "middleweight-spaceship"), ("hwss", "heavyweight-spaceship")];
 
@@ -45,7 +45,7 @@ impl Pattern {
 }
 
 /// A name without its case and punctuation.
-#[cfg(any(feature = "cli", test))]
+#[cfg(any(feature = "window", feature = "cli", test))]
 pub(crate) fn plain(name: &str) -> String {
     name.replace([' ', '-', '_', '\''], "").to_lowercase()
 }

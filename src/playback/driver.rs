@@ -45,7 +45,8 @@ pub(super) struct Driver {
 impl Driver {
     /// Returns when the channel of commands is closed.
     pub(super) fn run(mut self) {
-        let (mut received, mut wait) = (0, Duration::MAX);
+        // A new document has its activity to work out.
+        let (mut received, mut wait) = (0, Duration::ZERO);
         loop {
             match self.commands.recv_timeout(wait) {
                 Err(RecvTimeoutError::Disconnected) => return,

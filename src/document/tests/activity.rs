@@ -6,7 +6,7 @@ use crate::testing::available_engines;
 fn run_until_settled(document: &mut Document) -> BigUint {
     (0..9).for_each(|_| document.send(Command::Faster));
     document.send(Command::StopWhenSettled(true));
-    carry_out(document, Command::Run);
+    carry_out_fully(document, Command::Run);
     let Some(PlaybackEvent::Settled(generation)) = document.take_events().pop() else {
         panic!("it did not say why it stopped")
     };
@@ -48,10 +48,10 @@ fn activity_and_counts_catch_up_with_edits_made_while_running() {
         }
         let edited = after(&mut document, Command::Stop);
         assert_eq!(document.status().frame.census, edited.census().unwrap(), "{engine}");
-        carry_out(&mut document, Command::Edit(Edit::Clear(Rect::new(Point::new(-30, -20), 60, 40)), None));
+        carry_out_fully(&mut document, Command::Edit(Edit::Clear(Rect::new(Point::new(-30, -20), 60, 40)), None));
         let status = document.status();
         assert!(status.is_settled && status.frame.census == Default::default(), "{engine}");
-        carry_out(&mut document, Command::Undo);
+        carry_out_fully(&mut document, Command::Undo);
         assert!(!document.status().is_settled && document.take_events().is_empty(), "{engine}");
     }
 }
@@ -68,7 +68,7 @@ fn the_tour_visits_every_active_place_and_no_other() {
             // So little memory makes a dense engine's summary coarse.
             let mut document =
                 Document::new(world.clone(), Setup { budget: Budget::new(8 << 20), ..setup_of(engine) }).unwrap();
-            carry_out(&mut document, Command::Stop);
+            carry_out_fully(&mut document, Command::Stop);
             let (activity, mut at) = (document.status().activity.unwrap(), Rect::new(Point::new(500, 500), 1, 1));
             let mut visited = std::collections::BTreeSet::new();
             for _ in places {

@@ -39,13 +39,22 @@ fn poll(document: &mut Document) -> NextPoll {
 
 /// Carries out a command, and all that was sent before it.
 fn carry_out(document: &mut Document, command: Command) {
+    carry_out_until(document, command, |next| matches!(next, NextPoll::Never | NextPoll::At(_)));
+}
+
+/// The same, and waits for any run to stop and for the activity.
+fn carry_out_fully(document: &mut Document, command: Command) {
+    carry_out_until(document, command, |next| matches!(next, NextPoll::Never));
+}
+
+fn carry_out_until(document: &mut Document, command: Command, is_over: impl Fn(&NextPoll) -> bool) {
     document.send(command);
     loop {
         match poll(document) {
-            NextPoll::Never => return,
+            next if is_over(&next) => return,
             // A software adapter needs the cores.
             NextPoll::Soon | NextPoll::At(_) => std::thread::sleep(Duration::from_micros(100)),
-            NextPoll::Now | NextPoll::AfterRecall(_) => {}
+            _ => {}
         }
     }
 }
@@ -117,7 +126,7 @@ fn running_out_of_memory_stops_the_run_and_says_so() {
     let setup = Setup { budget: Budget::new(150_000), ..Setup::new(&EngineKind::Tiles.into()) };
     let mut document = Document::new(world, setup).unwrap();
     (0..8).for_each(|_| document.send(Command::Faster));
-    carry_out(&mut document, Command::Run);
+    carry_out_fully(&mut document, Command::Run);
     let events = document.take_events();
     assert!(
         matches!(&events[..], [PlaybackEvent::Stopped(error)] if error.remedies().contains(&Remedy::RaiseMemoryLimit))
