@@ -80,8 +80,9 @@ impl ActivityWatch {
     pub(super) fn forget_from(&mut self, generation: &BigUint, clock: &Clock) {
         self.history.cut_from(generation);
         Arc::make_mut(&mut self.shares).cut_after(generation);
-        self.started = None;
-        if self.cost > NEXT_TO_NOTHING {
+        let was_interrupted = self.started.take().is_some();
+        self.edited_since.take_if(|_| was_interrupted);
+        if self.cost > NEXT_TO_NOTHING || was_interrupted || self.edited_since.is_some() {
             let first_edit = *self.edited_since.get_or_insert_with(|| clock.now());
             self.due =
                 (clock.now() + PAUSE_IN_EDITING).min(first_edit + (self.rest + PAUSE_IN_EDITING) * EDITING_PARTS);

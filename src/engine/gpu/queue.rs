@@ -50,6 +50,7 @@ pub(super) struct PassQueue {
     tiles: f64,
     /// The generations of a texel that fit in a submission, as last measured.
     pace: f64,
+    most_pace: f64,
     /// When the oldest in flight was last seen unfinished, and when the one before it was seen finished.
     seen_busy: Option<Instant>,
     last_end: Instant,
@@ -58,11 +59,14 @@ pub(super) struct PassQueue {
 impl PassQueue {
     pub(super) fn new(device: &Device, texels: u64, tiles: u64) -> Self {
         let pace = (device.capacity() << 9) as f64;
+        // Lavapipe's timestamps can be far too short, which would make submissions ever longer.
+        let most_pace = if device.is_software() { 8.0 * pace } else { f64::MAX };
         Self {
             in_flight: VecDeque::new(),
             texels: texels as f64,
             tiles: tiles as f64,
             pace,
+            most_pace,
             seen_busy: None,
             last_end: Instant::now(),
         }
@@ -124,8 +128,9 @@ impl PassQueue {
         let time = measured_time.unwrap_or(SUBMISSION_TIME.mul_f64(cost / self.pace));
         // A small submission is mostly overhead, and says nothing about a full one.
         if measured_time.is_some() && (cost > self.pace / 4.0 || time > SUBMISSION_TIME) {
-            self.pace =
-                (cost * SUBMISSION_TIME.div_duration_f64(time)).clamp(self.pace / 2.0, 4.0 * self.pace).max(1e4);
+            self.pace = (cost * SUBMISSION_TIME.div_duration_f64(time))
+                .clamp(self.pace / 2.0, 4.0 * self.pace)
+                .clamp(1e4, self.most_pace);
         }
         Ok(Some(Finished { batch, stepped, disturbed, measured_time, time }))
     }

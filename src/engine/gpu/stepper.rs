@@ -240,7 +240,7 @@ impl Stepper {
     fn next_look_ahead(&mut self) -> Result<GpuPass> {
         let front = &self.planes.front;
         let (target, event) = self.changes.take(|| DevicePlane::new(&front.device, &front.layout, self.budget))?;
-        let awake = self.schedule.disturbed_since(event).filter(|_| self.disturbed[0] <= MOST_AWAKE);
+        let awake = self.schedule.disturbed_since(event);
         // Changes since the last look ahead may cover much more than those of one pass.
         let listing = awake.map(|_| (SleepControl::before(self.schedule.next_stamp(), awake, false), MOST_AWAKE));
         let variant = KernelVariant { depth: LOOK_AHEAD, ..self.tuner.best() };
