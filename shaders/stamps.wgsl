@@ -5,6 +5,10 @@
 @group(0) @binding(9) var<storage, read_write> stamps: array<atomic<u32>>;
 @group(0) @binding(10) var<storage, read_write> control: SleepControl;
 
+fn has_any(cells: vec4<u32>) -> bool {
+    return any(cells != vec4(0u));
+}
+
 fn tile_at(column: u32, row: u32) -> u32 {
     return row / sleep.tile_rows * plane.columns + column;
 }
@@ -28,12 +32,13 @@ fn disturb(column: u32, first_row: u32, last_row: u32, changes: vec4<u32>) {
     stamp_rows(column, first, last);
     // The last column may be so narrow that a change reaches right across it.
     var other = column;
-    for (var reach = REACH; reach > 0 && any((changes & first_cells(reach)) != vec4(0u)); reach -= cells_in(other)) {
+    for (var reach = REACH; reach > 0 && has_any(changes & first_cells(reach)); reach -= cells_in(other)) {
         other = column_before(other);
         stamp_rows(other, first, last);
     }
     other = column;
-    for (var reach = REACH; reach > 0 && any((changes & ~first_cells(cells_in(column) - reach)) != vec4(0u)); reach -= cells_in(other)) {
+    let width = cells_in(column);
+    for (var reach = REACH; reach > 0 && has_any(changes & ~first_cells(width - reach)); reach -= cells_in(other)) {
         other = column_after(other);
         stamp_rows(other, first, last);
     }

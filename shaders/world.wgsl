@@ -74,13 +74,18 @@ fn surroundings(raster: texture_2d<f32>, placement: Placement, pixel: vec2<f32>)
     let middle = column_of(raster, columns.y, rows) * is_down * is_across.y;
     let right = column_of(raster, columns.z, rows) * is_down * is_across.z;
     let inset = fract(place);
-    let covered = weights(max(0.5 - inset / placement.blocks_per_pixel, vec2(0.0)), max(0.5 - (1.0 - inset) / placement.blocks_per_pixel, vec2(0.0)));
+    let pixels = 1.0 / placement.blocks_per_pixel;
+    let covered = weights(max(0.5 - inset * pixels, vec2(0.0)), max(0.5 - (1.0 - inset) * pixels, vec2(0.0)));
     let smoothed = weights(0.5 * (1.0 - inset) * (1.0 - inset), 0.5 * inset * inset);
     return Surroundings(mat3x3(left, middle, right), mat3x3(sign(left), sign(middle), sign(right)), covered, smoothed);
 }
 
 fn column_of(raster: texture_2d<f32>, x: i32, rows: vec3<i32>) -> vec3<f32> {
-    return vec3(textureLoad(raster, vec2(x, rows.x), 0).x, textureLoad(raster, vec2(x, rows.y), 0).x, textureLoad(raster, vec2(x, rows.z), 0).x);
+    return vec3(
+        textureLoad(raster, vec2(x, rows.x), 0).x,
+        textureLoad(raster, vec2(x, rows.y), 0).x,
+        textureLoad(raster, vec2(x, rows.z), 0).x,
+    );
 }
 
 // Across and down, given those of the blocks before and after the middle one.
@@ -124,7 +129,8 @@ fn with_live(under: vec3<f32>, pixel: vec2<f32>) -> vec3<f32> {
     let plain = dot(cells.shades, cells.shares) / max(occupied, 1e-6);
     let shade = brightness(plain, view.contrast);
     // Where small blocks are few cells each, one cell must not light its whole block.
-    let dense = mix(under, ramp(view.sparse, view.middle, view.full, MIDDLE_SHADE, shade), occupied * mix(1.0, shade, view.graininess));
+    let weight = occupied * mix(1.0, shade, view.graininess);
+    let dense = mix(under, ramp(view.sparse, view.middle, view.full, MIDDLE_SHADE, shade), weight);
     let still = mix(colour(view.background), colour(view.sparse), min(ASH + brightness(plain, 0.0) * 1.5, 1.0));
     if AGE && view.shows_age != 0u {
         let near = surroundings(ages, age_placement, pixel);

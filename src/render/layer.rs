@@ -5,7 +5,8 @@ use wgpu::BindingResource::TextureView;
 
 use super::ages::Ages;
 use super::draw::{ScreenDraw, screen_pipeline, texture};
-use super::request::{Placement, RenderRequest};
+use super::placement::Placement;
+use super::request::RenderRequest;
 use crate::cells::Layer;
 use crate::cells::geometry::Point;
 use crate::engine::{Drawable, Version};

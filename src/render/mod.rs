@@ -11,6 +11,7 @@ mod layer;
 mod look;
 mod offscreen;
 mod palette;
+mod placement;
 #[cfg(feature = "gpu")]
 mod renderer;
 mod request;

@@ -1,6 +1,8 @@
-//! A raster as the pixels of a picture meet it. What depends on one axis alone is worked out once for each row and column.
+//! A raster as the pixels of a picture meet it. What depends on one axis alone is worked out once for each row
+//! and column.
 
-use super::request::{Placement, RenderRequest};
+use super::placement::Placement;
+use super::request::RenderRequest;
 use crate::error::Result;
 use crate::view::{Extent, Framing, Region};
 

@@ -1,6 +1,7 @@
 //! The source of the shader that colours a view.
 
-use super::request::{BOUNDED, Placement, RenderRequest, TORUS, ViewParams};
+use super::placement::Placement;
+use super::request::{BOUNDED, RenderRequest, TORUS, ViewParams};
 use super::software;
 
 /// The parts of `shaders/world.wgsl` that are compiled in.

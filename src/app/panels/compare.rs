@@ -66,7 +66,10 @@ impl ComparePanel {
 
     pub(super) fn show(&mut self, ui: &mut Ui) -> Option<PanelRequest> {
         if self.charts.is_none() {
-            ui.weak("Runs a copy of this generation on each engine that fits it. On a grid it times every cell stepped, and then the way to ash with skipping.");
+            ui.weak(
+                "Runs a copy of this generation on each engine that fits it. \
+                 On a grid it times every cell stepped, and then the way to ash with skipping.",
+            );
         }
         let starts = ui.horizontal(|ui| {
             let starts = self.running.is_none() && ui.add(theme::main_button("Compare the engines")).clicked();

@@ -1,4 +1,5 @@
-//! Soups on a torus with every cell stepped. Each generation then costs the same, so that each engine can run for an equal time.
+//! Soups on a torus with every cell stepped. Each generation then costs the same, so each engine can run for an
+//! equal time.
 
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;

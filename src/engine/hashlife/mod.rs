@@ -14,6 +14,7 @@
 
 mod base_case;
 mod collect;
+mod edges;
 mod future;
 mod store;
 mod table;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
+use self::edges::{torus_exponent, torus_squares, with_edges};
 use self::future::{Interruption, Recursion};
 use self::store::{Leap, Store};
 use self::table::Full;
@@ -53,17 +55,6 @@ pub(super) fn new(spec: Spec, trees: &Planes<Arc<Quadtree>>, setup: &Setup) -> R
         true => Box::new(Hashlife::<2>::new(spec, &trees.obstacles, setup)),
     };
     engine.load(trees).map(|_| engine)
-}
-
-/// The exponent of the longest leap on a torus: about half of its shorter side, so that few copies are needed.
-fn torus_exponent(grid: Grid) -> u32 {
-    (grid.width.min(grid.height).ilog2().saturating_sub(1)).max(FIRST_EXPONENT)
-}
-
-/// The root of a torus. Outside the grid it holds whatever the last leap left there.
-fn torus_square(grid: Grid) -> RootSquare {
-    let around = RootSquare::around(&grid.rect());
-    RootSquare { level: around.level.max(LEAST_LEVEL), ..around }
 }
 
 /// The first of the planes, as the leaves hold them.
@@ -144,9 +135,7 @@ impl<const PLANES: usize> Hashlife<PLANES> {
         (leap, exponent): (Leap, u32),
         run: &RunControl,
     ) -> Result<std::result::Result<(), Interruption>> {
-        let inner = torus_square(grid);
-        let outer =
-            RootSquare { origin: inner.origin.diagonal(&-power_of_two(inner.level - 1)), level: inner.level + 1 };
+        let [inner, outer] = torus_squares(grid);
         let mut ids = match self.surrounded {
             Some((id, made_for)) if made_for == exponent => [id],
             _ => {
@@ -177,21 +166,6 @@ impl<const PLANES: usize> Hashlife<PLANES> {
             Topology::Torus(grid) => tree.clipped(&grid.rect(), self.budget.unlimited()),
             Topology::Unbounded | Topology::Bounded(_) => Ok(tree),
         }
-    }
-
-    /// The trees as the leaves are to hold them.
-    fn with_edges(&self, trees: &Planes<Arc<Quadtree>>) -> Result<Planes<Arc<Quadtree>>> {
-        let mut trees = trees.clone();
-        let root_square = match self.topology {
-            Topology::Unbounded => return Ok(trees),
-            Topology::Torus(grid) => torus_square(grid),
-            Topology::Bounded(grid) => {
-                let ring = Quadtree::ring_around(grid, trees.live.root_square(), self.budget)?;
-                trees.obstacles = ring.union(&trees.obstacles, self.budget)?;
-                trees.obstacles.root_square().clone()
-            }
-        };
-        trees.try_map(|tree| tree.aligned_to(&root_square, self.budget))
     }
 
     fn leap(&mut self, leap: Leap, exponent: u32, run: &RunControl) -> std::result::Result<(), Interruption> {
@@ -334,7 +308,7 @@ impl<const PLANES: usize> Engine for Hashlife<PLANES> {
     }
 
     fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<bool> {
-        let trees = &self.with_edges(trees)?;
+        let trees = &with_edges(trees.clone(), self.topology, self.budget)?;
         // The tables will hold the squares again, with a leap and a slot for each.
         self.lease.grow_to(self.budget.limit().min(trees.bytes() / 2 * 3))?;
         let planes = in_leaf_order(trees);
