@@ -52,7 +52,8 @@ fn the_mouse_and_keys_move_the_camera() {
 
 #[test]
 fn the_window_answers_during_a_step_that_would_never_end() {
-    let screen = Screen::open("xs4_33 --grid 20x20 --edges bounded --engine cpu", 1);
+    // With skipping, a still life answers any step at once.
+    let screen = Screen::open("xs4_33 --grid 20x20 --edges bounded --engine cpu --no-skip", 1);
     let start = screen.wait_for(LIVE, |blob| near(blob.width, 48));
     screen.xdotool(&format!("key{} Tab", " plus".repeat(60)));
     screen.wait_for_title("stepping");
