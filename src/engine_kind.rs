@@ -32,6 +32,11 @@ impl EngineKind {
         }
     }
 
+    /// Whether the engine holds every cell of a grid.
+    pub(crate) fn is_dense(self) -> bool {
+        matches!(self, Self::Gpu | Self::Cpu)
+    }
+
     /// Such as "gpu, cpu or hashlife".
     pub(crate) fn any_of(engines: &[Self]) -> String {
         match engines {

@@ -5,7 +5,6 @@ use num_bigint::BigInt;
 
 use super::canvas::Canvas;
 use crate::document::Status;
-use crate::engine_kind::EngineKind;
 use crate::gpu::Device;
 use crate::numbers::{abridged, grouped, rounded};
 use crate::world::Spec;
@@ -78,7 +77,7 @@ impl StatusBar<'_> {
         let figure = |rate: Option<f64>| {
             rate.map_or("–".into(), |rate| if rate.is_finite() { rounded(rate) } else { "over 1e308".into() })
         };
-        let is_dense = matches!(frame.engine, EngineKind::Gpu | EngineKind::Cpu);
+        let is_dense = frame.engine.is_dense();
         let updates = field("Cell updates/s", figure(rate.filter(|_| is_dense).map(|rate| rate.cell_updates)), 84.0);
         let busy = rate.filter(|_| self.status.is_running && self.device.is_some_and(Device::has_timestamps));
         let busy = busy.map(|rate| format!(", {:.0}% busy,", 100.0 * rate.busy_share)).unwrap_or_default();

@@ -101,6 +101,6 @@ impl Report {
 
     /// Those that a dense engine really made.
     fn cell_updates(&self) -> Option<f64> {
-        matches!(self.engine, EngineKind::Gpu | EngineKind::Cpu).then_some(self.effort.cell_updates)
+        self.engine.is_dense().then_some(self.effort.cell_updates)
     }
 }

@@ -83,7 +83,7 @@ impl EditableSimulation {
 
     /// The active cells. Absent if it is cancelled, or there is no room for them.
     pub(crate) fn changes(&mut self, cancel: &AtomicBool) -> Result<Option<Changes>> {
-        if self.simulation.is_dense() && !self.simulation.plan().has_room_for_changes() {
+        if self.simulation.engine().is_dense() && !self.simulation.plan().has_room_for_changes() {
             return Ok(None);
         }
         let shown = self.drawables()?.0.clone();

@@ -208,11 +208,6 @@ impl Simulation {
         self.engine.is_periodic()
     }
 
-    /// Whether the engine holds every cell of a grid.
-    pub(crate) fn is_dense(&self) -> bool {
-        matches!(self.engine(), EngineKind::Gpu | EngineKind::Cpu)
-    }
-
     /// All the work so far. That of a graphics device is counted when it has been done.
     pub(crate) fn effort(&self) -> Effort {
         self.effort
