@@ -7,13 +7,20 @@
 const MOST_COLUMNS = 20u;
 const MOST_ROWS = 2048u;
 
-@fragment
-fn fragment(@builtin(position) pixel: vec4<f32>) -> @location(0) vec4<f32> {
+// A block's cells, its columns of texels, and the steps between the columns and the rows that are read.
+struct Block {
+    start: vec2<u32>,
+    end: vec2<u32>,
+    first_column: u32,
+    end_column: u32,
+    spacing: vec2<u32>,
+}
+
+fn block_at(pixel: vec2<f32>) -> Block {
     let side = 1u << blocks.level;
-    let size = vec2(plane.width, plane.height);
     // A raster goes round a torus at most once, so this needs no division, which is slow.
-    let block = vec2(blocks.left, blocks.top) + vec2<u32>(pixel.xy);
-    let period = (size + side - 1u) >> vec2(blocks.level);
+    let block = vec2(blocks.left, blocks.top) + vec2<u32>(pixel);
+    let period = (vec2(plane.width, plane.height) + side - 1u) >> vec2(blocks.level);
     let start = select(block, block - period, block >= period) << vec2(blocks.level);
     if start.y < plane.top || start.y >= plane.bottom {
         discard;
@@ -22,15 +29,28 @@ fn fragment(@builtin(position) pixel: vec4<f32>) -> @location(0) vec4<f32> {
     let first_column = start.x / TEXEL_CELLS;
     let end_column = (end.x + TEXEL_CELLS - 1u) / TEXEL_CELLS;
     let spacing = (vec2(end_column - first_column, end.y - start.y) - 1u) / vec2(MOST_COLUMNS, MOST_ROWS) + 1u;
+    return Block(start, end, first_column, end_column, spacing);
+}
+
+fn cells_of(block: Block, column: u32) -> vec4<u32> {
+    let left = column * TEXEL_CELLS;
+    return first_cells(i32(block.end.x - left)) & ~first_cells(i32(block.start.x - left));
+}
+
+fn shade_of(block: Block) -> f32 {
     var counts = vec4(0u);
-    for (var column = first_column; column < end_column; column += spacing.x) {
-        let left = column * TEXEL_CELLS;
-        let mask = first_cells(i32(end.x - left)) & ~first_cells(i32(start.x - left));
-        for (var row = start.y; row < end.y; row += spacing.y) {
+    for (var column = block.first_column; column < block.end_column; column += block.spacing.x) {
+        let mask = cells_of(block, column);
+        for (var row = block.start.y; row < block.end.y; row += block.spacing.y) {
             counts += countOneBits(read(source, column, row) & mask);
         }
     }
-    let count = f32(counts.x + counts.y + counts.z + counts.w) * f32(spacing.x) * f32(spacing.y);
-    let density = count / (f32(min(side, size.x)) * f32(end.y - start.y));
-    return vec4(ceil(sqrt(density) * 255.0) / 255.0);
+    let count = f32(counts.x + counts.y + counts.z + counts.w) * f32(block.spacing.x) * f32(block.spacing.y);
+    let density = count / (f32(min(1u << blocks.level, plane.width)) * f32(block.end.y - block.start.y));
+    return ceil(sqrt(density) * 255.0) / 255.0;
+}
+
+@fragment
+fn fragment(@builtin(position) pixel: vec4<f32>) -> @location(0) vec4<f32> {
+    return vec4(shade_of(block_at(pixel.xy)));
 }

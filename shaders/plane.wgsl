@@ -49,3 +49,15 @@ fn column_before(column: u32) -> u32 {
 fn column_after(column: u32) -> u32 {
     return select(column + 1u, 0u, column + 1u == plane.columns);
 }
+
+// The 16 cells of a texel from the 16 * `group`th, in order.
+fn in_order(texel: vec4<u32>, group: u32) -> u32 {
+    var bits = (texel >> vec4(4u * group)) & vec4(0xfu);
+    bits = (bits | (bits << vec4(6u))) & vec4(0x0303u);
+    bits = ((bits | (bits << vec4(3u))) & vec4(0x1111u)) << vec4<u32>(WORDS);
+    return bits.x | bits.y | bits.z | bits.w;
+}
+
+fn wrapped(place: i32, side: u32) -> u32 {
+    return select(u32(place) % side, side - 1u - u32(-1 - place) % side, place < 0);
+}

@@ -1,5 +1,5 @@
 // The stamps by which tiles sleep, as `engine/sleep.rs` explains. A tile is one texel wide and `tile_rows` tall.
-// `SleepParams`, `SleepControl` and REACH are generated.
+// `SleepParams` and `SleepControl` are generated.
 
 @group(0) @binding(8) var<uniform> sleep: SleepParams;
 @group(0) @binding(9) var<storage, read_write> stamps: array<atomic<u32>>;
@@ -16,7 +16,7 @@ fn tile_at(column: u32, row: u32) -> u32 {
 // Stamps the tiles of one column that hold any of the rows from `first` to `last`, which may go round the grid.
 fn stamp_rows(column: u32, first: i32, last: i32) {
     for (var place = first; place <= last;) {
-        let row = select(u32(place) % plane.height, plane.height - 1u - u32(-1 - place) % plane.height, place < 0);
+        let row = wrapped(place, plane.height);
         if atomicExchange(&stamps[tile_at(column, row)], control.stamp) != control.stamp {
             atomicAdd(&control.disturbed, 1u);
         }
@@ -27,18 +27,18 @@ fn stamp_rows(column: u32, first: i32, last: i32) {
 // Stamps the tiles within reach of `changes`, which are in some rows of one column. Every grid counts as a torus here,
 // which at worst wakes a tile for nothing.
 fn disturb(column: u32, first_row: u32, last_row: u32, changes: vec4<u32>) {
-    let first = i32(first_row) - REACH;
-    let last = i32(last_row) + REACH;
+    let first = i32(first_row) - sleep.reach;
+    let last = i32(last_row) + sleep.reach;
     stamp_rows(column, first, last);
     // The last column may be so narrow that a change reaches right across it.
     var other = column;
-    for (var reach = REACH; reach > 0 && has_any(changes & first_cells(reach)); reach -= cells_in(other)) {
+    for (var reach = sleep.reach; reach > 0 && has_any(changes & first_cells(reach)); reach -= cells_in(other)) {
         other = column_before(other);
         stamp_rows(other, first, last);
     }
     other = column;
     let width = cells_in(column);
-    for (var reach = REACH; reach > 0 && has_any(changes & ~first_cells(width - reach)); reach -= cells_in(other)) {
+    for (var reach = sleep.reach; reach > 0 && has_any(changes & ~first_cells(width - reach)); reach -= cells_in(other)) {
         other = column_after(other);
         stamp_rows(other, first, last);
     }

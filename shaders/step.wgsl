@@ -15,8 +15,8 @@
 // A row in hand is a window of 128 cells: the texel's own, with HALO more on each side in its spare bits. Each
 // generation spoils one more cell at each end.
 //
-// Generated: DEPTH, RELAYS, WRAPS, RAGGED, OBSTACLES, and the rule as `Row`, `summarise` and `next_pair`. With
-// CHANGES, it writes which cells have changed in place of the cells.
+// Generated: DEPTH, RELAYS, WRAPS, RAGGED, OBSTACLES, and the rule as `Row`, `summarise` and `next_pair`. Every
+// second stage takes the other step of an alternating rule. With CHANGES, it writes which cells have changed in place of the cells.
 
 @group(0) @binding(2) var source: texture_2d_array<u32>;
 @group(0) @binding(3) var obstacles: texture_2d_array<u32>;
@@ -73,24 +73,24 @@ fn masked(cells: vec4<u32>, open: vec4<u32>, column: Column) -> vec4<u32> {
 
 // Takes rows y and y + 1, and gives the next generation of rows y - 1 and y.
 // It goes word by word and not by vectors, which would keep four times as many values in registers.
-fn advance(stage: ptr<private, Stage>, pair: Pair, column: Column) -> Pair {
+fn advance(stage: ptr<private, Stage>, pair: Pair, column: Column, is_second: bool) -> Pair {
     let held = *stage;
     let c = pair.first;
     let d = pair.second;
     var lower: Line;
     var below: Line;
-    lower.x = summarise(c.w << 1u, c.x, c.y);
-    below.x = summarise(d.w << 1u, d.x, d.y);
-    let x = next_pair(held.above.x, held.upper.x, lower.x, below.x);
-    lower.y = summarise(c.x, c.y, c.z);
-    below.y = summarise(d.x, d.y, d.z);
-    let y = next_pair(held.above.y, held.upper.y, lower.y, below.y);
-    lower.z = summarise(c.y, c.z, c.w);
-    below.z = summarise(d.y, d.z, d.w);
-    let z = next_pair(held.above.z, held.upper.z, lower.z, below.z);
-    lower.w = summarise(c.z, c.w, c.x >> 1u);
-    below.w = summarise(d.z, d.w, d.x >> 1u);
-    let w = next_pair(held.above.w, held.upper.w, lower.w, below.w);
+    lower.x = summarise(is_second, c.w << 1u, c.x, c.y);
+    below.x = summarise(is_second, d.w << 1u, d.x, d.y);
+    let x = next_pair(is_second, held.above.x, held.upper.x, lower.x, below.x);
+    lower.y = summarise(is_second, c.x, c.y, c.z);
+    below.y = summarise(is_second, d.x, d.y, d.z);
+    let y = next_pair(is_second, held.above.y, held.upper.y, lower.y, below.y);
+    lower.z = summarise(is_second, c.y, c.z, c.w);
+    below.z = summarise(is_second, d.y, d.z, d.w);
+    let z = next_pair(is_second, held.above.z, held.upper.z, lower.z, below.z);
+    lower.w = summarise(is_second, c.z, c.w, c.x >> 1u);
+    below.w = summarise(is_second, d.z, d.w, d.x >> 1u);
+    let w = next_pair(is_second, held.above.w, held.upper.w, lower.w, below.w);
     *stage = Stage(lower, below, pair.second_open);
     let first = masked(vec4(x[0], y[0], z[0], w[0]), held.upper_open, column);
     let second = masked(vec4(x[1], y[1], z[1], w[1]), pair.first_open, column);
@@ -190,14 +190,14 @@ fn turn(band: Band, column: Column, row: u32, invocation: u32, fed: u32) -> u32 
     let second_open = open_at(column, second_row);
     let first = cells_at(column, row, first_open, invocation, fed);
     var pair = Pair(first, cells_at(column, second_row, second_open, invocation, fed + 1u), first_open, second_open);
-    pair = advance(&s1, pair, column);
-    if STAGES > 1u { pair = advance(&s2, pair, column); }
-    if STAGES > 2u { pair = advance(&s3, pair, column); }
-    if STAGES > 3u { pair = advance(&s4, pair, column); }
-    if STAGES > 4u { pair = advance(&s5, pair, column); }
-    if STAGES > 5u { pair = advance(&s6, pair, column); }
-    if STAGES > 6u { pair = advance(&s7, pair, column); }
-    if STAGES > 7u { pair = advance(&s8, pair, column); }
+    pair = advance(&s1, pair, column, false);
+    if STAGES > 1u { pair = advance(&s2, pair, column, true); }
+    if STAGES > 2u { pair = advance(&s3, pair, column, false); }
+    if STAGES > 3u { pair = advance(&s4, pair, column, true); }
+    if STAGES > 4u { pair = advance(&s5, pair, column, false); }
+    if STAGES > 5u { pair = advance(&s6, pair, column, true); }
+    if STAGES > 6u { pair = advance(&s7, pair, column, false); }
+    if STAGES > 7u { pair = advance(&s8, pair, column, true); }
     store(band, column, pair.first, invocation, fed);
     store(band, column, pair.second, invocation, fed + 1u);
     if RELAYS > 1u {

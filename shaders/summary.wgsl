@@ -5,14 +5,6 @@
 @group(0) @binding(5) var<storage, read_write> blocks: array<atomic<u32>>;
 @group(0) @binding(8) var<uniform> summary: SummaryParams;
 
-// The 16 cells of a texel from the 16 * `group`th, in order.
-fn in_order(texel: vec4<u32>, group: u32) -> u32 {
-    var bits = (texel >> vec4(4u * group)) & vec4(0xfu);
-    bits = (bits | (bits << vec4(6u))) & vec4(0x0303u);
-    bits = ((bits | (bits << vec4(3u))) & vec4(0x1111u)) << vec4<u32>(WORDS);
-    return bits.x | bits.y | bits.z | bits.w;
-}
-
 // One bit for each two of 16.
 fn halved(cells: u32) -> u32 {
     var bits = (cells | (cells >> 1u)) & 0x5555u;

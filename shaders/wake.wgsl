@@ -6,7 +6,9 @@
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let band = band_of(id.x);
     // `launch.wgsl` has yet to move the stamp on. Earlier parts of this pass may have used the new one.
-    if band.top < band.bottom && control.stamp + 1u - atomicLoad(&stamps[tile_at(band.column, band.top)]) <= control.events {
+    let is_disturbed = control.stamp + 1u - atomicLoad(&stamps[tile_at(band.column, band.top)]) <= control.events;
+    let is_at_edge = band.column == 0u || band.column + 1u == plane.columns || band.top == 0u || band.bottom == plane.height;
+    if band.top < band.bottom && (is_disturbed || (is_at_edge && sleep.wakes_edges != 0u)) {
         awake[atomicAdd(&control.listed, 1u) + 1u] = dispatch.first + id.x;
     }
     finish(id.x % LANES);

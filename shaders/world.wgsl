@@ -1,8 +1,8 @@
 // Colours the view from the rasters of live cells, obstacles, active cells and ages. `render/software.rs` does the same
 // on the processor, and a test holds the two together.
 //
-// `ViewParams`, `Placement` and the constants are generated. HEAT, AGE, TRAILS and WALLS leave out what a picture does
-// not need, because a software adapter pays even for the branches that it does not take.
+// `ViewParams`, `Placement` and the constants are generated. HEAT, AGE, TRAILS, WALLS, STATES and HEXAGONS leave out
+// what a picture does not need, because a software adapter pays even for the branches that it does not take.
 
 @group(0) @binding(0) var<uniform> view: ViewParams;
 @group(0) @binding(1) var live: texture_2d<f32>;
@@ -52,6 +52,23 @@ fn cover(raster: texture_2d<f32>, placement: Placement, corner: vec2<f32>) -> Co
         ),
         vec4(near.x * near.y, far.x * near.y, near.x * far.y, far.x * far.y),
     );
+}
+
+fn ink_at(place: vec2<f32>) -> vec4<f32> {
+    let is_inside = all(place >= vec2(0.0)) && all(place < vec2(live_placement.width, live_placement.height));
+    return select(vec4(0.0), textureLoad(live, vec2<i32>(max(place, vec2(0.0))), 0), is_inside);
+}
+
+// The colours of the blocks under a pixel that have live cells, or else of those that have only other states. They are
+// weighed by area, and the last part is the sum of the weights.
+fn tint(corner: vec2<f32>, of_live: bool) -> vec4<f32> {
+    let first = in_raster(live_placement, corner);
+    let last = in_raster(live_placement, corner + 0.999);
+    let inks = mat4x4(ink_at(first), ink_at(vec2(last.x, first.y)), ink_at(vec2(first.x, last.y)), ink_at(last));
+    let parts = transpose(inks);
+    let is_wanted = select(sign(parts[1] + parts[2] + parts[3]) * (1.0 - sign(parts[0])), sign(parts[0]), of_live);
+    let shares = cover(live, live_placement, corner).shares * is_wanted;
+    return vec4((inks * shares).yzw, dot(shares, vec4(1.0)));
 }
 
 // The 3 by 3 blocks around a pixel, by column, with two sets of weights: by the area that the pixel covers, and by a
@@ -130,7 +147,11 @@ fn with_live(under: vec3<f32>, pixel: vec2<f32>) -> vec3<f32> {
     let shade = brightness(plain, view.contrast);
     // Where small blocks are few cells each, one cell must not light its whole block.
     let weight = occupied * mix(1.0, shade, view.graininess);
-    let dense = mix(under, ramp(view.sparse, view.middle, view.full, MIDDLE_SHADE, shade), weight);
+    var dense = mix(under, ramp(view.sparse, view.middle, view.full, MIDDLE_SHADE, shade), weight);
+    if STATES && view.has_states != 0u {
+        let ink = tint(pixel - 0.5, true);
+        dense = mix(under, ink.rgb / max(ink.a, 1e-6), occupied * mix(FAINTEST_STATE, 1.0, shade));
+    }
     let still = mix(colour(view.background), colour(view.sparse), min(ASH + brightness(plain, 0.0) * 1.5, 1.0));
     if AGE && view.shows_age != 0u {
         let near = surroundings(ages, age_placement, pixel);
@@ -160,12 +181,45 @@ fn to_nearest_multiple(offset: vec2<f32>, spacing: vec2<f32>) -> vec2<f32> {
     return offset - round(offset / spacing) * spacing;
 }
 
-fn cells_at(pixel: vec2<f32>) -> vec3<f32> {
+// A point of the view, in the view of squares.
+fn unsheared(pixel: vec2<f32>) -> vec2<f32> {
+    if !HEXAGONS || view.is_hexagonal == 0u {
+        return pixel;
+    }
+    let offset = pixel - vec2(view.middle_x, view.middle_y);
+    return vec2(view.square_middle_x + offset.x, view.square_middle_y) + offset.y / ROW_SPACING * vec2(0.5, 1.0);
+}
+
+// The middle of the hexagon at a point of the view of squares, and the pixels from there to its outline.
+fn hexagon_at(pixel: vec2<f32>) -> vec3<f32> {
+    let origin = vec2(view.tenth_x, view.tenth_y);
+    let place = (pixel - origin) / view.cell_pixels - 0.5;
+    let x = fract(place.x) - vec4(0.0, 1.0, 0.0, 1.0);
+    let y = fract(place.y) - vec4(0.0, 0.0, 1.0, 1.0);
+    let squares = x * x + y * y - x * y;
+    let upper = vec2(min(squares.x, squares.y), max(squares.x, squares.y));
+    let lower = vec2(min(squares.z, squares.w), max(squares.z, squares.w));
+    let is_lower = lower.x < upper.x;
+    let cell = floor(place) + vec2<f32>(vec2(select(squares.y < squares.x, squares.w < squares.z, is_lower), is_lower));
+    let second = min(max(upper.x, lower.x), min(upper.y, lower.y));
+    return vec3(origin + (cell + 0.5) * view.cell_pixels, (second - min(upper.x, lower.x)) / 2.0 * view.cell_pixels);
+}
+
+fn cells_at(on_screen: vec2<f32>) -> vec3<f32> {
+    var pixel = on_screen;
+    if HEXAGONS && view.is_hexagonal != 0u {
+        pixel = unsheared(pixel);
+        pixel = floor(select(pixel, hexagon_at(pixel).xy, view.cell_pixels >= SMALLEST_HEXAGON)) + 0.5;
+    }
     var ground = colour(view.background);
     if TRAILS && view.trail_end < 1.0 {
         let past = cover(ages, age_placement, pixel - 0.5);
         let strengths = clamp((past.shades - view.trail_end) / (TRAIL_FULL - view.trail_end), vec4(0.0), vec4(1.0));
         ground = mix(ground, colour(view.trail), dot(strengths, past.shares));
+    }
+    if STATES && view.has_states != 0u {
+        let marks = tint(pixel - 0.5, false);
+        ground = ground * (1.0 - marks.a) + marks.rgb;
     }
     var presence = 0.0;
     if WALLS {
@@ -180,9 +234,12 @@ fn cells_at(pixel: vec2<f32>) -> vec3<f32> {
 }
 
 // Adds the grid lines and the edges of the world.
-fn with_lines(cells: vec3<f32>, pixel: vec2<f32>) -> vec3<f32> {
+fn with_lines(cells: vec3<f32>, on_screen: vec2<f32>) -> vec3<f32> {
+    let pixel = unsheared(on_screen);
     var result = cells;
-    if view.line_strength > 0.0 {
+    if HEXAGONS && view.is_hexagonal != 0u {
+        result = mix(result, colour(view.tenth_line), view.line_strength * line(hexagon_at(pixel).zz, view.line_width));
+    } else if view.line_strength > 0.0 {
         let from_tenth = pixel - vec2(view.tenth_x, view.tenth_y);
         let cell = vec2(view.cell_pixels);
         result = mix(result, colour(view.line), view.line_strength * line(to_nearest_multiple(from_tenth, cell), view.line_width));

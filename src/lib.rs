@@ -62,4 +62,4 @@ pub use self::engine::{Options, Simulation};
 pub use self::engine_kind::EngineKind;
 pub use self::error::{Error, ErrorKind, Remedy, Result};
 pub use self::rule::Rule;
-pub use self::world::{Census, Metadata, Topology, World};
+pub use self::world::{Breadth, Census, GluedGrid, Metadata, Topology, World};

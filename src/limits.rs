@@ -16,3 +16,14 @@ pub(crate) const FLAT_COORDINATE: i64 = 1 << 60;
 pub(crate) const GRID_SIDE: u32 = 2_000_000_000;
 /// Pixels of a picture.
 pub(crate) const PICTURE_PIXELS: u64 = 1 << 32;
+/// States of a rule, and characters of a rule string, as in Golly.
+pub(crate) const STATES: u16 = 256;
+pub(crate) const RULE_CHARACTERS: usize = 2000;
+/// Bytes of a rule file.
+pub(crate) const RULE_FILE_BYTES: usize = 16 << 20;
+/// Transitions of a rule table, once its symmetries and bound variables are spelt out.
+pub(crate) const TABLE_TRANSITIONS: usize = 1 << 22;
+/// Steps of compiling a table, which bounds the time to a few seconds.
+pub(crate) const TABLE_STEPS: usize = 1 << 30;
+/// Entries of a rule's decision tree: its nodes times its states.
+pub(crate) const TREE_ENTRIES: usize = 1 << 24;

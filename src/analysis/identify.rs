@@ -6,17 +6,19 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
-use num_bigint::{BigInt, BigUint, Sign};
+use num_bigint::{BigInt, Sign};
 
 use super::identity::{Identity, PatternKind};
 use super::phase::Phase;
-use crate::cells::Rect;
 use crate::cells::geometry::Point;
+use crate::cells::{Layer, Rect};
 use crate::engine::{Purpose, Setup, Simulation};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
+use crate::memory::Budget;
 use crate::platform::threads;
-use crate::world::{Boundary, Census, Topology, World};
+use crate::rule::StateCode;
+use crate::world::{Boundary, Census, Spec, Topology, World};
 
 pub(crate) const DEFAULT_GENERATIONS: u64 = 20_000;
 
@@ -34,8 +36,23 @@ pub(crate) fn identify(
     let setup =
         Setup { threads: None, purpose: Purpose::Search, budget: setup.budget.without_ledger(), ..setup.clone() };
     let search = Search { setup, cancel, progress };
-    let found = pool.install(|| search.run(&world.clone().with_generation(BigUint::ZERO), most))?;
+    let found = pool.install(|| search.run(&without_marks(world, search.setup.budget)?, most))?;
     Ok(found.filter(|_| !search.is_cancelled()))
+}
+
+/// History and Super reduced to their live cells, unless there are cells of state 6, which kill.
+fn without_marks(world: &World, budget: Budget) -> Result<World> {
+    if world.rule().state_code() != StateCode::Odd || world.state_counts(budget)?.contains_key(&6) {
+        return Ok(world.clone());
+    }
+    Ok(world.with_spec(Spec { rule: world.rule().without_suffix(), ..world.spec() }, budget)?.0)
+}
+
+/// What stays where it is in an infinite world, and may be in a ship's way.
+fn fixed_area(world: &World, budget: Budget) -> Result<Option<Rect>> {
+    let marks = world.cells().higher.iter().filter(|_| world.rule().state_code() == StateCode::Odd);
+    let layers = marks.chain([&world.cells().obstacles]).filter(|_| world.topology().grid().is_none());
+    layers.map(|layer| layer.bounds(budget)).collect::<Result<Vec<_>>>().map(Rect::around)
 }
 
 struct Search<'a> {
@@ -47,16 +64,15 @@ struct Search<'a> {
 impl Search<'_> {
     fn run(&self, world: &World, most: u64) -> Result<Option<Identity>> {
         let mut simulation = self.start(world)?;
-        let obstacles = if world.topology() == Topology::Unbounded {
-            world.cells().obstacles.measure(self.setup.budget)?.1
-        } else {
-            None
-        };
+        let (obstacles, rule) = (fixed_area(world, self.setup.budget)?, world.rule());
+        // Some of Investigator's other states give birth, as empty space does under a few rules.
+        let has_sources = rule.state_code() == StateCode::First && !world.cells().higher.iter().all(Layer::is_blank);
+        let stays_dead = !has_sources && !rule.fills_empty_space();
         let (mut kept, mut kept_at) = (Phase::of(&simulation)?, 0);
         let (mut census, mut records) = (kept.census.clone(), SizeRecords::default());
         // A cycle that closed by `most` has no longer period than that, so it shows within as many again.
         for generation in 0..=most.saturating_mul(2) {
-            if census.bounds.is_none() {
+            if census.bounds.is_none() && stays_dead {
                 let identity = Identity {
                     kind: PatternKind::Dies,
                     period: 1,
@@ -70,7 +86,7 @@ impl Search<'_> {
                 && let Some(displacement) = kept.displacement_to(&Phase::of(&simulation)?, self.setup.budget)?
             {
                 let period = generation - kept_at;
-                if keeps_repeating(&displacement, period, &kept.census, obstacles.as_ref()) {
+                if keeps_repeating(&displacement, period * u64::from(rule.reach()), &kept.census, obstacles.as_ref()) {
                     let identity = self.describe(world, kept_at, period, displacement, obstacles.is_some())?;
                     return Ok((identity.settles_after + period <= most).then_some(identity));
                 }
@@ -173,12 +189,12 @@ impl SizeRecords {
 }
 
 /// Whether a pattern that has repeated itself will go on doing so, which a ship does only once it is leaving the
-/// obstacles behind and is too far to touch them within a period.
-fn keeps_repeating(displacement: &Point, period: u64, census: &Census, obstacles: Option<&Rect>) -> bool {
+/// obstacles behind and is too far to touch them: it is felt `reach` cells away within a period.
+fn keeps_repeating(displacement: &Point, reach: u64, census: &Census, obstacles: Option<&Rect>) -> bool {
     let (Some(bounds), Some(obstacles), false) = (&census.bounds, obstacles, *displacement == Point::default()) else {
         return true;
     };
-    let reach = bounds.widened(&period.into());
+    let reach = bounds.widened(&reach.into());
     let (before, beyond) = (obstacles.first().minus(&reach.last()), reach.first().minus(&obstacles.last()));
     let is_clear = |moves: &BigInt, before: &BigInt, beyond: &BigInt| {
         (before.sign() == Sign::Plus && moves.sign() != Sign::Plus)

@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 use super::activity::Activity;
 use crate::cells::Rect;
 use crate::cells::geometry::{Point, power_of_two};
-use crate::cells::tree::{Id, LEAF_LEVEL, PerSquare, Quadtree};
+use crate::cells::tree::{Id, LEAF_LEVEL, PerSquare, Quadtree, leaf_population};
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::world::Topology;
@@ -25,10 +25,8 @@ impl Activity {
         let root = (tree.root(), tree.root_square().rect(), tree.root_square().level);
         let level = PLACE_LEVEL.saturating_sub(summary.level).max(LEAF_LEVEL);
         // The busiest leaf stands for a square, so that a search need not enter one that has only gliders.
-        let busiest = tree.fold(
-            |leaf| leaf.iter().map(|row| row.count_ones()).sum(),
-            |quarters| quarters.into_iter().fold(0, |most: u32, count| most.max(*count)),
-        );
+        let busiest =
+            tree.fold(leaf_population, |quarters| quarters.into_iter().fold(0, |most: u32, count| most.max(*count)));
         let visited = summary.blocks_of(visited, grid);
         let (middle, busy) = (visited.middle(), (BUSY_CELLS >> summary.level.min(3)).max(5));
         let elsewhere =

@@ -72,6 +72,7 @@ actions! {
     Edit 2 Clear         "Clear"        [PLAIN Delete, PLAIN Backspace] "Clear the selection";
     Edit 2 Fill          "Random fill"  [CTRL R]                        "Fill the selection with a soup";
     Edit 3 World         "World"        [PLAIN E]                       "Change rule, edges, size or engine";
+    Edit 3 History       "History"      [PLAIN Num8]                    "Turn the rule's History on or off";
 
     Tools 0 Pan          "Pan"           [PLAIN Num1] "Left button pans, right draws";
     Tools 0 Draw         "Draw"          [PLAIN Num2] "Left button draws live cells";
@@ -80,6 +81,8 @@ actions! {
     Tools 0 Select       "Select"        [PLAIN Num5] "Left button selects";
     Tools 1 SmallerBrush "Smaller brush" [PLAIN J]    "Make the brush smaller";
     Tools 1 LargerBrush  "Larger brush"  [PLAIN K]    "Make the brush larger";
+    Tools 1 LowerState   "Previous state" [PLAIN Num6] "Draw with the previous state";
+    Tools 1 HigherState  "Next state"    [PLAIN Num7] "Draw with the next state";
     Tools 2 Identify     "Identify"      [PLAIN I]    "Find the period and speed";
     Tools 2 Analyse      "Analyse"       [PLAIN P]    "Plot population and activity";
     Tools 2 Compare      "Compare"       [PLAIN C]    "Compare the engines' speed";
@@ -127,7 +130,18 @@ impl Action {
         use Action::*;
         matches!(
             self,
-            Step | BigStep | Back | Slower | Faster | ZoomOut | ZoomIn | Undo | Redo | SmallerBrush | LargerBrush
+            Step | BigStep
+                | Back
+                | Slower
+                | Faster
+                | ZoomOut
+                | ZoomIn
+                | Undo
+                | Redo
+                | SmallerBrush
+                | LargerBrush
+                | LowerState
+                | HigherState
         )
     }
 

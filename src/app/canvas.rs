@@ -7,7 +7,8 @@ use crate::analysis::Identity;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::document::Frame;
-use crate::view::{Camera, Flight, Pixels};
+use crate::format::ViewerScript;
+use crate::view::{Camera, Flight, Pixels, Tiling};
 use crate::world::Topology;
 
 /// Seconds in which a zoom or a pan covers about two thirds of what is left of it.
@@ -31,6 +32,8 @@ const PAN_KEYS: [([Key; 2], Vec2); 4] = [
 enum PendingMove {
     Fit(Rect),
     CloseUp,
+    /// As a viewer script has it: fitted, then at so many points to a cell, and moved by so many cells.
+    Scripted(Rect, Option<f64>, [f64; 2]),
 }
 
 /// What moves the camera as the world runs.
@@ -85,6 +88,11 @@ impl Canvas {
         }
     }
 
+    pub(super) fn start_at(&mut self, pattern: Rect, script: &ViewerScript) {
+        self.pending_move =
+            Some(PendingMove::Scripted(pattern, script.zoom, script.offset.map(|cells| cells.unwrap_or(0.0))));
+    }
+
     pub(super) fn fly_to(&mut self, area: &Rect) {
         let goal = self.fitted(&area.widened(&FLIGHT_MARGIN.into()));
         (self.tracking, self.zoom.0, self.glide) =
@@ -132,13 +140,16 @@ impl Canvas {
         self.camera.cell_at(self.offset_of(position), Topology::Unbounded)
     }
 
-    /// Where some cells are on the screen.
-    pub(super) fn place_of(&self, cells: &Rect) -> egui::Rect {
-        let corner = |cell: Point| {
-            self.area.center()
-                + Vec2::from(self.camera.pixel_of(&cell).map(|pixels| (pixels / self.pixel_ratio) as f32))
-        };
-        egui::Rect::from_min_max(corner(cells.first()), corner(cells.last().plus(&Point::new(1, 1))))
+    /// Where the top-left corner of a cell is on the screen.
+    pub(super) fn place_of(&self, cell: &Point) -> Pos2 {
+        self.area.center() + Vec2::from(self.camera.pixel_of(cell).map(|pixels| (pixels / self.pixel_ratio) as f32))
+    }
+
+    /// Those of some cells, clockwise from the top left. Among hexagons they make a parallelogram.
+    pub(super) fn corners_of(&self, cells: &Rect) -> [Pos2; 4] {
+        let (first, end) = (cells.first(), cells.last().plus(&Point::new(1, 1)));
+        [[&first, &first], [&end, &first], [&end, &end], [&first, &end]]
+            .map(|[x, y]| self.place_of(&Point::new(x.x.clone(), y.y.clone())))
     }
 
     pub(super) fn size(&self) -> Pixels {
@@ -151,6 +162,7 @@ impl Canvas {
 
     /// `subject` is what auto-fit keeps in view.
     pub(super) fn show(&mut self, ui: &mut Ui, frame: &Frame, subject: &Rect, takes_keys: bool) {
+        self.camera.tiling = Tiling::of(frame.config.spec.rule);
         let response = ui.allocate_response(ui.available_size(), Sense::CLICK | Sense::DRAG);
         // The bars around the canvas need a frame to find their heights.
         if self.pending_move.is_some() && self.area != response.rect {
@@ -174,6 +186,15 @@ impl Canvas {
         match self.pending_move.take() {
             Some(PendingMove::Fit(area)) => self.camera = self.fitted(&area),
             Some(PendingMove::CloseUp) => self.camera.zoom(self.scale_for(CLOSE_UP_CELL), [0.0; 2]),
+            Some(PendingMove::Scripted(pattern, zoom, offset)) => {
+                self.camera = self.fitted(&pattern);
+                let (closest, furthest) = Camera::scale_range(frame.config.spec.topology);
+                self.camera.zoom(
+                    zoom.map_or(self.camera.scale(), |zoom| self.scale_for(zoom).clamp(closest, furthest)),
+                    [0.0; 2],
+                );
+                self.camera.pan(self.camera.tiling.sheared(offset.map(|cells| cells / self.camera.scale().exp2())));
+            }
             None => {}
         }
         self.ease(seconds, frame.config.spec.topology);
@@ -197,7 +218,7 @@ impl Canvas {
     }
 
     fn fitted(&self, area: &Rect) -> Camera {
-        Camera::fitted(area, self.size(), self.scale_for(Camera::LARGEST_FITTED_CELL))
+        Camera::fitted(area, self.size(), self.scale_for(Camera::LARGEST_FITTED_CELL), self.camera.tiling)
     }
 
     fn track(&mut self, frame: &Frame, subject: &Rect, seconds: f64) {

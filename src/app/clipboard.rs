@@ -15,12 +15,12 @@ use super::source::WorldSource;
 use super::workspace::Workspace;
 use crate::document::SnapshotScope;
 use crate::edit::Clip;
+use crate::engine::plan;
 use crate::error::Error;
 use crate::format::{self, Format, Loaded};
 use crate::memory::Budget;
 use crate::numbers::abridged;
-use crate::rule::Rule;
-use crate::world::{Census, Metadata, World};
+use crate::world::{Census, Metadata, Spec, World};
 
 const MOST_BYTES: usize = 64 << 20;
 
@@ -36,7 +36,7 @@ pub(super) struct Clipboard {
     wanted: Option<ClipboardUse>,
     /// Gives the text, and what to say of it.
     copying: Option<Job<(String, String)>>,
-    pasting: Option<Job<(Clip, Rule, Vec<String>)>>,
+    pasting: Option<Job<(Clip, Vec<String>)>>,
     /// The text of the last paste.
     pasted: Arc<String>,
 }
@@ -82,11 +82,9 @@ impl Clipboard {
             ui.copy_text(text);
             notices.tell(summary);
         }
-        if let Some((clip, rule, warnings)) =
-            Job::finished(&mut self.pasting).and_then(|outcome| notices.checked(outcome))
-        {
+        if let Some((clip, warnings)) = Job::finished(&mut self.pasting).and_then(|outcome| notices.checked(outcome)) {
             warnings.into_iter().for_each(|warning| notices.warn(warning));
-            start_placing(clip, rule, workspace, notices);
+            start_placing(clip, workspace, notices);
         }
         let purpose = self.wanted?;
         // Taken out of the input, so that no text field gets it too.
@@ -120,23 +118,20 @@ impl Clipboard {
     }
 
     fn read_paste(&mut self, text: Arc<String>, environment: &Environment) {
-        let budget = environment.setup.budget;
+        let (budget, rule_folders) = (environment.setup.budget, environment.rule_folders.clone());
         self.pasted = text.clone();
         self.pasting = Some(Job::start(&environment.waker, move |control| {
-            let Loaded { world, warnings } = WorldSource::Clipboard(text).read(budget, control)?;
-            let clip = Clip::around(world.cells().to_trees(budget)?);
-            Ok((
-                clip.ok_or_else(|| Error::invalid("the pattern on the clipboard has no cells"))?,
-                world.rule(),
-                warnings,
-            ))
+            let Loaded { world, warnings } = WorldSource::Clipboard(text).read(&rule_folders, budget, control)?;
+            let clip = Clip::around(world.cells().to_trees(budget)?, world.rule());
+            Ok((clip.ok_or_else(|| Error::invalid("the pattern on the clipboard has no cells"))?, warnings))
         }));
     }
 }
 
-fn start_placing(clip: Clip, rule: Rule, workspace: &mut Workspace, notices: &mut Notices) {
+fn start_placing(clip: Clip, workspace: &mut Workspace, notices: &mut Notices) {
     let (frame, editor) = (workspace.playback.status().frame, &mut workspace.editor);
-    let (own_rule, is_empty) = (frame.config.spec.rule, frame.census.bounds.is_none());
+    let (rule, own_rule) = (clip.rule, frame.config.spec.rule);
+    let is_empty = frame.census.bounds.is_none() && plan::check(Spec { rule, ..frame.config.spec }).is_ok();
     if rule != own_rule {
         let outcome = if is_empty {
             "which this empty world will take".into()

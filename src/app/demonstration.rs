@@ -98,7 +98,8 @@ impl Demonstration {
 
     fn guns(&self, terrain: &Terrain, seed: u64) -> Result<Arc<Quadtree>> {
         let gun = library::find("gosper-glider-gun").map(library::Pattern::world).transpose()?.unwrap_or_default();
-        let (mut guns, mut gun) = (Arc::<Quadtree>::default(), Clip::around(gun.cells().to_trees(self.budget)?));
+        let (mut guns, mut gun) =
+            (Arc::<Quadtree>::default(), Clip::around(gun.cells().to_trees(self.budget)?, gun.rule()));
         for site in 0..GUN_SITES {
             let [x, y] = [self.grid.width, self.grid.height].map(|side| f64::from(side) * random((seed, site, side)));
             if terrain.height(x, y) < -0.7 {

@@ -41,6 +41,8 @@ struct Press {
 #[derive(Default)]
 pub(super) struct Editor {
     pub(super) tool: Tool,
+    /// The state that is drawn, less one.
+    state_index: u8,
     /// On a torus it may lie across a seam.
     pub(super) selection: Option<Rect>,
     /// A paste that follows the pointer.
@@ -63,6 +65,29 @@ pub(super) struct EditContext<'a> {
 }
 
 impl Editor {
+    pub(super) fn state(&self) -> u8 {
+        self.state_index + 1
+    }
+
+    /// What the Draw tool paints with.
+    pub(super) fn ink(&self) -> Ink {
+        Ink::State(self.state())
+    }
+
+    /// Any state but 0. The Draw tool takes it at once.
+    pub(super) fn choose_state(&mut self, state: u8) {
+        self.state_index = state.saturating_sub(1);
+        if matches!(self.tool, Tool::Paint(Ink::State(_))) {
+            self.tool = Tool::Paint(self.ink());
+        }
+    }
+
+    /// For another world, whose states mean other things.
+    pub(super) fn take_tool_of(&mut self, other: &Self) {
+        self.tool = other.tool;
+        self.choose_state(1);
+    }
+
     /// What the pointer is doing, or would do with its left button.
     pub(super) fn tool_in_use(&self) -> (Tool, bool) {
         self.press.as_ref().map_or((self.tool, false), |press| (press.tool, press.is_drag))
@@ -102,7 +127,7 @@ impl Editor {
         let tool = match (button, self.tool) {
             _ if self.floating.is_some() => Tool::Pan,
             (PointerButton::Primary, tool) => tool,
-            (PointerButton::Secondary, Tool::Pan) => Tool::Paint(Ink::Live),
+            (PointerButton::Secondary, Tool::Pan) => Tool::Paint(self.ink()),
             _ => Tool::Pan,
         };
         let cell = context.canvas.cell_at(position);
@@ -162,7 +187,7 @@ impl Editor {
                 {
                     return;
                 }
-                Edit::Toggle(cell, Ink::Live)
+                Edit::Toggle(cell, self.ink())
             }
             _ => return,
         };

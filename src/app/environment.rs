@@ -1,5 +1,7 @@
 //! What every part of the window may need, whichever world is open.
 
+use std::path::PathBuf;
+
 use egui::Ui;
 
 use super::job::Waker;
@@ -12,6 +14,8 @@ pub(super) struct Environment {
     pub(super) setup: Setup,
     pub(super) waker: Waker,
     pub(super) folders: UserFolders,
+    /// Where to look for rule files, besides the usual places.
+    pub(super) rule_folders: Vec<PathBuf>,
     pub(super) notices: Notices,
     pub(super) settings: Settings,
     /// As they are on disk.
@@ -19,10 +23,10 @@ pub(super) struct Environment {
 }
 
 impl Environment {
-    pub(super) fn new(setup: Setup, folders: UserFolders, waker: Waker) -> Self {
+    pub(super) fn new(setup: Setup, folders: UserFolders, rule_folders: Vec<PathBuf>, waker: Waker) -> Self {
         let mut notices = Notices::default();
         let settings = notices.checked(Settings::load(&folders.settings)).unwrap_or_default();
-        Self { setup, waker, folders, notices, saved_settings: settings.clone(), settings }
+        Self { setup, waker, folders, rule_folders, notices, saved_settings: settings.clone(), settings }
     }
 
     /// Not in the middle of a drag, which changes them with every frame.

@@ -11,7 +11,6 @@ use crate::document::Status;
 use crate::engine::Version;
 use crate::platform::Instant;
 use crate::view::Camera;
-use crate::world::Boundary;
 
 pub(super) const SIZE: Vec2 = vec2(176.0, 120.0);
 const MARGIN: f32 = 12.0;
@@ -29,10 +28,11 @@ pub(super) struct Minimap {
 impl Minimap {
     pub(super) fn show(&mut self, ui: &Ui, canvas: &mut Canvas, whole: Option<Rect>, status: &Status) {
         let (topology, visible) = (status.frame.config.spec.topology, canvas.camera.visible_area(canvas.size()));
-        let is_large = |whole: &Rect| whole.width > visible.width || whole.height > visible.height;
-        let is_beyond_view = |whole: &Rect| match topology.boundary() {
-            Boundary::Periodic => is_large(whole),
-            Boundary::Dead => !visible.contains(whole),
+        // Where the world repeats, it is enough that one period would fit.
+        let is_beyond_view = |whole: &Rect| {
+            let middle =
+                [0, 1].map(|axis| if topology.periods()[axis].is_some() { visible.middle() } else { whole.middle() });
+            !visible.contains(&whole.centred_on(&Point::new(middle[0].x.clone(), middle[1].y.clone())))
         };
         let has_room = canvas.area.width() > 2.5 * SIZE.x && canvas.area.height() > 2.0 * SIZE.y;
         let Some(whole) = whole.filter(|whole| has_room && is_beyond_view(whole)) else {
@@ -42,8 +42,12 @@ impl Minimap {
         self.renew(status);
         let ratio = f64::from(ui.pixels_per_point());
         let place = egui::Rect::from_min_size(canvas.area.max - SIZE - Vec2::splat(MARGIN), SIZE);
-        let camera =
-            Camera::fitted(&whole, [SIZE.x, SIZE.y].map(|side| f64::from(side) * ratio), -(4.0 * ratio).log2());
+        let camera = Camera::fitted(
+            &whole,
+            [SIZE.x, SIZE.y].map(|side| f64::from(side) * ratio),
+            -(4.0 * ratio).log2(),
+            canvas.camera.tiling,
+        );
         Area::new(Id::unique("minimap")).fixed_pos(place.min).fade_in(false).show(ui, |ui| {
             let response = ui.allocate_response(SIZE, Sense::CLICK | Sense::DRAG);
             if let Some(pointer) = response.interact_pointer_pos() {
@@ -52,13 +56,12 @@ impl Minimap {
                 canvas.stop_fitting();
                 ui.request_repaint();
             }
-            let visible = visible.centred_on(&topology.original(&visible.middle()));
-            let corner =
-                |cell: Point| place.center() + Vec2::from(camera.pixel_of(&cell).map(|pixels| (pixels / ratio) as f32));
+            let middle = camera.pixel_of(&topology.original(&visible.middle()));
+            let middle = place.center() + Vec2::from(middle.map(|pixels| (pixels / ratio) as f32));
+            let half = canvas.area.size() / 2.0 * (canvas.camera.scale() - camera.scale()).min(40.0).exp2() as f32;
             // A view that is off the map is marked at the edge nearest to it.
             let inner = place.shrink(3.0);
-            let mark =
-                egui::Rect::from_min_max(inner.clamp(corner(visible.first())), inner.clamp(corner(visible.last())));
+            let mark = egui::Rect::from_min_max(inner.clamp(middle - half), inner.clamp(middle + half));
             // Two colours, so that it stands out from a soup as well as from nothing.
             for (margin, width, colour) in
                 [(0.0, 4.0, ui.visuals().extreme_bg_color), (1.0, 2.0, ui.visuals().strong_text_color())]

@@ -29,12 +29,13 @@ pub(super) fn start(
     after: Option<PendingSnapshot>,
     environment: &Environment,
 ) -> Job<OpenOutcome> {
-    let (setup, waker) = (environment.setup.clone(), environment.waker.clone());
+    let (setup, waker, rule_folders) =
+        (environment.setup.clone(), environment.waker.clone(), environment.rule_folders.clone());
     Job::start(&environment.waker, move |control| {
         drop(after.map(PendingSnapshot::wait));
         let budget = setup.budget;
         let load = || {
-            let Loaded { world, warnings } = source.read(budget, control)?;
+            let Loaded { world, warnings } = source.read(&rule_folders, budget, control)?;
             let name = world.metadata().name.clone().unwrap_or_else(|| source.name());
             // The engine that was named on the command line goes on to every world that it can run.
             let engine = source.engine().unwrap_or(plan::chosen_or_auto(setup.engine, world.spec()));
@@ -54,7 +55,8 @@ impl OpenedWorld {
     /// Takes the place of the open world, whose unsaved edits are given up.
     pub(super) fn replace(self, current: &mut Workspace, environment: &mut Environment) {
         let Self { mut workspace, warnings, source } = self;
-        workspace.editor.tool = current.editor.tool;
+        workspace.editor.take_tool_of(&current.editor);
+        workspace.start_showing(if let WorldSource::File(path) = &source { Some(path) } else { None }, environment);
         match source {
             WorldSource::File(path) => environment.settings.add_recent(&path),
             WorldSource::Recovered(directory) => {
@@ -63,7 +65,6 @@ impl OpenedWorld {
             }
             WorldSource::BuiltIn(_) | WorldSource::Clipboard(_) | WorldSource::Made(..) => {}
         }
-        workspace.fit(&workspace.playback.status().frame);
         environment.notices.clear();
         warnings.into_iter().for_each(|warning| environment.notices.warn(warning));
         let old = std::mem::replace(current, workspace);

@@ -2,7 +2,11 @@
 
 use std::sync::Arc;
 
-use egui::{Color32, ColorImage, CursorIcon, Painter, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui, pos2};
+use egui::epaint::Vertex;
+use egui::{
+    Color32, ColorImage, CursorIcon, Mesh, Painter, Pos2, Shape, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui,
+    pos2,
+};
 use num_bigint::BigInt;
 
 use super::canvas::Canvas;
@@ -40,13 +44,13 @@ impl Overlay {
         if let Some(selection) = &editor.selection {
             // On a torus, the copy that is nearest to the middle of the view.
             let nearest = middle.plus(&topology.original(&selection.middle().minus(&middle)));
-            outline(&painter, canvas.place_of(&selection.centred_on(&nearest)), 0.14);
+            outline(&painter, canvas.corners_of(&selection.centred_on(&nearest)), 0.14);
         }
         let (pointer, (tool, is_drag)) = (canvas.cell_under_pointer(), editor.tool_in_use());
         match (&editor.floating, &pointer, tool) {
             (Some(clip), ..) => return self.show_paste(&painter, canvas, clip, &pointer.unwrap_or(middle), palette),
             (None, Some(cell), Tool::Paint(_)) => {
-                outline(&painter, canvas.place_of(&Rect::new(Point::default(), brush, brush).centred_on(cell)), 0.0);
+                outline(&painter, canvas.corners_of(&Rect::new(Point::default(), brush, brush).centred_on(cell)), 0.0);
                 ui.set_cursor_icon(CursorIcon::Crosshair);
             }
             (None, Some(_), Tool::Select) => ui.set_cursor_icon(CursorIcon::Cell),
@@ -58,8 +62,11 @@ impl Overlay {
 
     fn show_paste(&mut self, painter: &Painter, canvas: &Canvas, clip: &Clip, middle: &Point, palette: &Palette) {
         let area = clip.area.centred_on(middle);
-        outline(painter, canvas.place_of(&area), 0.08);
-        let inks = Planes::new(theme::MARK, theme::colour(palette.obstacle));
+        outline(painter, canvas.corners_of(&area), 0.08);
+        // Cells that are only marks are fainter than live ones.
+        let faint = vec![theme::MARK.gamma_multiply(0.3); clip.trees.higher.len()];
+        let inks = Planes { higher: faint, ..Planes::new(theme::MARK, theme::colour(palette.obstacle)) };
+        self.previews = std::mem::take(&mut self.previews).resized(clip.rule.planes());
         for ((tree, preview), &ink) in clip.trees.iter().zip(self.previews.iter_mut()).zip(inks.iter()) {
             let stored = tree.root_square().rect().moved_by(&area.first().minus(&clip.area.first()));
             let mut region =
@@ -83,15 +90,22 @@ impl Overlay {
                 region.first.map(|first| first << region.level),
                 region.size.map(|side| BigInt::from(side) << region.level),
             );
-            let place = canvas.place_of(&Rect::new(stored.first().plus(&Point::new(x, y)), width, height));
-            painter.image(texture.id(), place, egui::Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), ink);
+            let place = canvas.corners_of(&Rect::new(stored.first().plus(&Point::new(x, y)), width, height));
+            let mut mesh = Mesh::with_texture(texture.id());
+            let corners = place.into_iter().zip([pos2(0.0, 0.0), pos2(1.0, 0.0), pos2(1.0, 1.0), pos2(0.0, 1.0)]);
+            mesh.vertices.extend(corners.map(|(pos, uv)| Vertex { pos, uv, color: ink }));
+            mesh.indices.extend([0, 1, 2, 0, 2, 3]);
+            painter.add(mesh);
         }
     }
 }
 
-fn outline(painter: &Painter, place: egui::Rect, tint: f32) {
-    let place = place.intersect(painter.clip_rect().expand(8.0));
-    if !place.is_negative() {
-        painter.rect(place, 0.0, theme::MARK.gamma_multiply(tint), Stroke::new(1.5, theme::MARK), StrokeKind::Outside);
+fn outline(painter: &Painter, corners: [Pos2; 4], tint: f32) {
+    let (fill, stroke) = (theme::MARK.gamma_multiply(tint), Stroke::new(1.5, theme::MARK));
+    let place = egui::Rect::from_min_max(corners[0], corners[2]).intersect(painter.clip_rect().expand(8.0));
+    if corners[0].x != corners[3].x {
+        painter.add(Shape::convex_polygon(corners.into(), fill, stroke));
+    } else if !place.is_negative() {
+        painter.rect(place, 0.0, fill, stroke, StrokeKind::Outside);
     }
 }

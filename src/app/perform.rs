@@ -6,21 +6,23 @@ use super::action::Action;
 use super::canvas::Tracking;
 use super::controls::ActionState;
 use super::dialogs::fresh_seed;
-use super::editor::Tool;
+use super::editor::{Editor, Tool};
 use super::environment::Environment;
 use super::panels;
 use super::settings::{LARGEST_BRUSH, Settings, SidePanel};
 use super::workspace::Workspace;
 use crate::analysis::DEFAULT_GENERATIONS;
 use crate::cells::tree::Turn;
-use crate::document::{Command, SeekTarget, Status};
+use crate::document::{Command, SeekTarget, Status, WorldConfig};
 use crate::edit::{Edit, Ink};
 use crate::render::{Look, Palette};
+use crate::rule::Suffix;
+use crate::world::Spec;
 
-fn tool_of(action: Action) -> Option<Tool> {
+fn tool_of(action: Action, editor: &Editor) -> Option<Tool> {
     Some(match action {
         Action::Pan => Tool::Pan,
-        Action::Draw => Tool::Paint(Ink::Live),
+        Action::Draw => Tool::Paint(editor.ink()),
         Action::Erase => Tool::Paint(Ink::Blank),
         Action::Obstacle => Tool::Paint(Ink::Obstacle),
         Action::Select => Tool::Select,
@@ -43,7 +45,7 @@ fn tab_of(action: Action) -> Option<SidePanel> {
 
 pub(super) fn state_of(action: Action, workspace: &Workspace, settings: &Settings, status: &Status) -> ActionState {
     use Action::*;
-    let (editor, tracking) = (&workspace.editor, &workspace.canvas.tracking);
+    let (editor, tracking, rule) = (&workspace.editor, &workspace.canvas.tracking, status.frame.config.spec.rule);
     let ready_if = |is_ready: bool| if is_ready { ActionState::Ready } else { ActionState::Unavailable };
     match action {
         Undo => ready_if(status.can_undo),
@@ -53,7 +55,10 @@ pub(super) fn state_of(action: Action, workspace: &Workspace, settings: &Setting
         TurnRight | TurnLeft | FlipAcross | FlipDown => {
             ready_if(editor.selection.is_some() || editor.floating.is_some())
         }
-        Pan | Draw | Erase | Obstacle | Select => ActionState::Switch(tool_of(action) == Some(editor.tool)),
+        Pan | Draw | Erase | Obstacle | Select => ActionState::Switch(tool_of(action, editor) == Some(editor.tool)),
+        LowerState | HigherState => ready_if(rule.states() > 2),
+        History if rule.suffix() == Some(Suffix::History) => ActionState::Switch(true),
+        History => ready_if(rule.with_suffix(Suffix::History).is_ok()),
         World | Analyse | Compare => ActionState::Switch(tab_of(action) == settings.panel),
         Library => ActionState::Switch(settings.library),
         Hyperspeed => ActionState::Switch(status.is_hyper),
@@ -77,7 +82,7 @@ pub(super) fn perform(
     use Action::*;
     let Environment { setup, waker, settings, notices, .. } = environment;
     let status = workspace.playback.status();
-    let (state, topology) = (state_of(action, workspace, settings, &status), status.frame.config.spec.topology);
+    let (state, Spec { rule, topology }) = (state_of(action, workspace, settings, &status), status.frame.config.spec);
     let (playback, editor, canvas) = (&workspace.playback, &mut workspace.editor, &mut workspace.canvas);
     match action {
         Cut | Clear | Fill | TurnRight | TurnLeft | FlipAcross | FlipDown if state == ActionState::Unavailable => {
@@ -104,7 +109,23 @@ pub(super) fn perform(
         Clear => editor.edit_selection(playback, Edit::Clear),
         Fill => editor.edit_selection(playback, |area| Edit::Fill(area, settings.fill_percent / 100.0, fresh_seed())),
 
-        Pan | Draw | Erase | Obstacle | Select => editor.tool = tool_of(action).unwrap_or_default(),
+        Pan | Draw | Erase | Obstacle | Select => editor.tool = tool_of(action, editor).unwrap_or_default(),
+        LowerState | HigherState => {
+            let count = rule.states() - 1;
+            let steps = if action == HigherState { 0 } else { 2 * count - 2 };
+            editor.choose_state(((u32::from(editor.state()) + steps) % count + 1) as u8);
+        }
+        History => {
+            let other = if state == ActionState::Switch(true) {
+                Ok(rule.without_suffix())
+            } else {
+                rule.with_suffix(Suffix::History)
+            };
+            if let Some(rule) = notices.checked(other) {
+                playback
+                    .send(Command::Reconfigure(WorldConfig { spec: Spec { rule, topology }, ..status.frame.config }));
+            }
+        }
         SmallerBrush => settings.brush = (settings.brush * 2 / 3).max(1),
         LargerBrush => settings.brush = (settings.brush * 3).div_ceil(2).min(LARGEST_BRUSH),
         Identify => workspace.identify(DEFAULT_GENERATIONS, setup, waker),

@@ -69,6 +69,7 @@ impl Pictures {
                 cells,
                 versions,
                 census,
+                rule: frame.config.spec.rule,
                 topology,
                 camera: &canvas.camera,
                 corner,

@@ -7,7 +7,7 @@ use super::file_info::{Edition, FileInfo};
 use super::job::Job;
 use super::workspace::Workspace;
 use crate::document::SnapshotScope;
-use crate::format::Destination;
+use crate::format::{Destination, Written};
 
 /// With more cells than this, a compressed macrocell is much the smaller file.
 const MOST_FOR_RLE: u32 = 1_000_000;
@@ -16,7 +16,7 @@ pub(super) struct SavedFile {
     path: PathBuf,
     /// Absent unless the file has every edit.
     edition: Option<Edition>,
-    warnings: Vec<String>,
+    written: Written,
 }
 
 pub(super) fn suggested_name(workspace: &Workspace) -> String {
@@ -30,18 +30,19 @@ pub(super) fn start(path: PathBuf, workspace: &Workspace, environment: &Environm
     let budget = environment.setup.budget;
     Job::start(&environment.waker, move |_| {
         let (destination, snapshot) = (Destination::new(&path)?, pending.wait()?);
-        let warnings = destination.save(&snapshot.world.with_metadata(metadata.clone()), budget)?;
-        Ok(SavedFile { path, edition: snapshot.has_every_edit.then_some((snapshot.edition, metadata)), warnings })
+        let written = destination.save(&snapshot.world.with_metadata(metadata.clone()), budget)?;
+        Ok(SavedFile { path, edition: snapshot.has_every_edit.then_some((snapshot.edition, metadata)), written })
     })
 }
 
 impl SavedFile {
     /// Tells the user, and counts the world as saved if the file has all of it.
     pub(super) fn record(self, info: &mut FileInfo, environment: &mut Environment) {
-        let Self { path, edition, warnings } = self;
+        let Self { path, edition, written: Written { warnings, is_whole } } = self;
         environment.notices.tell(format_args!("Saved to {}", path.display()));
         environment.settings.add_recent(&path);
-        if edition.is_some() && warnings.is_empty() {
+        warnings.into_iter().for_each(|warning| environment.notices.warn(warning));
+        if edition.is_some() && is_whole {
             if info.metadata.name.is_none() {
                 info.rename(&path.file_name().unwrap_or_default().to_string_lossy());
             }
@@ -51,8 +52,8 @@ impl SavedFile {
         if info.path.take_if(|own| *own == path).is_some() {
             info.saved_edition = None;
         }
-        let lacks =
-            edition.is_none().then(|| "The edits that were made at later generations are not in the file".into());
-        warnings.into_iter().chain(lacks).for_each(|warning| environment.notices.warn(warning));
+        if edition.is_none() {
+            environment.notices.warn("The edits that were made at later generations are not in the file");
+        }
     }
 }

@@ -40,12 +40,12 @@ impl WorldSource {
         if let Self::Made(.., engine) = self { Some(*engine) } else { None }
     }
 
-    pub(super) fn read(&self, budget: Budget, control: &JobControl) -> Result<Loaded> {
-        let options = ReadOptions::default();
+    pub(super) fn read(&self, rule_folders: &[PathBuf], budget: Budget, control: &JobControl) -> Result<Loaded> {
+        let options = ReadOptions { rule_folders: rule_folders.to_vec(), ..ReadOptions::default() };
         let file = |path: &Path| {
             let file = File::open(path).map_err(|error| Error::from(error).at(path.display()))?;
             control.total.store(file.metadata().map_or(0, |file| file.len()), Ordering::Relaxed);
-            format::read_within(ProgressReader { file, control }, &self.name(), &options, budget)
+            format::read_within(ProgressReader { file, control }, &self.name(), &options.beside(path), budget)
         };
         match self {
             Self::File(path) => file(path),

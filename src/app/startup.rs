@@ -9,6 +9,8 @@ pub(crate) struct Startup {
     pub(crate) title: String,
     pub(crate) plays: bool,
     pub(crate) file: Option<PathBuf>,
+    /// Where to look for rule files, besides the usual places.
+    pub(crate) rule_folders: Vec<PathBuf>,
     /// It runs faster than usual, with a word of welcome.
     pub(crate) is_demonstration: bool,
 }

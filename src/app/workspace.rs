@@ -1,5 +1,7 @@
 //! One open world, with all that the window knows about it.
 
+use std::path::Path;
+
 use egui::{CentralPanel, Ui};
 
 use super::canvas::Canvas;
@@ -15,15 +17,18 @@ use super::panels::{ComparePanel, WorldPanel};
 use super::recovery::Recovery;
 use super::settings::Settings;
 use super::status_bar::NO_ACTIVITY;
+use super::{joins, labels, state_list};
 use crate::analysis::DEFAULT_GENERATIONS;
 use crate::cells::Rect;
-use crate::document::{Command, Frame, PlaybackEvent, Status};
+use crate::cells::geometry::Point;
+use crate::document::{Command, Frame, PlaybackEvent, Speed, Status};
 use crate::engine::Setup;
 use crate::error::Result;
+use crate::format::{ReadOptions, ViewerScript};
 use crate::numbers::{abridged, rounded};
 use crate::playback::Playback;
 use crate::view::Camera;
-use crate::world::World;
+use crate::world::{Topology, World};
 
 pub(super) struct Workspace {
     pub(super) playback: Playback,
@@ -36,8 +41,10 @@ pub(super) struct Workspace {
     pub(super) world_panel: WorldPanel,
     pub(super) identify: IdentifyState,
     pub(super) compare_panel: ComparePanel,
-    /// The grid, or the obstacles on the plane, and the version of the obstacles that this was found for.
-    fixed_area: (Option<Rect>, Option<(u64, usize)>),
+    /// What there is besides the live cells, and the versions of the planes that this was found for.
+    fixed_area: (Option<Rect>, Option<[(u64, usize); 2]>),
+    /// What the comments tell a viewer, and the cell from which its places count.
+    script: (ViewerScript, Point),
     /// What the document has been told.
     stops_when_settled: bool,
     /// Whether the user has been told why `auto` did without the graphics card.
@@ -50,6 +57,7 @@ impl Workspace {
         let (metadata, playback) = (world.metadata().clone(), Playback::new(world, setup, move || waker())?);
         let mut workspace = Self {
             playback,
+            script: (ViewerScript::of(&metadata), Point::default()),
             info: FileInfo::new(name, metadata),
             recovery: Recovery::default(),
             overlay: Overlay::default(),
@@ -66,6 +74,25 @@ impl Workspace {
 
         workspace.update_fixed_area(&workspace.playback.status().frame);
         Ok(workspace)
+    }
+
+    /// Sets the first view and speed. A rule that is typed will be looked for beside the pattern's `file` too.
+    pub(super) fn start_showing(&mut self, file: Option<&Path>, environment: &Environment) {
+        let options = ReadOptions { rule_folders: environment.rule_folders.clone(), ..ReadOptions::default() };
+        self.world_panel.rule_folders = file.map_or_else(|| options.clone(), |file| options.beside(file)).rule_folders;
+        let frame = self.playback.status().frame;
+        self.fit(&frame);
+        let is_plane = frame.config.spec.topology == Topology::Unbounded;
+        let Some(pattern) = (if is_plane { self.whole_area(&frame) } else { frame.census.bounds.clone() }) else {
+            return;
+        };
+        let (script, origin) = &mut self.script;
+        // On a grid the pattern has been centred.
+        *origin = if is_plane { Point::default() } else { pattern.first() };
+        if script.zoom.is_some() || script.offset != [None; 2] {
+            self.canvas.start_at(pattern, script);
+        }
+        script.rate().into_iter().for_each(|rate| self.playback.send(Command::SetSpeed(Speed::nearest(rate))));
     }
 
     /// The selection, or else the world.
@@ -128,17 +155,24 @@ impl Workspace {
     ) {
         let (frame, config, brush) = (&status.frame, status.frame.config, settings.brush);
         let (subject, whole) = (self.area_to_fit(frame), self.whole_area(frame));
-        let Self { canvas, editor, playback, overlay, minimap, .. } = self;
+        let Self { canvas, editor, playback, overlay, minimap, script: (script, origin), .. } = self;
         CentralPanel::no_frame().show(ui, |ui| {
             canvas.show(ui, frame, &subject, takes_keys);
             editor.follow_pointer(ui, &mut EditContext { canvas, playback, config, brush }, takes_clicks);
+            if let Topology::Glued(glued) = config.spec.topology {
+                joins::show(ui, canvas, glued);
+            }
+            labels::show(ui, canvas, &script.labels, origin);
+            state_list::show(ui, canvas.area, editor, config.spec.rule, settings.palette());
             overlay.show(ui, canvas, editor, (config.spec.topology, brush, settings.palette()));
             minimap.show(ui, canvas, whole.filter(|_| settings.minimap && canvas.has_camera()), status);
         });
     }
 
     fn update_fixed_area(&mut self, frame: &Frame) {
-        let version = Some((frame.versions.obstacles.epoch, frame.versions.obstacles.touched.len()));
+        let [obstacles, states] =
+            [&frame.versions.obstacles, &frame.versions.live].map(|version| (version.epoch, version.touched.len()));
+        let version = Some([obstacles, if frame.config.spec.rule.states() > 2 { states } else { obstacles }]);
         if let Some(cells) = frame.cells.as_ref().filter(|_| version != self.fixed_area.1) {
             self.fixed_area = (cells.planes.fixed_area(frame.config.spec.topology), version);
         }
@@ -170,10 +204,12 @@ fn announce(event: PlaybackEvent, notices: &mut Notices) {
             };
             notices.tell(format_args!("Reached generation {} in {took}", abridged(generation)));
         }
+        PlaybackEvent::StatesLost(loss) => notices.tell(format_args!("{loss}. Undo brings them back")),
         PlaybackEvent::Settled(generation) => {
-notices.tell(format_args!("Stopped at generation {}: the world only repeats itself now", abridged(generation)));
-}
-PlaybackEvent::EngineReplaced(engine) => {
+            let generation = abridged(generation);
+            notices.tell(format_args!("Stopped at generation {generation}: the world only repeats itself now"));
+        }
+        PlaybackEvent::EngineReplaced(engine) => {
             notices.tell(format_args!(
                 "The {engine} engine cannot run the world as it was then, so the engine is now auto"
             ));

@@ -1,6 +1,10 @@
 //! The fields for a world's rule, edges, size and engine.
 
-use egui::{Button, Slider, Ui};
+use std::ops::Range;
+use std::path::PathBuf;
+
+use egui::containers::menu::MenuButton;
+use egui::{Button, DragValue, Slider, Ui};
 
 use super::text::line_field;
 use crate::cells::Grid;
@@ -10,21 +14,58 @@ use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
 use crate::format;
 use crate::numbers::parse_count;
-use crate::world::{Spec, Topology};
-
-type EdgeChoice = (&'static str, fn(Grid) -> Topology);
+use crate::rule::Rule;
+use crate::world::{GluedGrid, Gluing, Spec, Topology};
 
 const USUAL_GRID: Grid = Grid { width: 1024, height: 1024 };
-const EDGES: [EdgeChoice; 3] =
-    [("Unbounded", |_| Topology::Unbounded), ("Torus", Topology::Torus), ("Bounded", Topology::Bounded)];
-const RULES: [&str; 8] =
-    ["Life", "HighLife", "Day & Night", "Seeds", "Maze", "Life without death", "Diamoeba", "tlife"];
+/// Each with its suffix, in which `w`, `h` and `s` stand for the fields.
+const EDGES: [(&str, &str); 13] = [
+    ("Unbounded", "P0,0"),
+    ("Torus", "Tw,h"),
+    ("Bounded", "Pw,h"),
+    ("Torus, shifted across", "Tws,h"),
+    ("Torus, shifted down", "Tw,hs"),
+    ("Klein bottle, top twisted", "Kw*s,h"),
+    ("Klein bottle, sides twisted", "Kw,h*s"),
+    ("Cross-surface", "Cw,h"),
+    ("Sphere", "Sw"),
+    ("Tube, running across", "T0,h"),
+    ("Tube, running down", "Tw,0"),
+    ("Strip, running across", "P0,h"),
+    ("Strip, running down", "Pw,0"),
+];
+/// So many of them have buttons, and the rest a menu.
+const USUAL_EDGES: usize = 3;
+const RULES: [&str; 16] = [
+    "Life",
+    "LifeHistory",
+    "LifeSuper",
+    "HighLife",
+    "Day & Night",
+    "Seeds",
+    "Maze",
+    "Life without death",
+    "Diamoeba",
+    "tlife",
+    "B2/S34H",
+    "Brian's Brain",
+    "Star Wars",
+    "Bugs",
+    "WireWorld",
+    "JvN29",
+];
 
 pub(super) struct WorldForm {
     rule: String,
+    /// The last text that was looked up, and what was found. Looking may read and compile a file.
+    found: (String, Result<(Rule, Option<Topology>)>),
+    /// The world's own rule, whose file may be nowhere but in the pattern.
+    own_rule: Rule,
+    rule_folders: Vec<PathBuf>,
     /// Into [`EDGES`].
     edges: usize,
     sides: [String; 2],
+    shift: i32,
     engine: EngineKind,
 }
 
@@ -52,13 +93,35 @@ pub(super) fn field(ui: &mut Ui, label: &str, text: &mut String, width: f32) -> 
     line_field(ui, label, text, |edit| edit.desired_width(width)).response.response
 }
 
+fn topology_of(suffix: &str, grid: Grid, shift: i32) -> Result<Topology> {
+    let suffix = suffix.replace('w', &grid.width.to_string()).replace('h', &grid.height.to_string());
+    suffix.replace('s', &format!("{shift:+}")).parse()
+}
+
 impl WorldForm {
-    pub(super) fn new(WorldConfig { spec: Spec { rule, topology }, engine }: WorldConfig) -> Self {
-        let grid = topology.grid().unwrap_or(USUAL_GRID);
+    pub(super) fn new(
+        WorldConfig { spec: Spec { rule, topology }, engine }: WorldConfig,
+        rule_folders: &[PathBuf],
+    ) -> Self {
+        let [width, height] = topology.sides().map(|side| side.unwrap_or(USUAL_GRID.width));
+        let shift = match topology {
+            Topology::Glued(GluedGrid {
+                gluing: Gluing::ShiftedTorus { shift, .. } | Gluing::KleinBottle { shift, .. },
+                ..
+            }) => shift,
+            _ => 0,
+        };
+        let is_current = |(_, suffix): &(&str, &str)| {
+            topology_of(suffix, Grid { width, height }, shift).is_ok_and(|made| made == topology)
+        };
         Self {
             rule: rule.to_string(),
-            edges: EDGES.iter().position(|(_, on)| on(grid) == topology).unwrap_or(0),
-            sides: [grid.width, grid.height].map(|side| side.to_string()),
+            found: (rule.to_string(), Ok((rule, None))),
+            own_rule: rule,
+            rule_folders: rule_folders.to_vec(),
+            edges: EDGES.iter().position(is_current).unwrap_or(0),
+            sides: [width, height].map(|side| side.to_string()),
+            shift,
             engine,
         }
     }
@@ -73,17 +136,28 @@ impl WorldForm {
 
     /// A grid that is typed after the rule, as files have it, overrides the other fields.
     pub(super) fn config(&self) -> Result<WorldConfig> {
-        let (rule, suffix) = format::parse_rule(&self.rule)?;
-        let topology = match suffix {
-            Some(topology) => topology,
-            None if self.has_edges() => EDGES[self.edges].1(self.grid()?),
-            None => Topology::Unbounded,
+        let (rule, topology) = match self.found.1.clone()? {
+            (rule, Some(topology)) => (rule, topology),
+            (rule, None) if self.has_edges() => (rule, topology_of(EDGES[self.edges].1, self.grid()?, self.shift)?),
+            (rule, None) => (rule, Topology::Unbounded),
         };
-        Ok(WorldConfig { spec: Spec { rule, topology }, engine: self.engine })
+        let spec = Spec { rule, topology };
+        plan::check(spec).map(|()| WorldConfig { spec, engine: self.engine })
     }
 
     fn has_edges(&self) -> bool {
         self.edges > 0
+    }
+
+    fn look_up_rule(&mut self) {
+        if self.rule != self.found.0 {
+            let (name, suffix) =
+                self.rule.split_once(':').map_or((&*self.rule, None), |(name, suffix)| (name, Some(suffix)));
+            let own = || Ok((self.own_rule, suffix.map(str::parse).transpose()?));
+            let is_own = self.own_rule.source().is_some() && name.trim() == self.own_rule.to_string();
+            self.found =
+                (self.rule.clone(), if is_own { own() } else { format::parse_rule(&self.rule, &self.rule_folders) });
+        }
     }
 
     /// Rows of a [`table`]. On the plane, the size is wanted only if there is an area to fill.
@@ -96,30 +170,49 @@ impl WorldForm {
                 }
             });
         });
-        row(ui, "Edges", |ui| {
-            for (at, (name, _)) in EDGES.into_iter().enumerate() {
-                ui.selectable_value(&mut self.edges, at, name);
-            }
-        });
-        let has_edges = self.has_edges();
-        row(ui, if has_edges || !needs_area { "Size" } else { "Area" }, |ui| {
-            if !has_edges && !needs_area {
-                ui.disable();
-            }
-            field(ui, "Width", &mut self.sides[0], 80.0);
+        self.look_up_rule();
+        self.show_edges(ui);
+        let suffix = EDGES[self.edges].1;
+        row(ui, if self.has_edges() || !needs_area { "Size" } else { "Area" }, |ui| {
+            let [width, height] = &mut self.sides;
+            ui.add_enabled_ui(needs_area || suffix.contains('w'), |ui| field(ui, "Width", width, 80.0));
             ui.label("×");
-            field(ui, "Height", &mut self.sides[1], 80.0);
+            ui.add_enabled_ui(needs_area || suffix.contains('h'), |ui| field(ui, "Height", height, 80.0));
         });
-        let spec = Spec { topology: EDGES[self.edges].1(USUAL_GRID), ..Spec::default() };
+        if suffix.contains('s') {
+            row(ui, "Shift", |ui| {
+                ui.add(DragValue::new(&mut self.shift).range(if suffix.contains('K') {
+                    0..=1
+                } else {
+                    i32::MIN..=i32::MAX
+                }))
+            });
+        }
+        // While a field is being typed in, the engines are those of the edges alone.
+        let edges_alone =
+            || Spec { topology: topology_of(suffix, USUAL_GRID, 1).unwrap_or_default(), ..Spec::default() };
+        let spec = self.config().map_or_else(|_| edges_alone(), |config| config.spec);
         let can_run = |engine| plan::chosen_or_auto(engine, spec) == engine;
         self.engine = if can_run(self.engine) { self.engine } else { EngineKind::Auto };
         row(ui, "Engine", |ui| {
             for engine in EngineKind::ALL {
                 let button = ui.add_enabled(can_run(engine), Button::selectable(self.engine == engine, engine.name()));
-                if button.on_disabled_hover_text("It cannot run these edges").clicked() {
+                if button.on_disabled_hover_text("It cannot run this rule with these edges").clicked() {
                     self.engine = engine;
                 }
             }
+        });
+    }
+
+    fn show_edges(&mut self, ui: &mut Ui) {
+        let choices = |ui: &mut Ui, chosen: &mut usize, places: Range<usize>| {
+            places.for_each(|at| drop(ui.selectable_value(chosen, at, EDGES[at].0)));
+        };
+        row(ui, "Edges", |ui| choices(ui, &mut self.edges, 0..USUAL_EDGES));
+        row(ui, "", |ui| {
+            let is_other = self.edges >= USUAL_EDGES;
+            let button = Button::new(if is_other { EDGES[self.edges].0 } else { "Other joins…" }).selected(is_other);
+            MenuButton::from_button(button).ui(ui, |ui| choices(ui, &mut self.edges, USUAL_EDGES..EDGES.len()));
         });
     }
 }

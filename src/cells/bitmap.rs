@@ -8,6 +8,7 @@ use num_bigint::BigUint;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
+use super::bits::bits_at;
 use super::geometry::{Point, Rect};
 use super::grid::Grid;
 use super::piece::{self, Piece};
@@ -95,11 +96,7 @@ impl Bitmap {
     /// The 32 by 32 cells from column `x` and row `y`. Those outside the grid are clear.
     pub(crate) fn leaf_at(&self, x: i64, y: i64) -> Leaf {
         std::array::from_fn(|row| match y + row as i64 {
-            y if (0..self.grid.height.into()).contains(&y) => {
-                let word = |index: i64| self.row(y as usize).get(index as usize).copied().unwrap_or(0);
-                let shift = x.rem_euclid(64) as u32;
-                (word(x >> 6) >> shift | word((x >> 6) + 1).unbounded_shl(64 - shift)) as u32
-            }
+            y if (0..self.grid.height.into()).contains(&y) => bits_at(self.row(y as usize), x) as u32,
             _ => 0,
         })
     }

@@ -26,3 +26,45 @@ pub(crate) fn clear_past(row: &mut [u64], width: u32) {
         *word &= bit_range(0..i64::from(width) - 64 * index as i64);
     }
 }
+
+/// The 64 cells of a row from column `x`. Those outside its words are clear.
+#[inline(always)]
+pub(crate) fn bits_at(row: &[u64], x: i64) -> u64 {
+    let (word, shift) = (|index: i64| row.get(index as usize).copied().unwrap_or(0), x.rem_euclid(64) as u32);
+    word(x >> 6) >> shift | word((x >> 6) + 1).unbounded_shl(64 - shift)
+}
+
+/// The positions of the set bits.
+#[inline(always)]
+pub(crate) fn members(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let at = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        at
+    })
+}
+
+/// From the first bit that is set to the last.
+pub(crate) fn set_bits(words: &[u64]) -> Range<i64> {
+    let occupied = || (0..words.len()).filter(|&at| words[at] != 0);
+    let start = occupied().next().map_or(0, |at| 64 * at as u32 + words[at].trailing_zeros());
+    let end = occupied().next_back().map_or(0, |at| 64 * at as u32 + words[at].ilog2() + 1);
+    start.into()..end.into()
+}
+
+/// Overwrites `length` cells of a row from column `to` with those of another from column `from`.
+#[inline]
+pub(crate) fn copy_bits(target: &mut [u64], to: usize, source: &[u64], from: usize, length: usize) {
+    let mut done = 0;
+    if (to | from).is_multiple_of(8) {
+        let bytes = &bytemuck::cast_slice::<_, u8>(source)[from / 8..][..length / 8];
+        bytemuck::cast_slice_mut(target)[to / 8..][..bytes.len()].copy_from_slice(bytes);
+        done = 8 * bytes.len();
+    }
+    while done < length {
+        let (word, start) = (&mut target[(to + done) / 64], (to + done) % 64);
+        let mask = bit_range(start as i64..(start + length - done) as i64);
+        *word = *word & !mask | bits_at(source, (from + done) as i64) << start & mask;
+        done += 64 - start;
+    }
+}

@@ -21,6 +21,11 @@ impl Point {
         Self::new(&self.x - &other.x, &self.y - &other.y)
     }
 
+    /// x for axis 0, and y for axis 1.
+    pub(crate) fn along(&self, axis: usize) -> &BigInt {
+        [&self.x, &self.y][axis]
+    }
+
     /// Moved by the same distance along both axes.
     pub(crate) fn diagonal(&self, distance: &BigInt) -> Self {
         Self::new(&self.x + distance, &self.y + distance)
@@ -50,6 +55,14 @@ impl Rect {
     pub(crate) fn spanning(first: Point, last: &Point) -> Self {
         let extent = last.minus(&first);
         Self::new(first, extent.x + 1, extent.y + 1)
+    }
+
+    /// With another start and length along x for axis 0, or along y for axis 1.
+    pub(crate) fn with_span(self, axis: usize, start: impl Into<BigInt>, length: impl Into<BigInt>) -> Self {
+        match axis {
+            0 => Self { x: start.into(), width: length.into(), ..self },
+            _ => Self { y: start.into(), height: length.into(), ..self },
+        }
     }
 
     pub(crate) fn first(&self) -> Point {

@@ -10,10 +10,10 @@ use crate::memory::Budget;
 /// A cell's state as bit planes, and the obstacles. Where a cell is an obstacle, that wins over its state.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Planes<T> {
-    /// The lowest bit of the state, which is all of it under a two-state rule.
+    /// The cells that count toward the population. Under a two-state rule that is all of the state.
     pub(crate) live: T,
-    /// The higher bits of the state, from the lowest up.
-    higher: Vec<T>,
+    /// The rest of the state, as the rule's `StateCode` spreads it out, from the lowest bit up.
+    pub(crate) higher: Vec<T>,
     pub(crate) obstacles: T,
 }
 
@@ -23,9 +23,32 @@ impl<T> Planes<T> {
         Self { live, higher: Vec::new(), obstacles }
     }
 
+    /// `states` has at least one plane.
+    pub(crate) fn from_states(mut states: Vec<T>, obstacles: T) -> Self {
+        Self { live: states.remove(0), higher: states, obstacles }
+    }
+
+    /// With this many planes of state.
+    pub(crate) fn resized(mut self, planes: usize) -> Self
+    where
+        T: Default,
+    {
+        self.higher.resize_with(planes - 1, T::default);
+        self
+    }
+
+    /// The state's planes from the lowest up.
+    pub(crate) fn states(&self) -> impl Iterator<Item = &T> + Clone {
+        [&self.live].into_iter().chain(&self.higher)
+    }
+
+    pub(crate) fn states_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        [&mut self.live].into_iter().chain(&mut self.higher)
+    }
+
     /// The state's planes from the lowest up, then the obstacles.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &T> {
-        [&self.live].into_iter().chain(&self.higher).chain([&self.obstacles])
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &T> + Clone {
+        self.states().chain([&self.obstacles])
     }
 
     #[inline]
@@ -77,7 +100,7 @@ impl Planes<Layer> {
     /// Disjoint trees with one root square.
     pub(crate) fn to_trees(&self, budget: Budget) -> Result<Planes<Arc<Quadtree>>> {
         let trees = self.to_disjoint_trees(budget)?;
-        let root_square = RootSquare::shared_by(&trees.live, &trees.obstacles)?;
+        let root_square = RootSquare::shared_by(trees.iter().map(|tree| &**tree))?;
         trees.try_map(|tree| tree.aligned_to(&root_square, budget))
     }
 
@@ -92,8 +115,9 @@ impl Planes<Layer> {
 
     fn to_disjoint_trees(&self, budget: Budget) -> Result<Planes<Arc<Quadtree>>> {
         let mut trees = self.as_ref().try_map(|layer| layer.to_tree(budget))?;
-        for state in [&mut trees.live].into_iter().chain(&mut trees.higher) {
-            *state = state.difference(&state.intersection(&trees.obstacles, budget)?, budget)?;
+        let obstacles = trees.obstacles.clone();
+        for state in trees.states_mut() {
+            *state = state.difference(&state.intersection(&obstacles, budget)?, budget)?;
         }
         Ok(trees)
     }
@@ -102,6 +126,11 @@ impl Planes<Layer> {
 impl Planes<Arc<Quadtree>> {
     pub(crate) fn into_layers(self) -> Planes<Layer> {
         self.map(Layer::Tree)
+    }
+
+    /// The cells whose state is not 0.
+    pub(crate) fn occupied(&self, budget: Budget) -> Result<Arc<Quadtree>> {
+        self.higher.iter().try_fold(self.live.clone(), |all, plane| all.union(plane, budget))
     }
 
     pub(crate) fn bytes(&self) -> u64 {

@@ -2,7 +2,7 @@
 
 use super::general::Diagram;
 use super::totalistic::Totalistic;
-use crate::rule::Rule;
+use crate::rule::BinaryRule;
 
 /// The cheapest kind of logic that can run a rule.
 pub(crate) enum Circuit {
@@ -12,9 +12,9 @@ pub(crate) enum Circuit {
 }
 
 impl Circuit {
-    pub(crate) fn new(rule: &Rule) -> Self {
+    pub(crate) fn new(rule: &BinaryRule) -> Self {
         match rule.counts() {
-            _ if *rule == Rule::default() => Self::Life,
+            _ if *rule == BinaryRule::default() => Self::Life,
             Some(counts) => Self::Totalistic(Totalistic::new(counts)),
             None => Self::General(Diagram::new(rule)),
         }

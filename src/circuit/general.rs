@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::logic::{Bits, Logic, Row};
-use crate::rule::Rule;
+use crate::rule::BinaryRule;
 
 /// The two constants, and the most nodes that nine inputs can need: 1 + 2 + 4 + 8 + 16 + 32 + 64 + 12 + 2.
 const MOST_VALUES: usize = 2 + 141;
@@ -23,7 +23,7 @@ pub(crate) struct Diagram {
 }
 
 impl Diagram {
-    pub(super) fn new(rule: &Rule) -> Self {
+    pub(super) fn new(rule: &BinaryRule) -> Self {
         let mut nodes = Vec::new();
         let mut values: Vec<u8> = (0..512).map(|cells| u8::from(rule.lives(cells))).collect();
         for cell in 0..9 {

@@ -15,6 +15,11 @@ pub(crate) trait Bits: Copy {
     /// Bit `4 * self + 2 * second + third` of `TABLE`. Worthwhile only where [`Self::TERNARY`] holds.
     fn table<const TABLE: i32>(self, second: Self, third: Self) -> Self;
 
+    #[inline(always)]
+    fn not(self) -> Self {
+        self.xor(self.constant(true))
+    }
+
     /// `ones` where `self` is set and `zeros` elsewhere.
     #[inline(always)]
     fn select(self, ones: Self, zeros: Self) -> Self {

@@ -6,9 +6,12 @@
 pub(crate) mod block;
 mod choice;
 mod general;
+pub(crate) mod kernel;
 mod life;
 mod logic;
 pub(crate) mod simd;
+mod states;
+pub(crate) mod subgrid;
 #[cfg(test)]
 mod tests;
 mod totalistic;

@@ -11,7 +11,7 @@ use super::general::Diagram;
 use super::life::Life;
 use super::logic::{Bits, Logic};
 use super::totalistic::Totalistic;
-use crate::rule::Rule;
+use crate::rule::BinaryRule;
 
 /// The most lanes in any [`Vector`].
 pub(crate) const MOST_LANES: usize = 8;
@@ -81,7 +81,12 @@ impl<S: Simd> Vector<S> {
     /// The west and east neighbours, where the whole vector is one row whose ends meet.
     #[inline(always)]
     pub(crate) fn neighbours_across_lanes(self) -> [Self; 2] {
-        let (before, after) = (self.lanes_before(self), self.lanes_after(self));
+        self.neighbours_between(self.lanes_before(self), self.lanes_after(self))
+    }
+
+    /// The west and east neighbours, given the vectors that start a word earlier and a word later in the same row.
+    #[inline(always)]
+    pub(crate) fn neighbours_between(self, before: Self, after: Self) -> [Self; 2] {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx512) = self.0.token().level().as_avx512() {
             let [west, east] = x86::funnel_shifts(avx512, before.lanes(), self.lanes(), after.lanes());
@@ -186,16 +191,12 @@ pub(crate) struct CompiledRule {
 }
 
 impl CompiledRule {
-    pub(crate) fn new(rule: &Rule, level: Level) -> Self {
+    pub(crate) fn new(rule: &BinaryRule, level: Level) -> Self {
         Self { level, circuit: Circuit::new(rule) }
     }
 
     pub(crate) fn vector_bytes(&self) -> usize {
-        #[inline(always)]
-        fn bytes<S: Simd>(_: S) -> usize {
-            8 * Vector::<S>::LANES
-        }
-        dispatch!(self.level, simd => bytes(simd))
+        8 * lanes_of(self.level)
     }
 
     #[inline]
@@ -217,6 +218,15 @@ impl CompiledRule {
     fn run_general<K: SimdKernel>(&self, kernel: K, diagram: &Diagram) -> K::Output {
         dispatch!(self.level, simd => kernel.run(simd, diagram.evaluator(Vector::splat(simd, 0))))
     }
+}
+
+/// The words in a vector.
+pub(super) fn lanes_of(level: Level) -> usize {
+    #[inline(always)]
+    fn lanes<S: Simd>(_: S) -> usize {
+        Vector::<S>::LANES
+    }
+    dispatch!(level, simd => lanes(simd))
 }
 
 /// Every instruction set that this processor has, best first, with its name.

@@ -1,5 +1,6 @@
 //! What `run` says about its result.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use num_bigint::BigUint;
@@ -9,7 +10,9 @@ use serde_json::{Value, json};
 use crate::engine::{Effort, Simulation};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
+use crate::memory::Budget;
 use crate::numbers::{grouped, rounded};
+use crate::rule::{OBSTACLE_STATE, Suffix};
 use crate::world::{Census, Spec};
 
 pub(super) struct Report {
@@ -19,6 +22,8 @@ pub(super) struct Report {
     adapter: Option<String>,
     generation: BigUint,
     census: Census,
+    /// The cells of each state but 0 that has any.
+    states: BTreeMap<u8, BigUint>,
     time: Duration,
     effort: Effort,
 }
@@ -29,13 +34,23 @@ impl Report {
             (simulation.engine(), simulation.adapter(), simulation.generation().clone());
         // Counting may need a copy of the cells.
         simulation.free_spare_memory();
+        let (census, rule) = (simulation.census()?, simulation.spec().rule);
+        let mut states = match rule.states() {
+            2 => [(1, census.population.clone())].into(),
+            _ => simulation.world()?.state_counts(Budget::UNLIMITED)?,
+        };
+        if rule.suffix() == Some(Suffix::Investigator) {
+            *states.entry(OBSTACLE_STATE).or_default() += &census.obstacles;
+        }
+        states.retain(|_, count| count.bits() > 0);
         Ok(Self {
+            states,
             spec: simulation.spec(),
             start: start.clone(),
             engine,
             adapter,
             generation,
-            census: simulation.census()?,
+            census,
             time,
             effort: simulation.effort(),
         })
@@ -57,7 +72,8 @@ impl Report {
             })),
             "seconds": self.time.as_secs_f64(),
             "adapter": self.adapter.as_ref(),
-        "cell_updates": self.cell_updates().map(|updates| format!("{updates:.0}")),
+            "cell_updates": self.cell_updates().map(|updates| format!("{updates:.0}")),
+            "states": Value::from_iter(self.states.iter().map(|(state, count)| (state.to_string(), count.to_string()))),
         })
     }
 
@@ -78,6 +94,7 @@ impl Report {
             ("world", Some(format!("{}, {}", self.spec.rule, self.spec.topology))),
             ("generation", Some(grouped(self.generation.clone()))),
             ("population", Some(grouped(population))),
+            ("states", (self.spec.rule.states() > 2 && !self.states.is_empty()).then(|| self.state_list())),
             ("obstacles", (obstacles != BigUint::ZERO).then(|| grouped(obstacles))),
             ("bounds", bounds),
             ("stepping", self.speed()),
@@ -85,6 +102,13 @@ impl Report {
         let lines: Vec<String> =
             lines.into_iter().filter_map(|(label, value)| Some(format!("{label:<11} {}", value?))).collect();
         lines.join("\n")
+    }
+
+    fn state_list(&self) -> String {
+        const MOST: usize = 8;
+        let listed = self.states.iter().take(MOST).map(|(state, count)| format!("{state}: {}", grouped(count.clone())));
+        let more = (self.states.len() > MOST).then(|| format!("and {} more", self.states.len() - MOST));
+        listed.chain(more).collect::<Vec<_>>().join("; ")
     }
 
     fn speed(&self) -> Option<String> {

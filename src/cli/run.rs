@@ -190,12 +190,12 @@ fn write_result(
     budget: Budget,
 ) -> crate::Result<()> {
     if let Some(destination) = file {
-        destination.save(world, budget)?.iter().for_each(warn);
+        destination.save(world, budget)?.warnings.iter().for_each(warn);
         if is_partial {
             tell(format_args!("saved generation {} to {}", world.generation(), destination.file.path().display()));
         }
     } else if is_stdout(&args.output) {
-        print(|out| format::write_within(world, Format::Rle, out, budget))?.iter().for_each(warn);
+        print(|out| format::write_within(world, Format::Rle, out, budget))?.warnings.iter().for_each(warn);
     }
     Ok(())
 }
@@ -210,7 +210,7 @@ fn rescue_if_too_large(
     match (outcome, world) {
         (Err(error), Some(world)) if error.kind() == ErrorKind::TooLarge => {
             let rescue = Destination::spare_macrocell(instead_of)?;
-            rescue.save(world, budget)?.iter().for_each(warn);
+            rescue.save(world, budget)?.warnings.iter().for_each(warn);
             bail!("{}. It was saved to {} instead", wording::of_library_error(&error), rescue.file.path().display())
         }
         (outcome, _) => Ok(outcome?),

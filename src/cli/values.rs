@@ -111,6 +111,10 @@ pub(super) fn memory(text: &str) -> Result<u64> {
     }
 }
 
+pub(super) fn folder(text: &str) -> Result<PathBuf> {
+    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or_else(|| Error::invalid("there is no such folder"))
+}
+
 pub(super) fn symbols(text: &str) -> Result<[char; 3]> {
     <[char; 3]>::try_from(text.chars().collect::<Vec<_>>())
         .map_err(|_| Error::invalid("expected three characters, for live, dead and obstacle, such as O.#"))

@@ -34,7 +34,14 @@ fn with_pattern(args: &WorldArgs, pattern: &Path, setup: &Setup, plays: bool) ->
     let world = args.build(setup.budget)?;
     let file_name = pattern.file_name().unwrap_or_default().to_string_lossy();
     let title = world.metadata().name.clone().unwrap_or_else(|| file_name.into_owned());
-    Ok(Startup { world, title, plays, file: pattern.is_file().then(|| pattern.into()), is_demonstration: false })
+    Ok(Startup {
+        world,
+        title,
+        plays,
+        file: pattern.is_file().then(|| pattern.into()),
+        rule_folders: args.rules.clone(),
+        is_demonstration: false,
+    })
 }
 
 /// The demonstration supplies whatever the flags leave open.
@@ -55,5 +62,12 @@ fn without_pattern(given: &WorldArgs, setup: &Setup, demonstration: &Demonstrati
     if is_demonstration {
         world = demonstration.with_seas(&world, seed)?;
     }
-    Ok(Startup { world, title: format!("Soup {seed}"), plays: plays || is_demonstration, file: None, is_demonstration })
+    Ok(Startup {
+        world,
+        title: format!("Soup {seed}"),
+        plays: plays || is_demonstration,
+        file: None,
+        rule_folders: given.rules.clone(),
+        is_demonstration,
+    })
 }

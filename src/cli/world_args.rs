@@ -18,6 +18,7 @@ use crate::engine::{Options, Setup, Simulation};
 use crate::engine_kind::EngineKind;
 use crate::format::{self, ReadOptions, library};
 use crate::memory::Budget;
+use crate::rule::Rule;
 use crate::world::{Spec, Topology, World};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -25,15 +26,26 @@ pub(super) enum EdgesArg {
     Torus,
     Bounded,
     Unbounded,
+    /// A Klein bottle: the top joins the bottom with a twist
+    Klein,
+    /// Both pairs of edges join with a twist
+    CrossSurface,
+    /// The top joins the left, and the right the bottom
+    Sphere,
 }
 
 impl EdgesArg {
-    fn on(self, grid: Option<Grid>) -> Option<Topology> {
-        match self {
-            Self::Torus => grid.map(Topology::Torus),
-            Self::Bounded => grid.map(Topology::Bounded),
-            Self::Unbounded => Some(Topology::Unbounded),
-        }
+    /// Absent if it needs a grid and has none.
+    fn on(self, grid: Option<Grid>) -> crate::Result<Option<Topology>> {
+        let (letter, star) = match self {
+            Self::Unbounded => return Ok(Some(Topology::Unbounded)),
+            Self::Torus => ('T', ""),
+            Self::Bounded => ('P', ""),
+            Self::Klein => ('K', "*"),
+            Self::CrossSurface => ('C', ""),
+            Self::Sphere => ('S', ""),
+        };
+        grid.map(|grid| format!("{letter}{}{star},{}", grid.width, grid.height).parse()).transpose()
     }
 }
 
@@ -45,9 +57,12 @@ pub(super) struct WorldArgs {
     /// The same as PATTERN
     #[arg(short, long, value_name = "PATTERN", conflicts_with = "pattern")]
     pub(super) input: Option<PathBuf>,
-    /// B3/S23, 23/3, B2-a/S12, a MAP string, or a name such as HighLife
+    /// B3/S23, B2-a/S12, 345/2/4, R5,C0,M1,S34..58,B34..45,NM, or a name such as HighLife or WireWorld
     #[arg(long)]
     pub(super) rule: Option<String>,
+    /// A folder of rule files, searched after the pattern's own and before those of LIFESCOPE_RULES
+    #[arg(long, value_name = "FOLDER", value_parser = values::folder)]
+    pub(super) rules: Vec<PathBuf>,
     /// The size of a torus, or with --edges unbounded the area that --soup and --obstacles fill
     #[arg(long, value_name = "WxH", value_parser = values::grid)]
     pub(super) grid: Option<Grid>,
@@ -57,7 +72,7 @@ pub(super) struct WorldArgs {
     /// Make each free cell live with this chance
     #[arg(long, value_name = "DENSITY", value_parser = values::density)]
     pub(super) soup: Option<f64>,
-    /// Make each cell an obstacle with this chance, or take the cells of a pattern or the dark pixels of a PNG
+    /// Make each cell an obstacle with this chance, or take the cells of a pattern or the dark pixels of a picture
     #[arg(long, value_name = "DENSITY|FILE", value_parser = values::obstacles)]
     pub(super) obstacles: Option<ObstaclesArg>,
     /// Selects the soup and the random obstacles [default: 0]
@@ -141,22 +156,20 @@ impl WorldArgs {
     /// Reads the files, and prints their warnings.
     pub(super) fn build(&self, budget: Budget) -> Result<World> {
         let edges = self.edges.or(self.grid.map(|_| EdgesArg::Torus));
-        let (rule, suffix) = self.rule.as_deref().map(format::parse_rule).transpose()?.unzip();
-        let options = ReadOptions {
-            rule,
-            topology: edges.and_then(|edges| edges.on(self.grid)).or(suffix.flatten()),
-            memory: None,
-        };
+        let options = ReadOptions { rule_folders: self.rules.clone(), ..ReadOptions::default() };
+        // Without a pattern file, a rule's file may be in the current folder.
+        let folders = options.beside(self.pattern().unwrap_or(Path::new(""))).rule_folders;
+        let (rule, suffix) = self.rule.as_deref().map(|text| format::parse_rule(text, &folders)).transpose()?.unzip();
+        let topology = edges.map(|edges| edges.on(self.grid)).transpose()?.flatten().or(suffix.flatten());
+        let options = ReadOptions { rule, topology, ..options };
         let mut world = match self.pattern() {
             Some(pattern) => load(pattern, &options, budget)?,
             None => World::new(options.rule.unwrap_or_default(), options.topology.unwrap_or_default()),
         };
         let area = self.grid.or(world.topology().grid());
         if let Some(edges) = edges {
-            let topology = edges
-                .on(area)
-                .ok_or(UsageError("--edges torus and --edges bounded need a size: add --grid WxH".into()))?;
-            world = world.with_spec(Spec { topology, ..world.spec() }, budget)?;
+            let topology = edges.on(area)?.ok_or(UsageError("these --edges need a size: add --grid WxH".into()))?;
+            world = world.with_spec(Spec { topology, ..world.spec() }, budget)?.0;
         }
         let area =
             || area.ok_or(UsageError("--soup and random --obstacles need an area to fill: add --grid WxH".into()));
@@ -164,7 +177,11 @@ impl WorldArgs {
         let mut cells = world.cells().clone();
         let random = |density, stream| Ok::<_, anyhow::Error>(Layer::Soup(Soup::new(area()?, density, seed, stream)?));
         if let Some(density) = self.soup {
-            cells.live = merged(&random(density, SoupStream::Live)?, &cells.live, budget)?;
+            let mut soup = random(density, SoupStream::Live)?;
+            for plane in cells.higher.iter().filter(|plane| !plane.is_blank()) {
+                soup = Layer::Tree(soup.to_tree(budget)?.difference(&plane.to_tree(budget)?, budget)?);
+            }
+            cells.live = merged(&soup, &cells.live, budget)?;
         }
         if self.obstacles.is_some() && !cells.obstacles.is_blank() {
             output::warn("--obstacles replaces those in the file");
@@ -173,7 +190,7 @@ impl WorldArgs {
             Some(ObstaclesArg::Random(density)) => cells.obstacles = random(*density, SoupStream::Obstacles)?,
             Some(ObstaclesArg::Pattern(path)) => {
                 let topology = Some(area().map_or(Topology::Unbounded, Topology::Bounded));
-                let mask = load(path, &ReadOptions { rule: Some(world.rule()), topology, ..options }, budget)?;
+                let mask = load(path, &ReadOptions { rule: Some(Rule::default()), topology, ..options }, budget)?;
                 cells.obstacles = merged(&mask.cells().live, &mask.cells().obstacles, budget)?;
             }
             None => {}

@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use super::snapshot::{PendingSnapshot, SnapshotScope, SnapshotSender};
+use super::speed::Speed;
 use super::status::{Intent, WorldConfig};
 use crate::edit::Edit;
 
@@ -12,6 +13,7 @@ pub(crate) enum Command {
     Stop,
     /// Stops running, and goes to another generation.
     Seek(SeekTarget),
+    SetSpeed(Speed),
     Faster,
     Slower,
     Hyperspeed(bool),

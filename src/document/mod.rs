@@ -20,5 +20,6 @@ mod timeline;
 
 pub(crate) use self::command::{Command, SeekTarget};
 pub(crate) use self::snapshot::{PendingSnapshot, SnapshotScope};
+pub(crate) use self::speed::Speed;
 pub(crate) use self::state::{Document, NextPoll};
 pub(crate) use self::status::{Frame, Intent, LentCells, PlaybackEvent, Seek, Status, TimeSpan, WorldConfig};

@@ -51,7 +51,7 @@ impl Replay {
         while let Some(edit) = edits.get(self.applied).filter(|edit| edit.generation == *self.generation()) {
             match edit.change {
                 Change::Cells(ref patch) => self.present.toggle(patch)?,
-                Change::Spec(spec) => self.present.reconfigure(spec, self.engine_for(spec))?,
+                Change::Spec(spec) => drop(self.present.reconfigure(spec, self.engine_for(spec))?),
             }
             self.applied += 1;
         }

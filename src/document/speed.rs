@@ -26,6 +26,12 @@ impl Speed {
     /// A big step is this many doublings above a frame's, which is about a second's worth.
     const BIG_STEP: u32 = 6;
 
+    /// The one nearest to so many generations a second.
+    pub(crate) fn nearest(rate: f64) -> Self {
+        let doublings = (rate / f64::from(FRAMES_A_SECOND)).log2().round() + SLOW.len() as f64;
+        Self((doublings as u32).min(STEP_EXPONENT))
+    }
+
     pub(crate) fn faster(self) -> Self {
         Self((self.0 + 1).min(STEP_EXPONENT))
     }

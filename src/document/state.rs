@@ -257,13 +257,14 @@ impl Document {
             Command::Stop => self.halt(),
             Command::Seek(SeekTarget::Reset) => self.reset(deadline, cancel)?,
             Command::Seek(ref target) => self.seek_target(target.clone())?,
+            Command::SetSpeed(speed) => self.change_pace(|pace| pace.choose(speed)),
             Command::Faster => self.change_pace(|pace| pace.choose(pace.speed().faster())),
             Command::Slower => self.change_pace(|pace| pace.choose(pace.speed().slower())),
             Command::Hyperspeed(is_on) => self.change_pace(|pace| pace.set_hyper(is_on)),
             Command::StopWhenSettled(is_on) => self.stops_when_settled = is_on,
             Command::Edit(ref edit, gesture) => self.edit(edit, gesture)?,
             Command::Reconfigure(config) => {
-                self.timeline.reconfigure(config)?;
+                self.events.extend(self.timeline.reconfigure(config)?.map(PlaybackEvent::StatesLost));
                 self.forget_figures_after(&self.timeline.history().end().clone());
             }
             Command::Undo => self.switch(Direction::Undo),

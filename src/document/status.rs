@@ -122,6 +122,8 @@ pub(crate) enum PlaybackEvent {
     Stopped(Error),
     Refused(Error),
     Arrived(BigUint, Duration),
+    /// A change of rule has changed some cells, as this says.
+    StatesLost(String),
     /// A run has stopped at this generation, as it was asked to once all had settled.
     Settled(BigUint),
     /// The engine that was chosen cannot run the world as it was at another time.

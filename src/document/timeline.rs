@@ -120,8 +120,8 @@ impl Timeline {
     }
 
     pub(super) fn edit(&mut self, edit: &Edit, gesture: Option<u64>) -> Result<()> {
-        let (topology, budget) = (self.present().simulation().spec().topology, self.budget());
-        let patch = self.with_room(|present| edit.patch(topology, budget, &mut |mask| present.intersection(mask)))?;
+        let (spec, budget) = (self.present().simulation().spec(), self.budget());
+        let patch = self.with_room(|present| edit.patch(spec, budget, &mut |mask| present.intersection(mask)))?;
         if patch.is_empty() {
             return Ok(());
         }
@@ -134,13 +134,14 @@ impl Timeline {
     }
 
     /// Changes rule, topology and engine at once. If the engine cannot run the result, nothing changes.
-    pub(super) fn reconfigure(&mut self, WorldConfig { spec, engine }: WorldConfig) -> Result<()> {
+    /// Says if any states were lost.
+    pub(super) fn reconfigure(&mut self, WorldConfig { spec, engine }: WorldConfig) -> Result<Option<String>> {
         let before = self.present().simulation().spec();
-        self.with_room(|present| present.reconfigure(spec, engine))?;
+        let loss = self.with_room(|present| present.reconfigure(spec, engine))?;
         if spec != before {
             self.record(Some(Change::Spec(spec)), None);
         }
-        Ok(())
+        Ok(loss)
     }
 
     /// Drops the edits that come after the present, in a way that can be undone.
@@ -184,10 +185,10 @@ impl Timeline {
 
     /// The cells of an area, as a world of their own on the plane.
     pub(super) fn lifted(&mut self, area: &Rect) -> Result<World> {
-        let (Spec { rule, topology }, budget) = (self.present().simulation().spec(), self.budget());
+        let (spec @ Spec { rule, .. }, budget) = (self.present().simulation().spec(), self.budget());
         let lifted =
-            self.with_room(|present| Clip::lifted(area, topology, budget, &mut |mask| present.intersection(mask)))?;
-        let trees = Clip::around(lifted.trees).map(|clip| clip.at(&Point::default()).trees).unwrap_or_default();
+            self.with_room(|present| Clip::lifted(area, spec, budget, &mut |mask| present.intersection(mask)))?;
+        let trees = Clip::around(lifted.trees, rule).map(|clip| clip.at(&Point::default()).trees).unwrap_or_default();
         World::from_cells(Spec { rule, topology: Topology::Unbounded }, &trees.into_layers(), budget)
     }
 

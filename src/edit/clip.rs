@@ -7,7 +7,8 @@ use crate::cells::tree::{Quadtree, RootSquare, Turn};
 use crate::cells::{Planes, Rect};
 use crate::error::Result;
 use crate::memory::Budget;
-use crate::world::Topology;
+use crate::rule::Rule;
+use crate::world::{Spec, Topology, converted};
 
 /// Gives the cells of a world that are in a mask.
 pub(crate) type CellReader<'a> = &'a mut dyn FnMut(&Arc<Quadtree>) -> Result<Planes<Arc<Quadtree>>>;
@@ -18,24 +19,32 @@ pub(crate) struct Clip {
     pub(crate) trees: Planes<Arc<Quadtree>>,
     /// On a torus it may lie across a seam.
     pub(crate) area: Rect,
+    /// The rule whose states it holds.
+    pub(crate) rule: Rule,
 }
 
 impl Clip {
     /// The rectangle around these cells, if there are any.
-    pub(crate) fn around(trees: Planes<Arc<Quadtree>>) -> Option<Self> {
-        Some(Self { area: Rect::around(trees.iter().map(|tree| tree.bounds()))?, trees })
+    pub(crate) fn around(trees: Planes<Arc<Quadtree>>, rule: Rule) -> Option<Self> {
+        Some(Self { area: Rect::around(trees.iter().map(|tree| tree.bounds()))?, trees, rule })
     }
 
     /// The part of a world in `area`.
-    pub(crate) fn lifted(area: &Rect, topology: Topology, budget: Budget, read: CellReader) -> Result<Self> {
-        let mut trees = Planes::<Arc<Quadtree>>::default();
+    pub(crate) fn lifted(area: &Rect, Spec { rule, topology }: Spec, budget: Budget, read: CellReader) -> Result<Self> {
+        let mut trees = Planes::<Arc<Quadtree>>::default().resized(rule.planes());
         for (part, offset) in topology.parts_of(area) {
             let part = part.moved_by(&offset);
             let found = read(&Quadtree::filled(&part, &RootSquare::around(&part), budget)?)?;
             let back = Point::default().minus(&offset);
             trees = found.zip(trees).try_map(|(found, all)| moved(found, &back).union(&all, budget))?;
         }
-        Ok(Self { trees, area: area.clone() })
+        Ok(Self { trees, area: area.clone(), rule })
+    }
+
+    /// With its states converted.
+    pub(super) fn under(&self, rule: Rule, budget: Budget) -> Result<Self> {
+        let (cells, _) = converted(&self.trees.clone().into_layers(), self.rule, rule, budget)?;
+        Ok(Self { trees: cells.try_map(|layer| layer.to_tree(budget))?, area: self.area.clone(), rule })
     }
 
     /// Its cells where they fall in a world: wrapped round a torus, and cut off at an edge.
@@ -46,13 +55,13 @@ impl Clip {
     /// With the corner of its area at `corner`.
     pub(crate) fn at(self, corner: &Point) -> Self {
         let offset = corner.minus(&self.area.first());
-        Self { trees: self.trees.map(|tree| moved(tree, &offset)), area: self.area.moved_by(&offset) }
+        Self { trees: self.trees.map(|tree| moved(tree, &offset)), area: self.area.moved_by(&offset), ..self }
     }
 
     /// Turned about its middle.
     pub(crate) fn turned(&self, turn: Turn) -> Self {
         let trees = self.trees.as_ref().map(|tree| Arc::new(tree.turned(turn)));
-        Self { trees, area: turn.of(&self.area) }.at(&turned_area(&self.area, turn).first())
+        Self { trees, area: turn.of(&self.area), rule: self.rule }.at(&turned_area(&self.area, turn).first())
     }
 }
 

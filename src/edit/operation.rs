@@ -11,12 +11,13 @@ use crate::cells::tree::{Quadtree, RootSquare, Turn};
 use crate::cells::{Grid, Layer, Planes, Rect};
 use crate::error::{Error, Result};
 use crate::memory::Budget;
-use crate::world::Topology;
+use crate::rule::Rule;
+use crate::world::Spec;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Ink {
-    /// Leaves obstacles as they are.
-    Live,
+    /// Any state but 0. It leaves obstacles as they are.
+    State(u8),
     Obstacle,
     /// Removes both.
     Blank,
@@ -28,7 +29,7 @@ pub(crate) enum Edit {
     /// Paints one cell, or blanks it if it is of that ink already.
     Toggle(Point, Ink),
     Clear(Rect),
-    /// Replaces the live cells with a soup of this density and seed.
+    /// Replaces the cells with a soup of this density and seed.
     Fill(Rect, f64, u64),
     /// Adds to what is there.
     Paste(Clip),
@@ -36,17 +37,18 @@ pub(crate) enum Edit {
 }
 
 impl Edit {
-    pub(crate) fn patch(&self, topology: Topology, budget: Budget, read: CellReader) -> Result<Patch> {
+    pub(crate) fn patch(&self, Spec { rule, topology }: Spec, budget: Budget, read: CellReader) -> Result<Patch> {
         let all_of =
             |area: &Rect| placed(&Quadtree::filled(area, &RootSquare::around(area), budget)?, area, topology, budget);
-        let mut patcher = Patcher { read, budget };
+        let mut patcher = Patcher { read, rule, budget };
         match self {
             Self::Paint(stroke, ink) => patcher.paint(stroke.cells(topology, *ink == Ink::Obstacle, budget)?, *ink),
             Self::Toggle(cell, ink) => {
                 let cell = all_of(&Rect::new(cell.clone(), 1, 1))?;
                 let painted = patcher.paint(cell.clone(), *ink)?;
-                // Live ink changes nothing on an obstacle, which must not then be blanked.
-                let is_kept = !painted.is_empty() || (*ink == Ink::Live && (patcher.read)(&cell)?.live.is_empty());
+                // A state changes nothing on an obstacle, which must not then be blanked.
+                let is_kept =
+                    !painted.is_empty() || (*ink != Ink::Obstacle && !(patcher.read)(&cell)?.obstacles.is_empty());
                 if is_kept { Ok(painted) } else { patcher.paint(cell, Ink::Blank) }
             }
             Self::Clear(area) => patcher.paint(all_of(area)?, Ink::Blank),
@@ -57,12 +59,14 @@ impl Edit {
                 let soup = placed(&moved(soup, &area.first().minus(&grid.corner())), area, topology, budget)?;
                 patcher.replace(Planes::new(all_of(area)?, Arc::default()), Planes::new(soup, Arc::default()))
             }
-            Self::Paste(clip) => patcher.replace(Planes::default(), clip.placed(topology, budget)?),
+            Self::Paste(clip) => {
+                patcher.replace(Planes::default(), clip.under(rule, budget)?.placed(topology, budget)?)
+            }
             Self::Turn(area, turn) => {
                 if !topology.holds(&turned_area(area, *turn)) {
                     return Err(Error::invalid(format!("once turned, the selection would not fit on the {topology}")));
                 }
-                let clip = Clip::lifted(area, topology, budget, patcher.read)?;
+                let clip = Clip::lifted(area, Spec { rule, topology }, budget, patcher.read)?;
                 let turned = clip.turned(*turn).placed(topology, budget)?;
                 let lifted = clip.placed(topology, budget)?;
                 drop(clip);
@@ -74,28 +78,46 @@ impl Edit {
 
 struct Patcher<'a> {
     read: CellReader<'a>,
+    rule: Rule,
     budget: Budget,
 }
 
 impl Patcher<'_> {
     fn paint(&mut self, cells: Arc<Quadtree>, ink: Ink) -> Result<Patch> {
         match ink {
-            Ink::Live => self.replace(Planes::default(), Planes::new(cells, Arc::default())),
+            Ink::State(state) => {
+                // The rule may have changed since the state was chosen.
+                let code = self.rule.state_code().encode(if u32::from(state) < self.rule.states() { state } else { 1 });
+                let plane = |bit: usize| if code >> bit & 1 == 1 { cells.clone() } else { Arc::default() };
+                self.replace(
+                    Planes::default(),
+                    Planes::from_states((0..self.rule.planes()).map(plane).collect(), Arc::default()),
+                )
+            }
             Ink::Obstacle => self.replace(Planes::default(), Planes::new(Arc::default(), cells)),
             Ink::Blank => (self.read)(&cells).map(|flips| Patch { flips }),
         }
     }
 
-    /// Takes some cells out of each plane and then puts others in. Where a cell is in both, the obstacle wins.
+    /// Takes some cells and obstacles out, and then puts others in. A state replaces the one that was there, and an
+    /// obstacle wins over both.
     fn replace(&mut self, removed: Planes<Arc<Quadtree>>, added: Planes<Arc<Quadtree>>) -> Result<Patch> {
-        let budget = self.budget;
+        let (budget, planes) = (self.budget, self.rule.planes());
         let touched =
             removed.iter().chain(added.iter()).try_fold(Arc::default(), |all, cells| cells.union(&all, budget))?;
         let old = (self.read)(&touched)?;
         drop(touched);
+        let mut cleared = removed.occupied(budget)?;
+        if planes > 1 {
+            cleared = cleared.union(&added.occupied(budget)?, budget)?;
+        }
+        let removed = Planes::from_states(vec![cleared; planes], removed.obstacles);
         let kept = old.as_ref().zip(removed).try_map(|(old, removed)| old.difference(&removed, budget))?;
-        let mut new = added.zip(kept).try_map(|(added, kept)| added.union(&kept, budget))?;
-        new.live = new.live.difference(&new.obstacles, budget)?;
+        let mut new = added.resized(planes).zip(kept).try_map(|(added, kept)| added.union(&kept, budget))?;
+        let obstacles = new.obstacles.clone();
+        for state in new.states_mut() {
+            *state = state.difference(&obstacles, budget)?;
+        }
         Patch::between(&old, &new, budget)
     }
 }

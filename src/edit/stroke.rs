@@ -9,7 +9,7 @@ use crate::cells::geometry::Point;
 use crate::cells::tree::{Quadtree, ScatterBuilder};
 use crate::error::{Error, Result};
 use crate::memory::Budget;
-use crate::world::{Boundary, Topology};
+use crate::world::Topology;
 
 const LONGEST: i64 = 1 << 20;
 
@@ -33,12 +33,14 @@ impl Stroke {
         };
         let size = i64::from(self.size);
         let corner = topology.original(&top.diagonal(&(-(size / 2)).into()));
-        let torus = topology.grid().filter(|_| topology.boundary() == Boundary::Periodic);
-        // On a torus positions count from the grid's corner, so that they can be wrapped as they are.
-        let origin = torus.map_or_else(|| corner.clone(), |grid| grid.corner());
+        let periods = topology.periods();
+        // Where the world repeats, positions count from its edge, so that they can be wrapped as they are.
+        let [x, y] = [0, 1]
+            .map(|axis| periods[axis].map_or_else(|| corner.along(axis).clone(), |side| (-i64::from(side / 2)).into()));
+        let origin = Point { x, y };
         let inset = corner.minus(&origin);
         let [left, top] = [inset.x, inset.y].map(|place| place.to_i64().unwrap_or(0));
-        let [width, height] = torus.map_or([i64::MAX; 2], |grid| [grid.width.into(), grid.height.into()]);
+        let [width, height] = periods.map(|period| period.map_or(i64::MAX, i64::from));
 
         let mut builder = ScatterBuilder::new(budget);
         let mut add = |start: i64, end: i64, y: i64| {
@@ -48,12 +50,12 @@ impl Stroke {
             let near = run_in_row((y + 1 - size).max(0), across.abs(), down, watertight).0;
             let far = run_in_row(y.min(down), across.abs(), down, watertight).1;
             let (start, length) = (left + if across < 0 { -far } else { near }, (far - near + size).min(width));
-            let start = if torus.is_some() { start.rem_euclid(width) } else { start };
+            let start = if periods[0].is_some() { start.rem_euclid(width) } else { start };
             add(start, (start + length).min(width), (top + y) % height)?;
             add(0, (start + length).saturating_sub(width), (top + y) % height)?;
         }
         let cells = Arc::new(builder.finish(&origin)?);
-        topology.grid().map_or(Ok(cells.clone()), |grid| cells.clipped(&grid.rect(), budget))
+        topology.extent().map_or(Ok(cells.clone()), |extent| cells.clipped(&extent, budget))
     }
 }
 

@@ -158,8 +158,12 @@ impl AutoEngine {
             Some(trial) => TURN.min(trial.length),
             None => TURN.max(self.leader_total.time / LEADER_PARTS),
         };
-        let (generations, time, outcome) =
-            timed(&mut *self.leader, run.remaining().clone(), run, run.deadline.min(run.clock.now() + turn));
+        let (generations, time, outcome) = timed(
+            &mut *self.leader,
+            (run.remaining().clone(), &BigInt::ZERO),
+            run,
+            run.deadline.min(run.clock.now() + turn),
+        );
         let parts = if self.is_dense(self.leader.kind()) { DENSE_LEADER_PARTS } else { LEADER_PARTS };
         self.credit += (time / parts).as_secs_f64();
         self.leader_total.add(&generations, time);
@@ -239,7 +243,7 @@ impl AutoEngine {
         if to_go.bits() == 0 || turn.is_zero() {
             return;
         }
-        let (generations, time, outcome) = timed(&mut **challenger, to_go, run, run.clock.now() + turn);
+        let (generations, time, outcome) = timed(&mut **challenger, (to_go, &trial.lag), run, run.clock.now() + turn);
         self.credit -= time.as_secs_f64();
         trial.challenger.add(&generations, time);
         trial.lag -= BigInt::from(generations);
@@ -267,12 +271,12 @@ fn third_of(setup: &Setup) -> Setup {
 /// Runs an engine for a while, and returns the generations that it made and the time that it took.
 fn timed(
     engine: &mut dyn Engine,
-    generations: BigUint,
+    generations_and_lag: (BigUint, &BigInt),
     outer: &mut RunControl,
     until: Instant,
 ) -> (BigUint, Duration, Result<()>) {
     let started = outer.clock.now();
-    let (made, outcome) = outer.aside(generations, until, |run| engine.advance(run));
+    let (made, outcome) = outer.aside(generations_and_lag, until, |run| engine.advance(run));
     (made, outer.clock.since(started), outcome)
 }
 
@@ -338,8 +342,8 @@ impl Engine for AutoEngine {
         self.leader.intersection(mask)
     }
 
-    fn changes(&mut self, cancel: &AtomicBool) -> Result<Option<Changes>> {
-        self.leader.changes(cancel)
+    fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<Changes>> {
+        self.leader.changes(is_odd, cancel)
     }
 
     fn is_periodic(&self) -> bool {

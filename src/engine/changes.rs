@@ -45,7 +45,20 @@ impl Changes {
         Ok(Self { cells: Drawable::Host(Layer::Bitmap(cells)), summary })
     }
 
-    /// For the world of a sparse engine. Absent if it is cancelled.
+    pub(super) fn of_tree(cells: Arc<Quadtree>) -> Self {
+        let summary = CoarseLayer { blocks: Layer::Tree(cells.clone()), level: 0 };
+        Self { cells: Drawable::Host(Layer::Tree(cells)), summary }
+    }
+
+    /// From a world's cells and those that it will have.
+    pub(super) fn between(now: &Planes<Layer>, later: &Planes<Layer>, budget: Budget) -> Result<Self> {
+        let add = |all: Arc<Quadtree>, (now, later): (&Layer, &Layer)| {
+            now.to_tree(budget)?.xor(&later.to_tree(budget)?, budget)?.union(&all, budget)
+        };
+        now.states().zip(later.states()).try_fold(Arc::default(), add).map(Self::of_tree)
+    }
+
+    /// For a plain two-state rule on the plane, a torus or a bounded grid. Absent if it is cancelled.
     pub(super) fn of_trees(
         mut trees: Planes<Arc<Quadtree>>,
         topology: Topology,
@@ -53,13 +66,15 @@ impl Changes {
         budget: Budget,
         cancel: &AtomicBool,
     ) -> Result<Option<Self>> {
-        match topology {
-            Topology::Unbounded => {}
-            Topology::Torus(grid) => trees = trees.try_map(|tree| tree.repeated(grid, LOOK_AHEAD.into(), budget))?,
-            Topology::Bounded(grid) => {
-                let ring = Quadtree::ring_around(grid, trees.live.root_square(), budget)?;
-                trees.obstacles = ring.union(&trees.obstacles, budget)?;
+        match (topology, topology.grid().map(Grid::rect)) {
+            (Topology::Torus(_), Some(area)) => {
+                trees = trees.try_map(|tree| tree.repeated(&area, &area.widened(&LOOK_AHEAD.into()), budget))?;
             }
+            (_, Some(area)) => {
+                trees.obstacles =
+                    Quadtree::ring_around(&area, trees.live.root_square(), budget)?.union(&trees.obstacles, budget)?;
+            }
+            (_, None) => {}
         }
         let RootSquare { origin, level } = trees.live.root_square();
         let around = RootSquare { origin: origin.diagonal(&-power_of_two(*level)), level: level + 2 };
@@ -79,8 +94,7 @@ impl Changes {
         if let Topology::Torus(grid) = topology {
             cells = cells.clipped(&grid.rect(), budget)?;
         }
-        let summary = CoarseLayer { blocks: Layer::Tree(cells.clone()), level: 0 };
-        Ok((!cancel.load(Ordering::Relaxed)).then_some(Self { cells: Drawable::Host(Layer::Tree(cells)), summary }))
+        Ok((!cancel.load(Ordering::Relaxed)).then(|| Self::of_tree(cells)))
     }
 }
 

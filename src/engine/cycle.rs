@@ -7,16 +7,24 @@
 //! hundreds of periods. So a long search now and then takes a fingerprint in every generation of one interval. One of
 //! those comes up again after a single period.
 
+use std::hash::BuildHasher;
+
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::run::RunControl;
 use crate::cells::Layer;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::memory::Budget;
 
 /// The interval for a dense engine. Every length of pass and most periods of ash divide it.
 pub(super) const DENSE_INTERVAL: u64 = 720;
+
+/// One fingerprint from those of several planes.
+pub(super) fn joined(fingerprints: impl Iterator<Item = u64>) -> u64 {
+    FxBuildHasher.hash_one(fingerprints.collect::<Vec<_>>())
+}
 
 /// An engine of a finite world.
 pub(super) trait Finite {
@@ -28,8 +36,8 @@ pub(super) trait Finite {
     /// Equal for equal cells.
     fn fingerprint(&mut self) -> Result<u64>;
 
-    /// The live cells, unless there is no room for a copy.
-    fn copy(&mut self) -> Result<Option<Layer>>;
+    /// The planes of the state, unless there is no room for a copy.
+    fn copy(&mut self) -> Result<Option<Vec<Layer>>>;
 }
 
 /// Fingerprints, each with the generations that had been made.
@@ -45,7 +53,7 @@ enum CycleSearch {
     Off,
     Sampling(Fingerprints),
     /// The cells from one guessed period before the next stop.
-    Checking(Option<Layer>, u64),
+    Checking(Option<Vec<Layer>>, u64),
     Found(u64),
 }
 
@@ -101,14 +109,18 @@ impl CycleFinder {
         }
     }
 
-    fn record_copy(&mut self, cells: Option<Layer>) -> Result<()> {
+    fn record_copy(&mut self, cells: Option<Vec<Layer>>) -> Result<()> {
+        let are_same = |first: &[Layer], second: &[Layer]| {
+            first
+                .iter()
+                .zip(second)
+                .try_fold(true, |all, (ours, theirs)| Ok::<_, Error>(all && ours.is_same(theirs, Budget::UNLIMITED)?))
+        };
         match (&mut self.search, cells) {
             (CycleSearch::Checking(first @ None, period), Some(cells)) => {
                 (*first, self.next_stop) = (Some(cells), self.next_stop + *period);
             }
-            (CycleSearch::Checking(Some(first), period), Some(cells))
-                if first.is_same(&cells, Budget::UNLIMITED)? =>
-            {
+            (CycleSearch::Checking(Some(first), period), Some(cells)) if are_same(first, &cells)? => {
                 self.search = CycleSearch::Found(*period);
             }
             _ => self.restart(),
@@ -128,7 +140,8 @@ pub(super) fn advance(engine: &mut impl Finite, run: &mut RunControl) -> Result<
                 return if run.is_finished() { Ok(()) } else { engine.step(run) };
             }
             (CycleSearch::Sampling(_), 0) => {
-                let fingerprint = engine.fingerprint()?;
+                // The same stored cells have another future in an odd generation of an alternating rule.
+                let fingerprint = engine.fingerprint()? ^ u64::from(run.is_odd());
                 engine.cycle_finder().record_fingerprint(fingerprint);
             }
             (CycleSearch::Checking(..), 0) => {
@@ -137,7 +150,7 @@ pub(super) fn advance(engine: &mut impl Finite, run: &mut RunControl) -> Result<
             }
             (_, until_stop) => {
                 let generations = run.remaining().clone().min(until_stop.into());
-                let (made, outcome) = run.aside(generations, run.deadline, |part| engine.step(part));
+                let (made, outcome) = run.aside((generations, &BigInt::ZERO), run.deadline, |part| engine.step(part));
                 engine.cycle_finder().elapsed += made.to_u64().unwrap_or(until_stop);
                 run.completed(made);
                 if outcome.is_err() || run.should_return() {

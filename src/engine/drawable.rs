@@ -62,13 +62,22 @@ impl Planes<Drawable> {
         is_on_host.then(|| self.as_ref().map(|plane| plane.on_host().cloned().unwrap_or_default()))
     }
 
-    /// What stays where it is: the grid, or on the plane the obstacles.
+    /// The part of the plane that the state is stored for.
+    #[cfg(any(feature = "window", feature = "cli"))]
+    pub(crate) fn state_area(&self) -> Rect {
+        let trees =
+            self.states().map(|plane| if let Drawable::Host(Layer::Tree(tree)) = plane { Some(&**tree) } else { None });
+        let shared =
+            trees.collect::<Option<Vec<_>>>().and_then(|trees| crate::cells::tree::RootSquare::shared_by(trees).ok());
+        shared.map_or_else(|| self.live.area(), |root_square| root_square.rect())
+    }
+
+    /// What is there besides the live cells: the grid, or else the obstacles and any other states.
     #[cfg(any(feature = "window", feature = "cli"))]
     pub(crate) fn fixed_area(&self, topology: Topology) -> Option<Rect> {
-        match (&self.obstacles, topology.grid()) {
-            (Drawable::Host(Layer::Tree(obstacles)), None) => obstacles.bounds(),
-            (_, grid) => grid.map(|grid| grid.rect()),
-        }
+        let bounds =
+            |plane: &Drawable| if let Drawable::Host(Layer::Tree(tree)) = plane { tree.bounds() } else { None };
+        topology.grid().map(|grid| grid.rect()).or_else(|| Rect::around(self.iter().skip(1).map(bounds)))
     }
 }
 

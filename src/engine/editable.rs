@@ -28,6 +28,7 @@ pub(crate) struct EditableSimulation {
     setup: Setup,
     /// The current generation, once it has been asked for.
     shown: Option<(Planes<Drawable>, LatestCensus)>,
+    /// That of the live cells stands for all the planes of the state.
     versions: Planes<Version>,
     has_obstacles: bool,
 }
@@ -178,14 +179,17 @@ impl EditableSimulation {
             self.restart_or_keep(&before.with_planes(&trees.into_layers(), budget)?, self.setup.engine, &before)?;
         }
         self.has_obstacles |= !patch.flips.obstacles.is_empty();
-        self.versions.iter_mut().zip(patch.flips.iter()).for_each(|(version, flips)| version.touch(flips));
+        patch.flips.states().for_each(|flips| self.versions.live.touch(flips));
+        self.versions.obstacles.touch(&patch.flips.obstacles);
         Ok(())
     }
 
     /// Takes another rule, topology or engine. If the engine cannot run the result, nothing changes.
-    pub(crate) fn reconfigure(&mut self, spec: Spec, engine: EngineKind) -> Result<()> {
+    /// Says if any states were lost.
+    pub(crate) fn reconfigure(&mut self, spec: Spec, engine: EngineKind) -> Result<Option<String>> {
         let before = self.world()?;
-        self.restart_or_keep(&before.with_spec(spec, self.setup.budget)?, engine, &before)
+        let (world, loss) = before.with_spec(spec, self.setup.budget)?;
+        self.restart_or_keep(&world, engine, &before).map(|()| loss)
     }
 
     /// Becomes another generation of the run. If there is no room for its engine, it has that generation parked.

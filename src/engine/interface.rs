@@ -59,8 +59,8 @@ pub(super) trait Engine: Send + Sync {
         Ok(None)
     }
 
-    /// The active cells of a dense engine. Absent if it is cancelled.
-    fn changes(&mut self, _cancel: &AtomicBool) -> Result<Option<Changes>> {
+    /// The active cells of a dense engine, given [`RunControl::is_odd`]. Absent if it is cancelled.
+    fn changes(&mut self, _is_odd: bool, _cancel: &AtomicBool) -> Result<Option<Changes>> {
         Ok(None)
     }
 

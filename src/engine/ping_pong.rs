@@ -35,19 +35,48 @@ impl<T> Spares<T> {
     }
 }
 
+/// A front and spares for each plane of the state.
 pub(super) struct PingPong<T> {
-    /// The last finished generation.
-    pub(super) front: Arc<T>,
-    pub(super) spares: Spares<T>,
+    /// The last finished generation, from the live cells up.
+    pub(super) fronts: Vec<Arc<T>>,
+    spares: Vec<Spares<T>>,
 }
 
 impl<T> PingPong<T> {
-    pub(super) fn new(front: T, spares: impl IntoIterator<Item = T>) -> Self {
-        Self { front: Arc::new(front), spares: Spares::new(spares) }
+    /// Each front, with its blank spares.
+    pub(super) fn new(planes: impl IntoIterator<Item = (T, Vec<T>)>) -> Self {
+        let (fronts, spares) = planes.into_iter().map(|(front, blank)| (Arc::new(front), Spares::new(blank))).unzip();
+        Self { fronts, spares }
     }
 
-    /// Makes a finished plane the front. The old one holds the grid as it was after `event`.
-    pub(super) fn flip(&mut self, finished: T, event: u64) {
-        self.spares.put(std::mem::replace(&mut self.front, Arc::new(finished)), Some(event));
+    pub(super) fn live(&self) -> &Arc<T> {
+        &self.fronts[0]
+    }
+
+    pub(super) fn sources(&self) -> Vec<&T> {
+        self.fronts.iter().map(|front| &**front).collect()
+    }
+
+    /// A spare for each plane, and the event that the oldest dates from if they are all whole.
+    pub(super) fn take(&mut self, make: impl Fn() -> Result<T>) -> Result<(Vec<T>, Option<u64>)> {
+        let (planes, events): (_, Vec<_>) =
+            self.spares.iter_mut().map(|spares| spares.take(&make)).collect::<Result<_>>()?;
+        Ok((planes, events.into_iter().min().flatten()))
+    }
+
+    /// Gives back planes that were not finished.
+    pub(super) fn put_back(&mut self, planes: Vec<T>) {
+        self.spares.iter_mut().zip(planes).for_each(|(spares, plane)| spares.put(Arc::new(plane), None));
+    }
+
+    /// Makes finished planes the fronts. The old ones hold the grid as it was after `event`.
+    pub(super) fn flip(&mut self, finished: Vec<T>, event: u64) {
+        for ((front, spares), plane) in self.fronts.iter_mut().zip(&mut self.spares).zip(finished) {
+            spares.put(std::mem::replace(front, Arc::new(plane)), Some(event));
+        }
+    }
+
+    pub(super) fn free_spares(&mut self) {
+        self.spares.iter_mut().for_each(Spares::clear);
     }
 }

@@ -8,23 +8,50 @@ use std::sync::Arc;
 
 use super::options::{Purpose, Setup};
 use crate::cells::bitmap::Bitmap;
-
 use crate::cells::{Grid, Layer};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, ErrorKind, Remedy, Result};
 #[cfg(feature = "gpu")]
 use crate::gpu::{Device, PlaneLayout};
 use crate::memory::Budget;
+use crate::rule::Family;
 use crate::world::{Spec, Topology, World};
 
 /// More checkpoints would rarely shorten a wait, and the machine has other uses for the memory.
 const MOST_CHECKPOINT_BYTES: u64 = 2 << 30;
 
-/// The engines that can run a kind of world.
+/// The engines that can run a kind of world. [`check`] says why if there are none.
 pub(crate) fn engines_for(spec: Spec) -> &'static [EngineKind] {
-    match spec.topology {
-        Topology::Unbounded => &[EngineKind::Tiles, EngineKind::Hashlife],
-        Topology::Torus(_) | Topology::Bounded(_) => &[EngineKind::Gpu, EngineKind::Cpu, EngineKind::Hashlife],
+    use EngineKind::{Cpu, Gpu, Hashlife, Tiles};
+    let suits_hashlife = !matches!(spec.rule.family(), Family::Range(_)) && !spec.rule.fills_empty_space();
+    match (spec.topology, suits_hashlife) {
+        _ if check(spec).is_err() => &[],
+        (Topology::Unbounded, true) => &[Tiles, Hashlife],
+        (Topology::Unbounded, false) => &[Tiles],
+        (Topology::Tube(_) | Topology::Strip(_), _) => &[Hashlife],
+        (Topology::Torus(_) | Topology::Bounded(_), true) => &[Gpu, Cpu, Hashlife],
+        (Topology::Torus(_) | Topology::Bounded(_) | Topology::Glued(_), _) => &[Gpu, Cpu],
+    }
+}
+
+/// Fails for a rule and a topology that do not go together.
+pub(crate) fn check(Spec { rule, topology }: Spec) -> Result<()> {
+    let (is_long, least_side) = (matches!(rule.family(), Family::Range(_)), 2 * rule.reach());
+    match topology {
+        _ if rule.fills_empty_space() && topology.grid().is_none() => {
+            let error =
+                Error::unsupported(format!("{rule} brings empty space to life, so it cannot run on the {topology}"));
+            Err(error.with_remedy(Remedy::SetGrid))
+        }
+        Topology::Glued(_) | Topology::Tube(_) | Topology::Strip(_) if is_long => Err(Error::unsupported(format!(
+            "Larger than Life runs on the plane, a plain torus or a bounded grid, and not on a {topology}"
+        ))),
+        Topology::Torus(grid) | Topology::Bounded(grid) if is_long && grid.width.min(grid.height) < least_side => {
+            Err(Error::unsupported(format!(
+                "the {topology} is too small for {rule}: each side must be at least {least_side}"
+            )))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -77,7 +104,11 @@ impl Method {
 #[derive(Clone, Copy)]
 pub(super) struct DensePlanes {
     bytes_each: u64,
-    pub(super) live: u64,
+    /// The planes of a state, and the generations that are held at once.
+    states: u64,
+    pub(super) generations: u64,
+    /// Those into which it steps to find the active cells, if its kernel cannot write them directly.
+    scratch: u64,
     /// For the active cells: one that is drawn and one that is made. None if they would leave too little room.
     pub(super) changes: u64,
     /// Whether the card's own memory bounds them, in place of the limit.
@@ -107,6 +138,7 @@ impl Plan {
             let plan = Self::new(method, world, setup)?;
             start(&plan).map(|started| (plan, started))
         };
+        check(world.spec())?;
         if setup.engine != EngineKind::Auto {
             return attempt(named(setup, world.spec())?);
         }
@@ -120,14 +152,21 @@ impl Plan {
             },
             None => None,
         };
-        let best = world.topology().grid().map_or(Method::Auto, |grid| weighed(Method::Cpu(grid), world, setup));
+        let engines = engines_for(world.spec());
+        let best = match (world.topology().grid(), engines) {
+            (Some(grid), _) => weighed(Method::Cpu(grid), world, setup),
+            (None, [EngineKind::Tiles]) => Method::Tiles,
+            (None, [EngineKind::Hashlife]) => Method::Hashlife,
+            (None, _) => Method::Auto,
+        };
         let error = match attempt(best) {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => error,
             outcome => return outcome.map(|(plan, started)| (Self { gpu_refusal, ..plan }, started)),
         };
         // A sparse pattern on a vast grid needs no bitmap, and nor does one that is only to be converted.
-        let is_sparse = world.cells().live.area().is_none() && world.topology() != Topology::Unbounded;
-        let hashlife = (is_sparse && setup.skips).then_some(Method::Hashlife);
+        let is_sparse = world.cells().live.area().is_none() && world.topology().grid().is_some();
+        let hashlife =
+            (is_sparse && setup.skips && engines.contains(&EngineKind::Hashlife)).then_some(Method::Hashlife);
         let parked = (setup.purpose == Purpose::Convert).then(|| Method::Parked(error.clone()));
         hashlife.into_iter().chain(parked).find_map(|method| attempt(method).ok()).ok_or(error)
     }
@@ -142,12 +181,15 @@ impl Plan {
     fn new(method: Method, world: &World, setup: &Setup) -> Result<Self> {
         let (limit, has_obstacles) = (setup.budget.limit(), world.has_obstacles());
         let dense = method.plane().map(|(bytes_each, has_own_memory)| {
-            let live = 2 + u64::from(!matches!(setup.purpose, Purpose::Run | Purpose::Convert));
+            let generations = 2 + u64::from(!matches!(setup.purpose, Purpose::Run | Purpose::Convert));
+            let is_plain = world.rule().binary().is_some() && !matches!(world.topology(), Topology::Glued(_));
+            let states = world.rule().planes() as u64;
+            let scratch = if is_plain { 0 } else { 2 * states };
             let is_on_card = has_own_memory && !setup.has_memory_limit;
             // With room for obstacles, and a quarter left for the history.
-            let has_room = is_on_card || bytes_each.saturating_mul(live + 3) <= limit / 4 * 3;
+            let has_room = is_on_card || bytes_each.saturating_mul(generations * states + scratch + 3) <= limit / 4 * 3;
             let changes = if setup.purpose == Purpose::Document && has_room { 2 } else { 0 };
-            DensePlanes { bytes_each, live, changes, is_on_card }
+            DensePlanes { bytes_each, states, generations, scratch: scratch * changes / 2, changes, is_on_card }
         });
         // A sparse engine grows into all that it is given, so the history's share is taken off first.
         let reserved = if dense.is_none() && setup.purpose == Purpose::Document {
@@ -171,7 +213,11 @@ impl Plan {
     /// All the main memory that a dense engine will ever take. On a card, that is one copy of the cells to be saved.
     pub(crate) fn dense_bytes(&self, has_obstacles: bool) -> Option<u64> {
         self.dense.map(|planes| {
-            let count = if planes.is_on_card { 1 } else { planes.live + planes.changes };
+            let count = if planes.is_on_card {
+                planes.states
+            } else {
+                planes.states * planes.generations + planes.scratch + planes.changes
+            };
             planes.bytes_each.saturating_mul(count + u64::from(has_obstacles))
         })
     }
@@ -229,9 +275,10 @@ fn weighed(dense: Method, world: &World, setup: &Setup) -> Method {
         Layer::Tree(tree) => tree.is_sparse_on(grid),
         _ => layer.is_blank(),
     };
-    let has_room = dense.plane().is_some_and(|(bytes, _)| bytes <= setup.budget.limit() / 32);
+    let has_room =
+        dense.plane().is_some_and(|(bytes, _)| bytes * world.rule().planes() as u64 <= setup.budget.limit() / 32);
     let first = match grid.cells() {
-        _ if !setup.skips => return dense,
+        _ if !setup.skips || !engines_for(world.spec()).contains(&EngineKind::Hashlife) => return dense,
         LEAST_CELLS_TO_AVOID.. if world.cells().iter().all(is_sparse) => EngineKind::Hashlife,
         ..=MOST_CELLS_TO_COPY if has_room => dense.kind(),
         _ => return dense,
@@ -250,9 +297,11 @@ fn named(setup: &Setup, spec: Spec) -> Result<Method> {
         (EngineKind::Hashlife, _) => return Ok(Method::Hashlife),
         (EngineKind::Auto | EngineKind::Gpu | EngineKind::Cpu, _) => {}
     }
-    let error = Error::unsupported(format!("the {engine} engine cannot run the {topology}"))
+    let suits_topology = engines_for(Spec { topology, ..Spec::default() }).contains(&engine);
+    let what = if suits_topology { spec.rule.to_string() } else { format!("the {topology}") };
+    let error = Error::unsupported(format!("the {engine} engine cannot run {what}"))
         .with_remedy(Remedy::UseEngine(engines_for(spec)));
-    Err(if topology == Topology::Unbounded { error.with_remedy(Remedy::SetGrid) } else { error })
+    Err(if topology == Topology::Unbounded && engine.is_dense() { error.with_remedy(Remedy::SetGrid) } else { error })
 }
 
 /// A hardware GPU, if there is one and the grid is large enough to gain by it. The inner error says why it is of no use.

@@ -3,11 +3,12 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
 use crate::error::Result;
 use crate::platform::{Clock, Instant};
+use crate::rule::Rule;
 
 /// The work that went into some generations.
 #[derive(Debug, Clone, Copy, Default)]
@@ -35,6 +36,8 @@ impl Effort {
 
 pub(crate) struct RunControl<'a> {
     remaining: BigUint,
+    /// Whether the present generation is odd, if the rule alternates.
+    parity: Option<bool>,
     pub(super) effort: Effort,
     pub(super) cancel: &'a AtomicBool,
     pub(super) clock: &'a Clock,
@@ -44,17 +47,29 @@ pub(crate) struct RunControl<'a> {
 
 impl<'a> RunControl<'a> {
     pub(super) fn new(generations: BigUint, cancel: &'a AtomicBool, clock: &'a Clock, deadline: Instant) -> Self {
-        Self { remaining: generations, effort: Effort::default(), cancel, clock, deadline }
+        Self { remaining: generations, parity: None, effort: Effort::default(), cancel, clock, deadline }
     }
 
-    /// Gives `work` a run of its own. Returns the generations that it made, which are not recorded as completed.
+    /// For a run that starts at this generation.
+    pub(super) fn under(self, rule: Rule, generation: &BigUint) -> Self {
+        Self { parity: rule.alternates().then(|| generation.bit(0)), ..self }
+    }
+
+    /// Whether an alternating rule is to take its odd step next.
+    pub(super) fn is_odd(&self) -> bool {
+        self.parity == Some(true)
+    }
+
+    /// Gives `work` a run of its own, which starts `lag` generations before the present. Returns the generations that
+    /// it made, which are not recorded as completed.
     pub(super) fn aside(
         &mut self,
-        generations: BigUint,
+        (generations, lag): (BigUint, &BigInt),
         deadline: Instant,
         work: impl FnOnce(&mut RunControl) -> Result<()>,
     ) -> (BigUint, Result<()>) {
         let mut part = RunControl::new(generations.clone(), self.cancel, self.clock, deadline);
+        part.parity = self.parity.map(|is_odd| is_odd != lag.bit(0));
         let outcome = work(&mut part);
         self.effort.add(part.effort);
         (generations - part.remaining, outcome)
@@ -71,7 +86,9 @@ impl<'a> RunControl<'a> {
 
     /// Records generations that the world has really moved on by.
     pub(super) fn completed(&mut self, generations: impl Into<BigUint>) {
-        self.remaining -= generations.into();
+        let generations = generations.into();
+        self.parity = self.parity.map(|is_odd| is_odd != generations.bit(0));
+        self.remaining -= generations;
     }
 
     pub(super) fn is_finished(&self) -> bool {

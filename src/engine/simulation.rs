@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use rayon::ThreadPool;
 
 use super::auto::{AutoEngine, EngineStarter};
-use super::changes::Changes;
+use super::changes::{Changes, LOOK_AHEAD};
 use super::cpu::Cpu;
 use super::drawable::Drawable;
 #[cfg(feature = "gpu")]
@@ -28,7 +28,7 @@ use crate::error::{Error, Result};
 use crate::limits::STEP_EXPONENT;
 use crate::memory::Budget;
 use crate::platform::{Clock, Instant, threads};
-use crate::world::{Census, Metadata, Spec, World};
+use crate::world::{Census, Metadata, Spec, Topology, World};
 
 /// A world and the engine that steps it.
 ///
@@ -133,7 +133,8 @@ impl Simulation {
         cancel: &AtomicBool,
         deadline: Instant,
     ) -> Result<()> {
-        let mut run = RunControl::new(generations.clone(), cancel, &self.clock, deadline);
+        let mut run =
+            RunControl::new(generations.clone(), cancel, &self.clock, deadline).under(self.spec.rule, &self.generation);
         let outcome = within(self.pool.as_ref(), || self.engine.advance(&mut run));
         self.generation += generations - run.remaining();
         self.effort.add(run.effort);
@@ -192,10 +193,21 @@ impl Simulation {
     /// The active cells of the current generation, whose drawables are given. Absent if it is cancelled.
     pub(crate) fn changes(&mut self, shown: &Planes<Drawable>, cancel: &AtomicBool) -> Result<Option<Changes>> {
         let Some(cells) = shown.on_host().filter(|cells| matches!(cells.live, Layer::Tree(_))) else {
-            return within(self.pool.as_ref(), || self.engine.changes(cancel));
+            let is_odd = self.spec.rule.alternates() && self.generation.bit(0);
+            return within(self.pool.as_ref(), || self.engine.changes(is_odd, cancel));
         };
-        let (budget, rule) = (self.plan.budget, CompiledRule::new(&self.spec.rule, Level::new()));
-        Changes::of_trees(cells.try_map(|layer| layer.to_tree(budget))?, self.spec.topology, &rule, budget, cancel)
+        let (Spec { rule, topology }, budget) = (self.spec, self.plan.budget);
+        if let (Some(table), Topology::Unbounded | Topology::Torus(_) | Topology::Bounded(_)) =
+            (rule.binary(), topology)
+        {
+            let (trees, rule) =
+                (cells.try_map(|layer| layer.to_tree(budget))?, CompiledRule::new(&table, Level::new()));
+            return Changes::of_trees(trees, topology, &rule, budget, cancel);
+        }
+        let mut ahead =
+            Self::with_setup(&self.world_of(&cells)?, &Setup { budget, ..Setup::new(&self.engine().into()) })?;
+        ahead.advance_with(LOOK_AHEAD, cancel, |_| {})?;
+        (!cancel.load(Ordering::Relaxed)).then(|| Changes::between(&cells, &ahead.engine.cells()?, budget)).transpose()
     }
 
     /// Starts a copy of the current generation, given its drawables.
@@ -259,7 +271,7 @@ fn start_method(method: &Method, plan: &Plan, world: &World, setup: &Setup) -> R
         #[cfg(feature = "gpu")]
         Method::Gpu(device, layout) => Box::new(Gpu::new(&device, &layout, plan.dense, world, setup)?),
         Method::Cpu(grid) => Box::new(Cpu::new(world, grid, setup)?),
-        Method::Tiles => Box::new(Tiles::new(&spec.rule, &trees()?, setup)?),
+        Method::Tiles => Box::new(Tiles::new(spec.rule, &trees()?, setup)?),
         Method::Hashlife => hashlife::new(spec, &trees()?, setup)?,
         Method::Auto => Box::new(AutoEngine::on_plane(starter(Method::Tiles, plan, spec), &trees()?, setup)?),
         Method::AutoOnGrid(dense, first) => {

@@ -5,8 +5,13 @@
 //! divides it. That pass left all that the block can see as it was, and so will this one. If the stamp is also older
 //! than the contents of the plane that is to be written, the block is there already, and nothing need be done.
 //!
+//! Under an alternating rule a pass of odd length changes what the next one does, so it counts as changing every cell.
+//!
 //! Stamping costs a comparison, which is wasted while most blocks are awake. Then passes go unstamped, but for a
 //! probe now and then.
+
+use crate::cells::Layer;
+use crate::world::World;
 
 /// The most generations in any pass.
 const LONGEST_PASS: usize = 16;
@@ -30,6 +35,7 @@ impl Awake {
 
 pub(super) struct SleepSchedule {
     is_enabled: bool,
+    alternates: bool,
     /// With more than this share of the blocks awake, it is quicker to step them all.
     most_awake: f64,
     events: u64,
@@ -43,10 +49,19 @@ pub(super) struct SleepSchedule {
 }
 
 impl SleepSchedule {
-    /// A soup `starts_awake` everywhere, so its first probe can wait.
-    pub(super) fn new(is_enabled: bool, most_awake: f64, starts_awake: bool) -> Self {
-        let rest = if starts_awake { LONGEST_REST } else { 0 };
-        Self { is_enabled, most_awake, events: 0, unstamped: 0, last_pass: Default::default(), rest, next_rest: rest }
+    pub(super) fn new(is_enabled: bool, most_awake: f64, world: &World) -> Self {
+        // A soup is awake everywhere, so its first probe can wait.
+        let rest = if matches!(world.cells().live, Layer::Soup(_)) { LONGEST_REST } else { 0 };
+        Self {
+            is_enabled,
+            alternates: world.rule().alternates(),
+            most_awake,
+            events: 0,
+            unstamped: 0,
+            last_pass: Default::default(),
+            rest,
+            next_rest: rest,
+        }
     }
 
     /// The number of the last event, which names the present contents of the grid.
@@ -78,7 +93,7 @@ impl SleepSchedule {
     }
 
     pub(super) fn record_pass(&mut self, generations: u32, is_stamped: bool) {
-        self.record_event(is_stamped);
+        self.record_event(is_stamped && (!self.alternates || generations.is_multiple_of(2)));
         self.last_pass[generations as usize] = self.events;
         self.rest = self.rest.saturating_sub(generations);
     }

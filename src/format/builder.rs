@@ -6,15 +6,17 @@ use num_bigint::{BigInt, BigUint};
 
 use super::metadata::comment_cost;
 use super::options::{Loaded, ReadOptions};
-use super::rule_text::{split_rule, stated_rule};
-use super::states::Family;
+use super::rule_search::{RuleSearch, add_rule_line};
+use super::rule_text::{split_rule, stated_rule, with_room_for};
+use super::state_planes::{StateReader, check_state};
 use crate::cells::geometry::Point;
 use crate::cells::tree::Quadtree;
-use crate::cells::{Grid, Planes};
+use crate::cells::{Layer, Planes};
 use crate::error::{Error, Result, quoted};
 use crate::limits::{COMMENT_BYTES, NUMBER_BITS};
 use crate::memory::{Budget, ByteSize};
-use crate::world::{Metadata, Spec, Topology, World};
+use crate::rule::{Rule, Suffix, is_lopsided_map, name_of_rule_file};
+use crate::world::{Metadata, Spec, Topology, World, converted, recoded};
 
 /// How a file says where its cells are.
 pub(super) enum Anchor {
@@ -27,10 +29,15 @@ pub(super) enum Anchor {
 }
 
 pub(super) struct WorldBuilder {
-    pub(super) spec: Spec,
+    pub(super) topology: Topology,
     pub(super) metadata: Metadata,
     generation: BigUint,
-    pub(super) family: Family,
+    /// The file's own rule as it is written, unless it gives none.
+    rule_name: Option<String>,
+    pub(super) states: StateReader,
+    pub(super) rules: RuleSearch,
+    /// The name of the first rule file in the pattern's own text.
+    embedded_rule: Option<String>,
     pub(super) budget: Budget,
     options: ReadOptions,
     titles: Vec<String>,
@@ -38,7 +45,7 @@ pub(super) struct WorldBuilder {
     comment_bytes: usize,
 }
 
-/// The live cells and obstacles that a reader returns.
+/// The cells and obstacles that a reader returns. Higher planes that would be blank may be missing.
 pub(super) struct ParsedCells {
     pub(super) trees: Planes<Quadtree>,
     pub(super) anchor: Anchor,
@@ -53,10 +60,13 @@ impl ParsedCells {
 impl WorldBuilder {
     pub(super) fn new(options: &ReadOptions, budget: Budget) -> Self {
         Self {
-            spec: Spec { rule: options.rule.unwrap_or_default(), topology: options.topology.unwrap_or_default() },
+            topology: options.topology.unwrap_or_default(),
             metadata: Metadata::default(),
             generation: BigUint::ZERO,
-            family: Family::default(),
+            rule_name: None,
+            embedded_rule: None,
+            states: StateReader::under(options.rule.unwrap_or_default()),
+            rules: RuleSearch::new(&options.rule_folders),
             budget,
             options: options.clone(),
             titles: Vec::new(),
@@ -71,21 +81,53 @@ impl WorldBuilder {
         }
     }
 
-    /// Takes a rule with its family and grid suffixes. A part that the options replace may be one we cannot run.
+    /// Takes a rule with its grid. A part that the options replace may be one we cannot run.
     pub(super) fn set_rule(&mut self, text: &str) -> Result<()> {
-        let (rule, family, grid) = split_rule(text);
-        self.family = family;
-        self.spec.rule = match self.options.rule {
-            Some(replacement) => replacement,
-            None if rule.is_empty() => Default::default(),
-            None => rule.parse()?,
-        };
-        self.spec.topology = match (self.options.topology, grid) {
+        let (rule, grid) = split_rule(text);
+        self.rule_name = Some(rule.to_owned()).filter(|rule| !rule.is_empty());
+        self.states.rule =
+            if rule.is_empty() { Some(self.options.rule.unwrap_or_default()) } else { Rule::from_notation(rule).ok() };
+        // No rule file will follow under such a name, so a fault is reported before the cells are read.
+        if self.states.rule.is_none() && self.options.rule.is_none() && rule.contains(['/', ',', '|']) {
+            self.find_rule()?;
+        }
+        if is_lopsided_map(rule) && self.options.rule.is_none() {
+            self.warn("Golly reads this 22-character MAP in one order under two states, and in another under more; it was read in the second: NW N W centre E S SE".into());
+        }
+        self.topology = match (self.options.topology, grid) {
             (Some(replacement), _) => replacement,
-            (None, Some(suffix)) => Topology::from_suffix(suffix)?,
-            (None, None) => Topology::Unbounded,
+            (None, suffix) => suffix.map_or(Ok(Topology::Unbounded), str::parse)?,
         };
         Ok(())
+    }
+
+    /// The file's own rule, from all that has been read so far.
+    pub(super) fn find_rule(&mut self) -> Result<Rule> {
+        let is_attached = |name: &str| self.rules.attached.iter().any(|(known, _)| known.eq_ignore_ascii_case(name));
+        let rule = match (&self.rule_name, self.states.rule) {
+            (Some(name), Some(known)) if !is_attached(name) || known.suffix().is_some() => known,
+            (Some(name), _) => self.rules.find(name)?,
+            (None, known) => known.unwrap_or_default(),
+        };
+        Ok(*self.states.rule.insert(rule))
+    }
+
+    /// Takes a line of a rule file that is part of the pattern's. The first is `@RULE Name`.
+    pub(super) fn add_rule_line(&mut self, line: &str) -> Result<()> {
+        /// Each may be as long as a rule file of its own.
+        const MOST_RULES: usize = 8;
+        if let Some(name) = name_of_rule_file(line) {
+            if self.rules.attached.len() >= MOST_RULES {
+                return Err(Error::too_large(format!("a pattern file holds at most {MOST_RULES} rules")));
+            }
+            self.rules.attached.push((name.to_owned(), String::new()));
+            self.embedded_rule.get_or_insert_with(|| name.to_owned());
+        }
+        self.rules
+            .attached
+            .last_mut()
+            .filter(|_| self.embedded_rule.is_some())
+            .map_or(Ok(()), |(_, text)| add_rule_line(text, line))
     }
 
     pub(super) fn set_generation(&mut self, digits: &str) -> Result<()> {
@@ -172,44 +214,86 @@ impl WorldBuilder {
         }
         self.metadata.comments.splice(..0, titles);
 
-        let grid = self.spec.topology.grid();
-        let offset = grid.map(|grid| cells.anchor.corner_on(grid)).unwrap_or_default();
-        let mut trees = cells.trees.map(|tree| Arc::new(tree.moved_by(&offset)));
-        trees.live = self.fitted(trees.live, "live cell")?;
-        trees.obstacles = self.fitted(trees.obstacles, "obstacle")?;
-        let world = World::from_cells(self.spec, &trees.into_layers(), self.budget)?;
+        let own_rule = self.find_rule();
+        let rule = self.options.rule.map_or_else(|| own_rule.clone(), Ok)?;
+        if let Some(unused) =
+            self.embedded_rule.clone().filter(|name| own_rule.as_ref().is_ok_and(|rule| rule.to_string() != *name))
+        {
+            self.warn(format!(
+                "the file holds the rule {}, but its header does not name it, so it was left out",
+                quoted(&unused)
+            ));
+        }
+        if self.options.topology.is_none() && with_room_for(rule, self.topology)? != self.topology {
+            self.topology = with_room_for(rule, self.topology)?;
+            self.warn(format!(
+                "the grid is too small for the rule's range, so as in Golly it became a {}",
+                self.topology
+            ));
+        }
+        let offset = cells.anchor.corner_on(self.topology);
+        let trees = cells.trees.map(|tree| Arc::new(tree.moved_by(&offset)));
+        let cells = self.fitted(trees)?.into_layers();
+        let (rule, cells) = self.under_rule(cells, own_rule, rule)?;
+        let world = World::from_cells(Spec { rule, topology: self.topology }, &cells, self.budget)?;
         Ok(Loaded {
             world: world.with_generation(self.generation).with_metadata(self.metadata),
             warnings: self.warnings,
         })
     }
 
-    fn fitted(&mut self, tree: Arc<Quadtree>, noun: &str) -> Result<Arc<Quadtree>> {
-        let Some(grid) = self.spec.topology.grid() else {
-            return Ok(tree);
+    /// The cells of the file's own rule, if that was found, under the one that is wanted.
+    fn under_rule(
+        &mut self,
+        cells: Planes<Layer>,
+        own_rule: Result<Rule>,
+        rule: Rule,
+    ) -> Result<(Rule, Planes<Layer>)> {
+        check_state(self.states.highest.into(), *own_rule.as_ref().unwrap_or(&rule))?;
+        let Ok(own_rule) = own_rule else {
+            return Ok((rule, recoded(&cells, self.states.code(), rule, |state| state, self.budget)?.0));
         };
-        let inside = tree.clipped(&grid.rect(), self.budget)?;
-        if !Arc::ptr_eq(&inside, &tree) {
-            let lost = tree.population() - inside.population();
+        if self.options.rule.is_none() && rule.suffix() == Some(Suffix::Investigator) && self.states.highest < 2 {
+            return Ok((rule.without_suffix(), cells));
+        }
+        let (cells, loss) = converted(&cells, own_rule, rule, self.budget)?;
+        loss.into_iter().for_each(|loss| self.warn(loss));
+        Ok((rule, cells))
+    }
+
+    fn fitted(&mut self, trees: Planes<Arc<Quadtree>>) -> Result<Planes<Arc<Quadtree>>> {
+        let Some(extent) = self.topology.extent() else { return Ok(trees) };
+        let inside = trees.as_ref().try_map(|tree| tree.clipped(&extent, self.budget))?;
+        if inside.iter().zip(trees.iter()).all(|(inside, all)| Arc::ptr_eq(inside, all)) {
+            return Ok(inside);
+        }
+        let lost_cells = trees.occupied(self.budget)?.population() - inside.occupied(self.budget)?.population();
+        let lost_obstacles = trees.obstacles.population() - inside.obstacles.population();
+        for (lost, noun) in
+            [(lost_cells, if trees.higher.is_empty() { "live cell" } else { "cell" }), (lost_obstacles, "obstacle")]
+        {
             let verb = if lost == 1u32.into() { " lies" } else { "s lie" };
-            self.warn(format!("{lost} {noun}{verb} outside the {} and will be left out", self.spec.topology));
+            if lost.bits() > 0 {
+                self.warn(format!("{lost} {noun}{verb} outside the {} and will be left out", self.topology));
+            }
         }
         Ok(inside)
     }
 }
 
 impl Anchor {
-    fn corner_on(&self, grid: Grid) -> Point {
-        let centred = |width: u64, height: u64| Point::new(-BigInt::from(width / 2), -BigInt::from(height / 2));
+    fn corner_on(&self, topology: Topology) -> Point {
+        let centred = |[width, height]: [u64; 2]| Point::new(-BigInt::from(width / 2), -BigInt::from(height / 2));
+        let sides = topology.sides().map(|side| side.map(u64::from));
+        let fits = |length: u64, side: Option<u64>| (1..=side.unwrap_or(u64::MAX)).contains(&length);
         match *self {
+            _ if topology == Topology::Unbounded => Point::default(),
             Self::Absolute => Point::default(),
-            Self::Size { width, height } => centred(width, height),
-            Self::Header { width, height }
-                if (1..=grid.width()).contains(&width) && (1..=grid.height()).contains(&height) =>
-            {
-                centred(width, height)
+            Self::Size { width, height } => centred([width, height]),
+            Self::Header { width, height } if fits(width, sides[0]) && fits(height, sides[1]) => {
+                centred([width, height])
             }
-            Self::Header { .. } => grid.corner(),
+            Self::Header { .. } => centred(sides.map(|side| side.unwrap_or(0))),
         }
     }
 }

@@ -4,28 +4,30 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::GzDecoder;
+use image::ImageFormat;
 
 use crate::error::{Error, Result};
 use crate::limits::FILE_BYTES;
-use crate::memory::ByteSize;
+use crate::memory::{Budget, ByteSize, Lease};
 
 pub(super) type ByteStream<'a> = Box<dyn Read + 'a>;
 
 pub(super) enum Content<'a> {
-    Picture(ByteStream<'a>),
+    Png(ByteStream<'a>),
+    OtherPicture(ByteStream<'a>, ImageFormat),
+    Zip(ByteStream<'a>),
     /// UTF-8, or some 8-bit encoding.
     Text(ByteStream<'a>),
 }
 
-const PNG: &[u8] = b"\x89PNG";
 const GZIP: &[u8] = &[0x1f, 0x8b];
 const FOREIGN: &[(&[u8], &str)] = &[
-    (b"PK\x03\x04", "a zip archive; unpack it first"),
     (b"\xfd7zXZ", "an xz archive; unpack it first"),
     (b"\x28\xb5\x2f\xfd", "a zstd archive; unpack it first"),
     (b"BZh9", "a bzip2 archive; unpack it first"),
     (b"\xff\xd8\xff", "a JPEG picture; convert it to PNG"),
-    (b"GIF8", "a GIF picture; convert it to PNG"),
+    (b"II*\0", "a TIFF picture; convert it to PNG"),
+    (b"MM\0*", "a TIFF picture; convert it to PNG"),
     (b"%PDF", "a PDF document"),
     (b"{\\rtf", "a rich text document; save it as plain text"),
     (b"\xff\xfe\0\0", "UTF-32 text; save it as UTF-8"),
@@ -46,14 +48,24 @@ pub(super) fn unwrap(mut stream: ByteStream<'_>) -> Result<Content<'_>> {
             stream = Box::new(Gunzip(Some(GzDecoder::new(BufReader::new(whole)))));
             continue;
         }
-        return Ok(match head.starts_with(PNG) {
-            true => Content::Picture(Box::new(whole)),
-            false => Content::Text(Box::new(
+        return Ok(match head[..] {
+            [0x89, b'P', b'N', b'G', ..] => Content::Png(Box::new(whole)),
+            [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Content::OtherPicture(Box::new(whole), ImageFormat::Gif),
+            [b'B', b'M', .., 0, 0] => Content::OtherPicture(Box::new(whole), ImageFormat::Bmp),
+            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Content::Zip(Box::new(whole)),
+            _ => Content::Text(Box::new(
                 DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(whole),
             )),
         });
     }
     Err(Error::too_large(format!("the file is gzipped more than {MOST_GZIP_LAYERS} times over")))
+}
+
+/// All of a stream in memory, for a decoder that needs to seek, which a pipe cannot.
+pub(super) fn read_whole(stream: ByteStream, budget: Budget) -> Result<(Cursor<Vec<u8>>, Lease)> {
+    let (mut bytes, mut lease) = (Vec::new(), budget.lease());
+    stream.take(budget.available().saturating_add(1)).read_to_end(&mut bytes)?;
+    lease.grow_to(bytes.len() as u64).map(|()| (Cursor::new(bytes), lease))
 }
 
 struct LimitedReader<R> {

@@ -7,7 +7,7 @@ use flate2::write::GzEncoder;
 
 use super::kind::Format;
 use super::output::{OutputFile, cannot_save};
-use super::writer::write_within;
+use super::writer::{Written, write_within};
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::world::World;
@@ -37,16 +37,15 @@ impl Destination {
         Self::new(&names.find(|path| !path.exists()).unwrap_or_default())
     }
 
-    /// Returns warnings about what the format could not hold.
-    pub(crate) fn save(&self, world: &World, budget: Budget) -> Result<Vec<String>> {
+    pub(crate) fn save(&self, world: &World, budget: Budget) -> Result<Written> {
         self.file.replace(|mut file, _| {
             if !self.gzip {
                 return write_within(world, self.format, &mut file, budget);
             }
             let mut encoder = GzEncoder::new(file, flate2::Compression::new(3));
-            let warnings = write_within(world, self.format, &mut encoder, budget)?;
+            let written = write_within(world, self.format, &mut encoder, budget)?;
             encoder.finish()?.flush()?;
-            Ok(warnings)
+            Ok(written)
         })
     }
 }
@@ -54,5 +53,5 @@ impl Destination {
 /// Saves in the format that the extension names, gzipped if `.gz` follows. Whatever goes wrong, a file that was
 /// there stays whole. Returns warnings about what the format could not hold.
 pub fn save(world: &World, path: impl AsRef<Path>) -> Result<Vec<String>> {
-    Destination::new(path.as_ref())?.save(world, Budget::default())
+    Destination::new(path.as_ref())?.save(world, Budget::default()).map(|written| written.warnings)
 }

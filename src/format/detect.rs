@@ -2,15 +2,18 @@
 
 use super::builder::WorldBuilder;
 use super::lines::{Line, Lines};
-use super::{apgcode, life, picture_rows, rle};
+use super::picture_rows::RowStyle;
+use super::{apgcode, life, plaintext, rle};
 use crate::error::{Error, Result};
 use crate::limits::COMMENT_BYTES;
+use crate::rule::name_of_rule_file;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Syntax {
     Rle,
     Macrocell,
-    Plaintext,
+    Plaintext(RowStyle),
+    Mcell,
     Life,
     Vaca,
     Apgcode,
@@ -21,7 +24,21 @@ const SEARCHED_LINES: usize = 100;
 
 /// Leaves `lines` before the pattern's first line. Titles above that go into the builder's metadata.
 pub(super) fn detect(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Syntax> {
-    let (head, declared) = read_head(lines)?;
+    let (mut head, mut declared) = read_head(lines, builder)?;
+    let is_unbroken = |line: &Line| {
+        line.text.trim_ascii().starts_with('#') && rle::broken_into_lines(line.text.trim_ascii()).is_some()
+    };
+    if let Some(at) =
+        head.iter().position(is_unbroken).filter(|&at| declared.is_none() && has_no_other_pattern(&head, at))
+    {
+        let (line, rest) = (&head[at], head.len() - at - 1);
+        let parts = rle::broken_into_lines(line.text.trim_ascii()).unwrap_or_default();
+        let parts: Vec<_> =
+            parts.into_iter().map(|text| Line { text, number: line.number, continues: false }).collect();
+        lines.replay(head.split_off(head.len() - rest));
+        head.splice(at.., parts);
+        declared = Some(Syntax::Rle);
+    }
     let content: Vec<usize> = (0..head.len()).filter(|&at| is_content(&head[at].text)).collect();
     let (syntax, start) = match declared {
         Some(syntax) => (syntax, head.len() - 1),
@@ -30,11 +47,13 @@ pub(super) fn detect(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Sy
     let mut kept = Vec::new();
     for (at, line) in head.into_iter().enumerate() {
         let text = line.text.trim_ascii();
-        let is_own_comment = text.starts_with('#') || (syntax == Syntax::Plaintext && text.starts_with('!'));
+        let is_drawn = matches!(syntax, Syntax::Plaintext(style) if style.is_row(text));
+        let is_own_comment =
+            (text.starts_with('#') && !is_drawn) || (matches!(syntax, Syntax::Plaintext(_)) && text.starts_with('!'));
         if at >= start || is_own_comment || (text.is_empty() && !kept.is_empty()) {
             kept.push(line);
         } else if !text.is_empty() {
-            if declared.is_none() && is_content(text) {
+            if declared.is_none() && is_content(text) && !plaintext::is_dblife_move(text) {
                 builder.warn(format!("line {} is not part of the pattern and was kept as a comment", line.number));
             }
             builder.add_title(text.trim_start_matches(['#', '!']).trim_ascii())?;
@@ -44,14 +63,25 @@ pub(super) fn detect(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Sy
     Ok(syntax)
 }
 
+/// Whether a comment that holds a header is all that there is, or its cells run on into the next lines.
+fn has_no_other_pattern(head: &[Line], at: usize) -> bool {
+    let has_cells = head[at].text.rsplit('=').next().is_some_and(|rest| rest.contains(['$', '!']));
+    let mut others = head.iter().filter(|line| is_content(&line.text)).peekable();
+    has_cells && (others.peek().is_none() || !head[at].text.trim_ascii().ends_with('!'))
+}
+
 fn is_content(text: &str) -> bool {
     !matches!(text.trim_ascii().bytes().next(), None | Some(b'#' | b'!'))
 }
 
 /// Reads up to a line that declares a format, or until there is no use in looking further.
-fn read_head(lines: &mut Lines) -> Result<(Vec<Line>, Option<Syntax>)> {
+fn read_head(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<(Vec<Line>, Option<Syntax>)> {
     let (mut head, mut bytes, mut content_lines) = (Vec::new(), 0, 0);
     while content_lines < SEARCHED_LINES && lines.advance()? {
+        if name_of_rule_file(lines.text()).is_some() {
+            read_leading_rule(lines, builder)?;
+            continue;
+        }
         let text = if is_content(lines.text()) { lines.text() } else { lines.whole()? };
         let embedded = rle::find_header(text).filter(|&at| at > 0 && is_content(text));
         let declared = declared_by(text)?;
@@ -80,14 +110,37 @@ fn read_head(lines: &mut Lines) -> Result<(Vec<Line>, Option<Syntax>)> {
     Ok((head, None))
 }
 
+/// Takes a rule file that was pasted above its pattern, and leaves `lines` before the pattern's comments.
+fn read_leading_rule(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<()> {
+    const MOST_COMMENTS: usize = 1000;
+    let mut comments: Vec<Line> = Vec::new();
+    while !rle::is_header(lines.text())
+        || !lines.text().starts_with(['x', 'X'])
+        || rle::find_header(lines.text()).is_none()
+    {
+        if ["#N", "#O", "#C"].iter().any(|mark| lines.text().starts_with(mark)) && comments.len() < MOST_COMMENTS {
+            comments.push(lines.take());
+        } else {
+            comments.drain(..).try_for_each(|line| builder.add_rule_line(line.text.trim_ascii()))?;
+            builder.add_rule_line(lines.whole()?)?;
+        }
+        if !lines.advance()? {
+            return Err(Error::invalid(
+                "this is a rule file, not a pattern; a pattern beside it can name it as its rule",
+            ));
+        }
+    }
+    comments.push(lines.take());
+    lines.replay(comments);
+    Ok(())
+}
+
 fn declared_by(text: &str) -> Result<Option<Syntax>> {
     let starts = |prefix: &str| text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
     if ["<!doctype", "<html", "<head", "<body", "<?xml"].into_iter().any(starts) {
         Err(Error::invalid("this is a web page (HTML), not a pattern; download the raw file instead"))
     } else if starts("#MCell") {
-        Err(Error::unsupported("the MCell format is not supported; save the pattern as RLE"))
-    } else if starts("@RULE") {
-        Err(Error::unsupported("this is a rule table, not a pattern, and rule tables are not supported"))
+        Ok(Some(Syntax::Mcell))
     } else if starts("[M2]") {
         Ok(Some(Syntax::Macrocell))
     } else if starts("#Life 1.0") || starts("#Life1.0") {
@@ -102,33 +155,87 @@ fn guess(head: &[Line], content: &[usize]) -> Result<(Syntax, usize)> {
     const MOST_TITLES: usize = 5;
     let text = |nth: usize| content.get(nth).map_or("", |&at| head[at].text.trim_ascii());
     let first_comment = |mark: &str| head.iter().position(|line| line.text.trim_ascii().starts_with(mark));
+    if first_comment("#I ").is_some() && !(0..content.len()).any(|nth| text(nth).contains('$')) {
+        return Err(life::include_refused());
+    }
+    let picture = find_picture(head);
     for (nth, &at) in content.iter().enumerate().take(MOST_TITLES + 1) {
         let line = text(nth);
-        let comment = first_comment("!").filter(|&comment| comment < at);
+        if picture.is_some_and(|(_, start)| start <= at) {
+            break;
+        }
         if apgcode::looks_like(line) {
             return Ok((Syntax::Apgcode, at));
         } else if line.parse::<u64>().is_ok() && text(nth + 1).parse::<u64>().is_ok() {
             return Ok((Syntax::Vaca, at));
         } else if life::coordinates(line).is_ok() {
             return Ok((Syntax::Life, at));
-        } else if picture_rows::looks_like(line) && !(nth..content.len()).any(|nth| text(nth).contains('$')) {
-            let has_block = first_comment("#P").is_some_and(|block| block < at);
-            return Ok(if has_block { (Syntax::Life, at) } else { (Syntax::Plaintext, comment.unwrap_or(at)) });
         } else if is_bare_rle(line) {
             return Ok((Syntax::Rle, at));
         }
     }
+    if let Some((style, at)) = picture {
+        // Comments above the picture go with it, unless there is other text between.
+        let comment = first_comment("!")
+            .filter(|&comment| comment < at && !content.iter().any(|line| (comment..at).contains(line)));
+        let has_block = first_comment("#P").is_some_and(|block| block < at);
+        return Ok(if has_block {
+            (Syntax::Life, content.iter().copied().find(|&line| first_comment("#P") < Some(line)).unwrap_or(at))
+        } else {
+            (Syntax::Plaintext(style), comment.unwrap_or(at))
+        });
+    }
     match (content, first_comment("!")) {
-        ([], Some(comment)) => Ok((Syntax::Plaintext, comment)),
+        ([], Some(comment)) => Ok((Syntax::Plaintext(RowStyle::default()), comment)),
         ([], None) if first_comment("#").is_some() => Err(Error::invalid("the file is empty but for comments")),
         ([], None) => Err(Error::invalid("the file is empty")),
         _ if text(0).contains('\0') => {
             Err(Error::invalid("not a recognised pattern format: it is binary, or UTF-16 without a byte-order mark"))
         }
         _ => Err(Error::invalid(
-            "not a recognised pattern format (RLE, macrocell, plaintext, Life 1.05 or 1.06, Vaca, apgcode or PNG)",
+            "not a recognised pattern format (RLE, macrocell, plaintext, Life 1.05 or 1.06, MCell, Vaca, apgcode, PNG, BMP, GIF or zip)",
         )),
     }
+}
+
+/// The style and the first line of the largest picture, in the plainest style that gives it.
+fn find_picture(head: &[Line]) -> Option<(RowStyle, usize)> {
+    let texts: Vec<&str> = head.iter().map(|line| line.text.trim_ascii()).collect();
+    let is_ended_rle = |text: &&str| is_content(text) && is_bare_rle(text) && text.contains(['$', '!']);
+    if texts.iter().any(is_ended_rle) {
+        return None;
+    }
+    let plain = RowStyle::default();
+    let styles = [
+        plain,
+        RowStyle { has_hashes: true, ..plain },
+        RowStyle { has_counts: true, ..plain },
+        RowStyle { has_letters: true, ..plain },
+    ];
+    let mut best: Option<(usize, RowStyle, Vec<usize>)> = None;
+    for style in styles {
+        // A picture that is drawn with hashes has no other live cells, so a row of them above another is a comment.
+        let is_row = |text: &str| style.is_row(text) && !(style.has_hashes && text.contains(['O', 'o', '*', 'X', 'x']));
+        let has_others =
+            style.has_hashes && texts.iter().any(|text| plain.is_row(text) && !is_row(text) && text.len() > 2);
+        let lines: Vec<usize> =
+            (0..texts.len()).filter(|&at| !has_others && (is_content(texts[at]) || is_row(texts[at]))).collect();
+        for rows in lines.chunk_by(|&a, &b| is_row(texts[a]) == is_row(texts[b])).filter(|rows| is_row(texts[rows[0]]))
+        {
+            let size = rows.iter().map(|&at| texts[at].len()).sum();
+            // One line of counts or of letters is RLE without its end, and one of hashes a comment.
+            let is_plausible = style == plain
+                || rows.len() > 1
+                || (style.has_counts && texts[0].starts_with('!'))
+                || (style.has_hashes && size > 1 && lines.len() == 1);
+            if is_plausible && best.as_ref().is_none_or(|(largest, ..)| size > *largest) {
+                best = Some((size, style, rows.to_vec()));
+            }
+        }
+    }
+    let (_, style, rows) = best?;
+    let has_spaces = !rows.iter().any(|&at| texts[at].contains(['.', '·', '□', 'b']) || head[at].text.contains('\t'));
+    Some((RowStyle { has_spaces, ..style }, rows[0]))
 }
 
 fn is_bare_rle(text: &str) -> bool {

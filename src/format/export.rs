@@ -9,15 +9,14 @@ use num_traits::ToPrimitive;
 
 use super::kind::Format;
 use super::metadata::{self, MetadataField};
-use super::states::Family;
 use crate::cells::bitmap::Bitmap;
 use crate::cells::tree::{BLANK_LEAF, CellRun, RunJoiner, for_each_run};
 use crate::cells::{Grid, Layer, Planes, Rect};
 use crate::error::{Error, Result};
 use crate::limits::{COMMENT_BYTES, FILE_BYTES, FLAT_COORDINATE, NUMBER_BITS};
 use crate::memory::{Budget, ByteSize};
-use crate::rule::Rule;
-use crate::world::{Metadata, Topology, World};
+use crate::rule::{OBSTACLE_STATE, Rule, Suffix};
+use crate::world::{Metadata, Topology, World, converted};
 
 /// A writer may take this much under any limit. It is part of the fixed overhead.
 pub(super) const LEAST_WORKING_BYTES: u64 = 12 << 20;
@@ -27,6 +26,10 @@ pub(super) struct Export<'a> {
     /// Disjoint. Either all are trees, or all that are not blank are bitmaps.
     pub(super) cells: Planes<Layer>,
     bounds: Planes<Option<Rect>>,
+    /// The one whose states are written, which for a two-state world with obstacles is an Investigator rule.
+    pub(super) rule: Rule,
+    /// The obstacles as a pattern of their own, under a rule that has no state for them.
+    pub(super) obstacles_apart: Option<Box<Export<'a>>>,
     pub(super) budget: Budget,
 }
 
@@ -37,10 +40,37 @@ impl<'a> Export<'a> {
         };
         // Cells that exist are saved however little memory other things have left.
         let cells = world.cells().as_ref().try_map(made)?.to_disjoint(budget.unlimited())?;
-        Ok(Self { world, bounds: cells.as_ref().try_map(|layer| layer.bounds(budget))?, cells, budget })
+        Ok(Self {
+            world,
+            bounds: cells.as_ref().try_map(|layer| layer.bounds(budget))?,
+            cells,
+            rule: world.rule(),
+            obstacles_apart: None,
+            budget,
+        })
     }
 
-    /// Drops the obstacles if `format` cannot hold them, and says everything that it will lose.
+    /// Gives the obstacles a state, or else sets them apart. Returns a warning if Golly will then not see them.
+    pub(super) fn place_obstacles(&mut self) -> Option<String> {
+        self.bounds.obstacles.as_ref()?;
+        let is_investigator = self.rule.suffix().is_none_or(|suffix| suffix == Suffix::Investigator);
+        if let Some(rule) = self.rule.with_suffix(Suffix::Investigator).ok().filter(|_| is_investigator) {
+            self.rule = rule;
+            return None;
+        }
+        let cells = Planes::new(std::mem::take(&mut self.cells.obstacles), Layer::default());
+        let bounds = Planes::new(self.bounds.obstacles.clone(), None);
+        self.obstacles_apart =
+            Some(Box::new(Self { cells, bounds, rule: Rule::default(), obstacles_apart: None, ..*self }));
+        Some(format!("{} has no state for obstacles, so they were saved in comments that Golly ignores", self.rule))
+    }
+
+    /// The state to write for a cell.
+    pub(super) fn state_of(&self, code: u16, is_obstacle: bool) -> u8 {
+        if is_obstacle { OBSTACLE_STATE } else { self.rule.state_code().decode(code) }
+    }
+
+    /// Drops what `format` cannot hold, and says everything that it will lose.
     pub(super) fn adapt_to(&mut self, format: Format) -> Result<Vec<String>> {
         let mut warnings = Vec::new();
         if format != Format::Vaca && !metadata::for_each_line(self.world.metadata(), |_, _| Ok(()))? {
@@ -48,19 +78,30 @@ impl<'a> Export<'a> {
             warnings
                 .push(format!("the name and comments were cut short, because a file holds at most {limit} of them"));
         }
-        if matches!(format, Format::Rle | Format::Macrocell) {
+        if format.keeps_everything() {
             if self.world.generation().bits() > NUMBER_BITS {
                 warnings
                     .push(format!("the generation count was left out, because a file holds at most 2^{NUMBER_BITS}"));
             }
             return Ok(warnings);
         }
-        let had_obstacles = self.has_obstacles();
+        let had_obstacles = self.bounds.obstacles.is_some();
         (self.cells.obstacles, self.bounds.obstacles) = Default::default();
+        let had_states = self.bounds.higher.iter().any(Option::is_some);
+        if had_states {
+            self.cells = converted(&self.cells, self.rule, Rule::default(), self.budget)?.0;
+            self.bounds = self.cells.as_ref().try_map(|layer| layer.bounds(self.budget))?;
+        }
+        // A name alone would not bring its rule file back.
+        self.rule = if self.rule.source().is_some() { Rule::default() } else { self.rule };
         let (world, is_picture) = (self.world, format != Format::Life106);
         let losses = [
             (had_obstacles, "the obstacles".into()),
-            (is_picture && world.rule() != Rule::default(), format!("the rule {}", world.rule())),
+            (had_states, "every state but live and dead".into()),
+            (
+                (is_picture && world.rule() != Rule::default()) || self.rule != world.rule(),
+                format!("the rule {}", world.rule()),
+            ),
             (is_picture && world.topology() != Topology::Unbounded, format!("the grid ({})", world.topology())),
             (
                 is_picture && self.area_in(format).is_some_and(|area| area.first() != Default::default()),
@@ -106,11 +147,10 @@ impl<'a> Export<'a> {
             Layer::Bitmap(bitmap) => sum(bytemuck::cast_slice(bitmap.bytes().0)),
             Layer::Soup(_) => 0.0,
         };
-        self.cells.iter().map(of_layer).sum()
-    }
-
-    pub(super) fn has_obstacles(&self) -> bool {
-        self.bounds.obstacles.is_some()
+        // A cell may be in every plane of the state, and is still written once.
+        self.cells.states().map(of_layer).fold(0.0, f64::max)
+            + of_layer(&self.cells.obstacles)
+            + self.obstacles_apart.iter().map(|apart| of_layer(&apart.cells.live)).sum::<f64>()
     }
 
     pub(super) fn occupied_area(&self) -> Option<Rect> {
@@ -146,11 +186,14 @@ impl<'a> Export<'a> {
         let [left, top, width, height] =
             [&inset.x, &inset.y, &area.width, &area.height].map(|cells| cells.to_usize().unwrap_or(0));
         let (bitmaps, mut runs) = (self.cells.as_ref().map(Layer::as_bitmap), RunJoiner::new(emit));
+        let mut higher = Vec::new();
         for y in 0..height {
             let rows = bitmaps.as_ref().map(|bitmap| bitmap.map_or(&[][..], |bitmap| bitmap.row(top + y)));
             for index in left / 64..(left + width).div_ceil(64) {
                 let word = |row: &[u64]| row.get(index).copied().unwrap_or(0);
-                runs.add(64 * index as i64 - left as i64, y as i64, word(rows.live), word(rows.obstacles))?;
+                higher.clear();
+                higher.extend(rows.higher.iter().map(|row| word(row)));
+                runs.add(64 * index as i64 - left as i64, y as i64, word(rows.live), &higher, word(rows.obstacles))?;
             }
         }
         runs.finish()
@@ -162,8 +205,7 @@ impl<'a> Export<'a> {
     }
 
     pub(super) fn rule_text(&self) -> String {
-        let family = if self.has_obstacles() { Family::Investigator } else { Family::TwoState };
-        format!("{}{}{}", self.world.rule(), family.suffix(), self.world.topology().suffix())
+        self.rule.spelt_for_golly() + &self.world.topology().suffix()
     }
 
     /// Writes the name, the author and the comments, each line after the mark for its field.

@@ -6,7 +6,7 @@ use crate::error::{Error, Result, quoted};
 
 /// The endings that pattern files usually have. Reading does not depend on them.
 #[cfg(feature = "window")]
-pub(crate) const EXTENSIONS: [&str; 7] = ["rle", "mc", "cells", "lif", "life", "vaca", "gz"];
+pub(crate) const EXTENSIONS: [&str; 10] = ["rle", "mc", "cells", "lif", "life", "l", "mcl", "vaca", "gz", "zip"];
 
 /// A format that can be written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,6 +25,10 @@ pub enum Format {
 }
 
 impl Format {
+    pub(super) fn keeps_everything(self) -> bool {
+        matches!(self, Self::Rle | Self::Macrocell)
+    }
+
     /// The format that a file name asks for, and whether it is gzipped.
     pub(super) fn named_by(path: &Path) -> Result<(Self, bool)> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();

@@ -28,6 +28,7 @@ pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Pars
                 let (mark, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
                 match mark.to_ascii_uppercase().as_str() {
                     mark if mark.starts_with("#LIFE") => {}
+                    "#I" => return Err(include_refused()),
                     "#P" if rest.is_empty() => (left, y) = (0, 0),
                     "#P" => (left, y) = coordinates(rest)?,
                     "#N" if rest.is_empty() => builder.set_rule("")?,
@@ -55,6 +56,10 @@ pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Pars
     Ok(ParsedCells::live(tree.finish(&Point::default())?, Anchor::Absolute))
 }
 
+pub(super) fn include_refused() -> Error {
+    Error::unsupported("Xlife's includes (#I) are not supported; open the file in Xlife and save it whole")
+}
+
 pub(super) fn coordinates(text: &str) -> Result<(i64, i64)> {
     let mut numbers = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty()).map(str::parse::<i64>);
     match (numbers.next(), numbers.next(), numbers.next()) {
@@ -69,7 +74,7 @@ pub(super) fn coordinates(text: &str) -> Result<(i64, i64)> {
 pub(super) fn write(export: &Export, out: &mut impl Write) -> Result<()> {
     writeln!(out, "#Life 1.06")?;
     export.write_metadata(out, ["#D Name: ", "#D Author: ", "#D  "])?;
-    if (export.world.rule(), export.world.topology()) != (Rule::default(), Topology::Unbounded) {
+    if (export.rule, export.world.topology()) != (Rule::default(), Topology::Unbounded) {
         writeln!(out, "#R {}", export.rule_text())?;
     }
     let Some(area) = export.occupied_area() else {

@@ -83,8 +83,9 @@ impl<'a> Lines<'a> {
         std::mem::take(&mut self.current)
     }
 
+    /// They come before any that are still to be replayed.
     pub(super) fn replay(&mut self, lines: impl IntoIterator<Item = Line>) {
-        self.replay.extend(lines);
+        self.replay = lines.into_iter().chain(self.replay.drain(..)).collect();
     }
 
     /// Reads what is left, because damage to compressed data shows only at its end.

@@ -1,7 +1,7 @@
 //! Pattern files: bytes to a [`World`](crate::World) and back.
 //!
-//! Reading tells the format from the content: RLE, macrocell, plaintext, Life 1.05 and 1.06, Vaca, apgcodes, PNG,
-//! and gzip of any of them.
+//! Reading tells the format from the content: RLE, macrocell, plaintext, Life 1.05 and 1.06, MCell, dblife, Vaca,
+//! apgcodes, PNG, BMP and GIF, and gzip or zip of any of them.
 //!
 //! ```
 //! use lifescope::format::{self, Format, ReadOptions};
@@ -14,6 +14,7 @@
 //! ```
 
 mod apgcode;
+mod archive;
 mod builder;
 mod bytes;
 mod destination;
@@ -25,6 +26,7 @@ pub(crate) mod library;
 mod life;
 mod lines;
 mod macrocell;
+mod mcell;
 mod metadata;
 mod options;
 mod output;
@@ -33,8 +35,10 @@ mod picture_rows;
 mod plaintext;
 mod reader;
 mod rle;
+mod rule_search;
 mod rule_text;
-mod states;
+mod script;
+mod state_planes;
 #[cfg(test)]
 mod tests;
 mod vaca;
@@ -44,10 +48,9 @@ pub use self::destination::save;
 pub use self::kind::Format;
 pub use self::options::{Loaded, ReadOptions};
 pub use self::reader::{open, read};
+pub use self::rule_search::find_rule;
 pub use self::writer::write;
 
-#[cfg(feature = "window")]
-pub(crate) use self::kind::EXTENSIONS;
 #[cfg(feature = "cli")]
 pub(crate) use self::{
     apgcode::looks_like as is_apgcode,
@@ -58,4 +61,10 @@ pub(crate) use self::{
 #[cfg(any(feature = "window", feature = "cli"))]
 pub(crate) use self::{
     destination::Destination, output::OutputFile, reader::read_within, rule_text::parse_rule, writer::write_within,
+};
+#[cfg(feature = "window")]
+pub(crate) use self::{
+    kind::EXTENSIONS,
+    script::{ScriptLabel, ViewerScript},
+    writer::Written,
 };

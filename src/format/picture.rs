@@ -1,9 +1,9 @@
-//! PNG pictures: a dark pixel is a cell, and transparent ones are seen against white.
+//! PNG, BMP and GIF pictures: a dark pixel is a cell, and transparent ones are seen against white.
 
-use std::io::{Cursor, Read};
+use image::{ImageFormat, ImageReader, Limits};
 
 use super::builder::{Anchor, ParsedCells, WorldBuilder};
-use super::bytes::ByteStream;
+use super::bytes::{ByteStream, read_whole};
 use crate::cells::geometry::Point;
 use crate::cells::tree::ScatterBuilder;
 use crate::error::{Error, Result};
@@ -13,14 +13,11 @@ use crate::limits::PICTURE_PIXELS;
 const ADAM7: [[u32; 4]; 7] =
     [[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [0, 2, 2, 4], [1, 0, 2, 2], [0, 1, 1, 2]];
 
-pub(super) fn read(stream: ByteStream, builder: &mut WorldBuilder) -> Result<ParsedCells> {
+/// Row by row, so that the picture is never in memory as pixels.
+pub(super) fn read_png(stream: ByteStream, builder: &mut WorldBuilder) -> Result<ParsedCells> {
     let damaged = |error: png::DecodingError| Error::invalid(format!("the PNG picture cannot be read: {error}"));
-    // The decoder needs to seek, which a pipe cannot.
-    let mut bytes = Vec::new();
-    stream.take(builder.budget.available().saturating_add(1)).read_to_end(&mut bytes)?;
-    let mut lease = builder.budget.lease();
-    lease.grow_to(bytes.len() as u64)?;
-    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    let (bytes, _lease) = read_whole(stream, builder.budget)?;
+    let mut decoder = png::Decoder::new(bytes);
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
     if u64::from(width) * u64::from(height) > PICTURE_PIXELS {
@@ -46,7 +43,36 @@ pub(super) fn read(stream: ByteStream, builder: &mut WorldBuilder) -> Result<Par
             }
         }
     }
-    Ok(ParsedCells::live(tree.finish(&Point::default())?, Anchor::Size { width: width.into(), height: height.into() }))
+    finish(tree, [width, height], builder)
+}
+
+/// Of an animation, the first frame.
+pub(super) fn read_other(stream: ByteStream, format: ImageFormat, builder: &mut WorldBuilder) -> Result<ParsedCells> {
+    let (bytes, _lease) = read_whole(stream, builder.budget)?;
+    let (mut reader, mut limits) = (ImageReader::with_format(bytes, format), Limits::no_limits());
+    // The pixels are held twice while they are converted.
+    limits.max_alloc = Some(builder.budget.available() / 3);
+    reader.limits(limits);
+    let pixels = reader.decode().map_err(|error| match error {
+        image::ImageError::Limits(_) => builder.budget.exhausted(),
+        other => Error::invalid(format!("the picture cannot be read: {other}")),
+    });
+    let (pixels, mut tree) = (pixels?.into_rgba8(), ScatterBuilder::new(builder.budget));
+    for (y, row) in (0..).zip(pixels.chunks(4 * (pixels.width() as usize).max(1))) {
+        tree.seal_above(y)?;
+        for (x, word) in (0..).step_by(64).zip(row.chunks(4 * 64)) {
+            tree.add(x, y, word.chunks(4).rev().fold(0, |bits, pixel| bits << 1 | u64::from(is_dark(pixel))))?;
+        }
+    }
+    finish(tree, [pixels.width(), pixels.height()], builder)
+}
+
+fn finish(tree: ScatterBuilder, [width, height]: [u32; 2], builder: &mut WorldBuilder) -> Result<ParsedCells> {
+    let tree = tree.finish(&Point::default())?;
+    if tree.is_empty() {
+        builder.warn("the picture gives no cells, because none of its pixels is dark".into());
+    }
+    Ok(ParsedCells::live(tree, Anchor::Size { width: width.into(), height: height.into() }))
 }
 
 fn is_dark(pixel: &[u8]) -> bool {

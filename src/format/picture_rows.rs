@@ -6,55 +6,93 @@ use super::export::{Export, picture_size};
 use super::lines::Lines;
 use crate::cells::Rect;
 use crate::error::{Error, Result};
+use crate::limits::FLAT_COORDINATE;
 
-fn is_live(symbol: char) -> bool {
-    matches!(symbol, 'O' | 'o' | '*' | 'X' | 'x')
+/// How the rows of one file are drawn.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct RowStyle {
+    /// Whether spaces are dead cells, and not indentation.
+    pub(super) has_spaces: bool,
+    /// Whether `#` is a live cell, and does not only start a comment.
+    pub(super) has_hashes: bool,
+    /// Whether a cell may follow a count, as in dblife.
+    pub(super) has_counts: bool,
+    /// Whether `b` is dead.
+    pub(super) has_letters: bool,
 }
 
-/// Whether a line is mostly cells, so that a stray character in it is an error and does not make it a title.
-pub(super) fn looks_like(line: &str) -> bool {
-    let cells = line.chars().filter(|&symbol| symbol == '.' || is_live(symbol)).count();
-    let is_counted = line.contains(['$', '!']) || line.contains(|c: char| ('1'..='9').contains(&c) || c == 'b');
-    cells > 0
-        && (cells + line.matches(' ').count() == line.len()
-            || (line.contains('.') && !is_counted && 2 * cells >= line.len()))
+impl RowStyle {
+    fn is_live(self, symbol: char) -> bool {
+        matches!(symbol, 'O' | 'o' | '*' | 'X' | 'x' | '@' | '█' | '■' | '●') || (symbol == '#' && self.has_hashes)
+    }
+
+    fn is_dead(self, symbol: char) -> bool {
+        matches!(symbol, '.' | '·' | '□') || (symbol == ' ' && self.has_spaces) || (symbol == 'b' && self.has_letters)
+    }
+
+    fn is_cell(self, symbol: char) -> bool {
+        self.is_live(symbol) || self.is_dead(symbol) || (symbol.is_ascii_digit() && self.has_counts)
+    }
+
+    /// Whether a line is mostly cells, so that a stray character in it is an error and does not make it a title.
+    pub(super) fn is_row(self, line: &str) -> bool {
+        let (cells, length) =
+            (line.chars().filter(|&symbol| self.is_cell(symbol) && symbol != ' ').count(), line.chars().count());
+        let is_rle = line.contains(['$', '!'])
+            || line.contains(|c: char| (('1'..='9').contains(&c) || c == 'b') && !self.is_cell(c));
+        line.contains(|symbol| self.is_live(symbol) || self.is_dead(symbol))
+            && (cells + line.matches(' ').count() == length
+                || (line.contains('.') && !line.starts_with('#') && !is_rle && 2 * cells >= length))
+    }
 }
 
-/// Reads rows, and watches for spaces that stand for dead cells, which would pass for indentation.
+/// Reads rows, and watches for spaces that stand for dead cells where they would pass for indentation.
 #[derive(Default)]
 pub(super) struct RowReader {
+    style: RowStyle,
     indentation: Option<usize>,
     saw_dot: bool,
 }
 
 impl RowReader {
+    pub(super) fn new(style: RowStyle) -> Self {
+        Self { style, ..Self::default() }
+    }
+
     /// Reads the current line to its end, giving `live` the start and length of each run. Returns the row's width.
     pub(super) fn read(&mut self, lines: &mut Lines, mut live: impl FnMut(i64, i64) -> Result<()>) -> Result<i64> {
-        self.saw_dot = self.saw_dot || lines.text().contains('.');
-        if !self.saw_dot
-            && !lines.text().is_empty()
+        let style = self.style;
+        self.saw_dot = self.saw_dot || lines.text().contains(|symbol| style.is_dead(symbol));
+        if !(self.saw_dot || style.has_spaces || lines.text().is_empty())
             && *self.indentation.get_or_insert(lines.indentation()) != lines.indentation()
         {
             return Err(Error::invalid(
                 "the rows are indented unevenly; if the spaces are dead cells, replace them with dots",
             ));
         }
-        let mut x = 0;
+        let mut x = if style.has_spaces && !lines.text().is_empty() { lines.indentation() as i64 } else { 0 };
+        let (mut count, mut run_start) = (0i64, None);
         loop {
-            let text = lines.text();
-            if let Some(stray) = text.chars().find(|&symbol| symbol != '.' && !is_live(symbol)) {
-                return Err(Error::invalid(format!(
-                    "unexpected {stray:?} in a row: . is dead, and O, * and X are live"
-                )));
-            }
-            for run in text.as_bytes().chunk_by(|a, b| a == b) {
-                if run[0] != b'.' {
-                    live(x, run.len() as i64)?;
+            for symbol in lines.text().chars() {
+                if style.is_live(symbol) {
+                    run_start.get_or_insert(x);
+                } else if style.is_dead(symbol) {
+                    run_start.take().map_or(Ok(()), |start| live(start, x - start))?;
+                } else if let Some(digit) = symbol.to_digit(10).filter(|_| style.has_counts) {
+                    count = (10 * count + i64::from(digit)).min(FLAT_COORDINATE / 4);
+                    continue;
+                } else {
+                    return Err(Error::invalid(format!(
+                        "unexpected {symbol:?} in a row: . is dead, and O, * and X are live"
+                    )));
                 }
-                x += run.len() as i64;
+                x += std::mem::take(&mut count).max(1);
+                if x >= FLAT_COORDINATE / 4 {
+                    return Err(Error::too_large("the run count is too large: a row reaches at most 2^58 cells"));
+                }
             }
             if !lines.continues() || !lines.advance()? {
-                return Ok(x);
+                return run_start.map_or(Ok(()), |start| live(start, x - start)).map(|()| x);
             }
         }
     }
@@ -67,7 +105,7 @@ pub(super) fn write_rows(export: &Export, area: &Rect, symbols: [char; 3], out: 
         RowWriter { out, width, symbols: symbols.map(|symbol| symbol.to_string().repeat(CHUNK)), x: 0, y: 0 };
     export.for_each_run(area, |run| {
         writer.move_to(run.x, run.y)?;
-        writer.repeat(if run.is_obstacle { 2 } else { 0 }, run.length)
+        writer.repeat(if run.is_obstacle() { 2 } else { usize::from(run.code % 2 == 0) }, run.length)
     })?;
     writer.move_to(0, height)
 }

@@ -1,43 +1,87 @@
-//! Plaintext (`.cells`): `!` comments, then rows of `.` and `O`.
+//! Plaintext (`.cells`): `!` comments, then rows of `.` and `O`. Also dblife, and the pictures that people type.
 
 use std::io::Write;
 
 use super::builder::{Anchor, ParsedCells, WorldBuilder};
 use super::export::Export;
 use super::lines::Lines;
-use super::picture_rows::{RowReader, write_rows};
+use super::picture_rows::{RowReader, RowStyle, write_rows};
+use crate::cells::geometry::Point;
 use crate::cells::tree::RowBuilder;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::rule::Rule;
 
-pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<ParsedCells> {
-    let mut tree = RowBuilder::new(builder.budget);
-    let mut rows = RowReader::default();
-    let (mut y, mut width, mut height) = (0, 0, 0);
+pub(super) fn read(lines: &mut Lines, style: RowStyle, builder: &mut WorldBuilder) -> Result<ParsedCells> {
+    let (mut tree, mut rows) = (RowBuilder::new(builder.budget), RowReader::new(style));
+    let (mut y, mut width, mut height, mut follows_gap) = (0, 0, 0, false);
+    let mut least_indentation = usize::MAX;
     while lines.advance()? {
-        if lines.text().starts_with(['!', '#']) {
+        let text = lines.text();
+        if is_dblife_move(text) && height > 0 {
+            return Err(Error::unsupported("a dblife file that moves its cursor between rows is not supported"));
+        }
+        if is_dblife_move(text) || text.starts_with('!') || (text.starts_with('#') && !style.is_row(text)) {
             match lines.whole()? {
                 line if line.starts_with('#') => builder.add_hash_line(line)?,
-                line => read_comment(&line[1..], builder)?,
+                line if line.starts_with('!') => read_comment(&line[1..], builder)?,
+                _ => {}
             }
             // Blank lines between comments are not rows.
             y = if height == 0 { 0 } else { y };
             continue;
         }
+        if height > 0 && is_page_text(text, style, follows_gap) {
+            keep_the_rest(lines, style, builder)?;
+            break;
+        }
+        follows_gap = text.is_empty();
+        least_indentation = if follows_gap { least_indentation } else { least_indentation.min(lines.indentation()) };
         let row_width = rows.read(lines, |x, length| tree.add(x, y, length))?;
         y += 1;
         if row_width > 0 {
             (width, height) = (width.max(row_width), y);
         }
     }
-    Ok(ParsedCells::live(tree.finish()?, Anchor::Size { width: width as u64, height: height as u64 }))
+    let margin = if style.has_spaces && height > 0 { least_indentation as i64 } else { 0 };
+    let tree = tree.finish()?.moved_by(&Point::new(-margin, 0));
+    Ok(ParsedCells::live(tree, Anchor::Size { width: (width - margin) as u64, height: height as u64 }))
+}
+
+/// Such as `5k10h@!`, which only places the pattern in dblife's window.
+pub(super) fn is_dblife_move(line: &str) -> bool {
+    let moves = line.trim_end_matches('!').strip_suffix('@').unwrap_or("");
+    moves.contains(['h', 'j', 'k', 'l']) && moves.chars().all(|c| c.is_ascii_digit() || "hjkl".contains(c))
+}
+
+/// Words after a picture. Directly below it, a line with few letters is more likely a damaged row.
+fn is_page_text(line: &str, style: RowStyle, follows_gap: bool) -> bool {
+    let letters = || line.chars().filter(|c| c.is_alphabetic() && !"OoXxb".contains(*c)).count();
+    !line.is_empty() && !style.is_row(line) && (follows_gap || letters() >= 3)
+}
+
+fn keep_the_rest(lines: &mut Lines, style: RowStyle, builder: &mut WorldBuilder) -> Result<()> {
+    builder
+        .warn(format!("the text from line {} on is not part of the pattern and was kept as comments", lines.number()));
+    loop {
+        match lines.whole()? {
+            "" => {}
+            text if style.is_row(text) && text.len() > 1 => {
+                builder.warn(format!("another picture starts on line {}; it was not read", lines.number()));
+                return Ok(());
+            }
+            text => builder.add_comment(text)?,
+        }
+        if !lines.advance()? {
+            return Ok(());
+        }
+    }
 }
 
 fn read_comment(text: &str, builder: &mut WorldBuilder) -> Result<()> {
     if let Some((label, rule)) = text.split_once([':', '='])
         && label.trim().eq_ignore_ascii_case("rule")
         && let Ok(rule) = rule.parse::<Rule>()
-        && rule != builder.spec.rule
+        && Some(rule) != builder.states.rule
     {
         builder.warn(format!(
             "plaintext has no rule, but a comment names {rule}; that rule is used only if you choose it"

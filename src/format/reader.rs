@@ -4,16 +4,17 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::builder::WorldBuilder;
+use super::archive::Archive;
+use super::builder::{ParsedCells, WorldBuilder};
 use super::bytes::{self, Content};
 use super::detect::{self, Syntax};
 use super::lines::Lines;
 use super::options::{Loaded, ReadOptions};
-use super::{apgcode, life, macrocell, picture, plaintext, rle, vaca};
-use crate::error::{Error, Result};
+use super::{apgcode, life, macrocell, mcell, picture, plaintext, rle, script, vaca};
+use crate::error::{Error, Result, quoted};
 use crate::memory::Budget;
 
-/// Reads a pattern file.
+/// Reads a pattern file. Its rule's file may be beside it.
 pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
     open_within(path.as_ref(), options, options.budget())
 }
@@ -22,7 +23,7 @@ pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
 pub(crate) fn open_within(path: &Path, options: &ReadOptions, budget: Budget) -> Result<Loaded> {
     let name = path.display().to_string();
     let file = File::open(path).map_err(|error| Error::from(error).at(&name))?;
-    read_within(file, &name, options, budget)
+    read_within(file, &name, &options.beside(path), budget)
 }
 
 /// Reads a pattern in any format. Errors and warnings start with `name`.
@@ -32,27 +33,44 @@ pub fn read(input: impl Read, name: &str, options: &ReadOptions) -> Result<Loade
 
 /// Like [`read`], with a budget in place of the options' limit.
 pub(crate) fn read_within(input: impl Read, name: &str, options: &ReadOptions, budget: Budget) -> Result<Loaded> {
-    let at_file = |error: Error| error.at(name);
-    let mut builder = WorldBuilder::new(options, budget);
-    let cells = match bytes::unwrap(Box::new(input)).map_err(at_file)? {
-        Content::Picture(stream) => picture::read(stream, &mut builder).map_err(at_file)?,
-        Content::Text(stream) => {
-            let mut lines = Lines::new(stream);
-            let reader = match detect::detect(&mut lines, &mut builder).map_err(at_file)? {
-                Syntax::Rle => rle::read,
-                Syntax::Macrocell => macrocell::read,
-                Syntax::Plaintext => plaintext::read,
-                Syntax::Life => life::read,
-                Syntax::Vaca => vaca::read,
-                Syntax::Apgcode => apgcode::read,
-            };
-            let cells = reader(&mut lines, &mut builder)
-                .map_err(|error| error.at(format_args!("{name}:{}", lines.number())))?;
-            lines.drain().map_err(at_file)?;
-            cells
+    let (at_file, mut builder) = (|error: Error| error.at(name), WorldBuilder::new(options, budget));
+    let mut cells = match bytes::unwrap(Box::new(input)).map_err(at_file)? {
+        Content::Zip(stream) => {
+            let mut archive = Archive::open(stream, &mut builder).map_err(at_file)?;
+            let name = format!("{name}: {}", quoted(&archive.name));
+            read_cells(
+                archive.pattern().and_then(bytes::unwrap).map_err(|error| error.at(&name))?,
+                &name,
+                &mut builder,
+            )?
         }
+        content => read_cells(content, name, &mut builder)?,
     };
+    script::follow_pastes(&mut cells, &mut builder).map_err(at_file)?;
     let mut loaded = builder.finish(cells).map_err(at_file)?;
     loaded.warnings.iter_mut().for_each(|warning| *warning = format!("{name}: {warning}"));
     Ok(loaded)
+}
+
+fn read_cells(content: Content, name: &str, builder: &mut WorldBuilder) -> Result<ParsedCells> {
+    let at_file = |error: Error| error.at(name);
+    let lines = &mut match content {
+        Content::Png(stream) => return picture::read_png(stream, builder).map_err(at_file),
+        Content::OtherPicture(stream, format) => return picture::read_other(stream, format, builder).map_err(at_file),
+        Content::Zip(_) => {
+            return Err(at_file(Error::unsupported("it is a zip archive inside another; unpack it first")));
+        }
+        Content::Text(stream) => Lines::new(stream),
+    };
+    let cells = match detect::detect(lines, builder).map_err(at_file)? {
+        Syntax::Rle => rle::read(lines, builder),
+        Syntax::Macrocell => macrocell::read(lines, builder),
+        Syntax::Plaintext(style) => plaintext::read(lines, style, builder),
+        Syntax::Mcell => mcell::read(lines, builder),
+        Syntax::Life => life::read(lines, builder),
+        Syntax::Vaca => vaca::read(lines, builder),
+        Syntax::Apgcode => apgcode::read(lines, builder),
+    };
+    let cells = cells.map_err(|error| error.at(format_args!("{name}:{}", lines.number())))?;
+    lines.drain().map_err(at_file).map(|()| cells)
 }

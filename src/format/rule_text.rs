@@ -1,30 +1,44 @@
-//! A rule as files spell it, with its family and its grid.
+//! A rule as files spell it, with its grid.
 
-use super::states::Family;
 #[cfg(any(feature = "window", feature = "cli"))]
+use std::path::PathBuf;
+
+#[cfg(any(feature = "window", feature = "cli"))]
+use super::rule_search::find_rule;
+use crate::cells::Grid;
 use crate::error::Result;
-use crate::rule::Rule;
-#[cfg(any(feature = "window", feature = "cli"))]
+use crate::rule::{Family, Rule};
 use crate::world::Topology;
 
-/// A rule as files give it, with any family and grid suffixes.
+/// A rule as files give it, with any grid.
 #[cfg(any(feature = "window", feature = "cli"))]
-pub(crate) fn parse_rule(text: &str) -> Result<(Rule, Option<Topology>)> {
-    let (rule, _, grid) = split_rule(text);
-    Ok((rule.parse()?, grid.map(Topology::from_suffix).transpose()?))
+pub(crate) fn parse_rule(text: &str, folders: &[PathBuf]) -> Result<(Rule, Option<Topology>)> {
+    let (rule, grid) = split_rule(text);
+    let rule = find_rule(rule, folders)?;
+    Ok((rule, grid.map(|grid| with_room_for(rule, grid.parse()?)).transpose()?))
 }
 
-/// The rule proper, its family, and what follows the colon.
-pub(super) fn split_rule(text: &str) -> (&str, Family, Option<&str>) {
-    let (rule, grid) = text.split_once(':').map_or((text, None), |(rule, grid)| (rule, Some(grid)));
-    let (rule, family) = Family::split(rule.trim());
-    (rule, family, grid)
+/// The rule proper, and what follows the colon.
+pub(super) fn split_rule(text: &str) -> (&str, Option<&str>) {
+    text.split_once(':').map_or((text.trim(), None), |(rule, grid)| (rule.trim(), Some(grid)))
+}
+
+/// As in Golly, a side in the suffix of a long-range rule is at least twice the range, even if it is written as 0.
+pub(super) fn with_room_for(rule: Rule, topology: Topology) -> Result<Topology> {
+    let [width, height] = topology.sides().map(|side| side.unwrap_or(0).max(2 * rule.reach()).into());
+    match (rule.family(), topology) {
+        (Family::Range(_), Topology::Torus(_) | Topology::Tube(_)) => Grid::new(width, height).map(Topology::Torus),
+        (Family::Range(_), Topology::Bounded(_) | Topology::Strip(_)) => {
+            Grid::new(width, height).map(Topology::Bounded)
+        }
+        _ => Ok(topology),
+    }
 }
 
 /// The rule on a line such as `#R 23/3` or `#Rule: HighLife`. Several words that are no rule are a remark.
 pub(super) fn stated_rule(line: &str) -> Option<&str> {
     let (mark, rest) = line.split_at(line[1..].find(|c: char| !c.is_ascii_alphabetic())? + 1);
     let rule = rest.trim_start_matches([' ', '\t', ':', '=']);
-    let is_remark = rule.contains(' ') && !rule.contains('/') && rule.parse::<Rule>().is_err();
-    (["#r", "#rule", "#rules"].contains(&mark.to_ascii_lowercase().as_str()) && !is_remark).then_some(rule)
+    let is_remark = || rule.contains(' ') && !rule.contains('/') && rule.parse::<Rule>().is_err();
+    (["#r", "#rule", "#rules"].contains(&mark.to_ascii_lowercase().as_str()) && !is_remark()).then_some(rule)
 }

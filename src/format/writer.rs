@@ -12,12 +12,21 @@ use crate::world::World;
 
 /// Writes a world, and returns warnings about what the format could not hold.
 pub fn write(world: &World, format: Format, mut out: impl Write) -> Result<Vec<String>> {
-    write_within(world, format, &mut out, Budget::default())
+    write_within(world, format, &mut out, Budget::default()).map(|written| written.warnings)
 }
 
-pub(crate) fn write_within(world: &World, format: Format, out: &mut dyn Write, budget: Budget) -> Result<Vec<String>> {
+pub(crate) struct Written {
+    pub(crate) warnings: Vec<String>,
+    /// Whether reading the file gives all of the world back, whatever the warnings.
+    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window tracks unsaved edits"))]
+    pub(crate) is_whole: bool,
+}
+
+pub(crate) fn write_within(world: &World, format: Format, out: &mut dyn Write, budget: Budget) -> Result<Written> {
     let mut export = Export::new(world, budget)?;
-    let warnings = export.adapt_to(format)?;
+    let mut warnings = export.adapt_to(format)?;
+    let is_whole = warnings.is_empty();
+    warnings.extend(export.place_obstacles());
     export.check_size(format)?;
     let mut out = BufWriter::with_capacity(1 << 16, LimitedWriter { out, format, left: FILE_BYTES });
     match format {
@@ -28,7 +37,7 @@ pub(crate) fn write_within(world: &World, format: Format, out: &mut dyn Write, b
         Format::Vaca => vaca::write(&export, &mut out)?,
     }
     out.flush()?;
-    Ok(warnings)
+    Ok(Written { warnings, is_whole })
 }
 
 /// Prints a finite world whole, or what is occupied of the plane, with symbols for live, dead and obstacle.

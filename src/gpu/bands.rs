@@ -39,6 +39,15 @@ pub(crate) static BAND_SOURCE: LazyLock<String> = LazyLock::new(|| {
     [PLANE_SOURCE.as_str(), &TALLY_SOURCE, Dispatch::WGSL, include_str!("../../shaders/band.wgsl")].join("\n")
 });
 
+/// Repeats each line of a shader that has a hash sign for each plane of a state, with the plane's number in its place.
+pub(crate) fn for_each_plane(source: &str, planes: usize) -> String {
+    let copies = |line: &str| if line.contains('#') { planes } else { 1 };
+    source
+        .lines()
+        .flat_map(|line| (0..copies(line)).map(move |plane| line.replace('#', &plane.to_string()) + "\n"))
+        .collect()
+}
+
 /// The bindings that the shaders have in common.
 pub(crate) const LAYOUT: u32 = 0;
 const DISPATCH: u32 = 1;
@@ -48,6 +57,9 @@ pub(crate) const RESULT: u32 = 4;
 pub(crate) const OWN_BUFFER: u32 = 5;
 const TALLY: u32 = 6;
 const LIST: u32 = 7;
+/// The first of the bindings of a state that is read, and of a second one.
+pub(crate) const SOURCES: u32 = 16;
+pub(crate) const RESULTS: u32 = 32;
 
 /// The bands of a workgroup.
 pub(crate) const LANES: u32 = 64;
@@ -165,16 +177,28 @@ impl Bands {
         recording.dispatch(pass, &self.pipeline, bindings, range.count.div_ceil(LANES - 2 * self.overlap));
     }
 
+    /// For a shader that has `layers` of invocations for each row of each band.
+    pub(crate) fn dispatch_rows(
+        &self,
+        recording: &mut Recording,
+        pass: &mut wgpu::ComputePass,
+        range: BandRange,
+        bindings: &wgpu::BindGroup,
+        layers: u32,
+    ) {
+        recording.dispatch_box(pass, &self.pipeline, bindings, [range.count.div_ceil(LANES), self.band_rows, layers]);
+    }
+
     /// Whoever wrote `workgroups` has allowed for them in the tally.
     pub(crate) fn dispatch_listed(
         &self,
         pass: &mut wgpu::ComputePass,
-        workgroups: &wgpu::Buffer,
+        (workgroups, offset): (&wgpu::Buffer, u64),
         bindings: &wgpu::BindGroup,
     ) {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, bindings, &[]);
-        pass.dispatch_workgroups_indirect(workgroups, 0);
+        pass.dispatch_workgroups_indirect(workgroups, offset);
     }
 
     /// Submits a whole pass that costs little for each texel. The last submission, which is returned, gives the

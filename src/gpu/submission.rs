@@ -52,10 +52,20 @@ impl Recording {
         bindings: &wgpu::BindGroup,
         workgroups: u32,
     ) {
+        self.dispatch_box(pass, pipeline, bindings, [workgroups, 1, 1]);
+    }
+
+    pub(crate) fn dispatch_box(
+        &mut self,
+        pass: &mut wgpu::ComputePass,
+        pipeline: &wgpu::ComputePipeline,
+        bindings: &wgpu::BindGroup,
+        [x, y, z]: [u32; 3],
+    ) {
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, bindings, &[]);
-        pass.dispatch_workgroups(workgroups, 1, 1);
-        self.workgroups += workgroups;
+        pass.dispatch_workgroups(x, y, z);
+        self.workgroups = self.workgroups.wrapping_add(x * y * z);
     }
 
     /// Makes the start of a buffer the output.

@@ -1,7 +1,6 @@
 //! All that a browser would do differently: the clock, threads, the size of memory, the user's folders and signals.
 
 mod clock;
-#[cfg(feature = "gpu")]
 pub(crate) mod folders;
 #[cfg(feature = "cli")]
 pub(crate) mod signals;

@@ -1,5 +1,7 @@
 //! The raster of one layer, kept in a texture for as long as it still covers the view.
 
+use std::collections::HashMap;
+
 use num_traits::ToPrimitive;
 use wgpu::BindingResource::TextureView;
 
@@ -7,16 +9,18 @@ use super::ages::Ages;
 use super::draw::{ScreenDraw, screen_pipeline, texture};
 use super::placement::Placement;
 use super::request::RenderRequest;
-use crate::cells::Layer;
 use crate::cells::geometry::Point;
+use crate::cells::{Layer, Planes};
 use crate::engine::{Drawable, Version};
 use crate::error::Result;
-use crate::gpu::bands::PLANE_SOURCE;
+use crate::gpu::bands::{PLANE_SOURCE, for_each_plane};
 use crate::gpu::{Device, DevicePlane};
 use crate::uniform::uniform;
-use crate::view::{self, Extent, Framing, Region};
+use crate::view::{self, Extent, Framing, Inks, Region, SAMPLES};
 
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R8Unorm;
+const SHADES: wgpu::TextureFormat = wgpu::TextureFormat::R8Unorm;
+/// A shade, and then a colour.
+const COLOURS: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 uniform! {
     struct RasterParams {
@@ -30,11 +34,23 @@ uniform! {
 #[derive(Clone, Copy)]
 pub(super) enum RasterSource<'a> {
     Cells(&'a Drawable),
+    States(&'a Planes<Drawable>, &'a Inks),
     Ages(Ages<'a>),
+}
+
+impl<'a> RasterSource<'a> {
+    fn inks(self) -> Option<&'a Inks> {
+        if let Self::States(_, inks) = self { Some(inks) } else { None }
+    }
 }
 
 pub(super) fn density_source() -> String {
     [&PLANE_SOURCE, RasterParams::WGSL, include_str!("../../shaders/density.wgsl")].join("\n")
+}
+
+pub(super) fn colours_source(planes: usize, has_marks: bool) -> String {
+    let constants = format!("const SAMPLES = {SAMPLES}.0;\nconst HAS_MARKS = {has_marks};");
+    [density_source(), constants, for_each_plane(include_str!("../../shaders/colours.wgsl"), planes)].join("\n")
 }
 
 /// What a texture holds.
@@ -44,18 +60,19 @@ struct CachedRaster {
     /// That of its version, and whether it is only what trails need.
     epoch: (u64, bool),
     edits: usize,
+    inks: Option<Inks>,
 }
 
 pub(super) struct LayerRaster {
     pub(super) texture: wgpu::TextureView,
     cached: Option<CachedRaster>,
-    /// Compiled only if a layer is ever on the device.
-    from_plane: Option<wgpu::RenderPipeline>,
+    /// Compiled only if a layer is ever on the device. By its planes, and whether any have marks.
+    pipelines: HashMap<(usize, bool), wgpu::RenderPipeline>,
 }
 
 impl LayerRaster {
     pub(super) fn new(device: &Device) -> Self {
-        Self { texture: texture(device, [1, 1], FORMAT), cached: None, from_plane: None }
+        Self { texture: texture(device, [1, 1], SHADES), cached: None, pipelines: HashMap::new() }
     }
 
     /// Brings the texture up to date.
@@ -68,6 +85,7 @@ impl LayerRaster {
         let extent = source.and_then(|(cells, _)| match cells {
             RasterSource::Cells(Drawable::Host(layer)) if layer.is_blank() => None,
             RasterSource::Cells(cells) => Some(Extent::new(cells.area(), request.topology)),
+            RasterSource::States(cells, _) => Some(Extent::new(cells.state_area(), request.topology)),
             RasterSource::Ages(ages) => ages.extent(request.topology),
         });
         let Some(((cells, version), extent)) = source.zip(extent) else {
@@ -76,33 +94,38 @@ impl LayerRaster {
         };
         let framing = Framing::new(request.camera, request.size.map(f64::from), &extent);
         let epoch = (version.epoch, matches!(cells, RasterSource::Ages(Ages { is_for_trails: true, .. })));
-        let region = match self.cached.take().filter(|cached| cached.epoch == epoch && cached.extent == extent) {
-            Some(cached) if framing.is_within(&cached.region) => {
-                let into_extent = Point::default().minus(&extent.area.first());
-                for edited in version.touched.iter().skip(cached.edits) {
-                    for (part, corner) in framing.parts_showing(&cached.region, &edited.moved_by(&into_extent)) {
-                        self.fill(device, cells, &extent, &part, corner)?;
+        let region =
+            match self.cached.take().filter(|cached| {
+                cached.epoch == epoch && cached.extent == extent && cached.inks.as_ref() == cells.inks()
+            }) {
+                Some(cached) if framing.is_within(&cached.region) => {
+                    let into_extent = Point::default().minus(&extent.area.first());
+                    for edited in version.touched.iter().skip(cached.edits) {
+                        for (part, corner) in framing.parts_showing(&cached.region, &edited.moved_by(&into_extent)) {
+                            self.fill(device, cells, &extent, &part, corner)?;
+                        }
                     }
+                    cached.region
                 }
-                cached.region
-            }
-            kept => {
-                // A dense raster costs a read of all its cells, so one that is being panned over gets a margin.
-                let is_panning = kept.is_some_and(|kept| kept.region.level == framing.region(0).level);
-                let is_dense = !matches!(cells, RasterSource::Cells(Drawable::Host(Layer::Tree(_))));
-                let longest = request.size[0].max(request.size[1]);
-                let room = device.limits.max_texture_dimension_2d.saturating_sub(longest + 4) / 2;
-                let region = framing.region(if is_panning && is_dense { room.min(longest / 4).max(1) } else { 1 });
-                let ([width, height], held) = (region.size, self.texture.texture().size());
-                if width > held.width || height > held.height {
-                    self.texture = texture(device, [width.max(held.width), height.max(held.height)], FORMAT);
+                kept => {
+                    // A dense raster costs a read of all its cells, so one that is being panned over gets a margin.
+                    let is_panning = kept.is_some_and(|kept| kept.region.level == framing.region(0).level);
+                    let is_dense = !matches!(cells, RasterSource::Cells(Drawable::Host(Layer::Tree(_))));
+                    let longest = request.square_size()[0].max(request.square_size()[1]);
+                    let room = device.limits.max_texture_dimension_2d.saturating_sub(longest + 4) / 2;
+                    let region = framing.region(if is_panning && is_dense { room.min(longest / 4).max(1) } else { 1 });
+                    let ([width, height], held) = (region.size, self.texture.texture().size());
+                    let format = if cells.inks().is_some() { COLOURS } else { SHADES };
+                    if width > held.width || height > held.height || format != self.texture.texture().format() {
+                        self.texture = texture(device, [width.max(held.width), height.max(held.height)], format);
+                    }
+                    self.fill(device, cells, &extent, &region, [0; 2])?;
+                    region
                 }
-                self.fill(device, cells, &extent, &region, [0; 2])?;
-                region
-            }
-        };
+            };
         let placement = Placement::new(&framing, &region);
-        self.cached = Some(CachedRaster { extent, region, epoch, edits: version.touched.len() });
+        self.cached =
+            Some(CachedRaster { extent, region, epoch, edits: version.touched.len(), inks: cells.inks().cloned() });
         Ok(placement)
     }
 
@@ -118,31 +141,59 @@ impl LayerRaster {
         let [width, height] = region.size;
         let shades = match cells {
             _ if width == 0 || height == 0 => return Ok(()),
-            RasterSource::Cells(Drawable::Device(plane)) => return self.fill_from_plane(device, plane, region, corner),
+            RasterSource::Cells(Drawable::Device(plane)) => {
+                return self.fill_from_planes(device, &[plane], None, (region, corner));
+            }
+            RasterSource::States(cells, inks) => match cells
+                .states()
+                .map(|plane| plane.on_host().cloned())
+                .collect::<Option<Vec<_>>>()
+            {
+                Some(planes) => view::coloured_raster(&planes, inks, extent, region)?.into_flattened(),
+                None => {
+                    let planes = cells
+                        .states()
+                        .filter_map(|plane| if let Drawable::Device(plane) = plane { Some(&**plane) } else { None });
+                    return self.fill_from_planes(device, &planes.collect::<Vec<_>>(), Some(inks), (region, corner));
+                }
+            },
             RasterSource::Cells(Drawable::Host(layer)) => view::raster(layer, extent, region)?,
             RasterSource::Ages(ages) => ages.raster(extent, region)?,
         };
         let origin = wgpu::Origin3d { x: corner[0], y: corner[1], z: 0 };
         let target = wgpu::TexelCopyTextureInfo { origin, ..self.texture.texture().as_image_copy() };
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(width), ..Default::default() };
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some((shades.len() / height as usize) as u32),
+            ..Default::default()
+        };
         device.queue.write_texture(target, &shades, layout, wgpu::Extent3d { width, height, depth_or_array_layers: 1 });
         device.check()
     }
 
-    fn fill_from_plane(
+    fn fill_from_planes(
         &mut self,
         device: &Device,
-        plane: &DevicePlane,
-        region: &Region,
-        corner: [u32; 2],
+        planes: &[&DevicePlane],
+        inks: Option<&Inks>,
+        (region, corner): (&Region, [u32; 2]),
     ) -> Result<()> {
-        let pipeline =
-            self.from_plane.get_or_insert_with(|| screen_pipeline(device, &density_source(), "fragment", FORMAT));
+        let key = (planes.len(), inks.is_some_and(|inks| inks.has_marks));
+        let pipeline = self.pipelines.entry(key).or_insert_with(|| match inks {
+            Some(_) => screen_pipeline(device, &colours_source(key.0, key.1), "coloured", COLOURS),
+            None => screen_pipeline(device, &density_source(), "fragment", SHADES),
+        });
         let [left, top] = [0, 1].map(|axis| region.first[axis].to_u32().unwrap_or(0).wrapping_sub(corner[axis]));
-        let blocks = device.uniform(&RasterParams { level: region.level, left, top });
-        for slab in &plane.slabs {
+        let (blocks, inks) = (
+            device.uniform(&RasterParams { level: region.level, left, top }),
+            inks.map(|inks| device.uniform(&inks.by_code)),
+        );
+        for (nth, slab) in planes[0].slabs.iter().enumerate() {
             let layout = device.uniform(&slab.layout);
-            let resources = [layout.as_entire_binding(), blocks.as_entire_binding(), TextureView(&slab.view)];
+            let mut resources = vec![layout.as_entire_binding(), blocks.as_entire_binding(), TextureView(&slab.view)];
+            if let Some(inks) = &inks {
+                resources.push(inks.as_entire_binding());
+                resources.extend(planes.iter().map(|plane| TextureView(&plane.slabs[nth].view)));
+            }
             // Submitted while the plane is still on loan, so that it comes before any step that overwrites it.
             ScreenDraw::new(device, pipeline, (0..).zip(resources), (corner, region.size))
                 .submit(device, &self.texture);

@@ -1,5 +1,7 @@
 //! The colours of the world, as 0xRRGGBB.
 
+use crate::rule::Rule;
+
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Palette {
     pub(crate) name: &'static str,
@@ -102,7 +104,25 @@ impl Palette {
         Self::ALL.into_iter().find(|palette| palette.name.eq_ignore_ascii_case(name))
     }
 
-    #[cfg(feature = "window")]
+    /// A rule's own colours, by state. Any that would be lost on this background is moved toward that of a live cell.
+    pub(crate) fn state_colours(&self, rule: Rule) -> Option<Vec<u32>> {
+        const LEAST_CONTRAST: f32 = 0.22;
+        let parts = |colour: u32| [16, 8, 0].map(|shift| f32::from((colour >> shift) as u8) / 255.0);
+        // On a dark ground one bright part is enough to be seen, and on a light one lightness is what counts.
+        let strength = |[red, green, blue]: [f32; 3]| {
+            if self.is_light() { 1.0 - 0.3 * red - 0.59 * green - 0.11 * blue } else { red.max(green).max(blue) }
+        };
+        let least = strength(parts(self.background)) + LEAST_CONTRAST * if self.is_light() { 1.5 } else { 1.0 };
+        let visible = |colour: u32| {
+            let (own, full) = (parts(colour), parts(self.full));
+            let share = ((least - strength(own)) / (strength(full) - strength(own)).max(0.01)).clamp(0.0, 1.0);
+            (0..3).fold(0, |packed, at| packed << 8 | ((own[at] + (full[at] - own[at]) * share) * 255.0).round() as u32)
+        };
+        let mut colours: Vec<u32> = rule.colours()?.into_iter().map(visible).collect();
+        colours[0] = self.background;
+        Some(colours)
+    }
+
     pub(crate) fn is_light(&self) -> bool {
         self.background > self.full
     }

@@ -8,8 +8,8 @@ uniform! {
     pub(super) struct Placement {
         width: f32,
         height: f32,
-blocks_per_pixel: f32,
-start_x: f32,
+        blocks_per_pixel: f32,
+        start_x: f32,
         start_y: f32,
         seam_x: f32,
         seam_y: f32,

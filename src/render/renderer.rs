@@ -70,11 +70,15 @@ impl Renderer {
         let device = &*self.device;
         // A raster has a few blocks more than the picture has pixels.
         let longest = device.limits.max_texture_dimension_2d - 6;
-        if request.size.iter().any(|&side| side > longest) {
+        if request.square_size().iter().any(|&side| side > longest) {
             return Err(Error::too_large(format!("the graphics adapter draws pictures up to {longest} pixels a side")));
         }
+        let inks = request.inks();
+        let live = inks
+            .as_ref()
+            .map_or(RasterSource::Cells(&request.cells.live), |inks| RasterSource::States(request.cells, inks));
         let sources = [
-            Some((RasterSource::Cells(&request.cells.live), &request.versions.live)),
+            Some((live, &request.versions.live)),
             Some((RasterSource::Cells(&request.cells.obstacles), &request.versions.obstacles)),
             request.shown_activity().map(|activity| {
                 (RasterSource::Cells(&activity.changes.cells), request.activity_version.unwrap_or(&activity.version))

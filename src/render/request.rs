@@ -12,9 +12,10 @@ use crate::cells::Planes;
 use crate::cells::geometry::Point;
 use crate::engine::{Drawable, Version};
 use crate::numbers::log2;
+use crate::rule::Rule;
 use crate::uniform::uniform;
-use crate::view::{Camera, Pixels};
-use crate::world::{Census, Topology};
+use crate::view::{Camera, Inks, Pixels, Tiling};
+use crate::world::{Census, Spec, Topology};
 
 pub(super) const TORUS: u32 = 1;
 pub(super) const BOUNDED: u32 = 2;
@@ -28,7 +29,15 @@ uniform! {
         /// The view's corner in the target.
         left: f32,
         top: f32,
-cell_pixels: f32,
+        /// The middle of the view, and of the view of squares in which all other positions are.
+        middle_x: f32,
+        middle_y: f32,
+        square_middle_x: f32,
+        square_middle_y: f32,
+        is_hexagonal: u32,
+        /// Whether the raster of live cells also has colours.
+        has_states: u32,
+        cell_pixels: f32,
         /// 1 where a block is a few cells, and 0 where it is very many.
         graininess: f32,
         mean_shade: f32,
@@ -63,10 +72,10 @@ cell_pixels: f32,
         middle: u32,
         full: u32,
         ember: u32,
-flame: u32,
-spark: u32,
-obstacle: u32,
-wall: u32,
+        flame: u32,
+        spark: u32,
+        obstacle: u32,
+        wall: u32,
         line: u32,
         tenth_line: u32,
         edge: u32,
@@ -82,6 +91,7 @@ pub(crate) struct RenderRequest<'a> {
     #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only a renderer on a device keeps rasters"))]
     pub(crate) versions: &'a Planes<Version>,
     pub(crate) census: &'a Census,
+    pub(crate) rule: Rule,
     pub(crate) topology: Topology,
     pub(crate) camera: &'a Camera,
     /// The part of the target to fill, in pixels; not empty.
@@ -105,7 +115,7 @@ impl<'a> RenderRequest<'a> {
         size: [u32; 2],
         (cells, census): &'a (Planes<Drawable>, Census),
         versions: &'a Planes<Version>,
-        topology: Topology,
+        Spec { rule, topology }: Spec,
         camera: &'a Camera,
         palette: &'a Palette,
     ) -> Self {
@@ -114,6 +124,7 @@ impl<'a> RenderRequest<'a> {
             cells,
             versions,
             census,
+            rule,
             topology,
             camera,
             corner: [0; 2],
@@ -127,10 +138,21 @@ impl<'a> RenderRequest<'a> {
         }
     }
 
+    /// The rule's own colours, if it has any.
+    pub(super) fn inks(&self) -> Option<Inks> {
+        self.palette.state_colours(self.rule).map(|colours| Inks::new(self.rule, &colours))
+    }
+
+    /// The size of the view of squares that the rasters are made for.
+    pub(super) fn square_size(&self) -> [u32; 2] {
+        self.camera.tiling.square_view(self.size.map(f64::from)).map(|side| side as u32)
+    }
+
     /// How far activity colours the picture.
     fn heat(&self) -> f32 {
         match self.look {
             _ if self.activity.is_none() => 0.0,
+            Look::Blended if self.rule.states() > 2 => 0.0,
             Look::Blended => (self.camera.scale() as f32 / 1.5).clamp(0.0, 1.0),
             Look::Activity => 1.0,
             Look::Density | Look::Age => 0.0,
@@ -162,7 +184,7 @@ impl<'a> RenderRequest<'a> {
         let density = fraction.to_f64().unwrap_or(0.0) / 32f64.exp2();
         let in_view = (f64::from(self.size[1]) * self.camera.scale().exp2()).powi(2);
         let over_view = self.census.population.to_f64().unwrap_or(f64::INFINITY) / in_view;
-        if self.topology == Topology::Unbounded { density.min(over_view) } else { density }
+        if self.topology.grid().is_none() { density.min(over_view) } else { density }
     }
 
     /// From afar a thin wall would be lost in a soup, so it is drawn over it. A block is part of a wall if it has
@@ -183,21 +205,24 @@ impl<'a> RenderRequest<'a> {
     }
 
     pub(super) fn view(&self) -> ViewParams {
-        let half: Pixels = self.size.map(|side| f64::from(side) / 2.0);
-        let pixel_of = |cell: &Point| [0, 1].map(|axis| (self.camera.pixel_of(cell)[axis] + half[axis]) as f32);
+        let (half, squares): (Pixels, _) =
+            (self.square_size().map(|side| f64::from(side) / 2.0), self.camera.among_squares());
+        let pixel_of = |cell: &Point| [0, 1].map(|axis| (squares.pixel_of(cell)[axis] + half[axis]) as f32);
         let centre = self.camera.cell_at([0.0; 2], Topology::Unbounded);
         let in_grid = self.camera.cell_at([0.0; 2], self.topology);
         // On a torus, the copy that is in the middle of the view.
         let shift = centre.minus(&in_grid);
         let tens = |place: &BigInt| place - place.mod_floor(&10.into());
         let [tenth_x, tenth_y] = pixel_of(&Point::new(tens(&in_grid.x), tens(&in_grid.y)).plus(&shift));
-        let corners = self.topology.grid().map(|grid| [grid.corner(), grid.rect().last().plus(&Point::new(1, 1))]);
+        let corners = self.topology.extent().map(|all| [all.first(), all.last().plus(&Point::new(1, 1))]);
         let [[grid_left, grid_top], [grid_right, grid_bottom]] =
             corners.unwrap_or_default().map(|corner| pixel_of(&corner.plus(&shift)));
         let points_per_cell = (-self.camera.scale()).exp2() as f32 / self.pixel_ratio;
         let level = self.camera.scale().ceil() as f32;
-        let periods_across =
-            (self.size[0] as f32 / (grid_right - grid_left)).min(self.size[1] as f32 / (grid_bottom - grid_top));
+        let periods = [self.size[0] as f32 / (grid_right - grid_left), self.size[1] as f32 / (grid_bottom - grid_top)];
+        let periods_across = (0..2)
+            .filter(|&axis| self.topology.periods()[axis].is_some())
+            .fold(f32::MAX, |least, axis| least.min(periods[axis]));
         let &Palette {
             background,
             sparse,
@@ -222,6 +247,12 @@ impl<'a> RenderRequest<'a> {
         ViewParams {
             left: self.corner[0] as f32,
             top: self.corner[1] as f32,
+            middle_x: self.size[0] as f32 / 2.0,
+            middle_y: self.size[1] as f32 / 2.0,
+            square_middle_x: half[0] as f32,
+            square_middle_y: half[1] as f32,
+            has_states: (self.rule.states() > 2).into(),
+            is_hexagonal: (self.camera.tiling == Tiling::Hexagons).into(),
             cell_pixels: (-self.camera.scale()).exp2() as f32,
             graininess: (1.0 - (level - 1.0) / 3.0).clamp(0.0, 1.0),
             mean_shade,
@@ -241,8 +272,8 @@ impl<'a> RenderRequest<'a> {
             tenth_y,
             edges: match self.topology {
                 Topology::Unbounded => 0,
-                Topology::Torus(_) => TORUS,
-                Topology::Bounded(_) => BOUNDED,
+                Topology::Torus(_) | Topology::Tube(_) => TORUS,
+                Topology::Bounded(_) | Topology::Glued(_) | Topology::Strip(_) => BOUNDED,
             },
             grid_left,
             grid_top,

@@ -15,6 +15,8 @@ type PixelTaps = (Taps<2>, Taps<3>, Taps<3>);
 #[derive(Default)]
 pub(super) struct SampledRaster {
     shades: Vec<u8>,
+    /// Under a rule with colours of its own, each shade and then its colour.
+    blocks: Vec<[u8; 4]>,
     width: usize,
     columns: Vec<PixelTaps>,
     rows: Vec<PixelTaps>,
@@ -62,10 +64,42 @@ impl SampledRaster {
         };
         Ok(Self {
             shades: fill(&region)?,
+            blocks: Vec::new(),
             width: region.size[0] as usize,
-            columns: taps(request.size[0], [at.width, at.start_x, at.seam_x, at.period_x, at.restart_x]),
-            rows: taps(request.size[1], [at.height, at.start_y, at.seam_y, at.period_y, at.restart_y]),
+            columns: taps(request.square_size()[0], [at.width, at.start_x, at.seam_x, at.period_x, at.restart_x]),
+            rows: taps(request.square_size()[1], [at.height, at.start_y, at.seam_y, at.period_y, at.restart_y]),
         })
+    }
+
+    pub(super) fn coloured(
+        extent: &Extent,
+        request: &RenderRequest,
+        fill: impl FnOnce(&Region) -> Result<Vec<[u8; 4]>>,
+    ) -> Result<Self> {
+        let mut blocks = Vec::new();
+        let shaded = Self::new(extent, request, |region| {
+            blocks = fill(region)?;
+            Ok(blocks.iter().map(|block| block[0]).collect())
+        })?;
+        Ok(Self { blocks, ..shaded })
+    }
+
+    /// The mean colour of the blocks under a pixel that have live cells, or else of those that have only other states.
+    /// Also the share of the pixel that they cover.
+    pub(super) fn tint(&self, [x, y]: [usize; 2], of_live: bool) -> ([f32; 3], f32) {
+        let (mut sum, mut share) = ([0.0; 3], 0.0);
+        let Some(((columns, ..), (rows, ..))) = self.columns.get(x).zip(self.rows.get(y)) else { return (sum, share) };
+        for (&(row, down), &(column, across)) in
+            rows.iter().flat_map(|row| columns.iter().map(move |column| (row, column)))
+        {
+            let [shade, colour @ ..] =
+                row.zip(column).map_or([0; 4], |(row, column)| self.blocks[row * self.width + column]);
+            if (shade > 0) == of_live && colour != [0; 3] {
+                (sum, share) =
+                    ([0, 1, 2].map(|at| sum[at] + f32::from(colour[at]) * across * down), share + across * down);
+            }
+        }
+        (sum.map(|part| part / share.max(1e-6)), share)
     }
 
     /// The sum over the occupied blocks under a pixel, weighed by area.

@@ -8,7 +8,7 @@ use super::request::{BOUNDED, RenderRequest, TORUS, ViewParams};
 use super::sampling::{SampledRaster, Surroundings};
 use crate::engine::Drawable;
 use crate::error::Result;
-use crate::view::{self, Extent};
+use crate::view::{self, Extent, Tiling};
 
 /// The shade at which a block is as bright as the middle of the palette: a density of about 20%.
 const MIDDLE_SHADE: f32 = 0.45;
@@ -27,6 +27,10 @@ const CORE: f32 = 0.6;
 const HALO: f32 = 0.55;
 /// The youth from which a trail has its full colour.
 const TRAIL_FULL: f32 = 0.85;
+/// How strongly the thinnest scattering of cells shows its states' colours.
+const FAINTEST_STATE: f32 = 0.4;
+/// With fewer pixels to a cell, hexagons are drawn as sheared squares, which blend as they shrink.
+const SMALLEST_HEXAGON: f32 = 3.0;
 
 #[cfg(feature = "gpu")]
 pub(super) fn shared_constants() -> String {
@@ -41,6 +45,9 @@ pub(super) fn shared_constants() -> String {
         ("CORE", CORE),
         ("HALO", HALO),
         ("TRAIL_FULL", TRAIL_FULL),
+        ("FAINTEST_STATE", FAINTEST_STATE),
+        ("SMALLEST_HEXAGON", SMALLEST_HEXAGON),
+        ("ROW_SPACING", view::ROW_SPACING as f32),
     ];
     constants.map(|(name, value)| format!("const {name} = {value:?};\n")).concat()
 }
@@ -77,8 +84,16 @@ pub(super) fn paint(request: &RenderRequest) -> Result<Image> {
     };
     let ages = request.ages().and_then(|ages| Some((ages, ages.extent(request.topology)?)));
     let ages = ages.map(|(ages, extent)| SampledRaster::new(&extent, request, |region| ages.raster(&extent, region)));
+    let live = match request.inks().zip(request.cells.on_host()) {
+        Some((inks, cells)) => {
+            let (planes, extent): (Vec<_>, _) =
+                (cells.states().cloned().collect(), Extent::new(request.cells.state_area(), request.topology));
+            SampledRaster::coloured(&extent, request, |region| view::coloured_raster(&planes, &inks, &extent, region))?
+        }
+        None => of_cells(Some(&request.cells.live))?,
+    };
     let rasters = Rasters {
-        live: of_cells(Some(&request.cells.live))?,
+        live,
         obstacles: of_cells(Some(&request.cells.obstacles))?,
         changes: of_cells(request.shown_activity().map(|activity| &activity.changes.cells))?,
         ages: ages.transpose()?.unwrap_or_default(),
@@ -86,11 +101,28 @@ pub(super) fn paint(request: &RenderRequest) -> Result<Image> {
     let (view, mut pixels) = (request.view(), vec![[0; 3]; request.size[0] as usize * request.size[1] as usize]);
     pixels.par_chunks_mut(request.size[0] as usize).enumerate().for_each(|(y, row)| {
         for (x, pixel) in row.iter_mut().enumerate() {
-            let cells = cells_at(&view, &rasters, [x, y]);
-            *pixel = with_lines(&view, cells, [x, y].map(|place| place as f32 + 0.5)).map(|part| (part + 0.5) as u8);
+            let among_squares = unsheared(&view, [x, y].map(|place| place as f32 + 0.5));
+            let is_snapped = view.is_hexagonal != 0 && view.cell_pixels >= SMALLEST_HEXAGON;
+            let sampled = if is_snapped { hexagon_at(&view, among_squares).0 } else { among_squares };
+            let cells = cells_at(&view, &rasters, sampled.map(|place| place as usize));
+            *pixel = with_lines(&view, cells, among_squares).map(|part| (part + 0.5) as u8);
         }
     });
     Ok(Image { size: request.size, pixels })
+}
+
+fn unsheared(view: &ViewParams, pixel: [f32; 2]) -> [f32; 2] {
+    if view.is_hexagonal == 0 {
+        return pixel;
+    }
+    let [x, y] = Tiling::Hexagons.unsheared([pixel[0] - view.middle_x, pixel[1] - view.middle_y].map(f64::from));
+    [view.square_middle_x + x as f32, view.square_middle_y + y as f32]
+}
+
+fn hexagon_at(view: &ViewParams, pixel: [f32; 2]) -> ([f32; 2], f32) {
+    let origin = [view.tenth_x, view.tenth_y];
+    let (cell, inset) = view::hexagon_at([0, 1].map(|axis| (pixel[axis] - origin[axis]) / view.cell_pixels));
+    ([0, 1].map(|axis| origin[axis] + (cell[axis] + 0.5) * view.cell_pixels), inset * view.cell_pixels)
 }
 
 /// How far a value is from one to another, from 0 to 1.
@@ -127,7 +159,10 @@ fn with_live(view: &ViewParams, rasters: &Rasters, under: Colour, pixel: [usize;
     if occupied > 0.0 && view.heat < 1.0 {
         let shade = brightness(view, plain, view.contrast);
         let ink = ramp([view.sparse, view.middle, view.full], MIDDLE_SHADE, shade);
-        dense = mix(under, ink, occupied * lerp(1.0, shade, view.graininess));
+        dense = match view.has_states {
+            0 => mix(under, ink, occupied * lerp(1.0, shade, view.graininess)),
+            _ => mix(under, rasters.live.tint(pixel, true).0, occupied * lerp(FAINTEST_STATE, 1.0, shade)),
+        };
     }
     if view.heat <= 0.0 {
         return dense;
@@ -153,6 +188,10 @@ fn cells_at(view: &ViewParams, rasters: &Rasters, pixel: [usize; 2]) -> Colour {
             rasters.ages.cover(pixel, |youth| between(view.trail_end, TRAIL_FULL, youth)),
         );
     }
+    if view.has_states != 0 {
+        let (marks, share) = rasters.live.tint(pixel, false);
+        ground = mix(ground, marks, share);
+    }
     let ground = mix(ground, colour(view.obstacle), rasters.obstacles.cover(pixel, |shade| shade.max(0.1)));
     let presence = rasters.obstacles.cover(pixel, |shade| 2.0 * between(view.wall_from, view.wall_to, shade)).min(1.0);
     mix(with_live(view, rasters, ground, pixel), colour(view.wall), presence)
@@ -170,7 +209,10 @@ fn with_lines(view: &ViewParams, mut result: Colour, pixel: [f32; 2]) -> Colour 
         });
         across.max(down)
     };
-    if view.line_strength > 0.0 {
+    if view.is_hexagonal != 0 {
+        result =
+            mix(result, colour(view.tenth_line), view.line_strength * line(hexagon_at(view, pixel).1, view.line_width));
+    } else if view.line_strength > 0.0 {
         for (ink, cells) in [(view.line, 1.0), (view.tenth_line, 10.0)] {
             let strength = lattice([view.tenth_x, view.tenth_y], [cells * view.cell_pixels; 2]);
             result = mix(result, colour(ink), view.line_strength * strength);

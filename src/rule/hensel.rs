@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::table::Neighbours;
+use super::binary::Neighbours;
 
 const NW: u16 = 1 << 8;
 const N: u16 = 1 << 7;
@@ -30,8 +30,8 @@ const EXAMPLES: [(char, u16); 31] = [
 /// A set of shapes of one neighbour count, one bit for each letter.
 pub(super) type Shapes = u32;
 
-/// Stands for the only shape of 0 or 8 neighbours, which has no letter.
-const UNLETTERED: Shapes = 1 << 31;
+/// Stands for the only shape of some count, which has no letter.
+pub(super) const UNLETTERED: Shapes = 1 << 31;
 
 pub(super) fn shape_named(letter: char) -> Shapes {
     if letter.is_ascii_lowercase() { 1 << (letter as u8 - b'a') } else { 0 }
@@ -55,12 +55,6 @@ pub(super) fn shape_of(neighbourhood: u16) -> Shapes {
         table
     });
     TABLE[usize::from(neighbourhood & Neighbours::MOORE.mask)]
-}
-
-/// Every shape that `count` neighbours can form.
-pub(super) fn all_shapes(count: u32) -> Shapes {
-    let of_count = EXAMPLES.iter().filter(|(_, cells)| cells.count_ones() == count.min(8 - count));
-    of_count.map(|&(letter, _)| shape_named(letter)).reduce(|all, shape| all | shape).unwrap_or(UNLETTERED)
 }
 
 fn symmetries(cells: u16) -> impl Iterator<Item = u16> {

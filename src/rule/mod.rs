@@ -1,12 +1,28 @@
-//! Two-state rules on the 3x3 neighbourhood.
+//! Rules: their families, spellings, states and colours.
 
+mod binary;
+mod binary_notation;
+mod decision_tree;
+mod family;
+mod file;
 mod hensel;
-mod parse;
+mod hexagonal;
+mod interned;
+mod names;
+mod notation;
+mod range;
 mod spell;
+mod states;
 #[cfg(test)]
 mod tests;
+mod von_neumann;
 
-mod table;
-
-pub(crate) use self::table::NeighbourCounts;
-pub use self::table::Rule;
+pub(crate) use self::binary::{BinaryRule, NeighbourCounts, Neighbours};
+pub(crate) use self::binary_notation::is_lopsided_map;
+pub(crate) use self::decision_tree::{DecisionTree, TreeLevel};
+pub(crate) use self::family::{Family, Suffix};
+pub(crate) use self::file::name_of_rule_file;
+pub use self::interned::Rule;
+pub(crate) use self::notation::is_name;
+pub(crate) use self::range::RangeRule;
+pub(crate) use self::states::{MOST_STATE_PLANES, OBSTACLE_STATE, StateCode};

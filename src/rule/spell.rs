@@ -1,48 +1,59 @@
-//! The canonical name of a rule: the simplest notation that can express its table.
+//! The canonical name of a rule: the simplest notation that can express it.
 
 use std::fmt;
 
-use base64::Engine as _;
-
-use super::hensel;
-use super::table::{CENTRE, Neighbours, Rule};
+use super::binary::{BinaryRule, Neighbours};
+use super::binary_notation::{spell_map, spell_sides};
+use super::family::{Family, Suffix};
+use super::interned::Rule;
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for neighbours in Neighbours::ALL {
-            if let Some(counts) = self.counts_of(neighbours) {
-                return write!(f, "B{}/S{}{}", digits(counts.birth), digits(counts.survival), neighbours.suffix);
-            }
-        }
-        if let (Some(birth), Some(survival)) = (self.isotropic_side(0), self.isotropic_side(CENTRE)) {
-            return write!(f, "B{birth}/S{survival}");
-        }
-        let bytes: Vec<u8> = self.table.iter().flat_map(|word| word.reverse_bits().to_be_bytes()).collect();
-        write!(f, "MAP{}", base64::engine::general_purpose::STANDARD_NO_PAD.encode(bytes))
+        f.write_str(&self.spelt(true))
     }
 }
 
-fn digits(counts: u16) -> String {
-    (0..9).filter(|count| counts >> count & 1 == 1).map(|count| char::from(b'0' + count)).collect()
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Rule({self})")
+    }
 }
 
 impl Rule {
-    /// Births or survivals in Hensel's notation, unless some shape's orientation matters.
-    fn isotropic_side(&self, centre: u16) -> Option<String> {
-        let (mut living, mut dying) = ([0; 9], [0; 9]);
-        for cells in (0..512).filter(|cells| cells & CENTRE == centre) {
-            let side = if self.lives(cells) { &mut living } else { &mut dying };
-            side[Neighbours::MOORE.count(cells) as usize] |= hensel::shape_of(cells);
-        }
-        let terms = living.into_iter().zip(dying).enumerate().map(|(count, shapes)| match shapes {
-            (living, dying) if living & dying != 0 => None,
-            (0, _) => Some(String::new()),
-            (_, 0) => Some(count.to_string()),
-            (living, dying) if dying.count_ones() < living.count_ones() => {
-                Some(format!("{count}-{}", hensel::letters(dying)))
+    /// For files. Golly refuses hexagonal letters, so those become a MAP string.
+    pub(crate) fn spelt_for_golly(&self) -> String {
+        self.spelt(false)
+    }
+
+    fn spelt(&self, allows_hexagonal_letters: bool) -> String {
+        // Counts alone are preferred to letters.
+        let sides = |rule: &BinaryRule, choices: &[Neighbours]| {
+            let counted = choices.iter().filter(|&&neighbours| rule.counts_of(neighbours).is_some());
+            let lettered = choices.iter().filter(|&&choice| allows_hexagonal_letters || choice == Neighbours::MOORE);
+            counted.chain(lettered).find_map(|&neighbours| Some((spell_sides(rule, neighbours)?, neighbours.suffix)))
+        };
+        let birth_survival = |([birth, survival], suffix): ([String; 2], &str)| format!("B{birth}/S{survival}{suffix}");
+        match self.family() {
+            Family::Binary(rule) => {
+                let wolfram = || (0..=u8::MAX).step_by(2).find(|&number| BinaryRule::wolfram(number) == *rule);
+                let named =
+                    sides(rule, &Neighbours::ALL).map(birth_survival).or_else(|| Some(format!("W{}", wolfram()?)));
+                named.unwrap_or_else(|| spell_map(rule, Neighbours::MOORE))
             }
-            (living, _) => Some(format!("{count}{}", hensel::letters(living))),
-        });
-        terms.collect()
+            Family::Generations { base, states } => match sides(base, &Neighbours::ALL) {
+                Some(([birth, survival], suffix)) => format!("{survival}/{birth}/{states}{suffix}"),
+                None => format!("{}/{states}", spell_map(base, Neighbours::MOORE)),
+            },
+            Family::Extended { base, suffix: suffix @ (Suffix::History | Suffix::Super), .. }
+                if *base == BinaryRule::default() =>
+            {
+                format!("Life{}", suffix.name())
+            }
+            Family::Extended { base, neighbours, suffix } => {
+                sides(base, &[*neighbours]).map_or_else(|| spell_map(base, *neighbours), birth_survival) + suffix.name()
+            }
+            Family::Range(range) => range.to_string(),
+            Family::Tree(rule) => rule.name.clone(),
+        }
     }
 }

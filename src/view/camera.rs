@@ -6,6 +6,7 @@ use num_bigint::BigInt;
 use num_bigint::BigUint;
 use num_traits::{FromPrimitive, ToPrimitive};
 
+use super::tiling::{Tiling, hexagon_at};
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::limits::TREE_LEVEL;
@@ -23,6 +24,7 @@ pub(crate) struct Camera {
     centre: [BigInt; 2],
     /// A pixel is 2 to this power of cells wide.
     scale: f64,
+    pub(crate) tiling: Tiling,
 }
 
 impl Camera {
@@ -31,12 +33,18 @@ impl Camera {
     pub(crate) const LARGEST_FITTED_CELL: f64 = 24.0;
 
     /// Shows all of `area` with a margin, no closer than `closest`.
-    pub(crate) fn fitted(area: &Rect, view: Pixels, closest: f64) -> Self {
+    pub(crate) fn fitted(area: &Rect, view: Pixels, closest: f64, tiling: Tiling) -> Self {
         const MARGIN: f64 = 1.08;
         let middle = |start: &BigInt, length: &BigInt| (start * 2 + length) << (FRACTION_BITS - 1);
         let scale = |length: &BigInt, pixels: f64| log2(length.magnitude()) - (pixels.max(1.0) / MARGIN).log2();
-        let scale = scale(&area.width, view[0]).max(scale(&area.height, view[1])).max(closest);
-        Self { centre: [middle(&area.x, &area.width), middle(&area.y, &area.height)], scale }
+        let width = if tiling == Tiling::Hexagons { &area.width + &area.height / 2 } else { area.width.clone() };
+        let scale = scale(&width, view[0]).max(scale(&area.height, tiling.unsheared(view)[1])).max(closest);
+        Self { centre: [middle(&area.x, &area.width), middle(&area.y, &area.height)], scale, tiling }
+    }
+
+    /// The same place and scale, with the cells as they are stored.
+    pub(crate) fn among_squares(&self) -> Self {
+        Self { tiling: Tiling::Squares, ..self.clone() }
     }
 
     /// What to fit: the live cells with the grid or the obstacles, unless they would be lost in that.
@@ -122,7 +130,7 @@ impl Camera {
 
     /// The fixed-point position at a pixel.
     pub(super) fn position(&self, offset: Pixels) -> [BigInt; 2] {
-        let whole = self.scale.floor();
+        let (whole, offset) = (self.scale.floor(), self.tiling.unsheared(offset));
         [0, 1].map(|axis| {
             let mantissa = BigInt::from_f64(offset[axis] * (self.scale - whole + f64::from(FRACTION_BITS)).exp2())
                 .unwrap_or_default();
@@ -132,8 +140,12 @@ impl Camera {
 
     /// The cell at a pixel; on a torus, the one of which it is a copy.
     pub(crate) fn cell_at(&self, offset: Pixels, topology: Topology) -> Point {
-        let [x, y] = self.position(offset).map(|place| place >> FRACTION_BITS);
-        topology.original(&Point::new(x, y))
+        let position = self.position(offset);
+        let [x, y] = position.each_ref().map(|place| place >> FRACTION_BITS);
+        let within = [(&position[0], &x), (&position[1], &y)]
+            .map(|(place, cell)| in_units(&(place - (cell << FRACTION_BITS)), 0) as f32);
+        let [across, down] = if self.tiling == Tiling::Hexagons { hexagon_at(within).0 } else { [0.0; 2] };
+        topology.original(&Point::new(x + across as i32, y + down as i32))
     }
 
     /// Where the top-left corner of a cell is; far beyond the view, only roughly.
@@ -145,7 +157,7 @@ impl Camera {
         const FAR: f64 = 1e7;
         let whole = self.scale.floor().max(0.0);
         let offset = |axis: usize| in_units(&(&position[axis] - &self.centre[axis]), whole as u32);
-        [0, 1].map(|axis| (offset(axis) / (self.scale - whole).exp2()).clamp(-FAR, FAR))
+        self.tiling.sheared([0, 1].map(|axis| (offset(axis) / (self.scale - whole).exp2()).clamp(-FAR, FAR)))
     }
 }
 

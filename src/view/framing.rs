@@ -12,16 +12,19 @@ use crate::world::{Boundary, Topology};
 #[derive(Clone, PartialEq)]
 pub(crate) struct Extent {
     pub(crate) area: Rect,
-    pub(crate) boundary: Boundary,
+    /// Along each axis.
+    pub(crate) boundaries: [Boundary; 2],
     /// The level of the smallest blocks that are known.
     pub(crate) finest_level: u32,
 }
 
 impl Extent {
-    /// For a layer that is stored for `area`. On a torus it is the grid, which a tree overlaps.
+    /// For a layer that is stored for `area`. Where the world repeats it is one period, which a tree overlaps.
     pub(crate) fn new(area: Rect, topology: Topology) -> Self {
-        let area = if let Topology::Torus(grid) = topology { grid.rect() } else { area };
-        Self { area, boundary: topology.boundary(), finest_level: 0 }
+        let boundaries =
+            topology.periods().map(|period| if period.is_some() { Boundary::Periodic } else { Boundary::Dead });
+        let area = if boundaries.contains(&Boundary::Periodic) { topology.spanned(area) } else { area };
+        Self { area, boundaries, finest_level: 0 }
     }
 
     /// Along each axis.
@@ -54,11 +57,11 @@ pub(crate) struct Mapping {
 pub(crate) struct Framing {
     level: u32,
     pub(crate) blocks_per_pixel: f64,
-    boundary: Boundary,
     axes: [Axis; 2],
 }
 
 struct Axis {
+    boundary: Boundary,
     /// The fixed-point distance from the extent's start to the view's.
     start: BigInt,
     cells: BigInt,
@@ -69,13 +72,15 @@ struct Axis {
 
 impl Framing {
     pub(crate) fn new(camera: &Camera, view: Pixels, extent: &Extent) -> Self {
+        let (view, camera) = (camera.tiling.square_view(view), camera.among_squares());
         let level = (camera.scale().ceil() as u32).max(extent.finest_level);
         let blocks_per_pixel = (camera.scale() - f64::from(level)).exp2();
         let (corner, area) = (camera.position(view.map(|side| -side / 2.0)), &extent.area);
         let axes = [(0, &area.x, &area.width), (1, &area.y, &area.height)].map(|(axis, origin, cells)| {
             let start = &corner[axis] - (origin << FRACTION_BITS);
             Axis {
-                start: if extent.boundary == Boundary::Periodic {
+                boundary: extent.boundaries[axis],
+                start: if extent.boundaries[axis] == Boundary::Periodic {
                     start.mod_floor(&(cells << FRACTION_BITS))
                 } else {
                     start
@@ -86,7 +91,7 @@ impl Framing {
                 visible: (view[axis] * blocks_per_pixel).ceil() as u32 + 3,
             }
         });
-        Self { level, blocks_per_pixel, boundary: extent.boundary, axes }
+        Self { level, blocks_per_pixel, axes }
     }
 
     /// The blocks in view and up to `margin` more on each side.
@@ -94,7 +99,7 @@ impl Framing {
         let spans = self.axes.each_ref().map(|axis| {
             let first = (&axis.start >> (self.level + FRACTION_BITS)) - margin;
             let count = axis.visible + 2 * margin;
-            match self.boundary {
+            match axis.boundary {
                 Boundary::Periodic if axis.blocks > count.into() => (first.mod_floor(&axis.blocks), count),
                 Boundary::Periodic => (BigInt::ZERO, axis.blocks.to_u32().unwrap_or(0)),
                 Boundary::Dead => {
@@ -114,7 +119,7 @@ impl Framing {
         made.level == self.level
             && (0..2).all(|at| {
                 let (blocks, inset) = (&self.axes[at].blocks, &needed.first[at] - &made.first[at]);
-                let inset = if self.boundary == Boundary::Periodic { inset.mod_floor(blocks) } else { inset };
+                let inset = if self.axes[at].boundary == Boundary::Periodic { inset.mod_floor(blocks) } else { inset };
                 *blocks == made.size[at].into()
                     || (inset >= BigInt::ZERO && inset + needed.size[at] <= made.size[at].into())
             })
@@ -128,7 +133,7 @@ impl Framing {
             let (first, end) = (first >> self.level, (last >> self.level) + 1);
             let starts = [
                 Some(region.first[at].clone()),
-                (self.boundary == Boundary::Periodic).then(|| &region.first[at] - &self.axes[at].blocks),
+                (self.axes[at].boundary == Boundary::Periodic).then(|| &region.first[at] - &self.axes[at].blocks),
             ];
             let overlap = |start: BigInt| {
                 let (first, end) = ((&first).max(&start), (&start + region.size[at]).min(BigInt::clone(&end)));
@@ -153,7 +158,7 @@ impl Framing {
                 in_units(&(place - (first << (self.level + FRACTION_BITS))), self.level).clamp(-FAR, FAR)
             };
             let start = from_first(&axis.start);
-            if self.boundary == Boundary::Dead {
+            if axis.boundary == Boundary::Dead {
                 return Mapping { start, seam: 2.0 * FAR, period: FAR, restart: 0.0 };
             }
             let length = &axis.cells << FRACTION_BITS;

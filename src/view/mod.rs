@@ -5,6 +5,7 @@
 //! filling one takes no shifting.
 
 mod camera;
+mod colours;
 #[cfg(feature = "window")]
 mod flight;
 mod framing;
@@ -14,9 +15,16 @@ mod raster;
 mod shade;
 #[cfg(test)]
 mod tests;
+mod tiling;
 
 pub(crate) use self::camera::{Camera, Pixels};
+pub(crate) use self::colours::Inks;
+#[cfg(feature = "gpu")]
+pub(crate) use self::colours::SAMPLES;
 #[cfg(feature = "window")]
 pub(crate) use self::flight::Flight;
 pub(crate) use self::framing::{Extent, Framing, Region};
-pub(crate) use self::raster::raster;
+pub(crate) use self::raster::{coloured_raster, raster};
+#[cfg(feature = "gpu")]
+pub(crate) use self::tiling::ROW_SPACING;
+pub(crate) use self::tiling::{Tiling, hexagon_at};

@@ -3,11 +3,12 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
+use super::colours::{self, Inks};
 use super::framing::{Extent, Region};
 use super::{of_bitmap, of_tree};
 use crate::cells::Layer;
 use crate::cells::geometry::power_of_two;
-use crate::cells::tree::Quadtree;
+use crate::cells::tree::{Quadtree, RootSquare};
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::world::Boundary;
@@ -18,29 +19,61 @@ pub(crate) fn raster(layer: &Layer, extent: &Extent, region: &Region) -> Result<
     match layer {
         _ if shades.is_empty() => {}
         Layer::Bitmap(bitmap) => of_bitmap::fill(bitmap, region, &mut shades),
-        _ => fill_from_tree(&*layer.to_tree(Budget::default())?, extent, region, &mut shades),
+        _ => {
+            let (tree, stride) = (layer.to_tree(Budget::default())?, region.size[0] as usize);
+            for (part, start) in parts_in_tree(&tree, extent, region) {
+                of_tree::fill(&tree, &part, &mut shades[start..], stride);
+            }
+        }
     }
     Ok(shades)
 }
 
+/// The same for all the planes of a state: each block's shade, then its red, green and blue.
+/// The extent of trees is the root square that they can share.
+pub(crate) fn coloured_raster(planes: &[Layer], inks: &Inks, extent: &Extent, region: &Region) -> Result<Vec<[u8; 4]>> {
+    let (stride, budget) = (region.size[0] as usize, Budget::default());
+    let mut blocks = vec![[0; 4]; stride * region.size[1] as usize];
+    let live = match planes.iter().map(Layer::as_bitmap).collect::<Option<Vec<_>>>() {
+        _ if blocks.is_empty() => return Ok(blocks),
+        Some(bitmaps) => {
+            colours::fill_from_bitmaps(&bitmaps, inks, region, &mut blocks);
+            planes[0].clone()
+        }
+        None => {
+            let trees = planes.iter().map(|layer| layer.to_tree(budget)).collect::<Result<Vec<_>>>()?;
+            let root_square = RootSquare::shared_by(trees.iter().map(|tree| &**tree))?;
+            let trees = trees.iter().map(|tree| tree.aligned_to(&root_square, budget)).collect::<Result<Vec<_>>>()?;
+            for (part, start) in parts_in_tree(&trees[0], extent, region) {
+                colours::fill_from_trees(&trees, inks, &part, &mut blocks[start..], stride);
+            }
+            Layer::Tree(trees[0].clone())
+        }
+    };
+    blocks.iter_mut().zip(raster(&live, extent, region)?).for_each(|(block, shade)| block[0] = shade);
+    Ok(blocks)
+}
+
+/// The parts of a region on each side of any seam, counted from a tree's origin, each with its first block's index.
 /// A tree whose squares are out of line with the blocks is moved by up to half a block.
-fn fill_from_tree(tree: &Quadtree, extent: &Extent, region: &Region, shades: &mut [u8]) {
+fn parts_in_tree(tree: &Quadtree, extent: &Extent, region: &Region) -> Vec<(Region, usize)> {
     let (level, inset) = (region.level, extent.area.first().minus(&tree.root_square().origin));
-    let inset = [inset.x, inset.y].map(|cells| (cells + (power_of_two(level) >> 1)) >> level);
-    // Along each axis: the part before any seam and the part after it, each with its first block and its place.
     let [across, down] = [0, 1].map(|axis| {
-        let to_seam = (&extent.blocks(level)[axis] - &region.first[axis])
-            .to_u32()
-            .filter(|_| extent.boundary == Boundary::Periodic);
+        let blocks = &extent.blocks(level)[axis];
+        // A tube that is narrower than a block must not be rounded out of it.
+        let rounding = if *blocks == 1.into() { BigInt::ZERO } else { power_of_two(level) >> 1 };
+        let inset: BigInt = (inset.along(axis) + rounding) >> level;
+        let to_seam = (blocks - &region.first[axis]).to_u32().filter(|_| extent.boundaries[axis] == Boundary::Periodic);
         let before = region.size[axis].min(to_seam.unwrap_or(u32::MAX));
-        [(&region.first[axis] + &inset[axis], 0..before), (BigInt::clone(&inset[axis]), before..region.size[axis])]
+        [(&region.first[axis] + &inset, 0..before), (inset, before..region.size[axis])]
     });
+    let mut parts = Vec::new();
     for (top, rows) in down.iter().filter(|(_, rows)| !rows.is_empty()) {
         for (left, columns) in across.iter().filter(|(_, columns)| !columns.is_empty()) {
             let part =
                 Region { level, first: [left.clone(), top.clone()], size: [columns.len() as u32, rows.len() as u32] };
-            let stride = region.size[0] as usize;
-            of_tree::fill(tree, &part, &mut shades[rows.start as usize * stride + columns.start as usize..], stride);
+            parts.push((part, rows.start as usize * region.size[0] as usize + columns.start as usize));
         }
     }
+    parts
 }

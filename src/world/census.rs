@@ -10,7 +10,8 @@ use crate::memory::Budget;
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Census {
-    /// The number of live cells.
+    /// The number of live cells: those of any state but 0, or under History and Super of an odd state, or under
+    /// Investigator of state 1.
     pub population: BigUint,
     /// The number of obstacles.
     pub obstacles: BigUint,

@@ -2,14 +2,20 @@
 
 mod boundary;
 mod census;
+mod glued;
 mod metadata;
 mod spec;
 mod state;
+mod states;
 mod topology;
+mod topology_text;
 
 pub(crate) use self::boundary::Boundary;
 pub use self::census::Census;
+pub use self::glued::GluedGrid;
+pub(crate) use self::glued::Gluing;
 pub use self::metadata::Metadata;
 pub(crate) use self::spec::Spec;
 pub use self::state::World;
-pub use self::topology::Topology;
+pub(crate) use self::states::{converted, recoded};
+pub use self::topology::{Breadth, Topology};

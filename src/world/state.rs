@@ -1,10 +1,13 @@
 //! One generation of a world.
 
+use std::collections::BTreeMap;
+
 use num_bigint::BigUint;
 
 use super::census::Census;
 use super::metadata::Metadata;
 use super::spec::Spec;
+use super::states;
 use super::topology::Topology;
 use crate::cells::geometry::Point;
 use crate::cells::soup::{Soup, SoupStream};
@@ -30,7 +33,7 @@ use crate::rule::Rule;
 pub struct World {
     spec: Spec,
     generation: BigUint,
-    /// In a finite world they lie within the grid, and a bitmap or a soup covers it exactly.
+    /// As many planes as the rule has. In a finite world they lie within the grid, and a bitmap or a soup covers it exactly.
     cells: Planes<Layer>,
     metadata: Metadata,
 }
@@ -38,13 +41,12 @@ pub struct World {
 impl World {
     /// An empty world at generation 0.
     pub fn new(rule: Rule, topology: Topology) -> Self {
-        Self { spec: Spec { rule, topology }, ..Self::default() }
+        Self { spec: Spec { rule, topology }, cells: Planes::default().resized(rule.planes()), ..Self::default() }
     }
 
-    /// Replaces the live cells with those at the given (x, y). Any outside a finite grid are left out.
-    pub fn with_cells(mut self, cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
-        self.cells.live = self.scattered(cells)?;
-        Ok(self)
+    /// Replaces the cells with ones of state 1 at the given (x, y). Any outside a finite grid are left out.
+    pub fn with_cells(self, cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
+        self.scattered(cells).map(|live| self.with_only(live))
     }
 
     /// Replaces the obstacles with those at the given (x, y). Any outside a finite grid are left out.
@@ -53,12 +55,11 @@ impl World {
         Ok(self)
     }
 
-    /// Replaces the live cells: each free cell of `area` is live with the chance `density`.
+    /// Replaces the cells: each free cell of `area` has state 1 with the chance `density`.
     /// A seed gives the same soup on every engine and machine.
-    pub fn with_soup(mut self, area: Grid, density: f64, seed: u64) -> Result<Self> {
-        self.cells.live =
-            self.fitted(&Layer::Soup(Soup::new(area, density, seed, SoupStream::Live)?), Budget::default())?;
-        Ok(self)
+    pub fn with_soup(self, area: Grid, density: f64, seed: u64) -> Result<Self> {
+        let soup = Layer::Soup(Soup::new(area, density, seed, SoupStream::Live)?);
+        self.fitted(&soup, Budget::default()).map(|live| self.with_only(live))
     }
 
     /// Replaces the obstacles: each cell of `area` is one with the chance `density`.
@@ -68,9 +69,12 @@ impl World {
         Ok(self)
     }
 
-    /// The same cells under another rule.
+    /// The same cells under another rule. A state that it lacks becomes the nearest that it has, or live or dead.
     pub fn with_rule(self, rule: Rule) -> Self {
-        Self { spec: Spec { rule, ..self.spec }, ..self }
+        let spec = Spec { rule, ..self.spec };
+        // Without a limit on memory, only planes that lie further apart than a tree can reach would fail.
+        let converted = self.with_spec(spec, Budget::UNLIMITED).map(|(world, _)| world);
+        converted.unwrap_or_else(|_| Self { spec, ..self.clone() }.with_only(self.cells.live))
     }
 
     /// The same world with another name, author and comments.
@@ -103,10 +107,15 @@ impl World {
         Census::of(&self.cells.to_disjoint(Budget::default())?, Budget::default())
     }
 
+    /// How many cells have each state but 0.
+    #[cfg_attr(not(any(feature = "window", feature = "cli", test)), expect(dead_code))]
+    pub(crate) fn state_counts(&self, budget: Budget) -> Result<BTreeMap<u8, BigUint>> {
+        states::counts(&self.cells.to_disjoint(budget)?, self.rule().state_code(), budget)
+    }
+
     /// A world of these cells, less any that lie outside its grid.
     pub(crate) fn from_cells(spec: Spec, cells: &Planes<Layer>, budget: Budget) -> Result<Self> {
-        let empty = Self { spec, ..Self::default() };
-        Ok(Self { cells: cells.as_ref().try_map(|layer| empty.fitted(layer, budget))?, ..empty })
+        Self { spec, ..Self::default() }.with_planes(cells, budget)
     }
 
     pub(crate) fn with_generation(self, generation: BigUint) -> Self {
@@ -115,12 +124,14 @@ impl World {
 
     /// With other cells, less any that lie outside the grid.
     pub(crate) fn with_planes(&self, cells: &Planes<Layer>, budget: Budget) -> Result<Self> {
-        Ok(Self { cells: cells.as_ref().try_map(|layer| self.fitted(layer, budget))?, ..self.clone() })
+        let cells = cells.as_ref().try_map(|layer| self.fitted(layer, budget))?;
+        Ok(Self { cells: cells.resized(self.rule().planes()), ..self.clone() })
     }
 
-    /// The same cells in the same places, as far as they lie in the new topology.
-    pub(crate) fn with_spec(&self, spec: Spec, budget: Budget) -> Result<Self> {
-        Self { spec, ..self.clone() }.with_planes(&self.cells, budget)
+    /// The same cells in the same places, as far as they lie in the new topology. Also says if any states were lost.
+    pub(crate) fn with_spec(&self, spec: Spec, budget: Budget) -> Result<(Self, Option<String>)> {
+        let (cells, loss) = states::converted(&self.cells, self.rule(), spec.rule, budget)?;
+        Ok((Self { spec, ..self.clone() }.with_planes(&cells, budget)?, loss))
     }
 
     pub(crate) fn spec(&self) -> Spec {
@@ -138,12 +149,15 @@ impl World {
 
     /// The part of a layer that lies in this world.
     fn fitted(&self, layer: &Layer, budget: Budget) -> Result<Layer> {
-        match self.spec.topology.grid() {
-            Some(grid) if layer.area() != Some(grid) => {
-                Ok(Layer::Tree(layer.to_tree(budget)?.clipped(&grid.rect(), budget)?))
-            }
+        let covers_grid = layer.area().is_some() && layer.area() == self.topology().grid();
+        match self.topology().extent() {
+            Some(extent) if !covers_grid => Ok(Layer::Tree(layer.to_tree(budget)?.clipped(&extent, budget)?)),
             _ => Ok(layer.clone()),
         }
+    }
+
+    fn with_only(self, live: Layer) -> Self {
+        Self { cells: Planes::new(live, self.cells.obstacles).resized(self.spec.rule.planes()), ..self }
     }
 
     fn scattered(&self, cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Layer> {

@@ -1,16 +1,22 @@
-//! The shape of a world, and its spelling as a suffix of the rule.
-
-use std::fmt;
+//! The shape of a world.
 
 use num_bigint::BigInt;
 use num_integer::Integer;
 
 use super::boundary::Boundary;
-use crate::cells::geometry::Point;
+use super::glued::GluedGrid;
+use crate::cells::geometry::{Point, power_of_two};
 use crate::cells::{Grid, Rect};
-use crate::error::{Error, Result, quoted};
+use crate::limits::TREE_LEVEL;
 
-/// What lies beyond the edges of a world.
+/// What lies beyond the edges of a world. It parses from what follows the colon in one of Golly's rule strings.
+///
+/// ```
+/// let bottle: lifescope::Topology = "K40*,20".parse()?;
+/// assert_eq!(bottle.to_string(), "40x20 Klein bottle");
+/// assert_eq!("T0,30".parse::<lifescope::Topology>()?.grid(), None);
+/// # Ok::<(), lifescope::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Topology {
@@ -21,103 +27,96 @@ pub enum Topology {
     Torus(Grid),
     /// Cells beyond the edges are dead.
     Bounded(Grid),
+    /// The edges join in some other way.
+    Glued(GluedGrid),
+    /// Infinite along one axis, with the two edges joined.
+    Tube(Breadth),
+    /// Infinite along one axis, with dead cells beyond the two edges.
+    Strip(Breadth),
+}
+
+/// The finite side of a tube or a strip. To get one, parse a [`Topology`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Breadth {
+    /// 0 if the width is finite, and 1 if the height is.
+    pub(crate) axis: usize,
+    pub(crate) side: u32,
 }
 
 impl Topology {
-    /// The size of a finite world.
+    /// The size of a finite world. Tubes and strips have none, though they are not the plane.
     pub fn grid(self) -> Option<Grid> {
         match self {
-            Self::Unbounded => None,
-            Self::Torus(grid) | Self::Bounded(grid) => Some(grid),
+            Self::Unbounded | Self::Tube(_) | Self::Strip(_) => None,
+            Self::Torus(grid) | Self::Bounded(grid) | Self::Glued(GluedGrid { grid, .. }) => Some(grid),
         }
     }
 
-    /// On the plane, this is what lies beyond the cells that are stored.
+    /// The width and the height, where they are finite.
+    pub(crate) fn sides(self) -> [Option<u32>; 2] {
+        match (self, self.grid()) {
+            (Self::Tube(breadth) | Self::Strip(breadth), _) => {
+                [0, 1].map(|axis| (axis == breadth.axis).then_some(breadth.side))
+            }
+            (_, grid) => [grid.map(|grid| grid.width), grid.map(|grid| grid.height)],
+        }
+    }
+
+    /// The width and the height, where the world plainly repeats after them.
+    pub(crate) fn periods(self) -> [Option<u32>; 2] {
+        if matches!(self, Self::Torus(_) | Self::Tube(_)) { self.sides() } else { [None; 2] }
+    }
+
+    /// What a dense engine finds beyond the edges. It mends those of a glued grid afterwards.
     pub(crate) fn boundary(self) -> Boundary {
-        match self {
-            Self::Unbounded | Self::Bounded(_) => Boundary::Dead,
-            Self::Torus(_) => Boundary::Periodic,
-        }
+        if matches!(self, Self::Torus(_)) { Boundary::Periodic } else { Boundary::Dead }
     }
 
-    /// The cell of which this one is a copy on a torus; elsewhere the cell itself.
+    /// The same area along each infinite axis, and the whole of the world along each finite one.
+    pub(crate) fn spanned(self, area: Rect) -> Rect {
+        let span = |area: Rect, (axis, side): (usize, Option<u32>)| match side {
+            Some(side) => area.with_span(axis, -i64::from(side / 2), side),
+            None => area,
+        };
+        self.sides().into_iter().enumerate().fold(area, span)
+    }
+
+    /// All the cells that exist, unless that is the plane. An infinite side is longer than any tree.
+    pub(crate) fn extent(self) -> Option<Rect> {
+        (self != Self::Unbounded)
+            .then(|| self.spanned(Rect::new(Point::default(), 1, 1).widened(&power_of_two(TREE_LEVEL + 1))))
+    }
+
+    /// The cell of which this one is a copy on a torus or a tube; elsewhere the cell itself.
     pub(crate) fn original(self, cell: &Point) -> Point {
         let wrapped = |place: &BigInt, side: u32| (place + side / 2).mod_floor(&side.into()) - side / 2;
-        match self {
-            Self::Torus(grid) => Point::new(wrapped(&cell.x, grid.width), wrapped(&cell.y, grid.height)),
-            _ => cell.clone(),
-        }
+        let [x, y] = [0, 1].map(|axis| {
+            self.periods()[axis].map_or_else(|| cell.along(axis).clone(), |side| wrapped(cell.along(axis), side))
+        });
+        Point { x, y }
     }
 
-    /// The parts of an area that exist, each with the move that takes it onto the grid. On a torus, what goes
-    /// round more than once is left out.
+    /// The parts of an area that exist, each with the move that takes it onto the grid. On a torus or a tube, what
+    /// goes round more than once is left out.
     pub(crate) fn parts_of(self, area: &Rect) -> Vec<(Rect, Point)> {
-        let Some(grid) = self.grid() else { return vec![(area.clone(), Point::default())] };
-        let onto_grid = self.original(&area.first()).minus(&area.first());
-        let once = match self.boundary() {
-            Boundary::Periodic => Rect::new(area.first(), grid.width, grid.height),
-            Boundary::Dead => grid.rect(),
-        };
-        let copies = [(0, 0), (grid.width, 0), (0, grid.height), (grid.width, grid.height)].map(|(x, y)| {
-            let offset = onto_grid.minus(&Point::new(x, y));
-            let copy = grid.rect().moved_by(&Point::default().minus(&offset));
+        let Some(extent) = self.extent() else { return vec![(area.clone(), Point::default())] };
+        let (onto_grid, mut once, mut laps) =
+            (self.original(&area.first()).minus(&area.first()), extent.clone(), [vec![0], vec![0]]);
+        for (axis, period) in self.periods().into_iter().enumerate().filter_map(|(axis, period)| Some((axis, period?)))
+        {
+            once = once.with_span(axis, area.first().along(axis).clone(), period);
+            laps[axis].push(period);
+        }
+        let copies = laps[1].iter().flat_map(|&y| laps[0].iter().map(move |&x| Point::new(x, y))).filter_map(|lap| {
+            let offset = onto_grid.minus(&lap);
+            let copy = extent.moved_by(&Point::default().minus(&offset));
             Some((area.intersection(&once)?.intersection(&copy)?, offset))
         });
-        copies.into_iter().flatten().collect()
+        copies.collect()
     }
 
     /// Whether all of an area exists, and no cell of it twice.
     pub(crate) fn holds(self, area: &Rect) -> bool {
         Rect::around(self.parts_of(area).into_iter().map(|(part, _)| Some(part))).as_ref() == Some(area)
-    }
-
-    /// What follows the rule in a file, colon included.
-    pub(crate) fn suffix(self) -> String {
-        match self {
-            Self::Unbounded => String::new(),
-            Self::Torus(grid) => format!(":T{},{}", grid.width, grid.height),
-            Self::Bounded(grid) => format!(":P{},{}", grid.width, grid.height),
-        }
-    }
-
-    /// Reads what follows the colon in a rule string.
-    pub(crate) fn from_suffix(suffix: &str) -> Result<Self> {
-        Self::parse(&suffix.replace(char::is_whitespace, "").to_ascii_uppercase())
-            .map_err(|error| error.at(format_args!("grid {}", quoted(suffix))))
-    }
-
-    fn parse(suffix: &str) -> Result<Self> {
-        let malformed = || Error::invalid("expected :Twidth,height for a torus or :Pwidth,height for a bounded plane");
-        let refuse = |name: &str| Err(Error::unsupported(format!("{name} is not supported, only :T and :P grids")));
-        let (letter, size) = suffix.split_at_checked(1).ok_or_else(malformed)?;
-        let shape = match letter {
-            "T" if size.contains(['+', '-']) && !size.starts_with('-') => return refuse("a shifted torus"),
-            "T" => Self::Torus,
-            "P" => Self::Bounded,
-            "K" => return refuse("a Klein bottle"),
-            "C" => return refuse("a cross-surface"),
-            "S" => return refuse("a sphere"),
-            _ => return Err(malformed()),
-        };
-        let side = |digits: &str| match digits.parse::<u64>() {
-            Err(error) if *error.kind() == std::num::IntErrorKind::PosOverflow => Ok(u64::MAX),
-            other => other.map_err(|_| malformed()),
-        };
-        let (width, height) = size.split_once(',').unwrap_or((size, size));
-        match (side(width)?, side(height)?) {
-            (0, 0) => Ok(Self::Unbounded),
-            (0, _) | (_, 0) => refuse("a half-infinite grid (one side is 0)"),
-            (width, height) => Grid::new(width, height).map(shape),
-        }
-    }
-}
-
-impl fmt::Display for Topology {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Unbounded => write!(f, "unbounded plane"),
-            Self::Torus(grid) => write!(f, "{grid} torus"),
-            Self::Bounded(grid) => write!(f, "{grid} bounded grid"),
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! Asks what a new world is to be, and says what it will need.
 
 use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
 
 use egui::{DragValue, Ui};
 
@@ -30,9 +31,9 @@ pub(crate) fn fresh_seed() -> u64 {
 
 impl NewWorld {
     /// It starts out as an empty plane with the rule of the open world.
-    pub(crate) fn new(config: WorldConfig) -> Self {
+    pub(crate) fn new(config: WorldConfig, rule_folders: &[PathBuf]) -> Self {
         let spec = Spec { topology: Topology::Unbounded, ..config.spec };
-        let form = WorldForm::new(WorldConfig { spec, engine: EngineKind::Auto });
+        let form = WorldForm::new(WorldConfig { spec, engine: EngineKind::Auto }, rule_folders);
         Self { form, is_soup: false, soup_percent: 35.0, obstacle_percent: 0.0, seed: fresh_seed() }
     }
 

@@ -44,10 +44,11 @@ pub(super) struct Explorer {
 impl Explorer {
     pub(super) fn new(startup: Startup, setup: Setup, folders: UserFolders, waker: Waker) -> Result<Self> {
         let mut workspace = Workspace::new(startup.world, &startup.title, setup.clone(), waker.clone())?;
-        let (mut environment, mut files) = (Environment::new(setup, folders, waker), Files::default());
+        let (mut environment, mut files) =
+            (Environment::new(setup, folders, startup.rule_folders, waker), Files::default());
         files.offer_recovery(&environment);
         startup.file.iter().for_each(|file| environment.settings.add_recent(file));
-        workspace.fit(&workspace.playback.status().frame);
+        workspace.start_showing(startup.file.as_deref(), &environment);
         if startup.is_demonstration {
             environment.notices.tell(WELCOME);
             // From afar, the usual speed would look like standing still.
@@ -56,7 +57,8 @@ impl Explorer {
         if startup.plays {
             workspace.playback.send(Command::Run);
         }
-        let (clipboard, pictures, library) = Default::default();
+        let (clipboard, pictures, library) =
+            (Default::default(), Default::default(), LibraryPanel::new(&environment.rule_folders));
         Ok(Self { environment, workspace, files, clipboard, pictures, library, dialog: None })
     }
 
@@ -211,7 +213,10 @@ impl Explorer {
         }
         match action {
             Action::New => {
-                self.dialog = Some(Dialog::New(Box::new(NewWorld::new(workspace.playback.status().frame.config))))
+                self.dialog = Some(Dialog::New(Box::new(NewWorld::new(
+                    workspace.playback.status().frame.config,
+                    &workspace.world_panel.rule_folders,
+                ))))
             }
             Action::Open => files.choose_file_to_open(environment),
             Action::OpenClipboard => clipboard.ask_for_text(context, ClipboardUse::Open),

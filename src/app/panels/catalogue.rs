@@ -16,16 +16,14 @@ use crate::format::library::{PATTERNS, Pattern};
 use crate::memory::Budget;
 use crate::platform::folders;
 use crate::render::{Image, OffscreenRenderer, Palette, RenderRequest};
-use crate::view::Camera;
-use crate::world::{Census, Metadata, Topology};
+use crate::view::{Camera, Tiling};
+use crate::world::{Census, Metadata, Spec, Topology};
 
 const MOST_FILES: usize = 10_000;
 const DEEPEST: usize = 6;
 /// Browsing must stay cheap, so larger files have no thumbnail.
 const LARGEST_PREVIEWED: u64 = 4 << 20;
 const PREVIEW_BUDGET: Budget = Budget::new(256 << 20);
-/// The parts of Golly's collection whose rules are run here.
-const GOLLY_FOLDERS: [&str; 4] = ["Life", "HashLife", "Life-Like", "Non-Totalistic"];
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum PatternOrigin {
@@ -71,9 +69,12 @@ pub(super) fn built_in() -> Vec<Category> {
 
 /// The user's folder, and Golly's collection if it is installed.
 pub(super) fn on_disk(users: Option<&Path>) -> Vec<Category> {
-    let golly = golly_patterns()
-        .into_iter()
-        .flat_map(|root| GOLLY_FOLDERS.map(|name| (format!("Golly: {name}"), root.join(name))));
+    let entries = folders::in_golly("Patterns").into_iter().flat_map(fs::read_dir).flatten().flatten();
+    let mut golly: Vec<_> = entries
+        .map(|entry| (format!("Golly: {}", entry.file_name().display()), entry.path()))
+        .filter(|(_, path)| path.is_dir())
+        .collect();
+    golly.sort();
     let category = |(title, folder): (String, PathBuf)| {
         let mut files = pattern_files(&folder);
         files.sort();
@@ -90,16 +91,6 @@ pub(super) fn on_disk(users: Option<&Path>) -> Vec<Category> {
         Category { starts_open: Some(&*folder) == users, title, entries: files.into_iter().map(entry).collect() }
     };
     users.map(|folder| ("Your folder".to_owned(), folder.to_owned())).into_iter().chain(golly).map(category).collect()
-}
-
-/// Where packages put it, or a folder such as `golly-4.3-mac` that was unpacked in a usual place.
-fn golly_patterns() -> Option<PathBuf> {
-    let system = ["/usr/share", "/usr/local/share", "/opt", "/Applications"].map(|folder| Some(PathBuf::from(folder)));
-    let places =
-        system.into_iter().chain([std::env::var_os("ProgramFiles").map(PathBuf::from), folders::home()]).flatten();
-    let entries = places.flat_map(fs::read_dir).flatten().flatten();
-    let installed = entries.filter(|entry| entry.file_name().to_string_lossy().to_lowercase().starts_with("golly"));
-    installed.map(|entry| entry.path().join("Patterns")).find(|patterns| patterns.is_dir())
 }
 
 fn pattern_files(folder: &Path) -> Vec<PathBuf> {
@@ -125,20 +116,31 @@ impl PatternOrigin {
         }
     }
 
-    pub(super) fn preview(&self, side: u32, palette: &Palette, control: &JobControl) -> Result<Thumbnail> {
+    pub(super) fn preview(
+        &self,
+        side: u32,
+        palette: &Palette,
+        rule_folders: &[PathBuf],
+        control: &JobControl,
+    ) -> Result<Thumbnail> {
         if matches!(self, Self::File(path) if path.metadata().is_ok_and(|file| file.len() > LARGEST_PREVIEWED)) {
             return Err(Error::too_large("Too large for a preview"));
         }
-        let world = self.source().read(PREVIEW_BUDGET, control)?.world;
+        let world = self.source().read(rule_folders, PREVIEW_BUDGET, control)?.world;
         let cells = world.cells().to_trees(PREVIEW_BUDGET)?.into_layers();
         let (census, topology) = (Census::of(&cells, PREVIEW_BUDGET)?, Topology::Unbounded);
         let (shown @ (cells, census), versions) = (&(cells.map(Drawable::Host), census), &Planes::default());
         let subject = Camera::subject(census.bounds.clone(), cells.fixed_area(topology));
-        let camera = &Camera::fitted(&subject, [f64::from(side) * 0.92; 2], -(f64::from(side) / 8.0).log2());
+        let camera = &Camera::fitted(
+            &subject,
+            [f64::from(side) * 0.92; 2],
+            -(f64::from(side) / 8.0).log2(),
+            Tiling::of(world.rule()),
+        );
         // With this many pixels to a point, cells are too small for grid lines.
         let request = RenderRequest {
             pixel_ratio: 8.0,
-            ..RenderRequest::filling([side; 2], shown, versions, topology, camera, palette)
+            ..RenderRequest::filling([side; 2], shown, versions, Spec { topology, ..world.spec() }, camera, palette)
         };
         Ok((OffscreenRenderer::default().render(&request)?, description(world.metadata())))
     }

@@ -33,6 +33,7 @@ pub(crate) struct LibraryPanel {
     listed: Option<(Option<PathBuf>, u64)>,
     listing: Option<Job<Vec<Category>>>,
     previews: Thumbnails,
+    rule_folders: Vec<PathBuf>,
 }
 
 #[derive(Default)]
@@ -46,6 +47,10 @@ struct Thumbnails {
 }
 
 impl LibraryPanel {
+    pub(in crate::app) fn new(rule_folders: &[PathBuf]) -> Self {
+        Self { rule_folders: rule_folders.to_vec(), ..Self::default() }
+    }
+
     pub(in crate::app) fn show(
         &mut self,
         ui: &mut Ui,
@@ -95,7 +100,7 @@ impl LibraryPanel {
                 ui.weak("No pattern has all of those words.");
             }
         });
-        self.previews.make(ui, settings.palette(), waker);
+        self.previews.make(ui, settings.palette(), &self.rule_folders, waker);
         request
     }
 
@@ -162,7 +167,7 @@ impl Thumbnails {
         response.on_hover_text(format!("{}\n{description}", entry.title).trim_end()).clicked()
     }
 
-    fn make(&mut self, ui: &Ui, palette: &'static Palette, waker: &Waker) {
+    fn make(&mut self, ui: &Ui, palette: &'static Palette, rule_folders: &[PathBuf], waker: &Waker) {
         let side = (THUMBNAIL * ui.pixels_per_point()).round() as u32;
         if self.look != Some((side, palette)) {
             *self = Self { look: Some((side, palette)), ..Self::default() };
@@ -180,8 +185,12 @@ impl Thumbnails {
         let missing = std::mem::take(&mut self.wanted).into_iter().filter(|origin| !self.made.contains_key(origin));
         let batch: Vec<_> = missing.take(PREVIEWS_A_JOB).collect();
         if self.making.is_none() && !batch.is_empty() {
+            let rule_folders = rule_folders.to_vec();
             self.making = Some(Job::start(waker, move |control| {
-                Ok(batch.into_iter().map(|origin| (origin.clone(), origin.preview(side, palette, control))).collect())
+                Ok(batch
+                    .into_iter()
+                    .map(|origin| (origin.clone(), origin.preview(side, palette, &rule_folders, control)))
+                    .collect())
             }));
         }
     }

@@ -1,5 +1,7 @@
 //! Changes the rule, edges, size and engine in place, and what the world says about itself.
 
+use std::path::PathBuf;
+
 use egui::Ui;
 
 use super::common::section;
@@ -11,9 +13,13 @@ use crate::app::world_form::{self, WorldForm};
 use crate::document::{Command, Status, WorldConfig};
 use crate::playback::Playback;
 
-/// The form, and the configuration that it was filled in from.
 #[derive(Default)]
-pub(crate) struct WorldPanel(Option<(WorldForm, WorldConfig)>);
+pub(crate) struct WorldPanel {
+    /// With the configuration that it was filled in from.
+    form: Option<(WorldForm, WorldConfig)>,
+    /// Where a rule that is typed is looked for, besides the usual places.
+    pub(in crate::app) rule_folders: Vec<PathBuf>,
+}
 
 impl WorldPanel {
     pub(super) fn show(
@@ -32,9 +38,9 @@ impl WorldPanel {
     }
 
     fn show_form(&mut self, ui: &mut Ui, playback: &Playback, status: &Status) {
-        let (current, panel) = (status.frame.config, &mut self.0);
+        let (current, panel) = (status.frame.config, &mut self.form);
         panel.take_if(|(_, basis)| *basis != current);
-        let (form, _) = panel.get_or_insert_with(|| (WorldForm::new(current), current));
+        let (form, _) = panel.get_or_insert_with(|| (WorldForm::new(current, &self.rule_folders), current));
         let was_typing = ui.text_edit_focused();
         world_form::table(ui, |ui| form.show(ui, false));
         let is_entered = was_typing && !ui.text_edit_focused() && ui.input(|input| input.key_pressed(egui::Key::Enter));
@@ -43,7 +49,7 @@ impl WorldPanel {
             Ok(config) => config,
             Err(error) => return drop(error_label(ui, &error)),
         };
-        let edges = config.spec.topology.grid().map(|grid| grid.rect());
+        let edges = config.spec.topology.extent();
         if edges.zip(status.frame.census.bounds.as_ref()).is_some_and(|(edges, cells)| !edges.contains(cells)) {
             ui.weak("The cells outside the new edges will go. Undo brings them back.");
         }
@@ -55,7 +61,7 @@ impl WorldPanel {
             playback.send(Command::Reconfigure(config));
         }
         if reverts {
-            self.0 = None;
+            self.form = None;
         }
     }
 }

@@ -40,7 +40,7 @@ impl Quadtree {
         match (self.is_empty(), other.is_empty()) {
             (_, true) => Ok(self.clone()),
             (true, _) => Ok(other.clone()),
-            _ => self.combined(other, &RootSquare::shared_by(self, other)?, rows, budget).map(Arc::new),
+            _ => self.combined(other, &RootSquare::shared_by([&**self, other])?, rows, budget).map(Arc::new),
         }
     }
 

@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxBuildHasher;
 
 use super::quadtree::Quadtree;
-use super::square::{BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, Leaf};
+use super::square::{BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, leaf_population};
 use crate::cells::geometry::{Point, Rect, power_of_two};
 use crate::cells::grid::Grid;
 
@@ -38,10 +38,6 @@ impl Tally {
             Self::Large(count) => *count,
         }
     }
-}
-
-fn leaf_population(leaf: &Leaf) -> u32 {
-    leaf.iter().map(|row| row.count_ones()).sum()
 }
 
 fn leaf_density(leaf: &Leaf) -> f32 {

@@ -5,9 +5,9 @@
 
 mod builder;
 mod combine;
+mod joint;
 mod measure;
 mod quadtree;
-
 mod reshape;
 mod root_square;
 mod rows;
@@ -24,6 +24,7 @@ mod turn;
 mod visit;
 
 pub(crate) use self::builder::TreeBuilder;
+pub(crate) use self::joint::{JointTree, for_each_code};
 #[cfg(any(feature = "window", feature = "cli"))]
 pub(crate) use self::quadtree::PerSquare;
 pub(crate) use self::quadtree::Quadtree;
@@ -32,7 +33,7 @@ pub(crate) use self::rows::RowBuilder;
 pub(crate) use self::runs::{CellRun, RunJoiner, for_each_run};
 pub(crate) use self::scatter::ScatterBuilder;
 pub(crate) use self::shifted::{Quad, ShiftedTree};
-pub(crate) use self::square::{BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, quad_at, sixteenths};
+pub(crate) use self::square::{BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, leaf_population, quad_at, sixteenths};
 pub(crate) use self::strips::StripBuilder;
 pub(crate) use self::turn::Turn;
 pub(crate) use self::visit::VisitArea;

@@ -127,12 +127,13 @@ impl Quadtree {
 }
 
 impl RootSquare {
-    /// One that holds both trees.
-    pub(crate) fn shared_by(first: &Quadtree, second: &Quadtree) -> Result<RootSquare> {
-        match second.bounds() {
-            Some(_) if first.is_empty() => Ok(second.root_square.clone()),
-            Some(bounds) => first.root_square.grown_over(&bounds),
-            None => Ok(first.root_square.clone()),
-        }
+    /// One that holds all the trees. The squares of the first that has cells keep their places.
+    pub(crate) fn shared_by<'a>(trees: impl IntoIterator<Item = &'a Quadtree>) -> Result<RootSquare> {
+        let trees: Vec<_> = trees.into_iter().collect();
+        let first = trees.iter().position(|tree| !tree.is_empty()).unwrap_or(0);
+        let others = trees[first + 1..].iter().filter(|tree| tree.root_square != trees[first].root_square);
+        others
+            .filter_map(|tree| tree.bounds())
+            .try_fold(trees[first].root_square.clone(), |all, cells| all.grown_over(&cells))
     }
 }

@@ -18,7 +18,14 @@ pub(crate) struct CellRun {
     pub(crate) x: i64,
     pub(crate) y: i64,
     pub(crate) length: i64,
-    pub(crate) is_obstacle: bool,
+    /// A bit from each plane of the state; 0 for obstacles.
+    pub(crate) code: u16,
+}
+
+impl CellRun {
+    pub(crate) fn is_obstacle(&self) -> bool {
+        self.code == 0
+    }
 }
 
 /// Turns rows of bits, in reading order, into runs that are as long as can be.
@@ -35,16 +42,23 @@ impl<F: FnMut(CellRun) -> Result<()>> RunJoiner<F> {
 
     /// Takes up to 64 cells, whose lowest bit is at (`x`, `y`).
     #[inline]
-    pub(crate) fn add(&mut self, x: i64, y: i64, live: u64, obstacles: u64) -> Result<()> {
-        let (live, mut unread) = (live & !obstacles, live | obstacles);
+    pub(crate) fn add(&mut self, x: i64, y: i64, live: u64, higher: &[u64], obstacles: u64) -> Result<()> {
+        let states = higher.iter().fold(live, |all, plane| all | plane) & !obstacles;
+        let mut unread = states | obstacles;
         while unread != 0 {
             let start = unread.trailing_zeros();
-            let is_obstacle = obstacles >> start & 1 == 1;
-            let length = (if is_obstacle { obstacles } else { live } >> start).trailing_ones();
+            let (code, alike) = match obstacles >> start & 1 {
+                1 => (0, obstacles),
+                _ => higher.iter().rev().chain([&live]).fold((0, states), |(code, alike), plane| {
+                    let bit = plane >> start & 1;
+                    (2 * code + bit as u16, alike & (plane ^ bit.wrapping_sub(1)))
+                }),
+            };
+            let length = (alike >> start).trailing_ones();
             unread &= u64::MAX.unbounded_shl(start + length);
-            let run = CellRun { x: x + i64::from(start), y, length: length.into(), is_obstacle };
+            let run = CellRun { x: x + i64::from(start), y, length: length.into(), code };
             match &mut self.pending {
-                Some(last) if (last.x + last.length, last.y, last.is_obstacle) == (run.x, y, is_obstacle) => {
+                Some(last) if (last.x + last.length, last.y, last.code) == (run.x, y, code) => {
                     last.length += run.length;
                 }
                 pending => pending.replace(run).map_or(Ok(()), &mut self.emit)?,
@@ -65,7 +79,7 @@ struct Repeat {
     square: Planes<Quad>,
 }
 
-/// Lists the runs of live cells and obstacles, which all lie within `area`.
+/// Lists the runs of each state and of obstacles, which all lie within `area`.
 pub(crate) fn for_each_run(
     trees: Planes<&Quadtree>,
     area: &Rect,
@@ -78,7 +92,7 @@ pub(crate) fn for_each_run(
     let root_square = RootSquare::around(area);
     let trees = trees.map(|tree| ShiftedTree::new(tree, &root_square));
     let root = Repeat { x: 0, count: 1, square: trees.as_ref().map(ShiftedTree::root) };
-    let mut walker = RowWalker { trees, budget, runs: RunJoiner::new(emit) };
+    let mut walker = RowWalker { trees, budget, runs: RunJoiner::new(emit), higher_rows: Vec::new() };
     walker.strip(&[root], 0, root_square.level)?;
     walker.runs.finish()
 }
@@ -87,6 +101,7 @@ struct RowWalker<'a, F> {
     trees: Planes<ShiftedTree<'a>>,
     budget: Budget,
     runs: RunJoiner<F>,
+    higher_rows: Vec<u64>,
 }
 
 impl<F: FnMut(CellRun) -> Result<()>> RowWalker<'_, F> {
@@ -122,10 +137,15 @@ impl<F: FnMut(CellRun) -> Result<()>> RowWalker<'_, F> {
     fn leaf_row(&mut self, Repeat { x, count, square }: &Repeat, top: i64, row: usize) -> Result<()> {
         let live = self.trees.live.row(square.live, row);
         let obstacles = if square.obstacles.is_blank() { 0 } else { self.trees.obstacles.row(square.obstacles, row) };
-        if live | obstacles == 0 {
+        let higher = self.trees.higher.iter().zip(&square.higher);
+        self.higher_rows.clear();
+        self.higher_rows.extend(higher.map(|(tree, &quad)| u64::from(tree.row(quad, row))));
+        if live | obstacles == 0 && self.higher_rows.iter().all(|&cells| cells == 0) {
             return Ok(());
         }
         let mut lefts = (0..*count).map(|nth| x + nth * LEAF_SIDE as i64);
-        lefts.try_for_each(|left| self.runs.add(left, top + row as i64, live.into(), obstacles.into()))
+        lefts.try_for_each(|left| {
+            self.runs.add(left, top + row as i64, live.into(), &self.higher_rows, obstacles.into())
+        })
     }
 }

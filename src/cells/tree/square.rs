@@ -9,6 +9,10 @@ pub(crate) const LEAF_SIDE: usize = 1 << LEAF_LEVEL;
 pub(crate) type Leaf = [u32; LEAF_SIDE];
 pub(crate) const BLANK_LEAF: Leaf = [0; LEAF_SIDE];
 
+pub(crate) fn leaf_population(leaf: &Leaf) -> u32 {
+    leaf.iter().map(|row| row.count_ones()).sum()
+}
+
 /// Names a square: an index among the leaves or among the nodes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]

@@ -5,25 +5,23 @@ use std::sync::Arc;
 use super::quadtree::Quadtree;
 use super::root_square::RootSquare;
 use crate::cells::geometry::{Point, Rect};
-use crate::cells::grid::Grid;
 use crate::error::Result;
 use crate::memory::Budget;
 
 impl Quadtree {
-    /// A wall round a bounded grid. One cell thick is enough: nothing is born beyond it, because empty space stays empty.
-    pub(crate) fn ring_around(grid: Grid, near: &RootSquare, budget: Budget) -> Result<Arc<Self>> {
-        let outer = grid.rect().widened(&1.into());
+    /// A wall round an area. One cell thick is enough: nothing is born beyond it, because empty space stays empty.
+    pub(crate) fn ring_around(area: &Rect, near: &RootSquare, budget: Budget) -> Result<Arc<Self>> {
+        let outer = area.widened(&1.into());
         let root_square = near.grown_over(&outer)?;
-        Self::filled(&outer, &root_square, budget)?
-            .difference(&Self::filled(&grid.rect(), &root_square, budget)?, budget)
+        Self::filled(&outer, &root_square, budget)?.difference(&Self::filled(area, &root_square, budget)?, budget)
     }
 
-    /// The cells of a torus, with copies of them all round it out to `margin`.
-    pub(crate) fn repeated(self: &Arc<Self>, grid: Grid, margin: u64, budget: Budget) -> Result<Arc<Self>> {
-        let (mut tree, mut covered) = (self.clipped(&grid.rect(), budget)?, grid.rect());
-        let wanted = covered.widened(&margin.into());
+    /// The cells of `period`, with copies of them beside it until `wanted` is covered. That has the same margin on
+    /// opposite sides.
+    pub(crate) fn repeated(self: &Arc<Self>, period: &Rect, wanted: &Rect, budget: Budget) -> Result<Arc<Self>> {
+        let (mut tree, mut covered) = (self.clipped(period, budget)?, period.clone());
         // Each round triples what is covered along one axis, so a narrow grid needs few.
-        while covered != wanted {
+        while covered != *wanted {
             let shift = if covered.width < wanted.width {
                 Point::new(covered.width.clone(), 0)
             } else {
@@ -31,7 +29,7 @@ impl Quadtree {
             };
             let (original, area, back) = (tree.clone(), covered.clone(), Point::default().minus(&shift));
             for (there, back) in [(&shift, &back), (&back, &shift)] {
-                let Some(copy) = area.moved_by(there).intersection(&wanted) else { continue };
+                let Some(copy) = area.moved_by(there).intersection(wanted) else { continue };
                 let part = Arc::unwrap_or_clone(original.clipped(&copy.moved_by(back), budget)?);
                 tree = tree.union(&Arc::new(part.moved_by(there)), budget)?;
                 covered = Rect::union(&covered, &copy);

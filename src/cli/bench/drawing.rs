@@ -14,7 +14,7 @@ use crate::cli::output::Stdout;
 use crate::engine::Setup;
 use crate::format;
 use crate::platform::Instant;
-use crate::view::{self, Camera, Extent, Framing, Pixels};
+use crate::view::{self, Camera, Extent, Framing, Pixels, Tiling};
 use crate::world::Topology;
 
 pub(super) const SIZE: [u32; 2] = [1920, 1080];
@@ -35,10 +35,11 @@ pub(super) fn pattern(args: &BenchArgs, path: &Path, setup: &Setup) -> Result<()
     let live = format::open(path, &Default::default())?.world.cells().live.clone();
     let tree = live.to_tree(setup.budget)?;
     let bounds = tree.bounds().context("the pattern is empty")?;
-    let whole = Camera::fitted(&bounds, VIEW, 0.0);
+    let whole = Camera::fitted(&bounds, VIEW, 0.0, Tiling::Squares);
     let extent = Extent::new(tree.root_square().rect(), Topology::Unbounded);
     let mut slowest = (0.0, 0);
-    for mut camera in [whole.clone(), Camera::fitted(&Rect::new(densest_leaf(&tree), 1, 1), VIEW, 0.0)] {
+    for mut camera in [whole.clone(), Camera::fitted(&Rect::new(densest_leaf(&tree), 1, 1), VIEW, 0.0, Tiling::Squares)]
+    {
         for level in 0..=whole.scale().ceil() as u32 {
             camera.zoom(level.into(), [0.0; 2]);
             let region = Framing::new(&camera, VIEW, &extent).region(0);

@@ -34,7 +34,7 @@ fn strokes(title: &str, world: &World, place: &Point, setup: &Setup) -> Result<(
     for &engine in plan::engines_for(world.spec()) {
         let playback = Playback::new(world.clone(), Setup { engine, ..setup.clone() }, || {})?;
         let mut times = Vec::new();
-        for (nth, ink) in (0..STROKES).zip([Ink::Live, Ink::Blank, Ink::Obstacle].into_iter().cycle()) {
+        for (nth, ink) in (0..STROKES).zip([Ink::State(1), Ink::Blank, Ink::Obstacle].into_iter().cycle()) {
             let [from, to] = [(0, 0), (50, 20)].map(|(x, y)| place.plus(&Point::new(x + 10 * nth, y)));
             let started = Instant::now();
             playback.send(Command::Edit(Edit::Paint(Stroke { from, to, size: 5 }, ink), None));

@@ -20,7 +20,7 @@ use crate::gpu::Device;
 use crate::platform::Instant;
 use crate::render::{Palette, RenderRequest, Renderer};
 use crate::rule::Rule;
-use crate::view::Camera;
+use crate::view::{Camera, Tiling};
 use crate::world::{Topology, World};
 
 /// More than any engine makes in one pass, and not a multiple of that.
@@ -46,7 +46,7 @@ pub(super) fn print_kernel(args: &BenchArgs, name: &str) -> Result<()> {
     let spec = KernelSpec::of(&args.torus(grid)?, grid);
     let variant =
         if name == "default" { spec.nearest_allowed(KernelVariant::default_for(grid)) } else { name.parse()? };
-    Ok(write!(Stdout, "{}", spec.source(variant, false))?)
+    Ok(write!(Stdout, "{}", spec.source(variant, false, false))?)
 }
 
 /// Opens the device if the work needs one. Unless one was asked for, the benchmark goes on without.
@@ -165,13 +165,14 @@ pub(super) fn time_drawing(args: &BenchArgs, grid: Grid, setup: &Setup) -> Resul
         let step = milliseconds(args.rounds, || simulation.advance(1u32))?;
         let shown = &simulation.drawables()?;
         let mut renderer = Renderer::new(&device, wgpu::TextureFormat::Rgba8Unorm);
-        let (mut camera, mut versions) = (Camera::fitted(&grid.rect(), VIEW, 0.0), Planes::<Version>::default());
+        let (mut camera, mut versions) =
+            (Camera::fitted(&grid.rect(), VIEW, 0.0, Tiling::Squares), Planes::<Version>::default());
         let mut draw = |is_new: bool| {
             if is_new {
                 versions.live = Version::default();
             }
             camera.pan([7.0, 3.0]);
-            let request = RenderRequest::filling(SIZE, shown, &versions, world.topology(), &camera, &Palette::DARK);
+            let request = RenderRequest::filling(SIZE, shown, &versions, world.spec(), &camera, &Palette::DARK);
             renderer.prepare(&request).and_then(|()| device.execute(|_| {}))
         };
         draw(true)?;

@@ -5,7 +5,8 @@ use std::io::Write;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::render::{Image, Palette};
+use crate::render::{Image, Look, Palette};
+use crate::rule::Rule;
 
 /// Browsers show a shorter delay than this many hundredths of a second as a long one.
 const SHORTEST_DELAY: u64 = 2;
@@ -15,16 +16,16 @@ pub(super) fn write(
     frames: impl Iterator<Item = Result<Image>>,
     size: [u32; 2],
     fps: u32,
-    palette: &Palette,
+    table: &[[u8; 3]],
     out: impl Write,
 ) -> Result<()> {
     let failed = |error: gif::EncodingError| Error::new(ErrorKind::Io, error.to_string());
-    let (table, [width, height]) = (colour_table(palette), size.map(|side| side as u16));
+    let [width, height] = size.map(|side| side as u16);
     let mut encoder = gif::Encoder::new(out, width, height, table.as_flattened()).map_err(failed)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
     let mut indices = FxHashMap::default();
     for (nth, image) in (0..).zip(frames) {
-        let index = |pixel: &[u8; 3]| *indices.entry(*pixel).or_insert_with(|| nearest(&table, pixel));
+        let index = |pixel: &[u8; 3]| *indices.entry(*pixel).or_insert_with(|| nearest(table, pixel));
         let buffer: Vec<u8> = image?.pixels.iter().map(index).collect();
         let starts_at = |nth: u64| nth * 100 / u64::from(fps);
         let delay = (starts_at(nth + 1) - starts_at(nth)).max(SHORTEST_DELAY) as u16;
@@ -35,7 +36,7 @@ pub(super) fn write(
 }
 
 /// Steps along each blend that the picture has much of.
-fn colour_table(palette: &Palette) -> Vec<[u8; 3]> {
+pub(super) fn colour_table(palette: &Palette, rule: Rule, look: Look) -> Vec<[u8; 3]> {
     let &Palette {
         background,
         sparse,
@@ -51,7 +52,7 @@ fn colour_table(palette: &Palette) -> Vec<[u8; 3]> {
         outside,
         ..
     } = palette;
-    let blends = [
+    let mut blends = vec![
         (background, sparse, 16),
         (sparse, middle, 24),
         (middle, full, 24),
@@ -73,6 +74,19 @@ fn colour_table(palette: &Palette) -> Vec<[u8; 3]> {
         (background, edge, 12),
         (outside, edge, 8),
     ];
+    if let Some(mut inks) = palette.state_colours(rule).filter(|_| matches!(look, Look::Blended | Look::Density)) {
+        const MOST_INKS: usize = 48;
+        blends = vec![(background, obstacle, 8), (background, tenth_line, 4), (outside, edge, 8)];
+        // A long series of states is a gradient, which a few of them stand for.
+        inks = inks[1..].iter().copied().step_by(inks.len().div_ceil(MOST_INKS)).collect();
+        let steps = 236 / inks.len() as u32 / 2;
+        // From afar, states are mixed with each other as well as with the background.
+        blends.extend(
+            inks.iter()
+                .zip(inks.iter().cycle().skip(1))
+                .flat_map(|(&ink, &next)| [(background, ink, steps), (ink, next, steps)]),
+        );
+    }
     let blend = |(from, to, steps): (u32, u32, u32)| {
         let part = move |shift: u32, step: u32| {
             ((from >> shift & 255) * (steps - 1 - step) + (to >> shift & 255) * step) / (steps - 1)

@@ -11,13 +11,12 @@ use crate::engine::{Setup, Simulation};
 use crate::error::Result;
 
 use crate::render::{Image, Look, OffscreenRenderer, RenderRequest};
-use crate::view::Camera;
+use crate::view::{Camera, Tiling};
 use crate::world::Topology;
 
 pub(super) struct Frames<'a> {
     args: &'a RenderArgs,
     simulation: &'a mut Simulation,
-    topology: Topology,
     camera: Camera,
     /// In the first frame and in the last.
     scales: [f64; 2],
@@ -39,7 +38,12 @@ impl<'a> Frames<'a> {
             Some(region) => region.clone(),
             None => all_in_view(simulation, topology, &(&args.every * (count - 1)), setup)?,
         };
-        let camera = Camera::fitted(&region, args.size.map(f64::from), -Camera::LARGEST_FITTED_CELL.log2());
+        let camera = Camera::fitted(
+            &region,
+            args.size.map(f64::from),
+            -Camera::LARGEST_FITTED_CELL.log2(),
+            Tiling::of(simulation.spec().rule),
+        );
         let scales = [args.scale, args.zoom_to.unwrap_or(args.scale)].map(|scale| {
             let exponent = if let Scale::Exponent(exponent) = scale { exponent } else { camera.scale() };
             // Further out than this, a whole grid is less than a pixel.
@@ -49,7 +53,6 @@ impl<'a> Frames<'a> {
         Ok(Self {
             args,
             simulation,
-            topology,
             camera,
             scales,
             made: 0,
@@ -70,12 +73,18 @@ impl<'a> Frames<'a> {
         self.made += 1;
         let (shown, versions) = (&self.simulation.drawables()?, &Default::default());
         let is_needed = match self.sampler.look {
-            Look::Blended => self.camera.scale() > 0.0,
+            Look::Blended => self.camera.scale() > 0.0 && self.simulation.spec().rule.states() == 2,
             look => look != Look::Density,
         };
         let activity = if is_needed { self.sampler.activity(self.simulation, &shown.0)? } else { None };
-        let request =
-            RenderRequest::filling(self.args.size, shown, versions, self.topology, &self.camera, self.args.palette);
+        let request = RenderRequest::filling(
+            self.args.size,
+            shown,
+            versions,
+            self.simulation.spec(),
+            &self.camera,
+            self.args.palette,
+        );
         self.renderer.render(&RenderRequest { look: self.sampler.look, activity: activity.as_ref(), ..request })
     }
 }

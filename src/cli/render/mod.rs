@@ -58,6 +58,7 @@ pub(super) fn render(args: &RenderArgs) -> Result<ExitCode> {
     let inputs = [args.world.pattern_file(), args.world.obstacle_file()];
     paths::require_apart(UsedFile::output("-o", &file).as_ref(), &inputs.each_ref().map(Option::as_ref))?;
     let mut simulation = args.world.start(&setup)?;
+    let table = animation::colour_table(args.palette, simulation.spec().rule, args.view);
     interrupt::catch(|| {})?;
 
     let outcome = Frames::new(args, count, &mut simulation, &setup).and_then(|mut frames| {
@@ -65,7 +66,7 @@ pub(super) fn render(args: &RenderArgs) -> Result<ExitCode> {
             let mut out = BufWriter::new(file);
             match medium {
                 Medium::Png => frames.try_for_each(|image| image?.write_png(&mut out))?,
-                Medium::Gif => animation::write(frames, args.size, args.fps, args.palette, &mut out)?,
+                Medium::Gif => animation::write(frames, args.size, args.fps, &table, &mut out)?,
                 Medium::Video(container) => video::write(frames, args.size, args.fps, container, path)?,
             }
             Ok(out.flush()?)

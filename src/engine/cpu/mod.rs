@@ -7,22 +7,25 @@
 //!
 //! Once much of the grid has settled, a pass makes 12 generations and steps only the stretches of each strip that are
 //! awake. `engine/sleep.rs` explains why that is exact.
+//!
+//! Other rules than plain two-state ones follow the same plan with subgrids. Glued grids have their edges mended.
 
 mod edges;
+mod exchange;
 mod halo;
+mod kernel;
 mod pass;
+mod seams;
 mod stamps;
 mod strip;
+mod subgrids;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use rayon::prelude::*;
-
-use self::halo::{HALO, HALO_BYTES};
+use self::kernel::CpuKernel;
 use self::pass::{Pass, PassCounts, PassOutput};
-use self::stamps::{BLOCK_ROWS, REACH, Stamps};
-use self::strip::Strips;
+use self::stamps::Stamps;
 use super::changes::{Changes, LOOK_AHEAD};
 use super::cycle::{self, CycleFinder, DENSE_INTERVAL, Finite};
 use super::interface::Engine;
@@ -33,7 +36,6 @@ use super::sleep::{Awake, SleepSchedule};
 use crate::cells::bitmap::Bitmap;
 use crate::cells::patch::Patch;
 use crate::cells::{Grid, Layer, Planes};
-use crate::circuit::simd::CompiledRule;
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::memory::Budget;
@@ -46,9 +48,10 @@ pub(super) struct Cpu {
     planes: PingPong<Bitmap>,
     obstacles: Option<Arc<Bitmap>>,
     changes: Spares<Bitmap>,
+    grid: Grid,
     boundary: Boundary,
     budget: Budget,
-    compiled_rule: CompiledRule,
+    kernel: CpuKernel,
     schedule: SleepSchedule,
     /// Made for the first pass that is stamped.
     stamps: Option<Stamps>,
@@ -58,55 +61,61 @@ pub(super) struct Cpu {
 impl Cpu {
     pub(super) fn new(world: &World, grid: Grid, setup: &Setup) -> Result<Self> {
         let budget = setup.budget;
-        let mut live = world.cells().live.to_bitmap(grid, budget)?;
         let obstacles = match &world.cells().obstacles {
             layer if layer.is_blank() => None,
             Layer::Bitmap(bitmap) => Some(bitmap.clone()),
             layer => Some(Arc::new(layer.to_bitmap(grid, budget)?)),
         };
-        if let Some(obstacles) = &obstacles {
-            live.subtract(obstacles);
-        }
+        let front = |layer: &Layer| {
+            let mut bitmap = layer.to_bitmap(grid, budget)?;
+            obstacles.iter().for_each(|obstacles| bitmap.subtract(obstacles));
+            Ok((bitmap, Vec::new()))
+        };
         Ok(Self {
-            planes: PingPong::new(live, None),
+            planes: PingPong::new(world.cells().states().map(front).collect::<Result<Vec<_>>>()?),
             obstacles,
             changes: Spares::new(None),
+            grid,
             boundary: world.topology().boundary(),
             budget,
-            compiled_rule: CompiledRule::new(&world.rule(), setup.simd),
-            schedule: SleepSchedule::new(setup.skips, MOST_AWAKE, matches!(world.cells().live, Layer::Soup(_))),
+            kernel: CpuKernel::new(world.spec(), setup.simd),
+            schedule: SleepSchedule::new(setup.skips, MOST_AWAKE, world),
             stamps: None,
             cycle_finder: CycleFinder::new(setup.skips, DENSE_INTERVAL),
         })
     }
 
     fn pass(&mut self, run: &mut RunControl) -> Result<()> {
-        // The plan has allowed for a second plane, and the stamps are a small part of one.
-        let (grid, budget) = (self.planes.front.grid(), self.budget.unlimited());
+        // The plan has allowed for second planes, and the stamps are a small part of one.
+        let (grid, budget) = (self.grid, self.budget.unlimited());
         if self.schedule.is_stamping() && self.stamps.is_none() {
-            let strip_cells = 8 * self.compiled_rule.vector_bytes() - 2 * HALO;
-            self.stamps = Some(Stamps::new(grid, self.boundary, strip_cells, budget)?);
+            self.stamps = Some(Stamps::new(grid, self.boundary, self.kernel.stamp_geometry(), budget)?);
         }
-        let (mut target, mut target_event) = self.planes.spares.take(|| Bitmap::new(grid, budget))?;
-        let stamps = self.stamps.as_ref().filter(|_| self.schedule.is_stamping());
-        let generations = run.remaining_up_to(if stamps.is_some() { REACH } else { HALO as u32 });
+        let (mut targets, mut target_event) = self.planes.take(|| Bitmap::new(grid, budget))?;
+        let (stamps, sources) = (self.stamps.as_ref().filter(|_| self.schedule.is_stamping()), self.planes.sources());
+        let generations = run.remaining_up_to(self.kernel.most_generations(stamps.is_some()));
         let output = stamps.map_or(PassOutput::Cells, |stamps| PassOutput::Stamped(stamps, self.schedule.next_stamp()));
         // Copying the cells that sleep costs far less than stepping them.
         if stamps.is_some()
             && target_event.is_none()
             && self.schedule.awake(generations, Some(self.schedule.now())).is_some()
         {
-            target.rows_mut().copy_from_slice(self.planes.front.rows());
+            targets
+                .iter_mut()
+                .zip(&sources)
+                .for_each(|(target, source)| target.rows_mut().copy_from_slice(source.rows()));
             target_event = Some(self.schedule.now());
         }
         let awake = stamps.and(self.schedule.awake(generations, target_event));
-        let counts = self.fill(&mut target, generations, output, awake, run.cancel);
+        let pass = Pass { output, ..self.plain_pass(&sources, (generations, run.is_odd()), awake, run.cancel) };
+        self.kernel.fill(&pass, &mut targets);
+        let counts = pass.counts;
         if run.is_cancelled() {
-            self.planes.spares.put(Arc::new(target), None);
+            self.planes.put_back(targets);
             self.schedule.record_event(true);
             return Ok(());
         }
-        self.planes.flip(target, self.schedule.now());
+        self.planes.flip(targets, self.schedule.now());
         self.schedule.record_pass(generations, stamps.is_some());
         if let Some(stamps) = stamps {
             self.schedule.record_share(counts.disturbed_blocks.into_inner() as f64 / stamps.len() as f64);
@@ -116,53 +125,52 @@ impl Cpu {
         Ok(())
     }
 
-    /// Steps the front into `target`.
-    fn fill(
-        &self,
-        target: &mut Bitmap,
-        generations: u32,
-        output: PassOutput,
+    /// One that only writes the cells.
+    fn plain_pass<'a>(
+        &'a self,
+        sources: &'a [&'a Bitmap],
+        (generations, is_odd): (u32, bool),
         awake: Option<Awake>,
-        cancel: &AtomicBool,
-    ) -> PassCounts {
-        let pass = Pass {
-            source: &self.planes.front,
+        cancel: &'a AtomicBool,
+    ) -> Pass<'a> {
+        Pass {
+            source: sources[0],
+            sources,
             obstacles: self.obstacles.as_deref(),
             boundary: self.boundary,
             generations: generations as usize,
-            output,
+            is_odd,
+            output: PassOutput::Cells,
             awake: self.stamps.as_ref().zip(awake),
             cancel,
             counts: PassCounts::default(),
-        };
-        let jobs = self.share_out(&pass, target);
-        jobs.into_par_iter().with_max_len(1).for_each(|strips| self.compiled_rule.run(strips));
-        pass.counts
+        }
     }
 
-    /// Cuts the target into bands whose strips fit the cache, and those into pieces if there are too few for the cores.
-    fn share_out<'a>(&self, pass: &'a Pass, target: &'a mut Bitmap) -> Vec<Strips<'a>> {
-        /// About the first-level cache. Overflowing it a little costs less than shorter strips do in halo.
-        const CACHE_BYTES: usize = 40 << 10;
-        const LEAST_STRIPS: usize = 8;
-        let (grid, stride) = (target.grid(), target.stride());
-        let (height, row_bytes) = (grid.height as usize, grid.width.div_ceil(8) as usize);
-        let vector_bytes = self.compiled_rule.vector_bytes();
-        let strip_bytes = vector_bytes - 2 * HALO_BYTES;
-        let threads = rayon::current_num_threads();
-
-        let tallest = CACHE_BYTES / (vector_bytes * (1 + usize::from(self.obstacles.is_some()))) - 2 * HALO;
-        let bands = if height > tallest { height.div_ceil(tallest).next_multiple_of(threads) } else { 1 };
-        let band_rows = height.div_ceil(bands).max(height.min(tallest / 4)).next_multiple_of(BLOCK_ROWS);
-        let pieces = if bands % threads == 0 { 1 } else { threads };
-        let piece_bytes = row_bytes.div_ceil(strip_bytes).div_ceil(pieces).max(LEAST_STRIPS) * strip_bytes;
-
-        let mut jobs = Vec::new();
-        for (band, rows) in target.rows_mut().chunks_mut(band_rows * stride).enumerate() {
-            let bytes: &mut [u8] = bytemuck::cast_slice_mut(rows);
-            jobs.extend(Strips::split(pass, band * band_rows, bytes, piece_bytes));
+    /// For a kernel that cannot write changes: steps into planes of its own, and compares those with the present.
+    fn compare_with_later(&self, target: &mut Bitmap, is_odd: bool, cancel: &AtomicBool) -> Result<()> {
+        let (now, mut later, mut made) = (self.planes.sources(), Vec::new(), 0);
+        while made < LOOK_AHEAD {
+            let generations = self.kernel.most_generations(false).min(LOOK_AHEAD - made);
+            let sources = if made == 0 { now.clone() } else { later.iter().collect() };
+            let mut targets = now.iter().map(|_| Bitmap::new(self.grid, self.budget)).collect::<Result<Vec<_>>>()?;
+            self.kernel
+                .fill(&self.plain_pass(&sources, (generations, is_odd != (made % 2 == 1)), None, cancel), &mut targets);
+            (later, made) = (targets, made + generations);
         }
-        jobs
+        target.rows_mut().fill(0);
+        for (now, later) in now.iter().zip(&later) {
+            target
+                .rows_mut()
+                .iter_mut()
+                .zip(now.rows().iter().zip(later.rows()))
+                .for_each(|(word, (now, later))| *word |= now ^ later);
+        }
+        Ok(())
+    }
+
+    fn layers(&self) -> Vec<Layer> {
+        self.planes.fronts.iter().cloned().map(Layer::Bitmap).collect()
     }
 }
 
@@ -181,12 +189,12 @@ impl Finite for Cpu {
     }
 
     fn fingerprint(&mut self) -> Result<u64> {
-        Ok(self.planes.front.fingerprint())
+        Ok(cycle::joined(self.planes.fronts.iter().map(|front| front.fingerprint())))
     }
 
-    fn copy(&mut self) -> Result<Option<Layer>> {
-        let has_room = Bitmap::bytes_for(self.planes.front.grid()) <= self.budget.available();
-        Ok(has_room.then(|| Layer::Bitmap(self.planes.front.clone())))
+    fn copy(&mut self) -> Result<Option<Vec<Layer>>> {
+        let has_room = Bitmap::bytes_for(self.grid) * self.planes.fronts.len() as u64 <= self.budget.available();
+        Ok(has_room.then(|| self.layers()))
     }
 }
 
@@ -204,10 +212,16 @@ impl Engine for Cpu {
         self.cycle_finder.has_period()
     }
 
-    fn changes(&mut self, cancel: &AtomicBool) -> Result<Option<Changes>> {
-        let grid = self.planes.front.grid();
-        let (mut target, event) = self.changes.take(|| Bitmap::new(grid, self.budget))?;
-        self.fill(&mut target, LOOK_AHEAD, PassOutput::Changes, self.schedule.disturbed_since(event), cancel);
+    fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<Changes>> {
+        let (mut target, event) = self.changes.take(|| Bitmap::new(self.grid, self.budget))?;
+        if self.kernel.writes_changes() {
+            let (sources, awake) = (self.planes.sources(), self.schedule.disturbed_since(event));
+            let pass =
+                Pass { output: PassOutput::Changes, ..self.plain_pass(&sources, (LOOK_AHEAD, is_odd), awake, cancel) };
+            self.kernel.fill(&pass, std::slice::from_mut(&mut target));
+        } else {
+            self.compare_with_later(&mut target, is_odd, cancel)?;
+        }
         let (target, is_whole) = (Arc::new(target), !cancel.load(Ordering::Relaxed));
         self.changes.put(target.clone(), is_whole.then_some(self.schedule.now()));
         is_whole.then(|| Changes::of_bitmap(target, self.budget)).transpose()
@@ -217,11 +231,11 @@ impl Engine for Cpu {
         if !patch.flips.obstacles.is_empty() {
             let obstacles = match &mut self.obstacles {
                 Some(obstacles) => obstacles,
-                none => none.insert(Arc::new(Bitmap::new(self.planes.front.grid(), self.budget)?)),
+                none => none.insert(Arc::new(Bitmap::new(self.grid, self.budget)?)),
             };
             obstacles.toggle(&patch.flips.obstacles);
         }
-        self.planes.front.toggle(&patch.flips.live);
+        self.planes.fronts.iter_mut().zip(patch.flips.states()).for_each(|(front, flips)| front.toggle(flips));
         if let Some(stamps) = &self.stamps {
             patch.flips.iter().for_each(|flips| stamps.disturb_around(flips, self.schedule.next_stamp()));
         }
@@ -231,13 +245,13 @@ impl Engine for Cpu {
     }
 
     fn free_spare_memory(&mut self) {
-        self.planes.spares.clear();
+        self.planes.free_spares();
         self.changes.clear();
         self.cycle_finder.drop_copy();
     }
 
     fn cells(&self) -> Result<Planes<Layer>> {
         let obstacles = self.obstacles.clone().map(Layer::Bitmap).unwrap_or_default();
-        Ok(Planes::new(Layer::Bitmap(self.planes.front.clone()), obstacles))
+        Ok(Planes::from_states(self.layers(), obstacles))
     }
 }

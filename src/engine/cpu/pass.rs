@@ -17,10 +17,14 @@ pub(super) enum PassOutput<'a> {
 }
 
 pub(super) struct Pass<'a> {
+    /// The live cells, and all the planes of the state.
     pub(super) source: &'a Bitmap,
+    pub(super) sources: &'a [&'a Bitmap],
     pub(super) obstacles: Option<&'a Bitmap>,
     pub(super) boundary: Boundary,
     pub(super) generations: usize,
+    /// Whether an alternating rule starts with its odd step.
+    pub(super) is_odd: bool,
     pub(super) output: PassOutput<'a>,
     /// Absent if every block is stepped.
     pub(super) awake: Option<(&'a Stamps, Awake)>,

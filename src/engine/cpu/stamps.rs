@@ -11,26 +11,31 @@ use crate::memory::{Budget, Lease};
 use crate::world::Boundary;
 
 pub(super) const BLOCK_ROWS: usize = 8;
-/// The generations in a stamped pass, and so how far a change is felt. Blocks whose period divides it can sleep.
-pub(super) const REACH: u32 = 12;
 
 pub(super) struct Stamps {
     /// Strip after strip, each from the top.
     blocks: Vec<AtomicU32>,
     blocks_down: usize,
     strip_cells: usize,
+    /// How far a change is felt in a stamped pass.
+    reach: u32,
     grid: Grid,
     boundary: Boundary,
     _lease: Lease,
 }
 
 impl Stamps {
-    pub(super) fn new(grid: Grid, boundary: Boundary, strip_cells: usize, budget: Budget) -> Result<Self> {
+    pub(super) fn new(
+        grid: Grid,
+        boundary: Boundary,
+        (strip_cells, reach): (usize, u32),
+        budget: Budget,
+    ) -> Result<Self> {
         let blocks_down = (grid.height as usize).div_ceil(BLOCK_ROWS);
         let (count, mut lease) = (blocks_down * (grid.width as usize).div_ceil(strip_cells), budget.lease());
         lease.grow_to((count * size_of::<AtomicU32>()) as u64)?;
         let blocks = std::iter::repeat_with(AtomicU32::default).take(count).collect();
-        Ok(Self { blocks, blocks_down, strip_cells, grid, boundary, _lease: lease })
+        Ok(Self { blocks, blocks_down, strip_cells, reach, grid, boundary, _lease: lease })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -89,7 +94,8 @@ impl Stamps {
 
     /// Along one axis, the cells within reach of some others: in two parts if they go round a torus.
     fn within_reach(&self, cells: Range<i64>, side: u32) -> impl Iterator<Item = Range<usize>> + use<> {
-        let (start, end, side) = (cells.start - i64::from(REACH), cells.end + i64::from(REACH), i64::from(side));
+        let (start, end, side) =
+            (cells.start - i64::from(self.reach), cells.end + i64::from(self.reach), i64::from(side));
         let round = match self.boundary {
             Boundary::Periodic if start < 0 => (side + start).max(0)..side,
             Boundary::Periodic if end > side => 0..(end - side).min(side),

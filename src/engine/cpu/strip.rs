@@ -6,10 +6,11 @@ use std::sync::atomic::Ordering;
 use fearless_simd::Simd;
 
 use super::edges::Columns;
-use super::halo::HALO_BYTES;
+use super::halo::{HALO, HALO_BYTES};
 use super::pass::{Pass, PassOutput};
-use super::stamps::Stamps;
+use super::stamps::{BLOCK_ROWS, Stamps};
 use crate::cells::bitmap::Bitmap;
+use crate::cells::bits::set_bits;
 use crate::circuit::simd::{SimdKernel, Vector};
 use crate::circuit::{Bits, Logic, Row};
 use crate::memory::prefetch;
@@ -40,8 +41,32 @@ pub(super) struct Strips<'a> {
 }
 
 impl<'a> Strips<'a> {
+    /// Cuts the target into bands whose strips fit the cache, and those into pieces if there are too few for the cores.
+    pub(super) fn share_out(pass: &'a Pass, target: &'a mut Bitmap, vector_bytes: usize) -> Vec<Self> {
+        /// About the first-level cache. Overflowing it a little costs less than shorter strips do in halo.
+        const CACHE_BYTES: usize = 40 << 10;
+        const LEAST_STRIPS: usize = 8;
+        let (grid, stride) = (target.grid(), target.stride());
+        let (height, row_bytes) = (grid.height as usize, grid.width.div_ceil(8) as usize);
+        let strip_bytes = vector_bytes - 2 * HALO_BYTES;
+        let threads = rayon::current_num_threads();
+
+        let tallest = CACHE_BYTES / (vector_bytes * (1 + usize::from(pass.obstacles.is_some()))) - 2 * HALO;
+        let bands = if height > tallest { height.div_ceil(tallest).next_multiple_of(threads) } else { 1 };
+        let band_rows = height.div_ceil(bands).max(height.min(tallest / 4)).next_multiple_of(BLOCK_ROWS);
+        let pieces = if bands % threads == 0 { 1 } else { threads };
+        let piece_bytes = row_bytes.div_ceil(strip_bytes).div_ceil(pieces).max(LEAST_STRIPS) * strip_bytes;
+
+        let mut jobs = Vec::new();
+        for (band, rows) in target.rows_mut().chunks_mut(band_rows * stride).enumerate() {
+            let bytes: &mut [u8] = bytemuck::cast_slice_mut(rows);
+            jobs.extend(Self::split(pass, band * band_rows, bytes, piece_bytes));
+        }
+        jobs
+    }
+
     /// Cuts the rows from `top` down into pieces `piece_bytes` wide.
-    pub(super) fn split(pass: &'a Pass, top: usize, band: &'a mut [u8], piece_bytes: usize) -> Vec<Self> {
+    fn split(pass: &'a Pass, top: usize, band: &'a mut [u8], piece_bytes: usize) -> Vec<Self> {
         let row_bytes = pass.source.grid().width.div_ceil(8) as usize;
         if row_bytes <= piece_bytes {
             return vec![Self { pass, top, left: 0, target: StripTarget::Band(band) }];
@@ -111,7 +136,7 @@ impl SimdKernel for Strips<'_> {
                 read(&columns, pass.obstacles, pass, first_row, &mut blocked[..length], true);
             }
             for done in 0..generations {
-                look_ahead(pass, rows, stretch.offset - left, stretches.get(nth + 1), strip_bytes, done);
+                prefetch_next(pass, rows, stretch.offset - left, stretches.get(nth + 1), strip_bytes, done);
                 let valid = &mut cells[..length - 2 * done];
                 if is_masked {
                     generation::<S, true>(&mut logic, valid, &blocked[done + 1..]);
@@ -173,14 +198,6 @@ fn stamp_changes<S: Simd>(
     count
 }
 
-/// From the first bit that is set to the last.
-fn set_bits(words: &[u64]) -> Range<i64> {
-    let occupied = || (0..words.len()).filter(|&at| words[at] != 0);
-    let start = occupied().next().map_or(0, |at| 64 * at as u32 + words[at].trailing_zeros());
-    let end = occupied().next_back().map_or(0, |at| 64 * at as u32 + words[at].ilog2() + 1);
-    start.into()..end.into()
-}
-
 /// Fills `rows` from `first_row` down. Beyond the edges of a bounded grid they are all `outside`.
 #[inline(always)]
 fn read<S: Simd>(
@@ -215,7 +232,14 @@ fn read<S: Simd>(
 /// Asks, a share in each generation, for the memory that this stretch will write and the next will read.
 /// The processor does not foresee a walk down a column by itself.
 #[inline(always)]
-fn look_ahead(pass: &Pass, rows: &[&mut [u8]], offset: usize, next: Option<&Stretch>, strip_bytes: usize, done: usize) {
+fn prefetch_next(
+    pass: &Pass,
+    rows: &[&mut [u8]],
+    offset: usize,
+    next: Option<&Stretch>,
+    strip_bytes: usize,
+    done: usize,
+) {
     let share = rows.len().div_ceil(pass.generations);
     for row in rows.iter().skip(done * share).take(share) {
         prefetch(row.as_ptr().wrapping_add(offset + strip_bytes - 1));

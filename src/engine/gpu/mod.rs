@@ -5,6 +5,9 @@
 //! of the grid has settled, the device lists the tiles that are awake and steps only those. Soups, counts, edits and
 //! the window's picture are all made on the device, so a grid is never copied to main memory except to be kept.
 //!
+//! That is for two-state rules. Every other rule, and every glued grid, has `shaders/states.wgsl`, which makes one
+//! generation a pass in as many pairs of planes as the state has.
+//!
 //! The device does its work in the order of submission. So a generation counts as made once its passes have been
 //! submitted, and whatever reads it later finds it there. Reading also proves that no work was lost.
 
@@ -12,9 +15,12 @@
 mod baseline;
 mod census;
 mod edit;
+mod general;
 mod kernels;
 mod load;
 mod queue;
+mod range;
+mod scratch;
 mod sources;
 mod stamps;
 mod stepper;
@@ -63,8 +69,9 @@ use crate::world::{Census, World};
 struct Questions {
     /// The event that the present is after.
     event: u64,
-    fingerprint: Option<PlaneCount>,
-    copy: Option<Download>,
+    /// Of each plane of the state.
+    fingerprints: Vec<PlaneCount>,
+    copies: Vec<Download>,
     changes: Option<(Arc<DevicePlane>, PendingSummary)>,
 }
 
@@ -87,30 +94,34 @@ impl Gpu {
         world: &World,
         setup: &Setup,
     ) -> Result<Self> {
-        let (live, changes, is_on_card) =
-            planned.map_or((2, 0, false), |planes| (planes.live, planes.changes, planes.is_on_card));
+        let (spec, states) = (KernelSpec::of(world, layout.grid()), world.rule().planes() as u64);
+        spec.check(device, layout)?;
+        let (generations, changes, is_on_card) =
+            planned.map_or((2, 0, false), |planes| (planes.generations, planes.changes, planes.is_on_card));
         let budget = if is_on_card { Budget::UNLIMITED } else { setup.budget };
         if !device.has_own_memory() {
             // Each slab alone would be granted, until the system ended the process.
             Budget::new(system::total_memory())
-                .require(layout.bytes().saturating_mul(live), format_args!("a {}", world.topology()))?;
+                .require(layout.bytes().saturating_mul(generations * states), format_args!("a {}", world.topology()))?;
         }
         let plane = || DevicePlane::new(device, layout, budget);
-        let (front, spares) = (plane()?, (1..live).map(|_| plane()).collect::<Result<Vec<_>>>()?);
+        let front_and_spares = |_| Ok((plane()?, (1..generations).map(|_| plane()).collect::<Result<Vec<_>>>()?));
+        let planes = (0..states).map(front_and_spares).collect::<Result<Vec<_>>>()?;
         let obstacles = world.has_obstacles().then(plane).transpose()?.map(Arc::new);
         // The world can run without these.
         let changes = Spares::new((0..changes).filter_map(|_| plane().ok()));
         if let Some(obstacles) = &obstacles {
-            load::load(device, &world.cells().obstacles, None, obstacles, &spares[0])?;
+            load::load(device, &world.cells().obstacles, None, obstacles, &planes[0].1[0])?;
         }
-        load::load(device, &world.cells().live, obstacles.as_deref(), &front, &spares[0])?;
+        for (layer, (front, spares)) in world.cells().states().zip(&planes) {
+            load::load(device, layer, obstacles.as_deref(), front, &spares[0])?;
+        }
         let counter = Counter::new(device, layout, obstacles.as_deref())?;
-        let kernels = Kernels::new(device, layout, KernelSpec::of(world, layout.grid()), obstacles)?;
-        let starts_awake = matches!(world.cells().live, Layer::Soup(_));
+        let kernels = Kernels::new(device, layout, spec, obstacles)?;
         // The device stands idle while a fingerprint comes back, so on a small grid they are further apart.
         let spacing = if device.is_software() { 1 } else { ((1 << 30) / layout.grid().cells()).clamp(1, 16) };
         Ok(Self {
-            stepper: Stepper::new(PingPong::new(front, spares), changes, kernels, (budget, starts_awake), setup),
+            stepper: Stepper::new(PingPong::new(planes), changes, kernels, (budget, world), setup),
             counter,
             reads: PieceReads::default(),
             questions: Questions::default(),
@@ -120,7 +131,7 @@ impl Gpu {
     }
 
     fn front(&self) -> &Arc<DevicePlane> {
-        &self.stepper.planes.front
+        self.stepper.planes.live()
     }
 
     /// Forgets those that were about another generation.
@@ -138,6 +149,10 @@ impl Gpu {
 
     fn download(&self, plane: &DevicePlane) -> Result<Layer> {
         plane.download(self.budget.unlimited()).map(|bitmap| Layer::Bitmap(Arc::new(bitmap)))
+    }
+
+    fn download_states(&self) -> Result<Vec<Layer>> {
+        self.stepper.planes.fronts.iter().map(|front| self.download(front)).collect()
     }
 }
 
@@ -157,26 +172,41 @@ impl Finite for Gpu {
 
     fn fingerprint(&mut self) -> Result<u64> {
         self.renew_questions();
-        let count = self.questions.fingerprint.take().map_or_else(|| self.counter.start(self.front()), Ok)?;
-        let outcome = self.require(&count.submission).and_then(|()| count.fingerprint());
-        self.questions.fingerprint = Some(count);
-        outcome
+        if self.questions.fingerprints.is_empty() {
+            self.questions.fingerprints =
+                self.stepper.planes.fronts.iter().map(|front| self.counter.start(front)).collect::<Result<_>>()?;
+        }
+        let arrived = self
+            .questions
+            .fingerprints
+            .iter()
+            .map(|count| self.require(&count.submission).and_then(|()| count.fingerprint()));
+        Ok(cycle::joined(arrived.collect::<Result<Vec<_>>>()?.into_iter()))
     }
 
-    fn copy(&mut self) -> Result<Option<Layer>> {
+    fn copy(&mut self) -> Result<Option<Vec<Layer>>> {
         self.renew_questions();
+        let fronts = &self.stepper.planes.fronts;
         if self.stepper.may_wait {
-            let has_room = Bitmap::bytes_for(self.front().layout.grid()) <= self.budget.available();
-            return has_room.then(|| self.download(self.front())).transpose();
+            let has_room =
+                Bitmap::bytes_for(self.front().layout.grid()) * fronts.len() as u64 <= self.budget.available();
+            return has_room.then(|| self.download_states()).transpose();
         }
-        let mut download =
-            match self.questions.copy.take().map_or_else(|| Download::start(self.front(), self.budget), Ok) {
-                Err(error) if error.kind() == ErrorKind::OutOfMemory => return Ok(None),
-                download => download?,
+        if self.questions.copies.is_empty() {
+            self.questions.copies = match fronts.iter().map(|front| Download::start(front, self.budget)).collect() {
+                Err::<_, Error>(error) if error.kind() == ErrorKind::OutOfMemory => return Ok(None),
+                downloads => downloads?,
             };
-        let cells = download.poll()?;
-        self.questions.copy = cells.is_none().then_some(download);
-        cells.map(Some).ok_or_else(Error::pending)
+        }
+        let cells = self
+            .questions
+            .copies
+            .iter_mut()
+            .map(Download::poll)
+            .collect::<Result<Option<Vec<_>>>>()?
+            .ok_or_else(Error::pending)?;
+        self.questions.copies.clear();
+        Ok(Some(cells))
     }
 }
 
@@ -201,7 +231,7 @@ impl Engine for Gpu {
 
     fn cells(&self) -> Result<Planes<Layer>> {
         let obstacles = self.stepper.kernels.obstacles.as_ref().map(|plane| self.download(plane)).transpose()?;
-        Ok(Planes::new(self.download(self.front())?, obstacles.unwrap_or_default()))
+        Ok(Planes::from_states(self.download_states()?, obstacles.unwrap_or_default()))
     }
 
     fn census(&self) -> Result<Census> {
@@ -213,25 +243,28 @@ impl Engine for Gpu {
             return Ok(None);
         }
         self.stepper.collect()?;
-        self.counter.poll(&self.stepper.planes.front, self.stepper.schedule.now(), generation).map(Some)
+        self.counter.poll(self.stepper.planes.live(), self.stepper.schedule.now(), generation).map(Some)
     }
 
     fn drawables(&self) -> Result<Planes<Drawable>> {
         let obstacles =
             self.stepper.kernels.obstacles.clone().map_or(Drawable::Host(Layer::default()), Drawable::Device);
-        Ok(Planes::new(Drawable::Device(self.front().clone()), obstacles))
+        Ok(Planes::from_states(self.stepper.planes.fronts.iter().cloned().map(Drawable::Device).collect(), obstacles))
     }
 
     fn intersection(&mut self, mask: &Quadtree) -> Result<Option<Planes<Arc<Quadtree>>>> {
         let Stepper { planes, kernels, schedule, may_wait, .. } = &self.stepper;
-        let present = (Planes::new(Some(&*planes.front), kernels.obstacles.as_deref()), schedule.now());
+        let present = (
+            Planes::from_states(planes.sources().into_iter().map(Some).collect(), kernels.obstacles.as_deref()),
+            schedule.now(),
+        );
         self.reads.intersection(present, mask, *may_wait, self.budget).map(Some)
     }
 
-    fn changes(&mut self, cancel: &AtomicBool) -> Result<Option<Changes>> {
+    fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<Changes>> {
         self.renew_questions();
         if self.questions.changes.is_none() {
-            let Some(plane) = self.stepper.look_ahead(cancel)? else { return Ok(None) };
+            let Some(plane) = self.stepper.look_ahead(is_odd, cancel)? else { return Ok(None) };
             let summary = PendingSummary::start(&plane, self.budget)?;
             self.questions.changes = Some((plane, summary));
         }
@@ -250,10 +283,13 @@ impl Engine for Gpu {
         let Stepper { planes, kernels, schedule, .. } = &self.stepper;
         let stamps = (&kernels.stamps, schedule.next_stamp());
         let obstacles = kernels.obstacles.iter().map(|plane| (plane, &patch.flips.obstacles, true));
-        for (plane, flips, is_obstacles) in obstacles.chain([(&planes.front, &patch.flips.live, false)]) {
+        for (plane, flips, is_obstacles) in obstacles.chain([(planes.live(), &patch.flips.live, false)]) {
             edit::toggle(plane, flips, stamps, is_obstacles)?
                 .into_iter()
                 .for_each(|flips| self.counter.record_flips(flips));
+        }
+        for (plane, flips) in planes.fronts[1..].iter().zip(&patch.flips.higher) {
+            edit::toggle(plane, flips, stamps, false)?;
         }
         self.stepper.record_edit();
         self.cycle_finder.restart();
@@ -261,9 +297,7 @@ impl Engine for Gpu {
     }
 
     fn free_spare_memory(&mut self) {
-        self.stepper.drop_pass();
-        self.stepper.planes.spares.clear();
-        self.stepper.changes.clear();
+        self.stepper.free_spare_memory();
         (self.reads, self.questions) = Default::default();
         self.cycle_finder.drop_copy();
     }

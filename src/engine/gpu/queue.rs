@@ -57,13 +57,14 @@ pub(super) struct PassQueue {
 }
 
 impl PassQueue {
-    pub(super) fn new(device: &Device, texels: u64, tiles: u64) -> Self {
+    /// `texels` are weighed by what the rule costs.
+    pub(super) fn new(device: &Device, texels: f64, tiles: u64) -> Self {
         let pace = (device.capacity() << 9) as f64;
         // Lavapipe's timestamps can be far too short, which would make submissions ever longer.
         let most_pace = if device.is_software() { 8.0 * pace } else { f64::MAX };
         Self {
             in_flight: VecDeque::new(),
-            texels: texels as f64,
+            texels,
             tiles: tiles as f64,
             pace,
             most_pace,

@@ -4,7 +4,7 @@ use crate::cells::soup::DENSITY_BITS;
 use crate::gpu::bands::{BAND_SOURCE, PLANE_SOURCE, TALLY_SOURCE};
 use crate::uniform::uniform;
 
-/// How far a change is felt, and so the most generations in a pass that skips.
+/// The most generations in a pass that skips, and so how far a change is felt under a plain two-state rule.
 pub(super) const REACH: u32 = 8;
 
 /// Bindings, after those that all shaders have in common.
@@ -34,6 +34,10 @@ uniform! {
 uniform! {
     pub(super) struct SleepParams {
         tile_rows: u32,
+        /// How far a change is felt in one pass.
+        reach: i32,
+        /// Whether the tiles at the edges never sleep, because stamps do not cross the joins of a glued grid.
+        wakes_edges: u32,
     }
 }
 
@@ -43,7 +47,7 @@ uniform! {
         /// The stamp of the event in progress, and how many before it wake a tile.
         stamp: u32,
         events: u32,
-        /// Those that cover the list.
+        /// The workgroups that are dispatched for each one that covers the list.
         dispatches: u32,
         /// Tiles: those listed so far for this pass, those stepped in all passes, and those disturbed in this one.
         listed: u32,
@@ -79,7 +83,7 @@ impl EngineShader {
         [Self::Soup, Self::Census, Self::Summary, Self::Wake, Self::Launch, Self::Compare, Self::Edit];
 
     pub(crate) fn source(self) -> String {
-        let constants = format!("const DENSITY_BITS = {DENSITY_BITS}u;\nconst REACH = {REACH};");
+        let constants = format!("const DENSITY_BITS = {DENSITY_BITS}u;");
         let scramble = include_str!("../../../shaders/scramble.wgsl");
         let control = ["listed", "disturbed"].iter().fold(SleepControl::WGSL.to_owned(), |source, field| {
             source.replace(&format!("{field}: u32"), &format!("{field}: atomic<u32>"))

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use super::sources::{CONTROL, EngineShader, PARAMS, STAMPS, SleepControl, SleepParams};
+use super::variant::KernelSpec;
 use crate::engine::sleep::Awake;
 use crate::error::Result;
 use crate::gpu::bands::{BandRange, Bands, MOST_BANDS, OWN_BUFFER, RESULT, SOURCE};
@@ -11,13 +12,8 @@ use crate::gpu::{Device, DevicePlane, PlaneLayout, Recording};
 
 impl SleepControl {
     /// For the event that has `stamp`. Without `awake`, every tile is.
-    pub(super) fn before(stamp: u32, awake: Option<Awake>, is_stamped: bool) -> Self {
-        Self {
-            stamp: stamp.wrapping_sub(1),
-            events: awake.map_or(u32::MAX, |awake| awake.events),
-            dispatches: 1 + u32::from(is_stamped),
-            ..Self::default()
-        }
+    pub(super) fn before(stamp: u32, awake: Option<Awake>) -> Self {
+        Self { stamp: stamp.wrapping_sub(1), events: awake.map_or(u32::MAX, |awake| awake.events), ..Self::default() }
     }
 }
 
@@ -53,7 +49,7 @@ impl TileStamps {
             <= device.limits.max_storage_buffer_binding_size.min(device.limits.max_buffer_size)
     }
 
-    pub(super) fn new(device: &Arc<Device>, layout: &PlaneLayout) -> Result<Self> {
+    pub(super) fn new(device: &Arc<Device>, layout: &PlaneLayout, spec: &KernelSpec) -> Result<Self> {
         use wgpu::BufferUsages as Usage;
         let count = if Self::fit(device, layout) { Self::count(layout) } else { 1 };
         let words = |count: u64, usage: Usage| device.allocate(|_| device.buffer(4 * count, Usage::STORAGE | usage));
@@ -61,9 +57,13 @@ impl TileStamps {
             device: device.clone(),
             layout: layout.clone(),
             stamps: words(count, Usage::empty())?,
-            params: device.uniform(&SleepParams { tile_rows: Self::TILE_ROWS }),
+            params: device.uniform(&SleepParams {
+                tile_rows: Self::TILE_ROWS,
+                reach: spec.reach() as i32,
+                wakes_edges: spec.is_glued().into(),
+            }),
             list: words(count.min(MOST_BANDS) + 1, Usage::empty())?,
-            workgroups: words(4, Usage::INDIRECT)?,
+            workgroups: words(8, Usage::INDIRECT)?,
         })
     }
 
@@ -78,7 +78,8 @@ impl TileStamps {
         let control = self.device.storage(bytemuck::bytes_of(&control));
         let for_wake = [(OWN_BUFFER, &self.list), (PARAMS, &self.params), (STAMPS, &self.stamps), (CONTROL, &control)];
         let for_wake = wake.bind(range, None, &[], &for_wake);
-        let for_launch = [(OWN_BUFFER, &self.list), (CONTROL, &control), (WORKGROUPS, &self.workgroups)];
+        let for_launch =
+            [(OWN_BUFFER, &self.list), (PARAMS, &self.params), (CONTROL, &control), (WORKGROUPS, &self.workgroups)];
         let for_launch =
             self.device.bind_counted(&launch, for_launch.map(|(at, buffer)| (at, buffer.as_entire_binding())));
         let compare = bands(EngineShader::Compare)?;
@@ -87,26 +88,25 @@ impl TileStamps {
 }
 
 impl ListedPass<'_> {
-    /// What [`Self::record`] needs for a pass from one plane to another.
+    /// What [`Self::compare`] needs for a pass from one plane to another.
     pub(super) fn bind_comparison(&self, source: &DevicePlane, result: &DevicePlane) -> wgpu::BindGroup {
         let buffers = [(PARAMS, &self.stamps.params), (STAMPS, &self.stamps.stamps), (CONTROL, &self.control)];
         self.compare.bind(self.range, Some(&self.stamps.list), &[(SOURCE, source), (RESULT, result)], &buffers)
     }
 
-    /// Without a `comparison` it leaves no stamps, and [`SleepControl::dispatches`] is 1.
-    pub(super) fn record(
-        &self,
-        recording: &mut Recording,
-        pass: &mut wgpu::ComputePass,
-        (kernel, bindings): (&Bands, &wgpu::BindGroup),
-        comparison: Option<&wgpu::BindGroup>,
-    ) {
+    /// Lists the tiles that are awake. The dispatches that follow must be as many as [`SleepControl::dispatches`] says.
+    pub(super) fn list(&self, recording: &mut Recording, pass: &mut wgpu::ComputePass) {
         self.wake.0.dispatch(recording, pass, self.range, &self.wake.1);
         recording.dispatch(pass, &self.launch.0, &self.launch.1, 1);
-        kernel.dispatch_listed(pass, &self.stamps.workgroups, bindings);
-        comparison
-            .into_iter()
-            .for_each(|bindings| self.compare.dispatch_listed(pass, &self.stamps.workgroups, bindings));
+    }
+
+    /// The size of a dispatch over the list, and that of one with four invocations for each row of a tile.
+    pub(super) fn sizes(&self) -> [(&wgpu::Buffer, u64); 2] {
+        [0, 12].map(|offset| (&self.stamps.workgroups, offset))
+    }
+
+    pub(super) fn compare(&self, pass: &mut wgpu::ComputePass, bindings: &wgpu::BindGroup) {
+        self.compare.dispatch_listed(pass, self.sizes()[0], bindings);
     }
 
     /// Makes the [`SleepControl`] the submission's output.

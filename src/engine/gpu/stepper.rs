@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::kernels::{GpuPass, Kernels};
+use super::kernels::{GpuPass, Kernels, PassPurpose};
+use super::scratch::ScratchRun;
 use super::sources::{REACH, SleepControl};
 use super::stamps::TileStamps;
 use super::tuner::Tuner;
@@ -17,6 +18,7 @@ use crate::error::Result;
 use crate::gpu::DevicePlane;
 use crate::gpu::bands::BandCursor;
 use crate::memory::Budget;
+use crate::world::World;
 
 /// The share of the tiles above which stepping them all is quicker.
 const MOST_AWAKE: f64 = 0.45;
@@ -38,6 +40,8 @@ pub(super) struct Stepper {
     tuner: Tuner,
     fixed_kernel: Option<KernelVariant>,
     in_progress: Option<GpuPass>,
+    /// Made when the general kernel first looks ahead.
+    scratch: Option<ScratchRun>,
     /// The share of the tiles that the last stamped pass to finish disturbed, and that the next has so far.
     disturbed: [f64; 2],
     /// Cell updates that the shallowest kernel may still make, to spare a small job from compiling a deep one.
@@ -49,23 +53,20 @@ impl Stepper {
         planes: PingPong<DevicePlane>,
         changes: Spares<DevicePlane>,
         kernels: Kernels,
-        (budget, starts_awake): (Budget, bool),
+        (budget, world): (Budget, &World),
         setup: &Setup,
     ) -> Self {
-        let DevicePlane { device, layout, .. } = &*planes.front;
+        let DevicePlane { device, layout, .. } = &**planes.live();
         let gains = device.is_software() || layout.grid().cells() >= LEAST_CELLS_TO_SKIP || setup.kernel.is_some();
         Self {
-            schedule: SleepSchedule::new(
-                setup.skips && gains && TileStamps::fit(device, layout),
-                MOST_AWAKE,
-                starts_awake,
-            ),
+            schedule: SleepSchedule::new(setup.skips && gains && TileStamps::fit(device, layout), MOST_AWAKE, world),
             tuner: Tuner::new(device, &kernels.spec, layout.grid(), setup.kernel),
             fixed_kernel: setup.kernel,
             may_wait: setup.purpose != Purpose::Document,
             budget,
             effort: Effort::default(),
             in_progress: None,
+            scratch: None,
             disturbed: [1.0, 0.0],
             shallow_allowance: if setup.kernel.is_some() { 0 } else { 1 << 28 },
             planes,
@@ -76,19 +77,29 @@ impl Stepper {
 
     pub(super) fn add_obstacles(&mut self) -> Result<()> {
         self.kernels.add_obstacles(self.budget)?;
-        let front = &self.planes.front;
+        let front = self.planes.live();
         self.tuner = Tuner::new(&front.device, &self.kernels.spec, front.layout.grid(), self.fixed_kernel);
         Ok(())
     }
 
     /// Gives up any pass that has not been submitted whole.
     pub(super) fn drop_pass(&mut self) {
+        self.scratch.iter_mut().for_each(ScratchRun::restart);
         match self.in_progress.take() {
-            Some(pass) if pass.is_look_ahead => self.changes.put(Arc::new(pass.target), None),
+            Some(pass) if pass.purpose == PassPurpose::Changes => {
+                pass.targets.into_iter().for_each(|plane| self.changes.put(Arc::new(plane), None))
+            }
             // Its stamps are those of the next event, so they wake more tiles than they need to, and no fewer.
-            Some(pass) => self.planes.spares.put(Arc::new(pass.target), None),
+            Some(pass) => self.planes.put_back(pass.targets),
             None => {}
         }
+    }
+
+    pub(super) fn free_spare_memory(&mut self) {
+        self.drop_pass();
+        self.planes.free_spares();
+        self.changes.clear();
+        self.scratch = None;
     }
 
     /// Records an edit, which may have woken any number of tiles.
@@ -101,7 +112,10 @@ impl Stepper {
     pub(super) fn step(&mut self, run: &mut RunControl) -> Result<()> {
         let most = run.remaining_up_to(u32::MAX);
         if run.is_cancelled()
-            || self.in_progress.as_ref().is_some_and(|pass| pass.is_look_ahead || pass.variant.depth > most)
+            || self
+                .in_progress
+                .as_ref()
+                .is_none_or(|pass| pass.purpose != PassPurpose::Advance || pass.variant.depth > most)
         {
             self.drop_pass();
         }
@@ -109,18 +123,22 @@ impl Stepper {
             return Ok(());
         }
         self.make_room()?;
-        let mut pass = self.in_progress.take().map_or_else(|| self.next_pass(most), Ok)?;
+        let mut pass = self.in_progress.take().map_or_else(|| self.next_pass(most, run.is_odd()), Ok)?;
         let (depth, is_stamped) = (pass.variant.depth, pass.listing.is_some());
         let is_probe = is_stamped && self.disturbed[0] > MOST_AWAKE;
         // A front that is on loan must not be written.
-        let most_passes = if is_probe || Arc::strong_count(&self.planes.front) > 1 { 1 } else { most / depth };
-        let passes = self.kernels.submit(&self.planes.front, &mut pass, most_passes)?;
+        let most_passes = if is_probe || self.planes.fronts.iter().any(|front| Arc::strong_count(front) > 1) {
+            1
+        } else {
+            most / depth
+        };
+        let passes = self.kernels.submit(&self.planes.sources(), &mut pass, most_passes)?;
         if passes == 0 {
             self.in_progress = Some(pass);
             return Ok(());
         }
         (0..passes).for_each(|_| self.schedule.record_pass(depth, is_stamped));
-        self.planes.flip(pass.target, self.schedule.now() - 1);
+        self.planes.flip(pass.targets, self.schedule.now() - 1);
         if is_probe {
             // Its answer comes later. Until then, the last one stands.
             self.schedule.record_share(self.disturbed[0]);
@@ -131,28 +149,51 @@ impl Stepper {
     }
 
     /// Submits a pass that writes the active cells, and returns their plane. Absent if it is cancelled.
-    pub(super) fn look_ahead(&mut self, cancel: &AtomicBool) -> Result<Option<Arc<DevicePlane>>> {
+    pub(super) fn look_ahead(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<Arc<DevicePlane>>> {
         loop {
             if cancel.load(Ordering::Relaxed) {
                 return Ok(None);
             }
-            if self.in_progress.as_ref().is_some_and(|pass| !pass.is_look_ahead) {
+            if self.in_progress.as_ref().is_some_and(|pass| pass.purpose == PassPurpose::Advance) {
                 self.drop_pass();
             }
             self.make_room()?;
-            let mut pass = self.in_progress.take().map_or_else(|| self.next_look_ahead(), Ok)?;
-            if self.kernels.submit(&self.planes.front, &mut pass, 1)? > 0 {
-                let plane = Arc::new(pass.target);
+            let finished =
+                if self.kernels.spec.is_general() { self.step_scratch(is_odd)? } else { self.write_changes(is_odd)? };
+            if let Some(plane) = finished.map(Arc::new) {
                 self.changes.put(plane.clone(), Some(self.schedule.now()));
                 return Ok(Some(plane));
             }
-            self.in_progress = Some(pass);
         }
+    }
+
+    /// Like the next, it makes one submission, and gives the plane of active cells if that was the last.
+    fn write_changes(&mut self, is_odd: bool) -> Result<Option<DevicePlane>> {
+        let mut pass = self.in_progress.take().map_or_else(|| self.next_look_ahead(is_odd), Ok)?;
+        if self.kernels.submit(&self.planes.sources(), &mut pass, 1)? > 0 {
+            return Ok(pass.targets.pop());
+        }
+        self.in_progress = Some(pass);
+        Ok(None)
+    }
+
+    fn step_scratch(&mut self, is_odd: bool) -> Result<Option<DevicePlane>> {
+        let present = self.planes.sources();
+        let scratch = match &mut self.scratch {
+            Some(scratch) => scratch,
+            none => none.insert(ScratchRun::new(&present, self.budget)?),
+        };
+        if !scratch.step(&mut self.kernels, &present, is_odd)? {
+            return Ok(None);
+        }
+        let taken = self.changes.take(|| DevicePlane::new(&present[0].device, &present[0].layout, self.budget));
+        let (changes, _) = taken.inspect_err(|_| scratch.restart())?;
+        scratch.finish(&present, &changes).map(|()| Some(changes))
     }
 
     /// Learns from the submissions that have finished.
     pub(super) fn collect(&mut self) -> Result<()> {
-        let cells = self.planes.front.layout.grid().cells() as f64;
+        let cells = self.planes.live().layout.grid().cells() as f64;
         while let Some(finished) = self.kernels.queue.take_finished()? {
             let (batch, generations) = (finished.batch, finished.stepped * f64::from(finished.batch.variant.depth));
             let cell_updates = if batch.advances { generations * cells } else { 0.0 };
@@ -188,14 +229,14 @@ impl Stepper {
     fn pass_cells(&self) -> u64 {
         /// A dispatch costs about as much as stepping this many.
         const DISPATCH_CELLS: u64 = 1 << 17;
-        self.planes.front.layout.grid().cells().max(DISPATCH_CELLS)
+        self.planes.live().layout.grid().cells().max(DISPATCH_CELLS)
     }
 
     /// The tuner's kernel. One that is on trial and that the driver cannot compile is passed over.
-    fn tuned_kernel(&mut self) -> Result<KernelVariant> {
+    fn tuned_kernel(&mut self, is_odd: bool) -> Result<KernelVariant> {
         loop {
             let variant = self.tuner.current();
-            match self.kernels.compile(variant, false) {
+            match self.kernels.compile(variant, false, is_odd) {
                 Err(error) if !self.tuner.reject(variant) => return Err(error),
                 Err(_) => {}
                 Ok(_) => return Ok(variant),
@@ -203,7 +244,7 @@ impl Stepper {
         }
     }
 
-    fn next_pass(&mut self, most: u32) -> Result<GpuPass> {
+    fn next_pass(&mut self, most: u32, is_odd: bool) -> Result<GpuPass> {
         let is_small = self.pass_cells().saturating_mul(most.into()) <= self.shallow_allowance;
         let (best, is_stamped) = (self.tuner.best(), self.schedule.is_stamping() && !is_small);
         let wanted = match best.depth {
@@ -218,33 +259,41 @@ impl Stepper {
         let variant = match most {
             few if few < wanted => KernelVariant { depth: 1 << few.min(4).ilog2(), ..best },
             _ if is_small || is_stamped => KernelVariant { depth: wanted, ..best },
-            _ => Some(self.tuned_kernel()?)
+            _ => Some(self.tuned_kernel(is_odd)?)
                 .filter(|tuned| tuned.depth <= most)
                 .unwrap_or(KernelVariant { depth: 1, ..best }),
         };
-        let (front, budget) = (&self.planes.front, self.budget.unlimited());
+        let (variant, budget) = (self.kernels.spec.nearest_allowed(variant), self.budget.unlimited());
+        let (device, layout) = (self.planes.live().device.clone(), self.planes.live().layout.clone());
         // All were reserved at the start, so another is made only after they have been given up or kept by others.
-        let (target, event) = self.planes.spares.take(|| DevicePlane::new(&front.device, &front.layout, budget))?;
+        let (targets, event) = self.planes.take(|| DevicePlane::new(&device, &layout, budget))?;
         let awake = self.schedule.awake(variant.depth, event);
-        let listing =
-            (SleepControl::before(self.schedule.next_stamp(), awake, true), self.expected_share(awake.is_some()));
+        let listing = (SleepControl::before(self.schedule.next_stamp(), awake), self.expected_share(awake.is_some()));
         Ok(GpuPass {
             variant,
-            target,
-            is_look_ahead: false,
+            targets,
+            purpose: PassPurpose::Advance,
+            is_odd,
             listing: is_stamped.then_some(listing),
             cursor: BandCursor::default(),
         })
     }
 
-    fn next_look_ahead(&mut self) -> Result<GpuPass> {
-        let front = &self.planes.front;
+    fn next_look_ahead(&mut self, is_odd: bool) -> Result<GpuPass> {
+        let front = self.planes.live();
         let (target, event) = self.changes.take(|| DevicePlane::new(&front.device, &front.layout, self.budget))?;
         let awake = self.schedule.disturbed_since(event);
         // Changes since the last look ahead may cover much more than those of one pass.
-        let listing = awake.map(|_| (SleepControl::before(self.schedule.next_stamp(), awake, false), MOST_AWAKE));
+        let listing = awake.map(|_| (SleepControl::before(self.schedule.next_stamp(), awake), MOST_AWAKE));
         let variant = KernelVariant { depth: LOOK_AHEAD, ..self.tuner.best() };
-        Ok(GpuPass { variant, target, is_look_ahead: true, listing, cursor: BandCursor::default() })
+        Ok(GpuPass {
+            variant,
+            targets: vec![target],
+            purpose: PassPurpose::Changes,
+            is_odd,
+            listing,
+            cursor: BandCursor::default(),
+        })
     }
 
     /// A cautious guess at the share of the tiles that a listed pass will step, which sets the size of its submissions.

@@ -3,13 +3,18 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::general::step_source;
+use super::range::RangeSources;
+use super::sources::REACH;
 use crate::cells::Grid;
 use crate::circuit::Circuit;
 use crate::circuit::wgsl::rule_source;
-use crate::error::{Error, Result, quoted};
+use crate::engine_kind::EngineKind;
+use crate::error::{Error, Remedy, Result, quoted};
 use crate::gpu::bands::BAND_SOURCE;
-use crate::gpu::{Device, TEXEL_CELLS};
-use crate::world::{Boundary, World};
+use crate::gpu::{Device, PlaneLayout, TEXEL_CELLS};
+use crate::rule::Family;
+use crate::world::{Boundary, Spec, Topology, World};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct KernelVariant {
@@ -70,8 +75,11 @@ impl FromStr for KernelVariant {
 
 /// All that a kernel needs to know of its world when it is compiled.
 pub(crate) struct KernelSpec {
-    circuit: Circuit,
-    boundary: Boundary,
+    pub(super) world: Spec,
+    /// For even and odd generations of a two-state rule on a torus or a bounded grid, which has the deep kernels.
+    /// Every other world has the general one.
+    circuits: Option<[Circuit; 2]>,
+    pub(super) range: Option<RangeSources>,
     /// A torus whose seam needs the slower, general way of reading a halo.
     ragged: bool,
     /// Whether the columns at a seam are wide enough to be the halo of a relay.
@@ -83,38 +91,89 @@ pub(crate) struct KernelSpec {
 
 impl KernelSpec {
     pub(crate) fn of(world: &World, grid: Grid) -> Self {
-        let boundary = world.topology().boundary();
+        let (boundary, spec) = (world.topology().boundary(), world.spec());
         let ragged = boundary == Boundary::Periodic && (!grid.width.is_multiple_of(4) || grid.width % TEXEL_CELLS == 4);
         let obstacles = world.has_obstacles();
         /// A column that is only halo loses 4 cells in each of two relays, and must still give the last relay 4.
         const NARROWEST_HALO_COLUMN: u32 = 12;
         let last_column = (grid.width - 1) % TEXEL_CELLS + 1;
         let allows_relay = boundary == Boundary::Dead || (!ragged && last_column >= NARROWEST_HALO_COLUMN);
-        let size_class = grid.cells().ilog2() / 2;
-        Self { circuit: Circuit::new(&world.rule()), boundary, ragged, allows_relay, size_class, obstacles }
+        let (circuits, range) = match (spec.rule.family(), spec.topology) {
+            (Family::Binary(rule), Topology::Torus(_) | Topology::Bounded(_)) => {
+                (Some(rule.stored().map(|table| Circuit::new(&table))), None)
+            }
+            (Family::Range(rule), _) => (None, Some(RangeSources::new(spec, rule))),
+            _ => (None, None),
+        };
+        Self { world: spec, circuits, range, ragged, allows_relay, size_class: grid.cells().ilog2() / 2, obstacles }
+    }
+
+    pub(super) fn is_general(&self) -> bool {
+        self.circuits.is_none()
+    }
+
+    pub(super) fn is_glued(&self) -> bool {
+        matches!(self.world.topology, Topology::Glued(_))
+    }
+
+    /// How far a change is felt in a pass that skips.
+    pub(super) fn reach(&self) -> u32 {
+        if self.is_general() { self.world.rule.reach() } else { REACH }
+    }
+
+    /// A first guess at what a generation costs, against one of Life.
+    pub(super) fn cost(&self) -> f64 {
+        match (&self.range, self.world.rule.family()) {
+            (Some(range), _) => 8.0 + range.term_count() as f64,
+            (_, Family::Tree(_)) => 64.0,
+            _ if self.is_general() => 2.0 * self.world.rule.planes() as f64,
+            _ => 1.0,
+        }
+    }
+
+    /// Fails if the adapter cannot bind as many planes as the kernel needs, or the grid is in several slabs.
+    pub(super) fn check(&self, device: &Device, layout: &PlaneLayout) -> Result<()> {
+        let (Spec { rule, topology }, limits) = (self.world, &device.limits);
+        let most_planes =
+            limits.max_storage_textures_per_shader_stage.min(limits.max_sampled_textures_per_shader_stage / 2);
+        let error = if rule.planes() > most_planes as usize {
+            Error::unsupported(format!(
+                "{rule} has {} planes of state, and the adapter steps {most_planes} at once",
+                rule.planes()
+            ))
+        } else if layout.slabs().len() > 1 && (self.is_glued() || self.range.is_some()) {
+            Error::too_large(format!("under {rule}, a {topology} must fit in one texture, and this one does not"))
+        } else {
+            return Ok(());
+        };
+        Err(error.with_remedy(Remedy::UseEngine(&[EngineKind::Cpu])))
     }
 
     /// Whether a kernel gives the right cells for this world.
     pub(crate) fn allows(&self, variant: KernelVariant) -> bool {
-        self.allows_relay || variant.relays() == 1
+        variant == self.nearest_allowed(variant)
     }
 
     /// The same kernel, or a shallower one if that is not allowed.
     pub(crate) fn nearest_allowed(&self, variant: KernelVariant) -> KernelVariant {
-        if self.allows(variant) { variant } else { KernelVariant { depth: 4, ..variant } }
+        match variant.relays() {
+            _ if self.is_general() => KernelVariant { depth: 1, ternary: false },
+            2.. if !self.allows_relay => KernelVariant { depth: 4, ..variant },
+            _ => variant,
+        }
     }
 
-    /// A general circuit is so long that memory does not limit it, and a deep one takes seconds to compile.
+    /// A decision diagram is so long that memory does not limit it, and a deep one takes seconds to compile.
     pub(super) fn useful_depth(&self) -> u32 {
-        if matches!(self.circuit, Circuit::General(_)) { 1 } else { u32::MAX }
+        if matches!(self.circuits, Some([Circuit::Life | Circuit::Totalistic(_), _])) { u32::MAX } else { 1 }
     }
 
     /// Worlds with the same description are best served by the same variant.
     pub(super) fn description(&self) -> String {
-        let rule = if matches!(self.circuit, Circuit::Life) { "life" } else { "other" };
+        let rule = if matches!(self.circuits, Some([Circuit::Life, _])) { "life" } else { "other" };
         format!(
             "{rule} {} {} size {}",
-            match self.boundary {
+            match self.world.topology.boundary() {
                 Boundary::Periodic => "torus",
                 Boundary::Dead => "bounded",
             },
@@ -126,20 +185,35 @@ impl KernelSpec {
     /// Fails if the driver cannot compile a kernel.
     #[cfg(feature = "cli")]
     pub(crate) fn compiles(&self, device: &Device, variant: KernelVariant) -> Result<()> {
-        device.pipeline(self.source(variant, false)).map(drop)
+        device.pipeline(self.source(variant, false, false)).map(drop)
     }
 
-    /// The whole shader. With `changes`, it writes which cells have changed.
-    pub(crate) fn source(&self, variant: KernelVariant, changes: bool) -> String {
-        let (wraps, Self { ragged, obstacles, .. }) = (self.boundary == Boundary::Periodic, self);
+    /// The whole shader. With `changes`, it writes which cells have changed, which the general kernel cannot.
+    pub(crate) fn source(&self, variant: KernelVariant, changes: bool, is_odd: bool) -> String {
+        let Some(circuits) = &self.circuits else {
+            let answers = self.range.as_ref().map(RangeSources::answers).unwrap_or_default();
+            return step_source(self.world, self.obstacles, is_odd, &answers);
+        };
+        let (first, second) =
+            (&circuits[usize::from(is_odd)], self.world.rule.alternates().then(|| &circuits[usize::from(!is_odd)]));
+        let (wraps, Self { ragged, obstacles, .. }) = (self.world.topology.boundary() == Boundary::Periodic, self);
         let (depth, relays) = (variant.depth, variant.relays());
         let rule =
-            if variant.ternary { rule_source::<true>(&self.circuit) } else { rule_source::<false>(&self.circuit) };
+            if variant.ternary { rule_source::<true>(first, second) } else { rule_source::<false>(first, second) };
         format!(
             "const DEPTH = {depth}u;\nconst RELAYS = {relays}u;\nconst WRAPS = {wraps};\nconst RAGGED = {ragged};\n\
              const OBSTACLES = {obstacles};\nconst CHANGES = {changes};\n\n{rule}{}\n{}",
             *BAND_SOURCE,
             include_str!("../../../shaders/step.wgsl")
         )
+    }
+}
+
+#[cfg(test)]
+impl KernelSpec {
+    /// Those that run before the step.
+    pub(crate) fn other_sources(&self) -> Vec<String> {
+        let range = self.range.iter().flat_map(|range| [range.rows(), range.count(false)]);
+        range.chain([super::general::difference_source(self.world.rule.planes())]).collect()
     }
 }

@@ -1,29 +1,62 @@
-//! What the edges of a grid come to for Hashlife, which knows only the plane.
+//! What the edges of a world come to for Hashlife, which knows only the plane.
+//!
+//! A bounded grid gets a ring of obstacles once. A torus, a tube and a strip are *framed* anew for each leap: their
+//! cells are put in a square with copies or walls beside them, as far out as anything could come from.
 
 use std::sync::Arc;
 
-use crate::cells::geometry::power_of_two;
-use crate::cells::tree::{LEAF_LEVEL, Quadtree, RootSquare};
-use crate::cells::{Grid, Planes};
+use num_bigint::BigInt;
+
+use crate::cells::geometry::{Point, power_of_two};
+use crate::cells::tree::{LEAF_LEVEL, Quadtree, RootSquare, check_level};
+use crate::cells::{Planes, Rect};
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::world::Topology;
 
-/// A smaller torus is repeated many times over for leaps of this exponent, in a root that is large enough for them.
+/// A narrower world is repeated many times over for leaps of this exponent, in a root that is large enough for them.
 const LEAST_EXPONENT: u32 = LEAF_LEVEL + 1;
 
-/// The exponent of the longest leap on a torus: about half of its shorter side, so that few copies are needed.
-pub(super) fn torus_exponent(grid: Grid) -> u32 {
-    grid.width.min(grid.height).ilog2().saturating_sub(1).max(LEAST_EXPONENT)
+/// The exponent of the longest leap in a world that repeats: about half of its shorter side, so that few copies are needed.
+pub(super) fn longest_exponent(topology: Topology) -> Option<u32> {
+    topology.periods().into_iter().flatten().min().map(|side| side.ilog2().saturating_sub(1).max(LEAST_EXPONENT))
 }
 
-/// The root of a torus, and the square twice as wide whose future it is. Outside the grid, the root holds whatever the
-/// last leap left there.
-pub(super) fn torus_squares(grid: Grid) -> [RootSquare; 2] {
-    let RootSquare { origin, level } = RootSquare::around(&grid.rect());
-    let level = level.max(LEAST_EXPONENT + 1);
-    let outer = RootSquare { origin: origin.diagonal(&-power_of_two(level - 1)), level: level + 1 };
-    [RootSquare { origin, level }, outer]
+pub(super) fn is_framed(topology: Topology) -> bool {
+    matches!(topology, Topology::Torus(_) | Topology::Tube(_) | Topology::Strip(_))
+}
+
+/// A world's cells for a leap of `exponent`, in a square whose central half will hold their future.
+pub(super) fn framed(
+    trees: Planes<Arc<Quadtree>>,
+    topology: Topology,
+    exponent: u32,
+    budget: Budget,
+) -> Result<Planes<Arc<Quadtree>>> {
+    let margin = power_of_two(exponent);
+    let cells =
+        Rect::around(trees.states().map(|tree| tree.bounds())).unwrap_or_else(|| Rect::new(Point::default(), 1, 1));
+    // What can be reached, with the start of an infinite side rounded, so that one leap's squares line up with the next's.
+    let (mut area, coarseness) = (topology.spanned(cells.widened(&margin)), exponent.max(LEAST_EXPONENT) + 2);
+    for axis in (0..2).filter(|&axis| topology.sides()[axis].is_none()) {
+        let start: BigInt = area.first().along(axis) >> coarseness << coarseness;
+        let length = area.last().along(axis) - &start + 1;
+        area = area.with_span(axis, start, length);
+    }
+    let level = RootSquare::around(&area).level.max(exponent.max(LEAST_EXPONENT) + 1);
+    check_level(level + 1)?;
+    let outer = RootSquare { origin: area.first().diagonal(&-power_of_two(level - 1)), level: level + 1 };
+    let wanted = area.widened(&margin);
+    // Along an infinite side there are no copies, but obstacles count as far out as cells do.
+    let period = topology.spanned(wanted.clone());
+    let mut trees = match topology {
+        Topology::Strip(_) => trees,
+        _ => trees.try_map(|tree| tree.repeated(&period, &wanted, budget))?,
+    };
+    if let Topology::Strip(_) = topology {
+        trees.obstacles = Quadtree::ring_around(&period, &outer, budget)?.union(&trees.obstacles, budget)?;
+    }
+    trees.try_map(|tree| tree.aligned_to(&outer, budget))
 }
 
 /// A world's trees as the leaves are to hold them.
@@ -32,14 +65,9 @@ pub(super) fn with_edges(
     topology: Topology,
     budget: Budget,
 ) -> Result<Planes<Arc<Quadtree>>> {
-    let root_square = match topology {
-        Topology::Unbounded => return Ok(trees),
-        Topology::Torus(grid) => torus_squares(grid)[0].clone(),
-        Topology::Bounded(grid) => {
-            let ring = Quadtree::ring_around(grid, trees.live.root_square(), budget)?;
-            trees.obstacles = ring.union(&trees.obstacles, budget)?;
-            trees.obstacles.root_square().clone()
-        }
-    };
+    let Topology::Bounded(grid) = topology else { return Ok(trees) };
+    trees.obstacles =
+        Quadtree::ring_around(&grid.rect(), trees.live.root_square(), budget)?.union(&trees.obstacles, budget)?;
+    let root_square = trees.obstacles.root_square().clone();
     trees.try_map(|tree| tree.aligned_to(&root_square, budget))
 }

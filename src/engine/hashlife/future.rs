@@ -7,7 +7,7 @@ use super::base_case::BaseCases;
 use super::store::{Leap, Node, PackedLeaf, Store};
 use super::table::Full;
 use crate::cells::tree::{Id, LEAF_LEVEL, quad_at, sixteenths};
-use crate::circuit::simd::CompiledRule;
+use crate::circuit::kernel::BlockKernel;
 use crate::engine::run::RunControl;
 
 /// Why a step was left unfinished. Every future that it had found is remembered.
@@ -39,7 +39,7 @@ struct NodeBatch {
 
 pub(super) struct Recursion<'a, const PLANES: usize> {
     store: &'a mut Store<PLANES>,
-    compiled_rule: &'a CompiledRule,
+    kernel: &'a BlockKernel,
     leap: Leap,
     run: &'a RunControl<'a>,
     finished_since_poll: usize,
@@ -51,20 +51,15 @@ pub(super) struct Recursion<'a, const PLANES: usize> {
 }
 
 impl<'a, const PLANES: usize> Recursion<'a, PLANES> {
-    pub(super) fn new(
-        store: &'a mut Store<PLANES>,
-        compiled_rule: &'a CompiledRule,
-        leap: Leap,
-        run: &'a RunControl,
-    ) -> Self {
+    pub(super) fn new(store: &'a mut Store<PLANES>, kernel: &'a BlockKernel, leap: Leap, run: &'a RunControl) -> Self {
         let (spare_batches, nodes, leaves, quads) = Default::default();
-        Self { store, compiled_rule, leap, run, finished_since_poll: 0, spare_batches, nodes, leaves, quads }
+        Self { store, kernel, leap, run, finished_since_poll: 0, spare_batches, nodes, leaves, quads }
     }
 
     /// Replaces squares of one level with their centres, after the leap or a quarter of their width in
     /// generations if that is less.
     pub(super) fn futures(&mut self, mut ids: &mut [Id], level: u32) -> Result<(), Interruption> {
-        let leap = self.leap.min(Leap::power_of_two(level - 2));
+        let leap = self.leap.min(Leap::power_of_two(level - 2)).starting(self.run.is_odd());
         let mut batch = self.spare_batches.pop().unwrap_or_default();
         while !ids.is_empty() {
             let covered;
@@ -188,12 +183,8 @@ impl<'a, const PLANES: usize> Recursion<'a, PLANES> {
     /// The central leaf of each quad of leaves, some generations on.
     #[inline(never)]
     fn step_leaves(&mut self, generations: u32, centres: &mut Vec<Id>) -> Result<(), Full> {
-        self.compiled_rule.run(BaseCases {
-            leaves: &self.store.leaves,
-            quads: &self.quads,
-            generations,
-            centres: &mut self.leaves,
-        });
+        BaseCases { leaves: &self.store.leaves, quads: &self.quads, generations, centres: &mut self.leaves }
+            .solve(self.kernel, self.run.is_odd());
         self.store.leaves.intern_all(&self.leaves, centres)
     }
 }

@@ -8,9 +8,9 @@
 //! The time goes in cache misses, not arithmetic. So the leaves are large, 32 by 32, and four of them are stepped up
 //! to 16 generations with SIMD, which costs about as much as one miss. Above them, nodes are worked on in batches.
 //!
-//! Obstacles are a second plane in each leaf, and the edge of a bounded grid is a ring of them. For each leap on a
-//! torus, the grid is surrounded with copies of itself as far out as anything could come from. When memory runs out,
-//! the step in progress is abandoned, garbage is collected, and the step is tried again, smaller if need be.
+//! A leaf has a plane for each bit of the state, and one for obstacles, which also make the edge of a bounded grid.
+//! When memory runs out, the step in progress is abandoned, garbage is collected, and the step is tried again, smaller
+//! if need be.
 
 mod base_case;
 mod collect;
@@ -19,12 +19,12 @@ mod future;
 mod store;
 mod table;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use self::edges::{torus_exponent, torus_squares, with_edges};
+use self::edges::{framed, is_framed, longest_exponent, with_edges};
 use self::future::{Interruption, Recursion};
 use self::store::{Leap, Store};
 use self::table::Full;
@@ -35,12 +35,12 @@ use super::run::RunControl;
 use crate::cells::geometry::power_of_two;
 use crate::cells::patch::Patch;
 use crate::cells::tree::{Id, LEAF_LEVEL, Quadtree, RootSquare, TreeBuilder, check_level, quad_at, sixteenths};
-use crate::cells::{Grid, Layer, Planes, Rect};
-use crate::circuit::simd::CompiledRule;
+use crate::cells::{Layer, Planes, Rect};
+use crate::circuit::kernel::BlockKernel;
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::memory::{Budget, Lease};
-
+use crate::rule::MOST_STATE_PLANES;
 use crate::world::{Spec, Topology};
 
 /// The smallest root whose sixteenths exist.
@@ -49,18 +49,24 @@ const LEAST_LEVEL: u32 = LEAF_LEVEL + 2;
 const FIRST_EXPONENT: u32 = 6;
 
 pub(super) fn new(spec: Spec, trees: &Planes<Arc<Quadtree>>, setup: &Setup) -> Result<Box<dyn Engine>> {
-    let has_walls = !trees.obstacles.is_empty() || matches!(spec.topology, Topology::Bounded(_));
-    let mut engine: Box<dyn Engine> = match has_walls {
-        false => Box::new(Hashlife::<1>::new(spec, &trees.obstacles, setup)),
-        true => Box::new(Hashlife::<2>::new(spec, &trees.obstacles, setup)),
+    let has_walls = !trees.obstacles.is_empty() || matches!(spec.topology, Topology::Bounded(_) | Topology::Strip(_));
+    // Each number of planes is another copy of the code, so the rarer ones are rounded up.
+    let mut engine: Box<dyn Engine> = match spec.rule.planes() + usize::from(has_walls) {
+        1 => Box::new(Hashlife::<1>::new(spec, &trees.obstacles, setup)),
+        2 => Box::new(Hashlife::<2>::new(spec, &trees.obstacles, setup)),
+        3 => Box::new(Hashlife::<3>::new(spec, &trees.obstacles, setup)),
+        4 => Box::new(Hashlife::<4>::new(spec, &trees.obstacles, setup)),
+        5 | 6 => Box::new(Hashlife::<6>::new(spec, &trees.obstacles, setup)),
+        _ => Box::new(Hashlife::<{ MOST_STATE_PLANES + 1 }>::new(spec, &trees.obstacles, setup)),
     };
     engine.load(trees).map(|_| engine)
 }
 
 /// The first of the planes, as the leaves hold them.
 fn in_leaf_order<const PLANES: usize>(trees: &Planes<Arc<Quadtree>>) -> [&Quadtree; PLANES] {
+    static BLANK: LazyLock<Quadtree> = LazyLock::new(Quadtree::default);
     let mut planes = trees.iter();
-    std::array::from_fn(|_| &**planes.next().unwrap_or(&trees.obstacles))
+    std::array::from_fn(|_| planes.next().map_or(&*BLANK, |tree| tree))
 }
 
 #[derive(Clone)]
@@ -73,12 +79,13 @@ struct Hashlife<const PLANES: usize> {
     store: Store<PLANES>,
     root: Root,
     topology: Topology,
-    /// On a torus, the root with its copies, kept for a leap of this exponent that was interrupted.
-    surrounded: Option<(Id, u32)>,
+    state_planes: usize,
+    /// The root in its frame, kept for a leap of this exponent that was interrupted.
+    framed: Option<(Root, u32)>,
     cycle_finder: CycleFinder,
     /// Stepping never changes them, so they need not be copied back out.
     obstacles: Arc<Quadtree>,
-    compiled_rule: CompiledRule,
+    kernel: BlockKernel,
     budget: Budget,
     lease: Lease,
     /// Generations since loading or the last edit.
@@ -93,15 +100,16 @@ struct Hashlife<const PLANES: usize> {
 
 impl<const PLANES: usize> Hashlife<PLANES> {
     fn new(Spec { rule, topology }: Spec, obstacles: &Arc<Quadtree>, setup: &Setup) -> Self {
-        let longest_leap = if let Topology::Torus(grid) = topology { Some(1 << torus_exponent(grid)) } else { None };
+        let longest_leap = longest_exponent(topology).map(|exponent| 1 << exponent);
         Self {
             topology,
-            surrounded: None,
+            state_planes: rule.planes(),
+            framed: None,
             cycle_finder: CycleFinder::new(longest_leap.is_some(), longest_leap.unwrap_or_default()),
             store: Store::new(setup.budget),
             root: Root { id: Id::EMPTY, root_square: obstacles.root_square().clone() },
             obstacles: obstacles.clone(),
-            compiled_rule: CompiledRule::new(&rule, setup.simd),
+            kernel: BlockKernel::new(rule, setup.simd),
             budget: setup.budget,
             lease: setup.budget.lease(),
             elapsed: BigUint::ZERO,
@@ -118,7 +126,7 @@ impl<const PLANES: usize> Hashlife<PLANES> {
     /// ones are made while a growing pattern is still small.
     fn next_leap(&self, run: &RunControl) -> (Leap, BigUint, u32) {
         let doublings = self.elapsed.bits().saturating_sub(1) as u32;
-        let fitting = if let Topology::Torus(grid) = self.topology { torus_exponent(grid) } else { u32::MAX };
+        let fitting = longest_exponent(self.topology).unwrap_or(u32::MAX);
         let allowed = doublings.max(FIRST_EXPONENT).min(self.largest_exponent.unwrap_or(u32::MAX)).min(fitting);
         let odd = run.remaining().iter_u32_digits().next().unwrap_or(0) % Leap::BASE;
         if odd > 0 && odd.next_power_of_two().ilog2() <= allowed {
@@ -129,43 +137,43 @@ impl<const PLANES: usize> Hashlife<PLANES> {
     }
 
     /// The outer error is final, and the inner one only ends this try.
-    fn leap_on_torus(
+    fn leap_framed(
         &mut self,
-        grid: Grid,
-        (leap, exponent): (Leap, u32),
+        leap: Leap,
+        exponent: u32,
         run: &RunControl,
     ) -> Result<std::result::Result<(), Interruption>> {
-        let [inner, outer] = torus_squares(grid);
-        let mut ids = match self.surrounded {
-            Some((id, made_for)) if made_for == exponent => [id],
+        let outer = match self.framed.take() {
+            Some((outer, made_for)) if made_for == exponent => outer,
             _ => {
-                let surround = |tree: Arc<Quadtree>| {
-                    tree.repeated(grid, 1 << exponent, self.budget)?.aligned_to(&outer, self.budget)
-                };
-                let trees = Planes::new(self.live()?, self.obstacles.clone()).try_map(surround)?;
+                let trees = Planes::from_states(self.states()?, self.obstacles.clone());
+                let trees = framed(trees, self.topology, exponent, self.budget)?;
                 match self.store.toggled(Id::EMPTY, in_leaf_order(&trees)) {
-                    Ok(id) => [id],
+                    Ok(id) => Root { id, root_square: trees.live.root_square().clone() },
                     Err(Full) => return Ok(Err(Interruption::Full)),
                 }
             }
         };
-        self.surrounded = Some((ids[0], exponent));
-        let outcome = Recursion::new(&mut self.store, &self.compiled_rule, leap, run).futures(&mut ids, outer.level);
-        Ok(outcome.map(|()| self.set_root(Root { id: ids[0], root_square: inner })))
+        let (mut ids, level, root_square) = ([outer.id], outer.root_square.level, inner_half(&outer.root_square));
+        self.framed = Some((outer, exponent));
+        let outcome = Recursion::new(&mut self.store, &self.kernel, leap, run).futures(&mut ids, level);
+        Ok(outcome.map(|()| self.set_root(Root { id: ids[0], root_square })))
     }
 
     fn set_root(&mut self, root: Root) {
-        (self.root, self.surrounded) = (root, None);
+        (self.root, self.framed) = (root, None);
     }
 
-    fn live(&self) -> Result<Arc<Quadtree>> {
-        let mut builder = TreeBuilder::new(self.budget.unlimited());
-        let root = self.store.export(self.root.id, &mut builder, &mut FxHashMap::default())?;
-        let tree = Arc::new(builder.finish(root, self.root.root_square.clone()));
-        match self.topology {
-            Topology::Torus(grid) => tree.clipped(&grid.rect(), self.budget.unlimited()),
-            Topology::Unbounded | Topology::Bounded(_) => Ok(tree),
-        }
+    /// A leap leaves copies and other remains outside a framed world, which are cut off.
+    fn states(&self) -> Result<Vec<Arc<Quadtree>>> {
+        let extent = self.topology.extent().filter(|_| is_framed(self.topology));
+        let export = |plane: usize| {
+            let mut builder = TreeBuilder::new(self.budget.unlimited());
+            let root = self.store.export(self.root.id, plane, &mut builder, &mut FxHashMap::default())?;
+            let tree = Arc::new(builder.finish(root, self.root.root_square.clone()));
+            extent.as_ref().map_or(Ok(tree.clone()), |extent| tree.clipped(extent, self.budget.unlimited()))
+        };
+        (0..self.state_planes).map(export).collect()
     }
 
     fn leap(&mut self, leap: Leap, exponent: u32, run: &RunControl) -> std::result::Result<(), Interruption> {
@@ -181,7 +189,7 @@ impl<const PLANES: usize> Hashlife<PLANES> {
         }
         let outer = self.padded(root.clone())?;
         let mut ids = [outer.id];
-        Recursion::new(&mut self.store, &self.compiled_rule, leap, run).futures(&mut ids, outer.root_square.level)?;
+        Recursion::new(&mut self.store, &self.kernel, leap, run).futures(&mut ids, outer.root_square.level)?;
         self.root = Root { id: ids[0], ..root };
         Ok(())
     }
@@ -229,7 +237,7 @@ impl<const PLANES: usize> Hashlife<PLANES> {
         }
         let (id, kept_results) = self.store.collect(self.root.id, !never_fitted || exponent > 0, Some(run));
         (self.root.id, self.started_clean, self.leaps_since_collection) = (id, !kept_results, 0);
-        (self.has_collected, self.surrounded) = (true, None);
+        (self.has_collected, self.framed) = (true, None);
         Ok(())
     }
 }
@@ -250,9 +258,9 @@ impl<const PLANES: usize> Finite for Hashlife<PLANES> {
         const LEAPS_TO_DOUBLE: u32 = 4;
         loop {
             let (leap, generations, exponent) = self.next_leap(run);
-            let outcome = match self.topology {
-                Topology::Torus(grid) => self.leap_on_torus(grid, (leap, exponent), run)?,
-                Topology::Unbounded | Topology::Bounded(_) => self.leap(leap, exponent, run),
+            let outcome = match is_framed(self.topology) {
+                true => self.leap_framed(leap, exponent, run)?,
+                false => self.leap(leap, exponent, run),
             };
             self.count_memory();
             match outcome {
@@ -277,11 +285,11 @@ impl<const PLANES: usize> Finite for Hashlife<PLANES> {
     }
 
     fn fingerprint(&mut self) -> Result<u64> {
-        Ok(self.live()?.fingerprint())
+        Ok(cycle::joined(self.states()?.iter().map(|tree| tree.fingerprint())))
     }
 
-    fn copy(&mut self) -> Result<Option<Layer>> {
-        Ok(Some(Layer::Tree(self.live()?)))
+    fn copy(&mut self) -> Result<Option<Vec<Layer>>> {
+        Ok(Some(self.states()?.into_iter().map(Layer::Tree).collect()))
     }
 }
 
@@ -333,7 +341,7 @@ impl<const PLANES: usize> Engine for Hashlife<PLANES> {
 
     fn toggle(&mut self, patch: &Patch) -> Result<bool> {
         let Some(area) = Rect::around(patch.flips.iter().map(|flips| flips.bounds())) else { return Ok(true) };
-        if PLANES == 1 && !patch.flips.obstacles.is_empty() {
+        if PLANES == self.state_planes && !patch.flips.obstacles.is_empty() {
             return Ok(false);
         }
         let mut root = self.root.clone();
@@ -357,13 +365,13 @@ impl<const PLANES: usize> Engine for Hashlife<PLANES> {
         // Collecting takes time, and is of no use while there is room for a copy of all that the tables hold.
         if self.budget.available() < self.budget.limit().min(2 * self.store.bytes_in_use()) {
             (self.root.id, _) = self.store.collect(self.root.id, false, None);
-            self.surrounded = None;
+            self.framed = None;
             self.store.shrink();
             self.count_memory();
         }
     }
 
     fn cells(&self) -> Result<Planes<Layer>> {
-        Ok(Planes::new(self.live()?, self.obstacles.clone()).into_layers())
+        Ok(Planes::from_states(self.states()?, self.obstacles.clone()).into_layers())
     }
 }

@@ -8,7 +8,7 @@ use crate::cells::tree::{Id, LEAF_LEVEL, Leaf, Quadtree, TreeBuilder};
 use crate::error::Result;
 use crate::memory::Budget;
 
-/// The live cells of a leaf and, in a world that has any, its obstacles.
+/// The planes of a leaf's state and then, if there is room, its obstacles. Any further planes are blank.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(align(64))]
 pub(super) struct PackedLeaf<const PLANES: usize>(pub(super) [Leaf; PLANES]);
@@ -64,6 +64,12 @@ impl Leap {
         } else {
             Self(Self::BASE + exponent - Self::BASE.ilog2())
         }
+    }
+
+    /// Tells apart the futures of an alternating rule. A leap is cut only into even parts, so they all start as it does.
+    #[inline(always)]
+    pub(super) fn starting(self, is_odd: bool) -> Self {
+        Self(self.0 | u32::from(is_odd) << 31)
     }
 
     #[inline(always)]
@@ -231,8 +237,14 @@ impl<const PLANES: usize> Store<PLANES> {
         self.leaves.intern(&planes)
     }
 
-    /// Copies the live cells of a square into `builder`.
-    pub(super) fn export(&self, id: Id, builder: &mut TreeBuilder, memo: &mut FxHashMap<Id, Id>) -> Result<Id> {
+    /// Copies one plane of a square into `builder`.
+    pub(super) fn export(
+        &self,
+        id: Id,
+        plane: usize,
+        builder: &mut TreeBuilder,
+        memo: &mut FxHashMap<Id, Id>,
+    ) -> Result<Id> {
         if id.is_empty() {
             return Ok(id);
         }
@@ -240,11 +252,11 @@ impl<const PLANES: usize> Store<PLANES> {
             return Ok(known);
         }
         let copy = if id.is_leaf() {
-            builder.leaf(&self.leaves.get(id.index()).0[0])?
+            builder.leaf(&self.leaves.get(id.index()).0[plane])?
         } else {
             let mut quarters = self.quarters(id);
             for quarter in &mut quarters {
-                *quarter = self.export(*quarter, builder, memo)?;
+                *quarter = self.export(*quarter, plane, builder, memo)?;
             }
             builder.node(quarters)?
         };

@@ -1,15 +1,15 @@
 //! Cells into and out of a matrix of tiles: loading, editing, exporting and counting.
 
-use bytemuck::Zeroable;
+use std::sync::Arc;
+
 use num_bigint::{BigInt, BigUint};
 
 use super::matrix::{Matrix, TilePosition};
-use super::tile::{COLUMNS, HALO, SIDE, TileCells};
-use crate::cells::Rect;
-use crate::cells::bits::add_bits;
+use crate::cells::bits::{bit_range, bits_at};
 use crate::cells::geometry::Point;
 use crate::cells::patch::Patch;
 use crate::cells::tree::{LEAF_LEVEL, LEAF_SIDE, Leaf, Quadtree, ScatterBuilder, VisitArea};
+use crate::cells::{Planes, Rect};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
 
@@ -18,31 +18,48 @@ const WIDEST_EXPONENT: u64 = 56;
 /// How far from the origin cells are taken in.
 const REACH: i64 = 2 << WIDEST_EXPONENT;
 
+/// A leaf that has cells in a tile, and where its corner lies from the tile's own first cell.
+struct LeafPart<'a> {
+    leaf: &'a Leaf,
+    corner: [i64; 2],
+}
+
+impl LeafPart<'_> {
+    /// Its rows that lie in a tile of this side, each with the cells that do.
+    fn rows(&self, side: usize) -> impl Iterator<Item = (usize, u64)> {
+        let ([x, top], side) = (self.corner, side as i64);
+        let rows = (top..).zip(self.leaf).filter(move |(y, _)| (0..side).contains(y));
+        rows.map(move |(y, &row)| (y as usize, u64::from(row) & bit_range(-x..side - x)))
+    }
+}
+
 impl Matrix {
-    pub(super) fn import(&mut self, live: &Quadtree) -> Result<()> {
-        let Some(bounds) = live.bounds() else { return Ok(()) };
+    pub(super) fn import(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<()> {
+        let Some(bounds) = Rect::around(trees.states().map(|tree| tree.bounds())) else { return Ok(()) };
         if bounds.width.bits().max(bounds.height.bits()) > WIDEST_EXPONENT {
             let error = Error::unsupported(format!("tiles cannot run a pattern over 2^{WIDEST_EXPONENT} cells wide"));
             return Err(error.with_remedy(Remedy::UseEngine(&[EngineKind::Hashlife])));
         }
-        if !self.may_hold(live) {
+        if !trees.states().all(|tree| self.may_hold(tree)) {
             return Err(self.too_many());
         }
         // Rounding keeps the origin on the lines of the tree, so that Hashlife knows the squares that come back.
         let rounded = |distance: BigInt| distance >> WIDEST_EXPONENT << WIDEST_EXPONENT;
         let inset = bounds.first().minus(&self.origin);
         self.origin = self.origin.plus(&Point::new(rounded(inset.x), rounded(inset.y)));
-        self.for_each_part(live, Self::flip)
+        self.flip_states(trees)
     }
 
     /// Returns false, with no cell changed, if the patch is out of reach or there is no room for it.
     pub(super) fn toggle(&mut self, patch: &Patch) -> Result<bool> {
         let reach = Rect::new(self.origin.clone(), 1, 1).widened(&(REACH - 1).into());
         let fits =
-            |cells: &Quadtree| self.may_hold(cells) && cells.bounds().is_none_or(|bounds| reach.contains(&bounds));
-        if !fits(&patch.flips.live)
-            || !fits(&patch.flips.obstacles)
-            || self.for_each_part(&patch.flips.live, |matrix, place, _| matrix.tile_at(place).map(drop)).is_err()
+            |cells: &Arc<Quadtree>| self.may_hold(cells) && cells.bounds().is_none_or(|bounds| reach.contains(&bounds));
+        if !patch.flips.iter().all(fits)
+            || patch
+                .flips
+                .states()
+                .any(|flips| self.for_each_part(flips, |matrix, place, _| matrix.tile_at(place).map(drop)).is_err())
         {
             return Ok(false);
         }
@@ -56,17 +73,30 @@ impl Matrix {
             }
             Ok(())
         })?;
-        self.for_each_part(&patch.flips.live, Self::flip).map(|()| true)
+        self.flip_states(&patch.flips).map(|()| true)
     }
 
     fn may_hold(&self, cells: &Quadtree) -> bool {
-        // No arrangement puts more than 3 by 3 leaves in a tile.
-        cells.occupied_leaves() / 9.0 <= self.most_tiles() as f64
+        let most_leaves = (self.shape.side().div_ceil(LEAF_SIDE) + 1).pow(2);
+        cells.occupied_leaves() / most_leaves as f64 <= self.most_tiles() as f64
     }
 
-    fn flip(&mut self, place: TilePosition, part: TileCells) -> Result<()> {
-        let tile = self.tile_at(place)?;
-        self.cells[0][tile].0.iter_mut().zip(part.0).for_each(|(cells, bits)| *cells ^= bits);
+    fn flip_states(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<()> {
+        let mut planes = trees.states().enumerate();
+        planes.try_for_each(|(plane, tree)| {
+            self.for_each_part(tree, |matrix, place, part| matrix.flip(plane, place, part))
+        })
+    }
+
+    fn flip(&mut self, plane: usize, place: TilePosition, part: &LeafPart) -> Result<()> {
+        let (tile, shape) = (self.tile_at(place)?, self.shape);
+        let (cells, left) = (self.cells[0].tile_mut(tile), part.corner[0] + shape.halo as i64);
+        for word in
+            (left >> 6..=(left + LEAF_SIDE as i64 - 1) >> 6).filter(|word| (0..shape.words as i64).contains(word))
+        {
+            let column = &mut cells[(plane * shape.words + word as usize) * shape.side()..];
+            part.rows(shape.side()).for_each(|(y, row)| column[y] ^= bits_at(&[row], 64 * word - left));
+        }
         Ok(())
     }
 
@@ -74,33 +104,44 @@ impl Matrix {
     fn for_each_part(
         &mut self,
         cells: &Quadtree,
-        take: impl Fn(&mut Self, TilePosition, TileCells) -> Result<()>,
+        take: impl Fn(&mut Self, TilePosition, &LeafPart) -> Result<()>,
     ) -> Result<()> {
-        let corner = self.origin.minus(&cells.root_square().origin).diagonal(&(-REACH).into());
+        let (corner, side) =
+            (self.origin.minus(&cells.root_square().origin).diagonal(&(-REACH).into()), self.shape.side() as i64);
+        let touched = |start: i64| start.div_euclid(side)..=(start + LEAF_SIDE as i64 - 1).div_euclid(side);
         let mut outcome = Ok(());
         cells.visit(
             &VisitArea { corner, width: 2 * REACH, height: 2 * REACH, unit: 0 },
             LEAF_LEVEL,
             &mut |x, y, id| {
-                if outcome.is_ok() {
-                    outcome = parts(x - REACH, y - REACH, cells.leaf(id))
-                        .try_for_each(|(place, part)| take(self, place, part));
+                let (x, y) = (x - REACH, y - REACH);
+                for (column, row) in touched(y).flat_map(|row| touched(x).map(move |column| (column, row))) {
+                    let part = LeafPart { leaf: cells.leaf(id), corner: [x - column * side, y - row * side] };
+                    if outcome.is_ok() && part.rows(side as usize).any(|(_, row)| row != 0) {
+                        outcome = take(self, (column, row), &part);
+                    }
                 }
             },
         );
         outcome
     }
 
-    pub(super) fn export(&self) -> Result<Quadtree> {
-        let mut tiles: Vec<u32> =
-            (0..self.places.len() as u32).filter(|&tile| !self.cells[0][tile as usize].is_empty()).collect();
+    /// The columns of one plane of a tile, each with its first cell.
+    fn columns_of(&self, tile: usize, plane: usize) -> impl Iterator<Item = (&[u64], [i64; 2])> {
+        let (shape, [left, top]) = (self.shape, self.block_corner(self.places[tile]));
+        let columns =
+            self.cells[0].tile(tile)[plane * shape.words * shape.side()..].chunks(shape.side()).take(shape.words);
+        columns.zip((left..).step_by(64)).map(move |(rows, x)| (rows, [x, top + shape.halo as i64]))
+    }
+
+    pub(super) fn export(&self, plane: usize) -> Result<Quadtree> {
+        let mut tiles: Vec<usize> = (0..self.places.len()).filter(|&tile| !self.cells[0].is_empty(tile)).collect();
         // From the top down, so that the builder holds only a few rows of leaves twice.
-        tiles.sort_unstable_by_key(|&tile| self.places[tile as usize].1);
+        tiles.sort_unstable_by_key(|&tile| self.places[tile].1);
         let mut builder = ScatterBuilder::new(self.budget.unlimited());
-        for tile in tiles {
-            let (column, row) = self.places[tile as usize];
-            builder.seal_above(row * SIDE as i64)?;
-            builder.add_rows(column * SIDE as i64 - HALO as i64, row * SIDE as i64, &self.cells[0][tile as usize].0)?;
+        for (rows, [x, y]) in tiles.into_iter().flat_map(|tile| self.columns_of(tile, plane)) {
+            builder.seal_above(y)?;
+            builder.add_rows(x, y, rows)?;
         }
         builder.finish(&self.origin)
     }
@@ -108,30 +149,17 @@ impl Matrix {
     /// Population and bounds, without the memory that a quadtree would take.
     pub(super) fn measure(&self) -> (BigUint, Option<Rect>) {
         let (mut population, mut first, mut last) = (0, [i64::MAX; 2], [i64::MIN; 2]);
-        for (TileCells(rows), (column, row)) in
-            self.cells[0].iter().zip(&self.places).filter(|(cells, _)| !cells.is_empty())
-        {
-            population += rows.iter().map(|row| u64::from(row.count_ones())).sum::<u64>();
-            let across = rows.iter().fold(0, |all, row| all | row) >> HALO;
-            let down = rows.iter().rev().fold(0, |all, &row| all << 1 | u64::from(row != 0));
-            for (axis, (tile, occupied)) in [(column, across), (row, down)].into_iter().enumerate() {
-                first[axis] = first[axis].min(tile * SIDE as i64 + i64::from(occupied.trailing_zeros()));
-                last[axis] = last[axis].max(tile * SIDE as i64 + i64::from(occupied.ilog2()));
+        for tile in 0..self.places.len() {
+            for (rows, [x, y]) in self.columns_of(tile, 0) {
+                let across @ 1.. = rows.iter().fold(0, |all, row| all | row) else { continue };
+                population += rows.iter().map(|row| u64::from(row.count_ones())).sum::<u64>();
+                let [top, bottom] = [rows.iter().position(|&row| row != 0), rows.iter().rposition(|&row| row != 0)]
+                    .map(|row| y + row.unwrap_or(0) as i64);
+                first = [first[0].min(x + i64::from(across.trailing_zeros())), first[1].min(top)];
+                last = [last[0].max(x + i64::from(across.ilog2())), last[1].max(bottom)];
             }
         }
         let [first, last] = [first, last].map(|[x, y]| self.origin.plus(&Point::new(x, y)));
         (population.into(), (population > 0).then(|| Rect::spanning(first, &last)))
     }
-}
-
-fn parts(x: i64, y: i64, leaf: &Leaf) -> impl Iterator<Item = (TilePosition, TileCells)> {
-    let touched = |start: i64| start.div_euclid(SIDE as i64)..=(start + LEAF_SIDE as i64 - 1).div_euclid(SIDE as i64);
-    touched(y).flat_map(move |row| touched(x).map(move |column| (column, row))).filter_map(move |(column, row)| {
-        let mut part = TileCells::zeroed();
-        for (at, &bits) in (y - row * SIDE as i64..).zip(leaf).filter(|(at, _)| (0..SIDE as i64).contains(at)) {
-            add_bits(&mut part.0[at as usize..][..1], x - column * SIDE as i64 + HALO as i64, bits.into());
-            part.0[at as usize] &= COLUMNS;
-        }
-        (!part.is_empty()).then_some(((column, row), part))
-    })
 }

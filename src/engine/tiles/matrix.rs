@@ -2,28 +2,27 @@
 
 use std::sync::Arc;
 
-use bytemuck::Zeroable;
 use rustc_hash::FxHashMap;
 
-use super::tile::{HALO, Neighbourhood, SIDE, TileCells};
+use super::shape::{Neighbourhood, TileShape, TileStore};
 use crate::cells::Planes;
 use crate::cells::geometry::Point;
 use crate::cells::tree::Quadtree;
-use crate::circuit::block::{BLOCK_SIDE, Block};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
-use crate::memory::{self, Budget, Lease};
+use crate::memory::{Budget, Lease};
 
 /// The column and row of a tile, counted from the origin.
 pub(super) type TilePosition = (i64, i64);
 
 pub(super) struct Matrix {
     /// The current generation and the one a step earlier, which swap at each step.
-    pub(super) cells: [Vec<TileCells>; 2],
+    pub(super) cells: [TileStore; 2],
+    pub(super) shape: TileShape,
     /// All zeros for a tile that is not in use.
     pub(super) around: Vec<Neighbourhood>,
     /// The obstacles in each tile's whole block, if there are any.
-    pub(super) obstacles: Vec<Option<Box<Block>>>,
+    pub(super) obstacles: Vec<Option<Box<[u64]>>>,
     pub(super) obstacle_tree: Arc<Quadtree>,
     pub(super) places: Vec<TilePosition>,
     pub(super) by_place: FxHashMap<TilePosition, u32>,
@@ -34,27 +33,28 @@ pub(super) struct Matrix {
 }
 
 impl Matrix {
-    pub(super) fn new(Planes { live, obstacles, .. }: &Planes<Arc<Quadtree>>, budget: Budget) -> Result<Self> {
+    pub(super) fn new(trees: &Planes<Arc<Quadtree>>, shape: TileShape, budget: Budget) -> Result<Self> {
         let mut matrix = Self {
-            cells: [vec![TileCells::zeroed()], vec![TileCells::zeroed()]],
+            cells: [TileStore::new(shape), TileStore::new(shape)],
+            shape,
             around: vec![Neighbourhood::default()],
             obstacles: vec![None],
-            obstacle_tree: obstacles.clone(),
+            obstacle_tree: trees.obstacles.clone(),
             places: vec![TilePosition::default()],
             by_place: FxHashMap::default(),
             unused: Vec::new(),
-            origin: live.root_square().origin.clone(),
+            origin: trees.live.root_square().origin.clone(),
             budget,
             lease: budget.lease(),
         };
-        matrix.import(live)?;
+        matrix.import(trees)?;
         Ok(matrix)
     }
 
     fn tile_bytes(&self) -> u64 {
         const BOOKKEEPING: usize = 128;
-        let obstacles = if self.obstacle_tree.is_empty() { 0 } else { size_of::<Block>() };
-        (2 * size_of::<TileCells>() + BOOKKEEPING + obstacles) as u64
+        let obstacles = if self.obstacle_tree.is_empty() { 0 } else { 64 * self.shape.words.pow(2) };
+        (8 * (2 * self.shape.length() + obstacles) + BOOKKEEPING) as u64
     }
 
     pub(super) fn most_tiles(&self) -> usize {
@@ -94,38 +94,35 @@ impl Matrix {
     }
 
     fn append(&mut self) -> Result<u32> {
-        const SMALL: usize = 1 << 12;
         let count = self.places.len();
         if count >= self.most_tiles() {
             return Err(self.too_many());
         }
         self.lease.set(count as u64 * self.tile_bytes());
         let most_tiles = self.most_tiles();
-        for cells in self.cells.iter_mut().filter(|cells| cells.len() == cells.capacity()) {
-            // Reserving everything costs only address space, and spares the copies.
-            if count < SMALL || memory::reserve(cells, most_tiles).is_err() {
-                memory::reserve(cells, 2 * count)?;
-            }
-        }
-        self.cells.iter_mut().for_each(|cells| cells.push(TileCells::zeroed()));
+        self.cells.iter_mut().try_for_each(|cells| cells.push(most_tiles))?;
         self.around.push(Neighbourhood::default());
         self.obstacles.push(None);
         self.places.push(TilePosition::default());
         Ok(count as u32)
     }
 
-    pub(super) fn obstacles_at(&self, (column, row): TilePosition) -> Option<Box<Block>> {
+    /// The first cell of a tile's block, counted from the origin.
+    pub(super) fn block_corner(&self, (column, row): TilePosition) -> [i64; 2] {
+        [column, row].map(|place| place * self.shape.side() as i64 - self.shape.halo as i64)
+    }
+
+    pub(super) fn obstacles_at(&self, place: TilePosition) -> Option<Box<[u64]>> {
         if self.obstacle_tree.is_empty() {
             return None;
         }
-        let corner = self.origin.plus(&Point::new(column * SIDE as i64 - HALO as i64, row * SIDE as i64 - HALO as i64));
-        let mut block = [0; BLOCK_SIDE];
-        self.obstacle_tree.read_rows(&corner, &mut block, 1);
-        (block != [0; BLOCK_SIDE]).then(|| Box::new(block))
+        let ([x, y], mut block) = (self.block_corner(place), vec![0; 64 * self.shape.words.pow(2)]);
+        self.obstacle_tree.read_rows(&self.origin.plus(&Point::new(x, y)), &mut block, self.shape.words);
+        block.iter().any(|&row| row != 0).then(|| block.into())
     }
 
     pub(super) fn free_if_empty(&mut self, tile: usize) {
-        if self.cells.iter().all(|cells| cells[tile].is_empty()) {
+        if self.cells.iter().all(|cells| cells.is_empty(tile)) {
             for (at, other) in std::mem::take(&mut self.around[tile]).into_iter().enumerate() {
                 self.around[other as usize][8 - at] = 0;
             }

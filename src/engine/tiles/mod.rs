@@ -6,24 +6,30 @@
 //! next state is the one that it already holds, so it sleeps: still lifes, blinkers and every period that divides
 //! 16 cost nothing. A tile that changes wakes the neighbours that can see the change, making them if need be, and a
 //! tile that falls asleep empty is freed.
+//!
+//! With more states a tile has more planes. Under a long range it is larger, so that its halo is still a small part.
 
+mod batch;
+mod binary;
 mod exchange;
 mod matrix;
-mod tile;
+mod shape;
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use self::batch::TileBatch;
 use self::matrix::Matrix;
-use self::tile::{HALO, NeighbourSet, TileBatch, TileCells};
+use self::shape::{CacheLine, NeighbourSet, TileShape};
 use super::interface::Engine;
 use super::options::Setup;
 use super::run::RunControl;
+use crate::cells::bits::members;
 use crate::cells::patch::Patch;
-use crate::cells::tree::Quadtree;
+use crate::cells::tree::{Quadtree, RootSquare};
 use crate::cells::{Layer, Planes};
-use crate::circuit::simd::CompiledRule;
+use crate::circuit::kernel::BlockKernel;
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::memory::Budget;
@@ -41,26 +47,32 @@ pub(super) struct Tiles {
     /// Those that were awake in the last step.
     stepped: Vec<u64>,
     disturbed: Vec<NeighbourSet>,
-    compiled_rule: CompiledRule,
+    kernel: BlockKernel,
+    most_generations: u32,
+    /// Roughly what a tile costs, against one of a plain two-state rule.
+    tile_cost: u32,
     /// The generations in the last step, and how many steps in a row have had that many.
     stride: (u32, u32),
 }
 
 impl Tiles {
-    pub(super) fn new(rule: &Rule, trees: &Planes<Arc<Quadtree>>, setup: &Setup) -> Result<Self> {
+    pub(super) fn new(rule: Rule, trees: &Planes<Arc<Quadtree>>, setup: &Setup) -> Result<Self> {
+        let shape = TileShape::of(rule);
         Ok(Self {
-            matrix: Matrix::new(trees, setup.budget)?,
+            matrix: Matrix::new(trees, shape, setup.budget)?,
             awake: Vec::new(),
             stepped: Vec::new(),
             disturbed: Vec::new(),
-            compiled_rule: CompiledRule::new(rule, setup.simd),
+            kernel: BlockKernel::new(rule, setup.simd),
+            most_generations: shape.halo as u32 / rule.reach(),
+            tile_cost: if rule.binary().is_some() { 1 } else { 4 * shape.words.pow(2) as u32 },
             stride: (0, 0),
         })
     }
 
     /// Makes one step, and returns how many tiles were awake for it.
     fn step(&mut self, run: &mut RunControl) -> Result<u32> {
-        let generations = run.remaining_up_to(HALO as u32);
+        let generations = run.remaining_up_to(self.most_generations);
         // Taken, so that an error below leaves everything to be woken afresh.
         let (last, repeats) = std::mem::take(&mut self.stride);
         let repeats = if last == generations { repeats } else { 0 };
@@ -78,7 +90,7 @@ impl Tiles {
             run.completed(run.remaining() - run.remaining() % period);
         }
         if run.remaining_up_to(generations) == generations {
-            self.step_awake(generations, count);
+            self.step_awake(generations, count, run.is_odd());
             self.matrix.cells.swap(0, 1);
             run.completed(generations);
         }
@@ -90,7 +102,9 @@ impl Tiles {
         const ITSELF: NeighbourSet = 1 << 4;
         let in_use: Vec<usize> =
             (0..self.matrix.around.len()).filter(|&tile| self.matrix.around[tile][4] != 0).collect();
-        in_use.into_iter().try_for_each(|tile| self.wake(tile, self.matrix.cells[0][tile].reach() | ITSELF))
+        in_use
+            .into_iter()
+            .try_for_each(|tile| self.wake(tile, self.matrix.shape.reach(self.matrix.cells[0].tile(tile)) | ITSELF))
     }
 
     fn wake_disturbed(&mut self) -> Result<()> {
@@ -118,30 +132,28 @@ impl Tiles {
         Ok(())
     }
 
-    fn step_awake(&mut self, generations: u32, count: u32) {
-        let Matrix { cells: [current, next], around, obstacles, .. } = &mut self.matrix;
-        self.disturbed.resize(next.len(), 0);
-        let step_batch = |(word, (next, disturbed)): (usize, (&mut [TileCells], &mut [NeighbourSet]))| {
+    fn step_awake(&mut self, generations: u32, count: u32, is_odd: bool) {
+        let Matrix { cells: [current, next], around, obstacles, shape, origin, .. } = &mut self.matrix;
+        self.disturbed.resize(around.len(), 0);
+        let step_batch = |(word, (next, disturbed)): (usize, (&mut [CacheLine], &mut [NeighbourSet]))| {
             if let Some(&awake @ 1..) = self.awake.get(word) {
                 let (around, obstacles) = (&around[word * BATCH..], &obstacles[word * BATCH..]);
-                self.compiled_rule.run(TileBatch { awake, generations, current, around, obstacles, next, disturbed });
+                let batch = TileBatch { awake, generations, current, around, obstacles, next, disturbed };
+                match &self.kernel {
+                    BlockKernel::Binary(rule) => rule.run(batch),
+                    BlockKernel::General(stepper) => {
+                        batch.step_subgrids(stepper, *shape, is_odd, origin.x.bit(0) != origin.y.bit(0))
+                    }
+                }
             }
         };
-        if count < LEAST_TO_SHARE {
-            next.chunks_mut(BATCH).zip(self.disturbed.chunks_mut(BATCH)).enumerate().for_each(step_batch);
+        let lines = BATCH * next.lines_each;
+        if count.saturating_mul(self.tile_cost) < LEAST_TO_SHARE {
+            next.lines.chunks_mut(lines).zip(self.disturbed.chunks_mut(BATCH)).enumerate().for_each(step_batch);
         } else {
-            next.par_chunks_mut(BATCH).zip(self.disturbed.par_chunks_mut(BATCH)).enumerate().for_each(step_batch);
+            next.lines.par_chunks_mut(lines).zip(self.disturbed.par_chunks_mut(BATCH)).enumerate().for_each(step_batch);
         }
     }
-}
-
-/// The positions of the set bits.
-fn members(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let at = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        at
-    })
 }
 
 impl Engine for Tiles {
@@ -155,8 +167,8 @@ impl Engine for Tiles {
 
     fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<bool> {
         // Freed first, so that two matrices never exist at once.
-        self.matrix = Matrix::new(&Planes::default(), self.matrix.budget)?;
-        (self.matrix, self.stride) = (Matrix::new(trees, self.matrix.budget)?, (0, 0));
+        self.matrix = Matrix::new(&Planes::default(), self.matrix.shape, self.matrix.budget)?;
+        (self.matrix, self.stride) = (Matrix::new(trees, self.matrix.shape, self.matrix.budget)?, (0, 0));
         Ok(true)
     }
 
@@ -168,7 +180,7 @@ impl Engine for Tiles {
             loop {
                 let mut work = 0;
                 while work < TILES_BETWEEN_POLLS && !run.is_finished() {
-                    work += 1 + self.step(run)?;
+                    work += 1 + self.step(run)?.saturating_mul(self.tile_cost).min(TILES_BETWEEN_POLLS);
                 }
                 if run.should_return() {
                     return Ok(());
@@ -188,6 +200,13 @@ impl Engine for Tiles {
     }
 
     fn cells(&self) -> Result<Planes<Layer>> {
-        Ok(Planes::new(self.matrix.export()?.into(), Layer::Tree(self.matrix.obstacle_tree.clone())))
+        let states = (0..self.matrix.shape.planes)
+            .map(|plane| self.matrix.export(plane).map(Arc::new))
+            .collect::<Result<Vec<_>>>()?;
+        // Drawing needs one root square, and would otherwise make it for every picture.
+        let (root_square, budget) =
+            (RootSquare::shared_by(states.iter().map(|tree| &**tree))?, self.matrix.budget.unlimited());
+        let states = states.iter().map(|tree| tree.aligned_to(&root_square, budget).map(Layer::Tree));
+        Ok(Planes::from_states(states.collect::<Result<_>>()?, Layer::Tree(self.matrix.obstacle_tree.clone())))
     }
 }

@@ -17,7 +17,7 @@ pub(super) struct LineCache<Key> {
     lease: Lease,
 }
 
-impl<Key: Copy + Eq + Hash> LineCache<Key> {
+impl<Key: Eq + Hash> LineCache<Key> {
     pub(super) fn new(most_bytes: u64, budget: Budget) -> Self {
         Self { numbers: FxHashMap::default(), most_bytes, lease: budget.lease() }
     }

@@ -7,8 +7,9 @@ use crate::cells::tree::{LEAF_LEVEL, RootSquare, check_level};
 use crate::error::{Error, Result, quoted};
 use crate::format::builder::{Anchor, ParsedCells, WorldBuilder};
 use crate::format::lines::Lines;
-use crate::format::states::{CellKind, Family};
+use crate::format::state_planes::{OBSTACLE_MARK, RULE_FILE_MARK, StateReader};
 use crate::memory::{Budget, Lease};
+use crate::rule::Rule;
 
 struct SquareReader {
     /// By line number. Number 0 is the empty square of any level.
@@ -19,18 +20,26 @@ struct SquareReader {
 
 pub(in crate::format) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<ParsedCells> {
     let mut reader = SquareReader::new(builder.budget);
-    let mut saw_header = false;
+    let (mut saw_header, mut obstacles) = (false, None);
     while lines.advance()? {
         let text = lines.whole()?;
         match text.bytes().next() {
             None => {}
             Some(b'[') if !saw_header => saw_header = true,
-            Some(b'#') => read_hash_line(text, builder)?,
-            Some(b'.' | b'*' | b'$') => reader.add_picture(text)?,
-            Some(_) => reader.add_node(text, builder.family)?,
+            Some(b'#') => match text.strip_prefix(OBSTACLE_MARK) {
+                Some(square) => obstacles
+                    .get_or_insert_with(|| SquareReader::new(builder.budget))
+                    .add(square, &mut StateReader::under(Rule::default()))?,
+                None => read_hash_line(text, builder)?,
+            },
+            Some(_) => reader.add(text, &mut builder.states)?,
         }
     }
-    reader.finish(builder)
+    let mut cells = reader.finish(builder)?;
+    if let Some(obstacles) = obstacles {
+        cells.trees.obstacles = obstacles.finish(builder)?.trees.live;
+    }
+    Ok(cells)
 }
 
 fn read_hash_line(line: &str, builder: &mut WorldBuilder) -> Result<()> {
@@ -38,6 +47,7 @@ fn read_hash_line(line: &str, builder: &mut WorldBuilder) -> Result<()> {
     match mark {
         "#R" | "#r" => builder.set_rule(rest),
         "#G" | "#g" => builder.set_generation(rest),
+        _ if mark == RULE_FILE_MARK.trim_end() => builder.add_rule_line(rest),
         "#FRAME" | "#FRAMES" => {
             builder.warn("the file holds a timeline, of which only the last frame was read".into());
             Ok(())
@@ -50,6 +60,10 @@ impl SquareReader {
     fn new(budget: Budget) -> Self {
         let planes = Planes::new(PlaneReader::new(budget), PlaneReader::new(budget));
         Self { levels: vec![0], planes, lease: budget.lease() }
+    }
+
+    fn add(&mut self, text: &str, states: &mut StateReader) -> Result<()> {
+        if text.starts_with(['.', '*', '$']) { self.add_picture(text) } else { self.add_node(text, states) }
     }
 
     /// Numbers a new line.
@@ -77,29 +91,30 @@ impl SquareReader {
         self.planes.live.add_small(number, rows)
     }
 
-    fn add_node(&mut self, text: &str, family: Family) -> Result<()> {
+    fn add_node(&mut self, text: &str, states: &mut StateReader) -> Result<()> {
         let [level, parts @ ..] = five_numbers(text)
             .filter(|numbers| numbers[0] > 0)
             .ok_or_else(|| Error::invalid(format!("expected a level and four node numbers, found {}", quoted(text))))?;
         check_level(level)?;
         if level == 1 {
-            return self.add_states(parts, family);
+            return self.add_states(parts, states);
         }
         parts.into_iter().try_for_each(|quarter| self.check_quarter(quarter, level))?;
         let number = self.add_line(level)?;
         self.planes.iter_mut().try_for_each(|plane| plane.add_node(number, level, parts))
     }
 
-    fn add_states(&mut self, states: [u32; 4], family: Family) -> Result<()> {
+    fn add_states(&mut self, cells: [u32; 4], states: &mut StateReader) -> Result<()> {
         let mut rows = Planes::<SmallSquare>::default();
-        for (at, state) in states.into_iter().enumerate() {
-            match family.cell(state)? {
-                CellKind::Dead => {}
-                CellKind::Live => rows.live[at / 2] |= 1 << (at % 2),
-                CellKind::Obstacle => rows.obstacles[at / 2] |= 1 << (at % 2),
-            }
+        for (at, state) in cells.into_iter().enumerate() {
+            states.spread(state, &mut rows, SmallSquare::default, |rows| {
+                rows[at / 2] |= 1 << (at % 2);
+                Ok(())
+            })?;
         }
-        let number = self.add_line(1)?;
+        let (number, budget) = (self.add_line(1)?, self.lease.budget());
+        self.planes.higher.resize_with(self.planes.higher.len().max(rows.higher.len()), || PlaneReader::new(budget));
+        let rows = rows.resized(self.planes.higher.len() + 1);
         self.planes.iter_mut().zip(rows.iter()).try_for_each(|(plane, &rows)| plane.add_small(number, rows))
     }
 

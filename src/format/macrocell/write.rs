@@ -1,4 +1,4 @@
-//! Writes squares from the smallest up: 8 by 8 pictures, or 2 by 2 states where there are obstacles.
+//! Writes squares from the smallest up: 8 by 8 pictures, or 2 by 2 states under any but a plain two-state rule.
 
 use std::io::Write;
 
@@ -12,7 +12,8 @@ use crate::cells::tree::{BLANK_LEAF, LEAF_LEVEL, Leaf, Quad, ShiftedTree, check_
 use crate::cells::{Grid, Layer, Planes};
 use crate::error::Result;
 use crate::format::export::{Export, LEAST_WORKING_BYTES};
-use crate::format::states::OBSTACLE_STATE;
+use crate::format::state_planes::{OBSTACLE_MARK, RULE_FILE_MARK};
+use crate::rule::Family;
 
 pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<()> {
     writeln!(out, "[M2] (lifescope {})", env!("CARGO_PKG_VERSION"))?;
@@ -21,6 +22,17 @@ pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<
         writeln!(out, "#G {generation}")?;
     }
     export.write_metadata(out, ["#N ", "#O ", "#C "])?;
+    for line in export.rule.source().into_iter().flat_map(str::lines) {
+        writeln!(out, "{}", format!("{RULE_FILE_MARK}{line}").trim_end())?;
+    }
+    if let Some(obstacles) = &export.obstacles_apart {
+        write_squares(obstacles, OBSTACLE_MARK, out)?;
+    }
+    write_squares(export, "", out)
+}
+
+/// Each line starts with `mark`.
+fn write_squares(export: &Export, mark: &str, out: &mut impl Write) -> Result<()> {
     let Some(area) = export.occupied_area() else {
         return Ok(());
     };
@@ -32,7 +44,8 @@ pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<
     let (budget, share) = (export.budget, export.budget.available().max(LEAST_WORKING_BYTES) / 3);
     let mut writer = SquareWriter {
         out,
-        has_obstacles: export.has_obstacles(),
+        export,
+        mark,
         lines: 0,
         squares: LineCache::new(share, budget),
         nodes: LineCache::new(share, budget),
@@ -51,9 +64,10 @@ pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<
 /// Each method returns the number of the line that holds its square, or 0 for an empty one.
 struct SquareWriter<'a, W> {
     out: &'a mut W,
-    has_obstacles: bool,
+    export: &'a Export<'a>,
+    mark: &'a str,
     lines: u32,
-    squares: LineCache<(Quad, Quad)>,
+    squares: LineCache<Planes<Quad>>,
     nodes: LineCache<[u32; 4]>,
     pictures: LineCache<[u8; 8]>,
 }
@@ -63,10 +77,10 @@ impl<W: Write> SquareWriter<'_, W> {
         if square.iter().all(|quad| quad.is_blank()) {
             return Ok(0);
         }
-        let key = (square.live, square.obstacles);
-        if let Some(number) = self.squares.get(level, key) {
+        if let Some(number) = self.squares.get(level, square.clone()) {
             return Ok(number);
         }
+        let key = square.clone();
         let number = if level == LEAF_LEVEL {
             self.of_leaves(|| trees.as_ref().zip(square).map(|(tree, quad)| tree.leaf(quad)))?
         } else {
@@ -107,9 +121,10 @@ impl<W: Write> SquareWriter<'_, W> {
     /// The square of a leaf at (`x`, `y`); for a single cell, its state.
     fn part(&mut self, leaves: &Planes<Leaf>, x: usize, y: usize, level: u32) -> Result<u32> {
         if level == 0 {
-            return Ok((leaves.live[y] >> x & 1) + OBSTACLE_STATE * (leaves.obstacles[y] >> x & 1));
+            let code = leaves.states().enumerate().fold(0, |code, (plane, leaf)| code | (leaf[y] >> x & 1) << plane);
+            return Ok(self.export.state_of(code as u16, leaves.obstacles[y] >> x & 1 == 1).into());
         }
-        if level == PICTURE_LEVEL && !self.has_obstacles {
+        if level == PICTURE_LEVEL && matches!(self.export.rule.family(), Family::Binary(_)) {
             return self.picture(std::array::from_fn(|row| (leaves.live[y + row] >> x) as u8));
         }
         let half = 1 << (level - 1);
@@ -124,7 +139,7 @@ impl<W: Write> SquareWriter<'_, W> {
         if let Some(number) = self.nodes.get(level, quarters) {
             return Ok(number);
         }
-        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
+        writeln!(self.out, "{}{level} {nw} {ne} {sw} {se}", self.mark)?;
         self.lines += 1;
         self.nodes.insert(level, quarters, self.lines);
         Ok(self.lines)
@@ -137,6 +152,7 @@ impl<W: Write> SquareWriter<'_, W> {
         if let Some(number) = self.pictures.get(PICTURE_LEVEL, rows) {
             return Ok(number);
         }
+        self.out.write_all(self.mark.as_bytes())?;
         for row in &rows[..=last] {
             let cells: [u8; 8] = std::array::from_fn(|x| if row >> x & 1 == 1 { b'*' } else { b'.' });
             self.out.write_all(&cells[..8 - row.leading_zeros() as usize])?;

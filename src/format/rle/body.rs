@@ -3,12 +3,13 @@
 use crate::cells::Planes;
 use crate::cells::tree::{Quadtree, RowBuilder};
 use crate::error::{Error, Result};
-use crate::format::states::{CellKind, Family};
+use crate::format::state_planes::StateReader;
 use crate::limits::FLAT_COORDINATE;
 use crate::memory::Budget;
 
-pub(super) struct Body {
+pub(in crate::format) struct Body {
     rows: Planes<RowBuilder>,
+    budget: Budget,
     x: i64,
     y: i64,
     extent: (u64, u64),
@@ -23,9 +24,10 @@ pub(super) struct Body {
 }
 
 impl Body {
-    pub(super) fn new(budget: Budget) -> Self {
+    pub(in crate::format) fn new(budget: Budget) -> Self {
         Self {
             rows: Planes::new(RowBuilder::new(budget), RowBuilder::new(budget)),
+            budget,
             x: 0,
             y: 0,
             extent: (0, 0),
@@ -47,34 +49,34 @@ impl Body {
     }
 
     /// The width and height up to the furthest cell.
-    pub(super) fn extent(&self) -> (u64, u64) {
+    pub(in crate::format) fn extent(&self) -> (u64, u64) {
         self.extent
     }
 
-    pub(super) fn read(&mut self, text: &str, family: Family) -> Result<()> {
+    pub(in crate::format) fn read(&mut self, text: &str, states: &mut StateReader) -> Result<()> {
         self.started |= !text.is_empty();
         for (at, symbol) in text.bytes().enumerate() {
             if let Some(prefix) = self.prefix.take() {
                 if (b'A'..=b'X').contains(&symbol) {
-                    self.put(family.cell(24 * u32::from(prefix - b'o') + u32::from(symbol - b'@'))?)?;
+                    self.put(24 * u32::from(prefix - b'o') + u32::from(symbol - b'@'), states)?;
                     continue;
                 }
-                self.put(CellKind::Live)?;
+                self.put_live()?;
             }
             match symbol {
                 b'0'..=b'9' => self.add_digit(symbol - b'0')?,
-                b'b' => self.put(CellKind::Dead)?,
-                b'o' => self.put(CellKind::Live)?,
+                b'b' => self.x = self.advanced(self.x)?,
+                b'o' => self.put_live()?,
                 b'$' => (self.x, self.y) = (0, self.advanced(self.y)?),
                 b' ' | b'\t' => {}
                 b'!' => {
                     self.ended = true;
                     break;
                 }
-                b'.' | b'A'..=b'Z' => self.put_state(symbol, family)?,
+                b'.' | b'A'..=b'Z' => self.put_state(symbol, states)?,
                 b'p'..=b'y' => self.prefix = Some(symbol),
-                b'a'..=b'z' if family == Family::TwoState => self.put(CellKind::Live)?,
-                b'a'..=b'n' => self.put_state(symbol.to_ascii_uppercase(), family)?,
+                b'a'..=b'z' if states.has_two_states() => self.put_live()?,
+                b'a'..=b'n' => self.put_state(symbol.to_ascii_uppercase(), states)?,
                 _ => {
                     let found = text.get(at..).and_then(|rest| rest.chars().next()).unwrap_or_default();
                     return Err(Error::invalid(format!(
@@ -92,30 +94,43 @@ impl Body {
         if count < FLAT_COORDINATE { Ok(()) } else { Err(too_far()) }
     }
 
-    fn put_state(&mut self, symbol: u8, family: Family) -> Result<()> {
+    fn put_state(&mut self, symbol: u8, states: &mut StateReader) -> Result<()> {
         let state = if symbol == b'.' { 0 } else { u32::from(symbol - b'@') };
-        let is_capital = family == Family::TwoState && matches!(symbol, b'B' | b'O' | b'X' | b'Y' | b'Z');
+        let is_capital = states.has_two_states() && matches!(symbol, b'B' | b'O' | b'X' | b'Y' | b'Z');
         *(if is_capital { &mut self.saw_capitals } else { &mut self.saw_state_letters }) = true;
         match (is_capital, self.saw_capitals && self.saw_state_letters) {
-            (true, false) => self.put(if symbol == b'B' { CellKind::Dead } else { CellKind::Live }),
+            (true, false) => self.put((symbol != b'B').into(), states),
             (false, true) if state < 2 => {
                 Err(Error::unsupported("the cells have several states, but the rule has two"))
             }
-            _ => self.put(family.cell(state)?),
+            _ => self.put(state, states),
         }
     }
 
+    /// Moves over a run, and returns where it starts.
     #[inline]
-    fn put(&mut self, cell: CellKind) -> Result<()> {
+    fn occupy(&mut self) -> Result<i64> {
         let (start, end) = (self.x, self.advanced(self.x)?);
-        self.x = end;
-        let tree = match cell {
-            CellKind::Dead => return Ok(()),
-            CellKind::Live => &mut self.rows.live,
-            CellKind::Obstacle => &mut self.rows.obstacles,
-        };
-        self.extent = (self.extent.0.max(end as u64), self.y as u64 + 1);
-        tree.add(start, self.y, end - start)
+        (self.x, self.extent) = (end, (self.extent.0.max(end as u64), self.y as u64 + 1));
+        Ok(start)
+    }
+
+    /// State 1 is the same under every rule.
+    #[inline]
+    fn put_live(&mut self) -> Result<()> {
+        let start = self.occupy()?;
+        self.rows.live.add(start, self.y, self.x - start)
+    }
+
+    pub(in crate::format) fn put(&mut self, state: u32, states: &mut StateReader) -> Result<()> {
+        match state {
+            0 => self.advanced(self.x).map(|end| self.x = end),
+            1 => self.put_live(),
+            _ => {
+                let (start, end, y, budget) = (self.occupy()?, self.x, self.y, self.budget);
+                states.spread(state, &mut self.rows, || RowBuilder::new(budget), |rows| rows.add(start, y, end - start))
+            }
+        }
     }
 
     /// A coordinate moved on by the pending count.
@@ -128,9 +143,9 @@ impl Body {
         }
     }
 
-    pub(super) fn finish(mut self) -> Result<Planes<Quadtree>> {
+    pub(in crate::format) fn finish(mut self) -> Result<Planes<Quadtree>> {
         if self.prefix.is_some() {
-            self.put(CellKind::Live)?;
+            self.put_live()?;
         }
         if self.count.is_some() && !self.ended {
             return Err(Error::invalid("the file is cut off in the middle of a run"));

@@ -2,7 +2,9 @@
 
 use crate::error::{Error, Result, quoted};
 use crate::format::rule_text::split_rule;
-use crate::rule::Rule;
+use crate::limits::RULE_CHARACTERS;
+use crate::rule::{Rule, is_name};
+use crate::world::Topology;
 
 pub(super) struct Header<'a> {
     pub(super) size: Option<(u64, u64)>,
@@ -48,6 +50,10 @@ impl<'a> Header<'a> {
             match key.as_str() {
                 "x" => width = Some(side(value)?),
                 "y" => height = Some(side(value)?),
+                "rule" if value.contains(['$', '!']) => {
+                    let (glued, body) = after.split_at(glued_rule_length(after, width)?);
+                    return Ok(Self { size: width.zip(height), rule: Some(glued), body });
+                }
                 "rule" => rule = Some(value.trim_end_matches(is_separator).trim_matches(['"', '\''])),
                 _ => {}
             }
@@ -60,6 +66,10 @@ impl<'a> Header<'a> {
 
 /// The size is used only for centring, so one that overflows is taken as the largest number.
 fn side(digits: &str) -> Result<u64> {
+    // Some programs write a negative size, which says nothing.
+    if digits.parse::<i64>().is_ok_and(i64::is_negative) {
+        return Ok(0);
+    }
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return Err(Error::invalid(format!("the size {} in the header is not a whole number", quoted(digits))));
     }
@@ -68,8 +78,7 @@ fn side(digits: &str) -> Result<u64> {
 
 /// A rule may hold commas and spaces. It ends at the next key, or where cells start on the same line.
 fn rule_length(text: &str) -> usize {
-    const LONGEST_RULE: usize = 512;
-    let breaks = || text.match_indices(is_separator).map(|(at, _)| at).take_while(|&at| at < LONGEST_RULE);
+    let breaks = || text.match_indices(is_separator).map(|(at, _)| at).take_while(|&at| at < RULE_CHARACTERS);
     let is_next_field = |rest: &str| key_of(rest).is_some() || rest.starts_with(['#', '(']);
     if let Some(end) = breaks().find(|&at| is_next_field(&text[at + 1..])) {
         return end;
@@ -78,16 +87,54 @@ fn rule_length(text: &str) -> usize {
         let cells = rest.split('!').next().unwrap_or(rest);
         rest.contains(['$', '!', 'o']) && !cells.contains(['/', ':', ',', '&']) && !cells.starts_with(['S', 's'])
     };
+    // A rule file's name is one word, but is taken for one only where cells certainly follow.
+    let is_named = |rule: &str| is_name(rule) && !rule.contains(' ') && text.contains(['$', '!']);
     let is_rule = |text: &str| split_rule(text).0.parse::<Rule>().is_ok();
     let is_within_rule = |at: usize| {
         let (before, after) = text.split_at(at);
         after.starts_with(',') || before.ends_with([':', '/']) || (before.ends_with(',') && before.contains(':'))
     };
     let spaces = breaks().filter(|&at| !is_within_rule(at));
-    let mut ends = spaces.filter(|&at| starts_cells(&text[at + 1..]) && is_rule(text[..at].trim_end_matches(',')));
+    let ends: Vec<usize> = spaces.take(64).filter(|&at| starts_cells(&text[at + 1..])).collect();
+    let before = |at: usize| text[..at].trim_end_matches(',');
+    let end =
+        ends.iter().find(|&&at| is_rule(before(at))).or(ends.first().filter(|&&at| is_named(split_rule(before(at)).0)));
     if !text.contains(['$', '!']) && !text.contains(':') && is_rule(text) {
         text.len()
     } else {
-        ends.next().unwrap_or(text.len())
+        end.copied().unwrap_or(text.len())
+    }
+}
+
+/// Where a rule ends that has lost the line break after it. Its last digits may be the first count, so the width decides.
+fn glued_rule_length(text: &str, width: Option<u64>) -> Result<usize> {
+    let widest_row = |body: &str| {
+        let (mut count, mut x, mut widest) = (0u64, 0u64, 0);
+        for symbol in body.bytes().take_while(|&symbol| symbol != b'!') {
+            match symbol {
+                b'0'..=b'9' => count = count.saturating_mul(10).saturating_add((symbol - b'0').into()),
+                b'$' => (count, x) = (0, 0),
+                b'b' | b'o' | b'.' | b'A'..=b'X' => x = x.saturating_add(std::mem::take(&mut count).max(1)),
+                b' ' | b'p'..=b'y' => {}
+                _ => return None,
+            }
+            widest = widest.max(x);
+        }
+        Some(widest)
+    };
+    let is_rule = |text: &str| {
+        let (rule, grid) = split_rule(text);
+        rule.parse::<Rule>().is_ok() && grid.is_none_or(|grid| grid.parse::<Topology>().is_ok())
+    };
+    let places = (1..text.find(['$', '!']).unwrap_or(0).min(200))
+        .filter(|&at| text.is_char_boundary(at) && is_rule(&text[..at]));
+    let fitting: Vec<usize> = places
+        .filter(|&at| !text[at..].starts_with('0') && width.is_some() && widest_row(&text[at..]) == width)
+        .collect();
+    match fitting[..] {
+        [only] => Ok(only),
+        _ => {
+            Err(Error::invalid(format!("the rule runs into the cells in {}; put a line break after it", quoted(text))))
+        }
     }
 }

@@ -2,17 +2,23 @@
 
 mod body;
 mod header;
+mod unbroken;
 mod write;
 
-use self::body::Body;
+pub(super) use self::body::Body;
 use self::header::Header;
 pub(super) use self::header::{find_header, is_header};
+pub(super) use self::unbroken::broken_into_lines;
 pub(super) use self::write::write;
 use super::builder::{Anchor, ParsedCells, WorldBuilder, big_number};
 use super::lines::Lines;
 use super::rule_text::stated_rule;
+use super::state_planes::{OBSTACLE_MARK, StateReader};
 use crate::cells::geometry::Point;
+use crate::cells::tree::Quadtree;
 use crate::error::{Error, Result};
+use crate::rule::{Rule, name_of_rule_file};
+use crate::world::Topology;
 
 /// What the `#` lines say besides comments.
 #[derive(Default)]
@@ -44,7 +50,12 @@ pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Pars
                 rule_is_set = true;
             }
         }
-        if starts_line && is_prose(text) {
+        if starts_line && name_of_rule_file(text).is_some() {
+            let line = lines.take();
+            lines.replay([line]);
+            break;
+        }
+        if starts_line && is_prose(text, builder.states.has_two_states()) {
             builder.warn(format!("the words on line {} are not cells, and were kept as a comment", lines.number()));
             builder.add_comment(text)?;
             continue;
@@ -52,7 +63,7 @@ pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Pars
         if !text.is_empty() && !std::mem::replace(&mut rule_is_set, true) {
             builder.set_rule(preamble.rule.as_deref().unwrap_or(""))?;
         }
-        body.read(text, builder.family)?;
+        body.read(text, &mut builder.states)?;
         if let Some((_, remark)) = text.split_once('!').filter(|(_, remark)| !remark.is_empty() && !lines.continues()) {
             builder.add_comment(remark.trim_ascii())?;
         }
@@ -63,10 +74,10 @@ pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Pars
     if !body.has_ended() {
         builder.warn("there is no closing \"!\", so the file may be cut off".into());
     }
-    read_commentary(lines, builder)?;
-    let extent = body.extent();
-    let trees = body.finish()?;
-    let is_finite = builder.spec.topology.grid().is_some();
+    let (obstacles, extent) = (read_commentary(lines, builder)?, body.extent());
+    let mut trees = body.finish()?;
+    trees.obstacles = obstacles.unwrap_or(trees.obstacles);
+    let is_finite = builder.topology != Topology::Unbounded;
     Ok(match (preamble.corner.or(preamble.old_style_corner.filter(|_| !is_finite)), size) {
         (Some(corner), _) => ParsedCells { trees: trees.map(|tree| tree.moved_by(&corner)), anchor: Anchor::Absolute },
         (None, Some((width, height))) => ParsedCells { trees, anchor: Anchor::Header { width, height } },
@@ -79,7 +90,7 @@ pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Pars
 
 /// Any lower-case letter can be a live cell, so words would be read without complaint. Real cells with several
 /// unusual letters also have row ends, or counts and no spaces.
-fn is_prose(text: &str) -> bool {
+fn is_prose(text: &str, has_two_states: bool) -> bool {
     let cells = text.split('!').next().unwrap_or(text);
     let is_unusual = |byte: &u8| (b'a'..b'x').contains(byte) & (*byte != b'b') & (*byte != b'o');
     // Every line comes through here, and a fold without an early exit is vectorised.
@@ -88,14 +99,27 @@ fn is_prose(text: &str) -> bool {
     }
     let unusual = cells.bytes().filter(is_unusual);
     let kinds = unusual.fold(0u32, |seen, letter| seen | 1 << (letter - b'a')).count_ones();
-    let is_multi_state = cells.contains('.') && !cells.contains(' ');
+    let is_multi_state = (cells.contains('.') || (!has_two_states && cells.ends_with(|c: char| !c.is_lowercase())))
+        && !cells.contains(' ');
     !is_multi_state
         && ((kinds >= 2 && cells.contains(' ')) || (kinds >= 3 && !cells.contains(|c: char| c.is_ascii_digit())))
 }
 
-/// Keeps what follows the closing `!`, up to any second pattern.
-fn read_commentary(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<()> {
+/// Keeps what follows the closing `!`, up to any second pattern. Returns the obstacles, if they are there.
+fn read_commentary(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Option<Quadtree>> {
+    let (mut obstacles, mut is_rule_file) = (None, false);
     while lines.advance()? {
+        is_rule_file |= name_of_rule_file(lines.text()).is_some();
+        if is_rule_file {
+            builder.add_rule_line(lines.whole()?)?;
+            continue;
+        }
+        if let Some(cells) = lines.text().strip_prefix(OBSTACLE_MARK) {
+            obstacles
+                .get_or_insert_with(|| Body::new(builder.budget))
+                .read(cells, &mut StateReader::under(Rule::default()))?;
+            continue;
+        }
         let kept = match lines.whole() {
             Ok("") => Ok(()),
             Ok(text) if is_header(text) => {
@@ -110,7 +134,10 @@ fn read_commentary(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<()> 
             break;
         }
     }
-    Ok(())
+    if obstacles.as_ref().is_some_and(|body| !body.has_ended()) {
+        builder.warn("the obstacles have no closing \"!\", so the file may be cut off".into());
+    }
+    obstacles.map(|body| Ok(body.finish()?.live)).transpose()
 }
 
 impl Preamble {

@@ -50,7 +50,14 @@ impl<'a> Window<'a> {
     }
 
     pub fn showing(folder: &'a TempDir, pattern: &str, world: World, setup: Setup) -> Self {
-        let startup = Startup { world, title: pattern.into(), plays: false, file: None, is_demonstration: false };
+        let startup = Startup {
+            world,
+            title: pattern.into(),
+            plays: false,
+            file: None,
+            rule_folders: Vec::new(),
+            is_demonstration: false,
+        };
         let mut explorer = Explorer::new(startup, setup, folders(folder), Arc::new(|| {})).unwrap();
         explorer.environment.settings.native_dialogs = false;
         let clipboard = Rc::<RefCell<String>>::default();

@@ -1,0 +1,56 @@
+// The planes of a state, and the cells beyond the edges of any grid.
+//
+// A line with a hash sign is repeated for each plane, with the plane's number in its place. Generated: PLANES, EDGES
+// and its values, AXIS and SHIFT.
+
+@group(0) @binding(16 + #) var source#: texture_2d_array<u32>;
+
+// A word of each plane, and a texel of each.
+alias Cells = array<u32, PLANES>;
+alias Texels = array<vec4<u32>, PLANES>;
+
+fn read_all(column: u32, row: u32) -> Texels {
+    var texels: Texels;
+    texels[#] = read(source#, column, row);
+    return texels;
+}
+
+fn word_of(texels: Texels, word: u32) -> Cells {
+    var cells: Cells;
+    cells[#] = texels[#][word];
+    return cells;
+}
+
+// The cell that stands at a place, as `GluedGrid::source` has it.
+fn source_of(place: vec2<i32>) -> vec2<u32> {
+    let sides = vec2(plane.width, plane.height);
+    let is_beyond = vec2<u32>(place) >= sides;
+    if !any(is_beyond) {
+        return vec2<u32>(place);
+    }
+    let nearest = vec2<u32>(clamp(place, vec2(0), vec2<i32>(sides) - 1));
+    var cell = vec2(wrapped(place.x, sides.x), wrapped(place.y, sides.y));
+    let side = sides[AXIS];
+    if EDGES == SHIFTED_TORUS && is_beyond[1 - AXIS] {
+        cell[AXIS] = (cell[AXIS] + select(SHIFT, side - SHIFT, place[1 - AXIS] < 0)) % side;
+    } else if EDGES == KLEIN_BOTTLE && is_beyond[1 - AXIS] {
+        cell[AXIS] = (2u * side - 1u - cell[AXIS] - SHIFT) % side;
+    } else if EDGES == CROSS_SURFACE {
+        cell = select(select(cell, sides - 1u - cell, is_beyond.yx), nearest, all(is_beyond));
+    } else if EDGES == SPHERE {
+        cell = select(nearest.yx, nearest, all(is_beyond));
+    }
+    return cell;
+}
+
+// One cell, in the lowest bits.
+fn cell_at(place: vec2<i32>) -> Cells {
+    var cells: Cells;
+    if EDGES != BOUNDED || all(vec2<u32>(place) < vec2(plane.width, plane.height)) {
+        let cell = source_of(place);
+        let index = cell.x % TEXEL_CELLS;
+        let words = word_of(read_all(cell.x / TEXEL_CELLS, cell.y), index % 4u);
+        cells[#] = (words[#] >> (index / 4u)) & 1u;
+    }
+    return cells;
+}

@@ -1,0 +1,8 @@
+// Hands `states.wgsl` the answers of a long-range rule, one bit up as its rows are. It follows `range.wgsl`.
+
+@group(0) @binding(5) var<storage> answers: array<vec4<u32>>;
+
+fn answer_at(place: vec3<u32>) -> u32 {
+    let quarters = (answers[answer_index(place.x, place.y)] >> vec4(8u * place.z)) & vec4(0x7fu);
+    return dot(quarters, vec4(1u << 1u, 1u << 8u, 1u << 15u, 1u << 22u));
+}

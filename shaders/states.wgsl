@@ -1,0 +1,81 @@
+// Advances every plane of a state by one generation, under a rule of any family and on any grid.
+//
+// An invocation walks down a column of texels with three rows in hand. A row in hand is moved up one bit, which makes
+// room for the cell before the texel and the one after it. It follows `cells.wgsl`.
+//
+// Generated: OBSTACLES, and the rule as `next_cells`, which takes a word of each of the nine cells in reading order,
+// and the column, row and word that they are around.
+
+@group(0) @binding(3) var obstacles: texture_2d_array<u32>;
+@group(0) @binding(32 + #) var result#: texture_storage_2d_array<rgba32uint, write>;
+
+// `index` counts from the texel's first cell.
+fn with_cell(row: Texels, index: i32, cell: Cells) -> Texels {
+    let place = u32(index + 4);
+    let bit = select(vec4(0u), vec4(1u << (place / 4u)), vec4<u32>(WORDS) == vec4(place % 4u));
+    var joined: Texels;
+    joined[#] = row[#] | (bit * cell[#]);
+    return joined;
+}
+
+fn row_at(column: u32, y: i32) -> Texels {
+    let left = i32(column * TEXEL_CELLS);
+    let count = cells_in(column);
+    var row: Texels;
+    if u32(y) < plane.height || EDGES == TORUS {
+        let texels = read_all(column, wrapped(y, plane.height));
+        row[#] = texels[#] << vec4(1u);
+    } else if EDGES != BOUNDED {
+        for (var index = 0; index < count; index++) {
+            row = with_cell(row, index, cell_at(vec2(left + index, y)));
+        }
+    }
+    return with_cell(with_cell(row, -1, cell_at(vec2(left - 1, y))), count, cell_at(vec2(left + count, y)));
+}
+
+fn west_of(row: Texels, word: u32) -> Cells {
+    var cells: Cells;
+    cells[#] = vec4(row[#].w << 1u, row[#].xyz)[word];
+    return cells;
+}
+
+fn east_of(row: Texels, word: u32) -> Cells {
+    var cells: Cells;
+    cells[#] = vec4(row[#].yzw, row[#].x >> 1u)[word];
+    return cells;
+}
+
+fn walk(band: Band) {
+    var above = row_at(band.column, i32(band.top) - 1);
+    var middle = row_at(band.column, i32(band.top));
+    for (var y = band.top; y < band.bottom; y++) {
+        let below = row_at(band.column, i32(y) + 1);
+        var next: Texels;
+        for (var word = 0u; word < 4u; word++) {
+            let around = array(
+                west_of(above, word), word_of(above, word), east_of(above, word),
+                west_of(middle, word), word_of(middle, word), east_of(middle, word),
+                west_of(below, word), word_of(below, word), east_of(below, word),
+            );
+            let cells = next_cells(around, vec3(band.column, y, word));
+            next[#] = vec4(next[#].yzw, cells[#] >> 1u);
+        }
+        var open = first_cells(cells_in(band.column));
+        if OBSTACLES {
+            open &= ~read(obstacles, band.column, y);
+        }
+        let place = locate(band.column, y);
+        textureStore(result#, place.xy, place.z, next[#] & open);
+        above = middle;
+        middle = below;
+    }
+}
+
+@compute @workgroup_size(LANES)
+fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    let band = band_of(id.x);
+    if band.top < band.bottom {
+        walk(band);
+    }
+    finish(id.x % LANES);
+}

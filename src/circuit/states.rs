@@ -1,0 +1,239 @@
+//! The further states of Generations, History, Super and Investigator, as logic around a two-state circuit.
+//!
+//! A step has three parts. First each cell works out some *signals* from its own state. Then each signal gets an
+//! *answer* from the neighbourhood: for the first one or two, what the two-state rule says when the cells that give
+//! the signal are the live ones; for the rest, whether any neighbour gives it. Last, each cell works out its next
+//! state from its present one and the answers.
+//!
+//! Planes are as the rule's `StateCode` has them. Everything is inlined, so that the lengths of the slices and the
+//! states that are compared with are constants.
+
+use super::logic::Bits;
+use crate::rule::{Rule, Suffix};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum StateLogic {
+    /// Generations with this many states. With two, it is the two-state rule alone.
+    Ageing(u32),
+    History,
+    Super,
+    Investigator,
+}
+
+impl StateLogic {
+    pub(crate) fn of(rule: Rule) -> Self {
+        match rule.suffix() {
+            None => Self::Ageing(rule.states()),
+            Some(Suffix::History) => Self::History,
+            Some(Suffix::Super) => Self::Super,
+            Some(Suffix::Investigator) => Self::Investigator,
+        }
+    }
+
+    /// The number of signals, and of those that the two-state rule answers.
+    pub(crate) const fn signal_counts(self) -> (usize, usize) {
+        match self {
+            Self::Ageing(_) => (1, 1),
+            Self::History => (2, 1),
+            Self::Super => (18, 1),
+            Self::Investigator => (6, 2),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn signals<B: Bits>(self, planes: &[B], signals: &mut [B]) {
+        match self {
+            Self::Ageing(_) => signals[0] = planes[0].and(equals(&planes[1..], 0, planes[0])),
+            Self::History => signals.copy_from_slice(&[planes[0], planes[1].and(planes[2])]),
+            Self::Super => signals.copy_from_slice(&super_signals(planes)),
+            Self::Investigator => signals.copy_from_slice(&investigator_signals(planes)),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn update<B: Bits>(self, planes: &mut [B], answers: &[B]) {
+        match self {
+            Self::Ageing(states) => age(planes, states, answers[0]),
+            Self::History => history(planes, answers[0], answers[1]),
+            Self::Super => update_super(planes, answers),
+            Self::Investigator => investigator(planes, answers),
+        }
+    }
+}
+
+/// The cells at which some planes, from the lowest bit up, spell a number.
+#[inline(always)]
+pub(super) fn equals<B: Bits>(planes: &[B], number: u32, any: B) -> B {
+    let mut differing = any.constant(false);
+    for (bit, plane) in planes.iter().enumerate() {
+        differing = differing.or(plane.xor(any.constant(number >> bit & 1 == 1)));
+    }
+    differing.not()
+}
+
+#[inline(always)]
+fn is<B: Bits>(planes: &[B], number: u32) -> B {
+    equals(planes, number, planes[0])
+}
+
+#[inline(always)]
+fn is_among<B: Bits, const N: usize>(planes: &[B], numbers: [u32; N]) -> B {
+    let mut any = planes[0].constant(false);
+    for number in numbers {
+        any = any.or(is(planes, number));
+    }
+    any
+}
+
+/// The rows of a table of transitions, of which the first that applies to a cell wins.
+struct Cases<B, const PLANES: usize> {
+    undecided: B,
+    next: [B; PLANES],
+}
+
+impl<B: Bits, const PLANES: usize> Cases<B, PLANES> {
+    #[inline(always)]
+    fn new(any: B) -> Self {
+        Self { undecided: any.constant(true), next: [any.constant(false); PLANES] }
+    }
+
+    #[inline(always)]
+    fn copy(&mut self, cells: B, planes: &[B]) {
+        let cells = cells.and(self.undecided);
+        for (next, plane) in self.next.iter_mut().zip(planes) {
+            *next = next.or(cells.and(*plane));
+        }
+        self.undecided = self.undecided.and_not(cells);
+    }
+
+    #[inline(always)]
+    fn set(&mut self, cells: B, state: u32) {
+        let mut planes = [cells; PLANES];
+        for (bit, plane) in planes.iter_mut().enumerate() {
+            *plane = cells.constant(state >> bit & 1 == 1);
+        }
+        self.copy(cells, &planes);
+    }
+
+    /// The other cells stay as they are.
+    #[inline(always)]
+    fn finish(mut self, planes: &mut [B]) {
+        self.copy(self.undecided, planes);
+        planes.copy_from_slice(&self.next);
+    }
+}
+
+#[inline(always)]
+fn age<B: Bits>(planes: &mut [B], states: u32, on: B) {
+    let occupied = planes[0];
+    let is_first = on.and(equals(&planes[1..], 0, on));
+    let ages = occupied.and_not(is_first).and_not(equals(&planes[1..], states - 2, on));
+    planes[0] = is_first.or(ages);
+    let mut carry = on.constant(true);
+    for plane in &mut planes[1..] {
+        (*plane, carry) = (plane.xor(carry).and(ages), plane.and(carry));
+    }
+}
+
+/// A cell is marked in states 3, 4 and 5, and state 6 kills the live cells beside it.
+#[inline(always)]
+fn history<B: Bits>(planes: &mut [B], on: B, near_six: B) {
+    let (live, twos, fours) = (planes[0], planes[1], planes[2]);
+    let (survives, dies) = (live.and(on).and_not(near_six), live.and_not(on.and_not(near_six)));
+    let (is_born, is_marked) = (on.and_not(live).and_not(twos.and(fours)), twos.or(fours));
+    planes[0] = survives.or(is_born);
+    planes[1] = is_born.select(fours, dies.select(is_marked.not(), twos));
+    planes[2] = dies.select(is_marked, fours.and_not(is_born));
+}
+
+/// States from 13 up that are live leave no trail. The three middle bits tell them apart.
+#[inline(always)]
+fn super_signals<B: Bits>(planes: &[B]) -> [B; 18] {
+    let trailless = planes[0].and(planes[4].or(planes[3].and(planes[2])));
+    [
+        planes[0],
+        is(planes, 6),
+        is_among(planes, [1, 5]),
+        is(planes, 3),
+        is(planes, 7),
+        is(planes, 9),
+        is(planes, 11),
+        trailless,
+        trailless.and(planes[1]),
+        trailless.and(planes[2]),
+        trailless.and(planes[3]),
+        trailless.and_not(planes[1]),
+        trailless.and_not(planes[2]),
+        trailless.and_not(planes[3]),
+        is(planes, 14),
+        is(planes, 18),
+        is(planes, 20),
+        is(planes, 22),
+    ]
+}
+
+#[inline(always)]
+fn update_super<B: Bits>(planes: &mut [B], answers: &[B]) {
+    let (on, near_six, near_plain, near_3, near_7) = (answers[0], answers[1], answers[2], answers[3], answers[4]);
+    let (near_9, near_11, near_trailless, set, clear) =
+        (answers[5], answers[6], answers[7], &answers[8..], &answers[11..]);
+    let (near_14, near_18, near_20, near_22) = (answers[14], answers[15], answers[16], answers[17]);
+    let (live, from_14) = (planes[0], planes[4].or(planes[3].and(planes[2]).and(planes[1])));
+    let dies = live.and_not(on.and_not(near_six));
+    let mut cases = Cases::<B, 5>::new(on);
+    cases.set(dies.and(is(planes, 1)), 2);
+    cases.set(dies.and(is_among(planes, [3, 5])), 4);
+    cases.set(dies.and(is(planes, 7)).and_not(near_six), 8);
+    cases.set(dies.and(is(planes, 9)), 10);
+    cases.set(dies.and(is(planes, 11)), 12);
+    cases.set(dies.or(near_six.and(from_14.or(is(planes, 8)))), 0);
+    cases.copy(live.or(is(planes, 6)), planes);
+    cases.set(on.and(is(planes, 4)), 3);
+    cases.set(on.and(is(planes, 8)), 7);
+
+    let is_coloured = on.and_not(near_plain.or(near_3).or(near_trailless));
+    cases.set(is_coloured.and(near_9).and_not(near_11), 9);
+    cases.set(is_coloured.and(near_11).and_not(near_9), 11);
+    let are_mixed = set[0].and(clear[0]).or(set[1].and(clear[1])).or(set[2].and(clear[2]));
+    let is_trailless = on.and_not(near_plain.or(near_9).or(near_11));
+    let inherited = [on, set[0], set[1], set[2], set[1].and(set[2]).not()];
+    cases.copy(is_trailless.and(near_trailless).and_not(near_7.or(are_mixed)), &inherited);
+    cases.set(is_trailless.and(near_trailless.or(near_7)).and_not(near_3), 13);
+    cases.set(on, 1);
+
+    let erases = near_plain.or(near_3).or(near_7).or(near_9).or(near_11).or(near_trailless).or(near_14);
+    cases.set(is(planes, 14), 0);
+    cases.set(is(planes, 16).and(erases), 14);
+    cases.set(is(planes, 24).and(erases.or(near_18)).or(is(planes, 20).and(near_18)), 18);
+    cases.set(is(planes, 18).and(near_22), 22);
+    cases.set(is(planes, 22).and(near_20), 20);
+    cases.finish(planes);
+}
+
+#[inline(always)]
+fn investigator_signals<B: Bits>(planes: &[B]) -> [B; 6] {
+    let (live, others) = (planes[0], &planes[1..]);
+    let counts = live.or(is_among(others, [2, 4, 6, 8, 10, 12, 15, 16]));
+    [
+        counts.or(is_among(others, [17, 19])),
+        counts.or(is_among(others, [18, 20])),
+        is_among(others, [2, 3, 6, 7, 14, 16]),
+        is_among(others, [8, 9, 12, 13, 14]),
+        is_among(others, [15, 16]),
+        live,
+    ]
+}
+
+#[inline(always)]
+fn investigator<B: Bits>(planes: &mut [B], answers: &[B]) {
+    let (is_born, survives, is_killed, is_forced) = (answers[0], answers[1], answers[2], answers[3]);
+    let is_barren = answers[4].and_not(answers[5]);
+    let (live, others) = (planes[0], &mut planes[1..]);
+    let is_born = is(others, 0).and(is_forced.or(is_born.and_not(is_barren)));
+    // 6 and 7, 10 and 11, and 12 and 13 differ in one bit, and 19 and 20 in three.
+    let (blinks, blinks_widely) = (is_among(&others[1..], [3, 5, 6]), is_among(others, [19, 20]));
+    others[0] = others[0].xor(blinks.or(blinks_widely));
+    others[1] = others[1].xor(blinks_widely);
+    others[2] = others[2].xor(blinks_widely);
+    planes[0] = live.select(survives.and_not(is_killed), is_born);
+}

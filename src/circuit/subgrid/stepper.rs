@@ -1,0 +1,85 @@
+//! A rule made ready to step subgrids.
+
+use std::sync::{Mutex, PoisonError};
+
+use fearless_simd::Level;
+
+use super::cells::{Subgrid, SubgridShape};
+use super::range::RangeKernel;
+use super::sliced::SlicedKernel;
+use super::tree::TreeKernel;
+use crate::circuit::simd::lanes_of;
+use crate::rule::{Family, Neighbours, Rule};
+
+enum FamilyKernel {
+    Sliced(SlicedKernel),
+    Tree(TreeKernel),
+    Range(RangeKernel),
+}
+
+pub(crate) struct SubgridStepper {
+    rule: Rule,
+    lanes: usize,
+    kernel: FamilyKernel,
+    /// Those that no thread is using.
+    spare: Mutex<Vec<Subgrid>>,
+}
+
+impl SubgridStepper {
+    pub(crate) fn new(rule: Rule, level: Level) -> Self {
+        let kernel = match rule.family() {
+            Family::Binary(base) | Family::Generations { base, .. } => {
+                FamilyKernel::Sliced(SlicedKernel::new(rule, base, Neighbours::MOORE, level))
+            }
+            Family::Extended { base, neighbours, .. } => {
+                FamilyKernel::Sliced(SlicedKernel::new(rule, base, *neighbours, level))
+            }
+            Family::Tree(definition) => FamilyKernel::Tree(TreeKernel::new(rule, &definition.tree, level)),
+            Family::Range(range) => FamilyKernel::Range(RangeKernel::new(range, level)),
+        };
+        Self { rule, lanes: lanes_of(level), kernel, spare: Mutex::default() }
+    }
+
+    pub(crate) fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The words of a vector. A subgrid that is narrower costs as much.
+    pub(crate) fn lanes(&self) -> usize {
+        self.lanes
+    }
+
+    /// Lends a subgrid, so that its memory need not be found anew each time.
+    pub(crate) fn with_subgrid<T>(&self, work: impl FnOnce(&mut Subgrid) -> T) -> T {
+        let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut subgrid = spare().pop().unwrap_or_default();
+        let outcome = work(&mut subgrid);
+        spare().push(subgrid);
+        outcome
+    }
+
+    /// Gives a subgrid so many words in each of so many rows, with nothing blocked. Its cells are then to be written.
+    pub(crate) fn reshape(&self, subgrid: &mut Subgrid, words: usize, rows: usize) {
+        subgrid.reshape(SubgridShape { words, stride: words.next_multiple_of(self.lanes), rows }, self.rule.planes());
+    }
+
+    /// Each generation spoils the rule's reach of cells from each side. The first `is_odd` if the world's is.
+    pub(crate) fn step(&self, subgrid: &mut Subgrid, generations: u32, is_odd: bool) {
+        let reach = self.rule.reach() as usize;
+        let steps = (0..generations as usize).map(|done| {
+            let spoilt = (done + 1) * reach;
+            (spoilt..subgrid.shape.rows - spoilt, is_odd != (done % 2 == 1))
+        });
+        let steps: Vec<_> = steps.collect();
+        match &self.kernel {
+            FamilyKernel::Sliced(kernel) => {
+                steps.into_iter().for_each(|(rows, is_odd)| kernel.step(subgrid, rows, is_odd))
+            }
+            FamilyKernel::Range(kernel) => {
+                steps.into_iter().for_each(|(rows, is_odd)| kernel.step(subgrid, rows, is_odd))
+            }
+            FamilyKernel::Tree(_) if generations == 0 => {}
+            FamilyKernel::Tree(kernel) => kernel.step(subgrid, generations as usize),
+        }
+    }
+}

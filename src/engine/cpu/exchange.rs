@@ -1,0 +1,123 @@
+//! Cells from a grid's bitmaps into a subgrid, and where a step has changed them.
+
+use std::ops::Range;
+
+use super::pass::Pass;
+use super::stamps::Stamps;
+use crate::cells::bitmap::Bitmap;
+use crate::cells::bits::{bit_range, bits_at, copy_bits, set_bits};
+use crate::circuit::subgrid::{Subgrid, SubgridStepper};
+use crate::world::Boundary;
+
+/// A rectangle of cells, counted from the corner of the grid. It may reach beyond the edges.
+#[derive(Clone)]
+pub(super) struct GridArea {
+    pub(super) columns: Range<i64>,
+    pub(super) rows: Range<i64>,
+}
+
+impl GridArea {
+    pub(super) fn widened(&self, margin: i64) -> Self {
+        Self {
+            columns: self.columns.start - margin..self.columns.end + margin,
+            rows: self.rows.start - margin..self.rows.end + margin,
+        }
+    }
+
+    pub(super) fn width(&self) -> usize {
+        (self.columns.end - self.columns.start) as usize
+    }
+
+    /// Fills a subgrid with it, as the pass's sources have it.
+    pub(super) fn load(&self, pass: &Pass, stepper: &SubgridStepper, subgrid: &mut Subgrid) {
+        stepper.reshape(subgrid, self.width().div_ceil(64), self.rows.clone().count());
+        subgrid.has_odd_corner = (self.columns.start + self.rows.start) % 2 != 0;
+        let (stride, grid) = (subgrid.stride(), pass.source.grid());
+        for (plane, source) in pass.sources.iter().enumerate() {
+            self.read(source, pass.boundary, subgrid.plane_mut(plane), stride);
+        }
+        if let Some(obstacles) = pass.obstacles {
+            self.read(obstacles, pass.boundary, subgrid.blocked_mut(), stride);
+        }
+        let (width, height) = (i64::from(grid.width), i64::from(grid.height));
+        let is_inside =
+            self.columns.start >= 0 && self.rows.start >= 0 && self.columns.end <= width && self.rows.end <= height;
+        if pass.boundary == Boundary::Dead && !is_inside {
+            for (row, y) in subgrid.blocked_mut().chunks_mut(stride).zip(self.rows.clone()) {
+                let width = if (0..height).contains(&y) { width } else { 0 };
+                row.iter_mut()
+                    .zip(self.columns.clone().step_by(64))
+                    .for_each(|(word, x)| *word |= !bit_range(-x..width - x));
+            }
+        }
+    }
+
+    fn read(&self, bitmap: &Bitmap, boundary: Boundary, rows: &mut [u64], stride: usize) {
+        let (width, height) = (i64::from(bitmap.grid().width), i64::from(bitmap.grid().height));
+        rows.fill(0);
+        for (row, y) in rows.chunks_mut(stride).zip(self.rows.clone()) {
+            let Some(source) = boundary.source(y, height).map(|y| bitmap.row(y as usize)) else { continue };
+            let mut x = if boundary == Boundary::Dead { self.columns.start.max(0) } else { self.columns.start };
+            while let Some(from) = boundary.source(x, width).filter(|_| x < self.columns.end) {
+                let length = (width - from).min(self.columns.end - x);
+                copy_bits(row, (x - self.columns.start) as usize, source, from as usize, length as usize);
+                x += length;
+            }
+        }
+    }
+
+    /// Copies its cells from a subgrid that holds `loaded` to a plane's rows, which start at row `top` of the grid.
+    pub(super) fn store(
+        &self,
+        (subgrid, loaded): (&Subgrid, &Self),
+        plane: usize,
+        rows: &mut [u64],
+        top: i64,
+        stride: usize,
+    ) {
+        let from = (self.columns.start - loaded.columns.start) as usize;
+        for y in self.rows.clone() {
+            let source = &subgrid.plane(plane)[(y - loaded.rows.start) as usize * subgrid.stride()..];
+            copy_bits(
+                &mut rows[(y - top) as usize * stride..],
+                self.columns.start as usize,
+                source,
+                from,
+                self.width(),
+            );
+        }
+    }
+
+    /// Stamps around its cells that differ between a subgrid and the pass's sources. Returns the blocks newly stamped.
+    pub(super) fn stamp_changes(
+        &self,
+        (subgrid, loaded): (&Subgrid, &Self),
+        pass: &Pass,
+        stamps: &Stamps,
+        stamp: u32,
+    ) -> usize {
+        /// Changes are reported as one rectangle for so many rows.
+        const CHUNK: usize = 8;
+        let (mut changes, mut count) = (vec![0; self.width().div_ceil(64)], 0);
+        for top in self.rows.clone().step_by(CHUNK) {
+            let rows = top..self.rows.end.min(top + CHUNK as i64);
+            changes.fill(0);
+            for (plane, source) in pass.sources.iter().enumerate() {
+                for y in rows.clone() {
+                    let (before, after) = (
+                        source.row(y as usize),
+                        &subgrid.plane(plane)[(y - loaded.rows.start) as usize * subgrid.stride()..],
+                    );
+                    for (word, x) in changes.iter_mut().zip(self.columns.clone().step_by(64)) {
+                        *word |= (bits_at(before, x) ^ bits_at(after, x - loaded.columns.start))
+                            & bit_range(0..self.columns.end - x);
+                    }
+                }
+            }
+            if let bits @ Range { end: 1.., .. } = set_bits(&changes) {
+                count += stamps.disturb(self.columns.start + bits.start..self.columns.start + bits.end, rows, stamp);
+            }
+        }
+        count
+    }
+}

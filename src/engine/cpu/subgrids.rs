@@ -1,0 +1,86 @@
+//! A pass under any rule but a plain two-state one, in which each strip of each band is stepped as a subgrid.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering;
+
+use rayon::prelude::*;
+
+use super::exchange::GridArea;
+use super::halo::HALO;
+use super::pass::{Pass, PassOutput};
+use super::stamps::BLOCK_ROWS;
+use crate::cells::bitmap::Bitmap;
+use crate::circuit::subgrid::SubgridStepper;
+use crate::rule::Family;
+
+pub(super) struct Subgrids {
+    stepper: SubgridStepper,
+    /// In a pass that is not stamped, and in one that is.
+    pub(super) most_generations: [u32; 2],
+    /// Whole bytes, so that rows are copied without shifting.
+    halo: usize,
+    pub(super) strip_cells: usize,
+    band_rows: usize,
+}
+
+impl Subgrids {
+    /// `stamped` is how far a change is to be felt in a stamped pass, if the rule allows.
+    pub(super) fn new(stepper: SubgridStepper, stamped: u32) -> Self {
+        const LEAST_WIDTH: usize = 512;
+        const LEAST_ROWS: usize = 128;
+        let reach = stepper.rule().reach();
+        // On a torus with an odd side, the triangles of a halo would point the wrong way.
+        let stamped =
+            if matches!(stepper.rule().family(), Family::Range(range) if range.is_triangular()) { 1 } else { stamped };
+        let most_generations = [if reach == 1 && stamped > 1 { HALO as u32 } else { stamped }, stamped]
+            .map(|cells| (cells / reach).max(1));
+        let halo = ((most_generations[0] * reach) as usize).next_multiple_of(8);
+        let strip_cells = LEAST_WIDTH.max((6 * halo).next_multiple_of(64)) - 2 * halo;
+        Self { stepper, most_generations, halo, strip_cells, band_rows: LEAST_ROWS.max(4 * halo) }
+    }
+
+    pub(super) fn fill(&self, pass: &Pass, targets: &mut [Bitmap]) {
+        let (height, stride) = (pass.source.grid().height as usize, pass.source.stride());
+        let band_rows = height.div_ceil(height.div_ceil(self.band_rows)).next_multiple_of(BLOCK_ROWS);
+        let mut bands: Vec<Vec<&mut [u64]>> = (0..height).step_by(band_rows).map(|_| Vec::new()).collect();
+        for target in targets {
+            bands
+                .iter_mut()
+                .zip(target.rows_mut().chunks_mut(band_rows * stride))
+                .for_each(|(band, rows)| band.push(rows));
+        }
+        let bands = bands.into_par_iter().enumerate().with_max_len(1);
+        bands
+            .for_each(|(nth, planes)| self.fill_band(pass, nth * band_rows..height.min((nth + 1) * band_rows), planes));
+    }
+
+    fn fill_band(&self, pass: &Pass, band: Range<usize>, mut planes: Vec<&mut [u64]>) {
+        let (width, mut areas) = (pass.source.grid().width as usize, Vec::new());
+        for (strip, left) in (0..width).step_by(self.strip_cells).enumerate() {
+            let columns = left as i64..width.min(left + self.strip_cells) as i64;
+            let mut add = |rows: Range<usize>| {
+                areas.push(GridArea { columns: columns.clone(), rows: rows.start as i64..rows.end as i64 })
+            };
+            match pass.awake {
+                Some((stamps, awake)) => stamps.for_each_awake(strip, band.clone(), awake, add),
+                None => add(band.clone()),
+            }
+        }
+        let spoilt = (pass.generations * self.stepper.rule().reach() as usize) as i64;
+        self.stepper.with_subgrid(|subgrid| {
+            for area in areas.iter().take_while(|_| !pass.cancel.load(Ordering::Relaxed)) {
+                let loaded = GridArea { columns: area.widened(self.halo as i64).columns, ..area.widened(spoilt) };
+                loaded.load(pass, &self.stepper, subgrid);
+                self.stepper.step(subgrid, pass.generations as u32, pass.is_odd);
+                for (plane, rows) in planes.iter_mut().enumerate() {
+                    area.store((subgrid, &loaded), plane, rows, band.start as i64, pass.source.stride());
+                }
+                if let PassOutput::Stamped(stamps, stamp) = pass.output {
+                    let disturbed = area.stamp_changes((subgrid, &loaded), pass, stamps, stamp);
+                    pass.counts.disturbed_blocks.fetch_add(disturbed, Ordering::Relaxed);
+                }
+                pass.counts.stepped_cells.fetch_add(area.width() * area.rows.clone().count(), Ordering::Relaxed);
+            }
+        });
+    }
+}

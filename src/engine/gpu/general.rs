@@ -1,0 +1,68 @@
+//! The sources of the general kernel, which makes one generation a pass under any rule and on any grid.
+
+use crate::circuit::wgsl::next_cells_body;
+use crate::gpu::bands::{BAND_SOURCE, for_each_plane};
+use crate::rule::{DecisionTree, Family};
+use crate::world::{GluedGrid, Gluing, Spec, Topology};
+
+/// `shaders/cells.wgsl` for a world.
+pub(super) fn cells_source(Spec { rule, topology }: Spec) -> String {
+    const EDGES: [&str; 6] = ["BOUNDED", "TORUS", "SHIFTED_TORUS", "KLEIN_BOTTLE", "CROSS_SURFACE", "SPHERE"];
+    let (edges, axis, shift) = match topology {
+        Topology::Glued(GluedGrid { grid, gluing }) => match gluing {
+            Gluing::ShiftedTorus { axis, shift } => {
+                ("SHIFTED_TORUS", axis, shift.rem_euclid([grid.width, grid.height][axis] as i32))
+            }
+            Gluing::KleinBottle { axis, shift } => ("KLEIN_BOTTLE", axis, shift),
+            Gluing::CrossSurface => ("CROSS_SURFACE", 0, 0),
+            Gluing::Sphere => ("SPHERE", 0, 0),
+        },
+        Topology::Torus(_) => ("TORUS", 0, 0),
+        _ => ("BOUNDED", 0, 0),
+    };
+    let names: String =
+        (0..).zip(EDGES).map(|(number, name): (u32, _)| format!("const {name} = {number};\n")).collect();
+    format!(
+        "{names}const EDGES = {edges};\nconst AXIS = {axis};\nconst SHIFT = {shift}u;\nconst PLANES = {};\n{}",
+        rule.planes(),
+        for_each_plane(include_str!("../../../shaders/cells.wgsl"), rule.planes())
+    )
+}
+
+/// `answers` declares `answer_at`, for a long-range rule.
+pub(super) fn step_source(spec: Spec, has_obstacles: bool, is_odd: bool, answers: &str) -> String {
+    let rule = match spec.rule.family() {
+        Family::Tree(definition) => tree_source(&definition.tree, spec),
+        _ => format!(
+            "fn next_cells(around: array<Cells, 9>, place: vec3<u32>) -> Cells {{\n{}}}\n",
+            next_cells_body(spec.rule, is_odd)
+        ),
+    };
+    let states = for_each_plane(include_str!("../../../shaders/states.wgsl"), spec.rule.planes());
+    [BAND_SOURCE.as_str(), &format!("const OBSTACLES = {has_obstacles};"), &cells_source(spec), answers, &rule, &states]
+        .join("\n")
+}
+
+fn tree_source(tree: &DecisionTree, Spec { rule, .. }: Spec) -> String {
+    let (mut steps, mut start) = (String::new(), 0);
+    for level in &tree.levels {
+        steps += &format!("    nodes = look_up(nodes + {start}u, around[{}], first);\n", level.place);
+        start += level.entries.len();
+    }
+    format!(
+        "const FILLS_EMPTY_SPACE = {};\n\
+         fn descend(around: array<Cells, 9>, first: u32) -> vec4<u32> {{\n    var nodes = vec4(0u);\n{steps}    return nodes;\n}}\n{}",
+        rule.fills_empty_space(),
+        for_each_plane(include_str!("../../../shaders/tree.wgsl"), rule.planes())
+    )
+}
+
+/// What `shaders/tree.wgsl` reads.
+pub(super) fn tree_entries(tree: &DecisionTree) -> Vec<u32> {
+    tree.levels.iter().flat_map(|level| level.entries.iter().copied()).collect()
+}
+
+/// The shader that writes where two generations differ.
+pub(super) fn difference_source(planes: usize) -> String {
+    [BAND_SOURCE.as_str(), &for_each_plane(include_str!("../../../shaders/difference.wgsl"), planes)].join("\n")
+}

@@ -1,0 +1,206 @@
+//! The two dispatches that come before each step of a long-range rule. `shaders/range.wgsl` explains them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use wgpu::BindingResource::TextureView;
+
+use super::general::cells_source;
+use crate::circuit::wgsl::range_signals_body;
+use crate::engine_kind::EngineKind;
+use crate::error::{Error, Remedy, Result};
+use crate::gpu::bands::{
+    BAND_SOURCE, BandRange, Bands, LANES, LAYOUT, OWN_BUFFER, PLANE_SOURCE, SOURCES, TALLY_SOURCE, for_each_plane,
+};
+use crate::gpu::{Device, DevicePlane, PlaneLayout, Recording};
+use crate::rule::RangeRule;
+use crate::uniform::uniform;
+use crate::world::Spec;
+
+/// The counts of a texel's last cells read this many words past the row's own.
+const SPARE_WORDS: u32 = 8;
+/// Invocations that share the counting of a texel.
+pub(super) const QUARTERS: u32 = 4;
+
+uniform! {
+    struct RangeTerm {
+        signal: u32,
+        /// Of its first cell, from the margins.
+        row: u32,
+        column: u32,
+        mask: u32,
+        /// For a cell whose coordinates have an even sum, and an odd one.
+        even_weight: i32,
+        odd_weight: i32,
+    }
+}
+
+/// The shaders of a rule.
+pub(super) struct RangeSources {
+    spec: Spec,
+    rule: &'static RangeRule,
+    terms: Vec<RangeTerm>,
+}
+
+impl RangeSources {
+    pub(super) fn new(spec: Spec, rule: &'static RangeRule) -> Self {
+        let (reach, mut sources) = (rule.reach() as i32, Self { spec, rule, terms: Vec::new() });
+        let margin = 32 * sources.margin_words() as i32;
+        let term = |signal: u32, [dx, dy]: [i32; 2], mask: u32, [even_weight, odd_weight]: [i32; 2]| RangeTerm {
+            signal,
+            row: (dy + reach) as u32,
+            column: (dx + margin) as u32,
+            mask,
+            even_weight,
+            odd_weight,
+        };
+        // A live cell's count is moved past those of a dead one, so that one test serves both.
+        let mut terms = vec![term(0, [0, 0], 1, [sources.live_offset(); 2])];
+        for (left, dy) in (-reach..=reach).flat_map(|dy| (-reach..=reach).step_by(32).map(move |left| (left, dy))) {
+            let mut masks = BTreeMap::<[i32; 2], u32>::new();
+            for bit in 0..32 {
+                *masks.entry([false, true].map(|is_odd| rule.weight(left + bit, dy, is_odd))).or_default() |= 1 << bit;
+            }
+            for (weights, mask) in masks.into_iter().filter(|(weights, _)| *weights != [0; 2]) {
+                match rule.state_weights {
+                    None => terms.push(term(0, [left, dy], mask, weights)),
+                    Some(_) => terms
+                        .extend((0..4).map(|bit| term(1 + bit, [left, dy], mask, weights.map(|weight| weight << bit)))),
+                }
+            }
+        }
+        sources.terms = terms;
+        sources
+    }
+
+    pub(super) fn term_count(&self) -> usize {
+        self.terms.len()
+    }
+
+    fn live_offset(&self) -> i32 {
+        self.rule.span().end() - self.rule.span().start() + 1
+    }
+
+    fn margin_words(&self) -> u32 {
+        self.rule.reach().div_ceil(32)
+    }
+
+    fn signals(&self) -> u32 {
+        if self.rule.state_weights.is_some() { 5 } else { 1 }
+    }
+
+    fn common(&self) -> String {
+        format!(
+            "const MARGIN_ROWS = {}u;\nconst MARGIN_WORDS = {}u;\nconst SPARE_WORDS = {SPARE_WORDS}u;\n{}",
+            self.rule.reach(),
+            self.margin_words(),
+            include_str!("../../../shaders/range.wgsl")
+        )
+    }
+
+    pub(super) fn rows(&self) -> String {
+        let body = range_signals_body(self.spec.rule, self.rule.state_weights.as_deref());
+        let signals =
+            format!("const SIGNALS = {}u;\nfn signals_of(cells: Cells) -> Signals {{\n{body}}}", self.signals());
+        let rows = for_each_plane(include_str!("../../../shaders/range_rows.wgsl"), self.spec.rule.planes());
+        [PLANE_SOURCE.as_str(), &TALLY_SOURCE, &self.common(), &cells_source(self.spec), &signals, &rows].join("\n")
+    }
+
+    pub(super) fn count(&self, is_odd: bool) -> String {
+        let mut tests = String::new();
+        for (counts, offset) in self.rule.live_counts(is_odd).into_iter().zip([0, self.live_offset()]) {
+            for (start, length) in counts.iter().map(|part| (part.start() + offset, part.end() - part.start())) {
+                tests += &format!("    lives |= vec4<u32>(counts - ({start})) <= vec4({length}u);\n");
+            }
+        }
+        let generated = format!(
+            "const TERMS = {}u;\nfn is_live(counts: vec4<i32>) -> vec4<bool> {{\n    var lives = vec4(false);\n{tests}    return lives;\n}}",
+            self.terms.len()
+        );
+        [&BAND_SOURCE, RangeTerm::WGSL, &self.common(), &generated, include_str!("../../../shaders/range_count.wgsl")]
+            .join("\n")
+    }
+
+    /// What the step's source needs to find the answers.
+    pub(super) fn answers(&self) -> String {
+        self.common() + include_str!("../../../shaders/range_answer.wgsl")
+    }
+}
+
+pub(super) struct RangeCounter {
+    device: Arc<Device>,
+    rows: wgpu::ComputePipeline,
+    /// Those of one signal's rows.
+    words: u32,
+    /// For even and for odd generations.
+    counts: [Bands; 2],
+    signals: wgpu::Buffer,
+    terms: wgpu::Buffer,
+    pub(super) answers: wgpu::Buffer,
+}
+
+impl RangeCounter {
+    pub(super) fn new(device: &Arc<Device>, layout: &PlaneLayout, sources: &RangeSources) -> Result<Self> {
+        let grid = layout.grid();
+        let row_words = u64::from(grid.width / 32 + 2 * sources.margin_words() + SPARE_WORDS);
+        let words = row_words * (grid.height() + 2 * u64::from(sources.rule.reach()));
+        let sizes = [4 * words * u64::from(sources.signals()), 16 * layout.texels()];
+        let most =
+            device.limits.max_storage_buffer_binding_size.min(device.limits.max_buffer_size).min(u32::MAX.into());
+        if sizes.iter().any(|&size| size > most) {
+            let error = Error::too_large(format!(
+                "a {grid} grid under a long-range rule needs a larger buffer than the adapter has"
+            ));
+            return Err(error.with_remedy(Remedy::UseEngine(&[EngineKind::Cpu])));
+        }
+        let [signals, answers] =
+            sizes.map(|size| device.allocate(|_| device.buffer(size, wgpu::BufferUsages::STORAGE)));
+        let [even, odd] = [false, true].map(|is_odd| Bands::new(device, layout, sources.count(is_odd), 1));
+        Ok(Self {
+            device: device.clone(),
+            rows: device.pipeline(sources.rows())?,
+            words: words as u32,
+            counts: [even?, odd?],
+            signals: signals?,
+            terms: device.storage(bytemuck::cast_slice(&sources.terms)),
+            answers: answers?,
+        })
+    }
+
+    pub(super) fn bind_rows(&self, sources: &[&DevicePlane]) -> wgpu::BindGroup {
+        let layout = self.device.uniform(&sources[0].slabs[0].layout);
+        let planes = (SOURCES..).zip(sources.iter().map(|plane| TextureView(&plane.slabs[0].view)));
+        let buffers = [(LAYOUT, layout.as_entire_binding()), (OWN_BUFFER, self.signals.as_entire_binding())];
+        self.device.bind_counted(&self.rows, planes.chain(buffers))
+    }
+
+    /// Copies the whole grid, which each pass starts with.
+    pub(super) fn copy_rows(
+        &self,
+        recording: &mut Recording,
+        pass: &mut wgpu::ComputePass,
+        bindings: &wgpu::BindGroup,
+    ) {
+        let (workgroups, layers) = (self.words.div_ceil(LANES), self.words.div_ceil(LANES * u32::from(u16::MAX)));
+        recording.dispatch_box(pass, &self.rows, bindings, [workgroups.div_ceil(layers), layers, 1]);
+    }
+
+    /// The shader that counts some bands of so many rows, and its bindings.
+    pub(super) fn bind_count(
+        &self,
+        (range, rows): (BandRange, u32),
+        list: Option<&wgpu::Buffer>,
+        is_odd: bool,
+    ) -> (Bands, wgpu::BindGroup) {
+        const TERMS: u32 = 8;
+        const ANSWERS: u32 = 9;
+        let bands = self.counts[usize::from(is_odd)].with_rows(rows);
+        let bindings = bands.bind(
+            range,
+            list,
+            &[],
+            &[(OWN_BUFFER, &self.signals), (TERMS, &self.terms), (ANSWERS, &self.answers)],
+        );
+        (bands, bindings)
+    }
+}

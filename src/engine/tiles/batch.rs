@@ -1,0 +1,93 @@
+//! The work of stepping some tiles, and the kernel that does it as subgrids.
+
+use super::shape::{CacheLine, NeighbourSet, Neighbourhood, TileShape, TileStore};
+use crate::cells::bits::members;
+use crate::circuit::subgrid::{Subgrid, SubgridStepper};
+
+/// Those of 64 consecutive tiles that are awake.
+pub(super) struct TileBatch<'a> {
+    pub(super) awake: u64,
+    pub(super) generations: u32,
+    /// Every tile, in the current generation.
+    pub(super) current: &'a TileStore,
+    pub(super) around: &'a [Neighbourhood],
+    /// The rows of each block.
+    pub(super) obstacles: &'a [Option<Box<[u64]>>],
+    /// Comes in holding the step before the current one.
+    pub(super) next: &'a mut [CacheLine],
+    /// The tiles that see a difference from two steps earlier.
+    pub(super) disturbed: &'a mut [NeighbourSet],
+}
+
+impl TileBatch<'_> {
+    /// Small blocks stand side by side in a subgrid, to fill its vectors.
+    pub(super) fn step_subgrids(
+        mut self,
+        stepper: &SubgridStepper,
+        shape: TileShape,
+        is_odd: bool,
+        has_odd_corner: bool,
+    ) {
+        let tiles: Vec<usize> = members(self.awake).collect();
+        let mut difference = vec![0; shape.length()];
+        stepper.with_subgrid(|subgrid| {
+            for group in tiles.chunks((stepper.lanes() / shape.words).max(1)) {
+                stepper.reshape(subgrid, group.len() * shape.words, 64 * shape.words);
+                subgrid.has_odd_corner = has_odd_corner;
+                group.iter().enumerate().for_each(|(nth, &tile)| self.gather(tile, shape, subgrid, nth * shape.words));
+                stepper.step(subgrid, self.generations, is_odd);
+                for (nth, &tile) in group.iter().enumerate() {
+                    self.keep(tile, shape, (subgrid, nth * shape.words), &mut difference);
+                    self.disturbed[tile] = shape.reach(&difference);
+                }
+            }
+        });
+    }
+
+    /// Writes a tile's block to a subgrid, from word `left` of each row.
+    fn gather(&self, tile: usize, shape: TileShape, subgrid: &mut Subgrid, left: usize) {
+        let (side, halo, stride) = (shape.side(), shape.halo, subgrid.stride());
+        for (plane, word) in (0..shape.planes).flat_map(|plane| (0..shape.words).map(move |word| (plane, word))) {
+            let rows = &mut subgrid.plane_mut(plane)[left + word..];
+            rows.iter_mut().step_by(stride).for_each(|row| *row = 0);
+            for (at, &other) in self.around[tile].iter().enumerate().filter(|(_, other)| **other != 0) {
+                let (own_rows, top) = [(side - halo..side, 0), (0..side, halo), (0..halo, halo + side)][at / 3].clone();
+                // Where this word starts in the other tile's block.
+                let start = (64 * word + side) as i64 - (at % 3 * side) as i64;
+                for column in (start >> 6..=(start + 63) >> 6).filter(|column| (0..shape.words as i64).contains(column))
+                {
+                    let cells = &self.current.tile(other as usize)[(plane * shape.words + column as usize) * side..]
+                        [own_rows.clone()];
+                    let (right, left) = ((start - 64 * column).max(0), (64 * column - start).max(0));
+                    rows[top * stride..]
+                        .iter_mut()
+                        .step_by(stride)
+                        .zip(cells)
+                        .for_each(|(row, cells)| *row |= cells >> right << left);
+                }
+            }
+        }
+        if let Some(obstacles) = &self.obstacles[tile] {
+            for (row, blocked) in subgrid.blocked_mut().chunks_mut(stride).zip(obstacles.chunks(shape.words)) {
+                row[left..][..shape.words].copy_from_slice(blocked);
+            }
+        }
+    }
+
+    /// Takes a tile's own cells from a subgrid, and notes where they differ from what they replace.
+    fn keep(&mut self, tile: usize, shape: TileShape, (subgrid, left): (&Subgrid, usize), difference: &mut [u64]) {
+        let next = &mut bytemuck::cast_slice_mut::<_, u64>(self.next)[tile * shape.length()..][..shape.length()];
+        for (nth, (column, difference)) in
+            next.chunks_mut(shape.side()).zip(difference.chunks_mut(shape.side())).enumerate()
+        {
+            let (plane, word) = (nth / shape.words, nth % shape.words);
+            let (own, rows) =
+                (shape.own_bits(word), &subgrid.plane(plane)[shape.halo * subgrid.stride() + left + word..]);
+            for ((cells, difference), row) in
+                column.iter_mut().zip(difference).zip(rows.iter().step_by(subgrid.stride()))
+            {
+                (*cells, *difference) = (row & own, *cells ^ row & own);
+            }
+        }
+    }
+}

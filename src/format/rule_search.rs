@@ -1,0 +1,129 @@
+//! Finds the rule that a name stands for: in a notation, among the known names, or in a rule file.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::bytes::{self, Content};
+use super::lines::Lines;
+use crate::error::{Error, Result, quoted};
+use crate::limits::RULE_FILE_BYTES;
+use crate::memory::ByteSize;
+use crate::platform::folders;
+use crate::rule::{Rule, is_name};
+
+const FOLDERS_VARIABLE: &str = "LIFESCOPE_RULES";
+
+/// Reads a rule in any notation, or finds it by name.
+///
+/// The file `Name.rule` is looked for in `folders`, in those of the variable `LIFESCOPE_RULES`, in the user's own
+/// folder of rules, and in an installed Golly's.
+///
+/// ```
+/// assert_eq!(lifescope::format::find_rule("WireWorld", &[])?.states(), 4);
+/// # Ok::<(), lifescope::Error>(())
+/// ```
+pub fn find_rule(text: &str, folders: &[PathBuf]) -> Result<Rule> {
+    RuleSearch::new(folders).find(text)
+}
+
+pub(super) struct RuleSearch {
+    /// The names and texts of the rule files that came with a pattern.
+    pub(super) attached: Vec<(String, String)>,
+    folders: Vec<PathBuf>,
+}
+
+impl RuleSearch {
+    pub(super) fn new(folders: &[PathBuf]) -> Self {
+        Self { attached: Vec::new(), folders: folders.to_vec() }
+    }
+
+    fn attached_text(&self, name: &str) -> Option<&str> {
+        self.attached.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, text)| text.as_str())
+    }
+
+    pub(super) fn find(&self, name: &str) -> Result<Rule> {
+        // Golly keeps the colours of `Foo-x` and `Foo-y` in one file.
+        let shared = name.rsplit_once('-').map(|(stem, _)| format!("{stem}-shared"));
+        if let Some(text) = self.attached_text(name) {
+            let shared = shared.and_then(|shared| self.attached_text(&shared));
+            return Rule::from_file(text, shared).map_err(|error| error.at(format_args!("@RULE {}", quoted(name))));
+        }
+        let error = match Rule::from_notation(name) {
+            Ok(rule) => return Ok(rule),
+            Err(error) => error,
+        };
+        let read_from = |folders: &[PathBuf]| {
+            let path = file_of(name, folders)?;
+            let read = || {
+                let shared =
+                    shared.as_ref().and_then(|shared| file_of(shared, folders)).and_then(|path| read_file(&path).ok());
+                Rule::from_file(&read_file(&path)?, shared.as_deref())
+            };
+            Some(read().map_err(|error| error.at(path.display())))
+        };
+        let listed: Vec<_> = std::env::var_os(FOLDERS_VARIABLE).iter().flat_map(std::env::split_paths).collect();
+        let listed = listed.into_iter().filter(|folder| !folder.as_os_str().is_empty());
+        let users: Vec<_> = self.folders.iter().cloned().chain(listed).chain(folders::rules()).collect();
+        if let Some(found) = read_from(&users).or_else(|| Rule::from_common_name(name).map(Ok)) {
+            return found;
+        }
+        let gollys: Vec<_> = folders::golly_user_rules()
+            .filter(|folder| folder.is_dir())
+            .into_iter()
+            .chain(folders::in_golly("Rules"))
+            .collect();
+        match read_from(&gollys).or_else(|| Rule::built_in(name).map(Ok)) {
+            Some(found) => found,
+            None if !is_name(name) => Err(error),
+            None => {
+                let places: Vec<String> =
+                    users.iter().chain(&gollys).map(|folder| folder.display().to_string()).collect();
+                let (file, none) =
+                    (quoted(&file_name(name)), if gollys.is_empty() { ", and Golly is not installed" } else { "" });
+                Err(Error::unsupported(format!(
+                    "rule {}: no built-in rule has this name, and there is no file {file} in {}{none}",
+                    quoted(name),
+                    places.join(", ")
+                )))
+            }
+        }
+    }
+}
+
+/// With no separator in it, it cannot lead out of a folder.
+fn file_name(rule: &str) -> String {
+    rule.replace(['/', '\\', ':'], "_") + ".rule"
+}
+
+fn file_of(rule: &str, folders: &[PathBuf]) -> Option<PathBuf> {
+    folders.iter().map(|folder| folder.join(file_name(rule))).find(|path| path.is_file())
+}
+
+fn read_file(path: &Path) -> Result<String> {
+    read_rule_text(File::open(path)?)
+}
+
+/// A rule file as tidy lines.
+pub(super) fn read_rule_text(input: impl Read) -> Result<String> {
+    let Content::Text(stream) = bytes::unwrap(Box::new(input))? else {
+        return Err(Error::invalid("a rule file is text"));
+    };
+    let (mut lines, mut text) = (Lines::new(stream), String::new());
+    while lines.advance()? {
+        add_rule_line(&mut text, lines.whole()?)?;
+    }
+    Ok(text)
+}
+
+pub(super) fn add_rule_line(text: &mut String, line: &str) -> Result<()> {
+    if text.len() + line.len() >= RULE_FILE_BYTES {
+        return Err(Error::too_large(format!(
+            "the rule file is too large: the limit is {}",
+            ByteSize(RULE_FILE_BYTES as u64)
+        )));
+    }
+    // The text is saved again with each pattern, and must not command a terminal there.
+    text.extend(line.chars().filter(|&c| !c.is_control() || c == '\t').chain(['\n']));
+    Ok(())
+}

@@ -1,0 +1,34 @@
+//! The words of a script, which may run over several comments.
+
+use std::ops::Range;
+
+pub(super) struct ScriptWord<'a> {
+    /// With its quotes, if it has any.
+    pub(super) text: &'a str,
+    /// Which comment it is in, and where.
+    pub(super) comment: usize,
+    pub(super) bytes: Range<usize>,
+}
+
+pub(super) fn words(comments: &[String]) -> Vec<ScriptWord<'_>> {
+    let (mut words, mut is_inside) = (Vec::new(), false);
+    for (comment, line) in comments.iter().enumerate() {
+        let mut rest = line.trim_start();
+        while !rest.is_empty() {
+            let length = match rest.strip_prefix('"').filter(|_| is_inside) {
+                Some(quoted) => {
+                    quoted.match_indices('"').find(|(at, _)| !quoted[..*at].ends_with('\\')).map(|(at, _)| at + 2)
+                }
+                None => rest.find(char::is_whitespace),
+            };
+            let (start, (text, after)) = (line.len() - rest.len(), rest.split_at(length.unwrap_or(rest.len())));
+            match text {
+                "[[" | "]]" => is_inside = text == "[[",
+                _ if is_inside => words.push(ScriptWord { text, comment, bytes: start..start + text.len() }),
+                _ => {}
+            }
+            rest = after.trim_start();
+        }
+    }
+    words
+}

@@ -1,0 +1,67 @@
+//! The states in a file, on their way to the planes that hold them.
+
+use crate::cells::Planes;
+use crate::error::{Error, Result};
+use crate::rule::{OBSTACLE_STATE, Rule, StateCode};
+
+/// Starts each line of the obstacles, under a rule that has no state for them. To Golly it is a comment.
+pub(super) const OBSTACLE_MARK: &str = "#WALL ";
+/// Starts each line of the rule file in a macrocell.
+pub(super) const RULE_FILE_MARK: &str = "#TABLE ";
+
+/// Takes each state that a reader meets.
+#[derive(Clone, Copy, Default)]
+pub(super) struct StateReader {
+    /// Absent while the rule is only a name, whose file may follow the cells.
+    pub(super) rule: Option<Rule>,
+    pub(super) highest: u8,
+}
+
+impl StateReader {
+    pub(super) fn under(rule: Rule) -> Self {
+        Self { rule: Some(rule), highest: 0 }
+    }
+
+    pub(super) fn has_two_states(&self) -> bool {
+        self.rule.is_some_and(|rule| rule.states() == 2)
+    }
+
+    /// Every rule that has to be looked for has the same code.
+    pub(super) fn code(&self) -> StateCode {
+        self.rule.map_or(StateCode::Occupied, |rule| rule.state_code())
+    }
+
+    /// Calls `add` with each plane that has a cell of this state. `make` gives any that is not there yet.
+    pub(super) fn spread<T>(
+        &mut self,
+        state: u32,
+        planes: &mut Planes<T>,
+        make: impl Fn() -> T,
+        mut add: impl FnMut(&mut T) -> Result<()>,
+    ) -> Result<()> {
+        self.rule.map_or(Ok(()), |rule| check_state(state, rule))?;
+        let state =
+            u8::try_from(state).map_err(|_| Error::invalid(format!("state {state} does not exist in any rule")))?;
+        if (state, self.code()) == (OBSTACLE_STATE, StateCode::First) {
+            return add(&mut planes.obstacles);
+        }
+        let code = self.code().encode(state);
+        self.highest = self.highest.max(state);
+        while code >> 1 >> planes.higher.len() != 0 {
+            planes.higher.push(make());
+        }
+        planes
+            .states_mut()
+            .enumerate()
+            .filter(|(plane, _)| code >> plane & 1 == 1)
+            .try_for_each(|(_, plane)| add(plane))
+    }
+}
+
+pub(super) fn check_state(state: u32, rule: Rule) -> Result<()> {
+    match rule.states() {
+        states if state < states => Ok(()),
+        2 => Err(Error::unsupported(format!("state {state} does not exist in a two-state rule"))),
+        states => Err(Error::invalid(format!("state {state} does not exist in {rule}, which has {states} states"))),
+    }
+}

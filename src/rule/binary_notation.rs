@@ -1,0 +1,155 @@
+//! Two-state rules as text: births and survivals, with any letters, and MAP strings.
+
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+
+use super::binary::{BinaryRule, CENTRE, Neighbours};
+use super::hensel::{self, Shapes, UNLETTERED};
+use super::hexagonal;
+use crate::error::{Error, Result};
+
+/// A rule, and the neighbours that its spelling counts.
+pub(super) type SpeltRule = (BinaryRule, Neighbours);
+
+impl Neighbours {
+    fn shape_of(self, cells: u16) -> Shapes {
+        match self {
+            Self::MOORE => hensel::shape_of(cells),
+            Self::HEXAGONAL => hexagonal::shape_of(cells),
+            _ => UNLETTERED,
+        }
+    }
+
+    /// Every shape that `count` of them can form.
+    pub(super) fn shapes_of(self, count: u32) -> Shapes {
+        (0..512).filter(|&cells| self.count(cells) == count).fold(0, |all, cells| all | self.shape_of(cells))
+    }
+
+    /// The index of a neighbourhood in a MAP string of these neighbours.
+    fn map_index(self, cells: u16) -> usize {
+        let places = (0..9).rev().filter(|place| (self.mask | CENTRE) >> place & 1 == 1);
+        places.fold(0, |index, place| index << 1 | usize::from(cells >> place & 1))
+    }
+}
+
+/// What follows `MAP`, if the text starts with that.
+pub(super) fn map_digits(text: &str) -> Option<&str> {
+    text.split_at_checked(3).filter(|(prefix, _)| prefix.eq_ignore_ascii_case("map")).map(|(_, digits)| digits)
+}
+
+pub(super) fn parse_map(digits: &str) -> Result<SpeltRule> {
+    let config = GeneralPurposeConfig::new()
+        .with_decode_allow_trailing_bits(true)
+        .with_decode_padding_mode(DecodePaddingMode::Indifferent);
+    let malformed = || Error::invalid("MAP is followed by 86, 22 or 6 base64 characters");
+    let bits = GeneralPurpose::new(&base64::alphabet::STANDARD, config).decode(digits).map_err(|_| malformed())?;
+    let fits = |neighbours: &Neighbours| bits.len() * 8 == 2 << neighbours.mask.count_ones();
+    let neighbours = Neighbours::ALL.into_iter().find(fits).ok_or_else(malformed)?;
+    let lives = |index: usize| bits[index / 8] << (index % 8) & 0x80 != 0;
+    Ok((BinaryRule::from_fn(|cells| lives(neighbours.map_index(cells))), neighbours))
+}
+
+/// Whether this is a hexagonal MAP that Golly's two-state engines read otherwise than its others, and than we do.
+/// They exchange NW with S, and N with SE.
+pub(crate) fn is_lopsided_map(text: &str) -> bool {
+    let Some(Ok((rule, Neighbours::HEXAGONAL))) = map_digits(text).map(parse_map) else { return false };
+    let exchanged = |cells: u16| cells & 0b000_111_000 | cells >> 7 | (cells & 0b11) << 7;
+    (0..512).any(|cells| rule.lives(cells) != rule.lives(exchanged(cells)))
+}
+
+pub(super) fn spell_map(rule: &BinaryRule, neighbours: Neighbours) -> String {
+    let mut bytes = vec![0; (2 << neighbours.mask.count_ones()) / 8];
+    for index in (0..512).filter(|&cells| rule.lives(cells)).map(|cells| neighbours.map_index(cells)) {
+        bytes[index / 8] |= 0x80 >> (index % 8);
+    }
+    format!("MAP{}", STANDARD_NO_PAD.encode(bytes))
+}
+
+/// Births and survivals, unless these neighbours' letters cannot tell the rule.
+pub(super) fn spell_sides(rule: &BinaryRule, neighbours: Neighbours) -> Option<[String; 2]> {
+    let side = |centre: u16| -> Option<String> {
+        let (mut living, mut dying) = ([0; 9], [0; 9]);
+        for cells in (0..512).filter(|cells| cells & CENTRE == centre) {
+            let side = if rule.lives(cells) { &mut living } else { &mut dying };
+            side[neighbours.count(cells) as usize] |= neighbours.shape_of(cells);
+        }
+        let terms = living.into_iter().zip(dying).enumerate().map(|(count, shapes)| match shapes {
+            (living, dying) if living & dying != 0 => None,
+            (0, _) => Some(String::new()),
+            (_, 0) => Some(count.to_string()),
+            (living, dying) if dying.count_ones() < living.count_ones() => {
+                Some(format!("{count}-{}", hensel::letters(dying)))
+            }
+            (living, _) => Some(format!("{count}{}", hensel::letters(living))),
+        });
+        terms.collect()
+    };
+    Some([side(0)?, side(CENTRE)?])
+}
+
+/// The text is in lower case.
+pub(super) fn parse_birth_survival(text: &str) -> Result<SpeltRule> {
+    let (text, neighbours) = match (text.strip_suffix('v'), text.strip_suffix('h')) {
+        (Some(rest), _) => (rest, Neighbours::VON_NEUMANN),
+        (_, Some(rest)) => (rest, Neighbours::HEXAGONAL),
+        _ => (text, Neighbours::MOORE),
+    };
+    let (birth, survival) = split_sides(text)
+        .ok_or_else(|| Error::invalid("expected births and survivals, as in B3/S23, a MAP string or a name"))?;
+    let (birth, survival) = (parse_side(birth, neighbours)?, parse_side(survival, neighbours)?);
+    let rule = BinaryRule::from_fn(|cells| {
+        let shapes = if cells & CENTRE == 0 { birth } else { survival }[neighbours.count(cells) as usize];
+        shapes & neighbours.shape_of(cells) != 0
+    });
+    Ok((rule, neighbours))
+}
+
+/// The birth and survival conditions. Without letters, survival comes first.
+fn split_sides(text: &str) -> Option<(&str, &str)> {
+    let (first, second) = match text.split_once(['/', '_']) {
+        Some(sides) => sides,
+        None if text.starts_with('b') => text.split_at(text.find('s').unwrap_or(text.len())),
+        None if text.starts_with('s') => text.split_at(text.find('b').unwrap_or(text.len())),
+        None => return None,
+    };
+    let (birth, survival) =
+        if first.starts_with('b') || second.starts_with('s') { (first, second) } else { (second, first) };
+    let sides = (birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival));
+    [sides.0, sides.1].iter().all(|side| side.chars().next().is_none_or(|c| c.is_ascii_digit())).then_some(sides)
+}
+
+/// For each neighbour count, the shapes that one side of the rule accepts.
+fn parse_side(side: &str, neighbours: Neighbours) -> Result<[Shapes; 9]> {
+    let most = neighbours.mask.count_ones();
+    let mut accepted = [0; 9];
+    let mut chars = side.chars().peekable();
+    while let Some(count) = chars.next().and_then(|digit| digit.to_digit(10)) {
+        if count > most {
+            return Err(Error::invalid(format!("a cell has at most {most} neighbours, not {count}")));
+        }
+        let excluding = chars.next_if_eq(&'-').is_some();
+        let all = neighbours.shapes_of(count);
+        let mut named = 0;
+        while let Some(letter) = chars.next_if(|c| !c.is_ascii_digit()) {
+            if !letter.is_ascii_alphabetic() {
+                return Err(Error::invalid(format!(
+                    "unexpected {letter:?}; expected births and survivals, as in B3/S23"
+                )));
+            }
+            if hensel::shape_named(letter) & all == 0 {
+                let known = hensel::letters(all);
+                let known = if known.is_empty() { "none" } else { &known };
+                return Err(Error::invalid(format!(
+                    "{count}{letter} is not a shape; the letters for {count} are: {known}"
+                )));
+            }
+            named |= hensel::shape_named(letter);
+        }
+        if excluding && named == 0 {
+            return Err(Error::invalid(format!("{count}- must be followed by the letters to leave out")));
+        }
+        accepted[count as usize] |= if excluding || named == 0 { all & !named } else { named };
+    }
+    Ok(accepted)
+}

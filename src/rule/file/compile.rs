@@ -1,0 +1,132 @@
+//! Turns a list of transitions, of which the first that matches wins, into a decision tree.
+//!
+//! A node of the tree stands for the transitions that still match after some cells have been read. All that matters
+//! of each is its *tail*: what it asks of the remaining cells, and its result. Equal tails are stored once, so nodes
+//! that were reached in different ways have equal lists of tails, and are worked out once.
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::error::{Error, Result};
+use crate::limits::{TABLE_STEPS, TABLE_TRANSITIONS};
+use crate::rule::decision_tree::{DecisionTree, DecisionTreeBuilder};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct StateSet([u64; 4]);
+
+impl StateSet {
+    pub(super) fn of(states: &[u8]) -> Self {
+        let mut set = Self::default();
+        states.iter().for_each(|&state| set.0[usize::from(state / 64)] |= 1 << (state % 64));
+        set
+    }
+
+    fn contains(&self, state: usize) -> bool {
+        self.0[state / 64] >> (state % 64) & 1 == 1
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Tail {
+    /// The states that the next cell may have, among the sets.
+    set: u32,
+    /// Another tail, or after the last cell the result.
+    rest: u32,
+    /// Whether it matches whatever the remaining cells are, and so hides all later ones.
+    matches_all: bool,
+}
+
+pub(super) struct TableCompiler {
+    states: usize,
+    /// The first has every state.
+    sets: IndexSet<StateSet, FxBuildHasher>,
+    /// By level.
+    tails: Vec<IndexSet<Tail, FxBuildHasher>>,
+    known: Vec<FxHashMap<Vec<u32>, u32>>,
+    transitions: usize,
+    steps: usize,
+    builder: DecisionTreeBuilder,
+}
+
+impl TableCompiler {
+    /// The first of `places` is the centre.
+    pub(super) fn new(states: usize, places: &[usize]) -> Self {
+        let all: Vec<u8> = (0..=u8::MAX).take(states).collect();
+        Self {
+            states,
+            sets: [StateSet::of(&all)].into_iter().collect(),
+            tails: vec![IndexSet::default(); places.len()],
+            known: vec![FxHashMap::default(); places.len()],
+            transitions: 0,
+            steps: 0,
+            builder: DecisionTreeBuilder::new(states, places),
+        }
+    }
+
+    pub(super) fn spend(&mut self, steps: usize) -> Result<()> {
+        self.steps += steps;
+        if self.steps > TABLE_STEPS {
+            return Err(Error::too_large(format!(
+                "the table is too intricate: compiling it takes over {TABLE_STEPS} steps"
+            )));
+        }
+        Ok(())
+    }
+
+    pub(super) fn add(&mut self, sets: &[StateSet], result: u8) -> Result<()> {
+        self.transitions += 1;
+        if self.transitions > TABLE_TRANSITIONS {
+            return Err(Error::too_large(format!(
+                "the table is too large: with its symmetries and bound variables it has over {TABLE_TRANSITIONS} transitions"
+            )));
+        }
+        let (mut rest, mut matches_all) = (u32::from(result), true);
+        for (tails, &set) in self.tails.iter_mut().zip(sets).rev() {
+            let set = self.sets.insert_full(set).0 as u32;
+            matches_all &= set == 0;
+            rest = tails.insert_full(Tail { set, rest, matches_all }).0 as u32;
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self) -> Result<DecisionTree> {
+        // With no match, a cell stays as it is.
+        let mut sets = vec![self.sets[0]; self.tails.len()];
+        for state in (0..=u8::MAX).take(self.states) {
+            sets[0] = StateSet::of(&[state]);
+            self.add(&sets, state)?;
+        }
+        let root = self.node(0, (0..self.tails[0].len() as u32).collect())?;
+        Ok(self.builder.finish(root))
+    }
+
+    fn node(&mut self, level: usize, list: Vec<u32>) -> Result<u32> {
+        /// Keeping a tail in a list counts as this many steps, which bounds the memory too.
+        const KEEPING: usize = 24;
+        if let Some(&known) = self.known[level].get(&list) {
+            return Ok(known);
+        }
+        self.spend((list.len() + KEEPING) * (KEEPING + self.states))?;
+        let mut entries = Vec::with_capacity(self.states);
+        for state in 0..self.states {
+            let matching = list.iter().map(|&tail| self.tails[level][tail as usize]);
+            let mut rests = matching.filter(|tail| self.sets[tail.set as usize].contains(state)).map(|tail| tail.rest);
+            let Some(next_tails) = self.tails.get(level + 1) else {
+                entries.push(rests.next().unwrap_or(0));
+                continue;
+            };
+            let mut next = IndexSet::<u32, FxBuildHasher>::default();
+            for rest in rests {
+                next.insert(rest);
+                if next_tails[rest as usize].matches_all {
+                    break;
+                }
+            }
+            self.spend(4 * next.len())?;
+            entries.push(self.node(level + 1, next.into_iter().collect())?);
+        }
+        let node = self.builder.node(level, entries)?;
+        self.known[level].insert(list, node);
+        Ok(node)
+    }
+}

@@ -1,0 +1,8 @@
+//! Golly's rule files: a table or a tree, with colours and names for the states.
+
+mod compile;
+mod sections;
+mod table;
+mod tree;
+
+pub(crate) use self::sections::name_of_rule_file;

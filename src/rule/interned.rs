@@ -1,0 +1,159 @@
+//! The public rule: a reference to a definition that is stored once and never freed, so that it can be `Copy`.
+
+use std::collections::HashMap;
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use super::binary::{BinaryRule, Neighbours};
+use super::family::{Family, Suffix};
+use crate::error::{Error, Result};
+
+/// What a cell becomes, given its own state and those of its neighbours. Rules are equal if their definitions are.
+///
+/// ```
+/// let rule: lifescope::Rule = "23/36".parse()?;
+/// assert_eq!(rule, "HighLife".parse()?);
+/// assert_eq!(rule.to_string(), "B36/S23");
+/// assert_eq!("Star Wars".parse::<lifescope::Rule>()?.states(), 4);
+/// # Ok::<(), lifescope::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Rule(&'static Definition);
+
+struct Definition {
+    family: &'static Family,
+    alternates: bool,
+}
+
+impl Rule {
+    /// The number of states, from 2 to 256. State 0 is empty space.
+    pub fn states(&self) -> u32 {
+        match self.family() {
+            Family::Binary(_) => 2,
+            Family::Generations { states, .. } => (*states).into(),
+            Family::Extended { suffix: Suffix::History, .. } => 7,
+            Family::Extended { suffix: Suffix::Super, .. } => 26,
+            Family::Extended { suffix: Suffix::Investigator, .. } => 21,
+            Family::Range(range) => range.states.into(),
+            Family::Tree(rule) => rule.tree.states as u32,
+        }
+    }
+
+    pub(super) fn new(family: Family) -> Self {
+        static KNOWN: LazyLock<Mutex<HashMap<&Family, Rule>>> = LazyLock::new(Mutex::default);
+        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&rule) = known.get(&family) {
+            return rule;
+        }
+        let alternates = match &family {
+            Family::Binary(rule) => rule.lives(0) && !rule.lives(511),
+            Family::Range(range) => range.live_counts(false) != range.live_counts(true),
+            Family::Generations { .. } | Family::Extended { .. } | Family::Tree(_) => false,
+        };
+        let family = &*Box::leak(Box::new(family));
+        *known.entry(family).or_insert(Self(Box::leak(Box::new(Definition { family, alternates }))))
+    }
+
+    pub(super) fn extended(base: BinaryRule, neighbours: Neighbours, suffix: Suffix) -> Result<Self> {
+        if base.lives(0) && !base.lives(511) {
+            let name = suffix.name();
+            return Err(Error::unsupported(format!("{name} allows B0 only if a cell with every neighbour survives")));
+        }
+        Ok(Self::new(Family::Extended { base, neighbours, suffix }))
+    }
+
+    pub(crate) fn family(&self) -> &'static Family {
+        self.0.family
+    }
+
+    /// Whether even and odd generations are stepped differently, as they are under most B0 rules.
+    pub(crate) fn alternates(&self) -> bool {
+        self.0.alternates
+    }
+
+    /// The one table that steps the stored cells, if there is one.
+    pub(crate) fn binary(&self) -> Option<BinaryRule> {
+        if let (Family::Binary(rule), false) = (self.family(), self.alternates()) {
+            Some(rule.stored()[0])
+        } else {
+            None
+        }
+    }
+
+    pub(crate) fn suffix(&self) -> Option<Suffix> {
+        if let Family::Extended { suffix, .. } = self.family() { Some(*suffix) } else { None }
+    }
+
+    /// The two-state rule under History, Super or Investigator. Any other rule is its own.
+    pub(crate) fn without_suffix(&self) -> Self {
+        if let Family::Extended { base, .. } = self.family() { Self::new(Family::Binary(*base)) } else { *self }
+    }
+
+    /// The same two-state rule under this suffix.
+    pub(crate) fn with_suffix(&self, suffix: Suffix) -> Result<Self> {
+        match *self.family() {
+            Family::Extended { base, neighbours, .. } => Self::extended(base, neighbours, suffix),
+            Family::Binary(base) => {
+                let is_counted = |&neighbours: &Neighbours| base.counts_of(neighbours).is_some();
+                let is_read = |&neighbours: &Neighbours| base.reads_only(neighbours);
+                let neighbours =
+                    Neighbours::ALL.into_iter().find(is_counted).or(Some(Neighbours::HEXAGONAL).filter(is_read));
+                Self::extended(base, neighbours.unwrap_or(Neighbours::MOORE), suffix)
+            }
+            _ => Err(Error::unsupported(format!("only a two-state rule of range 1 has a {} form", suffix.name()))),
+        }
+    }
+
+    /// How far a cell is felt in one generation.
+    pub(crate) fn reach(&self) -> u32 {
+        if let Family::Range(range) = self.family() { range.reach() } else { 1 }
+    }
+
+    /// Whether stored cells appear in empty space, which only a finite grid can hold.
+    pub(crate) fn fills_empty_space(&self) -> bool {
+        match self.family() {
+            Family::Range(range) => range.fills_empty_space(),
+            Family::Tree(rule) => rule.tree.next([0; 9]) != 0,
+            Family::Binary(_) | Family::Generations { .. } | Family::Extended { .. } => false,
+        }
+    }
+
+    /// Whether its cells are hexagons, in rows that are each half a cell further left than the one above.
+    #[cfg(any(feature = "window", feature = "cli"))]
+    pub(crate) fn is_hexagonal(&self) -> bool {
+        match self.family() {
+            Family::Binary(base) | Family::Generations { base, .. } => {
+                base.reads_only(Neighbours::HEXAGONAL) && !base.reads_only(Neighbours::VON_NEUMANN)
+            }
+            Family::Extended { neighbours, .. } => *neighbours == Neighbours::HEXAGONAL,
+            Family::Range(range) => range.is_hexagonal(),
+            Family::Tree(rule) => rule.is_hexagonal,
+        }
+    }
+
+    /// The text of the rule file that defines it, if one does.
+    pub(crate) fn source(&self) -> Option<&'static str> {
+        if let Family::Tree(rule) = self.family() { rule.source.as_deref() } else { None }
+    }
+}
+
+impl Default for Rule {
+    /// Conway's Life, B3/S23.
+    fn default() -> Self {
+        static LIFE: LazyLock<Rule> = LazyLock::new(|| Rule::new(Family::Binary(BinaryRule::default())));
+        *LIFE
+    }
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for Rule {}
+
+impl std::hash::Hash for Rule {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self.0, state);
+    }
+}

@@ -1,0 +1,81 @@
+//! A rule of long range, and the counts that give a live cell once B0 is allowed for.
+
+use std::ops::RangeInclusive;
+
+use super::shape::RangeShape;
+
+/// Disjoint intervals, in rising order.
+pub(crate) type Counts = Vec<RangeInclusive<i32>>;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct RangeRule {
+    pub(super) range: u32,
+    pub(crate) states: u16,
+    pub(super) shape: RangeShape,
+    /// By state, what multiplies a cell's weight. Without them state 1 has 1, and all others 0.
+    pub(crate) state_weights: Option<Vec<u8>>,
+    /// The sums of the negative and of the positive weights.
+    pub(super) sums: [i32; 2],
+    pub(super) birth: Counts,
+    /// Without the cell itself, unless the shape gives that a weight.
+    pub(super) survival: Counts,
+}
+
+impl RangeRule {
+    /// The furthest that a neighbour lies along either axis.
+    pub(crate) fn reach(&self) -> u32 {
+        if self.shape == RangeShape::Named('l') { 2 * self.range } else { self.range }
+    }
+
+    pub(crate) fn is_triangular(&self) -> bool {
+        self.shape.is_triangular()
+    }
+
+    #[cfg(any(feature = "window", feature = "cli"))]
+    pub(in crate::rule) fn is_hexagonal(&self) -> bool {
+        matches!(self.shape, RangeShape::Named('a' | '3')) || self.shape.text().ends_with('H')
+    }
+
+    /// Of the neighbour at an offset. A cell `is_odd` if the sum of its coordinates is, which only triangles heed.
+    pub(crate) fn weight(&self, dx: i32, dy: i32, is_odd: bool) -> i32 {
+        self.shape.weight(self.range, dx, if is_odd && self.is_triangular() { -dy } else { dy })
+    }
+
+    /// From the least count that there can be to the greatest.
+    pub(crate) fn span(&self) -> RangeInclusive<i32> {
+        let heaviest = self.state_weights.iter().flatten().max().map_or(1, |&weight| i32::from(weight));
+        self.sums[0] * heaviest..=self.sums[1] * heaviest
+    }
+
+    /// The counts at which a stored cell of state 0, and one of state 1, goes to state 1 from an even or an odd
+    /// generation. B0 is stored as [`BinaryRule::stored`](crate::rule::BinaryRule::stored) explains.
+    pub(crate) fn live_counts(&self, is_odd: bool) -> [Counts; 2] {
+        let (plain, total) = ([self.birth.clone(), self.survival.clone()], self.sums[0] + self.sums[1]);
+        if self.state_weights.is_some() || !includes(&self.birth, 0) {
+            return plain;
+        }
+        let mirrored =
+            |counts: &Counts| counts.iter().rev().map(|part| total - part.end()..=total - part.start()).collect();
+        let inverted = [mirrored(&self.survival), mirrored(&self.birth)];
+        match (includes(&self.survival, total), is_odd) {
+            (true, _) => inverted.map(|counts| self.complement(&counts)),
+            (false, false) => plain.map(|counts| self.complement(&counts)),
+            (false, true) => inverted,
+        }
+    }
+
+    pub(in crate::rule) fn fills_empty_space(&self) -> bool {
+        let count = |weights: &Vec<u8>| i32::from(weights[0]) * (self.sums[0] + self.sums[1]);
+        self.state_weights.as_ref().is_some_and(|weights| includes(&self.birth, count(weights)))
+    }
+
+    fn complement(&self, counts: &Counts) -> Counts {
+        let starts = [*self.span().start()].into_iter().chain(counts.iter().map(|part| part.end() + 1));
+        let ends = counts.iter().map(|part| part.start() - 1).chain([*self.span().end()]);
+        starts.zip(ends).map(|(start, end)| start..=end).filter(|gap| !gap.is_empty()).collect()
+    }
+}
+
+pub(super) fn includes(counts: &Counts, count: i32) -> bool {
+    counts.iter().any(|part| part.contains(&count))
+}

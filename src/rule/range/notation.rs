@@ -1,0 +1,188 @@
+//! Rules of long range as text: Larger than Life, Kellie Evans's five numbers, HROT, and Catagolue's forms.
+
+use std::fmt;
+
+use super::definition::{Counts, RangeRule, includes};
+use super::shape::RangeShape;
+use crate::error::{Error, Result, quoted};
+use crate::limits::STATES;
+
+/// A rule as it was written.
+#[derive(Default)]
+struct RangeFields<'a> {
+    range: i32,
+    states: i32,
+    counts_centre: bool,
+    birth: Counts,
+    survival: Counts,
+    shape: Option<&'a str>,
+    state_weights: Option<&'a str>,
+}
+
+impl RangeRule {
+    /// The text is in lower case, here and below.
+    pub(in crate::rule) fn is_notation(text: &str) -> bool {
+        let is_digit = |c: char| c.is_ascii_digit();
+        let after_states = text.strip_prefix('g').map_or(text, |rest| rest.trim_start_matches(is_digit));
+        after_states.strip_prefix('r').is_some_and(|rest| rest.starts_with(is_digit))
+            || (text.starts_with(is_digit) && text.contains(','))
+    }
+
+    pub(in crate::rule) fn parse(text: &str) -> Result<Self> {
+        let fields = match text.contains(',') {
+            true if text.starts_with('r') => lettered(text)?,
+            true => five_numbers(text)?,
+            false => catagolue(text)?,
+        };
+        let range = fields.range.clamp(0, 501) as u32;
+        let shape = RangeShape::parse(fields.shape.unwrap_or("m"), range)?;
+        if !(1..=shape.longest_range()).contains(&range) {
+            return Err(Error::invalid(format!("the range is from 1 to {}", shape.longest_range())));
+        }
+        let states = u16::try_from(fields.states.max(2)).ok().filter(|&states| states <= STATES);
+        let states = states.ok_or_else(|| Error::invalid(format!("a rule has at most {STATES} states")))?;
+        let state_weights = fields.state_weights.map(|digits| {
+            let weights: Option<Vec<u8>> = digits.chars().map(|digit| Some(digit.to_digit(16)? as u8)).collect();
+            weights.filter(|weights| weights.len() == usize::from(states) && shape.is_weighted()).ok_or_else(|| {
+                Error::invalid(format!("only NW takes state weights, which are {states} hexadecimal digits"))
+            })
+        });
+        let centre = i32::from(fields.counts_centre && !shape.is_weighted());
+        let (state_weights, birth, survival) = (state_weights.transpose()?, Vec::new(), Vec::new());
+        let mut rule = Self { range, states, shape, state_weights, sums: [0; 2], birth, survival };
+        let reach = rule.reach() as i32;
+        for (dx, dy) in (-reach..=reach).flat_map(|dy| (-reach..=reach).map(move |dx| (dx, dy))) {
+            let weight = rule.weight(dx, dy, false);
+            rule.sums[usize::from(weight > 0)] += weight;
+        }
+        let most = *rule.span().end();
+        for part in fields.birth.iter().chain(&fields.survival) {
+            if part.is_empty() || *part.end() > most + centre {
+                let (start, end, most) = (part.start(), part.end(), most + centre);
+                return Err(Error::invalid(format!("the counts {start} to {end} do not rise within 0 to {most}")));
+            }
+        }
+        (rule.birth, rule.survival) = (tidied(fields.birth, 0, most), tidied(fields.survival, centre, most));
+        if states > 2 && rule.state_weights.is_none() && includes(&rule.birth, 0) {
+            return Err(Error::unsupported("B0 needs a rule of two states"));
+        }
+        Ok(rule)
+    }
+}
+
+/// Lowered by `less`, within 0 to `most`, in order, and joined where they touch.
+fn tidied(mut counts: Counts, less: i32, most: i32) -> Counts {
+    counts.sort_by_key(|part| *part.start());
+    let mut joined = Counts::new();
+    for part in counts.iter().map(|part| (part.start() - less).max(0)..=(part.end() - less).min(most)) {
+        match joined.last_mut() {
+            _ if part.is_empty() => {}
+            Some(last) if *part.start() <= last.end() + 1 => *last = *last.start()..=*last.end().max(part.end()),
+            _ => joined.push(part),
+        }
+    }
+    joined
+}
+
+fn malformed() -> Error {
+    Error::invalid("expected Larger than Life, as in R5,C0,M1,S34..58,B34..45,NM, or HROT, as in R2,C0,S6-9,11,B7-8")
+}
+
+fn number(digits: &str) -> Result<i32> {
+    let number = digits.parse().ok().filter(|_| digits.bytes().all(|byte| byte.is_ascii_digit()));
+    number.ok_or_else(|| malformed().at(format_args!("{} is not a count", quoted(digits))))
+}
+
+fn interval(text: &str, separator: &str) -> Result<std::ops::RangeInclusive<i32>> {
+    let (start, end) = text.split_once(separator).unwrap_or((text, text));
+    Ok(number(start)?..=number(end)?)
+}
+
+fn lettered(text: &str) -> Result<RangeFields<'_>> {
+    let (mut fields, mut key, mut seen) = (RangeFields::default(), ' ', String::new());
+    for field in text.split(',').filter(|field| !field.is_empty()) {
+        let value = match field.chars().next().filter(|letter| letter.is_ascii_alphabetic() && key != 'n') {
+            Some(letter) if seen.contains(letter) => return Err(malformed()),
+            Some(letter) => {
+                key = letter;
+                seen.push(letter);
+                &field[1..]
+            }
+            None if "rcm".contains(key) => return Err(malformed()),
+            None => field,
+        };
+        let counts = || interval(value, if value.contains("..") { ".." } else { "-" });
+        match key {
+            'r' => fields.range = number(value)?,
+            'c' => fields.states = number(value)?,
+            'm' if matches!(value, "0" | "1") => fields.counts_centre = value == "1",
+            's' | 'b' if value.is_empty() => {}
+            's' => fields.survival.push(counts()?),
+            'b' => fields.birth.push(counts()?),
+            'n' if fields.shape.is_none() => fields.shape = Some(value),
+            'n' if fields.state_weights.is_none() => fields.state_weights = Some(value),
+            _ => return Err(malformed()),
+        }
+    }
+    if seen.contains('s') && seen.contains('b') { Ok(fields) } else { Err(malformed()) }
+}
+
+fn five_numbers(text: &str) -> Result<RangeFields<'_>> {
+    let [range, birth_from, birth_to, survival_from, survival_to] =
+        text.split(',').map(number).collect::<Result<Vec<_>>>()?[..]
+    else {
+        return Err(malformed());
+    };
+    let (birth, survival) = (vec![birth_from..=birth_to], vec![survival_from..=survival_to]);
+    Ok(RangeFields { range, counts_centre: true, birth, survival, ..RangeFields::default() })
+}
+
+/// `r5b34t45s34t58`, whose counts include the centre, or `r2b0000c0s0005e0z`. In that, the lowest bit of each mask
+/// stands for a count of 1, and `z` for survival with none. Either may follow `g` and the number of states.
+fn catagolue(text: &str) -> Result<RangeFields<'_>> {
+    let (states, rest) = text.split_once('r').ok_or_else(malformed)?;
+    let (range, rest) = rest.split_once('b').ok_or_else(malformed)?;
+    let (birth, survival) = rest.split_once('s').ok_or_else(malformed)?;
+    let (states, counts_centre) = (states.strip_prefix('g').map_or(Ok(2), number)?, birth.contains('t'));
+    let counts = |text: &str| -> Result<Counts> {
+        if counts_centre {
+            return Ok(vec![interval(text, "t")?]);
+        }
+        let digits: Option<Vec<u32>> =
+            text.trim_end_matches('z').chars().rev().map(|digit| digit.to_digit(16)).collect();
+        let bits =
+            digits.ok_or_else(malformed)?.into_iter().flat_map(|digit| (0..4).map(move |bit| digit >> bit & 1 == 1));
+        let bits = [text.ends_with('z')].into_iter().chain(bits);
+        Ok((0..).zip(bits).filter(|(_, is_set)| *is_set).map(|(count, _)| count..=count).collect())
+    };
+    let (range, birth, survival) = (number(range)?, counts(birth)?, counts(survival)?);
+    Ok(RangeFields { range, states, counts_centre, birth, survival, ..RangeFields::default() })
+}
+
+impl fmt::Display for RangeRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "R{},C{}", self.range, if self.states > 2 { self.states } else { 0 })?;
+        let shape = self.shape.text();
+        // Every version of Golly reads this form, but under B0 it gets M1 wrong.
+        if let ([birth], [survival], "M" | "N" | "C") = (&self.birth[..], &self.survival[..], shape.as_str())
+            && *birth.start() > 0
+        {
+            let (start, end) = (survival.start() + 1, survival.end() + 1);
+            return write!(f, ",M1,S{start}..{end},B{}..{},N{shape}", birth.start(), birth.end());
+        }
+        for (letter, counts) in [('S', &self.survival), ('B', &self.birth)] {
+            let part = |part: &std::ops::RangeInclusive<i32>| match (part.start(), part.end()) {
+                (start, end) if start == end => start.to_string(),
+                (start, end) => format!("{start}-{end}"),
+            };
+            write!(f, ",{letter}{}", counts.iter().map(part).collect::<Vec<_>>().join(","))?;
+        }
+        if shape != "M" {
+            write!(f, ",N{shape}")?;
+        }
+        self.state_weights.iter().try_for_each(|weights| {
+            f.write_str(",")?;
+            weights.iter().try_for_each(|weight| write!(f, "{weight:x}"))
+        })
+    }
+}

@@ -1,0 +1,139 @@
+//! A rule's states: how they are stored, what they look like, and what they become under another rule.
+
+use super::family::{Family, Suffix};
+use super::interned::Rule;
+
+/// "Eternal off" among the Investigator states, which is exactly an obstacle, and is stored as one.
+pub(crate) const OBSTACLE_STATE: u8 = 5;
+pub(crate) const MOST_STATE_PLANES: usize = 9;
+
+pub(super) const RED: u32 = 0xff0000;
+pub(super) const YELLOW: u32 = 0xffff00;
+
+/// How a state is spread over bit planes. The first plane, the lowest bit of a *code*, always holds the cells that
+/// count toward the population. So counting and drawing those is the same under every rule.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum StateCode {
+    /// Every state but 0 counts. The other planes hold the state less one.
+    Occupied,
+    /// Odd states count, and the code is the state.
+    Odd,
+    /// State 1 counts. The other planes hold any higher state.
+    First,
+}
+
+impl StateCode {
+    pub(crate) fn encode(self, state: u8) -> u16 {
+        match (self, u16::from(state)) {
+            (_, state @ ..=1) | (Self::Odd, state) => state,
+            (Self::Occupied, state) => (state - 1) << 1 | 1,
+            (Self::First, state) => state << 1,
+        }
+    }
+
+    pub(crate) fn decode(self, code: u16) -> u8 {
+        (if self == Self::Odd { code } else { (code & 1) + (code >> 1) }) as u8
+    }
+}
+
+/// Colours for state 0 and then, in even steps, for all the others.
+pub(super) fn gradient(first: u32, last: u32, states: usize) -> Vec<u32> {
+    let steps = (states as u32 - 2).max(1);
+    let part = |shift: u32, step: u32| {
+        ((first >> shift & 255) * (steps - step) + (last >> shift & 255) * step + steps / 2) / steps
+    };
+    let colour = |step: u32| part(16, step) << 16 | part(8, step) << 8 | part(0, step);
+    [0x303030].into_iter().chain((0..states as u32 - 1).map(colour)).collect()
+}
+
+impl Rule {
+    pub(crate) fn state_code(&self) -> StateCode {
+        match self.suffix() {
+            None => StateCode::Occupied,
+            Some(Suffix::History | Suffix::Super) => StateCode::Odd,
+            Some(Suffix::Investigator) => StateCode::First,
+        }
+    }
+
+    /// The planes that hold a state.
+    pub(crate) fn planes(&self) -> usize {
+        self.state_code().encode((self.states() - 1) as u8).ilog2() as usize + 1
+    }
+
+    /// Whether a cell of this state is live when there are only two.
+    pub(crate) fn is_live(&self, state: u8) -> bool {
+        match (self.family(), self.state_code()) {
+            (_, StateCode::Odd) => state % 2 == 1,
+            (Family::Tree(_), _) => state > 0,
+            _ => state == 1,
+        }
+    }
+
+    /// What a state of this rule becomes under another.
+    pub(crate) fn converted(&self, state: u8, other: Rule) -> u8 {
+        let is_free_form = |rule: &Rule| matches!(rule.family(), Family::Tree(_)) && rule.states() > 2;
+        let are_alike = self.state_code() == other.state_code() && other.states() > 2;
+        match u32::from(state) < other.states() {
+            true if are_alike => state,
+            false if are_alike && is_free_form(self) => (other.states() - 1) as u8,
+            // Super's further dead states are marks, and History's nearest is its envelope.
+            false if are_alike && matches!(state, 8 | 10 | 12) && self.state_code() == StateCode::Odd => 2,
+            _ => self.is_live(state).into(),
+        }
+    }
+
+    /// By state, as 0xRRGGBB. Absent for two states, which take the viewer's colours.
+    #[cfg(any(feature = "window", feature = "cli"))]
+    pub(crate) fn colours(&self) -> Option<Vec<u32>> {
+        #[rustfmt::skip]
+        const SUPER: [u32; 26] = [
+            0x303030, 0x00ff00, 0x0000a0, 0xffd8ff, 0xff0000, 0xffff00, 0x606060, 0xff69b4, 0x800080, 0x00bfff, 0x004080,
+            0x40e0d0, 0x008040, 0xffffff, 0xff6347, 0xfa8072, 0xdb7093, 0xffa500, 0xf5deb3, 0x00ffff, 0xc0c0c0, 0xc0ff80,
+            0xffb6c1, 0x00ff7f, 0x010101, 0xff007f,
+        ];
+        #[rustfmt::skip]
+        const INVESTIGATOR: [u32; 21] = [
+            0x000000, 0x00ec5b, 0x00c0fe, 0xfe0000, 0xfefefe, 0x4b4b4b, 0xef29fe, 0x400080, 0xfee600, 0x968000, 0x82c800,
+            0x007828, 0xfe8c00, 0x8c4600, 0x0000fe, 0xc0c0c0, 0x808080, 0xfe708c, 0xae00a8, 0x00987f, 0x00493b,
+        ];
+        const HISTORY: [u32; 7] = [0x303030, 0x00ff00, 0x000080, 0xd8ffd8, 0xff0000, 0xffff00, 0x606060];
+        let states = self.states() as usize;
+        (states > 2).then(|| match self.family() {
+            Family::Binary(_) | Family::Generations { .. } => gradient(RED, YELLOW, states),
+            Family::Range(_) => gradient(YELLOW, RED, states),
+            Family::Extended { suffix: Suffix::History, .. } => HISTORY.into(),
+            Family::Extended { suffix: Suffix::Super, .. } => SUPER.into(),
+            Family::Extended { suffix: Suffix::Investigator, .. } => INVESTIGATOR.into(),
+            Family::Tree(rule) => rule.colours.clone(),
+        })
+    }
+
+    #[cfg(feature = "window")]
+    pub(crate) fn state_name(&self, state: u8) -> String {
+        #[rustfmt::skip]
+        const SUPER: [&str; 26] = [
+            "dead", "live", "once live", "marked, live", "marked, dead", "start, live", "boundary", "second mark, live",
+            "second mark, dead", "blue, live", "blue, once live", "green, live", "green, once live", "no trail, white",
+            "label that vanishes", "no trail, salmon", "label that a live cell erases", "no trail, orange",
+            "cycling label 1", "no trail, cyan", "cycling label 2", "no trail, lime", "cycling label 3", "no trail, mint",
+            "hidden label", "no trail, rose",
+        ];
+        #[rustfmt::skip]
+        const INVESTIGATOR: [&str; 21] = [
+            "dead", "live", "on, kills", "off, kills", "always on", "always off", "blinks on, kills", "blinks off, kills",
+            "on, gives birth", "off, gives birth", "blinks on", "blinks off", "blinks on, gives birth",
+            "blinks off, gives birth", "flips its neighbours", "on, no births alone", "on, kills, no births alone",
+            "on for dead cells", "on for live cells", "blinks, on for dead cells", "blinks, on for live cells",
+        ];
+        let named = match self.family() {
+            Family::Tree(rule) => rule.names.get(usize::from(state)).cloned().flatten(),
+            Family::Extended { suffix: Suffix::Investigator, .. } => {
+                INVESTIGATOR.get(usize::from(state)).map(|&name| name.into())
+            }
+            Family::Extended { .. } => SUPER.get(usize::from(state)).map(|&name| name.into()),
+            _ if state < 2 => Some(SUPER[usize::from(state)].into()),
+            _ => Some(format!("dying, age {}", state - 1)),
+        };
+        named.unwrap_or_else(|| format!("state {state}"))
+    }
+}

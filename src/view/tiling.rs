@@ -1,0 +1,50 @@
+//! The shape of the cells on the screen.
+//!
+//! Hexagons are stored as squares, with each row standing half a cell left of the one above. So a view of hexagons is
+//! a sheared view of squares, and rasters know nothing of them.
+
+use crate::rule::Rule;
+
+/// From one row of hexagons to the next, in cells.
+pub(crate) const ROW_SPACING: f64 = 0.866_025_403_784_438_6;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Tiling {
+    #[default]
+    Squares,
+    Hexagons,
+}
+
+impl Tiling {
+    pub(crate) fn of(rule: Rule) -> Self {
+        if rule.is_hexagonal() { Self::Hexagons } else { Self::Squares }
+    }
+
+    /// An offset on the screen as one among squares.
+    pub(crate) fn unsheared(self, [x, y]: [f64; 2]) -> [f64; 2] {
+        if self == Self::Squares { [x, y] } else { [x + y / ROW_SPACING / 2.0, y / ROW_SPACING] }
+    }
+
+    pub(crate) fn sheared(self, [x, y]: [f64; 2]) -> [f64; 2] {
+        if self == Self::Squares { [x, y] } else { [x - y / 2.0, y * ROW_SPACING] }
+    }
+
+    /// The size of the view of squares that holds all that a view shows, and the rest of each hexagon at its edge.
+    pub(crate) fn square_view(self, view: [f64; 2]) -> [f64; 2] {
+        const LARGEST_CELL: f64 = 128.0;
+        if self == Self::Squares { view } else { self.unsheared(view).map(|side| side.ceil() + 2.0 * LARGEST_CELL) }
+    }
+}
+
+/// From a position among squares, in cells: the hexagon that it lies in, and its distance from that one's outline.
+/// `shaders/world.wgsl` does the same.
+pub(crate) fn hexagon_at(place: [f32; 2]) -> ([f32; 2], f32) {
+    let first = place.map(|along| (along - 0.5).floor());
+    let mut nearest = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(|[x, y]| {
+        let cell = [first[0] + x, first[1] + y];
+        let [x, y] = [0, 1].map(|axis| place[axis] - 0.5 - cell[axis]);
+        (cell, x * x + y * y - x * y)
+    });
+    nearest.sort_by(|a, b| a.1.total_cmp(&b.1));
+    (nearest[0].0, (nearest[1].1 - nearest[0].1) / 2.0)
+}
