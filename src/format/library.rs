@@ -32,6 +32,10 @@ pub(crate) const PATTERNS: &[Pattern] = categories! {
     "Endless growth": ["max", "noahs-ark", "ten-cell-growth", "one-line-growth", "sierpinski"],
     "Other rules": ["highlife-replicator", "highlife-bomber", "seeds-moon", "fredkin-ring", "maze"],
     "Obstacles": ["shooting-range", "wall-clock", "four-rooms"],
+    "Marked cells": ["traced-shuttle", "duel", "four-sparklers"],
+    "More states": ["brians-brain-butterfly", "star-wars-gun", "wireworld-diodes", "langtons-ant", "growing-wire"],
+    "More rule families": ["strobe-ship", "rule-30", "snowflake", "bug"],
+    "Other surfaces": ["klein-glider", "tube-ring"],
 };
 
 #[cfg(any(feature = "window", feature = "cli", test))]
