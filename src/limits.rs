@@ -1,4 +1,4 @@
-//! The limits on input. `docs/formats.md` states them for users.
+//! The limits on input. `docs/formats.md` and `docs/rules.md` state them for users.
 
 /// Bytes of a pattern file after unpacking, read or written.
 pub(crate) const FILE_BYTES: u64 = 8 << 30;

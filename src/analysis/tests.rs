@@ -59,7 +59,7 @@ proptest! {
 #[test]
 fn a_glider_is_a_ship_only_where_nothing_will_stop_it() {
     let (glider, grid) = (pattern("glider"), Grid::new(30, 20).unwrap());
-    let on = |topology| glider.with_spec(Spec { topology, ..glider.spec() }, Default::default()).unwrap();
+    let on = |topology| glider.with_spec(Spec { topology, ..glider.spec() }, Default::default()).unwrap().0;
     let wall = |place: i64| glider.clone().with_obstacles((-20..20).map(|x| (place + x, place))).unwrap();
     for free in [on(Topology::Torus(grid)), wall(-50)] {
         let ship = identified(&free, 1000).unwrap();
@@ -136,6 +136,20 @@ const CLAIMS: &[(&str, Claim)] = &[
     ("shooting-range", Claim::Is("Oscillator of period 30")),
     ("wall-clock", Claim::Is("Oscillator of period 10")),
     ("four-rooms", Claim::Is("Oscillator of period 2 after 374 generations")),
+    ("traced-shuttle", Claim::Is("Oscillator of period 30")),
+    ("duel", Claim::Is("Oscillator of period 30")),
+    ("four-sparklers", Claim::Is("Oscillator of period 130")),
+    ("brians-brain-butterfly", Claim::Is("Spaceship of period 4, c/4 diagonal")),
+    ("star-wars-gun", Claim::Gains(48, 8)),
+    ("wireworld-diodes", Claim::Is("Oscillator of period 12")),
+    ("langtons-ant", Claim::Gains(120, 1040)),
+    ("growing-wire", Claim::Gains(1, 6)),
+    ("strobe-ship", Claim::Is("Spaceship of period 8, c/2 orthogonal")),
+    ("rule-30", Claim::Grows(90)),
+    ("snowflake", Claim::Is("Oscillator of period 6")),
+    ("bug", Claim::Is("Spaceship of period 5, 4c/5 orthogonal")),
+    ("klein-glider", Claim::Is("Oscillator of period 192")),
+    ("tube-ring", Claim::Copies(2, 16)),
 ];
 
 #[test]

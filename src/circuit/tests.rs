@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::choice::Circuit;
 use super::life::Life;
 use super::logic::{Bits, Logic};
-use crate::rule::Rule;
+use crate::rule::BinaryRule;
 use crate::testing::{any_rule, seeded};
 
 #[derive(Clone, Copy)]
@@ -32,15 +32,19 @@ impl<const TERNARY: bool> Bits for Bit<TERNARY> {
     }
 }
 
-fn check_every_input<const TERNARY: bool>(rule: &Rule, mut logic: impl Logic<Bit<TERNARY>>) {
+fn check_every_input<const TERNARY: bool>(rule: &BinaryRule, mut logic: impl Logic<Bit<TERNARY>>) {
     for cells in 0..1u16 << 12 {
         let bit = |place: usize| Bit(cells >> place & 1 == 1);
         let rows = [9, 6, 3, 0].map(|east| logic.row(bit(east + 2), bit(east + 1), bit(east)));
-        assert_eq!(logic.next_pair(rows).map(|bit| bit.0), [rule.lives(cells >> 3), rule.lives(cells & 511)], "{rule}");
+        assert_eq!(
+            logic.next_pair(rows).map(|bit| bit.0),
+            [rule.lives(cells >> 3), rule.lives(cells & 511)],
+            "{cells:b}"
+        );
     }
 }
 
-fn check<const TERNARY: bool>(rule: &Rule) {
+fn check<const TERNARY: bool>(rule: &BinaryRule) {
     match Circuit::new(rule) {
         Circuit::Life => check_every_input::<TERNARY>(rule, Life),
         Circuit::Totalistic(logic) => check_every_input::<TERNARY>(rule, logic.evaluator(Bit(false))),
@@ -50,8 +54,8 @@ fn check<const TERNARY: bool>(rule: &Rule) {
 
 #[test]
 fn both_life_circuits_are_life() {
-    check::<false>(&Rule::default());
-    check::<true>(&Rule::default());
+    check::<false>(&BinaryRule::default());
+    check::<true>(&BinaryRule::default());
 }
 
 proptest! {
@@ -59,6 +63,7 @@ proptest! {
 
     #[test]
     fn a_circuit_agrees_with_its_table(rule in any_rule()) {
+        let rule = rule.binary().unwrap();
         check::<false>(&rule);
         check::<true>(&rule);
     }

@@ -9,6 +9,7 @@ use anyhow::{Result, anyhow};
 use super::interrupt;
 use super::world_args::{EdgesArg, EngineArgs, WorldArgs};
 use crate::app::{Demonstration, Launcher, Startup};
+use crate::cells::Grid;
 use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
 use crate::error::Error;
@@ -46,13 +47,20 @@ fn with_pattern(args: &WorldArgs, pattern: &Path, setup: &Setup, plays: bool) ->
 
 /// The demonstration supplies whatever the flags leave open.
 fn without_pattern(given: &WorldArgs, setup: &Setup, demonstration: &Demonstration, plays: bool) -> Result<Startup> {
-    let is_demonstration = given.soup.is_none() && given.grid.is_none();
+    /// The side of the soup in a tube or a strip, which Hashlife must run.
+    const TUBE_SOUP: u64 = 256;
+    let suffix = given.suffix().filter(|_| given.edges.is_none());
+    let is_demonstration = given.soup.is_none() && given.grid.is_none() && suffix.is_none();
     let clock = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs());
     let seed = given.seed.unwrap_or(if is_demonstration { clock } else { 0 });
-    let grid = given.grid.unwrap_or(demonstration.grid);
-    let needs_plane = matches!(setup.engine, EngineKind::Tiles | EngineKind::Hashlife) && given.grid.is_none();
+    let grid = match suffix {
+        None => Some(demonstration.grid),
+        Some(topology) => topology.grid().is_none().then(|| Grid::new(TUBE_SOUP, TUBE_SOUP)).transpose()?,
+    };
+    let needs_plane =
+        matches!(setup.engine, EngineKind::Tiles | EngineKind::Hashlife) && given.grid.is_none() && suffix.is_none();
     let completed = WorldArgs {
-        grid: Some(grid),
+        grid: given.grid.or(grid),
         edges: given.edges.or(needs_plane.then_some(EdgesArg::Unbounded)),
         soup: given.soup.or(Some(Demonstration::DENSITY)),
         seed: Some(seed),

@@ -127,6 +127,11 @@ impl WorldArgs {
         self.pattern.as_deref().or(self.input.as_deref())
     }
 
+    /// The topology that is written after the rule.
+    pub(super) fn suffix(&self) -> Option<Topology> {
+        self.rule.as_deref()?.split_once(':')?.1.parse().ok()
+    }
+
     pub(super) fn pattern_file(&self) -> Option<UsedFile> {
         UsedFile::input("the pattern", self.pattern()?)
     }
@@ -155,12 +160,18 @@ impl WorldArgs {
 
     /// Reads the files, and prints their warnings.
     pub(super) fn build(&self, budget: Budget) -> Result<World> {
-        let edges = self.edges.or(self.grid.map(|_| EdgesArg::Torus));
         let options = ReadOptions { rule_folders: self.rules.clone(), ..ReadOptions::default() };
         // Without a pattern file, a rule's file may be in the current folder.
         let folders = options.beside(self.pattern().unwrap_or(Path::new(""))).rule_folders;
         let (rule, suffix) = self.rule.as_deref().map(|text| format::parse_rule(text, &folders)).transpose()?.unzip();
-        let topology = edges.map(|edges| edges.on(self.grid)).transpose()?.flatten().or(suffix.flatten());
+        let suffix = suffix.flatten();
+        if let Some(grown) = suffix.filter(|_| suffix != self.suffix()) {
+            output::warn(format_args!("each side is at least twice the rule's range, so this is a {grown}"));
+        }
+        // On a tube or a strip, the grid is only the area to fill.
+        let is_tube = matches!(suffix, Some(Topology::Tube(_) | Topology::Strip(_)));
+        let edges = self.edges.or(self.grid.filter(|_| !is_tube).map(|_| EdgesArg::Torus));
+        let topology = edges.map(|edges| edges.on(self.grid)).transpose()?.flatten().or(suffix);
         let options = ReadOptions { rule, topology, ..options };
         let mut world = match self.pattern() {
             Some(pattern) => load(pattern, &options, budget)?,

@@ -15,7 +15,7 @@ use crate::cells::{Grid, Layer, Planes, Rect};
 use crate::error::{Error, Result};
 use crate::limits::{COMMENT_BYTES, FILE_BYTES, FLAT_COORDINATE, NUMBER_BITS};
 use crate::memory::{Budget, ByteSize};
-use crate::rule::{OBSTACLE_STATE, Rule, Suffix};
+use crate::rule::{Family, OBSTACLE_STATE, Rule, Suffix};
 use crate::world::{Metadata, Topology, World, converted};
 
 /// A writer may take this much under any limit. It is part of the fixed overhead.
@@ -65,6 +65,13 @@ impl<'a> Export<'a> {
         Some(format!("{} has no state for obstacles, so they were saved in comments that Golly ignores", self.rule))
     }
 
+    /// Golly reads macrocell only under the rules that it has Hashlife for.
+    pub(super) fn unreadable_by_golly(&self, format: Format) -> Option<String> {
+        let is_hashed = !self.rule.alternates() && !matches!(self.rule.family(), Family::Range(_));
+        (format == Format::Macrocell && !is_hashed)
+            .then(|| format!("Golly reads {} only from RLE, not from macrocell", self.rule))
+    }
+
     /// The state to write for a cell.
     pub(super) fn state_of(&self, code: u16, is_obstacle: bool) -> u8 {
         if is_obstacle { OBSTACLE_STATE } else { self.rule.state_code().decode(code) }
@@ -111,6 +118,12 @@ impl<'a> Export<'a> {
             (format == Format::Vaca && *world.metadata() != Metadata::default(), "the name and comments".into()),
         ];
         let lost: Vec<String> = losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)).collect();
+        if world.rule().alternates() && world.generation().bit(0) {
+            warnings.push(format!(
+                "without its odd generation count, the pattern will run differently under {}",
+                world.rule()
+            ));
+        }
         if !lost.is_empty() {
             warnings.push(format!("{format} drops {}; RLE and macrocell keep everything", lost.join(", ")));
         }

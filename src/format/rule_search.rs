@@ -43,6 +43,13 @@ impl RuleSearch {
     }
 
     pub(super) fn find(&self, name: &str) -> Result<Rule> {
+        let name = match name.strip_suffix(".rule") {
+            Some(stem) if stem.contains(['/', '\\']) => {
+                let advice = "give the name alone, and add its folder to those that are searched for rule files";
+                return Err(Error::invalid(format!("rule {} is a path: {advice}", quoted(name))));
+            }
+            stem => stem.unwrap_or(name),
+        };
         // Golly keeps the colours of `Foo-x` and `Foo-y` in one file.
         let shared = name.rsplit_once('-').map(|(stem, _)| format!("{stem}-shared"));
         if let Some(text) = self.attached_text(name) {
@@ -65,7 +72,8 @@ impl RuleSearch {
         let listed: Vec<_> = std::env::var_os(FOLDERS_VARIABLE).iter().flat_map(std::env::split_paths).collect();
         let listed = listed.into_iter().filter(|folder| !folder.as_os_str().is_empty());
         let users: Vec<_> = self.folders.iter().cloned().chain(listed).chain(folders::rules()).collect();
-        if let Some(found) = read_from(&users).or_else(|| Rule::from_common_name(name).map(Ok)) {
+        let known = || Rule::from_common_name(name).or_else(|| Rule::built_in(name));
+        if let Some(found) = read_from(&users).or_else(|| known().map(Ok)) {
             return found;
         }
         let gollys: Vec<_> = folders::golly_user_rules()
@@ -73,7 +81,7 @@ impl RuleSearch {
             .into_iter()
             .chain(folders::in_golly("Rules"))
             .collect();
-        match read_from(&gollys).or_else(|| Rule::built_in(name).map(Ok)) {
+        match read_from(&gollys) {
             Some(found) => found,
             None if !is_name(name) => Err(error),
             None => {

@@ -27,6 +27,7 @@ pub(crate) fn write_within(world: &World, format: Format, out: &mut dyn Write, b
     let mut warnings = export.adapt_to(format)?;
     let is_whole = warnings.is_empty();
     warnings.extend(export.place_obstacles());
+    warnings.extend(export.unreadable_by_golly(format));
     export.check_size(format)?;
     let mut out = BufWriter::with_capacity(1 << 16, LimitedWriter { out, format, left: FILE_BYTES });
     match format {

@@ -16,7 +16,7 @@ use crate::gpu::{Device, GpuOptions};
 use crate::memory::Budget;
 use crate::platform::Instant;
 use crate::rule::Rule;
-use crate::testing::{CellSet, contents, shared_device, stepped_by_cell};
+use crate::testing::{CellSet, contents, shared_device, states_of, stepped_by_cell};
 use crate::view::Camera;
 use crate::world::{Topology, World};
 
@@ -79,7 +79,7 @@ impl Stage {
             [SIDE; 2],
             shown,
             self.world.versions(),
-            self.world.simulation().spec().topology,
+            self.world.simulation().spec(),
             camera,
             &DARK,
         );
@@ -193,6 +193,50 @@ fn a_picture_made_without_a_driver_is_the_windows() {
                 0,
                 "{look:?} of {world:?} at scale {scale}"
             );
+        }
+    }
+}
+
+fn world_of_states(rule: &str, topology: &str) -> World {
+    let soup =
+        World::new(rule.parse().unwrap(), topology.parse().unwrap()).with_soup(Grid::new(150, 100).unwrap(), 0.4, 1);
+    let mut simulation = crate::Simulation::new(&soup.unwrap(), &EngineKind::Cpu.into()).unwrap();
+    simulation.advance(5u32).unwrap();
+    simulation.world().unwrap()
+}
+
+#[test]
+fn every_engine_shows_each_state_in_the_rules_colour() {
+    for world in [world_of_states("345/2/4", "T150,100"), world_of_states("LifeHistory", "P150,100")] {
+        let (states, colours) = (states_of(&world), DARK.state_colours(world.rule()).unwrap());
+        let cells: [(i32, i32); 900] = std::array::from_fn(|at| (at as i32 % 30 - 15, at as i32 / 30 - 15));
+        let colour = |state: &u8| colours[usize::from(*state)];
+        let expected = cells.map(|(x, y)| states.get(&(x.into(), y.into())).map_or(DARK.background, colour));
+        assert!(expected.contains(&colours[2]));
+        for &engine in crate::engine::plan::engines_for(world.spec()) {
+            assert_eq!(
+                differences(&Stage::new(&shared_device(), &world, engine).colours_of(cells), &expected),
+                0,
+                "{engine}"
+            );
+        }
+    }
+}
+
+#[test]
+fn states_and_hexagons_look_the_same_with_and_without_a_driver() {
+    for (rule, topology) in [("345/2/4", "T150,100"), ("B2/S34HHistory", "P150,100"), ("B2/S34H", "K150*,100")] {
+        let world = world_of_states(rule, topology);
+        for (engine, scale) in [EngineKind::Gpu, EngineKind::Cpu]
+            .into_iter()
+            .flat_map(|engine| [-3.0, 0.0, 0.7, 2.0].map(|scale| (engine, scale)))
+        {
+            let mut stage = Stage::new(&shared_device(), &world, engine);
+            let painted =
+                stage.take(&camera(scale), |_, request| OffscreenRenderer::default().render(request).unwrap());
+            // A pixel on the very edge of a hexagon may round to either cell.
+            let different = differences(&painted, &stage.render(&camera(scale)));
+            assert!(different < 40, "{different} pixels of {rule} on {engine} at scale {scale}");
         }
     }
 }
@@ -348,10 +392,21 @@ fn every_shader_translates_to_msl_and_hlsl() {
         let world = [world(Topology::Torus, 1001, 9), world(Topology::Bounded, 1000, 9).with_obstacles([]).unwrap()]
             [nth / 2 % 2]
             .clone();
-        sources.push(
-            KernelSpec::of(&world.clone().with_rule(rule), world.topology().grid().unwrap())
-                .source(variant, nth % 4 == 1),
-        );
+        sources.push(KernelSpec::of(&world.clone().with_rule(rule), world.topology().grid().unwrap()).source(
+            variant,
+            nth % 4 == 1,
+            false,
+        ));
+    }
+    let families =
+        ["B03/S2", "345/2/4", "LifeSuper", "LifeInvestigator", "WireWorld", "Bugs", "R2,C3,S2,B3,NL", "B3/S23"];
+    for (rule, topology) in
+        families.into_iter().zip(["T90,70", "K90*,70", "P90,70", "S70", "T90+3,70", "T90,70", "P90,70", "C90,70"])
+    {
+        let world = World::new(rule.parse().unwrap(), topology.parse().unwrap());
+        let spec = KernelSpec::of(&world, world.topology().grid().unwrap());
+        sources.push(spec.source(spec.nearest_allowed(KernelVariant::all().next().unwrap()), false, true));
+        sources.extend(spec.other_sources());
     }
     for source in sources {
         let module =

@@ -1,5 +1,7 @@
-use super::table::{Neighbours, Rule};
+use proptest::prelude::*;
+
 use super::*;
+use crate::testing::{any_model, seeded};
 
 fn name(text: &str) -> String {
     text.parse::<Rule>().unwrap().to_string()
@@ -27,6 +29,14 @@ fn names_are_canonical() {
         ("B2aceikn/S", "B2/S"),
         ("b13/s012v", "B13/S012V"),
         ("B2/S34H", "B2/S34H"),
+        ("g4b2s345", "345/2/4"),
+        ("B2/S345/C4", "345/2/4"),
+        ("Star Wars", "345/2/4"),
+        ("5,34,45,34,58", "R5,C0,M1,S34..58,B34..45,NM"),
+        ("Bugs", "R5,C0,M1,S34..58,B34..45,NM"),
+        ("LeapLife", "B2n3/S23-q"),
+        ("w30", "W30"),
+        ("jvn-29", "JvN29"),
         ("MAPARYXfhZofugWaH7oaIHogBZofuhogeiAaIHogIEWgAAWaH7oaIHogGiB6ICBFoAAaIHogIEWgACBFoAAFmgAAA==", "B36/S23"),
     ] {
         assert_eq!(name(text), canonical);
@@ -37,7 +47,7 @@ fn names_are_canonical() {
 fn a_short_map_reads_only_its_neighbours() {
     // Live exactly where the highest of the five bits, north, is live.
     let rule: Rule = "MAPAAD//w".parse().unwrap();
-    assert!((0..512).all(|cells| rule.lives(cells) == (cells & 0b010_000_000 != 0)));
+    assert!((0..512).all(|cells| rule.binary().unwrap().lives(cells) == (cells & 0b010_000_000 != 0)));
     assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
 }
 
@@ -46,24 +56,24 @@ fn the_letters_of_each_count_cover_its_shapes() {
     let mut shapes = [0; 9];
     (0..512).for_each(|cells| shapes[Neighbours::MOORE.count(cells) as usize] |= hensel::shape_of(cells));
     assert_eq!(shapes.map(u32::count_ones), [1, 2, 6, 10, 13, 10, 6, 2, 1]);
-    assert_eq!(shapes, std::array::from_fn(|count| hensel::all_shapes(count as u32)));
 }
 
 #[test]
 fn refusals_name_their_cause() {
     for (text, cause) in [
-        ("B03/S23", "B0"),
+        ("B03/S23/4", "B0"),
         ("B3/S239", "not 9"),
         ("B5/S2V", "at most 4"),
         ("B2z/S", "2z"),
         ("B2-/S", "leave out"),
-        ("345/2/4", "Generations"),
-        ("B2/S345/C4", "Generations"),
-        ("g4b2s345", "Generations"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("W30", "one-dimensional"),
-        ("WireWorld", "rule tables"),
-        ("BriansBrain", "rule tables"),
+        ("23/3/257", "256"),
+        ("R501,C0,S1,B1", "500"),
+        ("R2,C0,S25,B1", "24"),
+        ("W31", "even"),
+        ("B3/S23|B36/S23", "lternating"),
+        ("B4/S456L", "riangular"),
+        ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "Margolus"),
+        ("Conway--", "Conway--"),
         ("MAPAAAA", "base64"),
         ("B3/B3", "expected births"),
         ("23", "expected births"),
@@ -71,5 +81,56 @@ fn refusals_name_their_cause() {
     ] {
         let message = text.parse::<Rule>().unwrap_err().to_string();
         assert!(message.contains(cause), "{text}: {message}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn a_rule_is_read_back_from_its_name(model in any_model()) {
+        let rule: Rule = if model.file.is_empty() { model.text.parse() } else { Rule::from_file(&model.file, None) }.unwrap();
+        prop_assert_eq!(rule.states(), u32::from(model.states));
+        let again = match rule.source() {
+            Some(source) => Rule::from_file(source, None),
+            None => rule.to_string().parse(),
+        };
+        prop_assert_eq!(again.unwrap(), rule);
+    }
+}
+
+#[test]
+fn a_faulty_rule_file_is_refused_with_its_cause() {
+    let table =
+        |lines: &str| format!("@RULE Mine\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n{lines}\n");
+    let variables: String =
+        (0..9).map(|nth| format!("var v{nth}={{0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15}}\n")).collect();
+    let huge = format!("@RULE Mine\n@TABLE\nn_states:16\nneighborhood:Moore\nsymmetries:permute\n{variables}");
+    for (text, cause) in [
+        ("@RULE Mine\n".to_owned(), "@TABLE"),
+        (table("0,1,1,1,1"), "line 6"),
+        (table("0,1,1,1,3,1"), "line 6"),
+        (table("0,a,1,1,1,1"), "line 6"),
+        (table("var a={1,2}\n0,1,1,1,1,a"), "line 7"),
+        (table("").replace("none", "rotate8"), "rotate8"),
+        (huge + "v0,v1,v1,v2,v2,v3,v3,v4,v4,v0\n".repeat(4000).as_str(), "the table is too"),
+        ("@RULE Mine\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=2\n1 0 1\n2 0 5\n".to_owned(), "line 7"),
+    ] {
+        let message = Rule::from_file(&text, None).unwrap_err().to_string();
+        assert!(message.contains(cause), "{text:.200}: {message}");
+    }
+}
+
+#[test]
+fn states_keep_their_meaning_under_another_rule() {
+    for (from, to, states, expected) in [
+        ("LifeHistory", "B3/S23", [1, 2, 3, 4], [1, 0, 1, 0]),
+        ("LifeHistory", "LifeSuper", [1, 2, 3, 6], [1, 2, 3, 6]),
+        ("LifeSuper", "LifeHistory", [5, 9, 10, 14], [5, 1, 2, 0]),
+        ("345/2/5", "/2/3", [1, 2, 3, 4], [1, 2, 0, 0]),
+        ("WireWorld", "B3/S23", [0, 1, 2, 3], [0, 1, 1, 1]),
+    ] {
+        let [from, to]: [Rule; 2] = [from, to].map(|text| text.parse().unwrap());
+        assert_eq!(states.map(|state| from.converted(state, to)), expected, "{from} to {to}");
     }
 }

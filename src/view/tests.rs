@@ -81,7 +81,7 @@ proptest! {
 #[test]
 fn far_from_the_origin_a_pixel_still_names_one_cell() {
     let far = Point::new(power_of_two(200) + 7, -power_of_two(190));
-    let mut camera = Camera::fitted(&Rect::new(far.clone(), 1, 1), VIEW, -3.0);
+    let mut camera = Camera::fitted(&Rect::new(far.clone(), 1, 1), VIEW, -3.0, Tiling::default());
     camera.pan([80.0, 0.0]);
     assert_eq!(camera.cell_at([0.0, 0.0], Topology::Unbounded), far.plus(&Point::new(10, 0)));
     assert_eq!(camera.pixel_of(&far), [-84.0, -4.0]);

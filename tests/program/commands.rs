@@ -12,9 +12,22 @@ fn the_json_of_a_run_has_the_promised_keys() {
     assert!(report["seconds"].take().as_f64().unwrap() >= 0.0);
     let bounds = json!({"x": "1", "y": "1", "width": "3", "height": "3"});
     let expected = json!({"engine": "hashlife", "rule": "B3/S23", "generation": "4", "population": "5", "obstacles": "0",
-        "bounds": bounds, "seconds": null, "adapter": null, "cell_updates": null});
+        "bounds": bounds, "seconds": null, "adapter": null, "cell_updates": null, "states": {"1": "5"}});
     assert_eq!(report, expected);
     assert_eq!(json(folder.path(), "run -i diehard -n 1e3")["bounds"], json!(null));
+}
+
+#[test]
+fn the_json_counts_each_state() {
+    let folder = tempdir().unwrap();
+    let report = json(folder.path(), "run glider --rule LifeHistory -n 1");
+    assert_eq!((&report["population"], &report["states"]), (&json!("5"), &json!({"1": "5", "2": "2"})));
+}
+
+#[test]
+fn on_a_tube_the_grid_is_the_area_of_the_soup() {
+    let saved = succeed(tempdir().unwrap().path(), "run --rule B3/S23:T0,3 --grid 5x9 --soup 1 -n 0 -o -").stdout;
+    assert!(text(&saved).ends_with("rule = B3/S23:T0,3\n5o$5o$5o!\n"), "{}", text(&saved));
 }
 
 #[test]

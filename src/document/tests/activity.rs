@@ -41,7 +41,7 @@ fn activity_and_counts_catch_up_with_edits_made_while_running() {
     for engine in available_engines(&world) {
         let mut document = start(&world, engine);
         document.send(Command::Run);
-        for (x, ink) in (0..12).zip([Ink::Live, Ink::Obstacle, Ink::Blank].into_iter().cycle()) {
+        for (x, ink) in (0..12).zip([Ink::State(1), Ink::Obstacle, Ink::Blank].into_iter().cycle()) {
             let stroke = Stroke { from: Point::new(4 * x - 30, -20), to: Point::new(x, 19), size: 3 };
             document.send(Command::Edit(Edit::Paint(stroke, ink), None));
             (0..3).for_each(|_| drop(poll(&mut document)));

@@ -36,7 +36,7 @@ const GLIDER: [Cell; 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
 fn step() -> impl Strategy<Value = UserStep> {
     let (cell, ink) =
-        (|| (-33..33i64, -23..23i64), || prop::sample::select(&[Ink::Live, Ink::Obstacle, Ink::Blank][..]));
+        (|| (-33..33i64, -23..23i64), || prop::sample::select(&[Ink::State(1), Ink::Obstacle, Ink::Blank][..]));
     prop_oneof![
         3 => (0..20u32).prop_map(UserStep::GoTo),
         1 => (cell(), ink()).prop_map(|(cell, ink)| UserStep::Toggle(cell, ink)),
@@ -65,7 +65,7 @@ fn command(step: &UserStep) -> Command {
         UserStep::Turn(cell) => Edit::Turn(area(cell), Turn::Clockwise),
         UserStep::PasteGlider(cell) => {
             let trees = World::default().with_cells(GLIDER).unwrap().cells().to_trees(Budget::default()).unwrap();
-            Edit::Paste(Clip::around(trees).unwrap().at(&point(cell)))
+            Edit::Paste(Clip::around(trees, Default::default()).unwrap().at(&point(cell)))
         }
     };
     Command::Edit(edit, None)
@@ -102,8 +102,8 @@ impl Model {
             _ => wrapped,
         };
         match ink {
-            Ink::Live if obstacles.contains(&cell) => false,
-            Ink::Live => live.insert(cell),
+            Ink::State(_) if obstacles.contains(&cell) => false,
+            Ink::State(_) => live.insert(cell),
             Ink::Obstacle => live.remove(&cell) | obstacles.insert(cell),
             Ink::Blank => live.remove(&cell) | obstacles.remove(&cell),
         };
@@ -130,7 +130,7 @@ impl Model {
                 self.paint(&mut cells, cell, ink);
                 if cells == before {
                     self.paint(&mut cells, cell, Ink::Blank);
-                    if ink == Ink::Live {
+                    if ink == Ink::State(1) {
                         cells.obstacles.clone_from(&before.obstacles);
                     }
                 }
@@ -138,7 +138,7 @@ impl Model {
             UserStep::Dab(cell, ink) => square(cell, 1).for_each(|cell| self.paint(&mut cells, cell, ink)),
             UserStep::Clear(cell) => square(cell, 3).for_each(|cell| self.paint(&mut cells, cell, Ink::Blank)),
             UserStep::PasteGlider((x, y)) => {
-                GLIDER.iter().for_each(|(dx, dy)| self.paint(&mut cells, (x + dx, y + dy), Ink::Live))
+                GLIDER.iter().for_each(|(dx, dy)| self.paint(&mut cells, (x + dx, y + dy), Ink::State(1)))
             }
             UserStep::Turn((x, y)) => {
                 square((x, y), 3).for_each(|cell| self.paint(&mut cells, cell, Ink::Blank));
@@ -181,5 +181,27 @@ let (found, frame) = (after(document, command(step)), document.status().frame);
                 }
             }
         }
+    }
+}
+
+#[test]
+fn states_come_back_with_undo_and_along_the_timeline() {
+    for (rule, topology, engine) in [
+        ("345/2/4", "K60*,40", EngineKind::Cpu),
+        ("LifeSuper", "T60,0", EngineKind::Auto),
+        ("B013/S2", "T60,40", EngineKind::Hashlife),
+        ("Bugs", "T60,40", EngineKind::Cpu),
+    ] {
+        let world =
+            World::new(rule.parse().unwrap(), topology.parse().unwrap()).with_soup(Grid::new(60, 40).unwrap(), 0.4, 2);
+        let mut document = start(&world.unwrap(), engine);
+        let [early, late] =
+            [7u32, 40].map(|generation| contents(&seek(&mut document, SeekTarget::Generation(generation.into()))));
+        let state = (read(&mut document, SnapshotScope::Whole).rule().states() - 1) as u8;
+        let stroke = crate::edit::Stroke { from: Point::new(-20, 0), to: Point::new(20, 0), size: 3 };
+        let drawn = after(&mut document, Command::Edit(Edit::Paint(stroke, Ink::State(state)), None));
+        assert!((-20..=20).all(|x| crate::testing::states_of(&drawn).get(&(x, 0)) == Some(&state)), "{rule}");
+        assert!(contents(&after(&mut document, Command::Undo)) == late, "{rule}");
+        assert!(contents(&seek(&mut document, SeekTarget::Scrub(7u32.into()))) == early, "{rule}");
     }
 }

@@ -155,8 +155,9 @@ fn a_change_of_topology_keeps_the_cells_that_fit_and_can_be_undone() {
 fn cells_are_edited_far_from_the_origin() {
     let far = num_bigint::BigInt::from(1) << 100u32;
     let mut document = start(&World::default().with_cells([(0, 0), (0, 1), (1, 0), (1, 1)]).unwrap(), EngineKind::Auto);
-    (-1..2)
-        .for_each(|x| document.send(Command::Edit(Edit::Toggle(Point::new(&far + x, far.clone()), Ink::Live), None)));
+    (-1..2).for_each(|x| {
+        document.send(Command::Edit(Edit::Toggle(Point::new(&far + x, far.clone()), Ink::State(1)), None))
+    });
     let census = seek(&mut document, SeekTarget::Step).census().unwrap();
     assert_eq!((census.population, census.bounds.unwrap().last()), (7u32.into(), Point::new(far.clone(), far + 1)));
 }
@@ -187,7 +188,7 @@ fn an_edit_that_waits_for_a_step_back_is_dropped_when_that_is_stopped() {
 fn an_edit_asks_for_the_cells_back_and_learns_when_they_have_come() {
     let mut document = start(&soup(Topology::Torus), EngineKind::Cpu);
     let drawing = document.status();
-    document.send(Command::Edit(Edit::Toggle(Point::default(), Ink::Live), None));
+    document.send(Command::Edit(Edit::Toggle(Point::default(), Ink::State(1)), None));
     let NextPoll::AfterRecall(recall) = poll(&mut document) else { panic!("the cells were not recalled") };
     assert_eq!(recall.try_recv(), Err(std::sync::mpsc::TryRecvError::Empty));
     drop(drawing);

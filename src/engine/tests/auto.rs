@@ -88,7 +88,7 @@ fn auto_changes_to_the_faster_engine_both_ways_and_stays_exact() {
         let (spec, flag) = (world.spec(), is_hashlife_faster.clone());
         let start = Box::new(move |kind, cells: &Planes<Layer>, setup: &Setup| {
             let engine: Box<dyn Engine> = match kind {
-                EngineKind::Tiles => Box::new(Tiles::new(&spec.rule, &cells.to_trees(setup.budget)?, setup)?),
+                EngineKind::Tiles => Box::new(Tiles::new(spec.rule, &cells.to_trees(setup.budget)?, setup)?),
                 EngineKind::Cpu => Box::new(Cpu::new(&World::from_cells(spec, cells, setup.budget)?, area, setup)?),
                 _ => hashlife::new(spec, &cells.to_trees(setup.budget)?, setup)?,
             };

@@ -2,6 +2,7 @@
 
 mod auto;
 mod dense;
+mod families;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod periodic;
@@ -45,7 +46,7 @@ fn built_in(name: &str) -> World {
 }
 
 fn glider_on(topology: Topology) -> World {
-    built_in("glider").with_spec(Spec { topology, ..Spec::default() }, Budget::default()).unwrap()
+    built_in("glider").with_spec(Spec { topology, ..Spec::default() }, Budget::default()).unwrap().0
 }
 
 fn soup(rule: Rule, topology: Topology, area: Grid, obstacles: f64, seed: u64) -> World {

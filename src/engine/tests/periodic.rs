@@ -81,8 +81,8 @@ impl Finite for RingWalker {
         Ok(self.stepped % self.ring % self.fingerprints)
     }
 
-    fn copy(&mut self) -> Result<Option<Layer>> {
-        Ok(Some(World::default().with_cells([((self.stepped % self.ring) as i64, 0)])?.cells().live.clone()))
+    fn copy(&mut self) -> Result<Option<Vec<Layer>>> {
+        Ok(Some(vec![World::default().with_cells([((self.stepped % self.ring) as i64, 0)])?.cells().live.clone()]))
     }
 }
 

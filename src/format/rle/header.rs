@@ -80,7 +80,9 @@ fn side(digits: &str) -> Result<u64> {
 fn rule_length(text: &str) -> usize {
     let breaks = || text.match_indices(is_separator).map(|(at, _)| at).take_while(|&at| at < RULE_CHARACTERS);
     let is_next_field = |rest: &str| key_of(rest).is_some() || rest.starts_with(['#', '(']);
-    if let Some(end) = breaks().find(|&at| is_next_field(&text[at + 1..])) {
+    if let Some(end) =
+        breaks().find(|&at| is_next_field(&text[at + 1..])).filter(|&at| !text[..at].contains(['$', '!']))
+    {
         return end;
     }
     let starts_cells = |rest: &str| {

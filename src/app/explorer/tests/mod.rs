@@ -161,7 +161,7 @@ fn a_paste_is_turned_placed_and_copied_out() {
 #[test]
 fn a_bad_file_or_clipboard_leaves_the_world_as_it_was() {
     let folder = tempdir().unwrap();
-    fs::write(folder.path().join("bad.rle"), "x = 1, y = 1, rule = B0/S\no!").unwrap();
+    fs::write(folder.path().join("bad.rle"), "x = 1, y = 1, rule = B9/S\no!").unwrap();
     let mut window = Window::open(&folder, "glider");
     window.press(CTRL, Key::O);
     window.enter_path("bad.rle");
@@ -372,4 +372,19 @@ fn the_open_world_gives_up_its_spare_memory_to_make_room_for_another() {
     other.set((20 << 20) - budget.held() - grid.cells() / 16);
     window.harness.state_mut().open(Some(WorldSource::Made(Box::new(world), "second".into(), EngineKind::Cpu)));
     window.is_titled("second - generation 0");
+}
+
+#[test]
+fn one_key_turns_history_on_and_off_and_its_states_are_drawn_by_name() {
+    let folder = tempdir().unwrap();
+    let mut window = Window::open(&folder, "glider");
+    window.key(Key::Num8);
+    window.sees("LifeHistory");
+    window.click("1  live");
+    window.click("3  marked, live");
+    window.click_a_cell();
+    window.has_population(6);
+    window.key(Key::Num8);
+    window.sees("nothing like state 3");
+    window.has_population(6);
 }

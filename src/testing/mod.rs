@@ -1,4 +1,7 @@
-//! What the unit tests share: a per-cell stepper that has no code in common with the engines, and generators.
+//! What the unit tests share: per-cell steppers that have no code in common with the engines, and generators.
+
+mod families;
+mod stepper;
 
 use std::collections::{BTreeSet, HashSet};
 #[cfg(feature = "window")]
@@ -8,6 +11,8 @@ use base64::Engine as _;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+pub(crate) use self::families::{RuleModel, any_model, any_range_model, any_short_model};
+pub(crate) use self::stepper::{Sample, Shape, any_glued_shape, any_tube_shape, states_of};
 use crate::cells::Planes;
 use crate::cells::geometry::Point;
 use crate::cells::tree::{LEAF_LEVEL, Quadtree, VisitArea};
@@ -62,9 +67,10 @@ pub(crate) fn contents(world: &World) -> Planes<CellSet> {
     world.cells().to_trees(Budget::default()).unwrap().map(|tree| cells_of(&tree))
 }
 
-/// The live cells some generations on, worked out one cell at a time.
+/// The live cells of a plain two-state world some generations on, worked out one cell at a time.
 pub(crate) fn stepped_by_cell(world: &World, generations: u32) -> CellSet {
     let Planes { mut live, obstacles, .. } = contents(world).map(HashSet::<_, rustc_hash::FxBuildHasher>::from_iter);
+    let rule = world.rule().binary().unwrap();
     let size = world.topology().grid().map(|grid| (grid.width() as i64, grid.height() as i64));
     let along = |place: i64, side: i64| (place + side / 2).rem_euclid(side) - side / 2;
     let real = |(x, y): (i64, i64)| match (world.topology(), size.map(|(w, h)| (along(x, w), along(y, h)))) {
@@ -82,8 +88,7 @@ pub(crate) fn stepped_by_cell(world: &World, generations: u32) -> CellSet {
                 }
             }
         }
-        let born =
-            neighbourhoods.into_iter().filter(|(cell, cells)| world.rule().lives(*cells) && !obstacles.contains(cell));
+        let born = neighbourhoods.into_iter().filter(|(cell, cells)| rule.lives(*cells) && !obstacles.contains(cell));
         live = born.map(|(cell, _)| cell).collect();
     }
     live.into_iter().collect()

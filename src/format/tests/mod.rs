@@ -1,3 +1,6 @@
+mod posts;
+mod states;
+
 use std::io::{self, Read, Write};
 
 use num_bigint::BigInt;
@@ -262,15 +265,12 @@ fn refusals_give_the_line_and_the_cause() {
         ("<!DOCTYPE html><html>", "web page"),
         ("Buy milk.\nAnd eggs.", "not a recognised"),
         ("#C hi\n\nx = 1, y = 1, rule = B3/S239\no!", "test:3: rule \"B3/S239\": a cell has at most 8 neighbours"),
-        ("x = 1, y = 1, rule = B3/S23:K9*,9\no!", "Klein"),
-        ("x = 1, y = 1, rule = B3/S23:C9,9\no!", "cross-surface"),
-        ("x = 1, y = 1, rule = B3/S23:S9\no!", "sphere"),
-        ("x = 1, y = 1, rule = B3/S23:T9+1,9\no!", "shifted"),
-        ("x = 1, y = 1, rule = B3/S23:T0,9\no!", "half-infinite"),
+        ("x = 1, y = 1, rule = B3/S23:Q9,9\no!", "Q9,9"),
+        ("x = 1, y = 1, rule = B3/S23:T9+1,9+1\no!", "shift"),
         ("x = 1, y = 1, rule = B3/S23:T9,99999999999999999999999\no!", "too large"),
-        ("x = 1, y = 1, rule = R5,C0,M1,S34..58,B34..45,NM\no!", "Larger than Life"),
+        ("#I glider 0 0\n", "include"),
         ("x = 1, y = 1\nABA!", "state 2"),
-        ("x = 1, y = 1, rule = LifeSuper\nAF!", "state 6"),
+        ("x = 1, y = 1, rule = LifeHistory\nAG!", "state 7"),
         ("x = 1, y = 1, rule = LifeInvestigator\npA!", "state 25"),
         ("x = 1, y = 1\n2o?o!", "test:2: unexpected '?'"),
         ("x = 1, y = 1\n99999999999999999999o!", "count is too large"),

@@ -1,0 +1,3 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| lifescope_fuzz::read(b"x = 1, y = 1, rule = A\nA!\n@RULE A\n", bytes));

@@ -1,0 +1,3 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|text: &str| lifescope_fuzz::read(b"x = 2, y = 1, rule = ", format!("{text}\n2o!").as_bytes()));

@@ -1,0 +1,168 @@
+//! Every family of rules on every topology, on each engine that runs it.
+
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use super::*;
+use crate::cells::patch::Patch;
+use crate::engine::EditableSimulation;
+use crate::platform::Instant;
+use crate::testing::{
+    RuleModel, Sample, Shape, any_glued_shape, any_model, any_range_model, any_short_model, any_tube_shape, seeded,
+    states_of,
+};
+
+/// Each CPU engine with each instruction set, or else the GPU.
+fn setups_for(world: &World, is_gpu: bool) -> Vec<Setup> {
+    let engines = available_engines(world).filter(|&engine| (engine == EngineKind::Gpu) == is_gpu);
+    if is_gpu {
+        engines.map(setup).collect()
+    } else {
+        engines.flat_map(setups).chain([setup(EngineKind::Auto)]).collect()
+    }
+}
+
+fn check_sample(mut sample: Sample, steps: &[u32], is_gpu: bool) {
+    let world = sample.world();
+    assert!(states_of(&world) == sample.states(), "misread {sample:?}");
+    (0..steps.iter().sum()).for_each(|_: u32| sample.step());
+    let setups = setups_for(&world, is_gpu);
+    assert!(!setups.is_empty());
+    for setup in setups {
+        let mut simulation = Simulation::with_setup(&world, &setup).unwrap();
+        steps.iter().for_each(|&count| simulation.advance(count).unwrap());
+        let (found, context) =
+            (simulation.world().unwrap(), format!("{} with {:?} on {sample:?}", setup.engine, setup.simd));
+        assert!(states_of(&found) == sample.states(), "wrong states from {context}");
+        assert!(contents(&found).obstacles == contents(&world).obstacles, "wrong obstacles from {context}");
+        assert_eq!(simulation.census().unwrap(), sample.world().census().unwrap(), "{context}");
+    }
+}
+
+fn plain_grid(rule: &RuleModel, sides: [i64; 2], wraps: bool) -> Shape {
+    let sides = sides.map(|side| if rule.text.contains(',') { side.max(2 * rule.reach) } else { side });
+    if wraps { Shape::Torus(sides, [0; 2]) } else { Shape::Walled(sides) }
+}
+
+fn plain_sides() -> impl Strategy<Value = [i64; 2]> {
+    prop_oneof![[1..70i64, 1..40i64], [120..135i64, 1..20i64], [500..520i64, 1..5i64], [1..9i64, 120..270i64]]
+}
+
+fn few_steps() -> impl Strategy<Value = Vec<u32>> {
+    prop::collection::vec(1..7u32, 1..3)
+}
+
+/// Runs and edits a small soup in a roomy world. Skipping must change nothing.
+fn check_skipping(sample: &Sample, steps: &[u32], is_gpu: bool) {
+    let world = sample.world();
+    let mut setups = setups_for(&world, is_gpu);
+    setups.dedup_by_key(|setup| setup.engine);
+    let plain = available_engines(&world).find(|&engine| engine != EngineKind::Gpu).unwrap();
+    setups.insert(0, Setup { skips: false, ..setup(plain) });
+    let mut simulations: Vec<_> =
+        setups.into_iter().map(|setup| EditableSimulation::new(&world, setup).unwrap()).collect();
+    for (nth, &count) in (0..).zip(steps) {
+        let mut worlds = simulations.iter_mut().map(|simulation| {
+            let goal = simulation.simulation().generation() + count;
+            while *simulation.simulation().generation() < goal {
+                let (left, deadline) =
+                    (&goal - simulation.simulation().generation(), Instant::now() + Duration::from_secs(9));
+                simulation.advance_until(&left, &AtomicBool::new(false), deadline).unwrap();
+            }
+            (simulation.setup().engine, contents(&simulation.simulation().world().unwrap()))
+        });
+        let expected = worlds.next().unwrap().1;
+        worlds.for_each(|(engine, cells)| assert!(cells == expected, "{engine} at step {nth} of {sample:?}"));
+        let is_free = |cell: &(i64, i64)| !expected.iter().any(|plane| plane.contains(cell));
+        let drawn = (0..9).map(|at| (at % 3 + 40 * nth - 70, at / 3 - 1)).filter(is_free);
+        let flips = world.clone().with_cells(drawn).unwrap().with_obstacles([]).unwrap();
+        let patch = Patch { flips: flips.cells().to_trees(Budget::default()).unwrap() };
+        simulations.iter_mut().for_each(|simulation| simulation.toggle(&patch).unwrap());
+    }
+}
+
+/// Most of the grid is empty, and falls asleep.
+fn roomy_sample() -> impl Strategy<Value = Sample> {
+    let shapes = &[
+        Shape::Torus([700, 300], [0; 2]),
+        Shape::Walled([450, 260]),
+        Shape::Klein([460, 200], 0, true),
+        Shape::Sphere(270),
+    ];
+    (any_model(), prop::sample::select(&shapes[..]), any::<u64>()).prop_map(|(rule, shape, seed)| {
+        let shape = if rule.text.contains(',') { Shape::Torus([500, 200], [0; 2]) } else { shape };
+        Sample::soup(rule, shape, 14, seed)
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(70))]
+
+    #[test]
+    fn the_plane_matches_the_per_cell_stepper(rule in any_model(), seed: u64, steps in few_steps()) {
+        check_sample(Sample::soup(rule, Shape::PLANE, 24, seed), &steps, false);
+    }
+
+    #[test]
+    fn grids_match_the_per_cell_stepper(rule in any_model(), sides in plain_sides(), wraps: bool, seed: u64, steps in few_steps()) {
+        let shape = plain_grid(&rule, sides, wraps);
+        check_sample(Sample::soup(rule, shape, 600, seed), &steps, false);
+    }
+
+    #[test]
+    fn long_ranges_match_the_per_cell_stepper(rule in any_range_model(), sides in plain_sides(), kind in 0..3, seed: u64) {
+        let (shape, size) = if kind == 2 { (Shape::PLANE, 20) } else { (plain_grid(&rule, sides, kind == 1), 600) };
+        check_sample(Sample::soup(rule, shape, size, seed), &[1, 2], false);
+    }
+
+    #[test]
+    fn glued_grids_match_the_per_cell_stepper(rule in any_short_model(), shape in any_glued_shape(), seed: u64, steps in few_steps()) {
+        check_sample(Sample::soup(rule, shape, 200, seed), &steps, false);
+    }
+
+    #[test]
+    fn tubes_and_strips_match_the_per_cell_stepper(rule in any_short_model(), shape in any_tube_shape(), seed: u64, steps in few_steps()) {
+        check_sample(Sample::soup(rule, shape, 36, seed), &steps, false);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(30))]
+
+    #[test]
+    fn skipping_changes_no_state_on_a_grid(sample in roomy_sample(), steps in prop::collection::vec(1..70u32, 3)) {
+        check_skipping(&sample, &steps, false);
+    }
+
+    #[test]
+    fn skipping_changes_no_state_on_the_plane(rule in any_model(), seed: u64, steps in prop::collection::vec(1..40u32, 3)) {
+        check_skipping(&Sample::soup(rule, Shape::PLANE, 14, seed), &steps, false);
+    }
+}
+
+#[cfg(feature = "gpu")]
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn gpu_grids_match_the_per_cell_stepper(rule in any_short_model(), sides in plain_sides(), wraps: bool, seed: u64, steps in few_steps()) {
+        let shape = plain_grid(&rule, sides, wraps);
+        check_sample(Sample::soup(rule, shape, 600, seed), &steps, true);
+    }
+
+    #[test]
+    fn gpu_long_ranges_match_the_per_cell_stepper(rule in any_range_model(), sides in plain_sides(), wraps: bool, seed: u64) {
+        let shape = plain_grid(&rule, sides, wraps);
+        check_sample(Sample::soup(rule, shape, 600, seed), &[1, 2], true);
+    }
+
+    #[test]
+    fn gpu_glued_grids_match_the_per_cell_stepper(rule in any_short_model(), shape in any_glued_shape(), seed: u64, steps in few_steps()) {
+        check_sample(Sample::soup(rule, shape, 200, seed), &steps, true);
+    }
+
+    #[test]
+    fn gpu_skipping_changes_no_state(sample in roomy_sample(), steps in prop::collection::vec(1..50u32, 3)) {
+        check_skipping(&sample, &steps, true);
+    }
+}

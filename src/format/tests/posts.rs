@@ -1,0 +1,58 @@
+//! The forms in which people post patterns.
+
+use super::*;
+
+fn warnings(text: impl AsRef<[u8]>) -> String {
+    load(text).unwrap().warnings.concat()
+}
+
+#[test]
+fn a_glider_is_read_however_it_is_posted() {
+    for text in [
+        "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$..A\n#L $3A\n",
+        "! A glider\n.O\n2.O\n3O\n",
+        ".#.\n..#\n###\n",
+        " #\n  #\n###\n",
+        " *\n  *\n***\n",
+        "bob\nbbo\nooo\n",
+        "Here is what I found:\n\n.O.\n..O\nOOO\n\nIt moves diagonally.\n",
+        "#N Glider #C Small x = 3, y = 3, rule = B3/S23 bob$2bo$3o!",
+        "x = 3, y = 3, rule = B3/S23 bob$2bo$3o!",
+        "x = 3, y = 3, rule = LifeHistory .A$2.A$3C! #C Marked",
+    ] {
+        assert_eq!(at_origin(&live(text)), GLIDER.into(), "{text}");
+    }
+}
+
+#[test]
+fn bmp_and_gif_are_read_and_a_cut_one_is_refused() {
+    for format in [image::ImageFormat::Bmp, image::ImageFormat::Gif] {
+        let picture = |cells: &[(i64, i64)]| {
+            let shade = |x: u32, y: u32| if cells.contains(&(x.into(), y.into())) { 0 } else { 255 };
+            let mut bytes = io::Cursor::new(Vec::new());
+            image::RgbImage::from_fn(9, 9, |x, y| [shade(x, y); 3].into()).write_to(&mut bytes, format).unwrap();
+            bytes.into_inner()
+        };
+        let bytes = picture(&GLIDER);
+        assert_eq!(at_origin(&live(&bytes)), GLIDER.into());
+        assert!(load(&bytes[..bytes.len() / 2]).is_err());
+        assert!(warnings(picture(&[])).contains("no "), "{}", warnings(picture(&[])));
+    }
+}
+
+#[test]
+fn a_plain_paste_is_followed_once_and_other_changes_are_warned_of() {
+    let world = load("#C [[ PASTE 2o$2o! 10 0 ]]\nx = 1, y = 1\no!").unwrap().world;
+    let expected = CellSet::from([(0, 0), (10, 0), (11, 0), (10, 1), (11, 1)]);
+    assert_eq!(at_origin(&contents(&world).live), expected);
+    assert_eq!(live(written(&world.with_cells([(0, 0)]).unwrap(), Format::Rle).0).len(), 1);
+    for command in ["PASTE 2o$2o! 10 0 FLIP", "RANDOMIZE", "KILLGLIDERS"] {
+        let said = warnings(format!("#C [[ {command} ]]\nx = 1, y = 1\no!"));
+        assert!(said.contains(command.split(' ').next().unwrap()), "{said}");
+    }
+}
+
+#[test]
+fn a_lopsided_short_map_is_warned_of() {
+    assert!(warnings("x = 1, y = 1, rule = MAPAAAAAAAAAAD//////////w\no!").contains("Golly"));
+}

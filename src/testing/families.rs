@@ -1,0 +1,316 @@
+//! Random rules of each family: their text, and their definition for one cell.
+
+use std::fmt::{self, Write};
+use std::sync::Arc;
+
+use proptest::prelude::*;
+
+type Offset = (i64, i64);
+
+/// What a cell can see.
+pub(super) struct Surroundings<'a> {
+    pub(super) at: &'a dyn Fn(Offset) -> u8,
+    pub(super) is_odd_cell: bool,
+    pub(super) is_odd_generation: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct RuleModel {
+    pub(crate) text: String,
+    /// The rule file, or nothing.
+    pub(crate) file: String,
+    pub(crate) states: u16,
+    pub(crate) reach: i64,
+    pub(super) next: Arc<dyn Fn(&Surroundings) -> u8>,
+}
+
+impl fmt::Debug for RuleModel {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} {}", self.text, self.file)
+    }
+}
+
+fn model(text: String, states: u16, next: impl Fn(&Surroundings) -> u8 + 'static) -> RuleModel {
+    RuleModel { text, file: String::new(), states, reach: 1, next: Arc::new(next) }
+}
+
+/// Clockwise from the north.
+const MOORE: &[Offset] = &[(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+const HEXAGON: &[Offset] = &[(0, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1)];
+const CROSS: &[Offset] = &[(0, -1), (1, 0), (0, 1), (-1, 0)];
+
+/// A two-state rule. It is given the cell, and a bit for each neighbour round the ring.
+#[derive(Debug, Clone)]
+struct Base {
+    text: String,
+    ring: &'static [Offset],
+    table: [Vec<bool>; 2],
+}
+
+impl Base {
+    fn lives(&self, is_live: impl Fn(Offset) -> bool) -> bool {
+        let around: usize = self.ring.iter().enumerate().map(|(nth, &at)| usize::from(is_live(at)) << nth).sum();
+        self.table[usize::from(is_live((0, 0)))][around]
+    }
+}
+
+/// The letter of a hexagonal neighbourhood, as 0 to 2 for `o`, `m` and `p`.
+fn hexagonal_letter(around: u32) -> u32 {
+    let cells = if around.count_ones() == 4 { around ^ 63 } else { around };
+    let pairs = |apart: u32| (cells & (cells * 65) >> apart).count_ones();
+    match (cells.count_ones(), pairs(1)) {
+        (3, adjacent) => 2 - adjacent,
+        (_, 1) => 0,
+        _ => 1 + u32::from(pairs(3) > 0),
+    }
+}
+
+/// Totalistic on each neighbourhood, or isotropic on the hexagonal one.
+fn any_base(has_b0: bool) -> impl Strategy<Value = Base> {
+    let kinds =
+        &[(MOORE, "", false), (MOORE, "", false), (HEXAGON, "H", false), (HEXAGON, "H", true), (CROSS, "V", false)];
+    (prop::sample::select(&kinds[..]), any::<[u32; 2]>()).prop_map(
+        move |((ring, ending, has_letters), [birth, survival])| {
+            let masks = [birth & !1 | u32::from(has_b0), survival];
+            let is_lettered = |count: u32| has_letters && (2..=4).contains(&count);
+            let has = |mask: u32, count: u32, letter: u32| mask >> (3 * count + letter) & 1 == 1;
+            let [birth, survival] = masks.map(|mask| {
+                let spell = |count: u32| {
+                    let letters: String =
+                        (0..).zip("omp".chars()).filter(|&(nth, _)| has(mask, count, nth)).map(|pair| pair.1).collect();
+                    match is_lettered(count) {
+                        true if !letters.is_empty() => format!("{count}{letters}"),
+                        false if has(mask, count, 0) => count.to_string(),
+                        _ => String::new(),
+                    }
+                };
+                (0..=ring.len() as u32).map(spell).collect::<String>()
+            });
+            let letter = |around: u32| if is_lettered(around.count_ones()) { hexagonal_letter(around) } else { 0 };
+            let table = masks.map(|mask| {
+                (0..1u32 << ring.len()).map(|around| has(mask, around.count_ones(), letter(around))).collect()
+            });
+            Base { text: format!("B{birth}/S{survival}{ending}"), ring, table }
+        },
+    )
+}
+
+/// Under B0 the cells are stored as they differ from the background.
+fn two_states(base: Base) -> RuleModel {
+    let (has_b0, is_steady) = (base.table[0][0], *base.table[1].last().unwrap());
+    model(base.text.clone(), 2, move |seen| {
+        let background = |is_odd: bool| has_b0 && (is_steady || is_odd);
+        let lives = base.lives(|at| ((seen.at)(at) == 1) ^ background(seen.is_odd_generation));
+        u8::from(lives ^ background(!seen.is_odd_generation))
+    })
+}
+
+fn wolfram(number: u8) -> RuleModel {
+    model(format!("W{number}"), 2, move |Surroundings { at, .. }| {
+        at((0, 0)) | number >> (4 * at((-1, -1)) + 2 * at((0, -1)) + at((1, -1))) & 1
+    })
+}
+
+fn aged(cell: u8, lives: bool, states: u16) -> u8 {
+    match cell {
+        0 | 1 if lives => 1,
+        0 => 0,
+        _ => ((u16::from(cell) + 1) % states) as u8,
+    }
+}
+
+fn generations(base: Base, states: u16) -> RuleModel {
+    let digits = base.text.trim_end_matches(['H', 'V']);
+    model(format!("{digits}/{states}{}", &base.text[digits.len()..]), states, move |Surroundings { at, .. }| {
+        aged(at((0, 0)), base.lives(|place| at(place) == 1), states)
+    })
+}
+
+fn marked(base: Base, (suffix, states): (&str, u16)) -> RuleModel {
+    model(format!("{}{suffix}", base.text), states, move |Surroundings { at, .. }| {
+        let (cell, lives) = (at((0, 0)), base.lives(|place| at(place) % 2 == 1));
+        let sees = |state: u8| base.ring.iter().any(|&place| at(place) == state);
+        let live: Vec<u8> = (1..26).step_by(2).filter(|&state| sees(state)).collect();
+        let is_bounded = sees(6) && (cell % 2 == 1 || cell == 8 || cell >= 14);
+        match cell {
+            7 | 8 | 13.. if is_bounded => 0,
+            1 | 3 | 7 | 9 | 11 if is_bounded || !lives => cell + 1,
+            5 if is_bounded || !lives => 4,
+            _ if cell % 2 == 1 => cell * u8::from(lives),
+            6 => 6,
+            4 | 8 if lives => cell - 1,
+            _ if lives => match live[..] {
+                [only @ (9..)] | [3, only @ (13..)] | [7, only @ (9 | 11)] => only,
+                [_, ..] if !live.iter().any(|state| [1, 3, 5, 9, 11].contains(state)) => 13,
+                _ => 1,
+            },
+            14 => 0,
+            16 if !live.is_empty() || sees(14) => 14,
+            24 if !live.is_empty() || sees(14) || sees(18) => 18,
+            18 if sees(22) => 22,
+            20 | 22 if sees(cell - 2) => cell - 2,
+            _ => cell,
+        }
+    })
+}
+
+fn investigator(base: Base) -> RuleModel {
+    model(format!("{}Investigator", base.text), 21, move |Surroundings { at, .. }| {
+        let cell = at((0, 0));
+        let sees = |states: &[u8]| base.ring.iter().any(|&place| states.contains(&at(place)));
+        match cell {
+            6 | 10 | 12 | 19 => cell + 1,
+            7 | 11 | 13 | 20 => cell - 1,
+            2.. => cell,
+            1 if sees(&[2, 3, 6, 7, 14, 16]) => 0,
+            0 if sees(&[8, 9, 12, 13, 14]) => 1,
+            0 if sees(&[15, 16]) && !sees(&[1]) => 0,
+            _ => base.lives(|place| [1, 2, 4, 6, 8, 10, 12, 15, 16, 17 + cell, 19 + cell].contains(&at(place))).into(),
+        }
+    })
+}
+
+/// A table is interpreted line by line. Each entry is a set of states, as bits.
+fn any_table() -> impl Strategy<Value = RuleModel> {
+    const LINE: &[Offset] = &[(-1, 0), (1, 0)];
+    #[rustfmt::skip]
+    const KINDS: &[(&str, &[Offset], &str, usize, bool)] = &[
+        ("Moore", MOORE, "none", 1, false), ("Moore", MOORE, "rotate4", 4, false), ("Moore", MOORE, "rotate8reflect", 8, true),
+        ("Moore", MOORE, "reflect_horizontal", 1, true), ("vonNeumann", CROSS, "rotate4reflect", 4, true),
+        ("vonNeumann", CROSS, "none", 1, false), ("hexagonal", HEXAGON, "rotate3", 3, false),
+        ("hexagonal", HEXAGON, "rotate6reflect", 6, true), ("oneDimensional", LINE, "reflect", 2, false),
+    ];
+    let entry = prop_oneof![2 => Just(u64::MAX), 1 => any::<u64>()];
+    let lines = prop::collection::vec((prop::array::uniform9(entry), any::<u8>()), 1..9);
+    (prop::sample::select(KINDS), prop::sample::select(&[2u8, 3, 4, 7, 18, 40][..]), lines).prop_map(
+        |((neighbourhood, ring, symmetries, turns, mirrors), states, mut lines)| {
+            // Random sets of many states, in many orientations, would pass the limits on a table.
+            let states = if turns > 2 { states.min(if ring.len() > 4 { 3 } else { 7 }) } else { states };
+            let mut file = format!(
+                "@RULE Random\n@TABLE\nn_states:{states}\nneighborhood:{neighbourhood}\nsymmetries:{symmetries}\n"
+            );
+            // Empty space stays empty.
+            lines.insert(0, ([1; 9], 0));
+            for (nth, (sets, result)) in lines.iter_mut().enumerate() {
+                let mut transition = String::new();
+                *result %= states;
+                for (place, set) in sets.iter_mut().enumerate().take(ring.len() + 1) {
+                    *set |= u64::from(*set % (1 << states) == 0);
+                    let members: Vec<_> =
+                        (0..states).filter(|state| *set >> state & 1 == 1).map(|state| state.to_string()).collect();
+                    writeln!(file, "var v{nth}x{place}={{{}}}", members.join(",")).unwrap();
+                    write!(transition, "v{nth}x{place},").unwrap();
+                }
+                writeln!(file, "{transition}{result}").unwrap();
+            }
+            let size = ring.len();
+            let next = move |Surroundings { at, .. }: &Surroundings| {
+                let (cell, around): (_, Vec<_>) = (at((0, 0)), ring.iter().map(|&place| at(place)).collect());
+                let matches = |sets: &[u64; 9], shift: usize, step: usize| {
+                    (0..size).all(|nth| sets[nth + 1] >> around[(nth * step + shift) % size] & 1 == 1)
+                };
+                let applies = |sets: &[u64; 9]| {
+                    let is_at = |shift| matches(sets, shift, 1) || mirrors && matches(sets, shift, size - 1);
+                    sets[0] >> cell & 1 == 1 && (0..size).step_by(size / turns).any(is_at)
+                };
+                lines.iter().find(|line| applies(&line.0)).map_or(cell, |line| line.1)
+            };
+            RuleModel { file, ..model("Random".into(), states.into(), next) }
+        },
+    )
+}
+
+/// The weight of a cell in an HROT neighbourhood, as seen from an even cell.
+fn weight(letter: char, range: i64, (dx, dy): Offset) -> i64 {
+    let (a, b) = (dx.abs(), dy.abs());
+    let is_member = match letter {
+        'G' if a <= range => return (range + 1 - a) * (range + 1 - b),
+        _ if a + b == 0 => false,
+        'L' => a <= 2 * range - b + i64::from(dy < 0),
+        _ if a > range => false,
+        'M' => true,
+        'N' => a + b <= range,
+        'C' => a * a + b * b <= range * range + range,
+        '2' => a * a + b * b <= range * range,
+        'B' => (a + b) % 2 == 1,
+        'D' => (a + b) % 2 == 0,
+        '+' => a * b == 0,
+        'X' => a == b,
+        '*' => a * b == 0 || a == b,
+        '#' => a == 1 || b == 1,
+        'H' => (dx - dy).abs() <= range,
+        'A' => a * b == 0 || dx == dy,
+        _ => a * b == 0 && dx + dy < 0 || dx == dy && dx > 0,
+    };
+    is_member.into()
+}
+
+/// Larger than Life and HROT, on every named neighbourhood, and on custom and weighted ones.
+pub(crate) fn any_range_model() -> impl Strategy<Value = RuleModel> {
+    let letter = prop::sample::select("MMNC2BD+X*#HA3LG@W".chars().collect::<Vec<_>>());
+    let digits = prop::collection::vec(0..16i64, 121);
+    (letter, 1..6i64, prop::sample::select(&[2u16, 2, 3, 9, 200][..]), digits, [5..30i64, 0..30i64]).prop_map(
+        |(letter, range, states, digits, percents)| {
+            let reach = if letter == 'L' { 2 * range } else { range };
+            let places = (-range..=range).flat_map(|dy| (-reach..=reach).map(move |dx| (dx, dy)));
+            let (written, weights): (String, Vec<(Offset, i64)>) = match letter {
+                '@' => {
+                    let digits = &digits[..(range * (range + 1)) as usize];
+                    let bits = digits.iter().flat_map(|digit| [3, 2, 1, 0].map(|bit| (digit | 1) >> bit & 1));
+                    (
+                        digits.iter().map(|digit| format!("{:x}", digit | 1)).collect(),
+                        places.filter(|&at| at != (0, 0)).zip(bits).collect(),
+                    )
+                }
+                'W' => {
+                    let digits: Vec<i64> =
+                        [7].into_iter().chain(digits).take(places.clone().count()).map(|digit| digit % 11).collect();
+                    let signed = digits.iter().map(|&digit| if digit < 8 { digit } else { 8 - digit });
+                    (digits.iter().map(|digit| format!("{digit:x}")).collect(), places.zip(signed).collect())
+                }
+                _ => (String::new(), places.map(|at| (at, weight(letter, range, at))).collect()),
+            };
+            let size: i64 = weights.iter().map(|(_, weight)| weight.max(&0)).sum();
+            let [birth, survival] = percents.map(|percent| {
+                let least = (size * percent / 100).max(1);
+                least..=(least + size / 5).min(size)
+            });
+            let text = format!(
+                "R{range},C{states},S{}-{},B{}-{},N{letter}{written}",
+                survival.start(),
+                survival.end(),
+                birth.start(),
+                birth.end()
+            );
+            let next = move |seen: &Surroundings| {
+                let (cell, down) = ((seen.at)((0, 0)), if letter == 'L' && seen.is_odd_cell { -1 } else { 1 });
+                let sum = weights
+                    .iter()
+                    .filter(|&&((dx, dy), weight)| weight != 0 && (seen.at)((dx, dy * down)) == 1)
+                    .map(|pair| pair.1)
+                    .sum();
+                aged(cell, if cell == 0 { &birth } else { &survival }.contains(&sum), states)
+            };
+            RuleModel { reach, ..model(text, states, next) }
+        },
+    )
+}
+
+/// Every family that sees only adjacent cells.
+pub(crate) fn any_short_model() -> impl Strategy<Value = RuleModel> {
+    let states = prop::sample::select(&[3u16, 4, 5, 9, 17, 48, 256][..]);
+    prop_oneof![
+        1 => any_base(false).prop_map(two_states),
+        3 => any_base(true).prop_map(two_states),
+        1 => any::<u8>().prop_map(|number| wolfram(number & !1)),
+        3 => (any_base(false), states).prop_map(|(base, states)| generations(base, states)),
+        2 => any_base(false).prop_map(|base| marked(base, ("History", 7))),
+        2 => any_base(false).prop_map(|base| marked(base, ("Super", 26))),
+        2 => any_base(false).prop_map(investigator),
+        4 => any_table(),
+    ]
+}
+
+pub(crate) fn any_model() -> impl Strategy<Value = RuleModel> {
+    prop_oneof![4 => any_short_model(), 1 => any_range_model()]
+}

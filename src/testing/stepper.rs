@@ -1,0 +1,197 @@
+//! A per-cell stepper for every family and topology. It meets the product only through RLE text.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::hash::BuildHasher;
+
+use proptest::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::families::{RuleModel, Surroundings};
+use super::{CellSet, contents};
+use crate::format::{self, ReadOptions};
+use crate::world::World;
+
+type Cell = (i64, i64);
+
+/// Sides are a width and a height, and 0 is infinite.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Shape {
+    Walled([i64; 2]),
+    /// With a shift along each axis.
+    Torus([i64; 2], [i64; 2]),
+    /// With the axis that is twisted, and whether it is shifted.
+    Klein([i64; 2], usize, bool),
+    CrossSurface([i64; 2]),
+    Sphere(i64),
+}
+
+impl Shape {
+    pub(crate) const PLANE: Self = Self::Walled([0, 0]);
+
+    fn sides(self) -> [i64; 2] {
+        match self {
+            Self::Walled(sides) | Self::Torus(sides, _) | Self::Klein(sides, ..) | Self::CrossSurface(sides) => sides,
+            Self::Sphere(side) => [side; 2],
+        }
+    }
+
+    fn suffix(self) -> String {
+        let [w, h] = self.sides();
+        let shifted = |shift: i64| if shift == 0 { String::new() } else { format!("{shift:+}") };
+        match self {
+            Self::Walled([0, 0]) => String::new(),
+            Self::Walled(_) => format!(":P{w},{h}"),
+            Self::Torus(_, [x, y]) => format!(":T{w}{},{h}{}", shifted(x), shifted(y)),
+            Self::Klein(_, 0, shift) => format!(":K{w}*{},{h}", shifted(shift.into())),
+            Self::Klein(_, _, shift) => format!(":K{w},{h}*{}", shifted(shift.into())),
+            Self::CrossSurface(_) => format!(":C{w},{h}"),
+            Self::Sphere(_) => format!(":S{w}"),
+        }
+    }
+
+    /// The cell that is seen at a place, with (0, 0) at the top left of the grid.
+    fn source(self, (x, y): Cell) -> Option<Cell> {
+        let [w, h] = self.sides();
+        let (is_beside, is_beyond) = (w > 0 && !(0..w).contains(&x), h > 0 && !(0..h).contains(&y));
+        let wrap = |place: i64, side: i64| if side == 0 { place } else { place.rem_euclid(side) };
+        let laps = |place: i64, side: i64| place.checked_div_euclid(side).unwrap_or(0);
+        Some(match self {
+            _ if !is_beside && !is_beyond => (x, y),
+            Self::Walled(_) => return None,
+            Self::Torus(_, [dx, dy]) => (wrap(x + dx * laps(y, h), w), wrap(y + dy * laps(x, w), h)),
+            Self::Klein(_, 0, shift) if is_beyond => (wrap(w - 1 - x - i64::from(shift && w % 2 == 0), w), wrap(y, h)),
+            Self::Klein(_, 1, shift) if is_beside => (wrap(x, w), wrap(h - 1 - y - i64::from(shift && h % 2 == 0), h)),
+            Self::Klein(..) => (wrap(x, w), wrap(y, h)),
+            _ if is_beside && is_beyond => (x.clamp(0, w - 1), y.clamp(0, h - 1)),
+            Self::CrossSurface(_) if is_beside => (wrap(x, w), h - 1 - y),
+            Self::CrossSurface(_) => (w - 1 - x, wrap(y, h)),
+            Self::Sphere(_) => (y.clamp(0, w - 1), x.clamp(0, w - 1)),
+        })
+    }
+}
+
+fn any_side() -> impl Strategy<Value = i64> {
+    prop_oneof![3 => 1..20i64, 2 => 30..36i64, 1 => 62..67i64, 1 => 126..131i64]
+}
+
+pub(crate) fn any_glued_shape() -> impl Strategy<Value = Shape> {
+    let sides = || [any_side(), any_side()];
+    prop_oneof![
+        (sides(), -9..9i64, 0..2i64)
+            .prop_map(|(sides, shift, axis)| Shape::Torus(sides, [shift * axis, shift * (1 - axis)])),
+        (sides(), 0..2usize, any::<bool>()).prop_map(|(sides, axis, shift)| Shape::Klein(sides, axis, shift)),
+        sides().prop_map(Shape::CrossSurface),
+        any_side().prop_map(Shape::Sphere),
+    ]
+}
+
+/// Tubes and strips.
+pub(crate) fn any_tube_shape() -> impl Strategy<Value = Shape> {
+    (any_side(), 0..2i64, any::<bool>()).prop_map(|(side, axis, wraps)| {
+        let sides = [side * axis, side * (1 - axis)];
+        if wraps { Shape::Torus(sides, [0; 2]) } else { Shape::Walled(sides) }
+    })
+}
+
+/// A world as plain data. Coordinates start at the top left of a grid.
+#[derive(Clone)]
+pub(crate) struct Sample {
+    rule: RuleModel,
+    shape: Shape,
+    states: FxHashMap<Cell, u8>,
+    obstacles: CellSet,
+    generation: u32,
+}
+
+impl fmt::Debug for Sample {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{:?} on {:?} with {} obstacles", self.rule, self.shape, self.obstacles.len())
+    }
+}
+
+impl Sample {
+    /// A soup of at most `size` cells a side, over the corner of a grid. The seed also chooses how common higher
+    /// states are, whether there are obstacles, and the parity of the generation.
+    pub(crate) fn soup(rule: RuleModel, shape: Shape, size: i64, seed: u64) -> Self {
+        let random = |key: (Cell, u8), below: u64| {
+            std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::new().hash_one((seed, key)) % below
+        };
+        let [xs, ys] = shape.sides().map(|side| {
+            let length = if side == 0 { size } else { side.min(size) };
+            (-length / 2..length - length / 2).map(move |place| if side == 0 { place } else { place.rem_euclid(side) })
+        });
+        let (higher, has_obstacles) = ([2, 15, 50][random(((0, 0), 0), 3) as usize], random(((0, 0), 1), 3) == 0);
+        let (mut states, mut obstacles) = (FxHashMap::default(), CellSet::new());
+        for cell in xs.flat_map(|x| ys.clone().map(move |y| (x, y))) {
+            let state = random((cell, 2), if random((cell, 3), 100) < higher { rule.states.into() } else { 2 }) as u8;
+            if has_obstacles && random((cell, 4), 25) == 0 || state == 5 && rule.text.ends_with("Investigator") {
+                obstacles.insert(cell);
+            } else if state > 0 {
+                states.insert(cell, state);
+            }
+        }
+        Self { rule, shape, states, obstacles, generation: random(((0, 0), 5), 2) as u32 }
+    }
+
+    fn centred(&self, (x, y): Cell) -> Cell {
+        (x - self.shape.sides()[0] / 2, y - self.shape.sides()[1] / 2)
+    }
+
+    /// In the product's coordinates.
+    pub(crate) fn states(&self) -> BTreeMap<Cell, u8> {
+        self.states.iter().map(|(&cell, &state)| (self.centred(cell), state)).collect()
+    }
+
+    /// Along each axis: the whole grid, or the cells and a margin.
+    fn spans(&self, margin: i64) -> [std::ops::Range<i64>; 2] {
+        [0, 1].map(|axis| {
+            let places = || self.states.keys().map(|&(x, y)| [x, y][axis]);
+            match self.shape.sides()[axis] {
+                0 => places().min().unwrap_or(0) - margin..places().max().unwrap_or(0) + margin + 1,
+                side => 0..side,
+            }
+        })
+    }
+
+    pub(crate) fn world(&self) -> World {
+        let [xs, ys] = self.spans(0);
+        let (left, top) = self.centred((xs.start, ys.start));
+        let (RuleModel { text, file, .. }, suffix) = (&self.rule, self.shape.suffix());
+        let mut rle = format!("#CXRLE Pos={left},{top} Gen={}\n", self.generation);
+        rle += &format!("x = {}, y = {}, rule = {text}{suffix}\n", xs.end - xs.start, ys.end - ys.start);
+        for y in ys {
+            for x in xs.clone() {
+                match self.states.get(&(x, y)).map(|state| ((state - 1) / 24, (state - 1) % 24)) {
+                    None => rle.push('.'),
+                    Some((0, low)) => rle.push((b'A' + low).into()),
+                    Some((high, low)) => rle.extend([b'o' + high, b'A' + low].map(char::from)),
+                }
+            }
+            rle += "$\n";
+        }
+        let loaded = format::read(format!("{rle}!\n{file}").as_bytes(), "sample", &ReadOptions::default()).unwrap();
+        loaded.world.with_obstacles(self.obstacles.iter().map(|&cell| self.centred(cell))).unwrap()
+    }
+
+    pub(crate) fn step(&mut self) {
+        let [xs, ys] = self.spans(self.rule.reach);
+        let next = |(x, y): Cell| {
+            let seen = |(dx, dy)| self.shape.source((x + dx, y + dy)).and_then(|cell| self.states.get(&cell).copied());
+            let (is_odd_cell, is_odd_generation) = ((x + y) % 2 != 0, self.generation % 2 == 1);
+            (self.rule.next)(&Surroundings { at: &|offset| seen(offset).unwrap_or(0), is_odd_cell, is_odd_generation })
+        };
+        let cells = xs.flat_map(|x| ys.clone().map(move |y| (x, y))).filter(|cell| !self.obstacles.contains(cell));
+        self.states = cells.map(|cell| (cell, next(cell))).filter(|&(_, state)| state > 0).collect();
+        self.generation += 1;
+    }
+}
+
+/// The cells that are not in state 0.
+pub(crate) fn states_of(world: &World) -> BTreeMap<Cell, u8> {
+    let mut codes = BTreeMap::<Cell, u16>::new();
+    for (bit, cells) in contents(world).states().enumerate() {
+        cells.iter().for_each(|&cell| *codes.entry(cell).or_default() |= 1 << bit);
+    }
+    codes.into_iter().map(|(cell, code)| (cell, world.rule().state_code().decode(code))).collect()
+}
