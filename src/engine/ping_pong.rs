@@ -49,6 +49,7 @@ impl<T> PingPong<T> {
         Self { fronts, spares }
     }
 
+    #[cfg(feature = "gpu")]
     pub(super) fn live(&self) -> &Arc<T> {
         &self.fronts[0]
     }

@@ -13,6 +13,7 @@ mod topology_text;
 pub(crate) use self::boundary::Boundary;
 pub use self::census::Census;
 pub use self::glued::GluedGrid;
+#[cfg(feature = "gpu")]
 pub(crate) use self::glued::Gluing;
 pub use self::metadata::Metadata;
 pub(crate) use self::spec::Spec;

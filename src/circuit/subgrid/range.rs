@@ -194,11 +194,13 @@ fn sum_downward<T: Count>(along_rows: &[T], sums: &mut [T], first: usize, width:
     }
 }
 
-/// Each line is its running sums, the distances to its two ends, and its weight.
+/// A line's running sums, the distances to its two ends, and its weight.
+type SummedLine<'a, C> = (&'a [C], [isize; 2], C);
+
 #[inline(always)]
 fn count_row<S: Simd, V: SimdInt<S, Element: Count>>(
     simd: S,
-    lines: &[(&[V::Element], [isize; 2], V::Element)],
+    lines: &[SummedLine<V::Element>],
     start: usize,
     is_incremental: bool,
     counts: &mut [V::Element],
