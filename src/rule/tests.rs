@@ -113,7 +113,9 @@ fn a_faulty_rule_file_is_refused_with_its_cause() {
         (table("0,a,1,1,1,1"), "line 6"),
         (table("var a={1,2}\n0,1,1,1,1,a"), "line 7"),
         (table("").replace("none", "rotate8"), "rotate8"),
-        (huge + "v0,v1,v1,v2,v2,v3,v3,v4,v4,v0\n".repeat(4000).as_str(), "the table is too"),
+        // 40,320 orders on each line, so the 105th is one too many.
+        (huge.clone() + "0,1,2,3,4,5,6,7,8,9\n".repeat(200).as_str(), "line 119: the table is too large"),
+        (huge + "v0,v1,v1,v2,v2,v3,v3,v4,v4,v0\n", "line 15: the table is too large"),
         ("@RULE Mine\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=2\n1 0 1\n2 0 5\n".to_owned(), "line 7"),
     ] {
         let message = Rule::from_file(&text, None).unwrap_err().to_string();

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::error::{Error, Result};
-use crate::limits::{TABLE_STEPS, TABLE_TRANSITIONS};
+use crate::limits::TABLE_STEPS;
 use crate::rule::decision_tree::{DecisionTree, DecisionTreeBuilder};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -21,7 +21,11 @@ impl StateSet {
         set
     }
 
-    fn contains(&self, state: usize) -> bool {
+    pub(super) fn union(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+
+    pub(super) fn contains(&self, state: usize) -> bool {
         self.0[state / 64] >> (state % 64) & 1 == 1
     }
 }
@@ -43,7 +47,6 @@ pub(super) struct TableCompiler {
     /// By level.
     tails: Vec<IndexSet<Tail, FxBuildHasher>>,
     known: Vec<FxHashMap<Vec<u32>, u32>>,
-    transitions: usize,
     steps: usize,
     builder: DecisionTreeBuilder,
 }
@@ -57,13 +60,12 @@ impl TableCompiler {
             sets: [StateSet::of(&all)].into_iter().collect(),
             tails: vec![IndexSet::default(); places.len()],
             known: vec![FxHashMap::default(); places.len()],
-            transitions: 0,
             steps: 0,
             builder: DecisionTreeBuilder::new(states, places),
         }
     }
 
-    pub(super) fn spend(&mut self, steps: usize) -> Result<()> {
+    fn spend(&mut self, steps: usize) -> Result<()> {
         self.steps += steps;
         if self.steps > TABLE_STEPS {
             return Err(Error::too_large(format!(
@@ -73,20 +75,13 @@ impl TableCompiler {
         Ok(())
     }
 
-    pub(super) fn add(&mut self, sets: &[StateSet], result: u8) -> Result<()> {
-        self.transitions += 1;
-        if self.transitions > TABLE_TRANSITIONS {
-            return Err(Error::too_large(format!(
-                "the table is too large: with its symmetries and bound variables it has over {TABLE_TRANSITIONS} transitions"
-            )));
-        }
+    pub(super) fn add(&mut self, sets: &[StateSet], result: u8) {
         let (mut rest, mut matches_all) = (u32::from(result), true);
         for (tails, &set) in self.tails.iter_mut().zip(sets).rev() {
             let set = self.sets.insert_full(set).0 as u32;
             matches_all &= set == 0;
             rest = tails.insert_full(Tail { set, rest, matches_all }).0 as u32;
         }
-        Ok(())
     }
 
     pub(super) fn finish(mut self) -> Result<DecisionTree> {
@@ -94,7 +89,7 @@ impl TableCompiler {
         let mut sets = vec![self.sets[0]; self.tails.len()];
         for state in (0..=u8::MAX).take(self.states) {
             sets[0] = StateSet::of(&[state]);
-            self.add(&sets, state)?;
+            self.add(&sets, state);
         }
         let root = self.node(0, (0..self.tails[0].len() as u32).collect())?;
         Ok(self.builder.finish(root))

@@ -2,7 +2,9 @@
 
 mod compile;
 mod sections;
+mod symmetry;
 mod table;
+mod transitions;
 mod tree;
 
 pub(crate) use self::sections::name_of_rule_file;

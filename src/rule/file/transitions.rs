@@ -1,0 +1,133 @@
+//! The lines of a table: variables, and the transitions that use them.
+
+use std::collections::HashMap;
+
+use super::compile::StateSet;
+use crate::error::{Error, Result, quoted};
+
+/// Visits the states that each cell may have, and the result, for every value of each line's bound variables.
+pub(super) fn for_each_transition(
+    lines: &[(usize, &str)],
+    states: usize,
+    inputs: usize,
+    mut visit: impl FnMut(&[StateSet], u8) -> Result<()>,
+) -> Result<()> {
+    let constants = (0..=u8::MAX).take(states).map(|state| Values::of(vec![state])).collect();
+    let mut reader = TransitionReader { inputs, constants, variables: HashMap::new() };
+    lines.iter().try_for_each(|&(number, line)| {
+        let outcome = match line.strip_prefix("var").filter(|rest| rest.starts_with(char::is_whitespace)) {
+            Some(definition) => reader.define(definition),
+            None => reader.expand(line, &mut visit),
+        };
+        outcome.map_err(|error| error.at(format_args!("line {number}")))
+    })
+}
+
+/// The states that a word stands for.
+struct Values {
+    /// In the order in which they were written.
+    list: Vec<u8>,
+    set: StateSet,
+}
+
+impl Values {
+    fn of(list: Vec<u8>) -> Self {
+        Self { set: StateSet::of(&list), list }
+    }
+}
+
+struct TransitionReader<'a> {
+    inputs: usize,
+    /// By state.
+    constants: Vec<Values>,
+    variables: HashMap<&'a str, Values>,
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split([',', ' ', '\t']).filter(|word| !word.is_empty())
+}
+
+impl<'a> TransitionReader<'a> {
+    fn values(&self, word: &str) -> Result<&Values> {
+        self.variables.get(word).or_else(|| self.constants.get(word.parse::<usize>().ok()?)).ok_or_else(|| {
+            Error::invalid(format!("{} is neither a variable nor a state below {}", quoted(word), self.constants.len()))
+        })
+    }
+
+    fn define(&mut self, definition: &'a str) -> Result<()> {
+        let malformed = || Error::invalid("expected var name={0,1,2}");
+        let (name, members) = definition.split_once('=').ok_or_else(malformed)?;
+        let (mut list, mut set) = (Vec::new(), StateSet::default());
+        for word in members.split(['{', '}']).flat_map(words) {
+            let member = self.values(word)?;
+            if set.union(member.set) != set {
+                list.extend(member.list.iter().filter(|&&state| !set.contains(state.into())));
+                set = set.union(member.set);
+            }
+        }
+        if list.is_empty() {
+            return Err(malformed());
+        }
+        self.variables.insert(name.trim(), Values { list, set });
+        Ok(())
+    }
+
+    fn entries<'l>(&self, line: &'l str) -> Result<Vec<&'l str>> {
+        let is_packed = !line.contains(',') && self.constants.len() <= 10 && self.variables.is_empty();
+        let count = self.inputs + 1;
+        let entries: Vec<&str> = match is_packed {
+            true => line.split_inclusive(|_| true).filter(|digit| !digit.trim().is_empty()).take(count).collect(),
+            false => words(line).take(count).collect(),
+        };
+        if entries.len() < count {
+            return Err(Error::invalid(format!("a transition has {count} entries, and {} has fewer", quoted(line))));
+        }
+        Ok(entries)
+    }
+
+    fn expand(&self, line: &str, visit: &mut impl FnMut(&[StateSet], u8) -> Result<()>) -> Result<()> {
+        let entries = self.entries(line)?;
+        let values = entries.iter().map(|word| self.values(word)).collect::<Result<Vec<_>>>()?;
+        let mut bound: Vec<BoundVariable> = Vec::new();
+        for (at, word) in entries.iter().enumerate().filter(|(at, _)| values[*at].list.len() > 1) {
+            let places: Vec<usize> = (0..entries.len()).filter(|&other| entries[other] == *word).collect();
+            if places.len() > 1 && places[0] == at {
+                bound.push(BoundVariable { list: &values[at].list, places, chosen: 0 });
+            } else if places == [self.inputs] {
+                return Err(Error::invalid("the result is a variable that does not occur before it"));
+            }
+        }
+        bound.sort_by_key(|variable| entries[variable.places[0]]);
+        let mut sets: Vec<StateSet> = values[..self.inputs].iter().map(|values| values.set).collect();
+        let mut result = values[self.inputs].list[0];
+        loop {
+            for variable in &bound {
+                let state = variable.list[variable.chosen];
+                for &place in &variable.places {
+                    match sets.get_mut(place) {
+                        Some(set) => *set = self.constants[usize::from(state)].set,
+                        None => result = state,
+                    }
+                }
+            }
+            visit(&sets, result)?;
+            // Like an odometer, on which the first name turns fastest.
+            let has_next = bound.iter_mut().any(|variable| {
+                variable.chosen = (variable.chosen + 1) % variable.list.len();
+                variable.chosen > 0
+            });
+            if !has_next {
+                return Ok(());
+            }
+        }
+    }
+}
+
+/// A variable that occurs twice in a line, and so has one value throughout it.
+struct BoundVariable<'a> {
+    list: &'a [u8],
+    /// Among the line's entries.
+    places: Vec<usize>,
+    /// The index in `list` of the present value.
+    chosen: usize,
+}
