@@ -13,6 +13,8 @@ use crate::limits::FLAT_COORDINATE;
 pub(super) struct RowStyle {
     /// Whether spaces are dead cells, and not indentation.
     pub(super) has_spaces: bool,
+    /// Whether a space stands between each two cells, and is none itself.
+    pub(super) has_separators: bool,
     /// Whether `#` is a live cell, and does not only start a comment.
     pub(super) has_hashes: bool,
     /// Whether a cell may follow a count, as in dblife.
@@ -78,6 +80,8 @@ impl RowReader {
                     run_start.get_or_insert(x);
                 } else if style.is_dead(symbol) {
                     run_start.take().map_or(Ok(()), |start| live(start, x - start))?;
+                } else if symbol == ' ' && style.has_separators {
+                    continue;
                 } else if let Some(digit) = symbol.to_digit(10).filter(|_| style.has_counts) {
                     count = (10 * count + i64::from(digit)).min(FLAT_COORDINATE / 4);
                     continue;

@@ -44,6 +44,10 @@ pub(super) fn read(lines: &mut Lines, style: RowStyle, builder: &mut WorldBuilde
     }
     let margin = if style.has_spaces && height > 0 { least_indentation as i64 } else { 0 };
     let tree = tree.finish()?.moved_by(&Point::new(-margin, 0));
+    // A lone dot is how an empty world is saved.
+    if tree.is_empty() && (width > 1 || height > 1) {
+        builder.warn("the picture gives no cells, because a dot is a dead cell".into());
+    }
     Ok(ParsedCells::live(tree, Anchor::Size { width: (width - margin) as u64, height: height as u64 }))
 }
 

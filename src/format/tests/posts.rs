@@ -25,6 +25,12 @@ fn a_glider_is_read_however_it_is_posted() {
 }
 
 #[test]
+fn a_picture_of_dots_alone_is_warned_of() {
+    assert!(warnings(" .\n  .\n...").contains("no cells") && warnings(". .\n. .").contains("no cells"));
+    assert_eq!(warnings("."), "");
+}
+
+#[test]
 fn bmp_and_gif_are_read_and_a_cut_one_is_refused() {
     for format in [image::ImageFormat::Bmp, image::ImageFormat::Gif] {
         let picture = |cells: &[(i64, i64)]| {
