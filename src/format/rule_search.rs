@@ -132,6 +132,6 @@ pub(super) fn add_rule_line(text: &mut String, line: &str) -> Result<()> {
         )));
     }
     // The text is saved again with each pattern, and must not command a terminal there.
-    text.extend(line.chars().filter(|&c| !c.is_control() || c == '\t').chain(['\n']));
+    text.extend([line.replace(|c: char| c.is_control() && c != '\t', "").trim(), "\n"]);
     Ok(())
 }

@@ -13,13 +13,13 @@ pub(super) struct ScriptWord<'a> {
 pub(super) fn words(comments: &[String]) -> Vec<ScriptWord<'_>> {
     let (mut words, mut is_inside) = (Vec::new(), false);
     for (comment, line) in comments.iter().enumerate() {
-        let mut rest = line.trim_start();
+        let mut rest = line.trim_start_matches(is_space);
         while !rest.is_empty() {
             let length = match rest.strip_prefix('"').filter(|_| is_inside) {
                 Some(quoted) => {
                     quoted.match_indices('"').find(|(at, _)| !quoted[..*at].ends_with('\\')).map(|(at, _)| at + 2)
                 }
-                None => rest.find(char::is_whitespace),
+                None => rest.find(is_space),
             };
             let (start, (text, after)) = (line.len() - rest.len(), rest.split_at(length.unwrap_or(rest.len())));
             match text {
@@ -27,8 +27,13 @@ pub(super) fn words(comments: &[String]) -> Vec<ScriptWord<'_>> {
                 _ if is_inside => words.push(ScriptWord { text, comment, bytes: start..start + text.len() }),
                 _ => {}
             }
-            rest = after.trim_start();
+            rest = after.trim_start_matches(is_space);
         }
     }
     words
+}
+
+/// Other control characters are saved as pictures of them, and a saved script must have the same words.
+fn is_space(character: char) -> bool {
+    character.is_whitespace() && (!character.is_control() || "\t\r\n".contains(character))
 }

@@ -59,6 +59,20 @@ fn a_plain_paste_is_followed_once_and_other_changes_are_warned_of() {
 }
 
 #[test]
+fn a_paste_that_is_not_followed_leaves_the_rule_alone() {
+    for piece in ["Boat", "BC?"] {
+        let loaded = load(format!("#C [[ PASTE {piece} ]]\nx = 2, y = 1, rule = LifeInvestigator\nAE!")).unwrap();
+        assert_eq!((loaded.world.rule(), loaded.warnings.len()), (Rule::default(), 1), "{piece}");
+    }
+}
+
+#[test]
+fn a_script_with_control_characters_means_the_same_once_saved() {
+    let world = load("#C [[ ]]\x0b PASTE 2o! 5 5\nx = 1, y = 1\no!").unwrap().world;
+    assert_eq!(live(written(&world, Format::Rle).0), contents(&world).live);
+}
+
+#[test]
 fn a_lopsided_short_map_is_warned_of() {
     assert!(warnings("x = 1, y = 1, rule = MAPAAAAAAAAAAD//////////w\no!").contains("Golly"));
 }

@@ -97,3 +97,11 @@ fn what_will_not_come_back_the_same_is_warned_of() {
         );
     }
 }
+
+#[test]
+fn a_rule_file_with_control_characters_comes_back_as_the_same_rule() {
+    let world = load(format!("x = 1, y = 1, rule = Mine\nA!\n{RULE_FILE}\x07 # a \0\0\n# b\n")).unwrap().world;
+    for format in [Format::Rle, Format::Macrocell] {
+        assert_eq!(load(written(&world, format).0).unwrap().world.rule(), world.rule(), "{format}");
+    }
+}
