@@ -60,7 +60,7 @@ fn colours<'a>(lines: impl Iterator<Item = &'a str>, states: usize) -> Vec<u32> 
     let mut colours = gradient(RED, YELLOW, states);
     let packed = |parts: &[u8]| parts.iter().fold(0, |colour, &part| colour << 8 | u32::from(part));
     for line in lines {
-        let numbers: Vec<u8> = line.split_whitespace().map_while(|word| word.parse().ok()).collect();
+        let numbers: Vec<_> = line.split_whitespace().map_while(|word| word.parse::<u8>().ok()).collect();
         match numbers.len() {
             6.. => colours[1..].copy_from_slice(&gradient(packed(&numbers[..3]), packed(&numbers[3..6]), states)[1..]),
             4.. if usize::from(numbers[0]) < states => colours[usize::from(numbers[0])] = packed(&numbers[1..4]),
