@@ -236,7 +236,8 @@ fn find_picture(head: &[Line]) -> Option<(RowStyle, usize)> {
     let (_, style, rows) = best?;
     let has_spaces = !rows.iter().any(|&at| texts[at].contains(['.', '·', '□', 'b']) || head[at].text.contains('\t'));
     let is_separated = |text: &str| text.split(' ').all(|cell| cell.chars().count() == 1);
-    let has_separators = !has_spaces && rows.iter().all(|&at| is_separated(texts[at]));
+    let has_separators =
+        !has_spaces && rows.iter().any(|&at| texts[at].contains(' ')) && rows.iter().all(|&at| is_separated(texts[at]));
     Some((RowStyle { has_spaces, has_separators, ..style }, rows[0]))
 }
 

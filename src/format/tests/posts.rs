@@ -25,6 +25,12 @@ fn a_glider_is_read_however_it_is_posted() {
 }
 
 #[test]
+fn rows_of_one_cell_do_not_make_later_spaces_separators() {
+    let message = load(".\n".repeat(120) + "O O").unwrap_err().to_string();
+    assert!(message.contains("test:121: unexpected ' '"), "{message}");
+}
+
+#[test]
 fn a_picture_of_dots_alone_is_warned_of() {
     assert!(warnings(" .\n  .\n...").contains("no cells") && warnings(". .\n. .").contains("no cells"));
     assert_eq!(warnings("."), "");
