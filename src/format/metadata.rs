@@ -46,10 +46,14 @@ pub(super) fn for_each_line(
     Ok(true)
 }
 
-/// Control characters would command a terminal that the file is shown in. Each becomes its Unicode picture, as ␛.
+/// Whether a character is never saved as it is, because it could command a terminal that the file is shown in.
+pub(super) fn is_control(character: char) -> bool {
+    character.is_control() && character != '\t'
+}
+
+/// Each control character becomes its Unicode picture, as ␛.
 fn without_controls(text: &str) -> Cow<'_, str> {
     const FIRST_PICTURE: u32 = 0x2400;
-    let is_control = |c: char| c.is_control() && c != '\t';
     let shown = |c: char| match c {
         _ if !is_control(c) => c,
         ..' ' => char::from_u32(FIRST_PICTURE + u32::from(c)).unwrap_or(char::REPLACEMENT_CHARACTER),

@@ -13,7 +13,7 @@ use crate::limits::FLAT_COORDINATE;
 pub(super) struct RowStyle {
     /// Whether spaces are dead cells, and not indentation.
     pub(super) has_spaces: bool,
-    /// Whether a space stands between each two cells, and is none itself.
+    /// Whether spaces only separate the cells, as in `. O .`.
     pub(super) has_separators: bool,
     /// Whether `#` is a live cell, and does not only start a comment.
     pub(super) has_hashes: bool,

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::bytes::{self, Content};
 use super::lines::Lines;
+use super::metadata::is_control;
 use crate::error::{Error, Result, quoted};
 use crate::limits::RULE_FILE_BYTES;
 use crate::memory::ByteSize;
@@ -132,6 +133,6 @@ pub(super) fn add_rule_line(text: &mut String, line: &str) -> Result<()> {
         )));
     }
     // The text is saved again with each pattern, and must not command a terminal there.
-    text.extend([line.replace(|c: char| c.is_control() && c != '\t', "").trim(), "\n"]);
+    text.extend([line.replace(is_control, "").trim(), "\n"]);
     Ok(())
 }

@@ -107,7 +107,7 @@ pub(in crate::format) fn follow_pastes(cells: &mut ParsedCells, builder: &mut Wo
 /// Absent unless the text is RLE, and not the name of a piece that was never defined.
 fn trees_of(rle: &str, states: &mut StateReader, budget: Budget) -> Option<Planes<Quadtree>> {
     let is_word = rle.contains(|c: char| c.is_ascii_lowercase() && !"bo".contains(c)) && !rle.contains(['$', '!']);
-    // The states of a piece that is not pasted are not the file's.
+    // Read with a copy, so that a rejected piece does not raise the file's highest state.
     let (mut body, mut with_piece) = (Body::new(budget), *states);
     let trees = body.read(rle, &mut with_piece).ok().filter(|()| !is_word).and_then(|()| body.finish().ok())?;
     *states = with_piece;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::format::metadata::is_control;
+
 pub(super) struct ScriptWord<'a> {
     /// With its quotes, if it has any.
     pub(super) text: &'a str,
@@ -33,7 +35,7 @@ pub(super) fn words(comments: &[String]) -> Vec<ScriptWord<'_>> {
     words
 }
 
-/// Other control characters are saved as pictures of them, and a saved script must have the same words.
+/// Only white space that survives saving separates words, so that a saved script has the same words.
 fn is_space(character: char) -> bool {
-    character.is_whitespace() && (!character.is_control() || "\t\r\n".contains(character))
+    matches!(character, '\r' | '\n') || (character.is_whitespace() && !is_control(character))
 }

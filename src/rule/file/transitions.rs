@@ -12,7 +12,8 @@ pub(super) fn for_each_transition(
     inputs: usize,
     mut visit: impl FnMut(&[StateSet], u8) -> Result<()>,
 ) -> Result<()> {
-    let constants = (0..=u8::MAX).take(states).map(|state| Values::of(vec![state])).collect();
+    let constants =
+        (0..=u8::MAX).take(states).map(|state| Values { list: vec![state], set: StateSet::of(&[state]) }).collect();
     let mut reader = TransitionReader { inputs, constants, variables: HashMap::new() };
     lines.iter().try_for_each(|&(number, line)| {
         let outcome = match line.strip_prefix("var").filter(|rest| rest.starts_with(char::is_whitespace)) {
@@ -28,12 +29,6 @@ struct Values {
     /// In the order in which they were written.
     list: Vec<u8>,
     set: StateSet,
-}
-
-impl Values {
-    fn of(list: Vec<u8>) -> Self {
-        Self { set: StateSet::of(&list), list }
-    }
 }
 
 struct TransitionReader<'a> {
@@ -97,6 +92,7 @@ impl<'a> TransitionReader<'a> {
                 return Err(Error::invalid("the result is a variable that does not occur before it"));
             }
         }
+        // The first transition that matches wins, so the order in which the variables change matters.
         bound.sort_by_key(|variable| entries[variable.places[0]]);
         let mut sets: Vec<StateSet> = values[..self.inputs].iter().map(|values| values.set).collect();
         let mut result = values[self.inputs].list[0];
