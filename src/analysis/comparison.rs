@@ -113,7 +113,8 @@ impl Machine {
     pub(crate) fn of(setup: &Setup) -> Self {
         let threads = setup.threads.map_or_else(rayon::current_num_threads, Into::into);
         let plural = if threads == 1 { "" } else { "s" };
-        let processor = format!("{}, {}, {threads} thread{plural}", system::processor_name(), simd::levels()[0].0);
+        let processor =
+            format!("{}, {}, {threads} thread{plural}", system::processor_name(), simd::name_of(setup.simd));
         #[cfg(feature = "gpu")]
         let adapter = setup.gpu.device.as_ref().map(|device| (device.name().to_owned(), device.is_software()));
         #[cfg(not(feature = "gpu"))]

@@ -1,22 +1,49 @@
-//! Which circuit a rule gets.
+//! Which circuit a two-state rule gets.
 
-use super::general::Diagram;
+use super::life::Life;
+use super::logic::{Bits, Logic, Row};
+use super::synthesis::{Network, SearchEffort, search};
 use super::totalistic::Totalistic;
 use crate::rule::BinaryRule;
 
-/// The cheapest kind of logic that can run a rule.
 pub(crate) enum Circuit {
     Life,
     Totalistic(Totalistic),
-    General(Diagram),
+    Searched(Network),
 }
 
 impl Circuit {
-    pub(crate) fn new(rule: &BinaryRule) -> Self {
-        match rule.counts() {
-            _ if *rule == BinaryRule::default() => Self::Life,
-            Some(counts) => Self::Totalistic(Totalistic::new(counts)),
-            None => Self::General(Diagram::new(rule)),
+    /// The one with the fewest gates.
+    pub(super) fn shortest(rule: &BinaryRule, effort: SearchEffort) -> Self {
+        if *rule == BinaryRule::default() { Self::Life } else { Self::Searched(search(rule, effort)) }
+    }
+
+    /// For a B/S rule. It keeps little of each row, and can be compiled ahead.
+    pub(super) fn counting(rule: &BinaryRule) -> Option<Self> {
+        let counts = rule.counts()?;
+        Some(if *rule == BinaryRule::default() { Self::Life } else { Self::Totalistic(Totalistic::new(counts)) })
+    }
+
+    #[cfg(feature = "gpu")]
+    pub(crate) fn for_shader(rule: &BinaryRule) -> Self {
+        Self::counting(rule).unwrap_or_else(|| Self::shortest(rule, SearchEffort::Brief))
+    }
+}
+
+impl<B: Bits> Logic<B> for &Circuit {
+    fn row(&self, west: B, centre: B, east: B) -> Row<B> {
+        match self {
+            Circuit::Life => Life.row(west, centre, east),
+            Circuit::Totalistic(_) => Row::summed(west, centre, east),
+            Circuit::Searched(network) => network.row(west, centre, east),
+        }
+    }
+
+    fn next_pair(&mut self, rows: [Row<B>; 4]) -> [B; 2] {
+        match self {
+            Circuit::Life => Life.next_pair(rows),
+            Circuit::Totalistic(totalistic) => totalistic.evaluator(rows[0].centre).next_pair(rows),
+            Circuit::Searched(network) => { network }.next_pair(rows),
         }
     }
 }

@@ -1,22 +1,23 @@
-//! The choice that a sparse engine makes once: how its blocks are stepped.
+//! The choice that an engine on the processor makes once: how its cells are stepped.
+
+use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use super::simd::CompiledRule;
 use super::subgrid::SubgridStepper;
+use super::sweep::Sweeper;
 use crate::rule::Rule;
 
-pub(crate) enum BlockKernel {
-    /// In registers, for a plain two-state rule.
-    Binary(CompiledRule),
-    General(Box<SubgridStepper>),
+pub(crate) enum RuleKernel {
+    /// With a bit of each plane for a cell.
+    Sweeps(Arc<Sweeper>),
+    /// For long ranges and large tables.
+    Subgrids(Box<SubgridStepper>),
 }
 
-impl BlockKernel {
+impl RuleKernel {
     pub(crate) fn new(rule: Rule, level: Level) -> Self {
-        match rule.binary() {
-            Some(table) => Self::Binary(CompiledRule::new(&table, level)),
-            None => Self::General(Box::new(SubgridStepper::new(rule, level))),
-        }
+        Sweeper::of(rule, level)
+            .map_or_else(|| Self::Subgrids(Box::new(SubgridStepper::new(rule, level))), Self::Sweeps)
     }
 }

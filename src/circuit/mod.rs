@@ -1,17 +1,20 @@
 //! A rule as bit-sliced logic: each operation works on as many cells as a word or a vector has bits.
 //!
-//! The circuits are written once, over the [`Bits`] trait. The CPU engines run them on SIMD vectors, and the GPU
-//! engine runs them on symbols to write its shader.
+//! The logic is written once, over the [`Bits`] trait. Run on wires it leaves a netlist, from which machine code and
+//! WGSL are made. Run on SIMD vectors it is a kernel that is compiled ahead.
 
-pub(crate) mod block;
 mod choice;
-mod general;
 pub(crate) mod kernel;
 mod life;
 mod logic;
+mod netlist;
+mod rule_logic;
 pub(crate) mod simd;
 mod states;
 pub(crate) mod subgrid;
+pub(crate) mod sweep;
+mod synthesis;
+mod table_logic;
 #[cfg(test)]
 mod tests;
 mod totalistic;
@@ -20,4 +23,4 @@ pub(crate) mod wgsl;
 
 #[cfg(feature = "gpu")]
 pub(crate) use self::choice::Circuit;
-pub(crate) use self::logic::{Bits, Logic, Row};
+pub(crate) use self::logic::Bits;

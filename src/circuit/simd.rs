@@ -1,17 +1,12 @@
 //! The widest vectors that the processor has, chosen at run time: AVX-512, AVX2, SSE, NEON or plain words.
 //!
-//! Code that is generic over [`Simd`] gets those instructions only where it is inlined into [`CompiledRule::run`].
+//! Code that is generic over [`Simd`] gets those instructions only where it is inlined into a `dispatch!`.
 //! So it is all `#[inline(always)]`, and it avoids closures, which the compiler may leave as calls.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::choice::Circuit;
-use super::general::Diagram;
-use super::life::Life;
-use super::logic::{Bits, Logic};
-use super::totalistic::Totalistic;
-use crate::rule::BinaryRule;
+use super::logic::Bits;
 
 /// The most lanes in any [`Vector`].
 pub(crate) const MOST_LANES: usize = 8;
@@ -44,11 +39,6 @@ impl<S: Simd> Vector<S> {
         self.0.store_slice(&mut words[..Self::LANES]);
     }
 
-    #[inline(always)]
-    pub(crate) fn bytes(&self) -> &[u8] {
-        bytemuck::cast_slice(self.0.as_slice())
-    }
-
     /// Each lane's predecessor, the first taken from the end of `previous`.
     #[inline(always)]
     pub(crate) fn lanes_before(self, previous: Self) -> Self {
@@ -63,6 +53,28 @@ impl<S: Simd> Vector<S> {
     #[inline(always)]
     pub(crate) fn lanes_after(self, next: Self) -> Self {
         Self(self.0.slide::<1>(next.0))
+    }
+
+    /// Each lane toward its high bits.
+    #[inline(always)]
+    pub(crate) fn shifted_up(self, bits: u32) -> Self {
+        Self(self.0 << bits)
+    }
+
+    #[inline(always)]
+    pub(crate) fn shifted_down(self, bits: u32) -> Self {
+        Self(self.0 >> bits)
+    }
+
+    /// Each lane by the count in the same lane of `bits`.
+    #[inline(always)]
+    pub(crate) fn shifted_each(self, bits: Self, is_up: bool) -> Self {
+        Self(if is_up { self.0 << bits.0 } else { self.0 >> bits.0 })
+    }
+
+    #[inline(always)]
+    pub(crate) fn masked(self, word: u64) -> Self {
+        Self(self.0 & S::u64s::splat(self.0.token(), word))
     }
 
     /// The lanes of both in turn.
@@ -87,11 +99,6 @@ impl<S: Simd> Vector<S> {
     /// The west and east neighbours, given the vectors that start a word earlier and a word later in the same row.
     #[inline(always)]
     pub(crate) fn neighbours_between(self, before: Self, after: Self) -> [Self; 2] {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx512) = self.0.token().level().as_avx512() {
-            let [west, east] = x86::funnel_shifts(avx512, before.lanes(), self.lanes(), after.lanes());
-            return [Self::load(self.0.token(), &west), Self::load(self.0.token(), &east)];
-        }
         [Self((self.0 + self.0) | (before.0 >> 63)), Self((self.0 >> 1) | (after.0 << 63))]
     }
 
@@ -106,7 +113,7 @@ impl<S: Simd> Vector<S> {
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use std::arch::x86_64::{_mm512_shldi_epi64, _mm512_shrdi_epi64, _mm512_ternarylogic_epi64};
+    use std::arch::x86_64::_mm512_ternarylogic_epi64;
 
     use bytemuck::cast;
 
@@ -114,16 +121,6 @@ mod x86 {
         #[inline(always)]
         pub(super) fn table<const TABLE: i32>(avx512: Avx512, a: [u64; 8], b: [u64; 8], c: [u64; 8]) -> [u64; 8] {
             cast(_mm512_ternarylogic_epi64::<TABLE>(cast(a), cast(b), cast(c)))
-        }
-    );
-
-    fearless_simd::kernel!(
-        #[inline(always)]
-        pub(super) fn funnel_shifts(avx512: Avx512, before: [u64; 8], row: [u64; 8], after: [u64; 8]) -> [[u64; 8]; 2] {
-            [
-                cast(_mm512_shldi_epi64::<1>(cast(row), cast(before))),
-                cast(_mm512_shrdi_epi64::<1>(cast(row), cast(after))),
-            ]
         }
     );
 }
@@ -177,49 +174,6 @@ impl<S: Simd> Bits for Vector<S> {
     }
 }
 
-/// Work that is compiled for every instruction set and kind of circuit.
-pub(crate) trait SimdKernel {
-    type Output;
-
-    fn run<S: Simd>(self, simd: S, logic: impl Logic<Vector<S>>) -> Self::Output;
-}
-
-/// A rule's circuit and the instructions to run it with.
-pub(crate) struct CompiledRule {
-    level: Level,
-    circuit: Circuit,
-}
-
-impl CompiledRule {
-    pub(crate) fn new(rule: &BinaryRule, level: Level) -> Self {
-        Self { level, circuit: Circuit::new(rule) }
-    }
-
-    pub(crate) fn vector_bytes(&self) -> usize {
-        8 * lanes_of(self.level)
-    }
-
-    #[inline]
-    pub(crate) fn run<K: SimdKernel>(&self, kernel: K) -> K::Output {
-        match &self.circuit {
-            Circuit::Life => dispatch!(self.level, simd => kernel.run(simd, Life)),
-            Circuit::Totalistic(totalistic) => self.run_totalistic(kernel, *totalistic),
-            Circuit::General(diagram) => self.run_general(kernel, diagram),
-        }
-    }
-
-    /// Kept out of line, like the next, so that Life does not pay for their larger stack frames.
-    #[inline(never)]
-    fn run_totalistic<K: SimdKernel>(&self, kernel: K, totalistic: Totalistic) -> K::Output {
-        dispatch!(self.level, simd => kernel.run(simd, totalistic.evaluator(Vector::splat(simd, 0))))
-    }
-
-    #[inline(never)]
-    fn run_general<K: SimdKernel>(&self, kernel: K, diagram: &Diagram) -> K::Output {
-        dispatch!(self.level, simd => kernel.run(simd, diagram.evaluator(Vector::splat(simd, 0))))
-    }
-}
-
 /// The words in a vector.
 pub(super) fn lanes_of(level: Level) -> usize {
     #[inline(always)]
@@ -227,6 +181,15 @@ pub(super) fn lanes_of(level: Level) -> usize {
         Vector::<S>::LANES
     }
     dispatch!(level, simd => lanes(simd))
+}
+
+pub(super) fn are_same(first: Level, second: Level) -> bool {
+    std::mem::discriminant(&first) == std::mem::discriminant(&second)
+}
+
+#[cfg(any(feature = "window", feature = "cli"))]
+pub(crate) fn name_of(level: Level) -> &'static str {
+    levels().into_iter().find(|&(_, known)| are_same(known, level)).map_or("portable vectors", |(name, _)| name)
 }
 
 /// Every instruction set that this processor has, best first, with its name.

@@ -9,7 +9,7 @@
 //! states that are compared with are constants.
 
 use super::logic::Bits;
-use crate::rule::{Rule, Suffix};
+use crate::rule::{Rule, StateCode, Suffix};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum StateLogic {
@@ -69,6 +69,22 @@ pub(super) fn equals<B: Bits>(planes: &[B], number: u32, any: B) -> B {
         differing = differing.or(plane.xor(any.constant(number >> bit & 1 == 1)));
     }
     differing.not()
+}
+
+/// Those of a state's weight under a long range.
+pub(super) const WEIGHT_BITS: usize = 4;
+
+/// The weight of each cell's state, from the lowest bit up.
+#[inline(always)]
+pub(super) fn weight_bits<B: Bits>(planes: &[B], weights: &[u8]) -> [B; WEIGHT_BITS] {
+    let mut bits = [planes[0].constant(false); WEIGHT_BITS];
+    for (state, weight) in (0..=u8::MAX).zip(weights) {
+        let cells = is(planes, StateCode::Occupied.encode(state).into());
+        for (nth, bit) in bits.iter_mut().enumerate() {
+            *bit = bit.or(cells.and(cells.constant(weight >> nth & 1 == 1)));
+        }
+    }
+    bits
 }
 
 #[inline(always)]

@@ -1,9 +1,10 @@
 use proptest::prelude::*;
 
 use super::choice::Circuit;
-use super::life::Life;
 use super::logic::{Bits, Logic};
-use crate::rule::BinaryRule;
+use super::netlist::Netlist;
+use super::synthesis::SearchEffort;
+use crate::rule::{BinaryRule, Rule};
 use crate::testing::{any_rule, seeded};
 
 #[derive(Clone, Copy)]
@@ -44,27 +45,65 @@ fn check_every_input<const TERNARY: bool>(rule: &BinaryRule, mut logic: impl Log
     }
 }
 
-fn check<const TERNARY: bool>(rule: &BinaryRule) {
-    match Circuit::new(rule) {
-        Circuit::Life => check_every_input::<TERNARY>(rule, Life),
-        Circuit::Totalistic(logic) => check_every_input::<TERNARY>(rule, logic.evaluator(Bit(false))),
-        Circuit::General(diagram) => check_every_input::<TERNARY>(rule, diagram.evaluator(Bit(false))),
-    }
+fn check(rule: &BinaryRule, circuit: &Circuit) {
+    check_every_input::<false>(rule, circuit);
+    check_every_input::<true>(rule, circuit);
+}
+
+fn table_of(text: &str) -> BinaryRule {
+    text.parse::<Rule>().unwrap().binary().unwrap()
 }
 
 #[test]
 fn both_life_circuits_are_life() {
-    check::<false>(&BinaryRule::default());
-    check::<true>(&BinaryRule::default());
+    check(&BinaryRule::default(), &Circuit::Life);
+}
+
+#[test]
+fn the_search_finds_short_circuits() {
+    let busy = "B2e3-cnqy4rwyz5y6ace7c/S1c2ac3aiq4eiknrwy5cn6ekn7c8";
+    for (text, most_gates) in [("B36/S23", 24), ("B2/S34H", 24), ("B2/S013V", 14), ("B3/S2-i34q", 36), (busy, 100)] {
+        let (rule, netlist) = (table_of(text), Netlist::new());
+        let mut circuit = &Circuit::shortest(&rule, SearchEffort::Brief);
+        check(&rule, circuit);
+        let cell = |place: usize| netlist.input::<false>(place);
+        let rows = [0, 3, 6, 9].map(|west| circuit.row(cell(west), cell(west + 1), cell(west + 2)));
+        let needed = netlist.needed_for([circuit.next_pair(rows)[0].gate]);
+        // Some of the gates of its three rows are shared with the cells above and below.
+        let gates = needed.into_iter().filter(|&gate| !netlist.gate(gate).inputs().is_empty()).count();
+        assert!(gates <= most_gates + 12, "{text} takes {gates} gates");
+    }
+}
+
+#[test]
+fn rules_that_ignore_most_cells_have_circuits() {
+    for text in ["B/S", "B/S012345678", "B12345678/S012345678", "B1357/S02468", "W30", "W204"] {
+        check(&table_of(text), &Circuit::shortest(&table_of(text), SearchEffort::Brief));
+    }
 }
 
 proptest! {
-    #![proptest_config(seeded(100))]
+    #![proptest_config(seeded(60))]
 
     #[test]
     fn a_circuit_agrees_with_its_table(rule in any_rule()) {
         let rule = rule.binary().unwrap();
-        check::<false>(&rule);
-        check::<true>(&rule);
+        check(&rule, &Circuit::shortest(&rule, SearchEffort::Draft));
+        Circuit::counting(&rule).iter().for_each(|circuit| check(&rule, circuit));
+    }
+
+    #[test]
+    fn any_isotropic_rule_has_a_circuit(seed: u64) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut conditions = || -> String {
+            let letters = ["ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce"];
+            let some = |(count, letters): (u32, &str)| {
+                let chosen: String = letters.chars().filter(|_| random.bool()).collect();
+                if chosen.is_empty() { chosen } else { format!("{count}{chosen}") }
+            };
+            (1..).zip(letters).map(some).collect()
+        };
+        let rule = table_of(&format!("B{}/S{}", conditions(), conditions()));
+        check(&rule, &Circuit::shortest(&rule, SearchEffort::Draft));
     }
 }

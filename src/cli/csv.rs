@@ -28,7 +28,7 @@ impl CsvWriter {
             Some(file) => Box::new(file.open().map_err(|error| Error::from(error).at(&name))?),
             None => Box::new(io::stdout()),
         };
-        let mut csv = Self { out: Some(BufWriter::new(out)), name, flushed: Instant::now() };
+        let mut csv = Self { out: Some(BufWriter::with_capacity(1 << 16, out)), name, flushed: Instant::now() };
         csv.write(|out| writeln!(out, "generation,population"))?;
         csv.flush().map(|()| csv)
     }
@@ -44,6 +44,25 @@ impl CsvWriter {
         }
         let population = simulation.census()?.population;
         self.write(|out| writeln!(out, "{},{population}", simulation.generation()))
+    }
+
+    /// Writes rows whose generations are `every` apart, from `first` on.
+    pub(super) fn record_all(
+        &mut self,
+        first: u64,
+        every: usize,
+        populations: impl Iterator<Item = u64>,
+    ) -> Result<()> {
+        let mut digits = itoa::Buffer::new();
+        self.write(|out| {
+            for (population, generation) in populations.zip((first..).step_by(every)) {
+                out.write_all(digits.format(generation).as_bytes())?;
+                out.write_all(b",")?;
+                out.write_all(digits.format(population).as_bytes())?;
+                out.write_all(b"\n")?;
+            }
+            out.flush()
+        })
     }
 
     /// A row at a time would cost more than stepping a small world does.

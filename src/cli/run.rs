@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 use super::csv::CsvWriter;
 use super::interrupt::{self, CANCEL};
@@ -96,7 +97,11 @@ fn is_stdout(path: &Option<PathBuf>) -> bool {
 pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
     let files = RunFiles::new(args)?;
     let purpose = if args.generations == BigUint::ZERO { Purpose::Convert } else { Purpose::Run };
-    let setup = Setup { purpose, ..args.engine.setup() };
+    let setup = Setup {
+        purpose,
+        expected_generations: args.generations.to_f64().filter(|_| args.csv.is_none()),
+        ..args.engine.setup()
+    };
     let mut simulation = args.world.start(&setup)?;
     if let (Some(_), Some(grid)) = (args.ascii, simulation.spec().topology.grid())
         && grid.cells() > MOST_ON_TERMINAL as u64
@@ -168,6 +173,12 @@ fn step(
     csv.iter_mut().try_for_each(|csv| csv.record(simulation))?;
     while *simulation.generation() < goal && !interrupt::is_requested() && !is_only_output_closed(args, csv.as_deref())
     {
+        if let Some(csv) = csv.as_mut().filter(|csv| !csv.is_closed())
+            && step_counting(simulation, (&goal, &args.every), csv, time)?
+        {
+            progress.show(simulation.generation());
+            continue;
+        }
         let stride = if csv.as_ref().is_some_and(|csv| !csv.is_closed()) { &args.every } else { &args.generations };
         let (before, started, mut written) = (simulation.generation().clone(), Instant::now(), Ok(()));
         let outcome = simulation.advance_with((&goal - &before).min(stride.clone()), &CANCEL, |generation| {
@@ -179,6 +190,43 @@ fn step(
         csv.iter_mut().filter(|_| *simulation.generation() > before).try_for_each(|csv| csv.record(simulation))?;
     }
     csv.map_or(Ok(()), CsvWriter::flush)
+}
+
+/// Writes many rows from one request, if they are close together and the engine can count as it goes.
+fn step_counting(
+    simulation: &mut Simulation,
+    (goal, every): (&BigUint, &BigUint),
+    csv: &mut CsvWriter,
+    time: &mut Duration,
+) -> crate::Result<bool> {
+    const MOST_GENERATIONS: u32 = 60_000;
+    const PERIOD: Duration = Duration::from_millis(50);
+    let (Some(first), Some(goal), Some(every @ ..=6)) =
+        (simulation.generation().to_u64(), goal.to_u64(), every.to_usize())
+    else {
+        return Ok(false);
+    };
+    let (mut populations, started, mut outcome) = (Vec::new(), Instant::now(), Ok(()));
+    let mut wanted = (goal - first).min(MOST_GENERATIONS.into()) as usize;
+    while populations.len() < wanted && outcome.is_ok() && !interrupt::is_requested() {
+        let Some(made) = simulation.advance_counting((wanted - populations.len()) as u32, &CANCEL, started + PERIOD)
+        else {
+            return Ok(false);
+        };
+        populations.extend(made.0);
+        // After the deadline it only goes on to the next row.
+        (wanted, outcome) = (wanted.min(populations.len().next_multiple_of(every)), made.1);
+    }
+    *time += started.elapsed();
+    csv.record_all(
+        first.saturating_add(every as u64),
+        every,
+        populations.iter().copied().skip(every - 1).step_by(every),
+    )?;
+    if populations.len() % every != 0 {
+        csv.record(simulation)?;
+    }
+    outcome.map(|()| true)
 }
 
 /// Does what `-o` asks.

@@ -129,6 +129,14 @@ pub(super) fn kernel(text: &str) -> Result<String> {
     Ok(text.into())
 }
 
+/// One that this processor has. Case and punctuation do not matter.
+pub(super) fn instruction_set(text: &str) -> Result<fearless_simd::Level> {
+    let plain = |name: &str| name.replace(|c: char| !c.is_ascii_alphanumeric(), "").to_ascii_lowercase();
+    let (names, levels): (Vec<_>, Vec<_>) = crate::circuit::simd::levels().into_iter().unzip();
+    let found = names.iter().position(|name| plain(name) == plain(text));
+    found.map(|at| levels[at]).ok_or_else(|| Error::invalid(format!("this processor has {}", names.join(", "))))
+}
+
 pub(super) fn seconds(text: &str) -> Result<std::time::Duration> {
     let duration =
         text.parse().ok().filter(|seconds| (0.001..=3600.0).contains(seconds)).map(std::time::Duration::from_secs_f64);

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{Args, ValueEnum};
+use fearless_simd::Level;
 
 use super::output;
 use super::paths::UsedFile;
@@ -96,7 +97,7 @@ pub(super) struct ResourceArgs {
     /// Part of the name of a graphics adapter, as `lifescope devices` lists them
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
-    /// Threads for cpu and tiles [default: one for each core]
+    /// Threads for cpu, tiles and hashlife [default: one for each core]
     #[arg(long, value_name = "T", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1024))]
     threads: Option<usize>,
     /// The most memory for the world, such as 512M or 8G [default: half of what there is]
@@ -105,6 +106,9 @@ pub(super) struct ResourceArgs {
     /// Step the settled areas of a grid too, and every period of one that repeats
     #[arg(long)]
     no_skip: bool,
+    /// The processor's instruction set to use, such as avx2 [default: the best that it has]
+    #[arg(long, value_name = "SET", value_parser = values::instruction_set)]
+    simd: Option<Level>,
 }
 
 impl ResourceArgs {
@@ -112,7 +116,7 @@ impl ResourceArgs {
         let threads = self.threads.and_then(NonZeroUsize::new);
         let (adapter, memory, no_skip) = (self.adapter.clone(), self.memory, self.no_skip);
         let setup = Setup::new(&Options { engine, adapter, threads, memory, no_skip });
-        Setup { budget: setup.budget.with_ledger(), ..setup }
+        Setup { budget: setup.budget.with_ledger(), simd: self.simd.unwrap_or(setup.simd), ..setup }
     }
 }
 

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use fearless_simd::Simd;
+use fearless_simd::dispatch;
 use rustc_hash::FxHashMap;
 
 use super::drawable::Drawable;
@@ -14,9 +14,7 @@ use crate::cells::bitmap::Bitmap;
 use crate::cells::geometry::power_of_two;
 use crate::cells::tree::{Id, LEAF_LEVEL, LEAF_SIDE, Quad, Quadtree, RootSquare, ShiftedTree, TreeBuilder};
 use crate::cells::{CoarseLayer, Grid, Layer, Planes};
-use crate::circuit::Logic;
-use crate::circuit::block::{Block, step_block};
-use crate::circuit::simd::{CompiledRule, SimdKernel, Vector};
+use crate::circuit::sweep::{Blocks, Sweeper};
 use crate::error::Result;
 use crate::memory::{Budget, table_bytes};
 use crate::world::Topology;
@@ -62,7 +60,7 @@ impl Changes {
     pub(super) fn of_trees(
         mut trees: Planes<Arc<Quadtree>>,
         topology: Topology,
-        rule: &CompiledRule,
+        sweeper: &Sweeper,
         budget: Budget,
         cancel: &AtomicBool,
     ) -> Result<Option<Self>> {
@@ -84,7 +82,7 @@ impl Changes {
         let mut finder = ChangeFinder {
             live: ShiftedTree::new(&trees.live, &root_square),
             obstacles: ShiftedTree::new(&obstacles, &root_square),
-            rule,
+            sweeper,
             builder: TreeBuilder::new(budget),
             memo: FxHashMap::default(),
             cancel,
@@ -101,7 +99,7 @@ impl Changes {
 struct ChangeFinder<'a> {
     live: ShiftedTree<'a>,
     obstacles: ShiftedTree<'a>,
-    rule: &'a CompiledRule,
+    sweeper: &'a Sweeper,
     builder: TreeBuilder,
     memo: FxHashMap<(Quad, Quad, u32), Id>,
     cancel: &'a AtomicBool,
@@ -135,22 +133,15 @@ impl ChangeFinder<'_> {
     fn leaf(&mut self, live: Quad, obstacles: Quad) -> Result<Id> {
         const INSET: usize = LEAF_SIDE / 2;
         let now = self.live.block_under(live);
-        let (mut later, obstacles) = (now, (!obstacles.is_blank()).then(|| self.obstacles.block_under(obstacles)));
-        self.rule.run(LookAhead { cells: &mut later, obstacles: obstacles.as_ref() });
+        let later = Blocks::with(|blocks| {
+            let (sweeper, generations) = (self.sweeper, (LOOK_AHEAD as usize, false));
+            blocks.plane(sweeper, 0)[0] = now;
+            if !obstacles.is_blank() {
+                blocks.plane(sweeper, 1)[0] = self.obstacles.block_under(obstacles);
+            }
+            dispatch!(sweeper.level(), simd => blocks.step((simd, sweeper), (1, !obstacles.is_blank()), INSET, generations));
+            blocks.plane(sweeper, 0)[0]
+        });
         self.builder.leaf(&std::array::from_fn(|y| ((now[INSET + y] ^ later[INSET + y]) >> INSET) as u32))
-    }
-}
-
-struct LookAhead<'a> {
-    cells: &'a mut Block,
-    obstacles: Option<&'a Block>,
-}
-
-impl SimdKernel for LookAhead<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S, mut logic: impl Logic<Vector<S>>) {
-        step_block(simd, &mut logic, self.cells, self.obstacles, LOOK_AHEAD);
     }
 }

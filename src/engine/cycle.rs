@@ -135,6 +135,9 @@ pub(super) fn advance(engine: &mut impl Finite, run: &mut RunControl) -> Result<
         let finder = engine.cycle_finder();
         match (&finder.search, finder.next_stop - finder.elapsed) {
             (CycleSearch::Off, _) => return engine.step(run),
+            (&CycleSearch::Found(period), _) if run.populations.is_some() => {
+                return repeat_populations(engine, period, run);
+            }
             (&CycleSearch::Found(period), _) => {
                 run.completed(run.remaining() - run.remaining() % period);
                 return if run.is_finished() { Ok(()) } else { engine.step(run) };
@@ -159,4 +162,18 @@ pub(super) fn advance(engine: &mut impl Finite, run: &mut RunControl) -> Result<
             }
         }
     }
+}
+
+/// Steps one period, and copies its populations for the other whole ones.
+fn repeat_populations(engine: &mut impl Finite, period: u64, run: &mut RunControl) -> Result<()> {
+    let generations = run.remaining().clone().min(period.into());
+    let (made, outcome) = run.aside((generations, &BigInt::ZERO), run.deadline, |part| engine.step(part));
+    let is_whole = made == period.into();
+    run.completed(made);
+    let repeats = if is_whole { (run.remaining() / period).to_u64().unwrap_or(0) } else { 0 };
+    if let Some(populations) = &mut run.populations {
+        (0..repeats).for_each(|_| populations.extend_from_within(populations.len() - period as usize..));
+    }
+    run.completed(repeats * period);
+    outcome
 }

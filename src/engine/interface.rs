@@ -64,6 +64,16 @@ pub(super) trait Engine: Send + Sync {
         Ok(None)
     }
 
+    /// Whether `advance` can fill in [`RunControl::populations`].
+    fn counts_generations(&self) -> bool {
+        false
+    }
+
+    /// Whether its last step was too small to be worth a second thread.
+    fn leaves_cores_idle(&self) -> bool {
+        false
+    }
+
     /// Whether the whole of a finite world has been proved to repeat.
     fn is_periodic(&self) -> bool {
         false

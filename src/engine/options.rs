@@ -33,7 +33,7 @@ pub struct Options {
     pub engine: EngineKind,
     /// Part of the name of the graphics adapter to use.
     pub adapter: Option<String>,
-    /// Threads for `cpu` and `tiles`; by default one for each core.
+    /// Threads for `cpu`, `tiles` and `hashlife`; by default one for each core.
     pub threads: Option<NonZeroUsize>,
     /// Bytes of memory for the engine; by default half of what the machine or container has.
     pub memory: Option<u64>,
@@ -70,6 +70,8 @@ pub(crate) struct Setup {
     /// Whether the user set the limit, which then covers a graphics card's memory too.
     pub(crate) has_memory_limit: bool,
     pub(crate) purpose: Purpose,
+    /// How far it will be stepped, if that is known and is done in one request.
+    pub(crate) expected_generations: Option<f64>,
     /// Whether a grid's settled blocks and whole periods are left out.
     pub(crate) skips: bool,
     pub(crate) simd: Level,
@@ -89,6 +91,7 @@ impl Setup {
             budget: options.memory.map(Budget::new).unwrap_or_default(),
             has_memory_limit: options.memory.is_some(),
             purpose: Purpose::Run,
+            expected_generations: None,
             skips: !options.no_skip,
             simd: Level::new(),
             clock: Clock::default(),

@@ -279,11 +279,27 @@ fn weighed(dense: Method, world: &World, setup: &Setup) -> Method {
         dense.plane().is_some_and(|(bytes, _)| bytes * world.rule().planes() as u64 <= setup.budget.limit() / 32);
     let first = match grid.cells() {
         _ if !setup.skips || !engines_for(world.spec()).contains(&EngineKind::Hashlife) => return dense,
-        LEAST_CELLS_TO_AVOID.. if world.cells().iter().all(is_sparse) => EngineKind::Hashlife,
+        cells
+            if (cells >= LEAST_CELLS_TO_AVOID || is_worth_leaping(cells, setup))
+                && world.cells().iter().all(is_sparse) =>
+        {
+            EngineKind::Hashlife
+        }
         ..=MOST_CELLS_TO_COPY if has_room => dense.kind(),
         _ => return dense,
     };
     Method::AutoOnGrid(Box::new(dense), first)
+}
+
+/// Whether a run that is made in one go would keep `cpu` for milliseconds, even with nearly all of its grid asleep.
+/// Any other run starts on a dense engine, because Hashlife is slow to make a few generations at a time on a torus.
+fn is_worth_leaping(cells: u64, setup: &Setup) -> bool {
+    const LEAST_CELLS: u64 = 1 << 18;
+    const LEAST_UPDATES: f64 = 5e8;
+    /// Making the planes takes as long as so many generations.
+    const START: f64 = 64.0;
+    let is_long = |generations: f64| generations > 0.0 && (START + generations) * cells as f64 >= LEAST_UPDATES;
+    cells >= LEAST_CELLS && setup.expected_generations.is_some_and(is_long)
 }
 
 /// The engine that was asked for by name. It is never replaced.
@@ -304,12 +320,20 @@ fn named(setup: &Setup, spec: Spec) -> Result<Method> {
     Err(if topology == Topology::Unbounded && engine.is_dense() { error.with_remedy(Remedy::SetGrid) } else { error })
 }
 
-/// A hardware GPU, if there is one and the grid is large enough to gain by it. The inner error says why it is of no use.
+/// A hardware GPU, if there is one and the work is large enough to gain by it. The inner error says why it is of no use.
 #[cfg(feature = "gpu")]
 fn worthwhile_gpu(setup: &Setup, spec: Spec) -> Result<Option<Result<Method>>> {
     /// Below this, the processor has finished a pass before a GPU has been told to start.
     const LEAST_CELLS: u64 = 1 << 22;
-    let Some(grid) = spec.topology.grid().filter(|grid| grid.cells() >= LEAST_CELLS) else { return Ok(None) };
+    /// The processor makes this many updates under Life in about the time that a driver takes to start.
+    const LEAST_UPDATES: f64 = 5e10;
+    let cost =
+        if matches!(spec.rule.family(), Family::Range(_) | Family::Tree(_)) { 30.0 } else { spec.rule.planes() as f64 };
+    let is_worthwhile = |grid: &Grid| {
+        let updates = setup.expected_generations.map(|generations| generations * cost * grid.cells() as f64);
+        grid.cells() >= LEAST_CELLS && updates.is_none_or(|updates| updates >= LEAST_UPDATES)
+    };
+    let Some(grid) = spec.topology.grid().filter(is_worthwhile) else { return Ok(None) };
     Ok(setup.gpu.hardware()?.map(|device| on_device(device?, grid)))
 }
 

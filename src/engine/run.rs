@@ -39,6 +39,8 @@ pub(crate) struct RunControl<'a> {
     /// Whether the present generation is odd, if the rule alternates.
     parity: Option<bool>,
     pub(super) effort: Effort,
+    /// If it is wanted, the population of each generation that has been made. Only an engine that says it can is asked.
+    pub(super) populations: Option<Vec<u64>>,
     pub(super) cancel: &'a AtomicBool,
     pub(super) clock: &'a Clock,
     /// The engine returns soon after this, without throwing work away.
@@ -47,7 +49,15 @@ pub(crate) struct RunControl<'a> {
 
 impl<'a> RunControl<'a> {
     pub(super) fn new(generations: BigUint, cancel: &'a AtomicBool, clock: &'a Clock, deadline: Instant) -> Self {
-        Self { remaining: generations, parity: None, effort: Effort::default(), cancel, clock, deadline }
+        Self {
+            remaining: generations,
+            parity: None,
+            effort: Effort::default(),
+            populations: None,
+            cancel,
+            clock,
+            deadline,
+        }
     }
 
     /// For a run that starts at this generation.
@@ -68,11 +78,26 @@ impl<'a> RunControl<'a> {
         deadline: Instant,
         work: impl FnOnce(&mut RunControl) -> Result<()>,
     ) -> (BigUint, Result<()>) {
-        let mut part = RunControl::new(generations.clone(), self.cancel, self.clock, deadline);
-        part.parity = self.parity.map(|is_odd| is_odd != lag.bit(0));
+        let mut part = self.part((generations.clone(), lag), self.cancel, deadline);
+        part.populations = self.populations.take();
         let outcome = work(&mut part);
         self.effort.add(part.effort);
+        self.populations = part.populations;
         (generations - part.remaining, outcome)
+    }
+
+    /// A run that starts `lag` generations before the present.
+    pub(super) fn part<'b>(
+        &self,
+        (generations, lag): (BigUint, &BigInt),
+        cancel: &'b AtomicBool,
+        deadline: Instant,
+    ) -> RunControl<'b>
+    where
+        'a: 'b,
+    {
+        let parity = self.parity.map(|is_odd| is_odd != lag.bit(0));
+        RunControl { parity, ..RunControl::new(generations, cancel, self.clock, deadline) }
     }
 
     pub(super) fn remaining(&self) -> &BigUint {

@@ -22,7 +22,7 @@ use super::plan::{Method, Plan};
 use super::run::{Effort, RunControl};
 use super::tiles::Tiles;
 use crate::cells::{Layer, Planes};
-use crate::circuit::simd::CompiledRule;
+use crate::circuit::sweep::Sweeper;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
 use crate::limits::STEP_EXPONENT;
@@ -133,12 +133,38 @@ impl Simulation {
         cancel: &AtomicBool,
         deadline: Instant,
     ) -> Result<()> {
+        self.run(generations, None, (cancel, deadline)).1
+    }
+
+    /// Like [`Self::advance_until`], with the population of each generation that it makes. Absent, with nothing done,
+    /// if the engine cannot count as it goes.
+    #[cfg(any(feature = "cli", test))]
+    pub(crate) fn advance_counting(
+        &mut self,
+        generations: u32,
+        cancel: &AtomicBool,
+        deadline: Instant,
+    ) -> Option<(Vec<u64>, Result<()>)> {
+        let (populations, outcome) = self
+            .engine
+            .counts_generations()
+            .then(|| self.run(&generations.into(), Some(Vec::new()), (cancel, deadline)))?;
+        Some((populations?, outcome))
+    }
+
+    fn run(
+        &mut self,
+        generations: &BigUint,
+        populations: Option<Vec<u64>>,
+        (cancel, deadline): (&AtomicBool, Instant),
+    ) -> (Option<Vec<u64>>, Result<()>) {
         let mut run =
             RunControl::new(generations.clone(), cancel, &self.clock, deadline).under(self.spec.rule, &self.generation);
+        run.populations = populations;
         let outcome = within(self.pool.as_ref(), || self.engine.advance(&mut run));
         self.generation += generations - run.remaining();
         self.effort.add(run.effort);
-        outcome
+        (run.populations, outcome)
     }
 
     /// Counts the cells where the engine keeps them.
@@ -197,12 +223,16 @@ impl Simulation {
             return within(self.pool.as_ref(), || self.engine.changes(is_odd, cancel));
         };
         let (Spec { rule, topology }, budget) = (self.spec, self.plan.budget);
-        if let (Some(table), Topology::Unbounded | Topology::Torus(_) | Topology::Bounded(_)) =
-            (rule.binary(), topology)
+        if let (Some(sweeper), Topology::Unbounded | Topology::Torus(_) | Topology::Bounded(_)) =
+            (rule.binary().and_then(|_| Sweeper::of(rule, Level::new())), topology)
         {
-            let (trees, rule) =
-                (cells.try_map(|layer| layer.to_tree(budget))?, CompiledRule::new(&table, Level::new()));
-            return Changes::of_trees(trees, topology, &rule, budget, cancel);
+            return Changes::of_trees(
+                cells.try_map(|layer| layer.to_tree(budget))?,
+                topology,
+                &sweeper,
+                budget,
+                cancel,
+            );
         }
         let mut ahead =
             Self::with_setup(&self.world_of(&cells)?, &Setup { budget, ..Setup::new(&self.engine().into()) })?;
@@ -273,7 +303,9 @@ fn start_method(method: &Method, plan: &Plan, world: &World, setup: &Setup) -> R
         Method::Cpu(grid) => Box::new(Cpu::new(world, grid, setup)?),
         Method::Tiles => Box::new(Tiles::new(spec.rule, &trees()?, setup)?),
         Method::Hashlife => hashlife::new(spec, &trees()?, setup)?,
-        Method::Auto => Box::new(AutoEngine::on_plane(starter(Method::Tiles, plan, spec), &trees()?, setup)?),
+        Method::Auto => {
+            Box::new(AutoEngine::on_plane(starter(Method::Tiles, plan, spec), spec.rule, &trees()?, setup)?)
+        }
         Method::AutoOnGrid(dense, first) => {
             let grid = spec.topology.grid().ok_or_else(|| Error::invalid("a dense engine needs a grid"))?;
             let direct = (dense.kind(), grid);

@@ -1,10 +1,16 @@
 //! Large allocations, and hints to the memory system.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::size::ByteSize;
 use crate::error::{Error, Remedy, Result};
 
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct CacheLine([u64; 8]);
+
 /// Zeroed memory whose pages are touched only when used; a refusal by the system is an error, not an abort.
-pub(crate) fn zeroed<T: bytemuck::Zeroable>(length: usize) -> Result<Vec<T>> {
+pub(crate) fn zeroed<T: Zeroable>(length: usize) -> Result<Vec<T>> {
     let mut items = bytemuck::try_zeroed_vec(length).map_err(|()| refused::<T>(length))?;
     prefer_huge_pages(&mut items);
     Ok(items)

@@ -247,9 +247,14 @@ fn weight(letter: char, range: i64, (dx, dy): Offset) -> i64 {
 
 /// Larger than Life and HROT, on every named neighbourhood, and on custom and weighted ones.
 pub(crate) fn any_range_model() -> impl Strategy<Value = RuleModel> {
-    let letter = prop::sample::select("MMNC2BD+X*#HA3LG@W".chars().collect::<Vec<_>>());
+    range_model("MMNC2BD+X*#HA3LG@W", 1..6)
+}
+
+/// With one of the neighbourhoods that some letters name.
+pub(crate) fn range_model(letters: &str, ranges: std::ops::Range<i64>) -> impl Strategy<Value = RuleModel> + use<> {
+    let letter = prop::sample::select(letters.chars().collect::<Vec<_>>());
     let digits = prop::collection::vec(0..16i64, 121);
-    (letter, 1..6i64, prop::sample::select(&[2u16, 2, 3, 9, 200][..]), digits, [5..30i64, 0..30i64]).prop_map(
+    (letter, ranges, prop::sample::select(&[2u16, 2, 3, 9, 200][..]), digits, [5..30i64, 0..30i64]).prop_map(
         |(letter, range, states, digits, percents)| {
             let reach = if letter == 'L' { 2 * range } else { range };
             let places = (-range..=range).flat_map(|dy| (-reach..=reach).map(move |dx| (dx, dy)));

@@ -112,6 +112,7 @@ fn bad_usage_exits_with_2_and_bad_input_with_1() {
         ("run --grid 0x5 -n 1", 2, "at least 1"),
         ("run --grid 9x9 --soup 50 -n 1", 2, "from 0 to 1"),
         ("run glider -n 1 --ascii=ab", 2, "three characters"),
+        ("run glider -n 1 --simd mmx", 2, "this processor has"),
         ("run missing.rle -n 1", 1, "no such file"),
         ("run glider --rule B3/S9 -n 1", 1, "at most 8"),
         ("run glider --engine gpu -n 1", 1, "use --engine tiles or hashlife"),
@@ -138,7 +139,7 @@ fn without_a_display_or_an_adapter_it_says_what_to_do() {
     };
     assert_fails(&mut without_adapter("run --grid 9x9 --engine gpu -n 1"), 1, "--engine cpu");
     assert!(
-        text(&without_adapter("run --grid 2048x2048 -n 1 --json").output().unwrap().stdout)
+        text(&without_adapter("run --grid 2048x2048 -n 1 --csv rows.csv --json").output().unwrap().stdout)
             .contains(r#""engine":"cpu""#)
     );
     assert!(text(&without_adapter("devices").output().unwrap().stdout).contains("no graphics adapter"));
@@ -163,6 +164,27 @@ fn bench_compares_the_gpu_with_the_processor() {
     assert!(engines.iter().all(|row| row["cell_updates_per_second"].as_f64().unwrap() > 0.0));
     assert_eq!(text(&succeed(folder.path(), args).stdout).contains("is software"), report["gpu"]["software"] == true);
     assert!(text(&succeed(folder.path(), "bench --print-kernel ternary-6").stdout).starts_with("const DEPTH = 6u;"));
+}
+
+#[test]
+fn bench_has_each_family_on_the_gpu_beside_the_processor() {
+    let report = json(tempdir().unwrap().path(), "bench --only families --sizes 40x20 --seconds 0.001 --rounds 1");
+    let families = report["families"].as_array().unwrap();
+    assert!(families.len() == 12 && report["results"] == json!([]));
+    for family in families {
+        assert_eq!((&family["engines"][0]["engine"], &family["engines"][1]["engine"]), (&json!("cpu"), &json!("gpu")));
+    }
+}
+
+#[test]
+fn rows_that_are_counted_as_it_goes_are_those_of_single_steps() {
+    let folder = tempdir().unwrap();
+    for flags in ["-n 2500", "-n 1001 --every 4", "-n 5 --every 6"] {
+        let rows = |engine: &str| {
+            succeed(folder.path(), &format!("run --grid 24x20 --soup 0.4 --csv - --engine {engine} {flags}")).stdout
+        };
+        assert_eq!(text(&rows("auto")), text(&rows("hashlife")), "{flags}");
+    }
 }
 
 #[test]

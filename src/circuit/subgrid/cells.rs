@@ -49,7 +49,7 @@ pub(crate) struct Subgrid {
     pub(super) signals: Vec<Vec<u64>>,
     pub(super) answers: Vec<Vec<u64>>,
     /// For kernels that hold a cell in more than a bit.
-    pub(super) wide: [Vec<u32>; 5],
+    pub(super) wide: [Vec<u32>; 2],
 }
 
 impl Subgrid {

@@ -22,15 +22,19 @@ pub(super) struct LineSum {
     pub(super) lines: Vec<WeightedLine>,
     /// Whether the count of the cell above is to be added.
     pub(super) is_incremental: bool,
+    /// What the cell itself has been given beyond its weight, so that it is no hole in the lines.
+    pub(super) centre_excess: i32,
 }
 
 impl LineSum {
     pub(super) fn of(rule: &RangeRule, is_odd: bool) -> Self {
         let extent = rule.reach() as i32 + 1;
-        let whole = cut(extent, |dx, dy| rule.weight(dx, dy, is_odd));
-        let outlines = cut(extent, |dx, dy| rule.weight(dx, dy, is_odd) - rule.weight(dx, dy + 1, is_odd));
-        let is_incremental = outlines.len() < whole.len();
-        Self { lines: if is_incremental { outlines } else { whole }, is_incremental }
+        let ways = [(0, false), (0, true), (1, false), (1, true)].map(|(centre_excess, is_incremental)| {
+            let weight = |dx, dy| rule.weight(dx, dy, is_odd) + if [dx, dy] == [0, 0] { centre_excess } else { 0 };
+            let lines = cut(extent, |dx, dy| weight(dx, dy) - if is_incremental { weight(dx, dy + 1) } else { 0 });
+            Self { lines, is_incremental, centre_excess }
+        });
+        ways.into_iter().min_by_key(|way| way.lines.len()).expect("there are four")
     }
 }
 

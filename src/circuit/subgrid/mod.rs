@@ -1,14 +1,13 @@
-//! Steps a rectangle of cells under a rule of any family, while it is in the cache.
-//!
-//! `cpu`, `tiles` and `hashlife` all copy cells into a subgrid with a halo, step it, and keep the middle. So each
-//! family is written once for the processor. Plain two-state rules have quicker kernels of their own.
+//! Steps a rectangle of cells while it is in the cache, under the rules that have no sweeps: long ranges, and tables
+//! too large to be logic. `cpu` and `tiles` copy cells into a subgrid with a halo, step it, and keep the middle.
 
 mod cells;
 mod lines;
 mod range;
+mod running_sums;
 mod sliced;
+mod spread;
 mod stepper;
-mod sweeps;
 mod tree;
 
 pub(crate) use self::cells::Subgrid;

@@ -1,50 +1,20 @@
-//! Larger than Life, with a lane for each cell's count.
+//! Larger than Life, with a lane for each cell's count. Lanes have 16 bits if the counts fit.
 //!
-//! The subgrid's rows are taken end to end, so a running sum in any direction is a sum at a fixed stride. Sums wrap
-//! round, which cancels in their differences. Lanes have 16 bits if the counts fit.
+//! Each row goes into the running sums, and the counts of the row one range above it follow at once, while those
+//! sums are in the cache.
 
 use std::ops::{Range, RangeInclusive};
 
-use bytemuck::Pod;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
-use num_traits::{AsPrimitive, WrappingAdd, WrappingMul, WrappingSub};
 
 use super::cells::Subgrid;
-use super::lines::{DIRECTIONS, LineSum};
-use super::sweeps::{give_signals, update_states};
-use crate::circuit::states::StateLogic;
-use crate::rule::{RangeRule, StateCode};
-
-/// What a lane holds.
-trait Count: Pod + WrappingAdd + WrappingSub + WrappingMul {
-    /// For each byte of cells, how many are set up to and including each.
-    const RUNNING_COUNTS: [[Self; 8]; 256];
-
-    fn wrapped(number: i32) -> Self;
-}
-
-macro_rules! count {
-    ($kind:ty) => {
-        impl Count for $kind {
-            const RUNNING_COUNTS: [[Self; 8]; 256] = {
-                let (mut table, mut at) = ([[0; 8]; 256], 0usize);
-                while at < 8 * 256 {
-                    table[at / 8][at % 8] = ((at / 8) & ((2 << (at % 8)) - 1)).count_ones() as Self;
-                    at += 1;
-                }
-                table
-            };
-
-            #[inline(always)]
-            fn wrapped(number: i32) -> Self {
-                number.as_()
-            }
-        }
-    };
-}
-count!(u16);
-count!(u32);
+use super::lines::{LineSum, WeightedLine};
+use super::running_sums::{Count, GROUP, RunningSums, SumTerm, load, store};
+use crate::circuit::logic::Bits;
+use crate::circuit::simd::Vector;
+use crate::circuit::states::{StateLogic, WEIGHT_BITS, weight_bits};
+use crate::rule::{MOST_STATE_PLANES, RangeRule};
 
 pub(super) struct RangeKernel {
     level: Level,
@@ -65,175 +35,191 @@ impl RangeKernel {
     /// Steps some rows once.
     pub(super) fn step(&self, subgrid: &mut Subgrid, rows: Range<usize>, is_odd: bool) {
         #[inline(always)]
-        fn with_lanes<S: Simd>(simd: S, kernel: &RangeKernel, subgrid: &mut Subgrid, rows: Range<usize>, is_odd: bool) {
-            match kernel.rule.span() {
-                span if span.end() - span.start() <= u16::MAX.into() => {
-                    kernel.answer::<S, S::u16s>(simd, subgrid, rows, is_odd)
+        fn run<S: Simd>(simd: S, kernel: &RangeKernel, subgrid: &mut Subgrid, rows: Range<usize>, is_odd: bool) {
+            let (logic, reach) = (StateLogic::Ageing(kernel.rule.states.into()), kernel.rule.reach() as usize);
+            give_signals(simd, kernel.rule, subgrid, rows.start - reach..rows.end + reach);
+            for parity in 0..kernel.sums.len() {
+                match kernel.rule.span() {
+                    span if span.end() - span.start() <= u16::MAX.into() => {
+                        kernel.answer::<S, S::i16s>(simd, subgrid, rows.clone(), (parity, is_odd))
+                    }
+                    _ => kernel.answer::<S, S::i32s>(simd, subgrid, rows.clone(), (parity, is_odd)),
                 }
-                _ => kernel.answer::<S, S::u32s>(simd, subgrid, rows, is_odd),
             }
+            update_states(simd, logic, subgrid, rows);
         }
-        let (logic, reach) = (StateLogic::Ageing(self.rule.states.into()), self.rule.reach() as usize);
-        give_signals(self.level, logic, subgrid, rows.start - reach..rows.end + reach);
-        dispatch!(self.level, simd => with_lanes(simd, self, subgrid, rows.clone(), is_odd));
-        update_states(self.level, logic, subgrid, rows);
+        dispatch!(self.level, simd => run(simd, self, subgrid, rows, is_odd));
     }
 
-    /// Finds the cells whose counts make or keep them live.
+    /// Finds the cells whose counts make or keep them live: all of them, or with a `parity` of 1 the odd ones.
     #[inline(always)]
     fn answer<S: Simd, V: SimdInt<S, Element: Count>>(
         &self,
         simd: S,
         subgrid: &mut Subgrid,
         rows: Range<usize>,
-        is_odd: bool,
+        (parity, is_odd): (usize, bool),
     ) {
-        let (shape, reach) = (subgrid.shape, self.rule.reach() as usize);
-        let (width, seen) = (64 * shape.words, rows.start - reach..rows.end + reach);
-        // An incremental count starts far enough above the first row that it sees only these zeros.
-        let padding = (2 * reach + 4) * width;
-        let length = padding + (seen.len() + 1) * width;
-        let mut wide = std::mem::take(&mut subgrid.wide);
-        let is_used = |direction| {
-            direction == 0 || self.sums.iter().flat_map(|sum| &sum.lines).any(|line| line.direction == direction)
-        };
-        let mut lengths = (0..4).map(|direction| if is_used(direction) { length } else { 0 }).chain([width]);
-        let [along_rows, down, falling, rising, counts] = wide.each_mut().map(|words| {
-            let length = lengths.next().unwrap_or(0);
-            words.resize(words.len().max(length * size_of::<V::Element>() / 4), 0);
-            let lanes: &mut [V::Element] = &mut bytemuck::cast_slice_mut(words)[..length];
-            lanes[..padding.min(length)].fill(V::Element::wrapped(0));
-            lanes
-        });
-        self.sum_along_rows(subgrid, seen.clone(), &mut along_rows[padding..]);
-        let mut tables = [along_rows, down, falling, rising];
-        for direction in (1..4).filter(|&direction| is_used(direction)) {
-            let ([along_rows, others @ ..], [across, _]) = (&mut tables, DIRECTIONS[direction]);
-            sum_downward(along_rows, others[direction - 1], padding, width, width.wrapping_add_signed(across as isize));
+        let (shape, reach, sum) = (subgrid.shape, self.rule.reach() as usize, &self.sums[parity]);
+        let Subgrid { signals, answers, wide: [room, _], has_odd_corner, .. } = subgrid;
+        let is_used = [0, 1, 2, 3].map(|direction| sum.lines.iter().any(|line| line.direction == direction));
+        let lanes = 64 * shape.stride / V::Element::BITS;
+        let (mut sums, mut spare) =
+            (RunningSums::<S, V>::new(simd, room, lanes, reach, is_used), vec![V::Element::wrapped(0); lanes]);
+        let (unit, weighted): (Vec<_>, Vec<_>) = sum.lines.iter().partition(|line| line.weight.abs() == 1);
+        let (pairs, single) = unit.as_chunks::<2>();
+        let weights = if self.rule.state_weights.is_some() { &signals[1..=WEIGHT_BITS] } else { &signals[..1] };
+        let (mut planes, mut live_counts) = (Vec::new(), self.live_counts[usize::from(is_odd)].clone());
+        for (state, intervals) in live_counts.iter_mut().enumerate() {
+            let own_weight = self.rule.state_weights.as_ref().map_or(state as u8, |weights| weights[state]);
+            let excess = sum.centre_excess * i32::from(own_weight);
+            intervals.iter_mut().for_each(|counts| *counts = counts.start() + excess..=counts.end() + excess);
         }
-        for (parity, sum) in self.sums.iter().enumerate() {
-            let place = |[dx, dy]: [i32; 2]| dy as isize * width as isize + dx as isize;
-            let lines: Vec<_> = sum
-                .lines
-                .iter()
-                .map(|line| (&*tables[line.direction], line.ends.map(place), V::Element::wrapped(line.weight)))
-                .collect();
-            counts.fill(V::Element::wrapped(0));
-            let first = if sum.is_incremental { padding - reach * width } else { padding + reach * width };
-            for start in (first..padding + (reach + rows.len()) * width).step_by(width) {
-                count_row::<S, V>(simd, &lines, start, sum.is_incremental, counts);
-                if let Some(below_first) = start.checked_sub(padding + reach * width) {
-                    let y = rows.start + below_first / width;
-                    // Odd cells overwrite what they were given as even ones.
-                    let odd_cells = 0x5555_5555_5555_5555 << ((y + parity + usize::from(subgrid.has_odd_corner)) % 2);
-                    let cells = if parity == 0 { u64::MAX } else { odd_cells };
-                    self.decide::<S, V>(simd, counts, subgrid, y, cells, is_odd);
-                }
+        for seen in rows.start - reach..rows.end + reach {
+            planes.clear();
+            planes.extend(weights.iter().map(|plane| bytemuck::cast_slice(&plane[shape.words_of(seen..seen + 1)])));
+            sums.add_row(&planes, &mut spare);
+            // An incremental count starts far enough above the first row that it has seen only blank ones.
+            let y = seen.checked_sub(reach).filter(|&y| y >= rows.start);
+            match (y, sum.is_incremental) {
+                (_, true) => {}
+                (None, false) => continue,
+                (Some(_), false) => sums.counts().fill(V::Element::wrapped(0)),
+            }
+            for [first, second] in pairs {
+                let ([a, b], [c, d]) = (ends_of(first, &sums, reach), ends_of(second, &sums, reach));
+                sums.combine(
+                    0,
+                    [a, b, c, d],
+                    #[inline(always)]
+                    |count, [a, b, c, d]| count - a + b - c + d,
+                );
+            }
+            for line in weighted.iter().chain(single) {
+                let weight = V::splat(simd, V::Element::wrapped(line.weight.abs()));
+                sums.combine(
+                    0,
+                    ends_of(line, &sums, reach),
+                    #[inline(always)]
+                    |count, [a, b]| count + (b - a) * weight,
+                );
+            }
+            let Some(y) = y else { continue };
+            // Odd cells overwrite what they were given as even ones.
+            let cells = if parity == 0 { -1 } else { 0x5555_5555 << ((y + 1 + usize::from(*has_odd_corner)) % 2) };
+            let words = shape.words_of(y..y + 1);
+            let (alive, answers) =
+                (bytemuck::cast_slice(&signals[0][words.clone()]), bytemuck::cast_slice_mut(&mut answers[0][words]));
+            let (row, mut first) = (
+                RowAnswers {
+                    counts: sums.counts(),
+                    live_counts: &live_counts,
+                    alive,
+                    cells: V::splat(simd, V::Element::wrapped(cells)),
+                },
+                0,
+            );
+            while first + GROUP * V::LEN <= lanes {
+                first += row.decide::<GROUP>(simd, first, answers);
+            }
+            while first < lanes {
+                first += row.decide::<1>(simd, first, answers);
             }
         }
-        subgrid.wide = wide;
     }
+}
 
-    /// The running sum of the cells' weights, from the start of the first of some rows.
+/// The sums to take away and to add for a line, if its weight were positive.
+#[inline(always)]
+fn ends_of<S: Simd, V: SimdInt<S, Element: Count>>(
+    line: &WeightedLine,
+    sums: &RunningSums<S, V>,
+    reach: usize,
+) -> [SumTerm; 2] {
+    let [first, second] = if line.weight < 0 { [line.ends[1], line.ends[0]] } else { line.ends };
+    let above = |dy: i32| (reach as i32 - dy) as usize;
+    [sums.term(line.direction, above(first[1]), first[0]), sums.term(line.direction, above(second[1]), second[0])]
+}
+
+/// What the answers of a row follow from.
+struct RowAnswers<'a, S: Simd, V: SimdInt<S>> {
+    counts: &'a [V::Element],
+    /// Those that give birth and survival.
+    live_counts: &'a [Vec<RangeInclusive<i32>>; 2],
+    alive: &'a [V::Element],
+    /// The cells of each lane that are to be answered.
+    cells: V,
+}
+
+impl<S: Simd, V: SimdInt<S, Element: Count>> RowAnswers<'_, S, V> {
+    /// Answers so many vectors of cells from lane `first`, and returns how many lanes that is.
     #[inline(always)]
-    fn sum_along_rows<T: Count>(&self, subgrid: &Subgrid, rows: Range<usize>, sums: &mut [T]) {
-        let (shape, mut total, running_counts) = (subgrid.shape, 0i32, &T::RUNNING_COUNTS);
-        for (y, sums) in rows.zip(sums.chunks_exact_mut(64 * shape.words)) {
-            let words = shape.start_of(y)..shape.start_of(y) + shape.words;
-            let Some(weights) = &self.rule.state_weights else {
-                let bytes: &[u8] = bytemuck::cast_slice(&subgrid.signals[0][words]);
-                for (&byte, sums) in bytes.iter().zip(sums.as_chunks_mut::<8>().0) {
-                    let (before, counts) = (T::wrapped(total), running_counts[usize::from(byte)]);
-                    for at in 0..8 {
-                        sums[at] = counts[at].wrapping_add(&before);
+    fn decide<const COUNT: usize>(&self, simd: S, first: usize, answers: &mut [V::Element]) -> usize {
+        let (zero, alive) = (V::splat(simd, V::Element::wrapped(0)), load::<S, V, COUNT>(simd, self.alive, first));
+        let mut results = load::<S, V, COUNT>(simd, answers, first);
+        for result in &mut results {
+            *result &= !self.cells;
+        }
+        for (intervals, flip) in self.live_counts.iter().zip([!zero, zero]) {
+            for interval in intervals {
+                // Counted back from its end to the lowest signed number, it takes one comparison.
+                let lowest = -1i32 << (V::Element::BITS - 1);
+                let end = V::splat(simd, V::Element::wrapped(interval.end().wrapping_add(lowest)));
+                let length = V::splat(simd, V::Element::wrapped(interval.end() - interval.start() + lowest));
+                let (mut outside, mut rest) = ([zero; COUNT], self.counts);
+                while let Some(split) = rest.len().checked_sub(self.alive.len()) {
+                    let counts = load::<S, V, COUNT>(simd, &rest[split..][..self.alive.len()], first);
+                    for nth in 0..COUNT {
+                        outside[nth] += outside[nth] - (end - counts[nth]).simd_gt(length).select(!zero, zero);
                     }
-                    total = total.wrapping_add(byte.count_ones() as i32);
+                    rest = &rest[..split];
                 }
-                continue;
-            };
-            for (x, sum) in sums.iter_mut().enumerate() {
-                let bit = |plane: &Vec<u64>| (plane[words.start + x / 64] >> (x % 64) & 1) as u16;
-                let state = StateCode::Occupied
-                    .decode(subgrid.planes.iter().rev().fold(0, |code, plane| 2 * code + bit(plane)));
-                total = total.wrapping_add(weights.get(usize::from(state)).map_or(0, |&weight| weight.into()));
-                *sum = T::wrapped(total);
+                for nth in 0..COUNT {
+                    results[nth] |= !outside[nth] & (alive[nth] ^ flip) & self.cells;
+                }
+            }
+        }
+        store(results, answers, first)
+    }
+}
+
+#[inline(always)]
+fn load_planes<S: Simd>(simd: S, planes: &[Vec<u64>], at: usize, vectors: &mut [Vector<S>]) {
+    for (vector, plane) in vectors.iter_mut().zip(planes) {
+        *vector = Vector::load(simd, &plane[at..]);
+    }
+}
+
+/// Finds the cells of some rows that are in state 1, and then each bit of any state weights.
+#[inline(always)]
+fn give_signals<S: Simd>(simd: S, rule: &RangeRule, subgrid: &mut Subgrid, rows: Range<usize>) {
+    let Subgrid { shape, planes, signals, answers, .. } = subgrid;
+    shape.provide(signals, 1 + WEIGHT_BITS * usize::from(rule.state_weights.is_some()));
+    shape.provide(answers, 1);
+    let (cells, mut alive) =
+        (&mut [Vector::splat(simd, 0); MOST_STATE_PLANES][..planes.len()], [Vector::splat(simd, 0)]);
+    for at in shape.words_of(rows).step_by(Vector::<S>::LANES) {
+        load_planes(simd, planes, at, cells);
+        StateLogic::Ageing(rule.states.into()).signals(cells, &mut alive);
+        alive[0].store(&mut signals[0][at..]);
+        if let Some(weights) = &rule.state_weights {
+            for (bit, signal) in weight_bits(cells, weights).into_iter().zip(&mut signals[1..]) {
+                bit.store(&mut signal[at..]);
             }
         }
     }
-
-    /// Writes the answers of some `cells` in each word of a row.
-    #[inline(always)]
-    fn decide<S: Simd, V: SimdInt<S, Element: Count>>(
-        &self,
-        simd: S,
-        counts: &[V::Element],
-        subgrid: &mut Subgrid,
-        y: usize,
-        cells: u64,
-        is_odd: bool,
-    ) {
-        let [births, survivals] = &self.live_counts[usize::from(is_odd)];
-        for (at, counts) in (subgrid.shape.start_of(y)..).zip(counts.chunks_exact(64)) {
-            let (alive, answer) = (subgrid.signals[0][at], &mut subgrid.answers[0][at]);
-            let on = within::<S, V>(simd, counts, births) & !alive | within::<S, V>(simd, counts, survivals) & alive;
-            *answer = *answer & !cells | on & cells;
-        }
-    }
 }
 
-/// Running sums at a stride of about a row, from those along the rows.
+/// Gives the cells of some rows their next states, from the answers.
 #[inline(always)]
-fn sum_downward<T: Count>(along_rows: &[T], sums: &mut [T], first: usize, width: usize, stride: usize) {
-    // In parts that are shorter than the stride, so that none reads what it writes.
-    for start in (first..sums.len()).step_by(width / 2) {
-        let (before, part) = sums.split_at_mut(start);
-        let (earlier, cells) = (&before[start - stride..][..width / 2], &along_rows[start - 1..][..width / 2 + 1]);
-        for (at, sum) in part[..width / 2].iter_mut().enumerate() {
-            *sum = earlier[at].wrapping_add(&cells[at + 1]).wrapping_sub(&cells[at]);
+fn update_states<S: Simd>(simd: S, logic: StateLogic, subgrid: &mut Subgrid, rows: Range<usize>) {
+    let Subgrid { shape, planes, blocked, answers, .. } = subgrid;
+    let cells = &mut [Vector::splat(simd, 0); MOST_STATE_PLANES][..planes.len()];
+    for at in shape.words_of(rows).step_by(Vector::<S>::LANES) {
+        load_planes(simd, planes, at, cells);
+        logic.update(cells, &[Vector::load(simd, &answers[0][at..])]);
+        for (cells, plane) in cells.iter().zip(&mut *planes) {
+            cells.and_not(Vector::load(simd, &blocked[at..])).store(&mut plane[at..]);
         }
     }
-}
-
-/// A line's running sums, the distances to its two ends, and its weight.
-type SummedLine<'a, C> = (&'a [C], [isize; 2], C);
-
-#[inline(always)]
-fn count_row<S: Simd, V: SimdInt<S, Element: Count>>(
-    simd: S,
-    lines: &[SummedLine<V::Element>],
-    start: usize,
-    is_incremental: bool,
-    counts: &mut [V::Element],
-) {
-    if !is_incremental {
-        counts.fill(V::Element::wrapped(0));
-    }
-    for &(sums, [before, last], weight) in lines {
-        let (before, last) = (&sums[start.wrapping_add_signed(before)..], &sums[start.wrapping_add_signed(last)..]);
-        let weight = V::splat(simd, weight);
-        for ((counts, before), last) in
-            counts.chunks_exact_mut(V::LEN).zip(before.chunks_exact(V::LEN)).zip(last.chunks_exact(V::LEN))
-        {
-            let along_line = V::from_slice(simd, last) - V::from_slice(simd, before);
-            (V::from_slice(simd, counts) + along_line * weight).store_slice(counts);
-        }
-    }
-}
-
-/// A bit for each of 64 counts that lies in some intervals.
-#[inline(always)]
-fn within<S: Simd, V: SimdInt<S, Element: Count>>(
-    simd: S,
-    counts: &[V::Element],
-    intervals: &[RangeInclusive<i32>],
-) -> u64 {
-    let mut bits = 0;
-    for interval in intervals {
-        let start = V::splat(simd, V::Element::wrapped(*interval.start()));
-        let length = V::splat(simd, V::Element::wrapped(interval.end() - interval.start()));
-        for first in (0..64).step_by(V::LEN) {
-            bits |= (V::from_slice(simd, &counts[first..][..V::LEN]) - start).simd_le(length).to_bitmask() << first;
-        }
-    }
-    bits
 }

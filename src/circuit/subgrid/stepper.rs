@@ -1,18 +1,19 @@
 //! A rule made ready to step subgrids.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use fearless_simd::Level;
 
 use super::cells::{Subgrid, SubgridShape};
 use super::range::RangeKernel;
-use super::sliced::SlicedKernel;
+use super::sliced;
 use super::tree::TreeKernel;
 use crate::circuit::simd::lanes_of;
-use crate::rule::{Family, Neighbours, Rule};
+use crate::circuit::sweep::Sweeper;
+use crate::rule::{Family, Rule};
 
 enum FamilyKernel {
-    Sliced(SlicedKernel),
+    Sliced(Arc<Sweeper>),
     Tree(TreeKernel),
     Range(RangeKernel),
 }
@@ -27,15 +28,11 @@ pub(crate) struct SubgridStepper {
 
 impl SubgridStepper {
     pub(crate) fn new(rule: Rule, level: Level) -> Self {
-        let kernel = match rule.family() {
-            Family::Binary(base) | Family::Generations { base, .. } => {
-                FamilyKernel::Sliced(SlicedKernel::new(rule, base, Neighbours::MOORE, level))
-            }
-            Family::Extended { base, neighbours, .. } => {
-                FamilyKernel::Sliced(SlicedKernel::new(rule, base, *neighbours, level))
-            }
-            Family::Tree(definition) => FamilyKernel::Tree(TreeKernel::new(rule, &definition.tree, level)),
-            Family::Range(range) => FamilyKernel::Range(RangeKernel::new(range, level)),
+        let kernel = match (Sweeper::of(rule, level), rule.family()) {
+            (Some(sweeper), _) => FamilyKernel::Sliced(sweeper),
+            (None, Family::Tree(definition)) => FamilyKernel::Tree(TreeKernel::new(rule, &definition.tree, level)),
+            (None, Family::Range(range)) => FamilyKernel::Range(RangeKernel::new(range, level)),
+            (None, _) => unreachable!("the other families have sweeps"),
         };
         Self { rule, lanes: lanes_of(level), kernel, spare: Mutex::default() }
     }
@@ -63,7 +60,8 @@ impl SubgridStepper {
         subgrid.reshape(SubgridShape { words, stride: words.next_multiple_of(self.lanes), rows }, self.rule.planes());
     }
 
-    /// Each generation spoils the rule's reach of cells from each side. The first `is_odd` if the world's is.
+    /// Each generation spoils the rule's reach of cells from each side, and a long range one more column in all.
+    /// The first `is_odd` if the world's is.
     pub(crate) fn step(&self, subgrid: &mut Subgrid, generations: u32, is_odd: bool) {
         let reach = self.rule.reach() as usize;
         let steps = (0..generations as usize).map(|done| {
@@ -72,8 +70,8 @@ impl SubgridStepper {
         });
         let steps: Vec<_> = steps.collect();
         match &self.kernel {
-            FamilyKernel::Sliced(kernel) => {
-                steps.into_iter().for_each(|(rows, is_odd)| kernel.step(subgrid, rows, is_odd))
+            FamilyKernel::Sliced(sweeper) => {
+                steps.into_iter().for_each(|(rows, is_odd)| sliced::step(sweeper, subgrid, rows, is_odd))
             }
             FamilyKernel::Range(kernel) => {
                 steps.into_iter().for_each(|(rows, is_odd)| kernel.step(subgrid, rows, is_odd))

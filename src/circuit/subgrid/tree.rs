@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16};
 
 use super::cells::Subgrid;
-use super::sweeps::spread;
+use super::spread::spread;
 use crate::cells::bits::members;
 use crate::rule::{DecisionTree, Rule, TreeLevel};
 
@@ -34,7 +34,7 @@ impl TreeKernel {
     }
 
     pub(super) fn step(&self, subgrid: &mut Subgrid, generations: usize) {
-        let Subgrid { shape, planes, blocked, signals, answers, wide: [now, next, ..], .. } = subgrid;
+        let Subgrid { shape, planes, blocked, signals, answers, wide: [now, next], .. } = subgrid;
         let (shape, all) = (*shape, shape.words_of(0..shape.rows));
         shape.provide(signals, 2);
         shape.provide(answers, 1);

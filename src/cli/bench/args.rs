@@ -18,6 +18,8 @@ pub(super) const SEED: u64 = 1;
 pub(super) enum Work {
     /// Soups on a torus, every cell stepped: cpu, gpu and the one-cell-a-texel baseline
     Dense,
+    /// A soup on a torus under a rule of each family, and on a Klein bottle: cpu and gpu
+    Families,
     /// A soup on a torus until it has settled, with skipping: cpu and gpu
     Ash,
     /// A soup on the unbounded plane: tiles, hashlife and auto
@@ -84,6 +86,14 @@ impl BenchArgs {
 
     pub(super) fn includes(&self, work: Work) -> bool {
         !self.tune && (self.only.is_empty() || self.only.contains(&work))
+    }
+
+    /// For work that takes long. Beside other work, only the smallest torus has it.
+    pub(super) fn long_work_grids(&self, side: u64) -> Result<Vec<Grid>> {
+        let mut grids = self.grids(&[side])?;
+        grids.sort_by_key(|grid| grid.cells());
+        grids.truncate(if self.only.is_empty() { 1 } else { usize::MAX });
+        Ok(grids)
     }
 
     pub(super) fn grids(&self, sides: &[u64]) -> Result<Vec<Grid>> {

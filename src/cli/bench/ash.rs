@@ -30,7 +30,7 @@ pub(super) fn time_to_ash(args: &BenchArgs, grid: Grid, setup: &Setup) -> Result
     if Machine::of(setup).adapter.is_some() {
         let (expected, mut gpu) = (cpu.simulation.into_world()?, start(EngineKind::Gpu)?);
         gpu.advance(generations.clone(), Duration::MAX, &never)?;
-        require_identical("gpu", &gpu.simulation.world()?.cells().live, &expected.cells().live)?;
+        require_identical("gpu", gpu.simulation.world()?.cells(), expected.cells())?;
         timings.push(("gpu".into(), vec![gpu.timing()]));
     }
     let title = format!("{}, {} generations with skipping", args.describe_torus(grid), grouped(generations.clone()));

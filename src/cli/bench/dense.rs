@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::args::BenchArgs;
-use super::results::BenchResult;
+use super::results::{BenchResult, EngineTimings};
 use crate::analysis::{Measure, TimedRun, Timing};
 use crate::cells::Grid;
 use crate::error::Result;
@@ -46,7 +46,7 @@ fn generations_for(runner: &mut dyn Runner, seconds: f64) -> Result<u64> {
     }
 }
 
-pub(super) fn time_in_turn(args: &BenchArgs, grid: Grid, mut runners: Runners) -> Result<BenchResult> {
+pub(super) fn time_in_turn(args: &BenchArgs, mut runners: Runners) -> Result<EngineTimings> {
     let lengths = runners.iter_mut().map(|(_, runner)| generations_for(&mut **runner, args.seconds.as_secs_f64()));
     let lengths = lengths.collect::<Result<Vec<_>>>()?;
     let mut timings: Vec<_> = runners.iter().map(|(name, _)| (name.clone(), Vec::new())).collect();
@@ -55,6 +55,10 @@ pub(super) fn time_in_turn(args: &BenchArgs, grid: Grid, mut runners: Runners) -
             samples.push(runner.time(generations)?);
         }
     }
+    Ok(timings)
+}
+
+pub(super) fn torus_result(args: &BenchArgs, grid: Grid, timings: EngineTimings) -> BenchResult {
     let title = format!("{}, every cell stepped", args.describe_torus(grid));
-    Ok(BenchResult { work: "dense", title, measure: Measure::CellUpdates(grid.cells()), timings })
+    BenchResult { work: "dense", title, measure: Measure::CellUpdates(grid.cells()), timings }
 }

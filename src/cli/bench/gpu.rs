@@ -44,14 +44,13 @@ impl Runner for Baseline {
 pub(super) fn print_kernel(args: &BenchArgs, name: &str) -> Result<()> {
     let grid = args.grids(&[65_536])?[0];
     let spec = KernelSpec::of(&args.torus(grid)?, grid);
-    let variant =
-        if name == "default" { spec.nearest_allowed(KernelVariant::default_for(grid)) } else { name.parse()? };
+    let variant = if name == "default" { spec.fitted(KernelVariant::default_for(grid)) } else { name.parse()? };
     Ok(write!(Stdout, "{}", spec.source(variant, false, false))?)
 }
 
 /// Opens the device if the work needs one. Unless one was asked for, the benchmark goes on without.
 pub(super) fn with_device(args: &BenchArgs, mut setup: Setup) -> Result<Setup> {
-    if args.tune || args.includes(Work::Dense) || args.includes(Work::Ash) {
+    if args.tune || args.includes(Work::Dense) || args.includes(Work::Families) || args.includes(Work::Ash) {
         match setup.gpu.device() {
             Ok(device) => setup.gpu.device = Some(device),
             Err(error) if args.tune || setup.gpu.adapter.is_some() => return Err(error.into()),
@@ -61,26 +60,30 @@ pub(super) fn with_device(args: &BenchArgs, mut setup: Setup) -> Result<Setup> {
     Ok(setup)
 }
 
-fn cells_after(run: &mut TimedRun, generations: u64) -> crate::Result<Layer> {
+fn cells_after(run: &mut TimedRun, generations: u64) -> crate::Result<Planes<Layer>> {
     run.simulation.advance(generations)?;
-    Ok(run.simulation.world()?.cells().live.clone())
+    Ok(run.simulation.world()?.cells().clone())
 }
 
 /// `cpu`, then `gpu` and the baseline, each checked against it.
 pub(super) fn beside_cpu(
     mut cpu: TimedRun,
     world: &World,
-    grid: Grid,
     device: &Arc<Device>,
     setup: &Setup,
 ) -> crate::Result<Runners> {
     let (early, mut runners) = (cells_after(&mut cpu, BASELINE_GENERATIONS)?, Runners::new());
-    let fits =
-        grid.cells() <= BASELINE_CELLS && grid.width.max(grid.height) <= device.raw.limits().max_texture_dimension_2d;
-    if fits && world.rule() == Rule::default() && world.cells().obstacles.is_blank() {
+    let fits = |grid: Grid| {
+        grid.cells() <= BASELINE_CELLS && grid.width.max(grid.height) <= device.raw.limits().max_texture_dimension_2d
+    };
+    if let Topology::Torus(grid) = world.topology()
+        && fits(grid)
+        && world.rule() == Rule::default()
+        && world.cells().obstacles.is_blank()
+    {
         let mut baseline = Baseline::new(device, grid, &world.cells().live)?;
         baseline.advance(BASELINE_GENERATIONS)?;
-        require_identical("the baseline", &baseline.cells()?, &early)?;
+        require_identical("the baseline", &Planes::new(baseline.cells()?, Layer::default()), &early)?;
         runners.push(("baseline".into(), Box::new(baseline)));
     }
     drop(early);
@@ -145,7 +148,7 @@ pub(super) fn tune(
         require_identical(&variant.to_string(), &cells_after(&mut gpu, CHECKED_GENERATIONS)?, &expected)?;
         runners.push((variant.to_string(), Box::new(gpu)));
     }
-    let result = dense::time_in_turn(args, grid, runners)?;
+    let result = dense::torus_result(args, grid, dense::time_in_turn(args, runners)?);
     let fastest = result.medians().skip(1).max_by(|a, b| a.1.rate.total_cmp(&b.1.rate));
     let best: KernelVariant = fastest.context("the adapter can compile no kernel")?.0.parse()?;
     report(result)?;

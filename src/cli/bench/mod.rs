@@ -6,6 +6,7 @@ mod dense;
 mod drawing;
 #[cfg(feature = "window")]
 mod editing;
+mod families;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod results;
@@ -18,14 +19,14 @@ use serde_json::json;
 
 pub(super) use self::args::BenchArgs;
 use self::args::Work;
-use self::results::BenchResult;
+use self::results::{BenchResult, EngineTimings};
 use super::output::{Stdout, warn};
 use super::wording;
 use crate::analysis::{Machine, TimedRun};
-use crate::cells::Grid;
 use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
 use crate::error::ErrorKind;
+use crate::world::World;
 
 pub(super) fn bench(args: &BenchArgs) -> Result<()> {
     if !cfg!(feature = "gpu") && (args.tune || args.print_kernel.is_some() || args.drawing.as_deref() == Some(&[])) {
@@ -56,9 +57,14 @@ pub(super) fn bench(args: &BenchArgs) -> Result<()> {
         None if args.editing => return editing::all(args, &setup),
         None => {}
     }
-    let (mut results, mut ash) = (Vec::new(), Vec::new());
+    let (mut results, mut ash, mut families) = (Vec::new(), Vec::new(), Vec::new());
     compare(args, &setup, |result| {
-        if result.work == "ash" { &mut ash } else { &mut results }.push(result.json());
+        let list = match result.work {
+            "ash" => &mut ash,
+            "families" => &mut families,
+            _ => &mut results,
+        };
+        list.push(result.json());
         match (args.json, args.markdown) {
             (true, _) => Ok(()),
             (_, true) => Ok(write!(Stdout, "\n{}", result.comparison().markdown())?),
@@ -67,7 +73,14 @@ pub(super) fn bench(args: &BenchArgs) -> Result<()> {
     })?;
     if args.json {
         let gpu = machine.adapter.map(|(name, is_software)| json!({ "name": name, "software": is_software }));
-        let report = json!({ "cpu": machine.processor, "gpu": gpu, "results": results, "ash": ash, "version": Machine::VERSION });
+        let report = json!({
+            "cpu": machine.processor,
+            "gpu": gpu,
+            "results": results,
+            "ash": ash,
+            "version": Machine::VERSION,
+            "families": families,
+        });
         writeln!(Stdout, "{report}")?;
     }
     Ok(())
@@ -85,19 +98,33 @@ fn compare(args: &BenchArgs, setup: &Setup, mut report: impl FnMut(BenchResult) 
     }
     if args.includes(Work::Dense) {
         for grid in args.grids(if has_hardware { &[1024, 4096, 8192, 32_768, 65_536] } else { &[1024, 4096, 8192] })? {
-            match compare_dense(args, grid, all_cells) {
+            match args.torus(grid).and_then(|world| compare_dense(args, &world, all_cells)) {
                 Err(error) if args.sizes.is_empty() && error.kind() == ErrorKind::OutOfMemory => {
                     warn(format_args!("{grid} is left out: {}", wording::of_library_error(&error)))
                 }
-                result => report(result?)?,
+                timings => report(dense::torus_result(args, grid, timings?))?,
+            }
+        }
+    }
+    if args.includes(Work::Families) {
+        for grid in args.long_work_grids(if has_hardware { 8192 } else { 1024 })? {
+            for sample in families::SAMPLES {
+                match sample.world(args, grid).and_then(|world| compare_dense(args, &world, all_cells)) {
+                    Err(error)
+                        if matches!(
+                            error.kind(),
+                            ErrorKind::Unsupported | ErrorKind::TooLarge | ErrorKind::OutOfMemory
+                        ) =>
+                    {
+                        warn(format_args!("{} is left out: {}", sample.family, wording::of_library_error(&error)))
+                    }
+                    timings => report(sample.result(grid, timings?))?,
+                }
             }
         }
     }
     if args.includes(Work::Ash) && setup.skips {
-        let mut grids = args.grids(&[if has_hardware { 8192 } else { 2048 }])?;
-        // These runs are long, so beside other work only the smallest torus has one.
-        grids.sort_by_key(|grid| grid.cells());
-        for &grid in grids.iter().take(if args.only.is_empty() { 1 } else { usize::MAX }) {
+        for grid in args.long_work_grids(if has_hardware { 8192 } else { 2048 })? {
             match ash::time_to_ash(args, grid, setup)? {
                 Some(result) => report(result)?,
                 None => warn(format_args!("there is no time to ash: the {grid} soup has not settled")),
@@ -115,12 +142,11 @@ fn compare(args: &BenchArgs, setup: &Setup, mut report: impl FnMut(BenchResult) 
     Ok(())
 }
 
-fn compare_dense(args: &BenchArgs, grid: Grid, setup: &Setup) -> crate::Result<BenchResult> {
-    let world = args.torus(grid)?;
-    let cpu = TimedRun::new(&world, &Setup { engine: EngineKind::Cpu, ..setup.clone() })?;
+fn compare_dense(args: &BenchArgs, world: &World, setup: &Setup) -> crate::Result<EngineTimings> {
+    let cpu = TimedRun::new(world, &Setup { engine: EngineKind::Cpu, ..setup.clone() })?;
     #[cfg(feature = "gpu")]
     if let Some(device) = &setup.gpu.device {
-        return dense::time_in_turn(args, grid, gpu::beside_cpu(cpu, &world, grid, device, setup)?);
+        return dense::time_in_turn(args, gpu::beside_cpu(cpu, world, device, setup)?);
     }
-    dense::time_in_turn(args, grid, vec![("cpu".into(), Box::new(cpu))])
+    dense::time_in_turn(args, vec![("cpu".into(), Box::new(cpu))])
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::analysis::{Comparison, Measure, Timing};
-use crate::cells::Layer;
+use crate::cells::{Layer, Planes};
 use crate::error::{Error, ErrorKind, Result};
 use crate::memory::Budget;
 
@@ -11,9 +11,11 @@ pub(super) struct BenchResult {
     pub(super) work: &'static str,
     pub(super) title: String,
     pub(super) measure: Measure,
-    /// Each engine's timings. In JSON, ratios are to the first engine.
-    pub(super) timings: Vec<(String, Vec<Timing>)>,
+    pub(super) timings: EngineTimings,
 }
+
+/// By the engine's name. In JSON, ratios are to the first engine.
+pub(super) type EngineTimings = Vec<(String, Vec<Timing>)>;
 
 pub(super) fn median(samples: &[f64]) -> f64 {
     let mut sorted = samples.to_vec();
@@ -76,8 +78,9 @@ impl BenchResult {
 }
 
 /// Fails if an engine gave the wrong cells, so that its speed is never reported.
-pub(super) fn require_identical(name: &str, cells: &Layer, expected: &Layer) -> Result<()> {
-    if cells.is_same(expected, Budget::default())? {
+pub(super) fn require_identical(name: &str, cells: &Planes<Layer>, expected: &Planes<Layer>) -> Result<()> {
+    let planes = cells.states().zip(expected.states()).map(|(ours, theirs)| ours.is_same(theirs, Budget::default()));
+    if planes.collect::<Result<Vec<_>>>()?.into_iter().all(|is_same| is_same) {
         Ok(())
     } else {
         Err(Error::new(

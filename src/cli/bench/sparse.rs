@@ -38,7 +38,7 @@ fn compare(
         for (engine, (name, samples)) in engines.into_iter().zip(&mut timings) {
             let mut run = TimedRun::new(world, &Setup { engine, ..setup.clone() })?;
             samples.push(run.time(generations.into())?);
-            let cells = run.simulation.world()?.cells().live.clone();
+            let cells = run.simulation.world()?.cells().clone();
             require_identical(name, &cells, expected.get_or_insert_with(|| cells.clone()))?;
         }
     }

@@ -1,15 +1,16 @@
 //! Dense grids on the processor.
 //!
-//! Stepping a whole bitmap once is bound by memory, not arithmetic. So a pass cuts the grid into strips one vector
-//! wide and a few hundred rows tall, copies each into the first-level cache with a halo, steps it there up to 16
+//! Stepping a whole bitmap once is bound by memory, not arithmetic. So a pass cuts the grid into strips one or four
+//! vectors wide and a few hundred rows tall, copies each into the cache with a halo, steps it there up to 16
 //! times, and writes the part that is still right to the other bitmap. Strips need nothing from each other, so bands
 //! of them go to all cores.
 //!
 //! Once much of the grid has settled, a pass makes 12 generations and steps only the stretches of each strip that are
 //! awake. `engine/sleep.rs` explains why that is exact.
 //!
-//! Other rules than plain two-state ones follow the same plan with subgrids. Glued grids have their edges mended.
+//! Long ranges and large tables follow the same plan with subgrids. Glued grids have their edges mended.
 
+mod bands;
 mod edges;
 mod exchange;
 mod halo;
@@ -21,7 +22,7 @@ mod strip;
 mod subgrids;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use self::kernel::CpuKernel;
 use self::pass::{Pass, PassCounts, PassOutput};
@@ -88,13 +89,15 @@ impl Cpu {
     fn pass(&mut self, run: &mut RunControl) -> Result<()> {
         // The plan has allowed for second planes, and the stamps are a small part of one.
         let (grid, budget) = (self.grid, self.budget.unlimited());
-        if self.schedule.is_stamping() && self.stamps.is_none() {
+        let is_stamped = self.schedule.is_stamping() && run.populations.is_none();
+        if is_stamped && self.stamps.is_none() {
             self.stamps = Some(Stamps::new(grid, self.boundary, self.kernel.stamp_geometry(), budget)?);
         }
         let (mut targets, mut target_event) = self.planes.take(|| Bitmap::new(grid, budget))?;
-        let (stamps, sources) = (self.stamps.as_ref().filter(|_| self.schedule.is_stamping()), self.planes.sources());
+        let (stamps, sources) = (self.stamps.as_ref().filter(|_| is_stamped), self.planes.sources());
         let generations = run.remaining_up_to(self.kernel.most_generations(stamps.is_some()));
-        let output = stamps.map_or(PassOutput::Cells, |stamps| PassOutput::Stamped(stamps, self.schedule.next_stamp()));
+        let unstamped = if run.populations.is_some() { PassOutput::Counted } else { PassOutput::Cells };
+        let output = stamps.map_or(unstamped, |stamps| PassOutput::Stamped(stamps, self.schedule.next_stamp()));
         // Copying the cells that sleep costs far less than stepping them.
         if stamps.is_some()
             && target_event.is_none()
@@ -121,6 +124,9 @@ impl Cpu {
             self.schedule.record_share(counts.disturbed_blocks.into_inner() as f64 / stamps.len() as f64);
         }
         run.effort.cell_updates += counts.stepped_cells.into_inner() as f64 * f64::from(generations);
+        if let Some(populations) = &mut run.populations {
+            populations.extend(counts.populations.into_iter().take(generations as usize).map(AtomicU64::into_inner));
+        }
         run.completed(generations);
         Ok(())
     }
@@ -208,13 +214,17 @@ impl Engine for Cpu {
         rayon::scope(|_| cycle::advance(self, run))
     }
 
+    fn counts_generations(&self) -> bool {
+        self.kernel.has_every_output()
+    }
+
     fn is_periodic(&self) -> bool {
         self.cycle_finder.has_period()
     }
 
     fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<Changes>> {
         let (mut target, event) = self.changes.take(|| Bitmap::new(self.grid, self.budget))?;
-        if self.kernel.writes_changes() {
+        if self.kernel.has_every_output() {
             let (sources, awake) = (self.planes.sources(), self.schedule.disturbed_since(event));
             let pass =
                 Pass { output: PassOutput::Changes, ..self.plain_pass(&sources, (LOOK_AHEAD, is_odd), awake, cancel) };

@@ -1,7 +1,8 @@
 //! One pass over a grid, as all of its strips see it.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
+use super::halo::HALO;
 use super::stamps::Stamps;
 use crate::cells::bitmap::Bitmap;
 use crate::engine::sleep::Awake;
@@ -12,6 +13,8 @@ pub(super) enum PassOutput<'a> {
     Cells,
     /// The cells, and this stamp on the blocks within reach of any change.
     Stamped(&'a Stamps, u32),
+    /// The cells, and the population after each generation.
+    Counted,
     /// Which cells have changed.
     Changes,
 }
@@ -36,4 +39,5 @@ pub(super) struct Pass<'a> {
 pub(super) struct PassCounts {
     pub(super) stepped_cells: AtomicUsize,
     pub(super) disturbed_blocks: AtomicUsize,
+    pub(super) populations: [AtomicU64; HALO],
 }

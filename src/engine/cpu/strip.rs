@@ -1,196 +1,224 @@
-//! Steps the strips of one band, each several generations while it is in the cache.
+//! Steps the strips of one piece of a band, each several generations while it is in the cache.
 
-use std::ops::Range;
+use std::cell::RefCell;
 use std::sync::atomic::Ordering;
 
-use fearless_simd::Simd;
+use fearless_simd::{Simd, dispatch};
 
+use super::bands::{BandPiece, Stretch};
 use super::edges::Columns;
 use super::halo::{HALO, HALO_BYTES};
 use super::pass::{Pass, PassOutput};
-use super::stamps::{BLOCK_ROWS, Stamps};
+use super::stamps::Stamps;
 use crate::cells::bitmap::Bitmap;
 use crate::cells::bits::set_bits;
-use crate::circuit::simd::{SimdKernel, Vector};
-use crate::circuit::{Bits, Logic, Row};
-use crate::memory::prefetch;
+use crate::circuit::Bits;
+use crate::circuit::simd::Vector;
+use crate::circuit::sweep::{Lookahead, RowBuffer, RowLayout, Sweeper, WIDE_VECTORS, transposed_groups};
+use crate::memory::{CacheLine, prefetch};
 use crate::world::Boundary;
 
-/// Rows of one strip that are stepped together.
-struct Stretch {
-    /// The first byte within a row of the grid.
-    offset: usize,
-    rows: Range<usize>,
+thread_local! {
+    /// For the cells of a stretch, and for those that are blocked.
+    static BUFFERS: RefCell<[RowBuffer; 2]> = RefCell::default();
 }
 
-/// Where one thread writes.
-enum StripTarget<'a> {
-    /// Whole rows, end to end.
-    Band(&'a mut [u8]),
-    /// A part of each row.
-    Piece(Vec<&'a mut [u8]>),
+pub(super) fn fill_piece(pass: &Pass, sweeper: &Sweeper, piece: BandPiece) {
+    let (stretches, corner) = (piece.stretches(pass, sweeper), (piece.bytes.start, piece.rows.start));
+    if stretches.is_empty() {
+        return;
+    }
+    let mut strips = Strips { pass, sweeper, corner, targets: piece.into_rows(), stepped: 0, disturbed: 0 };
+    BUFFERS.with_borrow_mut(|buffers| {
+        for (nth, stretch) in stretches.iter().enumerate().take_while(|_| !pass.cancel.load(Ordering::Relaxed)) {
+            let next = stretches.get(nth + 1);
+            if stretch.bytes.len() > 8 * sweeper.lanes() {
+                dispatch!(sweeper.level(), simd => strips.step::<_, WIDE_VECTORS>(simd, stretch, next, buffers));
+            } else {
+                dispatch!(sweeper.level(), simd => strips.step::<_, 1>(simd, stretch, next, buffers));
+            }
+        }
+    });
+    pass.counts.stepped_cells.fetch_add(strips.stepped, Ordering::Relaxed);
+    pass.counts.disturbed_blocks.fetch_add(strips.disturbed, Ordering::Relaxed);
 }
 
-/// A rectangle of the target, which one thread fills strip by strip.
-pub(super) struct Strips<'a> {
+struct Strips<'a> {
     pass: &'a Pass<'a>,
-    top: usize,
-    /// The first byte within a row.
-    left: usize,
-    target: StripTarget<'a>,
+    sweeper: &'a Sweeper,
+    /// The piece's first byte within a row, and its first row.
+    corner: (usize, usize),
+    /// By plane, the piece's part of each row.
+    targets: Vec<Vec<&'a mut [u8]>>,
+    stepped: usize,
+    disturbed: usize,
 }
 
-impl<'a> Strips<'a> {
-    /// Cuts the target into bands whose strips fit the cache, and those into pieces if there are too few for the cores.
-    pub(super) fn share_out(pass: &'a Pass, target: &'a mut Bitmap, vector_bytes: usize) -> Vec<Self> {
-        /// About the first-level cache. Overflowing it a little costs less than shorter strips do in halo.
-        const CACHE_BYTES: usize = 40 << 10;
-        const LEAST_STRIPS: usize = 8;
-        let (grid, stride) = (target.grid(), target.stride());
-        let (height, row_bytes) = (grid.height as usize, grid.width.div_ceil(8) as usize);
-        let strip_bytes = vector_bytes - 2 * HALO_BYTES;
-        let threads = rayon::current_num_threads();
-
-        let tallest = CACHE_BYTES / (vector_bytes * (1 + usize::from(pass.obstacles.is_some()))) - 2 * HALO;
-        let bands = if height > tallest { height.div_ceil(tallest).next_multiple_of(threads) } else { 1 };
-        let band_rows = height.div_ceil(bands).max(height.min(tallest / 4)).next_multiple_of(BLOCK_ROWS);
-        let pieces = if bands % threads == 0 { 1 } else { threads };
-        let piece_bytes = row_bytes.div_ceil(strip_bytes).div_ceil(pieces).max(LEAST_STRIPS) * strip_bytes;
-
-        let mut jobs = Vec::new();
-        for (band, rows) in target.rows_mut().chunks_mut(band_rows * stride).enumerate() {
-            let bytes: &mut [u8] = bytemuck::cast_slice_mut(rows);
-            jobs.extend(Self::split(pass, band * band_rows, bytes, piece_bytes));
-        }
-        jobs
-    }
-
-    /// Cuts the rows from `top` down into pieces `piece_bytes` wide.
-    fn split(pass: &'a Pass, top: usize, band: &'a mut [u8], piece_bytes: usize) -> Vec<Self> {
-        let row_bytes = pass.source.grid().width.div_ceil(8) as usize;
-        if row_bytes <= piece_bytes {
-            return vec![Self { pass, top, left: 0, target: StripTarget::Band(band) }];
-        }
-        let mut pieces: Vec<Vec<&mut [u8]>> = (0..row_bytes).step_by(piece_bytes).map(|_| Vec::new()).collect();
-        for row in band.chunks_mut(8 * pass.source.stride()) {
-            pieces.iter_mut().zip(row[..row_bytes].chunks_mut(piece_bytes)).for_each(|(piece, part)| piece.push(part));
-        }
-        let pieces = pieces.into_iter().enumerate();
-        pieces
-            .map(|(nth, rows)| Self { pass, top, left: nth * piece_bytes, target: StripTarget::Piece(rows) })
-            .collect()
-    }
-
-    fn stretches(&self, strip_bytes: usize) -> Vec<Stretch> {
-        let source = self.pass.source;
-        let (height, bytes) = match &self.target {
-            StripTarget::Band(band) => (band.len() / (8 * source.stride()), source.grid().width.div_ceil(8) as usize),
-            StripTarget::Piece(rows) => (rows.len(), rows[0].len()),
-        };
-        let mut stretches = Vec::new();
-        for offset in (self.left..self.left + bytes).step_by(strip_bytes) {
-            let (rows, mut add) = (self.top..self.top + height, |rows| stretches.push(Stretch { offset, rows }));
-            match self.pass.awake {
-                Some((stamps, awake)) => stamps.for_each_awake(offset / strip_bytes, rows, awake, add),
-                None => add(rows),
-            }
-        }
-        stretches
-    }
-}
-
-impl SimdKernel for Strips<'_> {
-    type Output = ();
-
+impl Strips<'_> {
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S, mut logic: impl Logic<Vector<S>>) {
-        let strip_bytes = 8 * Vector::<S>::LANES - 2 * HALO_BYTES;
-        let stretches = self.stretches(strip_bytes);
-        let Some(tallest) = stretches.iter().map(|stretch| stretch.rows.len()).max() else { return };
-        let Self { pass, top, left, target } = self;
-        let (grid, generations) = (pass.source.grid(), pass.generations);
-        let mut all_rows = match target {
-            StripTarget::Piece(rows) => rows,
-            StripTarget::Band(band) => band
-                .chunks_mut(8 * pass.source.stride())
-                .map(|row| &mut row[..grid.width.div_ceil(8) as usize])
-                .collect(),
-        };
-        let mut cells = vec![Vector::splat(simd, 0); tallest.next_multiple_of(2) + 2 * generations];
-        let has_walls = pass.boundary == Boundary::Dead;
-        let mut blocked = if !has_walls && pass.obstacles.is_none() { Vec::new() } else { cells.clone() };
-        let (mut stepped, mut disturbed) = (0, 0);
-
-        for (nth, stretch) in stretches.iter().enumerate() {
-            if pass.cancel.load(Ordering::Relaxed) {
-                return;
-            }
-            let rows = &mut all_rows[stretch.rows.start - top..stretch.rows.end - top];
-            let first_row = stretch.rows.start as i64 - generations as i64;
-            let length = rows.len().next_multiple_of(2) + 2 * generations;
-            let meets_wall = first_row < 0 || first_row + length as i64 > grid.height.into();
-            let columns = Columns::new(simd, stretch.offset, grid.width, pass.boundary);
-            read(&columns, Some(pass.source), pass, first_row, &mut cells[..length], false);
-            let is_masked = pass.obstacles.is_some() || (has_walls && (meets_wall || columns.touches_edge));
-            if is_masked {
-                read(&columns, pass.obstacles, pass, first_row, &mut blocked[..length], true);
-            }
-            for done in 0..generations {
-                prefetch_next(pass, rows, stretch.offset - left, stretches.get(nth + 1), strip_bytes, done);
-                let valid = &mut cells[..length - 2 * done];
-                if is_masked {
-                    generation::<S, true>(&mut logic, valid, &blocked[done + 1..]);
-                } else {
-                    generation::<S, false>(&mut logic, valid, &[]);
-                }
-            }
-            let finished = &mut cells[..rows.len()];
-            match pass.output {
-                PassOutput::Cells => {}
-                PassOutput::Stamped(stamps, stamp) => {
-                    disturbed += stamp_changes(&columns, pass.source, stretch.rows.start, finished, stamps, stamp);
-                }
-                PassOutput::Changes => {
-                    for (row, y) in finished.iter_mut().zip(stretch.rows.clone()) {
-                        *row = row.xor(columns.read_own(pass.source, y));
-                    }
-                }
-            }
-            write(&columns, finished, rows, stretch.offset - left);
-            stepped += rows.len() * (8 * strip_bytes).min(grid.width as usize - 8 * stretch.offset);
+    fn step<S: Simd, const VECTORS: usize>(
+        &mut self,
+        simd: S,
+        stretch: &Stretch,
+        next: Option<&Stretch>,
+        [cells, blocked]: &mut [RowBuffer; 2],
+    ) {
+        let (pass, grid, generations) = (self.pass, self.pass.source.grid(), self.pass.generations);
+        let (plane_words, first_row) = (VECTORS * Vector::<S>::LANES, stretch.rows.start as i64 - generations as i64);
+        let (row_words, length) =
+            (pass.sources.len() * plane_words, stretch.rows.len().next_multiple_of(2) + 2 * generations);
+        let columns = Columns::<S, VECTORS>::new(simd, stretch.bytes.start, grid.width, pass.boundary);
+        let cells = cells.words(length * row_words);
+        for (plane, source) in pass.sources.iter().enumerate() {
+            read(&columns, Some(source), pass, first_row, (&mut cells[plane * plane_words..], row_words), false);
         }
-        pass.counts.stepped_cells.fetch_add(stepped, Ordering::Relaxed);
-        pass.counts.disturbed_blocks.fetch_add(disturbed, Ordering::Relaxed);
+        let meets_wall = first_row < 0 || first_row + length as i64 > grid.height.into() || columns.touches_edge;
+        let is_masked = pass.obstacles.is_some() || (pass.boundary == Boundary::Dead && meets_wall);
+        let blocked = blocked.words(if is_masked { length * plane_words } else { 0 });
+        read(&columns, pass.obstacles, pass, first_row, (blocked, plane_words), true);
+
+        let layout = if VECTORS == 1 { RowLayout::Strip } else { RowLayout::WideStrip };
+        let sweeps = self.sweeper.sweeps(layout, is_masked, pass.is_odd);
+        let ahead = if VECTORS == 1 { [Lookahead::default(); HALO] } else { self.lookaheads(stretch, next) };
+        for (done, &ahead) in ahead[..generations].iter().enumerate() {
+            if VECTORS == 1 {
+                self.prefetch_share(stretch, next, done);
+            }
+            sweeps.step((cells, length), blocked, done, ahead);
+            if let (PassOutput::Counted, 1) = (pass.output, VECTORS) {
+                let (own, rows) = (columns.own(), &cells[(generations - done - 1) * row_words..]);
+                let mut population = 0;
+                for row in rows.chunks_exact(row_words).take(stretch.rows.len()) {
+                    population +=
+                        Vector::load(simd, row).and(own).lanes().iter().map(|lane| lane.count_ones()).sum::<u32>();
+                }
+                pass.counts.populations[done].fetch_add(population.into(), Ordering::Relaxed);
+            }
+        }
+        self.sweeper.record_work(length * generations * VECTORS);
+
+        let finished = &mut cells[..stretch.rows.len() * row_words];
+        match pass.output {
+            _ if VECTORS > 1 => {}
+            PassOutput::Cells | PassOutput::Counted => {}
+            PassOutput::Stamped(stamps, stamp) => {
+                self.disturbed += stamp_changes((simd, &columns), pass, stretch.rows.start, finished, stamps, stamp);
+            }
+            PassOutput::Changes => {
+                for (row, y) in finished.chunks_exact_mut(row_words).zip(stretch.rows.clone()) {
+                    changes((simd, &columns), pass, y, row).store(row);
+                }
+            }
+        }
+        for (plane, rows) in self.targets.iter_mut().enumerate() {
+            let rows = &mut rows[stretch.rows.start - self.corner.1..stretch.rows.end - self.corner.1];
+            let offset = stretch.bytes.start - self.corner.0;
+            write((simd, &columns), (&mut finished[plane * plane_words..], row_words), rows, offset);
+        }
+        self.stepped +=
+            stretch.rows.len() * (8 * stretch.bytes.len()).min(grid.width as usize - 8 * stretch.bytes.start);
+    }
+
+    /// For each generation of a wide strip, a column of cache lines that it will write or the next strips will read.
+    fn lookaheads(&self, stretch: &Stretch, next: Option<&Stretch>) -> [Lookahead; HALO] {
+        let Pass { source, sources, obstacles, generations, .. } = *self.pass;
+        let (stride, width) = (8 * source.stride(), stretch.bytes.len());
+        // The line in which a strip starts was needed by the strip before it.
+        let lines = |end: usize, bytes: usize| {
+            (0..bytes).step_by(size_of::<CacheLine>()).map(move |back| Lookahead { start: end - 1 - back, stride })
+        };
+        let in_sources = |y: usize, end: usize, bytes: usize| {
+            let row = move |source: &Bitmap| source.rows().as_ptr().addr() + y.saturating_sub(generations) * stride;
+            sources
+                .iter()
+                .copied()
+                .chain(obstacles)
+                .flat_map(move |source| lines(row(source) + end + HALO_BYTES, bytes))
+        };
+        let to_read = in_sources(stretch.rows.start, stretch.bytes.end + width, if next.is_some() { width } else { 0 });
+        let to_write = self
+            .targets
+            .iter()
+            .flat_map(|rows| lines(rows[0].as_ptr().addr() + stretch.bytes.end - self.corner.0, width));
+        // This thread will probably take the band below next, whose first strip also sees the ends of the rows.
+        let is_last = next.is_none_or(|next| next.bytes.len() < width);
+        let below = in_sources(stretch.rows.end, self.corner.0 + width, width + size_of::<CacheLine>())
+            .chain(in_sources(stretch.rows.end, source.grid().width as usize / 8 - HALO_BYTES, 1));
+        let mut all = to_read.chain(to_write).chain(below.filter(|_| is_last));
+        std::array::from_fn(|_| all.next().unwrap_or(Lookahead { start: source.rows().as_ptr().addr(), stride: 0 }))
+    }
+
+    /// Asks, a share in each generation, for the memory that this stretch will write and the next will read.
+    /// The processor does not foresee a walk down a column by itself.
+    #[inline(always)]
+    fn prefetch_share(&self, stretch: &Stretch, next: Option<&Stretch>, done: usize) {
+        /// A smaller grid is in the cache already.
+        const LEAST_WORDS: usize = 1 << 15;
+        let Pass { sources, obstacles, generations, .. } = *self.pass;
+        if sources[0].rows().len() < LEAST_WORDS {
+            return;
+        }
+        let share_of = |stretch: &Stretch| {
+            let share = stretch.rows.len().div_ceil(generations);
+            stretch.rows.start + done * share..stretch.rows.end.min(stretch.rows.start + (done + 1) * share)
+        };
+        for rows in &self.targets {
+            for y in share_of(stretch) {
+                prefetch(rows[y - self.corner.1].as_ptr().wrapping_add(stretch.bytes.end - 1 - self.corner.0));
+            }
+        }
+        let Some(next) = next else { return };
+        for source in sources.iter().copied().chain(obstacles) {
+            let end = source.rows().as_ptr().cast::<u8>().wrapping_add(next.bytes.end + HALO_BYTES - 1);
+            share_of(next).for_each(|y| prefetch(end.wrapping_add(y * 8 * source.stride())));
+        }
     }
 }
 
-/// Stamps around the cells of `finished` that differ from the source, and returns the blocks that were newly stamped.
+/// Where a finished row of a plain strip differs from the sources, in any plane.
 #[inline(always)]
-fn stamp_changes<S: Simd>(
-    columns: &Columns<S>,
-    source: &Bitmap,
+fn changes<S: Simd, const VECTORS: usize>(
+    (simd, columns): (S, &Columns<S, VECTORS>),
+    pass: &Pass,
+    y: usize,
+    row: &[u64],
+) -> Vector<S> {
+    let mut differing = Vector::load(simd, row).xor(columns.read_own(pass.source, y)[0]);
+    for (plane, source) in pass.sources.iter().enumerate().skip(1) {
+        let finished = Vector::load(simd, &row[plane * Vector::<S>::LANES..]);
+        differing = differing.or(finished.xor(columns.read_own(source, y)[0]));
+    }
+    differing
+}
+
+/// Stamps around the cells of `finished` that differ from the sources, and returns the blocks that were newly stamped.
+#[inline(always)]
+fn stamp_changes<S: Simd, const VECTORS: usize>(
+    (simd, columns): (S, &Columns<S, VECTORS>),
+    pass: &Pass,
     top: usize,
-    finished: &[Vector<S>],
+    finished: &[u64],
     stamps: &Stamps,
     stamp: u32,
 ) -> usize {
     /// Changes are located to so many rows, and reported as one rectangle for each chunk.
     const GROUP: usize = 4;
     const CHUNK: usize = 16;
-    let (own, mut count) = (columns.own(), 0);
-    for (chunk, top) in finished.chunks(CHUNK).zip((top..).step_by(CHUNK)) {
-        let (mut changes, mut rows) = (own.constant(false), top + CHUNK..top);
-        for (group, top) in chunk.chunks(GROUP).zip((top..).step_by(GROUP)) {
-            let mut differing = own.constant(false);
-            for (row, y) in group.iter().zip(top..) {
-                differing = differing.or(row.xor(columns.read_own(source, y)).and(own));
+    let (own, row_words, mut count) = (columns.own(), pass.sources.len() * Vector::<S>::LANES, 0);
+    let bottom = top + finished.len() / row_words;
+    for first in (top..bottom).step_by(CHUNK) {
+        let (mut in_chunk, mut rows) = (own.constant(false), first + CHUNK..first);
+        for first in (first..bottom.min(first + CHUNK)).step_by(GROUP) {
+            let (mut differing, end) = (own.constant(false), bottom.min(first + GROUP));
+            for y in first..end {
+                differing = differing.or(changes((simd, columns), pass, y, &finished[(y - top) * row_words..]));
             }
-            if differing.lanes().iter().fold(0, |all, lane| all | lane) != 0 {
-                (changes, rows) = (changes.or(differing), rows.start.min(top)..top + group.len());
+            if differing.and(own).lanes().iter().fold(0, |all, lane| all | lane) != 0 {
+                (in_chunk, rows) = (in_chunk.or(differing.and(own)), rows.start.min(first)..end);
             }
         }
         if !rows.is_empty() {
-            let bits = set_bits(&changes.lanes());
+            let bits = set_bits(&in_chunk.lanes());
             let across = columns.left() + bits.start..columns.left() + bits.end;
             count += stamps.disturb(across, rows.start as i64..rows.end as i64, stamp);
         }
@@ -198,105 +226,91 @@ fn stamp_changes<S: Simd>(
     count
 }
 
-/// Fills `rows` from `first_row` down. Beyond the edges of a bounded grid they are all `outside`.
+/// Fills one plane of some rows, which are so many words apart, from `first_row` down. Beyond the edges of a bounded
+/// grid the cells are all `outside`.
 #[inline(always)]
-fn read<S: Simd>(
-    columns: &Columns<S>,
+fn read<S: Simd, const VECTORS: usize>(
+    columns: &Columns<S, VECTORS>,
     bitmap: Option<&Bitmap>,
     pass: &Pass,
     first_row: i64,
-    rows: &mut [Vector<S>],
+    (words, row_words): (&mut [u64], usize),
     outside: bool,
 ) {
-    let height = i64::from(pass.source.grid().height);
-    let mut done = 0;
-    while done < rows.len() {
+    let (height, nothing) = (i64::from(pass.source.grid().height), columns.inside[0].constant(false));
+    let walls = (outside && pass.boundary == Boundary::Dead).then_some(columns.inside);
+    let (count, mut done) = (words.len().div_ceil(row_words), 0);
+    while done < count {
         let place = first_row + done as i64;
         let y = pass.boundary.source(place, height).unwrap_or(place);
-        let left = rows.len() - done;
-        let count = if y >= height { left } else { left.min(if y < 0 { -y } else { height - y } as usize) };
-        let (part, is_inside) = (&mut rows[done..done + count], (0..height).contains(&y));
+        let run =
+            if y >= height { count - done } else { (count - done).min(if y < 0 { -y } else { height - y } as usize) };
+        let (words, is_inside) = (&mut words[done * row_words..], (0..height).contains(&y));
         match bitmap {
-            Some(bitmap) if is_inside => columns.read(bitmap, y as usize, part),
-            _ => part.fill(columns.inside.constant(outside && !is_inside)),
+            Some(bitmap) if is_inside && !columns.touches_edge => {
+                for down in 0..run {
+                    store(columns.read_own(bitmap, y as usize + down), walls, &mut words[down * row_words..]);
+                }
+            }
+            Some(bitmap) if is_inside => {
+                for down in 0..run {
+                    store(columns.read(bitmap, y as usize + down), walls, &mut words[down * row_words..]);
+                }
+            }
+            _ => {
+                for down in 0..run {
+                    store([nothing.constant(outside && !is_inside); VECTORS], walls, &mut words[down * row_words..]);
+                }
+            }
         }
-        done += count;
-    }
-    if outside && pass.boundary == Boundary::Dead && columns.touches_edge {
-        for row in rows {
-            *row = row.or(columns.inside.constant(true).xor(columns.inside));
-        }
+        done += run;
     }
 }
 
-/// Asks, a share in each generation, for the memory that this stretch will write and the next will read.
-/// The processor does not foresee a walk down a column by itself.
 #[inline(always)]
-fn prefetch_next(
-    pass: &Pass,
-    rows: &[&mut [u8]],
+fn store<S: Simd, const VECTORS: usize>(
+    mut row: [Vector<S>; VECTORS],
+    walls: Option<[Vector<S>; VECTORS]>,
+    words: &mut [u64],
+) {
+    if let Some(inside) = walls {
+        for (vector, inside) in row.iter_mut().zip(inside) {
+            *vector = vector.or(inside.not());
+        }
+    }
+    let words = &mut words[..VECTORS * Vector::<S>::LANES];
+    for (nth, vector) in transposed_groups(row).into_iter().enumerate() {
+        vector.store(&mut words[nth * Vector::<S>::LANES..]);
+    }
+}
+
+#[inline(always)]
+fn write<S: Simd, const VECTORS: usize>(
+    (simd, columns): (S, &Columns<S, VECTORS>),
+    (words, row_words): (&mut [u64], usize),
+    rows: &mut [&mut [u8]],
     offset: usize,
-    next: Option<&Stretch>,
-    strip_bytes: usize,
-    done: usize,
 ) {
-    let share = rows.len().div_ceil(pass.generations);
-    for row in rows.iter().skip(done * share).take(share) {
-        prefetch(row.as_ptr().wrapping_add(offset + strip_bytes - 1));
-    }
-    let Some(next) = next else { return };
-    let (source, first) = pass.source.bytes();
-    let (stride, share) = (8 * pass.source.stride(), next.rows.len().div_ceil(pass.generations));
-    for y in next.rows.clone().skip(done * share).take(share) {
-        let end = first + y * stride + next.offset + strip_bytes + HALO_BYTES - 1;
-        prefetch(source.as_ptr().wrapping_add(end));
-        if let Some(obstacles) = pass.obstacles {
-            prefetch(obstacles.bytes().0.as_ptr().wrapping_add(end));
+    let (lanes, own_bytes) = (Vector::<S>::LANES, Columns::<S, VECTORS>::OWN_BYTES);
+    if VECTORS > 1 || columns.touches_edge {
+        for words in words.chunks_mut(row_words) {
+            let (words, mut row) = (&mut words[..VECTORS * lanes], columns.inside);
+            for (nth, vector) in row.iter_mut().enumerate() {
+                *vector = Vector::load(simd, &words[nth * lanes..]);
+            }
+            for (nth, vector) in transposed_groups(row).into_iter().enumerate() {
+                vector.and(columns.inside[nth]).store(&mut words[nth * lanes..]);
+            }
         }
     }
-}
-
-/// Steps all rows but the first and the last, and moves them up by one so that no second buffer is needed.
-#[inline(always)]
-fn generation<S: Simd, const MASKED: bool>(
-    logic: &mut impl Logic<Vector<S>>,
-    cells: &mut [Vector<S>],
-    blocked: &[Vector<S>],
-) {
-    let pairs = cells.as_chunks_mut::<2>().0;
-    let count = pairs.len() - 1;
-    let blocked = if MASKED { &blocked.as_chunks::<2>().0[..count] } else { &[] };
-    let (mut above, mut upper) = (row(logic, pairs[0][0]), row(logic, pairs[0][1]));
-    for at in 0..count {
-        let (lower, below) = (row(logic, pairs[at + 1][0]), row(logic, pairs[at + 1][1]));
-        let [first, second] = logic.next_pair([above, upper, lower, below]);
-        pairs[at] =
-            if MASKED { [first.and_not(blocked[at][0]), second.and_not(blocked[at][1])] } else { [first, second] };
-        (above, upper) = (lower, below);
-    }
-}
-
-#[inline(always)]
-fn row<S: Simd>(logic: &impl Logic<Vector<S>>, cells: Vector<S>) -> Row<Vector<S>> {
-    let [west, east] = cells.neighbours_across_lanes();
-    logic.row(west, cells, east)
-}
-
-#[inline(always)]
-fn write<S: Simd>(columns: &Columns<S>, cells: &mut [Vector<S>], rows: &mut [&mut [u8]], offset: usize) {
-    let strip_bytes = 8 * Vector::<S>::LANES - 2 * HALO_BYTES;
-    if columns.touches_edge {
-        for row in cells.iter_mut() {
-            *row = row.and(columns.inside);
-        }
-    }
-    let count = strip_bytes.min(rows[0].len() - offset);
-    for (row, cells) in rows.iter_mut().zip(cells) {
-        // A length that is known here makes the usual copy two instructions and not a call.
-        if count == strip_bytes {
-            row[offset..][..strip_bytes].copy_from_slice(&cells.bytes()[HALO_BYTES..][..strip_bytes]);
+    let count = own_bytes.min(rows[0].len() - offset);
+    for (row, words) in rows.iter_mut().zip(words.chunks(row_words)) {
+        let bytes = &bytemuck::cast_slice::<_, u8>(words)[HALO_BYTES..];
+        // A length that is known here makes the usual copy a few instructions and not a call.
+        if count == own_bytes {
+            row[offset..][..own_bytes].copy_from_slice(&bytes[..own_bytes]);
         } else {
-            row[offset..].copy_from_slice(&cells.bytes()[HALO_BYTES..][..count]);
+            row[offset..].copy_from_slice(&bytes[..count]);
         }
     }
 }

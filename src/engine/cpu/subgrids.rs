@@ -1,4 +1,4 @@
-//! A pass under any rule but a plain two-state one, in which each strip of each band is stepped as a subgrid.
+//! A pass under a long range or a large table, in which each strip of each band is stepped as a subgrid.
 
 use std::ops::Range;
 use std::sync::atomic::Ordering;
@@ -27,21 +27,24 @@ impl Subgrids {
     /// `stamped` is how far a change is to be felt in a stamped pass, if the rule allows.
     pub(super) fn new(stepper: SubgridStepper, stamped: u32) -> Self {
         const LEAST_WIDTH: usize = 512;
-        const LEAST_ROWS: usize = 128;
+        const LEAST_ROWS: usize = 256;
+        /// A subgrid is this many halos across, so that their share does not grow with the range.
+        const HALOS: usize = 16;
         let reach = stepper.rule().reach();
         // On a torus with an odd side, the triangles of a halo would point the wrong way.
         let stamped =
             if matches!(stepper.rule().family(), Family::Range(range) if range.is_triangular()) { 1 } else { stamped };
         let most_generations = [if reach == 1 && stamped > 1 { HALO as u32 } else { stamped }, stamped]
             .map(|cells| (cells / reach).max(1));
-        let halo = ((most_generations[0] * reach) as usize).next_multiple_of(8);
-        let strip_cells = LEAST_WIDTH.max((6 * halo).next_multiple_of(64)) - 2 * halo;
-        Self { stepper, most_generations, halo, strip_cells, band_rows: LEAST_ROWS.max(4 * halo) }
+        let halo = ((most_generations[0] * reach) as usize + 1).next_multiple_of(8);
+        let strip_cells = LEAST_WIDTH.max((HALOS * halo).next_multiple_of(LEAST_WIDTH)) - 2 * halo;
+        Self { stepper, most_generations, halo, strip_cells, band_rows: LEAST_ROWS.max(HALOS * halo) }
     }
 
     pub(super) fn fill(&self, pass: &Pass, targets: &mut [Bitmap]) {
         let (height, stride) = (pass.source.grid().height as usize, pass.source.stride());
-        let band_rows = height.div_ceil(height.div_ceil(self.band_rows)).next_multiple_of(BLOCK_ROWS);
+        let bands = height.div_ceil(self.band_rows).next_multiple_of(rayon::current_num_threads());
+        let band_rows = height.div_ceil(bands).max(2 * self.halo).next_multiple_of(BLOCK_ROWS);
         let mut bands: Vec<Vec<&mut [u64]>> = (0..height).step_by(band_rows).map(|_| Vec::new()).collect();
         for target in targets {
             bands
@@ -56,8 +59,16 @@ impl Subgrids {
 
     fn fill_band(&self, pass: &Pass, band: Range<usize>, mut planes: Vec<&mut [u64]>) {
         let (width, mut areas) = (pass.source.grid().width as usize, Vec::new());
-        for (strip, left) in (0..width).step_by(self.strip_cells).enumerate() {
-            let columns = left as i64..width.min(left + self.strip_cells) as i64;
+        // Blocks sleep by strips. Otherwise wider ones are quicker.
+        const WIDE_CELLS: usize = 2048;
+        let widest = self.strip_cells.max(WIDE_CELLS);
+        let strip_cells = if pass.awake.is_some() {
+            self.strip_cells
+        } else {
+            width.div_ceil(width.div_ceil(widest)).next_multiple_of(8)
+        };
+        for (strip, left) in (0..width).step_by(strip_cells).enumerate() {
+            let columns = left as i64..width.min(left + strip_cells) as i64;
             let mut add = |rows: Range<usize>| {
                 areas.push(GridArea { columns: columns.clone(), rows: rows.start as i64..rows.end as i64 })
             };

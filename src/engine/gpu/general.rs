@@ -1,8 +1,8 @@
 //! The sources of the general kernel, which makes one generation a pass under any rule and on any grid.
 
-use crate::circuit::wgsl::next_cells_body;
+use crate::circuit::wgsl::{next_cells_body, walked_tree};
 use crate::gpu::bands::{BAND_SOURCE, for_each_plane};
-use crate::rule::{DecisionTree, Family};
+use crate::rule::DecisionTree;
 use crate::world::{GluedGrid, Gluing, Spec, Topology};
 
 /// `shaders/cells.wgsl` for a world.
@@ -31,9 +31,9 @@ pub(super) fn cells_source(Spec { rule, topology }: Spec) -> String {
 
 /// `answers` declares `answer_at`, for a long-range rule.
 pub(super) fn step_source(spec: Spec, has_obstacles: bool, is_odd: bool, answers: &str) -> String {
-    let rule = match spec.rule.family() {
-        Family::Tree(definition) => tree_source(&definition.tree, spec),
-        _ => format!(
+    let rule = match walked_tree(spec.rule) {
+        Some(tree) => tree_source(tree, spec),
+        None => format!(
             "fn next_cells(around: array<Cells, 9>, place: vec3<u32>) -> Cells {{\n{}}}\n",
             next_cells_body(spec.rule, is_odd)
         ),

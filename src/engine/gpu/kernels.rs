@@ -9,11 +9,11 @@ use super::range::{QUARTERS, RangeCounter};
 use super::sources::SleepControl;
 use super::stamps::{ListedPass, TileStamps};
 use super::variant::{KernelSpec, KernelVariant};
+use crate::circuit::wgsl::walked_tree;
 use crate::error::Result;
 use crate::gpu::bands::{BandCursor, BandRange, Bands, OBSTACLES, OWN_BUFFER, RESULT, RESULTS, SOURCE, SOURCES};
 use crate::gpu::{Device, DevicePlane, PlaneLayout, Recording};
 use crate::memory::Budget;
-use crate::rule::Family;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum PassPurpose {
@@ -73,12 +73,9 @@ impl Kernels {
             obstacles,
             stamps: TileStamps::new(device, layout, &spec)?,
             queue: PassQueue::new(device, layout.texels() as f64 * spec.cost(), TileStamps::count(layout)),
-            tree: match spec.world.rule.family() {
-                Family::Tree(rule) => {
-                    Some(device.allocate(|_| device.storage(bytemuck::cast_slice(&tree_entries(&rule.tree))))?)
-                }
-                _ => None,
-            },
+            tree: walked_tree(spec.world.rule)
+                .map(|tree| device.allocate(|_| device.storage(bytemuck::cast_slice(&tree_entries(tree)))))
+                .transpose()?,
             range: spec.range.as_ref().map(|sources| RangeCounter::new(device, layout, sources)).transpose()?,
             compiled: HashMap::new(),
             spec,

@@ -31,8 +31,7 @@ pub(super) struct Tuner {
 impl Tuner {
     pub(super) fn new(device: &Device, spec: &KernelSpec, grid: Grid, fixed: Option<KernelVariant>) -> Self {
         let cache = KernelCache::new(device, spec);
-        let default = KernelVariant::default_on(device, grid);
-        let default = KernelVariant { depth: default.depth.min(spec.useful_depth()), ..default };
+        let default = spec.fitted(KernelVariant::default_on(device, grid));
         let (best, mut candidates) = match fixed {
             Some(fixed) => (fixed, Vec::new()),
             None => cache.load().unwrap_or((default, KernelVariant::all().collect())),

@@ -100,7 +100,7 @@ impl KernelSpec {
         let allows_relay = boundary == Boundary::Dead || (!ragged && last_column >= NARROWEST_HALO_COLUMN);
         let (circuits, range) = match (spec.rule.family(), spec.topology) {
             (Family::Binary(rule), Topology::Torus(_) | Topology::Bounded(_)) => {
-                (Some(rule.stored().map(|table| Circuit::new(&table))), None)
+                (Some(rule.stored().map(|table| Circuit::for_shader(&table))), None)
             }
             (Family::Range(rule), _) => (None, Some(RangeSources::new(spec, rule))),
             _ => (None, None),
@@ -163,14 +163,28 @@ impl KernelSpec {
         }
     }
 
-    /// A decision diagram is so long that memory does not limit it, and a deep one takes seconds to compile.
+    /// A default kernel, made shallower if this world calls for it.
+    pub(crate) fn fitted(&self, default: KernelVariant) -> KernelVariant {
+        self.nearest_allowed(KernelVariant { depth: default.depth.min(self.useful_depth()), ..default })
+    }
+
+    /// A searched circuit keeps more of each row, so a deeper kernel would run out of registers.
     pub(super) fn useful_depth(&self) -> u32 {
-        if matches!(self.circuits, Some([Circuit::Life | Circuit::Totalistic(_), _])) { u32::MAX } else { 1 }
+        match &self.circuits {
+            Some([Circuit::Life | Circuit::Totalistic(_), _]) => u32::MAX,
+            Some(_) => 4,
+            None => 1,
+        }
     }
 
     /// Worlds with the same description are best served by the same variant.
     pub(super) fn description(&self) -> String {
-        let rule = if matches!(self.circuits, Some([Circuit::Life, _])) { "life" } else { "other" };
+        let rule = match self.circuits {
+            Some([Circuit::Life, _]) => "life",
+            Some([Circuit::Totalistic(_), _]) => "totalistic",
+            Some(_) => "searched",
+            None => "general",
+        };
         format!(
             "{rule} {} {} size {}",
             match self.world.topology.boundary() {

@@ -1,101 +1,200 @@
 //! Where the recursion ends: four leaves, stepped as one block.
 
-use bytemuck::Zeroable;
-use fearless_simd::Simd;
+use std::sync::Arc;
 
-use super::store::PackedLeaf;
-use super::table::Table;
-use crate::cells::tree::{Id, LEAF_SIDE, Leaf};
-use crate::circuit::Logic;
-use crate::circuit::block::{BLOCK_SIDE, Block, step_block};
-use crate::circuit::kernel::BlockKernel;
-use crate::circuit::simd::{SimdKernel, Vector};
-use crate::circuit::subgrid::SubgridStepper;
+use fearless_simd::{Level, Simd, dispatch};
 
-/// Finds the central leaf of each quad after up to 16 generations.
-pub(super) struct BaseCases<'a, const PLANES: usize> {
-    pub(super) leaves: &'a Table<PackedLeaf<PLANES>>,
-    pub(super) quads: &'a [[Id; 4]],
-    pub(super) generations: u32,
-    pub(super) centres: &'a mut Vec<PackedLeaf<PLANES>>,
+use super::leaf::{BYTE_LEVEL, LeafFormat};
+use super::store::Store;
+use crate::cells::tree::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf};
+use crate::circuit::sweep::{Block, Blocks, Lookahead, RowLayout, Sweeper};
+use crate::rule::{DecisionTree, Family, Rule, Suffix, TreeLevel};
+
+/// The side of a leaf of bytes. With 8, Golly's machines under rule tables took a third to twice as long again.
+const BYTE_SIDE: usize = 1 << BYTE_LEVEL;
+
+/// For rules whose logic is many times as long as Life's. A row of a leaf is then a byte, and a plane is a word.
+const SMALL_LEVEL: u32 = 3;
+const SMALL_SIDE: usize = 1 << SMALL_LEVEL;
+
+/// The states of a leaf, or its obstacles.
+type ByteLayer = [[u8; BYTE_SIDE]; BYTE_SIDE];
+type ByteBlock = [[u8; 2 * BYTE_SIDE]; 2 * BYTE_SIDE];
+
+pub(super) enum BaseCase {
+    Sweeps(Arc<Sweeper>),
+    /// Machines under rule tables repeat so much that small leaves pay, even where the table has sweeps.
+    Lookups(&'static DecisionTree),
 }
 
-impl<const PLANES: usize> BaseCases<'_, PLANES> {
-    pub(super) fn solve(self, kernel: &BlockKernel, is_odd: bool) {
-        self.centres.resize(self.quads.len(), PackedLeaf::zeroed());
-        match kernel {
-            // The test keeps these kernels from being compiled for leaves that a two-state rule never has.
-            BlockKernel::Binary(rule) => {
-                if const { PLANES <= 2 } {
-                    rule.run(self)
-                }
-            }
-            BlockKernel::General(stepper) => self.step_subgrids(stepper, is_odd),
+impl BaseCase {
+    pub(super) fn new(rule: Rule, level: Level) -> Self {
+        match rule.family() {
+            Family::Tree(definition) => Self::Lookups(&definition.tree),
+            _ => Self::Sweeps(Sweeper::of(rule, level).expect("a long range is never planned for hashlife")),
         }
     }
 
-    /// The blocks stand side by side, one to a lane.
-    fn step_subgrids(self, stepper: &SubgridStepper, is_odd: bool) {
-        let (states, lanes) = (stepper.rule().planes(), stepper.lanes());
-        stepper.with_subgrid(|subgrid| {
-            for (quads, centres) in self.quads.chunks(lanes).zip(self.centres.chunks_mut(lanes)) {
-                stepper.reshape(subgrid, quads.len(), BLOCK_SIDE);
-                for plane in 0..PLANES.min(states + 1) {
-                    let rows = if plane < states { subgrid.plane_mut(plane) } else { subgrid.blocked_mut() };
-                    for (lane, quad) in quads.iter().enumerate() {
-                        let block = block_of(self.leaves, quad, plane);
-                        rows[lane..].iter_mut().step_by(lanes).zip(block).for_each(|(row, cells)| *row = cells);
-                    }
-                }
-                stepper.step(subgrid, self.generations, is_odd);
-                for plane in 0..PLANES.min(states + 1) {
-                    let rows = if plane < states { subgrid.plane_mut(plane) } else { subgrid.blocked_mut() };
-                    for (lane, centre) in centres.iter_mut().enumerate() {
-                        keep_middle(&mut centre.0[plane], rows[LEAF_SIDE / 2 * lanes + lane..].iter().step_by(lanes));
-                    }
+    pub(super) fn leaf_format(&self, rule: Rule, has_walls: bool) -> LeafFormat {
+        let level = match (self, rule.suffix()) {
+            (Self::Lookups(_), _) => BYTE_LEVEL,
+            (_, Some(Suffix::Super | Suffix::Investigator)) => SMALL_LEVEL,
+            _ => LEAF_LEVEL,
+        };
+        LeafFormat::new(level, rule.planes(), has_walls)
+    }
+
+    /// Writes the central leaf of each quad after some generations, of which the first `is_odd` if the world's is.
+    pub(super) fn solve(&self, store: &Store, quads: &[[Id; 4]], generations: (usize, bool), centres: &mut [u64]) {
+        match self {
+            Self::Sweeps(sweeper) if store.format.level == SMALL_LEVEL => {
+                Blocks::with(|blocks| sweep_small(sweeper, blocks, (store, quads), generations, centres))
+            }
+            Self::Sweeps(sweeper) => Blocks::with(
+                |blocks| dispatch!(sweeper.level(), simd => sweep((simd, sweeper), blocks, (store, quads), generations, centres)),
+            ),
+            Self::Lookups(tree) => {
+                let squares = store.squares();
+                for (&quad, centre) in quads.iter().zip(centres.chunks_exact_mut(squares.leaf(Id::EMPTY).len())) {
+                    let leaves = quad.map(|id| bytemuck::cast_slice(squares.leaf(id)));
+                    look_up(tree, leaves, generations.0, bytemuck::cast_slice_mut(centre));
                 }
             }
-        });
+        }
     }
 }
 
 #[inline(always)]
-fn block_of<const PLANES: usize>(leaves: &Table<PackedLeaf<PLANES>>, quad: &[Id; 4], plane: usize) -> Block {
-    let mut block = [0; BLOCK_SIDE];
-    for (rows, pair) in block.chunks_exact_mut(LEAF_SIDE).zip(quad.chunks_exact(2)) {
-        let (west, east) = (&leaves.get(pair[0].index()).0[plane], &leaves.get(pair[1].index()).0[plane]);
-        for y in 0..LEAF_SIDE {
-            rows[y] = u64::from(west[y]) | u64::from(east[y]) << LEAF_SIDE;
+fn sweep<S: Simd>(
+    (simd, sweeper): (S, &Sweeper),
+    blocks: &mut Blocks,
+    (store, quads): (&Store, &[[Id; 4]]),
+    generations: (usize, bool),
+    centres: &mut [u64],
+) {
+    let (planes, centres): (_, &mut [Leaf]) = (store.format.planes(), bytemuck::cast_slice_mut(centres));
+    let squares = store.squares();
+    for (quads, centres) in quads.chunks(sweeper.lanes()).zip(centres.chunks_mut(sweeper.lanes() * planes)) {
+        for plane in 0..planes {
+            for (block, quad) in blocks.plane(sweeper, plane).iter_mut().zip(quads) {
+                for (rows, pair) in block.as_chunks_mut().0.iter_mut().zip(quad.as_chunks::<2>().0) {
+                    let (west, east) =
+                        (bytemuck::cast_slice(squares.leaf(pair[0])), bytemuck::cast_slice(squares.leaf(pair[1])));
+                    join(&west[plane], &east[plane], rows);
+                }
+            }
+        }
+        if generations.0 > 0 {
+            blocks.step((simd, sweeper), (quads.len(), store.format.has_walls), LEAF_SIDE / 2, generations);
+        }
+        for plane in 0..planes {
+            for (lane, block) in blocks.plane(sweeper, plane)[..quads.len()].iter().enumerate() {
+                keep_middle(block, &mut centres[lane * planes + plane]);
+            }
         }
     }
-    block
 }
 
-/// `rows` are a block's, from the first of its middle half.
-#[inline(always)]
-fn keep_middle<'a>(leaf: &mut Leaf, rows: impl Iterator<Item = &'a u64>) {
-    for (row, wide) in leaf.iter_mut().zip(rows) {
-        *row = (wide >> (LEAF_SIDE / 2)) as u32;
+/// Four blocks share each lane.
+fn sweep_small(
+    sweeper: &Sweeper,
+    blocks: &mut Blocks,
+    (store, quads): (&Store, &[[Id; 4]]),
+    (generations, is_odd): (usize, bool),
+    centres: &mut [u64],
+) {
+    const MARGIN: usize = SMALL_SIDE / 2;
+    let (squares, LeafFormat { state_planes, has_walls, .. }) = (store.squares(), store.format);
+    let (words, across, top) = (squares.leaf(Id::EMPTY).len(), 4 * sweeper.lanes(), MARGIN - generations);
+    let (sweeps, rows) = (sweeper.sweeps(RowLayout::Blocks, has_walls, is_odd), SMALL_SIDE + 2 * generations);
+    let (cells, blocked) = blocks.rows(sweeper, 2 * SMALL_SIDE);
+    for (quads, centres) in quads.chunks(across).zip(centres.chunks_mut(across * words)) {
+        for plane in 0..store.format.planes() {
+            let (target, stride): (&mut [u16], _) = match plane < state_planes {
+                true => (&mut bytemuck::cast_slice_mut(cells)[plane * across..], state_planes * across),
+                false => (bytemuck::cast_slice_mut(blocked), across),
+            };
+            for (nth, quad) in quads.iter().enumerate() {
+                let [nw, ne, sw, se] = quad.map(|id| squares.leaf(id)[plane].to_le_bytes());
+                for y in 0..SMALL_SIDE {
+                    target[y * stride + nth] = u16::from_le_bytes([nw[y], ne[y]]);
+                    target[(SMALL_SIDE + y) * stride + nth] = u16::from_le_bytes([sw[y], se[y]]);
+                }
+            }
+        }
+        let cells = &mut cells[top * state_planes * sweeper.lanes()..];
+        for done in 0..generations {
+            sweeps.step((cells, rows), &blocked[top * sweeper.lanes()..], done, Lookahead::default());
+        }
+        sweeper.record_work(generations * rows);
+        for plane in 0..store.format.planes() {
+            let (source, stride): (&[u16], _) = match plane < state_planes {
+                true => (&bytemuck::cast_slice(cells)[plane * across..], state_planes * across),
+                false => (&bytemuck::cast_slice(blocked)[MARGIN * across..], across),
+            };
+            for (nth, centre) in centres.chunks_mut(words).enumerate() {
+                centre[plane] = u64::from_le_bytes(std::array::from_fn(|y| (source[y * stride + nth] >> MARGIN) as u8));
+            }
+        }
     }
 }
 
-impl<const PLANES: usize> SimdKernel for BaseCases<'_, PLANES> {
-    type Output = ();
+#[inline(always)]
+fn join(west: &Leaf, east: &Leaf, rows: &mut [u64; LEAF_SIDE]) {
+    let (west, east) = (*west, *east);
+    for y in 0..LEAF_SIDE {
+        rows[y] = u64::from(west[y]) | u64::from(east[y]) << LEAF_SIDE;
+    }
+}
 
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S, mut logic: impl Logic<Vector<S>>) {
-        for (quad, centre) in self.quads.iter().zip(self.centres) {
-            let mut blocks: [Block; PLANES] = [[0; BLOCK_SIDE]; PLANES];
-            for (plane, block) in blocks.iter_mut().enumerate() {
-                *block = block_of(self.leaves, quad, plane);
+#[inline(always)]
+fn keep_middle(block: &Block, leaf: &mut Leaf) {
+    let mut rows = [0; LEAF_SIDE];
+    for y in 0..LEAF_SIDE {
+        rows[y] = (block[LEAF_SIDE / 2 + y] >> (LEAF_SIDE / 2)) as u32;
+    }
+    *leaf = rows;
+}
+
+#[inline(always)]
+fn look_up(tree: &DecisionTree, leaves: [&[ByteLayer]; 4], generations: usize, centre: &mut [ByteLayer]) {
+    let mut layers = [ByteBlock::default(); 2];
+    for (layer, rows) in layers.iter_mut().enumerate().take(centre.len()) {
+        for (y, row) in rows.iter_mut().enumerate() {
+            *row = bytemuck::cast([0, 1].map(|east| leaves[y / BYTE_SIDE * 2 + east][layer][y % BYTE_SIDE]));
+        }
+    }
+    let [cells, blocked] = &mut layers;
+    if generations > 1 {
+        step_middle::<{ BYTE_SIDE + 2 }>(tree, cells, blocked);
+    }
+    if generations > 0 {
+        step_middle::<BYTE_SIDE>(tree, cells, blocked);
+    }
+    for (own, rows) in centre.iter_mut().zip(&layers) {
+        for (part, row) in own.iter_mut().zip(&rows[BYTE_SIDE / 2..]) {
+            part.copy_from_slice(&row[BYTE_SIDE / 2..][..BYTE_SIDE]);
+        }
+    }
+}
+
+/// All the cells of a square go down each level of the tree together, so that their loads overlap.
+#[inline(always)]
+fn step_middle<const SIDE: usize>(tree: &DecisionTree, cells: &mut ByteBlock, blocked: &ByteBlock) {
+    const STRIDE: usize = 2 * BYTE_SIDE;
+    let (first, mut nodes) = (BYTE_SIDE - SIDE / 2, [[0u32; SIDE]; SIDE]);
+    for TreeLevel { place, entries } in &tree.levels {
+        let corner = (first - 1 + place / 3) * STRIDE + first - 1 + place % 3;
+        let seen = &cells.as_flattened()[corner..][..(SIDE - 1) * STRIDE + SIDE];
+        for y in 0..SIDE {
+            for x in 0..SIDE {
+                nodes[y][x] = entries[nodes[y][x] as usize + usize::from(seen[y * STRIDE + x])];
             }
-            if self.generations > 0 {
-                let (live, obstacles) = blocks.split_at_mut(1);
-                step_block(simd, &mut logic, &mut live[0], obstacles.first(), self.generations);
-            }
-            for (leaf, block) in centre.0.iter_mut().zip(&blocks) {
-                keep_middle(leaf, block[LEAF_SIDE / 2..].iter());
-            }
+        }
+    }
+    for y in 0..SIDE {
+        for x in 0..SIDE {
+            cells[first + y][first + x] = nodes[y][x] as u8 & blocked[first + y][first + x].wrapping_sub(1);
         }
     }
 }

@@ -1,6 +1,10 @@
 //! Garbage collection: marks what the root reaches, and slides it to the front of the tables.
 
-use super::store::{Leap, Store};
+use std::sync::atomic::Ordering;
+
+use super::node::{Future, key_of, quarters_in};
+use super::store::Store;
+use crate::cells::bits::members;
 use crate::cells::tree::Id;
 use crate::engine::run::RunControl;
 
@@ -30,6 +34,10 @@ impl Marks {
         is_new
     }
 
+    fn indices(&self) -> impl Iterator<Item = usize> {
+        self.words.iter().enumerate().flat_map(|(nth, &word)| members(word).map(move |bit| 64 * nth + bit))
+    }
+
     fn number(&mut self) {
         let running = |total: &mut u32, word: &u64| Some(std::mem::replace(total, *total + word.count_ones()));
         self.before_word = self.words.iter().scan(0, running).collect();
@@ -53,7 +61,7 @@ impl Reached {
     }
 }
 
-impl<const PLANES: usize> Store<PLANES> {
+impl Store {
     /// Frees what `root` does not need, and gives its new id. If `keep_results`, remembered futures stay too, as
     /// long as that leaves the tables half empty; the flag that is returned says whether they did.
     pub(super) fn collect(&mut self, root: Id, keep_results: bool, run: Option<&RunControl>) -> (Id, bool) {
@@ -65,15 +73,11 @@ impl<const PLANES: usize> Store<PLANES> {
         }
         reached.leaves.number();
         reached.nodes.number();
-        self.leaves.retain(|index, _| reached.leaves.contains(index));
-        self.nodes.retain(|index, node| {
-            let is_kept = reached.nodes.contains(index);
-            if is_kept {
-                node.quarters = node.quarters.map(|quarter| reached.moved(quarter).unwrap_or_default());
-                (node.result, node.leap) =
-                    reached.moved(node.result).map_or((Id::EMPTY, Leap::UNKNOWN), |id| (id, node.leap));
-            }
-            is_kept
+        self.leaves.retain(reached.leaves.indices(), |_| {});
+        self.nodes.retain(reached.nodes.indices(), |words| {
+            let (quarters, future) = (quarters_in(words), Future(words[2]));
+            words[..2].copy_from_slice(&key_of(quarters.map(|quarter| reached.moved(quarter).unwrap_or_default())));
+            words[2] = reached.moved(future.result()).map_or(Future::UNKNOWN, |id| Future::new(future.leap(), id)).0;
         });
         (reached.moved(root).unwrap_or_default(), kept_results)
     }
@@ -85,8 +89,8 @@ impl<const PLANES: usize> Store<PLANES> {
             if id.is_leaf() {
                 reached.leaves.insert(id.index());
             } else if reached.nodes.insert(id.index()) {
-                let node = self.nodes.get(id.index());
-                pending.extend(node.quarters.into_iter().chain(RESULTS.then_some(node.result)));
+                let result = RESULTS.then(|| Future(self.squares().future(id).load(Ordering::Relaxed)).result());
+                pending.extend(self.squares().quarters(id).into_iter().chain(result));
             }
             let is_crowded = reached.leaves.count > self.leaves.most_items() / 2
                 || reached.nodes.count > self.nodes.most_items() / 2;

@@ -2,19 +2,22 @@
 //!
 //! The textbook recursion takes one node at a time, and waits for each cache miss before it can know the next. This
 //! one takes a batch of nodes of one level through each stage together, so that dozens of misses overlap.
+//!
+//! A thread claims each node before it works on it, so no future is worked out twice. Batches are what threads share.
 
-use super::base_case::BaseCases;
-use super::store::{Leap, Node, PackedLeaf, Store};
-use super::table::Full;
-use crate::cells::tree::{Id, LEAF_LEVEL, quad_at, sixteenths};
-use crate::circuit::kernel::BlockKernel;
+use std::hint::select_unpredictable;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::time::Duration;
+
+use rayon::Scope;
+
+use super::base_case::BaseCase;
+use super::node::{Future, Leap, NodeKey, key_of};
+use super::store::{Store, StoreView};
+use super::table::{Full, Interner};
+use super::team::{Interruption, SharedTask, Team};
+use crate::cells::tree::{Id, quad_at, sixteenths};
 use crate::engine::run::RunControl;
-
-/// Why a step was left unfinished. Every future that it had found is remembered.
-pub(super) enum Interruption {
-    Full,
-    Interrupted,
-}
 
 impl From<Full> for Interruption {
     fn from(_: Full) -> Self {
@@ -22,12 +25,75 @@ impl From<Full> for Interruption {
     }
 }
 
-/// The level of four leaves, which are stepped directly.
-const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
 /// The most nodes in a batch. Much more, and what was prefetched leaves the cache before it is used.
 const BATCH: usize = 256;
+/// The fewest that are worth handing to another thread.
+const LEAST_NODES: usize = 4;
+const LEAST_BASE_CASES: usize = 16;
 /// Only finished nodes count, so that a step gets somewhere however often it is interrupted.
-const NODES_BETWEEN_POLLS: usize = 2048;
+const NODES_BETWEEN_POLLS: usize = 1024;
+
+/// What the threads of one leap have in common.
+struct LeapContext<'a> {
+    store: &'a Store,
+    base_case: &'a BaseCase,
+    leap: Leap,
+    run: &'a RunControl<'a>,
+    team: Team,
+}
+
+/// The centre of a square after a leap, or after a quarter of its width in generations if that is less.
+pub(super) fn future_of(
+    (store, base_case): (&mut Store, &BaseCase),
+    (id, level): (Id, u32),
+    leap: Leap,
+    run: &RunControl,
+) -> Result<Id, Interruption> {
+    let team = Team::new(rayon::current_num_threads());
+    store.admit_threads(team.threads());
+    let (context, mut ids) = (&LeapContext { store, base_case, leap, run, team }, [id]);
+    let outcome = rayon::in_place_scope(|scope| {
+        let _dismissal = Dismissal(&context.team);
+        let recruit = || recruit(scope, context);
+        let recruit = (context.team.threads() > 1).then_some(&recruit as &dyn Fn());
+        Recursion { recruit, ..Recursion::new(context, 0) }.futures(&mut ids, level)
+    });
+    while let Some(task) = context.team.take(0, u32::MAX, true) {
+        context.release(&task.ids);
+    }
+    outcome.map(|()| ids[0])
+}
+
+/// Stops the team when a thread leaves it, even by a panic.
+struct Dismissal<'a>(&'a Team);
+
+impl Drop for Dismissal<'_> {
+    fn drop(&mut self) {
+        self.0.stop(Interruption::Interrupted);
+    }
+}
+
+fn recruit<'a>(scope: &Scope<'a>, context: &'a LeapContext) {
+    for thread in 1..context.team.threads() {
+        scope.spawn(move |_| {
+            let (_dismissal, mut recursion) = (Dismissal(&context.team), Recursion::new(context, thread));
+            recursion.interner.is_shared = true;
+            _ = recursion.help_until(u32::MAX, || false);
+        });
+    }
+}
+
+impl LeapContext<'_> {
+    /// What the nodes of a level remember their futures under.
+    #[inline(always)]
+    fn leap_at(&self, level: u32) -> Leap {
+        self.leap.min(Leap::power_of_two(level - 2)).starting(self.run.is_odd())
+    }
+
+    fn release(&self, claimed: &[Id]) {
+        claimed.iter().for_each(|&id| self.store.squares().future(id).store(Future::UNKNOWN.0, Release));
+    }
+}
 
 /// The nodes of one level that are being worked on.
 #[derive(Default)]
@@ -35,107 +101,184 @@ struct NodeBatch {
     claimed: Vec<Id>,
     /// The squares that the stage in progress has made: so many for each claimed node.
     squares: Vec<Id>,
+    /// The places of the squares whose futures were not known, and may be another thread's work.
+    awaited: Vec<u32>,
 }
 
-pub(super) struct Recursion<'a, const PLANES: usize> {
-    store: &'a mut Store<PLANES>,
-    kernel: &'a BlockKernel,
-    leap: Leap,
-    run: &'a RunControl<'a>,
+struct Recursion<'a> {
+    context: &'a LeapContext<'a>,
+    squares: StoreView<'a>,
+    interner: Interner,
+    /// Starts the other threads. That waits for the first poll, because a short leap is quicker alone.
+    recruit: Option<&'a dyn Fn()>,
     finished_since_poll: usize,
     spare_batches: Vec<NodeBatch>,
+    unknown: Vec<u32>,
     /// What is about to be looked up.
-    nodes: Vec<Node>,
-    leaves: Vec<PackedLeaf<PLANES>>,
-    quads: Vec<[Id; 4]>,
+    nodes: Vec<NodeKey>,
+    leaves: Vec<u64>,
 }
 
-impl<'a, const PLANES: usize> Recursion<'a, PLANES> {
-    pub(super) fn new(store: &'a mut Store<PLANES>, kernel: &'a BlockKernel, leap: Leap, run: &'a RunControl) -> Self {
-        let (spare_batches, nodes, leaves, quads) = Default::default();
-        Self { store, kernel, leap, run, finished_since_poll: 0, spare_batches, nodes, leaves, quads }
+impl<'a> Recursion<'a> {
+    fn new(context: &'a LeapContext<'a>, thread: usize) -> Self {
+        let (spare_batches, nodes, leaves, mut interner): (_, _, _, Interner) = Default::default();
+        interner.thread = thread;
+        Self {
+            context,
+            squares: context.store.squares(),
+            interner,
+            recruit: None,
+            finished_since_poll: 0,
+            spare_batches,
+            unknown: vec![0; BATCH],
+            nodes,
+            leaves,
+        }
     }
 
-    /// Replaces squares of one level with their centres, after the leap or a quarter of their width in
-    /// generations if that is less.
-    pub(super) fn futures(&mut self, mut ids: &mut [Id], level: u32) -> Result<(), Interruption> {
-        let leap = self.leap.min(Leap::power_of_two(level - 2)).starting(self.run.is_odd());
+    /// Replaces squares of one level with their futures.
+    fn futures(&mut self, ids: &mut [Id], level: u32) -> Result<(), Interruption> {
+        let (claim, squares, mut done) = (Future::claimed(self.context.leap_at(level)), self.squares, 0);
         let mut batch = self.spare_batches.pop().unwrap_or_default();
-        while !ids.is_empty() {
-            let covered;
-            (covered, ids) = ids.split_at_mut(self.claim(ids, leap, &mut batch.claimed));
+        while done < ids.len() {
+            done = self.claim(ids, done, level, &mut batch);
             if !batch.claimed.is_empty() {
-                let outcome = self.solve(&mut batch, level);
-                self.settle(&batch, outcome)?;
+                self.work_on(&mut batch, level)?;
             }
-            covered.iter_mut().for_each(|id| *id = self.store.nodes.get(id.index()).result);
+            batch.awaited.retain(|&at| {
+                let (id, future) = (ids[at as usize], Future(squares.future(ids[at as usize]).load(Acquire)));
+                ids[at as usize] = if future == claim { id } else { future.result() };
+                future == claim
+            });
+            // A claim that was given up has left no result.
+            self.context.team.check()?;
+        }
+        for at in batch.awaited.drain(..) {
+            let future = squares.future(ids[at as usize]);
+            self.help_until(level, || Future(future.load(Acquire)) != claim)?;
+            ids[at as usize] = Future(future.load(Acquire)).result();
         }
         self.spare_batches.push(batch);
         Ok(())
     }
 
-    /// Gathers nodes whose future is not known, and returns how many of `ids` it has been through. Marking them
-    /// with the leap at once keeps a repeat out of the batch; nothing reads their results before they are settled.
-    #[inline(never)]
-    fn claim(&mut self, ids: &[Id], leap: Leap, claimed: &mut Vec<Id>) -> usize {
-        // Whether a future is known cannot be predicted, so the first sweep has no branch on it.
-        let (mut unknown, mut count, mut seen) = ([Id::EMPTY; BATCH], 0, 0);
-        while seen < ids.len() && count < BATCH {
-            let id = ids[seen];
-            unknown[count] = id;
-            count += usize::from((self.store.nodes.get(id.index()).leap != leap) & !id.is_empty());
-            seen += 1;
-        }
-        claimed.clear();
-        for &id in &unknown[..count] {
-            let node = self.store.nodes.get_mut(id.index());
-            if std::mem::replace(&mut node.leap, leap) != leap {
-                let quarters = node.quarters;
-                self.store.prefetch(quarters);
-                claimed.push(id);
+    /// Takes on other threads' tasks, up to some level, until something is so.
+    fn help_until(&mut self, level: u32, is_done: impl Fn() -> bool) -> Result<(), Interruption> {
+        /// Rounds of waiting before it lets other threads run, and before it sleeps.
+        const SPINS: u32 = 200;
+        const YIELDS: u32 = 4000;
+        let (team, thread, mut rounds) = (&self.context.team, self.interner.thread, 0u32);
+        while !is_done() {
+            team.check()?;
+            if let Some(SharedTask { level, ids }) = team.take(thread, level, rounds % 8 == 0) {
+                team.ask(thread, 0);
+                let mut batch = NodeBatch { claimed: ids, ..self.spare_batches.pop().unwrap_or_default() };
+                batch.claimed.iter().for_each(|id| self.squares.nodes.prefetch(id.index()));
+                batch.claimed.iter().for_each(|&id| self.squares.prefetch(self.squares.quarters(id), level));
+                self.work_on(&mut batch, level)?;
+                self.spare_batches.push(batch);
+                rounds = 0;
+                continue;
             }
+            team.ask(thread, level);
+            match rounds {
+                ..SPINS => std::hint::spin_loop(),
+                SPINS..YIELDS => std::thread::yield_now(),
+                _ => std::thread::sleep(Duration::from_micros(50)),
+            }
+            rounds = rounds.wrapping_add(1);
+        }
+        team.ask(thread, 0);
+        team.check()
+    }
+
+    /// Takes the futures that are known, from `first` on, and claims a batch of the others. Returns where it stopped.
+    #[inline(never)]
+    fn claim(&mut self, ids: &mut [Id], first: usize, level: u32, batch: &mut NodeBatch) -> usize {
+        let (leap, squares, is_shared) = (self.context.leap_at(level), self.squares, self.interner.is_shared);
+        let (claim, NodeBatch { claimed, awaited, .. }) = (Future::claimed(leap).0, batch);
+        // Whether a future is known cannot be predicted, so the first sweep has no branch on it.
+        let (unknown, mut count, mut seen) = (&mut self.unknown[..BATCH], 0, first);
+        while seen < ids.len() && count < BATCH {
+            let (id, future) = (ids[seen], Future(squares.future(ids[seen]).load(Acquire)));
+            let is_unknown = !future.is_known_for(leap) & !id.is_empty();
+            (ids[seen], unknown[count]) = (select_unpredictable(is_unknown, id, future.result()), seen as u32);
+            (count, seen) = (count + usize::from(is_unknown), seen + 1);
+        }
+        awaited.extend_from_slice(&unknown[..count]);
+        claimed.clear();
+        for id in unknown[..count].iter().map(|&at| ids[at as usize]) {
+            let future = squares.future(id);
+            let known = future.load(Relaxed);
+            if Future(known).leap() == leap {
+                continue;
+            }
+            if !is_shared {
+                future.store(claim, Relaxed);
+            } else if future.compare_exchange(known, claim, Relaxed, Relaxed).is_err() {
+                continue;
+            }
+            squares.prefetch(squares.quarters(id), level);
+            claimed.push(id);
         }
         seen
     }
 
+    /// Finds and publishes the futures of the claimed nodes, but for those that idle threads take.
+    fn work_on(&mut self, batch: &mut NodeBatch, level: u32) -> Result<(), Interruption> {
+        let least = if level == self.squares.base_level { LEAST_BASE_CASES } else { LEAST_NODES };
+        self.context.team.share(self.interner.thread, level, &mut batch.claimed, least);
+        let outcome = self.solve(batch, level);
+        self.settle(batch, level, outcome)
+    }
+
     /// Leaves the future of each claimed node in `batch.squares`.
     fn solve(&mut self, batch: &mut NodeBatch, level: u32) -> Result<(), Interruption> {
-        if level == BASE_LEVEL {
-            self.quads.clear();
-            self.quads.extend(batch.claimed.iter().map(|&id| self.store.quarters(id)));
-            return Ok(self.step_leaves(self.leap.within_base_case(), &mut batch.squares)?);
+        let LeapContext { leap, store, .. } = *self.context;
+        self.nodes.clear();
+        if level == self.squares.base_level {
+            self.nodes.extend(batch.claimed.iter().map(|&id| key_of(self.squares.quarters(id))));
+            return Ok(self.step_leaves(leap.up_to(store.format.base_generations()), &mut batch.squares)?);
         }
         self.split_in_nine(batch)?;
         self.futures(&mut batch.squares, level - 1)?;
-        self.quads.clear();
+        self.nodes.clear();
         for &[nw, n, ne, w, c, e, sw, s, se] in batch.squares.as_chunks().0 {
-            self.quads.extend([[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]]);
+            self.nodes.extend([[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]].map(key_of));
         }
-        if self.leap >= Leap::power_of_two(level - 2) {
-            self.join_quads(&mut batch.squares)?;
+        if leap >= Leap::power_of_two(level - 2) {
+            self.join_nodes(&mut batch.squares)?;
             self.futures(&mut batch.squares, level - 1)?;
         } else {
             self.take_centres(level - 1, &mut batch.squares)?;
         }
-        self.quads.clear();
-        self.quads.extend(batch.squares.as_chunks::<4>().0);
-        Ok(self.join_quads(&mut batch.squares)?)
+        self.nodes.clear();
+        self.nodes.extend(batch.squares.as_chunks().0.iter().copied().map(key_of));
+        Ok(self.join_nodes(&mut batch.squares)?)
     }
 
     #[inline(never)]
-    fn settle(&mut self, batch: &NodeBatch, outcome: Result<(), Interruption>) -> Result<(), Interruption> {
-        if outcome.is_err() {
-            batch.claimed.iter().for_each(|id| self.store.nodes.get_mut(id.index()).leap = Leap::UNKNOWN);
-            return outcome;
+    fn settle(&mut self, batch: &NodeBatch, level: u32, outcome: Result<(), Interruption>) -> Result<(), Interruption> {
+        let LeapContext { team, run, .. } = self.context;
+        if let Err(reason) = outcome {
+            // First, so that whoever finds a claim gone also finds the team stopped.
+            let reason = team.stop(reason);
+            self.context.release(&batch.claimed);
+            return Err(reason);
         }
-        for (id, &result) in batch.claimed.iter().zip(&batch.squares) {
-            self.store.nodes.get_mut(id.index()).result = result;
+        let (leap, squares) = (self.context.leap_at(level), self.squares);
+        for (&id, &result) in batch.claimed.iter().zip(&batch.squares) {
+            squares.future(id).store(Future::new(leap, result).0, Release);
         }
         self.finished_since_poll += batch.claimed.len();
         if self.finished_since_poll >= NODES_BETWEEN_POLLS {
             self.finished_since_poll = 0;
-            if self.run.should_return() {
-                return Err(Interruption::Interrupted);
+            if run.should_return() {
+                return Err(team.stop(Interruption::Interrupted));
+            }
+            if let Some(recruit) = self.recruit.take() {
+                self.interner.is_shared = true;
+                recruit();
             }
         }
         Ok(())
@@ -144,47 +287,48 @@ impl<'a, const PLANES: usize> Recursion<'a, PLANES> {
     /// The nine overlapping squares of half the width in each claimed node, in reading order.
     #[inline(never)]
     fn split_in_nine(&mut self, batch: &mut NodeBatch) -> Result<(), Full> {
-        self.nodes.clear();
-        for &id in &batch.claimed {
-            let table = sixteenths(self.store.quarters_of_all(self.store.quarters(id)));
-            let between = |row, column| Node::new(quad_at(&table, row, column));
-            self.nodes.extend([between(0, 1), between(1, 0), between(1, 1), between(1, 2), between(2, 1)]);
-        }
-        self.store.nodes.intern_all(&self.nodes, &mut batch.squares)?;
+        let squares = self.squares;
+        self.nodes.extend(batch.claimed.iter().flat_map(|&id| {
+            let table = sixteenths(squares.quarters_of_all(squares.quarters(id)));
+            let between = |row, column| key_of(quad_at(&table, row, column));
+            [between(0, 1), between(1, 0), between(1, 1), between(1, 2), between(2, 1)]
+        }));
+        self.join_nodes(&mut batch.squares)?;
         // From the back, so that the five of a node are read before its nine overwrite them.
         batch.squares.resize(9 * batch.claimed.len(), Id::EMPTY);
         for (at, &id) in batch.claimed.iter().enumerate().rev() {
-            let ([n, w, c, e, s], [nw, ne, sw, se]) = (batch.squares.as_chunks().0[at], self.store.quarters(id));
+            let ([n, w, c, e, s], [nw, ne, sw, se]) = (batch.squares.as_chunks().0[at], squares.quarters(id));
             batch.squares.as_chunks_mut().0[at] = [nw, n, ne, w, c, e, sw, s, se];
         }
         Ok(())
     }
 
-    #[inline(never)]
-    fn join_quads(&mut self, joined: &mut Vec<Id>) -> Result<(), Full> {
-        self.nodes.clear();
-        self.nodes.extend(self.quads.iter().copied().map(Node::new));
-        self.store.nodes.intern_all(&self.nodes, joined)
+    fn join_nodes(&mut self, joined: &mut Vec<Id>) -> Result<(), Full> {
+        self.context.store.nodes.intern_all(&mut self.interner, self.nodes.as_flattened(), joined)
     }
 
-    /// The central half, with no time passing, of the square of `level` that each quad would make.
+    /// The central half, with no time passing, of the square of `level` that each of the nodes would be.
     #[inline(never)]
     fn take_centres(&mut self, level: u32, centres: &mut Vec<Id>) -> Result<(), Full> {
-        self.quads.iter().for_each(|&quad| self.store.prefetch(quad));
-        if level == BASE_LEVEL {
+        let quads: &mut [[Id; 4]] = bytemuck::cast_slice_mut(&mut self.nodes);
+        quads.iter().for_each(|&quad| self.squares.prefetch(quad, level));
+        if level == self.squares.base_level {
             return self.step_leaves(0, centres);
         }
-        for quad in &mut self.quads {
-            *quad = quad_at(&sixteenths(self.store.quarters_of_all(*quad)), 1, 1);
+        for quad in quads {
+            *quad = quad_at(&sixteenths(self.squares.quarters_of_all(*quad)), 1, 1);
         }
-        self.join_quads(centres)
+        self.join_nodes(centres)
     }
 
-    /// The central leaf of each quad of leaves, some generations on.
+    /// The central leaf of each of the nodes, some generations on.
     #[inline(never)]
     fn step_leaves(&mut self, generations: u32, centres: &mut Vec<Id>) -> Result<(), Full> {
-        BaseCases { leaves: &self.store.leaves, quads: &self.quads, generations, centres: &mut self.leaves }
-            .solve(self.kernel, self.run.is_odd());
-        self.store.leaves.intern_all(&self.leaves, centres)
+        let LeapContext { store, base_case, run, .. } = *self.context;
+        let words = self.nodes.len() * store.leaves.items.key_words();
+        self.leaves.resize(words.max(self.leaves.len()), 0);
+        let (quads, leaves) = (bytemuck::cast_slice(&self.nodes), &mut self.leaves[..words]);
+        base_case.solve(store, quads, (generations as usize, run.is_odd()), leaves);
+        store.leaves.intern_all(&mut self.interner, leaves, centres)
     }
 }

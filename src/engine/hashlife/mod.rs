@@ -6,28 +6,37 @@
 //! that keeps meeting known squares therefore leaps ahead in time that grows with the logarithm of the leap.
 //!
 //! The time goes in cache misses, not arithmetic. So the leaves are large, 32 by 32, and four of them are stepped up
-//! to 16 generations with SIMD, which costs about as much as one miss. Above them, nodes are worked on in batches.
+//! to 16 generations with SIMD, which costs about as much as a few misses. Above them, nodes are worked on in batches,
+//! which threads share. Squares are named by their contents, so the cells are the same however the threads interleave.
 //!
 //! A leaf has a plane for each bit of the state, and one for obstacles, which also make the edge of a bounded grid.
-//! When memory runs out, the step in progress is abandoned, garbage is collected, and the step is tried again, smaller
-//! if need be.
+//! Under a rule table it is 4 by 4, with a byte for each cell. When memory runs out, the step in progress is abandoned,
+//! garbage is collected, and the step is tried again, smaller if need be.
 
 mod base_case;
 mod collect;
 mod edges;
+mod exchange;
 mod future;
+mod items;
+mod leaf;
+mod node;
 mod store;
 mod table;
+mod team;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
+use self::base_case::BaseCase;
 use self::edges::{framed, is_framed, longest_exponent, with_edges};
-use self::future::{Interruption, Recursion};
-use self::store::{Leap, Store};
+use self::future::future_of;
+use self::node::Leap;
+use self::store::Store;
 use self::table::Full;
+use self::team::Interruption;
 use super::cycle::{self, CycleFinder, Finite};
 use super::interface::Engine;
 use super::options::Setup;
@@ -36,12 +45,10 @@ use crate::cells::geometry::power_of_two;
 use crate::cells::patch::Patch;
 use crate::cells::tree::{Id, LEAF_LEVEL, Quadtree, RootSquare, TreeBuilder, check_level, quad_at, sixteenths};
 use crate::cells::{Layer, Planes, Rect};
-use crate::circuit::kernel::BlockKernel;
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::memory::{Budget, Lease};
-use crate::rule::MOST_STATE_PLANES;
-use crate::world::{Spec, Topology};
+use crate::world::{Census, Spec, Topology};
 
 /// The smallest root whose sixteenths exist.
 const LEAST_LEVEL: u32 = LEAF_LEVEL + 2;
@@ -50,23 +57,13 @@ const FIRST_EXPONENT: u32 = 6;
 
 pub(super) fn new(spec: Spec, trees: &Planes<Arc<Quadtree>>, setup: &Setup) -> Result<Box<dyn Engine>> {
     let has_walls = !trees.obstacles.is_empty() || matches!(spec.topology, Topology::Bounded(_) | Topology::Strip(_));
-    // Each number of planes is another copy of the code, so the rarer ones are rounded up.
-    let mut engine: Box<dyn Engine> = match spec.rule.planes() + usize::from(has_walls) {
-        1 => Box::new(Hashlife::<1>::new(spec, &trees.obstacles, setup)),
-        2 => Box::new(Hashlife::<2>::new(spec, &trees.obstacles, setup)),
-        3 => Box::new(Hashlife::<3>::new(spec, &trees.obstacles, setup)),
-        4 => Box::new(Hashlife::<4>::new(spec, &trees.obstacles, setup)),
-        5 | 6 => Box::new(Hashlife::<6>::new(spec, &trees.obstacles, setup)),
-        _ => Box::new(Hashlife::<{ MOST_STATE_PLANES + 1 }>::new(spec, &trees.obstacles, setup)),
-    };
-    engine.load(trees).map(|_| engine)
+    let mut engine = Hashlife::new(spec, &trees.obstacles, has_walls, setup);
+    engine.load(trees)?;
+    Ok(Box::new(engine))
 }
 
-/// The first of the planes, as the leaves hold them.
-fn in_leaf_order<const PLANES: usize>(trees: &Planes<Arc<Quadtree>>) -> [&Quadtree; PLANES] {
-    static BLANK: LazyLock<Quadtree> = LazyLock::new(Quadtree::default);
-    let mut planes = trees.iter();
-    std::array::from_fn(|_| planes.next().map_or(&*BLANK, |tree| tree))
+fn in_leaf_order(trees: &Planes<Arc<Quadtree>>) -> Vec<&Quadtree> {
+    trees.iter().map(|tree| &**tree).collect()
 }
 
 #[derive(Clone)]
@@ -75,17 +72,16 @@ struct Root {
     root_square: RootSquare,
 }
 
-struct Hashlife<const PLANES: usize> {
-    store: Store<PLANES>,
+struct Hashlife {
+    store: Store,
     root: Root,
     topology: Topology,
-    state_planes: usize,
     /// The root in its frame, kept for a leap of this exponent that was interrupted.
     framed: Option<(Root, u32)>,
     cycle_finder: CycleFinder,
     /// Stepping never changes them, so they need not be copied back out.
     obstacles: Arc<Quadtree>,
-    kernel: BlockKernel,
+    base_case: BaseCase,
     budget: Budget,
     lease: Lease,
     /// Generations since loading or the last edit.
@@ -98,18 +94,18 @@ struct Hashlife<const PLANES: usize> {
     has_collected: bool,
 }
 
-impl<const PLANES: usize> Hashlife<PLANES> {
-    fn new(Spec { rule, topology }: Spec, obstacles: &Arc<Quadtree>, setup: &Setup) -> Self {
+impl Hashlife {
+    fn new(Spec { rule, topology }: Spec, obstacles: &Arc<Quadtree>, has_walls: bool, setup: &Setup) -> Self {
+        let base_case = BaseCase::new(rule, setup.simd);
         let longest_leap = longest_exponent(topology).map(|exponent| 1 << exponent);
         Self {
             topology,
-            state_planes: rule.planes(),
             framed: None,
             cycle_finder: CycleFinder::new(longest_leap.is_some(), longest_leap.unwrap_or_default()),
-            store: Store::new(setup.budget),
+            store: Store::new(base_case.leaf_format(rule, has_walls), setup.budget),
             root: Root { id: Id::EMPTY, root_square: obstacles.root_square().clone() },
             obstacles: obstacles.clone(),
-            kernel: BlockKernel::new(rule, setup.simd),
+            base_case,
             budget: setup.budget,
             lease: setup.budget.lease(),
             elapsed: BigUint::ZERO,
@@ -128,7 +124,7 @@ impl<const PLANES: usize> Hashlife<PLANES> {
         let doublings = self.elapsed.bits().saturating_sub(1) as u32;
         let fitting = longest_exponent(self.topology).unwrap_or(u32::MAX);
         let allowed = doublings.max(FIRST_EXPONENT).min(self.largest_exponent.unwrap_or(u32::MAX)).min(fitting);
-        let odd = run.remaining().iter_u32_digits().next().unwrap_or(0) % Leap::BASE;
+        let odd = run.remaining().iter_u32_digits().next().unwrap_or(0) % self.store.format.base_generations();
         if odd > 0 && odd.next_power_of_two().ilog2() <= allowed {
             return (Leap::exactly(odd), odd.into(), odd.next_power_of_two().ilog2());
         }
@@ -148,16 +144,25 @@ impl<const PLANES: usize> Hashlife<PLANES> {
             _ => {
                 let trees = Planes::from_states(self.states()?, self.obstacles.clone());
                 let trees = framed(trees, self.topology, exponent, self.budget)?;
-                match self.store.toggled(Id::EMPTY, in_leaf_order(&trees)) {
+                match self.store.toggled(Id::EMPTY, &in_leaf_order(&trees)) {
                     Ok(id) => Root { id, root_square: trees.live.root_square().clone() },
                     Err(Full) => return Ok(Err(Interruption::Full)),
                 }
             }
         };
-        let (mut ids, level, root_square) = ([outer.id], outer.root_square.level, inner_half(&outer.root_square));
+        let (square, root_square) = ((outer.id, outer.root_square.level), inner_half(&outer.root_square));
         self.framed = Some((outer, exponent));
-        let outcome = Recursion::new(&mut self.store, &self.kernel, leap, run).futures(&mut ids, level);
-        Ok(outcome.map(|()| self.set_root(Root { id: ids[0], root_square })))
+        Ok(self.future_of(square, leap, run).map(|id| self.set_root(Root { id, root_square })))
+    }
+
+    /// Tries again for as long as the tables can grow.
+    fn future_of(&mut self, square: (Id, u32), leap: Leap, run: &RunControl) -> std::result::Result<Id, Interruption> {
+        loop {
+            match future_of((&mut self.store, &self.base_case), square, leap, run) {
+                Err(Interruption::Full) => self.store.grow()?,
+                outcome => return outcome,
+            }
+        }
     }
 
     fn set_root(&mut self, root: Root) {
@@ -165,15 +170,17 @@ impl<const PLANES: usize> Hashlife<PLANES> {
     }
 
     /// A leap leaves copies and other remains outside a framed world, which are cut off.
-    fn states(&self) -> Result<Vec<Arc<Quadtree>>> {
+    fn plane(&self, plane: usize) -> Result<Arc<Quadtree>> {
+        let (Root { id, root_square }, budget) = (&self.root, self.budget.unlimited());
+        let mut builder = TreeBuilder::new(budget);
+        let root = self.store.export((*id, root_square.level), plane, &mut builder, &mut FxHashMap::default())?;
+        let tree = Arc::new(builder.finish(root, root_square.clone()));
         let extent = self.topology.extent().filter(|_| is_framed(self.topology));
-        let export = |plane: usize| {
-            let mut builder = TreeBuilder::new(self.budget.unlimited());
-            let root = self.store.export(self.root.id, plane, &mut builder, &mut FxHashMap::default())?;
-            let tree = Arc::new(builder.finish(root, self.root.root_square.clone()));
-            extent.as_ref().map_or(Ok(tree.clone()), |extent| tree.clipped(extent, self.budget.unlimited()))
-        };
-        (0..self.state_planes).map(export).collect()
+        extent.map_or(Ok(tree.clone()), |extent| tree.clipped(&extent, budget))
+    }
+
+    fn states(&self) -> Result<Vec<Arc<Quadtree>>> {
+        (0..self.store.format.state_planes).map(|plane| self.plane(plane)).collect()
     }
 
     fn leap(&mut self, leap: Leap, exponent: u32, run: &RunControl) -> std::result::Result<(), Interruption> {
@@ -188,15 +195,13 @@ impl<const PLANES: usize> Hashlife<PLANES> {
             root = self.padded(root)?;
         }
         let outer = self.padded(root.clone())?;
-        let mut ids = [outer.id];
-        Recursion::new(&mut self.store, &self.kernel, leap, run).futures(&mut ids, outer.root_square.level)?;
-        self.root = Root { id: ids[0], ..root };
+        self.root = Root { id: self.future_of((outer.id, outer.root_square.level), leap, run)?, ..root };
         Ok(())
     }
 
     /// The central four sixteenths of a node, if the other twelve are empty.
     fn centre_if_alone(&self, id: Id) -> Option<[Id; 4]> {
-        let table = sixteenths(self.store.quarters_of_all(self.store.quarters(id)));
+        let table = sixteenths(self.store.squares().quarters_of_all(self.store.squares().quarters(id)));
         let centre = quad_at(&table, 1, 1);
         let occupied = |ids: &[Id]| ids.iter().filter(|id| !id.is_empty()).count();
         (occupied(table.as_flattened()) == occupied(&centre)).then_some(centre)
@@ -205,13 +210,13 @@ impl<const PLANES: usize> Hashlife<PLANES> {
     /// The same cells in a square twice as wide: at its centre, or in a corner if they are a single leaf.
     fn padded(&mut self, Root { id, root_square }: Root) -> std::result::Result<Root, Full> {
         let (level, empty) = (root_square.level + 1, Id::EMPTY);
-        if root_square.level == LEAF_LEVEL {
+        if root_square.level == self.store.format.level {
             return Ok(Root {
                 id: self.store.join([id, empty, empty, empty])?,
                 root_square: RootSquare { level, ..root_square },
             });
         }
-        let mut quarters = self.store.quarters(id);
+        let mut quarters = self.store.squares().quarters(id);
         for (at, quarter) in quarters.iter_mut().enumerate() {
             *quarter = self.store.join(std::array::from_fn(|place| if place == 3 - at { *quarter } else { empty }))?;
         }
@@ -249,7 +254,7 @@ fn inner_half(root_square: &RootSquare) -> RootSquare {
     }
 }
 
-impl<const PLANES: usize> Finite for Hashlife<PLANES> {
+impl Finite for Hashlife {
     fn cycle_finder(&mut self) -> &mut CycleFinder {
         &mut self.cycle_finder
     }
@@ -293,7 +298,7 @@ impl<const PLANES: usize> Finite for Hashlife<PLANES> {
     }
 }
 
-impl<const PLANES: usize> Engine for Hashlife<PLANES> {
+impl Engine for Hashlife {
     fn kind(&self) -> EngineKind {
         EngineKind::Hashlife
     }
@@ -322,7 +327,7 @@ impl<const PLANES: usize> Engine for Hashlife<PLANES> {
         let planes = in_leaf_order(trees);
         let mut is_clean = false;
         let id = loop {
-            match self.store.toggled(Id::EMPTY, planes) {
+            match self.store.toggled(Id::EMPTY, &planes) {
                 Ok(id) => break id,
                 Err(Full) if self.store.rebalance() => {}
                 Err(Full) if is_clean => return Err(self.budget.exhausted()),
@@ -341,7 +346,7 @@ impl<const PLANES: usize> Engine for Hashlife<PLANES> {
 
     fn toggle(&mut self, patch: &Patch) -> Result<bool> {
         let Some(area) = Rect::around(patch.flips.iter().map(|flips| flips.bounds())) else { return Ok(true) };
-        if PLANES == self.state_planes && !patch.flips.obstacles.is_empty() {
+        if !self.store.format.has_walls && !patch.flips.obstacles.is_empty() {
             return Ok(false);
         }
         let mut root = self.root.clone();
@@ -351,7 +356,7 @@ impl<const PLANES: usize> Engine for Hashlife<PLANES> {
             root = padded;
         }
         let flips = patch.flips.as_ref().try_map(|flips| flips.aligned_to(&root.root_square, self.budget))?;
-        let toggled = self.store.toggled(root.id, in_leaf_order(&flips));
+        let toggled = self.store.toggled(root.id, &in_leaf_order(&flips));
         self.count_memory();
         let Ok(id) = toggled else { return Ok(false) };
         self.obstacles.toggle(&patch.flips.obstacles)?;
@@ -369,6 +374,10 @@ impl<const PLANES: usize> Engine for Hashlife<PLANES> {
             self.store.shrink();
             self.count_memory();
         }
+    }
+
+    fn census(&self) -> Result<Census> {
+        Census::of(&Planes::new(self.plane(0)?, self.obstacles.clone()).into_layers(), Budget::UNLIMITED)
     }
 
     fn cells(&self) -> Result<Planes<Layer>> {

@@ -2,238 +2,328 @@
 //!
 //! A slot holds an index in its low bits and more of the item's hash in the rest. So a lookup of a new item reads
 //! one cache line, and that of a known one two. Library tables cannot be asked to prefetch, which is half the gain.
+//!
+//! Threads add items without a lock. Each has an allotment of the list, writes the item there, and publishes it by
+//! swapping its slot in. Only growing needs the table alone, so a thread that finds it full stops them all.
 
-use bytemuck::Zeroable;
+use std::ops::Range;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicUsize};
 
+use crossbeam_utils::CachePadded;
+use rayon::prelude::*;
+
+use super::items::{ItemKind, ItemList, ItemView, hash_of, is_blank, is_same};
 use crate::cells::tree::Id;
 use crate::memory::{self, prefetch};
 
-pub(super) trait TableItem: Copy + Zeroable {
-    fn id(index: usize) -> Id;
-    fn is_empty(&self) -> bool;
-    fn hash(&self) -> u64;
-    fn is_same(&self, other: &Self) -> bool;
-}
-
-/// The table has reached its share of memory.
+/// The table must grow, or has reached its share of memory.
 pub(super) struct Full;
 
-pub(super) struct Table<T> {
+pub(super) struct Table<K> {
     /// The first is the empty square, which is not in `slots`; so a slot of 0 is free.
-    items: Vec<T>,
-    slots: Vec<u32>,
+    pub(super) items: ItemList<K>,
+    slots: Vec<AtomicU32>,
+    /// The items that have been allotted.
+    length: CachePadded<AtomicUsize>,
+    /// By thread, the start and the end of what it has left.
+    allotments: Vec<CachePadded<[AtomicUsize; 2]>>,
     /// At this many items the list or the slots must grow.
     grow_at: usize,
     most_items: usize,
-    /// The most items that the list held before a collection. Their pages are still ours.
+    /// The most items whose pages have been touched.
     former_items: usize,
-    /// Room for the position and the hash of each item that [`Self::intern_all`] looks up.
-    pending: Vec<(usize, u64)>,
+}
+
+/// One thread's way into the tables.
+#[derive(Default)]
+pub(super) struct Interner {
+    pub(super) thread: usize,
+    /// Whether other threads may be adding items too.
+    pub(super) is_shared: bool,
+    pending: Vec<Lookup>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Lookup {
+    hash: u64,
+    /// Among the keys.
+    at: u32,
+    /// The item that is probably the same, or else the blank one.
+    candidate: u32,
+}
+
+#[derive(Clone, Copy)]
+struct TableView<'a, K> {
+    items: ItemView<'a, K>,
+    /// A power of two, which spares a check on each index.
+    slots: &'a [AtomicU32],
+}
+
+impl<K> TableView<'_, K> {
+    #[inline(always)]
+    fn prefetch_slot(&self, hash: u64) {
+        prefetch(self.slots.as_ptr().wrapping_add(hash as usize & (self.slots.len() - 1)));
+    }
+
+    #[inline(always)]
+    fn candidate(&self, hash: u64) -> u32 {
+        let mask = self.slots.len() - 1;
+        let tag = (hash >> 32) as u32 & !(mask as u32);
+        let at_step = |step: usize| self.slots[(hash as usize).wrapping_add(step) & mask].load(Acquire) ^ tag;
+        let index = at_step(0).min(at_step(1));
+        std::hint::select_unpredictable(index <= mask as u32, index, 0)
+    }
 }
 
 const FIRST_SLOTS: usize = 1 << 10;
 
-impl<T: TableItem> Table<T> {
+impl<K: ItemKind> Table<K> {
     /// It has no room until it is given a limit.
-    pub(super) fn new() -> Self {
+    pub(super) fn new(kind: K) -> Self {
         Self {
-            items: vec![T::zeroed()],
-            slots: vec![0; FIRST_SLOTS],
+            items: ItemList::new(kind),
+            slots: (0..FIRST_SLOTS).map(|_| AtomicU32::default()).collect(),
+            length: AtomicUsize::new(1).into(),
+            allotments: vec![Default::default()],
             grow_at: 0,
             most_items: 0,
             former_items: 0,
-            pending: Vec::new(),
         }
+    }
+
+    pub(super) fn admit_threads(&mut self, count: usize) {
+        self.allotments.resize_with(count.max(self.allotments.len()), Default::default);
     }
 
     /// Keeps the table, slots included, from growing past `bytes`, and gives back what it has used beyond them.
     pub(super) fn limit_to(&mut self, bytes: u64) {
-        let fitting =
-            |slot_bits: u32| (bytes.saturating_sub(4 << slot_bits) / size_of::<T>() as u64).min(1 << (slot_bits - 1));
+        let item_bytes = self.items.item_bytes() as u64;
+        let fitting = |slot_bits: u32| (bytes.saturating_sub(4 << slot_bits) / item_bytes).min(1 << (slot_bits - 1));
         self.most_items = (self.slots.len().ilog2()..=31).map(fitting).max().unwrap_or(0) as usize;
-        self.items.shrink_to(self.most_items);
+        self.items.shrink_to(self.most_items.max(self.len()));
         self.former_items = self.former_items.min(self.most_items);
-        self.grow_at = 0;
+        self.set_grow_at();
+    }
+
+    fn set_grow_at(&mut self) {
+        self.grow_at = self.most_items.min(self.items.capacity()).min(self.slots.len() / 2);
     }
 
     /// What the items and the slots take now.
     pub(super) fn bytes(&self) -> u64 {
-        (size_of_val(&self.items[..]) + size_of_val(&self.slots[..])) as u64
+        (self.len() * self.items.item_bytes() + size_of_val(&self.slots[..])) as u64
     }
 
     pub(super) fn touched_bytes(&self) -> u64 {
-        self.bytes() + (self.former_items.saturating_sub(self.items.len()) * size_of::<T>()) as u64
+        self.bytes() + (self.former_items.saturating_sub(self.len()) * self.items.item_bytes()) as u64
     }
 
     /// Gives back all the memory that the items do not need.
     pub(super) fn shrink(&mut self) {
-        self.slots = vec![0; (2 * self.items.len()).next_power_of_two().clamp(FIRST_SLOTS, self.slots.len())];
-        self.items.shrink_to_fit();
-        (self.former_items, self.grow_at) = (0, 0);
-        self.fill_slots();
+        let slots = (2 * self.len()).next_power_of_two().clamp(FIRST_SLOTS, self.slots.len());
+        self.slots.truncate(slots);
+        self.slots.shrink_to_fit();
+        self.items.shrink_to(self.len());
+        self.former_items = 0;
+        self.fill_slots(slots);
     }
 
     pub(super) fn len(&self) -> usize {
-        self.items.len()
+        self.length.load(Relaxed)
     }
 
     pub(super) fn most_items(&self) -> usize {
         self.most_items
     }
 
-    #[inline(always)]
-    pub(super) fn get(&self, index: usize) -> &T {
-        &self.items[index]
+    pub(super) fn is_full(&self) -> bool {
+        self.len() >= self.grow_at
     }
 
-    #[inline(always)]
-    pub(super) fn get_mut(&mut self, index: usize) -> &mut T {
-        &mut self.items[index]
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch_item(&self, index: usize) {
-        const CACHE_LINE: usize = 64;
-        let start = self.items.as_ptr().wrapping_add(index).cast::<u8>();
-        for line in 0..size_of::<T>().div_ceil(CACHE_LINE) {
-            prefetch(start.wrapping_add(line * CACHE_LINE));
+    /// Makes room for more items, unless it has reached its share of memory or the system refuses.
+    pub(super) fn grow(&mut self) -> Result<(), Full> {
+        /// Each growth interrupts a leap, so small tables grow by more.
+        const FEW_SLOTS: usize = 1 << 18;
+        let length = self.len();
+        if length >= self.most_items {
+            return Err(Full);
         }
-        if align_of::<T>() < CACHE_LINE {
-            prefetch(start.wrapping_add(size_of::<T>() - 1));
+        if length >= self.items.capacity() {
+            self.former_items = self.former_items.max(self.items.grow(self.most_items).map_err(|_| Full)?);
         }
-    }
-
-    #[inline(always)]
-    fn prefetch_slot(&self, hash: u64) {
-        prefetch(self.slots.as_ptr().wrapping_add(hash as usize & (self.slots.len() - 1)));
-    }
-
-    /// Prefetches the item that a lookup will probably compare with, without a branch to mispredict.
-    #[inline(always)]
-    fn prefetch_match(&self, hash: u64) {
-        let mask = self.slots.len() - 1;
-        let tag = (hash >> 32) as u32 & !(mask as u32);
-        let candidate = |step: usize| (self.slots[(hash as usize).wrapping_add(step) & mask] ^ tag) as usize;
-        let index = candidate(0).min(candidate(1));
-        self.prefetch_item(std::hint::select_unpredictable(index <= mask, index, 0));
-    }
-
-    /// The id of an item, which is added if it is new.
-    pub(super) fn intern(&mut self, item: &T) -> Result<Id, Full> {
-        if item.is_empty() { Ok(Id::EMPTY) } else { self.find_or_add(item, item.hash()).map(T::id) }
-    }
-
-    /// Like [`Self::intern`] for many items, in three sweeps so that the cache misses of each overlap.
-    pub(super) fn intern_all(&mut self, items: &[T], ids: &mut Vec<Id>) -> Result<(), Full> {
-        ids.clear();
-        ids.resize(items.len(), Id::EMPTY);
-        let mut pending = std::mem::take(&mut self.pending);
-        pending.resize(pending.len().max(items.len()), (0, 0));
-        let mut count = 0;
-        for (at, item) in items.iter().enumerate() {
-            let hash = item.hash();
-            self.prefetch_slot(hash);
-            pending[count] = (at, hash);
-            count += usize::from(!item.is_empty());
+        if length >= self.slots.len() / 2 {
+            let is_small = self.slots.len() < FEW_SLOTS && 2 * self.slots.len() <= self.most_items;
+            let slots = self.slots.len() * if is_small { 4 } else { 2 };
+            // In place, because pages that are new to the process cost more than clearing old ones.
+            memory::reserve(&mut self.slots, slots).map_err(|_| Full)?;
+            self.fill_slots(slots);
         }
-        pending[..count].iter().for_each(|&(_, hash)| self.prefetch_match(hash));
-        for &(at, hash) in &pending[..count] {
-            ids[at] = T::id(self.find_or_add(&items[at], hash)?);
-        }
-        self.pending = pending;
+        self.set_grow_at();
         Ok(())
     }
 
     #[inline(always)]
-    fn find_or_add(&mut self, item: &T, hash: u64) -> Result<usize, Full> {
-        let mask = self.slots.len() - 1;
-        let tag = (hash >> 32) as u32 & !(mask as u32);
-        let mut at = hash as usize & mask;
-        loop {
-            let slot = self.slots[at];
-            if slot == 0 {
-                break;
-            }
-            let index = (slot ^ tag) as usize;
-            if index <= mask && self.items[index].is_same(item) {
-                return Ok(index);
-            }
-            at = (at + 1) & mask;
-        }
-        let index = self.items.len();
-        if index >= self.grow_at {
-            return self.grow_and_add(item, hash);
-        }
-        self.slots[at] = tag | index as u32;
-        self.items.push(*item);
-        Ok(index)
+    fn view(&self) -> TableView<'_, K> {
+        TableView { items: self.items.view(), slots: &self.slots[..1 << self.slots.len().ilog2()] }
     }
 
-    #[cold]
-    fn grow_and_add(&mut self, item: &T, hash: u64) -> Result<usize, Full> {
-        const SMALL_BYTES: usize = 1 << 20;
-        let length = self.items.len();
-        if length >= self.most_items {
-            return Err(Full);
+    /// The id of an item, which is added if it is new. The table grows if it must.
+    pub(super) fn intern(&mut self, key: &[u64]) -> Result<Id, Full> {
+        if is_blank(key) {
+            return Ok(Id::EMPTY);
         }
-        if length == self.items.capacity() {
-            // Reserving everything costs only address space, and spares the copies.
-            let is_small = length * size_of::<T>() < SMALL_BYTES;
-            if is_small || memory::reserve(&mut self.items, self.most_items).is_err() {
-                memory::reserve(&mut self.items, (2 * length).max(FIRST_SLOTS / 2).min(self.most_items))
-                    .map_err(|_| Full)?;
+        loop {
+            match self
+                .with_allotment(0, |allotment| self.find_or_add(self.view(), (key, hash_of(key)), allotment, false))
+            {
+                Ok(index) => return Ok(K::id(index)),
+                Err(Full) => self.grow()?,
             }
         }
-        if length >= self.slots.len() / 2 {
-            // In place, because pages that are new to the process cost more than clearing old ones.
-            let doubled = 2 * self.slots.len();
-            memory::reserve(&mut self.slots, doubled).map_err(|_| Full)?;
-            self.slots.clear();
-            self.slots.resize(doubled, 0);
-            self.fill_slots();
+    }
+
+    /// The ids of many keys that lie end to end. It makes several sweeps, so that the cache misses of each overlap, and
+    /// only the last has a branch that cannot be predicted.
+    #[inline(never)]
+    pub(super) fn intern_all(&self, interner: &mut Interner, keys: &[u64], ids: &mut Vec<Id>) -> Result<(), Full> {
+        let (view, words, is_shared) = (self.view(), self.items.key_words(), interner.is_shared);
+        let key_at = |at: u32| &keys[at as usize * words..(at as usize + 1) * words];
+        ids.clear();
+        ids.resize(keys.len() / words, Id::EMPTY);
+        interner.pending.resize(interner.pending.len().max(ids.len()), Lookup::default());
+        let (pending, ids, mut count) = (&mut interner.pending[..], &mut ids[..], 0);
+        for (key, at) in keys.chunks_exact(words).zip(0..) {
+            let hash = hash_of(key);
+            view.prefetch_slot(hash);
+            pending[count] = Lookup { hash, at, candidate: 0 };
+            count += usize::from(!is_blank(key));
         }
-        self.grow_at = self.most_items.min(self.items.capacity()).min(self.slots.len() / 2);
-        self.items.push(*item);
-        self.place(length, hash);
-        Ok(length)
+        let (pending, mut missed) = (&mut pending[..count], 0);
+        for lookup in &mut *pending {
+            lookup.candidate = view.candidate(lookup.hash);
+            view.items.prefetch(lookup.candidate as usize);
+        }
+        for nth in 0..pending.len() {
+            let lookup = pending[nth];
+            (ids[lookup.at as usize], pending[missed]) = (K::id(lookup.candidate as usize), lookup);
+            missed += usize::from(!is_same(view.items.key(lookup.candidate as usize), key_at(lookup.at)));
+        }
+        self.with_allotment(
+            interner.thread,
+            #[inline(always)]
+            |allotment| {
+                for &Lookup { hash, at, .. } in &pending[..missed] {
+                    ids[at as usize] = K::id(self.find_or_add(view, (key_at(at), hash), allotment, is_shared)?);
+                }
+                Ok(())
+            },
+        )
     }
 
     #[inline(always)]
-    fn place(&mut self, index: usize, hash: u64) {
-        let mask = self.slots.len() - 1;
-        let mut at = hash as usize & mask;
-        while self.slots[at] != 0 {
-            at = (at + 1) & mask;
-        }
-        self.slots[at] = (hash >> 32) as u32 & !(mask as u32) | index as u32;
+    fn with_allotment<T>(&self, thread: usize, work: impl FnOnce(&mut Range<usize>) -> T) -> T {
+        let [start, end] = &*self.allotments[thread];
+        let mut allotment = start.load(Relaxed)..end.load(Relaxed);
+        let outcome = work(&mut allotment);
+        start.store(allotment.start, Relaxed);
+        end.store(allotment.end, Relaxed);
+        outcome
     }
 
-    fn fill_slots(&mut self) {
-        const BATCH: usize = 128;
-        for first in (1..self.items.len()).step_by(BATCH) {
-            let mut hashes = [0; BATCH];
-            for (hash, item) in hashes.iter_mut().zip(&self.items[first..]) {
-                *hash = item.hash();
-                self.prefetch_slot(*hash);
+    #[inline(always)]
+    fn find_or_add(
+        &self,
+        TableView { items, slots }: TableView<K>,
+        (key, hash): (&[u64], u64),
+        allotment: &mut Range<usize>,
+        is_shared: bool,
+    ) -> Result<usize, Full> {
+        let mask = slots.len() - 1;
+        let (tag, mut at) = ((hash >> 32) as u32 & !(mask as u32), hash as usize & mask);
+        loop {
+            let slot = slots[at].load(Acquire);
+            if slot != 0 {
+                let index = (slot ^ tag) as usize;
+                if index <= mask && is_same(items.key(index), key) {
+                    return Ok(index);
+                }
+                at = (at + 1) & mask;
+                continue;
             }
-            (first..self.items.len()).zip(hashes).for_each(|(index, hash)| self.place(index, hash));
+            if allotment.start == allotment.end {
+                *allotment = self.allot()?;
+            }
+            items.write(allotment.start, key);
+            if publish(&slots[at], tag | allotment.start as u32, is_shared) {
+                allotment.start += 1;
+                return Ok(allotment.start - 1);
+            }
         }
     }
 
-    /// Keeps, in order, the items that `keep` accepts by index, as it leaves them.
-    pub(super) fn retain(&mut self, mut keep: impl FnMut(usize, &mut T) -> bool) {
-        self.former_items = self.former_items.max(self.items.len());
-        let mut indices = 0..;
-        self.items.retain_mut(|item| indices.next().is_some_and(|index| keep(index, item)));
-        self.slots.fill(0);
-        self.fill_slots();
+    #[cold]
+    fn allot(&self) -> Result<Range<usize>, Full> {
+        const MOST: usize = 256;
+        // What the threads have left over stays a small part of the table.
+        let size = (self.grow_at / (32 * self.allotments.len())).clamp(1, MOST);
+        let end_after = |start: usize| self.grow_at.min(start + size);
+        let start = self.length.try_update(Relaxed, Relaxed, |start| (start < self.grow_at).then(|| end_after(start)));
+        start.map(|start| start..end_after(start)).map_err(|_| Full)
+    }
+
+    /// Makes so many slots, for which there is room, and puts every item in one.
+    fn fill_slots(&mut self, count: usize) {
+        const BATCH: usize = 128;
+        const LEAST_TO_SHARE: usize = 1 << 14;
+        for [start, end] in self.allotments.iter().map(|allotment| &**allotment) {
+            (start.load(Relaxed)..end.load(Relaxed)).for_each(|index| self.items.view().clear(index));
+        }
+        let length = self.len();
+        let is_shared = length >= LEAST_TO_SHARE && self.allotments.len() > 1;
+        self.slots.clear();
+        if is_shared {
+            self.slots.par_extend((0..count).into_par_iter().map(|_| AtomicU32::default()));
+        } else {
+            self.slots.resize_with(count, AtomicU32::default);
+        }
+        let view = self.view();
+        let place_batch = |nth: usize| {
+            let (indices, mut hashes) = (nth * BATCH..length.min((nth + 1) * BATCH), [None; BATCH]);
+            for (hash, key) in hashes.iter_mut().zip(indices.clone().map(|index| view.items.key(index))) {
+                *hash = Some(hash_of(key)).filter(|_| !is_blank(key)).inspect(|&hash| view.prefetch_slot(hash));
+            }
+            for (index, hash) in indices.zip(hashes).filter_map(|(index, hash)| Some((index, hash?))) {
+                let (slot, mut at) =
+                    ((hash >> 32) as u32 & !(count as u32 - 1) | index as u32, hash as usize & (count - 1));
+                while view.slots[at].load(Relaxed) != 0 || !publish(&view.slots[at], slot, is_shared) {
+                    at = (at + 1) & (count - 1);
+                }
+            }
+        };
+        if is_shared {
+            (0..length.div_ceil(BATCH)).into_par_iter().for_each(place_batch);
+        } else {
+            (0..length.div_ceil(BATCH)).for_each(place_batch);
+        }
+        self.set_grow_at();
+    }
+
+    /// Keeps, in order, the items at some rising indices, after `change` has seen the words of each.
+    pub(super) fn retain(&mut self, indices: impl Iterator<Item = usize>, change: impl Fn(&mut [u64])) {
+        self.former_items = self.former_items.max(self.len());
+        *self.length.get_mut() = self.items.compact(indices, change);
+        self.allotments.fill_with(Default::default);
+        self.fill_slots(self.slots.len());
     }
 }
 
-/// Mixes two words by a full multiplication whose halves are folded together.
+/// Fills a slot that was free. Returns false if another thread has filled it since.
 #[inline(always)]
-pub(super) fn mix(first: u64, second: u64, round: usize) -> u64 {
-    let salt = (round as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let product = u128::from(first ^ salt ^ 0x243f_6a88_85a3_08d3) * u128::from(second ^ salt ^ 0xa409_3822_299f_31d1);
-    product as u64 ^ (product >> 64) as u64
+fn publish(slot: &AtomicU32, value: u32, is_shared: bool) -> bool {
+    if is_shared {
+        return slot.compare_exchange(0, value, Release, Relaxed).is_ok();
+    }
+    slot.store(value, Release);
+    true
 }

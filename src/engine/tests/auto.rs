@@ -96,7 +96,7 @@ fn auto_changes_to_the_faster_engine_both_ways_and_stays_exact() {
         });
         let mut auto = match direct {
             EngineKind::Tiles => {
-                AutoEngine::on_plane(start, &world.cells().to_trees(setup.budget).unwrap(), &setup).unwrap()
+                AutoEngine::on_plane(start, spec.rule, &world.cells().to_trees(setup.budget).unwrap(), &setup).unwrap()
             }
             _ => AutoEngine::on_grid(start, (direct, area), direct, world.cells(), &setup).unwrap(),
         };

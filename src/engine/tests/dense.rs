@@ -2,6 +2,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::*;
+use crate::circuit::sweep::Sweeper;
 use crate::engine::options::Setup;
 use crate::engine::simulation::Simulation;
 use crate::engine_kind::EngineKind;
@@ -39,6 +40,45 @@ fn the_number_of_threads_changes_nothing() {
             let setups =
                 [1, 3, 8].map(|threads| Setup { threads: std::num::NonZero::new(threads), ..setup(EngineKind::Cpu) });
             check(&soup(Rule::default(), topology, grid(width, height), 0.01, 5), &[19], setups);
+        }
+    }
+}
+
+#[test]
+fn kernels_that_are_made_again_with_shorter_circuits_give_the_same_cells() {
+    // No other test has this rule, whose kernels the whole process shares.
+    let (rule, area): (Rule, _) = ("B2n3-q4z/S23-k5i".parse().unwrap(), grid(1000, 12));
+    let (world, setup) = (soup(rule, Topology::Torus(area), area, 0.01, 2), setup(EngineKind::Cpu));
+    let sweeper = Sweeper::of(rule, setup.simd).unwrap();
+    for work in [0, 1 << 24, 1 << 29] {
+        sweeper.record_work(work);
+        check(&world, &[17], [setup.clone()]);
+    }
+}
+
+#[test]
+fn counting_as_it_goes_gives_the_population_of_every_generation() {
+    let never = AtomicBool::new(false);
+    let worlds = [
+        ("B3/S23", Topology::Torus(grid(30, 21)), 5000),
+        ("345/2/4", Topology::Bounded(grid(500, 301)), 40),
+        ("B013/S2", Topology::Torus(grid(1100, 9)), 41),
+    ];
+    for (rule, topology, generations) in worlds {
+        let world = soup(rule.parse().unwrap(), topology, topology.grid().unwrap(), 0.01, 4);
+        let mut single = Simulation::with_setup(&world, &Setup { skips: false, ..setup(EngineKind::Cpu) }).unwrap();
+        let census = |_| single.advance(1u32).and_then(|()| single.census()).unwrap().population.try_into().unwrap();
+        let expected: Vec<u64> = (0..generations).map(census).collect();
+        for setup in setups(EngineKind::Cpu).chain([setup(EngineKind::Auto)]) {
+            let (mut simulation, mut found) = (Simulation::with_setup(&world, &setup).unwrap(), Vec::new());
+            while found.len() < expected.len() {
+                let (left, deadline) = (generations - found.len() as u32, Instant::now() + Duration::from_secs(9));
+                let (populations, outcome) = simulation.advance_counting(left, &never, deadline).unwrap();
+                found.extend(outcome.map(|()| populations).unwrap());
+            }
+            assert!(found == expected, "{rule} with {:?}", setup.simd);
+            assert_eq!(simulation.is_periodic(), generations == 5000);
+            assert!(contents(&simulation.world().unwrap()) == contents(&single.world().unwrap()));
         }
     }
 }

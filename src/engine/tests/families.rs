@@ -8,8 +8,8 @@ use crate::cells::patch::Patch;
 use crate::engine::EditableSimulation;
 use crate::platform::Instant;
 use crate::testing::{
-    RuleModel, Sample, Shape, any_glued_shape, any_model, any_range_model, any_short_model, any_tube_shape, seeded,
-    states_of,
+    RuleModel, Sample, Shape, any_glued_shape, any_model, any_range_model, any_short_model, any_tube_shape,
+    range_model, seeded, states_of,
 };
 
 /// Each CPU engine with each instruction set, or else the GPU.
@@ -127,7 +127,29 @@ proptest! {
 }
 
 proptest! {
+    #![proptest_config(seeded(10))]
+
+    /// Ranges at which the halo is only just wide enough, and Gaussian weights that overflow 16 bits.
+    #[test]
+    fn longer_ranges_match_the_per_cell_stepper(
+        rule in prop_oneof![range_model("MNCX", 7..9), range_model("MNG", 16..17)], kind in 0..3, seed: u64
+    ) {
+        let (shape, size) = if kind == 2 { (Shape::PLANE, 12) } else { (plain_grid(&rule, [70, 9], kind == 1), 600) };
+        check_sample(Sample::soup(rule, shape, size, seed), &[2], false);
+    }
+}
+
+proptest! {
     #![proptest_config(seeded(30))]
+
+    /// Around the widths of one and two wide strips, with AVX2 and with AVX-512.
+    #[test]
+    fn wide_grids_match_the_per_cell_stepper(
+        rule in any_short_model(), width in prop_oneof![990..1030i64, 1980..2050i64], height in 1..5i64, wraps: bool, seed: u64
+    ) {
+        let shape = plain_grid(&rule, [width, height], wraps);
+        check_sample(Sample::soup(rule, shape, 2100, seed), &[1, 16], false);
+    }
 
     #[test]
     fn skipping_changes_no_state_on_a_grid(sample in roomy_sample(), steps in prop::collection::vec(1..70u32, 3)) {

@@ -8,6 +8,7 @@ mod gpu;
 mod periodic;
 mod skipping;
 mod sparse;
+mod threads;
 
 use proptest::prelude::*;
 

@@ -1,44 +1,42 @@
 //! The work of stepping some tiles, and the kernel that does it as subgrids.
 
-use super::shape::{CacheLine, NeighbourSet, Neighbourhood, TileShape, TileStore};
-use crate::cells::bits::members;
+use super::shape::{NeighbourSet, Neighbourhood, TileShape, TileStore};
 use crate::circuit::subgrid::{Subgrid, SubgridStepper};
+use crate::memory::CacheLine;
 
-/// Those of 64 consecutive tiles that are awake.
-pub(super) struct TileBatch<'a> {
-    pub(super) awake: u64,
-    pub(super) generations: u32,
-    /// Every tile, in the current generation.
-    pub(super) current: &'a TileStore,
-    pub(super) around: &'a [Neighbourhood],
-    /// The rows of each block.
-    pub(super) obstacles: &'a [Option<Box<[u64]>>],
+pub(super) struct AwakeTile<'a> {
+    pub(super) index: usize,
     /// Comes in holding the step before the current one.
     pub(super) next: &'a mut [CacheLine],
     /// The tiles that see a difference from two steps earlier.
-    pub(super) disturbed: &'a mut [NeighbourSet],
+    pub(super) disturbed: &'a mut NeighbourSet,
 }
 
-impl TileBatch<'_> {
+pub(super) struct TileBatch<'a, 'b> {
+    pub(super) tiles: &'a mut [AwakeTile<'b>],
+    pub(super) generations: u32,
+    pub(super) is_odd: bool,
+    /// Of every tile: its cells in the current generation, its neighbours, and the obstacles of its block.
+    pub(super) current: &'a TileStore,
+    pub(super) around: &'a [Neighbourhood],
+    pub(super) obstacles: &'a [Option<Box<[u64]>>],
+}
+
+impl TileBatch<'_, '_> {
     /// Small blocks stand side by side in a subgrid, to fill its vectors.
-    pub(super) fn step_subgrids(
-        mut self,
-        stepper: &SubgridStepper,
-        shape: TileShape,
-        is_odd: bool,
-        has_odd_corner: bool,
-    ) {
-        let tiles: Vec<usize> = members(self.awake).collect();
+    pub(super) fn step_subgrids(mut self, stepper: &SubgridStepper, shape: TileShape, has_odd_corner: bool) {
         let mut difference = vec![0; shape.length()];
         stepper.with_subgrid(|subgrid| {
-            for group in tiles.chunks((stepper.lanes() / shape.words).max(1)) {
+            for group in std::mem::take(&mut self.tiles).chunks_mut((stepper.lanes() / shape.words).max(1)) {
                 stepper.reshape(subgrid, group.len() * shape.words, 64 * shape.words);
                 subgrid.has_odd_corner = has_odd_corner;
-                group.iter().enumerate().for_each(|(nth, &tile)| self.gather(tile, shape, subgrid, nth * shape.words));
-                stepper.step(subgrid, self.generations, is_odd);
-                for (nth, &tile) in group.iter().enumerate() {
-                    self.keep(tile, shape, (subgrid, nth * shape.words), &mut difference);
-                    self.disturbed[tile] = shape.reach(&difference);
+                for (nth, tile) in group.iter().enumerate() {
+                    self.gather(tile.index, shape, subgrid, nth * shape.words);
+                }
+                stepper.step(subgrid, self.generations, self.is_odd);
+                for (nth, tile) in group.iter_mut().enumerate() {
+                    tile.keep(shape, (subgrid, nth * shape.words), &mut difference);
+                    *tile.disturbed = shape.reach(&difference);
                 }
             }
         });
@@ -73,10 +71,12 @@ impl TileBatch<'_> {
             }
         }
     }
+}
 
-    /// Takes a tile's own cells from a subgrid, and notes where they differ from what they replace.
-    fn keep(&mut self, tile: usize, shape: TileShape, (subgrid, left): (&Subgrid, usize), difference: &mut [u64]) {
-        let next = &mut bytemuck::cast_slice_mut::<_, u64>(self.next)[tile * shape.length()..][..shape.length()];
+impl AwakeTile<'_> {
+    /// Takes its own cells from a subgrid, and notes where they differ from what they replace.
+    fn keep(&mut self, shape: TileShape, (subgrid, left): (&Subgrid, usize), difference: &mut [u64]) {
+        let next = bytemuck::cast_slice_mut::<_, u64>(self.next);
         for (nth, (column, difference)) in
             next.chunks_mut(shape.side()).zip(difference.chunks_mut(shape.side())).enumerate()
         {

@@ -2,7 +2,7 @@
 //! nothing to remember.
 //!
 //! A tile is 48 cells wide. With 8 more from each neighbour it fills a 64 by 64 block, which is stepped up to 8
-//! generations in registers. Each tile keeps its last two states. If its whole block is as it was two steps ago, its
+//! generations in the cache. Each tile keeps its last two states. If its whole block is as it was two steps ago, its
 //! next state is the one that it already holds, so it sleeps: still lifes, blinkers and every period that divides
 //! 16 cost nothing. A tile that changes wakes the neighbours that can see the change, making them if need be, and a
 //! tile that falls asleep empty is freed.
@@ -10,18 +10,19 @@
 //! With more states a tile has more planes. Under a long range it is larger, so that its halo is still a small part.
 
 mod batch;
-mod binary;
+mod blocks;
 mod exchange;
 mod matrix;
 mod shape;
 
 use std::sync::Arc;
 
+use fearless_simd::dispatch;
 use rayon::prelude::*;
 
-use self::batch::TileBatch;
+use self::batch::{AwakeTile, TileBatch};
 use self::matrix::Matrix;
-use self::shape::{CacheLine, NeighbourSet, TileShape};
+use self::shape::{NeighbourSet, TileShape};
 use super::interface::Engine;
 use super::options::Setup;
 use super::run::RunControl;
@@ -29,7 +30,8 @@ use crate::cells::bits::members;
 use crate::cells::patch::Patch;
 use crate::cells::tree::{Quadtree, RootSquare};
 use crate::cells::{Layer, Planes};
-use crate::circuit::kernel::BlockKernel;
+use crate::circuit::kernel::RuleKernel;
+use crate::circuit::sweep::Blocks;
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::memory::Budget;
@@ -47,26 +49,35 @@ pub(super) struct Tiles {
     /// Those that were awake in the last step.
     stepped: Vec<u64>,
     disturbed: Vec<NeighbourSet>,
-    kernel: BlockKernel,
+    kernel: RuleKernel,
     most_generations: u32,
-    /// Roughly what a tile costs, against one of a plain two-state rule.
+    /// Roughly what a tile costs, against one of Life.
     tile_cost: u32,
     /// The generations in the last step, and how many steps in a row have had that many.
     stride: (u32, u32),
+    /// The cost of the last step.
+    last_work: u32,
 }
 
 impl Tiles {
     pub(super) fn new(rule: Rule, trees: &Planes<Arc<Quadtree>>, setup: &Setup) -> Result<Self> {
         let shape = TileShape::of(rule);
+        let kernel = RuleKernel::new(rule, setup.simd);
+        let tile_cost = match kernel {
+            RuleKernel::Sweeps(_) if rule == Rule::default() => 1,
+            RuleKernel::Sweeps(_) => 2,
+            RuleKernel::Subgrids(_) => 8 * shape.words.pow(2) as u32,
+        };
         Ok(Self {
             matrix: Matrix::new(trees, shape, setup.budget)?,
             awake: Vec::new(),
             stepped: Vec::new(),
             disturbed: Vec::new(),
-            kernel: BlockKernel::new(rule, setup.simd),
-            most_generations: shape.halo as u32 / rule.reach(),
-            tile_cost: if rule.binary().is_some() { 1 } else { 4 * shape.words.pow(2) as u32 },
+            kernel,
+            most_generations: shape.most_generations(rule),
+            tile_cost,
             stride: (0, 0),
+            last_work: 0,
         })
     }
 
@@ -85,6 +96,7 @@ impl Tiles {
             self.wake_disturbed()?
         }
         let count = self.awake.iter().map(|word| word.count_ones()).sum();
+        self.last_work = u32::saturating_mul(count, self.tile_cost);
         if count == 0 {
             let period = 2 * generations;
             run.completed(run.remaining() - run.remaining() % period);
@@ -135,23 +147,29 @@ impl Tiles {
     fn step_awake(&mut self, generations: u32, count: u32, is_odd: bool) {
         let Matrix { cells: [current, next], around, obstacles, shape, origin, .. } = &mut self.matrix;
         self.disturbed.resize(around.len(), 0);
-        let step_batch = |(word, (next, disturbed)): (usize, (&mut [CacheLine], &mut [NeighbourSet]))| {
-            if let Some(&awake @ 1..) = self.awake.get(word) {
-                let (around, obstacles) = (&around[word * BATCH..], &obstacles[word * BATCH..]);
-                let batch = TileBatch { awake, generations, current, around, obstacles, next, disturbed };
-                match &self.kernel {
-                    BlockKernel::Binary(rule) => rule.run(batch),
-                    BlockKernel::General(stepper) => {
-                        batch.step_subgrids(stepper, *shape, is_odd, origin.x.bit(0) != origin.y.bit(0))
-                    }
+        let (mut tiles, mut passed) = (Vec::with_capacity(count as usize), 0);
+        let mut rest = next.lines.chunks_exact_mut(next.lines_each).zip(&mut self.disturbed);
+        for (word, &awake) in self.awake.iter().enumerate() {
+            for index in members(awake).map(|at| word * BATCH + at) {
+                tiles.extend(rest.nth(index - passed).map(|(next, disturbed)| AwakeTile { index, next, disturbed }));
+                passed = index + 1;
+            }
+        }
+        let step_batch = |tiles: &mut [AwakeTile]| {
+            let batch = TileBatch { tiles, generations, is_odd, current, around, obstacles };
+            match &self.kernel {
+                RuleKernel::Sweeps(sweeper) => Blocks::with(
+                    |blocks| dispatch!(sweeper.level(), simd => batch.step_blocks((simd, sweeper), blocks)),
+                ),
+                RuleKernel::Subgrids(stepper) => {
+                    batch.step_subgrids(stepper, *shape, origin.x.bit(0) != origin.y.bit(0))
                 }
             }
         };
-        let lines = BATCH * next.lines_each;
-        if count.saturating_mul(self.tile_cost) < LEAST_TO_SHARE {
-            next.lines.chunks_mut(lines).zip(self.disturbed.chunks_mut(BATCH)).enumerate().for_each(step_batch);
+        if self.last_work < LEAST_TO_SHARE {
+            step_batch(&mut tiles);
         } else {
-            next.lines.par_chunks_mut(lines).zip(self.disturbed.par_chunks_mut(BATCH)).enumerate().for_each(step_batch);
+            tiles.par_chunks_mut((BATCH / self.tile_cost as usize).next_power_of_two()).for_each(step_batch);
         }
     }
 }
@@ -159,6 +177,10 @@ impl Tiles {
 impl Engine for Tiles {
     fn kind(&self) -> EngineKind {
         EngineKind::Tiles
+    }
+
+    fn leaves_cores_idle(&self) -> bool {
+        self.last_work < LEAST_TO_SHARE
     }
 
     fn raise_budget(&mut self, budget: Budget) {

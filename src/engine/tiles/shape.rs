@@ -1,11 +1,11 @@
 //! The size of a world's tiles, and the store of their cells.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 
 use crate::cells::bits::bit_range;
 use crate::error::Result;
-use crate::memory;
-use crate::rule::Rule;
+use crate::memory::{self, CacheLine};
+use crate::rule::{Family, Rule};
 
 /// A tile and those around it in reading order, by index. Index 0 is a tile that is always empty.
 pub(super) type Neighbourhood = [u32; 9];
@@ -28,8 +28,16 @@ impl TileShape {
     pub(super) const BINARY: Self = Self { halo: 8, words: 1, planes: 1 };
 
     pub(super) fn of(rule: Rule) -> Self {
-        let halo = (rule.reach() as usize).next_multiple_of(Self::BINARY.halo);
-        Self { halo, words: if rule.reach() == 1 { 1 } else { halo.div_ceil(16).max(3) }, planes: rule.planes() }
+        if !matches!(rule.family(), Family::Range(_)) {
+            return Self { planes: rule.planes(), ..Self::BINARY };
+        }
+        let halo = (rule.reach() as usize + 1).next_multiple_of(Self::BINARY.halo);
+        Self { halo, words: halo.div_ceil(16).next_multiple_of(4), planes: rule.planes() }
+    }
+
+    /// In one step. A long range spoils one more column than it reaches.
+    pub(super) fn most_generations(self, rule: Rule) -> u32 {
+        (self.halo as u32 - u32::from(matches!(rule.family(), Family::Range(_)))) / rule.reach()
     }
 
     pub(super) const fn side(self) -> usize {
@@ -67,10 +75,6 @@ impl TileShape {
         places
     }
 }
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(super) struct CacheLine([u64; 8]);
 
 /// One generation of every tile.
 pub(super) struct TileStore {

@@ -1,36 +1,27 @@
-//! Steps a 64 by 64 block in registers: the base case of `hashlife` and the whole step of `tiles`.
+//! Steps one block under Life, in registers. That beats a sweep if the block fits in eight, or has few others beside it.
 //!
 //! A lane is one row. Rows are interleaved so that a vector holds every eighth one; the row below is then simply
 //! in the same lane of the next vector, and only one vector in eight needs its lanes moved.
 
 use fearless_simd::Simd;
 
-use super::logic::{Bits, Logic, Row};
-use super::simd::{MOST_LANES, Vector};
-
-pub(crate) const BLOCK_SIDE: usize = 64;
-
-/// Rows from the top; the lowest bit is the leftmost cell.
-pub(crate) type Block = [u64; BLOCK_SIDE];
+use super::layout::Block;
+use crate::circuit::life::Life;
+use crate::circuit::logic::{Bits, Logic, Row};
+use crate::circuit::simd::{MOST_LANES, Vector};
 
 /// Groups of eight vectors, of which the narrowest instruction sets need four.
 type Interleaved<S> = [[Vector<S>; 8]; MOST_LANES / 2];
 
 /// Each generation spoils one more cell from each side of the block.
 #[inline(always)]
-pub(crate) fn step_block<S: Simd>(
-    simd: S,
-    logic: &mut impl Logic<Vector<S>>,
-    cells: &mut Block,
-    obstacles: Option<&Block>,
-    generations: u32,
-) {
+pub(super) fn step<S: Simd>(simd: S, cells: &mut Block, obstacles: Option<&Block>, generations: usize) {
     let groups = MOST_LANES / Vector::<S>::LANES;
     let mut interleaved = interleave(simd, cells);
     if let Some(obstacles) = obstacles {
         let obstacles = interleave(simd, obstacles);
         for _ in 0..generations {
-            generation(logic, &mut interleaved);
+            generation(&mut interleaved);
             for group in 0..groups {
                 for at in 0..8 {
                     interleaved[group][at] = interleaved[group][at].and_not(obstacles[group][at]);
@@ -39,7 +30,7 @@ pub(crate) fn step_block<S: Simd>(
         }
     } else {
         for _ in 0..generations {
-            generation(logic, &mut interleaved);
+            generation(&mut interleaved);
         }
     }
     for group in 0..groups {
@@ -74,31 +65,31 @@ fn shuffle<S: Simd>(v: [Vector<S>; 8]) -> [Vector<S>; 8] {
 }
 
 #[inline(always)]
-fn generation<S: Simd>(logic: &mut impl Logic<Vector<S>>, interleaved: &mut Interleaved<S>) {
+fn generation<S: Simd>(interleaved: &mut Interleaved<S>) {
     let groups = MOST_LANES / Vector::<S>::LANES;
-    let mut first = row(logic, interleaved[0][0]);
-    let mut last = row(logic, interleaved[0][7]);
+    let mut first = row(interleaved[0][0]);
+    let mut last = row(interleaved[0][7]);
     let mut previous_last = last;
     for group in 0..groups {
         let next = (group + 1).min(groups - 1);
-        let next_first = row(logic, interleaved[next][0]);
+        let next_first = row(interleaved[next][0]);
         let cells = &mut interleaved[group];
         let above = moved::<S, false>(last, previous_last);
-        let (second, third) = (row(logic, cells[1]), row(logic, cells[2]));
-        [cells[0], cells[1]] = logic.next_pair([above, first, second, third]);
-        let (fourth, fifth) = (row(logic, cells[3]), row(logic, cells[4]));
-        [cells[2], cells[3]] = logic.next_pair([second, third, fourth, fifth]);
-        let (sixth, seventh) = (row(logic, cells[5]), row(logic, cells[6]));
-        [cells[4], cells[5]] = logic.next_pair([fourth, fifth, sixth, seventh]);
-        [cells[6], cells[7]] = logic.next_pair([sixth, seventh, last, moved::<S, true>(first, next_first)]);
-        (first, previous_last, last) = (next_first, last, row(logic, interleaved[next][7]));
+        let (second, third) = (row(cells[1]), row(cells[2]));
+        [cells[0], cells[1]] = Life.next_pair([above, first, second, third]);
+        let (fourth, fifth) = (row(cells[3]), row(cells[4]));
+        [cells[2], cells[3]] = Life.next_pair([second, third, fourth, fifth]);
+        let (sixth, seventh) = (row(cells[5]), row(cells[6]));
+        [cells[4], cells[5]] = Life.next_pair([fourth, fifth, sixth, seventh]);
+        [cells[6], cells[7]] = Life.next_pair([sixth, seventh, last, moved::<S, true>(first, next_first)]);
+        (first, previous_last, last) = (next_first, last, row(interleaved[next][7]));
     }
 }
 
 #[inline(always)]
-fn row<S: Simd>(logic: &impl Logic<Vector<S>>, cells: Vector<S>) -> Row<Vector<S>> {
+fn row<S: Simd>(cells: Vector<S>) -> Row<Vector<S>> {
     let [west, east] = cells.neighbours_in_lanes();
-    logic.row(west, cells, east)
+    Life.row(west, cells, east)
 }
 
 /// The rows eight further down or up, continued by those of the neighbouring group.

@@ -1,0 +1,194 @@
+//! Logic as a list of gates, recorded by running it on wires. WGSL and machine code are both written from one.
+
+use std::cell::RefCell;
+use std::hash::Hash;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::logic::Bits;
+
+/// What names a value from outside.
+pub(super) trait InputName: Clone + Eq + Hash {}
+
+impl<T: Clone + Eq + Hash> InputName for T {}
+
+/// Those from `Table` on are only for processors, whose values are vectors of 64-bit lanes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Operator<I> {
+    Input(I),
+    /// The same word in every lane.
+    Constant(u64),
+    And,
+    Or,
+    Xor,
+    /// The second input without the first.
+    NotAnd,
+    /// As [`Bits::table`].
+    Table(u8),
+    /// Each lane toward its high bits, or its low ones if negative.
+    Shift(i8),
+    /// Like `Shift`, with the bits of the second input coming in.
+    Funnel(i8),
+    /// A small number for each lane.
+    Counts([u8; 8]),
+    /// Each lane by its own count, which is the second input.
+    ShiftEach {
+        is_up: bool,
+    },
+    /// Each lane to the place of the next, or of the one before.
+    RotateLanes {
+        is_up: bool,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Gate<I> {
+    pub(super) operator: Operator<I>,
+    inputs: [usize; 3],
+    input_count: usize,
+}
+
+impl<I> Gate<I> {
+    pub(super) fn new(operator: Operator<I>, inputs: &[usize]) -> Self {
+        Self { operator, inputs: std::array::from_fn(|nth| *inputs.get(nth).unwrap_or(&0)), input_count: inputs.len() }
+    }
+
+    /// Earlier gates.
+    pub(super) fn inputs(&self) -> &[usize] {
+        &self.inputs[..self.input_count]
+    }
+}
+
+/// It holds each gate once, and none whose value follows from a constant.
+pub(super) struct Netlist<I>(RefCell<IndexSet<Gate<I>, FxBuildHasher>>);
+
+const ZEROS: usize = 0;
+const ONES: usize = 1;
+
+impl<I: InputName> Netlist<I> {
+    pub(super) fn new() -> Self {
+        Self(RefCell::new([0, u64::MAX].map(|word| Gate::new(Operator::Constant(word), &[])).into_iter().collect()))
+    }
+
+    pub(super) fn add(&self, operator: Operator<I>, inputs: &[usize]) -> usize {
+        let mut gate = Gate::new(operator, inputs);
+        if matches!(gate.operator, Operator::And | Operator::Or | Operator::Xor) {
+            gate.inputs[..2].sort_unstable();
+        }
+        self.0.borrow_mut().insert_full(gate).0
+    }
+
+    pub(super) fn gate(&self, index: usize) -> Gate<I> {
+        self.0.borrow()[index].clone()
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.borrow().len()
+    }
+
+    pub(super) fn input<const TERNARY: bool>(&self, name: I) -> Wire<'_, I, TERNARY> {
+        Wire { netlist: self, gate: self.add(Operator::Input(name), &[]) }
+    }
+
+    /// The gates that some outputs need, each soon after its inputs.
+    pub(super) fn needed_for(&self, outputs: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        fn visit<I>(gates: &IndexSet<Gate<I>, FxBuildHasher>, index: usize, seen: &mut [bool], order: &mut Vec<usize>) {
+            if !std::mem::replace(&mut seen[index], true) {
+                gates[index].inputs().iter().for_each(|&input| visit(gates, input, seen, order));
+                order.push(index);
+            }
+        }
+        let (mut seen, mut order) = (vec![false; self.len()], Vec::new());
+        outputs.into_iter().for_each(|output| visit(&self.0.borrow(), output, &mut seen, &mut order));
+        order
+    }
+}
+
+/// The output of a gate.
+pub(super) struct Wire<'a, I, const TERNARY: bool> {
+    netlist: &'a Netlist<I>,
+    pub(super) gate: usize,
+}
+
+impl<I, const TERNARY: bool> Clone for Wire<'_, I, TERNARY> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<I, const TERNARY: bool> Copy for Wire<'_, I, TERNARY> {}
+
+impl<I: InputName, const TERNARY: bool> Wire<'_, I, TERNARY> {
+    /// Another gate of the same netlist.
+    pub(super) fn apply(self, operator: Operator<I>, inputs: &[Self]) -> Self {
+        let inputs: Vec<_> = inputs.iter().map(|wire| wire.gate).collect();
+        Self { gate: self.netlist.add(operator, &inputs), ..self }
+    }
+
+    /// What it is the NOT of.
+    fn negated(self) -> Option<Self> {
+        let gate = self.netlist.gate(self.gate);
+        (gate.operator == Operator::Xor && gate.inputs[0] == ONES).then_some(Self { gate: gate.inputs[1], ..self })
+    }
+}
+
+/// A NOT is moved toward the output, where it usually cancels or becomes part of another gate.
+impl<I: InputName, const TERNARY: bool> Bits for Wire<'_, I, TERNARY> {
+    const TERNARY: bool = TERNARY;
+
+    fn constant(self, ones: bool) -> Self {
+        Self { gate: if ones { ONES } else { ZEROS }, ..self }
+    }
+
+    fn and(self, other: Self) -> Self {
+        match (self.gate, other.gate, self.negated(), other.negated()) {
+            (ZEROS, ..) | (_, ONES, ..) => self,
+            (ONES, ..) | (_, ZEROS, ..) => other,
+            (first, second, ..) if first == second => self,
+            (.., Some(first), Some(second)) => first.or(second).not(),
+            (.., Some(first), None) => self.apply(Operator::NotAnd, &[first, other]),
+            (.., None, Some(second)) => self.apply(Operator::NotAnd, &[second, self]),
+            _ => self.apply(Operator::And, &[self, other]),
+        }
+    }
+
+    fn or(self, other: Self) -> Self {
+        match (self.gate, other.gate) {
+            (ONES, _) | (_, ZEROS) => self,
+            (ZEROS, _) | (_, ONES) => other,
+            (first, second) if first == second => self,
+            _ if self.negated().or(other.negated()).is_some() => self.not().and(other.not()).not(),
+            _ => self.apply(Operator::Or, &[self, other]),
+        }
+    }
+
+    fn xor(self, other: Self) -> Self {
+        match (self.gate, other.gate, self.negated(), other.negated()) {
+            (_, ZEROS, ..) => self,
+            (ZEROS, ..) => other,
+            (first, second, ..) if first == second => self.constant(false),
+            (_, ONES, Some(plain), _) | (ONES, _, _, Some(plain)) => plain,
+            (.., Some(first), _) => first.xor(other).not(),
+            (.., Some(second)) => self.xor(second).not(),
+            _ => self.apply(Operator::Xor, &[self, other]),
+        }
+    }
+
+    fn and_not(self, other: Self) -> Self {
+        self.and(other.not())
+    }
+
+    fn table<const TABLE: i32>(self, second: Self, third: Self) -> Self {
+        self.apply(Operator::Table(TABLE as u8), &[self, second, third])
+    }
+
+    fn select(self, ones: Self, zeros: Self) -> Self {
+        match (ones.gate, zeros.gate) {
+            (first, second) if first == second => ones,
+            (ONES, _) => self.or(zeros),
+            (_, ONES) => self.not().or(ones),
+            _ => self.and(ones).or(zeros.and_not(self)),
+        }
+    }
+}

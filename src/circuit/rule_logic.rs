@@ -1,0 +1,73 @@
+//! A whole rule of range 1 as logic, from the planes of its cells to their next planes.
+
+use super::choice::Circuit;
+use super::logic::{Bits, Logic};
+use super::states::StateLogic;
+use super::table_logic;
+use crate::rule::{BinaryRule, DecisionTree, Family, Neighbours, Rule};
+
+pub(super) enum RuleLogic {
+    Sliced { states: StateLogic, circuit: Circuit, neighbours: Neighbours },
+    Table(&'static DecisionTree),
+}
+
+impl RuleLogic {
+    /// Whether a rule has any. Long ranges and large tables are better off with a byte or more for each cell.
+    pub(super) fn exists_for(rule: Rule) -> bool {
+        match rule.family() {
+            Family::Binary(_) | Family::Generations { .. } | Family::Extended { .. } => true,
+            Family::Tree(definition) => table_logic::is_small(&definition.tree),
+            Family::Range(_) => false,
+        }
+    }
+
+    /// For the steps from even generations or from odd ones.
+    pub(super) fn new(rule: Rule, is_odd: bool, circuit_for: impl FnOnce(&BinaryRule) -> Circuit) -> Self {
+        let (base, neighbours) = match rule.family() {
+            Family::Binary(base) | Family::Generations { base, .. } => (base, Neighbours::MOORE),
+            Family::Extended { base, neighbours, .. } => (base, *neighbours),
+            Family::Tree(definition) => return Self::Table(&definition.tree),
+            Family::Range(_) => unreachable!("a long range has no logic"),
+        };
+        let circuit = circuit_for(&base.stored()[usize::from(is_odd && rule.alternates())]);
+        Self::Sliced { states: StateLogic::of(rule), circuit, neighbours }
+    }
+
+    /// What a cell's neighbours need to know of it.
+    pub(super) fn signals<B: Bits>(&self, planes: &[B]) -> Vec<B> {
+        let Self::Sliced { states, .. } = self else { return planes.to_vec() };
+        let mut signals = vec![planes[0]; states.signal_counts().0];
+        states.signals(planes, &mut signals);
+        signals
+    }
+
+    /// Steps the planes of two cells, one above the other. Their signals are by row of four, then from west to east.
+    pub(super) fn step_pair<B: Bits>(&self, around: &[[Vec<B>; 3]; 4], cells: &mut [Vec<B>; 2]) {
+        let (states, mut circuit, neighbours) = match self {
+            Self::Sliced { states, circuit, neighbours } => (states, circuit, neighbours),
+            Self::Table(tree) => {
+                for (top, planes) in cells.iter_mut().enumerate() {
+                    *planes = table_logic::next(tree, std::array::from_fn(|at| &around[top + at / 3][at % 3][..]));
+                }
+                return;
+            }
+        };
+        let ((count, counted), nothing) = (states.signal_counts(), cells[0][0].constant(false));
+        let mut answer = |signal: usize| {
+            let rows = around.each_ref().map(|row| row.each_ref().map(|signals| signals[signal]));
+            if signal < counted {
+                return circuit.next_pair(rows.map(|[west, centre, east]| circuit.row(west, centre, east)));
+            }
+            // Row by row, so that the pair shares what it can.
+            let in_row = |top: usize, down: usize| {
+                let columns = [0, 2, 1].into_iter().filter(|across| neighbours.mask & 256 >> (3 * down + across) != 0);
+                columns.fold(nothing, |any, across| any.or(rows[top + down][across]))
+            };
+            [0, 1].map(|top| in_row(top, 0).or(in_row(top, 1)).or(in_row(top, 2)))
+        };
+        let answers: Vec<_> = (0..count).map(&mut answer).collect();
+        for (which, planes) in cells.iter_mut().enumerate() {
+            states.update(planes, &answers.iter().map(|pair| pair[which]).collect::<Vec<_>>());
+        }
+    }
+}

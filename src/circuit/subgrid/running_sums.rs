@@ -1,0 +1,265 @@
+//! The running sums from which a long range is counted, for the last few rows.
+//!
+//! A row of numbers is stored by bit. With 16-bit lanes, it has first the cells 0, 16, 32 and so on, then the cells 1,
+//! 17, 33. So a vector of numbers comes from a vector of cells by one shift, a sum along the row is mostly a sum of
+//! whole vectors, and answers go back into bits by one shift. None of it moves anything across lanes.
+//!
+//! Sums wrap round, which cancels in their differences. So does whatever a diagonal picks up beyond a row's ends,
+//! as long as no line starts there. That takes one more column of halo.
+
+use bytemuck::Pod;
+use fearless_simd::prelude::*;
+use num_traits::{AsPrimitive, PrimInt, WrappingAdd};
+
+use super::lines::DIRECTIONS;
+
+/// What a lane holds: the number of one cell, or so many cells as bits.
+pub(super) trait Count: Pod + PrimInt + WrappingAdd {
+    fn wrapped(number: i32) -> Self;
+}
+
+impl<T: Pod + PrimInt + WrappingAdd> Count for T
+where
+    i32: AsPrimitive<T>,
+{
+    #[inline(always)]
+    fn wrapped(number: i32) -> Self {
+        number.as_()
+    }
+}
+
+/// The vectors that a loop takes at once, which would otherwise spend half its instructions on counting.
+pub(super) const GROUP: usize = 4;
+
+/// The sums of one direction and row, as they are so many cells to the right.
+#[derive(Clone, Copy)]
+pub(super) struct SumTerm {
+    /// The bit from which the cell to the right is in the next lane.
+    turn: usize,
+    /// Where the numbers for the first bit are, and what is added to that from the turn on.
+    start: usize,
+    jump: usize,
+}
+
+/// A ring of rows for each direction that is used. The rows before the first are blank.
+pub(super) struct RunningSums<'a, S: Simd, V: SimdInt<S>> {
+    simd: S,
+    /// A row of counts, and then the rings.
+    numbers: &'a mut [V::Element],
+    /// By direction, where its ring starts.
+    starts: [Option<usize>; 4],
+    /// The lanes of a row of cells, which are whole vectors.
+    lanes: usize,
+    rows: usize,
+    /// Within the rings, the last row that was added.
+    newest: usize,
+}
+
+impl<'a, S: Simd, V: SimdInt<S, Element: Count>> RunningSums<'a, S, V> {
+    #[inline(always)]
+    pub(super) fn new(simd: S, room: &'a mut Vec<u32>, lanes: usize, reach: usize, is_used: [bool; 4]) -> Self {
+        let (rows, width, margin) = (2 * reach + 3, lanes * V::Element::BITS, 64 / size_of::<V::Element>());
+        let (mut starts, mut length) = ([None; 4], width + 4 * margin);
+        for direction in (0..4).filter(|&direction| direction == 0 || is_used[direction]) {
+            starts[direction] = Some(length);
+            length += rows * (width + margin) + 4 * margin;
+        }
+        room.clear();
+        room.resize((length + margin) * size_of::<V::Element>() / 4, 0);
+        let numbers: &mut [V::Element] = bytemuck::cast_slice_mut(room);
+        let aligned = numbers.as_ptr().addr().wrapping_neg() / size_of::<V::Element>() % margin;
+        Self { simd, numbers: &mut numbers[aligned..], starts, lanes, rows, newest: 0 }
+    }
+
+    #[inline(always)]
+    fn width(&self) -> usize {
+        self.lanes * V::Element::BITS
+    }
+
+    #[inline(always)]
+    pub(super) fn counts(&mut self) -> &mut [V::Element] {
+        let width = self.width();
+        &mut self.numbers[..width]
+    }
+
+    /// For the row so far above the newest.
+    #[inline(always)]
+    pub(super) fn term(&self, direction: usize, above: usize, right: i32) -> SumTerm {
+        let row = if above > self.newest { self.newest + self.rows } else { self.newest } - above;
+        let (lanes, bits) =
+            (right.div_euclid(V::Element::BITS as i32) as isize, right.rem_euclid(V::Element::BITS as i32) as usize);
+        let start = self.starts[direction].unwrap_or(0)
+            + row * (self.width() + 64 / size_of::<V::Element>())
+            + bits * self.lanes;
+        SumTerm {
+            turn: V::Element::BITS - bits,
+            start: start.wrapping_add_signed(lanes),
+            jump: 1usize.wrapping_sub(self.width()),
+        }
+    }
+
+    /// Adds a row in which each cell weighs what its bits in some planes spell.
+    #[inline(always)]
+    pub(super) fn add_row(&mut self, planes: &[&[V::Element]], before: &mut [V::Element]) {
+        self.newest = if self.newest + 1 == self.rows { 0 } else { self.newest + 1 };
+        let (lanes, width, start) = (self.lanes, self.width(), self.term(0, 0, 0).start);
+        let mut total = V::Element::wrapped(0);
+        if let [cells] = planes {
+            for (before, cells) in before.iter_mut().zip(*cells) {
+                (*before, total) = (total, total.wrapping_add(&V::Element::wrapped(cells.count_ones() as i32)));
+            }
+        } else {
+            for (lane, before) in before.iter_mut().enumerate() {
+                let weight = planes.iter().rfold(0, |weight, cells| 2 * weight + cells[lane].count_ones());
+                (*before, total) = (total, total.wrapping_add(&V::Element::wrapped(weight as i32)));
+            }
+        }
+        let row = &mut self.numbers[start..start + width];
+        let mut first = 0;
+        while first < lanes {
+            first += match planes {
+                [cells] if first + GROUP * V::LEN <= lanes => {
+                    sum_cells::<S, V, GROUP>(self.simd, cells, before, first, row)
+                }
+                [cells] => sum_cells::<S, V, 1>(self.simd, cells, before, first, row),
+                _ => sum_weights::<S, V>(self.simd, planes, before, first, row),
+            };
+        }
+        for (direction, [across, _]) in DIRECTIONS.into_iter().enumerate().skip(1) {
+            if self.starts[direction].is_none() {
+                continue;
+            }
+            let terms = [self.term(direction, 1, -across), self.term(0, 0, 0), self.term(0, 0, -1)];
+            self.combine(
+                self.term(direction, 0, 0).start,
+                terms,
+                #[inline(always)]
+                |_, [earlier, here, left]| earlier + here - left,
+            );
+        }
+    }
+
+    /// Replaces each vector of the row at `target` with a function of itself and of some terms.
+    #[inline(always)]
+    pub(super) fn combine<const TERMS: usize>(
+        &mut self,
+        target: usize,
+        terms: [SumTerm; TERMS],
+        function: impl Fn(V, [V; TERMS]) -> V,
+    ) {
+        let (lanes, mut bit) = (self.lanes, 0);
+        // Between two turns, every term is contiguous.
+        while bit < V::Element::BITS {
+            let end =
+                terms.iter().fold(V::Element::BITS, |end, term| if term.turn > bit { end.min(term.turn) } else { end });
+            let run = bit * lanes..end * lanes;
+            let (before, rest) = self.numbers.split_at_mut(target + run.start);
+            let (own, after) = rest.split_at_mut(run.len());
+            let mut sources = [&before[..0]; TERMS];
+            for (source, term) in sources.iter_mut().zip(terms) {
+                let start = (term.start + run.start).wrapping_add(if bit >= term.turn { term.jump } else { 0 });
+                *source = match start.checked_sub(before.len() + run.len()) {
+                    Some(start) => &after[start..start + run.len()],
+                    None => &before[start..start + run.len()],
+                };
+            }
+            let mut at = 0;
+            while at + GROUP * V::LEN <= run.len() {
+                at += combine_at::<S, V, TERMS, GROUP>(self.simd, own, sources, at, &function);
+            }
+            while at < run.len() {
+                at += combine_at::<S, V, TERMS, 1>(self.simd, own, sources, at, &function);
+            }
+            bit = end;
+        }
+    }
+}
+
+/// So many vectors from lane `first` of some numbers.
+#[inline(always)]
+pub(super) fn load<S: Simd, V: SimdInt<S>, const COUNT: usize>(
+    simd: S,
+    numbers: &[V::Element],
+    first: usize,
+) -> [V; COUNT] {
+    let numbers = &numbers[first..first + COUNT * V::LEN];
+    let mut vectors = [V::from_slice(simd, &numbers[..V::LEN]); COUNT];
+    for (nth, vector) in vectors.iter_mut().enumerate() {
+        *vector = V::from_slice(simd, &numbers[nth * V::LEN..][..V::LEN]);
+    }
+    vectors
+}
+
+/// Returns how many lanes it has written.
+#[inline(always)]
+pub(super) fn store<S: Simd, V: SimdInt<S>, const COUNT: usize>(
+    vectors: [V; COUNT],
+    numbers: &mut [V::Element],
+    first: usize,
+) -> usize {
+    let numbers = &mut numbers[first..first + COUNT * V::LEN];
+    for (nth, vector) in vectors.iter().enumerate() {
+        vector.store_slice(&mut numbers[nth * V::LEN..][..V::LEN]);
+    }
+    COUNT * V::LEN
+}
+
+/// Writes the running sums for some lanes of a row, given the sum `before` each lane.
+#[inline(always)]
+fn sum_cells<S: Simd, V: SimdInt<S, Element: Count>, const COUNT: usize>(
+    simd: S,
+    cells: &[V::Element],
+    before: &[V::Element],
+    first: usize,
+    mut row: &mut [V::Element],
+) -> usize {
+    let (mut bits, mut sums) = (load::<S, V, COUNT>(simd, cells, first), load::<S, V, COUNT>(simd, before, first));
+    while let Some((of_bit, rest)) = row.split_at_mut_checked(cells.len()) {
+        for nth in 0..COUNT {
+            (sums[nth], bits[nth]) = (sums[nth] + (bits[nth] & V::Element::wrapped(1)), bits[nth] >> 1);
+        }
+        store(sums, of_bit, first);
+        row = rest;
+    }
+    COUNT * V::LEN
+}
+
+#[inline(always)]
+fn sum_weights<S: Simd, V: SimdInt<S, Element: Count>>(
+    simd: S,
+    planes: &[&[V::Element]],
+    before: &[V::Element],
+    first: usize,
+    row: &mut [V::Element],
+) -> usize {
+    let [mut sum] = load::<S, V, 1>(simd, before, first);
+    for (bit, of_bit) in (0u32..).zip(row.chunks_exact_mut(before.len())) {
+        for (digit, cells) in (0u32..).zip(planes) {
+            sum += (load::<S, V, 1>(simd, cells, first)[0] >> bit & V::Element::wrapped(1)) << digit;
+        }
+        store([sum], of_bit, first);
+    }
+    V::LEN
+}
+
+#[inline(always)]
+fn combine_at<S: Simd, V: SimdInt<S>, const TERMS: usize, const COUNT: usize>(
+    simd: S,
+    own: &mut [V::Element],
+    mut sources: [&[V::Element]; TERMS],
+    at: usize,
+    function: &impl Fn(V, [V; TERMS]) -> V,
+) -> usize {
+    for source in &mut sources {
+        *source = &source[..own.len()][at..at + COUNT * V::LEN];
+    }
+    for (nth, own) in own[at..at + COUNT * V::LEN].chunks_exact_mut(V::LEN).enumerate() {
+        let before = V::from_slice(simd, own);
+        let mut values = [before; TERMS];
+        for term in 0..TERMS {
+            values[term] = V::from_slice(simd, &sources[term][nth * V::LEN..][..V::LEN]);
+        }
+        function(before, values).store_slice(own);
+    }
+    COUNT * V::LEN
+}

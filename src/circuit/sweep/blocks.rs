@@ -1,0 +1,115 @@
+//! Steps blocks of 64 by 64 cells side by side, one to a lane: the base case of `hashlife`, and the step of `tiles`.
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use fearless_simd::Simd;
+
+use super::layout::{BLOCK_SIDE, Block, Lookahead, RowBuffer, RowLayout};
+use super::life_block;
+use super::sweeper::Sweeper;
+use crate::circuit::simd::{MOST_LANES, Vector};
+
+/// A block for each lane, in each plane of the state and then in that of the obstacles.
+#[derive(Default)]
+pub(crate) struct Blocks {
+    blocks: RowBuffer,
+    cells: RowBuffer,
+    blocked: RowBuffer,
+}
+
+impl Blocks {
+    /// Lends this thread's own. Their contents are left to chance.
+    pub(crate) fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+        thread_local!(static BLOCKS: RefCell<Blocks> = RefCell::default());
+        BLOCKS.with_borrow_mut(work)
+    }
+
+    /// Room for so many rows of a sweep, and for their blocked cells.
+    pub(crate) fn rows(&mut self, sweeper: &Sweeper, rows: usize) -> (&mut [u64], &mut [u64]) {
+        (self.cells.words(rows * sweeper.planes() * sweeper.lanes()), self.blocked.words(rows * sweeper.lanes()))
+    }
+
+    /// One plane's, by lane.
+    #[inline(always)]
+    pub(crate) fn plane(&mut self, sweeper: &Sweeper, plane: usize) -> &mut [Block] {
+        let words = sweeper.lanes() * BLOCK_SIDE;
+        self.blocks.words((plane + 1) * words)[plane * words..].as_chunks_mut().0
+    }
+
+    /// Steps the first `count` at most `margin` generations, which is a multiple of 8. Afterwards only the cells that far from the
+    /// sides are right.
+    #[inline(always)]
+    pub(crate) fn step<S: Simd>(
+        &mut self,
+        (simd, sweeper): (S, &Sweeper),
+        (count, has_obstacles): (usize, bool),
+        margin: usize,
+        (generations, is_odd): (usize, bool),
+    ) {
+        let (lanes, planes) = (Vector::<S>::LANES, sweeper.planes());
+        let blocks: &mut [Block] = self.blocks.words((planes + 1) * lanes * BLOCK_SIDE).as_chunks_mut().0;
+        if sweeper.is_life() && count <= lanes / 2 {
+            let (live, obstacles) = blocks.split_at_mut(lanes);
+            for (cells, obstacles) in live.iter_mut().zip(&*obstacles).take(count) {
+                life_block::step(simd, cells, has_obstacles.then_some(obstacles), generations);
+            }
+            return;
+        }
+        let (cells, blocked) = (self.cells.words(planes * lanes * BLOCK_SIDE), self.blocked.words(lanes * BLOCK_SIDE));
+        // The rows that can reach the middle, and those in whole vectors.
+        let (top, bottom) = (margin - generations, BLOCK_SIDE - margin + generations);
+        let loaded = top / lanes * lanes..bottom.next_multiple_of(lanes);
+        for plane in 0..planes {
+            to_lanes(simd, &blocks[plane * lanes..], loaded.clone(), &mut cells[plane * lanes..], planes * lanes);
+        }
+        if has_obstacles {
+            to_lanes(simd, &blocks[planes * lanes..], loaded, blocked, lanes);
+        }
+        let (cells, blocked) = (&mut cells[top * planes * lanes..bottom * planes * lanes], &blocked[top * lanes..]);
+        let sweeps = sweeper.sweeps(RowLayout::Blocks, has_obstacles, is_odd);
+        for done in 0..generations {
+            sweeps.step((cells, bottom - top), blocked, done, Lookahead::default());
+        }
+        sweeper.record_work(generations * (bottom - top - generations));
+        for plane in 0..planes {
+            for first in (0..BLOCK_SIDE - 2 * margin).step_by(lanes) {
+                let mut vectors = [Vector::splat(simd, 0); MOST_LANES];
+                for (row, vector) in vectors.iter_mut().enumerate().take(lanes) {
+                    *vector = Vector::load(simd, &cells[((first + row) * planes + plane) * lanes..]);
+                }
+                for (vector, block) in transposed(vectors).into_iter().zip(&mut blocks[plane * lanes..][..lanes]) {
+                    vector.store(&mut block[margin + first..]);
+                }
+            }
+        }
+    }
+}
+
+/// Writes some rows of a block for each lane as vectors, `stride` words apart.
+#[inline(always)]
+fn to_lanes<S: Simd>(simd: S, blocks: &[Block], rows: Range<usize>, words: &mut [u64], stride: usize) {
+    let lanes = Vector::<S>::LANES;
+    for first in rows.step_by(lanes) {
+        let mut vectors = [Vector::splat(simd, 0); MOST_LANES];
+        for (vector, block) in vectors.iter_mut().zip(&blocks[..lanes]) {
+            *vector = Vector::load(simd, &block[first..]);
+        }
+        for (row, vector) in transposed(vectors).into_iter().enumerate().take(lanes) {
+            vector.store(&mut words[(first + row) * stride..]);
+        }
+    }
+}
+
+/// Exchanges lanes for vectors, among as many vectors as there are lanes.
+#[inline(always)]
+fn transposed<S: Simd>(mut vectors: [Vector<S>; MOST_LANES]) -> [Vector<S>; MOST_LANES] {
+    let half = Vector::<S>::LANES / 2;
+    for _ in 0..Vector::<S>::LANES.ilog2() {
+        let before = vectors;
+        for at in 0..half {
+            [vectors[2 * at], vectors[2 * at + 1]] = before[at].interleave(before[half + at]);
+        }
+    }
+    vectors
+}

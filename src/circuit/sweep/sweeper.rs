@@ -1,0 +1,201 @@
+//! A rule made ready for sweeps. Its kernels are made when they are first needed, and made again with a shorter
+//! circuit once enough work has been done to pay for the search.
+
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use fearless_simd::{Level, dispatch};
+
+use super::counting;
+use super::interpreter::Interpreter;
+use super::layout::{Lookahead, RowLayout};
+#[cfg(target_arch = "x86_64")]
+use super::native::NativeSweep;
+use super::pair::{PairNetlist, SweepShape};
+use crate::circuit::choice::Circuit;
+use crate::circuit::life::Life;
+use crate::circuit::rule_logic::RuleLogic;
+use crate::circuit::simd::{Vector, are_same, lanes_of};
+use crate::circuit::synthesis::SearchEffort;
+use crate::circuit::totalistic::Totalistic;
+use crate::rule::Rule;
+
+/// Each effort, and the vectors that are stepped before it is made. They take ten to twenty times as long as it does.
+const EFFORTS: [(SearchEffort, u64); 3] =
+    [(SearchEffort::Draft, 0), (SearchEffort::Brief, 1 << 23), (SearchEffort::Thorough, 1 << 28)];
+
+enum SweepKernel {
+    #[cfg(target_arch = "x86_64")]
+    Native(NativeSweep),
+    Life,
+    Totalistic(Totalistic),
+    Interpreted(Interpreter),
+}
+
+/// For the steps from even generations or from odd ones, at one effort.
+#[derive(Default)]
+struct KernelSet {
+    logic: OnceLock<RuleLogic>,
+    /// By layout, and by whether cells are blocked.
+    kernels: [[OnceLock<SweepKernel>; 2]; 3],
+}
+
+pub(crate) struct Sweeper {
+    rule: Rule,
+    planes: usize,
+    level: Level,
+    lanes: usize,
+    is_native: bool,
+    sets: [[KernelSet; 2]; EFFORTS.len()],
+    /// Among the [`EFFORTS`].
+    effort: AtomicUsize,
+    stepped_vectors: AtomicU64,
+}
+
+impl Sweeper {
+    /// Absent for a long range or a large table. Recent ones are shared, because engines are often started anew.
+    pub(crate) fn of(rule: Rule, level: Level) -> Option<Arc<Self>> {
+        const MOST_KEPT: usize = 8;
+        static RECENT: Mutex<Vec<Arc<Sweeper>>> = Mutex::new(Vec::new());
+        if !RuleLogic::exists_for(rule) {
+            return None;
+        }
+        let mut recent = RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_same = |known: &Arc<Self>| known.rule == rule && are_same(known.level, level);
+        let known = recent.iter().position(is_same).map(|at| recent.remove(at));
+        let sweeper = known.unwrap_or_else(|| Arc::new(Self::new(rule, level)));
+        recent.insert(0, sweeper.clone());
+        recent.truncate(MOST_KEPT);
+        Some(sweeper)
+    }
+
+    fn new(rule: Rule, level: Level) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        let is_native = NativeSweep::is_possible(level);
+        #[cfg(not(target_arch = "x86_64"))]
+        let is_native = false;
+        let (sets, effort, stepped_vectors) = Default::default();
+        Self { rule, planes: rule.planes(), level, lanes: lanes_of(level), is_native, sets, effort, stepped_vectors }
+    }
+
+    pub(crate) fn level(&self) -> Level {
+        self.level
+    }
+
+    /// The words of a vector.
+    pub(crate) fn lanes(&self) -> usize {
+        self.lanes
+    }
+
+    /// Those of the state.
+    pub(crate) fn planes(&self) -> usize {
+        self.planes
+    }
+
+    pub(super) fn is_life(&self) -> bool {
+        self.rule == Rule::default()
+    }
+
+    /// Whether it can step [`RowLayout::WideStrip`].
+    pub(crate) fn has_wide_strips(&self) -> bool {
+        self.is_native
+    }
+
+    /// The sweeps of some generations in a row, of which the first `is_odd` if the world's is.
+    #[inline(always)]
+    pub(crate) fn sweeps(&self, layout: RowLayout, is_masked: bool, is_odd: bool) -> Sweeps<'_> {
+        let shape = SweepShape { layout, planes: self.planes, lanes: self.lanes, is_masked };
+        let effort = self.effort.load(Ordering::Relaxed);
+        let kernels = [self.kernel(effort, is_odd, shape), self.kernel(effort, !is_odd, shape)];
+        Sweeps { kernels, shape, level: self.level }
+    }
+
+    /// Counts vectors that have been stepped. The thread that passes a mark does the next search, while the others
+    /// carry on with the kernels that they have.
+    pub(crate) fn record_work(&self, vectors: usize) {
+        let (effort, vectors) = (self.effort.load(Ordering::Relaxed), vectors as u64);
+        let Some(&(_, mark)) = EFFORTS.get(effort + 1) else { return };
+        let is_searched =
+            |set: &KernelSet| matches!(set.logic.get(), Some(RuleLogic::Sliced { circuit: Circuit::Searched(_), .. }));
+        if !self.sets[effort].iter().any(is_searched) {
+            return;
+        }
+        let before = self.stepped_vectors.fetch_add(vectors, Ordering::Relaxed);
+        if before < mark && before + vectors >= mark {
+            for is_odd in [false, true] {
+                self.logic(effort + 1, is_odd);
+            }
+            self.effort.store(effort + 1, Ordering::Relaxed);
+        }
+    }
+
+    #[inline(always)]
+    fn set(&self, effort: usize, is_odd: bool) -> &KernelSet {
+        &self.sets[effort][usize::from(is_odd && self.rule.alternates())]
+    }
+
+    fn logic(&self, effort: usize, is_odd: bool) -> &RuleLogic {
+        self.set(effort, is_odd).logic.get_or_init(|| {
+            RuleLogic::new(self.rule, is_odd, |table| {
+                let counting = Circuit::counting(table).filter(|_| !self.is_native && self.planes == 1);
+                counting.unwrap_or_else(|| Circuit::shortest(table, EFFORTS[effort].0))
+            })
+        })
+    }
+
+    #[inline(always)]
+    fn kernel(&self, effort: usize, is_odd: bool, shape: SweepShape) -> &SweepKernel {
+        self.set(effort, is_odd).kernels[shape.layout as usize][usize::from(shape.is_masked)]
+            .get_or_init(|| self.make_kernel(self.logic(effort, is_odd), shape))
+    }
+
+    fn make_kernel(&self, logic: &RuleLogic, shape: SweepShape) -> SweepKernel {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(native) = self.is_native.then(|| NativeSweep::new(logic, shape, self.level)).flatten() {
+            return SweepKernel::Native(native);
+        }
+        match (logic, shape.planes, shape.layout) {
+            (RuleLogic::Sliced { circuit: Circuit::Life, .. }, 1, RowLayout::Blocks | RowLayout::Strip) => {
+                SweepKernel::Life
+            }
+            (RuleLogic::Sliced { circuit: Circuit::Totalistic(rule), .. }, ..) => SweepKernel::Totalistic(*rule),
+            _ => SweepKernel::Interpreted(Interpreter::new(&PairNetlist::new::<false>(logic, shape), shape)),
+        }
+    }
+}
+
+pub(crate) struct Sweeps<'a> {
+    /// For the first generation and for the second.
+    kernels: [&'a SweepKernel; 2],
+    shape: SweepShape,
+    level: Level,
+}
+
+impl Sweeps<'_> {
+    /// Makes the generation after `done` others, of what began as an even number of rows. Each spoils the first row and
+    /// the last, and moves the rest up by one. `blocked` is laid out like one plane, and does not move.
+    #[inline(always)]
+    pub(crate) fn step(&self, (cells, rows): (&mut [u64], usize), blocked: &[u64], done: usize, ahead: Lookahead) {
+        let (rows, plane_words) = (rows - 2 * done, self.shape.layout.vectors() * self.shape.lanes);
+        let blocked = if self.shape.is_masked { &blocked[(done + 1) * plane_words..] } else { &[] };
+        match self.kernels[done % 2] {
+            #[cfg(target_arch = "x86_64")]
+            SweepKernel::Native(native) => native.sweep(cells, rows, blocked, ahead),
+            portable => self.step_portably(portable, &mut cells[..rows * plane_words * self.shape.planes], blocked),
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = ahead;
+    }
+
+    #[inline(never)]
+    fn step_portably(&self, kernel: &SweepKernel, cells: &mut [u64], blocked: &[u64]) {
+        let (layout, masks) = (self.shape.layout, self.shape.is_masked.then_some(blocked));
+        dispatch!(self.level, simd => match kernel {
+            SweepKernel::Totalistic(rule) => {
+                counting::sweep(simd, rule.evaluator(Vector::splat(simd, 0)), layout, cells, masks)
+            }
+            SweepKernel::Interpreted(interpreter) => interpreter.sweep(simd, cells, blocked),
+            _ => counting::sweep(simd, Life, layout, cells, masks),
+        })
+    }
+}

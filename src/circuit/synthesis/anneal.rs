@@ -1,0 +1,193 @@
+//! Shrinks a circuit by resubstitution: a gate is replaced by none, one or two others that do the same wherever it
+//! matters to the output. Most moves save nothing, but they wander to circuits in which one does.
+
+use fastrand::Rng;
+
+use super::network::{FIRST_FREE, Literal, Network, NetworkGate};
+use super::truth::TruthTable;
+
+/// The chances that a move looks for one gate and not two, that the outer of two is an XOR, and that it may add a gate.
+const ONE_GATE: f32 = 0.5;
+const OUTER_XOR: f32 = 0.3;
+const UPHILL: f32 = 0.07;
+
+pub(super) struct Annealer {
+    network: Network,
+    cost: u32,
+    pub(super) best: (Network, u32),
+    proposed: Network,
+    /// By node, its table if the chosen gate were negated.
+    disturbed: Vec<TruthTable>,
+    /// The nodes that do not depend on the chosen gate.
+    divisors: Vec<Literal>,
+    covers: Vec<Literal>,
+    hashes: Vec<u64>,
+}
+
+impl Annealer {
+    pub(super) fn new(draft: &Network) -> Self {
+        let mut network = Network::new();
+        let cost = network.extract(&draft.gates, draft.output);
+        network.simulate();
+        let (disturbed, divisors, covers, hashes) = Default::default();
+        let (best, proposed) = ((network.clone(), cost), network.clone());
+        Self { network, cost, best, proposed, disturbed, divisors, covers, hashes }
+    }
+
+    #[inline(always)]
+    pub(super) fn run(&mut self, moves: u32, random: &mut Rng) {
+        for _ in 0..moves {
+            if self.network.gates.len() > FIRST_FREE {
+                self.try_move(random.usize(FIRST_FREE..self.network.gates.len()), random);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn try_move(&mut self, node: usize, random: &mut Rng) {
+        let care = self.find_divisors(node);
+        let (on, off) = (self.network.tables[node] & care, !self.network.tables[node] & care);
+        let mut gates = self.network.gates.clone();
+        let mut append = |gate: NetworkGate, is_negated: bool| {
+            gates.push(gate);
+            Literal::of(gates.len() - 1).negated_if(is_negated)
+        };
+        let replacement = if let Some(equal) = self.find_equal(on, off) {
+            equal
+        } else if random.f32() < ONE_GATE {
+            let Some((gate, is_negated)) = self.find_gate(on, off, random) else { return };
+            append(gate, is_negated)
+        } else {
+            let Some((outer, inner)) = self.find_two_gates(node, on, off, random) else { return };
+            let inputs = [outer.0.inputs[0], append(inner.0, inner.1)];
+            append(NetworkGate { inputs, ..outer.0 }, outer.1)
+        };
+        gates[node] = NetworkGate { is_xor: true, inputs: [replacement, Literal::FALSE] };
+        let cost = self.proposed.extract(&gates, self.network.output);
+        if cost <= self.cost || (cost == self.cost + 1 && random.f32() < UPHILL) {
+            self.proposed.simulate();
+            std::mem::swap(&mut self.network, &mut self.proposed);
+            self.cost = cost;
+            if cost < self.best.1 {
+                self.best = (self.network.clone(), cost);
+            }
+        }
+    }
+
+    /// Lists the divisors of a node, and returns the neighbourhoods in which it matters.
+    #[inline(always)]
+    fn find_divisors(&mut self, node: usize) -> TruthTable {
+        let Network { gates, tables, output } = &self.network;
+        let mut depends = vec![false; gates.len()];
+        self.disturbed.resize(gates.len(), TruthTable::default());
+        (depends[node], self.disturbed[node]) = (true, !tables[node]);
+        for later in node + 1..gates.len() {
+            let [first, second] = gates[later].inputs;
+            if depends[first.node()] || depends[second.node()] {
+                self.disturbed[later] =
+                    gates[later].table(|input| if depends[input] { self.disturbed[input] } else { tables[input] });
+                depends[later] = true;
+            }
+        }
+        self.divisors.clear();
+        self.divisors.extend((0..gates.len()).filter(|&other| !depends[other]).map(Literal::of));
+        self.disturbed[output.node()] ^ tables[output.node()]
+    }
+
+    #[inline(always)]
+    fn find_equal(&self, on: TruthTable, off: TruthTable) -> Option<Literal> {
+        for &divisor in self.divisors.iter().rev() {
+            let values = self.network.tables[divisor.node()] & (on | off);
+            if values == on || values == off {
+                return Some(divisor.negated_if(values != on));
+            }
+        }
+        None
+    }
+
+    /// Lists the literals that are true wherever `on` is.
+    #[inline(always)]
+    fn find_covers(&mut self, on: TruthTable) {
+        self.covers.clear();
+        for &divisor in &self.divisors[1..] {
+            let values = self.network.tables[divisor.node()] & on;
+            if values == on || values.is_empty() {
+                self.covers.push(divisor.negated_if(values != on));
+            }
+        }
+    }
+
+    /// A random gate of two divisors that meets a goal, and whether it is to be negated.
+    #[inline(always)]
+    fn find_gate(&mut self, on: TruthTable, off: TruthTable, random: &mut Rng) -> Option<(NetworkGate, bool)> {
+        let (mut chosen, mut found) = (None, 0);
+        let mut offer = |is_xor: bool, inputs: [Literal; 2], is_negated: bool| {
+            found += 1;
+            if random.u32(..found) == 0 {
+                chosen = Some((NetworkGate { is_xor, inputs }, is_negated));
+            }
+        };
+        for (on, off, is_negated) in [(on, off, false), (off, on, true)] {
+            self.find_covers(on);
+            for (nth, &first) in self.covers.iter().enumerate() {
+                let excess = self.network.table(first) & off;
+                for &second in &self.covers[..nth] {
+                    if (self.network.table(second) & excess).is_empty() {
+                        offer(false, [first, second], is_negated);
+                    }
+                }
+            }
+        }
+        const SLOTS: usize = 512;
+        let (care, mut slots) = (on | off, [0u16; SLOTS]);
+        let slot = |hash: u64| (hash.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOTS.ilog2())) as usize;
+        let goals = [on.linear_hash(), off.linear_hash()];
+        self.hashes.clear();
+        for (nth, &first) in self.divisors.iter().enumerate() {
+            let hash = (self.network.tables[first.node()] & care).linear_hash();
+            self.hashes.push(hash);
+            for goal in goals {
+                let other = usize::from(slots[slot(hash ^ goal)]);
+                if self.hashes[other] == hash ^ goal {
+                    let values = (self.network.table(first) ^ self.network.table(self.divisors[other])) & care;
+                    if values == on || values == off {
+                        offer(true, [first, self.divisors[other]], values != on);
+                    }
+                }
+            }
+            slots[slot(hash)] = nth as u16;
+        }
+        chosen
+    }
+
+    /// A gate of a divisor and of a second gate, each with whether it is to be negated.
+    #[inline(always)]
+    fn find_two_gates(
+        &mut self,
+        node: usize,
+        on: TruthTable,
+        off: TruthTable,
+        random: &mut Rng,
+    ) -> Option<((NetworkGate, bool), (NetworkGate, bool))> {
+        let is_negated = random.bool();
+        let (on, off) = if is_negated { (off, on) } else { (on, off) };
+        self.find_covers(on);
+        let is_xor = self.covers.is_empty() || random.f32() < OUTER_XOR;
+        let (first, on, off) = if is_xor {
+            // Only a signal that is close to the gate has much chance.
+            let mut near = Literal::of(node);
+            for _ in 0..random.u32(1..4) {
+                if near.node() >= FIRST_FREE {
+                    near = self.network.gates[near.node()].inputs[random.usize(..2)];
+                }
+            }
+            let flips = self.network.table(near) & (on | off);
+            (near, on ^ flips, off ^ flips)
+        } else {
+            let cover = self.covers[random.usize(..self.covers.len())];
+            (cover, on, off & self.network.table(cover))
+        };
+        let inner = self.find_gate(on, off, random)?;
+        Some(((NetworkGate { is_xor, inputs: [first; 2] }, is_negated), inner))
+    }
+}

@@ -1,0 +1,77 @@
+//! Signals that rules are commonly stated in, for a first circuit to be made of.
+
+use super::network::{Literal, Network};
+
+/// The digits of the number of live cells among some, from the lowest, and the carries that lead to them.
+/// Those of one row are added first, so that kernels share their sum.
+pub(super) fn counts(network: &mut Network, places: u16) -> Vec<Literal> {
+    let mut digits: [Vec<Literal>; 5] = Default::default();
+    for row in [0, 2, 1] {
+        let cells = [0, 2, 1].map(|column| 3 * row + column).into_iter().filter(|place| places >> (8 - place) & 1 == 1);
+        let (low, high) = add(network, &cells.map(Literal::cell).collect::<Vec<_>>());
+        digits[0].push(low);
+        digits[1].push(high);
+    }
+    let mut signals = Vec::new();
+    for digit in 0..4 {
+        digits[digit].retain(|&bit| bit != Literal::FALSE);
+        while digits[digit].len() > 1 {
+            let taken: Vec<_> = digits[digit].drain(..digits[digit].len().min(3)).collect();
+            let (low, high) = add(network, &taken);
+            digits[digit].push(low);
+            digits[digit + 1].push(high);
+        }
+        signals.extend(&digits[digit]);
+        if digit == 1
+            && let [first, second] = digits[2][..]
+        {
+            signals.push(network.or(first, second));
+        }
+    }
+    signals
+}
+
+/// The low and the high digit of the sum of up to three bits.
+fn add(network: &mut Network, bits: &[Literal]) -> (Literal, Literal) {
+    bits.iter().fold((Literal::FALSE, Literal::FALSE), |(low, high), &bit| {
+        let carry = network.and(low, bit);
+        (network.xor(low, bit), network.xor(high, carry))
+    })
+}
+
+/// Signals that no turn or reflection changes. With the centre they tell all of Hensel's letters apart.
+pub(super) fn invariants(network: &mut Network) -> Vec<Literal> {
+    let [nw, n, ne, w, _, e, sw, s, se] = std::array::from_fn(Literal::cell);
+    let mut signals = ring(network, [[n, s], [w, e]]);
+    signals.extend(ring(network, [[nw, se], [ne, sw]]));
+    signals.extend(contacts(network, [[n, nw, ne], [s, sw, se], [w, nw, sw], [e, ne, se]]));
+    signals.extend(contacts(network, [[nw, n, w], [ne, n, e], [sw, s, w], [se, s, e]]));
+    signals
+}
+
+/// Of the four edges or the four corners, in opposite pairs: how many are live, and whether two are opposite.
+fn ring(network: &mut Network, pairs: [[Literal; 2]; 2]) -> Vec<Literal> {
+    let one = pairs.map(|[first, second]| network.xor(first, second));
+    let both = pairs.map(|[first, second]| network.and(first, second));
+    let either = pairs.map(|[first, second]| network.or(first, second));
+    let mut signals = Vec::new();
+    for [first, second] in [one, both, either] {
+        signals.extend([network.xor(first, second), network.and(first, second), network.or(first, second)]);
+    }
+    signals
+}
+
+/// Of four cells, each with the two beside it on the ring: whether any touches one of those, or both.
+fn contacts(network: &mut Network, cells: [[Literal; 3]; 4]) -> Vec<Literal> {
+    let mut signals = [Literal::FALSE; 5];
+    for [cell, first, second] in cells {
+        let beside = [network.xor(first, second), network.and(first, second), network.or(first, second)];
+        let [one, both] = [0, 1].map(|kind| network.and(cell, beside[kind]));
+        let (gap, alone) = (network.and(!cell, beside[1]), network.and(cell, !beside[2]));
+        signals[0] = network.xor(signals[0], one);
+        for (signal, part) in signals[1..].iter_mut().zip([one, both, gap, alone]) {
+            *signal = network.or(*signal, part);
+        }
+    }
+    signals.into()
+}

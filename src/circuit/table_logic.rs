@@ -1,0 +1,50 @@
+//! A small rule table as logic. Each node of its decision tree has a signal, which is set for the cells that reach it.
+
+use std::collections::BTreeMap;
+
+use super::logic::Bits;
+use super::states::equals;
+use crate::rule::{DecisionTree, StateCode};
+
+/// Whether its logic is quicker than looking each cell up.
+pub(super) fn is_small(tree: &DecisionTree) -> bool {
+    const MOST_ENTRIES: usize = 400;
+    tree.levels.iter().map(|level| level.entries.len()).sum::<usize>() <= MOST_ENTRIES
+}
+
+/// The next planes of a cell, from those of its neighbourhood in reading order.
+pub(super) fn next<B: Bits>(tree: &DecisionTree, around: [&[B]; 9]) -> Vec<B> {
+    let nothing = around[0][0].constant(false);
+    let mut reached = BTreeMap::from([(0, nothing.not())]);
+    for level in &tree.levels {
+        let mut below = BTreeMap::new();
+        for (&node, &cells) in &reached {
+            let mut branches = BTreeMap::<u32, Vec<usize>>::new();
+            for (state, &entry) in level.entries[node as usize..][..tree.states].iter().enumerate() {
+                branches.entry(entry).or_default().push(state);
+            }
+            for (entry, states) in branches {
+                let signal = below.entry(entry).or_insert(nothing);
+                *signal = signal.or(cells.and(is_among(around[level.place], &states, tree.states)));
+            }
+        }
+        reached = below;
+    }
+    let plane = |plane: usize| {
+        let states = reached.iter().filter(|&(&state, _)| StateCode::Occupied.encode(state as u8) >> plane & 1 == 1);
+        states.fold(nothing, |any, (_, &cells)| any.or(cells))
+    };
+    (0..around[0].len()).map(plane).collect()
+}
+
+/// The cells in some of `count` states.
+fn is_among<B: Bits>(planes: &[B], states: &[usize], count: usize) -> B {
+    let is_most = 2 * states.len() > count;
+    let has_state = |state: usize| match state {
+        0 => planes[0].not(),
+        _ => equals(planes, StateCode::Occupied.encode(state as u8).into(), planes[0]),
+    };
+    let listed = (0..count).filter(|state| states.contains(state) != is_most);
+    let any = listed.fold(planes[0].constant(false), |any, state| any.or(has_state(state)));
+    if is_most { any.not() } else { any }
+}

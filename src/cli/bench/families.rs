@@ -1,0 +1,52 @@
+//! One world for each kind of kernel that the dense engines have.
+
+use super::args::{BenchArgs, SEED};
+use super::results::{BenchResult, EngineTimings};
+use crate::analysis::Measure;
+use crate::cells::Grid;
+use crate::error::Result;
+use crate::world::{Topology, World};
+
+pub(super) struct FamilySample {
+    pub(super) family: &'static str,
+    rule: &'static str,
+    is_glued: bool,
+    /// Whether `cpu` passes over the cells beside which nothing has changed, even without skipping.
+    looks_up_changes: bool,
+}
+
+const fn on_torus(family: &'static str, rule: &'static str) -> FamilySample {
+    FamilySample { family, rule, is_glued: false, looks_up_changes: false }
+}
+
+pub(super) const SAMPLES: [FamilySample; 12] = [
+    on_torus("B/S", "B36/S23"),
+    on_torus("isotropic", "B3/S2-i34q"),
+    on_torus("hexagonal", "B2/S34H"),
+    on_torus("B0", "B013/S2"),
+    on_torus("Generations", "345/2/4"),
+    on_torus("History", "LifeHistory"),
+    on_torus("Super", "LifeSuper"),
+    on_torus("Investigator", "LifeInvestigator"),
+    on_torus("Larger than Life", "Bugs"),
+    on_torus("small table", "WireWorld"),
+    FamilySample { looks_up_changes: true, ..on_torus("large table", "JvN29") },
+    FamilySample { is_glued: true, ..on_torus("Klein bottle", "B3/S23") },
+];
+
+impl FamilySample {
+    pub(super) fn world(&self, args: &BenchArgs, grid: Grid) -> Result<World> {
+        let topology = if self.is_glued {
+            format!("K{}*,{}", grid.width(), grid.height()).parse()?
+        } else {
+            Topology::Torus(grid)
+        };
+        let world = World::new(self.rule.parse()?, topology).with_soup(grid, 0.5, SEED)?;
+        world.with_random_obstacles(grid, args.obstacles, SEED)
+    }
+
+    pub(super) fn result(&self, grid: Grid, timings: EngineTimings) -> BenchResult {
+        let measure = if self.looks_up_changes { Measure::Generations } else { Measure::CellUpdates(grid.cells()) };
+        BenchResult { work: "families", title: format!("{}, {grid} {} soup", self.family, self.rule), measure, timings }
+    }
+}

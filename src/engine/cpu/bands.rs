@@ -1,0 +1,104 @@
+//! Shares a pass out among the threads, in rectangles whose strips fit the cache.
+
+use std::ops::Range;
+
+use super::halo::{HALO, HALO_BYTES};
+use super::pass::{Pass, PassOutput};
+use super::stamps::BLOCK_ROWS;
+use crate::cells::bitmap::Bitmap;
+use crate::circuit::sweep::{Sweeper, WIDE_VECTORS};
+
+/// Rows of one strip that are stepped together.
+pub(super) struct Stretch {
+    /// The bytes that it writes within a row of the grid, and may be cut off by the end of the row.
+    pub(super) bytes: Range<usize>,
+    pub(super) rows: Range<usize>,
+}
+
+/// A rectangle of the targets, which one thread fills strip by strip.
+pub(super) struct BandPiece<'a> {
+    pub(super) rows: Range<usize>,
+    /// Within a row.
+    pub(super) bytes: Range<usize>,
+    /// By plane: whole rows end to end, or else its part of each row.
+    parts: Vec<Vec<&'a mut [u8]>>,
+    row_stride: usize,
+}
+
+/// The bytes of a row that a plain strip writes, and a wide one if the pass can use those.
+fn strip_bytes(pass: &Pass, sweeper: &Sweeper) -> (usize, Option<usize>) {
+    let [plain, wide] = [1, WIDE_VECTORS].map(|vectors| 8 * sweeper.lanes() * vectors - 2 * HALO_BYTES);
+    // Blocks sleep by plain strips.
+    let suits_pass = matches!(pass.output, PassOutput::Cells) && pass.awake.is_none();
+    let fits = 8 * wide <= pass.source.grid().width as usize;
+    (plain, (suits_pass && fits && sweeper.has_wide_strips()).then_some(wide))
+}
+
+impl<'a> BandPiece<'a> {
+    /// Cuts the targets into bands, and those into pieces if there are too few for the cores.
+    pub(super) fn share_out(pass: &Pass, sweeper: &Sweeper, targets: &'a mut [Bitmap]) -> Vec<Self> {
+        /// About the first-level cache. Overflowing it a little costs less than shorter strips do in halo.
+        const CACHE_BYTES: usize = 40 << 10;
+        const LEAST_ROWS: usize = 256;
+        const LEAST_PIECE_BYTES: usize = 224;
+        let (grid, row_stride) = (pass.source.grid(), 8 * pass.source.stride());
+        let (height, row_bytes) = (grid.height as usize, grid.width.div_ceil(8) as usize);
+        let ((plain, wide), threads) = (strip_bytes(pass, sweeper), rayon::current_num_threads());
+        let widest = wide.unwrap_or(plain);
+
+        let planes = sweeper.planes() + usize::from(pass.obstacles.is_some());
+        let tallest = (CACHE_BYTES / (planes * (widest + 2 * HALO_BYTES))).saturating_sub(2 * HALO).max(LEAST_ROWS);
+        let bands = if height > tallest { height.div_ceil(tallest).next_multiple_of(threads) } else { 1 };
+        let band_rows = height.div_ceil(bands).max(height.min(tallest / 4)).next_multiple_of(BLOCK_ROWS);
+        let pieces = if bands % threads == 0 { 1 } else { threads };
+        let piece_bytes = row_bytes.div_ceil(pieces).max(LEAST_PIECE_BYTES).next_multiple_of(widest);
+
+        let spans = |end: usize, step: usize| (0..end).step_by(step).map(move |start| start..end.min(start + step));
+        let mut all: Vec<Self> = spans(height, band_rows)
+            .flat_map(|rows| spans(row_bytes, piece_bytes).map(move |bytes| (rows.clone(), bytes)))
+            .map(|(rows, bytes)| Self { rows, bytes, parts: Vec::new(), row_stride })
+            .collect();
+        for target in targets {
+            let bands = bytemuck::cast_slice_mut::<_, u8>(target.rows_mut()).chunks_mut(band_rows * row_stride);
+            for (band, pieces) in bands.zip(all.chunks_mut(row_bytes.div_ceil(piece_bytes))) {
+                if let [whole] = pieces {
+                    whole.parts.push(vec![band]);
+                    continue;
+                }
+                let mut parts: Vec<Vec<_>> = pieces.iter().map(|_| Vec::new()).collect();
+                for row in band.chunks_mut(row_stride) {
+                    parts.iter_mut().zip(row.chunks_mut(piece_bytes)).for_each(|(parts, part)| parts.push(part));
+                }
+                pieces.iter_mut().zip(parts).for_each(|(piece, parts)| piece.parts.push(parts));
+            }
+        }
+        all
+    }
+
+    /// By plane, its part of each row.
+    pub(super) fn into_rows(self) -> Vec<Vec<&'a mut [u8]>> {
+        let rows_of = |parts: Vec<&'a mut [u8]>| {
+            let mut rows = Vec::with_capacity(self.rows.len());
+            for part in parts {
+                rows.extend(part.chunks_mut(self.row_stride).map(|row| &mut row[..self.bytes.len()]));
+            }
+            rows
+        };
+        self.parts.into_iter().map(rows_of).collect()
+    }
+
+    /// Wide strips as far as they fit, and plain ones for the rest.
+    pub(super) fn stretches(&self, pass: &Pass, sweeper: &Sweeper) -> Vec<Stretch> {
+        let ((plain, wide), mut stretches, mut start) = (strip_bytes(pass, sweeper), Vec::new(), self.bytes.start);
+        while start < self.bytes.end {
+            let bytes = start..start + wide.filter(|wide| start + wide <= self.bytes.end).unwrap_or(plain);
+            let mut add = |rows| stretches.push(Stretch { bytes: bytes.clone(), rows });
+            match pass.awake {
+                Some((stamps, awake)) => stamps.for_each_awake(start / plain, self.rows.clone(), awake, add),
+                None => add(self.rows.clone()),
+            }
+            start = bytes.end;
+        }
+        stretches
+    }
+}

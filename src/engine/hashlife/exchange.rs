@@ -1,0 +1,172 @@
+//! Squares into the store from plain quadtrees, and back out.
+
+use rustc_hash::FxHashMap;
+
+use super::store::Store;
+use super::table::Full;
+use crate::cells::tree::{BLANK_LEAF, Id, LEAF_LEVEL, Leaf, Quadtree, TreeBuilder};
+use crate::error::Result;
+use crate::rule::{MOST_STATE_PLANES, StateCode};
+
+/// A square of the store, and that of a tree for each plane.
+type SquarePair<const PLANES: usize> = (Id, [Id; PLANES]);
+
+impl Store {
+    /// The square `id` with the cells of one tree flipped in each plane. The trees share the square's frame.
+    pub(super) fn toggled(&mut self, id: Id, trees: &[&Quadtree]) -> std::result::Result<Id, Full> {
+        fn with_room<const PLANES: usize>(
+            store: &mut Store,
+            id: Id,
+            trees: &[&Quadtree],
+        ) -> std::result::Result<Id, Full> {
+            let roots = std::array::from_fn(|plane| trees.get(plane).map_or(Id::EMPTY, |tree| tree.root()));
+            store.toggled_square::<PLANES>(trees, (id, roots), trees[0].root_square().level, &mut FxHashMap::default())
+        }
+        match &trees[..self.format.planes()] {
+            trees @ [_] => with_room::<1>(self, id, trees),
+            trees @ ([_, _] | [_, _, _]) => with_room::<3>(self, id, trees),
+            trees => with_room::<{ MOST_STATE_PLANES + 1 }>(self, id, trees),
+        }
+    }
+
+    fn toggled_square<const PLANES: usize>(
+        &mut self,
+        trees: &[&Quadtree],
+        (ours, theirs): SquarePair<PLANES>,
+        level: u32,
+        memo: &mut FxHashMap<SquarePair<PLANES>, Id>,
+    ) -> std::result::Result<Id, Full> {
+        if theirs == [Id::EMPTY; PLANES] {
+            return Ok(ours);
+        }
+        if let Some(&known) = memo.get(&(ours, theirs)) {
+            return Ok(known);
+        }
+        let id = if level == LEAF_LEVEL {
+            self.toggled_leaf(trees, (ours, theirs))?
+        } else {
+            let mut quarters = self.squares().quarters(ours);
+            for (at, quarter) in quarters.iter_mut().enumerate() {
+                let part = |plane: usize| trees.get(plane).map_or(Id::EMPTY, |tree| tree.quarters(theirs[plane])[at]);
+                *quarter = self.toggled_square(trees, (*quarter, std::array::from_fn(part)), level - 1, memo)?;
+            }
+            self.join(quarters)?
+        };
+        memo.insert((ours, theirs), id);
+        Ok(id)
+    }
+
+    /// Out of line, to keep the frames of the recursion small.
+    #[inline(never)]
+    fn toggled_leaf<const PLANES: usize>(
+        &mut self,
+        trees: &[&Quadtree],
+        (ours, theirs): SquarePair<PLANES>,
+    ) -> std::result::Result<Id, Full> {
+        let mut words = [[0u64; size_of::<Leaf>() / 8]; PLANES];
+        let planes: &mut [Leaf] = bytemuck::cast_slice_mut(&mut words[..trees.len()]);
+        for (plane, rows) in planes.iter_mut().enumerate() {
+            *rows = self.plane_of(ours, plane);
+            rows.iter_mut().zip(trees[plane].leaf(theirs[plane])).for_each(|(row, flips)| *row ^= flips);
+        }
+        if self.format.level < LEAF_LEVEL {
+            self.square_of_planes(planes, [0, 0], LEAF_LEVEL)
+        } else {
+            self.leaves.intern(words[..trees.len()].as_flattened())
+        }
+    }
+
+    /// The square of small leaves that has this corner within some planes.
+    fn square_of_planes(
+        &mut self,
+        planes: &[Leaf],
+        [left, top]: [usize; 2],
+        level: u32,
+    ) -> std::result::Result<Id, Full> {
+        let (side, states) = (1 << level, self.format.state_planes);
+        if planes.iter().flat_map(|rows| &rows[top..top + side]).all(|row| row >> left << (32 - side) == 0) {
+            return Ok(Id::EMPTY);
+        }
+        if level > self.format.level {
+            let mut quarters = [Id::EMPTY; 4];
+            for (at, quarter) in quarters.iter_mut().enumerate() {
+                *quarter =
+                    self.square_of_planes(planes, [left + at % 2 * side / 2, top + at / 2 * side / 2], level - 1)?;
+            }
+            return self.join(quarters);
+        }
+        let mut words = self.squares().leaf(Id::EMPTY).to_vec();
+        if !self.format.has_bytes() {
+            let rows = planes.iter().flat_map(|rows| &rows[top..top + side]);
+            for (bytes, row) in bytemuck::cast_slice_mut::<_, u8>(&mut words).chunks_mut(side / 8).zip(rows) {
+                bytes.copy_from_slice(&(row >> left).to_le_bytes()[..side / 8]);
+            }
+            return self.leaves.intern(&words);
+        }
+        for (bytes, planes) in bytemuck::cast_slice_mut(&mut words).chunks_mut(side * side).zip(planes.chunks(states)) {
+            for (at, byte) in bytes.iter_mut().enumerate() {
+                let bit = |rows: &Leaf| (rows[top + at / side] >> (left + at % side) & 1) as u16;
+                *byte = StateCode::Occupied.decode(planes.iter().rfold(0, |code, rows| 2 * code + bit(rows)));
+            }
+        }
+        self.leaves.intern(&words)
+    }
+
+    /// One plane of a square as large as a tree's leaf.
+    fn plane_of(&self, id: Id, plane: usize) -> Leaf {
+        if self.format.level == LEAF_LEVEL {
+            return bytemuck::cast_slice(self.squares().leaf(id))[plane];
+        }
+        let mut rows = BLANK_LEAF;
+        self.add_plane(id, plane, ([0, 0], LEAF_LEVEL), &mut rows);
+        rows
+    }
+
+    fn add_plane(&self, id: Id, plane: usize, ([left, top], level): ([usize; 2], u32), rows: &mut Leaf) {
+        let (side, states) = (1 << level, self.format.state_planes);
+        if id.is_leaf() && !self.format.has_bytes() {
+            let bytes = &bytemuck::cast_slice::<_, u8>(self.squares().leaf(id))[plane * side * side / 8..];
+            for (row, bytes) in rows[top..top + side].iter_mut().zip(bytes.chunks(side / 8)) {
+                *row |= bytes.iter().rfold(0, |bits, &byte| bits << 8 | u32::from(byte)) << left;
+            }
+        } else if id.is_leaf() {
+            let bytes =
+                &bytemuck::cast_slice::<_, u8>(self.squares().leaf(id))[plane / states * side * side..][..side * side];
+            for (row, bytes) in rows[top..].iter_mut().zip(bytes.chunks(side)) {
+                let bit = |&state: &u8| u32::from(StateCode::Occupied.encode(state)) >> (plane % states) & 1;
+                *row |= bytes.iter().rfold(0, |bits, state| 2 * bits + bit(state)) << left;
+            }
+        } else if !id.is_empty() {
+            for (at, quarter) in self.squares().quarters(id).into_iter().enumerate() {
+                self.add_plane(quarter, plane, ([left + at % 2 * side / 2, top + at / 2 * side / 2], level - 1), rows);
+            }
+        }
+    }
+
+    /// Copies one plane of a square into `builder`.
+    pub(super) fn export(
+        &self,
+        (id, level): (Id, u32),
+        plane: usize,
+        builder: &mut TreeBuilder,
+        memo: &mut FxHashMap<Id, Id>,
+    ) -> Result<Id> {
+        if id.is_empty() {
+            return Ok(id);
+        }
+        if let Some(&known) = memo.get(&id) {
+            return Ok(known);
+        }
+        let copy = if level == LEAF_LEVEL {
+            builder.leaf(&self.plane_of(id, plane))?
+        } else {
+            let mut quarters = self.squares().quarters(id);
+            for quarter in &mut quarters {
+                *quarter = self.export((*quarter, level - 1), plane, builder, memo)?;
+            }
+            builder.node(quarters)?
+        };
+        memo.insert(id, copy);
+        Ok(copy)
+    }
+}

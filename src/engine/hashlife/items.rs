@@ -1,0 +1,171 @@
+//! The list under a table: items of some words each, of which the first are the key.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::cells::tree::Id;
+use crate::error::Result;
+use crate::memory::{self, CacheLine, prefetch};
+
+const LINE_WORDS: usize = size_of::<CacheLine>() / 8;
+
+pub(super) trait ItemKind: Copy + Sync {
+    /// An even number.
+    fn key_words(self) -> usize;
+    fn words(self) -> usize;
+    fn id(index: usize) -> Id;
+}
+
+pub(super) struct ItemList<K> {
+    kind: K,
+    words: Vec<AtomicU64>,
+    /// The words before the first item, which then starts a cache line.
+    padding: usize,
+}
+
+impl<K: ItemKind> ItemList<K> {
+    /// With one blank item.
+    pub(super) fn new(kind: K) -> Self {
+        Self { kind, words: (0..kind.words()).map(|_| AtomicU64::default()).collect(), padding: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn key_words(&self) -> usize {
+        self.kind.key_words()
+    }
+
+    pub(super) fn item_bytes(&self) -> usize {
+        8 * self.kind.words()
+    }
+
+    pub(super) fn capacity(&self) -> usize {
+        (self.words.len() - self.padding) / self.kind.words()
+    }
+
+    #[inline(always)]
+    pub(super) fn view(&self) -> ItemView<'_, K> {
+        ItemView { kind: self.kind, words: &self.words[self.padding..] }
+    }
+
+    /// Makes room for more items, up to `most`. Returns how many have had their pages touched.
+    pub(super) fn grow(&mut self, most: usize) -> Result<usize> {
+        const SMALL_BYTES: usize = 1 << 20;
+        const FIRST_ITEMS: usize = 512;
+        let (length, words) = (self.capacity(), self.kind.words());
+        let moved = |capacity: usize| {
+            let mut list = memory::zeroed::<AtomicU64>(capacity * words + LINE_WORDS)?;
+            let padding = list.as_ptr().addr().wrapping_neg() / 8 % LINE_WORDS;
+            list.truncate(padding + capacity * words);
+            list[padding..]
+                .iter()
+                .zip(&self.words[self.padding..])
+                .for_each(|(to, from)| to.store(from.load(Relaxed), Relaxed));
+            Result::Ok((list, padding))
+        };
+        // Taking all the room costs only address space, and spares the copies. But for a moment the items exist twice.
+        let wanted =
+            if length * self.item_bytes() < SMALL_BYTES { most.min(FIRST_ITEMS.max(4 * length)) } else { most };
+        if let Some(Ok(list)) = (2 * length <= most).then(|| moved(wanted)) {
+            (self.words, self.padding) = list;
+            return Ok(length);
+        }
+        let capacity = most.min(length + length / 4 + 1);
+        memory::reserve(&mut self.words, self.padding + capacity * words)?;
+        self.words.resize_with(self.padding + capacity * words, AtomicU64::default);
+        Ok(capacity)
+    }
+
+    pub(super) fn shrink_to(&mut self, capacity: usize) {
+        self.words.truncate(self.padding + capacity * self.kind.words());
+        self.words.shrink_to_fit();
+    }
+
+    /// Slides the items at some rising indices to the front, and returns how many there are.
+    pub(super) fn compact(&mut self, indices: impl Iterator<Item = usize>, change: impl Fn(&mut [u64])) -> usize {
+        let (mut words, mut count) = (vec![0; self.kind.words()], 0);
+        for index in indices {
+            words.iter_mut().zip(self.view().item(index)).for_each(|(word, held)| *word = held.load(Relaxed));
+            change(&mut words);
+            self.view().item(count).iter().zip(&words).for_each(|(held, &word)| held.store(word, Relaxed));
+            count += 1;
+        }
+        count
+    }
+}
+
+/// A copy that a loop can keep in registers. The compiler reads the list's own fields again after each atomic access.
+#[derive(Clone, Copy)]
+pub(super) struct ItemView<'a, K> {
+    kind: K,
+    words: &'a [AtomicU64],
+}
+
+impl<'a, K: ItemKind> ItemView<'a, K> {
+    #[inline(always)]
+    pub(super) fn item(self, index: usize) -> &'a [AtomicU64] {
+        &self.words[index * self.kind.words()..(index + 1) * self.kind.words()]
+    }
+
+    /// Of an item that has been published, or of any while no thread adds items.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub(super) fn key(self, index: usize) -> &'a [u64] {
+        let key = &self.item(index)[..self.kind.key_words()];
+        // SAFETY: the two types have one layout. A key is written only before its index is published, with release
+        // ordering, or while the list is borrowed mutably. Indices come from acquiring a slot or a result, or from
+        // keys found so. Atomic loads would keep the leaves from being copied and compared as vectors.
+        unsafe { std::slice::from_raw_parts(key.as_ptr().cast(), key.len()) }
+    }
+
+    /// For an item that has not been published. Its other words become 0.
+    #[inline(always)]
+    pub(super) fn write(self, index: usize, key: &[u64]) {
+        let (own, rest) = self.item(index).split_at(self.kind.key_words());
+        own.iter().zip(key).for_each(|(word, &value)| word.store(value, Relaxed));
+        rest.iter().for_each(|word| word.store(0, Relaxed));
+    }
+
+    pub(super) fn clear(self, index: usize) {
+        self.item(index).iter().for_each(|word| word.store(0, Relaxed));
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(self, index: usize) {
+        let (start, words) = (self.words.as_ptr().wrapping_add(index * self.kind.words()), self.kind.words());
+        let mut word = 0;
+        while word < words {
+            prefetch(start.wrapping_add(word));
+            word += LINE_WORDS;
+        }
+        if words % 2 == 1 {
+            prefetch(start.wrapping_add(words - 1));
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn is_blank(key: &[u64]) -> bool {
+    key.iter().fold(0, |all, word| all | word) == 0
+}
+
+#[inline(always)]
+pub(super) fn is_same(first: &[u64], second: &[u64]) -> bool {
+    first.iter().zip(second).fold(0, |all, (ours, theirs)| all | ours ^ theirs) == 0
+}
+
+#[inline(always)]
+pub(super) fn hash_of(key: &[u64]) -> u64 {
+    if let [first, second] = *key {
+        return mix(first, second, 0);
+    }
+    let pairs = key.as_chunks().0.iter().enumerate();
+    mix(pairs.fold(0, |sum: u64, (round, &[first, second])| sum.wrapping_add(mix(first, second, round))), 0, 0)
+}
+
+/// Mixes two words by a full multiplication whose halves are folded together.
+#[inline(always)]
+fn mix(first: u64, second: u64, round: usize) -> u64 {
+    let salt = (round as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let product = u128::from(first ^ salt ^ 0x243f_6a88_85a3_08d3) * u128::from(second ^ salt ^ 0xa409_3822_299f_31d1);
+    product as u64 ^ (product >> 64) as u64
+}

@@ -1,0 +1,58 @@
+//! How leaves hold cells. The dearer a rule is to step, the smaller its leaves, so that more is remembered.
+
+use super::items::ItemKind;
+use crate::cells::tree::Id;
+
+pub(super) const BYTE_LEVEL: u32 = 2;
+
+#[derive(Clone, Copy)]
+pub(super) struct LeafFormat {
+    /// Leaves of [`BYTE_LEVEL`] have a byte for each cell, and larger ones have bit planes.
+    pub(super) level: u32,
+    /// The planes that make a state, which bytes hold as one.
+    pub(super) state_planes: usize,
+    /// Whether the obstacles follow the state, as one more plane or as more bytes.
+    pub(super) has_walls: bool,
+    words: usize,
+}
+
+impl LeafFormat {
+    pub(super) fn new(level: u32, state_planes: usize, has_walls: bool) -> Self {
+        let bits = match level {
+            BYTE_LEVEL => 8 * (1 + usize::from(has_walls)),
+            _ => state_planes + usize::from(has_walls),
+        };
+        let words = ((bits << (2 * level)) / 64).next_multiple_of(2);
+        Self { level, state_planes, has_walls, words }
+    }
+
+    pub(super) fn has_bytes(self) -> bool {
+        self.level == BYTE_LEVEL
+    }
+
+    pub(super) fn planes(self) -> usize {
+        self.state_planes + usize::from(self.has_walls)
+    }
+
+    /// The most generations that four leaves can be stepped.
+    pub(super) fn base_generations(self) -> u32 {
+        1 << (self.level - 1)
+    }
+}
+
+impl ItemKind for LeafFormat {
+    #[inline(always)]
+    fn key_words(self) -> usize {
+        self.words
+    }
+
+    #[inline(always)]
+    fn words(self) -> usize {
+        self.words
+    }
+
+    #[inline(always)]
+    fn id(index: usize) -> Id {
+        Id::leaf(index)
+    }
+}

@@ -1,0 +1,114 @@
+//! How the threads of a leap share out work, and stop.
+//!
+//! A thread with nothing to do says so at its desk. One that has just claimed a batch of nodes then leaves half of them
+//! there. Results come back through the nodes themselves, so a task is only a list of them.
+//!
+//! A thread that waits for nodes of some level takes tasks of that level or below, from any desk. So its own
+//! unfinished claims are always of higher levels than what it waits for, and no ring of threads can wait for each other.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicUsize};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+use crossbeam_utils::CachePadded;
+
+use crate::cells::tree::Id;
+
+/// Why a leap was left unfinished. Every future that it had found is remembered.
+#[derive(Clone, Copy)]
+pub(super) enum Interruption {
+    Full,
+    Interrupted,
+}
+
+/// Claimed nodes of one level.
+pub(super) struct SharedTask {
+    pub(super) level: u32,
+    pub(super) ids: Vec<Id>,
+}
+
+#[derive(Default)]
+struct Desk {
+    /// The highest level that its thread would take now, or 0 if that is busy.
+    wanted_level: AtomicU32,
+    /// The lowest level among the tasks, or 0 if there are none.
+    offered_level: AtomicU32,
+    tasks: Mutex<Vec<SharedTask>>,
+}
+
+impl Desk {
+    fn change_tasks<T>(&self, change: impl FnOnce(&mut Vec<SharedTask>) -> T) -> T {
+        let mut tasks: MutexGuard<_> = self.tasks.lock().unwrap_or_else(PoisonError::into_inner);
+        let outcome = change(&mut tasks);
+        self.offered_level.store(tasks.iter().map(|task| task.level).min().unwrap_or(0), Relaxed);
+        outcome
+    }
+}
+
+pub(super) struct Team {
+    desks: Vec<CachePadded<Desk>>,
+    /// The desks that want a task.
+    idle: CachePadded<AtomicUsize>,
+    interruption: OnceLock<Interruption>,
+}
+
+impl Team {
+    pub(super) fn new(threads: usize) -> Self {
+        let desks = (0..threads).map(|_| CachePadded::default()).collect();
+        Self { desks, idle: CachePadded::default(), interruption: OnceLock::new() }
+    }
+
+    pub(super) fn threads(&self) -> usize {
+        self.desks.len()
+    }
+
+    /// Stops every thread. Returns the first reason that was given.
+    pub(super) fn stop(&self, reason: Interruption) -> Interruption {
+        *self.interruption.get_or_init(|| reason)
+    }
+
+    #[inline(always)]
+    pub(super) fn check(&self) -> Result<(), Interruption> {
+        self.interruption.get().copied().map_or(Ok(()), Err)
+    }
+
+    /// Gives half of some claimed nodes to each idle thread in turn, as long as `least` are left for both.
+    #[inline(always)]
+    pub(super) fn share(&self, giver: usize, level: u32, claimed: &mut Vec<Id>, least: usize) {
+        if claimed.len() < 2 * least || self.idle.load(Relaxed) == 0 {
+            return;
+        }
+        for desk in self.desks[giver + 1..].iter().chain(&self.desks[..giver]) {
+            let wanted = desk.wanted_level.load(Relaxed);
+            if claimed.len() >= 2 * least
+                && wanted >= level
+                && desk.wanted_level.compare_exchange(wanted, 0, Relaxed, Relaxed).is_ok()
+            {
+                self.idle.fetch_sub(1, Relaxed);
+                let ids = claimed.split_off(claimed.len() / 2);
+                desk.change_tasks(|tasks| tasks.push(SharedTask { level, ids }));
+            }
+        }
+    }
+
+    /// Says that a thread would take a task up to some level, or with 0 that it is busy.
+    pub(super) fn ask(&self, thread: usize, level: u32) {
+        let wanted = &self.desks[thread].wanted_level;
+        if wanted.load(Relaxed) != level {
+            match (wanted.swap(level, Relaxed), level) {
+                (0, 1..) => self.idle.fetch_add(1, Relaxed),
+                (1.., 0) => self.idle.fetch_sub(1, Relaxed),
+                _ => 0,
+            };
+        }
+    }
+
+    /// A task up to some level: from a thread's own desk, or else from any if it `looks_around`.
+    pub(super) fn take(&self, thread: usize, level: u32, looks_around: bool) -> Option<SharedTask> {
+        let desks = self.desks[thread..].iter().chain(&self.desks[..thread]);
+        let desks = desks.take(if looks_around { self.desks.len() } else { 1 });
+        desks.filter(|desk| (1..=level).contains(&desk.offered_level.load(Relaxed))).find_map(|desk| {
+            desk.change_tasks(|tasks| tasks.iter().position(|task| task.level <= level).map(|at| tasks.remove(at)))
+        })
+    }
+}
