@@ -13,7 +13,7 @@ pub(super) trait InputName: Clone + Eq + Hash {}
 
 impl<T: Clone + Eq + Hash> InputName for T {}
 
-/// Those from `Table` on are only for processors, whose values are vectors of 64-bit lanes.
+/// Those from `Shift` on are only for processors, whose values are vectors of 64-bit lanes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Operator<I> {
     Input(I),
@@ -61,14 +61,19 @@ impl<I> Gate<I> {
 }
 
 /// It holds each gate once, and none whose value follows from a constant.
-pub(super) struct Netlist<I>(RefCell<IndexSet<Gate<I>, FxBuildHasher>>);
+pub(super) struct Netlist<I> {
+    gates: RefCell<IndexSet<Gate<I>, FxBuildHasher>>,
+    /// Whether [`Operator::NotAnd`] costs one instruction. On a GPU it does not, and each NOT stays where it is written.
+    has_not_and: bool,
+}
 
 const ZEROS: usize = 0;
 const ONES: usize = 1;
 
 impl<I: InputName> Netlist<I> {
-    pub(super) fn new() -> Self {
-        Self(RefCell::new([0, u64::MAX].map(|word| Gate::new(Operator::Constant(word), &[])).into_iter().collect()))
+    pub(super) fn new(has_not_and: bool) -> Self {
+        let constants = [0, u64::MAX].map(|word| Gate::new(Operator::Constant(word), &[]));
+        Self { gates: RefCell::new(constants.into_iter().collect()), has_not_and }
     }
 
     pub(super) fn add(&self, operator: Operator<I>, inputs: &[usize]) -> usize {
@@ -76,15 +81,15 @@ impl<I: InputName> Netlist<I> {
         if matches!(gate.operator, Operator::And | Operator::Or | Operator::Xor) {
             gate.inputs[..2].sort_unstable();
         }
-        self.0.borrow_mut().insert_full(gate).0
+        self.gates.borrow_mut().insert_full(gate).0
     }
 
     pub(super) fn gate(&self, index: usize) -> Gate<I> {
-        self.0.borrow()[index].clone()
+        self.gates.borrow()[index].clone()
     }
 
     pub(super) fn len(&self) -> usize {
-        self.0.borrow().len()
+        self.gates.borrow().len()
     }
 
     pub(super) fn input<const TERNARY: bool>(&self, name: I) -> Wire<'_, I, TERNARY> {
@@ -100,7 +105,7 @@ impl<I: InputName> Netlist<I> {
             }
         }
         let (mut seen, mut order) = (vec![false; self.len()], Vec::new());
-        outputs.into_iter().for_each(|output| visit(&self.0.borrow(), output, &mut seen, &mut order));
+        outputs.into_iter().for_each(|output| visit(&self.gates.borrow(), output, &mut seen, &mut order));
         order
     }
 }
@@ -129,7 +134,8 @@ impl<I: InputName, const TERNARY: bool> Wire<'_, I, TERNARY> {
     /// What it is the NOT of.
     fn negated(self) -> Option<Self> {
         let gate = self.netlist.gate(self.gate);
-        (gate.operator == Operator::Xor && gate.inputs[0] == ONES).then_some(Self { gate: gate.inputs[1], ..self })
+        (self.netlist.has_not_and && gate.operator == Operator::Xor && gate.inputs[0] == ONES)
+            .then_some(Self { gate: gate.inputs[1], ..self })
     }
 }
 

@@ -63,7 +63,7 @@ fn both_life_circuits_are_life() {
 fn the_search_finds_short_circuits() {
     let busy = "B2e3-cnqy4rwyz5y6ace7c/S1c2ac3aiq4eiknrwy5cn6ekn7c8";
     for (text, most_gates) in [("B36/S23", 24), ("B2/S34H", 24), ("B2/S013V", 14), ("B3/S2-i34q", 36), (busy, 100)] {
-        let (rule, netlist) = (table_of(text), Netlist::new());
+        let (rule, netlist) = (table_of(text), Netlist::new(true));
         let mut circuit = &Circuit::shortest(&rule, SearchEffort::Brief);
         check(&rule, circuit);
         let cell = |place: usize| netlist.input::<false>(place);

@@ -16,8 +16,11 @@ impl FunctionBody {
     /// Its statements, up to the return of a `kind` made of some wires.
     fn returning<const TERNARY: bool>(&self, kind: &str, wires: &[Wire<String, TERNARY>]) -> String {
         let mut needed = self.needed_for(wires.iter().map(|wire| wire.gate));
-        // The order in which the logic was written needs the fewest registers.
-        needed.sort_unstable();
+        // A pair of rows needs fewest registers in the order that it was written in, and many states if each gate is
+        // put off until it is needed.
+        if kind != "Cells" {
+            needed.sort_unstable();
+        }
         let lets: String =
             needed.into_iter().map(|index| format!("    let v{index} = {};\n", self.expression(index))).collect();
         let names: Vec<_> = wires.iter().map(|wire| format!("v{}", wire.gate)).collect();
@@ -31,8 +34,10 @@ impl FunctionBody {
             (&Operator::Constant(word), _) => format!("{:#x}u", word as u32),
             (Operator::And, [first, second]) => format!("v{first} & v{second}"),
             (Operator::Or, [first, second]) => format!("v{first} | v{second}"),
+            (Operator::Xor, &[first, second]) if self.gate(first).operator == Operator::Constant(u64::MAX) => {
+                format!("~v{second}")
+            }
             (Operator::Xor, [first, second]) => format!("v{first} ^ v{second}"),
-            (Operator::NotAnd, [first, second]) => format!("~v{first} & v{second}"),
             (&Operator::Table(table), inputs) => expanded(table.into(), inputs),
             (operator, _) => unreachable!("a rule's logic has no {operator:?}"),
         }
@@ -77,7 +82,7 @@ pub(crate) fn rule_source<const TERNARY: bool>(first: &Circuit, second: Option<&
 }
 
 fn bodies_of<const TERNARY: bool>(mut circuit: &Circuit) -> [String; 2] {
-    let body = FunctionBody::new();
+    let body = FunctionBody::new(false);
     let [west, centre, east] = ["west", "centre", "east"].map(|name| body.input::<TERNARY>(name.into()));
     let row = circuit.row(west, centre, east);
     let rows = ["above", "upper", "lower", "below"].map(|name| {
@@ -100,7 +105,7 @@ pub(crate) fn walked_tree(rule: Rule) -> Option<&'static DecisionTree> {
 
 /// The body of `next_cells` in `shaders/states.wgsl`, for a rule with no such tree. A long range has its answer made for it.
 pub(crate) fn next_cells_body(rule: Rule, is_odd: bool) -> String {
-    let body = FunctionBody::new();
+    let body = FunctionBody::new(false);
     let planes_at = |place: usize| body.cells(&format!("around[{place}]"), rule.planes());
     let mut cells = [planes_at(4), planes_at(7)];
     if let Family::Range(_) = rule.family() {
@@ -116,7 +121,7 @@ pub(crate) fn next_cells_body(rule: Rule, is_odd: bool) -> String {
 
 /// The body of `signals_of` in `shaders/range_rows.wgsl`: state 1, and then each bit of any state weights.
 pub(crate) fn range_signals_body(rule: Rule, state_weights: Option<&[u8]>) -> String {
-    let body = FunctionBody::new();
+    let body = FunctionBody::new(false);
     let cells = body.cells("cells", rule.planes());
     let mut signals = vec![equals(&cells, 1, cells[0])];
     signals.extend(state_weights.into_iter().flat_map(|weights| weight_bits(&cells, weights)));

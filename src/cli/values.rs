@@ -120,10 +120,14 @@ pub(super) fn symbols(text: &str) -> Result<[char; 3]> {
         .map_err(|_| Error::invalid("expected three characters, for live, dead and obstacle, such as O.#"))
 }
 
+/// The shaders that count a long range.
+#[cfg(feature = "gpu")]
+pub(super) const RANGE_KERNELS: [&str; 2] = ["range-rows", "range-count"];
+
 /// The name of a GPU kernel.
 pub(super) fn kernel(text: &str) -> Result<String> {
     #[cfg(feature = "gpu")]
-    if text != "default" {
+    if text != "default" && !RANGE_KERNELS.contains(&text) {
         text.parse::<crate::engine::gpu::KernelVariant>()?;
     }
     Ok(text.into())

@@ -5,11 +5,12 @@ use std::ops::Range;
 use fearless_simd::dispatch;
 
 use super::cells::Subgrid;
-use crate::cells::bits::{bits_at, copy_bits};
+use crate::cells::bits::{add_bits, bits_at};
 use crate::circuit::sweep::{Lookahead, RowBuffer, RowLayout, Sweeper};
 
 /// What one generation leaves of a lane.
 const LANE_CELLS: usize = 62;
+const LANE_BITS: u64 = ((1 << LANE_CELLS) - 1) << 1;
 
 /// Steps some rows once. They are cut into columns that overlap, and each of those takes a lane.
 pub(super) fn step(sweeper: &Sweeper, subgrid: &mut Subgrid, rows: Range<usize>, is_odd: bool) {
@@ -32,12 +33,12 @@ pub(super) fn step(sweeper: &Sweeper, subgrid: &mut Subgrid, rows: Range<usize>,
             }
             sweeper.sweeps(RowLayout::Blocks, true, is_odd).step((cells, length), masks, 0, Lookahead::default());
         }
+        planes.iter_mut().for_each(|words| words[shape.words_of(rows.clone())].fill(0));
         for (cells, first) in all.chunks(length * row_words).zip((0..).step_by(lanes)) {
             for (cells, y) in cells.chunks(row_words).zip(rows.clone()) {
                 for (lane, x) in in_lanes(first) {
-                    let width = LANE_CELLS.min(64 * shape.words - x - 1);
                     for (plane, words) in planes.iter_mut().enumerate() {
-                        copy_bits(&mut words[row(y)], x + 1, &cells[plane * lanes + lane..][..1], 1, width);
+                        add_bits(&mut words[row(y)], x as i64, cells[plane * lanes + lane] & LANE_BITS);
                     }
                 }
             }

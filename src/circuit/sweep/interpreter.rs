@@ -58,21 +58,22 @@ impl Interpreter {
         for first in (0..pairs).step_by(RUN) {
             let (count, cells) = (RUN.min(pairs - first), &mut cells[first * pair_words..]);
             for (gate, slot) in &self.gates {
-                let (out, inputs) = (&slots[*slot][..count], gate.inputs());
+                let (out, inputs) = (&slots[*slot], gate.inputs());
                 let (a, b) = (&slots[*inputs.first().unwrap_or(&0)], &slots[*inputs.last().unwrap_or(&0)]);
+                // A fixed count unrolls the loop. In the last run, what is past the end is never stored.
                 macro_rules! each {
                     ($at:ident => $value:expr) => {
-                        for ($at, out) in out.iter().enumerate() {
-                            out.set($value);
+                        for $at in 0..RUN {
+                            out[$at].set($value);
                         }
                     };
                 }
                 match gate.operator {
                     Operator::Input(VectorPlace::Cells(vector)) => {
-                        each!(at => Vector::load(simd, &cells[at * pair_words + vector * lanes..]))
+                        gather(simd, &cells[vector * lanes..], pair_words, &out[..count])
                     }
                     Operator::Input(VectorPlace::Blocked(vector)) => {
-                        each!(at => Vector::load(simd, &blocked[(first + at) * blocked_words + vector * lanes..]))
+                        gather(simd, &blocked[first * blocked_words + vector * lanes..], blocked_words, &out[..count])
                     }
                     Operator::Constant(word) => each!(_at => Vector::splat(simd, word)),
                     Operator::And => each!(at => a[at].get().and(b[at].get())),
@@ -94,5 +95,12 @@ impl Interpreter {
                 }
             }
         }
+    }
+}
+
+#[inline(always)]
+fn gather<S: Simd>(simd: S, words: &[u64], stride: usize, out: &[Cell<Vector<S>>]) {
+    for (at, out) in out.iter().enumerate() {
+        out.set(Vector::load(simd, &words[at * stride..]));
     }
 }

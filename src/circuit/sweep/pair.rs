@@ -42,7 +42,7 @@ type PairWire<'a, const TERNARY: bool> = Wire<'a, VectorPlace, TERNARY>;
 
 impl PairNetlist {
     pub(super) fn new<const TERNARY: bool>(logic: &RuleLogic, shape: SweepShape) -> Self {
-        let (netlist, mut outputs, vectors) = (Netlist::new(), Vec::new(), shape.layout.vectors());
+        let (netlist, mut outputs, vectors) = (Netlist::new(true), Vec::new(), shape.layout.vectors());
         let place = |row: usize, plane: usize, vector: usize| {
             VectorPlace::Cells(row * shape.row_vectors() + plane * vectors + vector)
         };

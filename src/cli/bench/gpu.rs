@@ -12,7 +12,7 @@ use super::results::{BenchResult, require_identical};
 use crate::analysis::{TimedRun, Timing};
 use crate::cells::{Grid, Layer, Planes};
 use crate::cli::output::{Stdout, tell, warn};
-use crate::cli::wording;
+use crate::cli::{values, wording};
 use crate::engine::gpu::{Baseline, KernelCache, KernelSpec, KernelVariant};
 use crate::engine::{Setup, Simulation, Version};
 use crate::engine_kind::EngineKind;
@@ -44,6 +44,10 @@ impl Runner for Baseline {
 pub(super) fn print_kernel(args: &BenchArgs, name: &str) -> Result<()> {
     let grid = args.grids(&[65_536])?[0];
     let spec = KernelSpec::of(&args.torus(grid)?, grid);
+    if let Some(nth) = values::RANGE_KERNELS.iter().position(|known| *known == name) {
+        let sources = spec.range_sources().with_context(|| format!("{name} needs a Larger than Life --rule"))?;
+        return Ok(write!(Stdout, "{}", sources[nth])?);
+    }
     let variant = if name == "default" { spec.fitted(KernelVariant::default_for(grid)) } else { name.parse()? };
     Ok(write!(Stdout, "{}", spec.source(variant, false, false))?)
 }

@@ -12,6 +12,12 @@ use crate::cells::bitmap::Bitmap;
 use crate::circuit::subgrid::{Subgrid, SubgridStepper};
 use crate::world::GluedGrid;
 
+/// With fewer cells round the edge, handing work to another thread costs more than it saves.
+const LEAST_TO_SHARE: usize = 2000;
+
+/// A band, and a bit of its subgrid.
+type BandBit = (usize, usize);
+
 pub(super) struct Seams {
     pub(super) glued: GluedGrid,
     pub(super) stepper: SubgridStepper,
@@ -36,9 +42,24 @@ impl Seams {
         let loaded = self.bands(2 * generations).map(|band| band.widened(1));
         let mut subgrids: [Subgrid; 4] = Default::default();
         loaded.iter().zip(&mut subgrids).for_each(|(area, subgrid)| area.load(pass, &self.stepper, subgrid));
+        let ghosts = self.ghosts(&loaded, subgrids.each_ref().map(Subgrid::stride));
         for done in 0..generations {
-            self.fill_ghosts(&loaded, &mut subgrids, targets.len());
-            subgrids.iter_mut().for_each(|subgrid| self.stepper.step(subgrid, 1, pass.is_odd != (done % 2 == 1)));
+            for plane in 0..targets.len() {
+                let words = subgrids.each_mut().map(|subgrid| subgrid.plane_mut(plane));
+                for &[(holder, from), (band, to)] in &ghosts {
+                    let bit = words[holder][from / 64] >> (from % 64) & 1;
+                    words[band][to / 64] = words[band][to / 64] & !(1 << (to % 64)) | bit << (to % 64);
+                }
+            }
+            let is_odd = pass.is_odd != (done % 2 == 1);
+            let step = |subgrid: &mut Subgrid| self.stepper.step(subgrid, 1, is_odd);
+            if ghosts.len() < LEAST_TO_SHARE {
+                subgrids.iter_mut().for_each(step);
+            } else {
+                // A band along the rows is much quicker than one down the columns, so each half has one of each.
+                let [top, bottom, left, right] = &mut subgrids;
+                rayon::join(|| [top, left].map(step), || [bottom, right].map(step));
+            }
         }
         for (band, held) in self.bands(generations).iter().zip(subgrids.iter().zip(&loaded)) {
             for (plane, target) in targets.iter_mut().enumerate() {
@@ -52,10 +73,10 @@ impl Seams {
         }
     }
 
-    /// Gives each cell just beyond the grid the state of the edge cell that it stands for.
-    fn fill_ghosts(&self, loaded: &[GridArea; 4], subgrids: &mut [Subgrid; 4], planes: usize) {
+    /// Each edge cell, with a cell just beyond the grid that stands for it.
+    fn ghosts(&self, loaded: &[GridArea; 4], strides: [usize; 4]) -> Vec<[BandBit; 2]> {
         let (width, height) = (i64::from(self.glued.grid.width), i64::from(self.glued.grid.height));
-        let strides = subgrids.each_ref().map(Subgrid::stride);
+        let mut ghosts = Vec::new();
         let bit_of = |band: usize, [x, y]: [i64; 2]| {
             (y - loaded[band].rows.start) as usize * 64 * strides[band] + (x - loaded[band].columns.start) as usize
         };
@@ -69,13 +90,9 @@ impl Seams {
             for ghost in beyond_rows.chain(beyond_columns) {
                 let source @ [x, y] = self.glued.source(ghost);
                 let holder = [y == 0, y == height - 1, x == 0].iter().position(|&holds| holds).unwrap_or(3);
-                let (from, to) = (bit_of(holder, source), bit_of(band, ghost));
-                for plane in 0..planes {
-                    let bit = subgrids[holder].plane(plane)[from / 64] >> (from % 64) & 1;
-                    let word = &mut subgrids[band].plane_mut(plane)[to / 64];
-                    *word = *word & !(1 << (to % 64)) | bit << (to % 64);
-                }
+                ghosts.push([(holder, bit_of(holder, source)), (band, bit_of(band, ghost))]);
             }
         }
+        ghosts
     }
 }

@@ -163,12 +163,13 @@ impl KernelSpec {
         }
     }
 
-    /// A default kernel, made shallower if this world calls for it.
+    /// A default kernel, made shallower if this world calls for it. At depth 2 no searched circuit spills registers.
     pub(crate) fn fitted(&self, default: KernelVariant) -> KernelVariant {
-        self.nearest_allowed(KernelVariant { depth: default.depth.min(self.useful_depth()), ..default })
+        let depth = if self.useful_depth() == u32::MAX { default.depth } else { default.depth.min(2) };
+        self.nearest_allowed(KernelVariant { depth, ..default })
     }
 
-    /// A searched circuit keeps more of each row, so a deeper kernel would run out of registers.
+    /// The deepest that is worth a trial. A searched circuit keeps more of each row, and takes long to compile.
     pub(super) fn useful_depth(&self) -> u32 {
         match &self.circuits {
             Some([Circuit::Life | Circuit::Totalistic(_), _]) => u32::MAX,
@@ -223,11 +224,17 @@ impl KernelSpec {
     }
 }
 
-#[cfg(test)]
+#[cfg(any(feature = "cli", test))]
 impl KernelSpec {
-    /// Those that run before the step.
+    /// The two shaders that run before each step of a long range.
+    pub(crate) fn range_sources(&self) -> Option<[String; 2]> {
+        self.range.as_ref().map(|range| [range.rows(), range.count(false)])
+    }
+
+    /// Those that run before the step, or after it.
+    #[cfg(test)]
     pub(crate) fn other_sources(&self) -> Vec<String> {
-        let range = self.range.iter().flat_map(|range| [range.rows(), range.count(false)]);
+        let range = self.range_sources().into_iter().flatten();
         range.chain([super::general::difference_source(self.world.rule.planes())]).collect()
     }
 }
