@@ -77,6 +77,12 @@ impl<S: Simd> Vector<S> {
         Self(self.0 & S::u64s::splat(self.0.token(), word))
     }
 
+    /// A bit for each lane that is not blank.
+    #[inline(always)]
+    pub(crate) fn occupied_lanes(self) -> u64 {
+        (!self.0.simd_eq(S::u64s::splat(self.0.token(), 0))).to_bitmask()
+    }
+
     /// The lanes of both in turn.
     #[inline(always)]
     pub(crate) fn interleave(self, other: Self) -> [Self; 2] {

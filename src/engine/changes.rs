@@ -14,7 +14,7 @@ use crate::cells::bitmap::Bitmap;
 use crate::cells::geometry::power_of_two;
 use crate::cells::tree::{Id, LEAF_LEVEL, LEAF_SIDE, Quad, Quadtree, RootSquare, ShiftedTree, TreeBuilder};
 use crate::cells::{CoarseLayer, Grid, Layer, Planes};
-use crate::circuit::sweep::{Blocks, Sweeper};
+use crate::circuit::sweep::{BlockStep, Blocks, Sweeper};
 use crate::error::Result;
 use crate::memory::{Budget, table_bytes};
 use crate::world::Topology;
@@ -134,12 +134,13 @@ impl ChangeFinder<'_> {
         const INSET: usize = LEAF_SIDE / 2;
         let now = self.live.block_under(live);
         let later = Blocks::with(|blocks| {
-            let (sweeper, generations) = (self.sweeper, (LOOK_AHEAD as usize, false));
+            let (sweeper, step) =
+                (self.sweeper, BlockStep::of_centres(1, !obstacles.is_blank(), (LOOK_AHEAD as usize, false)));
             blocks.plane(sweeper, 0)[0] = now;
             if !obstacles.is_blank() {
                 blocks.plane(sweeper, 1)[0] = self.obstacles.block_under(obstacles);
             }
-            dispatch!(sweeper.level(), simd => blocks.step((simd, sweeper), (1, !obstacles.is_blank()), INSET, generations));
+            dispatch!(sweeper.level(), simd => blocks.step((simd, sweeper), &step));
             blocks.plane(sweeper, 0)[0]
         });
         self.builder.leaf(&std::array::from_fn(|y| ((now[INSET + y] ^ later[INSET + y]) >> INSET) as u32))

@@ -10,6 +10,29 @@ use super::life_block;
 use super::sweeper::Sweeper;
 use crate::circuit::simd::{MOST_LANES, Vector};
 
+/// What is wanted of some blocks.
+pub(crate) struct BlockStep {
+    /// The lanes that are in use.
+    pub(crate) count: usize,
+    pub(crate) has_obstacles: bool,
+    pub(crate) generations: usize,
+    /// Whether the first of them is, in the world.
+    pub(crate) is_odd: bool,
+    /// The cells at each side that may be spoilt: a multiple of 8, and no fewer than the generations.
+    pub(crate) margin: usize,
+    /// Within the margin: each lane's first row that is wanted, and how many, which is a multiple of the lanes.
+    pub(crate) starts: [usize; MOST_LANES],
+    pub(crate) rows: usize,
+}
+
+impl BlockStep {
+    /// The central half of each block.
+    pub(crate) fn of_centres(count: usize, has_obstacles: bool, (generations, is_odd): (usize, bool)) -> Self {
+        let (margin, rows) = (BLOCK_SIDE / 4, BLOCK_SIDE / 2);
+        Self { count, has_obstacles, generations, is_odd, margin, starts: [0; MOST_LANES], rows }
+    }
+}
+
 /// A block for each lane, in each plane of the state and then in that of the obstacles.
 #[derive(Default)]
 pub(crate) struct Blocks {
@@ -37,16 +60,10 @@ impl Blocks {
         self.blocks.words((plane + 1) * words)[plane * words..].as_chunks_mut().0
     }
 
-    /// Steps the first `count` at most `margin` generations, which is a multiple of 8. Afterwards only the cells that far from the
-    /// sides are right.
+    /// Afterwards only the cells that were asked for are right.
     #[inline(always)]
-    pub(crate) fn step<S: Simd>(
-        &mut self,
-        (simd, sweeper): (S, &Sweeper),
-        (count, has_obstacles): (usize, bool),
-        margin: usize,
-        (generations, is_odd): (usize, bool),
-    ) {
+    pub(crate) fn step<S: Simd>(&mut self, (simd, sweeper): (S, &Sweeper), step: &BlockStep) {
+        let &BlockStep { count, has_obstacles, generations, is_odd, margin, ref starts, rows } = step;
         let (lanes, planes) = (Vector::<S>::LANES, sweeper.planes());
         let blocks: &mut [Block] = self.blocks.words((planes + 1) * lanes * BLOCK_SIDE).as_chunks_mut().0;
         if sweeper.is_life() && count <= lanes / 2 {
@@ -58,13 +75,19 @@ impl Blocks {
         }
         let (cells, blocked) = (self.cells.words(planes * lanes * BLOCK_SIDE), self.blocked.words(lanes * BLOCK_SIDE));
         // The rows that can reach the middle, and those in whole vectors.
-        let (top, bottom) = (margin - generations, BLOCK_SIDE - margin + generations);
+        let (top, bottom) = (margin - generations, margin + rows + generations);
         let loaded = top / lanes * lanes..bottom.next_multiple_of(lanes);
         for plane in 0..planes {
-            to_lanes(simd, &blocks[plane * lanes..], loaded.clone(), &mut cells[plane * lanes..], planes * lanes);
+            to_lanes(
+                simd,
+                (&blocks[plane * lanes..], starts),
+                loaded.clone(),
+                &mut cells[plane * lanes..],
+                planes * lanes,
+            );
         }
         if has_obstacles {
-            to_lanes(simd, &blocks[planes * lanes..], loaded, blocked, lanes);
+            to_lanes(simd, (&blocks[planes * lanes..], starts), loaded, blocked, lanes);
         }
         let (cells, blocked) = (&mut cells[top * planes * lanes..bottom * planes * lanes], &blocked[top * lanes..]);
         let sweeps = sweeper.sweeps(RowLayout::Blocks, has_obstacles, is_odd);
@@ -73,27 +96,33 @@ impl Blocks {
         }
         sweeper.record_work(generations * (bottom - top - generations));
         for plane in 0..planes {
-            for first in (0..BLOCK_SIDE - 2 * margin).step_by(lanes) {
+            for first in (0..rows).step_by(lanes) {
                 let mut vectors = [Vector::splat(simd, 0); MOST_LANES];
                 for (row, vector) in vectors.iter_mut().enumerate().take(lanes) {
                     *vector = Vector::load(simd, &cells[((first + row) * planes + plane) * lanes..]);
                 }
-                for (vector, block) in transposed(vectors).into_iter().zip(&mut blocks[plane * lanes..][..lanes]) {
-                    vector.store(&mut block[margin + first..]);
+                for (lane, vector) in transposed(vectors).into_iter().enumerate().take(lanes) {
+                    vector.store(&mut blocks[plane * lanes + lane][margin + starts[lane] + first..]);
                 }
             }
         }
     }
 }
 
-/// Writes some rows of a block for each lane as vectors, `stride` words apart.
+/// Writes some rows of a block for each lane as vectors, counted from its start and `stride` words apart.
 #[inline(always)]
-fn to_lanes<S: Simd>(simd: S, blocks: &[Block], rows: Range<usize>, words: &mut [u64], stride: usize) {
+fn to_lanes<S: Simd>(
+    simd: S,
+    (blocks, starts): (&[Block], &[usize; MOST_LANES]),
+    rows: Range<usize>,
+    words: &mut [u64],
+    stride: usize,
+) {
     let lanes = Vector::<S>::LANES;
     for first in rows.step_by(lanes) {
         let mut vectors = [Vector::splat(simd, 0); MOST_LANES];
-        for (vector, block) in vectors.iter_mut().zip(&blocks[..lanes]) {
-            *vector = Vector::load(simd, &block[first..]);
+        for (lane, block) in blocks[..lanes].iter().enumerate() {
+            vectors[lane] = Vector::load(simd, &block[starts[lane] + first..]);
         }
         for (row, vector) in transposed(vectors).into_iter().enumerate().take(lanes) {
             vector.store(&mut words[(first + row) * stride..]);

@@ -7,7 +7,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use super::leaf::{BYTE_LEVEL, LeafFormat};
 use super::store::Store;
 use crate::cells::tree::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf};
-use crate::circuit::sweep::{Block, Blocks, Lookahead, RowLayout, Sweeper};
+use crate::circuit::sweep::{Block, BlockStep, Blocks, Lookahead, RowLayout, Sweeper};
 use crate::rule::{DecisionTree, Family, Rule, Suffix, TreeLevel};
 
 /// The side of a leaf of bytes. With 8, Golly's machines under rule tables took a third to twice as long again.
@@ -85,7 +85,7 @@ fn sweep<S: Simd>(
             }
         }
         if generations.0 > 0 {
-            blocks.step((simd, sweeper), (quads.len(), store.format.has_walls), LEAF_SIDE / 2, generations);
+            blocks.step((simd, sweeper), &BlockStep::of_centres(quads.len(), store.format.has_walls, generations));
         }
         for plane in 0..planes {
             for (lane, block) in blocks.plane(sweeper, plane)[..quads.len()].iter().enumerate() {

@@ -1,6 +1,6 @@
 //! The work of stepping some tiles, and the kernel that does it as subgrids.
 
-use super::shape::{NeighbourSet, Neighbourhood, TileShape, TileStore};
+use super::shape::{Disturbance, Neighbourhood, TileShape, TileStore};
 use crate::circuit::subgrid::{Subgrid, SubgridStepper};
 use crate::memory::CacheLine;
 
@@ -8,8 +8,9 @@ pub(super) struct AwakeTile<'a> {
     pub(super) index: usize,
     /// Comes in holding the step before the current one.
     pub(super) next: &'a mut [CacheLine],
-    /// The tiles that see a difference from two steps earlier.
-    pub(super) disturbed: &'a mut NeighbourSet,
+    /// The rows of its block that may differ from two steps earlier.
+    pub(super) changed_rows: u64,
+    pub(super) disturbed: &'a mut Disturbance,
 }
 
 pub(super) struct TileBatch<'a, 'b> {
@@ -36,7 +37,7 @@ impl TileBatch<'_, '_> {
                 stepper.step(subgrid, self.generations, self.is_odd);
                 for (nth, tile) in group.iter_mut().enumerate() {
                     tile.keep(shape, (subgrid, nth * shape.words), &mut difference);
-                    *tile.disturbed = shape.reach(&difference);
+                    *tile.disturbed = Disturbance::of_every_row(shape.reach(&difference));
                 }
             }
         });

@@ -1,12 +1,14 @@
 //! Steps tiles under a rule that has sweeps, as many at once as a vector has lanes.
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
 
 use super::batch::TileBatch;
-use super::shape::{NeighbourSet, TileShape};
+use super::shape::{Disturbance, NeighbourSet, TileShape};
 use crate::circuit::Bits;
-use crate::circuit::simd::Vector;
-use crate::circuit::sweep::{BLOCK_SIDE, Blocks, Sweeper};
+use crate::circuit::simd::{MOST_LANES, Vector};
+use crate::circuit::sweep::{BLOCK_SIDE, BlockStep, Blocks, Sweeper};
 
 const HALO: usize = TileShape::BINARY.halo;
 const SIDE: usize = TileShape::BINARY.side();
@@ -21,6 +23,8 @@ impl TileBatch<'_, '_> {
     pub(super) fn step_blocks<S: Simd>(self, (simd, sweeper): (S, &Sweeper), blocks: &mut Blocks) {
         let current: &[TileRows] = bytemuck::cast_slice(&self.current.lines).as_chunks().0;
         let planes = sweeper.planes();
+        // The tiles of a group step equally many rows.
+        self.tiles.sort_unstable_by_key(|tile| reached_rows(tile.changed_rows).len().div_ceil(Vector::<S>::LANES));
         for group in self.tiles.chunks_mut(sweeper.lanes()) {
             for plane in 0..planes {
                 for (block, tile) in blocks.plane(sweeper, plane).iter_mut().zip(&*group) {
@@ -36,32 +40,48 @@ impl TileBatch<'_, '_> {
                     block.copy_from_slice(self.obstacles[tile.index].as_deref().unwrap_or(&[0; BLOCK_SIDE]));
                 }
             }
-            blocks.step((simd, sweeper), (group.len(), has_obstacles), HALO, (self.generations as usize, self.is_odd));
+            let (generations, is_odd, mut starts) = (self.generations as usize, self.is_odd, [0; MOST_LANES]);
+            let rows = reached_rows(group[group.len() - 1].changed_rows).len().next_multiple_of(Vector::<S>::LANES);
+            for (start, tile) in starts.iter_mut().zip(&*group) {
+                *start = reached_rows(tile.changed_rows).start.min(SIDE - rows);
+            }
+            let step = BlockStep { count: group.len(), has_obstacles, generations, is_odd, margin: HALO, starts, rows };
+            blocks.step((simd, sweeper), &step);
             for (lane, tile) in group.iter_mut().enumerate() {
-                // In the top rows, the middle ones and the bottom ones.
-                let mut differing = [Vector::splat(simd, 0); 3];
+                let (start, mut columns, mut differing) = (starts[lane], Vector::splat(simd, 0), 0);
                 let all_next: &mut [TileRows] = bytemuck::cast_slice_mut(tile.next).as_chunks_mut().0;
                 for (plane, next) in all_next.iter_mut().enumerate() {
                     let block = &blocks.plane(sweeper, plane)[lane];
-                    keep(simd, &block[HALO..], &mut next[..HALO], &mut differing[0]);
-                    keep(simd, &block[2 * HALO..], &mut next[HALO..SIDE - HALO], &mut differing[1]);
-                    keep(simd, &block[SIDE..], &mut next[SIDE - HALO..], &mut differing[2]);
+                    differing |= keep(simd, &block[HALO + start..][..rows], &mut next[start..][..rows], &mut columns);
                 }
-                let [top, middle, bottom] = differing;
-                *tile.disturbed = across(top) | across(top.or(middle).or(bottom)) << 3 | across(bottom) << 6;
+                let (rows, beside) = (differing << (HALO + start), across(columns));
+                let (above, below) = (NeighbourSet::from(rows << SIDE != 0), NeighbourSet::from(rows >> SIDE != 0));
+                *tile.disturbed = Disturbance { places: beside * (above | 1 << 3 | below << 6), rows };
             }
         }
     }
 }
 
-/// Takes a tile's own cells from a block's rows, and notes the columns in which they differ from what they replace.
+/// The rows of a tile that some rows of its block, of which there is at least one, can reach in a step.
 #[inline(always)]
-fn keep<S: Simd>(simd: S, rows: &[u64], next: &mut [u64], differing: &mut Vector<S>) {
-    for (nth, next) in next.chunks_exact_mut(Vector::<S>::LANES).enumerate() {
-        let own = Vector::load(simd, &rows[nth * Vector::<S>::LANES..]).masked(COLUMNS);
-        *differing = differing.or(own.xor(Vector::load(simd, next)));
+fn reached_rows(changed: u64) -> Range<usize> {
+    (changed.trailing_zeros() as usize).saturating_sub(2 * HALO)
+        ..SIDE.min(BLOCK_SIDE - changed.leading_zeros() as usize)
+}
+
+/// Takes a tile's own cells from a block's rows. Returns the rows that differ from what they replace, and adds to the
+/// columns that do.
+#[inline(always)]
+fn keep<S: Simd>(simd: S, rows: &[u64], next: &mut [u64], columns: &mut Vector<S>) -> u64 {
+    let (lanes, mut differing_rows) = (Vector::<S>::LANES, 0);
+    for (nth, (next, rows)) in next.chunks_exact_mut(lanes).zip(rows.chunks_exact(lanes)).enumerate() {
+        let own = Vector::load(simd, rows).masked(COLUMNS);
+        let differing = own.xor(Vector::load(simd, next));
+        (*columns, differing_rows) =
+            (columns.or(differing), differing_rows | differing.occupied_lanes() << (nth * lanes));
         own.store(next);
     }
+    differing_rows
 }
 
 /// Those of three tiles side by side whose blocks hold any of some columns of the middle one.

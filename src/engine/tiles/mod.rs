@@ -5,7 +5,7 @@
 //! generations in the cache. Each tile keeps its last two states. If its whole block is as it was two steps ago, its
 //! next state is the one that it already holds, so it sleeps: still lifes, blinkers and every period that divides
 //! 16 cost nothing. A tile that changes wakes the neighbours that can see the change, making them if need be, and a
-//! tile that falls asleep empty is freed.
+//! tile that falls asleep empty is freed. Within a tile that is awake, the rows that no change can reach sleep too.
 //!
 //! With more states a tile has more planes. Under a long range it is larger, so that its halo is still a small part.
 
@@ -22,7 +22,7 @@ use rayon::prelude::*;
 
 use self::batch::{AwakeTile, TileBatch};
 use self::matrix::Matrix;
-use self::shape::{NeighbourSet, TileShape};
+use self::shape::{Disturbance, NeighbourSet, TileShape};
 use super::interface::Engine;
 use super::options::Setup;
 use super::run::RunControl;
@@ -48,7 +48,9 @@ pub(super) struct Tiles {
     awake: Vec<u64>,
     /// Those that were awake in the last step.
     stepped: Vec<u64>,
-    disturbed: Vec<NeighbourSet>,
+    /// By tile: what its last step changed, and the rows of its block in which it has seen changes since.
+    disturbed: Vec<Disturbance>,
+    changed_rows: Vec<u64>,
     kernel: RuleKernel,
     most_generations: u32,
     /// Roughly what a tile costs, against one of Life.
@@ -73,6 +75,7 @@ impl Tiles {
             awake: Vec::new(),
             stepped: Vec::new(),
             disturbed: Vec::new(),
+            changed_rows: Vec::new(),
             kernel,
             most_generations: shape.most_generations(rule),
             tile_cost,
@@ -114,9 +117,12 @@ impl Tiles {
         const ITSELF: NeighbourSet = 1 << 4;
         let in_use: Vec<usize> =
             (0..self.matrix.around.len()).filter(|&tile| self.matrix.around[tile][4] != 0).collect();
-        in_use
-            .into_iter()
-            .try_for_each(|tile| self.wake(tile, self.matrix.shape.reach(self.matrix.cells[0].tile(tile)) | ITSELF))
+        in_use.into_iter().try_for_each(|tile| {
+            self.wake(
+                tile,
+                Disturbance::of_every_row(self.matrix.shape.reach(self.matrix.cells[0].tile(tile)) | ITSELF),
+            )
+        })
     }
 
     fn wake_disturbed(&mut self) -> Result<()> {
@@ -133,12 +139,16 @@ impl Tiles {
     }
 
     #[inline]
-    fn wake(&mut self, tile: usize, places: NeighbourSet) -> Result<()> {
-        for at in members(places.into()) {
+    fn wake(&mut self, tile: usize, disturbance: Disturbance) -> Result<()> {
+        for at in members(disturbance.places.into()) {
             let other = self.matrix.neighbour(tile, at)?;
             if other / BATCH >= self.awake.len() {
                 self.awake.resize(other / BATCH + 1, 0);
             }
+            if other >= self.changed_rows.len() {
+                self.changed_rows.resize((other + 1).next_multiple_of(BATCH), 0);
+            }
+            self.changed_rows[other] |= disturbance.rows_at(at);
             self.awake[other / BATCH] |= 1 << (other % BATCH);
         }
         Ok(())
@@ -146,12 +156,14 @@ impl Tiles {
 
     fn step_awake(&mut self, generations: u32, count: u32, is_odd: bool) {
         let Matrix { cells: [current, next], around, obstacles, shape, origin, .. } = &mut self.matrix;
-        self.disturbed.resize(around.len(), 0);
+        self.disturbed.resize(around.len(), Disturbance::default());
         let (mut tiles, mut passed) = (Vec::with_capacity(count as usize), 0);
         let mut rest = next.lines.chunks_exact_mut(next.lines_each).zip(&mut self.disturbed);
         for (word, &awake) in self.awake.iter().enumerate() {
             for index in members(awake).map(|at| word * BATCH + at) {
-                tiles.extend(rest.nth(index - passed).map(|(next, disturbed)| AwakeTile { index, next, disturbed }));
+                let changed_rows = std::mem::take(&mut self.changed_rows[index]);
+                let tile = rest.nth(index - passed);
+                tiles.extend(tile.map(|(next, disturbed)| AwakeTile { index, next, changed_rows, disturbed }));
                 passed = index + 1;
             }
         }

@@ -13,6 +13,28 @@ pub(super) type Neighbourhood = [u32; 9];
 /// A set of the nine places of [`Neighbourhood`].
 pub(super) type NeighbourSet = u16;
 
+/// Where a tile differs from two steps earlier.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Disturbance {
+    /// The tiles that see it.
+    pub(super) places: NeighbourSet,
+    /// A bit for each row of a block of [`TileShape::BINARY`]. Larger tiles are always stepped whole.
+    pub(super) rows: u64,
+}
+
+impl Disturbance {
+    pub(super) fn of_every_row(places: NeighbourSet) -> Self {
+        Self { places, rows: u64::MAX }
+    }
+
+    /// Its rows in the block of the tile at one of the nine places.
+    #[inline]
+    pub(super) fn rows_at(self, place: usize) -> u64 {
+        let side = TileShape::BINARY.side();
+        [self.rows << side, self.rows, self.rows >> side][place / 3]
+    }
+}
+
 /// A tile with its halo is a square *block* of whole words. The tile's own cells sit where they will in that, and are
 /// stored as columns one word wide, plane after plane.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
