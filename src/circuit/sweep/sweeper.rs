@@ -92,7 +92,7 @@ impl Sweeper {
         self.planes
     }
 
-    pub(super) fn is_life(&self) -> bool {
+    pub(crate) fn is_life(&self) -> bool {
         self.rule == Rule::default()
     }
 

@@ -23,8 +23,13 @@ impl TileBatch<'_, '_> {
     pub(super) fn step_blocks<S: Simd>(self, (simd, sweeper): (S, &Sweeper), blocks: &mut Blocks) {
         let current: &[TileRows] = bytemuck::cast_slice(&self.current.lines).as_chunks().0;
         let planes = sweeper.planes();
-        // The tiles of a group step equally many rows.
-        self.tiles.sort_unstable_by_key(|tile| reached_rows(tile.changed_rows).len().div_ceil(Vector::<S>::LANES));
+        if Vector::<S>::TERNARY && sweeper.is_life() {
+            // Its rows are so cheap that choosing among them costs more than it saves.
+            self.tiles.iter_mut().for_each(|tile| tile.changed_rows = u64::MAX);
+        } else {
+            // The tiles of a group step equally many rows.
+            self.tiles.sort_unstable_by_key(|tile| reached_rows(tile.changed_rows).len().div_ceil(Vector::<S>::LANES));
+        }
         for group in self.tiles.chunks_mut(sweeper.lanes()) {
             for plane in 0..planes {
                 for (block, tile) in blocks.plane(sweeper, plane).iter_mut().zip(&*group) {
