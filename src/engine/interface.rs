@@ -65,6 +65,7 @@ pub(super) trait Engine: Send + Sync {
     }
 
     /// Whether `advance` can fill in [`RunControl::populations`].
+    #[cfg(any(feature = "cli", test))]
     fn counts_generations(&self) -> bool {
         false
     }
