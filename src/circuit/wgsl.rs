@@ -16,11 +16,16 @@ impl FunctionBody {
     /// Its statements, up to the return of a `kind` made of some wires.
     fn returning<const TERNARY: bool>(&self, kind: &str, wires: &[Wire<String, TERNARY>]) -> String {
         let mut needed = self.needed_for(wires.iter().map(|wire| wire.gate));
-        // A pair of rows needs fewest registers in the order that it was written in, and many states if each gate is
-        // put off until it is needed.
-        if kind != "Cells" {
-            needed.sort_unstable();
-        }
+        needed.sort_unstable();
+        self.statements(needed, kind, wires)
+    }
+
+    fn statements<const TERNARY: bool>(
+        &self,
+        needed: Vec<usize>,
+        kind: &str,
+        wires: &[Wire<String, TERNARY>],
+    ) -> String {
         let lets: String =
             needed.into_iter().map(|index| format!("    let v{index} = {};\n", self.expression(index))).collect();
         let names: Vec<_> = wires.iter().map(|wire| format!("v{}", wire.gate)).collect();
@@ -115,6 +120,10 @@ pub(crate) fn next_cells_body(rule: Rule, is_odd: bool) -> String {
         // Only the upper of the pair is wanted, so the fourth row may be any.
         let around = [0, 3, 6, 6].map(|west| [0, 1, 2].map(|across| logic.signals(&planes_at(west + across))));
         logic.step_pair(&around, &mut cells);
+    }
+    // The order of writing usually needs fewest registers. Super's many signals fit only if each waits until it is needed.
+    if StateLogic::of(rule) == StateLogic::Super {
+        return body.statements(body.needed_for(cells[0].iter().map(|wire| wire.gate)), "Cells", &cells[0]);
     }
     body.returning("Cells", &cells[0])
 }
