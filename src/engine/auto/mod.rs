@@ -1,0 +1,114 @@
+//! The automatic choice between Hashlife and an engine that steps directly: `tiles`, or on a grid `cpu` or `gpu`.
+//!
+//! Which suits a pattern cannot be told by looking, and changes as it runs. So one of them leads and holds the world,
+//! and now and then the other gets a copy and an equal share of the time. If that challenger gets ahead, they swap;
+//! if not, the copy is dropped. Trials are spaced so that they take an eighth of the time while `tiles` leads, and
+//! less otherwise. They never touch the leader's work, and Hashlife keeps what it learns between them.
+//!
+//! While `tiles` has too little work for a second thread, trials cost nothing. Then Hashlife runs beside it all the
+//! time, and a short run takes only as long as the quicker of the two.
+
+mod rivals;
+mod start;
+mod trials;
+mod turn;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use num_bigint::BigUint;
+
+pub(super) use self::rivals::{AutoEngine, EngineStarter};
+use super::changes::Changes;
+use super::drawable::Drawable;
+use super::interface::{Engine, LatestCensus};
+use super::run::RunControl;
+use crate::cells::patch::Patch;
+use crate::cells::tree::Quadtree;
+use crate::cells::{Grid, Layer, Planes};
+use crate::engine_kind::EngineKind;
+use crate::error::Result;
+use crate::world::Census;
+
+impl Engine for AutoEngine {
+    fn kind(&self) -> EngineKind {
+        self.leader.kind()
+    }
+
+    fn advance(&mut self, run: &mut RunControl) -> Result<()> {
+        if run.populations.is_some() {
+            self.trial = None;
+            return self.leader.advance(run);
+        }
+        let request = run.remaining().clone();
+        loop {
+            self.take_turns(run, &request)?;
+            if !self.has_all_memory && !run.is_cancelled() {
+                if self.is_trial_due(run) {
+                    self.begin_trial()?;
+                }
+                // A dense engine keeps nothing that another trial could use.
+                if self.trial.is_none() && self.challenger.as_ref().is_some_and(|other| self.is_dense(other.kind())) {
+                    self.challenger = None;
+                }
+            }
+            if run.should_return() {
+                return Ok(());
+            }
+        }
+    }
+
+    fn toggle(&mut self, patch: &Patch) -> Result<bool> {
+        // A soup that is poured into a sparse world calls for a new plan.
+        let is_dense = |grid: Grid| patch.flips.iter().any(|flips| !flips.is_sparse_on(grid));
+        if self.leader.kind() == EngineKind::Hashlife && self.direct.1.is_some_and(is_dense) {
+            return Ok(false);
+        }
+        self.trial = None;
+        // A challenger takes new live cells for each trial, but not new obstacles.
+        self.challenger.take_if(|_| !patch.flips.obstacles.is_empty());
+        self.leader.toggle(patch)
+    }
+
+    fn free_spare_memory(&mut self) {
+        (self.challenger, self.trial) = (None, None);
+        self.leader.free_spare_memory();
+    }
+
+    fn census(&self) -> Result<Census> {
+        self.leader.census()
+    }
+
+    fn cells(&self) -> Result<Planes<Layer>> {
+        self.leader.cells()
+    }
+
+    fn poll_census(&mut self, generation: &BigUint) -> Result<Option<LatestCensus>> {
+        self.leader.poll_census(generation)
+    }
+
+    fn drawables(&self) -> Result<Planes<Drawable>> {
+        self.leader.drawables()
+    }
+
+    fn intersection(&mut self, mask: &Quadtree) -> Result<Option<Planes<Arc<Quadtree>>>> {
+        self.leader.intersection(mask)
+    }
+
+    fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<Changes>> {
+        self.leader.changes(is_odd, cancel)
+    }
+
+    #[cfg(any(feature = "cli", test))]
+    fn counts_generations(&self) -> bool {
+        self.leader.counts_generations()
+    }
+
+    fn is_periodic(&self) -> bool {
+        self.leader.is_periodic()
+    }
+
+    fn adapter(&self) -> Option<String> {
+        self.leader.adapter()
+    }
+}

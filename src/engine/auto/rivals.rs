@@ -1,0 +1,63 @@
+//! The two engines that `auto` holds, and its account of the time that they have had.
+
+use std::time::Duration;
+
+use num_bigint::BigInt;
+
+use super::turn::Throughput;
+use crate::cells::{Grid, Layer, Planes};
+use crate::engine::interface::Engine;
+use crate::engine::options::Setup;
+use crate::engine_kind::EngineKind;
+use crate::error::Result;
+
+/// Tiles reach full speed at once. Hashlife speeds up as it learns, so each of its trials is longer than the last.
+pub(super) const SHORTEST_TRIAL: Duration = Duration::from_millis(1);
+/// A guess at the time to move one leaf into tiles and step it, which keeps hopeless trials from starting.
+pub(super) const SECONDS_PER_LEAF: f64 = 4e-7;
+/// The same for one cell of a dense grid, to or from a tree.
+pub(super) const SECONDS_PER_CELL: f64 = 3e-10;
+
+#[derive(Default)]
+pub(super) struct Trial {
+    /// The time that the challenger is given.
+    pub(super) length: Duration,
+    /// How far the challenger is behind.
+    pub(super) lag: BigInt,
+    pub(super) leader: Throughput,
+    pub(super) challenger: Throughput,
+}
+
+/// Makes an engine for some cells.
+pub(in crate::engine) type EngineStarter =
+    Box<dyn Fn(EngineKind, &Planes<Layer>, &Setup) -> Result<Box<dyn Engine>> + Send + Sync>;
+
+pub(in crate::engine) struct AutoEngine {
+    pub(super) leader: Box<dyn Engine>,
+    pub(super) challenger: Option<Box<dyn Engine>>,
+    /// The engine that is weighed against Hashlife, and the grid if it is a dense one.
+    pub(super) direct: (EngineKind, Option<Grid>),
+    pub(super) trial: Option<Trial>,
+    /// Seconds that the challenger has earned and not used; negative after a trial.
+    pub(super) credit: f64,
+    /// The credit needed to start the next trial.
+    pub(super) entry_cost: f64,
+    pub(super) hashlife_trial: Duration,
+    /// All the leader's work since it took over.
+    pub(super) leader_total: Throughput,
+    pub(super) start: EngineStarter,
+    pub(super) setup: Setup,
+    /// Once the leader has needed all the memory, there are no more trials.
+    pub(super) has_all_memory: bool,
+}
+
+impl AutoEngine {
+    pub(super) fn is_dense(&self, kind: EngineKind) -> bool {
+        self.direct.1.is_some() && kind == self.direct.0
+    }
+}
+
+/// A third each for the leader, the challenger, and the tree that passes between them.
+pub(super) fn third_of(setup: &Setup) -> Setup {
+    Setup { budget: setup.budget.with_limit(setup.budget.limit() / 3), ..setup.clone() }
+}

@@ -1,0 +1,83 @@
+//! The engine that `auto` starts with, judged from the pattern, the rule and the length of the run.
+
+use std::sync::Arc;
+
+use super::rivals::{AutoEngine, EngineStarter, SECONDS_PER_CELL, SECONDS_PER_LEAF, SHORTEST_TRIAL, third_of};
+use super::turn::Throughput;
+use crate::cells::tree::Quadtree;
+use crate::cells::{Grid, Layer, Planes};
+use crate::engine::interface::Engine;
+use crate::engine::options::Setup;
+use crate::engine_kind::EngineKind;
+use crate::error::Result;
+use crate::rule::{Family, Rule, Suffix};
+
+/// So few leave `tiles` on one thread.
+const FEW_LEAVES: f64 = 200.0;
+/// In so few, Hashlife has hardly begun to meet squares again.
+const FEW_GENERATIONS: f64 = 1000.0;
+
+impl AutoEngine {
+    pub(in crate::engine) fn on_plane(
+        start: EngineStarter,
+        rule: Rule,
+        trees: &Planes<Arc<Quadtree>>,
+        setup: &Setup,
+    ) -> Result<Self> {
+        // A pattern that repeats nothing in space is probably chaotic.
+        let is_varied = trees.live.stored_leaves() as f64 >= 0.9 * trees.live.occupied_leaves();
+        // Under a rule table, or Super, Hashlife's leaves are so small that nearly every pattern repeats them.
+        let has_small_leaves = matches!(rule.family(), Family::Tree(_))
+            || matches!(rule.suffix(), Some(Suffix::Super | Suffix::Investigator));
+        let has_time_to_learn = setup.expected_generations.is_none_or(|generations| generations > FEW_GENERATIONS);
+        let suits_tiles =
+            !(has_small_leaves && has_time_to_learn) && (is_varied || trees.live.occupied_leaves() <= FEW_LEAVES);
+        let (kind, cells) =
+            (if suits_tiles { EngineKind::Tiles } else { EngineKind::Hashlife }, &trees.clone().into_layers());
+        let (leader, has_all_memory) = match start(kind, cells, &third_of(setup)) {
+            Ok(leader) => (leader, false),
+            Err(_) => (
+                start(EngineKind::Hashlife, cells, setup)
+                    .or_else(|error| start(EngineKind::Tiles, cells, setup).map_err(|_| error))?,
+                true,
+            ),
+        };
+        // Tiles are needed wherever a leaf is. That count is capped, because a pattern may die down.
+        let leaves = trees.live.occupied_leaves().min(100.0 * trees.live.stored_leaves() as f64);
+        let entry_cost = leaves * rule.planes() as f64 * SECONDS_PER_LEAF;
+        // The first trial is free, because it may be all that Hashlife needs.
+        let credit = if suits_tiles { SHORTEST_TRIAL.as_secs_f64() } else { 0.0 };
+        Ok(Self { entry_cost, credit, has_all_memory, ..Self::new(leader, (EngineKind::Tiles, None), start, setup) })
+    }
+
+    /// `first` is the `dense` engine or Hashlife.
+    pub(in crate::engine) fn on_grid(
+        start: EngineStarter,
+        (dense, grid): (EngineKind, Grid),
+        first: EngineKind,
+        cells: &Planes<Layer>,
+        setup: &Setup,
+    ) -> Result<Self> {
+        let leader = start(first, cells, &if first == dense { setup.clone() } else { third_of(setup) })?;
+        Ok(Self {
+            entry_cost: grid.cells() as f64 * SECONDS_PER_CELL,
+            ..Self::new(leader, (dense, Some(grid)), start, setup)
+        })
+    }
+
+    fn new(leader: Box<dyn Engine>, direct: (EngineKind, Option<Grid>), start: EngineStarter, setup: &Setup) -> Self {
+        Self {
+            leader,
+            direct,
+            challenger: None,
+            trial: None,
+            credit: 0.0,
+            entry_cost: 0.0,
+            hashlife_trial: SHORTEST_TRIAL,
+            leader_total: Throughput::default(),
+            start,
+            setup: setup.clone(),
+            has_all_memory: false,
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! When the challenger gets a trial, how the time is shared during one, and who leads after it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use num_bigint::{BigInt, BigUint, Sign};
+use num_traits::ToPrimitive;
+
+use super::rivals::{AutoEngine, SECONDS_PER_CELL, SECONDS_PER_LEAF, SHORTEST_TRIAL, Trial, third_of};
+use super::turn::{EngineTurn, Throughput};
+use crate::cells::Planes;
+use crate::cells::tree::Quadtree;
+use crate::engine::interface::Engine;
+use crate::engine::run::RunControl;
+use crate::engine_kind::EngineKind;
+use crate::error::{ErrorKind, Result};
+
+/// The longest turn during a trial, and the shortest between trials.
+const TURN: Duration = Duration::from_millis(10);
+/// The first turn, which only shows how much work there is.
+const FIRST_TURN: Duration = Duration::from_micros(50);
+/// `tiles` runs this many times as long as its challenger.
+const TILES_PARTS: u32 = 8;
+/// The same for Hashlife, whose challenger needs less time to show its speed.
+const HASHLIFE_PARTS: u32 = 20;
+/// The same for a dense leader, which skips what has settled and so is seldom beaten.
+const DENSE_LEADER_PARTS: u32 = 48;
+/// A dense leader is not challenged for a request that it will finish within this time.
+const WORTH_A_TRIAL: Duration = Duration::from_secs(2);
+const LONGEST_TRIAL: Duration = Duration::from_secs(4);
+const LONGEST_LEARNING: Duration = Duration::from_secs(1);
+
+impl AutoEngine {
+    /// Whether a challenger can run beside the leader, in a request that is long enough to wake a thread for.
+    fn has_spare_core(&self, run: &RunControl) -> bool {
+        const LEAST_SECONDS: f64 = 3e-4;
+        self.leader.leaves_cores_idle() && rayon::current_num_threads() > 1 && self.seconds_left(run) > LEAST_SECONDS
+    }
+
+    fn seconds_left(&self, run: &RunControl) -> f64 {
+        run.remaining().to_f64().unwrap_or(f64::MAX) / self.leader_total.rate()
+    }
+
+    pub(super) fn is_trial_due(&self, run: &RunControl) -> bool {
+        let least_credit = if self.has_spare_core(run) { 0.0 } else { SHORTEST_TRIAL.as_secs_f64() };
+        self.trial.is_none()
+            && !run.is_finished()
+            && self.credit >= self.entry_cost.max(least_credit)
+            && (!self.is_dense(self.leader.kind()) || self.seconds_left(run) > WORTH_A_TRIAL.as_secs_f64())
+    }
+
+    /// Gives the leader a turn, and then the challenger as much time as the leader has had.
+    pub(super) fn take_turns(&mut self, run: &mut RunControl, request: &BigUint) -> Result<()> {
+        let length = match &self.trial {
+            Some(trial) => TURN.min(trial.length),
+            None if self.leader_total.time.is_zero() => FIRST_TURN,
+            None => TURN.min(self.leader_total.time).max(self.leader_total.time / TILES_PARTS),
+        };
+        let (until, is_beside) = (run.deadline.min(run.clock.now() + length), self.has_spare_core(run));
+        let (own, wanted) = ((run.remaining().clone(), &BigInt::ZERO), self.challenger_request(run, request));
+        if let (true, Some(challenger), Some((to_go, lag))) = (is_beside, &mut self.challenger, &wanted) {
+            // The first to finish stops the other.
+            let is_over = AtomicBool::new(run.is_cancelled());
+            let race = |engine: &mut dyn Engine, wanted: (BigUint, &BigInt)| {
+                let turn = EngineTurn::of(engine, run.part(wanted, &is_over, until));
+                is_over.fetch_or(turn.is_finished, Ordering::Relaxed);
+                turn
+            };
+            let (led, challenged) =
+                rayon::join(|| race(&mut *self.leader, own), || race(&mut **challenger, (to_go.clone(), lag)));
+            self.record_lead(led, run)?;
+            self.record_challenge(challenged, run);
+            return Ok(());
+        }
+        let led = EngineTurn::of(&mut *self.leader, run.part(own, run.cancel, until));
+        self.record_lead(led, run)?;
+        let wanted = self.challenger_request(run, request);
+        if let (Some(challenger), Some(trial), Some((to_go, lag))) = (&mut self.challenger, &self.trial, wanted) {
+            let length = trial.leader.time.saturating_sub(trial.challenger.time);
+            if !length.is_zero() {
+                let challenged =
+                    EngineTurn::of(&mut **challenger, run.part((to_go, &lag), run.cancel, run.clock.now() + length));
+                self.credit -= challenged.time.as_secs_f64();
+                self.record_challenge(challenged, run);
+            }
+        }
+        self.trial.take_if(|trial| trial.leader.time >= trial.length);
+        Ok(())
+    }
+
+    /// The generations for the challenger's next turn, which are no more than the leader was asked for, and its lag.
+    fn challenger_request(&mut self, run: &RunControl, request: &BigUint) -> Option<(BigUint, BigInt)> {
+        let lag = self.trial.as_ref()?.lag.clone();
+        // A challenger that got ahead during a request that was then given up may be past the end of this one.
+        let Ok(to_go) = BigUint::try_from(&lag + BigInt::from(run.remaining().clone())) else {
+            self.trial = None;
+            return None;
+        };
+        Some((to_go.min(request.clone()), lag)).filter(|(to_go, _)| to_go.bits() > 0 && !run.is_cancelled())
+    }
+
+    fn record_lead(
+        &mut self,
+        EngineTurn { generations, time, effort, outcome, .. }: EngineTurn,
+        run: &mut RunControl,
+    ) -> Result<()> {
+        let parts = match self.leader.kind() {
+            EngineKind::Tiles => TILES_PARTS,
+            EngineKind::Hashlife => HASHLIFE_PARTS,
+            _ => DENSE_LEADER_PARTS,
+        };
+        self.credit += (time / parts).as_secs_f64();
+        self.leader_total.add(&generations, time);
+        if let Some(trial) = &mut self.trial {
+            trial.leader.add(&generations, time);
+            trial.lag += BigInt::from(generations.clone());
+        }
+        run.effort.add(effort);
+        run.completed(generations);
+        let is_short = outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::OutOfMemory);
+        if self.has_all_memory || !(is_short || self.leader.is_short_of_memory()) {
+            return outcome;
+        }
+        (self.challenger, self.trial, self.has_all_memory) = (None, None, true);
+        match self.frugal_engine() {
+            Some(frugal) => self.leader = frugal,
+            None => self.leader.raise_budget(self.setup.budget),
+        }
+        Ok(())
+    }
+
+    /// One with the leader's world that will need less memory for it: on a grid the dense engine, whose memory does not
+    /// grow, and on the plane Hashlife if the pattern repeats in space.
+    fn frugal_engine(&mut self) -> Option<Box<dyn Engine>> {
+        match (self.leader.kind(), self.direct) {
+            (EngineKind::Hashlife, (dense, Some(_))) => {
+                self.leader.free_spare_memory();
+                (self.start)(dense, &self.leader.cells().ok()?, &self.setup).ok()
+            }
+            (EngineKind::Tiles, _) => {
+                let trees = self.trees().ok()?;
+                let repeats = (trees.live.stored_leaves() as f64) < trees.live.occupied_leaves() / 2.0;
+                repeats.then(|| (self.start)(EngineKind::Hashlife, &trees.into_layers(), &self.setup).ok())?
+            }
+            _ => None,
+        }
+    }
+
+    fn trees(&self) -> Result<Planes<Arc<Quadtree>>> {
+        self.leader.cells()?.to_trees(self.setup.budget.unlimited())
+    }
+
+    /// Gives the challenger the leader's world.
+    fn copy_over(&mut self, kind: EngineKind, trees: &Planes<Arc<Quadtree>>) -> Result<()> {
+        let mut kept = self.challenger.take();
+        if !kept.as_mut().map_or(Ok(false), |challenger| challenger.load(trees))? {
+            drop(kept);
+            let setup = if self.is_dense(kind) { self.setup.clone() } else { third_of(&self.setup) };
+            kept = Some((self.start)(kind, &trees.clone().into_layers(), &setup)?);
+        }
+        self.challenger = kept;
+        Ok(())
+    }
+
+    pub(super) fn begin_trial(&mut self) -> Result<()> {
+        let started = self.setup.clock.now();
+        let trees = self.trees()?;
+        let (kind, expansion, length) = match self.direct {
+            (direct, _) if self.leader.kind() == direct => {
+                self.hashlife_trial = (self.hashlife_trial * 3 / 2).min(LONGEST_TRIAL);
+                (EngineKind::Hashlife, 0.0, self.hashlife_trial)
+            }
+            (tiles, None) => (tiles, trees.live.occupied_leaves() * SECONDS_PER_LEAF, SHORTEST_TRIAL),
+            // Its first pass steps every cell, and the trial must outlast that.
+            (dense, Some(grid)) => {
+                let seconds = grid.cells() as f64 * SECONDS_PER_CELL;
+                (dense, seconds, SHORTEST_TRIAL.max(Duration::from_secs_f64(seconds)))
+            }
+        };
+        if expansion <= self.credit && self.copy_over(kind, &trees).is_ok() {
+            self.trial = Some(Trial { length: length.max(self.setup.clock.since(started) / 2), ..Trial::default() });
+            self.entry_cost = self.setup.clock.since(started).as_secs_f64();
+        } else {
+            self.entry_cost = 2.0 * self.credit;
+        }
+        self.credit -= self.setup.clock.since(started).as_secs_f64();
+        Ok(())
+    }
+
+    fn record_challenge(
+        &mut self,
+        EngineTurn { generations, time, effort, outcome, .. }: EngineTurn,
+        run: &mut RunControl,
+    ) {
+        let (Some(challenger), Some(trial)) = (&mut self.challenger, &mut self.trial) else { return };
+        run.effort.add(effort);
+        trial.challenger.add(&generations, time);
+        trial.lag -= BigInt::from(generations);
+        // Hashlife shows nothing while a long leap is in hand, so its lead is judged over its whole time as leader.
+        let is_hashlife = self.leader.kind() == EngineKind::Hashlife;
+        let to_beat = trial.leader.rate().max(if is_hashlife { self.leader_total.rate() } else { 0.0 });
+        // It is also slow while it learns. It may do so for a fifth of the time that its rival would need.
+        let rival_seconds = run.remaining().to_f64().unwrap_or(f64::MAX) / trial.challenger.rate();
+        let is_learning = is_hashlife
+            && self.leader_total.time.as_secs_f64() < LONGEST_LEARNING.as_secs_f64().min(rival_seconds / 5.0);
+        let is_faster = trial.challenger.rate() > 1.25 * to_beat && !is_learning;
+        let has_finished = !run.is_finished() && -&trial.lag == run.remaining().clone().into();
+        if outcome.is_err_and(|error| !error.is_pending()) {
+            (self.challenger, self.trial) = (None, None);
+            self.entry_cost = 4.0 * self.entry_cost.max(TURN.as_secs_f64());
+        } else if trial.lag.sign() != Sign::Plus && (is_faster || has_finished) {
+            run.completed(trial.lag.magnitude().clone());
+            std::mem::swap(&mut self.leader, challenger);
+            (self.trial, self.leader_total) = (None, Throughput::default());
+        } else if trial.leader.time >= trial.length {
+            self.trial = None;
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! One engine's turn, and its speed over several.
+
+use std::time::Duration;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use crate::engine::interface::Engine;
+use crate::engine::run::{Effort, RunControl};
+use crate::error::Result;
+
+/// What came of running an engine for a while.
+pub(super) struct EngineTurn {
+    pub(super) generations: BigUint,
+    pub(super) time: Duration,
+    pub(super) effort: Effort,
+    pub(super) is_finished: bool,
+    pub(super) outcome: Result<()>,
+}
+
+impl EngineTurn {
+    pub(super) fn of(engine: &mut dyn Engine, mut run: RunControl) -> Self {
+        let (wanted, started) = (run.remaining().clone(), run.clock.now());
+        let outcome = engine.advance(&mut run);
+        let (generations, time) = (wanted - run.remaining(), run.clock.since(started));
+        Self { generations, time, effort: run.effort, is_finished: run.is_finished(), outcome }
+    }
+}
+
+/// Generations made in some time.
+#[derive(Default)]
+pub(super) struct Throughput {
+    pub(super) generations: BigUint,
+    pub(super) time: Duration,
+}
+
+impl Throughput {
+    pub(super) fn add(&mut self, generations: &BigUint, time: Duration) {
+        self.generations += generations;
+        self.time += time;
+    }
+
+    pub(super) fn rate(&self) -> f64 {
+        self.generations.to_f64().unwrap_or(f64::MAX) / self.time.as_secs_f64().max(1e-9)
+    }
+}
