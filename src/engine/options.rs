@@ -33,7 +33,8 @@ pub struct Options {
     pub engine: EngineKind,
     /// Part of the name of the graphics adapter to use.
     pub adapter: Option<String>,
-    /// Threads for `cpu`, `tiles` and `hashlife`; by default one for each core.
+    /// Threads for `cpu`, `tiles` and `hashlife`; by default rayon's global pool, with one for each core. A step then
+    /// waits for other jobs in that pool.
     pub threads: Option<NonZeroUsize>,
     /// Bytes of memory for the engine; by default half of what the machine or container has.
     pub memory: Option<u64>,

@@ -4,12 +4,14 @@
 //! as many lines as rows. But its count differs from that of the cell above only by its upper and lower outlines, and
 //! those of a square, a diamond or a hexagon are a few lines. So their cost does not grow with the range.
 
+use std::ops::{Index, IndexMut, RangeInclusive};
+
 use crate::rule::RangeRule;
 
 /// The steps of the running sums: right, down, and down each diagonal.
 pub(super) const DIRECTIONS: [[i32; 2]; 4] = [[1, 0], [0, 1], [1, 1], [-1, 1]];
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct WeightedLine {
     /// Among the [`DIRECTIONS`].
     pub(super) direction: usize,
@@ -18,52 +20,119 @@ pub(super) struct WeightedLine {
     pub(super) weight: i32,
 }
 
+impl WeightedLine {
+    /// Its ends as they would be if its weight were positive.
+    #[inline(always)]
+    pub(super) fn signed_ends(&self) -> [[i32; 2]; 2] {
+        if self.weight < 0 { [self.ends[1], self.ends[0]] } else { self.ends }
+    }
+}
+
 pub(super) struct LineSum {
     pub(super) lines: Vec<WeightedLine>,
     /// Whether the count of the cell above is to be added.
     pub(super) is_incremental: bool,
-    /// What the cell itself has been given beyond its weight, so that it is no hole in the lines.
-    pub(super) centre_excess: i32,
+    /// For even and odd generations, and for states 0 and 1: the sums that give a live cell.
+    pub(super) live_counts: [[Vec<RangeInclusive<i32>>; 2]; 2],
+    /// The most by which the sums of two cells side by side can differ, if no state weighs more than 1.
+    pub(super) steepest: i64,
 }
 
 impl LineSum {
     pub(super) fn of(rule: &RangeRule, is_odd: bool) -> Self {
-        let extent = rule.reach() as i32 + 1;
-        let ways = [(0, false), (0, true), (1, false), (1, true)].map(|(centre_excess, is_incremental)| {
-            let weight = |dx, dy| rule.weight(dx, dy, is_odd) + if [dx, dy] == [0, 0] { centre_excess } else { 0 };
-            let lines = cut(extent, |dx, dy| weight(dx, dy) - if is_incremental { weight(dx, dy + 1) } else { 0 });
-            Self { lines, is_incremental, centre_excess }
-        });
-        ways.into_iter().min_by_key(|way| way.lines.len()).expect("there are four")
+        let weights = Weights::of(rule, is_odd);
+        let mut best: Option<(Vec<WeightedLine>, bool, i32)> = None;
+        // The cell itself may be given 1 beyond its weight, so that it is no hole in the lines.
+        for (is_incremental, centre_excess) in [(true, 1), (true, 0), (false, 1), (false, 0)] {
+            let most = best.as_ref().map_or(usize::MAX, |(lines, ..)| lines.len());
+            let lines = cut(weights.varied(centre_excess, is_incremental), most);
+            best = lines.map(|lines| (lines, is_incremental, centre_excess)).or(best);
+        }
+        let (lines, is_incremental, centre_excess) = best.expect("the first has no rival");
+        let mut live_counts = [false, true].map(|is_odd| rule.live_counts(is_odd));
+        for (intervals, state) in live_counts.as_flattened_mut().iter_mut().zip([0, 1, 0, 1]) {
+            let own_weight = rule.state_weights.as_ref().map_or(state, |weights| weights[usize::from(state)]);
+            let excess = centre_excess * i32::from(own_weight);
+            intervals.iter_mut().for_each(|counts| *counts = counts.start() + excess..=counts.end() + excess);
+        }
+        let rises: i64 = weights.values.windows(2).map(|pair| i64::from(pair[1] - pair[0]).max(0)).sum();
+        Self { lines, is_incremental, live_counts, steepest: rises + i64::from(centre_excess) }
     }
 }
 
-/// Takes the longest lines first, from weights that lie within `extent` of the centre.
-fn cut(extent: i32, weight: impl Fn(i32, i32) -> i32) -> Vec<WeightedLine> {
-    let side = 2 * extent + 3;
-    let index = |[x, y]: [i32; 2]| ((y + extent + 1) * side + x + extent + 1) as usize;
-    let (mut weights, mut cells, mut lines) = (vec![0; (side * side) as usize], Vec::new(), Vec::new());
-    for cell in (-extent..=extent).flat_map(|y| (-extent..=extent).map(move |x| [x, y])) {
-        weights[index(cell)] = weight(cell[0], cell[1]);
-        cells.extend((weights[index(cell)] != 0).then_some(cell));
+/// Those of a neighbourhood in reading order, within a margin of zeros.
+struct Weights {
+    values: Vec<i32>,
+    /// From the centre to each edge.
+    extent: i32,
+}
+
+impl Weights {
+    fn of(rule: &RangeRule, is_odd: bool) -> Self {
+        let extent = rule.reach() as i32 + 2;
+        let row = |dy| (-extent..=extent).map(move |dx| rule.weight(dx, dy, is_odd));
+        Self { values: (-extent..=extent).flat_map(row).collect(), extent }
     }
+
+    fn side(&self) -> usize {
+        2 * self.extent as usize + 1
+    }
+
+    fn place_of(&self, [x, y]: [i32; 2]) -> usize {
+        (y + self.extent) as usize * self.side() + (x + self.extent) as usize
+    }
+
+    /// With more weight at the centre, and if `is_incremental`, less the weights for the cell above.
+    fn varied(&self, centre_excess: i32, is_incremental: bool) -> Self {
+        let mut values = self.values.clone();
+        values[self.place_of([0, 0])] += centre_excess;
+        if is_incremental {
+            (self.side()..values.len()).for_each(|below| values[below - self.side()] -= values[below]);
+        }
+        Self { values, extent: self.extent }
+    }
+}
+
+impl Index<[i32; 2]> for Weights {
+    type Output = i32;
+
+    fn index(&self, cell: [i32; 2]) -> &i32 {
+        &self.values[self.place_of(cell)]
+    }
+}
+
+impl IndexMut<[i32; 2]> for Weights {
+    fn index_mut(&mut self, cell: [i32; 2]) -> &mut i32 {
+        let place = self.place_of(cell);
+        &mut self.values[place]
+    }
+}
+
+/// Takes the longest lines first. Gives up unless that makes fewer than `most`.
+fn cut(mut weights: Weights, most: usize) -> Option<Vec<WeightedLine>> {
+    let (side, extent, mut lines) = (weights.side(), weights.extent, Vec::new());
+    if weights.values.iter().filter(|&&weight| weight != 0).count() / side >= most {
+        return None;
+    }
+    let cells = (-extent..=extent).flat_map(|y| (-extent..=extent).map(move |x| [x, y]));
+    let mut cells: Vec<_> = cells.filter(|&cell| weights[cell] != 0).collect();
     for shortest in (0..=side.ilog2()).rev().map(|exponent| 1 << exponent) {
         for (direction, [across, down]) in DIRECTIONS.into_iter().enumerate() {
             for &[x, y] in &cells {
-                let (along, weight) = (|steps: i32| [x + steps * across, y + steps * down], weights[index([x, y])]);
-                if weight == 0 || weights[index(along(-1))] == weight {
+                let (along, weight) = (|steps: i32| [x + steps * across, y + steps * down], weights[[x, y]]);
+                if weight == 0 || weights[along(-1)] == weight {
                     continue;
                 }
-                let length = (0..).take_while(|&steps| weights[index(along(steps))] == weight).count() as i32;
+                let length = (0..).take_while(|&steps| weights[along(steps)] == weight).count() as i32;
                 if length >= shortest {
-                    (0..length).for_each(|steps| weights[index(along(steps))] = 0);
+                    (0..length).for_each(|steps| weights[along(steps)] = 0);
                     lines.push(WeightedLine { direction, ends: [along(-1), along(length - 1)], weight });
                 }
             }
         }
-        cells.retain(|&cell| weights[index(cell)] != 0);
+        cells.retain(|&cell| weights[cell] != 0);
     }
-    lines
+    (lines.len() < most).then_some(lines)
 }
 
 #[test]

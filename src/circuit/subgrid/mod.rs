@@ -3,6 +3,7 @@
 
 mod cells;
 mod lines;
+mod outline;
 mod range;
 mod running_sums;
 mod sliced;

@@ -1,15 +1,17 @@
-//! Larger than Life, with a lane for each cell's count. Lanes have 16 bits if the counts fit.
+//! Larger than Life, with a lane for each cell's count.
 //!
-//! Each row goes into the running sums, and the counts of the row one range above it follow at once, while those
-//! sums are in the cache.
+//! Unless the shape has a plain [`Outline`], each row goes into the running sums, and the counts of the row one range
+//! above it follow at once, while those sums are in the cache. Their lanes have 16 bits if the counts fit.
 
 use std::ops::{Range, RangeInclusive};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
 use super::cells::Subgrid;
-use super::lines::{LineSum, WeightedLine};
+use super::lines::{DIRECTIONS, LineSum, WeightedLine};
+use super::outline::Outline;
 use super::running_sums::{Count, GROUP, RunningSums, SumTerm, load, store};
 use crate::circuit::logic::Bits;
 use crate::circuit::simd::Vector;
@@ -21,34 +23,53 @@ pub(super) struct RangeKernel {
     rule: &'static RangeRule,
     /// For even cells, and with triangles also for odd ones.
     sums: Vec<LineSum>,
-    /// For even and odd generations, and for states 0 and 1.
-    live_counts: [[Vec<RangeInclusive<i32>>; 2]; 2],
+    outline: Option<Outline>,
 }
 
 impl RangeKernel {
     pub(super) fn new(rule: &'static RangeRule, level: Level) -> Self {
         let parities = [false, true].into_iter().take(1 + usize::from(rule.is_triangular()));
-        let sums = parities.map(|is_odd| LineSum::of(rule, is_odd)).collect();
-        Self { level, rule, sums, live_counts: [false, true].map(|is_odd| rule.live_counts(is_odd)) }
+        let sums: Vec<_> = parities.map(|is_odd| LineSum::of(rule, is_odd)).collect();
+        let is_uniform = !rule.is_triangular() && rule.state_weights.is_none();
+        let outline = Outline::of(&sums[0], rule.reach() as usize).filter(|_| is_uniform);
+        Self { level, rule, sums, outline }
+    }
+
+    /// The most bytes that it needs for a column of so many cells, besides their states.
+    pub(super) fn column_bytes(&self, rows: usize) -> usize {
+        let ring_bytes = if self.outline.is_some() { 1 } else { DIRECTIONS.len() * size_of::<i32>() };
+        (2 + WEIGHT_BITS * usize::from(self.rule.state_weights.is_some())) * rows / 8
+            + (2 * self.rule.reach() as usize + 3) * ring_bytes
     }
 
     /// Steps some rows once.
-    pub(super) fn step(&self, subgrid: &mut Subgrid, rows: Range<usize>, is_odd: bool) {
-        #[inline(always)]
-        fn run<S: Simd>(simd: S, kernel: &RangeKernel, subgrid: &mut Subgrid, rows: Range<usize>, is_odd: bool) {
-            let (logic, reach) = (StateLogic::Ageing(kernel.rule.states.into()), kernel.rule.reach() as usize);
-            give_signals(simd, kernel.rule, subgrid, rows.start - reach..rows.end + reach);
-            for parity in 0..kernel.sums.len() {
-                match kernel.rule.span() {
-                    span if span.end() - span.start() <= u16::MAX.into() => {
-                        kernel.answer::<S, S::i16s>(simd, subgrid, rows.clone(), (parity, is_odd))
-                    }
-                    _ => kernel.answer::<S, S::i32s>(simd, subgrid, rows.clone(), (parity, is_odd)),
+    pub(super) fn step(&self, subgrid: &mut Subgrid, rows: Range<usize>, is_odd: bool, cancel: &AtomicBool) {
+        dispatch!(self.level, simd => self.step_with(simd, subgrid, rows, is_odd, cancel));
+    }
+
+    #[inline(always)]
+    fn step_with<S: Simd>(
+        &self,
+        simd: S,
+        subgrid: &mut Subgrid,
+        rows: Range<usize>,
+        is_odd: bool,
+        cancel: &AtomicBool,
+    ) {
+        let (logic, reach) = (StateLogic::Ageing(self.rule.states.into()), self.rule.reach() as usize);
+        give_signals(simd, self.rule, subgrid, rows.start - reach..rows.end + reach);
+        for (parity, sum) in self.sums.iter().enumerate() {
+            match (&self.outline, self.rule.span()) {
+                (Some(outline), _) => {
+                    outline.answer(simd, subgrid, rows.clone(), &sum.live_counts[usize::from(is_odd)])
                 }
+                (None, span) if span.end() - span.start() <= u16::MAX.into() => {
+                    self.answer::<S, S::i16s>(simd, subgrid, rows.clone(), (parity, is_odd), cancel)
+                }
+                _ => self.answer::<S, S::i32s>(simd, subgrid, rows.clone(), (parity, is_odd), cancel),
             }
-            update_states(simd, logic, subgrid, rows);
         }
-        dispatch!(self.level, simd => run(simd, self, subgrid, rows, is_odd));
+        update_states(simd, logic, subgrid, rows);
     }
 
     /// Finds the cells whose counts make or keep them live: all of them, or with a `parity` of 1 the odd ones.
@@ -59,6 +80,7 @@ impl RangeKernel {
         subgrid: &mut Subgrid,
         rows: Range<usize>,
         (parity, is_odd): (usize, bool),
+        cancel: &AtomicBool,
     ) {
         let (shape, reach, sum) = (subgrid.shape, self.rule.reach() as usize, &self.sums[parity]);
         let Subgrid { signals, answers, wide: [room, _], has_odd_corner, .. } = subgrid;
@@ -69,13 +91,9 @@ impl RangeKernel {
         let (unit, weighted): (Vec<_>, Vec<_>) = sum.lines.iter().partition(|line| line.weight.abs() == 1);
         let (pairs, single) = unit.as_chunks::<2>();
         let weights = if self.rule.state_weights.is_some() { &signals[1..=WEIGHT_BITS] } else { &signals[..1] };
-        let (mut planes, mut live_counts) = (Vec::new(), self.live_counts[usize::from(is_odd)].clone());
-        for (state, intervals) in live_counts.iter_mut().enumerate() {
-            let own_weight = self.rule.state_weights.as_ref().map_or(state as u8, |weights| weights[state]);
-            let excess = sum.centre_excess * i32::from(own_weight);
-            intervals.iter_mut().for_each(|counts| *counts = counts.start() + excess..=counts.end() + excess);
-        }
-        for seen in rows.start - reach..rows.end + reach {
+        let (mut planes, live_counts) = (Vec::new(), &sum.live_counts[usize::from(is_odd)]);
+        // With hundreds of lines, a large subgrid takes seconds.
+        for seen in (rows.start - reach..rows.end + reach).take_while(|_| !cancel.load(Ordering::Relaxed)) {
             planes.clear();
             planes.extend(weights.iter().map(|plane| bytemuck::cast_slice(&plane[shape.words_of(seen..seen + 1)])));
             sums.add_row(&planes, &mut spare);
@@ -113,7 +131,7 @@ impl RangeKernel {
             let (row, mut first) = (
                 RowAnswers {
                     counts: sums.counts(),
-                    live_counts: &live_counts,
+                    live_counts,
                     alive,
                     cells: V::splat(simd, V::Element::wrapped(cells)),
                 },
@@ -136,7 +154,7 @@ fn ends_of<S: Simd, V: SimdInt<S, Element: Count>>(
     sums: &RunningSums<S, V>,
     reach: usize,
 ) -> [SumTerm; 2] {
-    let [first, second] = if line.weight < 0 { [line.ends[1], line.ends[0]] } else { line.ends };
+    let [first, second] = line.signed_ends();
     let above = |dy: i32| (reach as i32 - dy) as usize;
     [sums.term(line.direction, above(first[1]), first[0]), sums.term(line.direction, above(second[1]), second[0])]
 }

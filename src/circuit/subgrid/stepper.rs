@@ -1,5 +1,6 @@
 //! A rule made ready to step subgrids.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use fearless_simd::Level;
@@ -10,6 +11,7 @@ use super::sliced;
 use super::tree::TreeKernel;
 use crate::circuit::simd::lanes_of;
 use crate::circuit::sweep::Sweeper;
+use crate::memory::Budget;
 use crate::rule::{Family, Rule};
 
 enum FamilyKernel {
@@ -46,6 +48,25 @@ impl SubgridStepper {
         self.lanes
     }
 
+    /// How many subgrids of a width and height may be in use at once. At long ranges each takes tens of megabytes.
+    pub(crate) fn most_at_once(&self, [width, rows]: [usize; 2], budget: Budget) -> usize {
+        /// Part of the fixed overhead.
+        const FREE_BYTES: u64 = 16 << 20;
+        let scratch = match &self.kernel {
+            FamilyKernel::Sliced(_) => 0,
+            FamilyKernel::Tree(_) => 5 * rows / 2,
+            FamilyKernel::Range(kernel) => kernel.column_bytes(rows),
+        };
+        let bytes = width * ((self.rule.planes() + 1) * rows / 8 + scratch);
+        ((budget.limit() / 4 + FREE_BYTES) / bytes as u64).try_into().unwrap_or(usize::MAX)
+    }
+
+    /// The fewest of so many jobs for a thread to take, so that no more subgrids are in use than may be.
+    pub(crate) fn least_share(&self, jobs: usize, size: [usize; 2], budget: Budget) -> usize {
+        let most = self.most_at_once(size, budget).max(1);
+        if most < rayon::current_num_threads() { jobs.div_ceil(most) } else { 1 }
+    }
+
     /// Lends a subgrid, so that its memory need not be found anew each time.
     pub(crate) fn with_subgrid<T>(&self, work: impl FnOnce(&mut Subgrid) -> T) -> T {
         let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
@@ -63,6 +84,11 @@ impl SubgridStepper {
     /// Each generation spoils the rule's reach of cells from each side, and a long range one more column in all.
     /// The first `is_odd` if the world's is.
     pub(crate) fn step(&self, subgrid: &mut Subgrid, generations: u32, is_odd: bool) {
+        self.step_unless(&AtomicBool::new(false), subgrid, generations, is_odd);
+    }
+
+    /// The same, but once it is cancelled any cell may be wrong.
+    pub(crate) fn step_unless(&self, cancel: &AtomicBool, subgrid: &mut Subgrid, generations: u32, is_odd: bool) {
         let reach = self.rule.reach() as usize;
         let steps = (0..generations as usize).map(|done| {
             let spoilt = (done + 1) * reach;
@@ -74,7 +100,7 @@ impl SubgridStepper {
                 steps.into_iter().for_each(|(rows, is_odd)| sliced::step(sweeper, subgrid, rows, is_odd))
             }
             FamilyKernel::Range(kernel) => {
-                steps.into_iter().for_each(|(rows, is_odd)| kernel.step(subgrid, rows, is_odd))
+                steps.into_iter().for_each(|(rows, is_odd)| kernel.step(subgrid, rows, is_odd, cancel))
             }
             FamilyKernel::Tree(_) if generations == 0 => {}
             FamilyKernel::Tree(kernel) => kernel.step(subgrid, generations as usize),

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use fearless_simd::Level;
 use rayon::prelude::*;
 
 use super::bands::BandPiece;
@@ -14,6 +13,7 @@ use super::subgrids::Subgrids;
 use crate::cells::bitmap::Bitmap;
 use crate::circuit::subgrid::SubgridStepper;
 use crate::circuit::sweep::Sweeper;
+use crate::engine::options::Setup;
 use crate::world::{Spec, Topology};
 
 /// The generations in a stamped pass of a rule of range 1. Blocks whose period divides it can sleep.
@@ -31,11 +31,11 @@ pub(super) struct CpuKernel {
 }
 
 impl CpuKernel {
-    pub(super) fn new(Spec { rule, topology }: Spec, level: Level) -> Self {
-        let stepper = || SubgridStepper::new(rule, level);
-        let interior = match Sweeper::of(rule, level) {
+    pub(super) fn new(Spec { rule, topology }: Spec, setup: &Setup) -> Self {
+        let stepper = || SubgridStepper::new(rule, setup.simd);
+        let interior = match Sweeper::of(rule, setup.simd) {
             Some(sweeper) => Interior::Strips(sweeper),
-            None => Interior::Subgrids(Box::new(Subgrids::new(stepper(), STAMPED_GENERATIONS))),
+            None => Interior::Subgrids(Box::new(Subgrids::new(stepper(), STAMPED_GENERATIONS, setup.budget))),
         };
         let seams =
             if let Topology::Glued(glued) = topology { Some(Seams { glued, stepper: stepper() }) } else { None };

@@ -79,7 +79,7 @@ impl Cpu {
             grid,
             boundary: world.topology().boundary(),
             budget,
-            kernel: CpuKernel::new(world.spec(), setup.simd),
+            kernel: CpuKernel::new(world.spec(), setup),
             schedule: SleepSchedule::new(setup.skips, MOST_AWAKE, world),
             stamps: None,
             cycle_finder: CycleFinder::new(setup.skips, DENSE_INTERVAL),

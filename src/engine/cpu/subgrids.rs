@@ -11,7 +11,11 @@ use super::pass::{Pass, PassOutput};
 use super::stamps::BLOCK_ROWS;
 use crate::cells::bitmap::Bitmap;
 use crate::circuit::subgrid::SubgridStepper;
+use crate::memory::Budget;
 use crate::rule::Family;
+
+/// Blocks sleep by strips. Otherwise wider ones are quicker.
+const WIDE_CELLS: usize = 2048;
 
 pub(super) struct Subgrids {
     stepper: SubgridStepper,
@@ -21,15 +25,14 @@ pub(super) struct Subgrids {
     halo: usize,
     pub(super) strip_cells: usize,
     band_rows: usize,
+    budget: Budget,
 }
 
 impl Subgrids {
     /// `stamped` is how far a change is to be felt in a stamped pass, if the rule allows.
-    pub(super) fn new(stepper: SubgridStepper, stamped: u32) -> Self {
+    pub(super) fn new(stepper: SubgridStepper, stamped: u32, budget: Budget) -> Self {
         const LEAST_WIDTH: usize = 512;
         const LEAST_ROWS: usize = 256;
-        /// A subgrid is this many halos across, so that their share does not grow with the range.
-        const HALOS: usize = 16;
         let reach = stepper.rule().reach();
         // On a torus with an odd side, the triangles of a halo would point the wrong way.
         let stamped =
@@ -37,8 +40,11 @@ impl Subgrids {
         let most_generations = [if reach == 1 && stamped > 1 { HALO as u32 } else { stamped }, stamped]
             .map(|cells| (cells / reach).max(1));
         let halo = ((most_generations[0] * reach) as usize + 1).next_multiple_of(8);
-        let strip_cells = LEAST_WIDTH.max((HALOS * halo).next_multiple_of(LEAST_WIDTH)) - 2 * halo;
-        Self { stepper, most_generations, halo, strip_cells, band_rows: LEAST_ROWS.max(HALOS * halo) }
+        // A subgrid is many halos across, so that their share does not grow with the range, unless memory is short.
+        let fits = |halos: &usize| stepper.most_at_once([halos * halo; 2], budget) >= rayon::current_num_threads();
+        let side = [16, 8].into_iter().find(fits).unwrap_or(4) * halo;
+        let strip_cells = side.next_multiple_of(LEAST_WIDTH) - 2 * halo;
+        Self { stepper, most_generations, halo, strip_cells, band_rows: LEAST_ROWS.max(side), budget }
     }
 
     pub(super) fn fill(&self, pass: &Pass, targets: &mut [Bitmap]) {
@@ -52,15 +58,16 @@ impl Subgrids {
                 .zip(target.rows_mut().chunks_mut(band_rows * stride))
                 .for_each(|(band, rows)| band.push(rows));
         }
-        let bands = bands.into_par_iter().enumerate().with_max_len(1);
+        let width = self.strip_cells.max(WIDE_CELLS).min(pass.source.grid().width as usize);
+        let size = [width, band_rows].map(|side| side + 2 * self.halo);
+        let share = self.stepper.least_share(bands.len(), size, self.budget);
+        let bands = bands.into_par_iter().enumerate().with_min_len(share).with_max_len(share);
         bands
             .for_each(|(nth, planes)| self.fill_band(pass, nth * band_rows..height.min((nth + 1) * band_rows), planes));
     }
 
     fn fill_band(&self, pass: &Pass, band: Range<usize>, mut planes: Vec<&mut [u64]>) {
         let (width, mut areas) = (pass.source.grid().width as usize, Vec::new());
-        // Blocks sleep by strips. Otherwise wider ones are quicker.
-        const WIDE_CELLS: usize = 2048;
         let widest = self.strip_cells.max(WIDE_CELLS);
         let strip_cells = if pass.awake.is_some() {
             self.strip_cells
@@ -82,7 +89,7 @@ impl Subgrids {
             for area in areas.iter().take_while(|_| !pass.cancel.load(Ordering::Relaxed)) {
                 let loaded = GridArea { columns: area.widened(self.halo as i64).columns, ..area.widened(spoilt) };
                 loaded.load(pass, &self.stepper, subgrid);
-                self.stepper.step(subgrid, pass.generations as u32, pass.is_odd);
+                self.stepper.step_unless(pass.cancel, subgrid, pass.generations as u32, pass.is_odd);
                 for (plane, rows) in planes.iter_mut().enumerate() {
                     area.store((subgrid, &loaded), plane, rows, band.start as i64, pass.source.stride());
                 }

@@ -155,7 +155,7 @@ impl Tiles {
     }
 
     fn step_awake(&mut self, generations: u32, count: u32, is_odd: bool) {
-        let Matrix { cells: [current, next], around, obstacles, shape, origin, .. } = &mut self.matrix;
+        let Matrix { cells: [current, next], around, obstacles, shape, origin, budget, .. } = &mut self.matrix;
         self.disturbed.resize(around.len(), Disturbance::default());
         let (mut tiles, mut passed) = (Vec::with_capacity(count as usize), 0);
         let mut rest = next.lines.chunks_exact_mut(next.lines_each).zip(&mut self.disturbed);
@@ -181,7 +181,12 @@ impl Tiles {
         if self.last_work < LEAST_TO_SHARE {
             step_batch(&mut tiles);
         } else {
-            tiles.par_chunks_mut((BATCH / self.tile_cost as usize).next_power_of_two()).for_each(step_batch);
+            let batches = tiles.par_chunks_mut((BATCH / self.tile_cost as usize).next_power_of_two());
+            let share = match &self.kernel {
+                RuleKernel::Sweeps(_) => 1,
+                RuleKernel::Subgrids(stepper) => stepper.least_share(batches.len(), [64 * shape.words; 2], *budget),
+            };
+            batches.with_min_len(share).for_each(step_batch);
         }
     }
 }

@@ -1,0 +1,267 @@
+//! Counts over a square, a diamond or a hexagon, with the same work and the same few rows of numbers at any range.
+//!
+//! A count is that of the cell above plus the sums along the lines of the shape's outline. The sum along a line is
+//! that of the line one step back, plus the cell that enters and less the cell that leaves. So only the cells at the
+//! ends of the lines are read. The subgrid is taken as a cylinder below blank rows, where all of this is exact.
+//!
+//! A lane holds 16 adjacent cells, and each of their numbers is in that lane of a different vector. The numbers have
+//! 16 bits and wrap round. But adjacent counts are close, so one of 32 bits in each lane makes the others exact.
+
+use std::ops::{Range, RangeInclusive};
+
+use fearless_simd::prelude::*;
+
+use super::cells::Subgrid;
+use super::lines::{DIRECTIONS, LineSum, WeightedLine};
+use crate::cells::bits::{bit_range, bits_at};
+
+/// The cells of a lane.
+const CELLS: usize = 16;
+/// The lines of one direction are added up in signed 4-bit fields.
+const MOST_LINES: usize = 7;
+
+/// A number for each cell of a vector.
+type CellNumbers<S> = [<S as Simd>::i16s; CELLS];
+
+pub(super) struct Outline {
+    /// Those that run right, down and right, and down and left.
+    lines: [Vec<WeightedLine>; 3],
+    reach: usize,
+}
+
+impl Outline {
+    /// Absent unless the sum is that of an outline of a few lines.
+    pub(super) fn of(sum: &LineSum, reach: usize) -> Option<Self> {
+        let lines = [[1, 0], [1, 1], [-1, 1]].map(|step| {
+            let is_wanted = |line: &&WeightedLine| DIRECTIONS[line.direction] == step && line.weight.abs() == 1;
+            sum.lines.iter().filter(is_wanted).cloned().collect::<Vec<_>>()
+        });
+        let has_all = lines.iter().flatten().count() == sum.lines.len();
+        let fits =
+            lines.iter().all(|lines| lines.len() <= MOST_LINES) && sum.steepest * CELLS as i64 <= i16::MAX.into();
+        (sum.is_incremental && has_all && fits).then_some(Self { lines, reach })
+    }
+
+    /// Finds the cells of some rows whose counts make or keep them live.
+    #[inline(always)]
+    pub(super) fn answer<S: Simd>(
+        &self,
+        simd: S,
+        subgrid: &mut Subgrid,
+        rows: Range<usize>,
+        live_counts: &[Vec<RangeInclusive<i32>>; 2],
+    ) {
+        let Subgrid { shape, signals, answers, wide: [room, _], .. } = subgrid;
+        let mut ring = RowRing::new(room, shape.stride, 2 * self.reach + 3);
+        let mut counts = RowCounts::new(simd, shape.stride * 64 / CELLS);
+        let mut ends = self.lines.each_ref().map(|lines| Vec::with_capacity(lines.len()));
+        for seen in rows.start - self.reach..rows.end + self.reach {
+            ring.push(&signals[0][shape.words_of(seen..seen + 1)]);
+            for (ends, lines) in ends.iter_mut().zip(&self.lines) {
+                ends.clear();
+                ends.extend(lines.iter().map(|line| line.signed_ends().map(|end| ring.place_of(end, self.reach))));
+            }
+            let before_first =
+                self.lines[0].iter().map(|line| line.weight * ring.sum_along(line, self.reach)).sum::<i32>();
+            counts.move_down(bytemuck::cast_slice(ring.words), &ends, before_first as i16);
+            if let Some(y) = seen.checked_sub(self.reach).filter(|&y| y >= rows.start) {
+                let words = shape.words_of(y..y + 1);
+                let alive = bytemuck::cast_slice(&signals[0][words.clone()]);
+                counts.decide(alive, live_counts, bytemuck::cast_slice_mut(&mut answers[0][words]));
+            }
+        }
+    }
+}
+
+/// The last few rows of cells. Each stands twice, so that it can be read all the way round from any column.
+struct RowRing<'a> {
+    words: &'a mut [u64],
+    /// The cells of a row.
+    width: usize,
+    rows: usize,
+    newest: usize,
+}
+
+impl<'a> RowRing<'a> {
+    #[inline(always)]
+    fn new(room: &'a mut Vec<u32>, row_words: usize, rows: usize) -> Self {
+        let words = 2 * row_words * rows;
+        room.clear();
+        room.resize(2 * words + 1, 0);
+        Self { words: &mut bytemuck::pod_align_to_mut(room).1[..words], width: 64 * row_words, rows, newest: 0 }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, row: &[u64]) {
+        self.newest = if self.newest + 1 == self.rows { 0 } else { self.newest + 1 };
+        let (first, second) = self.words[2 * row.len() * self.newest..][..2 * row.len()].split_at_mut(row.len());
+        first.copy_from_slice(row);
+        second.copy_from_slice(row);
+    }
+
+    /// The bit that holds a neighbour of the first cell in the row that is `reach` above the newest.
+    #[inline(always)]
+    fn place_of(&self, [dx, dy]: [i32; 2], reach: usize) -> usize {
+        let above = (reach as i32 - dy) as usize;
+        let row = if above > self.newest { self.newest + self.rows } else { self.newest } - above;
+        (2 * self.width * row + if dx < 0 { self.width } else { 0 }).wrapping_add_signed(dx as isize)
+    }
+
+    /// The live cells on a level line, for the cell before that first one.
+    #[inline(always)]
+    fn sum_along(&self, line: &WeightedLine, reach: usize) -> i32 {
+        let (start, length) = (self.place_of(line.ends[0], reach) as i64, i64::from(line.ends[1][0] - line.ends[0][0]));
+        let count = |done: i64| (bits_at(self.words, start + done) & bit_range(0..length - done)).count_ones() as i32;
+        (0..length).step_by(64).map(count).sum()
+    }
+}
+
+/// The numbers for one vector of a row's cells.
+#[derive(Clone, Copy)]
+struct CountColumn<S: Simd> {
+    /// Right only in their differences within a lane.
+    counts: CellNumbers<S>,
+    /// The sums along the lines of each diagonal.
+    diagonals: [CellNumbers<S>; 2],
+    /// The whole count of each lane's last cell.
+    last_counts: [S::i32s; 2],
+}
+
+struct RowCounts<S: Simd> {
+    simd: S,
+    columns: Vec<CountColumn<S>>,
+    /// By direction and lane: the sum that comes into the lane from the one beside it.
+    carries: [Vec<i16>; 3],
+}
+
+impl<S: Simd> RowCounts<S> {
+    #[inline(always)]
+    fn new(simd: S, lanes: usize) -> Self {
+        let (zeros, last_counts) = ([S::i16s::splat(simd, 0); CELLS], [S::i32s::splat(simd, 0); 2]);
+        let columns = vec![CountColumn { counts: zeros, diagonals: [zeros; 2], last_counts }; lanes / S::i16s::LEN];
+        Self { simd, columns, carries: [(); 3].map(|()| vec![0; lanes]) }
+    }
+
+    /// Moves on one row. `ends` has for each direction the bits of `cells` where lines lose a cell and gain one.
+    #[inline(always)]
+    fn move_down(&mut self, cells: &[u16], ends: &[Vec<[usize; 2]>; 3], before_first: i16) {
+        let (simd, lanes, [level, rightward, leftward]) = (self.simd, S::i16s::LEN, &mut self.carries);
+        if !ends[0].is_empty() {
+            for (nth, (column, totals)) in self.columns.iter_mut().zip(level.chunks_exact_mut(lanes)).enumerate() {
+                let (changes, mut sum) =
+                    (SumChanges::at(simd, &cells[nth * lanes..], &ends[0]), S::i16s::splat(simd, 0));
+                for cell in 0..CELLS {
+                    sum += changes.of(cell);
+                    column.counts[cell] += sum;
+                }
+                sum.store_slice(totals);
+            }
+            let mut sum = before_first;
+            for total in level.iter_mut() {
+                sum = sum.wrapping_add(*total);
+                *total = sum;
+            }
+            for (column, sums) in self.columns.iter_mut().zip(level.chunks_exact(lanes)) {
+                column.add_to_last(S::i16s::from_slice(simd, sums));
+            }
+        }
+        if !ends[1].is_empty() {
+            for (nth, (column, carry)) in self.columns.iter_mut().zip(rightward.chunks_exact_mut(lanes)).enumerate() {
+                column.move_diagonal::<0>(simd, &SumChanges::at(simd, &cells[nth * lanes..], &ends[1]), carry);
+            }
+            rightward.rotate_right(1);
+        }
+        if !ends[2].is_empty() {
+            for (nth, (column, carry)) in self.columns.iter_mut().zip(leftward.chunks_exact_mut(lanes)).enumerate() {
+                column.move_diagonal::<1>(simd, &SumChanges::at(simd, &cells[nth * lanes..], &ends[2]), carry);
+            }
+            leftward.rotate_left(1);
+        }
+    }
+
+    #[inline(always)]
+    fn decide(&self, alive: &[i16], live_counts: &[Vec<RangeInclusive<i32>>; 2], answers: &mut [i16]) {
+        let (simd, lanes, zero) = (self.simd, S::i16s::LEN, S::i16s::splat(self.simd, 0));
+        for (column, (alive, answers)) in
+            self.columns.iter().zip(alive.chunks_exact(lanes).zip(answers.chunks_exact_mut(lanes)))
+        {
+            let (alive, mut live) = (S::i16s::from_slice(simd, alive), zero);
+            for (intervals, cells) in live_counts.iter().zip([!alive, alive]) {
+                for interval in intervals {
+                    live |= cells & !column.outside(simd, interval);
+                }
+            }
+            live.store_slice(answers);
+        }
+    }
+}
+
+impl<S: Simd> CountColumn<S> {
+    #[inline(always)]
+    fn add_to_last(&mut self, change: S::i16s) {
+        let (low, high) = change.widen();
+        self.last_counts = [self.last_counts[0] + low, self.last_counts[1] + high];
+    }
+
+    /// Each cell takes the sum of the cell above and to its left, or for diagonal 1 to its right.
+    #[inline(always)]
+    fn move_diagonal<const DIAGONAL: usize>(&mut self, simd: S, changes: &SumChanges<S>, carry: &mut [i16]) {
+        let (sums, mut earlier) = (&mut self.diagonals[DIAGONAL], S::i16s::from_slice(simd, carry));
+        for nth in 0..CELLS {
+            let cell = [nth, CELLS - 1 - nth][DIAGONAL];
+            (sums[cell], earlier) = (earlier + changes.of(cell), sums[cell]);
+            self.counts[cell] += sums[cell];
+        }
+        sums[[CELLS - 1, 0][DIAGONAL]].store_slice(carry);
+        self.add_to_last(self.diagonals[DIAGONAL][CELLS - 1]);
+    }
+
+    /// The cells whose counts are outside an interval, as bits.
+    #[inline(always)]
+    fn outside(&self, simd: S, interval: &RangeInclusive<i32>) -> S::i16s {
+        let ([low, high], zero) = (self.last_counts, S::i16s::splat(simd, 0));
+        // From the last cell's count. An end that saturates is beyond the reach of the lane's other cells.
+        let start = (-low + *interval.start()).saturating_narrow(-high + *interval.start());
+        let end = (-low + *interval.end()).saturating_narrow(-high + *interval.end());
+        // Counted from its start as from the lowest signed number, it takes one comparison.
+        let (origin, length) = (self.counts[CELLS - 1] + start - i16::MIN, end - start + i16::MIN);
+        let mut bits = zero;
+        for cell in (0..CELLS).rev() {
+            bits += bits - (self.counts[cell] - origin).simd_gt(length).select(!zero, zero);
+        }
+        bits
+    }
+}
+
+/// For each cell of a vector, the cells that enter some lines less those that leave. Each vector has every fourth.
+struct SumChanges<S: Simd>([S::i16s; 4]);
+
+impl<S: Simd> SumChanges<S> {
+    #[inline(always)]
+    fn at(simd: S, cells: &[u16], ends: &[[usize; 2]]) -> Self {
+        // A field starts at 8, so that it never borrows from the next.
+        let (eights, ones) = (S::u16s::splat(simd, 0x8888), S::u16s::splat(simd, 0x1111));
+        let mut fields = [eights; 4];
+        for &[leaving, entering] in ends {
+            let (leaving, entering) = (cells_from(simd, cells, leaving), cells_from(simd, cells, entering));
+            for (first, fields) in (0u32..).zip(&mut fields) {
+                *fields += (entering >> first & ones) - (leaving >> first & ones);
+            }
+        }
+        let [a, b, c, d] = fields;
+        Self([(a ^ eights).bitcast(), (b ^ eights).bitcast(), (c ^ eights).bitcast(), (d ^ eights).bitcast()])
+    }
+
+    #[inline(always)]
+    fn of(&self, cell: usize) -> S::i16s {
+        self.0[cell % 4] << (12 - cell / 4 * 4) as u32 >> 12
+    }
+}
+
+/// A vector of cells, from any bit on.
+#[inline(always)]
+fn cells_from<S: Simd>(simd: S, cells: &[u16], bit: usize) -> S::u16s {
+    let (cells, shift) = (&cells[bit / CELLS..][..=S::u16s::LEN], (bit % CELLS) as u32);
+    let (own, next) = (S::u16s::from_slice(simd, &cells[..S::u16s::LEN]), S::u16s::from_slice(simd, &cells[1..]));
+    own >> shift | (next + next) << (15 - shift)
+}
