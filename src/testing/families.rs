@@ -301,6 +301,10 @@ pub(crate) fn range_model(letters: &str, ranges: std::ops::Range<i64>) -> impl S
     )
 }
 
+pub(crate) fn any_history_model() -> impl Strategy<Value = RuleModel> {
+    any_base(false).prop_map(|base| marked(base, ("History", 7)))
+}
+
 /// Every family that sees only adjacent cells.
 pub(crate) fn any_short_model() -> impl Strategy<Value = RuleModel> {
     let states = prop::sample::select(&[3u16, 4, 5, 9, 17, 48, 256][..]);
@@ -309,7 +313,7 @@ pub(crate) fn any_short_model() -> impl Strategy<Value = RuleModel> {
         3 => any_base(true).prop_map(two_states),
         1 => any::<u8>().prop_map(|number| wolfram(number & !1)),
         3 => (any_base(false), states).prop_map(|(base, states)| generations(base, states)),
-        2 => any_base(false).prop_map(|base| marked(base, ("History", 7))),
+        2 => any_history_model(),
         2 => any_base(false).prop_map(|base| marked(base, ("Super", 26))),
         2 => any_base(false).prop_map(investigator),
         4 => any_table(),

@@ -11,7 +11,9 @@ use base64::Engine as _;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-pub(crate) use self::families::{RuleModel, any_model, any_range_model, any_short_model, range_model};
+pub(crate) use self::families::{
+    RuleModel, any_history_model, any_model, any_range_model, any_short_model, range_model,
+};
 pub(crate) use self::stepper::{Sample, Shape, any_glued_shape, any_tube_shape, states_of};
 use crate::cells::Planes;
 use crate::cells::geometry::Point;

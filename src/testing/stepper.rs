@@ -134,6 +134,11 @@ impl Sample {
         Self { rule, shape, states, obstacles, generation: random(((0, 0), 5), 2) as u32 }
     }
 
+    pub(crate) fn without_state(mut self, unwanted: u8) -> Self {
+        self.states.retain(|_, state| *state != unwanted);
+        self
+    }
+
     fn centred(&self, (x, y): Cell) -> Cell {
         (x - self.shape.sides()[0] / 2, y - self.shape.sides()[1] / 2)
     }

@@ -1,16 +1,19 @@
 //! The trees of several planes seen as one, in which each cell has a *code*: a bit from each plane.
 
 use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
+use hashbrown::HashTable;
 use num_bigint::BigUint;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
 use super::builder::TreeBuilder;
 use super::quadtree::Quadtree;
 use super::root_square::RootSquare;
 use super::shifted::{Quad, ShiftedTree};
 use super::square::{BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, leaf_population};
+use super::tally::Tally;
 use crate::error::Result;
 use crate::memory::{Budget, Lease};
 
@@ -30,11 +33,10 @@ pub(crate) fn for_each_code(leaves: &[Leaf], found: &mut impl FnMut(u16, &Leaf))
     split(leaves, &[u32::MAX; LEAF_SIDE], 0, found);
 }
 
-enum JointSquare {
-    /// One from each plane.
-    Leaves(Vec<Quad>),
-    /// By index.
-    Quarters([usize; 4]),
+struct JointSquare {
+    level: u32,
+    /// By index, unless it is a leaf.
+    quarters: [u32; 4],
 }
 
 pub(crate) struct JointTree<'a> {
@@ -42,59 +44,89 @@ pub(crate) struct JointTree<'a> {
     root_square: RootSquare,
     /// The first is empty, a square comes after its quarters, and the last is the root.
     squares: Vec<JointSquare>,
+    /// For each square, one from each plane.
+    quads: Vec<Quad>,
     lease: Lease,
+}
+
+/// What is needed only while squares are added.
+struct Descent {
+    /// Indices with their hashes, so that growing the table does not read the squares again.
+    known: HashTable<(u32, u32)>,
+    /// The quads of the squares that are being added, and of their quarters.
+    stack: Vec<Quad>,
 }
 
 impl<'a> JointTree<'a> {
     pub(crate) fn new(trees: &'a [Arc<Quadtree>], budget: Budget) -> Result<Self> {
         let root_square = RootSquare::shared_by(trees.iter().map(|tree| &**tree))?;
         let trees: Vec<_> = trees.iter().map(|tree| ShiftedTree::new(tree, &root_square)).collect();
-        let (root, level) = (trees.iter().map(ShiftedTree::root).collect(), root_square.level);
-        let mut joint =
-            Self { trees, root_square, squares: vec![JointSquare::Leaves(Vec::new())], lease: budget.lease() };
-        joint.add(root, level, &mut FxHashMap::default()).map(|_| joint)
+        let mut descent = Descent { known: HashTable::new(), stack: trees.iter().map(ShiftedTree::root).collect() };
+        let (empty, quads) = (JointSquare { level: LEAF_LEVEL, quarters: [0; 4] }, vec![Quad::default(); trees.len()]);
+        let mut joint = Self { trees, root_square, squares: vec![empty], quads, lease: budget.lease() };
+        joint.add(0, joint.root_square.level, &mut descent).map(|_| joint)
     }
 
-    fn add(&mut self, quads: Vec<Quad>, level: u32, known: &mut FxHashMap<(Vec<Quad>, u32), usize>) -> Result<usize> {
+    /// Gives the index of the square whose quads are on the stack from `start`.
+    fn add(&mut self, start: usize, level: u32, descent: &mut Descent) -> Result<u32> {
+        let (planes, top) = (self.trees.len(), descent.stack.len());
+        let quads = &descent.stack[start..start + planes];
         if quads.iter().all(|quad| quad.is_blank()) {
             return Ok(0);
         }
-        let key = (quads, level);
-        if let Some(&index) = known.get(&key) {
+        let (hash, spread) =
+            (FxBuildHasher.hash_one((quads, level)) as u32, |hash: u32| u64::from(hash) << 32 | u64::from(hash));
+        let is_same = |&(index, known): &(u32, u32)| {
+            known == hash && self.quads_of(index as usize) == quads && self.squares[index as usize].level == level
+        };
+        if let Some(&(index, _)) = descent.known.find(spread(hash), is_same) {
             return Ok(index);
         }
-        let square = if level == LEAF_LEVEL {
-            JointSquare::Leaves(key.0.clone())
-        } else {
-            let split: Vec<_> = self.trees.iter().zip(&key.0).map(|(tree, &quad)| tree.quarters(quad, level)).collect();
-            let mut quarters = [0; 4];
-            for (at, quarter) in quarters.iter_mut().enumerate() {
-                *quarter = self.add(split.iter().map(|all| all[at]).collect(), level - 1, known)?;
+        let mut quarters = [0; 4];
+        if level > LEAF_LEVEL {
+            descent.stack.resize(top + 4 * planes, Quad::default());
+            for (plane, tree) in self.trees.iter().enumerate() {
+                for (at, quad) in tree.quarters(descent.stack[start + plane], level).into_iter().enumerate() {
+                    descent.stack[top + at * planes + plane] = quad;
+                }
             }
-            JointSquare::Quarters(quarters)
-        };
-        self.squares.push(square);
-        self.lease.grow_to((self.squares.len() * 2 * (size_of::<JointSquare>() + size_of_val(&key.0[..]))) as u64)?;
-        known.insert(key, self.squares.len() - 1);
-        Ok(self.squares.len() - 1)
+            for (at, quarter) in quarters.iter_mut().enumerate() {
+                *quarter = self.add(top + at * planes, level - 1, descent)?;
+            }
+            descent.stack.truncate(top);
+        }
+        let index = u32::try_from(self.squares.len()).map_err(|_| self.lease.budget().exhausted())?;
+        self.squares.push(JointSquare { level, quarters });
+        self.quads.extend_from_slice(&descent.stack[start..start + planes]);
+        descent.known.insert_unique(spread(hash), (index, hash), |&(_, hash)| spread(hash));
+        self.lease.grow_to(2 * (size_of_val(&self.squares[..]) + size_of_val(&self.quads[..])) as u64)?;
+        Ok(index)
     }
 
-    fn leaves(&self, quads: &[Quad]) -> Vec<Leaf> {
-        self.trees.iter().zip(quads).map(|(tree, &quad)| tree.leaf(quad)).collect()
+    fn quads_of(&self, index: usize) -> &[Quad] {
+        &self.quads[index * self.trees.len()..][..self.trees.len()]
+    }
+
+    fn leaves(&self, index: usize) -> Vec<Leaf> {
+        self.trees.iter().zip(self.quads_of(index)).map(|(tree, &quad)| tree.leaf(quad)).collect()
     }
 
     /// How many cells have each code but 0.
     pub(crate) fn counts(&self) -> BTreeMap<u16, BigUint> {
         let (mut counts, mut occurrences) =
-            (BTreeMap::<u16, BigUint>::new(), vec![BigUint::ZERO; self.squares.len() - 1]);
-        occurrences.push(1u32.into());
-        for square in self.squares[1..].iter().rev() {
+            (BTreeMap::<u16, BigUint>::new(), vec![Tally::default(); self.squares.len() - 1]);
+        occurrences.push(Tally::Small(1));
+        for (index, square) in self.squares.iter().enumerate().skip(1).rev() {
             let times = occurrences.pop().unwrap_or_default();
-            match square {
-                JointSquare::Quarters(quarters) => quarters.iter().for_each(|&quarter| occurrences[quarter] += &times),
-                JointSquare::Leaves(quads) => for_each_code(&self.leaves(quads), &mut |code, cells| {
+            if square.level > LEAF_LEVEL {
+                for &quarter in square.quarters.iter().filter(|&&quarter| quarter != 0) {
+                    occurrences[quarter as usize] = std::mem::take(&mut occurrences[quarter as usize]).plus(&times);
+                }
+            } else {
+                let times = times.into_big();
+                for_each_code(&self.leaves(index), &mut |code, cells| {
                     *counts.entry(code).or_default() += &times * leaf_population(cells);
-                }),
+                });
             }
         }
         counts
@@ -104,10 +136,10 @@ impl<'a> JointTree<'a> {
     pub(crate) fn recoded(&self, planes: usize, mut recode: impl FnMut(u16) -> u16) -> Result<Vec<Quadtree>> {
         let mut builders: Vec<_> =
             (0..planes).map(|_| (TreeBuilder::new(self.lease.budget()), Vec::<Id>::new())).collect();
-        for square in &self.squares {
+        for (index, square) in self.squares.iter().enumerate() {
             let mut leaves = vec![BLANK_LEAF; planes];
-            if let JointSquare::Leaves(quads) = square {
-                for_each_code(&self.leaves(quads), &mut |code, cells| {
+            if square.level == LEAF_LEVEL {
+                for_each_code(&self.leaves(index), &mut |code, cells| {
                     let code = recode(code);
                     for (_, leaf) in leaves.iter_mut().enumerate().filter(|(plane, _)| code >> plane & 1 == 1) {
                         leaf.iter_mut().zip(cells).for_each(|(row, cells)| *row |= cells);
@@ -115,9 +147,9 @@ impl<'a> JointTree<'a> {
                 });
             }
             for ((builder, ids), leaf) in builders.iter_mut().zip(&leaves) {
-                ids.push(match square {
-                    JointSquare::Leaves(_) => builder.leaf(leaf)?,
-                    JointSquare::Quarters(quarters) => builder.node(quarters.map(|quarter| ids[quarter]))?,
+                ids.push(match square.level {
+                    LEAF_LEVEL => builder.leaf(leaf)?,
+                    _ => builder.node(square.quarters.map(|quarter| ids[quarter as usize]))?,
                 });
             }
         }

@@ -7,38 +7,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::quadtree::Quadtree;
 use super::square::{BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, leaf_population};
+use super::tally::Tally;
 use crate::cells::geometry::{Point, Rect, power_of_two};
 use crate::cells::grid::Grid;
-
-/// A count that takes the heap only once it has to.
-#[derive(Clone)]
-enum Tally {
-    Small(u64),
-    Large(Box<BigUint>),
-}
-
-impl Default for Tally {
-    fn default() -> Self {
-        Self::Small(0)
-    }
-}
-
-impl Tally {
-    fn plus(self, other: &Tally) -> Tally {
-        match (&self, other) {
-            (Self::Small(a), Self::Small(b)) if a.checked_add(*b).is_some() => Self::Small(a + b),
-            (_, Self::Small(b)) => Self::Large(Box::new(self.into_big() + *b)),
-            (_, Self::Large(b)) => Self::Large(Box::new(self.into_big() + &**b)),
-        }
-    }
-
-    fn into_big(self) -> BigUint {
-        match self {
-            Self::Small(count) => count.into(),
-            Self::Large(count) => *count,
-        }
-    }
-}
 
 fn leaf_density(leaf: &Leaf) -> f32 {
     leaf_population(leaf) as f32 / (LEAF_SIDE * LEAF_SIDE) as f32

@@ -17,6 +17,7 @@ mod shifted;
 mod square;
 mod strips;
 mod surround;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod toggle;

@@ -23,22 +23,26 @@ pub(crate) struct BlockStep {
     /// Within the margin: each lane's first row that is wanted, and how many, which is a multiple of the lanes.
     pub(crate) starts: [usize; MOST_LANES],
     pub(crate) rows: usize,
+    /// Under two states: whether to find the cells that change in any of the generations, as one more plane.
+    pub(crate) finds_changes: bool,
 }
 
 impl BlockStep {
     /// The central half of each block.
     pub(crate) fn of_centres(count: usize, has_obstacles: bool, (generations, is_odd): (usize, bool)) -> Self {
         let (margin, rows) = (BLOCK_SIDE / 4, BLOCK_SIDE / 2);
-        Self { count, has_obstacles, generations, is_odd, margin, starts: [0; MOST_LANES], rows }
+        Self { count, has_obstacles, generations, is_odd, margin, starts: [0; MOST_LANES], rows, finds_changes: false }
     }
 }
 
-/// A block for each lane, in each plane of the state and then in that of the obstacles.
+/// A block for each lane, in each plane of the state, then in that of the obstacles, then in that of the changes.
 #[derive(Default)]
 pub(crate) struct Blocks {
     blocks: RowBuffer,
     cells: RowBuffer,
     blocked: RowBuffer,
+    /// The wanted rows as they began, and then where they have differed from that.
+    compared: RowBuffer,
 }
 
 impl Blocks {
@@ -63,10 +67,10 @@ impl Blocks {
     /// Afterwards only the cells that were asked for are right.
     #[inline(always)]
     pub(crate) fn step<S: Simd>(&mut self, (simd, sweeper): (S, &Sweeper), step: &BlockStep) {
-        let &BlockStep { count, has_obstacles, generations, is_odd, margin, ref starts, rows } = step;
+        let &BlockStep { count, has_obstacles, generations, is_odd, margin, ref starts, rows, finds_changes } = step;
         let (lanes, planes) = (Vector::<S>::LANES, sweeper.planes());
-        let blocks: &mut [Block] = self.blocks.words((planes + 1) * lanes * BLOCK_SIDE).as_chunks_mut().0;
-        if sweeper.is_life() && count <= lanes / 2 {
+        let blocks: &mut [Block] = self.blocks.words((planes + 2) * lanes * BLOCK_SIDE).as_chunks_mut().0;
+        if sweeper.is_life() && count <= lanes / 2 && !finds_changes {
             let (live, obstacles) = blocks.split_at_mut(lanes);
             for (cells, obstacles) in live.iter_mut().zip(&*obstacles).take(count) {
                 life_block::step(simd, cells, has_obstacles.then_some(obstacles), generations);
@@ -91,20 +95,38 @@ impl Blocks {
         }
         let (cells, blocked) = (&mut cells[top * planes * lanes..bottom * planes * lanes], &blocked[top * lanes..]);
         let sweeps = sweeper.sweeps(RowLayout::Blocks, has_obstacles, is_odd);
+        let compared_words = if finds_changes { rows * lanes } else { 0 };
+        let (initial, changes) = self.compared.words(2 * compared_words).split_at_mut(compared_words);
+        initial.copy_from_slice(&cells[generations * lanes..][..compared_words]);
+        changes.fill(0);
         for done in 0..generations {
             sweeps.step((cells, bottom - top), blocked, done, Lookahead::default());
+            let now = &cells[(generations - done - 1) * lanes..];
+            for (changes, (now, initial)) in changes.iter_mut().zip(now.iter().zip(&*initial)) {
+                *changes |= now ^ initial;
+            }
         }
         sweeper.record_work(generations * (bottom - top - generations));
         for plane in 0..planes {
-            for first in (0..rows).step_by(lanes) {
-                let mut vectors = [Vector::splat(simd, 0); MOST_LANES];
-                for (row, vector) in vectors.iter_mut().enumerate().take(lanes) {
-                    *vector = Vector::load(simd, &cells[((first + row) * planes + plane) * lanes..]);
-                }
-                for (lane, vector) in transposed(vectors).into_iter().enumerate().take(lanes) {
-                    vector.store(&mut blocks[plane * lanes + lane][margin + starts[lane] + first..]);
-                }
-            }
+            from_lanes(simd, (&cells[plane * lanes..], planes * lanes), &mut blocks[plane * lanes..], step);
+        }
+        if finds_changes {
+            from_lanes(simd, (changes, lanes), &mut blocks[(planes + 1) * lanes..], step);
+        }
+    }
+}
+
+/// Writes the wanted rows of a block for each lane, from vectors that are `stride` words apart.
+#[inline(always)]
+fn from_lanes<S: Simd>(simd: S, (words, stride): (&[u64], usize), blocks: &mut [Block], step: &BlockStep) {
+    let lanes = Vector::<S>::LANES;
+    for first in (0..step.rows).step_by(lanes) {
+        let mut vectors = [Vector::splat(simd, 0); MOST_LANES];
+        for (row, vector) in vectors.iter_mut().enumerate().take(lanes) {
+            *vector = Vector::load(simd, &words[(first + row) * stride..]);
+        }
+        for (lane, vector) in transposed(vectors).into_iter().enumerate().take(lanes) {
+            vector.store(&mut blocks[lane][step.margin + step.starts[lane] + first..]);
         }
     }
 }

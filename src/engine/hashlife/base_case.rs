@@ -6,7 +6,7 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::leaf::{BYTE_LEVEL, LeafFormat};
 use super::store::Store;
-use crate::cells::tree::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf};
+use crate::cells::tree::{BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, Leaf};
 use crate::circuit::sweep::{Block, BlockStep, Blocks, Lookahead, RowLayout, Sweeper};
 use crate::rule::{DecisionTree, Family, Rule, Suffix, TreeLevel};
 
@@ -45,6 +45,7 @@ impl BaseCase {
     }
 
     /// Writes the central leaf of each quad after some generations, of which the first `is_odd` if the world's is.
+    /// If the format has changes, a leaf of those follows each.
     pub(super) fn solve(&self, store: &Store, quads: &[[Id; 4]], generations: (usize, bool), centres: &mut [u64]) {
         match self {
             Self::Sweeps(sweeper) if store.format.level == SMALL_LEVEL => {
@@ -73,8 +74,9 @@ fn sweep<S: Simd>(
     centres: &mut [u64],
 ) {
     let (planes, centres): (_, &mut [Leaf]) = (store.format.planes(), bytemuck::cast_slice_mut(centres));
-    let squares = store.squares();
-    for (quads, centres) in quads.chunks(sweeper.lanes()).zip(centres.chunks_mut(sweeper.lanes() * planes)) {
+    let (squares, results) = (store.squares(), store.format.results(generations.0));
+    let (stride, finds_changes) = (results * planes, results > 1);
+    for (quads, centres) in quads.chunks(sweeper.lanes()).zip(centres.chunks_mut(sweeper.lanes() * stride)) {
         for plane in 0..planes {
             for (block, quad) in blocks.plane(sweeper, plane).iter_mut().zip(quads) {
                 for (rows, pair) in block.as_chunks_mut().0.iter_mut().zip(quad.as_chunks::<2>().0) {
@@ -85,11 +87,18 @@ fn sweep<S: Simd>(
             }
         }
         if generations.0 > 0 {
-            blocks.step((simd, sweeper), &BlockStep::of_centres(quads.len(), store.format.has_walls, generations));
+            let step = BlockStep::of_centres(quads.len(), store.format.has_walls, generations);
+            blocks.step((simd, sweeper), &BlockStep { finds_changes, ..step });
         }
         for plane in 0..planes {
             for (lane, block) in blocks.plane(sweeper, plane)[..quads.len()].iter().enumerate() {
-                keep_middle(block, &mut centres[lane * planes + plane]);
+                keep_middle(block, &mut centres[lane * stride + plane]);
+            }
+        }
+        if finds_changes {
+            for (block, leaves) in blocks.plane(sweeper, sweeper.planes() + 1).iter().zip(centres.chunks_mut(stride)) {
+                keep_middle(block, &mut leaves[planes]);
+                leaves[planes + 1..].fill(BLANK_LEAF);
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Garbage collection: marks what the root reaches, and slides it to the front of the tables.
+//! Garbage collection: marks what the root's squares reach, and slides it to the front of the tables.
 
 use std::sync::atomic::Ordering;
 
@@ -62,14 +62,14 @@ impl Reached {
 }
 
 impl Store {
-    /// Frees what `root` does not need, and gives its new id. If `keep_results`, remembered futures stay too, as
-    /// long as that leaves the tables half empty; the flag that is returned says whether they did.
-    pub(super) fn collect(&mut self, root: Id, keep_results: bool, run: Option<&RunControl>) -> (Id, bool) {
+    /// Frees what `roots` do not need, and gives them new ids. If `keep_results`, remembered futures stay too, as
+    /// long as that leaves the tables half empty. Returns whether they did.
+    pub(super) fn collect(&mut self, roots: &mut [Id], keep_results: bool, run: Option<&RunControl>) -> bool {
         let mut reached = Reached { leaves: Marks::new(self.leaves.len()), nodes: Marks::new(self.nodes.len()) };
-        let kept_results = keep_results && self.mark::<true>(root, &mut reached, run);
+        let kept_results = keep_results && self.mark::<true>(roots, &mut reached, run);
         if !kept_results {
             reached = Reached { leaves: Marks::new(self.leaves.len()), nodes: Marks::new(self.nodes.len()) };
-            self.mark::<false>(root, &mut reached, None);
+            self.mark::<false>(roots, &mut reached, None);
         }
         reached.leaves.number();
         reached.nodes.number();
@@ -79,12 +79,13 @@ impl Store {
             words[..2].copy_from_slice(&key_of(quarters.map(|quarter| reached.moved(quarter).unwrap_or_default())));
             words[2] = reached.moved(future.result()).map_or(Future::UNKNOWN, |id| Future::new(future.leap(), id)).0;
         });
-        (reached.moved(root).unwrap_or_default(), kept_results)
+        roots.iter_mut().for_each(|root| *root = reached.moved(*root).unwrap_or_default());
+        kept_results
     }
 
     /// Returns false if it gave up.
-    fn mark<const RESULTS: bool>(&self, root: Id, reached: &mut Reached, run: Option<&RunControl>) -> bool {
-        let mut pending = vec![root];
+    fn mark<const RESULTS: bool>(&self, roots: &[Id], reached: &mut Reached, run: Option<&RunControl>) -> bool {
+        let mut pending = roots.to_vec();
         while let Some(id) = pending.pop() {
             if id.is_leaf() {
                 reached.leaves.insert(id.index());

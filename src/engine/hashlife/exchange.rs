@@ -1,11 +1,14 @@
 //! Squares into the store from plain quadtrees, and back out.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::store::Store;
 use super::table::Full;
-use crate::cells::tree::{BLANK_LEAF, Id, LEAF_LEVEL, Leaf, Quadtree, TreeBuilder};
+use crate::cells::tree::{BLANK_LEAF, Id, LEAF_LEVEL, Leaf, Quadtree, RootSquare, TreeBuilder};
 use crate::error::Result;
+use crate::memory::Budget;
 use crate::rule::{MOST_STATE_PLANES, StateCode};
 
 /// A square of the store, and that of a tree for each plane.
@@ -113,7 +116,7 @@ impl Store {
     }
 
     /// One plane of a square as large as a tree's leaf.
-    fn plane_of(&self, id: Id, plane: usize) -> Leaf {
+    pub(super) fn plane_of(&self, id: Id, plane: usize) -> Leaf {
         if self.format.level == LEAF_LEVEL {
             return bytemuck::cast_slice(self.squares().leaf(id))[plane];
         }
@@ -143,30 +146,41 @@ impl Store {
         }
     }
 
-    /// Copies one plane of a square into `builder`.
-    pub(super) fn export(
+    /// A tree made leaf by leaf from some squares that lie on each other. It is empty wherever the first is.
+    pub(super) fn export<const N: usize>(
         &self,
-        (id, level): (Id, u32),
-        plane: usize,
+        (ids, root_square): ([Id; N], &RootSquare),
+        leaf_of: impl Fn([Id; N]) -> Leaf,
+        budget: Budget,
+    ) -> Result<Arc<Quadtree>> {
+        let mut builder = TreeBuilder::new(budget);
+        let root = self.export_square((ids, root_square.level), &leaf_of, &mut builder, &mut FxHashMap::default())?;
+        Ok(Arc::new(builder.finish(root, root_square.clone())))
+    }
+
+    fn export_square<const N: usize>(
+        &self,
+        (ids, level): ([Id; N], u32),
+        leaf_of: &impl Fn([Id; N]) -> Leaf,
         builder: &mut TreeBuilder,
-        memo: &mut FxHashMap<Id, Id>,
+        memo: &mut FxHashMap<[Id; N], Id>,
     ) -> Result<Id> {
-        if id.is_empty() {
-            return Ok(id);
+        if ids[0].is_empty() {
+            return Ok(Id::EMPTY);
         }
-        if let Some(&known) = memo.get(&id) {
+        if let Some(&known) = memo.get(&ids) {
             return Ok(known);
         }
         let copy = if level == LEAF_LEVEL {
-            builder.leaf(&self.plane_of(id, plane))?
+            builder.leaf(&leaf_of(ids))?
         } else {
-            let mut quarters = self.squares().quarters(id);
-            for quarter in &mut quarters {
-                *quarter = self.export((*quarter, level - 1), plane, builder, memo)?;
+            let (theirs, mut quarters) = (ids.map(|id| self.squares().quarters(id)), [Id::EMPTY; 4]);
+            for (at, quarter) in quarters.iter_mut().enumerate() {
+                *quarter = self.export_square((theirs.map(|all| all[at]), level - 1), leaf_of, builder, memo)?;
             }
             builder.node(quarters)?
         };
-        memo.insert(id, copy);
+        memo.insert(ids, copy);
         Ok(copy)
     }
 }

@@ -13,6 +13,8 @@ pub(super) struct LeafFormat {
     pub(super) state_planes: usize,
     /// Whether the obstacles follow the state, as one more plane or as more bytes.
     pub(super) has_walls: bool,
+    /// Whether each future comes with the cells that change on the way, as `history.rs` explains.
+    pub(super) has_changes: bool,
     words: usize,
 }
 
@@ -23,7 +25,16 @@ impl LeafFormat {
             _ => state_planes + usize::from(has_walls),
         };
         let words = ((bits << (2 * level)) / 64).next_multiple_of(2);
-        Self { level, state_planes, has_walls, words }
+        Self { level, state_planes, has_walls, has_changes: false, words }
+    }
+
+    pub(super) fn with_changes(self, has_changes: bool) -> Self {
+        Self { has_changes, ..self }
+    }
+
+    /// The leaves that come of stepping four.
+    pub(super) fn results(self, generations: usize) -> usize {
+        1 + usize::from(self.has_changes && generations > 0)
     }
 
     pub(super) fn has_bytes(self) -> bool {

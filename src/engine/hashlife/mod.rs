@@ -18,9 +18,11 @@ mod collect;
 mod edges;
 mod exchange;
 mod future;
+mod history;
 mod items;
 mod leaf;
 mod node;
+mod root;
 mod store;
 mod table;
 mod team;
@@ -28,12 +30,13 @@ mod team;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
-use rustc_hash::FxHashMap;
 
 use self::base_case::BaseCase;
 use self::edges::{framed, is_framed, longest_exponent, with_edges};
 use self::future::future_of;
+use self::leaf::LeafFormat;
 use self::node::Leap;
+use self::root::{Root, inner_half};
 use self::store::Store;
 use self::table::Full;
 use self::team::Interruption;
@@ -41,35 +44,33 @@ use super::cycle::{self, CycleFinder, Finite};
 use super::interface::Engine;
 use super::options::Setup;
 use super::run::RunControl;
-use crate::cells::geometry::power_of_two;
 use crate::cells::patch::Patch;
-use crate::cells::tree::{Id, LEAF_LEVEL, Quadtree, RootSquare, TreeBuilder, check_level, quad_at, sixteenths};
+use crate::cells::tree::{Id, Quadtree, check_level};
 use crate::cells::{Layer, Planes, Rect};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::memory::{Budget, Lease};
+use crate::rule::Suffix;
 use crate::world::{Census, Spec, Topology};
 
-/// The smallest root whose sixteenths exist.
-const LEAST_LEVEL: u32 = LEAF_LEVEL + 2;
 /// The exponent of the first leap. Leaps double from there, so that progress shows and an interruption loses little.
 const FIRST_EXPONENT: u32 = 6;
 
 pub(super) fn new(spec: Spec, trees: &Planes<Arc<Quadtree>>, setup: &Setup) -> Result<Box<dyn Engine>> {
-    let has_walls = !trees.obstacles.is_empty() || matches!(spec.topology, Topology::Bounded(_) | Topology::Strip(_));
-    let mut engine = Hashlife::new(spec, &trees.obstacles, has_walls, setup);
+    let Spec { rule, topology } = spec;
+    let has_walls = !trees.obstacles.is_empty() || matches!(topology, Topology::Bounded(_) | Topology::Strip(_));
+    let has_changes =
+        rule.suffix() == Some(Suffix::History) && !is_framed(topology) && history::is_passive(trees, setup.budget)?;
+    let rule = if has_changes { rule.without_suffix() } else { rule };
+    let base_case = BaseCase::new(rule, setup.simd);
+    let format = base_case.leaf_format(rule, has_walls).with_changes(has_changes);
+    let mut engine = Hashlife::new(topology, (base_case, format), &trees.obstacles, setup);
     engine.load(trees)?;
     Ok(Box::new(engine))
 }
 
 fn in_leaf_order(trees: &Planes<Arc<Quadtree>>) -> Vec<&Quadtree> {
     trees.iter().map(|tree| &**tree).collect()
-}
-
-#[derive(Clone)]
-struct Root {
-    id: Id,
-    root_square: RootSquare,
 }
 
 struct Hashlife {
@@ -95,15 +96,19 @@ struct Hashlife {
 }
 
 impl Hashlife {
-    fn new(Spec { rule, topology }: Spec, obstacles: &Arc<Quadtree>, has_walls: bool, setup: &Setup) -> Self {
-        let base_case = BaseCase::new(rule, setup.simd);
+    fn new(
+        topology: Topology,
+        (base_case, format): (BaseCase, LeafFormat),
+        obstacles: &Arc<Quadtree>,
+        setup: &Setup,
+    ) -> Self {
         let longest_leap = longest_exponent(topology).map(|exponent| 1 << exponent);
         Self {
             topology,
             framed: None,
             cycle_finder: CycleFinder::new(longest_leap.is_some(), longest_leap.unwrap_or_default()),
-            store: Store::new(base_case.leaf_format(rule, has_walls), setup.budget),
-            root: Root { id: Id::EMPTY, root_square: obstacles.root_square().clone() },
+            store: Store::new(format, setup.budget),
+            root: Root::of_cells(Id::EMPTY, obstacles.root_square().clone()),
             obstacles: obstacles.clone(),
             base_case,
             budget: setup.budget,
@@ -145,18 +150,24 @@ impl Hashlife {
                 let trees = Planes::from_states(self.states()?, self.obstacles.clone());
                 let trees = framed(trees, self.topology, exponent, self.budget)?;
                 match self.store.toggled(Id::EMPTY, &in_leaf_order(&trees)) {
-                    Ok(id) => Root { id, root_square: trees.live.root_square().clone() },
+                    Ok(id) => Root::of_cells(id, trees.live.root_square().clone()),
                     Err(Full) => return Ok(Err(Interruption::Full)),
                 }
             }
         };
-        let (square, root_square) = ((outer.id, outer.root_square.level), inner_half(&outer.root_square));
+        let (square, root_square) =
+            (([outer.ids[0], Id::EMPTY], outer.root_square.level), inner_half(&outer.root_square));
         self.framed = Some((outer, exponent));
-        Ok(self.future_of(square, leap, run).map(|id| self.set_root(Root { id, root_square })))
+        Ok(self.future_of(square, leap, run).map(|[id, _]| self.set_root(Root::of_cells(id, root_square))))
     }
 
     /// Tries again for as long as the tables can grow.
-    fn future_of(&mut self, square: (Id, u32), leap: Leap, run: &RunControl) -> std::result::Result<Id, Interruption> {
+    fn future_of(
+        &mut self,
+        square: ([Id; 2], u32),
+        leap: Leap,
+        run: &RunControl,
+    ) -> std::result::Result<[Id; 2], Interruption> {
         loop {
             match future_of((&mut self.store, &self.base_case), square, leap, run) {
                 Err(Interruption::Full) => self.store.grow()?,
@@ -171,57 +182,65 @@ impl Hashlife {
 
     /// A leap leaves copies and other remains outside a framed world, which are cut off.
     fn plane(&self, plane: usize) -> Result<Arc<Quadtree>> {
-        let (Root { id, root_square }, budget) = (&self.root, self.budget.unlimited());
-        let mut builder = TreeBuilder::new(budget);
-        let root = self.store.export((*id, root_square.level), plane, &mut builder, &mut FxHashMap::default())?;
-        let tree = Arc::new(builder.finish(root, root_square.clone()));
+        let (Root { ids: [id, ..], root_square }, budget) = (&self.root, self.budget.unlimited());
+        let tree = self.store.export(([*id], root_square), |[id]| self.store.plane_of(id, plane), budget)?;
         let extent = self.topology.extent().filter(|_| is_framed(self.topology));
         extent.map_or(Ok(tree.clone()), |extent| tree.clipped(&extent, budget))
     }
 
     fn states(&self) -> Result<Vec<Arc<Quadtree>>> {
+        if self.store.format.has_changes {
+            let higher = || history::higher_planes(&self.store, &self.root, self.budget.unlimited());
+            let (live, higher) = rayon::join(|| self.plane(0), higher);
+            return Ok([live?].into_iter().chain(higher?).collect());
+        }
         (0..self.store.format.state_planes).map(|plane| self.plane(plane)).collect()
     }
 
     fn leap(&mut self, leap: Leap, exponent: u32, run: &RunControl) -> std::result::Result<(), Interruption> {
-        let mut root = self.root.clone();
-        while root.root_square.level > LEAST_LEVEL.max(exponent + 2)
-            && let Some(centre) = self.centre_if_alone(root.id)
-        {
-            root = Root { id: self.store.join(centre)?, root_square: inner_half(&root.root_square) };
-        }
-        // With an empty margin of a quarter, and then as much again, nothing can outrun the centre that is returned.
-        while root.root_square.level < LEAST_LEVEL.max(exponent + 2) || self.centre_if_alone(root.id).is_none() {
-            root = self.padded(root)?;
-        }
-        let outer = self.padded(root.clone())?;
-        self.root = Root { id: self.future_of((outer.id, outer.root_square.level), leap, run)?, ..root };
+        let root = self.root.clone().fitted(exponent, &mut self.store)?;
+        let (outer, [_, touched, marked]) = (root.clone().padded(&mut self.store)?, root.ids);
+        let [cells, touched] = self.future_of(([outer.ids[0], touched], outer.root_square.level), leap, run)?;
+        self.root = Root { ids: [cells, touched, marked], ..root };
         Ok(())
     }
 
-    /// The central four sixteenths of a node, if the other twelve are empty.
-    fn centre_if_alone(&self, id: Id) -> Option<[Id; 4]> {
-        let table = sixteenths(self.store.squares().quarters_of_all(self.store.squares().quarters(id)));
-        let centre = quad_at(&table, 1, 1);
-        let occupied = |ids: &[Id]| ids.iter().filter(|id| !id.is_empty()).count();
-        (occupied(table.as_flattened()) == occupied(&centre)).then_some(centre)
+    /// For each square of a root, the planes that its leaves are to hold. Absent if the store cannot hold these cells.
+    fn layers_of(&self, trees: Planes<Arc<Quadtree>>) -> Result<Option<Vec<Planes<Arc<Quadtree>>>>> {
+        let trees = with_edges(trees, self.topology, self.budget)?;
+        match self.store.format.has_changes {
+            true => history::layers_of(trees, self.budget),
+            false => Ok(Some(vec![trees])),
+        }
     }
 
-    /// The same cells in a square twice as wide: at its centre, or in a corner if they are a single leaf.
-    fn padded(&mut self, Root { id, root_square }: Root) -> std::result::Result<Root, Full> {
-        let (level, empty) = (root_square.level + 1, Id::EMPTY);
-        if root_square.level == self.store.format.level {
-            return Ok(Root {
-                id: self.store.join([id, empty, empty, empty])?,
-                root_square: RootSquare { level, ..root_square },
-            });
+    /// Puts a world in the store, beside the present one.
+    fn root_of(&mut self, layers: &[Planes<Arc<Quadtree>>]) -> std::result::Result<Root, Full> {
+        let mut root = Root::of_cells(Id::EMPTY, layers[0].live.root_square().clone());
+        for (id, trees) in root.ids.iter_mut().zip(layers) {
+            *id = self.store.toggled(Id::EMPTY, &in_leaf_order(trees))?;
         }
-        let mut quarters = self.store.squares().quarters(id);
-        for (at, quarter) in quarters.iter_mut().enumerate() {
-            *quarter = self.store.join(std::array::from_fn(|place| if place == 3 - at { *quarter } else { empty }))?;
+        Ok(root)
+    }
+
+    /// The world after an edit, unless that does not fit in the store.
+    fn edited(&mut self, patch: &Patch, area: &Rect) -> Result<Option<Root>> {
+        // What a flip does to a touched cell depends on its state.
+        if self.store.format.has_changes {
+            let trees = Planes::from_states(self.states()?, self.obstacles.clone());
+            let trees = trees.zip(patch.flips.as_ref()).try_map(|(tree, flips)| tree.xor(flips, self.budget))?;
+            let layers = self.layers_of(trees.into_layers().to_trees(self.budget)?)?;
+            return Ok(layers.and_then(|layers| self.root_of(&layers).ok()));
         }
-        let origin = root_square.origin.diagonal(&-power_of_two(root_square.level - 1));
-        Ok(Root { id: self.store.join(quarters)?, root_square: RootSquare { origin, level } })
+        let mut root = self.root.clone();
+        while !root.root_square.rect().contains(area) {
+            check_level(root.root_square.level + 1)?;
+            let Ok(padded) = root.padded(&mut self.store) else { return Ok(None) };
+            root = padded;
+        }
+        let flips = patch.flips.as_ref().try_map(|flips| flips.aligned_to(&root.root_square, self.budget))?;
+        let toggled = self.store.toggled(root.ids[0], &in_leaf_order(&flips));
+        Ok(toggled.ok().map(|id| Root::of_cells(id, root.root_square)))
     }
 
     fn count_memory(&mut self) {
@@ -240,17 +259,10 @@ impl Hashlife {
         if never_fitted {
             self.largest_exponent = Some(exponent.saturating_sub(1));
         }
-        let (id, kept_results) = self.store.collect(self.root.id, !never_fitted || exponent > 0, Some(run));
-        (self.root.id, self.started_clean, self.leaps_since_collection) = (id, !kept_results, 0);
+        let kept_results = self.store.collect(&mut self.root.ids, !never_fitted || exponent > 0, Some(run));
+        (self.started_clean, self.leaps_since_collection) = (!kept_results, 0);
         (self.has_collected, self.framed) = (true, None);
         Ok(())
-    }
-}
-
-fn inner_half(root_square: &RootSquare) -> RootSquare {
-    RootSquare {
-        origin: root_square.origin.diagonal(&power_of_two(root_square.level - 2)),
-        level: root_square.level - 1,
     }
 }
 
@@ -321,23 +333,22 @@ impl Engine for Hashlife {
     }
 
     fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<bool> {
-        let trees = &with_edges(trees.clone(), self.topology, self.budget)?;
+        let Some(layers) = self.layers_of(trees.clone())? else { return Ok(false) };
         // The tables will hold the squares again, with a leap and a slot for each.
-        self.lease.grow_to(self.budget.limit().min(trees.bytes() / 2 * 3))?;
-        let planes = in_leaf_order(trees);
+        self.lease.grow_to(self.budget.limit().min(layers.iter().map(Planes::bytes).sum::<u64>() / 2 * 3))?;
         let mut is_clean = false;
-        let id = loop {
-            match self.store.toggled(Id::EMPTY, &planes) {
-                Ok(id) => break id,
+        let root = loop {
+            match self.root_of(&layers) {
+                Ok(root) => break root,
                 Err(Full) if self.store.rebalance() => {}
                 Err(Full) if is_clean => return Err(self.budget.exhausted()),
                 Err(Full) => {
-                    self.store.collect(Id::EMPTY, false, None);
+                    self.store.collect(&mut [], false, None);
                     is_clean = true;
                 }
             }
         };
-        self.set_root(Root { id, root_square: trees.live.root_square().clone() });
+        self.set_root(root);
         self.cycle_finder.restart();
         self.count_memory();
         (self.elapsed, self.started_clean, self.has_collected) = (BigUint::ZERO, false, false);
@@ -349,18 +360,11 @@ impl Engine for Hashlife {
         if !self.store.format.has_walls && !patch.flips.obstacles.is_empty() {
             return Ok(false);
         }
-        let mut root = self.root.clone();
-        while !root.root_square.rect().contains(&area) {
-            check_level(root.root_square.level + 1)?;
-            let Ok(padded) = self.padded(root) else { return Ok(false) };
-            root = padded;
-        }
-        let flips = patch.flips.as_ref().try_map(|flips| flips.aligned_to(&root.root_square, self.budget))?;
-        let toggled = self.store.toggled(root.id, &in_leaf_order(&flips));
+        let edited = self.edited(patch, &area)?;
         self.count_memory();
-        let Ok(id) = toggled else { return Ok(false) };
+        let Some(root) = edited else { return Ok(false) };
         self.obstacles.toggle(&patch.flips.obstacles)?;
-        self.set_root(Root { id, ..root });
+        self.set_root(root);
         self.cycle_finder.restart();
         (self.elapsed, self.started_clean) = (BigUint::ZERO, false);
         Ok(true)
@@ -369,7 +373,7 @@ impl Engine for Hashlife {
     fn free_spare_memory(&mut self) {
         // Collecting takes time, and is of no use while there is room for a copy of all that the tables hold.
         if self.budget.available() < self.budget.limit().min(2 * self.store.bytes_in_use()) {
-            (self.root.id, _) = self.store.collect(self.root.id, false, None);
+            self.store.collect(&mut self.root.ids, false, None);
             self.framed = None;
             self.store.shrink();
             self.count_memory();

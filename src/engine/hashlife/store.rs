@@ -86,7 +86,7 @@ impl Store {
 #[derive(Clone, Copy)]
 pub(super) struct StoreView<'a> {
     pub(super) nodes: ItemView<'a, Nodes>,
-    leaves: ItemView<'a, LeafFormat>,
+    pub(super) leaves: ItemView<'a, LeafFormat>,
     /// That of four leaves, which are stepped directly.
     pub(super) base_level: u32,
 }

@@ -8,8 +8,8 @@ use crate::cells::patch::Patch;
 use crate::engine::EditableSimulation;
 use crate::platform::Instant;
 use crate::testing::{
-    RuleModel, Sample, Shape, any_glued_shape, any_model, any_range_model, any_short_model, any_tube_shape,
-    range_model, seeded, states_of,
+    RuleModel, Sample, Shape, any_glued_shape, any_history_model, any_model, any_range_model, any_short_model,
+    any_tube_shape, range_model, seeded, states_of,
 };
 
 /// Each CPU engine with each instruction set, or else the GPU.
@@ -128,6 +128,13 @@ proptest! {
 
 proptest! {
     #![proptest_config(seeded(10))]
+
+    /// Without state 6, Hashlife steps the live cells alone. Its longest leap here has two halves at two levels.
+    #[test]
+    fn history_without_state_6_matches_the_per_cell_stepper(rule in any_history_model(), is_walled: bool, seed: u64) {
+        let shape = if is_walled { Shape::Walled([90, 70]) } else { Shape::PLANE };
+        check_sample(Sample::soup(rule, shape, 30, seed).without_state(6), &[3, 64], false);
+    }
 
     /// Ranges at which the halo is only just wide enough, and Gaussian weights that overflow 16 bits.
     #[test]

@@ -5,7 +5,9 @@ mod dense;
 mod families;
 #[cfg(feature = "gpu")]
 mod gpu;
+mod history;
 mod periodic;
+mod ranges;
 mod skipping;
 mod sparse;
 mod threads;

@@ -123,6 +123,13 @@ fn a_long_chaotic_run_is_the_same_on_every_engine_and_under_memory_pressure() {
 }
 
 #[test]
+fn auto_gives_a_repetitive_pattern_to_hashlife_when_tiles_run_out_of_memory() {
+    let mut simulation = Simulation::with_setup(&built_in("max"), &within(256 << 10, EngineKind::Auto)).unwrap();
+    simulation.advance(1_000_000_000u32).unwrap();
+    assert_eq!(simulation.census().unwrap().population, 250_000_009_500_000_195u64.into());
+}
+
+#[test]
 fn a_world_that_outgrows_memory_stops_at_a_good_generation() {
     let world = chaos(20).with_rule("B2/S".parse().unwrap());
     for engine in [EngineKind::Tiles, EngineKind::Hashlife, EngineKind::Auto] {

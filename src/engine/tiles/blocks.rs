@@ -45,12 +45,17 @@ impl TileBatch<'_, '_> {
                     block.copy_from_slice(self.obstacles[tile.index].as_deref().unwrap_or(&[0; BLOCK_SIDE]));
                 }
             }
-            let (generations, is_odd, mut starts) = (self.generations as usize, self.is_odd, [0; MOST_LANES]);
+            let (generations, mut starts) = ((self.generations as usize, self.is_odd), [0; MOST_LANES]);
             let rows = reached_rows(group[group.len() - 1].changed_rows).len().next_multiple_of(Vector::<S>::LANES);
             for (start, tile) in starts.iter_mut().zip(&*group) {
                 *start = reached_rows(tile.changed_rows).start.min(SIDE - rows);
             }
-            let step = BlockStep { count: group.len(), has_obstacles, generations, is_odd, margin: HALO, starts, rows };
+            let step = BlockStep {
+                margin: HALO,
+                starts,
+                rows,
+                ..BlockStep::of_centres(group.len(), has_obstacles, generations)
+            };
             blocks.step((simd, sweeper), &step);
             for (lane, tile) in group.iter_mut().enumerate() {
                 let (start, mut columns, mut differing) = (starts[lane], Vector::splat(simd, 0), 0);

@@ -5,6 +5,8 @@
 //!
 //! A thread claims each node before it works on it, so no future is worked out twice. Batches are what threads share.
 
+mod changes;
+
 use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::time::Duration;
@@ -42,13 +44,14 @@ struct LeapContext<'a> {
     team: Team,
 }
 
-/// The centre of a square after a leap, or after a quarter of its width in generations if that is less.
+/// The centre of a square after a leap, or after a quarter of its width in generations if that is less. If the
+/// store has changes, those of the leap are added to `changed`, which covers that centre.
 pub(super) fn future_of(
     (store, base_case): (&mut Store, &BaseCase),
-    (id, level): (Id, u32),
+    ([id, changed], level): ([Id; 2], u32),
     leap: Leap,
     run: &RunControl,
-) -> Result<Id, Interruption> {
+) -> Result<[Id; 2], Interruption> {
     let team = Team::new(rayon::current_num_threads());
     store.admit_threads(team.threads());
     let (context, mut ids) = (&LeapContext { store, base_case, leap, run, team }, [id]);
@@ -61,7 +64,11 @@ pub(super) fn future_of(
     while let Some(task) = context.team.take(0, u32::MAX, true) {
         context.release(&task.ids);
     }
-    outcome.map(|()| ids[0])
+    outcome?;
+    if !store.format.has_changes {
+        return Ok([ids[0], changed]);
+    }
+    Ok(Recursion::new(context, 0).unpack(ids[0], changed, level - 1)?)
 }
 
 /// Stops the team when a thread leaves it, even by a panic.
@@ -103,6 +110,9 @@ struct NodeBatch {
     squares: Vec<Id>,
     /// The places of the squares whose futures were not known, and may be another thread's work.
     awaited: Vec<u32>,
+    /// If the store has changes: those that go with the squares, and those of the second half of the leap.
+    changes: Vec<Id>,
+    later_changes: Vec<Id>,
 }
 
 struct Recursion<'a> {
@@ -228,7 +238,10 @@ impl<'a> Recursion<'a> {
     fn work_on(&mut self, batch: &mut NodeBatch, level: u32) -> Result<(), Interruption> {
         let least = if level == self.squares.base_level { LEAST_BASE_CASES } else { LEAST_NODES };
         self.context.team.share(self.interner.thread, level, &mut batch.claimed, least);
-        let outcome = self.solve(batch, level);
+        let outcome = match self.context.store.format.has_changes {
+            true => self.solve_with_changes(batch, level),
+            false => self.solve(batch, level),
+        };
         self.settle(batch, level, outcome)
     }
 
@@ -242,19 +255,31 @@ impl<'a> Recursion<'a> {
         }
         self.split_in_nine(batch)?;
         self.futures(&mut batch.squares, level - 1)?;
-        self.nodes.clear();
-        for &[nw, n, ne, w, c, e, sw, s, se] in batch.squares.as_chunks().0 {
-            self.nodes.extend([[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]].map(key_of));
-        }
+        self.group_in_four(&batch.squares);
         if leap >= Leap::power_of_two(level - 2) {
             self.join_nodes(&mut batch.squares)?;
             self.futures(&mut batch.squares, level - 1)?;
         } else {
             self.take_centres(level - 1, &mut batch.squares)?;
         }
+        Ok(self.join_quarters(&mut batch.squares)?)
+    }
+
+    /// Makes ready the four overlapping nodes in each nine squares.
+    #[inline(always)]
+    fn group_in_four(&mut self, squares: &[Id]) {
         self.nodes.clear();
-        self.nodes.extend(batch.squares.as_chunks().0.iter().copied().map(key_of));
-        Ok(self.join_nodes(&mut batch.squares)?)
+        for &[nw, n, ne, w, c, e, sw, s, se] in squares.as_chunks().0 {
+            self.nodes.extend([[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]].map(key_of));
+        }
+    }
+
+    /// Replaces each four squares with their node.
+    #[inline(always)]
+    fn join_quarters(&mut self, squares: &mut Vec<Id>) -> Result<(), Full> {
+        self.nodes.clear();
+        self.nodes.extend(squares.as_chunks().0.iter().copied().map(key_of));
+        self.join_nodes(squares)
     }
 
     #[inline(never)]
@@ -325,7 +350,7 @@ impl<'a> Recursion<'a> {
     #[inline(never)]
     fn step_leaves(&mut self, generations: u32, centres: &mut Vec<Id>) -> Result<(), Full> {
         let LeapContext { store, base_case, run, .. } = *self.context;
-        let words = self.nodes.len() * store.leaves.items.key_words();
+        let words = self.nodes.len() * store.format.results(generations as usize) * store.leaves.items.key_words();
         self.leaves.resize(words.max(self.leaves.len()), 0);
         let (quads, leaves) = (bytemuck::cast_slice(&self.nodes), &mut self.leaves[..words]);
         base_case.solve(store, quads, (generations as usize, run.is_odd()), leaves);

@@ -1,0 +1,123 @@
+//! The same recursion, finding also the cells that change on the way.
+//!
+//! A future is then a node whose first two quarters are the centre and its changes. The changes of a leap are the
+//! union of those of its halves. A union is remembered by a node that has its two squares and two marks as a key.
+
+use std::sync::atomic::Ordering::{Acquire, Release};
+
+use super::{BATCH, NodeBatch, Recursion};
+use crate::cells::tree::{Id, LEAF_LEVEL};
+use crate::engine::hashlife::node::{Future, Leap, key_of};
+use crate::engine::hashlife::table::Full;
+use crate::engine::hashlife::team::Interruption;
+
+impl Recursion<'_> {
+    /// Leaves the future of each claimed node in `batch.squares`.
+    #[inline(never)]
+    pub(super) fn solve_with_changes(&mut self, batch: &mut NodeBatch, level: u32) -> Result<(), Interruption> {
+        if level == self.squares.base_level {
+            self.solve(batch, level)?;
+            self.nodes.clear();
+            self.nodes.extend(batch.squares.as_chunks().0.iter().copied().map(key_of_future));
+            return Ok(self.join_nodes(&mut batch.squares)?);
+        }
+        self.nodes.clear();
+        self.split_in_nine(batch)?;
+        let NodeBatch { squares, changes, later_changes, .. } = batch;
+        self.futures(squares, level - 1)?;
+        self.take_apart(squares, changes);
+        self.group_in_four(changes);
+        self.take_centres(level - 1, changes)?;
+        self.group_in_four(squares);
+        if self.context.leap >= Leap::power_of_two(level - 2) {
+            self.join_nodes(squares)?;
+            self.futures(squares, level - 1)?;
+            self.take_apart(squares, later_changes);
+            self.unite(changes, later_changes, level - 2)?;
+        } else {
+            self.take_centres(level - 1, squares)?;
+        }
+        self.join_quarters(squares)?;
+        self.join_quarters(changes)?;
+        self.nodes.clear();
+        self.nodes.extend(squares.iter().zip(&*changes).map(|(&centre, &changes)| key_of_future([centre, changes])));
+        Ok(self.join_nodes(squares)?)
+    }
+
+    /// The centre that a future holds, and its changes together with some earlier ones.
+    pub(super) fn unpack(&mut self, future: Id, earlier: Id, level: u32) -> Result<[Id; 2], Full> {
+        let ([centre, changes, ..], mut all) = (self.squares.quarters(future), [earlier]);
+        self.unite(&mut all, &[changes], level)?;
+        Ok([centre, all[0]])
+    }
+
+    /// Replaces futures with their centres.
+    #[inline(never)]
+    fn take_apart(&self, futures: &mut [Id], changes: &mut Vec<Id>) {
+        futures.iter().for_each(|id| self.squares.nodes.prefetch(id.index()));
+        changes.resize(futures.len(), Id::EMPTY);
+        for (future, changes) in futures.iter_mut().zip(changes) {
+            [*future, *changes, _, _] = self.squares.quarters(*future);
+        }
+    }
+
+    /// Adds to each square of one level the cells of another.
+    #[inline(never)]
+    fn unite(&mut self, squares: &mut [Id], others: &[Id], level: u32) -> Result<(), Full> {
+        let (mut places, mut pairs) = (Vec::with_capacity(squares.len()), Vec::with_capacity(squares.len()));
+        for (at, (square, &other)) in squares.iter_mut().zip(others).enumerate() {
+            let pair = [other.min(*square), other.max(*square)];
+            *square = pair[1];
+            if !pair[0].is_empty() && pair[0] != pair[1] {
+                places.push(at);
+                pairs.push(pair);
+            }
+        }
+        if pairs.is_empty() {
+            return Ok(());
+        }
+        let unions = if level == LEAF_LEVEL { self.unite_leaves(&pairs)? } else { self.unite_nodes(&pairs, level)? };
+        places.into_iter().zip(unions).for_each(|(at, union)| squares[at] = union);
+        Ok(())
+    }
+
+    fn unite_leaves(&mut self, pairs: &[[Id; 2]]) -> Result<Vec<Id>, Full> {
+        let (squares, mut unions) = (self.squares, Vec::new());
+        pairs.as_flattened().iter().for_each(|id| squares.leaves.prefetch(id.index()));
+        self.leaves.clear();
+        for &[first, second] in pairs {
+            self.leaves
+                .extend(squares.leaf(first).iter().zip(squares.leaf(second)).map(|(first, second)| first | second));
+        }
+        self.context.store.leaves.intern_all(&mut self.interner, &self.leaves, &mut unions)?;
+        Ok(unions)
+    }
+
+    /// Nothing is claimed, so two threads may work out one union. They get the same.
+    fn unite_nodes(&mut self, pairs: &[[Id; 2]], level: u32) -> Result<Vec<Id>, Full> {
+        let (squares, mark, mut unions) = (self.squares, bytemuck::cast(u32::MAX), Vec::new());
+        let remembered = |union: Id| Future(squares.future(union).load(Acquire)).result();
+        self.nodes.clear();
+        self.nodes.extend(pairs.iter().map(|&[first, second]| key_of([first, second, mark, mark])));
+        self.join_nodes(&mut unions)?;
+        let mut unknown: Vec<_> = unions.iter().copied().filter(|&union| remembered(union).is_empty()).collect();
+        unknown.sort_unstable();
+        unknown.dedup();
+        for batch in unknown.chunks(BATCH) {
+            let [mut ours, theirs] = [0, 1].map(|nth| {
+                let nodes = batch.iter().map(|&union| squares.quarters(squares.quarters(union)[nth]));
+                nodes.collect::<Vec<_>>().into_flattened()
+            });
+            self.unite(&mut ours, &theirs, level - 1)?;
+            self.join_quarters(&mut ours)?;
+            for (&union, result) in batch.iter().zip(ours) {
+                squares.future(union).store(Future::new(Leap::exactly(0), result).0, Release);
+            }
+        }
+        Ok(unions.into_iter().map(remembered).collect())
+    }
+}
+
+fn key_of_future([centre, changes]: [Id; 2]) -> [u64; 2] {
+    key_of([centre, changes, Id::EMPTY, Id::EMPTY])
+}

@@ -1,0 +1,73 @@
+//! The square that holds the world, and how it grows and shrinks about its centre.
+
+use super::store::Store;
+use super::table::Full;
+use crate::cells::geometry::power_of_two;
+use crate::cells::tree::{Id, LEAF_LEVEL, RootSquare, quad_at, sixteenths};
+
+/// The smallest root whose sixteenths exist.
+const LEAST_LEVEL: u32 = LEAF_LEVEL + 2;
+
+#[derive(Clone)]
+pub(super) struct Root {
+    /// The cells that are stepped. Then, if the store has changes, the touched and the marked cells of `history.rs`.
+    pub(super) ids: [Id; 3],
+    pub(super) root_square: RootSquare,
+}
+
+impl Root {
+    pub(super) fn of_cells(id: Id, root_square: RootSquare) -> Self {
+        Self { ids: [id, Id::EMPTY, Id::EMPTY], root_square }
+    }
+
+    /// The smallest one with an empty margin of a quarter, which nothing can cross in a leap of this exponent.
+    pub(super) fn fitted(mut self, exponent: u32, store: &mut Store) -> Result<Self, Full> {
+        let least_level = LEAST_LEVEL.max(exponent + 2);
+        while self.root_square.level > least_level && self.ids.iter().all(|&id| has_empty_margin(store, id)) {
+            for id in &mut self.ids {
+                *id = store.join(quad_at(&sixteenths_of(store, *id), 1, 1))?;
+            }
+            self.root_square = inner_half(&self.root_square);
+        }
+        while self.root_square.level < least_level || !has_empty_margin(store, self.ids[0]) {
+            self = self.padded(store)?;
+        }
+        Ok(self)
+    }
+
+    /// The same cells in a square twice as wide: at its centre, or in a corner if they are a single leaf.
+    pub(super) fn padded(self, store: &mut Store) -> Result<Self, Full> {
+        let (Self { mut ids, root_square: RootSquare { origin, level } }, empty) = (self, Id::EMPTY);
+        let is_leaf = level == store.format.level;
+        for id in &mut ids {
+            let mut quarters = [*id, empty, empty, empty];
+            if !is_leaf {
+                for (at, quarter) in store.squares().quarters(*id).into_iter().enumerate() {
+                    quarters[at] =
+                        store.join(std::array::from_fn(|place| if place == 3 - at { quarter } else { empty }))?;
+                }
+            }
+            *id = store.join(quarters)?;
+        }
+        let origin = if is_leaf { origin } else { origin.diagonal(&-power_of_two(level - 1)) };
+        Ok(Self { ids, root_square: RootSquare { origin, level: level + 1 } })
+    }
+}
+
+pub(super) fn inner_half(root_square: &RootSquare) -> RootSquare {
+    RootSquare {
+        origin: root_square.origin.diagonal(&power_of_two(root_square.level - 2)),
+        level: root_square.level - 1,
+    }
+}
+
+fn sixteenths_of(store: &Store, id: Id) -> [[Id; 4]; 4] {
+    sixteenths(store.squares().quarters_of_all(store.squares().quarters(id)))
+}
+
+/// Whether the outer twelve sixteenths of a node are empty.
+fn has_empty_margin(store: &Store, id: Id) -> bool {
+    let table = sixteenths_of(store, id);
+    let occupied = |ids: &[Id]| ids.iter().filter(|id| !id.is_empty()).count();
+    occupied(table.as_flattened()) == occupied(&quad_at(&table, 1, 1))
+}
