@@ -16,6 +16,7 @@ mod exchange;
 mod halo;
 mod kernel;
 mod pass;
+mod rows;
 mod seams;
 mod stamps;
 mod strip;

@@ -10,8 +10,10 @@
 //! which threads share. Squares are named by their contents, so the cells are the same however the threads interleave.
 //!
 //! A leaf has a plane for each bit of the state, and one for obstacles, which also make the edge of a bounded grid.
-//! Under a rule table it is 4 by 4, with a byte for each cell. When memory runs out, the step in progress is abandoned,
-//! garbage is collected, and the step is tried again, smaller if need be.
+//! Under a rule table it is 4 by 4, with a byte for each cell. History mostly needs only two states: see `history.rs`.
+//!
+//! When memory runs out, the step in progress is abandoned, garbage is collected, and the step is tried again, smaller
+//! if need be.
 
 mod base_case;
 mod collect;
@@ -26,13 +28,14 @@ mod root;
 mod store;
 mod table;
 mod team;
+mod transfer;
 
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 
 use self::base_case::BaseCase;
-use self::edges::{framed, is_framed, longest_exponent, with_edges};
+use self::edges::{framed, is_framed, longest_exponent};
 use self::future::future_of;
 use self::leaf::LeafFormat;
 use self::node::Leap;
@@ -40,12 +43,13 @@ use self::root::{Root, inner_half};
 use self::store::Store;
 use self::table::Full;
 use self::team::Interruption;
+use self::transfer::in_leaf_order;
 use super::cycle::{self, CycleFinder, Finite};
 use super::interface::Engine;
 use super::options::Setup;
 use super::run::RunControl;
 use crate::cells::patch::Patch;
-use crate::cells::tree::{Id, Quadtree, check_level};
+use crate::cells::tree::{Id, Quadtree};
 use crate::cells::{Layer, Planes, Rect};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
@@ -67,10 +71,6 @@ pub(super) fn new(spec: Spec, trees: &Planes<Arc<Quadtree>>, setup: &Setup) -> R
     let mut engine = Hashlife::new(topology, (base_case, format), &trees.obstacles, setup);
     engine.load(trees)?;
     Ok(Box::new(engine))
-}
-
-fn in_leaf_order(trees: &Planes<Arc<Quadtree>>) -> Vec<&Quadtree> {
-    trees.iter().map(|tree| &**tree).collect()
 }
 
 struct Hashlife {
@@ -180,67 +180,12 @@ impl Hashlife {
         (self.root, self.framed) = (root, None);
     }
 
-    /// A leap leaves copies and other remains outside a framed world, which are cut off.
-    fn plane(&self, plane: usize) -> Result<Arc<Quadtree>> {
-        let (Root { ids: [id, ..], root_square }, budget) = (&self.root, self.budget.unlimited());
-        let tree = self.store.export(([*id], root_square), |[id]| self.store.plane_of(id, plane), budget)?;
-        let extent = self.topology.extent().filter(|_| is_framed(self.topology));
-        extent.map_or(Ok(tree.clone()), |extent| tree.clipped(&extent, budget))
-    }
-
-    fn states(&self) -> Result<Vec<Arc<Quadtree>>> {
-        if self.store.format.has_changes {
-            let higher = || history::higher_planes(&self.store, &self.root, self.budget.unlimited());
-            let (live, higher) = rayon::join(|| self.plane(0), higher);
-            return Ok([live?].into_iter().chain(higher?).collect());
-        }
-        (0..self.store.format.state_planes).map(|plane| self.plane(plane)).collect()
-    }
-
     fn leap(&mut self, leap: Leap, exponent: u32, run: &RunControl) -> std::result::Result<(), Interruption> {
         let root = self.root.clone().fitted(exponent, &mut self.store)?;
         let (outer, [_, touched, marked]) = (root.clone().padded(&mut self.store)?, root.ids);
         let [cells, touched] = self.future_of(([outer.ids[0], touched], outer.root_square.level), leap, run)?;
         self.root = Root { ids: [cells, touched, marked], ..root };
         Ok(())
-    }
-
-    /// For each square of a root, the planes that its leaves are to hold. Absent if the store cannot hold these cells.
-    fn layers_of(&self, trees: Planes<Arc<Quadtree>>) -> Result<Option<Vec<Planes<Arc<Quadtree>>>>> {
-        let trees = with_edges(trees, self.topology, self.budget)?;
-        match self.store.format.has_changes {
-            true => history::layers_of(trees, self.budget),
-            false => Ok(Some(vec![trees])),
-        }
-    }
-
-    /// Puts a world in the store, beside the present one.
-    fn root_of(&mut self, layers: &[Planes<Arc<Quadtree>>]) -> std::result::Result<Root, Full> {
-        let mut root = Root::of_cells(Id::EMPTY, layers[0].live.root_square().clone());
-        for (id, trees) in root.ids.iter_mut().zip(layers) {
-            *id = self.store.toggled(Id::EMPTY, &in_leaf_order(trees))?;
-        }
-        Ok(root)
-    }
-
-    /// The world after an edit, unless that does not fit in the store.
-    fn edited(&mut self, patch: &Patch, area: &Rect) -> Result<Option<Root>> {
-        // What a flip does to a touched cell depends on its state.
-        if self.store.format.has_changes {
-            let trees = Planes::from_states(self.states()?, self.obstacles.clone());
-            let trees = trees.zip(patch.flips.as_ref()).try_map(|(tree, flips)| tree.xor(flips, self.budget))?;
-            let layers = self.layers_of(trees.into_layers().to_trees(self.budget)?)?;
-            return Ok(layers.and_then(|layers| self.root_of(&layers).ok()));
-        }
-        let mut root = self.root.clone();
-        while !root.root_square.rect().contains(area) {
-            check_level(root.root_square.level + 1)?;
-            let Ok(padded) = root.padded(&mut self.store) else { return Ok(None) };
-            root = padded;
-        }
-        let flips = patch.flips.as_ref().try_map(|flips| flips.aligned_to(&root.root_square, self.budget))?;
-        let toggled = self.store.toggled(root.ids[0], &in_leaf_order(&flips));
-        Ok(toggled.ok().map(|id| Root::of_cells(id, root.root_square)))
     }
 
     fn count_memory(&mut self) {
