@@ -8,6 +8,7 @@
 //! While `tiles` has too little work for a second thread, trials cost nothing. Then Hashlife runs beside it all the
 //! time, and a short run takes only as long as the quicker of the two.
 
+mod footprint;
 mod rivals;
 mod start;
 mod trials;

@@ -13,9 +13,7 @@ use crate::error::Result;
 
 /// Tiles reach full speed at once. Hashlife speeds up as it learns, so each of its trials is longer than the last.
 pub(super) const SHORTEST_TRIAL: Duration = Duration::from_millis(1);
-/// A guess at the time to move one leaf into tiles and step it, which keeps hopeless trials from starting.
-pub(super) const SECONDS_PER_LEAF: f64 = 4e-7;
-/// The same for one cell of a dense grid, to or from a tree.
+/// A guess at the time to move one cell of a dense grid to or from a tree, which keeps hopeless trials from starting.
 pub(super) const SECONDS_PER_CELL: f64 = 3e-10;
 
 #[derive(Default)]

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::rivals::{AutoEngine, EngineStarter, SECONDS_PER_CELL, SECONDS_PER_LEAF, SHORTEST_TRIAL, third_of};
+use super::footprint::Footprint;
+use super::rivals::{AutoEngine, EngineStarter, SECONDS_PER_CELL, SHORTEST_TRIAL, third_of};
 use super::turn::Throughput;
 use crate::cells::tree::Quadtree;
 use crate::cells::{Grid, Layer, Planes};
@@ -24,14 +25,14 @@ impl AutoEngine {
         trees: &Planes<Arc<Quadtree>>,
         setup: &Setup,
     ) -> Result<Self> {
+        let footprint = Footprint::of(trees);
         // A pattern that repeats nothing in space is probably chaotic.
-        let is_varied = trees.live.stored_leaves() as f64 >= 0.9 * trees.live.occupied_leaves();
+        let is_varied = footprint.distinct_leaves >= 0.9 * footprint.leaves;
         // Under a rule table, or Super, Hashlife's leaves are so small that nearly every pattern repeats them.
         let has_small_leaves = matches!(rule.family(), Family::Tree(_))
             || matches!(rule.suffix(), Some(Suffix::Super | Suffix::Investigator));
         let has_time_to_learn = setup.expected_generations.is_none_or(|generations| generations > FEW_GENERATIONS);
-        let suits_tiles =
-            !(has_small_leaves && has_time_to_learn) && (is_varied || trees.live.occupied_leaves() <= FEW_LEAVES);
+        let suits_tiles = !(has_small_leaves && has_time_to_learn) && (is_varied || footprint.leaves <= FEW_LEAVES);
         let (kind, cells) =
             (if suits_tiles { EngineKind::Tiles } else { EngineKind::Hashlife }, &trees.clone().into_layers());
         let (leader, has_all_memory) = match start(kind, cells, &third_of(setup)) {
@@ -43,8 +44,7 @@ impl AutoEngine {
             ),
         };
         // Tiles are needed wherever a leaf is. That count is capped, because a pattern may die down.
-        let leaves = trees.live.occupied_leaves().min(100.0 * trees.live.stored_leaves() as f64);
-        let entry_cost = leaves * rule.planes() as f64 * SECONDS_PER_LEAF;
+        let entry_cost = footprint.seconds_on_tiles(footprint.leaves.min(100.0 * footprint.distinct_leaves));
         // The first trial is free, because it may be all that Hashlife needs.
         let credit = if suits_tiles { SHORTEST_TRIAL.as_secs_f64() } else { 0.0 };
         Ok(Self { entry_cost, credit, has_all_memory, ..Self::new(leader, (EngineKind::Tiles, None), start, setup) })

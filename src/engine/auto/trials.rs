@@ -7,7 +7,8 @@ use std::time::Duration;
 use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::ToPrimitive;
 
-use super::rivals::{AutoEngine, SECONDS_PER_CELL, SECONDS_PER_LEAF, SHORTEST_TRIAL, Trial, third_of};
+use super::footprint::Footprint;
+use super::rivals::{AutoEngine, SECONDS_PER_CELL, SHORTEST_TRIAL, Trial, third_of};
 use super::turn::{EngineTurn, Throughput};
 use crate::cells::Planes;
 use crate::cells::tree::Quadtree;
@@ -140,7 +141,8 @@ impl AutoEngine {
             }
             (EngineKind::Tiles, _) => {
                 let trees = self.trees().ok()?;
-                let repeats = (trees.live.stored_leaves() as f64) < trees.live.occupied_leaves() / 2.0;
+                let footprint = Footprint::of(&trees);
+                let repeats = footprint.distinct_leaves < footprint.leaves / 2.0;
                 repeats.then(|| (self.start)(EngineKind::Hashlife, &trees.into_layers(), &self.setup).ok())?
             }
             _ => None,
@@ -171,7 +173,10 @@ impl AutoEngine {
                 self.hashlife_trial = (self.hashlife_trial * 3 / 2).min(LONGEST_TRIAL);
                 (EngineKind::Hashlife, 0.0, self.hashlife_trial)
             }
-            (tiles, None) => (tiles, trees.live.occupied_leaves() * SECONDS_PER_LEAF, SHORTEST_TRIAL),
+            (tiles, None) => {
+                let footprint = Footprint::of(&trees);
+                (tiles, footprint.seconds_on_tiles(footprint.leaves), SHORTEST_TRIAL)
+            }
             // Its first pass steps every cell, and the trial must outlast that.
             (dense, Some(grid)) => {
                 let seconds = grid.cells() as f64 * SECONDS_PER_CELL;

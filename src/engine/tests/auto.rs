@@ -19,6 +19,7 @@ use crate::engine::run::RunControl;
 use crate::engine::tiles::Tiles;
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
+use crate::format::{self, ReadOptions};
 use crate::memory::Budget;
 use crate::platform::Clock;
 use crate::rule::Rule;
@@ -128,4 +129,17 @@ fn auto_starts_a_sparse_pattern_on_a_huge_grid_without_a_bitmap() {
         assert_eq!(simulation.census().unwrap().bounds, Some(Rect::new(Point::new(250, 250), 3, 3)));
         assert!(simulation.engine() == EngineKind::Hashlife && setup.budget.held() < 4 << 20);
     }
+}
+
+#[test]
+fn auto_does_not_spread_a_wide_trail_over_tiles() {
+    let trail = "40000B$".repeat(20_000);
+    let text = format!("x = 0, y = 0, rule = LifeHistory\n.A$2.A$3A${trail}!");
+    let world = format::read(text.as_bytes(), "sample", &ReadOptions::default()).unwrap().world;
+    let setup = Setup { budget: Budget::new(8 << 30).with_ledger(), ..setup(EngineKind::Auto) };
+    let mut simulation = Simulation::with_setup(&world, &setup).unwrap();
+    assert_eq!(simulation.engine(), EngineKind::Hashlife);
+    simulation.advance(10_000u32).unwrap();
+    assert_eq!(simulation.census().unwrap().population, 5u32.into());
+    assert!(setup.budget.held() < 16 << 20);
 }
