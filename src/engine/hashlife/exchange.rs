@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::store::Store;
 use super::table::Full;
+use crate::cells::Planes;
 use crate::cells::tree::{BLANK_LEAF, Id, LEAF_LEVEL, Leaf, Quadtree, RootSquare, TreeBuilder};
 use crate::error::Result;
 use crate::memory::Budget;
@@ -16,7 +17,7 @@ type SquarePair<const PLANES: usize> = (Id, [Id; PLANES]);
 
 impl Store {
     /// The square `id` with the cells of one tree flipped in each plane. The trees share the square's frame.
-    pub(super) fn toggled(&mut self, id: Id, trees: &[&Quadtree]) -> std::result::Result<Id, Full> {
+    pub(super) fn toggled(&mut self, id: Id, trees: &Planes<Arc<Quadtree>>) -> std::result::Result<Id, Full> {
         fn with_room<const PLANES: usize>(
             store: &mut Store,
             id: Id,
@@ -25,6 +26,7 @@ impl Store {
             let roots = std::array::from_fn(|plane| trees.get(plane).map_or(Id::EMPTY, |tree| tree.root()));
             store.toggled_square::<PLANES>(trees, (id, roots), trees[0].root_square().level, &mut FxHashMap::default())
         }
+        let trees: Vec<&Quadtree> = trees.iter().map(|tree| &**tree).collect();
         match &trees[..self.format.planes()] {
             trees @ [_] => with_room::<1>(self, id, trees),
             trees @ ([_, _] | [_, _, _]) => with_room::<3>(self, id, trees),

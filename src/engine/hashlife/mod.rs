@@ -43,7 +43,6 @@ use self::root::{Root, inner_half};
 use self::store::Store;
 use self::table::Full;
 use self::team::Interruption;
-use self::transfer::in_leaf_order;
 use super::cycle::{self, CycleFinder, Finite};
 use super::interface::Engine;
 use super::options::Setup;
@@ -149,7 +148,7 @@ impl Hashlife {
             _ => {
                 let trees = Planes::from_states(self.states()?, self.obstacles.clone());
                 let trees = framed(trees, self.topology, exponent, self.budget)?;
-                match self.store.toggled(Id::EMPTY, &in_leaf_order(&trees)) {
+                match self.store.toggled(Id::EMPTY, &trees) {
                     Ok(id) => Root::of_cells(id, trees.live.root_square().clone()),
                     Err(Full) => return Ok(Err(Interruption::Full)),
                 }

@@ -41,7 +41,7 @@ impl Hashlife {
     pub(super) fn root_of(&mut self, layers: &[Planes<Arc<Quadtree>>]) -> std::result::Result<Root, Full> {
         let mut root = Root::of_cells(Id::EMPTY, layers[0].live.root_square().clone());
         for (id, trees) in root.ids.iter_mut().zip(layers) {
-            *id = self.store.toggled(Id::EMPTY, &in_leaf_order(trees))?;
+            *id = self.store.toggled(Id::EMPTY, trees)?;
         }
         Ok(root)
     }
@@ -62,11 +62,7 @@ impl Hashlife {
             root = padded;
         }
         let flips = patch.flips.as_ref().try_map(|flips| flips.aligned_to(&root.root_square, self.budget))?;
-        let toggled = self.store.toggled(root.ids[0], &in_leaf_order(&flips));
+        let toggled = self.store.toggled(root.ids[0], &flips);
         Ok(toggled.ok().map(|id| Root::of_cells(id, root.root_square)))
     }
-}
-
-pub(super) fn in_leaf_order(trees: &Planes<Arc<Quadtree>>) -> Vec<&Quadtree> {
-    trees.iter().map(|tree| &**tree).collect()
 }
