@@ -1,4 +1,4 @@
-//! History on Hashlife, in runs too long for the per-cell stepper, against `tiles`, which steps all seven states.
+//! History on Hashlife, in runs too long for the per-cell stepper, against the engines that step all seven states.
 
 use std::num::NonZero;
 use std::sync::atomic::AtomicBool;
@@ -16,6 +16,10 @@ fn world_of(body: &str, suffix: &str) -> World {
     format::read(text.as_bytes(), "sample", &ReadOptions::default()).unwrap().world
 }
 
+fn direct_engine(world: &World) -> EngineKind {
+    if world.topology() == Topology::Unbounded { EngineKind::Tiles } else { EngineKind::Cpu }
+}
+
 /// An R-pentomino of three kinds of live cell, with marks and a trail in its way, and a marked block out of it.
 const MARKED: &str = ".EA10.5D$CE11.5B$.A11.5D80$80.2E$80.EC";
 
@@ -23,7 +27,7 @@ const MARKED: &str = ".EA10.5D$CE11.5B$.A11.5D80$80.2E$80.EC";
 fn long_leaps_leave_the_same_states_on_any_threads_and_in_little_memory() {
     let chaos = soup("LifeHistory".parse().unwrap(), Topology::Unbounded, grid(400, 400), 0.002, 5);
     for (world, generations) in [(world_of(MARKED, ""), 5001), (world_of(MARKED, ":P300,200"), 2048), (chaos, 1500)] {
-        let expected = cells_after(&world, generations, &setup(EngineKind::Tiles));
+        let expected = cells_after(&world, generations, &setup(direct_engine(&world)));
         for (threads, bytes) in [(1, 1 << 30), (7, 1 << 30), (2, 3 << 20)] {
             let setup =
                 Setup { threads: NonZero::new(threads), budget: Budget::new(bytes), ..setup(EngineKind::Hashlife) };
@@ -47,10 +51,8 @@ fn a_glider_leaves_its_trail_in_a_huge_leap() {
 fn edits_between_leaps_give_the_same_states_even_when_one_draws_state_6() {
     for suffix in ["", ":P300,200"] {
         let world = world_of(MARKED, suffix);
-        let mut simulations = [EngineKind::Tiles, EngineKind::Hashlife].map(|engine| {
-            let engine = if engine == EngineKind::Tiles && !suffix.is_empty() { EngineKind::Cpu } else { engine };
-            EditableSimulation::new(&world, setup(engine)).unwrap()
-        });
+        let mut simulations = [direct_engine(&world), EngineKind::Hashlife]
+            .map(|engine| EditableSimulation::new(&world, setup(engine)).unwrap());
         for drawn in ["9A$9B$9.9A", "3$20E$20D", "5$30C", "2$2.12F", "9$9A"] {
             let states = simulations.each_mut().map(|simulation| {
                 let (before, budget) = (simulation.simulation().world().unwrap(), Budget::default());
