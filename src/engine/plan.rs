@@ -66,6 +66,9 @@ pub(super) enum Method {
     #[cfg(feature = "gpu")]
     Gpu(Arc<Device>, PlaneLayout),
     Cpu(Grid),
+    /// `gpu` if a card that is worth having is found when it starts, and otherwise `cpu`.
+    #[cfg(feature = "gpu")]
+    AnyDense(Grid),
     Tiles,
     Hashlife,
     /// Whichever of the last two is faster at the time.
@@ -82,6 +85,8 @@ impl Method {
             #[cfg(feature = "gpu")]
             Self::Gpu(..) => EngineKind::Gpu,
             Self::Cpu(_) => EngineKind::Cpu,
+            #[cfg(feature = "gpu")]
+            Self::AnyDense(_) => EngineKind::Cpu,
             Self::Tiles => EngineKind::Tiles,
             Self::Hashlife => EngineKind::Hashlife,
             Self::Auto | Self::AutoOnGrid(..) | Self::Parked(_) => EngineKind::Auto,
@@ -94,6 +99,8 @@ impl Method {
             #[cfg(feature = "gpu")]
             Self::Gpu(device, layout) => Some((layout.bytes(), device.has_own_memory())),
             Self::Cpu(grid) => Some((Bitmap::bytes_for(*grid), false)),
+            #[cfg(feature = "gpu")]
+            Self::AnyDense(grid) => Self::Cpu(*grid).plane(),
             Self::AutoOnGrid(dense, _) => dense.plane(),
             Self::Tiles | Self::Hashlife | Self::Auto | Self::Parked(_) => None,
         }
@@ -142,6 +149,10 @@ impl Plan {
         if setup.engine != EngineKind::Auto {
             return attempt(named(setup, world.spec())?);
         }
+        #[cfg(feature = "gpu")]
+        if let Some(Ok(started)) = hashlife_before_gpu(world, setup).map(&mut attempt) {
+            return Ok(started);
+        }
         #[cfg(not(feature = "gpu"))]
         let gpu_refusal = None;
         #[cfg(feature = "gpu")]
@@ -176,6 +187,12 @@ impl Plan {
     pub(crate) fn preview(world: &World, setup: &Setup) -> Result<Self> {
         Self::first_that_starts(world, setup, |plan| plan.budget.require(plan.starting_bytes(world), "that soup"))
             .map(|(plan, ())| plan)
+    }
+
+    /// The plan for `gpu` alone, if there is a hardware GPU that would gain anything and has the room.
+    #[cfg(feature = "gpu")]
+    pub(super) fn on_worthwhile_gpu(world: &World, setup: &Setup) -> Option<Self> {
+        Self::new(worthwhile_gpu(setup, world.spec()).ok()??.ok()?, world, setup).ok()
     }
 
     fn new(method: Method, world: &World, setup: &Setup) -> Result<Self> {
@@ -289,6 +306,16 @@ fn weighed(dense: Method, world: &World, setup: &Setup) -> Method {
         _ => return dense,
     };
     Method::AutoOnGrid(Box::new(dense), first)
+}
+
+/// A run that starts on Hashlife may be over before a driver has started, so it looks for a GPU at its first trial.
+/// An adapter that was named is looked for at once, because a wrong name is an error.
+#[cfg(feature = "gpu")]
+fn hashlife_before_gpu(world: &World, setup: &Setup) -> Option<Method> {
+    let grid =
+        world.topology().grid().filter(|_| setup.expected_generations.is_some() && setup.gpu.adapter.is_none())?;
+    Some(weighed(Method::AnyDense(grid), world, setup))
+        .filter(|method| matches!(method, Method::AutoOnGrid(_, EngineKind::Hashlife)))
 }
 
 /// Whether a run that is made in one go would keep `cpu` for milliseconds, even with nearly all of its grid asleep.

@@ -66,6 +66,13 @@ impl Device {
         }))
     }
 
+    /// The default device, passed off as one of this kind.
+    #[cfg(test)]
+    pub(crate) fn posing_as(kind: wgpu::DeviceType) -> Arc<Self> {
+        let adapter = super::adapter::select(super::adapter::adapters(), None).unwrap();
+        Arc::new(Self { kind, ..Arc::into_inner(Self::open(adapter).unwrap()).unwrap() })
+    }
+
     pub(crate) fn name(&self) -> &str {
         &self.name
     }

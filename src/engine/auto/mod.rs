@@ -49,7 +49,7 @@ impl Engine for AutoEngine {
                     self.begin_trial()?;
                 }
                 // A dense engine keeps nothing that another trial could use.
-                if self.trial.is_none() && self.challenger.as_ref().is_some_and(|other| self.is_dense(other.kind())) {
+                if self.trial.is_none() && self.challenger.as_ref().is_some_and(|other| other.kind().is_dense()) {
                     self.challenger = None;
                 }
             }

@@ -49,12 +49,6 @@ pub(in crate::engine) struct AutoEngine {
     pub(super) has_all_memory: bool,
 }
 
-impl AutoEngine {
-    pub(super) fn is_dense(&self, kind: EngineKind) -> bool {
-        self.direct.1.is_some() && kind == self.direct.0
-    }
-}
-
 /// A third each for the leader, the challenger, and the tree that passes between them.
 pub(super) fn third_of(setup: &Setup) -> Setup {
     Setup { budget: setup.budget.with_limit(setup.budget.limit() / 3), ..setup.clone() }

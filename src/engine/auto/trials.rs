@@ -48,7 +48,7 @@ impl AutoEngine {
         self.trial.is_none()
             && !run.is_finished()
             && self.credit >= self.entry_cost.max(least_credit)
-            && (!self.is_dense(self.leader.kind()) || self.seconds_left(run) > WORTH_A_TRIAL.as_secs_f64())
+            && (!self.leader.kind().is_dense() || self.seconds_left(run) > WORTH_A_TRIAL.as_secs_f64())
     }
 
     /// Gives the leader a turn, and then the challenger as much time as the leader has had.
@@ -158,7 +158,7 @@ impl AutoEngine {
         let mut kept = self.challenger.take();
         if !kept.as_mut().map_or(Ok(false), |challenger| challenger.load(trees))? {
             drop(kept);
-            let setup = if self.is_dense(kind) { self.setup.clone() } else { third_of(&self.setup) };
+            let setup = if kind.is_dense() { self.setup.clone() } else { third_of(&self.setup) };
             kept = Some((self.start)(kind, &trees.clone().into_layers(), &setup)?);
         }
         self.challenger = kept;
@@ -169,7 +169,7 @@ impl AutoEngine {
         let started = self.setup.clock.now();
         let trees = self.trees()?;
         let (kind, expansion, length) = match self.direct {
-            (direct, _) if self.leader.kind() == direct => {
+            _ if self.leader.kind() != EngineKind::Hashlife => {
                 self.hashlife_trial = (self.hashlife_trial * 3 / 2).min(LONGEST_TRIAL);
                 (EngineKind::Hashlife, 0.0, self.hashlife_trial)
             }

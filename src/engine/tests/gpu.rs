@@ -11,6 +11,7 @@ use crate::engine_kind::EngineKind;
 use crate::error::ErrorKind;
 use crate::gpu::{Device, GpuOptions, adapter};
 use crate::memory::Budget;
+use crate::platform::Clock;
 use crate::rule::Rule;
 use crate::testing::{any_rule, seeded};
 use crate::world::{Topology, World};
@@ -97,6 +98,26 @@ fn a_grid_may_be_larger_than_any_texture() {
         });
         assert!(gpu.0.bytes() == cpu.0.bytes(), "{area}");
         assert_eq!(gpu.1, cpu.1);
+    }
+}
+
+#[test]
+fn a_run_that_outgrows_hashlife_goes_on_to_a_gpu_only_if_it_is_hardware() {
+    let patch = soup("B34/S34".parse().unwrap(), Topology::Torus(grid(2048, 2048)), grid(200, 200), 0.0, 1);
+    let (spec, budget) = (patch.spec(), Budget::new(6 << 20));
+    let world = World::from_cells(spec, &patch.cells().to_trees(budget).unwrap().into_layers(), budget).unwrap();
+    let expected = cells_after(&world, 2000, &setup(EngineKind::Cpu));
+    for (kind, engine) in [(wgpu::DeviceType::IntegratedGpu, EngineKind::Gpu), (wgpu::DeviceType::Cpu, EngineKind::Cpu)]
+    {
+        let gpu = GpuOptions { device: Some(Device::posing_as(kind)), adapter: None };
+        // The clock stands still, so no trial is due and only the lack of memory ends Hashlife's lead.
+        let setup =
+            Setup { gpu, budget, expected_generations: Some(1e6), clock: Clock::manual(), ..setup(EngineKind::Auto) };
+        let mut simulation = Simulation::with_setup(&world, &setup).unwrap();
+        assert_eq!(simulation.engine(), EngineKind::Hashlife);
+        (0..20).for_each(|_| simulation.advance(100u32).unwrap());
+        assert_eq!(simulation.engine(), engine);
+        assert!(contents(&simulation.world().unwrap()) == expected);
     }
 }
 
