@@ -81,6 +81,12 @@ impl Device {
         self.kind == wgpu::DeviceType::Cpu
     }
 
+    /// The most planes of a state that one kernel can bind.
+    pub(crate) fn most_planes(&self) -> usize {
+        let limits = &self.limits;
+        limits.max_storage_textures_per_shader_stage.min(limits.max_sampled_textures_per_shader_stage / 2) as usize
+    }
+
     /// Whether it is a card, whose memory is not the machine's.
     pub(crate) fn has_own_memory(&self) -> bool {
         self.kind == wgpu::DeviceType::DiscreteGpu

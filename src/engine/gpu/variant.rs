@@ -133,10 +133,8 @@ impl KernelSpec {
 
     /// Fails if the adapter cannot bind as many planes as the kernel needs, or the grid is in several slabs.
     pub(super) fn check(&self, device: &Device, layout: &PlaneLayout) -> Result<()> {
-        let (Spec { rule, topology }, limits) = (self.world, &device.limits);
-        let most_planes =
-            limits.max_storage_textures_per_shader_stage.min(limits.max_sampled_textures_per_shader_stage / 2);
-        let error = if rule.planes() > most_planes as usize {
+        let (Spec { rule, topology }, most_planes) = (self.world, device.most_planes());
+        let error = if rule.planes() > most_planes {
             Error::unsupported(format!(
                 "{rule} has {} planes of state, and the adapter steps {most_planes} at once",
                 rule.planes()

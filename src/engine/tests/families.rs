@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::*;
 use crate::cells::patch::Patch;
 use crate::engine::EditableSimulation;
+use crate::error::ErrorKind;
 use crate::platform::Instant;
 use crate::testing::{
     RuleModel, Sample, Shape, any_glued_shape, any_history_model, any_model, any_range_model, any_short_model,
@@ -16,10 +17,22 @@ use crate::testing::{
 fn setups_for(world: &World, is_gpu: bool) -> Vec<Setup> {
     let engines = available_engines(world).filter(|&engine| (engine == EngineKind::Gpu) == is_gpu);
     if is_gpu {
-        engines.map(setup).collect()
+        engines.map(|engine| gpu_or_stand_in(world, setup(engine))).collect()
     } else {
         engines.flat_map(setups).chain([setup(EngineKind::Auto)]).collect()
     }
+}
+
+/// OpenGL binds too few planes for the rules with the most states. `gpu` must refuse those, and `auto` runs them.
+fn gpu_or_stand_in(world: &World, mut setup: Setup) -> Setup {
+    let device = setup.gpu.device().unwrap();
+    let has_too_many = world.rule().planes() > device.most_planes();
+    setup.gpu.device = Some(device);
+    if has_too_many {
+        assert_eq!(Simulation::with_setup(world, &setup).unwrap_err().kind(), ErrorKind::Unsupported);
+        setup.engine = EngineKind::Auto;
+    }
+    setup
 }
 
 fn check_sample(mut sample: Sample, steps: &[u32], is_gpu: bool) {
