@@ -6,7 +6,6 @@ use std::time::Duration;
 use super::*;
 use crate::cells::patch::Patch;
 use crate::engine::EditableSimulation;
-use crate::error::ErrorKind;
 use crate::platform::Instant;
 use crate::testing::{
     RuleModel, Sample, Shape, any_glued_shape, any_history_model, any_model, any_range_model, any_short_model,
@@ -16,23 +15,11 @@ use crate::testing::{
 /// Each CPU engine with each instruction set, or else the GPU.
 fn setups_for(world: &World, is_gpu: bool) -> Vec<Setup> {
     let engines = available_engines(world).filter(|&engine| (engine == EngineKind::Gpu) == is_gpu);
+    #[cfg(feature = "gpu")]
     if is_gpu {
-        engines.map(|engine| gpu_or_stand_in(world, setup(engine))).collect()
-    } else {
-        engines.flat_map(setups).chain([setup(EngineKind::Auto)]).collect()
+        return engines.map(|engine| gpu::or_stand_in(world, setup(engine))).collect();
     }
-}
-
-/// OpenGL binds too few planes for the rules with the most states. `gpu` must refuse those, and `auto` runs them.
-fn gpu_or_stand_in(world: &World, mut setup: Setup) -> Setup {
-    let device = setup.gpu.device().unwrap();
-    let has_too_many = world.rule().planes() > device.most_planes();
-    setup.gpu.device = Some(device);
-    if has_too_many {
-        assert_eq!(Simulation::with_setup(world, &setup).unwrap_err().kind(), ErrorKind::Unsupported);
-        setup.engine = EngineKind::Auto;
-    }
-    setup
+    engines.flat_map(setups).chain([setup(EngineKind::Auto)]).collect()
 }
 
 fn check_sample(mut sample: Sample, steps: &[u32], is_gpu: bool) {

@@ -20,6 +20,18 @@ pub(super) fn on_gpu(variant: Option<&str>) -> Setup {
     Setup { kernel: variant.map(|name| name.parse().unwrap()), ..setup(EngineKind::Gpu) }
 }
 
+/// OpenGL binds too few planes for the rules with the most states. `gpu` must refuse those, and `auto` runs them.
+pub(super) fn or_stand_in(world: &World, mut setup: Setup) -> Setup {
+    let device = setup.gpu.device().unwrap();
+    let has_too_many = world.rule().planes() > device.most_planes();
+    setup.gpu.device = Some(device);
+    if has_too_many {
+        assert_eq!(Simulation::with_setup(world, &setup).unwrap_err().kind(), ErrorKind::Unsupported);
+        setup.engine = EngineKind::Auto;
+    }
+    setup
+}
+
 /// On a device that allocates no more than a mebibyte at once.
 pub(super) fn with_small_allocations(variant: &str) -> Setup {
     let adapter = adapter::select(adapter::adapters(), None).unwrap();
