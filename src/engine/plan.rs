@@ -4,7 +4,7 @@
 //! saving and editing, and [`Budget`] refuses what would pass that.
 
 #[cfg(feature = "gpu")]
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::options::{Purpose, Setup};
 use crate::cells::bitmap::Bitmap;
@@ -66,9 +66,10 @@ pub(super) enum Method {
     #[cfg(feature = "gpu")]
     Gpu(Arc<Device>, PlaneLayout),
     Cpu(Grid),
-    /// `gpu` if a card that is worth having is found when it starts, and otherwise `cpu`.
+    /// `gpu` if a hardware GPU would gain anything, and otherwise `cpu`. It is looked for at the first start, and its
+    /// plan is kept so that later trials share the device and its compiled kernels.
     #[cfg(feature = "gpu")]
-    AnyDense(Grid),
+    AnyDense(Grid, Arc<OnceLock<Option<Plan>>>),
     Tiles,
     Hashlife,
     /// Whichever of the last two is faster at the time.
@@ -85,8 +86,9 @@ impl Method {
             #[cfg(feature = "gpu")]
             Self::Gpu(..) => EngineKind::Gpu,
             Self::Cpu(_) => EngineKind::Cpu,
+            // Until it starts, it is planned for as `cpu`.
             #[cfg(feature = "gpu")]
-            Self::AnyDense(_) => EngineKind::Cpu,
+            Self::AnyDense(..) => EngineKind::Cpu,
             Self::Tiles => EngineKind::Tiles,
             Self::Hashlife => EngineKind::Hashlife,
             Self::Auto | Self::AutoOnGrid(..) | Self::Parked(_) => EngineKind::Auto,
@@ -100,7 +102,7 @@ impl Method {
             Self::Gpu(device, layout) => Some((layout.bytes(), device.has_own_memory())),
             Self::Cpu(grid) => Some((Bitmap::bytes_for(*grid), false)),
             #[cfg(feature = "gpu")]
-            Self::AnyDense(grid) => Self::Cpu(*grid).plane(),
+            Self::AnyDense(grid, _) => Self::Cpu(*grid).plane(),
             Self::AutoOnGrid(dense, _) => dense.plane(),
             Self::Tiles | Self::Hashlife | Self::Auto | Self::Parked(_) => None,
         }
@@ -314,7 +316,7 @@ fn weighed(dense: Method, world: &World, setup: &Setup) -> Method {
 fn hashlife_before_gpu(world: &World, setup: &Setup) -> Option<Method> {
     let grid =
         world.topology().grid().filter(|_| setup.expected_generations.is_some() && setup.gpu.adapter.is_none())?;
-    Some(weighed(Method::AnyDense(grid), world, setup))
+    Some(weighed(Method::AnyDense(grid, Arc::default()), world, setup))
         .filter(|method| matches!(method, Method::AutoOnGrid(_, EngineKind::Hashlife)))
 }
 

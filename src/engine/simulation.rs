@@ -302,8 +302,10 @@ fn start_method(method: &Method, plan: &Plan, world: &World, setup: &Setup) -> R
         Method::Gpu(device, layout) => Box::new(Gpu::new(&device, &layout, plan.dense, world, setup)?),
         Method::Cpu(grid) => Box::new(Cpu::new(world, grid, setup)?),
         #[cfg(feature = "gpu")]
-        Method::AnyDense(grid) => Plan::on_worthwhile_gpu(world, setup)
-            .and_then(|on_gpu| start(&on_gpu, world, setup).ok())
+        Method::AnyDense(grid, gpu_plan) => gpu_plan
+            .get_or_init(|| Plan::on_worthwhile_gpu(world, setup))
+            .as_ref()
+            .and_then(|gpu_plan| start(gpu_plan, world, setup).ok())
             .map_or_else(|| start_method(&Method::Cpu(grid), plan, world, setup), Ok)?,
         Method::Tiles => Box::new(Tiles::new(spec.rule, &trees()?, setup)?),
         Method::Hashlife => hashlife::new(spec, &trees()?, setup)?,
