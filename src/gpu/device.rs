@@ -69,8 +69,8 @@ impl Device {
     /// The default device, passed off as one of this kind.
     #[cfg(test)]
     pub(crate) fn posing_as(kind: wgpu::DeviceType) -> Arc<Self> {
-        let adapter = super::adapter::select(super::adapter::adapters(), None).unwrap();
-        Arc::new(Self { kind, ..Arc::into_inner(Self::open(adapter).unwrap()).unwrap() })
+        let device = super::GpuOptions::default().device().unwrap();
+        Arc::new(Self { kind, ..Arc::into_inner(device).unwrap() })
     }
 
     pub(crate) fn name(&self) -> &str {

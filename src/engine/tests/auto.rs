@@ -83,7 +83,7 @@ fn auto_changes_to_the_faster_engine_both_ways_and_stays_exact() {
     ];
     for (topology, obstacles) in kinds {
         let world = soup(Rule::default(), topology, area, obstacles, 3);
-        let direct = if topology == Topology::Unbounded { EngineKind::Tiles } else { EngineKind::Cpu };
+        let direct = direct_engine(&world);
         let (setup, is_hashlife_faster) =
             (Setup { clock: Clock::manual(), ..setup(EngineKind::Auto) }, Arc::<AtomicBool>::default());
         let (spec, flag) = (world.spec(), is_hashlife_faster.clone());

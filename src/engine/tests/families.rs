@@ -17,7 +17,7 @@ fn setups_for(world: &World, is_gpu: bool) -> Vec<Setup> {
     let engines = available_engines(world).filter(|&engine| (engine == EngineKind::Gpu) == is_gpu);
     #[cfg(feature = "gpu")]
     if is_gpu {
-        return engines.map(|engine| gpu::or_stand_in(world, setup(engine))).collect();
+        return engines.map(|engine| gpu::auto_if_refused(world, setup(engine))).collect();
     }
     engines.flat_map(setups).chain([setup(EngineKind::Auto)]).collect()
 }

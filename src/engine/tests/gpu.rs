@@ -21,7 +21,7 @@ pub(super) fn on_gpu(variant: Option<&str>) -> Setup {
 }
 
 /// OpenGL binds too few planes for the rules with the most states. `gpu` must refuse those, and `auto` runs them.
-pub(super) fn or_stand_in(world: &World, mut setup: Setup) -> Setup {
+pub(super) fn auto_if_refused(world: &World, mut setup: Setup) -> Setup {
     let device = setup.gpu.device().unwrap();
     let has_too_many = world.rule().planes() > device.most_planes();
     setup.gpu.device = Some(device);

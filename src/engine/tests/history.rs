@@ -16,10 +16,6 @@ fn world_of(body: &str, suffix: &str) -> World {
     format::read(text.as_bytes(), "sample", &ReadOptions::default()).unwrap().world
 }
 
-fn direct_engine(world: &World) -> EngineKind {
-    if world.topology() == Topology::Unbounded { EngineKind::Tiles } else { EngineKind::Cpu }
-}
-
 /// An R-pentomino of three kinds of live cell, with marks and a trail in its way, and a marked block out of it.
 const MARKED: &str = ".EA10.5D$CE11.5B$.A11.5D80$80.2E$80.EC";
 

@@ -98,6 +98,11 @@ fn check(world: &World, steps: &[u32], setups: impl IntoIterator<Item = Setup>) 
     }
 }
 
+/// The CPU engine that steps this world without Hashlife.
+fn direct_engine(world: &World) -> EngineKind {
+    if world.topology() == Topology::Unbounded { EngineKind::Tiles } else { EngineKind::Cpu }
+}
+
 fn cells_after(world: &World, generations: u32, setup: &Setup) -> Planes<CellSet> {
     let mut simulation = Simulation::with_setup(world, setup).unwrap();
     simulation.advance(generations).unwrap();
