@@ -30,7 +30,7 @@ pub mod cli;
 // Only the window drives these two, but they are built and tested without it, so that they never come to need it.
 #[cfg_attr(not(feature = "window"), expect(dead_code, unused_imports))]
 mod document;
-#[cfg_attr(not(any(feature = "window", test)), expect(dead_code, unused_imports))]
+#[cfg_attr(not(feature = "window"), expect(dead_code, unused_imports))]
 mod edit;
 mod engine;
 mod engine_kind;

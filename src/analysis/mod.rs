@@ -12,6 +12,8 @@ mod phase;
 #[cfg(feature = "window")]
 mod places;
 mod series;
+#[cfg(feature = "window")]
+mod stepped;
 
 #[cfg(all(test, any(feature = "window", feature = "cli")))]
 mod tests;
@@ -27,5 +29,7 @@ pub(crate) use self::activity::{Activity, ActivityHistory};
 #[cfg(any(feature = "window", feature = "cli"))]
 pub(crate) use self::comparison::{Comparison, Machine, Measure, Timing};
 pub(crate) use self::series::Series;
+#[cfg(feature = "window")]
+pub(crate) use self::stepped::stepped;
 #[cfg(any(feature = "window", feature = "cli"))]
 pub(crate) use self::throughput::TimedRun;

@@ -3,13 +3,14 @@
 use egui::{Event, InputState, Key, MouseWheelUnit, Pos2, Sense, Ui, Vec2};
 use num_bigint::BigUint;
 
-use crate::analysis::Identity;
+use super::action::held_for_shortcut;
+use super::past_views::PastViews;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::document::Frame;
-use crate::format::ViewerScript;
-use crate::view::{Camera, Flight, Pixels, Tiling};
-use crate::world::Topology;
+use crate::format::{Place, ViewerScript};
+use crate::view::{Camera, CameraPath, Pixels, Tiling};
+use crate::world::{Spec, Topology};
 
 /// Seconds in which a zoom or a pan covers about two thirds of what is left of it.
 const EASING: f64 = 0.06;
@@ -36,7 +37,14 @@ enum PendingMove {
     Scripted(Rect, Option<f64>, [f64; 2]),
 }
 
-/// What moves the camera as the world runs.
+/// So many cells in each `period` generations.
+#[derive(Clone)]
+pub(super) struct Velocity {
+    pub(super) displacement: Point,
+    pub(super) period: u64,
+}
+
+/// What moves the camera by itself.
 #[derive(Default)]
 pub(super) enum Tracking {
     #[default]
@@ -44,8 +52,13 @@ pub(super) enum Tracking {
     /// The area that is being fitted. It has a margin, so that it need not change with every generation.
     Fit(Option<Rect>),
     /// A spaceship, and the generation that the camera has kept up to.
-    Ship(Identity, BigUint),
-    Flight(Flight),
+    Ship(Velocity, BigUint),
+    /// The same for a velocity that was typed, which no edit makes untrue.
+    Typed(Velocity, BigUint),
+    /// A flight to one place, and its seconds so far.
+    Flight(CameraPath, f64),
+    /// The same through the bookmarks.
+    Tour(CameraPath, f64),
 }
 
 pub(super) struct Canvas {
@@ -62,6 +75,7 @@ pub(super) struct Canvas {
     glide: Vec2,
     /// By [`PAN_KEYS`].
     held: [bool; 4],
+    pub(super) past_views: PastViews,
 }
 
 impl Default for Canvas {
@@ -76,16 +90,31 @@ impl Default for Canvas {
             zoom: (0.0, [0.0; 2]),
             glide: Vec2::ZERO,
             held: [false; 4],
+            past_views: PastViews::default(),
         }
     }
 }
 
 impl Canvas {
+    /// A camera that is following something jumps there, and goes on following.
     pub(super) fn fit(&mut self, area: Rect) {
-        (self.pending_move, self.zoom.0, self.glide) = (Some(PendingMove::Fit(area)), 0.0, Vec2::ZERO);
-        if matches!(self.tracking, Tracking::Flight(_)) {
-            self.tracking = Tracking::None;
+        if self.has_camera() && !self.is_following() {
+            return self.fly(self.fitted(&area));
         }
+        (self.pending_move, self.zoom.0, self.glide) = (Some(PendingMove::Fit(area)), 0.0, Vec2::ZERO);
+    }
+
+    /// Has the view of another canvas from now on, if that has one.
+    pub(super) fn take_view_of(&mut self, other: &Self) {
+        if other.has_camera() {
+            self.start_from(&other.camera);
+        }
+    }
+
+    pub(super) fn start_from(&mut self, camera: &Camera) {
+        let tiling = self.camera.tiling;
+        (self.camera, self.pending_move, self.tracking) = (camera.clone(), None, Tracking::None);
+        self.camera.tiling = tiling;
     }
 
     pub(super) fn start_at(&mut self, pattern: Rect, script: &ViewerScript) {
@@ -94,15 +123,65 @@ impl Canvas {
     }
 
     pub(super) fn fly_to(&mut self, area: &Rect) {
-        let goal = self.fitted(&area.widened(&FLIGHT_MARGIN.into()));
-        (self.tracking, self.zoom.0, self.glide) =
-            (Tracking::Flight(Flight::new(&self.camera, goal, self.size())), 0.0, Vec2::ZERO);
+        self.fly(self.fitted(&area.widened(&FLIGHT_MARGIN.into())));
+    }
+
+    pub(super) fn fly(&mut self, goal: Camera) {
+        self.past_views.add(self.destination().clone());
+        self.set_off(Tracking::Flight(CameraPath::direct(&self.camera, goal, self.size()), 0.0));
+    }
+
+    pub(super) fn fly_back(&mut self) {
+        if let Some(view) = self.past_views.take_last(&self.destination().clone()) {
+            self.set_off(Tracking::Flight(CameraPath::direct(&self.camera, view, self.size()), 0.0));
+        }
+    }
+
+    /// Unless it `cuts` to the first of the views, it flies there.
+    pub(super) fn tour(&mut self, stops: &[Camera], cuts: bool) {
+        if let Some(path) = CameraPath::through(stops, self.size()) {
+            self.past_views.add(self.destination().clone());
+            self.set_off(Tracking::Tour(
+                if cuts { path } else { path.approached_from(&self.camera, self.size()) },
+                0.0,
+            ));
+        }
+    }
+
+    fn set_off(&mut self, tracking: Tracking) {
+        (self.tracking, self.zoom.0, self.glide) = (tracking, 0.0, Vec2::ZERO);
+    }
+
+    fn is_following(&self) -> bool {
+        matches!(self.tracking, Tracking::Fit(_) | Tracking::Ship(..) | Tracking::Typed(..))
+    }
+
+    pub(super) fn is_flying(&self) -> bool {
+        matches!(self.tracking, Tracking::Flight(..) | Tracking::Tour(..))
+    }
+
+    /// The view, or the one that it is flying to.
+    fn destination(&self) -> &Camera {
+        if let Tracking::Flight(path, _) = &self.tracking { path.goal() } else { &self.camera }
     }
 
     /// The cells around the middle of the view, or of where it is flying to.
     pub(super) fn surroundings(&self, topology: Topology) -> Rect {
-        let camera = if let Tracking::Flight(flight) = &self.tracking { flight.goal() } else { &self.camera };
-        Rect::new(camera.cell_at([0.0; 2], topology), 1, 1).widened(&FLIGHT_MARGIN.into())
+        Rect::new(self.destination().cell_at([0.0; 2], topology), 1, 1).widened(&FLIGHT_MARGIN.into())
+    }
+
+    /// The same view as a bookmark has it, with no name.
+    pub(super) fn place(&self, topology: Topology) -> Place {
+        let camera = self.destination();
+        Place {
+            cell: camera.cell_at([0.0; 2], topology),
+            scale: camera.scale() + self.pixel_ratio.log2(),
+            name: String::new(),
+        }
+    }
+
+    pub(super) fn camera_for(&self, place: &Place, spec: Spec) -> Camera {
+        Camera::of_place(place, spec, self.pixel_ratio)
     }
 
     pub(super) fn centre_on(&mut self, area: &Rect) {
@@ -122,7 +201,7 @@ impl Canvas {
 
     /// Moving the camera by hand ends auto-fit or a flight.
     pub(super) fn stop_fitting(&mut self) {
-        if matches!(self.tracking, Tracking::Fit(_) | Tracking::Flight(_)) {
+        if matches!(self.tracking, Tracking::Fit(_)) || self.is_flying() {
             self.tracking = Tracking::None;
         }
     }
@@ -162,7 +241,6 @@ impl Canvas {
 
     /// `subject` is what auto-fit keeps in view.
     pub(super) fn show(&mut self, ui: &mut Ui, frame: &Frame, subject: &Rect, takes_keys: bool) {
-        self.camera.tiling = Tiling::of(frame.config.spec.rule);
         let response = ui.allocate_response(ui.available_size(), Sense::CLICK | Sense::DRAG);
         // The bars around the canvas need a frame to find their heights.
         if self.pending_move.is_some() && self.area != response.rect {
@@ -170,7 +248,9 @@ impl Canvas {
             return ui.request_repaint();
         }
         (self.area, self.pixel_ratio) = (response.rect, ui.pixels_per_point().into());
-        let pointer = response.hover_pos().map(|position| self.offset_of(position));
+        // Not `hovered`, which is false while a pattern is dragged in from the library.
+        let pointer =
+            ui.pointer_hover_pos().filter(|_| response.contains_pointer()).map(|position| self.offset_of(position));
         // The status bar was laid out from the old camera and pointer, so a change needs another frame.
         let before = (self.camera.clone(), std::mem::replace(&mut self.pointer, pointer));
         let seconds = ui.input(|input| {
@@ -183,6 +263,7 @@ impl Canvas {
             f64::from(input.stable_dt.min(0.1))
         });
         self.track(frame, subject, seconds);
+        self.camera.tiling = Tiling::of(frame.config.spec.rule);
         match self.pending_move.take() {
             Some(PendingMove::Fit(area)) => self.camera = self.fitted(&area),
             Some(PendingMove::CloseUp) => self.camera.zoom(self.scale_for(CLOSE_UP_CELL), [0.0; 2]),
@@ -198,9 +279,10 @@ impl Canvas {
             None => {}
         }
         self.ease(seconds, frame.config.spec.topology);
-        let is_flying = matches!(self.tracking, Tracking::Flight(_));
-        if before != (self.camera.clone(), self.pointer) || is_flying || self.zoom.0 != 0.0 || self.glide != Vec2::ZERO
-        {
+        let is_by_hand = matches!(self.tracking, Tracking::None);
+        self.past_views.watch(&self.camera, is_by_hand, ui.input(|input| input.time));
+        let is_easing = self.zoom.0 != 0.0 || self.glide != Vec2::ZERO;
+        if before != (self.camera.clone(), self.pointer) || self.is_flying() || is_easing {
             ui.request_repaint();
         }
     }
@@ -225,14 +307,15 @@ impl Canvas {
         let size = |area: &Rect| &area.width + &area.height;
         match &mut self.tracking {
             Tracking::None => {}
-            Tracking::Flight(flight) => {
-                self.camera = flight.advance(seconds);
-                if flight.has_landed() {
+            Tracking::Flight(path, flown) | Tracking::Tour(path, flown) => {
+                *flown += seconds;
+                self.camera = path.at(*flown);
+                if *flown >= path.seconds() {
                     self.tracking = Tracking::None;
                 }
             }
-            Tracking::Ship(ship, generation) => {
-                self.camera.travel(&ship.displacement, ship.period, generation, &frame.generation);
+            Tracking::Ship(velocity, generation) | Tracking::Typed(velocity, generation) => {
+                self.camera.travel(&velocity.displacement, velocity.period, generation, &frame.generation);
                 generation.clone_from(&frame.generation);
             }
             Tracking::Fit(area) => {
@@ -273,7 +356,7 @@ impl Canvas {
             // The A of Ctrl+A must not pan, even if it is released after Ctrl.
             let is_new_press = |event: &&Event| match event {
                 Event::Key { key, pressed: true, repeat: false, modifiers, .. } => {
-                    keys.contains(key) && !modifiers.command
+                    keys.contains(key) && held_for_shortcut(*modifiers).is_some_and(|held| held.is_none())
                 }
                 _ => false,
             };

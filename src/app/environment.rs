@@ -16,6 +16,8 @@ pub(super) struct Environment {
     pub(super) folders: UserFolders,
     /// Where to look for rule files, besides the usual places.
     pub(super) rule_folders: Vec<PathBuf>,
+    /// What each of the system's file dialogs starts from. It knows the window that it belongs to.
+    pub(super) system_dialog: rfd::FileDialog,
     pub(super) notices: Notices,
     pub(super) settings: Settings,
     /// As they are on disk.
@@ -26,7 +28,8 @@ impl Environment {
     pub(super) fn new(setup: Setup, folders: UserFolders, rule_folders: Vec<PathBuf>, waker: Waker) -> Self {
         let mut notices = Notices::default();
         let settings = notices.checked(Settings::load(&folders.settings)).unwrap_or_default();
-        Self { setup, waker, folders, rule_folders, notices, saved_settings: settings.clone(), settings }
+        let system_dialog = rfd::FileDialog::new();
+        Self { setup, waker, folders, rule_folders, system_dialog, notices, saved_settings: settings.clone(), settings }
     }
 
     /// Not in the middle of a drag, which changes them with every frame.

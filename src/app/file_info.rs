@@ -2,12 +2,22 @@
 
 use std::path::PathBuf;
 
+use num_bigint::BigUint;
+
 use crate::document::Status;
 use crate::format::EXTENSIONS;
 use crate::world::Metadata;
 
 /// A state of the edits, with the name and comments at that time.
 pub(super) type Edition = (u64, Metadata);
+
+/// How the command line can get a world.
+pub(super) struct CommandOrigin {
+    pub(super) arguments: Vec<String>,
+    /// Those of the world that they give.
+    pub(super) generation: BigUint,
+    pub(super) edition: Edition,
+}
 
 pub(super) struct FileInfo {
     name: String,
@@ -16,11 +26,18 @@ pub(super) struct FileInfo {
     pub(super) path: Option<PathBuf>,
     /// The edition that is safe in a file, or can be made again.
     pub(super) saved_edition: Option<Edition>,
+    pub(super) origin: Option<CommandOrigin>,
 }
 
 impl FileInfo {
     pub(super) fn new(name: &str, metadata: Metadata) -> Self {
-        let mut info = Self { name: String::new(), saved_edition: Some((0, metadata.clone())), metadata, path: None };
+        let mut info = Self {
+            name: String::new(),
+            saved_edition: Some((0, metadata.clone())),
+            metadata,
+            path: None,
+            origin: None,
+        };
         info.rename(name);
         info
     }
@@ -48,6 +65,12 @@ impl FileInfo {
 
     pub(super) fn has_unsaved_edits(&self, status: &Status) -> bool {
         !self.is_at(self.saved_edition.as_ref(), status) || status.pending_edits > 0
+    }
+
+    /// Whether it has nothing unsaved but its rule and edges, which a new soup keeps.
+    pub(super) fn can_give_way_to_a_soup(&self, status: &Status) -> bool {
+        let has_saved_metadata = self.saved_edition.as_ref().is_some_and(|(_, metadata)| *metadata == self.metadata);
+        !self.has_unsaved_edits(status) || (has_saved_metadata && !status.has_edited_cells && status.pending_edits == 0)
     }
 
     pub(super) fn is_at(&self, edition: Option<&Edition>, status: &Status) -> bool {

@@ -8,44 +8,50 @@ use egui::Ui;
 use super::dialogs::{PathPurpose, Reply, replies, show_modal};
 use super::environment::Environment;
 use super::job::Job;
-use super::opening::{self, OpenOutcome, OpenedWorld};
+use super::opening::{OpenRequest, OpenedWorld, Opener, TabChoice};
 use super::path_chooser::{ChosenPath, PathChooser};
 use super::progress;
 use super::recovery_dir::RecoveryDir;
 use super::saving::{self, SavedFile};
+use super::soup_recipe::SoupRecipe;
 use super::source::WorldSource;
-use super::workspace::Workspace;
-use crate::cells::Rect;
-use crate::cells::geometry::Point;
-use crate::document::{Command, SnapshotScope};
+use super::tabs::Tabs;
+use super::workspace::{TabId, Workspace};
+use crate::document::WorldConfig;
+use crate::engine::plan;
+use crate::engine_kind::EngineKind;
+use crate::world::{Spec, Topology};
 
-/// What takes the place of the open world.
+/// What takes the place of a tab's world.
 enum Successor {
-    World(Box<OpenedWorld>),
+    World(OpenedWorld),
+    Nothing,
     Quit,
 }
 
 enum Question {
+    /// Those of the current tab.
     SaveEdits(Successor),
-    Recover(RecoveryDir),
+    Recover(Vec<RecoveryDir>),
 }
 
 #[derive(Default)]
 pub(super) struct Files {
-    opening: Option<Job<OpenOutcome>>,
-    /// Whether the open world has already made room for the one that is being opened.
-    has_made_room: bool,
-    saving: Option<Job<SavedFile>>,
-    after_saving: Option<Successor>,
+    pub(super) opener: Opener,
+    saving: Option<Job<(TabId, SavedFile)>>,
+    after_saving: Option<(TabId, Successor)>,
     chooser: PathChooser,
+    /// The tab that was current when a path was asked for. The system's dialog does not keep the user from another.
+    asked_in: Option<TabId>,
     question: Option<Question>,
     wants_to_quit: bool,
 }
 
 impl Files {
-    /// Asks about the newest copy that a window has left behind, if there is any.
+    /// Asks about the copies that windows have left behind, if there are any.
     pub(super) fn offer_recovery(&mut self, environment: &Environment) {
-        self.question = RecoveryDir::abandoned(&environment.folders.recovery).pop().map(Question::Recover);
+        let copies = RecoveryDir::abandoned(&environment.folders.recovery);
+        self.question = (!copies.is_empty()).then_some(Question::Recover(copies));
     }
 
     pub(super) fn has_dialog(&self) -> bool {
@@ -56,92 +62,130 @@ impl Files {
         self.wants_to_quit
     }
 
-    pub(super) fn open(&mut self, source: WorldSource, environment: &Environment) {
-        (self.opening, self.has_made_room) = (Some(opening::start(source, None, environment)), false);
+    pub(super) fn open(&mut self, source: WorldSource, choice: TabChoice, environment: &Environment) {
+        self.opener.open(OpenRequest::new(source, choice), environment);
     }
 
-    /// Returns whether a world was being opened.
-    pub(super) fn give_up_opening(&mut self) -> bool {
-        self.opening.take().is_some()
+    /// On the plane, under the rule of the current tab.
+    pub(super) fn open_empty(&mut self, choice: TabChoice, tabs: &Tabs, environment: &Environment) {
+        let spec = Some(Spec { topology: Topology::Unbounded, ..tabs.current().spec() });
+        let spec = spec.filter(|&spec| plan::check(spec).is_ok()).unwrap_or_default();
+        self.open(
+            WorldSource::Soup(SoupRecipe::empty(WorldConfig { spec, engine: EngineKind::Auto })),
+            choice,
+            environment,
+        );
     }
 
-    pub(super) fn choose_file_to_open(&mut self, environment: &Environment) {
-        self.chooser.ask(PathPurpose::Open, String::new(), environment);
-    }
-
-    pub(super) fn choose_pattern_folder(&mut self, environment: &Environment) {
-        self.chooser.ask(PathPurpose::Folder, String::new(), environment);
+    pub(super) fn ask_for(&mut self, purpose: PathPurpose, workspace: &Workspace, environment: &Environment) {
+        let name = if purpose == PathPurpose::Save { saving::suggested_name(workspace) } else { String::new() };
+        if self.chooser.ask(purpose, name, environment) {
+            self.asked_in = Some(workspace.id);
+        }
     }
 
     pub(super) fn save(&mut self, workspace: &Workspace, environment: &mut Environment) {
         // A generation that lacks some edits must not replace a file that may have them without a question.
         match workspace.info.path.clone().filter(|_| !workspace.playback.status().is_before_edits()) {
             Some(path) => self.save_to(path, workspace, environment),
-            None => self.save_as(workspace, environment),
+            None => self.ask_for(PathPurpose::Save, workspace, environment),
         }
     }
 
-    pub(super) fn save_as(&mut self, workspace: &Workspace, environment: &Environment) {
-        self.chooser.ask(PathPurpose::Save, saving::suggested_name(workspace), environment);
+    pub(super) fn close_tab(&mut self, tabs: &mut Tabs, environment: &mut Environment) {
+        if tabs.all().len() > 1 {
+            self.leave_for(Successor::Nothing, tabs, environment);
+        } else {
+            self.open_empty(TabChoice::Replace(tabs.current().id), tabs, environment);
+        }
     }
 
-    pub(super) fn quit(&mut self, workspace: &mut Workspace, environment: &mut Environment) {
-        self.leave_for(Successor::Quit, workspace, environment);
+    pub(super) fn quit(&mut self, tabs: &mut Tabs, environment: &mut Environment) {
+        self.leave_for(Successor::Quit, tabs, environment);
     }
 
     /// Blocks until a save in progress has ended, because the window is about to go.
-    pub(super) fn finish_saving(&mut self, workspace: &mut Workspace, environment: &mut Environment) {
-        if let Some(Ok(saved)) = self.saving.take().map(Job::wait) {
+    pub(super) fn finish_saving(&mut self, tabs: &mut Tabs, environment: &mut Environment) {
+        if let Some(Ok((id, saved))) = self.saving.take().map(Job::wait)
+            && let Some(workspace) = tabs.get_mut(id)
+        {
             saved.record(&mut workspace.info, environment);
         }
     }
 
-    /// Deals with finished work and shows any question. This may replace the workspace.
-    /// `is_busy` is true while the user is filling in some other dialog.
-    pub(super) fn update(&mut self, ui: &Ui, is_busy: bool, workspace: &mut Workspace, environment: &mut Environment) {
-        if let Some(path) = ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
-            self.open(WorldSource::File(path), environment);
+    /// Records a save that has ended, and goes on with what waited for it.
+    pub(super) fn poll_saving(&mut self, tabs: &mut Tabs, environment: &mut Environment) {
+        let Some(outcome) = Job::finished(&mut self.saving) else { return };
+        let (waiting, Some((id, saved))) = (self.after_saving.take(), environment.notices.checked(outcome)) else {
+            return;
+        };
+        if let Some(workspace) = tabs.get_mut(id) {
+            saved.record(&mut workspace.info, environment);
         }
-        if let Some(outcome) = Job::finished(&mut self.saving) {
-            let successor = self.after_saving.take();
-            if let Some(saved) = environment.notices.checked(outcome) {
-                saved.record(&mut workspace.info, environment);
-                successor.into_iter().for_each(|successor| self.leave_for(successor, workspace, environment));
-            }
+        if let Some((_, successor)) = waiting.filter(|&(id, _)| tabs.select(id)) {
+            self.leave_for(successor, tabs, environment);
         }
-        if !is_busy && !self.has_dialog() {
-            self.poll_opening(workspace, environment);
+    }
+
+    /// Deals with finished work and shows any question. This may change the tabs. `is_busy` is true while the user is
+    /// filling in some other dialog. Returns a picture that is to become cells.
+    pub(super) fn update(
+        &mut self,
+        ui: &Ui,
+        is_busy: bool,
+        tabs: &mut Tabs,
+        environment: &mut Environment,
+    ) -> Option<PathBuf> {
+        let picture = self.take_dropped_files(ui, tabs, environment);
+        if self.question.is_none() {
+            self.poll_saving(tabs, environment);
+        }
+        if !is_busy
+            && !self.has_dialog()
+            && let Some(opened) = self.opener.poll(tabs, environment)
+        {
+            self.give_tab_to(opened, tabs, environment);
         }
         if self.question.is_some() {
-            self.show_question(ui, workspace, environment);
+            self.show_question(ui, tabs, environment);
         } else if (!is_busy || self.chooser.is_showing())
             && let Some(chosen) = self.chooser.show(ui, &mut environment.notices)
         {
-            self.use_path(chosen, workspace, environment);
+            return self.use_path(chosen, tabs, environment);
         }
+        picture
     }
 
     pub(super) fn show_progress(&mut self, ui: &mut Ui) {
-        progress::show_card(&mut self.opening, ui, "Opening", true);
+        self.opener.show_progress(ui);
         progress::show_card(&mut self.saving, ui, "Saving", false);
     }
 
-    fn poll_opening(&mut self, workspace: &mut Workspace, environment: &mut Environment) {
-        match Job::finished(&mut self.opening).and_then(|outcome| environment.notices.checked(outcome)) {
-            Some(OpenOutcome::Opened(opened)) => self.leave_for(Successor::World(opened), workspace, environment),
-            Some(OpenOutcome::NoRoom(source, _)) if !self.has_made_room => {
-                [Command::Stop, Command::FreeSpareMemory]
-                    .into_iter()
-                    .for_each(|command| workspace.playback.send(command));
-                // Commands are carried out in order, so this arrives once the memory is free.
-                let freed = workspace.playback.read(SnapshotScope::Area(Rect::new(Point::default(), 1, 1)));
-                (self.opening, self.has_made_room) = (Some(opening::start(source, Some(freed), environment)), true);
+    /// The first takes the current tab, and others get their own. A JPEG is no pattern, so it is returned.
+    fn take_dropped_files(&mut self, ui: &Ui, tabs: &Tabs, environment: &Environment) -> Option<PathBuf> {
+        let paths =
+            ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect::<Vec<_>>());
+        let is_photo = |path: &PathBuf| {
+            path.extension().is_some_and(|own| ["jpg", "jpeg"].iter().any(|known| own.eq_ignore_ascii_case(known)))
+        };
+        let (mut photos, patterns): (Vec<_>, Vec<_>) = paths.into_iter().partition(is_photo);
+        for (nth, path) in patterns.into_iter().enumerate() {
+            let choice = if nth == 0 { TabChoice::Replace(tabs.current().id) } else { TabChoice::NewTab };
+            self.open(WorldSource::File(path), choice, environment);
+        }
+        photos.pop()
+    }
+
+    fn give_tab_to(&mut self, opened: OpenedWorld, tabs: &mut Tabs, environment: &mut Environment) {
+        let gives_way = |workspace: &Workspace| workspace.info.can_give_way_to_a_soup(&workspace.playback.status());
+        match opened.choice() {
+            TabChoice::Replace(id) if tabs.select(id) => self.leave_for(Successor::World(opened), tabs, environment),
+            TabChoice::ReplaceWithSoup(id)
+                if self.saving.is_none() && tabs.get(id).is_some_and(gives_way) && tabs.select(id) =>
+            {
+                opened.show_in(tabs, true, environment)
             }
-            Some(OpenOutcome::NoRoom(_, error)) => {
-                environment.notices.fail(&error);
-                environment.notices.tell("The open world takes memory too. New… makes an empty one in its place.");
-            }
-            None => {}
+            _ => opened.show_in(tabs, false, environment),
         }
     }
 
@@ -152,71 +196,108 @@ impl Files {
         }
     }
 
-    fn use_path(&mut self, chosen: ChosenPath, workspace: &Workspace, environment: &mut Environment) {
-        match chosen {
-            (PathPurpose::Open, Some(path)) => self.open(WorldSource::File(path), environment),
-            (PathPurpose::Save, Some(path)) => self.save_to(path, workspace, environment),
-            (PathPurpose::Folder, Some(path)) => environment.settings.pattern_folder = Some(path),
-            (_, None) => self.after_saving = None,
+    fn use_path(&mut self, (purpose, path): ChosenPath, tabs: &Tabs, environment: &mut Environment) -> Option<PathBuf> {
+        let (Some(path), Some(id)) = (path, self.asked_in.take()) else {
+            self.after_saving = None;
+            return None;
+        };
+        match (purpose, tabs.get(id)) {
+            (PathPurpose::Open, _) => self.open(WorldSource::File(path), TabChoice::Replace(id), environment),
+            (PathPurpose::OpenInTab, _) => self.open(WorldSource::File(path), TabChoice::NewTab, environment),
+            (PathPurpose::Save, Some(workspace)) => self.save_to(path, workspace, environment),
+            (PathPurpose::Save, None) => {
+                environment.notices.warn("Nothing was saved, because that tab has been closed")
+            }
+            (PathPurpose::Folder, _) => environment.settings.pattern_folder = Some(path),
+            (PathPurpose::Picture, _) => return Some(path),
         }
+        None
     }
 
-    /// Waits for a save, or asks about unsaved edits, first.
-    fn leave_for(&mut self, successor: Successor, workspace: &mut Workspace, environment: &mut Environment) {
+    /// Waits for a save, or asks about the current tab's unsaved edits, first. Quitting asks about each tab in turn.
+    fn leave_for(&mut self, successor: Successor, tabs: &mut Tabs, environment: &mut Environment) {
         if self.saving.is_some() {
-            self.after_saving = Some(successor);
-        } else if workspace.info.has_unsaved_edits(&workspace.playback.status()) {
+            self.after_saving = Some((tabs.current().id, successor));
+            return;
+        }
+        if matches!(successor, Successor::Quit)
+            && !tabs.current().has_unsaved_edits()
+            && let Some(id) = other_unsaved(tabs)
+        {
+            tabs.select(id);
+        }
+        if tabs.current().has_unsaved_edits() {
             self.question = Some(Question::SaveEdits(successor));
         } else {
-            self.discard_for(successor, workspace, environment);
+            self.discard_for(successor, tabs, environment);
         }
     }
 
-    fn discard_for(&mut self, successor: Successor, workspace: &mut Workspace, environment: &mut Environment) {
-        workspace.recovery.discard();
+    fn discard_for(&mut self, successor: Successor, tabs: &mut Tabs, environment: &mut Environment) {
         match successor {
-            Successor::World(opened) => opened.replace(workspace, environment),
-            Successor::Quit => self.wants_to_quit = true,
+            Successor::World(opened) => opened.show_in(tabs, true, environment),
+            Successor::Nothing => tabs.close_current(),
+            Successor::Quit if other_unsaved(tabs).is_some() => {
+                tabs.close_current();
+                self.quit(tabs, environment);
+            }
+            Successor::Quit => {
+                tabs.all_mut().iter_mut().for_each(|workspace| workspace.recovery.discard());
+                self.wants_to_quit = true;
+            }
         }
     }
 
-    fn show_question(&mut self, ui: &Ui, workspace: &mut Workspace, environment: &mut Environment) {
+    fn show_question(&mut self, ui: &Ui, tabs: &mut Tabs, environment: &mut Environment) {
         let (title, text, yes, cancel) = match &self.question {
             Some(Question::SaveEdits(_)) => (
                 "Save your edits?",
-                format!("{} has edits that would be lost.", workspace.info.name()),
+                format!("{} has edits that would be lost.", tabs.current().info.name()),
                 "Save",
                 "Cancel",
             ),
-            Some(Question::Recover(directory)) => {
-                let text =
-                    format!("A window ended without saving them. They were last copied {}.", ago(directory.saved_at()));
-                ("Recover your edits?", text, "Recover", "Later")
+            Some(Question::Recover(copies)) => {
+                let which = if copies.len() == 1 { "them".into() } else { format!("{} worlds", copies.len()) };
+                let when = ago(copies.last().and_then(RecoveryDir::saved_at));
+                (
+                    "Recover your edits?",
+                    format!("A window ended without saving {which}. They were last copied {when}."),
+                    "Recover",
+                    "Later",
+                )
             }
             None => return,
         };
+        let mut keeps_both = false;
         let contents = |ui: &mut Ui| {
             ui.heading(title);
             ui.label(text);
-            replies(ui, (yes, true), Some("Discard"), cancel)
+            keeps_both = matches!(self.question, Some(Question::SaveEdits(Successor::World(_))))
+                && ui.link("Keep it, and open the other in a new tab").clicked();
+            replies(ui, (yes, true), Some("Discard"), cancel).or(keeps_both.then_some(Reply::No))
         };
         let Some(reply) = show_modal(ui, title, false, contents) else { return };
         match (self.question.take(), reply) {
+            (Some(Question::SaveEdits(Successor::World(opened))), _) if keeps_both => {
+                opened.show_in(tabs, false, environment)
+            }
             (Some(Question::SaveEdits(successor)), Reply::Yes) => {
-                self.after_saving = Some(successor);
-                self.save(workspace, environment);
+                self.after_saving = Some((tabs.current().id, successor));
+                self.save(tabs.current(), environment);
             }
-            (Some(Question::SaveEdits(successor)), Reply::No) => self.discard_for(successor, workspace, environment),
-            (Some(Question::Recover(directory)), Reply::Yes) => {
-                self.open(WorldSource::Recovered(directory), environment)
-            }
-            (Some(Question::Recover(directory)), Reply::No) => {
-                directory.remove();
-                self.offer_recovery(environment);
-            }
+            (Some(Question::SaveEdits(successor)), Reply::No) => self.discard_for(successor, tabs, environment),
+            (Some(Question::Recover(copies)), Reply::Yes) => copies
+                .into_iter()
+                .for_each(|copy| self.open(WorldSource::Recovered(copy), TabChoice::NewTab, environment)),
+            (Some(Question::Recover(copies)), Reply::No) => copies.into_iter().for_each(RecoveryDir::remove),
             _ => {}
         }
     }
+}
+
+/// A tab with unsaved edits that is not the current one.
+fn other_unsaved(tabs: &Tabs) -> Option<TabId> {
+    tabs.all().iter().find(|other| other.id != tabs.current().id && other.has_unsaved_edits()).map(|other| other.id)
 }
 
 fn ago(time: Option<SystemTime>) -> String {

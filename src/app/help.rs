@@ -1,44 +1,71 @@
-//! The list of keys.
+//! The list of keys, a page for each menu, so that it fits a small window.
 
-use egui::{Grid, RichText, ScrollArea, Ui};
+use egui::{Align2, Key, Rect, Role, ScrollArea, Sense, TextStyle, Ui, WidgetInfo, vec2};
+use lucide_icons::Icon;
 
-use super::action::{ACTIONS, Menu};
+use super::action::{Action, Menu};
+use super::{icons, text};
 
-const GESTURES: [(&str, &str); 5] = [
-    ("Drag, arrows", "Pan; so do W, A, S and D"),
-    ("Wheel, pinch", "Zoom about the cursor"),
-    ("Right-drag", "Draw; pan if another tool is chosen"),
-    ("Click", "Toggle a cell"),
-    ("Drop a file", "Open it"),
+const BASICS: [(Icon, &str, &str); 12] = [
+    (Icon::Hand, "Drag, arrows, WASD", "Pan"),
+    (Icon::ZoomIn, "Wheel, pinch", "Zoom about the cursor"),
+    (Icon::Play, "Enter, Space, B", "Run or stop, step, and step back"),
+    (Icon::MousePointerClick, "Click", "Toggle a cell"),
+    (Icon::Pencil, "Right-drag", "Draw; pan if another tool is chosen"),
+    (Icon::Menu, "Right-click", "A menu for the canvas, a tab, a pattern or a place"),
+    (Icon::Move, "Drag a selection", "Move its cells, with the Select tool"),
+    (Icon::Square, "Shift-drag", "Keep a line straight, or a shape's sides equal"),
+    (Icon::LibraryBig, "Drag from the library", "Put that pattern into the world"),
+    (Icon::FolderOpen, "Drop a file", "Open it. Wayland does not pass files on"),
+    (Icon::Hash, "35328*8, 2^200", "Fields take arithmetic"),
+    (Icon::Keyboard, "Shift and a letter", "That letter, where the layout has it on W, A, S or D"),
 ];
-const COLUMN_WIDTH: f32 = 350.0;
+const LINE: f32 = 20.0;
+const LINES: f32 = 21.0;
+const KEY_WIDTH: f32 = 150.0;
 
-pub(super) fn show(ui: &mut Ui) {
-    let section = |menu: Menu| {
-        let actions = ACTIONS.iter().filter(|action| action.menu == menu);
-        (format!("{menu:?}"), actions.map(|action| (action.key_name(ui), action.help)).collect::<Vec<_>>())
-    };
-    let mouse = ("Mouse".to_owned(), GESTURES.map(|(gesture, help)| (gesture.to_owned(), help)).to_vec());
-    let [time, view, tools, edit, file] = [Menu::Time, Menu::View, Menu::Tools, Menu::Edit, Menu::File].map(section);
-    let (sections, room) = ([mouse, time, view, tools, edit, file], ui.content_rect().size());
-    let columns = ((room.x - 40.0) / COLUMN_WIDTH).clamp(1.0, 3.0) as usize;
-    ui.set_width(columns as f32 * COLUMN_WIDTH);
-    ui.spacing_mut().interact_size.y = 0.0;
-    ScrollArea::vertical().max_height(room.y - 130.0).min_scrolled_height(room.y - 130.0).show(ui, |ui| {
-        ui.columns(columns, |uis| {
-            for (ui, sections) in uis.iter_mut().zip(sections.chunks(sections.len() / columns)) {
-                for (title, lines) in sections {
-                    ui.add_space(6.0);
-                    ui.weak(title);
-                    Grid::new(title).spacing([8.0, 3.0]).min_col_width(96.0).show(ui, |ui| {
-                        for (key, help) in lines {
-                            ui.label(RichText::new(key).color(ui.visuals().hyperlink_color));
-                            ui.label(*help);
-                            ui.end_row();
-                        }
-                    });
-                }
+#[derive(Default)]
+pub(super) struct Help {
+    /// Absent for the basics.
+    page: Option<Menu>,
+}
+
+impl Help {
+    /// Returns whether it is to be closed.
+    pub(super) fn show(&mut self, ui: &mut Ui) -> bool {
+        ui.set_width(540f32.min(ui.content_rect().width() - 40.0));
+        let pages: Vec<_> = [None].into_iter().chain(Menu::ALL.map(Some)).collect();
+        let turned = ui
+            .input(|input| input.num_presses(Key::ArrowRight) + (pages.len() - 1) * input.num_presses(Key::ArrowLeft));
+        self.page = pages[(pages.iter().position(|&page| page == self.page).unwrap_or(0) + turned) % pages.len()];
+        ui.horizontal_wrapped(|ui| {
+            for page in pages {
+                ui.selectable_value(&mut self.page, page, page.map_or("Basics".into(), |menu| format!("{menu:?}")));
             }
         });
-    });
+        ui.separator();
+        let lines: Vec<_> = match self.page {
+            Some(menu) => menu.actions().map(|own| (own.icon, own.key_name(ui), own.help)).collect(),
+            None => BASICS.map(|(icon, gesture, help)| (icon, gesture.to_owned(), help)).into(),
+        };
+        let height = (LINE * LINES).min(ui.content_rect().height() - 140.0);
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            lines.into_iter().for_each(|(icon, key, help)| show_line(ui, icon, &key, help));
+        });
+        ui.separator();
+        let hint = format!("{} finds any command, also those with no key", Action::Commands.description().key_name(ui));
+        let (_, close) = egui::Sides::new().shrink_left().show(ui, |ui| ui.weak(hint), |ui| ui.button("Close"));
+        close.clicked() || ui.input(Action::typed).contains(&Action::Help)
+    }
+}
+
+fn show_line(ui: &mut Ui, icon: Icon, key: &str, help: &str) {
+    let (line, response) = ui.allocate_exact_size(vec2(ui.available_width(), LINE), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{key}: {help}")));
+    let (visuals, (keys, rest)) = (ui.visuals(), line.split_left_right_at_x(line.left() + KEY_WIDTH));
+    text::paint_line(ui, keys, Align2::LEFT_CENTER, key, TextStyle::Body, visuals.hyperlink_color);
+    icons::paint_sized(ui, rest.left_center() + vec2(8.0, 0.0), icon, 14.0, visuals.weak_text_color());
+    let room = Rect { min: rest.min + vec2(26.0, 0.0), ..rest };
+    text::paint_line(ui, room, Align2::LEFT_CENTER, help, TextStyle::Body, visuals.text_color());
 }

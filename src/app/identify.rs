@@ -4,7 +4,7 @@ use egui::Ui;
 use num_bigint::BigUint;
 
 use super::action::Action;
-use super::canvas::{Canvas, Tracking};
+use super::canvas::{Canvas, Tracking, Velocity};
 use super::job::{Job, Waker};
 use super::notices::Notices;
 use super::progress;
@@ -106,7 +106,10 @@ impl IdentifyState {
             None => (status.frame.census.bounds.as_ref(), &status.frame.generation),
         };
         area.into_iter().for_each(|area| canvas.centre_on(area));
-        canvas.tracking = Tracking::Ship(ship.clone(), generation.clone());
+        canvas.tracking = Tracking::Ship(
+            Velocity { displacement: ship.displacement.clone(), period: ship.period },
+            generation.clone(),
+        );
         true
     }
 }

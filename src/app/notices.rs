@@ -6,7 +6,8 @@ use std::time::Duration;
 use egui::{Align2, Area, Color32, Frame, Id, Label, Margin, Rect, RichText, Ui, vec2};
 
 use super::text::elided;
-use super::{minimap, theme, wording};
+use super::travel::minimap;
+use super::{theme, wording};
 use crate::error::{Error, Result};
 use crate::platform::Instant;
 

@@ -1,74 +1,204 @@
-//! Loads another world on another thread. The open one stays as it is until then, so that an error costs nothing.
+//! Loads other worlds on another thread, one at a time. The open ones stay as they are until then, so that an error
+//! costs nothing.
+
+use std::collections::VecDeque;
+
+use egui::Ui;
 
 use super::environment::Environment;
 use super::job::Job;
+use super::progress;
 use super::recovery::Recovery;
 use super::source::WorldSource;
-use super::workspace::Workspace;
-use crate::document::PendingSnapshot;
+use super::tabs::Tabs;
+use super::workspace::{TabId, Workspace};
+use crate::cells::Rect;
+use crate::cells::geometry::Point;
+use crate::document::{Command, SnapshotScope};
 use crate::engine::{Setup, plan};
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Result};
 use crate::format::Loaded;
-use crate::platform::threads;
 
-pub(super) struct OpenedWorld {
+/// Where a world goes once it is open.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum TabChoice {
+    /// In place of that tab's world, once any unsaved edits have been asked about.
+    Replace(TabId),
+    /// The same with no question, or else in a new tab if edits would be lost.
+    ReplaceWithSoup(TabId),
+    NewTab,
+    /// In a new tab, as the other half of a split view.
+    Beside,
+}
+
+/// Runs on the other thread, so it may wait.
+type MakeSource = Box<dyn FnOnce() -> Result<WorldSource> + Send>;
+
+pub(super) struct OpenRequest {
+    source: MakeSource,
+    arrival: Arrival,
+}
+
+/// What becomes of a world once it has been loaded.
+struct Arrival {
+    choice: TabChoice,
+    /// The last thing that is done to it before it is shown.
+    set_up: Box<dyn FnOnce(&mut Workspace)>,
+    /// Whether the open worlds have already made room for it.
+    has_made_room: bool,
+}
+
+impl OpenRequest {
+    pub(super) fn new(source: WorldSource, choice: TabChoice) -> Self {
+        Self::waiting(|| Ok(source), choice)
+    }
+
+    pub(super) fn waiting(source: impl FnOnce() -> Result<WorldSource> + Send + 'static, choice: TabChoice) -> Self {
+        Self { source: Box::new(source), arrival: Arrival { choice, set_up: Box::new(|_| {}), has_made_room: false } }
+    }
+
+    pub(super) fn then(self, set_up: impl FnOnce(&mut Workspace) + 'static) -> Self {
+        Self { arrival: Arrival { set_up: Box::new(set_up), ..self.arrival }, ..self }
+    }
+}
+
+struct LoadedWorld {
     workspace: Workspace,
     warnings: Vec<String>,
     source: WorldSource,
 }
 
-pub(super) enum OpenOutcome {
-    Opened(Box<OpenedWorld>),
-    /// It might fit if the open world gave up its spare memory.
+enum OpenOutcome {
+    Loaded(Box<LoadedWorld>),
+    /// It might fit if the open worlds gave up their spare memory.
     NoRoom(WorldSource, Error),
 }
 
-/// The work begins once `after` has arrived, if there is one.
-pub(super) fn start(
-    source: WorldSource,
-    after: Option<PendingSnapshot>,
-    environment: &Environment,
-) -> Job<OpenOutcome> {
-    let (setup, waker, rule_folders) =
-        (environment.setup.clone(), environment.waker.clone(), environment.rule_folders.clone());
-    Job::start(&environment.waker, move |control| {
-        drop(after.map(PendingSnapshot::wait));
-        let budget = setup.budget;
-        let load = || {
-            let Loaded { world, warnings } = source.read(&rule_folders, budget, control)?;
-            let name = world.metadata().name.clone().unwrap_or_else(|| source.name());
-            // The engine that was named on the command line goes on to every world that it can run.
-            let engine = source.engine().unwrap_or(plan::chosen_or_auto(setup.engine, world.spec()));
-            Ok::<_, Error>((Workspace::new(world, &name, Setup { engine, ..setup }, waker)?, warnings))
-        };
-        match load() {
-            Ok((workspace, warnings)) => Ok(OpenOutcome::Opened(Box::new(OpenedWorld { workspace, warnings, source }))),
-            Err(error) if error.kind() == ErrorKind::OutOfMemory && budget.available() < budget.limit() => {
-                Ok(OpenOutcome::NoRoom(source, error))
+/// One that is ready to be given a tab.
+pub(super) struct OpenedWorld {
+    loaded: Box<LoadedWorld>,
+    arrival: Arrival,
+}
+
+#[derive(Default)]
+pub(super) struct Opener {
+    job: Option<Job<OpenOutcome>>,
+    /// That of the job.
+    arrival: Option<Arrival>,
+    waiting: VecDeque<OpenRequest>,
+}
+
+impl Opener {
+    /// It takes the place of any that were to replace the same tab's world.
+    pub(super) fn open(&mut self, request: OpenRequest, environment: &Environment) {
+        let choice = request.arrival.choice;
+        let is_overtaken = |other: &Arrival| other.choice == choice && !matches!(choice, TabChoice::NewTab);
+        self.job.take_if(|_| self.arrival.as_ref().is_some_and(is_overtaken));
+        self.waiting.retain(|other| !is_overtaken(&other.arrival));
+        self.waiting.push_back(request);
+        self.start_next(environment);
+    }
+
+    /// Returns whether a world was being opened.
+    pub(super) fn give_up(&mut self) -> bool {
+        std::mem::take(self).job.is_some()
+    }
+
+    pub(super) fn show_progress(&mut self, ui: &mut Ui) {
+        progress::show_card(&mut self.job, ui, "Opening", true);
+    }
+
+    pub(super) fn poll(&mut self, tabs: &Tabs, environment: &mut Environment) -> Option<OpenedWorld> {
+        let outcome = Job::finished(&mut self.job).and_then(|outcome| environment.notices.checked(outcome));
+        let opened = outcome.and_then(|outcome| match (outcome, self.arrival.take()?) {
+            (OpenOutcome::Loaded(loaded), arrival) => Some(OpenedWorld { loaded, arrival }),
+            (OpenOutcome::NoRoom(source, _), arrival) if !arrival.has_made_room => {
+                let source = after_making_room(source, tabs);
+                self.waiting.push_front(OpenRequest { source, arrival: Arrival { has_made_room: true, ..arrival } });
+                None
             }
-            Err(error) => Err(error),
-        }
+            (OpenOutcome::NoRoom(_, error), _) => {
+                environment.notices.fail(&error);
+                environment.notices.tell("The open worlds take memory too. Close a tab to make room.");
+                None
+            }
+        });
+        self.start_next(environment);
+        opened
+    }
+
+    fn start_next(&mut self, environment: &Environment) {
+        let Some(OpenRequest { source, arrival }) = self.waiting.pop_front_if(|_| self.job.is_none()) else { return };
+        let (setup, waker, rule_folders) =
+            (environment.setup.clone(), environment.waker.clone(), environment.rule_folders.clone());
+        self.arrival = Some(arrival);
+        self.job = Some(Job::start(&environment.waker, move |control| {
+            let (source, budget) = (source()?, setup.budget);
+            let load = || {
+                let Loaded { world, warnings } = source.read(&rule_folders, budget, control)?;
+                let name = world.metadata().name.clone().unwrap_or_else(|| source.name());
+                // The engine that was named on the command line goes on to every world that it can run.
+                let engine = plan::chosen_or_auto(source.engine().unwrap_or(setup.engine), world.spec());
+                Ok::<_, Error>((Workspace::new(world, &name, Setup { engine, ..setup }, waker)?, warnings))
+            };
+            match load() {
+                Ok((workspace, warnings)) => {
+                    Ok(OpenOutcome::Loaded(Box::new(LoadedWorld { workspace, warnings, source })))
+                }
+                Err(error) if error.kind() == ErrorKind::OutOfMemory && budget.available() < budget.limit() => {
+                    Ok(OpenOutcome::NoRoom(source, error))
+                }
+                Err(error) => Err(error),
+            }
+        }));
+    }
+}
+
+fn after_making_room(source: WorldSource, tabs: &Tabs) -> MakeSource {
+    let make_room = |workspace: &Workspace| {
+        [Command::Stop, Command::FreeSpareMemory].into_iter().for_each(|command| workspace.playback.send(command));
+        // Commands are carried out in order, so this arrives once the memory is free.
+        workspace.playback.read(SnapshotScope::Area(Rect::new(Point::default(), 1, 1)))
+    };
+    let freed: Vec<_> = tabs.all().iter().map(make_room).collect();
+    Box::new(move || {
+        freed.into_iter().for_each(|pending| drop(pending.wait()));
+        Ok(source)
     })
 }
 
 impl OpenedWorld {
-    /// Takes the place of the open world, whose unsaved edits are given up.
-    pub(super) fn replace(self, current: &mut Workspace, environment: &mut Environment) {
-        let Self { mut workspace, warnings, source } = self;
-        workspace.editor.take_tool_of(&current.editor);
-        workspace.start_showing(if let WorldSource::File(path) = &source { Some(path) } else { None }, environment);
+    pub(super) fn choice(&self) -> TabChoice {
+        self.arrival.choice
+    }
+
+    /// If it `replaces`, the current tab's unsaved edits are given up.
+    pub(super) fn show_in(self, tabs: &mut Tabs, replaces: bool, environment: &mut Environment) {
+        let LoadedWorld { mut workspace, warnings, source } = *self.loaded;
+        let file = if let WorldSource::File(path) = &source { Some(path.as_path()) } else { None };
+        workspace.start_showing(file, source.arguments(&environment.rule_folders), environment);
         match source {
             WorldSource::File(path) => environment.settings.add_recent(&path),
             WorldSource::Recovered(directory) => {
                 workspace.recovery = Recovery::from_directory(directory, &workspace.info);
                 workspace.info.saved_edition = None;
             }
+            WorldSource::Soup(recipe) => workspace.recipe = Some(recipe),
             WorldSource::BuiltIn(_) | WorldSource::Clipboard(_) | WorldSource::Made(..) => {}
         }
-        environment.notices.clear();
+        (self.arrival.set_up)(&mut workspace);
+        let id = workspace.id;
+        if replaces {
+            environment.notices.clear();
+            tabs.replace_current(workspace);
+        } else {
+            tabs.add(workspace);
+            if self.arrival.choice == TabChoice::Beside {
+                tabs.split_with(Some(id));
+            } else {
+                tabs.select(id);
+            }
+        }
         warnings.into_iter().for_each(|warning| environment.notices.warn(warning));
-        let old = std::mem::replace(current, workspace);
-        // Stopping a large engine and freeing its memory can take a while. Without a thread it is done here.
-        let _ = threads::spawn("close", move || drop(old));
     }
 }

@@ -25,18 +25,24 @@ pub(super) struct PathChooser {
 pub(super) type ChosenPath = (PathPurpose, Option<PathBuf>);
 
 impl PathChooser {
-    pub(super) fn ask(&mut self, purpose: PathPurpose, name: String, environment: &Environment) {
+    /// Returns false if the system's dialog is open already.
+    pub(super) fn ask(&mut self, purpose: PathPurpose, name: String, environment: &Environment) -> bool {
+        if self.system_dialog.is_some() {
+            return false;
+        }
         let last = environment.settings.recent.first().and_then(|path| path.parent()).filter(|folder| folder.is_dir());
         let folder = last.map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_owned);
         let request = PathRequest { purpose, folder, name };
         if !environment.settings.native_dialogs {
             self.own_dialog = Some(PathDialog::new(request));
-        } else if self.system_dialog.is_none() {
+        } else {
+            let dialog = environment.system_dialog.clone();
             self.system_dialog = Some(Job::start(&environment.waker, move |_| {
-                let (started, path) = (Instant::now(), request.ask_the_system());
+                let (started, path) = (Instant::now(), request.ask_the_system(dialog));
                 Ok((request, path, started.elapsed()))
             }));
         }
+        true
     }
 
     pub(super) fn is_showing(&self) -> bool {

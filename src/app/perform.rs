@@ -1,34 +1,25 @@
-//! When each action can be done, and what those do that concern only the open world and the settings.
+//! What those actions do that concern only the current world and the settings.
 
 use egui::Context;
 
 use super::action::Action;
+use super::action_state::{panel_of, paste_mode_of, shape_of, state_of, tool_of};
 use super::canvas::Tracking;
 use super::controls::ActionState;
-use super::dialogs::fresh_seed;
-use super::editor::{Editor, Tool};
+use super::editing::Tool;
 use super::environment::Environment;
 use super::panels;
-use super::settings::{LARGEST_BRUSH, Settings, SidePanel};
+use super::settings::LARGEST_BRUSH;
+use super::soup_recipe::fresh_seed;
 use super::workspace::Workspace;
 use crate::analysis::DEFAULT_GENERATIONS;
+use crate::cells::geometry::Point;
 use crate::cells::tree::Turn;
-use crate::document::{Command, SeekTarget, Status, WorldConfig};
-use crate::edit::{Edit, Ink};
+use crate::document::{Command, SeekTarget};
+use crate::edit::Edit;
 use crate::render::{Look, Palette};
 use crate::rule::Suffix;
 use crate::world::Spec;
-
-fn tool_of(action: Action, editor: &Editor) -> Option<Tool> {
-    Some(match action {
-        Action::Pan => Tool::Pan,
-        Action::Draw => Tool::Paint(editor.ink()),
-        Action::Erase => Tool::Paint(Ink::Blank),
-        Action::Obstacle => Tool::Paint(Ink::Obstacle),
-        Action::Select => Tool::Select,
-        _ => return None,
-    })
-}
 
 fn describe(look: Look) -> &'static str {
     match look {
@@ -39,40 +30,7 @@ fn describe(look: Look) -> &'static str {
     }
 }
 
-fn tab_of(action: Action) -> Option<SidePanel> {
-    SidePanel::ALL.into_iter().find(|tab| tab.action() == action)
-}
-
-pub(super) fn state_of(action: Action, workspace: &Workspace, settings: &Settings, status: &Status) -> ActionState {
-    use Action::*;
-    let (editor, tracking, rule) = (&workspace.editor, &workspace.canvas.tracking, status.frame.config.spec.rule);
-    let ready_if = |is_ready: bool| if is_ready { ActionState::Ready } else { ActionState::Unavailable };
-    match action {
-        Undo => ready_if(status.can_undo),
-        Redo => ready_if(status.can_redo),
-        Back => ready_if(status.frame.generation > status.span.start),
-        Cut | Clear | Fill => ready_if(editor.selection.is_some()),
-        TurnRight | TurnLeft | FlipAcross | FlipDown => {
-            ready_if(editor.selection.is_some() || editor.floating.is_some())
-        }
-        Pan | Draw | Erase | Obstacle | Select => ActionState::Switch(tool_of(action, editor) == Some(editor.tool)),
-        LowerState | HigherState => ready_if(rule.states() > 2),
-        History if rule.suffix() == Some(Suffix::History) => ActionState::Switch(true),
-        History => ready_if(rule.with_suffix(Suffix::History).is_ok()),
-        World | Analyse | Compare => ActionState::Switch(tab_of(action) == settings.panel),
-        Library => ActionState::Switch(settings.library),
-        Hyperspeed => ActionState::Switch(status.is_hyper),
-        AutoFit => ActionState::Switch(matches!(tracking, Tracking::Fit(_))),
-        Follow => ActionState::Switch(matches!(tracking, Tracking::Ship(..))),
-        Minimap => ActionState::Switch(settings.minimap),
-        AutoStop => ActionState::Switch(settings.stop_when_settled),
-        Trails => ActionState::Switch(settings.trails),
-        Calm => ActionState::Switch(settings.calm),
-        _ => ActionState::Ready,
-    }
-}
-
-/// Returns false, with nothing done, for an action that concerns files, the clipboard or a dialog.
+/// Returns false, with nothing done, for an action that concerns tabs, files, the clipboard, a dialog or the window.
 pub(super) fn perform(
     action: Action,
     context: &Context,
@@ -85,12 +43,19 @@ pub(super) fn perform(
     let (state, Spec { rule, topology }) = (state_of(action, workspace, settings, &status), status.frame.config.spec);
     let (playback, editor, canvas) = (&workspace.playback, &mut workspace.editor, &mut workspace.canvas);
     match action {
-        Cut | Clear | Fill | TurnRight | TurnLeft | FlipAcross | FlipDown if state == ActionState::Unavailable => {
-            notices.tell("Select some cells first, with the Select tool or Select all");
+        PreviousBookmark | NextBookmark | PlayPath | RecordPath | CopyPathCommand
+            if state == ActionState::Unavailable =>
+        {
+            notices.tell(format_args!(
+                "There are no bookmarks yet. {} adds one",
+                AddBookmark.description().key_name(context)
+            ));
         }
-        New | Open | OpenClipboard | Save | SaveAs | Screenshot | Quit | Cut | Copy | Paste | Cancel | Advance
-        | GoTo | Help => {
-            return false;
+        Cut | Clear | Fill | TurnRight | TurnLeft | FlipAcross | FlipDown | StepPiece | StepPieceBack | NudgeLeft
+        | NudgeRight | NudgeUp | NudgeDown | GoToSelection
+            if state == ActionState::Unavailable =>
+        {
+            notices.tell("Select some cells first, with the Select tool or Select all");
         }
         Library => {
             settings.library ^= true;
@@ -98,7 +63,7 @@ pub(super) fn perform(
         }
 
         Undo | Redo => {
-            editor.drop_turned_selection();
+            editor.drop_moved_selection();
             playback.send(if action == Undo { Command::Undo } else { Command::Redo });
         }
         SelectAll => workspace.editor.selection = workspace.whole_area(&status.frame),
@@ -106,14 +71,27 @@ pub(super) fn perform(
         TurnLeft => editor.turn(Turn::Anticlockwise, playback, topology),
         FlipAcross => editor.turn(Turn::LeftToRight, playback, topology),
         FlipDown => editor.turn(Turn::TopToBottom, playback, topology),
+        StepPiece | StepPieceBack => editor.step(if action == StepPiece { 1 } else { -1 }, playback, environment),
+        NudgeLeft | NudgeRight | NudgeUp | NudgeDown => {
+            let along = |less, more| i32::from(action == more) - i32::from(action == less);
+            editor.nudge(&Point::new(along(NudgeLeft, NudgeRight), along(NudgeUp, NudgeDown)), playback);
+            editor.finish_move(playback);
+        }
+        PasteOr | PasteCopy | PasteXor => editor.toolset.paste_mode = paste_mode_of(action),
         Clear => editor.edit_selection(playback, Edit::Clear),
         Fill => editor.edit_selection(playback, |area| Edit::Fill(area, settings.fill_percent / 100.0, fresh_seed())),
 
-        Pan | Draw | Erase | Obstacle | Select => editor.tool = tool_of(action, editor).unwrap_or_default(),
+        Pan | Draw | Erase | Obstacle | Select => editor.toolset.tool = tool_of(action, editor).unwrap_or_default(),
         LowerState | HigherState => {
             let count = rule.states() - 1;
             let steps = if action == HigherState { 0 } else { 2 * count - 2 };
             editor.choose_state(((u32::from(editor.state()) + steps) % count + 1) as u8);
+        }
+        Freehand | Line | Rectangle | Ellipse | Flood => {
+            editor.toolset.shape = shape_of(action);
+            if !matches!(editor.toolset.tool, Tool::Paint(_)) {
+                editor.toolset.tool = Tool::Paint(editor.ink());
+            }
         }
         History => {
             let other = if state == ActionState::Switch(true) {
@@ -121,15 +99,19 @@ pub(super) fn perform(
             } else {
                 rule.with_suffix(Suffix::History)
             };
-            if let Some(rule) = notices.checked(other) {
-                playback
-                    .send(Command::Reconfigure(WorldConfig { spec: Spec { rule, topology }, ..status.frame.config }));
-            }
+            notices.checked(other.and_then(|rule| workspace.change_rule(rule, false)));
+        }
+        RandomRule | MutateRule => {
+            let mut rng = fastrand::Rng::with_seed(fresh_seed());
+            let other = if action == RandomRule { rule.at_random(&mut rng) } else { rule.mutated(&mut rng) };
+            notices.checked(other.and_then(|rule| workspace.change_rule(rule, settings.rule_restarts)));
         }
         SmallerBrush => settings.brush = (settings.brush * 2 / 3).max(1),
         LargerBrush => settings.brush = (settings.brush * 3).div_ceil(2).min(LARGEST_BRUSH),
         Identify => workspace.identify(DEFAULT_GENERATIONS, setup, waker),
-        World | Analyse | Compare => settings.panel = tab_of(action).filter(|&tab| settings.panel != Some(tab)),
+        World | Rules | Places | Analyse | Compare => {
+            settings.panel = panel_of(action).filter(|&own| settings.panel != Some(own))
+        }
 
         RunOrStop => playback.send(if status.is_running { Command::Stop } else { Command::Run }),
         Step => playback.send(Command::Seek(SeekTarget::Step)),
@@ -144,10 +126,23 @@ pub(super) fn perform(
         ZoomOut => canvas.zoom_out(1.0),
         ZoomIn => canvas.zoom_out(-1.0),
         Fit => workspace.fit(&status.frame),
-        AutoFit | Follow if state == ActionState::Switch(true) => canvas.tracking = Tracking::None,
+        AutoFit | Follow | FollowVelocity | PlayPath if state == ActionState::Switch(true) => {
+            canvas.tracking = Tracking::None
+        }
         AutoFit => canvas.tracking = Tracking::Fit(None),
         Follow => workspace.follow(&status, setup, waker),
         NextActive => workspace.fly_to_activity(&status, setup, notices),
+        GoToSelection => {
+            let middle = canvas.cell_at(canvas.area.center());
+            editor.selection.iter().for_each(|area| canvas.fit(topology.copy_nearest(area, &middle)));
+        }
+        LastView => canvas.fly_back(),
+        PreviousBookmark | NextBookmark => {
+            if let Some(place) = workspace.places.visit_next(action == NextBookmark).cloned() {
+                workspace.fly_to_place(&place);
+            }
+        }
+        PlayPath => workspace.play_flight(false),
         NextLook => {
             let look = Look::ALL.into_iter().skip_while(|&look| look != settings.look()).nth(1).unwrap_or_default();
             settings.view = look.name().into();
@@ -157,10 +152,12 @@ pub(super) fn perform(
         Minimap => settings.minimap ^= true,
         Trails => settings.trails ^= true,
         Calm => settings.calm ^= true,
+        Labels => settings.labels ^= true,
         NextPalette => {
             let mut later = Palette::ALL.into_iter().skip_while(|&palette| palette != settings.palette());
             settings.palette = later.nth(1).unwrap_or(Palette::ALL[0]).name.into();
         }
+        _ => return false,
     }
     true
 }

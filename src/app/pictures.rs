@@ -1,120 +1,160 @@
-//! What the renderers are to draw under the controls, and screenshots of it.
+//! What the renderers are to draw under the controls, and screenshots and recordings of it.
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
-use egui::Context;
+use egui::epaint::ClippedShape;
+use egui::{Context, Ui};
 
+use super::canvas::Tracking;
+use super::compositor::{Composition, Compositor, ShownRenderers};
 use super::environment::Environment;
 use super::job::Job;
-use super::notices::Notices;
-use super::workspace::Workspace;
+use super::recorder::{Recorder, RecordingKind};
+use super::tabs::Tabs;
+use super::workspace::{TabId, Workspace};
+use super::{progress, theme};
 use crate::analysis::Activity;
 use crate::document::{Frame, LentCells};
 use crate::error::{Error, Result};
 use crate::numbers::abridged;
+use crate::render::movie::animation;
 use crate::render::{Image, RenderRequest, Renderer};
 
 /// Seconds in which calm mode forgets about two thirds of a picture.
 const CALM_MEMORY: f32 = 0.25;
 
+/// What the controls of one tab were laid out for.
+pub(super) struct ShownFrame {
+    pub(super) tab: TabId,
+    pub(super) frame: Arc<Frame>,
+    pub(super) activity: Option<Arc<Activity>>,
+    /// By itself, or with the world that it is linked to.
+    pub(super) is_running: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Pictures {
-    /// What the controls were last laid out for, until it has been drawn.
-    pub(super) frame: Option<(Arc<Frame>, Option<Arc<Activity>>)>,
+    /// From left to right, until they have been drawn.
+    pub(super) frames: Vec<ShownFrame>,
     pub(super) wants_screenshot: bool,
     screenshot: Option<Job<PathBuf>>,
+    recorder: Option<Recorder>,
+    /// Whether the recording ends with the flight through the bookmarks.
+    pub(super) records_flight: bool,
+    /// A recording that has been stopped, and is still being written.
+    finishing: Option<Job<PathBuf>>,
 }
 
 impl Pictures {
-    pub(super) fn poll(&mut self, notices: &mut Notices) {
-        match Job::finished(&mut self.screenshot) {
-            Some(Ok(path)) => notices.tell(format_args!("Saved the picture to {}", path.display())),
-            Some(Err(error)) => notices.fail(&error.at("cannot save the picture")),
-            None => {}
+    pub(super) fn poll(&mut self, tabs: &Tabs, environment: &mut Environment) {
+        let has_landed = self.records_flight && !matches!(tabs.current().canvas.tracking, Tracking::Tour(..));
+        let failure = self.recorder.as_mut().and_then(|recorder| Job::finished(&mut recorder.writing));
+        if has_landed || failure.is_some() {
+            self.stop_recording();
+        }
+        let outcomes = [
+            ("picture", Job::finished(&mut self.screenshot)),
+            ("recording", failure.or_else(|| Job::finished(&mut self.finishing))),
+        ];
+        for (what, outcome) in outcomes {
+            match outcome {
+                Some(Ok(path)) => environment.notices.tell(format_args!("Saved the {what} to {}", path.display())),
+                Some(Err(error)) => environment.notices.fail(&error.at(format_args!("cannot save the {what}"))),
+                None => {}
+            }
         }
     }
 
-    /// Hands the canvas and the minimap to their renderers, and lets go of the cells. Returns which of the two are
-    /// to be drawn. While an edit has the cells, the renderers keep their last pictures.
+    pub(super) fn show_progress(&mut self, ui: &mut Ui) {
+        progress::show_card(&mut self.finishing, ui, "Saving the recording", false);
+    }
+
+    /// Absent unless it is recording.
+    pub(super) fn recorded_time(&self) -> Option<Duration> {
+        self.recorder.as_ref().map(Recorder::elapsed)
+    }
+
+    /// Returns false if the last recording is in the way.
+    pub(super) fn start_recording(
+        &mut self,
+        is_gif: bool,
+        workspace: &Workspace,
+        environment: &mut Environment,
+    ) -> bool {
+        if self.finishing.is_some() || self.recorder.is_some() {
+            environment.notices.tell("The last recording has not been saved yet");
+            return false;
+        }
+        let (palette, look) = (environment.settings.palette(), environment.settings.look());
+        let kind = if is_gif {
+            RecordingKind::Gif(animation::colour_table(palette, workspace.spec().rule, look))
+        } else {
+            RecordingKind::Video
+        };
+        let (path, [red, green, blue, _]) = (
+            new_path(workspace, if is_gif { "gif" } else { "mp4" }, environment),
+            theme::colour(palette.background).to_array(),
+        );
+        self.recorder = Some(Recorder::start(path, kind, [red, green, blue], &environment.waker));
+        true
+    }
+
+    /// Returns whether there was one.
+    pub(super) fn stop_recording(&mut self) -> bool {
+        self.records_flight = false;
+        self.recorder.take().map(|recorder| self.finishing = recorder.stop()).is_some()
+    }
+
+    /// Blocks until any recording has been written, because the window is about to go.
+    pub(super) fn finish_recording(&mut self) -> Result<()> {
+        self.stop_recording();
+        self.finishing.take().map(Job::wait).transpose().map(drop)
+    }
+
+    /// Hands the canvases and the minimap to their renderers, lets go of the cells, and takes any picture that is
+    /// wanted. While an edit has the cells, the renderers keep their last pictures.
     pub(super) fn prepare(
         &mut self,
         context: &Context,
-        [world, map]: &mut [Renderer; 2],
-        workspace: &Workspace,
+        compositor: &mut Compositor,
+        tabs: &Tabs,
         environment: &Environment,
-    ) -> Result<[bool; 2]> {
-        let (canvas, minimap, settings) = (&workspace.canvas, &workspace.minimap, &environment.settings);
-        let pixel_ratio = context.pixels_per_point();
-        let in_pixels = |area: egui::Rect| {
-            let area = area.intersect(context.content_rect());
-            let [corner, end] =
-                [area.min, area.max].map(|point| [point.x, point.y].map(|place| (place * pixel_ratio).round() as u32));
-            Some((corner, [0, 1].map(|axis| end[axis].saturating_sub(corner[axis]))))
-                .filter(|(_, size)| !size.contains(&0))
-        };
-        let Some((corner, size)) = in_pixels(canvas.area).filter(|_| canvas.has_camera()) else {
-            self.frame = None;
-            return Ok([false; 2]);
-        };
-        let map_view = minimap.view.as_ref().and_then(|(area, camera)| Some((in_pixels(*area)?, camera)));
-        if let Some((frame, activity)) = self.frame.take()
-            && let Some(LentCells { planes: cells, .. }) = &frame.cells
-        {
-            let (versions, census, topology, palette) =
-                (&frame.versions, &frame.census, frame.config.spec.topology, settings.palette());
-            let request = RenderRequest {
-                cells,
-                versions,
-                census,
-                rule: frame.config.spec.rule,
-                topology,
-                camera: &canvas.camera,
-                corner,
-                size,
+    ) -> Result<ShownRenderers> {
+        let (mut shown, mut whole, mut labels) = ([false; 3], egui::Rect::NOTHING, Vec::new());
+        let [left, right, map] = &mut compositor.renderers;
+        for (half, (frame, renderer)) in std::mem::take(&mut self.frames).into_iter().zip([left, right]).enumerate() {
+            let Some(workspace) = tabs.get(frame.tab).filter(|own| own.canvas.has_camera()) else { continue };
+            let [has_world, has_map] = prepare_tab(context, [renderer, map], workspace, &frame, environment)?;
+            (shown[half], shown[2], whole) = (has_world, shown[2] || has_map, whole.union(workspace.canvas.area));
+            labels.extend(workspace.labels.iter().map(|shape| ClippedShape::new(workspace.canvas.area, shape.clone())));
+        }
+        let wait = self.recorder.as_ref().map(Recorder::wait);
+        // What this frame shows may be the last change, so it must be taken later.
+        wait.flatten().into_iter().for_each(|wait| context.request_repaint_after(wait));
+        if let Some(area) = in_pixels(context, whole).filter(|_| self.wants_screenshot || wait == Some(None)) {
+            let pixel_ratio = context.pixels_per_point();
+            let composition = Composition {
+                renderers: [shown[0], shown[1], false],
+                controls: context.tessellate(labels, pixel_ratio),
                 pixel_ratio,
-                palette,
-                look: settings.look(),
-                has_trails: settings.trails,
-                activity: activity.as_deref(),
-                activity_version: None,
             };
-            let seconds = if settings.calm && workspace.playback.status().is_running {
-                context.input(|input| input.unstable_dt.min(0.1))
-            } else {
-                f32::INFINITY
-            };
-            world.prepare_calm(&request, settings.calm.then(|| 1.0 - (-seconds / CALM_MEMORY).exp()))?;
-            if let Some(((corner, size), camera)) = map_view {
-                let (versions, activity_version) = (&minimap.versions, Some(&minimap.activity_version));
-                map.prepare(&RenderRequest {
-                    versions,
-                    activity_version,
-                    has_trails: false,
-                    camera,
-                    corner,
-                    size,
-                    ..request
-                })?;
+            let image = compositor.image(&composition, area)?;
+            match &mut self.recorder {
+                Some(recorder) if !self.wants_screenshot => recorder.add(image),
+                _ => self.save_screenshot(image, tabs.current(), environment),
             }
         }
-        let has_map = map_view.is_some();
-        if std::mem::take(&mut self.wants_screenshot) {
-            self.save_screenshot(world.image(), workspace, environment);
-        }
-        Ok([true, has_map])
+        Ok(shown)
     }
 
-    fn save_screenshot(&mut self, image: Result<Image>, workspace: &Workspace, environment: &Environment) {
-        let generation = abridged(workspace.playback.status().frame.generation.clone()).replace(',', "");
-        let (folder, stem) =
-            (environment.folders.pictures.clone(), format!("{}-{generation}", workspace.info.file_stem()));
+    fn save_screenshot(&mut self, image: Image, workspace: &Workspace, environment: &Environment) {
+        let path = new_path(workspace, "png", environment);
+        self.wants_screenshot = false;
         self.screenshot = Some(Job::start(&environment.waker, move |_| {
-            let named =
-                |nth: u32| folder.join(if nth == 1 { format!("{stem}.png") } else { format!("{stem}-{nth}.png") });
-            let (image, path) = (image?, (1..).map(named).find(|path| !path.exists()).unwrap_or_default());
             let mut file =
                 BufWriter::new(File::create_new(&path).map_err(|error| Error::from(error).at(path.display()))?);
             image.write_png(&mut file)?;
@@ -122,4 +162,69 @@ impl Pictures {
             Ok(std::path::absolute(&path)?)
         }));
     }
+}
+
+/// One that is not taken, in the folder for pictures.
+fn new_path(workspace: &Workspace, extension: &str, environment: &Environment) -> PathBuf {
+    let generation = abridged(workspace.playback.status().frame.generation.clone()).replace(',', "");
+    let stem = format!("{}-{generation}", workspace.info.file_stem());
+    let named = |nth: u32| if nth == 1 { format!("{stem}.{extension}") } else { format!("{stem}-{nth}.{extension}") };
+    (1..).map(|nth| environment.folders.pictures.join(named(nth))).find(|path| !path.exists()).unwrap_or_default()
+}
+
+/// The corner and the size, unless none of it is in the window.
+fn in_pixels(context: &Context, area: egui::Rect) -> Option<([u32; 2], [u32; 2])> {
+    let area = area.intersect(context.content_rect()) * context.pixels_per_point();
+    let [corner, end] = [area.min, area.max].map(|point| [point.x, point.y].map(|place| place.round() as u32));
+    Some((corner, [0, 1].map(|axis| end[axis].saturating_sub(corner[axis])))).filter(|(_, size)| !size.contains(&0))
+}
+
+/// Returns whether each of the two has a picture.
+fn prepare_tab(
+    context: &Context,
+    [world, map]: [&mut Renderer; 2],
+    workspace: &Workspace,
+    ShownFrame { frame, activity, is_running, .. }: &ShownFrame,
+    environment: &Environment,
+) -> Result<[bool; 2]> {
+    let (canvas, minimap, settings) = (&workspace.canvas, &workspace.minimap, &environment.settings);
+    let Some((corner, size)) = in_pixels(context, canvas.area) else { return Ok([false; 2]) };
+    let map_view = minimap.view.as_ref().and_then(|(area, camera)| Some((in_pixels(context, *area)?, camera)));
+    if let Some(LentCells { planes: cells, .. }) = &frame.cells {
+        let request = RenderRequest {
+            cells,
+            versions: &frame.versions,
+            census: &frame.census,
+            rule: frame.config.spec.rule,
+            topology: frame.config.spec.topology,
+            camera: &canvas.camera,
+            corner,
+            size,
+            pixel_ratio: context.pixels_per_point(),
+            palette: settings.palette(),
+            look: settings.look(),
+            has_trails: settings.trails,
+            activity: activity.as_deref(),
+            activity_version: None,
+        };
+        let seconds = if settings.calm && *is_running {
+            context.input(|input| input.unstable_dt.min(0.1))
+        } else {
+            f32::INFINITY
+        };
+        world.prepare_calm(&request, settings.calm.then(|| 1.0 - (-seconds / CALM_MEMORY).exp()))?;
+        if let Some(((corner, size), camera)) = map_view {
+            let (versions, activity_version) = (&minimap.versions, Some(&minimap.activity_version));
+            map.prepare(&RenderRequest {
+                versions,
+                activity_version,
+                has_trails: false,
+                camera,
+                corner,
+                size,
+                ..request
+            })?;
+        }
+    }
+    Ok([true, map_view.is_some()])
 }

@@ -1,4 +1,4 @@
-//! The folder in which one window keeps its recovery copy.
+//! The folder in which one tab keeps its recovery copy.
 //!
 //! The window holds a lock there. The system releases the lock however the process ends, so a folder that can be
 //! locked has been left behind.

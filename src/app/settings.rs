@@ -6,28 +6,34 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::action::Action;
+use crate::edit::Symmetry;
 use crate::error::{Error, Result};
 use crate::format::OutputFile;
 use crate::render::{Look, Palette};
 
 pub(super) const LARGEST_BRUSH: u32 = 1024;
+pub(super) const LARGEST_SOUP: u32 = 1 << 16;
 const MOST_RECENT: usize = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum SidePanel {
     World,
+    Rules,
+    Places,
     Analyse,
     Compare,
 }
 
 impl SidePanel {
-    pub(super) const ALL: [Self; 3] = [Self::World, Self::Analyse, Self::Compare];
+    pub(super) const ALL: [Self; 5] = [Self::World, Self::Rules, Self::Places, Self::Analyse, Self::Compare];
 
     /// The one that shows it and folds it away.
     pub(super) fn action(self) -> Action {
         match self {
             Self::World => Action::World,
+            Self::Rules => Action::Rules,
+            Self::Places => Action::Places,
             Self::Analyse => Action::Analyse,
             Self::Compare => Action::Compare,
         }
@@ -45,8 +51,15 @@ pub(super) struct Settings {
     pub(super) minimap: bool,
     pub(super) trails: bool,
     pub(super) calm: bool,
+    pub(super) labels: bool,
     pub(super) brush: u32,
     pub(super) fill_percent: f64,
+    /// For a new soup. Its side counts only where the world has no edges.
+    pub(super) soup_percent: f64,
+    pub(super) soup_side: u32,
+    pub(super) symmetry: String,
+    /// Whether choosing a rule goes back to the start.
+    pub(super) rule_restarts: bool,
     pub(super) library: bool,
     pub(super) panel: Option<SidePanel>,
     pub(super) pattern_folder: Option<PathBuf>,
@@ -67,8 +80,13 @@ impl Default for Settings {
             minimap: true,
             trails: false,
             calm: false,
+            labels: true,
             brush: 1,
             fill_percent: 40.0,
+            soup_percent: 35.0,
+            soup_side: 64,
+            symmetry: Symmetry::NONE.name.into(),
+            rule_restarts: false,
             library: false,
             panel: None,
             pattern_folder: None,
@@ -98,6 +116,8 @@ impl Settings {
         Ok(Self {
             brush: settings.brush.clamp(1, LARGEST_BRUSH),
             fill_percent: settings.fill_percent.clamp(0.0, 100.0),
+            soup_percent: settings.soup_percent.clamp(0.0, 100.0),
+            soup_side: settings.soup_side.clamp(1, LARGEST_SOUP),
             ..settings
         })
     }
@@ -118,6 +138,10 @@ impl Settings {
 
     pub(super) fn look(&self) -> Look {
         Look::named(&self.view).unwrap_or_default()
+    }
+
+    pub(super) fn symmetry(&self) -> Symmetry {
+        Symmetry::named(&self.symmetry).unwrap_or(Symmetry::NONE)
     }
 
     pub(super) fn add_recent(&mut self, path: &Path) {

@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering;
 
 use super::job::JobControl;
 use super::recovery_dir::RecoveryDir;
+use super::soup_recipe::SoupRecipe;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
 use crate::format::library::Pattern;
@@ -21,6 +22,7 @@ pub(super) enum WorldSource {
     Clipboard(Arc<String>),
     /// With its name and the engine that was chosen for it.
     Made(Box<World>, String, EngineKind),
+    Soup(SoupRecipe),
     Recovered(RecoveryDir),
 }
 
@@ -31,13 +33,33 @@ impl WorldSource {
             Self::BuiltIn(pattern) => pattern.name.into(),
             Self::Clipboard(_) => "Clipboard".into(),
             Self::Made(_, name, _) => name.clone(),
+            Self::Soup(recipe) => recipe.name(),
             Self::Recovered(_) => "Recovered world".into(),
         }
     }
 
     /// The engine that was chosen together with the world.
     pub(super) fn engine(&self) -> Option<EngineKind> {
-        if let Self::Made(.., engine) = self { Some(*engine) } else { None }
+        match self {
+            Self::Made(.., engine) => Some(*engine),
+            Self::Soup(recipe) => Some(recipe.config.engine),
+            _ => None,
+        }
+    }
+
+    /// Those that give the same world on the command line, if any do.
+    pub(super) fn arguments(&self, rule_folders: &[PathBuf]) -> Option<Vec<String>> {
+        let absolute = |path: &Path| std::path::absolute(path).ok()?.to_str().map(String::from);
+        let mut arguments = match self {
+            Self::File(path) => vec![absolute(path)?],
+            Self::BuiltIn(pattern) => vec![pattern.name.into()],
+            Self::Soup(recipe) => recipe.arguments()?,
+            Self::Clipboard(_) | Self::Made(..) | Self::Recovered(_) => return None,
+        };
+        for folder in rule_folders {
+            arguments.extend(["--rules".into(), absolute(folder)?]);
+        }
+        Some(arguments)
     }
 
     pub(super) fn read(&self, rule_folders: &[PathBuf], budget: Budget, control: &JobControl) -> Result<Loaded> {
@@ -53,6 +75,7 @@ impl WorldSource {
             Self::BuiltIn(pattern) => format::read_within(pattern.rle.as_bytes(), pattern.name, &options, budget),
             Self::Clipboard(text) if text.trim().is_empty() => Err(Error::invalid("there is no text on the clipboard")),
             Self::Clipboard(text) => format::read_within(text.as_bytes(), "the clipboard", &options, budget),
+            Self::Soup(recipe) => Ok(Loaded { world: recipe.world(budget)?, warnings: Vec::new() }),
             Self::Made(world, ..) => Ok(Loaded { world: World::clone(world), warnings: Vec::new() }),
         }
     }

@@ -8,6 +8,8 @@ pub(crate) struct Startup {
     pub(crate) world: World,
     pub(crate) title: String,
     pub(crate) plays: bool,
+    /// Those that give the same world on the command line, if any do.
+    pub(crate) arguments: Option<Vec<String>>,
     pub(crate) file: Option<PathBuf>,
     /// Where to look for rule files, besides the usual places.
     pub(crate) rule_folders: Vec<PathBuf>,

@@ -3,12 +3,13 @@
 
 use std::borrow::Cow;
 
+use egui::text::{LayoutJob, TextWrapping};
 use egui::text_edit::TextEditOutput;
-use egui::{Event, Id, Role, TextEdit, Ui, WidgetInfo};
+use egui::{Align2, Color32, Event, Id, Rect, Role, TextEdit, TextStyle, Ui, WidgetInfo};
 
 use super::wording;
 use crate::error::Error;
-use crate::numbers::grouped;
+use crate::numbers::{grouped, parse_integer};
 
 /// In characters, as are the others. It is enough for the longest path on Linux.
 const LONGEST_LINE: usize = 4096;
@@ -18,6 +19,41 @@ const LONGEST_LABEL: usize = 1000;
 /// The start of a text, short enough to show.
 pub(super) fn elided(text: &str) -> Cow<'_, str> {
     text.char_indices().nth(LONGEST_LABEL).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
+}
+
+/// Paints as much of a line as there is room for, and returns its width.
+pub(super) fn paint_line(ui: &Ui, room: Rect, align: Align2, text: &str, style: TextStyle, colour: Color32) -> f32 {
+    if room.width() < 8.0 {
+        return 0.0;
+    }
+    let mut job = LayoutJob::simple_singleline(elided(text).into(), style.resolve(ui.style()), colour);
+    job.wrap = TextWrapping::truncate_at_width(room.width());
+    let galley = ui.painter().layout_job(job);
+    let place = align.align_size_within_rect(galley.size(), room);
+    ui.painter().galley(place.min, galley, colour);
+    place.width()
+}
+
+/// The first of some wordings that fits a width, or else the last.
+pub(super) fn first_fitting<'a>(ui: &Ui, wordings: &'a [String], style: &TextStyle, room: f32) -> &'a str {
+    let fits = |text: &&String| width_of(ui, text, style) <= room;
+    wordings.iter().find(fits).or(wordings.last()).map_or("", String::as_str)
+}
+
+pub(super) fn width_of(ui: &Ui, text: &str, style: &TextStyle) -> f32 {
+    ui.painter().layout_no_wrap(elided(text).into(), style.resolve(ui.style()), Color32::PLACEHOLDER).size().x
+}
+
+/// Whether every word of a search is in one of some texts, in any case.
+pub(super) fn matches_search(search: &str, texts: &[&str]) -> bool {
+    let text = texts.join(" ").to_lowercase();
+    search.to_lowercase().split_whitespace().all(|word| text.contains(word))
+}
+
+/// For the fields that egui makes for numbers, so that they take arithmetic too.
+pub(super) fn typed_number(text: &str) -> Option<f64> {
+    let text = text.trim().trim_end_matches('%');
+    text.parse().ok().or_else(|| num_traits::ToPrimitive::to_f64(&parse_integer(text).ok()?))
 }
 
 /// What is wrong with the fields of a form.

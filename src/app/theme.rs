@@ -1,11 +1,16 @@
 //! The look of the controls.
 
-use egui::{Color32, FontId, Frame, Margin, Stroke, TextStyle, Theme, Ui, vec2};
+use std::sync::{Arc, LazyLock};
 
+use egui::{Color32, FontId, Frame, Margin, Stroke, TextStyle, Theme, Ui, vec2};
+use egui_system_font_provider::SystemFontProvider;
+
+use super::icons;
 use crate::render::Palette;
 
 pub(super) const ACCENT: Color32 = colour(0x4fc8dc);
 pub(super) const ON_ACCENT: Color32 = colour(0x06141c);
+pub(super) const RECORDING: Color32 = colour(0xd93a32);
 pub(super) const ALARM: Color32 = colour(0x7a2622);
 /// Selections, pastes and edits, on any palette.
 pub(super) const MARK: Color32 = colour(0x57c461);
@@ -15,7 +20,7 @@ pub(super) const fn colour(packed: u32) -> Color32 {
 }
 
 pub(super) fn bar(ui: &Ui) -> Frame {
-    Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(10, 5))
+    Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(6, 3))
 }
 
 /// The one button of a dialog that Enter stands for.
@@ -27,7 +32,15 @@ pub(super) fn follow_palette(context: &egui::Context, palette: &Palette) {
     context.set_theme(if palette.is_light() { Theme::Light } else { Theme::Dark });
 }
 
+/// Fonts that the system has for the scripts which egui's own lack. Listing them starts at the first call.
+pub(super) fn system_fonts() -> Arc<SystemFontProvider> {
+    static FONTS: LazyLock<Arc<SystemFontProvider>> = LazyLock::new(Arc::default);
+    FONTS.clone()
+}
+
 pub(super) fn apply(context: &egui::Context) {
+    icons::install(context);
+    context.add_font_provider(system_fonts());
     // Panels, fields, borders, buttons, hovered buttons, what is chosen, and weak, plain, strong and accented text.
     let dark = [0x151b26, 0x0b1018, 0x2a3548, 0x273143, 0x35435b, 0x1f5f78, 0x8d9bb5, 0xccd6e4, 0xe6edf5, 0x6fd4e6];
     let light = [0xeeece6, 0xffffff, 0xc9c7bd, 0xdddad1, 0xcdc9bd, 0xa9dfe9, 0x5b6473, 0x222a36, 0x080c14, 0x0b6a80];
@@ -37,7 +50,7 @@ pub(super) fn apply(context: &egui::Context) {
             let sizes = [
                 (TextStyle::Body, 13.5),
                 (TextStyle::Button, 13.5),
-                (TextStyle::Small, 11.0),
+                (TextStyle::Small, 12.0),
                 (TextStyle::Heading, 17.0),
             ];
             style.text_styles.extend(sizes.map(|(kind, size)| (kind, FontId::proportional(size))));
@@ -48,7 +61,11 @@ pub(super) fn apply(context: &egui::Context) {
             (visuals.weak_text_color, visuals.hyperlink_color, visuals.window_stroke.color) =
                 (Some(weak), accent, border);
             (visuals.selection.bg_fill, visuals.selection.stroke) = (chosen, Stroke::new(1.0, strong));
+            (visuals.menu_corner_radius, visuals.window_corner_radius) = (7.into(), 9.into());
             let widgets = &mut visuals.widgets;
+            for state in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active, &mut widgets.open] {
+                state.corner_radius = 5.into();
+            }
             (widgets.noninteractive.fg_stroke.color, widgets.noninteractive.bg_stroke.color) = (plain, border);
             (widgets.inactive.fg_stroke.color, widgets.active.fg_stroke.color) = (strong, strong);
             (widgets.inactive.weak_bg_fill, widgets.inactive.bg_fill) = (button, button);

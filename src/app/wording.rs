@@ -3,6 +3,9 @@
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy};
 
+pub(super) const NO_ACTIVITY: &str =
+    "The activity is not known yet, or there is no room for it within the memory limit";
+
 pub(super) fn of_error(error: &Error) -> String {
     error.describe(|remedy| match remedy {
         Remedy::RaiseMemoryLimit => "start lifescope with a larger --memory".into(),

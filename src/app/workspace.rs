@@ -1,98 +1,178 @@
 //! One open world, with all that the window knows about it.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use egui::{CentralPanel, Ui};
+use egui::{Shape, Ui};
 
 use super::canvas::Canvas;
-use super::editor::{EditContext, Editor};
+use super::editing::{EditContext, Editor, Overlay, Pointer, state_list};
 use super::environment::Environment;
-use super::file_info::FileInfo;
+use super::file_info::{CommandOrigin, FileInfo};
 use super::identify::IdentifyState;
 use super::job::Waker;
-use super::minimap::Minimap;
+use super::joins;
 use super::notices::Notices;
-use super::overlay::Overlay;
 use super::panels::{ComparePanel, WorldPanel};
 use super::recovery::Recovery;
 use super::settings::Settings;
-use super::status_bar::NO_ACTIVITY;
-use super::{joins, labels, state_list};
+use super::soup_recipe::SoupRecipe;
+use super::travel::minimap::Minimap;
+use super::travel::{Places, labels};
+use super::wording::NO_ACTIVITY;
 use crate::analysis::DEFAULT_GENERATIONS;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
-use crate::document::{Command, Frame, PlaybackEvent, Speed, Status};
-use crate::engine::Setup;
+use crate::document::{Command, Frame, PlaybackEvent, SeekTarget, Speed, Status, WorldConfig};
+use crate::engine::{Setup, plan};
 use crate::error::Result;
-use crate::format::{ReadOptions, ViewerScript};
+use crate::format::{Place, ReadOptions, ViewerScript};
 use crate::numbers::{abridged, rounded};
 use crate::playback::Playback;
+use crate::rule::Rule;
 use crate::view::Camera;
-use crate::world::{Topology, World};
+use crate::world::{Spec, Topology, World};
+
+/// A tab keeps it when another world is opened there.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct TabId(u64);
 
 pub(super) struct Workspace {
+    pub(super) id: TabId,
     pub(super) playback: Playback,
     pub(super) info: FileInfo,
     pub(super) recovery: Recovery,
+    /// What it was made from, if it was.
+    pub(super) recipe: Option<SoupRecipe>,
     pub(super) canvas: Canvas,
     pub(super) editor: Editor,
+    pub(super) pointer: Pointer,
     overlay: Overlay,
     pub(super) minimap: Minimap,
+    pub(super) places: Places,
+    /// As they were last drawn, for screenshots and recordings.
+    pub(super) labels: Vec<Shape>,
     pub(super) world_panel: WorldPanel,
     pub(super) identify: IdentifyState,
     pub(super) compare_panel: ComparePanel,
+    /// It was running when its tab was hidden.
+    pub(super) will_resume: bool,
     /// What there is besides the live cells, and the versions of the planes that this was found for.
     fixed_area: (Option<Rect>, Option<[(u64, usize); 2]>),
-    /// What the comments tell a viewer, and the cell from which its places count.
-    script: (ViewerScript, Point),
     /// What the document has been told.
     stops_when_settled: bool,
     /// Whether the user has been told why `auto` did without the graphics card.
     has_told_refusal: bool,
 }
 
+/// What a canvas does during one frame.
+#[derive(Clone, Copy)]
+pub(super) struct CanvasRole {
+    /// False for the other half of a split view, which only shows its world.
+    pub(super) is_current: bool,
+    /// These two are false while a menu, a dialog or a field has them.
+    pub(super) takes_clicks: bool,
+    pub(super) takes_keys: bool,
+    pub(super) shows_interface: bool,
+}
+
 impl Workspace {
     /// Takes as long as loading the world into its engine does.
     pub(super) fn new(world: World, name: &str, setup: Setup, waker: Waker) -> Result<Self> {
+        static MADE: AtomicU64 = AtomicU64::new(0);
         let (metadata, playback) = (world.metadata().clone(), Playback::new(world, setup, move || waker())?);
         let mut workspace = Self {
+            id: TabId(MADE.fetch_add(1, Ordering::Relaxed)),
             playback,
-            script: (ViewerScript::of(&metadata), Point::default()),
             info: FileInfo::new(name, metadata),
             recovery: Recovery::default(),
-            overlay: Overlay::default(),
+            recipe: None,
             canvas: Canvas::default(),
             editor: Editor::default(),
+            pointer: Pointer::default(),
+            overlay: Overlay::default(),
             minimap: Minimap::default(),
+            places: Places::default(),
+            labels: Vec::new(),
             world_panel: WorldPanel::default(),
             identify: IdentifyState::default(),
             compare_panel: ComparePanel::default(),
+            will_resume: false,
             fixed_area: (None, None),
             stops_when_settled: false,
             has_told_refusal: false,
         };
-
         workspace.update_fixed_area(&workspace.playback.status().frame);
         Ok(workspace)
     }
 
     /// Sets the first view and speed. A rule that is typed will be looked for beside the pattern's `file` too.
-    pub(super) fn start_showing(&mut self, file: Option<&Path>, environment: &Environment) {
+    /// `arguments` give the same world on the command line.
+    pub(super) fn start_showing(
+        &mut self,
+        file: Option<&Path>,
+        arguments: Option<Vec<String>>,
+        environment: &Environment,
+    ) {
         let options = ReadOptions { rule_folders: environment.rule_folders.clone(), ..ReadOptions::default() };
         self.world_panel.rule_folders = file.map_or_else(|| options.clone(), |file| options.beside(file)).rule_folders;
-        let frame = self.playback.status().frame;
+        let (frame, metadata) = (self.playback.status().frame, self.info.metadata.clone());
+        let script = ViewerScript::of(&metadata);
+        self.info.origin = arguments.map(|arguments| CommandOrigin {
+            arguments,
+            generation: frame.generation.clone(),
+            edition: (0, metadata),
+        });
         self.fit(&frame);
         let is_plane = frame.config.spec.topology == Topology::Unbounded;
         let Some(pattern) = (if is_plane { self.whole_area(&frame) } else { frame.census.bounds.clone() }) else {
             return;
         };
-        let (script, origin) = &mut self.script;
         // On a grid the pattern has been centred.
-        *origin = if is_plane { Point::default() } else { pattern.first() };
+        self.places = Places::new(if is_plane { Point::default() } else { pattern.first() }, pattern.middle());
         if script.zoom.is_some() || script.offset != [None; 2] {
-            self.canvas.start_at(pattern, script);
+            self.canvas.start_at(pattern, &script);
         }
         script.rate().into_iter().for_each(|rate| self.playback.send(Command::SetSpeed(Speed::nearest(rate))));
+    }
+
+    /// Its name, with a star if it has unsaved edits.
+    pub(super) fn title(&self) -> String {
+        format!("{}{}", if self.has_unsaved_edits() { "*" } else { "" }, self.info.name())
+    }
+
+    pub(super) fn has_unsaved_edits(&self) -> bool {
+        self.info.has_unsaved_edits(&self.playback.status())
+    }
+
+    pub(super) fn spec(&self) -> Spec {
+        self.playback.status().frame.config.spec
+    }
+
+    /// If it `restarts`, the world goes back to its start first, and a run goes on from there.
+    pub(super) fn change_rule(&self, rule: Rule, restarts: bool) -> Result<()> {
+        let status = self.playback.status();
+        let spec = Spec { rule, ..status.frame.config.spec };
+        plan::check(spec)?;
+        let config = WorldConfig { spec, engine: plan::chosen_or_auto(status.frame.config.engine, spec) };
+        let commands = [
+            restarts.then_some(Command::Seek(SeekTarget::Reset)),
+            Some(Command::Reconfigure(config)),
+            (restarts && status.is_running).then_some(Command::Run),
+        ];
+        commands.into_iter().flatten().for_each(|command| self.playback.send(command));
+        Ok(())
+    }
+
+    pub(super) fn fly_to_place(&mut self, place: &Place) {
+        self.canvas.fly(self.canvas.camera_for(place, self.spec()));
+    }
+
+    /// See [`Canvas::tour`].
+    pub(super) fn play_flight(&mut self, cuts: bool) {
+        let stops: Vec<_> =
+            self.places.stops().into_iter().map(|place| self.canvas.camera_for(place, self.spec())).collect();
+        self.canvas.tour(&stops, cuts);
     }
 
     /// The selection, or else the world.
@@ -138,35 +218,34 @@ impl Workspace {
         self.playback.take_events().into_iter().for_each(|event| announce(event, notices));
         self.identify.poll(&mut self.canvas, status, notices);
         self.compare_panel.poll(notices);
-        match self.recovery.poll(&self.playback, &self.info, status, environment) {
-            Ok(wait) => wait.into_iter().for_each(|wait| ui.request_repaint_after(wait)),
-            Err(error) => environment.notices.fail(&error.at("The edits could not be kept for recovery")),
-        }
+        self.places.follow(&self.info.metadata);
+        self.editor.poll(ui, &self.playback, status, environment);
     }
 
-    /// `takes_clicks` and `takes_keys` are false while a menu, a dialog or a field has them.
-    pub(super) fn show_canvas(
-        &mut self,
-        ui: &mut Ui,
-        status: &Status,
-        settings: &Settings,
-        takes_clicks: bool,
-        takes_keys: bool,
-    ) {
-        let (frame, config, brush) = (&status.frame, status.frame.config, settings.brush);
+    /// Fills the room that there is.
+    pub(super) fn show_canvas(&mut self, ui: &mut Ui, status: &Status, settings: &Settings, role: CanvasRole) {
+        let (frame, Spec { rule, topology }) = (&status.frame, status.frame.config.spec);
         let (subject, whole) = (self.area_to_fit(frame), self.whole_area(frame));
-        let Self { canvas, editor, playback, overlay, minimap, script: (script, origin), .. } = self;
-        CentralPanel::no_frame().show(ui, |ui| {
-            canvas.show(ui, frame, &subject, takes_keys);
-            editor.follow_pointer(ui, &mut EditContext { canvas, playback, config, brush }, takes_clicks);
-            if let Topology::Glued(glued) = config.spec.topology {
-                joins::show(ui, canvas, glued);
-            }
-            labels::show(ui, canvas, &script.labels, origin);
-            state_list::show(ui, canvas.area, editor, config.spec.rule, settings.palette());
-            overlay.show(ui, canvas, editor, (config.spec.topology, brush, settings.palette()));
-            minimap.show(ui, canvas, whole.filter(|_| settings.minimap && canvas.has_camera()), status);
-        });
+        let Self { canvas, editor, pointer, playback, overlay, minimap, .. } = self;
+        canvas.show(ui, frame, &subject, role.takes_keys && role.is_current);
+        let mut context = EditContext { editor, canvas, playback, topology, brush: settings.brush };
+        if role.is_current {
+            pointer.follow(ui, &mut context, role.takes_clicks);
+        }
+        if let Topology::Glued(glued) = topology {
+            joins::show(ui, context.canvas, glued);
+        }
+        self.labels.clear();
+        if settings.labels {
+            self.labels = labels::shapes(ui, context.canvas, &self.places, &frame.generation, topology);
+            ui.painter_at(context.canvas.area).extend(self.labels.clone());
+        }
+        overlay.show(ui, &context, pointer, settings.palette());
+        let has_extras = role.is_current && role.shows_interface;
+        if has_extras {
+            state_list::show(ui, canvas.area, editor, rule, settings.palette());
+        }
+        minimap.show(ui, canvas, whole.filter(|_| has_extras && settings.minimap && canvas.has_camera()), status);
     }
 
     fn update_fixed_area(&mut self, frame: &Frame) {

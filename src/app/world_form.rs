@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use egui::containers::menu::MenuButton;
 use egui::{Button, DragValue, Slider, Ui};
 
-use super::text::line_field;
+use super::text::{line_field, typed_number};
 use crate::cells::Grid;
 use crate::document::WorldConfig;
+use crate::edit::Symmetry;
 use crate::engine::plan;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
@@ -84,8 +85,18 @@ pub(super) fn row<T>(ui: &mut Ui, caption: &str, fields: impl FnOnce(&mut Ui) ->
 /// A row with a slider for a percentage.
 pub(super) fn percent_row(ui: &mut Ui, caption: &str, percent: &mut f64, is_enabled: bool) {
     let label = ui.weak(caption);
-    let slider = Slider::new(percent, 0.0..=100.0).suffix("%").max_decimals(2);
+    let slider = Slider::new(percent, 0.0..=100.0).suffix("%").max_decimals(2).custom_parser(typed_number);
     ui.horizontal(|ui| ui.add_enabled(is_enabled, slider).labelled_by(label.id));
+    ui.end_row();
+}
+
+pub(super) fn symmetry_row(ui: &mut Ui, chosen: &mut Symmetry, is_enabled: bool) {
+    let text = |own: Symmetry| format!("{}: {}", own.name, own.description());
+    let label = ui.weak("Symmetry");
+    let list = egui::ComboBox::from_id_salt("symmetry").selected_text(text(*chosen)).width(190.0).height(420.0);
+    let choices =
+        |ui: &mut Ui| Symmetry::ALL.into_iter().for_each(|own| drop(ui.selectable_value(chosen, own, text(own))));
+    ui.add_enabled_ui(is_enabled, |ui| list.show_ui(ui, choices).response.labelled_by(label.id));
     ui.end_row();
 }
 
@@ -161,12 +172,14 @@ impl WorldForm {
     }
 
     /// Rows of a [`table`]. On the plane, the size is wanted only if there is an area to fill.
-    pub(super) fn show(&mut self, ui: &mut Ui, needs_area: bool) {
+    /// Returns whether a rule was chosen from the menu.
+    pub(super) fn show(&mut self, ui: &mut Ui, needs_area: bool) -> bool {
+        let mut has_chosen = false;
         row(ui, "Rule", |ui| {
             field(ui, "Rule", &mut self.rule, 140.0);
             ui.menu_button("Choose", |ui| {
                 for name in RULES.into_iter().filter(|&name| ui.button(name).clicked()) {
-                    self.rule = name.into();
+                    (self.rule, has_chosen) = (name.into(), true);
                 }
             });
         });
@@ -181,7 +194,7 @@ impl WorldForm {
         });
         if suffix.contains('s') {
             row(ui, "Shift", |ui| {
-                ui.add(DragValue::new(&mut self.shift).range(if suffix.contains('K') {
+                ui.add(DragValue::new(&mut self.shift).custom_parser(typed_number).range(if suffix.contains('K') {
                     0..=1
                 } else {
                     i32::MIN..=i32::MAX
@@ -202,6 +215,7 @@ impl WorldForm {
                 }
             }
         });
+        has_chosen
     }
 
     fn show_edges(&mut self, ui: &mut Ui) {

@@ -74,7 +74,6 @@ impl Rect {
     }
 
     /// From one cell to another in any direction, both included.
-    #[cfg(feature = "window")]
     pub(crate) fn between(one: &Point, other: &Point) -> Self {
         Self::new(one.clone(), 1, 1).union(&Self::new(other.clone(), 1, 1))
     }

@@ -59,7 +59,8 @@ Examples:
 Examples:
   lifescope render acorn -n 5206 -o acorn.png
   lifescope render gosper-glider-gun -o gun.gif --frames 60 --size 480x270 --palette light
-  lifescope render max -n 4096 -o max.mp4 --frames 240 --every 0 --zoom-to 16")]
+  lifescope render max -n 4096 -o max.mp4 --frames 240 --every 0 --zoom-to 16
+  lifescope render tour.rle --bookmarks -o tour.mp4")]
     Render(RenderArgs),
     /// Time every engine on the same work, GPU beside CPU
     #[command(after_help = "\

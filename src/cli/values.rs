@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
+use num_bigint::BigUint;
 
 use crate::cells::geometry::Point;
 use crate::cells::{Grid, Rect};
 use crate::error::{Error, Result};
-use crate::numbers::parse_count;
+use crate::numbers::{parse_count, parse_integer, parse_scale};
 use crate::view::Camera;
 use crate::world::Topology;
 
@@ -44,13 +43,11 @@ pub(super) fn picture_size(text: &str) -> Result<[u32; 2]> {
 /// `X,Y,WxH`, or `X,Y,W,H`.
 pub(super) fn region(text: &str) -> Result<Rect> {
     let malformed = || Error::invalid("expected the top-left cell and a size, as in -20,-10,80x45");
-    let signed = |text: &str| match text.trim().strip_prefix('-') {
-        Some(digits) => parse_count(digits).map(|count| -BigInt::from(count)),
-        None => parse_count(text).map(BigInt::from),
-    };
     let [x, y, width, height] =
         text.split([',', 'x', 'X', '×']).collect::<Vec<_>>().try_into().map_err(|_| malformed())?;
-    let area = || Ok(Rect::new(Point::new(signed(x)?, signed(y)?), positive_count(width)?, positive_count(height)?));
+    let area = || {
+        Ok(Rect::new(Point::new(parse_integer(x)?, parse_integer(y)?), positive_count(width)?, positive_count(height)?))
+    };
     area().map_err(|_: Error| malformed())
 }
 
@@ -63,13 +60,11 @@ pub(super) enum Scale {
 
 /// Pixels to a cell.
 pub(super) fn scale(text: &str) -> Result<Scale> {
-    let exponent = match text.strip_prefix("1/") {
-        _ if text.eq_ignore_ascii_case("fit") => return Ok(Scale::Fit),
-        Some(cells) => positive_count(cells).ok().and_then(|cells| cells.to_f64()).map(f64::log2),
-        None => text.parse::<f64>().ok().map(|pixels| -pixels.log2()),
-    };
+    if text.eq_ignore_ascii_case("fit") {
+        return Ok(Scale::Fit);
+    }
     let (closest, furthest) = Camera::scale_range(Topology::Unbounded);
-    let exponent = exponent.filter(|exponent| (closest..=furthest).contains(exponent));
+    let exponent = parse_scale(text).filter(|exponent| (closest..=furthest).contains(exponent));
     exponent
         .map(Scale::Exponent)
         .ok_or_else(|| Error::invalid("expected pixels to a cell up to 128, such as 8, 0.5 or 1/2^20, or fit"))

@@ -136,6 +136,33 @@ impl WorldArgs {
         self.rule.as_deref()?.split_once(':')?.1.parse().ok()
     }
 
+    /// The arguments that give this world again from any folder, unless some of it came from a stream.
+    #[cfg(feature = "window")]
+    pub(super) fn to_arguments(&self) -> Option<Vec<String>> {
+        let path = |path: &Path| match path.metadata() {
+            Ok(found) if found.is_file() || found.is_dir() => {
+                std::path::absolute(path).ok()?.to_str().map(String::from)
+            }
+            Ok(_) => None,
+            Err(_) => path.to_str().filter(|&name| name != "-").map(String::from),
+        };
+        let obstacles = self.obstacles.as_ref().map(|obstacles| match obstacles {
+            ObstaclesArg::Random(density) => Some(density.to_string()),
+            ObstaclesArg::Pattern(file) => path(file),
+        });
+        let flags = [
+            ("--rule", self.rule.clone().map(Some)),
+            ("--grid", self.grid.map(|grid| Some(format!("{}x{}", grid.width, grid.height)))),
+            ("--edges", self.edges.map(|edges| Some(edges.to_possible_value()?.get_name().into()))),
+            ("--soup", self.soup.map(|density| Some(density.to_string()))),
+            ("--obstacles", obstacles),
+            ("--seed", self.seed.map(|seed| Some(seed.to_string()))),
+        ];
+        let flags = flags.into_iter().chain(self.rules.iter().map(|folder| ("--rules", Some(path(folder)))));
+        let flags = flags.filter_map(|(flag, value)| Some([Some(flag.into()), value?])).flatten();
+        self.pattern().map(path).into_iter().chain(flags).collect()
+    }
+
     pub(super) fn pattern_file(&self) -> Option<UsedFile> {
         UsedFile::input("the pattern", self.pattern()?)
     }
@@ -155,7 +182,12 @@ impl WorldArgs {
 
     /// The world in its engine. If `auto` could not use the graphics card, it says why.
     pub(super) fn start(&self, setup: &Setup) -> Result<Simulation> {
-        let simulation = Simulation::with_setup(&self.require(setup.budget)?, setup)?;
+        Self::start_on(self.require(setup.budget)?, setup)
+    }
+
+    /// The same for a world that has been built already.
+    pub(super) fn start_on(world: World, setup: &Setup) -> Result<Simulation> {
+        let simulation = Simulation::with_setup(&world, setup)?;
         if let Some(refusal) = &simulation.plan().gpu_refusal {
             output::warn(format_args!("auto could not use the GPU: {}", refusal.cause()));
         }

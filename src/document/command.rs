@@ -19,8 +19,12 @@ pub(crate) enum Command {
     Hyperspeed(bool),
     /// Whether a run is to stop once the world only repeats itself.
     StopWhenSettled(bool),
+    /// While it is on, a run waits before its next tick, so that another world can catch up.
+    Hold(bool),
     /// Those with the same gesture are undone together.
     Edit(Edit, Option<u64>),
+    /// Like `Edit`, but in place of the last edit if that was of this gesture and generation.
+    Amend(Edit, u64),
     Reconfigure(WorldConfig),
     Undo,
     Redo,
@@ -35,7 +39,7 @@ pub(crate) enum SeekTarget {
     Step,
     BigStep,
     Back,
-    /// The start. Later edits are dropped, so that the next run is a fresh one.
+    /// The start. Later edits are dropped, so that the next run is a fresh one, but the rule stays.
     Reset,
     Scrub(BigUint),
     /// This and the next send an event when they arrive.
@@ -62,15 +66,26 @@ impl Command {
         }
     }
 
+    /// Whether the cells may be other ones after it.
+    pub(crate) fn changes_cells(&self) -> bool {
+        self.edits() || matches!(self, Self::Run | Self::Seek(_))
+    }
+
     pub(super) fn edits(&self) -> bool {
         matches!(
             self,
-            Self::Edit(..) | Self::Reconfigure(_) | Self::Undo | Self::Redo | Self::Read(SnapshotScope::Cut(_), _)
+            Self::Edit(..)
+                | Self::Amend(..)
+                | Self::Reconfigure(_)
+                | Self::Undo
+                | Self::Redo
+                | Self::Read(SnapshotScope::Cut(_), _)
         )
     }
 
     /// Whether it is meant for the generation that the user sees, or has just asked for.
     pub(super) fn needs_cells(&self) -> bool {
-        self.edits() || matches!(self, Self::Read(SnapshotScope::Whole | SnapshotScope::Area(_), _))
+        self.edits()
+            || matches!(self, Self::Read(SnapshotScope::Whole | SnapshotScope::RunStart | SnapshotScope::Area(_), _))
     }
 }

@@ -54,6 +54,8 @@ pub(super) struct History {
     redo: Vec<Branch>,
     /// The gesture that made the last edit, as long as more of it can join.
     gesture: Option<u64>,
+    /// Whether any edit has been of cells, even one that has been undone or forgotten.
+    has_edited_cells: bool,
     /// Of the edits and of all the branches.
     bytes: u64,
 }
@@ -79,6 +81,16 @@ impl History {
         self.bytes
     }
 
+    pub(super) fn has_edited_cells(&self) -> bool {
+        self.has_edited_cells
+    }
+
+    /// Whether the next undo would take back this gesture, and nothing else has happened since.
+    pub(super) fn ends_with(&self, gesture: u64, now: &Moment) -> bool {
+        self.gesture == Some(gesture)
+            && self.fork(Direction::Undo).is_some_and(|fork| fork.generation == now.generation)
+    }
+
     pub(super) fn extend_to(&mut self, generation: &BigUint) {
         self.end = generation.max(&self.end).clone();
     }
@@ -97,6 +109,7 @@ impl History {
             let (edits, end) = (self.edits.split_off(now.edits), self.end.clone());
             self.undo.push(Branch { fork: now.clone(), edits, end, edition: self.edition });
         }
+        self.has_edited_cells |= matches!(change, Some(Change::Cells(_)));
         self.edits.extend(change.map(|change| EditRecord { generation: now.generation.clone(), change }));
         self.bytes += bytes_of(&self.edits[now.edits..]);
         self.bytes -= self.redo.drain(..).map(|branch| bytes_of(&branch.edits)).sum::<u64>();

@@ -22,4 +22,4 @@ pub(crate) use self::command::{Command, SeekTarget};
 pub(crate) use self::snapshot::{PendingSnapshot, SnapshotScope};
 pub(crate) use self::speed::Speed;
 pub(crate) use self::state::{Document, NextPoll};
-pub(crate) use self::status::{Frame, Intent, LentCells, PlaybackEvent, Seek, Status, TimeSpan, WorldConfig};
+pub(crate) use self::status::{Frame, Intent, LentCells, PlaybackEvent, Status, TimeSpan, WorldConfig};

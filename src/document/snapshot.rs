@@ -9,6 +9,7 @@ use num_bigint::BigUint;
 use super::history::EditRecord;
 use super::replay::Replay;
 use crate::cells::Rect;
+use crate::cells::geometry::Point;
 use crate::engine::Setup;
 use crate::error::{Error, Result};
 use crate::world::World;
@@ -17,6 +18,8 @@ pub(crate) enum SnapshotScope {
     Whole,
     /// As the last edit left it, wherever the present is.
     AsLastEdited,
+    /// The earliest generation from which running alone leads to the present.
+    RunStart,
     /// As a world of its own on the plane.
     Area(Rect),
     /// The same, cleared in the same generation.
@@ -25,6 +28,8 @@ pub(crate) enum SnapshotScope {
 
 pub(crate) struct Snapshot {
     pub(crate) world: World,
+    /// The cell that is (0, 0) in it. An area has been moved there.
+    pub(crate) origin: Point,
     /// That of the present.
     pub(crate) generation: BigUint,
     pub(crate) edition: u64,

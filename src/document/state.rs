@@ -15,11 +15,13 @@ use super::seek::{ActiveSeek, SeekKind, goal_of};
 use super::snapshot::{Snapshot, SnapshotScope};
 use super::status::{PlaybackEvent, Seek, Status, TimeSpan};
 use super::timeline::Timeline;
+use crate::cells::geometry::Point;
 use crate::edit::Edit;
 use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
 use crate::platform::{Clock, Instant};
+use crate::rule::Rule;
 use crate::world::{Metadata, World};
 
 /// When a document has more to do, if no command comes first.
@@ -40,10 +42,13 @@ pub(crate) struct Document {
     pace: Pace,
     clock: Clock,
     is_running: bool,
+    is_held: bool,
     seek: Option<ActiveSeek>,
     queue: VecDeque<Command>,
     events: Vec<PlaybackEvent>,
     rate: Option<Rate>,
+    /// Kept while a reset that has already gone back waits for a graphics device.
+    rule_after_reset: Option<Rule>,
     stops_when_settled: bool,
     /// Whether the run that is going on began in a world that had settled.
     ran_from_settled: bool,
@@ -66,10 +71,12 @@ impl Document {
             pace: Pace::new(clock.clone()),
             clock,
             is_running: false,
+            is_held: false,
             seek: None,
             queue: VecDeque::new(),
             events: Vec::new(),
             rate: None,
+            rule_after_reset: None,
             stops_when_settled: false,
             ran_from_settled: false,
             is_waiting: false,
@@ -100,7 +107,7 @@ impl Document {
         if self.marks.1 != self.timeline.history().edition() {
             self.marks = (self.timeline.history().marks().into(), self.timeline.history().edition());
         }
-        let due = [self.is_running.then_some(self.pace.next_tick), self.activity_due()].into_iter().flatten().min();
+        let due = [self.next_tick(), self.activity_due()].into_iter().flatten().min();
         match due {
             _ if self.is_waiting => NextPoll::Soon,
             _ if self.seek.is_some() || !self.queue.is_empty() => NextPoll::Now,
@@ -130,6 +137,7 @@ impl Document {
             can_undo: history.fork(Direction::Undo).is_some(),
             can_redo: history.fork(Direction::Redo).is_some(),
             edition: history.edition(),
+            has_edited_cells: history.has_edited_cells(),
             pending_edits: 0,
         };
         self.queue.iter().map(Command::intent).fold(status, Status::anticipating)
@@ -139,8 +147,12 @@ impl Document {
         std::mem::take(&mut self.events)
     }
 
+    fn next_tick(&self) -> Option<Instant> {
+        (self.is_running && !self.is_held).then_some(self.pace.next_tick)
+    }
+
     fn is_step_due(&self) -> bool {
-        self.seek.is_some() || (self.is_running && self.pace.next_tick <= self.clock.now())
+        self.seek.is_some() || self.next_tick().is_some_and(|tick| tick <= self.clock.now())
     }
 
     /// When the activity of the generation that is shown is to be worked out, unless it has been.
@@ -231,6 +243,7 @@ impl Document {
                 }
                 outcome => self.events.extend(outcome.err().map(PlaybackEvent::Refused)),
             }
+            self.rule_after_reset = None;
             has_edited |= command.edits();
             let must_recall = self.needs_lent_cells() && self.presenter.frame.cells.is_some();
             if self.next_command().is_none() || must_recall || self.clock.now() >= deadline {
@@ -263,6 +276,11 @@ impl Document {
             Command::Hyperspeed(is_on) => self.change_pace(|pace| pace.set_hyper(is_on)),
             Command::StopWhenSettled(is_on) => self.stops_when_settled = is_on,
             Command::Edit(ref edit, gesture) => self.edit(edit, gesture)?,
+            Command::Amend(ref edit, gesture) => {
+                self.timeline.take_back(gesture)?;
+                self.edit(edit, Some(gesture))?;
+            }
+            Command::Hold(is_on) => self.is_held = is_on,
             Command::Reconfigure(config) => {
                 self.events.extend(self.timeline.reconfigure(config)?.map(PlaybackEvent::StatesLost));
                 self.forget_figures_after(&self.timeline.history().end().clone());
@@ -332,7 +350,7 @@ impl Document {
 
     fn edit(&mut self, edit: &Edit, gesture: Option<u64>) -> Result<()> {
         self.timeline.edit(edit, gesture)?;
-        if matches!(edit, Edit::Paste(clip) if !self.timeline.present().simulation().spec().topology.holds(&clip.area))
+        if matches!(edit, Edit::Paste(clip, _) if !self.timeline.present().simulation().spec().topology.holds(&clip.area))
         {
             let cut = Error::invalid("the part of the paste that does not fit on the grid was left out");
             self.events.push(PlaybackEvent::Refused(cut));
@@ -355,15 +373,28 @@ impl Document {
 
     fn read(&mut self, scope: &SnapshotScope) -> Result<Snapshot> {
         let (edition, has_every_edit) = (self.timeline.history().edition(), !self.timeline.has_later_edits());
+        let mut origin = Point::default();
         let (world, catch_up) = match scope {
             SnapshotScope::Whole => (self.timeline.present().world()?, None),
             SnapshotScope::AsLastEdited => self.timeline.as_last_edited()?,
-            SnapshotScope::Area(area) | SnapshotScope::Cut(area) => (self.timeline.lifted(area)?, None),
+            SnapshotScope::RunStart => self.timeline.run_start()?,
+            SnapshotScope::Area(area) | SnapshotScope::Cut(area) => {
+                let world;
+                (world, origin) = self.timeline.lifted(area)?;
+                (world, None)
+            }
         };
         if let SnapshotScope::Cut(area) = scope {
             self.edit(&Edit::Clear(area.clone()), None)?;
         }
-        Ok(Snapshot { world, generation: self.timeline.generation().clone(), edition, has_every_edit, catch_up })
+        Ok(Snapshot {
+            world,
+            origin,
+            generation: self.timeline.generation().clone(),
+            edition,
+            has_every_edit,
+            catch_up,
+        })
     }
 
     fn seek_target(&mut self, target: SeekTarget) -> Result<()> {
@@ -387,10 +418,11 @@ impl Document {
 
     fn reset(&mut self, deadline: Instant, cancel: &AtomicBool) -> Result<()> {
         self.halt();
-        let start = self.timeline.start().clone();
+        let (start, rule) = (self.timeline.start().clone(), self.timeline.present().simulation().spec().rule);
+        let rule = *self.rule_after_reset.get_or_insert(rule);
         self.timeline.jump_toward(&start)?;
         self.timeline.advance_toward(&start, cancel, deadline)?;
-        self.timeline.forget_later_edits();
+        self.events.extend(self.timeline.start_afresh(rule)?.map(PlaybackEvent::StatesLost));
         self.forget_figures_after(&self.timeline.history().end().clone());
         self.pace.set_hyper(self.pace.is_hyper());
         Ok(())

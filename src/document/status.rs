@@ -87,6 +87,8 @@ pub(crate) struct Status {
     pub(crate) can_redo: bool,
     /// Names the edits that have been made: 0 for none, and the same again whenever undoing returns to them.
     pub(crate) edition: u64,
+    /// False as long as only the rule and the edges have been changed.
+    pub(crate) has_edited_cells: bool,
     /// Commands that may edit, and have been sent but not yet carried out.
     pub(crate) pending_edits: u32,
 }

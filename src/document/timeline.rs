@@ -19,6 +19,7 @@ use crate::engine::{Changes, Drawable, EditableSimulation, LatestCensus, Plan, P
 use crate::error::{ErrorKind, Result};
 use crate::memory::Budget;
 use crate::platform::{Clock, Instant};
+use crate::rule::Rule;
 use crate::world::{Spec, Topology, World};
 
 pub(super) struct Timeline {
@@ -144,11 +145,27 @@ impl Timeline {
         Ok(loss)
     }
 
-    /// Drops the edits that come after the present, in a way that can be undone.
-    pub(super) fn forget_later_edits(&mut self) {
+    /// Drops the edits that come after the present, and takes up `rule` if the topology allows it, in a way that can be
+    /// undone. Says if any states were lost.
+    pub(super) fn start_afresh(&mut self, rule: Rule) -> Result<Option<String>> {
+        let before = self.present().simulation().spec();
+        let spec = Spec { rule, ..before };
+        if spec != before && plan::check(spec).is_ok() {
+            let engine = plan::chosen_or_auto(self.present().setup().engine, spec);
+            return self.reconfigure(WorldConfig { spec, engine });
+        }
         if self.has_later_edits() {
             self.record(None, None);
         }
+        Ok(None)
+    }
+
+    /// Undoes the last edit if it is of this gesture and generation.
+    pub(super) fn take_back(&mut self, gesture: u64) -> Result<()> {
+        if self.history.ends_with(gesture, &self.now()) {
+            self.switch(Direction::Undo)?;
+        }
+        Ok(())
     }
 
     /// Undoes or redoes, and returns the generation to go to.
@@ -183,13 +200,23 @@ impl Timeline {
         Ok((world.clone(), Some(CatchUp { edits: edits[moment.edits..].to_vec(), setup })))
     }
 
-    /// The cells of an area, as a world of their own on the plane.
-    pub(super) fn lifted(&mut self, area: &Rect) -> Result<World> {
+    /// The world from which the run can be made again with no further edit.
+    pub(super) fn run_start(&self) -> Result<(World, Option<CatchUp>)> {
+        match self.history.edits() {
+            _ if self.has_later_edits() => Ok((self.present().world()?, None)),
+            [] => Ok((self.checkpoints.latest_up_to(&self.history.moment_at(self.start())).1.clone(), None)),
+            _ => self.as_last_edited(),
+        }
+    }
+
+    /// The cells of an area, as a world of their own on the plane, and the cell that is (0, 0) there.
+    pub(super) fn lifted(&mut self, area: &Rect) -> Result<(World, Point)> {
         let (spec @ Spec { rule, .. }, budget) = (self.present().simulation().spec(), self.budget());
         let lifted =
             self.with_room(|present| Clip::lifted(area, spec, budget, &mut |mask| present.intersection(mask)))?;
-        let trees = Clip::around(lifted.trees, rule).map(|clip| clip.at(&Point::default()).trees).unwrap_or_default();
-        World::from_cells(Spec { rule, topology: Topology::Unbounded }, &trees.into_layers(), budget)
+        let moved = Clip::around(lifted.trees, rule).map(|clip| (clip.area.first(), clip.at(&Point::default()).trees));
+        let (corner, trees) = moved.unwrap_or_default();
+        Ok((World::from_cells(Spec { rule, topology: Topology::Unbounded }, &trees.into_layers(), budget)?, corner))
     }
 
     /// Drops the checkpoints and the engine's spare memory.

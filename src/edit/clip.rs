@@ -42,7 +42,7 @@ impl Clip {
     }
 
     /// With its states converted.
-    pub(super) fn under(&self, rule: Rule, budget: Budget) -> Result<Self> {
+    pub(crate) fn under(&self, rule: Rule, budget: Budget) -> Result<Self> {
         let (cells, _) = converted(&self.trees.clone().into_layers(), self.rule, rule, budget)?;
         Ok(Self { trees: cells.try_map(|layer| layer.to_tree(budget))?, area: self.area.clone(), rule })
     }
@@ -58,6 +58,11 @@ impl Clip {
         Self { trees: self.trees.map(|tree| moved(tree, &offset)), area: self.area.moved_by(&offset), ..self }
     }
 
+    pub(crate) fn moved_by(self, offset: &Point) -> Self {
+        let corner = self.area.first().plus(offset);
+        self.at(&corner)
+    }
+
     /// Turned about its middle.
     pub(crate) fn turned(&self, turn: Turn) -> Self {
         let trees = self.trees.as_ref().map(|tree| Arc::new(tree.turned(turn)));
@@ -68,6 +73,11 @@ impl Clip {
 /// Where an area lies once it is turned about its middle. Four turns bring it back.
 pub(crate) fn turned_area(area: &Rect, turn: Turn) -> Rect {
     turn.of(area).centred_on(&area.middle())
+}
+
+/// Every cell of `area`, where they fall in a world.
+pub(super) fn all_of(area: &Rect, topology: Topology, budget: Budget) -> Result<Arc<Quadtree>> {
+    placed(&Quadtree::filled(area, &RootSquare::around(area), budget)?, area, topology, budget)
 }
 
 /// The cells of a tree that lie in `area`, where they fall in a world.

@@ -1,11 +1,20 @@
-//! What a person can do to the cells: strokes, clips, and the patches that they come to.
+//! What a person can do to the cells: strokes, figures, floods, clips, and the patches that they come to.
 
 mod clip;
+mod figure;
+mod flood;
 mod operation;
+mod stencil;
 mod stroke;
+mod symmetry;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use self::clip::Clip;
 #[cfg(feature = "window")]
 pub(crate) use self::clip::turned_area;
-pub(crate) use self::operation::{Edit, Ink};
+pub(crate) use self::figure::{Figure, FigureKind};
+pub(crate) use self::operation::{Edit, Ink, PasteMode};
+pub(crate) use self::stencil::Stencil;
 pub(crate) use self::stroke::Stroke;
+pub(crate) use self::symmetry::Symmetry;

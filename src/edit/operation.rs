@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use super::clip::{CellReader, Clip, moved, placed, turned_area};
+use super::clip::{CellReader, Clip, all_of, moved, placed, turned_area};
+use super::figure::Figure;
+use super::flood::flooded;
 use super::stroke::Stroke;
 use crate::cells::geometry::Point;
 use crate::cells::patch::Patch;
 use crate::cells::soup::{Soup, SoupStream};
-use crate::cells::tree::{Quadtree, RootSquare, Turn};
+use crate::cells::tree::{Quadtree, Turn};
 use crate::cells::{Grid, Layer, Planes, Rect};
 use crate::error::{Error, Result};
 use crate::memory::Budget;
@@ -23,26 +25,49 @@ pub(crate) enum Ink {
     Blank,
 }
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum PasteMode {
+    /// Adds to what is there.
+    #[default]
+    Or,
+    /// Replaces all that is in its rectangle.
+    Copy,
+    /// Adds where there is nothing, and clears where there is something.
+    Xor,
+}
+
 #[derive(Clone)]
 pub(crate) enum Edit {
     Paint(Stroke, Ink),
+    Draw(Figure, Ink),
+    /// Paints the cells that are joined to one and alike, within any area.
+    Flood(Point, Option<Rect>, Ink),
     /// Paints one cell, or blanks it if it is of that ink already.
     Toggle(Point, Ink),
     Clear(Rect),
     /// Replaces the cells with a soup of this density and seed.
     Fill(Rect, f64, u64),
-    /// Adds to what is there.
-    Paste(Clip),
+    Paste(Clip, PasteMode),
+    /// Lifts the cells of an area, and adds them elsewhere. Other cells may be added in their stead.
+    Move {
+        area: Rect,
+        offset: Point,
+        instead: Option<Clip>,
+    },
     Turn(Rect, Turn),
 }
 
 impl Edit {
     pub(crate) fn patch(&self, Spec { rule, topology }: Spec, budget: Budget, read: CellReader) -> Result<Patch> {
-        let all_of =
-            |area: &Rect| placed(&Quadtree::filled(area, &RootSquare::around(area), budget)?, area, topology, budget);
+        let (spec, all_of) = (Spec { rule, topology }, |area: &Rect| all_of(area, topology, budget));
         let mut patcher = Patcher { read, rule, budget };
         match self {
             Self::Paint(stroke, ink) => patcher.paint(stroke.cells(topology, *ink == Ink::Obstacle, budget)?, *ink),
+            Self::Draw(figure, ink) => patcher.paint(figure.cells(topology, *ink == Ink::Obstacle, budget)?, *ink),
+            Self::Flood(start, within, ink) => {
+                let cells = flooded(start, within.as_ref(), spec, budget, patcher.read)?;
+                patcher.paint(cells, *ink)
+            }
             Self::Toggle(cell, ink) => {
                 let cell = all_of(&Rect::new(cell.clone(), 1, 1))?;
                 let painted = patcher.paint(cell.clone(), *ink)?;
@@ -59,14 +84,26 @@ impl Edit {
                 let soup = placed(&moved(soup, &area.first().minus(&grid.corner())), area, topology, budget)?;
                 patcher.replace(Planes::new(all_of(area)?, Arc::default()), Planes::new(soup, Arc::default()))
             }
-            Self::Paste(clip) => {
-                patcher.replace(Planes::default(), clip.under(rule, budget)?.placed(topology, budget)?)
+            Self::Paste(clip, mode) => {
+                let added = clip.under(rule, budget)?.placed(topology, budget)?;
+                match mode {
+                    PasteMode::Or => patcher.replace(Planes::default(), added),
+                    PasteMode::Copy => {
+                        all_of(&clip.area).and_then(|all| patcher.replace(Planes::new(all.clone(), all), added))
+                    }
+                    PasteMode::Xor => patcher.xor(added),
+                }
+            }
+            Self::Move { area, offset, instead } => {
+                let clip = Clip::lifted(area, spec, budget, patcher.read)?;
+                let lifted = clip.placed(topology, budget)?;
+                patcher.replace(lifted, instead.clone().unwrap_or(clip).moved_by(offset).placed(topology, budget)?)
             }
             Self::Turn(area, turn) => {
                 if !topology.holds(&turned_area(area, *turn)) {
                     return Err(Error::invalid(format!("once turned, the selection would not fit on the {topology}")));
                 }
-                let clip = Clip::lifted(area, Spec { rule, topology }, budget, patcher.read)?;
+                let clip = Clip::lifted(area, spec, budget, patcher.read)?;
                 let turned = clip.turned(*turn).placed(topology, budget)?;
                 let lifted = clip.placed(topology, budget)?;
                 drop(clip);
@@ -97,6 +134,16 @@ impl Patcher<'_> {
             Ink::Obstacle => self.replace(Planes::default(), Planes::new(Arc::default(), cells)),
             Ink::Blank => (self.read)(&cells).map(|flips| Patch { flips }),
         }
+    }
+
+    /// States meet only states, and obstacles only obstacles.
+    fn xor(&mut self, added: Planes<Arc<Quadtree>>) -> Result<Patch> {
+        let budget = self.budget;
+        let states = (self.read)(&added.occupied(budget)?)?.occupied(budget)?;
+        let obstacles = (self.read)(&added.obstacles)?.obstacles;
+        let met = Planes::from_states(vec![states; self.rule.planes()], obstacles);
+        let added = added.zip(met.as_ref()).try_map(|(added, met)| added.difference(met, budget))?;
+        self.replace(met, added)
     }
 
     /// Takes some cells and obstacles out, and then puts others in. A state replaces the one that was there, and an

@@ -11,9 +11,9 @@ use crate::error::{Error, Result};
 use crate::memory::Budget;
 use crate::world::Topology;
 
-const LONGEST: i64 = 1 << 20;
+pub(super) const LONGEST: i64 = 1 << 20;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Stroke {
     pub(crate) from: Point,
     pub(crate) to: Point,

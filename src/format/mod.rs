@@ -32,6 +32,8 @@ mod options;
 mod output;
 mod picture;
 mod picture_rows;
+#[cfg(any(feature = "window", feature = "cli"))]
+mod places;
 mod plaintext;
 mod reader;
 mod rle;
@@ -60,11 +62,19 @@ pub(crate) use self::{
 };
 #[cfg(any(feature = "window", feature = "cli"))]
 pub(crate) use self::{
-    destination::Destination, output::OutputFile, reader::read_within, rule_text::parse_rule, writer::write_within,
+    destination::Destination,
+    output::OutputFile,
+    places::{Place, PlaceKind},
+    reader::read_within,
+    rule_text::parse_rule,
+    script::points_of_interest,
+    writer::write_within,
 };
 #[cfg(feature = "window")]
 pub(crate) use self::{
     kind::EXTENSIONS,
+    places::MOST_PLACES,
+    rule_search::rule_file_names,
     script::{ScriptLabel, ViewerScript},
     writer::Written,
 };

@@ -73,9 +73,9 @@ impl OutputFile {
             let (scratch, _listed) = scratch_file(target)?;
             let outcome = write(scratch.as_file(), scratch.path())?;
             if let Ok(existing) = fs::metadata(target) {
-                scratch.as_file().set_permissions(existing.permissions())?;
+                where_supported(scratch.as_file().set_permissions(existing.permissions()))?;
             }
-            scratch.as_file().sync_all()?;
+            where_supported(scratch.as_file().sync_all())?;
             scratch.persist(target).map_err(|error| error.error)?;
             Ok(outcome)
         };
@@ -110,6 +110,18 @@ impl OutputTarget {
 
         Ok(Self::File(target))
     }
+}
+
+/// Network shares and some other file systems cannot flush a file or set its permissions, and still store it.
+fn where_supported(outcome: io::Result<()>) -> io::Result<()> {
+    /// The codes for that which have no `ErrorKind`: ENOTTY and ENOTSUP, or ERROR_INVALID_FUNCTION and
+    /// ERROR_NOT_SUPPORTED.
+    const CODES: &[i32] = cfg_select! { target_os = "macos" => { &[25, 45] } windows => { &[1, 50] } _ => { &[] } };
+    let is_unsupported = |error: &io::Error| {
+        matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput)
+            || error.raw_os_error().is_some_and(|code| CODES.contains(&code))
+    };
+    outcome.or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
 }
 
 /// The scratch files that are being written.
@@ -173,4 +185,13 @@ fn followed(path: &Path) -> Result<PathBuf> {
         path = folder_of(&path).join(fs::read_link(&path)?);
     }
     Err(Error::new(ErrorKind::Io, "its links go round in a circle"))
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_cannot_be_flushed_is_no_error_but_a_full_disk_is() {
+    let unflushable = File::options().write(true).open("/dev/null").unwrap().sync_all();
+    assert!(unflushable.is_err() && where_supported(unflushable).is_ok());
+    assert!(where_supported(Err(io::Error::from_raw_os_error(libc::EOPNOTSUPP))).is_ok());
+    assert!(where_supported(Err(io::Error::from_raw_os_error(libc::ENOSPC))).is_err());
 }

@@ -70,18 +70,12 @@ impl RuleSearch {
             };
             Some(read().map_err(|error| error.at(path.display())))
         };
-        let listed: Vec<_> = std::env::var_os(FOLDERS_VARIABLE).iter().flat_map(std::env::split_paths).collect();
-        let listed = listed.into_iter().filter(|folder| !folder.as_os_str().is_empty());
-        let users: Vec<_> = self.folders.iter().cloned().chain(listed).chain(folders::rules()).collect();
+        let users = users_folders(&self.folders);
         let known = || Rule::from_common_name(name).or_else(|| Rule::built_in(name));
         if let Some(found) = read_from(&users).or_else(|| known().map(Ok)) {
             return found;
         }
-        let gollys: Vec<_> = folders::golly_user_rules()
-            .filter(|folder| folder.is_dir())
-            .into_iter()
-            .chain(folders::in_golly("Rules"))
-            .collect();
+        let gollys = gollys_folders();
         match read_from(&gollys) {
             Some(found) => found,
             None if !is_name(name) => Err(error),
@@ -98,6 +92,30 @@ impl RuleSearch {
             }
         }
     }
+}
+
+fn users_folders(first: &[PathBuf]) -> Vec<PathBuf> {
+    let listed: Vec<_> = std::env::var_os(FOLDERS_VARIABLE).iter().flat_map(std::env::split_paths).collect();
+    let listed = listed.into_iter().filter(|folder| !folder.as_os_str().is_empty());
+    first.iter().cloned().chain(listed).chain(folders::rules()).collect()
+}
+
+fn gollys_folders() -> Vec<PathBuf> {
+    folders::golly_user_rules().filter(|folder| folder.is_dir()).into_iter().chain(folders::in_golly("Rules")).collect()
+}
+
+/// The rules that [`find_rule`] would find as files, in alphabetical order.
+#[cfg(feature = "window")]
+pub(crate) fn rule_file_names(folders: &[PathBuf]) -> Vec<String> {
+    const MOST_ENTRIES: usize = 20_000;
+    let folders = users_folders(folders).into_iter().chain(gollys_folders());
+    let entries =
+        folders.flat_map(|folder| Path::new(".").join(folder).read_dir()).flat_map(|all| all.take(MOST_ENTRIES));
+    let name = |entry: std::fs::DirEntry| Some(entry.file_name().to_str()?.strip_suffix(".rule")?.to_owned());
+    let mut names: Vec<_> = entries.flatten().filter_map(name).filter(|name| !name.ends_with("-shared")).collect();
+    names.sort_by_cached_key(|name| (name.to_lowercase(), name.clone()));
+    names.dedup();
+    names
 }
 
 /// With no separator in it, it cannot lead out of a folder.

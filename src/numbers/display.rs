@@ -23,6 +23,18 @@ pub(crate) fn abridged(number: impl Into<BigInt>) -> String {
     }
 }
 
+/// In at most eight characters.
+#[cfg(feature = "window")]
+pub(crate) fn briefly(number: impl Into<BigInt>) -> String {
+    let number = number.into();
+    let (sign, digits) = (if number.sign() == Sign::Minus { "-" } else { "" }, number.magnitude().to_string());
+    match digits.len() {
+        ..=5 => grouped(number),
+        6..=14 => format!("{sign}{}", rounded(digits.parse().unwrap_or_default())),
+        length => format!("{sign}{}.{}e{}", &digits[..1], &digits[1..2], length - 1),
+    }
+}
+
 /// A measurement, to three digits, with k, M, G or T.
 #[cfg(any(feature = "window", feature = "cli", test))]
 pub(crate) fn rounded(value: f64) -> String {

@@ -3,9 +3,17 @@
 mod display;
 #[cfg(any(feature = "window", feature = "cli"))]
 mod parse;
+#[cfg(any(feature = "window", feature = "cli"))]
+mod scale;
+mod size;
 
 pub(crate) use self::display::{abridged, grouped};
-#[cfg(any(feature = "window", feature = "cli"))]
-pub(crate) use self::{display::rounded, parse::parse_count};
-mod size;
 pub(crate) use self::size::log2;
+#[cfg(feature = "window")]
+pub(crate) use self::{display::briefly, scale::scale_text};
+#[cfg(any(feature = "window", feature = "cli"))]
+pub(crate) use self::{
+    display::rounded,
+    parse::{parse_count, parse_integer},
+    scale::parse_scale,
+};

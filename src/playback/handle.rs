@@ -1,6 +1,6 @@
 //! The owner's end of a document that runs on its own thread.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, mpsc};
@@ -17,6 +17,7 @@ pub(crate) struct Playback {
     shared: Arc<Shared>,
     events: mpsc::Receiver<PlaybackEvent>,
     unpublished: RefCell<Unpublished>,
+    changes_sent: Cell<u64>,
     /// The thread ends when its channel is closed.
     thread: Option<(mpsc::Sender<Command>, JoinHandle<()>)>,
 }
@@ -44,7 +45,13 @@ impl Playback {
             on_change: Box::new(on_change),
         };
         let thread = threads::spawn("playback", move || driver.run())?;
-        Ok(Self { shared, events, unpublished: RefCell::default(), thread: Some((sender, thread)) })
+        Ok(Self {
+            shared,
+            events,
+            unpublished: RefCell::default(),
+            changes_sent: Cell::new(0),
+            thread: Some((sender, thread)),
+        })
     }
 
     /// The last that was published, as the commands that have been sent since will leave it.
@@ -65,7 +72,13 @@ impl Playback {
         pending
     }
 
+    /// Counts the commands that may have changed the cells.
+    pub(crate) fn changes_sent(&self) -> u64 {
+        self.changes_sent.get()
+    }
+
     pub(crate) fn send(&self, command: Command) {
+        self.changes_sent.update(|count| count + u64::from(command.changes_cells()));
         self.unpublished.borrow_mut().intents.push_back(command.intent());
         if matches!(command, Command::Stop) {
             self.shared.cancel.store(true, Ordering::Relaxed);

@@ -1,5 +1,9 @@
 //! Drawing a fragment shader over a part of a target.
 
+use std::sync::Arc;
+
+use super::image::Image;
+use crate::error::Result;
 use crate::gpu::{Device, texture_descriptor};
 
 /// Starts a pass over a target, which it clears unless it `keeps` what is there.
@@ -87,4 +91,27 @@ impl ScreenDraw {
         self.draw(&mut begin_pass(&mut encoder, target, true));
         device.queue.submit([encoder.finish()]);
     }
+}
+
+/// Has `draw` fill a target of the size `whole`, and brings the part at a corner and of a size to main memory.
+pub(crate) fn read_picture(
+    device: &Arc<Device>,
+    format: wgpu::TextureFormat,
+    whole: [u32; 2],
+    ([x, y], [width, height]): ([u32; 2], [u32; 2]),
+    draw: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::TextureView),
+) -> Result<Image> {
+    let (target, pitch) =
+        (texture(device, whole, format), (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT));
+    let bytes = device.read_back(u64::from(pitch) * u64::from(height), |encoder, buffer| {
+        draw(encoder, &target);
+        let source =
+            wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..target.texture().as_image_copy() };
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(pitch), ..Default::default() };
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        encoder.copy_texture_to_buffer(source, wgpu::TexelCopyBufferInfo { buffer, layout }, size);
+    })?;
+    let order = if format == wgpu::TextureFormat::Bgra8Unorm { [2, 1, 0] } else { [0, 1, 2] };
+    let pixels = bytes.chunks(pitch as usize).flat_map(|row| &row.as_chunks::<4>().0[..width as usize]);
+    Ok(Image { size: [width, height], pixels: pixels.map(|pixel| order.map(|at| pixel[at])).collect() })
 }

@@ -9,6 +9,7 @@ mod image;
 #[cfg(feature = "gpu")]
 mod layer;
 mod look;
+pub(crate) mod movie;
 mod offscreen;
 mod palette;
 mod placement;
@@ -23,7 +24,7 @@ mod software;
 mod tests;
 
 #[cfg(feature = "window")]
-pub(crate) use self::draw::begin_pass;
+pub(crate) use self::draw::{begin_pass, read_picture};
 pub(crate) use self::image::Image;
 pub(crate) use self::look::Look;
 pub(crate) use self::offscreen::OffscreenRenderer;

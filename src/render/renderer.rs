@@ -7,7 +7,7 @@ use wgpu::BindingResource::{self, TextureView};
 
 #[cfg(feature = "window")]
 use super::calm::CalmMemory;
-use super::draw::{ScreenDraw, begin_pass, screen_pipeline, texture};
+use super::draw::{ScreenDraw, begin_pass, read_picture, screen_pipeline};
 use super::image::Image;
 use super::layer::{LayerRaster, RasterSource};
 use super::request::RenderRequest;
@@ -95,24 +95,12 @@ impl Renderer {
 
     /// What was last prepared, in main memory.
     pub(crate) fn image(&self) -> Result<Image> {
-        let ScreenDraw { corner: [x, y], size: [width, height], .. } =
+        let ScreenDraw { corner, size, .. } =
             *self.prepared.as_ref().ok_or_else(|| Error::invalid("there is no picture yet"))?;
-        let (whole, pitch) =
-            ([x + width, y + height], (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT));
-        let target = texture(&self.device, whole, self.format);
-        let bytes = self.device.read_back(u64::from(pitch) * u64::from(height), |encoder, buffer| {
-            self.draw(&mut begin_pass(encoder, &target, false), whole);
-            let source = wgpu::TexelCopyTextureInfo {
-                origin: wgpu::Origin3d { x, y, z: 0 },
-                ..target.texture().as_image_copy()
-            };
-            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(pitch), ..Default::default() };
-            let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-            encoder.copy_texture_to_buffer(source, wgpu::TexelCopyBufferInfo { buffer, layout }, size);
-        })?;
-        let order = if self.format == wgpu::TextureFormat::Bgra8Unorm { [2, 1, 0] } else { [0, 1, 2] };
-        let pixels = bytes.chunks(pitch as usize).flat_map(|row| &row.as_chunks::<4>().0[..width as usize]);
-        Ok(Image { size: [width, height], pixels: pixels.map(|pixel| order.map(|at| pixel[at])).collect() })
+        let whole = [0, 1].map(|axis| corner[axis] + size[axis]);
+        read_picture(&self.device, self.format, whole, (corner, size), |encoder, target| {
+            self.draw(&mut begin_pass(encoder, target, false), whole);
+        })
     }
 
     /// Draws what was last prepared, unless the target has since become too small for it.

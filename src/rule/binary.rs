@@ -48,7 +48,7 @@ impl BinaryRule {
         Self { table }
     }
 
-    fn from_counts(counts: NeighbourCounts, neighbours: Neighbours) -> Self {
+    pub(super) fn from_counts(counts: NeighbourCounts, neighbours: Neighbours) -> Self {
         Self::from_fn(|cells| {
             let wanted = if cells & CENTRE == 0 { counts.birth } else { counts.survival };
             wanted >> neighbours.count(cells) & 1 == 1

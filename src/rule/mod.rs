@@ -10,6 +10,8 @@ mod hexagonal;
 mod interned;
 mod names;
 mod notation;
+#[cfg(any(feature = "window", test))]
+mod random;
 mod range;
 mod spell;
 mod states;
@@ -23,6 +25,8 @@ pub(crate) use self::decision_tree::{DecisionTree, TreeLevel};
 pub(crate) use self::family::{Family, Suffix};
 pub(crate) use self::file::name_of_rule_file;
 pub use self::interned::Rule;
+#[cfg(feature = "window")]
+pub(crate) use self::names::named_rules;
 pub(crate) use self::notation::is_name;
 pub(crate) use self::range::RangeRule;
 pub(crate) use self::states::{MOST_STATE_PLANES, OBSTACLE_STATE, StateCode};

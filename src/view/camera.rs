@@ -9,9 +9,10 @@ use num_traits::{FromPrimitive, ToPrimitive};
 use super::tiling::{Tiling, hexagon_at};
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
+use crate::format::Place;
 use crate::limits::TREE_LEVEL;
 use crate::numbers::log2;
-use crate::world::Topology;
+use crate::world::{Spec, Topology};
 
 /// Physical pixels: an offset from the middle of the view, or the view's size.
 pub(crate) type Pixels = [f64; 2];
@@ -40,6 +41,17 @@ impl Camera {
         let width = if tiling == Tiling::Hexagons { &area.width + &area.height / 2 } else { area.width.clone() };
         let scale = scale(&width, view[0]).max(scale(&area.height, tiling.unsheared(view)[1])).max(closest);
         Self { centre: [middle(&area.x, &area.width), middle(&area.y, &area.height)], scale, tiling }
+    }
+
+    /// With the middle of a cell in the middle of the view.
+    pub(crate) fn at(cell: &Point, scale: f64, tiling: Tiling) -> Self {
+        Self { centre: [&cell.x, &cell.y].map(|place| (place * 2 + 1) << (FRACTION_BITS - 1)), scale, tiling }
+    }
+
+    /// The view of a bookmark or a label, with so many pixels to a point.
+    pub(crate) fn of_place(place: &Place, Spec { rule, topology }: Spec, pixel_ratio: f64) -> Self {
+        let (closest, furthest) = Self::scale_range(topology);
+        Self::at(&place.cell, (place.scale - pixel_ratio.log2()).clamp(closest, furthest), Tiling::of(rule))
     }
 
     /// The same place and scale, with the cells as they are stored.
@@ -102,11 +114,17 @@ impl Camera {
         self.scale += (goal.scale - self.scale) * share;
     }
 
-    /// The logarithm to base 2 of the cells between the middles of two views, along the axis on which there are more.
-    #[cfg(feature = "window")]
-    pub(super) fn log_distance_to(&self, other: &Camera) -> f64 {
+    /// The logarithm to base 2 of the cells to the middle of another view, and the direction, one pixel long.
+    pub(super) fn way_to(&self, other: &Camera) -> (f64, Pixels) {
         let [x, y] = [0, 1].map(|axis| log2((&self.centre[axis] - &other.centre[axis]).magnitude()));
-        x.max(y) - f64::from(FRACTION_BITS)
+        if self.centre == other.centre {
+            return (f64::NEG_INFINITY, [0.0; 2]);
+        }
+        // From this far out the way is about one pixel.
+        let scale = x.max(y) - f64::from(FRACTION_BITS);
+        let way = Self { scale, ..self.clone() }.pixel_of_centre(other);
+        let length = way[0].hypot(way[1]);
+        (scale + length.log2(), way.map(|pixels| pixels / length))
     }
 
     /// Puts the point that `other` has at `offset` in the middle of this view.
@@ -116,7 +134,6 @@ impl Camera {
     }
 
     /// Where the middle of another view is in this one.
-    #[cfg(feature = "window")]
     pub(crate) fn pixel_of_centre(&self, other: &Camera) -> Pixels {
         self.pixel_at(other.centre.clone())
     }

@@ -6,11 +6,11 @@
 
 mod camera;
 mod colours;
-#[cfg(feature = "window")]
 mod flight;
 mod framing;
 mod of_bitmap;
 mod of_tree;
+mod path;
 mod raster;
 mod shade;
 #[cfg(test)]
@@ -21,9 +21,8 @@ pub(crate) use self::camera::{Camera, Pixels};
 pub(crate) use self::colours::Inks;
 #[cfg(feature = "gpu")]
 pub(crate) use self::colours::SAMPLES;
-#[cfg(feature = "window")]
-pub(crate) use self::flight::Flight;
 pub(crate) use self::framing::{Extent, Framing, Region};
+pub(crate) use self::path::CameraPath;
 pub(crate) use self::raster::{coloured_raster, raster};
 #[cfg(feature = "gpu")]
 pub(crate) use self::tiling::ROW_SPACING;

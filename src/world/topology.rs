@@ -115,6 +115,11 @@ impl Topology {
         copies.collect()
     }
 
+    /// On a torus or a tube, the copy of an area that is nearest to a cell.
+    pub(crate) fn copy_nearest(self, area: &Rect, cell: &Point) -> Rect {
+        area.centred_on(&cell.plus(&self.original(&area.middle().minus(cell))))
+    }
+
     /// Whether all of an area exists, and no cell of it twice.
     pub(crate) fn holds(self, area: &Rect) -> bool {
         Rect::around(self.parts_of(area).into_iter().map(|(part, _)| Some(part))).as_ref() == Some(area)

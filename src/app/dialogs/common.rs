@@ -35,25 +35,30 @@ pub(in crate::app) fn replies(
     ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row).inner).inner
 }
 
-/// The one text field of a dialog, which keeps the focus. It takes up `selection`, which counts characters.
+/// The first text field of a dialog, which has the focus unless something else does. It takes up `selection`, which counts characters.
 pub(super) fn main_field(
     ui: &mut Ui,
     label: &str,
     text: &mut String,
     selection: &mut Option<[usize; 2]>,
 ) -> egui::Response {
-    let mut output = line_field(ui, label, text, |edit| edit.desired_width(f32::INFINITY).margin(5.0).return_key(None));
+    let output = line_field(ui, label, text, |edit| edit.desired_width(f32::INFINITY).margin(5.0).return_key(None));
     let response = output.response.response;
 
-    if let Some([start, end]) = selection.take_if(|_| response.has_focus()) {
-        output.state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(start), CCursor::new(end))));
-        output.state.store(ui, response.id);
+    if let Some(selection) = selection.take_if(|_| response.has_focus()) {
+        select_text(ui, response.id, selection);
     }
     if selection.is_some() || ui.memory(|memory| memory.focused().is_none()) {
         response.request_focus();
         ui.request_repaint();
     }
     response
+}
+
+pub(super) fn select_text(ui: &Ui, field: Id, [start, end]: [usize; 2]) {
+    let mut state = egui::TextEdit::load_state(ui, field).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(start), CCursor::new(end))));
+    state.store(ui, field);
 }
 
 /// Shows a dialog over everything else, and returns its reply once it has one. Esc cancels it.

@@ -1,67 +1,63 @@
 //! Asks what a new world is to be, and says what it will need.
 
-use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use egui::{DragValue, Ui};
 
 use super::common::{Reply, replies};
-use crate::app::source::WorldSource;
-use crate::app::text::error_label;
+use crate::app::settings::Settings;
+use crate::app::soup_recipe::{SoupRecipe, fresh_seed};
+use crate::app::text::{error_label, typed_number};
 use crate::app::world_form::{self, WorldForm};
 use crate::document::WorldConfig;
+use crate::edit::Symmetry;
 use crate::engine::{Plan, Purpose, Setup};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::memory::ByteSize;
-use crate::world::{Spec, Topology, World};
+use crate::world::{Spec, Topology};
 
 pub(crate) struct NewWorld {
     form: WorldForm,
     is_soup: bool,
     soup_percent: f64,
     obstacle_percent: f64,
+    symmetry: Symmetry,
     seed: u64,
-}
-
-/// A random seed of at most six digits, so that it is easy to note down.
-pub(crate) fn fresh_seed() -> u64 {
-    RandomState::new().hash_one(()) % 1_000_000
 }
 
 impl NewWorld {
     /// It starts out as an empty plane with the rule of the open world.
-    pub(crate) fn new(config: WorldConfig, rule_folders: &[PathBuf]) -> Self {
+    pub(in crate::app) fn new(config: WorldConfig, rule_folders: &[PathBuf], settings: &Settings) -> Self {
         let spec = Spec { topology: Topology::Unbounded, ..config.spec };
         let form = WorldForm::new(WorldConfig { spec, engine: EngineKind::Auto }, rule_folders);
-        Self { form, is_soup: false, soup_percent: 35.0, obstacle_percent: 0.0, seed: fresh_seed() }
+        let (soup_percent, symmetry) = (settings.soup_percent, settings.symmetry());
+        Self { form, is_soup: false, soup_percent, obstacle_percent: 0.0, symmetry, seed: fresh_seed() }
     }
 
     fn is_filled(&self) -> bool {
         self.is_soup || self.obstacle_percent > 0.0
     }
 
-    /// Cheap, because a soup is only made when an engine loads it.
-    fn world(&self) -> Result<(World, EngineKind)> {
-        let WorldConfig { spec, engine } = self.form.config()?;
-        let mut world = World::new(spec.rule, spec.topology);
-        if self.is_soup {
-            world = world.with_soup(self.form.grid()?, self.soup_percent / 100.0, self.seed)?;
+    pub(in crate::app) fn recipe(&self) -> Result<SoupRecipe> {
+        let config = self.form.config()?;
+        if !self.is_filled() {
+            return Ok(SoupRecipe::empty(config));
         }
-        if self.obstacle_percent > 0.0 {
-            world = world.with_random_obstacles(self.form.grid()?, self.obstacle_percent / 100.0, self.seed)?;
-        }
-        Ok((world, engine))
-    }
-
-    pub(in crate::app) fn source(&self) -> Result<WorldSource> {
-        let name = if self.is_soup { format!("Soup {}", self.seed) } else { "Untitled".into() };
-        self.world().map(|(world, engine)| WorldSource::Made(Box::new(world), name, engine))
+        Ok(SoupRecipe {
+            config,
+            area: config.spec.topology.grid().map_or_else(|| self.form.grid(), Ok)?,
+            density: self.is_soup.then_some(self.soup_percent / 100.0),
+            obstacle_density: self.obstacle_percent / 100.0,
+            symmetry: self.symmetry,
+            seed: self.seed,
+        })
     }
 
     /// What it will take of the memory, or why it cannot be made.
     fn memory_text(&self, setup: &Setup) -> Result<String> {
-        let (world, engine) = self.world()?;
+        let recipe = self.recipe()?;
+        let (world, engine) = (recipe.plain_world()?, recipe.config.engine);
         let plan = Plan::preview(&world, &Setup { engine, purpose: Purpose::Document, ..setup.clone() })?;
         let (need, limit) = (ByteSize(plan.starting_bytes(&world)), ByteSize(setup.budget.limit()));
         Ok(match need.0 {
@@ -83,8 +79,12 @@ impl NewWorld {
             world_form::percent_row(ui, "Density", &mut self.soup_percent, self.is_soup);
             world_form::percent_row(ui, "Obstacles", &mut self.obstacle_percent, true);
             let is_filled = self.is_filled();
+            world_form::symmetry_row(ui, &mut self.symmetry, is_filled);
             world_form::row(ui, "Seed", |ui| {
-                ui.add_enabled(is_filled, DragValue::new(&mut self.seed).range(0..=1u64 << 53))
+                ui.add_enabled(
+                    is_filled,
+                    DragValue::new(&mut self.seed).range(0..=1u64 << 53).custom_parser(typed_number),
+                )
             });
             self.form.show(ui, is_filled);
         });

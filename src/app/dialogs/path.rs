@@ -6,6 +6,7 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf, is_separator};
 use egui::{Button, ScrollArea, Ui};
 
 use super::common::{Reply, main_field, replies};
+use crate::app::editing::PICTURE_EXTENSIONS;
 use crate::app::text::warning_label;
 use crate::format::EXTENSIONS;
 use crate::platform::folders;
@@ -16,6 +17,8 @@ const LIST_HEIGHT: f32 = 220.0;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum PathPurpose {
     Open,
+    OpenInTab,
+    Picture,
     Save,
     Folder,
 }
@@ -27,10 +30,15 @@ pub(crate) struct PathRequest {
 }
 
 impl PathPurpose {
+    fn reads_a_file(self) -> bool {
+        matches!(self, Self::Open | Self::OpenInTab | Self::Picture)
+    }
+
     /// The title, and the word on the button.
     fn words(self) -> (&'static str, &'static str) {
         match self {
-            Self::Open => ("Open a pattern", "Open"),
+            Self::Open | Self::OpenInTab => ("Open a pattern", "Open"),
+            Self::Picture => ("Bring in a picture", "Open"),
             Self::Save => ("Save this generation", "Save"),
             Self::Folder => ("Choose your folder of patterns", "Choose"),
         }
@@ -39,14 +47,38 @@ impl PathPurpose {
 
 impl PathRequest {
     /// Waits until the user has chosen.
-    pub(crate) fn ask_the_system(&self) -> Option<PathBuf> {
-        let dialog = rfd::FileDialog::new().set_title(self.purpose.words().0).set_directory(&self.folder);
+    pub(crate) fn ask_the_system(&self, dialog: rfd::FileDialog) -> Option<PathBuf> {
+        let dialog = dialog.set_title(self.purpose.words().0).set_directory(&self.folder);
         match self.purpose {
-            PathPurpose::Open => dialog.add_filter("Patterns", &EXTENSIONS).add_filter("All files", &["*"]).pick_file(),
-            PathPurpose::Save => dialog.set_file_name(&self.name).save_file(),
+            PathPurpose::Open | PathPurpose::OpenInTab => {
+                dialog.add_filter("Patterns", &EXTENSIONS).add_filter("All files", &["*"]).pick_file()
+            }
+            PathPurpose::Picture => dialog.add_filter("Pictures", &PICTURE_EXTENSIONS).pick_file(),
+            PathPurpose::Save => {
+                let filters = save_filters(&self.name).into_iter();
+                let dialog = filters.fold(dialog, |dialog, (name, extension)| dialog.add_filter(name, &[extension]));
+                dialog.set_file_name(&self.name).save_file()
+            }
             PathPurpose::Folder => dialog.pick_folder(),
         }
     }
+}
+
+/// That of the suggested name comes first, because Windows adds the first one's extension to a name that has none.
+fn save_filters(name: &str) -> [(&'static str, &'static str); 6] {
+    let mut filters = [
+        ("RLE", "rle"),
+        ("Macrocell", "mc"),
+        ("Compressed macrocell", "mc.gz"),
+        ("Plaintext", "cells"),
+        ("Life 1.06", "lif"),
+        ("Vaca", "vaca"),
+    ];
+    filters.sort_by_key(|(_, extension)| !name.ends_with(extension));
+    // A Mac's dialog knows only the last part of an extension.
+    filters.map(|(name, extension)| {
+        (name, if cfg!(target_os = "macos") { extension.trim_start_matches("mc.") } else { extension })
+    })
 }
 
 pub(crate) struct PathDialog {
@@ -111,9 +143,9 @@ impl PathDialog {
         self.listing.take_if(|(listed, _)| *listed != folder);
         let (_, entries) = self.listing.get_or_insert_with(|| (folder.clone(), entries_of(&folder)));
         let is_shown = |entry: &&String| match self.purpose {
-            PathPurpose::Open => entry.to_lowercase().contains(&name.to_lowercase()),
             PathPurpose::Save => true,
             PathPurpose::Folder => entry.ends_with(MAIN_SEPARATOR),
+            _ => entry.to_lowercase().contains(&name.to_lowercase()),
         };
         let (shown, mut picked): (Vec<_>, _) = (entries.iter().filter(is_shown).collect(), None);
         let height = LIST_HEIGHT.min(ui.content_rect().height() / 3.0);
@@ -131,7 +163,7 @@ impl PathDialog {
             if entry.starts_with("..") { folder.parent().unwrap_or(&folder).to_owned() } else { folder.join(entry) };
         let kept_name = if self.purpose == PathPurpose::Save { name } else { "" };
         self.set_text(if is_folder { path.join(kept_name) } else { path }.display().to_string());
-        !is_folder && self.purpose == PathPurpose::Open
+        !is_folder && self.purpose.reads_a_file()
     }
 }
 
@@ -152,4 +184,9 @@ fn entries_of(folder: &Path) -> Vec<String> {
     entries.extend(folder.parent().map(|_| format!("..{MAIN_SEPARATOR}")));
     entries.sort_by_cached_key(|entry| (!entry.ends_with(MAIN_SEPARATOR), entry.to_lowercase()));
     entries
+}
+
+#[test]
+fn the_first_save_filter_is_that_of_the_suggested_name() {
+    assert_eq!(["a.rle", "a.mc.gz"].map(|name| save_filters(name)[0].0), ["RLE", "Compressed macrocell"]);
 }

@@ -1,44 +1,47 @@
-//! Lays out the parts of the window, and passes what one asks for to another. It needs no real window, so it is
-//! tested without one.
+//! The contents of the window, and the order of one frame. It needs no real window, so it is tested without one.
 
+mod commands;
+mod layout;
 #[cfg(test)]
 mod tests;
+mod worlds;
 
-use egui::{Context, FocusDirection, Panel, Popup, Ui};
+use std::time::Duration;
+
+use egui::{Context, FocusDirection, Popup, Ui};
 
 use super::action::Action;
-use super::clipboard::{Clipboard, ClipboardUse};
+use super::clipboard::Clipboard;
+use super::compositor::{Compositor, ShownRenderers};
 use super::controls::Controls;
-use super::dialogs::{CountDialog, CountKind, NewWorld};
 use super::environment::Environment;
 use super::files::Files;
 use super::job::Waker;
-use super::modal::{Dialog, DialogAnswer};
-use super::panels::{self, LibraryPanel, PanelRequest};
+use super::modal::Dialog;
+use super::panels::{LibraryPanel, RulesPanel};
 use super::pictures::Pictures;
-use super::source::WorldSource;
 use super::startup::Startup;
-use super::status_bar::StatusBar;
-use super::workspace::Workspace;
-use super::{perform, text, theme, timeline, toolbar};
-use crate::document::{Command, SeekTarget, Status};
+use super::tabs::Tabs;
+use super::workspace::{CanvasRole, Workspace};
+use super::{text, theme};
+use crate::document::{Command, Status};
 use crate::engine::Setup;
 use crate::error::Result;
 use crate::numbers::abridged;
 use crate::platform::folders::UserFolders;
-use crate::render::Renderer;
 
-const WELCOME: &str =
-    "What glows is alive. Scroll to zoom, Q flies to the action, right-drag draws, and F1 lists the keys.";
+const WELCOME: &str = "What glows is alive. Scroll to zoom, Q flies to the action, and F1 lists the keys.";
 
 pub(super) struct Explorer {
     environment: Environment,
-    workspace: Workspace,
+    tabs: Tabs,
     files: Files,
     clipboard: Clipboard,
     pictures: Pictures,
     library: LibraryPanel,
+    rules: RulesPanel,
     dialog: Option<Dialog>,
+    shows_interface: bool,
 }
 
 impl Explorer {
@@ -48,7 +51,7 @@ impl Explorer {
             (Environment::new(setup, folders, startup.rule_folders, waker), Files::default());
         files.offer_recovery(&environment);
         startup.file.iter().for_each(|file| environment.settings.add_recent(file));
-        workspace.start_showing(startup.file.as_deref(), &environment);
+        workspace.start_showing(startup.file.as_deref(), startup.arguments, &environment);
         if startup.is_demonstration {
             environment.notices.tell(WELCOME);
             // From afar, the usual speed would look like standing still.
@@ -57,42 +60,78 @@ impl Explorer {
         if startup.plays {
             workspace.playback.send(Command::Run);
         }
-        let (clipboard, pictures, library) =
-            (Default::default(), Default::default(), LibraryPanel::new(&environment.rule_folders));
-        Ok(Self { environment, workspace, files, clipboard, pictures, library, dialog: None })
+        Ok(Self {
+            library: LibraryPanel::new(&environment.rule_folders),
+            environment,
+            tabs: Tabs::new(workspace),
+            files,
+            clipboard: Clipboard::default(),
+            pictures: Pictures::default(),
+            rules: RulesPanel::default(),
+            dialog: None,
+            shows_interface: true,
+        })
+    }
+
+    pub(super) fn set_system_dialog(&mut self, dialog: rfd::FileDialog) {
+        self.environment.system_dialog = dialog;
     }
 
     fn status(&self) -> Status {
-        self.workspace.playback.status()
+        self.tabs.current().playback.status()
     }
 
     pub(super) fn title(&self) -> String {
-        let (status, info) = (self.status(), &self.workspace.info);
-        let state = match &status {
+        let state = match self.status() {
             Status { is_running: true, .. } => "running".into(),
             Status { seek: Some(_), .. } => "stepping".into(),
             Status { frame, .. } => format!("generation {}", abridged(frame.generation.clone())),
         };
-        format!("{}{} - {state} - lifescope", if info.has_unsaved_edits(&status) { "*" } else { "" }, info.name())
+        format!("{} - {state} - lifescope", self.tabs.current().title())
     }
 
     /// Asks about any unsaved edits first.
     pub(super) fn quit(&mut self) {
         self.dialog = None;
-        self.files.quit(&mut self.workspace, &mut self.environment);
+        self.files.quit(&mut self.tabs, &mut self.environment);
     }
 
     pub(super) fn wants_to_quit(&self) -> bool {
         self.files.wants_to_quit()
     }
 
-    /// For a window that is going without the user's having been asked. It blocks until the files are written.
-    pub(super) fn keep_unsaved_edits(&mut self) -> Result<()> {
-        if self.wants_to_quit() {
-            return Ok(());
+    /// For a window that is going, perhaps without the user's having been asked. It blocks until the files are written.
+    pub(super) fn keep_unsaved_work(&mut self) -> Result<()> {
+        let mut outcome = Ok(());
+        if !self.wants_to_quit() {
+            self.files.finish_saving(&mut self.tabs, &mut self.environment);
+            for Workspace { recovery, playback, info, .. } in self.tabs.all_mut() {
+                outcome = outcome.and(recovery.flush(playback, info, &self.environment));
+            }
         }
-        self.files.finish_saving(&mut self.workspace, &mut self.environment);
-        self.workspace.recovery.flush(&self.workspace.playback, &self.workspace.info, &self.environment)
+        outcome.and(self.pictures.finish_recording())
+    }
+
+    /// What cannot wait for a frame while the window is hidden.
+    pub(super) fn tend(&mut self) {
+        if !self.has_dialog() {
+            self.files.poll_saving(&mut self.tabs, &mut self.environment);
+        }
+        if !self.wants_to_quit() {
+            self.keep_recovery_copies();
+            self.tabs.keep_in_step();
+        }
+    }
+
+    /// Returns how soon it should be called again, even if nothing happens.
+    fn keep_recovery_copies(&mut self) -> Option<Duration> {
+        let poll = |Workspace { recovery, playback, info, .. }: &mut Workspace| {
+            let outcome = recovery.poll(playback, info, &playback.status(), &self.environment);
+            self.environment
+                .notices
+                .checked(outcome.map_err(|error| error.at("The edits could not be kept for recovery")))?
+        };
+        self.tabs.all_mut().iter_mut().filter_map(poll).min()
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui) {
@@ -106,29 +145,33 @@ impl Explorer {
                 memory.focused().into_iter().for_each(|id| memory.surrender_focus(id));
             });
         }
-        let pasted = self.clipboard.poll(ui, &mut self.workspace, &mut self.environment);
-        self.open(pasted);
+        let pasted = self.clipboard.poll(ui, self.tabs.current_mut(), &mut self.environment);
+        pasted.into_iter().for_each(|source| self.open(source));
         text::refuse_long_input(ui).into_iter().for_each(|refusal| self.environment.notices.tell(refusal));
-        // This may replace the workspace, so it comes before anything is read from that.
-        self.files.update(ui, self.dialog.is_some(), &mut self.workspace, &mut self.environment);
-        self.show_dialog(ui);
+        // These may change the tabs, so they come before anything is read from those.
+        if let Some(picture) = self.files.update(ui, self.dialog.is_some(), &mut self.tabs, &mut self.environment) {
+            self.begin_stamp(Some(picture));
+        }
         if self.wants_to_quit() {
             return;
         }
+        if takes_clicks {
+            self.choose_half_under_pointer(ui);
+        }
+        self.poll(ui);
 
         let status = self.status();
-        self.workspace.poll(ui, &status, &mut self.environment);
-        self.pictures.poll(&mut self.environment.notices);
-        let mut controls =
-            Controls::new(|action| perform::state_of(action, &self.workspace, &self.environment.settings, &status));
+        let mut controls = Controls::new(|action| self.state_of(action, &status, ui));
+        self.show_dialog(ui, &mut controls);
         if takes_clicks {
-            controls.chosen = ui.input(Action::typed);
-            controls.chosen.retain(|action| takes_keys || action.works_while_typing());
+            let typed = ui.input(Action::typed).into_iter();
+            controls.chosen.extend(typed.filter(|action| takes_keys || action.works_while_typing()));
         }
-        self.show_bars(ui, &mut controls, &status);
-        self.show_panels(ui, &mut controls, &status);
-        self.workspace.show_canvas(ui, &status, &self.environment.settings, takes_clicks, takes_keys);
-        self.show_notices(ui);
+        let role = CanvasRole { is_current: true, takes_clicks, takes_keys, shows_interface: self.shows_interface };
+        let clicked_tab = self.lay_out(ui, &mut controls, &status, role);
+        if clicked_tab.is_some_and(|id| self.tabs.select(id)) {
+            ui.request_repaint();
+        }
         for action in controls.chosen {
             // What is typed after the key for a dialog is not meant for the world.
             if !self.has_dialog() {
@@ -137,114 +180,24 @@ impl Explorer {
             ui.request_repaint();
         }
         self.environment.save_changed_settings(ui);
-        self.pictures.frame = Some((status.frame, status.activity));
+    }
+
+    /// Deals with what has happened on other threads since the last frame.
+    fn poll(&mut self, ui: &Ui) {
+        self.tabs.keep_in_step();
+        for workspace in self.tabs.all_mut() {
+            workspace.poll(ui, &workspace.playback.status(), &mut self.environment);
+        }
+        self.keep_recovery_copies().into_iter().for_each(|wait| ui.request_repaint_after(wait));
+        self.pictures.poll(&self.tabs, &mut self.environment);
     }
 
     /// See [`Pictures::prepare`].
-    pub(super) fn prepare(&mut self, context: &Context, renderers: &mut [Renderer; 2]) -> Result<[bool; 2]> {
-        self.pictures.prepare(context, renderers, &self.workspace, &self.environment)
+    pub(super) fn prepare(&mut self, context: &Context, compositor: &mut Compositor) -> Result<ShownRenderers> {
+        self.pictures.prepare(context, compositor, &self.tabs, &self.environment)
     }
 
     fn has_dialog(&self) -> bool {
         self.dialog.is_some() || self.files.has_dialog()
-    }
-
-    fn open(&mut self, source: Option<WorldSource>) {
-        source.into_iter().for_each(|source| self.files.open(source, &self.environment));
-    }
-
-    fn show_dialog(&mut self, ui: &Ui) {
-        let answer = Dialog::show(&mut self.dialog, ui, &self.environment.setup);
-        match answer.and_then(|answer| self.environment.notices.checked(answer)) {
-            Some(DialogAnswer::Open(source)) => self.open(Some(source)),
-            Some(DialogAnswer::Seek(target)) => self.workspace.playback.send(Command::Seek(target)),
-            None => {}
-        }
-    }
-
-    fn show_bars(&mut self, ui: &mut Ui, controls: &mut Controls, status: &Status) {
-        let (frame, settings) = (theme::bar(ui), &mut self.environment.settings);
-        let recent = Panel::top("toolbar").frame(frame).show(ui, |ui| toolbar::show(ui, controls, settings, status));
-        self.open(recent.inner.map(WorldSource::File));
-        Panel::bottom("status").frame(frame).show(ui, |ui| {
-            if let Some(generation) = timeline::show(ui, controls, status) {
-                self.workspace.playback.send(Command::Seek(SeekTarget::Scrub(generation)));
-            }
-            let device = self.environment.setup.gpu.device.as_deref();
-            StatusBar { status, canvas: &self.workspace.canvas, device }.show(ui);
-        });
-    }
-
-    fn show_panels(&mut self, ui: &mut Ui, controls: &mut Controls, status: &Status) {
-        let (Environment { settings, setup, waker, .. }, workspace) = (&mut self.environment, &mut self.workspace);
-        let mut request = None;
-        settings.library &= settings.panel.is_none() || panels::have_room_for_two(ui);
-        if settings.library {
-            request = panels::side(Panel::left("library"), ui, |ui| self.library.show(ui, controls, settings, waker));
-        }
-        if settings.panel.is_some() {
-            let tabs = |ui: &mut Ui| panels::show_tabs(ui, controls, settings, workspace, status);
-            request = panels::side(Panel::right("tabs"), ui, tabs).or(request);
-        }
-        match request {
-            Some(PanelRequest::Open(source)) => self.open(Some(source)),
-            Some(PanelRequest::ChooseFolder) => self.files.choose_pattern_folder(&self.environment),
-            Some(PanelRequest::Compare) => workspace.compare_panel.start(&workspace.playback, setup, waker),
-            Some(PanelRequest::SearchLonger(generations)) => workspace.identify(generations, setup, waker),
-            None => return,
-        }
-        ui.request_repaint();
-    }
-
-    fn show_notices(&mut self, ui: &Ui) {
-        let mut source = None;
-        self.environment.notices.show(ui, self.workspace.canvas.area, |ui| {
-            self.files.show_progress(ui);
-            self.workspace.identify.show_progress(ui);
-            source = self.clipboard.show_cards(ui, &mut self.workspace.editor);
-        });
-        self.open(source);
-    }
-
-    fn perform(&mut self, action: Action, context: &Context) {
-        let Self { environment, workspace, files, clipboard, .. } = self;
-        if perform::perform(action, context, workspace, environment) {
-            return;
-        }
-        match action {
-            Action::New => {
-                self.dialog = Some(Dialog::New(Box::new(NewWorld::new(
-                    workspace.playback.status().frame.config,
-                    &workspace.world_panel.rule_folders,
-                ))))
-            }
-            Action::Open => files.choose_file_to_open(environment),
-            Action::OpenClipboard => clipboard.ask_for_text(context, ClipboardUse::Open),
-            Action::Save => files.save(workspace, environment),
-            Action::SaveAs => files.save_as(workspace, environment),
-            Action::Screenshot => self.pictures.wants_screenshot = true,
-            Action::Quit => self.quit(),
-            Action::Cut | Action::Copy => clipboard.copy(action == Action::Cut, workspace, environment),
-            Action::Paste => clipboard.ask_for_text(context, ClipboardUse::Paste),
-            Action::Cancel => self.cancel(),
-            Action::Advance => self.dialog = Some(Dialog::Count(CountDialog::new(CountKind::Ahead))),
-            Action::GoTo => self.dialog = Some(Dialog::Count(CountDialog::new(CountKind::Generation))),
-            Action::Help => self.dialog = Some(Dialog::Help),
-            _ => {}
-        }
-    }
-
-    /// Esc drops the paste; failing that, gives up a job; failing that, stops the run; failing that, dismisses the
-    /// errors; failing that, deselects.
-    fn cancel(&mut self) {
-        let (status, workspace) = (self.status(), &mut self.workspace);
-        if workspace.editor.floating.take().is_some() || self.files.give_up_opening() || workspace.identify.give_up() {
-            return;
-        }
-        // Whether or not the status shows it yet, there may be a step in progress.
-        workspace.playback.send(Command::Stop);
-        if !status.is_running && status.seek.is_none() && !self.environment.notices.dismiss_errors() {
-            workspace.editor.selection = None;
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! What the pattern is, and its population and activity over time.
 
 use egui::Ui;
-use egui_plot::{GridInput, GridMark, Line, Plot, PlotPoints, VLine};
+use egui_plot::{GridInput, GridMark, Line, Plot, PlotPoints, Points, VLine};
 use num_traits::ToPrimitive;
 
 use super::common::{PanelRequest, section};
@@ -13,6 +13,7 @@ use crate::document::Status;
 use crate::numbers::{abridged, grouped, rounded};
 
 const LONGER: u64 = 20;
+const LEAST_GENERATIONS: f64 = 10.0;
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -62,8 +63,12 @@ fn plot(ui: &mut Ui, status: &Status, series: &Series, figure: PlotFigure) {
     let (colours, scale) = ([line, ui.visuals().weak_text_color()], if is_share { 100.0 } else { 1.0 });
     let y_tick =
         move |mark: GridMark, range: &_| tick(mark, range) + if is_share && mark.value >= 0.0 { "%" } else { "" };
+    // Without a span of its own, a single sample gets an axis with no width.
+    let start = status.span.start.to_f64().unwrap_or(0.0).min(1e300);
     let plot = Plot::new(figure)
         .height(150.0)
+        .include_x(start)
+        .include_x(start + LEAST_GENERATIONS.max(start / 100.0))
         .include_y(0.0)
         .include_y(1.0)
         .x_axis_formatter(tick)
@@ -86,6 +91,9 @@ fn plot(ui: &mut Ui, status: &Status, series: &Series, figure: PlotFigure) {
     plot.x_axis_label("generation").label_formatter(label).show(ui, |plot| {
         let points: PlotPoints =
             series.points().iter().map(|&[generation, value]| [generation, scale * value]).collect();
+        if let [only] = points.points() {
+            plot.points(Points::new("figure", [only.x, only.y]).color(colours[0]).radius(3.0));
+        }
         plot.line(Line::new("figure", points).color(colours[0]).width(1.5));
         if let Some(now) =
             status.frame.generation.to_f64().filter(|&now| status.frame.generation < status.span.end && now < 1e300)

@@ -6,12 +6,18 @@ use crate::app::action::Action;
 use crate::app::controls::Controls;
 use crate::app::source::WorldSource;
 use crate::app::theme;
+use crate::format::{Place, PlaceKind};
 
 const WIDTH: f32 = 310.0;
 
 /// What a panel asks of the window.
 pub(in crate::app) enum PanelRequest {
     Open(WorldSource),
+    OpenInTab(WorldSource),
+    /// As a paste, and whether it is being dragged.
+    PickUp(WorldSource, bool),
+    /// With the number of its comment.
+    Rename(PlaceKind, Place, usize),
     ChooseFolder,
     Compare,
     SearchLonger(u64),
@@ -27,9 +33,9 @@ pub(in crate::app) fn side<T>(panel: Panel, ui: &mut Ui, contents: impl FnOnce(&
 }
 
 /// The first row of a panel, with the button that folds it away.
-pub(super) fn heading(ui: &mut Ui, controls: &mut Controls, folds: Action, title: impl FnOnce(&mut Ui, &mut Controls)) {
+pub(super) fn heading(ui: &mut Ui, controls: &mut Controls, folds: Action, title: impl FnOnce(&mut Ui)) {
     ui.horizontal(|ui| {
-        title(ui, controls);
+        title(ui);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| controls.close(ui, folds));
     });
     ui.add_space(4.0);

@@ -6,15 +6,16 @@ use std::path::PathBuf;
 use egui::text::LayoutJob;
 use egui::{CollapsingHeader, Color32, ColorImage, Rect, ScrollArea, Sense, TextStyle, TextureHandle, Ui};
 use egui::{Role, WidgetInfo, pos2, vec2};
+use lucide_icons::Icon;
 
 use super::catalogue::{self, Category, LibraryEntry, PatternOrigin, Thumbnail};
 use super::common::{PanelRequest, heading};
 use crate::app::action::Action;
-use crate::app::controls::Controls;
+use crate::app::controls::{Controls, menu_item, style_menu};
 use crate::app::job::{Job, Waker};
 use crate::app::settings::Settings;
-use crate::app::text::{elided, line_field};
-use crate::app::wording;
+use crate::app::text::{elided, line_field, matches_search};
+use crate::app::{icons, wording};
 use crate::error::Result;
 use crate::render::Palette;
 
@@ -60,7 +61,7 @@ impl LibraryPanel {
     ) -> Option<PanelRequest> {
         self.keep_listed(ui, settings, waker);
         let mut request = None;
-        heading(ui, controls, Action::Library, |ui, _| {
+        heading(ui, controls, Action::Library, |ui| {
             line_field(ui, "Search", &mut self.search, |edit| {
                 edit.hint_text("Search the library").desired_width(160.0).margin(4.0)
             });
@@ -72,6 +73,7 @@ impl LibraryPanel {
                 request = Some(PanelRequest::ChooseFolder);
             }
         });
+        ui.label(egui::RichText::new("Click a pattern to open it, or drag it into the world").small().weak());
         let search = self.search.to_lowercase();
         let (is_searching, mut found) = (!search.trim().is_empty(), 0);
         // The user's own folder comes first.
@@ -80,10 +82,10 @@ impl LibraryPanel {
             ui.spacing_mut().indent = 14.0;
             for category in users.iter().chain(&self.built_in).chain(others) {
                 let is_match = |entry: &&LibraryEntry| {
-                    let texts = [&category.title, &entry.title, &entry.description];
-                    search.split_whitespace().all(|word| texts.iter().any(|text| text.to_lowercase().contains(word)))
+                    matches_search(&search, &[&category.title, &entry.title, &entry.description])
                 };
-                let entries: Vec<_> = category.entries.iter().filter(is_match).collect();
+                let mut entries: Vec<_> = category.entries.iter().filter(is_match).collect();
+                entries.sort_by_key(|entry| is_searching && !matches_search(&search, &[&entry.title]));
                 found += entries.len();
                 if is_searching && entries.is_empty() {
                     continue;
@@ -91,8 +93,8 @@ impl LibraryPanel {
                 let header = CollapsingHeader::new(format!("{}  ({})", category.title, entries.len()))
                     .id_salt((&category.title, is_searching));
                 header.default_open(category.starts_open || is_searching).show_unindented(ui, |ui| {
-                    for entry in entries.into_iter().filter(|entry| self.previews.show_row(ui, entry)) {
-                        request = Some(PanelRequest::Open(entry.origin.source()));
+                    for entry in entries {
+                        request = self.previews.show_row(ui, entry).or(request.take());
                     }
                 });
             }
@@ -122,16 +124,15 @@ impl LibraryPanel {
 }
 
 impl Thumbnails {
-    /// Returns whether it was clicked.
-    fn show_row(&mut self, ui: &mut Ui, entry: &LibraryEntry) -> bool {
+    fn show_row(&mut self, ui: &mut Ui, entry: &LibraryEntry) -> Option<PanelRequest> {
         let (id, row) = ui.allocate_space(vec2(ui.available_width(), THUMBNAIL + 2.0 * PADDING));
         if !ui.is_rect_visible(row) {
-            return false;
+            return None;
         }
-        let response = ui.interact(row, id, Sense::click());
+        let response = ui.interact(row, id, Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &entry.title));
         let (painter, visuals, preview) = (ui.painter(), ui.visuals(), self.made.get(&entry.origin));
-        if response.hovered() {
+        if response.contains_pointer() {
             painter.rect_filled(row, 4.0, visuals.widgets.inactive.bg_fill);
         }
         let picture = Rect::from_min_size(row.min + vec2(PADDING, PADDING), vec2(THUMBNAIL, THUMBNAIL));
@@ -164,7 +165,7 @@ impl Thumbnails {
             painter.galley(place, galley.clone(), colour);
             place.y += galley.size().y + 1.0;
         }
-        response.on_hover_text(format!("{}\n{description}", entry.title).trim_end()).clicked()
+        request_of(ui, response.on_hover_text(format!("{}\n{description}", entry.title).trim_end()), &entry.origin)
     }
 
     fn make(&mut self, ui: &Ui, palette: &'static Palette, rule_folders: &[PathBuf], waker: &Waker) {
@@ -193,5 +194,30 @@ impl Thumbnails {
                     .collect())
             }));
         }
+    }
+}
+
+/// What is being done with a pattern's row.
+fn request_of(ui: &Ui, row: egui::Response, origin: &PatternOrigin) -> Option<PanelRequest> {
+    const PICK_UP: &str = "Pick up as a paste";
+    let place = Rect::from_min_size(row.rect.right_top() + vec2(-icons::BUTTON.x - 10.0, 2.0), icons::BUTTON);
+    let button = ui.interact(place, row.id.with("pick up"), Sense::click());
+    icons::describe(&button, PICK_UP, None);
+    if row.contains_pointer() {
+        ui.painter().rect_filled(place, 5.0, ui.visuals().panel_fill);
+        icons::paint(ui, place.center(), Icon::HandGrab, icons::highlight(ui, &button, false));
+    }
+    let (mut opens, mut opens_in_tab, mut picks_up) =
+        (row.clicked(), row.middle_clicked(), button.on_hover_text(PICK_UP).clicked());
+    row.context_menu(|ui| {
+        style_menu(ui);
+        opens |= menu_item(ui, Some(Icon::FolderOpen), "Open");
+        opens_in_tab |= menu_item(ui, Some(Icon::FolderPlus), "Open in a new tab");
+        picks_up |= menu_item(ui, Some(Icon::HandGrab), PICK_UP);
+    });
+    match row.drag_started_by(egui::PointerButton::Primary) {
+        is_dragged if is_dragged || picks_up => Some(PanelRequest::PickUp(origin.source(), is_dragged)),
+        _ if opens_in_tab => Some(PanelRequest::OpenInTab(origin.source())),
+        _ => opens.then(|| PanelRequest::Open(origin.source())),
     }
 }

@@ -5,11 +5,14 @@ mod catalogue;
 mod common;
 mod compare;
 mod library;
-mod tabs;
+mod places;
+mod right;
+mod rules;
 mod world;
 
 pub(super) use self::common::{PanelRequest, have_room_for_two, side};
 pub(super) use self::compare::ComparePanel;
 pub(super) use self::library::LibraryPanel;
-pub(super) use self::tabs::show_tabs;
+pub(super) use self::right::show_right;
+pub(super) use self::rules::RulesPanel;
 pub(super) use self::world::WorldPanel;

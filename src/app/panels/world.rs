@@ -42,7 +42,8 @@ impl WorldPanel {
         panel.take_if(|(_, basis)| *basis != current);
         let (form, _) = panel.get_or_insert_with(|| (WorldForm::new(current, &self.rule_folders), current));
         let was_typing = ui.text_edit_focused();
-        world_form::table(ui, |ui| form.show(ui, false));
+        let mut has_chosen_rule = false;
+        world_form::table(ui, |ui| has_chosen_rule = form.show(ui, false));
         let is_entered = was_typing && !ui.text_edit_focused() && ui.input(|input| input.key_pressed(egui::Key::Enter));
         let config = match form.config() {
             Ok(config) if config == current => return,
@@ -57,7 +58,7 @@ impl WorldPanel {
         let is_engine_only = WorldConfig { engine: current.engine, ..config } == current;
         let buttons = |ui: &mut Ui| (ui.add(theme::main_button("Apply")).clicked(), ui.button("Revert").clicked());
         let (applies, reverts) = if is_engine_only { (true, true) } else { ui.horizontal(buttons).inner };
-        if applies || is_entered {
+        if applies || is_entered || has_chosen_rule {
             playback.send(Command::Reconfigure(config));
         }
         if reverts {

@@ -65,6 +65,25 @@ impl Quadtree {
         }
     }
 
+    /// A cell that has many others around it at every scale: the fullest quarter is taken at each level.
+    #[cfg(feature = "cli")]
+    pub(crate) fn crowded_cell(&self) -> Option<Point> {
+        let counts = self.fold(|leaf| BigUint::from(leaf_population(leaf)), |quarters| quarters.into_iter().sum());
+        let (mut id, mut corner) = (self.root(), self.root_square().origin.clone());
+        for level in (LEAF_LEVEL..self.root_square().level).rev() {
+            let (at, fullest) =
+                self.quarters_at(id, level + 1).into_iter().enumerate().max_by_key(|&(_, id)| &counts[id])?;
+            (id, corner) =
+                (fullest, corner.plus(&Point::new(BigInt::from(at % 2) << level, BigInt::from(at / 2) << level)));
+        }
+        let side = LEAF_SIDE as i32;
+        let cells = (0..side * side).map(|at| (at % side, at / side));
+        let cells = cells.filter(|&(x, y)| !id.is_empty() && self.leaf(id)[y as usize] >> x & 1 == 1);
+        cells
+            .min_by_key(|(x, y)| (x - side / 2).pow(2) + (y - side / 2).pow(2))
+            .map(|(x, y)| corner.plus(&Point::new(x, y)))
+    }
+
     pub(crate) fn bounds(&self) -> Option<Rect> {
         if self.is_empty() {
             return None;

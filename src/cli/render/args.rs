@@ -23,7 +23,7 @@ pub(in crate::cli) struct RenderArgs {
     /// In pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = values::picture_size)]
     pub(super) size: [u32; 2],
-    /// Frames of a GIF or a video [default: 100]
+    /// Frames of a GIF or a video [default: 100, or with --bookmarks as many as the flight takes]
     #[arg(long, value_name = "F", value_parser = RangedU64ValueParser::<u32>::new().range(1..=10_000_000))]
     pub(super) frames: Option<u32>,
     /// Generations between frames; 0 holds the world still for a zoom
@@ -38,9 +38,12 @@ pub(in crate::cli) struct RenderArgs {
     /// Pixels to a cell, about the middle of the region: 8, 0.5, 1/2^20 or fit
     #[arg(long, value_name = "SCALE", default_value = "fit", value_parser = values::scale)]
     pub(super) scale: Scale,
-    /// Zoom steadily from --scale in the first frame to this in the last
+    /// Zoom steadily from --scale in the first frame to this in the last; with no --region, on live cells
     #[arg(long, value_name = "SCALE", value_parser = values::scale)]
     pub(super) zoom_to: Option<Scale>,
+    /// Fly through the bookmarks that the window has saved in the file, or else its LifeViewer points of interest
+    #[arg(long, conflicts_with_all = ["region", "scale", "zoom_to"])]
+    pub(super) bookmarks: bool,
     /// The colours
     #[arg(long, default_value = Palette::DARK.name, ignore_case = true,
           value_parser = PossibleValuesParser::new(Palette::ALL.map(|palette| palette.name))

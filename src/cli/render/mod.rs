@@ -1,10 +1,9 @@
 //! `lifescope render`: pictures of a world as the window would show it, with no window.
 
-mod animation;
 mod args;
+mod camera_work;
 mod frames;
 mod sampler;
-mod video;
 
 use std::io::{BufWriter, Write};
 use std::path::Path;
@@ -18,10 +17,10 @@ use super::interrupt;
 use super::output::{tell, warn};
 use super::paths::{self, UsedFile};
 use super::wording::UsageError;
-
+use super::world_args::WorldArgs;
 use crate::format::OutputFile;
-
-const DEFAULT_FRAMES: u32 = 100;
+use crate::render::Image;
+use crate::render::movie::{animation, video};
 
 enum Medium {
     Png,
@@ -45,11 +44,11 @@ impl Medium {
 pub(super) fn render(args: &RenderArgs) -> Result<ExitCode> {
     let medium = Medium::named_by(&args.output)?;
     let count = match (&medium, args.frames) {
-        (Medium::Png, None | Some(1)) if args.zoom_to.is_none() => 1,
+        (Medium::Png, None | Some(1)) if args.zoom_to.is_none() && !args.bookmarks => Some(1),
         (Medium::Png, _) => {
-            bail!(UsageError("a PNG is one frame; --frames and --zoom-to need a .gif or a video".into()))
+            bail!(UsageError("a PNG is one frame; --frames, --zoom-to and --bookmarks need a .gif or a video".into()))
         }
-        (_, frames) => frames.unwrap_or(DEFAULT_FRAMES),
+        (_, frames) => frames,
     };
     if matches!(medium, Medium::Gif) && args.fps > animation::MOST_FPS {
         warn(format_args!("a GIF shows at most {} frames a second", animation::MOST_FPS));
@@ -57,17 +56,22 @@ pub(super) fn render(args: &RenderArgs) -> Result<ExitCode> {
     let (file, setup) = (OutputFile::new(&args.output)?, args.engine.setup());
     let inputs = [args.world.pattern_file(), args.world.obstacle_file()];
     paths::require_apart(UsedFile::output("-o", &file).as_ref(), &inputs.each_ref().map(Option::as_ref))?;
-    let mut simulation = args.world.start(&setup)?;
+    let world = args.world.require(setup.budget)?;
+    let stops = if args.bookmarks { camera_work::stops_of(&world)? } else { Vec::new() };
+    let mut simulation = WorldArgs::start_on(world, &setup)?;
     let table = animation::colour_table(args.palette, simulation.spec().rule, args.view);
     interrupt::catch(|| {})?;
 
-    let outcome = Frames::new(args, count, &mut simulation, &setup).and_then(|mut frames| {
+    let outcome = Frames::new(args, count, &stops, &mut simulation, &setup).and_then(|frames| {
+        let mut frames = frames.map(|image| Ok((image?, 1)));
         file.replace(|file, path| {
             let mut out = BufWriter::new(file);
             match medium {
-                Medium::Png => frames.try_for_each(|image| image?.write_png(&mut out))?,
+                Medium::Png => frames.try_for_each(|frame: crate::Result<(Image, _)>| frame?.0.write_png(&mut out))?,
                 Medium::Gif => animation::write(frames, args.size, args.fps, &table, &mut out)?,
-                Medium::Video(container) => video::write(frames, args.size, args.fps, container, path)?,
+                Medium::Video(container) => {
+                    video::write(frames, args.size, args.fps, container, video::Haste::None, path)?
+                }
             }
             Ok(out.flush()?)
         })

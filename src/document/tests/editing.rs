@@ -65,7 +65,7 @@ fn command(step: &UserStep) -> Command {
         UserStep::Turn(cell) => Edit::Turn(area(cell), Turn::Clockwise),
         UserStep::PasteGlider(cell) => {
             let trees = World::default().with_cells(GLIDER).unwrap().cells().to_trees(Budget::default()).unwrap();
-            Edit::Paste(Clip::around(trees, Default::default()).unwrap().at(&point(cell)))
+            Edit::Paste(Clip::around(trees, Default::default()).unwrap().at(&point(cell)), Default::default())
         }
     };
     Command::Edit(edit, None)

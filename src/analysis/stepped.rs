@@ -1,0 +1,47 @@
+//! A piece of a world at another time, taken alone on the plane.
+
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use num_bigint::BigUint;
+
+use super::identify::{DEFAULT_GENERATIONS, identify};
+use super::identity::PatternKind;
+use crate::cells::Planes;
+use crate::cells::geometry::Point;
+use crate::edit::Clip;
+use crate::engine::{Setup, Simulation};
+use crate::engine_kind::EngineKind;
+use crate::error::{Error, Result};
+use crate::world::{Spec, Topology, World};
+
+/// What a clip of some `generation` is so many `steps` later. Absent if it has died out.
+/// Only one that repeats itself has a past that can be known, so only that can take negative steps.
+pub(crate) fn stepped(
+    clip: &Clip,
+    generation: &BigUint,
+    steps: i64,
+    setup: &Setup,
+    cancel: &AtomicBool,
+) -> Result<Option<Clip>> {
+    let setup = Setup { engine: EngineKind::Auto, ..setup.clone() };
+    let spec = Spec { rule: clip.rule, topology: Topology::Unbounded };
+    let world =
+        World::from_cells(spec, &clip.trees.clone().into_layers(), setup.budget)?.with_generation(generation.clone());
+    let (mut ahead, mut offset) = (steps.unsigned_abs(), Point::default());
+    if steps < 0 {
+        let cycle = identify(&world, DEFAULT_GENERATIONS, &setup, cancel, &AtomicU64::new(0))?
+            .filter(|found| found.settles_after == 0 && found.kind != PatternKind::Dies)
+            .ok_or_else(|| Error::invalid("only cells that repeat themselves can step back from where they began"))?;
+        let laps = ahead.div_ceil(cycle.period);
+        ahead = laps * cycle.period - ahead;
+        offset = Point::new(-cycle.displacement.x * laps, -cycle.displacement.y * laps);
+    }
+    let mut simulation = Simulation::with_setup(&world, &setup)?;
+    simulation.advance_with(ahead, cancel, |_| {})?;
+    let mut trees = simulation.world()?.cells().to_trees(setup.budget)?;
+    // Obstacles do not travel with the ship.
+    let obstacles = std::mem::take(&mut trees.obstacles);
+    let moved = Clip::around(trees, clip.rule).map(|clip| clip.moved_by(&offset).trees);
+    let trees = Planes { obstacles, ..moved.unwrap_or_default().resized(clip.rule.planes()) };
+    Ok(Clip::around(trees, clip.rule))
+}

@@ -1,0 +1,72 @@
+//! Draws the worlds and, over them, the controls: to the window, or to a picture in main memory.
+
+use std::sync::Arc;
+
+use egui::{ClippedPrimitive, TexturesDelta};
+
+use crate::error::Result;
+use crate::gpu::Device;
+use crate::render::{self, Image, Renderer};
+
+/// Whether each of the renderers has a picture to show.
+pub(super) type ShownRenderers = [bool; 3];
+
+pub(super) struct Compositor {
+    device: Arc<Device>,
+    format: wgpu::TextureFormat,
+    /// For the two halves of the canvas, and for the minimap.
+    pub(super) renderers: [Renderer; 3],
+    controls: egui_wgpu::Renderer,
+    /// Textures that the last frame was the last to use.
+    unused: Vec<egui::TextureId>,
+}
+
+/// All that is drawn.
+pub(super) struct Composition {
+    pub(super) renderers: ShownRenderers,
+    pub(super) controls: Vec<ClippedPrimitive>,
+    pub(super) pixel_ratio: f32,
+}
+
+impl Compositor {
+    pub(super) fn new(device: &Arc<Device>, format: wgpu::TextureFormat) -> Self {
+        let renderers = [(); 3].map(|()| Renderer::new(device, format));
+        let controls = egui_wgpu::Renderer::new(&device.raw, format, Default::default());
+        Self { device: device.clone(), format, renderers, controls, unused: Vec::new() }
+    }
+
+    /// To be called once for each of egui's frames, before it is drawn.
+    pub(super) fn update_textures(&mut self, changes: &mut TexturesDelta) {
+        self.unused.drain(..).for_each(|id| self.controls.free_texture(&id));
+        for (id, changes) in changes.set.drain() {
+            changes
+                .iter()
+                .for_each(|change| self.controls.update_texture(&self.device.raw, &self.device.queue, id, change));
+        }
+        self.unused.extend(std::mem::take(&mut changes.free));
+    }
+
+    pub(super) fn draw(
+        &mut self,
+        composition: &Composition,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+    ) {
+        let size_in_pixels = [target.texture().width(), target.texture().height()];
+        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: composition.pixel_ratio };
+        self.controls.update_buffers(&self.device.raw, &self.device.queue, encoder, &composition.controls, &screen);
+        let mut pass = render::begin_pass(encoder, target, false);
+        for (renderer, _) in self.renderers.iter().zip(composition.renderers).filter(|&(_, is_shown)| is_shown) {
+            renderer.draw(&mut pass, size_in_pixels);
+        }
+        self.controls.render(&mut pass, &composition.controls, &screen);
+    }
+
+    /// The part at a corner and of a size, in pixels.
+    pub(super) fn image(&mut self, composition: &Composition, (corner, size): ([u32; 2], [u32; 2])) -> Result<Image> {
+        let (device, whole) = (self.device.clone(), [0, 1].map(|axis| corner[axis] + size[axis]));
+        render::read_picture(&device, self.format, whole, (corner, size), |encoder, target| {
+            self.draw(composition, encoder, target)
+        })
+    }
+}

@@ -1,0 +1,97 @@
+//! A selection that is being dragged, nudged or stepped.
+//!
+//! Each move replaces the last, and starts again from where the cells first were. So the cells that they pass over are
+//! left as they were, and one undo takes it all back.
+
+use super::phased::Phased;
+use crate::app::environment::Environment;
+use crate::app::job::Job;
+use crate::cells::Rect;
+use crate::cells::geometry::Point;
+use crate::document::{Command, SnapshotScope};
+use crate::edit::{Clip, Edit};
+use crate::playback::Playback;
+use crate::rule::Rule;
+
+pub(super) struct Carry {
+    /// Where the cells first were.
+    area: Rect,
+    pub(super) offset: Point,
+    /// Absent until it is stepped. The selection's cells have to be read for that.
+    phased: Option<Phased>,
+    /// With the steps that have been asked for meanwhile.
+    lifting: (Option<Job<Option<Phased>>>, i64),
+    gesture: u64,
+    /// Those of the playback after the last move. Any other change ends the carrying.
+    changes_sent: u64,
+    /// Whether the world has yet to be told of a move.
+    pub(super) has_moved: bool,
+}
+
+impl Carry {
+    /// Stops a run, which would not wait for the cells.
+    pub(super) fn new(area: Rect, gesture: u64, playback: &Playback) -> Self {
+        if playback.status().is_running {
+            playback.send(Command::Stop);
+        }
+        let (offset, changes_sent) = (Point::default(), playback.changes_sent());
+        Self { area, offset, phased: None, lifting: (None, 0), gesture, changes_sent, has_moved: false }
+    }
+
+    pub(super) fn is_current(&self, selection: Option<&Rect>, playback: &Playback) -> bool {
+        self.changes_sent == playback.changes_sent() && selection == Some(&self.selection())
+    }
+
+    /// It closes in on cells that have stepped out of it.
+    pub(super) fn selection(&self) -> Rect {
+        let stepped = self.phased.as_ref().and_then(Phased::clip).map(|clip| &clip.area);
+        stepped.filter(|cells| !self.area.contains(cells)).unwrap_or(&self.area).moved_by(&self.offset)
+    }
+
+    pub(super) fn phase(&self) -> i64 {
+        self.phased.as_ref().map_or(self.lifting.1, |phased| phased.wanted)
+    }
+
+    /// Whether it can be stepped, which it cannot if it has only been moved: its cells are no longer where they were.
+    pub(super) fn can_step(&self) -> bool {
+        self.phased.is_some() || self.lifting.0.is_some() || self.offset == Point::default()
+    }
+
+    pub(super) fn step(&mut self, steps: i64, playback: &Playback, environment: &Environment) {
+        if let Some(phased) = &mut self.phased {
+            phased.wanted += steps;
+            return;
+        }
+        self.lifting.1 += steps;
+        self.lifting.0.get_or_insert_with(|| {
+            let (pending, budget) = (playback.read(SnapshotScope::Area(self.area.clone())), environment.setup.budget);
+            Job::start(&environment.waker, move |_| {
+                let snapshot = pending.wait()?;
+                let clip = Clip::around(snapshot.world.cells().to_trees(budget)?, snapshot.world.rule());
+                Ok(clip.map(|clip| Phased::new(clip.moved_by(&snapshot.origin), snapshot.generation)))
+            })
+        });
+    }
+
+    pub(super) fn poll(&mut self, rule: Rule, environment: &mut Environment) {
+        if let Some(outcome) = Job::finished(&mut self.lifting.0) {
+            self.phased = environment.notices.checked(outcome).flatten();
+            let steps = std::mem::take(&mut self.lifting.1);
+            self.phased.iter_mut().for_each(|phased| phased.wanted = steps);
+        }
+        self.has_moved |= self.phased.as_mut().is_some_and(|phased| phased.poll(rule, environment));
+    }
+
+    /// Tells the world of any move.
+    pub(super) fn send(&mut self, playback: &Playback) {
+        if std::mem::take(&mut self.has_moved) {
+            let (area, offset) = (self.area.clone(), self.offset.clone());
+            let edit = match self.phased.as_ref().map(Phased::clip) {
+                Some(None) => Edit::Clear(area),
+                stepped => Edit::Move { area, offset, instead: stepped.flatten().cloned() },
+            };
+            playback.send(Command::Amend(edit, self.gesture));
+            self.changes_sent = playback.changes_sent();
+        }
+    }
+}

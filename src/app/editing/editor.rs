@@ -1,0 +1,225 @@
+//! One world's selection and the paste that is being placed in it, and what can be done to either.
+
+use egui::Ui;
+
+use super::carry::Carry;
+use super::floating::{Floating, ReadPaste};
+use super::population::SelectionPopulation;
+use super::stamp::Stamp;
+use super::tool::{Tool, Toolset};
+use crate::app::environment::Environment;
+use crate::app::job::Job;
+use crate::app::progress;
+use crate::app::source::WorldSource;
+use crate::cells::Rect;
+use crate::cells::geometry::Point;
+use crate::cells::tree::Turn;
+use crate::document::{Command, Status, WorldConfig};
+use crate::edit::{Edit, Ink, turned_area};
+use crate::playback::Playback;
+use crate::world::{Spec, Topology};
+
+/// A pattern that is dragged in from the library. It may be let go before it has been read.
+pub(super) enum LibraryDrag {
+    Held,
+    DroppedAt(Point),
+}
+
+#[derive(Default)]
+pub(in crate::app) struct Editor {
+    pub(in crate::app) toolset: Toolset,
+    /// The state that is drawn, less one.
+    state_index: u8,
+    /// On a torus it may lie across a seam.
+    pub(in crate::app) selection: Option<Rect>,
+    pub(in crate::app) population: SelectionPopulation,
+    /// The selection as the last turn or move left it.
+    moved: Option<Rect>,
+    carry: Option<Carry>,
+    pub(in crate::app) floating: Option<Floating>,
+    /// What makes the paste, if that is a text or a picture.
+    pub(in crate::app) stamp: Option<Stamp>,
+    reading: Option<Job<ReadPaste>>,
+    pub(super) library_drag: Option<LibraryDrag>,
+    /// Counts strokes and moves, so that each is undone as one.
+    gesture: u64,
+}
+
+impl Editor {
+    pub(in crate::app) fn state(&self) -> u8 {
+        self.state_index + 1
+    }
+
+    /// What the Draw tool paints with.
+    pub(in crate::app) fn ink(&self) -> Ink {
+        Ink::State(self.state())
+    }
+
+    /// Any state but 0. The Draw tool takes it at once.
+    pub(in crate::app) fn choose_state(&mut self, state: u8) {
+        self.state_index = state.saturating_sub(1);
+        if matches!(self.toolset.tool, Tool::Paint(Ink::State(_))) {
+            self.toolset.tool = Tool::Paint(self.ink());
+        }
+    }
+
+    /// Takes up the tool and any paste of another world, but not its state, which means something else here.
+    pub(in crate::app) fn take_over_from(&mut self, other: &mut Self) {
+        (self.toolset, self.stamp, self.floating) = (other.toolset, other.stamp.take(), other.floating.take());
+        (self.reading, self.library_drag) = (other.reading.take(), other.library_drag.take());
+        self.floating.iter_mut().for_each(|floating| floating.rule = None);
+        self.choose_state(self.state());
+    }
+
+    pub(super) fn next_gesture(&mut self) -> u64 {
+        self.gesture += 1;
+        self.gesture
+    }
+
+    pub(in crate::app) fn is_placing(&self) -> bool {
+        self.floating.is_some() || self.stamp.is_some()
+    }
+
+    /// Returns whether there was one.
+    pub(in crate::app) fn drop_paste(&mut self) -> bool {
+        let had_one = self.is_placing() || self.reading.is_some();
+        (self.floating, self.stamp, self.reading, self.library_drag) = (None, None, None, None);
+        had_one
+    }
+
+    /// If it `is_dragged`, it is placed where the button is released.
+    pub(in crate::app) fn pick_up(&mut self, source: WorldSource, is_dragged: bool, environment: &Environment) {
+        self.drop_paste();
+        (self.reading, self.library_drag) =
+            (Some(ReadPaste::start(source, environment)), is_dragged.then_some(LibraryDrag::Held));
+    }
+
+    pub(in crate::app) fn begin_stamp(&mut self, stamp: Stamp) {
+        self.drop_paste();
+        (self.stamp, self.selection) = (Some(stamp), None);
+    }
+
+    /// Puts the paste down with the pointer's cell at `cell`, and returns where it lies.
+    pub(in crate::app) fn place(&mut self, cell: &Point, playback: &Playback) -> Option<Rect> {
+        let Floating { phased, rule, .. } = self.floating.take()?;
+        self.drop_paste();
+        if let Some(rule) = rule {
+            let config = playback.status().frame.config;
+            playback.send(Command::Reconfigure(WorldConfig { spec: Spec { rule, ..config.spec }, ..config }));
+        }
+        let clip = phased.clip()?.clone().moved_by(cell);
+        let area = clip.area.clone();
+        playback.send(Command::Edit(Edit::Paste(clip, self.toolset.paste_mode), None));
+        Some(area)
+    }
+
+    /// Deals with what has been finished on other threads.
+    pub(in crate::app) fn poll(
+        &mut self,
+        ui: &Ui,
+        playback: &Playback,
+        status: &Status,
+        environment: &mut Environment,
+    ) {
+        self.poll_paste(playback, status, environment);
+        self.carry.take_if(|carry| !carry.is_current(self.selection.as_ref(), playback));
+        if let Some(carry) = &mut self.carry {
+            carry.poll(status.frame.config.spec.rule, environment);
+            self.selection = Some(carry.selection());
+            // Moves that came faster than the world could make them are made as one.
+            if status.pending_edits == 0 {
+                self.finish_move(playback);
+            }
+        }
+        let is_dragging = ui.input(|input| input.pointer.any_down());
+        let wait = self.population.poll(self.selection.as_ref(), is_dragging, (playback, status), environment);
+        wait.into_iter().for_each(|wait| ui.request_repaint_after(wait));
+    }
+
+    fn poll_paste(&mut self, playback: &Playback, status: &Status, environment: &mut Environment) {
+        if let Some(outcome) = Job::finished(&mut self.reading) {
+            let notices = &mut environment.notices;
+            self.floating = notices.checked(outcome).map(|read| read.into_floating(&status.frame, notices));
+            self.selection.take_if(|_| self.floating.is_some());
+            self.library_drag.take_if(|_| self.floating.is_none());
+        }
+        if let Some(outcome) = self.stamp.as_mut().and_then(|stamp| stamp.poll(environment)) {
+            self.floating = environment.notices.checked(outcome).flatten().map(Floating::new);
+            self.stamp.take_if(|stamp| stamp.is_unreadable());
+        }
+        let Some(floating) = &mut self.floating else { return };
+        floating.phased.poll(floating.rule.unwrap_or(status.frame.config.spec.rule), environment);
+        if let Some(LibraryDrag::DroppedAt(cell)) = &self.library_drag {
+            // There was no chance to turn it, so it is left selected.
+            self.selection = self.place(&cell.clone(), playback);
+            self.moved = self.selection.clone();
+        }
+    }
+
+    pub(in crate::app) fn show_progress(&mut self, ui: &mut Ui) {
+        progress::show_card(&mut self.reading, ui, "Reading the paste", true);
+        self.stamp.iter_mut().for_each(|stamp| progress::show_card(&mut stamp.making, ui, "Making the cells", false));
+    }
+
+    pub(in crate::app) fn edit_selection(&self, playback: &Playback, edit: impl FnOnce(Rect) -> Edit) {
+        self.selection.clone().map(edit).into_iter().for_each(|edit| playback.send(Command::Edit(edit, None)));
+    }
+
+    /// Undoing may move the cells back, and then the selection would no longer be around them.
+    pub(in crate::app) fn drop_moved_selection(&mut self) {
+        self.selection.take_if(|selection| self.moved.as_ref() == Some(selection));
+    }
+
+    /// Turns the paste if there is one, and otherwise the selection. So it is with nudges and steps.
+    pub(in crate::app) fn turn(&mut self, turn: Turn, playback: &Playback, topology: Topology) {
+        self.stamp.iter_mut().for_each(|stamp| stamp.style.turns.push(turn));
+        match (&mut self.floating, &mut self.selection) {
+            (Some(floating), _) => floating.turn(turn),
+            (None, Some(area)) => {
+                playback.send(Command::Edit(Edit::Turn(area.clone(), turn), None));
+                *area = Some(turned_area(area, turn)).filter(|turned| topology.holds(turned)).unwrap_or(area.clone());
+                self.moved = Some(area.clone());
+            }
+            (None, None) => {}
+        }
+    }
+
+    /// The world learns of a selection's move in a later frame, or with [`Self::finish_move`].
+    pub(in crate::app) fn nudge(&mut self, offset: &Point, playback: &Playback) {
+        if let Some(floating) = &mut self.floating {
+            floating.phased.transform(|clip| clip.clone().moved_by(offset));
+        } else if let Some(carry) = self.carry(playback) {
+            (carry.offset, carry.has_moved) = (carry.offset.plus(offset), true);
+            self.selection = Some(carry.selection());
+        }
+    }
+
+    pub(in crate::app) fn finish_move(&mut self, playback: &Playback) {
+        if let Some(carry) = self.carry.as_mut().filter(|carry| carry.has_moved) {
+            carry.send(playback);
+            self.moved = self.selection.clone();
+        }
+    }
+
+    pub(in crate::app) fn step(&mut self, steps: i64, playback: &Playback, environment: &Environment) {
+        self.carry.take_if(|carry| !carry.can_step());
+        if let Some(floating) = &mut self.floating {
+            floating.phased.wanted += steps;
+        } else if let Some(carry) = self.carry(playback) {
+            carry.step(steps, playback, environment);
+        }
+    }
+
+    /// The steps that the paste or the selection has been given.
+    pub(in crate::app) fn phase(&self) -> i64 {
+        let pasted = self.floating.as_ref().map(|floating| floating.phased.wanted);
+        pasted.or(self.carry.as_ref().map(Carry::phase)).unwrap_or(0)
+    }
+
+    /// The one that is going on, or else a new one, if there is a selection.
+    fn carry(&mut self, playback: &Playback) -> Option<&mut Carry> {
+        self.carry.take_if(|carry| !carry.is_current(self.selection.as_ref(), playback));
+        let (area, gesture) = (self.selection.clone()?, self.next_gesture());
+        Some(self.carry.get_or_insert_with(|| Carry::new(area, gesture, playback)))
+    }
+}

@@ -1,0 +1,151 @@
+//! What is drawn over the cells while editing: the selection, the brush and the preview of a paste or a figure.
+
+use std::sync::Arc;
+
+use egui::epaint::Vertex;
+use egui::{
+    Color32, ColorImage, CursorIcon, FontId, Mesh, Painter, Pos2, Shape, Stroke, StrokeKind, TextureHandle,
+    TextureOptions, Ui, pos2, vec2,
+};
+use num_bigint::BigInt;
+
+use super::pointer::{EditContext, Gesture, Pointer};
+use super::tool::PaintShape;
+use crate::app::canvas::Canvas;
+use crate::app::theme;
+use crate::cells::geometry::Point;
+use crate::cells::tree::Quadtree;
+use crate::cells::{Layer, Planes, Rect};
+use crate::edit::{Clip, Figure, FigureKind, Ink};
+use crate::memory::Budget;
+use crate::numbers::abridged;
+use crate::render::Palette;
+use crate::rule::Rule;
+use crate::view::{self, Extent, Framing, Region};
+use crate::world::Topology;
+
+/// The picture of a layer of a paste, kept while the same blocks of it are in view.
+struct PastePreview {
+    tree: Arc<Quadtree>,
+    region: Region,
+    texture: TextureHandle,
+}
+
+#[derive(Default)]
+pub(in crate::app) struct Overlay {
+    previews: Planes<Option<PastePreview>>,
+    /// The figure that is being dragged out, and its cells unless it is too large.
+    figure: Option<(Figure, Option<Clip>)>,
+}
+
+impl Overlay {
+    pub(in crate::app) fn show(&mut self, ui: &Ui, context: &EditContext, pointer: &Pointer, palette: &Palette) {
+        let EditContext { editor, canvas, topology, brush, .. } = context;
+        let (painter, middle) = (ui.painter_at(canvas.area), canvas.cell_at(canvas.area.center()));
+        if let Some(selection) = &editor.selection {
+            outline(&painter, canvas.corners_of(&topology.copy_nearest(selection, &middle)), 0.14);
+        }
+        let cell = canvas.cell_under_pointer();
+        if let Some(floating) = &editor.floating {
+            if let Some(clip) = floating.phased.clip() {
+                let area = clip.area.moved_by(&cell.unwrap_or(middle));
+                outline(&painter, canvas.corners_of(&area), 0.08);
+                self.show_cells(&painter, canvas, clip, &area, palette);
+            }
+            return;
+        }
+        if let Some((figure, ink)) = pointer.figure(ui, context) {
+            return self.show_figure(&painter, canvas, figure, ink, palette);
+        }
+        *self = Self::default();
+        let Some(cell) = cell else { return };
+        ui.set_cursor_icon(match pointer.dragging().unwrap_or_else(|| context.gesture_at(&cell)) {
+            Gesture::Paint(_, shape) => {
+                let side = if matches!(shape, PaintShape::Freehand | PaintShape::Figure(FigureKind::Line)) {
+                    *brush
+                } else {
+                    1
+                };
+                outline(&painter, canvas.corners_of(&Rect::new(Point::default(), side, side).centred_on(&cell)), 0.0);
+                CursorIcon::Crosshair
+            }
+            Gesture::Select => CursorIcon::Cell,
+            Gesture::Carry => CursorIcon::Move,
+            Gesture::Pan if pointer.dragging().is_some() => CursorIcon::Grabbing,
+            Gesture::Pan => CursorIcon::Default,
+        });
+    }
+
+    fn show_figure(&mut self, painter: &Painter, canvas: &Canvas, figure: Figure, ink: Ink, palette: &Palette) {
+        let span = Rect::between(&figure.stroke.from, &figure.stroke.to);
+        let (_, clip) = self.figure.take().filter(|(shown, _)| *shown == figure).unwrap_or_else(|| {
+            let cells = figure.cells(Topology::Unbounded, ink == Ink::Obstacle, Budget::default()).ok();
+            let planes = |cells| {
+                if ink == Ink::Obstacle {
+                    Planes::new(Arc::default(), cells)
+                } else {
+                    Planes::new(cells, Arc::default())
+                }
+            };
+            (figure.clone(), cells.and_then(|cells| Clip::around(planes(cells), Rule::default())))
+        });
+        match &clip {
+            Some(clip) => self.show_cells(painter, canvas, clip, &clip.area, palette),
+            None => outline(painter, canvas.corners_of(&span), 0.0),
+        }
+        let size = format!("{} × {}", abridged(span.width), abridged(span.height));
+        let galley = painter.layout_no_wrap(size, FontId::proportional(12.0), Color32::WHITE);
+        let corner = painter.ctx().pointer_latest_pos().unwrap_or_default() + vec2(18.0, 18.0);
+        painter.rect_filled(galley.rect.translate(corner.to_vec2()).expand(3.0), 3.0, Color32::from_black_alpha(190));
+        painter.galley(corner, galley, Color32::WHITE);
+        self.figure = Some((figure, clip));
+    }
+
+    /// As they would be if the clip lay in `area`.
+    fn show_cells(&mut self, painter: &Painter, canvas: &Canvas, clip: &Clip, area: &Rect, palette: &Palette) {
+        // Cells that are only marks are fainter than live ones.
+        let faint = vec![theme::MARK.gamma_multiply(0.3); clip.trees.higher.len()];
+        let inks = Planes { higher: faint, ..Planes::new(theme::MARK, theme::colour(palette.obstacle)) };
+        self.previews = std::mem::take(&mut self.previews).resized(clip.rule.planes());
+        for ((tree, preview), &ink) in clip.trees.iter().zip(self.previews.iter_mut()).zip(inks.iter()) {
+            let stored = tree.root_square().rect().moved_by(&area.first().minus(&clip.area.first()));
+            let mut region =
+                Framing::new(&canvas.camera, canvas.size(), &Extent::new(stored.clone(), Topology::Unbounded))
+                    .region(0);
+            region.size = region.size.map(|side| side.min(painter.ctx().input(|input| input.max_texture_side) as u32));
+            if tree.is_empty() || region.size.contains(&0) {
+                continue;
+            }
+            preview.take_if(|preview| preview.region != region || !Arc::ptr_eq(&preview.tree, tree));
+            let PastePreview { texture, .. } = preview.get_or_insert_with(|| {
+                let own = Extent::new(tree.root_square().rect(), Topology::Unbounded);
+                let shades = view::raster(&Layer::Tree(tree.clone()), &own, &region).unwrap_or_default();
+                let pixels =
+                    shades.iter().map(|&shade| Color32::from_white_alpha(if shade == 0 { 0 } else { shade.max(110) }));
+                let image = ColorImage::new(region.size.map(|side| side as usize), pixels.collect());
+                let texture = painter.ctx().load_texture("paste", image, TextureOptions::NEAREST);
+                PastePreview { tree: tree.clone(), region: region.clone(), texture }
+            });
+            let ([x, y], [width, height]) = (
+                region.first.map(|first| first << region.level),
+                region.size.map(|side| BigInt::from(side) << region.level),
+            );
+            let place = canvas.corners_of(&Rect::new(stored.first().plus(&Point::new(x, y)), width, height));
+            let mut mesh = Mesh::with_texture(texture.id());
+            let corners = place.into_iter().zip([pos2(0.0, 0.0), pos2(1.0, 0.0), pos2(1.0, 1.0), pos2(0.0, 1.0)]);
+            mesh.vertices.extend(corners.map(|(pos, uv)| Vertex { pos, uv, color: ink }));
+            mesh.indices.extend([0, 1, 2, 0, 2, 3]);
+            painter.add(mesh);
+        }
+    }
+}
+
+fn outline(painter: &Painter, corners: [Pos2; 4], tint: f32) {
+    let (fill, stroke) = (theme::MARK.gamma_multiply(tint), Stroke::new(1.5, theme::MARK));
+    let place = egui::Rect::from_min_max(corners[0], corners[2]).intersect(painter.clip_rect().expand(8.0));
+    if corners[0].x != corners[3].x {
+        painter.add(Shape::convex_polygon(corners.into(), fill, stroke));
+    } else if !place.is_negative() {
+        painter.rect(place, 0.0, fill, stroke, StrokeKind::Outside);
+    }
+}

@@ -1,0 +1,237 @@
+//! What the pointer does on the canvas: panning, painting, selecting, dragging cells and placing a paste.
+//!
+//! It follows every event of the pointer, not its place once a frame, so that a curve keeps its shape and a quick
+//! click is not lost when frames are slow.
+
+use egui::{Event, Order, PointerButton, Pos2, Ui};
+use num_traits::Signed;
+
+use super::editor::{Editor, LibraryDrag};
+use super::tool::{PaintShape, Tool};
+use crate::app::canvas::Canvas;
+use crate::cells::Rect;
+use crate::cells::geometry::Point;
+use crate::document::Command;
+use crate::edit::{Edit, Figure, FigureKind, Ink, Stroke};
+use crate::playback::Playback;
+use crate::world::Topology;
+
+/// A press that moves fewer points than this is a click.
+const STILL: f32 = 4.0;
+/// With smaller cells than this, a click of the pan tool is probably accidental, and edits nothing.
+const CLICKABLE_CELL: f64 = 4.0;
+
+/// What a press does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Gesture {
+    Pan,
+    Paint(Ink, PaintShape),
+    Select,
+    Carry,
+}
+
+/// A button that is down.
+struct Press {
+    button: PointerButton,
+    gesture: Gesture,
+    /// Names its edits, so that they are undone as one.
+    id: u64,
+    /// Where it went down, and where the pointer last was.
+    positions: [Pos2; 2],
+    cells: [Point; 2],
+    is_drag: bool,
+    /// It chose this half of a split view, so as a click it has done its job.
+    has_focused: bool,
+}
+
+#[derive(Default)]
+pub(in crate::app) struct Pointer {
+    press: Option<Press>,
+    /// Where a right-click has asked for the menu, and whether that has opened yet.
+    pub(in crate::app) menu: Option<(Pos2, bool)>,
+    pub(in crate::app) has_just_focused: bool,
+}
+
+/// What the pointer works on during one frame.
+pub(in crate::app) struct EditContext<'a> {
+    pub(in crate::app) editor: &'a mut Editor,
+    pub(in crate::app) canvas: &'a mut Canvas,
+    pub(in crate::app) playback: &'a Playback,
+    pub(in crate::app) topology: Topology,
+    pub(in crate::app) brush: u32,
+}
+
+impl EditContext<'_> {
+    /// What the left button would do on a cell.
+    pub(super) fn gesture_at(&self, cell: &Point) -> Gesture {
+        let has_cell = |area| self.topology.copy_nearest(area, cell).contains(&Rect::new(cell.clone(), 1, 1));
+        match self.editor.toolset.tool {
+            _ if self.editor.is_placing() => Gesture::Pan,
+            Tool::Paint(ink) => Gesture::Paint(ink, self.editor.toolset.shape),
+            Tool::Select if self.editor.selection.as_ref().is_some_and(has_cell) => Gesture::Carry,
+            Tool::Select => Gesture::Select,
+            Tool::Pan => Gesture::Pan,
+        }
+    }
+}
+
+impl Pointer {
+    /// Whether a press at a position is for the canvas that has this area.
+    pub(in crate::app) fn is_on(ui: &Ui, area: egui::Rect, position: Pos2) -> bool {
+        area.contains(position) && ui.layer_id_at(position).is_none_or(|layer| layer.order == Order::Background)
+    }
+
+    /// What it is being dragged for.
+    pub(super) fn dragging(&self) -> Option<Gesture> {
+        self.press.as_ref().filter(|press| press.is_drag).map(|press| press.gesture)
+    }
+
+    /// The one that is being dragged out.
+    pub(super) fn figure(&self, ui: &Ui, context: &EditContext) -> Option<(Figure, Ink)> {
+        let Some(Press { gesture: Gesture::Paint(ink, PaintShape::Figure(kind)), cells: [from, to], .. }) = &self.press
+        else {
+            return None;
+        };
+        let to = if ui.input(|input| input.modifiers.shift) {
+            from.plus(&evened(to.minus(from), *kind))
+        } else {
+            to.clone()
+        };
+        let stroke = Stroke { from: from.clone(), to, size: context.brush };
+        Some((Figure { kind: *kind, stroke, is_filled: context.editor.toolset.is_filled }, *ink))
+    }
+
+    /// `takes_clicks` is false while a click would only close a menu.
+    pub(in crate::app) fn follow(&mut self, ui: &Ui, context: &mut EditContext, takes_clicks: bool) {
+        let area = context.canvas.area;
+        let is_ours = |position: Pos2| takes_clicks && Self::is_on(ui, area, position);
+        for event in ui.input(|input| input.events.clone()) {
+            match event {
+                Event::PointerButton { pos, button, pressed: true, .. } if self.press.is_none() && is_ours(pos) => {
+                    // egui takes the focus from a text field on a click, but not on a drag.
+                    ui.memory_mut(egui::Memory::stop_text_input);
+                    self.begin(context, pos, button);
+                }
+                Event::PointerMoved(position) => self.drag(context, position),
+                Event::PointerButton { pos, pressed: false, .. }
+                    if matches!(context.editor.library_drag, Some(LibraryDrag::Held)) =>
+                {
+                    context.editor.library_drag = Some(LibraryDrag::DroppedAt(context.canvas.cell_at(pos)));
+                    if !is_ours(pos) {
+                        context.editor.drop_paste();
+                    }
+                }
+                Event::PointerButton { button, pressed: false, .. } => self.release(ui, context, button),
+                Event::WindowFocused(false) => self.press = None,
+                _ => continue,
+            }
+            ui.request_repaint();
+        }
+        self.has_just_focused = false;
+    }
+
+    /// Returns whether a figure was being dragged out.
+    pub(in crate::app) fn drop_figure(&mut self) -> bool {
+        self.press.take_if(|press| matches!(press.gesture, Gesture::Paint(_, PaintShape::Figure(_)))).is_some()
+    }
+
+    fn begin(&mut self, context: &mut EditContext, position: Pos2, button: PointerButton) {
+        let cell = context.canvas.cell_at(position);
+        let gesture = match button {
+            PointerButton::Primary => context.gesture_at(&cell),
+            PointerButton::Secondary if context.editor.toolset.tool == Tool::Pan && !context.editor.is_placing() => {
+                Gesture::Paint(context.editor.ink(), PaintShape::Freehand)
+            }
+            _ => Gesture::Pan,
+        };
+        // A brush of one cell paints only once it moves, because a click toggles the cell and a stroke sets it.
+        let is_drag = (button == PointerButton::Primary && !self.has_just_focused)
+            && matches!(gesture, Gesture::Paint(ink, PaintShape::Freehand) if ink == Ink::Blank || context.brush > 1);
+        let (id, positions, cells) = (context.editor.next_gesture(), [position; 2], [cell.clone(), cell.clone()]);
+        let press = self.press.insert(Press {
+            button,
+            gesture,
+            id,
+            positions,
+            cells,
+            is_drag,
+            has_focused: self.has_just_focused,
+        });
+        if is_drag {
+            press.move_to(cell, context);
+        }
+    }
+
+    fn drag(&mut self, context: &mut EditContext, position: Pos2) {
+        let Some(press) = &mut self.press else { return };
+        let (cell, has_moved) = (context.canvas.cell_at(position), position.distance(press.positions[0]) >= STILL);
+        press.is_drag |= match press.gesture {
+            Gesture::Paint(_, PaintShape::Flood) => false,
+            Gesture::Paint(..) => cell != press.cells[0] && (has_moved || press.button == PointerButton::Primary),
+            _ => has_moved,
+        };
+        match press.gesture {
+            _ if !press.is_drag => {}
+            Gesture::Pan => context.canvas.pan(std::mem::replace(&mut press.positions[1], position) - position),
+            Gesture::Select => {
+                let parts = context.topology.parts_of(&Rect::between(&press.cells[0], &cell));
+                context.editor.selection = Rect::around(parts.into_iter().map(|(part, _)| Some(part)));
+            }
+            _ if cell == press.cells[1] => {}
+            _ => press.move_to(cell, context),
+        }
+    }
+
+    fn release(&mut self, ui: &Ui, context: &mut EditContext, button: PointerButton) {
+        let figure = self.figure(ui, context);
+        let Some(Press { gesture, positions: [position, _], cells: [cell, _], is_drag, has_focused, .. }) =
+            self.press.take_if(|press| press.button == button)
+        else {
+            return;
+        };
+        let EditContext { editor, playback, canvas, .. } = context;
+        let send = |edit| playback.send(Command::Edit(edit, None));
+        match (gesture, button) {
+            (Gesture::Carry, _) if is_drag => editor.finish_move(playback),
+            _ if is_drag => figure.into_iter().for_each(|(figure, ink)| send(Edit::Draw(figure, ink))),
+            (_, PointerButton::Primary) if editor.is_placing() => drop(editor.place(&cell, playback)),
+            _ if editor.is_placing() => drop(editor.drop_paste()),
+            (_, PointerButton::Secondary) => self.menu = Some((position, false)),
+            (_, PointerButton::Primary) if has_focused => {}
+            (Gesture::Paint(ink, PaintShape::Flood), _) => send(Edit::Flood(cell, editor.selection.clone(), ink)),
+            (Gesture::Paint(ink, _), _) => send(Edit::Toggle(cell, ink)),
+            (_, PointerButton::Primary) => {
+                let has_deselected = editor.selection.take().is_some();
+                if !has_deselected && gesture == Gesture::Pan && canvas.points_per_cell() >= CLICKABLE_CELL {
+                    send(Edit::Toggle(cell, editor.ink()));
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Press {
+    fn move_to(&mut self, to: Point, context: &mut EditContext) {
+        let from = std::mem::replace(&mut self.cells[1], to.clone());
+        match self.gesture {
+            Gesture::Paint(ink, PaintShape::Freehand) => {
+                let stroke = Stroke { from, to, size: context.brush };
+                context.playback.send(Command::Edit(Edit::Paint(stroke, ink), Some(self.id)));
+            }
+            Gesture::Carry => context.editor.nudge(&to.minus(&from), context.playback),
+            _ => {}
+        }
+    }
+}
+
+/// The nearest diagonal, or for a line the nearest of the eight directions.
+fn evened(Point { x, y }: Point, kind: FigureKind) -> Point {
+    let longest = x.abs().max(y.abs());
+    let even = |length: num_bigint::BigInt| match length {
+        _ if kind == FigureKind::Line && 2 * length.abs() < longest => 0.into(),
+        _ if length.is_negative() => -&longest,
+        _ => longest.clone(),
+    };
+    Point { x: even(x), y: even(y) }
+}

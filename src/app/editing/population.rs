@@ -1,0 +1,74 @@
+//! The population of the selection, which is counted again whenever it may have changed.
+
+use std::time::Duration;
+
+use num_bigint::{BigInt, BigUint};
+
+use crate::app::environment::Environment;
+use crate::app::job::Job;
+use crate::cells::Rect;
+use crate::document::{SnapshotScope, Status};
+use crate::platform::Instant;
+use crate::playback::Playback;
+use crate::world::Census;
+
+/// Counting holds up the world's thread, so it waits this many times as long as the last count took.
+const WAITING_PARTS: u32 = 8;
+/// A larger part of a grid is counted only while nothing else is going on.
+const QUICK_CELLS: u32 = 1 << 24;
+
+#[derive(Default)]
+pub(in crate::app) struct SelectionPopulation {
+    count: Option<BigUint>,
+    /// The area, generation and edition of the last count that was started.
+    subject: Option<(Rect, BigUint, u64)>,
+    counting: Option<Job<BigUint>>,
+    next_count: Option<Instant>,
+}
+
+impl SelectionPopulation {
+    pub(in crate::app) fn count(&self) -> Option<&BigUint> {
+        self.count.as_ref()
+    }
+
+    /// Returns how soon it should be called again. `is_changing` is true while the pointer is dragging.
+    pub(super) fn poll(
+        &mut self,
+        selection: Option<&Rect>,
+        is_changing: bool,
+        (playback, status): (&Playback, &Status),
+        environment: &Environment,
+    ) -> Option<Duration> {
+        let (frame, took) = (&status.frame, self.counting.as_ref().map(Job::elapsed));
+        let Some(area) = selection else {
+            *self = Self::default();
+            return None;
+        };
+        if frame.census.bounds.as_ref().is_none_or(|bounds| area.contains(bounds)) {
+            *self = Self { count: Some(frame.census.population.clone()), ..Self::default() };
+            return None;
+        }
+        if let Some(outcome) = Job::finished(&mut self.counting) {
+            (self.count, self.next_count) =
+                (outcome.ok(), took.map(|took| Instant::now() + (took * WAITING_PARTS).min(Duration::from_secs(1))));
+        }
+        let subject = Some((area.clone(), frame.generation.clone(), status.edition));
+        if subject == self.subject || self.counting.is_some() || status.seek.is_some() || status.pending_edits > 0 {
+            return None;
+        }
+        if frame.engine.is_dense()
+            && &area.width * &area.height > BigInt::from(QUICK_CELLS)
+            && (is_changing || status.is_running)
+        {
+            (self.count, self.subject) = (None, None);
+            return None;
+        }
+        if let Some(wait) = self.next_count.and_then(|due| due.checked_duration_since(Instant::now())) {
+            return Some(wait);
+        }
+        let (pending, budget) = (playback.read(SnapshotScope::Area(area.clone())), environment.setup.budget);
+        let count = move |_: &_| Ok(Census::of(pending.wait()?.world.cells(), budget)?.population);
+        (self.subject, self.counting) = (subject, Some(Job::start(&environment.waker, count)));
+        None
+    }
+}

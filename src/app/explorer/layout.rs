@@ -1,0 +1,288 @@
+//! Where each part of the window goes, and what is done with what it asks for.
+
+use std::time::Duration;
+
+use egui::{
+    Align, Align2, Button, CentralPanel, Color32, Event, Layout, Panel, Rect, RichText, TextStyle, Ui, UiBuilder, vec2,
+};
+
+use super::Explorer;
+use crate::app::action::Action::{self, *};
+use crate::app::bars::status::StatusBar;
+use crate::app::bars::tool_options::{self, PasteRequest};
+use crate::app::bars::{self, menus, playback, tools};
+use crate::app::controls::Controls;
+use crate::app::dialogs::PathPurpose;
+use crate::app::editing::Pointer;
+use crate::app::modal::Dialog;
+use crate::app::opening::TabChoice;
+use crate::app::panels::{self, PanelRequest};
+use crate::app::pictures::ShownFrame;
+use crate::app::source::WorldSource;
+use crate::app::workspace::{CanvasRole, TabId, Workspace};
+use crate::app::{icons, prompts, text, theme};
+use crate::document::{Command, SeekTarget, Status};
+use crate::numbers::abridged;
+
+/// Between the halves of a split view.
+const DIVIDER: f32 = 4.0;
+
+/// A row with some things at its right end, and others in all the room that those leave.
+fn row<T>(
+    ui: &mut Ui,
+    controls: &mut Controls,
+    right: impl FnOnce(&mut Ui, &mut Controls),
+    left: impl FnOnce(&mut Ui, &mut Controls) -> T,
+) -> T {
+    let spacing = ui.spacing_mut();
+    (spacing.interact_size.y, spacing.button_padding, spacing.item_spacing.x) = (icons::BUTTON.y, vec2(7.0, 2.0), 2.0);
+    let both = |ui: &mut Ui| {
+        right(ui, controls);
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.shrink_clip_rect(ui.max_rect().expand(2.0));
+            left(ui, controls)
+        })
+        .inner
+    };
+    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), both).inner).inner
+}
+
+impl Explorer {
+    /// Returns the tab that was clicked, if one was.
+    pub(super) fn lay_out(
+        &mut self,
+        ui: &mut Ui,
+        controls: &mut Controls,
+        status: &Status,
+        role: CanvasRole,
+    ) -> Option<TabId> {
+        let clicked = self.shows_interface.then(|| self.show_bars(ui, controls, status)).flatten();
+        if self.shows_interface {
+            self.show_panels(ui, controls, status);
+        }
+        let area = CentralPanel::no_frame().show(ui, |ui| self.show_canvases(ui, status, role)).inner;
+        let Workspace { pointer, editor, .. } = self.tabs.current_mut();
+        pointer.menu =
+            pointer.menu.filter(|&(position, is_open)| menus::show_at_click(ui, position, !is_open, controls, editor));
+        pointer.menu.iter_mut().for_each(|(_, is_open)| *is_open = true);
+        if let Some(time) = self.pictures.recorded_time() {
+            ui.request_repaint_after(Duration::from_secs(1) - Duration::from_nanos(time.subsec_nanos().into()));
+            if !self.shows_interface {
+                ui.painter().circle_filled(area.right_top() + vec2(-16.0, 16.0), 6.0, theme::RECORDING);
+            }
+        }
+        let Self { environment, tabs, files, clipboard, pictures, .. } = self;
+        let behind = tabs
+            .other()
+            .and_then(|id| tabs.get(id))
+            .map(|other| other.playback.status())
+            .filter(|_| status.seek.is_none());
+        environment.notices.show(ui, area, |ui| {
+            playback::show_progress(ui, controls, behind.as_ref().unwrap_or(status));
+            files.show_progress(ui);
+            clipboard.show_progress(ui);
+            pictures.show_progress(ui);
+            tabs.current_mut().identify.show_progress(ui);
+            tabs.current_mut().editor.show_progress(ui);
+        });
+        clicked
+    }
+
+    fn show_bars(&mut self, ui: &mut Ui, controls: &mut Controls, status: &Status) -> Option<TabId> {
+        let (frame, Self { environment, tabs, pictures, .. }) = (theme::bar(ui), &mut *self);
+        let panels = |ui: &mut Ui, controls: &mut Controls| {
+            controls.icons(ui, [Commands, Compare, Analyse, Places, Rules, World, Library])
+        };
+        let menus_and_tabs = |ui: &mut Ui, controls: &mut Controls| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            let recent = menus::show(ui, controls, &mut environment.settings);
+            ui.add_space(8.0);
+            ui.spacing_mut().item_spacing.x = 2.0;
+            (recent, bars::tabs::show(ui, controls, tabs))
+        };
+        let (recent, clicked) =
+            Panel::top("menus").frame(frame).show(ui, |ui| row(ui, controls, panels, menus_and_tabs)).inner;
+
+        let (is_split, workspace) = (tabs.other().is_some(), tabs.current_mut());
+        let is_placing = workspace.editor.is_placing();
+        let showing = |ui: &mut Ui, controls: &mut Controls| {
+            show_view_buttons(ui, controls, pictures.recorded_time(), is_split, is_placing)
+        };
+        let options = |ui: &mut Ui, controls: &mut Controls| {
+            tool_options::show(ui, controls, &mut workspace.editor, &mut environment.settings)
+        };
+        let request = Panel::top("options").frame(frame).show(ui, |ui| row(ui, controls, showing, options)).inner;
+
+        Panel::bottom("playback").frame(frame).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            if let Some(generation) = playback::show(ui, controls, status) {
+                workspace.playback.send(Command::Seek(SeekTarget::Scrub(generation)));
+            }
+            StatusBar { status, canvas: &workspace.canvas, device: environment.setup.gpu.device.as_deref() }.show(ui);
+        });
+        let strip = Panel::left("tools").frame(frame.inner_margin(egui::Margin::symmetric(5, 4)));
+        let mut source = recent.map(WorldSource::File);
+        match request {
+            Some(PasteRequest::PlaceInMiddle) => drop(
+                workspace.editor.place(&workspace.canvas.cell_at(workspace.canvas.area.center()), &workspace.playback),
+            ),
+            Some(PasteRequest::OpenAsWorld) => {
+                source = workspace.editor.floating.take().and_then(|floating| floating.source)
+            }
+            None => {}
+        }
+        source.into_iter().for_each(|source| self.open(source));
+        self.show_library(ui, controls);
+        strip.resizable(false).exact_size(icons::BUTTON.x + 11.0).show(ui, |ui| tools::show(ui, controls));
+        clicked
+    }
+
+    fn show_library(&mut self, ui: &mut Ui, controls: &mut Controls) {
+        let (settings, waker) = (&mut self.environment.settings, &self.environment.waker);
+        settings.library &= settings.panel.is_none() || panels::have_room_for_two(ui);
+        if settings.library {
+            let request =
+                panels::side(Panel::left("library"), ui, |ui| self.library.show(ui, controls, settings, waker));
+            self.grant(request, ui);
+        }
+    }
+
+    fn show_panels(&mut self, ui: &mut Ui, controls: &mut Controls, status: &Status) {
+        if self.environment.settings.panel.is_some() {
+            let world = (self.tabs.current_mut(), status);
+            let contents =
+                |ui: &mut Ui| panels::show_right(ui, controls, &mut self.rules, world, &mut self.environment);
+            let request = panels::side(Panel::right("side"), ui, contents);
+            self.grant(request, ui);
+        }
+    }
+
+    fn grant(&mut self, request: Option<PanelRequest>, ui: &Ui) {
+        let (environment, workspace) = (&self.environment, self.tabs.current_mut());
+        match request {
+            Some(PanelRequest::Open(source)) => self.open(source),
+            Some(PanelRequest::OpenInTab(source)) => self.files.open(source, TabChoice::NewTab, environment),
+            Some(PanelRequest::PickUp(source, is_dragged)) => {
+                // The search field would take the keys that turn the paste.
+                ui.memory_mut(egui::Memory::stop_text_input);
+                workspace.editor.pick_up(source, is_dragged, environment);
+            }
+            Some(PanelRequest::Rename(kind, place, comment)) => {
+                self.dialog = Some(Dialog::Prompt(prompts::name(kind, place, Some(comment))))
+            }
+            Some(PanelRequest::ChooseFolder) => self.files.ask_for(PathPurpose::Folder, workspace, environment),
+            Some(PanelRequest::Compare) => {
+                workspace.compare_panel.start(&workspace.playback, &environment.setup, &environment.waker)
+            }
+            Some(PanelRequest::SearchLonger(generations)) => {
+                workspace.identify(generations, &environment.setup, &environment.waker)
+            }
+            None => return,
+        }
+        ui.request_repaint();
+    }
+
+    /// In a split view, a press chooses its half, and so does bringing a paste there.
+    pub(super) fn choose_half_under_pointer(&mut self, ui: &Ui) {
+        let Some(other) = self.tabs.other().and_then(|id| self.tabs.get(id)) else { return };
+        let (id, is_on_other) = (other.id, |position| Pointer::is_on(ui, other.canvas.area, position));
+        let is_press =
+            |event: &Event| matches!(*event, Event::PointerButton { pos, pressed: true, .. } if is_on_other(pos));
+        let is_pressed = ui.input(|input| input.events.clone()).iter().any(is_press);
+        if is_pressed || (self.tabs.current().editor.is_placing() && ui.pointer_hover_pos().is_some_and(is_on_other)) {
+            self.tabs.select(id);
+            self.tabs.current_mut().pointer.has_just_focused = is_pressed;
+        }
+    }
+
+    /// Returns the area that they fill. The current one comes first, because a linked one takes its view.
+    fn show_canvases(&mut self, ui: &mut Ui, status: &Status, role: CanvasRole) -> Rect {
+        let (whole, shown, current) = (ui.max_rect(), self.tabs.shown(), self.tabs.current().id);
+        let (left, right) = whole.split_left_right_at_x(whole.center().x.round());
+        let halves = [left.with_max_x(left.right() - DIVIDER / 2.0), right.with_min_x(right.left() + DIVIDER / 2.0)];
+        let mut order: Vec<_> =
+            shown.iter().copied().zip(if shown.len() == 1 { [whole; 2] } else { halves }).enumerate().collect();
+        order.sort_by_key(|&(_, (id, _))| id != current);
+        self.pictures.frames.clear();
+        for (half, (id, area)) in order {
+            let is_led = id != current && self.tabs.is_linked;
+            let Some(workspace) = self.tabs.get_mut(id) else { continue };
+            let own = if id == current { status.clone() } else { workspace.playback.status() };
+            let ui = &mut ui.new_child(UiBuilder::new().id_salt(half).max_rect(area));
+            workspace.show_canvas(
+                ui,
+                &own,
+                &self.environment.settings,
+                CanvasRole { is_current: id == current, ..role },
+            );
+            if shown.len() > 1 && role.shows_interface {
+                show_caption(ui, workspace, &own, id == current);
+            }
+            self.tabs.share_view_of(id);
+            let is_running = own.is_running || (is_led && status.is_running);
+            let frame = ShownFrame { tab: id, frame: own.frame, activity: own.activity, is_running };
+            self.pictures.frames.insert(half.min(self.pictures.frames.len()), frame);
+        }
+        if shown.len() > 1 {
+            ui.painter().vline(right.left(), whole.y_range(), (DIVIDER, ui.visuals().window_stroke.color));
+        }
+        whole
+    }
+}
+
+/// While a paste needs the room, only a recording keeps its button.
+fn show_view_buttons(
+    ui: &mut Ui,
+    controls: &mut Controls,
+    recorded: Option<Duration>,
+    is_split: bool,
+    is_placing: bool,
+) {
+    let has_room = !is_placing;
+    if has_room {
+        controls.icons(ui, [FullScreen]);
+    }
+    match recorded.map(|time| time.as_secs()) {
+        Some(seconds) => {
+            let text = RichText::new(format!("Stop {}:{:02}", seconds / 60, seconds % 60)).color(Color32::WHITE);
+            controls.add(ui, Action::Record, |ui| ui.add(Button::new(text).fill(theme::RECORDING)));
+        }
+        None if has_room => controls.icons(ui, [Record]),
+        None => {}
+    }
+    if has_room {
+        controls.icons(ui, [Split]);
+    }
+    if has_room && is_split {
+        controls.icons(ui, [Link]);
+    }
+}
+
+/// Names a half of a split view, and marks the current one.
+fn show_caption(ui: &Ui, workspace: &Workspace, status: &Status, is_current: bool) {
+    let (area, visuals) = (workspace.canvas.area, ui.visuals());
+    let (name, generation) = (workspace.title(), abridged(status.frame.generation.clone()));
+    let wordings = [
+        format!("{name}, generation {generation}, population {}", abridged(status.frame.census.population.clone())),
+        format!("{name}, generation {generation}"),
+        name,
+    ];
+    let room = area.width() - 28.0;
+    let caption = text::first_fitting(ui, &wordings, &TextStyle::Small, room);
+    let plate = Rect::from_min_size(
+        area.min + vec2(6.0, 6.0),
+        vec2(text::width_of(ui, caption, &TextStyle::Small).min(room) + 17.0, 22.0),
+    );
+    ui.painter().rect_filled(plate, 5.0, if is_current { visuals.selection.bg_fill } else { visuals.panel_fill });
+    text::paint_line(
+        ui,
+        plate.shrink2(vec2(8.0, 0.0)),
+        Align2::LEFT_CENTER,
+        caption,
+        TextStyle::Small,
+        visuals.strong_text_color(),
+    );
+    if is_current {
+        ui.painter().rect_stroke(area, 0.0, (1.5, visuals.selection.bg_fill), egui::StrokeKind::Inside);
+    }
+}

@@ -1,0 +1,99 @@
+//! The ways in which the window comes by another world, or by cells for this one.
+
+use std::path::PathBuf;
+
+use super::Explorer;
+use crate::app::editing::{Stamp, Tool};
+use crate::app::opening::{OpenRequest, TabChoice};
+use crate::app::soup_recipe::{SoupRecipe, fresh_seed};
+use crate::app::source::WorldSource;
+use crate::app::workspace::Workspace;
+use crate::cells::Grid;
+use crate::document::{Command, SeekTarget, SnapshotScope};
+use crate::edit::Ink;
+use crate::world::Metadata;
+
+impl Explorer {
+    /// In the current tab.
+    pub(super) fn open(&mut self, source: WorldSource) {
+        self.files.open(source, TabChoice::Replace(self.tabs.current().id), &self.environment);
+    }
+
+    /// Later soups are like it.
+    pub(super) fn make(&mut self, recipe: SoupRecipe) {
+        if let (Some(density), settings) = (recipe.density, &mut self.environment.settings) {
+            (settings.soup_percent, settings.symmetry) = ((density * 1e4).round() / 100.0, recipe.symmetry.name.into());
+        }
+        self.open(WorldSource::Soup(recipe));
+    }
+
+    /// With the rule, the edges, the speed and any random obstacles of the current world. It runs if that does.
+    pub(super) fn open_new_soup(&mut self) {
+        let (workspace, settings, status) = (self.tabs.current(), &self.environment.settings, self.status());
+        let config = status.frame.config;
+        let [width, height] = config.spec.topology.sides().map(|side| side.unwrap_or(settings.soup_side));
+        let recipe = SoupRecipe {
+            config,
+            area: Grid { width, height },
+            density: Some(settings.soup_percent / 100.0),
+            obstacle_density: workspace.recipe.map_or(0.0, |recipe| recipe.obstacle_density),
+            symmetry: settings.symmetry(),
+            seed: fresh_seed(),
+        };
+        let is_alike = workspace.recipe.is_some_and(|last| last.density.is_some() && last.area == recipe.area);
+        let (view, speed, runs) = (is_alike.then(|| workspace.canvas.camera.clone()), status.speed, status.is_running);
+        let is_hyper = status.is_hyper;
+        let request = OpenRequest::new(WorldSource::Soup(recipe), TabChoice::ReplaceWithSoup(workspace.id));
+        let set_up = move |soup: &mut Workspace| {
+            view.iter().for_each(|view| soup.canvas.start_from(view));
+            soup.playback.send(if is_hyper { Command::Hyperspeed(true) } else { Command::SetSpeed(speed) });
+            soup.will_resume = runs;
+        };
+        self.files.opener.open(request.then(set_up), &self.environment);
+    }
+
+    /// The copy can go back as far as the last edit, and has no undo of its own yet.
+    pub(super) fn duplicate_tab(&mut self, choice: TabChoice) {
+        let (workspace, status) = (self.tabs.current(), self.status());
+        let (pending, engine) = (workspace.playback.read(SnapshotScope::RunStart), status.frame.config.engine);
+        let name = format!("{} copy", workspace.info.name());
+        let metadata = Metadata {
+            name: workspace.info.metadata.name.as_ref().map(|_| name.clone()),
+            ..workspace.info.metadata.clone()
+        };
+        let source =
+            move || Ok(WorldSource::Made(Box::new(pending.wait()?.world.with_metadata(metadata)), name, engine));
+        let (view, is_unsaved) = (workspace.canvas.camera.clone(), workspace.has_unsaved_edits());
+        let (generation, speed, rule_folders) =
+            (status.frame.generation.clone(), status.speed, workspace.world_panel.rule_folders.clone());
+        let set_up = move |copy: &mut Workspace| {
+            copy.canvas.start_from(&view);
+            copy.info.saved_edition.take_if(|_| is_unsaved);
+            copy.world_panel.rule_folders = rule_folders;
+            [Command::SetSpeed(speed), Command::Seek(SeekTarget::Scrub(generation))]
+                .into_iter()
+                .for_each(|command| copy.playback.send(command));
+        };
+        self.files.opener.open(OpenRequest::waiting(source, choice).then(set_up), &self.environment);
+    }
+
+    /// With the next tab, or with a copy if there is no other.
+    pub(super) fn toggle_split(&mut self) {
+        match (self.tabs.other(), self.tabs.neighbour()) {
+            (Some(_), _) => self.tabs.split_with(None),
+            (None, None) => self.duplicate_tab(TabChoice::Beside),
+            (None, neighbour) => self.tabs.split_with(neighbour),
+        }
+    }
+
+    /// Of a picture file, or else of text. It starts out as large as suits the view.
+    pub(super) fn begin_stamp(&mut self, file: Option<PathBuf>) {
+        let workspace = self.tabs.current_mut();
+        let mut room = workspace.canvas.camera.visible_area(workspace.canvas.size());
+        for (length, side) in [&mut room.width, &mut room.height].into_iter().zip(workspace.spec().topology.sides()) {
+            *length = side.map_or(length.clone(), |side| length.clone().min(side.into()));
+        }
+        let is_obstacle = workspace.editor.toolset.tool == Tool::Paint(Ink::Obstacle);
+        workspace.editor.begin_stamp(Stamp::new(file, &room, is_obstacle));
+    }
+}

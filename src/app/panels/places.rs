@@ -1,0 +1,110 @@
+//! The bookmarks and the labels, and the flight through the bookmarks.
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use super::common::{PanelRequest, section};
+use crate::app::action::Action;
+use crate::app::controls::{Controls, menu_item, style_menu};
+use crate::app::icons::{self, ListRow, ROW_HEIGHT};
+use crate::app::workspace::Workspace;
+use crate::format::{Place, PlaceKind};
+
+/// What can be done to a place in the list.
+#[derive(Clone, Copy)]
+enum PlaceEdit {
+    Rename,
+    MoveHere,
+    Earlier,
+    Later,
+    Remove,
+}
+
+pub(super) fn show(ui: &mut Ui, controls: &mut Controls, workspace: &mut Workspace) -> Option<PanelRequest> {
+    ui.horizontal(|ui| controls.buttons(ui, [Action::AddBookmark, Action::AddLabel]));
+    section(ui, "Bookmarks");
+    ui.horizontal(|ui| {
+        controls.buttons(ui, [Action::PlayPath]);
+        controls.icons(ui, [Action::RecordPath, Action::CopyPathCommand]);
+    });
+    if workspace.places.stops().is_empty() {
+        ui.weak("A bookmark keeps a view. Several make a flight, which can be played, recorded or rendered.");
+    }
+    let mut request = show_list(ui, PlaceKind::Bookmark, workspace);
+    if !workspace.places.labels.is_empty() {
+        section(ui, "Labels");
+        request = show_list(ui, PlaceKind::Label, workspace).or(request);
+    }
+    if !workspace.places.points.is_empty() {
+        section(ui, "The file's points of interest");
+        ui.spacing_mut().item_spacing.y = 1.0;
+        if let Some(place) =
+            workspace.places.points.iter().filter(|place| ui.add(row_of(Icon::MapPin, place)).clicked()).last().cloned()
+        {
+            workspace.fly_to_place(&place);
+        }
+    }
+    request
+}
+
+fn row_of(icon: Icon, place: &Place) -> ListRow<'_> {
+    ListRow { icon: Some(icon), label: &place.name, remark: "", is_chosen: false }
+}
+
+fn show_list(ui: &mut Ui, kind: PlaceKind, workspace: &mut Workspace) -> Option<PanelRequest> {
+    let (places, icon) = match kind {
+        PlaceKind::Bookmark => (&workspace.places.bookmarks, Icon::Bookmark),
+        PlaceKind::Label => (&workspace.places.labels, Icon::Tag),
+    };
+    let mut chosen = None;
+    ui.scope(|ui| {
+        (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (egui::vec2(0.0, 1.0), ROW_HEIGHT);
+        for (nth, (_, place)) in places.iter().enumerate() {
+            ui.horizontal(|ui| {
+                let response =
+                    ui.add_sized([ui.available_width() - 2.0 * icons::BUTTON.x, ROW_HEIGHT], row_of(icon, place));
+                let mut edit = None;
+                response.context_menu(|ui| edit = show_menu(ui));
+                for (icon, label, own) in
+                    [(Icon::Pencil, "Rename", PlaceEdit::Rename), (Icon::Trash2, "Remove", PlaceEdit::Remove)]
+                {
+                    edit = icons::button(ui, icon, label, None).on_hover_text(label).clicked().then_some(own).or(edit);
+                }
+                chosen = (response.clicked() || edit.is_some()).then_some((nth, edit)).or(chosen);
+            });
+        }
+    });
+    let (nth, edit) = chosen?;
+    let ((comment, place), neighbour) =
+        (places[nth].clone(), |nth: usize| places.get(nth).map(|&(comment, _)| comment));
+    let comments = &mut workspace.info.metadata.comments;
+    match edit {
+        Some(PlaceEdit::Rename) => return Some(PanelRequest::Rename(kind, place, comment)),
+        Some(PlaceEdit::MoveHere) => {
+            let view = workspace.canvas.place(workspace.playback.status().frame.config.spec.topology);
+            comments[comment] = kind.comment(&Place { name: place.name, ..view });
+        }
+        Some(PlaceEdit::Earlier) => comments.swap(comment, neighbour(nth.saturating_sub(1))?),
+        Some(PlaceEdit::Later) => comments.swap(comment, neighbour(nth + 1)?),
+        Some(PlaceEdit::Remove) => drop(comments.remove(comment)),
+        None => {
+            workspace.places.visited = (kind == PlaceKind::Bookmark).then_some(nth).or(workspace.places.visited);
+            workspace.fly_to_place(&place);
+        }
+    }
+    workspace.places.follow(&workspace.info.metadata);
+    ui.request_repaint();
+    None
+}
+
+fn show_menu(ui: &mut Ui) -> Option<PlaceEdit> {
+    style_menu(ui);
+    let entries = [
+        (Icon::Pencil, "Rename…", PlaceEdit::Rename),
+        (Icon::Crosshair, "Set to this view", PlaceEdit::MoveHere),
+        (Icon::ArrowUp, "Move up", PlaceEdit::Earlier),
+        (Icon::ArrowDown, "Move down", PlaceEdit::Later),
+        (Icon::Trash2, "Remove", PlaceEdit::Remove),
+    ];
+    entries.into_iter().filter(|&(icon, label, _)| menu_item(ui, Some(icon), label)).last().map(|(.., edit)| edit)
+}

@@ -1,0 +1,38 @@
+//! The panel on the right, which has one of several contents.
+
+use egui::{ScrollArea, Ui};
+
+use super::common::{PanelRequest, heading};
+use super::rules::RulesPanel;
+use super::{analyse, places};
+use crate::app::controls::Controls;
+use crate::app::environment::Environment;
+use crate::app::settings::SidePanel;
+use crate::app::workspace::Workspace;
+use crate::document::Status;
+
+pub(in crate::app) fn show_right(
+    ui: &mut Ui,
+    controls: &mut Controls,
+    rules: &mut RulesPanel,
+    (workspace, status): (&mut Workspace, &Status),
+    environment: &mut Environment,
+) -> Option<PanelRequest> {
+    let panel = environment.settings.panel?;
+    heading(ui, controls, panel.action(), |ui| drop(ui.heading(panel.action().description().label)));
+    let scrolled = ScrollArea::vertical().id_salt(panel.action() as usize).auto_shrink(false);
+    match panel {
+        SidePanel::World => {
+            let Workspace { world_panel, playback, info, .. } = workspace;
+            scrolled.show(ui, |ui| world_panel.show(ui, playback, info, &mut environment.settings, status));
+            None
+        }
+        SidePanel::Rules => {
+            rules.show(ui, controls, workspace, environment);
+            None
+        }
+        SidePanel::Places => scrolled.show(ui, |ui| places::show(ui, controls, workspace)).inner,
+        SidePanel::Analyse => scrolled.show(ui, |ui| analyse::show(ui, controls, &workspace.identify, status)).inner,
+        SidePanel::Compare => scrolled.show(ui, |ui| workspace.compare_panel.show(ui)).inner,
+    }
+}

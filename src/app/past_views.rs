@@ -1,0 +1,46 @@
+//! The views that the camera has rested at, to go back to.
+
+use crate::view::Camera;
+
+const MOST: usize = 100;
+/// A view counts once the camera has stayed at it for so many seconds.
+const REST: f64 = 1.0;
+
+#[derive(Default)]
+pub(super) struct PastViews {
+    views: Vec<Camera>,
+    /// Where the camera is, and since when, unless something is steering it.
+    resting: Option<(Camera, f64)>,
+}
+
+impl PastViews {
+    pub(super) fn is_empty(&self) -> bool {
+        self.views.is_empty()
+    }
+
+    pub(super) fn add(&mut self, view: Camera) {
+        self.resting = None;
+        if self.views.last() != Some(&view) {
+            self.views.push(view);
+            self.views.drain(..self.views.len().saturating_sub(MOST));
+        }
+    }
+
+    /// The last that differs from the present one.
+    pub(super) fn take_last(&mut self, present: &Camera) -> Option<Camera> {
+        self.resting = None;
+        std::iter::from_fn(|| self.views.pop()).find(|view| view != present)
+    }
+
+    /// Called with each frame, so that a view is added when the camera leaves it.
+    pub(super) fn watch(&mut self, camera: &Camera, is_by_hand: bool, now: f64) {
+        if let Some((left, since)) = self.resting.take_if(|(resting, _)| resting != camera)
+            && now - since >= REST
+        {
+            self.add(left);
+        }
+        if is_by_hand {
+            self.resting.get_or_insert_with(|| (camera.clone(), now));
+        }
+    }
+}

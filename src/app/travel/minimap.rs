@@ -1,0 +1,87 @@
+//! The whole world in a corner, with the view marked on it. The renderer draws its cells; this places and frames it.
+
+use std::time::Duration;
+
+use egui::{Area, Id, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
+
+use crate::app::canvas::Canvas;
+use crate::cells::geometry::Point;
+use crate::cells::{Planes, Rect};
+use crate::document::Status;
+use crate::engine::Version;
+use crate::platform::Instant;
+use crate::view::Camera;
+
+pub(in crate::app) const SIZE: Vec2 = vec2(176.0, 120.0);
+const MARGIN: f32 = 12.0;
+
+#[derive(Default)]
+pub(in crate::app) struct Minimap {
+    /// In points, with the camera that shows the world there. Absent while all of the world is in view.
+    pub(in crate::app) view: Option<(egui::Rect, Camera)>,
+    /// A running grid is shown as it was a moment ago, because each new picture reads all of its cells.
+    pub(in crate::app) versions: Planes<Version>,
+    pub(in crate::app) activity_version: Version,
+    next_renewal: Option<Instant>,
+}
+
+impl Minimap {
+    pub(in crate::app) fn show(&mut self, ui: &Ui, canvas: &mut Canvas, whole: Option<Rect>, status: &Status) {
+        let (topology, visible) = (status.frame.config.spec.topology, canvas.camera.visible_area(canvas.size()));
+        // Where the world repeats, it is enough that one period would fit.
+        let is_beyond_view = |whole: &Rect| {
+            let middle =
+                [0, 1].map(|axis| if topology.periods()[axis].is_some() { visible.middle() } else { whole.middle() });
+            !visible.contains(&whole.centred_on(&Point::new(middle[0].x.clone(), middle[1].y.clone())))
+        };
+        let has_room = canvas.area.width() > 2.5 * SIZE.x && canvas.area.height() > 2.0 * SIZE.y;
+        let Some(whole) = whole.filter(|whole| has_room && is_beyond_view(whole)) else {
+            self.view = None;
+            return;
+        };
+        self.renew(status);
+        let ratio = f64::from(ui.pixels_per_point());
+        let place = egui::Rect::from_min_size(canvas.area.max - SIZE - Vec2::splat(MARGIN), SIZE);
+        let camera = Camera::fitted(
+            &whole,
+            [SIZE.x, SIZE.y].map(|side| f64::from(side) * ratio),
+            -(4.0 * ratio).log2(),
+            canvas.camera.tiling,
+        );
+        Area::new(Id::unique("minimap")).fixed_pos(place.min).fade_in(false).show(ui, |ui| {
+            let response = ui.allocate_response(SIZE, Sense::CLICK | Sense::DRAG);
+            if let Some(pointer) = response.interact_pointer_pos() {
+                let offset = place.clamp(pointer) - place.center();
+                canvas.camera.centre_on(&camera, [offset.x, offset.y].map(|points| f64::from(points) * ratio));
+                canvas.stop_fitting();
+                ui.request_repaint();
+            }
+            let middle = camera.pixel_of(&topology.original(&visible.middle()));
+            let middle = place.center() + Vec2::from(middle.map(|pixels| (pixels / ratio) as f32));
+            let half = canvas.area.size() / 2.0 * (canvas.camera.scale() - camera.scale()).min(40.0).exp2() as f32;
+            // A view that is off the map is marked at the edge nearest to it.
+            let inner = place.shrink(3.0);
+            let mark = egui::Rect::from_min_max(inner.clamp(middle - half), inner.clamp(middle + half));
+            // Two colours, so that it stands out from a soup as well as from nothing.
+            for (margin, width, colour) in
+                [(0.0, 4.0, ui.visuals().extreme_bg_color), (1.0, 2.0, ui.visuals().strong_text_color())]
+            {
+                ui.painter().rect_stroke(mark.expand(margin), 0.0, Stroke::new(width, colour), StrokeKind::Outside);
+            }
+            ui.painter().rect_stroke(place, 0.0, Stroke::new(1.5, ui.visuals().weak_text_color()), StrokeKind::Outside);
+        });
+        self.view = Some((place, camera));
+    }
+
+    fn renew(&mut self, status: &Status) {
+        const CELLS_A_SECOND: f64 = 1e9;
+        let is_still = !status.is_running && status.seek.is_none();
+        if is_still || self.next_renewal.is_none_or(|due| due <= Instant::now()) {
+            let cells = status.frame.config.spec.topology.grid().map_or(0, |grid| grid.cells());
+            self.next_renewal =
+                Some(Instant::now() + Duration::from_secs_f64((cells as f64 / CELLS_A_SECOND).clamp(0.2, 10.0)));
+            self.versions = status.frame.versions.clone();
+            status.activity.iter().for_each(|activity| self.activity_version = activity.version.clone());
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! A world's bookmarks and labels. The comments are their only store, so they are saved and recovered with those.
+
+use crate::cells::geometry::Point;
+use crate::error::{Error, Result};
+use crate::format::{self, MOST_PLACES, Place, PlaceKind, ScriptLabel, ViewerScript};
+use crate::numbers::grouped;
+use crate::world::Metadata;
+
+#[derive(Default)]
+pub(in crate::app) struct Places {
+    /// Each with the number of its comment.
+    pub(in crate::app) bookmarks: Vec<(usize, Place)>,
+    pub(in crate::app) labels: Vec<(usize, Place)>,
+    /// A viewer script's points of interest and labels.
+    pub(in crate::app) points: Vec<Place>,
+    pub(super) script_labels: Vec<ScriptLabel>,
+    /// The cells from which those two count.
+    middle: Point,
+    pub(super) corner: Point,
+    /// The stop that was last flown to.
+    pub(in crate::app) visited: Option<usize>,
+    read_from: Vec<String>,
+}
+
+impl Places {
+    pub(in crate::app) fn new(corner: Point, middle: Point) -> Self {
+        Self { corner, middle, ..Self::default() }
+    }
+
+    /// Reads the comments again if they have changed.
+    pub(in crate::app) fn follow(&mut self, metadata: &Metadata) {
+        let comments = &metadata.comments;
+        if *comments != self.read_from {
+            [self.bookmarks, self.labels] = [PlaceKind::Bookmark, PlaceKind::Label].map(|kind| kind.find_in(comments));
+            (self.script_labels, self.read_from) = (ViewerScript::of(metadata).labels, comments.clone());
+            self.points = format::points_of_interest(comments, &self.middle);
+            for nth in (0..self.points.len()).filter(|&nth| self.points[nth].name.is_empty()).collect::<Vec<_>>() {
+                self.points[nth].name =
+                    self.nearest_label(&self.points[nth]).unwrap_or_else(|| format!("Point {}", nth + 1));
+            }
+        }
+    }
+
+    /// The text of the script's label that is nearest to the middle of a view, if one shows there.
+    fn nearest_label(&self, view: &Place) -> Option<String> {
+        const REACH: f64 = 300.0;
+        let Point { x, y } = view.cell.minus(&self.corner);
+        let [x, y] = [x, y].map(|place| num_traits::ToPrimitive::to_f64(&place).unwrap_or(f64::MAX));
+        let points_away = |label: &ScriptLabel| (label.place[0] - x).hypot(label.place[1] - y) / view.scale.exp2();
+        let shown = self
+            .script_labels
+            .iter()
+            .filter(|label| (label.zoom.log2() + view.scale).abs() < 2.0 && points_away(label) < REACH);
+        shown.min_by(|a, b| points_away(a).total_cmp(&points_away(b))).map(|label| label.text.replace('\n', " "))
+    }
+
+    /// What a flight goes through: the bookmarks, or else the points of interest.
+    pub(in crate::app) fn stops(&self) -> Vec<&Place> {
+        if self.bookmarks.is_empty() {
+            self.points.iter().collect()
+        } else {
+            self.bookmarks.iter().map(|(_, place)| place).collect()
+        }
+    }
+
+    /// The stop after the last one that was flown to, or before it.
+    pub(in crate::app) fn visit_next(&mut self, is_forward: bool) -> Option<&Place> {
+        let count = Some(self.stops().len()).filter(|&count| count > 0)?;
+        let next = match self.visited {
+            Some(last) => (last + if is_forward { 1 } else { count - 1 }) % count,
+            None if is_forward => 0,
+            None => count - 1,
+        };
+        self.visited = Some(next);
+        self.stops().get(next).copied()
+    }
+
+    /// Writes a place into the comments: over the comment of that number, or else at the end.
+    pub(in crate::app) fn write(
+        &self,
+        kind: PlaceKind,
+        place: &Place,
+        over: Option<usize>,
+        metadata: &mut Metadata,
+    ) -> Result<()> {
+        let count = if kind == PlaceKind::Bookmark { self.bookmarks.len() } else { self.labels.len() };
+        match over.and_then(|at| metadata.comments.get_mut(at)) {
+            Some(comment) => *comment = kind.comment(place),
+            None if count < MOST_PLACES => metadata.comments.push(kind.comment(place)),
+            None => return Err(Error::too_large(format!("a world has at most {} of those", grouped(MOST_PLACES)))),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,117 @@
+//! Where the camera is in each frame: still, zooming, or flying through bookmarks.
+
+use num_bigint::BigUint;
+
+use super::args::RenderArgs;
+use super::sampler::advance;
+use crate::cells::geometry::Point;
+use crate::cells::tree::{Quadtree, RootSquare};
+use crate::cells::{Layer, Rect};
+use crate::cli::output::Progress;
+use crate::cli::values::Scale;
+use crate::engine::{Setup, Simulation};
+use crate::error::{Error, Result};
+use crate::format::{self, PlaceKind};
+use crate::memory::Budget;
+use crate::view::{Camera, CameraPath, Tiling};
+use crate::world::World;
+
+pub(super) enum CameraWork {
+    Path(CameraPath),
+    Zoom {
+        fitted: Camera,
+        /// In the first frame and in the last.
+        scales: [f64; 2],
+        /// What is in the middle at the closer end, if not the middle of the region.
+        target: Option<Point>,
+    },
+}
+
+/// The views of a world's bookmarks, or else of its points of interest.
+pub(super) fn stops_of(world: &World) -> Result<Vec<Camera>> {
+    let comments = &world.metadata().comments;
+    let mut places: Vec<_> = PlaceKind::Bookmark.find_in(comments).into_iter().map(|(_, place)| place).collect();
+    if places.is_empty() {
+        let bounds = world.cells().iter().map(|layer| layer.bounds(Budget::default())).collect::<Result<Vec<_>>>()?;
+        places =
+            format::points_of_interest(comments, &Rect::around(bounds).map(|all| all.middle()).unwrap_or_default());
+    }
+    if places.is_empty() {
+        return Err(Error::invalid("the pattern has no bookmarks; add some in the window, and save it"));
+    }
+    Ok(places.iter().map(|place| Camera::of_place(place, world.spec(), 1.0)).collect())
+}
+
+impl CameraWork {
+    /// A still view is a zoom from one scale to the same. The last frame is `generations` later.
+    pub(super) fn zoom(
+        args: &RenderArgs,
+        simulation: &Simulation,
+        generations: &BigUint,
+        setup: &Setup,
+    ) -> Result<Self> {
+        let (region, scout) = match &args.region {
+            Some(region) => (region.clone(), None),
+            None => all_in_view(simulation, generations, setup)?,
+        };
+        let (spec, size) = (simulation.spec(), args.size.map(f64::from));
+        let fitted = Camera::fitted(&region, size, -Camera::LARGEST_FITTED_CELL.log2(), Tiling::of(spec.rule));
+        let scales = [args.scale, args.zoom_to.unwrap_or(args.scale)].map(|scale| {
+            let exponent = if let Scale::Exponent(exponent) = scale { exponent } else { fitted.scale() };
+            // Further out than this, a whole grid is less than a pixel.
+            spec.topology.grid().map_or(exponent, |grid| exponent.min(f64::from(grid.width.max(grid.height)).log2()))
+        });
+        let needs_target =
+            args.region.is_none() && args.zoom_to.is_some() && scales[0].min(scales[1]) < fitted.scale() - 1.0;
+        // The target must be alive when the camera is close to it.
+        let close = scout.as_ref().filter(|_| scales[1] < scales[0]).unwrap_or(simulation);
+        let target = if needs_target { crowded_cell(&close.world()?.cells().live, setup.budget)? } else { None };
+        Ok(Self::Zoom { fitted, scales, target })
+    }
+
+    /// At a share of the time, from 0 to 1.
+    pub(super) fn at(&self, share: f64) -> Camera {
+        let (fitted, [first, last], target) = match self {
+            Self::Path(path) => return path.at(share * path.seconds()),
+            Self::Zoom { fitted, scales, target } => (fitted, *scales, target),
+        };
+        let (mut camera, scale, closest) = (fitted.clone(), first + (last - first) * share, first.min(last));
+        camera.zoom(scale, [0.0; 2]);
+        if let Some(target) = target.as_ref().filter(|_| scale < fitted.scale()) {
+            // On the screen, the target drifts from where the fitted view has it to the middle.
+            let left = (scale - closest) / (fitted.scale() - closest);
+            camera = Camera::at(target, scale, fitted.tiling);
+            camera.pan(fitted.pixel_of_centre(&camera).map(|pixels| -pixels * left));
+        }
+        camera
+    }
+}
+
+/// What the window would fit, now and `generations` later. Unless that is the whole grid it takes a run of its own,
+/// which is returned too.
+fn all_in_view(simulation: &Simulation, generations: &BigUint, setup: &Setup) -> Result<(Rect, Option<Simulation>)> {
+    let ((cells, census), topology) = (simulation.drawables()?, simulation.spec().topology);
+    let fixed = cells.fixed_area(topology);
+    let first = Camera::subject(census.bounds.clone(), fixed.clone());
+    if generations.bits() == 0 || topology.grid().is_some_and(|grid| grid.rect() == first) {
+        return Ok((first, None));
+    }
+    let setup = Setup { budget: setup.budget.without_ledger(), ..setup.clone() };
+    let mut scout = Simulation::with_setup(&simulation.world()?, &setup)?;
+    let progress = Progress::new("generation", scout.generation(), generations);
+    advance(&mut scout, generations, |generation| progress.show(generation))?;
+    Ok((Camera::subject(Rect::around([census.bounds, scout.census()?.bounds]), fixed), Some(scout)))
+}
+
+/// A large grid is searched only near its middle, if there is anything there.
+fn crowded_cell(live: &Layer, budget: Budget) -> Result<Option<Point>> {
+    const NEAR: u32 = 4096;
+    if live.area().is_some() {
+        let near = Rect::new(Point::default(), NEAR, NEAR).centred_on(&Point::default());
+        let cells = live.intersection(&Quadtree::filled(&near, &RootSquare::around(&near), budget)?, budget)?;
+        if !cells.is_empty() {
+            return Ok(cells.crowded_cell());
+        }
+    }
+    Ok(live.to_tree(budget)?.crowded_cell())
+}

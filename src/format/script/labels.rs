@@ -1,0 +1,80 @@
+//! The labels of a script. A command such as `LABELSIZE` holds for all the labels after it.
+
+use super::words::{ScriptWord, number_at, text_at, zoom_at};
+use crate::format::places::MOST_PLACES;
+
+#[derive(Clone)]
+pub(crate) struct ScriptLabel {
+    /// In cells from the pattern's corner.
+    pub(crate) place: [f64; 2],
+    /// The pixels to a cell at which its text is `size` points high.
+    pub(crate) zoom: f64,
+    pub(crate) size: f64,
+    /// Whether it keeps that size at every zoom.
+    pub(crate) is_size_fixed: bool,
+    pub(crate) opacity: f64,
+    pub(crate) colour: Option<[u8; 3]>,
+    /// Clockwise.
+    pub(crate) degrees: f64,
+    /// The least and the greatest zoom at which it shows, if not the usual ones.
+    pub(crate) zoom_range: Option<[f64; 2]>,
+    /// In cells a generation, from the first generation in which it shows.
+    pub(crate) velocity: [f64; 2],
+    /// The first and the last generation in which it shows, and how many it takes to fade.
+    pub(crate) times: Option<[f64; 3]>,
+    pub(crate) text: String,
+}
+
+pub(super) fn labels_of(words: &[ScriptWord]) -> Vec<ScriptLabel> {
+    let (number, zoom) = (|at| number_at(words, at), |at| zoom_at(words, at));
+    let is_word = |at: usize, text: &str| words.get(at).is_some_and(|word| word.text == text);
+    let mut labels = Vec::new();
+    let mut style = ScriptLabel {
+        place: [0.0; 2],
+        zoom: 1.0,
+        size: 18.0,
+        is_size_fixed: false,
+        opacity: 1.0,
+        colour: None,
+        degrees: 0.0,
+        zoom_range: None,
+        velocity: [0.0; 2],
+        times: None,
+        text: String::new(),
+    };
+    for (at, word) in words.iter().enumerate() {
+        match word.text {
+            "LABELSIZE" => {
+                style.size = number(at + 1).unwrap_or(style.size).clamp(1.0, 128.0);
+                style.is_size_fixed = is_word(at + 2, "FIXED");
+            }
+            "LABELALPHA" => style.opacity = number(at + 1).unwrap_or(style.opacity).clamp(0.0, 1.0),
+            "LABELANGLE" => style.degrees = number(at + 1).unwrap_or(0.0),
+            "LABELZOOMRANGE" => style.zoom_range = zoom(at + 1).zip(zoom(at + 2)).map(Into::into),
+            "LABELTRACK" => style.velocity = number(at + 1).zip(number(at + 2)).unwrap_or_default().into(),
+            "LABELT" => {
+                let times = number(at + 1).zip(number(at + 2));
+                style.times = times.map(|(first, last)| [first, last, number(at + 3).unwrap_or(0.0)]);
+            }
+            "COLOR" | "COLOUR" if is_word(at + 1, "LABEL") => style.colour = colour_at(words, at + 2),
+            "LABEL" if labels.len() < MOST_PLACES => {
+                let text = text_at(words, at + 4).or_else(|| text_at(words, at + 5));
+                if let (Some(x), Some(y), Some(zoom), Some(text)) = (number(at + 1), number(at + 2), zoom(at + 3), text)
+                {
+                    labels.push(ScriptLabel { place: [x, y], zoom, text, ..style.clone() });
+                }
+            }
+            _ => {}
+        }
+    }
+    labels
+}
+
+/// Three numbers, or a name or a code as in CSS.
+fn colour_at(words: &[ScriptWord], at: usize) -> Option<[u8; 3]> {
+    if let [Some(red), Some(green), Some(blue)] = [0, 1, 2].map(|nth| number_at(words, at + nth)) {
+        return Some([red, green, blue].map(|part| part as u8));
+    }
+    let [red, green, blue, _] = csscolorparser::parse(words.get(at)?.text).ok()?.to_rgba8();
+    Some([red, green, blue])
+}

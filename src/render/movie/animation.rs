@@ -1,0 +1,106 @@
+//! Animated GIF. One table of colours, made from the palette, serves every frame, so that nothing flickers.
+
+use std::io::Write;
+
+use rustc_hash::FxHashMap;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::render::{Image, Look, Palette};
+use crate::rule::Rule;
+
+/// Browsers show a shorter delay than this many hundredths of a second as a long one.
+const SHORTEST_DELAY: u64 = 2;
+#[cfg(feature = "cli")]
+pub(crate) const MOST_FPS: u32 = 100 / SHORTEST_DELAY as u32;
+
+pub(crate) fn write(
+    frames: impl Iterator<Item = Result<(Image, u32)>>,
+    size: [u32; 2],
+    fps: u32,
+    table: &[[u8; 3]],
+    out: impl Write,
+) -> Result<()> {
+    let failed = |error: gif::EncodingError| Error::new(ErrorKind::Io, error.to_string());
+    let [width, height] = size.map(|side| side as u16);
+    let mut encoder = gif::Encoder::new(out, width, height, table.as_flattened()).map_err(failed)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
+    let (mut indices, mut shown) = (FxHashMap::default(), 0);
+    let time_of = |frames: u64| frames * 100 / u64::from(fps);
+    for frame in frames {
+        let (image, lasts) = frame?;
+        let index = |pixel: &[u8; 3]| *indices.entry(*pixel).or_insert_with(|| nearest(table, pixel));
+        let buffer: Vec<u8> = image.pixels.iter().map(index).collect();
+        let delay = (time_of(shown + u64::from(lasts)) - time_of(shown)).clamp(SHORTEST_DELAY, u16::MAX.into()) as u16;
+        shown += u64::from(lasts);
+        let frame = gif::Frame { width, height, delay, buffer: buffer.into(), ..Default::default() };
+        encoder.write_frame(&frame).map_err(failed)?;
+    }
+    encoder.into_inner().map(drop).map_err(failed)
+}
+
+/// Steps along each blend that the picture has much of.
+pub(crate) fn colour_table(palette: &Palette, rule: Rule, look: Look) -> Vec<[u8; 3]> {
+    let &Palette {
+        background,
+        sparse,
+        middle,
+        full,
+        ember,
+        flame,
+        spark,
+        obstacle,
+        line,
+        tenth_line,
+        edge,
+        outside,
+        ..
+    } = palette;
+    let mut blends = vec![
+        (background, sparse, 16),
+        (sparse, middle, 24),
+        (middle, full, 24),
+        (background, middle, 16),
+        (background, full, 20),
+        (background, ember, 12),
+        (sparse, ember, 8),
+        (ember, flame, 24),
+        (flame, spark, 20),
+        (background, flame, 10),
+        (background, obstacle, 16),
+        (obstacle, sparse, 8),
+        (obstacle, middle, 8),
+        (obstacle, full, 6),
+        (background, palette.far_wall, 8),
+        (flame, palette.far_wall, 6),
+        (background, line, 4),
+        (line, tenth_line, 4),
+        (background, edge, 12),
+        (outside, edge, 8),
+    ];
+    if let Some(mut inks) = palette.state_colours(rule).filter(|_| matches!(look, Look::Blended | Look::Density)) {
+        const MOST_INKS: usize = 48;
+        blends = vec![(background, obstacle, 8), (background, tenth_line, 4), (outside, edge, 8)];
+        // A long series of states is a gradient, which a few of them stand for.
+        inks = inks[1..].iter().copied().step_by(inks.len().div_ceil(MOST_INKS)).collect();
+        let steps = 236 / inks.len() as u32 / 2;
+        // From afar, states are mixed with each other as well as with the background.
+        blends.extend(
+            inks.iter()
+                .zip(inks.iter().cycle().skip(1))
+                .flat_map(|(&ink, &next)| [(background, ink, steps), (ink, next, steps)]),
+        );
+    }
+    let blend = |(from, to, steps): (u32, u32, u32)| {
+        let part = move |shift: u32, step: u32| {
+            ((from >> shift & 255) * (steps - 1 - step) + (to >> shift & 255) * step) / (steps - 1)
+        };
+        (0..steps).map(move |step| [16, 8, 0].map(|shift| part(shift, step) as u8))
+    };
+    blends.into_iter().flat_map(blend).collect()
+}
+
+fn nearest(table: &[[u8; 3]], colour: &[u8; 3]) -> u8 {
+    let distance =
+        |other: &[u8; 3]| other.iter().zip(colour).map(|(a, b)| u32::from(a.abs_diff(*b)).pow(2)).sum::<u32>();
+    (0..=u8::MAX).zip(table).min_by_key(|(_, other)| distance(other)).map_or(0, |(index, _)| index)
+}

@@ -1,0 +1,4 @@
+//! Moving pictures. The writers take each picture with the number of frames that it lasts.
+
+pub(crate) mod animation;
+pub(crate) mod video;
