@@ -104,17 +104,19 @@ impl Canvas {
         (self.pending_move, self.zoom.0, self.glide) = (Some(PendingMove::Fit(area)), 0.0, Vec2::ZERO);
     }
 
-    /// Has the view of another canvas from now on, if that has one.
-    pub(super) fn take_view_of(&mut self, other: &Self) {
-        if other.has_camera() {
-            self.start_from(&other.camera);
-        }
+    /// With nothing steering it.
+    pub(super) fn start_from(&mut self, view: &Camera) {
+        self.move_by_hand_to(view);
+        (self.pending_move, self.tracking) = (None, Tracking::None);
     }
 
-    pub(super) fn start_from(&mut self, camera: &Camera) {
-        let tiling = self.camera.tiling;
-        (self.camera, self.pending_move, self.tracking) = (camera.clone(), None, Tracking::None);
-        self.camera.tiling = tiling;
+    /// The view may be that of a world with other cells than squares, or this one may be.
+    pub(super) fn move_by_hand_to(&mut self, view: &Camera) {
+        if view.among_squares() != self.camera.among_squares() {
+            let tiling = std::mem::replace(&mut self.camera, view.clone()).tiling;
+            self.camera.tiling = tiling;
+            self.stop_fitting();
+        }
     }
 
     pub(super) fn start_at(&mut self, pattern: Rect, script: &ViewerScript) {

@@ -43,6 +43,9 @@ pub(super) fn render_command(workspace: &Workspace, settings: &Settings, subject
         add("-o", format!("{}.png", info.file_stem()));
     } else {
         add("-o", format!("{}.mp4", info.file_stem()));
+        if !status.is_running {
+            add("--every", "0".into());
+        }
         words.push("--bookmarks".into());
     }
     // A terminal acts on control characters even within quotes.

@@ -45,6 +45,8 @@ pub(super) struct Pictures {
     recorder: Option<Recorder>,
     /// Whether the recording ends with the flight through the bookmarks.
     pub(super) records_flight: bool,
+    /// A recording leaves out the frame that starts it, which was laid out before any other key of that frame.
+    has_just_started: bool,
     /// A recording that has been stopped, and is still being written.
     finishing: Option<Job<PathBuf>>,
 }
@@ -100,6 +102,7 @@ impl Pictures {
             theme::colour(palette.background).to_array(),
         );
         self.recorder = Some(Recorder::start(path, kind, [red, green, blue], &environment.waker));
+        self.has_just_started = true;
         true
     }
 
@@ -132,7 +135,7 @@ impl Pictures {
             (shown[half], shown[2], whole) = (has_world, shown[2] || has_map, whole.union(workspace.canvas.area));
             labels.extend(workspace.labels.iter().map(|shape| ClippedShape::new(workspace.canvas.area, shape.clone())));
         }
-        let wait = self.recorder.as_ref().map(Recorder::wait);
+        let wait = self.recorder.as_ref().filter(|_| !std::mem::take(&mut self.has_just_started)).map(Recorder::wait);
         // What this frame shows may be the last change, so it must be taken later.
         wait.flatten().into_iter().for_each(|wait| context.request_repaint_after(wait));
         if let Some(area) = in_pixels(context, whole).filter(|_| self.wants_screenshot || wait == Some(None)) {

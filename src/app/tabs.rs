@@ -13,6 +13,8 @@ pub(super) struct Tabs {
     /// There is always one.
     all: Vec<Workspace>,
     current: usize,
+    /// The one that was current before.
+    previous: Option<TabId>,
     /// From left to right. One of them is the current one.
     split: Option<[TabId; 2]>,
     pub(super) is_linked: bool,
@@ -24,7 +26,7 @@ pub(super) struct Tabs {
 
 impl Tabs {
     pub(super) fn new(first: Workspace) -> Self {
-        Self { all: vec![first], current: 0, split: None, is_linked: true, sent: None, held: None }
+        Self { all: vec![first], current: 0, previous: None, split: None, is_linked: true, sent: None, held: None }
     }
 
     pub(super) fn all(&self) -> &[Workspace] {
@@ -74,7 +76,7 @@ impl Tabs {
         let Some(at) = self.index_of(id) else { return false };
         if let Ok([old, new]) = self.all.get_disjoint_mut([self.current, at]) {
             new.editor.take_over_from(&mut old.editor);
-            old.pointer = Default::default();
+            (old.pointer, self.previous) = (Default::default(), Some(old.id));
             if let Some(halves) = self.split.as_mut().filter(|halves| !halves.contains(&id)) {
                 *halves = halves.map(|half| if half == old.id { id } else { half });
             }
@@ -88,8 +90,13 @@ impl Tabs {
         self.select(self.all[(self.current + if is_forward { 1 } else { count - 1 }) % count].id);
     }
 
-    /// It goes last, and is not shown yet.
-    pub(super) fn add(&mut self, workspace: Workspace) {
+    /// It goes last, and is not shown yet. If its name is taken, it gets a number.
+    pub(super) fn add(&mut self, mut workspace: Workspace) {
+        let name = workspace.info.name().to_owned();
+        let numbered =
+            (1..=self.all.len() + 1).map(|nth| if nth == 1 { name.clone() } else { format!("{name} ({nth})") });
+        let mut free = numbered.filter(|name| self.all.iter().all(|other| other.info.name() != name));
+        workspace.info.rename(&free.next().unwrap_or_default());
         self.all.push(workspace);
     }
 
@@ -113,9 +120,13 @@ impl Tabs {
         }
     }
 
-    /// The next tab, or else the one before.
+    /// The tab that was current before, or else one that is next to this.
     pub(super) fn neighbour(&self) -> Option<TabId> {
-        self.all.get(self.current + 1).or(self.all.get(self.current.wrapping_sub(1))).map(|workspace| workspace.id)
+        let previous = self.previous.and_then(|id| self.get(id)).filter(|own| own.id != self.current().id);
+        previous
+            .or(self.all.get(self.current + 1))
+            .or(self.all.get(self.current.wrapping_sub(1)))
+            .map(|workspace| workspace.id)
     }
 
     /// Shows another tab beside the current one, in the order of the tabs; or with none, ends the split.
@@ -131,10 +142,11 @@ impl Tabs {
         let other =
             self.split.filter(|_| self.is_linked).and_then(|halves| halves.into_iter().find(|&half| half != id));
         let places = self.index_of(id).zip(other.and_then(|other| self.index_of(other)));
-        if let Some(Ok([from, to])) = places.map(|places| self.all.get_disjoint_mut(<[usize; 2]>::from(places)))
-            && from.canvas.camera != to.canvas.camera
-        {
-            to.canvas.take_view_of(&from.canvas);
+        let leads = id == self.current().id;
+        match places.map(|places| self.all.get_disjoint_mut(<[usize; 2]>::from(places))) {
+            Some(Ok([from, to])) if leads && from.canvas.has_camera() => to.canvas.start_from(&from.canvas.camera),
+            Some(Ok([from, to])) if !leads && to.canvas.has_camera() => to.canvas.move_by_hand_to(&from.canvas.camera),
+            _ => {}
         }
     }
 

@@ -133,11 +133,18 @@ impl Screen {
         self.find_where(|pixel| pixel == colour)
     }
 
-    pub fn find_where(&self, is_wanted: impl Fn(u32) -> bool) -> Option<Blob> {
+    pub fn count(&self, colour: u32) -> usize {
+        self.pixels_where(|pixel| pixel == colour).len()
+    }
+
+    fn pixels_where(&self, is_wanted: impl Fn(u32) -> bool) -> Vec<usize> {
         let dump = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
         let pixels = dump[dump.len() - 4 * SCREEN.0 * SCREEN.1..].as_chunks().0.iter().enumerate();
-        let found: Vec<usize> =
-            pixels.filter(|&(_, &pixel)| is_wanted(u32::from_le_bytes(pixel) & 0xff_ffff)).map(|(at, _)| at).collect();
+        pixels.filter(|&(_, &pixel)| is_wanted(u32::from_le_bytes(pixel) & 0xff_ffff)).map(|(at, _)| at).collect()
+    }
+
+    pub fn find_where(&self, is_wanted: impl Fn(u32) -> bool) -> Option<Blob> {
+        let found = self.pixels_where(is_wanted);
         let columns = || found.iter().map(|at| at % SCREEN.0);
         let (left, top) = (columns().min()?, found.first()? / SCREEN.0);
         Some(Blob { left, top, width: columns().max()? + 1 - left, height: found.last()? / SCREEN.0 + 1 - top })
@@ -160,7 +167,7 @@ impl Screen {
 
     /// The files in the program's folder of recovery copies.
     pub fn recovery_copies(&self) -> Vec<PathBuf> {
-        let windows = std::fs::read_dir(self.folder.path().join("lifescope/recovery")).unwrap();
+        let windows = std::fs::read_dir(self.folder.path().join("lifescope/recovery")).into_iter().flatten();
         windows.map(|window| window.unwrap().path().join("world.mc.gz")).collect()
     }
 

@@ -59,14 +59,49 @@ fn a_picture_shows_each_cell_where_the_region_puts_it_with_no_driver() {
     assert_eq!(live, [(2, 1), (3, 2), (1, 3), (2, 3), (3, 3)]);
 }
 
+/// Each as numbers of colours.
+fn gif_frames(path: &Path) -> Vec<Vec<u8>> {
+    let mut decoder = gif::Decoder::new(File::open(path).unwrap()).unwrap();
+    std::iter::from_fn(|| decoder.read_next_frame().unwrap().map(|frame| frame.buffer.to_vec())).collect()
+}
+
+#[test]
+fn a_zoom_with_no_target_ends_on_live_cells() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("apart.rle"), "2o$2o5000$5000b3o$5000b3o!").unwrap();
+    for (name, zoom) in [("in.gif", "--zoom-to 8"), ("out.gif", "--scale 8 --zoom-to fit")] {
+        succeed(
+            folder.path(),
+            &format!("render apart.rle -o {name} --every 0 --frames 12 --size 65x65 --view density {zoom}"),
+        );
+    }
+    succeed(folder.path(), "render apart.rle -o empty.gif --frames 1 --size 65x65 --region 100,0,50x50 --scale 1/2");
+    let [inward, outward, empty] = ["in.gif", "out.gif", "empty.gif"].map(|name| gif_frames(&folder.path().join(name)));
+    assert!(inward.iter().all(|frame| *frame != empty[0]) && inward[11][65 * 32 + 32] != empty[0][0]);
+    assert!(inward[11] == outward[0] && inward[0] == outward[11]);
+}
+
+#[test]
+fn a_flight_goes_from_the_first_bookmark_to_the_last() {
+    let folder = tempdir().unwrap();
+    let places =
+        "#C Bookmark at 1,1 scale 8: Glider\n#C Bookmark at 2^200,0 scale 1/4\n#C Bookmark at 3,1 scale 4: Beside";
+    fs::write(folder.path().join("tour.rle"), format!("{places}\nbo$2bo$3o!")).unwrap();
+    let frames = |flags: &str| {
+        succeed(folder.path(), &format!("render tour.rle -o a.gif --size 48x48 --every 0 --fps 2 {flags}"));
+        gif_frames(&folder.path().join("a.gif"))
+    };
+    let flight = frames("--bookmarks");
+    assert_eq!(flight.len(), 2 * (3 + 2 * 20), "three rests, and two flights of the longest time");
+    assert_eq!(flight[0], frames("--frames 1 --region 1,1,1x1 --scale 8")[0]);
+    assert_eq!(flight[85], frames("--frames 1 --region 3,1,1x1 --scale 4")[0]);
+}
+
 #[test]
 fn a_gif_has_a_frame_for_each_step() {
     let folder = tempdir().unwrap();
     succeed(folder.path(), "render pulsar -o pulsar.gif --frames 4 --size 90x90 --palette light");
-    let mut decoder =
-        gif::DecodeOptions::new().read_info(File::open(folder.path().join("pulsar.gif")).unwrap()).unwrap();
-    let frames: Vec<_> =
-        std::iter::from_fn(|| decoder.read_next_frame().unwrap().map(|frame| frame.buffer.to_vec())).collect();
+    let frames = gif_frames(&folder.path().join("pulsar.gif"));
     assert!(frames.len() == 4 && frames[0] != frames[1] && frames[1] != frames[2]);
 }
 
@@ -76,9 +111,16 @@ fn a_video_goes_through_ffmpeg_whatever_its_name() {
     succeed(folder.path(), "render acorn --output=-i:$(x).mp4 --frames 7 --size 65x49 --zoom-to 1/4");
     let mut probe = Command::new("ffprobe");
     probe
-        .args(["-v", "error", "-show_entries", "stream=nb_frames", "-of", "csv=p=0"])
+        .args([
+            "-v",
+            "error",
+            "-show_entries",
+            "stream=nb_frames,color_space,color_primaries,color_transfer",
+            "-of",
+            "csv=p=0",
+        ])
         .arg(folder.path().join("-i:$(x).mp4"));
-    assert_eq!(text(&probe.output().expect("ffmpeg is needed").stdout).trim(), "7");
+    assert_eq!(text(&probe.output().expect("ffmpeg is needed").stdout).trim(), "bt709,bt709,bt709,7");
     assert_fails(lifescope(folder.path(), "render acorn -o a.mp4").env("PATH", ""), 1, "video needs ffmpeg");
 }
 
@@ -88,6 +130,8 @@ fn render_refuses_what_it_cannot_make() {
     for (args, status, cause) in [
         ("-o a.jpg", 1, "expected .png, .gif"),
         ("-o a.png --frames 3", 2, "a PNG is one frame"),
+        ("-o a.gif --bookmarks", 1, "has no bookmarks"),
+        ("-o a.gif --bookmarks --scale 2", 2, "cannot be used with"),
         ("-o a.png --size 0x5", 2, "from 1 to 16000"),
         ("-o a.png --region 1,2", 2, "top-left cell and a size"),
         ("-o nowhere/a.png", 1, "cannot save to"),

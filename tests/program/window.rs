@@ -3,6 +3,8 @@ use std::time::Duration;
 use super::screen::{LIVE, Screen, eventually, near};
 
 const FAR_WALL: u32 = 0x4ff0b0;
+/// Its width, in points.
+const TOOL_STRIP: usize = 39;
 const RUN_BUTTON: u32 = 0x4fc8dc;
 
 #[test]
@@ -70,7 +72,7 @@ fn it_survives_resizing_and_hiding_at_double_scale_and_then_rests() {
     screen.xdotool(
         "windowsize WINDOW 1 1 sleep 0.5 windowunmap WINDOW sleep 0.5 windowmap WINDOW windowsize WINDOW 1000 700",
     );
-    screen.wait_for(LIVE, |blob| blob.width.abs_diff(144) <= 4 && near(blob.left + blob.width / 2, 500));
+    screen.wait_for(LIVE, |blob| blob.width.abs_diff(144) <= 4 && near(blob.left + blob.width / 2, 500 + TOOL_STRIP));
     let ticks_in_a_while = || {
         let before = screen.ticks();
         std::thread::sleep(Duration::from_millis(700));
@@ -86,4 +88,38 @@ fn without_arguments_it_shows_a_whole_world_alight_with_its_walls() {
     let is_ember = |pixel: u32| pixel >> 16 > (pixel & 0xff) + 150;
     eventually(|| screen.find_where(is_ember), |blob| blob.is_some_and(|blob| blob.width > 900 && blob.height > 400));
     screen.wait_for(FAR_WALL, |blob| blob.width > 800);
+}
+
+#[test]
+fn edits_are_copied_for_recovery_while_the_window_is_hidden() {
+    let screen = Screen::open("glider", 1);
+    screen.fitted_glider();
+    screen.xdotool("mousemove 300 300 sleep 0.3 click 1");
+    screen.wait_for_title("*Glider");
+    screen.xdotool("windowunmap WINDOW");
+    eventually(|| screen.recovery_copies(), |copies| copies.iter().any(|copy| copy.exists()));
+}
+
+#[test]
+fn a_copied_command_renders_what_the_window_shows() {
+    let screen = Screen::open("--grid 40x30 --soup 0.4 --seed 7 --rule HighLife", 1);
+    screen.wait_for(LIVE, |_| true);
+    screen.xdotool("key Tab");
+    screen.wait_for_title("generation 64 ");
+    screen.xdotool("key F10");
+    eventually(|| screen.find(RUN_BUTTON), Option::is_none);
+    screen.xdotool("key ctrl+k sleep 1 type command");
+    screen.xdotool("sleep 0.5 key Return");
+    let line = eventually(|| screen.clipboard(), |line| line.starts_with("lifescope render"));
+    assert!(
+        line.contains("--rule HighLife --grid 40x30 --soup 0.4 --seed 7 -n 64") && line.contains("1280x720"),
+        "{line}"
+    );
+    let folder = tempfile::tempdir().unwrap();
+    assert!(super::shell(folder.path(), &line.replacen("lifescope", "$0", 1)).status().unwrap().success());
+    let picture = image::open(folder.path().join("Soup-7.png")).unwrap().into_rgb8();
+    let is_live = |pixel: &&image::Rgb<u8>| pixel.0 == LIVE.to_be_bytes()[1..];
+    let rendered = picture.pixels().filter(is_live).count();
+    // The notice of the copy covers some cells until it fades.
+    eventually(|| screen.count(LIVE), |&shown| rendered > 1000 && shown.abs_diff(rendered) < rendered / 20);
 }

@@ -4,7 +4,7 @@ use egui::{Align2, Rect, ScrollArea, Sense, TextStyle, Ui, vec2};
 use lucide_icons::Icon;
 
 use crate::app::action::Action;
-use crate::app::controls::{Controls, style_menu};
+use crate::app::controls::{Controls, menu_item, style_menu};
 use crate::app::tabs::Tabs;
 use crate::app::workspace::{TabId, Workspace};
 use crate::app::{icons, text};
@@ -16,7 +16,12 @@ const CROSS: f32 = 20.0;
 /// Returns the tab that was clicked. Any action that was chosen on a tab is for that one.
 pub(in crate::app) fn show(ui: &mut Ui, controls: &mut Controls, tabs: &Tabs) -> Option<TabId> {
     let (gap, mut clicked) = (ui.spacing().item_spacing.x, None);
-    let room = (ui.available_width() - icons::BUTTON.x - gap).max(0.0);
+    let mut room = (ui.available_width() - icons::BUTTON.x - gap).max(0.0);
+    let is_crowded = (NARROWEST + gap) * tabs.all().len() as f32 > room;
+    if is_crowded {
+        clicked = show_list(ui, tabs);
+        room = (room - icons::BUTTON.x - gap).max(0.0);
+    }
     let width = (room / tabs.all().len() as f32 - gap).clamp(NARROWEST, WIDEST).floor();
     let (last_shown, current) = (ui.scope_id().with("shown"), tabs.current().id);
     let has_switched = ui.data_mut(|data| data.get_temp(last_shown) != Some(current));
@@ -40,6 +45,18 @@ pub(in crate::app) fn show(ui: &mut Ui, controls: &mut Controls, tabs: &Tabs) ->
     clicked
 }
 
+/// A menu of them all, for when some are out of sight.
+fn show_list(ui: &mut Ui, tabs: &Tabs) -> Option<TabId> {
+    let button = icons::button(ui, Icon::ChevronDown, "All tabs", None).on_hover_text("All tabs");
+    let list = |ui: &mut Ui| {
+        style_menu(ui);
+        let is_chosen =
+            |own: &&Workspace| menu_item(ui, (own.id == tabs.current().id).then_some(Icon::Check), &own.title());
+        tabs.all().iter().filter(is_chosen).last().map(|own| own.id)
+    };
+    egui::Popup::menu(&button).show(|ui| ScrollArea::vertical().show(ui, list).inner)?.inner
+}
+
 /// Returns whether it is to become the current one.
 fn show_tab(ui: &Ui, place: Rect, controls: &mut Controls, workspace: &Workspace, tabs: &Tabs) -> bool {
     let (id, is_current, chosen) =
@@ -50,6 +67,8 @@ fn show_tab(ui: &Ui, place: Rect, controls: &mut Controls, workspace: &Workspace
     let visuals = ui.visuals();
     if tabs.is_shown(workspace.id) || response.contains_pointer() {
         ui.painter().rect_filled(place, 5.0, visuals.widgets.inactive.weak_bg_fill);
+    } else {
+        ui.painter().rect_stroke(place, 5.0, visuals.window_stroke, egui::StrokeKind::Inside);
     }
     if is_current {
         ui.painter().hline(place.x_range().shrink(5.0), place.bottom() - 1.0, (2.0, visuals.hyperlink_color));
@@ -70,7 +89,7 @@ fn show_tab(ui: &Ui, place: Rect, controls: &mut Controls, workspace: &Workspace
     }
     response.context_menu(|ui| {
         style_menu(ui);
-        controls.entries(ui, [Action::DuplicateTab, Action::Split, Action::Link, Action::Save, Action::CloseTab]);
+        controls.entries(ui, [Action::DuplicateTab, Action::SplitWithCopy, Action::Save, Action::CloseTab]);
     });
     response.on_hover_text(title).clicked() || controls.chosen.len() > chosen
 }

@@ -54,9 +54,11 @@ fn show_brush(ui: &mut Ui, editor: &mut Editor, settings: &mut Settings) {
     if toolset.shape == PaintShape::Flood {
         return hint(ui, "Click an enclosed area, or cells that are joined", "A selection bounds the fill");
     }
+    ui.add_space(4.0);
     let label = ui.weak("Brush");
+    ui.add_space(4.0);
     let brush = DragValue::new(&mut settings.brush).range(1..=LARGEST_BRUSH).speed(0.2).custom_parser(typed_number);
-    ui.add_sized([56.0, 22.0], brush).labelled_by(label.id).on_hover_text("The side of the brush, in cells");
+    ui.add_sized([56.0, icons::BUTTON.y], brush).labelled_by(label.id).on_hover_text("The side of the brush, in cells");
     ui.add_space(8.0);
     match toolset.shape {
         PaintShape::Figure(FigureKind::Line) => hint(ui, "Drag from end to end", "Shift keeps it straight or diagonal"),
@@ -100,7 +102,7 @@ fn show_stamp(ui: &mut Ui, stamp: &mut Stamp) {
     match &mut stamp.style.text {
         Some(text) => {
             let field =
-                line_field(ui, "Words", text, |edit| edit.hint_text("Type here").desired_width(130.0).margin(3.0));
+                line_field(ui, "Words", text, |edit| edit.hint_text("Type here").desired_width(130.0).margin(4.0));
             if std::mem::take(&mut stamp.wants_focus) {
                 field.response.request_focus();
             }
@@ -114,7 +116,7 @@ fn show_stamp(ui: &mut Ui, stamp: &mut Stamp) {
     ui.add_space(4.0);
     let (label, mut width) = (ui.weak("Width"), stamp.width);
     let field = DragValue::new(&mut width).range(1..=Stencil::LONGEST_SIDE).speed(1.0 + f64::from(stamp.width) / 200.0);
-    if ui.add_sized([62.0, 22.0], field.custom_parser(typed_number)).labelled_by(label.id).changed() {
+    if ui.add_sized([62.0, icons::BUTTON.y], field.custom_parser(typed_number)).labelled_by(label.id).changed() {
         (stamp.style.width, stamp.width) = (Some(width), width);
     }
     ui.add_space(4.0);

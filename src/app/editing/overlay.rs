@@ -105,7 +105,8 @@ impl Overlay {
     fn show_cells(&mut self, painter: &Painter, canvas: &Canvas, clip: &Clip, area: &Rect, palette: &Palette) {
         // Cells that are only marks are fainter than live ones.
         let faint = vec![theme::MARK.gamma_multiply(0.3); clip.trees.higher.len()];
-        let inks = Planes { higher: faint, ..Planes::new(theme::MARK, theme::colour(palette.obstacle)) };
+        let wall = if canvas.camera.scale() > 0.0 { palette.far_wall } else { palette.obstacle };
+        let inks = Planes { higher: faint, ..Planes::new(theme::MARK, theme::colour(wall)) };
         self.previews = std::mem::take(&mut self.previews).resized(clip.rule.planes());
         for ((tree, preview), &ink) in clip.trees.iter().zip(self.previews.iter_mut()).zip(inks.iter()) {
             let stored = tree.root_square().rect().moved_by(&area.first().minus(&clip.area.first()));

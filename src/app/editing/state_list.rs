@@ -44,11 +44,11 @@ pub(in crate::app) fn show(ui: &Ui, canvas: egui::Rect, editor: &mut Editor, rul
             }
         }
     };
-    let corner = canvas.left_bottom() + Vec2::new(MARGIN, -MARGIN);
-    Area::new(Id::unique("states")).pivot(egui::Align2::LEFT_BOTTOM).fixed_pos(corner).fade_in(false).show(ui, |ui| {
+    let corner = canvas.right_top() + Vec2::new(-MARGIN, MARGIN);
+    Area::new(Id::unique("states")).pivot(egui::Align2::RIGHT_TOP).fixed_pos(corner).fade_in(false).show(ui, |ui| {
         Frame::popup(ui.style()).inner_margin(4.0).show(ui, |ui| {
             ui.set_max_width(WIDTH);
-            let height = canvas.height() * 0.7;
+            let height = canvas.height() * 0.62;
             ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, list);
         });
     });

@@ -59,6 +59,7 @@ impl Explorer {
             CloseTab => files.close_tab(tabs, environment),
             NextTab | PreviousTab => tabs.select_next(action == NextTab),
             Split => self.toggle_split(),
+            SplitWithCopy => self.duplicate_tab(TabChoice::Beside),
             Link => tabs.is_linked ^= true,
 
             Screenshot => pictures.wants_screenshot = true,

@@ -114,7 +114,7 @@ impl Explorer {
         let request = Panel::top("options").frame(frame).show(ui, |ui| row(ui, controls, showing, options)).inner;
 
         Panel::bottom("playback").frame(frame).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.spacing_mut().item_spacing.y = 3.0;
             if let Some(generation) = playback::show(ui, controls, status) {
                 workspace.playback.send(Command::Seek(SeekTarget::Scrub(generation)));
             }

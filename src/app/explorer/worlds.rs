@@ -77,7 +77,7 @@ impl Explorer {
         self.files.opener.open(OpenRequest::waiting(source, choice).then(set_up), &self.environment);
     }
 
-    /// With the next tab, or with a copy if there is no other.
+    /// With the tab that was shown last, or with a copy if there is no other.
     pub(super) fn toggle_split(&mut self) {
         match (self.tabs.other(), self.tabs.neighbour()) {
             (Some(_), _) => self.tabs.split_with(None),

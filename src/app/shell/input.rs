@@ -2,21 +2,19 @@
 
 use egui::{Event, Key};
 
-/// W, A, S, D and the digits are where a US keyboard has them, whatever the layout says. With a modifier a key has the
-/// layout's meaning, so that the letters and signs which they displace can still be reached with Shift.
+/// W, A, S, D and the digits are where a US keyboard has them, whatever the layout says. With Shift or AltGr a key has
+/// the layout's meaning, so that the letters and signs which they displace can be reached. So has Ctrl with a letter.
 pub(super) fn go_by_position(events: &mut Vec<Event>) {
-    let is_positional =
-        |key: &Key| matches!(key, Key::W | Key::A | Key::S | Key::D) || (Key::Num0..=Key::Num9).contains(key);
+    let is_digit = |key: &Key| (Key::Num0..=Key::Num9).contains(key);
+    let is_positional = |key: &Key| matches!(key, Key::W | Key::A | Key::S | Key::D) || is_digit(key);
     let moved = |event: Event| match event {
         Event::Key { key, physical_key: physical_key @ Some(place), pressed, repeat, modifiers }
             if place != key && is_positional(&place) =>
         {
             let event_of = |key| Event::Key { key, physical_key, pressed, repeat, modifiers };
+            let is_moved = modifiers.is_none() || (is_digit(&place) && modifiers.command_only());
             // The modifiers may have changed since the press, so both meanings are released.
-            [
-                (!pressed || modifiers.is_none()).then(|| event_of(place)),
-                (!pressed || modifiers.any()).then(|| event_of(key)),
-            ]
+            [(is_moved || !pressed).then(|| event_of(place)), (!is_moved || !pressed).then(|| event_of(key))]
         }
         other => [Some(other), None],
     };
@@ -25,15 +23,17 @@ pub(super) fn go_by_position(events: &mut Vec<Event>) {
 
 /// Takes out the events that have to wait for the next frame. A frame deals with all of its clicks before any of its
 /// keys, so to keep their order when frames are slow, the two must not come in the same one.
+/// Nor must anything follow Esc, which may close a dialog that would have swallowed it.
 pub(super) fn hold_back(events: &mut Vec<Event>) -> Vec<Event> {
-    let mut presses = events.iter().enumerate().filter_map(|(at, event)| match event {
-        Event::Key { pressed: true, repeat: false, .. } => Some((at, true)),
-        Event::PointerButton { .. } => Some((at, false)),
+    let presses = events.iter().enumerate().filter_map(|(at, event)| match event {
+        Event::Key { key, pressed: true, repeat: false, .. } => Some((at, Some(*key))),
+        Event::PointerButton { .. } => Some((at, None)),
         _ => None,
     });
-    let first = presses.next().map(|(_, is_key)| is_key);
-    let end = presses.find(|&(_, is_key)| Some(is_key) != first).map_or(events.len(), |(at, _)| at);
-    events.split_off(end)
+    let mut pairs = presses.clone().zip(presses.skip(1));
+    let next =
+        pairs.find(|((_, first), (_, second))| first.is_some() != second.is_some() || *first == Some(Key::Escape));
+    events.split_off(next.map_or(events.len(), |(_, (at, _))| at))
 }
 
 #[test]

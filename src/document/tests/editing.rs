@@ -205,3 +205,46 @@ fn states_come_back_with_undo_and_along_the_timeline() {
         assert!(contents(&seek(&mut document, SeekTarget::Scrub(7u32.into()))) == early, "{rule}");
     }
 }
+
+#[test]
+fn a_move_that_is_amended_leaves_what_it_passed_over_and_is_undone_as_one() {
+    for engine in [EngineKind::Hashlife, EngineKind::Cpu] {
+        let world = soup(Topology::Torus);
+        let (mut document, area) = (start(&world, engine), crate::Rect::new(Point::new(-5, -5), 8, 8));
+        let moved_by = |x: i32| Edit::Move { area: area.clone(), offset: Point::new(x, 1), instead: None };
+        let direct = contents(&after(&mut start(&world, engine), Command::Edit(moved_by(33), None)));
+        (0..33).for_each(|x| document.send(Command::Amend(moved_by(x), 1)));
+        assert_eq!(contents(&after(&mut document, Command::Amend(moved_by(33), 1))), direct);
+        assert_eq!(contents(&after(&mut document, Command::Undo)), contents(&world));
+        assert!(!document.status().can_undo);
+    }
+}
+
+#[test]
+fn a_reset_keeps_the_rule_and_runs_the_same_cells_under_it() {
+    let (world, rule) = (soup(Topology::Torus), "HighLife".parse().unwrap());
+    let mut document = start(&world, EngineKind::Cpu);
+    seek(&mut document, SeekTarget::Ahead(9u32.into()));
+    carry_out(
+        &mut document,
+        Command::Reconfigure(WorldConfig { spec: Spec { rule, ..world.spec() }, engine: EngineKind::Cpu }),
+    );
+    seek(&mut document, SeekTarget::Reset);
+    assert_eq!(
+        contents(&seek(&mut document, SeekTarget::Ahead(20u32.into()))).live,
+        stepped_by_cell(&world.with_rule(rule), 20)
+    );
+    assert!(!document.status().has_edited_cells);
+    assert_eq!(after(&mut document, Command::Undo).rule(), Rule::default());
+}
+
+#[test]
+fn a_run_that_is_held_waits_and_goes_on() {
+    let mut document = start(&soup(Topology::Torus), EngineKind::Cpu);
+    document.send(Command::Hold(true));
+    carry_out_fully(&mut document, Command::Run);
+    assert!(document.status().is_running && document.status().frame.generation.bits() == 0);
+    carry_out(&mut document, Command::Hold(false));
+    poll(&mut document);
+    assert!(document.status().frame.generation.bits() > 0);
+}

@@ -78,3 +78,17 @@ fn colour_at(words: &[ScriptWord], at: usize) -> Option<[u8; 3]> {
     let [red, green, blue, _] = csscolorparser::parse(words.get(at)?.text).ok()?.to_rgba8();
     Some([red, green, blue])
 }
+
+#[test]
+fn a_style_holds_for_the_labels_after_it() {
+    let comments = [
+        r#"[[ COLOR LABEL SpringGreen LABELTRACK 0 -2/8 LABELT 425 1306 100 LABELZOOMRANGE -2 28 LABEL 124 883 -4 "a\nb" ]]"#,
+        r#"[[ LABELZOOMRANGE OFF LABELTRACK FIXED LABELT ALL COLOR LABEL 1 2 3 LABEL 1 2 3 FIXED "c" LABEL 1 2 0 "d" ]]"#,
+    ];
+    let labels = labels_of(&super::words::words(&comments.map(String::from)));
+    let facts = labels.iter().map(|own| (&*own.text, own.zoom, own.colour, own.velocity, own.times, own.zoom_range));
+    assert!(facts.eq([
+        ("a\nb", 0.25, Some([0, 255, 127]), [0.0, -0.25], Some([425.0, 1306.0, 100.0]), Some([0.5, 28.0])),
+        ("c", 3.0, Some([1, 2, 3]), [0.0; 2], None, None),
+    ]));
+}

@@ -4,18 +4,22 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use egui::{Event, Key, Modifiers, OutputCommand};
+use egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Ui};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 
-use super::*;
 use crate::app::explorer::Explorer;
 use crate::app::startup::Startup;
+use crate::app::theme;
+use crate::app::workspace::Workspace;
+use crate::cells::Planes;
+use crate::cells::geometry::Point;
+use crate::document::SnapshotScope;
 use crate::engine::Setup;
 use crate::format::library;
 use crate::platform::folders::UserFolders;
-use crate::testing::eventually;
+use crate::testing::{CellSet, contents, eventually};
 use crate::world::World;
 
 pub struct Window<'a> {
@@ -29,6 +33,19 @@ pub fn folders(folder: &TempDir) -> UserFolders {
     UserFolders { settings: at("settings.json"), recovery: at("recovery"), pictures: at("") }
 }
 
+pub fn explorer(folder: &TempDir, title: &str, world: World, setup: Setup) -> Explorer {
+    let (title, rule_folders) = (title.to_owned(), Vec::new());
+    let arguments = Some(vec![title.clone()]);
+    let startup = Startup { world, title, plays: false, arguments, file: None, rule_folders, is_demonstration: false };
+    let mut explorer = Explorer::new(startup, setup, folders(folder), Arc::new(|| {})).unwrap();
+    explorer.environment.settings.native_dialogs = false;
+    explorer
+}
+
+pub fn pattern(name: &str) -> World {
+    library::find(name).unwrap().world().unwrap()
+}
+
 impl Drop for Window<'_> {
     fn drop(&mut self) {
         if std::thread::panicking() {
@@ -40,26 +57,17 @@ impl Drop for Window<'_> {
 }
 
 impl<'a> Window<'a> {
-    pub fn open(folder: &'a TempDir, pattern: &str) -> Self {
-        Self::showing(
-            folder,
-            pattern,
-            library::find(pattern).unwrap().world().unwrap(),
-            Setup::new(&Default::default()),
-        )
+    /// On an empty plane.
+    pub fn empty(folder: &'a TempDir) -> Self {
+        Self::showing(folder, "empty", World::default(), Setup::new(&Default::default()))
+    }
+
+    pub fn open(folder: &'a TempDir, name: &str) -> Self {
+        Self::showing(folder, name, pattern(name), Setup::new(&Default::default()))
     }
 
     pub fn showing(folder: &'a TempDir, pattern: &str, world: World, setup: Setup) -> Self {
-        let startup = Startup {
-            world,
-            title: pattern.into(),
-            plays: false,
-            file: None,
-            rule_folders: Vec::new(),
-            is_demonstration: false,
-        };
-        let mut explorer = Explorer::new(startup, setup, folders(folder), Arc::new(|| {})).unwrap();
-        explorer.environment.settings.native_dialogs = false;
+        let explorer = explorer(folder, pattern, world, setup);
         let clipboard = Rc::<RefCell<String>>::default();
         let copied = clipboard.clone();
         let show = move |ui: &mut Ui, explorer: &mut Explorer| {
@@ -67,7 +75,7 @@ impl<'a> Window<'a> {
             if let Some(OutputCommand::CopyText(text)) = ui.output(|output| output.commands.last().cloned()) {
                 copied.replace(text);
             }
-            explorer.pictures.frame = None;
+            explorer.pictures.frames.clear();
         };
         let harness = Harness::builder()
             .with_size([1400.0, 800.0])
@@ -143,11 +151,63 @@ impl<'a> Window<'a> {
 
     /// A cell that is well clear of a fitted pattern.
     pub fn click_a_cell(&mut self) {
-        let place = self.harness.state().workspace.canvas.area.center() + egui::vec2(250.0, 130.0);
+        let place = self.harness.state().tabs.current().canvas.area.center() + egui::vec2(250.0, 130.0);
         self.harness.hover_at(place);
         self.harness.drag_at(place);
         self.harness.drop_at(place);
         self.harness.run_steps(2);
+    }
+
+    pub fn workspace(&self) -> &Workspace {
+        self.harness.state().tabs.current()
+    }
+
+    /// By the command palette.
+    #[track_caller]
+    pub fn command(&mut self, words: &str) {
+        self.press(Modifiers::COMMAND, Key::K);
+        self.fill_in("Command", words);
+        self.key(Key::Enter);
+    }
+
+    pub fn middle_of(&self, (x, y): (i64, i64)) -> Pos2 {
+        let canvas = &self.workspace().canvas;
+        canvas.place_of(&Point::new(x, y)).lerp(canvas.place_of(&Point::new(x + 1, y + 1)), 0.5)
+    }
+
+    /// With a button held from the first position to the last.
+    pub fn drag_through(&mut self, button: PointerButton, positions: &[Pos2]) {
+        let event = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE };
+        let moves = positions.iter().map(|&position| Event::PointerMoved(position));
+        let start = [Event::PointerMoved(positions[0]), event(positions[0], true)];
+        for event in start.into_iter().chain(moves).chain([event(positions[positions.len() - 1], false)]) {
+            self.harness.event(event);
+            self.harness.run_steps(2);
+        }
+    }
+
+    pub fn drag(&mut self, cells: &[(i64, i64)]) {
+        self.drag_through(PointerButton::Primary, &cells.iter().map(|&cell| self.middle_of(cell)).collect::<Vec<_>>());
+    }
+
+    pub fn click_with(&mut self, button: PointerButton, cell: (i64, i64)) {
+        self.drag_through(button, &[self.middle_of(cell)]);
+    }
+
+    /// Those of the current tab, once all that has been asked of it has been done.
+    pub fn cells(&mut self) -> Planes<CellSet> {
+        self.until(|explorer| explorer.status().pending_edits == 0);
+        contents(&self.workspace().playback.read(SnapshotScope::Whole).wait().unwrap().world)
+    }
+
+    #[track_caller]
+    pub fn has_cells(&mut self, live: &CellSet) {
+        eventually(|| self.cells().live == *live);
+    }
+
+    #[track_caller]
+    pub fn lands(&mut self) {
+        self.until(|explorer| !explorer.tabs.current().canvas.is_flying());
     }
 
     #[track_caller]

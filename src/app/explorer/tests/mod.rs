@@ -1,6 +1,10 @@
 //! The panels and dialogs, driven as a person would drive them.
 
+mod building;
 mod driver;
+mod showing;
+mod tabs;
+mod travel;
 
 use std::fs;
 use std::sync::Arc;
@@ -11,9 +15,9 @@ use tempfile::tempdir;
 
 use self::driver::{Window, folders};
 use super::Explorer;
-use super::*;
 use crate::app::canvas::Tracking;
 use crate::app::settings::Settings;
+use crate::app::source::WorldSource;
 use crate::cells::Grid;
 use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
@@ -91,14 +95,17 @@ fn a_ship_is_identified_followed_and_compared() {
     window.key(Key::Enter);
     window.sees("Reached generation 1.00000e30 in");
     window.until(|explorer| {
-        let canvas = &explorer.workspace.canvas;
+        let canvas = &explorer.tabs.current().canvas;
         canvas.camera.visible_area(canvas.size()).contains(explorer.status().frame.census.bounds.as_ref().unwrap())
     });
-    assert_eq!(window.harness.state().workspace.playback.status().populations.points().last(), Some(&[1e30, 28.0]));
+    assert_eq!(
+        window.harness.state().tabs.current().playback.status().populations.points().last(),
+        Some(&[1e30, 28.0])
+    );
     ["Compare", "Compare the engines"].into_iter().for_each(|label| window.click(label));
     ["fastest", "× slower"].into_iter().for_each(|text| window.sees(text));
     window.click_a_cell();
-    window.until(|explorer| matches!(explorer.workspace.canvas.tracking, Tracking::None));
+    window.until(|explorer| matches!(explorer.tabs.current().canvas.tracking, Tracking::None));
 }
 
 #[test]
@@ -111,7 +118,7 @@ fn a_key_flies_to_the_activity_and_a_run_stops_when_that_is_over() {
     window.until(|explorer| explorer.status().activity.is_some());
     window.key(Key::Q);
     window.until(|explorer| {
-        let canvas = &explorer.workspace.canvas;
+        let canvas = &explorer.tabs.current().canvas;
         let in_view = canvas.camera.visible_area(canvas.size());
         in_view.width < 400.into()
             && in_view.contains(&crate::Rect::new(crate::cells::geometry::Point::new(900, -600), 8, 3))
@@ -269,7 +276,11 @@ fn settings_of_version_1_are_read_whole_and_broken_ones_are_kept() {
         ("ember", 7, Some(crate::app::settings::SidePanel::Analyse))
     );
     settings.save(&path).unwrap();
-    let with_later_keys = text.replace('{', r#"{"view":"blended","stop_when_settled":false,"#);
+    let with_later_keys = text.replace(
+        '{',
+        r#"{"view":"blended","stop_when_settled":false,"labels":true,
+        "soup_percent":35.0,"soup_side":64,"symmetry":"C1","rule_restarts":false,"#,
+    );
     assert_eq!(parsed(&fs::read_to_string(&path).unwrap()), parsed(&with_later_keys));
 
     fs::write(&path, "{").unwrap();
@@ -282,7 +293,10 @@ fn the_help_has_a_line_for_every_action() {
     let folder = tempdir().unwrap();
     let mut window = Window::open(&folder, "glider");
     window.key(Key::Questionmark);
-    crate::app::action::ACTIONS.iter().for_each(|action| window.sees(action.help));
+    for menu in crate::app::action::Menu::ALL {
+        window.key(Key::ArrowRight);
+        menu.actions().for_each(|action| window.sees(action.help));
+    }
     window.key(Key::F1);
     assert!(window.harness.state().dialog.is_none());
 }
@@ -325,7 +339,7 @@ fn a_vast_paste_into_any_field_is_refused_and_changes_nothing() {
     window.press(CTRL, Key::O);
     paste_into(&mut window, "Path");
     window.click("Cancel");
-    window.click("Go to…");
+    window.click("Generation 0");
     paste_into(&mut window, "Generations");
     window.click("Cancel");
 
@@ -349,13 +363,13 @@ fn a_vast_name_and_comment_are_shown_in_part_and_recovered_whole() {
         assert_eq!(closing.field(label).value().unwrap().chars().count(), 1001);
     }
     closing.click_a_cell();
-    closing.harness.state_mut().keep_unsaved_edits().unwrap();
+    closing.harness.state_mut().keep_unsaved_work().unwrap();
     drop(closing);
 
     let mut window = Window::open(&folder, "block");
     window.click("Recover");
     window.has_population(2);
-    assert!(window.harness.state().workspace.info.metadata == metadata);
+    assert!(window.harness.state().tabs.current().info.metadata == metadata);
 }
 
 #[test]
@@ -370,7 +384,7 @@ fn the_open_world_gives_up_its_spare_memory_to_make_room_for_another() {
     // Something else takes all that is left, but for half of a plane.
     let mut other = budget.lease();
     other.set((20 << 20) - budget.held() - grid.cells() / 16);
-    window.harness.state_mut().open(Some(WorldSource::Made(Box::new(world), "second".into(), EngineKind::Cpu)));
+    window.harness.state_mut().open(WorldSource::Made(Box::new(world), "second".into(), EngineKind::Cpu));
     window.is_titled("second - generation 0");
 }
 
@@ -387,4 +401,31 @@ fn one_key_turns_history_on_and_off_and_its_states_are_drawn_by_name() {
     window.key(Key::Num8);
     window.sees("nothing like state 3");
     window.has_population(6);
+}
+
+#[test]
+fn the_command_palette_finds_an_action_by_its_help_and_a_right_click_opens_a_menu() {
+    let folder = tempdir().unwrap();
+    let mut window = Window::open(&folder, "glider");
+    window.command("envelope");
+    window.sees("LifeHistory");
+    window.click_with(egui::PointerButton::Secondary, (6, 6));
+    window.click("Select all");
+    window.sees("3 × 3, population 5");
+    window.click_with(egui::PointerButton::Secondary, (6, 6));
+    window.click("Clear");
+    window.has_population(0);
+}
+
+#[test]
+fn the_control_key_of_a_mac_is_no_plain_key_and_a_paused_world_has_no_rate() {
+    let folder = tempdir().unwrap();
+    let mut window = Window::open(&folder, "glider");
+    window.key(Key::Enter);
+    window.sees("gen/s");
+    window.key(Key::Enter);
+    window.sees("Paused");
+    window.press(Modifiers::CTRL, Key::R);
+    assert!(window.harness.query_by_label_contains("gen/s").is_none());
+    assert!(window.harness.state().tabs.current().playback.changes_sent() == 1, "only the run was started");
 }

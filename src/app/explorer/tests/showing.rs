@@ -1,0 +1,188 @@
+//! The window as it is drawn: pictures of its main layouts, and recordings.
+//!
+//! The pictures are in `tests/snapshots`. After a change that is meant, run the tests with `UPDATE_SNAPSHOTS=1`.
+
+use egui::{Context, RawInput, Rect, Shape, Vec2};
+use egui_kittest::SnapshotOptions;
+use tempfile::{TempDir, tempdir};
+
+use super::driver::{explorer, pattern};
+use crate::app::action::Action::{self, *};
+use crate::app::compositor::{Composition, Compositor};
+use crate::app::explorer::Explorer;
+use crate::app::theme;
+use crate::cells::Grid;
+use crate::document::{Command, SeekTarget};
+use crate::engine_kind::EngineKind;
+use crate::testing::{eventually, setup_of, shared_device};
+use crate::world::{Topology, World};
+
+const SMALL: [f32; 2] = [800.0, 600.0];
+
+/// The window's contents and a compositor, joined as the real window joins them.
+struct Stage {
+    explorer: Explorer,
+    context: Context,
+    compositor: Compositor,
+    size: Vec2,
+    /// Those of the last frame.
+    composition: Option<Composition>,
+    texts: Vec<(String, Rect, bool)>,
+}
+
+impl Stage {
+    fn new(folder: &TempDir, world: World, engine: EngineKind, size: [f32; 2], pixel_ratio: f32) -> Self {
+        let (context, name) = (Context::default(), world.metadata().name.clone().unwrap_or("Soup".into()));
+        theme::apply(&context);
+        context.set_pixels_per_point(pixel_ratio);
+        context.all_styles_mut(|style| style.visuals.text_cursor.blink = false);
+        let (explorer, compositor) = (
+            explorer(folder, &name, world, setup_of(engine)),
+            Compositor::new(&shared_device(), wgpu::TextureFormat::Rgba8Unorm),
+        );
+        let mut stage = Self { explorer, context, compositor, size: size.into(), composition: None, texts: Vec::new() };
+        stage.until(|explorer| explorer.status().activity.is_some());
+        stage
+    }
+
+    fn frame(&mut self) {
+        let input = RawInput {
+            screen_rect: Some(Rect::from_min_size(Default::default(), self.size)),
+            predicted_dt: 0.1,
+            ..Default::default()
+        };
+        let mut output = self.context.run_ui(input, |ui| self.explorer.show(ui));
+        self.compositor.update_textures(&mut output.textures_delta);
+        let (renderers, pixel_ratio) =
+            (self.explorer.prepare(&self.context, &mut self.compositor).unwrap(), output.pixels_per_point);
+        let text = |clipped: &egui::epaint::ClippedShape| {
+            let Shape::Text(own) = &clipped.shape else { return None };
+            let place = own.galley.rect.translate(own.pos.to_vec2());
+            let is_whole =
+                !own.galley.elided && own.galley.rows.len() == 1 && clipped.clip_rect.expand(1.0).contains_rect(place);
+            Some((own.galley.text().to_owned(), place, is_whole)).filter(|(text, ..)| !text.is_empty())
+        };
+        self.texts = output.shapes.iter().filter_map(text).collect();
+        self.composition =
+            Some(Composition { renderers, controls: self.context.tessellate(output.shapes, pixel_ratio), pixel_ratio });
+    }
+
+    #[track_caller]
+    fn until(&mut self, is_done: impl Fn(&Explorer) -> bool) {
+        eventually(|| {
+            self.frame();
+            is_done(&self.explorer)
+        });
+        (0..10).for_each(|_| self.frame());
+    }
+
+    fn perform<const N: usize>(&mut self, actions: [Action; N]) {
+        for action in actions {
+            self.explorer.perform(action, &self.context);
+            self.until(|explorer| explorer.status().pending_edits == 0 && !explorer.tabs.current().canvas.is_flying());
+        }
+    }
+
+    fn go_to(&mut self, generation: impl Into<crate::BigUint>) {
+        let generation = generation.into();
+        self.explorer.tabs.current().playback.send(Command::Seek(SeekTarget::Scrub(generation.clone())));
+        self.until(|explorer| {
+            let mut activities = explorer.tabs.all().iter().map(|own| own.playback.status().activity);
+            activities.all(|activity| activity.is_some_and(|activity| activity.generation == generation))
+        });
+    }
+
+    #[track_caller]
+    fn looks_like(&mut self, name: &str) {
+        self.explorer.environment.notices.clear();
+        self.until(|_| true);
+        let composition = self.composition.take().unwrap();
+        let size = [self.size.x, self.size.y].map(|side| (side * composition.pixel_ratio) as u32);
+        let pixels = self.compositor.image(&composition, ([0; 2], size)).unwrap().pixels;
+        let picture = image::RgbImage::from_raw(size[0], size[1], pixels.into_flattened()).unwrap();
+        // Drivers round the edges of cells and letters differently.
+        let options = SnapshotOptions::new().threshold(20.0).max_failed_pixels(100);
+        egui_kittest::image_snapshot_options(&image::DynamicImage::from(picture).into_rgba8(), name, &options);
+    }
+
+    #[track_caller]
+    fn has_all_its_text(&self) {
+        for (nth, (text, place, is_whole)) in self.texts.iter().enumerate() {
+            assert!(is_whole, "{text:?} is cut off or wrapped");
+            let covered = self.texts[..nth].iter().find(|other| other.1.shrink(2.0).intersects(place.shrink(2.0)));
+            assert!(covered.is_none(), "{text:?} covers {covered:?}");
+        }
+    }
+}
+
+#[test]
+fn the_main_layouts_look_as_they_should() {
+    let folder = tempdir().unwrap();
+    let mut stage = Stage::new(&folder, pattern("gosper-glider-gun"), EngineKind::Hashlife, SMALL, 1.0);
+    stage.perform([Analyse, Fit]);
+    stage.looks_like("analyse-one-sample");
+    stage.perform([Analyse]);
+    stage.go_to(90u32);
+    stage.perform([Fit, SelectAll, Select]);
+    stage.looks_like("selection");
+    stage.perform([Commands]);
+    stage.looks_like("command-palette");
+    stage.perform([Help]);
+    stage.looks_like("help");
+    stage.explorer.dialog = None;
+    stage.perform([Cancel, NextPalette, Rules, Rectangle, Fit]);
+    stage.context.set_pixels_per_point(2.0);
+    stage.looks_like("rules-light-double");
+
+    let folder = tempdir().unwrap();
+    let mut stage = Stage::new(&folder, pattern("r-pentomino"), EngineKind::Hashlife, [1280.0, 720.0], 1.0);
+    stage.perform([History, Split]);
+    stage.until(|explorer| explorer.tabs.other().is_some());
+    stage.perform([NextTab, SelectAll, FlipAcross, Cancel, Places]);
+    stage.go_to(60u32);
+    stage.perform([Fit]);
+    stage.looks_like("split-view");
+}
+
+#[test]
+fn in_a_small_window_the_bars_have_room_for_the_longest_figures() {
+    let folder = tempdir().unwrap();
+    let mut stage = Stage::new(&folder, pattern("max"), EngineKind::Hashlife, SMALL, 1.0);
+    stage.explorer.environment.settings.brush = 1024;
+    for generation in [123_456u32.into(), 999_999_999_999_999u64.into(), crate::BigUint::from(1u32) << 200] {
+        stage.go_to(generation);
+        stage.perform([Fit, Faster, Faster, Faster, Faster, Faster, Faster, Faster, Ellipse]);
+        stage.has_all_its_text();
+        stage.perform([SelectAll, Select]);
+        stage.has_all_its_text();
+    }
+    let grid = Grid::new(300, 200).unwrap();
+    let soup = World::new("Bugs".parse().unwrap(), Topology::Torus(grid)).with_soup(grid, 0.4, 1).unwrap();
+    let mut stage = Stage::new(&folder, soup, EngineKind::Cpu, SMALL, 2.0);
+    stage.perform([RunOrStop, Text]);
+    stage.explorer.tabs.current_mut().editor.stamp.as_mut().unwrap().style.text = Some("Walls".into());
+    stage.until(|explorer| explorer.status().rate.is_some() && explorer.tabs.current().editor.floating.is_some());
+    stage.has_all_its_text();
+}
+
+#[test]
+fn a_recording_has_the_canvas_as_it_changes_and_keeps_its_first_size() {
+    let folder = tempdir().unwrap();
+    let mut stage = Stage::new(&folder, pattern("blinker"), EngineKind::Hashlife, [400.0, 300.0], 1.0);
+    stage.perform([HideInterface, RecordGif]);
+    let records_a_while = |stage: &mut Stage| {
+        let later = stage.explorer.pictures.recorded_time().unwrap() + std::time::Duration::from_millis(300);
+        stage.until(|explorer| explorer.pictures.recorded_time() > Some(later));
+    };
+    records_a_while(&mut stage);
+    stage.go_to(1u32);
+    stage.perform([HideInterface]);
+    records_a_while(&mut stage);
+    stage.explorer.keep_unsaved_work().unwrap();
+    let mut gif = gif::Decoder::new(std::fs::File::open(folder.path().join("Blinker-0.gif")).unwrap()).unwrap();
+    let frames: Vec<_> = std::iter::from_fn(|| gif.read_next_frame().unwrap().cloned()).collect();
+    assert!(frames.iter().all(|frame| (frame.width, frame.height) == (400, 300)));
+    let (middle, beside) = (150 * 400 + 200, 150 * 400 + 200 + 24);
+    let is_across = |frame: &gif::Frame| frame.buffer[middle] == frame.buffer[beside];
+    assert!(is_across(&frames[0]) != is_across(frames.last().unwrap()));
+}
