@@ -167,7 +167,7 @@ actions! {
     View 2 NextTab       ChevronRight          "Next tab" [CTRL PageDown, CTRL Tab] "Show the next tab";
     View 2 PreviousTab   ChevronLeft           "Previous tab" [CTRL PageUp, CTRL_SHIFT Tab] "Show the previous tab";
     View 2 Split         Columns2              "Split view" [PLAIN F8] "Show two tabs side by side";
-    View 2 SplitWithCopy SquareSplitHorizontal "Split with a copy" [] "Show this world beside a copy of it";
+    View 2 SplitWithCopy SquareSplitHorizontal "Split with a copy" [CTRL F8] "Show this world beside a copy of it";
     View 2 Link          Link                  "Link the two views" [] "Give both one camera and generation";
     View 3 FullScreen    Maximize              "Full screen" [PLAIN F11] "Fill the screen";
     View 3 HideInterface EyeOff                "Hide the interface" [PLAIN F10] "Show only the world";

@@ -63,7 +63,7 @@ pub(super) fn state_of(action: Action, workspace: &Workspace, settings: &Setting
             Switch(shape_of(action) == toolset.shape && matches!(toolset.tool, Tool::Paint(_)))
         }
         Text | Picture => {
-            Switch(editor.stamp.as_ref().is_some_and(|stamp| stamp.style.text.is_some() == (action == Text)))
+            Switch(editor.stencil.as_ref().is_some_and(|stencil| stencil.style.text.is_some() == (action == Text)))
         }
         LowerState | HigherState => ready_if(rule.states() > 2),
         History if rule.suffix() == Some(Suffix::History) => Switch(true),

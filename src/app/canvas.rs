@@ -183,7 +183,7 @@ impl Canvas {
     }
 
     pub(super) fn camera_for(&self, place: &Place, spec: Spec) -> Camera {
-        Camera::of_place(place, spec, self.pixel_ratio)
+        Camera::of_place(place, &self.cell_at(self.area.center()), spec, self.pixel_ratio)
     }
 
     pub(super) fn centre_on(&mut self, area: &Rect) {

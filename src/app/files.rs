@@ -38,7 +38,7 @@ enum Question {
 #[derive(Default)]
 pub(super) struct Files {
     pub(super) opener: Opener,
-    saving: Option<Job<(TabId, SavedFile)>>,
+    saving: Option<Job<SavedFile>>,
     after_saving: Option<(TabId, Successor)>,
     chooser: PathChooser,
     /// The tab that was current when a path was asked for. The system's dialog does not keep the user from another.
@@ -106,22 +106,18 @@ impl Files {
 
     /// Blocks until a save in progress has ended, because the window is about to go.
     pub(super) fn finish_saving(&mut self, tabs: &mut Tabs, environment: &mut Environment) {
-        if let Some(Ok((id, saved))) = self.saving.take().map(Job::wait)
-            && let Some(workspace) = tabs.get_mut(id)
-        {
-            saved.record(&mut workspace.info, environment);
+        if let Some(Ok(saved)) = self.saving.take().map(Job::wait) {
+            saved.record(tabs, environment);
         }
     }
 
     /// Records a save that has ended, and goes on with what waited for it.
     pub(super) fn poll_saving(&mut self, tabs: &mut Tabs, environment: &mut Environment) {
         let Some(outcome) = Job::finished(&mut self.saving) else { return };
-        let (waiting, Some((id, saved))) = (self.after_saving.take(), environment.notices.checked(outcome)) else {
+        let (waiting, Some(saved)) = (self.after_saving.take(), environment.notices.checked(outcome)) else {
             return;
         };
-        if let Some(workspace) = tabs.get_mut(id) {
-            saved.record(&mut workspace.info, environment);
-        }
+        saved.record(tabs, environment);
         if let Some((_, successor)) = waiting.filter(|&(id, _)| tabs.select(id)) {
             self.leave_for(successor, tabs, environment);
         }

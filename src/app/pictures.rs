@@ -200,7 +200,7 @@ fn prepare_tab(
             census: &frame.census,
             rule: frame.config.spec.rule,
             topology: frame.config.spec.topology,
-            camera: &canvas.camera,
+            camera: &canvas.camera.drawable_on(frame.config.spec.topology),
             corner,
             size,
             pixel_ratio: context.pixels_per_point(),

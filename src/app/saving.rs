@@ -1,13 +1,14 @@
 //! Saves the open world on another thread.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use num_bigint::BigUint;
 
 use super::environment::Environment;
-use super::file_info::{CommandOrigin, Edition, FileInfo};
+use super::file_info::{CommandOrigin, Edition};
 use super::job::Job;
 use super::source::WorldSource;
+use super::tabs::Tabs;
 use super::workspace::{TabId, Workspace};
 use crate::document::SnapshotScope;
 use crate::format::{Destination, Written};
@@ -16,6 +17,7 @@ use crate::format::{Destination, Written};
 const MOST_FOR_RLE: u32 = 1_000_000;
 
 pub(super) struct SavedFile {
+    tab: TabId,
     path: PathBuf,
     /// Absent unless the file has every edit.
     edition: Option<Edition>,
@@ -29,39 +31,43 @@ pub(super) fn suggested_name(workspace: &Workspace) -> String {
     format!("{}.{extension}", workspace.info.file_stem())
 }
 
-pub(super) fn start(path: PathBuf, workspace: &Workspace, environment: &Environment) -> Job<(TabId, SavedFile)> {
+pub(super) fn start(path: PathBuf, workspace: &Workspace, environment: &Environment) -> Job<SavedFile> {
     let (pending, metadata) = (workspace.playback.read(SnapshotScope::Whole), workspace.info.metadata.clone());
-    let (id, budget) = (workspace.id, environment.setup.budget);
+    let (tab, budget) = (workspace.id, environment.setup.budget);
     Job::start(&environment.waker, move |_| {
         let (destination, snapshot) = (Destination::new(&path)?, pending.wait()?);
         let written = destination.save(&snapshot.world.with_metadata(metadata.clone()), budget)?;
         let edition = snapshot.has_every_edit.then_some((snapshot.edition, metadata));
-        Ok((id, SavedFile { path, edition, generation: snapshot.generation, written }))
+        Ok(SavedFile { tab, path, edition, generation: snapshot.generation, written })
     })
 }
 
 impl SavedFile {
-    /// Tells the user, and counts the world as saved if the file has all of it.
-    pub(super) fn record(self, info: &mut FileInfo, environment: &mut Environment) {
-        let Self { path, edition, generation, written: Written { warnings, is_whole } } = self;
+    /// Tells the user, and counts the world as saved if the file has all of it. Any that the file held is so no longer.
+    pub(super) fn record(self, tabs: &mut Tabs, environment: &mut Environment) {
+        let Self { tab, path, edition, generation, written: Written { warnings, is_whole } } = self;
         environment.notices.tell(format_args!("Saved to {}", path.display()));
         environment.settings.add_recent(&path);
         warnings.into_iter().for_each(|warning| environment.notices.warn(warning));
-        let arguments = WorldSource::File(path.clone()).arguments(&environment.rule_folders);
-        info.origin.take_if(|origin| arguments.as_ref().is_some_and(|own| own.first() == origin.arguments.first()));
-        if let Some(edition) = edition.clone().filter(|_| is_whole) {
-            info.origin = arguments.map(|arguments| CommandOrigin { arguments, generation, edition: edition.clone() });
+        if edition.is_none() {
+            environment.notices.warn("The edits that were made at later generations are not in the file");
+        }
+        let is_replaced = |file: &Path| same_file::is_same_file(file, &path).unwrap_or(file == path);
+        for Workspace { info, .. } in tabs.all_mut() {
+            let was_saved_there = info.path.take_if(|own| is_replaced(own)).is_some();
+            let was_read_there = info
+                .origin
+                .take_if(|own| own.arguments.first().is_some_and(|file| is_replaced(file.as_ref())))
+                .is_some();
+            info.saved_edition.take_if(|(edits, _)| was_saved_there || (was_read_there && *edits == 0));
+        }
+        if let (Some(Workspace { info, .. }), Some(edition)) = (tabs.get_mut(tab), edition.filter(|_| is_whole)) {
             if info.metadata.name.is_none() {
                 info.rename(&path.file_name().unwrap_or_default().to_string_lossy());
             }
+            let arguments = WorldSource::File(path.clone()).arguments(&environment.rule_folders);
+            info.origin = arguments.map(|arguments| CommandOrigin { arguments, generation, edition: edition.clone() });
             (info.saved_edition, info.path) = (Some(edition), Some(path));
-            return;
-        }
-        if info.path.take_if(|own| *own == path).is_some() {
-            info.saved_edition = None;
-        }
-        if edition.is_none() {
-            environment.notices.warn("The edits that were made at later generations are not in the file");
         }
     }
 }

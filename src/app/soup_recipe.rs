@@ -2,7 +2,7 @@
 
 use crate::cells::{Grid, Layer, Planes};
 use crate::document::WorldConfig;
-use crate::edit::Symmetry;
+use crate::edit::SoupSymmetry;
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::world::{Topology, World};
@@ -14,7 +14,7 @@ pub(super) struct SoupRecipe {
     /// Absent for a world with no live cells.
     pub(super) density: Option<f64>,
     pub(super) obstacle_density: f64,
-    pub(super) symmetry: Symmetry,
+    pub(super) symmetry: SoupSymmetry,
     pub(super) seed: u64,
 }
 
@@ -27,13 +27,13 @@ pub(super) fn fresh_seed() -> u64 {
 impl SoupRecipe {
     pub(super) fn empty(config: WorldConfig) -> Self {
         let area = Grid { width: 1, height: 1 };
-        Self { config, area, density: None, obstacle_density: 0.0, symmetry: Symmetry::NONE, seed: 0 }
+        Self { config, area, density: None, obstacle_density: 0.0, symmetry: SoupSymmetry::NONE, seed: 0 }
     }
 
     pub(super) fn name(&self) -> String {
         match self.density {
             None => "Untitled".into(),
-            Some(_) if self.symmetry == Symmetry::NONE => format!("Soup {}", self.seed),
+            Some(_) if self.symmetry == SoupSymmetry::NONE => format!("Soup {}", self.seed),
             Some(_) => format!("Soup {} {}", self.seed, self.symmetry.name),
         }
     }
@@ -52,7 +52,7 @@ impl SoupRecipe {
 
     pub(super) fn world(&self, budget: Budget) -> Result<World> {
         let world = self.plain_world()?;
-        if self.symmetry == Symmetry::NONE {
+        if self.symmetry == SoupSymmetry::NONE {
             return Ok(world);
         }
         let symmetric = |layer: &Layer| match layer.is_blank() {
@@ -65,7 +65,7 @@ impl SoupRecipe {
     /// Those that make it on the command line, if any do.
     pub(super) fn arguments(&self) -> Option<Vec<String>> {
         let (spec, Grid { width, height }) = (self.config.spec, self.area);
-        let density = self.density.filter(|_| self.symmetry == Symmetry::NONE)?;
+        let density = self.density.filter(|_| self.symmetry == SoupSymmetry::NONE)?;
         let area = match spec.topology {
             Topology::Unbounded => format!("--grid {width}x{height} --edges unbounded"),
             Topology::Tube(_) | Topology::Strip(_) => format!("--grid {width}x{height}"),

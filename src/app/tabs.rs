@@ -152,8 +152,9 @@ impl Tabs {
 
     /// Tells each world to run, wait or catch up, as its place in the window now requires.
     pub(super) fn keep_in_step(&mut self) {
-        let shown = self.shown();
+        let (shown, follower) = (self.shown(), self.other().filter(|_| self.is_linked));
         for workspace in &mut self.all {
+            workspace.will_resume &= Some(workspace.id) != follower;
             if !shown.contains(&workspace.id) && workspace.playback.status().is_running {
                 workspace.playback.send(Command::Stop);
                 workspace.will_resume = true;
@@ -161,7 +162,6 @@ impl Tabs {
                 workspace.playback.send(Command::Run);
             }
         }
-        let follower = self.other().filter(|_| self.is_linked);
         self.sent.take_if(|_| follower.is_none());
         let held = follower.is_some_and(|follower| self.lead(follower)).then_some(self.current().id);
         if held != self.held {

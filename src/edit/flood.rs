@@ -20,6 +20,8 @@ use crate::world::{Spec, Topology};
 const FIRST_SIDE: u32 = 128;
 const LONGEST_SIDE: u32 = 1 << 18;
 const MOST_RUNS: usize = 1 << 23;
+/// As many as a full grid of 65,536 cells a side has.
+const MOST_LEAVES: f64 = (1 << 22) as f64;
 
 /// It stays `within` an area, if one is given that has the `start` in it.
 pub(super) fn flooded(
@@ -38,21 +40,19 @@ pub(super) fn flooded(
     while side <= LONGEST_SIDE {
         let window = Rect::new(Point::default(), side, side).centred_on(start).intersection(&limit);
         let Some(window) = window.filter(|window| window.contains(&cell)) else { return Ok(Arc::default()) };
-        let mut alike = all_of(&window, Topology::Unbounded, budget)?;
-        for (plane, &is_set) in Clip::lifted(&window, spec, budget, read)?.trees.iter().zip(own.iter()) {
-            alike = if is_set { alike.intersection(plane, budget)? } else { alike.difference(plane, budget)? };
-        }
         let is_whole = [window.width == limit.width, window.height == limit.height];
-        let runs = WindowRuns::of(&alike, &window, [0, 1].map(|axis| wraps[axis] && is_whole[axis]), budget)?;
+        let cells = Clip::lifted(&window, spec, budget, read)?.trees;
+        let runs = WindowRuns::of(&cells, &own, &window, [0, 1].map(|axis| wraps[axis] && is_whole[axis]), budget)?;
         let reached = runs.reached_from(&start.minus(&window.first()), own.iter().any(|&is_set| is_set), budget)?;
         let reached = moved(Arc::new(reached), &window.first());
-        // The flood could go on from any cell that has a neighbour beyond the window.
-        let around = reached.bounds().map(|bounds| bounds.widened(&1.into()));
-        let may_wrap =
-            around.as_ref().is_some_and(|around| window != limit && wraps.contains(&true) && !limit.contains(around));
-        if !may_wrap
-            && around.and_then(|around| around.intersection(&limit)).is_none_or(|around| window.contains(&around))
-        {
+        // The flood could go on from a side of the window that is no end of the world.
+        let is_open = |bounds: Rect, axis: usize| {
+            let ends = |area: &Rect| [area.first(), area.last()].map(|corner| corner.along(axis).clone());
+            let (reached, window, limit) = (ends(&bounds), ends(&window), ends(&limit));
+            !is_whole[axis]
+                && (0..2).any(|end| reached[end] == window[end] && (wraps[axis] || window[end] != limit[end]))
+        };
+        if !reached.bounds().is_some_and(|bounds| is_open(bounds.clone(), 0) || is_open(bounds, 1)) {
             return placed(&reached, &window, topology, budget);
         }
         side *= 2;
@@ -72,9 +72,26 @@ fn whole_around(start: &Point, topology: Topology) -> Rect {
     whole.centred_on(&Point::new(x.x, y.y))
 }
 
+/// A row and some columns, counted from the corner of the window.
+type RowRun = (i32, Range<i32>);
+
+fn gaps_between(runs: Vec<RowRun>, [width, height]: [i32; 2]) -> Vec<RowRun> {
+    let (mut runs, mut gaps) = (runs.into_iter().peekable(), Vec::new());
+    for y in 0..height {
+        let mut start = 0;
+        for run in std::iter::from_fn(|| runs.next_if(|&(row, _)| row == y).map(|(_, run)| run))
+            .chain(std::iter::once(width..width))
+        {
+            gaps.extend((start < run.start).then_some((y, start..run.start)));
+            start = run.end;
+        }
+    }
+    gaps
+}
+
 struct WindowRuns {
-    /// In reading order: each one's row and columns.
-    runs: Vec<(i32, Range<i32>)>,
+    /// In reading order.
+    runs: Vec<RowRun>,
     /// Where each row's runs start, and where the last row's end.
     rows: Vec<usize>,
     size: [i32; 2],
@@ -83,13 +100,39 @@ struct WindowRuns {
 }
 
 impl WindowRuns {
-    fn of(cells: &Quadtree, window: &Rect, wraps: [bool; 2], budget: Budget) -> Result<Self> {
+    /// Those of the cells that are set in the same planes as `own`.
+    fn of(
+        cells: &Planes<Arc<Quadtree>>,
+        own: &Planes<bool>,
+        window: &Rect,
+        wraps: [bool; 2],
+        budget: Budget,
+    ) -> Result<Self> {
+        let is_empty = !own.iter().any(|&is_set| is_set);
+        // Listing takes time for each leaf, so empty space is found as the gaps between all else.
+        let mut listed = cells.occupied(budget)?.union(&cells.obstacles, budget)?;
+        for (plane, &is_set) in cells.iter().zip(own.iter()).filter(|_| !is_empty) {
+            listed = if is_set { listed.intersection(plane, budget)? } else { listed.difference(plane, budget)? };
+        }
+        if listed.occupied_leaves() > MOST_LEAVES {
+            return Err(too_far());
+        }
         let (mut runs, mut lease) = (Vec::new(), budget.lease());
-        for_each_run(Planes::new(cells, &Quadtree::default()), window, budget, |CellRun { x, y, length, .. }| {
-            runs.push((y as i32, x as i32..(x + length) as i32));
-            if runs.len() > MOST_RUNS { Err(too_far()) } else { lease.grow_to(2 * size_of_val(runs.as_slice()) as u64) }
-        })?;
+        for_each_run(
+            Planes::new(&listed, &Quadtree::default()),
+            window,
+            budget,
+            |CellRun { x, y, length, .. }| {
+                runs.push((y as i32, x as i32..(x + length) as i32));
+                if runs.len() > MOST_RUNS {
+                    Err(too_far())
+                } else {
+                    lease.grow_to(3 * size_of_val(runs.as_slice()) as u64)
+                }
+            },
+        )?;
         let size = [&window.width, &window.height].map(|side| side.to_i32().unwrap_or(0));
+        let runs = if is_empty { gaps_between(runs, size) } else { runs };
         let rows = (0..=size[1]).map(|y| runs.partition_point(|(row, _)| *row < y)).collect();
         Ok(Self { runs, rows, size, wraps })
     }

@@ -17,4 +17,4 @@ pub(crate) use self::figure::{Figure, FigureKind};
 pub(crate) use self::operation::{Edit, Ink, PasteMode};
 pub(crate) use self::stencil::Stencil;
 pub(crate) use self::stroke::Stroke;
-pub(crate) use self::symmetry::Symmetry;
+pub(crate) use self::symmetry::SoupSymmetry;

@@ -26,21 +26,21 @@ enum Group {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Symmetry {
+pub(crate) struct SoupSymmetry {
     pub(crate) name: &'static str,
     group: Group,
     /// Along each axis: 1 if the centre is in the middle of a cell, 0 if between two, and absent if either will do.
     parities: [Option<u32>; 2],
 }
 
-const fn symmetry(name: &'static str, group: Group, parities: [Option<u32>; 2]) -> Symmetry {
-    Symmetry { name, group, parities }
+const fn symmetry(name: &'static str, group: Group, parities: [Option<u32>; 2]) -> SoupSymmetry {
+    SoupSymmetry { name, group, parities }
 }
 
 const ON: Option<u32> = Some(1);
 const BETWEEN: Option<u32> = Some(0);
 
-impl Symmetry {
+impl SoupSymmetry {
     pub(crate) const NONE: Self = symmetry("C1", Group::None, [None; 2]);
     pub(crate) const ALL: [Self; 16] = [
         Self::NONE,

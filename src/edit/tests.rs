@@ -139,7 +139,7 @@ fn a_symmetric_soup_has_its_symmetry_and_no_more_and_keeps_its_density() {
         ("D8", 0b11111),
     ];
     for (symmetry, grid) in
-        Symmetry::ALL.into_iter().flat_map(|own| [(own, Grid::new(64, 71)), (own, Grid::new(67, 62))])
+        SoupSymmetry::ALL.into_iter().flat_map(|own| [(own, Grid::new(64, 71)), (own, Grid::new(67, 62))])
     {
         let (grid, budget) = (grid.unwrap(), Budget::default());
         let cells = |density| {
@@ -187,4 +187,16 @@ fn a_stencil_is_exact_at_its_own_size_and_keeps_its_shape_at_others() {
         assert_eq!(inverse, &all - &cells);
     }
     assert!(stencil.cells(Stencil::LONGEST_SIDE + 1, 127, false, Budget::default()).is_err());
+}
+
+#[test]
+fn a_flood_goes_round_a_tube_between_two_rings() {
+    for width in [100, 301] {
+        let rings = (0..width).flat_map(|x| [(x - width / 2, -3), (x - width / 2, 200)]);
+        let world =
+            World::new(Default::default(), format!("T{width},0").parse().unwrap()).with_obstacles(rings).unwrap();
+        let flooded = |y: i64| edited(&world, &Edit::Flood(Point::new(40, y), None, Ink::State(1)));
+        assert_eq!(flooded(0).unwrap().live.len() as i64, 202 * width);
+        assert!(flooded(-4).is_err());
+    }
 }

@@ -92,7 +92,13 @@ impl Expression<'_> {
             Some(_) => self.sum().and_then(|inner| self.take(")").map(|_| inner).ok_or_else(malformed))?,
             None => self.number()?,
         };
-        if self.take("^").is_some() { limited(base.pow(exponent_of(self.factor()?)?)) } else { Ok(base) }
+        if self.take("^").is_none() {
+            return Ok(base);
+        }
+        let exponent = exponent_of(self.factor()?)?;
+        // Working out a power of a million digits only to refuse it would be slow.
+        let least_bits = base.bits().saturating_sub(1) * u64::from(exponent);
+        if least_bits > STEP_EXPONENT.into() { Err(too_large()) } else { limited(base.pow(exponent)) }
     }
 
     fn number(&mut self) -> Result<BigInt> {

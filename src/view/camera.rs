@@ -48,10 +48,18 @@ impl Camera {
         Self { centre: [&cell.x, &cell.y].map(|place| (place * 2 + 1) << (FRACTION_BITS - 1)), scale, tiling }
     }
 
-    /// The view of a bookmark or a label, with so many pixels to a point.
-    pub(crate) fn of_place(place: &Place, Spec { rule, topology }: Spec, pixel_ratio: f64) -> Self {
+    /// The view of a bookmark or a label, with so many pixels to a point. On a torus it is of the copy `near` a cell.
+    pub(crate) fn of_place(place: &Place, near: &Point, Spec { rule, topology }: Spec, pixel_ratio: f64) -> Self {
+        let cell = topology.copy_nearest(&Rect::new(place.cell.clone(), 1, 1), near).first();
         let (closest, furthest) = Self::scale_range(topology);
-        Self::at(&place.cell, (place.scale - pixel_ratio.log2()).clamp(closest, furthest), Tiling::of(rule))
+        Self::at(&cell, (place.scale - pixel_ratio.log2()).clamp(closest, furthest), Tiling::of(rule))
+    }
+
+    /// What is drawn in its stead. A flight or a linked view may be so far out that a whole grid is less than a pixel,
+    /// and a grid's blocks cannot be wider than that.
+    pub(crate) fn drawable_on(&self, topology: Topology) -> Self {
+        let furthest = topology.grid().map_or(self.scale, |grid| f64::from(grid.width.max(grid.height)).log2());
+        Self { scale: self.scale.min(furthest), ..self.clone() }
     }
 
     /// The same place and scale, with the cells as they are stored.

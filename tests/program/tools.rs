@@ -94,6 +94,7 @@ fn a_flight_goes_from_the_first_bookmark_to_the_last() {
     let flight = frames("--bookmarks");
     assert_eq!(flight.len(), 2 * (3 + 2 * 20), "three rests, and two flights of the longest time");
     assert_eq!(flight[0], frames("--frames 1 --region 1,1,1x1 --scale 8")[0]);
+    assert_eq!(frames("--bookmarks --grid 64 --edges bounded --frames 9").len(), 9);
     assert_eq!(flight[85], frames("--frames 1 --region 3,1,1x1 --scale 4")[0]);
 }
 

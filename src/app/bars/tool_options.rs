@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 
 use crate::app::action::Action::{self, *};
 use crate::app::controls::Controls;
-use crate::app::editing::{Editor, PaintShape, Stamp, Tool};
+use crate::app::editing::{Editor, PaintShape, StencilPaste, Tool};
 use crate::app::settings::{LARGEST_BRUSH, Settings};
 use crate::app::text::{self, line_field, typed_number};
 use crate::app::{icons, theme};
@@ -73,8 +73,8 @@ fn show_brush(ui: &mut Ui, editor: &mut Editor, settings: &mut Settings) {
 
 fn show_paste(ui: &mut Ui, controls: &mut Controls, editor: &mut Editor) -> Option<PasteRequest> {
     let mut request = None;
-    if let Some(stamp) = &mut editor.stamp {
-        show_stamp(ui, stamp);
+    if let Some(stencil) = &mut editor.stencil {
+        show_stencil(ui, stencil);
         ui.separator();
         controls.icons(ui, [TurnRight]);
     } else {
@@ -98,32 +98,33 @@ fn show_paste(ui: &mut Ui, controls: &mut Controls, editor: &mut Editor) -> Opti
     request
 }
 
-fn show_stamp(ui: &mut Ui, stamp: &mut Stamp) {
-    match &mut stamp.style.text {
+fn show_stencil(ui: &mut Ui, stencil: &mut StencilPaste) {
+    match &mut stencil.style.text {
         Some(text) => {
             let field =
                 line_field(ui, "Words", text, |edit| edit.hint_text("Type here").desired_width(130.0).margin(4.0));
-            if std::mem::take(&mut stamp.wants_focus) {
+            if std::mem::take(&mut stencil.wants_focus) {
                 field.response.request_focus();
             }
         }
         None => {
             let label = ui.weak("Threshold");
-            let threshold = DragValue::new(&mut stamp.style.threshold).range(0..=254).custom_parser(typed_number);
+            let threshold = DragValue::new(&mut stencil.style.threshold).range(0..=254).custom_parser(typed_number);
             ui.add(threshold).labelled_by(label.id).on_hover_text("How dark a pixel must be, from 0 to 254");
         }
     }
     ui.add_space(4.0);
-    let (label, mut width) = (ui.weak("Width"), stamp.width);
-    let field = DragValue::new(&mut width).range(1..=Stencil::LONGEST_SIDE).speed(1.0 + f64::from(stamp.width) / 200.0);
+    let (label, mut width) = (ui.weak("Width"), stencil.width);
+    let field =
+        DragValue::new(&mut width).range(1..=Stencil::LONGEST_SIDE).speed(1.0 + f64::from(stencil.width) / 200.0);
     if ui.add_sized([62.0, icons::BUTTON.y], field.custom_parser(typed_number)).labelled_by(label.id).changed() {
-        (stamp.style.width, stamp.width) = (Some(width), width);
+        (stencil.style.width, stencil.width) = (Some(width), width);
     }
     ui.add_space(4.0);
-    ui.selectable_value(&mut stamp.style.is_obstacle, false, "Cells");
-    ui.selectable_value(&mut stamp.style.is_obstacle, true, "Obstacles");
-    let invert = icons::button(ui, Icon::Contrast, "Invert", Some(stamp.style.is_inverted));
-    stamp.style.is_inverted ^= invert.on_hover_text("Invert").clicked();
+    ui.selectable_value(&mut stencil.style.is_obstacle, false, "Cells");
+    ui.selectable_value(&mut stencil.style.is_obstacle, true, "Obstacles");
+    let invert = icons::button(ui, Icon::Contrast, "Invert", Some(stencil.style.is_inverted));
+    stencil.style.is_inverted ^= invert.on_hover_text("Invert").clicked();
 }
 
 fn show_turns_and_phase(ui: &mut Ui, controls: &mut Controls, phase: i64) {

@@ -10,7 +10,7 @@ use crate::app::soup_recipe::{SoupRecipe, fresh_seed};
 use crate::app::text::{error_label, typed_number};
 use crate::app::world_form::{self, WorldForm};
 use crate::document::WorldConfig;
-use crate::edit::Symmetry;
+use crate::edit::SoupSymmetry;
 use crate::engine::{Plan, Purpose, Setup};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
@@ -22,7 +22,7 @@ pub(crate) struct NewWorld {
     is_soup: bool,
     soup_percent: f64,
     obstacle_percent: f64,
-    symmetry: Symmetry,
+    symmetry: SoupSymmetry,
     seed: u64,
 }
 

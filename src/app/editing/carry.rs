@@ -29,9 +29,10 @@ pub(super) struct Carry {
 }
 
 impl Carry {
-    /// Stops a run, which would not wait for the cells.
+    /// Stops a run or a long step, which would not wait for the cells.
     pub(super) fn new(area: Rect, gesture: u64, playback: &Playback) -> Self {
-        if playback.status().is_running {
+        let status = playback.status();
+        if status.is_running || status.seek.is_some() {
             playback.send(Command::Stop);
         }
         let (offset, changes_sent) = (Point::default(), playback.changes_sent());

@@ -5,7 +5,7 @@ use egui::Ui;
 use super::carry::Carry;
 use super::floating::{Floating, ReadPaste};
 use super::population::SelectionPopulation;
-use super::stamp::Stamp;
+use super::stencil_paste::StencilPaste;
 use super::tool::{Tool, Toolset};
 use crate::app::environment::Environment;
 use crate::app::job::Job;
@@ -38,7 +38,7 @@ pub(in crate::app) struct Editor {
     carry: Option<Carry>,
     pub(in crate::app) floating: Option<Floating>,
     /// What makes the paste, if that is a text or a picture.
-    pub(in crate::app) stamp: Option<Stamp>,
+    pub(in crate::app) stencil: Option<StencilPaste>,
     reading: Option<Job<ReadPaste>>,
     pub(super) library_drag: Option<LibraryDrag>,
     /// Counts strokes and moves, so that each is undone as one.
@@ -65,9 +65,8 @@ impl Editor {
 
     /// Takes up the tool and any paste of another world, but not its state, which means something else here.
     pub(in crate::app) fn take_over_from(&mut self, other: &mut Self) {
-        (self.toolset, self.stamp, self.floating) = (other.toolset, other.stamp.take(), other.floating.take());
+        (self.toolset, self.stencil, self.floating) = (other.toolset, other.stencil.take(), other.floating.take());
         (self.reading, self.library_drag) = (other.reading.take(), other.library_drag.take());
-        self.floating.iter_mut().for_each(|floating| floating.rule = None);
         self.choose_state(self.state());
     }
 
@@ -77,13 +76,13 @@ impl Editor {
     }
 
     pub(in crate::app) fn is_placing(&self) -> bool {
-        self.floating.is_some() || self.stamp.is_some()
+        self.floating.is_some() || self.stencil.is_some()
     }
 
     /// Returns whether there was one.
     pub(in crate::app) fn drop_paste(&mut self) -> bool {
         let had_one = self.is_placing() || self.reading.is_some();
-        (self.floating, self.stamp, self.reading, self.library_drag) = (None, None, None, None);
+        (self.floating, self.stencil, self.reading, self.library_drag) = (None, None, None, None);
         had_one
     }
 
@@ -94,20 +93,20 @@ impl Editor {
             (Some(ReadPaste::start(source, environment)), is_dragged.then_some(LibraryDrag::Held));
     }
 
-    pub(in crate::app) fn begin_stamp(&mut self, stamp: Stamp) {
+    pub(in crate::app) fn begin_stencil(&mut self, stencil: StencilPaste) {
         self.drop_paste();
-        (self.stamp, self.selection) = (Some(stamp), None);
+        (self.stencil, self.selection) = (Some(stencil), None);
     }
 
     /// Puts the paste down with the pointer's cell at `cell`, and returns where it lies.
     pub(in crate::app) fn place(&mut self, cell: &Point, playback: &Playback) -> Option<Rect> {
-        let Floating { phased, rule, .. } = self.floating.take()?;
+        let (floating, frame) = (self.floating.take()?, playback.status().frame);
         self.drop_paste();
-        if let Some(rule) = rule {
-            let config = playback.status().frame.config;
+        let (config, rule) = (frame.config, floating.rule_for(&frame));
+        if rule != config.spec.rule {
             playback.send(Command::Reconfigure(WorldConfig { spec: Spec { rule, ..config.spec }, ..config }));
         }
-        let clip = phased.clip()?.clone().moved_by(cell);
+        let clip = floating.phased.clip()?.clone().moved_by(cell);
         let area = clip.area.clone();
         playback.send(Command::Edit(Edit::Paste(clip, self.toolset.paste_mode), None));
         Some(area)
@@ -143,12 +142,12 @@ impl Editor {
             self.selection.take_if(|_| self.floating.is_some());
             self.library_drag.take_if(|_| self.floating.is_none());
         }
-        if let Some(outcome) = self.stamp.as_mut().and_then(|stamp| stamp.poll(environment)) {
+        if let Some(outcome) = self.stencil.as_mut().and_then(|stencil| stencil.poll(environment)) {
             self.floating = environment.notices.checked(outcome).flatten().map(Floating::new);
-            self.stamp.take_if(|stamp| stamp.is_unreadable());
+            self.stencil.take_if(|stencil| stencil.is_unreadable());
         }
         let Some(floating) = &mut self.floating else { return };
-        floating.phased.poll(floating.rule.unwrap_or(status.frame.config.spec.rule), environment);
+        floating.phased.poll(floating.rule_for(&status.frame), environment);
         if let Some(LibraryDrag::DroppedAt(cell)) = &self.library_drag {
             // There was no chance to turn it, so it is left selected.
             self.selection = self.place(&cell.clone(), playback);
@@ -158,7 +157,9 @@ impl Editor {
 
     pub(in crate::app) fn show_progress(&mut self, ui: &mut Ui) {
         progress::show_card(&mut self.reading, ui, "Reading the paste", true);
-        self.stamp.iter_mut().for_each(|stamp| progress::show_card(&mut stamp.making, ui, "Making the cells", false));
+        self.stencil
+            .iter_mut()
+            .for_each(|stencil| progress::show_card(&mut stencil.making, ui, "Making the cells", false));
     }
 
     pub(in crate::app) fn edit_selection(&self, playback: &Playback, edit: impl FnOnce(Rect) -> Edit) {
@@ -172,7 +173,7 @@ impl Editor {
 
     /// Turns the paste if there is one, and otherwise the selection. So it is with nudges and steps.
     pub(in crate::app) fn turn(&mut self, turn: Turn, playback: &Playback, topology: Topology) {
-        self.stamp.iter_mut().for_each(|stamp| stamp.style.turns.push(turn));
+        self.stencil.iter_mut().for_each(|stencil| stencil.style.turns.push(turn));
         match (&mut self.floating, &mut self.selection) {
             (Some(floating), _) => floating.turn(turn),
             (None, Some(area)) => {

@@ -18,8 +18,8 @@ use crate::world::Spec;
 pub(in crate::app) struct Floating {
     /// The pointer is on its cell (0, 0).
     pub(in crate::app) phased: Phased,
-    /// The rule that the world is to take when it is placed.
-    pub(super) rule: Option<Rule>,
+    /// Absent for a text or a picture, which suits any.
+    rule: Option<Rule>,
     /// For opening it as a world instead.
     pub(in crate::app) source: Option<WorldSource>,
 }
@@ -49,15 +49,13 @@ impl ReadPaste {
     pub(super) fn into_floating(self, frame: &Frame, notices: &mut Notices) -> Floating {
         self.warnings.into_iter().for_each(|warning| notices.warn(warning));
         let (rule, own_rule) = (self.clip.rule, frame.config.spec.rule);
-        let differs = rule != own_rule && rule != own_rule.without_suffix();
-        let is_taken =
-            differs && frame.census.bounds.is_none() && plan::check(Spec { rule, ..frame.config.spec }).is_ok();
-        if is_taken {
+        let floating = Floating { rule: Some(rule), source: Some(self.source), ..Floating::new(self.clip) };
+        if floating.rule_for(frame) != own_rule {
             notices.tell(format_args!("The paste is for {rule}, which this empty world will take"));
-        } else if differs {
+        } else if rule != own_rule && rule != own_rule.without_suffix() {
             notices.tell(format_args!("The paste is for {rule}, but this world runs {own_rule}"));
         }
-        Floating { rule: is_taken.then_some(rule), source: Some(self.source), ..Floating::new(self.clip) }
+        floating
     }
 }
 
@@ -66,6 +64,17 @@ impl Floating {
     pub(super) fn new(clip: Clip) -> Self {
         let offset = Point::default().minus(&clip.area.middle());
         Self { phased: Phased::new(clip.moved_by(&offset), Default::default()), rule: None, source: None }
+    }
+
+    /// The rule that the world of a frame will have once it is placed there. An empty one takes that of the paste.
+    pub(super) fn rule_for(&self, frame: &Frame) -> Rule {
+        let spec = frame.config.spec;
+        let is_taken = |&rule: &Rule| {
+            frame.census.bounds.is_none()
+                && rule != spec.rule.without_suffix()
+                && plan::check(Spec { rule, ..spec }).is_ok()
+        };
+        self.rule.filter(is_taken).unwrap_or(spec.rule)
     }
 
     /// About the pointer.

@@ -49,7 +49,7 @@ impl Explorer {
             Quit => self.quit(),
             Cut | Copy => clipboard.copy(action == Cut, workspace, environment),
             Paste => clipboard.ask_for_text(context, ClipboardUse::Paste),
-            Text => self.begin_stamp(None),
+            Text => self.begin_stencil(None),
             Picture => files.ask_for(PathPurpose::Picture, workspace, environment),
             Cancel => self.cancel(context),
 

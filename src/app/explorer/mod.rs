@@ -150,7 +150,7 @@ impl Explorer {
         text::refuse_long_input(ui).into_iter().for_each(|refusal| self.environment.notices.tell(refusal));
         // These may change the tabs, so they come before anything is read from those.
         if let Some(picture) = self.files.update(ui, self.dialog.is_some(), &mut self.tabs, &mut self.environment) {
-            self.begin_stamp(Some(picture));
+            self.begin_stencil(Some(picture));
         }
         if self.wants_to_quit() {
             return;

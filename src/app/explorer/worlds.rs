@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Explorer;
-use crate::app::editing::{Stamp, Tool};
+use crate::app::editing::{StencilPaste, Tool};
 use crate::app::opening::{OpenRequest, TabChoice};
 use crate::app::soup_recipe::{SoupRecipe, fresh_seed};
 use crate::app::source::WorldSource;
@@ -87,13 +87,13 @@ impl Explorer {
     }
 
     /// Of a picture file, or else of text. It starts out as large as suits the view.
-    pub(super) fn begin_stamp(&mut self, file: Option<PathBuf>) {
+    pub(super) fn begin_stencil(&mut self, file: Option<PathBuf>) {
         let workspace = self.tabs.current_mut();
         let mut room = workspace.canvas.camera.visible_area(workspace.canvas.size());
         for (length, side) in [&mut room.width, &mut room.height].into_iter().zip(workspace.spec().topology.sides()) {
             *length = side.map_or(length.clone(), |side| length.clone().min(side.into()));
         }
         let is_obstacle = workspace.editor.toolset.tool == Tool::Paint(Ink::Obstacle);
-        workspace.editor.begin_stamp(Stamp::new(file, &room, is_obstacle));
+        workspace.editor.begin_stencil(StencilPaste::new(file, &room, is_obstacle));
     }
 }

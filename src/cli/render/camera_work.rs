@@ -39,7 +39,7 @@ pub(super) fn stops_of(world: &World) -> Result<Vec<Camera>> {
     if places.is_empty() {
         return Err(Error::invalid("the pattern has no bookmarks; add some in the window, and save it"));
     }
-    Ok(places.iter().map(|place| Camera::of_place(place, world.spec(), 1.0)).collect())
+    Ok(places.iter().map(|place| Camera::of_place(place, &Point::default(), world.spec(), 1.0)).collect())
 }
 
 impl CameraWork {
@@ -58,8 +58,7 @@ impl CameraWork {
         let fitted = Camera::fitted(&region, size, -Camera::LARGEST_FITTED_CELL.log2(), Tiling::of(spec.rule));
         let scales = [args.scale, args.zoom_to.unwrap_or(args.scale)].map(|scale| {
             let exponent = if let Scale::Exponent(exponent) = scale { exponent } else { fitted.scale() };
-            // Further out than this, a whole grid is less than a pixel.
-            spec.topology.grid().map_or(exponent, |grid| exponent.min(f64::from(grid.width.max(grid.height)).log2()))
+            Camera::at(&Point::default(), exponent, fitted.tiling).drawable_on(spec.topology).scale()
         });
         let needs_target =
             args.region.is_none() && args.zoom_to.is_some() && scales[0].min(scales[1]) < fitted.scale() - 1.0;

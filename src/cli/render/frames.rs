@@ -63,6 +63,7 @@ impl<'a> Frames<'a> {
             self.progress.show(&self.made.into());
         }
         let camera = self.camera_work.at(f64::from(self.made) / f64::from((self.count - 1).max(1)));
+        let camera = camera.drawable_on(self.simulation.spec().topology);
         self.made += 1;
         let (shown, versions) = (&self.simulation.drawables()?, &Default::default());
         let is_needed = match self.sampler.look {

@@ -94,7 +94,7 @@ fn text_and_a_picture_come_in_at_the_width_that_is_typed() {
     std::fs::write(folder.path().join("bad.png"), "no picture").unwrap();
     let mut window = Window::empty(&folder);
     let set_width = |window: &mut Window, text: &str| {
-        window.harness.get_by_role_and_label(egui::Role::SpinButton, "Width").focus();
+        window.harness.get_by_role_and_label(egui::Role::SpinButton, "Width").click();
         window.harness.run_steps(3);
         window.press(CTRL, Key::A);
         window.harness.event(egui::Event::Text(text.into()));

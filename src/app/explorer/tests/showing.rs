@@ -160,7 +160,7 @@ fn in_a_small_window_the_bars_have_room_for_the_longest_figures() {
     let soup = World::new("Bugs".parse().unwrap(), Topology::Torus(grid)).with_soup(grid, 0.4, 1).unwrap();
     let mut stage = Stage::new(&folder, soup, EngineKind::Cpu, SMALL, 2.0);
     stage.perform([RunOrStop, Text]);
-    stage.explorer.tabs.current_mut().editor.stamp.as_mut().unwrap().style.text = Some("Walls".into());
+    stage.explorer.tabs.current_mut().editor.stencil.as_mut().unwrap().style.text = Some("Walls".into());
     stage.until(|explorer| explorer.status().rate.is_some() && explorer.tabs.current().editor.floating.is_some());
     stage.has_all_its_text();
 }

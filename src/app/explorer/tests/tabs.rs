@@ -86,3 +86,35 @@ fn the_edits_of_every_tab_are_recovered_and_asked_about() {
     assert!(window.harness.state().wants_to_quit());
     assert_eq!(std::fs::read_dir(folder.path().join("recovery")).unwrap().count(), 0);
 }
+
+#[test]
+fn a_tab_that_ran_when_it_was_hidden_does_not_start_the_one_that_it_is_split_with() {
+    let folder = tempdir().unwrap();
+    let mut window = Window::open(&folder, "glider");
+    window.key(Key::Enter);
+    window.press(CTRL, Key::T);
+    window.is_titled("Untitled");
+    [Key::F8, Key::Space].into_iter().for_each(|key| window.key(key));
+    window.until(|explorer| generations(explorer) == [1, 1]);
+    assert!(window.harness.state().tabs.all().iter().all(|own| !own.playback.status().is_running));
+}
+
+#[test]
+fn a_tab_whose_file_another_has_replaced_is_unsaved_again() {
+    let folder = tempdir().unwrap();
+    let mut window = Window::open(&folder, "glider");
+    window.press(CTRL, Key::S);
+    window.enter_path("one.rle");
+    window.sees("Saved to");
+    window.paste(CTRL, Key::V, "x = 1, y = 1, rule = B36/S23\no!");
+    window.sees("but this world runs");
+    window.press(CTRL, Key::T);
+    window.is_titled("Untitled");
+    window.click_a_cell();
+    window.sees("B36/S23, unbounded");
+    window.press(CTRL, Key::S);
+    window.enter_path("./one.rle");
+    window.click("Replace");
+    window.sees("Tab *glider");
+    window.is_titled("one.rle");
+}

@@ -20,7 +20,7 @@ use crate::rule::Rule;
 const SHARE_OF_VIEW: f64 = 0.8;
 
 #[derive(Clone, PartialEq)]
-pub(in crate::app) struct StampStyle {
+pub(in crate::app) struct StencilStyle {
     /// Absent for a picture.
     pub(in crate::app) text: Option<String>,
     /// In cells. Absent until one is chosen.
@@ -32,10 +32,10 @@ pub(in crate::app) struct StampStyle {
 }
 
 /// Absent while there is no text.
-type MadeStamp = Option<(Arc<Stencil>, Clip)>;
+type MadePaste = Option<(Arc<Stencil>, Clip)>;
 
-pub(in crate::app) struct Stamp {
-    pub(in crate::app) style: StampStyle,
+pub(in crate::app) struct StencilPaste {
+    pub(in crate::app) style: StencilStyle,
     /// The one that it has, chosen or not.
     pub(in crate::app) width: u32,
     pub(in crate::app) wants_focus: bool,
@@ -45,17 +45,17 @@ pub(in crate::app) struct Stamp {
     /// The cells in view when it was begun.
     room: [f64; 2],
     /// The style of the last paste that was started.
-    made: Option<StampStyle>,
-    pub(super) making: Option<Job<MadeStamp>>,
+    made: Option<StencilStyle>,
+    pub(super) making: Option<Job<MadePaste>>,
 }
 
-impl Stamp {
+impl StencilPaste {
     /// Of a picture file, or else of a text that is still to be typed.
     pub(in crate::app) fn new(file: Option<PathBuf>, room: &Rect, is_obstacle: bool) -> Self {
         let (text, room) = (file.is_none().then(String::new), [&room.width, &room.height].map(|side| side.to_f64()));
         let room = room.map(|side| side.unwrap_or(f64::MAX).min(Stencil::LONGEST_SIDE.into()) * SHARE_OF_VIEW);
         let style =
-            StampStyle { text, width: None, threshold: 127, is_inverted: false, is_obstacle, turns: Vec::new() };
+            StencilStyle { text, width: None, threshold: 127, is_inverted: false, is_obstacle, turns: Vec::new() };
         Self {
             style,
             width: (room[0] as u32).max(1),
@@ -102,7 +102,7 @@ fn fitted_width(stencil: &Stencil, room: [f64; 2]) -> u32 {
     (room[0].min(room[1] * f64::from(stencil.0.width()) / f64::from(stencil.0.height())) as u32).max(1)
 }
 
-impl StampStyle {
+impl StencilStyle {
     fn clip_of(&self, stencil: &Stencil, room: [f64; 2], budget: Budget) -> Result<Clip> {
         let width = self.width.unwrap_or(fitted_width(stencil, room));
         let cells = Arc::new(stencil.cells(width, self.threshold, self.is_inverted, budget)?);
