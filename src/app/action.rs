@@ -198,16 +198,24 @@ impl Action {
         steps.contains(&self) || tools.contains(&self) || pieces.contains(&self)
     }
 
+    /// Whether it may open or close a dialog.
+    pub(super) fn moves_focus(self) -> bool {
+        use Action::*;
+        self.description().label.ends_with('…') || matches!(self, Save | CloseTab | Quit | Help | RunOrStop | Cancel)
+    }
+
+    /// The one whose key an event presses.
+    pub(super) fn of_event(event: &Event) -> Option<Self> {
+        let &Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { return None };
+        let shortcut = KeyboardShortcut::new(held_for_shortcut(modifiers)?, key);
+        let known = ACTIONS.iter().find(|known| known.keys.contains(&shortcut))?;
+        let switches_windows = modifiers.alt && key == Key::Tab;
+        (!switches_windows && (known.action.repeats() || !repeat)).then_some(known.action)
+    }
+
     /// Those whose keys were pressed since the last frame, in order.
     pub(super) fn typed(input: &InputState) -> Vec<Self> {
-        let action_of = |event: &Event| {
-            let &Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { return None };
-            let shortcut = KeyboardShortcut::new(held_for_shortcut(modifiers)?, key);
-            let known = ACTIONS.iter().find(|known| known.keys.contains(&shortcut))?;
-            let switches_windows = modifiers.alt && key == Key::Tab;
-            (!switches_windows && (known.action.repeats() || !repeat)).then_some(known.action)
-        };
-        input.events.iter().filter_map(action_of).collect()
+        input.events.iter().filter_map(Self::of_event).collect()
     }
 }
 

@@ -262,7 +262,7 @@ impl Canvas {
             if takes_keys {
                 self.follow_keys(input);
             }
-            f64::from(input.stable_dt.min(0.1))
+            f64::from(input.stable_dt.min(1.0))
         });
         self.track(frame, subject, seconds);
         self.camera.tiling = Tiling::of(frame.config.spec.rule);
@@ -280,7 +280,7 @@ impl Canvas {
             }
             None => {}
         }
-        self.ease(seconds, frame.config.spec.topology);
+        self.ease(seconds.min(0.1), frame.config.spec.topology);
         let is_by_hand = matches!(self.tracking, Tracking::None);
         self.past_views.watch(&self.camera, is_by_hand, ui.input(|input| input.time));
         let is_easing = self.zoom.0 != 0.0 || self.glide != Vec2::ZERO;

@@ -246,12 +246,20 @@ impl Files {
 
     fn show_question(&mut self, ui: &Ui, tabs: &mut Tabs, environment: &mut Environment) {
         let (title, text, yes, cancel) = match &self.question {
-            Some(Question::SaveEdits(_)) => (
-                "Save your edits?",
-                format!("{} has edits that would be lost.", tabs.current().info.name()),
-                "Save",
-                "Cancel",
-            ),
+            Some(Question::SaveEdits(successor)) => {
+                let others = match tabs.all().iter().filter(|own| own.has_unsaved_edits()).count() {
+                    count @ 2.. if matches!(successor, Successor::Quit) => {
+                        format!(" It is the first of {count} such tabs.")
+                    }
+                    _ => String::new(),
+                };
+                (
+                    "Save your edits?",
+                    format!("{} has edits that would be lost.{others}", tabs.current().info.name()),
+                    "Save",
+                    "Cancel",
+                )
+            }
             Some(Question::Recover(copies)) => {
                 let which = if copies.len() == 1 { "them".into() } else { format!("{} worlds", copies.len()) };
                 let when = ago(copies.last().and_then(RecoveryDir::saved_at));

@@ -55,7 +55,11 @@ impl Help {
         });
         ui.separator();
         let hint = format!("{} finds any command, also those with no key", Action::Commands.description().key_name(ui));
-        let (_, close) = egui::Sides::new().shrink_left().show(ui, |ui| ui.weak(hint), |ui| ui.button("Close"));
+        let (_, close) = egui::Sides::new().shrink_left().show(
+            ui,
+            |ui| ui.add(egui::Label::new(egui::RichText::new(hint).weak()).truncate()),
+            |ui| ui.button("Close"),
+        );
         close.clicked() || ui.input(Action::typed).contains(&Action::Help)
     }
 }

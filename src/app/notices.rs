@@ -89,7 +89,7 @@ impl Notices {
         });
         let area =
             Area::new(Id::unique("errors")).pivot(Align2::CENTER_TOP).fixed_pos(canvas.center_top() + vec2(0.0, 10.0));
-        area.show(ui, |ui| {
+        area.order(egui::Order::Foreground).show(ui, |ui| {
             ui.set_max_width((canvas.width() - 60.0).clamp(100.0, 760.0));
             busy(ui);
             self.shown.retain(|notice| notice.until.is_some() || !show_error(ui, &notice.text));

@@ -195,6 +195,7 @@ impl OpenedWorld {
             tabs.add(workspace);
             if self.arrival.choice == TabChoice::Beside {
                 tabs.split_with(Some(id));
+                tabs.is_linked = true;
             } else {
                 tabs.select(id);
             }

@@ -74,6 +74,7 @@ impl Tabs {
     /// In a split view, a hidden tab takes the current half. Returns whether there is such a tab.
     pub(super) fn select(&mut self, id: TabId) -> bool {
         let Some(at) = self.index_of(id) else { return false };
+        let is_new_half = !self.is_shown(id);
         if let Ok([old, new]) = self.all.get_disjoint_mut([self.current, at]) {
             new.editor.take_over_from(&mut old.editor);
             (old.pointer, self.previous) = (Default::default(), Some(old.id));
@@ -82,6 +83,9 @@ impl Tabs {
             }
         }
         self.current = at;
+        if is_new_half {
+            self.is_linked &= self.are_close_in_time();
+        }
         true
     }
 
@@ -135,6 +139,15 @@ impl Tabs {
             halves.sort_by_key(|&id| self.index_of(id));
             halves
         });
+        self.is_linked = self.are_close_in_time();
+    }
+
+    /// Whether the other half could catch up with the current one without a long wait, as far as can be told.
+    fn are_close_in_time(&self) -> bool {
+        const MOST_NEW_GENERATIONS: u32 = 100_000;
+        let generation = self.current().playback.status().frame.generation.clone();
+        let other = self.other().and_then(|id| self.get(id));
+        other.is_none_or(|other| generation <= other.playback.status().span.end + MOST_NEW_GENERATIONS)
     }
 
     /// Gives both halves the view of one of them, if they are linked.

@@ -74,6 +74,8 @@ pub(super) struct CanvasRole {
     pub(super) takes_clicks: bool,
     pub(super) takes_keys: bool,
     pub(super) shows_interface: bool,
+    /// The height at its top that a caption takes.
+    pub(super) caption_height: f32,
 }
 
 impl Workspace {
@@ -243,7 +245,13 @@ impl Workspace {
         overlay.show(ui, &context, pointer, settings.palette());
         let has_extras = role.is_current && role.shows_interface;
         if has_extras {
-            state_list::show(ui, canvas.area, editor, rule, settings.palette());
+            state_list::show(
+                ui,
+                canvas.area.with_min_y(canvas.area.top() + role.caption_height),
+                editor,
+                rule,
+                settings.palette(),
+            );
         }
         minimap.show(ui, canvas, whole.filter(|_| has_extras && settings.minimap && canvas.has_camera()), status);
     }

@@ -25,6 +25,20 @@ pub(crate) enum Ink {
     Blank,
 }
 
+impl Ink {
+    /// Some cells in this ink. Blank ones count as state 1, so that they can be shown.
+    pub(crate) fn planes(self, cells: Arc<Quadtree>, rule: Rule) -> Planes<Arc<Quadtree>> {
+        let (code, obstacles) = match self {
+            Self::Obstacle => (0, cells.clone()),
+            // The rule may have changed since the state was chosen.
+            Self::State(state) if u32::from(state) < rule.states() => (rule.state_code().encode(state), Arc::default()),
+            Self::State(_) | Self::Blank => (1, Arc::default()),
+        };
+        let plane = |bit: usize| if code >> bit & 1 == 1 { cells.clone() } else { Arc::default() };
+        Planes::from_states((0..rule.planes()).map(plane).collect(), obstacles)
+    }
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum PasteMode {
     /// Adds to what is there.
@@ -122,17 +136,8 @@ struct Patcher<'a> {
 impl Patcher<'_> {
     fn paint(&mut self, cells: Arc<Quadtree>, ink: Ink) -> Result<Patch> {
         match ink {
-            Ink::State(state) => {
-                // The rule may have changed since the state was chosen.
-                let code = self.rule.state_code().encode(if u32::from(state) < self.rule.states() { state } else { 1 });
-                let plane = |bit: usize| if code >> bit & 1 == 1 { cells.clone() } else { Arc::default() };
-                self.replace(
-                    Planes::default(),
-                    Planes::from_states((0..self.rule.planes()).map(plane).collect(), Arc::default()),
-                )
-            }
-            Ink::Obstacle => self.replace(Planes::default(), Planes::new(Arc::default(), cells)),
             Ink::Blank => (self.read)(&cells).map(|flips| Patch { flips }),
+            _ => self.replace(Planes::default(), ink.planes(cells, self.rule)),
         }
     }
 

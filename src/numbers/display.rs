@@ -30,7 +30,9 @@ pub(crate) fn briefly(number: impl Into<BigInt>) -> String {
     let (sign, digits) = (if number.sign() == Sign::Minus { "-" } else { "" }, number.magnitude().to_string());
     match digits.len() {
         ..=5 => grouped(number),
-        6..=14 => format!("{sign}{}", rounded(digits.parse().unwrap_or_default())),
+        6..=14 => {
+            format!("{sign}{}", rounded(digits.parse().unwrap_or_default())).replace(".00 ", " ").replace(".0 ", " ")
+        }
         length => format!("{sign}{}.{}e{}", &digits[..1], &digits[1..2], length - 1),
     }
 }

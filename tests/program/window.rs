@@ -123,3 +123,11 @@ fn a_copied_command_renders_what_the_window_shows() {
     // The notice of the copy covers some cells until it fades.
     eventually(|| screen.count(LIVE), |&shown| rendered > 1000 && shown.abs_diff(rendered) < rendered / 20);
 }
+
+#[test]
+fn keys_that_come_all_at_once_reach_the_dialogs_that_they_open() {
+    let screen = Screen::open("glider", 1);
+    screen.fitted_glider();
+    screen.xdotool("key --delay 0 g 1 2 Return n 3 0 Return space");
+    screen.wait_for_title("generation 43 ");
+}

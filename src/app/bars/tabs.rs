@@ -24,8 +24,8 @@ pub(in crate::app) fn show(ui: &mut Ui, controls: &mut Controls, tabs: &Tabs) ->
     }
     let width = (room / tabs.all().len() as f32 - gap).clamp(NARROWEST, WIDEST).floor();
     let (last_shown, current) = (ui.scope_id().with("shown"), tabs.current().id);
-    let has_switched = ui.data_mut(|data| data.get_temp(last_shown) != Some(current));
-    ui.data_mut(|data| data.insert_temp(last_shown, current));
+    let has_changed = ui.data_mut(|data| data.get_temp(last_shown) != Some((current, room)));
+    ui.data_mut(|data| data.insert_temp(last_shown, (current, room)));
     ui.style_mut().always_scroll_the_only_direction = true;
     let row = ScrollArea::horizontal()
         .max_width(room)
@@ -33,7 +33,7 @@ pub(in crate::app) fn show(ui: &mut Ui, controls: &mut Controls, tabs: &Tabs) ->
     row.show(ui, |ui| {
         for workspace in tabs.all() {
             let (place, _) = ui.allocate_exact_size(vec2(width, icons::BUTTON.y), Sense::hover());
-            if has_switched && workspace.id == current {
+            if has_changed && workspace.id == current {
                 ui.scroll_to_rect(place, None);
             }
             if show_tab(ui, place, controls, workspace, tabs) {

@@ -49,6 +49,11 @@ impl Carry {
         stepped.filter(|cells| !self.area.contains(cells)).unwrap_or(&self.area).moved_by(&self.offset)
     }
 
+    /// Whether the world has yet to get a move or a phase that has been asked for.
+    pub(super) fn is_unfinished(&self) -> bool {
+        self.has_moved || self.lifting.0.is_some() || self.phased.as_ref().is_some_and(Phased::is_stepping)
+    }
+
     pub(super) fn phase(&self) -> i64 {
         self.phased.as_ref().map_or(self.lifting.1, |phased| phased.wanted)
     }

@@ -142,7 +142,8 @@ impl Editor {
             self.selection.take_if(|_| self.floating.is_some());
             self.library_drag.take_if(|_| self.floating.is_none());
         }
-        if let Some(outcome) = self.stencil.as_mut().and_then(|stencil| stencil.poll(environment)) {
+        let state = (status.frame.config.spec.rule, self.state());
+        if let Some(outcome) = self.stencil.as_mut().and_then(|stencil| stencil.poll(state, environment)) {
             self.floating = environment.notices.checked(outcome).flatten().map(Floating::new);
             self.stencil.take_if(|stencil| stencil.is_unreadable());
         }
@@ -209,6 +210,10 @@ impl Editor {
         } else if let Some(carry) = self.carry(playback) {
             carry.step(steps, playback, environment);
         }
+    }
+
+    pub(in crate::app) fn is_moving_cells(&self) -> bool {
+        self.carry.as_ref().is_some_and(Carry::is_unfinished)
     }
 
     /// The steps that the paste or the selection has been given.

@@ -80,13 +80,7 @@ impl Overlay {
         let span = Rect::between(&figure.stroke.from, &figure.stroke.to);
         let (_, clip) = self.figure.take().filter(|(shown, _)| *shown == figure).unwrap_or_else(|| {
             let cells = figure.cells(Topology::Unbounded, ink == Ink::Obstacle, Budget::default()).ok();
-            let planes = |cells| {
-                if ink == Ink::Obstacle {
-                    Planes::new(Arc::default(), cells)
-                } else {
-                    Planes::new(cells, Arc::default())
-                }
-            };
+            let planes = |cells| ink.planes(cells, Rule::default());
             (figure.clone(), cells.and_then(|cells| Clip::around(planes(cells), Rule::default())))
         });
         match &clip {

@@ -29,6 +29,10 @@ impl Phased {
         self.shown.1.as_ref()
     }
 
+    pub(super) fn is_stepping(&self) -> bool {
+        self.wanted != self.shown.0
+    }
+
     /// Moves or turns every phase.
     pub(super) fn transform(&mut self, change: impl Fn(&Clip) -> Clip) {
         (self.first, self.shown.1, self.stepping) = (change(&self.first), self.clip().map(&change), None);
@@ -47,7 +51,7 @@ impl Phased {
         }
         if self.wanted == 0 {
             (self.shown, self.stepping) = ((0, Some(self.first.clone())), None);
-        } else if self.stepping.is_none() && self.wanted != self.shown.0 {
+        } else if self.stepping.is_none() && self.is_stepping() {
             let (first, generation, steps) = (self.first.clone(), self.generation.clone(), self.wanted);
             let setup = environment.setup.clone();
             self.stepping = Some(Job::start(&environment.waker, move |control| {

@@ -8,10 +8,10 @@ use num_traits::ToPrimitive;
 use super::stencils;
 use crate::app::environment::Environment;
 use crate::app::job::Job;
+use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::cells::tree::Turn;
-use crate::cells::{Planes, Rect};
-use crate::edit::{Clip, Stencil};
+use crate::edit::{Clip, Ink, Stencil};
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::rule::Rule;
@@ -28,6 +28,8 @@ pub(in crate::app) struct StencilStyle {
     pub(in crate::app) threshold: u8,
     pub(in crate::app) is_inverted: bool,
     pub(in crate::app) is_obstacle: bool,
+    /// The one that is drawn with, and the rule that it is of.
+    state: (Rule, u8),
     pub(super) turns: Vec<Turn>,
 }
 
@@ -54,8 +56,15 @@ impl StencilPaste {
     pub(in crate::app) fn new(file: Option<PathBuf>, room: &Rect, is_obstacle: bool) -> Self {
         let (text, room) = (file.is_none().then(String::new), [&room.width, &room.height].map(|side| side.to_f64()));
         let room = room.map(|side| side.unwrap_or(f64::MAX).min(Stencil::LONGEST_SIDE.into()) * SHARE_OF_VIEW);
-        let style =
-            StencilStyle { text, width: None, threshold: 127, is_inverted: false, is_obstacle, turns: Vec::new() };
+        let style = StencilStyle {
+            text,
+            width: None,
+            threshold: 127,
+            is_inverted: false,
+            is_obstacle,
+            state: (Rule::default(), 1),
+            turns: Vec::new(),
+        };
         Self {
             style,
             width: (room[0] as u32).max(1),
@@ -74,7 +83,8 @@ impl StencilPaste {
     }
 
     /// Returns the outcome of any paste that has been finished. There are no cells while there is no text.
-    pub(super) fn poll(&mut self, environment: &Environment) -> Option<Result<Option<Clip>>> {
+    pub(super) fn poll(&mut self, state: (Rule, u8), environment: &Environment) -> Option<Result<Option<Clip>>> {
+        self.style.state = state;
         let outcome = Job::finished(&mut self.making).map(|outcome| {
             let Some((stencil, clip)) = outcome? else { return Ok(None) };
             self.width = self.style.width.unwrap_or(fitted_width(&stencil, self.room));
@@ -106,10 +116,9 @@ impl StencilStyle {
     fn clip_of(&self, stencil: &Stencil, room: [f64; 2], budget: Budget) -> Result<Clip> {
         let width = self.width.unwrap_or(fitted_width(stencil, room));
         let cells = Arc::new(stencil.cells(width, self.threshold, self.is_inverted, budget)?);
-        let trees =
-            if self.is_obstacle { Planes::new(Arc::default(), cells) } else { Planes::new(cells, Arc::default()) };
-        let clip =
-            Clip { trees, area: Rect::new(Point::default(), width, stencil.height_at(width)), rule: Rule::default() };
+        let (rule, state) = self.state;
+        let trees = if self.is_obstacle { Ink::Obstacle } else { Ink::State(state) }.planes(cells, rule);
+        let clip = Clip { trees, area: Rect::new(Point::default(), width, stencil.height_at(width)), rule };
         Ok(self.turns.iter().fold(clip, |clip, &turn| clip.turned(turn)))
     }
 }

@@ -26,6 +26,9 @@ use crate::numbers::abridged;
 
 /// Between the halves of a split view.
 const DIVIDER: f32 = 4.0;
+const CAPTION_HEIGHT: f32 = 22.0;
+/// In a narrower window than this, the buttons at the right of a row give way to the rest of it.
+const ROOM_FOR_BOTH: f32 = 600.0;
 
 /// A row with some things at its right end, and others in all the room that those leave.
 fn row<T>(
@@ -37,7 +40,9 @@ fn row<T>(
     let spacing = ui.spacing_mut();
     (spacing.interact_size.y, spacing.button_padding, spacing.item_spacing.x) = (icons::BUTTON.y, vec2(7.0, 2.0), 2.0);
     let both = |ui: &mut Ui| {
-        right(ui, controls);
+        if ui.available_width() >= ROOM_FOR_BOTH {
+            right(ui, controls);
+        }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.shrink_clip_rect(ui.max_rect().expand(2.0));
             left(ui, controls)
@@ -203,6 +208,7 @@ impl Explorer {
         let mut order: Vec<_> =
             shown.iter().copied().zip(if shown.len() == 1 { [whole; 2] } else { halves }).enumerate().collect();
         order.sort_by_key(|&(_, (id, _))| id != current);
+        let caption_height = if shown.len() > 1 { CAPTION_HEIGHT } else { 0.0 };
         self.pictures.frames.clear();
         for (half, (id, area)) in order {
             let is_led = id != current && self.tabs.is_linked;
@@ -213,7 +219,7 @@ impl Explorer {
                 ui,
                 &own,
                 &self.environment.settings,
-                CanvasRole { is_current: id == current, ..role },
+                CanvasRole { is_current: id == current, caption_height, ..role },
             );
             if shown.len() > 1 && role.shows_interface {
                 show_caption(ui, workspace, &own, id == current);
@@ -271,7 +277,7 @@ fn show_caption(ui: &Ui, workspace: &Workspace, status: &Status, is_current: boo
     let caption = text::first_fitting(ui, &wordings, &TextStyle::Small, room);
     let plate = Rect::from_min_size(
         area.min + vec2(6.0, 6.0),
-        vec2(text::width_of(ui, caption, &TextStyle::Small).min(room) + 17.0, 22.0),
+        vec2(text::width_of(ui, caption, &TextStyle::Small).min(room) + 17.0, CAPTION_HEIGHT),
     );
     ui.painter().rect_filled(plate, 5.0, if is_current { visuals.selection.bg_fill } else { visuals.panel_fill });
     text::paint_line(

@@ -6,6 +6,7 @@ mod layout;
 mod tests;
 mod worlds;
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use egui::{Context, FocusDirection, Popup, Ui};
@@ -42,6 +43,10 @@ pub(super) struct Explorer {
     rules: RulesPanel,
     dialog: Option<Dialog>,
     shows_interface: bool,
+    waiting_actions: VecDeque<Action>,
+    /// Which of the things that take the focus were there in the last frame, and the frames that it has still to move.
+    fields: [bool; 3],
+    focus_frames: u8,
 }
 
 impl Explorer {
@@ -70,6 +75,9 @@ impl Explorer {
             rules: RulesPanel::default(),
             dialog: None,
             shows_interface: true,
+            waiting_actions: VecDeque::new(),
+            fields: [false; 3],
+            focus_frames: 0,
         })
     }
 
@@ -167,19 +175,55 @@ impl Explorer {
             let typed = ui.input(Action::typed).into_iter();
             controls.chosen.extend(typed.filter(|action| takes_keys || action.works_while_typing()));
         }
-        let role = CanvasRole { is_current: true, takes_clicks, takes_keys, shows_interface: self.shows_interface };
+        let role = CanvasRole {
+            is_current: true,
+            takes_clicks,
+            takes_keys,
+            shows_interface: self.shows_interface,
+            caption_height: 0.0,
+        };
         let clicked_tab = self.lay_out(ui, &mut controls, &status, role);
         if clicked_tab.is_some_and(|id| self.tabs.select(id)) {
             ui.request_repaint();
         }
-        for action in controls.chosen {
+        self.perform_in_order(controls.chosen, ui);
+        self.watch_focus(ui);
+        self.environment.save_changed_settings(ui);
+    }
+
+    /// While the selection is being stepped on another thread, other actions wait, so that they act on its new phase.
+    fn perform_in_order(&mut self, chosen: Vec<Action>, ui: &Ui) {
+        let is_stepping = |explorer: &Self| explorer.tabs.current().editor.is_moving_cells();
+        if is_stepping(self) && chosen.contains(&Action::Cancel) {
+            self.waiting_actions.clear();
+        }
+        self.waiting_actions.extend(chosen);
+        while let Some(&action) = self.waiting_actions.front()
+            && (!is_stepping(self) || matches!(action, Action::StepPiece | Action::StepPieceBack | Action::Cancel))
+        {
+            self.waiting_actions.pop_front();
             // What is typed after the key for a dialog is not meant for the world.
             if !self.has_dialog() {
                 self.perform(action, ui);
             }
             ui.request_repaint();
         }
-        self.environment.save_changed_settings(ui);
+    }
+
+    /// Whether keys should wait for a later frame, because a field that has just come is taking the focus, or one that
+    /// has just gone is giving it up.
+    pub(super) fn is_moving_focus(&self) -> bool {
+        self.focus_frames > 0
+    }
+
+    fn watch_focus(&mut self, ui: &Ui) {
+        const FRAMES: u8 = 3;
+        let fields = [self.dialog.is_some(), self.files.has_dialog(), self.tabs.current().editor.stencil.is_some()];
+        let has_changed = std::mem::replace(&mut self.fields, fields) != fields;
+        self.focus_frames = if has_changed { FRAMES } else { self.focus_frames.saturating_sub(1) };
+        if self.is_moving_focus() {
+            ui.request_repaint();
+        }
     }
 
     /// Deals with what has happened on other threads since the last frame.

@@ -8,10 +8,13 @@ use crate::app::opening::{OpenRequest, TabChoice};
 use crate::app::soup_recipe::{SoupRecipe, fresh_seed};
 use crate::app::source::WorldSource;
 use crate::app::workspace::Workspace;
-use crate::cells::Grid;
+use crate::cells::{Grid, Rect};
 use crate::document::{Command, SeekTarget, SnapshotScope};
 use crate::edit::Ink;
 use crate::world::Metadata;
+
+/// With fewer cells than these in view, a text or a picture would be too coarse to make out.
+const LEGIBLE_ROOM: [u32; 2] = [120, 60];
 
 impl Explorer {
     /// In the current tab.
@@ -89,9 +92,15 @@ impl Explorer {
     /// Of a picture file, or else of text. It starts out as large as suits the view.
     pub(super) fn begin_stencil(&mut self, file: Option<PathBuf>) {
         let workspace = self.tabs.current_mut();
-        let mut room = workspace.canvas.camera.visible_area(workspace.canvas.size());
-        for (length, side) in [&mut room.width, &mut room.height].into_iter().zip(workspace.spec().topology.sides()) {
-            *length = side.map_or(length.clone(), |side| length.clone().min(side.into()));
+        let (canvas, sides) = (&mut workspace.canvas, workspace.playback.status().frame.config.spec.topology.sides());
+        let visible = canvas.camera.visible_area(canvas.size());
+        let [width, height] = [(&visible.width, 0), (&visible.height, 1)].map(|(length, axis)| {
+            let length = length.clone().max(LEGIBLE_ROOM[axis].into());
+            sides[axis].map_or(length.clone(), |side| length.min(side.into()))
+        });
+        let room = Rect::new(visible.first(), width, height).centred_on(&visible.middle());
+        if !visible.contains(&room) {
+            canvas.fit(room.clone());
         }
         let is_obstacle = workspace.editor.toolset.tool == Tool::Paint(Ink::Obstacle);
         workspace.editor.begin_stencil(StencilPaste::new(file, &room, is_obstacle));

@@ -2,7 +2,8 @@
 
 use egui::Ui;
 use egui_plot::{GridInput, GridMark, Line, Plot, PlotPoints, Points, VLine};
-use num_traits::ToPrimitive;
+use num_bigint::BigInt;
+use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::common::{PanelRequest, section};
 use crate::analysis::Series;
@@ -10,7 +11,7 @@ use crate::app::action::Action;
 use crate::app::controls::Controls;
 use crate::app::identify::IdentifyState;
 use crate::document::Status;
-use crate::numbers::{abridged, grouped, rounded};
+use crate::numbers::{abridged, briefly, grouped, rounded};
 
 const LONGER: u64 = 20;
 const LEAST_GENERATIONS: f64 = 10.0;
@@ -115,5 +116,5 @@ fn round_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark
 }
 
 fn short(count: f64) -> String {
-    if count < 1e4 { format!("{:.0}", count.abs()) } else { rounded(count).replace(".00", "").replace(".0 ", " ") }
+    BigInt::from_f64(count.abs().round()).map(briefly).unwrap_or_default()
 }

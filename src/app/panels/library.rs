@@ -200,7 +200,8 @@ impl Thumbnails {
 /// What is being done with a pattern's row.
 fn request_of(ui: &Ui, row: egui::Response, origin: &PatternOrigin) -> Option<PanelRequest> {
     const PICK_UP: &str = "Pick up as a paste";
-    let place = Rect::from_min_size(row.rect.right_top() + vec2(-icons::BUTTON.x - 10.0, 2.0), icons::BUTTON);
+    let place =
+        Rect::from_min_size(row.rect.right_top() + vec2(-icons::BUTTON.x - 10.0, 1.0), vec2(icons::BUTTON.x, 19.0));
     let button = ui.interact(place, row.id.with("pick up"), Sense::click());
     icons::describe(&button, PICK_UP, None);
     if row.contains_pointer() {

@@ -2,6 +2,8 @@
 
 use egui::{Event, Key};
 
+use crate::app::action::Action;
+
 /// W, A, S, D and the digits are where a US keyboard has them, whatever the layout says. With Shift or AltGr a key has
 /// the layout's meaning, so that the letters and signs which they displace can be reached. So has Ctrl with a letter.
 pub(super) fn go_by_position(events: &mut Vec<Event>) {
@@ -21,33 +23,35 @@ pub(super) fn go_by_position(events: &mut Vec<Event>) {
     *events = events.drain(..).flat_map(moved).flatten().collect();
 }
 
-/// Takes out the events that have to wait for the next frame. A frame deals with all of its clicks before any of its
-/// keys, so to keep their order when frames are slow, the two must not come in the same one.
-/// Nor must anything follow Esc, which may close a dialog that would have swallowed it.
-pub(super) fn hold_back(events: &mut Vec<Event>) -> Vec<Event> {
-    let presses = events.iter().enumerate().filter_map(|(at, event)| match event {
-        Event::Key { key, pressed: true, repeat: false, .. } => Some((at, Some(*key))),
-        Event::PointerButton { .. } => Some((at, None)),
-        _ => None,
-    });
-    let mut pairs = presses.clone().zip(presses.skip(1));
-    let next =
-        pairs.find(|((_, first), (_, second))| first.is_some() != second.is_some() || *first == Some(Key::Escape));
-    events.split_off(next.map_or(events.len(), |(_, (at, _))| at))
+/// Takes out the events that have to wait for a later frame, so that all keep their meaning when frames are slow.
+///
+/// A frame deals with all of its clicks before any of its keys, so the two must not come in the same one. Nor may a key
+/// follow one that opens or closes a dialog, or come while the focus `is_moving`.
+pub(super) fn hold_back(events: &mut Vec<Event>, is_moving: bool) -> Vec<Event> {
+    let is_key = |event: &Event| matches!(event, Event::Key { pressed: true, repeat: false, .. });
+    let is_typed = |event: &Event| is_key(event) || matches!(event, Event::Text(_) | Event::Paste(_));
+    let presses =
+        events.iter().enumerate().filter(|(_, event)| is_key(event) || matches!(event, Event::PointerButton { .. }));
+    let waits =
+        |first, second| is_key(first) != is_key(second) || Action::of_event(first).is_some_and(Action::moves_focus);
+    let later = presses.clone().zip(presses.skip(1)).find(|&((_, first), (_, second))| waits(first, second));
+    let ends = [later.map(|(_, (at, _))| at), events.iter().position(is_typed).filter(|_| is_moving)];
+    events.split_off(ends.into_iter().flatten().min().unwrap_or(events.len()))
 }
 
 #[test]
-fn a_click_waits_for_the_key_before_it_and_a_key_for_the_click() {
+fn clicks_and_keys_wait_for_each_other_and_keys_for_a_dialog() {
     let (pressed, modifiers) = (true, egui::Modifiers::NONE);
-    let key = Event::Key { key: egui::Key::X, physical_key: None, pressed, repeat: false, modifiers };
+    let key = |key| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
     let click =
         Event::PointerButton { pos: egui::Pos2::ZERO, button: egui::PointerButton::Primary, pressed, modifiers };
-    let mut events = vec![key.clone(), key.clone(), Event::PointerGone, click, key];
-    let frames = [(); 3].map(|()| {
-        let later = hold_back(&mut events);
+    let mut events =
+        vec![key(Key::X), key(Key::X), Event::PointerGone, click, key(Key::G), key(Key::Num1), key(Key::Num2)];
+    let frames = [false, false, false, true, false].map(|is_moving| {
+        let later = hold_back(&mut events, is_moving);
         std::mem::replace(&mut events, later).len()
     });
-    assert_eq!(frames, [3, 1, 1]);
+    assert_eq!(frames, [3, 1, 1, 0, 2]);
 }
 
 #[test]

@@ -99,7 +99,7 @@ impl OpenWindow {
     pub(super) fn redraw(&mut self) -> Result<Duration> {
         let context = self.input.egui_ctx().clone();
         let mut raw = self.input.take_egui_input(&self.window);
-        self.input.egui_input_mut().events = input::hold_back(&mut raw.events);
+        self.input.egui_input_mut().events = input::hold_back(&mut raw.events, self.explorer.is_moving_focus());
         input::go_by_position(&mut raw.events);
         raw.viewports.entry(ViewportId::ROOT).or_default().fullscreen = Some(self.window.fullscreen().is_some());
         let mut output = context.run_ui(raw, |ui| self.explorer.show(ui));

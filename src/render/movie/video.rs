@@ -27,7 +27,7 @@ impl Container {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 #[cfg_attr(not(all(feature = "window", feature = "cli")), expect(dead_code, reason = "each of the two has its own"))]
 pub(crate) enum Haste {
     None,
@@ -61,7 +61,7 @@ pub(crate) fn write(
         .args(["-video_size", &format!("{width}x{height}"), "-framerate", &fps.to_string(), "-i", "pipe:0"])
         .args(["-vf", FILTERS, "-f", container])
         .args(["-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709", "-color_range", "tv"])
-        .args(if haste == Haste::RealTime { &["-preset", "ultrafast"][..] } else { &[] })
+        .args(if matches!(haste, Haste::RealTime) { &["-preset", "ultrafast"][..] } else { &[] })
         .arg(target)
         .stdin(Stdio::piped())
         .stdout(Stdio::null())

@@ -53,9 +53,13 @@ fn a_dragged_selection_passes_over_other_cells_and_leaves_them() {
     window.sees("4 × 4, population 4");
     window.drag(&[(0, 0), (4, 0), (5, 1), (9, 3)]);
     window.has_cells(&(&moved(&block, (9, 3)) | &blinker));
-    window.key(Key::PageDown);
+    window.until(|explorer| explorer.status().frame.census.bounds.as_ref().is_some_and(|all| all.x == 5.into()));
     window.press(CTRL, Key::A);
-    window.key(Key::PageDown);
+    // The copy is asked for in the same frame as the step, and must wait for it.
+    let press = |key, modifiers| egui::Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+    window.harness.input_mut().events.extend([press(Key::PageDown, Modifiers::NONE), press(Key::C, CTRL)]);
+    window.sees("Copied 7 cells");
+    assert!(window.clipboard.borrow().ends_with("3o2$5b2o$5b2o!\n"), "{:?}", window.clipboard);
     window.has_cells(&(&moved(&block, (9, 3)) | &CellSet::from([(4, 1), (5, 1), (6, 1)])));
 }
 
