@@ -71,7 +71,7 @@ pub(super) fn state_of(action: Action, workspace: &Workspace, settings: &Setting
         World | Rules | Places | Analyse | Compare => Switch(panel_of(action) == settings.panel),
         Library => Switch(settings.library),
         Hyperspeed => Switch(status.is_hyper),
-        LastView => ready_if(!workspace.canvas.past_views.is_empty()),
+        LastView => ready_if(workspace.canvas.can_fly_back()),
         AutoFit => Switch(matches!(tracking, Tracking::Fit(_))),
         Follow => Switch(matches!(tracking, Tracking::Ship(..))),
         FollowVelocity => Switch(matches!(tracking, Tracking::Typed(..))),

@@ -25,7 +25,6 @@ mod modal;
 mod notices;
 mod opening;
 mod panels;
-mod past_views;
 mod path_chooser;
 mod perform;
 mod pictures;

@@ -133,7 +133,7 @@ pub(super) fn perform(
         Follow => workspace.follow(&status, setup, waker),
         NextActive => workspace.fly_to_activity(&status, setup, notices),
         GoToSelection => {
-            let middle = canvas.cell_at(canvas.area.center());
+            let middle = canvas.middle_cell();
             editor.selection.iter().for_each(|area| canvas.fit(topology.copy_nearest(area, &middle)));
         }
         LastView => canvas.fly_back(),

@@ -63,7 +63,7 @@ impl Recorder {
             });
             file.replace(|file, path| match &kind {
                 RecordingKind::Video => {
-                    video::write(frames, size, FPS, video::Container::MP4, video::Haste::RealTime, path)
+                    video::write(frames, size, FPS, video::Container::MP4, video::EncoderSpeed::RealTime, path)
                 }
                 RecordingKind::Gif(colours) => {
                     let mut out = BufWriter::new(file);

@@ -43,7 +43,8 @@ pub(super) fn start(path: PathBuf, workspace: &Workspace, environment: &Environm
 }
 
 impl SavedFile {
-    /// Tells the user, and counts the world as saved if the file has all of it. Any that the file held is so no longer.
+    /// Tells the user, and counts the world as saved if the file has all of it. A tab that relied on what the file held
+    /// before becomes unsaved.
     pub(super) fn record(self, tabs: &mut Tabs, environment: &mut Environment) {
         let Self { tab, path, edition, generation, written: Written { warnings, is_whole } } = self;
         environment.notices.tell(format_args!("Saved to {}", path.display()));

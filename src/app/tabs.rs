@@ -67,8 +67,13 @@ impl Tabs {
     }
 
     /// The half of a split view that is not the current one.
-    pub(super) fn other(&self) -> Option<TabId> {
-        self.split?.into_iter().find(|&id| id != self.current().id)
+    pub(super) fn other(&self) -> Option<&Workspace> {
+        self.get(self.split?.into_iter().find(|&id| id != self.current().id)?)
+    }
+
+    /// The other half, while it is linked to the current one.
+    pub(super) fn follower(&self) -> Option<&Workspace> {
+        self.other().filter(|_| self.is_linked)
     }
 
     /// In a split view, a hidden tab takes the current half. Returns whether there is such a tab.
@@ -116,7 +121,7 @@ impl Tabs {
     /// Its unsaved edits are given up. The last tab stays.
     pub(super) fn close_current(&mut self) {
         let (at, neighbour) = (self.current, self.neighbour());
-        if let Some(next) = self.other().or(neighbour) {
+        if let Some(next) = self.other().map(|other| other.id).or(neighbour) {
             self.split = None;
             self.select(next);
             close(self.all.remove(at));
@@ -146,8 +151,7 @@ impl Tabs {
     fn are_close_in_time(&self) -> bool {
         const MOST_NEW_GENERATIONS: u32 = 100_000;
         let generation = self.current().playback.status().frame.generation.clone();
-        let other = self.other().and_then(|id| self.get(id));
-        other.is_none_or(|other| generation <= other.playback.status().span.end + MOST_NEW_GENERATIONS)
+        self.other().is_none_or(|other| generation <= other.playback.status().span.end + MOST_NEW_GENERATIONS)
     }
 
     /// Gives both halves the view of one of them, if they are linked.
@@ -165,7 +169,7 @@ impl Tabs {
 
     /// Tells each world to run, wait or catch up, as its place in the window now requires.
     pub(super) fn keep_in_step(&mut self) {
-        let (shown, follower) = (self.shown(), self.other().filter(|_| self.is_linked));
+        let (shown, follower) = (self.shown(), self.follower().map(|follower| follower.id));
         for workspace in &mut self.all {
             workspace.will_resume &= Some(workspace.id) != follower;
             if !shown.contains(&workspace.id) && workspace.playback.status().is_running {

@@ -55,8 +55,8 @@ impl Camera {
         Self::at(&cell, (place.scale - pixel_ratio.log2()).clamp(closest, furthest), Tiling::of(rule))
     }
 
-    /// What is drawn in its stead. A flight or a linked view may be so far out that a whole grid is less than a pixel,
-    /// and a grid's blocks cannot be wider than that.
+    /// The same view, but no further out than where a whole grid is one pixel. A flight or a linked view can go beyond
+    /// that, and a raster has no block wider than the grid.
     pub(crate) fn drawable_on(&self, topology: Topology) -> Self {
         let furthest = topology.grid().map_or(self.scale, |grid| f64::from(grid.width.max(grid.height)).log2());
         Self { scale: self.scale.min(furthest), ..self.clone() }

@@ -35,16 +35,20 @@ pub(in crate::app) fn replies(
     ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row).inner).inner
 }
 
-/// The first text field of a dialog, which has the focus unless something else does. It takes up `selection`, which counts characters.
+/// As wide as the dialog. Enter leaves the focus in it, and is for the dialog's first button.
+pub(super) fn field(ui: &mut Ui, label: &str, text: &mut String) -> egui::Response {
+    line_field(ui, label, text, |edit| edit.desired_width(f32::INFINITY).margin(5.0).return_key(None)).response.response
+}
+
+/// The first field of a dialog, which has the focus unless something else does. Once it has, `selection` is taken and
+/// those characters are selected.
 pub(super) fn main_field(
     ui: &mut Ui,
     label: &str,
     text: &mut String,
     selection: &mut Option<[usize; 2]>,
 ) -> egui::Response {
-    let output = line_field(ui, label, text, |edit| edit.desired_width(f32::INFINITY).margin(5.0).return_key(None));
-    let response = output.response.response;
-
+    let response = field(ui, label, text);
     if let Some(selection) = selection.take_if(|_| response.has_focus()) {
         select_text(ui, response.id, selection);
     }

@@ -2,8 +2,8 @@
 
 use egui::Ui;
 
-use super::common::{Reply, main_field, replies, select_text};
-use crate::app::text::{error_label, line_field};
+use super::common::{Reply, field, main_field, replies, select_text};
+use crate::app::text::error_label;
 use crate::error::Result;
 
 /// Gives the answer, and a line that says how it was understood.
@@ -45,13 +45,7 @@ impl<T> Prompt<T> {
                 }
                 let response = match nth {
                     0 => main_field(ui, label, text, &mut self.selection),
-                    _ => {
-                        line_field(ui, label, text, |edit| {
-                            edit.desired_width(f32::INFINITY).margin(5.0).return_key(None)
-                        })
-                        .response
-                        .response
-                    }
+                    _ => field(ui, label, text),
                 };
                 if response.gained_focus() && !response.hovered() {
                     select_text(ui, response.id, [0, text.chars().count()]);

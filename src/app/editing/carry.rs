@@ -88,16 +88,14 @@ impl Carry {
         self.has_moved |= self.phased.as_mut().is_some_and(|phased| phased.poll(rule, environment));
     }
 
-    /// Tells the world of any move.
+    /// Tells the world where the cells are now.
     pub(super) fn send(&mut self, playback: &Playback) {
-        if std::mem::take(&mut self.has_moved) {
-            let (area, offset) = (self.area.clone(), self.offset.clone());
-            let edit = match self.phased.as_ref().map(Phased::clip) {
-                Some(None) => Edit::Clear(area),
-                stepped => Edit::Move { area, offset, instead: stepped.flatten().cloned() },
-            };
-            playback.send(Command::Amend(edit, self.gesture));
-            self.changes_sent = playback.changes_sent();
-        }
+        let (area, offset) = (self.area.clone(), self.offset.clone());
+        let edit = match self.phased.as_ref().map(Phased::clip) {
+            Some(None) => Edit::Clear(area),
+            stepped => Edit::Move { area, offset, instead: stepped.flatten().cloned() },
+        };
+        playback.send(Command::Amend(edit, self.gesture));
+        (self.has_moved, self.changes_sent) = (false, playback.changes_sent());
     }
 }

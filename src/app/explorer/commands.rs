@@ -157,8 +157,7 @@ impl Explorer {
     /// Esc drops the paste or the figure; failing that, gives up a job; failing that, stops the run and any flight;
     /// failing that, dismisses the errors; failing that, deselects; failing that, brings back the usual window.
     fn cancel(&mut self, context: &Context) {
-        let (status, other) = (self.status(), self.tabs.other().filter(|_| self.tabs.is_linked));
-        let workspace = self.tabs.current_mut();
+        let (status, workspace) = (self.status(), self.tabs.current_mut());
         if workspace.editor.drop_paste()
             || workspace.pointer.drop_figure()
             || self.files.opener.give_up()
@@ -172,9 +171,7 @@ impl Explorer {
             if workspace.canvas.is_flying() {
                 workspace.canvas.tracking = Tracking::None;
             }
-        } else if let Some(behind) =
-            other.and_then(|id| self.tabs.get(id)).filter(|own| own.playback.status().seek.is_some())
-        {
+        } else if let Some(behind) = self.tabs.follower().filter(|own| own.playback.status().seek.is_some()) {
             behind.playback.send(Command::Stop);
         } else if !self.environment.notices.dismiss_errors()
             && self.tabs.current_mut().editor.selection.take().is_none()

@@ -77,11 +77,7 @@ impl Explorer {
             }
         }
         let Self { environment, tabs, files, clipboard, pictures, .. } = self;
-        let behind = tabs
-            .other()
-            .and_then(|id| tabs.get(id))
-            .map(|other| other.playback.status())
-            .filter(|_| status.seek.is_none());
+        let behind = tabs.other().map(|other| other.playback.status()).filter(|_| status.seek.is_none());
         environment.notices.show(ui, area, |ui| {
             playback::show_progress(ui, controls, behind.as_ref().unwrap_or(status));
             files.show_progress(ui);
@@ -128,9 +124,9 @@ impl Explorer {
         let strip = Panel::left("tools").frame(frame.inner_margin(egui::Margin::symmetric(5, 4)));
         let mut source = recent.map(WorldSource::File);
         match request {
-            Some(PasteRequest::PlaceInMiddle) => drop(
-                workspace.editor.place(&workspace.canvas.cell_at(workspace.canvas.area.center()), &workspace.playback),
-            ),
+            Some(PasteRequest::PlaceInMiddle) => {
+                drop(workspace.editor.place(&workspace.canvas.middle_cell(), &workspace.playback))
+            }
             Some(PasteRequest::OpenAsWorld) => {
                 source = workspace.editor.floating.take().and_then(|floating| floating.source)
             }
@@ -189,7 +185,7 @@ impl Explorer {
 
     /// In a split view, a press chooses its half, and so does bringing a paste there.
     pub(super) fn choose_half_under_pointer(&mut self, ui: &Ui) {
-        let Some(other) = self.tabs.other().and_then(|id| self.tabs.get(id)) else { return };
+        let Some(other) = self.tabs.other() else { return };
         let (id, is_on_other) = (other.id, |position| Pointer::is_on(ui, other.canvas.area, position));
         let is_press =
             |event: &Event| matches!(*event, Event::PointerButton { pos, pressed: true, .. } if is_on_other(pos));

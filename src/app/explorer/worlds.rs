@@ -22,7 +22,7 @@ impl Explorer {
         self.files.open(source, TabChoice::Replace(self.tabs.current().id), &self.environment);
     }
 
-    /// Later soups are like it.
+    /// Opens a new world. If it is a soup, its density and symmetry become the settings for later ones.
     pub(super) fn make(&mut self, recipe: SoupRecipe) {
         if let (Some(density), settings) = (recipe.density, &mut self.environment.settings) {
             (settings.soup_percent, settings.symmetry) = ((density * 1e4).round() / 100.0, recipe.symmetry.name.into());
@@ -92,7 +92,7 @@ impl Explorer {
     /// Of a picture file, or else of text. It starts out as large as suits the view.
     pub(super) fn begin_stencil(&mut self, file: Option<PathBuf>) {
         let workspace = self.tabs.current_mut();
-        let (canvas, sides) = (&mut workspace.canvas, workspace.playback.status().frame.config.spec.topology.sides());
+        let (sides, canvas) = (workspace.spec().topology.sides(), &mut workspace.canvas);
         let visible = canvas.camera.visible_area(canvas.size());
         let [width, height] = [(&visible.width, 0), (&visible.height, 1)].map(|(length, axis)| {
             let length = length.clone().max(LEGIBLE_ROOM[axis].into());

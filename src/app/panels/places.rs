@@ -77,11 +77,11 @@ fn show_list(ui: &mut Ui, kind: PlaceKind, workspace: &mut Workspace) -> Option<
     let (nth, edit) = chosen?;
     let ((comment, place), neighbour) =
         (places[nth].clone(), |nth: usize| places.get(nth).map(|&(comment, _)| comment));
+    let view = workspace.canvas.place(workspace.spec().topology);
     let comments = &mut workspace.info.metadata.comments;
     match edit {
         Some(PlaceEdit::Rename) => return Some(PanelRequest::Rename(kind, place, comment)),
         Some(PlaceEdit::MoveHere) => {
-            let view = workspace.canvas.place(workspace.playback.status().frame.config.spec.topology);
             comments[comment] = kind.comment(&Place { name: place.name, ..view });
         }
         Some(PlaceEdit::Earlier) => comments.swap(comment, neighbour(nth.saturating_sub(1))?),

@@ -43,7 +43,7 @@ pub(in crate::app) fn shapes(
 
 /// It shows from an eighth of the zoom at which it was written, and at any closer one.
 fn of_user<'a>(place: &'a Place, canvas: &Canvas, topology: Topology) -> ShownLabel<'a> {
-    let cell = topology.copy_nearest(&Rect::new(place.cell.clone(), 1, 1), &canvas.cell_at(canvas.area.center()));
+    let cell = topology.copy_nearest(&Rect::new(place.cell.clone(), 1, 1), &canvas.middle_cell());
     let (doublings, [corner, _, opposite, _]) =
         (canvas.points_per_cell().log2() + place.scale, canvas.corners_of(&cell));
     let opacity = (3.0 + doublings).min(1.0);

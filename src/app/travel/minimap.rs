@@ -53,7 +53,7 @@ impl Minimap {
             if let Some(pointer) = response.interact_pointer_pos() {
                 let offset = place.clamp(pointer) - place.center();
                 canvas.camera.centre_on(&camera, [offset.x, offset.y].map(|points| f64::from(points) * ratio));
-                canvas.stop_fitting();
+                canvas.end_fit_or_flight();
                 ui.request_repaint();
             }
             let middle = camera.pixel_of(&topology.original(&visible.middle()));

@@ -70,7 +70,7 @@ pub(super) fn render(args: &RenderArgs) -> Result<ExitCode> {
                 Medium::Png => frames.try_for_each(|frame: crate::Result<(Image, _)>| frame?.0.write_png(&mut out))?,
                 Medium::Gif => animation::write(frames, args.size, args.fps, &table, &mut out)?,
                 Medium::Video(container) => {
-                    video::write(frames, args.size, args.fps, container, video::Haste::None, path)?
+                    video::write(frames, args.size, args.fps, container, video::EncoderSpeed::Default, path)?
                 }
             }
             Ok(out.flush()?)

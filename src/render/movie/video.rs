@@ -29,8 +29,8 @@ impl Container {
 
 #[derive(Clone, Copy)]
 #[cfg_attr(not(all(feature = "window", feature = "cli")), expect(dead_code, reason = "each of the two has its own"))]
-pub(crate) enum Haste {
-    None,
+pub(crate) enum EncoderSpeed {
+    Default,
     /// The file is larger, but the encoder leaves time for the world that is being recorded.
     RealTime,
 }
@@ -49,7 +49,7 @@ pub(crate) fn write(
     [width, height]: [u32; 2],
     fps: u32,
     Container(container): Container,
-    haste: Haste,
+    speed: EncoderSpeed,
     path: &Path,
 ) -> Result<()> {
     // With this prefix, no part of the name can be taken for an option or a protocol.
@@ -61,7 +61,7 @@ pub(crate) fn write(
         .args(["-video_size", &format!("{width}x{height}"), "-framerate", &fps.to_string(), "-i", "pipe:0"])
         .args(["-vf", FILTERS, "-f", container])
         .args(["-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709", "-color_range", "tv"])
-        .args(if matches!(haste, Haste::RealTime) { &["-preset", "ultrafast"][..] } else { &[] })
+        .args(if matches!(speed, EncoderSpeed::RealTime) { &["-preset", "ultrafast"][..] } else { &[] })
         .arg(target)
         .stdin(Stdio::piped())
         .stdout(Stdio::null())

@@ -1,0 +1,76 @@
+//! The canvas's flights: to an area, to a bookmark, back to the last view, and through several views.
+
+use super::Canvas;
+use super::tracking::Tracking;
+use crate::cells::Rect;
+use crate::format::Place;
+use crate::view::{Camera, CameraPath};
+use crate::world::{Spec, Topology};
+
+/// A flight ends with about this many cells around its goal in view.
+const FLIGHT_MARGIN: u32 = 48;
+
+impl Canvas {
+    pub(in crate::app) fn fly_to(&mut self, area: &Rect) {
+        self.fly(self.fitted(&area.widened(&FLIGHT_MARGIN.into())));
+    }
+
+    pub(in crate::app) fn fly(&mut self, goal: Camera) {
+        self.past_views.add(self.destination().clone());
+        self.set_off(Tracking::Flight(CameraPath::direct(&self.camera, goal, self.size()), 0.0));
+    }
+
+    pub(in crate::app) fn fly_back(&mut self) {
+        if let Some(view) = self.past_views.take_last(&self.destination().clone()) {
+            self.set_off(Tracking::Flight(CameraPath::direct(&self.camera, view, self.size()), 0.0));
+        }
+    }
+
+    pub(in crate::app) fn can_fly_back(&self) -> bool {
+        !self.past_views.is_empty()
+    }
+
+    /// Unless it `cuts` to the first of the views, it flies there.
+    pub(in crate::app) fn tour(&mut self, stops: &[Camera], cuts: bool) {
+        if let Some(path) = CameraPath::through(stops, self.size()) {
+            self.past_views.add(self.destination().clone());
+            self.set_off(Tracking::Tour(
+                if cuts { path } else { path.approached_from(&self.camera, self.size()) },
+                0.0,
+            ));
+        }
+    }
+
+    fn set_off(&mut self, tracking: Tracking) {
+        self.tracking = tracking;
+        self.easing.stop();
+    }
+
+    pub(in crate::app) fn is_flying(&self) -> bool {
+        matches!(self.tracking, Tracking::Flight(..) | Tracking::Tour(..))
+    }
+
+    /// The view, or the one that it is flying to.
+    fn destination(&self) -> &Camera {
+        if let Tracking::Flight(path, _) = &self.tracking { path.goal() } else { &self.camera }
+    }
+
+    /// The cells around the middle of the view, or of where it is flying to.
+    pub(in crate::app) fn surroundings(&self, topology: Topology) -> Rect {
+        Rect::new(self.destination().cell_at([0.0; 2], topology), 1, 1).widened(&FLIGHT_MARGIN.into())
+    }
+
+    /// The same view as a bookmark has it, with no name.
+    pub(in crate::app) fn place(&self, topology: Topology) -> Place {
+        let camera = self.destination();
+        Place {
+            cell: camera.cell_at([0.0; 2], topology),
+            scale: camera.scale() + self.pixel_ratio.log2(),
+            name: String::new(),
+        }
+    }
+
+    pub(in crate::app) fn camera_for(&self, place: &Place, spec: Spec) -> Camera {
+        Camera::of_place(place, &self.middle_cell(), spec, self.pixel_ratio)
+    }
+}

@@ -1,0 +1,239 @@
+//! The part of the window that shows the world, its camera, and the cell at each point of it.
+
+mod easing;
+mod flights;
+mod past_views;
+mod tracking;
+
+use egui::{InputState, Pos2, Sense, Ui, Vec2};
+
+use self::easing::Easing;
+use self::past_views::PastViews;
+pub(super) use self::tracking::{Tracking, Velocity};
+use crate::cells::Rect;
+use crate::cells::geometry::Point;
+use crate::document::Frame;
+use crate::format::ViewerScript;
+use crate::view::{Camera, Pixels, Tiling};
+use crate::world::Topology;
+
+/// Points to a cell in the first view of a world that is not fitted.
+const CLOSE_UP_CELL: f64 = 3.0;
+
+/// A move that waits until the canvas knows its size.
+enum PendingMove {
+    Fit(Rect),
+    CloseUp,
+    /// As a viewer script has it: fitted, then at so many points to a cell, and moved by so many cells.
+    Scripted(Rect, Option<f64>, [f64; 2]),
+}
+
+pub(super) struct Canvas {
+    pub(super) camera: Camera,
+    /// In points.
+    pub(super) area: egui::Rect,
+    pub(super) tracking: Tracking,
+    pixel_ratio: f64,
+    pointer: Option<Pixels>,
+    pending_move: Option<PendingMove>,
+    easing: Easing,
+    past_views: PastViews,
+}
+
+impl Default for Canvas {
+    fn default() -> Self {
+        Self {
+            camera: Camera::default(),
+            area: egui::Rect::ZERO,
+            tracking: Tracking::None,
+            pixel_ratio: 1.0,
+            pointer: None,
+            pending_move: Some(PendingMove::CloseUp),
+            easing: Easing::default(),
+            past_views: PastViews::default(),
+        }
+    }
+}
+
+impl Canvas {
+    /// A camera that is following something jumps there, and goes on following.
+    pub(super) fn fit(&mut self, area: Rect) {
+        let is_following = matches!(self.tracking, Tracking::Fit(_) | Tracking::Ship(..) | Tracking::Typed(..));
+        if self.has_camera() && !is_following {
+            return self.fly(self.fitted(&area));
+        }
+        self.pending_move = Some(PendingMove::Fit(area));
+        self.easing.stop();
+    }
+
+    /// With nothing steering it.
+    pub(super) fn start_from(&mut self, view: &Camera) {
+        self.move_by_hand_to(view);
+        (self.pending_move, self.tracking) = (None, Tracking::None);
+    }
+
+    /// The view may be that of a world with other cells than squares, or this one may be.
+    pub(super) fn move_by_hand_to(&mut self, view: &Camera) {
+        if view.among_squares() != self.camera.among_squares() {
+            let tiling = std::mem::replace(&mut self.camera, view.clone()).tiling;
+            self.camera.tiling = tiling;
+            self.end_fit_or_flight();
+        }
+    }
+
+    pub(super) fn start_at(&mut self, pattern: Rect, script: &ViewerScript) {
+        self.pending_move =
+            Some(PendingMove::Scripted(pattern, script.zoom, script.offset.map(|cells| cells.unwrap_or(0.0))));
+    }
+
+    pub(super) fn centre_on(&mut self, area: &Rect) {
+        self.camera.centre_on(&self.fitted(area), [0.0; 2]);
+    }
+
+    /// About the pointer, or the middle if that is elsewhere.
+    pub(super) fn zoom_out(&mut self, doublings: f64) {
+        self.easing.zoom_out(doublings, self.pointer.unwrap_or_default());
+        self.end_fit_or_flight();
+    }
+
+    pub(super) fn pan(&mut self, points: Vec2) {
+        self.camera.pan(self.pixels(points));
+        self.end_fit_or_flight();
+    }
+
+    pub(super) fn end_fit_or_flight(&mut self) {
+        if matches!(self.tracking, Tracking::Fit(_)) || self.is_flying() {
+            self.tracking = Tracking::None;
+        }
+    }
+
+    pub(super) fn has_camera(&self) -> bool {
+        self.pending_move.is_none()
+    }
+
+    /// On a torus it may be in any copy of the grid.
+    pub(super) fn cell_under_pointer(&self) -> Option<Point> {
+        self.pointer.map(|pointer| self.camera.cell_at(pointer, Topology::Unbounded))
+    }
+
+    pub(super) fn cell_at(&self, position: Pos2) -> Point {
+        self.camera.cell_at(self.offset_of(position), Topology::Unbounded)
+    }
+
+    pub(super) fn middle_cell(&self) -> Point {
+        self.cell_at(self.area.center())
+    }
+
+    /// Where the top-left corner of a cell is on the screen.
+    pub(super) fn place_of(&self, cell: &Point) -> Pos2 {
+        self.area.center() + Vec2::from(self.camera.pixel_of(cell).map(|pixels| (pixels / self.pixel_ratio) as f32))
+    }
+
+    /// Those of some cells, clockwise from the top left. Among hexagons they make a parallelogram.
+    pub(super) fn corners_of(&self, cells: &Rect) -> [Pos2; 4] {
+        let (first, end) = (cells.first(), cells.last().plus(&Point::new(1, 1)));
+        [[&first, &first], [&end, &first], [&end, &end], [&first, &end]]
+            .map(|[x, y]| self.place_of(&Point::new(x.x.clone(), y.y.clone())))
+    }
+
+    pub(super) fn size(&self) -> Pixels {
+        self.pixels(self.area.size())
+    }
+
+    pub(super) fn points_per_cell(&self) -> f64 {
+        (-self.camera.scale()).exp2() / self.pixel_ratio
+    }
+
+    /// `subject` is what auto-fit keeps in view.
+    pub(super) fn show(&mut self, ui: &mut Ui, frame: &Frame, subject: &Rect, takes_keys: bool) {
+        let response = ui.allocate_response(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        // The bars around the canvas need a frame to find their heights.
+        if self.pending_move.is_some() && self.area != response.rect {
+            self.area = response.rect;
+            return ui.request_repaint();
+        }
+        (self.area, self.pixel_ratio) = (response.rect, ui.pixels_per_point().into());
+        // Not `hovered`, which is false while a pattern is dragged in from the library.
+        let pointer =
+            ui.pointer_hover_pos().filter(|_| response.contains_pointer()).map(|position| self.offset_of(position));
+        // The status bar was laid out from the old camera and pointer, so a change needs another frame.
+        let before = (self.camera.clone(), std::mem::replace(&mut self.pointer, pointer));
+        let seconds = ui.input(|input| {
+            if response.hovered() {
+                self.follow_wheel(input);
+            }
+            if takes_keys {
+                self.easing.follow_keys(input);
+            }
+            f64::from(input.stable_dt.min(1.0))
+        });
+        self.track(frame, subject, seconds);
+        self.camera.tiling = Tiling::of(frame.config.spec.rule);
+        match self.pending_move.take() {
+            Some(PendingMove::Fit(area)) => self.camera = self.fitted(&area),
+            Some(PendingMove::CloseUp) => self.camera.zoom(self.scale_for(CLOSE_UP_CELL), [0.0; 2]),
+            Some(PendingMove::Scripted(pattern, zoom, offset)) => {
+                self.camera = self.fitted(&pattern);
+                let (closest, furthest) = Camera::scale_range(frame.config.spec.topology);
+                self.camera.zoom(
+                    zoom.map_or(self.camera.scale(), |zoom| self.scale_for(zoom).clamp(closest, furthest)),
+                    [0.0; 2],
+                );
+                self.camera.pan(self.camera.tiling.sheared(offset.map(|cells| cells / self.camera.scale().exp2())));
+            }
+            None => {}
+        }
+        self.easing.take_pan(seconds.min(0.1)).into_iter().for_each(|points| self.pan(points));
+        self.easing.zoom(&mut self.camera, seconds.min(0.1), frame.config.spec.topology);
+        let is_by_hand = matches!(self.tracking, Tracking::None);
+        self.past_views.watch(&self.camera, is_by_hand, ui.input(|input| input.time));
+        if before != (self.camera.clone(), self.pointer) || self.is_flying() || self.easing.is_moving() {
+            ui.request_repaint();
+        }
+    }
+
+    fn pixels(&self, points: Vec2) -> Pixels {
+        [points.x, points.y].map(|length| f64::from(length) * self.pixel_ratio)
+    }
+
+    fn offset_of(&self, position: Pos2) -> Pixels {
+        self.pixels(position - self.area.center())
+    }
+
+    fn scale_for(&self, points_per_cell: f64) -> f64 {
+        -(points_per_cell * self.pixel_ratio).log2()
+    }
+
+    fn fitted(&self, area: &Rect) -> Camera {
+        Camera::fitted(area, self.size(), self.scale_for(Camera::LARGEST_FITTED_CELL), self.camera.tiling)
+    }
+
+    fn track(&mut self, frame: &Frame, subject: &Rect, seconds: f64) {
+        match &mut self.tracking {
+            Tracking::None => {}
+            Tracking::Flight(path, flown) | Tracking::Tour(path, flown) => {
+                *flown += seconds;
+                self.camera = path.at(*flown);
+                if *flown >= path.seconds() {
+                    self.tracking = Tracking::None;
+                }
+            }
+            Tracking::Ship(velocity, generation) | Tracking::Typed(velocity, generation) => {
+                self.camera.travel(&velocity.displacement, velocity.period, generation, &frame.generation);
+                generation.clone_from(&frame.generation);
+            }
+            Tracking::Fit(last) => {
+                let area = tracking::area_around(subject, last);
+                let (goal, [width, _]) = (self.fitted(&area), self.size());
+                tracking::approach(&mut self.camera, goal, width, seconds);
+            }
+        }
+    }
+
+    fn follow_wheel(&mut self, input: &InputState) {
+        input.events.iter().filter_map(easing::zoom_of).for_each(|doublings| self.zoom_out(doublings));
+        if let Some(pinch) = input.multi_touch().filter(|pinch| pinch.zoom_delta > 0.0) {
+            self.easing.zoom_out(-f64::from(pinch.zoom_delta).log2(), self.offset_of(pinch.center_pos));
+        }
+    }
+}
