@@ -2,20 +2,21 @@
 
 use std::sync::Arc;
 
-use egui::{ClippedPrimitive, TexturesDelta};
+use egui::{ClippedPrimitive, PaintCallback, PaintCallbackInfo, TexturesDelta};
+use egui_wgpu::{Callback, CallbackResources, CallbackTrait};
 
 use crate::error::Result;
 use crate::gpu::Device;
-use crate::render::{self, Image, Renderer};
+use crate::render::{self, Image, Renderer, ScreenDraw};
 
-/// Whether each of the renderers has a picture to show.
-pub(super) type ShownRenderers = [bool; 3];
+/// Whether each half of the canvas has a picture to show.
+pub(super) type ShownHalves = [bool; 2];
 
 pub(super) struct Compositor {
     device: Arc<Device>,
     format: wgpu::TextureFormat,
-    /// For the two halves of the canvas, and for the minimap.
-    pub(super) renderers: [Renderer; 3],
+    pub(super) halves: [Renderer; 2],
+    pub(super) minimap: Renderer,
     controls: egui_wgpu::Renderer,
     /// Textures that the last frame was the last to use.
     unused: Vec<egui::TextureId>,
@@ -23,16 +24,33 @@ pub(super) struct Compositor {
 
 /// All that is drawn.
 pub(super) struct Composition {
-    pub(super) renderers: ShownRenderers,
+    pub(super) halves: ShownHalves,
     pub(super) controls: Vec<ClippedPrimitive>,
     pub(super) pixel_ratio: f32,
 }
 
+/// The minimap's cells are drawn among the controls, so that they cover the selection and the labels, but no menu.
+pub(super) struct MinimapCells;
+
+impl MinimapCells {
+    pub(super) fn at(place: egui::Rect) -> PaintCallback {
+        Callback::new_paint_callback(place, Self)
+    }
+}
+
+impl CallbackTrait for MinimapCells {
+    fn paint(&self, info: PaintCallbackInfo, pass: &mut wgpu::RenderPass<'static>, resources: &CallbackResources) {
+        if let Some(Some(picture)) = resources.get::<Option<ScreenDraw>>() {
+            picture.draw_within(pass, info.screen_size_px);
+        }
+    }
+}
+
 impl Compositor {
     pub(super) fn new(device: &Arc<Device>, format: wgpu::TextureFormat) -> Self {
-        let renderers = [(); 3].map(|()| Renderer::new(device, format));
+        let [left, right, minimap] = [(); 3].map(|()| Renderer::new(device, format));
         let controls = egui_wgpu::Renderer::new(&device.raw, format, Default::default());
-        Self { device: device.clone(), format, renderers, controls, unused: Vec::new() }
+        Self { device: device.clone(), format, halves: [left, right], minimap, controls, unused: Vec::new() }
     }
 
     /// To be called once for each of egui's frames, before it is drawn.
@@ -55,9 +73,10 @@ impl Compositor {
         let size_in_pixels = [target.texture().width(), target.texture().height()];
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: composition.pixel_ratio };
         self.controls.update_buffers(&self.device.raw, &self.device.queue, encoder, &composition.controls, &screen);
+        self.controls.callback_resources.insert(self.minimap.prepared().cloned());
         let mut pass = render::begin_pass(encoder, target, false);
-        for (renderer, _) in self.renderers.iter().zip(composition.renderers).filter(|&(_, is_shown)| is_shown) {
-            renderer.draw(&mut pass, size_in_pixels);
+        for (renderer, _) in self.halves.iter().zip(composition.halves).filter(|&(_, is_shown)| is_shown) {
+            renderer.prepared().into_iter().for_each(|picture| picture.draw_within(&mut pass, size_in_pixels));
         }
         self.controls.render(&mut pass, &composition.controls, &screen);
     }

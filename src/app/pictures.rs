@@ -10,7 +10,7 @@ use egui::epaint::ClippedShape;
 use egui::{Context, Ui};
 
 use super::canvas::Tracking;
-use super::compositor::{Composition, Compositor, ShownRenderers};
+use super::compositor::{Composition, Compositor, ShownHalves};
 use super::environment::Environment;
 use super::job::Job;
 use super::recorder::{Recorder, RecordingKind};
@@ -126,13 +126,13 @@ impl Pictures {
         compositor: &mut Compositor,
         tabs: &Tabs,
         environment: &Environment,
-    ) -> Result<ShownRenderers> {
-        let (mut shown, mut whole, mut labels) = ([false; 3], egui::Rect::NOTHING, Vec::new());
-        let [left, right, map] = &mut compositor.renderers;
-        for (half, (frame, renderer)) in std::mem::take(&mut self.frames).into_iter().zip([left, right]).enumerate() {
+    ) -> Result<ShownHalves> {
+        let (mut shown, mut whole, mut labels) = ([false; 2], egui::Rect::NOTHING, Vec::new());
+        let Compositor { halves, minimap, .. } = compositor;
+        for (half, (frame, renderer)) in std::mem::take(&mut self.frames).into_iter().zip(halves).enumerate() {
             let Some(workspace) = tabs.get(frame.tab).filter(|own| own.canvas.has_camera()) else { continue };
-            let [has_world, has_map] = prepare_tab(context, [renderer, map], workspace, &frame, environment)?;
-            (shown[half], shown[2], whole) = (has_world, shown[2] || has_map, whole.union(workspace.canvas.area));
+            shown[half] = prepare_tab(context, [renderer, minimap], workspace, &frame, environment)?;
+            whole = whole.union(workspace.canvas.area);
             labels.extend(workspace.labels.iter().map(|shape| ClippedShape::new(workspace.canvas.area, shape.clone())));
         }
         let wait = self.recorder.as_ref().filter(|_| !std::mem::take(&mut self.has_just_started)).map(Recorder::wait);
@@ -140,11 +140,8 @@ impl Pictures {
         wait.flatten().into_iter().for_each(|wait| context.request_repaint_after(wait));
         if let Some(area) = in_pixels(context, whole).filter(|_| self.wants_screenshot || wait == Some(None)) {
             let pixel_ratio = context.pixels_per_point();
-            let composition = Composition {
-                renderers: [shown[0], shown[1], false],
-                controls: context.tessellate(labels, pixel_ratio),
-                pixel_ratio,
-            };
+            let composition =
+                Composition { halves: shown, controls: context.tessellate(labels, pixel_ratio), pixel_ratio };
             let image = compositor.image(&composition, area)?;
             match &mut self.recorder {
                 Some(recorder) if !self.wants_screenshot => recorder.add(image),
@@ -182,16 +179,16 @@ fn in_pixels(context: &Context, area: egui::Rect) -> Option<([u32; 2], [u32; 2])
     Some((corner, [0, 1].map(|axis| end[axis].saturating_sub(corner[axis])))).filter(|(_, size)| !size.contains(&0))
 }
 
-/// Returns whether each of the two has a picture.
+/// Returns false if none of the canvas is in the window.
 fn prepare_tab(
     context: &Context,
     [world, map]: [&mut Renderer; 2],
     workspace: &Workspace,
     ShownFrame { frame, activity, is_running, .. }: &ShownFrame,
     environment: &Environment,
-) -> Result<[bool; 2]> {
+) -> Result<bool> {
     let (canvas, minimap, settings) = (&workspace.canvas, &workspace.minimap, &environment.settings);
-    let Some((corner, size)) = in_pixels(context, canvas.area) else { return Ok([false; 2]) };
+    let Some((corner, size)) = in_pixels(context, canvas.area) else { return Ok(false) };
     let map_view = minimap.view.as_ref().and_then(|(area, camera)| Some((in_pixels(context, *area)?, camera)));
     if let Some(LentCells { planes: cells, .. }) = &frame.cells {
         let request = RenderRequest {
@@ -229,5 +226,5 @@ fn prepare_tab(
             })?;
         }
     }
-    Ok([true, map_view.is_some()])
+    Ok(true)
 }

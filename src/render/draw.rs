@@ -56,7 +56,8 @@ pub(super) fn texture(device: &Device, [width, height]: [u32; 2], format: wgpu::
 }
 
 /// A pipeline with its resources, ready to fill a part of a target.
-pub(super) struct ScreenDraw {
+#[derive(Clone)]
+pub(crate) struct ScreenDraw {
     pipeline: wgpu::RenderPipeline,
     bindings: wgpu::BindGroup,
     pub(super) corner: [u32; 2],
@@ -78,7 +79,14 @@ impl ScreenDraw {
         }
     }
 
-    pub(super) fn draw(&self, pass: &mut wgpu::RenderPass) {
+    /// Draws nothing if the target has become too small for it since it was made.
+    pub(crate) fn draw_within(&self, pass: &mut wgpu::RenderPass, target: [u32; 2]) {
+        if (0..2).all(|axis| self.corner[axis] + self.size[axis] <= target[axis]) {
+            self.draw(pass);
+        }
+    }
+
+    fn draw(&self, pass: &mut wgpu::RenderPass) {
         pass.set_scissor_rect(self.corner[0], self.corner[1], self.size[0], self.size[1]);
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.bindings, &[]);

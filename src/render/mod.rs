@@ -24,7 +24,7 @@ mod software;
 mod tests;
 
 #[cfg(feature = "window")]
-pub(crate) use self::draw::{begin_pass, read_picture};
+pub(crate) use self::draw::{ScreenDraw, begin_pass, read_picture};
 pub(crate) use self::image::Image;
 pub(crate) use self::look::Look;
 pub(crate) use self::offscreen::OffscreenRenderer;

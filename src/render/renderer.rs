@@ -95,18 +95,15 @@ impl Renderer {
 
     /// What was last prepared, in main memory.
     pub(crate) fn image(&self) -> Result<Image> {
-        let ScreenDraw { corner, size, .. } =
-            *self.prepared.as_ref().ok_or_else(|| Error::invalid("there is no picture yet"))?;
-        let whole = [0, 1].map(|axis| corner[axis] + size[axis]);
-        read_picture(&self.device, self.format, whole, (corner, size), |encoder, target| {
-            self.draw(&mut begin_pass(encoder, target, false), whole);
+        let picture = self.prepared().ok_or_else(|| Error::invalid("there is no picture yet"))?;
+        let whole = [0, 1].map(|axis| picture.corner[axis] + picture.size[axis]);
+        read_picture(&self.device, self.format, whole, (picture.corner, picture.size), |encoder, target| {
+            picture.draw_within(&mut begin_pass(encoder, target, false), whole);
         })
     }
 
-    /// Draws what was last prepared, unless the target has since become too small for it.
-    pub(crate) fn draw(&self, pass: &mut wgpu::RenderPass, target: [u32; 2]) {
-        let fits = |fill: &&ScreenDraw| (0..2).all(|axis| fill.corner[axis] + fill.size[axis] <= target[axis]);
-        self.prepared.iter().filter(fits).for_each(|fill| fill.draw(pass));
+    pub(crate) fn prepared(&self) -> Option<&ScreenDraw> {
+        self.prepared.as_ref()
     }
 }
 

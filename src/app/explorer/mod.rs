@@ -13,7 +13,7 @@ use egui::{Context, FocusDirection, Popup, Ui};
 
 use super::action::Action;
 use super::clipboard::Clipboard;
-use super::compositor::{Compositor, ShownRenderers};
+use super::compositor::{Compositor, ShownHalves};
 use super::controls::Controls;
 use super::environment::Environment;
 use super::files::Files;
@@ -237,7 +237,7 @@ impl Explorer {
     }
 
     /// See [`Pictures::prepare`].
-    pub(super) fn prepare(&mut self, context: &Context, compositor: &mut Compositor) -> Result<ShownRenderers> {
+    pub(super) fn prepare(&mut self, context: &Context, compositor: &mut Compositor) -> Result<ShownHalves> {
         self.pictures.prepare(context, compositor, &self.tabs, &self.environment)
     }
 

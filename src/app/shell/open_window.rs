@@ -104,7 +104,7 @@ impl OpenWindow {
         raw.viewports.entry(ViewportId::ROOT).or_default().fullscreen = Some(self.window.fullscreen().is_some());
         let mut output = context.run_ui(raw, |ui| self.explorer.show(ui));
         self.surface.compositor.update_textures(&mut output.textures_delta);
-        let renderers = self.explorer.prepare(&context, &mut self.surface.compositor)?;
+        let halves = self.explorer.prepare(&context, &mut self.surface.compositor)?;
         self.input.handle_platform_output(&self.window, output.platform_output);
         // Outside a text field, Ctrl+C and its like are keys as any other.
         self.input.set_clipboard_shortcuts(context.text_edit_focused());
@@ -114,8 +114,7 @@ impl OpenWindow {
         commands.into_iter().for_each(|command| self.obey(command));
         let delay = if self.input.egui_input().events.is_empty() { delay } else { Duration::ZERO };
         let pixel_ratio = output.pixels_per_point;
-        let composition =
-            Composition { renderers, controls: context.tessellate(output.shapes, pixel_ratio), pixel_ratio };
+        let composition = Composition { halves, controls: context.tessellate(output.shapes, pixel_ratio), pixel_ratio };
         let is_shown = self.surface.present(&self.window, &composition)?;
         Ok(if is_shown { delay } else { delay.min(Duration::from_millis(100)) })
     }

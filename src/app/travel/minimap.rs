@@ -5,6 +5,7 @@ use std::time::Duration;
 use egui::{Area, Id, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use crate::app::canvas::Canvas;
+use crate::app::compositor::MinimapCells;
 use crate::cells::geometry::Point;
 use crate::cells::{Planes, Rect};
 use crate::document::Status;
@@ -50,6 +51,7 @@ impl Minimap {
         );
         Area::new(Id::unique("minimap")).fixed_pos(place.min).fade_in(false).show(ui, |ui| {
             let response = ui.allocate_response(SIZE, Sense::CLICK | Sense::DRAG);
+            ui.painter().add(MinimapCells::at(place));
             if let Some(pointer) = response.interact_pointer_pos() {
                 let offset = place.clamp(pointer) - place.center();
                 canvas.camera.centre_on(&camera, [offset.x, offset.y].map(|points| f64::from(points) * ratio));

@@ -53,7 +53,7 @@ impl Stage {
         };
         let mut output = self.context.run_ui(input, |ui| self.explorer.show(ui));
         self.compositor.update_textures(&mut output.textures_delta);
-        let (renderers, pixel_ratio) =
+        let (halves, pixel_ratio) =
             (self.explorer.prepare(&self.context, &mut self.compositor).unwrap(), output.pixels_per_point);
         let text = |clipped: &egui::epaint::ClippedShape| {
             let Shape::Text(own) = &clipped.shape else { return None };
@@ -64,7 +64,7 @@ impl Stage {
         };
         self.texts = output.shapes.iter().filter_map(text).collect();
         self.composition =
-            Some(Composition { renderers, controls: self.context.tessellate(output.shapes, pixel_ratio), pixel_ratio });
+            Some(Composition { halves, controls: self.context.tessellate(output.shapes, pixel_ratio), pixel_ratio });
     }
 
     #[track_caller]
@@ -92,14 +92,18 @@ impl Stage {
         });
     }
 
-    #[track_caller]
-    fn looks_like(&mut self, name: &str) {
+    fn picture(&mut self) -> image::RgbImage {
         self.explorer.environment.notices.clear();
         self.until(|_| true);
         let composition = self.composition.take().unwrap();
         let size = [self.size.x, self.size.y].map(|side| (side * composition.pixel_ratio) as u32);
         let pixels = self.compositor.image(&composition, ([0; 2], size)).unwrap().pixels;
-        let picture = image::RgbImage::from_raw(size[0], size[1], pixels.into_flattened()).unwrap();
+        image::RgbImage::from_raw(size[0], size[1], pixels.into_flattened()).unwrap()
+    }
+
+    #[track_caller]
+    fn looks_like(&mut self, name: &str) {
+        let picture = self.picture();
         // Drivers round the edges of cells and letters differently.
         let options = SnapshotOptions::new().threshold(20.0).max_failed_pixels(100);
         egui_kittest::image_snapshot_options(&image::DynamicImage::from(picture).into_rgba8(), name, &options);
@@ -142,6 +146,26 @@ fn the_main_layouts_look_as_they_should() {
     stage.go_to(60u32);
     stage.perform([Fit]);
     stage.looks_like("split-view");
+}
+
+#[test]
+fn the_minimap_shows_its_cells_over_the_selection() {
+    let folder = tempdir().unwrap();
+    let grid = Grid::new(300, 200).unwrap();
+    let soup = World::new(Default::default(), Topology::Torus(grid)).with_soup(grid, 0.4, 1).unwrap();
+    let mut stage = Stage::new(&folder, soup, EngineKind::Cpu, SMALL, 1.0);
+    stage.perform([ZoomIn, ZoomIn, ZoomIn]);
+    let map = stage.explorer.tabs.current().minimap.view.as_ref().unwrap().0;
+    let row = |stage: &mut Stage, y: f32| {
+        let picture = stage.picture();
+        (10..60).map(|x| *picture.get_pixel(map.left() as u32 + x, y as u32)).collect::<Vec<_>>()
+    };
+    let rows = |stage: &mut Stage| [map.top() + 20.0, map.top() - 20.0].map(|y| row(stage, y));
+    let [inside, outside] = rows(&mut stage);
+    assert!(inside.iter().any(|pixel| *pixel != inside[0]));
+    stage.perform([SelectAll]);
+    let selected = rows(&mut stage);
+    assert!(selected[0] == inside && selected[1] != outside);
 }
 
 #[test]
