@@ -42,7 +42,7 @@ pub(super) struct Workspace {
     pub(super) playback: Playback,
     pub(super) info: FileInfo,
     pub(super) recovery: Recovery,
-    /// What it was made from, if it was.
+    /// Absent unless it began as a soup or an empty world.
     pub(super) recipe: Option<SoupRecipe>,
     pub(super) canvas: Canvas,
     pub(super) editor: Editor,
@@ -242,7 +242,7 @@ impl Workspace {
             self.labels = labels::shapes(ui, context.canvas, &self.places, &frame.generation, topology);
             ui.painter_at(context.canvas.area).extend(self.labels.clone());
         }
-        overlay.show(ui, &context, pointer, settings.palette());
+        overlay.show(ui, &context, pointer, settings.palette(), rule);
         let has_extras = role.is_current && role.shows_interface;
         if has_extras {
             state_list::show(

@@ -107,7 +107,6 @@ impl Palette {
     /// A rule's own colours, by state. Any that would be lost on this background is moved toward that of a live cell.
     pub(crate) fn state_colours(&self, rule: Rule) -> Option<Vec<u32>> {
         const LEAST_CONTRAST: f32 = 0.22;
-        let parts = |colour: u32| [16, 8, 0].map(|shift| f32::from((colour >> shift) as u8) / 255.0);
         // On a dark ground one bright part is enough to be seen, and on a light one lightness is what counts.
         let strength = |[red, green, blue]: [f32; 3]| {
             if self.is_light() { 1.0 - 0.3 * red - 0.59 * green - 0.11 * blue } else { red.max(green).max(blue) }
@@ -123,7 +122,29 @@ impl Palette {
         Some(colours)
     }
 
+    /// The usual colour of obstacles, unless a state of the rule looks like it and another colour is more distinct.
+    pub(crate) fn obstacle_under(&self, rule: Rule) -> u32 {
+        const DISTINCT: f32 = 0.35;
+        let states = self.state_colours(rule).unwrap_or_default();
+        let distance = |a: u32, b: u32| parts(a).into_iter().zip(parts(b)).fold(0f32, |sum, (a, b)| sum.hypot(a - b));
+        let clearance = |colour| states.iter().map(|&state| distance(colour, state)).fold(DISTINCT, f32::min);
+        let clearer = |best, other| if clearance(other) > clearance(best) { other } else { best };
+        [self.far_wall, self.edge].into_iter().fold(self.obstacle, clearer)
+    }
+
     pub(crate) fn is_light(&self) -> bool {
         self.background > self.full
     }
+}
+
+/// Red, green and blue, from 0 to 1.
+fn parts(colour: u32) -> [f32; 3] {
+    [16, 8, 0].map(|shift| f32::from((colour >> shift) as u8) / 255.0)
+}
+
+#[test]
+fn obstacles_keep_their_colour_unless_a_state_looks_like_it() {
+    let colour = |rule: &str| Palette::DARK.obstacle_under(rule.parse().unwrap());
+    assert_eq!(["Life", "LifeHistory"].map(colour), [Palette::DARK.obstacle; 2]);
+    assert_eq!(["WireWorld", "Star Wars"].map(colour), [Palette::DARK.far_wall; 2]);
 }

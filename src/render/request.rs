@@ -231,7 +231,6 @@ impl<'a> RenderRequest<'a> {
             ember,
             flame,
             spark,
-            obstacle,
             line,
             tenth_line,
             edge,
@@ -239,6 +238,7 @@ impl<'a> RenderRequest<'a> {
             trail,
             ..
         } = self.palette;
+        let obstacle = self.palette.obstacle_under(self.rule);
         let (heat, [wall_from, wall_to]) = (self.heat(), self.wall_shades(level.into()));
         let shows_age = self.activity.is_some() && self.look == Look::Age;
         // Like a camera, it opens up as less is alight, so that the last few gliders still show.

@@ -39,23 +39,32 @@ pub(in crate::app) struct Overlay {
 }
 
 impl Overlay {
-    pub(in crate::app) fn show(&mut self, ui: &Ui, context: &EditContext, pointer: &Pointer, palette: &Palette) {
+    pub(in crate::app) fn show(
+        &mut self,
+        ui: &Ui,
+        context: &EditContext,
+        pointer: &Pointer,
+        palette: &Palette,
+        rule: Rule,
+    ) {
         let EditContext { editor, canvas, topology, brush, .. } = context;
-        let (painter, middle) = (ui.painter_at(canvas.area), canvas.cell_at(canvas.area.center()));
+        let (painter, middle) = (ui.painter_at(canvas.area), canvas.middle_cell());
         if let Some(selection) = &editor.selection {
             outline(&painter, canvas.corners_of(&topology.copy_nearest(selection, &middle)), 0.14);
         }
         let cell = canvas.cell_under_pointer();
+        let wall =
+            theme::colour(if canvas.camera.scale() > 0.0 { palette.far_wall } else { palette.obstacle_under(rule) });
         if let Some(floating) = &editor.floating {
             if let Some(clip) = floating.phased.clip() {
                 let area = clip.area.moved_by(&cell.unwrap_or(middle));
                 outline(&painter, canvas.corners_of(&area), 0.08);
-                self.show_cells(&painter, canvas, clip, &area, palette);
+                self.show_cells(&painter, canvas, clip, &area, wall);
             }
             return;
         }
         if let Some((figure, ink)) = pointer.figure(ui, context) {
-            return self.show_figure(&painter, canvas, figure, ink, palette);
+            return self.show_figure(&painter, canvas, figure, ink, wall);
         }
         *self = Self::default();
         let Some(cell) = cell else { return };
@@ -76,7 +85,7 @@ impl Overlay {
         });
     }
 
-    fn show_figure(&mut self, painter: &Painter, canvas: &Canvas, figure: Figure, ink: Ink, palette: &Palette) {
+    fn show_figure(&mut self, painter: &Painter, canvas: &Canvas, figure: Figure, ink: Ink, wall: Color32) {
         let span = Rect::between(&figure.stroke.from, &figure.stroke.to);
         let (_, clip) = self.figure.take().filter(|(shown, _)| *shown == figure).unwrap_or_else(|| {
             let cells = figure.cells(Topology::Unbounded, ink == Ink::Obstacle, Budget::default()).ok();
@@ -84,7 +93,7 @@ impl Overlay {
             (figure.clone(), cells.and_then(|cells| Clip::around(planes(cells), Rule::default())))
         });
         match &clip {
-            Some(clip) => self.show_cells(painter, canvas, clip, &clip.area, palette),
+            Some(clip) => self.show_cells(painter, canvas, clip, &clip.area, wall),
             None => outline(painter, canvas.corners_of(&span), 0.0),
         }
         let size = format!("{} × {}", abridged(span.width), abridged(span.height));
@@ -95,12 +104,11 @@ impl Overlay {
         self.figure = Some((figure, clip));
     }
 
-    /// As they would be if the clip lay in `area`.
-    fn show_cells(&mut self, painter: &Painter, canvas: &Canvas, clip: &Clip, area: &Rect, palette: &Palette) {
+    /// As they would be if the clip lay in `area`. `wall` is the colour of obstacles.
+    fn show_cells(&mut self, painter: &Painter, canvas: &Canvas, clip: &Clip, area: &Rect, wall: Color32) {
         // Cells that are only marks are fainter than live ones.
         let faint = vec![theme::MARK.gamma_multiply(0.3); clip.trees.higher.len()];
-        let wall = if canvas.camera.scale() > 0.0 { palette.far_wall } else { palette.obstacle };
-        let inks = Planes { higher: faint, ..Planes::new(theme::MARK, theme::colour(wall)) };
+        let inks = Planes { higher: faint, ..Planes::new(theme::MARK, wall) };
         self.previews = std::mem::take(&mut self.previews).resized(clip.rule.planes());
         for ((tree, preview), &ink) in clip.trees.iter().zip(self.previews.iter_mut()).zip(inks.iter()) {
             let stored = tree.root_square().rect().moved_by(&area.first().minus(&clip.area.first()));

@@ -40,21 +40,9 @@ pub(crate) fn write(
 
 /// Steps along each blend that the picture has much of.
 pub(crate) fn colour_table(palette: &Palette, rule: Rule, look: Look) -> Vec<[u8; 3]> {
-    let &Palette {
-        background,
-        sparse,
-        middle,
-        full,
-        ember,
-        flame,
-        spark,
-        obstacle,
-        line,
-        tenth_line,
-        edge,
-        outside,
-        ..
-    } = palette;
+    let &Palette { background, sparse, middle, full, ember, flame, spark, line, tenth_line, edge, outside, .. } =
+        palette;
+    let obstacle = palette.obstacle_under(rule);
     let mut blends = vec![
         (background, sparse, 16),
         (sparse, middle, 24),
