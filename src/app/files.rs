@@ -237,28 +237,28 @@ impl Files {
                 tabs.close_current();
                 self.quit(tabs, environment);
             }
-            Successor::Quit => {
-                tabs.all_mut().iter_mut().for_each(|workspace| workspace.recovery.discard());
-                self.wants_to_quit = true;
-            }
+            Successor::Quit => self.discard_all_and_quit(tabs),
         }
     }
 
+    fn discard_all_and_quit(&mut self, tabs: &mut Tabs) {
+        tabs.all_mut().iter_mut().for_each(|workspace| workspace.recovery.discard());
+        self.wants_to_quit = true;
+    }
+
     fn show_question(&mut self, ui: &Ui, tabs: &mut Tabs, environment: &mut Environment) {
+        let unsaved = tabs.all().iter().filter(|own| own.has_unsaved_edits()).count();
+        let other_way = match self.question {
+            Some(Question::SaveEdits(Successor::World(_))) => Some("Keep it, and open the other in a new tab".into()),
+            Some(Question::SaveEdits(Successor::Quit)) if unsaved > 1 => {
+                Some(format!("Discard the edits in all {unsaved} tabs, and quit"))
+            }
+            _ => None,
+        };
         let (title, text, yes, cancel) = match &self.question {
-            Some(Question::SaveEdits(successor)) => {
-                let others = match tabs.all().iter().filter(|own| own.has_unsaved_edits()).count() {
-                    count @ 2.. if matches!(successor, Successor::Quit) => {
-                        format!(" It is the first of {count} such tabs.")
-                    }
-                    _ => String::new(),
-                };
-                (
-                    "Save your edits?",
-                    format!("{} has edits that would be lost.{others}", tabs.current().info.name()),
-                    "Save",
-                    "Cancel",
-                )
+            Some(Question::SaveEdits(_)) => {
+                let text = format!("{} has edits that would be lost.", tabs.current().info.name());
+                ("Save your edits?", text, "Save", "Cancel")
             }
             Some(Question::Recover(copies)) => {
                 let which = if copies.len() == 1 { "them".into() } else { format!("{} worlds", copies.len()) };
@@ -272,19 +272,19 @@ impl Files {
             }
             None => return,
         };
-        let mut keeps_both = false;
+        let mut goes_other_way = false;
         let contents = |ui: &mut Ui| {
             ui.heading(title);
             ui.label(text);
-            keeps_both = matches!(self.question, Some(Question::SaveEdits(Successor::World(_))))
-                && ui.link("Keep it, and open the other in a new tab").clicked();
-            replies(ui, (yes, true), Some("Discard"), cancel).or(keeps_both.then_some(Reply::No))
+            goes_other_way = other_way.is_some_and(|words| ui.link(words).clicked());
+            replies(ui, (yes, true), Some("Discard"), cancel).or(goes_other_way.then_some(Reply::No))
         };
         let Some(reply) = show_modal(ui, title, false, contents) else { return };
         match (self.question.take(), reply) {
-            (Some(Question::SaveEdits(Successor::World(opened))), _) if keeps_both => {
+            (Some(Question::SaveEdits(Successor::World(opened))), _) if goes_other_way => {
                 opened.show_in(tabs, false, environment)
             }
+            (Some(Question::SaveEdits(Successor::Quit)), _) if goes_other_way => self.discard_all_and_quit(tabs),
             (Some(Question::SaveEdits(successor)), Reply::Yes) => {
                 self.after_saving = Some((tabs.current().id, successor));
                 self.save(tabs.current(), environment);

@@ -88,6 +88,23 @@ fn the_edits_of_every_tab_are_recovered_and_asked_about() {
 }
 
 #[test]
+fn the_edits_of_all_tabs_can_be_discarded_with_one_answer() {
+    let folder = tempdir().unwrap();
+    let mut window = Window::open(&folder, "glider");
+    window.click_a_cell();
+    window.press(CTRL, Key::T);
+    window.is_titled("Untitled");
+    window.click_a_cell();
+    window.is_titled("*Untitled");
+    window.harness.state_mut().keep_unsaved_work().unwrap();
+    let copies = || std::fs::read_dir(folder.path().join("recovery")).unwrap().count();
+    assert_eq!(copies(), 2);
+    window.press(CTRL, Key::Q);
+    window.click("Discard the edits in all 2 tabs, and quit");
+    assert!(window.harness.state().wants_to_quit() && copies() == 0);
+}
+
+#[test]
 fn a_tab_that_ran_when_it_was_hidden_does_not_start_the_one_that_it_is_split_with() {
     let folder = tempdir().unwrap();
     let mut window = Window::open(&folder, "glider");
