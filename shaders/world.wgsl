@@ -1,8 +1,9 @@
 // Colours the view from the rasters of live cells, obstacles, active cells and ages. `render/software.rs` does the same
 // on the processor, and a test holds the two together.
 //
-// `ViewParams`, `Placement` and the constants are generated. HEAT, AGE, TRAILS, WALLS, STATES and HEXAGONS leave out
-// what a picture does not need, because a software adapter pays even for the branches that it does not take.
+// `ViewParams`, `Placement` and the constants are generated. Every `if` is on one of the constants of `ShaderParts`, and
+// none is on a uniform: a software adapter pays even for the branches that it does not take, and Mesa 22.3's lavapipe
+// would compile the shader again for each draw, and never free it.
 
 @group(0) @binding(0) var<uniform> view: ViewParams;
 @group(0) @binding(1) var live: texture_2d<f32>;
@@ -148,12 +149,12 @@ fn with_live(under: vec3<f32>, pixel: vec2<f32>) -> vec3<f32> {
     // Where small blocks are few cells each, one cell must not light its whole block.
     let weight = occupied * mix(1.0, shade, view.graininess);
     var dense = mix(under, ramp(view.sparse, view.middle, view.full, MIDDLE_SHADE, shade), weight);
-    if STATES && view.has_states != 0u {
+    if STATES {
         let ink = tint(pixel - 0.5, true);
         dense = mix(under, ink.rgb / max(ink.a, 1e-6), occupied * mix(FAINTEST_STATE, 1.0, shade));
     }
     let still = mix(colour(view.background), colour(view.sparse), min(ASH + brightness(plain, 0.0) * 1.5, 1.0));
-    if AGE && view.shows_age != 0u {
+    if AGE {
         let near = surroundings(ages, age_placement, pixel);
         let known = weighed(near.occupied, near.smoothed);
         let youth = mix(greatest(near.shades), weighed(near.shades, near.smoothed) / max(known, 1e-6), view.distance);
@@ -183,7 +184,7 @@ fn to_nearest_multiple(offset: vec2<f32>, spacing: vec2<f32>) -> vec2<f32> {
 
 // A point of the view, in the view of squares.
 fn unsheared(pixel: vec2<f32>) -> vec2<f32> {
-    if !HEXAGONS || view.is_hexagonal == 0u {
+    if !HEXAGONS {
         return pixel;
     }
     let offset = pixel - vec2(view.middle_x, view.middle_y);
@@ -207,17 +208,17 @@ fn hexagon_at(pixel: vec2<f32>) -> vec3<f32> {
 
 fn cells_at(on_screen: vec2<f32>) -> vec3<f32> {
     var pixel = on_screen;
-    if HEXAGONS && view.is_hexagonal != 0u {
+    if HEXAGONS {
         pixel = unsheared(pixel);
         pixel = floor(select(pixel, hexagon_at(pixel).xy, view.cell_pixels >= SMALLEST_HEXAGON)) + 0.5;
     }
     var ground = colour(view.background);
-    if TRAILS && view.trail_end < 1.0 {
+    if TRAILS {
         let past = cover(ages, age_placement, pixel - 0.5);
         let strengths = clamp((past.shades - view.trail_end) / (TRAIL_FULL - view.trail_end), vec4(0.0), vec4(1.0));
         ground = mix(ground, colour(view.trail), dot(strengths, past.shares));
     }
-    if STATES && view.has_states != 0u {
+    if STATES {
         let marks = tint(pixel - 0.5, false);
         ground = ground * (1.0 - marks.a) + marks.rgb;
     }
@@ -237,9 +238,9 @@ fn cells_at(on_screen: vec2<f32>) -> vec3<f32> {
 fn with_lines(cells: vec3<f32>, on_screen: vec2<f32>) -> vec3<f32> {
     let pixel = unsheared(on_screen);
     var result = cells;
-    if HEXAGONS && view.is_hexagonal != 0u {
+    if LINES && HEXAGONS {
         result = mix(result, colour(view.tenth_line), view.line_strength * line(hexagon_at(pixel).zz, view.line_width));
-    } else if view.line_strength > 0.0 {
+    } else if LINES {
         let from_tenth = pixel - vec2(view.tenth_x, view.tenth_y);
         let cell = vec2(view.cell_pixels);
         result = mix(result, colour(view.line), view.line_strength * line(to_nearest_multiple(from_tenth, cell), view.line_width));
@@ -248,13 +249,13 @@ fn with_lines(cells: vec3<f32>, on_screen: vec2<f32>) -> vec3<f32> {
 
     let start = vec2(view.grid_left, view.grid_top);
     let end = vec2(view.grid_right, view.grid_bottom);
-    if view.edges == TORUS {
+    if EDGES == TORUS {
         // The seams are found from the nearer one, because the other may be too far for a float.
         let nearer = select(start, end, abs(end) < abs(start));
         let is_copy = any(pixel < start) || any(pixel > end);
         result = mix(result, colour(view.background), select(0.0, view.copy_dimming, is_copy));
         result = mix(result, colour(view.edge), 0.8 * line(to_nearest_multiple(pixel - nearer, end - start), view.line_width));
-    } else if view.edges == BOUNDED {
+    } else if EDGES == BOUNDED {
         let beyond = max(start - pixel, pixel - end);
         let distance = max(beyond.x, beyond.y);
         result = mix(result, colour(view.outside), clamp(distance + 0.5, 0.0, 1.0));

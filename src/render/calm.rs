@@ -5,9 +5,9 @@
 
 use wgpu::BindingResource::{self, Sampler, TextureView};
 
-use super::draw::{ScreenDraw, screen_pipeline, texture};
+use super::draw::{ScreenDraw, texture};
 use super::request::RenderRequest;
-use super::shader::ShaderParts;
+use super::shader::{PipelineCache, ShaderParts};
 use crate::gpu::Device;
 use crate::uniform::uniform;
 use crate::view::Camera;
@@ -22,13 +22,12 @@ uniform! {
         shift_x: f32,
         shift_y: f32,
         freshness: f32,
-
     }
 }
 
 pub(super) struct CalmMemory {
-    remember: wgpu::RenderPipeline,
-    show: wgpu::RenderPipeline,
+    remember: PipelineCache,
+    show: PipelineCache,
     sampler: wgpu::Sampler,
     /// The newer one first.
     memories: [wgpu::TextureView; 2],
@@ -37,16 +36,15 @@ pub(super) struct CalmMemory {
 }
 
 impl CalmMemory {
-    pub(super) fn source() -> String {
-        [&ShaderParts::ALL.source(), CalmParams::WGSL, include_str!("../../shaders/calm.wgsl")].join("\n")
+    pub(super) fn source(parts: ShaderParts) -> String {
+        [&parts.source(), CalmParams::WGSL, include_str!("../../shaders/calm.wgsl")].join("\n")
     }
 
     pub(super) fn new(device: &Device, target: wgpu::TextureFormat) -> Self {
         let smooth = wgpu::FilterMode::Linear;
-        let source = Self::source();
         Self {
-            remember: screen_pipeline(device, &source, "remember", FORMAT),
-            show: screen_pipeline(device, &source, "show_memory", target),
+            remember: PipelineCache::new(Self::source, "remember", FORMAT),
+            show: PipelineCache::new(Self::source, "show_memory", target),
             sampler: device.raw.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: smooth,
                 min_filter: smooth,
@@ -63,6 +61,7 @@ impl CalmMemory {
         device: &Device,
         request: &RenderRequest,
         freshness: f32,
+        parts: ShaderParts,
         world: Vec<BindingResource>,
     ) -> ScreenDraw {
         let held = self.memories[0].texture();
@@ -73,14 +72,10 @@ impl CalmMemory {
         self.memories.swap(0, 1);
         let own = [TextureView(&self.memories[1]), Sampler(&self.sampler), params.as_entire_binding()];
         let resources = (0..).zip(world.into_iter().chain(own));
-        ScreenDraw::new(device, &self.remember, resources, ([0; 2], request.size)).submit(device, &self.memories[0]);
+        let [remember, show] = [&mut self.remember, &mut self.show].map(|cache| cache.get(device, parts));
+        ScreenDraw::new(device, remember, resources, ([0; 2], request.size)).submit(device, &self.memories[0]);
         self.last = Some(request.camera.clone());
-        ScreenDraw::new(
-            device,
-            &self.show,
-            [(0, view), (9, TextureView(&self.memories[0]))],
-            (request.corner, request.size),
-        )
+        ScreenDraw::new(device, show, [(0, view), (9, TextureView(&self.memories[0]))], (request.corner, request.size))
     }
 
     fn params(&self, request: &RenderRequest, freshness: f32) -> CalmParams {

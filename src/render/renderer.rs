@@ -1,26 +1,28 @@
 //! Draws with wgpu, to any target. Cells that are on the device are drawn without leaving it.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use wgpu::BindingResource::{self, TextureView};
 
 #[cfg(feature = "window")]
 use super::calm::CalmMemory;
-use super::draw::{ScreenDraw, begin_pass, read_picture, screen_pipeline};
+use super::draw::{ScreenDraw, begin_pass, read_picture};
 use super::image::Image;
 use super::layer::{LayerRaster, RasterSource};
 use super::request::RenderRequest;
-use super::shader::ShaderParts;
+use super::shader::{PipelineCache, ShaderParts};
 
 use crate::error::{Error, Result};
 use crate::gpu::Device;
+
+/// Those of the view, and of where each raster lies in it.
+type ViewUniforms = (wgpu::Buffer, Vec<wgpu::Buffer>);
 
 /// Draws one view, and keeps what it can from one picture to the next.
 pub(crate) struct Renderer {
     device: Arc<Device>,
     format: wgpu::TextureFormat,
-    pipelines: HashMap<ShaderParts, wgpu::RenderPipeline>,
+    pipelines: PipelineCache,
     /// In the order of their bindings in `shaders/world.wgsl`: live cells, obstacles, active cells and ages.
     rasters: [LayerRaster; 4],
     #[cfg(feature = "window")]
@@ -34,7 +36,7 @@ impl Renderer {
         Self {
             device: device.clone(),
             format,
-            pipelines: HashMap::new(),
+            pipelines: PipelineCache::new(ShaderParts::source, "fragment", format),
             rasters: [(); 4].map(|()| LayerRaster::new(device)),
             #[cfg(feature = "window")]
             calm: None,
@@ -44,10 +46,9 @@ impl Renderer {
 
     /// Takes all that it needs of the cells, which can then be given back.
     pub(crate) fn prepare(&mut self, request: &RenderRequest) -> Result<()> {
-        let uniforms = self.update_rasters(request)?;
+        let (parts, uniforms) = self.update_rasters(request)?;
         let resources = (0..).zip(world_resources(&self.rasters, &uniforms));
-        let compile = |parts: &ShaderParts| screen_pipeline(&self.device, &parts.source(), "fragment", self.format);
-        let pipeline = self.pipelines.entry(ShaderParts::needed_for(request)).or_insert_with_key(compile);
+        let pipeline = self.pipelines.get(&self.device, parts);
         self.prepared = Some(ScreenDraw::new(&self.device, pipeline, resources, (request.corner, request.size)));
         self.device.check()
     }
@@ -59,14 +60,14 @@ impl Renderer {
             self.calm = None;
             return self.prepare(request);
         };
-        let uniforms = self.update_rasters(request)?;
+        let (parts, uniforms) = self.update_rasters(request)?;
         let calm = self.calm.get_or_insert_with(|| CalmMemory::new(&self.device, self.format));
-        self.prepared = Some(calm.update(&self.device, request, freshness, world_resources(&self.rasters, &uniforms)));
+        self.prepared =
+            Some(calm.update(&self.device, request, freshness, parts, world_resources(&self.rasters, &uniforms)));
         self.device.check()
     }
 
-    /// Returns the uniforms of the view, and of where each raster lies in it.
-    fn update_rasters(&mut self, request: &RenderRequest) -> Result<(wgpu::Buffer, Vec<wgpu::Buffer>)> {
+    fn update_rasters(&mut self, request: &RenderRequest) -> Result<(ShaderParts, ViewUniforms)> {
         let device = &*self.device;
         // A raster has a few blocks more than the picture has pixels.
         let longest = device.limits.max_texture_dimension_2d - 6;
@@ -90,7 +91,8 @@ impl Renderer {
         let placements =
             self.rasters.iter_mut().zip(sources).map(|(raster, source)| raster.update(device, source, request));
         let placements = placements.map(|placement| Ok(device.uniform(&placement?))).collect::<Result<_>>()?;
-        Ok((device.uniform(&request.view()), placements))
+        let view = request.view();
+        Ok((ShaderParts::needed_for(request, &view), (device.uniform(&view), placements)))
     }
 
     /// What was last prepared, in main memory.
@@ -107,10 +109,7 @@ impl Renderer {
     }
 }
 
-fn world_resources<'a>(
-    rasters: &'a [LayerRaster],
-    (view, placements): &'a (wgpu::Buffer, Vec<wgpu::Buffer>),
-) -> Vec<BindingResource<'a>> {
+fn world_resources<'a>(rasters: &'a [LayerRaster], (view, placements): &'a ViewUniforms) -> Vec<BindingResource<'a>> {
     let pairs = rasters.iter().zip(placements);
     let pairs = pairs.flat_map(|(raster, placement)| [TextureView(&raster.texture), placement.as_entire_binding()]);
     [view.as_entire_binding()].into_iter().chain(pairs).collect()

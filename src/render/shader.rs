@@ -1,9 +1,12 @@
-//! The source of the shader that colours a view.
+//! The shader that colours a view, which is compiled with only the parts that a picture needs.
 
+use std::collections::HashMap;
+
+use super::draw::screen_pipeline;
 use super::placement::Placement;
 use super::request::{BOUNDED, RenderRequest, TORUS, ViewParams};
 use super::software;
-use crate::view::Tiling;
+use crate::gpu::Device;
 
 /// The parts of `shaders/world.wgsl` that are compiled in.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -14,33 +17,73 @@ pub(super) struct ShaderParts {
     walls: bool,
     states: bool,
     hexagons: bool,
+    lines: bool,
+    edges: u32,
 }
 
 impl ShaderParts {
-    #[cfg(feature = "window")]
-    pub(super) const ALL: Self =
-        Self { heat: true, age: true, trails: true, walls: true, states: true, hexagons: true };
+    #[cfg(all(test, feature = "window"))]
+    pub(super) const ALL: Self = Self {
+        heat: true,
+        age: true,
+        trails: true,
+        walls: true,
+        states: true,
+        hexagons: true,
+        lines: true,
+        edges: TORUS,
+    };
 
-    pub(super) fn needed_for(request: &RenderRequest) -> Self {
-        let ages = request.ages();
+    pub(super) fn needed_for(request: &RenderRequest, view: &ViewParams) -> Self {
         Self {
-            heat: request.shown_activity().is_some(),
-            age: ages.is_some_and(|ages| !ages.is_for_trails),
-            trails: ages.is_some() && request.has_trails,
+            heat: view.heat > 0.0,
+            age: view.shows_age != 0,
+            trails: view.trail_end < 1.0,
             walls: !request.cells.obstacles.on_host().is_some_and(|layer| layer.is_blank()),
-            states: request.rule.states() > 2,
-            hexagons: request.camera.tiling == Tiling::Hexagons,
+            states: view.has_states != 0,
+            hexagons: view.is_hexagonal != 0,
+            lines: view.line_strength > 0.0,
+            edges: view.edges,
         }
     }
 
     pub(super) fn source(self) -> String {
-        let Self { heat, age, trails, walls, states, hexagons } = self;
+        let Self { heat, age, trails, walls, states, hexagons, lines, edges } = self;
         let constants = format!(
-            "const TORUS = {TORUS}u;\nconst BOUNDED = {BOUNDED}u;\n\
+            "const TORUS = {TORUS}u;\nconst BOUNDED = {BOUNDED}u;\nconst EDGES = {edges}u;\n\
              const HEAT = {heat};\nconst AGE = {age};\nconst TRAILS = {trails};\nconst WALLS = {walls};\n\
-             const STATES = {states};\nconst HEXAGONS = {hexagons};"
+             const STATES = {states};\nconst HEXAGONS = {hexagons};\nconst LINES = {lines};"
         );
         let world = include_str!("../../shaders/world.wgsl");
         [ViewParams::WGSL, Placement::WGSL, &constants, &software::shared_constants(), world].join("\n")
+    }
+}
+
+/// One entry point, compiled for each set of parts when that is first needed.
+pub(super) struct PipelineCache {
+    source: fn(ShaderParts) -> String,
+    entry: &'static str,
+    format: wgpu::TextureFormat,
+    compiled: HashMap<ShaderParts, wgpu::RenderPipeline>,
+}
+
+impl PipelineCache {
+    pub(super) fn new(source: fn(ShaderParts) -> String, entry: &'static str, format: wgpu::TextureFormat) -> Self {
+        Self { source, entry, format, compiled: HashMap::new() }
+    }
+
+    pub(super) fn get(&mut self, device: &Device, parts: ShaderParts) -> &wgpu::RenderPipeline {
+        let compile = || screen_pipeline(device, &(self.source)(parts), self.entry, self.format);
+        self.compiled.entry(parts).or_insert_with(compile)
+    }
+}
+
+#[test]
+fn the_shader_branches_only_on_constants() {
+    let lines = include_str!("../../shaders/world.wgsl").lines().map(|line| line.trim_start_matches([' ', '}']));
+    let conditions: Vec<_> = lines.filter_map(|line| line.trim_start_matches("else ").strip_prefix("if ")).collect();
+    assert!(!conditions.is_empty());
+    for condition in conditions {
+        assert!(!condition.contains(char::is_lowercase), "if {condition}");
     }
 }
