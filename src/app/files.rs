@@ -251,7 +251,7 @@ impl Files {
         let other_way = match self.question {
             Some(Question::SaveEdits(Successor::World(_))) => Some("Keep it, and open the other in a new tab".into()),
             Some(Question::SaveEdits(Successor::Quit)) if unsaved > 1 => {
-                Some(format!("Discard the edits in all {unsaved} tabs, and quit"))
+                Some(format!("Discard the edits in {unsaved} tabs, and quit"))
             }
             _ => None,
         };

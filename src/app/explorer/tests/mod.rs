@@ -302,7 +302,7 @@ fn the_help_has_a_line_for_every_action() {
 }
 
 #[test]
-fn a_dropped_file_is_opened_and_becomes_a_recent_one() {
+fn a_dropped_pattern_is_opened_and_a_dropped_jpeg_becomes_a_paste() {
     #[derive(Debug)]
     struct Dropped(std::path::PathBuf);
     impl egui::DroppedFile for Dropped {
@@ -321,6 +321,12 @@ fn a_dropped_file_is_opened_and_becomes_a_recent_one() {
     window.harness.input_mut().dropped_files.push(Arc::new(Dropped(path.clone())));
     window.has_population(7);
     assert_eq!(Settings::load(&folders(&folder).settings).unwrap().recent, [path]);
+
+    let photo = folder.path().join("dark.JPG");
+    image::RgbImage::new(16, 8).save(&photo).unwrap();
+    window.harness.input_mut().dropped_files.push(Arc::new(Dropped(photo)));
+    window.sees("Click to place it");
+    assert_eq!(window.cells().live.len(), 7);
 }
 
 #[test]

@@ -100,7 +100,7 @@ fn the_edits_of_all_tabs_can_be_discarded_with_one_answer() {
     let copies = || std::fs::read_dir(folder.path().join("recovery")).unwrap().count();
     assert_eq!(copies(), 2);
     window.press(CTRL, Key::Q);
-    window.click("Discard the edits in all 2 tabs, and quit");
+    window.click("Discard the edits in 2 tabs, and quit");
     assert!(window.harness.state().wants_to_quit() && copies() == 0);
 }
 
