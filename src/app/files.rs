@@ -248,7 +248,7 @@ impl Files {
 
     fn show_question(&mut self, ui: &Ui, tabs: &mut Tabs, environment: &mut Environment) {
         let unsaved = tabs.all().iter().filter(|own| own.has_unsaved_edits()).count();
-        let other_way = match self.question {
+        let link_text = match self.question {
             Some(Question::SaveEdits(Successor::World(_))) => Some("Keep it, and open the other in a new tab".into()),
             Some(Question::SaveEdits(Successor::Quit)) if unsaved > 1 => {
                 Some(format!("Discard the edits in {unsaved} tabs, and quit"))
@@ -272,19 +272,19 @@ impl Files {
             }
             None => return,
         };
-        let mut goes_other_way = false;
+        let mut is_link_clicked = false;
         let contents = |ui: &mut Ui| {
             ui.heading(title);
             ui.label(text);
-            goes_other_way = other_way.is_some_and(|words| ui.link(words).clicked());
-            replies(ui, (yes, true), Some("Discard"), cancel).or(goes_other_way.then_some(Reply::No))
+            is_link_clicked = link_text.is_some_and(|text| ui.link(text).clicked());
+            replies(ui, (yes, true), Some("Discard"), cancel).or(is_link_clicked.then_some(Reply::No))
         };
         let Some(reply) = show_modal(ui, title, false, contents) else { return };
         match (self.question.take(), reply) {
-            (Some(Question::SaveEdits(Successor::World(opened))), _) if goes_other_way => {
+            (Some(Question::SaveEdits(Successor::World(opened))), _) if is_link_clicked => {
                 opened.show_in(tabs, false, environment)
             }
-            (Some(Question::SaveEdits(Successor::Quit)), _) if goes_other_way => self.discard_all_and_quit(tabs),
+            (Some(Question::SaveEdits(Successor::Quit)), _) if is_link_clicked => self.discard_all_and_quit(tabs),
             (Some(Question::SaveEdits(successor)), Reply::Yes) => {
                 self.after_saving = Some((tabs.current().id, successor));
                 self.save(tabs.current(), environment);

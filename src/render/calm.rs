@@ -72,9 +72,10 @@ impl CalmMemory {
         self.memories.swap(0, 1);
         let own = [TextureView(&self.memories[1]), Sampler(&self.sampler), params.as_entire_binding()];
         let resources = (0..).zip(world.into_iter().chain(own));
-        let [remember, show] = [&mut self.remember, &mut self.show].map(|cache| cache.get(device, parts));
+        let remember = self.remember.get(device, parts.for_cells());
         ScreenDraw::new(device, remember, resources, ([0; 2], request.size)).submit(device, &self.memories[0]);
         self.last = Some(request.camera.clone());
+        let show = self.show.get(device, parts.for_lines());
         ScreenDraw::new(device, show, [(0, view), (9, TextureView(&self.memories[0]))], (request.corner, request.size))
     }
 

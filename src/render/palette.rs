@@ -111,9 +111,9 @@ impl Palette {
         let strength = |[red, green, blue]: [f32; 3]| {
             if self.is_light() { 1.0 - 0.3 * red - 0.59 * green - 0.11 * blue } else { red.max(green).max(blue) }
         };
-        let least = strength(parts(self.background)) + LEAST_CONTRAST * if self.is_light() { 1.5 } else { 1.0 };
+        let least = strength(channels(self.background)) + LEAST_CONTRAST * if self.is_light() { 1.5 } else { 1.0 };
         let visible = |colour: u32| {
-            let (own, full) = (parts(colour), parts(self.full));
+            let (own, full) = (channels(colour), channels(self.full));
             let share = ((least - strength(own)) / (strength(full) - strength(own)).max(0.01)).clamp(0.0, 1.0);
             (0..3).fold(0, |packed, at| packed << 8 | ((own[at] + (full[at] - own[at]) * share) * 255.0).round() as u32)
         };
@@ -126,7 +126,8 @@ impl Palette {
     pub(crate) fn obstacle_under(&self, rule: Rule) -> u32 {
         const DISTINCT: f32 = 0.35;
         let states = self.state_colours(rule).unwrap_or_default();
-        let distance = |a: u32, b: u32| parts(a).into_iter().zip(parts(b)).fold(0f32, |sum, (a, b)| sum.hypot(a - b));
+        let distance =
+            |a: u32, b: u32| channels(a).into_iter().zip(channels(b)).fold(0f32, |sum, (a, b)| sum.hypot(a - b));
         let clearance = |colour| states.iter().map(|&state| distance(colour, state)).fold(DISTINCT, f32::min);
         let clearer = |best, other| if clearance(other) > clearance(best) { other } else { best };
         [self.far_wall, self.edge].into_iter().fold(self.obstacle, clearer)
@@ -138,7 +139,7 @@ impl Palette {
 }
 
 /// Red, green and blue, from 0 to 1.
-fn parts(colour: u32) -> [f32; 3] {
+fn channels(colour: u32) -> [f32; 3] {
     [16, 8, 0].map(|shift| f32::from((colour >> shift) as u8) / 255.0)
 }
 

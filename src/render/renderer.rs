@@ -15,7 +15,7 @@ use super::shader::{PipelineCache, ShaderParts};
 use crate::error::{Error, Result};
 use crate::gpu::Device;
 
-/// Those of the view, and of where each raster lies in it.
+/// The buffer of the view's parameters, and one for where each raster lies in the view.
 type ViewUniforms = (wgpu::Buffer, Vec<wgpu::Buffer>);
 
 /// Draws one view, and keeps what it can from one picture to the next.

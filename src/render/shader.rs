@@ -9,7 +9,7 @@ use super::software;
 use crate::gpu::Device;
 
 /// The parts of `shaders/world.wgsl` that are compiled in.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct ShaderParts {
     heat: bool,
     age: bool,
@@ -45,6 +45,18 @@ impl ShaderParts {
             lines: view.line_strength > 0.0,
             edges: view.edges,
         }
+    }
+
+    /// Those that `cells_at` uses, so that a shader which calls nothing else is not compiled again for the others.
+    #[cfg(feature = "window")]
+    pub(super) fn for_cells(self) -> Self {
+        Self { lines: false, edges: 0, ..self }
+    }
+
+    /// The same for `with_lines`.
+    #[cfg(feature = "window")]
+    pub(super) fn for_lines(self) -> Self {
+        Self { hexagons: self.hexagons, lines: self.lines, edges: self.edges, ..Self::default() }
     }
 
     pub(super) fn source(self) -> String {
@@ -83,6 +95,7 @@ fn the_shader_branches_only_on_constants() {
     let lines = include_str!("../../shaders/world.wgsl").lines().map(|line| line.trim_start_matches([' ', '}']));
     let conditions: Vec<_> = lines.filter_map(|line| line.trim_start_matches("else ").strip_prefix("if ")).collect();
     assert!(!conditions.is_empty());
+    // Only constants are written in capitals.
     for condition in conditions {
         assert!(!condition.contains(char::is_lowercase), "if {condition}");
     }

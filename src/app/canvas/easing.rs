@@ -7,7 +7,7 @@ use crate::view::{Camera, Pixels};
 use crate::world::Topology;
 
 /// Seconds in which a zoom or a pan covers about two thirds of what is left of it.
-pub(super) const EASING: f64 = 0.06;
+const EASING: f64 = 0.06;
 const DOUBLINGS_A_NOTCH: f64 = 0.4;
 const POINTS_A_NOTCH: f64 = 50.0;
 const POINTS_A_KEY_PRESS: f32 = 50.0;
@@ -94,6 +94,7 @@ impl Easing {
     }
 }
 
-fn share_in(seconds: f64) -> f64 {
+/// The share of what is left of a move that is made in so many seconds.
+pub(super) fn share_in(seconds: f64) -> f64 {
     1.0 - (-seconds / EASING).exp()
 }

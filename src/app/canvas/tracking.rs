@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::easing::EASING;
+use super::easing::share_in;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::view::{Camera, CameraPath};
@@ -46,6 +46,6 @@ pub(super) fn approach(camera: &mut Camera, goal: Camera, width: f64, seconds: f
     if is_there || is_lost {
         *camera = goal;
     } else {
-        camera.approach(&goal, 1.0 - (-seconds / (2.0 * EASING)).exp());
+        camera.approach(&goal, share_in(seconds / 2.0));
     }
 }

@@ -54,17 +54,17 @@ impl Overlay {
         }
         let cell = canvas.cell_under_pointer();
         let wall =
-            theme::colour(if canvas.camera.scale() > 0.0 { palette.far_wall } else { palette.obstacle_under(rule) });
+            || theme::colour(if canvas.camera.scale() > 0.0 { palette.far_wall } else { palette.obstacle_under(rule) });
         if let Some(floating) = &editor.floating {
             if let Some(clip) = floating.phased.clip() {
                 let area = clip.area.moved_by(&cell.unwrap_or(middle));
                 outline(&painter, canvas.corners_of(&area), 0.08);
-                self.show_cells(&painter, canvas, clip, &area, wall);
+                self.show_cells(&painter, canvas, clip, &area, wall());
             }
             return;
         }
         if let Some((figure, ink)) = pointer.figure(ui, context) {
-            return self.show_figure(&painter, canvas, figure, ink, wall);
+            return self.show_figure(&painter, canvas, figure, ink, wall());
         }
         *self = Self::default();
         let Some(cell) = cell else { return };

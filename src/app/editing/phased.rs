@@ -45,7 +45,7 @@ impl Phased {
             Some(Ok(shown)) => self.shown = shown,
             Some(Err(error)) => {
                 environment.notices.tell(wording::of_error(&error.at("It cannot be stepped")));
-                // Several steps back go as far as the first phase, even if the last of them cannot be made.
+                // If it cannot go back as far as is wanted, it can still go back to phase 0.
                 self.wanted = if self.wanted < 0 { before.min(0) } else { before };
             }
             None => {}

@@ -33,7 +33,7 @@ pub(crate) struct RulesPanel {
 }
 
 fn entries_for(folders: &[PathBuf]) -> Vec<RuleEntry> {
-    // A rule with no notation is not parsed, because that compiles its table. Its file is named much as it is.
+    // Parsing a rule that has no notation may compile a table, so its spelling is made from its name: Langtons-Ant.
     let built_in = named_rules().map(|(name, notation, others)| RuleEntry {
         name: name.into(),
         spelling: notation.parse::<Rule>().map_or_else(|_| name.replace("'s ", "s-"), |rule| rule.to_string()),
