@@ -1,6 +1,6 @@
 //! The one error type of the library.
 
-use std::fmt;
+use std::{fmt, io};
 
 use crate::engine_kind::EngineKind;
 
@@ -64,6 +64,7 @@ pub struct Error {
     kind: ErrorKind,
     message: String,
     remedies: Vec<Remedy>,
+    io_kind: Option<io::ErrorKind>,
     is_pending: bool,
 }
 
@@ -71,6 +72,16 @@ impl Error {
     /// The class of the failure.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    /// Why the system could not read or write, if that is the failure.
+    ///
+    /// ```
+    /// let error = lifescope::format::open("no-such-file.rle", &Default::default()).unwrap_err();
+    /// assert_eq!(error.io_kind(), Some(std::io::ErrorKind::NotFound));
+    /// ```
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        self.io_kind
     }
 
     /// Alternatives, any one of which may help.
@@ -96,7 +107,7 @@ impl Error {
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), remedies: Vec::new(), is_pending: false }
+        Self { kind, message: message.into(), remedies: Vec::new(), io_kind: None, is_pending: false }
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -156,10 +167,12 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-impl From<std::io::Error> for Error {
-    fn from(error: std::io::Error) -> Self {
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
         // Our own errors travel through `Read` and `Write` adapters inside an `io::Error`.
-        error.downcast().unwrap_or_else(|other| Self::new(ErrorKind::Io, other.to_string()))
+        error
+            .downcast()
+            .unwrap_or_else(|other| Self { io_kind: Some(other.kind()), ..Self::new(ErrorKind::Io, other.to_string()) })
     }
 }
 

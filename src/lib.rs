@@ -44,22 +44,21 @@ mod numbers;
 mod platform;
 #[cfg(feature = "window")]
 mod playback;
-#[cfg(any(feature = "window", feature = "cli"))]
+#[cfg_attr(not(any(feature = "window", feature = "cli")), expect(dead_code, unused_imports))]
 mod render;
 mod rule;
 #[cfg(test)]
 mod testing;
-#[cfg(any(feature = "gpu", feature = "cli"))]
 mod uniform;
-#[cfg(any(feature = "window", feature = "cli"))]
+#[cfg_attr(not(any(feature = "window", feature = "cli")), expect(dead_code, unused_imports))]
 mod view;
 mod world;
 
 pub use num_bigint::{BigInt, BigUint};
 
-pub use self::cells::{Grid, Rect};
+pub use self::cells::{Grid, Rect, Symmetry};
 pub use self::engine::{Options, Simulation};
 pub use self::engine_kind::EngineKind;
 pub use self::error::{Error, ErrorKind, Remedy, Result};
 pub use self::rule::Rule;
-pub use self::world::{Breadth, Census, GluedGrid, Metadata, Topology, World};
+pub use self::world::{Breadth, Census, GluedGrid, Metadata, Soups, Topology, World};

@@ -28,7 +28,6 @@ pub(crate) struct ActivityHistory(Vec<Arc<ActivitySpan>>);
 
 impl ActivityHistory {
     /// From the oldest.
-    #[cfg(any(feature = "window", feature = "cli"))]
     pub(crate) fn spans(&self) -> impl Iterator<Item = &ActivitySpan> {
         self.0.iter().map(|span| &**span)
     }

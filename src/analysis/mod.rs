@@ -3,11 +3,9 @@
 mod activity;
 #[cfg(any(feature = "window", feature = "cli"))]
 mod comparison;
-#[cfg(any(feature = "window", feature = "cli"))]
+#[cfg_attr(not(any(feature = "window", feature = "cli")), expect(dead_code))]
 mod identify;
-#[cfg(any(feature = "window", feature = "cli"))]
 mod identity;
-#[cfg(any(feature = "window", feature = "cli"))]
 mod phase;
 #[cfg(feature = "window")]
 mod places;
@@ -20,9 +18,9 @@ mod tests;
 #[cfg(any(feature = "window", feature = "cli"))]
 mod throughput;
 
-#[cfg(any(feature = "window", feature = "cli"))]
+#[cfg_attr(not(any(feature = "window", feature = "cli")), expect(unused_imports))]
 pub(crate) use self::identify::{DEFAULT_GENERATIONS, identify};
-#[cfg(any(feature = "window", feature = "cli"))]
+#[cfg_attr(not(any(feature = "window", feature = "cli")), expect(unused_imports))]
 pub(crate) use self::identity::{Identity, PatternKind};
 
 pub(crate) use self::activity::{Activity, ActivityHistory};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::action::Action;
-use crate::edit::SoupSymmetry;
+use crate::cells::Symmetry;
 use crate::error::{Error, Result};
 use crate::format::OutputFile;
 use crate::render::{Look, Palette};
@@ -85,7 +85,7 @@ impl Default for Settings {
             fill_percent: 40.0,
             soup_percent: 35.0,
             soup_side: 64,
-            symmetry: SoupSymmetry::NONE.name.into(),
+            symmetry: Symmetry::NONE.name.into(),
             rule_restarts: false,
             library: false,
             panel: None,
@@ -140,8 +140,8 @@ impl Settings {
         Look::named(&self.view).unwrap_or_default()
     }
 
-    pub(super) fn symmetry(&self) -> SoupSymmetry {
-        SoupSymmetry::named(&self.symmetry).unwrap_or(SoupSymmetry::NONE)
+    pub(super) fn symmetry(&self) -> Symmetry {
+        self.symmetry.parse().unwrap_or_default()
     }
 
     pub(super) fn add_recent(&mut self, path: &Path) {

@@ -1,11 +1,10 @@
 //! All that decides a new world of random cells or obstacles, or an empty one.
 
-use crate::cells::{Grid, Layer, Planes};
+use crate::cells::{Grid, Symmetry};
 use crate::document::WorldConfig;
-use crate::edit::SoupSymmetry;
 use crate::error::Result;
 use crate::memory::Budget;
-use crate::world::{Topology, World};
+use crate::world::{Soups, Topology, World};
 
 #[derive(Clone, Copy)]
 pub(super) struct SoupRecipe {
@@ -14,7 +13,7 @@ pub(super) struct SoupRecipe {
     /// Absent for a world with no live cells.
     pub(super) density: Option<f64>,
     pub(super) obstacle_density: f64,
-    pub(super) symmetry: SoupSymmetry,
+    pub(super) symmetry: Symmetry,
     pub(super) seed: u64,
 }
 
@@ -27,45 +26,36 @@ pub(super) fn fresh_seed() -> u64 {
 impl SoupRecipe {
     pub(super) fn empty(config: WorldConfig) -> Self {
         let area = Grid { width: 1, height: 1 };
-        Self { config, area, density: None, obstacle_density: 0.0, symmetry: SoupSymmetry::NONE, seed: 0 }
+        Self { config, area, density: None, obstacle_density: 0.0, symmetry: Symmetry::NONE, seed: 0 }
     }
 
     pub(super) fn name(&self) -> String {
         match self.density {
             None => "Untitled".into(),
-            Some(_) if self.symmetry == SoupSymmetry::NONE => format!("Soup {}", self.seed),
+            Some(_) if self.symmetry == Symmetry::NONE => format!("Soup {}", self.seed),
             Some(_) => format!("Soup {} {}", self.seed, self.symmetry.name),
         }
     }
 
     /// Without its symmetry. That is cheap, because such a soup is only made when an engine loads it.
     pub(super) fn plain_world(&self) -> Result<World> {
-        let mut world = World::new(self.config.spec.rule, self.config.spec.topology);
-        if let Some(density) = self.density {
-            world = world.with_soup(self.area, density, self.seed)?;
-        }
-        if self.obstacle_density > 0.0 {
-            world = world.with_random_obstacles(self.area, self.obstacle_density, self.seed)?;
-        }
-        Ok(world)
+        self.plain_soups()?.world(self.seed)
     }
 
     pub(super) fn world(&self, budget: Budget) -> Result<World> {
-        let world = self.plain_world()?;
-        if self.symmetry == SoupSymmetry::NONE {
-            return Ok(world);
-        }
-        let symmetric = |layer: &Layer| match layer.is_blank() {
-            true => Ok(Layer::default()),
-            false => self.symmetry.imposed_on(&*layer.to_tree(budget)?, self.area, budget).map(Layer::Tree),
-        };
-        world.with_planes(&Planes::as_ref(world.cells()).try_map(symmetric)?, budget)
+        self.plain_soups()?.with_symmetry(self.symmetry).with_budget(budget).world(self.seed)
+    }
+
+    fn plain_soups(&self) -> Result<Soups> {
+        let base = World::new(self.config.spec.rule, self.config.spec.topology);
+        let soups = Soups::new(base, self.area, self.density.unwrap_or(0.0))?;
+        if self.obstacle_density > 0.0 { soups.with_random_obstacles(self.obstacle_density) } else { Ok(soups) }
     }
 
     /// Those that make it on the command line, if any do.
     pub(super) fn arguments(&self) -> Option<Vec<String>> {
         let (spec, Grid { width, height }) = (self.config.spec, self.area);
-        let density = self.density.filter(|_| self.symmetry == SoupSymmetry::NONE)?;
+        let density = self.density?;
         let area = match spec.topology {
             Topology::Unbounded => format!("--grid {width}x{height} --edges unbounded"),
             Topology::Tube(_) | Topology::Strip(_) => format!("--grid {width}x{height}"),
@@ -73,7 +63,9 @@ impl SoupRecipe {
         };
         let obstacles =
             if self.obstacle_density > 0.0 { format!("--obstacles {}", self.obstacle_density) } else { String::new() };
-        let others = format!("{area} --soup {density} {obstacles} --seed {}", self.seed);
+        let symmetry =
+            if self.symmetry == Symmetry::NONE { String::new() } else { format!("--symmetry {}", self.symmetry) };
+        let others = format!("{area} --soup {density} {obstacles} {symmetry} --seed {}", self.seed);
         let rule = ["--rule".into(), format!("{}{}", spec.rule, spec.topology.suffix())];
         Some(rule.into_iter().chain(others.split_whitespace().map(String::from)).collect())
     }

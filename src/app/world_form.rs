@@ -7,9 +7,8 @@ use egui::containers::menu::MenuButton;
 use egui::{Button, DragValue, Slider, Ui};
 
 use super::text::{line_field, typed_number};
-use crate::cells::Grid;
+use crate::cells::{Grid, Symmetry};
 use crate::document::WorldConfig;
-use crate::edit::SoupSymmetry;
 use crate::engine::plan;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
@@ -90,12 +89,12 @@ pub(super) fn percent_row(ui: &mut Ui, caption: &str, percent: &mut f64, is_enab
     ui.end_row();
 }
 
-pub(super) fn symmetry_row(ui: &mut Ui, chosen: &mut SoupSymmetry, is_enabled: bool) {
-    let text = |own: SoupSymmetry| format!("{}: {}", own.name, own.description());
+pub(super) fn symmetry_row(ui: &mut Ui, chosen: &mut Symmetry, is_enabled: bool) {
+    let text = |own: Symmetry| format!("{}: {}", own.name, own.description());
     let label = ui.weak("Symmetry");
     let list = egui::ComboBox::from_id_salt("symmetry").selected_text(text(*chosen)).width(190.0).height(420.0);
     let choices =
-        |ui: &mut Ui| SoupSymmetry::ALL.into_iter().for_each(|own| drop(ui.selectable_value(chosen, own, text(own))));
+        |ui: &mut Ui| Symmetry::ALL.into_iter().for_each(|own| drop(ui.selectable_value(chosen, own, text(own))));
     ui.add_enabled_ui(is_enabled, |ui| list.show_ui(ui, choices).response.labelled_by(label.id));
     ui.end_row();
 }

@@ -80,6 +80,14 @@ impl Layer {
         }
     }
 
+    /// It stays in its own form if `other` is blank.
+    pub(crate) fn union(&self, other: &Layer, budget: Budget) -> Result<Layer> {
+        if other.is_blank() {
+            return Ok(self.clone());
+        }
+        Ok(Self::Tree(self.to_tree(budget)?.union(&other.to_tree(budget)?, budget)?))
+    }
+
     pub(crate) fn is_same(&self, other: &Layer, budget: Budget) -> Result<bool> {
         match (self, other) {
             (Self::Bitmap(ours), Self::Bitmap(theirs)) => Ok(ours.bytes() == theirs.bytes()),

@@ -10,6 +10,7 @@ pub(crate) mod patch;
 pub(crate) mod piece;
 mod planes;
 pub(crate) mod soup;
+pub(crate) mod symmetry;
 pub(crate) mod tree;
 
 pub(crate) use self::coarse::CoarseLayer;
@@ -17,3 +18,4 @@ pub use self::geometry::Rect;
 pub use self::grid::Grid;
 pub(crate) use self::layer::Layer;
 pub(crate) use self::planes::Planes;
+pub use self::symmetry::Symmetry;

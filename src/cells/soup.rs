@@ -26,9 +26,7 @@ pub(crate) struct Soup {
 
 impl Soup {
     pub(crate) fn new(area: Grid, density: f64, seed: u64, stream: SoupStream) -> Result<Self> {
-        if !(0.0..=1.0).contains(&density) {
-            return Err(Error::invalid(format!("a density is from 0 to 1, not {density}")));
-        }
+        check_density(density)?;
         let first = mix(mix(seed as u32) ^ (stream as u32).wrapping_mul(GOLDEN_RATIO));
         let second = mix(first ^ mix((seed >> 32) as u32 ^ GOLDEN_RATIO));
         let chance = (density * f64::from(1 << DENSITY_BITS)).round() as u32;
@@ -53,6 +51,13 @@ impl Soup {
                 }
             }
         });
+    }
+}
+
+pub(crate) fn check_density(density: f64) -> Result<()> {
+    match density {
+        0.0..=1.0 => Ok(()),
+        _ => Err(Error::invalid(format!("a density is from 0 to 1, not {density}"))),
     }
 }
 

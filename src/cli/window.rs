@@ -51,7 +51,7 @@ fn without_pattern(given: &WorldArgs, setup: &Setup, demonstration: &Demonstrati
     /// The side of the soup in a tube or a strip, which Hashlife must run.
     const TUBE_SOUP: u64 = 256;
     let suffix = given.suffix().filter(|_| given.edges.is_none());
-    let is_demonstration = given.soup.is_none() && given.grid.is_none() && suffix.is_none();
+    let is_demonstration = given.soup.is_none() && given.symmetry.is_none() && given.grid.is_none() && suffix.is_none();
     let clock = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs());
     let seed = given.seed.unwrap_or(if is_demonstration { clock } else { 0 });
     let grid = match suffix {

@@ -13,14 +13,13 @@ use super::paths::UsedFile;
 use super::suggestion::UnknownPattern;
 use super::values::{self, ObstaclesArg};
 use super::wording::UsageError;
-use crate::cells::soup::{Soup, SoupStream};
-use crate::cells::{Grid, Layer};
+use crate::cells::{Grid, Planes, Symmetry};
 use crate::engine::{Options, Setup, Simulation};
 use crate::engine_kind::EngineKind;
-use crate::format::{self, ReadOptions, library};
+use crate::format::{self, ReadOptions};
 use crate::memory::Budget;
 use crate::rule::Rule;
-use crate::world::{Spec, Topology, World};
+use crate::world::{Soups, Spec, Topology, World};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(super) enum EdgesArg {
@@ -53,7 +52,7 @@ impl EdgesArg {
 #[derive(Args, Clone)]
 #[command(next_help_heading = "World (flags override the file)")]
 pub(super) struct WorldArgs {
-    /// A file, - for standard input, a built-in name or an apgcode
+    /// A file, - for standard input, a built-in name, an apgcode or a Catagolue seed
     pub(super) pattern: Option<PathBuf>,
     /// The same as PATTERN
     #[arg(short, long, value_name = "PATTERN", conflicts_with = "pattern")]
@@ -76,6 +75,9 @@ pub(super) struct WorldArgs {
     /// Make each cell an obstacle with this chance, or take the cells of a pattern or the dark pixels of a picture
     #[arg(long, value_name = "DENSITY|FILE", value_parser = values::obstacles)]
     pub(super) obstacles: Option<ObstaclesArg>,
+    /// Catagolue's name for the symmetry of --soup, of random --obstacles or of a seed's soup: C1, C2_4, D8_1, ...
+    #[arg(long, value_name = "NAME")]
+    pub(super) symmetry: Option<Symmetry>,
     /// Selects the soup and the random obstacles [default: 0]
     #[arg(long, value_name = "S")]
     pub(super) seed: Option<u64>,
@@ -156,6 +158,7 @@ impl WorldArgs {
             ("--edges", self.edges.map(|edges| Some(edges.to_possible_value()?.get_name().into()))),
             ("--soup", self.soup.map(|density| Some(density.to_string()))),
             ("--obstacles", obstacles),
+            ("--symmetry", self.symmetry.map(|symmetry| Some(symmetry.to_string()))),
             ("--seed", self.seed.map(|seed| Some(seed.to_string()))),
         ];
         let flags = flags.into_iter().chain(self.rules.iter().map(|folder| ("--rules", Some(path(folder)))));
@@ -172,12 +175,17 @@ impl WorldArgs {
         UsedFile::input("--obstacles", path)
     }
 
-    /// Like [`Self::build`], for the commands that have no world of their own to fall back on.
+    /// The world of `--seed`, for the commands that have none of their own to fall back on.
     pub(super) fn require(&self, budget: Budget) -> Result<World> {
+        Ok(self.require_soups(budget)?.world(self.seed.unwrap_or(0))?)
+    }
+
+    /// Like [`Self::soups`], for those commands.
+    pub(super) fn require_soups(&self, budget: Budget) -> Result<Soups> {
         if self.pattern().is_none() && self.soup.is_none() && self.grid.is_none() {
             bail!(UsageError("there is nothing to run: give a PATTERN, or --grid WxH with --soup DENSITY".into()));
         }
-        self.build(budget)
+        self.soups(budget)
     }
 
     /// The world in its engine. If `auto` could not use the graphics card, it says why.
@@ -194,8 +202,18 @@ impl WorldArgs {
         Ok(simulation)
     }
 
-    /// Reads the files, and prints their warnings.
+    /// The world of `--seed`.
+    #[cfg(feature = "window")]
     pub(super) fn build(&self, budget: Budget) -> Result<World> {
+        Ok(self.soups(budget)?.world(self.seed.unwrap_or(0))?)
+    }
+
+    /// The worlds of all seeds. It reads the files, and prints their warnings.
+    pub(super) fn soups(&self, budget: Budget) -> Result<Soups> {
+        let is_random = self.soup.is_some() || matches!(self.obstacles, Some(ObstaclesArg::Random(_)));
+        if self.symmetry.is_some() && !is_random && !self.pattern().is_some_and(format::is_seed) {
+            bail!(UsageError("--symmetry needs --soup, random --obstacles or a Catagolue seed".into()));
+        }
         let options = ReadOptions { rule_folders: self.rules.clone(), ..ReadOptions::default() };
         // Without a pattern file, a rule's file may be in the current folder.
         let folders = options.beside(self.pattern().unwrap_or(Path::new(""))).rule_folders;
@@ -208,7 +226,7 @@ impl WorldArgs {
         let is_tube = matches!(suffix, Some(Topology::Tube(_) | Topology::Strip(_)));
         let edges = self.edges.or(self.grid.filter(|_| !is_tube).map(|_| EdgesArg::Torus));
         let topology = edges.map(|edges| edges.on(self.grid)).transpose()?.flatten().or(suffix);
-        let options = ReadOptions { rule, topology, ..options };
+        let options = ReadOptions { rule, topology, symmetry: self.symmetry, ..options };
         let mut world = match self.pattern() {
             Some(pattern) => load(pattern, &options, budget)?,
             None => World::new(options.rule.unwrap_or_default(), options.topology.unwrap_or_default()),
@@ -218,54 +236,33 @@ impl WorldArgs {
             let topology = edges.on(area)?.ok_or(UsageError("these --edges need a size: add --grid WxH".into()))?;
             world = world.with_spec(Spec { topology, ..world.spec() }, budget)?.0;
         }
-        let area =
-            || area.ok_or(UsageError("--soup and random --obstacles need an area to fill: add --grid WxH".into()));
-        let seed = self.seed.unwrap_or(0);
-        let mut cells = world.cells().clone();
-        let random = |density, stream| Ok::<_, anyhow::Error>(Layer::Soup(Soup::new(area()?, density, seed, stream)?));
-        if let Some(density) = self.soup {
-            let mut soup = random(density, SoupStream::Live)?;
-            for plane in cells.higher.iter().filter(|plane| !plane.is_blank()) {
-                soup = Layer::Tree(soup.to_tree(budget)?.difference(&plane.to_tree(budget)?, budget)?);
-            }
-            cells.live = merged(&soup, &cells.live, budget)?;
+        if is_random && area.is_none() {
+            bail!(UsageError("--soup and random --obstacles need an area to fill: add --grid WxH".into()));
         }
-        if self.obstacles.is_some() && !cells.obstacles.is_blank() {
+        if self.obstacles.is_some() && world.has_obstacles() {
             output::warn("--obstacles replaces those in the file");
         }
-        match &self.obstacles {
-            Some(ObstaclesArg::Random(density)) => cells.obstacles = random(*density, SoupStream::Obstacles)?,
-            Some(ObstaclesArg::Pattern(path)) => {
-                let topology = Some(area().map_or(Topology::Unbounded, Topology::Bounded));
-                let mask = load(path, &ReadOptions { rule: Some(Rule::default()), topology, ..options }, budget)?;
-                cells.obstacles = merged(&mask.cells().live, &mask.cells().obstacles, budget)?;
-            }
-            None => {}
+        if let Some(ObstaclesArg::Pattern(path)) = &self.obstacles {
+            let (rule, topology) = (Some(Rule::default()), Some(area.map_or(Topology::Unbounded, Topology::Bounded)));
+            let mask = load(path, &ReadOptions { rule, topology, symmetry: None, ..options }, budget)?;
+            let obstacles = mask.cells().live.union(&mask.cells().obstacles, budget)?;
+            world = world.with_planes(&Planes { obstacles, ..world.cells().clone() }, budget)?;
         }
-        Ok(world.with_planes(&cells, budget)?)
+        let soups = Soups::new(world, area.unwrap_or(Grid { width: 1, height: 1 }), self.soup.unwrap_or(0.0))?;
+        let soups = soups.with_symmetry(self.symmetry.unwrap_or_default()).with_budget(budget);
+        Ok(match self.obstacles {
+            Some(ObstaclesArg::Random(density)) => soups.with_random_obstacles(density)?,
+            _ => soups,
+        })
     }
 }
 
-fn merged(first: &Layer, second: &Layer, budget: Budget) -> Result<Layer> {
-    if second.is_blank() {
-        return Ok(first.clone());
-    }
-    Ok(Layer::Tree(first.to_tree(budget)?.union(&second.to_tree(budget)?, budget)?))
-}
-
-/// A file takes precedence over a built-in pattern of the same name.
 fn load(pattern: &Path, options: &ReadOptions, budget: Budget) -> Result<World> {
     let name = pattern.to_string_lossy();
     let loaded = if name == "-" {
         format::read_within(std::io::stdin().lock(), "standard input", options, budget)?
-    } else if pattern.try_exists().unwrap_or(!format::is_apgcode(&name)) {
-        format::open_within(pattern, options, budget)?
-    } else if let Some(built_in) = library::find(&name) {
-        format::read_within(built_in.rle.as_bytes(), &name, options, budget)?
-    } else if format::is_apgcode(&name) {
-        format::read_within(name.as_bytes(), "the command line", options, budget)?
     } else {
-        bail!(UnknownPattern(name.into()));
+        format::open_named_within(pattern, options, budget)?.ok_or_else(|| UnknownPattern(name.into()))?
     };
     loaded.warnings.iter().for_each(output::warn);
     Ok(loaded.world)

@@ -6,7 +6,6 @@ mod flood;
 mod operation;
 mod stencil;
 mod stroke;
-mod symmetry;
 #[cfg(test)]
 mod tests;
 
@@ -17,4 +16,3 @@ pub(crate) use self::figure::{Figure, FigureKind};
 pub(crate) use self::operation::{Edit, Ink, PasteMode};
 pub(crate) use self::stencil::Stencil;
 pub(crate) use self::stroke::Stroke;
-pub(crate) use self::symmetry::SoupSymmetry;

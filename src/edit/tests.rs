@@ -124,53 +124,6 @@ fn a_flood_that_leaks_onto_the_plane_is_refused() {
 }
 
 #[test]
-fn a_symmetric_soup_has_its_symmetry_and_no_more_and_keeps_its_density() {
-    // Turns and reflections of half cells from the centre, and for each group which of them hold.
-    let maps: [fn(Cell) -> Cell; 5] =
-        [|(x, y)| (-x, -y), |(x, y)| (-y, x), |(x, y)| (x, -y), |(x, y)| (-x, y), |(x, y)| (y, x)];
-    let groups = [
-        ("C1", 0b00000),
-        ("C2", 0b10000),
-        ("C4", 0b11000),
-        ("D2_+", 0b00100),
-        ("D2_x", 0b00001),
-        ("D4_+", 0b10110),
-        ("D4_x", 0b10001),
-        ("D8", 0b11111),
-    ];
-    for (symmetry, grid) in
-        SoupSymmetry::ALL.into_iter().flat_map(|own| [(own, Grid::new(64, 71)), (own, Grid::new(67, 62))])
-    {
-        let (grid, budget) = (grid.unwrap(), Budget::default());
-        let cells = |density| {
-            let soup = World::default().with_soup(grid, density, 3).unwrap().cells().live.to_tree(budget).unwrap();
-            cells_of(&symmetry.imposed_on(&soup, grid, budget).unwrap())
-        };
-        let (full, soup) = (cells(1.0), cells(0.3));
-        let (first, last) = (*full.first().unwrap(), *full.last().unwrap());
-        let (width, height) = (last.0 - first.0 + 1, last.1 - first.1 + 1);
-        assert!(full.len() as i64 == width * height && width.min(height) >= 61, "{symmetry:?}");
-        assert!((soup.len() as f64 / full.len() as f64 - 0.3).abs() < 0.06, "{symmetry:?}");
-        let centred: CellSet = soup.iter().map(|(x, y)| (2 * x - first.0 - last.0, 2 * y - first.1 - last.1)).collect();
-        let held = maps
-            .iter()
-            .fold(0, |held, map| 2 * held + u32::from(centred.iter().all(|&cell| centred.contains(&map(cell)))));
-        assert_eq!(
-            Some(held),
-            groups.iter().find(|group| symmetry.name.starts_with(group.0)).map(|group| group.1),
-            "{symmetry:?}"
-        );
-        // The last digit is the number of cells around the centre, or of rows along the one mirror.
-        let [across, down] = [width, height].map(|side| 2 - side % 2);
-        match symmetry.name.split_at(symmetry.name.len() - 1) {
-            ("C", _) | (_, "x") => {}
-            ("D2_+", rows) => assert_eq!(rows, down.to_string()),
-            (_, cells) => assert_eq!(cells, (across * down).to_string(), "{symmetry:?}"),
-        }
-    }
-}
-
-#[test]
 fn a_stencil_is_exact_at_its_own_size_and_keeps_its_shape_at_others() {
     let is_in_disc = |x: f64, y: f64| (x - 0.5).hypot(y - 0.25) < 0.2;
     let shade = |x, y| 255 * u8::from(is_in_disc((f64::from(x) + 0.5) / 100.0, (f64::from(y) + 0.5) / 100.0));

@@ -22,10 +22,6 @@ use crate::world::Topology;
 pub(crate) const LOOK_AHEAD: u32 = 6;
 
 pub(crate) struct Changes {
-    #[cfg_attr(
-        not(any(feature = "window", feature = "cli", test)),
-        expect(dead_code, reason = "only renderers read it")
-    )]
     pub(crate) cells: Drawable,
     /// The same in main memory, and for a large grid coarser.
     pub(crate) summary: CoarseLayer,

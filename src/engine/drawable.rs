@@ -12,7 +12,6 @@ use crate::cells::{Layer, Planes, Rect};
 #[cfg(feature = "gpu")]
 use crate::gpu::DevicePlane;
 
-#[cfg(any(feature = "window", feature = "cli"))]
 use crate::world::Topology;
 
 /// One plane, wherever the engine has it.
@@ -34,7 +33,6 @@ impl Drawable {
     }
 
     /// The part of the plane that it is stored for.
-    #[cfg(any(feature = "window", feature = "cli"))]
     pub(crate) fn area(&self) -> Rect {
         match self {
             Self::Host(Layer::Tree(tree)) => tree.root_square().rect(),
@@ -63,7 +61,6 @@ impl Planes<Drawable> {
     }
 
     /// The part of the plane that the state is stored for.
-    #[cfg(any(feature = "window", feature = "cli"))]
     pub(crate) fn state_area(&self) -> Rect {
         let trees =
             self.states().map(|plane| if let Drawable::Host(Layer::Tree(tree)) = plane { Some(&**tree) } else { None });
@@ -73,7 +70,6 @@ impl Planes<Drawable> {
     }
 
     /// What is there besides the live cells: the grid, or else the obstacles and any other states.
-    #[cfg(any(feature = "window", feature = "cli"))]
     pub(crate) fn fixed_area(&self, topology: Topology) -> Option<Rect> {
         let bounds =
             |plane: &Drawable| if let Drawable::Host(Layer::Tree(tree)) = plane { tree.bounds() } else { None };

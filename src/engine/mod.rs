@@ -23,7 +23,6 @@ mod tests;
 mod tiles;
 
 pub(crate) use self::changes::Changes;
-#[cfg(any(feature = "window", feature = "cli"))]
 pub(crate) use self::changes::LOOK_AHEAD;
 pub(crate) use self::drawable::{Drawable, Version};
 pub(crate) use self::editable::EditableSimulation;

@@ -56,7 +56,6 @@ pub(crate) enum Purpose {
     /// It is counted or saved, and never stepped.
     Convert,
     /// One generation is kept while later ones are made.
-    #[cfg(any(feature = "window", feature = "cli"))]
     Search,
     /// One generation is drawn while the next is made, and there is a history of edits and checkpoints.
     Document,

@@ -7,7 +7,7 @@ use crate::cells::tree::ScatterBuilder;
 use crate::error::{Error, Result, quoted};
 
 /// Whether a word is an apgcode of any kind, with or without cells.
-pub(crate) fn looks_like(word: &str) -> bool {
+pub(super) fn looks_like(word: &str) -> bool {
     let word = word.to_ascii_lowercase();
     let Some((prefix, _)) = word.split_once('_') else {
         return word == "pathological";

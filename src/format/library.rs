@@ -1,9 +1,5 @@
 //! The patterns that are built into the program.
 
-use super::options::ReadOptions;
-use crate::error::Result;
-use crate::world::World;
-
 pub(crate) struct Pattern {
     #[cfg_attr(not(any(feature = "window", feature = "cli")), expect(dead_code))]
     pub(crate) category: &'static str,
@@ -38,25 +34,34 @@ pub(crate) const PATTERNS: &[Pattern] = categories! {
     "Other surfaces": ["klein-glider", "tube-ring"],
 };
 
-#[cfg(any(feature = "window", feature = "cli", test))]
 const SHORT_NAMES: [(&str, &str); 3] =
     [("lwss", "lightweight-spaceship"), ("mwss", "middleweight-spaceship"), ("hwss", "heavyweight-spaceship")];
 
 impl Pattern {
-    pub(crate) fn world(&self) -> Result<World> {
-        Ok(super::read(self.rle.as_bytes(), self.name, &ReadOptions::default())?.world)
+    #[cfg(any(feature = "window", feature = "cli", test))]
+    pub(crate) fn world(&self) -> crate::Result<crate::World> {
+        Ok(super::read(self.rle.as_bytes(), self.name, &Default::default())?.world)
     }
 }
 
 /// A name without its case and punctuation.
-#[cfg(any(feature = "window", feature = "cli", test))]
-pub(crate) fn plain(name: &str) -> String {
+fn plain(name: &str) -> String {
     name.replace([' ', '-', '_', '\''], "").to_lowercase()
 }
 
-#[cfg(any(feature = "window", feature = "cli", test))]
 pub(crate) fn find(name: &str) -> Option<&'static Pattern> {
     let name = plain(name);
     let name = SHORT_NAMES.iter().find(|(short, _)| *short == name).map_or(name, |(_, long)| plain(long));
     PATTERNS.iter().find(|pattern| plain(pattern.name) == name)
+}
+
+/// The name, among the patterns' and `others`, that a mistyped one was probably meant to be.
+pub(crate) fn closest<'a>(typed: &str, others: &'a [String]) -> Option<&'a str> {
+    const ALIKE: f64 = 0.8;
+    const LONGEST: usize = 60;
+    let names = PATTERNS.iter().map(|pattern| pattern.name).chain(others.iter().map(String::as_str));
+    let typed = Some(plain(typed)).filter(|typed| (3..LONGEST).contains(&typed.len()))?;
+    let score = |name: &str| strsim::jaro_winkler(&typed, name).max(if name.contains(&typed) { 0.85 } else { 0.0 });
+    let scored = names.map(|name| (score(&plain(name)), name)).filter(|(score, _)| *score >= ALIKE);
+    scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, name)| name)
 }

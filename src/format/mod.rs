@@ -17,17 +17,18 @@ mod apgcode;
 mod archive;
 mod builder;
 mod bytes;
+mod catagolue;
 mod destination;
 mod detect;
 mod export;
 mod kind;
-#[cfg(any(feature = "window", feature = "cli", test))]
 pub(crate) mod library;
 mod life;
 mod lines;
 mod macrocell;
 mod mcell;
 mod metadata;
+mod named;
 mod options;
 mod output;
 mod picture;
@@ -48,25 +49,19 @@ mod writer;
 
 pub use self::destination::save;
 pub use self::kind::Format;
+pub use self::named::open_named;
 pub use self::options::{Loaded, ReadOptions};
 pub use self::reader::{open, read};
 pub use self::rule_search::find_rule;
+pub use self::rule_text::parse_rule;
 pub use self::writer::write;
 
-#[cfg(feature = "cli")]
-pub(crate) use self::{
-    apgcode::looks_like as is_apgcode,
-    output::{abandon_unfinished_files, folder_of},
-    reader::open_within,
-    writer::write_ascii,
-};
 #[cfg(any(feature = "window", feature = "cli"))]
 pub(crate) use self::{
     destination::Destination,
     output::OutputFile,
     places::{Place, PlaceKind},
     reader::read_within,
-    rule_text::parse_rule,
     script::points_of_interest,
     writer::write_within,
 };
@@ -77,4 +72,10 @@ pub(crate) use self::{
     rule_search::rule_file_names,
     script::{ScriptLabel, ViewerScript},
     writer::Written,
+};
+#[cfg(feature = "cli")]
+pub(crate) use self::{
+    named::{NO_SUCH_PATTERN, is_seed, open_named_within},
+    output::{abandon_unfinished_files, folder_of},
+    writer::write_ascii,
 };

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::output::folder_of;
+use crate::cells::Symmetry;
 use crate::memory::Budget;
 use crate::rule::Rule;
 use crate::world::{Topology, World};
@@ -19,6 +20,9 @@ pub struct ReadOptions {
     pub memory: Option<u64>,
     /// Where to look for rule files, before the places that [`find_rule`](super::find_rule) always tries.
     pub rule_folders: Vec<PathBuf>,
+    /// The symmetry of a Catagolue seed's soup, in place of its address's or C1. Only
+    /// [`open_named`](super::open_named) reads seeds, and no other pattern is affected.
+    pub symmetry: Option<Symmetry>,
 }
 
 impl ReadOptions {

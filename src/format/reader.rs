@@ -20,7 +20,7 @@ pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
 }
 
 /// Like [`open`], with a budget in place of the options' limit.
-pub(crate) fn open_within(path: &Path, options: &ReadOptions, budget: Budget) -> Result<Loaded> {
+pub(super) fn open_within(path: &Path, options: &ReadOptions, budget: Budget) -> Result<Loaded> {
     let name = path.display().to_string();
     let file = File::open(path).map_err(|error| Error::from(error).at(&name))?;
     read_within(file, &name, &options.beside(path), budget)
@@ -47,7 +47,12 @@ pub(crate) fn read_within(input: impl Read, name: &str, options: &ReadOptions, b
         content => read_cells(content, name, &mut builder)?,
     };
     script::follow_pastes(&mut cells, &mut builder).map_err(at_file)?;
-    let mut loaded = builder.finish(cells).map_err(at_file)?;
+    finish(builder, cells, name)
+}
+
+/// Errors and warnings start with `name`.
+pub(super) fn finish(builder: WorldBuilder, cells: ParsedCells, name: &str) -> Result<Loaded> {
+    let mut loaded = builder.finish(cells).map_err(|error| error.at(name))?;
     loaded.warnings.iter_mut().for_each(|warning| *warning = format!("{name}: {warning}"));
     Ok(loaded)
 }

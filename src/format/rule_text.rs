@@ -1,18 +1,22 @@
 //! A rule as files spell it, with its grid.
 
-#[cfg(any(feature = "window", feature = "cli"))]
 use std::path::PathBuf;
 
-#[cfg(any(feature = "window", feature = "cli"))]
 use super::rule_search::find_rule;
 use crate::cells::Grid;
 use crate::error::Result;
 use crate::rule::{Family, Rule};
 use crate::world::Topology;
 
-/// A rule as files give it, with any grid.
-#[cfg(any(feature = "window", feature = "cli"))]
-pub(crate) fn parse_rule(text: &str, folders: &[PathBuf]) -> Result<(Rule, Option<Topology>)> {
+/// Reads a rule as files give it: what [`find_rule`] takes, and then any topology after a colon.
+///
+/// ```
+/// let (rule, topology) = lifescope::format::parse_rule("HighLife:T64,32", &[])?;
+/// assert_eq!(rule.to_string(), "B36/S23");
+/// assert_eq!(topology, Some("T64,32".parse()?));
+/// # Ok::<(), lifescope::Error>(())
+/// ```
+pub fn parse_rule(text: &str, folders: &[PathBuf]) -> Result<(Rule, Option<Topology>)> {
     let (rule, grid) = split_rule(text);
     let rule = find_rule(rule, folders)?;
     Ok((rule, grid.map(|grid| with_room_for(rule, grid.parse()?)).transpose()?))

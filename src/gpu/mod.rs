@@ -12,7 +12,6 @@ mod transfer;
 
 pub(crate) use self::adapter::GpuOptions;
 pub(crate) use self::device::Device;
-#[cfg(any(feature = "window", feature = "cli"))]
 pub(crate) use self::device::texture_descriptor;
 #[cfg(feature = "cli")]
 pub(crate) use self::device::{describe, is_software};

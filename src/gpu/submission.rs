@@ -124,7 +124,6 @@ impl Device {
     }
 
     /// Waits for the `size` bytes that `copy` puts into the buffer that it is given.
-    #[cfg(any(feature = "window", feature = "cli"))]
     pub(crate) fn read_back(
         self: &Arc<Self>,
         size: u64,

@@ -55,7 +55,6 @@ impl Budget {
     }
 
     /// For work that runs several engines side by side, each of which may take the whole limit.
-    #[cfg(any(feature = "window", feature = "cli"))]
     pub(crate) fn without_ledger(self) -> Self {
         Self::new(self.limit)
     }

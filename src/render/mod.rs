@@ -9,6 +9,7 @@ mod image;
 #[cfg(feature = "gpu")]
 mod layer;
 mod look;
+#[cfg(any(feature = "window", feature = "cli"))]
 pub(crate) mod movie;
 mod offscreen;
 mod palette;

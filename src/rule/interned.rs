@@ -118,7 +118,6 @@ impl Rule {
     }
 
     /// Whether its cells are hexagons, in rows that are each half a cell further left than the one above.
-    #[cfg(any(feature = "window", feature = "cli"))]
     pub(crate) fn is_hexagonal(&self) -> bool {
         match self.family() {
             Family::Binary(base) | Family::Generations { base, .. } => {

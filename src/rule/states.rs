@@ -83,7 +83,6 @@ impl Rule {
     }
 
     /// By state, as 0xRRGGBB. Absent for two states, which take the viewer's colours.
-    #[cfg(any(feature = "window", feature = "cli"))]
     pub(crate) fn colours(&self) -> Option<Vec<u32>> {
         #[rustfmt::skip]
         const SUPER: [u32; 26] = [

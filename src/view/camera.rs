@@ -9,6 +9,7 @@ use num_traits::{FromPrimitive, ToPrimitive};
 use super::tiling::{Tiling, hexagon_at};
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
+#[cfg(any(feature = "window", feature = "cli"))]
 use crate::format::Place;
 use crate::limits::TREE_LEVEL;
 use crate::numbers::log2;
@@ -49,6 +50,7 @@ impl Camera {
     }
 
     /// The view of a bookmark or a label, with so many pixels to a point. On a torus it is of the copy `near` a cell.
+    #[cfg(any(feature = "window", feature = "cli"))]
     pub(crate) fn of_place(place: &Place, near: &Point, Spec { rule, topology }: Spec, pixel_ratio: f64) -> Self {
         let cell = topology.copy_nearest(&Rect::new(place.cell.clone(), 1, 1), near).first();
         let (closest, furthest) = Self::scale_range(topology);

@@ -4,9 +4,12 @@ mod boundary;
 mod census;
 mod glued;
 mod metadata;
+mod soups;
 mod spec;
 mod state;
 mod states;
+#[cfg(test)]
+mod tests;
 mod topology;
 mod topology_text;
 
@@ -16,6 +19,7 @@ pub use self::glued::GluedGrid;
 #[cfg(feature = "gpu")]
 pub(crate) use self::glued::Gluing;
 pub use self::metadata::Metadata;
+pub use self::soups::Soups;
 pub(crate) use self::spec::Spec;
 pub use self::state::World;
 pub(crate) use self::states::{converted, recoded};

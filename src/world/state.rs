@@ -108,7 +108,6 @@ impl World {
     }
 
     /// How many cells have each state but 0.
-    #[cfg_attr(not(any(feature = "window", feature = "cli", test)), expect(dead_code))]
     pub(crate) fn state_counts(&self, budget: Budget) -> Result<BTreeMap<u8, BigUint>> {
         states::counts(&self.cells.to_disjoint(budget)?, self.rule().state_code(), budget)
     }

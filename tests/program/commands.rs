@@ -31,6 +31,17 @@ fn on_a_tube_the_grid_is_the_area_of_the_soup() {
 }
 
 #[test]
+fn a_symmetry_applies_to_a_soup_or_a_seed_and_to_nothing_else() {
+    let folder = tempdir().unwrap();
+    let rows = text(&succeed(folder.path(), "run --grid 9x6 --soup 0.5 --symmetry d2_+2 -n 0 --ascii").stdout);
+    assert!(rows.contains('O') && rows.contains('.') && rows.lines().eq(rows.lines().rev()), "{rows}");
+    let report = json(folder.path(), "run n_GcpqZ62YqD3310086454 --symmetry C2_4 --rule HighLife -n 0");
+    assert_eq!((&report["population"], &report["rule"]), (&json!("276"), &json!("B36/S23")));
+    assert_fails(&mut lifescope(folder.path(), "run glider --symmetry C2_4"), 2, "--symmetry needs --soup");
+    assert_fails(&mut lifescope(folder.path(), "run --grid 9x6 --soup 0.5 --symmetry C3"), 2, "one of C1, C2_1");
+}
+
+#[test]
 fn a_pattern_comes_from_standard_input_and_leaves_by_standard_output() {
     let folder = tempdir().unwrap();
     let mut command = assert_cmd::Command::from_std(lifescope(folder.path(), "run - -n 1 -o -"));

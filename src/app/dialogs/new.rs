@@ -9,8 +9,8 @@ use crate::app::settings::Settings;
 use crate::app::soup_recipe::{SoupRecipe, fresh_seed};
 use crate::app::text::{error_label, typed_number};
 use crate::app::world_form::{self, WorldForm};
+use crate::cells::Symmetry;
 use crate::document::WorldConfig;
-use crate::edit::SoupSymmetry;
 use crate::engine::{Plan, Purpose, Setup};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
@@ -22,7 +22,7 @@ pub(crate) struct NewWorld {
     is_soup: bool,
     soup_percent: f64,
     obstacle_percent: f64,
-    symmetry: SoupSymmetry,
+    symmetry: Symmetry,
     seed: u64,
 }
 

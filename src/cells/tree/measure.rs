@@ -52,7 +52,6 @@ impl Quadtree {
     }
 
     /// The share of each square's cells that are set. It can round to zero in a square that is not empty.
-    #[cfg(any(feature = "window", feature = "cli"))]
     pub(crate) fn densities(&self) -> &super::quadtree::PerSquare<f32> {
         self.densities.get_or_init(|| self.fold(leaf_density, mean_density))
     }

@@ -26,7 +26,6 @@ mod visit;
 
 pub(crate) use self::builder::TreeBuilder;
 pub(crate) use self::joint::{JointTree, for_each_code};
-#[cfg(any(feature = "window", feature = "cli"))]
 pub(crate) use self::quadtree::PerSquare;
 pub(crate) use self::quadtree::Quadtree;
 pub(crate) use self::root_square::{RootSquare, check_level};

@@ -35,7 +35,6 @@ impl Quadtree {
 
     /// Whether the cells within `area` are those of `other` within `other_area`, which has the same size.
     /// Each area holds the whole of its tree.
-    #[cfg(any(feature = "window", feature = "cli"))]
     pub(crate) fn is_same_shape(&self, area: &Rect, other: &Self, other_area: &Rect, budget: Budget) -> Result<bool> {
         // The same cells are met in the same order, so they are given the same ids.
         let ours = self.shifted(&RootSquare::around(area), budget)?;

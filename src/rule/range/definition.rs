@@ -31,7 +31,6 @@ impl RangeRule {
         self.shape.is_triangular()
     }
 
-    #[cfg(any(feature = "window", feature = "cli"))]
     pub(in crate::rule) fn is_hexagonal(&self) -> bool {
         matches!(self.shape, RangeShape::Named('a' | '3')) || self.shape.text().ends_with('H')
     }

@@ -1,20 +1,18 @@
 //! Symmetric soups, by Catagolue's names. Part of a soup is kept, and mirrored or turned to fill the rest.
 
+use std::fmt;
+use std::str::FromStr;
 use std::sync::Arc;
 
-use num_bigint::BigInt;
-
-use super::clip::{Clip, moved};
-use crate::cells::geometry::Point;
-use crate::cells::tree::Turn::{self, Clockwise, LeftToRight, TopToBottom};
-use crate::cells::tree::{Quadtree, RowBuilder};
-use crate::cells::{Grid, Planes, Rect};
-use crate::error::Result;
+use super::geometry::{Point, Rect};
+use super::grid::Grid;
+use super::tree::Turn::{self, Clockwise, LeftToRight, TopToBottom};
+use super::tree::{Quadtree, RowBuilder};
+use crate::error::{Error, Result, quoted};
 use crate::memory::Budget;
-use crate::rule::Rule;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Group {
+pub(crate) enum Group {
     None,
     HalfTurn,
     QuarterTurn,
@@ -25,24 +23,45 @@ enum Group {
     All,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct SoupSymmetry {
+/// The symmetry of a soup. It parses from Catagolue's name for it, in any case, and the default is `C1`, which is none.
+///
+/// `C2` is a half turn and `C4` a quarter turn. `D2` is one mirror, `D4` two and `D8` four: `+` if they are upright,
+/// and `x` if diagonal. The last digit is the number of cells at the centre, or of rows along a single mirror.
+/// Catagolue also counts `8x32` and `4x64` as symmetries, which are soups of that height and width.
+///
+/// ```
+/// use lifescope::Symmetry;
+///
+/// let symmetry: Symmetry = "d4_+1".parse()?;
+/// assert_eq!(symmetry.to_string(), "D4_+1");
+/// assert!(Symmetry::ALL.contains(&symmetry));
+/// # Ok::<(), lifescope::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Symmetry {
     pub(crate) name: &'static str,
-    group: Group,
+    pub(crate) group: Group,
     /// Along each axis: 1 if the centre is in the middle of a cell, 0 if between two, and absent if either will do.
-    parities: [Option<u32>; 2],
+    pub(crate) parities: [Option<u32>; 2],
+    /// The size that its name gives a soup, if any.
+    pub(crate) shape: Option<Grid>,
 }
 
-const fn symmetry(name: &'static str, group: Group, parities: [Option<u32>; 2]) -> SoupSymmetry {
-    SoupSymmetry { name, group, parities }
+const fn symmetry(name: &'static str, group: Group, parities: [Option<u32>; 2]) -> Symmetry {
+    Symmetry { name, group, parities, shape: None }
 }
 
+const SHAPES: [Symmetry; 2] = [
+    Symmetry { name: "8x32", shape: Some(Grid { width: 32, height: 8 }), ..Symmetry::NONE },
+    Symmetry { name: "4x64", shape: Some(Grid { width: 64, height: 4 }), ..Symmetry::NONE },
+];
 const ON: Option<u32> = Some(1);
 const BETWEEN: Option<u32> = Some(0);
 
-impl SoupSymmetry {
+impl Symmetry {
     pub(crate) const NONE: Self = symmetry("C1", Group::None, [None; 2]);
-    pub(crate) const ALL: [Self; 16] = [
+    /// The sixteen symmetries of the square grid, from `C1` to `D8_4`.
+    pub const ALL: [Self; 16] = [
         Self::NONE,
         symmetry("C2_1", Group::HalfTurn, [ON; 2]),
         symmetry("C2_2", Group::HalfTurn, [ON, BETWEEN]),
@@ -61,10 +80,7 @@ impl SoupSymmetry {
         symmetry("D8_4", Group::All, [BETWEEN; 2]),
     ];
 
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|symmetry| symmetry.name.eq_ignore_ascii_case(name))
-    }
-
+    #[cfg(feature = "window")]
     pub(crate) fn description(self) -> &'static str {
         match self.group {
             Group::None => "none",
@@ -81,7 +97,9 @@ impl SoupSymmetry {
     /// A soup of the same density as `soup`, in the largest part of its `area` that can have this symmetry.
     pub(crate) fn imposed_on(self, soup: &Quadtree, area: Grid, budget: Budget) -> Result<Arc<Quadtree>> {
         let is_square = matches!(self.group, Group::QuarterTurn | Group::Diagonal | Group::TwoDiagonals | Group::All);
-        let sides = if is_square { [area.width.min(area.height); 2] } else { [area.width, area.height] };
+        let most = self.shape.unwrap_or(area);
+        let sides = [area.width.min(most.width), area.height.min(most.height)];
+        let sides = if is_square { [sides[0].min(sides[1]); 2] } else { sides };
         let [width, height] =
             [0, 1].map(|axis| i64::from(sides[axis] - self.parities[axis].map_or(0, |odd| (sides[axis] ^ odd) & 1)));
         if width == 0 || height == 0 {
@@ -95,14 +113,45 @@ impl SoupSymmetry {
                 kept.add(first, y, width - first)?;
             }
         }
-        let area = Rect::new(Point::default(), BigInt::from(width), height).centred_on(&Point::default());
-        let mut cells = soup.intersection(&moved(Arc::new(kept.finish()?), &area.first()), budget)?;
+        let area = Rect::new(Point::default(), width, height).centred_on(&Point::default());
+        let mut cells = soup.intersection(&Arc::new(kept.finish()?.moved_by(&area.first())), budget)?;
+        let turned = |cells: Arc<Quadtree>, &turn: &Turn| {
+            Arc::new(cells.turned(turn).moved_by(&area.first().minus(&turn.of(&area).first())))
+        };
         for turns in self.group.generators() {
-            let clip =
-                Clip { trees: Planes::new(cells.clone(), Arc::default()), area: area.clone(), rule: Rule::default() };
-            cells = cells.union(&turns.iter().fold(clip, |clip, &turn| clip.turned(turn)).trees.live, budget)?;
+            cells = cells.union(&turns.iter().fold(cells.clone(), turned), budget)?;
         }
         Ok(cells)
+    }
+}
+
+impl Default for Symmetry {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
+impl FromStr for Symmetry {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let known = || Self::ALL.into_iter().chain(SHAPES);
+        known().find(|symmetry| symmetry.name.eq_ignore_ascii_case(text)).ok_or_else(|| {
+            let names: Vec<_> = known().map(|symmetry| symmetry.name).collect();
+            Error::invalid(format!("symmetry {}: expected one of {}", quoted(text), names.join(", ")))
+        })
+    }
+}
+
+impl fmt::Display for Symmetry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name)
+    }
+}
+
+impl fmt::Debug for Symmetry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Symmetry({self})")
     }
 }
 

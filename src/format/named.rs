@@ -1,0 +1,63 @@
+//! Finds the pattern that a name stands for: a file, a built-in pattern, an apgcode or a Catagolue seed.
+
+use std::io;
+use std::path::Path;
+
+use super::builder::WorldBuilder;
+use super::catagolue::SeedAddress;
+use super::options::{Loaded, ReadOptions};
+use super::reader::{finish, open_within, read_within};
+use super::{apgcode, library};
+use crate::error::{Error, Result};
+use crate::memory::Budget;
+
+pub(crate) const NO_SUCH_PATTERN: &str = "no such file, and it is not an apgcode or a built-in pattern";
+
+/// Reads the file of this name, or else the built-in pattern, the apgcode or the soup of a Catagolue seed.
+///
+/// A seed may be bare, or in its `hashsoup` address. Nothing is fetched.
+///
+/// ```
+/// use lifescope::format::{ReadOptions, open_named};
+///
+/// for (name, cells) in [("acorn", 7u32), ("xs4_33", 4), ("hashsoup/C1/n_GcpqZ62YqD3310086454/b3s23", 138)] {
+///     assert_eq!(open_named(name, &ReadOptions::default())?.world.census()?.population, cells.into());
+/// }
+/// let error = open_named("acron", &ReadOptions::default()).unwrap_err();
+/// assert!(error.to_string().ends_with("did you mean acorn?"));
+/// # Ok::<(), lifescope::Error>(())
+/// ```
+pub fn open_named(name: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
+    open_named_within(name.as_ref(), options, options.budget())?.ok_or_else(|| {
+        let name = name.as_ref().to_string_lossy();
+        let hint = library::closest(&name, &[]).map(|meant| format!("; did you mean {meant}?")).unwrap_or_default();
+        Error::from(io::Error::new(io::ErrorKind::NotFound, format!("{name}: {NO_SUCH_PATTERN}{hint}")))
+    })
+}
+
+/// Like [`open_named`], with a budget in place of the options' limit. Absent if nothing has the name.
+pub(crate) fn open_named_within(path: &Path, options: &ReadOptions, budget: Budget) -> Result<Option<Loaded>> {
+    let name = path.to_string_lossy();
+    let (is_apgcode, address) = (apgcode::looks_like(&name), SeedAddress::parse(&name));
+    // A long apgcode is no valid file name, and nor on Windows is an address.
+    let loaded = if path.try_exists().unwrap_or(!is_apgcode && address.is_none()) {
+        open_within(path, options, budget)
+    } else if let Some(built_in) = library::find(&name) {
+        read_within(built_in.rle.as_bytes(), &name, options, budget)
+    } else if is_apgcode {
+        read_within(name.as_bytes(), "the name", options, budget)
+    } else if let Some(address) = address {
+        let mut builder = WorldBuilder::new(options, budget);
+        let cells = address.read(options.symmetry, &mut builder).map_err(|error| error.at(&name))?;
+        finish(builder, cells, &name)
+    } else {
+        return Ok(None);
+    };
+    loaded.map(Some)
+}
+
+/// Whether [`open_named`] takes this for a Catagolue seed.
+#[cfg(feature = "cli")]
+pub(crate) fn is_seed(path: &Path) -> bool {
+    !path.exists() && SeedAddress::parse(&path.to_string_lossy()).is_some()
+}

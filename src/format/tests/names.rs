@@ -1,0 +1,112 @@
+//! Built-in names and Catagolue's seeds.
+
+use sha2::{Digest, Sha256};
+
+use crate::cells::Symmetry;
+use crate::engine::{Options, Simulation};
+use crate::format::{ReadOptions, open_named};
+use crate::testing::{CellSet, contents};
+use crate::world::World;
+
+const SEED: &str = "n_GcpqZ62YqD3310086454";
+
+fn named(name: &str) -> World {
+    open_named(name, &ReadOptions::default()).unwrap().world
+}
+
+fn at_origin(cells: CellSet) -> CellSet {
+    let (left, top) = cells.iter().fold((i64::MAX, i64::MAX), |(left, top), &(x, y)| (x.min(left), y.min(top)));
+    cells.into_iter().map(|(x, y)| (x - left, y - top)).collect()
+}
+
+#[test]
+fn a_seed_makes_the_object_that_catagolue_lists_for_it() {
+    let soup = named(SEED);
+    assert_eq!(soup.census().unwrap().population, 138u32.into());
+    let object = at_origin(contents(&named("xp46_033y133zzzckgsxsgkczydciczy4ccy0222")).live);
+    let turned = |way: u8| {
+        let turn = |&(x, y): &(i64, i64)| {
+            let (x, y) = if way & 4 == 0 { (x, y) } else { (y, x) };
+            (if way & 1 == 0 { x } else { -x }, if way & 2 == 0 { y } else { -y })
+        };
+        at_origin(object.iter().map(turn).collect())
+    };
+    let mut simulation = Simulation::new(&soup, &Options::default()).unwrap();
+    simulation.advance(1000u32).unwrap();
+    let mut phases = (0..46).map(|_| {
+        simulation.advance(1u32).unwrap();
+        at_origin(contents(&simulation.world().unwrap()).live)
+    });
+    assert!(phases.any(|phase| (0..8).any(|way| turned(way) == phase)));
+}
+
+/// The soup by its definition: some cells, and their images under some maps until there are no more.
+fn defined(symmetry: &str, seed: &str) -> CellSet {
+    let hash = Sha256::digest(seed);
+    let width = symmetry.split_once('x').and_then(|(_, width)| width.parse().ok()).filter(|&width| width > 4);
+    let width = width.unwrap_or(16);
+    let bits = (0..256i64).filter(|bit| hash[*bit as usize / 8] >> (7 - bit % 8) & 1 == 1);
+    let all: CellSet = bits.map(|bit| (bit % width, bit / width)).collect();
+    let e = i64::from(symmetry.ends_with('4'));
+    let upper = all.iter().copied().filter(|(x, y)| x >= y);
+    let mut cells = match symmetry {
+        "D2_x" | "D8_1" | "D8_4" => upper.collect(),
+        "D4_x1" | "D4_x4" => upper.chain(all.iter().filter(|(x, y)| x <= y).map(|&(x, y)| (y, -e - x))).collect(),
+        _ => all,
+    };
+    let images = |&(x, y): &(i64, i64)| match symmetry {
+        "C2_1" | "C2_4" => vec![(-e - x, -e - y)],
+        "C2_2" if seed.starts_with("l_") => vec![(-1 - x, -y)],
+        "C2_2" => vec![(-x, -1 - y)],
+        "C4_1" | "C4_4" => vec![(y, -e - x)],
+        "D2_+1" => vec![(x, -y)],
+        "D2_+2" => vec![(x, -1 - y)],
+        "D4_+1" | "D4_+4" => vec![(x, -e - y), (-e - x, y)],
+        "D4_+2" => vec![(x, -y), (-1 - x, y)],
+        "D2_x" => vec![(y, x)],
+        "D8_1" | "D8_4" => vec![(y, x), (y, -e - x)],
+        "D4_x1" | "D4_x4" => vec![(y, x), (-e - y, -e - x)],
+        _ => vec![],
+    };
+    for _ in 0..8 {
+        cells.extend(cells.clone().iter().flat_map(images));
+    }
+    at_origin(cells)
+}
+
+#[test]
+fn each_symmetry_gives_the_soup_of_its_definition() {
+    for symmetry in Symmetry::ALL.map(|symmetry| symmetry.name).into_iter().chain(["8x32", "4x64"]) {
+        for seed in [SEED, "l_GcpqZ62YqD337"] {
+            let cells = contents(&named(&format!("hashsoup/{symmetry}/{seed}/b3s23"))).live;
+            assert_eq!(at_origin(cells.clone()), defined(symmetry, seed), "{symmetry} {seed}");
+            let options = ReadOptions { symmetry: Some(symmetry.parse().unwrap()), ..ReadOptions::default() };
+            assert_eq!(contents(&open_named(seed, &options).unwrap().world).live, cells);
+        }
+    }
+}
+
+#[test]
+fn an_address_opens_however_it_is_pasted() {
+    let expected = contents(&named(&format!("D2_+1/{SEED}")));
+    for address in [
+        format!("https://catagolue.example/hashsoup/D2_+1/{SEED}/b36s23"),
+        format!("catagolue.example/hashsoup/D2_%2B1/{SEED}/b36s23/?from=census"),
+        format!("/hashsoup/H2_+1/{SEED}/b36s23"),
+        format!("D2_+1/{SEED}/b36s23\n"),
+    ] {
+        let world = named(&address);
+        assert_eq!((contents(&world), world.rule().to_string()), (expected.clone(), "B36/S23".into()), "{address}");
+    }
+    assert_eq!(named(&format!("hashsoup/C1/{SEED}/g4b2s345")).rule().states(), 4);
+    let error = open_named(format!("hashsoup/D12_1/{SEED}/b3s23"), &ReadOptions::default()).unwrap_err();
+    assert!(error.to_string().contains("symmetry \"D12_1\": expected one of C1, "), "{error}");
+}
+
+#[test]
+fn a_mistyped_name_or_path_is_no_seed() {
+    for name in ["r_pentomin", "b_heptomino2", "C1/soup1.rle", "C1/runs/life", "hashsoup/C1/1.rle", "n_GcpqZ62YqD33"] {
+        let error = open_named(name, &ReadOptions::default()).unwrap_err();
+        assert_eq!(error.io_kind(), Some(std::io::ErrorKind::NotFound), "{name}: {error}");
+    }
+}
