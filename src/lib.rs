@@ -15,6 +15,9 @@
 //! # Ok::<(), lifescope::Error>(())
 //! ```
 //!
+//! A world can also be [read](World::states) and [edited](World::pasted) cell by cell or in bulk,
+//! [turned](World::turned), [combined](World::union) and [drawn](World::render).
+//!
 //! The default features add the `gpu` engine (`gpu`), the window (`window`) and the command line (`cli`). The feature
 //! `app` is the last two together.
 
@@ -56,9 +59,15 @@ mod world;
 
 pub use num_bigint::{BigInt, BigUint};
 
-pub use self::cells::{Grid, Rect, Symmetry};
+pub use self::cells::{Grid, Rect, Symmetry, Turn};
+pub use self::edit::PasteMode;
 pub use self::engine::{Options, Simulation};
 pub use self::engine_kind::EngineKind;
 pub use self::error::{Error, ErrorKind, Remedy, Result};
+pub use self::render::{Image, RenderOptions};
 pub use self::rule::Rule;
-pub use self::world::{Breadth, Census, GluedGrid, Metadata, Soups, Topology, World};
+pub use self::world::{Breadth, Census, GluedGrid, Metadata, Run, Runs, Soups, Topology, World};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/scripting.md")]
+mod scripting_manual {}

@@ -27,3 +27,5 @@ pub(crate) const TABLE_TRANSITIONS: usize = 1 << 22;
 pub(crate) const TABLE_STEPS: usize = 1 << 30;
 /// Entries of a rule's decision tree: its nodes times its states.
 pub(crate) const TREE_ENTRIES: usize = 1 << 24;
+/// Pixels along one side of a picture that is rendered.
+pub(crate) const RENDERED_SIDE: u32 = 16_000;

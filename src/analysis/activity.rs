@@ -70,10 +70,7 @@ impl ActivityHistory {
 }
 
 /// That of one generation.
-#[cfg_attr(
-    not(all(feature = "gpu", any(feature = "window", feature = "cli"))),
-    expect(dead_code, reason = "only renderers read it all")
-)]
+#[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only renderers read it all"))]
 pub(crate) struct Activity {
     pub(crate) generation: BigUint,
     pub(crate) changes: Changes,

@@ -1,6 +1,13 @@
 //! Positions on the unbounded plane. x grows to the right and y downward.
 
+use std::fmt;
+
 use num_bigint::BigInt;
+use num_traits::Signed;
+
+use crate::error::{Error, Result};
+use crate::limits::NUMBER_BITS;
+use crate::numbers::abridged;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Point {
@@ -47,6 +54,47 @@ pub struct Rect {
 }
 
 impl Rect {
+    /// From its top-left cell and its size. Each side is at least 1, and each number is below 2^1096 in magnitude.
+    ///
+    /// ```
+    /// use lifescope::Rect;
+    ///
+    /// assert_eq!(Rect::try_new(-2, 0, 4, 1u128 << 100)?.x, (-2).into());
+    /// assert!(Rect::try_new(0, 0, 4, 0).is_err());
+    /// # Ok::<(), lifescope::Error>(())
+    /// ```
+    pub fn try_new(
+        x: impl Into<BigInt>,
+        y: impl Into<BigInt>,
+        width: impl Into<BigInt>,
+        height: impl Into<BigInt>,
+    ) -> Result<Self> {
+        let area = Self::new(Point::new(x, y), width, height);
+        area.check().map(|()| area)
+    }
+
+    /// The fields are public, so one that comes from a caller may hold anything.
+    pub(crate) fn check(&self) -> Result<()> {
+        if !self.width.is_positive() || !self.height.is_positive() {
+            return Err(Error::invalid("a rectangle is at least 1 cell wide and high"));
+        }
+        if [&self.x, &self.y, &self.width, &self.height].iter().any(|number| number.bits() > NUMBER_BITS) {
+            return Err(Error::too_large(format!("a position or a size is too large: the limit is 2^{NUMBER_BITS}")));
+        }
+        Ok(())
+    }
+
+    /// In words, for a message.
+    pub(crate) fn described(&self) -> impl fmt::Display {
+        let [x, y, width, height] =
+            [&self.x, &self.y, &self.width, &self.height].map(|number| abridged(number.clone()));
+        if self.first() == self.last() {
+            format!("the cell at x = {x}, y = {y}")
+        } else {
+            format!("the {width}x{height} area at x = {x}, y = {y}")
+        }
+    }
+
     pub(crate) fn new(corner: Point, width: impl Into<BigInt>, height: impl Into<BigInt>) -> Self {
         Self { x: corner.x, y: corner.y, width: width.into(), height: height.into() }
     }

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
 use super::bitmap::Bitmap;
-use super::bits::clear_past;
+use super::bits::{bits_at, clear_past};
 use super::geometry::{Point, Rect};
 use super::grid::Grid;
 use super::soup::Soup;
@@ -117,6 +118,32 @@ impl Layer {
                 Self::Soup(soup) => soup.fill_row(y, bytemuck::cast_slice_mut(&mut row[..words])),
             }
             clear_past(row, grid.width);
+        }
+    }
+
+    /// Writes the cells right of and below any `corner` into zeroed `rows` of `stride` words.
+    pub(crate) fn read_rows(&self, corner: &Point, rows: &mut [u64], stride: usize) {
+        let grid = match self {
+            Self::Tree(tree) => return tree.read_rows(corner, rows, stride),
+            Self::Bitmap(bitmap) => bitmap.grid(),
+            Self::Soup(soup) => soup.area,
+        };
+        let wanted = Rect::new(corner.clone(), 64 * stride, rows.len() / stride);
+        if wanted.intersection(&grid.rect()).is_none() {
+            return;
+        }
+        let Point { x, y } = corner.minus(&grid.corner());
+        let [left, top] = [x, y].map(|place| place.to_i64().unwrap_or(0));
+        // Of a soup, only the words that are wanted are made.
+        let first = left.max(0) / 64;
+        let mut made = vec![0; if matches!(self, Self::Soup(_)) { stride + 1 } else { 0 }];
+        for (row, y) in rows.chunks_mut(stride).zip(top..).filter(|(_, y)| (0..grid.height.into()).contains(y)) {
+            if let Self::Soup(soup) = self {
+                soup.fill_words(y as u32, 2 * first as u32, bytemuck::cast_slice_mut(&mut made));
+                clear_past(&mut made, grid.width - 64 * first as u32);
+            }
+            let source = self.as_bitmap().map_or(&made[..], |bitmap| &bitmap.row(y as usize)[first as usize..]);
+            row.iter_mut().zip(-first..).for_each(|(word, at)| *word = bits_at(source, left + 64 * at));
         }
     }
 

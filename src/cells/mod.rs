@@ -2,6 +2,7 @@
 
 pub(crate) mod bitmap;
 pub(crate) mod bits;
+pub(crate) mod cell_bytes;
 mod coarse;
 pub(crate) mod geometry;
 mod grid;
@@ -19,3 +20,4 @@ pub use self::grid::Grid;
 pub(crate) use self::layer::Layer;
 pub(crate) use self::planes::Planes;
 pub use self::symmetry::Symmetry;
+pub use self::tree::Turn;

@@ -106,14 +106,15 @@ impl Planes<Layer> {
 
     /// Either all trees, or all bitmaps but those that are blank. Cells are copied only where that cannot be avoided.
     pub(crate) fn to_disjoint(&self, budget: Budget) -> Result<Self> {
-        // Only an engine makes bitmaps, and it keeps them disjoint.
+        // Whatever makes bitmaps keeps them disjoint.
         if self.iter().all(|layer| layer.is_blank() || layer.as_bitmap().is_some()) {
             return Ok(self.clone());
         }
         self.to_disjoint_trees(budget).map(Planes::into_layers)
     }
 
-    fn to_disjoint_trees(&self, budget: Budget) -> Result<Planes<Arc<Quadtree>>> {
+    /// Each tree keeps its own root square.
+    pub(crate) fn to_disjoint_trees(&self, budget: Budget) -> Result<Planes<Arc<Quadtree>>> {
         let mut trees = self.as_ref().try_map(|layer| layer.to_tree(budget))?;
         let obstacles = trees.obstacles.clone();
         for state in trees.states_mut() {

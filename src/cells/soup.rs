@@ -35,6 +35,11 @@ impl Soup {
 
     /// Fills `words` with a row, 32 cells each from the left edge. The caller clears what lies past the right edge.
     pub(crate) fn fill_row(&self, y: u32, words: &mut [u32]) {
+        self.fill_words(y, 0, words);
+    }
+
+    /// The same from the row's word `first` on.
+    pub(crate) fn fill_words(&self, y: u32, first: u32, words: &mut [u32]) {
         if self.chance >> DENSITY_BITS != 0 {
             return words.fill(u32::MAX);
         }
@@ -46,7 +51,7 @@ impl Soup {
                 let digit_key = mix(self.keys[1].wrapping_add(digit.wrapping_mul(GOLDEN_RATIO)));
                 let adds = (self.chance >> digit & 1).wrapping_neg();
                 for (column, word) in words.iter_mut().enumerate() {
-                    let fair = mix(mix(column as u32 ^ digit_key).wrapping_add(row_key));
+                    let fair = mix(mix(first.wrapping_add(column as u32) ^ digit_key).wrapping_add(row_key));
                     *word = (*word & fair) | (adds & (*word | fair));
                 }
             }

@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 use crate::cells::geometry::Point;
 use crate::cells::{Grid, Rect};
 use crate::error::{Error, Result};
+use crate::limits::RENDERED_SIDE;
 use crate::numbers::{parse_count, parse_integer, parse_scale};
 use crate::view::Camera;
 use crate::world::Topology;
@@ -34,10 +35,13 @@ pub(super) fn modest_count(text: &str) -> Result<u64> {
 }
 
 pub(super) fn picture_size(text: &str) -> Result<[u32; 2]> {
-    const LONGEST: u32 = 16_000;
-    let size =
-        grid(text).ok().map(|grid| [grid.width, grid.height]).filter(|size| size.iter().all(|&side| side <= LONGEST));
-    size.ok_or_else(|| Error::invalid(format!("expected a width and a height from 1 to {LONGEST}, as in 1920x1080")))
+    let size = grid(text)
+        .ok()
+        .map(|grid| [grid.width, grid.height])
+        .filter(|size| size.iter().all(|&side| side <= RENDERED_SIDE));
+    size.ok_or_else(|| {
+        Error::invalid(format!("expected a width and a height from 1 to {RENDERED_SIDE}, as in 1920x1080"))
+    })
 }
 
 /// `X,Y,WxH`, or `X,Y,W,H`.

@@ -76,7 +76,7 @@ pub(crate) fn turned_area(area: &Rect, turn: Turn) -> Rect {
 }
 
 /// Every cell of `area`, where they fall in a world.
-pub(super) fn all_of(area: &Rect, topology: Topology, budget: Budget) -> Result<Arc<Quadtree>> {
+pub(crate) fn all_of(area: &Rect, topology: Topology, budget: Budget) -> Result<Arc<Quadtree>> {
     placed(&Quadtree::filled(area, &RootSquare::around(area), budget)?, area, topology, budget)
 }
 

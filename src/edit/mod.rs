@@ -1,18 +1,23 @@
 //! What a person can do to the cells: strokes, figures, floods, clips, and the patches that they come to.
 
 mod clip;
+mod combining;
 mod figure;
 mod flood;
 mod operation;
+mod painting;
+mod state_bytes;
 mod stencil;
 mod stroke;
 #[cfg(test)]
 mod tests;
+mod transforming;
 
-pub(crate) use self::clip::Clip;
 #[cfg(feature = "window")]
 pub(crate) use self::clip::turned_area;
+pub(crate) use self::clip::{Clip, all_of};
 pub(crate) use self::figure::{Figure, FigureKind};
-pub(crate) use self::operation::{Edit, Ink, PasteMode};
+pub use self::operation::PasteMode;
+pub(crate) use self::operation::{Edit, Ink};
 pub(crate) use self::stencil::Stencil;
 pub(crate) use self::stroke::Stroke;

@@ -14,7 +14,7 @@ use crate::cells::{Grid, Layer, Planes, Rect};
 use crate::error::{Error, Result};
 use crate::memory::Budget;
 use crate::rule::Rule;
-use crate::world::Spec;
+use crate::world::{Spec, Topology, World};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Ink {
@@ -39,8 +39,21 @@ impl Ink {
     }
 }
 
+/// What a paste does with the cells that are there.
+///
+/// ```
+/// use lifescope::{PasteMode, World};
+///
+/// let row = World::default().with_cells([(0, 0), (1, 0), (2, 0)])?;
+/// let ends = World::default().with_cells([(0, 0), (3, 0)])?;
+/// for (mode, cells) in [(PasteMode::Or, 4u32), (PasteMode::Copy, 2), (PasteMode::Xor, 3)] {
+///     assert_eq!(row.pasted(&ends, 0, 0, mode)?.census()?.population, cells.into());
+/// }
+/// # Ok::<(), lifescope::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum PasteMode {
+#[non_exhaustive]
+pub enum PasteMode {
     /// Adds to what is there.
     #[default]
     Or,
@@ -59,6 +72,8 @@ pub(crate) enum Edit {
     /// Paints one cell, or blanks it if it is of that ink already.
     Toggle(Point, Ink),
     Clear(Rect),
+    /// Gives every cell a state, which may be 0. Obstacles stay, unless the rule has them as a state.
+    Set(Rect, u8),
     /// Replaces the cells with a soup of this density and seed.
     Fill(Rect, f64, u64),
     Paste(Clip, PasteMode),
@@ -72,6 +87,34 @@ pub(crate) enum Edit {
 }
 
 impl Edit {
+    /// [`Self::Set`], from a caller's arguments.
+    pub(crate) fn setting(area: &Rect, state: u8, Spec { rule, topology }: Spec) -> Result<Self> {
+        topology.require_held(area)?;
+        rule.check_state(state).map(|()| Self::Set(area.clone(), state))
+    }
+
+    /// [`Self::Paste`] of a whole world, from a caller's arguments. Absent if there is nothing to paste.
+    pub(crate) fn pasting(
+        pattern: &World,
+        offset: &Point,
+        mode: PasteMode,
+        onto: Topology,
+        budget: Budget,
+    ) -> Result<Option<Self>> {
+        let (trees, rule) = (pattern.cells().to_disjoint_trees(budget)?, pattern.rule());
+        let clip = match pattern.area()?.filter(|_| mode == PasteMode::Copy) {
+            Some(area) => Some(Clip { trees, area, rule }),
+            None => Clip::around(trees, rule),
+        };
+        let Some(clip) = clip.map(|clip| clip.moved_by(offset)) else { return Ok(None) };
+        clip.area.check()?;
+        // It may wrap round a torus or a tube, but not onto itself.
+        if onto.periods() != [None; 2] {
+            onto.require_held(&clip.area)?;
+        }
+        Ok(Some(Self::Paste(clip, mode)))
+    }
+
     pub(crate) fn patch(&self, Spec { rule, topology }: Spec, budget: Budget, read: CellReader) -> Result<Patch> {
         let (spec, all_of) = (Spec { rule, topology }, |area: &Rect| all_of(area, topology, budget));
         let mut patcher = Patcher { read, rule, budget };
@@ -91,6 +134,15 @@ impl Edit {
                 if is_kept { Ok(painted) } else { patcher.paint(cell, Ink::Blank) }
             }
             Self::Clear(area) => patcher.paint(all_of(area)?, Ink::Blank),
+            Self::Set(area, state) => {
+                let (all, obstacle_state) = (all_of(area)?, rule.obstacle_state());
+                let added = match *state {
+                    0 => Planes::default(),
+                    state if state == obstacle_state => Ink::Obstacle.planes(all.clone(), rule),
+                    state => Ink::State(state).planes(all.clone(), rule),
+                };
+                patcher.replace(Planes::new(all.clone(), if obstacle_state == 0 { Arc::default() } else { all }), added)
+            }
             Self::Fill(area, density, seed) => {
                 let [width, height] = [&area.width, &area.height].map(|side| u64::try_from(side).unwrap_or(u64::MAX));
                 let grid = Grid::new(width, height)?;

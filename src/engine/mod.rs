@@ -6,6 +6,7 @@ mod cpu;
 mod cycle;
 mod drawable;
 mod editable;
+mod edits;
 #[cfg(feature = "gpu")]
 pub(crate) mod gpu;
 mod hashlife;

@@ -27,7 +27,7 @@ use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
 use crate::limits::STEP_EXPONENT;
 use crate::memory::Budget;
-use crate::platform::{Clock, Instant, threads};
+use crate::platform::{Instant, threads};
 use crate::world::{Census, Metadata, Spec, Topology, World};
 
 /// A world and the engine that steps it.
@@ -47,7 +47,8 @@ pub struct Simulation {
     spec: Spec,
     generation: BigUint,
     metadata: Metadata,
-    clock: Clock,
+    /// That of the last start, with which an edit starts another engine if it has to.
+    setup: Setup,
     effort: Effort,
     /// Only where a number of threads was asked for.
     pool: Option<ThreadPool>,
@@ -64,16 +65,7 @@ impl Simulation {
         let (plan, engine) =
             within(pool.as_ref(), || Plan::first_that_starts(world, setup, |plan| start(plan, world, setup)))?;
         let (spec, generation, metadata) = (world.spec(), world.generation().clone(), world.metadata().clone());
-        Ok(Self {
-            engine,
-            plan,
-            spec,
-            generation,
-            metadata,
-            clock: setup.clock.clone(),
-            effort: Effort::default(),
-            pool,
-        })
+        Ok(Self { engine, plan, spec, generation, metadata, setup: setup.clone(), effort: Effort::default(), pool })
     }
 
     /// Starts again from another world. The old engine goes first, so that there is never need of room for both.
@@ -82,7 +74,7 @@ impl Simulation {
         let (kind, budget) = (self.engine(), setup.budget.unlimited());
         let parked = |reason| Box::new(Parked { cells: world.cells().clone(), kind, reason, budget });
         self.engine = parked(setup.budget.exhausted());
-        (self.spec, self.generation) = (world.spec(), world.generation().clone());
+        (self.spec, self.generation, self.setup) = (world.spec(), world.generation().clone(), setup.clone());
         let started =
             within(self.pool.as_ref(), || Plan::first_that_starts(world, setup, |plan| start(plan, world, setup)));
         (self.plan, self.engine) = started.inspect_err(|error| self.engine = parked(error.clone()))?;
@@ -120,7 +112,11 @@ impl Simulation {
         }
         let target = self.generation() + generations;
         while *self.generation() < target && !cancel.load(Ordering::Relaxed) {
-            self.advance_until(&(&target - self.generation()), cancel, self.clock.now() + Duration::from_millis(100))?;
+            self.advance_until(
+                &(&target - self.generation()),
+                cancel,
+                self.setup.clock.now() + Duration::from_millis(100),
+            )?;
             progress(self.generation());
         }
         Ok(())
@@ -158,8 +154,8 @@ impl Simulation {
         populations: Option<Vec<u64>>,
         (cancel, deadline): (&AtomicBool, Instant),
     ) -> (Option<Vec<u64>>, Result<()>) {
-        let mut run =
-            RunControl::new(generations.clone(), cancel, &self.clock, deadline).under(self.spec.rule, &self.generation);
+        let mut run = RunControl::new(generations.clone(), cancel, &self.setup.clock, deadline)
+            .under(self.spec.rule, &self.generation);
         run.populations = populations;
         let outcome = within(self.pool.as_ref(), || self.engine.advance(&mut run));
         self.generation += generations - run.remaining();
@@ -178,7 +174,6 @@ impl Simulation {
     }
 
     /// The current generation, to keep or save, with as little else in memory as can be.
-    #[cfg(any(feature = "cli", test))]
     pub(crate) fn into_world(mut self) -> Result<World> {
         self.free_spare_memory();
         self.world()
@@ -267,6 +262,15 @@ impl Simulation {
         &self.plan
     }
 
+    pub(super) fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// Works on the engine with its own threads.
+    pub(super) fn with_engine<T: Send>(&mut self, work: impl FnOnce(&mut dyn Engine) -> T + Send) -> T {
+        within(self.pool.as_ref(), || work(&mut *self.engine))
+    }
+
     pub(super) fn engine_mut(&mut self) -> &mut dyn Engine {
         &mut *self.engine
     }
@@ -279,6 +283,22 @@ impl Simulation {
     /// The graphics adapter that steps the world, if one does.
     pub(crate) fn adapter(&self) -> Option<String> {
         self.engine.adapter()
+    }
+}
+
+impl World {
+    /// The world so many generations later, by the `auto` engine. A [`Simulation`] is faster for a series of steps,
+    /// and has options.
+    ///
+    /// ```
+    /// let acorn = lifescope::format::open_named("acorn", &Default::default())?.world;
+    /// assert_eq!(acorn.advanced(5206u32)?.census()?.population, 633u32.into());
+    /// # Ok::<(), lifescope::Error>(())
+    /// ```
+    pub fn advanced(&self, generations: impl Into<BigUint>) -> Result<World> {
+        let mut simulation = Simulation::new(self, &Options::default())?;
+        simulation.advance(generations)?;
+        simulation.into_world()
     }
 }
 

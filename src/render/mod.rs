@@ -21,15 +21,17 @@ mod sampling;
 #[cfg(feature = "gpu")]
 mod shader;
 mod software;
+mod still;
 #[cfg(all(test, feature = "window"))]
 mod tests;
 
 #[cfg(feature = "window")]
 pub(crate) use self::draw::{ScreenDraw, begin_pass, read_picture};
-pub(crate) use self::image::Image;
+pub use self::image::Image;
 pub(crate) use self::look::Look;
 pub(crate) use self::offscreen::OffscreenRenderer;
 pub(crate) use self::palette::Palette;
 #[cfg(feature = "gpu")]
 pub(crate) use self::renderer::Renderer;
 pub(crate) use self::request::RenderRequest;
+pub use self::still::RenderOptions;

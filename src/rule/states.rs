@@ -2,6 +2,7 @@
 
 use super::family::{Family, Suffix};
 use super::interned::Rule;
+use crate::error::{Error, Result};
 
 /// "Eternal off" among the Investigator states, which is exactly an obstacle, and is stored as one.
 pub(crate) const OBSTACLE_STATE: u8 = 5;
@@ -58,6 +59,18 @@ impl Rule {
     /// The planes that hold a state.
     pub(crate) fn planes(&self) -> usize {
         self.state_code().encode((self.states() - 1) as u8).ilog2() as usize + 1
+    }
+
+    /// What an obstacle reads as: the state that it is under Investigator, and otherwise 0.
+    pub(crate) fn obstacle_state(&self) -> u8 {
+        if self.suffix() == Some(Suffix::Investigator) { OBSTACLE_STATE } else { 0 }
+    }
+
+    pub(crate) fn check_state(&self, state: u8) -> Result<()> {
+        match self.states() {
+            states if u32::from(state) < states => Ok(()),
+            states => Err(Error::invalid(format!("{self} has no state {state}: its states are 0 to {}", states - 1))),
+        }
     }
 
     /// Whether a cell of this state is live when there are only two.

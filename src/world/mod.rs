@@ -4,6 +4,8 @@ mod boundary;
 mod census;
 mod glued;
 mod metadata;
+mod reading;
+mod runs;
 mod soups;
 mod spec;
 mod state;
@@ -19,6 +21,7 @@ pub use self::glued::GluedGrid;
 #[cfg(feature = "gpu")]
 pub(crate) use self::glued::Gluing;
 pub use self::metadata::Metadata;
+pub use self::runs::{Run, Runs};
 pub use self::soups::Soups;
 pub(crate) use self::spec::Spec;
 pub use self::state::World;

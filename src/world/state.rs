@@ -12,7 +12,7 @@ use super::topology::Topology;
 use crate::cells::geometry::Point;
 use crate::cells::soup::{Soup, SoupStream};
 use crate::cells::tree::ScatterBuilder;
-use crate::cells::{Grid, Layer, Planes};
+use crate::cells::{Grid, Layer, Planes, Rect};
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::rule::Rule;
@@ -77,6 +77,27 @@ impl World {
         converted.unwrap_or_else(|_| Self { spec, ..self.clone() }.with_only(self.cells.live))
     }
 
+    /// The same cells in the same places, less any that lie outside the new topology.
+    ///
+    /// ```
+    /// let world = lifescope::World::default().with_cells([(0, 0), (9, 0)])?.with_topology("T8,8".parse()?)?;
+    /// assert_eq!(world.census()?.population, 1u32.into());
+    /// # Ok::<(), lifescope::Error>(())
+    /// ```
+    pub fn with_topology(self, topology: Topology) -> Result<Self> {
+        Ok(self.with_spec(Spec { topology, ..self.spec }, Budget::default())?.0)
+    }
+
+    /// The same cells with another generation counter. Under most B0 rules, its parity says what the background is.
+    ///
+    /// ```
+    /// let world = lifescope::World::default().with_generation(30u32.into());
+    /// assert_eq!(world.generation().to_string(), "30");
+    /// ```
+    pub fn with_generation(self, generation: BigUint) -> Self {
+        Self { generation, ..self }
+    }
+
     /// The same world with another name, author and comments.
     pub fn with_metadata(self, metadata: Metadata) -> Self {
         Self { metadata, ..self }
@@ -107,7 +128,36 @@ impl World {
         Census::of(&self.cells.to_disjoint(Budget::default())?, Budget::default())
     }
 
-    /// How many cells have each state but 0.
+    /// How many cells have each state but 0. Obstacles are not counted.
+    ///
+    /// ```
+    /// let wires = lifescope::World::default().with_rule("WireWorld".parse()?).with_state(0, 0, 3)?;
+    /// assert_eq!(wires.count_states()?, [(3, 1u32.into())].into());
+    /// # Ok::<(), lifescope::Error>(())
+    /// ```
+    pub fn count_states(&self) -> Result<BTreeMap<u8, BigUint>> {
+        self.state_counts(Budget::default())
+    }
+
+    /// The whole of a finite grid, or else the rectangle around the obstacles and the cells of any state but 0, across
+    /// the whole breadth of a tube or a strip. Absent if there is nothing to go around.
+    ///
+    /// ```
+    /// use lifescope::{Rect, World};
+    ///
+    /// let world = World::default().with_cells([(1, 1)])?.with_obstacles([(3, 2)])?;
+    /// assert_eq!(world.area()?, Some(Rect::try_new(1, 1, 3, 2)?));
+    /// assert_eq!(world.with_topology("T8,8".parse()?)?.area()?, Some(Rect::try_new(-4, -4, 8, 8)?));
+    /// # Ok::<(), lifescope::Error>(())
+    /// ```
+    pub fn area(&self) -> Result<Option<Rect>> {
+        if let Some(grid) = self.topology().grid() {
+            return Ok(Some(grid.rect()));
+        }
+        let bounds = self.cells.iter().map(|layer| layer.bounds(Budget::default())).collect::<Result<Vec<_>>>()?;
+        Ok(Rect::around(bounds).map(|area| self.topology().spanned(area)))
+    }
+
     pub(crate) fn state_counts(&self, budget: Budget) -> Result<BTreeMap<u8, BigUint>> {
         states::counts(&self.cells.to_disjoint(budget)?, self.rule().state_code(), budget)
     }
@@ -115,10 +165,6 @@ impl World {
     /// A world of these cells, less any that lie outside its grid.
     pub(crate) fn from_cells(spec: Spec, cells: &Planes<Layer>, budget: Budget) -> Result<Self> {
         Self { spec, ..Self::default() }.with_planes(cells, budget)
-    }
-
-    pub(crate) fn with_generation(self, generation: BigUint) -> Self {
-        Self { generation, ..self }
     }
 
     /// With other cells, less any that lie outside the grid.
@@ -151,6 +197,8 @@ impl World {
         let covers_grid = layer.area().is_some() && layer.area() == self.topology().grid();
         match self.topology().extent() {
             Some(extent) if !covers_grid => Ok(Layer::Tree(layer.to_tree(budget)?.clipped(&extent, budget)?)),
+            // A bitmap has no room for an edit beyond its grid.
+            None if layer.as_bitmap().is_some() => layer.to_tree(budget).map(Layer::Tree),
             _ => Ok(layer.clone()),
         }
     }

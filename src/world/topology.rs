@@ -4,9 +4,10 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 
 use super::boundary::Boundary;
-use super::glued::GluedGrid;
+use super::glued::{GluedGrid, Gluing};
 use crate::cells::geometry::{Point, power_of_two};
 use crate::cells::{Grid, Rect};
+use crate::error::{Error, Result};
 use crate::limits::TREE_LEVEL;
 
 /// What lies beyond the edges of a world. It parses from what follows the colon in one of Golly's rule strings.
@@ -118,6 +119,40 @@ impl Topology {
     /// On a torus or a tube, the copy of an area that is nearest to a cell.
     pub(crate) fn copy_nearest(self, area: &Rect, cell: &Point) -> Rect {
         area.centred_on(&cell.plus(&self.original(&area.middle().minus(cell))))
+    }
+
+    /// With its axes exchanged.
+    pub(crate) fn transposed(self) -> Self {
+        let grid = |Grid { width, height }| Grid { width: height, height: width };
+        let breadth = |Breadth { axis, side }| Breadth { axis: 1 - axis, side };
+        match self {
+            Self::Unbounded => self,
+            Self::Torus(own) => Self::Torus(grid(own)),
+            Self::Bounded(own) => Self::Bounded(grid(own)),
+            Self::Tube(own) => Self::Tube(breadth(own)),
+            Self::Strip(own) => Self::Strip(breadth(own)),
+            Self::Glued(own) => {
+                let gluing = match own.gluing {
+                    Gluing::ShiftedTorus { axis, shift } => Gluing::ShiftedTorus { axis: 1 - axis, shift },
+                    Gluing::KleinBottle { axis, shift } => Gluing::KleinBottle { axis: 1 - axis, shift },
+                    Gluing::CrossSurface | Gluing::Sphere => own.gluing,
+                };
+                Self::Glued(GluedGrid { grid: grid(own.grid), gluing })
+            }
+        }
+    }
+
+    /// Refuses a caller's area unless it [holds](Self::holds) it.
+    pub(crate) fn require_held(self, area: &Rect) -> Result<()> {
+        area.check()?;
+        if self.holds(area) {
+            return Ok(());
+        }
+        let span = |(name, side): (&str, Option<u32>)| {
+            side.map(i64::from).map(|side| format!("{name} is from {} to {}", -(side / 2), (side - 1) / 2))
+        };
+        let spans: Vec<_> = ["x", "y"].into_iter().zip(self.sides()).filter_map(span).collect();
+        Err(Error::invalid(format!("{} does not fit on the {self}, where {}", area.described(), spans.join(" and "))))
     }
 
     /// Whether all of an area exists, and no cell of it twice.

@@ -87,8 +87,13 @@ fn parse(suffix: &str) -> Result<Topology> {
 }
 
 impl Topology {
-    /// What follows the rule in a file, colon included.
-    pub(crate) fn suffix(self) -> String {
+    /// What follows the rule in a file, colon included. For the plane it is empty.
+    ///
+    /// ```
+    /// assert_eq!("t64".parse::<lifescope::Topology>()?.suffix(), ":T64,64");
+    /// # Ok::<(), lifescope::Error>(())
+    /// ```
+    pub fn suffix(self) -> String {
         let mut sides = self.sides().map(|side| side.unwrap_or(0).to_string());
         let letter = match self {
             Self::Unbounded => return String::new(),

@@ -6,6 +6,7 @@
 mod builder;
 mod combine;
 mod joint;
+mod lazy_runs;
 mod measure;
 mod quadtree;
 mod reshape;
@@ -26,6 +27,7 @@ mod visit;
 
 pub(crate) use self::builder::TreeBuilder;
 pub(crate) use self::joint::{JointTree, for_each_code};
+pub(crate) use self::lazy_runs::LazyRuns;
 pub(crate) use self::quadtree::PerSquare;
 pub(crate) use self::quadtree::Quadtree;
 pub(crate) use self::root_square::{RootSquare, check_level};
@@ -35,5 +37,5 @@ pub(crate) use self::scatter::ScatterBuilder;
 pub(crate) use self::shifted::{Quad, ShiftedTree};
 pub(crate) use self::square::{BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, leaf_population, quad_at, sixteenths};
 pub(crate) use self::strips::StripBuilder;
-pub(crate) use self::turn::Turn;
+pub use self::turn::Turn;
 pub(crate) use self::visit::VisitArea;

@@ -5,12 +5,26 @@ use super::root_square::RootSquare;
 use super::square::Leaf;
 use crate::cells::geometry::{Point, Rect};
 
+/// A quarter turn or a reflection, as it looks with y growing downward.
+///
+/// ```
+/// use lifescope::{Turn, World};
+///
+/// let east = World::default().with_cells([(5, 0)])?;
+/// assert_eq!(east.turned(Turn::Clockwise)?.state(0, 5)?, 1);
+/// assert_eq!(east.turned(Turn::LeftToRight)?.state(-5, 0)?, 1);
+/// # Ok::<(), lifescope::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(not(feature = "window"), allow(dead_code, reason = "only the window makes one"))]
-pub(crate) enum Turn {
+#[non_exhaustive]
+pub enum Turn {
+    /// The top becomes the right.
     Clockwise,
+    /// The top becomes the left.
     Anticlockwise,
+    /// Left and right change places.
     LeftToRight,
+    /// Top and bottom change places.
     TopToBottom,
 }
 

@@ -2,6 +2,7 @@
 
 mod auto;
 mod dense;
+mod edits;
 mod families;
 #[cfg(feature = "gpu")]
 mod gpu;

@@ -1,0 +1,161 @@
+//! The runs of trees one at a time, at any size.
+//!
+//! `runs.rs` is faster, but it lists all of an area at once and walks every leaf of a run. Here the next row is found
+//! among the distinct squares of a strip, and a square whose part of that row is all alike is taken whole.
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+use rustc_hash::FxHashMap;
+
+use super::quadtree::Quadtree;
+use super::shifted::within_leaf;
+use super::square::{Id, LEAF_LEVEL, LEAF_SIDE};
+use crate::cells::bits::members;
+use crate::cells::geometry::{Point, power_of_two};
+use crate::rule::MOST_STATE_PLANES;
+
+/// One square from each plane.
+type SquareIds = [Id; MOST_STATE_PLANES + 1];
+const BLANK: SquareIds = [Id::EMPTY; MOST_STATE_PLANES + 1];
+
+/// Gives the first cell, the length and the code of each run, in reading order. A code has a bit from each tree.
+pub(crate) struct LazyRuns {
+    trees: Vec<Arc<Quadtree>>,
+    root: SquareIds,
+    /// Rows of squares still to be read, the next one last: the level, the top and the distinct squares.
+    strips: Vec<(u32, BigInt, Vec<SquareIds>)>,
+    /// The rest of the occupied rows of a strip of leaves, the next one last. They count from the trees' origin.
+    rows: Vec<BigInt>,
+    row: BigInt,
+    /// The squares of that row still to be read, the next one last: the level, the left and the square.
+    squares: Vec<(u32, BigInt, SquareIds)>,
+    /// The code of each square whose part of the row is all alike.
+    codes: FxHashMap<SquareIds, Option<u16>>,
+    /// Parts of runs that have been read, the next one last: the left, the length and the code.
+    parts: Vec<(BigInt, BigInt, u16)>,
+}
+
+impl LazyRuns {
+    /// The trees have one root square.
+    pub(crate) fn new(trees: Vec<Arc<Quadtree>>) -> Self {
+        let root = std::array::from_fn(|plane| trees.get(plane).map_or(Id::EMPTY, |tree| tree.root()));
+        let strips = vec![(trees[0].root_square().level, BigInt::ZERO, vec![root])];
+        let (rows, squares, codes, parts) = Default::default();
+        Self { trees, root, strips, rows, row: BigInt::ZERO, squares, codes, parts }
+    }
+
+    /// The west and the east quarter of the upper or the lower half.
+    fn half(&self, square: SquareIds, is_lower: bool) -> [SquareIds; 2] {
+        let mut half = [BLANK; 2];
+        for (plane, tree) in self.trees.iter().enumerate() {
+            let quarters = tree.quarters(square[plane]);
+            [half[0][plane], half[1][plane]] = [0, 1].map(|across| quarters[2 * usize::from(is_lower) + across]);
+        }
+        half
+    }
+
+    fn half_on_row(&self, square: SquareIds, level: u32) -> [SquareIds; 2] {
+        self.half(square, self.row.bit(u64::from(level - 1)))
+    }
+
+    fn leaf_rows(&self, leaves: SquareIds, y: usize) -> impl Iterator<Item = u32> {
+        self.trees.iter().zip(leaves).map(move |(tree, id)| tree.leaf(id)[y])
+    }
+
+    /// The code of each cell that the row has in some leaves.
+    fn leaf_codes(&self, leaves: SquareIds) -> [u16; LEAF_SIDE] {
+        let (mut codes, y) = ([0; LEAF_SIDE], within_leaf(&self.row));
+        for (plane, cells) in self.leaf_rows(leaves, y).enumerate() {
+            members(cells.into()).for_each(|x| codes[x] |= 1 << plane);
+        }
+        codes
+    }
+
+    fn next_row(&mut self) -> Option<BigInt> {
+        while self.rows.is_empty() {
+            let (level, top, squares) = self.strips.pop()?;
+            if level == LEAF_LEVEL {
+                let is_occupied =
+                    |&y: &usize| squares.iter().any(|&leaves| self.leaf_rows(leaves, y).any(|row| row != 0));
+                self.rows = (0..LEAF_SIDE).rev().filter(is_occupied).map(|y| &top + y).collect();
+                continue;
+            }
+            for (is_lower, top) in [(true, &top + power_of_two(level - 1)), (false, top)] {
+                let halves = squares.iter().flat_map(|&square| self.half(square, is_lower));
+                let mut halves: Vec<_> = halves.filter(|&square| square != BLANK).collect();
+                halves.sort_unstable();
+                halves.dedup();
+                if !halves.is_empty() {
+                    self.strips.push((level - 1, top, halves));
+                }
+            }
+        }
+        self.rows.pop()
+    }
+
+    fn common_code(&mut self, square: SquareIds, level: u32) -> Option<u16> {
+        if square == BLANK {
+            return Some(0);
+        }
+        if let Some(&known) = self.codes.get(&square) {
+            return known;
+        }
+        let code = if level == LEAF_LEVEL {
+            let codes = self.leaf_codes(square);
+            codes.iter().all(|&code| code == codes[0]).then_some(codes[0])
+        } else {
+            let [west, east] = self.half_on_row(square, level);
+            self.common_code(west, level - 1).filter(|&code| self.common_code(east, level - 1) == Some(code))
+        };
+        self.codes.insert(square, code);
+        code
+    }
+
+    /// Reads on until there are parts, and says whether the row had any left. They cover it without gaps.
+    fn has_parts(&mut self) -> bool {
+        while self.parts.is_empty() {
+            let Some((level, left, square)) = self.squares.pop() else { return false };
+            if let Some(code) = self.common_code(square, level) {
+                self.parts.push((left, power_of_two(level), code));
+            } else if level == LEAF_LEVEL {
+                let mut end = LEAF_SIDE;
+                for alike in self.leaf_codes(square).chunk_by(|a, b| a == b).rev() {
+                    end -= alike.len();
+                    self.parts.push((&left + end, alike.len().into(), alike[0]));
+                }
+            } else {
+                let [west, east] = self.half_on_row(square, level);
+                self.squares.extend([(level - 1, &left + power_of_two(level - 1), east), (level - 1, left, west)]);
+            }
+        }
+        true
+    }
+}
+
+impl Iterator for LazyRuns {
+    type Item = (Point, BigInt, u16);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            while !self.has_parts() {
+                self.row = self.next_row()?;
+                self.codes.clear();
+                self.squares.push((self.trees[0].root_square().level, BigInt::ZERO, self.root));
+            }
+            let (left, mut length, code) = self.parts.pop()?;
+            if code != 0 {
+                while self.has_parts()
+                    && let Some((_, more, _)) = self.parts.pop_if(|part| part.2 == code)
+                {
+                    length += more;
+                }
+                return Some((
+                    self.trees[0].root_square().origin.plus(&Point::new(left, self.row.clone())),
+                    length,
+                    code,
+                ));
+            }
+        }
+    }
+}
