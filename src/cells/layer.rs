@@ -10,6 +10,7 @@ use super::bitmap::Bitmap;
 use super::bits::{bits_at, clear_past};
 use super::geometry::{Point, Rect};
 use super::grid::Grid;
+use super::piece;
 use super::soup::Soup;
 use super::tree::{LEAF_LEVEL, LEAF_SIDE, Leaf, Quadtree, StripBuilder};
 use crate::error::Result;
@@ -77,7 +78,10 @@ impl Layer {
     pub(crate) fn intersection(&self, mask: &Arc<Quadtree>, budget: Budget) -> Result<Arc<Quadtree>> {
         match self {
             Self::Bitmap(bitmap) => bitmap.intersection(mask, budget),
-            _ => self.to_tree(budget)?.intersection(mask, budget),
+            Self::Soup(soup) => piece::gather(mask, soup.area, u64::BITS, budget, |piece| {
+                Ok(piece.read_from(|corner, rows, stride| self.read_rows(corner, rows, stride)))
+            }),
+            Self::Tree(tree) => tree.intersection(mask, budget),
         }
     }
 

@@ -62,8 +62,13 @@ impl Piece {
 
     /// Its rows of a tree, end to end.
     pub(crate) fn read(&self, cells: &Quadtree) -> Vec<u64> {
+        self.read_from(|corner, rows, stride| cells.read_rows(corner, rows, stride))
+    }
+
+    /// The same of anything that can read rows as a tree does.
+    pub(super) fn read_from(&self, read_rows: impl FnOnce(&Point, &mut [u64], usize)) -> Vec<u64> {
         let mut words = vec![0; self.rows.len() * self.stride()];
-        cells.read_rows(&self.corner, &mut words, self.stride());
+        read_rows(&self.corner, &mut words, self.stride());
         words
     }
 }

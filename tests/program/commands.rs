@@ -37,8 +37,8 @@ fn a_symmetry_applies_to_a_soup_or_a_seed_and_to_nothing_else() {
     assert!(rows.contains('O') && rows.contains('.') && rows.lines().eq(rows.lines().rev()), "{rows}");
     let report = json(folder.path(), "run n_GcpqZ62YqD3310086454 --symmetry C2_4 --rule HighLife -n 0");
     assert_eq!((&report["population"], &report["rule"]), (&json!("276"), &json!("B36/S23")));
-    assert_fails(&mut lifescope(folder.path(), "run glider --symmetry C2_4"), 2, "--symmetry needs --soup");
-    assert_fails(&mut lifescope(folder.path(), "run --grid 9x6 --soup 0.5 --symmetry C3"), 2, "one of C1, C2_1");
+    assert_fails(&mut lifescope(folder.path(), "run glider -n 0 --symmetry C2_4"), 2, "--symmetry needs --soup");
+    assert_fails(&mut lifescope(folder.path(), "run --grid 9x6 --soup 0.5 -n 0 --symmetry C3"), 2, "one of C1, C2_1");
 }
 
 #[test]

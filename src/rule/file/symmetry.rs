@@ -2,13 +2,13 @@
 
 use super::compile::StateSet;
 
-pub(super) enum Symmetry {
+pub(super) enum TableSymmetry {
     /// The orders in which the ring of neighbours may be read.
     Orders(Vec<Vec<usize>>),
     Permute,
 }
 
-impl Symmetry {
+impl TableSymmetry {
     /// The name is one that Golly allows on a ring of this many neighbours.
     pub(super) fn new(name: &str, ring: usize) -> Self {
         let turns = match name {
@@ -77,7 +77,8 @@ mod tests {
             ("rotate8reflect", [0, 1, 2, 3, 4, 5, 6, 7, 8], 16),
             ("none", [0, 1, 2, 3, 4, 5, 6, 7, 8], 1),
         ] {
-            let (symmetry, sets, mut visited) = (Symmetry::new(name, 8), states.map(|state| StateSet::of(&[state])), 0);
+            let (symmetry, sets, mut visited) =
+                (TableSymmetry::new(name, 8), states.map(|state| StateSet::of(&[state])), 0);
             symmetry.arrange(&sets, |_| visited += 1);
             assert_eq!((symmetry.count(&sets), visited), (expected, expected), "{name} {states:?}");
         }

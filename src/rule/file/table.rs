@@ -1,7 +1,7 @@
 //! The `@TABLE` section: its settings, and the compiling of its transitions.
 
 use super::compile::TableCompiler;
-use super::symmetry::Symmetry;
+use super::symmetry::TableSymmetry;
 use super::transitions::for_each_transition;
 use crate::error::{Error, Result, quoted};
 use crate::limits::{STATES, TABLE_TRANSITIONS};
@@ -47,7 +47,7 @@ pub(super) fn read(lines: &[(usize, &str)]) -> Result<(DecisionTree, bool)> {
         let (found, allowed) = (quoted(symmetries), allowed.join(", "));
         return Err(Error::invalid(format!("the symmetries of {name} are none, permute, {allowed}; not {found}")));
     }
-    let symmetry = Symmetry::new(symmetries, places.len() - 1);
+    let symmetry = TableSymmetry::new(symmetries, places.len() - 1);
     // Counting is far quicker than compiling, so a table that is too large is refused at once.
     let mut transitions = 0;
     for_each_transition(&lines, states, places.len(), |sets, _| {
