@@ -2,8 +2,9 @@
 
 # Each need is "package:what shows that it is there", which is a command, a path, a library (*.so.*) or "vulkan-driver".
 BUILD_NEEDS=(build-essential:cc)
+GPU_NEEDS=(libvulkan1:libvulkan.so.1 mesa-vulkan-drivers:vulkan-driver)
 WINDOW_NEEDS=(
-  libvulkan1:libvulkan.so.1 mesa-vulkan-drivers:vulkan-driver
+  "${GPU_NEEDS[@]}"
   libx11-6:libX11.so.6 libx11-xcb1:libX11-xcb.so.1 libxcursor1:libXcursor.so.1 libxi6:libXi.so.6
   libxkbcommon-x11-0:libxkbcommon-x11.so.0 libwayland-client0:libwayland-client.so.0
 )
@@ -38,4 +39,18 @@ provide() {
 require_cargo() {
   command -v cargo >/dev/null || PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
   command -v cargo >/dev/null || { echo "Rust 1.95 or later is needed: see https://rustup.rs" >&2; exit 1; }
+}
+
+# Sets python_tools to a virtual environment under the target folder, which has the pinned tools and test requirements.
+require_python_tools() {
+  local wanted=python/requirements-test.txt
+  python_tools=${CARGO_TARGET_DIR:-target}/tools/python
+  [[ $python_tools == /* ]] || python_tools=$PWD/$python_tools
+  cmp -s "$wanted" "$python_tools/installed.txt" && "$python_tools/bin/python" -c '' 2>/dev/null && return 0
+  provide python3:python3
+  python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { echo "Python 3.11 or later is needed." >&2; exit 1; }
+  python3 -c 'import ensurepip' 2>/dev/null || provide python3-venv:/usr/share/doc/python3-venv
+  python3 -m venv --clear "$python_tools"
+  "$python_tools/bin/pip" install --quiet --disable-pip-version-check --requirement "$wanted"
+  cp "$wanted" "$python_tools/installed.txt"
 }

@@ -1,0 +1,13 @@
+"""The Game of Life and its relatives: huge dense grids on the GPU, huge sparse patterns with Hashlife.
+
+>>> import lifescope
+>>> lifescope.open("r-pentomino").advance(1103).population
+116
+"""
+
+from ._lifescope import Simulation, Soups, World, __version__, parse
+from ._lifescope import open as open
+from ._tuples import Rect, Run
+
+# `open` is left out, so that `from lifescope import *` does not hide the built-in one.
+__all__ = ["Rect", "Run", "Simulation", "Soups", "World", "__version__", "parse"]

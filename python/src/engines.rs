@@ -1,0 +1,51 @@
+//! The choice of an engine and its resources, and what is left of that choice after a fork.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use lifescope::{BigInt, EngineKind, Options, Simulation, World};
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+
+use crate::arguments::natural;
+use crate::errors::exception;
+
+/// The process that has used a graphics driver, or 0. A driver's threads and handles do not survive a fork.
+static GPU_PROCESS: AtomicU32 = AtomicU32::new(0);
+
+/// The options for running `world`, from the keyword arguments that every way of running it takes.
+pub(crate) fn options(
+    world: &World,
+    engine: &str,
+    threads: Option<BigInt>,
+    memory: Option<BigInt>,
+    adapter: Option<String>,
+) -> PyResult<Options> {
+    const MOST_THREADS: usize = 1024;
+    let mut options = Options::from(engine.parse::<EngineKind>().map_err(exception)?);
+    if let Some(threads) = threads {
+        let count = usize::try_from(threads).ok().filter(|&count| count <= MOST_THREADS).and_then(NonZeroUsize::new);
+        let fault = || PyValueError::new_err(format!("the number of threads is from 1 to {MOST_THREADS}"));
+        options.threads = Some(count.ok_or_else(fault)?);
+    }
+    options.memory = memory.map(|bytes| natural(bytes, "the memory limit")).transpose()?;
+    options.adapter = adapter;
+    if ![0, std::process::id()].contains(&GPU_PROCESS.load(Ordering::Relaxed)) {
+        if options.engine == EngineKind::Gpu {
+            return Err(PyRuntimeError::new_err(
+                "the GPU cannot be used after a fork of a process that has used it; use the \"spawn\" start method",
+            ));
+        }
+        if options.engine == EngineKind::Auto && world.topology().grid().is_some() {
+            options.engine = EngineKind::Cpu;
+        }
+    }
+    Ok(options)
+}
+
+/// To be called whenever a simulation may have taken another engine.
+pub(crate) fn note_engine(simulation: &Simulation) {
+    if simulation.engine() == EngineKind::Gpu {
+        GPU_PROCESS.store(std::process::id(), Ordering::Relaxed);
+    }
+}

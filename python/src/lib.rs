@@ -1,0 +1,31 @@
+//! The native part of the Python package. It uses only the public interface of the `lifescope` crate.
+//!
+//! The doc comments of what Python sees are its docstrings, and `lifescope/_lifescope.pyi` has its types.
+
+mod arguments;
+mod arrays;
+mod engines;
+mod errors;
+mod opening;
+mod pickling;
+mod runs;
+mod selection;
+mod simulation;
+mod soups;
+mod work;
+mod world;
+
+#[pyo3::pymodule]
+mod _lifescope {
+    #[pymodule_export]
+    use crate::{
+        opening::{open, parse},
+        simulation::PySimulation,
+        soups::PySoups,
+        world::{PyWorld, restore_world},
+    };
+
+    #[pymodule_export]
+    #[expect(non_upper_case_globals)]
+    const __version__: &str = env!("CARGO_PKG_VERSION");
+}

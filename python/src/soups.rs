@@ -1,0 +1,80 @@
+//! `lifescope.Soups`.
+
+use lifescope::{BigInt, Grid, Soups, Symmetry, World};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple};
+
+use crate::arguments::{RuleAndTopology, natural};
+use crate::work::interruptible;
+use crate::world::PyWorld;
+
+/// Random worlds, one for each seed. They are those of the command line's `--soup` and `--seed`.
+///
+/// The area is `width` by `height`, by default a square, around (0, 0). Each of its free cells
+/// is live with the chance `density`, and an obstacle with the chance `obstacles`. `symmetry` is one of Catagolue's
+/// names, such as "D8_1". The soup is added to the world `base`, or else to an empty one of `rule` and `topology`.
+#[pyclass(name = "Soups", module = "lifescope", frozen, weakref)]
+pub(crate) struct PySoups {
+    pub(crate) soups: Soups,
+    base: World,
+    area: Grid,
+    density: f64,
+    symmetry: Symmetry,
+    obstacles: Option<f64>,
+}
+
+#[pymethods]
+impl PySoups {
+    #[new]
+    #[pyo3(
+        signature = (width=16.into(), height=None, density=0.5, *, symmetry="C1", obstacles=None, rule=None, topology=None, base=None),
+        text_signature = "(width=16, height=None, density=0.5, *, symmetry='C1', obstacles=None, rule=None, topology=None, base=None)"
+    )]
+    #[expect(clippy::too_many_arguments, reason = "they are keywords")]
+    fn new(
+        py: Python<'_>,
+        width: BigInt,
+        height: Option<BigInt>,
+        density: f64,
+        symmetry: &str,
+        obstacles: Option<f64>,
+        rule: Option<String>,
+        topology: Option<String>,
+        base: Option<&PyWorld>,
+    ) -> PyResult<Self> {
+        if base.is_some() && (rule.is_some() || topology.is_some()) {
+            return Err(PyValueError::new_err("a base has its own rule and topology; change them with its replace()"));
+        }
+        let height = natural(height.unwrap_or(width.clone()), "the height")?;
+        let (width, symmetry) = (natural(width, "the width")?, symmetry.to_owned());
+        let base = base.map(|base| base.world.clone());
+        interruptible(py, move |_| {
+            let (rule, topology) = RuleAndTopology { rule, topology }.resolve(&[])?;
+            let base = base.unwrap_or_else(|| World::new(rule.unwrap_or_default(), topology.unwrap_or_default()));
+            let (area, symmetry) = (Grid::new(width, height)?, symmetry.parse()?);
+            let soups = Soups::new(base.clone(), area, density)?.with_symmetry(symmetry);
+            let soups = obstacles.into_iter().try_fold(soups, Soups::with_random_obstacles)?;
+            Ok(Self { soups, base, area, density, symmetry, obstacles })
+        })
+    }
+
+    /// The soup of a seed, which is from 0 to 2**64 - 1.
+    fn world(&self, py: Python<'_>, seed: BigInt) -> PyResult<PyWorld> {
+        let (soups, seed) = (self.soups.clone(), natural(seed, "the seed")?);
+        interruptible(py, move |_| soups.world(seed).map(PyWorld::from))
+    }
+
+    fn __repr__(&self) -> String {
+        let Self { area, density, symmetry, base, .. } = self;
+        format!("<Soups: {area}, density {density}, {symmetry}, {}, {}>", base.rule(), base.topology())
+    }
+
+    fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let keywords = PyDict::new(py);
+        keywords.set_item("symmetry", self.symmetry.to_string())?;
+        keywords.set_item("obstacles", self.obstacles)?;
+        keywords.set_item("base", PyWorld::from(self.base.clone()))?;
+        ((self.area.width(), self.area.height(), self.density), keywords).into_pyobject(py)
+    }
+}

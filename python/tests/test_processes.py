@@ -1,0 +1,71 @@
+"""Signals and forks, each in a process of its own."""
+
+import pytest
+
+# The timer's thread runs only if the call has released the GIL.
+INTERRUPTED = """
+import os, signal, threading, time
+import numpy as np
+import lifescope
+from lifescope import Simulation, Soups, World
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+{setup}
+sent = []
+threading.Timer(0.3, lambda: (sent.append(time.monotonic()), os.kill(os.getpid(), signal.SIGINT))).start()
+try:
+    {call}
+except KeyboardInterrupt:
+    print(time.monotonic() - sent[0])
+{after}
+assert lifescope.open("glider").advance(4).population == 5
+"""
+# A rule in which a soup never settles.
+CHAOS = "world = Soups(512, rule='B34/S34', topology={topology!r}).world(0)"
+
+
+@pytest.mark.parametrize(
+    ("setup", "call", "after"),
+    [
+        (CHAOS.format(topology="T512,512"), "world.advance(10**15, engine='cpu')", ""),
+        (CHAOS.format(topology="T512,512"), "world.advance(10**15, engine='gpu')", ""),
+        (CHAOS.format(topology="plane"), "world.advance(10**15, engine='hashlife')", ""),
+        (
+            "start = lifescope.open('gosper-glider-gun'); simulation = Simulation(start, engine='tiles')",
+            "simulation.advance(10**15)",
+            "simulation.advance(); assert simulation.world == start.advance(simulation.generation)",
+        ),
+        ("os.mkfifo('silent.rle')", "lifescope.open('silent.rle')", ""),
+        ("runs = World().fill((0, 0, 1, 2**80)).runs()", "list(runs)", ""),
+    ],
+    ids=["cpu", "gpu", "hashlife", "simulation", "open", "runs"],
+)
+def test_ctrl_c_ends_a_call_that_would_not_end(run_script, setup, call, after):
+    assert float(run_script(INTERRUPTED.format(setup=setup, call=call, after=after))) < 10
+
+
+def test_a_forked_child_works_or_says_why_not(run_script):
+    source = """
+        import os
+        import pytest
+        from lifescope import Simulation, Soups
+
+        world = Soups(700, topology="T700,700").world(0)
+        simulation, expected = Simulation(world, engine="gpu"), world.advance(50)
+        if os.fork() == 0:
+            try:
+                assert world.advance(50) == world.advance(50, engine="hashlife") == expected
+                assert (world.to_numpy() == world.flip_x().to_numpy()[:, ::-1]).all()
+                with pytest.raises(RuntimeError, match="after a fork"):
+                    simulation.advance()
+                with pytest.raises(RuntimeError, match="spawn"):
+                    world.advance(1, engine="gpu")
+                del simulation
+                print("child", flush=True)
+            finally:
+                os._exit(0)
+        os.wait()
+        simulation.advance(50)
+        print(simulation.world == expected)
+    """
+    assert run_script(source) == "child\nTrue\n"
