@@ -73,6 +73,8 @@ def test_a_soup_too_large_to_make_can_be_shown_and_sliced():
     soup = Soups(10**9, topology="T1000000000,1000000000").world(1)
     assert repr(soup) == "<World: B3/S23, 1000000000x1000000000 torus, generation 0>"
     assert soup[5:9, -70:3].to_numpy().tolist() == [[soup[y, x] for x in range(-70, 3)] for y in range(5, 9)]
+    with pytest.raises(MemoryError, match="that much of a"):
+        soup[:, 0:]
     assert repr(World(GLIDER)) == "<World: B3/S23, unbounded plane, generation 0, population 5>"
 
 

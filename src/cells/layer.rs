@@ -78,9 +78,16 @@ impl Layer {
     pub(crate) fn intersection(&self, mask: &Arc<Quadtree>, budget: Budget) -> Result<Arc<Quadtree>> {
         match self {
             Self::Bitmap(bitmap) => bitmap.intersection(mask, budget),
-            Self::Soup(soup) => piece::gather(mask, soup.area, u64::BITS, budget, |piece| {
-                Ok(piece.read_from(|corner, rows, stride| self.read_rows(corner, rows, stride)))
-            }),
+            Self::Soup(_) if self.is_blank() => Ok(Arc::default()),
+            Self::Soup(soup) => {
+                let leaves = mask.clipped(&soup.area.rect(), budget)?.occupied_leaves();
+                budget.require(
+                    (leaves * size_of::<Leaf>() as f64) as u64,
+                    format_args!("that much of a {} soup", soup.area),
+                )?;
+                let read_rows = |corner: &Point, rows: &mut [u64], stride| self.read_rows(corner, rows, stride);
+                piece::gather(mask, soup.area, u64::BITS, budget, |piece| Ok(piece.read_from(read_rows)))
+            }
             Self::Tree(tree) => tree.intersection(mask, budget),
         }
     }
