@@ -1,5 +1,6 @@
 //! The one error type of the library.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::{fmt, io};
 
 use crate::engine_kind::EngineKind;
@@ -23,6 +24,8 @@ pub enum ErrorKind {
     Device,
     /// Reading or writing failed.
     Io,
+    /// The caller asked for the work to stop.
+    Cancelled,
 }
 
 /// Something that the user can do about an [`Error`]. Each front end words it for its own flags or controls.
@@ -124,6 +127,11 @@ impl Error {
 
     pub(crate) fn out_of_memory(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::OutOfMemory, message)
+    }
+
+    #[inline]
+    pub(crate) fn if_cancelled(cancel: &AtomicBool) -> Result<()> {
+        if cancel.load(Ordering::Relaxed) { Err(Self::new(ErrorKind::Cancelled, "it was cancelled")) } else { Ok(()) }
     }
 
     #[cfg(feature = "gpu")]

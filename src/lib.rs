@@ -59,6 +59,7 @@ mod world;
 
 pub use num_bigint::{BigInt, BigUint};
 
+pub use self::analysis::{Analyser, Cycle, Fate, FateKind, Identity, ObjectCensus, ObjectCount, PatternKind};
 pub use self::cells::{Grid, Rect, Symmetry, Turn};
 pub use self::edit::PasteMode;
 pub use self::engine::{Options, Simulation};

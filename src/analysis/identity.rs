@@ -8,28 +8,186 @@ use num_integer::Integer;
 use crate::cells::geometry::Point;
 use crate::numbers::grouped;
 
+/// What a world is, and what becomes of it. It prints as a sentence.
+///
+/// ```
+/// use lifescope::World;
+///
+/// let glider = World::default().with_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])?.identify()?;
+/// assert_eq!(glider.to_string(), "Spaceship of period 4, c/4 diagonal, moving by (1, 1)");
+/// assert_eq!((glider.apgcode.as_deref(), glider.name, glider.heat), (Some("xq4_153"), Some("glider"), Some(4.0)));
+/// # Ok::<(), lifescope::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Identity {
+    /// Present if the whole world dies or repeats itself. That is always proved.
+    pub cycle: Option<Cycle>,
+    /// Absent if none was found.
+    pub fate: Option<Fate>,
+    /// Catagolue's canonical code for the cycle, if the rule has two states and no edge or obstacle plays a part.
+    pub apgcode: Option<String>,
+    /// The common name that goes with the apgcode.
+    pub name: Option<&'static str>,
+    /// The cells that change state in one generation, on average over the cycle.
+    pub heat: Option<f64>,
+    /// The limit of the search.
+    pub max_generations: u64,
+}
+
+/// The kinds of [`Cycle`].
+///
+/// ```
+/// use lifescope::{PatternKind, World};
+///
+/// let cycle = World::default().with_cells([(0, 0), (1, 0)])?.identify()?.cycle.expect("two cells die");
+/// assert_eq!((cycle.kind, cycle.kind.name()), (PatternKind::Dies, "dies"));
+/// # Ok::<(), lifescope::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum PatternKind {
+#[non_exhaustive]
+pub enum PatternKind {
+    /// No cell is left.
     Dies,
+    /// It does not change.
     StillLife,
+    /// It comes back in the same place.
     Oscillator,
+    /// It comes back in another place.
     Spaceship,
 }
 
+/// How a whole world repeats itself.
+///
+/// ```
+/// use lifescope::World;
+///
+/// let t_tetromino = World::default().with_cells([(0, 0), (1, 0), (2, 0), (1, 1)])?;
+/// let cycle = t_tetromino.identify()?.cycle.expect("it becomes a traffic light");
+/// assert_eq!((cycle.period, cycle.settles_after, cycle.dx), (2, 9, 0.into()));
+/// # Ok::<(), lifescope::Error>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Identity {
-    pub(crate) kind: PatternKind,
-    pub(crate) period: u64,
-    /// In one period.
-    pub(crate) displacement: Point,
+#[non_exhaustive]
+pub struct Cycle {
+    /// What it is once it repeats.
+    pub kind: PatternKind,
+    /// The least one; 1 for a world that dies.
+    pub period: u64,
+    /// How far it moves to the right in one period.
+    pub dx: BigInt,
+    /// How far it moves down in one period.
+    pub dy: BigInt,
     /// Generations until it is first empty or in its cycle.
-    pub(crate) settles_after: u64,
+    pub settles_after: u64,
 }
 
+/// The kinds of [`Fate`].
+///
+/// ```
+/// use lifescope::{FateKind, World};
+///
+/// let gun = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
+/// let gun: World = lifescope::format::read(gun.as_bytes(), "gun", &Default::default())?.world;
+/// let fate = gun.identify()?.fate.expect("it grows regularly");
+/// assert_eq!((fate.kind, fate.kind.name(), fate.period), (FateKind::Gun, "gun", 30));
+/// # Ok::<(), lifescope::Error>(())
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FateKind {
+    /// Still lifes, oscillators and ships that never meet, or nothing at all.
+    Ash,
+    /// It stays where it is and sends out ships.
+    Gun,
+    /// It moves and leaves ash behind, and perhaps ships.
+    Puffer,
+    /// It moves and sends out only ships.
+    Rake,
+    /// Its population grows linearly or quadratically in some other way.
+    Growth,
+}
+
+/// What a world does in the long run.
+///
+/// ```
+/// use lifescope::World;
+///
+/// let r_pentomino = World::default().with_cells([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)])?;
+/// let fate = r_pentomino.identify()?.fate.expect("it settles");
+/// assert_eq!((fate.period, fate.settles_after, fate.is_proved), (2, 1103, true));
+/// # Ok::<(), lifescope::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fate {
+    /// What it becomes.
+    pub kind: FateKind,
+    /// Of the ash that stays, or of the ships if nothing does; or of the source of the growth.
+    pub period: u64,
+    /// Generations until it begins. If the fate is inferred, that is when the population becomes regular.
+    pub settles_after: u64,
+    /// Otherwise it is inferred from a long run, and might be upset later.
+    pub is_proved: bool,
+    /// Whether it is ash from which ships fly away, so that the whole never repeats.
+    pub has_escaping_ships: bool,
+}
+
+#[cfg(any(feature = "window", feature = "cli"))]
 impl Identity {
+    /// What its sentence leaves out, each with a label.
+    pub(crate) fn details(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let heat = self.heat.map(|heat| format!("{heat:.2}").trim_end_matches('0').trim_end_matches('.').to_owned());
+        let details = [("name", self.name.map(String::from)), ("apgcode", self.apgcode.clone()), ("heat", heat)];
+        details.into_iter().filter_map(|(label, value)| Some((label, value?)))
+    }
+}
+
+impl PatternKind {
+    /// As the command line's JSON has it: `dies`, `still-life`, `oscillator` or `spaceship`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Dies => "dies",
+            Self::StillLife => "still-life",
+            Self::Oscillator => "oscillator",
+            Self::Spaceship => "spaceship",
+        }
+    }
+
+    pub(super) fn stationary(period: u64) -> Self {
+        if period == 1 { Self::StillLife } else { Self::Oscillator }
+    }
+}
+
+impl FateKind {
+    /// As the command line's JSON has it: `ash`, `gun`, `puffer`, `rake` or `growth`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ash => "ash",
+            Self::Gun => "gun",
+            Self::Puffer => "puffer",
+            Self::Rake => "rake",
+            Self::Growth => "growth",
+        }
+    }
+}
+
+impl Cycle {
+    pub(super) fn stationary(period: u64, settles_after: u64) -> Self {
+        Self { kind: PatternKind::stationary(period), period, dx: BigInt::ZERO, dy: BigInt::ZERO, settles_after }
+    }
+
+    pub(super) fn death_after(generations: u64) -> Self {
+        Self { kind: PatternKind::Dies, ..Self::stationary(1, generations) }
+    }
+
+    pub(crate) fn displacement(&self) -> Point {
+        Point::new(self.dx.clone(), self.dy.clone())
+    }
+
     /// As it is usually written: `c/4 diagonal`, `2c/5 orthogonal`, `(2,1)c/6 oblique`.
     fn speed(&self) -> String {
-        let [x, y] = [&self.displacement.x, &self.displacement.y].map(BigInt::magnitude);
+        let [x, y] = [&self.dx, &self.dy].map(BigInt::magnitude);
         let (long, short, period) = (x.max(y), x.min(y), BigUint::from(self.period));
         if *short != BigUint::ZERO && short != long {
             return format!("({long},{short})c/{period} oblique");
@@ -47,22 +205,58 @@ impl Identity {
     }
 }
 
-impl fmt::Display for Identity {
+impl fmt::Display for Cycle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (period, Point { x, y }) = (grouped(self.period), &self.displacement);
+        let (period, Self { dx, dy, .. }) = (grouped(self.period), self);
         match self.kind {
             PatternKind::Dies if self.settles_after == 0 => write!(f, "Empty")?,
             PatternKind::Dies => write!(f, "Dies")?,
             PatternKind::StillLife => write!(f, "Still life")?,
             PatternKind::Oscillator => write!(f, "Oscillator of period {period}")?,
             PatternKind::Spaceship => {
-                write!(f, "Spaceship of period {period}, {}, moving by ({x}, {y})", self.speed())?
+                write!(f, "Spaceship of period {period}, {}, moving by ({dx}, {dy})", self.speed())?
             }
         }
-        match self.settles_after {
-            0 => Ok(()),
-            1 => write!(f, " after 1 generation"),
-            many => write!(f, " after {} generations", grouped(many)),
+        write_delay(f, self.settles_after)
+    }
+}
+
+impl fmt::Display for Fate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = match self.kind {
+            FateKind::Ash => "Ash",
+            FateKind::Gun => "Gun",
+            FateKind::Puffer => "Puffer",
+            FateKind::Rake => "Rake",
+            FateKind::Growth => "Regular growth",
+        };
+        write!(f, "{kind} of period {}", grouped(self.period))?;
+        if self.has_escaping_ships {
+            write!(f, " and escaping ships")?;
         }
+        write_delay(f, self.settles_after)?;
+        if self.is_proved { Ok(()) } else { write!(f, " (inferred)") }
+    }
+}
+
+impl fmt::Display for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.cycle, &self.fate) {
+            (Some(cycle), _) => cycle.fmt(f),
+            (None, Some(fate)) => fate.fmt(f),
+            (None, None) => write!(
+                f,
+                "Unknown: it neither settles nor grows regularly within {} generations",
+                grouped(self.max_generations)
+            ),
+        }
+    }
+}
+
+fn write_delay(f: &mut fmt::Formatter<'_>, generations: u64) -> fmt::Result {
+    match generations {
+        0 => Ok(()),
+        1 => write!(f, " after 1 generation"),
+        many => write!(f, " after {} generations", grouped(many)),
     }
 }

@@ -1,33 +1,39 @@
 //! Questions about a world that take a run to answer.
 
 mod activity;
+mod analyser;
+mod census;
 #[cfg(any(feature = "window", feature = "cli"))]
 mod comparison;
-#[cfg_attr(not(any(feature = "window", feature = "cli")), expect(dead_code))]
 mod identify;
 mod identity;
-mod phase;
+mod objects;
 #[cfg(feature = "window")]
 mod places;
+mod regularity;
+mod runner;
+mod seeds;
 mod series;
 #[cfg(feature = "window")]
 mod stepped;
-
-#[cfg(all(test, any(feature = "window", feature = "cli")))]
+#[cfg(test)]
 mod tests;
 #[cfg(any(feature = "window", feature = "cli"))]
 mod throughput;
 
-#[cfg_attr(not(any(feature = "window", feature = "cli")), expect(unused_imports))]
-pub(crate) use self::identify::{DEFAULT_GENERATIONS, identify};
-#[cfg_attr(not(any(feature = "window", feature = "cli")), expect(unused_imports))]
-pub(crate) use self::identity::{Identity, PatternKind};
+pub use self::analyser::Analyser;
+pub use self::identity::{Cycle, Fate, FateKind, Identity, PatternKind};
+pub use self::objects::{ObjectCensus, ObjectCount};
 
 pub(crate) use self::activity::{Activity, ActivityHistory};
-#[cfg(any(feature = "window", feature = "cli"))]
-pub(crate) use self::comparison::{Comparison, Machine, Measure, Timing};
+#[cfg(feature = "cli")]
+pub(crate) use self::seeds::for_each_seed;
 pub(crate) use self::series::Series;
 #[cfg(feature = "window")]
 pub(crate) use self::stepped::stepped;
 #[cfg(any(feature = "window", feature = "cli"))]
-pub(crate) use self::throughput::TimedRun;
+pub(crate) use self::{
+    analyser::{CENSUS_GENERATIONS, IDENTIFY_GENERATIONS},
+    comparison::{Comparison, Machine, Measure, Timing},
+    throughput::TimedRun,
+};

@@ -1,10 +1,10 @@
 //! A piece of a world at another time, taken alone on the plane.
 
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::AtomicBool;
 
 use num_bigint::BigUint;
 
-use super::identify::{DEFAULT_GENERATIONS, identify};
+use super::analyser::Analyser;
 use super::identity::PatternKind;
 use crate::cells::Planes;
 use crate::cells::geometry::Point;
@@ -32,12 +32,14 @@ pub(crate) fn stepped(
         World::from_cells(spec, &clip.trees.clone().into_layers(), setup.budget)?.with_generation(generation.clone());
     let (mut ahead, mut offset) = (steps.unsigned_abs(), Point::default());
     if steps < 0 {
-        let cycle = identify(&world, DEFAULT_GENERATIONS, &setup, cancel, &AtomicU64::new(0))?
+        let cycle = Analyser::with_setup(setup.clone())
+            .cancelled_by(cancel)
+            .cycle(&world)?
             .filter(|found| found.settles_after == 0 && found.kind != PatternKind::Dies)
             .ok_or_else(|| Error::invalid("only cells that repeat themselves can step back from where they began"))?;
         let laps = ahead.div_ceil(cycle.period);
         ahead = laps * cycle.period - ahead;
-        offset = Point::new(-cycle.displacement.x * laps, -cycle.displacement.y * laps);
+        offset = Point::new(-cycle.dx * laps, -cycle.dy * laps);
     }
     let mut simulation = Simulation::with_setup(&world, &setup)?;
     simulation.advance_with(ahead, cancel, |_| {})?;

@@ -122,8 +122,9 @@ actions! {
     World 1 RandomRule Shuffle    "Random rule" [CTRL F5] "Change to a rule at random";
     World 1 MutateRule Dna        "Mutate rule" [CTRL_SHIFT F5] "Change the rule slightly";
     World 1 History    History    "History" [PLAIN Num8] "Turn History, the envelope, on or off";
-    World 2 Identify   ScanSearch "Identify" [PLAIN I] "Find the period and speed";
+    World 2 Identify   ScanSearch "Identify" [PLAIN I] "Find its period, speed and fate";
     World 2 Analyse    ChartLine  "Analyse" [PLAIN P] "Plot population and activity";
+    World 2 Census     Shapes     "Census" [PLAIN F7] "List the objects, the rarest first";
     World 2 Compare    Gauge      "Compare" [PLAIN C] "Compare the engines' speed";
 
     Time 0 RunOrStop  Play          "Run" [PLAIN Enter] "Run or stop";
@@ -164,6 +165,7 @@ actions! {
     View 1 Trails        Footprints            "Trails" [PLAIN V] "Show where cells have been";
     View 1 Calm          Waves                 "Calm" [PLAIN Z] "Blend frames, so nothing strobes";
     View 1 Labels        Tags                  "Labels" [] "Show the labels";
+    View 1 ObjectNames   MousePointer2         "Object names" [] "Name the object under the pointer";
     View 2 NextTab       ChevronRight          "Next tab" [CTRL PageDown, CTRL Tab] "Show the next tab";
     View 2 PreviousTab   ChevronLeft           "Previous tab" [CTRL PageUp, CTRL_SHIFT Tab] "Show the previous tab";
     View 2 Split         Columns2              "Split view" [PLAIN F8] "Show two tabs side by side";

@@ -68,7 +68,7 @@ pub(super) fn state_of(action: Action, workspace: &Workspace, settings: &Setting
         LowerState | HigherState => ready_if(rule.states() > 2),
         History if rule.suffix() == Some(Suffix::History) => Switch(true),
         History => ready_if(rule.with_suffix(Suffix::History).is_ok()),
-        World | Rules | Places | Analyse | Compare => Switch(panel_of(action) == settings.panel),
+        World | Rules | Places | Analyse | Census | Compare => Switch(panel_of(action) == settings.panel),
         Library => Switch(settings.library),
         Hyperspeed => Switch(status.is_hyper),
         LastView => ready_if(workspace.canvas.can_fly_back()),
@@ -84,6 +84,7 @@ pub(super) fn state_of(action: Action, workspace: &Workspace, settings: &Setting
         Trails => Switch(settings.trails),
         Calm => Switch(settings.calm),
         Labels => Switch(settings.labels),
+        ObjectNames => Switch(settings.object_names),
         _ => ActionState::Ready,
     }
 }

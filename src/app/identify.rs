@@ -8,31 +8,23 @@ use super::canvas::{Canvas, Tracking, Velocity};
 use super::job::{Job, Waker};
 use super::notices::Notices;
 use super::progress;
-use crate::analysis::{self, Identity, PatternKind};
+use crate::analysis::{Analyser, Cycle, Identity, PatternKind};
 use crate::cells::Rect;
 use crate::document::{SnapshotScope, Status};
 use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
-use crate::numbers::grouped;
 use crate::playback::Playback;
 
 pub(super) struct IdentifyResult {
-    pub(super) identity: Option<Identity>,
-    /// The generations that were searched.
-    pub(super) most: u64,
+    pub(super) identity: Identity,
     pub(super) selection: Option<Rect>,
     pub(super) generation: BigUint,
     edition: u64,
 }
 
 impl IdentifyResult {
-    pub(super) fn text(&self) -> String {
-        let unknown = || format!("It neither dies nor repeats itself within {} generations", grouped(self.most));
-        self.identity.as_ref().map_or_else(unknown, Identity::to_string)
-    }
-
-    fn ship(&self) -> Option<&Identity> {
-        self.identity.as_ref().filter(|identity| identity.kind == PatternKind::Spaceship)
+    fn ship(&self) -> Option<&Cycle> {
+        self.identity.cycle.as_ref().filter(|cycle| cycle.kind == PatternKind::Spaceship)
     }
 }
 
@@ -60,8 +52,10 @@ impl IdentifyState {
         self.search = Some(Job::start(waker, move |control| {
             control.total.store(most, std::sync::atomic::Ordering::Relaxed);
             let snapshot = pending.wait()?;
-            let identity = analysis::identify(&snapshot.world, most, &setup, &control.cancel, &control.done)?;
-            Ok(IdentifyResult { identity, most, selection, generation: snapshot.generation, edition: snapshot.edition })
+            let analyser = Analyser::with_setup(setup).max_generations(most);
+            let world = snapshot.world.with_generation(snapshot.generation.clone());
+            let identity = analyser.cancelled_by(&control.cancel).reporting_to(&control.done).identify(&world)?;
+            Ok(IdentifyResult { identity, selection, generation: snapshot.generation, edition: snapshot.edition })
         }));
     }
 
@@ -88,7 +82,7 @@ impl IdentifyState {
             (None, true) => ", so there is no ship to follow".into(),
             _ => String::new(),
         };
-        notices.tell(format_args!("{}{advice}.", found.text()));
+        notices.tell(format_args!("{}{advice}.", found.identity));
         self.found = Some(found);
         if self.will_follow {
             self.follow(canvas, status);
@@ -106,10 +100,8 @@ impl IdentifyState {
             None => (status.frame.census.bounds.as_ref(), &status.frame.generation),
         };
         area.into_iter().for_each(|area| canvas.centre_on(area));
-        canvas.tracking = Tracking::Ship(
-            Velocity { displacement: ship.displacement.clone(), period: ship.period },
-            generation.clone(),
-        );
+        canvas.tracking =
+            Tracking::Ship(Velocity { displacement: ship.displacement(), period: ship.period }, generation.clone());
         true
     }
 }

@@ -12,7 +12,7 @@ use super::panels;
 use super::settings::LARGEST_BRUSH;
 use super::soup_recipe::fresh_seed;
 use super::workspace::Workspace;
-use crate::analysis::DEFAULT_GENERATIONS;
+use crate::analysis::IDENTIFY_GENERATIONS;
 use crate::cells::geometry::Point;
 use crate::cells::tree::Turn;
 use crate::document::{Command, SeekTarget};
@@ -108,8 +108,8 @@ pub(super) fn perform(
         }
         SmallerBrush => settings.brush = (settings.brush * 2 / 3).max(1),
         LargerBrush => settings.brush = (settings.brush * 3).div_ceil(2).min(LARGEST_BRUSH),
-        Identify => workspace.identify(DEFAULT_GENERATIONS, setup, waker),
-        World | Rules | Places | Analyse | Compare => {
+        Identify => workspace.identify(IDENTIFY_GENERATIONS, setup, waker),
+        World | Rules | Places | Analyse | Census | Compare => {
             settings.panel = panel_of(action).filter(|&own| settings.panel != Some(own))
         }
 
@@ -153,6 +153,7 @@ pub(super) fn perform(
         Trails => settings.trails ^= true,
         Calm => settings.calm ^= true,
         Labels => settings.labels ^= true,
+        ObjectNames => settings.object_names ^= true,
         NextPalette => {
             let mut later = Palette::ALL.into_iter().skip_while(|&palette| palette != settings.palette());
             settings.palette = later.nth(1).unwrap_or(Palette::ALL[0]).name.into();

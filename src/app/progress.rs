@@ -7,9 +7,10 @@ use egui::{ProgressBar, Ui};
 use super::job::Job;
 use super::notices::card;
 
+const UNNOTICED: Duration = Duration::from_millis(300);
+
 /// Shows work that has lasted long enough to be noticed, and drops it if the user gives up.
 pub(super) fn show_card<T: Send + 'static>(place: &mut Option<Job<T>>, ui: &mut Ui, caption: &str, can_cancel: bool) {
-    const UNNOTICED: Duration = Duration::from_millis(300);
     place.take_if(|job| {
         ui.request_repaint_after(UNNOTICED);
         let row = |ui: &mut Ui| {
@@ -18,6 +19,14 @@ pub(super) fn show_card<T: Send + 'static>(place: &mut Option<Job<T>>, ui: &mut 
         };
         job.elapsed() >= UNNOTICED && card(ui).show(ui, |ui| ui.horizontal(row).inner).inner
     });
+}
+
+/// The same in a row of a panel. Returns whether anything is shown.
+pub(super) fn show_in_row<T: Send + 'static>(place: &mut Option<Job<T>>, ui: &mut Ui) -> bool {
+    let Some(is_noticed) = place.as_ref().map(|job| job.elapsed() >= UNNOTICED) else { return false };
+    ui.request_repaint_after(UNNOTICED);
+    place.take_if(|job| is_noticed && show_bar(job, ui, true));
+    is_noticed
 }
 
 /// A bar, or a spinner where the end is not in sight. Returns whether the user has given up.

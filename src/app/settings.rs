@@ -22,11 +22,13 @@ pub(super) enum SidePanel {
     Rules,
     Places,
     Analyse,
+    Census,
     Compare,
 }
 
 impl SidePanel {
-    pub(super) const ALL: [Self; 5] = [Self::World, Self::Rules, Self::Places, Self::Analyse, Self::Compare];
+    pub(super) const ALL: [Self; 6] =
+        [Self::World, Self::Rules, Self::Places, Self::Analyse, Self::Census, Self::Compare];
 
     /// The one that shows it and folds it away.
     pub(super) fn action(self) -> Action {
@@ -35,6 +37,7 @@ impl SidePanel {
             Self::Rules => Action::Rules,
             Self::Places => Action::Places,
             Self::Analyse => Action::Analyse,
+            Self::Census => Action::Census,
             Self::Compare => Action::Compare,
         }
     }
@@ -52,6 +55,7 @@ pub(super) struct Settings {
     pub(super) trails: bool,
     pub(super) calm: bool,
     pub(super) labels: bool,
+    pub(super) object_names: bool,
     pub(super) brush: u32,
     pub(super) fill_percent: f64,
     /// For a new soup. Its side counts only where the world has no edges.
@@ -81,6 +85,7 @@ impl Default for Settings {
             trails: false,
             calm: false,
             labels: true,
+            object_names: true,
             brush: 1,
             fill_percent: 40.0,
             soup_percent: 35.0,

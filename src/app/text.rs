@@ -18,7 +18,11 @@ const LONGEST_LABEL: usize = 1000;
 
 /// The start of a text, short enough to show.
 pub(super) fn elided(text: &str) -> Cow<'_, str> {
-    text.char_indices().nth(LONGEST_LABEL).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
+    shortened(text, LONGEST_LABEL)
+}
+
+pub(super) fn shortened(text: &str, characters: usize) -> Cow<'_, str> {
+    text.char_indices().nth(characters).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
 }
 
 /// Paints as much of a line as there is room for, and returns its width.

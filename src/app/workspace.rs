@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use egui::{Shape, Ui};
 
 use super::canvas::Canvas;
-use super::editing::{EditContext, Editor, Overlay, Pointer, state_list};
+use super::census::CensusState;
+use super::editing::{EditContext, Editor, Overlay, Pointer, outline, state_list};
 use super::environment::Environment;
 use super::file_info::{CommandOrigin, FileInfo};
 use super::identify::IdentifyState;
@@ -14,13 +15,14 @@ use super::job::Waker;
 use super::joins;
 use super::notices::Notices;
 use super::panels::{ComparePanel, WorldPanel};
+use super::pointed::PointedObject;
 use super::recovery::Recovery;
-use super::settings::Settings;
+use super::settings::{Settings, SidePanel};
 use super::soup_recipe::SoupRecipe;
 use super::travel::minimap::Minimap;
 use super::travel::{Places, labels};
 use super::wording::NO_ACTIVITY;
-use crate::analysis::DEFAULT_GENERATIONS;
+use crate::analysis::IDENTIFY_GENERATIONS;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::document::{Command, Frame, PlaybackEvent, SeekTarget, Speed, Status, WorldConfig};
@@ -54,6 +56,8 @@ pub(super) struct Workspace {
     pub(super) labels: Vec<Shape>,
     pub(super) world_panel: WorldPanel,
     pub(super) identify: IdentifyState,
+    pub(super) census: CensusState,
+    pointed: PointedObject,
     pub(super) compare_panel: ComparePanel,
     /// It was running when its tab was hidden.
     pub(super) will_resume: bool,
@@ -98,6 +102,8 @@ impl Workspace {
             labels: Vec::new(),
             world_panel: WorldPanel::default(),
             identify: IdentifyState::default(),
+            census: CensusState::default(),
+            pointed: PointedObject::default(),
             compare_panel: ComparePanel::default(),
             will_resume: false,
             fixed_area: (None, None),
@@ -190,7 +196,7 @@ impl Workspace {
             .as_ref()
             .is_some_and(|found| self.editor.selection.is_none() || found.selection == self.editor.selection);
         if !(is_known && self.identify.follow(&mut self.canvas, status)) {
-            self.identify(DEFAULT_GENERATIONS, setup, waker);
+            self.identify(IDENTIFY_GENERATIONS, setup, waker);
             self.identify.will_follow = true;
         }
     }
@@ -254,6 +260,20 @@ impl Workspace {
             );
         }
         minimap.show(ui, canvas, whole.filter(|_| has_extras && settings.minimap && canvas.has_camera()), status);
+    }
+
+    /// Marks the object that the census has led to, and names the one under the pointer.
+    pub(super) fn show_objects(&mut self, ui: &Ui, status: &Status, environment: &Environment, role: CanvasRole) {
+        let Self { canvas, census, editor, playback, pointed, .. } = self;
+        let (settings, is_shown) = (&environment.settings, role.is_current && role.shows_interface);
+        let is_listed =
+            settings.panel == Some(SidePanel::Census) && census.is_current(editor.selection.as_ref(), status);
+        if let Some(place) = census.visited_place().filter(|_| is_shown && is_listed) {
+            let place = status.frame.config.spec.topology.copy_nearest(place, &canvas.middle_cell());
+            outline(&ui.painter_at(canvas.area), canvas.corners_of(&place.widened(&2.into())), 0.08);
+        }
+        let is_idle = role.takes_clicks && !editor.is_placing() && !ui.input(|input| input.pointer.any_down());
+        pointed.show(ui, canvas, (playback, status), is_shown && is_idle && settings.object_names, environment);
     }
 
     fn update_fixed_area(&mut self, frame: &Frame) {

@@ -3,6 +3,7 @@
 use clap::{Parser, Subcommand};
 
 use super::bench::BenchArgs;
+use super::census::CensusArgs;
 use super::identify::IdentifyArgs;
 use super::render::RenderArgs;
 use super::run::RunArgs;
@@ -45,15 +46,26 @@ Examples:
   lifescope run gosper-glider-gun -n 2^200 --json
   lifescope run --grid 40x12 --soup 0.4 --obstacles 0.05 -n 100 --ascii
   lifescope run acorn -n 6000 --csv acorn.csv --every 10
+  lifescope run --grid 64x64 --soup 0.4 -n 1000 --seeds 0..100 --json
   lifescope run old.lif -n 0 -o new.rle         convert a file")]
     Run(RunArgs),
-    /// Say whether a pattern dies, stands still, oscillates or travels
+    /// Say what a pattern is and what becomes of it: ash, an oscillator, a ship, a gun, a puffer
     #[command(after_help = "\
 Examples:
   lifescope identify copperhead
   lifescope identify xq4_153 --json
-  lifescope identify --grid 64x64 --soup 0.4 --max-generations 1e5")]
+  lifescope identify --grid 64x64 --soup 0.4 --max-generations 1e5
+  lifescope identify --grid 16x16 --edges unbounded --soup 0.5 --seeds 0..1000 --json")]
     Identify(IdentifyArgs),
+    /// Count the objects that a world or many soups settle into, by apgcode
+    #[command(after_help = "\
+Examples:
+  lifescope census r-pentomino
+  lifescope census gosper-glider-gun -n 3000
+  lifescope census --grid 4096x4096 --soup 0.4 --json
+  lifescope census --grid 16x16 --edges unbounded --soup 0.5 --seeds 0..100000
+  lifescope census --grid 32x32 --edges unbounded --soup 0.5 --symmetry D8_1 --seeds 0..1000")]
+    Census(CensusArgs),
     /// Make a picture, an animated GIF or a video, without a window
     #[command(after_help = "\
 Examples:

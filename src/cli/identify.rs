@@ -2,9 +2,6 @@
 
 use std::io::Write;
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
@@ -13,19 +10,22 @@ use serde_json::{Value, json};
 
 use super::interrupt::{self, CANCEL};
 use super::output::{Progress, Stdout};
+use super::seeds::{self, SeedArgs, SeedLine};
 use super::values;
 use super::world_args::{EngineArgs, WorldArgs};
-use crate::analysis::{self, Identity, PatternKind};
-use crate::numbers::grouped;
+use crate::analysis::{Analyser, IDENTIFY_GENERATIONS, Identity, PatternKind};
+use crate::engine::Setup;
 
 #[derive(Args)]
 pub(super) struct IdentifyArgs {
-    /// Say "unknown" if it has neither died nor repeated itself within this many
-    #[arg(long, value_name = "N", default_value_t = analysis::DEFAULT_GENERATIONS, value_parser = values::modest_count)]
+    /// Say "unknown" if it has neither settled nor grown regularly within this many
+    #[arg(long, value_name = "N", default_value_t = IDENTIFY_GENERATIONS, value_parser = values::modest_count)]
     max_generations: u64,
-    /// Print one JSON object
+    /// Print one JSON object, or one line of JSON for each seed
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    seeds: SeedArgs,
     #[command(flatten)]
     world: WorldArgs,
     #[command(flatten)]
@@ -33,43 +33,48 @@ pub(super) struct IdentifyArgs {
 }
 
 pub(super) fn identify(args: &IdentifyArgs) -> Result<ExitCode> {
-    const REDRAW: Duration = Duration::from_millis(100);
     let (setup, most) = (args.engine.setup(), args.max_generations);
+    let analyser = |setup: &Setup| Analyser::with_setup(setup.clone()).max_generations(most).cancelled_by(&CANCEL);
+    if let Some(seeds) = args.seeds.seeds.clone() {
+        return seeds::print_each(&args.world, seeds, &setup, |world, setup| {
+            let identity = analyser(setup).identify(&world)?;
+            Ok(if args.json {
+                SeedLine::Json(json(&identity, world.generation()))
+            } else {
+                SeedLine::Text(identity.to_string())
+            })
+        });
+    }
     let world = args.world.require(setup.budget)?;
     interrupt::catch(|| {})?;
-    let (searched, (running, ended)) = (&AtomicU64::new(0), mpsc::channel::<()>());
-    let identity = std::thread::scope(|scope| {
-        scope.spawn(move || {
-            let progress = Progress::new("generation", &BigUint::ZERO, &most.into());
-            while ended.recv_timeout(REDRAW) == Err(RecvTimeoutError::Timeout) {
-                progress.show(&searched.load(Ordering::Relaxed).min(most).into());
-            }
-        });
-        let _until_done = running;
-        analysis::identify(&world, most, &setup, &CANCEL, searched)
-    })?;
-    match identity {
-        _ if interrupt::is_requested() => {}
-        identity if args.json => writeln!(Stdout, "{}", json(identity.as_ref(), world.generation()))?,
-        Some(identity) => writeln!(Stdout, "{identity}")?,
-        None => writeln!(Stdout, "Unknown: it neither dies nor repeats itself within {} generations", grouped(most))?,
+    let identity = Progress::during("generation", most, |done| analyser(&setup).reporting_to(done).identify(&world));
+    match interrupt::unless_interrupted(identity.map_err(Into::into))? {
+        Some(identity) if args.json => writeln!(Stdout, "{}", json(&identity, world.generation()))?,
+        Some(identity) => {
+            writeln!(Stdout, "{identity}")?;
+            identity.details().try_for_each(|(label, value)| writeln!(Stdout, "{label:<8} {value}"))?;
+        }
+        None => {}
     }
     Ok(interrupt::exit_code())
 }
 
-fn json(identity: Option<&Identity>, start: &BigUint) -> Value {
-    let cycle = identity.filter(|identity| identity.kind != PatternKind::Dies);
+fn json(identity: &Identity, start: &BigUint) -> Value {
+    let repeating = identity.cycle.as_ref().filter(|cycle| cycle.kind != PatternKind::Dies);
     json!({
-        "kind": match identity.map(|identity| identity.kind) {
-            Some(PatternKind::Dies) => "dies",
-            Some(PatternKind::StillLife) => "still-life",
-            Some(PatternKind::Oscillator) => "oscillator",
-            Some(PatternKind::Spaceship) => "spaceship",
-            None => "unknown",
-        },
-        "period": cycle.map(|cycle| cycle.period.to_string()),
-        "dx": cycle.map(|cycle| cycle.displacement.x.to_string()),
-        "dy": cycle.map(|cycle| cycle.displacement.y.to_string()),
-        "settles_at": identity.map(|identity| (start + identity.settles_after).to_string()),
+        "kind": identity.cycle.as_ref().map_or("unknown", |cycle| cycle.kind.name()),
+        "period": repeating.map(|cycle| cycle.period.to_string()),
+        "dx": repeating.map(|cycle| cycle.dx.to_string()),
+        "dy": repeating.map(|cycle| cycle.dy.to_string()),
+        "settles_at": identity.cycle.as_ref().map(|cycle| (start + cycle.settles_after).to_string()),
+        "apgcode": identity.apgcode,
+        "name": identity.name,
+        "heat": identity.heat,
+        "fate": identity.fate.as_ref().map(|fate| json!({
+            "kind": fate.kind.name(),
+            "period": fate.period.to_string(),
+            "from": (start + fate.settles_after).to_string(),
+        })),
+        "proved": identity.fate.as_ref().map(|fate| fate.is_proved),
     })
 }

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::format;
 use crate::platform::Instant;
 use crate::platform::signals::{self, Signal};
@@ -49,6 +49,16 @@ fn forces_exit(Signal::Interrupt: Signal, _: Duration) -> bool {
 
 pub(super) fn is_requested() -> bool {
     CANCEL.load(Ordering::Relaxed)
+}
+
+/// Absent if the work ended because it was interrupted, which is no error.
+pub(super) fn unless_interrupted<T>(outcome: anyhow::Result<T>) -> anyhow::Result<Option<T>> {
+    match outcome {
+        Err(error) if error.downcast_ref().is_some_and(|error: &Error| error.kind() == ErrorKind::Cancelled) => {
+            Ok(None)
+        }
+        outcome => outcome.map(Some),
+    }
 }
 
 /// The status of a command that has met no error.

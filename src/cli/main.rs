@@ -9,7 +9,7 @@ use super::suggestion::{self, UnknownPattern};
 #[cfg(feature = "window")]
 use super::window;
 use super::wording::{self, UsageError};
-use super::{bench, identify, listings, output, render, run};
+use super::{bench, census, identify, listings, output, render, run};
 
 /// Runs the program on the arguments of the process.
 pub fn main() -> ExitCode {
@@ -27,6 +27,7 @@ pub fn main() -> ExitCode {
     let outcome = match &args.command {
         Some(CliCommand::Run(args)) => run::run(args),
         Some(CliCommand::Identify(args)) => identify::identify(args),
+        Some(CliCommand::Census(args)) => census::census(args),
         Some(CliCommand::Render(args)) => render::render(args),
         Some(CliCommand::Bench(args)) => bench::bench(args).map(|()| ExitCode::SUCCESS),
         Some(CliCommand::Devices) => listings::devices().map(|()| ExitCode::SUCCESS),

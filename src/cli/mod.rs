@@ -2,6 +2,7 @@
 
 mod args;
 mod bench;
+mod census;
 mod csv;
 mod identify;
 mod interrupt;
@@ -12,6 +13,7 @@ mod paths;
 mod render;
 mod report;
 mod run;
+mod seeds;
 mod suggestion;
 mod values;
 #[cfg(feature = "window")]

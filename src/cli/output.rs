@@ -1,9 +1,12 @@
 //! Standard output and standard error, which may be pipes that close early.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -55,6 +58,31 @@ impl Progress {
         let bar =
             ProgressBar::new(Self::STEPS.into()).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         Self { bar, first: first.clone(), count: count.clone().max(1u32.into()) }
+    }
+
+    /// For a command that prints as it goes, which on a terminal shows the progress by itself.
+    pub(super) fn beside_output(unit: &str, first: &BigUint, count: &BigUint) -> Self {
+        let progress = Self::new(unit, first, count);
+        if io::stdout().is_terminal() {
+            progress.bar.set_draw_target(ProgressDrawTarget::hidden());
+        }
+        progress
+    }
+
+    /// Shows the counter that `work` keeps, which goes up to about `count`.
+    pub(super) fn during<T>(unit: &str, count: u64, work: impl FnOnce(&AtomicU64) -> T) -> T {
+        const REDRAW: Duration = Duration::from_millis(100);
+        let (done, (running, ended)) = (&AtomicU64::new(0), mpsc::channel::<()>());
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                let progress = Self::new(unit, &BigUint::ZERO, &count.into());
+                while ended.recv_timeout(REDRAW) == Err(RecvTimeoutError::Timeout) {
+                    progress.show(&done.load(Ordering::Relaxed).into());
+                }
+            });
+            let _until_done = running;
+            work(done)
+        })
     }
 
     pub(super) fn show(&self, reached: &BigUint) {

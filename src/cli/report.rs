@@ -78,10 +78,8 @@ impl Report {
     }
 
     pub(super) fn text(&self) -> String {
-        let Census { population, obstacles, bounds } = self.census.clone();
+        let Census { population, obstacles, .. } = self.census.clone();
         let engine = self.engine;
-        let bounds = bounds
-            .map(|area| format!("{} x {} from ({}, {})", grouped(area.width), grouped(area.height), area.x, area.y));
         let lines = [
             (
                 "engine",
@@ -96,12 +94,23 @@ impl Report {
             ("population", Some(grouped(population))),
             ("states", (self.spec.rule.states() > 2 && !self.states.is_empty()).then(|| self.state_list())),
             ("obstacles", (obstacles != BigUint::ZERO).then(|| grouped(obstacles))),
-            ("bounds", bounds),
+            ("bounds", self.bounds()),
             ("stepping", self.speed()),
         ];
         let lines: Vec<String> =
             lines.into_iter().filter_map(|(label, value)| Some(format!("{label:<11} {}", value?))).collect();
         lines.join("\n")
+    }
+
+    /// Just what differs from one soup to another.
+    pub(super) fn line(&self) -> String {
+        let bounds = self.bounds().map(|bounds| format!(", bounds {bounds}")).unwrap_or_default();
+        format!("population {}{bounds}", grouped(self.census.population.clone()))
+    }
+
+    fn bounds(&self) -> Option<String> {
+        let area = self.census.bounds.clone()?;
+        Some(format!("{} x {} from ({}, {})", grouped(area.width), grouped(area.height), area.x, area.y))
     }
 
     fn state_list(&self) -> String {

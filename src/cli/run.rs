@@ -15,6 +15,7 @@ use super::interrupt::{self, CANCEL};
 use super::output::{Progress, Stdout, tell, warn};
 use super::paths::{self, UsedFile};
 use super::report::Report;
+use super::seeds::{self, SeedArgs, SeedLine};
 use super::values;
 use super::wording::{self, UsageError};
 use super::world_args::{EngineArgs, WorldArgs};
@@ -32,20 +33,23 @@ pub(super) struct RunArgs {
     #[arg(short = 'n', long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     generations: BigUint,
     /// Save the result as .rle, .mc, .cells, .lif or .vaca, with .gz to compress; - writes RLE to standard output
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", conflicts_with = "seeds")]
     output: Option<PathBuf>,
     /// Print the result, with three characters for live, dead and obstacle [default: O.#]
-    #[arg(long, value_name = "CHARS", num_args = 0..=1, require_equals = true, default_missing_value = "O.#", value_parser = values::symbols)]
+    #[arg(long, value_name = "CHARS", num_args = 0..=1, require_equals = true, default_missing_value = "O.#", value_parser = values::symbols,
+          conflicts_with = "seeds")]
     ascii: Option<[char; 3]>,
-    /// Print the statistics as one JSON object
+    /// Print the statistics as one JSON object, or one line of JSON for each seed
     #[arg(long)]
     json: bool,
     /// Write the population over time as it runs; - is standard output
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "seeds")]
     csv: Option<PathBuf>,
     /// Generations between the rows of --csv
     #[arg(long, value_name = "K", default_value = "1", requires = "csv", value_parser = values::positive_count)]
     every: BigUint,
+    #[command(flatten)]
+    seeds: SeedArgs,
     #[command(flatten)]
     world: WorldArgs,
     #[command(flatten)]
@@ -102,6 +106,9 @@ pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
         expected_generations: args.generations.to_f64().filter(|_| args.csv.is_none()),
         ..args.engine.setup()
     };
+    if let Some(seeds) = args.seeds.seeds.clone() {
+        return seeds::print_each(&args.world, seeds, &setup, |world, setup| run_one_seed(args, &world, setup));
+    }
     let mut simulation = args.world.start(&setup)?;
     if let (Some(_), Some(grid)) = (args.ascii, simulation.spec().topology.grid())
         && grid.cells() > MOST_ON_TERMINAL as u64
@@ -154,6 +161,14 @@ pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
         setup.budget,
     )?;
     Ok(interrupt::exit_code())
+}
+
+fn run_one_seed(args: &RunArgs, world: &World, setup: &Setup) -> crate::Result<SeedLine> {
+    let (mut simulation, started) = (Simulation::with_setup(world, setup)?, Instant::now());
+    simulation.advance_with(args.generations.clone(), &CANCEL, |_| {})?;
+    Error::if_cancelled(&CANCEL)?;
+    let report = Report::new(world.generation(), &mut simulation, started.elapsed())?;
+    Ok(if args.json { SeedLine::Json(report.json()) } else { SeedLine::Text(report.line()) })
 }
 
 /// Whether the reader of the rows has gone, and they were all that the run was for.

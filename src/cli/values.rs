@@ -1,5 +1,6 @@
 //! The values of flags. clap quotes the input, so the messages give only the accepted form.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 use num_bigint::BigUint;
@@ -32,6 +33,15 @@ pub(super) fn modest_count(text: &str) -> Result<u64> {
         .ok()
         .filter(|&count| count <= 1 << 60)
         .ok_or_else(|| Error::too_large("the limit is 2^60"))
+}
+
+/// `A..B`, where B is left out.
+pub(super) fn seeds(text: &str) -> Result<Range<u64>> {
+    let seed = |text: &str| parse_count(text.trim()).ok()?.try_into().ok();
+    let seeds = text.split_once("..").and_then(|(first, end)| Some(seed(first)?..seed(end)?));
+    seeds.filter(|seeds| !seeds.is_empty()).ok_or_else(|| {
+        Error::invalid("expected the first seed and a higher one to stop before, each below 2^64, as in 0..1000")
+    })
 }
 
 pub(super) fn picture_size(text: &str) -> Result<[u32; 2]> {

@@ -133,6 +133,11 @@ impl WorldArgs {
         self.pattern.as_deref().or(self.input.as_deref())
     }
 
+    /// Whether the seed makes a difference.
+    pub(super) fn is_random(&self) -> bool {
+        self.soup.is_some() || matches!(self.obstacles, Some(ObstaclesArg::Random(_)))
+    }
+
     /// The topology that is written after the rule.
     pub(super) fn suffix(&self) -> Option<Topology> {
         self.rule.as_deref()?.split_once(':')?.1.parse().ok()
@@ -210,7 +215,7 @@ impl WorldArgs {
 
     /// The worlds of all seeds. It reads the files, and prints their warnings.
     pub(super) fn soups(&self, budget: Budget) -> Result<Soups> {
-        let is_random = self.soup.is_some() || matches!(self.obstacles, Some(ObstaclesArg::Random(_)));
+        let is_random = self.is_random();
         if self.symmetry.is_some() && !is_random && !self.pattern().is_some_and(format::is_seed) {
             bail!(UsageError("--symmetry needs --soup, random --obstacles or a Catagolue seed".into()));
         }

@@ -65,7 +65,6 @@ pub(super) trait Engine: Send + Sync {
     }
 
     /// Whether `advance` can fill in [`RunControl::populations`].
-    #[cfg(any(feature = "cli", test))]
     fn counts_generations(&self) -> bool {
         false
     }

@@ -41,6 +41,8 @@ pub(crate) struct RunControl<'a> {
     pub(super) effort: Effort,
     /// If it is wanted, the population of each generation that has been made. Only an engine that says it can is asked.
     pub(super) populations: Option<Vec<u64>>,
+    /// With those, the cells that changed state in each. Only `tiles` counts them.
+    pub(super) changed_cells: Vec<u64>,
     pub(super) cancel: &'a AtomicBool,
     pub(super) clock: &'a Clock,
     /// The engine returns soon after this, without throwing work away.
@@ -54,6 +56,7 @@ impl<'a> RunControl<'a> {
             parity: None,
             effort: Effort::default(),
             populations: None,
+            changed_cells: Vec::new(),
             cancel,
             clock,
             deadline,

@@ -50,6 +50,7 @@ pub struct Simulation {
     /// That of the last start, with which an edit starts another engine if it has to.
     setup: Setup,
     effort: Effort,
+    changed_cells: Vec<u64>,
     /// Only where a number of threads was asked for.
     pool: Option<ThreadPool>,
 }
@@ -65,7 +66,17 @@ impl Simulation {
         let (plan, engine) =
             within(pool.as_ref(), || Plan::first_that_starts(world, setup, |plan| start(plan, world, setup)))?;
         let (spec, generation, metadata) = (world.spec(), world.generation().clone(), world.metadata().clone());
-        Ok(Self { engine, plan, spec, generation, metadata, setup: setup.clone(), effort: Effort::default(), pool })
+        Ok(Self {
+            engine,
+            plan,
+            spec,
+            generation,
+            metadata,
+            setup: setup.clone(),
+            effort: Effort::default(),
+            changed_cells: Vec::new(),
+            pool,
+        })
     }
 
     /// Starts again from another world. The old engine goes first, so that there is never need of room for both.
@@ -134,7 +145,6 @@ impl Simulation {
 
     /// Like [`Self::advance_until`], with the population of each generation that it makes. Absent, with nothing done,
     /// if the engine cannot count as it goes.
-    #[cfg(any(feature = "cli", test))]
     pub(crate) fn advance_counting(
         &mut self,
         generations: u32,
@@ -146,6 +156,11 @@ impl Simulation {
             .counts_generations()
             .then(|| self.run(&generations.into(), Some(Vec::new()), (cancel, deadline)))?;
         Some((populations?, outcome))
+    }
+
+    /// The cells that changed state in each generation of the last [`Self::advance_counting`], if they were counted too.
+    pub(crate) fn changed_cells(&self) -> &[u64] {
+        &self.changed_cells
     }
 
     fn run(
@@ -160,6 +175,7 @@ impl Simulation {
         let outcome = within(self.pool.as_ref(), || self.engine.advance(&mut run));
         self.generation += generations - run.remaining();
         self.effort.add(run.effort);
+        self.changed_cells = run.changed_cells;
         (run.populations, outcome)
     }
 

@@ -13,7 +13,7 @@ pub(crate) use self::size::log2;
 pub(crate) use self::{display::briefly, scale::scale_text};
 #[cfg(any(feature = "window", feature = "cli"))]
 pub(crate) use self::{
-    display::rounded,
+    display::{counted, percentage, rounded},
     parse::{parse_count, parse_integer},
     scale::parse_scale,
 };

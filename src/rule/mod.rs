@@ -8,6 +8,7 @@ mod file;
 mod hensel;
 mod hexagonal;
 mod interned;
+mod isotropy;
 mod names;
 mod notation;
 #[cfg(any(feature = "window", test))]
@@ -25,6 +26,7 @@ pub(crate) use self::decision_tree::{DecisionTree, TreeLevel};
 pub(crate) use self::family::{Family, Suffix};
 pub(crate) use self::file::name_of_rule_file;
 pub use self::interned::Rule;
+pub(crate) use self::isotropy::Orientation;
 #[cfg(feature = "window")]
 pub(crate) use self::names::named_rules;
 pub(crate) use self::notation::is_name;

@@ -2,6 +2,7 @@
 
 #![cfg(all(feature = "cli", feature = "window"))]
 
+mod analysis;
 mod commands;
 #[cfg(target_os = "linux")]
 mod editing;

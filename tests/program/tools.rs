@@ -1,14 +1,13 @@
-//! `identify`, `render`, `run --csv` and the listings.
+//! `render`, `run --csv` and the listings.
 
 use std::fs::{self, File};
 use std::io::BufReader;
 use std::path::Path;
 use std::process::Command;
 
-use serde_json::json;
 use tempfile::tempdir;
 
-use super::{assert_fails, json, lifescope, succeed, text};
+use super::{assert_fails, lifescope, succeed, text};
 
 const LIVE: [u8; 3] = [0xdc, 0xff, 0xf0];
 
@@ -17,26 +16,6 @@ fn picture(path: &Path) -> (usize, Vec<[u8; 3]>) {
     let mut reader = png::Decoder::new(BufReader::new(File::open(path).unwrap())).read_info().unwrap();
     let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
     (reader.next_frame(&mut bytes).unwrap().width as usize, bytes.as_chunks().0.to_vec())
-}
-
-#[test]
-fn identify_gives_kind_period_displacement_and_settling() {
-    let folder = tempdir().unwrap();
-    let identify = |args: &str| json(folder.path(), &format!("identify {args}"));
-    let ship = json!({"kind": "spaceship", "period": "4", "dx": "1", "dy": "1", "settles_at": "0"});
-    for world in ["", "--engine hashlife", "--grid 40x40 --engine gpu"] {
-        assert_eq!(identify(&format!("glider {world}")), ship);
-    }
-    assert_eq!(
-        identify("pi-heptomino"),
-        json!({"kind": "oscillator", "period": "2", "dx": "0", "dy": "0", "settles_at": "173"})
-    );
-    assert_eq!(identify("diehard")["settles_at"], "130");
-    assert_eq!(
-        [129, 130].map(|most| identify(&format!("diehard --max-generations {most}"))["kind"].clone()),
-        ["unknown", "dies"]
-    );
-    assert_eq!(identify("xs4_33")["kind"], "still-life");
 }
 
 #[test]
@@ -159,7 +138,7 @@ fn every_command_has_examples_and_is_completed_and_typos_get_suggestions() {
     let folder = tempdir().unwrap();
     let printed = |args: &str| text(&succeed(folder.path(), args).stdout);
     let scripts = ["bash", "zsh", "fish", "powershell", "elvish"].map(|shell| printed(&format!("completions {shell}")));
-    for command in ["", "run", "identify", "render", "bench", "devices", "patterns", "completions"] {
+    for command in ["", "run", "identify", "census", "render", "bench", "devices", "patterns", "completions"] {
         assert!(printed(&format!("{command} --help")).contains("\nExample"), "{command}");
         assert!(scripts.iter().all(|script| script.contains(command)));
     }

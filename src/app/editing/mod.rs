@@ -13,7 +13,7 @@ mod stencils;
 mod tool;
 
 pub(super) use self::editor::Editor;
-pub(super) use self::overlay::Overlay;
+pub(super) use self::overlay::{Overlay, outline};
 pub(super) use self::pointer::{EditContext, Pointer};
 pub(super) use self::stencil_paste::StencilPaste;
 pub(super) use self::stencils::PICTURE_EXTENSIONS;

@@ -143,7 +143,7 @@ impl Overlay {
     }
 }
 
-fn outline(painter: &Painter, corners: [Pos2; 4], tint: f32) {
+pub(in crate::app) fn outline(painter: &Painter, corners: [Pos2; 4], tint: f32) {
     let (fill, stroke) = (theme::MARK.gamma_multiply(tint), Stroke::new(1.5, theme::MARK));
     let place = egui::Rect::from_min_max(corners[0], corners[2]).intersect(painter.clip_rect().expand(8.0));
     if corners[0].x != corners[3].x {

@@ -162,6 +162,7 @@ impl Explorer {
             || workspace.pointer.drop_figure()
             || self.files.opener.give_up()
             || workspace.identify.give_up()
+            || workspace.census.counting.take().is_some()
         {
             return;
         }

@@ -92,7 +92,7 @@ impl Explorer {
     fn show_bars(&mut self, ui: &mut Ui, controls: &mut Controls, status: &Status) -> Option<TabId> {
         let (frame, Self { environment, tabs, pictures, .. }) = (theme::bar(ui), &mut *self);
         let panels = |ui: &mut Ui, controls: &mut Controls| {
-            controls.icons(ui, [Commands, Compare, Analyse, Places, Rules, World, Library])
+            controls.icons(ui, [Commands, Compare, Census, Analyse, Places, Rules, World, Library])
         };
         let menus_and_tabs = |ui: &mut Ui, controls: &mut Controls| {
             ui.spacing_mut().item_spacing.x = 0.0;
@@ -151,8 +151,9 @@ impl Explorer {
     fn show_panels(&mut self, ui: &mut Ui, controls: &mut Controls, status: &Status) {
         if self.environment.settings.panel.is_some() {
             let world = (self.tabs.current_mut(), status);
-            let contents =
-                |ui: &mut Ui| panels::show_right(ui, controls, &mut self.rules, world, &mut self.environment);
+            let contents = |ui: &mut Ui| {
+                panels::show_right(ui, controls, (&mut self.rules, &mut self.census), world, &mut self.environment)
+            };
             let request = panels::side(Panel::right("side"), ui, contents);
             self.grant(request, ui);
         }
@@ -211,12 +212,9 @@ impl Explorer {
             let Some(workspace) = self.tabs.get_mut(id) else { continue };
             let own = if id == current { status.clone() } else { workspace.playback.status() };
             let ui = &mut ui.new_child(UiBuilder::new().id_salt(half).max_rect(area));
-            workspace.show_canvas(
-                ui,
-                &own,
-                &self.environment.settings,
-                CanvasRole { is_current: id == current, caption_height, ..role },
-            );
+            let role = CanvasRole { is_current: id == current, caption_height, ..role };
+            workspace.show_canvas(ui, &own, &self.environment.settings, role);
+            workspace.show_objects(ui, &own, &self.environment, role);
             if shown.len() > 1 && role.shows_interface {
                 show_caption(ui, workspace, &own, id == current);
             }

@@ -19,7 +19,7 @@ use super::environment::Environment;
 use super::files::Files;
 use super::job::Waker;
 use super::modal::Dialog;
-use super::panels::{LibraryPanel, RulesPanel};
+use super::panels::{CensusPanel, LibraryPanel, RulesPanel};
 use super::pictures::Pictures;
 use super::startup::Startup;
 use super::tabs::Tabs;
@@ -41,6 +41,7 @@ pub(super) struct Explorer {
     pictures: Pictures,
     library: LibraryPanel,
     rules: RulesPanel,
+    census: CensusPanel,
     dialog: Option<Dialog>,
     shows_interface: bool,
     waiting_actions: VecDeque<Action>,
@@ -73,6 +74,7 @@ impl Explorer {
             clipboard: Clipboard::default(),
             pictures: Pictures::default(),
             rules: RulesPanel::default(),
+            census: CensusPanel::default(),
             dialog: None,
             shows_interface: true,
             waiting_actions: VecDeque::new(),

@@ -1,6 +1,6 @@
 //! What the pattern is, and its population and activity over time.
 
-use egui::Ui;
+use egui::{Label, Ui};
 use egui_plot::{GridInput, GridMark, Line, Plot, PlotPoints, Points, VLine};
 use num_bigint::BigInt;
 use num_traits::{FromPrimitive, ToPrimitive};
@@ -25,15 +25,23 @@ pub(super) fn show(
     ui.horizontal(|ui| controls.buttons(ui, [Action::Identify, Action::Follow]));
     let mut request = None;
     if let Some(found) = &identify.found {
-        ui.strong(found.text());
+        ui.strong(found.identity.to_string());
+        for (label, value) in found.identity.details() {
+            ui.horizontal(|ui| {
+                ui.weak(label);
+                ui.add(Label::new(value).selectable(true).truncate());
+            });
+        }
         let subject = if found.selection.is_some() { "The selection" } else { "The world" };
         ui.weak(format!("{subject}, from generation {}", abridged(found.generation.clone())));
-        let longer = found.most.saturating_mul(LONGER);
-        if found.identity.is_none() && ui.button(format!("Search {} generations", grouped(longer))).clicked() {
+        let longer = found.identity.max_generations.saturating_mul(LONGER);
+        if found.identity.fate.is_none() && ui.button(format!("Search {} generations", grouped(longer))).clicked() {
             request = Some(PanelRequest::SearchLonger(longer));
         }
     } else {
-        ui.weak("Finds whether the selection, or else the world, dies, stands still, oscillates or travels.");
+        ui.weak(
+            "Finds what becomes of the selection, or else the world: ash, an oscillator, a ship, a gun or a puffer.",
+        );
     }
     section(ui, "Population");
     plot(ui, status, &status.populations, PlotFigure::Population);

@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
@@ -16,6 +17,7 @@ use crate::format::library::{PATTERNS, Pattern};
 use crate::memory::Budget;
 use crate::platform::folders;
 use crate::render::{Image, OffscreenRenderer, Palette, RenderRequest};
+use crate::rule::Rule;
 use crate::view::{Camera, Tiling};
 use crate::world::{Census, Metadata, Spec, Topology};
 
@@ -29,6 +31,8 @@ const PREVIEW_BUDGET: Budget = Budget::new(256 << 20);
 pub(super) enum PatternOrigin {
     BuiltIn(usize),
     File(PathBuf),
+    /// An object of a census.
+    Apgcode(String, Rule),
 }
 
 pub(super) struct LibraryEntry {
@@ -113,6 +117,7 @@ impl PatternOrigin {
         match self {
             Self::BuiltIn(at) => WorldSource::BuiltIn(&PATTERNS[*at]),
             Self::File(path) => WorldSource::File(path.clone()),
+            Self::Apgcode(apgcode, _) => WorldSource::Clipboard(Arc::new(apgcode.clone())),
         }
     }
 
@@ -127,6 +132,7 @@ impl PatternOrigin {
             return Err(Error::too_large("Too large for a preview"));
         }
         let world = self.source().read(rule_folders, PREVIEW_BUDGET, control)?.world;
+        let world = if let Self::Apgcode(_, rule) = self { world.with_rule(*rule) } else { world };
         let cells = world.cells().to_trees(PREVIEW_BUDGET)?.into_layers();
         let (census, topology) = (Census::of(&cells, PREVIEW_BUDGET)?, Topology::Unbounded);
         let (shown @ (cells, census), versions) = (&(cells.map(Drawable::Host), census), &Planes::default());

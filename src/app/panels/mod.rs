@@ -2,14 +2,17 @@
 
 mod analyse;
 mod catalogue;
+mod census;
 mod common;
 mod compare;
 mod library;
 mod places;
 mod right;
 mod rules;
+mod thumbnails;
 mod world;
 
+pub(super) use self::census::CensusPanel;
 pub(super) use self::common::{PanelRequest, have_room_for_two, side};
 pub(super) use self::compare::ComparePanel;
 pub(super) use self::library::LibraryPanel;

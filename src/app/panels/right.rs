@@ -2,6 +2,7 @@
 
 use egui::{ScrollArea, Ui};
 
+use super::census::CensusPanel;
 use super::common::{PanelRequest, heading};
 use super::rules::RulesPanel;
 use super::{analyse, places};
@@ -14,7 +15,7 @@ use crate::document::Status;
 pub(in crate::app) fn show_right(
     ui: &mut Ui,
     controls: &mut Controls,
-    rules: &mut RulesPanel,
+    (rules, census): (&mut RulesPanel, &mut CensusPanel),
     (workspace, status): (&mut Workspace, &Status),
     environment: &mut Environment,
 ) -> Option<PanelRequest> {
@@ -33,6 +34,10 @@ pub(in crate::app) fn show_right(
         }
         SidePanel::Places => scrolled.show(ui, |ui| places::show(ui, controls, workspace)).inner,
         SidePanel::Analyse => scrolled.show(ui, |ui| analyse::show(ui, controls, &workspace.identify, status)).inner,
+        SidePanel::Census => {
+            census.show(ui, workspace, status, environment);
+            None
+        }
         SidePanel::Compare => scrolled.show(ui, |ui| workspace.compare_panel.show(ui)).inner,
     }
 }

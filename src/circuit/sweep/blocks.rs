@@ -8,6 +8,7 @@ use fearless_simd::Simd;
 use super::layout::{BLOCK_SIDE, Block, Lookahead, RowBuffer, RowLayout};
 use super::life_block;
 use super::sweeper::Sweeper;
+use crate::circuit::logic::Bits;
 use crate::circuit::simd::{MOST_LANES, Vector};
 
 /// What is wanted of some blocks.
@@ -25,13 +26,24 @@ pub(crate) struct BlockStep {
     pub(crate) rows: usize,
     /// Under two states: whether to find the cells that change in any of the generations, as one more plane.
     pub(crate) finds_changes: bool,
+    /// Whether to add each generation of the wanted cells to [`Blocks::counts`].
+    pub(crate) is_counted: bool,
+}
+
+/// Of one generation.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct CellCounts {
+    pub(crate) live: u64,
+    /// Those whose state differs from that of the generation before.
+    pub(crate) changed: u64,
 }
 
 impl BlockStep {
     /// The central half of each block.
     pub(crate) fn of_centres(count: usize, has_obstacles: bool, (generations, is_odd): (usize, bool)) -> Self {
         let (margin, rows) = (BLOCK_SIDE / 4, BLOCK_SIDE / 2);
-        Self { count, has_obstacles, generations, is_odd, margin, starts: [0; MOST_LANES], rows, finds_changes: false }
+        let (starts, finds_changes, is_counted) = ([0; MOST_LANES], false, false);
+        Self { count, has_obstacles, generations, is_odd, margin, starts, rows, finds_changes, is_counted }
     }
 }
 
@@ -43,6 +55,10 @@ pub(crate) struct Blocks {
     blocked: RowBuffer,
     /// The wanted rows as they began, and then where they have differed from that.
     compared: RowBuffer,
+    /// The wanted rows of the generation before, while they are counted.
+    previous: RowBuffer,
+    /// By generation of a step. Whoever asks for them takes them afterwards.
+    pub(crate) counts: Vec<CellCounts>,
 }
 
 impl Blocks {
@@ -67,10 +83,11 @@ impl Blocks {
     /// Afterwards only the cells that were asked for are right.
     #[inline(always)]
     pub(crate) fn step<S: Simd>(&mut self, (simd, sweeper): (S, &Sweeper), step: &BlockStep) {
-        let &BlockStep { count, has_obstacles, generations, is_odd, margin, ref starts, rows, finds_changes } = step;
+        let &BlockStep { count, has_obstacles, generations, is_odd, margin, ref starts, rows, finds_changes, .. } =
+            step;
         let (lanes, planes) = (Vector::<S>::LANES, sweeper.planes());
         let blocks: &mut [Block] = self.blocks.words((planes + 2) * lanes * BLOCK_SIDE).as_chunks_mut().0;
-        if sweeper.is_life() && count <= lanes / 2 && !finds_changes {
+        if sweeper.is_life() && count <= lanes / 2 && !finds_changes && !step.is_counted {
             let (live, obstacles) = blocks.split_at_mut(lanes);
             for (cells, obstacles) in live.iter_mut().zip(&*obstacles).take(count) {
                 life_block::step(simd, cells, has_obstacles.then_some(obstacles), generations);
@@ -99,11 +116,24 @@ impl Blocks {
         let (initial, changes) = self.compared.words(2 * compared_words).split_at_mut(compared_words);
         initial.copy_from_slice(&cells[generations * lanes..][..compared_words]);
         changes.fill(0);
+        let previous = self.previous.words(if step.is_counted { rows * planes * lanes } else { 0 });
+        if step.is_counted {
+            previous.copy_from_slice(&cells[generations * planes * lanes..][..previous.len()]);
+            self.counts.resize(generations, CellCounts::default());
+        }
         for done in 0..generations {
             sweeps.step((cells, bottom - top), blocked, done, Lookahead::default());
             let now = &cells[(generations - done - 1) * lanes..];
             for (changes, (now, initial)) in changes.iter_mut().zip(now.iter().zip(&*initial)) {
                 *changes |= now ^ initial;
+            }
+            if step.is_counted {
+                let now = &cells[(generations - done - 1) * planes * lanes..];
+                // With a constant, the loop over planes disappears.
+                match planes {
+                    1 => count_rows(simd, (now, previous), 1, step, &mut self.counts[done]),
+                    _ => count_rows(simd, (now, previous), planes, step, &mut self.counts[done]),
+                }
             }
         }
         sweeper.record_work(generations * (bottom - top - generations));
@@ -114,6 +144,37 @@ impl Blocks {
             from_lanes(simd, (changes, lanes), &mut blocks[(planes + 1) * lanes..], step);
         }
     }
+}
+
+/// Counts the wanted cells of a generation, which then takes the place of the one before.
+#[inline(always)]
+fn count_rows<S: Simd>(
+    simd: S,
+    (now, previous): (&[u64], &mut [u64]),
+    planes: usize,
+    step: &BlockStep,
+    counts: &mut CellCounts,
+) {
+    let (lanes, mut wanted) = (Vector::<S>::LANES, [0; MOST_LANES]);
+    wanted[..step.count].fill(u64::MAX << (2 * step.margin) >> step.margin);
+    let wanted = Vector::load(simd, &wanted);
+    // A sum for each lane keeps the counting in vectors.
+    let (mut live, mut changed) = ([0; MOST_LANES], [0; MOST_LANES]);
+    for (now, previous) in now.chunks_exact(planes * lanes).zip(previous.chunks_exact_mut(planes * lanes)) {
+        let mut differing = Vector::splat(simd, 0);
+        for (now, previous) in now.chunks_exact(lanes).zip(previous.chunks_exact_mut(lanes)) {
+            let now = Vector::load(simd, now);
+            differing = differing.or(now.xor(Vector::load(simd, previous)));
+            now.store(previous);
+        }
+        let (now, differing) = (Vector::load(simd, now).and(wanted).lanes(), differing.and(wanted).lanes());
+        for lane in 0..lanes {
+            live[lane] += u64::from(now[lane].count_ones());
+            changed[lane] += u64::from(differing[lane].count_ones());
+        }
+    }
+    counts.live += live.iter().sum::<u64>();
+    counts.changed += changed.iter().sum::<u64>();
 }
 
 /// Writes the wanted rows of a block for each lane, from vectors that are `stride` words apart.

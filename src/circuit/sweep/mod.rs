@@ -26,6 +26,6 @@ mod sweeper;
 #[cfg(all(test, target_arch = "x86_64"))]
 mod tests;
 
-pub(crate) use self::blocks::{BlockStep, Blocks};
+pub(crate) use self::blocks::{BlockStep, Blocks, CellCounts};
 pub(crate) use self::layout::{BLOCK_SIDE, Block, Lookahead, RowBuffer, RowLayout, WIDE_VECTORS, transposed_groups};
 pub(crate) use self::sweeper::Sweeper;

@@ -100,7 +100,6 @@ impl Engine for AutoEngine {
         self.leader.changes(is_odd, cancel)
     }
 
-    #[cfg(any(feature = "cli", test))]
     fn counts_generations(&self) -> bool {
         self.leader.counts_generations()
     }

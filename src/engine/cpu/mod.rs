@@ -215,7 +215,6 @@ impl Engine for Cpu {
         rayon::scope(|_| cycle::advance(self, run))
     }
 
-    #[cfg(any(feature = "cli", test))]
     fn counts_generations(&self) -> bool {
         self.kernel.has_every_output()
     }

@@ -1,11 +1,13 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use fearless_simd::Level;
 use num_bigint::BigUint;
 
 use super::*;
 use crate::cells::geometry::Point;
 use crate::cells::{Planes, Rect};
+use crate::circuit::sweep::Sweeper;
 use crate::engine::options::{Purpose, Setup};
 use crate::engine::simulation::Simulation;
 use crate::engine_kind::EngineKind;
@@ -14,7 +16,7 @@ use crate::error::ErrorKind;
 use crate::memory::Budget;
 use crate::platform::Instant;
 use crate::rule::Rule;
-use crate::testing::{CellSet, any_rule, available_engines, seeded};
+use crate::testing::{CellSet, Sample, Shape, any_rule, any_short_model, available_engines, seeded, states_of};
 use crate::world::{Topology, World};
 
 fn chaos(side: u64) -> World {
@@ -192,4 +194,37 @@ fn a_torus_too_large_to_step_can_still_be_converted() {
     assert_eq!(simulation.advance(1u32).unwrap_err().kind(), ErrorKind::OutOfMemory);
     let world = simulation.into_world().unwrap();
     assert_eq!((world.topology(), contents(&world)), (vast.topology(), contents(&vast)));
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn tiles_count_every_generation_as_the_per_cell_stepper_does(
+        model in any_short_model(), size in 1..110i64, seed: u64, steps in step_counts()
+    ) {
+        let mut sample = Sample::soup(model, Shape::PLANE, size, seed);
+        let world = sample.world();
+        prop_assume!(!world.rule().fills_empty_space() && Sweeper::of(world.rule(), Level::new()).is_some());
+        let mut expected = Vec::new();
+        for _ in 0..steps.iter().sum() {
+            let before = sample.states();
+            sample.step();
+            let now = sample.states();
+            let changed = now.iter().filter(|(cell, state)| before.get(cell) != Some(state)).count();
+            let vanished = before.keys().filter(|cell| !now.contains_key(cell)).count();
+            let live = now.values().filter(|&&state| world.rule().state_code().encode(state) & 1 == 1).count();
+            expected.push((live as u64, (changed + vanished) as u64));
+        }
+        for setup in setups(EngineKind::Tiles) {
+            let (mut simulation, mut found) = (Simulation::with_setup(&world, &setup).unwrap(), Vec::new());
+            for &steps in &steps {
+                let later = Instant::now() + Duration::from_secs(99);
+                let populations = simulation.advance_counting(steps, &AtomicBool::new(false), later).unwrap().0;
+                found.extend(populations.into_iter().zip(simulation.changed_cells().iter().copied()));
+            }
+            prop_assert_eq!(&found, &expected);
+            prop_assert_eq!(states_of(&simulation.world().unwrap()), sample.states());
+        }
+    }
 }

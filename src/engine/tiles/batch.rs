@@ -17,6 +17,7 @@ pub(super) struct TileBatch<'a, 'b> {
     pub(super) tiles: &'a mut [AwakeTile<'b>],
     pub(super) generations: u32,
     pub(super) is_odd: bool,
+    pub(super) is_counted: bool,
     /// Of every tile: its cells in the current generation, its neighbours, and the obstacles of its block.
     pub(super) current: &'a TileStore,
     pub(super) around: &'a [Neighbourhood],

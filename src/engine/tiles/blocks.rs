@@ -54,6 +54,7 @@ impl TileBatch<'_, '_> {
                 margin: HALO,
                 starts,
                 rows,
+                is_counted: self.is_counted,
                 ..BlockStep::of_centres(group.len(), has_obstacles, generations)
             };
             blocks.step((simd, sweeper), &step);

@@ -15,7 +15,7 @@ mod exchange;
 mod matrix;
 mod shape;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use fearless_simd::dispatch;
 use rayon::prelude::*;
@@ -31,7 +31,7 @@ use crate::cells::patch::Patch;
 use crate::cells::tree::{Quadtree, RootSquare};
 use crate::cells::{Layer, Planes};
 use crate::circuit::kernel::RuleKernel;
-use crate::circuit::sweep::Blocks;
+use crate::circuit::sweep::{Blocks, CellCounts};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::memory::Budget;
@@ -92,20 +92,25 @@ impl Tiles {
         let repeats = if last == generations { repeats } else { 0 };
         std::mem::swap(&mut self.awake, &mut self.stepped);
         self.awake.fill(0);
-        // The comparison with two steps ago means something only after two equal steps.
-        if repeats < 2 {
+        let is_counted = run.populations.is_some();
+        // The comparison with two steps ago means something only after two equal steps. Only tiles that step are counted.
+        if repeats < 2 || is_counted {
             self.wake_all()?
         } else {
             self.wake_disturbed()?
         }
         let count = self.awake.iter().map(|word| word.count_ones()).sum();
         self.last_work = u32::saturating_mul(count, self.tile_cost);
-        if count == 0 {
+        if count == 0 && !is_counted {
             let period = 2 * generations;
             run.completed(run.remaining() - run.remaining() % period);
         }
         if run.remaining_up_to(generations) == generations {
-            self.step_awake(generations, count, run.is_odd());
+            let counts = self.step_awake((generations, run.is_odd()), count, is_counted);
+            run.populations
+                .iter_mut()
+                .for_each(|populations| populations.extend(counts.iter().map(|cells| cells.live)));
+            run.changed_cells.extend(counts.iter().map(|cells| cells.changed));
             self.matrix.cells.swap(0, 1);
             run.completed(generations);
         }
@@ -117,12 +122,16 @@ impl Tiles {
         const ITSELF: NeighbourSet = 1 << 4;
         let in_use: Vec<usize> =
             (0..self.matrix.around.len()).filter(|&tile| self.matrix.around[tile][4] != 0).collect();
-        in_use.into_iter().try_for_each(|tile| {
-            self.wake(
-                tile,
-                Disturbance::of_every_row(self.matrix.shape.reach(self.matrix.cells[0].tile(tile)) | ITSELF),
-            )
-        })
+        for &tile in &in_use {
+            if !self.matrix.cells.iter().all(|cells| cells.is_empty(tile)) {
+                let seen_by = self.matrix.shape.reach(self.matrix.cells[0].tile(tile));
+                self.wake(tile, Disturbance::of_every_row(seen_by | ITSELF))?;
+            }
+        }
+        // Otherwise steps that always wake everything would keep every tile that a ship has crossed.
+        let is_awake = |tile: usize| self.awake.get(tile / BATCH).is_some_and(|word| word >> (tile % BATCH) & 1 == 1);
+        in_use.into_iter().filter(|&tile| !is_awake(tile)).for_each(|tile| self.matrix.free_if_empty(tile));
+        Ok(())
     }
 
     fn wake_disturbed(&mut self) -> Result<()> {
@@ -154,7 +163,8 @@ impl Tiles {
         Ok(())
     }
 
-    fn step_awake(&mut self, generations: u32, count: u32, is_odd: bool) {
+    /// Returns the counts of each generation, if they are wanted.
+    fn step_awake(&mut self, (generations, is_odd): (u32, bool), count: u32, is_counted: bool) -> Vec<CellCounts> {
         let Matrix { cells: [current, next], around, obstacles, shape, origin, budget, .. } = &mut self.matrix;
         self.disturbed.resize(around.len(), Disturbance::default());
         let (mut tiles, mut passed) = (Vec::with_capacity(count as usize), 0);
@@ -167,12 +177,19 @@ impl Tiles {
                 passed = index + 1;
             }
         }
+        let totals = Mutex::new(vec![CellCounts::default(); if is_counted { generations as usize } else { 0 }]);
         let step_batch = |tiles: &mut [AwakeTile]| {
-            let batch = TileBatch { tiles, generations, is_odd, current, around, obstacles };
+            let batch = TileBatch { tiles, generations, is_odd, is_counted, current, around, obstacles };
             match &self.kernel {
-                RuleKernel::Sweeps(sweeper) => Blocks::with(
-                    |blocks| dispatch!(sweeper.level(), simd => batch.step_blocks((simd, sweeper), blocks)),
-                ),
+                RuleKernel::Sweeps(sweeper) => Blocks::with(|blocks| {
+                    dispatch!(sweeper.level(), simd => batch.step_blocks((simd, sweeper), blocks));
+                    if is_counted {
+                        let mut totals = totals.lock().unwrap_or_else(PoisonError::into_inner);
+                        for (total, part) in totals.iter_mut().zip(blocks.counts.drain(..)) {
+                            (total.live, total.changed) = (total.live + part.live, total.changed + part.changed);
+                        }
+                    }
+                }),
                 RuleKernel::Subgrids(stepper) => {
                     batch.step_subgrids(stepper, *shape, origin.x.bit(0) != origin.y.bit(0))
                 }
@@ -188,12 +205,17 @@ impl Tiles {
             };
             batches.with_min_len(share).for_each(step_batch);
         }
+        totals.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Engine for Tiles {
     fn kind(&self) -> EngineKind {
         EngineKind::Tiles
+    }
+
+    fn counts_generations(&self) -> bool {
+        matches!(self.kernel, RuleKernel::Sweeps(_))
     }
 
     fn leaves_cores_idle(&self) -> bool {

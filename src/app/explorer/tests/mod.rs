@@ -2,6 +2,7 @@
 
 mod building;
 mod driver;
+mod objects;
 mod showing;
 mod tabs;
 mod travel;

@@ -1,84 +1,7 @@
-use proptest::prelude::*;
-
-use super::identity::{Identity, PatternKind};
 use super::*;
-use crate::cells::Grid;
-use crate::cells::geometry::Point;
-use crate::engine::{Setup, Simulation};
-use crate::format::library;
-use crate::rule::Rule;
-use crate::testing::{CellSet, contents, seeded, stepped_by_cell};
-use crate::world::{Spec, Topology, World};
-
-fn identified(world: &World, most: u64) -> Option<Identity> {
-    identify(world, most, &Setup::new(&Default::default()), &Default::default(), &Default::default()).unwrap()
-}
-
-fn pattern(name: &str) -> World {
-    library::find(name).unwrap().world().unwrap()
-}
-
-fn after(world: &World, generations: u64) -> World {
-    let mut simulation = Simulation::new(world, &Default::default()).unwrap();
-    simulation.advance(generations).and_then(|()| simulation.world()).unwrap()
-}
 
 fn population(world: &World, generation: u64) -> i64 {
     after(world, generation).census().unwrap().population.try_into().unwrap()
-}
-
-/// When the cells first come back in the same place, and after how long, from a list of every generation.
-fn first_repeat(world: &World, most: usize) -> Option<(usize, usize)> {
-    let (mut world, mut seen) = (world.clone(), Vec::<CellSet>::new());
-    while seen.len() <= most {
-        let cells = contents(&world).live.clone();
-        if let Some(first) = seen.iter().position(|earlier| *earlier == cells) {
-            return Some((first, seen.len() - first));
-        }
-        seen.push(cells);
-        world = world.clone().with_cells(stepped_by_cell(&world, 1)).unwrap();
-    }
-    None
-}
-
-proptest! {
-    #![proptest_config(seeded(40))]
-
-    #[test]
-    fn the_cycle_of_a_soup_is_the_first_repeat_in_a_list_of_its_generations(seed: u64, side in 3..14u64, most in 1..120usize) {
-        let grid = Grid::new(side, 9).unwrap();
-        let world = World::new(Rule::default(), Topology::Bounded(grid)).with_soup(grid, 0.4, seed).unwrap();
-        let world = world.with_random_obstacles(grid, (seed % 2) as f64 / 10.0, seed).unwrap();
-        let dies = stepped_by_cell(&world, most as u32).is_empty();
-        let found = identified(&world, most as u64);
-        prop_assert_eq!(found.as_ref().is_some_and(|found| found.kind == PatternKind::Dies), dies);
-        prop_assert_eq!(found.map(|found| (found.settles_after as usize, found.period as usize)), first_repeat(&world, most + usize::from(dies)));
-    }
-}
-
-#[test]
-fn a_glider_is_a_ship_only_where_nothing_will_stop_it() {
-    let (glider, grid) = (pattern("glider"), Grid::new(30, 20).unwrap());
-    let on = |topology| glider.with_spec(Spec { topology, ..glider.spec() }, Default::default()).unwrap().0;
-    let wall = |place: i64| glider.clone().with_obstacles((-20..20).map(|x| (place + x, place))).unwrap();
-    for free in [on(Topology::Torus(grid)), wall(-50)] {
-        let ship = identified(&free, 1000).unwrap();
-        assert_eq!(
-            (ship.kind, ship.period, ship.displacement, ship.settles_after),
-            (PatternKind::Spaceship, 4, Point::new(1, 1), 0)
-        );
-    }
-    for doomed in [on(Topology::Bounded(grid)), wall(50)] {
-        assert_eq!(identified(&doomed, 1000).unwrap().kind, PatternKind::StillLife);
-    }
-}
-
-#[test]
-fn what_grows_or_flies_apart_is_unknown() {
-    assert_eq!(
-        [pattern("gosper-glider-gun"), pattern("r-pentomino")].map(|world| identified(&world, 2000)),
-        [None, None]
-    );
 }
 
 /// What the description of a built-in pattern says.
@@ -161,8 +84,8 @@ fn every_built_in_pattern_does_what_its_description_says() {
         assert!(world.metadata().name.is_some() && !world.metadata().comments.is_empty(), "{name}");
         match *claim {
             Claim::Is(text) => {
-                let found = identified(&world, 5000).unwrap();
-                let displacement = format!(", moving by ({}, {})", found.displacement.x, found.displacement.y);
+                let found = identified(&world, 5000).cycle.unwrap();
+                let displacement = format!(", moving by ({}, {})", found.dx, found.dy);
                 assert_eq!(found.to_string().replace(&displacement, ""), text, "{name}");
             }
             Claim::Gains(cells, period) => {

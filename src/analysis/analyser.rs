@@ -1,0 +1,208 @@
+//! The way in to identification and the census.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+use num_bigint::BigUint;
+
+use super::census::CensusTaker;
+use super::identify::{describe, search};
+use super::identity::Identity;
+use super::objects::{Classifier, ObjectCensus};
+use super::runner::Runner;
+use super::seeds::for_each_seed;
+#[cfg(feature = "window")]
+use super::{identity::Cycle, objects::ObjectCount};
+#[cfg(feature = "window")]
+use crate::cells::geometry::Point;
+use crate::engine::{Options, Setup, Simulation};
+use crate::error::{Error, Result};
+use crate::platform::threads;
+use crate::world::{Soups, World};
+
+pub(crate) const IDENTIFY_GENERATIONS: u64 = 20_000;
+pub(crate) const CENSUS_GENERATIONS: u64 = 100_000;
+
+/// Identifies worlds and counts their objects. [`World::identify`] and [`World::object_census`] use the default one.
+///
+/// ```
+/// use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+///
+/// use lifescope::{Analyser, ErrorKind, Options, World};
+///
+/// let r_pentomino = World::default().with_cells([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)])?;
+/// let (cancel, progress) = (AtomicBool::new(false), AtomicU64::new(0));
+/// let analyser = Analyser::new(&Options::default()).cancelled_by(&cancel).reporting_to(&progress);
+/// assert_eq!(analyser.clone().max_generations(500).identify(&r_pentomino)?.fate, None);
+/// assert!(progress.load(Ordering::Relaxed) >= 500);
+///
+/// cancel.store(true, Ordering::Relaxed);
+/// assert_eq!(analyser.identify(&r_pentomino).unwrap_err().kind(), ErrorKind::Cancelled);
+/// # Ok::<(), lifescope::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Analyser<'a> {
+    setup: Setup,
+    max_generations: Option<u64>,
+    census_after: Option<BigUint>,
+    cancel: &'a AtomicBool,
+    progress: Option<&'a AtomicU64>,
+}
+
+impl<'a> Analyser<'a> {
+    /// One whose simulations have these options.
+    pub fn new(options: &Options) -> Self {
+        Self::with_setup(Setup::new(options))
+    }
+
+    pub(crate) fn with_setup(setup: Setup) -> Self {
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        Self { setup, max_generations: None, census_after: None, cancel: &NEVER, progress: None }
+    }
+
+    /// How long a world has to settle: by default 20,000 generations to be identified, and 100,000 for a census.
+    pub fn max_generations(self, most: u64) -> Self {
+        Self { max_generations: Some(most), ..self }
+    }
+
+    /// Makes a census count what there is after just this many generations, settled or not.
+    ///
+    /// ```
+    /// use lifescope::{Analyser, World};
+    ///
+    /// let r_pentomino = World::default().with_cells([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)])?;
+    /// let census = Analyser::default().census_after(0u32).census(&r_pentomino)?;
+    /// assert_eq!((census.total(), census.unresolved), (0, 1));
+    /// # Ok::<(), lifescope::Error>(())
+    /// ```
+    pub fn census_after(self, generations: impl Into<BigUint>) -> Self {
+        Self { census_after: Some(generations.into()), ..self }
+    }
+
+    /// Once this is set, the work soon ends with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
+    pub fn cancelled_by(self, cancel: &'a AtomicBool) -> Self {
+        Self { cancel, ..self }
+    }
+
+    /// This is kept at the number of generations that have been stepped, or of soups that have been counted.
+    pub fn reporting_to(self, progress: &'a AtomicU64) -> Self {
+        Self { progress: Some(progress), ..self }
+    }
+
+    /// Finds what a world is, and what becomes of it.
+    pub fn identify(&self, world: &World) -> Result<Identity> {
+        let most = self.max_generations.unwrap_or(IDENTIFY_GENERATIONS);
+        self.run(|runner| {
+            let world = runner.without_marks(world)?;
+            let mut classifier = Classifier::new(world.rule(), &runner.setup);
+            let found = search(&runner, &world, most, classifier.as_mut())?;
+            describe(&runner, (&world, most), classifier.as_ref(), found)
+        })
+    }
+
+    /// Only whether the whole of a world repeats.
+    #[cfg(feature = "window")]
+    pub(super) fn cycle(&self, world: &World) -> Result<Option<Cycle>> {
+        let most = self.max_generations.unwrap_or(IDENTIFY_GENERATIONS);
+        self.run(|runner| Ok(search(&runner, &runner.without_marks(world)?, most, None)?.cycle))
+    }
+
+    /// Runs a world until it settles, and counts its objects. The rule must have two states.
+    ///
+    /// ```
+    /// use lifescope::{Analyser, World};
+    ///
+    /// let row = World::default().with_cells((0..10).map(|x| (x, 0)))?;
+    /// let census = Analyser::default().census(&row)?;
+    /// assert_eq!(census.get("xp15_4r4z4r4").and_then(|object| object.name), Some("pentadecathlon"));
+    /// # Ok::<(), lifescope::Error>(())
+    /// ```
+    pub fn census(&self, world: &World) -> Result<ObjectCensus> {
+        self.run(|runner| self.census_by(&mut CensusTaker::new(runner.clone()), &runner, world))
+    }
+
+    /// The sum of the censuses of many soups, which run on all cores.
+    ///
+    /// ```
+    /// use lifescope::{Analyser, Grid, Soups, World};
+    ///
+    /// let soups = Soups::new(World::default(), Grid::new(16, 16)?, 0.5)?;
+    /// let census = Analyser::default().census_of_soups(&soups, 0..20)?;
+    /// let rarest = census.objects().next_back().expect("soups leave ash");
+    /// let soup = soups.world(rarest.seed.expect("each object of a soup has a seed"))?;
+    /// assert!(soup.object_census()?.get(&rarest.apgcode).is_some());
+    /// # Ok::<(), lifescope::Error>(())
+    /// ```
+    pub fn census_of_soups(&self, soups: &Soups, seeds: Range<u64>) -> Result<ObjectCensus> {
+        let mut sum = ObjectCensus::default();
+        self.add_soups(soups, seeds, &mut sum).map(|()| sum)
+    }
+
+    /// After an error, `sum` has all the soups before some seed.
+    pub(crate) fn add_soups(&self, soups: &Soups, seeds: Range<u64>, sum: &mut ObjectCensus) -> Result<()> {
+        let start = |setup: Setup| {
+            let runner = Runner::new(&setup, self.cancel, None);
+            let mut taker = CensusTaker::new(runner.clone());
+            move |seed| Ok(self.census_by(&mut taker, &runner, &soups.world(seed)?)?.with_seed(seed))
+        };
+        for_each_seed(seeds, &self.setup, start, |_, census| {
+            sum.merge(census);
+            self.progress.inspect(|progress| progress.store(sum.soups, Ordering::Relaxed));
+            Ok(())
+        })
+    }
+
+    /// The object at a cell or just beside it, as the world is now.
+    #[cfg(feature = "window")]
+    pub(crate) fn object_at(&self, world: &World, cell: &Point) -> Result<Option<ObjectCount>> {
+        self.run(|runner| CensusTaker::new(runner).object_at(world, cell))
+    }
+
+    fn census_by(&self, taker: &mut CensusTaker, runner: &Runner, world: &World) -> Result<ObjectCensus> {
+        let Some(generations) = &self.census_after else {
+            return taker.once_settled(world, self.max_generations.unwrap_or(CENSUS_GENERATIONS));
+        };
+        if *generations == BigUint::ZERO {
+            return taker.as_it_is(world);
+        }
+        taker.check_rule(world)?;
+        let mut simulation = Simulation::with_setup(world, &runner.setup)?;
+        let report = |reached: &BigUint| runner.report((reached - world.generation()).try_into().unwrap_or(u64::MAX));
+        simulation.advance_with(generations.clone(), self.cancel, report)?;
+        Error::if_cancelled(self.cancel)?;
+        taker.as_it_is(&simulation.into_world()?)
+    }
+
+    /// Short steps are too quick to hand to a pool each time, so all of the work is done within one.
+    fn run<T: Send>(&self, work: impl FnOnce(Runner) -> Result<T> + Send) -> Result<T> {
+        let work = || work(Runner::new(&self.setup, self.cancel, self.progress));
+        match (self.setup.threads, rayon::current_thread_index()) {
+            (None, Some(_)) => work(),
+            (threads, _) => threads::pool(threads)?.install(work),
+        }
+    }
+}
+
+impl Default for Analyser<'_> {
+    fn default() -> Self {
+        Self::new(&Options::default())
+    }
+}
+
+impl std::fmt::Debug for Analyser<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Analyser").field("max_generations", &self.max_generations).finish_non_exhaustive()
+    }
+}
+
+impl World {
+    /// What it is, and what becomes of it. [`Analyser`] has the options, and [`Identity`] an example.
+    pub fn identify(&self) -> Result<Identity> {
+        Analyser::default().identify(self)
+    }
+
+    /// The objects that it settles into. [`Analyser`] has the options, and [`ObjectCensus`] an example.
+    pub fn object_census(&self) -> Result<ObjectCensus> {
+        Analyser::default().census(self)
+    }
+}

@@ -1,0 +1,66 @@
+//! Tells a gun, a puffer and a rake from other regular growth, by what stays the same as it grows.
+
+use super::gun::GunTest;
+use super::moving::{MovingSource, cells_where};
+use super::trace::Trace;
+use crate::analysis::identity::FateKind;
+use crate::analysis::objects::{Classifier, linear_growth_code};
+use crate::analysis::regularity::Regularity;
+use crate::analysis::runner::Runner;
+use crate::cells::{Layer, Planes, Rect};
+use crate::error::Result;
+use crate::world::World;
+
+/// Catagolue's codes for growth that it has no better one for.
+const LINEAR: &str = "zz_LINEAR";
+const QUADRATIC: &str = "zz_QUADRATIC";
+
+pub(in crate::analysis) struct Growth {
+    pub(super) kind: FateKind,
+    pub(super) period: u64,
+    /// If it is linear: a late generation, and the part of that which has left the rest behind, if any has.
+    source: Option<(World, Option<Rect>)>,
+}
+
+impl Growth {
+    /// From the first generation, one in which the population is regular, and one far later.
+    pub(super) fn of(
+        runner: &Runner,
+        [first, present, far]: [&World; 3],
+        regularity: Regularity,
+        classifier: Option<&mut Classifier>,
+    ) -> Result<Self> {
+        let (period, source) = (regularity.period as u64, (regularity.degree == 1).then(|| (present.clone(), None)));
+        let other = Self { kind: FateKind::Growth, period, source };
+        if regularity.degree > 1 {
+            return Ok(other);
+        }
+        if let Some(period) = GunTest::period(runner, present, far, period)? {
+            return Ok(Self { kind: FateKind::Gun, period, ..other });
+        }
+        let Some(classifier) = classifier else { return Ok(other) };
+        let Some(mut source) = MovingSource::new(runner, classifier, first, present)? else { return Ok(other) };
+        let engine = source.find_engine(period)?;
+        Ok(engine.map_or(other, |(kind, period, front)| Self {
+            kind,
+            period,
+            source: Some((source.world, Some(front))),
+        }))
+    }
+
+    /// As Catagolue counts it. The code of linear growth depends on the population, so ash that is left behind, which
+    /// may oscillate, is taken away first.
+    pub(in crate::analysis) fn apgcode(&self, runner: &Runner, classifier: &mut Classifier) -> Result<String> {
+        let Some((world, front)) = &self.source else { return Ok(QUADRATIC.into()) };
+        let mut world = world.clone();
+        if let Some(front) = front {
+            let cells = cells_where(runner, classifier, &world, |area, _| front.intersection(area).is_some())?;
+            world = world
+                .with_planes(&Planes::new(Layer::Tree(cells), world.cells().obstacles.clone()), runner.budget())?;
+        }
+        let mut trace = Trace::start(runner, &world)?;
+        trace.extend_to(runner, 12 * self.period.max(32))?;
+        let series = &trace.populations[trace.populations.len() / 2..];
+        Ok(Regularity::of_degree(1, series).map_or(LINEAR.into(), |found| linear_growth_code(series, found.period)))
+    }
+}

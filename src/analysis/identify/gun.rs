@@ -1,0 +1,103 @@
+//! A gun repeats in the area where it began. So does the stream of a rake that has left, but that has its source elsewhere.
+
+use super::multiples::{least_period, multiples};
+use super::outlook::{diameter, occupied_area};
+use crate::analysis::runner::Runner;
+use crate::cells::Rect;
+use crate::engine_kind::EngineKind;
+use crate::error::Result;
+use crate::world::World;
+
+pub(super) struct GunTest<'a> {
+    runner: &'a Runner<'a>,
+    /// A generation so late that only a gun and its streams are left at home.
+    far: &'a World,
+    home: Rect,
+}
+
+impl<'a> GunTest<'a> {
+    /// Absent if it is no gun. `period` is that of the population, which has become regular by `present`.
+    pub(super) fn period(runner: &'a Runner<'a>, present: &World, far: &'a World, period: u64) -> Result<Option<u64>> {
+        let Some(home) = occupied_area(runner, present)? else { return Ok(None) };
+        let (test, mut simulation) = (Self { runner, far, home }, runner.start_preferring(EngineKind::Hashlife, far)?);
+        let at_home = test.within(far, &test.home)?;
+        if at_home.census()?.bounds.is_none() {
+            return Ok(None);
+        }
+        let repeats = |later: &World| test.are_same(&at_home, &test.within(later, &test.home)?);
+        for multiple in multiples(period) {
+            runner.advance(&mut simulation, period)?;
+            if repeats(&simulation.world()?)? {
+                let is_gun =
+                    test.adds_only_ships(multiple)? || test.goes_on_alone(multiple, diameter(runner, present)?)?;
+                return is_gun
+                    .then(|| least_period(multiple, |divisor| repeats(&test.after(far, divisor)?)))
+                    .transpose();
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the cells that are new after some periods, stepped alone, become those that are new after as many more.
+    fn adds_only_ships(&self, period: u64) -> Result<bool> {
+        /// In this many generations, a stray ship moves clear of where it was.
+        const LEAST_LAG: u64 = 256;
+        let (lag, budget) = (LEAST_LAG.next_multiple_of(period), self.runner.budget());
+        let added = |earlier: &World, later: &World| {
+            let (old, mut cells) =
+                (earlier.cells().to_trees(budget)?.occupied(budget)?, later.cells().to_trees(budget)?);
+            cells.states_mut().try_for_each(|plane| plane.difference(&old, budget).map(|new| *plane = new))?;
+            later.with_planes(&cells.into_layers(), budget)
+        };
+        let later = self.after(self.far, lag)?;
+        let (first, second) = (added(self.far, &later)?, added(&later, &self.after(&later, lag)?)?);
+        Ok(first.census()?.population == second.census()?.population
+            && self.are_same(&self.after(&first, lag)?, &second)?)
+    }
+
+    /// Whether its home goes on repeating, and the whole growing, when its streams have been cut off. This is for streams
+    /// whose heads are not like the rest. A ship that is cut in two may wreck the stream, so several cuts are tried.
+    fn goes_on_alone(&self, period: u64, diameter: u64) -> Result<bool> {
+        const CUTS: u64 = 3;
+        /// Generations for each cell of its home. A stream at c/4 has crossed the cut area twice by then.
+        const WAIT: u64 = 24;
+        let (at_home, wait) = (self.within(self.far, &self.home)?, diameter.saturating_mul(WAIT).min(1 << 16));
+        'cuts: for margin in (0..CUTS).map(|nth| diameter + nth) {
+            let cut = self.within(self.far, &self.home.widened(&margin.into()))?;
+            let (population, mut simulation) =
+                (cut.census()?.population, self.runner.start_preferring(EngineKind::Hashlife, &cut)?);
+            let mut generations = 0;
+            while generations < wait {
+                let more = (generations / 2).max(1).next_multiple_of(period);
+                self.runner.advance(&mut simulation, more)?;
+                generations += more;
+                // No stream grows so fast. An explosion would take long to reach home.
+                let is_exploding = simulation.census()?.population > &population * (2 + generations / diameter);
+                if is_exploding || !self.are_same(&at_home, &self.within(&simulation.world()?, &self.home)?)? {
+                    continue 'cuts;
+                }
+            }
+            return Ok(simulation.census()?.population > 2u32 * population);
+        }
+        Ok(false)
+    }
+
+    fn after(&self, world: &World, generations: u64) -> Result<World> {
+        let mut simulation = self.runner.start_preferring(EngineKind::Hashlife, world)?;
+        self.runner.advance(&mut simulation, generations)?;
+        simulation.world()
+    }
+
+    fn within(&self, world: &World, area: &Rect) -> Result<World> {
+        let budget = self.runner.budget();
+        world.with_planes(
+            &world.cells().to_trees(budget)?.try_map(|tree| tree.clipped(area, budget))?.into_layers(),
+            budget,
+        )
+    }
+
+    fn are_same(&self, one: &World, other: &World) -> Result<bool> {
+        let mut pairs = one.cells().states().zip(other.cells().states());
+        pairs.try_fold(true, |all, (ours, theirs)| Ok(all && ours.is_same(theirs, self.runner.budget())?))
+    }
+}

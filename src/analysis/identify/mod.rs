@@ -1,0 +1,19 @@
+//! What a world is, and what becomes of it.
+//!
+//! One run counts the population of every generation. Only where those counts suggest an answer are cells looked at:
+//! for a cycle of the whole, for ash and escaping ships, or for regular growth.
+
+mod cycle;
+mod growth;
+mod gun;
+mod moving;
+mod multiples;
+mod outlook;
+mod period;
+mod phase;
+mod search;
+mod trace;
+
+pub(super) use self::period::describe;
+pub(super) use self::search::search;
+pub(super) use self::trace::saturated;

@@ -1,0 +1,116 @@
+//! What takes a pass over one period of a cycle: its heat and its apgcode.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::phase::Phase;
+use super::search::Findings;
+use super::trace::{PeriodCounts, Trace};
+use crate::analysis::identity::{Cycle, Identity, PatternKind};
+use crate::analysis::objects::{ApgcodeSearch, Classifier, MOST_CODED_CELLS, Separation, common_name, for_each_span};
+use crate::analysis::runner::Runner;
+use crate::cells::{Layer, Planes, Rect};
+use crate::engine_kind::EngineKind;
+use crate::error::Result;
+use crate::memory::Budget;
+use crate::world::{Spec, Topology, World};
+
+/// Adds what follows from the cycle, if there is one. `world` is the first generation of a search as long as `most`.
+pub(in crate::analysis) fn describe(
+    runner: &Runner,
+    (world, most): (&World, u64),
+    classifier: Option<&Classifier>,
+    found: Findings,
+) -> Result<Identity> {
+    let mut identity =
+        Identity { cycle: found.cycle, fate: found.fate, apgcode: None, name: None, heat: None, max_generations: most };
+    let Some(cycle) = identity.cycle.as_ref().filter(|cycle| cycle.kind != PatternKind::Dies) else {
+        return Ok(identity);
+    };
+    let settled = runner.after(world, cycle.settles_after)?;
+    let counts = found.counts.map_or_else(|| count_period(runner, &settled, cycle), Ok)?;
+    identity.heat = counts.changed_cells.to_f64().map(|changes| changes / cycle.period as f64);
+    if let Some(classifier) = classifier {
+        identity.apgcode = apgcode(runner, classifier, &settled, cycle, &counts.populations)?;
+        identity.name = identity.apgcode.as_ref().and_then(|apgcode| common_name(apgcode, world.rule()));
+    }
+    Ok(identity)
+}
+
+fn count_period(runner: &Runner, world: &World, cycle: &Cycle) -> Result<PeriodCounts> {
+    let (mut trace, mut changed_cells, mut before) = (Trace::start(runner, world)?, BigUint::ZERO, world.clone());
+    while trace.now() < cycle.period && cycle.kind != PatternKind::StillLife {
+        let is_counted = !trace.changed_cells.is_empty();
+        trace.extend_to(runner, cycle.period.min(trace.now() + if is_counted { 32 } else { 1 }))?;
+        if trace.changed_cells.is_empty() {
+            let earlier = std::mem::replace(&mut before, trace.simulation.world()?);
+            changed_cells +=
+                differing_cells(&earlier.cells().to_disjoint(runner.budget())?, before.cells(), runner.budget())?;
+        }
+        runner.report(cycle.settles_after + trace.now());
+    }
+    trace.populations.truncate(cycle.period as usize);
+    Ok(PeriodCounts {
+        changed_cells: changed_cells + trace.changed_cells.iter().sum::<u64>(),
+        populations: trace.populations,
+    })
+}
+
+fn differing_cells(one: &Planes<Layer>, other: &Planes<Layer>, budget: Budget) -> Result<BigUint> {
+    let pairs = || one.states().zip(other.states());
+    let rows = pairs().map(|(ours, theirs)| Some((ours.as_bitmap()?.rows(), theirs.as_bitmap()?.rows())));
+    if let Some(rows) = rows.collect::<Option<Vec<_>>>() {
+        let differing = |word: usize| rows.iter().fold(0, |all, (ours, theirs)| all | ours[word] ^ theirs[word]);
+        return Ok((0..rows[0].0.len()).map(|word| u64::from(differing(word).count_ones())).sum::<u64>().into());
+    }
+    let differing = pairs().try_fold(Arc::default(), |all, (ours, theirs)| {
+        ours.to_tree(budget)?.xor(&theirs.to_tree(budget)?, budget)?.union(&all, budget)
+    });
+    Ok(differing?.population())
+}
+
+/// Absent unless the cells do the same alone on the plane, without the edges and obstacles of their world.
+fn apgcode(
+    runner: &Runner,
+    classifier: &Classifier,
+    world: &World,
+    cycle: &Cycle,
+    populations: &[u64],
+) -> Result<Option<String>> {
+    let (mut search, budget) = (classifier.apgcode_search(), runner.budget());
+    let is_small = |population: &u64| *population <= MOST_CODED_CELLS;
+    let is_alone = world.topology() == Topology::Unbounded && !world.has_obstacles();
+    let finish =
+        |search: ApgcodeSearch| Some(search.finish(cycle.period, cycle.kind == PatternKind::Spaceship, populations[0]));
+    if !populations.iter().any(is_small) {
+        return Ok(finish(search).filter(|_| is_alone));
+    }
+    let spec = Spec { topology: Topology::Unbounded, ..world.spec() };
+    let cells = Planes::new(world.cells().to_disjoint(budget)?.live, Layer::default());
+    let alone = World::from_cells(spec, &cells, budget)?.with_generation(world.generation().clone());
+    let mut runner = runner.clone();
+    runner.setup.engine = EngineKind::Auto;
+    let mut simulation = runner.start(&alone)?;
+    let first = Phase::of(&simulation)?;
+    for population in populations {
+        let census = simulation.census()?;
+        if census.population != (*population).into() {
+            return Ok(None);
+        }
+        let is_coded = is_small(population) && !(world.rule().alternates() && simulation.generation().bit(0));
+        let is_listed = |bounds: &Rect| (&bounds.width).max(&bounds.height) < &Separation::WIDEST.into();
+        if let Some(bounds) = census.bounds.filter(|bounds| is_coded && is_listed(bounds)) {
+            let mut cells = Vec::new();
+            for_each_span(&*simulation.world()?.cells().live.to_tree(budget)?, &bounds.first(), |span| {
+                cells.extend(span.cells());
+                Ok(())
+            })?;
+            search.add_phase(&cells);
+        }
+        runner.advance(&mut simulation, 1)?;
+    }
+    let moved = first.displacement_to(&Phase::of(&simulation)?, budget)?;
+    Ok(finish(search).filter(|_| moved == Some(cycle.displacement())))
+}

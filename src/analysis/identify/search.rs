@@ -1,0 +1,192 @@
+//! The search itself: when to ask which question.
+
+use num_integer::Integer;
+
+use super::cycle::{Anchor, COMPARED_POPULATIONS, CycleSearch};
+use super::growth::Growth;
+use super::outlook::{Outlook, diameter, outlook};
+use super::phase::Phase;
+use super::trace::{PeriodCounts, Trace};
+use crate::analysis::identity::{Cycle, Fate, FateKind, PatternKind};
+use crate::analysis::objects::{Ash, Classifier, Separation};
+use crate::analysis::regularity::Regularity;
+use crate::analysis::runner::Runner;
+use crate::cells::Layer;
+use crate::error::Result;
+use crate::rule::StateCode;
+use crate::world::World;
+
+/// Generations between looks at the populations, once the run is under way.
+const STRIDE: u64 = 32;
+/// The first anchor but for the start. Each takes a copy of the world.
+const FIRST_ANCHOR: u64 = 512;
+/// Nothing is inferred from a shorter run.
+const LEAST_EVIDENCE: u64 = 256;
+
+#[derive(Default)]
+pub(in crate::analysis) struct Findings {
+    pub(in crate::analysis) cycle: Option<Cycle>,
+    /// If the search happened to count them.
+    pub(super) counts: Option<PeriodCounts>,
+    pub(in crate::analysis) fate: Option<Fate>,
+    /// If it is ash and ships: a generation in which they have come apart.
+    pub(in crate::analysis) ash: Option<World>,
+    pub(in crate::analysis) growth: Option<Growth>,
+}
+
+impl From<Cycle> for Findings {
+    fn from(cycle: Cycle) -> Self {
+        let Cycle { period, settles_after, .. } = cycle;
+        let fate = Fate { kind: FateKind::Ash, period, settles_after, is_proved: true, has_escaping_ships: false };
+        Self { fate: Some(fate), cycle: Some(cycle), ..Self::default() }
+    }
+}
+
+/// Finds a cycle that closes within `most` generations, and a fate that begins within them.
+/// Without a classifier, nothing is said that needs objects.
+pub(in crate::analysis) fn search(
+    runner: &Runner,
+    world: &World,
+    most: u64,
+    classifier: Option<&mut Classifier>,
+) -> Result<Findings> {
+    let trace = Trace::start(runner, world)?;
+    let mut search = Search { runner, world, most, classifier, trace, next_proof: 0, next_inference: LEAST_EVIDENCE };
+    let mut found = search.run()?;
+    let closes = |cycle: &Cycle| cycle.settles_after + if cycle.kind == PatternKind::Dies { 0 } else { cycle.period };
+    found.cycle.take_if(|cycle| closes(cycle) > most);
+    found.counts = found.cycle.as_ref().and_then(|cycle| search.trace.counts_in(cycle));
+    Ok(if found.fate.as_ref().is_some_and(|fate| fate.settles_after <= most) { found } else { Findings::default() })
+}
+
+struct Search<'a> {
+    runner: &'a Runner<'a>,
+    world: &'a World,
+    most: u64,
+    classifier: Option<&'a mut Classifier>,
+    trace: Trace,
+    /// After a failure, each of these waits in proportion to the length of the run.
+    next_proof: u64,
+    next_inference: u64,
+}
+
+impl Search<'_> {
+    fn run(&mut self) -> Result<Findings> {
+        let (runner, world, most) = (self.runner, self.world, self.most);
+        // Some of Investigator's other states give birth, as empty space does under a few rules.
+        let has_sources =
+            world.rule().state_code() == StateCode::First && !world.cells().higher.iter().all(Layer::is_blank);
+        let stays_dead = !has_sources && !world.rule().fills_empty_space();
+        let cycles = CycleSearch::new(runner, world)?;
+        // Most patterns that repeat do so from the start, so that anchor stays.
+        let first = Phase { world: world.clone(), census: self.trace.simulation.census()? };
+        let (mut anchors, mut next_anchor) = (vec![Anchor::new(first, 0)], FIRST_ANCHOR.min(most));
+        // A cycle that closed by `most` has no longer period than that, so it shows within as many again.
+        let (end, mut record) = (most.saturating_mul(2).saturating_add(COMPARED_POPULATIONS as u64), 0);
+        while self.trace.now() < end {
+            let before = self.trace.now();
+            let stop = if next_anchor > before { next_anchor } else { end };
+            self.trace.extend_to(runner, stop.min(before + before.clamp(8, STRIDE)))?;
+            let (now, populations) = (self.trace.now(), &self.trace.populations);
+            runner.report(now);
+            if let Some(empty) = (before..=now).find(|&at| stays_dead && populations[at as usize] == 0) {
+                return Ok(Cycle::death_after(empty).into());
+            }
+            let highest = populations[before as usize..].iter().copied().max().unwrap_or(0);
+            for anchor in &mut anchors {
+                if let Some(cycle) = cycles.compare(anchor, populations)? {
+                    return Ok(cycle.into());
+                }
+            }
+            if let Some(found) = self.look_for_fate()? {
+                return Ok(found);
+            }
+            // A pattern that sets a record after `most` cannot have settled by then.
+            if highest > record && before >= most.saturating_add(COMPARED_POPULATIONS as u64) {
+                break;
+            }
+            record = record.max(highest);
+            if now == next_anchor {
+                anchors.truncate(1);
+                anchors.push(Anchor::new(Phase::of(&self.trace.simulation)?, now));
+                next_anchor = most.min(2 * now);
+            }
+        }
+        Ok(Findings::default())
+    }
+
+    fn look_for_fate(&mut self) -> Result<Option<Findings>> {
+        let now = self.trace.now();
+        if self.world.topology().grid().is_some() {
+            return Ok(None);
+        }
+        if now >= self.next_proof && Regularity::ends_repeating(&self.trace.populations, STRIDE as usize) {
+            self.next_proof = now + now / 8;
+            if let Some(found) = self.prove_ash()? {
+                return Ok(Some(found));
+            }
+        }
+        if now < self.next_inference && now != self.most {
+            return Ok(None);
+        }
+        self.next_inference = self.next_inference.max(now + now / 4);
+        let regularity = Regularity::of(&self.trace.populations).filter(|_| now >= LEAST_EVIDENCE);
+        regularity.map_or(Ok(None), |regularity| self.infer(regularity))
+    }
+
+    fn prove_ash(&mut self) -> Result<Option<Findings>> {
+        let (runner, populations) = (self.runner, &self.trace.populations);
+        let Some(classifier) = self.classifier.as_deref_mut() else { return Ok(None) };
+        let present = runner.with_dead_background(&self.trace.simulation.world()?)?;
+        let now = self.trace.now() + u64::from(present.generation() != self.trace.simulation.generation());
+        if diameter(runner, &present)? >= Separation::WIDEST {
+            return Ok(None);
+        }
+        let separation = Separation::new(&present, classifier, runner.budget(), runner.cancel)?;
+        // Ships that keep together are a cycle, which the anchors will find.
+        let Some(ash) = Ash::prove(&separation, classifier)?.filter(|ash| !ash.is_one_fleet) else { return Ok(None) };
+        let [period, ship_period] = [ash.period.or(ash.ship_period), ash.ship_period].map(|period| period.unwrap_or(1));
+        // It cannot have settled before its population did.
+        let common = (period / period.gcd(&ship_period)).saturating_mul(ship_period);
+        let earliest = Regularity { degree: 0, period: common.min(now) as usize + usize::from(common >= now) }
+            .start_in(populations);
+        let settles_after = runner.first_generation(self.world, earliest as u64..now, |earlier, generation| {
+            Ash::was_already(&separation, classifier, (earlier, now - generation), runner.budget())
+        })?;
+        if ash.ship_period.is_none() {
+            return Ok(Some(Cycle::stationary(period, settles_after).into()));
+        }
+        let fate = Fate { kind: FateKind::Ash, period, settles_after, is_proved: true, has_escaping_ships: true };
+        Ok(Some(Findings { fate: Some(fate), ash: Some(present), ..Findings::default() }))
+    }
+
+    fn infer(&mut self, regularity: Regularity) -> Result<Option<Findings>> {
+        let (runner, present) = (self.runner, self.trace.simulation.world()?);
+        let far = match outlook(runner, &self.trace, &present, regularity, self.most)? {
+            Outlook::Holds(far) => far,
+            Outlook::FailsBy(generation) => {
+                self.next_inference = self.next_inference.max(generation);
+                return Ok(None);
+            }
+        };
+        let (period, settles_after) = (regularity.period as u64, regularity.start_in(&self.trace.populations) as u64);
+        let fate = |kind, period| {
+            Some(Fate { kind, period, settles_after, is_proved: false, has_escaping_ships: kind == FateKind::Ash })
+        };
+        if regularity.degree > 0 {
+            let growth = Growth::of(runner, [self.world, &present, &far], regularity, self.classifier.as_deref_mut())?;
+            return Ok(Some(Findings {
+                fate: fate(growth.kind, growth.period),
+                growth: Some(growth),
+                ..Findings::default()
+            }));
+        }
+        // What stays together may yet prove to be a cycle. What flies apart may yet be proved ash, which is better.
+        let is_flying_apart = diameter(runner, &far)? / 2 > diameter(runner, &present)?;
+        if !is_flying_apart || (self.classifier.is_some() && self.trace.now() < self.most) {
+            self.next_inference = self.most.max(2 * self.trace.now());
+            return Ok(None);
+        }
+        Ok(Some(Findings { fate: fate(FateKind::Ash, period), ash: Some(present), ..Findings::default() }))
+    }
+}

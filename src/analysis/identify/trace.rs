@@ -1,0 +1,70 @@
+//! A run that keeps the population of every generation.
+
+use std::time::Duration;
+
+use num_bigint::BigUint;
+
+use crate::analysis::identity::Cycle;
+use crate::analysis::runner::Runner;
+use crate::engine::Simulation;
+use crate::error::{Error, Result};
+use crate::world::World;
+
+pub(super) struct Trace {
+    pub(super) simulation: Simulation,
+    /// From the first generation to the present. One that is too large is `u64::MAX`.
+    pub(super) populations: Vec<u64>,
+    /// The cells that changed state in each step. It is empty if the engine does not count them.
+    pub(super) changed_cells: Vec<u64>,
+}
+
+/// Over one period of a cycle.
+pub(super) struct PeriodCounts {
+    pub(super) changed_cells: BigUint,
+    pub(super) populations: Vec<u64>,
+}
+
+impl Trace {
+    pub(super) fn start(runner: &Runner, world: &World) -> Result<Self> {
+        let simulation = runner.start(world)?;
+        Ok(Self {
+            populations: vec![saturated(&simulation.census()?.population)],
+            changed_cells: Vec::new(),
+            simulation,
+        })
+    }
+
+    /// The generations that have been made.
+    pub(super) fn now(&self) -> u64 {
+        self.populations.len() as u64 - 1
+    }
+
+    /// Those of the generations from the start of a cycle, if it has them all.
+    pub(super) fn counts_in(&self, cycle: &Cycle) -> Option<PeriodCounts> {
+        let period = cycle.settles_after as usize..(cycle.settles_after + cycle.period) as usize;
+        let changed_cells =
+            self.changed_cells.get(period.clone()).filter(|_| self.changed_cells.len() as u64 == self.now())?;
+        Some(PeriodCounts { changed_cells: changed_cells.iter().sum(), populations: self.populations[period].to_vec() })
+    }
+
+    pub(super) fn extend_to(&mut self, runner: &Runner, generation: u64) -> Result<()> {
+        const SLICE: Duration = Duration::from_millis(100);
+        runner.budget().require(generation.saturating_mul(32), "so long a search")?;
+        while self.now() < generation {
+            let (wanted, deadline) = ((generation - self.now()).min(1 << 16) as u32, runner.setup.clock.now() + SLICE);
+            if let Some((populations, outcome)) = self.simulation.advance_counting(wanted, runner.cancel, deadline) {
+                self.populations.extend(populations);
+                self.changed_cells.extend(self.simulation.changed_cells());
+                outcome.and(Error::if_cancelled(runner.cancel))?;
+            } else {
+                runner.advance(&mut self.simulation, 1)?;
+                self.populations.push(saturated(&self.simulation.census()?.population));
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(in crate::analysis) fn saturated(population: &BigUint) -> u64 {
+    population.try_into().unwrap_or(u64::MAX)
+}

@@ -1,0 +1,75 @@
+//! Canonical apgcodes, by Catagolue's conventions.
+
+use super::cluster::Position;
+use crate::rule::Orientation;
+
+/// An object whose code would be longer is only classed by its size or period.
+const LONGEST: usize = 1280;
+/// A character stands for at most five cells.
+pub(in crate::analysis) const MOST_CODED_CELLS: u64 = 5 * LONGEST as u64;
+
+/// Keeps the best code of the phases that it is shown: the shortest, and of those the first in ASCII order.
+pub(in crate::analysis) struct ApgcodeSearch<'a> {
+    orientations: &'a [Orientation],
+    best: Option<String>,
+}
+
+impl<'a> ApgcodeSearch<'a> {
+    pub(super) fn new(orientations: &'a [Orientation]) -> Self {
+        Self { orientations, best: None }
+    }
+
+    pub(in crate::analysis) fn add_phase(&mut self, cells: &[Position]) {
+        let longest = self.best.as_ref().map_or(LONGEST, String::len);
+        if cells.len() <= 5 * longest {
+            let codes = self.orientations.iter().filter_map(|&orientation| encode(cells, orientation, longest));
+            self.best = codes.chain(self.best.take()).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        }
+    }
+
+    pub(in crate::analysis) fn finish(self, period: u64, is_moving: bool, population: u64) -> String {
+        let class = match period {
+            _ if is_moving => format!("q{period}"),
+            1 => format!("s{population}"),
+            _ => format!("p{period}"),
+        };
+        self.best.map_or_else(|| format!("ov_{class}"), |code| format!("x{class}_{code}"))
+    }
+}
+
+/// Absent if it is longer than `longest`.
+fn encode(cells: &[Position], orientation: Orientation, longest: usize) -> Option<String> {
+    let turned = cells.iter().map(|&cell| orientation.of(cell));
+    let [left, top] = turned.clone().reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])])?;
+    let mut cells: Vec<_> = turned.map(|[x, y]| ((y - top) / 5, x - left, (y - top) % 5)).collect();
+    cells.sort_unstable();
+    let (mut code, mut at) = (String::new(), (0, 0));
+    let digit = |value: i64| char::from_digit(value as u32, 36);
+    for column in cells.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        let (strip, x, _) = column[0];
+        while at != (strip, x) && code.len() <= longest {
+            let gap = (x - at.1).min(39);
+            match gap {
+                _ if at.0 < strip => code.push('z'),
+                ..=3 => code.push(['0', 'w', 'x'][gap as usize - 1]),
+                _ => code.extend(['y', digit(gap - 4)?]),
+            }
+            at = if at.0 < strip { (at.0 + 1, 0) } else { (strip, at.1 + gap) };
+        }
+        code.push(digit(column.iter().map(|(.., row)| 1 << row).sum())?);
+        at.1 += 1;
+        if code.len() > longest {
+            return None;
+        }
+    }
+    Some(code)
+}
+
+/// Catagolue's code for linear growth. `populations` covers three periods of its population.
+pub(in crate::analysis) fn linear_growth_code(populations: &[u64], period: usize) -> String {
+    let gain = |at: usize, lag: usize| i128::from(populations[at + lag]) - i128::from(populations[at]);
+    let is_gain_period = |&lag: &usize| (0..period).all(|at| gain(at, period) == gain(at + lag, period));
+    let lag = (1..period).find(is_gain_period).unwrap_or(period);
+    let [sum, squares, cubes] = [1, 2, 3].map(|power| (0..period).map(|at| gain(at, lag).pow(power)).sum::<i128>());
+    format!("yl{period}_{lag}_{sum}_{:x}", md5::compute(format!("{squares}#{cubes}")))
+}

@@ -1,0 +1,161 @@
+//! The proof that a world has settled: every cluster repeats, and no ship will ever come near anything.
+
+use num_integer::Integer;
+
+use super::board::Board;
+use super::classifier::Classifier;
+use super::cluster::{Extent, Position, Span};
+use super::separation::Separation;
+use crate::error::Result;
+use crate::memory::Budget;
+use crate::world::World;
+
+/// The periods for which a ship's path is followed. A longer way past the ash is left for a later proof.
+const LONGEST_PATH: i64 = 1 << 16;
+
+/// A world that has been proved to be ash and escaping ships.
+pub(in crate::analysis) struct Ash {
+    /// Of all that stays, if anything does.
+    pub(in crate::analysis) period: Option<u64>,
+    /// Of all the ships, if there are any.
+    pub(in crate::analysis) ship_period: Option<u64>,
+    /// Whether it is nothing but ships that keep together.
+    pub(in crate::analysis) is_one_fleet: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Ship {
+    /// In the coming period.
+    envelope: Extent,
+    shift: Position,
+    period: i64,
+}
+
+impl Ash {
+    /// Absent if it cannot be proved yet. The world is infinite along at least one axis.
+    pub(in crate::analysis) fn prove(separation: &Separation, classifier: &mut Classifier) -> Result<Option<Self>> {
+        let (mut stationary, mut ships) = (separation.obstacles.clone(), Vec::new());
+        let (mut periods, mut is_settled) = ([None::<u64>; 2], true);
+        separation.for_each(classifier, |found| {
+            let (Some(behaviour), Some(repetition)) = (found.behaviour, found.repetition) else {
+                is_settled = false;
+                return Ok(());
+            };
+            let (all, period) = (&mut periods[usize::from(found.is_ship())], repetition.phases.len() as u64);
+            *all = all.map_or(Some(period), |all| all.checked_mul(period / all.gcd(&period)));
+            is_settled &= all.is_some();
+            if found.is_ship() {
+                let envelope = behaviour.envelope.extent().moved_by(found.corner);
+                ships.push(Ship { envelope, shift: repetition.shift, period: period as i64 });
+                return Ok(());
+            }
+            found.envelope().try_for_each(|span| stationary.add(span).map(drop))
+        })?;
+        let paths = Paths {
+            extent: stationary.spans().map(Span::extent).reduce(Extent::union),
+            stationary,
+            distance: classifier.rule.interaction_distance(),
+            sides: separation.topology.sides(),
+        };
+        ships.sort_unstable_by_key(|ship| (ship.shift, ship.period));
+        if !(is_settled && ships.iter().all(|ship| paths.escapes(ship)) && paths.keep_apart(&ships)) {
+            return Ok(None);
+        }
+        let is_one_fleet = periods[0].is_none() && ships.iter().all(|ship| ship.velocity() == ships[0].velocity());
+        Ok(Some(Self { period: periods[0], ship_period: periods[1], is_one_fleet }))
+    }
+
+    /// Whether `earlier` is just the clusters of a proved separation, as they were so many generations before it.
+    pub(in crate::analysis) fn was_already(
+        separation: &Separation,
+        classifier: &mut Classifier,
+        (earlier, generations): (&World, u64),
+        budget: Budget,
+    ) -> Result<bool> {
+        let (mut cells, mut population, mut are_present) = (separation.obstacles.blank(), 0, true);
+        cells.load(&earlier.cells().to_disjoint(budget)?.live, &separation.origin)?;
+        separation.for_each(classifier, |found| {
+            if let Some(repetition) = found.repetition {
+                let (laps, phase) = (-(generations as i64)).div_mod_floor(&(repetition.phases.len() as i64));
+                let offset = [0, 1].map(|axis| found.corner[axis] + laps * repetition.shift[axis]);
+                let phase = &repetition.phases[phase as usize];
+                population += phase.population();
+                are_present &= phase.spans().all(|span| cells.read(span.moved_by(offset)) == span.bits);
+            }
+            Ok(())
+        })?;
+        Ok(are_present && population == cells.spans().map(|span| u64::from(span.bits.count_ones())).sum::<u64>())
+    }
+}
+
+impl Ship {
+    fn velocity(&self) -> [f64; 2] {
+        self.shift.map(|distance| distance as f64 / self.period as f64)
+    }
+
+    /// A rectangle that always holds it, if it is moved smoothly at its velocity.
+    fn smooth_extent(&self) -> Extent {
+        self.envelope.union(self.envelope.moved_by(self.shift.map(|distance| -distance)))
+    }
+}
+
+struct Paths {
+    stationary: Board,
+    extent: Option<Extent>,
+    distance: i64,
+    sides: [Option<u32>; 2],
+}
+
+impl Paths {
+    fn escapes(&self, ship: &Ship) -> bool {
+        if (0..2).any(|axis| self.sides[axis].is_some() && ship.shift[axis] != 0) {
+            return false;
+        }
+        let Some(all) = self.extent else { return true };
+        for lap in 1..LONGEST_PATH {
+            let near = ship.envelope.widened(self.distance).moved_by(ship.shift.map(|distance| lap * distance));
+            let is_past = |axis: usize| {
+                (ship.shift[axis] >= 0 && near.first[axis] > all.last[axis])
+                    || (ship.shift[axis] <= 0 && near.last[axis] < all.first[axis])
+            };
+            if self.infinite_axes().any(is_past) {
+                return true;
+            }
+            if self.stationary.has_cell_in(near) {
+                return false;
+            }
+        }
+        false
+    }
+
+    /// Ships with the same shift and period come in a row. Their envelopes are apart now, and so for ever.
+    fn keep_apart(&self, ships: &[Ship]) -> bool {
+        let mut passed = 0;
+        ships.chunk_by(|a, b| (a.shift, a.period) == (b.shift, b.period)).all(|alike| {
+            passed += alike.len();
+            !alike.iter().any(|ship| ships[passed..].iter().any(|other| self.may_meet(ship, other)))
+        })
+    }
+
+    fn may_meet(&self, ship: &Ship, other: &Ship) -> bool {
+        // The extra cell, and the slack in time, are far more than rounding can lose.
+        const SLACK: f64 = 1e-9;
+        let (ours, theirs) = (ship.smooth_extent().widened(self.distance + 1), other.smooth_extent());
+        let (mut from, mut until) = (0f64, f64::INFINITY);
+        for axis in self.infinite_axes() {
+            let gaps = [theirs.first[axis] - ours.last[axis], theirs.last[axis] - ours.first[axis]];
+            let speed = ship.velocity()[axis] - other.velocity()[axis];
+            if speed != 0.0 {
+                let [one, another] = gaps.map(|gap| gap as f64 / speed);
+                (from, until) = (from.max(one.min(another)), until.min(one.max(another)));
+            } else if gaps[0] > 0 || gaps[1] < 0 {
+                return false;
+            }
+        }
+        from <= until * (1.0 + SLACK)
+    }
+
+    fn infinite_axes(&self) -> impl Iterator<Item = usize> {
+        (0..2).filter(|&axis| self.sides[axis].is_none())
+    }
+}

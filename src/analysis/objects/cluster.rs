@@ -1,0 +1,177 @@
+//! A few cells, cropped to the rectangle around them. Positions are machine words, counted from some origin.
+
+use crate::cells::Rect;
+use crate::cells::bits::{add_bits, members};
+use crate::cells::geometry::Point;
+use crate::cells::tree::{LEAF_LEVEL, Quadtree, VisitArea};
+use crate::error::Result;
+use crate::limits::FLAT_COORDINATE;
+
+pub(super) type Position = [i64; 2];
+
+/// The rectangle around a cluster has at most this many words: 4,096 by 4,096 cells.
+const MOST_WORDS: i64 = 1 << 18;
+
+/// Up to 64 cells of a row, whose lowest bit is at (`x`, `y`).
+#[derive(Debug, Clone, Copy)]
+pub(in crate::analysis) struct Span {
+    pub(in crate::analysis) x: i64,
+    pub(in crate::analysis) y: i64,
+    pub(in crate::analysis) bits: u64,
+}
+
+impl Span {
+    pub(super) fn of_cell([x, y]: Position) -> Self {
+        Self { x, y, bits: 1 }
+    }
+
+    pub(super) fn moved_by(self, [x, y]: Position) -> Self {
+        Self { x: self.x + x, y: self.y + y, ..self }
+    }
+
+    pub(in crate::analysis) fn cells(self) -> impl Iterator<Item = Position> {
+        members(self.bits).map(move |bit| [self.x + bit as i64, self.y])
+    }
+
+    /// It is not empty.
+    pub(super) fn extent(self) -> Extent {
+        let (first, last) = (self.bits.trailing_zeros(), self.bits.ilog2());
+        Extent { first: [self.x + i64::from(first), self.y], last: [self.x + i64::from(last), self.y] }
+    }
+}
+
+/// Lists the cells of a tree that lie less than [`FLAT_COORDINATE`] / 2 from `origin`. No span is empty.
+pub(in crate::analysis) fn for_each_span(
+    tree: &Quadtree,
+    origin: &Point,
+    mut visit: impl FnMut(Span) -> Result<()>,
+) -> Result<()> {
+    const HALF: i64 = FLAT_COORDINATE / 2;
+    let corner = origin.minus(&tree.root_square().origin).diagonal(&(-HALF).into());
+    let mut outcome = Ok(());
+    tree.visit(&VisitArea { corner, width: 2 * HALF, height: 2 * HALF, unit: 0 }, LEAF_LEVEL, &mut |x, top, id| {
+        for (y, &row) in (top - HALF..).zip(tree.leaf(id)) {
+            if row != 0 && outcome.is_ok() {
+                outcome = visit(Span { x: x - HALF, y, bits: row.into() });
+            }
+        }
+    });
+    outcome
+}
+
+/// A rectangle, from its first cell to its last.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(in crate::analysis) struct Extent {
+    pub(super) first: Position,
+    pub(super) last: Position,
+}
+
+impl Extent {
+    pub(super) fn union(self, other: Self) -> Self {
+        Self {
+            first: [0, 1].map(|axis| self.first[axis].min(other.first[axis])),
+            last: [0, 1].map(|axis| self.last[axis].max(other.last[axis])),
+        }
+    }
+
+    pub(super) fn moved_by(self, offset: Position) -> Self {
+        let [first, last] = [self.first, self.last].map(|[x, y]| [x + offset[0], y + offset[1]]);
+        Self { first, last }
+    }
+
+    pub(super) fn widened(self, border: i64) -> Self {
+        Self { first: self.first.map(|place| place - border), last: self.last.map(|place| place + border) }
+    }
+
+    pub(in crate::analysis) fn length(self, axis: usize) -> i64 {
+        self.last[axis] - self.first[axis] + 1
+    }
+
+    pub(in crate::analysis) fn to_rect(self, origin: &Point) -> Rect {
+        Rect::new(origin.plus(&Point::new(self.first[0], self.first[1])), self.length(0), self.length(1))
+    }
+}
+
+/// Equal for cells that are the same but for their place.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(super) struct ClusterShape {
+    width: usize,
+    height: usize,
+    words: Vec<u64>,
+}
+
+impl ClusterShape {
+    pub(super) fn size(&self) -> [usize; 2] {
+        [self.width, self.height]
+    }
+
+    pub(super) fn word_count(&self) -> usize {
+        self.words.len()
+    }
+
+    pub(super) fn rows(&self) -> impl Iterator<Item = &[u64]> + Clone {
+        self.words.chunks(self.width.div_ceil(64).max(1))
+    }
+}
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(super) struct Cluster {
+    pub(super) corner: Position,
+    pub(super) shape: ClusterShape,
+}
+
+impl Cluster {
+    /// Absent if it is too large.
+    pub(super) fn new(spans: impl Iterator<Item = Span> + Clone) -> Option<Self> {
+        let mut cluster = Self::default();
+        cluster.assign(spans).then_some(cluster)
+    }
+
+    /// Takes other cells, in the same memory. Returns false, and is empty, if they are too far apart.
+    pub(super) fn assign(&mut self, spans: impl Iterator<Item = Span> + Clone) -> bool {
+        let spans = spans.filter(|span| span.bits != 0);
+        self.shape.words.clear();
+        (self.corner, self.shape.width, self.shape.height) = Default::default();
+        let Some(extent) = spans.clone().map(Span::extent).reduce(Extent::union) else { return true };
+        let (width, height) = (extent.length(0), extent.length(1));
+        if ((width + 63) / 64).saturating_mul(height) > MOST_WORDS {
+            return false;
+        }
+        (self.corner, self.shape.width, self.shape.height) = (extent.first, width as usize, height as usize);
+        let stride = self.shape.width.div_ceil(64);
+        self.shape.words.resize(stride * self.shape.height, 0);
+        for Span { x, y, bits } in spans {
+            let row = &mut self.shape.words[(y - self.corner[1]) as usize * stride..][..stride];
+            add_bits(row, x - self.corner[0], bits);
+        }
+        true
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.shape.words.is_empty()
+    }
+
+    pub(super) fn extent(&self) -> Extent {
+        let size = self.shape.size();
+        Extent { first: self.corner, last: [0, 1].map(|axis| self.corner[axis] + size[axis] as i64 - 1) }
+    }
+
+    /// None is empty.
+    pub(super) fn spans(&self) -> impl Iterator<Item = Span> + Clone {
+        let [left, top] = self.corner;
+        let rows = self.shape.rows().zip(top..);
+        let spans = rows.flat_map(move |(row, y)| {
+            row.iter().enumerate().map(move |(word, &bits)| Span { x: left + 64 * word as i64, y, bits })
+        });
+        spans.filter(|span| span.bits != 0)
+    }
+
+    /// In reading order.
+    pub(super) fn cells(&self) -> impl Iterator<Item = Position> {
+        self.spans().flat_map(Span::cells)
+    }
+
+    pub(super) fn population(&self) -> u64 {
+        self.shape.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+}

@@ -1,0 +1,193 @@
+//! The result of a census.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
+
+use super::classifier::Classifier;
+use super::names::{class_name, common_name};
+use super::separation::Separation;
+use crate::cells::Rect;
+#[cfg(feature = "window")]
+use crate::cells::geometry::Point;
+use crate::error::Result;
+use crate::rule::Rule;
+
+/// Places of each kind of object, and seeds of unsettled soups. So memory does not grow with their number.
+const MOST_EXAMPLES: usize = 16;
+
+/// The objects of one kind in an [`ObjectCensus`].
+///
+/// ```
+/// use lifescope::World;
+///
+/// let census = World::default().with_cells([(5, 0), (6, 0), (7, 0)])?.object_census()?;
+/// let blinkers = census.get("xp2_7").expect("three in a row blink");
+/// assert_eq!((blinkers.name, blinkers.count), (Some("blinker"), 1));
+/// assert_eq!(blinkers.places[0].x, 5.into());
+/// # Ok::<(), lifescope::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ObjectCount {
+    /// Catagolue's canonical code, such as `xq4_153`.
+    pub apgcode: String,
+    /// Its common name, if it has one.
+    pub name: Option<&'static str>,
+    /// How many there are.
+    pub count: u64,
+    /// In a census of soups, the lowest seed that makes one.
+    pub seed: Option<u64>,
+    /// Where up to 16 of them are, in the generation that was counted. For soups, that is in the soup of `seed`.
+    pub places: Vec<Rect>,
+}
+
+/// The objects in a world, or in many soups, counted by apgcode.
+///
+/// ```
+/// use lifescope::World;
+///
+/// let r_pentomino = World::default().with_cells([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)])?;
+/// let mut census = r_pentomino.object_census()?;
+/// let commonest: Vec<_> = census.objects().take(2).map(|object| (object.name, object.count)).collect();
+/// assert_eq!(commonest, [(Some("block"), 8), (Some("glider"), 6)]);
+///
+/// census.merge(census.clone());
+/// assert_eq!((census.soups, census.total()), (2, 50));
+/// # Ok::<(), lifescope::Error>(())
+/// ```
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ObjectCensus {
+    /// The number of worlds.
+    pub soups: u64,
+    /// The worlds that had not settled when the limit was reached. Nothing in them is counted.
+    pub unsettled: u64,
+    /// In a census of soups, the seeds of the first 16 of those. They are often the most interesting.
+    pub unsettled_seeds: Vec<u64>,
+    /// The groups of cells that are no object: they are still changing, or depend on an obstacle or an edge.
+    pub unresolved: u64,
+    /// The generation that was counted, if there is just one world.
+    pub generation: Option<BigUint>,
+    objects: BTreeMap<String, ObjectCount>,
+}
+
+impl ObjectCount {
+    /// Its common name, or else its class, such as "14-cell still life".
+    ///
+    /// ```
+    /// let world = lifescope::World::default().with_cells([(0, 0), (1, 0), (2, 0)])?.with_rule("B/S12".parse()?);
+    /// assert_eq!(world.object_census()?.get("xs3_7").map(|object| object.title()).as_deref(), Some("3-cell still life"));
+    /// # Ok::<(), lifescope::Error>(())
+    /// ```
+    pub fn title(&self) -> String {
+        self.name.map_or_else(|| class_name(&self.apgcode), String::from)
+    }
+
+    fn new(apgcode: String, rule: Rule, count: u64, places: Vec<Rect>) -> Self {
+        Self { name: common_name(&apgcode, rule), apgcode, count, seed: None, places }
+    }
+
+    /// The smallest object whose rectangle holds a cell, or failing that touches it.
+    #[cfg(feature = "window")]
+    pub(in crate::analysis) fn at(
+        separation: &Separation,
+        classifier: &mut Classifier,
+        cell: &Point,
+    ) -> Result<Option<Self>> {
+        let (cell, mut near) = (Rect::new(cell.clone(), 1, 1), Vec::new());
+        separation.for_each(classifier, |cluster| {
+            for (apgcode, extent) in cluster.repetition.iter().flat_map(|repetition| &repetition.objects) {
+                let place = extent.moved_by(cluster.corner).to_rect(&separation.origin);
+                near.extend(place.widened(&1.into()).contains(&cell).then_some((*apgcode, place)));
+            }
+            Ok(())
+        })?;
+        let nearest = near.into_iter().min_by_key(|(_, place)| (!place.contains(&cell), &place.width * &place.height));
+        Ok(nearest
+            .map(|(apgcode, place)| Self::new(classifier.apgcode(apgcode).into(), classifier.rule(), 1, vec![place])))
+    }
+}
+
+impl ObjectCensus {
+    /// Each kind of object, the commonest first.
+    pub fn objects(&self) -> impl DoubleEndedIterator<Item = &ObjectCount> + ExactSizeIterator {
+        let mut objects: Vec<_> = self.objects.values().collect();
+        // Of two that are as common here, the one with the shorter code usually is the commoner elsewhere.
+        objects.sort_by_key(|object| (Reverse(object.count), object.apgcode.len()));
+        objects.into_iter()
+    }
+
+    /// The objects with this apgcode, if there are any.
+    pub fn get(&self, apgcode: &str) -> Option<&ObjectCount> {
+        self.objects.get(apgcode)
+    }
+
+    /// The number of objects of all kinds.
+    pub fn total(&self) -> u64 {
+        self.objects.values().map(|object| object.count).sum()
+    }
+
+    /// Adds the census of other worlds. Ranges of seeds give the same sum in any order.
+    pub fn merge(&mut self, other: Self) {
+        self.generation =
+            if self.soups == 0 { other.generation } else { self.generation.take().filter(|_| other.soups == 0) };
+        self.soups += other.soups;
+        self.unsettled += other.unsettled;
+        self.unsettled_seeds.extend(other.unsettled_seeds);
+        self.unsettled_seeds.sort_unstable();
+        self.unsettled_seeds.truncate(MOST_EXAMPLES);
+        self.unresolved += other.unresolved;
+        for (apgcode, theirs) in other.objects {
+            let ours = self.objects.entry(apgcode).or_insert_with(|| ObjectCount { count: 0, ..theirs.clone() });
+            ours.count += theirs.count;
+            if theirs.seed.is_some_and(|seed| ours.seed.is_none_or(|ours| seed < ours)) {
+                (ours.seed, ours.places) = (theirs.seed, theirs.places);
+            }
+        }
+    }
+
+    /// Of one world, in which nothing has been counted.
+    pub(in crate::analysis) fn at(generation: &BigUint) -> Self {
+        Self { soups: 1, generation: Some(generation.clone()), ..Self::default() }
+    }
+
+    pub(in crate::analysis) fn unsettled(generation: &BigUint) -> Self {
+        Self { unsettled: 1, ..Self::at(generation) }
+    }
+
+    pub(in crate::analysis) fn of(
+        separation: &Separation,
+        classifier: &mut Classifier,
+        generation: &BigUint,
+    ) -> Result<Self> {
+        let (mut census, mut found) = (Self::at(generation), FxHashMap::<usize, (u64, Vec<Rect>)>::default());
+        separation.for_each(classifier, |cluster| {
+            census.unresolved += u64::from(cluster.repetition.is_none());
+            for (apgcode, extent) in cluster.repetition.iter().flat_map(|repetition| &repetition.objects) {
+                let (count, places) = found.entry(*apgcode).or_default();
+                *count += 1;
+                if places.len() < MOST_EXAMPLES {
+                    places.push(extent.moved_by(cluster.corner).to_rect(&separation.origin));
+                }
+            }
+            Ok(())
+        })?;
+        for (apgcode, (count, places)) in found {
+            census.insert(classifier.apgcode(apgcode).into(), classifier.rule(), count, places);
+        }
+        Ok(census)
+    }
+
+    pub(in crate::analysis) fn insert(&mut self, apgcode: String, rule: Rule, count: u64, places: Vec<Rect>) {
+        self.objects.insert(apgcode.clone(), ObjectCount::new(apgcode, rule, count, places));
+    }
+
+    pub(in crate::analysis) fn with_seed(mut self, seed: u64) -> Self {
+        self.objects.values_mut().for_each(|object| object.seed = Some(seed));
+        self.unsettled_seeds.extend((self.unsettled > 0).then_some(seed));
+        self
+    }
+}

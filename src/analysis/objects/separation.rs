@@ -1,0 +1,196 @@
+//! A world as clusters that cannot affect each other. It takes a few bits for each cell, and nothing for each cluster.
+
+use std::collections::VecDeque;
+use std::hash::BuildHasher;
+use std::sync::atomic::AtomicBool;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::board::Board;
+use super::classifier::{Behaviour, Classifier, Patience, Repetition};
+use super::cluster::{Cluster, Extent, Position, Span};
+use crate::cells::Rect;
+use crate::cells::geometry::Point;
+use crate::error::{Error, Result};
+use crate::limits::FLAT_COORDINATE;
+use crate::memory::Budget;
+use crate::world::{Topology, World};
+
+/// The times that clusters which do not repeat may reach for others. Real chaos would never stop.
+const REACHING_ROUNDS: usize = 6;
+/// Once this many words have been stepped for shapes that do not repeat, the world is taken to be chaos.
+const MOST_WORK_IN_VAIN: usize = 1 << 26;
+/// A cluster of more spans is not stepped.
+const MOST_SPANS: usize = 1 << 20;
+
+pub(in crate::analysis) struct FoundCluster<'a> {
+    /// Around the envelopes that were joined.
+    pub(in crate::analysis) extent: Extent,
+    /// Its cells, or only some if it is huge.
+    pub(in crate::analysis) spans: &'a [Span],
+    /// Positions in its behaviour count from here.
+    pub(super) corner: Position,
+    /// Absent if it is huge.
+    pub(super) behaviour: Option<&'a Behaviour>,
+    /// Absent unless it repeats in this world as it does alone.
+    pub(super) repetition: Option<&'a Repetition>,
+}
+
+impl FoundCluster<'_> {
+    pub(in crate::analysis) fn is_ship(&self) -> bool {
+        self.repetition.is_some_and(Repetition::is_moving)
+    }
+
+    pub(super) fn envelope(&self) -> impl Iterator<Item = Span> {
+        self.behaviour.iter().flat_map(|behaviour| behaviour.envelope.spans()).map(|span| span.moved_by(self.corner))
+    }
+}
+
+pub(in crate::analysis) struct Separation<'a> {
+    /// Positions count from here. Along a finite axis, that is the first cell.
+    pub(in crate::analysis) origin: Point,
+    pub(super) topology: Topology,
+    pub(super) obstacles: Board,
+    cells: Board,
+    envelopes: Board,
+    distance: i64,
+    patience: Patience,
+    cancel: &'a AtomicBool,
+}
+
+impl<'a> Separation<'a> {
+    /// A pattern is less than this many cells across.
+    pub(in crate::analysis) const WIDEST: u64 = FLAT_COORDINATE as u64 / 4;
+
+    /// If the rule alternates, the world is in an even generation.
+    pub(in crate::analysis) fn new(
+        world: &World,
+        classifier: &mut Classifier,
+        budget: Budget,
+        cancel: &'a AtomicBool,
+    ) -> Result<Self> {
+        let (planes, topology) = (world.cells().to_disjoint(budget)?, world.topology());
+        let area = match topology.grid() {
+            Some(grid) => Some(grid.rect()),
+            None => Rect::around([planes.live.bounds(budget)?, planes.obstacles.bounds(budget)?]),
+        };
+        if area.iter().any(|area| (&area.width).max(&area.height) >= &Self::WIDEST.into()) {
+            return Err(Error::too_large("the pattern is too large for a census: the limit is 2^58 cells across"));
+        }
+        let origin = area.map(|area| topology.spanned(area).first()).unwrap_or_default();
+        let mut cells = Board::new(topology.periods().map(|period| period.map(i64::from)), budget);
+        let mut obstacles = cells.blank();
+        cells.load(&planes.live, &origin)?;
+        obstacles.load(&planes.obstacles, &origin)?;
+        let (envelopes, distance) = (cells.clone(), classifier.rule.interaction_distance());
+        let mut separation =
+            Self { origin, topology, obstacles, cells, envelopes, distance, patience: Patience::Full, cancel };
+        if !separation.spread_envelopes(classifier, REACHING_ROUNDS)? {
+            (separation.envelopes, separation.patience) = (separation.cells.clone(), Patience::Brief);
+            separation.spread_envelopes(classifier, 0)?;
+        }
+        Ok(separation)
+    }
+
+    /// Lets go of what clusters have reached for in vain. A block beside chaos is still a block, though not for ever.
+    /// Returns false if they have reached for nothing.
+    pub(in crate::analysis) fn free_bystanders(&mut self, classifier: &mut Classifier) -> Result<bool> {
+        if self.patience == Patience::Brief {
+            return Ok(false);
+        }
+        let mut kept = self.cells.clone();
+        self.for_each(classifier, |found| {
+            found.envelope().filter(|_| found.repetition.is_some()).try_for_each(|span| kept.add(span).map(drop))
+        })?;
+        self.envelopes = kept;
+        self.spread_envelopes(classifier, 0)
+    }
+
+    /// Adds each cluster's envelope, and then those of the clusters that this has joined, until nothing is new.
+    /// Returns false if it gave up, because too much was reaching for others.
+    fn spread_envelopes(&mut self, classifier: &mut Classifier, reaching_rounds: usize) -> Result<bool> {
+        let (mut envelopes, mut spread) = (std::mem::replace(&mut self.envelopes, self.cells.blank()), None::<Board>);
+        // Each shape counts once, whether or not it was known, so that the outcome depends on this world alone.
+        let (mut changing, mut work_in_vain) = (FxHashSet::default(), 0);
+        for round in 0.. {
+            let mut newly_spread = self.cells.blank();
+            let seeds = spread.as_ref().unwrap_or(&self.cells);
+            self.visit_while(seeds, envelopes.clone(), classifier, |found| {
+                if found.repetition.is_some() || round < reaching_rounds {
+                    let is_new =
+                        found.envelope().try_fold(false, |any, span| Ok::<_, Error>(envelopes.add(span)? | any))?;
+                    found.spans.iter().take(is_new.into()).try_for_each(|&span| newly_spread.add(span).map(drop))?;
+                }
+                if let Some(behaviour) =
+                    found.behaviour.filter(|known| known.repetition.is_none() && reaching_rounds > 0)
+                    && changing.insert(FxBuildHasher.hash_one(&behaviour.envelope.shape))
+                {
+                    work_in_vain += behaviour.work;
+                }
+                Ok(work_in_vain <= MOST_WORK_IN_VAIN)
+            })?;
+            if spread.insert(newly_spread).is_blank() || work_in_vain > MOST_WORK_IN_VAIN {
+                break;
+            }
+        }
+        self.envelopes = envelopes;
+        Ok(work_in_vain <= MOST_WORK_IN_VAIN)
+    }
+
+    pub(in crate::analysis) fn for_each(
+        &self,
+        classifier: &mut Classifier,
+        mut visit: impl FnMut(FoundCluster) -> Result<()>,
+    ) -> Result<()> {
+        self.visit_while(&self.cells, self.envelopes.clone(), classifier, |found| visit(found).map(|()| true))
+    }
+
+    /// Visits the clusters that hold any of `seeds`, for as long as `visit` says.
+    fn visit_while(
+        &self,
+        seeds: &Board,
+        mut envelopes: Board,
+        classifier: &mut Classifier,
+        mut visit: impl FnMut(FoundCluster) -> Result<bool>,
+    ) -> Result<()> {
+        let (mut queue, mut spans, mut cluster) = (VecDeque::new(), Vec::new(), Cluster::default());
+        for seeds in seeds.spans() {
+            while let Some(extent) = envelopes.take_joined(seeds, self.distance, &mut queue, |span| {
+                let bits = self.cells.read(span);
+                if bits != 0 && spans.len() <= MOST_SPANS {
+                    spans.push(Span { bits, ..span });
+                }
+                Error::if_cancelled(self.cancel)
+            })? {
+                let is_small = spans.len() <= MOST_SPANS && cluster.assign(spans.iter().copied());
+                let behaviour =
+                    is_small.then(|| classifier.behaviour(&cluster.shape, self.patience, self.cancel)).transpose()?;
+                let mut found =
+                    FoundCluster { extent, spans: &spans, corner: cluster.corner, behaviour, repetition: None };
+                found.repetition =
+                    behaviour.and_then(|known| known.repetition.as_ref()).filter(|_| self.is_free(&found));
+                if !visit(found)? {
+                    return Ok(());
+                }
+                spans.clear();
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether no obstacle, edge or copy of itself can change what a cluster does in one period.
+    fn is_free(&self, found: &FoundCluster) -> bool {
+        let Some(extent) = found.behaviour.map(|known| known.envelope.extent().moved_by(found.corner)) else {
+            return false;
+        };
+        let fits = |(axis, side): (usize, Option<u32>)| match (side.map(i64::from), self.topology) {
+            (None, _) => true,
+            (Some(side), Topology::Torus(_) | Topology::Tube(_)) => extent.length(axis) + self.distance <= side,
+            // Across a glued edge it may have neighbours.
+            (Some(side), Topology::Glued(_)) => extent.first[axis] > 0 && extent.last[axis] < side - 1,
+            (Some(side), _) => extent.first[axis] >= 0 && extent.last[axis] < side,
+        };
+        self.topology.sides().into_iter().enumerate().all(fits)
+            && (self.obstacles.is_blank() || found.envelope().all(|span| self.obstacles.read(span) == 0))
+    }
+}

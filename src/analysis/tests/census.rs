@@ -1,0 +1,205 @@
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+
+use super::*;
+use crate::cells::Rect;
+use crate::cells::geometry::Point;
+use crate::engine::Options;
+use crate::error::ErrorKind;
+use crate::world::Soups;
+
+type Turned = fn((i64, i64)) -> (i64, i64);
+const QUARTER_TURN: Turned = |(x, y)| (-y, x);
+const SIXTH_TURN: Turned = |(x, y)| (x - y, x);
+
+fn counts(census: &ObjectCensus) -> BTreeMap<&str, u64> {
+    census.objects().map(|object| (&*object.apgcode, object.count)).collect()
+}
+
+fn listed(census: &ObjectCensus) -> String {
+    census.objects().map(|object| format!("{} {}", object.count, object.title())).collect::<Vec<_>>().join(", ")
+}
+
+fn as_it_is(world: &World) -> ObjectCensus {
+    Analyser::default().census_after(0u32).census(world).unwrap()
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    /// By the per-cell stepper, each object does what its code says, and far later the world is still their sum.
+    #[test]
+    fn objects_repeat_alone_and_add_up_to_the_world(
+        rule in prop::sample::select(&["B3/S23", "B36/S23", "B3/S12", "B3/S2-i34q", "B2-a/S12", "B2/S34H", "B3678/S34678", "B2/S0V"][..]),
+        seed: u64,
+    ) {
+        let world = small_soup(rule, seed);
+        let census = Analyser::default().max_generations(500).census(&world).unwrap();
+        let generation = u32::try_from(census.generation.as_ref().unwrap()).unwrap();
+        if census.unsettled > 0 || census.objects().any(|object| !object.apgcode.starts_with('x')) {
+            return Ok(());
+        }
+        let (mut covered, mut unplaced) = (CellSet::new(), 0);
+        let ash = stepped_by_cell(&world, generation);
+        for object in census.objects() {
+            let alone = read(&object.apgcode).with_rule(world.rule());
+            let period: u32 = object.apgcode[2..].split('_').next().unwrap().parse().unwrap();
+            let (first, again) = (contents(&alone).live, stepped_by_cell(&alone, if object.apgcode.starts_with("xs") { 1 } else { period }));
+            prop_assert_eq!(cropped(&first), cropped(&again));
+            prop_assert_eq!(first != again, object.apgcode.starts_with("xq"));
+            unplaced += object.count - object.places.len() as u64;
+            for place in &object.places {
+                let inside = ash.iter().filter(|&&(x, y)| place.contains(&Rect::new(Point::new(x, y), 1, 1)));
+                covered.extend(inside);
+            }
+        }
+        prop_assert!(unplaced > 0 || covered == ash);
+        let far = as_it_is(&world.clone().with_cells(stepped_by_cell(&world, generation + 300)).unwrap());
+        prop_assert_eq!((counts(&far), far.unresolved), (counts(&census), 0));
+        let turn = if rule.ends_with('H') { SIXTH_TURN } else { QUARTER_TURN };
+        for image in [mapped(&world, turn), mapped(&world, |(x, y)| (y + 1000, x - 77))] {
+            let image = Analyser::default().max_generations(500).census(&image).unwrap();
+            prop_assert_eq!(counts(&image), counts(&census));
+        }
+    }
+
+    #[test]
+    fn the_seams_of_a_torus_make_no_difference(width in 20..140i64, height in 20..80i64, seed: u64) {
+        let grid = Grid::new(width as u64, height as u64).unwrap();
+        let world = World::new(Rule::default(), Topology::Torus(grid)).with_soup(grid, 0.4, seed).unwrap();
+        let ash = after(&world, 1500);
+        let rolled = |place: i64, side: i64| (place + side / 2 + side / 3).rem_euclid(side) - side / 2;
+        let moved = mapped(&ash, |(x, y)| (rolled(x, width), rolled(y, height)));
+        let [census, moved] = [ash, moved].map(|world| as_it_is(&world));
+        prop_assert_eq!((counts(&census), census.unresolved), (counts(&moved), moved.unresolved));
+    }
+}
+
+#[test]
+fn the_r_pentomino_leaves_its_known_ash() {
+    for rule in ["B3/S23", "LifeHistory"] {
+        let census = pattern("r-pentomino").with_rule(rule.parse().unwrap()).object_census().unwrap();
+        assert_eq!(listed(&census), "8 block, 6 glider, 4 blinker, 4 beehive, 1 boat, 1 ship, 1 loaf");
+    }
+}
+
+#[test]
+fn a_catagolue_seed_has_its_known_code() {
+    let soup = format::open_named("n_GcpqZ62YqD3310086454", &Default::default()).unwrap().world;
+    assert_eq!(listed(&soup.object_census().unwrap()), "1 blinker, 1 beehive, 1 period-46 oscillator");
+    let apgcode = soup.identify().unwrap().apgcode;
+    assert_eq!(apgcode.as_deref(), Some("xp46_033y133zzzckgsxsgkczydciczy4ccy0222"));
+}
+
+#[test]
+fn objects_that_touch_are_apart_unless_they_need_each_other() {
+    let cases = [
+        ("2ob2o$2ob2o!", "2 block"),
+        ("2ob2o$2ob2o2$2ob2o$2ob2o!", "4 block"),
+        ("2b3o2$o5bo$o5bo$o5bo2$2b3o!", "4 blinker"),
+        ("xs10_32qr", "1 block on table"),
+        ("xs12_g8o653z11", "1 ship-tie"),
+        ("xs12_raar", "1 table on table"),
+        ("xs14_g88m952z121", "1 half-bakery"),
+        ("xs12_6960696", "2 beehive"),
+    ];
+    for (cells, expected) in cases {
+        assert_eq!(listed(&as_it_is(&read(cells))), expected, "{cells}");
+    }
+}
+
+#[test]
+fn an_object_is_whole_in_every_phase() {
+    for name in [
+        "pentadecathlon",
+        "queen-bee-shuttle",
+        "pulsar",
+        "koks-galaxy",
+        "heavyweight-spaceship",
+        "copperhead",
+        "strobe-ship",
+        "snowflake",
+        "bug",
+    ] {
+        let (world, identity) = (pattern(name), pattern(name).identify().unwrap());
+        for generation in 0..identity.cycle.unwrap().period {
+            let census = as_it_is(&after(&world, generation));
+            let expected = [(identity.apgcode.as_deref().unwrap(), 1)].into();
+            assert_eq!((counts(&census), census.unresolved), (expected, 0), "{name} in generation {generation}");
+        }
+    }
+}
+
+#[test]
+fn what_leans_on_a_wall_is_not_counted() {
+    let cornered = read("x = 9, y = 9, rule = B3/S23:P9,9\n2o$2o6$b2obo$bob2o!");
+    let walled = World::default().with_cells([(0, 0), (1, 0), (2, 0)]).unwrap().with_obstacles([(1, 1)]).unwrap();
+    assert_eq!(listed(&cornered.object_census().unwrap()), "1 block, 1 snake");
+    assert_eq!((as_it_is(&walled).total(), as_it_is(&walled).unresolved), (0, 1));
+    let clock = pattern("wall-clock").object_census().unwrap();
+    assert_eq!((clock.unsettled, clock.total(), clock.unresolved), (0, 0, 1));
+}
+
+#[test]
+fn growth_has_catagolues_code_and_an_explosion_is_given_up() {
+    let engine = pattern("ten-cell-growth").object_census().unwrap();
+    assert!(listed(&engine).contains("1 block-laying switch engine"), "{}", listed(&engine));
+    assert!(
+        pattern("gosper-glider-gun")
+            .object_census()
+            .unwrap()
+            .objects()
+            .any(|object| object.apgcode.starts_with("yl30_1_5_"))
+    );
+    let soups = Soups::new(World::new("B2/S".parse().unwrap(), Topology::Unbounded), Grid::new(9, 9).unwrap(), 0.4);
+    let explosions = Analyser::default().census_of_soups(&soups.unwrap(), 7..9).unwrap();
+    assert_eq!((explosions.unsettled, explosions.total(), explosions.unsettled_seeds), (2, 0, vec![7, 8]));
+    let stream = Analyser::default().census_after(3000u32).census(&pattern("gosper-glider-gun")).unwrap();
+    assert!(stream.get("xq4_153").unwrap().count == 100 && stream.unresolved > 0);
+}
+
+#[test]
+fn the_ash_among_much_chaos_is_counted() {
+    let soup = World::default().with_soup(Grid::new(2000, 2000).unwrap(), 0.4, 1).unwrap();
+    let chaos = contents(&after(&soup, 200)).live;
+    let far = contents(&pattern("pulsar"))
+        .live
+        .into_iter()
+        .chain(contents(&pattern("copperhead")).live.into_iter().map(|(x, y)| (x + 50, y)));
+    let census = as_it_is(&soup.with_cells(chaos.into_iter().chain(far.map(|(x, y)| (x + 5000, y)))).unwrap());
+    assert!(census.unresolved > 5000 && census.get("xs4_33").unwrap().count > 1000);
+    assert!(census.objects().any(|object| object.apgcode.starts_with("xq10_")) && listed(&census).contains("pulsar"));
+}
+
+#[test]
+fn a_glider_on_a_torus_or_a_tube_is_counted() {
+    for topology in ["T100,37", "T0,30"] {
+        let world = on(&pattern("glider"), topology.parse().unwrap());
+        assert_eq!(listed(&world.object_census().unwrap()), "1 glider", "{topology}");
+    }
+}
+
+#[test]
+fn soups_sum_to_the_same_on_any_threads_and_each_seed_makes_its_object() {
+    let soups = Soups::new(World::default(), Grid::new(12, 12).unwrap(), 0.5).unwrap();
+    let with = |threads| Analyser::new(&Options { threads: NonZeroUsize::new(threads), ..Options::default() });
+    let whole = with(3).census_of_soups(&soups, 5..45).unwrap();
+    let mut parts = with(1).census_of_soups(&soups, 20..45).unwrap();
+    parts.merge(with(2).census_of_soups(&soups, 5..20).unwrap());
+    assert_eq!((whole.soups, &whole), (40, &parts));
+    let singles: Vec<_> = (5..45).map(|seed| soups.world(seed).unwrap().object_census().unwrap()).collect();
+    for object in whole.objects() {
+        let count = |census: &ObjectCensus| census.get(&object.apgcode).map_or(0, |own| own.count);
+        assert_eq!(singles.iter().map(count).sum::<u64>(), object.count);
+        assert_eq!(singles.iter().position(|census| count(census) > 0).map(|nth| 5 + nth as u64), object.seed);
+    }
+}
+
+#[test]
+fn what_cannot_be_counted_is_refused_with_the_reason() {
+    let refusal =
+        |world: &World, generations: u128| Analyser::default().census_after(generations).census(world).unwrap_err();
+    assert!(refusal(&pattern("star-wars-gun"), 1 << 100).to_string().contains("two states"));
+    assert_eq!(refusal(&pattern("gosper-glider-gun"), 1 << 50).kind(), ErrorKind::OutOfMemory);
+    assert_eq!(refusal(&pattern("r-pentomino"), 1 << 100).kind(), ErrorKind::TooLarge);
+}

@@ -1,0 +1,41 @@
+//! The Census panel, and the name of the object under the pointer.
+
+use egui::{Event, Key};
+use tempfile::tempdir;
+
+use super::driver::Window;
+use crate::cells::Rect;
+use crate::cells::geometry::Point;
+
+#[test]
+fn the_census_settles_a_world_lists_the_rarest_first_and_flies_to_them() {
+    let folder = tempdir().unwrap();
+    let mut window = Window::open(&folder, "r-pentomino");
+    window.key(Key::F7);
+    window.sees("Not counted: 1 group");
+    window.click("Settle and count");
+    window.sees("25 objects of 7 kinds");
+    window.has_population(116);
+    let rows = |window: &Window| window.workspace().census.taken.as_ref().unwrap().1.as_ref().unwrap().objects.clone();
+    assert!(rows(&window).iter().map(|object| object.count).eq([1, 1, 1, 4, 4, 6, 8]));
+
+    let gliders = rows(&window).into_iter().find(|object| object.name == Some("glider")).unwrap();
+    for place in &gliders.places[..2] {
+        window.click("6 × glider");
+        window.lands();
+        assert!(place.widened(&1.into()).contains(&Rect::new(window.workspace().canvas.middle_cell(), 1, 1)));
+    }
+    window.key(Key::R);
+    window.sees("No objects");
+}
+
+#[test]
+fn pointing_at_an_object_names_it() {
+    let folder = tempdir().unwrap();
+    let mut window = Window::open(&folder, "pulsar");
+    window.lands();
+    let Point { x, y } = window.workspace().playback.status().frame.census.bounds.as_ref().unwrap().middle();
+    let middle = window.middle_of((x.try_into().unwrap(), y.try_into().unwrap()));
+    window.harness.event(Event::PointerMoved(middle));
+    window.sees("xp3_co9nas0san9oczgoldlo0oldlogz");
+}

@@ -1,0 +1,85 @@
+//! Small pictures of patterns, made in the background for just the rows that are in view.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use egui::{Color32, ColorImage, Rect, TextureHandle, Ui, pos2};
+
+use super::catalogue::{PatternOrigin, Thumbnail};
+use crate::app::job::{Job, Waker};
+use crate::app::text::elided;
+use crate::app::wording;
+use crate::error::Result;
+use crate::render::Palette;
+
+const PREVIEWS_A_JOB: usize = 4;
+/// Past this many, all are forgotten. Any number of objects may pass through a census.
+const MOST_KEPT: usize = 2048;
+
+type ThumbnailBatch = Vec<(PatternOrigin, Result<Thumbnail>)>;
+
+#[derive(Default)]
+pub(super) struct Thumbnails {
+    /// A pattern that cannot be read has the reason in place of its description.
+    made: HashMap<PatternOrigin, (Option<TextureHandle>, String)>,
+    making: Option<Job<ThumbnailBatch>>,
+    wanted: Vec<PatternOrigin>,
+    /// The side in pixels, and the colours.
+    look: Option<(u32, &'static Palette)>,
+}
+
+impl Thumbnails {
+    /// Returns what the pattern says about itself, once that is known.
+    pub(super) fn paint(&mut self, ui: &Ui, place: Rect, origin: &PatternOrigin) -> Option<&String> {
+        ui.painter().rect_filled(place, 0.0, ui.visuals().extreme_bg_color);
+        let Some((texture, description)) = self.made.get(origin) else {
+            self.wanted.push(origin.clone());
+            return None;
+        };
+        if let Some(texture) = texture {
+            ui.painter().image(texture.id(), place, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        }
+        Some(description)
+    }
+
+    /// Files may have changed.
+    pub(super) fn forget_files(&mut self) {
+        self.made.retain(|origin, _| !matches!(origin, PatternOrigin::File(_)));
+    }
+
+    /// Works on those that were missing when they were painted. They are `side` points wide.
+    pub(super) fn make(
+        &mut self,
+        ui: &Ui,
+        side: f32,
+        palette: &'static Palette,
+        rule_folders: &[PathBuf],
+        waker: &Waker,
+    ) {
+        let side = (side * ui.pixels_per_point()).round() as u32;
+        if self.look != Some((side, palette)) || self.made.len() > MOST_KEPT {
+            *self = Self { look: Some((side, palette)), ..Self::default() };
+            ui.request_repaint();
+        }
+        for (origin, preview) in Job::finished(&mut self.making).into_iter().flatten().flatten() {
+            let loaded = preview.map(|(image, text)| {
+                let image = ColorImage::from_rgb(image.size.map(|side| side as usize), image.pixels.as_flattened());
+                (Some(ui.load_texture("thumbnail", image, Default::default())), text)
+            });
+            self.made
+                .insert(origin, loaded.unwrap_or_else(|error| (None, elided(&wording::of_error(&error)).into_owned())));
+            ui.request_repaint();
+        }
+        let missing = std::mem::take(&mut self.wanted).into_iter().filter(|origin| !self.made.contains_key(origin));
+        let batch: Vec<_> = missing.take(PREVIEWS_A_JOB).collect();
+        if self.making.is_none() && !batch.is_empty() {
+            let rule_folders = rule_folders.to_vec();
+            self.making = Some(Job::start(waker, move |control| {
+                Ok(batch
+                    .into_iter()
+                    .map(|origin| (origin.clone(), origin.preview(side, palette, &rule_folders, control)))
+                    .collect())
+            }));
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Which cells a two-state rule reads, and the turns and reflections that leave it the same.
+
+use super::binary::CENTRE;
+use super::family::Family;
+use super::interned::Rule;
+
+/// A turn or a reflection of the lattice, as a matrix.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Orientation([[i64; 2]; 2]);
+
+impl Orientation {
+    const IDENTITY: Self = Self([[1, 0], [0, 1]]);
+    const DIAGONAL_MIRROR: Self = Self([[0, 1], [1, 0]]);
+    const QUARTER_TURN: Self = Self([[0, -1], [1, 0]]);
+    /// Hexagons are stored so that NE and SW are not neighbours.
+    const SIXTH_TURN: Self = Self([[1, -1], [1, 0]]);
+
+    pub(crate) fn of(self, [x, y]: [i64; 2]) -> [i64; 2] {
+        self.0.map(|[across, down]| across * x + down * y)
+    }
+
+    fn then(self, next: Self) -> Self {
+        let [first, second] = [[1, 0], [0, 1]].map(|unit| next.of(self.of(unit)));
+        Self([[first[0], second[0]], [first[1], second[1]]])
+    }
+}
+
+/// The bit of a 3 by 3 neighbourhood that stands for an offset.
+fn bit_of([x, y]: [i64; 2]) -> Option<u16> {
+    (x.abs().max(y.abs()) <= 1).then(|| 1 << (4 - x - 3 * y))
+}
+
+impl Rule {
+    /// The offsets of the cells that can affect a cell. Absent unless there are two states and all cells are alike,
+    /// which triangles are not.
+    pub(crate) fn neighbour_offsets(&self) -> Option<Vec<[i64; 2]>> {
+        if self.states() > 2 || matches!(self.family(), Family::Range(range) if range.is_triangular()) {
+            return None;
+        }
+        let reach = i64::from(self.reach());
+        let square = (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| [x, y]));
+        let is_read = |offset: &[i64; 2]| match bit_of(*offset).filter(|_| self.weight(*offset).is_none()) {
+            Some(bit) => (0..512).any(|cells| self.lives(cells) != self.lives(cells ^ bit)),
+            None => self.weight(*offset) != Some(0),
+        };
+        Some(square.filter(|&offset| offset != [0, 0]).filter(is_read).collect())
+    }
+
+    /// Those that turn every pattern into one that does the same: 8 for an isotropic rule, or 12 on hexagons.
+    pub(crate) fn orientations(&self, offsets: &[[i64; 2]]) -> Vec<Orientation> {
+        let (turn, count) =
+            if self.is_hexagonal() { (Orientation::SIXTH_TURN, 6) } else { (Orientation::QUARTER_TURN, 4) };
+        let turns = std::iter::successors(Some(Orientation::IDENTITY), |last| Some(last.then(turn))).take(count);
+        let all = turns.flat_map(|turned| [turned, turned.then(Orientation::DIAGONAL_MIRROR)]);
+        all.filter(|&orientation| self.is_unchanged_by(orientation, offsets)).collect()
+    }
+
+    fn is_unchanged_by(&self, orientation: Orientation, offsets: &[[i64; 2]]) -> bool {
+        if matches!(self.family(), Family::Range(_)) {
+            return offsets.iter().all(|&offset| self.weight(offset) == self.weight(orientation.of(offset)));
+        }
+        let moves = offsets.iter().map(|&offset| bit_of(offset).zip(bit_of(orientation.of(offset))));
+        moves.collect::<Option<Vec<_>>>().is_some_and(|moves| {
+            let moved = |cells: u16| moves.iter().filter(move |(from, _)| cells & from != 0).map(|(_, to)| to);
+            (0..512)
+                .all(|cells| self.lives(cells) == self.lives(moved(cells).fold(cells & CENTRE, |all, bit| all | bit)))
+        })
+    }
+
+    /// Under a long range.
+    fn weight(&self, [x, y]: [i64; 2]) -> Option<i32> {
+        if let Family::Range(range) = self.family() { Some(range.weight(x as i32, y as i32, false)) } else { None }
+    }
+
+    /// Under two states and the 3 by 3 neighbourhood.
+    fn lives(&self, cells: u16) -> bool {
+        match self.family() {
+            Family::Binary(base) | Family::Generations { base, .. } | Family::Extended { base, .. } => {
+                base.lives(cells)
+            }
+            Family::Tree(rule) => rule.tree.next(std::array::from_fn(|place| (cells >> (8 - place) & 1) as u8)) != 0,
+            Family::Range(_) => false,
+        }
+    }
+}
+
+#[test]
+fn a_rule_has_the_neighbours_and_orientations_of_its_lattice() {
+    let counts = |text: &str| {
+        let rule: Rule = text.parse().unwrap();
+        rule.neighbour_offsets().map(|offsets| (offsets.len(), rule.orientations(&offsets).len()))
+    };
+    for (rule, expected) in [
+        ("B3/S23", Some((8, 8))),
+        ("B2-a/S12", Some((8, 8))),
+        ("B013/S2", Some((8, 8))),
+        ("B2/S34H", Some((6, 12))),
+        ("B2/S013V", Some((4, 8))),
+        ("R5,C0,M1,S34..58,B34..45,NM", Some((120, 8))),
+        ("R2,C2,S3-5,B4,NH", Some((18, 12))),
+        ("W30", Some((3, 1))),
+        ("W90", Some((2, 2))),
+        ("345/2/4", None),
+    ] {
+        assert_eq!(counts(rule), expected, "{rule}");
+    }
+}
