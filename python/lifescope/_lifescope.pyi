@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Literal, Self, SupportsIndex, TypeAlias, final
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from ._results import Census, Identity
 from ._tuples import Rect, Run
 
 __all__ = ["Simulation", "Soups", "World", "__version__", "_restore_world", "open", "parse"]
@@ -83,6 +84,25 @@ class World:
         memory: int | None = None,
         adapter: str | None = None,
     ) -> World: ...
+    def identify(
+        self,
+        *,
+        max_generations: SupportsIndex | None = None,
+        engine: _Engine = "auto",
+        threads: int | None = None,
+        memory: int | None = None,
+        adapter: str | None = None,
+    ) -> Identity: ...
+    def census(
+        self,
+        generations: SupportsIndex | None = None,
+        *,
+        max_generations: SupportsIndex | None = None,
+        engine: _Engine = "auto",
+        threads: int | None = None,
+        memory: int | None = None,
+        adapter: str | None = None,
+    ) -> Census: ...
     def replace(
         self,
         *,
@@ -178,4 +198,15 @@ class Soups:
         base: World | None = None,
     ) -> Self: ...
     def world(self, seed: SupportsIndex) -> World: ...
+    def census(
+        self,
+        seeds: range,
+        generations: SupportsIndex | None = None,
+        *,
+        max_generations: SupportsIndex | None = None,
+        engine: _Engine = "auto",
+        threads: int | None = None,
+        memory: int | None = None,
+        adapter: str | None = None,
+    ) -> Census: ...
     def __getnewargs_ex__(self) -> tuple[tuple[int, int, float], dict[str, Any]]: ...

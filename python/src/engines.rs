@@ -43,6 +43,21 @@ pub(crate) fn options(
     Ok(options)
 }
 
+/// The same for an analysis. It does not show its simulations, so one that may use the GPU is taken to.
+pub(crate) fn analysis_options(
+    world: &World,
+    engine: &str,
+    threads: Option<BigInt>,
+    memory: Option<BigInt>,
+    adapter: Option<String>,
+) -> PyResult<Options> {
+    let options = options(world, engine, threads, memory, adapter)?;
+    if matches!((options.engine, world.topology().grid()), (EngineKind::Gpu, _) | (EngineKind::Auto, Some(_))) {
+        GPU_PROCESS.store(std::process::id(), Ordering::Relaxed);
+    }
+    Ok(options)
+}
+
 /// To be called whenever a simulation may have taken another engine.
 pub(crate) fn note_engine(simulation: &Simulation) {
     if simulation.engine() == EngineKind::Gpu {

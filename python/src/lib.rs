@@ -2,6 +2,7 @@
 //!
 //! The doc comments of what Python sees are its docstrings, and `lifescope/_lifescope.pyi` has its types.
 
+mod analysis;
 mod arguments;
 mod arrays;
 mod engines;

@@ -3,9 +3,11 @@
 use lifescope::{BigInt, Grid, Soups, Symmetry, World};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::{PyDict, PyRange, PyTuple};
 
+use crate::analysis::{self, Analysis};
 use crate::arguments::{RuleAndTopology, natural};
+use crate::engines;
 use crate::work::interruptible;
 use crate::world::PyWorld;
 
@@ -63,6 +65,25 @@ impl PySoups {
     fn world(&self, py: Python<'_>, seed: BigInt) -> PyResult<PyWorld> {
         let (soups, seed) = (self.soups.clone(), natural(seed, "the seed")?);
         interruptible(py, move |_| soups.world(seed).map(PyWorld::from))
+    }
+
+    /// The sum of the censuses of the soups of a range of seeds, on all cores. The rest is as for `World.census`.
+    #[pyo3(signature = (seeds, generations=None, *, max_generations=None, engine="auto", threads=None, memory=None, adapter=None))]
+    #[expect(clippy::too_many_arguments, reason = "they are keywords")]
+    fn census<'py>(
+        &self,
+        seeds: &Bound<'py, PyRange>,
+        generations: Option<BigInt>,
+        max_generations: Option<BigInt>,
+        engine: &str,
+        threads: Option<BigInt>,
+        memory: Option<BigInt>,
+        adapter: Option<String>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (py, soups, seeds) = (seeds.py(), self.soups.clone(), analysis::seeds(seeds)?);
+        let options = engines::analysis_options(&self.base, engine, threads, memory, adapter)?;
+        Analysis { options, generations, max_generations }
+            .census(py, move |analyser| analyser.census_of_soups(&soups, seeds))
     }
 
     fn __repr__(&self) -> String {

@@ -13,6 +13,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
+use crate::analysis::Analysis;
 use crate::arguments::{self, Area, RuleAndTopology, natural};
 use crate::arrays::States;
 use crate::errors::{exception, warn};
@@ -312,6 +313,41 @@ impl PyWorld {
             engines::note_engine(&simulation);
             simulation.world().map(Self::from)
         })
+    }
+
+    /// What it is and what becomes of it, if that shows within `max_generations`: by default 20,000.
+    #[pyo3(signature = (*, max_generations=None, engine="auto", threads=None, memory=None, adapter=None))]
+    fn identify<'py>(
+        &self,
+        py: Python<'py>,
+        max_generations: Option<BigInt>,
+        engine: &str,
+        threads: Option<BigInt>,
+        memory: Option<BigInt>,
+        adapter: Option<String>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let world = self.world.clone();
+        let options = engines::analysis_options(&world, engine, threads, memory, adapter)?;
+        Analysis { options, generations: None, max_generations }.identity(py, move |analyser| analyser.identify(&world))
+    }
+
+    /// The objects that it settles into within `max_generations`, by default 100,000; or else those that it has after
+    /// just so many `generations`. The rule must have two states.
+    #[pyo3(signature = (generations=None, *, max_generations=None, engine="auto", threads=None, memory=None, adapter=None))]
+    #[expect(clippy::too_many_arguments, reason = "they are keywords")]
+    fn census<'py>(
+        &self,
+        py: Python<'py>,
+        generations: Option<BigInt>,
+        max_generations: Option<BigInt>,
+        engine: &str,
+        threads: Option<BigInt>,
+        memory: Option<BigInt>,
+        adapter: Option<String>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let world = self.world.clone();
+        let options = engines::analysis_options(&world, engine, threads, memory, adapter)?;
+        Analysis { options, generations, max_generations }.census(py, move |analyser| analyser.census(&world))
     }
 
     /// A copy with other attributes. States that a new rule lacks are converted, and cells outside a new topology

@@ -35,10 +35,13 @@ CHAOS = "world = Soups(512, rule='B34/S34', topology={topology!r}).world(0)"
             "simulation.advance(10**15)",
             "simulation.advance(); assert simulation.world == start.advance(simulation.generation)",
         ),
+        (CHAOS.format(topology="T512,512"), "world.identify(max_generations=10**15)", ""),
+        (CHAOS.format(topology="T512,512"), "world.census(max_generations=10**15)", ""),
+        ("soups = Soups()", "soups.census(range(10**15))", ""),
         ("os.mkfifo('silent.rle')", "lifescope.open('silent.rle')", ""),
         ("runs = World().fill((0, 0, 1, 2**80)).runs()", "list(runs)", ""),
     ],
-    ids=["cpu", "gpu", "hashlife", "simulation", "open", "runs"],
+    ids=["cpu", "gpu", "hashlife", "simulation", "identify", "census", "soups", "open", "runs"],
 )
 def test_ctrl_c_ends_a_call_that_would_not_end(run_script, setup, call, after):
     assert float(run_script(INTERRUPTED.format(setup=setup, call=call, after=after))) < 10
@@ -56,6 +59,7 @@ def test_a_forked_child_works_or_says_why_not(run_script):
             try:
                 assert world.advance(50) == world.advance(50, engine="hashlife") == expected
                 assert (world.to_numpy() == world.flip_x().to_numpy()[:, ::-1]).all()
+                assert Soups().census(range(20)).soups == 20 and world.census(50) == expected.census(0)
                 with pytest.raises(RuntimeError, match="after a fork"):
                     simulation.advance()
                 with pytest.raises(RuntimeError, match="spawn"):

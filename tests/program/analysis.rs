@@ -103,3 +103,18 @@ fn a_census_says_what_it_left_out() {
         assert_fails(&mut lifescope(folder.path(), args), status, message);
     }
 }
+
+#[test]
+fn the_manual_shows_what_is_printed() {
+    let (folder, manual) = (tempdir().unwrap(), include_str!("../../docs/analysis.md"));
+    let blocks = manual.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let examples: Vec<_> = blocks.flat_map(|block| block.split("$ lifescope ").skip(1)).collect();
+    assert_eq!(examples.len(), manual.matches("\n$ ").count());
+    for (args, shown) in examples.iter().map(|example| example.split_once('\n').unwrap()) {
+        let printed = text(&succeed(folder.path(), args).stdout);
+        // A line of dots stands for any number of lines.
+        let (start, end) = shown.split_once("...\n").unwrap_or((shown, ""));
+        let is_shortened = start != shown && printed.starts_with(start) && printed.ends_with(end);
+        assert!(printed == shown || is_shortened, "{args} printed:\n{printed}");
+    }
+}

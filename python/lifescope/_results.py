@@ -1,0 +1,127 @@
+"""What `identify` and `census` return."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from ._tuples import Rect
+
+_MOST_UNSETTLED_SEEDS = 16
+
+
+@dataclass(frozen=True)
+class Fate:
+    """What a world does in the long run, from `settles_after` generations on."""
+
+    kind: Literal["ash", "gun", "puffer", "rake", "growth"]
+    period: int
+    settles_after: int
+    is_proved: bool
+    has_escaping_ships: bool
+
+
+@dataclass(frozen=True)
+class Identity:
+    """What a world is. `str()` gives it as a sentence.
+
+    `kind` and the six after it describe a world that dies or repeats as a whole. Any other is "unknown" there, and
+    may still have a `fate`.
+    """
+
+    kind: Literal["dies", "still-life", "oscillator", "spaceship", "unknown"]
+    period: int | None
+    displacement: tuple[int, int] | None
+    settles_after: int | None
+    apgcode: str | None
+    name: str | None
+    heat: float | None
+    fate: Fate | None
+    description: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.description
+
+
+@dataclass(frozen=True)
+class ObjectCount:
+    """The objects of one kind. `title` is their common name, or else a class such as "14-cell still life".
+
+    Among soups, `seed` is the lowest that makes one. `places` has up to 16 of them, in that soup if there are many.
+    """
+
+    apgcode: str
+    name: str | None
+    title: str
+    count: int
+    seed: int | None
+    places: tuple[Rect, ...] = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Census(Mapping[str, int]):
+    """A mapping from each apgcode to its count, the commonest first. `objects` has more about each.
+
+    Censuses add up with `+` and `sum()`, to the same result in any order. Nothing is counted in the `unsettled`
+    worlds, nor in the `unresolved` groups of cells. `generation` is the one that was counted, if there is one world.
+    """
+
+    objects: Mapping[str, ObjectCount] = field(default_factory=dict)
+    soups: int = 0
+    unsettled: int = 0
+    unsettled_seeds: tuple[int, ...] = ()
+    unresolved: int = 0
+    generation: int | None = None
+
+    def total(self) -> int:
+        """The number of objects of all kinds."""
+        return sum(self.values())
+
+    def __getitem__(self, apgcode: str) -> int:
+        return self.objects[apgcode].count
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.objects)
+
+    def __len__(self) -> int:
+        return len(self.objects)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Census):
+            return super().__eq__(other)
+        compared = ("objects", "soups", "unsettled", "unsettled_seeds", "unresolved")
+        return all(getattr(self, name) == getattr(other, name) for name in compared)
+
+    def __add__(self, other: "Census") -> "Census":
+        if not isinstance(other, Census):
+            return NotImplemented
+        if not (self.soups and other.soups):
+            return self if self.soups else other
+        return Census(
+            _merged([*self.objects.values(), *other.objects.values()]),
+            self.soups + other.soups,
+            self.unsettled + other.unsettled,
+            tuple(sorted(self.unsettled_seeds + other.unsettled_seeds)[:_MOST_UNSETTLED_SEEDS]),
+            self.unresolved + other.unresolved,
+        )
+
+    def __radd__(self, other: Literal[0]) -> "Census":
+        # `sum()` starts from 0.
+        return self if other == 0 else NotImplemented
+
+    def __repr__(self) -> str:
+        totals = {"soups": self.soups if self.soups > 1 else 0, "unsettled": self.unsettled, "unresolved": self.unresolved}
+        notes = "".join(f", {count} {what}" for what, count in totals.items() if count)
+        return f"<Census: {dict(self)}{notes}>"
+
+
+def _merged(objects: Iterable[ObjectCount]) -> dict[str, ObjectCount]:
+    merged: dict[str, ObjectCount] = {}
+    for found in sorted(objects, key=lambda found: (found.seed is None, found.seed)):
+        first = merged.get(found.apgcode)
+        merged[found.apgcode] = replace(first, count=first.count + found.count) if first else found
+    ordered = sorted(merged.values(), key=lambda found: (-found.count, len(found.apgcode), found.apgcode))
+    return {found.apgcode: found for found in ordered}
+
+
+# Pickles name a class by its module, and this is the name that stays.
+Census.__module__ = Fate.__module__ = Identity.__module__ = ObjectCount.__module__ = "lifescope"

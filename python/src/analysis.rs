@@ -1,0 +1,88 @@
+//! Runs an analysis, and gives its result as the classes of `lifescope/_results.py`.
+
+use std::ops::Range;
+
+use lifescope::{Analyser, BigInt, Identity, ObjectCensus, ObjectCount, Options, PatternKind};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyRange, PyTuple};
+
+use crate::arguments::{self, Area, natural};
+use crate::work::interruptible;
+
+const RESULTS: &str = "lifescope._results";
+
+pub(crate) struct Analysis {
+    pub(crate) options: Options,
+    /// Makes a census count what there is after just so many.
+    pub(crate) generations: Option<BigInt>,
+    pub(crate) max_generations: Option<BigInt>,
+}
+
+impl Analysis {
+    pub(crate) fn identity<'py>(
+        self,
+        py: Python<'py>,
+        identify: impl FnOnce(Analyser) -> lifescope::Result<Identity> + Send + 'static,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (identity, results) = (self.run(py, identify)?, py.import(RESULTS)?);
+        let fate = identity.fate.as_ref().map(|fate| {
+            let fields = (fate.kind.name(), fate.period, fate.settles_after, fate.is_proved, fate.has_escaping_ships);
+            results.call_method1("Fate", fields)
+        });
+        let repeating = identity.cycle.as_ref().filter(|cycle| cycle.kind != PatternKind::Dies);
+        let fields = (
+            identity.cycle.as_ref().map_or("unknown", |cycle| cycle.kind.name()),
+            repeating.map(|cycle| cycle.period),
+            repeating.map(|cycle| (&cycle.dx, &cycle.dy)),
+            identity.cycle.as_ref().map(|cycle| cycle.settles_after),
+            &identity.apgcode,
+            identity.name,
+            identity.heat,
+            fate.transpose()?,
+            identity.to_string(),
+        );
+        results.call_method1("Identity", fields)
+    }
+
+    pub(crate) fn census<'py>(
+        self,
+        py: Python<'py>,
+        count: impl FnOnce(Analyser) -> lifescope::Result<ObjectCensus> + Send + 'static,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (census, results, objects) = (self.run(py, count)?, py.import(RESULTS)?, PyDict::new(py));
+        for object @ ObjectCount { apgcode, name, count, seed, places, .. } in census.objects() {
+            let places = PyTuple::new(py, places.iter().cloned().map(Area))?;
+            let fields = (apgcode, name, object.title(), count, seed, places);
+            objects.set_item(apgcode, results.call_method1("ObjectCount", fields)?)?;
+        }
+        let ObjectCensus { soups, unsettled, unsettled_seeds, unresolved, generation, .. } = census;
+        let fields = (objects, soups, unsettled, PyTuple::new(py, unsettled_seeds)?, unresolved, generation);
+        results.call_method1("Census", fields)
+    }
+
+    fn run<T: Send + 'static>(
+        self,
+        py: Python<'_>,
+        work: impl FnOnce(Analyser) -> lifescope::Result<T> + Send + 'static,
+    ) -> PyResult<T> {
+        if self.generations.is_some() && self.max_generations.is_some() {
+            return Err(PyValueError::new_err("give generations or max_generations, not both"));
+        }
+        let generations = self.generations.map(arguments::generations).transpose()?;
+        let most = self.max_generations.map(|most| natural(most, "max_generations")).transpose()?;
+        interruptible(py, move |cancel| {
+            let analyser = Analyser::new(&self.options).cancelled_by(cancel);
+            let analyser = most.into_iter().fold(analyser, Analyser::max_generations);
+            work(generations.into_iter().fold(analyser, Analyser::census_after))
+        })
+    }
+}
+
+pub(crate) fn seeds(range: &Bound<'_, PyRange>) -> PyResult<Range<u64>> {
+    let part = |name| range.getattr(name)?.extract::<BigInt>();
+    if part("step")? != BigInt::from(1) {
+        return Err(PyValueError::new_err("the seeds are a range whose step is 1"));
+    }
+    Ok(natural(part("start")?, "the first seed")?..natural(part("stop")?, "the end of the seeds")?)
+}
