@@ -11,4 +11,16 @@ from ._results import Census, Fate, Identity, ObjectCount
 from ._tuples import Rect, Run
 
 # `open` is left out, so that `from lifescope import *` does not hide the built-in one.
-__all__ = ["Census", "Fate", "Identity", "ObjectCount", "Rect", "Run", "Simulation", "Soups", "World", "__version__", "parse"]
+__all__ = [
+    "Census",
+    "Fate",
+    "Identity",
+    "ObjectCount",
+    "Rect",
+    "Run",
+    "Simulation",
+    "Soups",
+    "World",
+    "__version__",
+    "parse",
+]

@@ -109,7 +109,11 @@ class Census(Mapping[str, int]):
         return self if other == 0 else NotImplemented
 
     def __repr__(self) -> str:
-        totals = {"soups": self.soups if self.soups > 1 else 0, "unsettled": self.unsettled, "unresolved": self.unresolved}
+        totals = {
+            "soups": self.soups if self.soups > 1 else 0,
+            "unsettled": self.unsettled,
+            "unresolved": self.unresolved,
+        }
         notes = "".join(f", {count} {what}" for what, count in totals.items() if count)
         return f"<Census: {dict(self)}{notes}>"
 

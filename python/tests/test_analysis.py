@@ -60,6 +60,11 @@ def test_results_pickle():
         assert b"_results" not in pickle.dumps(result) and pickle.loads(pickle.dumps(result)) == result
 
 
+def test_results_that_the_first_version_pickled_open():
+    identity, census = pickle.loads((Path(__file__).parent / "version-1-results.pickle").read_bytes())
+    assert (identity, census) == (lifescope.open("glider").identify(), Soups().census(range(1)))
+
+
 @pytest.mark.parametrize(
     ("call", "error", "words"),
     [

@@ -57,23 +57,23 @@ impl<'a> CensusTaker<'a> {
         counter.settle(&world, most)
     }
 
-    fn prepare(&mut self, world: &World) -> Result<(World, Counter<'_>)> {
+    fn prepare(&mut self, world: &World) -> Result<(World, ObjectCounter<'_>)> {
         let plain = self.runner.with_dead_background(&self.runner.without_marks(world)?)?;
         let kept = self.classifier.take().filter(|classifier| classifier.rule() == plain.rule());
         let classifier = kept.or_else(|| Classifier::new(plain.rule(), &self.runner.setup)).ok_or_else(|| {
             let needs = "two states, square or hexagonal cells, and empty space that stays empty";
             Error::unsupported(format!("there is no census under {}: it needs {needs}", world.rule()))
         })?;
-        Ok((plain, Counter { runner: &self.runner, classifier: self.classifier.insert(classifier) }))
+        Ok((plain, ObjectCounter { runner: &self.runner, classifier: self.classifier.insert(classifier) }))
     }
 }
 
-struct Counter<'a> {
+struct ObjectCounter<'a> {
     runner: &'a Runner<'a>,
     classifier: &'a mut Classifier,
 }
 
-impl<'a> Counter<'a> {
+impl<'a> ObjectCounter<'a> {
     fn separate(&mut self, world: &World) -> Result<Separation<'a>> {
         Separation::new(world, self.classifier, self.runner.budget(), self.runner.cancel)
     }

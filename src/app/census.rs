@@ -63,12 +63,13 @@ impl CensusState {
         environment: &mut Environment,
     ) {
         let took = self.counting.as_ref().map(Job::elapsed);
+        self.is_slow = took.map_or(self.is_slow, |took| took > QUICK);
         match (Job::finished(&mut self.counting), self.started.clone()) {
             (Some(Ok((subject, table, has_settled))), _) => {
-                if has_settled {
+                if has_settled && subject.generation != status.frame.generation {
                     playback.send(Command::Seek(SeekTarget::Generation(subject.generation.clone())));
                 }
-                (self.is_slow, self.visited) = (took > Some(QUICK), None);
+                self.visited = None;
                 (self.started, self.taken) = (Some(subject.clone()), Some((subject, Ok(table))));
             }
             (Some(Err(error)), Some(subject)) => (self.visited, self.taken) = (None, Some((subject, Err(error)))),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use egui::{Align2, Area, Id, Order, Ui, vec2};
+use egui::{Align2, Area, Event, Id, Order, Ui, Vec2, vec2};
 use num_bigint::BigUint;
 
 use super::canvas::Canvas;
@@ -35,6 +35,8 @@ pub(super) struct PointedObject {
     looked_at: Option<(BigUint, u64)>,
     looking: Option<Job<Option<ObjectCount>>>,
     found: Option<ObjectCount>,
+    /// A key has been pressed since the pointer last moved, so its place is of no interest.
+    is_dismissed: bool,
 }
 
 impl PointedObject {
@@ -47,8 +49,14 @@ impl PointedObject {
         is_wanted: bool,
         environment: &Environment,
     ) {
-        let cell = canvas.cell_under_pointer().filter(|_| is_wanted && canvas.points_per_cell() >= SMALLEST_CELL);
-        let Some(cell) = cell else { return *self = Self::default() };
+        let is_dismissed = ui.input(|input| {
+            let has_key = input.raw.events.iter().any(|event| matches!(event, Event::Key { pressed: true, .. }));
+            has_key || (self.is_dismissed && input.pointer.delta() == Vec2::ZERO)
+        });
+        let is_wanted = is_wanted && !is_dismissed && canvas.points_per_cell() >= SMALLEST_CELL;
+        let Some(cell) = canvas.cell_under_pointer().filter(|_| is_wanted) else {
+            return *self = Self { is_dismissed, ..Self::default() };
+        };
         if self.cell.as_ref().is_none_or(|(last, _)| *last != cell) {
             let is_still_on = |object: &ObjectCount| object.places[0].contains(&Rect::new(cell.clone(), 1, 1));
             let found = self.found.take().filter(is_still_on);
@@ -88,7 +96,7 @@ fn look(cell: Point, playback: &Playback, topology: Topology, environment: &Envi
 }
 
 fn paint(ui: &Ui, canvas: &Canvas, object: &ObjectCount) {
-    let corners = canvas.corners_of(&object.places[0]);
+    let corners = canvas.corners_of(&object.places[0].widened(&1.into()));
     outline(&ui.painter_at(canvas.area), corners, 0.0);
     let label = Area::new(Id::unique("pointed object")).order(Order::Tooltip).interactable(false).fade_in(false);
     let above = egui::Rect::from_points(&corners).center_top() - vec2(0.0, 6.0);

@@ -20,7 +20,7 @@ use crate::world::{Census, World};
 /// The populations in a row that have to agree before cells are compared.
 pub(super) const COMPARED_POPULATIONS: usize = 4;
 
-pub(super) struct Anchor {
+pub(super) struct AnchorPhase {
     phase: Phase,
     generation: u64,
     /// The last generation that has been compared with it.
@@ -30,25 +30,25 @@ pub(super) struct Anchor {
 }
 
 /// The first generation of a search, and what stays where it is in it.
-pub(super) struct CycleSearch<'a> {
+pub(super) struct RepeatSearch<'a> {
     runner: &'a Runner<'a>,
     world: &'a World,
     fixed_area: Option<Rect>,
 }
 
-impl Anchor {
+impl AnchorPhase {
     pub(super) fn new(phase: Phase, generation: u64) -> Self {
         Self { phase, generation, compared: generation, replay: None }
     }
 }
 
-impl<'a> CycleSearch<'a> {
+impl<'a> RepeatSearch<'a> {
     pub(super) fn new(runner: &'a Runner<'a>, world: &'a World) -> Result<Self> {
         Ok(Self { runner, world, fixed_area: fixed_area(world, runner.budget())? })
     }
 
     /// Compares an anchor with the generations whose populations have become known since the last time.
-    pub(super) fn compare(&self, anchor: &mut Anchor, populations: &[u64]) -> Result<Option<Cycle>> {
+    pub(super) fn compare(&self, anchor: &mut AnchorPhase, populations: &[u64]) -> Result<Option<Cycle>> {
         let from = |generation: u64| populations.get(generation as usize..generation as usize + COMPARED_POPULATIONS);
         while let Some(later) = from(anchor.compared + 1) {
             anchor.compared += 1;
@@ -64,7 +64,7 @@ impl<'a> CycleSearch<'a> {
         Ok(None)
     }
 
-    fn displacement(&self, anchor: &mut Anchor) -> Result<Option<Point>> {
+    fn displacement(&self, anchor: &mut AnchorPhase) -> Result<Option<Point>> {
         /// Between reports of progress.
         const STRIDE: u64 = 32;
         let (replay, reached) = match &mut anchor.replay {

@@ -28,8 +28,9 @@ impl<'a> GunTest<'a> {
         for multiple in multiples(period) {
             runner.advance(&mut simulation, period)?;
             if repeats(&simulation.world()?)? {
-                let is_gun =
-                    test.adds_only_ships(multiple)? || test.goes_on_alone(multiple, diameter(runner, present)?)?;
+                let diameter = diameter(runner, present)?;
+                let is_gun = test.adds_only_ships(multiple)?
+                    || (!test.has_built(multiple, diameter)? && test.goes_on_alone(multiple, diameter)?);
                 return is_gun
                     .then(|| least_period(multiple, |divisor| repeats(&test.after(far, divisor)?)))
                     .transpose();
@@ -53,6 +54,22 @@ impl<'a> GunTest<'a> {
         let (first, second) = (added(self.far, &later)?, added(&later, &self.after(&later, lag)?)?);
         Ok(first.census()?.population == second.census()?.population
             && self.are_same(&self.after(&first, lag)?, &second)?)
+    }
+
+    /// Whether a cell near its home, but outside, is never empty in a period. That is part of a wick or a wire.
+    fn has_built(&self, period: u64, diameter: u64) -> Result<bool> {
+        let (budget, near) = (self.runner.budget(), self.home.widened(&diameter.into()));
+        let occupied = |world: &World, area| self.within(world, area)?.cells().to_trees(budget)?.occupied(budget);
+        let mut kept = occupied(self.far, &near)?.difference(&occupied(self.far, &self.home)?, budget)?;
+        let mut simulation = self.runner.start_preferring(EngineKind::Hashlife, self.far)?;
+        for _ in 1..period.max(2) {
+            if kept.is_empty() {
+                break;
+            }
+            self.runner.advance(&mut simulation, 1)?;
+            kept = kept.intersection(&*occupied(&simulation.world()?, &near)?, budget)?;
+        }
+        Ok(!kept.is_empty())
     }
 
     /// Whether its home goes on repeating, and the whole growing, when its streams have been cut off. This is for streams

@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use super::cycle::{Anchor, COMPARED_POPULATIONS, CycleSearch};
+use super::cycle::{AnchorPhase, COMPARED_POPULATIONS, RepeatSearch};
 use super::growth::Growth;
 use super::outlook::{Outlook, diameter, outlook};
 use super::phase::Phase;
@@ -77,10 +77,10 @@ impl Search<'_> {
         let has_sources =
             world.rule().state_code() == StateCode::First && !world.cells().higher.iter().all(Layer::is_blank);
         let stays_dead = !has_sources && !world.rule().fills_empty_space();
-        let cycles = CycleSearch::new(runner, world)?;
+        let cycles = RepeatSearch::new(runner, world)?;
         // Most patterns that repeat do so from the start, so that anchor stays.
         let first = Phase { world: world.clone(), census: self.trace.simulation.census()? };
-        let (mut anchors, mut next_anchor) = (vec![Anchor::new(first, 0)], FIRST_ANCHOR.min(most));
+        let (mut anchors, mut next_anchor) = (vec![AnchorPhase::new(first, 0)], FIRST_ANCHOR.min(most));
         // A cycle that closed by `most` has no longer period than that, so it shows within as many again.
         let (end, mut record) = (most.saturating_mul(2).saturating_add(COMPARED_POPULATIONS as u64), 0);
         while self.trace.now() < end {
@@ -108,7 +108,7 @@ impl Search<'_> {
             record = record.max(highest);
             if now == next_anchor {
                 anchors.truncate(1);
-                anchors.push(Anchor::new(Phase::of(&self.trace.simulation)?, now));
+                anchors.push(AnchorPhase::new(Phase::of(&self.trace.simulation)?, now));
                 next_anchor = most.min(2 * now);
             }
         }

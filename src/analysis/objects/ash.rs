@@ -4,7 +4,7 @@ use num_integer::Integer;
 
 use super::board::Board;
 use super::classifier::Classifier;
-use super::cluster::{Extent, Position, Span};
+use super::cluster::{BoundingBox, Position, Span};
 use super::separation::Separation;
 use crate::error::Result;
 use crate::memory::Budget;
@@ -26,7 +26,7 @@ pub(in crate::analysis) struct Ash {
 #[derive(Clone, Copy)]
 struct Ship {
     /// In the coming period.
-    envelope: Extent,
+    envelope: BoundingBox,
     shift: Position,
     period: i64,
 }
@@ -52,7 +52,7 @@ impl Ash {
             found.envelope().try_for_each(|span| stationary.add(span).map(drop))
         })?;
         let paths = Paths {
-            extent: stationary.spans().map(Span::extent).reduce(Extent::union),
+            extent: stationary.spans().map(Span::extent).reduce(BoundingBox::union),
             stationary,
             distance: classifier.rule.interaction_distance(),
             sides: separation.topology.sides(),
@@ -94,14 +94,14 @@ impl Ship {
     }
 
     /// A rectangle that always holds it, if it is moved smoothly at its velocity.
-    fn smooth_extent(&self) -> Extent {
+    fn smooth_extent(&self) -> BoundingBox {
         self.envelope.union(self.envelope.moved_by(self.shift.map(|distance| -distance)))
     }
 }
 
 struct Paths {
     stationary: Board,
-    extent: Option<Extent>,
+    extent: Option<BoundingBox>,
     distance: i64,
     sides: [Option<u32>; 2],
 }

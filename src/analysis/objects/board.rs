@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::cluster::{Extent, Position, Span, for_each_span};
+use super::cluster::{BoundingBox, Position, Span, for_each_span};
 use crate::cells::Layer;
 use crate::cells::bits::bit_range;
 use crate::cells::geometry::Point;
@@ -113,7 +113,7 @@ impl Board {
         Ok(is_new)
     }
 
-    pub(super) fn has_cell_in(&self, area: Extent) -> bool {
+    pub(super) fn has_cell_in(&self, area: BoundingBox) -> bool {
         spans_over(area).any(|span| self.read(span) != 0)
     }
 
@@ -125,24 +125,29 @@ impl Board {
         distance: i64,
         queue: &mut VecDeque<Span>,
         mut visit: impl FnMut(Span) -> Result<()>,
-    ) -> Result<Option<Extent>> {
+    ) -> Result<Option<BoundingBox>> {
         let found = self.read(seeds);
         if found == 0 {
             return Ok(None);
         }
         let first = Span { bits: self.take(Span { bits: found & found.wrapping_neg(), ..seeds }), ..seeds };
         let mut extent = first.extent();
-        // Going breadth first, the queue holds only the rim of a large region.
+        // Going breadth first, the queue holds only the rim of a large region. A block is finished while it is in the cache.
         queue.clear();
         queue.push_back(first);
         while let Some(span) = queue.pop_front() {
             visit(span)?;
             extent = extent.union(span.extent());
+            let block_of = |span: Span| span.extent().first.map(|place| place >> 6);
             self.take_area(span.extent().widened(distance), |mut found| {
                 while found.bits != 0 {
-                    let group = first_group(found.bits, 2 * distance);
-                    queue.push_back(Span { bits: group, ..found });
-                    found.bits ^= group;
+                    let group = Span { bits: first_group(found.bits, 2 * distance), ..found };
+                    if block_of(group) == block_of(span) {
+                        queue.push_front(group)
+                    } else {
+                        queue.push_back(group)
+                    }
+                    found.bits ^= group.bits;
                 }
             });
         }
@@ -151,7 +156,7 @@ impl Board {
 
     /// Clears an area, and gives `visit` what it held.
     #[inline(always)]
-    fn take_area(&mut self, area @ Extent { first, last }: Extent, mut visit: impl FnMut(Span)) {
+    fn take_area(&mut self, area @ BoundingBox { first, last }: BoundingBox, mut visit: impl FnMut(Span)) {
         let place = first.map(|first| first >> 6);
         let is_unwrapped =
             |axis: usize| self.periods[axis].is_none_or(|period| first[axis] >= 0 && last[axis] < period);
@@ -206,16 +211,16 @@ fn parts(periods: [Option<i64>; 2], span: Span) -> impl Iterator<Item = WordPart
     })
 }
 
-/// Every cell of an area.
+/// Every cell of an area, in columns that line up with the blocks.
 #[inline(always)]
-fn spans_over(Extent { first, last }: Extent) -> impl Iterator<Item = Span> {
+fn spans_over(BoundingBox { first, last }: BoundingBox) -> impl Iterator<Item = Span> {
     let [mut x, mut y] = first;
     std::iter::from_fn(move || {
         if y > last[1] {
-            (x, y) = (x + 64, first[1]);
+            (x, y) = ((x | 63) + 1, first[1]);
         }
         y += 1;
-        (x <= last[0]).then(|| Span { x, y: y - 1, bits: bit_range(0..last[0] - x + 1) })
+        (x <= last[0]).then(|| Span { x, y: y - 1, bits: bit_range(0..last[0].min(x | 63) - x + 1) })
     })
 }
 

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use super::apgcode::{ApgcodeSearch, MOST_CODED_CELLS};
-use super::cluster::{Cluster, ClusterShape, Extent, Position};
+use super::cluster::{BoundingBox, Cluster, ClusterShape, Position};
 use super::evolution::{Evolution, ObjectRule};
 use super::split::split;
 use crate::engine::Setup;
@@ -54,7 +54,7 @@ pub(super) struct Repetition {
     /// In one period.
     pub(super) shift: Position,
     /// The index of each one's apgcode, and where it is.
-    pub(super) objects: Vec<(usize, Extent)>,
+    pub(super) objects: Vec<(usize, BoundingBox)>,
 }
 
 impl Repetition {

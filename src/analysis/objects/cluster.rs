@@ -34,9 +34,9 @@ impl Span {
     }
 
     /// It is not empty.
-    pub(super) fn extent(self) -> Extent {
+    pub(super) fn extent(self) -> BoundingBox {
         let (first, last) = (self.bits.trailing_zeros(), self.bits.ilog2());
-        Extent { first: [self.x + i64::from(first), self.y], last: [self.x + i64::from(last), self.y] }
+        BoundingBox { first: [self.x + i64::from(first), self.y], last: [self.x + i64::from(last), self.y] }
     }
 }
 
@@ -61,12 +61,12 @@ pub(in crate::analysis) fn for_each_span(
 
 /// A rectangle, from its first cell to its last.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in crate::analysis) struct Extent {
+pub(in crate::analysis) struct BoundingBox {
     pub(super) first: Position,
     pub(super) last: Position,
 }
 
-impl Extent {
+impl BoundingBox {
     pub(super) fn union(self, other: Self) -> Self {
         Self {
             first: [0, 1].map(|axis| self.first[axis].min(other.first[axis])),
@@ -132,7 +132,7 @@ impl Cluster {
         let spans = spans.filter(|span| span.bits != 0);
         self.shape.words.clear();
         (self.corner, self.shape.width, self.shape.height) = Default::default();
-        let Some(extent) = spans.clone().map(Span::extent).reduce(Extent::union) else { return true };
+        let Some(extent) = spans.clone().map(Span::extent).reduce(BoundingBox::union) else { return true };
         let (width, height) = (extent.length(0), extent.length(1));
         if ((width + 63) / 64).saturating_mul(height) > MOST_WORDS {
             return false;
@@ -151,9 +151,9 @@ impl Cluster {
         self.shape.words.is_empty()
     }
 
-    pub(super) fn extent(&self) -> Extent {
+    pub(super) fn extent(&self) -> BoundingBox {
         let size = self.shape.size();
-        Extent { first: self.corner, last: [0, 1].map(|axis| self.corner[axis] + size[axis] as i64 - 1) }
+        BoundingBox { first: self.corner, last: [0, 1].map(|axis| self.corner[axis] + size[axis] as i64 - 1) }
     }
 
     /// None is empty.

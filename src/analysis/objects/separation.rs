@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::board::Board;
 use super::classifier::{Behaviour, Classifier, Patience, Repetition};
-use super::cluster::{Cluster, Extent, Position, Span};
+use super::cluster::{BoundingBox, Cluster, Position, Span};
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::error::{Error, Result};
@@ -25,7 +25,7 @@ const MOST_SPANS: usize = 1 << 20;
 
 pub(in crate::analysis) struct FoundCluster<'a> {
     /// Around the envelopes that were joined.
-    pub(in crate::analysis) extent: Extent,
+    pub(in crate::analysis) extent: BoundingBox,
     /// Its cells, or only some if it is huge.
     pub(in crate::analysis) spans: &'a [Span],
     /// Positions in its behaviour count from here.

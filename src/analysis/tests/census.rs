@@ -86,7 +86,7 @@ fn the_r_pentomino_leaves_its_known_ash() {
 #[test]
 fn a_catagolue_seed_has_its_known_code() {
     let soup = format::open_named("n_GcpqZ62YqD3310086454", &Default::default()).unwrap().world;
-    assert_eq!(listed(&soup.object_census().unwrap()), "1 blinker, 1 beehive, 1 period-46 oscillator");
+    assert_eq!(listed(&soup.object_census().unwrap()), "1 blinker, 1 beehive, 1 twin bees shuttle");
     let apgcode = soup.identify().unwrap().apgcode;
     assert_eq!(apgcode.as_deref(), Some("xp46_033y133zzzckgsxsgkczydciczy4ccy0222"));
 }

@@ -14,6 +14,7 @@ use crate::document::Status;
 use crate::numbers::{abridged, briefly, grouped, rounded};
 
 const LONGER: u64 = 20;
+const LABEL_WIDTH: f32 = 54.0;
 const LEAST_GENERATIONS: f64 = 10.0;
 
 pub(super) fn show(
@@ -28,7 +29,8 @@ pub(super) fn show(
         ui.strong(found.identity.to_string());
         for (label, value) in found.identity.details() {
             ui.horizontal(|ui| {
-                ui.weak(label);
+                let taken = ui.weak(label).rect.width();
+                ui.add_space((LABEL_WIDTH - taken).max(0.0));
                 ui.add(Label::new(value).selectable(true).truncate());
             });
         }

@@ -1,6 +1,7 @@
 //! The objects in the world, the rarest first.
 
 use egui::{Align2, Rect, Role, ScrollArea, Sense, TextStyle, Ui, WidgetInfo, vec2};
+use lucide_icons::Icon;
 
 use super::catalogue::PatternOrigin;
 use super::thumbnails::Thumbnails;
@@ -8,7 +9,7 @@ use crate::analysis::ObjectCount;
 use crate::app::census::CensusTable;
 use crate::app::environment::Environment;
 use crate::app::workspace::Workspace;
-use crate::app::{progress, text};
+use crate::app::{icons, progress, text};
 use crate::document::Status;
 use crate::numbers::{abridged, counted, grouped, percentage};
 
@@ -34,10 +35,7 @@ impl CensusPanel {
         let (selection, world) = (editor.selection.as_ref(), (&*playback, status));
         census.poll(selection, world, environment);
         ui.horizontal(|ui| {
-            if progress::show_in_row(&mut census.counting, ui) {
-                return;
-            }
-            let is_stale = !census.is_current(selection, status);
+            let is_stale = !census.is_current(selection, status) && census.counting.is_none();
             let counts = ui.add_enabled(is_stale, egui::Button::new("Count again")).clicked();
             let settle = ui.add_enabled(selection.is_none(), egui::Button::new("Settle and count"));
             let settles = settle.on_hover_text("Go to a generation in which only ash and ships are left").clicked();
@@ -45,6 +43,7 @@ impl CensusPanel {
                 census.count(selection, world, settles, environment);
             }
         });
+        progress::show_in_row(&mut census.counting, ui, "Counting");
         let clicked = match &census.taken {
             None => None,
             Some((_, Err(error))) => {
@@ -111,7 +110,13 @@ impl CensusPanel {
 
     fn paint_row(&mut self, ui: &Ui, row: Rect, object: &ObjectCount, table: &CensusTable) {
         let (picture, words) = row.split_left_right_at_x(row.left() + THUMBNAIL);
-        self.thumbnails.paint(ui, picture, &PatternOrigin::Apgcode(object.apgcode.clone(), table.rule));
+        if object.apgcode.starts_with('x') {
+            self.thumbnails.paint(ui, picture, &PatternOrigin::Apgcode(object.apgcode.clone(), table.rule));
+        } else {
+            // The codes of growth and of huge objects hold no cells.
+            let icon = if object.apgcode.starts_with("ov_") { Icon::Expand } else { Icon::TrendingUp };
+            icons::paint(ui, picture.center(), icon, ui.visuals().text_color());
+        }
         let words = words.shrink2(vec2(8.0, 2.0));
         let (names, figures) = words.split_left_right_at_x(words.right() - FIGURES_WIDTH);
         let share = percentage(object.count, table.total);

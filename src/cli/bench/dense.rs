@@ -11,7 +11,7 @@ use crate::cells::Grid;
 use crate::error::Result;
 
 /// What is timed: an engine, or the baseline shader.
-pub(super) trait Runner {
+pub(super) trait TimedRunner {
     fn time(&mut self, generations: u64) -> Result<Timing>;
 
     /// A number of generations that is a whole number of passes, whatever the kernel.
@@ -19,9 +19,9 @@ pub(super) trait Runner {
 }
 
 /// With the names that they are listed under.
-pub(super) type Runners = Vec<(String, Box<dyn Runner>)>;
+pub(super) type TimedRunners = Vec<(String, Box<dyn TimedRunner>)>;
 
-impl Runner for TimedRun {
+impl TimedRunner for TimedRun {
     fn time(&mut self, generations: u64) -> Result<Timing> {
         self.restart_clock();
         self.advance(generations.into(), Duration::MAX, &AtomicBool::new(false)).map(|_| self.timing())
@@ -33,7 +33,7 @@ impl Runner for TimedRun {
 }
 
 /// The generations that take about `seconds`, in whole passes. Finding them also warms the runner up.
-fn generations_for(runner: &mut dyn Runner, seconds: f64) -> Result<u64> {
+fn generations_for(runner: &mut dyn TimedRunner, seconds: f64) -> Result<u64> {
     let pass = runner.pass_generations();
     let mut generations = pass;
     runner.time(generations)?;
@@ -46,7 +46,7 @@ fn generations_for(runner: &mut dyn Runner, seconds: f64) -> Result<u64> {
     }
 }
 
-pub(super) fn time_in_turn(args: &BenchArgs, mut runners: Runners) -> Result<EngineTimings> {
+pub(super) fn time_in_turn(args: &BenchArgs, mut runners: TimedRunners) -> Result<EngineTimings> {
     let lengths = runners.iter_mut().map(|(_, runner)| generations_for(&mut **runner, args.seconds.as_secs_f64()));
     let lengths = lengths.collect::<Result<Vec<_>>>()?;
     let mut timings: Vec<_> = runners.iter().map(|(name, _)| (name.clone(), Vec::new())).collect();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::args::{BenchArgs, SEED, Work};
-use super::dense::{self, Runner, Runners};
+use super::dense::{self, TimedRunner, TimedRunners};
 use super::drawing::{SIZE, VIEW, milliseconds};
 use super::results::{BenchResult, require_identical};
 use crate::analysis::{TimedRun, Timing};
@@ -29,7 +29,7 @@ const CHECKED_GENERATIONS: u64 = 37;
 const BASELINE_GENERATIONS: u64 = 2;
 const BASELINE_CELLS: u64 = 8192 * 8192;
 
-impl Runner for Baseline {
+impl TimedRunner for Baseline {
     fn time(&mut self, generations: u64) -> crate::Result<Timing> {
         let started = Instant::now();
         self.advance(generations)?;
@@ -75,8 +75,8 @@ pub(super) fn beside_cpu(
     world: &World,
     device: &Arc<Device>,
     setup: &Setup,
-) -> crate::Result<Runners> {
-    let (early, mut runners) = (cells_after(&mut cpu, BASELINE_GENERATIONS)?, Runners::new());
+) -> crate::Result<TimedRunners> {
+    let (early, mut runners) = (cells_after(&mut cpu, BASELINE_GENERATIONS)?, TimedRunners::new());
     let fits = |grid: Grid| {
         grid.cells() <= BASELINE_CELLS && grid.width.max(grid.height) <= device.raw.limits().max_texture_dimension_2d
     };
@@ -141,7 +141,7 @@ pub(super) fn tune(
     let (mut cpu, spec) =
         (TimedRun::new(&world, &Setup { engine: EngineKind::Cpu, ..setup.clone() })?, KernelSpec::of(&world, grid));
     let expected = cells_after(&mut cpu, CHECKED_GENERATIONS)?;
-    let mut runners: Runners = vec![("cpu".into(), Box::new(cpu))];
+    let mut runners: TimedRunners = vec![("cpu".into(), Box::new(cpu))];
     for variant in KernelVariant::all().filter(|&variant| spec.allows(variant)) {
         if let Err(error) = spec.compiles(&device, variant) {
             warn(format_args!("{variant} is left out: {}", error.cause()));

@@ -1,7 +1,7 @@
 //! Work on the unbounded plane, where the cost changes as a pattern runs, so each engine makes the same whole run.
 
 use super::args::SEED;
-use super::dense::Runner;
+use super::dense::TimedRunner;
 use super::results::{BenchResult, require_identical};
 use crate::analysis::{Measure, TimedRun};
 use crate::cells::Grid;

@@ -1,6 +1,7 @@
 //! The Census panel, and the name of the object under the pointer.
 
 use egui::{Event, Key};
+use egui_kittest::kittest::Queryable;
 use tempfile::tempdir;
 
 use super::driver::Window;
@@ -38,4 +39,7 @@ fn pointing_at_an_object_names_it() {
     let middle = window.middle_of((x.try_into().unwrap(), y.try_into().unwrap()));
     window.harness.event(Event::PointerMoved(middle));
     window.sees("xp3_co9nas0san9oczgoldlo0oldlogz");
+    window.key(Key::Space);
+    window.has_population(56);
+    assert!(window.harness.query_by_label_contains("xp3_").is_none());
 }
