@@ -82,7 +82,7 @@ impl Analysis {
 pub(crate) fn seeds(range: &Bound<'_, PyRange>) -> PyResult<Range<u64>> {
     let part = |name| range.getattr(name)?.extract::<BigInt>();
     if part("step")? != BigInt::from(1) {
-        return Err(PyValueError::new_err("the seeds are a range whose step is 1"));
+        return Err(PyValueError::new_err("the step of a range of seeds must be 1"));
     }
     Ok(natural(part("start")?, "the first seed")?..natural(part("stop")?, "the end of the seeds")?)
 }

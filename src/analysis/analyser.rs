@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use num_bigint::BigUint;
 
 use super::census::CensusTaker;
-use super::identify::{describe, search};
+use super::identify::{describe, saturated, search};
 use super::identity::Identity;
 use super::objects::{Classifier, ObjectCensus};
 use super::runner::Runner;
@@ -22,6 +22,14 @@ use crate::world::{Soups, World};
 
 pub(crate) const IDENTIFY_GENERATIONS: u64 = 20_000;
 pub(crate) const CENSUS_GENERATIONS: u64 = 100_000;
+
+/// For a progress bar, from 0 to 1. A search most often ends far short of its limit, so the scale is logarithmic.
+#[cfg(any(feature = "window", feature = "cli"))]
+pub(crate) fn share_of_search(stepped: u64, max_generations: u64) -> f64 {
+    /// It may run to twice its limit, and go over all of that again.
+    const MOST_STEPS: f64 = 4.0;
+    ((stepped as f64).ln_1p() / (MOST_STEPS * max_generations.max(1) as f64).ln_1p()).min(1.0)
+}
 
 /// Identifies worlds and counts their objects. [`World::identify`] and [`World::object_census`] use the default one.
 ///
@@ -84,7 +92,7 @@ impl<'a> Analyser<'a> {
         Self { cancel, ..self }
     }
 
-    /// This is kept at the number of generations that have been stepped, or of soups that have been counted.
+    /// This counts the soups, or else the generations that are stepped. A search steps some of them twice.
     pub fn reporting_to(self, progress: &'a AtomicU64) -> Self {
         Self { progress: Some(progress), ..self }
     }
@@ -147,7 +155,9 @@ impl<'a> Analyser<'a> {
         };
         for_each_seed(seeds, &self.setup, start, |_, census| {
             sum.merge(census);
-            self.progress.inspect(|progress| progress.store(sum.soups, Ordering::Relaxed));
+            if let Some(progress) = self.progress {
+                progress.fetch_add(1, Ordering::Relaxed);
+            }
             Ok(())
         })
     }
@@ -167,7 +177,11 @@ impl<'a> Analyser<'a> {
         }
         taker.check_rule(world)?;
         let mut simulation = Simulation::with_setup(world, &runner.setup)?;
-        let report = |reached: &BigUint| runner.report((reached - world.generation()).try_into().unwrap_or(u64::MAX));
+        let mut reported = 0;
+        let report = |reached: &BigUint| {
+            let stepped = saturated(&(reached - world.generation()));
+            runner.report(stepped - std::mem::replace(&mut reported, stepped));
+        };
         simulation.advance_with(generations.clone(), self.cancel, report)?;
         Error::if_cancelled(self.cancel)?;
         taker.as_it_is(&simulation.into_world()?)

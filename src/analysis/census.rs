@@ -1,6 +1,6 @@
 //! Runs a world until it settles, and counts its objects.
 
-use super::identify::{describe, saturated, search};
+use super::identify::{describe, saturated, search, separate_by_trails};
 #[cfg(feature = "window")]
 use super::objects::ObjectCount;
 use super::objects::{Ash, Classifier, ObjectCensus, Separation};
@@ -18,6 +18,8 @@ const STRIDE: u64 = 24;
 const GRID_STRIDE: u64 = 720;
 /// From here on, at each doubling, a population that is regular but has not been proved ash is given a full search.
 const FIRST_SEARCH: u64 = 1024;
+/// Before a grid is given up, it is searched for a period this long. Engines notice some only after many laps.
+const LAST_SEARCH: u64 = 4096;
 /// An infinite world is taken to be exploding once it has this many cells, and this many times those it began with.
 const EXPLOSION: (u64, u64) = (1 << 17, 16);
 
@@ -41,9 +43,7 @@ impl<'a> CensusTaker<'a> {
     #[cfg(feature = "window")]
     pub(super) fn object_at(&mut self, world: &World, cell: &Point) -> Result<Option<ObjectCount>> {
         let (world, mut counter) = self.prepare(world)?;
-        let mut separation = counter.separate(&world)?;
-        separation.free_bystanders(counter.classifier)?;
-        ObjectCount::at(&separation, counter.classifier, cell)
+        ObjectCount::at(&counter.resolve(&world)?.0, counter.classifier, cell)
     }
 
     /// Fails if there can be no census of a world's later generations.
@@ -79,13 +79,26 @@ impl<'a> ObjectCounter<'a> {
     }
 
     fn count(&mut self, world: &World) -> Result<ObjectCensus> {
-        let world = self.runner.with_dead_background(world)?;
-        let mut separation = self.separate(&world)?;
-        let census = ObjectCensus::of(&separation, self.classifier, world.generation())?;
-        if census.unresolved == 0 || !separation.free_bystanders(self.classifier)? {
-            return Ok(census);
+        Ok(self.resolve(&self.runner.with_dead_background(world)?)?.1)
+    }
+
+    /// The best separation that can be found, and its census.
+    fn resolve(&mut self, world: &World) -> Result<(Separation<'a>, ObjectCensus)> {
+        let mut separation = self.separate(world)?;
+        let mut census = ObjectCensus::of(&separation, self.classifier, world.generation())?;
+        // A ship that does not escape may be part of an oscillator.
+        let has_ships = census.total() > 1 && census.objects().any(|object| object.apgcode.starts_with("xq"));
+        let is_in_doubt = census.unresolved > 0
+            || (has_ships
+                && (world.topology().grid().is_some() || Ash::prove(&separation, self.classifier)?.is_none()));
+        if is_in_doubt && let Some(joined) = separate_by_trails(self.runner, self.classifier, (world, &separation))? {
+            separation = joined;
+            census = ObjectCensus::of(&separation, self.classifier, world.generation())?;
         }
-        ObjectCensus::of(&separation, self.classifier, world.generation())
+        if census.unresolved > 0 && separation.free_bystanders(self.classifier)? {
+            census = ObjectCensus::of(&separation, self.classifier, world.generation())?;
+        }
+        Ok((separation, census))
     }
 
     fn settle(&mut self, world: &World, most: u64) -> Result<ObjectCensus> {
@@ -100,13 +113,13 @@ impl<'a> ObjectCounter<'a> {
         loop {
             runner.advance(&mut simulation, stride)?;
             now += stride;
-            runner.report(now);
+            runner.report(stride);
             if simulation.is_periodic() {
                 return self.count(&simulation.into_world()?);
             }
             let population = saturated(&simulation.census()?.population);
             populations.push(population);
-            if !is_finite && now >= next_proof && Regularity::ends_repeating(&populations, 2) {
+            if !is_finite && (now >= most || (now >= next_proof && Regularity::ends_repeating(&populations, 2))) {
                 let present = simulation.world()?;
                 let separation = self.separate(&present)?;
                 if Ash::prove(&separation, self.classifier)?.is_some() {
@@ -117,11 +130,15 @@ impl<'a> ObjectCounter<'a> {
             let is_over = now >= most || population > largest;
             if now >= next_search || is_over {
                 next_search = 2 * now;
-                // On a grid, the way into the cycle is of no interest.
-                let first = || if is_finite { simulation.world() } else { Ok(world.clone()) };
-                if Regularity::of(&populations).is_some()
-                    && let Some(census) = self.search(&first()?, now)?
-                {
+                let is_regular = Regularity::of(&populations).is_some();
+                let census = match is_finite {
+                    // On a grid, the way into the cycle is of no interest.
+                    true if is_regular => self.search(&simulation.world()?, now)?,
+                    true if is_over => self.search(&simulation.world()?, now.min(LAST_SEARCH))?,
+                    false if is_regular => self.search(world, now)?,
+                    _ => None,
+                };
+                if let Some(census) = census {
                     return Ok(census);
                 }
             }

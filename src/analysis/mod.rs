@@ -33,7 +33,7 @@ pub(crate) use self::series::Series;
 pub(crate) use self::stepped::stepped;
 #[cfg(any(feature = "window", feature = "cli"))]
 pub(crate) use self::{
-    analyser::{CENSUS_GENERATIONS, IDENTIFY_GENERATIONS},
+    analyser::{CENSUS_GENERATIONS, IDENTIFY_GENERATIONS, share_of_search},
     comparison::{Comparison, Machine, Measure, Timing},
     throughput::TimedRun,
 };

@@ -27,8 +27,11 @@ impl<'a> Runner<'a> {
         self.setup.budget
     }
 
-    pub(super) fn report(&self, generation: u64) {
-        self.progress.inspect(|progress| progress.store(generation, Ordering::Relaxed));
+    /// Adds generations to those that have been stepped.
+    pub(super) fn report(&self, generations: u64) {
+        if let Some(progress) = self.progress {
+            progress.fetch_add(generations, Ordering::Relaxed);
+        }
     }
 
     /// Tiles count their cells without making a tree, so they suit short steps wherever the pattern fits them.

@@ -1,6 +1,5 @@
 //! The census that the Census panel shows, and when it is taken again.
 
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use num_bigint::BigUint;
@@ -95,7 +94,9 @@ impl CensusState {
         let pending = playback.read(selection.cloned().map_or(SnapshotScope::Whole, SnapshotScope::Area));
         let analyser = Analyser::with_setup(Setup { engine: EngineKind::Auto, ..environment.setup.clone() });
         self.counting = Some(Job::start(&environment.waker, move |control| {
-            control.total.store(if settles { CENSUS_GENERATIONS } else { 0 }, Ordering::Relaxed);
+            if settles {
+                control.max_generations.get_or_init(|| CENSUS_GENERATIONS);
+            }
             let (snapshot, analyser) =
                 (pending.wait()?, analyser.cancelled_by(&control.cancel).reporting_to(&control.done));
             let world = snapshot.world.with_generation(snapshot.generation.clone());

@@ -50,7 +50,7 @@ impl IdentifyState {
         let setup = Setup { engine: EngineKind::Auto, ..setup.clone() };
         self.will_follow = false;
         self.search = Some(Job::start(waker, move |control| {
-            control.total.store(most, std::sync::atomic::Ordering::Relaxed);
+            control.max_generations.get_or_init(|| most);
             let snapshot = pending.wait()?;
             let analyser = Analyser::with_setup(setup).max_generations(most);
             let world = snapshot.world.with_generation(snapshot.generation.clone());

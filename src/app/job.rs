@@ -1,9 +1,10 @@
 //! Work that is too slow for the window's own thread.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, OnceLock, mpsc};
 use std::time::Duration;
 
+use crate::analysis::share_of_search;
 use crate::error::{Error, ErrorKind, Result};
 use crate::platform::{Instant, threads};
 
@@ -17,6 +18,8 @@ pub(super) struct JobControl {
     pub(super) done: AtomicU64,
     /// 0 if it is not known.
     pub(super) total: AtomicU64,
+    /// In place of a total, the limit of a search whose generations are counted.
+    pub(super) max_generations: OnceLock<u64>,
 }
 
 /// Dropping it asks the work to stop, and does not wait for that.
@@ -60,7 +63,8 @@ impl<T: Send + 'static> Job<T> {
     /// From 0 to 1, if the end is in sight.
     pub(super) fn progress(&self) -> Option<f32> {
         let [done, total] = [&self.control.done, &self.control.total].map(|count| count.load(Ordering::Relaxed));
-        (done < total).then(|| done as f32 / total as f32)
+        let of_search = self.control.max_generations.get().map(|&most| share_of_search(done, most) as f32);
+        of_search.or((done < total).then(|| done as f32 / total as f32))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
+use std::sync::atomic::AtomicU64;
 
 use anyhow::Result;
 use clap::Args;
@@ -40,7 +41,7 @@ pub(super) fn census(args: &CensusArgs) -> Result<ExitCode> {
     let setup = args.engine.setup();
     let analyser = Analyser::with_setup(setup.clone()).max_generations(args.max_generations).cancelled_by(&CANCEL);
     let analyser = args.generations.iter().cloned().fold(analyser, Analyser::census_after);
-    let mut census = ObjectCensus::default();
+    let (mut census, mut limit) = (ObjectCensus::default(), BigUint::from(args.max_generations));
     if let Some(seeds) = args.seeds.seeds.clone() {
         let soups = seeds::soups(&args.world, setup.budget)?;
         interrupt::catch(|| {})?;
@@ -53,15 +54,17 @@ pub(super) fn census(args: &CensusArgs) -> Result<ExitCode> {
     } else {
         let world = args.world.require(setup.budget)?;
         interrupt::catch(|| {})?;
-        let total =
-            args.generations.as_ref().map_or(args.max_generations, |count| count.try_into().unwrap_or(u64::MAX));
-        let outcome = Progress::during("generation", total, |done| analyser.reporting_to(done).census(&world));
+        let count = |done: &AtomicU64| analyser.reporting_to(done).census(&world);
+        let outcome = match &args.generations {
+            Some(generations) => Progress::during("generation", generations.try_into().unwrap_or(u64::MAX), count),
+            None => Progress::during_search(args.max_generations, count),
+        };
         let Some(taken) = interrupt::unless_interrupted(outcome.map_err(Into::into))? else {
             return Ok(interrupt::exit_code());
         };
-        census = taken;
+        (census, limit) = (taken, limit + world.generation());
     }
-    warn_of_gaps(&census);
+    warn_of_gaps(&census, &limit);
     if args.json {
         writeln!(Stdout, "{}", json(&census))?;
     } else {
@@ -70,19 +73,24 @@ pub(super) fn census(args: &CensusArgs) -> Result<ExitCode> {
     Ok(interrupt::exit_code())
 }
 
-fn warn_of_gaps(census: &ObjectCensus) {
-    let advice = "raise --max-generations, or give -n N to count what there is in generation N";
+/// One world was given until generation `limit` to settle.
+fn warn_of_gaps(census: &ObjectCensus, limit: &BigUint) {
+    let advice = "give -n N to count what there is in generation N";
     match (census.unsettled, &census.generation) {
         (0, _) => {}
+        (_, Some(generation)) if generation < limit => warn(format_args!(
+            "it was growing too large by generation {}, so nothing was counted; {advice}",
+            abridged(generation.clone())
+        )),
         (_, Some(generation)) => warn(format_args!(
-            "it had not settled by generation {}, so nothing was counted; {advice}",
+            "it had not settled by generation {}, so nothing was counted; raise --max-generations, or {advice}",
             abridged(generation.clone())
         )),
         (soups, None) => {
             let seeds: Vec<_> = census.unsettled_seeds.iter().map(u64::to_string).collect();
             let (seeds, more) = (seeds.join(", "), if soups > seeds.len() as u64 { ", ..." } else { "" });
             warn(format_args!(
-                "{} did not settle, and went uncounted (--seed {seeds}{more}); {advice}",
+                "{} exploded or did not settle within --max-generations, and went uncounted (--seed {seeds}{more}); {advice}",
                 counted(soups, "soup")
             ));
         }

@@ -47,7 +47,7 @@ pub(super) fn identify(args: &IdentifyArgs) -> Result<ExitCode> {
     }
     let world = args.world.require(setup.budget)?;
     interrupt::catch(|| {})?;
-    let identity = Progress::during("generation", most, |done| analyser(&setup).reporting_to(done).identify(&world));
+    let identity = Progress::during_search(most, |done| analyser(&setup).reporting_to(done).identify(&world));
     match interrupt::unless_interrupted(identity.map_err(Into::into))? {
         Some(identity) if args.json => writeln!(Stdout, "{}", json(&identity, world.generation()))?,
         Some(identity) => {

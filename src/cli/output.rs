@@ -10,7 +10,8 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::numbers::abridged;
+use crate::analysis::share_of_search;
+use crate::numbers::{abridged, counted};
 
 /// Standard output. When its reader has seen enough, the program ends quietly, so files must be saved first.
 pub(super) struct Stdout;
@@ -54,7 +55,11 @@ impl Progress {
 
     /// For `count` of some `unit`, from `first` on.
     pub(super) fn new(unit: &str, first: &BigUint, count: &BigUint) -> Self {
-        let style = ProgressStyle::with_template(&format!("{{bar:30}} {{percent:>3}}%  {{elapsed}}  {unit} {{msg}}"));
+        Self::with_words(&format!("{{percent:>3}}%  {{elapsed}}  {unit} {{msg}}"), first, count)
+    }
+
+    fn with_words(template: &str, first: &BigUint, count: &BigUint) -> Self {
+        let style = ProgressStyle::with_template(&format!("{{bar:30}} {template}"));
         let bar =
             ProgressBar::new(Self::STEPS.into()).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         Self { bar, first: first.clone(), count: count.clone().max(1u32.into()) }
@@ -69,19 +74,18 @@ impl Progress {
         progress
     }
 
-    /// Shows the counter that `work` keeps, which goes up to about `count`.
+    /// Shows the counter that `work` keeps, which goes up to `count`.
     pub(super) fn during<T>(unit: &str, count: u64, work: impl FnOnce(&AtomicU64) -> T) -> T {
-        const REDRAW: Duration = Duration::from_millis(100);
-        let (done, (running, ended)) = (&AtomicU64::new(0), mpsc::channel::<()>());
-        std::thread::scope(|scope| {
-            scope.spawn(move || {
-                let progress = Self::new(unit, &BigUint::ZERO, &count.into());
-                while ended.recv_timeout(REDRAW) == Err(RecvTimeoutError::Timeout) {
-                    progress.show(&done.load(Ordering::Relaxed).into());
-                }
-            });
-            let _until_done = running;
-            work(done)
+        let progress = Self::new(unit, &BigUint::ZERO, &count.into());
+        watch(work, |done| progress.show(&done.into()))
+    }
+
+    /// The same for the generations of a search, whose end is not known.
+    pub(super) fn during_search<T>(max_generations: u64, work: impl FnOnce(&AtomicU64) -> T) -> T {
+        let progress = Self::with_words("{elapsed}  {msg} stepped", &BigUint::ZERO, &max_generations.into());
+        watch(work, |stepped| {
+            progress.bar.set_position((share_of_search(stepped, max_generations) * f64::from(Self::STEPS)) as u64);
+            progress.bar.set_message(counted(stepped, "generation"));
         })
     }
 
@@ -97,4 +101,19 @@ impl Drop for Progress {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }
+}
+
+/// Runs `work`, while another thread shows the counter that it keeps.
+fn watch<T>(work: impl FnOnce(&AtomicU64) -> T, show: impl Fn(u64) + Send) -> T {
+    const REDRAW: Duration = Duration::from_millis(100);
+    let (done, (running, ended)) = (&AtomicU64::new(0), mpsc::channel::<()>());
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            while ended.recv_timeout(REDRAW) == Err(RecvTimeoutError::Timeout) {
+                show(done.load(Ordering::Relaxed));
+            }
+        });
+        let _until_done = running;
+        work(done)
+    })
 }

@@ -43,6 +43,9 @@ fn decode(code: &str, builder: &mut WorldBuilder) -> Result<ParsedCells> {
         .split_once('_')
         .filter(|_| code.starts_with('x'))
         .ok_or_else(|| fault("this kind names a class of objects and holds no cells; only xs, xp and xq codes do"))?;
+    if strips.is_empty() {
+        return Err(fault("it is cut off after the underscore"));
+    }
     let mut tree = ScatterBuilder::new(builder.budget);
     let (mut x, mut y, mut width, mut height) = (0, 0, 0, 0);
     let mut digits =

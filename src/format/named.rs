@@ -45,7 +45,7 @@ pub(crate) fn open_named_within(path: &Path, options: &ReadOptions, budget: Budg
     } else if let Some(built_in) = library::find(&name) {
         read_within(built_in.rle.as_bytes(), &name, options, budget)
     } else if is_apgcode {
-        read_within(name.as_bytes(), "the name", options, budget)
+        read_within(name.as_bytes(), "the pattern name", options, budget)
     } else if let Some(address) = address {
         let mut builder = WorldBuilder::new(options, budget);
         let cells = address.read(options.symmetry, &mut builder).map_err(|error| error.at(&name))?;

@@ -75,7 +75,7 @@ impl<'a> RepeatSearch<'a> {
             let generations = STRIDE.min(anchor.compared - *reached);
             self.runner.advance(replay, generations)?;
             *reached += generations;
-            self.runner.report(*reached);
+            self.runner.report(generations);
         }
         let census = replay.census()?;
         if !anchor.phase.may_match(&census) {

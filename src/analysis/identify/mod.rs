@@ -13,7 +13,9 @@ mod period;
 mod phase;
 mod search;
 mod trace;
+mod trails;
 
 pub(super) use self::period::describe;
 pub(super) use self::search::search;
 pub(super) use self::trace::saturated;
+pub(super) use self::trails::separate_by_trails;

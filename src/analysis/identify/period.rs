@@ -1,8 +1,9 @@
 //! What takes a pass over one period of a cycle: its heat and its apgcode.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::phase::Phase;
@@ -49,7 +50,6 @@ fn count_period(runner: &Runner, world: &World, cycle: &Cycle) -> Result<PeriodC
             changed_cells +=
                 differing_cells(&earlier.cells().to_disjoint(runner.budget())?, before.cells(), runner.budget())?;
         }
-        runner.report(cycle.settles_after + trace.now());
     }
     trace.populations.truncate(cycle.period as usize);
     Ok(PeriodCounts {
@@ -88,7 +88,7 @@ fn apgcode(
         return Ok(finish(search).filter(|_| is_alone));
     }
     let spec = Spec { topology: Topology::Unbounded, ..world.spec() };
-    let cells = Planes::new(world.cells().to_disjoint(budget)?.live, Layer::default());
+    let cells = Planes::new(away_from_seams(world, budget)?.cells().to_disjoint(budget)?.live, Layer::default());
     let alone = World::from_cells(spec, &cells, budget)?.with_generation(world.generation().clone());
     let mut runner = runner.clone();
     runner.setup.engine = EngineKind::Auto;
@@ -113,4 +113,22 @@ fn apgcode(
     }
     let moved = first.displacement_to(&Phase::of(&simulation)?, budget)?;
     Ok(finish(search).filter(|_| moved == Some(cycle.displacement())))
+}
+
+/// Round a torus or a tube, so that each seam lies in the widest gap between the cells.
+fn away_from_seams(world: &World, budget: Budget) -> Result<World> {
+    let periods = world.topology().periods();
+    let Some(bounds) = world.census()?.bounds.filter(|_| periods != [None; 2]) else { return Ok(world.clone()) };
+    let mut occupied = [BTreeSet::new(), BTreeSet::new()];
+    for_each_span(&*world.cells().to_disjoint(budget)?.live.to_tree(budget)?, &bounds.first(), |span| {
+        span.cells().for_each(|cell| (0..2).for_each(|axis| occupied[axis].extend([cell[axis]])));
+        Ok(())
+    })?;
+    let [x, y] = [0, 1].map(|axis| {
+        let Some(period) = periods[axis].map(i64::from) else { return BigInt::ZERO };
+        let next = occupied[axis].iter().skip(1).chain([&period]);
+        let start = occupied[axis].iter().zip(next).max_by_key(|(last, next)| *next - *last).map_or(0, |gap| *gap.1);
+        -(bounds.first().along(axis) + start + period / 2)
+    });
+    world.moved(x, y)
 }

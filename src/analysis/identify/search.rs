@@ -7,6 +7,7 @@ use super::growth::Growth;
 use super::outlook::{Outlook, diameter, outlook};
 use super::phase::Phase;
 use super::trace::{PeriodCounts, Trace};
+use super::trails::separate_by_trails;
 use crate::analysis::identity::{Cycle, Fate, FateKind, PatternKind};
 use crate::analysis::objects::{Ash, Classifier, Separation};
 use crate::analysis::regularity::Regularity;
@@ -88,7 +89,6 @@ impl Search<'_> {
             let stop = if next_anchor > before { next_anchor } else { end };
             self.trace.extend_to(runner, stop.min(before + before.clamp(8, STRIDE)))?;
             let (now, populations) = (self.trace.now(), &self.trace.populations);
-            runner.report(now);
             if let Some(empty) = (before..=now).find(|&at| stays_dead && populations[at as usize] == 0) {
                 return Ok(Cycle::death_after(empty).into());
             }
@@ -122,7 +122,7 @@ impl Search<'_> {
         }
         if now >= self.next_proof && Regularity::ends_repeating(&self.trace.populations, STRIDE as usize) {
             self.next_proof = now + now / 8;
-            if let Some(found) = self.prove_ash()? {
+            if let Some(found) = self.prove_ash(false)? {
                 return Ok(Some(found));
             }
         }
@@ -134,7 +134,7 @@ impl Search<'_> {
         regularity.map_or(Ok(None), |regularity| self.infer(regularity))
     }
 
-    fn prove_ash(&mut self) -> Result<Option<Findings>> {
+    fn prove_ash(&mut self, follows_trails: bool) -> Result<Option<Findings>> {
         let (runner, populations) = (self.runner, &self.trace.populations);
         let Some(classifier) = self.classifier.as_deref_mut() else { return Ok(None) };
         let present = runner.with_dead_background(&self.trace.simulation.world()?)?;
@@ -142,7 +142,10 @@ impl Search<'_> {
         if diameter(runner, &present)? >= Separation::WIDEST {
             return Ok(None);
         }
-        let separation = Separation::new(&present, classifier, runner.budget(), runner.cancel)?;
+        let mut separation = Separation::new(&present, classifier, runner.budget(), runner.cancel)?;
+        if follows_trails {
+            separation = separate_by_trails(runner, classifier, (&present, &separation))?.unwrap_or(separation);
+        }
         // Ships that keep together are a cycle, which the anchors will find.
         let Some(ash) = Ash::prove(&separation, classifier)?.filter(|ash| !ash.is_one_fleet) else { return Ok(None) };
         let [period, ship_period] = [ash.period.or(ash.ship_period), ash.ship_period].map(|period| period.unwrap_or(1));
@@ -183,9 +186,14 @@ impl Search<'_> {
         }
         // What stays together may yet prove to be a cycle. What flies apart may yet be proved ash, which is better.
         let is_flying_apart = diameter(runner, &far)? / 2 > diameter(runner, &present)?;
-        if !is_flying_apart || (self.classifier.is_some() && self.trace.now() < self.most) {
+        if !is_flying_apart {
             self.next_inference = self.most.max(2 * self.trace.now());
             return Ok(None);
+        }
+        let proved = self.prove_ash(true)?;
+        if proved.is_some() || (self.classifier.is_some() && self.trace.now() < self.most) {
+            self.next_inference = 2 * self.trace.now();
+            return Ok(proved);
         }
         Ok(Some(Findings { fate: fate(FateKind::Ash, period), ash: Some(present), ..Findings::default() }))
     }

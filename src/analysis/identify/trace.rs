@@ -51,7 +51,8 @@ impl Trace {
         const SLICE: Duration = Duration::from_millis(100);
         runner.budget().require(generation.saturating_mul(32), "so long a search")?;
         while self.now() < generation {
-            let (wanted, deadline) = ((generation - self.now()).min(1 << 16) as u32, runner.setup.clock.now() + SLICE);
+            let before = self.now();
+            let (wanted, deadline) = ((generation - before).min(1 << 16) as u32, runner.setup.clock.now() + SLICE);
             if let Some((populations, outcome)) = self.simulation.advance_counting(wanted, runner.cancel, deadline) {
                 self.populations.extend(populations);
                 self.changed_cells.extend(self.simulation.changed_cells());
@@ -60,6 +61,7 @@ impl Trace {
                 runner.advance(&mut self.simulation, 1)?;
                 self.populations.push(saturated(&self.simulation.census()?.population));
             }
+            runner.report(self.now() - before);
         }
         Ok(())
     }

@@ -58,7 +58,8 @@ impl Board {
         for (top, word) in (0..height).step_by(BLOCK_SIDE).flat_map(|top| (0..words).map(move |word| (top, word))) {
             let block: Block = std::array::from_fn(|y| if top + y < height { bitmap.row(top + y)[word] } else { 0 });
             if block != [0; BLOCK_SIDE] {
-                *self.block_mut([word as i64, (top / BLOCK_SIDE) as i64])? = block;
+                let rows = self.block_mut([word as i64, (top / BLOCK_SIDE) as i64])?;
+                rows.iter_mut().zip(block).for_each(|(row, bits)| *row |= bits);
             }
         }
         Ok(())

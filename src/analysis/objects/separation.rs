@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::hash::BuildHasher;
 use std::sync::atomic::AtomicBool;
 
+use num_traits::ToPrimitive;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::board::Board;
@@ -69,6 +70,45 @@ impl<'a> Separation<'a> {
         budget: Budget,
         cancel: &'a AtomicBool,
     ) -> Result<Self> {
+        Self::unspread(world, classifier, budget, cancel)?.spread(classifier)
+    }
+
+    /// The same, with whatever `links` touches joined from the start. They count from an origin nearby.
+    pub(in crate::analysis) fn linked(
+        world: &World,
+        (links, origin): (&Board, &Point),
+        classifier: &mut Classifier,
+        budget: Budget,
+        cancel: &'a AtomicBool,
+    ) -> Result<Self> {
+        let mut separation = Self::unspread(world, classifier, budget, cancel)?;
+        let offset = origin.minus(&separation.origin);
+        if let Some((x, y)) = offset.x.to_i64().zip(offset.y.to_i64()) {
+            links.spans().try_for_each(|span| separation.envelopes.add(span.moved_by([x, y])).map(drop))?;
+        }
+        separation.spread(classifier)
+    }
+
+    /// An empty board of its kind.
+    pub(in crate::analysis) fn blank(&self) -> Board {
+        self.cells.blank()
+    }
+
+    /// Where the clusters that repeat would have been, from twice so many generations before until so many before.
+    pub(in crate::analysis) fn earlier_trails(&self, classifier: &mut Classifier, generations: u64) -> Result<Board> {
+        let mut trails = self.blank();
+        self.for_each(classifier, |found| {
+            let Some(repetition) = found.repetition else { return Ok(()) };
+            let laps = if found.is_ship() { generations.div_ceil(repetition.phases.len() as u64) as i64 } else { 0 };
+            (laps..=2 * laps).try_for_each(|laps| {
+                let back = repetition.shift.map(|distance| -laps * distance);
+                found.envelope().try_for_each(|span| trails.add(span.moved_by(back)).map(drop))
+            })
+        })?;
+        Ok(trails)
+    }
+
+    fn unspread(world: &World, classifier: &Classifier, budget: Budget, cancel: &'a AtomicBool) -> Result<Self> {
         let (planes, topology) = (world.cells().to_disjoint(budget)?, world.topology());
         let area = match topology.grid() {
             Some(grid) => Some(grid.rect()),
@@ -83,13 +123,15 @@ impl<'a> Separation<'a> {
         cells.load(&planes.live, &origin)?;
         obstacles.load(&planes.obstacles, &origin)?;
         let (envelopes, distance) = (cells.clone(), classifier.rule.interaction_distance());
-        let mut separation =
-            Self { origin, topology, obstacles, cells, envelopes, distance, patience: Patience::Full, cancel };
-        if !separation.spread_envelopes(classifier, REACHING_ROUNDS)? {
-            (separation.envelopes, separation.patience) = (separation.cells.clone(), Patience::Brief);
-            separation.spread_envelopes(classifier, 0)?;
+        Ok(Self { origin, topology, obstacles, cells, envelopes, distance, patience: Patience::Full, cancel })
+    }
+
+    fn spread(mut self, classifier: &mut Classifier) -> Result<Self> {
+        if !self.spread_envelopes(classifier, REACHING_ROUNDS)? {
+            (self.envelopes, self.patience) = (self.cells.clone(), Patience::Brief);
+            self.spread_envelopes(classifier, 0)?;
         }
-        Ok(separation)
+        Ok(self)
     }
 
     /// Lets go of what clusters have reached for in vain. A block beside chaos is still a block, though not for ever.

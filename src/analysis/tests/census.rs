@@ -131,6 +131,32 @@ fn an_object_is_whole_in_every_phase() {
 }
 
 #[test]
+fn loose_sparks_and_a_shuttled_glider_belong_to_their_objects() {
+    let (coe_ship, relay) = ("xq16_gcbgzvgg826frc", "xp300_vtvz757zac4zzzzzzzzzyuvtvzyu757");
+    for (apgcode, generations) in [(coe_ship, (0..16).step_by(1)), (relay, (0..300).step_by(70))] {
+        for generation in generations {
+            let world = arranged(&[(&after(&read(apgcode), generation), (0, 0)), (&pattern("block"), (-70, 70))]);
+            let expected = BTreeMap::from([(apgcode, 1), ("xs4_33", 1)]);
+            for census in [as_it_is(&world), world.object_census().unwrap()] {
+                assert_eq!((counts(&census), census.unresolved), (expected.clone(), 0), "generation {generation}");
+            }
+            assert!(world.identify().unwrap().fate.is_some_and(|fate| fate.is_proved && fate.settles_after == 0));
+        }
+    }
+    let torus = on(&after(&read(relay), 40), "T200,200".parse().unwrap());
+    assert_eq!(counts(&torus.object_census().unwrap()), [(relay, 1)].into());
+}
+
+#[test]
+fn what_has_settled_by_the_limit_is_counted() {
+    let grid = Grid::new(20, 20).unwrap();
+    let period_14 = World::new("B2-a/S12".parse().unwrap(), Topology::Torus(grid)).with_soup(grid, 0.4, 3).unwrap();
+    for (world, most, objects) in [(pattern("block"), 0, 1), (pattern("r-pentomino"), 1103, 25), (period_14, 100, 2)] {
+        assert_eq!(Analyser::default().max_generations(most).census(&world).unwrap().total(), objects);
+    }
+}
+
+#[test]
 fn what_leans_on_a_wall_is_not_counted() {
     let cornered = read("x = 9, y = 9, rule = B3/S23:P9,9\n2o$2o6$b2obo$bob2o!");
     let walled = World::default().with_cells([(0, 0), (1, 0), (2, 0)]).unwrap().with_obstacles([(1, 1)]).unwrap();

@@ -162,6 +162,16 @@ fn codes_have_long_gaps_and_a_limit() {
 }
 
 #[test]
+fn a_code_is_the_same_across_the_seams_of_a_torus() {
+    for (name, topology) in [("block", "T8,8"), ("glider", "T21,16"), ("pulsar", "T30,41"), ("pulsar", "T0,30")] {
+        let (world, apgcode) = (on(&pattern(name), topology.parse().unwrap()), identified(&pattern(name), 100).apgcode);
+        for step in 0..30 {
+            assert_eq!(identified(&world.moved(step, step).unwrap(), 100).apgcode, apgcode, "{name} moved by {step}");
+        }
+    }
+}
+
+#[test]
 fn what_needs_its_walls_or_more_states_has_no_code() {
     for name in ["wall-clock", "klein-glider", "wireworld-diodes"] {
         let found = identified(&pattern(name), 1000);
