@@ -8,7 +8,7 @@ use super::catagolue::SeedAddress;
 use super::options::{Loaded, ReadOptions};
 use super::reader::{finish, open_within, read_within};
 use super::{apgcode, library};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, quoted};
 use crate::memory::Budget;
 
 pub(crate) const NO_SUCH_PATTERN: &str = "no such file, and it is not an apgcode or a built-in pattern";
@@ -45,7 +45,9 @@ pub(crate) fn open_named_within(path: &Path, options: &ReadOptions, budget: Budg
     } else if let Some(built_in) = library::find(&name) {
         read_within(built_in.rle.as_bytes(), &name, options, budget)
     } else if is_apgcode {
-        read_within(name.as_bytes(), "the pattern name", options, budget)
+        let mut builder = WorldBuilder::new(options, budget);
+        let cells = apgcode::read_code(&name, &mut builder)?;
+        finish(builder, cells, &quoted(&name))
     } else if let Some(address) = address {
         let mut builder = WorldBuilder::new(options, budget);
         let cells = address.read(options.symmetry, &mut builder).map_err(|error| error.at(&name))?;

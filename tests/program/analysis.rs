@@ -95,7 +95,7 @@ fn a_census_says_what_it_left_out() {
     assert!(text(&printed("acorn -n 0").stderr).contains("of cells went uncounted"));
     for (args, status, message) in [
         ("census star-wars-gun", 1, "needs two states"),
-        ("census xp2_", 1, "cut off after the underscore"),
+        ("census xp2_", 1, "error: apgcode \"xp2_\": it is cut off after the underscore"),
         ("census glider --seeds 0..5", 2, "--seeds needs something random"),
         ("census --grid 9 --soup 0.5 --seeds 5..5", 2, "a higher one to stop before"),
         ("census --grid 9 --soup 0.5 --seeds 0..=5", 2, "as in 0..1000"),
