@@ -24,7 +24,10 @@ pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Pars
         match lines.whole()? {
             "" => {}
             comment if comment.starts_with('#') => builder.add_hash_line(comment)?,
-            code if cells.is_none() => cells = Some(read_code(code, builder)?),
+            code if cells.is_none() => {
+                cells = Some(decode(&code.to_ascii_lowercase(), builder)?);
+                builder.metadata.name.get_or_insert_with(|| code.to_owned());
+            }
             _ => {
                 builder.warn("only the first apgcode was read, not the lines after it".into());
                 break;
@@ -32,12 +35,6 @@ pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Pars
         }
     }
     cells.ok_or_else(|| Error::invalid("there is no apgcode"))
-}
-
-/// Reads one code, which is also the pattern's name unless it has one.
-pub(super) fn read_code(code: &str, builder: &mut WorldBuilder) -> Result<ParsedCells> {
-    builder.metadata.name.get_or_insert_with(|| code.to_owned());
-    decode(&code.to_ascii_lowercase(), builder)
 }
 
 fn decode(code: &str, builder: &mut WorldBuilder) -> Result<ParsedCells> {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::builder::WorldBuilder;
 use super::catagolue::SeedAddress;
+use super::lines::Lines;
 use super::options::{Loaded, ReadOptions};
 use super::reader::{finish, open_within, read_within};
 use super::{apgcode, library};
@@ -46,7 +47,7 @@ pub(crate) fn open_named_within(path: &Path, options: &ReadOptions, budget: Budg
         read_within(built_in.rle.as_bytes(), &name, options, budget)
     } else if is_apgcode {
         let mut builder = WorldBuilder::new(options, budget);
-        let cells = apgcode::read_code(&name, &mut builder)?;
+        let cells = apgcode::read(&mut Lines::new(Box::new(name.as_bytes())), &mut builder)?;
         finish(builder, cells, &quoted(&name))
     } else if let Some(address) = address {
         let mut builder = WorldBuilder::new(options, budget);

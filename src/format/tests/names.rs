@@ -1,4 +1,4 @@
-//! Built-in names and Catagolue's seeds.
+//! Built-in names, apgcodes as names, and Catagolue's seeds.
 
 use sha2::{Digest, Sha256};
 
@@ -109,4 +109,12 @@ fn a_mistyped_name_or_path_is_no_seed() {
         let error = open_named(name, &ReadOptions::default()).unwrap_err();
         assert_eq!(error.io_kind(), Some(std::io::ErrorKind::NotFound), "{name}: {error}");
     }
+}
+
+#[test]
+fn an_apgcode_as_a_name_has_the_length_limit_of_a_line() {
+    let code = |columns: usize| format!("xp2_{}", "7".repeat(columns));
+    assert_eq!(named(&code(100_000)).census().unwrap().population, 300_000u32.into());
+    let error = open_named(code(2 << 20), &ReadOptions::default()).unwrap_err();
+    assert!(error.to_string().starts_with("the line is too long"), "{error}");
 }
