@@ -54,3 +54,26 @@ require_python_tools() {
   "$python_tools/bin/pip" install --quiet --disable-pip-version-check --requirement "$wanted"
   cp "$wanted" "$python_tools/installed.txt"
 }
+
+# Installs the pinned tools for the page under web/node_modules.
+require_node_tools() {
+  provide nodejs:node npm:npm
+  node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' || { echo "Node.js 20 or later is needed." >&2; exit 1; }
+  cmp -s web/package-lock.json web/node_modules/installed.json && return 0
+  (cd web && npm ci --silent --ignore-scripts && cp package-lock.json node_modules/installed.json)
+}
+
+# Runs a cargo command for browsers. Where rustup cannot add the target, conda-forge has a toolchain that holds it.
+with_wasm_target() (
+  wasm=wasm32-unknown-unknown
+  if [[ ! -d $(rustc --print sysroot)/lib/rustlib/$wasm ]] && ! timeout 300 rustup target add "$wasm"; then
+    command -v micromamba >/dev/null || { echo "Rust's $wasm target is needed: see https://rustup.rs" >&2; exit 1; }
+    toolchain=$(mkdir -p "${CARGO_TARGET_DIR:-target}" && cd "$_" && pwd)/tools/wasm
+    [[ -x $toolchain/bin/cargo ]] ||
+      micromamba create --yes --quiet --prefix "$toolchain" -c conda-forge rust=1.96 "rust-std-$wasm=1.96"
+    PATH=$toolchain/bin:$PATH
+  fi
+  # Messages of panics would otherwise hold the builder's home folder.
+  flags=(-Ctarget-feature=+simd128 "--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo")
+  CARGO_BUILD_TARGET=$wasm CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}") "$@"
+)

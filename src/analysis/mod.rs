@@ -11,6 +11,8 @@ mod objects;
 #[cfg(feature = "window")]
 mod places;
 mod regularity;
+#[cfg(any(feature = "cli", browser))]
+mod report;
 mod runner;
 mod seeds;
 mod series;
@@ -26,6 +28,8 @@ pub use self::identity::{Cycle, Fate, FateKind, Identity, PatternKind};
 pub use self::objects::{ObjectCensus, ObjectCount};
 
 pub(crate) use self::activity::{Activity, ActivityHistory};
+#[cfg(any(feature = "cli", browser))]
+pub(crate) use self::report::Report;
 #[cfg(feature = "cli")]
 pub(crate) use self::seeds::for_each_seed;
 pub(crate) use self::series::Series;

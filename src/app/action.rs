@@ -20,7 +20,7 @@ impl Menu {
         [Self::File, Self::Edit, Self::Tools, Self::World, Self::Time, Self::Go, Self::View];
 
     pub(super) fn actions(self) -> impl Iterator<Item = &'static Description> {
-        ACTIONS.iter().filter(move |description| description.menu == self)
+        ACTIONS.iter().filter(move |description| description.menu == self && description.action.is_offered())
     }
 }
 
@@ -39,6 +39,34 @@ pub(super) struct Description {
 const PLAIN: Modifiers = Modifiers::NONE;
 const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+/// A page cannot have these, or should not take them. There Alt is held in place of Ctrl, or with a plain key.
+pub(super) const BROWSERS_KEYS: [KeyboardShortcut; 18] = {
+    use Key::*;
+    const fn ctrl(key: Key) -> KeyboardShortcut {
+        KeyboardShortcut::new(CTRL, key)
+    }
+    [
+        ctrl(N),
+        ctrl(T),
+        ctrl(W),
+        ctrl(L),
+        ctrl(R),
+        ctrl(Tab),
+        ctrl(PageUp),
+        ctrl(PageDown),
+        ctrl(Num1),
+        ctrl(Num2),
+        ctrl(Num3),
+        ctrl(Num4),
+        ctrl(Num5),
+        KeyboardShortcut::new(CTRL_SHIFT, Tab),
+        KeyboardShortcut::new(CTRL_SHIFT, P),
+        KeyboardShortcut::new(PLAIN, F5),
+        KeyboardShortcut::new(PLAIN, F11),
+        KeyboardShortcut::new(PLAIN, F12),
+    ]
+};
 
 macro_rules! actions {
     ($($menu:ident $group:literal $action:ident $icon:ident $label:literal [$($modifiers:ident $key:ident),*] $help:literal;)*) => {
@@ -74,6 +102,7 @@ actions! {
     File 3 Screenshot    Camera         "Screenshot" [PLAIN F12] "Save the view as a picture";
     File 3 Record        Video          "Record video" [PLAIN F9] "Record the view, or end a recording";
     File 3 RecordGif     Film           "Record GIF" [CTRL F9] "Record the view as an animated GIF";
+    File 3 CopyLink      Link           "Copy link" [] "Copy a link to this generation and view";
     File 3 CopyCommand   Terminal       "Copy view as a command" [] "Copy the line that renders this view";
     File 4 Quit          LogOut         "Quit" [CTRL Q] "Quit";
 
@@ -182,6 +211,16 @@ impl Action {
         &ACTIONS[self as usize]
     }
 
+    /// A page has no command line, video encoder or window of its own, and a window has no address to link to.
+    pub(super) fn is_offered(self) -> bool {
+        use Action::*;
+        match self {
+            CopyLink => cfg!(browser),
+            Quit | Record | CopyCommand | CopyPathCommand => !cfg!(browser),
+            _ => true,
+        }
+    }
+
     /// Whether its key still works while a text field has the focus.
     pub(super) fn works_while_typing(self) -> bool {
         use Action::*;
@@ -210,7 +249,7 @@ impl Action {
     pub(super) fn of_event(event: &Event) -> Option<Self> {
         let &Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { return None };
         let shortcut = KeyboardShortcut::new(held_for_shortcut(modifiers)?, key);
-        let known = ACTIONS.iter().find(|known| known.keys.contains(&shortcut))?;
+        let known = ACTIONS.iter().find(|known| known.keys.contains(&shortcut) && known.action.is_offered())?;
         let switches_windows = modifiers.alt && key == Key::Tab;
         (!switches_windows && (known.action.repeats() || !repeat)).then_some(known.action)
     }
@@ -235,10 +274,14 @@ pub(super) fn held_for_shortcut(modifiers: Modifiers) -> Option<Modifiers> {
 impl Description {
     /// Empty if it has no key.
     pub(super) fn key_name(&self, context: &egui::Context) -> String {
-        let Some(KeyboardShortcut { modifiers, .. }) = self.keys.first() else { return String::new() };
-        let ctrl = if context.os().is_mac() { "Cmd+" } else { "Ctrl+" };
-        [if modifiers.command { ctrl } else { "" }, if modifiers.shift { "Shift+" } else { "" }, self.plain_key()]
-            .concat()
+        let Some(shortcut @ KeyboardShortcut { modifiers, .. }) = self.keys.first() else { return String::new() };
+        let held = match modifiers.command {
+            _ if cfg!(browser) && BROWSERS_KEYS.contains(shortcut) => "Alt+",
+            true if context.os().is_mac() => "Cmd+",
+            true => "Ctrl+",
+            false => "",
+        };
+        [held, if modifiers.shift { "Shift+" } else { "" }, self.plain_key()].concat()
     }
 
     /// Without its modifiers.

@@ -1,7 +1,5 @@
 //! Copying cells out as text, and pasting text in as cells.
 
-use std::io::Cursor;
-
 use egui::{Context, Event, Ui, ViewportCommand};
 
 use super::environment::Environment;
@@ -13,7 +11,7 @@ use crate::document::SnapshotScope;
 use crate::error::Error;
 use crate::format::{self, Format};
 use crate::memory::Budget;
-use crate::numbers::abridged;
+use crate::numbers::{abridged, grouped};
 use crate::world::{Census, Metadata, World};
 
 const MOST_BYTES: usize = 64 << 20;
@@ -37,6 +35,22 @@ impl Clipboard {
     pub(super) fn ask_for_text(&mut self, context: &Context, purpose: ClipboardUse) {
         self.wanted = Some(purpose);
         context.send_viewport_cmd(ViewportCommand::RequestPaste);
+    }
+
+    /// For text that arrives without having been asked for. With no purpose, it is left to the field that has the focus.
+    #[cfg(browser)]
+    pub(super) fn expect_text(&mut self, purpose: Option<ClipboardUse>) {
+        self.wanted = purpose.and(self.wanted.or(purpose));
+    }
+
+    pub(super) fn copy_link(&mut self, workspace: &Workspace, environment: &Environment) {
+        let (address, budget) = (environment.address.clone().unwrap_or_default(), environment.setup.budget);
+        let maker = workspace.link_maker();
+        self.copying = Some(Job::start(&environment.waker, move |_| {
+            let link = format!("{address}#{}", maker.fragment(budget)?);
+            let summary = format!("Copied a link of {} characters", grouped(link.len()));
+            Ok((link, summary))
+        }));
     }
 
     pub(super) fn copy(&mut self, cuts: bool, workspace: &Workspace, environment: &Environment) {
@@ -78,9 +92,10 @@ impl Clipboard {
         let event = ui.input_mut(|input| input.events.extract_if(.., |event| matches!(event, Event::Paste(_))).last());
         let Some(Event::Paste(text)) = event else { return None };
         self.wanted = None;
-        let source = WorldSource::Clipboard(text.into());
+        let source = environment.notices.checked(WorldSource::of_text(text))?;
         match purpose {
             ClipboardUse::Open => return Some(source),
+            ClipboardUse::Paste if matches!(source, WorldSource::Link(_)) => return Some(source),
             ClipboardUse::Paste => workspace.editor.pick_up(source, false, environment),
         }
         None
@@ -92,8 +107,6 @@ impl Clipboard {
 }
 
 /// Nothing if it would be too long.
-fn as_text(world: &World, format: Format, budget: Budget) -> Option<String> {
-    let mut room = Cursor::new(vec![0; MOST_BYTES].into_boxed_slice());
-    format::write_within(world, format, &mut room, budget).ok()?;
-    Some(String::from_utf8_lossy(&room.get_ref()[..room.position() as usize]).into_owned())
+pub(super) fn as_text(world: &World, format: Format, budget: Budget) -> Option<String> {
+    String::from_utf8(format::write_bounded(world, (format, false), MOST_BYTES, budget)?).ok()
 }

@@ -44,7 +44,7 @@ impl Controls {
     }
 
     pub(super) fn icons<const N: usize>(&mut self, ui: &mut Ui, actions: [Action; N]) {
-        for action in actions {
+        for action in actions.into_iter().filter(|action| action.is_offered()) {
             let (description, is_on) = (action.description(), self.is_on(action));
             self.add(ui, action, |ui| icons::button(ui, description.icon, description.label, is_on));
         }
@@ -78,7 +78,7 @@ impl Controls {
 
     /// Lines of a menu. A switch that is on has a tick in place of its icon.
     pub(super) fn entries(&mut self, ui: &mut Ui, actions: impl IntoIterator<Item = Action>) {
-        for action in actions {
+        for action in actions.into_iter().filter(|action| action.is_offered()) {
             let (description, is_on) = (action.description(), self.is_on(action));
             let icon = Some(if is_on == Some(true) { Icon::Check } else { description.icon });
             let row = ListRow { icon, label: description.label, remark: &description.key_name(ui), is_chosen: false };

@@ -5,8 +5,6 @@ use std::f64::consts::TAU;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use crate::cells::geometry::Point;
 use crate::cells::tree::{LEAF_SIDE, Leaf, Quadtree, StripBuilder, Turn};
 use crate::cells::{Grid, Layer, Planes};
@@ -16,6 +14,7 @@ use crate::error::Result;
 use crate::format::library;
 use crate::gpu::Device;
 use crate::memory::Budget;
+use crate::platform::parallel::*;
 use crate::rule::Rule;
 use crate::world::{Topology, World};
 
@@ -34,7 +33,12 @@ impl Demonstration {
     pub(crate) const DENSITY: f64 = 0.35;
 
     pub(super) fn new(device: &Device, setup: &Setup) -> Self {
-        let mut width: u32 = if device.has_own_memory() { 16_384 } else { 8192 };
+        let mut width: u32 = match cfg!(browser) {
+            true if setup.gpu.hardware().is_ok_and(|found| found.is_some()) => 4096,
+            true => 2048,
+            false if device.has_own_memory() => 16_384,
+            false => 8192,
+        };
         // Two bytes for each cell leave room to spare.
         while width > 256 && u64::from(width * width) > setup.budget.limit() {
             width /= 2;

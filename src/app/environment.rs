@@ -17,7 +17,10 @@ pub(super) struct Environment {
     /// Where to look for rule files, besides the usual places.
     pub(super) rule_folders: Vec<PathBuf>,
     /// What each of the system's file dialogs starts from. It knows the window that it belongs to.
+    #[cfg(not(browser))]
     pub(super) system_dialog: rfd::FileDialog,
+    /// That of the page in a browser, without its fragment. Links lead there.
+    pub(super) address: Option<String>,
     pub(super) notices: Notices,
     pub(super) settings: Settings,
     /// As they are on disk.
@@ -28,8 +31,18 @@ impl Environment {
     pub(super) fn new(setup: Setup, folders: UserFolders, rule_folders: Vec<PathBuf>, waker: Waker) -> Self {
         let mut notices = Notices::default();
         let settings = notices.checked(Settings::load(&folders.settings)).unwrap_or_default();
-        let system_dialog = rfd::FileDialog::new();
-        Self { setup, waker, folders, rule_folders, system_dialog, notices, saved_settings: settings.clone(), settings }
+        Self {
+            setup,
+            waker,
+            folders,
+            rule_folders,
+            #[cfg(not(browser))]
+            system_dialog: rfd::FileDialog::new(),
+            address: None,
+            notices,
+            saved_settings: settings.clone(),
+            settings,
+        }
     }
 
     /// Not in the middle of a drag, which changes them with every frame.

@@ -5,11 +5,11 @@ use std::time::SystemTime;
 
 use egui::Ui;
 
-use super::dialogs::{PathPurpose, Reply, replies, show_modal};
+use super::dialogs::{ChosenPath, PathPurpose, Reply, replies, show_modal};
 use super::environment::Environment;
 use super::job::Job;
 use super::opening::{OpenRequest, OpenedWorld, Opener, TabChoice};
-use super::path_chooser::{ChosenPath, PathChooser};
+use super::path_chooser::PathChooser;
 use super::progress;
 use super::recovery_dir::RecoveryDir;
 use super::saving::{self, SavedFile};
@@ -105,6 +105,7 @@ impl Files {
     }
 
     /// Blocks until a save in progress has ended, because the window is about to go.
+    #[cfg(not(browser))]
     pub(super) fn finish_saving(&mut self, tabs: &mut Tabs, environment: &mut Environment) {
         if let Some(Ok(saved)) = self.saving.take().map(Job::wait) {
             saved.record(tabs, environment);
@@ -132,7 +133,8 @@ impl Files {
         tabs: &mut Tabs,
         environment: &mut Environment,
     ) -> Option<PathBuf> {
-        let picture = self.take_dropped_files(ui, tabs, environment);
+        let dropped = ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        let picture = self.open_all(dropped, TabChoice::Replace(tabs.current().id), environment);
         if self.question.is_none() {
             self.poll_saving(tabs, environment);
         }
@@ -157,16 +159,19 @@ impl Files {
         progress::show_card(&mut self.saving, ui, "Saving", false);
     }
 
-    /// The first takes the current tab, and others get their own. A JPEG is no pattern, so it is returned.
-    fn take_dropped_files(&mut self, ui: &Ui, tabs: &Tabs, environment: &Environment) -> Option<PathBuf> {
-        let paths =
-            ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect::<Vec<_>>());
+    /// The `first` choice is for the first, and others get their own tabs. A JPEG is no pattern, so it is returned.
+    pub(super) fn open_all(
+        &mut self,
+        paths: Vec<PathBuf>,
+        first: TabChoice,
+        environment: &Environment,
+    ) -> Option<PathBuf> {
         let is_photo = |path: &PathBuf| {
             path.extension().is_some_and(|own| ["jpg", "jpeg"].iter().any(|known| own.eq_ignore_ascii_case(known)))
         };
         let (mut photos, patterns): (Vec<_>, Vec<_>) = paths.into_iter().partition(is_photo);
         for (nth, path) in patterns.into_iter().enumerate() {
-            let choice = if nth == 0 { TabChoice::Replace(tabs.current().id) } else { TabChoice::NewTab };
+            let choice = if nth == 0 { first } else { TabChoice::NewTab };
             self.open(WorldSource::File(path), choice, environment);
         }
         photos.pop()

@@ -1,12 +1,12 @@
 //! Work that is too slow for the window's own thread.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock, mpsc};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use crate::analysis::share_of_search;
 use crate::error::{Error, ErrorKind, Result};
-use crate::platform::{Instant, threads};
+use crate::platform::{Instant, channel, threads};
 
 /// Has the window drawn again, from any thread.
 pub(super) type Waker = Arc<dyn Fn() + Send + Sync>;
@@ -24,14 +24,14 @@ pub(super) struct JobControl {
 
 /// Dropping it asks the work to stop, and does not wait for that.
 pub(super) struct Job<T> {
-    outcome: mpsc::Receiver<Result<T>>,
+    outcome: channel::Receiver<Result<T>>,
     control: Arc<JobControl>,
     started: Instant,
 }
 
 impl<T: Send + 'static> Job<T> {
     pub(super) fn start(waker: &Waker, work: impl FnOnce(&JobControl) -> Result<T> + Send + 'static) -> Self {
-        let ((sender, outcome), control) = (mpsc::channel(), Arc::<JobControl>::default());
+        let ((sender, outcome), control) = (channel::channel(), Arc::<JobControl>::default());
         let (theirs, waker) = (control.clone(), waker.clone());
         // If there is no thread the channel closes, which `finished` reports.
         let _ = threads::spawn("job", move || {
@@ -44,7 +44,7 @@ impl<T: Send + 'static> Job<T> {
     /// Takes the job out of its place if it has ended.
     pub(super) fn finished(place: &mut Option<Self>) -> Option<Result<T>> {
         let outcome = match place.as_ref()?.outcome.try_recv() {
-            Err(mpsc::TryRecvError::Empty) => return None,
+            Err(channel::TryRecvError::Empty) => return None,
             received => received.unwrap_or_else(|_| Err(ended_unexpectedly())),
         };
         *place = None;
@@ -52,6 +52,7 @@ impl<T: Send + 'static> Job<T> {
     }
 
     /// Blocks until it has ended.
+    #[cfg(not(browser))]
     pub(super) fn wait(self) -> Result<T> {
         self.outcome.recv().unwrap_or_else(|_| Err(ended_unexpectedly()))
     }

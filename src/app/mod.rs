@@ -1,9 +1,11 @@
-//! The window: winit and egui. It only translates between a person and the layers below.
+//! The explorer, in a window or in a browser. It only translates between a person and the layers below.
 //! Not part of the library's interface.
 
 mod action;
 mod action_state;
 mod bars;
+#[cfg(browser)]
+mod browser;
 mod canvas;
 mod census;
 mod clipboard;
@@ -20,8 +22,10 @@ mod files;
 mod help;
 mod icons;
 mod identify;
+mod input;
 mod job;
 mod joins;
+mod link;
 mod modal;
 mod notices;
 mod opening;
@@ -37,6 +41,7 @@ mod recovery;
 mod recovery_dir;
 mod saving;
 mod settings;
+#[cfg(not(browser))]
 mod shell;
 mod soup_recipe;
 mod source;
@@ -53,6 +58,7 @@ mod world_form;
 pub(crate) use self::demonstration::Demonstration;
 #[cfg(feature = "cli")]
 pub(crate) use self::shell::Launcher;
+#[cfg(not(browser))]
 pub use self::shell::show;
 #[cfg(feature = "cli")]
 pub(crate) use self::startup::Startup;

@@ -29,6 +29,9 @@ pub(super) enum TabChoice {
     NewTab,
     /// In a new tab, as the other half of a split view.
     Beside,
+    /// In a new tab that is not shown.
+    #[cfg(browser)]
+    Behind,
 }
 
 /// Runs on the other thread, so it may wait.
@@ -92,7 +95,10 @@ impl Opener {
     /// It takes the place of any that were to replace the same tab's world.
     pub(super) fn open(&mut self, request: OpenRequest, environment: &Environment) {
         let choice = request.arrival.choice;
-        let is_overtaken = |other: &Arrival| other.choice == choice && !matches!(choice, TabChoice::NewTab);
+        let is_overtaken = |other: &Arrival| {
+            other.choice == choice
+                && matches!(choice, TabChoice::Replace(_) | TabChoice::ReplaceWithSoup(_) | TabChoice::Beside)
+        };
         self.job.take_if(|_| self.arrival.as_ref().is_some_and(is_overtaken));
         self.waiting.retain(|other| !is_overtaken(&other.arrival));
         self.waiting.push_back(request);
@@ -184,6 +190,7 @@ impl OpenedWorld {
                 workspace.info.saved_edition = None;
             }
             WorldSource::Soup(recipe) => workspace.recipe = Some(recipe),
+            WorldSource::Link(link) => workspace.follow_link(&link),
             WorldSource::BuiltIn(_) | WorldSource::Clipboard(_) | WorldSource::Made(..) => {}
         }
         (self.arrival.set_up)(&mut workspace);
@@ -193,11 +200,14 @@ impl OpenedWorld {
             tabs.replace_current(workspace);
         } else {
             tabs.add(workspace);
-            if self.arrival.choice == TabChoice::Beside {
-                tabs.split_with(Some(id));
-                tabs.is_linked = true;
-            } else {
-                tabs.select(id);
+            match self.arrival.choice {
+                TabChoice::Beside => {
+                    tabs.split_with(Some(id));
+                    tabs.is_linked = true;
+                }
+                #[cfg(browser)]
+                TabChoice::Behind => {}
+                _ => drop(tabs.select(id)),
             }
         }
         warnings.into_iter().for_each(|warning| environment.notices.warn(warning));

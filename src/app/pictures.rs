@@ -1,6 +1,5 @@
 //! What the renderers are to draw under the controls, and screenshots and recordings of it.
 
-use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -19,7 +18,8 @@ use super::workspace::{TabId, Workspace};
 use super::{progress, theme};
 use crate::analysis::Activity;
 use crate::document::{Frame, LentCells};
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::format::OutputFile;
 use crate::numbers::abridged;
 use crate::render::movie::animation;
 use crate::render::{Image, RenderRequest, Renderer};
@@ -113,6 +113,7 @@ impl Pictures {
     }
 
     /// Blocks until any recording has been written, because the window is about to go.
+    #[cfg(not(browser))]
     pub(super) fn finish_recording(&mut self) -> Result<()> {
         self.stop_recording();
         self.finishing.take().map(Job::wait).transpose().map(drop)
@@ -155,11 +156,11 @@ impl Pictures {
         let path = new_path(workspace, "png", environment);
         self.wants_screenshot = false;
         self.screenshot = Some(Job::start(&environment.waker, move |_| {
-            let mut file =
-                BufWriter::new(File::create_new(&path).map_err(|error| Error::from(error).at(path.display()))?);
-            image.write_png(&mut file)?;
-            file.flush()?;
-            Ok(std::path::absolute(&path)?)
+            OutputFile::new(&path)?.replace(|file, _| {
+                let mut out = BufWriter::new(file);
+                image.write_png(&mut out).and_then(|()| Ok(out.flush()?))
+            })?;
+            Ok(std::path::absolute(&path).unwrap_or(path))
         }));
     }
 }

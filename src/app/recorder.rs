@@ -3,14 +3,14 @@
 
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use super::job::{Job, Waker};
 use crate::error::Error;
 use crate::format::OutputFile;
-use crate::platform::Instant;
+use crate::platform::{Instant, channel};
 use crate::render::Image;
 use crate::render::movie::{animation, video};
 
@@ -26,7 +26,7 @@ pub(super) enum RecordingKind {
 
 pub(super) struct Recorder {
     /// Each with the number of its frame.
-    pictures: mpsc::Sender<(Image, u32)>,
+    pictures: channel::Sender<(Image, u32)>,
     progress: Arc<RecordingProgress>,
     started: Instant,
     /// That of the last picture.
@@ -45,7 +45,8 @@ struct RecordingProgress {
 impl Recorder {
     /// A picture of another size than the first is cut, or filled out with the `background`.
     pub(super) fn start(path: PathBuf, kind: RecordingKind, background: [u8; 3], waker: &Waker) -> Self {
-        let ((pictures, arriving), progress) = (mpsc::channel::<(Image, u32)>(), Arc::<RecordingProgress>::default());
+        let ((pictures, arriving), progress) =
+            (channel::channel::<(Image, u32)>(), Arc::<RecordingProgress>::default());
         let shared = progress.clone();
         let writing = Job::start(waker, move |_| {
             if matches!(kind, RecordingKind::Video) {
@@ -70,7 +71,7 @@ impl Recorder {
                     animation::write(frames, size, FPS, colours, &mut out).and_then(|()| Ok(out.flush()?))
                 }
             })?;
-            Ok(std::path::absolute(&path)?)
+            Ok(std::path::absolute(&path).unwrap_or(path))
         });
         Self { pictures, progress, started: Instant::now(), last_frame: None, writing: Some(writing) }
     }

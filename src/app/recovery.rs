@@ -6,13 +6,16 @@ use super::environment::Environment;
 use super::file_info::{Edition, FileInfo};
 use super::job::Job;
 use super::recovery_dir::RecoveryDir;
-use crate::document::{Command, SnapshotScope, Status};
+#[cfg(not(browser))]
+use crate::document::Command;
+use crate::document::{SnapshotScope, Status};
 use crate::error::{ErrorKind, Result};
 use crate::format::Destination;
 use crate::platform::Instant;
 use crate::playback::Playback;
 
-const SHORTEST_WAIT: Duration = Duration::from_secs(2);
+/// A page that is closed or reloaded gets no time to make a last copy, so there it is made almost at once.
+const SHORTEST_WAIT: Duration = Duration::from_millis(if cfg!(browser) { 30 } else { 2000 });
 /// It waits this many times as long as a copy takes, at about this many cells of a soup a second.
 const WAITING_PARTS: u32 = 10;
 const CELLS_A_SECOND: f64 = 4e8;
@@ -68,7 +71,15 @@ impl Recovery {
         Ok(None)
     }
 
+    /// Whether some unsaved edits are in no copy.
+    #[cfg(browser)]
+    pub(super) fn is_behind(&self, info: &FileInfo, status: &Status) -> bool {
+        let is_copied = self.saving.is_none() && !self.has_failed && info.is_at(self.copied.as_ref(), status);
+        info.has_unsaved_edits(status) && (status.pending_edits > 0 || !is_copied)
+    }
+
     /// Brings the copy up to date and waits for that, because the window is about to go.
+    #[cfg(not(browser))]
     pub(super) fn flush(&mut self, playback: &Playback, info: &FileInfo, environment: &Environment) -> Result<()> {
         // A copy that fails here is tried again below.
         if self.saving.take().is_some_and(|job| job.wait().is_err()) || self.has_failed {

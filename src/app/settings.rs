@@ -1,6 +1,6 @@
 //! What is remembered from one start to the next, and where.
 
-use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -9,6 +9,7 @@ use super::action::Action;
 use crate::cells::Symmetry;
 use crate::error::{Error, Result};
 use crate::format::OutputFile;
+use crate::platform::files::{self, File};
 use crate::render::{Look, Palette};
 
 pub(super) const LARGEST_BRUSH: u32 = 1024;
@@ -105,14 +106,15 @@ impl Default for Settings {
 impl Settings {
     /// A file that cannot be understood is moved aside, so that saving does not destroy it.
     pub(super) fn load(path: &Path) -> Result<Self> {
-        let text = match fs::read(path) {
+        let mut text = Vec::new();
+        match File::open(path).and_then(|mut file| file.read_to_end(&mut text)) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Self::default()),
-            text => text.map_err(|error| Error::from(error).at(path.display()))?,
+            outcome => outcome.map_err(|error| Error::from(error).at(path.display()))?,
         };
         let settings: Self = serde_json::from_slice(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text))
             .or_else(|error| {
                 let aside = path.with_added_extension("broken");
-                fs::rename(path, &aside)?;
+                files::rename(path, &aside)?;
                 Err(Error::invalid(format!(
                     "the settings could not be read ({error}), and were moved to {}",
                     aside.display()
@@ -133,7 +135,7 @@ impl Settings {
         kept.recent.retain(|path| path.to_str().is_some());
         kept.pattern_folder.take_if(|path| path.to_str().is_none());
         let text = serde_json::to_vec_pretty(&kept).map_err(std::io::Error::from)?;
-        path.parent().map(fs::create_dir_all).transpose().map_err(|error| Error::from(error).at(path.display()))?;
+        path.parent().map(files::create_dir_all).transpose().map_err(|error| Error::from(error).at(path.display()))?;
         OutputFile::new(path)?.replace(|mut file, _| Ok(std::io::Write::write_all(&mut file, &text)?))
     }
 
@@ -150,6 +152,10 @@ impl Settings {
     }
 
     pub(super) fn add_recent(&mut self, path: &Path) {
+        // A page cannot open a file again by itself.
+        if cfg!(browser) {
+            return;
+        }
         let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
         self.recent.retain(|known| *known != path);
         self.recent.insert(0, path);

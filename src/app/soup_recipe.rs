@@ -4,6 +4,7 @@ use crate::cells::{Grid, Symmetry};
 use crate::document::WorldConfig;
 use crate::error::Result;
 use crate::memory::Budget;
+use crate::platform::system;
 use crate::world::{Soups, Topology, World};
 
 #[derive(Clone, Copy)]
@@ -19,8 +20,7 @@ pub(super) struct SoupRecipe {
 
 /// A random seed of at most six digits, so that it is easy to note down.
 pub(super) fn fresh_seed() -> u64 {
-    use std::hash::{BuildHasher, RandomState};
-    RandomState::new().hash_one(()) % 1_000_000
+    system::random_number() % 1_000_000
 }
 
 impl SoupRecipe {

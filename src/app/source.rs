@@ -1,12 +1,12 @@
 //! Where a world comes from, and its reading.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::job::JobControl;
+use super::link::Link;
 use super::recovery_dir::RecoveryDir;
 use super::soup_recipe::SoupRecipe;
 use crate::engine_kind::EngineKind;
@@ -14,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::format::library::Pattern;
 use crate::format::{self, Loaded, ReadOptions};
 use crate::memory::Budget;
+use crate::platform::files::{self, File};
 use crate::world::World;
 
 pub(super) enum WorldSource {
@@ -24,9 +25,18 @@ pub(super) enum WorldSource {
     Made(Box<World>, String, EngineKind),
     Soup(SoupRecipe),
     Recovered(RecoveryDir),
+    Link(Box<Link>),
 }
 
 impl WorldSource {
+    /// Of a pattern or a link.
+    pub(super) fn of_text(text: String) -> Result<Self> {
+        Ok(match Link::fragment_of(&text) {
+            Some(fragment) => Self::Link(Box::new(Link::parse(fragment)?)),
+            None => Self::Clipboard(text.into()),
+        })
+    }
+
     pub(super) fn name(&self) -> String {
         match self {
             Self::File(path) => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
@@ -35,6 +45,7 @@ impl WorldSource {
             Self::Made(_, name, _) => name.clone(),
             Self::Soup(recipe) => recipe.name(),
             Self::Recovered(_) => "Recovered world".into(),
+            Self::Link(link) => link.name(),
         }
     }
 
@@ -43,6 +54,7 @@ impl WorldSource {
         match self {
             Self::Made(.., engine) => Some(*engine),
             Self::Soup(recipe) => Some(recipe.config.engine),
+            Self::Link(link) => link.engine,
             _ => None,
         }
     }
@@ -54,7 +66,7 @@ impl WorldSource {
             Self::File(path) => vec![absolute(path)?],
             Self::BuiltIn(pattern) => vec![pattern.name.into()],
             Self::Soup(recipe) => recipe.arguments()?,
-            Self::Clipboard(_) | Self::Made(..) | Self::Recovered(_) => return None,
+            Self::Clipboard(_) | Self::Made(..) | Self::Recovered(_) | Self::Link(_) => return None,
         };
         for folder in rule_folders {
             arguments.extend(["--rules".into(), absolute(folder)?]);
@@ -66,7 +78,7 @@ impl WorldSource {
         let options = ReadOptions { rule_folders: rule_folders.to_vec(), ..ReadOptions::default() };
         let file = |path: &Path| {
             let file = File::open(path).map_err(|error| Error::from(error).at(path.display()))?;
-            control.total.store(file.metadata().map_or(0, |file| file.len()), Ordering::Relaxed);
+            control.total.store(files::length_of(&file), Ordering::Relaxed);
             format::read_within(ProgressReader { file, control }, &self.name(), &options.beside(path), budget)
         };
         match self {
@@ -75,6 +87,7 @@ impl WorldSource {
             Self::BuiltIn(pattern) => format::read_within(pattern.rle.as_bytes(), pattern.name, &options, budget),
             Self::Clipboard(text) if text.trim().is_empty() => Err(Error::invalid("there is no text on the clipboard")),
             Self::Clipboard(text) => format::read_within(text.as_bytes(), "the clipboard", &options, budget),
+            Self::Link(link) => link.read(&options, budget, &control.cancel),
             Self::Soup(recipe) => Ok(Loaded { world: recipe.world(budget)?, warnings: Vec::new() }),
             Self::Made(world, ..) => Ok(Loaded { world: World::clone(world), warnings: Vec::new() }),
         }

@@ -22,11 +22,22 @@ pub(super) struct Tabs {
     sent: Option<(TabId, BigUint)>,
     /// The world that has been told to wait.
     held: Option<TabId>,
+    /// Whether all of them are out of sight, as on a page that has been scrolled away.
+    pub(super) is_hidden: bool,
 }
 
 impl Tabs {
     pub(super) fn new(first: Workspace) -> Self {
-        Self { all: vec![first], current: 0, previous: None, split: None, is_linked: true, sent: None, held: None }
+        Self {
+            all: vec![first],
+            current: 0,
+            previous: None,
+            split: None,
+            is_linked: true,
+            sent: None,
+            held: None,
+            is_hidden: false,
+        }
     }
 
     pub(super) fn all(&self) -> &[Workspace] {
@@ -169,7 +180,8 @@ impl Tabs {
 
     /// Tells each world to run, wait or catch up, as its place in the window now requires.
     pub(super) fn keep_in_step(&mut self) {
-        let (shown, follower) = (self.shown(), self.follower().map(|follower| follower.id));
+        let shown = if self.is_hidden { Vec::new() } else { self.shown() };
+        let follower = self.follower().map(|follower| follower.id);
         for workspace in &mut self.all {
             workspace.will_resume &= Some(workspace.id) != follower;
             if !shown.contains(&workspace.id) && workspace.playback.status().is_running {

@@ -1,9 +1,9 @@
 //! The look of the controls.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
+use egui::epaint::text::FontProvider;
 use egui::{Color32, FontId, Frame, Margin, Stroke, TextStyle, Theme, Ui, vec2};
-use egui_system_font_provider::SystemFontProvider;
 
 use super::icons;
 use crate::render::Palette;
@@ -33,14 +33,22 @@ pub(super) fn follow_palette(context: &egui::Context, palette: &Palette) {
 }
 
 /// Fonts that the system has for the scripts which egui's own lack. Listing them starts at the first call.
-pub(super) fn system_fonts() -> Arc<SystemFontProvider> {
-    static FONTS: LazyLock<Arc<SystemFontProvider>> = LazyLock::new(Arc::default);
-    FONTS.clone()
+#[cfg(not(browser))]
+pub(super) fn system_fonts() -> Vec<Arc<dyn FontProvider>> {
+    use std::sync::LazyLock;
+    static FONTS: LazyLock<Arc<egui_system_font_provider::SystemFontProvider>> = LazyLock::new(Arc::default);
+    vec![FONTS.clone()]
+}
+
+/// A page cannot read them.
+#[cfg(browser)]
+pub(super) fn system_fonts() -> Vec<Arc<dyn FontProvider>> {
+    Vec::new()
 }
 
 pub(super) fn apply(context: &egui::Context) {
     icons::install(context);
-    context.add_font_provider(system_fonts());
+    system_fonts().into_iter().for_each(|fonts| context.add_font_provider(fonts));
     // Panels, fields, borders, buttons, hovered buttons, what is chosen, and weak, plain, strong and accented text.
     let dark = [0x151b26, 0x0b1018, 0x2a3548, 0x273143, 0x35435b, 0x1f5f78, 0x8d9bb5, 0xccd6e4, 0xe6edf5, 0x6fd4e6];
     let light = [0xeeece6, 0xffffff, 0xc9c7bd, 0xdddad1, 0xcdc9bd, 0xa9dfe9, 0x5b6473, 0x222a36, 0x080c14, 0x0b6a80];

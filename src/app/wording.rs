@@ -8,6 +8,8 @@ pub(super) const NO_ACTIVITY: &str =
 
 pub(super) fn of_error(error: &Error) -> String {
     error.describe(|remedy| match remedy {
+        Remedy::RaiseMemoryLimit if cfg!(browser) => "use the desktop program, which can have more".into(),
+        Remedy::LowerMemoryLimit if cfg!(browser) => "close some tabs".into(),
         Remedy::RaiseMemoryLimit => "start lifescope with a larger --memory".into(),
         Remedy::LowerMemoryLimit => "start lifescope with a smaller --memory".into(),
         Remedy::SetGrid => "give it edges in the World panel".into(),

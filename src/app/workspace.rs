@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use egui::{Shape, Ui};
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, Tracking};
 use super::census::CensusState;
 use super::editing::{EditContext, Editor, Overlay, Pointer, outline, state_list};
 use super::environment::Environment;
@@ -13,6 +13,7 @@ use super::file_info::{CommandOrigin, FileInfo};
 use super::identify::IdentifyState;
 use super::job::Waker;
 use super::joins;
+use super::link::{Link, LinkMaker};
 use super::notices::Notices;
 use super::panels::{ComparePanel, WorldPanel};
 use super::pointed::PointedObject;
@@ -25,7 +26,7 @@ use super::wording::NO_ACTIVITY;
 use crate::analysis::IDENTIFY_GENERATIONS;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
-use crate::document::{Command, Frame, PlaybackEvent, SeekTarget, Speed, Status, WorldConfig};
+use crate::document::{Command, Frame, PlaybackEvent, SeekTarget, SnapshotScope, Speed, Status, WorldConfig};
 use crate::engine::{Setup, plan};
 use crate::error::Result;
 use crate::format::{Place, ReadOptions, ViewerScript};
@@ -61,6 +62,7 @@ pub(super) struct Workspace {
     pub(super) compare_panel: ComparePanel,
     /// It was running when its tab was hidden.
     pub(super) will_resume: bool,
+    pub(super) is_demonstration: bool,
     /// What there is besides the live cells, and the versions of the planes that this was found for.
     fixed_area: (Option<Rect>, Option<[(u64, usize); 2]>),
     /// What the document has been told.
@@ -106,6 +108,7 @@ impl Workspace {
             pointed: PointedObject::default(),
             compare_panel: ComparePanel::default(),
             will_resume: false,
+            is_demonstration: false,
             fixed_area: (None, None),
             stops_when_settled: false,
             has_told_refusal: false,
@@ -142,6 +145,33 @@ impl Workspace {
             self.canvas.start_at(pattern, &script);
         }
         script.rate().into_iter().for_each(|rate| self.playback.send(Command::SetSpeed(Speed::nearest(rate))));
+    }
+
+    /// Goes to the view and the generation of the link that it was opened from.
+    pub(super) fn follow_link(&mut self, link: &Link) {
+        self.recipe = link.recipe(self.playback.status().frame.config);
+        link.view.clone().into_iter().for_each(|place| self.canvas.start_at_place(place));
+        let generation = self.playback.status().frame.generation.clone();
+        if let Some(goal) = link.generation.clone().filter(|goal| *goal != generation) {
+            self.playback.send(Command::Seek(SeekTarget::Generation(goal)));
+            if link.view.is_none() {
+                self.canvas.tracking = Tracking::Fit(None);
+            }
+        }
+    }
+
+    pub(super) fn link_maker(&self) -> LinkMaker {
+        let status = self.playback.status();
+        LinkMaker {
+            present: self.playback.read(SnapshotScope::Whole),
+            start: self.playback.read(SnapshotScope::RunStart),
+            recipe: self
+                .recipe
+                .filter(|recipe| recipe.density.is_some() && status.edition == 0 && status.pending_edits == 0),
+            metadata: self.info.metadata.clone(),
+            name: self.info.name().into(),
+            view: self.canvas.place(status.frame.config.spec.topology),
+        }
     }
 
     /// Its name, with a star if it has unsaved edits.
@@ -213,7 +243,7 @@ impl Workspace {
 
     /// Deals with what has happened on other threads since the last frame.
     pub(super) fn poll(&mut self, ui: &Ui, status: &Status, environment: &mut Environment) {
-        self.update_fixed_area(&status.frame);
+        self.follow_world(&status.frame);
         let (notices, stops) = (&mut environment.notices, environment.settings.stop_when_settled);
         if std::mem::replace(&mut self.stops_when_settled, stops) != stops {
             self.playback.send(Command::StopWhenSettled(stops));
@@ -226,7 +256,6 @@ impl Workspace {
         self.playback.take_events().into_iter().for_each(|event| announce(event, notices));
         self.identify.poll(&mut self.canvas, status, notices);
         self.compare_panel.poll(notices);
-        self.places.follow(&self.info.metadata);
         self.editor.poll(ui, &self.playback, status, environment);
     }
 
@@ -274,6 +303,12 @@ impl Workspace {
         }
         let is_idle = role.takes_clicks && !editor.is_placing() && !ui.input(|input| input.pointer.any_down());
         pointed.show(ui, canvas, (playback, status), is_shown && is_idle && settings.object_names, environment);
+    }
+
+    /// Keeps up with the cells and the comments.
+    pub(super) fn follow_world(&mut self, frame: &Frame) {
+        self.update_fixed_area(frame);
+        self.places.follow(&self.info.metadata);
     }
 
     fn update_fixed_area(&mut self, frame: &Frame) {

@@ -4,12 +4,12 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use egui::containers::menu::MenuButton;
-use egui::{Button, DragValue, Slider, Ui};
+use egui::{Button, DragValue, Label, RichText, Slider, Ui};
 
 use super::text::{line_field, typed_number};
 use crate::cells::{Grid, Symmetry};
 use crate::document::WorldConfig;
-use crate::engine::plan;
+use crate::engine::{Setup, plan};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
 use crate::format;
@@ -172,7 +172,7 @@ impl WorldForm {
 
     /// Rows of a [`table`]. On the plane, the size is wanted only if there is an area to fill.
     /// Returns whether a rule was chosen from the menu.
-    pub(super) fn show(&mut self, ui: &mut Ui, needs_area: bool) -> bool {
+    pub(super) fn show(&mut self, ui: &mut Ui, needs_area: bool, setup: &Setup) -> bool {
         let mut has_chosen = false;
         row(ui, "Rule", |ui| {
             field(ui, "Rule", &mut self.rule, 140.0);
@@ -204,16 +204,23 @@ impl WorldForm {
         let edges_alone =
             || Spec { topology: topology_of(suffix, USUAL_GRID, 1).unwrap_or_default(), ..Spec::default() };
         let spec = self.config().map_or_else(|_| edges_alone(), |config| config.spec);
-        let can_run = |engine| plan::chosen_or_auto(engine, spec) == engine;
+        let absence = |engine| setup.gpu.absence.as_deref().filter(|_| engine == EngineKind::Gpu);
+        let can_run = |engine| plan::chosen_or_auto(engine, spec) == engine && absence(engine).is_none();
         self.engine = if can_run(self.engine) { self.engine } else { EngineKind::Auto };
         row(ui, "Engine", |ui| {
             for engine in EngineKind::ALL {
                 let button = ui.add_enabled(can_run(engine), Button::selectable(self.engine == engine, engine.name()));
-                if button.on_disabled_hover_text("It cannot run this rule with these edges").clicked() {
+                if button
+                    .on_disabled_hover_text(absence(engine).unwrap_or("It cannot run this rule with these edges"))
+                    .clicked()
+                {
                     self.engine = engine;
                 }
             }
         });
+        if let Some(absence) = absence(EngineKind::Gpu) {
+            row(ui, "", |ui| ui.add(Label::new(RichText::new(format!("No gpu: {absence}")).small().weak()).wrap()));
+        }
         has_chosen
     }
 

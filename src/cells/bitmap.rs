@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 use num_bigint::BigUint;
-use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::bits::bits_at;
@@ -15,6 +14,7 @@ use super::piece::{self, Piece};
 use super::tree::{Leaf, Quadtree};
 use crate::error::Result;
 use crate::memory::{self, Budget, Lease};
+use crate::platform::parallel::*;
 
 #[cfg(target_endian = "big")]
 compile_error!("bitmaps are addressed both as words and as bytes, which agree only on little-endian machines");

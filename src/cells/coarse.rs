@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use num_traits::ToPrimitive;
-use rayon::prelude::*;
 
 use super::bitmap::Bitmap;
 #[cfg(feature = "window")]
@@ -13,6 +12,7 @@ use super::layer::Layer;
 use super::tree::LEAF_LEVEL;
 use crate::error::Result;
 use crate::memory::Budget;
+use crate::platform::parallel::*;
 
 /// One bit for each block 2^`level` cells wide, set if the block holds any cell.
 #[derive(Clone, Default)]

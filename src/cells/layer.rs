@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
-use rayon::prelude::*;
 
 use super::bitmap::Bitmap;
 use super::bits::{bits_at, clear_past};
@@ -15,6 +14,7 @@ use super::soup::Soup;
 use super::tree::{LEAF_LEVEL, LEAF_SIDE, Leaf, Quadtree, StripBuilder};
 use crate::error::Result;
 use crate::memory::Budget;
+use crate::platform::parallel::*;
 
 /// Cheap to clone: the cells are shared and never change.
 #[derive(Clone)]

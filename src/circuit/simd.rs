@@ -1,4 +1,4 @@
-//! The widest vectors that the processor has, chosen at run time: AVX-512, AVX2, SSE, NEON or plain words.
+//! The widest vectors that the processor has, chosen at run time: AVX-512, AVX2, SSE, NEON, WebAssembly's or plain words.
 //!
 //! Code that is generic over [`Simd`] gets those instructions only where it is inlined into a `dispatch!`.
 //! So it is all `#[inline(always)]`, and it avoids closures, which the compiler may leave as calls.
@@ -210,6 +210,10 @@ pub(crate) fn levels() -> Vec<(&'static str, Level)> {
         ("SSE2", Some(Level::baseline())),
     ];
     #[cfg(not(target_arch = "x86_64"))]
-    let found = [(if cfg!(target_arch = "aarch64") { "NEON" } else { "portable vectors" }, Some(best))];
+    let found = match () {
+        () if cfg!(target_arch = "aarch64") => [("NEON", Some(best))],
+        () if cfg!(target_feature = "simd128") => [("128-bit SIMD", Some(best))],
+        () => [("portable vectors", Some(best))],
+    };
     found.into_iter().filter_map(|(name, level)| Some((name, level?))).collect()
 }

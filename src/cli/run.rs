@@ -14,11 +14,11 @@ use super::csv::CsvWriter;
 use super::interrupt::{self, CANCEL};
 use super::output::{Progress, Stdout, tell, warn};
 use super::paths::{self, UsedFile};
-use super::report::Report;
 use super::seeds::{self, SeedArgs, SeedLine};
 use super::values;
 use super::wording::{self, UsageError};
 use super::world_args::{EngineArgs, WorldArgs};
+use crate::analysis::Report;
 use crate::engine::{Purpose, Setup, Simulation};
 use crate::error::{Error, ErrorKind};
 use crate::format::{self, Destination, Format, OutputFile};
@@ -136,7 +136,7 @@ pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
         _ => {}
     }
 
-    let report = outcome.and_then(|()| Report::new(&start, &mut simulation, time));
+    let report = outcome.and_then(|()| Report::new(&mut simulation, time));
     let world = (args.output.is_some() || args.ascii.is_some()).then(|| simulation.into_world()).transpose()?;
     let is_worth_keeping = time >= WORTH_KEEPING || interrupt::is_requested();
     if let Some(world) = &world {
@@ -151,8 +151,8 @@ pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
     let is_stdout_taken = is_stdout(&args.output) || is_stdout(&args.csv) || args.ascii.is_some() || files.use_stdout();
     match (args.json, is_stdout_taken) {
         (true, _) => writeln!(Stdout, "{}", report.json())?,
-        (false, true) => tell(report.text()),
-        (false, false) => writeln!(Stdout, "{}", report.text())?,
+        (false, true) => tell(report.text(&start)),
+        (false, false) => writeln!(Stdout, "{}", report.text(&start))?,
     }
     rescue_if_too_large(
         drawn,
@@ -167,7 +167,7 @@ fn run_one_seed(args: &RunArgs, world: &World, setup: &Setup) -> crate::Result<S
     let (mut simulation, started) = (Simulation::with_setup(world, setup)?, Instant::now());
     simulation.advance_with(args.generations.clone(), &CANCEL, |_| {})?;
     Error::if_cancelled(&CANCEL)?;
-    let report = Report::new(world.generation(), &mut simulation, started.elapsed())?;
+    let report = Report::new(&mut simulation, started.elapsed())?;
     Ok(if args.json { SeedLine::Json(report.json()) } else { SeedLine::Text(report.line()) })
 }
 

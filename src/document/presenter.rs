@@ -1,6 +1,6 @@
 //! The generation that a document shows, and how often that is renewed.
 
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 
@@ -10,7 +10,7 @@ use super::timeline::Timeline;
 use crate::analysis::Series;
 use crate::engine::LatestCensus;
 use crate::error::Result;
-use crate::platform::{Clock, Instant};
+use crate::platform::{Clock, Instant, channel};
 
 /// Between the generations shown during a long step, it steps at least this many times as long as showing takes.
 const STEPPING_PARTS: u32 = 8;
@@ -21,7 +21,7 @@ pub(super) struct Presenter {
     /// The moment and the edition that the frame shows, if it has its cells.
     shown: Option<(Moment, u64)>,
     /// Every frame since the cells were last called back holds a sender of this channel.
-    loan: (mpsc::Sender<()>, mpsc::Receiver<()>),
+    loan: (channel::Sender<()>, channel::Receiver<()>),
     /// The earliest time to show a generation in the middle of a step.
     pub(super) next_showing: Instant,
     /// Whether the frame's counts are older than its cells.
@@ -30,7 +30,7 @@ pub(super) struct Presenter {
 
 impl Presenter {
     pub(super) fn new(timeline: &mut Timeline, clock: &Clock) -> Result<Self> {
-        let loan = mpsc::channel();
+        let loan = channel::channel();
         let frame = Arc::new(frame_of(timeline, &loan.0)?.0);
         let mut presenter = Self {
             frame,
@@ -67,10 +67,10 @@ impl Presenter {
     }
 
     /// Takes the cells out of the frame, if they are in it. The receiver is disconnected once no frame has any.
-    pub(super) fn recall_cells(&mut self) -> Option<mpsc::Receiver<()>> {
+    pub(super) fn recall_cells(&mut self) -> Option<channel::Receiver<()>> {
         self.shown.take()?;
         Arc::make_mut(&mut self.frame).cells = None;
-        Some(std::mem::replace(&mut self.loan, mpsc::channel()).1)
+        Some(std::mem::replace(&mut self.loan, channel::channel()).1)
     }
 
     /// Forgets the populations that an edit has made untrue.
@@ -79,7 +79,7 @@ impl Presenter {
     }
 }
 
-fn frame_of(timeline: &mut Timeline, loan: &mpsc::Sender<()>) -> Result<(Frame, LatestCensus)> {
+fn frame_of(timeline: &mut Timeline, loan: &channel::Sender<()>) -> Result<(Frame, LatestCensus)> {
     let (planes, latest) = timeline.drawables()?.clone();
     let (present, simulation) = (timeline.present(), timeline.present().simulation());
     let frame = Frame {

@@ -1,7 +1,6 @@
 //! Copies of the world, for other threads.
 
 use std::sync::atomic::AtomicBool;
-use std::sync::mpsc;
 use std::time::Duration;
 
 use num_bigint::BigUint;
@@ -12,6 +11,7 @@ use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::engine::Setup;
 use crate::error::{Error, Result};
+use crate::platform::channel;
 use crate::world::World;
 
 pub(crate) enum SnapshotScope {
@@ -58,14 +58,14 @@ impl CatchUp {
     }
 }
 
-pub(crate) type SnapshotSender = mpsc::Sender<Result<Snapshot>>;
+pub(crate) type SnapshotSender = channel::Sender<Result<Snapshot>>;
 
 /// A snapshot that has been asked for.
-pub(crate) struct PendingSnapshot(mpsc::Receiver<Result<Snapshot>>);
+pub(crate) struct PendingSnapshot(channel::Receiver<Result<Snapshot>>);
 
 impl PendingSnapshot {
     pub(super) fn channel() -> (SnapshotSender, Self) {
-        let (sender, receiver) = mpsc::channel();
+        let (sender, receiver) = channel::channel();
         (sender, Self(receiver))
     }
 

@@ -1,8 +1,8 @@
 //! The document itself: it takes commands in order, and steps in short slices so that the next is never long delayed.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, mpsc};
 
 use num_bigint::BigUint;
 
@@ -20,7 +20,7 @@ use crate::edit::Edit;
 use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
-use crate::platform::{Clock, Instant};
+use crate::platform::{Clock, Instant, channel};
 use crate::rule::Rule;
 use crate::world::{Metadata, World};
 
@@ -32,7 +32,7 @@ pub(crate) enum NextPoll {
     At(Instant),
     Never,
     /// When the receiver disconnects, which is once all lent cells have been dropped. An earlier poll copies them.
-    AfterRecall(mpsc::Receiver<()>),
+    AfterRecall(channel::Receiver<()>),
 }
 
 pub(crate) struct Document {

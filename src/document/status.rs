@@ -1,6 +1,6 @@
 //! What a document shows of itself.
 
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 use std::time::Duration;
 
 use num_bigint::BigUint;
@@ -12,7 +12,7 @@ use crate::cells::Planes;
 use crate::engine::{Drawable, Version};
 use crate::engine_kind::EngineKind;
 use crate::error::Error;
-use crate::platform::Instant;
+use crate::platform::{Instant, channel};
 use crate::world::{Census, Spec};
 
 /// All about a world that can be changed in place, but for its cells.
@@ -44,7 +44,7 @@ pub(crate) struct Frame {
 pub(crate) struct LentCells {
     pub(crate) planes: Planes<Drawable>,
     /// Nothing is sent. Its receiver learns when the last one is dropped, which is after the planes are.
-    pub(super) _loan: mpsc::Sender<()>,
+    pub(super) _loan: channel::Sender<()>,
 }
 
 /// A move to another generation that is under way.

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
-use rayon::prelude::*;
 
 use super::clip::{all_of, moved, placed};
 use crate::cells::bitmap::Bitmap;
@@ -12,6 +11,7 @@ use crate::cells::geometry::Point;
 use crate::cells::{Grid, Layer, Planes, Rect, cell_bytes};
 use crate::error::{Error, Result};
 use crate::memory::Budget;
+use crate::platform::parallel::*;
 use crate::rule::Rule;
 use crate::world::World;
 

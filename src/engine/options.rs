@@ -96,7 +96,7 @@ impl Setup {
             simd: Level::new(),
             clock: Clock::default(),
             #[cfg(feature = "gpu")]
-            gpu: GpuOptions { adapter: options.adapter.clone(), device: None },
+            gpu: GpuOptions { adapter: options.adapter.clone(), ..GpuOptions::default() },
             #[cfg(feature = "gpu")]
             kernel: None,
         }

@@ -7,7 +7,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
 use crate::error::Result;
-use crate::platform::{Clock, Instant};
+use crate::platform::{Clock, Instant, threads};
 use crate::rule::Rule;
 
 /// The work that went into some generations.
@@ -129,6 +129,7 @@ impl<'a> RunControl<'a> {
     }
 
     pub(super) fn should_return(&self) -> bool {
+        threads::give_way();
         self.is_finished() || self.is_cancelled() || self.clock.now() >= self.deadline
     }
 }

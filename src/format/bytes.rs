@@ -9,6 +9,7 @@ use image::ImageFormat;
 use crate::error::{Error, Result};
 use crate::limits::FILE_BYTES;
 use crate::memory::{Budget, ByteSize, Lease};
+use crate::platform::threads;
 
 pub(super) type ByteStream<'a> = Box<dyn Read + 'a>;
 
@@ -75,6 +76,7 @@ struct LimitedReader<R> {
 
 impl<R: Read> Read for LimitedReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        threads::give_way();
         let count = self.inner.read(buffer)?;
         self.left = self.left.checked_sub(count as u64).ok_or_else(|| io::Error::other(too_long()))?;
         Ok(count)

@@ -30,7 +30,7 @@ impl Format {
     }
 
     /// The format that a file name asks for, and whether it is gzipped.
-    pub(super) fn named_by(path: &Path) -> Result<(Self, bool)> {
+    pub(crate) fn named_by(path: &Path) -> Result<(Self, bool)> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         let unpacked = name.strip_suffix(".gz").unwrap_or(&name);
         let format = match unpacked.rsplit_once('.').map_or("", |(_, extension)| extension) {

@@ -63,19 +63,19 @@ pub(crate) use self::{
     places::{Place, PlaceKind},
     reader::read_within,
     script::points_of_interest,
-    writer::write_within,
 };
 #[cfg(feature = "window")]
 pub(crate) use self::{
     kind::EXTENSIONS,
+    named::read_named,
     places::MOST_PLACES,
     rule_search::rule_file_names,
     script::{ScriptLabel, ViewerScript},
-    writer::Written,
+    writer::{Written, write_bounded},
 };
 #[cfg(feature = "cli")]
 pub(crate) use self::{
     named::{NO_SUCH_PATTERN, is_seed, open_named_within},
     output::{abandon_unfinished_files, folder_of},
-    writer::write_ascii,
+    writer::{write_ascii, write_within},
 };

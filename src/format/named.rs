@@ -39,20 +39,25 @@ pub fn open_named(name: impl AsRef<Path>, options: &ReadOptions) -> Result<Loade
 /// Like [`open_named`], with a budget in place of the options' limit. Absent if nothing has the name.
 pub(crate) fn open_named_within(path: &Path, options: &ReadOptions, budget: Budget) -> Result<Option<Loaded>> {
     let name = path.to_string_lossy();
-    let (is_apgcode, address) = (apgcode::looks_like(&name), SeedAddress::parse(&name));
     // A long apgcode is no valid file name, and nor on Windows is an address.
-    let loaded = if path.try_exists().unwrap_or(!is_apgcode && address.is_none()) {
-        open_within(path, options, budget)
-    } else if let Some(built_in) = library::find(&name) {
-        read_within(built_in.rle.as_bytes(), &name, options, budget)
-    } else if is_apgcode {
+    match path.try_exists().unwrap_or_else(|_| !apgcode::looks_like(&name) && SeedAddress::parse(&name).is_none()) {
+        true => open_within(path, options, budget).map(Some),
+        false => read_named(&name, options, budget),
+    }
+}
+
+/// Like [`open_named_within`], but no file is looked for.
+pub(crate) fn read_named(name: &str, options: &ReadOptions, budget: Budget) -> Result<Option<Loaded>> {
+    let loaded = if let Some(built_in) = library::find(name) {
+        read_within(built_in.rle.as_bytes(), name, options, budget)
+    } else if apgcode::looks_like(name) {
         let mut builder = WorldBuilder::new(options, budget);
         let cells = apgcode::read(&mut Lines::new(Box::new(name.as_bytes())), &mut builder)?;
-        finish(builder, cells, &quoted(&name))
-    } else if let Some(address) = address {
+        finish(builder, cells, &quoted(name))
+    } else if let Some(address) = SeedAddress::parse(name) {
         let mut builder = WorldBuilder::new(options, budget);
-        let cells = address.read(options.symmetry, &mut builder).map_err(|error| error.at(&name))?;
-        finish(builder, cells, &name)
+        let cells = address.read(options.symmetry, &mut builder).map_err(|error| error.at(name))?;
+        finish(builder, cells, name)
     } else {
         return Ok(None);
     };

@@ -1,6 +1,5 @@
 //! Finds the rule that a name stands for: in a notation, among the known names, or in a rule file.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +9,7 @@ use super::metadata::is_control;
 use crate::error::{Error, Result, quoted};
 use crate::limits::RULE_FILE_BYTES;
 use crate::memory::ByteSize;
+use crate::platform::files::{self, File};
 use crate::platform::folders;
 use crate::rule::{Rule, is_name};
 
@@ -79,6 +79,11 @@ impl RuleSearch {
         match read_from(&gollys) {
             Some(found) => found,
             None if !is_name(name) => Err(error),
+            None if cfg!(browser) => Err(Error::unsupported(format!(
+                "rule {}: no built-in rule has this name, and the page has not been given the file {}",
+                quoted(name),
+                quoted(&file_name(name))
+            ))),
             None => {
                 let places: Vec<String> =
                     users.iter().chain(&gollys).map(|folder| folder.display().to_string()).collect();
@@ -109,10 +114,9 @@ fn gollys_folders() -> Vec<PathBuf> {
 pub(crate) fn rule_file_names(folders: &[PathBuf]) -> Vec<String> {
     const MOST_ENTRIES: usize = 20_000;
     let folders = users_folders(folders).into_iter().chain(gollys_folders());
-    let entries =
-        folders.flat_map(|folder| Path::new(".").join(folder).read_dir()).flat_map(|all| all.take(MOST_ENTRIES));
-    let name = |entry: std::fs::DirEntry| Some(entry.file_name().to_str()?.strip_suffix(".rule")?.to_owned());
-    let mut names: Vec<_> = entries.flatten().filter_map(name).filter(|name| !name.ends_with("-shared")).collect();
+    let entries = folders.flat_map(|folder| files::names_in(&folder).take(MOST_ENTRIES));
+    let name = |entry: String| Some(entry.strip_suffix(".rule")?.to_owned());
+    let mut names: Vec<_> = entries.filter_map(name).filter(|name| !name.ends_with("-shared")).collect();
     names.sort_by_cached_key(|name| (name.to_lowercase(), name.clone()));
     names.dedup();
     names
@@ -124,7 +128,7 @@ fn file_name(rule: &str) -> String {
 }
 
 fn file_of(rule: &str, folders: &[PathBuf]) -> Option<PathBuf> {
-    folders.iter().map(|folder| folder.join(file_name(rule))).find(|path| path.is_file())
+    folders.iter().map(|folder| folder.join(file_name(rule))).find(|path| files::is_file(path))
 }
 
 fn read_file(path: &Path) -> Result<String> {

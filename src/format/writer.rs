@@ -8,6 +8,7 @@ use super::{bytes, life, macrocell, plaintext, rle, vaca};
 use crate::error::Result;
 use crate::limits::FILE_BYTES;
 use crate::memory::Budget;
+use crate::platform::threads;
 use crate::world::World;
 
 /// Writes a world, and returns warnings about what the format could not hold.
@@ -41,6 +42,26 @@ pub(crate) fn write_within(world: &World, format: Format, out: &mut dyn Write, b
     Ok(Written { warnings, is_whole })
 }
 
+/// The file in memory, gzipped if it `is_packed`. Absent if it would be longer than `most_bytes`.
+#[cfg(feature = "window")]
+pub(crate) fn write_bounded(
+    world: &World,
+    (format, is_packed): (Format, bool),
+    most_bytes: usize,
+    budget: Budget,
+) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut out = LimitedWriter { out: &mut bytes, format, left: most_bytes as u64 };
+    if is_packed {
+        let mut encoder = flate2::write::GzEncoder::new(out, flate2::Compression::default());
+        write_within(world, format, &mut encoder, budget).ok()?;
+        encoder.finish().ok()?;
+    } else {
+        write_within(world, format, &mut out, budget).ok()?;
+    }
+    Some(bytes)
+}
+
 /// Prints a finite world whole, or what is occupied of the plane, with symbols for live, dead and obstacle.
 #[cfg(feature = "cli")]
 pub(crate) fn write_ascii(world: &World, symbols: [char; 3], out: &mut dyn Write, budget: Budget) -> Result<()> {
@@ -65,6 +86,7 @@ impl Write for LimitedWriter<'_> {
             let flat = self.format != Format::Macrocell;
             return Err(io::Error::other(if flat { export::too_large_for(self.format) } else { bytes::too_long() }));
         }
+        threads::give_way();
         let count = self.out.write(bytes)?;
         self.left -= count as u64;
         Ok(count)

@@ -4,41 +4,10 @@ use std::sync::Arc;
 
 use wgpu::wgt::WgpuHasDisplayHandle;
 
-use super::device::{Device, describe, is_software};
+use super::device::{describe, is_software};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result, quoted};
-use crate::platform::system;
-
-/// Which GPU to use.
-#[derive(Clone, Default)]
-pub(crate) struct GpuOptions {
-    /// Part of an adapter's name.
-    pub(crate) adapter: Option<String>,
-    /// One that is open already, and is to be shared.
-    pub(crate) device: Option<Arc<Device>>,
-}
-
-impl GpuOptions {
-    pub(crate) fn device(&self) -> Result<Arc<Device>> {
-        match &self.device {
-            Some(device) => Ok(device.clone()),
-            None => Device::open(select(adapters(), self.adapter.as_deref())?),
-        }
-    }
-
-    /// The device, unless there is none or it is software, which is slower than the `cpu` engine.
-    /// The inner error is that of one that cannot be opened.
-    pub(crate) fn hardware(&self) -> Result<Option<Result<Arc<Device>>>> {
-        if let Some(device) = &self.device {
-            return Ok((!device.is_software()).then(|| Ok(device.clone())));
-        }
-        match select(adapters(), self.adapter.as_deref()) {
-            Ok(adapter) if !is_software(&adapter.get_info()) => Ok(Some(Device::open(adapter))),
-            Err(error) if self.adapter.is_some() => Err(error),
-            _ => Ok(None),
-        }
-    }
-}
+use crate::platform::{system, threads};
 
 /// The adapters that can run compute shaders, best first. A window passes its display, which OpenGL needs.
 pub(crate) fn discover(display: Option<impl WgpuHasDisplayHandle + Clone>) -> (wgpu::Instance, Vec<wgpu::Adapter>) {
@@ -66,7 +35,7 @@ pub(crate) fn adapters() -> Vec<wgpu::Adapter> {
 }
 
 fn usable_adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    let mut adapters = threads::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     adapters
         .retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS));
     adapters.sort_by_cached_key(|adapter| {

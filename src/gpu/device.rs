@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
+use crate::platform::threads::block_on;
 
 pub(crate) struct Device {
     pub(crate) adapter: wgpu::Adapter,
@@ -39,7 +40,7 @@ impl Device {
         let required_features = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
         let descriptor =
             wgpu::DeviceDescriptor { required_limits: limits.clone(), required_features, ..Default::default() };
-        let (raw, queue) = pollster::block_on(adapter.request_device(&descriptor))
+        let (raw, queue) = block_on(adapter.request_device(&descriptor))
             .map_err(|error| Error::device(format!("cannot open {}: {error}", describe(&adapter.get_info()))))?;
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (failure.clone(), failure.clone());
@@ -118,7 +119,7 @@ impl Device {
     pub(crate) fn allocate<T>(&self, make: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
         let scope = self.raw.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
         let made = make(&self.raw);
-        pollster::block_on(scope.pop()).map_or_else(|| self.check().map(|()| made), |error| Err(translate(error)))
+        block_on(scope.pop()).map_or_else(|| self.check().map(|()| made), |error| Err(translate(error)))
     }
 
     pub(crate) fn uniform<T: bytemuck::Pod>(&self, value: &T) -> wgpu::Buffer {
@@ -144,8 +145,8 @@ impl Device {
     /// The compute pipeline of a shader whose entry is `main`, compiled once. If the driver cannot compile it, the
     /// device stays usable.
     pub(crate) fn pipeline(&self, source: String) -> Result<wgpu::ComputePipeline> {
-        let mut pipelines = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = pipelines.get(&source) {
+        let pipelines = || self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = pipelines().get(&source) {
             return self.check().map(|()| known.clone());
         }
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
@@ -158,9 +159,11 @@ impl Device {
             compilation_options: Default::default(),
             cache: None,
         });
-        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        // All are popped before any is waited for, because in a browser another thread may push its own meanwhile.
+        let outcomes: Vec<_> = scopes.into_iter().rev().map(wgpu::ErrorScopeGuard::pop).collect();
+        let errors: Vec<_> = outcomes.into_iter().filter_map(block_on).collect();
         errors.into_iter().next().map_or_else(|| self.check(), |error| Err(translate(error)))?;
-        pipelines.insert(source, pipeline.clone());
+        pipelines().insert(source, pipeline.clone());
         Ok(pipeline)
     }
 
@@ -175,7 +178,7 @@ impl Device {
     }
 
     /// Keeps other threads from submitting, which configuring a surface cannot bear.
-    #[cfg(feature = "window")]
+    #[cfg(all(feature = "window", not(browser)))]
     pub(crate) fn exclusively<T>(&self, work: impl FnOnce(&wgpu::Device) -> T) -> T {
         let _turn = self.expected_tally();
         work(&self.raw)
@@ -229,5 +232,12 @@ pub(crate) fn is_software(info: &wgpu::AdapterInfo) -> bool {
 }
 
 pub(crate) fn describe(info: &wgpu::AdapterInfo) -> String {
-    format!("{} [{:?}{}]", info.name, info.backend, if is_software(info) { ", software" } else { "" })
+    // Browsers keep the name to themselves.
+    let name = if info.name.is_empty() { "the browser's adapter" } else { &info.name };
+    let backend = match info.backend {
+        wgpu::Backend::BrowserWebGpu => "WebGPU".into(),
+        wgpu::Backend::Gl if cfg!(browser) => "WebGL".into(),
+        other => format!("{other:?}"),
+    };
+    format!("{name} [{backend}{}]", if is_software(info) { ", software" } else { "" })
 }

@@ -20,6 +20,14 @@ impl Slab {
     }
 }
 
+/// A browser would keep the texture until its next collection of garbage.
+#[cfg(browser)]
+impl Drop for Slab {
+    fn drop(&mut self) {
+        self.texture.destroy();
+    }
+}
+
 pub(crate) struct DevicePlane {
     pub(crate) layout: PlaneLayout,
     pub(crate) device: Arc<Device>,

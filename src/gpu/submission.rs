@@ -10,10 +10,13 @@ use std::time::Duration;
 use super::device::Device;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
+use crate::platform::threads;
 
 /// After the output come two timestamps and the tally.
 const TIMESTAMP_BYTES: u64 = 16;
 const TALLY_BYTES: u64 = 4;
+/// In a browser, asking whether there was room for a buffer waits for another process.
+const LEAST_TO_CHECK: u64 = 1 << 20;
 
 /// A submission in the making.
 pub(crate) struct Recording {
@@ -93,7 +96,8 @@ impl Device {
     ) -> Result<Submission> {
         use wgpu::BufferUsages as Usage;
         let size = output_bytes + TIMESTAMP_BYTES + TALLY_BYTES;
-        let output = self.allocate(|_| self.buffer(size, Usage::MAP_READ | Usage::COPY_DST))?;
+        let make = || self.buffer(size, Usage::MAP_READ | Usage::COPY_DST);
+        let output = if cfg!(browser) && size < LEAST_TO_CHECK { make() } else { self.allocate(|_| make())? };
         let encoder = self.raw.create_command_encoder(&Default::default());
         let mut recording = Recording { encoder, output, workgroups: 0, timestamps: None };
         record(&mut recording);
@@ -165,7 +169,7 @@ impl Submission {
             false => wgpu::PollType::Wait { submission_index: Some(self.index.clone()), timeout: None },
         };
         while !self.is_done_after(poll.clone())? {
-            std::thread::sleep(BETWEEN_POLLS);
+            threads::sleep(BETWEEN_POLLS);
         }
         Ok(())
     }
@@ -193,5 +197,16 @@ impl Submission {
         let bytes =
             self.buffer.get_mapped_range(..).map_err(|_| Error::device("cannot read from the graphics device"))?;
         Ok(look(&bytes))
+    }
+}
+
+/// A browser would keep the buffer until its next collection of garbage. One that is not mapped yet is left to that,
+/// because destroying it would make an error of its mapping.
+#[cfg(browser)]
+impl Drop for Submission {
+    fn drop(&mut self) {
+        if self.is_mapped.get().is_some() {
+            self.buffer.destroy();
+        }
     }
 }

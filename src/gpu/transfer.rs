@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::plane::DevicePlane;
 use super::submission::Submission;
 use super::texel::{self, TEXEL_BYTES, TEXEL_CELLS};
@@ -12,6 +10,7 @@ use crate::cells::bitmap::Bitmap;
 use crate::cells::piece::Piece;
 use crate::error::Result;
 use crate::memory::Budget;
+use crate::platform::parallel::*;
 
 /// Running out of memory while staging a transfer loses the device, so transfers stay small.
 const TRANSFER_BYTES: u32 = 8 << 20;

@@ -12,15 +12,29 @@ pub(crate) struct CacheLine([u64; 8]);
 /// Zeroed memory whose pages are touched only when used; a refusal by the system is an error, not an abort.
 pub(crate) fn zeroed<T: Zeroable>(length: usize) -> Result<Vec<T>> {
     let mut items = bytemuck::try_zeroed_vec(length).map_err(|()| refused::<T>(length))?;
+    require_headroom(&items, length)?;
     prefer_huge_pages(&mut items);
     Ok(items)
 }
 
 /// Makes room for `capacity` items in all, failing like [`zeroed`].
 pub(crate) fn reserve<T>(items: &mut Vec<T>, capacity: usize) -> Result<()> {
+    let before = items.capacity();
     items.try_reserve_exact(capacity.saturating_sub(items.len())).map_err(|_| refused::<T>(capacity))?;
+    require_headroom(items, capacity).inspect_err(|_| items.shrink_to(before))?;
     prefer_huge_pages(items);
     Ok(())
+}
+
+/// In a browser, keeps the last addresses for the small allocations, whose failure would end the program.
+fn require_headroom<T>(items: &[T], capacity: usize) -> Result<()> {
+    const LAST_FOR_LARGE: u64 = 7 << 29;
+    const LARGE: u64 = 1 << 20;
+    let bytes = (capacity * size_of::<T>()) as u64;
+    match cfg!(browser) && bytes >= LARGE && items.as_ptr().addr() as u64 + bytes > LAST_FOR_LARGE {
+        true => Err(refused::<T>(capacity)),
+        false => Ok(()),
+    }
 }
 
 fn refused<T>(length: usize) -> Error {

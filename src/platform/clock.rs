@@ -3,7 +3,11 @@
 #[cfg(test)]
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
+#[cfg(not(browser))]
 pub(crate) use std::time::Instant;
+
+#[cfg(browser)]
+pub(crate) use web_time::Instant;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) enum Clock {

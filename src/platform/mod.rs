@@ -1,12 +1,15 @@
-//! All that a browser would do differently: the clock, threads, the size of memory, the user's folders and signals.
+//! All that a browser does differently: the clock, threads, the size of memory, files and folders, and signals.
+//!
+//! `desktop` and `browser` have the same modules, and one of them is compiled.
 
+#[cfg(browser)]
+mod browser;
 mod clock;
-#[cfg(all(windows, feature = "window"))]
-pub(crate) mod console;
-pub(crate) mod folders;
-#[cfg(feature = "cli")]
-pub(crate) mod signals;
-pub(crate) mod system;
-pub(crate) mod threads;
+#[cfg(not(browser))]
+mod desktop;
 
+#[cfg(browser)]
+pub(crate) use self::browser::*;
 pub(crate) use self::clock::{Clock, Instant};
+#[cfg(not(browser))]
+pub(crate) use self::desktop::*;

@@ -1,12 +1,12 @@
 //! The document's own thread: it passes commands in, polls, and publishes the status, which nothing else writes.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use crate::document::{Command, Document, NextPoll, PlaybackEvent, Status};
 use crate::platform::Clock;
+use crate::platform::channel::{Receiver, RecvTimeoutError, Sender};
 
 const SLICE: Duration = Duration::from_millis(30);
 /// A window that takes longer than this to finish drawing costs the edit a copy of the cells.

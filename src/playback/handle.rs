@@ -2,24 +2,23 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, mpsc};
-use std::thread::JoinHandle;
 
 use super::driver::{Driver, Shared};
 use crate::document::{Command, Document, Intent, PendingSnapshot, PlaybackEvent, SnapshotScope, Status};
 use crate::engine::Setup;
 use crate::error::Result;
-use crate::platform::threads;
+use crate::platform::{channel, threads};
 use crate::world::World;
 
 pub(crate) struct Playback {
     shared: Arc<Shared>,
-    events: mpsc::Receiver<PlaybackEvent>,
+    events: channel::Receiver<PlaybackEvent>,
     unpublished: RefCell<Unpublished>,
     changes_sent: Cell<u64>,
     /// The thread ends when its channel is closed.
-    thread: Option<(mpsc::Sender<Command>, JoinHandle<()>)>,
+    thread: Option<(channel::Sender<Command>, threads::JoinHandle)>,
 }
 
 /// The commands that have been sent, and that the published status does not yet take account of.
@@ -35,7 +34,7 @@ impl Playback {
     pub(crate) fn new(world: World, setup: Setup, on_change: impl Fn() + Send + 'static) -> Result<Self> {
         let (clock, document) = (setup.clock.clone(), Document::new(world, setup)?);
         let shared = Arc::new(Shared::new(document.status()));
-        let ((sender, commands), (event_sender, events)) = (mpsc::channel(), mpsc::channel());
+        let ((sender, commands), (event_sender, events)) = (channel::channel(), channel::channel());
         let driver = Driver {
             document,
             clock,

@@ -1,13 +1,12 @@
 //! Colours a picture on the processor, for machines with no graphics driver. It follows `shaders/world.wgsl`
 //! function for function.
 
-use rayon::prelude::*;
-
 use super::image::Image;
 use super::request::{BOUNDED, RenderRequest, TORUS, ViewParams};
 use super::sampling::{SampledRaster, Surroundings};
 use crate::engine::Drawable;
 use crate::error::Result;
+use crate::platform::parallel::*;
 use crate::view::{self, Extent, Tiling};
 
 /// The shade at which a block is as bright as the middle of the palette: a density of about 20%.

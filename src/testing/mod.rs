@@ -121,7 +121,7 @@ pub(crate) fn available_engines(world: &World) -> impl Iterator<Item = EngineKin
 pub(crate) fn setup_of(engine: EngineKind) -> Setup {
     #[cfg(feature = "gpu")]
     if engine == EngineKind::Gpu {
-        let gpu = crate::gpu::GpuOptions { device: Some(shared_device()), adapter: None };
+        let gpu = crate::gpu::GpuOptions { device: Some(shared_device()), ..Default::default() };
         return Setup { gpu, ..Setup::new(&engine.into()) };
     }
     Setup::new(&engine.into())

@@ -7,7 +7,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use num_traits::ToPrimitive;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::framing::Region;
@@ -15,6 +14,7 @@ use crate::cells::bitmap::Bitmap;
 use crate::cells::bits::bit_range;
 use crate::cells::geometry::Point;
 use crate::cells::tree::{Id, LEAF_LEVEL, LEAF_SIDE, Quadtree, VisitArea};
+use crate::platform::parallel::*;
 use crate::rule::{MOST_STATE_PLANES, Rule, StateCode};
 
 pub(crate) const SAMPLES: u64 = 8;

@@ -2,7 +2,6 @@
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
-use rayon::prelude::*;
 
 use super::spec::Spec;
 use super::state::World;
@@ -10,6 +9,7 @@ use crate::cells::geometry::Point;
 use crate::cells::{Layer, Planes, Rect, cell_bytes};
 use crate::error::Result;
 use crate::memory::{self, Budget};
+use crate::platform::parallel::*;
 use crate::rule::Rule;
 
 impl World {

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
-use rayon::prelude::*;
 
 use crate::cells::tree::{BLANK_LEAF, JointTree, LEAF_SIDE, for_each_code, leaf_population};
 use crate::cells::{Layer, Planes};
 use crate::error::Result;
 use crate::memory::Budget;
+use crate::platform::parallel::*;
 use crate::rule::{Rule, StateCode};
 
 /// How many cells have each state but 0. The planes are all trees, or all bitmaps but those that are blank.
@@ -26,7 +26,7 @@ pub(super) fn counts(cells: &Planes<Layer>, code: StateCode, budget: Budget) -> 
 }
 
 fn counts_in_words(planes: &[&[u32]], words: usize) -> BTreeMap<u16, BigUint> {
-    let nothing = || vec![0u64; 1 << planes.len()];
+    let nothing = vec![0u64; 1 << planes.len()];
     let add_chunk = |mut counts: Vec<u64>, start: usize| {
         let mut leaves = vec![BLANK_LEAF; planes.len()];
         for (leaf, plane) in leaves.iter_mut().zip(planes) {
@@ -36,8 +36,12 @@ fn counts_in_words(planes: &[&[u32]], words: usize) -> BTreeMap<u16, BigUint> {
         counts
     };
     let sums = |first: Vec<u64>, second: Vec<u64>| first.iter().zip(second).map(|(a, b)| a + b).collect();
-    let counts = (0..words).into_par_iter().step_by(LEAF_SIDE).fold(nothing, add_chunk).reduce(nothing, sums);
-    (0..).zip(counts).filter(|&(_, count)| count > 0).map(|(code, count)| (code, count.into())).collect()
+    let counts = (0..words).into_par_iter().step_by(LEAF_SIDE).fold_with(nothing, add_chunk).reduce_with(sums);
+    (0..)
+        .zip(counts.unwrap_or_default())
+        .filter(|&(_, count)| count > 0)
+        .map(|(code, count)| (code, count.into()))
+        .collect()
 }
 
 /// The cells of one rule as those of another, and a sentence about any states that were lost.

@@ -90,7 +90,7 @@ pub(in crate::app) fn show_at_click(
         None => &[
             &[Undo, Paste, Copy, SelectAll],
             &[AddBookmark, AddLabel, Fit, LastView],
-            &[CopyCommand, Screenshot, Record],
+            &[CopyLink, CopyCommand, Screenshot, Record],
             &[FullScreen, HideInterface],
         ],
     };

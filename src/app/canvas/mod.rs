@@ -13,7 +13,7 @@ pub(super) use self::tracking::{Tracking, Velocity};
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::document::Frame;
-use crate::format::ViewerScript;
+use crate::format::{Place, ViewerScript};
 use crate::view::{Camera, Pixels, Tiling};
 use crate::world::Topology;
 
@@ -26,6 +26,7 @@ enum PendingMove {
     CloseUp,
     /// As a viewer script has it: fitted, then at so many points to a cell, and moved by so many cells.
     Scripted(Rect, Option<f64>, [f64; 2]),
+    Place(Place),
 }
 
 pub(super) struct Canvas {
@@ -84,6 +85,10 @@ impl Canvas {
     pub(super) fn start_at(&mut self, pattern: Rect, script: &ViewerScript) {
         self.pending_move =
             Some(PendingMove::Scripted(pattern, script.zoom, script.offset.map(|cells| cells.unwrap_or(0.0))));
+    }
+
+    pub(super) fn start_at_place(&mut self, place: Place) {
+        self.pending_move = Some(PendingMove::Place(place));
     }
 
     pub(super) fn centre_on(&mut self, area: &Rect) {
@@ -162,6 +167,7 @@ impl Canvas {
             if response.hovered() {
                 self.follow_wheel(input);
             }
+            self.follow_fingers(input, frame.config.spec.topology);
             if takes_keys {
                 self.easing.follow_keys(input);
             }
@@ -171,6 +177,7 @@ impl Canvas {
         self.camera.tiling = Tiling::of(frame.config.spec.rule);
         match self.pending_move.take() {
             Some(PendingMove::Fit(area)) => self.camera = self.fitted(&area),
+            Some(PendingMove::Place(place)) => self.camera = self.camera_for(&place, frame.config.spec),
             Some(PendingMove::CloseUp) => self.camera.zoom(self.scale_for(CLOSE_UP_CELL), [0.0; 2]),
             Some(PendingMove::Scripted(pattern, zoom, offset)) => {
                 self.camera = self.fitted(&pattern);
@@ -232,8 +239,17 @@ impl Canvas {
 
     fn follow_wheel(&mut self, input: &InputState) {
         input.events.iter().filter_map(easing::zoom_of).for_each(|doublings| self.zoom_out(doublings));
-        if let Some(pinch) = input.multi_touch().filter(|pinch| pinch.zoom_delta > 0.0) {
-            self.easing.zoom_out(-f64::from(pinch.zoom_delta).log2(), self.offset_of(pinch.center_pos));
+    }
+
+    fn follow_fingers(&mut self, input: &InputState, topology: Topology) {
+        if let Some(pinch) =
+            input.multi_touch().filter(|pinch| pinch.zoom_delta > 0.0 && self.area.contains(pinch.center_pos))
+        {
+            // The cells stay under the fingers, so there is no easing.
+            let (closest, furthest) = Camera::scale_range(topology);
+            let scale = (self.camera.scale() - f64::from(pinch.zoom_delta).log2()).clamp(closest, furthest);
+            self.pan(-pinch.translation_delta);
+            self.camera.zoom(scale, self.offset_of(pinch.center_pos));
         }
     }
 }

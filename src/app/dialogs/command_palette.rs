@@ -23,7 +23,11 @@ impl CommandPalette {
     fn found(&self, controls: &Controls) -> Vec<&'static Description> {
         let is_match =
             |own: &&Description| matches_search(&self.search, &[own.label, own.help, &format!("{:?}", own.menu)]);
-        let mut found: Vec<_> = ACTIONS.iter().filter(|own| own.action != Action::Commands).filter(is_match).collect();
+        let mut found: Vec<_> = ACTIONS
+            .iter()
+            .filter(|own| own.action != Action::Commands && own.action.is_offered())
+            .filter(is_match)
+            .collect();
         let search = self.search.trim().to_lowercase();
         found.sort_by_key(|own| {
             let (label, is_unavailable) =

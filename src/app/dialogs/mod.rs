@@ -3,11 +3,15 @@
 mod command_palette;
 mod common;
 mod new;
+#[cfg(not(browser))]
 mod path;
+mod path_purpose;
 mod prompt;
 
 pub(super) use self::command_palette::CommandPalette;
 pub(super) use self::common::{Reply, replies, show_modal};
 pub(super) use self::new::NewWorld;
-pub(super) use self::path::{PathDialog, PathPurpose, PathRequest};
+#[cfg(not(browser))]
+pub(super) use self::path::{PathDialog, PathRequest};
+pub(super) use self::path_purpose::{ChosenPath, PathPurpose};
 pub(super) use self::prompt::Prompt;

@@ -86,7 +86,7 @@ impl NewWorld {
                     DragValue::new(&mut self.seed).range(0..=1u64 << 53).custom_parser(typed_number),
                 )
             });
-            self.form.show(ui, is_filled);
+            self.form.show(ui, is_filled, setup);
         });
         ui.add_space(4.0);
         let memory = self.memory_text(setup);

@@ -6,6 +6,7 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf, is_separator};
 use egui::{Button, ScrollArea, Ui};
 
 use super::common::{Reply, main_field, replies};
+use super::path_purpose::PathPurpose;
 use crate::app::editing::PICTURE_EXTENSIONS;
 use crate::app::text::warning_label;
 use crate::format::EXTENSIONS;
@@ -13,15 +14,6 @@ use crate::platform::folders;
 
 const MOST_LISTED: usize = 20_000;
 const LIST_HEIGHT: f32 = 220.0;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum PathPurpose {
-    Open,
-    OpenInTab,
-    Picture,
-    Save,
-    Folder,
-}
 
 pub(crate) struct PathRequest {
     pub(crate) purpose: PathPurpose,

@@ -16,5 +16,6 @@ pub(super) use self::editor::Editor;
 pub(super) use self::overlay::{Overlay, outline};
 pub(super) use self::pointer::{EditContext, Pointer};
 pub(super) use self::stencil_paste::StencilPaste;
+#[cfg(not(browser))]
 pub(super) use self::stencils::PICTURE_EXTENSIONS;
 pub(super) use self::tool::{PaintShape, Tool};

@@ -123,6 +123,7 @@ impl Pointer {
                 }
                 Event::PointerButton { button, pressed: false, .. } => self.release(ui, context, button),
                 Event::WindowFocused(false) => self.press = None,
+                Event::Touch { .. } if ui.input(|input| input.multi_touch().is_some()) => self.end_for_pinch(context),
                 _ => continue,
             }
             ui.request_repaint();
@@ -133,6 +134,13 @@ impl Pointer {
     /// Returns whether a figure was being dragged out.
     pub(in crate::app) fn drop_figure(&mut self) -> bool {
         self.press.take_if(|press| matches!(press.gesture, Gesture::Paint(_, PaintShape::Figure(_)))).is_some()
+    }
+
+    /// A second finger ends what the first was doing.
+    fn end_for_pinch(&mut self, context: &mut EditContext) {
+        if self.press.take().is_some_and(|press| press.gesture == Gesture::Carry && press.is_drag) {
+            context.editor.finish_move(context.playback);
+        }
     }
 
     fn begin(&mut self, context: &mut EditContext, position: Pos2, button: PointerButton) {

@@ -1,5 +1,6 @@
 //! Stencils from picture files and from text.
 
+use std::io::BufReader;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -11,7 +12,9 @@ use crate::app::theme;
 use crate::edit::Stencil;
 use crate::error::{Error, Result};
 use crate::memory::Budget;
+use crate::platform::files::File;
 
+#[cfg(not(browser))]
 pub(in crate::app) const PICTURE_EXTENSIONS: [&str; 5] = ["png", "jpg", "jpeg", "gif", "bmp"];
 /// A larger picture is shrunk to this many pixels a side when it is read.
 const LARGEST_PICTURE: u32 = 4096;
@@ -23,7 +26,8 @@ const BOLDNESS: i32 = 5;
 /// Dark pixels become cells, and transparent ones are seen against white.
 pub(super) fn of_picture(path: &Path, budget: Budget) -> Result<Stencil> {
     let decoded = || {
-        let (mut reader, mut limits) = (ImageReader::open(path)?.with_guessed_format()?, Limits::no_limits());
+        let (mut reader, mut limits) =
+            (ImageReader::new(BufReader::new(File::open(path)?)).with_guessed_format()?, Limits::no_limits());
         // The pixels are held up to three times while they are converted.
         limits.max_alloc = Some(budget.available() / 4);
         reader.limits(limits.clone());
@@ -56,7 +60,7 @@ pub(super) fn of_text(text: &str) -> Result<Option<Stencil>> {
         return Err(Error::too_large(format!("a text is at most {MOST_CHARACTERS} characters")));
     }
     let options = TextOptions { max_texture_side: 4096, ..Default::default() };
-    let mut fonts = Fonts::new(options, Default::default()).with_font_providers(vec![theme::system_fonts()]);
+    let mut fonts = Fonts::new(options, Default::default()).with_font_providers(theme::system_fonts());
     let mut job = LayoutJob::simple_singleline(text.into(), FontId::proportional(FONT_SIZE), Color32::WHITE);
     job.sections.iter_mut().for_each(|section| section.format.extra_letter_spacing = 2.0 * BOLDNESS as f32);
     let (galley, atlas) = (fonts.layout_uncached(1.0, Arc::new(job)), fonts.image());

@@ -48,6 +48,7 @@ impl Explorer {
             SaveAs => files.ask_for(PathPurpose::Save, workspace, environment),
             Quit => self.quit(),
             Cut | Copy => clipboard.copy(action == Cut, workspace, environment),
+            CopyLink => clipboard.copy_link(workspace, environment),
             Paste => clipboard.ask_for_text(context, ClipboardUse::Paste),
             Text => self.begin_stencil(None),
             Picture => files.ask_for(PathPurpose::Picture, workspace, environment),
@@ -65,7 +66,9 @@ impl Explorer {
             Screenshot => pictures.wants_screenshot = true,
             Record | RecordGif | RecordPath if pictures.stop_recording() => {}
             Record | RecordGif | RecordPath => {
-                if pictures.start_recording(action == RecordGif, workspace, environment) && action == RecordPath {
+                if pictures.start_recording(action == RecordGif || !Record.is_offered(), workspace, environment)
+                    && action == RecordPath
+                {
                     pictures.records_flight = true;
                     tabs.current_mut().play_flight(true);
                 }

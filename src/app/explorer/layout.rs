@@ -7,7 +7,7 @@ use egui::{
 };
 
 use super::Explorer;
-use crate::app::action::Action::{self, *};
+use crate::app::action::Action::*;
 use crate::app::bars::status::StatusBar;
 use crate::app::bars::tool_options::{self, PasteRequest};
 use crate::app::bars::{self, menus, playback, tools};
@@ -245,9 +245,11 @@ fn show_view_buttons(
     match recorded.map(|time| time.as_secs()) {
         Some(seconds) => {
             let text = RichText::new(format!("Stop {}:{:02}", seconds / 60, seconds % 60)).color(Color32::WHITE);
-            controls.add(ui, Action::Record, |ui| ui.add(Button::new(text).fill(theme::RECORDING)));
+            controls.add(ui, if Record.is_offered() { Record } else { RecordGif }, |ui| {
+                ui.add(Button::new(text).fill(theme::RECORDING))
+            });
         }
-        None if has_room => controls.icons(ui, [Record]),
+        None if has_room => controls.icons(ui, [Record, CopyLink]),
         None => {}
     }
     if has_room {

@@ -1,5 +1,7 @@
 //! The contents of the window, and the order of one frame. It needs no real window, so it is tested without one.
 
+#[cfg(browser)]
+mod browser;
 mod commands;
 mod layout;
 #[cfg(test)]
@@ -55,10 +57,13 @@ impl Explorer {
         let mut workspace = Workspace::new(startup.world, &startup.title, setup.clone(), waker.clone())?;
         let (mut environment, mut files) =
             (Environment::new(setup, folders, startup.rule_folders, waker), Files::default());
-        files.offer_recovery(&environment);
+        if !cfg!(browser) {
+            files.offer_recovery(&environment);
+        }
         startup.file.iter().for_each(|file| environment.settings.add_recent(file));
         workspace.start_showing(startup.file.as_deref(), startup.arguments, &environment);
-        if startup.is_demonstration {
+        workspace.is_demonstration = startup.is_demonstration;
+        if workspace.is_demonstration {
             environment.notices.tell(WELCOME);
             // From afar, the usual speed would look like standing still.
             workspace.playback.send(Command::Faster);
@@ -83,6 +88,7 @@ impl Explorer {
         })
     }
 
+    #[cfg(not(browser))]
     pub(super) fn set_system_dialog(&mut self, dialog: rfd::FileDialog) {
         self.environment.system_dialog = dialog;
     }
@@ -111,6 +117,7 @@ impl Explorer {
     }
 
     /// For a window that is going, perhaps without the user's having been asked. It blocks until the files are written.
+    #[cfg(not(browser))]
     pub(super) fn keep_unsaved_work(&mut self) -> Result<()> {
         let mut outcome = Ok(());
         if !self.wants_to_quit() {

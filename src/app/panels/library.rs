@@ -54,7 +54,9 @@ impl LibraryPanel {
                 .pattern_folder
                 .as_ref()
                 .map(|folder| format!("Your folder is {}", elided(&folder.to_string_lossy())));
-            if ui.button("Folder…").on_hover_text(chosen.unwrap_or("List a folder of your own".into())).clicked() {
+            if !cfg!(browser)
+                && ui.button("Folder…").on_hover_text(chosen.unwrap_or("List a folder of your own".into())).clicked()
+            {
                 request = Some(PanelRequest::ChooseFolder);
             }
         });

@@ -25,7 +25,7 @@ pub(in crate::app) fn show_right(
     match panel {
         SidePanel::World => {
             let Workspace { world_panel, playback, info, .. } = workspace;
-            scrolled.show(ui, |ui| world_panel.show(ui, playback, info, &mut environment.settings, status));
+            scrolled.show(ui, |ui| world_panel.show(ui, playback, info, environment, status));
             None
         }
         SidePanel::Rules => {

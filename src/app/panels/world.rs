@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use egui::Ui;
 
 use super::common::section;
+use crate::app::environment::Environment;
 use crate::app::file_info::FileInfo;
-use crate::app::settings::Settings;
 use crate::app::text::{comments_field, error_label};
 use crate::app::theme;
 use crate::app::world_form::{self, WorldForm};
 use crate::document::{Command, Status, WorldConfig};
+use crate::engine::Setup;
 use crate::playback::Playback;
 
 #[derive(Default)]
@@ -27,23 +28,25 @@ impl WorldPanel {
         ui: &mut Ui,
         playback: &Playback,
         info: &mut FileInfo,
-        settings: &mut Settings,
+        environment: &mut Environment,
         status: &Status,
     ) {
-        self.show_form(ui, playback, status);
+        self.show_form(ui, playback, status, &environment.setup);
         section(ui, "Random fill");
-        world_form::table(ui, |ui| world_form::percent_row(ui, "Density", &mut settings.fill_percent, true));
+        world_form::table(ui, |ui| {
+            world_form::percent_row(ui, "Density", &mut environment.settings.fill_percent, true)
+        });
         section(ui, "About this pattern");
         show_metadata(ui, info);
     }
 
-    fn show_form(&mut self, ui: &mut Ui, playback: &Playback, status: &Status) {
+    fn show_form(&mut self, ui: &mut Ui, playback: &Playback, status: &Status, setup: &Setup) {
         let (current, panel) = (status.frame.config, &mut self.form);
         panel.take_if(|(_, basis)| *basis != current);
         let (form, _) = panel.get_or_insert_with(|| (WorldForm::new(current, &self.rule_folders), current));
         let was_typing = ui.text_edit_focused();
         let mut has_chosen_rule = false;
-        world_form::table(ui, |ui| has_chosen_rule = form.show(ui, false));
+        world_form::table(ui, |ui| has_chosen_rule = form.show(ui, false, setup));
         let is_entered = was_typing && !ui.text_edit_focused() && ui.input(|input| input.key_pressed(egui::Key::Enter));
         let config = match form.config() {
             Ok(config) if config == current => return,

@@ -1,6 +1,5 @@
-//! What needs a real window: the event loop, the surface and the system's input.
+//! What needs a real window: the event loop and the surface.
 
-mod input;
 mod open_window;
 mod surface;
 mod window;

@@ -9,13 +9,12 @@ use winit::dpi::LogicalSize;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::{Fullscreen, Window};
 
-use super::input;
 use super::surface::Surface;
 use crate::app::compositor::Composition;
 use crate::app::demonstration::Demonstration;
 use crate::app::explorer::Explorer;
 use crate::app::startup::Startup;
-use crate::app::theme;
+use crate::app::{input, theme};
 use crate::engine::Setup;
 use crate::error::{Error, ErrorKind, Result};
 use crate::platform::folders::UserFolders;

@@ -16,6 +16,7 @@ use crate::engine::interface::Engine;
 use crate::engine::run::RunControl;
 use crate::engine_kind::EngineKind;
 use crate::error::{ErrorKind, Result};
+use crate::platform::parallel;
 
 /// The longest turn during a trial, and the shortest between trials.
 const TURN: Duration = Duration::from_millis(10);
@@ -69,7 +70,7 @@ impl AutoEngine {
                 turn
             };
             let (led, challenged) =
-                rayon::join(|| race(&mut *self.leader, own), || race(&mut **challenger, (to_go.clone(), lag)));
+                parallel::join(|| race(&mut *self.leader, own), || race(&mut **challenger, (to_go.clone(), lag)));
             self.record_lead(led, run)?;
             self.record_challenge(challenged, run);
             return Ok(());

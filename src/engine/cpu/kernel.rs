@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::bands::BandPiece;
 use super::halo::HALO;
 use super::pass::Pass;
@@ -14,6 +12,7 @@ use crate::cells::bitmap::Bitmap;
 use crate::circuit::subgrid::SubgridStepper;
 use crate::circuit::sweep::Sweeper;
 use crate::engine::options::Setup;
+use crate::platform::parallel::*;
 use crate::world::{Spec, Topology};
 
 /// The generations in a stamped pass of a rule of range 1. Blocks whose period divides it can sleep.

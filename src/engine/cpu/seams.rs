@@ -10,6 +10,7 @@ use super::exchange::GridArea;
 use super::pass::{Pass, PassOutput};
 use crate::cells::bitmap::Bitmap;
 use crate::circuit::subgrid::{Subgrid, SubgridStepper};
+use crate::platform::parallel;
 use crate::world::GluedGrid;
 
 /// With fewer cells round the edge, handing work to another thread costs more than it saves.
@@ -58,7 +59,7 @@ impl Seams {
             } else {
                 // A band along the rows is much quicker than one down the columns, so each half has one of each.
                 let [top, bottom, left, right] = &mut subgrids;
-                rayon::join(|| [top, left].map(step), || [bottom, right].map(step));
+                parallel::join(|| [top, left].map(step), || [bottom, right].map(step));
             }
         }
         for (band, held) in self.bands(generations).iter().zip(subgrids.iter().zip(&loaded)) {

@@ -3,8 +3,6 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering;
 
-use rayon::prelude::*;
-
 use super::exchange::GridArea;
 use super::halo::HALO;
 use super::pass::{Pass, PassOutput};
@@ -12,6 +10,7 @@ use super::stamps::BLOCK_ROWS;
 use crate::cells::bitmap::Bitmap;
 use crate::circuit::subgrid::SubgridStepper;
 use crate::memory::Budget;
+use crate::platform::parallel::*;
 use crate::rule::Family;
 
 /// Blocks sleep by strips. Otherwise wider ones are quicker.

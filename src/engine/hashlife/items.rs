@@ -63,8 +63,12 @@ impl<K: ItemKind> ItemList<K> {
             Result::Ok((list, padding))
         };
         // Taking all the room costs only address space, and spares the copies. But for a moment the items exist twice.
-        let wanted =
-            if length * self.item_bytes() < SMALL_BYTES { most.min(FIRST_ITEMS.max(4 * length)) } else { most };
+        let wanted = match length * self.item_bytes() {
+            ..SMALL_BYTES => most.min(FIRST_ITEMS.max(4 * length)),
+            // In a browser there are few addresses, and zeroing touches them all.
+            _ if cfg!(browser) => most.min(2 * length),
+            _ => most,
+        };
         if let Some(Ok(list)) = (2 * length <= most).then(|| moved(wanted)) {
             (self.words, self.padding) = list;
             return Ok(length);

@@ -11,11 +11,11 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
 use crossbeam_utils::CachePadded;
-use rayon::prelude::*;
 
 use super::items::{ItemKind, ItemList, ItemView, hash_of, is_blank, is_same};
 use crate::cells::tree::Id;
 use crate::memory::{self, prefetch};
+use crate::platform::parallel::*;
 
 /// The table must grow, or has reached its share of memory.
 pub(super) struct Full;

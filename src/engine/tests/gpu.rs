@@ -36,7 +36,7 @@ pub(super) fn auto_if_refused(world: &World, mut setup: Setup) -> Setup {
 pub(super) fn with_small_allocations(variant: &str) -> Setup {
     let adapter = adapter::select(adapter::adapters(), None).unwrap();
     let limits = wgpu::Limits { max_buffer_size: 1 << 20, ..adapter.limits() };
-    let gpu = GpuOptions { device: Some(Device::open_within(adapter, limits).unwrap()), adapter: None };
+    let gpu = GpuOptions { device: Some(Device::open_within(adapter, limits).unwrap()), ..Default::default() };
     Setup { gpu, ..on_gpu(Some(variant)) }
 }
 
@@ -121,7 +121,7 @@ fn a_run_that_outgrows_hashlife_goes_on_to_a_gpu_only_if_it_is_hardware() {
     let expected = cells_after(&world, 2000, &setup(EngineKind::Cpu));
     for (kind, engine) in [(wgpu::DeviceType::IntegratedGpu, EngineKind::Gpu), (wgpu::DeviceType::Cpu, EngineKind::Cpu)]
     {
-        let gpu = GpuOptions { device: Some(Device::posing_as(kind)), adapter: None };
+        let gpu = GpuOptions { device: Some(Device::posing_as(kind)), ..Default::default() };
         // The clock stands still, so no trial is due and only the lack of memory ends Hashlife's lead.
         let setup =
             Setup { gpu, budget, expected_generations: Some(1e6), clock: Clock::manual(), ..setup(EngineKind::Auto) };
@@ -151,7 +151,8 @@ fn a_lost_device_is_an_error() {
 #[test]
 fn work_that_the_device_reports_done_but_did_not_do_is_an_error() {
     let device = GpuOptions::default().device().unwrap();
-    let setup = Setup { gpu: GpuOptions { device: Some(device.clone()), adapter: None }, ..setup(EngineKind::Gpu) };
+    let setup =
+        Setup { gpu: GpuOptions { device: Some(device.clone()), ..Default::default() }, ..setup(EngineKind::Gpu) };
     let mut simulation = Simulation::with_setup(&glider_on(Topology::Torus(grid(64, 64))), &setup).unwrap();
     simulation.advance(3u32).unwrap();
     // To the host, a killed dispatch looks like this one, which never counts itself.

@@ -18,7 +18,6 @@ mod shape;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use fearless_simd::dispatch;
-use rayon::prelude::*;
 
 use self::batch::{AwakeTile, TileBatch};
 use self::matrix::Matrix;
@@ -35,6 +34,7 @@ use crate::circuit::sweep::{Blocks, CellCounts};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::memory::Budget;
+use crate::platform::parallel::*;
 use crate::rule::Rule;
 use crate::world::Census;
 

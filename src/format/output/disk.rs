@@ -7,6 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::NamedTempFile;
 
+use super::paths::{cannot_save, folder_of};
 use crate::error::{Error, ErrorKind, Result};
 
 /// Where output goes.
@@ -157,14 +158,6 @@ fn scratch_file(target: &Path) -> io::Result<(NamedTempFile, UnfinishedFile)> {
     let path = scratch.path().to_owned();
     unfinished.push(path.clone());
     Ok((scratch, UnfinishedFile(path)))
-}
-
-pub(crate) fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-pub(super) fn cannot_save(path: &Path, error: Error) -> Error {
-    error.at(format_args!("cannot save to {}", path.display()))
 }
 
 /// Whether a path names one of a process's open files by its number.

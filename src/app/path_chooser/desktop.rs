@@ -1,32 +1,29 @@
-//! Gets a path from the user: by the system's dialog, or by our own where there is none.
+//! Asks with the system's dialog, or with our own where there is none.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use egui::Ui;
 
-use super::dialogs::{PathDialog, PathPurpose, PathRequest, Reply, show_modal};
-use super::environment::Environment;
-use super::job::Job;
-use super::notices::Notices;
+use crate::app::dialogs::{ChosenPath, PathDialog, PathPurpose, PathRequest, Reply, show_modal};
+use crate::app::environment::Environment;
+use crate::app::job::Job;
+use crate::app::notices::Notices;
 use crate::platform::Instant;
 
 /// A system without file dialogs answers as if one had been cancelled, but sooner than anybody could have.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
 #[derive(Default)]
-pub(super) struct PathChooser {
+pub(in crate::app) struct PathChooser {
     /// It gives the time that the dialog was open for too.
     system_dialog: Option<Job<(PathRequest, Option<PathBuf>, Duration)>>,
     own_dialog: Option<PathDialog>,
 }
 
-/// The path is absent if the user has cancelled.
-pub(super) type ChosenPath = (PathPurpose, Option<PathBuf>);
-
 impl PathChooser {
     /// Returns false if the system's dialog is open already.
-    pub(super) fn ask(&mut self, purpose: PathPurpose, name: String, environment: &Environment) -> bool {
+    pub(in crate::app) fn ask(&mut self, purpose: PathPurpose, name: String, environment: &Environment) -> bool {
         if self.system_dialog.is_some() {
             return false;
         }
@@ -45,12 +42,12 @@ impl PathChooser {
         true
     }
 
-    pub(super) fn is_showing(&self) -> bool {
+    pub(in crate::app) fn is_showing(&self) -> bool {
         self.own_dialog.is_some()
     }
 
     /// Shows our own dialog if it is open, and returns the answer from either.
-    pub(super) fn show(&mut self, ui: &Ui, notices: &mut Notices) -> Option<ChosenPath> {
+    pub(in crate::app) fn show(&mut self, ui: &Ui, notices: &mut Notices) -> Option<ChosenPath> {
         if let Some(dialog) = &mut self.own_dialog {
             let reply = show_modal(ui, "path", false, |ui| dialog.show(ui))?;
             let dialog = self.own_dialog.take()?;

@@ -38,3 +38,9 @@ pub(crate) fn probe_drivers<T>(search: impl FnOnce() -> T) -> T {
     }
     search()
 }
+
+#[cfg(feature = "window")]
+pub(crate) fn random_number() -> u64 {
+    use std::hash::{BuildHasher, RandomState};
+    RandomState::new().hash_one(())
+}

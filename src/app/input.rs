@@ -2,7 +2,7 @@
 
 use egui::{Event, Key};
 
-use crate::app::action::Action;
+use super::action::Action;
 
 /// W, A, S, D and the digits are where a US keyboard has them, whatever the layout says. With Shift or AltGr a key has
 /// the layout's meaning, so that the letters and signs which they displace can be reached. So has Ctrl with a letter.

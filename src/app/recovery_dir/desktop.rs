@@ -1,4 +1,4 @@
-//! The folder in which one tab keeps its recovery copy.
+//! A folder for each copy.
 //!
 //! The window holds a lock there. The system releases the lock however the process ends, so a folder that can be
 //! locked has been left behind.
@@ -10,13 +10,13 @@ use std::time::SystemTime;
 use crate::error::Result;
 
 /// A folder that this process has locked.
-pub(super) struct RecoveryDir {
+pub(in crate::app) struct RecoveryDir {
     folder: PathBuf,
     _lock: File,
 }
 
 impl RecoveryDir {
-    pub(super) fn create(root: &Path) -> Result<Self> {
+    pub(in crate::app) fn create(root: &Path) -> Result<Self> {
         fs::create_dir_all(root)?;
         let folder = tempfile::Builder::new().prefix("window-").tempdir_in(root)?.keep();
         let lock = File::create(folder.join("lock"))?;
@@ -25,7 +25,7 @@ impl RecoveryDir {
     }
 
     /// Those with a world in them that no process holds, the newest last.
-    pub(super) fn abandoned(root: &Path) -> Vec<Self> {
+    pub(in crate::app) fn abandoned(root: &Path) -> Vec<Self> {
         let claim = |entry: fs::DirEntry| {
             let lock = File::options().write(true).open(entry.path().join("lock")).ok()?;
             lock.try_lock().ok().map(|()| Self { folder: entry.path(), _lock: lock })
@@ -37,15 +37,15 @@ impl RecoveryDir {
         full
     }
 
-    pub(super) fn file(&self) -> PathBuf {
+    pub(in crate::app) fn file(&self) -> PathBuf {
         self.folder.join("world.mc.gz")
     }
 
-    pub(super) fn saved_at(&self) -> Option<SystemTime> {
+    pub(in crate::app) fn saved_at(&self) -> Option<SystemTime> {
         self.file().metadata().and_then(|file| file.modified()).ok()
     }
 
-    pub(super) fn remove(self) {
+    pub(in crate::app) fn remove(self) {
         let folder = self.folder.clone();
         // Some systems do not remove a file that is open.
         drop(self);

@@ -1,0 +1,70 @@
+//! The one device, and the one canvas on which every screen is drawn in turn.
+
+use std::sync::Arc;
+
+use web_sys::OffscreenCanvas;
+use wgpu::CurrentSurfaceTexture;
+
+use crate::app::compositor::{Composition, Compositor};
+use crate::error::{Error, Result};
+use crate::gpu::Device;
+use crate::platform::threads::block_on;
+
+pub(super) struct Graphics {
+    pub(super) device: Arc<Device>,
+    surface: wgpu::Surface<'static>,
+    configuration: wgpu::SurfaceConfiguration,
+}
+
+impl Graphics {
+    /// WebGL can only draw.
+    pub(super) fn open(backend: wgpu::Backends, canvas: OffscreenCanvas) -> Result<Self> {
+        let failed = |why: &dyn std::fmt::Display| Error::device(why.to_string());
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        (descriptor.backends, descriptor.flags) = (backend, wgpu::InstanceFlags::empty());
+        let instance = wgpu::Instance::new(descriptor);
+        let surface =
+            instance.create_surface(wgpu::SurfaceTarget::OffscreenCanvas(canvas)).map_err(|why| failed(&why))?;
+        let wanted = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            compatible_surface: Some(&surface),
+            ..Default::default()
+        };
+        let adapter = block_on(instance.request_adapter(&wanted));
+        let device =
+            Device::open(adapter.map_err(|_| failed(&"the browser offers no adapter for it on this machine"))?)?;
+        let mut configuration = surface
+            .get_default_config(&device.adapter, 0, 0)
+            .ok_or_else(|| failed(&"its adapter cannot draw to a canvas"))?;
+        let formats = surface.get_capabilities(&device.adapter).formats;
+        configuration.format = egui_wgpu::preferred_framebuffer_format(&formats).map_err(|why| failed(&why))?;
+        Ok(Self { device, surface, configuration })
+    }
+
+    pub(super) fn compositor(&self) -> Compositor {
+        Compositor::new(&self.device, self.configuration.format)
+    }
+
+    /// The worker then takes the picture off the canvas.
+    pub(super) fn draw(
+        &mut self,
+        compositor: &mut Compositor,
+        composition: &Composition,
+        [width, height]: [u32; 2],
+    ) -> Result<()> {
+        if (width, height) != (self.configuration.width, self.configuration.height) {
+            (self.configuration.width, self.configuration.height) = (width, height);
+            self.surface.configure(&self.device.raw, &self.configuration);
+        }
+        let (CurrentSurfaceTexture::Success(target) | CurrentSurfaceTexture::Suboptimal(target)) =
+            self.surface.get_current_texture()
+        else {
+            return self.device.check().and(Err(Error::device("the canvas was lost")));
+        };
+        let mut encoder = self.device.raw.create_command_encoder(&Default::default());
+        compositor.draw(composition, &mut encoder, &target.texture.create_view(&Default::default()));
+        self.device.queue.submit([encoder.finish()]);
+        self.device.queue.present(target);
+        self.device.check()
+    }
+}

@@ -1,0 +1,14 @@
+//! What needs a browser. It runs in a web worker, and `web/src/` has the page's side.
+//!
+//! The page sends a screen's input with a request for a frame, and gets the picture back. A screen is the explorer or
+//! one `<lifescope-viewer>`, and all of them share one graphics device.
+
+mod events;
+mod graphics;
+mod page;
+mod protocol;
+mod screen;
+mod viewer;
+mod worker;
+
+pub(super) use self::protocol::{PageMessage, PickPurpose};

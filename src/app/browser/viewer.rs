@@ -1,0 +1,303 @@
+//! A `<lifescope-viewer>`: one world that can be played, panned and zoomed, but not edited. Its bar is the page's.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use egui::{CentralPanel, Context, CursorIcon, Ui};
+use num_traits::ToPrimitive;
+use serde_json::Value;
+
+use super::protocol::{FrameOutput, PageMessage, PlayerState, ViewerCall, ViewerControl};
+use super::screen::ScreenContents;
+use crate::analysis::Report;
+use crate::app::canvas::Tracking;
+use crate::app::compositor::{Compositor, ShownHalves};
+use crate::app::environment::Environment;
+use crate::app::job::{Job, JobControl, Waker};
+use crate::app::link::Link;
+use crate::app::pictures::{Pictures, ShownFrame};
+use crate::app::settings::Settings;
+use crate::app::tabs::Tabs;
+use crate::app::workspace::{CanvasRole, Workspace};
+use crate::app::{clipboard, theme, wording};
+use crate::document::{Command, PendingSnapshot, PlaybackEvent, SeekTarget, SnapshotScope, Speed};
+use crate::engine::{Purpose, Setup, Simulation};
+use crate::engine_kind::EngineKind;
+use crate::error::{Error, Result, quoted};
+use crate::format::{Format, Loaded, ReadOptions};
+use crate::numbers::{abridged, parse_count};
+use crate::platform::Instant;
+use crate::platform::files::{self, File};
+use crate::platform::folders::UserFolders;
+use crate::playback::Playback;
+use crate::render::{Look, Palette};
+use crate::world::World;
+
+/// What a call leaves to be done on the thread that draws.
+enum CallOutcome {
+    Loaded(Box<(Workspace, World, Link)>, Vec<String>),
+    /// The world is at another generation, in a document of its own.
+    Moved(Playback, Value),
+    Answered(Value),
+}
+
+pub(super) struct Viewer {
+    environment: Environment,
+    /// Absent until a world has been loaded.
+    shown: Option<(Tabs, World)>,
+    pictures: Pictures,
+    /// The page makes one call at a time.
+    call: u32,
+    working: Option<Job<CallOutcome>>,
+    /// What the attributes ask of the next world.
+    speed: Option<Speed>,
+    keeps_fitted: bool,
+    notice: Option<String>,
+}
+
+impl Viewer {
+    pub(super) fn new(setup: Setup, waker: Waker) -> Self {
+        let mut environment = Environment::new(setup, UserFolders::find(), Vec::new(), waker);
+        environment.settings = Settings::default();
+        Self {
+            environment,
+            shown: None,
+            pictures: Pictures::default(),
+            call: 0,
+            working: None,
+            speed: None,
+            keeps_fitted: false,
+            notice: None,
+        }
+    }
+
+    pub(super) fn call(&mut self, number: u32, call: ViewerCall) {
+        self.give_up();
+        self.call = number;
+        match self.start(call) {
+            Ok(job) => self.working = Some(job),
+            Err(error) => self.answer(Err(error)),
+        }
+    }
+
+    pub(super) fn control(&mut self, control: ViewerControl) {
+        if matches!(control, ViewerControl::Pause) {
+            self.give_up();
+        }
+        let Some((tabs, _)) = &mut self.shown else { return };
+        let workspace = tabs.current_mut();
+        let command = match control {
+            ViewerControl::Play => Command::Run,
+            ViewerControl::Pause => Command::Stop,
+            ViewerControl::Step => Command::Seek(SeekTarget::Step),
+            ViewerControl::Slower => Command::Slower,
+            ViewerControl::Faster => Command::Faster,
+            ViewerControl::Fit => return workspace.canvas.tracking = Tracking::Fit(None),
+        };
+        workspace.will_resume &= matches!(control, ViewerControl::Slower | ViewerControl::Faster);
+        workspace.playback.send(command);
+    }
+
+    /// Ends the call in progress, if there is one.
+    pub(super) fn give_up(&mut self) {
+        if self.working.take().is_some() {
+            self.answer(Err(Error::invalid("it was stopped before it had finished")));
+        }
+    }
+
+    fn answer(&self, outcome: Result<Value>) {
+        let call = self.call;
+        match outcome {
+            Ok(value) => PageMessage::Answer { call, value },
+            Err(error) => PageMessage::Refusal { call, message: wording::of_error(&error) },
+        }
+        .post();
+    }
+
+    fn start(&mut self, call: ViewerCall) -> Result<Job<CallOutcome>> {
+        if let ViewerCall::Load { fields, file } = call {
+            return self.start_loading(fields, file);
+        }
+        let (tabs, first) = self.shown.as_mut().ok_or_else(|| Error::invalid("there is no pattern"))?;
+        let (workspace, waker) = (tabs.current_mut(), &self.environment.waker);
+        let setup = Setup { engine: workspace.playback.status().frame.config.engine, ..self.environment.setup.clone() };
+        let on_change = waker.clone();
+        if matches!(call, ViewerCall::Advance(_) | ViewerCall::Reset) {
+            workspace.will_resume = false;
+            workspace.playback.send(Command::Stop);
+        }
+        Ok(match call {
+            ViewerCall::Advance(generations) => {
+                let (generations, pending) =
+                    (parse_count(&generations)?, workspace.playback.read(SnapshotScope::Whole));
+                Job::start(waker, move |control| {
+                    let (world, report) = advance(pending, generations, &setup, control)?;
+                    Ok(CallOutcome::Moved(Playback::new(world, setup, move || on_change())?, report.json()))
+                })
+            }
+            ViewerCall::Reset => {
+                let first = first.clone();
+                Job::start(waker, move |_| {
+                    Ok(CallOutcome::Moved(Playback::new(first, setup, move || on_change())?, Value::Null))
+                })
+            }
+            ViewerCall::Text(ending) => {
+                let (format, _) = Format::named_by(Path::new(&format!("pattern.{ending}")))?;
+                let (pending, metadata) =
+                    (workspace.playback.read(SnapshotScope::Whole), workspace.info.metadata.clone());
+                Job::start(waker, move |_| {
+                    let text = clipboard::as_text(&pending.wait()?.world.with_metadata(metadata), format, setup.budget);
+                    let text =
+                        text.ok_or_else(|| Error::too_large(format!("the world cannot be a text in {format}")))?;
+                    Ok(CallOutcome::Answered(text.into()))
+                })
+            }
+            ViewerCall::Fragment | ViewerCall::Load { .. } => {
+                let maker = workspace.link_maker();
+                Job::start(waker, move |_| Ok(CallOutcome::Answered(maker.fragment(setup.budget)?.into())))
+            }
+        })
+    }
+
+    fn start_loading(&mut self, fields: Vec<(String, String)>, file: Option<PathBuf>) -> Result<Job<CallOutcome>> {
+        (self.shown, self.notice) = (None, None);
+        let field = |name: &str| fields.iter().find(|(known, _)| known == name).map(|(_, value)| value.trim());
+        let unknown =
+            |name: &str| Error::invalid(format!("{name}: {} is not known", quoted(field(name).unwrap_or_default())));
+        let settings = &mut self.environment.settings;
+        settings.palette = field("palette")
+            .map_or(Some(&Palette::DARK), Palette::named)
+            .ok_or_else(|| unknown("palette"))?
+            .name
+            .into();
+        settings.view =
+            field("view").map_or(Some(Look::default()), Look::named).ok_or_else(|| unknown("view"))?.name().into();
+        let rate = field("speed").map(parse_count).transpose().map_err(|error| error.at("speed"))?;
+        self.speed = rate.map(|rate| Speed::nearest(rate.to_f64().unwrap_or(f64::MAX)));
+        self.keeps_fitted = field("autofit").is_some();
+        let (setup, waker) = (self.environment.setup.clone(), self.environment.waker.clone());
+        Ok(Job::start(&self.environment.waker, move |control| {
+            let link = Link::of_fields(&fields, file.map(|path| take_file(&path, &setup)).transpose()?)?;
+            let Loaded { world, warnings } = link.read(&ReadOptions::default(), setup.budget, &control.cancel)?;
+            let name = world.metadata().name.clone().unwrap_or_else(|| link.name());
+            let setup = Setup { engine: link.engine.unwrap_or(EngineKind::Auto), ..setup };
+            let workspace = Workspace::new(world.clone(), &name, setup, waker)?;
+            Ok(CallOutcome::Loaded(Box::new((workspace, world, link)), warnings))
+        }))
+    }
+
+    fn finish(&mut self, outcome: CallOutcome) -> Value {
+        match outcome {
+            CallOutcome::Loaded(loaded, warnings) => {
+                let (mut workspace, first, link) = *loaded;
+                workspace.start_showing(None, None, &self.environment);
+                workspace.follow_link(&link);
+                self.speed.into_iter().for_each(|speed| workspace.playback.send(Command::SetSpeed(speed)));
+                if self.keeps_fitted {
+                    workspace.canvas.tracking = Tracking::Fit(None);
+                }
+                (self.shown, self.notice) = (Some((Tabs::new(workspace), first)), warnings.into_iter().next());
+                Value::Null
+            }
+            CallOutcome::Moved(playback, value) => {
+                if let Some((tabs, _)) = &mut self.shown {
+                    let workspace = tabs.current_mut();
+                    playback.send(Command::SetSpeed(workspace.playback.status().speed));
+                    let old = std::mem::replace(&mut workspace.playback, playback);
+                    workspace.recipe = None;
+                    drop(crate::platform::threads::spawn("close", move || drop(old)));
+                }
+                value
+            }
+            CallOutcome::Answered(value) => value,
+        }
+    }
+}
+
+/// Steps as `lifescope run` does, apart from the document, which would also draw and keep checkpoints on the way.
+fn advance(
+    present: PendingSnapshot,
+    generations: num_bigint::BigUint,
+    setup: &Setup,
+    control: &JobControl,
+) -> Result<(World, Report)> {
+    let setup = Setup { purpose: Purpose::Run, expected_generations: generations.to_f64(), ..setup.clone() };
+    let mut simulation = Simulation::with_setup(&present.wait()?.world, &setup)?;
+    let started = Instant::now();
+    simulation.advance_with(generations, &control.cancel, |_| {})?;
+    Error::if_cancelled(&control.cancel)?;
+    let report = Report::new(&mut simulation, started.elapsed())?;
+    Ok((simulation.into_world()?, report))
+}
+
+fn take_file(path: &Path, setup: &Setup) -> Result<Vec<u8>> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    files::remove(path);
+    setup.budget.with_limit(setup.budget.limit() / 4).require(files::length_of(&file), "the file")?;
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+impl ScreenContents for Viewer {
+    fn tend(&mut self, is_hidden: bool) {
+        if let Some(outcome) = Job::finished(&mut self.working) {
+            let outcome = outcome.map(|outcome| self.finish(outcome));
+            self.answer(outcome);
+        }
+        let Some((tabs, _)) = &mut self.shown else { return };
+        tabs.is_hidden = is_hidden;
+        tabs.keep_in_step();
+        for event in tabs.current().playback.take_events() {
+            if let PlaybackEvent::Stopped(error) | PlaybackEvent::Refused(error) = event {
+                self.notice = Some(wording::of_error(&error));
+            }
+        }
+    }
+
+    fn show(&mut self, ui: &mut Ui) {
+        let settings = &self.environment.settings;
+        theme::follow_palette(ui, settings.palette());
+        let Some((tabs, _)) = &mut self.shown else { return };
+        let workspace = tabs.current_mut();
+        let status = workspace.playback.status();
+        workspace.follow_world(&status.frame);
+        let drag = ui.input(|input| {
+            (input.pointer.primary_down() && input.multi_touch().is_none()).then(|| input.pointer.delta())
+        });
+        drag.into_iter().filter(|drag| *drag != egui::Vec2::ZERO).for_each(|drag| workspace.canvas.pan(-drag));
+        let role = CanvasRole {
+            is_current: false,
+            takes_clicks: false,
+            takes_keys: false,
+            shows_interface: false,
+            caption_height: 0.0,
+        };
+        CentralPanel::no_frame().show(ui, |ui| workspace.show_canvas(ui, &status, settings, role));
+        ui.set_cursor_icon(if drag.is_some() { CursorIcon::Grabbing } else { CursorIcon::Grab });
+        let frame = ShownFrame {
+            tab: workspace.id,
+            frame: status.frame,
+            activity: status.activity,
+            is_running: status.is_running,
+        };
+        self.pictures.frames = vec![frame];
+    }
+
+    fn prepare(&mut self, context: &Context, compositor: &mut Compositor) -> Result<ShownHalves> {
+        let Some((tabs, _)) = &self.shown else { return Ok([false; 2]) };
+        self.pictures.prepare(context, compositor, tabs, &self.environment)
+    }
+
+    fn describe(&self, output: &mut FrameOutput) {
+        let Some((tabs, _)) = &self.shown else { return };
+        let (workspace, status) = (tabs.current(), tabs.current().playback.status());
+        output.title = workspace.info.name().into();
+        output.player = Some(PlayerState {
+            is_playing: status.is_running || workspace.will_resume,
+            generation: abridged(status.frame.generation.clone()),
+            population: abridged(status.frame.census.population.clone()),
+            speed: status.speed.to_string(),
+            notice: self.notice.clone(),
+        });
+    }
+}

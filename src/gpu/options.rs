@@ -1,0 +1,65 @@
+//! The choice of a graphics device.
+
+use std::sync::Arc;
+
+#[cfg(not(browser))]
+use super::adapter::{adapters, select};
+use super::device::Device;
+#[cfg(not(browser))]
+use super::device::is_software;
+#[cfg(browser)]
+use crate::engine_kind::EngineKind;
+use crate::error::Result;
+#[cfg(browser)]
+use crate::error::{Error, Remedy};
+
+/// Which GPU to use.
+#[derive(Clone, Default)]
+pub(crate) struct GpuOptions {
+    /// Part of an adapter's name.
+    pub(crate) adapter: Option<String>,
+    /// One that is open already, and is to be shared.
+    pub(crate) device: Option<Arc<Device>>,
+    /// Why there is no `gpu` engine, if the device can only draw.
+    #[cfg_attr(not(feature = "window"), expect(dead_code))]
+    pub(crate) absence: Option<String>,
+}
+
+#[cfg(not(browser))]
+impl GpuOptions {
+    pub(crate) fn device(&self) -> Result<Arc<Device>> {
+        match &self.device {
+            Some(device) => Ok(device.clone()),
+            None => Device::open(select(adapters(), self.adapter.as_deref())?),
+        }
+    }
+
+    /// The device, unless there is none or it is software, which is slower than the `cpu` engine.
+    /// The inner error is that of one that cannot be opened.
+    pub(crate) fn hardware(&self) -> Result<Option<Result<Arc<Device>>>> {
+        if let Some(device) = &self.device {
+            return Ok((!device.is_software()).then(|| Ok(device.clone())));
+        }
+        match select(adapters(), self.adapter.as_deref()) {
+            Ok(adapter) if !is_software(&adapter.get_info()) => Ok(Some(Device::open(adapter))),
+            Err(error) if self.adapter.is_some() => Err(error),
+            _ => Ok(None),
+        }
+    }
+}
+
+/// A page has only the device that it opened at its start.
+#[cfg(browser)]
+impl GpuOptions {
+    pub(crate) fn device(&self) -> Result<Arc<Device>> {
+        self.device.clone().filter(|_| self.absence.is_none()).ok_or_else(|| {
+            let error =
+                Error::device(format!("there is no gpu engine: {}", self.absence.as_deref().unwrap_or_default()));
+            error.with_remedy(Remedy::UseEngine(&[EngineKind::Cpu]))
+        })
+    }
+
+    pub(crate) fn hardware(&self) -> Result<Option<Result<Arc<Device>>>> {
+        Ok(self.device().ok().filter(|device| !device.is_software()).map(Ok))
+    }
+}

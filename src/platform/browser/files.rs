@@ -1,0 +1,120 @@
+//! Files without a disk. The folders are those of [`folders`](super::folders).
+//!
+//! The bytes stay outside the module's own memory, so a large file takes none of that.
+
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(raw_module = "../src/worker/files.ts")]
+extern "C" {
+    type BlobReader;
+    #[wasm_bindgen(js_name = openFile)]
+    fn open_file(path: &str) -> Option<BlobReader>;
+    #[wasm_bindgen(method, getter)]
+    fn size(this: &BlobReader) -> f64;
+    #[wasm_bindgen(method, catch)]
+    fn read(this: &BlobReader, position: f64, bytes: &mut [u8]) -> Result<usize, JsValue>;
+
+    type BlobWriter;
+    #[wasm_bindgen(constructor)]
+    fn new() -> BlobWriter;
+    #[wasm_bindgen(method)]
+    fn append(this: &BlobWriter, bytes: &[u8]);
+    #[wasm_bindgen(method)]
+    fn finish(this: &BlobWriter, path: &str);
+
+    #[wasm_bindgen(js_name = namesIn)]
+    fn names_in_folder(folder: &str) -> Vec<String>;
+    #[wasm_bindgen(js_name = removeFile)]
+    fn remove_file(path: &str);
+}
+
+pub(crate) struct File {
+    reader: BlobReader,
+    position: u64,
+}
+
+impl File {
+    pub(crate) fn open(path: impl AsRef<Path>) -> io::Result<Self> {
+        let reader = open_file(&path.as_ref().to_string_lossy()).ok_or(io::ErrorKind::NotFound)?;
+        Ok(Self { reader, position: 0 })
+    }
+}
+
+impl Read for File {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        let count = self.reader.read(self.position as f64, bytes);
+        let count = count.map_err(|_| io::Error::other("the browser cannot read it; it may have changed or moved"))?;
+        self.position += count as u64;
+        Ok(count)
+    }
+}
+
+impl Seek for File {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(position) => Some(position),
+            SeekFrom::End(offset) => length_of(self).checked_add_signed(offset),
+            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
+        };
+        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position)
+    }
+}
+
+/// Nothing is seen of it until it is finished.
+pub(crate) struct NewFile(BlobWriter);
+
+impl NewFile {
+    pub(crate) fn start() -> Self {
+        Self(BlobWriter::new())
+    }
+
+    /// In [`KEPT`](super::folders::KEPT) it outlasts the page. Anywhere else it becomes a download.
+    pub(crate) fn finish(self, path: &Path) {
+        self.0.finish(&path.to_string_lossy());
+    }
+}
+
+impl Write for &NewFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.append(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub(crate) fn is_file(path: &Path) -> bool {
+    File::open(path).is_ok()
+}
+
+pub(crate) fn length_of(file: &File) -> u64 {
+    file.reader.size() as u64
+}
+
+/// In alphabetical order.
+pub(crate) fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
+    names_in_folder(&folder.to_string_lossy()).into_iter()
+}
+
+pub(crate) fn remove(path: &Path) {
+    remove_file(&path.to_string_lossy());
+}
+
+pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    let copy = NewFile::start();
+    io::copy(&mut File::open(from)?, &mut &copy)?;
+    copy.finish(to);
+    remove(from);
+    Ok(())
+}
+
+/// A folder is only a part of its files' names.
+pub(crate) fn create_dir_all(_folder: &Path) -> io::Result<()> {
+    Ok(())
+}

@@ -1,0 +1,13 @@
+//! An operating system's threads and files.
+
+#[cfg(all(windows, feature = "window"))]
+pub(crate) mod console;
+pub(crate) mod files;
+pub(crate) mod folders;
+pub(crate) mod parallel;
+#[cfg(feature = "cli")]
+pub(crate) mod signals;
+pub(crate) mod system;
+pub(crate) mod threads;
+
+pub(crate) use std::sync::mpsc as channel;

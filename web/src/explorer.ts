@@ -1,0 +1,64 @@
+// The page that is the whole explorer.
+
+import { send } from "./connection.ts";
+import { askForPaste, copy, download, pick, takeDropsAndPastes } from "./exchange.ts";
+import { Keyboard } from "./keyboard.ts";
+import { followPointer } from "./pointer.ts";
+import type { FrameOutput, PageMessage } from "./protocol.ts";
+import { Screen } from "./screen.ts";
+
+const canvas = document.querySelector("canvas") as HTMLCanvasElement;
+const picker = document.querySelector("#picker") as HTMLInputElement;
+const notice = document.querySelector("#notice") as HTMLElement;
+const risks = { edits: false, store: false, refusal: false };
+
+function fail(cause: string): void {
+  notice.textContent = `lifescope cannot go on: ${cause}.`;
+  notice.hidden = false;
+}
+
+function showFrame(output: FrameOutput): void {
+  if (document.title !== output.title) document.title = output.title;
+  risks.edits = output.hasEditsAtRisk;
+  if (output.failure !== null) fail(`${output.failure}. Reloading brings back any unsaved edits`);
+  if (!output.isDrawn) return;
+  if (!notice.hidden) performance.mark("lifescope first frame");
+  notice.hidden = true;
+  keyboard.showCaret(output.caret);
+  if (output.copied !== null) void copy(screen, output.copied);
+  if (output.wantsPaste) void askForPaste(screen);
+  if (output.fullScreen !== null) void setFullScreen(output.fullScreen);
+}
+
+async function setFullScreen(isOn: boolean): Promise<void> {
+  try {
+    await (isOn ? document.documentElement.requestFullscreen() : document.exitFullscreen());
+  } catch {
+    screen.request({ warn: "The browser did not let the page fill the screen" });
+  }
+}
+
+function obey(message: PageMessage): void {
+  if (message.kind === "pick") pick(screen, picker, message.purpose);
+  if (message.kind === "download") download(message.name, message.contents);
+  if (message.kind === "browsersKeys") keyboard.browsersKeys = new Set(message.keys);
+  if (message.kind === "crash") fail(message.message);
+  if (message.kind === "storing") {
+    risks.store = message.isBehind;
+    if (message.failure === null || risks.refusal) return;
+    risks.refusal = true;
+    screen.request({ warn: `The browser will not keep settings or edits over a reload: ${message.failure}` });
+  }
+}
+
+const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+const isReload = navigation?.type === "reload";
+send({ kind: "restore", isReload });
+const opening = { address: location.href.split("#")[0] ?? "", fragment: location.hash.slice(1), isReload };
+const screen = new Screen(canvas, { openExplorer: opening }, { frame: showFrame, message: obey });
+const keyboard = new Keyboard(screen, document.querySelector("#field") as HTMLInputElement);
+followPointer(screen, () => true);
+takeDropsAndPastes(screen);
+canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+addEventListener("hashchange", () => location.hash && screen.request({ link: location.hash.slice(1) }));
+addEventListener("beforeunload", (event) => Object.values(risks).includes(true) && event.preventDefault());

@@ -1,0 +1,87 @@
+// What a `<lifescope-viewer>` looks like: a canvas over a bar.
+
+import {
+  createElement,
+  type IconNode,
+  Minus,
+  Pause,
+  Play,
+  Plus,
+  Scan,
+  SkipBack,
+  SquareArrowOutUpRight,
+  StepForward,
+} from "lucide";
+import style from "./player.css";
+import type { PlayerState } from "./protocol.ts";
+
+export type PlayerButton = "reset" | "toggle" | "step" | "slower" | "faster" | "fit" | "open";
+
+const sheet = new CSSStyleSheet();
+sheet.replaceSync(style);
+
+function element<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, part: string): HTMLElementTagNameMap[Tag] {
+  const made = document.createElement(tag);
+  made.part.add(part);
+  return made;
+}
+
+function label(button: HTMLButtonElement, icon: IconNode, text: string): void {
+  if (button.title === text) return;
+  button.title = button.ariaLabel = text;
+  button.replaceChildren(createElement(icon, { "aria-hidden": "true" }));
+}
+
+export class Player {
+  readonly canvas = element("canvas", "canvas");
+  readonly #notice = element("p", "notice");
+  readonly #figures = element("span", "figures");
+  readonly #speed = element("span", "speed");
+  readonly #toggle: HTMLButtonElement;
+
+  constructor(root: ShadowRoot, press: (button: PlayerButton) => void) {
+    const button = (name: PlayerButton, icon: IconNode, text: string): HTMLButtonElement => {
+      const made = element("button", name);
+      label(made, icon, text);
+      made.onclick = () => press(name);
+      return made;
+    };
+    this.#toggle = button("toggle", Play, "Play");
+    const bar = element("div", "bar");
+    bar.append(
+      button("reset", SkipBack, "Reset"),
+      this.#toggle,
+      button("step", StepForward, "Step"),
+      button("slower", Minus, "Slower"),
+      this.#speed,
+      button("faster", Plus, "Faster"),
+      this.#figures,
+      button("fit", Scan, "Keep it fitted"),
+      button("open", SquareArrowOutUpRight, "Open in the explorer"),
+    );
+    Object.assign(this.canvas, { tabIndex: 0, role: "img" });
+    this.canvas.onkeydown = (event) => {
+      const name = ({ Enter: "toggle", " ": "step", r: "reset", f: "fit", "-": "slower", "+": "faster" } as const)[
+        event.key
+      ];
+      if (!name || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      press(name);
+    };
+    this.#notice.role = "status";
+    root.adoptedStyleSheets = [sheet];
+    root.append(this.canvas, this.#notice, bar);
+  }
+
+  show(name: string, state: PlayerState | null): void {
+    label(this.#toggle, state?.isPlaying ? Pause : Play, state?.isPlaying ? "Pause" : "Play");
+    this.canvas.ariaLabel = name;
+    this.#speed.textContent = state?.speed ?? "";
+    this.#figures.textContent = state ? `Generation ${state.generation}\nPopulation ${state.population}` : "";
+  }
+
+  /** It is shown as text, whatever a pattern has put in it. */
+  tell(notice: string | null): void {
+    if (this.#notice.textContent !== (notice ?? "")) this.#notice.textContent = notice;
+  }
+}

@@ -1,0 +1,87 @@
+// The messages between the page and the worker. `src/app/browser/protocol.rs` has the same types.
+
+/** The worker's folders, as in `src/platform/browser/folders.rs`. */
+export const GIVEN = "given";
+export const KEPT = "kept";
+
+export type Position = [number, number];
+export type PickPurpose = "open" | "openInTab" | "picture";
+export type ViewerControl = "play" | "pause" | "step" | "slower" | "faster" | "fit";
+
+export type PageEvent =
+  | { held: { alt: boolean; ctrl: boolean; shift: boolean; meta: boolean } }
+  | { move: Position }
+  | { button: { at: Position; button: number; isDown: boolean } }
+  | "leave"
+  | { wheel: { delta: Position; isInLines: boolean } }
+  | { pinch: number }
+  | { touch: { id: number; at: Position; phase: "start" | "move" | "end" } }
+  | { key: { key: string; code: string; isDown: boolean; repeats: boolean } }
+  | { text: string }
+  | { paste: string }
+  | { focus: boolean };
+
+export interface FrameInput {
+  size: Position;
+  pixelRatio: number;
+  isFullScreen: boolean;
+  events: PageEvent[];
+}
+
+export type ViewerCall =
+  | { load: { fields: [string, string][]; file: string | null } }
+  | { advance: string }
+  | "reset"
+  | { text: string }
+  | "fragment";
+
+export type PageRequest =
+  | { openExplorer: { address: string; fragment: string; isReload: boolean } }
+  | "openViewer"
+  | "close"
+  | { frame: FrameInput | null }
+  | { link: string }
+  | { files: { paths: string[]; purpose: PickPurpose } }
+  | { warn: string }
+  | { call: [number, ViewerCall] }
+  | { control: ViewerControl };
+
+export interface PlayerState {
+  isPlaying: boolean;
+  generation: string;
+  population: string;
+  speed: string;
+  notice: string | null;
+}
+
+export interface FrameOutput {
+  isDrawn: boolean;
+  delay: number | null;
+  cursor: string;
+  caret: Position | null;
+  copied: string | null;
+  wantsPaste: boolean;
+  fullScreen: boolean | null;
+  title: string;
+  hasEditsAtRisk: boolean;
+  player: PlayerState | null;
+  failure: string | null;
+}
+
+export type WorkerMessage =
+  | { kind: "start"; module: string; absence: string | null }
+  | { kind: "restore"; isReload: boolean }
+  | { kind: "file"; path: string; contents: Blob }
+  | { kind: "request"; screen: number; request: PageRequest };
+
+export type PageMessage =
+  | { kind: "wake"; screen: number }
+  | { kind: "frame"; screen: number; output: FrameOutput; picture?: ImageBitmap }
+  | { kind: "answer"; call: number; value: unknown }
+  | { kind: "refusal"; call: number; message: string }
+  | { kind: "pick"; purpose: PickPurpose }
+  | { kind: "browsersKeys"; keys: string[] }
+  | { kind: "download"; name: string; contents: Blob }
+  // Whether the browser's store lacks something that it has been given, and why if it never will have it.
+  | { kind: "storing"; isBehind: boolean; failure: string | null }
+  | { kind: "crash"; message: string };

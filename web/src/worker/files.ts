@@ -1,0 +1,67 @@
+// The worker's files. `src/platform/browser/files.rs` is the other half.
+
+import { KEPT } from "../protocol.ts";
+import { post } from "./outbox.ts";
+import { keep } from "./store.ts";
+
+/** Each read of a blob is a call to another process, so it fetches at least this much. */
+const LEAST_READ = 1 << 20;
+
+export const files = new Map<string, Blob>();
+
+export class BlobReader {
+  readonly #contents: Blob;
+  #start = 0;
+  #held = new Uint8Array();
+
+  constructor(contents: Blob) {
+    this.#contents = contents;
+  }
+
+  get size(): number {
+    return this.#contents.size;
+  }
+
+  read(position: number, bytes: Uint8Array): number {
+    if (position < this.#start || position >= this.#start + this.#held.length) {
+      const part = this.#contents.slice(position, position + LEAST_READ);
+      this.#held = new Uint8Array(new FileReaderSync().readAsArrayBuffer(part));
+      this.#start = position;
+    }
+    const part = this.#held.subarray(position - this.#start).subarray(0, bytes.length);
+    bytes.set(part);
+    return part.length;
+  }
+}
+
+export class BlobWriter {
+  readonly #parts: Uint8Array<ArrayBuffer>[] = [];
+
+  append(bytes: Uint8Array): void {
+    this.#parts.push(bytes.slice());
+  }
+
+  finish(path: string): void {
+    const contents = new Blob(this.#parts.splice(0));
+    if (path.startsWith(`${KEPT}/`)) {
+      files.set(path, contents);
+      void keep(path, contents);
+    } else {
+      post({ kind: "download", name: path, contents });
+    }
+  }
+}
+
+export function openFile(path: string): BlobReader | undefined {
+  const contents = files.get(path);
+  return contents && new BlobReader(contents);
+}
+
+export function namesIn(folder: string): string[] {
+  const paths = [...files.keys()].filter((path) => path.startsWith(`${folder}/`));
+  return paths.map((path) => path.slice(folder.length + 1)).sort();
+}
+
+export function removeFile(path: string): void {
+  if (files.delete(path) && path.startsWith(`${KEPT}/`)) void keep(path, null);
+}

@@ -1,0 +1,28 @@
+// The worker: it loads the module, and passes it the page's messages one at a time.
+
+import load, { handle, start } from "../../generated/lifescope.js";
+import type { WorkerMessage } from "../protocol.ts";
+import { files } from "./files.ts";
+import { postCrash } from "./outbox.ts";
+import { storedFiles } from "./store.ts";
+
+let handled: Promise<void> = Promise.resolve();
+
+async function receive(message: WorkerMessage, restored: Promise<[string, Blob][]> | undefined): Promise<void> {
+  if (message.kind === "start") {
+    await load({ module_or_path: message.module });
+    await start(message.absence, navigator.userAgent);
+  } else if (message.kind === "request") {
+    await handle(JSON.stringify(message));
+  } else if (message.kind === "file") {
+    files.set(message.path, message.contents);
+  } else {
+    for (const [path, contents] of (await restored) ?? []) files.set(path, contents);
+  }
+}
+
+addEventListener("message", ({ data }: MessageEvent<WorkerMessage>) => {
+  // The store is read while the module is still loading.
+  const restored = data.kind === "restore" ? storedFiles(data.isReload) : undefined;
+  handled = handled.then(() => receive(data, restored)).catch(postCrash);
+});

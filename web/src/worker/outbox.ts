@@ -1,0 +1,28 @@
+// Messages to the page, and the pictures that go with them.
+
+import type { PageMessage } from "../protocol.ts";
+
+let canvas: OffscreenCanvas | undefined;
+
+export function newCanvas(): OffscreenCanvas {
+  canvas = new OffscreenCanvas(1, 1);
+  return canvas;
+}
+
+export function post(message: PageMessage, transfer: Transferable[] = []): void {
+  postMessage(message, { transfer });
+}
+
+export function postJson(json: string): void {
+  const message: PageMessage = JSON.parse(json);
+  if (message.kind === "frame" && message.output.isDrawn && canvas) {
+    const picture = canvas.transferToImageBitmap();
+    post({ ...message, picture }, [picture]);
+  } else {
+    post(message);
+  }
+}
+
+export function postCrash(error: unknown): void {
+  post({ kind: "crash", message: error instanceof Error ? error.message : String(error) });
+}
