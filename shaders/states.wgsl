@@ -3,8 +3,8 @@
 // An invocation walks down a column of texels with three rows in hand. A row in hand is moved up one bit, which makes
 // room for the cell before the texel and the one after it. It follows `cells.wgsl`.
 //
-// Generated: OBSTACLES, and the rule as `next_cells`, which takes a word of each of the nine cells in reading order,
-// and the column, row and word that they are around.
+// Generated: OBSTACLES; `store_planes`, which writes as many planes as the device can bind; and the rule as `next_cells`,
+// which takes a word of each of the nine cells in reading order, and the column, row and word that they are around.
 
 @group(0) @binding(3) var obstacles: texture_2d_array<u32>;
 @group(0) @binding(32 + #) var result#: texture_storage_2d_array<rgba32uint, write>;
@@ -64,8 +64,7 @@ fn walk(band: Band) {
         if OBSTACLES {
             open &= ~read(obstacles, band.column, y);
         }
-        let place = locate(band.column, y);
-        textureStore(result#, place.xy, place.z, next[#] & open);
+        store_planes(locate(band.column, y), next, open);
         above = middle;
         middle = below;
     }

@@ -15,8 +15,9 @@
 // A row in hand is a window of 128 cells: the texel's own, with HALO more on each side in its spare bits. Each
 // generation spoils one more cell at each end.
 //
-// Generated: DEPTH, RELAYS, WRAPS, RAGGED, OBSTACLES, and the rule as `Row`, `summarise` and `next_pair`. Every
-// second stage takes the other step of an alternating rule. With CHANGES, it writes which cells have changed in place of the cells.
+// Generated: DEPTH, RELAYS, WRAPS, RAGGED, OBSTACLES, `takes_part`, `hand_over`, and the rule as `Row`, `summarise` and
+// `next_pair`. Every second stage takes the other step of an alternating rule. With CHANGES, it writes which cells have
+// changed in place of the cells.
 
 @group(0) @binding(2) var source: texture_2d_array<u32>;
 @group(0) @binding(3) var obstacles: texture_2d_array<u32>;
@@ -200,9 +201,7 @@ fn turn(band: Band, column: Column, row: u32, invocation: u32, fed: u32) -> u32 
     if STAGES > 7u { pair = advance(&s8, pair, column, true); }
     store(band, column, pair.first, invocation, fed);
     store(band, column, pair.second, invocation, fed + 1u);
-    if RELAYS > 1u {
-        workgroupBarrier();
-    }
+    hand_over();
     return row_after(second_row);
 }
 
@@ -238,7 +237,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_i
     if RELAYS > 1u {
         band = relay_band(workgroup.x, invocation % LANES);
     }
-    if RELAYS > 1u || band.top < band.bottom {
+    if takes_part(band) {
         walk(band, invocation);
     }
     finish(invocation);

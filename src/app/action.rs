@@ -102,7 +102,7 @@ actions! {
     File 3 Screenshot    Camera         "Screenshot" [PLAIN F12] "Save the view as a picture";
     File 3 Record        Video          "Record video" [PLAIN F9] "Record the view, or end a recording";
     File 3 RecordGif     Film           "Record GIF" [CTRL F9] "Record the view as an animated GIF";
-    File 3 CopyLink      Link           "Copy link" [] "Copy a link to this generation and view";
+    File 3 CopyLink      Share2         "Copy link" [] "Copy a link to this generation and view";
     File 3 CopyCommand   Terminal       "Copy view as a command" [] "Copy the line that renders this view";
     File 4 Quit          LogOut         "Quit" [CTRL Q] "Quit";
 

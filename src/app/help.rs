@@ -67,7 +67,8 @@ impl Help {
 fn show_line(ui: &mut Ui, icon: Icon, key: &str, help: &str) {
     let (line, response) = ui.allocate_exact_size(vec2(ui.available_width(), LINE), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{key}: {help}")));
-    let (visuals, (keys, rest)) = (ui.visuals(), line.split_left_right_at_x(line.left() + KEY_WIDTH));
+    let (visuals, (keys, rest)) =
+        (ui.visuals(), line.split_left_right_at_x(line.left() + KEY_WIDTH.min(line.width() / 3.0)));
     text::paint_line(ui, keys, Align2::LEFT_CENTER, key, TextStyle::Body, visuals.hyperlink_color);
     icons::paint_sized(ui, rest.left_center() + vec2(8.0, 0.0), icon, 14.0, visuals.weak_text_color());
     let room = Rect { min: rest.min + vec2(26.0, 0.0), ..rest };

@@ -5,7 +5,7 @@ use egui::{Align2, Color32, FontData, FontFamily, FontId, Pos2, Rect, Response, 
 use egui::{WidgetInfo, vec2};
 use lucide_icons::Icon;
 
-use super::text;
+use super::{fonts, text};
 
 pub(super) const BUTTON: Vec2 = vec2(28.0, 26.0);
 pub(super) const ROW_HEIGHT: f32 = 22.0;
@@ -17,7 +17,7 @@ fn family() -> FontFamily {
 
 pub(super) fn install(context: &egui::Context) {
     let families = vec![InsertFontFamily { family: family(), priority: FontPriority::Highest }];
-    context.add_font(FontInsert::new("lucide", FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES), families));
+    context.add_font(FontInsert::new("lucide", FontData::from_static(fonts::for_icons()), families));
 }
 
 pub(super) fn paint(ui: &Ui, middle: Pos2, icon: Icon, colour: Color32) {

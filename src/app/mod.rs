@@ -19,6 +19,7 @@ mod environment;
 mod explorer;
 mod file_info;
 mod files;
+mod fonts;
 mod help;
 mod icons;
 mod identify;

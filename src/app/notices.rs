@@ -81,7 +81,8 @@ impl Notices {
             .fixed_pos(canvas.left_bottom() + vec2(12.0, -12.0));
         // These take no clicks, so that the cells under them can still be edited.
         area.interactable(false).show(ui, |ui| {
-            ui.set_max_width((canvas.width() - minimap::SIZE.x - 40.0).clamp(200.0, 640.0));
+            let beside = if theme::is_narrow(ui) { 0.0 } else { minimap::SIZE.x + 16.0 };
+            ui.set_max_width((canvas.width() - beside - 24.0).clamp(200.0, 640.0));
             for notice in self.shown.iter().filter(|notice| notice.until.is_some()) {
                 notice.until.iter().for_each(|until| ui.request_repaint_after(*until - now));
                 card(ui).show(ui, |ui| ui.add(Label::new(&notice.text).wrap()));

@@ -1,11 +1,8 @@
 //! The look of the controls.
 
-use std::sync::Arc;
-
-use egui::epaint::text::FontProvider;
 use egui::{Color32, FontId, Frame, Margin, Stroke, TextStyle, Theme, Ui, vec2};
 
-use super::icons;
+use super::{fonts, icons};
 use crate::render::Palette;
 
 pub(super) const ACCENT: Color32 = colour(0x4fc8dc);
@@ -17,6 +14,11 @@ pub(super) const MARK: Color32 = colour(0x57c461);
 
 pub(super) const fn colour(packed: u32) -> Color32 {
     Color32::from_rgb((packed >> 16) as u8, (packed >> 8) as u8, packed as u8)
+}
+
+/// Whether the window is laid out as for a phone that is held upright.
+pub(super) fn is_narrow(context: &egui::Context) -> bool {
+    context.content_rect().width() < 612.0
 }
 
 pub(super) fn bar(ui: &Ui) -> Frame {
@@ -32,23 +34,10 @@ pub(super) fn follow_palette(context: &egui::Context, palette: &Palette) {
     context.set_theme(if palette.is_light() { Theme::Light } else { Theme::Dark });
 }
 
-/// Fonts that the system has for the scripts which egui's own lack. Listing them starts at the first call.
-#[cfg(not(browser))]
-pub(super) fn system_fonts() -> Vec<Arc<dyn FontProvider>> {
-    use std::sync::LazyLock;
-    static FONTS: LazyLock<Arc<egui_system_font_provider::SystemFontProvider>> = LazyLock::new(Arc::default);
-    vec![FONTS.clone()]
-}
-
-/// A page cannot read them.
-#[cfg(browser)]
-pub(super) fn system_fonts() -> Vec<Arc<dyn FontProvider>> {
-    Vec::new()
-}
-
 pub(super) fn apply(context: &egui::Context) {
+    context.set_fonts(fonts::for_text());
     icons::install(context);
-    system_fonts().into_iter().for_each(|fonts| context.add_font_provider(fonts));
+    fonts::providers().into_iter().for_each(|provider| context.add_font_provider(provider));
     // Panels, fields, borders, buttons, hovered buttons, what is chosen, and weak, plain, strong and accented text.
     let dark = [0x151b26, 0x0b1018, 0x2a3548, 0x273143, 0x35435b, 0x1f5f78, 0x8d9bb5, 0xccd6e4, 0xe6edf5, 0x6fd4e6];
     let light = [0xeeece6, 0xffffff, 0xc9c7bd, 0xdddad1, 0xcdc9bd, 0xa9dfe9, 0x5b6473, 0x222a36, 0x080c14, 0x0b6a80];

@@ -82,10 +82,14 @@ impl Device {
         self.kind == wgpu::DeviceType::Cpu
     }
 
-    /// The most planes of a state that one kernel can bind.
+    /// The most planes of a state. A kernel that compares two generations reads both.
     pub(crate) fn most_planes(&self) -> usize {
-        let limits = &self.limits;
-        limits.max_storage_textures_per_shader_stage.min(limits.max_sampled_textures_per_shader_stage / 2) as usize
+        self.limits.max_sampled_textures_per_shader_stage as usize / 2
+    }
+
+    /// The most planes that one dispatch can write. WebGPU promises only four.
+    pub(crate) fn most_written(&self) -> usize {
+        self.limits.max_storage_textures_per_shader_stage as usize
     }
 
     /// Whether it is a card, whose memory is not the machine's.

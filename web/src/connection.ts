@@ -33,8 +33,8 @@ function startWorker(): Worker {
   const started = new Worker(address, { type: "module", name: "lifescope" });
   started.onmessage = ({ data }: MessageEvent<PageMessage>) => tell(data);
   started.onerror = (error) => tell({ kind: "crash", message: error.message || "its worker could not be loaded" });
-  const module = new URL("lifescope.wasm", import.meta.url).href;
-  started.postMessage({ kind: "start", module, absence: webGpuAbsence() } satisfies WorkerMessage);
+  const folder = new URL("./", import.meta.url).href;
+  started.postMessage({ kind: "start", folder, absence: webGpuAbsence() } satisfies WorkerMessage);
   return started;
 }
 

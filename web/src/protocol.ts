@@ -69,7 +69,7 @@ export interface FrameOutput {
 }
 
 export type WorkerMessage =
-  | { kind: "start"; module: string; absence: string | null }
+  | { kind: "start"; folder: string; absence: string | null }
   | { kind: "restore"; isReload: boolean }
   | { kind: "file"; path: string; contents: Blob }
   | { kind: "request"; screen: number; request: PageRequest };

@@ -25,7 +25,7 @@ export function desktop(args, input) {
   return execFileSync(program, args, { input, encoding: "utf8", maxBuffer: 1 << 30, stdio: "pipe" });
 }
 
-export async function serve(folder = `${ROOT}web/dist`) {
+export async function serve(folder = process.env.DIST ?? `${ROOT}web/dist`) {
   const args = ["-u", "-m", "http.server", "--bind", "127.0.0.1", "--directory", folder, "0"];
   const server = spawn("python3", args, { stdio: ["ignore", "pipe", "ignore"] });
   const [greeting] = await once(server.stdout, "data");

@@ -11,6 +11,7 @@ use super::evolution::{Evolution, ObjectRule};
 use super::split::split;
 use crate::engine::Setup;
 use crate::error::{Error, Result};
+use crate::platform::threads;
 use crate::rule::Rule;
 
 /// What a cluster takes, or takes to step, beside its words.
@@ -142,6 +143,7 @@ impl Classifier {
         let (most_generations, most_words) = patience.limits();
         let largest = shape.size().map(|side| side + (MOST_GROWTH * self.rule.interaction_distance()) as usize);
         while phases.len() <= most_generations && words <= most_words && evolution.step()? {
+            threads::give_way_now_and_then();
             Error::if_cancelled(cancel)?;
             let (now, generation) = (&evolution.cluster, phases.len());
             let can_repeat = generation % self.rule.cadence() == 0;

@@ -15,6 +15,7 @@ use crate::cells::geometry::Point;
 use crate::error::{Error, Result};
 use crate::limits::FLAT_COORDINATE;
 use crate::memory::Budget;
+use crate::platform::threads;
 use crate::world::{Topology, World};
 
 /// The times that clusters which do not repeat may reach for others. Real chaos would never stop.
@@ -202,6 +203,7 @@ impl<'a> Separation<'a> {
                 if bits != 0 && spans.len() <= MOST_SPANS {
                     spans.push(Span { bits, ..span });
                 }
+                threads::give_way_now_and_then();
                 Error::if_cancelled(self.cancel)
             })? {
                 let is_small = spans.len() <= MOST_SPANS && cluster.assign(spans.iter().copied());

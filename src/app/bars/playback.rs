@@ -19,25 +19,37 @@ const SECONDS_BEFORE_PROGRESS: f32 = 0.4;
 /// Returns the generation that the timeline was moved to.
 pub(in crate::app) fn show(ui: &mut Ui, controls: &mut Controls, status: &Status) -> Option<BigUint> {
     (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.x) = (HEIGHT, 2.0);
+    if theme::is_narrow(ui) {
+        ui.horizontal(|ui| show_buttons(ui, controls, status));
+        return ui.horizontal(|ui| show_time(ui, controls, status)).inner;
+    }
     let row = |ui: &mut Ui| {
-        ui.spacing_mut().interact_size.y = 28.0;
-        controls.icons(ui, [Reset, Back]);
-        controls.add(ui, RunOrStop, |ui| run_button(ui, status.is_running));
-        controls.icons(ui, [Step, BigStep]);
+        show_buttons(ui, controls, status);
         ui.separator();
-        controls.icons(ui, [Slower]);
-        let speed = RichText::new(status.speed.to_string()).small();
-        let speed = if status.is_hyper { speed.color(ui.visuals().hyperlink_color) } else { speed };
-        ui.add_sized([88.0, HEIGHT], Label::new(speed))
-            .on_hover_text("The generations that a run is asked for. There are 60 frames a second");
-        controls.icons(ui, [Faster, Hyperspeed]);
-        ui.separator();
-        if show_generation(ui, &status.frame.generation).clicked() {
-            controls.chosen.push(GoTo);
-        }
-        timeline::show(ui, HEIGHT, status)
+        show_time(ui, controls, status)
     };
     ui.horizontal(row).inner
+}
+
+fn show_buttons(ui: &mut Ui, controls: &mut Controls, status: &Status) {
+    ui.spacing_mut().interact_size.y = 28.0;
+    controls.icons(ui, [Reset, Back]);
+    controls.add(ui, RunOrStop, |ui| run_button(ui, status.is_running));
+    controls.icons(ui, [Step, BigStep]);
+    ui.separator();
+    controls.icons(ui, [Slower]);
+    let speed = RichText::new(status.speed.to_string()).small();
+    let speed = if status.is_hyper { speed.color(ui.visuals().hyperlink_color) } else { speed };
+    ui.add_sized([88.0, HEIGHT], Label::new(speed))
+        .on_hover_text("The generations that a run is asked for. There are 60 frames a second");
+    controls.icons(ui, [Faster, Hyperspeed]);
+}
+
+fn show_time(ui: &mut Ui, controls: &mut Controls, status: &Status) -> Option<BigUint> {
+    if show_generation(ui, &status.frame.generation).clicked() {
+        controls.chosen.push(GoTo);
+    }
+    timeline::show(ui, HEIGHT, status)
 }
 
 fn run_button(ui: &mut Ui, is_running: bool) -> Response {
@@ -70,7 +82,9 @@ pub(in crate::app) fn show_progress(ui: &mut Ui, controls: &mut Controls, status
             ui.label(format!("Going to {}", abridged(seek.goal.clone())));
             let share = timeline::share(&seek.reached, &seek.from, &seek.goal) as f32;
             ui.add(ProgressBar::new(share).desired_width(100.0).desired_height(8.0));
-            ui.weak(format!("{seconds:.0} s so far"));
+            if !theme::is_narrow(ui) {
+                ui.weak(format!("{seconds:.0} s so far"));
+            }
             controls.icons(ui, [Action::Cancel]);
         };
         card(ui).show(ui, |ui| ui.horizontal(row));

@@ -5,8 +5,8 @@ use egui::{Align2, Role, Sense, TextStyle, Ui, WidgetInfo, vec2};
 use num_bigint::BigInt;
 
 use crate::app::canvas::Canvas;
-use crate::app::text;
 use crate::app::wording::NO_ACTIVITY;
+use crate::app::{text, theme};
 use crate::document::Status;
 use crate::gpu::Device;
 use crate::numbers::{abridged, briefly, grouped, rounded};
@@ -33,15 +33,24 @@ struct Field {
 impl StatusBar<'_> {
     pub(in crate::app) fn show(&self, ui: &mut Ui) {
         // Each with its width in a window 800 points wide, and its parts of any further width.
-        let fields = [
-            (self.population(), 134.0, 2.0),
-            (self.active_share(), 96.0, 0.0),
-            (self.rate(), 104.0, 3.0),
-            (self.cursor(), 136.0, 1.0),
-            (self.scale(), 108.0, 0.5),
-            (self.world(), 142.0, 2.5),
-            (self.engine(), 60.0, 3.0),
-        ];
+        let fields = if theme::is_narrow(ui) {
+            vec![
+                (self.population(), 134.0, 2.0),
+                (self.rate(), 90.0, 1.0),
+                (self.world(), 90.0, 2.0),
+                (self.engine(), 56.0, 0.0),
+            ]
+        } else {
+            vec![
+                (self.population(), 134.0, 2.0),
+                (self.active_share(), 96.0, 0.0),
+                (self.rate(), 104.0, 3.0),
+                (self.cursor(), 136.0, 1.0),
+                (self.scale(), 108.0, 0.5),
+                (self.world(), 142.0, 2.5),
+                (self.engine(), 60.0, 3.0),
+            ]
+        };
         let (least, parts) = fields.iter().fold((0.0, 0.0), |sums, field| (sums.0 + field.1, sums.1 + field.2));
         ui.spacing_mut().item_spacing.x = 0.0;
         ui.spacing_mut().interact_size.y = 16.0;

@@ -44,6 +44,9 @@ pub(in crate::app) fn show(
             remark(ui, &[format!("{}{long}", sizes[0]), format!("{}{short}", sizes[1]), sizes[1].clone()]);
         }
         (None, Tool::Select) => hint(ui, "Drag to select", "Then drag the selection to move its cells"),
+        (None, Tool::Pan) if ui.input(|input| input.has_touch_screen()) => {
+            hint(ui, "Drag to pan, pinch to zoom", "Tap a cell to flip it")
+        }
         (None, Tool::Pan) => hint(ui, "Drag to pan, scroll to zoom, right-drag to draw", "Right-click for a menu"),
     }
     None

@@ -31,8 +31,7 @@ impl Graphics {
             ..Default::default()
         };
         let adapter = block_on(instance.request_adapter(&wanted));
-        let device =
-            Device::open(adapter.map_err(|_| failed(&"the browser offers no adapter for it on this machine"))?)?;
+        let device = Device::open(adapter.map_err(|_| failed(&"the browser has no adapter for it here"))?)?;
         let mut configuration = surface
             .get_default_config(&device.adapter, 0, 0)
             .ok_or_else(|| failed(&"its adapter cannot draw to a canvas"))?;

@@ -18,7 +18,7 @@ use super::viewer::Viewer;
 use super::{events, page};
 use crate::app::explorer::Explorer;
 use crate::app::job::Waker;
-use crate::app::wording;
+use crate::app::{fonts, wording};
 use crate::engine::{Options, Setup};
 use crate::error::{Error, Result};
 use crate::platform::threads;
@@ -59,17 +59,15 @@ enum AnyContents {
 
 /// `absence` says why WebGPU is not to be tried, if the page knows a reason.
 #[wasm_bindgen(jspi)]
-pub fn start(absence: Option<String>, user_agent: &str) {
+pub fn start(absence: Option<String>, user_agent: &str, text_font: Vec<u8>, icon_font: Vec<u8>) {
     std::panic::set_hook(Box::new(|panic| post_crash(&panic.to_string())));
     threads::join_global_pool();
+    fonts::set(text_font, icon_font);
     let mut setup = Setup::new(&Options::default());
     setup.budget = setup.budget.with_ledger();
     let open = |backend| threads::urgently(|| Graphics::open(backend, new_canvas()));
     let with_webgpu = absence.map_or_else(
-        || {
-            open(wgpu::Backends::BROWSER_WEBGPU)
-                .map_err(|error| format!("WebGPU did not start, because {}", error.cause()))
-        },
+        || open(wgpu::Backends::BROWSER_WEBGPU).map_err(|error| format!("WebGPU did not start ({})", error.cause())),
         Err,
     );
     let graphics = with_webgpu.or_else(|absence| {

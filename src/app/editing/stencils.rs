@@ -8,7 +8,7 @@ use egui::epaint::text::{Fonts, LayoutJob, TextOptions};
 use egui::{Color32, FontId, vec2};
 use image::{DynamicImage, GrayImage, ImageDecoder, ImageReader, Limits, Luma, LumaA};
 
-use crate::app::theme;
+use crate::app::fonts;
 use crate::edit::Stencil;
 use crate::error::{Error, Result};
 use crate::memory::Budget;
@@ -60,7 +60,7 @@ pub(super) fn of_text(text: &str) -> Result<Option<Stencil>> {
         return Err(Error::too_large(format!("a text is at most {MOST_CHARACTERS} characters")));
     }
     let options = TextOptions { max_texture_side: 4096, ..Default::default() };
-    let mut fonts = Fonts::new(options, Default::default()).with_font_providers(theme::system_fonts());
+    let mut fonts = Fonts::new(options, fonts::for_text()).with_font_providers(fonts::providers());
     let mut job = LayoutJob::simple_singleline(text.into(), FontId::proportional(FONT_SIZE), Color32::WHITE);
     job.sections.iter_mut().for_each(|section| section.format.extra_letter_spacing = 2.0 * BOLDNESS as f32);
     let (galley, atlas) = (fonts.layout_uncached(1.0, Arc::new(job)), fonts.image());

@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use egui::scroll_area::ScrollBarVisibility;
 use egui::{
-    Align, Align2, Button, CentralPanel, Color32, Event, Layout, Panel, Rect, RichText, TextStyle, Ui, UiBuilder, vec2,
+    Align, Align2, Button, CentralPanel, Color32, Event, Layout, Panel, Rect, RichText, ScrollArea, TextStyle, Ui,
+    UiBuilder, vec2,
 };
 
 use super::Explorer;
@@ -27,8 +29,6 @@ use crate::numbers::abridged;
 /// Between the halves of a split view.
 const DIVIDER: f32 = 4.0;
 const CAPTION_HEIGHT: f32 = 22.0;
-/// In a narrower window than this, the buttons at the right of a row give way to the rest of it.
-const ROOM_FOR_BOTH: f32 = 600.0;
 
 /// A row with some things at its right end, and others in all the room that those leave.
 fn row<T>(
@@ -40,9 +40,7 @@ fn row<T>(
     let spacing = ui.spacing_mut();
     (spacing.interact_size.y, spacing.button_padding, spacing.item_spacing.x) = (icons::BUTTON.y, vec2(7.0, 2.0), 2.0);
     let both = |ui: &mut Ui| {
-        if ui.available_width() >= ROOM_FOR_BOTH {
-            right(ui, controls);
-        }
+        right(ui, controls);
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.shrink_clip_rect(ui.max_rect().expand(2.0));
             left(ui, controls)
@@ -91,26 +89,38 @@ impl Explorer {
 
     fn show_bars(&mut self, ui: &mut Ui, controls: &mut Controls, status: &Status) -> Option<TabId> {
         let (frame, Self { environment, tabs, pictures, .. }) = (theme::bar(ui), &mut *self);
-        let panels = |ui: &mut Ui, controls: &mut Controls| {
-            controls.icons(ui, [Commands, Compare, Census, Analyse, Places, Rules, World, Library])
+        let is_narrow = theme::is_narrow(ui);
+        let panels = |ui: &mut Ui, controls: &mut Controls| match ui.available_width() {
+            ..360.0 => {}
+            _ if is_narrow => controls.icons(ui, [Commands, Library]),
+            _ => controls.icons(ui, [Commands, Compare, Census, Analyse, Places, Rules, World, Library]),
         };
         let menus_and_tabs = |ui: &mut Ui, controls: &mut Controls| {
             ui.spacing_mut().item_spacing.x = 0.0;
             let recent = menus::show(ui, controls, &mut environment.settings);
             ui.add_space(8.0);
             ui.spacing_mut().item_spacing.x = 2.0;
-            (recent, bars::tabs::show(ui, controls, tabs))
+            (recent, (!is_narrow).then(|| bars::tabs::show(ui, controls, tabs)).flatten())
         };
-        let (recent, clicked) =
+        let (recent, mut clicked) =
             Panel::top("menus").frame(frame).show(ui, |ui| row(ui, controls, panels, menus_and_tabs)).inner;
 
+        if is_narrow && tabs.all().len() > 1 {
+            let contents =
+                |ui: &mut Ui| row(ui, controls, |_, _| {}, |ui, controls| bars::tabs::show(ui, controls, tabs));
+            clicked = Panel::top("tabs").frame(frame).show(ui, contents).inner;
+        }
         let (is_split, workspace) = (tabs.other().is_some(), tabs.current_mut());
         let is_placing = workspace.editor.is_placing();
         let showing = |ui: &mut Ui, controls: &mut Controls| {
-            show_view_buttons(ui, controls, pictures.recorded_time(), is_split, is_placing)
+            show_view_buttons(ui, controls, pictures.recorded_time(), is_split, !is_placing && !is_narrow)
         };
         let options = |ui: &mut Ui, controls: &mut Controls| {
-            tool_options::show(ui, controls, &mut workspace.editor, &mut environment.settings)
+            let mut contents =
+                |ui: &mut Ui| tool_options::show(ui, controls, &mut workspace.editor, &mut environment.settings);
+            // A finger slides the row along, if its buttons do not fit.
+            let sliding = ScrollArea::horizontal().scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden);
+            if is_narrow { sliding.show(ui, contents).inner } else { contents(ui) }
         };
         let request = Panel::top("options").frame(frame).show(ui, |ui| row(ui, controls, showing, options)).inner;
 
@@ -143,7 +153,7 @@ impl Explorer {
         settings.library &= settings.panel.is_none() || panels::have_room_for_two(ui);
         if settings.library {
             let request =
-                panels::side(Panel::left("library"), ui, |ui| self.library.show(ui, controls, settings, waker));
+                panels::side(Panel::left, "library", ui, |ui| self.library.show(ui, controls, settings, waker));
             self.grant(request, ui);
         }
     }
@@ -154,7 +164,7 @@ impl Explorer {
             let contents = |ui: &mut Ui| {
                 panels::show_right(ui, controls, (&mut self.rules, &mut self.census), world, &mut self.environment)
             };
-            let request = panels::side(Panel::right("side"), ui, contents);
+            let request = panels::side(Panel::right, "side", ui, contents);
             self.grant(request, ui);
         }
     }
@@ -230,15 +240,8 @@ impl Explorer {
     }
 }
 
-/// While a paste needs the room, only a recording keeps its button.
-fn show_view_buttons(
-    ui: &mut Ui,
-    controls: &mut Controls,
-    recorded: Option<Duration>,
-    is_split: bool,
-    is_placing: bool,
-) {
-    let has_room = !is_placing;
+/// Without room, only a recording keeps its button.
+fn show_view_buttons(ui: &mut Ui, controls: &mut Controls, recorded: Option<Duration>, is_split: bool, has_room: bool) {
     if has_room {
         controls.icons(ui, [FullScreen]);
     }

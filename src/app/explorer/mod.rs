@@ -33,7 +33,10 @@ use crate::error::Result;
 use crate::numbers::abridged;
 use crate::platform::folders::UserFolders;
 
-const WELCOME: &str = "What glows is alive. Scroll to zoom, Q flies to the action, and F1 lists the keys.";
+const WELCOME: &str = match cfg!(browser) {
+    true => "What glows is alive. Scroll or pinch to zoom. Open a pattern from the library, or paste or drop one.",
+    false => "What glows is alive. Scroll to zoom, Q flies to the action, and F1 lists the keys.",
+};
 
 pub(super) struct Explorer {
     environment: Environment,

@@ -27,9 +27,20 @@ pub(in crate::app) fn have_room_for_two(context: &egui::Context) -> bool {
     context.content_rect().width() >= 3.3 * WIDTH
 }
 
-pub(in crate::app) fn side<T>(panel: Panel, ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
+/// In a narrow window it goes under the canvas instead.
+pub(in crate::app) fn side<T>(
+    panel: fn(&'static str) -> Panel,
+    name: &'static str,
+    ui: &mut Ui,
+    contents: impl FnOnce(&mut Ui) -> T,
+) -> T {
+    const SHARE_OF_HEIGHT: f32 = 0.6;
+    let (panel, size) = match theme::is_narrow(ui) {
+        true => (Panel::bottom(name), (ui.available_height() * SHARE_OF_HEIGHT).round()),
+        false => (panel(name), WIDTH),
+    };
     let frame = theme::bar(ui).inner_margin(Margin::same(10));
-    panel.frame(frame).resizable(false).exact_size(WIDTH).show(ui, contents).inner
+    panel.frame(frame).resizable(false).exact_size(size).show(ui, contents).inner
 }
 
 /// The first row of a panel, with the button that folds it away.

@@ -115,7 +115,12 @@ fn show_row(ui: &mut Ui, entry: &LibraryEntry, thumbnails: &mut Thumbnails) -> O
     if !ui.is_rect_visible(row) {
         return None;
     }
-    let response = ui.interact(row, id, Sense::click_and_drag());
+    // A finger's drag scrolls the list.
+    let response = ui.interact(
+        row,
+        id,
+        if ui.input(|input| input.has_touch_screen()) { Sense::click() } else { Sense::click_and_drag() },
+    );
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &entry.title));
     let (painter, visuals) = (ui.painter(), ui.visuals());
     if response.contains_pointer() {
@@ -147,7 +152,7 @@ fn request_of(ui: &Ui, row: egui::Response, origin: &PatternOrigin) -> Option<Pa
         Rect::from_min_size(row.rect.right_top() + vec2(-icons::BUTTON.x - 10.0, 1.0), vec2(icons::BUTTON.x, 19.0));
     let button = ui.interact(place, row.id.with("pick up"), Sense::click());
     icons::describe(&button, PICK_UP, None);
-    if row.contains_pointer() {
+    if row.contains_pointer() || ui.input(|input| input.has_touch_screen()) {
         ui.painter().rect_filled(place, 5.0, ui.visuals().panel_fill);
         icons::paint(ui, place.center(), Icon::HandGrab, icons::highlight(ui, &button, false));
     }

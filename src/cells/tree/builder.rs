@@ -10,6 +10,7 @@ use super::root_square::RootSquare;
 use super::square::{BLANK_LEAF, Id, Leaf};
 use crate::error::Result;
 use crate::memory::{Budget, Lease, table_bytes};
+use crate::platform::threads;
 
 /// A list without repeats. Unlike a set, it becomes the tree's own list without being copied.
 struct Distinct<T> {
@@ -76,6 +77,7 @@ impl TreeBuilder {
 
     /// Fails once the squares, with `beside` bytes that the caller holds, pass the budget.
     pub(crate) fn check_memory(&mut self, beside: usize) -> Result<()> {
+        threads::give_way_now_and_then();
         if self.leaves.items.len().max(self.nodes.items.len()) >= Id::INDEX_LIMIT {
             return Err(self.lease.budget().exhausted());
         }

@@ -114,7 +114,11 @@ impl Sweeper {
     /// carry on with the kernels that they have.
     pub(crate) fn record_work(&self, vectors: usize) {
         let (effort, vectors) = (self.effort.load(Ordering::Relaxed), vectors as u64);
-        let Some(&(_, mark)) = EFFORTS.get(effort + 1) else { return };
+        let Some(&(next, mark)) = EFFORTS.get(effort + 1) else { return };
+        // A search cannot give way, and the longest would hold up a page.
+        if cfg!(browser) && matches!(next, SearchEffort::Thorough) {
+            return;
+        }
         let is_searched =
             |set: &KernelSet| matches!(set.logic.get(), Some(RuleLogic::Sliced { circuit: Circuit::Searched(_), .. }));
         if !self.sets[effort].iter().any(is_searched) {

@@ -1,5 +1,7 @@
 //! The sources of the general kernel, which makes one generation a pass under any rule and on any grid.
 
+use std::ops::Range;
+
 use crate::circuit::wgsl::{next_cells_body, walked_tree};
 use crate::gpu::bands::{BAND_SOURCE, for_each_plane};
 use crate::rule::DecisionTree;
@@ -30,7 +32,17 @@ pub(super) fn cells_source(Spec { rule, topology }: Spec) -> String {
 }
 
 /// `answers` declares `answer_at`, for a long-range rule.
-pub(super) fn step_source(spec: Spec, has_obstacles: bool, is_odd: bool, answers: &str) -> String {
+pub(super) fn step_source(
+    spec: Spec,
+    has_obstacles: bool,
+    is_odd: bool,
+    answers: &str,
+    written: Range<usize>,
+) -> String {
+    let stores: String = written
+        .map(|plane| format!("    textureStore(result{plane}, place.xy, place.z, next[{plane}] & open);\n"))
+        .collect();
+    let stores = format!("fn store_planes(place: vec3<u32>, next: Texels, open: vec4<u32>) {{\n{stores}}}\n");
     let rule = match walked_tree(spec.rule) {
         Some(tree) => tree_source(tree, spec),
         None => format!(
@@ -39,8 +51,16 @@ pub(super) fn step_source(spec: Spec, has_obstacles: bool, is_odd: bool, answers
         ),
     };
     let states = for_each_plane(include_str!("../../../shaders/states.wgsl"), spec.rule.planes());
-    [BAND_SOURCE.as_str(), &format!("const OBSTACLES = {has_obstacles};"), &cells_source(spec), answers, &rule, &states]
-        .join("\n")
+    [
+        BAND_SOURCE.as_str(),
+        &format!("const OBSTACLES = {has_obstacles};"),
+        &cells_source(spec),
+        answers,
+        &rule,
+        &stores,
+        &states,
+    ]
+    .join("\n")
 }
 
 fn tree_source(tree: &DecisionTree, Spec { rule, .. }: Spec) -> String {

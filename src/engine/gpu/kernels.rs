@@ -1,6 +1,7 @@
 //! The stepping kernels of one world, each compiled when it is first needed, and the submission of their passes.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::general::tree_entries;
@@ -42,7 +43,8 @@ struct PassBindings {
     /// For a long range: the copy of the rows if this part starts the pass, and the count.
     rows: Option<wgpu::BindGroup>,
     count: Option<(Bands, wgpu::BindGroup)>,
-    step: wgpu::BindGroup,
+    /// For each part of the kernel.
+    steps: Vec<wgpu::BindGroup>,
     /// For each plane, if the pass leaves stamps.
     comparisons: Vec<wgpu::BindGroup>,
 }
@@ -57,7 +59,7 @@ pub(super) struct Kernels {
     tree: Option<wgpu::Buffer>,
     range: Option<RangeCounter>,
     /// By variant, whether it writes changes, and whether it starts with an odd step.
-    compiled: HashMap<(KernelVariant, bool, bool), Bands>,
+    compiled: HashMap<(KernelVariant, bool, bool), Vec<Bands>>,
 }
 
 impl Kernels {
@@ -90,18 +92,28 @@ impl Kernels {
         Ok(())
     }
 
-    pub(super) fn compile(&mut self, variant: KernelVariant, writes_changes: bool, is_odd: bool) -> Result<Bands> {
+    /// The parts of the kernel, each of which writes some planes of the state. There is one, unless that is too many.
+    pub(super) fn compile(&mut self, variant: KernelVariant, writes_changes: bool, is_odd: bool) -> Result<Vec<Bands>> {
         if let Some(known) = self.compiled.get(&(variant, writes_changes, is_odd)) {
             return Ok(known.clone());
         }
         // The count of a long range has invocations for each row, and a band of it may take long.
         let rows =
             if self.range.is_some() { 0 } else { Bands::filling_rows(&self.device, &self.layout, variant.relays()) };
-        let source = self.spec.source(variant, writes_changes, is_odd);
-        let bands = Bands::new(&self.device, &self.layout, source, rows.max(variant.depth.next_multiple_of(4)))?;
-        let bands = if variant.relays() > 1 { bands.overlapping() } else { bands };
-        self.compiled.insert((variant, writes_changes, is_odd), bands.clone());
-        Ok(bands)
+        let part = |planes| {
+            let source = self.spec.source_writing(planes, variant, writes_changes, is_odd);
+            let bands = Bands::new(&self.device, &self.layout, source, rows.max(variant.depth.next_multiple_of(4)))?;
+            Ok(if variant.relays() > 1 { bands.overlapping() } else { bands })
+        };
+        let parts = self.written_planes().map(part).collect::<Result<Vec<_>>>()?;
+        self.compiled.insert((variant, writes_changes, is_odd), parts.clone());
+        Ok(parts)
+    }
+
+    /// By part of the kernel.
+    fn written_planes(&self) -> impl Iterator<Item = Range<usize>> + use<> {
+        let (planes, most) = (self.spec.world.rule.planes(), self.device.most_written());
+        (0..planes).step_by(most).map(move |first| first..planes.min(first + most))
     }
 
     /// Submits the next part of a pass. If a whole one is short, up to `most_passes` go back and forth between the
@@ -109,10 +121,11 @@ impl Kernels {
     pub(super) fn submit(&mut self, sources: &[&DevicePlane], pass: &mut GpuPass, most_passes: u32) -> Result<u32> {
         /// Recording more would keep the host for as long as the device takes.
         const MOST_DISPATCHES: u32 = 512;
-        let mut kernel = self.compile(pass.variant, pass.purpose == PassPurpose::Changes, pass.is_odd)?;
+        let mut parts = self.compile(pass.variant, pass.purpose == PassPurpose::Changes, pass.is_odd)?;
         if pass.listing.is_some() {
-            kernel = kernel.with_rows(TileStamps::TILE_ROWS);
+            parts = parts.iter().map(|part| part.with_rows(TileStamps::TILE_ROWS)).collect();
         }
+        let (kernel, steps) = (&parts[0], parts.len() as u32);
         let fitting = self.queue.fitting_passes(pass.variant.depth, pass.listing.map(|(_, share)| share));
         let counts = if self.range.is_some() { QUARTERS * kernel.band_rows } else { 0 };
         let (least, starts_pass) =
@@ -121,7 +134,7 @@ impl Kernels {
         let coverage = f64::from(range.count) / kernel.count() as f64;
         let comparisons =
             if pass.listing.is_some() && pass.purpose == PassPurpose::Advance { sources.len() as u32 } else { 0 };
-        let dispatches = 1 + comparisons + 2 * u32::from(pass.listing.is_some()) + 2 * u32::from(counts > 0);
+        let dispatches = steps + comparisons + 2 * u32::from(pass.listing.is_some()) + 2 * u32::from(counts > 0);
         // After an odd number of generations, an alternating rule needs the other kernel.
         let is_repeatable = coverage >= 1.0 && !(self.spec.world.rule.alternates() && pass.variant.depth % 2 == 1);
         let passes = if is_repeatable {
@@ -130,7 +143,8 @@ impl Kernels {
             1
         };
 
-        let control = pass.listing.map(|(control, _)| SleepControl { dispatches: 1 + comparisons + counts, ..control });
+        let control =
+            pass.listing.map(|(control, _)| SleepControl { dispatches: steps + comparisons + counts, ..control });
         let listed = control.map(|control| self.stamps.prepare(range, control)).transpose()?;
         let targets: Vec<_> = pass.targets.iter().collect();
         let bind = |[sources, results]: [&[&DevicePlane]; 2]| {
@@ -142,7 +156,9 @@ impl Kernels {
                     .range
                     .as_ref()
                     .map(|counter| counter.bind_count((range, kernel.band_rows), list, pass.is_odd)),
-                step: self.bind_step(&kernel, (range, list), sources, results),
+                steps: (parts.iter().zip(self.written_planes()))
+                    .map(|(part, written)| self.bind_step(part, (range, list), sources, (results, written)))
+                    .collect(),
                 comparisons: compared
                     .filter_map(|(source, result)| Some(listed.as_ref()?.bind_comparison(source, result)))
                     .collect(),
@@ -153,7 +169,7 @@ impl Kernels {
         let submission = self.device.submit(size_of::<SleepControl>() as u64, |recording| {
             let mut compute = recording.timed_compute_pass(&self.device);
             for bindings in directions.iter().cycle().take(passes as usize) {
-                self.record(recording, &mut compute, (&kernel, range, listed.as_ref()), bindings);
+                self.record(recording, &mut compute, (&parts, range, listed.as_ref()), bindings);
             }
             drop(compute);
             listed.iter().for_each(|listed| listed.give_counts(recording));
@@ -171,10 +187,11 @@ impl Kernels {
         kernel: &Bands,
         (range, list): (BandRange, Option<&wgpu::Buffer>),
         sources: &[&DevicePlane],
-        results: &[&DevicePlane],
+        (results, written): (&[&DevicePlane], Range<usize>),
     ) -> wgpu::BindGroup {
         let (first_source, first_result) = if self.spec.is_general() { (SOURCES, RESULTS) } else { (SOURCE, RESULT) };
-        let states = (first_source..).zip(sources.iter().copied()).chain((first_result..).zip(results.iter().copied()));
+        let results = (first_result..).zip(results.iter().copied()).take(written.end).skip(written.start);
+        let states = (first_source..).zip(sources.iter().copied()).chain(results);
         let planes: Vec<_> = states.chain([(OBSTACLES, self.obstacles.as_deref().unwrap_or(sources[0]))]).collect();
         let own = self.tree.as_ref().or(self.range.as_ref().map(|counter| &counter.answers));
         kernel.bind(range, list, &planes, own.map(|buffer| (OWN_BUFFER, buffer)).as_slice())
@@ -184,23 +201,24 @@ impl Kernels {
         &self,
         recording: &mut Recording,
         compute: &mut wgpu::ComputePass,
-        (kernel, range, listed): (&Bands, BandRange, Option<&ListedPass>),
+        (parts, range, listed): (&[Bands], BandRange, Option<&ListedPass>),
         bindings: &PassBindings,
     ) {
         if let Some((counter, rows)) = self.range.as_ref().zip(bindings.rows.as_ref()) {
             counter.copy_rows(recording, compute, rows);
         }
+        let steps = parts.iter().zip(&bindings.steps);
         let Some(listed) = listed else {
             bindings
                 .count
                 .iter()
                 .for_each(|(count, bindings)| count.dispatch_rows(recording, compute, range, bindings, QUARTERS));
-            return kernel.dispatch(recording, compute, range, &bindings.step);
+            return steps.for_each(|(part, bindings)| part.dispatch(recording, compute, range, bindings));
         };
         listed.list(recording, compute);
         let [by_tile, by_row] = listed.sizes();
         bindings.count.iter().for_each(|(count, bindings)| count.dispatch_listed(compute, by_row, bindings));
-        kernel.dispatch_listed(compute, by_tile, &bindings.step);
+        steps.for_each(|(part, bindings)| part.dispatch_listed(compute, by_tile, bindings));
         bindings.comparisons.iter().for_each(|comparison| listed.compare(compute, comparison));
     }
 }

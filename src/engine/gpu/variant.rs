@@ -1,6 +1,7 @@
 //! The family of stepping kernels. Which is fastest depends on the adapter's registers and instructions.
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 
 use super::general::step_source;
@@ -202,10 +203,22 @@ impl KernelSpec {
     }
 
     /// The whole shader. With `changes`, it writes which cells have changed, which the general kernel cannot.
+    #[cfg(any(feature = "cli", test))]
     pub(crate) fn source(&self, variant: KernelVariant, changes: bool, is_odd: bool) -> String {
+        self.source_writing(0..self.world.rule.planes(), variant, changes, is_odd)
+    }
+
+    /// The same for only some planes of the state.
+    pub(super) fn source_writing(
+        &self,
+        planes: Range<usize>,
+        variant: KernelVariant,
+        changes: bool,
+        is_odd: bool,
+    ) -> String {
         let Some(circuits) = &self.circuits else {
             let answers = self.range.as_ref().map(RangeSources::answers).unwrap_or_default();
-            return step_source(self.world, self.obstacles, is_odd, &answers);
+            return step_source(self.world, self.obstacles, is_odd, &answers, planes);
         };
         let (first, second) =
             (&circuits[usize::from(is_odd)], self.world.rule.alternates().then(|| &circuits[usize::from(!is_odd)]));
@@ -213,6 +226,12 @@ impl KernelSpec {
         let (depth, relays) = (variant.depth, variant.relays());
         let rule =
             if variant.ternary { rule_source::<true>(first, second) } else { rule_source::<false>(first, second) };
+        // Browsers refuse a barrier under a condition that looks as if it could vary, even one that a constant decides.
+        let relay = match relays {
+            1 => "fn takes_part(band: Band) -> bool { return band.top < band.bottom; }\nfn hand_over() {}\n",
+            _ => "fn takes_part(band: Band) -> bool { return true; }\nfn hand_over() { workgroupBarrier(); }\n",
+        };
+        let rule = rule + relay;
         format!(
             "const DEPTH = {depth}u;\nconst RELAYS = {relays}u;\nconst WRAPS = {wraps};\nconst RAGGED = {ragged};\n\
              const OBSTACLES = {obstacles};\nconst CHANGES = {changes};\n\n{rule}{}\n{}",

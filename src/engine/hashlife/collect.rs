@@ -7,6 +7,7 @@ use super::store::Store;
 use crate::cells::bits::members;
 use crate::cells::tree::Id;
 use crate::engine::run::RunControl;
+use crate::platform::threads;
 
 /// A set of indices that can also give each member's place among the members.
 struct Marks {
@@ -87,6 +88,7 @@ impl Store {
     fn mark<const RESULTS: bool>(&self, roots: &[Id], reached: &mut Reached, run: Option<&RunControl>) -> bool {
         let mut pending = roots.to_vec();
         while let Some(id) = pending.pop() {
+            threads::give_way_now_and_then();
             if id.is_leaf() {
                 reached.leaves.insert(id.index());
             } else if reached.nodes.insert(id.index()) {

@@ -10,6 +10,7 @@ use crate::cells::Planes;
 use crate::cells::tree::{BLANK_LEAF, Id, LEAF_LEVEL, Leaf, Quadtree, RootSquare, TreeBuilder};
 use crate::error::Result;
 use crate::memory::Budget;
+use crate::platform::threads;
 use crate::rule::{MOST_STATE_PLANES, StateCode};
 
 /// A square of the store, and that of a tree for each plane.
@@ -47,6 +48,7 @@ impl Store {
         if let Some(&known) = memo.get(&(ours, theirs)) {
             return Ok(known);
         }
+        threads::give_way_now_and_then();
         let id = if level == LEAF_LEVEL {
             self.toggled_leaf(trees, (ours, theirs))?
         } else {

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::cells::tree::Id;
 use crate::error::Result;
 use crate::memory::{self, CacheLine, prefetch};
+use crate::platform::threads;
 
 const LINE_WORDS: usize = size_of::<CacheLine>() / 8;
 
@@ -51,15 +52,16 @@ impl<K: ItemKind> ItemList<K> {
     pub(super) fn grow(&mut self, most: usize) -> Result<usize> {
         const SMALL_BYTES: usize = 1 << 20;
         const FIRST_ITEMS: usize = 512;
+        const PART: usize = 1 << 16;
         let (length, words) = (self.capacity(), self.kind.words());
         let moved = |capacity: usize| {
             let mut list = memory::zeroed::<AtomicU64>(capacity * words + LINE_WORDS)?;
             let padding = list.as_ptr().addr().wrapping_neg() / 8 % LINE_WORDS;
             list.truncate(padding + capacity * words);
-            list[padding..]
-                .iter()
-                .zip(&self.words[self.padding..])
-                .for_each(|(to, from)| to.store(from.load(Relaxed), Relaxed));
+            for (to, from) in list[padding..].chunks(PART).zip(self.words[self.padding..].chunks(PART)) {
+                to.iter().zip(from).for_each(|(to, from)| to.store(from.load(Relaxed), Relaxed));
+                threads::give_way();
+            }
             Result::Ok((list, padding))
         };
         // Taking all the room costs only address space, and spares the copies. But for a moment the items exist twice.
@@ -88,6 +90,7 @@ impl<K: ItemKind> ItemList<K> {
     pub(super) fn compact(&mut self, indices: impl Iterator<Item = usize>, change: impl Fn(&mut [u64])) -> usize {
         let (mut words, mut count) = (vec![0; self.kind.words()], 0);
         for index in indices {
+            threads::give_way_now_and_then();
             words.iter_mut().zip(self.view().item(index)).for_each(|(word, held)| *word = held.load(Relaxed));
             change(&mut words);
             self.view().item(count).iter().zip(&words).for_each(|(held, &word)| held.store(word, Relaxed));
@@ -167,9 +170,22 @@ pub(super) fn hash_of(key: &[u64]) -> u64 {
 }
 
 /// Mixes two words by a full multiplication whose halves are folded together.
+#[cfg(not(browser))]
 #[inline(always)]
 fn mix(first: u64, second: u64, round: usize) -> u64 {
     let salt = (round as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let product = u128::from(first ^ salt ^ 0x243f_6a88_85a3_08d3) * u128::from(second ^ salt ^ 0xa409_3822_299f_31d1);
     product as u64 ^ (product >> 64) as u64
+}
+
+/// WebAssembly has no full multiplication.
+#[cfg(browser)]
+#[inline(always)]
+fn mix(first: u64, second: u64, round: usize) -> u64 {
+    let folded = |word: u64, factor: u64| (word ^ word >> 32).wrapping_mul(factor);
+    let salt = (round as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let sum =
+        folded(first ^ salt, 0x243f_6a88_85a3_08d3) ^ folded(second ^ salt, 0xa409_3822_299f_31d1).rotate_left(29);
+    let mixed = folded(sum, 0xd6e8_feb8_6659_fd93);
+    mixed ^ mixed >> 32
 }

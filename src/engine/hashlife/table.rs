@@ -16,6 +16,7 @@ use super::items::{ItemKind, ItemList, ItemView, hash_of, is_blank, is_same};
 use crate::cells::tree::Id;
 use crate::memory::{self, prefetch};
 use crate::platform::parallel::*;
+use crate::platform::threads;
 
 /// The table must grow, or has reached its share of memory.
 pub(super) struct Full;
@@ -289,6 +290,7 @@ impl<K: ItemKind> Table<K> {
         }
         let view = self.view();
         let place_batch = |nth: usize| {
+            threads::give_way_now_and_then();
             let (indices, mut hashes) = (nth * BATCH..length.min((nth + 1) * BATCH), [None; BATCH]);
             for (hash, key) in hashes.iter_mut().zip(indices.clone().map(|index| view.items.key(index))) {
                 *hash = Some(hash_of(key)).filter(|_| !is_blank(key)).inspect(|&hash| view.prefetch_slot(hash));

@@ -43,6 +43,7 @@ thread_local! {
     /// When the running thread is to give way. Absent for the one that draws, which never does.
     static TURN_END: Cell<Option<Instant>> = const { Cell::new(None) };
     static UNSTARTED: RefCell<VecDeque<Box<dyn FnOnce()>>> = RefCell::default();
+    static CALLS: Cell<u32> = const { Cell::new(0) };
     static SIGNALS: Cell<u64> = const { Cell::new(0) };
 }
 
@@ -117,6 +118,15 @@ pub(crate) fn give_way() {
     if TURN_END.get().is_some_and(|end| Instant::now() >= end) {
         next_turn();
         TURN_END.set(Some(Instant::now() + TURN));
+    }
+}
+
+/// The same in a loop whose turns are too short to read the clock in each.
+#[inline]
+pub(crate) fn give_way_now_and_then() {
+    const CALLS_A_LOOK: u32 = 256;
+    if CALLS.replace(CALLS.get().wrapping_add(1)).is_multiple_of(CALLS_A_LOOK) {
+        give_way();
     }
 }
 

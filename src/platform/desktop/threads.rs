@@ -27,3 +27,7 @@ pub(crate) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<
 /// Marks a place in long work at which a browser lets other threads run. Here the system does that.
 #[inline(always)]
 pub(crate) fn give_way() {}
+
+/// The same in a loop whose turns are too short to read the clock in each.
+#[inline(always)]
+pub(crate) fn give_way_now_and_then() {}

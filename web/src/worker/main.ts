@@ -10,8 +10,15 @@ let handled: Promise<void> = Promise.resolve();
 
 async function receive(message: WorkerMessage, restored: Promise<[string, Blob][]> | undefined): Promise<void> {
   if (message.kind === "start") {
-    await load({ module_or_path: message.module });
-    await start(message.absence, navigator.userAgent);
+    const fetched = async (name: string): Promise<Response> => {
+      const response = await fetch(message.folder + name);
+      if (!response.ok) throw new Error(`the server answered ${response.status} for ${name}`);
+      return response;
+    };
+    const font = async (name: string): Promise<Uint8Array> => (await fetched(name)).bytes();
+    const loading = load({ module_or_path: fetched("lifescope.wasm") });
+    const [text, icons] = await Promise.all([font("text.ttf"), font("icons.ttf"), loading]);
+    await start(message.absence, navigator.userAgent, text, icons);
   } else if (message.kind === "request") {
     await handle(JSON.stringify(message));
   } else if (message.kind === "file") {

@@ -1,0 +1,37 @@
+//! Writes the module's JavaScript glue, and the fonts that the page cuts down. As a member of the workspace it has the
+//! versions that the module was built with.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use lucide_icons::Icon;
+use walkdir::WalkDir;
+use wasm_bindgen_cli_support::Bindgen;
+
+fn main() -> Result<()> {
+    let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
+    let [module, source, folder] = &arguments[..] else { bail!("usage: lifescope-generate MODULE.wasm SOURCE FOLDER") };
+    // A profiler needs the names of the functions, which are a tenth of the download.
+    let keeps_names = std::env::var_os("KEEP_NAMES").is_some();
+    let mut bindgen = Bindgen::new();
+    bindgen.input_path(module).web(true)?.typescript(true).omit_default_module_path(true);
+    bindgen.remove_name_section(!keeps_names).remove_producers_section(true).generate(folder)?;
+    fs::write(folder.join("text.ttf"), epaint_default_fonts::UBUNTU_LIGHT)?;
+    fs::write(folder.join("icons.ttf"), lucide_icons::LUCIDE_FONT_BYTES)?;
+    Ok(fs::write(folder.join("icons.txt"), icons_named_in(source)?)?)
+}
+
+/// The characters of all the icons whose names are words of the source.
+fn icons_named_in(source: &Path) -> Result<String> {
+    let mut words = BTreeSet::new();
+    for entry in WalkDir::new(source) {
+        let entry = entry?;
+        if entry.path().extension().is_some_and(|ending| ending == "rs") {
+            words.extend(fs::read_to_string(entry.path())?.split(|c: char| !c.is_alphanumeric()).map(String::from));
+        }
+    }
+    let is_named = |&character: &char| Icon::try_from(character).is_ok_and(|icon| words.contains(&format!("{icon:?}")));
+    Ok(('\u{e000}'..='\u{f8ff}').filter(is_named).collect())
+}
