@@ -20,6 +20,11 @@ await build({
 });
 await cp("static", "dist", { recursive: true });
 await copyFile("generated/lifescope_bg.wasm", "dist/lifescope.wasm");
-await copyFile("generated/text.ttf", "dist/text.ttf");
-const icons = await subsetFont(await readFile("generated/icons.ttf"), await readFile("generated/icons.txt", "utf8"));
-await writeFile("dist/icons.ttf", icons);
+
+// Latin, Greek, Cyrillic, punctuation and signs.
+const text = String.fromCodePoint(...Array(0x2300).keys());
+const icons = await readFile("generated/icons.txt", "utf8");
+for (const [name, characters] of Object.entries({ "text.ttf": text, "icons.ttf": icons })) {
+  const options = { noLayoutClosure: true };
+  await writeFile(`dist/${name}`, await subsetFont(await readFile(`generated/${name}`), characters, options));
+}

@@ -16,7 +16,11 @@ const BASICS: [(Icon, &str, &str); 12] = [
     (Icon::Move, "Drag a selection", "Move its cells, with the Select tool"),
     (Icon::Square, "Shift-drag", "Keep a line straight, or a shape's sides equal"),
     (Icon::LibraryBig, "Drag from the library", "Put that pattern into the world"),
-    (Icon::FolderOpen, "Drop a file", "Open it. Wayland does not pass files on"),
+    (
+        Icon::FolderOpen,
+        "Drop a file",
+        if cfg!(browser) { "Open it" } else { "Open it. Wayland does not pass files on" },
+    ),
     (Icon::Hash, "35328*8, 2^200", "Fields take arithmetic"),
     (Icon::Keyboard, "Shift and a letter", "That letter, where the layout has it on W, A, S or D"),
 ];

@@ -7,18 +7,31 @@ import type { Screen } from "./screen.ts";
 /** The browser has to start reading a download before its address is given up. */
 const DOWNLOAD_MILLISECONDS = 60_000;
 
-function give(screen: Screen, files: Iterable<File>, purpose: PickPurpose): void {
-  const paths = [...files].map((contents) => {
-    const path = `${GIVEN}/${contents.name}`;
-    send({ kind: "file", path, contents });
+/** The browser decodes photographs, which keeps a decoder out of the download. The worker says if it could not. */
+async function asPng(picture: File): Promise<Blob> {
+  try {
+    const bitmap = await createImageBitmap(picture);
+    const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
+    canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(bitmap);
+    return await canvas.convertToBlob();
+  } catch {
+    return picture;
+  }
+}
+
+async function give(screen: Screen, files: Iterable<File>, purpose: PickPurpose): Promise<void> {
+  const giveOne = async (file: File): Promise<string> => {
+    const path = `${GIVEN}/${file.name}`;
+    const isPicture = purpose === "picture" || /\.jpe?g$/i.test(file.name);
+    send({ kind: "file", path, contents: isPicture ? await asPng(file) : file });
     return path;
-  });
-  screen.request({ files: { paths, purpose } });
+  };
+  screen.request({ files: { paths: await Promise.all([...files].map(giveOne)), purpose } });
 }
 
 function take(screen: Screen, event: Event, data: DataTransfer | null): void {
   event.preventDefault();
-  if (data?.files.length) give(screen, data.files, "open");
+  if (data?.files.length) void give(screen, data.files, "open");
   else screen.input({ paste: (data?.getData("text/plain") ?? "").toWellFormed() });
 }
 
@@ -29,10 +42,10 @@ export function takeDropsAndPastes(screen: Screen): void {
 }
 
 export function pick(screen: Screen, picker: HTMLInputElement, purpose: PickPurpose): void {
-  picker.accept = purpose === "picture" ? "image/png,image/jpeg,image/gif,image/bmp" : "";
+  picker.accept = purpose === "picture" ? "image/*" : "";
   picker.multiple = purpose !== "picture";
   picker.onchange = () => {
-    give(screen, picker.files ?? [], purpose);
+    void give(screen, picker.files ?? [], purpose);
     picker.value = "";
   };
   picker.click();

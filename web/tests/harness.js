@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
@@ -33,6 +34,16 @@ export async function serve(folder = process.env.DIST ?? `${ROOT}web/dist`) {
   return { address: `http://localhost:${/port (\d+)/.exec(greeting)[1]}/`, close: () => server.kill() };
 }
 
+/** Keeps the number of messages that a page has sent to its worker in `window.requests`. */
+function countRequests() {
+  const { postMessage } = Worker.prototype;
+  window.requests = 0;
+  Worker.prototype.postMessage = function (...args) {
+    window.requests += 1;
+    postMessage.apply(this, args);
+  };
+}
+
 export class Site {
   static async start(flags = WEBGPU) {
     const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
@@ -50,7 +61,8 @@ export class Site {
     const permissions = ["clipboard-read", "clipboard-write"];
     const context = await this.browser.newContext({ viewport: { width: 800, height: 500 }, permissions, ...options });
     const faults = [];
-    context.setDefaultTimeout(120_000);
+    context.setDefaultTimeout(Number(process.env.TIMEOUT ?? 120_000));
+    await context.addInitScript(countRequests);
     context.on("weberror", (error) => faults.push(String(error.error())));
     context.on(
       "request",
@@ -85,5 +97,70 @@ export async function isTitled(page, pattern) {
   const matches = (source) => new RegExp(source).test(document.title);
   await page.waitForFunction(matches, pattern.source, { polling: 20 }).catch(async (error) => {
     throw new Error(`the title is "${await page.title()}", not ${pattern}`, { cause: error });
+  });
+}
+
+/** Waits until the page has asked for no frame for a while. Playwright's own polling would not see the worker. */
+export async function atRest(page) {
+  const rest = async () => {
+    for (let seen = -1; seen !== window.requests; await new Promise((resume) => setTimeout(resume, 400))) {
+      seen = window.requests;
+    }
+  };
+  await page.evaluate(rest);
+}
+
+/** Chooses an action of the explorer by some of its words. */
+export async function perform(page, words) {
+  await page.keyboard.press("Control+k");
+  await page.waitForSelector("#field:focus");
+  await page.keyboard.type(words);
+  await page.keyboard.press("Enter");
+}
+
+/** Replaces the text of a dialog's field, and accepts it. */
+export async function answer(page, text) {
+  await page.waitForSelector("#field:focus");
+  await page.keyboard.press("Control+a");
+  await page.keyboard.type(text);
+  await page.keyboard.press("Enter");
+  await page.waitForSelector("canvas:focus");
+}
+
+/** The explorer's world, as a download. */
+export async function saved(page, name = "world.rle") {
+  const download = page.waitForEvent("download");
+  await page.keyboard.press("Control+Shift+s");
+  await answer(page, name);
+  assert.equal((await download).suggestedFilename(), name);
+  return readFileSync(await (await download).path());
+}
+
+/** The colours of what is drawn, each with its count of pixels, the commonest first. */
+export async function colours(page, selector = "canvas") {
+  const count = async (png) => {
+    const picture = await createImageBitmap(new Blob([new Uint8Array(png)]));
+    const context = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
+    context.drawImage(picture, 0, 0);
+    const [{ data }, counts] = [context.getImageData(0, 0, picture.width, picture.height), new Map()];
+    for (const pixel of new Uint32Array(data.buffer)) counts.set(pixel, (counts.get(pixel) ?? 0) + 1);
+    const channels = (pixel) => [pixel & 255, (pixel >> 8) & 255, (pixel >> 16) & 255];
+    return [...counts].sort((a, b) => b[1] - a[1]).map(([pixel, pixels]) => ({ colour: channels(pixel), pixels }));
+  };
+  return page.evaluate(count, [...(await page.locator(selector).first().screenshot())]);
+}
+
+/** The pixels that are as bright as a live cell. */
+export async function livePixels(page, selector) {
+  const bright = (await colours(page, selector)).filter(({ colour }) => colour.every((channel) => channel > 215));
+  return bright.reduce((sum, { pixels }) => sum + pixels, 0);
+}
+
+/** Waits until the worker has answered a frame that was asked for after now. */
+export async function frames(page) {
+  await page.evaluate(async () => {
+    for (const goal = window.requests + 2; window.requests < goal; await new Promise(requestAnimationFrame)) {
+      dispatchEvent(new Event("focus"));
+    }
   });
 }

@@ -1,6 +1,7 @@
 //! The one device, and the one canvas on which every screen is drawn in turn.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use web_sys::OffscreenCanvas;
 use wgpu::CurrentSurfaceTexture;
@@ -32,6 +33,7 @@ impl Graphics {
         };
         let adapter = block_on(instance.request_adapter(&wanted));
         let device = Device::open(adapter.map_err(|_| failed(&"the browser has no adapter for it here"))?)?;
+        device.presents.store(true, Ordering::Relaxed);
         let mut configuration = surface
             .get_default_config(&device.adapter, 0, 0)
             .ok_or_else(|| failed(&"its adapter cannot draw to a canvas"))?;
@@ -64,6 +66,7 @@ impl Graphics {
         compositor.draw(composition, &mut encoder, &target.texture.create_view(&Default::default()));
         self.device.queue.submit([encoder.finish()]);
         self.device.queue.present(target);
-        self.device.check()
+        // A page that is given an unfinished picture waits for it, which takes long if it is drawn in software.
+        if self.device.is_software() { self.device.execute(|_| {}) } else { self.device.check() }
     }
 }

@@ -1,5 +1,6 @@
 //! The list under a table: items of some words each, of which the first are the key.
 
+use std::hint::black_box;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -52,25 +53,23 @@ impl<K: ItemKind> ItemList<K> {
     pub(super) fn grow(&mut self, most: usize) -> Result<usize> {
         const SMALL_BYTES: usize = 1 << 20;
         const FIRST_ITEMS: usize = 512;
-        const PART: usize = 1 << 16;
         let (length, words) = (self.capacity(), self.kind.words());
+        let is_small = length * self.item_bytes() < SMALL_BYTES;
+        if cfg!(browser) && !is_small {
+            return self.grow_in_browser(most);
+        }
         let moved = |capacity: usize| {
             let mut list = memory::zeroed::<AtomicU64>(capacity * words + LINE_WORDS)?;
             let padding = list.as_ptr().addr().wrapping_neg() / 8 % LINE_WORDS;
             list.truncate(padding + capacity * words);
-            for (to, from) in list[padding..].chunks(PART).zip(self.words[self.padding..].chunks(PART)) {
-                to.iter().zip(from).for_each(|(to, from)| to.store(from.load(Relaxed), Relaxed));
-                threads::give_way();
-            }
+            list[padding..]
+                .iter()
+                .zip(&self.words[self.padding..])
+                .for_each(|(to, from)| to.store(from.load(Relaxed), Relaxed));
             Result::Ok((list, padding))
         };
         // Taking all the room costs only address space, and spares the copies. But for a moment the items exist twice.
-        let wanted = match length * self.item_bytes() {
-            ..SMALL_BYTES => most.min(FIRST_ITEMS.max(4 * length)),
-            // In a browser there are few addresses, and zeroing touches them all.
-            _ if cfg!(browser) => most.min(2 * length),
-            _ => most,
-        };
+        let wanted = if is_small { most.min(FIRST_ITEMS.max(4 * length)) } else { most };
         if let Some(Ok(list)) = (2 * length <= most).then(|| moved(wanted)) {
             (self.words, self.padding) = list;
             return Ok(length);
@@ -78,6 +77,32 @@ impl<K: ItemKind> ItemList<K> {
         let capacity = most.min(length + length / 4 + 1);
         memory::reserve(&mut self.words, self.padding + capacity * words)?;
         self.words.resize_with(self.padding + capacity * words, AtomicU64::default);
+        Ok(capacity)
+    }
+
+    /// There the addresses are few, and zeroing touches every page. So room is taken four times over and not all at
+    /// once, and is zeroed only as it is needed.
+    fn grow_in_browser(&mut self, most: usize) -> Result<usize> {
+        const PART: usize = 1 << 16;
+        let (length, words) = (self.capacity(), self.kind.words());
+        let capacity = most.min(length + length / 2);
+        if self.padding + capacity * words > self.words.capacity() {
+            let mut list = Vec::<AtomicU64>::new();
+            let mut make_room = |items: usize| memory::reserve(&mut list, items * words + LINE_WORDS);
+            make_room(most.min(4 * capacity)).or_else(|_| make_room(capacity))?;
+            let padding = list.as_ptr().addr().wrapping_neg() / 8 % LINE_WORDS;
+            list.resize_with(padding, AtomicU64::default);
+            for part in self.words[self.padding..].chunks(PART) {
+                list.extend(part.iter().map(|word| AtomicU64::new(word.load(Relaxed))));
+                threads::give_way();
+            }
+            (self.words, self.padding) = (list, padding);
+        }
+        let end = self.padding + capacity * words;
+        while self.words.len() < end {
+            self.words.resize_with(end.min(self.words.len() + PART), AtomicU64::default);
+            threads::give_way();
+        }
         Ok(capacity)
     }
 
@@ -138,6 +163,10 @@ impl<'a, K: ItemKind> ItemView<'a, K> {
 
     #[inline(always)]
     pub(super) fn prefetch(self, index: usize) {
+        // WebAssembly has no prefetch. A load that nothing waits for does some of the same.
+        if cfg!(browser) {
+            return self.item(index).iter().step_by(LINE_WORDS).for_each(|word| _ = black_box(word.load(Relaxed)));
+        }
         let (start, words) = (self.words.as_ptr().wrapping_add(index * self.kind.words()), self.kind.words());
         let mut word = 0;
         while word < words {

@@ -286,11 +286,16 @@ impl<K: ItemKind> Table<K> {
         if is_shared {
             self.slots.par_extend((0..count).into_par_iter().map(|_| AtomicU32::default()));
         } else {
-            self.slots.resize_with(count, AtomicU32::default);
+            while self.slots.len() < count {
+                self.slots.resize_with(count.min(self.slots.len() + (1 << 18)), AtomicU32::default);
+                threads::give_way();
+            }
         }
         let view = self.view();
         let place_batch = |nth: usize| {
-            threads::give_way_now_and_then();
+            if nth % 32 == 31 {
+                threads::give_way();
+            }
             let (indices, mut hashes) = (nth * BATCH..length.min((nth + 1) * BATCH), [None; BATCH]);
             for (hash, key) in hashes.iter_mut().zip(indices.clone().map(|index| view.items.key(index))) {
                 *hash = Some(hash_of(key)).filter(|_| !is_blank(key)).inspect(|&hash| view.prefetch_slot(hash));

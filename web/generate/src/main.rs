@@ -1,6 +1,8 @@
 //! Writes the module's JavaScript glue, and the fonts that the page cuts down. As a member of the workspace it has the
 //! versions that the module was built with.
 
+mod order;
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -13,11 +15,14 @@ use wasm_bindgen_cli_support::Bindgen;
 fn main() -> Result<()> {
     let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
     let [module, source, folder] = &arguments[..] else { bail!("usage: lifescope-generate MODULE.wasm SOURCE FOLDER") };
-    // A profiler needs the names of the functions, which are a tenth of the download.
-    let keeps_names = std::env::var_os("KEEP_NAMES").is_some();
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).web(true)?.typescript(true).omit_default_module_path(true);
-    bindgen.remove_name_section(!keeps_names).remove_producers_section(true).generate(folder)?;
+    bindgen.generate(folder)?;
+    // A profiler needs the names of the functions, which would be a tenth of the download.
+    if std::env::var_os("KEEP_NAMES").is_none() {
+        let module = folder.join("lifescope_bg.wasm");
+        fs::write(&module, order::by_name(&fs::read(&module)?)?)?;
+    }
     fs::write(folder.join("text.ttf"), epaint_default_fonts::UBUNTU_LIGHT)?;
     fs::write(folder.join("icons.ttf"), lucide_icons::LUCIDE_FONT_BYTES)?;
     Ok(fs::write(folder.join("icons.txt"), icons_named_in(source)?)?)
@@ -32,6 +37,11 @@ fn icons_named_in(source: &Path) -> Result<String> {
             words.extend(fs::read_to_string(entry.path())?.split(|c: char| !c.is_alphanumeric()).map(String::from));
         }
     }
-    let is_named = |&character: &char| Icon::try_from(character).is_ok_and(|icon| words.contains(&format!("{icon:?}")));
-    Ok(('\u{e000}'..='\u{f8ff}').filter(is_named).collect())
+    Ok(words.iter().filter_map(|word| Icon::try_from(&*hyphenated(word)).ok()).map(Icon::unicode).collect())
+}
+
+/// `FlipVertical2` is `flip-vertical-2`. A word in lower case stays no icon's name.
+fn hyphenated(word: &str) -> String {
+    let parted = |c: char| (!c.is_lowercase()).then_some('-').into_iter().chain(c.to_lowercase());
+    word.chars().flat_map(parted).collect::<String>().strip_prefix('-').unwrap_or_default().into()
 }

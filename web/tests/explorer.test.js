@@ -1,0 +1,233 @@
+// The page, used as a person uses it.
+
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { answer, atRest, colours, desktop, frames, isTitled, livePixels, PHONE, perform, Site, saved } from "./harness.js";
+
+const GLIDER = "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
+
+let site;
+before(async () => {
+  site = await Site.start();
+});
+after(() => site.close());
+
+const reportOf = (file) => JSON.parse(desktop(["run", "-", "-n", "0", "--json"], file));
+const cellsOf = (file) => String(file).replace(/^#[^C].*\n|^#C .*\n/gm, "");
+const fieldsOf = (link) => new URLSearchParams(new URL(link).hash.slice(1));
+
+async function copiedLink(page) {
+  const old = await page.evaluate(() => {
+    history.replaceState(null, "", "#");
+    return location.href;
+  });
+  await perform(page, "Copy link");
+  await page.waitForFunction((old) => location.href !== old, old);
+  return page.evaluate(() => location.href);
+}
+
+async function view(page) {
+  await atRest(page);
+  const fields = fieldsOf(await copiedLink(page));
+  return Object.fromEntries(["x", "y", "scale"].map((name) => [name, Number(fields.get(name))]));
+}
+
+function transfer(page, kind, files, text = "") {
+  const dispatch = ([kind, files, text]) => {
+    const data = new DataTransfer();
+    for (const [name, contents] of Object.entries(files)) data.items.add(new File([contents], name));
+    data.setData("text/plain", text);
+    const options = { dataTransfer: data, clipboardData: data, bubbles: true, cancelable: true };
+    document.body.dispatchEvent(kind === "drop" ? new DragEvent(kind, options) : new ClipboardEvent(kind, options));
+  };
+  return page.evaluate(dispatch, [kind, files, text]);
+}
+
+test("a copied link brings back the cells, the rule, the generation and the view", async (t) => {
+  const page = await site.explorer(await site.visitor(t), "#pattern=acorn&rule=B38/S23&x=7&y=-9&scale=4");
+  await isTitled(page, /^Acorn - generation 0/);
+  await page.keyboard.press("n");
+  await answer(page, "300");
+  await isTitled(page, /generation 300/);
+  const link = await copiedLink(page);
+  await page.waitForFunction(async (link) => (await navigator.clipboard.readText()) === link, link);
+
+  const other = await site.explorer(await site.visitor(t), new URL(link).hash);
+  await isTitled(other, /^Acorn - generation 300/);
+  assert.equal(String(await saved(other)), desktop(["run", "acorn", "--rule", "B38/S23", "-n", "300", "-o", "-"]));
+  assert.deepEqual(await view(other), { x: 7, y: -9, scale: 4 });
+});
+
+test("a soup too large for a link is linked by its seed", async (t) => {
+  const page = await site.explorer(await site.visitor(t), "#soup=0.3&rule=B3/S23:T4096,4096&seed=5&generation=3");
+  await isTitled(page, /^Soup 5 - generation 3/);
+  const fields = fieldsOf(await copiedLink(page));
+  assert.deepEqual(["soup", "seed", "generation"].map((name) => fields.get(name)), ["0.3", "5", "3"]);
+});
+
+test("a hostile link stays text, and one past a limit leaves the world as it was", async (t) => {
+  const name = "<img src=x onerror=alert(1)></title><script>alert(2)</script>";
+  const data = gzipSync(`#N ${name}\n#C ${name}\nx = 3, y = 1\n3o!`).toString("base64url");
+  const page = await site.explorer(await site.visitor(t), `#data=${data}`);
+  await isTitled(page, /^<img src=x/);
+  assert.equal(await page.locator("img, body script").count(), 0);
+  const bomb = gzipSync(Buffer.concat([Buffer.from("#C "), Buffer.alloc(40 << 20, "a")])).toString("base64url");
+  const refused = [
+    "soup=0.5&rule=B3/S23:T200000,200000",
+    "soup=0.5&grid=2000000000",
+    "pattern=glider&generation=2^99999",
+    `pattern=${"o".repeat(1_100_000)}`,
+    `data=${bomb}`,
+    `data=${data.slice(0, 40)}`,
+  ];
+  for (const fragment of refused) {
+    await page.evaluate((fragment) => location.assign(`#${fragment}`), fragment);
+    // Errors are on a red card.
+    const hasError = async () => (await colours(page)).some(({ colour }) => String(colour) === "122,38,34");
+    while (!(await hasError()));
+    await page.keyboard.press("Escape");
+    while (await hasError());
+  }
+  assert.equal(reportOf(await saved(page)).population, "3");
+});
+
+test("unsaved edits and settings survive a reload, and saved ones do not come back", async (t) => {
+  const context = await site.visitor(t);
+  const page = await site.explorer(context, "#pattern=block&x=0&y=0&scale=16");
+  await isTitled(page, /^Block/);
+  await page.mouse.move(100, 120);
+  await page.mouse.down({ button: "right" });
+  await page.mouse.move(260, 120, { steps: 4 });
+  await page.mouse.up({ button: "right" });
+  await page.keyboard.press("u");
+  await isTitled(page, /^\*Block/);
+  await atRest(page);
+  const [{ colour: light }] = await colours(page);
+  assert.ok(light[0] > 200);
+
+  const beside = await site.explorer(context, "#pattern=glider");
+  await isTitled(beside, /^Glider/);
+  await beside.keyboard.press("Alt+PageDown");
+  await atRest(beside);
+  assert.match(await beside.title(), /^Glider/, "a second page does not take the edits of the first");
+  await beside.close();
+
+  await page.bringToFront();
+  await page.reload();
+  await isTitled(page, /^\*Block/);
+  await atRest(page);
+  assert.deepEqual((await colours(page))[0].colour, light);
+  assert.equal(reportOf(await saved(page)).population, "15");
+  await isTitled(page, /^Block/);
+  await atRest(page);
+  await page.reload();
+  await isTitled(page, /^Block/);
+  assert.equal(reportOf(await saved(page)).population, "4");
+});
+
+test("files open by picker, drop and paste, and download in the format of their name", async (t) => {
+  const page = await site.explorer(await site.visitor(t));
+  await isTitled(page, /^Soup \d+ - running/);
+  await transfer(page, "paste", {}, GLIDER);
+  await isTitled(page, /^Glider/);
+
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.keyboard.press("Control+o")]);
+  const gun = desktop(["run", "gosper-glider-gun", "-n", "1000", "-o", "-"]);
+  await chooser.setFiles({ name: "gun.rle.gz", mimeType: "application/gzip", buffer: gzipSync(gun) });
+  await isTitled(page, /^Gosper glider gun - generation 1,000/);
+  assert.equal(String(await saved(page)), gun);
+  const packed = gunzipSync(await saved(page, "gun.mc.gz"));
+  assert.match(String(packed), /^\[M2\]/);
+  assert.equal(cellsOf(desktop(["run", "-", "-n", "0", "-o", "-"], packed)), cellsOf(gun));
+
+  const rule = "@RULE Flip\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n";
+  await transfer(page, "drop", { "Flip.rule": rule, "dropped.rle": "x = 1, y = 1, rule = Flip\nA!" });
+  await isTitled(page, /^dropped.rle/);
+  await page.keyboard.press("Space");
+  await isTitled(page, /generation 1 /);
+  assert.deepEqual(reportOf(await saved(page)).states, { 2: "1" });
+
+  await transfer(page, "paste", { "pasted.cells": "OO\nOO\n" });
+  await isTitled(page, /^pasted.cells/);
+  const [picture] = await Promise.all([page.waitForEvent("download"), perform(page, "Screenshot")]);
+  assert.equal(picture.suggestedFilename(), "pasted-0.png");
+});
+
+test("on gpu an edit, the timeline and a change of rule give the desktop's cells", async (t) => {
+  const page = await site.explorer(await site.visitor(t), "#soup=0.4&rule=B3/S23:T300,200&engine=gpu&generation=200");
+  await isTitled(page, /generation 200/);
+  await page.keyboard.press("g");
+  await answer(page, "57");
+  await isTitled(page, /generation 57/);
+  await page.keyboard.press("Control+a");
+  await page.keyboard.press("x");
+  await isTitled(page, /^\*/);
+  await page.keyboard.press("Control+z");
+  await isTitled(page, /^Soup/);
+  await page.keyboard.press("8");
+  await page.keyboard.press("Space");
+  await isTitled(page, /generation 58/);
+  const before = desktop(["run", "--rule", "B3/S23:T300,200", "--soup", "0.4", "-n", "57", "-o", "-"]);
+  assert.equal(String(await saved(page)), desktop(["run", "-", "--rule", "LifeHistory", "-n", "1", "-o", "-"], before));
+});
+
+test("a paused page asks for nothing, and a hidden one stops until it is seen", async (t) => {
+  const page = await site.explorer(await site.visitor(t), "#pattern=gosper-glider-gun");
+  await isTitled(page, /generation 0/);
+  await page.keyboard.press("Enter");
+  await isTitled(page, /running/);
+  const hide = (hidden) => {
+    Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  };
+  await page.evaluate(hide, true);
+  await atRest(page);
+  await isTitled(page, /generation \d/);
+  await page.evaluate(hide, false);
+  await isTitled(page, /running/);
+  await page.keyboard.press("Enter");
+  await atRest(page);
+});
+
+test("on a phone one finger pans, two pinch, and neither edits", async (t) => {
+  const context = await site.visitor(t, { ...PHONE, deviceScaleFactor: 1 });
+  const page = await site.explorer(context, "#pattern=pulsar&x=0&y=0&scale=8");
+  await isTitled(page, /^Pulsar/);
+  const session = await context.newCDPSession(page);
+  const gesture = async (...steps) => {
+    for (const [nth, points] of [...steps, []].entries()) {
+      const type = nth === 0 ? "touchStart" : points.length ? "touchMove" : "touchEnd";
+      await session.send("Input.dispatchTouchEvent", { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
+      await frames(page);
+    }
+  };
+  await gesture([[200, 400]], [[240, 420]], [[280, 440]]);
+  assert.deepEqual(await view(page), { x: -10, y: -5, scale: 8 });
+  const apart = (gap) => [-gap, gap].map((offset) => [214 + offset, 376]);
+  await gesture(apart(40), apart(60), apart(80));
+  assert.equal((await view(page)).scale, 16);
+  assert.match(await page.title(), /^Pulsar/);
+});
+
+test("without WebGPU it draws, runs the other engines, and says why gpu is missing", async (t) => {
+  const plain = await Site.start([]);
+  const context = await plain.visitor(t);
+  t.after(() => plain.close());
+  const page = await plain.explorer(context, "#pattern=block&x=0&y=0&scale=32");
+  await isTitled(page, /^Block/);
+  assert.ok((await livePixels(page)) > 4 * 28 * 28);
+
+  const refusal = async (host) => {
+    const viewer = host.locator("lifescope-viewer");
+    const attempt = (viewer) => viewer.advance(1).catch((error) => error.message);
+    const message = await viewer.evaluate(attempt);
+    await viewer.evaluate((viewer) => viewer.setAttribute("engine", "cpu"));
+    assert.equal((await viewer.evaluate((viewer) => viewer.advance(1103))).population, "116");
+    return message;
+  };
+  const body = '<lifescope-viewer engine="gpu" rule="B3/S23:T1024,1024">r-pentomino</lifescope-viewer>';
+  assert.match(await refusal(await plain.host(context, body)), /no gpu engine: WebGPU did not start/);
+  await context.addInitScript(() => delete Navigator.prototype.gpu);
+  assert.match(await refusal(await plain.host(context, body)), /no gpu engine: this browser has no WebGPU/);
+});

@@ -1,0 +1,98 @@
+// `<lifescope-viewer>` on somebody else's page.
+
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { after, before, test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { atRest, desktop, isTitled, livePixels, ROOT, Site } from "./harness.js";
+
+let site;
+before(async () => {
+  site = await Site.start();
+});
+after(() => site.close());
+
+const call = (page, method, ...args) =>
+  page.locator("lifescope-viewer").evaluate((viewer, [method, args]) => viewer[method](...args), [method, args]);
+
+test("indented text is the pattern, and calls take their turns", async (t) => {
+  const page = await site.host(await site.visitor(t), "<lifescope-viewer>\n    .OO\n    OO.\n    .O.\n  </lifescope-viewer>");
+  const both = (viewer) => Promise.all([viewer.advance("1103"), viewer.advance(97)]);
+  const [first, second] = await page.locator("lifescope-viewer").evaluate(both);
+  assert.deepEqual([first.generation, first.population, second.generation], ["1103", "116", "1200"]);
+  await page.getByText("Generation 1,200").waitFor();
+  await page.getByRole("button", { name: "Reset" }).click();
+  await page.getByText("Population 5").waitFor();
+  await atRest(page);
+  assert.ok((await livePixels(page, "canvas")) > 5 * 10 * 10);
+});
+
+test("src is fetched, a change loads again, and a link leads to the explorer", async (t) => {
+  const context = await site.visitor(t);
+  await context.route("**/acorn.rle.gz", (route) => route.fulfill({ body: gzipSync(readFileSync(`${ROOT}patterns/acorn.rle`)) }));
+  const page = await site.host(context, '<lifescope-viewer src="acorn.rle.gz" engine="hashlife"></lifescope-viewer>');
+  assert.equal((await call(page, "advance", "5206")).population, "633");
+  await isTitled(await site.explorer(context, new URL(await call(page, "link")).hash), /^Acorn - generation 5,206/);
+  await page.locator("lifescope-viewer").evaluate((viewer) => viewer.setAttribute("src", "missing.rle"));
+  await assert.rejects(call(page, "advance", "1"), /missing.rle: the server answered 404/);
+});
+
+test("bad input is refused with its cause, which is shown as text", async (t) => {
+  const page = await site.host(await site.visitor(t), "<lifescope-viewer>glider</lifescope-viewer>");
+  await assert.rejects(call(page, "advance", "-1"), /not negative/);
+  await assert.rejects(call(page, "advance", "2^2000"), /too large/);
+  const viewer = page.locator("lifescope-viewer");
+  const stopped = async (viewer) => {
+    viewer.setAttribute("engine", "tiles");
+    await viewer.ready;
+    const advancing = viewer.advance("1e30").catch((error) => error.message);
+    setTimeout(() => viewer.pause(), 100);
+    return [await advancing, (await viewer.advance(4)).generation];
+  };
+  assert.deepEqual(await viewer.evaluate(stopped), ["it was stopped before it had finished", "4"]);
+  await viewer.evaluate((viewer) => viewer.setAttribute("rule", "<b>x</b>"));
+  await page.getByText("<b>x</b>").waitFor();
+  await viewer.evaluate((viewer) => viewer.setAttribute("rule", "B3/S23:T100000,100000"));
+  await viewer.evaluate((viewer) => viewer.setAttribute("engine", "cpu"));
+  await assert.rejects(call(page, "advance", "1"), /needs .* of memory and the limit is/);
+});
+
+test("twenty share one worker and one download, and those out of view stand still", async (t) => {
+  const context = await site.visitor(t);
+  const requests = [];
+  context.on("request", (request) => requests.push(new URL(request.url()).pathname));
+  const viewer = '<lifescope-viewer autoplay engine="gpu" rule="B3/S23:T64,64" style="display:flex;height:300px">glider</lifescope-viewer>';
+  const page = await site.host(context, viewer.repeat(20));
+  const viewers = page.locator("lifescope-viewer");
+  await viewers.evaluateAll((all) => Promise.all(all.map((viewer) => viewer.ready)));
+  await viewers.first().getByText(/Generation [1-9]\d/).waitFor();
+  assert.match(await viewers.last().locator("[part=figures]").innerText(), /Generation [01]\n/);
+  await viewers.last().scrollIntoViewIfNeeded();
+  await viewers.last().getByText(/Generation [1-9]\d/).waitFor();
+  await page.evaluate(() => document.body.append(Object.assign(document.createElement("div"), { style: "height:9000px" })));
+  await page.evaluate(() => scrollBy(0, 5000));
+  await atRest(page);
+
+  const reports = await viewers.evaluateAll((all) => Promise.all(all.map((viewer) => viewer.advance(8))));
+  assert.deepEqual(new Set(reports.map(({ engine, population }) => `${engine} ${population}`)), new Set(["gpu 5"]));
+  assert.equal(page.workers().length, 1);
+  assert.equal(requests.filter((path) => path === "/lifescope.wasm").length, 1);
+});
+
+test("every stepping kernel is WGSL that the browser accepts", async (t) => {
+  const page = await site.host(await site.visitor(t));
+  const faults = async (code) => {
+    const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+    const { messages } = await device.createShaderModule({ code }).getCompilationInfo();
+    return messages.filter(({ type }) => type === "error").map(({ message }) => message);
+  };
+  for (const kernel of ["binary-1", "binary-8", "binary-16", "ternary-4", "ternary-16"]) {
+    assert.deepEqual(await page.evaluate(faults, desktop(["bench", "--print-kernel", kernel])), [], kernel);
+  }
+});
+
+test("all of the site is within 3 MB, gzipped", () => {
+  const sizes = readdirSync(`${ROOT}web/dist`).map((name) => gzipSync(readFileSync(`${ROOT}web/dist/${name}`)).length);
+  const total = sizes.reduce((sum, size) => sum + size);
+  assert.ok(total <= 3_000_000, `${total} bytes`);
+});
