@@ -25,6 +25,7 @@ await copyFile("generated/lifescope_bg.wasm", "dist/lifescope.wasm");
 const text = String.fromCodePoint(...Array(0x2300).keys());
 const icons = await readFile("generated/icons.txt", "utf8");
 for (const [name, characters] of Object.entries({ "text.ttf": text, "icons.ttf": icons })) {
-  const options = { noLayoutClosure: true };
+  // Hints are two thirds of the text font, and egui makes its own. The names that are kept are those of the licence.
+  const options = { noLayoutClosure: true, noHinting: true, preserveNameIds: [0, 13, 14] };
   await writeFile(`dist/${name}`, await subsetFont(await readFile(`generated/${name}`), characters, options));
 }

@@ -7,6 +7,7 @@ use super::bytes::ByteStream;
 use crate::error::{Error, Result};
 use crate::limits::COMMENT_BYTES;
 use crate::memory::ByteSize;
+use crate::platform::encoding;
 
 /// Longer lines come in pieces of about this many bytes.
 const PIECE: usize = 1 << 20;
@@ -180,8 +181,7 @@ impl<'a> Lines<'a> {
 }
 
 fn decode(bytes: Vec<u8>) -> String {
-    let text = String::from_utf8(bytes)
-        .unwrap_or_else(|error| encoding_rs::WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned());
+    let text = String::from_utf8(bytes).unwrap_or_else(|error| encoding::windows_1252(error.as_bytes()));
     // 0x1a ends a DOS text file.
     if text.is_ascii() && !text.ends_with('\x1a') {
         return text;

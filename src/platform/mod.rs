@@ -1,4 +1,4 @@
-//! All that a browser does differently: the clock, threads, the size of memory, files and folders, and signals.
+//! All that a browser does differently: the clock, threads, the size of memory, files and folders, encodings, and signals.
 //!
 //! `desktop` and `browser` have the same modules, and one of them is compiled.
 

@@ -38,12 +38,17 @@ type ModulePath = Vec<String>;
 struct Module {
     types: Vec<String>,
     imports: Vec<ModulePath>,
-    /// By the name that they go by here.
+    /// By the name that they go by here, which is empty for a glob.
     re_exports: BTreeMap<String, ModulePath>,
 }
 
-/// Every file of the library but its tests.
-fn modules() -> BTreeMap<ModulePath, Module> {
+/// The library as it is built for a desktop, and for a browser. Each leaves out the modules with the other's name.
+fn builds() -> [BTreeMap<ModulePath, Module>; 2] {
+    ["browser", "desktop"].map(modules_without)
+}
+
+/// Every other file of the library but its tests.
+fn modules_without(twin: &str) -> BTreeMap<ModulePath, Module> {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let mut modules = BTreeMap::new();
     for file in
@@ -52,8 +57,11 @@ fn modules() -> BTreeMap<ModulePath, Module> {
         let name = file.path().strip_prefix(&source).unwrap().with_extension("");
         let path: ModulePath =
             name.iter().map(|part| part.to_str().unwrap().to_owned()).filter(|part| part != "mod").collect();
+        if path.contains(&twin.into()) {
+            continue;
+        }
         if ORDER.contains(&path[0].as_str()) && !path.contains(&"tests".into()) {
-            let module = parse(&path, &std::fs::read_to_string(file.path()).unwrap());
+            let module = parse(&path, &std::fs::read_to_string(file.path()).unwrap(), twin);
             modules.insert(path, module);
         } else {
             assert!(
@@ -65,7 +73,7 @@ fn modules() -> BTreeMap<ModulePath, Module> {
     modules
 }
 
-fn parse(path: &ModulePath, text: &str) -> Module {
+fn parse(path: &ModulePath, text: &str, twin: &str) -> Module {
     let mut module = Module::default();
     for item in syn::parse_file(text).unwrap().items {
         match item {
@@ -75,7 +83,7 @@ fn parse(path: &ModulePath, text: &str) -> Module {
             Item::Type(item) => module.types.push(item.ident.to_string()),
             Item::Use(item) => {
                 for (name, used) in flatten(&item.tree, Vec::new()) {
-                    match (absolute(path, &used), &item.vis) {
+                    match (absolute(path, &used).filter(|used| !used.contains(&twin.into())), &item.vis) {
                         (Some(used), Visibility::Inherited) => module.imports.push(used),
                         (Some(used), _) => drop(module.re_exports.insert(name, used)),
                         (None, _) => {}
@@ -116,13 +124,15 @@ fn absolute(from: &ModulePath, used: &ModulePath) -> Option<ModulePath> {
 /// The file that declares an item, past any that only export it again.
 fn home<'a>(modules: &'a BTreeMap<ModulePath, Module>, item: &[String]) -> &'a ModulePath {
     let (path, module) = (1..=item.len()).rev().find_map(|length| modules.get_key_value(&item[..length])).unwrap();
-    item.get(path.len()).and_then(|name| module.re_exports.get(name)).map_or(path, |source| home(modules, source))
+    let Some(name) = item.get(path.len()) else { return path };
+    let by_glob = module.re_exports.get("").map(|source| [source, &item[path.len()..]].concat());
+    module.re_exports.get(name).cloned().or(by_glob).map_or(path, |source| home(modules, &source))
 }
 
 #[test]
 fn each_folder_uses_only_those_before_it() {
     let rank = |path: &ModulePath| ORDER.iter().position(|folder| *folder == path[0]).unwrap();
-    for (path, module) in &modules() {
+    for (path, module) in builds().iter().flatten() {
         for used in module.imports.iter().chain(module.re_exports.values()) {
             assert!(rank(used) <= rank(path), "{path:?} uses {used:?}");
         }
@@ -131,8 +141,11 @@ fn each_folder_uses_only_those_before_it() {
 
 #[test]
 fn no_files_import_each_other_even_by_way_of_others() {
-    let modules = modules();
-    let homes = |path: &ModulePath| modules[path].imports.iter().map(|item| home(&modules, item)).collect::<Vec<_>>();
+    builds().iter().for_each(assert_no_cycle);
+}
+
+fn assert_no_cycle(modules: &BTreeMap<ModulePath, Module>) {
+    let homes = |path: &ModulePath| modules[path].imports.iter().map(|item| home(modules, item)).collect::<Vec<_>>();
     for start in modules.keys() {
         let (mut reached, mut pending) = (BTreeSet::new(), vec![start]);
         while let Some(path) = pending.pop() {
@@ -145,10 +158,12 @@ fn no_files_import_each_other_even_by_way_of_others() {
 
 #[test]
 fn no_two_types_share_a_name() {
-    let mut homes = BTreeMap::<_, Vec<_>>::new();
-    for (path, module) in modules() {
-        module.types.into_iter().for_each(|name| homes.entry(name).or_default().push(path.join("::")));
+    for modules in builds() {
+        let mut homes = BTreeMap::<_, Vec<_>>::new();
+        for (path, module) in modules {
+            module.types.into_iter().for_each(|name| homes.entry(name).or_default().push(path.join("::")));
+        }
+        homes.retain(|_, paths| paths.len() > 1);
+        assert!(homes.is_empty(), "{homes:?}");
     }
-    homes.retain(|_, paths| paths.len() > 1);
-    assert!(homes.is_empty(), "{homes:?}");
 }

@@ -45,7 +45,12 @@ for (let round = 0; round < 5; round++) {
   starts.push(await page.evaluate(() => performance.getEntriesByName("lifescope first frame")[0].startTime));
   await site.close();
 }
-console.log(`First frame in a new browser: ${starts.map(Math.round).sort((a, b) => a - b).join(", ")} ms\n`);
+console.log(
+  `First frame in a new browser: ${starts
+    .map(Math.round)
+    .sort((a, b) => a - b)
+    .join(", ")} ms\n`,
+);
 
 const cases = [
   ["paused", "#pattern=gosper-glider-gun"],
@@ -79,7 +84,9 @@ for (const [name, fragment, path] of cases) {
     await page.waitForTimeout(2000);
     const before = await processorSeconds(site.browser);
     await page.waitForTimeout(5000);
-    console.error(`Paused for 5 s: ${((await processorSeconds(site.browser)) - before).toFixed(2)} s of processor time`);
+    console.error(
+      `Paused for 5 s: ${((await processorSeconds(site.browser)) - before).toFixed(2)} s of processor time`,
+    );
   }
   await page.context().close();
 }

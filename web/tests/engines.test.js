@@ -36,7 +36,21 @@ after(() => site.close());
 /** A soup, and under a rule of many states some rows that have them all. */
 function soup(rule, edges, more = []) {
   const area = edges ? [] : ["--grid", "70x50", "--edges", "unbounded"];
-  return desktop(["run", "--rule", rule + edges, ...area, "--soup", "0.4", "--seed", "7", ...more, "-n", "0", "-o", "-"]);
+  return desktop([
+    "run",
+    "--rule",
+    rule + edges,
+    ...area,
+    "--soup",
+    "0.4",
+    "--seed",
+    "7",
+    ...more,
+    "-n",
+    "0",
+    "-o",
+    "-",
+  ]);
 }
 
 function withStates(rule, edges, states) {
@@ -46,7 +60,15 @@ function withStates(rule, edges, states) {
   return `x = 40, y = 30, rule = ${rule}${edges}\n${rows.join("$\n")}!\n`;
 }
 
-const STATES = { "23/3/40": 40, LifeHistory: 7, LifeSuper: 26, LifeInvestigator: 21, WireWorld: 4, "Langtons-Ant": 10, JvN29: 29 };
+const STATES = {
+  "23/3/40": 40,
+  LifeHistory: 7,
+  LifeSuper: 26,
+  LifeInvestigator: 21,
+  WireWorld: 4,
+  "Langtons-Ant": 10,
+  JvN29: 29,
+};
 
 async function compare(page, pattern, engines, generations) {
   const run = (...args) => desktop(["run", "-", "-n", generations, ...args], pattern);
@@ -80,7 +102,8 @@ for (const [family, rule] of Object.entries(RULES)) {
 test("every topology gives the desktop's cells", async (t) => {
   const page = await site.host(await site.visitor(t));
   await compare(page, soup("B3/S23", ":P300,41"), [...DENSE, "hashlife"], "100");
-  for (const edges of [":T70+9,50", ":K70*,50", ":C70,50", ":S60"]) await compare(page, soup("B3/S23", edges), DENSE, "40");
+  for (const edges of [":T70+9,50", ":K70*,50", ":C70,50", ":S60"])
+    await compare(page, soup("B3/S23", edges), DENSE, "40");
   for (const edges of [":T0,40", ":P40,0"]) {
     await compare(page, soup("B3/S23", edges, ["--grid", "40x40"]), ["hashlife"], "100");
   }

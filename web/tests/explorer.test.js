@@ -3,7 +3,19 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { answer, atRest, colours, desktop, frames, isTitled, livePixels, PHONE, perform, Site, saved } from "./harness.js";
+import {
+  answer,
+  atRest,
+  colours,
+  desktop,
+  frames,
+  isTitled,
+  livePixels,
+  PHONE,
+  perform,
+  Site,
+  saved,
+} from "./harness.js";
 
 const GLIDER = "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
 
@@ -63,7 +75,10 @@ test("a soup too large for a link is linked by its seed", async (t) => {
   const page = await site.explorer(await site.visitor(t), "#soup=0.3&rule=B3/S23:T4096,4096&seed=5&generation=3");
   await isTitled(page, /^Soup 5 - generation 3/);
   const fields = fieldsOf(await copiedLink(page));
-  assert.deepEqual(["soup", "seed", "generation"].map((name) => fields.get(name)), ["0.3", "5", "3"]);
+  assert.deepEqual(
+    ["soup", "seed", "generation"].map((name) => fields.get(name)),
+    ["0.3", "5", "3"],
+  );
 });
 
 test("a hostile link stays text, and one past a limit leaves the world as it was", async (t) => {

@@ -16,7 +16,10 @@ const call = (page, method, ...args) =>
   page.locator("lifescope-viewer").evaluate((viewer, [method, args]) => viewer[method](...args), [method, args]);
 
 test("indented text is the pattern, and calls take their turns", async (t) => {
-  const page = await site.host(await site.visitor(t), "<lifescope-viewer>\n    .OO\n    OO.\n    .O.\n  </lifescope-viewer>");
+  const page = await site.host(
+    await site.visitor(t),
+    "<lifescope-viewer>\n    .OO\n    OO.\n    .O.\n  </lifescope-viewer>",
+  );
   const both = (viewer) => Promise.all([viewer.advance("1103"), viewer.advance(97)]);
   const [first, second] = await page.locator("lifescope-viewer").evaluate(both);
   assert.deepEqual([first.generation, first.population, second.generation], ["1103", "116", "1200"]);
@@ -29,12 +32,31 @@ test("indented text is the pattern, and calls take their turns", async (t) => {
 
 test("src is fetched, a change loads again, and a link leads to the explorer", async (t) => {
   const context = await site.visitor(t);
-  await context.route("**/acorn.rle.gz", (route) => route.fulfill({ body: gzipSync(readFileSync(`${ROOT}patterns/acorn.rle`)) }));
+  await context.route("**/acorn.rle.gz", (route) =>
+    route.fulfill({ body: gzipSync(readFileSync(`${ROOT}patterns/acorn.rle`)) }),
+  );
   const page = await site.host(context, '<lifescope-viewer src="acorn.rle.gz" engine="hashlife"></lifescope-viewer>');
   assert.equal((await call(page, "advance", "5206")).population, "633");
   await isTitled(await site.explorer(context, new URL(await call(page, "link")).hash), /^Acorn - generation 5,206/);
   await page.locator("lifescope-viewer").evaluate((viewer) => viewer.setAttribute("src", "missing.rle"));
   await assert.rejects(call(page, "advance", "1"), /missing.rle: the server answered 404/);
+});
+
+test("a file gives the same cells and name in any encoding", async (t) => {
+  const text = `#N Café\r\n#C ${"😀 ".repeat(30_000)}\r\nx = 3, y = 3\r\nbo$2bo$3o!`;
+  const files = [
+    Buffer.from(`\ufeff${text}`),
+    Buffer.from(`\ufeff${text}`, "utf16le"),
+    gzipSync(Buffer.from(`\ufeff${text}`, "utf16le").swap16()),
+    Buffer.from("#N Café \x80\n3o!", "latin1"),
+  ];
+  const context = await site.visitor(t);
+  await context.route("**/files/*", (route) => route.fulfill({ body: files[route.request().url().at(-1)] }));
+  const page = await site.host(context, "<lifescope-viewer></lifescope-viewer>");
+  for (const [nth, file] of files.entries()) {
+    await page.locator("lifescope-viewer").evaluate((viewer, nth) => viewer.setAttribute("src", `files/${nth}`), nth);
+    assert.equal(await call(page, "text", "rle"), desktop(["run", "-", "-n", "0", "-o", "-"], file));
+  }
 });
 
 test("bad input is refused with its cause, which is shown as text", async (t) => {
@@ -61,15 +83,24 @@ test("twenty share one worker and one download, and those out of view stand stil
   const context = await site.visitor(t);
   const requests = [];
   context.on("request", (request) => requests.push(new URL(request.url()).pathname));
-  const viewer = '<lifescope-viewer autoplay engine="gpu" rule="B3/S23:T64,64" style="display:flex;height:300px">glider</lifescope-viewer>';
+  const viewer =
+    '<lifescope-viewer autoplay engine="gpu" rule="B3/S23:T64,64" style="display:flex;height:300px">glider</lifescope-viewer>';
   const page = await site.host(context, viewer.repeat(20));
   const viewers = page.locator("lifescope-viewer");
   await viewers.evaluateAll((all) => Promise.all(all.map((viewer) => viewer.ready)));
-  await viewers.first().getByText(/Generation [1-9]\d/).waitFor();
+  await viewers
+    .first()
+    .getByText(/Generation [1-9]\d/)
+    .waitFor();
   assert.match(await viewers.last().locator("[part=figures]").innerText(), /Generation [01]\n/);
   await viewers.last().scrollIntoViewIfNeeded();
-  await viewers.last().getByText(/Generation [1-9]\d/).waitFor();
-  await page.evaluate(() => document.body.append(Object.assign(document.createElement("div"), { style: "height:9000px" })));
+  await viewers
+    .last()
+    .getByText(/Generation [1-9]\d/)
+    .waitFor();
+  await page.evaluate(() =>
+    document.body.append(Object.assign(document.createElement("div"), { style: "height:9000px" })),
+  );
   await page.evaluate(() => scrollBy(0, 5000));
   await atRest(page);
 

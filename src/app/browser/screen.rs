@@ -106,7 +106,7 @@ fn output_of(platform: egui::PlatformOutput, viewport: Option<egui::ViewportOutp
     let full_screen = |command: &_| if let ViewportCommand::Fullscreen(is_on) = *command { Some(is_on) } else { None };
     FrameOutput {
         is_drawn: true,
-        delay: (delay < Duration::from_hours(1)).then(|| delay.as_secs_f64() * 1e3),
+        delay: (delay < Duration::from_hours(1)).then_some(delay.as_secs_f64() * 1e3),
         cursor: css_name(platform.cursor_icon),
         caret: platform.ime.map(|ime| ime.cursor_rect.left_top().into()),
         copied: platform.commands.into_iter().filter_map(copied).next_back(),

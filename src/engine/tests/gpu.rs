@@ -20,7 +20,7 @@ pub(super) fn on_gpu(variant: Option<&str>) -> Setup {
     Setup { kernel: variant.map(|name| name.parse().unwrap()), ..setup(EngineKind::Gpu) }
 }
 
-/// OpenGL binds too few planes for the rules with the most states. `gpu` must refuse those, and `auto` runs them.
+/// OpenGL and WebGPU bind too few planes for the rules with the most states. `gpu` must refuse those, and `auto` runs them.
 pub(super) fn auto_if_refused(world: &World, mut setup: Setup) -> Setup {
     let device = setup.gpu.device().unwrap();
     let has_too_many = world.rule().planes() > device.most_planes();
@@ -34,10 +34,34 @@ pub(super) fn auto_if_refused(world: &World, mut setup: Setup) -> Setup {
 
 /// On a device that allocates no more than a mebibyte at once.
 pub(super) fn with_small_allocations(variant: &str) -> Setup {
+    Setup { gpu: limited(|limits| limits.max_buffer_size = 1 << 20), ..on_gpu(Some(variant)) }
+}
+
+fn limited(lower: impl FnOnce(&mut wgpu::Limits)) -> GpuOptions {
     let adapter = adapter::select(adapter::adapters(), None).unwrap();
-    let limits = wgpu::Limits { max_buffer_size: 1 << 20, ..adapter.limits() };
-    let gpu = GpuOptions { device: Some(Device::open_within(adapter, limits).unwrap()), ..Default::default() };
-    Setup { gpu, ..on_gpu(Some(variant)) }
+    let mut limits = adapter.limits();
+    lower(&mut limits);
+    GpuOptions { device: Some(Device::open_within(adapter, limits).unwrap()), ..Default::default() }
+}
+
+#[test]
+fn a_state_of_more_planes_than_a_dispatch_can_write_is_stepped_in_parts() {
+    let gpu = limited(|limits| limits.max_storage_textures_per_shader_stage = 4);
+    for rule in ["23/3/40", "R2,C30,S2-5,B4-5"] {
+        let soups = crate::world::Soups::new(
+            World::new(rule.parse().unwrap(), Topology::Torus(grid(300, 200))),
+            grid(40, 30),
+            0.4,
+        );
+        let world = soups.unwrap().world(3).unwrap();
+        assert!(world.rule().planes() > 4);
+        let [found, expected] = [Setup { gpu: gpu.clone(), ..on_gpu(None) }, setup(EngineKind::Cpu)].map(|setup| {
+            let mut simulation = Simulation::with_setup(&world, &setup).unwrap();
+            simulation.advance(25u32).unwrap();
+            contents(&simulation.world().unwrap())
+        });
+        assert!(found == expected, "{rule}");
+    }
 }
 
 proptest! {

@@ -3,14 +3,14 @@
 #[cfg(browser)]
 mod browser;
 #[cfg(not(browser))]
-mod disk;
+mod desktop;
 mod paths;
 
 #[cfg(browser)]
 pub(crate) use self::browser::OutputFile;
 #[cfg(not(browser))]
-pub(crate) use self::disk::OutputFile;
+pub(crate) use self::desktop::OutputFile;
 #[cfg(feature = "cli")]
-pub(crate) use self::disk::abandon_unfinished_files;
+pub(crate) use self::desktop::abandon_unfinished_files;
 pub(super) use self::paths::cannot_save;
 pub(crate) use self::paths::folder_of;

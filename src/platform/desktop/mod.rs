@@ -2,6 +2,7 @@
 
 #[cfg(all(windows, feature = "window"))]
 pub(crate) mod console;
+pub(crate) mod encoding;
 pub(crate) mod files;
 pub(crate) mod folders;
 pub(crate) mod parallel;
