@@ -77,3 +77,16 @@ pub(crate) fn prefetch<T>(address: *const T) {
     #[cfg(not(target_arch = "x86_64"))]
     let _ = address;
 }
+
+/// Stands in for [`prefetch`] in a browser, which has none, and elsewhere does nothing. The processor waits for these
+/// loads, but in so short a loop it waits for dozens at once.
+#[inline(always)]
+pub(crate) fn touch<T>(places: impl IntoIterator<Item = T>, load: impl Fn(T) -> u64) {
+    if cfg!(browser) {
+        let mut sum = 0;
+        for place in places {
+            sum ^= load(place);
+        }
+        std::hint::black_box(sum);
+    }
+}

@@ -1,12 +1,11 @@
 //! The list under a table: items of some words each, of which the first are the key.
 
-use std::hint::black_box;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::cells::tree::Id;
 use crate::error::Result;
-use crate::memory::{self, CacheLine, prefetch};
+use crate::memory::{self, CacheLine, prefetch, touch};
 use crate::platform::threads;
 
 const LINE_WORDS: usize = size_of::<CacheLine>() / 8;
@@ -161,12 +160,22 @@ impl<'a, K: ItemKind> ItemView<'a, K> {
         self.item(index).iter().for_each(|word| word.store(0, Relaxed));
     }
 
+    /// The first and the last word of each item, as [`touch`] does.
+    #[inline(always)]
+    pub(super) fn touch<T>(self, places: &[T], index_of: impl Fn(&T) -> usize) {
+        let words = self.kind.words();
+        touch(
+            places,
+            #[inline(always)]
+            |place| {
+                let start = index_of(place) * words;
+                self.words[start + words - 1].load(Relaxed) ^ self.words[start].load(Relaxed)
+            },
+        );
+    }
+
     #[inline(always)]
     pub(super) fn prefetch(self, index: usize) {
-        // WebAssembly has no prefetch. A load that nothing waits for does some of the same.
-        if cfg!(browser) {
-            return self.item(index).iter().step_by(LINE_WORDS).for_each(|word| _ = black_box(word.load(Relaxed)));
-        }
         let (start, words) = (self.words.as_ptr().wrapping_add(index * self.kind.words()), self.kind.words());
         let mut word = 0;
         while word < words {

@@ -113,6 +113,16 @@ impl<'a> StoreView<'a> {
         self.leaves.key(id.index())
     }
 
+    /// What a browser has in place of [`Self::prefetch`].
+    #[inline(always)]
+    pub(super) fn touch(self, quads: &[[Id; 4]], level: u32) {
+        if level == self.base_level {
+            self.leaves.touch(quads.as_flattened(), |id| id.index());
+        } else {
+            self.nodes.touch(quads.as_flattened(), |id| id.index());
+        }
+    }
+
     /// The quarters of a square of this level.
     #[inline(always)]
     pub(super) fn prefetch(self, ids: [Id; 4], level: u32) {

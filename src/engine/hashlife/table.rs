@@ -14,7 +14,7 @@ use crossbeam_utils::CachePadded;
 
 use super::items::{ItemKind, ItemList, ItemView, hash_of, is_blank, is_same};
 use crate::cells::tree::Id;
-use crate::memory::{self, prefetch};
+use crate::memory::{self, prefetch, touch};
 use crate::platform::parallel::*;
 use crate::platform::threads;
 
@@ -65,6 +65,15 @@ impl<K> TableView<'_, K> {
     #[inline(always)]
     fn prefetch_slot(&self, hash: u64) {
         prefetch(self.slots.as_ptr().wrapping_add(hash as usize & (self.slots.len() - 1)));
+    }
+
+    #[inline(always)]
+    fn touch_slots<T>(&self, places: &[T], hash_of: impl Fn(&T) -> u64) {
+        touch(
+            places,
+            #[inline(always)]
+            |place| self.slots[hash_of(place) as usize & (self.slots.len() - 1)].load(Relaxed).into(),
+        );
     }
 
     #[inline(always)]
@@ -201,10 +210,12 @@ impl<K: ItemKind> Table<K> {
             count += usize::from(!is_blank(key));
         }
         let (pending, mut missed) = (&mut pending[..count], 0);
+        view.touch_slots(pending, |lookup| lookup.hash);
         for lookup in &mut *pending {
             lookup.candidate = view.candidate(lookup.hash);
             view.items.prefetch(lookup.candidate as usize);
         }
+        view.items.touch(pending, |lookup| lookup.candidate as usize);
         for nth in 0..pending.len() {
             let lookup = pending[nth];
             (ids[lookup.at as usize], pending[missed]) = (K::id(lookup.candidate as usize), lookup);
@@ -300,6 +311,7 @@ impl<K: ItemKind> Table<K> {
             for (hash, key) in hashes.iter_mut().zip(indices.clone().map(|index| view.items.key(index))) {
                 *hash = Some(hash_of(key)).filter(|_| !is_blank(key)).inspect(|&hash| view.prefetch_slot(hash));
             }
+            view.touch_slots(&hashes, |hash| hash.unwrap_or(0));
             for (index, hash) in indices.zip(hashes).filter_map(|(index, hash)| Some((index, hash?))) {
                 let (slot, mut at) =
                     ((hash >> 32) as u32 & !(count as u32 - 1) | index as u32, hash as usize & (count - 1));

@@ -231,6 +231,11 @@ impl<'a> Recursion<'a> {
             squares.prefetch(squares.quarters(id), level);
             claimed.push(id);
         }
+        if cfg!(browser) {
+            self.nodes.clear();
+            self.nodes.extend(claimed.iter().map(|&id| key_of(squares.quarters(id))));
+            squares.touch(bytemuck::cast_slice(&self.nodes), level);
+        }
         seen
     }
 
@@ -337,6 +342,7 @@ impl<'a> Recursion<'a> {
     fn take_centres(&mut self, level: u32, centres: &mut Vec<Id>) -> Result<(), Full> {
         let quads: &mut [[Id; 4]] = bytemuck::cast_slice_mut(&mut self.nodes);
         quads.iter().for_each(|&quad| self.squares.prefetch(quad, level));
+        self.squares.touch(quads, level);
         if level == self.squares.base_level {
             return self.step_leaves(0, centres);
         }
