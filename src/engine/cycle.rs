@@ -9,7 +9,6 @@
 
 use std::hash::BuildHasher;
 
-use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -52,7 +51,7 @@ struct Fingerprints {
 enum CycleSearch {
     Off,
     Sampling(Fingerprints),
-    /// The cells from one guessed period before the next stop.
+    /// The cells at the start of a guessed period, once they have been copied, and its length.
     Checking(Option<Vec<Layer>>, u64),
     Found(u64),
 }
@@ -94,7 +93,7 @@ impl CycleFinder {
             seen_at = seen_at.or(stack.last().filter(|&&(known, _)| known == fingerprint).map(|&(_, at)| at));
             stack.push((fingerprint, self.elapsed));
         }
-        // By then they cost less than the fingerprints so far.
+        // Only once an interval of consecutive fingerprints costs less than those taken so far.
         let is_consecutive = intervals >= 2 * self.interval && intervals.is_power_of_two();
         match seen_at {
             Some(at) => self.search = CycleSearch::Checking(None, self.elapsed - at),
@@ -153,7 +152,7 @@ pub(super) fn advance(engine: &mut impl Finite, run: &mut RunControl) -> Result<
             }
             (_, until_stop) => {
                 let generations = run.remaining().clone().min(until_stop.into());
-                let (made, outcome) = run.aside((generations, &BigInt::ZERO), run.deadline, |part| engine.step(part));
+                let (made, outcome) = run.with_part(generations, |part| engine.step(part));
                 engine.cycle_finder().elapsed += made.to_u64().unwrap_or(until_stop);
                 run.completed(made);
                 if outcome.is_err() || run.should_return() {
@@ -167,7 +166,7 @@ pub(super) fn advance(engine: &mut impl Finite, run: &mut RunControl) -> Result<
 /// Steps one period, and copies its populations for the other whole ones.
 fn repeat_populations(engine: &mut impl Finite, period: u64, run: &mut RunControl) -> Result<()> {
     let generations = run.remaining().clone().min(period.into());
-    let (made, outcome) = run.aside((generations, &BigInt::ZERO), run.deadline, |part| engine.step(part));
+    let (made, outcome) = run.with_part(generations, |part| engine.step(part));
     let is_whole = made == period.into();
     run.completed(made);
     let repeats = if is_whole { (run.remaining() / period).to_u64().unwrap_or(0) } else { 0 };

@@ -6,12 +6,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 #[cfg(feature = "gpu")]
 use crate::cells::bitmap::Bitmap;
-use crate::cells::tree::Quadtree;
+use crate::cells::tree::{Quadtree, RootSquare};
 use crate::cells::{Layer, Planes, Rect};
-
 #[cfg(feature = "gpu")]
 use crate::gpu::DevicePlane;
-
 use crate::world::Topology;
 
 /// One plane, wherever the engine has it.
@@ -64,8 +62,7 @@ impl Planes<Drawable> {
     pub(crate) fn state_area(&self) -> Rect {
         let trees =
             self.states().map(|plane| if let Drawable::Host(Layer::Tree(tree)) = plane { Some(&**tree) } else { None });
-        let shared =
-            trees.collect::<Option<Vec<_>>>().and_then(|trees| crate::cells::tree::RootSquare::shared_by(trees).ok());
+        let shared = trees.collect::<Option<Vec<_>>>().and_then(|trees| RootSquare::shared_by(trees).ok());
         shared.map_or_else(|| self.live.area(), |root_square| root_square.rect())
     }
 

@@ -19,12 +19,12 @@ pub(crate) mod plan;
 mod run;
 mod simulation;
 mod sleep;
+mod start;
 #[cfg(test)]
 mod tests;
 mod tiles;
 
-pub(crate) use self::changes::Changes;
-pub(crate) use self::changes::LOOK_AHEAD;
+pub(crate) use self::changes::{Changes, LOOK_AHEAD};
 pub(crate) use self::drawable::{Drawable, Version};
 pub(crate) use self::editable::EditableSimulation;
 pub(crate) use self::interface::LatestCensus;

@@ -1,4 +1,4 @@
-//! Which engine runs a world, in how much memory, and what to fall back on. Nothing else knows any of these.
+//! Which engine runs a world, in how much memory, and what to fall back on.
 //!
 //! Of a limit M, an engine and its document's history share M. Half as much again is left for the work of loading,
 //! saving and editing, and [`Budget`] refuses what would pass that.
@@ -72,7 +72,7 @@ pub(super) enum Method {
     AnyDense(Grid, Arc<OnceLock<Option<Plan>>>),
     Tiles,
     Hashlife,
-    /// Whichever of the last two is faster at the time.
+    /// Whichever of `tiles` and Hashlife is faster at the time.
     Auto,
     /// Whichever of a dense engine and Hashlife is faster at the time, and the one to start with.
     AutoOnGrid(Box<Method>, EngineKind),
@@ -132,7 +132,7 @@ pub(crate) struct Plan {
     /// The limit of which that is a part.
     limit: u64,
     pub(super) dense: Option<DensePlanes>,
-    /// Why `auto` did not take a graphics card that it would have liked to.
+    /// Why `auto` could not use a GPU that would have been faster.
     pub(crate) gpu_refusal: Option<Error>,
 }
 
@@ -159,7 +159,7 @@ impl Plan {
         let gpu_refusal = None;
         #[cfg(feature = "gpu")]
         let gpu_refusal = match worthwhile_gpu(setup, world.spec())? {
-            Some(gpu) => match gpu.and_then(|gpu| attempt(weighed(gpu, world, setup))) {
+            Some(gpu) => match gpu.and_then(|gpu| attempt(paired_with_hashlife(gpu, world, setup))) {
                 Ok(started) => return Ok(started),
                 Err(error) => Some(error),
             },
@@ -167,7 +167,7 @@ impl Plan {
         };
         let engines = engines_for(world.spec());
         let best = match (world.topology().grid(), engines) {
-            (Some(grid), _) => weighed(Method::Cpu(grid), world, setup),
+            (Some(grid), _) => paired_with_hashlife(Method::Cpu(grid), world, setup),
             (None, [EngineKind::Tiles]) => Method::Tiles,
             (None, [EngineKind::Hashlife]) => Method::Hashlife,
             (None, _) => Method::Auto,
@@ -207,8 +207,8 @@ impl Plan {
             let is_on_card = has_own_memory && !setup.has_memory_limit;
             // With room for obstacles, and a quarter left for the history.
             let has_room = is_on_card || bytes_each.saturating_mul(generations * states + scratch + 3) <= limit / 4 * 3;
-            let changes = if setup.purpose == Purpose::Document && has_room { 2 } else { 0 };
-            DensePlanes { bytes_each, states, generations, scratch: scratch * changes / 2, changes, is_on_card }
+            let (scratch, changes) = if setup.purpose == Purpose::Document && has_room { (scratch, 2) } else { (0, 0) };
+            DensePlanes { bytes_each, states, generations, scratch, changes, is_on_card }
         });
         // A sparse engine grows into all that it is given, so the history's share is taken off first.
         let reserved = if dense.is_none() && setup.purpose == Purpose::Document {
@@ -284,7 +284,7 @@ impl Plan {
 }
 
 /// A dense engine, with Hashlife beside it where that might be the faster.
-fn weighed(dense: Method, world: &World, setup: &Setup) -> Method {
+fn paired_with_hashlife(dense: Method, world: &World, setup: &Setup) -> Method {
     /// Up to this size, a grid can be copied to a tree for a trial without a pause that would be noticed.
     const MOST_CELLS_TO_COPY: u64 = 1 << 26;
     /// From this size, just making the planes takes longer than many a sparse pattern's whole run.
@@ -316,7 +316,7 @@ fn weighed(dense: Method, world: &World, setup: &Setup) -> Method {
 fn hashlife_before_gpu(world: &World, setup: &Setup) -> Option<Method> {
     let grid =
         world.topology().grid().filter(|_| setup.expected_generations.is_some() && setup.gpu.adapter.is_none())?;
-    Some(weighed(Method::AnyDense(grid, Arc::default()), world, setup))
+    Some(paired_with_hashlife(Method::AnyDense(grid, Arc::default()), world, setup))
         .filter(|method| matches!(method, Method::AutoOnGrid(_, EngineKind::Hashlife)))
 }
 

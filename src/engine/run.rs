@@ -39,7 +39,7 @@ pub(crate) struct RunControl<'a> {
     /// Whether the present generation is odd, if the rule alternates.
     parity: Option<bool>,
     pub(super) effort: Effort,
-    /// If it is wanted, the population of each generation that has been made. Only an engine that says it can is asked.
+    /// The population of each generation that has been made, if that is wanted and the engine `counts_generations`.
     pub(super) populations: Option<Vec<u64>>,
     /// With those, the cells that changed state in each. Only `tiles` counts them.
     pub(super) changed_cells: Vec<u64>,
@@ -64,7 +64,7 @@ impl<'a> RunControl<'a> {
     }
 
     /// For a run that starts at this generation.
-    pub(super) fn under(self, rule: Rule, generation: &BigUint) -> Self {
+    pub(super) fn starting_at(self, rule: Rule, generation: &BigUint) -> Self {
         Self { parity: rule.alternates().then(|| generation.bit(0)), ..self }
     }
 
@@ -73,15 +73,14 @@ impl<'a> RunControl<'a> {
         self.parity == Some(true)
     }
 
-    /// Gives `work` a run of its own, which starts `lag` generations before the present. Returns the generations that
-    /// it made, which are not recorded as completed.
-    pub(super) fn aside(
+    /// Gives `work` a run of its own, and takes over that run's effort and populations. Returns the generations that it
+    /// made, which are not recorded as completed.
+    pub(super) fn with_part(
         &mut self,
-        (generations, lag): (BigUint, &BigInt),
-        deadline: Instant,
+        generations: BigUint,
         work: impl FnOnce(&mut RunControl) -> Result<()>,
     ) -> (BigUint, Result<()>) {
-        let mut part = self.part((generations.clone(), lag), self.cancel, deadline);
+        let mut part = self.part((generations.clone(), &BigInt::ZERO), self.cancel, self.deadline);
         part.populations = self.populations.take();
         let outcome = work(&mut part);
         self.effort.add(part.effort);

@@ -1,4 +1,4 @@
-//! A world in motion.
+//! `Simulation`: a world in an engine, with its generation count and its threads.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -7,20 +7,15 @@ use fearless_simd::Level;
 use num_bigint::BigUint;
 use rayon::ThreadPool;
 
-use super::auto::{AutoEngine, EngineStarter};
 use super::changes::{Changes, LOOK_AHEAD};
-use super::cpu::Cpu;
 use super::drawable::Drawable;
-#[cfg(feature = "gpu")]
-use super::gpu::Gpu;
-use super::hashlife;
 use super::interface::{Engine, LatestCensus};
 use super::options::{Options, Setup};
 use super::parked::Parked;
 use super::pending_world::PendingWorld;
-use super::plan::{Method, Plan};
+use super::plan::Plan;
 use super::run::{Effort, RunControl};
-use super::tiles::Tiles;
+use super::start::start_engine;
 use crate::cells::{Layer, Planes};
 use crate::circuit::sweep::Sweeper;
 use crate::engine_kind::EngineKind;
@@ -63,8 +58,7 @@ impl Simulation {
 
     pub(crate) fn with_setup(world: &World, setup: &Setup) -> Result<Self> {
         let pool = setup.threads.map(|count| threads::pool(Some(count))).transpose()?;
-        let (plan, engine) =
-            within(pool.as_ref(), || Plan::first_that_starts(world, setup, |plan| start(plan, world, setup)))?;
+        let (plan, engine) = in_pool(pool.as_ref(), || start_engine(world, setup))?;
         let (spec, generation, metadata) = (world.spec(), world.generation().clone(), world.metadata().clone());
         Ok(Self {
             engine,
@@ -79,15 +73,14 @@ impl Simulation {
         })
     }
 
-    /// Starts again from another world. The old engine goes first, so that there is never need of room for both.
+    /// Starts again from another world. The old engine goes first, so that both are never in memory.
     /// After an error it has that world, but cannot step or edit it.
     pub(super) fn restart(&mut self, world: &World, setup: &Setup) -> Result<()> {
         let (kind, budget) = (self.engine(), setup.budget.unlimited());
         let parked = |reason| Box::new(Parked { cells: world.cells().clone(), kind, reason, budget });
         self.engine = parked(setup.budget.exhausted());
         (self.spec, self.generation, self.setup) = (world.spec(), world.generation().clone(), setup.clone());
-        let started =
-            within(self.pool.as_ref(), || Plan::first_that_starts(world, setup, |plan| start(plan, world, setup)));
+        let started = in_pool(self.pool.as_ref(), || start_engine(world, setup));
         (self.plan, self.engine) = started.inspect_err(|error| self.engine = parked(error.clone()))?;
         Ok(())
     }
@@ -170,9 +163,9 @@ impl Simulation {
         (cancel, deadline): (&AtomicBool, Instant),
     ) -> (Option<Vec<u64>>, Result<()>) {
         let mut run = RunControl::new(generations.clone(), cancel, &self.setup.clock, deadline)
-            .under(self.spec.rule, &self.generation);
+            .starting_at(self.spec.rule, &self.generation);
         run.populations = populations;
-        let outcome = within(self.pool.as_ref(), || self.engine.advance(&mut run));
+        let outcome = in_pool(self.pool.as_ref(), || self.engine.advance(&mut run));
         self.generation += generations - run.remaining();
         self.effort.add(run.effort);
         self.changed_cells = run.changed_cells;
@@ -181,7 +174,7 @@ impl Simulation {
 
     /// Counts the cells where the engine keeps them.
     pub fn census(&self) -> Result<Census> {
-        within(self.pool.as_ref(), || self.engine.census())
+        in_pool(self.pool.as_ref(), || self.engine.census())
     }
 
     /// The current generation, to keep, save or give to another engine.
@@ -208,7 +201,7 @@ impl Simulation {
 
     /// The current generation, to draw, with its counts.
     pub(crate) fn drawables(&self) -> Result<(Planes<Drawable>, Census)> {
-        within(self.pool.as_ref(), || {
+        in_pool(self.pool.as_ref(), || {
             let drawables = self.engine.drawables()?;
             // A sparse engine has just made a tree, which is quicker to count than to make again.
             let census = drawables
@@ -231,7 +224,7 @@ impl Simulation {
     pub(crate) fn changes(&mut self, shown: &Planes<Drawable>, cancel: &AtomicBool) -> Result<Option<Changes>> {
         let Some(cells) = shown.on_host().filter(|cells| matches!(cells.live, Layer::Tree(_))) else {
             let is_odd = self.spec.rule.alternates() && self.generation.bit(0);
-            return within(self.pool.as_ref(), || self.engine.changes(is_odd, cancel));
+            return in_pool(self.pool.as_ref(), || self.engine.changes(is_odd, cancel));
         };
         let (Spec { rule, topology }, budget) = (self.spec, self.plan.budget);
         if let (Some(sweeper), Topology::Unbounded | Topology::Torus(_) | Topology::Bounded(_)) =
@@ -284,7 +277,7 @@ impl Simulation {
 
     /// Works on the engine with its own threads.
     pub(super) fn with_engine<T: Send>(&mut self, work: impl FnOnce(&mut dyn Engine) -> T + Send) -> T {
-        within(self.pool.as_ref(), || work(&mut *self.engine))
+        in_pool(self.pool.as_ref(), || work(&mut *self.engine))
     }
 
     pub(super) fn engine_mut(&mut self) -> &mut dyn Engine {
@@ -318,50 +311,7 @@ impl World {
     }
 }
 
-fn start(plan: &Plan, world: &World, setup: &Setup) -> Result<Box<dyn Engine>> {
-    start_method(&plan.method, plan, world, &Setup { budget: plan.budget, ..setup.clone() })
-}
-
-/// Starts Hashlife, or else `direct`, on other cells of the same kind of world.
-fn starter(direct: Method, plan: &Plan, spec: Spec) -> EngineStarter {
-    let plan = plan.clone();
-    Box::new(move |kind, cells, setup| {
-        let method = if kind == EngineKind::Hashlife { &Method::Hashlife } else { &direct };
-        start_method(method, &plan, &World::from_cells(spec, cells, setup.budget)?, setup)
-    })
-}
-
-fn start_method(method: &Method, plan: &Plan, world: &World, setup: &Setup) -> Result<Box<dyn Engine>> {
-    let (spec, trees) = (world.spec(), || world.cells().to_trees(setup.budget));
-    Ok(match method.clone() {
-        #[cfg(feature = "gpu")]
-        Method::Gpu(device, layout) => Box::new(Gpu::new(&device, &layout, plan.dense, world, setup)?),
-        Method::Cpu(grid) => Box::new(Cpu::new(world, grid, setup)?),
-        #[cfg(feature = "gpu")]
-        Method::AnyDense(grid, gpu_plan) => gpu_plan
-            .get_or_init(|| Plan::on_worthwhile_gpu(world, setup))
-            .as_ref()
-            .and_then(|gpu_plan| start(gpu_plan, world, setup).ok())
-            .map_or_else(|| start_method(&Method::Cpu(grid), plan, world, setup), Ok)?,
-        Method::Tiles => Box::new(Tiles::new(spec.rule, &trees()?, setup)?),
-        Method::Hashlife => hashlife::new(spec, &trees()?, setup)?,
-        Method::Auto => {
-            Box::new(AutoEngine::on_plane(starter(Method::Tiles, plan, spec), spec.rule, &trees()?, setup)?)
-        }
-        Method::AutoOnGrid(dense, first) => {
-            let grid = spec.topology.grid().ok_or_else(|| Error::invalid("a dense engine needs a grid"))?;
-            let direct = (dense.kind(), grid);
-            Box::new(AutoEngine::on_grid(starter(*dense, plan, spec), direct, first, world.cells(), setup)?)
-        }
-        Method::Parked(reason) => {
-            let cells = world.cells().to_disjoint(setup.budget)?;
-            // The cells are in trees, so it reports the engine that `auto` starts a pattern on the plane with.
-            Box::new(Parked { cells, kind: EngineKind::Tiles, reason, budget: setup.budget })
-        }
-    })
-}
-
-fn within<T: Send>(pool: Option<&ThreadPool>, work: impl FnOnce() -> T + Send) -> T {
+fn in_pool<T: Send>(pool: Option<&ThreadPool>, work: impl FnOnce() -> T + Send) -> T {
     match pool {
         Some(pool) => pool.install(work),
         None => work(),

@@ -29,7 +29,7 @@ pub(crate) fn discover(display: Option<impl WgpuHasDisplayHandle + Clone>) -> (w
     })
 }
 
-/// Those that need no window.
+/// The same for a program with no window.
 pub(crate) fn adapters() -> Vec<wgpu::Adapter> {
     discover(None::<Arc<dyn WgpuHasDisplayHandle>>).1
 }

@@ -141,7 +141,7 @@ impl Bands {
     }
 
     /// All of a pass that costs little for each texel, in ranges of a submission each.
-    pub(crate) fn ranges(&self) -> Vec<BandRange> {
+    fn ranges(&self) -> Vec<BandRange> {
         let texels = if self.device.is_software() { 1 << 20 } else { 1 << 24 };
         let (mut cursor, mut ranges) = (BandCursor::default(), Vec::new());
         while cursor.slab < self.layout.slabs().len() {
@@ -217,7 +217,7 @@ impl Bands {
                 buffers
                     .iter()
                     .take(usize::from(output_bytes > 0))
-                    .for_each(|(_, buffer)| recording.give(buffer, output_bytes));
+                    .for_each(|(_, buffer)| recording.set_output(buffer, output_bytes));
             })
         };
         let ranges = self.ranges();

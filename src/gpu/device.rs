@@ -92,6 +92,11 @@ impl Device {
         self.limits.max_storage_textures_per_shader_stage as usize
     }
 
+    /// The largest buffer that a shader can read or write.
+    pub(crate) fn most_storage_bytes(&self) -> u64 {
+        self.limits.max_storage_buffer_binding_size.min(self.limits.max_buffer_size)
+    }
+
     /// Whether it is a card, whose memory is not the machine's.
     pub(crate) fn has_own_memory(&self) -> bool {
         self.kind == wgpu::DeviceType::DiscreteGpu
@@ -181,7 +186,7 @@ impl Device {
         self.raw.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
 
-    /// Keeps other threads from submitting, which configuring a surface cannot bear.
+    /// Keeps other threads from submitting, which they must not do while a surface is being configured.
     #[cfg(all(feature = "window", not(browser)))]
     pub(crate) fn exclusively<T>(&self, work: impl FnOnce(&wgpu::Device) -> T) -> T {
         let _turn = self.expected_tally();

@@ -12,8 +12,7 @@ mod submission;
 mod texel;
 mod transfer;
 
-pub(crate) use self::device::Device;
-pub(crate) use self::device::texture_descriptor;
+pub(crate) use self::device::{Device, texture_descriptor};
 #[cfg(feature = "cli")]
 pub(crate) use self::device::{describe, is_software};
 pub(crate) use self::download::Download;

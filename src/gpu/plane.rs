@@ -9,7 +9,6 @@ use crate::memory::{Budget, Lease};
 
 pub(crate) struct Slab {
     pub(crate) layout: SlabLayout,
-
     pub(super) texture: wgpu::Texture,
     pub(crate) view: wgpu::TextureView,
 }

@@ -72,7 +72,7 @@ impl Recording {
     }
 
     /// Makes the start of a buffer the output.
-    pub(crate) fn give(&mut self, buffer: &wgpu::Buffer, bytes: u64) {
+    pub(crate) fn set_output(&mut self, buffer: &wgpu::Buffer, bytes: u64) {
         self.encoder.copy_buffer_to_buffer(buffer, 0, &self.output, 0, bytes);
     }
 }

@@ -1,4 +1,4 @@
-//! Amounts of memory as people read them.
+//! Amounts of memory: as text, and of a hash table.
 
 use std::fmt;
 

@@ -30,6 +30,13 @@ impl fmt::Debug for RuleModel {
     }
 }
 
+impl RuleModel {
+    /// Only Larger than Life is written with commas.
+    pub(crate) fn is_larger_than_life(&self) -> bool {
+        self.text.contains(',')
+    }
+}
+
 fn model(text: String, states: u16, next: impl Fn(&Surroundings) -> u8 + 'static) -> RuleModel {
     RuleModel { text, file: String::new(), states, reach: 1, next: Arc::new(next) }
 }
@@ -126,6 +133,7 @@ fn generations(base: Base, states: u16) -> RuleModel {
     })
 }
 
+/// History or Super, whose first seven states are the same.
 fn marked(base: Base, (suffix, states): (&str, u16)) -> RuleModel {
     model(format!("{}{suffix}", base.text), states, move |Surroundings { at, .. }| {
         let (cell, lives) = (at((0, 0)), base.lives(|place| at(place) % 2 == 1));

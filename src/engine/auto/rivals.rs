@@ -40,6 +40,7 @@ pub(in crate::engine) struct AutoEngine {
     pub(super) credit: f64,
     /// The credit needed to start the next trial.
     pub(super) entry_cost: f64,
+    /// The length of Hashlife's last trial.
     pub(super) hashlife_trial: Duration,
     /// All the leader's work since it took over.
     pub(super) leader_total: Throughput,
@@ -50,6 +51,6 @@ pub(in crate::engine) struct AutoEngine {
 }
 
 /// A third each for the leader, the challenger, and the tree that passes between them.
-pub(super) fn third_of(setup: &Setup) -> Setup {
+pub(super) fn with_third_of_memory(setup: &Setup) -> Setup {
     Setup { budget: setup.budget.with_limit(setup.budget.limit() / 3), ..setup.clone() }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::footprint::Footprint;
-use super::rivals::{AutoEngine, EngineStarter, SECONDS_PER_CELL, SHORTEST_TRIAL, third_of};
+use super::rivals::{AutoEngine, EngineStarter, SECONDS_PER_CELL, SHORTEST_TRIAL, with_third_of_memory};
 use super::turn::Throughput;
 use crate::cells::tree::Quadtree;
 use crate::cells::{Grid, Layer, Planes};
@@ -13,9 +13,9 @@ use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::rule::{Family, Rule, Suffix};
 
-/// So few leave `tiles` on one thread.
+/// With no more leaves than this, `tiles` uses one thread.
 const FEW_LEAVES: f64 = 200.0;
-/// In so few, Hashlife has hardly begun to meet squares again.
+/// In a run no longer than this, Hashlife seldom meets a square twice.
 const FEW_GENERATIONS: f64 = 1000.0;
 
 impl AutoEngine {
@@ -35,7 +35,7 @@ impl AutoEngine {
         let suits_tiles = !(has_small_leaves && has_time_to_learn) && (is_varied || footprint.leaves <= FEW_LEAVES);
         let (kind, cells) =
             (if suits_tiles { EngineKind::Tiles } else { EngineKind::Hashlife }, &trees.clone().into_layers());
-        let (leader, has_all_memory) = match start(kind, cells, &third_of(setup)) {
+        let (leader, has_all_memory) = match start(kind, cells, &with_third_of_memory(setup)) {
             Ok(leader) => (leader, false),
             Err(_) => (
                 start(EngineKind::Hashlife, cells, setup)
@@ -58,7 +58,7 @@ impl AutoEngine {
         cells: &Planes<Layer>,
         setup: &Setup,
     ) -> Result<Self> {
-        let leader = start(first, cells, &if first == dense { setup.clone() } else { third_of(setup) })?;
+        let leader = start(first, cells, &if first == dense { setup.clone() } else { with_third_of_memory(setup) })?;
         Ok(Self {
             entry_cost: grid.cells() as f64 * SECONDS_PER_CELL,
             ..Self::new(leader, (dense, Some(grid)), start, setup)

@@ -8,7 +8,7 @@ use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::ToPrimitive;
 
 use super::footprint::Footprint;
-use super::rivals::{AutoEngine, SECONDS_PER_CELL, SHORTEST_TRIAL, Trial, third_of};
+use super::rivals::{AutoEngine, SECONDS_PER_CELL, SHORTEST_TRIAL, Trial, with_third_of_memory};
 use super::turn::{EngineTurn, Throughput};
 use crate::cells::Planes;
 use crate::cells::tree::Quadtree;
@@ -59,9 +59,9 @@ impl AutoEngine {
             None if self.leader_total.time.is_zero() => FIRST_TURN,
             None => TURN.min(self.leader_total.time).max(self.leader_total.time / TILES_PARTS),
         };
-        let (until, is_beside) = (run.deadline.min(run.clock.now() + length), self.has_spare_core(run));
+        let (until, is_parallel) = (run.deadline.min(run.clock.now() + length), self.has_spare_core(run));
         let (own, wanted) = ((run.remaining().clone(), &BigInt::ZERO), self.challenger_request(run, request));
-        if let (true, Some(challenger), Some((to_go, lag))) = (is_beside, &mut self.challenger, &wanted) {
+        if let (true, Some(challenger), Some((to_go, lag))) = (is_parallel, &mut self.challenger, &wanted) {
             // The first to finish stops the other.
             let is_over = AtomicBool::new(run.is_cancelled());
             let race = |engine: &mut dyn Engine, wanted: (BigUint, &BigInt)| {
@@ -132,7 +132,7 @@ impl AutoEngine {
         Ok(())
     }
 
-    /// One with the leader's world that will need less memory for it: on a grid the dense engine, whose memory does not
+    /// An engine that will need less memory for the leader's world: on a grid the dense one, whose memory does not
     /// grow, and on the plane Hashlife if the pattern repeats in space.
     fn frugal_engine(&mut self) -> Option<Box<dyn Engine>> {
         match (self.leader.kind(), self.direct) {
@@ -159,7 +159,7 @@ impl AutoEngine {
         let mut kept = self.challenger.take();
         if !kept.as_mut().map_or(Ok(false), |challenger| challenger.load(trees))? {
             drop(kept);
-            let setup = if kind.is_dense() { self.setup.clone() } else { third_of(&self.setup) };
+            let setup = if kind.is_dense() { self.setup.clone() } else { with_third_of_memory(&self.setup) };
             kept = Some((self.start)(kind, &trees.clone().into_layers(), &setup)?);
         }
         self.challenger = kept;

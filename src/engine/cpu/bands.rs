@@ -28,7 +28,7 @@ pub(super) struct BandPiece<'a> {
 /// The bytes of a row that a plain strip writes, and a wide one if the pass can use those.
 fn strip_bytes(pass: &Pass, sweeper: &Sweeper) -> (usize, Option<usize>) {
     let [plain, wide] = [1, WIDE_VECTORS].map(|vectors| 8 * sweeper.lanes() * vectors - 2 * HALO_BYTES);
-    // Blocks sleep by plain strips.
+    // A block that sleeps is one plain strip wide.
     let suits_pass = matches!(pass.output, PassOutput::Cells) && pass.awake.is_none();
     let fits = 8 * wide <= pass.source.grid().width as usize;
     (plain, (suits_pass && fits && sweeper.has_wide_strips()).then_some(wide))

@@ -1,4 +1,4 @@
-//! What makes the passes of one world.
+//! Chooses strips or subgrids for a world's rule, and fills a pass's targets with them.
 
 use std::sync::Arc;
 

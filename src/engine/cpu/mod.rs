@@ -132,7 +132,7 @@ impl Cpu {
         Ok(())
     }
 
-    /// One that only writes the cells.
+    /// A pass that only writes the cells.
     fn plain_pass<'a>(
         &'a self,
         sources: &'a [&'a Bitmap],

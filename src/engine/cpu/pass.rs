@@ -20,8 +20,9 @@ pub(super) enum PassOutput<'a> {
 }
 
 pub(super) struct Pass<'a> {
-    /// The live cells, and all the planes of the state.
+    /// The live cells.
     pub(super) source: &'a Bitmap,
+    /// All the planes of the state, from that one up.
     pub(super) sources: &'a [&'a Bitmap],
     pub(super) obstacles: Option<&'a Bitmap>,
     pub(super) boundary: Boundary,

@@ -13,7 +13,7 @@ use crate::memory::Budget;
 use crate::platform::parallel::*;
 use crate::rule::Family;
 
-/// Blocks sleep by strips. Otherwise wider ones are quicker.
+/// The width of a strip in a pass that steps every block. It is quicker than one as narrow as a block.
 const WIDE_CELLS: usize = 2048;
 
 pub(super) struct Subgrids {

@@ -58,8 +58,10 @@ enum CountUpdate {
 
 pub(super) struct Counter {
     bands: Bands,
-    /// The newest counts that have arrived, and their generation if any have.
-    known: (Census, Option<BigUint>),
+    /// The newest counts that have arrived.
+    known: Census,
+    /// Their generation. Absent until the first have arrived.
+    known_generation: Option<BigUint>,
     /// The event after which they were exact, if they were.
     exact_at: Option<u64>,
     /// Whether the edit in progress has removed a live cell.
@@ -71,10 +73,16 @@ impl Counter {
     pub(super) fn new(device: &Arc<Device>, layout: &PlaneLayout, obstacles: Option<&DevicePlane>) -> Result<Self> {
         let rows = Bands::filling_rows(device, layout, 1).max(16);
         let bands = Bands::new(device, layout, EngineShader::Census.source(), rows)?;
-        let mut counter =
-            Self { bands, known: Default::default(), exact_at: None, has_removed: false, updates: VecDeque::new() };
+        let mut counter = Self {
+            bands,
+            known: Census::default(),
+            known_generation: None,
+            exact_at: None,
+            has_removed: false,
+            updates: VecDeque::new(),
+        };
         if let Some(obstacles) = obstacles {
-            counter.known.0.obstacles = counter.start(obstacles)?.measure()?.0;
+            counter.known.obstacles = counter.start(obstacles)?.measure()?.0;
         }
         Ok(counter)
     }
@@ -89,7 +97,7 @@ impl Counter {
     /// Waits for the counts of the present.
     pub(super) fn census(&self, live: &DevicePlane) -> Result<Census> {
         let (population, bounds) = self.start(live)?.measure()?;
-        let mut obstacles = self.known.0.obstacles.clone();
+        let mut obstacles = self.known.obstacles.clone();
         for update in &self.updates {
             if let CountUpdate::Flips(flips @ FlipCount { is_obstacles: true, .. }) = update {
                 obstacles = obstacles + flips.flipped - 2 * removed_by(flips)?;
@@ -110,25 +118,24 @@ impl Counter {
     /// The present is `live`, after `event`. Only the very first counts are waited for.
     pub(super) fn poll(&mut self, live: &DevicePlane, event: u64, generation: &BigUint) -> Result<LatestCensus> {
         self.receive()?;
-        if self.exact_at != Some(event) && (self.updates.is_empty() || self.known.1.is_none()) {
+        if self.exact_at != Some(event) && (self.updates.is_empty() || self.known_generation.is_none()) {
             let count = self.start(live)?;
-            if self.known.1.is_none() {
+            if self.known_generation.is_none() {
                 count.submission.wait()?;
             }
             self.updates.push_back(CountUpdate::Whole(count, event, generation.clone()));
             self.receive()?;
         }
-        let (census, counted) = self.known.clone();
         Ok(LatestCensus {
-            census,
-            generation: counted.unwrap_or_else(|| generation.clone()),
+            census: self.known.clone(),
+            generation: self.known_generation.as_ref().unwrap_or(generation).clone(),
             is_current: self.exact_at == Some(event),
         })
     }
 
     fn receive(&mut self) -> Result<()> {
         while let Some(update) = self.updates.front() {
-            let census = &mut self.known.0;
+            let census = &mut self.known;
             match update {
                 CountUpdate::Whole(PlaneCount { submission, .. }, ..)
                 | CountUpdate::Flips(FlipCount { submission, .. })
@@ -138,7 +145,7 @@ impl Counter {
                 }
                 CountUpdate::Whole(count, event, generation) => {
                     (census.population, census.bounds) = count.measure()?;
-                    (self.exact_at, self.known.1) = (Some(*event), Some(generation.clone()));
+                    (self.exact_at, self.known_generation) = (Some(*event), Some(generation.clone()));
                 }
                 CountUpdate::Flips(flips) => {
                     let removed = removed_by(flips)?;

@@ -114,7 +114,7 @@ pub(super) fn toggle(
                 transfer.copy_in(&mut recording.encoder, &texels, plane);
             }
             plane.refresh_ghost_rows(&mut recording.encoder);
-            recording.give(&removed, 4);
+            recording.set_output(&removed, 4);
         })?;
         counts.push(FlipCount { submission, flipped, is_obstacles });
     }

@@ -5,11 +5,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::general::tree_entries;
+use super::kernel_spec::KernelSpec;
 use super::queue::{Batch, PassQueue};
 use super::range::{QUARTERS, RangeCounter};
 use super::sources::SleepControl;
 use super::stamps::{ListedPass, TileStamps};
-use super::variant::{KernelSpec, KernelVariant};
+use super::variant::KernelVariant;
 use crate::circuit::wgsl::walked_tree;
 use crate::error::Result;
 use crate::gpu::bands::{BandCursor, BandRange, Bands, OBSTACLES, OWN_BUFFER, RESULT, RESULTS, SOURCE, SOURCES};
@@ -172,7 +173,7 @@ impl Kernels {
                 self.record(recording, &mut compute, (&parts, range, listed.as_ref()), bindings);
             }
             drop(compute);
-            listed.iter().for_each(|listed| listed.give_counts(recording));
+            listed.iter().for_each(|listed| listed.output_counts(recording));
             if ends_pass && pass.purpose != PassPurpose::Changes {
                 pass.targets.iter().for_each(|target| target.refresh_ghost_rows(&mut recording.encoder));
             }

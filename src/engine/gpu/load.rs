@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use super::sources::{EngineShader, SoupParams};
-
 use crate::cells::Layer;
-
 use crate::error::Result;
 use crate::gpu::bands::{Bands, OBSTACLES, OWN_BUFFER, RESULT, SOURCE};
 use crate::gpu::{Device, DevicePlane};

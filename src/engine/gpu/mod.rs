@@ -16,6 +16,7 @@ mod baseline;
 mod census;
 mod edit;
 mod general;
+mod kernel_spec;
 mod kernels;
 mod load;
 mod queue;
@@ -37,6 +38,7 @@ use num_bigint::BigUint;
 pub(crate) use self::baseline::Baseline;
 use self::census::{Counter, PlaneCount};
 use self::edit::PieceReads;
+pub(crate) use self::kernel_spec::KernelSpec;
 use self::kernels::Kernels;
 #[cfg(test)]
 pub(crate) use self::sources::EngineShader;
@@ -44,7 +46,7 @@ use self::stepper::Stepper;
 use self::summary::PendingSummary;
 #[cfg(feature = "cli")]
 pub(crate) use self::tuner::KernelCache;
-pub(crate) use self::variant::{KernelSpec, KernelVariant};
+pub(crate) use self::variant::KernelVariant;
 use super::changes::Changes;
 use super::cycle::{self, CycleFinder, DENSE_INTERVAL, Finite};
 use super::drawable::Drawable;
@@ -66,7 +68,7 @@ use crate::world::{Census, World};
 
 /// What has been asked of the device about the present, and not yet taken.
 #[derive(Default)]
-struct Questions {
+struct PendingQueries {
     /// The event that the present is after.
     event: u64,
     /// Of each plane of the state.
@@ -79,7 +81,7 @@ pub(super) struct Gpu {
     stepper: Stepper,
     counter: Counter,
     reads: PieceReads,
-    questions: Questions,
+    queries: PendingQueries,
     cycle_finder: CycleFinder,
     /// For main memory.
     budget: Budget,
@@ -124,7 +126,7 @@ impl Gpu {
             stepper: Stepper::new(PingPong::new(planes), changes, kernels, (budget, world), setup),
             counter,
             reads: PieceReads::default(),
-            questions: Questions::default(),
+            queries: PendingQueries::default(),
             cycle_finder: CycleFinder::new(setup.skips, spacing * DENSE_INTERVAL),
             budget: setup.budget,
         })
@@ -134,16 +136,15 @@ impl Gpu {
         self.stepper.planes.live()
     }
 
-    /// Forgets those that were about another generation.
-    fn renew_questions(&mut self) {
+    fn drop_stale_queries(&mut self) {
         let event = self.stepper.schedule.now();
-        if self.questions.event != event {
-            self.questions = Questions { event, ..Questions::default() };
+        if self.queries.event != event {
+            self.queries = PendingQueries { event, ..PendingQueries::default() };
         }
     }
 
-    /// Lets the caller go on to wait for a submission only if that is allowed, or is over.
-    fn require(&self, submission: &Submission) -> Result<()> {
+    /// Pending if the submission is not done and may not be waited for.
+    fn require_readable(&self, submission: &Submission) -> Result<()> {
         if self.stepper.may_wait || submission.is_done()? { Ok(()) } else { Err(Error::pending()) }
     }
 
@@ -171,41 +172,41 @@ impl Finite for Gpu {
     }
 
     fn fingerprint(&mut self) -> Result<u64> {
-        self.renew_questions();
-        if self.questions.fingerprints.is_empty() {
-            self.questions.fingerprints =
+        self.drop_stale_queries();
+        if self.queries.fingerprints.is_empty() {
+            self.queries.fingerprints =
                 self.stepper.planes.fronts.iter().map(|front| self.counter.start(front)).collect::<Result<_>>()?;
         }
         let arrived = self
-            .questions
+            .queries
             .fingerprints
             .iter()
-            .map(|count| self.require(&count.submission).and_then(|()| count.fingerprint()));
+            .map(|count| self.require_readable(&count.submission).and_then(|()| count.fingerprint()));
         Ok(cycle::joined(arrived.collect::<Result<Vec<_>>>()?.into_iter()))
     }
 
     fn copy(&mut self) -> Result<Option<Vec<Layer>>> {
-        self.renew_questions();
+        self.drop_stale_queries();
         let fronts = &self.stepper.planes.fronts;
         if self.stepper.may_wait {
             let has_room =
                 Bitmap::bytes_for(self.front().layout.grid()) * fronts.len() as u64 <= self.budget.available();
             return has_room.then(|| self.download_states()).transpose();
         }
-        if self.questions.copies.is_empty() {
-            self.questions.copies = match fronts.iter().map(|front| Download::start(front, self.budget)).collect() {
+        if self.queries.copies.is_empty() {
+            self.queries.copies = match fronts.iter().map(|front| Download::start(front, self.budget)).collect() {
                 Err::<_, Error>(error) if error.kind() == ErrorKind::OutOfMemory => return Ok(None),
                 downloads => downloads?,
             };
         }
         let cells = self
-            .questions
+            .queries
             .copies
             .iter_mut()
             .map(Download::poll)
             .collect::<Result<Option<Vec<_>>>>()?
             .ok_or_else(Error::pending)?;
-        self.questions.copies.clear();
+        self.queries.copies.clear();
         Ok(Some(cells))
     }
 }
@@ -262,17 +263,17 @@ impl Engine for Gpu {
     }
 
     fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<Changes>> {
-        self.renew_questions();
-        if self.questions.changes.is_none() {
+        self.drop_stale_queries();
+        if self.queries.changes.is_none() {
             let Some(plane) = self.stepper.look_ahead(is_odd, cancel)? else { return Ok(None) };
             let summary = PendingSummary::start(&plane, self.budget)?;
-            self.questions.changes = Some((plane, summary));
+            self.queries.changes = Some((plane, summary));
         }
-        self.questions.changes.iter().try_for_each(|(_, summary)| self.require(&summary.submission))?;
+        self.queries.changes.iter().try_for_each(|(_, summary)| self.require_readable(&summary.submission))?;
         let finish = |(plane, summary): (_, PendingSummary)| {
             Ok(Changes { cells: Drawable::Device(plane), summary: summary.finish(self.budget)? })
         };
-        self.questions.changes.take().map(finish).transpose()
+        self.queries.changes.take().map(finish).transpose()
     }
 
     fn toggle(&mut self, patch: &Patch) -> Result<bool> {
@@ -298,7 +299,7 @@ impl Engine for Gpu {
 
     fn free_spare_memory(&mut self) {
         self.stepper.free_spare_memory();
-        (self.reads, self.questions) = Default::default();
+        (self.reads, self.queries) = Default::default();
         self.cycle_finder.drop_copy();
     }
 

@@ -145,8 +145,7 @@ impl RangeCounter {
         let row_words = u64::from(grid.width / 32 + 2 * sources.margin_words() + SPARE_WORDS);
         let words = row_words * (grid.height() + 2 * u64::from(sources.rule.reach()));
         let sizes = [4 * words * u64::from(sources.signals()), 16 * layout.texels()];
-        let most =
-            device.limits.max_storage_buffer_binding_size.min(device.limits.max_buffer_size).min(u32::MAX.into());
+        let most = device.most_storage_bytes().min(u32::MAX.into());
         if sizes.iter().any(|&size| size > most) {
             let error = Error::too_large(format!(
                 "a {grid} grid under a long-range rule needs a larger buffer than the adapter has"

@@ -37,7 +37,7 @@ impl ScratchRun {
         (self.made, self.pass.cursor) = (0, BandCursor::default());
     }
 
-    /// Makes one submission, and returns whether the copy is far enough ahead. The present `is_odd` as for a pass.
+    /// Makes one submission, and returns whether the copy is far enough ahead. `is_odd` is that of the present.
     pub(super) fn step(&mut self, kernels: &mut Kernels, present: &[&DevicePlane], is_odd: bool) -> Result<bool> {
         let sources = if self.made == 0 { present.to_vec() } else { self.reached.iter().collect() };
         self.pass.is_odd = kernels.spec.world.rule.alternates() && is_odd != (self.made % 2 == 1);

@@ -3,8 +3,8 @@
 
 use std::sync::Arc;
 
+use super::kernel_spec::KernelSpec;
 use super::sources::{CONTROL, EngineShader, PARAMS, STAMPS, SleepControl, SleepParams};
-use super::variant::KernelSpec;
 use crate::engine::sleep::Awake;
 use crate::error::Result;
 use crate::gpu::bands::{BandRange, Bands, MOST_BANDS, OWN_BUFFER, RESULT, SOURCE};
@@ -45,8 +45,7 @@ impl TileStamps {
 
     /// Whether the stamps fit in one buffer. If not, they are left out, and nothing may sleep.
     pub(super) fn fit(device: &Device, layout: &PlaneLayout) -> bool {
-        4 * (Self::count(layout) + 1)
-            <= device.limits.max_storage_buffer_binding_size.min(device.limits.max_buffer_size)
+        4 * (Self::count(layout) + 1) <= device.most_storage_bytes()
     }
 
     pub(super) fn new(device: &Arc<Device>, layout: &PlaneLayout, spec: &KernelSpec) -> Result<Self> {
@@ -110,7 +109,7 @@ impl ListedPass<'_> {
     }
 
     /// Makes the [`SleepControl`] the submission's output.
-    pub(super) fn give_counts(&self, recording: &mut Recording) {
-        recording.give(&self.control, size_of::<SleepControl>() as u64);
+    pub(super) fn output_counts(&self, recording: &mut Recording) {
+        recording.set_output(&self.control, size_of::<SleepControl>() as u64);
     }
 }

@@ -42,8 +42,10 @@ pub(super) struct Stepper {
     in_progress: Option<GpuPass>,
     /// Made when the general kernel first looks ahead.
     scratch: Option<ScratchRun>,
-    /// The share of the tiles that the last stamped pass to finish disturbed, and that the next has so far.
-    disturbed: [f64; 2],
+    /// The share of the tiles that the last stamped pass to finish disturbed.
+    disturbed: f64,
+    /// The same for the parts of the next that have finished.
+    disturbed_so_far: f64,
     /// Cell updates that the shallowest kernel may still make, to spare a small job from compiling a deep one.
     shallow_allowance: u64,
 }
@@ -67,7 +69,8 @@ impl Stepper {
             effort: Effort::default(),
             in_progress: None,
             scratch: None,
-            disturbed: [1.0, 0.0],
+            disturbed: 1.0,
+            disturbed_so_far: 0.0,
             shallow_allowance: if setup.kernel.is_some() { 0 } else { 1 << 28 },
             planes,
             changes,
@@ -105,7 +108,7 @@ impl Stepper {
     /// Records an edit, which may have woken any number of tiles.
     pub(super) fn record_edit(&mut self) {
         self.schedule.record_event(true);
-        self.disturbed[0] = self.disturbed[0].max(MOST_AWAKE);
+        self.disturbed = self.disturbed.max(MOST_AWAKE);
     }
 
     /// Makes one submission toward `run`.
@@ -125,7 +128,7 @@ impl Stepper {
         self.make_room()?;
         let mut pass = self.in_progress.take().map_or_else(|| self.next_pass(most, run.is_odd()), Ok)?;
         let (depth, is_stamped) = (pass.variant.depth, pass.listing.is_some());
-        let is_probe = is_stamped && self.disturbed[0] > MOST_AWAKE;
+        let is_probe = is_stamped && self.disturbed > MOST_AWAKE;
         // A front that is on loan must not be written.
         let most_passes = if is_probe || self.planes.fronts.iter().any(|front| Arc::strong_count(front) > 1) {
             1
@@ -141,7 +144,7 @@ impl Stepper {
         self.planes.flip(pass.targets, self.schedule.now() - 1);
         if is_probe {
             // Its answer comes later. Until then, the last one stands.
-            self.schedule.record_share(self.disturbed[0]);
+            self.schedule.record_share(self.disturbed);
         }
         self.shallow_allowance = self.shallow_allowance.saturating_sub(self.pass_cells() * u64::from(passes * depth));
         run.completed(passes * depth);
@@ -167,7 +170,7 @@ impl Stepper {
         }
     }
 
-    /// Like the next, it makes one submission, and gives the plane of active cells if that was the last.
+    /// Makes one submission, and gives the plane of active cells if that was the last.
     fn write_changes(&mut self, is_odd: bool) -> Result<Option<DevicePlane>> {
         let mut pass = self.in_progress.take().map_or_else(|| self.next_look_ahead(is_odd), Ok)?;
         if self.kernels.submit(&self.planes.sources(), &mut pass, 1)? > 0 {
@@ -177,6 +180,7 @@ impl Stepper {
         Ok(None)
     }
 
+    /// The same under the general kernel.
     fn step_scratch(&mut self, is_odd: bool) -> Result<Option<DevicePlane>> {
         let present = self.planes.sources();
         let scratch = match &mut self.scratch {
@@ -209,10 +213,10 @@ impl Stepper {
     }
 
     fn record_disturbed(&mut self, share: f64, ends_pass: bool) {
-        self.disturbed[1] += share;
+        self.disturbed_so_far += share;
         if ends_pass {
-            let [before, share] = self.disturbed;
-            self.disturbed = [share, 0.0];
+            let (before, share) = (self.disturbed, self.disturbed_so_far);
+            (self.disturbed, self.disturbed_so_far) = (share, 0.0);
             if before.min(share) <= MOST_AWAKE {
                 self.schedule.record_share(share);
             }
@@ -252,7 +256,7 @@ impl Stepper {
             _ if !is_stamped => self.tuner.current().depth,
             // Blinkers sleep only through an even number of generations.
             ..=2 => 2,
-            _ if self.disturbed[0] < FEW_AWAKE => 6,
+            _ if self.disturbed < FEW_AWAKE => 6,
             depth if depth > REACH || depth % 2 == 1 => 4,
             depth => depth,
         };
@@ -300,6 +304,6 @@ impl Stepper {
     fn expected_share(&self, can_sleep: bool) -> f64 {
         /// Listing the tiles costs as much as stepping this share of them.
         const LISTING: f64 = 0.01;
-        if can_sleep { (1.5 * self.disturbed[0] + LISTING).min(1.0) } else { 1.0 }
+        if can_sleep { (1.5 * self.disturbed + LISTING).min(1.0) } else { 1.0 }
     }
 }

@@ -6,7 +6,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::variant::{KernelSpec, KernelVariant};
+use super::kernel_spec::KernelSpec;
+use super::variant::KernelVariant;
 use crate::cells::Grid;
 use crate::gpu::Device;
 use crate::platform::folders;

@@ -35,17 +35,17 @@ impl BaseCase {
         }
     }
 
-    pub(super) fn leaf_format(&self, rule: Rule, has_walls: bool) -> LeafFormat {
+    pub(super) fn leaf_format(&self, rule: Rule, has_obstacles: bool) -> LeafFormat {
         let level = match (self, rule.suffix()) {
             (Self::Lookups(_), _) => BYTE_LEVEL,
             (_, Some(Suffix::Super | Suffix::Investigator)) => SMALL_LEVEL,
             _ => LEAF_LEVEL,
         };
-        LeafFormat::new(level, rule.planes(), has_walls)
+        LeafFormat::new(level, rule.planes(), has_obstacles)
     }
 
-    /// Writes the central leaf of each quad after some generations, of which the first `is_odd` if the world's is.
-    /// If the format has changes, a leaf of those follows each.
+    /// Writes the central leaf of each quad after `generations`: their number, and whether an alternating rule starts
+    /// with its odd step. If the format has changes, a leaf of those follows each.
     pub(super) fn solve(&self, store: &Store, quads: &[[Id; 4]], generations: (usize, bool), centres: &mut [u64]) {
         match self {
             Self::Sweeps(sweeper) if store.format.level == SMALL_LEVEL => {
@@ -87,7 +87,7 @@ fn sweep<S: Simd>(
             }
         }
         if generations.0 > 0 {
-            let step = BlockStep::of_centres(quads.len(), store.format.has_walls, generations);
+            let step = BlockStep::of_centres(quads.len(), store.format.has_obstacles, generations);
             blocks.step((simd, sweeper), &BlockStep { finds_changes, ..step });
         }
         for plane in 0..planes {
@@ -113,9 +113,9 @@ fn sweep_small(
     centres: &mut [u64],
 ) {
     const MARGIN: usize = SMALL_SIDE / 2;
-    let (squares, LeafFormat { state_planes, has_walls, .. }) = (store.squares(), store.format);
+    let (squares, LeafFormat { state_planes, has_obstacles, .. }) = (store.squares(), store.format);
     let (words, across, top) = (squares.leaf(Id::EMPTY).len(), 4 * sweeper.lanes(), MARGIN - generations);
-    let (sweeps, rows) = (sweeper.sweeps(RowLayout::Blocks, has_walls, is_odd), SMALL_SIDE + 2 * generations);
+    let (sweeps, rows) = (sweeper.sweeps(RowLayout::Blocks, has_obstacles, is_odd), SMALL_SIDE + 2 * generations);
     let (cells, blocked) = blocks.rows(sweeper, 2 * SMALL_SIDE);
     for (quads, centres) in quads.chunks(across).zip(centres.chunks_mut(across * words)) {
         for plane in 0..store.format.planes() {

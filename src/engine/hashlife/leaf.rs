@@ -12,20 +12,20 @@ pub(super) struct LeafFormat {
     /// The planes that make a state, which bytes hold as one.
     pub(super) state_planes: usize,
     /// Whether the obstacles follow the state, as one more plane or as more bytes.
-    pub(super) has_walls: bool,
+    pub(super) has_obstacles: bool,
     /// Whether each future comes with the cells that change on the way, as `history.rs` explains.
     pub(super) has_changes: bool,
     words: usize,
 }
 
 impl LeafFormat {
-    pub(super) fn new(level: u32, state_planes: usize, has_walls: bool) -> Self {
+    pub(super) fn new(level: u32, state_planes: usize, has_obstacles: bool) -> Self {
         let bits = match level {
-            BYTE_LEVEL => 8 * (1 + usize::from(has_walls)),
-            _ => state_planes + usize::from(has_walls),
+            BYTE_LEVEL => 8 * (1 + usize::from(has_obstacles)),
+            _ => state_planes + usize::from(has_obstacles),
         };
         let words = ((bits << (2 * level)) / 64).next_multiple_of(2);
-        Self { level, state_planes, has_walls, has_changes: false, words }
+        Self { level, state_planes, has_obstacles, has_changes: false, words }
     }
 
     pub(super) fn with_changes(self, has_changes: bool) -> Self {
@@ -42,7 +42,7 @@ impl LeafFormat {
     }
 
     pub(super) fn planes(self) -> usize {
-        self.state_planes + usize::from(self.has_walls)
+        self.state_planes + usize::from(self.has_obstacles)
     }
 
     /// The most generations that four leaves can be stepped.

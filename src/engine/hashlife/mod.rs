@@ -10,7 +10,8 @@
 //! which threads share. Squares are named by their contents, so the cells are the same however the threads interleave.
 //!
 //! A leaf has a plane for each bit of the state, and one for obstacles, which also make the edge of a bounded grid.
-//! Under a rule table it is 4 by 4, with a byte for each cell. History mostly needs only two states: see `history.rs`.
+//! Under Super and Investigator it is 8 by 8, and under a rule table 4 by 4, with a byte for each cell. History mostly
+//! needs only two states: see `history.rs`.
 //!
 //! When memory runs out, the step in progress is abandoned, garbage is collected, and the step is tried again, smaller
 //! if need be.
@@ -61,12 +62,12 @@ const FIRST_EXPONENT: u32 = 6;
 
 pub(super) fn new(spec: Spec, trees: &Planes<Arc<Quadtree>>, setup: &Setup) -> Result<Box<dyn Engine>> {
     let Spec { rule, topology } = spec;
-    let has_walls = !trees.obstacles.is_empty() || matches!(topology, Topology::Bounded(_) | Topology::Strip(_));
+    let has_obstacles = !trees.obstacles.is_empty() || matches!(topology, Topology::Bounded(_) | Topology::Strip(_));
     let has_changes =
         rule.suffix() == Some(Suffix::History) && !is_framed(topology) && history::is_passive(trees, setup.budget)?;
     let rule = if has_changes { rule.without_suffix() } else { rule };
     let base_case = BaseCase::new(rule, setup.simd);
-    let format = base_case.leaf_format(rule, has_walls).with_changes(has_changes);
+    let format = base_case.leaf_format(rule, has_obstacles).with_changes(has_changes);
     let mut engine = Hashlife::new(topology, (base_case, format), &trees.obstacles, setup);
     engine.load(trees)?;
     Ok(Box::new(engine))
@@ -128,9 +129,9 @@ impl Hashlife {
         let doublings = self.elapsed.bits().saturating_sub(1) as u32;
         let fitting = longest_exponent(self.topology).unwrap_or(u32::MAX);
         let allowed = doublings.max(FIRST_EXPONENT).min(self.largest_exponent.unwrap_or(u32::MAX)).min(fitting);
-        let odd = run.remaining().iter_u32_digits().next().unwrap_or(0) % self.store.format.base_generations();
-        if odd > 0 && odd.next_power_of_two().ilog2() <= allowed {
-            return (Leap::exactly(odd), odd.into(), odd.next_power_of_two().ilog2());
+        let remainder = run.remaining().iter_u32_digits().next().unwrap_or(0) % self.store.format.base_generations();
+        if remainder > 0 && remainder.next_power_of_two().ilog2() <= allowed {
+            return (Leap::exactly(remainder), remainder.into(), remainder.next_power_of_two().ilog2());
         }
         let exponent = (run.remaining().trailing_zeros().unwrap_or(0) as u32).min(allowed);
         (Leap::power_of_two(exponent), BigUint::from(1u32) << exponent, exponent)
@@ -301,7 +302,7 @@ impl Engine for Hashlife {
 
     fn toggle(&mut self, patch: &Patch) -> Result<bool> {
         let Some(area) = Rect::around(patch.flips.iter().map(|flips| flips.bounds())) else { return Ok(true) };
-        if !self.store.format.has_walls && !patch.flips.obstacles.is_empty() {
+        if !self.store.format.has_obstacles && !patch.flips.obstacles.is_empty() {
             return Ok(false);
         }
         let edited = self.edited(patch, &area)?;

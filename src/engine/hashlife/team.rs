@@ -1,9 +1,9 @@
 //! How the threads of a leap share out work, and stop.
 //!
-//! A thread with nothing to do says so at its desk. One that has just claimed a batch of nodes then leaves half of them
-//! there. Results come back through the nodes themselves, so a task is only a list of them.
+//! A thread with nothing to do says so in its mailbox. One that has just claimed a batch of nodes then leaves half of
+//! them there. Results come back through the nodes themselves, so a task is only a list of them.
 //!
-//! A thread that waits for nodes of some level takes tasks of that level or below, from any desk. So its own
+//! A thread that waits for nodes of some level takes tasks of that level or below, from any mailbox. So its own
 //! unfinished claims are always of higher levels than what it waits for, and no ring of threads can wait for each other.
 
 use std::sync::atomic::Ordering::Relaxed;
@@ -28,7 +28,7 @@ pub(super) struct SharedTask {
 }
 
 #[derive(Default)]
-struct Desk {
+struct Mailbox {
     /// The highest level that its thread would take now, or 0 if that is busy.
     wanted_level: AtomicU32,
     /// The lowest level among the tasks, or 0 if there are none.
@@ -36,7 +36,7 @@ struct Desk {
     tasks: Mutex<Vec<SharedTask>>,
 }
 
-impl Desk {
+impl Mailbox {
     fn change_tasks<T>(&self, change: impl FnOnce(&mut Vec<SharedTask>) -> T) -> T {
         let mut tasks: MutexGuard<_> = self.tasks.lock().unwrap_or_else(PoisonError::into_inner);
         let outcome = change(&mut tasks);
@@ -46,20 +46,20 @@ impl Desk {
 }
 
 pub(super) struct Team {
-    desks: Vec<CachePadded<Desk>>,
-    /// The desks that want a task.
+    mailboxes: Vec<CachePadded<Mailbox>>,
+    /// The mailboxes that want a task.
     idle: CachePadded<AtomicUsize>,
     interruption: OnceLock<Interruption>,
 }
 
 impl Team {
     pub(super) fn new(threads: usize) -> Self {
-        let desks = (0..threads).map(|_| CachePadded::default()).collect();
-        Self { desks, idle: CachePadded::default(), interruption: OnceLock::new() }
+        let mailboxes = (0..threads).map(|_| CachePadded::default()).collect();
+        Self { mailboxes, idle: CachePadded::default(), interruption: OnceLock::new() }
     }
 
     pub(super) fn threads(&self) -> usize {
-        self.desks.len()
+        self.mailboxes.len()
     }
 
     /// Stops every thread. Returns the first reason that was given.
@@ -78,22 +78,22 @@ impl Team {
         if claimed.len() < 2 * least || self.idle.load(Relaxed) == 0 {
             return;
         }
-        for desk in self.desks[giver + 1..].iter().chain(&self.desks[..giver]) {
-            let wanted = desk.wanted_level.load(Relaxed);
+        for mailbox in self.mailboxes[giver + 1..].iter().chain(&self.mailboxes[..giver]) {
+            let wanted = mailbox.wanted_level.load(Relaxed);
             if claimed.len() >= 2 * least
                 && wanted >= level
-                && desk.wanted_level.compare_exchange(wanted, 0, Relaxed, Relaxed).is_ok()
+                && mailbox.wanted_level.compare_exchange(wanted, 0, Relaxed, Relaxed).is_ok()
             {
                 self.idle.fetch_sub(1, Relaxed);
                 let ids = claimed.split_off(claimed.len() / 2);
-                desk.change_tasks(|tasks| tasks.push(SharedTask { level, ids }));
+                mailbox.change_tasks(|tasks| tasks.push(SharedTask { level, ids }));
             }
         }
     }
 
     /// Says that a thread would take a task up to some level, or with 0 that it is busy.
     pub(super) fn ask(&self, thread: usize, level: u32) {
-        let wanted = &self.desks[thread].wanted_level;
+        let wanted = &self.mailboxes[thread].wanted_level;
         if wanted.load(Relaxed) != level {
             match (wanted.swap(level, Relaxed), level) {
                 (0, 1..) => self.idle.fetch_add(1, Relaxed),
@@ -103,12 +103,12 @@ impl Team {
         }
     }
 
-    /// A task up to some level: from a thread's own desk, or else from any if it `looks_around`.
-    pub(super) fn take(&self, thread: usize, level: u32, looks_around: bool) -> Option<SharedTask> {
-        let desks = self.desks[thread..].iter().chain(&self.desks[..thread]);
-        let desks = desks.take(if looks_around { self.desks.len() } else { 1 });
-        desks.filter(|desk| (1..=level).contains(&desk.offered_level.load(Relaxed))).find_map(|desk| {
-            desk.change_tasks(|tasks| tasks.iter().position(|task| task.level <= level).map(|at| tasks.remove(at)))
+    /// A task up to some level: from a thread's own mailbox, or else from any if it `may_steal`.
+    pub(super) fn take(&self, thread: usize, level: u32, may_steal: bool) -> Option<SharedTask> {
+        let mailboxes = self.mailboxes[thread..].iter().chain(&self.mailboxes[..thread]);
+        let mailboxes = mailboxes.take(if may_steal { self.mailboxes.len() } else { 1 });
+        mailboxes.filter(|mailbox| (1..=level).contains(&mailbox.offered_level.load(Relaxed))).find_map(|mailbox| {
+            mailbox.change_tasks(|tasks| tasks.iter().position(|task| task.level <= level).map(|at| tasks.remove(at)))
         })
     }
 }

@@ -1,4 +1,5 @@
-//! Worlds and edits on their way into the store, and cells on their way out.
+//! Whole worlds and edits into the store and back out, with their edges and History's layers. `exchange.rs` copies
+//! the squares.
 
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use crate::cells::{Planes, Rect};
 use crate::error::Result;
 
 impl Hashlife {
-    /// A leap leaves copies and other remains outside a framed world, which are cut off.
+    /// One plane of the state. Whatever a leap has left outside a framed world is cut off.
     pub(super) fn plane(&self, plane: usize) -> Result<Arc<Quadtree>> {
         let (Root { ids: [id, ..], root_square }, budget) = (&self.root, self.budget.unlimited());
         let tree = self.store.export(([*id], root_square), |[id]| self.store.plane_of(id, plane), budget)?;

@@ -14,16 +14,11 @@ use crate::engine::auto::AutoEngine;
 use crate::engine::cpu::Cpu;
 use crate::engine::hashlife;
 use crate::engine::interface::Engine;
-use crate::engine::options::Setup;
 use crate::engine::run::RunControl;
 use crate::engine::tiles::Tiles;
-use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::format::{self, ReadOptions};
-use crate::memory::Budget;
 use crate::platform::Clock;
-use crate::rule::Rule;
-use crate::world::Topology;
 
 /// A real engine, whose every step moves the clock on.
 struct TimedEngine {

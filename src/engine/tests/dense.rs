@@ -1,17 +1,13 @@
+//! The `cpu` engine under two-state rules, and what it counts.
+
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::*;
 use crate::circuit::sweep::Sweeper;
-use crate::engine::options::Setup;
-use crate::engine::simulation::Simulation;
-use crate::engine_kind::EngineKind;
 use crate::error::ErrorKind;
-use crate::memory::Budget;
 use crate::platform::Instant;
-use crate::rule::Rule;
 use crate::testing::{any_rule, seeded};
-use crate::world::{Topology, World};
 
 proptest! {
     #![proptest_config(seeded(160))]

@@ -1,12 +1,7 @@
 //! Every family of rules on every topology, on each engine that runs it.
 
-use std::sync::atomic::AtomicBool;
-use std::time::Duration;
-
 use super::*;
 use crate::cells::patch::Patch;
-use crate::engine::EditableSimulation;
-use crate::platform::Instant;
 use crate::testing::{
     RuleModel, Sample, Shape, any_glued_shape, any_history_model, any_model, any_range_model, any_short_model,
     any_tube_shape, range_model, seeded, states_of,
@@ -40,7 +35,7 @@ fn check_sample(mut sample: Sample, steps: &[u32], is_gpu: bool) {
 }
 
 fn plain_grid(rule: &RuleModel, sides: [i64; 2], wraps: bool) -> Shape {
-    let sides = sides.map(|side| if rule.text.contains(',') { side.max(2 * rule.reach) } else { side });
+    let sides = sides.map(|side| if rule.is_larger_than_life() { side.max(2 * rule.reach) } else { side });
     if wraps { Shape::Torus(sides, [0; 2]) } else { Shape::Walled(sides) }
 }
 
@@ -63,12 +58,7 @@ fn check_skipping(sample: &Sample, steps: &[u32], is_gpu: bool) {
         setups.into_iter().map(|setup| EditableSimulation::new(&world, setup).unwrap()).collect();
     for (nth, &count) in (0..).zip(steps) {
         let mut worlds = simulations.iter_mut().map(|simulation| {
-            let goal = simulation.simulation().generation() + count;
-            while *simulation.simulation().generation() < goal {
-                let (left, deadline) =
-                    (&goal - simulation.simulation().generation(), Instant::now() + Duration::from_secs(9));
-                simulation.advance_until(&left, &AtomicBool::new(false), deadline).unwrap();
-            }
+            advance(simulation, count);
             (simulation.setup().engine, contents(&simulation.simulation().world().unwrap()))
         });
         let expected = worlds.next().unwrap().1;
@@ -90,7 +80,7 @@ fn roomy_sample() -> impl Strategy<Value = Sample> {
         Shape::Sphere(270),
     ];
     (any_model(), prop::sample::select(&shapes[..]), any::<u64>()).prop_map(|(rule, shape, seed)| {
-        let shape = if rule.text.contains(',') { Shape::Torus([500, 200], [0; 2]) } else { shape };
+        let shape = if rule.is_larger_than_life() { Shape::Torus([500, 200], [0; 2]) } else { shape };
         Sample::soup(rule, shape, 14, seed)
     })
 }

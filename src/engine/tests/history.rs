@@ -1,14 +1,10 @@
 //! History on Hashlife, in runs too long for the per-cell stepper, against the engines that step all seven states.
 
 use std::num::NonZero;
-use std::sync::atomic::AtomicBool;
-use std::time::Duration;
 
 use super::*;
 use crate::cells::patch::Patch;
-use crate::engine::EditableSimulation;
 use crate::format::{self, ReadOptions};
-use crate::platform::Instant;
 use crate::testing::states_of;
 
 fn world_of(body: &str, suffix: &str) -> World {
@@ -57,12 +53,7 @@ fn edits_between_leaps_give_the_same_states_even_when_one_draws_state_6() {
                 let brush = new.occupied(budget).unwrap();
                 let flips = old.zip(new).try_map(|(old, new)| old.intersection(&brush, budget)?.xor(&new, budget));
                 simulation.toggle(&Patch { flips: flips.unwrap() }).unwrap();
-                let goal = simulation.simulation().generation() + 70u32;
-                while *simulation.simulation().generation() < goal {
-                    let (left, deadline) =
-                        (&goal - simulation.simulation().generation(), Instant::now() + Duration::from_secs(9));
-                    simulation.advance_until(&left, &AtomicBool::new(false), deadline).unwrap();
-                }
+                advance(simulation, 70);
                 states_of(&simulation.simulation().world().unwrap())
             });
             assert!(states[0] == states[1], "after {drawn}{suffix}");

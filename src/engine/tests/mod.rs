@@ -13,8 +13,12 @@ mod skipping;
 mod sparse;
 mod threads;
 
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
 use proptest::prelude::*;
 
+use super::editable::EditableSimulation;
 use super::options::Setup;
 use super::simulation::Simulation;
 use crate::cells::geometry::Point;
@@ -23,6 +27,7 @@ use crate::circuit::simd;
 use crate::engine_kind::EngineKind;
 use crate::format::library;
 use crate::memory::Budget;
+use crate::platform::Instant;
 use crate::rule::Rule;
 use crate::testing::{CellSet, available_engines, contents, setup_of as setup, stepped_by_cell};
 use crate::world::{Spec, Topology, World};
@@ -102,6 +107,14 @@ fn check(world: &World, steps: &[u32], setups: impl IntoIterator<Item = Setup>) 
 /// The CPU engine that steps this world without Hashlife.
 fn direct_engine(world: &World) -> EngineKind {
     if world.topology() == Topology::Unbounded { EngineKind::Tiles } else { EngineKind::Cpu }
+}
+
+fn advance(simulation: &mut EditableSimulation, generations: u32) {
+    let goal = simulation.simulation().generation() + generations;
+    while *simulation.simulation().generation() < goal {
+        let left = &goal - simulation.simulation().generation();
+        simulation.advance_until(&left, &AtomicBool::new(false), Instant::now() + Duration::from_secs(9)).unwrap();
+    }
 }
 
 fn cells_after(world: &World, generations: u32, setup: &Setup) -> Planes<CellSet> {

@@ -1,13 +1,11 @@
 //! Long runs of mostly settled grids, in which blocks sleep and are woken.
 
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
 
 use super::*;
 use crate::cells::Layer;
 use crate::cells::patch::Patch;
-use crate::engine::{Changes, Drawable, EditableSimulation};
-use crate::platform::Instant;
+use crate::engine::{Changes, Drawable};
 use crate::testing::{cells_of, seeded};
 
 const THINGS: [&str; 7] = ["glider", "glider", "lightweight-spaceship", "pulsar", "blinker", "block", "r-pentomino"];
@@ -60,16 +58,8 @@ fn cells_in(layer: &Layer) -> CellSet {
     cells_of(&layer.to_tree(Budget::default()).unwrap())
 }
 
-fn advance(simulation: &mut EditableSimulation, generations: u32) {
-    let goal = simulation.simulation().generation() + generations;
-    while *simulation.simulation().generation() < goal {
-        let left = &goal - simulation.simulation().generation();
-        simulation.advance_until(&left, &AtomicBool::new(false), Instant::now() + Duration::from_secs(9)).unwrap();
-    }
-}
-
 /// Checks the active cells, and their summary, against six generations of the per-cell stepper.
-pub(super) fn check_changes(simulation: &mut Simulation, present: &World) {
+fn check_changes(simulation: &mut Simulation, present: &World) {
     let shown = simulation.drawables().unwrap().0;
     let Changes { cells, summary } = simulation.changes(&shown, &AtomicBool::new(false)).unwrap().unwrap();
     let cells = match cells {
@@ -200,12 +190,12 @@ fn ash_sleeps_and_only_the_cells_that_are_stepped_are_counted() {
         .with_cells(ash.chain(placed((0, [0, 2], [false; 2]), area)))
         .unwrap();
     // Pulsars sleep on `gpu` only once most of the grid does.
-    let without_pulsars = world
+    let one_pulsar = world
         .clone()
         .with_cells(placed((0, [0, 2], [false; 2]), area).into_iter().chain(placed((3, [500, 500], [false; 2]), area)))
         .unwrap();
     for setup in every_setup(&world).filter(|setup| setup.engine != EngineKind::Hashlife) {
-        let world = if setup.engine == EngineKind::Gpu { &without_pulsars } else { &world };
+        let world = if setup.engine == EngineKind::Gpu { &one_pulsar } else { &world };
         let [skipping, all] = [true, false].map(|skips| {
             let mut simulation = Simulation::with_setup(world, &Setup { skips, ..setup.clone() }).unwrap();
             simulation.advance(48u32).unwrap();

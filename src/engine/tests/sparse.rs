@@ -1,3 +1,5 @@
+//! `tiles` and `hashlife`: exact cells, huge leaps and tight memory.
+
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
@@ -5,19 +7,11 @@ use fearless_simd::Level;
 use num_bigint::BigUint;
 
 use super::*;
-use crate::cells::geometry::Point;
-use crate::cells::{Planes, Rect};
 use crate::circuit::sweep::Sweeper;
-use crate::engine::options::{Purpose, Setup};
-use crate::engine::simulation::Simulation;
-use crate::engine_kind::EngineKind;
+use crate::engine::options::Purpose;
 use crate::error::ErrorKind;
-
-use crate::memory::Budget;
 use crate::platform::Instant;
-use crate::rule::Rule;
-use crate::testing::{CellSet, Sample, Shape, any_rule, any_short_model, available_engines, seeded, states_of};
-use crate::world::{Topology, World};
+use crate::testing::{Sample, Shape, any_rule, any_short_model, seeded, states_of};
 
 fn chaos(side: u64) -> World {
     soup(Rule::default(), Topology::Unbounded, grid(side, side), 0.0, 11)

@@ -24,7 +24,7 @@ impl TileBatch<'_, '_> {
         let current: &[TileRows] = bytemuck::cast_slice(&self.current.lines).as_chunks().0;
         let planes = sweeper.planes();
         if Vector::<S>::TERNARY && sweeper.is_life() {
-            // Its rows are so cheap that choosing among them costs more than it saves.
+            // Life's rows are then so cheap that choosing among them costs more than it saves.
             self.tiles.iter_mut().for_each(|tile| tile.changed_rows = u64::MAX);
         } else {
             // The tiles of a group step equally many rows.

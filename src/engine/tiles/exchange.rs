@@ -5,6 +5,7 @@ use std::sync::Arc;
 use num_bigint::{BigInt, BigUint};
 
 use super::matrix::{Matrix, TilePosition};
+use super::shape::TileShape;
 use crate::cells::bits::{bit_range, bits_at};
 use crate::cells::geometry::Point;
 use crate::cells::patch::Patch;
@@ -12,6 +13,7 @@ use crate::cells::tree::{LEAF_LEVEL, LEAF_SIDE, Leaf, Quadtree, ScatterBuilder, 
 use crate::cells::{Planes, Rect};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
+use crate::memory::Budget;
 
 /// The widest pattern whose coordinates, however it grows, stay within a machine word.
 const WIDEST_EXPONENT: u64 = 56;
@@ -34,7 +36,13 @@ impl LeafPart<'_> {
 }
 
 impl Matrix {
-    pub(super) fn import(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<()> {
+    pub(super) fn of_trees(trees: &Planes<Arc<Quadtree>>, shape: TileShape, budget: Budget) -> Result<Self> {
+        let mut matrix = Self::empty(trees, shape, budget);
+        matrix.import(trees)?;
+        Ok(matrix)
+    }
+
+    fn import(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<()> {
         let Some(bounds) = Rect::around(trees.states().map(|tree| tree.bounds())) else { return Ok(()) };
         if bounds.width.bits().max(bounds.height.bits()) > WIDEST_EXPONENT {
             let error = Error::unsupported(format!("tiles cannot run a pattern over 2^{WIDEST_EXPONENT} cells wide"));

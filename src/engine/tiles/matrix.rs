@@ -33,8 +33,9 @@ pub(super) struct Matrix {
 }
 
 impl Matrix {
-    pub(super) fn new(trees: &Planes<Arc<Quadtree>>, shape: TileShape, budget: Budget) -> Result<Self> {
-        let mut matrix = Self {
+    /// With the obstacles and the origin of some trees, and no tiles yet.
+    pub(super) fn empty(trees: &Planes<Arc<Quadtree>>, shape: TileShape, budget: Budget) -> Self {
+        Self {
             cells: [TileStore::new(shape), TileStore::new(shape)],
             shape,
             around: vec![Neighbourhood::default()],
@@ -46,9 +47,7 @@ impl Matrix {
             origin: trees.live.root_square().origin.clone(),
             budget,
             lease: budget.lease(),
-        };
-        matrix.import(trees)?;
-        Ok(matrix)
+        }
     }
 
     fn tile_bytes(&self) -> u64 {

@@ -56,7 +56,7 @@ pub(super) struct Tiles {
     /// Roughly what a tile costs, against one of Life.
     tile_cost: u32,
     /// The generations in the last step, and how many steps in a row have had that many.
-    stride: (u32, u32),
+    equal_steps: (u32, u32),
     /// The cost of the last step.
     last_work: u32,
 }
@@ -71,7 +71,7 @@ impl Tiles {
             RuleKernel::Subgrids(_) => 8 * shape.words.pow(2) as u32,
         };
         Ok(Self {
-            matrix: Matrix::new(trees, shape, setup.budget)?,
+            matrix: Matrix::of_trees(trees, shape, setup.budget)?,
             awake: Vec::new(),
             stepped: Vec::new(),
             disturbed: Vec::new(),
@@ -79,7 +79,7 @@ impl Tiles {
             kernel,
             most_generations: shape.most_generations(rule),
             tile_cost,
-            stride: (0, 0),
+            equal_steps: (0, 0),
             last_work: 0,
         })
     }
@@ -88,7 +88,7 @@ impl Tiles {
     fn step(&mut self, run: &mut RunControl) -> Result<u32> {
         let generations = run.remaining_up_to(self.most_generations);
         // Taken, so that an error below leaves everything to be woken afresh.
-        let (last, repeats) = std::mem::take(&mut self.stride);
+        let (last, repeats) = std::mem::take(&mut self.equal_steps);
         let repeats = if last == generations { repeats } else { 0 };
         std::mem::swap(&mut self.awake, &mut self.stepped);
         self.awake.fill(0);
@@ -114,7 +114,7 @@ impl Tiles {
             self.matrix.cells.swap(0, 1);
             run.completed(generations);
         }
-        self.stride = (generations, (repeats + 1).min(2));
+        self.equal_steps = (generations, (repeats + 1).min(2));
         Ok(count)
     }
 
@@ -228,8 +228,8 @@ impl Engine for Tiles {
 
     fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<bool> {
         // Freed first, so that two matrices never exist at once.
-        self.matrix = Matrix::new(&Planes::default(), self.matrix.shape, self.matrix.budget)?;
-        (self.matrix, self.stride) = (Matrix::new(trees, self.matrix.shape, self.matrix.budget)?, (0, 0));
+        self.matrix = Matrix::empty(&Planes::default(), self.matrix.shape, self.matrix.budget);
+        (self.matrix, self.equal_steps) = (Matrix::of_trees(trees, self.matrix.shape, self.matrix.budget)?, (0, 0));
         Ok(true)
     }
 
@@ -251,7 +251,7 @@ impl Engine for Tiles {
     }
 
     fn toggle(&mut self, patch: &Patch) -> Result<bool> {
-        self.stride = (0, 0);
+        self.equal_steps = (0, 0);
         self.matrix.toggle(patch)
     }
 

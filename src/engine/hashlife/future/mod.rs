@@ -56,10 +56,10 @@ pub(super) fn future_of(
     store.admit_threads(team.threads());
     let (context, mut ids) = (&LeapContext { store, base_case, leap, run, team }, [id]);
     let outcome = rayon::in_place_scope(|scope| {
-        let _dismissal = Dismissal(&context.team);
-        let recruit = || recruit(scope, context);
-        let recruit = (context.team.threads() > 1).then_some(&recruit as &dyn Fn());
-        Recursion { recruit, ..Recursion::new(context, 0) }.futures(&mut ids, level)
+        let _stop = StopOnDrop(&context.team);
+        let spawn = || spawn_helpers(scope, context);
+        let spawn_helpers = (context.team.threads() > 1).then_some(&spawn as &dyn Fn());
+        Recursion { spawn_helpers, ..Recursion::new(context, 0) }.futures(&mut ids, level)
     });
     while let Some(task) = context.team.take(0, u32::MAX, true) {
         context.release(&task.ids);
@@ -72,18 +72,18 @@ pub(super) fn future_of(
 }
 
 /// Stops the team when a thread leaves it, even by a panic.
-struct Dismissal<'a>(&'a Team);
+struct StopOnDrop<'a>(&'a Team);
 
-impl Drop for Dismissal<'_> {
+impl Drop for StopOnDrop<'_> {
     fn drop(&mut self) {
         self.0.stop(Interruption::Interrupted);
     }
 }
 
-fn recruit<'a>(scope: &Scope<'a>, context: &'a LeapContext) {
+fn spawn_helpers<'a>(scope: &Scope<'a>, context: &'a LeapContext) {
     for thread in 1..context.team.threads() {
         scope.spawn(move |_| {
-            let (_dismissal, mut recursion) = (Dismissal(&context.team), Recursion::new(context, thread));
+            let (_stop, mut recursion) = (StopOnDrop(&context.team), Recursion::new(context, thread));
             recursion.interner.is_shared = true;
             _ = recursion.help_until(u32::MAX, || false);
         });
@@ -120,9 +120,10 @@ struct Recursion<'a> {
     squares: StoreView<'a>,
     interner: Interner,
     /// Starts the other threads. That waits for the first poll, because a short leap is quicker alone.
-    recruit: Option<&'a dyn Fn()>,
+    spawn_helpers: Option<&'a dyn Fn()>,
     finished_since_poll: usize,
     spare_batches: Vec<NodeBatch>,
+    /// Room for `claim` to list places in.
     unknown: Vec<u32>,
     /// What is about to be looked up.
     nodes: Vec<NodeKey>,
@@ -137,7 +138,7 @@ impl<'a> Recursion<'a> {
             context,
             squares: context.store.squares(),
             interner,
-            recruit: None,
+            spawn_helpers: None,
             finished_since_poll: 0,
             spare_batches,
             unknown: vec![0; BATCH],
@@ -172,7 +173,7 @@ impl<'a> Recursion<'a> {
         Ok(())
     }
 
-    /// Takes on other threads' tasks, up to some level, until something is so.
+    /// Takes on other threads' tasks, up to some level, until `is_done`.
     fn help_until(&mut self, level: u32, is_done: impl Fn() -> bool) -> Result<(), Interruption> {
         /// Rounds of waiting before it lets other threads run, and before it sleeps.
         const SPINS: u32 = 200;
@@ -247,7 +248,7 @@ impl<'a> Recursion<'a> {
             true => self.solve_with_changes(batch, level),
             false => self.solve(batch, level),
         };
-        self.settle(batch, level, outcome)
+        self.publish(batch, level, outcome)
     }
 
     /// Leaves the future of each claimed node in `batch.squares`.
@@ -270,7 +271,7 @@ impl<'a> Recursion<'a> {
         Ok(self.join_quarters(&mut batch.squares)?)
     }
 
-    /// Makes ready the four overlapping nodes in each nine squares.
+    /// Puts the keys of the four overlapping nodes of each nine squares in `self.nodes`.
     #[inline(always)]
     fn group_in_four(&mut self, squares: &[Id]) {
         self.nodes.clear();
@@ -287,8 +288,14 @@ impl<'a> Recursion<'a> {
         self.join_nodes(squares)
     }
 
+    /// Stores the futures of a batch, or gives up its claims if it failed. Now and then it polls the run.
     #[inline(never)]
-    fn settle(&mut self, batch: &NodeBatch, level: u32, outcome: Result<(), Interruption>) -> Result<(), Interruption> {
+    fn publish(
+        &mut self,
+        batch: &NodeBatch,
+        level: u32,
+        outcome: Result<(), Interruption>,
+    ) -> Result<(), Interruption> {
         let LeapContext { team, run, .. } = self.context;
         if let Err(reason) = outcome {
             // First, so that whoever finds a claim gone also finds the team stopped.
@@ -306,9 +313,9 @@ impl<'a> Recursion<'a> {
             if run.should_return() {
                 return Err(team.stop(Interruption::Interrupted));
             }
-            if let Some(recruit) = self.recruit.take() {
+            if let Some(spawn) = self.spawn_helpers.take() {
                 self.interner.is_shared = true;
-                recruit();
+                spawn();
             }
         }
         Ok(())
@@ -337,7 +344,7 @@ impl<'a> Recursion<'a> {
         self.context.store.nodes.intern_all(&mut self.interner, self.nodes.as_flattened(), joined)
     }
 
-    /// The central half, with no time passing, of the square of `level` that each of the nodes would be.
+    /// The central half, with no time passing, of the square of `level` that each of `self.nodes` is the key of.
     #[inline(never)]
     fn take_centres(&mut self, level: u32, centres: &mut Vec<Id>) -> Result<(), Full> {
         let quads: &mut [[Id; 4]] = bytemuck::cast_slice_mut(&mut self.nodes);
@@ -352,7 +359,7 @@ impl<'a> Recursion<'a> {
         self.join_nodes(centres)
     }
 
-    /// The central leaf of each of the nodes, some generations on.
+    /// The central leaf of each of `self.nodes`, some generations on.
     #[inline(never)]
     fn step_leaves(&mut self, generations: u32, centres: &mut Vec<Id>) -> Result<(), Full> {
         let LeapContext { store, base_case, run, .. } = *self.context;
