@@ -1,4 +1,4 @@
-//! The names of the engines. They stand above everything else, because an error may recommend one.
+//! The names of the engines. They are apart from `engine/`, because an error may recommend one.
 
 use std::fmt;
 

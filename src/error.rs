@@ -129,6 +129,7 @@ impl Error {
         Self::new(ErrorKind::OutOfMemory, message)
     }
 
+    /// Fails once `cancel` is set.
     #[inline]
     pub(crate) fn if_cancelled(cancel: &AtomicBool) -> Result<()> {
         if cancel.load(Ordering::Relaxed) { Err(Self::new(ErrorKind::Cancelled, "it was cancelled")) } else { Ok(()) }

@@ -16,8 +16,9 @@ pub(crate) const FLAT_COORDINATE: i64 = 1 << 60;
 pub(crate) const GRID_SIDE: u32 = 2_000_000_000;
 /// Pixels of a picture.
 pub(crate) const PICTURE_PIXELS: u64 = 1 << 32;
-/// States of a rule, and characters of a rule string, as in Golly.
+/// States of a rule, as in Golly.
 pub(crate) const STATES: u16 = 256;
+/// Characters of a rule string, as in Golly.
 pub(crate) const RULE_CHARACTERS: usize = 2000;
 /// Bytes of a rule file.
 pub(crate) const RULE_FILE_BYTES: usize = 16 << 20;

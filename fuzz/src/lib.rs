@@ -8,6 +8,7 @@ pub fn read(start: &[u8], bytes: &[u8]) {
     options.memory = Some(64 << 20);
     let Ok(loaded) = format::read([start, bytes].concat().as_slice(), "input", &options) else { return };
     let census = loaded.world.census().expect("a world that was read can be counted");
+    // RLE lists every run, so it is tried only on few cells.
     let is_small = census.population + census.obstacles < 2000u32.into();
     for format in [Format::Macrocell, Format::Rle].into_iter().take(1 + usize::from(is_small)) {
         let mut saved = Vec::new();

@@ -73,7 +73,7 @@ impl Rect {
         area.check().map(|()| area)
     }
 
-    /// The fields are public, so one that comes from a caller may hold anything.
+    /// Refuses what [`Self::try_new`] does. The fields are public, so a caller's rectangle may hold anything.
     pub(crate) fn check(&self) -> Result<()> {
         if !self.width.is_positive() || !self.height.is_positive() {
             return Err(Error::invalid("a rectangle is at least 1 cell wide and high"));

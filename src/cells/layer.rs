@@ -92,7 +92,7 @@ impl Layer {
         }
     }
 
-    /// It stays in its own form if `other` is blank.
+    /// The result is a tree, unless `other` is blank.
     pub(crate) fn union(&self, other: &Layer, budget: Budget) -> Result<Layer> {
         if other.is_blank() {
             return Ok(self.clone());

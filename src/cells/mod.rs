@@ -1,4 +1,4 @@
-//! Sets of cells, in the forms in which they are stored. Nothing here knows a rule or what lies beyond an edge.
+//! Sets of cells, in the forms in which they are stored. Nothing here steps them or knows a topology.
 
 pub(crate) mod bitmap;
 pub(crate) mod bits;

@@ -65,7 +65,7 @@ impl Piece {
         self.read_from(|corner, rows, stride| cells.read_rows(corner, rows, stride))
     }
 
-    /// The same of anything that can read rows as a tree does.
+    /// Like [`Self::read`], from any source with a `read_rows` like a tree's.
     pub(super) fn read_from(&self, read_rows: impl FnOnce(&Point, &mut [u64], usize)) -> Vec<u64> {
         let mut words = vec![0; self.rows.len() * self.stride()];
         read_rows(&self.corner, &mut words, self.stride());

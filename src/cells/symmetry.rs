@@ -55,6 +55,7 @@ const SHAPES: [Symmetry; 2] = [
     Symmetry { name: "8x32", shape: Some(Grid { width: 32, height: 8 }), ..Symmetry::NONE },
     Symmetry { name: "4x64", shape: Some(Grid { width: 64, height: 4 }), ..Symmetry::NONE },
 ];
+/// The parities of a centre that is on a cell, and of one between two cells.
 const ON: Option<u32> = Some(1);
 const BETWEEN: Option<u32> = Some(0);
 
@@ -173,7 +174,7 @@ impl Group {
         }
     }
 
-    /// Each doubles the part that is filled.
+    /// Sequences of turns. Adding the image under each in order doubles the part that is filled.
     fn generators(self) -> &'static [&'static [Turn]] {
         const HALF_TURN: &[Turn] = &[LeftToRight, TopToBottom];
         const DIAGONAL: &[Turn] = &[Clockwise, LeftToRight];

@@ -13,12 +13,13 @@ pub(crate) enum Circuit {
 }
 
 impl Circuit {
-    /// The one with the fewest gates.
+    /// Life's own circuit, or else the shortest that a search with this effort finds.
     pub(super) fn shortest(rule: &BinaryRule, effort: SearchEffort) -> Self {
         if *rule == BinaryRule::default() { Self::Life } else { Self::Searched(search(rule, effort)) }
     }
 
-    /// For a B/S rule. It keeps little of each row, and can be compiled ahead.
+    /// A circuit that counts the neighbours, if that decides the rule. It keeps little of each row, and can be
+    /// compiled ahead.
     pub(super) fn counting(rule: &BinaryRule) -> Option<Self> {
         let counts = rule.counts()?;
         Some(if *rule == BinaryRule::default() { Self::Life } else { Self::Totalistic(Totalistic::new(counts)) })
@@ -43,6 +44,7 @@ impl<B: Bits> Logic<B> for &Circuit {
         match self {
             Circuit::Life => Life.next_pair(rows),
             Circuit::Totalistic(totalistic) => totalistic.evaluator(rows[0].centre).next_pair(rows),
+            // The braces copy the reference, so that it can be borrowed mutably.
             Circuit::Searched(network) => { network }.next_pair(rows),
         }
     }

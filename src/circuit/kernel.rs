@@ -9,7 +9,7 @@ use super::sweep::Sweeper;
 use crate::rule::Rule;
 
 pub(crate) enum RuleKernel {
-    /// With a bit of each plane for a cell.
+    /// For every rule that is logic.
     Sweeps(Arc<Sweeper>),
     /// For long ranges and large tables.
     Subgrids(Box<SubgridStepper>),

@@ -13,7 +13,7 @@ pub(super) trait InputName: Clone + Eq + Hash {}
 
 impl<T: Clone + Eq + Hash> InputName for T {}
 
-/// Those from `Shift` on are only for processors, whose values are vectors of 64-bit lanes.
+/// The operators from `Shift` on are only for processors, whose values are vectors of 64-bit lanes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Operator<I> {
     Input(I),
@@ -54,7 +54,7 @@ impl<I> Gate<I> {
         Self { operator, inputs: std::array::from_fn(|nth| *inputs.get(nth).unwrap_or(&0)), input_count: inputs.len() }
     }
 
-    /// Earlier gates.
+    /// The indices of earlier gates.
     pub(super) fn inputs(&self) -> &[usize] {
         &self.inputs[..self.input_count]
     }
@@ -125,13 +125,13 @@ impl<I, const TERNARY: bool> Clone for Wire<'_, I, TERNARY> {
 impl<I, const TERNARY: bool> Copy for Wire<'_, I, TERNARY> {}
 
 impl<I: InputName, const TERNARY: bool> Wire<'_, I, TERNARY> {
-    /// Another gate of the same netlist.
+    /// Adds a gate to this wire's netlist. The wire itself is an input only if it is among `inputs`.
     pub(super) fn apply(self, operator: Operator<I>, inputs: &[Self]) -> Self {
         let inputs: Vec<_> = inputs.iter().map(|wire| wire.gate).collect();
         Self { gate: self.netlist.add(operator, &inputs), ..self }
     }
 
-    /// What it is the NOT of.
+    /// The wire of which this is the NOT, if there is one and NOTs are being moved.
     fn negated(self) -> Option<Self> {
         let gate = self.netlist.gate(self.gate);
         (self.netlist.has_not_and && gate.operator == Operator::Xor && gate.inputs[0] == ONES)

@@ -12,7 +12,7 @@ pub(super) enum RuleLogic {
 }
 
 impl RuleLogic {
-    /// Whether a rule has any. Long ranges and large tables are better off with a byte or more for each cell.
+    /// Whether a rule has logic. Long ranges and large tables are better off with a byte or more for each cell.
     pub(super) fn exists_for(rule: Rule) -> bool {
         match rule.family() {
             Family::Binary(_) | Family::Generations { .. } | Family::Extended { .. } => true,

@@ -108,7 +108,7 @@ impl<S: Simd> Vector<S> {
         [Self((self.0 + self.0) | (before.0 >> 63)), Self((self.0 >> 1) | (after.0 << 63))]
     }
 
-    /// With zeros after them.
+    /// The lanes as words, padded with zeros.
     #[inline(always)]
     pub(crate) fn lanes(self) -> [u64; MOST_LANES] {
         let mut lanes = [0; MOST_LANES];

@@ -54,14 +54,15 @@ impl StateLogic {
     pub(crate) fn update<B: Bits>(self, planes: &mut [B], answers: &[B]) {
         match self {
             Self::Ageing(states) => age(planes, states, answers[0]),
-            Self::History => history(planes, answers[0], answers[1]),
+            Self::History => update_history(planes, answers[0], answers[1]),
             Self::Super => update_super(planes, answers),
-            Self::Investigator => investigator(planes, answers),
+            Self::Investigator => update_investigator(planes, answers),
         }
     }
 }
 
-/// The cells at which some planes, from the lowest bit up, spell a number.
+/// The cells at which some planes, from the lowest bit up, spell a number. The value of `any` is not used: it
+/// only gives constants of its kind, because there may be no planes.
 #[inline(always)]
 pub(super) fn equals<B: Bits>(planes: &[B], number: u32, any: B) -> B {
     let mut differing = any.constant(false);
@@ -71,7 +72,7 @@ pub(super) fn equals<B: Bits>(planes: &[B], number: u32, any: B) -> B {
     differing.not()
 }
 
-/// Those of a state's weight under a long range.
+/// The bits in a state's weight under a long range.
 pub(super) const WEIGHT_BITS: usize = 4;
 
 /// The weight of each cell's state, from the lowest bit up.
@@ -153,7 +154,7 @@ fn age<B: Bits>(planes: &mut [B], states: u32, on: B) {
 
 /// A cell is marked in states 3, 4 and 5, and state 6 kills the live cells beside it.
 #[inline(always)]
-fn history<B: Bits>(planes: &mut [B], on: B, near_six: B) {
+fn update_history<B: Bits>(planes: &mut [B], on: B, near_six: B) {
     let (live, twos, fours) = (planes[0], planes[1], planes[2]);
     let (survives, dies) = (live.and(on).and_not(near_six), live.and_not(on.and_not(near_six)));
     let (is_born, is_marked) = (on.and_not(live).and_not(twos.and(fours)), twos.or(fours));
@@ -241,7 +242,7 @@ fn investigator_signals<B: Bits>(planes: &[B]) -> [B; 6] {
 }
 
 #[inline(always)]
-fn investigator<B: Bits>(planes: &mut [B], answers: &[B]) {
+fn update_investigator<B: Bits>(planes: &mut [B], answers: &[B]) {
     let (is_born, survives, is_killed, is_forced) = (answers[0], answers[1], answers[2], answers[3]);
     let is_barren = answers[4].and_not(answers[5]);
     let (live, others) = (planes[0], &mut planes[1..]);

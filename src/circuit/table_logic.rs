@@ -37,7 +37,7 @@ pub(super) fn next<B: Bits>(tree: &DecisionTree, around: [&[B]; 9]) -> Vec<B> {
     (0..around[0].len()).map(plane).collect()
 }
 
-/// The cells in some of `count` states.
+/// The cells that are in one of `states`, out of `count` in all. If that is most of them, the others are tested.
 fn is_among<B: Bits>(planes: &[B], states: &[usize], count: usize) -> B {
     let is_most = 2 * states.len() > count;
     let has_state = |state: usize| match state {

@@ -108,7 +108,8 @@ pub(crate) fn walked_tree(rule: Rule) -> Option<&'static DecisionTree> {
     }
 }
 
-/// The body of `next_cells` in `shaders/states.wgsl`, for a rule with no such tree. A long range has its answer made for it.
+/// The body of `next_cells` in `shaders/states.wgsl`, for a rule with no [`walked_tree`]. Under a long range, an
+/// earlier pass has counted the neighbours.
 pub(crate) fn next_cells_body(rule: Rule, is_odd: bool) -> String {
     let body = FunctionBody::new(false);
     let planes_at = |place: usize| body.cells(&format!("around[{place}]"), rule.planes());
@@ -121,7 +122,8 @@ pub(crate) fn next_cells_body(rule: Rule, is_odd: bool) -> String {
         let around = [0, 3, 6, 6].map(|west| [0, 1, 2].map(|across| logic.signals(&planes_at(west + across))));
         logic.step_pair(&around, &mut cells);
     }
-    // The order of writing usually needs fewest registers. Super's many signals fit only if each waits until it is needed.
+    // The order in which the gates were recorded usually needs fewest registers. Super's many signals fit only if each
+    // is worked out just before it is needed.
     if StateLogic::of(rule) == StateLogic::Super {
         return body.statements(body.needed_for(cells[0].iter().map(|wire| wire.gate)), "Cells", &cells[0]);
     }

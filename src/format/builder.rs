@@ -103,7 +103,7 @@ impl WorldBuilder {
 
     /// The file's own rule, from all that has been read so far.
     pub(super) fn find_rule(&mut self) -> Result<Rule> {
-        let is_attached = |name: &str| self.rules.attached.iter().any(|(known, _)| known.eq_ignore_ascii_case(name));
+        let is_attached = |name: &str| self.rules.attached_text(name).is_some();
         let rule = match (&self.rule_name, self.states.rule) {
             (Some(name), Some(known)) if !is_attached(name) || known.suffix().is_some() => known,
             (Some(name), _) => self.rules.find(name)?,
@@ -167,6 +167,7 @@ impl WorldBuilder {
         }
     }
 
+    /// Takes a line of text from above the pattern. A lone one becomes the name, unless the file gives another.
     pub(super) fn add_title(&mut self, text: &str) -> Result<()> {
         let text = self.counted(text)?;
         self.titles.push(text);
@@ -195,6 +196,7 @@ impl WorldBuilder {
         Ok(())
     }
 
+    /// A copy of a comment, which counts toward the limit on them.
     fn counted(&mut self, text: &str) -> Result<String> {
         self.comment_bytes += comment_cost(text);
         if self.comment_bytes > COMMENT_BYTES { Err(Self::too_many_comments()) } else { Ok(text.to_owned()) }
@@ -224,8 +226,11 @@ impl WorldBuilder {
                 quoted(&unused)
             ));
         }
-        if self.options.topology.is_none() && with_room_for(rule, self.topology)? != self.topology {
-            self.topology = with_room_for(rule, self.topology)?;
+        if self.options.topology.is_none()
+            && let enlarged = with_room_for(rule, self.topology)?
+            && enlarged != self.topology
+        {
+            self.topology = enlarged;
             self.warn(format!(
                 "the grid is too small for the rule's range, so as in Golly it became a {}",
                 self.topology
@@ -242,7 +247,7 @@ impl WorldBuilder {
         })
     }
 
-    /// The cells of the file's own rule, if that was found, under the one that is wanted.
+    /// Converts the cells from the file's own rule to `rule`. If that was not found, the states keep their numbers.
     fn under_rule(
         &mut self,
         cells: Planes<Layer>,
@@ -261,6 +266,7 @@ impl WorldBuilder {
         Ok((rule, cells))
     }
 
+    /// The cells that lie on the topology, with a warning about any others.
     fn fitted(&mut self, trees: Planes<Arc<Quadtree>>) -> Result<Planes<Arc<Quadtree>>> {
         let Some(extent) = self.topology.extent() else { return Ok(trees) };
         let inside = trees.as_ref().try_map(|tree| tree.clipped(&extent, self.budget))?;

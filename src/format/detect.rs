@@ -31,11 +31,11 @@ pub(super) fn detect(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Sy
     if let Some(at) =
         head.iter().position(is_unbroken).filter(|&at| declared.is_none() && has_no_other_pattern(&head, at))
     {
-        let (line, rest) = (&head[at], head.len() - at - 1);
+        let line = &head[at];
         let parts = rle::broken_into_lines(line.text.trim_ascii()).unwrap_or_default();
         let parts: Vec<_> =
             parts.into_iter().map(|text| Line { text, number: line.number, continues: false }).collect();
-        lines.replay(head.split_off(head.len() - rest));
+        lines.replay(head.split_off(at + 1));
         head.splice(at.., parts);
         declared = Some(Syntax::Rle);
     }
@@ -70,6 +70,7 @@ fn has_no_other_pattern(head: &[Line], at: usize) -> bool {
     has_cells && (others.peek().is_none() || !head[at].text.trim_ascii().ends_with('!'))
 }
 
+/// Whether a line is neither blank nor a comment.
 fn is_content(text: &str) -> bool {
     !matches!(text.trim_ascii().bytes().next(), None | Some(b'#' | b'!'))
 }
@@ -241,6 +242,7 @@ fn find_picture(head: &[Line]) -> Option<(RowStyle, usize)> {
     Some((RowStyle { has_spaces, has_separators, ..style }, rows[0]))
 }
 
+/// Whether a line looks like the cells of RLE, with no header to say so.
 fn is_bare_rle(text: &str) -> bool {
     let body = text.split('!').next().unwrap_or(text);
     let is_marked = text.contains(['$', '!']) || body.contains(|c: char| c.is_ascii_digit());

@@ -26,7 +26,7 @@ pub(super) struct Export<'a> {
     /// Disjoint. Either all are trees, or all that are not blank are bitmaps.
     pub(super) cells: Planes<Layer>,
     bounds: Planes<Option<Rect>>,
-    /// The one whose states are written, which for a two-state world with obstacles is an Investigator rule.
+    /// The rule whose states are written, which for a two-state world with obstacles is an Investigator rule.
     pub(super) rule: Rule,
     /// The obstacles as a pattern of their own, under a rule that has no state for them.
     pub(super) obstacles_apart: Option<Box<Export<'a>>>,

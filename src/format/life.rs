@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::builder::{Anchor, ParsedCells, WorldBuilder};
 use super::export::Export;
-use super::lines::Lines;
+use super::lines::{Lines, split_mark};
 use super::picture_rows::RowReader;
 use crate::cells::Rect;
 use crate::cells::bits::bit_range;
@@ -25,7 +25,7 @@ pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Pars
             None => {}
             Some(b'#') => {
                 let line = lines.whole()?;
-                let (mark, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+                let (mark, rest) = split_mark(line);
                 match mark.to_ascii_uppercase().as_str() {
                     mark if mark.starts_with("#LIFE") => {}
                     "#I" => return Err(include_refused()),

@@ -84,7 +84,7 @@ impl<'a> Lines<'a> {
         std::mem::take(&mut self.current)
     }
 
-    /// They come before any that are still to be replayed.
+    /// Puts lines back to be read again, before any that are already waiting.
     pub(super) fn replay(&mut self, lines: impl IntoIterator<Item = Line>) {
         self.replay = lines.into_iter().chain(self.replay.drain(..)).collect();
     }
@@ -146,6 +146,7 @@ impl<'a> Lines<'a> {
         }
     }
 
+    /// Removes the `>` of quoted mail, Markdown's fences and a forum's `[code]` tags from the current line.
     fn strip_markup(&mut self, starts_line: bool) {
         let text = &mut self.current.text;
         let quoting = text.len() - text.trim_start_matches([' ', '\t', '>']).len();
@@ -178,6 +179,11 @@ impl<'a> Lines<'a> {
             text.drain(..=end);
         }
     }
+}
+
+/// The first word of a line, such as `#R`, and the rest after one space or tab.
+pub(super) fn split_mark(line: &str) -> (&str, &str) {
+    line.split_once([' ', '\t']).unwrap_or((line, ""))
 }
 
 fn decode(bytes: Vec<u8>) -> String {

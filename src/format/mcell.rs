@@ -1,7 +1,7 @@
 //! Mirek Wójtowicz's MCell format (`.mcl`), which is read but not written.
 
 use super::builder::{Anchor, ParsedCells, WorldBuilder};
-use super::lines::Lines;
+use super::lines::{Lines, split_mark};
 use super::rle::Body;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
@@ -57,8 +57,8 @@ impl McellHeader {
 pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<ParsedCells> {
     let (mut header, mut body, mut states) = (McellHeader::default(), Body::new(builder.budget), None);
     while lines.advance()? {
-        let line = lines.whole()?;
-        let (mark, rest) = line.split_once([' ', '\t']).map_or((line, ""), |(mark, rest)| (mark, rest.trim()));
+        let (mark, rest) = split_mark(lines.whole()?);
+        let rest = rest.trim();
         match mark.to_ascii_uppercase().as_str() {
             "#GAME" => header.game = rest.into(),
             "#RULE"
@@ -79,7 +79,7 @@ pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Pars
     }
     states.map_or_else(|| header.apply(builder), Ok)?;
     let trees = body.finish()?;
-    // The board's first cell, moved by half of the room that the cells leave.
+    // The cells are centred on the board.
     let corner =
         Rect::around(trees.iter().map(|tree| tree.bounds())).zip(builder.topology.grid()).map(|(cells, grid)| {
             grid.corner()
@@ -100,7 +100,7 @@ fn board(text: &str) -> Result<[u32; 2]> {
     })
 }
 
-/// As in RLE, but that `a` to `j` each add 24 to the state that follows, and a state that the rule lacks is 1.
+/// As in RLE, except that `a` to `j` each add 24 to the state that follows, and a state that the rule lacks is 1.
 fn read_cells(
     text: &str,
     body: &mut Body,

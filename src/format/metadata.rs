@@ -15,7 +15,7 @@ pub(super) enum MetadataField {
 
 /// What a line counts for against [`COMMENT_BYTES`], when it is read and when it is written.
 pub(super) fn comment_cost(text: &str) -> usize {
-    /// What the reader needs to hold an empty one.
+    /// The bytes that the reader needs to hold an empty line.
     const EACH_LINE: usize = 24;
     text.len() + EACH_LINE
 }

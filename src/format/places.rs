@@ -5,7 +5,7 @@ use crate::cells::geometry::Point;
 use crate::numbers::scale_text;
 use crate::numbers::{parse_integer, parse_scale};
 
-/// Of each kind. Further ones stay comments.
+/// The most bookmarks, and the most labels. Further ones stay comments.
 pub(crate) const MOST_PLACES: usize = 2000;
 /// In characters.
 pub(super) const LONGEST_NAME: usize = 500;
@@ -34,7 +34,7 @@ impl PlaceKind {
         }
     }
 
-    /// Those of this kind in order, each with the number of its comment.
+    /// The places of this kind in order, each with the number of its comment.
     pub(crate) fn find_in(self, comments: &[String]) -> Vec<(usize, Place)> {
         comments.iter().enumerate().filter_map(|(at, line)| Some((at, self.read(line)?))).take(MOST_PLACES).collect()
     }

@@ -39,7 +39,7 @@ impl RuleSearch {
         Self { attached: Vec::new(), folders: folders.to_vec() }
     }
 
-    fn attached_text(&self, name: &str) -> Option<&str> {
+    pub(super) fn attached_text(&self, name: &str) -> Option<&str> {
         self.attached.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, text)| text.as_str())
     }
 
@@ -71,8 +71,7 @@ impl RuleSearch {
             Some(read().map_err(|error| error.at(path.display())))
         };
         let users = users_folders(&self.folders);
-        let known = || Rule::from_common_name(name).or_else(|| Rule::built_in(name));
-        if let Some(found) = read_from(&users).or_else(|| known().map(Ok)) {
+        if let Some(found) = read_from(&users).or_else(|| Rule::built_in(name).map(Ok)) {
             return found;
         }
         let gollys = gollys_folders();
@@ -122,7 +121,7 @@ pub(crate) fn rule_file_names(folders: &[PathBuf]) -> Vec<String> {
     names
 }
 
-/// With no separator in it, it cannot lead out of a folder.
+/// The name of a rule's file. Separators are replaced, so that it cannot lead out of a folder.
 fn file_name(rule: &str) -> String {
     rule.replace(['/', '\\', ':'], "_") + ".rule"
 }

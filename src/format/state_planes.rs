@@ -6,8 +6,6 @@ use crate::rule::{OBSTACLE_STATE, Rule, StateCode};
 
 /// Starts each line of the obstacles, under a rule that has no state for them. To Golly it is a comment.
 pub(super) const OBSTACLE_MARK: &str = "#WALL ";
-/// Starts each line of the rule file in a macrocell.
-pub(super) const RULE_FILE_MARK: &str = "#TABLE ";
 
 /// Takes each state that a reader meets.
 #[derive(Clone, Copy, Default)]
@@ -26,7 +24,7 @@ impl StateReader {
         self.rule.is_some_and(|rule| rule.states() == 2)
     }
 
-    /// Every rule that has to be looked for has the same code.
+    /// A rule that is still only a name is no History, Super or Investigator rule, so its code is known already.
     pub(super) fn code(&self) -> StateCode {
         self.rule.map_or(StateCode::Occupied, |rule| rule.state_code())
     }

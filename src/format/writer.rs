@@ -42,17 +42,17 @@ pub(crate) fn write_within(world: &World, format: Format, out: &mut dyn Write, b
     Ok(Written { warnings, is_whole })
 }
 
-/// The file in memory, gzipped if it `is_packed`. Absent if it would be longer than `most_bytes`.
+/// The file in memory, plain or gzipped. Absent if it would be longer than `most_bytes`.
 #[cfg(feature = "window")]
 pub(crate) fn write_bounded(
     world: &World,
-    (format, is_packed): (Format, bool),
+    (format, is_gzipped): (Format, bool),
     most_bytes: usize,
     budget: Budget,
 ) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut out = LimitedWriter { out: &mut bytes, format, left: most_bytes as u64 };
-    if is_packed {
+    if is_gzipped {
         let mut encoder = flate2::write::GzEncoder::new(out, flate2::Compression::default());
         write_within(world, format, &mut encoder, budget).ok()?;
         encoder.finish().ok()?;
@@ -83,8 +83,8 @@ struct LimitedWriter<'a> {
 impl Write for LimitedWriter<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if bytes.len() as u64 > self.left {
-            let flat = self.format != Format::Macrocell;
-            return Err(io::Error::other(if flat { export::too_large_for(self.format) } else { bytes::too_long() }));
+            let is_flat = self.format != Format::Macrocell;
+            return Err(io::Error::other(if is_flat { export::too_large_for(self.format) } else { bytes::too_long() }));
         }
         threads::give_way();
         let count = self.out.write(bytes)?;

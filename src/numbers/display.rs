@@ -53,22 +53,15 @@ pub(crate) fn briefly(number: impl Into<BigInt>) -> String {
 /// A measurement, to three digits, with k, M, G or T.
 #[cfg(any(feature = "window", feature = "cli", test))]
 pub(crate) fn rounded(value: f64) -> String {
-    let three_digits = |value: f64| {
-        format!(
-            "{value:.*}",
-            if value >= 99.95 {
-                0
-            } else if value >= 9.995 {
-                1
-            } else {
-                2
-            }
-        )
+    let decimals = |value: f64| match value {
+        99.95.. => 0,
+        9.995.. => 1,
+        _ => 2,
     };
     let mut scaled =
         ["", " k", " M", " G", " T"].into_iter().zip(0..).map(|(prefix, power)| (value / 1000f64.powi(power), prefix));
     match scaled.find(|&(scaled, _)| scaled < 999.5) {
-        Some((scaled, prefix)) => format!("{}{prefix}", three_digits(scaled)),
+        Some((scaled, prefix)) => format!("{scaled:.*}{prefix}", decimals(scaled)),
         None => format!("{value:.2e}"),
     }
 }

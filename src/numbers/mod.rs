@@ -1,14 +1,14 @@
 //! Numbers as people type and read them.
 
 mod display;
+mod logarithm;
 #[cfg(any(feature = "window", feature = "cli"))]
 mod parse;
 #[cfg(any(feature = "window", feature = "cli"))]
 mod scale;
-mod size;
 
 pub(crate) use self::display::{abridged, grouped};
-pub(crate) use self::size::log2;
+pub(crate) use self::logarithm::log2;
 #[cfg(feature = "window")]
 pub(crate) use self::{display::briefly, scale::scale_text};
 #[cfg(any(feature = "window", feature = "cli"))]

@@ -7,7 +7,7 @@ use num_traits::Zero;
 use crate::error::{Error, Result};
 use crate::limits::STEP_EXPONENT;
 
-/// Of brackets, signs and powers within each other.
+/// How deeply brackets, signs and powers may be nested.
 const DEEPEST: u32 = 64;
 
 /// A whole number that is not negative, such as `1000`, `1_000`, `1,000`, `1.5e12`, `2^200` or `35328*8`.
@@ -115,7 +115,7 @@ impl Expression<'_> {
         limited(decimal(&format!("{whole}{fraction}"))? * BigInt::from(10).pow(zeros))
     }
 
-    /// With their points and commas.
+    /// Takes the next digits, with any points and commas among them.
     fn digits(&mut self) -> String {
         let end = self.rest.find(|c: char| !c.is_ascii_digit() && !"_.,".contains(c)).unwrap_or(self.rest.len());
         let digits;

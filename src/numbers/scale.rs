@@ -1,8 +1,7 @@
-//! A scale as people type and read it: pixels to a cell. It is held as a camera has it, where a pixel is 2 to the power
-//! of the scale cells wide.
+//! A scale as text. People type and read pixels to a cell. The number is the camera's: a pixel is 2^scale cells wide.
 
+use super::logarithm::log2;
 use super::parse::parse_count;
-use super::size::log2;
 
 /// Such as `8`, `0.5`, `1/3`, `1/2^20` or `1/2^200.5`.
 pub(crate) fn parse_scale(text: &str) -> Option<f64> {

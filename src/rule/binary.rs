@@ -7,6 +7,7 @@ pub(crate) const CENTRE: u16 = 0b000_010_000;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Neighbours {
     pub(crate) mask: u16,
+    /// The letter that ends a rule string.
     pub(super) suffix: &'static str,
 }
 

@@ -22,7 +22,7 @@ impl Neighbours {
     }
 
     /// Every shape that `count` of them can form.
-    pub(super) fn shapes_of(self, count: u32) -> Shapes {
+    fn shapes_of(self, count: u32) -> Shapes {
         (0..512).filter(|&cells| self.count(cells) == count).fold(0, |all, cells| all | self.shape_of(cells))
     }
 
@@ -50,8 +50,8 @@ pub(super) fn parse_map(digits: &str) -> Result<SpeltRule> {
     Ok((BinaryRule::from_fn(|cells| lives(neighbours.map_index(cells))), neighbours))
 }
 
-/// Whether this is a hexagonal MAP that Golly's two-state engines read otherwise than its others, and than we do.
-/// They exchange NW with S, and N with SE.
+/// Whether this is a hexagonal MAP whose meaning in Golly depends on the engine. Its two-state engines exchange NW
+/// with S, and N with SE. Its others do not, and nor do we.
 pub(crate) fn is_lopsided_map(text: &str) -> bool {
     let Some(Ok((rule, Neighbours::HEXAGONAL))) = map_digits(text).map(parse_map) else { return false };
     let exchanged = |cells: u16| cells & 0b000_111_000 | cells >> 7 | (cells & 0b11) << 7;
@@ -66,7 +66,7 @@ pub(super) fn spell_map(rule: &BinaryRule, neighbours: Neighbours) -> String {
     format!("MAP{}", STANDARD_NO_PAD.encode(bytes))
 }
 
-/// Births and survivals, unless these neighbours' letters cannot tell the rule.
+/// Births and survivals, unless the counts and letters of these neighbours cannot express the rule.
 pub(super) fn spell_sides(rule: &BinaryRule, neighbours: Neighbours) -> Option<[String; 2]> {
     let side = |centre: u16| -> Option<String> {
         let (mut living, mut dying) = ([0; 9], [0; 9]);

@@ -22,7 +22,7 @@ pub(super) mod place {
 #[derive(PartialEq, Eq, Hash)]
 pub(crate) struct DecisionTree {
     pub(crate) states: usize,
-    /// From the root, which starts the first.
+    /// From the root down. The first level holds only the root.
     pub(crate) levels: Vec<TreeLevel>,
 }
 

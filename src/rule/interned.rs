@@ -70,7 +70,7 @@ impl Rule {
         self.0.alternates
     }
 
-    /// The one table that steps the stored cells, if there is one.
+    /// The table that steps the stored cells, for a plain two-state rule that does not alternate.
     pub(crate) fn binary(&self) -> Option<BinaryRule> {
         if let (Family::Binary(rule), false) = (self.family(), self.alternates()) {
             Some(rule.stored()[0])

@@ -46,7 +46,7 @@ impl Rule {
         Some(square.filter(|&offset| offset != [0, 0]).filter(is_read).collect())
     }
 
-    /// Those that turn every pattern into one that does the same: 8 for an isotropic rule, or 12 on hexagons.
+    /// The turns and reflections that leave the rule the same: 8 for an isotropic rule, or 12 on hexagons.
     pub(crate) fn orientations(&self, offsets: &[[i64; 2]]) -> Vec<Orientation> {
         let (turn, count) =
             if self.is_hexagonal() { (Orientation::SIXTH_TURN, 6) } else { (Orientation::QUARTER_TURN, 4) };
@@ -67,12 +67,12 @@ impl Rule {
         })
     }
 
-    /// Under a long range.
+    /// The weight of the neighbour at an offset. Absent unless the rule is a long range.
     fn weight(&self, [x, y]: [i64; 2]) -> Option<i32> {
         if let Family::Range(range) = self.family() { Some(range.weight(x as i32, y as i32, false)) } else { None }
     }
 
-    /// Under two states and the 3 by 3 neighbourhood.
+    /// Whether the centre of a neighbourhood is live next, under two states and range 1.
     fn lives(&self, cells: u16) -> bool {
         match self.family() {
             Family::Binary(base) | Family::Generations { base, .. } | Family::Extended { base, .. } => {

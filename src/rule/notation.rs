@@ -1,4 +1,4 @@
-//! Rule strings of every family, and the names of the notations that are not run.
+//! Reads the rule strings of every family. One in a notation that is not supported is refused by that name.
 
 use std::str::FromStr;
 
@@ -17,8 +17,7 @@ impl FromStr for Rule {
     /// Reads any notation that Golly does, Catagolue's, isotropic hexagonal letters, or a common name. No rule file
     /// is looked for; [`format::find_rule`](crate::format::find_rule) does that.
     fn from_str(text: &str) -> Result<Self> {
-        Self::from_notation(text)
-            .or_else(|error| Self::from_common_name(text).or_else(|| Self::built_in(text)).ok_or(error))
+        Self::from_notation(text).or_else(|error| Self::built_in(text).ok_or(error))
     }
 }
 
@@ -32,14 +31,11 @@ impl Rule {
         outcome.map_err(|error| error.at(format_args!("rule {}", quoted(text))))
     }
 
-    /// A Generations or Larger than Life rule.
-    pub(crate) fn from_common_name(name: &str) -> Option<Self> {
-        parse(names::look_up(names::OTHERS, name)?).ok()
-    }
-
-    /// One of the rule files that are part of the program.
+    /// A Generations or Larger than Life rule by its name, or one of the rule files that are part of the program.
+    /// These are apart from [`Self::from_notation`] so that a user's rule file of the same name can come first.
     pub(crate) fn built_in(name: &str) -> Option<Self> {
-        Self::from_file(names::look_up(names::FILES, name)?, None).ok()
+        let spelt = names::look_up(names::OTHERS, name).and_then(|notation| parse(notation).ok());
+        spelt.or_else(|| Self::from_file(names::look_up(names::FILES, name)?, None).ok())
     }
 }
 
@@ -114,7 +110,7 @@ fn split_generations(text: &str) -> Option<(String, String)> {
     }
     let text = text.to_ascii_lowercase();
     if let Some((states, base)) = text.strip_prefix('g').and_then(|rest| rest.split_once('b')) {
-        return is_number(states).then(|| (format!("b{}", base), states.trim_end_matches('/').into()));
+        return is_number(states).then(|| (format!("b{base}"), states.trim_end_matches('/').into()));
     }
     let neighbours =
         [Neighbours::HEXAGONAL, Neighbours::VON_NEUMANN].map(|neighbours| neighbours.suffix.to_ascii_lowercase());

@@ -9,8 +9,8 @@ use super::{hensel, hexagonal};
 use crate::error::{Error, Result};
 
 impl Rule {
-    /// A B/S rule, with the states and the neighbours of this one if it has such a rule in it. It has no B0 or B1,
-    /// which fill any space, and it has B2 or B3, without which nothing can travel.
+    /// A random B/S rule. It keeps this rule's states and neighbours, unless this is a long range or a table.
+    /// It has no B0 or B1, which fill any space, and it has B2 or B3, without which nothing can travel.
     pub(crate) fn at_random(self, rng: &mut Rng) -> Result<Self> {
         let rule = if self.base().is_some() { self } else { Self::default() };
         let neighbours = neighbours_of(&rule.base().unwrap_or_default());
@@ -59,7 +59,7 @@ impl Rule {
     }
 }
 
-/// The fewest that a rule reads. One that reads none is taken for a rule of all eight.
+/// The smallest neighbourhood that holds every cell that a rule reads. A rule that reads none gets all eight.
 fn neighbours_of(rule: &BinaryRule) -> Neighbours {
     let is_enough = |&neighbours: &Neighbours| rule.counts().is_none() && rule.reads_only(neighbours);
     [Neighbours::VON_NEUMANN, Neighbours::HEXAGONAL].into_iter().find(is_enough).unwrap_or(Neighbours::MOORE)

@@ -159,6 +159,7 @@ impl Inputs {
     }
 
     fn original(&self) -> u8 {
+        /// What each state from 0 to 8 becomes, without a signal and with one.
         const BUILDING: [[u8; 2]; 9] = [[0, 1], [2, 3], [4, 5], [6, 7], [8, 11], [12, 17], [18, 19], [20, 25], [9, 10]];
         let (ordinary, idle, special) = self.signals();
         match (self.cell, Arrow::of(self.cell)) {

@@ -2,6 +2,7 @@
 
 mod boundary;
 mod census;
+mod conversion;
 mod glued;
 mod metadata;
 mod reading;
@@ -9,7 +10,6 @@ mod runs;
 mod soups;
 mod spec;
 mod state;
-mod states;
 #[cfg(test)]
 mod tests;
 mod topology;
@@ -17,6 +17,7 @@ mod topology_text;
 
 pub(crate) use self::boundary::Boundary;
 pub use self::census::Census;
+pub(crate) use self::conversion::{converted, recoded};
 pub use self::glued::GluedGrid;
 #[cfg(feature = "gpu")]
 pub(crate) use self::glued::Gluing;
@@ -25,5 +26,4 @@ pub use self::runs::{Run, Runs};
 pub use self::soups::Soups;
 pub(crate) use self::spec::Spec;
 pub use self::state::World;
-pub(crate) use self::states::{converted, recoded};
 pub use self::topology::{Breadth, Topology};

@@ -1,13 +1,13 @@
-//! One generation of a world.
+//! [`World`] itself: one generation, and the ways to make and count it.
 
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::census::Census;
+use super::census::{Census, state_counts};
+use super::conversion::converted;
 use super::metadata::Metadata;
 use super::spec::Spec;
-use super::states;
 use super::topology::Topology;
 use crate::cells::geometry::Point;
 use crate::cells::soup::{Soup, SoupStream};
@@ -159,7 +159,7 @@ impl World {
     }
 
     pub(crate) fn state_counts(&self, budget: Budget) -> Result<BTreeMap<u8, BigUint>> {
-        states::counts(&self.cells.to_disjoint(budget)?, self.rule().state_code(), budget)
+        state_counts(&self.cells.to_disjoint(budget)?, self.rule().state_code(), budget)
     }
 
     /// A world of these cells, less any that lie outside its grid.
@@ -175,7 +175,7 @@ impl World {
 
     /// The same cells in the same places, as far as they lie in the new topology. Also says if any states were lost.
     pub(crate) fn with_spec(&self, spec: Spec, budget: Budget) -> Result<(Self, Option<String>)> {
-        let (cells, loss) = states::converted(&self.cells, self.rule(), spec.rule, budget)?;
+        let (cells, loss) = converted(&self.cells, self.rule(), spec.rule, budget)?;
         Ok((Self { spec, ..self.clone() }.with_planes(&cells, budget)?, loss))
     }
 
@@ -203,6 +203,7 @@ impl World {
         }
     }
 
+    /// With `live` as the cells of state 1, and none of a higher state. The obstacles stay.
     fn with_only(self, live: Layer) -> Self {
         Self { cells: Planes::new(live, self.cells.obstacles).resized(self.spec.rule.planes()), ..self }
     }

@@ -35,7 +35,7 @@ pub(crate) fn for_each_code(leaves: &[Leaf], found: &mut impl FnMut(u16, &Leaf))
 
 struct JointSquare {
     level: u32,
-    /// By index, unless it is a leaf.
+    /// Indices among the squares. A leaf has none.
     quarters: [u32; 4],
 }
 
@@ -44,7 +44,7 @@ pub(crate) struct JointTree<'a> {
     root_square: RootSquare,
     /// The first is empty, a square comes after its quarters, and the last is the root.
     squares: Vec<JointSquare>,
-    /// For each square, one from each plane.
+    /// For each square, a quad from each plane.
     quads: Vec<Quad>,
     lease: Lease,
 }
@@ -132,7 +132,7 @@ impl<'a> JointTree<'a> {
         counts
     }
 
-    /// So many planes, in which each cell has the code that `recode` gives for its present one. 0 stays 0.
+    /// `planes` new trees, in which each cell has the code that `recode` gives for its present one. 0 stays 0.
     pub(crate) fn recoded(&self, planes: usize, mut recode: impl FnMut(u16) -> u16) -> Result<Vec<Quadtree>> {
         let mut builders: Vec<_> =
             (0..planes).map(|_| (TreeBuilder::new(self.lease.budget()), Vec::<Id>::new())).collect();

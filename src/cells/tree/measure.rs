@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use num_bigint::{BigInt, BigUint};
 use rustc_hash::FxBuildHasher;
 
-use super::quadtree::Quadtree;
+use super::quadtree::{PerSquare, Quadtree};
 use super::square::{BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, leaf_population};
 use super::tally::Tally;
 use crate::cells::geometry::{Point, Rect, power_of_two};
@@ -52,7 +52,7 @@ impl Quadtree {
     }
 
     /// The share of each square's cells that are set. It can round to zero in a square that is not empty.
-    pub(crate) fn densities(&self) -> &super::quadtree::PerSquare<f32> {
+    pub(crate) fn densities(&self) -> &PerSquare<f32> {
         self.densities.get_or_init(|| self.fold(leaf_density, mean_density))
     }
 

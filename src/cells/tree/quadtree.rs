@@ -32,7 +32,7 @@ pub(crate) struct Quadtree {
     pub(super) root: Id,
     pub(super) root_square: RootSquare,
     pub(super) densities: OnceLock<PerSquare<f32>>,
-    /// What it took when it was made, before any edit in place.
+    /// Its size when it was made, before any edit in place.
     pub(super) compact_bytes: u64,
     pub(super) lease: Lease,
 }
@@ -127,7 +127,7 @@ impl Quadtree {
 }
 
 impl RootSquare {
-    /// One that holds all the trees. The squares of the first that has cells keep their places.
+    /// A root square that holds all the trees. The squares of the first tree that has cells keep their places.
     pub(crate) fn shared_by<'a>(trees: impl IntoIterator<Item = &'a Quadtree>) -> Result<RootSquare> {
         let trees: Vec<_> = trees.into_iter().collect();
         let first = trees.iter().position(|tree| !tree.is_empty()).unwrap_or(0);

@@ -1,4 +1,4 @@
-//! New trees from old: shifted and clipped square by square, without listing cells.
+//! Fills, realigns and clips trees square by square, without listing cells.
 
 use std::sync::Arc;
 
@@ -29,7 +29,7 @@ impl Quadtree {
         if self.root_square == *root_square {
             Ok(self.clone())
         } else {
-            self.shifted(root_square, budget).map(Arc::new)
+            self.rebuilt_in(root_square, budget).map(Arc::new)
         }
     }
 
@@ -37,13 +37,13 @@ impl Quadtree {
     /// Each area holds the whole of its tree.
     pub(crate) fn is_same_shape(&self, area: &Rect, other: &Self, other_area: &Rect, budget: Budget) -> Result<bool> {
         // The same cells are met in the same order, so they are given the same ids.
-        let ours = self.shifted(&RootSquare::around(area), budget)?;
-        let theirs = other.shifted(&RootSquare::around(other_area), budget)?;
+        let ours = self.rebuilt_in(&RootSquare::around(area), budget)?;
+        let theirs = other.rebuilt_in(&RootSquare::around(other_area), budget)?;
         Ok(ours.leaves == theirs.leaves && ours.nodes == theirs.nodes)
     }
 
     /// A copy with another root square, in which equal squares are stored once and unused ones not at all.
-    pub(super) fn shifted(&self, root_square: &RootSquare, budget: Budget) -> Result<Self> {
+    pub(super) fn rebuilt_in(&self, root_square: &RootSquare, budget: Budget) -> Result<Self> {
         self.combined(&Self::default(), root_square, |ours, _| ours, budget)
     }
 
@@ -106,10 +106,10 @@ impl Clipper<'_> {
         bit_range(if starts { first } else { 0 }..if ends { last + 1 } else { 64 }) as u32
     }
 
-    /// The crossings of the lower or upper half along an axis, or `None` if it is cut away.
-    fn in_half(&self, axis: usize, [starts, ends]: [bool; 2], level: u32, upper: bool) -> Option<[bool; 2]> {
+    /// The crossings of the first or the second half along an axis, or `None` if it is cut away.
+    fn in_half(&self, axis: usize, [starts, ends]: [bool; 2], level: u32, is_second: bool) -> Option<[bool; 2]> {
         let [first, last] = self.limits[axis].each_ref().map(|limit| limit.bit(u64::from(level - 1)));
-        let outside = (starts && first && !upper) || (ends && !last && upper);
-        (!outside).then_some([starts && first == upper, ends && last == upper])
+        let outside = (starts && first && !is_second) || (ends && !last && is_second);
+        (!outside).then_some([starts && first == is_second, ends && last == is_second])
     }
 }

@@ -40,7 +40,7 @@ impl RowBuilder {
             match self.ends.last_mut() {
                 Some(last) if last.column == column && last.row == row => last.bits ^= bits,
                 _ => {
-                    // Twice over, because sorting needs room too.
+                    // They count twice, because sorting needs room too.
                     self.strips.check_memory(2 * size_of_val(self.ends.as_slice()))?;
                     self.ends.push(RunEnds { column, row, bits });
                 }
@@ -59,6 +59,7 @@ impl RowBuilder {
             self.strips.push(self.strip, next_column..column, &between)?;
             let mut leaf = between;
             for ends in in_leaf {
+                // A prefix XOR: each end flips every cell from its own on.
                 leaf[ends.row as usize] ^= [1, 2, 4, 8, 16].iter().fold(ends.bits, |bits, shift| bits ^ bits << shift);
             }
             self.strips.push(self.strip, column..column + 1, &leaf)?;

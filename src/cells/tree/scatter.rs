@@ -1,7 +1,6 @@
 //! Makes a tree from cells in any order.
 
 use indexmap::IndexMap;
-
 use rustc_hash::FxBuildHasher;
 
 use super::quadtree::Quadtree;

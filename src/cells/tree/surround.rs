@@ -16,8 +16,8 @@ impl Quadtree {
         Self::filled(&outer, &root_square, budget)?.difference(&Self::filled(area, &root_square, budget)?, budget)
     }
 
-    /// The cells of `period`, with copies of them beside it until `wanted` is covered. That has the same margin on
-    /// opposite sides.
+    /// The cells of `period`, with copies of them beside it until `wanted` is covered. `wanted` reaches equally far
+    /// beyond opposite sides of `period`.
     pub(crate) fn repeated(self: &Arc<Self>, period: &Rect, wanted: &Rect, budget: Budget) -> Result<Arc<Self>> {
         let (mut tree, mut covered) = (self.clipped(period, budget)?, period.clone());
         // Each round triples what is covered along one axis, so a narrow grid needs few.

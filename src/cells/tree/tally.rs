@@ -1,4 +1,4 @@
-//! A count that takes the heap only once it has to.
+//! A count of any size, which allocates only once it passes 64 bits.
 
 use num_bigint::BigUint;
 

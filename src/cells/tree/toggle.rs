@@ -36,7 +36,7 @@ impl Quadtree {
         tree.extend_densities();
         tree.lease.set(tree.bytes());
         if tree.bytes() > 2 * tree.compact_bytes.max(LEAST_TO_COMPACT) {
-            *tree = tree.shifted(&tree.root_square, budget)?;
+            *tree = tree.rebuilt_in(&tree.root_square, budget)?;
         }
         Ok(())
     }

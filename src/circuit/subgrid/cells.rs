@@ -30,7 +30,7 @@ impl SubgridShape {
         self.start_of(self.rows + 2) + MOST_LANES
     }
 
-    /// Makes at least `count` of some planes long enough. Their contents are left to chance.
+    /// Grows `planes` to at least `count`, each long enough for this shape. They are not cleared.
     pub(super) fn provide(self, planes: &mut Vec<Vec<u64>>, count: usize) {
         planes.resize(planes.len().max(count), Vec::new());
         planes.iter_mut().for_each(|plane| plane.resize(plane.len().max(self.length()), 0));
@@ -40,7 +40,7 @@ impl SubgridShape {
 #[derive(Default)]
 pub(crate) struct Subgrid {
     pub(super) shape: SubgridShape,
-    /// Those of the state.
+    /// The planes of the state.
     pub(super) planes: Vec<Vec<u64>>,
     /// The cells that stay in state 0.
     pub(super) blocked: Vec<u64>,

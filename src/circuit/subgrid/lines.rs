@@ -13,7 +13,7 @@ pub(super) const DIRECTIONS: [[i32; 2]; 4] = [[1, 0], [0, 1], [1, 1], [-1, 1]];
 
 #[derive(Debug, Clone)]
 pub(super) struct WeightedLine {
-    /// Among the [`DIRECTIONS`].
+    /// An index into [`DIRECTIONS`].
     pub(super) direction: usize,
     /// The offsets of the cell before its first, and of its last.
     pub(super) ends: [[i32; 2]; 2],
@@ -60,7 +60,7 @@ impl LineSum {
     }
 }
 
-/// Those of a neighbourhood in reading order, within a margin of zeros.
+/// The weights of a neighbourhood in reading order, within a margin of zeros.
 struct Weights {
     values: Vec<i32>,
     /// From the centre to each edge.

@@ -24,7 +24,7 @@ const MOST_LINES: usize = 7;
 type CellNumbers<S> = [<S as Simd>::i16s; CELLS];
 
 pub(super) struct Outline {
-    /// Those that run right, down and right, and down and left.
+    /// The lines that run right, down and right, and down and left.
     lines: [Vec<WeightedLine>; 3],
     reach: usize,
 }

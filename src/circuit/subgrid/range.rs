@@ -35,7 +35,7 @@ impl RangeKernel {
         Self { level, rule, sums, outline }
     }
 
-    /// The most bytes that it needs for a column of so many cells, besides their states.
+    /// The most bytes that it needs for a column of `rows` cells, besides their states.
     pub(super) fn column_bytes(&self, rows: usize) -> usize {
         let ring_bytes = if self.outline.is_some() { 1 } else { DIRECTIONS.len() * size_of::<i32>() };
         (2 + WEIGHT_BITS * usize::from(self.rule.state_weights.is_some())) * rows / 8
@@ -162,7 +162,7 @@ fn ends_of<S: Simd, V: SimdInt<S, Element: Count>>(
 /// What the answers of a row follow from.
 struct RowAnswers<'a, S: Simd, V: SimdInt<S>> {
     counts: &'a [V::Element],
-    /// Those that give birth and survival.
+    /// The counts that give birth and survival.
     live_counts: &'a [Vec<RangeInclusive<i32>>; 2],
     alive: &'a [V::Element],
     /// The cells of each lane that are to be answered.
@@ -170,7 +170,7 @@ struct RowAnswers<'a, S: Simd, V: SimdInt<S>> {
 }
 
 impl<S: Simd, V: SimdInt<S, Element: Count>> RowAnswers<'_, S, V> {
-    /// Answers so many vectors of cells from lane `first`, and returns how many lanes that is.
+    /// Answers `COUNT` vectors of cells from lane `first`, and returns how many lanes that is.
     #[inline(always)]
     fn decide<const COUNT: usize>(&self, simd: S, first: usize, answers: &mut [V::Element]) -> usize {
         let (zero, alive) = (V::splat(simd, V::Element::wrapped(0)), load::<S, V, COUNT>(simd, self.alive, first));

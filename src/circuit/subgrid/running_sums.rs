@@ -13,7 +13,7 @@ use num_traits::{AsPrimitive, PrimInt, WrappingAdd};
 
 use super::lines::DIRECTIONS;
 
-/// What a lane holds: the number of one cell, or so many cells as bits.
+/// What a lane holds: the number of one cell, or a bit for each of several cells.
 pub(super) trait Count: Pod + PrimInt + WrappingAdd {
     fn wrapped(number: i32) -> Self;
 }
@@ -31,7 +31,7 @@ where
 /// The vectors that a loop takes at once, which would otherwise spend half its instructions on counting.
 pub(super) const GROUP: usize = 4;
 
-/// The sums of one direction and row, as they are so many cells to the right.
+/// The sums of one direction and row, read at an offset to the right.
 #[derive(Clone, Copy)]
 pub(super) struct SumTerm {
     /// The bit from which the cell to the right is in the next lane.
@@ -82,7 +82,7 @@ impl<'a, S: Simd, V: SimdInt<S, Element: Count>> RunningSums<'a, S, V> {
         &mut self.numbers[..width]
     }
 
-    /// For the row so far above the newest.
+    /// The sums that lie `above` rows above the newest, and `right` cells to the right.
     #[inline(always)]
     pub(super) fn term(&self, direction: usize, above: usize, right: i32) -> SumTerm {
         let row = if above > self.newest { self.newest + self.rows } else { self.newest } - above;
@@ -175,7 +175,7 @@ impl<'a, S: Simd, V: SimdInt<S, Element: Count>> RunningSums<'a, S, V> {
     }
 }
 
-/// So many vectors from lane `first` of some numbers.
+/// `COUNT` vectors from lane `first` of some numbers.
 #[inline(always)]
 pub(super) fn load<S: Simd, V: SimdInt<S>, const COUNT: usize>(
     simd: S,

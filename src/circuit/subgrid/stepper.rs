@@ -24,7 +24,7 @@ pub(crate) struct SubgridStepper {
     rule: Rule,
     lanes: usize,
     kernel: FamilyKernel,
-    /// Those that no thread is using.
+    /// The subgrids that no thread is using.
     spare: Mutex<Vec<Subgrid>>,
 }
 
@@ -61,7 +61,7 @@ impl SubgridStepper {
         ((budget.limit() / 4 + FREE_BYTES) / bytes as u64).try_into().unwrap_or(usize::MAX)
     }
 
-    /// The fewest of so many jobs for a thread to take, so that no more subgrids are in use than may be.
+    /// The fewest of `jobs` for a thread to take, so that at most [`Self::most_at_once`] subgrids are in use.
     pub(crate) fn least_share(&self, jobs: usize, size: [usize; 2], budget: Budget) -> usize {
         let most = self.most_at_once(size, budget).max(1);
         if most < rayon::current_num_threads() { jobs.div_ceil(most) } else { 1 }
@@ -76,18 +76,18 @@ impl SubgridStepper {
         outcome
     }
 
-    /// Gives a subgrid so many words in each of so many rows, with nothing blocked. Its cells are then to be written.
+    /// Gives a subgrid `rows` rows of `words` words, with nothing blocked. Its cells are then to be written.
     pub(crate) fn reshape(&self, subgrid: &mut Subgrid, words: usize, rows: usize) {
         subgrid.reshape(SubgridShape { words, stride: words.next_multiple_of(self.lanes), rows }, self.rule.planes());
     }
 
     /// Each generation spoils the rule's reach of cells from each side, and a long range one more column in all.
-    /// The first `is_odd` if the world's is.
+    /// `is_odd` is the parity of the world's generation at the start.
     pub(crate) fn step(&self, subgrid: &mut Subgrid, generations: u32, is_odd: bool) {
         self.step_unless(&AtomicBool::new(false), subgrid, generations, is_odd);
     }
 
-    /// The same, but once it is cancelled any cell may be wrong.
+    /// Like [`Self::step`], but once `cancel` is set any cell may be wrong.
     pub(crate) fn step_unless(&self, cancel: &AtomicBool, subgrid: &mut Subgrid, generations: u32, is_odd: bool) {
         let reach = self.rule.reach() as usize;
         let steps = (0..generations as usize).map(|done| {

@@ -17,7 +17,7 @@ pub(crate) struct BlockStep {
     pub(crate) count: usize,
     pub(crate) has_obstacles: bool,
     pub(crate) generations: usize,
-    /// Whether the first of them is, in the world.
+    /// The parity of the world's generation at the start.
     pub(crate) is_odd: bool,
     /// The cells at each side that may be spoilt: a multiple of 8, and no fewer than the generations.
     pub(crate) margin: usize,
@@ -30,7 +30,7 @@ pub(crate) struct BlockStep {
     pub(crate) is_counted: bool,
 }
 
-/// Of one generation.
+/// The counts of one generation.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct CellCounts {
     pub(crate) live: u64,
@@ -62,18 +62,18 @@ pub(crate) struct Blocks {
 }
 
 impl Blocks {
-    /// Lends this thread's own. Their contents are left to chance.
+    /// Lends this thread's blocks. They still hold what the last user left in them.
     pub(crate) fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
         thread_local!(static BLOCKS: RefCell<Blocks> = RefCell::default());
         BLOCKS.with_borrow_mut(work)
     }
 
-    /// Room for so many rows of a sweep, and for their blocked cells.
+    /// Room for `rows` rows of a sweep, and for their blocked cells.
     pub(crate) fn rows(&mut self, sweeper: &Sweeper, rows: usize) -> (&mut [u64], &mut [u64]) {
         (self.cells.words(rows * sweeper.planes() * sweeper.lanes()), self.blocked.words(rows * sweeper.lanes()))
     }
 
-    /// One plane's, by lane.
+    /// The blocks of one plane, by lane.
     #[inline(always)]
     pub(crate) fn plane(&mut self, sweeper: &Sweeper, plane: usize) -> &mut [Block] {
         let words = sweeper.lanes() * BLOCK_SIDE;

@@ -1,4 +1,4 @@
-//! Runs a pair's netlist on any processor. Each gate works on many pairs, so that choosing it costs little.
+//! Runs a pair's netlist on any processor. Each gate works on many pairs, so that its dispatch costs little.
 
 use std::cell::Cell;
 

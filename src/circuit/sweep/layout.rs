@@ -29,7 +29,7 @@ pub(crate) enum RowLayout {
 }
 
 impl RowLayout {
-    /// For each plane of a row.
+    /// The vectors that each plane has in a row.
     pub(crate) const fn vectors(self) -> usize {
         if matches!(self, Self::WideStrip) { WIDE_VECTORS } else { 1 }
     }
@@ -48,7 +48,7 @@ pub(crate) fn transposed_groups<S: Simd, const VECTORS: usize>(mut row: [Vector<
     row
 }
 
-/// Addresses that the sweep of a wide strip prefetches, one for each row. Spread out so, they hold nothing up.
+/// Addresses that the sweep of a wide strip prefetches, one for each row. Spread over the rows, they cause no stall.
 #[derive(Clone, Copy, Default)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only machine code prefetches"))]
 pub(crate) struct Lookahead {
@@ -61,7 +61,7 @@ pub(crate) struct Lookahead {
 pub(crate) struct RowBuffer(Vec<CacheLine>);
 
 impl RowBuffer {
-    /// Their contents are left to chance.
+    /// The first `count` words, which are not cleared.
     #[inline(always)]
     pub(crate) fn words(&mut self, count: usize) -> &mut [u64] {
         if 8 * self.0.len() < count {

@@ -12,7 +12,7 @@ pub(super) enum VectorPlace {
     Cells(usize),
     /// From the start of the blocked cells of the second row.
     Blocked(usize),
-    /// Among those that one pair leaves for the next.
+    /// A value that one pair leaves for the next, named by its gate.
     #[cfg(target_arch = "x86_64")]
     Kept(usize),
 }

@@ -20,7 +20,7 @@ use crate::circuit::synthesis::SearchEffort;
 use crate::circuit::totalistic::Totalistic;
 use crate::rule::Rule;
 
-/// Each effort, and the vectors that are stepped before it is made. They take ten to twenty times as long as it does.
+/// Each effort, and the vectors to step before its search. Stepping them takes 10 to 20 times as long as the search.
 const EFFORTS: [(SearchEffort, u64); 3] =
     [(SearchEffort::Draft, 0), (SearchEffort::Brief, 1 << 23), (SearchEffort::Thorough, 1 << 28)];
 
@@ -47,7 +47,7 @@ pub(crate) struct Sweeper {
     lanes: usize,
     is_native: bool,
     sets: [[KernelSet; 2]; EFFORTS.len()],
-    /// Among the [`EFFORTS`].
+    /// An index into [`EFFORTS`].
     effort: AtomicUsize,
     stepped_vectors: AtomicU64,
 }
@@ -87,7 +87,7 @@ impl Sweeper {
         self.lanes
     }
 
-    /// Those of the state.
+    /// The number of planes in the state.
     pub(crate) fn planes(&self) -> usize {
         self.planes
     }
@@ -101,7 +101,7 @@ impl Sweeper {
         self.is_native
     }
 
-    /// The sweeps of some generations in a row, of which the first `is_odd` if the world's is.
+    /// The sweeps for consecutive generations. `is_odd` is the parity of the world's generation at the start.
     #[inline(always)]
     pub(crate) fn sweeps(&self, layout: RowLayout, is_masked: bool, is_odd: bool) -> Sweeps<'_> {
         let shape = SweepShape { layout, planes: self.planes, lanes: self.lanes, is_masked };
@@ -115,7 +115,7 @@ impl Sweeper {
     pub(crate) fn record_work(&self, vectors: usize) {
         let (effort, vectors) = (self.effort.load(Ordering::Relaxed), vectors as u64);
         let Some(&(next, mark)) = EFFORTS.get(effort + 1) else { return };
-        // A search cannot give way, and the longest would hold up a page.
+        // A search never yields to a browser's other threads, and the longest would freeze the page.
         if cfg!(browser) && matches!(next, SearchEffort::Thorough) {
             return;
         }

@@ -14,6 +14,7 @@ const UPHILL: f32 = 0.07;
 pub(super) struct Annealer {
     network: Network,
     cost: u32,
+    /// The cheapest network so far, and its cost.
     pub(super) best: (Network, u32),
     proposed: Network,
     /// By node, its table if the chosen gate were negated.

@@ -38,8 +38,8 @@ pub(super) struct Decomposition<'a> {
     signals: Vec<(Literal, Classes)>,
     /// By node, whether the circuit uses it already.
     is_paid: Vec<bool>,
-    /// By n, `n * log2(n)`.
-    spread: [f32; Classes::BITS as usize + 1],
+    /// `n * log2(n)` for each count of classes.
+    n_log_n: [f32; Classes::BITS as usize + 1],
 }
 
 impl<'a> Decomposition<'a> {
@@ -60,9 +60,9 @@ impl<'a> Decomposition<'a> {
                 return None;
             }
         }
-        let spread = std::array::from_fn(|count| count as f32 * (count.max(1) as f32).log2());
+        let n_log_n = std::array::from_fn(|count| count as f32 * (count.max(1) as f32).log2());
         let examples = classes.into_values().collect();
-        let mut this = Self { network, random, examples, signals: Vec::new(), is_paid: Vec::new(), spread };
+        let mut this = Self { network, random, examples, signals: Vec::new(), is_paid: Vec::new(), n_log_n };
         signals.iter().for_each(|&signal| this.offer(signal));
         let goal = Goal { on: this.classes_of(function), off: this.classes_of(!function) };
         Some(this.build(goal))
@@ -91,7 +91,7 @@ impl<'a> Decomposition<'a> {
     #[inline(always)]
     fn entropy(&self, goal: Goal) -> f32 {
         let (on, off) = (goal.on.count_ones() as usize, goal.off.count_ones() as usize);
-        self.spread[on + off] - self.spread[on] - self.spread[off]
+        self.n_log_n[on + off] - self.n_log_n[on] - self.n_log_n[off]
     }
 
     fn build(&mut self, goal: Goal) -> Literal {

@@ -66,11 +66,11 @@ impl NetworkGate {
     }
 }
 
-/// The constant and the nine cells.
+/// The nodes before this one are the constant and the nine cells.
 const FIRST_GATE: usize = 10;
 /// The gates of each row that every network has. A kernel works each out once, whichever of the three rows use it.
 const ROW_TERMS: usize = 11;
-/// Those of them that are the digits of the row's sum.
+/// The row terms that are the digits of the row's sum.
 const LOW: usize = 3;
 const HIGH: usize = 4;
 /// The nodes before this one are the same in every network.

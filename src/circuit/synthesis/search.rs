@@ -1,4 +1,4 @@
-//! Drafts and their competition.
+//! Makes several first circuits, anneals them in rounds, and keeps the shortest.
 
 use fastrand::Rng;
 use fearless_simd::{Level, dispatch};
@@ -44,7 +44,7 @@ pub(crate) fn search(rule: &BinaryRule, effort: SearchEffort) -> Network {
     }
 }
 
-/// From the fewest signals that decide the function.
+/// A first circuit, from the fewest signals that decide the function.
 fn draft(function: TruthTable, counts_centre: bool, random: &mut Rng) -> Network {
     let matters = |bit: u16| (0..512).any(|cells| function.contains(cells) != function.contains(cells ^ bit));
     let read: Vec<usize> = (0..9).filter(|place| matters(256 >> place)).collect();

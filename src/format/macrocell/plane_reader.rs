@@ -11,7 +11,7 @@ use crate::memory::{Budget, Lease};
 /// The rows of a square smaller than a leaf.
 pub(super) type SmallSquare = [u16; LEAF_SIDE / 2];
 
-/// What is known of a line, in four bytes. For a leaf or a node it is its [`Id`]. For a small square it is 0 if that
+/// What is known of a line, in four bytes. For a leaf or a node it is its `Id`. For a small square it is 0 if that
 /// is empty, an index into `unused`, or with [`INSIDE`] set the line that it is a quarter of, and which quarter.
 type LineEntry = u32;
 const INSIDE: u32 = 1 << 31;

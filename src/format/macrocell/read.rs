@@ -1,13 +1,13 @@
 //! Reads two-state and multi-state macrocell without expanding shared squares.
 
-use super::layout::{PICTURE_LEVEL, centred_root};
+use super::layout::{PICTURE_LEVEL, RULE_FILE_MARK, centred_root};
 use super::plane_reader::{PlaneReader, SmallSquare};
 use crate::cells::Planes;
 use crate::cells::tree::{LEAF_LEVEL, RootSquare, check_level};
 use crate::error::{Error, Result, quoted};
 use crate::format::builder::{Anchor, ParsedCells, WorldBuilder};
-use crate::format::lines::Lines;
-use crate::format::state_planes::{OBSTACLE_MARK, RULE_FILE_MARK, StateReader};
+use crate::format::lines::{Lines, split_mark};
+use crate::format::state_planes::{OBSTACLE_MARK, StateReader};
 use crate::memory::{Budget, Lease};
 use crate::rule::Rule;
 
@@ -43,7 +43,7 @@ pub(in crate::format) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> 
 }
 
 fn read_hash_line(line: &str, builder: &mut WorldBuilder) -> Result<()> {
-    let (mark, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+    let (mark, rest) = split_mark(line);
     match mark {
         "#R" | "#r" => builder.set_rule(rest),
         "#G" | "#g" => builder.set_generation(rest),

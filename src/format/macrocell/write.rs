@@ -4,7 +4,7 @@ use std::io::Write;
 
 use num_traits::ToPrimitive;
 
-use super::layout::{PICTURE_LEVEL, centred_root};
+use super::layout::{PICTURE_LEVEL, RULE_FILE_MARK, centred_root};
 use super::line_cache::LineCache;
 use crate::cells::bitmap::Bitmap;
 use crate::cells::geometry::Point;
@@ -12,7 +12,7 @@ use crate::cells::tree::{BLANK_LEAF, LEAF_LEVEL, Leaf, Quad, ShiftedTree, check_
 use crate::cells::{Grid, Layer, Planes};
 use crate::error::Result;
 use crate::format::export::{Export, LEAST_WORKING_BYTES};
-use crate::format::state_planes::{OBSTACLE_MARK, RULE_FILE_MARK};
+use crate::format::state_planes::OBSTACLE_MARK;
 use crate::rule::Family;
 
 pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<()> {

@@ -37,7 +37,7 @@ impl OutputFile {
         checked().map_err(|error| cannot_save(path, error))
     }
 
-    /// Without trying whether its folder takes a new file, for one that is to be written in place.
+    /// Does not check that the folder takes a new file. This is for a file that is written in place.
     pub(crate) fn unchecked(path: &Path) -> Result<Self> {
         Ok(Self { shown: path.to_owned(), target: OutputTarget::of(path)? })
     }

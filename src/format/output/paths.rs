@@ -1,4 +1,4 @@
-//! What is said of the path of a file.
+//! A file's folder, and its path in an error.
 
 use std::path::Path;
 

@@ -2,7 +2,7 @@
 
 use super::header::find_header;
 
-/// The lines that one was, if it starts with comments and then holds a header.
+/// Splits a line back into its comments and the pattern. Absent unless it holds a header.
 pub(in crate::format) fn broken_into_lines(line: &str) -> Option<Vec<String>> {
     /// More than the start of any header.
     const HEADER_START: usize = 60;

@@ -16,7 +16,7 @@ use crate::memory::Budget;
 const NOT_FOLLOWED: [&str; 8] =
     ["RANDOMIZE", "KILLGLIDERS", "SUPPRESS", "MAXGRIDSIZE", "DELETERANGE", "XOFFSET", "YOFFSET", "STARTFROM"];
 const TRANSFORMS: [&str; 8] = ["FLIP", "FLIPX", "FLIPY", "SWAPXY", "SWAPXYFLIP", "RCW", "RCCW", "SWAP_XY"];
-/// Each costs as much as the pattern is large.
+/// Each paste takes time in proportion to the whole pattern.
 const MOST_PASTES: usize = 1000;
 
 /// A piece as a command gives it: its RLE or its name, where it goes, and whether it is turned.

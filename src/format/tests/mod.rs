@@ -5,7 +5,6 @@ mod states;
 use std::io::{self, Read, Write};
 
 use num_bigint::BigInt;
-
 use proptest::prelude::*;
 
 use super::kind::Format;
@@ -319,10 +318,10 @@ fn full_square(level: u32) -> String {
 
 #[test]
 fn the_deepest_tree_is_read_and_written_and_flat_formats_refuse_it() {
-    let world = load(full_square(crate::limits::TREE_LEVEL)).unwrap().world;
+    let world = load(full_square(TREE_LEVEL)).unwrap().world;
     let census = load(written(&world, Format::Macrocell).0).unwrap().world.census().unwrap();
-    assert_eq!(BigInt::from(census.population), BigInt::from(1) << (2 * crate::limits::TREE_LEVEL));
-    assert_eq!(load(full_square(crate::limits::TREE_LEVEL + 1)).unwrap_err().kind(), ErrorKind::TooLarge);
+    assert_eq!(BigInt::from(census.population), BigInt::from(1) << (2 * TREE_LEVEL));
+    assert_eq!(load(full_square(TREE_LEVEL + 1)).unwrap_err().kind(), ErrorKind::TooLarge);
     for world in [world, load(full_square(30)).unwrap().world] {
         for format in FORMATS.into_iter().filter(|&format| format != Format::Macrocell) {
             assert!(write(&world, format, io::sink()).unwrap_err().to_string().contains("macrocell"), "{format}");

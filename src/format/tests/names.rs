@@ -2,6 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
+use super::at_origin;
 use crate::cells::Symmetry;
 use crate::engine::{Options, Simulation};
 use crate::format::{ReadOptions, open_named};
@@ -14,28 +15,23 @@ fn named(name: &str) -> World {
     open_named(name, &ReadOptions::default()).unwrap().world
 }
 
-fn at_origin(cells: CellSet) -> CellSet {
-    let (left, top) = cells.iter().fold((i64::MAX, i64::MAX), |(left, top), &(x, y)| (x.min(left), y.min(top)));
-    cells.into_iter().map(|(x, y)| (x - left, y - top)).collect()
-}
-
 #[test]
 fn a_seed_makes_the_object_that_catagolue_lists_for_it() {
     let soup = named(SEED);
     assert_eq!(soup.census().unwrap().population, 138u32.into());
-    let object = at_origin(contents(&named("xp46_033y133zzzckgsxsgkczydciczy4ccy0222")).live);
+    let object = at_origin(&contents(&named("xp46_033y133zzzckgsxsgkczydciczy4ccy0222")).live);
     let turned = |way: u8| {
         let turn = |&(x, y): &(i64, i64)| {
             let (x, y) = if way & 4 == 0 { (x, y) } else { (y, x) };
             (if way & 1 == 0 { x } else { -x }, if way & 2 == 0 { y } else { -y })
         };
-        at_origin(object.iter().map(turn).collect())
+        at_origin(&object.iter().map(turn).collect::<CellSet>())
     };
     let mut simulation = Simulation::new(&soup, &Options::default()).unwrap();
     simulation.advance(1000u32).unwrap();
     let mut phases = (0..46).map(|_| {
         simulation.advance(1u32).unwrap();
-        at_origin(contents(&simulation.world().unwrap()).live)
+        at_origin(&contents(&simulation.world().unwrap()).live)
     });
     assert!(phases.any(|phase| (0..8).any(|way| turned(way) == phase)));
 }
@@ -71,7 +67,7 @@ fn defined(symmetry: &str, seed: &str) -> CellSet {
     for _ in 0..8 {
         cells.extend(cells.clone().iter().flat_map(images));
     }
-    at_origin(cells)
+    at_origin(&cells)
 }
 
 #[test]
@@ -79,7 +75,7 @@ fn each_symmetry_gives_the_soup_of_its_definition() {
     for symmetry in Symmetry::ALL.map(|symmetry| symmetry.name).into_iter().chain(["8x32", "4x64"]) {
         for seed in [SEED, "l_GcpqZ62YqD337"] {
             let cells = contents(&named(&format!("hashsoup/{symmetry}/{seed}/b3s23"))).live;
-            assert_eq!(at_origin(cells.clone()), defined(symmetry, seed), "{symmetry} {seed}");
+            assert_eq!(at_origin(&cells), defined(symmetry, seed), "{symmetry} {seed}");
             let options = ReadOptions { symmetry: Some(symmetry.parse().unwrap()), ..ReadOptions::default() };
             assert_eq!(contents(&open_named(seed, &options).unwrap().world).live, cells);
         }

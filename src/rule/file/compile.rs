@@ -32,7 +32,7 @@ impl StateSet {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Tail {
-    /// The states that the next cell may have, among the sets.
+    /// The states that the next cell may have, as an index into the compiler's `sets`.
     set: u32,
     /// Another tail, or after the last cell the result.
     rest: u32,
@@ -46,6 +46,7 @@ pub(super) struct TableCompiler {
     sets: IndexSet<StateSet, FxBuildHasher>,
     /// By level.
     tails: Vec<IndexSet<Tail, FxBuildHasher>>,
+    /// By level, the node that each list of tails has become.
     known: Vec<FxHashMap<Vec<u32>, u32>>,
     steps: usize,
     builder: DecisionTreeBuilder,

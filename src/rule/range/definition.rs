@@ -17,7 +17,7 @@ pub(crate) struct RangeRule {
     /// The sums of the negative and of the positive weights.
     pub(super) sums: [i32; 2],
     pub(super) birth: Counts,
-    /// Without the cell itself, unless the shape gives that a weight.
+    /// These counts leave out the cell itself, unless the shape gives that a weight.
     pub(super) survival: Counts,
 }
 
@@ -35,7 +35,7 @@ impl RangeRule {
         matches!(self.shape, RangeShape::Named('a' | '3')) || self.shape.text().ends_with('H')
     }
 
-    /// Of the neighbour at an offset. A cell `is_odd` if the sum of its coordinates is, which only triangles heed.
+    /// The weight of the neighbour at an offset. Triangles depend on `is_odd`, the parity of the cell's x + y.
     pub(crate) fn weight(&self, dx: i32, dy: i32, is_odd: bool) -> i32 {
         self.shape.weight(self.range, dx, if is_odd && self.is_triangular() { -dy } else { dy })
     }

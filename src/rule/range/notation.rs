@@ -34,6 +34,7 @@ impl RangeRule {
             true => five_numbers(text)?,
             false => catagolue(text)?,
         };
+        // Any range past the longest is refused below, and must not overflow the shape's size before that.
         let range = fields.range.clamp(0, 501) as u32;
         let shape = RangeShape::parse(fields.shape.unwrap_or("m"), range)?;
         if !(1..=shape.longest_range()).contains(&range) {
@@ -98,6 +99,7 @@ fn interval(text: &str, separator: &str) -> Result<std::ops::RangeInclusive<i32>
     Ok(number(start)?..=number(end)?)
 }
 
+/// `r5,c0,m1,s34..58,b34..45,nm`, or HROT's `r2,c0,s6-9,11,b7-8`. A field without a letter continues the one before.
 fn lettered(text: &str) -> Result<RangeFields<'_>> {
     let (mut fields, mut key, mut seen) = (RangeFields::default(), ' ', String::new());
     for field in text.split(',').filter(|field| !field.is_empty()) {
@@ -127,6 +129,7 @@ fn lettered(text: &str) -> Result<RangeFields<'_>> {
     if seen.contains('s') && seen.contains('b') { Ok(fields) } else { Err(malformed()) }
 }
 
+/// `5,34,45,34,58`: the range, then the ends of the births and of the survivals, which count the centre.
 fn five_numbers(text: &str) -> Result<RangeFields<'_>> {
     let [range, birth_from, birth_to, survival_from, survival_to] =
         text.split(',').map(number).collect::<Result<Vec<_>>>()?[..]

@@ -13,10 +13,12 @@ pub(super) enum RangeShape {
 pub(super) struct CustomShape {
     /// What follows `N`, up to any state weights.
     pub(super) text: String,
-    /// Of the whole square, row by row.
+    /// One for each cell of the whole square, row by row.
     weights: Vec<i32>,
 }
 
+/// In order: Moore, von Neumann, circular, Euclidean, checkerboard, aligned checkerboard, cross, saltire, star, hash,
+/// hexagonal, asterisk, tripod, triangular and Gaussian.
 const LETTERS: &str = "mnc2bd+x*#ha3lg";
 
 impl RangeShape {
@@ -79,7 +81,7 @@ impl RangeShape {
         self.text().ends_with('L')
     }
 
-    /// For an even cell.
+    /// The weight of the neighbour at an offset, from a cell whose coordinates have an even sum.
     pub(super) fn weight(&self, range: u32, dx: i32, dy: i32) -> i32 {
         let (r, a, b) = (range as i32, dx.abs(), dy.abs());
         let is_member = match self {

@@ -73,20 +73,20 @@ impl NativeSweep {
     #[allow(unsafe_code)]
     pub(in crate::circuit::sweep) fn sweep(&self, cells: &mut [u64], rows: usize, blocked: &[u64], ahead: Lookahead) {
         type Function = unsafe extern "sysv64" fn(*mut u64, *const u64, usize, *mut CacheLine, usize, usize);
-        let turns = (rows / 2).saturating_sub(1);
-        assert!(turns > 0 && cells.len() >= self.pair_words.saturating_mul(turns + 1));
-        assert!(blocked.len() >= turns * self.blocked_words);
+        let iterations = (rows / 2).saturating_sub(1);
+        assert!(iterations > 0 && cells.len() >= self.pair_words.saturating_mul(iterations + 1));
+        assert!(blocked.len() >= iterations * self.blocked_words);
         let mut scratch = MaybeUninit::<[CacheLine; SCRATCH_LINES]>::uninit();
         // SAFETY: the code is a function of this type, in instructions that the level proves the processor to have.
-        // `new` checked that each turn stays within two pairs of cells and one of blocked cells, and within the scratch
-        // and the constants, and that it writes only cells and scratch. A turn moves on by one pair, and the slices
-        // are long enough for `turns` of them. Scratch is written before it is read. A prefetch cannot fault.
+        // `new` checked that each iteration stays within two pairs of cells and one of blocked cells, and within the
+        // scratch and the constants, and that it writes only cells and scratch. An iteration moves on by one pair, and
+        // the slices are long enough for all of them. Scratch is written before it is read. A prefetch cannot fault.
         unsafe {
             let function = std::mem::transmute::<*const u8, Function>(self.code[self.entry..].as_ptr());
             function(
                 cells.as_mut_ptr(),
                 blocked.as_ptr(),
-                turns,
+                iterations,
                 scratch.as_mut_ptr().cast(),
                 ahead.start,
                 ahead.stride,

@@ -1,7 +1,7 @@
 //! Writes a sweep's steps as x86-64 instructions.
 //!
 //! The constants come first, and then a System V function of six arguments: the cells, the blocked cells, the number of
-//! turns, the scratch, and the start and the stride of a column of memory that a wide strip prefetches.
+//! iterations, the scratch, and the start and the stride of a column of memory that a wide strip prefetches.
 
 use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
 
@@ -12,7 +12,7 @@ use crate::circuit::sweep::pair::{SweepShape, VectorPlace};
 
 const CELLS: Register = Register::RDI;
 const BLOCKED: Register = Register::RSI;
-const TURNS: Register = Register::RDX;
+const ITERATIONS: Register = Register::RDX;
 const SCRATCH: Register = Register::RCX;
 const AHEAD: Register = Register::R8;
 const AHEAD_STRIDE: Register = Register::R9;
@@ -21,10 +21,10 @@ pub(super) fn encode(allocation: &Allocation, shape: SweepShape) -> Result<Vec<u
     let (constants, mut encoder): (&[u8], _) = (bytemuck::cast_slice(&allocation.constants), Encoder::new(64));
     encoder.set_buffer(constants.to_vec());
     let mut assembler = Assembler { encoder, length: constants.len() as u64, vector_bytes: 8 * shape.lanes };
-    let [before, turn] = &allocation.steps;
+    let [before, iteration] = &allocation.steps;
     before.iter().try_for_each(|step| assembler.step(step))?;
     let start = assembler.length;
-    turn.iter().try_for_each(|step| assembler.step(step))?;
+    iteration.iter().try_for_each(|step| assembler.step(step))?;
     let pair_bytes = |vectors: usize| (2 * vectors * 8 * shape.lanes) as i32;
     assembler.add(Instruction::with2(Code::Add_rm64_imm32, CELLS, pair_bytes(shape.row_vectors()))?)?;
     if shape.is_masked {
@@ -36,11 +36,17 @@ pub(super) fn encode(allocation: &Allocation, shape: SweepShape) -> Result<Vec<u
         assembler.add(Instruction::with1(Code::Prefetcht1_m8, below(1))?)?;
         assembler.add(Instruction::with2(Code::Lea_r64_m, AHEAD, below(2))?)?;
     }
-    assembler.add(Instruction::with1(Code::Dec_rm64, TURNS)?)?;
+    assembler.add(Instruction::with1(Code::Dec_rm64, ITERATIONS)?)?;
     assembler.add(Instruction::with_branch(Code::Jne_rel32_64, start)?)?;
     assembler.add(Instruction::with(Code::VEX_Vzeroupper))?;
     assembler.add(Instruction::with(Code::Retnq))?;
     Ok(assembler.encoder.take_buffer())
+}
+
+#[derive(Clone, Copy)]
+enum Operand {
+    Register(Register),
+    Memory(MemoryOperand),
 }
 
 struct Assembler {
@@ -63,21 +69,21 @@ impl Assembler {
         if self.is_avx2() { avx2 } else { avx512 }
     }
 
-    fn operand(&self, location: Location) -> Result<Register, MemoryOperand> {
+    fn operand(&self, location: Location) -> Operand {
         let (base, bytes) = match location {
             Location::Register(number) => {
-                return Ok(if self.is_avx2() { Register::YMM0 } else { Register::ZMM0 } + number as u32);
+                return Operand::Register(if self.is_avx2() { Register::YMM0 } else { Register::ZMM0 } + number as u32);
             }
             Location::Cells(vector) => (CELLS, vector * self.vector_bytes),
             Location::Blocked(vector) => (BLOCKED, vector * self.vector_bytes),
             Location::Scratch(vector) => (SCRATCH, vector * self.vector_bytes),
             Location::Constant(nth) => (Register::RIP, nth * size_of::<[u64; 8]>()),
         };
-        Err(MemoryOperand::with_base_displ(base, bytes as i64))
+        Operand::Memory(MemoryOperand::with_base_displ(base, bytes as i64))
     }
 
     fn register(&self, location: Location) -> Register {
-        self.operand(location).unwrap_or(Register::None)
+        if let Operand::Register(register) = self.operand(location) { register } else { Register::None }
     }
 
     fn step(&mut self, step: &MachineStep) -> Result<(), IcedError> {
@@ -85,9 +91,9 @@ impl Assembler {
         let store = self.either(Code::VEX_Vmovups_ymmm256_ymm, Code::EVEX_Vmovups_zmmm512_k1z_zmm);
         let instruction = match *step {
             MachineStep::Move(to, from) => match (self.operand(to), self.operand(from)) {
-                (Ok(to), Ok(from)) => Instruction::with2(load, to, from),
-                (Ok(to), Err(from)) => Instruction::with2(load, to, from),
-                (Err(to), _) => Instruction::with2(store, to, self.register(from)),
+                (Operand::Register(to), Operand::Register(from)) => Instruction::with2(load, to, from),
+                (Operand::Register(to), Operand::Memory(from)) => Instruction::with2(load, to, from),
+                (Operand::Memory(to), _) => Instruction::with2(store, to, self.register(from)),
             },
             MachineStep::Compute(operator, to, ref from) => {
                 self.compute(operator, self.register(Location::Register(to)), from)
@@ -104,12 +110,12 @@ impl Assembler {
     ) -> Result<Instruction, IcedError> {
         let (first, last) = (self.register(from[0]), self.operand(from[from.len() - 1]));
         let plain = |avx2: Code, avx512: Code| match last {
-            Ok(last) => Instruction::with3(self.either(avx2, avx512), to, first, last),
-            Err(last) => Instruction::with3(self.either(avx2, avx512), to, first, last),
+            Operand::Register(last) => Instruction::with3(self.either(avx2, avx512), to, first, last),
+            Operand::Memory(last) => Instruction::with3(self.either(avx2, avx512), to, first, last),
         };
         let with_byte = |code: Code, first: Register, byte: u8| match last {
-            Ok(last) => Instruction::with4(code, to, first, last, u32::from(byte)),
-            Err(last) => Instruction::with4(code, to, first, last, u32::from(byte)),
+            Operand::Register(last) => Instruction::with4(code, to, first, last, u32::from(byte)),
+            Operand::Memory(last) => Instruction::with4(code, to, first, last, u32::from(byte)),
         };
         let of_one = |code: Code, byte: u8| Instruction::with3(code, to, first, u32::from(byte));
         match operator {

@@ -5,12 +5,12 @@ use crate::circuit::sweep::pair::{PairNetlist, SweepShape, VectorPlace};
 
 pub(super) struct Pipeline {
     pub(super) netlist: Netlist<VectorPlace>,
-    /// The stores that come before the loop, and those of each turn.
+    /// The stores that come before the loop, and those of each iteration.
     pub(super) stores: [Vec<(VectorPlace, usize)>; 2],
 }
 
 impl Pipeline {
-    /// A gate that sees only the upper two rows was worked out in the last turn, when they were the lower two.
+    /// A gate that sees only the upper two rows was worked out in the last iteration, when they were the lower two.
     pub(super) fn new(PairNetlist { netlist, outputs }: PairNetlist, shape: SweepShape) -> Self {
         let (pair_vectors, count) = (2 * shape.row_vectors(), netlist.len());
         let order = netlist.needed_for(outputs.iter().map(|&(_, gate)| gate));
@@ -33,7 +33,7 @@ impl Pipeline {
         let mut kept = Vec::new();
         for &index in order.iter().filter(|&&index| !is_leaf(index)) {
             let gate = netlist.gate(index);
-            // If the last turn had no use for it and its inputs are at hand, it is better made now than kept.
+            // If the last iteration had no use for it and its inputs are at hand, it is better made now than kept.
             let is_at_hand = gate.inputs().iter().all(|&input| is_read[input] || is_leaf(input));
             in_loop[index] = match lowered[index].filter(|lower| order.contains(lower) || !is_at_hand) {
                 Some(lower) => {
@@ -45,11 +45,11 @@ impl Pipeline {
         }
         // A store takes a register, and must not read memory that another has overwritten.
         let computed = |gate: usize| if is_leaf(gate) { netlist.add(Operator::Or, &[gate, gate]) } else { gate };
-        let mut turn: Vec<_> = outputs.iter().map(|&(place, gate)| (place, computed(in_loop[gate]))).collect();
-        let needed = netlist.needed_for(turn.iter().map(|&(_, gate)| gate));
+        let mut iteration: Vec<_> = outputs.iter().map(|&(place, gate)| (place, computed(in_loop[gate]))).collect();
+        let needed = netlist.needed_for(iteration.iter().map(|&(_, gate)| gate));
         kept.retain(|&(index, _)| needed.contains(&in_loop[index]));
-        turn.extend(kept.iter().map(|&(index, lower)| (VectorPlace::Kept(index), lower)));
+        iteration.extend(kept.iter().map(|&(index, lower)| (VectorPlace::Kept(index), lower)));
         let before = kept.iter().map(|&(index, _)| (VectorPlace::Kept(index), index)).collect();
-        Self { netlist, stores: [before, turn] }
+        Self { netlist, stores: [before, iteration] }
     }
 }

@@ -27,7 +27,7 @@ pub(super) enum MachineStep {
 }
 
 pub(super) struct Allocation {
-    /// Those before the loop, and those of each turn.
+    /// The steps before the loop, and those of each iteration.
     pub(super) steps: [Vec<MachineStep>; 2],
     pub(super) constants: Vec<[u64; 8]>,
     pub(super) scratch_vectors: usize,
@@ -35,7 +35,7 @@ pub(super) struct Allocation {
 
 impl Allocation {
     pub(super) fn new(Pipeline { netlist, stores }: &Pipeline, registers: usize) -> Self {
-        /// Those that are left for the gates, when the others hold what is kept from turn to turn.
+        /// The registers that are left for the gates, when the others hold what is kept between iterations.
         const LEAST_FREE: usize = 12;
         let pinned = stores[0].len().min(registers - LEAST_FREE);
         let home = |nth: usize| match nth.checked_sub(pinned) {
@@ -193,7 +193,7 @@ impl RegisterAllocator<'_> {
         register.map(Location::Register).or(self.homes[gate]).expect("a gate comes before those that read it")
     }
 
-    /// Without disturbing the gates `in_use`.
+    /// Loads a gate's value into a register if it is in none, without evicting the gates `in_use`.
     fn in_register(&mut self, gate: usize, in_use: &[usize]) -> Location {
         let from = self.find(gate);
         if let Location::Register(_) = from {
@@ -205,7 +205,7 @@ impl RegisterAllocator<'_> {
         Location::Register(register)
     }
 
-    /// If there is none, it spills the value that is needed last.
+    /// A register that holds nothing. If there is none, the value that is needed last is spilled.
     fn free_register(&mut self, in_use: &[usize]) -> usize {
         let next_use = |&register: &usize| match self.holders[register] {
             None => usize::MAX,

@@ -1,4 +1,4 @@
-//! Numbers too large for a float.
+//! The logarithm of a number that may be too large for a float.
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
