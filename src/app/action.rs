@@ -40,7 +40,7 @@ const PLAIN: Modifiers = Modifiers::NONE;
 const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
-/// A page cannot have these, or should not take them. There Alt is held in place of Ctrl, or with a plain key.
+/// The browser keeps these for itself. On a page they are typed with Alt, which takes the place of any Ctrl.
 pub(super) const BROWSERS_KEYS: [KeyboardShortcut; 18] = {
     use Key::*;
     const fn ctrl(key: Key) -> KeyboardShortcut {
@@ -169,22 +169,22 @@ actions! {
     Time 2 Hyperspeed Rocket        "Hyperspeed" [PLAIN H] "Run, and keep doubling the speed";
     Time 2 AutoStop   Timer         "Stop when settled" [PLAIN Num9] "Stop a run once all has settled";
 
-    Go 0 Fit              Scan         "Fit" [PLAIN F] "Fit the world in the window";
-    Go 0 GoToCell         Crosshair    "Go to coordinates…" [CTRL G] "Fly to a cell";
-    Go 0 GoToSelection    Focus        "Go to selection" [CTRL F] "Fit the selection in the window";
-    Go 0 NextActive       Flame        "Next active" [PLAIN Q] "Fly to the next active place";
-    Go 0 LastView         CornerUpLeft "Last view" [CTRL B] "Fly back to the last view";
-    Go 1 AutoFit          Expand       "Auto-fit" [PLAIN T] "Keep it fitted as it runs";
-    Go 1 Follow           LocateFixed  "Follow" [PLAIN O] "Follow the spaceship";
-    Go 1 FollowVelocity   Navigation   "Follow a velocity…" [] "Move the view at a typed velocity";
-    Go 2 Places           MapPin       "Places" [CTRL_SHIFT B] "List the bookmarks and labels";
-    Go 2 AddBookmark      BookmarkPlus "Add bookmark…" [CTRL D] "Keep this view under a name";
-    Go 2 AddLabel         Tag          "Add label…" [CTRL L] "Write a label on the world";
-    Go 2 PreviousBookmark ChevronLeft  "Previous bookmark" [PLAIN F2] "Fly to the previous bookmark";
-    Go 2 NextBookmark     ChevronRight "Next bookmark" [PLAIN F3] "Fly to the next bookmark";
-    Go 3 PlayPath         Route        "Play the flight" [PLAIN F6] "Fly through all the bookmarks";
-    Go 3 RecordPath       Clapperboard "Record the flight" [] "Record the flight through the bookmarks";
-    Go 3 CopyPathCommand  Terminal     "Copy flight as a command" [] "Copy the line that renders the flight";
+    Go 0 Fit               Scan         "Fit" [PLAIN F] "Fit the world in the window";
+    Go 0 GoToCell          Crosshair    "Go to coordinates…" [CTRL G] "Fly to a cell";
+    Go 0 GoToSelection     Focus        "Go to selection" [CTRL F] "Fit the selection in the window";
+    Go 0 NextActive        Flame        "Next active" [PLAIN Q] "Fly to the next active place";
+    Go 0 LastView          CornerUpLeft "Last view" [CTRL B] "Fly back to the last view";
+    Go 1 AutoFit           Expand       "Auto-fit" [PLAIN T] "Keep it fitted as it runs";
+    Go 1 Follow            LocateFixed  "Follow" [PLAIN O] "Follow the spaceship";
+    Go 1 FollowVelocity    Navigation   "Follow a velocity…" [] "Move the view at a typed velocity";
+    Go 2 Places            MapPin       "Places" [CTRL_SHIFT B] "List the bookmarks and labels";
+    Go 2 AddBookmark       BookmarkPlus "Add bookmark…" [CTRL D] "Keep this view under a name";
+    Go 2 AddLabel          Tag          "Add label…" [CTRL L] "Write a label on the world";
+    Go 2 PreviousBookmark  ChevronLeft  "Previous bookmark" [PLAIN F2] "Fly to the previous bookmark";
+    Go 2 NextBookmark      ChevronRight "Next bookmark" [PLAIN F3] "Fly to the next bookmark";
+    Go 3 PlayFlight        Route        "Play the flight" [PLAIN F6] "Fly through all the bookmarks";
+    Go 3 RecordFlight      Clapperboard "Record the flight" [] "Record the flight through the bookmarks";
+    Go 3 CopyFlightCommand Terminal     "Copy flight as a command" [] "Copy the line that renders the flight";
 
     View 0 ZoomIn        ZoomIn                "Zoom in" [PLAIN CloseBracket] "Zoom in";
     View 0 ZoomOut       ZoomOut               "Zoom out" [PLAIN OpenBracket] "Zoom out";
@@ -199,7 +199,7 @@ actions! {
     View 2 PreviousTab   ChevronLeft           "Previous tab" [CTRL PageUp, CTRL_SHIFT Tab] "Show the previous tab";
     View 2 Split         Columns2              "Split view" [PLAIN F8] "Show two tabs side by side";
     View 2 SplitWithCopy SquareSplitHorizontal "Split with a copy" [CTRL F8] "Show this world beside a copy of it";
-    View 2 Link          Link                  "Link the two views" [] "Give both one camera and generation";
+    View 2 LinkViews     Link                  "Link the two views" [] "Give both one camera and generation";
     View 3 FullScreen    Maximize              "Full screen" [PLAIN F11] "Fill the screen";
     View 3 HideInterface EyeOff                "Hide the interface" [PLAIN F10] "Show only the world";
     View 4 Commands      Search                "Commands…" [CTRL K, CTRL P, CTRL_SHIFT P] "Search all that the window can do";
@@ -216,7 +216,7 @@ impl Action {
         use Action::*;
         match self {
             CopyLink => cfg!(browser),
-            Quit | Record | CopyCommand | CopyPathCommand => !cfg!(browser),
+            Quit | Record | CopyCommand | CopyFlightCommand => !cfg!(browser),
             _ => true,
         }
     }

@@ -75,8 +75,8 @@ pub(super) fn state_of(action: Action, workspace: &Workspace, settings: &Setting
         AutoFit => Switch(matches!(tracking, Tracking::Fit(_))),
         Follow => Switch(matches!(tracking, Tracking::Ship(..))),
         FollowVelocity => Switch(matches!(tracking, Tracking::Typed(..))),
-        PlayPath if matches!(tracking, Tracking::Tour(..)) => Switch(true),
-        PreviousBookmark | NextBookmark | PlayPath | RecordPath | CopyPathCommand => {
+        PlayFlight if matches!(tracking, Tracking::Tour(..)) => Switch(true),
+        PreviousBookmark | NextBookmark | PlayFlight | RecordFlight | CopyFlightCommand => {
             ready_if(!workspace.places.stops().is_empty())
         }
         Minimap => Switch(settings.minimap),

@@ -76,7 +76,7 @@ impl CensusState {
         }
         let is_at_rest = !status.is_running && status.seek.is_none() && status.pending_edits == 0;
         let has_changed = self.started != Some(CensusSubject::of(selection, status));
-        // The status that was given does not show a seek that has just been asked for.
+        // Not in the frame in which a census ends, because `status` does not show the seek that was sent above.
         if took.is_none() && (self.started.is_none() || (has_changed && is_at_rest && !self.is_slow)) {
             self.count(selection, (playback, status), false, environment);
         }

@@ -68,7 +68,7 @@ impl FileInfo {
     }
 
     /// Whether it has nothing unsaved but its rule and edges, which a new soup keeps.
-    pub(super) fn can_give_way_to_a_soup(&self, status: &Status) -> bool {
+    pub(super) fn is_replaceable_by_soup(&self, status: &Status) -> bool {
         let has_saved_metadata = self.saved_edition.as_ref().is_some_and(|(_, metadata)| *metadata == self.metadata);
         !self.has_unsaved_edits(status) || (has_saved_metadata && !status.has_edited_cells && status.pending_edits == 0)
     }

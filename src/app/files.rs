@@ -178,11 +178,12 @@ impl Files {
     }
 
     fn give_tab_to(&mut self, opened: OpenedWorld, tabs: &mut Tabs, environment: &mut Environment) {
-        let gives_way = |workspace: &Workspace| workspace.info.can_give_way_to_a_soup(&workspace.playback.status());
+        let is_replaceable =
+            |workspace: &Workspace| workspace.info.is_replaceable_by_soup(&workspace.playback.status());
         match opened.choice() {
             TabChoice::Replace(id) if tabs.select(id) => self.leave_for(Successor::World(opened), tabs, environment),
             TabChoice::ReplaceWithSoup(id)
-                if self.saving.is_none() && tabs.get(id).is_some_and(gives_way) && tabs.select(id) =>
+                if self.saving.is_none() && tabs.get(id).is_some_and(is_replaceable) && tabs.select(id) =>
             {
                 opened.show_in(tabs, true, environment)
             }
@@ -253,7 +254,7 @@ impl Files {
 
     fn show_question(&mut self, ui: &Ui, tabs: &mut Tabs, environment: &mut Environment) {
         let unsaved = tabs.all().iter().filter(|own| own.has_unsaved_edits()).count();
-        let link_text = match self.question {
+        let third_choice = match self.question {
             Some(Question::SaveEdits(Successor::World(_))) => Some("Keep it, and open the other in a new tab".into()),
             Some(Question::SaveEdits(Successor::Quit)) if unsaved > 1 => {
                 Some(format!("Discard the edits in {unsaved} tabs, and quit"))
@@ -277,19 +278,19 @@ impl Files {
             }
             None => return,
         };
-        let mut is_link_clicked = false;
+        let mut takes_third_choice = false;
         let contents = |ui: &mut Ui| {
             ui.heading(title);
             ui.label(text);
-            is_link_clicked = link_text.is_some_and(|text| ui.link(text).clicked());
-            replies(ui, (yes, true), Some("Discard"), cancel).or(is_link_clicked.then_some(Reply::No))
+            takes_third_choice = third_choice.is_some_and(|text| ui.link(text).clicked());
+            replies(ui, (yes, true), Some("Discard"), cancel).or(takes_third_choice.then_some(Reply::No))
         };
         let Some(reply) = show_modal(ui, title, false, contents) else { return };
         match (self.question.take(), reply) {
-            (Some(Question::SaveEdits(Successor::World(opened))), _) if is_link_clicked => {
+            (Some(Question::SaveEdits(Successor::World(opened))), _) if takes_third_choice => {
                 opened.show_in(tabs, false, environment)
             }
-            (Some(Question::SaveEdits(Successor::Quit)), _) if is_link_clicked => self.discard_all_and_quit(tabs),
+            (Some(Question::SaveEdits(Successor::Quit)), _) if takes_third_choice => self.discard_all_and_quit(tabs),
             (Some(Question::SaveEdits(successor)), Reply::Yes) => {
                 self.after_saving = Some((tabs.current().id, successor));
                 self.save(tabs.current(), environment);

@@ -69,8 +69,8 @@ impl IdentifyState {
     }
 
     pub(super) fn poll(&mut self, canvas: &mut Canvas, status: &Status, notices: &mut Notices) {
-        let is_settled = status.pending_edits == 0;
-        if self.found.take_if(|found| is_settled && found.edition != status.edition).is_some()
+        let is_up_to_date = status.pending_edits == 0;
+        if self.found.take_if(|found| is_up_to_date && found.edition != status.edition).is_some()
             && matches!(canvas.tracking, Tracking::Ship(..))
         {
             canvas.tracking = Tracking::None;

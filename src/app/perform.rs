@@ -43,7 +43,7 @@ pub(super) fn perform(
     let (state, Spec { rule, topology }) = (state_of(action, workspace, settings, &status), status.frame.config.spec);
     let (playback, editor, canvas) = (&workspace.playback, &mut workspace.editor, &mut workspace.canvas);
     match action {
-        PreviousBookmark | NextBookmark | PlayPath | RecordPath | CopyPathCommand
+        PreviousBookmark | NextBookmark | PlayFlight | RecordFlight | CopyFlightCommand
             if state == ActionState::Unavailable =>
         {
             notices.tell(format_args!(
@@ -126,11 +126,11 @@ pub(super) fn perform(
         ZoomOut => canvas.zoom_out(1.0),
         ZoomIn => canvas.zoom_out(-1.0),
         Fit => workspace.fit(&status.frame),
-        AutoFit | Follow | FollowVelocity | PlayPath if state == ActionState::Switch(true) => {
+        AutoFit | Follow | FollowVelocity | PlayFlight if state == ActionState::Switch(true) => {
             canvas.tracking = Tracking::None
         }
         AutoFit => canvas.tracking = Tracking::Fit(None),
-        Follow => workspace.follow(&status, setup, waker),
+        Follow => workspace.follow_ship(&status, setup, waker),
         NextActive => workspace.fly_to_activity(&status, setup, notices),
         GoToSelection => {
             let middle = canvas.middle_cell();
@@ -142,7 +142,7 @@ pub(super) fn perform(
                 workspace.fly_to_place(&place);
             }
         }
-        PlayPath => workspace.play_flight(false),
+        PlayFlight => workspace.play_flight(false),
         NextLook => {
             let look = Look::ALL.into_iter().skip_while(|&look| look != settings.look()).nth(1).unwrap_or_default();
             settings.view = look.name().into();

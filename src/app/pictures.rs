@@ -136,7 +136,11 @@ impl Pictures {
             whole = whole.union(workspace.canvas.area);
             labels.extend(workspace.labels.iter().map(|shape| ClippedShape::new(workspace.canvas.area, shape.clone())));
         }
-        let wait = self.recorder.as_ref().filter(|_| !std::mem::take(&mut self.has_just_started)).map(Recorder::wait);
+        let wait = self
+            .recorder
+            .as_ref()
+            .filter(|_| !std::mem::take(&mut self.has_just_started))
+            .map(Recorder::time_until_ready);
         // What this frame shows may be the last change, so it must be taken later.
         wait.flatten().into_iter().for_each(|wait| context.request_repaint_after(wait));
         if let Some(area) = in_pixels(context, whole).filter(|_| self.wants_screenshot || wait == Some(None)) {

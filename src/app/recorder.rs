@@ -85,7 +85,7 @@ impl Recorder {
     }
 
     /// How long it is until it can take another picture, if it cannot now.
-    pub(super) fn wait(&self) -> Option<Duration> {
+    pub(super) fn time_until_ready(&self) -> Option<Duration> {
         let is_busy = self.last_frame == Some(self.frame()) || self.progress.waiting.load(Ordering::Relaxed) >= BACKLOG;
         is_busy.then(|| Duration::from_secs(1) / FPS)
     }

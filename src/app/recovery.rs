@@ -16,9 +16,10 @@ use crate::playback::Playback;
 
 /// A page that is closed or reloaded gets no time to make a last copy, so there it is made almost at once.
 const SHORTEST_WAIT: Duration = Duration::from_millis(if cfg!(browser) { 30 } else { 2000 });
-/// It waits this many times as long as a copy takes, at about this many cells of a soup a second.
-const WAITING_PARTS: u32 = 10;
-const CELLS_A_SECOND: f64 = 4e8;
+/// It waits this many times as long as a copy is expected to take.
+const WAIT_FACTOR: u32 = 10;
+/// A copy is expected to take as long as the last one, and a grid's at least as long as this speed gives.
+const CELLS_A_SECOND: f64 = 8e8;
 
 /// Keeps the copy of one world up to date.
 #[derive(Default)]
@@ -62,8 +63,8 @@ impl Recovery {
             return Ok(None);
         }
         let cells = status.frame.config.spec.topology.grid().map_or(0, |grid| grid.cells().min(1 << 34));
-        let cost = self.last_took.max(Duration::from_secs_f64(cells as f64 / CELLS_A_SECOND / 2.0));
-        let due = *self.due.get_or_insert_with(|| Instant::now() + SHORTEST_WAIT.max(cost * WAITING_PARTS));
+        let cost = self.last_took.max(Duration::from_secs_f64(cells as f64 / CELLS_A_SECOND));
+        let due = *self.due.get_or_insert_with(|| Instant::now() + SHORTEST_WAIT.max(cost * WAIT_FACTOR));
         if due > Instant::now() {
             return Ok(Some(due - Instant::now()));
         }

@@ -205,7 +205,7 @@ impl Tabs {
     fn lead(&mut self, id: TabId) -> bool {
         let (leader, Some(follower)) = (&self.current().playback, self.get(id)) else { return false };
         let (ahead, behind) = (leader.status(), follower.playback.status());
-        // It was the current one until now.
+        // A follower that runs was the current one until now, so the leader takes over its run.
         if behind.is_running {
             [Command::SetSpeed(behind.speed), Command::Run].into_iter().for_each(|command| leader.send(command));
         }

@@ -63,8 +63,9 @@ pub(super) struct Workspace {
     /// It was running when its tab was hidden.
     pub(super) will_resume: bool,
     pub(super) is_demonstration: bool,
-    /// What there is besides the live cells, and the versions of the planes that this was found for.
-    fixed_area: (Option<Rect>, Option<[(u64, usize); 2]>),
+    /// The area of what there is besides the live cells, and the versions of the planes that it was found for.
+    fixed_area: Option<Rect>,
+    fixed_area_version: Option<[(u64, usize); 2]>,
     /// What the document has been told.
     stops_when_settled: bool,
     /// Whether the user has been told why `auto` did without the graphics card.
@@ -109,7 +110,8 @@ impl Workspace {
             compare_panel: ComparePanel::default(),
             will_resume: false,
             is_demonstration: false,
-            fixed_area: (None, None),
+            fixed_area: None,
+            fixed_area_version: None,
             stops_when_settled: false,
             has_told_refusal: false,
         };
@@ -219,7 +221,7 @@ impl Workspace {
     }
 
     /// Identifies it first if that has not been done.
-    pub(super) fn follow(&mut self, status: &Status, setup: &Setup, waker: &Waker) {
+    pub(super) fn follow_ship(&mut self, status: &Status, setup: &Setup, waker: &Waker) {
         let is_known = self
             .identify
             .found
@@ -308,25 +310,26 @@ impl Workspace {
     /// Keeps up with the cells and the comments.
     pub(super) fn follow_world(&mut self, frame: &Frame) {
         self.update_fixed_area(frame);
-        self.places.follow(&self.info.metadata);
+        self.places.refresh(&self.info.metadata);
     }
 
     fn update_fixed_area(&mut self, frame: &Frame) {
         let [obstacles, states] =
             [&frame.versions.obstacles, &frame.versions.live].map(|version| (version.epoch, version.touched.len()));
         let version = Some([obstacles, if frame.config.spec.rule.states() > 2 { states } else { obstacles }]);
-        if let Some(cells) = frame.cells.as_ref().filter(|_| version != self.fixed_area.1) {
-            self.fixed_area = (cells.planes.fixed_area(frame.config.spec.topology), version);
+        if let Some(cells) = frame.cells.as_ref().filter(|_| version != self.fixed_area_version) {
+            self.fixed_area = cells.planes.fixed_area(frame.config.spec.topology);
+            self.fixed_area_version = version;
         }
     }
 
     /// The grid, or all that there is on the plane.
     pub(super) fn whole_area(&self, frame: &Frame) -> Option<Rect> {
-        Rect::around([frame.census.bounds.clone(), self.fixed_area.0.clone()])
+        Rect::around([frame.census.bounds.clone(), self.fixed_area.clone()])
     }
 
-    pub(super) fn area_to_fit(&self, frame: &Frame) -> Rect {
-        Camera::subject(frame.census.bounds.clone(), self.fixed_area.0.clone())
+    fn area_to_fit(&self, frame: &Frame) -> Rect {
+        Camera::subject(frame.census.bounds.clone(), self.fixed_area.clone())
     }
 
     pub(super) fn fit(&mut self, frame: &Frame) {

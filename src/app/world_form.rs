@@ -1,4 +1,4 @@
-//! The fields for a world's rule, edges, size and engine.
+//! The fields for a world's rule, edges, size and engine, and the captioned rows that other forms share with them.
 
 use std::ops::Range;
 use std::path::PathBuf;

@@ -67,13 +67,13 @@ impl Canvas {
         self.easing.stop();
     }
 
-    /// With nothing steering it.
+    /// Takes a view at once, and ends any tracking.
     pub(super) fn start_from(&mut self, view: &Camera) {
         self.move_by_hand_to(view);
         (self.pending_move, self.tracking) = (None, Tracking::None);
     }
 
-    /// The view may be that of a world with other cells than squares, or this one may be.
+    /// The camera keeps its own tiling, because the view may be of a world with another.
     pub(super) fn move_by_hand_to(&mut self, view: &Camera) {
         if view.among_squares() != self.camera.among_squares() {
             let tiling = std::mem::replace(&mut self.camera, view.clone()).tiling;
@@ -130,15 +130,15 @@ impl Canvas {
     }
 
     /// Where the top-left corner of a cell is on the screen.
-    pub(super) fn place_of(&self, cell: &Point) -> Pos2 {
+    pub(super) fn position_of(&self, cell: &Point) -> Pos2 {
         self.area.center() + Vec2::from(self.camera.pixel_of(cell).map(|pixels| (pixels / self.pixel_ratio) as f32))
     }
 
-    /// Those of some cells, clockwise from the top left. Among hexagons they make a parallelogram.
+    /// The corners of some cells on the screen, clockwise from the top left. Among hexagons they make a parallelogram.
     pub(super) fn corners_of(&self, cells: &Rect) -> [Pos2; 4] {
         let (first, end) = (cells.first(), cells.last().plus(&Point::new(1, 1)));
         [[&first, &first], [&end, &first], [&end, &end], [&first, &end]]
-            .map(|[x, y]| self.place_of(&Point::new(x.x.clone(), y.y.clone())))
+            .map(|[x, y]| self.position_of(&Point::new(x.x.clone(), y.y.clone())))
     }
 
     pub(super) fn size(&self) -> Pixels {

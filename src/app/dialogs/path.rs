@@ -161,7 +161,7 @@ impl PathDialog {
 
 fn expanded(text: &str) -> PathBuf {
     match (Path::new(text).strip_prefix("~"), folders::home()) {
-        (Ok(rest), Some(folders)) => folders.join(rest),
+        (Ok(rest), Some(home)) => home.join(rest),
         _ => text.into(),
     }
 }

@@ -19,8 +19,9 @@ pub(super) struct Carry {
     pub(super) offset: Point,
     /// Absent until it is stepped. The selection's cells have to be read for that.
     phased: Option<Phased>,
-    /// With the steps that have been asked for meanwhile.
-    lifting: (Option<Job<Option<Phased>>>, i64),
+    lifting: Option<Job<Option<Phased>>>,
+    /// The steps that have been asked for while the cells are being read.
+    waiting_steps: i64,
     gesture: u64,
     /// Those of the playback after the last move. Any other change ends the carrying.
     changes_sent: u64,
@@ -36,7 +37,7 @@ impl Carry {
             playback.send(Command::Stop);
         }
         let (offset, changes_sent) = (Point::default(), playback.changes_sent());
-        Self { area, offset, phased: None, lifting: (None, 0), gesture, changes_sent, has_moved: false }
+        Self { area, offset, phased: None, lifting: None, waiting_steps: 0, gesture, changes_sent, has_moved: false }
     }
 
     pub(super) fn is_current(&self, selection: Option<&Rect>, playback: &Playback) -> bool {
@@ -51,16 +52,16 @@ impl Carry {
 
     /// Whether the world has yet to get a move or a phase that has been asked for.
     pub(super) fn is_unfinished(&self) -> bool {
-        self.has_moved || self.lifting.0.is_some() || self.phased.as_ref().is_some_and(Phased::is_stepping)
+        self.has_moved || self.lifting.is_some() || self.phased.as_ref().is_some_and(Phased::is_stepping)
     }
 
     pub(super) fn phase(&self) -> i64 {
-        self.phased.as_ref().map_or(self.lifting.1, |phased| phased.wanted)
+        self.phased.as_ref().map_or(self.waiting_steps, |phased| phased.wanted)
     }
 
     /// Whether it can be stepped, which it cannot if it has only been moved: its cells are no longer where they were.
     pub(super) fn can_step(&self) -> bool {
-        self.phased.is_some() || self.lifting.0.is_some() || self.offset == Point::default()
+        self.phased.is_some() || self.lifting.is_some() || self.offset == Point::default()
     }
 
     pub(super) fn step(&mut self, steps: i64, playback: &Playback, environment: &Environment) {
@@ -68,8 +69,8 @@ impl Carry {
             phased.wanted += steps;
             return;
         }
-        self.lifting.1 += steps;
-        self.lifting.0.get_or_insert_with(|| {
+        self.waiting_steps += steps;
+        self.lifting.get_or_insert_with(|| {
             let (pending, budget) = (playback.read(SnapshotScope::Area(self.area.clone())), environment.setup.budget);
             Job::start(&environment.waker, move |_| {
                 let snapshot = pending.wait()?;
@@ -80,9 +81,9 @@ impl Carry {
     }
 
     pub(super) fn poll(&mut self, rule: Rule, environment: &mut Environment) {
-        if let Some(outcome) = Job::finished(&mut self.lifting.0) {
+        if let Some(outcome) = Job::finished(&mut self.lifting) {
             self.phased = environment.notices.checked(outcome).flatten();
-            let steps = std::mem::take(&mut self.lifting.1);
+            let steps = std::mem::take(&mut self.waiting_steps);
             self.phased.iter_mut().for_each(|phased| phased.wanted = steps);
         }
         self.has_moved |= self.phased.as_mut().is_some_and(|phased| phased.poll(rule, environment));

@@ -172,7 +172,7 @@ impl Editor {
         self.selection.take_if(|selection| self.moved.as_ref() == Some(selection));
     }
 
-    /// Turns the paste if there is one, and otherwise the selection. So it is with nudges and steps.
+    /// Like [`Self::nudge`] and [`Self::step`], it acts on the paste if there is one, and otherwise on the selection.
     pub(in crate::app) fn turn(&mut self, turn: Turn, playback: &Playback, topology: Topology) {
         self.stencil.iter_mut().for_each(|stencil| stencil.style.turns.push(turn));
         match (&mut self.floating, &mut self.selection) {

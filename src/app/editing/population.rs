@@ -13,7 +13,7 @@ use crate::playback::Playback;
 use crate::world::Census;
 
 /// Counting holds up the world's thread, so it waits this many times as long as the last count took.
-const WAITING_PARTS: u32 = 8;
+const WAIT_FACTOR: u32 = 8;
 /// A larger part of a grid is counted only while nothing else is going on.
 const QUICK_CELLS: u32 = 1 << 24;
 
@@ -50,7 +50,7 @@ impl SelectionPopulation {
         }
         if let Some(outcome) = Job::finished(&mut self.counting) {
             (self.count, self.next_count) =
-                (outcome.ok(), took.map(|took| Instant::now() + (took * WAITING_PARTS).min(Duration::from_secs(1))));
+                (outcome.ok(), took.map(|took| Instant::now() + (took * WAIT_FACTOR).min(Duration::from_secs(1))));
         }
         let subject = Some((area.clone(), frame.generation.clone(), status.edition));
         if subject == self.subject || self.counting.is_some() || status.seek.is_some() || status.pending_edits > 0 {

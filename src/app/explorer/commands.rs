@@ -25,7 +25,7 @@ impl Explorer {
         match action {
             Action::NextTab | Action::PreviousTab if self.tabs.all().len() == 1 => ActionState::Unavailable,
             Action::Split => ActionState::Switch(self.tabs.other().is_some()),
-            Action::Link => ActionState::Switch(self.tabs.is_linked),
+            Action::LinkViews => ActionState::Switch(self.tabs.is_linked),
             Action::Record | Action::RecordGif => ActionState::Switch(self.pictures.recorded_time().is_some()),
             Action::FullScreen => ActionState::Switch(is_full_screen(context)),
             Action::HideInterface => ActionState::Switch(!self.shows_interface),
@@ -61,19 +61,19 @@ impl Explorer {
             NextTab | PreviousTab => tabs.select_next(action == NextTab),
             Split => self.toggle_split(),
             SplitWithCopy => self.duplicate_tab(TabChoice::Beside),
-            Link => tabs.is_linked ^= true,
+            LinkViews => tabs.is_linked ^= true,
 
             Screenshot => pictures.wants_screenshot = true,
-            Record | RecordGif | RecordPath if pictures.stop_recording() => {}
-            Record | RecordGif | RecordPath => {
+            Record | RecordGif | RecordFlight if pictures.stop_recording() => {}
+            Record | RecordGif | RecordFlight => {
                 if pictures.start_recording(action == RecordGif || !Record.is_offered(), workspace, environment)
-                    && action == RecordPath
+                    && action == RecordFlight
                 {
                     pictures.records_flight = true;
                     tabs.current_mut().play_flight(true);
                 }
             }
-            CopyCommand | CopyPathCommand => {
+            CopyCommand | CopyFlightCommand => {
                 let subject = if action == CopyCommand { RenderSubject::View } else { RenderSubject::Flight };
                 match render_command(workspace, &environment.settings, subject) {
                     Ok(line) => {
@@ -130,12 +130,12 @@ impl Explorer {
         match answer.and_then(|answer| self.environment.notices.checked(answer)) {
             Some(DialogAnswer::Make(recipe)) => self.make(recipe),
             Some(DialogAnswer::Perform(action)) => controls.chosen.push(action),
-            Some(DialogAnswer::Prompted(answer)) => self.obey(answer),
+            Some(DialogAnswer::Prompted(answer)) => self.apply_answer(answer),
             None => {}
         }
     }
 
-    fn obey(&mut self, answer: PromptAnswer) {
+    fn apply_answer(&mut self, answer: PromptAnswer) {
         let (generation, workspace) = (self.status().frame.generation.clone(), self.tabs.current_mut());
         match answer {
             PromptAnswer::Seek(target) => workspace.playback.send(Command::Seek(target)),
@@ -148,7 +148,7 @@ impl Explorer {
                 );
                 if notices.checked(written).is_some() && kind == PlaceKind::Bookmark && comment.is_none() {
                     let [next, play] =
-                        [Action::NextBookmark, Action::PlayPath].map(|own| own.description().plain_key());
+                        [Action::NextBookmark, Action::PlayFlight].map(|own| own.description().plain_key());
                     notices
                         .tell(format_args!("Bookmarked. {next} goes to the next, and {play} flies through them all"));
                 }

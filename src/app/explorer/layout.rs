@@ -154,7 +154,7 @@ impl Explorer {
         if settings.library {
             let request =
                 panels::side(Panel::left, "library", ui, |ui| self.library.show(ui, controls, settings, waker));
-            self.grant(request, ui);
+            self.handle_request(request, ui);
         }
     }
 
@@ -165,11 +165,11 @@ impl Explorer {
                 panels::show_right(ui, controls, (&mut self.rules, &mut self.census), world, &mut self.environment)
             };
             let request = panels::side(Panel::right, "side", ui, contents);
-            self.grant(request, ui);
+            self.handle_request(request, ui);
         }
     }
 
-    fn grant(&mut self, request: Option<PanelRequest>, ui: &Ui) {
+    fn handle_request(&mut self, request: Option<PanelRequest>, ui: &Ui) {
         let (environment, workspace) = (&self.environment, self.tabs.current_mut());
         match request {
             Some(PanelRequest::Open(source)) => self.open(source),
@@ -259,7 +259,7 @@ fn show_view_buttons(ui: &mut Ui, controls: &mut Controls, recorded: Option<Dura
         controls.icons(ui, [Split]);
     }
     if has_room && is_split {
-        controls.icons(ui, [Link]);
+        controls.icons(ui, [LinkViews]);
     }
 }
 

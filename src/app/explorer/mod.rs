@@ -50,8 +50,9 @@ pub(super) struct Explorer {
     dialog: Option<Dialog>,
     shows_interface: bool,
     waiting_actions: VecDeque<Action>,
-    /// Which of the things that take the focus were there in the last frame, and the frames that it has still to move.
-    fields: [bool; 3],
+    /// Whether the last frame had a dialog, a question about files, and a stencil's fields. Each takes the focus.
+    focus_takers: [bool; 3],
+    /// The frames that the focus still needs to move to one of those, or away.
     focus_frames: u8,
 }
 
@@ -86,7 +87,7 @@ impl Explorer {
             dialog: None,
             shows_interface: true,
             waiting_actions: VecDeque::new(),
-            fields: [false; 3],
+            focus_takers: [false; 3],
             focus_frames: 0,
         })
     }
@@ -230,8 +231,8 @@ impl Explorer {
 
     fn watch_focus(&mut self, ui: &Ui) {
         const FRAMES: u8 = 3;
-        let fields = [self.dialog.is_some(), self.files.has_dialog(), self.tabs.current().editor.stencil.is_some()];
-        let has_changed = std::mem::replace(&mut self.fields, fields) != fields;
+        let takers = [self.dialog.is_some(), self.files.has_dialog(), self.tabs.current().editor.stencil.is_some()];
+        let has_changed = std::mem::replace(&mut self.focus_takers, takers) != takers;
         self.focus_frames = if has_changed { FRAMES } else { self.focus_frames.saturating_sub(1) };
         if self.is_moving_focus() {
             ui.request_repaint();

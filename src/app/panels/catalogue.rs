@@ -1,4 +1,4 @@
-//! The patterns that the library lists, and their thumbnails.
+//! The patterns that the library lists.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -7,25 +7,15 @@ use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::app::job::JobControl;
 use crate::app::source::WorldSource;
-use crate::cells::Planes;
-use crate::engine::Drawable;
-use crate::error::{Error, Result};
 use crate::format::EXTENSIONS;
 use crate::format::library::{PATTERNS, Pattern};
-use crate::memory::Budget;
 use crate::platform::folders;
-use crate::render::{Image, OffscreenRenderer, Palette, RenderRequest};
 use crate::rule::Rule;
-use crate::view::{Camera, Tiling};
-use crate::world::{Census, Metadata, Spec, Topology};
+use crate::world::Metadata;
 
 const MOST_FILES: usize = 10_000;
 const DEEPEST: usize = 6;
-/// Browsing must stay cheap, so larger files have no thumbnail.
-const LARGEST_PREVIEWED: u64 = 4 << 20;
-const PREVIEW_BUDGET: Budget = Budget::new(256 << 20);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum PatternOrigin {
@@ -38,12 +28,9 @@ pub(super) enum PatternOrigin {
 pub(super) struct LibraryEntry {
     pub(super) origin: PatternOrigin,
     pub(super) title: String,
-    /// A file's is known only once it has been previewed.
+    /// A file's is known only once its thumbnail has been made.
     pub(super) description: String,
 }
-
-/// A square picture, and what the pattern says about itself.
-pub(super) type Thumbnail = (Image, String);
 
 pub(super) struct Category {
     pub(super) title: String,
@@ -105,7 +92,7 @@ fn pattern_files(folder: &Path) -> Vec<PathBuf> {
     paths.filter(|path| path.extension().is_some_and(is_known) && path.is_file()).take(MOST_FILES).collect()
 }
 
-fn description(metadata: &Metadata) -> String {
+pub(super) fn description(metadata: &Metadata) -> String {
     const LONGEST: usize = 600;
     let credit = metadata.author.iter().map(|author| format!("({author})"));
     let words: Vec<_> = metadata.comments.iter().map(|line| line.trim().to_owned()).chain(credit).collect();
@@ -119,35 +106,5 @@ impl PatternOrigin {
             Self::File(path) => WorldSource::File(path.clone()),
             Self::Apgcode(apgcode, _) => WorldSource::Clipboard(Arc::new(apgcode.clone())),
         }
-    }
-
-    pub(super) fn preview(
-        &self,
-        side: u32,
-        palette: &Palette,
-        rule_folders: &[PathBuf],
-        control: &JobControl,
-    ) -> Result<Thumbnail> {
-        if matches!(self, Self::File(path) if path.metadata().is_ok_and(|file| file.len() > LARGEST_PREVIEWED)) {
-            return Err(Error::too_large("Too large for a preview"));
-        }
-        let world = self.source().read(rule_folders, PREVIEW_BUDGET, control)?.world;
-        let world = if let Self::Apgcode(_, rule) = self { world.with_rule(*rule) } else { world };
-        let cells = world.cells().to_trees(PREVIEW_BUDGET)?.into_layers();
-        let (census, topology) = (Census::of(&cells, PREVIEW_BUDGET)?, Topology::Unbounded);
-        let (shown @ (cells, census), versions) = (&(cells.map(Drawable::Host), census), &Planes::default());
-        let subject = Camera::subject(census.bounds.clone(), cells.fixed_area(topology));
-        let camera = &Camera::fitted(
-            &subject,
-            [f64::from(side) * 0.92; 2],
-            -(f64::from(side) / 8.0).log2(),
-            Tiling::of(world.rule()),
-        );
-        // With this many pixels to a point, cells are too small for grid lines.
-        let request = RenderRequest {
-            pixel_ratio: 8.0,
-            ..RenderRequest::filling([side; 2], shown, versions, Spec { topology, ..world.spec() }, camera, palette)
-        };
-        Ok((OffscreenRenderer::default().render(&request)?, description(world.metadata())))
     }
 }

@@ -28,7 +28,7 @@ pub(crate) struct LibraryPanel {
     /// The user's folder when the disk was last looked at, and the last frame that showed the result.
     listed: Option<(Option<PathBuf>, u64)>,
     listing: Option<Job<Vec<Category>>>,
-    previews: Thumbnails,
+    thumbnails: Thumbnails,
     rule_folders: Vec<PathBuf>,
 }
 
@@ -81,7 +81,7 @@ impl LibraryPanel {
                     .id_salt((&category.title, is_searching));
                 header.default_open(category.starts_open || is_searching).show_unindented(ui, |ui| {
                     for entry in entries {
-                        request = show_row(ui, entry, &mut self.previews).or(request.take());
+                        request = show_row(ui, entry, &mut self.thumbnails).or(request.take());
                     }
                 });
             }
@@ -89,7 +89,7 @@ impl LibraryPanel {
                 ui.weak("No pattern has all of those words.");
             }
         });
-        self.previews.make(ui, THUMBNAIL, settings.palette(), &self.rule_folders, waker);
+        self.thumbnails.make(ui, THUMBNAIL, settings.palette(), &self.rule_folders, waker);
         request
     }
 
@@ -102,7 +102,7 @@ impl LibraryPanel {
         let last = self.listed.replace((folder.clone(), frame));
         if last.is_none_or(|(listed, shown)| listed != folder || shown + 1 < frame) {
             self.listing = Some(Job::start(waker, move |_| Ok(catalogue::on_disk(folder.as_deref()))));
-            self.previews.forget_files();
+            self.thumbnails.forget_files();
         }
         if let Some(categories) = Job::finished(&mut self.listing) {
             self.on_disk = categories.unwrap_or_default();

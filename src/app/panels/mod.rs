@@ -5,6 +5,7 @@ mod catalogue;
 mod census;
 mod common;
 mod compare;
+mod engine_timing;
 mod library;
 mod places;
 mod right;

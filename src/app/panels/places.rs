@@ -24,8 +24,8 @@ pub(super) fn show(ui: &mut Ui, controls: &mut Controls, workspace: &mut Workspa
     ui.horizontal(|ui| controls.buttons(ui, [Action::AddBookmark, Action::AddLabel]));
     section(ui, "Bookmarks");
     ui.horizontal(|ui| {
-        controls.buttons(ui, [Action::PlayPath]);
-        controls.icons(ui, [Action::RecordPath, Action::CopyPathCommand]);
+        controls.buttons(ui, [Action::PlayFlight]);
+        controls.icons(ui, [Action::RecordFlight, Action::CopyFlightCommand]);
     });
     if workspace.places.stops().is_empty() {
         ui.weak("A bookmark keeps a view. Several make a flight, which can be played, recorded or rendered.");
@@ -92,7 +92,7 @@ fn show_list(ui: &mut Ui, kind: PlaceKind, workspace: &mut Workspace) -> Option<
             workspace.fly_to_place(&place);
         }
     }
-    workspace.places.follow(&workspace.info.metadata);
+    workspace.places.refresh(&workspace.info.metadata);
     ui.request_repaint();
     None
 }

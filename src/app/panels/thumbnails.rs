@@ -5,17 +5,27 @@ use std::path::PathBuf;
 
 use egui::{Color32, ColorImage, Rect, TextureHandle, Ui, pos2};
 
-use super::catalogue::{PatternOrigin, Thumbnail};
-use crate::app::job::{Job, Waker};
+use super::catalogue::{self, PatternOrigin};
+use crate::app::job::{Job, JobControl, Waker};
 use crate::app::text::elided;
 use crate::app::wording;
-use crate::error::Result;
-use crate::render::Palette;
+use crate::cells::Planes;
+use crate::engine::Drawable;
+use crate::error::{Error, Result};
+use crate::memory::Budget;
+use crate::render::{Image, OffscreenRenderer, Palette, RenderRequest};
+use crate::view::{Camera, Tiling};
+use crate::world::{Census, Spec, Topology};
 
-const PREVIEWS_A_JOB: usize = 4;
+/// Browsing must stay cheap, so larger files have no thumbnail.
+const LARGEST_FILE: u64 = 4 << 20;
+const BUDGET: Budget = Budget::new(256 << 20);
+const THUMBNAILS_A_JOB: usize = 4;
 /// Past this many, all are forgotten. Any number of objects may pass through a census.
 const MOST_KEPT: usize = 2048;
 
+/// A square picture, and what the pattern says about itself.
+type Thumbnail = (Image, String);
 type ThumbnailBatch = Vec<(PatternOrigin, Result<Thumbnail>)>;
 
 #[derive(Default)]
@@ -61,8 +71,8 @@ impl Thumbnails {
             *self = Self { look: Some((side, palette)), ..Self::default() };
             ui.request_repaint();
         }
-        for (origin, preview) in Job::finished(&mut self.making).into_iter().flatten().flatten() {
-            let loaded = preview.map(|(image, text)| {
+        for (origin, thumbnail) in Job::finished(&mut self.making).into_iter().flatten().flatten() {
+            let loaded = thumbnail.map(|(image, text)| {
                 let image = ColorImage::from_rgb(image.size.map(|side| side as usize), image.pixels.as_flattened());
                 (Some(ui.load_texture("thumbnail", image, Default::default())), text)
             });
@@ -71,15 +81,45 @@ impl Thumbnails {
             ui.request_repaint();
         }
         let missing = std::mem::take(&mut self.wanted).into_iter().filter(|origin| !self.made.contains_key(origin));
-        let batch: Vec<_> = missing.take(PREVIEWS_A_JOB).collect();
+        let batch: Vec<_> = missing.take(THUMBNAILS_A_JOB).collect();
         if self.making.is_none() && !batch.is_empty() {
             let rule_folders = rule_folders.to_vec();
             self.making = Some(Job::start(waker, move |control| {
                 Ok(batch
                     .into_iter()
-                    .map(|origin| (origin.clone(), origin.preview(side, palette, &rule_folders, control)))
+                    .map(|origin| (origin.clone(), thumbnail_of(&origin, side, palette, &rule_folders, control)))
                     .collect())
             }));
         }
     }
+}
+
+fn thumbnail_of(
+    origin: &PatternOrigin,
+    side: u32,
+    palette: &Palette,
+    rule_folders: &[PathBuf],
+    control: &JobControl,
+) -> Result<Thumbnail> {
+    if matches!(origin, PatternOrigin::File(path) if path.metadata().is_ok_and(|file| file.len() > LARGEST_FILE)) {
+        return Err(Error::too_large("Too large for a preview"));
+    }
+    let world = origin.source().read(rule_folders, BUDGET, control)?.world;
+    let world = if let PatternOrigin::Apgcode(_, rule) = origin { world.with_rule(*rule) } else { world };
+    let cells = world.cells().to_trees(BUDGET)?.into_layers();
+    let (census, topology) = (Census::of(&cells, BUDGET)?, Topology::Unbounded);
+    let (shown @ (cells, census), versions) = (&(cells.map(Drawable::Host), census), &Planes::default());
+    let subject = Camera::subject(census.bounds.clone(), cells.fixed_area(topology));
+    let camera = &Camera::fitted(
+        &subject,
+        [f64::from(side) * 0.92; 2],
+        -(f64::from(side) / 8.0).log2(),
+        Tiling::of(world.rule()),
+    );
+    // With this many pixels to a point, cells are too small for grid lines.
+    let request = RenderRequest {
+        pixel_ratio: 8.0,
+        ..RenderRequest::filling([side; 2], shown, versions, Spec { topology, ..world.spec() }, camera, palette)
+    };
+    Ok((OffscreenRenderer::default().render(&request)?, catalogue::description(world.metadata())))
 }

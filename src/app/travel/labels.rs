@@ -72,7 +72,7 @@ fn of_script<'a>(label: &'a ScriptLabel, canvas: &Canvas, corner: &Point, genera
     let within = vec2(x.rem_euclid(1.0) as f32, y.rem_euclid(1.0) as f32) * canvas.points_per_cell() as f32;
     ShownLabel {
         text: &label.text,
-        middle: canvas.place_of(&corner.plus(&Point::new(x.floor() as i64, y.floor() as i64))) + within,
+        middle: canvas.position_of(&corner.plus(&Point::new(x.floor() as i64, y.floor() as i64))) + within,
         size: if label.is_size_fixed { label.size } else { label.size * (zoom - own).exp2() },
         opacity: in_zoom.clamp(0.0, 1.0) * in_time.clamp(0.0, 1.0) * label.opacity,
         colour: label.colour,

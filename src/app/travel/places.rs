@@ -28,7 +28,7 @@ impl Places {
     }
 
     /// Reads the comments again if they have changed.
-    pub(in crate::app) fn follow(&mut self, metadata: &Metadata) {
+    pub(in crate::app) fn refresh(&mut self, metadata: &Metadata) {
         let comments = &metadata.comments;
         if *comments != self.read_from {
             [self.bookmarks, self.labels] = [PlaceKind::Bookmark, PlaceKind::Label].map(|kind| kind.find_in(comments));

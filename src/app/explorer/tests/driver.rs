@@ -172,7 +172,7 @@ impl<'a> Window<'a> {
 
     pub fn middle_of(&self, (x, y): (i64, i64)) -> Pos2 {
         let canvas = &self.workspace().canvas;
-        canvas.place_of(&Point::new(x, y)).lerp(canvas.place_of(&Point::new(x + 1, y + 1)), 0.5)
+        canvas.position_of(&Point::new(x, y)).lerp(canvas.position_of(&Point::new(x + 1, y + 1)), 0.5)
     }
 
     /// With a button held from the first position to the last.
