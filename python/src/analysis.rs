@@ -14,7 +14,7 @@ const RESULTS: &str = "lifescope._results";
 
 pub(crate) struct Analysis {
     pub(crate) options: Options,
-    /// Makes a census count what there is after just so many.
+    /// If given, a census counts what there is after exactly this many, settled or not.
     pub(crate) generations: Option<BigInt>,
     pub(crate) max_generations: Option<BigInt>,
 }

@@ -43,7 +43,8 @@ pub(crate) fn options(
     Ok(options)
 }
 
-/// The same for an analysis. It does not show its simulations, so one that may use the GPU is taken to.
+/// The same for an analysis. Its simulations cannot be asked for their engines, so if it may use the GPU, it counts as
+/// having used it.
 pub(crate) fn analysis_options(
     world: &World,
     engine: &str,
@@ -53,7 +54,7 @@ pub(crate) fn analysis_options(
 ) -> PyResult<Options> {
     let options = options(world, engine, threads, memory, adapter)?;
     if matches!((options.engine, world.topology().grid()), (EngineKind::Gpu, _) | (EngineKind::Auto, Some(_))) {
-        GPU_PROCESS.store(std::process::id(), Ordering::Relaxed);
+        note_gpu_use();
     }
     Ok(options)
 }
@@ -61,6 +62,10 @@ pub(crate) fn analysis_options(
 /// To be called whenever a simulation may have taken another engine.
 pub(crate) fn note_engine(simulation: &Simulation) {
     if simulation.engine() == EngineKind::Gpu {
-        GPU_PROCESS.store(std::process::id(), Ordering::Relaxed);
+        note_gpu_use();
     }
+}
+
+fn note_gpu_use() {
+    GPU_PROCESS.store(std::process::id(), Ordering::Relaxed);
 }

@@ -26,7 +26,7 @@ use crate::world::PyWorld;
 pub(crate) struct PySimulation {
     /// Calls from several threads take turns.
     simulation: Arc<Mutex<Simulation>>,
-    /// With its rule and its topology.
+    /// An empty world with the simulation's rule and topology.
     empty: World,
     options: Options,
     process: u32,
@@ -54,7 +54,7 @@ impl PySimulation {
         outcome?.ok_or_else(|| PyRuntimeError::new_err("the call was cancelled"))
     }
 
-    /// Absent if it is empty.
+    /// The area that an index selects. Absent if it is empty.
     fn selected(&self, py: Python<'_>, key: Selection) -> PyResult<Option<Rect>> {
         if let Some((x, y)) = key.cell() {
             self.empty.state(x, y).map_err(index_error)?;

@@ -18,7 +18,7 @@ use crate::world::PyWorld;
 /// names, such as "D8_1". The soup is added to the world `base`, or else to an empty one of `rule` and `topology`.
 #[pyclass(name = "Soups", module = "lifescope", frozen, weakref)]
 pub(crate) struct PySoups {
-    pub(crate) soups: Soups,
+    soups: Soups,
     base: World,
     area: Grid,
     density: f64,

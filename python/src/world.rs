@@ -45,12 +45,12 @@ impl PyWorld {
         Self { world, frame, census: OnceLock::new() }
     }
 
-    /// A copy for another thread.
-    pub(crate) fn detached(&self) -> Self {
+    /// A copy for another thread, without the cached census.
+    fn copied(&self) -> Self {
         Self::framed(self.world.clone(), self.frame.clone())
     }
 
-    pub(crate) fn whole_area(&self) -> lifescope::Result<Option<Rect>> {
+    fn whole_area(&self) -> lifescope::Result<Option<Rect>> {
         self.frame.clone().map_or_else(|| self.world.area(), |frame| Ok(Some(frame)))
     }
 
@@ -66,7 +66,7 @@ impl PyWorld {
         py: Python<'_>,
         work: impl FnOnce(Self) -> lifescope::Result<T> + Send + 'static,
     ) -> PyResult<T> {
-        let this = self.detached();
+        let this = self.copied();
         interruptible(py, move |_| work(this))
     }
 
@@ -79,7 +79,7 @@ impl PyWorld {
         self.compute(py, |this| Ok(Self::framed(change(this.world)?, this.frame)))
     }
 
-    /// The frame goes wherever cells that filled it would.
+    /// A world that is made from this one. Its frame is transformed too, as a filled rectangle would be.
     fn transformed(
         &self,
         py: Python<'_>,
@@ -101,7 +101,7 @@ impl PyWorld {
         other: &Bound<'_, Self>,
         with: fn(&World, &World) -> lifescope::Result<World>,
     ) -> PyResult<Self> {
-        let theirs = other.get().detached();
+        let theirs = other.get().copied();
         self.compute(other.py(), move |ours| {
             Ok(Self::framed(
                 with(&ours.world, &theirs.world)?,
@@ -155,7 +155,7 @@ impl PyWorld {
                 World::new(rule.unwrap_or_default(), topology.unwrap_or_default()),
                 World::default().with_cells(places)?,
             );
-            // A paste alone would leave out any that lie beyond an edge, where this refuses them.
+            // A paste would leave out cells beyond an edge. Filling their area refuses them instead.
             cells.area()?.map(|area| world.filled(&area, 0)).transpose()?;
             world.pasted(&cells, 0, 0, PasteMode::Or)
         })

@@ -55,7 +55,7 @@ impl ActivityHistory {
         }
     }
 
-    /// Those that make the shortest span for their age. If they cannot be merged, the older is dropped.
+    /// Merges the two that make the shortest span for their age. If they cannot be merged, the older is dropped.
     fn merge_two(&mut self, now: &BigUint, budget: Budget) {
         let coarseness = |&at: &usize| {
             let (older, newer) = (&self.0[at], &self.0[at + 1]);
@@ -69,7 +69,7 @@ impl ActivityHistory {
     }
 }
 
-/// That of one generation.
+/// The activity of one generation.
 #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only renderers read it all"))]
 pub(crate) struct Activity {
     pub(crate) generation: BigUint,
@@ -85,7 +85,8 @@ impl Activity {
     pub(crate) fn new(
         generation: &BigUint,
         changes: Changes,
-        (cells, topology): (&Planes<Drawable>, Topology),
+        cells: &Planes<Drawable>,
+        topology: Topology,
         history: &mut ActivityHistory,
         budget: Budget,
     ) -> Result<Self> {
@@ -93,7 +94,7 @@ impl Activity {
             |layer: Option<&Layer>| if let Some(Layer::Tree(tree)) = layer { tree.occupied_leaves() } else { 0.0 };
         let share = match topology.grid() {
             Some(grid) => changes.summary.share_of(grid, budget.unlimited())?,
-            // `min` also stands in where both counts are past the largest float.
+            // `min` also turns the NaN of two infinite counts into 1.
             None => (leaves(Some(&changes.summary.blocks)) / leaves(cells.live.on_host()).max(1.0)).min(1.0),
         };
         history.record(generation, &changes.summary, budget);

@@ -104,7 +104,7 @@ impl<'a> Analyser<'a> {
             let world = runner.without_marks(world)?;
             let mut classifier = Classifier::new(world.rule(), &runner.setup);
             let found = search(&runner, &world, most, classifier.as_mut())?;
-            describe(&runner, (&world, most), classifier.as_ref(), found)
+            describe(&runner, &world, most, classifier.as_ref(), found)
         })
     }
 

@@ -20,8 +20,9 @@ const GRID_STRIDE: u64 = 720;
 const FIRST_SEARCH: u64 = 1024;
 /// Before a grid is given up, it is searched for a period this long. Engines notice some only after many laps.
 const LAST_SEARCH: u64 = 4096;
-/// An infinite world is taken to be exploding once it has this many cells, and this many times those it began with.
-const EXPLOSION: (u64, u64) = (1 << 17, 16);
+/// An infinite world is taken to be exploding once its population is past this, and has grown by this factor.
+const EXPLOSION_CELLS: u64 = 1 << 17;
+const EXPLOSION_FACTOR: u64 = 16;
 
 pub(super) struct CensusTaker<'a> {
     runner: Runner<'a>,
@@ -91,11 +92,11 @@ impl<'a> ObjectCounter<'a> {
         let is_in_doubt = census.unresolved > 0
             || (has_ships
                 && (world.topology().grid().is_some() || Ash::prove(&separation, self.classifier)?.is_none()));
-        if is_in_doubt && let Some(joined) = separate_by_trails(self.runner, self.classifier, (world, &separation))? {
+        if is_in_doubt && let Some(joined) = separate_by_trails(self.runner, self.classifier, world, &separation)? {
             separation = joined;
             census = ObjectCensus::of(&separation, self.classifier, world.generation())?;
         }
-        if census.unresolved > 0 && separation.free_bystanders(self.classifier)? {
+        if census.unresolved > 0 && separation.drop_chaotic_envelopes(self.classifier)? {
             census = ObjectCensus::of(&separation, self.classifier, world.generation())?;
         }
         Ok((separation, census))
@@ -107,7 +108,8 @@ impl<'a> ObjectCounter<'a> {
         let skipping = Runner::new(&Setup { skips: true, ..runner.setup.clone() }, runner.cancel, None);
         let mut simulation = skipping.start(world)?;
         let mut populations = vec![saturated(&simulation.census()?.population)];
-        let largest = if is_finite { u64::MAX } else { EXPLOSION.0.max(populations[0].saturating_mul(EXPLOSION.1)) };
+        let largest =
+            if is_finite { u64::MAX } else { EXPLOSION_CELLS.max(populations[0].saturating_mul(EXPLOSION_FACTOR)) };
         let (stride, mut now) = (if is_finite { GRID_STRIDE } else { STRIDE }, 0);
         let (mut next_proof, mut next_search) = (0, if is_finite { 16 * GRID_STRIDE } else { FIRST_SEARCH });
         loop {
@@ -156,7 +158,7 @@ impl<'a> ObjectCounter<'a> {
         let settled = found.ash.clone().map_or_else(|| runner.after(world, fate.settles_after), Ok)?;
         let (settled, rule) = (runner.with_dead_background(&settled)?, world.rule());
         if let Some(growth) = &found.growth {
-            // What its engine reaches for is part of it.
+            // The unresolved clusters are the source of the growth, which is counted by its own code.
             let mut census = ObjectCensus::of(&self.separate(&settled)?, self.classifier, settled.generation())?;
             census.unresolved = 0;
             census.insert(growth.apgcode(runner, self.classifier)?, rule, 1, Vec::new());
@@ -165,9 +167,9 @@ impl<'a> ObjectCounter<'a> {
         let mut census = self.count(&settled)?;
         if census.unresolved > 0 && found.cycle.is_some() {
             // It is too large, or takes too long, to be pulled apart.
-            let whole = describe(runner, (world, most), Some(self.classifier), found)?;
+            let whole = describe(runner, world, most, Some(self.classifier), found)?;
             if let Some(apgcode) = whole.apgcode {
-                census = ObjectCensus::at(settled.generation());
+                census = ObjectCensus::empty(settled.generation());
                 census.insert(apgcode, rule, 1, settled.census()?.bounds.into_iter().collect());
             }
         }

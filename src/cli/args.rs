@@ -4,10 +4,11 @@ use clap::{Parser, Subcommand};
 
 use super::bench::BenchArgs;
 use super::census::CensusArgs;
+use super::engine_args::EngineArgs;
 use super::identify::IdentifyArgs;
 use super::render::RenderArgs;
 use super::run::RunArgs;
-use super::world_args::{EngineArgs, WorldArgs};
+use super::world_args::WorldArgs;
 
 /// A Game of Life explorer: huge dense grids on the GPU, huge sparse patterns with Hashlife.
 ///

@@ -9,11 +9,13 @@ use clap::Args;
 use num_bigint::BigUint;
 use serde_json::{Value, json};
 
+use super::engine_args::EngineArgs;
 use super::interrupt::{self, CANCEL};
-use super::output::{Progress, Stdout, tell, warn};
+use super::output::{Stdout, tell, warn};
+use super::progress::Progress;
 use super::seeds::{self, SeedArgs};
 use super::values;
-use super::world_args::{EngineArgs, WorldArgs};
+use super::world_args::WorldArgs;
 use crate::analysis::{Analyser, CENSUS_GENERATIONS, ObjectCensus, ObjectCount};
 use crate::numbers::{abridged, counted, grouped, parse_count, percentage};
 
@@ -73,7 +75,7 @@ pub(super) fn census(args: &CensusArgs) -> Result<ExitCode> {
     Ok(interrupt::exit_code())
 }
 
-/// One world was given until generation `limit` to settle.
+/// Says what went uncounted. A single world had until generation `limit` to settle.
 fn warn_of_gaps(census: &ObjectCensus, limit: &BigUint) {
     let advice = "give -n N to count what there is in generation N";
     match (census.unsettled, &census.generation) {

@@ -8,11 +8,13 @@ use clap::Args;
 use num_bigint::BigUint;
 use serde_json::{Value, json};
 
+use super::engine_args::EngineArgs;
 use super::interrupt::{self, CANCEL};
-use super::output::{Progress, Stdout};
+use super::output::Stdout;
+use super::progress::Progress;
 use super::seeds::{self, SeedArgs, SeedLine};
 use super::values;
-use super::world_args::{EngineArgs, WorldArgs};
+use super::world_args::WorldArgs;
 use crate::analysis::{Analyser, IDENTIFY_GENERATIONS, Identity, PatternKind};
 use crate::engine::Setup;
 

@@ -3,15 +3,15 @@
 mod args;
 mod bench;
 mod census;
-mod csv;
+mod engine_args;
 mod identify;
 mod interrupt;
 mod listings;
 mod main;
 mod output;
 mod paths;
+mod progress;
 mod render;
-mod report;
 mod run;
 mod seeds;
 mod suggestion;

@@ -10,7 +10,8 @@ use num_bigint::BigUint;
 use serde_json::Value;
 
 use super::interrupt;
-use super::output::{Progress, Stdout, tell};
+use super::output::{Stdout, tell};
+use super::progress::Progress;
 use super::values;
 use super::wording::UsageError;
 use super::world_args::WorldArgs;

@@ -6,8 +6,9 @@ use std::time::SystemTime;
 
 use anyhow::{Result, anyhow};
 
+use super::engine_args::EngineArgs;
 use super::interrupt;
-use super::world_args::{EdgesArg, EngineArgs, WorldArgs};
+use super::world_args::{EdgesArg, WorldArgs};
 use crate::app::{Demonstration, Launcher, Startup};
 use crate::cells::Grid;
 use crate::engine::Setup;

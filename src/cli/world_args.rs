@@ -1,12 +1,9 @@
-//! The arguments that describe a world and its engine, which every command shares.
+//! The arguments that describe a world, and the world that they give.
 
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use fearless_simd::Level;
 
 use super::output;
 use super::paths::UsedFile;
@@ -14,8 +11,6 @@ use super::suggestion::UnknownPattern;
 use super::values::{self, ObstaclesArg};
 use super::wording::UsageError;
 use crate::cells::{Grid, Planes, Symmetry};
-use crate::engine::{Options, Setup, Simulation};
-use crate::engine_kind::EngineKind;
 use crate::format::{self, ReadOptions};
 use crate::memory::Budget;
 use crate::rule::Rule;
@@ -83,51 +78,6 @@ pub(super) struct WorldArgs {
     pub(super) seed: Option<u64>,
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Engine")]
-pub(super) struct EngineArgs {
-    /// What steps the world
-    #[arg(long, default_value = "auto", ignore_case = true,
-          value_parser = PossibleValuesParser::new(EngineKind::ALL.map(EngineKind::name)).try_map(|name| name.parse::<EngineKind>()))]
-    engine: EngineKind,
-    #[command(flatten)]
-    pub(super) resources: ResourceArgs,
-}
-
-#[derive(Args)]
-pub(super) struct ResourceArgs {
-    /// Part of the name of a graphics adapter, as `lifescope devices` lists them
-    #[arg(long, value_name = "NAME")]
-    adapter: Option<String>,
-    /// Threads for cpu, tiles and hashlife [default: one for each core]
-    #[arg(long, value_name = "T", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1024))]
-    threads: Option<usize>,
-    /// The most memory for the world, such as 512M or 8G [default: half of what there is]
-    #[arg(long, value_name = "SIZE", value_parser = values::memory)]
-    memory: Option<u64>,
-    /// Step the settled areas of a grid too, and every period of one that repeats
-    #[arg(long)]
-    no_skip: bool,
-    /// The processor's instruction set to use, such as avx2 [default: the best that it has]
-    #[arg(long, value_name = "SET", value_parser = values::instruction_set)]
-    simd: Option<Level>,
-}
-
-impl ResourceArgs {
-    pub(super) fn setup(&self, engine: EngineKind) -> Setup {
-        let threads = self.threads.and_then(NonZeroUsize::new);
-        let (adapter, memory, no_skip) = (self.adapter.clone(), self.memory, self.no_skip);
-        let setup = Setup::new(&Options { engine, adapter, threads, memory, no_skip });
-        Setup { budget: setup.budget.with_ledger(), simd: self.simd.unwrap_or(setup.simd), ..setup }
-    }
-}
-
-impl EngineArgs {
-    pub(super) fn setup(&self) -> Setup {
-        self.resources.setup(self.engine)
-    }
-}
-
 impl WorldArgs {
     pub(super) fn pattern(&self) -> Option<&Path> {
         self.pattern.as_deref().or(self.input.as_deref())
@@ -180,12 +130,12 @@ impl WorldArgs {
         UsedFile::input("--obstacles", path)
     }
 
-    /// The world of `--seed`, for the commands that have none of their own to fall back on.
+    /// The world of `--seed`. Fails if the flags describe none.
     pub(super) fn require(&self, budget: Budget) -> Result<World> {
         Ok(self.require_soups(budget)?.world(self.seed.unwrap_or(0))?)
     }
 
-    /// Like [`Self::soups`], for those commands.
+    /// Like [`Self::soups`], but fails if the flags describe no world.
     pub(super) fn require_soups(&self, budget: Budget) -> Result<Soups> {
         if self.pattern().is_none() && self.soup.is_none() && self.grid.is_none() {
             bail!(UsageError("there is nothing to run: give a PATTERN, or --grid WxH with --soup DENSITY".into()));
@@ -193,21 +143,7 @@ impl WorldArgs {
         self.soups(budget)
     }
 
-    /// The world in its engine. If `auto` could not use the graphics card, it says why.
-    pub(super) fn start(&self, setup: &Setup) -> Result<Simulation> {
-        Self::start_on(self.require(setup.budget)?, setup)
-    }
-
-    /// The same for a world that has been built already.
-    pub(super) fn start_on(world: World, setup: &Setup) -> Result<Simulation> {
-        let simulation = Simulation::with_setup(&world, setup)?;
-        if let Some(refusal) = &simulation.plan().gpu_refusal {
-            output::warn(format_args!("auto could not use the GPU: {}", refusal.cause()));
-        }
-        Ok(simulation)
-    }
-
-    /// The world of `--seed`.
+    /// The world of `--seed`, which is empty if the flags describe none.
     #[cfg(feature = "window")]
     pub(super) fn build(&self, budget: Budget) -> Result<World> {
         Ok(self.soups(budget)?.world(self.seed.unwrap_or(0))?)

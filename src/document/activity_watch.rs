@@ -15,11 +15,12 @@ use crate::world::Spec;
 
 /// Between two renewals, other work gets this many times as long as one takes, less the grace.
 const OTHER_PARTS: u32 = 4;
-/// What a renewal can be given on every frame.
+/// Taken off that time, so that a quick renewal can be made on every frame.
 const GRACE: Duration = Duration::from_millis(20);
-/// Unless a renewal takes next to nothing, it waits this long after an edit for another.
+/// After an edit, a renewal waits this long in case another edit follows.
 const PAUSE_IN_EDITING: Duration = Duration::from_millis(120);
-const NEXT_TO_NOTHING: Duration = Duration::from_micros(200);
+/// A renewal that takes no longer than this does not wait.
+const NEGLIGIBLE_COST: Duration = Duration::from_micros(200);
 /// During a long stroke it is renewed all the same, this many times less often.
 const EDITING_PARTS: u32 = 8;
 
@@ -28,15 +29,16 @@ pub(super) struct ActivityWatch {
     pub(super) latest: Option<Arc<Activity>>,
     pub(super) shares: Arc<Series>,
     history: ActivityHistory,
-    /// The moment and the edition that were last worked out, and their kind of world.
+    /// The revision that was last worked out.
     known: Option<(Moment, u64)>,
     spec: Spec,
     /// When the renewal in progress began. A graphics device may need several polls for one.
     started: Option<Instant>,
-    /// The first edit that it has not caught up with.
+    /// The time of the first edit that it has not caught up with.
     edited_since: Option<Instant>,
-    /// What the last one took.
+    /// What the last renewal took.
     cost: Duration,
+    /// The least time between renewals.
     rest: Duration,
     due: Instant,
 }
@@ -60,12 +62,12 @@ impl ActivityWatch {
 
     /// When the present is to be worked out, unless it has been.
     pub(super) fn due(&self, timeline: &Timeline) -> Option<Instant> {
-        (self.known != Some((timeline.now(), timeline.history().edition()))).then_some(self.due)
+        (self.known != Some(timeline.revision())).then_some(self.due)
     }
 
-    /// Whether it was found to be zero at a moment that the present has followed from without an edit.
+    /// Whether nothing was active at some moment, and there has been no edit between that and the present.
     pub(super) fn is_still(&self, timeline: &Timeline) -> bool {
-        let (now, edition) = (timeline.now(), timeline.history().edition());
+        let (now, edition) = timeline.revision();
         let holds = |(moment, known_edition): &(Moment, u64)| {
             *moment <= now && (moment.edits, *known_edition) == (now.edits, edition)
         };
@@ -82,7 +84,7 @@ impl ActivityWatch {
         Arc::make_mut(&mut self.shares).cut_after(generation);
         let was_interrupted = self.started.take().is_some();
         self.edited_since.take_if(|_| was_interrupted);
-        if self.cost > NEXT_TO_NOTHING || was_interrupted || self.edited_since.is_some() {
+        if self.cost > NEGLIGIBLE_COST || was_interrupted || self.edited_since.is_some() {
             let first_edit = *self.edited_since.get_or_insert_with(|| clock.now());
             self.due =
                 (clock.now() + PAUSE_IN_EDITING).min(first_edit + (self.rest + PAUSE_IN_EDITING) * EDITING_PARTS);
@@ -104,12 +106,12 @@ impl ActivityWatch {
         if changes.as_ref().is_err_and(|error| !error.is_pending())
             || (changes.is_ok() && !cancel.load(Ordering::Relaxed))
         {
-            (self.latest, self.known) = (None, Some((timeline.now(), timeline.history().edition())));
+            (self.latest, self.known) = (None, Some(timeline.revision()));
         }
         let Some(changes) = changes? else { return Ok(()) };
         let (generation, budget) = (timeline.generation().clone(), timeline.present().setup().budget);
-        let world = (&timeline.drawables()?.0, self.spec.topology);
-        let activity = Activity::new(&generation, changes, world, &mut self.history, budget)?;
+        let cells = &timeline.drawables()?.0;
+        let activity = Activity::new(&generation, changes, cells, self.spec.topology, &mut self.history, budget)?;
         Arc::make_mut(&mut self.shares).record(&generation, activity.share);
         // One that is slow by chance, or because a shader had to be compiled, does not hold up the next.
         let cost = std::mem::replace(&mut self.cost, clock.since(started)).min(self.cost);

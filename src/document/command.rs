@@ -21,7 +21,7 @@ pub(crate) enum Command {
     StopWhenSettled(bool),
     /// While it is on, a run waits before its next tick, so that another world can catch up.
     Hold(bool),
-    /// Those with the same gesture are undone together.
+    /// The number names a gesture, such as one drag. Edits of the same gesture are undone together.
     Edit(Edit, Option<u64>),
     /// Like `Edit`, but in place of the last edit if that was of this gesture and generation.
     Amend(Edit, u64),
@@ -33,7 +33,7 @@ pub(crate) enum Command {
     FreeSpareMemory,
 }
 
-/// Steps count from where those that are still to be made will end.
+/// If a seek is under way, a relative target counts from its goal, so that quick key presses add up.
 #[derive(Clone)]
 pub(crate) enum SeekTarget {
     Step,
@@ -66,7 +66,7 @@ impl Command {
         }
     }
 
-    /// Whether the cells may be other ones after it.
+    /// Whether it may edit or step the world.
     pub(crate) fn changes_cells(&self) -> bool {
         self.edits() || matches!(self, Self::Run | Self::Seek(_))
     }

@@ -135,7 +135,7 @@ impl History {
         branches.last().map(|branch| &branch.fork)
     }
 
-    /// Takes a step, and returns the generation at which its effect is to be seen.
+    /// Undoes or redoes, and returns the generation at which its effect is to be seen.
     pub(super) fn switch(&mut self, direction: Direction) -> Option<BigUint> {
         let (from, to) = match direction {
             Direction::Undo => (&mut self.undo, &mut self.redo),

@@ -1,6 +1,6 @@
 //! A world with its edits, undo and timeline.
 //!
-//! A [`Document`] has no thread and never waits. It is sent commands, and each `poll` does a slice of the work.
+//! A [`Document`] has no thread. It is sent commands, and each `poll` does a slice of the work.
 
 mod activity_watch;
 mod checkpoints;

@@ -13,7 +13,7 @@ const RATE_PERIOD: Duration = Duration::from_millis(500);
 /// At hyperspeed the step doubles this often, as long as a step takes less time than that.
 const DOUBLING_TIME: Duration = Duration::from_millis(200);
 
-/// Each for a second.
+/// Each figure is per second.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Rate {
     pub(crate) generations: f64,

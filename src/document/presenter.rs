@@ -56,14 +56,14 @@ impl Presenter {
                 Arc::make_mut(&mut self.populations).record_count(&latest.generation, &latest.census.population);
             }
             (self.frame, self.has_late_counts) = (Arc::new(frame), !latest.is_current);
-            self.shown = Some((timeline.now(), timeline.history().edition()));
+            self.shown = Some(timeline.revision());
             self.next_showing = clock.now() + clock.since(started) * STEPPING_PARTS;
         }
         Ok(())
     }
 
     pub(super) fn shows_present(&self, timeline: &Timeline) -> bool {
-        self.shown == Some((timeline.now(), timeline.history().edition()))
+        self.shown == Some(timeline.revision())
     }
 
     /// Takes the cells out of the frame, if they are in it. The receiver is disconnected once no frame has any.
@@ -81,7 +81,7 @@ impl Presenter {
 
 fn frame_of(timeline: &mut Timeline, loan: &channel::Sender<()>) -> Result<(Frame, LatestCensus)> {
     let (planes, latest) = timeline.drawables()?.clone();
-    let (present, simulation) = (timeline.present(), timeline.present().simulation());
+    let (present, simulation) = (timeline.present(), timeline.simulation());
     let frame = Frame {
         cells: Some(LentCells { planes, _loan: loan.clone() }),
         versions: present.versions().clone(),

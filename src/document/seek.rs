@@ -27,7 +27,7 @@ pub(super) enum SeekKind {
 pub(super) struct ActiveSeek {
     pub(super) progress: Seek,
     pub(super) kind: SeekKind,
-    /// Whether its end is an event.
+    /// Whether it ends with `PlaybackEvent::Arrived`.
     pub(super) announces_arrival: bool,
 }
 

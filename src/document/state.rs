@@ -50,7 +50,7 @@ pub(crate) struct Document {
     /// Kept while a reset that has already gone back waits for a graphics device.
     rule_after_reset: Option<Rule>,
     stops_when_settled: bool,
-    /// Whether the run that is going on began in a world that had settled.
+    /// Whether the current run began in a world that had settled. Such a run is not stopped for being settled.
     ran_from_settled: bool,
     /// Whether this poll has left something waiting for a graphics device.
     is_waiting: bool,
@@ -66,7 +66,7 @@ impl Document {
         let mut timeline = Timeline::new(world.with_metadata(Metadata::default()), setup)?;
         Ok(Self {
             presenter: Presenter::new(&mut timeline, &clock)?,
-            activity: ActivityWatch::new(timeline.present().simulation().spec(), &clock),
+            activity: ActivityWatch::new(timeline.spec(), &clock),
             timeline,
             pace: Pace::new(clock.clone()),
             clock,
@@ -165,12 +165,12 @@ impl Document {
     }
 
     fn is_settled(&self) -> bool {
-        self.timeline.present().simulation().is_periodic() || self.activity.is_still(&self.timeline)
+        self.timeline.simulation().is_periodic() || self.activity.is_still(&self.timeline)
     }
 
     /// Does what is left of showing a generation: its counts, its activity and any checkpoint.
     fn follow_up(&mut self, cancel: &AtomicBool) -> Result<()> {
-        self.activity.follow_spec(self.timeline.present().simulation().spec());
+        self.activity.follow_spec(self.timeline.spec());
         let is_copying = self.timeline.poll_checkpoint()?;
         let is_shown = self.presenter.shows_present(&self.timeline);
         if is_shown {
@@ -191,7 +191,7 @@ impl Document {
         Ok(())
     }
 
-    /// Takes a pending error for what it is: a request to come back soon.
+    /// Turns a pending error into a request to be polled again soon.
     fn unless_pending(&mut self, outcome: Result<()>) -> Result<()> {
         let is_pending = outcome.as_ref().is_err_and(Error::is_pending);
         self.is_waiting |= is_pending;
@@ -202,6 +202,11 @@ impl Document {
     fn forget_figures_after(&mut self, generation: &BigUint) {
         self.presenter.forget_populations_after(generation);
         self.activity.forget_from(generation, &self.clock);
+    }
+
+    /// An edit cuts the history off, so its end is the last generation whose figures may still hold.
+    fn forget_figures_past_end(&mut self) {
+        self.forget_figures_after(&self.timeline.history().end().clone());
     }
 
     fn seek_kind(&self) -> Option<SeekKind> {
@@ -260,7 +265,7 @@ impl Document {
         }
     }
 
-    /// After a pending error nothing has been done.
+    /// After a pending error it is called again with the same command, so what it has done by then must bear repeating.
     fn carry_out(&mut self, command: &Command, deadline: Instant, cancel: &AtomicBool) -> Result<()> {
         match *command {
             Command::Run => {
@@ -283,10 +288,10 @@ impl Document {
             Command::Hold(is_on) => self.is_held = is_on,
             Command::Reconfigure(config) => {
                 self.events.extend(self.timeline.reconfigure(config)?.map(PlaybackEvent::StatesLost));
-                self.forget_figures_after(&self.timeline.history().end().clone());
+                self.forget_figures_past_end();
             }
-            Command::Undo => self.switch(Direction::Undo),
-            Command::Redo => self.switch(Direction::Redo),
+            Command::Undo => self.undo_or_redo(Direction::Undo),
+            Command::Redo => self.undo_or_redo(Direction::Redo),
             Command::Read(ref scope, ref reply) => match self.read(scope) {
                 Err(error) if error.is_pending() => return Err(error),
                 outcome => drop(reply.send(outcome)),
@@ -350,16 +355,15 @@ impl Document {
 
     fn edit(&mut self, edit: &Edit, gesture: Option<u64>) -> Result<()> {
         self.timeline.edit(edit, gesture)?;
-        if matches!(edit, Edit::Paste(clip, _) if !self.timeline.present().simulation().spec().topology.holds(&clip.area))
-        {
+        if matches!(edit, Edit::Paste(clip, _) if !self.timeline.spec().topology.holds(&clip.area)) {
             let cut = Error::invalid("the part of the paste that does not fit on the grid was left out");
             self.events.push(PlaybackEvent::Refused(cut));
         }
-        self.forget_figures_after(&self.timeline.history().end().clone());
+        self.forget_figures_past_end();
         Ok(())
     }
 
-    fn switch(&mut self, direction: Direction) {
+    fn undo_or_redo(&mut self, direction: Direction) {
         self.halt();
         let Some(fork) = self.timeline.history().fork(direction) else { return };
         self.forget_figures_after(&fork.generation.clone());
@@ -418,12 +422,12 @@ impl Document {
 
     fn reset(&mut self, deadline: Instant, cancel: &AtomicBool) -> Result<()> {
         self.halt();
-        let (start, rule) = (self.timeline.start().clone(), self.timeline.present().simulation().spec().rule);
+        let (start, rule) = (self.timeline.start().clone(), self.timeline.spec().rule);
         let rule = *self.rule_after_reset.get_or_insert(rule);
         self.timeline.jump_toward(&start)?;
         self.timeline.advance_toward(&start, cancel, deadline)?;
         self.events.extend(self.timeline.start_afresh(rule)?.map(PlaybackEvent::StatesLost));
-        self.forget_figures_after(&self.timeline.history().end().clone());
+        self.forget_figures_past_end();
         self.pace.set_hyper(self.pace.is_hyper());
         Ok(())
     }
@@ -437,16 +441,13 @@ impl Document {
         if *kind != SeekKind::Tick {
             self.timeline.jump_toward(&seek.goal)?;
         }
-        let (before, effort) = (self.timeline.generation().clone(), self.timeline.present().simulation().effort());
+        let (before, effort) = (self.timeline.generation().clone(), self.timeline.simulation().effort());
         match self.timeline.advance_toward(&seek.goal, cancel, deadline) {
             Err(error) if error.is_pending() => self.is_waiting = true,
             outcome => outcome?,
         }
         if *kind != SeekKind::Rewind {
-            self.pace.count(
-                self.timeline.generation() - &before,
-                self.timeline.present().simulation().effort().since(effort),
-            );
+            self.pace.count(self.timeline.generation() - &before, self.timeline.simulation().effort().since(effort));
         }
         (seek.from, seek.reached) = (before.min(seek.from.clone()), self.timeline.generation().clone());
 

@@ -15,7 +15,7 @@ use crate::error::Error;
 use crate::platform::{Instant, channel};
 use crate::world::{Census, Spec};
 
-/// All about a world that can be changed in place, but for its cells.
+/// What can be changed in an open world, other than its cells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct WorldConfig {
     pub(crate) spec: Spec,
@@ -78,8 +78,9 @@ pub(crate) struct Status {
     pub(crate) span: TimeSpan,
     /// Of each generation that has been shown.
     pub(crate) populations: Arc<Series>,
-    /// The newest that has been worked out, and the active share of each generation for which one was.
+    /// The newest that has been worked out.
     pub(crate) activity: Option<Arc<Activity>>,
+    /// Of each generation whose activity has been worked out.
     pub(crate) active_shares: Arc<Series>,
     /// Whether the world is known only to repeat itself from here on.
     pub(crate) is_settled: bool,

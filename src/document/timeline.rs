@@ -15,7 +15,7 @@ use super::status::WorldConfig;
 use crate::cells::geometry::Point;
 use crate::cells::{Planes, Rect};
 use crate::edit::{Clip, Edit};
-use crate::engine::{Changes, Drawable, EditableSimulation, LatestCensus, Plan, Purpose, Setup, plan};
+use crate::engine::{Changes, Drawable, EditableSimulation, LatestCensus, Plan, Purpose, Setup, Simulation, plan};
 use crate::error::{ErrorKind, Result};
 use crate::memory::Budget;
 use crate::platform::{Clock, Instant};
@@ -39,6 +39,14 @@ impl Timeline {
 
     pub(super) fn present(&self) -> &EditableSimulation {
         &self.replay.present
+    }
+
+    pub(super) fn simulation(&self) -> &Simulation {
+        self.present().simulation()
+    }
+
+    pub(super) fn spec(&self) -> Spec {
+        self.simulation().spec()
     }
 
     pub(super) fn history(&self) -> &History {
@@ -69,6 +77,11 @@ impl Timeline {
 
     pub(super) fn now(&self) -> Moment {
         self.replay.now()
+    }
+
+    /// The present moment and the edition of the history, which together determine the cells.
+    pub(super) fn revision(&self) -> (Moment, u64) {
+        (self.now(), self.history.edition())
     }
 
     pub(super) fn is_at(&self, generation: &BigUint) -> bool {
@@ -121,7 +134,7 @@ impl Timeline {
     }
 
     pub(super) fn edit(&mut self, edit: &Edit, gesture: Option<u64>) -> Result<()> {
-        let (spec, budget) = (self.present().simulation().spec(), self.budget());
+        let (spec, budget) = (self.spec(), self.budget());
         let patch = self.with_room(|present| edit.patch(spec, budget, &mut |mask| present.intersection(mask)))?;
         if patch.is_empty() {
             return Ok(());
@@ -137,7 +150,7 @@ impl Timeline {
     /// Changes rule, topology and engine at once. If the engine cannot run the result, nothing changes.
     /// Says if any states were lost.
     pub(super) fn reconfigure(&mut self, WorldConfig { spec, engine }: WorldConfig) -> Result<Option<String>> {
-        let before = self.present().simulation().spec();
+        let before = self.spec();
         let loss = self.with_room(|present| present.reconfigure(spec, engine))?;
         if spec != before {
             self.record(Some(Change::Spec(spec)), None);
@@ -148,7 +161,7 @@ impl Timeline {
     /// Drops the edits that come after the present, and takes up `rule` if the topology allows it, in a way that can be
     /// undone. Says if any states were lost.
     pub(super) fn start_afresh(&mut self, rule: Rule) -> Result<Option<String>> {
-        let before = self.present().simulation().spec();
+        let before = self.spec();
         let spec = Spec { rule, ..before };
         if spec != before && plan::check(spec).is_ok() {
             let engine = plan::chosen_or_auto(self.present().setup().engine, spec);
@@ -211,7 +224,7 @@ impl Timeline {
 
     /// The cells of an area, as a world of their own on the plane, and the cell that is (0, 0) there.
     pub(super) fn lifted(&mut self, area: &Rect) -> Result<(World, Point)> {
-        let (spec @ Spec { rule, .. }, budget) = (self.present().simulation().spec(), self.budget());
+        let (spec @ Spec { rule, .. }, budget) = (self.spec(), self.budget());
         let lifted =
             self.with_room(|present| Clip::lifted(area, spec, budget, &mut |mask| present.intersection(mask)))?;
         let moved = Clip::around(lifted.trees, rule).map(|clip| (clip.area.first(), clip.at(&Point::default()).trees));
@@ -268,7 +281,7 @@ impl Timeline {
         Ok(())
     }
 
-    /// What the edits would take with two more of this size, and what they may.
+    /// The bytes that the edits would take with two more of this size, and the most that they may take.
     fn undo_memory(&self, patch_bytes: u64) -> (u64, u64) {
         let allowance = self.plan().undo_bytes(self.present().has_obstacles(), self.checkpoints.fixed_bytes());
         (self.history.bytes() + 2 * patch_bytes, allowance)
@@ -305,15 +318,14 @@ impl Timeline {
 
     /// Counts the time as work that a checkpoint would save.
     fn timed(&mut self, work: impl FnOnce(&mut Replay, &History) -> Result<()>) -> Result<()> {
-        let (started, effort) = (self.clock().now(), self.present().simulation().effort());
+        let (started, effort) = (self.clock().now(), self.simulation().effort());
         let outcome = work(&mut self.replay, &self.history);
-        self.checkpoints
-            .add_work(self.clock().since(started) + self.present().simulation().effort().since(effort).device_time);
+        self.checkpoints.add_work(self.clock().since(started) + self.simulation().effort().since(effort).device_time);
         outcome
     }
 
     fn plan(&self) -> &Plan {
-        self.present().simulation().plan()
+        self.simulation().plan()
     }
 
     fn budget(&self) -> Budget {

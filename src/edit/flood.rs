@@ -100,7 +100,7 @@ struct WindowRuns {
 }
 
 impl WindowRuns {
-    /// Those of the cells that are set in the same planes as `own`.
+    /// The runs of the cells that are set in the same planes as `own`.
     fn of(
         cells: &Planes<Arc<Quadtree>>,
         own: &Planes<bool>,
@@ -137,7 +137,7 @@ impl WindowRuns {
         Ok(Self { runs, rows, size, wraps })
     }
 
-    /// The numbers of those that have any of some cells.
+    /// The indices of the runs that overlap some columns of a row.
     fn touching(&self, y: i32, columns: Range<i32>) -> impl Iterator<Item = usize> {
         let [width, height] = self.size;
         let y = usize::try_from(if self.wraps[1] { y.rem_euclid(height) } else { y }).unwrap_or(usize::MAX);

@@ -67,7 +67,7 @@ pub enum PasteMode {
 pub(crate) enum Edit {
     Paint(Stroke, Ink),
     Draw(Figure, Ink),
-    /// Paints the cells that are joined to one and alike, within any area.
+    /// Paints the cells that are joined to this one and have its state. They stay within the area, if there is one.
     Flood(Point, Option<Rect>, Ink),
     /// Paints one cell, or blanks it if it is of that ink already.
     Toggle(Point, Ink),
@@ -115,8 +115,9 @@ impl Edit {
         Ok(Some(Self::Paste(clip, mode)))
     }
 
-    pub(crate) fn patch(&self, Spec { rule, topology }: Spec, budget: Budget, read: CellReader) -> Result<Patch> {
-        let (spec, all_of) = (Spec { rule, topology }, |area: &Rect| all_of(area, topology, budget));
+    pub(crate) fn patch(&self, spec: Spec, budget: Budget, read: CellReader) -> Result<Patch> {
+        let Spec { rule, topology } = spec;
+        let all_of = |area: &Rect| all_of(area, topology, budget);
         let mut patcher = Patcher { read, rule, budget };
         match self {
             Self::Paint(stroke, ink) => patcher.paint(stroke.cells(topology, *ink == Ink::Obstacle, budget)?, *ink),

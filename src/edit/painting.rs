@@ -111,7 +111,7 @@ impl World {
         self.with_planes(&cells, budget)?.patched(&patch, budget)
     }
 
-    /// Its planes are disjoint.
+    /// With the cells of a patch flipped. This world's planes must be disjoint.
     pub(crate) fn patched(&self, patch: &Patch, budget: Budget) -> Result<Self> {
         let flipped = self.cells().clone().zip(patch.flips.as_ref()).try_map(|(layer, flips)| match layer {
             Layer::Bitmap(mut bitmap) => {

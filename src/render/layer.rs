@@ -57,8 +57,9 @@ pub(super) fn colours_source(planes: usize, has_marks: bool) -> String {
 struct CachedRaster {
     extent: Extent,
     region: Region,
-    /// That of its version, and whether it is only what trails need.
+    /// The epoch of the layer's version, and whether it holds only the ages that trails need.
     epoch: (u64, bool),
+    /// How many of the version's touched areas it shows.
     edits: usize,
     inks: Option<Inks>,
 }
@@ -142,21 +143,19 @@ impl LayerRaster {
         let shades = match cells {
             _ if width == 0 || height == 0 => return Ok(()),
             RasterSource::Cells(Drawable::Device(plane)) => {
-                return self.fill_from_planes(device, &[plane], None, (region, corner));
+                return self.fill_from_planes(device, &[plane], None, region, corner);
             }
-            RasterSource::States(cells, inks) => match cells
-                .states()
-                .map(|plane| plane.on_host().cloned())
-                .collect::<Option<Vec<_>>>()
-            {
-                Some(planes) => view::coloured_raster(&planes, inks, extent, region)?.into_flattened(),
-                None => {
-                    let planes = cells
-                        .states()
-                        .filter_map(|plane| if let Drawable::Device(plane) = plane { Some(&**plane) } else { None });
-                    return self.fill_from_planes(device, &planes.collect::<Vec<_>>(), Some(inks), (region, corner));
+            RasterSource::States(cells, inks) => {
+                match cells.states().map(|plane| plane.on_host().cloned()).collect::<Option<Vec<_>>>() {
+                    Some(planes) => view::coloured_raster(&planes, inks, extent, region)?.into_flattened(),
+                    None => {
+                        let planes = cells.states().filter_map(|plane| {
+                            if let Drawable::Device(plane) = plane { Some(&**plane) } else { None }
+                        });
+                        return self.fill_from_planes(device, &planes.collect::<Vec<_>>(), Some(inks), region, corner);
+                    }
                 }
-            },
+            }
             RasterSource::Cells(Drawable::Host(layer)) => view::raster(layer, extent, region)?,
             RasterSource::Ages(ages) => ages.raster(extent, region)?,
         };
@@ -175,7 +174,8 @@ impl LayerRaster {
         device: &Device,
         planes: &[&DevicePlane],
         inks: Option<&Inks>,
-        (region, corner): (&Region, [u32; 2]),
+        region: &Region,
+        corner: [u32; 2],
     ) -> Result<()> {
         let key = (planes.len(), inks.is_some_and(|inks| inks.has_marks));
         let pipeline = self.pipelines.entry(key).or_insert_with(|| match inks {

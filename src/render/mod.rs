@@ -24,6 +24,7 @@ mod software;
 mod still;
 #[cfg(all(test, feature = "window"))]
 mod tests;
+mod view_params;
 
 #[cfg(feature = "window")]
 pub(crate) use self::draw::{ScreenDraw, begin_pass, read_picture};

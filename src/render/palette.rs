@@ -15,7 +15,7 @@ pub(crate) struct Palette {
     pub(crate) flame: u32,
     pub(crate) spark: u32,
     pub(crate) obstacle: u32,
-    /// A wall seen from afar among those, where its own colour would be taken for activity.
+    /// Walls in a picture of activity or age, where `obstacle` would be taken for activity.
     pub(crate) far_wall: u32,
     pub(crate) trail: u32,
     pub(crate) line: u32,

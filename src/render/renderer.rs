@@ -91,7 +91,7 @@ impl Renderer {
         let placements =
             self.rasters.iter_mut().zip(sources).map(|(raster, source)| raster.update(device, source, request));
         let placements = placements.map(|placement| Ok(device.uniform(&placement?))).collect::<Result<_>>()?;
-        let view = request.view();
+        let view = request.view_params();
         Ok((ShaderParts::needed_for(request, &view), (device.uniform(&view), placements)))
     }
 

@@ -1,88 +1,14 @@
-//! What a picture is of, and the numbers from which the shader or the processor colours it.
-
-use num_bigint::BigInt;
-use num_integer::Integer;
-use num_traits::ToPrimitive;
+//! What a picture is of, and which layers it shows.
 
 use super::ages::Ages;
 use super::look::Look;
 use super::palette::Palette;
 use crate::analysis::Activity;
 use crate::cells::Planes;
-use crate::cells::geometry::Point;
 use crate::engine::{Drawable, Version};
-use crate::numbers::log2;
 use crate::rule::Rule;
-use crate::uniform::uniform;
-use crate::view::{Camera, Inks, Pixels, Tiling};
+use crate::view::{Camera, Inks};
 use crate::world::{Census, Spec, Topology};
-
-pub(super) const TORUS: u32 = 1;
-pub(super) const BOUNDED: u32 = 2;
-
-/// About the shade of Life's ash. A view that is emptier has little alight, however much of it is active.
-const ASH_SHADE: f32 = 0.16;
-
-uniform! {
-    /// Lengths and positions are in pixels, and positions count from the view's corner.
-    pub(super) struct ViewParams {
-        /// The view's corner in the target.
-        left: f32,
-        top: f32,
-        /// The middle of the view, and of the view of squares in which all other positions are.
-        middle_x: f32,
-        middle_y: f32,
-        square_middle_x: f32,
-        square_middle_y: f32,
-        is_hexagonal: u32,
-        /// Whether the raster of live cells also has colours.
-        has_states: u32,
-        cell_pixels: f32,
-        /// 1 where a block is a few cells, and 0 where it is very many.
-        graininess: f32,
-        mean_shade: f32,
-        contrast: f32,
-        /// How far activity colours the picture, and whether age does.
-        heat: f32,
-        shows_age: u32,
-        /// 0 where cells are coloured one by one, and 1 where activity glows.
-        distance: f32,
-        /// An active block's glow is `least_glow`, and `exposure` times its shade.
-        least_glow: f32,
-        exposure: f32,
-        /// The youth at which a trail has faded; 1 without trails.
-        trail_end: f32,
-        /// Between these shades, a block's obstacles go from being scattered to being a wall.
-        wall_from: f32,
-        wall_to: f32,
-        /// How much the copies of a torus are dimmed. They are once most of it is in view.
-        copy_dimming: f32,
-        line_width: f32,
-        line_strength: f32,
-        /// A cell whose coordinates are multiples of ten.
-        tenth_x: f32,
-        tenth_y: f32,
-        edges: u32,
-        grid_left: f32,
-        grid_top: f32,
-        grid_right: f32,
-        grid_bottom: f32,
-        background: u32,
-        sparse: u32,
-        middle: u32,
-        full: u32,
-        ember: u32,
-        flame: u32,
-        spark: u32,
-        obstacle: u32,
-        wall: u32,
-        line: u32,
-        tenth_line: u32,
-        edge: u32,
-        outside: u32,
-        trail: u32,
-    }
-}
 
 /// One picture of a world.
 #[derive(Clone, Copy)]
@@ -149,7 +75,7 @@ impl<'a> RenderRequest<'a> {
     }
 
     /// How far activity colours the picture.
-    fn heat(&self) -> f32 {
+    pub(super) fn heat(&self) -> f32 {
         match self.look {
             _ if self.activity.is_none() => 0.0,
             Look::Blended if self.rule.states() > 2 => 0.0,
@@ -157,13 +83,6 @@ impl<'a> RenderRequest<'a> {
             Look::Activity => 1.0,
             Look::Density | Look::Age => 0.0,
         }
-    }
-
-    /// About what share of the blocks of a level has any activity. The active share is that of level 5.
-    fn lit_share(&self, level: f32) -> f32 {
-        // Patches of activity are about as wide as those blocks, so a larger block touches this many places for one.
-        let places = (0.5 + (level - 6.0).exp2()).max(1.0).powi(2);
-        1.0 - (1.0 - self.activity.map_or(0.0, |activity| activity.share as f32)).powf(places.min(1e6))
     }
 
     /// The activity, if the picture shows which cells are active.
@@ -175,124 +94,5 @@ impl<'a> RenderRequest<'a> {
     pub(super) fn ages(&self) -> Option<Ages<'a>> {
         let is_for_trails = self.look != Look::Age;
         self.activity.filter(|_| self.has_trails || !is_for_trails).map(|activity| Ages { activity, is_for_trails })
-    }
-
-    /// Within the rectangle around the live cells, or on the plane within the view if that is larger.
-    fn mean_density(&self) -> f64 {
-        let Some(bounds) = &self.census.bounds else { return 0.0 };
-        let fraction = (BigInt::from(self.census.population.clone()) << 32u32) / (&bounds.width * &bounds.height);
-        let density = fraction.to_f64().unwrap_or(0.0) / 32f64.exp2();
-        let in_view = (f64::from(self.size[1]) * self.camera.scale().exp2()).powi(2);
-        let over_view = self.census.population.to_f64().unwrap_or(f64::INFINITY) / in_view;
-        if self.topology.grid().is_none() { density.min(over_view) } else { density }
-    }
-
-    /// From afar a thin wall would be lost in a soup, so it is drawn over it. A block is part of a wall if it has
-    /// several standard deviations more obstacles than scattering them all would give it.
-    fn wall_shades(&self, level: f64) -> [f32; 2] {
-        let Some(area) = self.cells.fixed_area(self.topology).filter(|_| level > 0.0) else { return [2.0, 3.0] };
-        let share =
-            (log2(&self.census.obstacles) - log2(area.width.magnitude()) - log2(area.height.magnitude())).exp2();
-        let (one, mean) = ((-2.0 * level).exp2(), (share.log2() + 2.0 * level).exp2());
-        // Shades are rounded up, which must not make walls of evenly scattered obstacles.
-        let rounding = if mean > 1.0 { 1.0 / 255.0 } else { 0.0 };
-        let shade = |deviations: f64, more: f64| {
-            ((share + deviations * (share * one).sqrt() + more * one).sqrt() + rounding) as f32
-        };
-        // Where a block has few on average, chance goes further above the mean than deviations say.
-        let skew = 2.0 * mean.min(1.0).powf(0.25);
-        [shade(3.5, 0.5 + skew), shade(5.5, 0.9 + skew) + 1e-4]
-    }
-
-    pub(super) fn view(&self) -> ViewParams {
-        let (half, squares): (Pixels, _) =
-            (self.square_size().map(|side| f64::from(side) / 2.0), self.camera.among_squares());
-        let pixel_of = |cell: &Point| [0, 1].map(|axis| (squares.pixel_of(cell)[axis] + half[axis]) as f32);
-        let centre = self.camera.cell_at([0.0; 2], Topology::Unbounded);
-        let in_grid = self.camera.cell_at([0.0; 2], self.topology);
-        // On a torus, the copy that is in the middle of the view.
-        let shift = centre.minus(&in_grid);
-        let tens = |place: &BigInt| place - place.mod_floor(&10.into());
-        let [tenth_x, tenth_y] = pixel_of(&Point::new(tens(&in_grid.x), tens(&in_grid.y)).plus(&shift));
-        let corners = self.topology.extent().map(|all| [all.first(), all.last().plus(&Point::new(1, 1))]);
-        let [[grid_left, grid_top], [grid_right, grid_bottom]] =
-            corners.unwrap_or_default().map(|corner| pixel_of(&corner.plus(&shift)));
-        let points_per_cell = (-self.camera.scale()).exp2() as f32 / self.pixel_ratio;
-        let level = self.camera.scale().ceil() as f32;
-        let periods = [self.size[0] as f32 / (grid_right - grid_left), self.size[1] as f32 / (grid_bottom - grid_top)];
-        let periods_across = (0..2)
-            .filter(|&axis| self.topology.periods()[axis].is_some())
-            .fold(f32::MAX, |least, axis| least.min(periods[axis]));
-        let &Palette {
-            background,
-            sparse,
-            middle,
-            full,
-            ember,
-            flame,
-            spark,
-            line,
-            tenth_line,
-            edge,
-            outside,
-            trail,
-            ..
-        } = self.palette;
-        let obstacle = self.palette.obstacle_under(self.rule);
-        let (heat, [wall_from, wall_to]) = (self.heat(), self.wall_shades(level.into()));
-        let shows_age = self.activity.is_some() && self.look == Look::Age;
-        // Like a camera, it opens up as less is alight, so that the last few gliders still show.
-        let mean_shade = self.mean_density().sqrt() as f32;
-        let alight = self.lit_share(level).sqrt() * (mean_shade / ASH_SHADE).min(1.0);
-        ViewParams {
-            left: self.corner[0] as f32,
-            top: self.corner[1] as f32,
-            middle_x: self.size[0] as f32 / 2.0,
-            middle_y: self.size[1] as f32 / 2.0,
-            square_middle_x: half[0] as f32,
-            square_middle_y: half[1] as f32,
-            has_states: (self.rule.states() > 2).into(),
-            is_hexagonal: (self.camera.tiling == Tiling::Hexagons).into(),
-            cell_pixels: (-self.camera.scale()).exp2() as f32,
-            graininess: (1.0 - (level - 1.0) / 3.0).clamp(0.0, 1.0),
-            mean_shade,
-            contrast: ((level - 2.0).exp2() - 1.0).clamp(0.0, 15.0),
-            heat,
-            shows_age: shows_age.into(),
-            distance: (self.camera.scale() as f32 + 0.5).clamp(0.0, 1.0),
-            least_glow: 0.5 * (1.0 - alight).powi(2),
-            exposure: (0.75 + 0.35 * (level - 1.0).clamp(0.0, 6.0)) * (1.0 - alight.powi(4)) + alight.powi(4),
-            trail_end: self.ages().filter(|_| self.has_trails).map_or(1.0, |ages| ages.trail_end()),
-            wall_from,
-            wall_to,
-            copy_dimming: 0.6 * (2.0 * periods_across - 1.0).clamp(0.0, 1.0),
-            line_width: self.pixel_ratio.round().max(1.0),
-            line_strength: ((points_per_cell - 5.0) / 5.0).clamp(0.0, 1.0),
-            tenth_x,
-            tenth_y,
-            edges: match self.topology {
-                Topology::Unbounded => 0,
-                Topology::Torus(_) | Topology::Tube(_) => TORUS,
-                Topology::Bounded(_) | Topology::Glued(_) | Topology::Strip(_) => BOUNDED,
-            },
-            grid_left,
-            grid_top,
-            grid_right,
-            grid_bottom,
-            background,
-            sparse,
-            middle,
-            full,
-            ember,
-            flame,
-            spark,
-            obstacle,
-            wall: if heat > 0.5 || shows_age { self.palette.far_wall } else { obstacle },
-            line,
-            tenth_line,
-            edge,
-            outside,
-            trail,
-        }
     }
 }

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use super::draw::screen_pipeline;
 use super::placement::Placement;
-use super::request::{BOUNDED, RenderRequest, TORUS, ViewParams};
+use super::request::RenderRequest;
 use super::software;
+use super::view_params::{BOUNDED, TORUS, ViewParams};
 use crate::gpu::Device;
 
 /// The parts of `shaders/world.wgsl` that are compiled in.

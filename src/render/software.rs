@@ -2,8 +2,9 @@
 //! function for function.
 
 use super::image::Image;
-use super::request::{BOUNDED, RenderRequest, TORUS, ViewParams};
+use super::request::RenderRequest;
 use super::sampling::{SampledRaster, Surroundings};
+use super::view_params::{BOUNDED, TORUS, ViewParams};
 use crate::engine::Drawable;
 use crate::error::Result;
 use crate::platform::parallel::*;
@@ -97,7 +98,7 @@ pub(super) fn paint(request: &RenderRequest) -> Result<Image> {
         changes: of_cells(request.shown_activity().map(|activity| &activity.changes.cells))?,
         ages: ages.transpose()?.unwrap_or_default(),
     };
-    let (view, mut pixels) = (request.view(), vec![[0; 3]; request.size[0] as usize * request.size[1] as usize]);
+    let (view, mut pixels) = (request.view_params(), vec![[0; 3]; request.size[0] as usize * request.size[1] as usize]);
     pixels.par_chunks_mut(request.size[0] as usize).enumerate().for_each(|(y, row)| {
         for (x, pixel) in row.iter_mut().enumerate() {
             let among_squares = unsheared(&view, [x, y].map(|place| place as f32 + 0.5));

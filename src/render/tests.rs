@@ -50,8 +50,7 @@ impl Stage {
         let simulation = self.world.simulation_mut();
         let (shown, topology) = (simulation.drawables().unwrap().0, simulation.spec().topology);
         let changes = simulation.changes(&shown, &Default::default()).unwrap().unwrap();
-        Activity::new(simulation.generation(), changes, (&shown, topology), &mut self.history, Budget::default())
-            .unwrap()
+        Activity::new(simulation.generation(), changes, &shown, topology, &mut self.history, Budget::default()).unwrap()
     }
 
     /// Watches every generation, as a window does.

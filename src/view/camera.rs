@@ -69,7 +69,7 @@ impl Camera {
         Self { tiling: Tiling::Squares, ..self.clone() }
     }
 
-    /// What to fit: the live cells with the grid or the obstacles, unless they would be lost in that.
+    /// What to fit: the live cells together with the grid or the obstacles, or alone if they would be a speck in that.
     pub(crate) fn subject(live: Option<Rect>, fixed: Option<Rect>) -> Rect {
         /// A pattern this many times smaller than its setting is a speck in it.
         const SPECK: u32 = 64;

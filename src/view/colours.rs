@@ -17,9 +17,10 @@ use crate::cells::tree::{Id, LEAF_LEVEL, LEAF_SIDE, Quadtree, VisitArea};
 use crate::platform::parallel::*;
 use crate::rule::{MOST_STATE_PLANES, Rule, StateCode};
 
+/// The most cells that the colour of a block is the mean of.
 pub(crate) const SAMPLES: u64 = 8;
 
-/// The colour of each state.
+/// The colour of each state, by the code that its planes spell.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Inks {
     /// As 0xRRGGBB. None but that of state 0 is black, which stands for an empty block.

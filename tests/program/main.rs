@@ -3,7 +3,7 @@
 #![cfg(all(feature = "cli", feature = "window"))]
 
 mod analysis;
-mod commands;
+mod bench;
 #[cfg(target_os = "linux")]
 mod editing;
 #[cfg(target_os = "linux")]
@@ -13,9 +13,11 @@ mod layers;
 mod memory;
 #[cfg(target_os = "linux")]
 mod outputs;
+mod render;
+mod run;
 #[cfg(target_os = "linux")]
 mod screen;
-mod tools;
+mod usage;
 #[cfg(target_os = "linux")]
 mod window;
 

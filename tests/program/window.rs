@@ -1,3 +1,5 @@
+//! Keys, the mouse and the camera, in the real window.
+
 use std::time::Duration;
 
 use super::screen::{LIVE, Screen, eventually, near};

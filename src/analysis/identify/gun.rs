@@ -1,7 +1,10 @@
-//! A gun repeats in the area where it began. So does the stream of a rake that has left, but that has its source elsewhere.
+//! Tests whether linear growth is a gun.
+//!
+//! A gun repeats in its *home*, the area that the world took up when its population became regular. So does the stream
+//! of a rake that has left, and so does a wick, so those have to be ruled out.
 
 use super::multiples::{least_period, multiples};
-use super::outlook::{diameter, occupied_area};
+use super::size::{diameter, occupied_area};
 use crate::analysis::runner::Runner;
 use crate::cells::Rect;
 use crate::engine_kind::EngineKind;

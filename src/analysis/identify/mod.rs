@@ -12,6 +12,7 @@ mod outlook;
 mod period;
 mod phase;
 mod search;
+mod size;
 mod trace;
 mod trails;
 

@@ -7,7 +7,7 @@ use num_bigint::{BigInt, Sign};
 use num_traits::ToPrimitive;
 
 use super::multiples::{least_period, multiples};
-use super::outlook::diameter;
+use super::size::diameter;
 use crate::analysis::identity::FateKind;
 use crate::analysis::objects::{Board, Classifier, Separation, Span};
 use crate::analysis::runner::Runner;

@@ -7,7 +7,7 @@ pub(super) fn multiples(period: u64) -> impl Iterator<Item = u64> {
     (1..=(512 / period).max(12)).map(move |times| times * period)
 }
 
-/// The least divisor of a period that is one too. A population can have a longer one, as ships change their size.
+/// The least divisor of a period that is a period too. The population's can be longer, as ships change their size.
 pub(super) fn least_period(mut period: u64, mut is_period: impl FnMut(u64) -> Result<bool>) -> Result<u64> {
     let (mut unfactored, mut factor) = (period, 2);
     while unfactored > 1 {

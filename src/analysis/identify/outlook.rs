@@ -1,12 +1,11 @@
 //! Tests a regular population against the far future, which Hashlife reaches cheaply if it really is regular.
 
 use num_bigint::BigInt;
-use num_traits::ToPrimitive;
 
+use super::size::diameter;
 use super::trace::Trace;
 use crate::analysis::regularity::Regularity;
 use crate::analysis::runner::Runner;
-use crate::cells::Rect;
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::world::World;
@@ -47,13 +46,4 @@ pub(super) fn outlook(
         }
     }
     simulation.world().map(Outlook::Holds)
-}
-
-/// Around every state and obstacle.
-pub(super) fn occupied_area(runner: &Runner, world: &World) -> Result<Option<Rect>> {
-    world.cells().iter().map(|layer| layer.bounds(runner.budget())).collect::<Result<Vec<_>>>().map(Rect::around)
-}
-
-pub(super) fn diameter(runner: &Runner, world: &World) -> Result<u64> {
-    Ok(occupied_area(runner, world)?.map_or(0, |area| area.width.max(area.height).to_u64().unwrap_or(u64::MAX)))
 }

@@ -21,7 +21,8 @@ use crate::world::{Spec, Topology, World};
 /// Adds what follows from the cycle, if there is one. `world` is the first generation of a search as long as `most`.
 pub(in crate::analysis) fn describe(
     runner: &Runner,
-    (world, most): (&World, u64),
+    world: &World,
+    most: u64,
     classifier: Option<&Classifier>,
     found: Findings,
 ) -> Result<Identity> {
@@ -115,7 +116,7 @@ fn apgcode(
     Ok(finish(search).filter(|_| moved == Some(cycle.displacement())))
 }
 
-/// Round a torus or a tube, so that each seam lies in the widest gap between the cells.
+/// The world moved round its torus or tube, so that each seam lies in the widest gap between the cells.
 fn away_from_seams(world: &World, budget: Budget) -> Result<World> {
     let periods = world.topology().periods();
     let Some(bounds) = world.census()?.bounds.filter(|_| periods != [None; 2]) else { return Ok(world.clone()) };

@@ -4,8 +4,9 @@ use num_integer::Integer;
 
 use super::cycle::{AnchorPhase, COMPARED_POPULATIONS, RepeatSearch};
 use super::growth::Growth;
-use super::outlook::{Outlook, diameter, outlook};
+use super::outlook::{Outlook, outlook};
 use super::phase::Phase;
+use super::size::diameter;
 use super::trace::{PeriodCounts, Trace};
 use super::trails::separate_by_trails;
 use crate::analysis::identity::{Cycle, Fate, FateKind, PatternKind};
@@ -19,7 +20,7 @@ use crate::world::World;
 
 /// Generations between looks at the populations, once the run is under way.
 const STRIDE: u64 = 32;
-/// The first anchor but for the start. Each takes a copy of the world.
+/// The generation of the first anchor after the start. Each anchor takes a copy of the world.
 const FIRST_ANCHOR: u64 = 512;
 /// Nothing is inferred from a shorter run.
 const LEAST_EVIDENCE: u64 = 256;
@@ -66,7 +67,7 @@ struct Search<'a> {
     most: u64,
     classifier: Option<&'a mut Classifier>,
     trace: Trace,
-    /// After a failure, each of these waits in proportion to the length of the run.
+    /// The generations of the next attempts. After a failure, each waits in proportion to the length of the run.
     next_proof: u64,
     next_inference: u64,
 }
@@ -144,7 +145,7 @@ impl Search<'_> {
         }
         let mut separation = Separation::new(&present, classifier, runner.budget(), runner.cancel)?;
         if follows_trails {
-            separation = separate_by_trails(runner, classifier, (&present, &separation))?.unwrap_or(separation);
+            separation = separate_by_trails(runner, classifier, &present, &separation)?.unwrap_or(separation);
         }
         // Ships that keep together are a cycle, which the anchors will find.
         let Some(ash) = Ash::prove(&separation, classifier)?.filter(|ash| !ash.is_one_fleet) else { return Ok(None) };
@@ -154,7 +155,7 @@ impl Search<'_> {
         let earliest = Regularity { degree: 0, period: common.min(now) as usize + usize::from(common >= now) }
             .start_in(populations);
         let settles_after = runner.first_generation(self.world, earliest as u64..now, |earlier, generation| {
-            Ash::was_already(&separation, classifier, (earlier, now - generation), runner.budget())
+            Ash::was_already(&separation, classifier, earlier, now - generation, runner.budget())
         })?;
         if ash.ship_period.is_none() {
             return Ok(Some(Cycle::stationary(period, settles_after).into()));

@@ -67,6 +67,7 @@ impl Trace {
     }
 }
 
-pub(in crate::analysis) fn saturated(population: &BigUint) -> u64 {
-    population.try_into().unwrap_or(u64::MAX)
+/// `u64::MAX` if it is larger.
+pub(in crate::analysis) fn saturated(count: &BigUint) -> u64 {
+    count.try_into().unwrap_or(u64::MAX)
 }

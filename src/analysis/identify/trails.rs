@@ -14,7 +14,7 @@ use crate::world::World;
 /// Generations in which the population has to repeat.
 const MOST_WATCHED: u64 = 2048;
 const STRIDE: u64 = 64;
-/// Generations times the cells, or on a grid the words, that are worth this.
+/// The limit on generations times cells, or on a grid times words if those are more.
 const MOST_WORK: u64 = 1 << 24;
 /// The length of a trail, in periods of the population. Debris within a ship can last for several.
 const TRAIL_PERIODS: u64 = 16;
@@ -25,7 +25,8 @@ const MOST_SWELLING: u64 = 16;
 pub(in crate::analysis) fn separate_by_trails<'a>(
     runner: &Runner<'a>,
     classifier: &mut Classifier,
-    (world, plain): (&World, &Separation),
+    world: &World,
+    plain: &Separation,
 ) -> Result<Option<Separation<'a>>> {
     let Some(generations) = trail_length(runner, world)? else { return Ok(None) };
     let (mut simulation, mut trails, budget) = (runner.start(world)?, plain.blank(), runner.budget());
@@ -33,9 +34,9 @@ pub(in crate::analysis) fn separate_by_trails<'a>(
         trails.load(&simulation.world()?.cells().to_disjoint(budget)?.live, &plain.origin)?;
         runner.advance(&mut simulation, 1)?;
     }
-    let later = Separation::linked(&simulation.world()?, (&trails, &plain.origin), classifier, budget, runner.cancel)?;
+    let later = Separation::linked(&simulation.world()?, &trails, &plain.origin, classifier, budget, runner.cancel)?;
     let links = later.earlier_trails(classifier, generations)?;
-    Separation::linked(world, (&links, &later.origin), classifier, budget, runner.cancel).map(Some)
+    Separation::linked(world, &links, &later.origin, classifier, budget, runner.cancel).map(Some)
 }
 
 /// It is even, for the sake of rules that alternate.

@@ -69,7 +69,8 @@ impl Ash {
     pub(in crate::analysis) fn was_already(
         separation: &Separation,
         classifier: &mut Classifier,
-        (earlier, generations): (&World, u64),
+        earlier: &World,
+        generations: u64,
         budget: Budget,
     ) -> Result<bool> {
         let (mut cells, mut population, mut are_present) = (separation.obstacles.blank(), 0, true);

@@ -69,7 +69,7 @@ impl Board {
         self.blocks.is_empty()
     }
 
-    /// None is empty.
+    /// No span is empty.
     pub(in crate::analysis) fn spans(&self) -> impl Iterator<Item = Span> {
         self.blocks.iter().flat_map(|(&[column, row], block)| {
             (64 * row..).zip(block).filter(|(_, bits)| **bits != 0).map(move |(y, &bits)| Span {

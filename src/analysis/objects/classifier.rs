@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::platform::threads;
 use crate::rule::Rule;
 
-/// What a cluster takes, or takes to step, beside its words.
+/// The fixed cost of keeping or stepping a cluster, counted in words.
 const OVERHEAD: usize = 16;
 /// A cluster is given up when it has grown by this many times the interaction distance.
 const MOST_GROWTH: i64 = 48;

@@ -33,7 +33,7 @@ impl Span {
         members(self.bits).map(move |bit| [self.x + bit as i64, self.y])
     }
 
-    /// It is not empty.
+    /// The span must not be empty.
     pub(super) fn extent(self) -> BoundingBox {
         let (first, last) = (self.bits.trailing_zeros(), self.bits.ilog2());
         BoundingBox { first: [self.x + i64::from(first), self.y], last: [self.x + i64::from(last), self.y] }
@@ -156,7 +156,7 @@ impl Cluster {
         BoundingBox { first: self.corner, last: [0, 1].map(|axis| self.corner[axis] + size[axis] as i64 - 1) }
     }
 
-    /// None is empty.
+    /// No span is empty.
     pub(super) fn spans(&self) -> impl Iterator<Item = Span> + Clone {
         let [left, top] = self.corner;
         let rows = self.shape.rows().zip(top..);

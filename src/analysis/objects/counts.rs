@@ -15,7 +15,7 @@ use crate::cells::geometry::Point;
 use crate::error::Result;
 use crate::rule::Rule;
 
-/// Places of each kind of object, and seeds of unsettled soups. So memory does not grow with their number.
+/// The most places of each kind of object, and seeds of unsettled soups, that are kept. This bounds the memory.
 const MOST_EXAMPLES: usize = 16;
 
 /// The objects of one kind in an [`ObjectCensus`].
@@ -150,12 +150,12 @@ impl ObjectCensus {
     }
 
     /// Of one world, in which nothing has been counted.
-    pub(in crate::analysis) fn at(generation: &BigUint) -> Self {
+    pub(in crate::analysis) fn empty(generation: &BigUint) -> Self {
         Self { soups: 1, generation: Some(generation.clone()), ..Self::default() }
     }
 
     pub(in crate::analysis) fn unsettled(generation: &BigUint) -> Self {
-        Self { unsettled: 1, ..Self::at(generation) }
+        Self { unsettled: 1, ..Self::empty(generation) }
     }
 
     pub(in crate::analysis) fn of(
@@ -163,7 +163,7 @@ impl ObjectCensus {
         classifier: &mut Classifier,
         generation: &BigUint,
     ) -> Result<Self> {
-        let (mut census, mut found) = (Self::at(generation), FxHashMap::<usize, (u64, Vec<Rect>)>::default());
+        let (mut census, mut found) = (Self::empty(generation), FxHashMap::<usize, (u64, Vec<Rect>)>::default());
         separation.for_each(classifier, |cluster| {
             census.unresolved += u64::from(cluster.repetition.is_none());
             for (apgcode, extent) in cluster.repetition.iter().flat_map(|repetition| &repetition.objects) {

@@ -18,7 +18,7 @@ use crate::memory::Budget;
 use crate::platform::threads;
 use crate::world::{Topology, World};
 
-/// The times that clusters which do not repeat may reach for others. Real chaos would never stop.
+/// The rounds in which a cluster that does not repeat adds its envelope too. In real chaos that would never end.
 const REACHING_ROUNDS: usize = 6;
 /// Once this many words have been stepped for shapes that do not repeat, the world is taken to be chaos.
 const MOST_WORK_IN_VAIN: usize = 1 << 26;
@@ -74,10 +74,11 @@ impl<'a> Separation<'a> {
         Self::unspread(world, classifier, budget, cancel)?.spread(classifier)
     }
 
-    /// The same, with whatever `links` touches joined from the start. They count from an origin nearby.
+    /// The same, with whatever `links` touches joined from the start. The links count from `origin`, which is nearby.
     pub(in crate::analysis) fn linked(
         world: &World,
-        (links, origin): (&Board, &Point),
+        links: &Board,
+        origin: &Point,
         classifier: &mut Classifier,
         budget: Budget,
         cancel: &'a AtomicBool,
@@ -135,9 +136,9 @@ impl<'a> Separation<'a> {
         Ok(self)
     }
 
-    /// Lets go of what clusters have reached for in vain. A block beside chaos is still a block, though not for ever.
-    /// Returns false if they have reached for nothing.
-    pub(in crate::analysis) fn free_bystanders(&mut self, classifier: &mut Classifier) -> Result<bool> {
+    /// Keeps only the envelopes of clusters that repeat, so that a block beside chaos is counted as a block, although
+    /// the chaos may reach it later. Returns false if there are no other envelopes, as with brief patience.
+    pub(in crate::analysis) fn drop_chaotic_envelopes(&mut self, classifier: &mut Classifier) -> Result<bool> {
         if self.patience == Patience::Brief {
             return Ok(false);
         }
@@ -150,7 +151,7 @@ impl<'a> Separation<'a> {
     }
 
     /// Adds each cluster's envelope, and then those of the clusters that this has joined, until nothing is new.
-    /// Returns false if it gave up, because too much was reaching for others.
+    /// Returns false if it gave up, because the clusters that do not repeat took too much work.
     fn spread_envelopes(&mut self, classifier: &mut Classifier, reaching_rounds: usize) -> Result<bool> {
         let (mut envelopes, mut spread) = (std::mem::replace(&mut self.envelopes, self.cells.blank()), None::<Board>);
         // Each shape counts once, whether or not it was known, so that the outcome depends on this world alone.

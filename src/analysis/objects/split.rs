@@ -100,7 +100,8 @@ impl Splitter<'_> {
         phases.into_iter().map(|spans| Cluster::new(spans.into_iter()).unwrap_or_default()).collect()
     }
 
-    /// Joins groups until each is right alone, as those before `group` are. Absent if that is too much work.
+    /// Joins groups until each evolves alone as it does in the whole. Those before `group` do already.
+    /// Absent if that is too much work.
     fn settle(&mut self, mut partition: Partition, mut group: usize) -> Result<Option<Partition>> {
         while group < partition.groups.len() {
             let Some((phase, cell)) = self.first_wrong_birth(&partition.groups[group])? else {

@@ -6,8 +6,8 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 
 use crate::cells::Grid;
+use crate::cli::engine_args::ResourceArgs;
 use crate::cli::values;
-use crate::cli::world_args::ResourceArgs;
 use crate::error::Result;
 use crate::rule::Rule;
 use crate::world::{Topology, World};
@@ -88,7 +88,7 @@ impl BenchArgs {
         !self.tune && (self.only.is_empty() || self.only.contains(&work))
     }
 
-    /// For work that takes long. Beside other work, only the smallest torus has it.
+    /// The tori for work that takes long. Without `--only`, just the smallest.
     pub(super) fn long_work_grids(&self, side: u64) -> Result<Vec<Grid>> {
         let mut grids = self.grids(&[side])?;
         grids.sort_by_key(|grid| grid.cells());

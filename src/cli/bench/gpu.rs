@@ -25,8 +25,9 @@ use crate::world::{Topology, World};
 
 /// More than any engine makes in one pass, and not a multiple of that.
 const CHECKED_GENERATIONS: u64 = 37;
-/// The baseline is too slow on a software adapter for more, and too large for memory on wider grids.
+/// On a software adapter the baseline is too slow to check more.
 const BASELINE_GENERATIONS: u64 = 2;
+/// On a larger grid the baseline takes too much memory.
 const BASELINE_CELLS: u64 = 8192 * 8192;
 
 impl TimedRunner for Baseline {

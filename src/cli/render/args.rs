@@ -7,8 +7,9 @@ use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser
 use num_bigint::BigUint;
 
 use crate::cells::Rect;
+use crate::cli::engine_args::EngineArgs;
 use crate::cli::values::{self, Scale};
-use crate::cli::world_args::{EngineArgs, WorldArgs};
+use crate::cli::world_args::WorldArgs;
 use crate::numbers::parse_count;
 use crate::render::{Look, Palette};
 

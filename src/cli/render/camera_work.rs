@@ -7,7 +7,7 @@ use super::sampler::advance;
 use crate::cells::geometry::Point;
 use crate::cells::tree::{Quadtree, RootSquare};
 use crate::cells::{Layer, Rect};
-use crate::cli::output::Progress;
+use crate::cli::progress::Progress;
 use crate::cli::values::Scale;
 use crate::engine::{Setup, Simulation};
 use crate::error::{Error, Result};
@@ -86,8 +86,8 @@ impl CameraWork {
     }
 }
 
-/// What the window would fit, now and `generations` later. Unless that is the whole grid it takes a run of its own,
-/// which is returned too.
+/// The area that the window would fit, now and `generations` later. Unless that is the whole grid, a second simulation
+/// runs ahead to find it, and is returned too.
 fn all_in_view(simulation: &Simulation, generations: &BigUint, setup: &Setup) -> Result<(Rect, Option<Simulation>)> {
     let ((cells, census), topology) = (simulation.drawables()?, simulation.spec().topology);
     let fixed = cells.fixed_area(topology);

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::args::RenderArgs;
 use super::camera_work::CameraWork;
 use super::sampler::ActivitySampler;
-use crate::cli::output::Progress;
+use crate::cli::progress::Progress;
 use crate::engine::{Setup, Simulation};
 use crate::error::Result;
 use crate::render::{Image, Look, OffscreenRenderer, RenderRequest};

@@ -13,11 +13,10 @@ use anyhow::{Result, bail};
 
 pub(super) use self::args::RenderArgs;
 use self::frames::Frames;
-use super::interrupt;
 use super::output::{tell, warn};
 use super::paths::{self, UsedFile};
 use super::wording::UsageError;
-use super::world_args::WorldArgs;
+use super::{engine_args, interrupt};
 use crate::format::OutputFile;
 use crate::render::Image;
 use crate::render::movie::{animation, video};
@@ -58,7 +57,7 @@ pub(super) fn render(args: &RenderArgs) -> Result<ExitCode> {
     paths::require_apart(UsedFile::output("-o", &file).as_ref(), &inputs.each_ref().map(Option::as_ref))?;
     let world = args.world.require(setup.budget)?;
     let stops = if args.bookmarks { camera_work::stops_of(&world)? } else { Vec::new() };
-    let mut simulation = WorldArgs::start_on(world, &setup)?;
+    let mut simulation = engine_args::start(world, &setup)?;
     let table = animation::colour_table(args.palette, simulation.spec().rule, args.view);
     interrupt::catch(|| {})?;
 

@@ -62,8 +62,8 @@ impl ActivitySampler {
         if self.look != Look::Age {
             self.history = ActivityHistory::default();
         }
-        let world = (cells, simulation.spec().topology);
-        Activity::new(simulation.generation(), changes, world, &mut self.history, self.budget).map(Some)
+        let topology = simulation.spec().topology;
+        Activity::new(simulation.generation(), changes, cells, topology, &mut self.history, self.budget).map(Some)
     }
 }
 

@@ -27,7 +27,7 @@ fn a_run_stops_by_itself_once_all_has_settled_even_with_a_long_period() {
             assert!(status.is_settled && !status.is_running && status.frame.generation == generation, "{engine}");
             assert_eq!(status.activity.unwrap().share == 0.0, is_dark, "{engine}");
             assert!(status.active_shares.points()[0][1] > 0.0);
-            // Running on from there is the user's wish.
+            // A run that starts in a settled world is not stopped.
             document.send(Command::Run);
             (0..5).for_each(|_| drop(poll(&mut document)));
             assert!(document.status().is_running, "{engine}");

@@ -12,7 +12,7 @@ use crate::render::Image;
 const FILTERS: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
     setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709";
 
-/// ffmpeg's name for it. The file has a temporary name while it is written, so ffmpeg cannot tell.
+/// ffmpeg's name for a file format. The file has a temporary name while it is written, so the extension is no guide.
 #[derive(Clone, Copy)]
 pub(crate) struct Container(&'static str);
 
@@ -28,7 +28,10 @@ impl Container {
 }
 
 #[derive(Clone, Copy)]
-#[cfg_attr(not(all(feature = "window", feature = "cli")), expect(dead_code, reason = "each of the two has its own"))]
+#[cfg_attr(
+    not(all(feature = "window", feature = "cli")),
+    expect(dead_code, reason = "window and cli each use only one")
+)]
 pub(crate) enum EncoderSpeed {
     Default,
     /// The file is larger, but the encoder leaves time for the world that is being recorded.

@@ -1,4 +1,4 @@
-//! `render`, `run --csv` and the listings.
+//! `render`.
 
 use std::fs::{self, File};
 use std::io::BufReader;
@@ -122,29 +122,11 @@ fn render_refuses_what_it_cannot_make() {
 }
 
 #[test]
-fn the_csv_has_the_start_every_kth_generation_and_the_end() {
+fn render_has_a_picture_of_its_own_for_each_view() {
     let folder = tempdir().unwrap();
-    succeed(folder.path(), "run gosper-glider-gun -n 61 --csv gun.csv --every 30");
-    assert_eq!(
-        fs::read_to_string(folder.path().join("gun.csv")).unwrap(),
-        "generation,population\n0,36\n30,41\n60,46\n61,49\n"
-    );
-    assert_fails(&mut lifescope(folder.path(), "run glider -n 1e30 --csv nowhere/a.csv"), 1, "cannot write");
-    assert_fails(&mut lifescope(folder.path(), "run glider -n 1 --csv - --json"), 2, "takes standard output");
-}
-
-#[test]
-fn every_command_has_examples_and_is_completed_and_typos_get_suggestions() {
-    let folder = tempdir().unwrap();
-    let printed = |args: &str| text(&succeed(folder.path(), args).stdout);
-    let scripts = ["bash", "zsh", "fish", "powershell", "elvish"].map(|shell| printed(&format!("completions {shell}")));
-    for command in ["", "run", "identify", "census", "render", "bench", "devices", "patterns", "completions"] {
-        assert!(printed(&format!("{command} --help")).contains("\nExample"), "{command}");
-        assert!(scripts.iter().all(|script| script.contains(command)));
-    }
-    assert!(printed("patterns").contains("copperhead"));
-    assert_fails(&mut lifescope(folder.path(), "run gospr-gun -n 1"), 1, "did you mean gosper-glider-gun?");
-    assert_fails(&mut lifescope(folder.path(), "identfy glider"), 2, "did you mean identify?");
-    assert!(printed("identify LWSS").contains("c/2"));
-    assert_fails(&mut lifescope(folder.path(), "identfy"), 1, "did you mean the command identify?");
+    let pictures = ["", "--view density", "--view activity", "--view age"].map(|view| {
+        succeed(folder.path(), &format!("render --grid 400 --soup 0.4 -n 300 --size 250x250 -o a.png {view}"));
+        fs::read(folder.path().join("a.png")).unwrap()
+    });
+    assert_eq!(std::collections::HashSet::from(pictures).len(), 4);
 }

@@ -1,3 +1,5 @@
+//! `run`, and the flags that describe a world.
+
 use std::fs;
 
 use serde_json::json;
@@ -111,80 +113,15 @@ fn a_lossy_format_says_what_it_drops() {
 }
 
 #[test]
-fn bad_usage_exits_with_2_and_bad_input_with_1() {
+fn the_csv_has_the_start_every_kth_generation_and_the_end() {
     let folder = tempdir().unwrap();
-    for (args, status, cause) in [
-        ("run glider", 2, "--generations"),
-        ("run glider -n -3", 2, "whole number"),
-        ("run glider -n 2^99999999999", 2, "too large"),
-        ("run -n 1", 2, "nothing to run"),
-        ("run --soup 0.5 -n 1", 2, "--grid"),
-        ("run glider --edges torus -n 1", 2, "--grid"),
-        ("run --grid 0x5 -n 1", 2, "at least 1"),
-        ("run --grid 9x9 --soup 50 -n 1", 2, "from 0 to 1"),
-        ("run glider -n 1 --ascii=ab", 2, "three characters"),
-        ("run glider -n 1 --simd mmx", 2, "this processor has"),
-        ("run missing.rle -n 1", 1, "no such file"),
-        ("run glider --rule B3/S9 -n 1", 1, "at most 8"),
-        ("run glider --engine gpu -n 1", 1, "use --engine tiles or hashlife"),
-        ("run glider --grid 9x9 --engine tiles -n 1", 1, "use --engine gpu, cpu or hashlife"),
-        ("run --grid 9x9 --engine gpu --adapter abacus -n 1", 1, "abacus"),
-        ("run --grid 2e9x2e9 --soup 0.5 -n 1", 1, "of memory"),
-        ("run --grid 2e9x2e9 --soup 0.5 --edges unbounded -n 1", 1, "of memory"),
-        ("run glider -n 1 -o out.docx", 1, ".rle"),
-        ("run gosper-glider-gun -n 1e20 -o out.rle", 1, "macrocell"),
-    ] {
-        assert_fails(&mut lifescope(folder.path(), args), status, cause);
-    }
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn without_a_display_or_an_adapter_it_says_what_to_do() {
-    let folder = tempdir().unwrap();
-    assert_fails(&mut lifescope(folder.path(), "glider"), 1, "lifescope run");
-    let without_adapter = |args| {
-        let mut command = lifescope(folder.path(), args);
-        command.env("WGPU_BACKEND", "dx12");
-        command
-    };
-    assert_fails(&mut without_adapter("run --grid 9x9 --engine gpu -n 1"), 1, "--engine cpu");
-    assert!(
-        text(&without_adapter("run --grid 2048x2048 -n 1 --csv rows.csv --json").output().unwrap().stdout)
-            .contains(r#""engine":"cpu""#)
-    );
-    assert!(text(&without_adapter("devices").output().unwrap().stdout).contains("no graphics adapter"));
-}
-
-#[test]
-fn bench_compares_the_gpu_with_the_processor() {
-    let folder = tempdir().unwrap();
-    let args = "bench --only dense --sizes 200x50 --seconds 0.001 --rounds 1";
-    let report = json(folder.path(), args);
-    let engines = report["results"][0]["engines"].as_array().unwrap();
+    succeed(folder.path(), "run gosper-glider-gun -n 61 --csv gun.csv --every 30");
     assert_eq!(
-        engines.iter().map(|row| row["engine"].as_str().unwrap()).collect::<Vec<_>>(),
-        ["cpu", "gpu", "baseline"]
+        fs::read_to_string(folder.path().join("gun.csv")).unwrap(),
+        "generation,population\n0,36\n30,41\n60,46\n61,49\n"
     );
-    assert!(report["version"].is_string() && report["ash"] == json!([]));
-    let tables = text(&succeed(folder.path(), "bench --only ash --sizes 200x50 --markdown").stdout);
-    assert!(
-        tables.contains("- lifescope ") && tables.contains("| Engine | seconds |") && tables.contains("| gpu | "),
-        "{tables}"
-    );
-    assert!(engines.iter().all(|row| row["cell_updates_per_second"].as_f64().unwrap() > 0.0));
-    assert_eq!(text(&succeed(folder.path(), args).stdout).contains("is software"), report["gpu"]["software"] == true);
-    assert!(text(&succeed(folder.path(), "bench --print-kernel ternary-6").stdout).starts_with("const DEPTH = 6u;"));
-}
-
-#[test]
-fn bench_has_each_family_on_the_gpu_beside_the_processor() {
-    let report = json(tempdir().unwrap().path(), "bench --only families --sizes 40x20 --seconds 0.001 --rounds 1");
-    let families = report["families"].as_array().unwrap();
-    assert!(families.len() == 12 && report["results"] == json!([]));
-    for family in families {
-        assert_eq!((&family["engines"][0]["engine"], &family["engines"][1]["engine"]), (&json!("cpu"), &json!("gpu")));
-    }
+    assert_fails(&mut lifescope(folder.path(), "run glider -n 1e30 --csv nowhere/a.csv"), 1, "cannot write");
+    assert_fails(&mut lifescope(folder.path(), "run glider -n 1 --csv - --json"), 2, "takes standard output");
 }
 
 #[test]
@@ -206,14 +143,4 @@ fn a_settled_grid_answers_any_count_and_reports_only_the_cells_that_it_stepped()
     assert_eq!((&far["population"], &far["bounds"]), (&near["population"], &near["bounds"]));
     assert_eq!(near["cell_updates"], "300000000");
     assert!(far["cell_updates"].as_str().unwrap().parse::<u64>().unwrap() < 300_000_000);
-}
-
-#[test]
-fn render_has_a_picture_of_its_own_for_each_view() {
-    let folder = tempdir().unwrap();
-    let pictures = ["", "--view density", "--view activity", "--view age"].map(|view| {
-        succeed(folder.path(), &format!("render --grid 400 --soup 0.4 -n 300 --size 250x250 -o a.png {view}"));
-        std::fs::read(folder.path().join("a.png")).unwrap()
-    });
-    assert_eq!(std::collections::HashSet::from(pictures).len(), 4);
 }

@@ -1,0 +1,88 @@
+//! Progress bars, on standard error.
+
+use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use crate::analysis::share_of_search;
+use crate::numbers::{abridged, counted};
+
+/// A bar that is drawn only on a terminal, and only once there has been progress to wait for.
+pub(super) struct Progress {
+    bar: ProgressBar,
+    first: BigUint,
+    count: BigUint,
+}
+
+impl Progress {
+    const STEPS: u32 = 1000;
+
+    /// For `count` of some `unit`, from `first` on.
+    pub(super) fn new(unit: &str, first: &BigUint, count: &BigUint) -> Self {
+        Self::with_template(&format!("{{percent:>3}}%  {{elapsed}}  {unit} {{msg}}"), first, count)
+    }
+
+    fn with_template(template: &str, first: &BigUint, count: &BigUint) -> Self {
+        let style = ProgressStyle::with_template(&format!("{{bar:30}} {template}"));
+        let bar =
+            ProgressBar::new(Self::STEPS.into()).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        Self { bar, first: first.clone(), count: count.clone().max(1u32.into()) }
+    }
+
+    /// For a command that prints as it goes, which on a terminal shows the progress by itself.
+    pub(super) fn beside_output(unit: &str, first: &BigUint, count: &BigUint) -> Self {
+        let progress = Self::new(unit, first, count);
+        if io::stdout().is_terminal() {
+            progress.bar.set_draw_target(ProgressDrawTarget::hidden());
+        }
+        progress
+    }
+
+    /// Shows the counter that `work` keeps, which goes up to `count`.
+    pub(super) fn during<T>(unit: &str, count: u64, work: impl FnOnce(&AtomicU64) -> T) -> T {
+        let progress = Self::new(unit, &BigUint::ZERO, &count.into());
+        watch(work, |done| progress.show(&done.into()))
+    }
+
+    /// The same for the generations of a search, whose end is not known.
+    pub(super) fn during_search<T>(max_generations: u64, work: impl FnOnce(&AtomicU64) -> T) -> T {
+        let progress = Self::with_template("{elapsed}  {msg} stepped", &BigUint::ZERO, &max_generations.into());
+        watch(work, |stepped| {
+            progress.bar.set_position((share_of_search(stepped, max_generations) * f64::from(Self::STEPS)) as u64);
+            progress.bar.set_message(counted(stepped, "generation"));
+        })
+    }
+
+    pub(super) fn show(&self, reached: &BigUint) {
+        if !self.bar.is_hidden() {
+            self.bar.set_position(((reached - &self.first) * Self::STEPS / &self.count).to_u64().unwrap_or(0));
+            self.bar.set_message(abridged(reached.clone()));
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+/// Runs `work`, while another thread shows the counter that it keeps.
+fn watch<T>(work: impl FnOnce(&AtomicU64) -> T, show: impl Fn(u64) + Send) -> T {
+    const REDRAW: Duration = Duration::from_millis(100);
+    let (done, (running, ended)) = (&AtomicU64::new(0), mpsc::channel::<()>());
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            while ended.recv_timeout(REDRAW) == Err(RecvTimeoutError::Timeout) {
+                show(done.load(Ordering::Relaxed));
+            }
+        });
+        let _until_done = running;
+        work(done)
+    })
+}

@@ -1,0 +1,89 @@
+//! Steps a world to its goal, and writes the rows of `--csv` on the way.
+
+use std::time::Duration;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::args::RunArgs;
+use super::csv::CsvWriter;
+use crate::cli::interrupt::{self, CANCEL};
+use crate::cli::progress::Progress;
+use crate::engine::Simulation;
+use crate::error::Result;
+use crate::platform::Instant;
+
+/// Whether the reader of the rows has gone, and they were all that the run was for.
+pub(super) fn is_only_output_closed(args: &RunArgs, csv: Option<&CsvWriter>) -> bool {
+    csv.is_some_and(CsvWriter::is_closed) && args.output.is_none() && args.ascii.is_none() && !args.json
+}
+
+/// Adds to `time` only what the stepping takes.
+pub(super) fn step(
+    simulation: &mut Simulation,
+    args: &RunArgs,
+    mut csv: Option<&mut CsvWriter>,
+    time: &mut Duration,
+) -> Result<()> {
+    let progress = Progress::new("generation", simulation.generation(), &args.generations);
+    let goal = simulation.generation() + &args.generations;
+    csv.iter_mut().try_for_each(|csv| csv.record(simulation))?;
+    while *simulation.generation() < goal && !interrupt::is_requested() && !is_only_output_closed(args, csv.as_deref())
+    {
+        if let Some(csv) = csv.as_mut().filter(|csv| !csv.is_closed())
+            && step_counting(simulation, &goal, &args.every, csv, time)?
+        {
+            progress.show(simulation.generation());
+            continue;
+        }
+        let stride = if csv.as_ref().is_some_and(|csv| !csv.is_closed()) { &args.every } else { &args.generations };
+        let (before, started, mut written) = (simulation.generation().clone(), Instant::now(), Ok(()));
+        let outcome = simulation.advance_with((&goal - &before).min(stride.clone()), &CANCEL, |generation| {
+            progress.show(generation);
+            written = written.clone().and(csv.iter_mut().try_for_each(|csv| csv.flush_now_and_then()));
+        });
+        *time += started.elapsed();
+        outcome.and(written)?;
+        csv.iter_mut().filter(|_| *simulation.generation() > before).try_for_each(|csv| csv.record(simulation))?;
+    }
+    csv.map_or(Ok(()), CsvWriter::flush)
+}
+
+/// Writes many rows from one request, if they are close together and the engine can count as it goes.
+/// Returns false otherwise.
+fn step_counting(
+    simulation: &mut Simulation,
+    goal: &BigUint,
+    every: &BigUint,
+    csv: &mut CsvWriter,
+    time: &mut Duration,
+) -> Result<bool> {
+    const MOST_GENERATIONS: u32 = 60_000;
+    const PERIOD: Duration = Duration::from_millis(50);
+    let (Some(first), Some(goal), Some(every @ ..=6)) =
+        (simulation.generation().to_u64(), goal.to_u64(), every.to_usize())
+    else {
+        return Ok(false);
+    };
+    let (mut populations, started, mut outcome) = (Vec::new(), Instant::now(), Ok(()));
+    let mut wanted = (goal - first).min(MOST_GENERATIONS.into()) as usize;
+    while populations.len() < wanted && outcome.is_ok() && !interrupt::is_requested() {
+        let Some(made) = simulation.advance_counting((wanted - populations.len()) as u32, &CANCEL, started + PERIOD)
+        else {
+            return Ok(false);
+        };
+        populations.extend(made.0);
+        // After the deadline it only goes on to the next row.
+        (wanted, outcome) = (wanted.min(populations.len().next_multiple_of(every)), made.1);
+    }
+    *time += started.elapsed();
+    csv.record_all(
+        first.saturating_add(every as u64),
+        every,
+        populations.iter().copied().skip(every - 1).step_by(every),
+    )?;
+    if populations.len() % every != 0 {
+        csv.record(simulation)?;
+    }
+    outcome.map(|()| true)
+}
