@@ -30,7 +30,7 @@ mod circuit;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-// Only the window drives these two, but they are built and tested without it, so that they never come to need it.
+// Most of these two is only for the window, but they are built and tested without it, so that they never come to need it.
 #[cfg_attr(not(feature = "window"), expect(dead_code, unused_imports))]
 mod document;
 #[cfg_attr(not(feature = "window"), expect(dead_code, unused_imports))]

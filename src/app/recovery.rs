@@ -101,7 +101,8 @@ impl Recovery {
         Ok(())
     }
 
-    /// The edits have been saved or given up. A save in progress fails, because its folder has gone.
+    /// The edits have been saved or given up. A copy in progress fails, because its folder has gone, or in a
+    /// browser removes its own file.
     pub(super) fn discard(&mut self) {
         std::mem::take(self).directory.into_iter().for_each(RecoveryDir::remove);
     }
@@ -133,9 +134,14 @@ impl Recovery {
         let pending = playback.read(if takes_present { SnapshotScope::Whole } else { SnapshotScope::AsLastEdited });
         let (mut metadata, budget) = (info.metadata.clone(), environment.setup.budget);
         metadata.name.get_or_insert_with(|| info.name().into());
-        Ok(Job::start(&environment.waker, move |_| {
+        Ok(Job::start(&environment.waker, move |_control| {
             let world = pending.wait()?.world.with_metadata(metadata);
-            Destination::new(&file)?.save(&world, budget).map(drop)
+            Destination::new(&file)?.save(&world, budget)?;
+            #[cfg(browser)]
+            if _control.cancel.load(std::sync::atomic::Ordering::Relaxed) {
+                crate::platform::files::remove(&file);
+            }
+            Ok(())
         }))
     }
 }

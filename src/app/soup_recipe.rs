@@ -66,7 +66,7 @@ impl SoupRecipe {
         let symmetry =
             if self.symmetry == Symmetry::NONE { String::new() } else { format!("--symmetry {}", self.symmetry) };
         let others = format!("{area} --soup {density} {obstacles} {symmetry} --seed {}", self.seed);
-        let rule = ["--rule".into(), format!("{}{}", spec.rule, spec.topology.suffix())];
+        let rule = ["--rule".into(), spec.to_string()];
         Some(rule.into_iter().chain(others.split_whitespace().map(String::from)).collect())
     }
 }

@@ -16,3 +16,18 @@ pub(crate) struct Startup {
     /// It runs faster than usual, with a word of welcome.
     pub(crate) is_demonstration: bool,
 }
+
+impl Startup {
+    /// Of a world that came from neither a file nor the command line.
+    pub(super) fn of(world: World, title: String, is_demonstration: bool) -> Self {
+        Self {
+            world,
+            title,
+            plays: is_demonstration,
+            arguments: None,
+            file: None,
+            rule_folders: Vec::new(),
+            is_demonstration,
+        }
+    }
+}

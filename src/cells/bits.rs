@@ -45,7 +45,7 @@ pub(crate) fn members(mut word: u64) -> impl Iterator<Item = usize> {
 }
 
 /// The span from the first bit that is set to the last. It is `0..0` if none is.
-pub(crate) fn set_bits(words: &[u64]) -> Range<i64> {
+pub(crate) fn occupied_span(words: &[u64]) -> Range<i64> {
     let occupied = || (0..words.len()).filter(|&at| words[at] != 0);
     let start = occupied().next().map_or(0, |at| 64 * at as u32 + words[at].trailing_zeros());
     let end = occupied().next_back().map_or(0, |at| 64 * at as u32 + words[at].ilog2() + 1);

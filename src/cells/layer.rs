@@ -163,7 +163,7 @@ impl Layer {
         let mut bitmap = Bitmap::new(grid, budget)?;
         let stride = bitmap.stride();
         if !self.is_blank() {
-            let bands = bitmap.rows_mut().par_chunks_mut(BAND * stride).enumerate();
+            let bands = bitmap.rows_mut().par_chunks_mut(BAND.saturating_mul(stride)).enumerate();
             bands.for_each(|(band, rows)| self.fill_rows(grid, (band * BAND) as u32, rows, stride));
         }
         Ok(bitmap)

@@ -16,7 +16,7 @@ use crate::error::{Error, Result, quoted};
 use crate::limits::{COMMENT_BYTES, NUMBER_BITS};
 use crate::memory::{Budget, ByteSize};
 use crate::rule::{Rule, Suffix, is_lopsided_map, name_of_rule_file};
-use crate::world::{Metadata, Spec, Topology, World, converted, recoded};
+use crate::world::{Metadata, Spec, Topology, World, converted, renumbered};
 
 /// How a file says where its cells are.
 pub(super) enum Anchor {
@@ -256,7 +256,7 @@ impl WorldBuilder {
     ) -> Result<(Rule, Planes<Layer>)> {
         check_state(self.states.highest.into(), *own_rule.as_ref().unwrap_or(&rule))?;
         let Ok(own_rule) = own_rule else {
-            return Ok((rule, recoded(&cells, self.states.code(), rule, |state| state, self.budget)?.0));
+            return Ok((rule, renumbered(&cells, self.states.code(), rule, self.budget)?));
         };
         if self.options.rule.is_none() && rule.suffix() == Some(Suffix::Investigator) && self.states.highest < 2 {
             return Ok((rule.without_suffix(), cells));

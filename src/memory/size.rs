@@ -17,5 +17,5 @@ impl fmt::Display for ByteSize {
 /// The most that a hash table of this capacity takes: an entry and a control byte for each slot, an eighth of the
 /// slots free, and the table of half the size from which it grew, which is held until the entries have moved.
 pub(crate) fn table_bytes<Entry>(capacity: usize) -> usize {
-    capacity * (size_of::<Entry>() + 1) * 12 / 7
+    usize::try_from(capacity as u64 * (size_of::<Entry>() as u64 + 1) * 12 / 7).unwrap_or(usize::MAX)
 }

@@ -1,6 +1,6 @@
-//! All that a browser does differently: the clock, threads, the size of memory, files and folders, encodings, and signals.
+//! What a browser provides differently: the clock, threads, the size of memory, files and folders, encodings, and signals.
 //!
-//! `desktop` and `browser` have the same modules, and one of them is compiled.
+//! One of `desktop` and `browser` is compiled. Each module of `browser` has a twin in `desktop`.
 
 #[cfg(browser)]
 mod browser;

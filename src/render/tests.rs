@@ -385,8 +385,12 @@ fn every_shader_translates_to_msl_and_hlsl() {
     let screen = include_str!("../../shaders/screen.wgsl");
     let mut sources = vec![include_str!("../../shaders/baseline.wgsl").to_owned()];
     sources.extend(
-        [super::calm::CalmMemory::source(super::shader::ShaderParts::ALL), super::layer::density_source()]
-            .map(|source| source + screen),
+        [
+            super::calm::CalmMemory::source(super::shader::ShaderParts::ALL),
+            super::layer::density_source(),
+            super::layer::colours_source(3, true),
+        ]
+        .map(|source| source + screen),
     );
     sources.extend(EngineShader::ALL.map(EngineShader::source));
     for (nth, variant) in KernelVariant::all().enumerate() {

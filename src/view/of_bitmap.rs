@@ -31,7 +31,7 @@ impl ColumnCounts {
     #[inline(always)]
     fn fill_row(&mut self, bitmap: &Bitmap, lines: Range<usize>, level: u32, first: usize, shades: &mut [u8]) {
         let (cells, width) = (first << level..(first + shades.len()) << level, 1usize << level);
-        let area = (lines.len() * width.min(bitmap.grid().width as usize)) as f32;
+        let area = (lines.len() as u64 * width.min(bitmap.grid().width as usize) as u64) as f32;
         match level {
             0 => self.add_fields::<8>(bitmap, lines, &cells),
             1 => self.add_fields::<4>(bitmap, lines, &cells),

@@ -4,7 +4,7 @@ use crate::cells::tree::JointTree;
 use crate::cells::{Layer, Planes};
 use crate::error::Result;
 use crate::memory::Budget;
-use crate::rule::{Rule, StateCode};
+use crate::rule::{OBSTACLE_STATE, Rule, StateCode};
 
 /// The cells of one rule as those of another, and a sentence about any states that were lost.
 pub(crate) fn converted(
@@ -28,8 +28,19 @@ pub(crate) fn converted(
     Ok((cells, Some(format!("{to} has nothing like {named} of {from}, so those cells took other states"))))
 }
 
+/// The cells under a rule that has all their states, each with the number that it had.
+pub(crate) fn renumbered(cells: &Planes<Layer>, from: StateCode, to: Rule, budget: Budget) -> Result<Planes<Layer>> {
+    let is_obstacle = |state| (state, to.state_code()) == (OBSTACLE_STATE, StateCode::First);
+    let (mut kept, changed) = recoded(cells, from, to, |state| if is_obstacle(state) { 0 } else { state }, budget)?;
+    if !changed.is_empty() {
+        let (obstacles, _) = recoded(cells, from, Rule::default(), |state| is_obstacle(state).into(), budget)?;
+        kept.obstacles = Layer::Tree(obstacles.live.to_tree(budget)?.union(&cells.obstacles.to_tree(budget)?, budget)?);
+    }
+    Ok(kept)
+}
+
 /// The cells under a rule, each in the state that `convert` gives. Also the states that it changed, in order.
-pub(crate) fn recoded(
+fn recoded(
     cells: &Planes<Layer>,
     from: StateCode,
     to: Rule,

@@ -52,7 +52,7 @@ impl World {
             let (inset, corner) = (part.first().minus(&area.first()), part.first().plus(&offset));
             let columns = count(&inset.x)..count(&inset.x) + count(&part.width);
             let rows = &mut states[count(&inset.y) * width..][..count(&part.height) * width];
-            rows.par_chunks_mut(band_rows * width).enumerate().for_each(|(band, rows)| {
+            rows.par_chunks_mut(band_rows.saturating_mul(width)).enumerate().for_each(|(band, rows)| {
                 self.read_band(&corner.plus(&Point::new(0, band * band_rows)), rows, columns.clone(), width);
             });
         }

@@ -10,7 +10,9 @@ import { Screen } from "./screen.ts";
 const canvas = document.querySelector("canvas") as HTMLCanvasElement;
 const picker = document.querySelector("#picker") as HTMLInputElement;
 const notice = document.querySelector("#notice") as HTMLElement;
-const risks = { edits: false, store: false, refusal: false };
+/** Why leaving the page now would lose something. */
+const risks = { edits: false, store: false };
+let hasStoreFailed = false;
 
 function fail(cause: string): void {
   notice.textContent = `lifescope cannot go on: ${cause}.`;
@@ -19,7 +21,7 @@ function fail(cause: string): void {
 
 function showFrame(output: FrameOutput): void {
   if (document.title !== output.title) document.title = output.title;
-  risks.edits = output.hasEditsAtRisk;
+  risks.edits = hasStoreFailed ? output.hasUnsavedEdits : output.hasEditsAtRisk;
   if (output.failure !== null) fail(`${output.failure}. Reloading brings back any unsaved edits`);
   if (!output.isDrawn) return;
   if (!notice.hidden) performance.mark("lifescope first frame");
@@ -45,8 +47,8 @@ function obey(message: PageMessage): void {
   if (message.kind === "crash") fail(message.message);
   if (message.kind === "storing") {
     risks.store = message.isBehind;
-    if (message.failure === null || risks.refusal) return;
-    risks.refusal = true;
+    if (message.failure === null || hasStoreFailed) return;
+    hasStoreFailed = true;
     screen.request({ warn: `The browser will not keep settings or edits over a reload: ${message.failure}` });
   }
 }

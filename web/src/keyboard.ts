@@ -49,6 +49,8 @@ export class Keyboard {
     this.#screen.input(heldKeys(event));
     if (event.isComposing || (isDown && (isLeft || (this.browsersKeys.has(name) && !event.altKey)))) return;
     this.#screen.input({ key: { key, code, isDown, repeats } });
+    // A Mac tells of no key's release while Cmd is held.
+    if (isDown && event.metaKey && key !== "Meta") this.#screen.input({ key: { key, code, isDown: false, repeats } });
     const isText = [...key].length === 1 && !hasCtrl;
     const isForField = document.activeElement === this.#field && (isText || key === "Dead" || key === "Unidentified");
     // The developer's tools and a hard reload have Ctrl and Shift, and going back has Alt.

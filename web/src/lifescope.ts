@@ -26,7 +26,10 @@ const FIELDS = [
   ...["soup", "grid", "seed", "obstacles", "symmetry"],
 ];
 
+const REMOVED = "the viewer was removed";
+
 let calls = 0;
+let fetches = 0;
 
 /** Without the indentation that the page's source gives every line. */
 function dedented(text: string): string {
@@ -48,6 +51,8 @@ export class LifescopeViewer extends HTMLElement {
   #loaded: Promise<void> | undefined;
   /** The last call, which the next waits for. */
   #queue: Promise<unknown> = Promise.resolve();
+  /** Aborted when the element leaves the page, so that work in the queue does not open a screen again. */
+  #stay = new AbortController();
   #isPlaying = false;
   /** Why the pattern could not be loaded, or a button did nothing. */
   #trouble: string | null = null;
@@ -70,7 +75,9 @@ export class LifescopeViewer extends HTMLElement {
       if (this.isConnected) return;
       this.#screen?.close();
       this.#screen = this.#loaded = undefined;
-      this.#refuseAll("the viewer was removed");
+      this.#refuseAll(REMOVED);
+      this.#stay.abort(new Error(REMOVED));
+      this.#stay = new AbortController();
     });
   }
 
@@ -98,14 +105,14 @@ export class LifescopeViewer extends HTMLElement {
     await this.#inTurn(() => this.#open().request({ control: "play" }));
   }
 
-  /** Also stops an `advance`, which then rejects and leaves the world as it was. */
+  /** An `advance` then rejects and leaves the world as it was, and the way to `generation` ends where it is. */
   pause(): void {
     this.#screen?.request({ control: "pause" });
   }
 
   /** The present generation as a file's text, in the format that has this ending. */
   text(format = "rle"): Promise<string> {
-    return this.#inTurn(() => this.#call({ text: format })) as Promise<string>;
+    return this.#inTurn(() => this.#call({ text: String(format) })) as Promise<string>;
   }
 
   /** A link that opens the present generation and view in the explorer. */
@@ -118,14 +125,19 @@ export class LifescopeViewer extends HTMLElement {
   }
 
   #startLoading(): Promise<void> {
+    this.pause();
+    const { signal } = this.#stay;
     const isLatest = (): boolean => this.#loaded === loaded;
     const load = async (): Promise<void> => {
-      const file = await this.#giveFile();
+      const contents = await this.#fetchSource();
+      signal.throwIfAborted();
+      const file = contents && `fetched/${fetches++}`;
+      if (contents && file) send({ kind: "file", path: file, contents });
       const fields = FIELDS.flatMap((name): [string, string][] => {
         const value = this.getAttribute(name);
-        return value === null ? [] : [[name, value.toWellFormed()]];
+        return value === null ? [] : [[name, value]];
       });
-      const text = dedented(this.textContent).toWellFormed();
+      const text = dedented(this.textContent);
       if (file === null && text.trim()) fields.push(["pattern", text]);
       await this.#call({ load: { fields, file } });
       this.#tell(null);
@@ -142,20 +154,21 @@ export class LifescopeViewer extends HTMLElement {
     return loaded;
   }
 
-  /** Returns the worker's path for the file of `src`, if there is one. */
-  async #giveFile(): Promise<string | null> {
+  async #fetchSource(): Promise<Blob | null> {
     const source = this.getAttribute("src");
     if (source === null) return null;
     const response = await fetch(source).catch((error) => Promise.reject(new Error(`${source}: ${messageOf(error)}`)));
     if (!response.ok) throw new Error(`${source}: the server answered ${response.status}`);
-    const path = `fetched/${calls++}`;
-    send({ kind: "file", path, contents: await response.blob() });
-    return path;
+    return response.blob();
   }
 
   #inTurn(work: () => unknown): Promise<unknown> {
-    const { ready } = this;
-    const done = this.#queue.then(() => ready).then(work);
+    const [{ ready }, { signal }] = [this, this.#stay];
+    const done = this.#queue.then(async () => {
+      await ready;
+      signal.throwIfAborted();
+      return work();
+    });
     this.#queue = done.catch(() => {});
     return done;
   }

@@ -63,6 +63,7 @@ export interface FrameOutput {
   wantsPaste: boolean;
   fullScreen: boolean | null;
   title: string;
+  hasUnsavedEdits: boolean;
   hasEditsAtRisk: boolean;
   player: PlayerState | null;
   failure: string | null;

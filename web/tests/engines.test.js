@@ -121,6 +121,11 @@ test("a grid that settles and is skipped gives the desktop's cells", async (t) =
   await compare(page, soup("B3/S23", ":T200,150"), DENSE, "1e15");
 });
 
+test("a grid so wide that its bands have more words than 32 bits can count gives the desktop's cells", async (t) => {
+  const page = await site.host(await site.visitor(t));
+  await compare(page, "x = 9, y = 1, rule = B3/S23:T1073741824,1\n2obob4o!\n", ["cpu"], "2");
+});
+
 test("counts and places past 64 bits are the desktop's", async (t) => {
   const page = await site.host(await site.visitor(t));
   await compare(page, "x = 3, y = 3\nbo$2bo$3o!\n", ["hashlife"], "2^1000");

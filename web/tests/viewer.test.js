@@ -42,6 +42,36 @@ test("src is fetched, a change loads again, and a link leads to the explorer", a
   await assert.rejects(call(page, "advance", "1"), /missing.rle: the server answered 404/);
 });
 
+test("calls find the world at the generation of its attribute, however long that takes", async (t) => {
+  const body = '<lifescope-viewer engine="tiles" generation="40000">gosper-glider-gun</lifescope-viewer>';
+  const page = await site.host(await site.visitor(t), body);
+  const expected = JSON.parse(desktop(["run", "gosper-glider-gun", "-n", "40001", "--json"]));
+  const { generation, population } = await call(page, "advance", 1);
+  assert.deepEqual([generation, population], ["40001", expected.population]);
+
+  const viewer = page.locator("lifescope-viewer");
+  await viewer.evaluate((viewer) => viewer.setAttribute("generation", "1e30"));
+  await viewer.evaluate((viewer) => viewer.setAttribute("generation", "7"));
+  assert.equal((await call(page, "advance", 1)).generation, "8");
+});
+
+test("a pause spares a load, and a viewer that is removed gives up its own", async (t) => {
+  const context = await site.visitor(t);
+  const soup = desktop(["run", "--grid", "2000", "--soup", "0.5", "-n", "0", "-o", "-"]);
+  await context.route("**/soup.rle", (route) => route.fulfill({ body: soup }));
+  const page = await site.host(context, "<lifescope-viewer>glider</lifescope-viewer>");
+  const load = async (viewer) => {
+    viewer.setAttribute("src", "soup.rle");
+    const pausing = setInterval(() => viewer.pause(), 1);
+    await viewer.ready.finally(() => clearInterval(pausing));
+    viewer.setAttribute("engine", "cpu");
+    const { ready } = viewer;
+    viewer.remove();
+    return ready.catch((error) => error.message);
+  };
+  assert.equal(await page.locator("lifescope-viewer").evaluate(load), "the viewer was removed");
+});
+
 test("a file gives the same cells and name in any encoding", async (t) => {
   const text = `#N Café\r\n#C ${"😀 ".repeat(30_000)}\r\nx = 3, y = 3\r\nbo$2bo$3o!`;
   const files = [
@@ -63,6 +93,8 @@ test("bad input is refused with its cause, which is shown as text", async (t) =>
   const page = await site.host(await site.visitor(t), "<lifescope-viewer>glider</lifescope-viewer>");
   await assert.rejects(call(page, "advance", "-1"), /not negative/);
   await assert.rejects(call(page, "advance", "2^2000"), /too large/);
+  await assert.rejects(call(page, "advance", "\ud800"), /\ufffd/);
+  await assert.rejects(call(page, "text", null), /null/);
   const viewer = page.locator("lifescope-viewer");
   const stopped = async (viewer) => {
     viewer.setAttribute("engine", "tiles");

@@ -21,7 +21,7 @@ type PhaseCell = (usize, Position);
 /// The phases of each part. After the last of `phases`, the first comes again, moved by `shift`.
 pub(super) fn split(phases: &[Cluster], shift: Position, rule: &ObjectRule) -> Result<Vec<Vec<Cluster>>> {
     let whole = || vec![phases.to_vec()];
-    let work = phases.iter().map(Cluster::population).sum::<u64>() as usize * rule.neighbours.len();
+    let work = (phases.iter().map(Cluster::population).sum::<u64>() as usize).saturating_mul(rule.neighbours.len());
     if work > MOST_WORK / 8 {
         return Ok(whole());
     }

@@ -55,7 +55,7 @@ impl EventTranslator {
                 };
                 Event::Touch {
                     device_id: egui::TouchDeviceId(0),
-                    id: egui::TouchId(id),
+                    id: egui::TouchId(id.cast_unsigned()),
                     phase,
                     pos: Pos2::from(at),
                     force: None,
@@ -65,8 +65,10 @@ impl EventTranslator {
                 let physical_key = Key::from_name(code.strip_prefix("Key").unwrap_or(&code));
                 // With Alt, a Mac's keys give other characters.
                 let key = Key::from_name(&key).or(physical_key)?;
-                let stands_for_ctrl =
-                    modifiers.alt && BROWSERS_KEYS.contains(&KeyboardShortcut::new(Modifiers::COMMAND, key));
+                let is_text = context.os().is_mac() && context.text_edit_focused();
+                let stands_for_ctrl = modifiers.alt
+                    && !is_text
+                    && BROWSERS_KEYS.contains(&KeyboardShortcut::new(Modifiers::COMMAND, key));
                 let modifiers = if stands_for_ctrl && !modifiers.ctrl { Modifiers::COMMAND } else { modifiers };
                 match key {
                     Key::C if is_down && modifiers.command && context.text_edit_focused() => Event::Copy,

@@ -29,16 +29,7 @@ pub(super) fn open_explorer(has_link: bool, setup: Setup, waker: Waker) -> Resul
         Some(device) => (Demonstration::new(device, &setup).world(seed)?, format!("Soup {seed}")),
         None => (World::default(), "Untitled".into()),
     };
-    let startup = Startup {
-        world,
-        title,
-        plays: is_demonstration,
-        arguments: None,
-        file: None,
-        rule_folders: Vec::new(),
-        is_demonstration,
-    };
-    Explorer::new(startup, setup, folders, waker)
+    Explorer::new(Startup::of(world, title, is_demonstration), setup, folders, waker)
 }
 
 impl ScreenContents for Explorer {
@@ -59,6 +50,7 @@ impl ScreenContents for Explorer {
 
     fn describe(&self, output: &mut FrameOutput) {
         (output.title, output.has_edits_at_risk) = (self.title(), self.has_edits_at_risk());
+        output.has_unsaved_edits = self.has_unsaved_edits();
         if output.has_edits_at_risk && !output.is_drawn {
             output.delay = Some(TEND_INTERVAL);
         }

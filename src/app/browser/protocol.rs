@@ -95,7 +95,7 @@ pub(super) enum PageEvent {
     Leave,
     Wheel { delta: [f32; 2], is_in_lines: bool },
     Pinch(f32),
-    Touch { id: u64, at: [f32; 2], phase: FingerPhase },
+    Touch { id: i64, at: [f32; 2], phase: FingerPhase },
     Key { key: String, code: String, is_down: bool, repeats: bool },
     Text(String),
     Paste(String),
@@ -153,6 +153,8 @@ pub(in crate::app) struct FrameOutput {
     pub(super) wants_paste: bool,
     pub(super) full_screen: Option<bool>,
     pub(super) title: String,
+    pub(super) has_unsaved_edits: bool,
+    /// Whether some of those are in no recovery copy.
     pub(super) has_edits_at_risk: bool,
     pub(super) player: Option<PlayerState>,
     /// Why nothing can be drawn.

@@ -2,9 +2,13 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use egui::{CentralPanel, Context, CursorIcon, Ui};
-use num_traits::ToPrimitive;
+use num_bigint::BigUint;
+use num_traits::{CheckedSub, ToPrimitive};
 use serde_json::Value;
 
 use super::protocol::{FrameOutput, PageMessage, PlayerState, ViewerCall, ViewerControl};
@@ -13,14 +17,14 @@ use crate::analysis::Report;
 use crate::app::canvas::Tracking;
 use crate::app::compositor::{Compositor, ShownHalves};
 use crate::app::environment::Environment;
-use crate::app::job::{Job, JobControl, Waker};
+use crate::app::job::{Job, Waker};
 use crate::app::link::Link;
 use crate::app::pictures::{Pictures, ShownFrame};
 use crate::app::settings::Settings;
 use crate::app::tabs::Tabs;
 use crate::app::workspace::{CanvasRole, Workspace};
 use crate::app::{clipboard, theme, wording};
-use crate::document::{Command, PendingSnapshot, PlaybackEvent, SeekTarget, SnapshotScope, Speed};
+use crate::document::{Command, PlaybackEvent, SeekTarget, SnapshotScope, Speed};
 use crate::engine::{Purpose, Setup, Simulation};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result, quoted};
@@ -49,6 +53,8 @@ pub(super) struct Viewer {
     /// The page makes one call at a time.
     call: u32,
     working: Option<Job<CallOutcome>>,
+    /// Ends the stepping of the call in progress.
+    stop: Arc<AtomicBool>,
     /// What the attributes ask of the next world.
     speed: Option<Speed>,
     keeps_fitted: bool,
@@ -65,6 +71,7 @@ impl Viewer {
             pictures: Pictures::default(),
             call: 0,
             working: None,
+            stop: Arc::default(),
             speed: None,
             keeps_fitted: false,
             notice: None,
@@ -73,7 +80,7 @@ impl Viewer {
 
     pub(super) fn call(&mut self, number: u32, call: ViewerCall) {
         self.give_up();
-        self.call = number;
+        (self.call, self.stop) = (number, Arc::default());
         match self.start(call) {
             Ok(job) => self.working = Some(job),
             Err(error) => self.answer(Err(error)),
@@ -82,7 +89,7 @@ impl Viewer {
 
     pub(super) fn control(&mut self, control: ViewerControl) {
         if matches!(control, ViewerControl::Pause) {
-            self.give_up();
+            self.stop.store(true, Ordering::Relaxed);
         }
         let Some((tabs, _)) = &mut self.shown else { return };
         let workspace = tabs.current_mut();
@@ -100,8 +107,9 @@ impl Viewer {
 
     /// Ends the call in progress, if there is one.
     pub(super) fn give_up(&mut self) {
+        self.stop.store(true, Ordering::Relaxed);
         if self.working.take().is_some() {
-            self.answer(Err(Error::invalid("it was stopped before it had finished")));
+            self.answer(Err(stopped()));
         }
     }
 
@@ -116,12 +124,14 @@ impl Viewer {
 
     fn start(&mut self, call: ViewerCall) -> Result<Job<CallOutcome>> {
         if let ViewerCall::Load { fields, file } = call {
-            return self.start_loading(fields, file);
+            return self
+                .start_loading(fields, file.clone())
+                .inspect_err(|_| file.iter().for_each(|path| files::remove(path)));
         }
         let (tabs, first) = self.shown.as_mut().ok_or_else(|| Error::invalid("there is no pattern"))?;
         let (workspace, waker) = (tabs.current_mut(), &self.environment.waker);
         let setup = Setup { engine: workspace.playback.status().frame.config.engine, ..self.environment.setup.clone() };
-        let on_change = waker.clone();
+        let (on_change, stop) = (waker.clone(), self.stop.clone());
         if matches!(call, ViewerCall::Advance(_) | ViewerCall::Reset) {
             workspace.will_resume = false;
             workspace.playback.send(Command::Stop);
@@ -130,8 +140,10 @@ impl Viewer {
             ViewerCall::Advance(generations) => {
                 let (generations, pending) =
                     (parse_count(&generations)?, workspace.playback.read(SnapshotScope::Whole));
-                Job::start(waker, move |control| {
-                    let (world, report) = advance(pending, generations, &setup, control)?;
+                Job::start(waker, move |_| {
+                    let (mut simulation, time) = advanced(pending.wait()?.world, generations, &setup, &stop)?;
+                    Error::if_cancelled(&stop).map_err(|_| stopped())?;
+                    let (report, world) = (Report::new(&mut simulation, time)?, simulation.into_world()?);
                     Ok(CallOutcome::Moved(Playback::new(world, setup, move || on_change())?, report.json()))
                 })
             }
@@ -152,7 +164,8 @@ impl Viewer {
                     Ok(CallOutcome::Answered(text.into()))
                 })
             }
-            ViewerCall::Fragment | ViewerCall::Load { .. } => {
+            ViewerCall::Load { .. } => unreachable!("it was started above"),
+            ViewerCall::Fragment => {
                 let maker = workspace.link_maker();
                 Job::start(waker, move |_| Ok(CallOutcome::Answered(maker.fragment(setup.budget)?.into())))
             }
@@ -175,12 +188,17 @@ impl Viewer {
         let rate = field("speed").map(parse_count).transpose().map_err(|error| error.at("speed"))?;
         self.speed = rate.map(|rate| Speed::nearest(rate.to_f64().unwrap_or(f64::MAX)));
         self.keeps_fitted = field("autofit").is_some();
-        let (setup, waker) = (self.environment.setup.clone(), self.environment.waker.clone());
+        let (setup, waker, stop) = (self.environment.setup.clone(), self.environment.waker.clone(), self.stop.clone());
         Ok(Job::start(&self.environment.waker, move |control| {
-            let link = Link::of_fields(&fields, file.map(|path| take_file(&path, &setup)).transpose()?)?;
-            let Loaded { world, warnings } = link.read(&ReadOptions::default(), setup.budget, &control.cancel)?;
+            let mut link = Link::of_fields(&fields, file.map(|path| take_file(&path, &setup)).transpose()?)?;
+            let Loaded { mut world, warnings } = link.read(&ReadOptions::default(), setup.budget, &control.cancel)?;
             let name = world.metadata().name.clone().unwrap_or_else(|| link.name());
             let setup = Setup { engine: link.engine.unwrap_or(EngineKind::Auto), ..setup };
+            // Not left to the document, because the calls that follow must find the world at its generation.
+            if let Some(ahead) = link.generation.take().and_then(|goal| goal.checked_sub(world.generation())) {
+                let metadata = world.metadata().clone();
+                world = advanced(world, ahead, &setup, &stop)?.0.into_world()?.with_metadata(metadata);
+            }
             let workspace = Workspace::new(world.clone(), &name, setup, waker)?;
             Ok(CallOutcome::Loaded(Box::new((workspace, world, link)), warnings))
         }))
@@ -215,19 +233,17 @@ impl Viewer {
 }
 
 /// Steps as `lifescope run` does, apart from the document, which would also draw and keep checkpoints on the way.
-fn advance(
-    present: PendingSnapshot,
-    generations: num_bigint::BigUint,
-    setup: &Setup,
-    control: &JobControl,
-) -> Result<(World, Report)> {
+fn advanced(world: World, generations: BigUint, setup: &Setup, stop: &AtomicBool) -> Result<(Simulation, Duration)> {
     let setup = Setup { purpose: Purpose::Run, expected_generations: generations.to_f64(), ..setup.clone() };
-    let mut simulation = Simulation::with_setup(&present.wait()?.world, &setup)?;
+    let mut simulation = Simulation::with_setup(&world, &setup)?;
+    drop(world);
     let started = Instant::now();
-    simulation.advance_with(generations, &control.cancel, |_| {})?;
-    Error::if_cancelled(&control.cancel)?;
-    let report = Report::new(&mut simulation, started.elapsed())?;
-    Ok((simulation.into_world()?, report))
+    simulation.advance_with(generations, stop, |_| {})?;
+    Ok((simulation, started.elapsed()))
+}
+
+fn stopped() -> Error {
+    Error::invalid("it was stopped before it had finished")
 }
 
 fn take_file(path: &Path, setup: &Setup) -> Result<Vec<u8>> {

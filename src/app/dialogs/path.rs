@@ -110,7 +110,7 @@ impl PathDialog {
         if is_warned {
             warning_label(ui, "There is a file of that name already. Replace it?");
         } else if self.purpose == PathPurpose::Save {
-            ui.weak("The ending chooses the format: .rle, .mc, .cells, .lif or .vaca, with .gz to compress");
+            ui.weak(PathPurpose::SAVE_HINT);
         }
         let is_allowed = if self.purpose == PathPurpose::Folder { path.is_dir() } else { !self.text.trim().is_empty() };
         match replies(ui, (if is_warned { "Replace" } else { verb }, is_allowed), None, "Cancel")

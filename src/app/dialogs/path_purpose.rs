@@ -11,5 +11,10 @@ pub(crate) enum PathPurpose {
     Folder,
 }
 
+impl PathPurpose {
+    pub(crate) const SAVE_HINT: &str =
+        "The ending chooses the format: .rle, .mc, .cells, .lif or .vaca, with .gz to compress";
+}
+
 /// The path is absent if the user has cancelled.
 pub(crate) type ChosenPath = (PathPurpose, Option<PathBuf>);

@@ -74,6 +74,10 @@ impl Explorer {
         self.tabs.is_hidden = is_hidden;
     }
 
+    pub(in crate::app) fn has_unsaved_edits(&self) -> bool {
+        self.tabs.all().iter().any(Workspace::has_unsaved_edits)
+    }
+
     /// Whether leaving the page now would lose edits.
     pub(in crate::app) fn has_edits_at_risk(&self) -> bool {
         let is_at_risk = |own: &Workspace| own.recovery.is_behind(&own.info, &own.playback.status());

@@ -169,7 +169,7 @@ impl Link {
         // The rule's file may be nowhere but in the pattern, so a rule that is the pattern's own is not looked up.
         if let LinkedCells::File(_) = self.cells
             && let Ok(loaded) = self.read_cells(options, budget, cancel)
-            && *rule == format!("{}{}", loaded.world.rule(), loaded.world.topology().suffix())
+            && *rule == loaded.world.spec().to_string()
         {
             return Ok(loaded);
         }

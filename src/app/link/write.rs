@@ -36,7 +36,7 @@ impl LinkMaker {
     pub(in crate::app) fn fragment(self, budget: Budget) -> Result<String> {
         let present = self.present.wait()?.world.with_metadata(self.metadata.clone());
         let mut rest = vec![
-            ("rule", format!("{}{}", present.rule(), present.topology().suffix())),
+            ("rule", present.spec().to_string()),
             ("generation", present.generation().to_string()),
             ("x", self.view.cell.x.to_string()),
             ("y", self.view.cell.y.to_string()),

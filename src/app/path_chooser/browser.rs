@@ -46,8 +46,7 @@ impl PathChooser {
 }
 
 fn download_prompt(name: String) -> Prompt<PathBuf> {
-    const FORMATS: &str = "The ending chooses the format: .rle, .mc, .cells, .lif or .vaca, with .gz to compress";
-    Prompt::new(["Save this generation", "Download", FORMATS], [("Name", name)], |[name]| {
+    Prompt::new(["Save this generation", "Download", PathPurpose::SAVE_HINT], [("Name", name)], |[name]| {
         if name.contains(['/', '\\']) {
             return Err(Error::invalid("the browser chooses the folder, so give only a name"));
         }

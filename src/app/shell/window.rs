@@ -28,15 +28,7 @@ pub fn show(world: Option<World>, options: &Options) -> Result<()> {
         let is_demonstration = world.is_none();
         let world = world.map_or_else(|| demonstration.world(0), Ok)?;
         let title = world.metadata().name.clone().unwrap_or_else(|| "Untitled".into());
-        Ok(Startup {
-            world,
-            title,
-            plays: is_demonstration,
-            arguments: None,
-            file: None,
-            rule_folders: Vec::new(),
-            is_demonstration,
-        })
+        Ok(Startup::of(world, title, is_demonstration))
     })
 }
 

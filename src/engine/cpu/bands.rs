@@ -59,7 +59,8 @@ impl<'a> BandPiece<'a> {
             .map(|(rows, bytes)| Self { rows, bytes, parts: Vec::new(), row_stride })
             .collect();
         for target in targets {
-            let bands = bytemuck::cast_slice_mut::<_, u8>(target.rows_mut()).chunks_mut(band_rows * row_stride);
+            let bands =
+                bytemuck::cast_slice_mut::<_, u8>(target.rows_mut()).chunks_mut(band_rows.saturating_mul(row_stride));
             for (band, pieces) in bands.zip(all.chunks_mut(row_bytes.div_ceil(piece_bytes))) {
                 if let [whole] = pieces {
                     whole.parts.push(vec![band]);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::pass::Pass;
 use super::stamps::Stamps;
 use crate::cells::bitmap::Bitmap;
-use crate::cells::bits::{bit_range, bits_at, copy_bits, set_bits};
+use crate::cells::bits::{bit_range, bits_at, copy_bits, occupied_span};
 use crate::circuit::subgrid::{Subgrid, SubgridStepper};
 use crate::world::Boundary;
 
@@ -114,7 +114,7 @@ impl GridArea {
                     }
                 }
             }
-            if let bits @ Range { end: 1.., .. } = set_bits(&changes) {
+            if let bits @ Range { end: 1.., .. } = occupied_span(&changes) {
                 count += stamps.disturb(self.columns.start + bits.start..self.columns.start + bits.end, rows, stamp);
             }
         }

@@ -12,7 +12,7 @@ use super::pass::{Pass, PassOutput};
 use super::rows::{read, write};
 use super::stamps::Stamps;
 use crate::cells::bitmap::Bitmap;
-use crate::cells::bits::set_bits;
+use crate::cells::bits::occupied_span;
 use crate::circuit::Bits;
 use crate::circuit::simd::Vector;
 use crate::circuit::sweep::{Lookahead, RowBuffer, RowLayout, Sweeper, WIDE_VECTORS};
@@ -219,7 +219,7 @@ fn stamp_changes<S: Simd, const VECTORS: usize>(
             }
         }
         if !rows.is_empty() {
-            let bits = set_bits(&in_chunk.lanes());
+            let bits = occupied_span(&in_chunk.lanes());
             let across = columns.left() + bits.start..columns.left() + bits.end;
             count += stamps.disturb(across, rows.start as i64..rows.end as i64, stamp);
         }

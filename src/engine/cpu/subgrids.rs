@@ -54,7 +54,7 @@ impl Subgrids {
         for target in targets {
             bands
                 .iter_mut()
-                .zip(target.rows_mut().chunks_mut(band_rows * stride))
+                .zip(target.rows_mut().chunks_mut(band_rows.saturating_mul(stride)))
                 .for_each(|(band, rows)| band.push(rows));
         }
         let width = self.strip_cells.max(WIDE_CELLS).min(pass.source.grid().width as usize);

@@ -79,7 +79,7 @@ impl<K: ItemKind> ItemList<K> {
         Ok(capacity)
     }
 
-    /// There the addresses are few, and zeroing touches every page. So room is taken four times over and not all at
+    /// A browser has few addresses, and zeroing touches every page. So room is taken four times over and not all at
     /// once, and is zeroed only as it is needed.
     fn grow_in_browser(&mut self, most: usize) -> Result<usize> {
         const PART: usize = 1 << 16;

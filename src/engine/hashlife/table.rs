@@ -79,7 +79,7 @@ impl<K> TableView<'_, K> {
     #[inline(always)]
     fn candidate(&self, hash: u64) -> u32 {
         let mask = self.slots.len() - 1;
-        let tag = (hash >> 32) as u32 & !(mask as u32);
+        let tag = tag_of(hash, mask);
         let at_step = |step: usize| self.slots[(hash as usize).wrapping_add(step) & mask].load(Acquire) ^ tag;
         let index = at_step(0).min(at_step(1));
         std::hint::select_unpredictable(index <= mask as u32, index, 0)
@@ -252,7 +252,7 @@ impl<K: ItemKind> Table<K> {
         is_shared: bool,
     ) -> Result<usize, Full> {
         let mask = slots.len() - 1;
-        let (tag, mut at) = ((hash >> 32) as u32 & !(mask as u32), hash as usize & mask);
+        let (tag, mut at) = (tag_of(hash, mask), hash as usize & mask);
         loop {
             let slot = slots[at].load(Acquire);
             if slot != 0 {
@@ -313,8 +313,7 @@ impl<K: ItemKind> Table<K> {
             }
             view.touch_slots(&hashes, |hash| hash.unwrap_or(0));
             for (index, hash) in indices.zip(hashes).filter_map(|(index, hash)| Some((index, hash?))) {
-                let (slot, mut at) =
-                    ((hash >> 32) as u32 & !(count as u32 - 1) | index as u32, hash as usize & (count - 1));
+                let (slot, mut at) = (tag_of(hash, count - 1) | index as u32, hash as usize & (count - 1));
                 while view.slots[at].load(Relaxed) != 0 || !publish(&view.slots[at], slot, is_shared) {
                     at = (at + 1) & (count - 1);
                 }
@@ -335,6 +334,12 @@ impl<K: ItemKind> Table<K> {
         self.allotments.fill_with(Default::default);
         self.fill_slots(self.slots.len());
     }
+}
+
+/// The part of a hash that a slot holds above its index.
+#[inline(always)]
+fn tag_of(hash: u64, mask: usize) -> u32 {
+    (hash >> 32) as u32 & !(mask as u32)
 }
 
 /// Fills a slot that was free. Returns false if another thread has filled it since.

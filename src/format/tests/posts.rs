@@ -82,3 +82,13 @@ fn a_script_with_control_characters_means_the_same_once_saved() {
 fn a_lopsided_short_map_is_warned_of() {
     assert!(warnings("x = 1, y = 1, rule = MAPAAAAAAAAAAD//////////w\no!").contains("Golly"));
 }
+
+#[test]
+fn state_5_is_an_obstacle_under_investigator_also_if_the_files_own_rule_is_unknown() {
+    let options = ReadOptions { rule: Some("LifeInvestigator".parse().unwrap()), ..ReadOptions::default() };
+    let text = |rule| format!("x = 3, y = 1, rule = {rule}\nAEB!");
+    let [known, unknown] =
+        ["LifeInvestigator", "Nosuch"].map(|rule| read(text(rule).as_bytes(), "test", &options).unwrap().world);
+    assert_eq!(contents(&unknown).obstacles, CellSet::from([(1, 0)]));
+    assert!(contents(&unknown) == contents(&known));
+}

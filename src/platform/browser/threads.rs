@@ -5,6 +5,7 @@
 //! [`give_way`]. Code that blocks then works as it does on a desktop, with two rules:
 //!
 //! - A thread holds no lock and no borrow of a thread-local while it waits or gives way. Another would panic on it.
+//!   The exception is the one that draws, which holds what only it uses.
 //! - No thread refers to the stack of another, which is moved aside while that one is suspended.
 
 #![expect(deprecated, reason = "wasm-bindgen marks its support for suspending as experimental in this way")]

@@ -15,7 +15,7 @@ pub(crate) fn length_of(file: &File) -> u64 {
     file.metadata().map_or(0, |file| file.len())
 }
 
-/// None if the folder cannot be read.
+/// Empty if the folder cannot be read.
 #[cfg(feature = "window")]
 pub(crate) fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
     let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();

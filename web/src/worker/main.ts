@@ -20,7 +20,8 @@ async function receive(message: WorkerMessage, restored: Promise<[string, Blob][
     const [text, icons] = await Promise.all([font("text.ttf"), font("icons.ttf"), loading]);
     await start(message.absence, navigator.userAgent, text, icons);
   } else if (message.kind === "request") {
-    await handle(JSON.stringify(message));
+    // Rust's strings cannot hold half of a surrogate pair.
+    await handle(JSON.stringify(message, (_, value) => (typeof value === "string" ? value.toWellFormed() : value)));
   } else if (message.kind === "file") {
     files.set(message.path, message.contents);
   } else {
