@@ -17,6 +17,8 @@ struct Notice {
     text: String,
     /// Absent for an error.
     until: Option<Instant>,
+    /// Whether it goes when another world is opened.
+    is_of_world: bool,
 }
 
 #[derive(Default)]
@@ -30,6 +32,12 @@ impl Notices {
         let text = elided(&text.to_string()).into_owned();
         let reading_time = Duration::from_millis(3500 + 70 * text.len() as u64);
         self.add(text, Some(Instant::now() + reading_time));
+    }
+
+    #[cfg(browser)]
+    pub(super) fn tell_of_machine(&mut self, text: impl Display) {
+        self.tell(text);
+        self.shown.last_mut().into_iter().for_each(|notice| notice.is_of_world = false);
     }
 
     /// In place of any notice that tells of another choice of the same setting.
@@ -55,12 +63,12 @@ impl Notices {
     fn add(&mut self, text: String, until: Option<Instant>) {
         self.shown.retain(|notice| notice.text != text);
         self.has_changed = true;
-        self.shown.push(Notice { text, until });
+        self.shown.push(Notice { text, until, is_of_world: true });
         self.shown.drain(..self.shown.len().saturating_sub(MOST));
     }
 
-    pub(super) fn clear(&mut self) {
-        self.shown.clear();
+    pub(super) fn forget_world(&mut self) {
+        self.shown.retain(|notice| !notice.is_of_world);
     }
 
     /// Returns whether there were any.

@@ -196,7 +196,7 @@ impl OpenedWorld {
         (self.arrival.set_up)(&mut workspace);
         let id = workspace.id;
         if replaces {
-            environment.notices.clear();
+            environment.notices.forget_world();
             tabs.replace_current(workspace);
         } else {
             tabs.add(workspace);

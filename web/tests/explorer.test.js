@@ -231,6 +231,7 @@ test("without WebGPU it draws, runs the other engines, and says why gpu is missi
   t.after(() => plain.close());
   const page = await plain.explorer(context, "#pattern=block&x=0&y=0&scale=32");
   await isTitled(page, /^Block/);
+  await atRest(page);
   assert.ok((await livePixels(page)) > 4 * 28 * 28);
 
   const refusal = async (host) => {

@@ -34,13 +34,17 @@ export async function serve(folder = process.env.DIST ?? `${ROOT}web/dist`) {
   return { address: `http://localhost:${/port (\d+)/.exec(greeting)[1]}/`, close: () => server.kill() };
 }
 
-/** Keeps the number of messages that a page has sent to its worker in `window.requests`. */
+/** Counts the messages that a page has sent to its worker in `window.requests`, and the frames it awaits in `awaited`. */
 function countRequests() {
   const { postMessage } = Worker.prototype;
-  window.requests = 0;
-  Worker.prototype.postMessage = function (...args) {
+  Object.assign(window, { requests: 0, awaited: 0 });
+  Worker.prototype.postMessage = function (message) {
+    if (message.kind === "start") {
+      this.addEventListener("message", ({ data }) => data.kind === "frame" && window.awaited--);
+    }
     window.requests += 1;
-    postMessage.apply(this, args);
+    if (message.request?.frame !== undefined) window.awaited += 1;
+    postMessage.call(this, message);
   };
 }
 
@@ -104,7 +108,7 @@ export async function isTitled(page, pattern) {
 export async function atRest(page) {
   const rest = async () => {
     for (let seen = -1; seen !== window.requests; await new Promise((resume) => setTimeout(resume, 400))) {
-      seen = window.requests;
+      seen = window.awaited > 0 ? -1 : window.requests;
     }
   };
   await page.evaluate(rest);

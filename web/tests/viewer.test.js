@@ -93,7 +93,7 @@ test("bad input is refused with its cause, which is shown as text", async (t) =>
   const page = await site.host(await site.visitor(t), "<lifescope-viewer>glider</lifescope-viewer>");
   await assert.rejects(call(page, "advance", "-1"), /not negative/);
   await assert.rejects(call(page, "advance", "2^2000"), /too large/);
-  await assert.rejects(call(page, "advance", "\ud800"), /\ufffd/);
+  await assert.rejects(call(page, "advance", "\ud800"), /expected a whole number/);
   await assert.rejects(call(page, "text", null), /null/);
   const viewer = page.locator("lifescope-viewer");
   const stopped = async (viewer) => {

@@ -29,7 +29,7 @@ use crate::engine::{Purpose, Setup, Simulation};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result, quoted};
 use crate::format::{Format, Loaded, ReadOptions};
-use crate::numbers::{abridged, parse_count};
+use crate::numbers::{briefly, grouped, parse_count};
 use crate::platform::Instant;
 use crate::platform::files::{self, File};
 use crate::platform::folders::UserFolders;
@@ -242,6 +242,11 @@ fn advanced(world: World, generations: BigUint, setup: &Setup, stop: &AtomicBool
     Ok((simulation, started.elapsed()))
 }
 
+/// The bar has room for nine digits.
+fn figure(number: &BigUint) -> String {
+    if *number < 1_000_000_000u32.into() { grouped(number.clone()) } else { briefly(number.clone()) }
+}
+
 fn stopped() -> Error {
     Error::invalid("it was stopped before it had finished")
 }
@@ -310,8 +315,8 @@ impl ScreenContents for Viewer {
         output.title = workspace.info.name().into();
         output.player = Some(PlayerState {
             is_playing: status.is_running || workspace.will_resume,
-            generation: abridged(status.frame.generation.clone()),
-            population: abridged(status.frame.census.population.clone()),
+            generation: figure(&status.frame.generation),
+            population: figure(&status.frame.census.population),
             speed: status.speed.to_string(),
             notice: self.notice.clone(),
         });

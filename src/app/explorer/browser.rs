@@ -19,7 +19,9 @@ impl Explorer {
         let follows_link = !fragment.is_empty() && (copies.is_empty() || !is_reload);
         self.environment.address = Some(address);
         if let Some(absence) = &self.environment.setup.gpu.absence {
-            self.environment.notices.tell(format_args!("There is no gpu engine: {absence}. The others run as usual"));
+            self.environment
+                .notices
+                .tell_of_machine(format_args!("There is no gpu engine: {absence}. The others run as usual"));
         }
         if follows_link {
             self.open_link(fragment);

@@ -336,7 +336,7 @@ fn a_vast_paste_into_any_field_is_refused_and_changes_nothing() {
     let mut window = Window::open(&folder, "glider");
     let paste_into = |window: &mut Window, label: &str| {
         window.fill_in(label, "12");
-        window.harness.state_mut().environment.notices.clear();
+        window.harness.state_mut().environment.notices.forget_world();
         window.harness.event(egui::Event::Paste(vast.clone()));
         window.sees("too long for the field");
         assert_eq!(window.field(label).value().unwrap(), "12", "{label}");
@@ -353,7 +353,7 @@ fn a_vast_paste_into_any_field_is_refused_and_changes_nothing() {
     // egui makes the field of a number by itself.
     window.harness.get_all_by_role(egui::Role::SpinButton).next().unwrap().focus();
     window.harness.run_steps(3);
-    window.harness.state_mut().environment.notices.clear();
+    window.harness.state_mut().environment.notices.forget_world();
     window.harness.event(egui::Event::Paste(vast));
     window.sees("too long for the field");
 }

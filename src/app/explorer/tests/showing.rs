@@ -93,7 +93,7 @@ impl Stage {
     }
 
     fn picture(&mut self) -> image::RgbImage {
-        self.explorer.environment.notices.clear();
+        self.explorer.environment.notices.forget_world();
         self.until(|_| true);
         let composition = self.composition.take().unwrap();
         let size = [self.size.x, self.size.y].map(|side| (side * composition.pixel_ratio) as u32);
