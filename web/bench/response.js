@@ -1,5 +1,5 @@
-// Times the explorer's first frame, and its answers to input while it steps: from a key's press until the page has the
-// picture of the frame that took the key. Also the processor time that a paused page takes.
+// Times the explorer's first frame, and its answers to input while it steps: from a key's press until the explorer has
+// acted on it, and until the page has a picture of that. Also the processor time that a paused page takes.
 // Usage: node bench/response.js [PATTERN ...], where each pattern is a file to run at hyperspeed.
 
 import { readFileSync } from "node:fs";
@@ -11,18 +11,28 @@ const [width, height] = (process.env.SIZE ?? "1280x720").split("x").map(Number);
 
 function watchFrames() {
   const { postMessage } = Worker.prototype;
-  let [pressed, sent] = [[], []];
-  window.answers = [];
+  const [pressed, sent, taken, drawing] = [[], [], [], []];
+  const since = (time) => performance.now() - time;
+  window.times = { answers: [], pictures: [] };
   addEventListener("keydown", (event) => event.key === "Shift" && pressed.push(event.timeStamp), true);
   Worker.prototype.postMessage = function (message) {
     if (message.kind === "start") {
       this.addEventListener("message", ({ data }) => {
-        if (data.kind === "frame") window.answers.push(...sent.splice(0).map((time) => performance.now() - time));
+        if (data.kind === "picture") window.times.pictures.push(...drawing.splice(0).map(since));
+        if (data.kind !== "frame") return;
+        window.times.answers.push(...sent.map(since));
+        taken.push(...sent.splice(0));
+        if (data.output.hasPicture) drawing.push(...taken.splice(0));
       });
     }
-    if (message.request?.frame) [pressed, sent] = [[], pressed];
+    if (message.request?.frame) sent.push(...pressed.splice(0));
     postMessage.call(this, message);
   };
+}
+
+function quantile(times, share) {
+  const sorted = times.toSorted((first, second) => first - second);
+  return `${Math.round(sorted[Math.floor(share * (times.length - 1))])} ms`;
 }
 
 async function processorSeconds(browser) {
@@ -63,7 +73,7 @@ const cases = [
 ].filter(([name]) => new RegExp(process.env.ONLY ?? "").test(name));
 
 const site = await Site.start(flags);
-console.log("| World | Median | 95th percentile | Longest |\n|---|--:|--:|--:|");
+console.log("| World | Median | 95th percentile | Longest | Median to its picture |\n|---|--:|--:|--:|--:|");
 for (const [name, fragment, path] of cases) {
   const page = await open(site, fragment);
   await isTitled(page, /^(Soup|Block|Gosper)/);
@@ -77,8 +87,8 @@ for (const [name, fragment, path] of cases) {
   for (const end = Date.now() + 1000 * SECONDS; Date.now() < end; await page.waitForTimeout(40 + 60 * Math.random())) {
     await page.keyboard.press("Shift");
   }
-  const times = (await page.evaluate(() => window.answers)).sort((first, second) => first - second);
-  const figures = [0.5, 0.95, 1].map((share) => `${Math.round(times[Math.floor(share * (times.length - 1))])} ms`);
+  const { answers, pictures } = await page.evaluate(() => window.times);
+  const figures = [...[0.5, 0.95, 1].map((share) => quantile(answers, share)), quantile(pictures, 0.5)];
   console.log(`| ${name} | ${figures.join(" | ")} |`);
   if (name === "paused") {
     await page.waitForTimeout(2000);

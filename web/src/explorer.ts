@@ -23,13 +23,16 @@ function showFrame(output: FrameOutput): void {
   if (document.title !== output.title) document.title = output.title;
   risks.edits = hasStoreFailed ? output.hasUnsavedEdits : output.hasEditsAtRisk;
   if (output.failure !== null) fail(`${output.failure}. Reloading brings back any unsaved edits`);
-  if (!output.isDrawn) return;
-  if (!notice.hidden) performance.mark("lifescope first frame");
-  notice.hidden = true;
+  if (!output.isInSight) return;
   keyboard.showCaret(output.caret);
   if (output.copied !== null) void copy(screen, output.copied);
   if (output.wantsPaste) void askForPaste(screen);
   if (output.fullScreen !== null) void setFullScreen(output.fullScreen);
+}
+
+function hideNotice(): void {
+  if (!notice.hidden) performance.mark("lifescope first frame");
+  notice.hidden = true;
 }
 
 async function setFullScreen(isOn: boolean): Promise<void> {
@@ -57,7 +60,7 @@ const [navigation] = performance.getEntriesByType("navigation") as PerformanceNa
 const isReload = navigation?.type === "reload";
 send({ kind: "restore", isReload });
 const opening = { address: location.href.split("#")[0] ?? "", fragment: location.hash.slice(1), isReload };
-const screen = new Screen(canvas, { openExplorer: opening }, { frame: showFrame, message: obey });
+const screen = new Screen(canvas, { openExplorer: opening }, { frame: showFrame, drawn: hideNotice, message: obey });
 const keyboard = new Keyboard(screen, document.querySelector("#field") as HTMLInputElement);
 followPointer(screen, () => true);
 takeDropsAndPastes(screen);

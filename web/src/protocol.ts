@@ -25,6 +25,7 @@ export interface FrameInput {
   size: Position;
   pixelRatio: number;
   isFullScreen: boolean;
+  wantsPicture: boolean;
   events: PageEvent[];
 }
 
@@ -55,7 +56,8 @@ export interface PlayerState {
 }
 
 export interface FrameOutput {
-  isDrawn: boolean;
+  hasPicture: boolean;
+  isInSight: boolean;
   delay: number | null;
   cursor: string;
   caret: Position | null;
@@ -77,7 +79,8 @@ export type WorkerMessage =
 
 export type PageMessage =
   | { kind: "wake"; screen: number }
-  | { kind: "frame"; screen: number; output: FrameOutput; picture?: ImageBitmap }
+  | { kind: "frame"; screen: number; output: FrameOutput }
+  | { kind: "picture"; screen: number; picture: ImageBitmap }
   | { kind: "answer"; call: number; value: unknown }
   | { kind: "refusal"; call: number; message: string }
   | { kind: "pick"; purpose: PickPurpose }

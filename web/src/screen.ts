@@ -1,11 +1,13 @@
 // A canvas that shows one of the worker's screens. It asks for a frame only when something has changed, and for one at
-// a time. Out of sight it asks for frames that are not drawn, so that the worker stops the run.
+// a time. Out of sight it asks for frames that are not drawn, so that the worker stops the run. So it does for input
+// that comes while a picture is being drawn, which then need not wait for a slow device.
 
 import { listen, send } from "./connection.ts";
 import type { FrameOutput, PageEvent, PageMessage, PageRequest, Position } from "./protocol.ts";
 
 export interface ScreenOwner {
   frame(output: FrameOutput): void;
+  drawn?(): void;
   /** For the messages that are to no one screen. */
   message(message: PageMessage): void;
 }
@@ -23,6 +25,9 @@ export class Screen {
   #isAwaited = false;
   /** Whether another frame is wanted after the one that is awaited. */
   #isStale = false;
+  #isDrawing = false;
+  /** Whether another picture is wanted after the one that is being drawn. */
+  #isBehind = false;
   #animation = 0;
   #timer = 0;
 
@@ -83,6 +88,7 @@ export class Screen {
 
   #askSoon(): void {
     if (this.#isAwaited || !this.#isVisible()) this.#askNow();
+    else if (this.#isDrawing) this.#isBehind = true;
     else this.#animation ||= requestAnimationFrame(() => this.#askNow());
   }
 
@@ -93,9 +99,10 @@ export class Screen {
     clearTimeout(this.#timer);
     this.#animation = 0;
     this.#isAwaited = true;
-    const isFullScreen = document.fullscreenElement !== null;
+    this.#isBehind = this.#isDrawing;
+    const [isFullScreen, wantsPicture] = [document.fullscreenElement !== null, !this.#isDrawing];
     const frame = this.#isVisible()
-      ? { size: this.#size, pixelRatio: devicePixelRatio, isFullScreen, events: this.#events.splice(0) }
+      ? { size: this.#size, pixelRatio: devicePixelRatio, isFullScreen, wantsPicture, events: this.#events.splice(0) }
       : null;
     send({ kind: "request", screen: this.#id, request: { frame } });
   }
@@ -104,14 +111,23 @@ export class Screen {
     if (!("screen" in message)) this.#owner.message(message);
     else if (message.screen !== this.#id) return;
     else if (message.kind === "wake") this.#askSoon();
-    else this.#show(message.output, message.picture);
+    else if (message.kind === "frame") this.#follow(message.output);
+    else this.#show(message.picture);
   }
 
-  #show(output: FrameOutput, picture: ImageBitmap | undefined): void {
-    if (picture) this.canvas.getContext("bitmaprenderer", { alpha: false })?.transferFromImageBitmap(picture);
+  #show(picture: ImageBitmap): void {
+    this.canvas.getContext("bitmaprenderer", { alpha: false })?.transferFromImageBitmap(picture);
+    this.#isDrawing = false;
+    if (this.#isBehind) this.#askSoon();
+    this.#owner.drawn?.();
+  }
+
+  #follow(output: FrameOutput): void {
     this.canvas.style.cursor = output.cursor;
     this.#isAwaited = false;
-    if (this.#isStale || output.delay === 0) this.#askSoon();
+    this.#isDrawing ||= output.hasPicture;
+    if (this.#events.length > 0 && this.#isVisible()) this.#askNow();
+    else if (this.#isStale || output.delay === 0) this.#askSoon();
     else if (output.delay !== null) this.#timer = setTimeout(() => this.#askSoon(), output.delay);
     this.#owner.frame(output);
   }

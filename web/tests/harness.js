@@ -40,7 +40,9 @@ function countRequests() {
   Object.assign(window, { requests: 0, awaited: 0 });
   Worker.prototype.postMessage = function (message) {
     if (message.kind === "start") {
-      this.addEventListener("message", ({ data }) => data.kind === "frame" && window.awaited--);
+      this.addEventListener("message", ({ data }) => {
+        if (data.kind === "picture" || (data.kind === "frame" && !data.output.hasPicture)) window.awaited -= 1;
+      });
     }
     window.requests += 1;
     if (message.request?.frame !== undefined) window.awaited += 1;

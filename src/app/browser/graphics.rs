@@ -9,7 +9,7 @@ use wgpu::CurrentSurfaceTexture;
 use crate::app::compositor::{Composition, Compositor};
 use crate::error::{Error, Result};
 use crate::gpu::Device;
-use crate::platform::threads::block_on;
+use crate::platform::threads::{self, block_on};
 
 pub(super) struct Graphics {
     pub(super) device: Arc<Device>,
@@ -66,7 +66,18 @@ impl Graphics {
         compositor.draw(composition, &mut encoder, &target.texture.create_view(&Default::default()));
         self.device.queue.submit([encoder.finish()]);
         self.device.queue.present(target);
-        // A page that is given an unfinished picture waits for it, which takes long if it is drawn in software.
-        if self.device.is_software() { self.device.execute(|_| {}) } else { self.device.check() }
+        self.device.check()
+    }
+
+    /// A page that is given an unfinished picture waits for it, which takes long only if it is drawn in software.
+    pub(super) fn when_drawn(&self, then: impl FnOnce() + Send + 'static) {
+        match self.device.is_software().then(|| self.device.submit(0, |_| {})) {
+            Some(Ok(submission)) => drop(threads::spawn("picture", move || {
+                // The next frame reports a device that has failed.
+                drop(submission.wait());
+                then();
+            })),
+            _ => then(),
+        }
     }
 }

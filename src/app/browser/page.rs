@@ -48,10 +48,14 @@ impl ScreenContents for Explorer {
         Explorer::prepare(self, context, compositor)
     }
 
+    fn release_cells(&mut self) {
+        Explorer::release_cells(self);
+    }
+
     fn describe(&self, output: &mut FrameOutput) {
         (output.title, output.has_edits_at_risk) = (self.title(), self.has_edits_at_risk());
         output.has_unsaved_edits = self.has_unsaved_edits();
-        if output.has_edits_at_risk && !output.is_drawn {
+        if output.has_edits_at_risk && !output.is_in_sight {
             output.delay = Some(TEND_INTERVAL);
         }
     }

@@ -82,6 +82,8 @@ pub(super) struct FrameInput {
     pub(super) size: [u32; 2],
     pub(super) pixel_ratio: f32,
     pub(super) is_full_screen: bool,
+    /// False while the last picture is unfinished. The events take effect all the same.
+    pub(super) wants_picture: bool,
     pub(super) events: Vec<PageEvent>,
 }
 
@@ -121,6 +123,10 @@ pub(in crate::app) enum PageMessage {
         screen: ScreenId,
         output: FrameOutput,
     },
+    /// The device has finished the picture of the screen's last frame that had one.
+    Picture {
+        screen: ScreenId,
+    },
     Answer {
         call: u32,
         value: serde_json::Value,
@@ -142,7 +148,8 @@ pub(in crate::app) enum PageMessage {
 #[serde(rename_all = "camelCase")]
 pub(in crate::app) struct FrameOutput {
     /// Whether the worker's canvas has a picture to go with it.
-    pub(super) is_drawn: bool,
+    pub(super) has_picture: bool,
+    pub(super) is_in_sight: bool,
     /// Milliseconds until the next frame is wanted, if no input comes first.
     pub(super) delay: Option<f64>,
     /// As CSS names it.

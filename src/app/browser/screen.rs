@@ -18,6 +18,8 @@ pub(super) trait ScreenContents {
     fn tend(&mut self, is_hidden: bool);
     fn show(&mut self, ui: &mut Ui);
     fn prepare(&mut self, context: &Context, compositor: &mut Compositor) -> Result<ShownHalves>;
+    /// In place of `prepare`, for a frame without a picture.
+    fn release_cells(&mut self);
     /// Adds what the page shows outside the canvas.
     fn describe(&self, output: &mut FrameOutput);
 
@@ -88,11 +90,16 @@ impl Screen {
         let mut made = self.context.run_ui(raw, |ui| contents.show(ui));
         let compositor = self.compositor.get_or_insert_with(|| graphics.compositor());
         compositor.update_textures(&mut made.textures_delta);
-        let halves = contents.prepare(&self.context, compositor)?;
-        let controls = self.context.tessellate(made.shapes, pixel_ratio);
-        graphics.draw(compositor, &Composition { halves, controls, pixel_ratio }, size)?;
+        if input.wants_picture {
+            let halves = contents.prepare(&self.context, compositor)?;
+            let controls = self.context.tessellate(made.shapes, pixel_ratio);
+            graphics.draw(compositor, &Composition { halves, controls, pixel_ratio }, size)?;
+        } else {
+            contents.release_cells();
+        }
 
         let mut output = output_of(made.platform_output, made.viewport_output.remove(&ViewportId::ROOT));
+        output.has_picture = input.wants_picture;
         if !self.waiting.is_empty() {
             output.delay = Some(0.0);
         }
@@ -105,7 +112,7 @@ fn output_of(platform: egui::PlatformOutput, viewport: Option<egui::ViewportOutp
     let copied = |command| if let OutputCommand::CopyText(text) = command { Some(text) } else { None };
     let full_screen = |command: &_| if let ViewportCommand::Fullscreen(is_on) = *command { Some(is_on) } else { None };
     FrameOutput {
-        is_drawn: true,
+        is_in_sight: true,
         delay: (delay < Duration::from_hours(1)).then_some(delay.as_secs_f64() * 1e3),
         cursor: css_name(platform.cursor_icon),
         caret: platform.ime.map(|ime| ime.cursor_rect.left_top().into()),

@@ -309,6 +309,10 @@ impl ScreenContents for Viewer {
         self.pictures.prepare(context, compositor, tabs, &self.environment)
     }
 
+    fn release_cells(&mut self) {
+        self.pictures.frames.clear();
+    }
+
     fn describe(&self, output: &mut FrameOutput) {
         let Some((tabs, _)) = &self.shown else { return };
         let (workspace, status) = (tabs.current(), tabs.current().playback.status());

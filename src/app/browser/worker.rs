@@ -152,6 +152,10 @@ impl Worker {
             Option::unwrap_or_default,
         );
         contents.describe(&mut output);
+        let has_picture = output.has_picture;
         PageMessage::Frame { screen: id, output }.post();
+        if has_picture && let Ok(graphics) = &self.graphics {
+            graphics.when_drawn(move || PageMessage::Picture { screen: id }.post());
+        }
     }
 }

@@ -72,6 +72,10 @@ impl Explorer {
         self.environment.notices.warn(text);
     }
 
+    pub(in crate::app) fn release_cells(&mut self) {
+        self.pictures.frames.clear();
+    }
+
     pub(in crate::app) fn set_hidden(&mut self, is_hidden: bool) {
         self.tabs.is_hidden = is_hidden;
     }

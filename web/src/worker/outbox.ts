@@ -3,6 +3,8 @@
 import type { PageMessage } from "../protocol.ts";
 
 let canvas: OffscreenCanvas | undefined;
+/** By screen, those that the device is still drawing. */
+const pictures = new Map<number, ImageBitmap>();
 
 export function newCanvas(): OffscreenCanvas {
   canvas = new OffscreenCanvas(1, 1);
@@ -15,8 +17,12 @@ export function post(message: PageMessage, transfer: Transferable[] = []): void 
 
 export function postJson(json: string): void {
   const message: PageMessage = JSON.parse(json);
-  if (message.kind === "frame" && message.output.isDrawn && canvas) {
-    const picture = canvas.transferToImageBitmap();
+  if (message.kind === "frame" && message.output.hasPicture && canvas) {
+    pictures.set(message.screen, canvas.transferToImageBitmap());
+  }
+  if (message.kind === "picture") {
+    const picture = pictures.get(message.screen) as ImageBitmap;
+    pictures.delete(message.screen);
     post({ ...message, picture }, [picture]);
   } else {
     post(message);
