@@ -5,5 +5,5 @@ mod pages;
 mod size;
 
 pub(crate) use self::budget::{Budget, Lease};
-pub(crate) use self::pages::{CacheLine, prefetch, reserve, touch, zeroed};
+pub(crate) use self::pages::{CacheLine, extend_with_zeros, prefetch, reserve, touch, zeroed};
 pub(crate) use self::size::{ByteSize, table_bytes};

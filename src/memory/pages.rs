@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::size::ByteSize;
 use crate::error::{Error, Remedy, Result};
+use crate::platform::threads;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -11,10 +12,26 @@ pub(crate) struct CacheLine([u64; 8]);
 
 /// Zeroed memory whose pages are touched only when used; a refusal by the system is an error, not an abort.
 pub(crate) fn zeroed<T: Zeroable>(length: usize) -> Result<Vec<T>> {
+    if cfg!(browser) {
+        let mut items = Vec::new();
+        reserve(&mut items, length)?;
+        extend_with_zeros(&mut items, length);
+        return Ok(items);
+    }
     let mut items = bytemuck::try_zeroed_vec(length).map_err(|()| refused::<T>(length))?;
-    require_headroom(&items, length)?;
     prefer_huge_pages(&mut items);
     Ok(items)
+}
+
+/// Up to a length for which there is room. It touches every page, so it gives way between parts.
+pub(crate) fn extend_with_zeros<T: Zeroable>(items: &mut Vec<T>, length: usize) {
+    const PART_BYTES: usize = 1 << 20;
+    while items.len() < length {
+        items.resize_with(length.min(items.len() + PART_BYTES / size_of::<T>()), T::zeroed);
+        if items.len() < length {
+            threads::give_way();
+        }
+    }
 }
 
 /// Makes room for `capacity` items in all, failing like [`zeroed`].

@@ -10,7 +10,7 @@ use super::exchange::GridArea;
 use super::pass::{Pass, PassOutput};
 use crate::cells::bitmap::Bitmap;
 use crate::circuit::subgrid::{Subgrid, SubgridStepper};
-use crate::platform::parallel;
+use crate::platform::{parallel, threads};
 use crate::world::GluedGrid;
 
 /// With fewer cells round the edge, handing work to another thread costs more than it saves.
@@ -45,6 +45,7 @@ impl Seams {
         loaded.iter().zip(&mut subgrids).for_each(|(area, subgrid)| area.load(pass, &self.stepper, subgrid));
         let ghosts = self.ghosts(&loaded, subgrids.each_ref().map(Subgrid::stride));
         for done in 0..generations {
+            threads::give_way();
             for plane in 0..targets.len() {
                 let words = subgrids.each_mut().map(|subgrid| subgrid.plane_mut(plane));
                 for &[(holder, from), (band, to)] in &ghosts {

@@ -17,6 +17,7 @@ use crate::circuit::Bits;
 use crate::circuit::simd::Vector;
 use crate::circuit::sweep::{Lookahead, RowBuffer, RowLayout, Sweeper, WIDE_VECTORS};
 use crate::memory::{CacheLine, prefetch};
+use crate::platform::threads;
 use crate::world::Boundary;
 
 thread_local! {
@@ -30,16 +31,19 @@ pub(super) fn fill_piece(pass: &Pass, sweeper: &Sweeper, piece: BandPiece) {
         return;
     }
     let mut strips = Strips { pass, sweeper, corner, targets: piece.into_rows(), stepped: 0, disturbed: 0 };
-    BUFFERS.with_borrow_mut(|buffers| {
-        for (nth, stretch) in stretches.iter().enumerate().take_while(|_| !pass.cancel.load(Ordering::Relaxed)) {
-            let next = stretches.get(nth + 1);
+    for (nth, stretch) in stretches.iter().enumerate().take_while(|_| !pass.cancel.load(Ordering::Relaxed)) {
+        let next = stretches.get(nth + 1);
+        if nth % 4 == 3 {
+            threads::give_way();
+        }
+        BUFFERS.with_borrow_mut(|buffers| {
             if stretch.bytes.len() > 8 * sweeper.lanes() {
                 dispatch!(sweeper.level(), simd => strips.step::<_, WIDE_VECTORS>(simd, stretch, next, buffers));
             } else {
                 dispatch!(sweeper.level(), simd => strips.step::<_, 1>(simd, stretch, next, buffers));
             }
-        }
-    });
+        });
+    }
     pass.counts.stepped_cells.fetch_add(strips.stepped, Ordering::Relaxed);
     pass.counts.disturbed_blocks.fetch_add(strips.disturbed, Ordering::Relaxed);
 }

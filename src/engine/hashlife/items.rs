@@ -97,11 +97,7 @@ impl<K: ItemKind> ItemList<K> {
             }
             (self.words, self.padding) = (list, padding);
         }
-        let end = self.padding + capacity * words;
-        while self.words.len() < end {
-            self.words.resize_with(end.min(self.words.len() + PART), AtomicU64::default);
-            threads::give_way();
-        }
+        memory::extend_with_zeros(&mut self.words, self.padding + capacity * words);
         Ok(capacity)
     }
 

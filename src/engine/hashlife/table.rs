@@ -297,10 +297,7 @@ impl<K: ItemKind> Table<K> {
         if is_shared {
             self.slots.par_extend((0..count).into_par_iter().map(|_| AtomicU32::default()));
         } else {
-            while self.slots.len() < count {
-                self.slots.resize_with(count.min(self.slots.len() + (1 << 18)), AtomicU32::default);
-                threads::give_way();
-            }
+            memory::extend_with_zeros(&mut self.slots, count);
         }
         let view = self.view();
         let place_batch = |nth: usize| {

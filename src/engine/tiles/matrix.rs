@@ -11,6 +11,7 @@ use crate::cells::tree::Quadtree;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
 use crate::memory::{Budget, Lease};
+use crate::platform::threads;
 
 /// The column and row of a tile, counted from the origin.
 pub(super) type TilePosition = (i64, i64);
@@ -79,6 +80,7 @@ impl Matrix {
     }
 
     fn create(&mut self, place: TilePosition) -> Result<u32> {
+        threads::give_way_now_and_then();
         let tile = self.unused.pop().map_or_else(|| self.append(), Ok)?;
         self.places[tile as usize] = place;
         self.obstacles[tile as usize] = self.obstacles_at(place);
