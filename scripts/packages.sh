@@ -10,6 +10,9 @@ WINDOW_NEEDS=(
 )
 TEST_NEEDS=(xvfb:Xvfb xdotool:xdotool xclip:xclip ffmpeg:ffmpeg bsdutils:script time:/usr/bin/time)
 
+# Mesa complains on every start without this, which containers do not set.
+export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}
+
 is_present() {
   case $1 in
     vulkan-driver) compgen -G '/usr/share/vulkan/icd.d/*.json' >/dev/null || compgen -G '/etc/vulkan/icd.d/*.json' >/dev/null ;;
@@ -63,16 +66,25 @@ require_node_tools() {
   (cd web && npm ci --silent --ignore-scripts && cp package-lock.json node_modules/installed.json)
 }
 
-# Runs a cargo command for browsers. Where rustup cannot add the target, conda-forge has a toolchain that holds it.
+# Gives cargo these targets. Where rustup cannot add them, it puts a toolchain from conda-forge first on the path.
+require_targets() {
+  local target version=1.96 missing=() toolchain
+  for target in "$@"; do
+    [[ -d $(rustc --print sysroot)/lib/rustlib/$target ]] || missing+=("$target")
+  done
+  ((${#missing[@]})) && ! timeout 120 rustup target add "${missing[@]}" || return 0
+  command -v micromamba >/dev/null || { echo "These targets of Rust are needed: $*. See https://rustup.rs" >&2; exit 1; }
+  toolchain=$(mkdir -p "${CARGO_TARGET_DIR:-target}" && cd "$_" && pwd)/tools/$1
+  missing=("${@/#/rust-std-}")
+  [[ -x $toolchain/bin/cargo ]] ||
+    micromamba create --yes --quiet --prefix "$toolchain" -c conda-forge "rust=$version" "${missing[@]/%/=$version}"
+  PATH=$toolchain/bin:$PATH
+}
+
+# Runs a cargo command for browsers.
 with_wasm_target() (
   wasm=wasm32-unknown-unknown
-  if [[ ! -d $(rustc --print sysroot)/lib/rustlib/$wasm ]] && ! timeout 300 rustup target add "$wasm"; then
-    command -v micromamba >/dev/null || { echo "Rust's $wasm target is needed: see https://rustup.rs" >&2; exit 1; }
-    toolchain=$(mkdir -p "${CARGO_TARGET_DIR:-target}" && cd "$_" && pwd)/tools/wasm
-    [[ -x $toolchain/bin/cargo ]] ||
-      micromamba create --yes --quiet --prefix "$toolchain" -c conda-forge rust=1.96 "rust-std-$wasm=1.96"
-    PATH=$toolchain/bin:$PATH
-  fi
+  require_targets "$wasm"
   # Messages of panics would otherwise hold the builder's home folder.
   flags=(-Ctarget-feature=+simd128 "--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo")
   CARGO_BUILD_TARGET=$wasm CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}") "$@"
