@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { atRest, desktop, isTitled, livePixels, ROOT, Site } from "./harness.js";
+import { atRest, colours, desktop, isTitled, livePixels, ROOT, Site } from "./harness.js";
 
 let site;
 before(async () => {
@@ -140,6 +140,28 @@ test("twenty share one worker and one download, and those out of view stand stil
   assert.deepEqual(new Set(reports.map(({ engine, population }) => `${engine} ${population}`)), new Set(["gpu 5"]));
   assert.equal(page.workers().length, 1);
   assert.equal(requests.filter((path) => path === "/lifescope.wasm").length, 1);
+});
+
+test("viewers that share a canvas each get their own picture, with WebGPU or without", async (t) => {
+  const plain = await Site.start([]);
+  const contexts = [await site.visitor(t), await plain.visitor(t)];
+  t.after(() => plain.close());
+  const palettes = ["dark", "light", "dark", "light"];
+  const viewer = (palette, nth) =>
+    `<lifescope-viewer id="v${nth}" autoplay palette="${palette}" style="width:${300 + nth}px;height:200px">glider</lifescope-viewer>`;
+  for (const [nth, own] of [site, plain].entries()) {
+    const page = await own.host(contexts[nth], palettes.map(viewer).join(""));
+    await page
+      .locator("#v3")
+      .getByText(/Generation [1-9]\d/)
+      .waitFor();
+    await page.locator("lifescope-viewer").evaluateAll((all) => all.map((viewer) => viewer.pause()));
+    await atRest(page);
+    for (const [nth, palette] of palettes.entries()) {
+      const [{ colour }] = await colours(page, `#v${nth} canvas`);
+      assert.ok(palette === "light" ? colour[2] > 200 : colour[2] > 10 && colour[2] < 50, `${palette}: ${colour}`);
+    }
+  }
 });
 
 test("every stepping kernel is WGSL that the browser accepts", async (t) => {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use wasm_bindgen::prelude::*;
 use web_sys::OffscreenCanvas;
 use wgpu::CurrentSurfaceTexture;
 
@@ -10,6 +11,13 @@ use crate::app::compositor::{Composition, Compositor};
 use crate::error::{Error, Result};
 use crate::gpu::Device;
 use crate::platform::threads::{self, block_on};
+
+#[wasm_bindgen(raw_module = "../src/worker/outbox.ts")]
+extern "C" {
+    /// Takes any picture that is still on the canvas.
+    #[wasm_bindgen(js_name = freeCanvas)]
+    fn free_canvas();
+}
 
 pub(super) struct Graphics {
     pub(super) device: Arc<Device>,
@@ -53,6 +61,7 @@ impl Graphics {
         composition: &Composition,
         [width, height]: [u32; 2],
     ) -> Result<()> {
+        free_canvas();
         if (width, height) != (self.configuration.width, self.configuration.height) {
             (self.configuration.width, self.configuration.height) = (width, height);
             self.surface.configure(&self.device.raw, &self.configuration);

@@ -3,12 +3,19 @@
 import type { PageMessage } from "../protocol.ts";
 
 let canvas: OffscreenCanvas | undefined;
-/** By screen, those that the device is still drawing. */
+/** The screen whose picture is on the canvas. Taking it may wait for the device, so that is put off. */
+let drawnFor: number | undefined;
+/** By screen, those that have been taken and not yet posted. */
 const pictures = new Map<number, ImageBitmap>();
 
 export function newCanvas(): OffscreenCanvas {
   canvas = new OffscreenCanvas(1, 1);
   return canvas;
+}
+
+export function freeCanvas(): void {
+  if (drawnFor !== undefined && canvas) pictures.set(drawnFor, canvas.transferToImageBitmap());
+  drawnFor = undefined;
 }
 
 export function post(message: PageMessage, transfer: Transferable[] = []): void {
@@ -17,10 +24,9 @@ export function post(message: PageMessage, transfer: Transferable[] = []): void 
 
 export function postJson(json: string): void {
   const message: PageMessage = JSON.parse(json);
-  if (message.kind === "frame" && message.output.hasPicture && canvas) {
-    pictures.set(message.screen, canvas.transferToImageBitmap());
-  }
+  if (message.kind === "frame" && message.output.hasPicture) drawnFor = message.screen;
   if (message.kind === "picture") {
+    if (drawnFor === message.screen) freeCanvas();
     const picture = pictures.get(message.screen) as ImageBitmap;
     pictures.delete(message.screen);
     post({ ...message, picture }, [picture]);
