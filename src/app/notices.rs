@@ -34,6 +34,7 @@ impl Notices {
         self.add(text, Some(Instant::now() + reading_time));
     }
 
+    /// Like [`Self::tell`], but it stays when another world is opened.
     #[cfg(browser)]
     pub(super) fn tell_of_machine(&mut self, text: impl Display) {
         self.tell(text);

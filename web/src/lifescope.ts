@@ -39,6 +39,13 @@ function dedented(text: string): string {
   return lines.map((line) => line.slice(least)).join("\n");
 }
 
+/** Returns the file's path there. */
+function giveToWorker(contents: Blob): string {
+  const path = `fetched/${fetches++}`;
+  send({ kind: "file", path, contents });
+  return path;
+}
+
 function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
@@ -52,7 +59,7 @@ export class LifescopeViewer extends HTMLElement {
   /** The last call, which the next waits for. */
   #queue: Promise<unknown> = Promise.resolve();
   /** Aborted when the element leaves the page, so that work in the queue does not open a screen again. */
-  #stay = new AbortController();
+  #removal = new AbortController();
   #isPlaying = false;
   /** Why the pattern could not be loaded, or a button did nothing. */
   #trouble: string | null = null;
@@ -76,8 +83,8 @@ export class LifescopeViewer extends HTMLElement {
       this.#screen?.close();
       this.#screen = this.#loaded = undefined;
       this.#refuseAll(REMOVED);
-      this.#stay.abort(new Error(REMOVED));
-      this.#stay = new AbortController();
+      this.#removal.abort(new Error(REMOVED));
+      this.#removal = new AbortController();
     });
   }
 
@@ -126,13 +133,12 @@ export class LifescopeViewer extends HTMLElement {
 
   #startLoading(): Promise<void> {
     this.pause();
-    const { signal } = this.#stay;
+    const { signal } = this.#removal;
     const isLatest = (): boolean => this.#loaded === loaded;
     const load = async (): Promise<void> => {
       const contents = await this.#fetchSource();
       signal.throwIfAborted();
-      const file = contents && `fetched/${fetches++}`;
-      if (contents && file) send({ kind: "file", path: file, contents });
+      const file = contents && giveToWorker(contents);
       const fields = FIELDS.flatMap((name): [string, string][] => {
         const value = this.getAttribute(name);
         return value === null ? [] : [[name, value]];
@@ -163,7 +169,7 @@ export class LifescopeViewer extends HTMLElement {
   }
 
   #inTurn(work: () => unknown): Promise<unknown> {
-    const [{ ready }, { signal }] = [this, this.#stay];
+    const [{ ready }, { signal }] = [this, this.#removal];
     const done = this.#queue.then(async () => {
       await ready;
       signal.throwIfAborted();

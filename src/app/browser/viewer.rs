@@ -39,10 +39,21 @@ use crate::world::World;
 
 /// What a call leaves to be done on the thread that draws.
 enum CallOutcome {
-    Loaded(Box<(Workspace, World, Link)>, Vec<String>),
+    Loaded(Box<ViewerWorld>),
     /// The world is at another generation, in a document of its own.
     Moved(Playback, Value),
     Answered(Value),
+}
+
+/// A world, and what the attributes ask of its first view.
+struct ViewerWorld {
+    workspace: Workspace,
+    /// What a reset goes back to.
+    first: World,
+    link: Link,
+    speed: Option<Speed>,
+    keeps_fitted: bool,
+    warning: Option<String>,
 }
 
 pub(super) struct Viewer {
@@ -55,9 +66,6 @@ pub(super) struct Viewer {
     working: Option<Job<CallOutcome>>,
     /// Ends the stepping of the call in progress.
     stop: Arc<AtomicBool>,
-    /// What the attributes ask of the next world.
-    speed: Option<Speed>,
-    keeps_fitted: bool,
     notice: Option<String>,
 }
 
@@ -72,8 +80,6 @@ impl Viewer {
             call: 0,
             working: None,
             stop: Arc::default(),
-            speed: None,
-            keeps_fitted: false,
             notice: None,
         }
     }
@@ -186,8 +192,8 @@ impl Viewer {
         settings.view =
             field("view").map_or(Some(Look::default()), Look::named).ok_or_else(|| unknown("view"))?.name().into();
         let rate = field("speed").map(parse_count).transpose().map_err(|error| error.at("speed"))?;
-        self.speed = rate.map(|rate| Speed::nearest(rate.to_f64().unwrap_or(f64::MAX)));
-        self.keeps_fitted = field("autofit").is_some();
+        let speed = rate.map(|rate| Speed::nearest(rate.to_f64().unwrap_or(f64::MAX)));
+        let keeps_fitted = field("autofit").is_some();
         let (setup, waker, stop) = (self.environment.setup.clone(), self.environment.waker.clone(), self.stop.clone());
         Ok(Job::start(&self.environment.waker, move |control| {
             let mut link = Link::of_fields(&fields, file.map(|path| take_file(&path, &setup)).transpose()?)?;
@@ -200,21 +206,29 @@ impl Viewer {
                 world = advanced(world, ahead, &setup, &stop)?.0.into_world()?.with_metadata(metadata);
             }
             let workspace = Workspace::new(world.clone(), &name, setup, waker)?;
-            Ok(CallOutcome::Loaded(Box::new((workspace, world, link)), warnings))
+            let warning = warnings.into_iter().next();
+            Ok(CallOutcome::Loaded(Box::new(ViewerWorld {
+                workspace,
+                first: world,
+                link,
+                speed,
+                keeps_fitted,
+                warning,
+            })))
         }))
     }
 
     fn finish(&mut self, outcome: CallOutcome) -> Value {
         match outcome {
-            CallOutcome::Loaded(loaded, warnings) => {
-                let (mut workspace, first, link) = *loaded;
+            CallOutcome::Loaded(loaded) => {
+                let ViewerWorld { mut workspace, first, link, speed, keeps_fitted, warning } = *loaded;
                 workspace.start_showing(None, None, &self.environment);
                 workspace.follow_link(&link);
-                self.speed.into_iter().for_each(|speed| workspace.playback.send(Command::SetSpeed(speed)));
-                if self.keeps_fitted {
+                speed.into_iter().for_each(|speed| workspace.playback.send(Command::SetSpeed(speed)));
+                if keeps_fitted {
                     workspace.canvas.tracking = Tracking::Fit(None);
                 }
-                (self.shown, self.notice) = (Some((Tabs::new(workspace), first)), warnings.into_iter().next());
+                (self.shown, self.notice) = (Some((Tabs::new(workspace), first)), warning);
                 Value::Null
             }
             CallOutcome::Moved(playback, value) => {
@@ -232,7 +246,7 @@ impl Viewer {
     }
 }
 
-/// Steps as `lifescope run` does, apart from the document, which would also draw and keep checkpoints on the way.
+/// Steps as `lifescope run` does, and times that. The document would also draw and keep checkpoints on the way.
 fn advanced(world: World, generations: BigUint, setup: &Setup, stop: &AtomicBool) -> Result<(Simulation, Duration)> {
     let setup = Setup { purpose: Purpose::Run, expected_generations: generations.to_f64(), ..setup.clone() };
     let mut simulation = Simulation::with_setup(&world, &setup)?;
