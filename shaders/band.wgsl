@@ -1,6 +1,6 @@
-// A compute shader gives each invocation one band: a column of texels, `band_rows` tall. The bands of a slab are
-// numbered in reading order. A pass may be cut into several dispatches, so that no submission is long, and may cover
-// only the bands in a list. `Dispatch` is generated.
+// A compute shader cuts a plane into bands, each `band_columns` texels wide and `band_rows` tall. Most give an invocation
+// one band of one column. The bands of a slab are numbered in reading order. A pass may be cut into several dispatches,
+// so that no submission is long, and may cover only the bands in a list. `Dispatch` is generated.
 
 @group(0) @binding(1) var<uniform> dispatch: Dispatch;
 // Its length, and then the numbers of the bands.
@@ -13,17 +13,15 @@ struct Band {
     bottom: u32,
 }
 
-fn band_at(column: u32, band_row: u32, has_work: bool) -> Band {
-    let top = plane.top + band_row * dispatch.band_rows;
-    return Band(column, top, select(top, min(top + dispatch.band_rows, plane.bottom), has_work));
-}
-
-fn band_of(invocation: u32) -> Band {
-    var index = dispatch.first + invocation;
+fn band_of(nth: u32) -> Band {
+    var index = dispatch.first + nth;
     var count = dispatch.count;
     if dispatch.is_listed != 0u {
         count = list[0];
-        index = list[min(invocation + 1u, count)];
+        index = list[min(nth + 1u, count)];
     }
-    return band_at(index % plane.columns, index / plane.columns, invocation < count);
+    let down = index / dispatch.bands_across;
+    let top = plane.top + down * dispatch.band_rows;
+    let bottom = select(top, min(top + dispatch.band_rows, plane.bottom), nth < count);
+    return Band((index - down * dispatch.bands_across) * dispatch.band_columns, top, bottom);
 }

@@ -1,19 +1,7 @@
-// The planes of a state, and the cells beyond the edges of any grid.
+// The cells beyond the edges of any grid.
 //
-// A line with a hash sign is repeated for each plane, with the plane's number in its place. Generated: PLANES, EDGES
-// and its values, AXIS and SHIFT.
-
-@group(0) @binding(16 + #) var source#: texture_2d_array<u32>;
-
-// A word of each plane, and a texel of each.
-alias Cells = array<u32, PLANES>;
-alias Texels = array<vec4<u32>, PLANES>;
-
-fn read_all(column: u32, row: u32) -> Texels {
-    var texels: Texels;
-    texels[#] = read(source#, column, row);
-    return texels;
-}
+// A line with a hash sign is repeated for each plane, with the plane's number in its place. Generated: EDGES and its
+// values, AXIS, SHIFT and `read_all`.
 
 fn word_of(texels: Texels, word: u32) -> Cells {
     var cells: Cells;

@@ -12,11 +12,13 @@ const WORDS = vec4(0, 1, 2, 3);
 
 @group(0) @binding(0) var<uniform> plane: SlabLayout;
 
-// x and y within the page, and the page's layer.
+// x and y within the page, and the page's layer. A row that the slab does not store gives its last, so that a shader
+// without bounds checks may ask for any.
 fn locate(column: u32, row: u32) -> vec3<u32> {
     let from_first = row + plane.ghost_rows - plane.top;
     // Ghost rows go round the grid. Of these three, the others are larger or have wrapped to a huge number.
-    let stored = vec2(column, min(from_first, min(from_first + plane.height, from_first - plane.height)));
+    let nearest = min(from_first, min(from_first + plane.height, from_first - plane.height));
+    let stored = vec2(column, min(nearest, plane.bottom - plane.top + 2u * plane.ghost_rows - 1u));
     let shifts = vec2(plane.page_column_bits, plane.page_row_bits);
     let page = stored >> shifts;
     return vec3(stored - (page << shifts), page.y * plane.pages_across + page.x);
@@ -56,6 +58,15 @@ fn in_order(texel: vec4<u32>, group: u32) -> u32 {
     bits = (bits | (bits << vec4(6u))) & vec4(0x0303u);
     bits = ((bits | (bits << vec4(3u))) & vec4(0x1111u)) << vec4<u32>(WORDS);
     return bits.x | bits.y | bits.z | bits.w;
+}
+
+// A texel's cells, moved right by any distance.
+fn moved(texel: vec4<u32>, distance: i32) -> vec4<u32> {
+    let by_one = select(texel, texel.wxyz, (distance & 1) != 0);
+    let words = select(by_one, by_one.zwxy, (distance & 2) != 0);
+    let bits = (distance + 3 - WORDS) >> vec4(2u);
+    let size = vec4<u32>(abs(bits));
+    return select(select(words >> size, words << size, bits > vec4(0)), vec4(0u), size > vec4(31u));
 }
 
 fn wrapped(place: i32, side: u32) -> u32 {

@@ -1,13 +1,13 @@
-// Advances every plane of a state by one generation, under a rule of any family and on any grid.
+// Advances every plane of a state by one generation, under a rule of any family and on any grid. It is for the rules
+// that are not logic, and for the strips along the seams of a glued grid. `block.wgsl` steps everything else.
 //
 // An invocation walks down a column of texels with three rows in hand. A row in hand is moved up one bit, which makes
 // room for the cell before the texel and the one after it. It follows `cells.wgsl`.
 //
-// Generated: OBSTACLES; `store_planes`, which writes as many planes as the device can bind; and the rule as `next_cells`,
-// which takes a word of each of the nine cells in reading order, and the column, row and word that they are around.
+// Generated: OBSTACLES; `own_band`; `store_planes`; and the rule as `next_cells`, which takes a word of each of the nine
+// cells in reading order, and the column, row and word that they are around.
 
 @group(0) @binding(3) var obstacles: texture_2d_array<u32>;
-@group(0) @binding(32 + #) var result#: texture_storage_2d_array<rgba32uint, write>;
 
 // `index` counts from the texel's first cell.
 fn with_cell(row: Texels, index: i32, cell: Cells) -> Texels {
@@ -18,18 +18,38 @@ fn with_cell(row: Texels, index: i32, cell: Cells) -> Texels {
     return joined;
 }
 
+// The texels above the top or below the bottom of a glued grid, in runs of cells that lie side by side in the grid.
+fn texels_beyond(column: u32, y: i32) -> Texels {
+    let is_reversed = EDGES == CROSS_SURFACE || (EDGES == KLEIN_BOTTLE && AXIS == 0);
+    var joined: Texels;
+    for (var start = 0; start < cells_in(column);) {
+        let cell = source_of(vec2(i32(column * TEXEL_CELLS) + start, y));
+        let index = i32(cell.x % TEXEL_CELLS);
+        var texels = read_all(cell.x / TEXEL_CELLS, cell.y);
+        var run = select(cells_in(cell.x / TEXEL_CELLS) - index, 1, EDGES == SPHERE);
+        var distance = start - index;
+        if is_reversed {
+            texels[#] = reverseBits(texels[#].wzyx);
+            run = index + 1;
+            distance = start + index - 127;
+        }
+        let end = min(start + run, cells_in(column));
+        joined[#] |= moved(texels[#], distance) & first_cells(end) & ~first_cells(start);
+        start = end;
+    }
+    return joined;
+}
+
 fn row_at(column: u32, y: i32) -> Texels {
     let left = i32(column * TEXEL_CELLS);
     let count = cells_in(column);
     var row: Texels;
     if u32(y) < plane.height || EDGES == TORUS {
-        let texels = read_all(column, wrapped(y, plane.height));
-        row[#] = texels[#] << vec4(1u);
+        row = read_all(column, select(u32(y), wrapped(y, plane.height), EDGES == TORUS));
     } else if EDGES != BOUNDED {
-        for (var index = 0; index < count; index++) {
-            row = with_cell(row, index, cell_at(vec2(left + index, y)));
-        }
+        row = texels_beyond(column, y);
     }
+    row[#] <<= vec4(1u);
     return with_cell(with_cell(row, -1, cell_at(vec2(left - 1, y))), count, cell_at(vec2(left + count, y)));
 }
 
@@ -64,7 +84,8 @@ fn walk(band: Band) {
         if OBSTACLES {
             open &= ~read(obstacles, band.column, y);
         }
-        store_planes(locate(band.column, y), next, open);
+        next[#] &= open;
+        store_planes(band.column, y, next);
         above = middle;
         middle = below;
     }
@@ -72,7 +93,7 @@ fn walk(band: Band) {
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let band = band_of(id.x);
+    let band = own_band(id.x);
     if band.top < band.bottom {
         walk(band);
     }

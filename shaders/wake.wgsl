@@ -7,8 +7,10 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let band = band_of(id.x);
     // `launch.wgsl` has yet to move the stamp on. Earlier parts of this pass may have used the new one.
     let is_disturbed = control.stamp + 1u - atomicLoad(&stamps[tile_at(band.column, band.top)]) <= control.events;
-    let is_at_edge = band.column == 0u || band.column + 1u == plane.columns || band.top == 0u || band.bottom == plane.height;
-    if band.top < band.bottom && (is_disturbed || (is_at_edge && sleep.wakes_edges != 0u)) {
+    let is_at_side = band.column == 0u || cells_from(band.column) < i32(TEXEL_CELLS) + sleep.reach;
+    let is_at_end = i32(band.top) < sleep.reach || i32(plane.height - band.bottom) < sleep.reach;
+    let is_at_seam = (is_at_side && sleep.wakes_sides != 0u) || (is_at_end && sleep.wakes_ends != 0u);
+    if band.top < band.bottom && (is_disturbed || is_at_seam) {
         awake[atomicAdd(&control.listed, 1u) + 1u] = dispatch.first + id.x;
     }
     finish(id.x % LANES);

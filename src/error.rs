@@ -68,7 +68,18 @@ pub struct Error {
     message: String,
     remedies: Vec<Remedy>,
     io_kind: Option<io::ErrorKind>,
-    is_pending: bool,
+    /// Present if it is no failure, and the call is to be made again.
+    wait: Option<Wait>,
+}
+
+/// What a pending call is waiting for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(feature = "gpu"), expect(dead_code))]
+enum Wait {
+    /// Work that a graphics device has been given.
+    Device,
+    /// A kernel, before which the work cannot begin.
+    Compiler,
 }
 
 impl Error {
@@ -110,7 +121,7 @@ impl Error {
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), remedies: Vec::new(), io_kind: None, is_pending: false }
+        Self { kind, message: message.into(), remedies: Vec::new(), io_kind: None, wait: None }
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -144,7 +155,13 @@ impl Error {
     /// Only a document's engine gives it, so it never reaches a user.
     #[cfg(feature = "gpu")]
     pub(crate) fn pending() -> Self {
-        Self { is_pending: true, ..Self::device("the graphics device is busy") }
+        Self { wait: Some(Wait::Device), ..Self::device("the graphics device is busy") }
+    }
+
+    /// Like [`Self::pending`], but nothing has been started, so other work need not wait for it.
+    #[cfg(feature = "gpu")]
+    pub(crate) fn compiling() -> Self {
+        Self { wait: Some(Wait::Compiler), ..Self::device("a kernel is being compiled") }
     }
 
     /// The message without the remedies.
@@ -153,8 +170,18 @@ impl Error {
         &self.message
     }
 
+    /// What the user is told when a world has outlived this failure of its graphics device.
+    pub(crate) fn resumption(&self, engine: EngineKind) -> String {
+        let place = if engine == EngineKind::Gpu { "a new device".into() } else { format!("the {engine} engine") };
+        format!("{}; the world goes on from its last checkpoint, with every edit, on {place}", self.message)
+    }
+
     pub(crate) fn is_pending(&self) -> bool {
-        self.is_pending
+        self.wait.is_some()
+    }
+
+    pub(crate) fn is_compiling(&self) -> bool {
+        self.wait == Some(Wait::Compiler)
     }
 
     pub(crate) fn with_remedy(mut self, remedy: Remedy) -> Self {

@@ -61,7 +61,7 @@ pub(crate) fn analysis_options(
 
 /// To be called whenever a simulation may have taken another engine.
 pub(crate) fn note_engine(simulation: &Simulation) {
-    if simulation.engine() == EngineKind::Gpu {
+    if simulation.has_opened_gpu() {
         note_gpu_use();
     }
 }

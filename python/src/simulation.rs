@@ -12,6 +12,7 @@ use pyo3::types::{PyDict, PyTuple};
 use crate::arguments::{self, Area, natural};
 use crate::arrays::States;
 use crate::engines;
+use crate::errors::warn;
 use crate::selection::{Selection, index_error};
 use crate::work::interruptible;
 use crate::world::PyWorld;
@@ -49,9 +50,11 @@ impl PySimulation {
             // A call that was interrupted while it waited for its turn must not take effect later.
             let outcome = (!cancel.load(Ordering::Relaxed)).then(|| work(&mut simulation, cancel));
             engines::note_engine(&simulation);
-            outcome.transpose()
+            Ok((outcome.transpose()?, simulation.take_warnings()))
         });
-        outcome?.ok_or_else(|| PyRuntimeError::new_err("the call was cancelled"))
+        let (outcome, warnings) = outcome?;
+        warn(py, warnings)?;
+        outcome.ok_or_else(|| PyRuntimeError::new_err("the call was cancelled"))
     }
 
     /// The area that an index selects. Absent if it is empty.

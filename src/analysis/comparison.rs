@@ -139,7 +139,7 @@ impl Machine {
 }
 
 /// Names and messages come from drivers and files, and must not become markup.
-fn as_markdown_text(text: &str) -> String {
+pub(crate) fn as_markdown_text(text: &str) -> String {
     let escaped =
         |c: char| "\\`*_[]<>|&".contains(c).then_some('\\').into_iter().chain([if c.is_control() { ' ' } else { c }]);
     text.chars().flat_map(escaped).collect()

@@ -30,8 +30,6 @@ pub use self::objects::{ObjectCensus, ObjectCount};
 pub(crate) use self::activity::{Activity, ActivityHistory};
 #[cfg(any(feature = "cli", browser))]
 pub(crate) use self::report::Report;
-#[cfg(feature = "cli")]
-pub(crate) use self::seeds::for_each_seed;
 pub(crate) use self::series::Series;
 #[cfg(feature = "window")]
 pub(crate) use self::stepped::stepped;
@@ -41,3 +39,5 @@ pub(crate) use self::{
     comparison::{Comparison, Machine, Measure, Timing},
     throughput::TimedRun,
 };
+#[cfg(feature = "cli")]
+pub(crate) use self::{comparison::as_markdown_text, seeds::for_each_seed};

@@ -26,7 +26,12 @@ pub(crate) struct TimedRun {
 
 impl TimedRun {
     pub(crate) fn new(world: &World, setup: &Setup) -> Result<Self> {
-        let setup = Setup { budget: setup.budget.without_ledger(), purpose: Purpose::Run, ..setup.clone() };
+        let setup = Setup {
+            budget: setup.budget.without_ledger(),
+            purpose: Purpose::Run,
+            survives_loss: false,
+            ..setup.clone()
+        };
         let simulation = Simulation::with_setup(world, &setup)?;
         #[cfg(feature = "gpu")]
         let has_timestamps =

@@ -1,8 +1,10 @@
 //! Draws the worlds and, over them, the controls: to the window, or to a picture in main memory.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use egui::{ClippedPrimitive, PaintCallback, PaintCallbackInfo, TexturesDelta};
+use egui::epaint::ImageDelta;
+use egui::{ClippedPrimitive, PaintCallback, PaintCallbackInfo, TextureId, TexturesDelta};
 use egui_wgpu::{Callback, CallbackResources, CallbackTrait};
 
 use crate::error::Result;
@@ -19,7 +21,9 @@ pub(super) struct Compositor {
     pub(super) minimap: Renderer,
     controls: egui_wgpu::Renderer,
     /// Textures that the last frame was the last to use.
-    unused: Vec<egui::TextureId>,
+    unused: Vec<TextureId>,
+    /// Each texture's last whole image and the changes since. egui sends them only once, and a new device needs them.
+    images: HashMap<TextureId, Vec<ImageDelta>>,
 }
 
 /// All that is drawn.
@@ -50,20 +54,43 @@ impl Compositor {
     pub(super) fn new(device: &Arc<Device>, format: wgpu::TextureFormat) -> Self {
         let [left, right, minimap] = [(); 3].map(|()| Renderer::new(device, format));
         let controls = egui_wgpu::Renderer::new(&device.raw, format, Default::default());
-        Self { device: device.clone(), format, halves: [left, right], minimap, controls, unused: Vec::new() }
+        let (unused, images) = Default::default();
+        Self { device: device.clone(), format, halves: [left, right], minimap, controls, unused, images }
+    }
+
+    /// Starts again on the device that has replaced a lost one. Returns false if that is the one it has.
+    pub(super) fn move_to(&mut self, device: &Arc<Device>, format: wgpu::TextureFormat) -> bool {
+        if Arc::ptr_eq(device, &self.device) {
+            return false;
+        }
+        let old = std::mem::replace(self, Self::new(device, format));
+        self.unused = old.unused;
+        for (id, changes) in old.images {
+            changes.into_iter().for_each(|change| self.change_texture(id, change));
+        }
+        true
     }
 
     /// To be called once for each of egui's frames, before it is drawn.
     pub(super) fn update_textures(&mut self, changes: &mut TexturesDelta) {
-        self.unused.drain(..).for_each(|id| self.controls.free_texture(&id));
+        for id in self.unused.drain(..) {
+            self.controls.free_texture(&id);
+            self.images.remove(&id);
+        }
         for (id, changes) in changes.set.drain() {
-            changes
-                .iter()
-                .for_each(|change| self.controls.update_texture(&self.device.raw, &self.device.queue, id, change));
+            changes.into_iter().for_each(|change| self.change_texture(id, change));
         }
         self.unused.extend(std::mem::take(&mut changes.free));
     }
 
+    fn change_texture(&mut self, id: TextureId, change: ImageDelta) {
+        self.controls.update_texture(&self.device.raw, &self.device.queue, id, &change);
+        let changes = self.images.entry(id).or_default();
+        changes.retain(|_| !change.is_whole());
+        changes.push(change);
+    }
+
+    /// If the device is lost meanwhile, it draws nothing.
     pub(super) fn draw(
         &mut self,
         composition: &Composition,
@@ -72,7 +99,14 @@ impl Compositor {
     ) {
         let size_in_pixels = [target.texture().width(), target.texture().height()];
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: composition.pixel_ratio };
-        self.controls.update_buffers(&self.device.raw, &self.device.queue, encoder, &composition.controls, &screen);
+        let Device { raw, queue, .. } = &*self.device;
+        if self
+            .device
+            .guarded(|| self.controls.update_buffers(raw, queue, encoder, &composition.controls, &screen))
+            .is_err()
+        {
+            return;
+        }
         self.controls.callback_resources.insert(self.minimap.prepared().cloned());
         let mut pass = render::begin_pass(encoder, target, false);
         for (renderer, _) in self.halves.iter().zip(composition.halves).filter(|&(_, is_shown)| is_shown) {

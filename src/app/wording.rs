@@ -17,3 +17,9 @@ pub(super) fn of_error(error: &Error) -> String {
         Remedy::ShrinkWorld | Remedy::InstallDriver => remedy.to_string(),
     })
 }
+
+/// A message of the library as a sentence.
+pub(super) fn capitalised(message: &str) -> String {
+    let mut letters = message.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

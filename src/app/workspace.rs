@@ -22,7 +22,7 @@ use super::settings::{Settings, SidePanel};
 use super::soup_recipe::SoupRecipe;
 use super::travel::minimap::Minimap;
 use super::travel::{Places, labels};
-use super::wording::NO_ACTIVITY;
+use super::wording::{NO_ACTIVITY, capitalised};
 use crate::analysis::IDENTIFY_GENERATIONS;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
@@ -349,6 +349,7 @@ fn announce(event: PlaybackEvent, notices: &mut Notices) {
             };
             notices.tell(format_args!("Reached generation {} in {took}", abridged(generation)));
         }
+        PlaybackEvent::Resumed(news) => notices.warn(capitalised(&news)),
         PlaybackEvent::StatesLost(loss) => notices.tell(format_args!("{loss}. Undo brings them back")),
         PlaybackEvent::Settled(generation) => {
             let generation = abridged(generation);

@@ -3,6 +3,8 @@
 //! The logic is written once, over the [`Bits`] trait. Run on wires it leaves a netlist, from which machine code and
 //! WGSL are made. Run on SIMD vectors it is a kernel that is compiled ahead.
 
+#[cfg(feature = "gpu")]
+pub(crate) mod block_logic;
 mod choice;
 pub(crate) mod kernel;
 mod life;
@@ -21,6 +23,4 @@ mod totalistic;
 #[cfg(feature = "gpu")]
 pub(crate) mod wgsl;
 
-#[cfg(feature = "gpu")]
-pub(crate) use self::choice::Circuit;
 pub(crate) use self::logic::Bits;

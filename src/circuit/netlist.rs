@@ -13,7 +13,7 @@ pub(super) trait InputName: Clone + Eq + Hash {}
 
 impl<T: Clone + Eq + Hash> InputName for T {}
 
-/// The operators from `Shift` on are only for processors, whose values are vectors of 64-bit lanes.
+/// The operators from `Funnel` on are only for processors, whose values are vectors of 64-bit lanes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Operator<I> {
     Input(I),
@@ -94,6 +94,35 @@ impl<I: InputName> Netlist<I> {
 
     pub(super) fn input<const TERNARY: bool>(&self, name: I) -> Wire<'_, I, TERNARY> {
         Wire { netlist: self, gate: self.add(Operator::Input(name), &[]) }
+    }
+
+    /// The most values that are held at once if some gates are worked out in order, with every input there from the start.
+    #[cfg(feature = "gpu")]
+    pub(super) fn most_held(&self, order: &[usize], outputs: &[usize]) -> usize {
+        let (gates, mut last_use) = (self.gates.borrow(), vec![0; self.len()]);
+        for (time, &index) in order.iter().enumerate() {
+            gates[index].inputs().iter().for_each(|&input| last_use[input] = time);
+        }
+        outputs.iter().for_each(|&output| last_use[output] = order.len());
+        let mut changes = vec![0; order.len() + 1];
+        for (time, &index) in order.iter().enumerate() {
+            changes[if gates[index].inputs().is_empty() { 0 } else { time }] += 1;
+            changes[last_use[index]] -= 1;
+        }
+        changes.into_iter().fold((0, 0), |(held, most), change: isize| (held + change, most.max(held + change))).1
+            as usize
+    }
+
+    /// The gates that some outputs need, each as soon as the inputs that it depends on have come, in the order in which
+    /// they were recorded.
+    #[cfg(feature = "gpu")]
+    pub(super) fn by_last_input(&self, outputs: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        let (mut needed, mut last_inputs) = (self.needed_for(outputs), Vec::new());
+        for (index, gate) in self.gates.borrow().iter().enumerate() {
+            last_inputs.push(gate.inputs().iter().map(|&input| last_inputs[input]).max().unwrap_or(index));
+        }
+        needed.sort_unstable_by_key(|&index| (last_inputs[index], index));
+        needed
     }
 
     /// The gates that some outputs need, each soon after its inputs.

@@ -33,6 +33,12 @@ impl RuleLogic {
         Self::Sliced { states: StateLogic::of(rule), circuit, neighbours }
     }
 
+    /// The length of [`Self::signals`] for a state of so many planes.
+    #[cfg(feature = "gpu")]
+    pub(super) fn signal_count(&self, planes: usize) -> usize {
+        if let Self::Sliced { states, .. } = self { states.signal_counts().0 } else { planes }
+    }
+
     /// What a cell's neighbours need to know of it.
     pub(super) fn signals<B: Bits>(&self, planes: &[B]) -> Vec<B> {
         let Self::Sliced { states, .. } = self else { return planes.to_vec() };

@@ -1,16 +1,13 @@
 //! Writes a rule's logic as WGSL.
 
 use super::choice::Circuit;
-use super::logic::{Logic, Row};
 use super::netlist::{Netlist, Operator, Wire};
 use super::rule_logic::RuleLogic;
 use super::states::{StateLogic, equals, weight_bits};
 use crate::rule::{DecisionTree, Family, Rule};
 
-const FIELDS: [&str; 5] = ["west", "centre", "east", "low", "high"];
-
 /// Its inputs are WGSL expressions.
-type FunctionBody = Netlist<String>;
+pub(super) type FunctionBody = Netlist<String>;
 
 impl FunctionBody {
     /// Its statements, up to the return of a `kind` made of some wires.
@@ -26,10 +23,13 @@ impl FunctionBody {
         kind: &str,
         wires: &[Wire<String, TERNARY>],
     ) -> String {
-        let lets: String =
-            needed.into_iter().map(|index| format!("    let v{index} = {};\n", self.expression(index))).collect();
         let names: Vec<_> = wires.iter().map(|wire| format!("v{}", wire.gate)).collect();
-        format!("{lets}    return {kind}({});\n", names.join(", "))
+        format!("{}    return {kind}({});\n", self.declarations(needed), names.join(", "))
+    }
+
+    /// A `let` for each of some gates, which is named by its index.
+    pub(super) fn declarations(&self, gates: Vec<usize>) -> String {
+        gates.into_iter().map(|index| format!("    let v{index} = {};\n", self.expression(index))).collect()
     }
 
     fn expression(&self, index: usize) -> String {
@@ -44,6 +44,8 @@ impl FunctionBody {
             }
             (Operator::Xor, [first, second]) => format!("v{first} ^ v{second}"),
             (&Operator::Table(table), inputs) => expanded(table.into(), inputs),
+            (&Operator::Shift(bits @ 0..), [word]) => format!("v{word} << {bits}u"),
+            (&Operator::Shift(bits), [word]) => format!("v{word} >> {}u", -bits),
             (operator, _) => unreachable!("a rule's logic has no {operator:?}"),
         }
     }
@@ -71,33 +73,6 @@ fn expanded(table: u32, inputs: &[usize]) -> String {
         (zeros, ones) if zeros == all => format!("(~v{first} | {})", expanded(ones, rest)),
         (zeros, ones) => format!("((v{first} & {}) | (~v{first} & {}))", expanded(ones, rest), expanded(zeros, rest)),
     }
-}
-
-/// The declarations of `Row`, `summarise` and `next_pair`. Their first parameter chooses the second of two circuits.
-pub(crate) fn rule_source<const TERNARY: bool>(first: &Circuit, second: Option<&Circuit>) -> String {
-    let ([row, pair], second) = (bodies_of::<TERNARY>(first), second.map(bodies_of::<TERNARY>));
-    let [other_row, other_pair] =
-        second.map(|bodies| bodies.map(|body| format!("    if is_second {{\n{body}    }}\n"))).unwrap_or_default();
-    format!(
-        "struct Row {{ {}: u32 }}\n\n\
-         fn summarise(is_second: bool, west: u32, centre: u32, east: u32) -> Row {{\n{other_row}{row}}}\n\n\
-         fn next_pair(is_second: bool, above: Row, upper: Row, lower: Row, below: Row) -> vec2<u32> {{\n{other_pair}{pair}}}\n\n",
-        FIELDS.join(": u32, ")
-    )
-}
-
-fn bodies_of<const TERNARY: bool>(mut circuit: &Circuit) -> [String; 2] {
-    let body = FunctionBody::new(false);
-    let [west, centre, east] = ["west", "centre", "east"].map(|name| body.input::<TERNARY>(name.into()));
-    let row = circuit.row(west, centre, east);
-    let rows = ["above", "upper", "lower", "below"].map(|name| {
-        let [west, centre, east, low, high] = FIELDS.map(|field| body.input::<TERNARY>(format!("{name}.{field}")));
-        Row { west, centre, east, low, high }
-    });
-    [
-        body.returning("Row", &[row.west, row.centre, row.east, row.low, row.high]),
-        body.returning("vec2", &circuit.next_pair(rows)),
-    ]
 }
 
 /// The tree of a table that is too large to be logic.

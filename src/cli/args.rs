@@ -81,6 +81,7 @@ Examples:
   lifescope bench
   lifescope bench --only dense --sizes 4096,32768 --obstacles 0.01 --json
   lifescope bench --only dense,ash --markdown
+  lifescope bench --report > report.md
   lifescope bench --tune
   lifescope bench --print-kernel binary-4")]
     Bench(BenchArgs),

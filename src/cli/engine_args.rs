@@ -1,6 +1,7 @@
 //! The flags that choose an engine and its resources, which every command that steps a world shares.
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
@@ -47,7 +48,8 @@ impl ResourceArgs {
         let threads = self.threads.and_then(NonZeroUsize::new);
         let (adapter, memory, no_skip) = (self.adapter.clone(), self.memory, self.no_skip);
         let setup = Setup::new(&Options { engine, adapter, threads, memory, no_skip });
-        Setup { budget: setup.budget.with_ledger(), simd: self.simd.unwrap_or(setup.simd), ..setup }
+        let (budget, simd) = (setup.budget.with_ledger(), self.simd.unwrap_or(setup.simd));
+        Setup { budget, simd, warn: Arc::new(output::warn), ..setup }
     }
 }
 

@@ -27,7 +27,7 @@ fn adapters() -> Result<()> {
 
 #[cfg(feature = "gpu")]
 fn adapters() -> Result<()> {
-    let adapters = adapter::adapters();
+    let (_, adapters) = adapter::adapters();
     for adapter in &adapters {
         let (info, limits) = (adapter.get_info(), adapter.limits());
         writeln!(Stdout, "gpu  {}", gpu::describe(&info))?;
@@ -42,7 +42,7 @@ fn adapters() -> Result<()> {
                 "There is no hardware GPU. Software is slower than the cpu engine, so auto takes cpu for grids."
             )?;
         }
-        Ok(best) => writeln!(Stdout, "For large grids, auto takes {}.", best.get_info().name)?,
+        Ok(best) => writeln!(Stdout, "For large grids, auto times {} against the processor.", best.get_info().name)?,
         Err(error) => writeln!(Stdout, "gpu  {}", wording::of_library_error(&error))?,
     }
     Ok(())

@@ -10,6 +10,8 @@ use super::suggestion::{self, UnknownPattern};
 use super::window;
 use super::wording::{self, UsageError};
 use super::{bench, census, identify, listings, output, render, run};
+#[cfg(feature = "gpu")]
+use crate::gpu;
 
 /// Runs the program on the arguments of the process.
 pub fn main() -> ExitCode {
@@ -24,6 +26,22 @@ pub fn main() -> ExitCode {
         }
         error.exit()
     });
+    #[cfg(feature = "gpu")]
+    {
+        gpu::hide_guarded_panics();
+        gpu::pipelines::abandon_compiles();
+    }
+    let code = carry_out(&args);
+    // A driver that is still compiling a kernel might crash in the exit handlers, and must not be waited for.
+    #[cfg(all(feature = "gpu", unix))]
+    if gpu::pipelines::is_compiling() {
+        let _ = std::io::Write::flush(&mut std::io::stdout());
+        signal_hook::low_level::exit((0..=u8::MAX).find(|&number| ExitCode::from(number) == code).unwrap_or(1).into());
+    }
+    code
+}
+
+fn carry_out(args: &Args) -> ExitCode {
     let outcome = match &args.command {
         Some(CliCommand::Run(args)) => run::run(args),
         Some(CliCommand::Identify(args)) => identify::identify(args),

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use super::history::Moment;
 use super::timeline::Timeline;
 use crate::analysis::{Activity, ActivityHistory, Series};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::platform::{Clock, Instant};
 use crate::world::Spec;
 
@@ -91,6 +91,11 @@ impl ActivityWatch {
         }
     }
 
+    /// Drops the latest activity, whose plane went with a graphics device.
+    pub(super) fn forget_latest(&mut self) {
+        (self.latest, self.known, self.started) = (None, None, None);
+    }
+
     /// Drops all that was of another rule or grid.
     pub(super) fn follow_spec(&mut self, spec: Spec) {
         if std::mem::replace(&mut self.spec, spec) != spec {
@@ -101,8 +106,10 @@ impl ActivityWatch {
     /// A pending error means that it is to be called again.
     pub(super) fn renew(&mut self, timeline: &mut Timeline, clock: &Clock, cancel: &AtomicBool) -> Result<()> {
         let started = self.started.take().unwrap_or_else(|| clock.now());
+        // Stepping waits for a renewal that has started, and must not wait for its kernel to compile.
+        let has_started = |error: &Error| error.is_pending() && !error.is_compiling();
         let changes =
-            timeline.changes(cancel).inspect_err(|error| self.started = error.is_pending().then_some(started));
+            timeline.changes(cancel).inspect_err(|error| self.started = has_started(error).then_some(started));
         if changes.as_ref().is_err_and(|error| !error.is_pending())
             || (changes.is_ok() && !cancel.load(Ordering::Relaxed))
         {

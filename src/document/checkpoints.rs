@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 use super::history::Moment;
 use crate::cells::Layer;
 use crate::engine::PendingWorld;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::platform::Clock;
 use crate::world::World;
 
@@ -90,7 +90,12 @@ impl Checkpoints {
     pub(super) fn poll(&mut self, allowance: u64, now: &BigUint, clock: &Clock) -> Result<()> {
         let Some((moment, mut pending, cost)) = self.arriving.take() else { return Ok(()) };
         let started = clock.now();
-        let (arrived, cost) = (pending.poll()?, cost + clock.since(started));
+        let arrived = match pending.poll() {
+            // Only this copy went with the device. If the present did too, the document finds that out by itself.
+            Err(error) if error.kind() == ErrorKind::Device => return Ok(()),
+            outcome => outcome?,
+        };
+        let cost = cost + clock.since(started);
         let Some(world) = arrived else {
             self.arriving = Some((moment, pending, cost));
             return Ok(());

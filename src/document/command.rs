@@ -31,6 +31,8 @@ pub(crate) enum Command {
     Read(SnapshotScope, SnapshotSender),
     /// Drops the checkpoints and the engine's spare memory, to make room for another document.
     FreeSpareMemory,
+    /// It only wakes the document, which then finds out whether its graphics device has been lost.
+    CheckDevice,
 }
 
 /// If a seek is under way, a relative target counts from its goal, so that quick key presses add up.

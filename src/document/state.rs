@@ -91,6 +91,12 @@ impl Document {
 
     /// Carries out commands or steps until about `deadline`. Setting `cancel` drops the pass that is being made.
     pub(crate) fn poll(&mut self, deadline: Instant, cancel: &AtomicBool) -> NextPoll {
+        if let Err(loss) = self.check_device() {
+            if let Some(recall) = self.presenter.recall_cells() {
+                return NextPoll::AfterRecall(recall);
+            }
+            self.resume_after(&loss);
+        }
         self.let_stop_through();
         if self.needs_lent_cells()
             && let Some(recall) = self.presenter.recall_cells()
@@ -109,6 +115,7 @@ impl Document {
         }
         let due = [self.next_tick(), self.activity_due()].into_iter().flatten().min();
         match due {
+            _ if self.check_device().is_err() => NextPoll::Now,
             _ if self.is_waiting => NextPoll::Soon,
             _ if self.seek.is_some() || !self.queue.is_empty() => NextPoll::Now,
             Some(time) => NextPoll::At(time),
@@ -145,6 +152,25 @@ impl Document {
 
     pub(crate) fn take_events(&mut self) -> Vec<PlaybackEvent> {
         std::mem::take(&mut self.events)
+    }
+
+    fn check_device(&self) -> Result<()> {
+        self.timeline.simulation().check_device()
+    }
+
+    /// Replays from the last checkpoint to where the world was, or was going, when its graphics device was lost. A run
+    /// then goes on, and commands wait for that as they do for any rewind.
+    fn resume_after(&mut self, loss: &Error) {
+        let goal = self.user_seek().map_or(self.timeline.generation(), |seek| &seek.goal).clone();
+        let announces_arrival = self.seek.as_ref().is_some_and(|seek| seek.announces_arrival);
+        self.activity.forget_latest();
+        match self.timeline.resume_after_loss() {
+            Ok(()) => {
+                self.begin_seek(goal, SeekKind::Rewind).announces_arrival = announces_arrival;
+                self.events.push(PlaybackEvent::Resumed(loss.resumption(self.timeline.simulation().engine())));
+            }
+            Err(error) => self.stop_on_error(|_| Err(error)),
+        }
     }
 
     fn next_tick(&self) -> Option<Instant> {
@@ -241,7 +267,7 @@ impl Document {
         let mut has_edited = false;
         while let Some(command) = self.queue.pop_front() {
             match self.carry_out(&command, deadline, cancel) {
-                Err(error) if error.is_pending() => {
+                Err(error) if self.calls_for_retry(&error) => {
                     self.queue.push_front(command);
                     self.is_waiting = true;
                     break;
@@ -265,7 +291,12 @@ impl Document {
         }
     }
 
-    /// After a pending error it is called again with the same command, so what it has done by then must bear repeating.
+    /// Whether a command has only met a graphics device that is busy, or one that is lost and will be replaced.
+    fn calls_for_retry(&self, error: &Error) -> bool {
+        error.is_pending() || self.check_device().is_err()
+    }
+
+    /// After such an error it is called again with the same command, so what it has done by then must bear repeating.
     fn carry_out(&mut self, command: &Command, deadline: Instant, cancel: &AtomicBool) -> Result<()> {
         match *command {
             Command::Run => {
@@ -290,13 +321,14 @@ impl Document {
                 self.events.extend(self.timeline.reconfigure(config)?.map(PlaybackEvent::StatesLost));
                 self.forget_figures_past_end();
             }
-            Command::Undo => self.undo_or_redo(Direction::Undo),
-            Command::Redo => self.undo_or_redo(Direction::Redo),
+            Command::Undo => self.undo_or_redo(Direction::Undo)?,
+            Command::Redo => self.undo_or_redo(Direction::Redo)?,
             Command::Read(ref scope, ref reply) => match self.read(scope) {
-                Err(error) if error.is_pending() => return Err(error),
+                Err(error) if self.calls_for_retry(&error) => return Err(error),
                 outcome => drop(reply.send(outcome)),
             },
             Command::FreeSpareMemory => self.timeline.free_spare_memory(),
+            Command::CheckDevice => {}
         }
         Ok(())
     }
@@ -308,9 +340,10 @@ impl Document {
         if engine != self.chosen_engine() {
             self.events.push(PlaybackEvent::EngineReplaced(engine));
         }
-        if let Err(error) = outcome {
+        // The next poll deals with a lost device.
+        if let Some(error) = outcome.err().filter(|_| self.check_device().is_ok()) {
             self.halt();
-            // The last good generation is worth showing, but a lost device has none.
+            // The last good generation is worth showing, if it can be.
             if self.show().is_err() {
                 self.presenter.has_late_counts = false;
             }
@@ -363,16 +396,20 @@ impl Document {
         Ok(())
     }
 
-    fn undo_or_redo(&mut self, direction: Direction) {
+    /// Fails only if the graphics device was lost before anything was undone.
+    fn undo_or_redo(&mut self, direction: Direction) -> Result<()> {
         self.halt();
-        let Some(fork) = self.timeline.history().fork(direction) else { return };
+        let Some(fork) = self.timeline.history().fork(direction) else { return Ok(()) };
         self.forget_figures_after(&fork.generation.clone());
+        let mut has_switched = false;
         self.stop_on_error(|document| {
             if let Some(goal) = document.timeline.switch(direction)? {
                 document.begin_seek(goal, SeekKind::Rewind);
             }
+            has_switched = true;
             Ok(())
         });
+        if has_switched { Ok(()) } else { self.check_device() }
     }
 
     fn read(&mut self, scope: &SnapshotScope) -> Result<Snapshot> {

@@ -131,6 +131,8 @@ pub(crate) enum PlaybackEvent {
     Settled(BigUint),
     /// The engine that was chosen cannot run the world as it was at another time.
     EngineReplaced(EngineKind),
+    /// The graphics device was lost and the world goes on, as this says.
+    Resumed(String),
     /// The oldest edits became part of the start, to keep within the memory limit. It is now at this generation.
     HistoryShortened(BigUint),
 }

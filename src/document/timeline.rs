@@ -16,6 +16,7 @@ use crate::cells::geometry::Point;
 use crate::cells::{Planes, Rect};
 use crate::edit::{Clip, Edit};
 use crate::engine::{Changes, Drawable, EditableSimulation, LatestCensus, Plan, Purpose, Setup, Simulation, plan};
+use crate::engine_kind::EngineKind;
 use crate::error::{ErrorKind, Result};
 use crate::memory::Budget;
 use crate::platform::{Clock, Instant};
@@ -113,6 +114,19 @@ impl Timeline {
             self.restore(&self.history.moment_at(generation))?;
         }
         Ok(())
+    }
+
+    /// Goes back to the last checkpoint, because the graphics device that held the present has been lost.
+    pub(super) fn resume_after_loss(&mut self) -> Result<()> {
+        let (now, engine) = (self.now(), self.simulation().engine_after_loss());
+        self.replay.present.choose_engine(engine);
+        self.restore(&now).or_else(|error| {
+            if engine != EngineKind::Gpu {
+                return Err(error);
+            }
+            self.replay.present.choose_engine(EngineKind::Cpu);
+            self.restore(&now)
+        })
     }
 
     /// Works until about `deadline` toward a generation that is not in the past.

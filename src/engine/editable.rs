@@ -53,6 +53,11 @@ impl EditableSimulation {
         &self.setup
     }
 
+    /// For the next time that an engine is started.
+    pub(crate) fn choose_engine(&mut self, engine: EngineKind) {
+        self.setup.engine = engine;
+    }
+
     pub(crate) fn versions(&self) -> &Planes<Version> {
         &self.versions
     }

@@ -7,12 +7,15 @@ use num_bigint::BigUint;
 
 use super::changes::Changes;
 use super::drawable::Drawable;
+use super::options::Setup;
 use super::run::RunControl;
 use crate::cells::patch::Patch;
 use crate::cells::tree::Quadtree;
 use crate::cells::{Layer, Planes};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
+#[cfg(feature = "gpu")]
+use crate::gpu::Device;
 use crate::memory::Budget;
 use crate::world::Census;
 
@@ -105,7 +108,13 @@ pub(super) trait Engine: Send + Sync {
         false
     }
 
-    fn adapter(&self) -> Option<String> {
+    /// The graphics device that holds the cells, if one does.
+    #[cfg(feature = "gpu")]
+    fn device(&self) -> Option<Arc<Device>> {
         None
     }
 }
+
+/// Makes an engine for some cells.
+pub(super) type EngineStarter =
+    Box<dyn Fn(EngineKind, &Planes<Layer>, &Setup) -> Result<Box<dyn Engine>> + Send + Sync>;

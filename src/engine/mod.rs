@@ -11,11 +11,15 @@ mod edits;
 pub(crate) mod gpu;
 mod hashlife;
 mod interface;
+#[cfg(feature = "gpu")]
+mod job_class;
 mod options;
 mod parked;
 mod pending_world;
 mod ping_pong;
 pub(crate) mod plan;
+#[cfg(feature = "gpu")]
+mod recovery;
 mod run;
 mod simulation;
 mod sleep;

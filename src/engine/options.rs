@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use fearless_simd::Level;
 
@@ -76,6 +77,12 @@ pub(crate) struct Setup {
     pub(crate) skips: bool,
     pub(crate) simd: Level,
     pub(crate) clock: Clock,
+    /// Whether `gpu` keeps checkpoints, and goes on from one when its device is lost. A timing must not.
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
+    pub(crate) survives_loss: bool,
+    /// It is told of what has gone wrong and been put right, which is no error.
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
+    pub(crate) warn: Arc<dyn Fn(String) + Send + Sync>,
     #[cfg(feature = "gpu")]
     pub(crate) gpu: GpuOptions,
     /// In place of the kernel that would be chosen.
@@ -95,6 +102,8 @@ impl Setup {
             skips: !options.no_skip,
             simd: Level::new(),
             clock: Clock::default(),
+            survives_loss: true,
+            warn: Arc::new(drop),
             #[cfg(feature = "gpu")]
             gpu: GpuOptions { adapter: options.adapter.clone(), ..GpuOptions::default() },
             #[cfg(feature = "gpu")]

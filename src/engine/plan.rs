@@ -9,6 +9,8 @@ use std::sync::{Arc, OnceLock};
 use super::options::{Purpose, Setup};
 use crate::cells::bitmap::Bitmap;
 use crate::cells::{Grid, Layer};
+#[cfg(feature = "gpu")]
+use crate::circuit::block_logic::BlockLogic;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, ErrorKind, Remedy, Result};
 #[cfg(feature = "gpu")]
@@ -66,7 +68,10 @@ pub(super) enum Method {
     #[cfg(feature = "gpu")]
     Gpu(Arc<Device>, PlaneLayout),
     Cpu(Grid),
-    /// `gpu` if a hardware GPU would gain anything, and otherwise `cpu`. It is looked for at the first start, and its
+    /// Whichever of `gpu` and `cpu` is faster at the time. It is planned for as `gpu`.
+    #[cfg(feature = "gpu")]
+    FasterDense(Arc<Device>, PlaneLayout),
+    /// The same if a hardware GPU might gain anything, and otherwise `cpu`. It is looked for at the first start, and its
     /// plan is kept so that later trials share the device and its compiled kernels.
     #[cfg(feature = "gpu")]
     AnyDense(Grid, Arc<OnceLock<Option<Plan>>>),
@@ -84,7 +89,7 @@ impl Method {
     pub(super) fn kind(&self) -> EngineKind {
         match self {
             #[cfg(feature = "gpu")]
-            Self::Gpu(..) => EngineKind::Gpu,
+            Self::Gpu(..) | Self::FasterDense(..) => EngineKind::Gpu,
             Self::Cpu(_) => EngineKind::Cpu,
             // Until it starts, it is planned for as `cpu`.
             #[cfg(feature = "gpu")]
@@ -95,11 +100,40 @@ impl Method {
         }
     }
 
+    /// Whether it holds a graphics device open.
+    pub(super) fn has_device(&self) -> bool {
+        match self {
+            #[cfg(feature = "gpu")]
+            Self::AnyDense(_, gpu_plan) => gpu_plan.get().is_some_and(Option::is_some),
+            Self::AutoOnGrid(dense, _) => dense.has_device(),
+            _ => self.kind() == EngineKind::Gpu,
+        }
+    }
+
+    /// The dense engine that is planned for, if there is one.
+    fn dense_kind(&self) -> Option<EngineKind> {
+        match self {
+            Self::AutoOnGrid(dense, _) => dense.dense_kind(),
+            _ => Some(self.kind()).filter(|kind| kind.is_dense()),
+        }
+    }
+
+    /// Whether a dense engine's kernel finds the active cells in one pass, with no planes to step into.
+    fn writes_changes(&self, Spec { rule, topology }: Spec) -> bool {
+        #[cfg(feature = "gpu")]
+        if self.dense_kind() == Some(EngineKind::Gpu) {
+            return BlockLogic::exists_for(rule);
+        }
+        rule.binary().is_some() && !matches!(topology, Topology::Glued(_))
+    }
+
     /// The bytes of one plane of a dense engine, and whether a graphics card holds it in memory of its own.
     fn plane(&self) -> Option<(u64, bool)> {
         match self {
             #[cfg(feature = "gpu")]
-            Self::Gpu(device, layout) => Some((layout.bytes(), device.has_own_memory())),
+            Self::Gpu(device, layout) | Self::FasterDense(device, layout) => {
+                Some((layout.bytes(), device.has_own_memory()))
+            }
             Self::Cpu(grid) => Some((Bitmap::bytes_for(*grid), false)),
             #[cfg(feature = "gpu")]
             Self::AnyDense(grid, _) => Self::Cpu(*grid).plane(),
@@ -118,10 +152,37 @@ pub(super) struct DensePlanes {
     pub(super) generations: u64,
     /// Those into which it steps to find the active cells, if its kernel cannot write them directly.
     scratch: u64,
+    /// Whether it has one more generation, between the two of a pass through which blinkers sleep.
+    pub(super) has_middle: bool,
     /// For the active cells: one that is drawn and one that is made. None if they would leave too little room.
     pub(super) changes: u64,
     /// Whether the card's own memory bounds them, in place of the limit.
     pub(super) is_on_card: bool,
+}
+
+impl DensePlanes {
+    /// Absent if the method has no dense engine.
+    fn of(method: &Method, spec: Spec, setup: &Setup) -> Option<Self> {
+        let ((bytes_each, has_own_memory), states) = (method.plane()?, spec.rule.planes() as u64);
+        let generations = 2 + u64::from(!matches!(setup.purpose, Purpose::Run | Purpose::Convert));
+        let (is_on_card, writes_changes) = (has_own_memory && !setup.has_memory_limit, method.writes_changes(spec));
+        // With room for obstacles, and a quarter left for the history.
+        let has_room_for = |more: u64| {
+            is_on_card || bytes_each.saturating_mul(generations * states + more + 1) <= setup.budget.limit() / 4 * 3
+        };
+        let scratch = if writes_changes { 0 } else { 2 * states };
+        let shows_activity = setup.purpose == Purpose::Document && has_room_for(scratch + 2);
+        let (scratch, changes) = if shows_activity { (scratch, 2) } else { (0, 0) };
+        let has_general_kernel = method.dense_kind() == Some(EngineKind::Gpu) && !writes_changes;
+        let has_middle = has_general_kernel && setup.skips && has_room_for(scratch + changes + states);
+        Some(Self { bytes_each, states, generations, scratch, has_middle, changes, is_on_card })
+    }
+
+    fn bytes(self, has_obstacles: bool) -> u64 {
+        let generations = self.generations + u64::from(self.has_middle);
+        let count = if self.is_on_card { self.states } else { self.states * generations + self.scratch + self.changes };
+        self.bytes_each.saturating_mul(count + u64::from(has_obstacles))
+    }
 }
 
 #[derive(Clone)]
@@ -132,6 +193,8 @@ pub(crate) struct Plan {
     /// The limit of which that is a part.
     limit: u64,
     pub(super) dense: Option<DensePlanes>,
+    /// What `cpu` would take, if it may take over from `gpu`.
+    rival: Option<DensePlanes>,
     /// Why `auto` could not use a GPU that would have been faster.
     pub(crate) gpu_refusal: Option<Error>,
 }
@@ -191,7 +254,7 @@ impl Plan {
             .map(|(plan, ())| plan)
     }
 
-    /// The plan for `gpu` alone, if there is a hardware GPU that would gain anything and has the room.
+    /// The plan for the faster dense engine, if there is a hardware GPU that would gain anything and has the room.
     #[cfg(feature = "gpu")]
     pub(super) fn on_worthwhile_gpu(world: &World, setup: &Setup) -> Option<Self> {
         Self::new(worthwhile_gpu(setup, world.spec()).ok()??.ok()?, world, setup).ok()
@@ -199,24 +262,18 @@ impl Plan {
 
     fn new(method: Method, world: &World, setup: &Setup) -> Result<Self> {
         let (limit, has_obstacles) = (setup.budget.limit(), world.has_obstacles());
-        let dense = method.plane().map(|(bytes_each, has_own_memory)| {
-            let generations = 2 + u64::from(!matches!(setup.purpose, Purpose::Run | Purpose::Convert));
-            let is_plain = world.rule().binary().is_some() && !matches!(world.topology(), Topology::Glued(_));
-            let states = world.rule().planes() as u64;
-            let scratch = if is_plain { 0 } else { 2 * states };
-            let is_on_card = has_own_memory && !setup.has_memory_limit;
-            // With room for obstacles, and a quarter left for the history.
-            let has_room = is_on_card || bytes_each.saturating_mul(generations * states + scratch + 3) <= limit / 4 * 3;
-            let (scratch, changes) = if setup.purpose == Purpose::Document && has_room { (scratch, 2) } else { (0, 0) };
-            DensePlanes { bytes_each, states, generations, scratch, changes, is_on_card }
-        });
+        let dense = DensePlanes::of(&method, world.spec(), setup);
+        let on_cpu = world.topology().grid().filter(|_| setup.engine == EngineKind::Auto && method.has_device());
+        let rival = on_cpu.and_then(|grid| DensePlanes::of(&Method::Cpu(grid), world.spec(), setup));
+        let rival = rival.filter(|planes| planes.bytes(has_obstacles) <= limit);
         // A sparse engine grows into all that it is given, so the history's share is taken off first.
         let reserved = if dense.is_none() && setup.purpose == Purpose::Document {
             MOST_CHECKPOINT_BYTES.min(limit / 4)
         } else {
             0
         };
-        let plan = Self { method, budget: setup.budget.with_limit(limit - reserved), limit, dense, gpu_refusal: None };
+        let plan =
+            Self { method, budget: setup.budget.with_limit(limit - reserved), limit, dense, rival, gpu_refusal: None };
         if let Some(bytes) = plan.dense_bytes(has_obstacles) {
             setup.budget.require(bytes, format_args!("a {}", world.topology()))?;
         }
@@ -231,14 +288,7 @@ impl Plan {
 
     /// All the main memory that a dense engine will ever take. On a card, that is one copy of the cells to be saved.
     pub(crate) fn dense_bytes(&self, has_obstacles: bool) -> Option<u64> {
-        self.dense.map(|planes| {
-            let count = if planes.is_on_card {
-                planes.states
-            } else {
-                planes.states * planes.generations + planes.scratch + planes.changes
-            };
-            planes.bytes_each.saturating_mul(count + u64::from(has_obstacles))
-        })
+        self.dense.map(|planes| planes.bytes(has_obstacles))
     }
 
     /// Whether a document has room to work out the active cells of a dense engine.
@@ -258,7 +308,8 @@ impl Plan {
 
     /// What the engine leaves for a document's start, edits and checkpoints.
     pub(crate) fn history_bytes(&self, has_obstacles: bool) -> u64 {
-        self.limit.saturating_sub(self.dense_bytes(has_obstacles).unwrap_or(self.budget.limit()))
+        let engine = self.dense_bytes(has_obstacles).max(self.rival.map(|planes| planes.bytes(has_obstacles)));
+        self.limit.saturating_sub(engine.unwrap_or(self.budget.limit()))
     }
 
     /// What edits may take, beside a start of this size. They get a share even if the engine leaves nothing.
@@ -363,16 +414,14 @@ fn worthwhile_gpu(setup: &Setup, spec: Spec) -> Result<Option<Result<Method>>> {
         grid.cells() >= LEAST_CELLS && updates.is_none_or(|updates| updates >= LEAST_UPDATES)
     };
     let Some(grid) = spec.topology.grid().filter(is_worthwhile) else { return Ok(None) };
-    Ok(setup.gpu.hardware()?.map(|device| on_device(device?, grid)))
+    let on_device =
+        |device: Arc<Device>| Ok(Method::FasterDense(device.clone(), PlaneLayout::new(grid, &device.limits)?));
+    Ok(setup.gpu.hardware()?.map(|device| on_device(device?)))
 }
 
 #[cfg(feature = "gpu")]
 fn on_gpu(setup: &Setup, grid: Grid) -> Result<Method> {
-    on_device(setup.gpu.device()?, grid)
-}
-
-#[cfg(feature = "gpu")]
-fn on_device(device: Arc<Device>, grid: Grid) -> Result<Method> {
+    let device = setup.gpu.device()?;
     PlaneLayout::new(grid, &device.limits).map(|layout| Method::Gpu(device, layout))
 }
 

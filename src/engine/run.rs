@@ -68,6 +68,17 @@ impl<'a> RunControl<'a> {
         Self { parity: rule.alternates().then(|| generation.bit(0)), ..self }
     }
 
+    #[cfg(feature = "gpu")]
+    pub(super) fn parity(&self) -> Option<bool> {
+        self.parity
+    }
+
+    /// For a run that starts where another had this [parity](Self::parity).
+    #[cfg(feature = "gpu")]
+    pub(super) fn with_parity(self, parity: Option<bool>) -> Self {
+        Self { parity, ..self }
+    }
+
     /// Whether an alternating rule is to take its odd step next.
     pub(super) fn is_odd(&self) -> bool {
         self.parity == Some(true)

@@ -1,6 +1,7 @@
 //! `Simulation`: a world in an engine, with its generation count and its threads.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use fearless_simd::Level;
@@ -46,6 +47,8 @@ pub struct Simulation {
     setup: Setup,
     effort: Effort,
     changed_cells: Vec<u64>,
+    /// What [`Setup::warn`] has been told, for a simulation that a library user made.
+    warnings: Arc<Mutex<Vec<String>>>,
     /// Only where a number of threads was asked for.
     pool: Option<ThreadPool>,
 }
@@ -53,7 +56,10 @@ pub struct Simulation {
 impl Simulation {
     /// Loads a world into an engine. To change engines during a run, start another from [`Self::world`].
     pub fn new(world: &World, options: &Options) -> Result<Self> {
-        Self::with_setup(world, &Setup::new(options))
+        let warnings = Arc::<Mutex<Vec<String>>>::default();
+        let told = warnings.clone();
+        let warn = Arc::new(move |warning| told.lock().unwrap_or_else(PoisonError::into_inner).push(warning));
+        Ok(Self { warnings, ..Self::with_setup(world, &Setup { warn, ..Setup::new(options) })? })
     }
 
     pub(crate) fn with_setup(world: &World, setup: &Setup) -> Result<Self> {
@@ -69,6 +75,7 @@ impl Simulation {
             setup: setup.clone(),
             effort: Effort::default(),
             changed_cells: Vec::new(),
+            warnings: Arc::default(),
             pool,
         })
     }
@@ -88,6 +95,18 @@ impl Simulation {
     /// The engine that holds the world now; never [`EngineKind::Auto`].
     pub fn engine(&self) -> EngineKind {
         self.engine.kind()
+    }
+
+    /// Whether it has opened a graphics device, even if `auto` has found the processor faster. A process that has one
+    /// open cannot use a GPU after a fork.
+    pub fn has_opened_gpu(&self) -> bool {
+        self.plan.method.has_device()
+    }
+
+    /// What has gone wrong and been put right since the last call, such as a graphics device that was lost. The cells
+    /// are exact all the same.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// The generation counter.
@@ -291,7 +310,27 @@ impl Simulation {
 
     /// The graphics adapter that steps the world, if one does.
     pub(crate) fn adapter(&self) -> Option<String> {
-        self.engine.adapter()
+        #[cfg(feature = "gpu")]
+        return self.engine.device().map(|device| device.name().into());
+        #[cfg(not(feature = "gpu"))]
+        None
+    }
+
+    /// Fails if the graphics device that held the cells has, and so they are gone.
+    pub(crate) fn check_device(&self) -> Result<()> {
+        #[cfg(feature = "gpu")]
+        self.engine.device().map(|device| device.check()).transpose()?;
+        Ok(())
+    }
+
+    /// The engine to go on with after that: the one that was chosen, unless it is `gpu` and no device is fit for it.
+    pub(crate) fn engine_after_loss(&self) -> EngineKind {
+        #[cfg(feature = "gpu")]
+        if self.setup.engine == EngineKind::Gpu && self.engine.device().is_some_and(|lost| lost.for_stepping().is_err())
+        {
+            return EngineKind::Cpu;
+        }
+        self.setup.engine
     }
 }
 

@@ -1,17 +1,32 @@
 //! Makes the engine that a plan names.
 
-use super::auto::{AutoEngine, EngineStarter};
+#[cfg(feature = "gpu")]
+use std::sync::Arc;
+
+use super::auto::AutoEngine;
+#[cfg(feature = "gpu")]
+use super::auto::{DenseAuto, SampleStarter};
 use super::cpu::Cpu;
 #[cfg(feature = "gpu")]
 use super::gpu::Gpu;
 use super::hashlife;
-use super::interface::Engine;
+use super::interface::{Engine, EngineStarter};
+#[cfg(feature = "gpu")]
+use super::options::Purpose;
 use super::options::Setup;
 use super::parked::Parked;
 use super::plan::{Method, Plan};
+#[cfg(feature = "gpu")]
+use super::recovery::RecoveringEngine;
 use super::tiles::Tiles;
+#[cfg(feature = "gpu")]
+use crate::cells::Grid;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
+#[cfg(feature = "gpu")]
+use crate::gpu::Device;
+#[cfg(feature = "gpu")]
+use crate::world::Topology;
 use crate::world::{Spec, World};
 
 /// The best engine for a world that can be started, and its plan.
@@ -34,9 +49,23 @@ fn starter(direct: Method, plan: &Plan, spec: Spec) -> EngineStarter {
 
 fn start_method(method: &Method, plan: &Plan, world: &World, setup: &Setup) -> Result<Box<dyn Engine>> {
     let (spec, trees) = (world.spec(), || world.cells().to_trees(setup.budget));
+    let grid = || spec.topology.grid().ok_or_else(|| Error::invalid("a dense engine needs a grid"));
     Ok(match method.clone() {
         #[cfg(feature = "gpu")]
-        Method::Gpu(device, layout) => Box::new(Gpu::new(&device, &layout, plan.dense, world, setup)?),
+        Method::Gpu(device, layout) => {
+            let planes = plan.dense.ok_or_else(|| Error::invalid("a dense engine needs a grid"))?;
+            let gpu = Box::new(Gpu::new(&device, &layout, planes, world, setup)?);
+            if setup.purpose == Purpose::Document || !setup.survives_loss {
+                return Ok(gpu);
+            }
+            let resume = dense_starter(&device, spec, |setup| Setup { survives_loss: false, ..setup.clone() });
+            Box::new(RecoveringEngine::new(gpu, world, grid()?, resume, setup))
+        }
+        #[cfg(feature = "gpu")]
+        Method::FasterDense(device, _) => {
+            let (start, sample) = (dense_starter(&device, spec, Setup::clone), sample_starter(&device, spec, setup));
+            Box::new(DenseAuto::new(world, grid()?, &device, start, sample, setup)?)
+        }
         Method::Cpu(grid) => Box::new(Cpu::new(world, grid, setup)?),
         #[cfg(feature = "gpu")]
         Method::AnyDense(grid, gpu_plan) => gpu_plan
@@ -50,8 +79,7 @@ fn start_method(method: &Method, plan: &Plan, world: &World, setup: &Setup) -> R
             Box::new(AutoEngine::on_plane(starter(Method::Tiles, plan, spec), spec.rule, &trees()?, setup)?)
         }
         Method::AutoOnGrid(dense, first) => {
-            let grid = spec.topology.grid().ok_or_else(|| Error::invalid("a dense engine needs a grid"))?;
-            let direct = (dense.kind(), grid);
+            let direct = (dense.kind(), grid()?);
             Box::new(AutoEngine::on_grid(starter(*dense, plan, spec), direct, first, world.cells(), setup)?)
         }
         Method::Parked(reason) => {
@@ -59,5 +87,37 @@ fn start_method(method: &Method, plan: &Plan, world: &World, setup: &Setup) -> R
             // The cells are in trees, so it reports the engine that `auto` starts a pattern on the plane with.
             Box::new(Parked { cells, kind: EngineKind::Tiles, reason, budget: setup.budget })
         }
+    })
+}
+
+/// Starts `cpu`, or `gpu` on a device or on its replacement, with a plan of its own.
+#[cfg(feature = "gpu")]
+fn start_dense(engine: EngineKind, device: &Arc<Device>, world: &World, setup: &Setup) -> Result<Box<dyn Engine>> {
+    let mut setup = Setup { engine, ..setup.clone() };
+    if engine == EngineKind::Gpu {
+        setup.gpu.device = Some(device.for_stepping()?);
+    }
+    start_engine(world, &setup).map(|(_, started)| started)
+}
+
+/// The same on other cells of the same kind of world. `adjust` changes the setup that it is given.
+#[cfg(feature = "gpu")]
+fn dense_starter(device: &Arc<Device>, spec: Spec, adjust: fn(&Setup) -> Setup) -> EngineStarter {
+    let device = device.clone();
+    Box::new(move |kind, cells, setup| {
+        start_dense(kind, &device, &World::from_cells(spec, cells, setup.budget)?, &adjust(setup))
+    })
+}
+
+#[cfg(feature = "gpu")]
+fn sample_starter(device: &Arc<Device>, Spec { rule, .. }: Spec, setup: &Setup) -> SampleStarter {
+    /// Large enough to be well beyond a processor's caches.
+    const MOST_CELLS: u64 = 1 << 26;
+    let (device, setup) = (device.clone(), Setup { skips: false, survives_loss: false, ..setup.clone() });
+    Box::new(move |kind| {
+        // With a bit for each cell, each plane takes a sixteenth of the limit at most.
+        let side = (MOST_CELLS.min(setup.budget.limit() / 2) / rule.planes() as u64).isqrt();
+        let grid = Grid::new(side, side)?;
+        start_dense(kind, &device, &World::new(rule, Topology::Torus(grid)).with_soup(grid, 0.5, 1)?, &setup)
     })
 }

@@ -14,8 +14,8 @@ pub(crate) fn discover(display: Option<impl WgpuHasDisplayHandle + Clone>) -> (w
     let search = |backends: wgpu::Backends| {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         (descriptor.backends, descriptor.flags) = (backends, wgpu::InstanceFlags::empty());
-        // Past the budget that Vulkan or Direct3D gives, a driver pages to main memory and crawls. This refuses first.
-        descriptor.memory_budget_thresholds.for_resource_creation = Some(95);
+        // wgpu's threshold on the memory budget stays off. It covers staging buffers too, and refusing one of those
+        // loses the device, however much room another heap has.
         descriptor.display = display.clone().map(|display| Box::new(display) as _);
         let instance = wgpu::Instance::new(descriptor.with_env());
         let adapters = usable_adapters(&instance);
@@ -30,11 +30,11 @@ pub(crate) fn discover(display: Option<impl WgpuHasDisplayHandle + Clone>) -> (w
 }
 
 /// The same for a program with no window.
-pub(crate) fn adapters() -> Vec<wgpu::Adapter> {
-    discover(None::<Arc<dyn WgpuHasDisplayHandle>>).1
+pub(crate) fn adapters() -> (wgpu::Instance, Vec<wgpu::Adapter>) {
+    discover(None::<Arc<dyn WgpuHasDisplayHandle>>)
 }
 
-fn usable_adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+pub(super) fn usable_adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     let mut adapters = threads::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     adapters
         .retain(|adapter| adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS));

@@ -8,7 +8,7 @@ use wgpu::BindingResource;
 use super::device::Device;
 use super::layout::{PlaneLayout, SlabLayout};
 use super::plane::DevicePlane;
-use super::submission::{Recording, Submission};
+use super::submission::{BoundDispatch, Submission, Workgroups};
 use super::texel::TEXEL_CELLS;
 use crate::error::Result;
 use crate::uniform::uniform;
@@ -19,6 +19,10 @@ uniform! {
         first: u32,
         count: u32,
         band_rows: u32,
+        band_columns: u32,
+        bands_across: u32,
+        /// The second side of the dispatch, for a shader that may have more workgroups than one side allows.
+        layers: u32,
         /// Whether it covers only those of them that are in the list.
         is_listed: u32,
     }
@@ -39,13 +43,18 @@ pub(crate) static BAND_SOURCE: LazyLock<String> = LazyLock::new(|| {
     [PLANE_SOURCE.as_str(), &TALLY_SOURCE, Dispatch::WGSL, include_str!("../../shaders/band.wgsl")].join("\n")
 });
 
-/// Repeats each line of a shader that has a hash sign for each plane of a state, with the plane's number in its place.
-pub(crate) fn for_each_plane(source: &str, planes: usize) -> String {
-    let copies = |line: &str| if line.contains('#') { planes } else { 1 };
+/// Repeats each line of a shader that has `sign` so many times, with a number from 0 in the sign's place.
+pub(crate) fn unrolled(source: &str, sign: char, count: usize) -> String {
+    let copies = |line: &str| if line.contains(sign) { count } else { 1 };
     source
         .lines()
-        .flat_map(|line| (0..copies(line)).map(move |plane| line.replace('#', &plane.to_string()) + "\n"))
+        .flat_map(|line| (0..copies(line)).map(move |nth| line.replace(sign, &nth.to_string()) + "\n"))
         .collect()
+}
+
+/// Repeats each line of a shader that has a hash sign for each plane of a state.
+pub(crate) fn for_each_plane(source: &str, planes: usize) -> String {
+    unrolled(source, '#', planes)
 }
 
 /// The bindings that the shaders have in common.
@@ -61,9 +70,38 @@ const LIST: u32 = 7;
 pub(crate) const SOURCES: u32 = 16;
 pub(crate) const RESULTS: u32 = 32;
 
-/// The bands of a workgroup.
+/// The invocations of a workgroup, in a shader that gives each one band.
 pub(crate) const LANES: u32 = 64;
-pub(crate) const MOST_BANDS: u64 = (LANES as u64 - 2) * u16::MAX as u64;
+/// In one dispatch.
+pub(crate) const MOST_BANDS: u64 = LANES as u64 * u16::MAX as u64;
+
+/// The size of a shader's bands, and how many a workgroup takes.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct BandShape {
+    pub(crate) rows: u32,
+    pub(crate) columns: u32,
+    pub(crate) in_workgroup: u32,
+}
+
+impl BandShape {
+    /// One column for each invocation.
+    pub(crate) const fn columns_of(rows: u32) -> Self {
+        Self { rows, columns: 1, in_workgroup: LANES }
+    }
+
+    /// Columns that are as tall as still gives the largest device enough invocations, and at least `least_rows`.
+    pub(crate) fn filling(layout: &PlaneLayout, least_rows: u32) -> Self {
+        const INVOCATIONS: u64 = 1 << 16;
+        const MOST_ROWS: u64 = 512;
+        let rows = layout.texels().div_ceil(INVOCATIONS).min(MOST_ROWS).min(layout.grid().height());
+        Self::columns_of((rows as u32).max(least_rows))
+    }
+
+    /// The second side of a dispatch that covers a range.
+    pub(crate) fn layers(self, range: BandRange) -> u32 {
+        range.count.div_ceil(self.in_workgroup).div_ceil(u16::MAX.into())
+    }
+}
 
 /// A place in a pass: a slab, and a band of that.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -80,47 +118,41 @@ pub(crate) struct BandRange {
     pub(crate) count: u32,
 }
 
+/// Bands that the device has listed, and the size of a dispatch over them.
+pub(crate) struct BandList<'a> {
+    pub(crate) bands: &'a wgpu::Buffer,
+    pub(crate) workgroups: Workgroups,
+}
+
 /// A shader, and the bands into which it cuts a plane.
 #[derive(Clone)]
 pub(crate) struct Bands {
     device: Arc<Device>,
     layout: PlaneLayout,
     pipeline: wgpu::ComputePipeline,
-    pub(crate) band_rows: u32,
-    /// The bands that are only halo, at each end of a row and of a workgroup.
-    overlap: u32,
+    pub(crate) shape: BandShape,
 }
 
 impl Bands {
-    pub(crate) fn new(device: &Arc<Device>, layout: &PlaneLayout, source: String, band_rows: u32) -> Result<Self> {
-        Ok(Self {
-            device: device.clone(),
-            layout: layout.clone(),
-            pipeline: device.pipeline(source)?,
-            band_rows,
-            overlap: 0,
-        })
+    pub(crate) fn new(device: &Arc<Device>, layout: &PlaneLayout, source: String, shape: BandShape) -> Result<Self> {
+        Ok(Self::of(device, layout, device.pipeline(source)?, shape))
     }
 
-    /// For a shader whose neighbouring lanes exchange cells.
-    pub(crate) fn overlapping(self) -> Self {
-        Self { overlap: 1, ..self }
+    pub(crate) fn of(
+        device: &Arc<Device>,
+        layout: &PlaneLayout,
+        pipeline: wgpu::ComputePipeline,
+        shape: BandShape,
+    ) -> Self {
+        Self { device: device.clone(), layout: layout.clone(), pipeline, shape }
     }
 
-    /// The same shader on other bands.
-    pub(crate) fn with_rows(&self, band_rows: u32) -> Self {
-        Self { band_rows, ..self.clone() }
-    }
-
-    /// The tallest bands that still fill the device, with so many invocations to each. Tall ones repeat less work at
-    /// their ends.
-    pub(crate) fn filling_rows(device: &Device, layout: &PlaneLayout, invocations: u32) -> u32 {
-        let rows = (layout.texels() * u64::from(invocations)).div_ceil(device.capacity());
-        (rows.min(512 * u64::from(invocations.min(2))).min(layout.grid().height()) as u32).next_multiple_of(4)
+    fn across(&self) -> u32 {
+        self.layout.columns().div_ceil(self.shape.columns)
     }
 
     fn count_in(&self, slab: usize) -> u32 {
-        (self.layout.columns() + 2 * self.overlap) * self.layout.slabs()[slab].own_rows().div_ceil(self.band_rows)
+        self.across() * self.layout.slabs()[slab].own_rows().div_ceil(self.shape.rows)
     }
 
     pub(crate) fn count(&self) -> u64 {
@@ -145,7 +177,7 @@ impl Bands {
         let texels = if self.device.is_software() { 1 << 20 } else { 1 << 24 };
         let (mut cursor, mut ranges) = (BandCursor::default(), Vec::new());
         while cursor.slab < self.layout.slabs().len() {
-            ranges.push(self.take(&mut cursor, texels / u64::from(self.band_rows)).0);
+            ranges.push(self.take(&mut cursor, texels / u64::from(self.shape.rows)).0);
         }
         ranges
     }
@@ -154,51 +186,29 @@ impl Bands {
     pub(crate) fn bind(
         &self,
         range: BandRange,
-        list: Option<&wgpu::Buffer>,
+        list: Option<BandList>,
         planes: &[(u32, &DevicePlane)],
         buffers: &[(u32, &wgpu::Buffer)],
-    ) -> wgpu::BindGroup {
-        let BandRange { slab, first, count } = range;
-        let dispatch = Dispatch { first, count, band_rows: self.band_rows, is_listed: list.is_some().into() };
-        let (dispatch, layout) = (self.device.uniform(&dispatch), self.device.uniform(&self.layout.slabs()[slab]));
-        let common = [(LAYOUT, &layout), (DISPATCH, &dispatch), (LIST, list.unwrap_or(&self.device.no_list))];
-        let views = planes.iter().map(|(at, plane)| (*at, BindingResource::TextureView(&plane.slabs[slab].view)));
-        let buffers = common.iter().chain(buffers).map(|(at, buffer)| (*at, buffer.as_entire_binding()));
-        self.device.bind_counted(&self.pipeline, buffers.chain(views))
-    }
-
-    pub(crate) fn dispatch(
-        &self,
-        recording: &mut Recording,
-        pass: &mut wgpu::ComputePass,
-        range: BandRange,
-        bindings: &wgpu::BindGroup,
-    ) {
-        recording.dispatch(pass, &self.pipeline, bindings, range.count.div_ceil(LANES - 2 * self.overlap));
-    }
-
-    /// For a shader that has `layers` of invocations for each row of each band.
-    pub(crate) fn dispatch_rows(
-        &self,
-        recording: &mut Recording,
-        pass: &mut wgpu::ComputePass,
-        range: BandRange,
-        bindings: &wgpu::BindGroup,
-        layers: u32,
-    ) {
-        recording.dispatch_box(pass, &self.pipeline, bindings, [range.count.div_ceil(LANES), self.band_rows, layers]);
-    }
-
-    /// Whoever wrote `workgroups` has allowed for them in the tally.
-    pub(crate) fn dispatch_listed(
-        &self,
-        pass: &mut wgpu::ComputePass,
-        (workgroups, offset): (&wgpu::Buffer, u64),
-        bindings: &wgpu::BindGroup,
-    ) {
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, bindings, &[]);
-        pass.dispatch_workgroups_indirect(workgroups, offset);
+    ) -> BoundDispatch {
+        let (BandRange { slab, first, count }, layers) = (range, self.shape.layers(range));
+        let dispatch = self.device.uniform(&Dispatch {
+            first,
+            count,
+            band_rows: self.shape.rows,
+            band_columns: self.shape.columns,
+            bands_across: self.across(),
+            layers,
+            is_listed: list.is_some().into(),
+        });
+        let (bands, workgroups) = match list {
+            Some(list) => (list.bands, list.workgroups),
+            None => {
+                (&self.device.no_list, Workgroups::Known([count.div_ceil(self.shape.in_workgroup * layers), layers, 1]))
+            }
+        };
+        let layout = self.device.uniform(&self.layout.slabs()[slab]);
+        let buffers = [&[(LAYOUT, &layout), (DISPATCH, &dispatch), (LIST, bands)], buffers].concat();
+        self.device.bind_counted(&self.pipeline, workgroups, slab, planes, &buffers)
     }
 
     /// Submits a whole pass that costs little for each texel. The last submission, which is returned, gives the
@@ -212,7 +222,7 @@ impl Bands {
         let submit = |range: BandRange, output_bytes: u64| {
             self.device.submit(output_bytes, |recording| {
                 let mut pass = recording.compute_pass();
-                self.dispatch(recording, &mut pass, range, &self.bind(range, None, planes, buffers));
+                recording.dispatch(&mut pass, &self.bind(range, None, planes, buffers));
                 drop(pass);
                 buffers
                     .iter()
@@ -227,15 +237,19 @@ impl Bands {
 }
 
 impl Device {
-    /// For a shader that starts with [`TALLY_SOURCE`].
-    pub(crate) fn bind_counted<'a>(
-        &'a self,
+    /// For a shader that starts with [`TALLY_SOURCE`]. It is given one slab of each plane.
+    pub(crate) fn bind_counted(
+        &self,
         pipeline: &wgpu::ComputePipeline,
-        resources: impl IntoIterator<Item = (u32, BindingResource<'a>)>,
-    ) -> wgpu::BindGroup {
-        self.bind(
-            &pipeline.get_bind_group_layout(0),
-            resources.into_iter().chain([(TALLY, self.tally.as_entire_binding())]),
-        )
+        workgroups: Workgroups,
+        slab: usize,
+        planes: &[(u32, &DevicePlane)],
+        buffers: &[(u32, &wgpu::Buffer)],
+    ) -> BoundDispatch {
+        let views = planes.iter().map(|(at, plane)| (*at, BindingResource::TextureView(&plane.slabs[slab].view)));
+        let buffers = buffers.iter().copied().chain([(TALLY, &self.tally)]);
+        let resources = buffers.map(|(at, buffer)| (at, buffer.as_entire_binding())).chain(views);
+        let bindings = self.bind(&pipeline.get_bind_group_layout(0), resources);
+        BoundDispatch { pipeline: pipeline.clone(), bindings, workgroups }
     }
 }

@@ -1,47 +1,81 @@
 //! An open graphics device whose failures come back as errors. Left alone, wgpu would panic on them.
 
-use std::collections::HashMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
 
+use super::errors::translate;
+use super::findings::Findings;
+use super::pipeline_cache::PipelineFile;
+use super::pipelines::{Compilation, ComputeShader, Pipelines};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
 use crate::platform::threads::block_on;
+use crate::platform::{Instant, folders};
+
+/// The two timestamps of a pass, and the buffer that they are resolved to.
+pub(super) struct Stopwatch {
+    pub(super) queries: wgpu::QuerySet,
+    pub(super) resolved: wgpu::Buffer,
+}
 
 pub(crate) struct Device {
+    pub(crate) instance: wgpu::Instance,
     pub(crate) adapter: wgpu::Adapter,
     pub(crate) raw: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     pub(crate) limits: wgpu::Limits,
+    pub(crate) findings: Findings,
     /// Shaders count their finished workgroups in it. See `shaders/tally.wgsl`.
     pub(super) tally: wgpu::Buffer,
     /// What a shader that is given no list of tiles has in its place.
     pub(super) no_list: wgpu::Buffer,
+    /// Every submission uses the same one, because Metal allows a process only 32 query sets.
+    pub(super) stopwatch: Option<Stopwatch>,
     /// Whether a window shows what it draws.
     pub(crate) presents: AtomicBool,
+    /// How many devices have failed in a row before this one, each soon after it replaced the last.
+    pub(crate) recent_failures: u32,
+    opened: Instant,
+    pub(super) replacement: OnceLock<Arc<Self>>,
     name: String,
     kind: wgpu::DeviceType,
     /// The first thing that went wrong. Nothing that the device computes after it can be trusted.
     failure: Arc<OnceLock<Error>>,
     /// What the tally will be once all that has been submitted is done. It is held while work is submitted.
     expected_tally: Mutex<u32>,
-    /// By source text.
-    pipelines: Mutex<HashMap<String, wgpu::ComputePipeline>>,
+    pipelines: Arc<Pipelines>,
 }
 
 impl Device {
-    pub(crate) fn open(adapter: wgpu::Adapter) -> Result<Arc<Self>> {
+    pub(crate) fn open(instance: &wgpu::Instance, adapter: wgpu::Adapter) -> Result<Arc<Self>> {
         let limits = adapter.limits();
-        Self::open_within(adapter, limits)
+        Self::open_within(instance, adapter, limits).map(Arc::new)
+    }
+
+    /// Opens the device that is to replace one that has failed.
+    pub(super) fn open_after(failed: &Self, adapter: wgpu::Adapter) -> Result<Arc<Self>> {
+        const SOON: Duration = Duration::from_secs(300);
+        let recent_failures = 1 + if failed.opened.elapsed() < SOON { failed.recent_failures } else { 0 };
+        let limits = adapter.limits().or_worse_values_from(&failed.limits);
+        let opened = Self::open_within(&failed.instance, adapter, limits)?;
+        let kind = if opened.name == failed.name { failed.kind } else { opened.kind };
+        Ok(Arc::new(Self { recent_failures, kind, ..opened }))
     }
 
     /// With limits that are no higher than the adapter's.
-    pub(crate) fn open_within(adapter: wgpu::Adapter, limits: wgpu::Limits) -> Result<Arc<Self>> {
-        let required_features = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
-        let descriptor =
-            wgpu::DeviceDescriptor { required_limits: limits.clone(), required_features, ..Default::default() };
+    pub(crate) fn open_within(instance: &wgpu::Instance, adapter: wgpu::Adapter, limits: wgpu::Limits) -> Result<Self> {
+        use wgpu::BufferUsages as Usage;
+        let (info, name) = (adapter.get_info(), describe(&adapter.get_info()));
+        let descriptor = wgpu::DeviceDescriptor {
+            required_limits: limits.clone(),
+            required_features: adapter.features() & (wgpu::Features::TIMESTAMP_QUERY | PipelineFile::FEATURE),
+            // The default takes staging memory 64 MB or more at a time, from a heap that may have only 256 MB.
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
         let (raw, queue) = block_on(adapter.request_device(&descriptor))
-            .map_err(|error| Error::device(format!("cannot open {}: {error}", describe(&adapter.get_info()))))?;
+            .map_err(|error| Error::device(format!("cannot open {name}: {error}")))?;
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (failure.clone(), failure.clone());
         raw.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(translate(error)))));
@@ -49,22 +83,35 @@ impl Device {
             let error = Error::device(format!("the graphics device was lost: {why}").trim_end_matches([':', ' ']));
             let _ = on_loss.set(error.with_remedy(Remedy::UseEngine(&[EngineKind::Cpu])));
         });
+        let timestamps = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 };
+        let stopwatch = raw.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| Stopwatch {
+            queries: raw.create_query_set(&timestamps),
+            resolved: filled(&raw, &queue, &[0; 16], Usage::QUERY_RESOLVE | Usage::COPY_SRC),
+        });
+        // Tests must not depend on what earlier runs have left.
+        let cache = folders::cache().filter(|_| !cfg!(test));
         // It starts above zero, which is what a buffer holds if nothing was ever copied to it.
-        let (first_tally, storage) = (1u32, wgpu::BufferUsages::STORAGE);
-        Ok(Arc::new(Self {
-            tally: filled(&raw, &queue, bytemuck::bytes_of(&first_tally), storage | wgpu::BufferUsages::COPY_SRC),
-            no_list: filled(&raw, &queue, &[0], storage),
+        let first_tally = 1u32;
+        Ok(Self {
+            tally: filled(&raw, &queue, bytemuck::bytes_of(&first_tally), Usage::STORAGE | Usage::COPY_SRC),
+            no_list: filled(&raw, &queue, &[0], Usage::STORAGE),
+            pipelines: Pipelines::new(&raw, cache.as_ref().and_then(|folder| PipelineFile::open(&raw, &info, folder))),
+            findings: Findings::new(cache, format!("{name} {}", info.driver_info)),
+            stopwatch,
             limits,
             presents: AtomicBool::new(false),
-            kind: adapter.get_info().device_type,
-            name: describe(&adapter.get_info()),
+            recent_failures: 0,
+            opened: Instant::now(),
+            replacement: OnceLock::new(),
+            kind: info.device_type,
+            name,
+            instance: instance.clone(),
             adapter,
             raw,
             queue,
             failure,
             expected_tally: Mutex::new(first_tally),
-            pipelines: Mutex::default(),
-        }))
+        })
     }
 
     /// The default device, passed off as one of this kind.
@@ -72,6 +119,12 @@ impl Device {
     pub(crate) fn posing_as(kind: wgpu::DeviceType) -> Arc<Self> {
         let device = super::GpuOptions::default().device().unwrap();
         Arc::new(Self { kind, ..Arc::into_inner(device).unwrap() })
+    }
+
+    /// Until the guard is dropped, nothing is compiled in the background.
+    #[cfg(test)]
+    pub(crate) fn stall_compiles(&self) -> MutexGuard<'_, ()> {
+        self.pipelines.gate.lock().unwrap()
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -103,16 +156,18 @@ impl Device {
     }
 
     pub(crate) fn has_timestamps(&self) -> bool {
-        self.raw.features().contains(wgpu::Features::TIMESTAMP_QUERY)
+        self.stopwatch.is_some()
     }
 
-    /// About how many invocations keep all of it busy. No API gives the number.
-    pub(crate) fn capacity(&self) -> u64 {
-        match self.kind {
-            wgpu::DeviceType::Cpu => 1 << 10,
-            wgpu::DeviceType::DiscreteGpu => 1 << 16,
-            _ => 1 << 14,
-        }
+    /// OpenGL has one context, which a compile would keep from every other thread.
+    fn compiles_in_background(&self) -> bool {
+        self.adapter.get_info().backend != wgpu::Backend::Gl
+    }
+
+    /// Whether a kernel that may never be needed can be compiled without holding anything up. Software finishes the
+    /// job at the first dispatch, in the queue that steps the world.
+    pub(crate) fn compiles_unnoticed(&self) -> bool {
+        self.compiles_in_background() && !self.is_software()
     }
 
     /// Makes this and every later use an error.
@@ -129,6 +184,16 @@ impl Device {
         let scope = self.raw.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
         let made = make(&self.raw);
         block_on(scope.pop()).map_or_else(|| self.check().map(|()| made), |error| Err(translate(error)))
+    }
+
+    /// Fails unless there is room for a window, staging and kernels beside planes of so many bytes. A driver that runs
+    /// out of memory for those loses the device, where a plane is only refused. The room is taken until this is dropped.
+    pub(crate) fn headroom(&self, plane_bytes: u64) -> Result<Option<wgpu::Buffer>> {
+        const BYTES: u64 = 128 << 20;
+        let size = BYTES.min(self.limits.max_buffer_size);
+        // Memory that is the machine's own is covered by the limit.
+        let is_at_risk = self.has_own_memory() && plane_bytes >= BYTES;
+        is_at_risk.then(|| self.allocate(|_| self.buffer(size, wgpu::BufferUsages::STORAGE))).transpose()
     }
 
     pub(crate) fn uniform<T: bytemuck::Pod>(&self, value: &T) -> wgpu::Buffer {
@@ -151,29 +216,16 @@ impl Device {
         })
     }
 
-    /// The compute pipeline of a shader whose entry is `main`, compiled once. If the driver cannot compile it, the
-    /// device stays usable.
-    pub(crate) fn pipeline(&self, source: String) -> Result<wgpu::ComputePipeline> {
-        let pipelines = || self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = pipelines().get(&source) {
-            return self.check().map(|()| known.clone());
-        }
-        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        let scopes = [Internal, OutOfMemory, Validation].map(|filter| self.raw.push_error_scope(filter));
-        let pipeline = self.raw.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: None,
-            layout: None,
-            module: &self.shader(&source),
-            entry_point: Some("main"),
-            compilation_options: Default::default(),
-            cache: None,
-        });
-        // All are popped before any is waited for, because in a browser another thread may push its own meanwhile.
-        let outcomes: Vec<_> = scopes.into_iter().rev().map(wgpu::ErrorScopeGuard::pop).collect();
-        let errors: Vec<_> = outcomes.into_iter().filter_map(block_on).collect();
-        errors.into_iter().next().map_or_else(|| self.check(), |error| Err(translate(error)))?;
-        pipelines().insert(source, pipeline.clone());
-        Ok(pipeline)
+    /// The pipeline of a shader, which is compiled now unless it has been. If the driver cannot compile it, the device
+    /// stays usable.
+    pub(crate) fn pipeline(&self, shader: impl Into<ComputeShader>) -> Result<wgpu::ComputePipeline> {
+        let pipeline = self.pipelines.get(shader.into());
+        self.check().and(pipeline)
+    }
+
+    /// Once the compilation is done, [`Self::pipeline`] has these shaders at once.
+    pub(crate) fn start_compiling(&self, shaders: Vec<ComputeShader>) -> Result<Compilation> {
+        self.pipelines.start(shaders, self.compiles_in_background())
     }
 
     pub(crate) fn bind<'a>(
@@ -224,15 +276,6 @@ pub(crate) fn texture_descriptor(
         format,
         usage,
         view_formats: &[],
-    }
-}
-
-fn translate(error: wgpu::Error) -> Error {
-    match error {
-        wgpu::Error::OutOfMemory { .. } => Error::out_of_memory("the graphics device is out of memory")
-            .with_remedy(Remedy::ShrinkWorld)
-            .with_remedy(Remedy::UseEngine(&[EngineKind::Cpu])),
-        other => Error::device(format!("the graphics device failed: {other}")),
     }
 }
 

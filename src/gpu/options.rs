@@ -18,7 +18,7 @@ use crate::error::{Error, Remedy};
 pub(crate) struct GpuOptions {
     /// Part of an adapter's name.
     pub(crate) adapter: Option<String>,
-    /// One that is open already, and is to be shared.
+    /// One that is open already, and is to be shared. If it has failed, its replacement is used.
     pub(crate) device: Option<Arc<Device>>,
     /// Why there is no `gpu` engine, if the device can only draw.
     #[cfg_attr(not(feature = "window"), expect(dead_code))]
@@ -28,38 +28,42 @@ pub(crate) struct GpuOptions {
 #[cfg(not(browser))]
 impl GpuOptions {
     pub(crate) fn device(&self) -> Result<Arc<Device>> {
-        match &self.device {
-            Some(device) => Ok(device.clone()),
-            None => Device::open(select(adapters(), self.adapter.as_deref())?),
+        if let Some(device) = &self.device {
+            return device.working();
         }
+        let (instance, adapters) = adapters();
+        Device::open(&instance, select(adapters, self.adapter.as_deref())?)
     }
 
     /// The device, unless there is none or it is software, which is slower than the `cpu` engine.
     /// The inner error is that of one that cannot be opened.
     pub(crate) fn hardware(&self) -> Result<Option<Result<Arc<Device>>>> {
         if let Some(device) = &self.device {
-            return Ok((!device.is_software()).then(|| Ok(device.clone())));
+            return Ok((!device.is_software()).then(|| device.for_stepping()));
         }
-        match select(adapters(), self.adapter.as_deref()) {
-            Ok(adapter) if !is_software(&adapter.get_info()) => Ok(Some(Device::open(adapter))),
+        let (instance, adapters) = adapters();
+        match select(adapters, self.adapter.as_deref()) {
+            Ok(adapter) if !is_software(&adapter.get_info()) => Ok(Some(Device::open(&instance, adapter))),
             Err(error) if self.adapter.is_some() => Err(error),
             _ => Ok(None),
         }
     }
 }
 
-/// A page has only the device that it opened at its start.
+/// A page has only the device that it opened at its start, or a replacement for that.
 #[cfg(browser)]
 impl GpuOptions {
     pub(crate) fn device(&self) -> Result<Arc<Device>> {
-        self.device.clone().filter(|_| self.absence.is_none()).ok_or_else(|| {
+        let device = self.device.as_ref().filter(|_| self.absence.is_none()).ok_or_else(|| {
             let error =
                 Error::device(format!("there is no gpu engine: {}", self.absence.as_deref().unwrap_or_default()));
             error.with_remedy(Remedy::UseEngine(&[EngineKind::Cpu]))
-        })
+        })?;
+        device.working()
     }
 
     pub(crate) fn hardware(&self) -> Result<Option<Result<Arc<Device>>>> {
-        Ok(self.device().ok().filter(|device| !device.is_software()).map(Ok))
+        let device = self.device.as_ref().filter(|device| self.absence.is_none() && !device.is_software());
+        Ok(device.map(Device::for_stepping))
     }
 }

@@ -50,6 +50,11 @@ impl DevicePlane {
         Ok(Self { layout: layout.clone(), device: device.clone(), slabs, _lease: lease })
     }
 
+    /// Another plane of dead cells for the same grid.
+    pub(crate) fn blank_like(&self, budget: Budget) -> Result<Self> {
+        Self::new(&self.device, &self.layout, budget)
+    }
+
     /// Copies the rows that each slab repeats of its neighbours. Whatever writes the plane ends with this.
     pub(crate) fn refresh_ghost_rows(&self, encoder: &mut wgpu::CommandEncoder) {
         for (upper, lower) in self.slabs.iter().zip(self.slabs.iter().cycle().skip(1)) {

@@ -3,11 +3,12 @@
 //! Each submission ends by copying the device's tally of finished workgroups back. Metal reports a command buffer
 //! that it has killed as finished, so only that count shows that the work was really done.
 
+use std::ops::Range;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::device::Device;
+use super::device::{Device, Stopwatch};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
 use crate::platform::threads;
@@ -18,6 +19,22 @@ const TALLY_BYTES: u64 = 4;
 /// In a browser, asking whether there was room for a buffer waits for another process.
 const LEAST_TO_CHECK: u64 = 1 << 20;
 
+/// The size of a dispatch.
+#[derive(Clone)]
+pub(crate) enum Workgroups {
+    Known([u32; 3]),
+    /// At this offset. The shader that writes the size allows for those workgroups in the tally.
+    InBuffer(wgpu::Buffer, u64),
+}
+
+/// A shader that counts its workgroups in the tally, with all that is needed to record it any number of times.
+#[derive(Clone)]
+pub(crate) struct BoundDispatch {
+    pub(crate) pipeline: wgpu::ComputePipeline,
+    pub(crate) bindings: wgpu::BindGroup,
+    pub(crate) workgroups: Workgroups,
+}
+
 /// A submission in the making.
 pub(crate) struct Recording {
     pub(crate) encoder: wgpu::CommandEncoder,
@@ -25,7 +42,7 @@ pub(crate) struct Recording {
     pub(crate) output: wgpu::Buffer,
     /// What the tally is to grow by.
     workgroups: u32,
-    timestamps: Option<wgpu::QuerySet>,
+    is_timed: bool,
 }
 
 impl Recording {
@@ -35,10 +52,9 @@ impl Recording {
 
     /// The one pass of the submission whose time is measured, if the device can do that.
     pub(crate) fn timed_compute_pass(&mut self, device: &Device) -> wgpu::ComputePass<'static> {
-        let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 };
-        self.timestamps = device.has_timestamps().then(|| device.raw.create_query_set(&descriptor));
-        let timestamp_writes = self.timestamps.as_ref().map(|query_set| wgpu::ComputePassTimestampWrites {
-            query_set,
+        self.is_timed = true;
+        let timestamp_writes = device.stopwatch.as_ref().map(|stopwatch| wgpu::ComputePassTimestampWrites {
+            query_set: &stopwatch.queries,
             beginning_of_pass_write_index: Some(0),
             end_of_pass_write_index: Some(1),
         });
@@ -47,28 +63,16 @@ impl Recording {
             .forget_lifetime()
     }
 
-    /// For a shader that counts its workgroups in the tally.
-    pub(crate) fn dispatch(
-        &mut self,
-        pass: &mut wgpu::ComputePass,
-        pipeline: &wgpu::ComputePipeline,
-        bindings: &wgpu::BindGroup,
-        workgroups: u32,
-    ) {
-        self.dispatch_box(pass, pipeline, bindings, [workgroups, 1, 1]);
-    }
-
-    pub(crate) fn dispatch_box(
-        &mut self,
-        pass: &mut wgpu::ComputePass,
-        pipeline: &wgpu::ComputePipeline,
-        bindings: &wgpu::BindGroup,
-        [x, y, z]: [u32; 3],
-    ) {
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, bindings, &[]);
-        pass.dispatch_workgroups(x, y, z);
-        self.workgroups = self.workgroups.wrapping_add(x * y * z);
+    pub(crate) fn dispatch(&mut self, pass: &mut wgpu::ComputePass, dispatch: &BoundDispatch) {
+        pass.set_pipeline(&dispatch.pipeline);
+        pass.set_bind_group(0, &dispatch.bindings, &[]);
+        match dispatch.workgroups {
+            Workgroups::Known([x, y, z]) => {
+                pass.dispatch_workgroups(x, y, z);
+                self.workgroups = self.workgroups.wrapping_add(x * y * z);
+            }
+            Workgroups::InBuffer(ref buffer, offset) => pass.dispatch_workgroups_indirect(buffer, offset),
+        }
     }
 
     /// Makes the start of a buffer the output.
@@ -99,13 +103,12 @@ impl Device {
         let make = || self.buffer(size, Usage::MAP_READ | Usage::COPY_DST);
         let output = if cfg!(browser) && size < LEAST_TO_CHECK { make() } else { self.allocate(|_| make())? };
         let encoder = self.raw.create_command_encoder(&Default::default());
-        let mut recording = Recording { encoder, output, workgroups: 0, timestamps: None };
+        let mut recording = Recording { encoder, output, workgroups: 0, is_timed: false };
         record(&mut recording);
-        let Recording { mut encoder, output: buffer, workgroups, timestamps } = recording;
-        if let Some(timestamps) = timestamps {
-            let resolved = self.buffer(TIMESTAMP_BYTES, Usage::QUERY_RESOLVE | Usage::COPY_SRC);
-            encoder.resolve_query_set(&timestamps, 0..2, &resolved, 0);
-            encoder.copy_buffer_to_buffer(&resolved, 0, &buffer, output_bytes, TIMESTAMP_BYTES);
+        let Recording { mut encoder, output: buffer, workgroups, is_timed } = recording;
+        if let Some(Stopwatch { queries, resolved }) = self.stopwatch.as_ref().filter(|_| is_timed) {
+            encoder.resolve_query_set(queries, 0..2, resolved, 0);
+            encoder.copy_buffer_to_buffer(resolved, 0, &buffer, output_bytes, TIMESTAMP_BYTES);
         }
         encoder.copy_buffer_to_buffer(&self.tally, 0, &buffer, output_bytes + TIMESTAMP_BYTES, TALLY_BYTES);
         let is_mapped = Arc::<OnceLock<bool>>::default();
@@ -144,8 +147,9 @@ impl Submission {
     }
 
     fn is_done_after(&self, poll: wgpu::PollType) -> Result<bool> {
+        self.device.check()?;
         if self.is_mapped.get().is_none()
-            && let Err(error) = self.device.raw.poll(poll)
+            && let Err(error) = self.device.guarded(|| self.device.raw.poll(poll))?
         {
             return Err(self.device.fail(Error::device(format!("the graphics device stopped answering: {error}"))));
         }
@@ -153,7 +157,8 @@ impl Submission {
         match self.is_mapped.get() {
             None => Ok(false),
             Some(true) if self.trailer::<u32>(TIMESTAMP_BYTES)? == self.expected_tally => Ok(true),
-            Some(_) => {
+            Some(false) => Err(self.unreadable()),
+            Some(true) => {
                 let error =
                     Error::device("the graphics device dropped some of its work, so its cells cannot be trusted");
                 Err(self.device.fail(error.with_remedy(Remedy::UseEngine(&[EngineKind::Cpu]))))
@@ -180,11 +185,13 @@ impl Submission {
         self.mapped(|bytes| look(&bytes[..self.output_bytes as usize]))
     }
 
-    /// How long the timed pass took on the device, once it is done. Absent without timestamps.
-    pub(crate) fn device_time(&self) -> Result<Option<Duration>> {
-        let [start, end]: [u64; 2] = self.trailer(0)?;
-        let seconds = end.saturating_sub(start) as f64 * f64::from(self.device.queue.get_timestamp_period()) * 1e-9;
-        Ok(Duration::try_from_secs_f64(seconds).ok().filter(|time| !time.is_zero()))
+    /// When the timed pass began and ended by the device's clock, once it is done. Both are zero without timestamps.
+    /// A driver may also leave the values of an earlier pass.
+    pub(crate) fn timestamps(&self) -> Result<Range<Duration>> {
+        let period = f64::from(self.device.queue.get_timestamp_period());
+        let [start, end] =
+            self.trailer::<[u64; 2]>(0)?.map(|ticks| Duration::from_nanos((ticks as f64 * period) as u64));
+        Ok(start..end)
     }
 
     fn trailer<T: bytemuck::Pod>(&self, offset: u64) -> Result<T> {
@@ -194,9 +201,13 @@ impl Submission {
     }
 
     fn mapped<T>(&self, look: impl FnOnce(&[u8]) -> T) -> Result<T> {
-        let bytes =
-            self.buffer.get_mapped_range(..).map_err(|_| Error::device("cannot read from the graphics device"))?;
-        Ok(look(&bytes))
+        Ok(look(&self.buffer.get_mapped_range(..).map_err(|_| self.unreadable())?))
+    }
+
+    /// Buffers are the first sign of a lost device: wgpu reports the loss itself only once the queue is empty.
+    fn unreadable(&self) -> Error {
+        self.device
+            .fail(Error::device("the graphics device was lost").with_remedy(Remedy::UseEngine(&[EngineKind::Cpu])))
     }
 }
 

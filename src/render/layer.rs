@@ -39,6 +39,12 @@ pub(super) enum RasterSource<'a> {
 }
 
 impl<'a> RasterSource<'a> {
+    /// Whether it was on a device that has been lost, as a frame's cells may still be just after its replacement.
+    fn is_lost(self) -> bool {
+        let (Self::Cells(plane) | Self::States(Planes { live: plane, .. }, _)) = self else { return false };
+        matches!(plane, Drawable::Device(plane) if plane.device.check().is_err())
+    }
+
     fn inks(self) -> Option<&'a Inks> {
         if let Self::States(_, inks) = self { Some(inks) } else { None }
     }
@@ -83,6 +89,7 @@ impl LayerRaster {
         source: Option<(RasterSource, &Version)>,
         request: &RenderRequest,
     ) -> Result<Placement> {
+        let source = source.filter(|(cells, _)| !cells.is_lost());
         let extent = source.and_then(|(cells, _)| match cells {
             RasterSource::Cells(Drawable::Host(layer)) if layer.is_blank() => None,
             RasterSource::Cells(cells) => Some(Extent::new(cells.area(), request.topology)),

@@ -23,6 +23,7 @@ impl OffscreenRenderer {
             (Drawable::Host(_), Drawable::Host(_)) => software::paint(request),
             #[cfg(feature = "gpu")]
             (Drawable::Device(plane), _) | (_, Drawable::Device(plane)) => {
+                self.on_device.take_if(|renderer| renderer.has_lost_device());
                 let renderer =
                     self.on_device.get_or_insert_with(|| Renderer::new(&plane.device, wgpu::TextureFormat::Rgba8Unorm));
                 renderer.prepare(request)?;

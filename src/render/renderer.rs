@@ -97,11 +97,32 @@ impl Renderer {
 
     /// What was last prepared, in main memory.
     pub(crate) fn image(&self) -> Result<Image> {
+        self.read(None)
+    }
+
+    /// Draws what was last prepared, and waits until the device has. Only one pixel of it is brought back.
+    #[cfg(feature = "cli")]
+    pub(crate) fn draw_and_discard(&self) -> Result<()> {
+        self.read(Some([1, 1])).map(drop)
+    }
+
+    /// The part of the picture that has this size, or else all of it.
+    fn read(&self, size: Option<[u32; 2]>) -> Result<Image> {
         let picture = self.prepared().ok_or_else(|| Error::invalid("there is no picture yet"))?;
         let whole = [0, 1].map(|axis| picture.corner[axis] + picture.size[axis]);
-        read_picture(&self.device, self.format, whole, (picture.corner, picture.size), |encoder, target| {
-            picture.draw_within(&mut begin_pass(encoder, target, false), whole);
-        })
+        read_picture(
+            &self.device,
+            self.format,
+            whole,
+            (picture.corner, size.unwrap_or(picture.size)),
+            |encoder, target| {
+                picture.draw_within(&mut begin_pass(encoder, target, false), whole);
+            },
+        )
+    }
+
+    pub(super) fn has_lost_device(&self) -> bool {
+        self.device.check().is_err()
     }
 
     pub(crate) fn prepared(&self) -> Option<&ScreenDraw> {

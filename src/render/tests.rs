@@ -380,7 +380,7 @@ fn a_thin_wall_shows_in_a_soup_from_afar_also_among_scattered_obstacles() {
 fn every_shader_translates_to_msl_and_hlsl() {
     use naga::back::{hlsl, msl};
 
-    use crate::engine::gpu::{EngineShader, KernelSpec, KernelVariant};
+    use crate::engine::gpu::{EngineShader, KernelSpec};
 
     let screen = include_str!("../../shaders/screen.wgsl");
     let mut sources = vec![include_str!("../../shaders/baseline.wgsl").to_owned()];
@@ -393,16 +393,13 @@ fn every_shader_translates_to_msl_and_hlsl() {
         .map(|source| source + screen),
     );
     sources.extend(EngineShader::ALL.map(EngineShader::source));
-    for (nth, variant) in KernelVariant::all().enumerate() {
+    for (nth, variant) in ["binary-8x2-256", "ternary-4x2", "binary-16", "ternary-2-32"].into_iter().enumerate() {
         let rule = ["B3/S23", "B36/S23", "B2-a/S12"][nth % 3].parse().unwrap();
         let world = [world(Topology::Torus, 1001, 9), world(Topology::Bounded, 1000, 9).with_obstacles([]).unwrap()]
-            [nth / 2 % 2]
+            [nth / 2]
             .clone();
-        sources.push(KernelSpec::of(&world.clone().with_rule(rule), world.topology().grid().unwrap()).source(
-            variant,
-            nth % 4 == 1,
-            false,
-        ));
+        let spec = KernelSpec::of(&world.clone().with_rule(rule), world.topology().grid().unwrap());
+        sources.push(spec.source(variant.parse().unwrap()));
     }
     let families =
         ["B03/S2", "345/2/4", "LifeSuper", "LifeInvestigator", "WireWorld", "Bugs", "R2,C3,S2,B3,NL", "B3/S23"];
@@ -411,8 +408,8 @@ fn every_shader_translates_to_msl_and_hlsl() {
     {
         let world = World::new(rule.parse().unwrap(), topology.parse().unwrap());
         let spec = KernelSpec::of(&world, world.topology().grid().unwrap());
-        sources.push(spec.source(spec.nearest_allowed(KernelVariant::all().next().unwrap()), false, true));
-        sources.extend(spec.other_sources());
+        sources.push(spec.source(spec.hardware_default()));
+        sources.extend(spec.other_sources(spec.hardware_default()));
     }
     for source in sources {
         let module =

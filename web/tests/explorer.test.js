@@ -71,6 +71,34 @@ test("a copied link brings back the cells, the rule, the generation and the view
   assert.deepEqual(await view(other), { x: 7, y: -9, scale: 4 });
 });
 
+test("a lost device is replaced, and the world goes on with its edits", async (t) => {
+  const page = await site.explorer(await site.visitor(t), "#pattern=acorn&rule=B3/S23:T200,100&engine=gpu");
+  await isTitled(page, /^Acorn - generation 0/);
+  const step = async (generation) => {
+    await page.keyboard.press("n");
+    await answer(page, String(generation));
+    await isTitled(page, new RegExp(`generation ${generation}`));
+  };
+  await step(300);
+  await page.keyboard.press("Control+a");
+  await perform(page, "Flip across");
+  await page.keyboard.press("Escape");
+  const edited = String(await saved(page));
+  assert.notEqual(cellsOf(edited), cellsOf(desktop(["run", "acorn", "--grid", "200x100", "-n", "300", "-o", "-"])));
+  await page.workers()[0].evaluate(() => {
+    const { createCommandEncoder } = GPUDevice.prototype;
+    GPUDevice.prototype.createCommandEncoder = function (...args) {
+      GPUDevice.prototype.createCommandEncoder = createCommandEncoder;
+      this.destroy();
+      return createCommandEncoder.apply(this, args);
+    };
+  });
+  await step(500);
+  assert.equal(cellsOf(await saved(page)), cellsOf(desktop(["run", "-", "-n", "200", "-o", "-"], edited)));
+  await atRest(page);
+  assert.ok((await livePixels(page)) > 100);
+});
+
 test("a soup too large for a link is linked by its seed", async (t) => {
   const page = await site.explorer(await site.visitor(t), "#soup=0.3&rule=B3/S23:T4096,4096&seed=5&generation=3");
   await isTitled(page, /^Soup 5 - generation 3/);

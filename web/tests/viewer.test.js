@@ -171,7 +171,7 @@ test("every stepping kernel is WGSL that the browser accepts", async (t) => {
     const { messages } = await device.createShaderModule({ code }).getCompilationInfo();
     return messages.filter(({ type }) => type === "error").map(({ message }) => message);
   };
-  for (const kernel of ["binary-1", "binary-8", "binary-16", "ternary-4", "ternary-16"]) {
+  for (const kernel of ["default", "binary-2", "binary-16", "ternary-4x2"]) {
     assert.deepEqual(await page.evaluate(faults, desktop(["bench", "--print-kernel", kernel])), [], kernel);
   }
 });

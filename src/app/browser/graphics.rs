@@ -23,6 +23,8 @@ pub(super) struct Graphics {
     pub(super) device: Arc<Device>,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
+    /// The requests for a replacement that have been refused.
+    attempts: u32,
 }
 
 impl Graphics {
@@ -40,18 +42,43 @@ impl Graphics {
             ..Default::default()
         };
         let adapter = block_on(instance.request_adapter(&wanted));
-        let device = Device::open(adapter.map_err(|_| failed(&"the browser has no adapter for it here"))?)?;
+        let device = Device::open(&instance, adapter.map_err(|_| failed(&"the browser has no adapter for it here"))?)?;
         device.presents.store(true, Ordering::Relaxed);
         let mut configuration = surface
             .get_default_config(&device.adapter, 0, 0)
             .ok_or_else(|| failed(&"its adapter cannot draw to a canvas"))?;
         let formats = surface.get_capabilities(&device.adapter).formats;
         configuration.format = egui_wgpu::preferred_framebuffer_format(&formats).map_err(|why| failed(&why))?;
-        Ok(Self { device, surface, configuration })
+        Ok(Self { device, surface, configuration, attempts: 0 })
+    }
+
+    /// Whether the device has been lost, and another is worth asking for. WebGL's context cannot be replaced, and a
+    /// browser stops giving devices to a page that keeps losing them.
+    pub(super) fn may_recover(&self) -> bool {
+        const MOST_ATTEMPTS: u32 = 20;
+        self.device.check().is_err()
+            && self.device.adapter.get_info().backend != wgpu::Backend::Gl
+            && self.device.recent_failures + self.attempts < MOST_ATTEMPTS
+    }
+
+    /// Moves to the replacement of a device that has been lost.
+    pub(super) fn replace_lost_device(&mut self) -> Result<()> {
+        if self.may_recover() {
+            self.attempts += 1;
+            (self.device, self.attempts) = (self.device.working()?, 0);
+            // No picture has this size, so the canvas is configured for the new device before the next.
+            self.configuration.width = 0;
+        }
+        self.device.check()
     }
 
     pub(super) fn compositor(&self) -> Compositor {
         Compositor::new(&self.device, self.configuration.format)
+    }
+
+    /// Returns whether the compositor was on an earlier device.
+    pub(super) fn adopt(&self, compositor: &mut Compositor) -> bool {
+        compositor.move_to(&self.device, self.configuration.format)
     }
 
     /// The worker then takes the picture off the canvas.

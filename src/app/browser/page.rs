@@ -48,6 +48,10 @@ impl ScreenContents for Explorer {
         Explorer::prepare(self, context, compositor)
     }
 
+    fn follow_new_device(&mut self) {
+        Explorer::follow_new_device(self);
+    }
+
     fn release_cells(&mut self) {
         Explorer::release_cells(self);
     }

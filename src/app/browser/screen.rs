@@ -18,6 +18,8 @@ pub(super) trait ScreenContents {
     fn tend(&mut self, is_hidden: bool);
     fn show(&mut self, ui: &mut Ui);
     fn prepare(&mut self, context: &Context, compositor: &mut Compositor) -> Result<ShownHalves>;
+    /// Called once a lost device has been replaced.
+    fn follow_new_device(&mut self);
     /// In place of `prepare`, for a frame without a picture.
     fn release_cells(&mut self);
     /// Adds what the page shows outside the canvas.
@@ -89,6 +91,10 @@ impl Screen {
 
         let mut made = self.context.run_ui(raw, |ui| contents.show(ui));
         let compositor = self.compositor.get_or_insert_with(|| graphics.compositor());
+        if graphics.adopt(compositor) {
+            contents.follow_new_device();
+            self.context.request_repaint();
+        }
         compositor.update_textures(&mut made.textures_delta);
         if input.wants_picture {
             let halves = contents.prepare(&self.context, compositor)?;

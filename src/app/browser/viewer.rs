@@ -283,8 +283,12 @@ impl ScreenContents for Viewer {
         tabs.is_hidden = is_hidden;
         tabs.keep_in_step();
         for event in tabs.current().playback.take_events() {
-            if let PlaybackEvent::Stopped(error) | PlaybackEvent::Refused(error) = event {
-                self.notice = Some(wording::of_error(&error));
+            match event {
+                PlaybackEvent::Stopped(error) | PlaybackEvent::Refused(error) => {
+                    self.notice = Some(wording::of_error(&error));
+                }
+                PlaybackEvent::Resumed(news) => self.notice = Some(wording::capitalised(&news)),
+                _ => {}
             }
         }
     }
@@ -321,6 +325,10 @@ impl ScreenContents for Viewer {
     fn prepare(&mut self, context: &Context, compositor: &mut Compositor) -> Result<ShownHalves> {
         let Some((tabs, _)) = &self.shown else { return Ok([false; 2]) };
         self.pictures.prepare(context, compositor, tabs, &self.environment)
+    }
+
+    fn follow_new_device(&mut self) {
+        self.shown.iter_mut().for_each(|(tabs, _)| tabs.current().playback.send(Command::CheckDevice));
     }
 
     fn release_cells(&mut self) {

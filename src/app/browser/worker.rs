@@ -32,6 +32,9 @@ extern "C" {
     fn post_crash(message: &str);
 }
 
+/// After a frame that met a lost device.
+const RETRY_MILLISECONDS: f64 = 250.0;
+
 thread_local! {
     /// The worker makes one call at a time, even while one is suspended.
     static WORKER: RefCell<Option<Worker>> = const { RefCell::new(None) };
@@ -144,13 +147,17 @@ impl Worker {
         };
         has_asked.store(false, Ordering::Relaxed);
         let graphics = self.graphics.as_mut().map_err(|error| error.clone());
-        let graphics = graphics.and_then(|graphics| graphics.device.check().map(|()| graphics));
+        let graphics = graphics.and_then(|graphics| graphics.replace_lost_device().map(|()| graphics));
         contents.tend(input.is_none() || graphics.is_err());
         let drawn = graphics.and_then(|graphics| input.map(|input| screen.draw(contents, input, graphics)).transpose());
-        let mut output = drawn.map_or_else(
-            |error| FrameOutput { failure: Some(error.cause().into()), ..FrameOutput::default() },
-            Option::unwrap_or_default,
-        );
+        let mut output = match (drawn, &self.graphics) {
+            (Ok(output), _) => output.unwrap_or_default(),
+            // The next frame tries to replace the device.
+            (Err(_), Ok(graphics)) if graphics.may_recover() => {
+                FrameOutput { is_in_sight: true, delay: Some(RETRY_MILLISECONDS), ..FrameOutput::default() }
+            }
+            (Err(error), _) => FrameOutput { failure: Some(error.cause().into()), ..FrameOutput::default() },
+        };
         contents.describe(&mut output);
         let has_picture = output.has_picture;
         PageMessage::Frame { screen: id, output }.post();

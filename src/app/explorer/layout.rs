@@ -129,7 +129,12 @@ impl Explorer {
             if let Some(generation) = playback::show(ui, controls, status) {
                 workspace.playback.send(Command::Seek(SeekTarget::Scrub(generation)));
             }
-            StatusBar { status, canvas: &workspace.canvas, device: environment.setup.gpu.device.as_deref() }.show(ui);
+            StatusBar {
+                status,
+                canvas: &workspace.canvas,
+                device: environment.setup.gpu.device.as_ref().map(|device| &**device.latest()),
+            }
+            .show(ui);
         });
         let strip = Panel::left("tools").frame(frame.inner_margin(egui::Margin::symmetric(5, 4)));
         let mut source = recent.map(WorldSource::File);

@@ -30,6 +30,7 @@ use super::{text, theme};
 use crate::document::{Command, Status};
 use crate::engine::Setup;
 use crate::error::Result;
+use crate::gpu::Device;
 use crate::numbers::abridged;
 use crate::platform::folders::UserFolders;
 
@@ -252,6 +253,16 @@ impl Explorer {
     /// See [`Pictures::prepare`].
     pub(super) fn prepare(&mut self, context: &Context, compositor: &mut Compositor) -> Result<ShownHalves> {
         self.pictures.prepare(context, compositor, &self.tabs, &self.environment)
+    }
+
+    /// To be called once a lost graphics device has been replaced. A world that was on it says so by itself.
+    pub(super) fn follow_new_device(&mut self) {
+        if let Some(device) = self.environment.setup.gpu.device.as_ref().map(Device::latest) {
+            self.environment
+                .notices
+                .tell(format_args!("The graphics device was lost. Drawing now uses {}", device.name()));
+        }
+        self.tabs.all_mut().iter().for_each(|workspace| workspace.playback.send(Command::CheckDevice));
     }
 
     fn has_dialog(&self) -> bool {

@@ -17,6 +17,7 @@ use crate::app::startup::Startup;
 use crate::app::{input, theme};
 use crate::engine::Setup;
 use crate::error::{Error, ErrorKind, Result};
+use crate::platform::Instant;
 use crate::platform::folders::UserFolders;
 
 /// Sent to the event loop from other threads.
@@ -46,6 +47,8 @@ pub(super) struct OpenWindow {
     pub(super) input: egui_winit::State,
     pub(super) window: Arc<Window>,
     title: String,
+    /// When the graphics device was lost, unless a frame has been drawn since.
+    lost_at: Option<Instant>,
 }
 
 impl OpenWindow {
@@ -77,7 +80,7 @@ impl OpenWindow {
         window.set_visible(true);
         #[cfg(windows)]
         crate::platform::console::close_if_unshared();
-        Ok(Self { explorer, surface, input, window, title: String::new() })
+        Ok(Self { explorer, surface, input, window, title: String::new(), lost_at: None })
     }
 
     pub(super) fn serve_screen_reader(&mut self, event: accesskit_winit::WindowEvent) {
@@ -96,6 +99,22 @@ impl OpenWindow {
 
     /// Returns how long it is until the next redraw is needed, if no event comes first.
     pub(super) fn redraw(&mut self) -> Result<Duration> {
+        /// A driver that is being reset or updated is back within this time.
+        const LONGEST_ABSENCE: Duration = Duration::from_secs(30);
+        const RETRY: Duration = Duration::from_millis(250);
+        let outcome = self.draw();
+        if outcome.is_ok() || self.surface.device.check().is_ok() {
+            self.lost_at = None;
+            return outcome;
+        }
+        self.tend();
+        if self.lost_at.get_or_insert_with(Instant::now).elapsed() < LONGEST_ABSENCE { Ok(RETRY) } else { outcome }
+    }
+
+    fn draw(&mut self) -> Result<Duration> {
+        if self.surface.replace_lost_device(&self.window)? {
+            self.explorer.follow_new_device();
+        }
         let context = self.input.egui_ctx().clone();
         let mut raw = self.input.take_egui_input(&self.window);
         self.input.egui_input_mut().events = input::hold_back(&mut raw.events, self.explorer.is_moving_focus());

@@ -16,7 +16,6 @@ pub(super) struct Surface {
     pub(super) device: Arc<Device>,
     /// Absent from when it is lost until the next frame. Some systems refuse a new one while the old one exists.
     raw: Option<wgpu::Surface<'static>>,
-    instance: wgpu::Instance,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
     was_suboptimal: bool,
@@ -28,25 +27,27 @@ impl Surface {
         // Without any driver there is no surface either, and the missing driver is the thing to say.
         let raw = instance.create_surface(window.clone());
         adapters.retain(|adapter| raw.as_ref().is_ok_and(|raw| adapter.is_surface_supported(raw)));
-        let device = Device::open(adapter::select(adapters, adapter_name)?)?;
+        let device = Device::open(&instance, adapter::select(adapters, adapter_name)?)?;
         device.presents.store(true, Ordering::Relaxed);
         let raw = raw.map_err(cannot_draw)?;
-        let mut configuration = raw
-            .get_default_config(&device.adapter, 1, 1)
-            .ok_or_else(|| cannot_draw("the adapter does not support it"))?;
-        configuration.format = egui_wgpu::preferred_framebuffer_format(&raw.get_capabilities(&device.adapter).formats)
-            .map_err(cannot_draw)?;
-        configuration.present_mode = wgpu::PresentMode::Fifo;
+        let configuration = configuration_for(&raw, &device)?;
         let compositor = Compositor::new(&device, configuration.format);
-        Ok(Self {
-            compositor,
-            device,
-            raw: Some(raw),
-            instance,
-            configuration,
-            is_configured: false,
-            was_suboptimal: false,
-        })
+        Ok(Self { compositor, device, raw: Some(raw), configuration, is_configured: false, was_suboptimal: false })
+    }
+
+    /// Moves to the replacement of a device that has been lost, and returns whether it had to.
+    pub(super) fn replace_lost_device(&mut self, window: &Arc<Window>) -> Result<bool> {
+        if self.device.check().is_ok() {
+            return Ok(false);
+        }
+        // A swapchain belongs to its device.
+        self.device.guarded(|| self.raw = None).unwrap_or_default();
+        let device = self.device.working()?;
+        let raw = device.instance.create_surface(window.clone()).map_err(cannot_draw)?;
+        self.configuration = configuration_for(&raw, &device)?;
+        self.compositor.move_to(&device, self.configuration.format);
+        (self.device, self.raw, self.is_configured) = (device, Some(raw), false);
+        Ok(true)
     }
 
     /// Returns false if the window could not take a picture just now.
@@ -69,7 +70,7 @@ impl Surface {
     fn acquire(&mut self, window: &Arc<Window>) -> Result<Option<wgpu::SurfaceTexture>> {
         let raw = match &mut self.raw {
             Some(raw) => raw,
-            lost => lost.insert(self.instance.create_surface(window.clone()).map_err(cannot_draw)?),
+            lost => lost.insert(self.device.instance.create_surface(window.clone()).map_err(cannot_draw)?),
         };
         let longest = self.device.raw.limits().max_texture_dimension_2d;
         let [width, height] = <[u32; 2]>::from(window.inner_size()).map(|side| side.clamp(1, longest));
@@ -101,6 +102,15 @@ impl Surface {
             }
         })
     }
+}
+
+fn configuration_for(surface: &wgpu::Surface, device: &Device) -> Result<wgpu::SurfaceConfiguration> {
+    let default = surface
+        .get_default_config(&device.adapter, 1, 1)
+        .ok_or_else(|| cannot_draw("the adapter does not support it"))?;
+    let format = egui_wgpu::preferred_framebuffer_format(&surface.get_capabilities(&device.adapter).formats)
+        .map_err(cannot_draw)?;
+    Ok(wgpu::SurfaceConfiguration { format, present_mode: wgpu::PresentMode::Fifo, ..default })
 }
 
 fn cannot_draw(why: impl std::fmt::Display) -> Error {

@@ -63,6 +63,10 @@ impl Launcher {
             overdue_at: None,
         };
         self.0.run_app(&mut app).map_err(window_failed)?;
+        #[cfg(windows)]
+        if let Err(error) = &app.outcome {
+            crate::platform::console::tell_if_closed(&crate::app::wording::of_error(error));
+        }
         app.outcome
     }
 }

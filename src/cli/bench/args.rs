@@ -54,7 +54,12 @@ pub(in crate::cli) struct BenchArgs {
     /// Timings of each engine, taken in turn; the median counts
     #[arg(long, default_value = "3", value_parser = clap::value_parser!(u32).range(1..=1000))]
     pub(super) rounds: u32,
-    /// Check and time every GPU kernel, and remember the fastest for this adapter
+    /// Print one Markdown page about this machine, to send to the authors: its GPU's cells and speed, and its threads
+    #[arg(long, conflicts_with_all = [
+        "json", "only", "rule", "obstacles", "seconds", "rounds", "tune", "drawing", "editing", "print_kernel"
+    ])]
+    pub(super) report: bool,
+    /// Check and time the GPU kernels that suit the tori, and remember the fastest for this adapter
     #[arg(long, conflicts_with = "only")]
     pub(super) tune: bool,
     /// Time drawing in place of stepping: these pattern files at every zoom, or else the tori
@@ -63,7 +68,7 @@ pub(in crate::cli) struct BenchArgs {
     /// Time strokes of the brush in place of stepping: on the tori, and far out on the plane
     #[arg(long, conflicts_with_all = ["tune", "only", "json", "drawing", "print_kernel"])]
     pub(super) editing: bool,
-    /// Print the WGSL of a GPU kernel, such as binary-4 or ternary-16, and do nothing else
+    /// Print the WGSL of a GPU kernel, such as binary-4 or ternary-8x2, and do nothing else
     #[arg(long, value_name = "KERNEL", num_args = 0..=1, default_missing_value = "default", conflicts_with_all = ["tune", "only", "json"], value_parser = values::kernel)]
     pub(super) print_kernel: Option<String>,
     #[command(flatten)]

@@ -46,11 +46,11 @@ fn generations_for(runner: &mut dyn TimedRunner, seconds: f64) -> Result<u64> {
     }
 }
 
-pub(super) fn time_in_turn(args: &BenchArgs, mut runners: TimedRunners) -> Result<EngineTimings> {
-    let lengths = runners.iter_mut().map(|(_, runner)| generations_for(&mut **runner, args.seconds.as_secs_f64()));
+pub(super) fn time_in_turn(length: Duration, rounds: u32, mut runners: TimedRunners) -> Result<EngineTimings> {
+    let lengths = runners.iter_mut().map(|(_, runner)| generations_for(&mut **runner, length.as_secs_f64()));
     let lengths = lengths.collect::<Result<Vec<_>>>()?;
     let mut timings: Vec<_> = runners.iter().map(|(name, _)| (name.clone(), Vec::new())).collect();
-    for _ in 0..args.rounds {
+    for _ in 0..rounds {
         for (((_, runner), &generations), (_, samples)) in runners.iter_mut().zip(&lengths).zip(&mut timings) {
             samples.push(runner.time(generations)?);
         }

@@ -1,6 +1,6 @@
 //! One world for each kind of kernel that the dense engines have.
 
-use super::args::{BenchArgs, SEED};
+use super::args::SEED;
 use super::results::{BenchResult, EngineTimings};
 use crate::analysis::Measure;
 use crate::cells::Grid;
@@ -13,11 +13,21 @@ pub(super) struct FamilySample {
     is_glued: bool,
     /// Whether `cpu` passes over the cells beside which nothing has changed, even without skipping.
     looks_up_changes: bool,
+    /// Whether `cpu` is so slow under it that a timing needs a smaller grid.
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
+    pub(super) is_slow: bool,
 }
 
 const fn on_torus(family: &'static str, rule: &'static str) -> FamilySample {
-    FamilySample { family, rule, is_glued: false, looks_up_changes: false }
+    FamilySample { family, rule, is_glued: false, looks_up_changes: false, is_slow: false }
 }
+
+const fn slow(sample: FamilySample) -> FamilySample {
+    FamilySample { is_slow: true, ..sample }
+}
+
+#[cfg(feature = "gpu")]
+pub(super) const LIFE: FamilySample = on_torus("Life", "B3/S23");
 
 pub(super) const SAMPLES: [FamilySample; 12] = [
     on_torus("B/S", "B36/S23"),
@@ -26,27 +36,36 @@ pub(super) const SAMPLES: [FamilySample; 12] = [
     on_torus("B0", "B013/S2"),
     on_torus("Generations", "345/2/4"),
     on_torus("History", "LifeHistory"),
-    on_torus("Super", "LifeSuper"),
-    on_torus("Investigator", "LifeInvestigator"),
-    on_torus("Larger than Life", "Bugs"),
+    slow(on_torus("Super", "LifeSuper")),
+    slow(on_torus("Investigator", "LifeInvestigator")),
+    slow(on_torus("Larger than Life", "Bugs")),
     on_torus("small table", "WireWorld"),
-    FamilySample { looks_up_changes: true, ..on_torus("large table", "JvN29") },
+    FamilySample { looks_up_changes: true, ..slow(on_torus("large table", "JvN29")) },
     FamilySample { is_glued: true, ..on_torus("Klein bottle", "B3/S23") },
 ];
 
 impl FamilySample {
-    pub(super) fn world(&self, args: &BenchArgs, grid: Grid) -> Result<World> {
+    #[cfg(feature = "gpu")]
+    pub(super) fn name(&self) -> String {
+        format!("{}, {}", self.family, self.rule)
+    }
+
+    pub(super) fn soup(&self, grid: Grid, obstacles: f64) -> Result<World> {
         let topology = if self.is_glued {
             format!("K{}*,{}", grid.width(), grid.height()).parse()?
         } else {
             Topology::Torus(grid)
         };
         let world = World::new(self.rule.parse()?, topology).with_soup(grid, 0.5, SEED)?;
-        world.with_random_obstacles(grid, args.obstacles, SEED)
+        world.with_random_obstacles(grid, obstacles, SEED)
+    }
+
+    pub(super) fn measure(&self, grid: Grid) -> Measure {
+        if self.looks_up_changes { Measure::Generations } else { Measure::CellUpdates(grid.cells()) }
     }
 
     pub(super) fn result(&self, grid: Grid, timings: EngineTimings) -> BenchResult {
-        let measure = if self.looks_up_changes { Measure::Generations } else { Measure::CellUpdates(grid.cells()) };
+        let measure = self.measure(grid);
         BenchResult { work: "families", title: format!("{}, {grid} {} soup", self.family, self.rule), measure, timings }
     }
 }

@@ -13,7 +13,7 @@ use crate::analysis::{TimedRun, Timing};
 use crate::cells::{Grid, Layer, Planes};
 use crate::cli::output::{Stdout, tell, warn};
 use crate::cli::{values, wording};
-use crate::engine::gpu::{Baseline, KernelCache, KernelSpec, KernelVariant};
+use crate::engine::gpu::{Baseline, KernelSpec, KernelVariant};
 use crate::engine::{Setup, Simulation, Version};
 use crate::engine_kind::EngineKind;
 use crate::gpu::Device;
@@ -24,7 +24,7 @@ use crate::view::{Camera, Tiling};
 use crate::world::{Topology, World};
 
 /// More than any engine makes in one pass, and not a multiple of that.
-const CHECKED_GENERATIONS: u64 = 37;
+pub(super) const CHECKED_GENERATIONS: u64 = 37;
 /// On a software adapter the baseline is too slow to check more.
 const BASELINE_GENERATIONS: u64 = 2;
 /// On a larger grid the baseline takes too much memory.
@@ -49,8 +49,8 @@ pub(super) fn print_kernel(args: &BenchArgs, name: &str) -> Result<()> {
         let sources = spec.range_sources().with_context(|| format!("{name} needs a Larger than Life --rule"))?;
         return Ok(write!(Stdout, "{}", sources[nth])?);
     }
-    let variant = if name == "default" { spec.fitted(KernelVariant::default_for(grid)) } else { name.parse()? };
-    Ok(write!(Stdout, "{}", spec.source(variant, false, false))?)
+    let variant = if name == "default" { spec.hardware_default() } else { name.parse()? };
+    Ok(write!(Stdout, "{}", spec.source(variant))?)
 }
 
 /// Opens the device if the work needs one. Unless one was asked for, the benchmark goes on without.
@@ -65,7 +65,7 @@ pub(super) fn with_device(args: &BenchArgs, mut setup: Setup) -> Result<Setup> {
     Ok(setup)
 }
 
-fn cells_after(run: &mut TimedRun, generations: u64) -> crate::Result<Planes<Layer>> {
+pub(super) fn cells_after(run: &mut TimedRun, generations: u64) -> crate::Result<Planes<Layer>> {
     run.simulation.advance(generations)?;
     Ok(run.simulation.world()?.cells().clone())
 }
@@ -100,10 +100,10 @@ pub(super) fn beside_cpu(
     Ok(runners)
 }
 
-/// Checks every kernel on worlds with each kind of edge, with obstacles, and long enough for tiles to sleep.
-pub(super) fn check_kernels(args: &BenchArgs, setup: &Setup) -> crate::Result<()> {
+/// Checks kernels on worlds with each kind of edge, with obstacles, and long enough for tiles to sleep.
+fn check_kernels(args: &BenchArgs, variants: &[KernelVariant], setup: &Setup) -> crate::Result<()> {
     const GENERATIONS: u64 = 1013;
-    let (even, ragged, device) = (Grid::new(1024, 300)?, Grid::new(1011, 300)?, setup.gpu.device()?);
+    let (even, ragged) = (Grid::new(1024, 300)?, Grid::new(1011, 300)?);
     for (topology, grid, obstacles) in [
         (Topology::Torus(even), even, 0.0),
         (Topology::Torus(ragged), ragged, 0.01),
@@ -113,10 +113,8 @@ pub(super) fn check_kernels(args: &BenchArgs, setup: &Setup) -> crate::Result<()
             .with_soup(grid, 0.12, SEED)?
             .with_random_obstacles(grid, obstacles, SEED)?;
         let mut cpu = TimedRun::new(&world, &Setup { engine: EngineKind::Cpu, skips: false, ..setup.clone() })?;
-        let (expected, spec) = (cells_after(&mut cpu, GENERATIONS)?, KernelSpec::of(&world, grid));
-        for variant in
-            KernelVariant::all().filter(|&variant| spec.allows(variant) && spec.compiles(&device, variant).is_ok())
-        {
+        let expected = cells_after(&mut cpu, GENERATIONS)?;
+        for &variant in variants {
             let mut gpu = TimedRun::new(
                 &world,
                 &Setup { engine: EngineKind::Gpu, kernel: Some(variant), skips: true, ..setup.clone() },
@@ -131,7 +129,7 @@ pub(super) fn check_kernels(args: &BenchArgs, setup: &Setup) -> crate::Result<()
     Ok(())
 }
 
-/// Checks and times every kernel, and remembers the fastest.
+/// Checks and times the kernels that suit a world, and remembers the fastest.
 pub(super) fn tune(
     args: &BenchArgs,
     grid: Grid,
@@ -143,21 +141,25 @@ pub(super) fn tune(
         (TimedRun::new(&world, &Setup { engine: EngineKind::Cpu, ..setup.clone() })?, KernelSpec::of(&world, grid));
     let expected = cells_after(&mut cpu, CHECKED_GENERATIONS)?;
     let mut runners: TimedRunners = vec![("cpu".into(), Box::new(cpu))];
-    for variant in KernelVariant::all().filter(|&variant| spec.allows(variant)) {
-        if let Err(error) = spec.compiles(&device, variant) {
-            warn(format_args!("{variant} is left out: {}", error.cause()));
-            continue;
-        }
+    let mut variants = Vec::new();
+    for variant in spec.candidates(spec.default_on(&device)) {
         let mut gpu =
             TimedRun::new(&world, &Setup { engine: EngineKind::Gpu, kernel: Some(variant), ..setup.clone() })?;
-        require_identical(&variant.to_string(), &cells_after(&mut gpu, CHECKED_GENERATIONS)?, &expected)?;
-        runners.push((variant.to_string(), Box::new(gpu)));
+        match cells_after(&mut gpu, CHECKED_GENERATIONS) {
+            Err(error) if device.check().is_ok() => warn(format_args!("{variant} is left out: {}", error.cause())),
+            cells => {
+                require_identical(&variant.to_string(), &cells?, &expected)?;
+                runners.push((variant.to_string(), Box::new(gpu)));
+                variants.push(variant);
+            }
+        }
     }
-    let result = dense::torus_result(args, grid, dense::time_in_turn(args, runners)?);
+    check_kernels(args, &variants, setup)?;
+    let result = dense::torus_result(args, grid, dense::time_in_turn(args.seconds, args.rounds, runners)?);
     let fastest = result.medians().skip(1).max_by(|a, b| a.1.rate.total_cmp(&b.1.rate));
     let best: KernelVariant = fastest.context("the adapter can compile no kernel")?.0.parse()?;
     report(result)?;
-    match KernelCache::new(&device, &spec).store(best, &[]) {
+    match spec.remember_fastest(&device, best) {
         true => tell(format_args!("{best} is the fastest, and will be used for such worlds")),
         false => warn(format_args!("{best} is the fastest, but the cache folder cannot be written")),
     }

@@ -9,6 +9,7 @@ mod editing;
 mod families;
 #[cfg(feature = "gpu")]
 mod gpu;
+mod report;
 mod results;
 mod sparse;
 
@@ -37,6 +38,9 @@ pub(super) fn bench(args: &BenchArgs) -> Result<()> {
     }
     let setup = args.resources.setup(EngineKind::Auto);
     let setup = Setup { budget: setup.budget.without_ledger(), ..setup };
+    if args.report {
+        return report::report(args, &setup);
+    }
     #[cfg(feature = "gpu")]
     if let Some(name) = &args.print_kernel {
         return gpu::print_kernel(args, name);
@@ -91,7 +95,6 @@ fn compare(args: &BenchArgs, setup: &Setup, mut report: impl FnMut(BenchResult) 
     let all_cells = &Setup { skips: false, ..setup.clone() };
     #[cfg(feature = "gpu")]
     if args.tune {
-        gpu::check_kernels(args, setup)?;
         for grid in args.grids(&[if has_hardware { 16_384 } else { 4096 }])? {
             gpu::tune(args, grid, all_cells, &mut report)?;
         }
@@ -109,7 +112,7 @@ fn compare(args: &BenchArgs, setup: &Setup, mut report: impl FnMut(BenchResult) 
     if args.includes(Work::Families) {
         for grid in args.long_work_grids(if has_hardware { 8192 } else { 1024 })? {
             for sample in families::SAMPLES {
-                match sample.world(args, grid).and_then(|world| compare_dense(args, &world, all_cells)) {
+                match sample.soup(grid, args.obstacles).and_then(|world| compare_dense(args, &world, all_cells)) {
                     Err(error)
                         if matches!(
                             error.kind(),
@@ -146,7 +149,7 @@ fn compare_dense(args: &BenchArgs, world: &World, setup: &Setup) -> crate::Resul
     let cpu = TimedRun::new(world, &Setup { engine: EngineKind::Cpu, ..setup.clone() })?;
     #[cfg(feature = "gpu")]
     if let Some(device) = &setup.gpu.device {
-        return dense::time_in_turn(args, gpu::beside_cpu(cpu, world, device, setup)?);
+        return dense::time_in_turn(args.seconds, args.rounds, gpu::beside_cpu(cpu, world, device, setup)?);
     }
-    dense::time_in_turn(args, vec![("cpu".into(), Box::new(cpu))])
+    dense::time_in_turn(args.seconds, args.rounds, vec![("cpu".into(), Box::new(cpu))])
 }

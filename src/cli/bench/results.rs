@@ -23,12 +23,18 @@ pub(super) fn median(samples: &[f64]) -> f64 {
     sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2])
 }
 
+pub(super) fn median_rate(samples: &[Timing]) -> f64 {
+    median(&samples.iter().map(|timing| timing.rate).collect::<Vec<_>>())
+}
+
 impl BenchResult {
     pub(super) fn medians(&self) -> impl Iterator<Item = (&str, Timing)> {
         self.timings.iter().map(|(name, samples)| {
-            let rates: Vec<f64> = samples.iter().map(|timing| timing.rate).collect();
             let busy_shares: Option<Vec<f64>> = samples.iter().map(|timing| timing.busy_share).collect();
-            (name.as_str(), Timing { rate: median(&rates), busy_share: busy_shares.map(|shares| median(&shares)) })
+            (
+                name.as_str(),
+                Timing { rate: median_rate(samples), busy_share: busy_shares.map(|shares| median(&shares)) },
+            )
         })
     }
 
@@ -55,13 +61,14 @@ impl BenchResult {
     pub(super) fn table(&self) -> String {
         const BAR: f64 = 30.0;
         let comparison = self.comparison();
-        let mut lines = vec![comparison.title.clone(), format!("  {:<10} {:>14}", "", self.measure.unit())];
+        let width = self.timings.iter().map(|(name, _)| name.len()).fold(10, usize::max);
+        let mut lines = vec![comparison.title.clone(), format!("  {:<width$} {:>14}", "", self.measure.unit())];
         for (name, timing) in self.medians() {
             let bar = "█".repeat((BAR * comparison.share_of_fastest(&timing)).round() as usize);
             let (figure, verdict, bar) =
                 (comparison.figure(&timing), comparison.verdict(&timing), if bar.is_empty() { "▏" } else { &bar });
             lines.push(
-                format!("  {name:<10} {figure:>14} {verdict:>15}  {bar} {}", Comparison::remark(&timing))
+                format!("  {name:<width$} {figure:>14} {verdict:>15}  {bar} {}", Comparison::remark(&timing))
                     .trim_end()
                     .into(),
             );

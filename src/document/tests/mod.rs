@@ -1,4 +1,6 @@
 mod activity;
+#[cfg(feature = "gpu")]
+mod device;
 mod editing;
 mod memory;
 

@@ -1,4 +1,5 @@
 //! The automatic choice between Hashlife and an engine that steps directly: `tiles`, or on a grid `cpu` or `gpu`.
+//! `dense.rs` chooses between those two.
 //!
 //! Which suits a pattern cannot be told by looking, and changes as it runs. So one of them leads and holds the world,
 //! and now and then the other gets a copy and an equal share of the time. If that challenger gets ahead, they swap;
@@ -8,6 +9,8 @@
 //! While `tiles` has too little work for a second thread, trials cost nothing. Then Hashlife runs beside it all the
 //! time, and a short run takes only as long as the quicker of the two.
 
+#[cfg(feature = "gpu")]
+mod dense;
 mod footprint;
 mod rivals;
 mod start;
@@ -19,7 +22,9 @@ use std::sync::atomic::AtomicBool;
 
 use num_bigint::BigUint;
 
-pub(super) use self::rivals::{AutoEngine, EngineStarter};
+#[cfg(feature = "gpu")]
+pub(super) use self::dense::{DenseAuto, SampleStarter};
+pub(super) use self::rivals::AutoEngine;
 use super::changes::Changes;
 use super::drawable::Drawable;
 use super::interface::{Engine, LatestCensus};
@@ -29,6 +34,8 @@ use crate::cells::tree::Quadtree;
 use crate::cells::{Grid, Layer, Planes};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
+#[cfg(feature = "gpu")]
+use crate::gpu::Device;
 use crate::world::Census;
 
 impl Engine for AutoEngine {
@@ -108,7 +115,12 @@ impl Engine for AutoEngine {
         self.leader.is_periodic()
     }
 
-    fn adapter(&self) -> Option<String> {
-        self.leader.adapter()
+    fn is_parked(&self) -> bool {
+        self.leader.is_parked()
+    }
+
+    #[cfg(feature = "gpu")]
+    fn device(&self) -> Option<Arc<Device>> {
+        self.leader.device()
     }
 }

@@ -5,11 +5,10 @@ use std::time::Duration;
 use num_bigint::BigInt;
 
 use super::turn::Throughput;
-use crate::cells::{Grid, Layer, Planes};
-use crate::engine::interface::Engine;
+use crate::cells::Grid;
+use crate::engine::interface::{Engine, EngineStarter};
 use crate::engine::options::Setup;
 use crate::engine_kind::EngineKind;
-use crate::error::Result;
 
 /// Tiles reach full speed at once. Hashlife speeds up as it learns, so each of its trials is longer than the last.
 pub(super) const SHORTEST_TRIAL: Duration = Duration::from_millis(1);
@@ -25,10 +24,6 @@ pub(super) struct Trial {
     pub(super) leader: Throughput,
     pub(super) challenger: Throughput,
 }
-
-/// Makes an engine for some cells.
-pub(in crate::engine) type EngineStarter =
-    Box<dyn Fn(EngineKind, &Planes<Layer>, &Setup) -> Result<Box<dyn Engine>> + Send + Sync>;
 
 pub(in crate::engine) struct AutoEngine {
     pub(super) leader: Box<dyn Engine>,

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::footprint::Footprint;
-use super::rivals::{AutoEngine, EngineStarter, SECONDS_PER_CELL, SHORTEST_TRIAL, with_third_of_memory};
+use super::rivals::{AutoEngine, SECONDS_PER_CELL, SHORTEST_TRIAL, with_third_of_memory};
 use super::turn::Throughput;
 use crate::cells::tree::Quadtree;
 use crate::cells::{Grid, Layer, Planes};
-use crate::engine::interface::Engine;
+use crate::engine::interface::{Engine, EngineStarter};
 use crate::engine::options::Setup;
 use crate::engine_kind::EngineKind;
 use crate::error::Result;

@@ -30,7 +30,7 @@ impl Baseline {
         let size = wgpu::Extent3d { width: grid.width, height: grid.height, depth_or_array_layers: 1 };
         let descriptor = texture_descriptor(size, wgpu::TextureFormat::R32Uint, usage);
         let textures = device.allocate(|raw| [raw.create_texture(&descriptor), raw.create_texture(&descriptor)])?;
-        let pipeline = device.pipeline(include_str!("../../../shaders/baseline.wgsl").into())?;
+        let pipeline = device.pipeline(include_str!("../../../shaders/baseline.wgsl").to_owned())?;
         let baseline = Self { device: device.clone(), grid, pipeline, textures };
         let bitmap = cells.to_bitmap(grid, Budget::UNLIMITED)?;
         for y in 0..grid.height {

@@ -10,7 +10,7 @@ use crate::cells::geometry::Point;
 use crate::cells::{Grid, Rect};
 use crate::engine::interface::LatestCensus;
 use crate::error::Result;
-use crate::gpu::bands::{Bands, OWN_BUFFER, SOURCE};
+use crate::gpu::bands::{BandShape, Bands, OWN_BUFFER, SOURCE};
 use crate::gpu::{Device, DevicePlane, PlaneLayout, Submission};
 use crate::world::Census;
 
@@ -71,8 +71,7 @@ pub(super) struct Counter {
 
 impl Counter {
     pub(super) fn new(device: &Arc<Device>, layout: &PlaneLayout, obstacles: Option<&DevicePlane>) -> Result<Self> {
-        let rows = Bands::filling_rows(device, layout, 1).max(16);
-        let bands = Bands::new(device, layout, EngineShader::Census.source(), rows)?;
+        let bands = Bands::new(device, layout, EngineShader::Census.source(), BandShape::filling(layout, 16))?;
         let mut counter = Self {
             bands,
             known: Census::default(),

@@ -11,7 +11,7 @@ use crate::cells::piece::{self, Piece};
 use crate::cells::tree::Quadtree;
 use crate::error::{Error, Result};
 use crate::gpu::bands::{LANES, LAYOUT, OWN_BUFFER};
-use crate::gpu::{DevicePlane, PIECE_ALIGNMENT, Submission, Transfer};
+use crate::gpu::{DevicePlane, PIECE_ALIGNMENT, Submission, Transfer, Workgroups};
 use crate::memory::Budget;
 
 /// So many pieces take about 16 MB of staging memory. A larger edit waits for the device between them.
@@ -105,11 +105,11 @@ pub(super) fn toggle(
                     (STAMPS, &stamps.stamps),
                     (CONTROL, &control),
                 ];
-                let bindings =
-                    device.bind_counted(&pipeline, buffers.map(|(at, buffer)| (at, buffer.as_entire_binding())));
+                let workgroups = Workgroups::Known([count.div_ceil(LANES), 1, 1]);
+                let dispatch = device.bind_counted(&pipeline, workgroups, 0, &[], &buffers);
                 transfer.copy_out(&mut recording.encoder, plane, &texels);
                 let mut pass = recording.compute_pass();
-                recording.dispatch(&mut pass, &pipeline, &bindings, count.div_ceil(LANES));
+                recording.dispatch(&mut pass, &dispatch);
                 drop(pass);
                 transfer.copy_in(&mut recording.encoder, &texels, plane);
             }

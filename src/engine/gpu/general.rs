@@ -1,7 +1,9 @@
-//! The sources of the general kernel, which makes one generation a pass under any rule and on any grid.
+//! The sources of the general kernel, which makes one generation a pass under any rule and on any grid. It steps the
+//! rules that are not logic, and the strips along seams.
 
 use std::ops::Range;
 
+use super::sources::{read_source, state_source, store_source};
 use crate::circuit::wgsl::{next_cells_body, walked_tree};
 use crate::gpu::bands::{BAND_SOURCE, for_each_plane};
 use crate::rule::DecisionTree;
@@ -25,13 +27,12 @@ pub(super) fn cells_source(Spec { rule, topology }: Spec) -> String {
     let names: String =
         (0..).zip(EDGES).map(|(number, name): (u32, _)| format!("const {name} = {number};\n")).collect();
     format!(
-        "{names}const EDGES = {edges};\nconst AXIS = {axis};\nconst SHIFT = {shift}u;\nconst PLANES = {};\n{}",
-        rule.planes(),
+        "{names}const EDGES = {edges};\nconst AXIS = {axis};\nconst SHIFT = {shift}u;\n{}",
         for_each_plane(include_str!("../../../shaders/cells.wgsl"), rule.planes())
     )
 }
 
-/// `answers` declares `answer_at`, for a long-range rule.
+/// The kernel on whole planes. `answers` declares `answer_at`, for a long-range rule.
 pub(super) fn step_source(
     spec: Spec,
     has_obstacles: bool,
@@ -39,10 +40,13 @@ pub(super) fn step_source(
     answers: &str,
     written: Range<usize>,
 ) -> String {
-    let stores: String = written
-        .map(|plane| format!("    textureStore(result{plane}, place.xy, place.z, next[{plane}] & open);\n"))
-        .collect();
-    let stores = format!("fn store_planes(place: vec3<u32>, next: Texels, open: vec4<u32>) {{\n{stores}}}\n");
+    let bands = "fn own_band(invocation: u32) -> Band { return band_of(invocation); }\n";
+    let storage = [&read_source(spec.rule.planes()), &store_source(written), bands, answers].join("\n");
+    generation_source(spec, has_obstacles, is_odd, &storage)
+}
+
+/// `storage` declares `own_band`, `read_all` and `store_planes`.
+pub(super) fn generation_source(spec: Spec, has_obstacles: bool, is_odd: bool, storage: &str) -> String {
     let rule = match walked_tree(spec.rule) {
         Some(tree) => tree_source(tree, spec),
         None => format!(
@@ -50,15 +54,14 @@ pub(super) fn step_source(
             next_cells_body(spec.rule, is_odd)
         ),
     };
-    let states = for_each_plane(include_str!("../../../shaders/states.wgsl"), spec.rule.planes());
     [
         BAND_SOURCE.as_str(),
         &format!("const OBSTACLES = {has_obstacles};"),
+        &state_source(spec.rule.planes()),
+        storage,
         &cells_source(spec),
-        answers,
         &rule,
-        &stores,
-        &states,
+        &for_each_plane(include_str!("../../../shaders/states.wgsl"), spec.rule.planes()),
     ]
     .join("\n")
 }

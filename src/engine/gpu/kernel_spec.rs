@@ -2,76 +2,68 @@
 
 use std::ops::Range;
 
-use super::general::step_source;
+use super::block::{BlockKernel, BlockOutput};
+use super::general::{difference_source, step_source};
 use super::range::RangeSources;
-use super::sources::REACH;
+use super::seams::{self, SeamEdges};
 use super::variant::KernelVariant;
 use crate::cells::Grid;
-use crate::circuit::Circuit;
-use crate::circuit::wgsl::rule_source;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
-use crate::gpu::bands::BAND_SOURCE;
-use crate::gpu::{Device, PlaneLayout, TEXEL_CELLS};
+use crate::gpu::pipelines::ComputeShader;
+use crate::gpu::{Device, PlaneLayout};
 use crate::rule::Family;
-use crate::world::{Boundary, Spec, Topology, World};
+use crate::world::{Spec, Topology, World};
+
+/// The gates that step a word under Life.
+const LIFE_GATES: f64 = 21.0;
 
 /// All that a kernel needs to know of its world when it is compiled.
 pub(crate) struct KernelSpec {
     pub(super) world: Spec,
-    /// For even and odd generations of a two-state rule on a torus or a bounded grid, which has the deep kernels.
-    /// Every other world has the general one.
-    circuits: Option<[Circuit; 2]>,
+    pub(super) grid: Grid,
+    /// For every rule that is logic. A long range or a large table has the general kernel.
+    pub(super) block: Option<BlockKernel>,
     pub(super) range: Option<RangeSources>,
-    /// A torus whose seam needs the slower, general way of reading a halo.
-    ragged: bool,
-    /// Whether the columns at a seam are wide enough to be the halo of a relay.
-    allows_relay: bool,
-    /// Grids of one class are within a factor of four in size.
-    size_class: u32,
     pub(super) obstacles: bool,
+    /// A first guess at what a generation costs, against one of Life.
+    pub(super) cost: f64,
 }
 
 impl KernelSpec {
+    /// The generations of a pass that skips under the general kernel: the fewest through which a blinker sleeps.
+    pub(super) const GENERAL_DEPTH: u32 = 2;
+
     pub(crate) fn of(world: &World, grid: Grid) -> Self {
-        let (boundary, spec) = (world.topology().boundary(), world.spec());
-        let ragged = boundary == Boundary::Periodic && (!grid.width.is_multiple_of(4) || grid.width % TEXEL_CELLS == 4);
-        let obstacles = world.has_obstacles();
-        /// A column that is only halo loses 4 cells in each of two relays, and must still give the last relay 4.
-        const NARROWEST_HALO_COLUMN: u32 = 12;
-        let last_column = (grid.width - 1) % TEXEL_CELLS + 1;
-        let allows_relay = boundary == Boundary::Dead || (!ragged && last_column >= NARROWEST_HALO_COLUMN);
-        let (circuits, range) = match (spec.rule.family(), spec.topology) {
-            (Family::Binary(rule), Topology::Torus(_) | Topology::Bounded(_)) => {
-                (Some(rule.stored().map(|table| Circuit::for_shader(&table))), None)
-            }
-            (Family::Range(rule), _) => (None, Some(RangeSources::new(spec, rule))),
-            _ => (None, None),
+        let spec = world.spec();
+        let range =
+            if let Family::Range(rule) = spec.rule.family() { Some(RangeSources::new(spec, rule)) } else { None };
+        let block = BlockKernel::of(spec, grid);
+        let cost = match (&block, &range) {
+            (Some(block), _) => (block.logic.gates as f64 / LIFE_GATES).max(1.0),
+            (None, Some(range)) => 8.0 + range.term_count() as f64,
+            (None, None) => 64.0,
         };
-        Self { world: spec, circuits, range, ragged, allows_relay, size_class: grid.cells().ilog2() / 2, obstacles }
+        Self { world: spec, grid, block, range, obstacles: world.has_obstacles(), cost }
     }
 
-    pub(super) fn is_general(&self) -> bool {
-        self.circuits.is_none()
+    /// Whether the rule has only the general kernel, on which no [`KernelVariant`] has any effect.
+    pub(crate) fn is_general(&self) -> bool {
+        self.block.is_none()
     }
 
-    pub(super) fn is_glued(&self) -> bool {
-        matches!(self.world.topology, Topology::Glued(_))
+    pub(super) fn seams(&self) -> SeamEdges {
+        SeamEdges::of(self.world.topology)
+    }
+
+    /// Whether the block kernel steps a grid that has seams. The general kernel looks across them by itself.
+    pub(super) fn mends_seams(&self) -> bool {
+        !self.is_general() && matches!(self.world.topology, Topology::Glued(_))
     }
 
     /// How far a change is felt in a pass that skips.
     pub(super) fn reach(&self) -> u32 {
-        if self.is_general() { self.world.rule.reach() } else { REACH }
-    }
-
-    /// A first guess at what a generation costs, against one of Life.
-    pub(super) fn cost(&self) -> f64 {
-        match (&self.range, self.world.rule.family()) {
-            (Some(range), _) => 8.0 + range.term_count() as f64,
-            (_, Family::Tree(_)) => 64.0,
-            _ if self.is_general() => 2.0 * self.world.rule.planes() as f64,
-            _ => 1.0,
-        }
+        if self.is_general() { Self::GENERAL_DEPTH * self.world.rule.reach() } else { KernelVariant::TEXEL_DEPTH }
     }
 
     /// Fails if the adapter cannot bind as many planes as the kernel needs, or the grid is in several slabs.
@@ -82,7 +74,7 @@ impl KernelSpec {
                 "{rule} has {} planes of state, and the adapter steps {most_planes} at once",
                 rule.planes()
             ))
-        } else if layout.slabs().len() > 1 && (self.is_glued() || self.range.is_some()) {
+        } else if layout.slabs().len() > 1 && (matches!(topology, Topology::Glued(_)) || self.range.is_some()) {
             Error::too_large(format!("under {rule}, a {topology} must fit in one texture, and this one does not"))
         } else {
             return Ok(());
@@ -90,110 +82,60 @@ impl KernelSpec {
         Err(error.with_remedy(Remedy::UseEngine(&[EngineKind::Cpu])))
     }
 
-    /// Whether a kernel gives the right cells for this world.
-    pub(crate) fn allows(&self, variant: KernelVariant) -> bool {
-        variant == self.nearest_allowed(variant)
+    /// The nearest variant that can step this world.
+    pub(crate) fn fitted(&self, variant: KernelVariant) -> KernelVariant {
+        self.block.as_ref().map_or(KernelVariant::new(2, 1, 64), |block| block.fitted(variant))
     }
 
-    /// The same kernel, or a shallower one if that is not allowed.
-    pub(crate) fn nearest_allowed(&self, variant: KernelVariant) -> KernelVariant {
-        match variant.relays() {
-            _ if self.is_general() => KernelVariant { depth: 1, ternary: false },
-            2.. if !self.allows_relay => KernelVariant { depth: 4, ..variant },
-            _ => variant,
+    /// The planes of the state that each part of a kernel writes. There is one part, unless that would be too many.
+    pub(super) fn parts(&self, most_written: usize) -> impl Iterator<Item = Range<usize>> + use<> {
+        let planes = self.world.rule.planes();
+        (0..planes).step_by(most_written).map(move |first| first..planes.min(first + most_written))
+    }
+
+    /// The shader that writes some planes of the state. Only the general kernel has another for odd generations.
+    pub(super) fn step_shader(&self, variant: KernelVariant, written: Range<usize>, is_odd: bool) -> ComputeShader {
+        if let Some(block) = &self.block {
+            return block.shader(variant, self.obstacles, BlockOutput::Planes(written));
+        }
+        let answers = self.range.as_ref().map(RangeSources::answers).unwrap_or_default();
+        step_source(self.world, self.obstacles, is_odd, &answers, written).into()
+    }
+
+    /// The shader that writes which cells change. The block kernel steps them as well, and the general one only compares.
+    pub(super) fn changes_shader(&self, variant: KernelVariant) -> ComputeShader {
+        match &self.block {
+            Some(block) => block.shader(variant, self.obstacles, BlockOutput::Changes),
+            None => difference_source(self.world.rule.planes()).into(),
         }
     }
 
-    /// A default kernel, made shallower if this world calls for it. At depth 2 no searched circuit spills registers.
-    pub(crate) fn fitted(&self, default: KernelVariant) -> KernelVariant {
-        let depth = if self.useful_depth() == u32::MAX { default.depth } else { default.depth.min(2) };
-        self.nearest_allowed(KernelVariant { depth, ..default })
-    }
-
-    /// The deepest that is worth a trial. A searched circuit keeps more of each row, and takes long to compile.
-    pub(super) fn useful_depth(&self) -> u32 {
-        match &self.circuits {
-            Some([Circuit::Life | Circuit::Totalistic(_), _]) => u32::MAX,
-            Some(_) => 4,
-            None => 1,
+    /// The shaders that run before each step: those that mend seams, or that count a long range.
+    pub(super) fn earlier_sources(&self) -> Vec<String> {
+        match &self.range {
+            Some(range) => vec![range.rows(), range.count(false), range.count(true)],
+            None if self.mends_seams() => seams::sources(self.world, self.obstacles).into(),
+            None => Vec::new(),
         }
-    }
-
-    /// Worlds with the same description are best served by the same variant.
-    pub(super) fn description(&self) -> String {
-        let rule = match self.circuits {
-            Some([Circuit::Life, _]) => "life",
-            Some([Circuit::Totalistic(_), _]) => "totalistic",
-            Some(_) => "searched",
-            None => "general",
-        };
-        format!(
-            "{rule} {} {} size {}",
-            match self.world.topology.boundary() {
-                Boundary::Periodic => "torus",
-                Boundary::Dead => "bounded",
-            },
-            if self.obstacles { "obstacles" } else { "clear" },
-            self.size_class
-        )
-    }
-
-    /// Fails if the driver cannot compile a kernel.
-    #[cfg(feature = "cli")]
-    pub(crate) fn compiles(&self, device: &Device, variant: KernelVariant) -> Result<()> {
-        device.pipeline(self.source(variant, false, false)).map(drop)
-    }
-
-    /// The whole shader. With `changes`, it writes which cells have changed, which the general kernel cannot.
-    #[cfg(any(feature = "cli", test))]
-    pub(crate) fn source(&self, variant: KernelVariant, changes: bool, is_odd: bool) -> String {
-        self.source_writing(0..self.world.rule.planes(), variant, changes, is_odd)
-    }
-
-    /// The same for only some planes of the state.
-    pub(super) fn source_writing(
-        &self,
-        planes: Range<usize>,
-        variant: KernelVariant,
-        changes: bool,
-        is_odd: bool,
-    ) -> String {
-        let Some(circuits) = &self.circuits else {
-            let answers = self.range.as_ref().map(RangeSources::answers).unwrap_or_default();
-            return step_source(self.world, self.obstacles, is_odd, &answers, planes);
-        };
-        let (first, second) =
-            (&circuits[usize::from(is_odd)], self.world.rule.alternates().then(|| &circuits[usize::from(!is_odd)]));
-        let (wraps, Self { ragged, obstacles, .. }) = (self.world.topology.boundary() == Boundary::Periodic, self);
-        let (depth, relays) = (variant.depth, variant.relays());
-        let rule =
-            if variant.ternary { rule_source::<true>(first, second) } else { rule_source::<false>(first, second) };
-        // Browsers refuse a barrier under a condition that looks as if it could vary, even one that a constant decides.
-        let relay = match relays {
-            1 => "fn takes_part(band: Band) -> bool { return band.top < band.bottom; }\nfn hand_over() {}\n",
-            _ => "fn takes_part(band: Band) -> bool { return true; }\nfn hand_over() { workgroupBarrier(); }\n",
-        };
-        let rule = rule + relay;
-        format!(
-            "const DEPTH = {depth}u;\nconst RELAYS = {relays}u;\nconst WRAPS = {wraps};\nconst RAGGED = {ragged};\n\
-             const OBSTACLES = {obstacles};\nconst CHANGES = {changes};\n\n{rule}{}\n{}",
-            *BAND_SOURCE,
-            include_str!("../../../shaders/step.wgsl")
-        )
     }
 }
 
 #[cfg(any(feature = "cli", test))]
 impl KernelSpec {
+    /// The whole stepping shader, for an adapter that can write every plane at once.
+    pub(crate) fn source(&self, variant: KernelVariant) -> String {
+        self.step_shader(self.fitted(variant), 0..self.world.rule.planes(), false).source
+    }
+
     /// The two shaders that run before each step of a long range.
+    #[cfg(feature = "cli")]
     pub(crate) fn range_sources(&self) -> Option<[String; 2]> {
         self.range.as_ref().map(|range| [range.rows(), range.count(false)])
     }
 
-    /// Those that run before the step, or after it.
+    /// Those that run before the step, and that of the look ahead.
     #[cfg(test)]
-    pub(crate) fn other_sources(&self) -> Vec<String> {
-        let range = self.range_sources().into_iter().flatten();
-        range.chain([super::general::difference_source(self.world.rule.planes())]).collect()
+    pub(crate) fn other_sources(&self, variant: KernelVariant) -> Vec<String> {
+        self.earlier_sources().into_iter().chain([self.changes_shader(self.fitted(variant)).source]).collect()
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::sources::{EngineShader, SoupParams};
 use crate::cells::Layer;
 use crate::error::Result;
-use crate::gpu::bands::{Bands, OBSTACLES, OWN_BUFFER, RESULT, SOURCE};
+use crate::gpu::bands::{BandShape, Bands, OBSTACLES, OWN_BUFFER, RESULT, SOURCE};
 use crate::gpu::{Device, DevicePlane};
 
 /// Fills the blank `plane` with the cells of `layer` that are not in `obstacles`. `scratch` is blank too, and is
@@ -25,9 +25,8 @@ pub(super) fn load(
         _ if obstacles.is_none() => return plane.upload(layer),
         _ => scratch.upload(layer).map(|()| SoupParams { copies: 1, masks, ..SoupParams::default() })?,
     };
-    let rows = Bands::filling_rows(device, &plane.layout, 1);
     let planes = [(SOURCE, scratch), (OBSTACLES, obstacles.unwrap_or(scratch)), (RESULT, plane)];
-    let bands = Bands::new(device, &plane.layout, EngineShader::Soup.source(), rows)?;
+    let bands = Bands::new(device, &plane.layout, EngineShader::Soup.source(), BandShape::filling(&plane.layout, 4))?;
     bands.submit_all(&planes, &[(OWN_BUFFER, &device.uniform(&seed))], 0)?;
     device.execute(|encoder| plane.refresh_ghost_rows(encoder))
 }

@@ -1,27 +1,32 @@
 //! Dense grids on a graphics device.
 //!
 //! Cells are packed 112 to a texel in two planes that take turns as source and result, with a third for any obstacles.
-//! One pass of `shaders/step.wgsl` makes several generations, because a single one would be bound by memory. Once much
-//! of the grid has settled, the device lists the tiles that are awake and steps only those. Soups, counts, edits and
-//! the window's picture are all made on the device, so a grid is never copied to main memory except to be kept.
+//! A state of more planes has such a pair for each. One pass of `shaders/block.wgsl` makes up to 16 generations, because
+//! a single one would be bound by memory. Once much of the grid has settled, the device lists the tiles that are awake
+//! and steps only those. Soups, counts, edits and the window's picture are all made on the device, so a grid is never
+//! copied to main memory except to be kept.
 //!
-//! That is for two-state rules. Every other rule, and every glued grid, has `shaders/states.wgsl`, which makes one
-//! generation a pass in as many pairs of planes as the state has.
+//! Long ranges and large tables are not logic. They have the general kernel, `shaders/states.wgsl`, which makes one
+//! generation a dispatch. That also steps the strips along the seams of a glued grid.
 //!
 //! The device does its work in the order of submission. So a generation counts as made once its passes have been
 //! submitted, and whatever reads it later finds it there. Reading also proves that no work was lost.
 
 #[cfg(feature = "cli")]
 mod baseline;
+mod block;
 mod census;
+mod compiled;
 mod edit;
 mod general;
 mod kernel_spec;
-mod kernels;
 mod load;
+mod passes;
 mod queue;
 mod range;
 mod scratch;
+mod seams;
+mod shapes;
 mod sources;
 mod stamps;
 mod stepper;
@@ -39,13 +44,11 @@ pub(crate) use self::baseline::Baseline;
 use self::census::{Counter, PlaneCount};
 use self::edit::PieceReads;
 pub(crate) use self::kernel_spec::KernelSpec;
-use self::kernels::Kernels;
+use self::passes::Passes;
 #[cfg(test)]
 pub(crate) use self::sources::EngineShader;
-use self::stepper::Stepper;
+use self::stepper::{Stepper, StepperPlanes};
 use self::summary::PendingSummary;
-#[cfg(feature = "cli")]
-pub(crate) use self::tuner::KernelCache;
 pub(crate) use self::variant::KernelVariant;
 use super::changes::Changes;
 use super::cycle::{self, CycleFinder, DENSE_INTERVAL, Finite};
@@ -92,14 +95,13 @@ impl Gpu {
     pub(super) fn new(
         device: &Arc<Device>,
         layout: &PlaneLayout,
-        planned: Option<DensePlanes>,
+        planned: DensePlanes,
         world: &World,
         setup: &Setup,
     ) -> Result<Self> {
         let (spec, states) = (KernelSpec::of(world, layout.grid()), world.rule().planes() as u64);
         spec.check(device, layout)?;
-        let (generations, changes, is_on_card) =
-            planned.map_or((2, 0, false), |planes| (planes.generations, planes.changes, planes.is_on_card));
+        let DensePlanes { generations, changes, has_middle, is_on_card, .. } = planned;
         let budget = if is_on_card { Budget::UNLIMITED } else { setup.budget };
         if !device.has_own_memory() {
             // Each slab alone would be granted, until the system ended the process.
@@ -110,8 +112,12 @@ impl Gpu {
         let front_and_spares = |_| Ok((plane()?, (1..generations).map(|_| plane()).collect::<Result<Vec<_>>>()?));
         let planes = (0..states).map(front_and_spares).collect::<Result<Vec<_>>>()?;
         let obstacles = world.has_obstacles().then(plane).transpose()?.map(Arc::new);
-        // The world can run without these.
+        let passes = Passes::new(device, layout, spec, obstacles.clone(), budget)?;
+        // Held while the planes that the world can run without are taken, so that those leave the room too.
+        let headroom = device.headroom(layout.bytes().saturating_mul(generations * states))?;
         let changes = Spares::new((0..changes).filter_map(|_| plane().ok()));
+        let middle = has_middle.then(|| (0..states).map(|_| plane().ok()).collect()).flatten();
+        drop(headroom);
         if let Some(obstacles) = &obstacles {
             load::load(device, &world.cells().obstacles, None, obstacles, &planes[0].1[0])?;
         }
@@ -119,11 +125,15 @@ impl Gpu {
             load::load(device, layer, obstacles.as_deref(), front, &spares[0])?;
         }
         let counter = Counter::new(device, layout, obstacles.as_deref())?;
-        let kernels = Kernels::new(device, layout, spec, obstacles)?;
         // The device stands idle while a fingerprint comes back, so on a small grid they are further apart.
         let spacing = if device.is_software() { 1 } else { ((1 << 30) / layout.grid().cells()).clamp(1, 16) };
         Ok(Self {
-            stepper: Stepper::new(PingPong::new(planes), changes, kernels, (budget, world), setup),
+            stepper: Stepper::new(
+                StepperPlanes { state: PingPong::new(planes), changes, middle, budget },
+                passes,
+                world,
+                setup,
+            ),
             counter,
             reads: PieceReads::default(),
             queries: PendingQueries::default(),
@@ -220,7 +230,7 @@ impl Engine for Gpu {
         let mut outcome = cycle::advance(self, run);
         if self.stepper.may_wait && (run.is_finished() || run.is_cancelled()) {
             outcome =
-                outcome.and_then(|()| self.stepper.kernels.queue.wait_for_all()).and_then(|()| self.stepper.collect());
+                outcome.and_then(|()| self.stepper.passes.queue.wait_for_all()).and_then(|()| self.stepper.collect());
         }
         run.effort.add(std::mem::take(&mut self.stepper.effort));
         outcome
@@ -231,7 +241,7 @@ impl Engine for Gpu {
     }
 
     fn cells(&self) -> Result<Planes<Layer>> {
-        let obstacles = self.stepper.kernels.obstacles.as_ref().map(|plane| self.download(plane)).transpose()?;
+        let obstacles = self.stepper.passes.obstacles.as_ref().map(|plane| self.download(plane)).transpose()?;
         Ok(Planes::from_states(self.download_states()?, obstacles.unwrap_or_default()))
     }
 
@@ -249,14 +259,14 @@ impl Engine for Gpu {
 
     fn drawables(&self) -> Result<Planes<Drawable>> {
         let obstacles =
-            self.stepper.kernels.obstacles.clone().map_or(Drawable::Host(Layer::default()), Drawable::Device);
+            self.stepper.passes.obstacles.clone().map_or(Drawable::Host(Layer::default()), Drawable::Device);
         Ok(Planes::from_states(self.stepper.planes.fronts.iter().cloned().map(Drawable::Device).collect(), obstacles))
     }
 
     fn intersection(&mut self, mask: &Quadtree) -> Result<Option<Planes<Arc<Quadtree>>>> {
-        let Stepper { planes, kernels, schedule, may_wait, .. } = &self.stepper;
+        let Stepper { planes, passes, schedule, may_wait, .. } = &self.stepper;
         let present = (
-            Planes::from_states(planes.sources().into_iter().map(Some).collect(), kernels.obstacles.as_deref()),
+            Planes::from_states(planes.sources().into_iter().map(Some).collect(), passes.obstacles.as_deref()),
             schedule.now(),
         );
         self.reads.intersection(present, mask, *may_wait, self.budget).map(Some)
@@ -278,12 +288,12 @@ impl Engine for Gpu {
 
     fn toggle(&mut self, patch: &Patch) -> Result<bool> {
         self.stepper.drop_pass();
-        if !patch.flips.obstacles.is_empty() && self.stepper.kernels.obstacles.is_none() {
+        if !patch.flips.obstacles.is_empty() && self.stepper.passes.obstacles.is_none() {
             self.stepper.add_obstacles()?;
         }
-        let Stepper { planes, kernels, schedule, .. } = &self.stepper;
-        let stamps = (&kernels.stamps, schedule.next_stamp());
-        let obstacles = kernels.obstacles.iter().map(|plane| (plane, &patch.flips.obstacles, true));
+        let Stepper { planes, passes, schedule, .. } = &self.stepper;
+        let stamps = (&passes.stamps, schedule.next_stamp());
+        let obstacles = passes.obstacles.iter().map(|plane| (plane, &patch.flips.obstacles, true));
         for (plane, flips, is_obstacles) in obstacles.chain([(planes.live(), &patch.flips.live, false)]) {
             edit::toggle(plane, flips, stamps, is_obstacles)?
                 .into_iter()
@@ -303,7 +313,7 @@ impl Engine for Gpu {
         self.cycle_finder.drop_copy();
     }
 
-    fn adapter(&self) -> Option<String> {
-        Some(self.front().device.name().into())
+    fn device(&self) -> Option<Arc<Device>> {
+        Some(self.front().device.clone())
     }
 }

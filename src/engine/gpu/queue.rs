@@ -4,6 +4,7 @@
 //! window, which joins the same queue, is never far behind.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::time::Duration;
 
 use super::sources::SleepControl;
@@ -14,15 +15,20 @@ use crate::platform::Instant;
 
 const MOST_IN_FLIGHT: usize = 2;
 const SUBMISSION_TIME: Duration = Duration::from_millis(8);
+/// The generations of a texel in the first submission, which even software finishes soon. Nothing that an adapter says
+/// of itself tells how fast it is, so the rest is measured.
+const FIRST_PACE: f64 = (1 << 20) as f64;
 /// Reading and writing a texel costs about as much as this many generations of it.
 const ACCESS_COST: f64 = 3.0;
-/// A tile's halo, its listing and its comparison about double its cost.
-const LISTED_COST: f64 = 2.0;
+/// A tile's halo, its listing and its comparison about treble its cost.
+const LISTED_COST: f64 = 3.0;
 
 /// What a submission does.
 #[derive(Clone, Copy)]
 pub(super) struct Batch {
     pub(super) variant: KernelVariant,
+    /// In each pass.
+    pub(super) generations: u32,
     pub(super) passes: u32,
     /// The share of the grid that each pass covers, asleep or awake.
     pub(super) coverage: f64,
@@ -54,22 +60,24 @@ pub(super) struct PassQueue {
     /// When the oldest in flight was last seen unfinished, and when the one before it was seen finished.
     seen_busy: Option<Instant>,
     last_end: Instant,
+    /// The latest timestamp that has been read.
+    last_timestamp: Duration,
 }
 
 impl PassQueue {
     /// `texels` are weighed by what the rule costs.
     pub(super) fn new(device: &Device, texels: f64, tiles: u64) -> Self {
-        let pace = (device.capacity() << 9) as f64;
         // Lavapipe's timestamps can be far too short, which would make submissions ever longer.
-        let most_pace = if device.is_software() { 8.0 * pace } else { f64::MAX };
+        let most_pace = if device.is_software() { 4.0 * FIRST_PACE } else { f64::MAX };
         Self {
             in_flight: VecDeque::new(),
             texels,
             tiles: tiles as f64,
-            pace,
+            pace: FIRST_PACE,
             most_pace,
             seen_busy: None,
             last_end: Instant::now(),
+            last_timestamp: Duration::ZERO,
         }
     }
 
@@ -117,7 +125,8 @@ impl PassQueue {
         }
         let started = submitted.max(std::mem::replace(&mut self.last_end, Instant::now()));
         let watched = self.seen_busy.take().filter(|seen| seen.elapsed() < SHARP).map(|_| started.elapsed());
-        let measured_time = submission.device_time()?.or(watched);
+        let measured_time =
+            fresh_time(submission.timestamps()?, &mut self.last_timestamp, submitted.elapsed()).or(watched);
         let (stepped, disturbed) = if batch.is_listed {
             let counts: SleepControl = submission.read(bytemuck::pod_read_unaligned)?;
             (f64::from(counts.stepped) / self.tiles, f64::from(counts.disturbed) / self.tiles)
@@ -125,7 +134,7 @@ impl PassQueue {
             (batch.coverage * f64::from(batch.passes), 0.0)
         };
         self.in_flight.pop_front();
-        let cost = self.cost(batch.variant.depth, stepped * if batch.is_listed { LISTED_COST } else { 1.0 });
+        let cost = self.cost(batch.generations, stepped * if batch.is_listed { LISTED_COST } else { 1.0 });
         let time = measured_time.unwrap_or(SUBMISSION_TIME.mul_f64(cost / self.pace));
         // A small submission is mostly overhead, and says nothing about a full one.
         if measured_time.is_some() && (cost > self.pace / 4.0 || time > SUBMISSION_TIME) {
@@ -135,4 +144,24 @@ impl PassQueue {
         }
         Ok(Some(Finished { batch, stepped, disturbed, measured_time, time }))
     }
+}
+
+/// The time between a pass's timestamps, if they can be its own. All passes share one pair, and a driver may leave an
+/// earlier value in either. So both must be later than any seen before, and no further apart than the host has waited.
+fn fresh_time(timestamps: Range<Duration>, latest: &mut Duration, waited: Duration) -> Option<Duration> {
+    let is_new = timestamps.start >= std::mem::replace(latest, timestamps.start.max(timestamps.end));
+    timestamps.end.checked_sub(timestamps.start).filter(|time| is_new && !time.is_zero() && *time <= waited)
+}
+
+#[test]
+fn stale_timestamps_are_not_trusted() {
+    let mut latest = Duration::ZERO;
+    let mut read = |start, end| {
+        let [start, end, waited] = [start, end, 20].map(Duration::from_millis);
+        fresh_time(start..end, &mut latest, waited).map(|time| time.as_millis())
+    };
+    assert_eq!([read(0, 0), read(100, 108), read(108, 110)], [None, Some(8), Some(2)]);
+    // Both are stale, then the start, then the end, and then the start is that of another engine's pass.
+    assert_eq!([read(108, 110), read(108, 120), read(125, 120), read(130, 900)], [None; 4]);
+    assert_eq!(read(905, 910), Some(5));
 }

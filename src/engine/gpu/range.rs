@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use wgpu::BindingResource::TextureView;
-
 use super::general::cells_source;
+use super::sources::{read_source, state_source};
 use crate::circuit::wgsl::range_signals_body;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
 use crate::gpu::bands::{
-    BAND_SOURCE, BandRange, Bands, LANES, LAYOUT, OWN_BUFFER, PLANE_SOURCE, SOURCES, TALLY_SOURCE, for_each_plane,
+    BAND_SOURCE, BandList, BandRange, BandShape, Bands, LANES, LAYOUT, OWN_BUFFER, PLANE_SOURCE, SOURCES, TALLY_SOURCE,
+    for_each_plane,
 };
-use crate::gpu::{Device, DevicePlane, PlaneLayout, Recording};
+use crate::gpu::{BoundDispatch, Device, DevicePlane, PlaneLayout, Workgroups};
 use crate::rule::RangeRule;
 use crate::uniform::uniform;
 use crate::world::Spec;
@@ -103,7 +103,9 @@ impl RangeSources {
         let signals =
             format!("const SIGNALS = {}u;\nfn signals_of(cells: Cells) -> Signals {{\n{body}}}", self.signals());
         let rows = for_each_plane(include_str!("../../../shaders/range_rows.wgsl"), self.spec.rule.planes());
-        [PLANE_SOURCE.as_str(), &TALLY_SOURCE, &self.common(), &cells_source(self.spec), &signals, &rows].join("\n")
+        let state = state_source(self.spec.rule.planes()) + &read_source(self.spec.rule.planes());
+        [PLANE_SOURCE.as_str(), &TALLY_SOURCE, &self.common(), &state, &cells_source(self.spec), &signals, &rows]
+            .join("\n")
     }
 
     pub(super) fn count(&self, is_odd: bool) -> String {
@@ -129,11 +131,12 @@ impl RangeSources {
 
 pub(super) struct RangeCounter {
     device: Arc<Device>,
-    rows: wgpu::ComputePipeline,
+    layout: PlaneLayout,
+    rows_source: String,
+    /// For even and for odd generations.
+    count_sources: [String; 2],
     /// Those of one signal's rows.
     words: u32,
-    /// For even and for odd generations.
-    counts: [Bands; 2],
     signals: wgpu::Buffer,
     terms: wgpu::Buffer,
     pub(super) answers: wgpu::Buffer,
@@ -154,52 +157,50 @@ impl RangeCounter {
         }
         let [signals, answers] =
             sizes.map(|size| device.allocate(|_| device.buffer(size, wgpu::BufferUsages::STORAGE)));
-        let [even, odd] = [false, true].map(|is_odd| Bands::new(device, layout, sources.count(is_odd), 1));
         Ok(Self {
             device: device.clone(),
-            rows: device.pipeline(sources.rows())?,
+            layout: layout.clone(),
+            rows_source: sources.rows(),
+            count_sources: [false, true].map(|is_odd| sources.count(is_odd)),
             words: words as u32,
-            counts: [even?, odd?],
             signals: signals?,
             terms: device.storage(bytemuck::cast_slice(&sources.terms)),
             answers: answers?,
         })
     }
 
-    pub(super) fn bind_rows(&self, sources: &[&DevicePlane]) -> wgpu::BindGroup {
-        let layout = self.device.uniform(&sources[0].slabs[0].layout);
-        let planes = (SOURCES..).zip(sources.iter().map(|plane| TextureView(&plane.slabs[0].view)));
-        let buffers = [(LAYOUT, layout.as_entire_binding()), (OWN_BUFFER, self.signals.as_entire_binding())];
-        self.device.bind_counted(&self.rows, planes.chain(buffers))
-    }
-
-    /// Copies the whole grid, which each pass starts with.
-    pub(super) fn copy_rows(
-        &self,
-        recording: &mut Recording,
-        pass: &mut wgpu::ComputePass,
-        bindings: &wgpu::BindGroup,
-    ) {
+    /// Copies the whole grid, which each generation starts with.
+    pub(super) fn bind_rows(&self, sources: &[&DevicePlane]) -> Result<BoundDispatch> {
+        let (pipeline, layout) =
+            (self.device.pipeline(self.rows_source.clone())?, self.device.uniform(&self.layout.slabs()[0]));
         let (workgroups, layers) = (self.words.div_ceil(LANES), self.words.div_ceil(LANES * u32::from(u16::MAX)));
-        recording.dispatch_box(pass, &self.rows, bindings, [workgroups.div_ceil(layers), layers, 1]);
+        let workgroups = Workgroups::Known([workgroups.div_ceil(layers), layers, 1]);
+        let planes: Vec<_> = (SOURCES..).zip(sources.iter().copied()).collect();
+        Ok(self.device.bind_counted(
+            &pipeline,
+            workgroups,
+            0,
+            &planes,
+            &[(LAYOUT, &layout), (OWN_BUFFER, &self.signals)],
+        ))
     }
 
-    /// The shader that counts some bands of so many rows, and its bindings.
+    /// Counts the neighbours in some bands, with [`QUARTERS`] invocations for each row of each.
     pub(super) fn bind_count(
         &self,
-        (range, rows): (BandRange, u32),
-        list: Option<&wgpu::Buffer>,
+        shape: BandShape,
+        range: BandRange,
+        list: Option<BandList>,
         is_odd: bool,
-    ) -> (Bands, wgpu::BindGroup) {
+    ) -> Result<BoundDispatch> {
         const TERMS: u32 = 8;
         const ANSWERS: u32 = 9;
-        let bands = self.counts[usize::from(is_odd)].with_rows(rows);
-        let bindings = bands.bind(
-            range,
-            list,
-            &[],
-            &[(OWN_BUFFER, &self.signals), (TERMS, &self.terms), (ANSWERS, &self.answers)],
-        );
-        (bands, bindings)
+        let bands = Bands::new(&self.device, &self.layout, self.count_sources[usize::from(is_odd)].clone(), shape)?;
+        let buffers = [(OWN_BUFFER, &self.signals), (TERMS, &self.terms), (ANSWERS, &self.answers)];
+        let mut dispatch = bands.bind(range, list, &[], &buffers);
+        if let Workgroups::Known([_, rows, quarters]) = &mut dispatch.workgroups {
+            (*rows, *quarters) = (shape.rows, QUARTERS);
+        }
+        Ok(dispatch)
     }
 }

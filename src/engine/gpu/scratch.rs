@@ -1,12 +1,13 @@
 //! The active cells under the general kernel, which makes one generation a pass: a copy is stepped, and then compared.
 
-use super::general::difference_source;
-use super::kernels::{GpuPass, Kernels, PassPurpose};
-use super::variant::KernelVariant;
+use std::sync::Arc;
+
+use super::compiled::CompiledKernel;
+use super::passes::{GpuPass, PassProgress, PassPurpose, Passes};
 use crate::engine::changes::LOOK_AHEAD;
 use crate::error::Result;
 use crate::gpu::DevicePlane;
-use crate::gpu::bands::{BandCursor, Bands, RESULT, RESULTS, SOURCES};
+use crate::gpu::bands::{BandShape, Bands, RESULT, RESULTS, SOURCES};
 use crate::memory::Budget;
 
 pub(super) struct ScratchRun {
@@ -17,43 +18,46 @@ pub(super) struct ScratchRun {
 }
 
 impl ScratchRun {
-    pub(super) fn new(present: &[&DevicePlane], budget: Budget) -> Result<Self> {
-        let planes = || {
-            present.iter().map(|plane| DevicePlane::new(&plane.device, &plane.layout, budget)).collect::<Result<_>>()
-        };
-        let (variant, cursor) = (KernelVariant { depth: 1, ternary: false }, BandCursor::default());
+    pub(super) fn new(kernel: Arc<CompiledKernel>, present: &[&DevicePlane], budget: Budget) -> Result<Self> {
+        let planes = || present.iter().map(|plane| plane.blank_like(budget)).collect::<Result<_>>();
         let pass = GpuPass {
-            variant,
+            kernel,
+            generations: 1,
             targets: planes()?,
+            middle: None,
             purpose: PassPurpose::Scratch,
             is_odd: false,
             listing: None,
-            cursor,
+            progress: PassProgress::default(),
         };
         Ok(Self { made: 0, reached: planes()?, pass })
     }
 
     pub(super) fn restart(&mut self) {
-        (self.made, self.pass.cursor) = (0, BandCursor::default());
+        (self.made, self.pass.progress) = (0, PassProgress::default());
     }
 
     /// Makes one submission, and returns whether the copy is far enough ahead. `is_odd` is that of the present.
-    pub(super) fn step(&mut self, kernels: &mut Kernels, present: &[&DevicePlane], is_odd: bool) -> Result<bool> {
+    pub(super) fn step(&mut self, passes: &mut Passes, present: &[&DevicePlane], is_odd: bool) -> Result<bool> {
         let sources = if self.made == 0 { present.to_vec() } else { self.reached.iter().collect() };
-        self.pass.is_odd = kernels.spec.world.rule.alternates() && is_odd != (self.made % 2 == 1);
-        if kernels.submit(&sources, &mut self.pass, 1)? > 0 {
+        self.pass.is_odd = is_odd != (self.made % 2 == 1);
+        if passes.submit(&sources, &mut self.pass, 1)? > 0 {
             std::mem::swap(&mut self.reached, &mut self.pass.targets);
-            (self.made, self.pass.cursor) = (self.made + 1, BandCursor::default());
+            (self.made, self.pass.progress) = (self.made + 1, PassProgress::default());
         }
         Ok(self.made == LOOK_AHEAD)
     }
 
     /// Writes where the copy differs from the present, and gets ready to start again.
-    pub(super) fn finish(&mut self, present: &[&DevicePlane], changes: &DevicePlane) -> Result<()> {
+    pub(super) fn finish(
+        &mut self,
+        comparison: &CompiledKernel,
+        present: &[&DevicePlane],
+        changes: &DevicePlane,
+    ) -> Result<()> {
         self.restart();
         let DevicePlane { device, layout, .. } = changes;
-        let bands =
-            Bands::new(device, layout, difference_source(present.len()), Bands::filling_rows(device, layout, 1))?;
+        let bands = Bands::of(device, layout, comparison.steps[0][0].clone(), BandShape::filling(layout, 4));
         let states = (SOURCES..).zip(present.iter().copied()).chain((RESULTS..).zip(&self.reached));
         bands.submit_all(&states.chain([(RESULT, changes)]).collect::<Vec<_>>(), &[], 0).map(drop)
     }

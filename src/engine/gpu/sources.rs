@@ -1,11 +1,10 @@
 //! The engine's shaders, but for the stepping kernels, and the parameters that they share with it.
 
-use crate::cells::soup::DENSITY_BITS;
-use crate::gpu::bands::{BAND_SOURCE, PLANE_SOURCE, TALLY_SOURCE};
-use crate::uniform::uniform;
+use std::ops::Range;
 
-/// The most generations in a pass that skips, and so how far a change is felt under a plain two-state rule.
-pub(super) const REACH: u32 = 8;
+use crate::cells::soup::DENSITY_BITS;
+use crate::gpu::bands::{BAND_SOURCE, PLANE_SOURCE, RESULTS, TALLY_SOURCE, for_each_plane};
+use crate::uniform::uniform;
 
 /// Bindings, after those that all shaders have in common.
 pub(super) const PARAMS: u32 = 8;
@@ -36,8 +35,10 @@ uniform! {
         tile_rows: u32,
         /// How far a change is felt in one pass.
         reach: i32,
-        /// Whether the tiles at the edges never sleep, because stamps do not cross the joins of a glued grid.
-        wakes_edges: u32,
+        /// Whether the tiles at the left and right never sleep, and those at the top and bottom. Stamps do not cross
+        /// the seams of a glued grid.
+        wakes_sides: u32,
+        wakes_ends: u32,
     }
 }
 
@@ -47,8 +48,12 @@ uniform! {
         /// The stamp of the event in progress, and how many before it wake a tile.
         stamp: u32,
         events: u32,
-        /// The workgroups that are dispatched for each one that covers the list.
+        /// The workgroups that are dispatched for each `LANES` tiles of the list, but for the step's.
         dispatches: u32,
+        /// The dispatches of the step, the tiles that one of its workgroups takes, and its second side.
+        steps: u32,
+        step_tiles: u32,
+        step_layers: u32,
         /// Tiles: those listed so far for this pass, those stepped in all passes, and those disturbed in this one.
         listed: u32,
         stepped: u32,
@@ -64,6 +69,34 @@ uniform! {
         pitch: u32,
         count: u32,
     }
+}
+
+/// The declarations that a shader needs to work on all the planes of a state.
+pub(super) fn state_source(planes: usize) -> String {
+    format!(
+        "const PLANES = {planes};\n// A word of each plane, and a texel of each.\n\
+         alias Cells = array<u32, PLANES>;\nalias Texels = array<vec4<u32>, PLANES>;\n"
+    )
+}
+
+/// `read_all`, for a state that is in planes.
+pub(super) fn read_source(planes: usize) -> String {
+    for_each_plane(include_str!("../../../shaders/sources.wgsl"), planes)
+}
+
+/// `store_planes`, which writes some planes of a state.
+pub(super) fn store_source(written: Range<usize>) -> String {
+    let binding = |plane| {
+        format!(
+            "@group(0) @binding({RESULTS} + {plane}) var result{plane}: texture_storage_2d_array<rgba32uint, write>;\n"
+        )
+    };
+    let store = |plane| format!("    textureStore(result{plane}, place.xy, place.z, texels[{plane}]);\n");
+    format!(
+        "{}\nfn store_planes(column: u32, row: u32, texels: Texels) {{\n    let place = locate(column, row);\n{}}}\n",
+        written.clone().map(binding).collect::<String>(),
+        written.map(store).collect::<String>()
+    )
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -7,8 +7,8 @@ use super::kernel_spec::KernelSpec;
 use super::sources::{CONTROL, EngineShader, PARAMS, STAMPS, SleepControl, SleepParams};
 use crate::engine::sleep::Awake;
 use crate::error::Result;
-use crate::gpu::bands::{BandRange, Bands, MOST_BANDS, OWN_BUFFER, RESULT, SOURCE};
-use crate::gpu::{Device, DevicePlane, PlaneLayout, Recording};
+use crate::gpu::bands::{BandList, BandRange, BandShape, Bands, MOST_BANDS, OWN_BUFFER, RESULT, SOURCE};
+use crate::gpu::{BoundDispatch, Device, DevicePlane, PlaneLayout, Recording, Workgroups};
 
 impl SleepControl {
     /// For the event that has `stamp`. Without `awake`, every tile is.
@@ -26,18 +26,29 @@ pub(super) struct TileStamps {
     workgroups: wgpu::Buffer,
 }
 
-/// The dispatches of a pass over the tiles that are awake, which can be recorded again and again.
+/// The dispatches that can cover a list of tiles, in the order in which `shaders/launch.wgsl` writes their sizes.
+#[derive(Clone, Copy)]
+pub(super) enum ListReader {
+    Comparison,
+    RangeCount,
+    Step,
+}
+
+/// What one submission needs to cover only the tiles that are awake.
 pub(super) struct ListedPass<'a> {
     stamps: &'a TileStamps,
     range: BandRange,
-    wake: (Bands, wgpu::BindGroup),
-    launch: (wgpu::ComputePipeline, wgpu::BindGroup),
+    /// They make the list. The dispatches that follow must be as many as the [`SleepControl`] says.
+    pub(super) listing: [BoundDispatch; 2],
     compare: Bands,
     control: wgpu::Buffer,
 }
 
 impl TileStamps {
     pub(super) const TILE_ROWS: u32 = PlaneLayout::SLAB_ALIGNMENT;
+
+    /// The shaders of [`Self::prepare`].
+    pub(super) const SHADERS: [EngineShader; 3] = [EngineShader::Wake, EngineShader::Launch, EngineShader::Compare];
 
     pub(super) fn count(layout: &PlaneLayout) -> u64 {
         u64::from(layout.columns()) * layout.grid().height().div_ceil(Self::TILE_ROWS.into())
@@ -59,53 +70,45 @@ impl TileStamps {
             params: device.uniform(&SleepParams {
                 tile_rows: Self::TILE_ROWS,
                 reach: spec.reach() as i32,
-                wakes_edges: spec.is_glued().into(),
+                wakes_sides: spec.seams().sides.into(),
+                wakes_ends: spec.seams().ends.into(),
             }),
             list: words(count.min(MOST_BANDS) + 1, Usage::empty())?,
-            workgroups: words(8, Usage::INDIRECT)?,
+            workgroups: words(12, Usage::INDIRECT)?,
         })
-    }
-
-    pub(super) fn list(&self) -> &wgpu::Buffer {
-        &self.list
     }
 
     pub(super) fn prepare(&self, range: BandRange, control: SleepControl) -> Result<ListedPass<'_>> {
         const WORKGROUPS: u32 = 11;
-        let bands = |shader: EngineShader| Bands::new(&self.device, &self.layout, shader.source(), Self::TILE_ROWS);
-        let (wake, launch) = (bands(EngineShader::Wake)?, self.device.pipeline(EngineShader::Launch.source())?);
+        let shape = BandShape::columns_of(Self::TILE_ROWS);
+        let bands = |shader: EngineShader| Bands::new(&self.device, &self.layout, shader.source(), shape);
         let control = self.device.storage(bytemuck::bytes_of(&control));
-        let for_wake = [(OWN_BUFFER, &self.list), (PARAMS, &self.params), (STAMPS, &self.stamps), (CONTROL, &control)];
-        let for_wake = wake.bind(range, None, &[], &for_wake);
-        let for_launch =
-            [(OWN_BUFFER, &self.list), (PARAMS, &self.params), (CONTROL, &control), (WORKGROUPS, &self.workgroups)];
-        let for_launch =
-            self.device.bind_counted(&launch, for_launch.map(|(at, buffer)| (at, buffer.as_entire_binding())));
-        let compare = bands(EngineShader::Compare)?;
-        Ok(ListedPass { stamps: self, range, wake: (wake, for_wake), launch: (launch, for_launch), compare, control })
+        let common = [(OWN_BUFFER, &self.list), (PARAMS, &self.params), (CONTROL, &control)];
+        let wake =
+            bands(EngineShader::Wake)?.bind(range, None, &[], &[&common[..], &[(STAMPS, &self.stamps)]].concat());
+        let launch = self.device.bind_counted(
+            &self.device.pipeline(EngineShader::Launch.source())?,
+            Workgroups::Known([1; 3]),
+            0,
+            &[],
+            &[&common[..], &[(WORKGROUPS, &self.workgroups)]].concat(),
+        );
+        Ok(ListedPass { stamps: self, range, listing: [wake, launch], compare: bands(EngineShader::Compare)?, control })
     }
 }
 
 impl ListedPass<'_> {
-    /// What [`Self::compare`] needs for a pass from one plane to another.
-    pub(super) fn bind_comparison(&self, source: &DevicePlane, result: &DevicePlane) -> wgpu::BindGroup {
+    pub(super) fn list_for(&self, reader: ListReader) -> BandList<'_> {
+        let workgroups =
+            Workgroups::InBuffer(self.stamps.workgroups.clone(), reader as u64 * size_of::<[u32; 3]>() as u64);
+        BandList { bands: &self.stamps.list, workgroups }
+    }
+
+    /// Stamps around the cells that differ between two planes.
+    pub(super) fn bind_comparison(&self, source: &DevicePlane, result: &DevicePlane) -> BoundDispatch {
         let buffers = [(PARAMS, &self.stamps.params), (STAMPS, &self.stamps.stamps), (CONTROL, &self.control)];
-        self.compare.bind(self.range, Some(&self.stamps.list), &[(SOURCE, source), (RESULT, result)], &buffers)
-    }
-
-    /// Lists the tiles that are awake. The dispatches that follow must be as many as [`SleepControl::dispatches`] says.
-    pub(super) fn list(&self, recording: &mut Recording, pass: &mut wgpu::ComputePass) {
-        self.wake.0.dispatch(recording, pass, self.range, &self.wake.1);
-        recording.dispatch(pass, &self.launch.0, &self.launch.1, 1);
-    }
-
-    /// The size of a dispatch over the list, and that of one with four invocations for each row of a tile.
-    pub(super) fn sizes(&self) -> [(&wgpu::Buffer, u64); 2] {
-        [0, 12].map(|offset| (&self.stamps.workgroups, offset))
-    }
-
-    pub(super) fn compare(&self, pass: &mut wgpu::ComputePass, bindings: &wgpu::BindGroup) {
-        self.compare.dispatch_listed(pass, self.sizes()[0], bindings);
+        let list = Some(self.list_for(ListReader::Comparison));
+        self.compare.bind(self.range, list, &[(SOURCE, source), (RESULT, result)], &buffers)
     }
 
     /// Makes the [`SleepControl`] the submission's output.

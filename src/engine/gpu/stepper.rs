@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
-use super::kernels::{GpuPass, Kernels, PassPurpose};
+use super::compiled::{CompiledKernel, CompiledKernels, KernelUse};
+use super::kernel_spec::KernelSpec;
+use super::passes::{GpuPass, Listing, PassProgress, PassPurpose, Passes};
 use super::scratch::ScratchRun;
-use super::sources::{REACH, SleepControl};
+use super::sources::SleepControl;
 use super::stamps::TileStamps;
 use super::tuner::Tuner;
 use super::variant::KernelVariant;
@@ -14,29 +17,45 @@ use crate::engine::options::{Purpose, Setup};
 use crate::engine::ping_pong::{PingPong, Spares};
 use crate::engine::run::{Effort, RunControl};
 use crate::engine::sleep::SleepSchedule;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu::DevicePlane;
-use crate::gpu::bands::BandCursor;
 use crate::memory::Budget;
+use crate::platform::threads;
 use crate::world::World;
 
-/// The share of the tiles above which stepping them all is quicker.
-const MOST_AWAKE: f64 = 0.45;
-/// Below this share it is worth compiling the kernel under which periods 3 and 6 sleep too.
-const FEW_AWAKE: f64 = 0.1;
+/// The share of the tiles above which stepping them all is quicker. A listed tile has half as many rows again for its halo,
+/// and is read, written and compared every 6 generations, where the whole grid is read and written every 16.
+const MOST_AWAKE: f64 = 0.25;
+/// The generations of a pass that skips. Periods 1, 2, 3 and 6 sleep through it.
+const SKIPPING_DEPTH: u32 = 6;
 /// On hardware, a smaller grid is stepped in less time than the three further dispatches of skipping take.
 const LEAST_CELLS_TO_SKIP: u64 = 1 << 24;
+/// How long a thread that has nothing else to do waits before it asks again whether a kernel is compiled.
+const COMPILER_POLL: Duration = Duration::from_micros(500);
+
+/// The planes that a stepper starts with.
+pub(super) struct StepperPlanes {
+    pub(super) state: PingPong<DevicePlane>,
+    pub(super) changes: Spares<DevicePlane>,
+    /// For the generation between the two of a pass that skips under the general kernel, if there is room.
+    pub(super) middle: Option<Arc<[DevicePlane]>>,
+    /// For any further planes.
+    pub(super) budget: Budget,
+}
 
 pub(super) struct Stepper {
     pub(super) planes: PingPong<DevicePlane>,
-    pub(super) changes: Spares<DevicePlane>,
-    pub(super) kernels: Kernels,
+    changes: Spares<DevicePlane>,
+    middle: Option<Arc<[DevicePlane]>>,
+    /// The middle planes hold the generation after the grid of this event, if they are whole.
+    middle_event: Option<u64>,
+    pub(super) passes: Passes,
     pub(super) schedule: SleepSchedule,
     pub(super) may_wait: bool,
-    /// For planes.
-    pub(super) budget: Budget,
+    budget: Budget,
     /// Of the submissions that have finished, since it was last taken.
     pub(super) effort: Effort,
+    kernels: CompiledKernels,
     tuner: Tuner,
     fixed_kernel: Option<KernelVariant>,
     in_progress: Option<GpuPass>,
@@ -46,42 +65,42 @@ pub(super) struct Stepper {
     disturbed: f64,
     /// The same for the parts of the next that have finished.
     disturbed_so_far: f64,
-    /// Cell updates that the shallowest kernel may still make, to spare a small job from compiling a deep one.
-    shallow_allowance: u64,
+    /// Cell updates that may still be made without skipping, to spare a small job from compiling the kernel for it.
+    unskipped_allowance: u64,
+    /// Whether it is in a window, and has yet to prepare for the first obstacle.
+    expects_obstacles: bool,
 }
 
 impl Stepper {
-    pub(super) fn new(
-        planes: PingPong<DevicePlane>,
-        changes: Spares<DevicePlane>,
-        kernels: Kernels,
-        (budget, world): (Budget, &World),
-        setup: &Setup,
-    ) -> Self {
-        let DevicePlane { device, layout, .. } = &**planes.live();
+    pub(super) fn new(planes: StepperPlanes, passes: Passes, world: &World, setup: &Setup) -> Self {
+        let DevicePlane { device, layout, .. } = &**planes.state.live();
         let gains = device.is_software() || layout.grid().cells() >= LEAST_CELLS_TO_SKIP || setup.kernel.is_some();
         Self {
             schedule: SleepSchedule::new(setup.skips && gains && TileStamps::fit(device, layout), MOST_AWAKE, world),
-            tuner: Tuner::new(device, &kernels.spec, layout.grid(), setup.kernel),
+            kernels: CompiledKernels::new(device),
+            tuner: Tuner::new(device, &passes.spec, setup.kernel),
             fixed_kernel: setup.kernel,
             may_wait: setup.purpose != Purpose::Document,
-            budget,
             effort: Effort::default(),
             in_progress: None,
             scratch: None,
             disturbed: 1.0,
             disturbed_so_far: 0.0,
-            shallow_allowance: if setup.kernel.is_some() { 0 } else { 1 << 28 },
-            planes,
-            changes,
-            kernels,
+            unskipped_allowance: if setup.kernel.is_some() { 0 } else { 1 << 28 },
+            expects_obstacles: setup.purpose == Purpose::Document && device.compiles_unnoticed(),
+            planes: planes.state,
+            changes: planes.changes,
+            middle: planes.middle,
+            middle_event: None,
+            budget: planes.budget,
+            passes,
         }
     }
 
     pub(super) fn add_obstacles(&mut self) -> Result<()> {
-        self.kernels.add_obstacles(self.budget)?;
-        let front = self.planes.live();
-        self.tuner = Tuner::new(&front.device, &self.kernels.spec, front.layout.grid(), self.fixed_kernel);
+        self.passes.add_obstacles(self.budget)?;
+        self.tuner = Tuner::new(&self.planes.live().device, &self.passes.spec, self.fixed_kernel);
+        self.scratch = None;
         Ok(())
     }
 
@@ -102,7 +121,7 @@ impl Stepper {
         self.drop_pass();
         self.planes.free_spares();
         self.changes.clear();
-        self.scratch = None;
+        (self.scratch, self.middle) = (None, None);
     }
 
     /// Records an edit, which may have woken any number of tiles.
@@ -111,69 +130,95 @@ impl Stepper {
         self.disturbed = self.disturbed.max(MOST_AWAKE);
     }
 
-    /// Makes one submission toward `run`.
+    /// Makes one submission toward `run`, or waits a moment for the kernel to be compiled.
     pub(super) fn step(&mut self, run: &mut RunControl) -> Result<()> {
         let most = run.remaining_up_to(u32::MAX);
-        if run.is_cancelled()
-            || self
-                .in_progress
-                .as_ref()
-                .is_none_or(|pass| pass.purpose != PassPurpose::Advance || pass.variant.depth > most)
-        {
+        let is_of_use = |pass: &GpuPass| pass.purpose == PassPurpose::Advance && pass.generations <= most;
+        if run.is_cancelled() || !self.in_progress.as_ref().is_some_and(is_of_use) {
             self.drop_pass();
         }
         if run.is_cancelled() {
             return Ok(());
         }
         self.make_room()?;
-        let mut pass = self.in_progress.take().map_or_else(|| self.next_pass(most, run.is_odd()), Ok)?;
-        let (depth, is_stamped) = (pass.variant.depth, pass.listing.is_some());
+        let Some(mut pass) =
+            self.in_progress.take().map_or_else(|| self.next_pass(most, run.is_odd()), |pass| Ok(Some(pass)))?
+        else {
+            return self.wait_for_compiler();
+        };
+        let (depth, is_stamped) = (pass.generations, pass.listing.is_some());
         let is_probe = is_stamped && self.disturbed > MOST_AWAKE;
         // A front that is on loan must not be written.
-        let most_passes = if is_probe || self.planes.fronts.iter().any(|front| Arc::strong_count(front) > 1) {
-            1
-        } else {
-            most / depth
-        };
-        let passes = self.kernels.submit(&self.planes.sources(), &mut pass, most_passes)?;
+        let is_lent = self.planes.fronts.iter().any(|front| Arc::strong_count(front) > 1);
+        let passes = self.passes.submit(
+            &self.planes.sources(),
+            &mut pass,
+            if is_probe || is_lent { 1 } else { most / depth },
+        )?;
         if passes == 0 {
             self.in_progress = Some(pass);
             return Ok(());
         }
         (0..passes).for_each(|_| self.schedule.record_pass(depth, is_stamped));
+        if pass.middle.is_some() {
+            self.middle_event = Some(self.schedule.now() - 1);
+        }
         self.planes.flip(pass.targets, self.schedule.now() - 1);
         if is_probe {
             // Its answer comes later. Until then, the last one stands.
             self.schedule.record_share(self.disturbed);
         }
-        self.shallow_allowance = self.shallow_allowance.saturating_sub(self.pass_cells() * u64::from(passes * depth));
+        self.unskipped_allowance =
+            self.unskipped_allowance.saturating_sub(self.pass_cells() * u64::from(passes * depth));
         run.completed(passes * depth);
+        if std::mem::take(&mut self.expects_obstacles) && !self.passes.spec.obstacles {
+            self.compile_for_obstacles();
+        }
         Ok(())
+    }
+
+    /// Starts on the kernel that the world will need if an obstacle is drawn, for which no other could stand in.
+    fn compile_for_obstacles(&mut self) {
+        let spec = &mut self.passes.spec;
+        spec.obstacles = true;
+        let variant = Tuner::new(&self.planes.live().device, spec, self.fixed_kernel).best();
+        // Any error comes again when the kernel is wanted.
+        drop(self.kernels.get(spec, variant, KernelUse::Whole));
+        spec.obstacles = false;
+    }
+
+    /// Pending, unless this thread may wait. It then waits so briefly that it can still be cancelled.
+    fn wait_for_compiler(&self) -> Result<()> {
+        self.may_wait.then(|| threads::sleep(COMPILER_POLL)).ok_or_else(Error::compiling)
     }
 
     /// Submits a pass that writes the active cells, and returns their plane. Absent if it is cancelled.
     pub(super) fn look_ahead(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<Arc<DevicePlane>>> {
-        loop {
-            if cancel.load(Ordering::Relaxed) {
-                return Ok(None);
-            }
+        while !cancel.load(Ordering::Relaxed) {
+            let variant = self.passes.spec.for_tiles(self.tuner.best());
+            let Some(kernel) = self.kernels.get(&self.passes.spec, variant, KernelUse::Changes)? else {
+                self.wait_for_compiler()?;
+                continue;
+            };
             if self.in_progress.as_ref().is_some_and(|pass| pass.purpose == PassPurpose::Advance) {
                 self.drop_pass();
             }
             self.make_room()?;
+            let is_general = self.passes.spec.is_general();
             let finished =
-                if self.kernels.spec.is_general() { self.step_scratch(is_odd)? } else { self.write_changes(is_odd)? };
+                if is_general { self.step_scratch(&kernel, is_odd)? } else { self.write_changes(kernel, is_odd)? };
             if let Some(plane) = finished.map(Arc::new) {
                 self.changes.put(plane.clone(), Some(self.schedule.now()));
                 return Ok(Some(plane));
             }
         }
+        Ok(None)
     }
 
     /// Makes one submission, and gives the plane of active cells if that was the last.
-    fn write_changes(&mut self, is_odd: bool) -> Result<Option<DevicePlane>> {
-        let mut pass = self.in_progress.take().map_or_else(|| self.next_look_ahead(is_odd), Ok)?;
-        if self.kernels.submit(&self.planes.sources(), &mut pass, 1)? > 0 {
+    fn write_changes(&mut self, kernel: Arc<CompiledKernel>, is_odd: bool) -> Result<Option<DevicePlane>> {
+        let mut pass = self.in_progress.take().map_or_else(|| self.next_look_ahead(kernel, is_odd), Ok)?;
+        if self.passes.submit(&self.planes.sources(), &mut pass, 1)? > 0 {
             return Ok(pass.targets.pop());
         }
         self.in_progress = Some(pass);
@@ -181,32 +226,35 @@ impl Stepper {
     }
 
     /// The same under the general kernel.
-    fn step_scratch(&mut self, is_odd: bool) -> Result<Option<DevicePlane>> {
+    fn step_scratch(&mut self, comparison: &CompiledKernel, is_odd: bool) -> Result<Option<DevicePlane>> {
+        let Some(kernel) = self.best_kernel()? else { return self.wait_for_compiler().map(|()| None) };
         let present = self.planes.sources();
         let scratch = match &mut self.scratch {
             Some(scratch) => scratch,
-            none => none.insert(ScratchRun::new(&present, self.budget)?),
+            none => none.insert(ScratchRun::new(kernel, &present, self.budget)?),
         };
-        if !scratch.step(&mut self.kernels, &present, is_odd)? {
+        if !scratch.step(&mut self.passes, &present, is_odd)? {
             return Ok(None);
         }
-        let taken = self.changes.take(|| DevicePlane::new(&present[0].device, &present[0].layout, self.budget));
-        let (changes, _) = taken.inspect_err(|_| scratch.restart())?;
-        scratch.finish(&present, &changes).map(|()| Some(changes))
+        let (changes, _) =
+            self.changes.take(|| present[0].blank_like(self.budget)).inspect_err(|_| scratch.restart())?;
+        scratch.finish(comparison, &present, &changes).map(|()| Some(changes))
     }
 
     /// Learns from the submissions that have finished.
     pub(super) fn collect(&mut self) -> Result<()> {
         let cells = self.planes.live().layout.grid().cells() as f64;
-        while let Some(finished) = self.kernels.queue.take_finished()? {
-            let (batch, generations) = (finished.batch, finished.stepped * f64::from(finished.batch.variant.depth));
+        while let Some(finished) = self.passes.queue.take_finished()? {
+            let (batch, generations) = (finished.batch, finished.stepped * f64::from(finished.batch.generations));
             let cell_updates = if batch.advances { generations * cells } else { 0.0 };
             self.effort.add(Effort { cell_updates, device_time: finished.time });
             match finished.measured_time {
                 _ if !batch.advances => {}
                 _ if batch.is_listed => self.record_disturbed(finished.disturbed, batch.ends_pass),
-                Some(time) => self.tuner.record(batch.variant, generations, time),
-                None => {}
+                Some(time) if batch.generations == batch.variant.depth() => {
+                    self.tuner.record(batch.variant, generations, time, &self.planes.live().device.findings)
+                }
+                _ => {}
             }
         }
         Ok(())
@@ -225,78 +273,89 @@ impl Stepper {
 
     fn make_room(&mut self) -> Result<()> {
         self.collect()?;
-        self.kernels.queue.make_room(self.may_wait)?;
+        self.passes.queue.make_room(self.may_wait)?;
         self.collect()
     }
 
-    /// What a pass costs, in cells.
+    /// What a generation costs, in cells.
     fn pass_cells(&self) -> u64 {
         /// A dispatch costs about as much as stepping this many.
         const DISPATCH_CELLS: u64 = 1 << 17;
         self.planes.live().layout.grid().cells().max(DISPATCH_CELLS)
     }
 
-    /// The tuner's kernel. One that is on trial and that the driver cannot compile is passed over.
-    fn tuned_kernel(&mut self, is_odd: bool) -> Result<KernelVariant> {
-        loop {
-            let variant = self.tuner.current();
-            match self.kernels.compile(variant, false, is_odd) {
-                Err(error) if !self.tuner.reject(variant) => return Err(error),
-                Err(_) => {}
-                Ok(_) => return Ok(variant),
+    /// The kernel for the whole grid that `choose` asks of the tuner. One that the driver cannot compile is passed over.
+    fn tuned_kernel(&mut self, choose: fn(&Tuner) -> Option<KernelVariant>) -> Result<Option<Arc<CompiledKernel>>> {
+        while let Some(variant) = choose(&self.tuner) {
+            let device = &self.planes.live().device;
+            match self.kernels.get(&self.passes.spec, variant, KernelUse::Whole) {
+                Err(_) if device.check().is_ok() && self.tuner.reject(variant, &device.findings) => {}
+                outcome => return outcome,
             }
         }
+        Ok(None)
     }
 
-    fn next_pass(&mut self, most: u32, is_odd: bool) -> Result<GpuPass> {
-        let is_small = self.pass_cells().saturating_mul(most.into()) <= self.shallow_allowance;
-        let (best, is_stamped) = (self.tuner.best(), self.schedule.is_stamping() && !is_small);
-        let wanted = match best.depth {
-            _ if is_small => 1,
-            _ if !is_stamped => self.tuner.current().depth,
-            // Blinkers sleep only through an even number of generations.
-            ..=2 => 2,
-            _ if self.disturbed < FEW_AWAKE => 6,
-            depth if depth > REACH || depth % 2 == 1 => 4,
-            depth => depth,
+    fn best_kernel(&mut self) -> Result<Option<Arc<CompiledKernel>>> {
+        self.tuned_kernel(|tuner| Some(tuner.best()))
+    }
+
+    /// The kernel for the next pass, and whether that skips. While one is being compiled, another stands in for it.
+    /// Absent if there is none yet.
+    fn next_kernel(&mut self, most: u32) -> Result<Option<(Arc<CompiledKernel>, bool)>> {
+        let is_small = self.pass_cells().saturating_mul(most.into()) <= self.unskipped_allowance;
+        if self.schedule.is_stamping() && !is_small {
+            let variant = self.passes.spec.for_tiles(self.tuner.best());
+            let listed = self.kernels.get(&self.passes.spec, variant, KernelUse::Listed)?;
+            // A kernel that was named is being checked, so nothing stands in for it.
+            if listed.is_some() || self.fixed_kernel.is_some() || !self.kernels.has_whole(&self.passes.spec) {
+                return Ok(listed.map(|kernel| (kernel, true)));
+            }
+        }
+        let on_trial = if most >= KernelVariant::MOST_DEPTH { self.tuned_kernel(Tuner::on_trial)? } else { None };
+        let tuned = on_trial.map_or_else(|| self.best_kernel(), |kernel| Ok(Some(kernel)))?;
+        let stand_in = || self.kernels.stand_in(&self.passes.spec).filter(|_| self.fixed_kernel.is_none());
+        Ok(tuned.or_else(stand_in).map(|kernel| (kernel, false)))
+    }
+
+    /// Absent while there is no kernel for it.
+    fn next_pass(&mut self, most: u32, is_odd: bool) -> Result<Option<GpuPass>> {
+        let Some((kernel, is_stamped)) = self.next_kernel(most)? else { return Ok(None) };
+        let middle = self.middle.clone().filter(|_| is_stamped && most >= KernelSpec::GENERAL_DEPTH);
+        let generations = match kernel.variant.depth() {
+            _ if middle.is_some() => KernelSpec::GENERAL_DEPTH,
+            _ if self.passes.spec.is_general() => 1,
+            depth if is_stamped && most > depth => SKIPPING_DEPTH,
+            depth => depth.min(most),
         };
-        let variant = match most {
-            few if few < wanted => KernelVariant { depth: 1 << few.min(4).ilog2(), ..best },
-            _ if is_small || is_stamped => KernelVariant { depth: wanted, ..best },
-            _ => Some(self.tuned_kernel(is_odd)?)
-                .filter(|tuned| tuned.depth <= most)
-                .unwrap_or(KernelVariant { depth: 1, ..best }),
-        };
-        let (variant, budget) = (self.kernels.spec.nearest_allowed(variant), self.budget.unlimited());
-        let (device, layout) = (self.planes.live().device.clone(), self.planes.live().layout.clone());
         // All were reserved at the start, so another is made only after they have been given up or kept by others.
-        let (targets, event) = self.planes.take(|| DevicePlane::new(&device, &layout, budget))?;
-        let awake = self.schedule.awake(variant.depth, event);
-        let listing = (SleepControl::before(self.schedule.next_stamp(), awake), self.expected_share(awake.is_some()));
-        Ok(GpuPass {
-            variant,
-            targets,
-            purpose: PassPurpose::Advance,
-            is_odd,
-            listing: is_stamped.then_some(listing),
-            cursor: BandCursor::default(),
-        })
+        let (front, budget) = (self.planes.live().clone(), self.budget.unlimited());
+        let (targets, mut event) = self.planes.take(|| front.blank_like(budget))?;
+        if middle.is_some() {
+            // A tile that sleeps must be there already in both, and the middle is not whole until this pass is.
+            event = event.min(self.middle_event.take());
+        }
+        let awake = self.schedule.awake(generations, event);
+        let control = SleepControl::before(self.schedule.next_stamp(), awake);
+        let listing = is_stamped.then_some(Listing { control, share: self.expected_share(awake.is_some()) });
+        let (purpose, progress) = (PassPurpose::Advance, PassProgress::default());
+        Ok(Some(GpuPass { kernel, generations, targets, middle, purpose, is_odd, listing, progress }))
     }
 
-    fn next_look_ahead(&mut self, is_odd: bool) -> Result<GpuPass> {
-        let front = self.planes.live();
-        let (target, event) = self.changes.take(|| DevicePlane::new(&front.device, &front.layout, self.budget))?;
+    fn next_look_ahead(&mut self, kernel: Arc<CompiledKernel>, is_odd: bool) -> Result<GpuPass> {
+        let (target, event) = self.changes.take(|| self.planes.live().blank_like(self.budget))?;
         let awake = self.schedule.disturbed_since(event);
         // Changes since the last look ahead may cover much more than those of one pass.
-        let listing = awake.map(|_| (SleepControl::before(self.schedule.next_stamp(), awake), MOST_AWAKE));
-        let variant = KernelVariant { depth: LOOK_AHEAD, ..self.tuner.best() };
+        let listing = Listing { control: SleepControl::before(self.schedule.next_stamp(), awake), share: MOST_AWAKE };
         Ok(GpuPass {
-            variant,
+            kernel,
+            generations: LOOK_AHEAD,
             targets: vec![target],
+            middle: None,
             purpose: PassPurpose::Changes,
             is_odd,
-            listing,
-            cursor: BandCursor::default(),
+            listing: awake.map(|_| listing),
+            progress: PassProgress::default(),
         })
     }
 

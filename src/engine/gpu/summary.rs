@@ -7,7 +7,7 @@ use crate::cells::bitmap::Bitmap;
 use crate::cells::{CoarseLayer, Layer};
 use crate::engine::changes::Changes;
 use crate::error::Result;
-use crate::gpu::bands::{Bands, OWN_BUFFER, SOURCE};
+use crate::gpu::bands::{BandShape, Bands, OWN_BUFFER, SOURCE};
 use crate::gpu::{DevicePlane, PlaneLayout, Submission};
 use crate::memory::Budget;
 
@@ -32,7 +32,12 @@ impl PendingSummary {
         let buffer =
             device.allocate(|_| device.buffer(bytes, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC))?;
         let params = device.uniform(&SummaryParams { level: own_level, row_words: 2 * blocks.stride() as u32 });
-        let bands = Bands::new(device, &plane.layout, EngineShader::Summary.source(), PlaneLayout::SLAB_ALIGNMENT)?;
+        let bands = Bands::new(
+            device,
+            &plane.layout,
+            EngineShader::Summary.source(),
+            BandShape::columns_of(PlaneLayout::SLAB_ALIGNMENT),
+        )?;
         let submission = bands.submit_all(&[(SOURCE, plane)], &[(OWN_BUFFER, &buffer), (PARAMS, &params)], bytes)?;
         Ok(Self { submission, blocks, level })
     }

@@ -1,142 +1,137 @@
-//! Chooses the kernel for an adapter by trying the candidates on the job itself.
+//! Chooses the block kernel's variant for an adapter by trying the candidates on the job itself.
 //!
-//! Every variant gives the same cells, so a trial is useful work and only compiling is lost. Trials start once a job
-//! has run long enough for that not to matter. The outcome of each is kept on disk, so that the next job carries on.
+//! Every variant gives the same cells, so a trial is useful work. Trials start once a job has run for a while, and each
+//! candidate is compiled in the background while the best so far steps on. The outcome of each is kept, so that the
+//! next job carries on from there.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use super::kernel_spec::KernelSpec;
 use super::variant::KernelVariant;
-use crate::cells::Grid;
-use crate::gpu::Device;
-use crate::platform::folders;
+use crate::engine::job_class::job_class;
+use crate::gpu::{Device, Findings};
 
-/// Stepping before each trial, which keeps the cost of compiling a small share of the job.
+/// Stepping before each trial, which keeps slow candidates a small share of the job.
 const TRIAL_INTERVAL: Duration = Duration::from_secs(1);
 const TRIAL: Duration = Duration::from_millis(100);
-/// Smaller grids are limited by the cost of a dispatch, and say nothing about the kernel.
-const LEAST_CELLS: u64 = 1 << 24;
+const TOPIC: &str = "blocks";
+
+/// Generations, and the device's time for them.
+#[derive(Default)]
+struct Speed {
+    generations: f64,
+    time: Duration,
+}
 
 pub(super) struct Tuner {
     best: KernelVariant,
-    /// Generations and device time of the best variant since the last trial, and of the one on trial.
-    records: [(f64, Duration); 2],
-    /// The last is tried next.
+    /// Of the best variant since the last trial, and of the one on trial.
+    speeds: [Speed; 2],
+    /// The first is tried next.
     candidates: Vec<KernelVariant>,
     /// The last that was run.
     warm: Option<KernelVariant>,
-    cache: KernelCache,
+    /// What the outcomes are remembered under.
+    case: String,
 }
 
 impl Tuner {
-    pub(super) fn new(device: &Device, spec: &KernelSpec, grid: Grid, fixed: Option<KernelVariant>) -> Self {
-        let cache = KernelCache::new(device, spec);
-        let default = spec.fitted(KernelVariant::default_on(device, grid));
-        let (best, mut candidates) = match fixed {
-            Some(fixed) => (fixed, Vec::new()),
-            None => cache.load().unwrap_or((default, KernelVariant::all().collect())),
+    pub(super) fn new(device: &Device, spec: &KernelSpec, fixed: Option<KernelVariant>) -> Self {
+        let case = case_of(spec);
+        let mut variants = match fixed {
+            Some(fixed) => vec![fixed],
+            None => recall(&device.findings, &case).unwrap_or_else(|| spec.candidates(spec.default_on(device))),
         };
-        let best = spec.nearest_allowed(best);
-        candidates.retain(|&variant| {
-            // Workgroup memory is many times slower in software.
-            let is_plausible =
-                (2..=spec.useful_depth()).contains(&variant.depth) && (variant.relays() == 1 || !device.is_software());
-            grid.cells() >= LEAST_CELLS && is_plausible && spec.allows(variant) && variant != best
-        });
-        Self { best, records: Default::default(), candidates, warm: None, cache }
+        if !device.compiles_unnoticed() {
+            variants.truncate(1);
+        }
+        let best = spec.fitted(variants.remove(0));
+        variants.retain(|&variant| variant != best && variant == spec.fitted(variant));
+        Self { best, speeds: Default::default(), candidates: variants, warm: None, case }
     }
 
     pub(super) fn best(&self) -> KernelVariant {
         self.best
     }
 
-    /// The variant to run now.
-    pub(super) fn current(&self) -> KernelVariant {
-        self.candidates.last().copied().filter(|_| self.records[0].1 >= TRIAL_INTERVAL).unwrap_or(self.best)
+    /// The candidate whose trial is due.
+    pub(super) fn on_trial(&self) -> Option<KernelVariant> {
+        self.candidates.first().copied().filter(|_| self.speeds[0].time >= TRIAL_INTERVAL)
     }
 
-    /// Records the time that a variant took on the device.
-    pub(super) fn record(&mut self, variant: KernelVariant, generations: f64, time: Duration) {
+    /// Records the time that a variant took on the device, in passes of its full depth.
+    pub(super) fn record(&mut self, variant: KernelVariant, generations: f64, time: Duration, findings: &Findings) {
         // Some drivers finish compiling in the first run.
-        if self.warm.replace(variant) != Some(variant) || self.candidates.is_empty() || variant != self.current() {
+        let is_warm = self.warm.replace(variant) == Some(variant);
+        if !is_warm || self.candidates.is_empty() || (variant != self.best && Some(variant) != self.on_trial()) {
             return;
         }
-        let record = &mut self.records[usize::from(variant != self.best)];
-        *record = (record.0 + generations, record.1 + time);
-        if self.records[1].1 >= TRIAL {
-            let [best, tried] = self.records.map(|(generations, time)| generations / time.as_secs_f64());
-            self.end_trial(tried > 1.03 * best);
+        let speed = &mut self.speeds[usize::from(variant != self.best)];
+        *speed = Speed { generations: speed.generations + generations, time: speed.time + time };
+        if self.speeds[1].time >= TRIAL {
+            let [best, tried] = self.speeds.each_ref().map(|speed| speed.generations / speed.time.as_secs_f64());
+            self.end_trial(tried > 1.03 * best, findings);
         }
     }
 
     /// Gives up a variant that does not compile. Returns false if there is no other to fall back on.
-    pub(super) fn reject(&mut self, variant: KernelVariant) -> bool {
-        match variant.depth {
-            _ if variant != self.best => self.end_trial(false),
-            1 => return false,
-            depth => self.best.depth = (depth / 2).next_power_of_two().min(4),
+    pub(super) fn reject(&mut self, variant: KernelVariant, findings: &Findings) -> bool {
+        let has_other = !self.candidates.is_empty();
+        if has_other {
+            self.end_trial(variant == self.best, findings);
         }
-        true
+        has_other
     }
 
-    fn end_trial(&mut self, has_won: bool) {
-        self.best = self.candidates.pop().filter(|_| has_won).unwrap_or(self.best);
-        self.records = Default::default();
-        self.cache.store(self.best, &self.candidates);
+    fn end_trial(&mut self, has_won: bool, findings: &Findings) {
+        let tried = self.candidates.remove(0);
+        (self.best, self.speeds) = (if has_won { tried } else { self.best }, Default::default());
+        remember(findings, &self.case, &[&[self.best], &self.candidates[..]].concat());
     }
 }
 
-/// One small file for each adapter, driver and kind of world: the best kernel so far, and then those still to be
-/// tried. It is only a cache, so a failure to use it is ignored.
-pub(crate) struct KernelCache(Option<PathBuf>);
-
-impl KernelCache {
-    pub(crate) fn new(device: &Device, spec: &KernelSpec) -> Self {
-        let info = device.adapter.get_info();
-        let key =
-            format!("{} {} {} {}", env!("CARGO_PKG_VERSION"), device.name(), info.driver_info, spec.description());
-        let words: Vec<&str> =
-            key.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        Self(folders::cache().map(|cache| cache.join("kernels").join(words.join("-"))))
+impl KernelSpec {
+    /// Makes a variant the one for such worlds, with no further trial. Returns whether later processes will know.
+    #[cfg(feature = "cli")]
+    pub(crate) fn remember_fastest(&self, device: &Device, variant: KernelVariant) -> bool {
+        remember(&device.findings, &case_of(self), &[variant])
     }
+}
 
-    fn load(&self) -> Option<(KernelVariant, Vec<KernelVariant>)> {
-        let text = std::fs::read_to_string(self.0.as_ref()?).ok()?;
-        let mut variants = text.lines().map_while(|line| line.parse().ok());
-        Some((variants.next()?, variants.collect()))
-    }
+fn case_of(spec: &KernelSpec) -> String {
+    format!("{} {}", job_class(spec.world, spec.grid), if spec.obstacles { "obstacles" } else { "clear" })
+}
 
-    /// Returns whether it could.
-    pub(crate) fn store(&self, best: KernelVariant, untried: &[KernelVariant]) -> bool {
-        let Some(path) = &self.0 else { return false };
-        let text: String = [best].iter().chain(untried).map(|variant| format!("{variant}\n")).collect();
-        path.parent().is_some_and(|folder| std::fs::create_dir_all(folder).is_ok())
-            && std::fs::write(path, text).is_ok()
-    }
+/// The best variant so far, and then those still to be tried.
+fn recall(findings: &Findings, case: &str) -> Option<Vec<KernelVariant>> {
+    let variants: Vec<_> = findings.recall(TOPIC, case)?.lines().map_while(|line| line.parse().ok()).collect();
+    (!variants.is_empty()).then_some(variants)
+}
+
+fn remember(findings: &Findings, case: &str, variants: &[KernelVariant]) -> bool {
+    findings.remember(TOPIC, case, variants.iter().map(|variant| format!("{variant}\n")).collect())
 }
 
 #[test]
 fn trials_wait_for_a_long_job_and_each_outcome_is_remembered() {
-    let folder = tempfile::tempdir().unwrap();
     let [first, fastest, broken, slowest] =
         ["binary-4", "ternary-6", "binary-16", "binary-2"].map(|name| name.parse::<KernelVariant>().unwrap());
-    let cache = KernelCache(Some(folder.path().join("kernels").join("adapter")));
-    let candidates = vec![slowest, broken, fastest];
-    let mut tuner = Tuner { best: first, records: Default::default(), candidates, warm: None, cache };
+    let (findings, candidates) = (Findings::new(None, "adapter".into()), vec![fastest, broken, slowest]);
+    let mut tuner = Tuner { best: first, speeds: Default::default(), candidates, warm: None, case: "life".into() };
     let mut used = Vec::new();
     for _ in 0..500 {
-        let variant = tuner.current();
+        let variant = tuner.on_trial().unwrap_or(tuner.best());
         if variant == broken {
-            assert_eq!(tuner.cache.load(), Some((fastest, vec![slowest, broken])));
-            assert!(tuner.reject(variant));
+            assert_eq!(recall(&findings, "life"), Some(vec![fastest, broken, slowest]));
+            assert!(tuner.reject(variant, &findings));
             continue;
         }
         // Compiling makes the first run of each slow.
         let time = Duration::from_millis(if used.contains(&variant) { 10 } else { 900 });
-        tuner.record(variant, f64::from(10 * variant.depth), time);
+        tuner.record(variant, f64::from(10 * variant.rows), time, &findings);
         used.push(variant);
     }
     assert!(used[..100].iter().all(|&variant| variant == first) && used.contains(&slowest));
-    assert_eq!((tuner.current(), tuner.cache.load()), (fastest, Some((fastest, Vec::new()))));
+    assert_eq!((tuner.best(), recall(&findings, "life")), (fastest, Some(vec![fastest])));
+    assert!(!tuner.reject(fastest, &findings));
 }

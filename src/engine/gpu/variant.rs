@@ -1,55 +1,51 @@
-//! The family of stepping kernels. Which is fastest depends on the adapter's registers and instructions.
+//! The shapes that the block kernel can be compiled in. Which is fastest depends on the adapter's registers, its
+//! instructions and its memory.
 
 use std::fmt;
 use std::str::FromStr;
 
-use crate::cells::Grid;
 use crate::error::{Error, Result, quoted};
-use crate::gpu::Device;
 
+/// It is written as the gates, then the rows, then `x2` if it is two texels wide, and then the invocations unless they
+/// are 64: `binary-4`, or `ternary-8x2-128`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct KernelVariant {
-    /// Generations in a pass. Up to 8 they are all in one invocation, where each needs about 20 registers.
-    pub(crate) depth: u32,
+    /// The rows that an invocation keeps in registers.
+    pub(crate) rows: u32,
+    /// The texels of each row: one or two.
+    pub(crate) texels: u32,
+    /// In a workgroup.
+    pub(crate) invocations: u32,
     /// Whether the circuit is the one for hardware with a three-input logic instruction.
     pub(crate) ternary: bool,
 }
 
 impl KernelVariant {
-    /// The depth of the kernel whose invocations hand rows on to each other, and how many share a column.
-    const RELAY: (u32, u32) = (16, 4);
-    /// From this size the planes are well beyond a card's cache, and bands are tall enough for the relay's halo.
-    const LEAST_RELAY_CELLS: u64 = 1 << 28;
+    /// The generations that the spare bits of one texel are a halo for.
+    pub(super) const TEXEL_DEPTH: u32 = 8;
+    pub(super) const MOST_DEPTH: u32 = 2 * Self::TEXEL_DEPTH;
+    const USUAL_INVOCATIONS: u32 = 64;
+    const MOST_ROWS: u32 = 64;
+    /// As many as every adapter allows.
+    pub(super) const MOST_INVOCATIONS: u32 = 256;
 
-    /// What runs on hardware until the tuner has found better.
-    pub(crate) fn default_for(grid: Grid) -> Self {
-        Self { depth: if grid.cells() >= Self::LEAST_RELAY_CELLS { Self::RELAY.0 } else { 4 }, ternary: false }
+    pub(super) const fn new(rows: u32, texels: u32, invocations: u32) -> Self {
+        Self { rows, texels, invocations, ternary: false }
     }
 
-    pub(super) fn default_on(device: &Device, grid: Grid) -> Self {
-        const NVIDIA: u32 = 0x10de;
-        match device.adapter.get_info().vendor {
-            // Software has no limit on registers, and a texture access costs it as much as many generations.
-            _ if device.is_software() => Self { depth: 8, ternary: false },
-            vendor => Self { ternary: vendor == NVIDIA, ..Self::default_for(grid) },
-        }
-    }
-
-    /// The invocations that share a column.
-    pub(super) fn relays(self) -> u32 {
-        if self.depth == Self::RELAY.0 { Self::RELAY.1 } else { 1 }
-    }
-
-    pub(crate) fn all() -> impl Iterator<Item = Self> {
-        [1, 2, 3, 4, 6, 8, Self::RELAY.0]
-            .into_iter()
-            .flat_map(|depth| [false, true].map(|ternary| Self { depth, ternary }))
+    /// The most generations in a pass.
+    pub(crate) fn depth(self) -> u32 {
+        Self::TEXEL_DEPTH * self.texels
     }
 }
 
 impl fmt::Display for KernelVariant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{}-{}", if self.ternary { "ternary" } else { "binary" }, self.depth))
+        let gates = if self.ternary { "ternary" } else { "binary" };
+        let texels = if self.texels > 1 { format!("x{}", self.texels) } else { String::new() };
+        let invocations =
+            if self.invocations == Self::USUAL_INVOCATIONS { String::new() } else { format!("-{}", self.invocations) };
+        f.pad(&format!("{gates}-{}{texels}{invocations}", self.rows))
     }
 }
 
@@ -57,9 +53,38 @@ impl FromStr for KernelVariant {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::all().find(|variant| variant.to_string() == text).ok_or_else(|| {
-            let names: Vec<String> = Self::all().map(|variant| variant.to_string()).collect();
-            Error::invalid(format!("kernel {}: expected default or one of {}", quoted(text), names.join(", ")))
+        let parsed = || {
+            let (gates, shape) = text.split_once('-')?;
+            let (block, invocations) = match shape.split_once('-') {
+                Some((block, invocations)) => (block, invocations.parse().ok()?),
+                None => (shape, Self::USUAL_INVOCATIONS),
+            };
+            let (rows, texels) = block.strip_suffix("x2").map_or((block, 1), |rows| (rows, 2));
+            let ternary = ["binary", "ternary"].iter().position(|&known| known == gates)? == 1;
+            Some(Self { ternary, ..Self::new(rows.parse().ok()?, texels, invocations) })
+        };
+        let is_in_range = |variant: &Self| {
+            (1..=Self::MOST_ROWS).contains(&variant.rows) && (1..=Self::MOST_INVOCATIONS).contains(&variant.invocations)
+        };
+        parsed().filter(is_in_range).ok_or_else(|| {
+            Error::invalid(format!(
+                "kernel {}: expected default, or a name such as binary-4 or ternary-8x2-128, \
+                 with up to {} rows and {} invocations",
+                quoted(text),
+                Self::MOST_ROWS,
+                Self::MOST_INVOCATIONS
+            ))
         })
+    }
+}
+
+#[test]
+fn names_are_read_back_and_bad_ones_refused() {
+    for name in ["binary-4", "ternary-16", "binary-8x2", "ternary-8x2-128", "binary-32-8"] {
+        assert_eq!(name.parse::<KernelVariant>().unwrap().to_string(), name);
+    }
+    for name in ["binary", "binary-0", "binary-65", "unary-4", "binary-4x3", "binary-4-0", "binary-4-512", "binary-4-"]
+    {
+        assert!(name.parse::<KernelVariant>().is_err(), "{name}");
     }
 }

@@ -51,6 +51,9 @@ fn few_steps() -> impl Strategy<Value = Vec<u32>> {
 fn check_skipping(sample: &Sample, steps: &[u32], is_gpu: bool) {
     let world = sample.world();
     let mut setups = setups_for(&world, is_gpu);
+    // With a named kernel, `gpu` skips however short the run is.
+    #[cfg(feature = "gpu")]
+    setups.iter_mut().for_each(|setup| setup.kernel = "binary-2-32".parse().ok());
     setups.dedup_by_key(|setup| setup.engine);
     let plain = available_engines(&world).find(|&engine| engine != EngineKind::Gpu).unwrap();
     setups.insert(0, Setup { skips: false, ..setup(plain) });
@@ -178,6 +181,29 @@ proptest! {
     #[test]
     fn gpu_glued_grids_match_the_per_cell_stepper(rule in any_short_model(), shape in any_glued_shape(), seed: u64, steps in few_steps()) {
         check_sample(Sample::soup(rule, shape, 200, seed), &steps, true);
+    }
+
+    /// Large enough for the strips along the seams to leave a middle, with a last column that may be narrower than they.
+    #[test]
+    fn gpu_mends_the_seams_of_deep_passes(
+        rule in any_short_model(), width in prop_oneof![448..470i64, 225..448i64], height in 65..80i64, kind in 0..6usize, seed: u64
+    ) {
+        let (sides, shift) = ([width, height], (seed % 300) as i64 % height);
+        let shapes = [
+            Shape::Torus(sides, [shift, 0]),
+            Shape::Torus(sides, [0, -shift]),
+            Shape::Klein(sides, 0, width % 2 == 0),
+            Shape::Klein(sides, 1, false),
+            Shape::CrossSurface(sides),
+            Shape::Sphere(width / 2),
+        ];
+        let mut sample = Sample::soup(rule, shapes[kind], 500, seed);
+        let world = sample.world();
+        (0..19).for_each(|_| sample.step());
+        let setup = gpu::auto_if_refused(&world, Setup { skips: false, ..gpu::on_gpu(Some("binary-2x2-32")) });
+        let mut simulation = Simulation::with_setup(&world, &setup).unwrap();
+        simulation.advance(19u32).unwrap();
+        assert!(states_of(&simulation.world().unwrap()) == sample.states(), "{sample:?}");
     }
 
     #[test]

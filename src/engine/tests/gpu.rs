@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::*;
 use crate::cells::{Layer, Planes};
-use crate::engine::gpu::KernelVariant;
+use crate::engine::gpu::KernelSpec;
 use crate::engine::options::Setup;
 use crate::engine::simulation::Simulation;
 use crate::engine_kind::EngineKind;
@@ -38,10 +38,14 @@ pub(super) fn with_small_allocations(variant: &str) -> Setup {
 }
 
 fn limited(lower: impl FnOnce(&mut wgpu::Limits)) -> GpuOptions {
-    let adapter = adapter::select(adapter::adapters(), None).unwrap();
+    let (instance, adapters) = adapter::adapters();
+    let adapter = adapter::select(adapters, None).unwrap();
     let mut limits = adapter.limits();
     lower(&mut limits);
-    GpuOptions { device: Some(Device::open_within(adapter, limits).unwrap()), ..Default::default() }
+    GpuOptions {
+        device: Some(Arc::new(Device::open_within(&instance, adapter, limits).unwrap())),
+        ..Default::default()
+    }
 }
 
 #[test]
@@ -65,15 +69,16 @@ fn a_state_of_more_planes_than_a_dispatch_can_write_is_stepped_in_parts() {
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(80))]
 
     #[test]
-    fn the_relay_matches_the_per_cell_stepper(
-        texels in prop_oneof![0..3u64, 58..66u64], last in 3..=28u64, height in 1..40u64, wraps: bool, obstacles in obstacle_density(), seed: u64
+    fn the_deep_kernel_matches_the_per_cell_stepper_at_any_width(
+        texels in 1..5u64, last in prop_oneof![1..=20u64, 1..=112u64], height in prop_oneof![1..40u64, 1..200u64],
+        wraps: bool, obstacles in obstacle_density(), generations in 9..40u32, seed: u64
     ) {
-        let area = grid(112 * texels + 4 * last - u64::from(!wraps) * (seed % 12), if texels > 3 { 1 + height / 4 } else { 3 * height });
-        let setup = Setup { skips: false, ..on_gpu(Some("binary-16")) };
-        check(&soup(Rule::default(), topology(area, wraps), area, obstacles, seed), &[32], [setup]);
+        let area = grid(112 * texels + last, height);
+        let setup = Setup { skips: false, ..on_gpu(Some("binary-4x2-32")) };
+        check(&soup(Rule::default(), topology(area, wraps), area, obstacles, seed), &[generations], [setup]);
     }
 }
 
@@ -102,12 +107,48 @@ proptest! {
 }
 
 #[test]
-fn every_kernel_gives_the_same_cells() {
-    for (nth, variant) in KernelVariant::all().enumerate() {
-        let area = grid(if variant.depth > 8 { 256 } else { [261, 5, 256][nth % 3] }, 37);
+fn every_kernel_that_a_card_may_be_tuned_to_gives_the_same_cells() {
+    let huge = grid(65_536, 65_536);
+    let spec = KernelSpec::of(&World::new(Rule::default(), Topology::Torus(huge)), huge);
+    for (nth, variant) in spec.candidates(spec.hardware_default()).into_iter().enumerate() {
+        // The first is taller than any workgroup.
+        let area = [grid(256, 2100), grid(261, 37), grid(5, 300)][nth % 3];
         let world = soup(Rule::default(), topology(area, nth % 4 < 3), area, [0.0, 0.05][nth / 2 % 2], 8);
-        check(&world, &[3 * variant.depth], [Setup { skips: false, ..on_gpu(Some(&variant.to_string())) }]);
+        let setup = Setup { skips: false, ..on_gpu(Some(&variant.to_string())) };
+        assert!(
+            cells_after(&world, 35, &setup) == cells_after(&world, 35, &super::setup(EngineKind::Cpu)),
+            "{variant}"
+        );
     }
+}
+
+#[test]
+fn every_rule_that_is_logic_makes_at_least_eight_generations_in_one_dispatch() {
+    let area = grid(1011, 90);
+    for rule in ["B3/S23", "B3/S2-i34q", "B03/S2", "345/2/4", "345/2/9", "LifeHistory", "WireWorld"] {
+        let (world, device) =
+            (soup(rule.parse().unwrap(), Topology::Torus(area), area, 0.01, 1), crate::testing::shared_device());
+        let spec = KernelSpec::of(&world, area);
+        let depths = [spec.hardware_default(), spec.default_on(&device)].map(|variant| variant.depth());
+        assert!(!spec.is_general() && depths.iter().all(|&depth| depth >= 8), "{rule}: {depths:?}");
+    }
+}
+
+#[test]
+fn a_run_can_be_left_while_its_kernel_is_being_compiled() {
+    let device = GpuOptions::default().device().unwrap();
+    let setup =
+        Setup { gpu: GpuOptions { device: Some(device.clone()), ..Default::default() }, ..setup(EngineKind::Gpu) };
+    let world = glider_on(Topology::Torus(grid(64, 64)));
+    let (mut simulation, stalled) = (Simulation::with_setup(&world, &setup).unwrap(), device.stall_compiles());
+    let soon = Instant::now() + Duration::from_millis(20);
+    simulation.advance_until(&8u32.into(), &AtomicBool::new(false), soon).unwrap();
+    // OpenGL cannot compile in the background, so there the generations have been made.
+    let is_gl = device.adapter.get_info().backend == wgpu::Backend::Gl;
+    assert!(is_gl || *simulation.generation() == 0u32.into());
+    drop(stalled);
+    simulation.advance(8u32 - simulation.generation()).unwrap();
+    assert!(contents(&simulation.world().unwrap()).live == stepped_by_cell(&world, 8));
 }
 
 #[test]
@@ -158,46 +199,9 @@ fn a_run_that_outgrows_hashlife_goes_on_to_a_gpu_only_if_it_is_hardware() {
 }
 
 #[test]
-fn a_lost_device_is_an_error() {
-    let device = GpuOptions::default().device().unwrap();
-    let setup =
-        Setup { gpu: GpuOptions { device: Some(device.clone()), ..GpuOptions::default() }, ..setup(EngineKind::Gpu) };
-    let mut simulation =
-        Simulation::with_setup(&soup(Rule::default(), Topology::Torus(grid(64, 64)), grid(64, 64), 0.0, 1), &setup)
-            .unwrap();
-    simulation.advance(3u32).unwrap();
-    device.raw.destroy();
-    assert_eq!(simulation.advance(3u32).unwrap_err().kind(), ErrorKind::Device);
-    assert_eq!(*simulation.generation(), 3u32.into());
-    assert!(simulation.census().is_err() && simulation.world().is_err());
-}
-
-#[test]
-fn work_that_the_device_reports_done_but_did_not_do_is_an_error() {
-    let device = GpuOptions::default().device().unwrap();
-    let setup =
-        Setup { gpu: GpuOptions { device: Some(device.clone()), ..Default::default() }, ..setup(EngineKind::Gpu) };
-    let mut simulation = Simulation::with_setup(&glider_on(Topology::Torus(grid(64, 64))), &setup).unwrap();
-    simulation.advance(3u32).unwrap();
-    // To the host, a killed dispatch looks like this one, which never counts itself.
-    let pipeline = device.pipeline("@compute @workgroup_size(1) fn main() {}".into()).unwrap();
-    let bindings = device
-        .bind(&device.raw.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &[] }), []);
-    device
-        .submit(0, |recording| {
-            let mut pass = recording.compute_pass();
-            recording.dispatch(&mut pass, &pipeline, &bindings, 1);
-        })
-        .unwrap();
-    let error = simulation.advance(3u32).unwrap_err();
-    assert!(error.kind() == ErrorKind::Device && error.to_string().contains("dropped some of its work"), "{error}");
-    assert!(simulation.census().is_err() && simulation.world().is_err());
-}
-
-#[test]
 fn a_shader_that_does_not_compile_leaves_the_device_usable() {
     let setup = on_gpu(None);
-    assert!(setup.gpu.device.as_ref().unwrap().pipeline("fn main( {".into()).is_err());
+    assert!(setup.gpu.device.as_ref().unwrap().pipeline("fn main( {".to_owned()).is_err());
     check(&soup(Rule::default(), Topology::Torus(grid(20, 20)), grid(20, 20), 0.0, 1), &[3], [setup]);
 }
 

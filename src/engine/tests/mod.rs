@@ -2,11 +2,15 @@
 
 mod auto;
 mod dense;
+#[cfg(feature = "gpu")]
+mod dense_auto;
 mod edits;
 mod families;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod history;
+#[cfg(feature = "gpu")]
+mod loss;
 mod periodic;
 mod ranges;
 mod skipping;
@@ -41,7 +45,7 @@ fn setups(engine: EngineKind) -> impl Iterator<Item = Setup> {
 fn every_setup(world: &World) -> impl Iterator<Item = Setup> + use<> {
     available_engines(world).map(|engine| match engine {
         #[cfg(feature = "gpu")]
-        EngineKind::Gpu => gpu::on_gpu(Some("binary-4")),
+        EngineKind::Gpu => gpu::on_gpu(Some("binary-4-32")),
         engine => setup(engine),
     })
 }

@@ -3,8 +3,8 @@
 use std::sync::atomic::AtomicBool;
 
 use super::*;
-use crate::cells::Layer;
 use crate::cells::patch::Patch;
+use crate::cells::{CoarseLayer, Layer};
 use crate::engine::{Changes, Drawable};
 use crate::testing::{cells_of, seeded};
 
@@ -58,15 +58,20 @@ fn cells_in(layer: &Layer) -> CellSet {
     cells_of(&layer.to_tree(Budget::default()).unwrap())
 }
 
-/// Checks the active cells, and their summary, against six generations of the per-cell stepper.
-fn check_changes(simulation: &mut Simulation, present: &World) {
+/// The active cells, and their summary.
+fn changes_of(simulation: &mut Simulation) -> (Layer, CoarseLayer) {
     let shown = simulation.drawables().unwrap().0;
     let Changes { cells, summary } = simulation.changes(&shown, &AtomicBool::new(false)).unwrap().unwrap();
-    let cells = match cells {
-        Drawable::Host(layer) => layer,
+    match cells {
+        Drawable::Host(layer) => (layer, summary),
         #[cfg(feature = "gpu")]
-        Drawable::Device(plane) => Layer::Bitmap(plane.download(Budget::default()).unwrap().into()),
-    };
+        Drawable::Device(plane) => (Layer::Bitmap(plane.download(Budget::default()).unwrap().into()), summary),
+    }
+}
+
+/// Checks the active cells, and their summary, against six generations of the per-cell stepper.
+fn check_changes(simulation: &mut Simulation, present: &World) {
+    let (cells, summary) = changes_of(simulation);
     let (expected, engine) = (&contents(present).live ^ &stepped_by_cell(present, 6), simulation.engine());
     assert!(cells_in(&cells) == expected, "wrong changes from {engine} on {present:?}");
     let (own, level) = (present.topology().grid().filter(|_| summary.blocks.area().is_some()), summary.level);
@@ -146,6 +151,14 @@ proptest! {
     }
 }
 
+/// A narrow soup down the whole of a torus, under a table that is too large to be logic.
+#[cfg(feature = "gpu")]
+fn soup_of_table(area: Grid) -> World {
+    let (world, strip) = (World::new("JvN29".parse().unwrap(), Topology::Torus(area)), grid(9, area.height()));
+    let states: Vec<u8> = (0..strip.cells()).map(|at| ((at * at / 7 + at) % 29) as u8).collect();
+    world.with_states(&strip.rect(), &states).unwrap()
+}
+
 #[cfg(feature = "gpu")]
 #[test]
 fn gpu_planes_that_are_split_into_slabs_give_the_same_cells() {
@@ -162,7 +175,10 @@ fn gpu_planes_that_are_split_into_slabs_give_the_same_cells() {
     );
     play(Topology::Torus(area), &things, &moves, vec![setup]);
     let soup = soup(Rule::default(), Topology::Bounded(area), area, 0.01, 1);
-    let [split, whole] = [gpu::with_small_allocations("binary-16"), super::setup(EngineKind::Cpu)].map(|setup| {
+    let table = soup_of_table(area);
+    let skipping = gpu::with_small_allocations("binary-4");
+    assert!(cells_after(&table, 21, &skipping) == cells_after(&table, 21, &super::setup(EngineKind::Cpu)));
+    let [split, whole] = [gpu::with_small_allocations("binary-4x2"), super::setup(EngineKind::Cpu)].map(|setup| {
         let mut simulation = Simulation::with_setup(&soup, &setup).unwrap();
         simulation.advance(32u32).and_then(|()| simulation.world()).unwrap().cells().live.clone()
     });
@@ -189,15 +205,9 @@ fn ash_sleeps_and_only_the_cells_that_are_stepped_are_counted() {
     let world = World::new(Rule::default(), Topology::Torus(area))
         .with_cells(ash.chain(placed((0, [0, 2], [false; 2]), area)))
         .unwrap();
-    // Pulsars sleep on `gpu` only once most of the grid does.
-    let one_pulsar = world
-        .clone()
-        .with_cells(placed((0, [0, 2], [false; 2]), area).into_iter().chain(placed((3, [500, 500], [false; 2]), area)))
-        .unwrap();
     for setup in every_setup(&world).filter(|setup| setup.engine != EngineKind::Hashlife) {
-        let world = if setup.engine == EngineKind::Gpu { &one_pulsar } else { &world };
         let [skipping, all] = [true, false].map(|skips| {
-            let mut simulation = Simulation::with_setup(world, &Setup { skips, ..setup.clone() }).unwrap();
+            let mut simulation = Simulation::with_setup(&world, &Setup { skips, ..setup.clone() }).unwrap();
             simulation.advance(48u32).unwrap();
             let before = simulation.effort();
             simulation.advance(48u32).unwrap();
@@ -231,6 +241,84 @@ fn every_engine_finds_the_same_active_cells_at_any_resolution() {
             for budget in tight.iter().map(|kib| Budget::new(kib << 10)).chain([Budget::default()]) {
                 check_changes(&mut Simulation::with_setup(&world, &Setup { budget, ..setup.clone() }).unwrap(), &world);
             }
+        }
+    }
+}
+
+/// One of each kind of kernel, with a pattern that has period 2 under it.
+#[cfg(feature = "gpu")]
+const BLINKERS: [(&str, &str); 7] = [
+    ("B2n3/S23-q:T1792,1024", "3o!"),
+    ("LifeHistory:P1792,1024", "3A!"),
+    ("B3/S23:K1792*,1024", "3o!"),
+    ("B3/S23:C3584,1024", "3o!"),
+    ("LifeInvestigator:T1792,1024", "3A!"),
+    ("R1,C0,M1,S3..4,B3..3,NM:T1792,1024", "3o!"),
+    ("R2,C0,S2-3,B3,NW0000001110010100111000000:P1792,1024", "3o!"),
+];
+
+#[cfg(feature = "gpu")]
+#[test]
+fn blinkers_sleep_on_gpu_under_every_kernel() {
+    let table = "@RULE Blink\n@TABLE\nn_states:60\nneighborhood:vonNeumann\nsymmetries:none\n".to_owned()
+        + &(1..59)
+            .map(|state| format!("{state},0,0,0,0,{}\n{state},{state},{state},{state},{state},0\n", 3 - state.min(2)))
+            .collect::<String>();
+    let read = |text: String| crate::format::read(text.as_bytes(), "sample", &Default::default()).unwrap().world;
+    let worlds = BLINKERS.map(|(rule, cells)| read(format!("x = 0, y = 0, rule = {rule}\n{cells}")));
+    let under_table = read(format!("x = 0, y = 0, rule = Blink:T1792,1024\nA!\n{table}"));
+    assert!(crate::engine::gpu::KernelSpec::of(&under_table, grid(1792, 1024)).is_general());
+    for one in worlds.into_iter().chain([under_table]) {
+        // One in each tile but those at the edges.
+        let (area, cells) = (one.topology().grid().unwrap(), contents(&one).live);
+        let places = (1..area.width() as i64 / 112 - 1)
+            .flat_map(|column| (1..31).map(move |row| (112 * column + 50, 32 * row + 14)));
+        let all = places.flat_map(|(left, top)| {
+            cells.iter().map(move |(x, y)| (x + left - area.width() as i64 / 2, y + top - 512))
+        });
+        let world = one.clone().with_cells(all).unwrap();
+        let [now, next, later] =
+            [0, 1, 2].map(|generations| cells_after(&world, generations, &setup(EngineKind::Cpu)).live);
+        assert!(now != next && now == later, "nothing blinks in {world:?}");
+        let mut simulation = Simulation::with_setup(&world, &gpu::on_gpu(Some("binary-4-32"))).unwrap();
+        simulation.advance(48u32).unwrap();
+        let before = simulation.effort();
+        simulation.advance(48u32).unwrap();
+        let share = simulation.effort().since(before).cell_updates / (48 * area.cells()) as f64;
+        // The tiles along a seam never sleep.
+        assert!(
+            share < if matches!(world.topology(), Topology::Glued(_)) { 0.13 } else { 1e-9 },
+            "{share} of {world:?}"
+        );
+        assert!(
+            contents(&simulation.world().unwrap()) == cells_after(&world, 96, &setup(EngineKind::Cpu)),
+            "{world:?}"
+        );
+    }
+}
+
+#[cfg(feature = "gpu")]
+#[test]
+fn gpu_looks_ahead_like_cpu_under_many_states_and_across_seams() {
+    let worlds = ["345/2/4:T460,200", "LifeHistory:K340*,200", "B03/S2:C230,150", "B2-a/S12:S200", "Bugs:T300,100"];
+    for text in worlds {
+        let (rule, topology) = text
+            .split_once(':')
+            .map(|(rule, edges)| (rule.parse().unwrap(), edges.parse::<Topology>().unwrap()))
+            .unwrap();
+        let area = topology.grid().unwrap();
+        let patch = soup(rule, topology, grid(30, area.height()), 0.02, 5);
+        let world = patch
+            .with_planes(&patch.cells().to_trees(Budget::default()).unwrap().into_layers(), Budget::default())
+            .unwrap();
+        let mut simulations = [gpu::on_gpu(Some("binary-4-32")), setup(EngineKind::Cpu)]
+            .map(|setup| Simulation::with_setup(&world, &setup).unwrap());
+        for generations in [3u32, 12, 7] {
+            let [found, expected] = simulations.each_mut().map(|simulation| {
+                simulation.advance(generations).unwrap();
+                cells_in(&changes_of(simulation).0)
+            });
+            assert!(found == expected && !found.is_empty(), "{text}");
         }
     }
 }

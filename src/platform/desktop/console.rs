@@ -1,6 +1,10 @@
 //! The console that Windows makes for a program that is started by a double-click.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use windows_sys::Win32::System::Console::{FreeConsole, GetConsoleProcessList};
+
+static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// Closes the console unless a shell shares it.
 #[expect(unsafe_code, reason = "Windows has no other way, and no safe library offers this")]
@@ -10,6 +14,15 @@ pub(crate) fn close_if_unshared() {
     unsafe {
         if GetConsoleProcessList(processes.as_mut_ptr(), processes.len() as u32) == 1 {
             FreeConsole();
+            IS_CLOSED.store(true, Ordering::Relaxed);
         }
+    }
+}
+
+/// Shows an error in a box if the console that it would be printed to has been closed.
+pub(crate) fn tell_if_closed(error: &str) {
+    if IS_CLOSED.load(Ordering::Relaxed) {
+        let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error);
+        dialog.set_title("lifescope has to close").set_description(error).show();
     }
 }

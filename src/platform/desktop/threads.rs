@@ -10,7 +10,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Error, ErrorKind, Result};
 
-#[cfg(any(feature = "window", feature = "cli"))]
+#[cfg(any(feature = "gpu", feature = "cli"))]
 pub(crate) type JoinHandle = std::thread::JoinHandle<()>;
 
 /// A pool of this many threads, or else of one for each core.
@@ -19,7 +19,7 @@ pub(crate) fn pool(threads: Option<NonZeroUsize>) -> Result<ThreadPool> {
     pool.map_err(|error| Error::new(ErrorKind::Io, format!("cannot start the threads: {error}")))
 }
 
-#[cfg(any(feature = "window", feature = "cli"))]
+#[cfg(any(feature = "gpu", feature = "cli"))]
 pub(crate) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<JoinHandle> {
     Ok(std::thread::Builder::new().name(name.into()).spawn(work)?)
 }

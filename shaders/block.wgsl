@@ -1,0 +1,179 @@
+// Advances every plane of a state by several generations, under any rule of range 1 that is logic.
+//
+// An invocation keeps a block of ROWS rows in registers. The blocks of a band are stacked, and in each generation every
+// block gives its first and last row to its neighbours through workgroup memory:
+//
+//     load ROWS rows -> [ swap edge rows; step ROWS rows ] x generations -> store ROWS rows
+//
+// The loop's body is one generation, so the depth of a pass needs no compile, and more planes only mean fewer rows.
+//
+// A row of a block is a window of TEXELS texels, with a halo of 8 * TEXELS cells on each side in their spare bits. Each
+// generation spoils one more cell at each end of a window, and one more row at each end of a stack, so a stack is
+// taller than its band. A workgroup holds as many stacks as fit. What passes from one to the next lands in that halo.
+//
+// A line is repeated for each row if it has a dollar sign, for each plane if it has a hash sign, and for each texel of
+// a window if it has a question mark. Registers cannot be indexed, so none of those can be a loop.
+//
+// Generated: the constants and `BlockPass`; the rule as `edge_of`, `step_even` and `step_odd`; `mended`, which puts in
+// the cells beside the seams of a glued grid; and `store_planes`.
+
+@group(0) @binding(3) var obstacles: texture_2d_array<u32>;
+@group(0) @binding(8) var<uniform> block_pass: BlockPass;
+
+const HALO = 8 * TEXELS;
+const HALO_BITS = vec4(u32(HALO) / 4u);
+const LAST = TEXELS - 1;
+
+alias Window = array<vec4<u32>, TEXELS>;
+alias Row = array<Window, PLANES>;
+
+var<private> block: array<Row, ROWS>;
+// The cells that may be alive. It is used only with obstacles.
+var<private> open: array<Window, ROWS>;
+
+// Each block's first and last row. With two turns, a generation can write while the one before it is still read.
+var<workgroup> first_rows: array<Edge, TURNS * INVOCATIONS>;
+var<workgroup> last_rows: array<Edge, TURNS * INVOCATIONS>;
+
+// Where a block lies in the grid.
+struct Place {
+    column: u32,
+    // Its first row, which may be beyond the top or the bottom, and each of its rows as on a torus.
+    top: i32,
+    rows: array<u32, ROWS>,
+    // The cells of a window that are between the left and the right edge.
+    inside: Window,
+}
+
+fn place_of(band: Band, nth: u32) -> Place {
+    var place: Place;
+    // With an odd number of columns, the last band of a row overlaps the one before it. Both write the same cells there.
+    place.column = min(band.column, plane.columns - TEXELS);
+    place.top = i32(band.top + nth * ROWS) - i32(block_pass.generations);
+    var row = wrapped(place.top, plane.height);
+    place.rows[$] = row; row = select(row + 1u, 0u, row + 1u == plane.height);
+    place.inside[?] = first_cells(HALO + cells_from(place.column) - 128 * ?);
+    place.inside[0] &= ~first_cells(select(0, HALO, place.column == 0u));
+    return place;
+}
+
+// All ones if a row of the block is between the top and the bottom.
+fn row_mask(place: Place, row: i32) -> vec4<u32> {
+    return vec4(select(0u, ~0u, WRAPS || u32(place.top + row) < plane.height));
+}
+
+// Only a torus that IS_ALIGNED gets its cells from across the edge here, because whole-word shifts line them up.
+fn window_of(cells: texture_2d_array<u32>, place: Place, row: u32) -> Window {
+    let before = column_before(place.column);
+    let last = place.column + LAST;
+    let bits = vec2<u32>(select(vec2(i32(TEXEL_CELLS)), vec2(cells_in(before), cells_in(last)), IS_ALIGNED)) / 4u;
+    var window: Window;
+    window[?] = read(cells, place.column + ?, row);
+    window[0] = (window[0] << HALO_BITS) | (read(cells, before, row) >> (bits.x - HALO_BITS));
+    window[LAST] |= read(cells, column_after(last), row) << (bits.y + HALO_BITS * u32(LAST == 0));
+    if !IS_ALIGNED {
+        window[?] &= place.inside[?];
+    }
+    return window;
+}
+
+fn with_texel(window: Window, texel: vec4<u32>, start: i32) -> Window {
+    var joined: Window;
+    joined[?] = window[?] | moved(texel, start - 128 * ?);
+    return joined;
+}
+
+// Adds the cells from across the edges of any other torus, one column of texels at a time. A narrow one goes round
+// several times.
+fn load_across_edges(place: Place) {
+    let width = i32(plane.width);
+    let left = i32(place.column * TEXEL_CELLS) - HALO;
+    let right = min(left + 128 * TEXELS, width + HALO);
+    for (var x = select(width, left, left < 0); x < right;) {
+        let cell = wrapped(x, plane.width);
+        let column = cell / TEXEL_CELLS;
+        let start = x - i32(cell % TEXEL_CELLS);
+        block[$][#] = with_texel(block[$][#], read(source#, column, place.rows[$]), start - left);
+        if OBSTACLES {
+            open[$] = with_texel(open[$], read(obstacles, column, place.rows[$]), start - left);
+        }
+        x = start + cells_in(column);
+        x = select(x, width, x == 0);
+    }
+}
+
+fn load(place: Place) {
+    block[$][#] = window_of(source#, place, place.rows[$]);
+    if OBSTACLES {
+        open[$] = window_of(obstacles, place, place.rows[$]);
+    }
+    if WRAPS && !IS_ALIGNED {
+        load_across_edges(place);
+    }
+    block[$][#][?] &= row_mask(place, $);
+    open[$][?] = ~open[$][?] & select(place.inside[?], vec4(~0u), WRAPS) & row_mask(place, $);
+}
+
+// Gives the rows above and below the block.
+fn swap_edges(invocation: u32, generation: u32) -> array<Edge, 2> {
+    let turn = generation % TURNS * INVOCATIONS;
+    if TURNS == 1 {
+        workgroupBarrier();
+    }
+    first_rows[turn + invocation] = edge_of(block[0]);
+    last_rows[turn + invocation] = edge_of(block[ROWS - 1]);
+    workgroupBarrier();
+    let above = (invocation + INVOCATIONS - 1u) % INVOCATIONS;
+    return array(last_rows[turn + above], first_rows[turn + (invocation + 1u) % INVOCATIONS]);
+}
+
+// Empties the obstacles, and whatever lies beyond the edges of a bounded grid.
+fn clear_blocked(place: Place) {
+    if OBSTACLES {
+        block[$][#][?] &= open[$][?];
+    } else if !WRAPS && is_at_edge(place) {
+        block[$][#][?] &= place.inside[?] & row_mask(place, $);
+    }
+}
+
+fn is_at_edge(place: Place) -> bool {
+    let is_at_side = place.column == 0u || cells_from(place.column) < 128 * TEXELS;
+    return is_at_side || place.top < 0 || place.top + ROWS > i32(plane.height);
+}
+
+fn advance(place: Place, invocation: u32) {
+    let end = block_pass.parity + block_pass.generations;
+    for (var generation = 0u; generation < end; generation += select(1u, 2u, ALTERNATES)) {
+        if !ALTERNATES || generation >= block_pass.parity {
+            step_even(swap_edges(invocation, generation));
+            clear_blocked(place);
+        }
+        if ALTERNATES && generation + 1u < end {
+            step_odd(swap_edges(invocation, generation + 1u));
+            clear_blocked(place);
+        }
+    }
+}
+
+// `last_cells` has the bits of the last texel that are cells. Any texel before it is full.
+fn store_row(cells: Row, band: Band, column: u32, row: u32, last_cells: vec4<u32>) {
+    if row - band.top < band.bottom - band.top {
+        var texels: array<Texels, TEXELS>;
+        texels[?][#] = select(cells[#][?], cells[#][?] >> HALO_BITS, ? == 0);
+        texels[LAST][#] &= last_cells;
+        store_planes(column + ?, row, mended(texels[?], column + ?, row));
+    }
+}
+
+@compute @workgroup_size(INVOCATIONS)
+fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_index) invocation: u32) {
+    let stack = invocation / block_pass.stack_blocks;
+    var band = band_of((workgroup.x * dispatch.layers + workgroup.y) * block_pass.stacks + stack);
+    band.bottom = select(band.top, band.bottom, stack < block_pass.stacks);
+    let place = place_of(band, invocation - stack * block_pass.stack_blocks);
+    load(place);
+    advance(place, invocation);
+    let last_cells = first_cells(cells_in(place.column + LAST));
+    store_row(block[$], band, place.column, u32(place.top + $), last_cells);
+    finish(invocation);
+}

@@ -1,0 +1,41 @@
+// The strips along the seams of a glued grid, as `engine/gpu/seams.rs` explains. They lie in a buffer: first whole rows
+// from the top and from the bottom, and then, for the rows between, the first column and the last one or two.
+//
+// `SeamStrips` is generated. A line with a hash sign is repeated for each plane.
+
+// Not a uniform, because Mesa 22.3 tries to compile a shader again for the uniforms that it branches on, and crashes.
+@group(0) @binding(12) var<storage> strips: SeamStrips;
+@group(0) @binding(13) var<storage> strip_texels: array<vec4<u32>>;
+
+fn middle_rows() -> u32 {
+    return plane.height - strips.top_rows - strips.bottom_rows;
+}
+
+// A texel that is not in the strips gets the place of some other. That spoils only cells that are not used.
+fn strip_index(column: u32, row: u32) -> u32 {
+    let whole_row = select(row - middle_rows(), row, row < strips.top_rows);
+    let side = select(plane.columns - column, 0u, column == 0u);
+    let middle_row = row - strips.top_rows;
+    let in_side = (strips.top_rows + strips.bottom_rows) * plane.columns + min(side, 2u) * middle_rows() + middle_row;
+    return min(select(whole_row * plane.columns + column, in_side, middle_row < middle_rows()), strips.texels - 1u) * PLANES;
+}
+
+fn read_strips(column: u32, row: u32) -> Texels {
+    var texels: Texels;
+    texels[#] = strip_texels[strip_index(column, row) + #];
+    return texels;
+}
+
+// Replaces the cells that a pass has stepped as if on a torus, and that a seam has reached.
+fn mended(texels: Texels, column: u32, row: u32) -> Texels {
+    let depth = i32(strips.generations);
+    let is_whole = strips.top_rows > 0u && (row < strips.generations || row + strips.generations >= plane.height);
+    let at_sides = first_cells(depth - i32(column * TEXEL_CELLS)) | ~first_cells(cells_from(column) - depth);
+    let reached = select(select(vec4(0u), at_sides, strips.sides > 0u), vec4(~0u), is_whole);
+    var joined = texels;
+    if any(reached != vec4(0u)) {
+        let exact = read_strips(column, row);
+        joined[#] ^= (texels[#] ^ exact[#]) & reached;
+    }
+    return joined;
+}

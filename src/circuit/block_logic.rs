@@ -1,0 +1,220 @@
+//! One generation of a block of rows, as the WGSL functions that `shaders/block.wgsl` calls.
+
+use super::choice::Circuit;
+use super::logic::Bits;
+use super::netlist::{Operator, Wire};
+use super::rule_logic::RuleLogic;
+use super::wgsl::FunctionBody;
+use crate::rule::Rule;
+
+/// The cells of a texel are dealt out over this many words.
+const WORDS: usize = 4;
+/// The values that fit in 128 registers beside the kernel's own, and in the 256 that are the most that any card has.
+const FEW_VALUES: usize = 120;
+const MOST_VALUES: usize = 224;
+
+/// The cells that one invocation holds.
+#[derive(Clone, Copy)]
+pub(crate) struct BlockSize {
+    /// An even number, because circuits step two rows at once.
+    pub(crate) rows: usize,
+    pub(crate) texels: usize,
+}
+
+/// The wires of one row: for each word, its planes or its signals.
+type RowWires<'a, const TERNARY: bool> = Vec<Vec<Wire<'a, String, TERNARY>>>;
+
+pub(crate) struct BlockLogic {
+    even: RuleLogic,
+    /// Present if the rule alternates.
+    odd: Option<RuleLogic>,
+    planes: usize,
+    /// The gates that step one word, as a measure of the rule's cost and of the length of its code.
+    pub(crate) gates: usize,
+    /// Whether even the smallest block has more signals than fit in registers. It is then one texel wide, and is stepped
+    /// in a loop over its words, which works out each signal again for every word that needs it.
+    pub(crate) is_wordwise: bool,
+}
+
+impl BlockLogic {
+    /// Absent for a long range or a large table.
+    pub(crate) fn of(rule: Rule) -> Option<Self> {
+        let logic = |is_odd| RuleLogic::new(rule, is_odd, Circuit::for_shader);
+        let (even, planes) = (Self::exists_for(rule).then(|| logic(false))?, rule.planes());
+        let block = Self { even, odd: rule.alternates().then(|| logic(true)), planes, gates: 0, is_wordwise: false };
+        let (body, smallest) = (FunctionBody::new(false), BlockSize { rows: 2, texels: 1 });
+        let (order, held) = schedule(&body, &block.next_rows::<false>(&body, &block.even, smallest));
+        Some(Self { gates: order.len() / (smallest.rows * WORDS), is_wordwise: held > MOST_VALUES, ..block })
+    }
+
+    pub(crate) fn exists_for(rule: Rule) -> bool {
+        RuleLogic::exists_for(rule)
+    }
+
+    /// The bits that a block passes on for each cell of an edge row: its signals or its planes, whichever are fewer.
+    pub(crate) fn edge_bits(&self) -> usize {
+        self.even.signal_count(self.planes).min(self.planes)
+    }
+
+    fn passes_signals(&self) -> bool {
+        self.edge_bits() == self.even.signal_count(self.planes)
+    }
+
+    /// The declarations of `Edge`, `edge_of`, `step_even` and `step_odd`.
+    pub(crate) fn source<const TERNARY: bool>(&self, size: BlockSize) -> String {
+        let step = |logic| match self.is_wordwise {
+            true => self.wordwise_body::<TERNARY>(logic, size.rows),
+            false => self.step_body::<TERNARY>(logic, size),
+        };
+        format!(
+            "alias Edge = array<Window, {}>;\n\nfn edge_of(row: Row) -> Edge {{\n    var edge: Edge;\n{}    return edge;\n}}\n\n\
+             fn step_even(edges: array<Edge, 2>) {{\n{}}}\n\nfn step_odd(edges: array<Edge, 2>) {{\n{}}}\n",
+            self.edge_bits(),
+            self.edge_body(size),
+            step(&self.even),
+            self.odd.as_ref().map(step).unwrap_or_default()
+        )
+    }
+
+    fn edge_body(&self, size: BlockSize) -> String {
+        let body = FunctionBody::new(false);
+        let mut row = inputs::<false>(&body, "row", self.planes, size);
+        if self.passes_signals() {
+            row = row.iter().map(|planes| self.even.signals(planes)).collect();
+        }
+        body.declarations(body.needed_for(row.iter().flatten().map(|wire| wire.gate))) + &assignments("edge", &row)
+    }
+
+    fn step_body<const TERNARY: bool>(&self, logic: &RuleLogic, size: BlockSize) -> String {
+        let body = FunctionBody::new(false);
+        let next = self.next_rows::<TERNARY>(&body, logic, size);
+        let stores = (0..).zip(&next).map(|(nth, row): (u32, _)| assignments(&format!("block[{nth}]"), row));
+        body.declarations(schedule(&body, &next).0) + &stores.collect::<String>()
+    }
+
+    /// Each plane of each row passes through a ring of six words, of which the first three are a word and those beside
+    /// it. The results come in at the other end, so that no more registers are needed for them.
+    fn wordwise_body<const TERNARY: bool>(&self, logic: &RuleLogic, rows: usize) -> String {
+        let (body, is_edge) = (FunctionBody::new(false), |row: usize| row == 0 || row > rows);
+        let width = |row| if is_edge(row) { self.edge_bits() } else { self.planes };
+        let cell = |row: usize, column: usize| -> Vec<Wire<String, TERNARY>> {
+            let [name, word] = [["west", ""], ["ring", ".x"], ["ring", ".y"]][column];
+            (0..width(row)).map(|plane| body.input(format!("{name}{row}_{plane}{word}"))).collect()
+        };
+        // Recorded in the order in which their signals are joined, so that each cell's can be dropped before the next.
+        (0..rows + 2).for_each(|row| drop([0, 2, 1].map(|column| cell(row, column))));
+        let signals = |row, column| match is_edge(row) && self.passes_signals() {
+            true => cell(row, column),
+            false => logic.signals(&cell(row, column)),
+        };
+        let mut next = Vec::new();
+        for top in (0..rows).step_by(2) {
+            let mut cells = [1, 2].map(|down| cell(top + down, 1));
+            logic.step_pair(&[0, 1, 2, 3].map(|down| [0, 1, 2].map(|column| signals(top + down, column))), &mut cells);
+            next.extend(cells);
+        }
+        let gates = body.declarations(body.by_last_input(next.iter().flatten().map(|wire| wire.gate)));
+        let (mut before, mut turn, mut after) = (String::new(), String::new(), String::new());
+        for (row, plane) in (0..rows + 2).flat_map(|row| (0..width(row)).map(move |plane| (row, plane))) {
+            let [west, ring, east] = ["west", "ring", "east"].map(|name| format!("{name}{row}_{plane}"));
+            let held = if is_edge(row) { format!("edges[{}]", row.min(1)) } else { format!("block[{}]", row - 1) };
+            before += &format!(
+                "    var {ring} = {held}[{plane}][0]; var {west} = {ring}.w << 1u; var {east} = {ring}.x >> 1u;\n"
+            );
+            turn += &format!("    {west} = {ring}.x; {ring} = vec4({ring}.yzw, {east});\n");
+            if !is_edge(row) {
+                turn += &format!("    {east} = v{};\n", next[row - 1][plane].gate);
+                after += &format!("    {held}[{plane}][0] = vec4({ring}.yzw, {east});\n");
+            }
+        }
+        format!("{before}    for (var word = 0u; word < {WORDS}u; word++) {{\n{gates}{turn}    }}\n{after}")
+    }
+
+    /// The planes of the block after a generation.
+    fn next_rows<'a, const TERNARY: bool>(
+        &self,
+        body: &'a FunctionBody,
+        logic: &RuleLogic,
+        size: BlockSize,
+    ) -> Vec<RowWires<'a, TERNARY>> {
+        let signals_of = |row: &RowWires<'a, TERNARY>| row.iter().map(|planes| logic.signals(planes)).collect();
+        let edge = |nth: usize| {
+            let edge = inputs(body, &format!("edges[{nth}]"), self.edge_bits(), size);
+            if self.passes_signals() { edge } else { signals_of(&edge) }
+        };
+        let mut rows: Vec<_> =
+            (0..size.rows).map(|row| inputs(body, &format!("block[{row}]"), self.planes, size)).collect();
+        let signals: Vec<RowWires<TERNARY>> =
+            [edge(0)].into_iter().chain(rows.iter().map(signals_of)).chain([edge(1)]).collect();
+        for (top, word) in
+            (0..size.rows).step_by(2).flat_map(|top| (0..size.texels * WORDS).map(move |word| (top, word)))
+        {
+            let around = std::array::from_fn(|down| neighbours(&signals[top + down], word));
+            let mut cells = [0, 1].map(|down| rows[top + down][word].clone());
+            logic.step_pair(&around, &mut cells);
+            [rows[top][word], rows[top + 1][word]] = cells;
+        }
+        rows
+    }
+}
+
+/// An order for the gates of a block, and the most values that it holds at once. Drivers mostly keep the order that they
+/// are given. Going along each pair of rows leaves the fewest copies, and down each word holds fewer values.
+fn schedule<const TERNARY: bool>(body: &FunctionBody, next: &[RowWires<TERNARY>]) -> (Vec<usize>, usize) {
+    let order_by = |key: fn(usize, usize) -> (usize, usize)| {
+        let mut places: Vec<_> =
+            (0..next.len()).flat_map(|row| (0..next[0].len()).map(move |word| (row, word))).collect();
+        places.sort_by_key(|&(row, word)| key(row / 2, word));
+        let outputs: Vec<_> =
+            places.into_iter().flat_map(|(row, word)| &next[row][word]).map(|wire| wire.gate).collect();
+        let order = body.needed_for(outputs.iter().copied());
+        let held = body.most_held(&order, &outputs);
+        (order, held)
+    };
+    let (along, down) = (order_by(|pair, word| (pair, word)), order_by(|pair, word| (word, pair)));
+    if along.1 <= down.1.max(FEW_VALUES) { along } else { down }
+}
+
+/// The wires of a WGSL array of `count` windows.
+fn inputs<'a, const TERNARY: bool>(
+    body: &'a FunctionBody,
+    name: &str,
+    count: usize,
+    size: BlockSize,
+) -> RowWires<'a, TERNARY> {
+    let input = |nth: usize, word: usize| body.input(format!("{name}[{nth}][{}][{}]", word / WORDS, word % WORDS));
+    (0..size.texels * WORDS).map(|word| (0..count).map(|nth| input(nth, word)).collect()).collect()
+}
+
+/// The statements that set such an array.
+fn assignments<const TERNARY: bool>(name: &str, row: &RowWires<TERNARY>) -> String {
+    let mut statements = String::new();
+    for (texel, words) in row.chunks(WORDS).enumerate() {
+        for nth in 0..words[0].len() {
+            let names: Vec<_> = words.iter().map(|wires| format!("v{}", wires[nth].gate)).collect();
+            statements += &format!("    {name}[{nth}][{texel}] = vec4({});\n", names.join(", "));
+        }
+    }
+    statements
+}
+
+/// The signals west of a word's cells, at them, and east of them. Most are those of the words beside it. For a texel's
+/// first and last word they are those of the other, moved by a bit, with one more from the texel beside it.
+fn neighbours<'a, const TERNARY: bool>(
+    row: &RowWires<'a, TERNARY>,
+    word: usize,
+) -> [Vec<Wire<'a, String, TERNARY>>; 3] {
+    let shifted = |wire: Wire<'a, String, TERNARY>, bits: i8| wire.apply(Operator::Shift(bits), &[wire]);
+    let round = |own: usize, beside: Option<usize>, sign: i8| {
+        let carries = beside.and_then(|beside| row.get(beside));
+        let join = |(nth, &wire)| {
+            let carry = carries.map(|carries: &Vec<_>| shifted(carries[nth], -31 * sign));
+            carry.into_iter().fold(shifted(wire, sign), Bits::or)
+        };
+        row[own].iter().enumerate().map(join).collect()
+    };
+    let nth = word % WORDS;
+    let west = if nth > 0 { row[word - 1].clone() } else { round(word + WORDS - 1, word.checked_sub(1), 1) };
+    let east = if nth < WORDS - 1 { row[word + 1].clone() } else { round(word + 1 - WORDS, Some(word + 1), -1) };
+    [west, row[word].clone(), east]
+}

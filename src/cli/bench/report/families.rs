@@ -1,0 +1,105 @@
+//! The sections on each family of rules: whether `gpu` gives the right cells, and how fast it is beside `cpu`.
+
+use std::time::Duration;
+
+use super::page::{SectionContext, table_head};
+use crate::analysis::TimedRun;
+use crate::cells::Grid;
+use crate::cli::bench::dense::{self, TimedRunners};
+use crate::cli::bench::families::{FamilySample, LIFE, SAMPLES};
+use crate::cli::bench::gpu::{CHECKED_GENERATIONS, cells_after};
+use crate::cli::bench::results::{median_rate, require_identical};
+use crate::engine::Setup;
+use crate::engine::gpu::KernelSpec;
+use crate::engine_kind::EngineKind;
+use crate::error::Result;
+use crate::numbers::rounded;
+use crate::platform::Instant;
+use crate::world::World;
+
+/// The length of one timing, and the timings of each engine.
+pub(super) const TIMING: Duration = Duration::from_millis(60);
+pub(super) const ROUNDS: u32 = 3;
+
+fn samples() -> impl Iterator<Item = FamilySample> {
+    [LIFE].into_iter().chain(SAMPLES)
+}
+
+pub(super) fn check(context: &SectionContext) -> Result<String> {
+    const GENERATIONS: u64 = 301;
+    let (grid, device) = (Grid::new(1011, 300)?, context.setup.gpu.device()?);
+    let measure = |sample: &FamilySample| {
+        // Skipping starts at once on cells that are given, where a soup is left awake for a while.
+        let soup = sample.soup(grid, 0.01)?;
+        let world =
+            soup.with_planes(&soup.cells().to_trees(context.setup.budget)?.into_layers(), context.setup.budget)?;
+        let spec = KernelSpec::of(&world, grid);
+        let kernel = spec.default_on(&device);
+        let on = |engine, skips| {
+            TimedRun::new(&world, &Setup { engine, skips, kernel: Some(kernel), ..context.setup.clone() })
+        };
+        let expected = cells_after(&mut on(EngineKind::Cpu, false)?, GENERATIONS)?;
+        let mut row = vec![if spec.is_general() { "general".into() } else { kernel.to_string() }];
+        for skips in [false, true] {
+            let (mut gpu, started) = (on(EngineKind::Gpu, skips)?, Instant::now());
+            gpu.simulation.advance(1u32)?;
+            let compiled = started.elapsed();
+            let is_exact = require_identical("gpu", &cells_after(&mut gpu, GENERATIONS - 1)?, &expected).is_ok();
+            row.extend([
+                if is_exact { "exact" } else { "**WRONG**" }.into(),
+                format!("{:.2} s", compiled.as_secs_f64()),
+            ]);
+        }
+        Ok(row)
+    };
+    let rows: String = samples().map(|sample| context.row(&sample.name(), || measure(&sample))).collect();
+    Ok(format!(
+        "A {grid} soup with obstacles on gpu, against cpu after {GENERATIONS} generations. Compiling is the time until \
+         the first generation, which a cache of ours or of the driver's may have shortened.\n\n{}{rows}",
+        table_head(&["Family", "Kernel", "Every cell stepped", "Compiling", "With skipping", "Compiling"])
+    ))
+}
+
+pub(super) fn compare(context: &SectionContext) -> Result<String> {
+    let is_software = context.setup.gpu.device()?.is_software();
+    let small = context.args.grids(&[1024])?[0];
+    let mut text =
+        "Cell updates a second with every cell stepped, by the median of interleaved timings. The cells were \
+                    compared first. Under a large table cpu passes over cells beside which nothing has changed, so \
+                    that row gives generations a second.\n\n"
+            .to_owned()
+            + &table_head(&["Family", "Grid", "gpu", "cpu", "gpu over cpu"]);
+    // The large size comes first, because it matters more if the time runs out.
+    for is_large in [true, false] {
+        for sample in samples() {
+            let side = if is_software {
+                2048
+            } else if sample.is_slow {
+                4096
+            } else {
+                16_384
+            };
+            let grid = if is_large { context.large_grid(side)? } else { small };
+            text += &context.row(&sample.name(), || {
+                let rates = rates(&sample.soup(grid, 0.0)?, context.setup)?;
+                let [gpu, cpu] = rates.map(|rate| rounded(sample.measure(grid).of(rate)));
+                Ok(vec![grid.to_string(), gpu, cpu, rounded(rates[0] / rates[1])])
+            });
+        }
+    }
+    Ok(text)
+}
+
+/// Generations a second on `gpu` and on `cpu`.
+fn rates(world: &World, setup: &Setup) -> Result<[f64; 2]> {
+    let (mut runners, mut expected) = (TimedRunners::new(), None);
+    for engine in [EngineKind::Gpu, EngineKind::Cpu] {
+        let mut run = TimedRun::new(world, &Setup { engine, skips: false, ..setup.clone() })?;
+        let cells = cells_after(&mut run, CHECKED_GENERATIONS)?;
+        require_identical(engine.name(), &cells, expected.get_or_insert_with(|| cells.clone()))?;
+        runners.push((engine.to_string(), Box::new(run)));
+    }
+    drop(expected);
+    let timings = dense::time_in_turn(TIMING, ROUNDS, runners)?;
+    Ok([0, 1].map(|nth| median_rate(&timings[nth].1)))
+}

@@ -1,0 +1,56 @@
+//! `lifescope bench --report`: one Markdown page about a machine, for its owner to send.
+//!
+//! The page is about hardware that nobody here has seen, so any part of it may fail or be slow. A failure becomes a line
+//! of the page, and each section has a share of the time, after which it leaves its remaining rows out and says so.
+
+#[cfg(feature = "gpu")]
+mod families;
+#[cfg(feature = "gpu")]
+mod frame;
+mod hardware;
+#[cfg(feature = "gpu")]
+mod kernels;
+mod page;
+mod scaling;
+
+use std::io::Write;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use self::page::{Section, SectionContext, attempt, command_line};
+use super::args::BenchArgs;
+use crate::cli::output::{Stdout, tell};
+use crate::engine::Setup;
+use crate::platform::Instant;
+
+/// Each with its title, and the time from the start of the report after which it begins no further row.
+const SECTIONS: &[(&str, Section, u64)] = &[
+    ("Hardware", hardware::describe, 5),
+    #[cfg(feature = "gpu")]
+    ("Cells and compile times", families::check, 35),
+    #[cfg(feature = "gpu")]
+    ("Life with each kernel", kernels::compare, 50),
+    #[cfg(feature = "gpu")]
+    ("gpu beside cpu", families::compare, 85),
+    #[cfg(feature = "gpu")]
+    ("A frame", frame::time, 95),
+    ("Threads", scaling::time, 110),
+];
+
+pub(super) fn report(args: &BenchArgs, setup: &Setup) -> Result<()> {
+    let started = Instant::now();
+    #[cfg(feature = "gpu")]
+    let setup = &Setup {
+        gpu: crate::gpu::GpuOptions { device: setup.gpu.device().ok(), ..setup.gpu.clone() },
+        ..setup.clone()
+    };
+    writeln!(Stdout, "# lifescope report\n\nMade by this command:\n\n    {}", command_line())?;
+    for &(title, section, seconds) in SECTIONS {
+        tell(format_args!("{title}..."));
+        let context = SectionContext { args, setup, deadline: started + Duration::from_secs(seconds) };
+        let text = attempt(|| section(&context)).unwrap_or_else(|failure| failure + "\n");
+        write!(Stdout, "\n## {title}\n\n{text}")?;
+    }
+    Ok(writeln!(Stdout, "\nThe report took {:.0} s.", started.elapsed().as_secs_f64())?)
+}

@@ -1,0 +1,332 @@
+//! The automatic choice between `gpu` and `cpu`.
+//!
+//! An adapter's name and type do not tell whether it beats the processor: an integrated GPU may be ten times faster or
+//! slower, and differently so for each rule and size. So one engine leads and holds the world, and now and then the
+//! other steps a copy, in turns with it and in requests of the same length. If that challenger is clearly faster, it is
+//! given the world. The outcome is remembered, so that the next job of the kind starts on the winner.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+
+use super::turn::EngineTurn;
+use crate::cells::bitmap::Bitmap;
+use crate::cells::patch::Patch;
+use crate::cells::tree::Quadtree;
+use crate::cells::{Grid, Layer, Planes};
+use crate::circuit::simd;
+use crate::engine::changes::Changes;
+use crate::engine::drawable::Drawable;
+use crate::engine::interface::{Engine, EngineStarter, LatestCensus};
+use crate::engine::job_class::job_class;
+use crate::engine::options::{Purpose, Setup};
+use crate::engine::parked::Parked;
+use crate::engine::run::RunControl;
+use crate::engine_kind::EngineKind;
+use crate::error::{Error, ErrorKind, Result};
+use crate::gpu::Device;
+use crate::world::{Census, Spec, World};
+
+const TOPIC: &str = "engines";
+const TURN: Duration = Duration::from_millis(10);
+/// Each engine is timed for so long.
+const TRIAL: Duration = Duration::from_millis(150);
+/// The leader works this many times as long as a trial takes before the first, and before any other or one whose
+/// outcome is remembered.
+const FIRST_PARTS: u32 = 3;
+const LATER_PARTS: u32 = 48;
+/// A guess at the time to copy one cell of one plane, start an engine on it, and step it until it can be timed.
+const SECONDS_PER_CELL: f64 = 6e-10;
+/// No core makes more cell updates of one plane in a second, so a device that outruns them all needs no trial.
+const FASTEST_CORE: f64 = 3e11;
+/// A challenger takes the lead only if it is this much faster, so that noise does not swap them back and forth.
+const MARGIN: f64 = 1.1;
+
+/// Starts an engine on a soup that is small enough to fit beside the leader.
+pub(in crate::engine) type SampleStarter = Box<dyn Fn(EngineKind) -> Result<Box<dyn Engine>> + Send + Sync>;
+
+/// An engine's work over several turns.
+#[derive(Default)]
+struct Workload {
+    generations: f64,
+    cell_updates: f64,
+    host_time: Duration,
+    device_time: Duration,
+}
+
+impl Workload {
+    fn add(&mut self, turn: &EngineTurn) {
+        self.generations += turn.generations.to_f64().unwrap_or(f64::MAX);
+        self.cell_updates += turn.effort.cell_updates;
+        self.host_time += turn.time;
+        self.device_time += turn.effort.device_time;
+    }
+
+    /// In a document the host does not wait for the device, so either may be the one that limits.
+    fn time(&self) -> Duration {
+        self.host_time.max(self.device_time)
+    }
+
+    fn per_second(&self, amount: f64) -> f64 {
+        amount / self.time().as_secs_f64().max(1e-9)
+    }
+}
+
+/// An engine's speed, without the turns in which it compiles kernels and finds out what may sleep.
+#[derive(Default)]
+struct Measurement {
+    warm_up: Workload,
+    timed: Workload,
+}
+
+impl Measurement {
+    fn add(&mut self, turn: &EngineTurn) {
+        const WARM_UP_GENERATIONS: f64 = 36.0;
+        let Workload { generations, cell_updates, .. } = self.warm_up;
+        let is_warm = cell_updates > 0.0 && (generations >= WARM_UP_GENERATIONS || self.warm_up.time() >= 4 * TRIAL);
+        if is_warm { &mut self.timed } else { &mut self.warm_up }.add(turn);
+    }
+
+    fn is_complete(&self) -> bool {
+        self.timed.time() >= TRIAL && self.timed.generations > 0.0
+    }
+}
+
+struct DenseTrial {
+    /// Absent once it has been timed.
+    challenger: Option<Box<dyn Engine>>,
+    /// The generations that it is behind the leader, whose parity matters to an alternating rule.
+    lag: BigInt,
+    /// Whether it has a small soup in place of a copy, for lack of room.
+    is_sample: bool,
+    measurement: Measurement,
+}
+
+pub(in crate::engine) struct DenseAuto {
+    leader: Box<dyn Engine>,
+    /// Since the last trial began, or the leader took over.
+    lead: Measurement,
+    trial: Option<DenseTrial>,
+    /// The leader's work that calls for the next trial.
+    interval: Duration,
+    device: Arc<Device>,
+    /// What outcomes are remembered under.
+    case: String,
+    grid: Grid,
+    planes: u64,
+    start: EngineStarter,
+    start_sample: SampleStarter,
+    setup: Setup,
+}
+
+impl DenseAuto {
+    /// It starts on the engine that won the last trial of the kind, or else on `gpu`.
+    pub(in crate::engine) fn new(
+        world: &World,
+        grid: Grid,
+        device: &Arc<Device>,
+        start: EngineStarter,
+        start_sample: SampleStarter,
+        setup: &Setup,
+    ) -> Result<Self> {
+        let case = case_of(world.spec(), grid, setup);
+        let winner = device.findings.recall(TOPIC, &case).and_then(|name| name.trim().parse().ok());
+        let on_cpu = (winner == Some(EngineKind::Cpu)).then(|| start(EngineKind::Cpu, world.cells(), setup).ok());
+        let mut auto = Self {
+            leader: on_cpu.flatten().map_or_else(|| start(EngineKind::Gpu, world.cells(), setup), Ok)?,
+            lead: Measurement::default(),
+            trial: None,
+            interval: Duration::ZERO,
+            device: device.clone(),
+            case,
+            grid,
+            planes: world.rule().planes() as u64,
+            start,
+            start_sample,
+            setup: setup.clone(),
+        };
+        auto.interval = auto.trial_cost() * if winner.is_some() { LATER_PARTS } else { FIRST_PARTS };
+        Ok(auto)
+    }
+
+    fn trial_cost(&self) -> Duration {
+        TRIAL + Duration::from_secs_f64((self.grid.cells() * self.planes) as f64 * SECONDS_PER_CELL)
+    }
+
+    fn rival(&self) -> EngineKind {
+        if self.leader.kind() == EngineKind::Gpu { EngineKind::Cpu } else { EngineKind::Gpu }
+    }
+
+    /// Whether the leader has been stepping most of the grid.
+    fn is_mostly_awake(&self) -> bool {
+        self.lead.timed.cell_updates >= 0.5 * self.lead.timed.generations * self.grid.cells() as f64
+    }
+
+    fn is_trial_due(&self, run: &RunControl) -> bool {
+        let timed = &self.lead.timed;
+        let is_ending = || {
+            let seconds_left = run.remaining().to_f64().unwrap_or(f64::MAX) / timed.per_second(timed.generations);
+            self.setup.expected_generations.is_some() && seconds_left < 2.0 * self.trial_cost().as_secs_f64()
+        };
+        let fastest_processor = FASTEST_CORE * rayon::current_num_threads() as f64 / self.planes as f64;
+        self.trial.is_none()
+            && timed.time() >= self.interval
+            && !(self.leader.is_periodic() || is_ending())
+            && (self.leader.kind() == EngineKind::Cpu || timed.per_second(timed.cell_updates) < fastest_processor)
+    }
+
+    /// If the challenger cannot be started, the next trial is only put off.
+    fn begin_trial(&mut self) {
+        /// The copy, and the two generations of an engine, whose planes may be a little larger.
+        const COPIES: u64 = 4;
+        let (kind, is_mostly_awake) = (self.rival(), self.is_mostly_awake());
+        let bytes = COPIES * Bitmap::bytes_for(self.grid) * (self.planes + 1);
+        let is_sample = bytes > self.setup.budget.available().min(self.setup.budget.limit() / 2);
+        let setup = Setup { survives_loss: false, ..self.setup.clone() };
+        let challenger = match is_sample {
+            // A fresh soup tells nothing about a grid that is mostly asleep.
+            true => is_mostly_awake.then(|| (self.start_sample)(kind).ok()).flatten(),
+            false => self.leader.cells().and_then(|cells| (self.start)(kind, &cells, &setup)).ok(),
+        };
+        let (lag, measurement) = Default::default();
+        self.trial = challenger.is_some().then(|| DenseTrial { challenger, lag, is_sample, measurement });
+        (self.lead.timed, self.interval) = (Workload::default(), self.trial_cost() * LATER_PARTS);
+    }
+
+    fn give_challenger_turn(&mut self, request: BigUint, run: &RunControl) {
+        let Some(trial) = &mut self.trial else { return };
+        let Some(challenger) = &mut trial.challenger else { return };
+        let turn =
+            EngineTurn::of(&mut **challenger, run.part((request, &trial.lag), run.cancel, run.clock.now() + TURN));
+        trial.measurement.add(&turn);
+        trial.lag -= BigInt::from(turn.generations);
+        if turn.outcome.is_err_and(|error| !error.is_pending()) || challenger.is_periodic() {
+            self.trial = None;
+        } else if trial.measurement.is_complete() {
+            trial.challenger = None;
+        }
+    }
+
+    fn end_trial(&mut self, trial: DenseTrial) -> Result<()> {
+        let rate =
+            |work: &Workload| work.per_second(if trial.is_sample { work.cell_updates } else { work.generations });
+        let has_won = rate(&trial.measurement.timed) > MARGIN * rate(&self.lead.timed);
+        let winner = if has_won { self.rival() } else { self.leader.kind() };
+        // The next job will start wide awake, so a trial on ash says nothing about it.
+        if self.is_mostly_awake() {
+            self.device.findings.remember(TOPIC, &self.case, format!("{winner}\n"));
+        }
+        if has_won { self.hand_over(winner) } else { Ok(()) }
+    }
+
+    /// The leader is dropped first only if both do not fit. It is started again if the other still does not.
+    fn hand_over(&mut self, kind: EngineKind) -> Result<()> {
+        let (cells, old_kind) = (self.leader.cells()?, self.leader.kind());
+        let start = |kind| (self.start)(kind, &cells, &self.setup);
+        self.leader = match start(kind) {
+            Err(reason) if reason.kind() == ErrorKind::OutOfMemory => {
+                let budget = self.setup.budget.unlimited();
+                self.leader = Box::new(Parked { cells: cells.clone(), kind: old_kind, reason, budget });
+                start(kind).or_else(|_| start(old_kind))?
+            }
+            Err(_) => return Ok(()),
+            Ok(started) => started,
+        };
+        self.lead = Measurement::default();
+        Ok(())
+    }
+}
+
+/// A window asks for a few generations at a time, which suits an engine otherwise than one long request does.
+fn case_of(spec: Spec, grid: Grid, setup: &Setup) -> String {
+    let usage = if setup.purpose == Purpose::Document { "window" } else { "run" };
+    let threads = setup.threads.map_or_else(rayon::current_num_threads, Into::into);
+    format!("{} {usage} {} threads {threads}", job_class(spec, grid), simd::name_of(setup.simd))
+}
+
+impl Engine for DenseAuto {
+    fn kind(&self) -> EngineKind {
+        self.leader.kind()
+    }
+
+    fn advance(&mut self, run: &mut RunControl) -> Result<()> {
+        if run.populations.is_some() {
+            self.trial = None;
+            return self.leader.advance(run);
+        }
+        loop {
+            let request = run.remaining().clone();
+            let until = if self.trial.is_some() { run.deadline.min(run.clock.now() + TURN) } else { run.deadline };
+            let turn = EngineTurn::of(&mut *self.leader, run.part((request.clone(), &BigInt::ZERO), run.cancel, until));
+            self.lead.add(&turn);
+            self.trial.iter_mut().for_each(|trial| trial.lag += BigInt::from(turn.generations.clone()));
+            run.effort.add(turn.effort);
+            run.completed(turn.generations);
+            if run.is_cancelled() || turn.outcome.as_ref().is_err_and(|error: &Error| !error.is_pending()) {
+                return turn.outcome;
+            }
+            if self.is_trial_due(run) {
+                self.begin_trial();
+            }
+            self.give_challenger_turn(request, run);
+            if let Some(trial) = self.trial.take_if(|trial| trial.challenger.is_none() && self.lead.is_complete()) {
+                self.end_trial(trial)?;
+            }
+            if turn.outcome.is_err() || run.should_return() {
+                return turn.outcome;
+            }
+        }
+    }
+
+    fn cells(&self) -> Result<Planes<Layer>> {
+        self.leader.cells()
+    }
+
+    fn census(&self) -> Result<Census> {
+        self.leader.census()
+    }
+
+    fn poll_census(&mut self, generation: &BigUint) -> Result<Option<LatestCensus>> {
+        self.leader.poll_census(generation)
+    }
+
+    fn drawables(&self) -> Result<Planes<Drawable>> {
+        self.leader.drawables()
+    }
+
+    fn intersection(&mut self, mask: &Quadtree) -> Result<Option<Planes<Arc<Quadtree>>>> {
+        self.leader.intersection(mask)
+    }
+
+    fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<Changes>> {
+        self.leader.changes(is_odd, cancel)
+    }
+
+    fn counts_generations(&self) -> bool {
+        self.leader.counts_generations()
+    }
+
+    fn is_periodic(&self) -> bool {
+        self.leader.is_periodic()
+    }
+
+    fn toggle(&mut self, patch: &Patch) -> Result<bool> {
+        self.leader.toggle(patch)
+    }
+
+    fn free_spare_memory(&mut self) {
+        self.trial = None;
+        self.leader.free_spare_memory();
+    }
+
+    fn is_parked(&self) -> bool {
+        self.leader.is_parked()
+    }
+
+    fn device(&self) -> Option<Arc<Device>> {
+        self.leader.device()
+    }
+}

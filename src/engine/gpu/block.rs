@@ -1,0 +1,138 @@
+//! The host's half of `shaders/block.wgsl`: its source, and how a pass is cut into stacks of blocks.
+
+use std::ops::Range;
+
+use super::seams;
+use super::sources::{read_source, state_source, store_source};
+use super::variant::KernelVariant;
+use crate::cells::Grid;
+use crate::circuit::block_logic::{BlockLogic, BlockSize};
+use crate::gpu::TEXEL_CELLS;
+use crate::gpu::bands::{BAND_SOURCE, BandShape, for_each_plane, unrolled};
+use crate::gpu::pipelines::ComputeShader;
+use crate::uniform::uniform;
+use crate::world::{Spec, Topology};
+
+/// The workgroup memory that every adapter has. Taking more would also leave room for fewer workgroups at once.
+const WORKGROUP_BYTES: u32 = 16 << 10;
+/// A workgroup has at least so many rows, which hold a tile or a band with the deepest halo.
+const LEAST_WORKGROUP_ROWS: u32 = 64;
+
+uniform! {
+    pub(super) struct BlockPass {
+        generations: u32,
+        /// 1 if an alternating rule starts with its odd step.
+        parity: u32,
+        /// The blocks of one band, and the bands of a workgroup.
+        stack_blocks: u32,
+        stacks: u32,
+    }
+}
+
+impl BlockPass {
+    /// For bands of this shape.
+    pub(super) fn new(variant: KernelVariant, shape: BandShape, generations: u32, is_odd: bool) -> Self {
+        let stack_blocks = stack_blocks(variant, shape.rows, generations);
+        Self { generations, parity: is_odd.into(), stack_blocks, stacks: shape.in_workgroup }
+    }
+}
+
+fn stack_blocks(variant: KernelVariant, band_rows: u32, generations: u32) -> u32 {
+    (band_rows + 2 * generations).div_ceil(variant.rows)
+}
+
+/// Bands of a given height.
+pub(super) fn bands_of(variant: KernelVariant, rows: u32, generations: u32) -> BandShape {
+    let in_workgroup = variant.invocations / stack_blocks(variant, rows, generations);
+    BandShape { rows, columns: variant.texels, in_workgroup }
+}
+
+/// The bands that cover a height with the fewest workgroups. One tall stack has least halo, but several short ones may
+/// leave fewer blocks idle below the last row.
+pub(super) fn bands_covering(variant: KernelVariant, height: u32, generations: u32) -> BandShape {
+    let rows = |stacks: u32| {
+        (variant.invocations / stacks * variant.rows).checked_sub(2 * generations).filter(|&rows| rows > 0)
+    };
+    let shapes = (1..=variant.invocations).map_while(rows).map(|rows| bands_of(variant, rows, generations));
+    let workgroups = |shape: &BandShape| f64::from(height.div_ceil(shape.rows)) / f64::from(shape.in_workgroup);
+    shapes.min_by(|a, b| workgroups(a).total_cmp(&workgroups(b))).unwrap_or(bands_of(variant, 1, generations))
+}
+
+/// What a block kernel writes.
+#[derive(Clone)]
+pub(super) enum BlockOutput {
+    Planes(Range<usize>),
+    /// One plane, of the cells whose state has changed.
+    Changes,
+}
+
+/// The block kernels of one world.
+pub(super) struct BlockKernel {
+    world: Spec,
+    grid: Grid,
+    pub(super) logic: BlockLogic,
+}
+
+impl BlockKernel {
+    /// Absent if the rule is not logic.
+    pub(super) fn of(world: Spec, grid: Grid) -> Option<Self> {
+        BlockLogic::of(world.rule).map(|logic| Self { world, grid, logic })
+    }
+
+    /// The bytes of a block's first and last row in workgroup memory.
+    fn edge_bytes(&self, texels: u32) -> u32 {
+        2 * 16 * texels * self.logic.edge_bits() as u32
+    }
+
+    /// The nearest variant that can step this world.
+    pub(super) fn fitted(&self, variant: KernelVariant) -> KernelVariant {
+        let most_texels = if self.logic.is_wordwise { 1 } else { self.grid.width.div_ceil(TEXEL_CELLS) };
+        let texels = variant.texels.min(most_texels);
+        let invocations = variant.invocations.min(1 << (WORKGROUP_BYTES / self.edge_bytes(texels)).ilog2());
+        let rows = variant.rows.max(LEAST_WORKGROUP_ROWS.div_ceil(invocations)).next_multiple_of(2);
+        KernelVariant { rows, texels, invocations, ..variant }
+    }
+
+    /// `variant` must be [fitted](Self::fitted).
+    #[expect(unsafe_code)]
+    pub(super) fn shader(&self, variant: KernelVariant, has_obstacles: bool, output: BlockOutput) -> ComputeShader {
+        let source = self.source(variant, has_obstacles, output);
+        // SAFETY: every array in registers has constant indices, and those of workgroup memory are remainders. Columns
+        // are remainders too, `locate` clamps the row, `band_of` stays within the list's count, and `strip_index`
+        // clamps to the buffer. The generations are counted, and each turn of `load_across_edges` moves right by at
+        // least one cell. The divisors are the grid's sides, the bands across it and the blocks of a stack, of which
+        // there is always one.
+        unsafe { ComputeShader::unchecked(source) }
+    }
+
+    fn source(&self, variant: KernelVariant, has_obstacles: bool, output: BlockOutput) -> String {
+        let (KernelVariant { rows, texels, invocations, ternary }, planes) = (variant, self.world.rule.planes());
+        // A glued grid is stepped as a torus, and then mended.
+        let wraps = !matches!(self.world.topology, Topology::Bounded(_));
+        let last_column = (self.grid.width - 1) % TEXEL_CELLS + 1;
+        let is_aligned = wraps && last_column.is_multiple_of(4) && last_column >= variant.depth();
+        let turns = (WORKGROUP_BYTES / (invocations * self.edge_bytes(texels))).min(2);
+        let constants = format!(
+            "// {variant}: up to {} generations a pass.\n\
+             const ROWS = {rows};\nconst TEXELS = {texels};\nconst INVOCATIONS = {invocations};\nconst TURNS = {turns};\n\
+             const WRAPS = {wraps};\nconst IS_ALIGNED = {is_aligned};\nconst OBSTACLES = {has_obstacles};\n\
+             const ALTERNATES = {};\n",
+            variant.depth(),
+            self.world.rule.alternates()
+        );
+        let size = BlockSize { rows: rows as usize, texels: texels as usize };
+        let rule = if ternary { self.logic.source::<true>(size) } else { self.logic.source::<false>(size) };
+        let mended = match self.world.topology {
+            Topology::Glued(_) => seams::strips_source(planes),
+            _ => "fn mended(texels: Texels, column: u32, row: u32) -> Texels { return texels; }\n".into(),
+        };
+        let store = match output {
+            BlockOutput::Planes(written) => store_source(written),
+            BlockOutput::Changes => for_each_plane(include_str!("../../../shaders/block_changes.wgsl"), planes),
+        };
+        let by_row = unrolled(include_str!("../../../shaders/block.wgsl"), '$', size.rows);
+        let block = unrolled(&for_each_plane(&by_row, planes), '?', size.texels);
+        let state = state_source(planes) + &read_source(planes);
+        [&constants, BAND_SOURCE.as_str(), BlockPass::WGSL, &state, &mended, &store, &block, &rule].join("\n")
+    }
+}

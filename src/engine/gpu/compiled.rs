@@ -1,0 +1,114 @@
+//! The stepping kernels of one world, each compiled in the background when it is first wanted.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::kernel_spec::KernelSpec;
+use super::stamps::TileStamps;
+use super::variant::KernelVariant;
+use crate::error::Result;
+use crate::gpu::Device;
+use crate::gpu::pipelines::{Compilation, ComputeShader};
+
+/// What a kernel is compiled for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum KernelUse {
+    /// Stepping every cell.
+    Whole,
+    /// Stepping the tiles that are awake.
+    Listed,
+    /// Writing the active cells.
+    Changes,
+}
+
+/// The pipelines of a kernel.
+pub(super) struct CompiledKernel {
+    pub(super) variant: KernelVariant,
+    /// For even generations and for odd ones, each part of the step. A kernel for changes has one part.
+    pub(super) steps: [Vec<wgpu::ComputePipeline>; 2],
+    /// If it mends seams.
+    pub(super) seams: Option<[wgpu::ComputePipeline; 3]>,
+}
+
+enum KernelState {
+    Compiling { steps: [Vec<ComputeShader>; 2], earlier: Vec<String>, compilation: Compilation },
+    Ready(Arc<CompiledKernel>),
+}
+
+pub(super) struct CompiledKernels {
+    device: Arc<Device>,
+    /// With whether each is for a world with obstacles.
+    kernels: HashMap<(KernelVariant, KernelUse, bool), KernelState>,
+}
+
+impl CompiledKernels {
+    pub(super) fn new(device: &Arc<Device>) -> Self {
+        Self { device: device.clone(), kernels: HashMap::new() }
+    }
+
+    /// Whether a kernel for the whole grid has been asked for.
+    pub(super) fn has_whole(&self, spec: &KernelSpec) -> bool {
+        self.kernels.keys().any(|&(_, usage, obstacles)| usage == KernelUse::Whole && obstacles == spec.obstacles)
+    }
+
+    /// Any kernel that can step the world now.
+    pub(super) fn stand_in(&self, spec: &KernelSpec) -> Option<Arc<CompiledKernel>> {
+        self.kernels.iter().find_map(|(&(_, usage, obstacles), state)| match state {
+            KernelState::Ready(kernel) if usage != KernelUse::Changes && obstacles == spec.obstacles => {
+                Some(kernel.clone())
+            }
+            _ => None,
+        })
+    }
+
+    /// Absent while it is being compiled. It is an error if the driver cannot compile it.
+    pub(super) fn get(
+        &mut self,
+        spec: &KernelSpec,
+        variant: KernelVariant,
+        usage: KernelUse,
+    ) -> Result<Option<Arc<CompiledKernel>>> {
+        use std::collections::hash_map::Entry;
+        let state = match self.kernels.entry((variant, usage, spec.obstacles)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(start(&self.device, spec, variant, usage)?),
+        };
+        let kernel = match state {
+            KernelState::Ready(kernel) => return Ok(Some(kernel.clone())),
+            KernelState::Compiling { compilation, .. } if !compilation.is_done()? => {
+                return self.device.check().map(|()| None);
+            }
+            KernelState::Compiling { steps, earlier, .. } => {
+                let [even, odd] = steps.each_ref().map(|parts| pipelines(&self.device, parts));
+                let seams = spec.mends_seams().then(|| pipelines(&self.device, earlier)).transpose()?;
+                Arc::new(CompiledKernel {
+                    variant,
+                    steps: [even?, odd?],
+                    seams: seams.and_then(|all| all.try_into().ok()),
+                })
+            }
+        };
+        *state = KernelState::Ready(kernel.clone());
+        Ok(Some(kernel))
+    }
+}
+
+fn pipelines(device: &Device, shaders: &[impl Into<ComputeShader> + Clone]) -> Result<Vec<wgpu::ComputePipeline>> {
+    shaders.iter().map(|shader| device.pipeline(shader.clone())).collect()
+}
+
+fn start(device: &Device, spec: &KernelSpec, variant: KernelVariant, usage: KernelUse) -> Result<KernelState> {
+    let parts = |is_odd| match usage {
+        KernelUse::Changes => vec![spec.changes_shader(variant)],
+        KernelUse::Whole | KernelUse::Listed => {
+            spec.parts(device.most_written()).map(|written| spec.step_shader(variant, written, is_odd)).collect()
+        }
+    };
+    let even: Vec<_> = parts(false);
+    let odd = if spec.is_general() && spec.world.rule.alternates() { parts(true) } else { even.clone() };
+    let (steps, earlier) = ([even, odd], spec.earlier_sources());
+    let listing = TileStamps::SHADERS.into_iter().filter(|_| usage != KernelUse::Whole).map(|shader| shader.source());
+    let others = earlier.iter().cloned().chain(listing).map(ComputeShader::from);
+    let compilation = device.start_compiling(steps.concat().into_iter().chain(others).collect())?;
+    Ok(KernelState::Compiling { steps, earlier, compilation })
+}

@@ -1,0 +1,95 @@
+//! The variants of the block kernel that a world starts on, and those that are worth a trial.
+//!
+//! These are first guesses, from the rule and the size alone. Nothing that an adapter says of itself tells how many
+//! registers or cores it has, so the tuner measures which is fastest.
+
+use super::kernel_spec::KernelSpec;
+use super::variant::KernelVariant;
+use crate::gpu::{Device, TEXEL_CELLS};
+
+/// So many invocations keep a large card busy.
+const FILLING_INVOCATIONS: u64 = 1 << 15;
+/// A block has about so many texels of all its planes, which with the circuit's own values come to 128 registers.
+const BLOCK_TEXELS: u32 = 16;
+/// From this cost, arithmetic is the limit at 8 generations a pass, and a wider block would only take longer to compile.
+const HEAVY_COST: f64 = 6.0;
+
+impl KernelSpec {
+    fn texels(&self) -> u64 {
+        u64::from(self.grid.width.div_ceil(TEXEL_CELLS)) * self.grid.height()
+    }
+
+    /// The planes that a block holds.
+    fn held_planes(&self) -> u32 {
+        self.world.rule.planes() as u32 + u32::from(self.obstacles)
+    }
+
+    /// The rows of a block of so many texels that fit in its registers, and that leave a large card enough blocks.
+    fn hardware_rows(&self, texels: u32) -> u32 {
+        let fitting = if self.cost >= HEAVY_COST { 2 } else { BLOCK_TEXELS / (texels * self.held_planes()) };
+        let filling = self.texels() / (u64::from(texels) * FILLING_INVOCATIONS);
+        1 << u64::from(fitting).min(filling).max(2).ilog2()
+    }
+
+    /// What a card starts on, with two-input gates.
+    pub(crate) fn hardware_default(&self) -> KernelVariant {
+        let texels = if self.world.rule.planes() == 1 && self.cost < HEAVY_COST { 2 } else { 1 };
+        let rows = self.hardware_rows(texels);
+        // A taller workgroup has less halo, but a grid needs many of them to share out evenly.
+        let invocations = match self.texels() / u64::from(rows * texels) / FILLING_INVOCATIONS {
+            0 => 64,
+            1..16 => 128,
+            _ => 256,
+        };
+        self.fitted(KernelVariant::new(rows, texels, invocations))
+    }
+
+    /// Software has no limit on registers, and workgroup memory and textures cost it as much as many generations. So
+    /// its blocks are as large as compiles in a small part of the time that a grid of this size is usually run for.
+    fn software_default(&self) -> KernelVariant {
+        let (rows, texels) = match self.texels() {
+            _ if self.cost >= HEAVY_COST => (2, 1),
+            ..1024 => (4, 1),
+            _ if self.world.rule.planes() > 1 || self.cost > 2.0 => (8, 1),
+            1024..65_536 => (8, 2),
+            _ => (16, 2),
+        };
+        self.fitted(KernelVariant::new(rows, texels, 32))
+    }
+
+    pub(crate) fn default_on(&self, device: &Device) -> KernelVariant {
+        const NVIDIA: u32 = 0x10de;
+        match device.adapter.get_info().vendor {
+            _ if device.is_software() => self.software_default(),
+            vendor => self.fitted(KernelVariant { ternary: vendor == NVIDIA, ..self.hardware_default() }),
+        }
+    }
+
+    /// The variant for the tiles that are awake, which are one texel wide, given that for the whole grid.
+    pub(super) fn for_tiles(&self, whole: KernelVariant) -> KernelVariant {
+        /// With its halo a tile is 44 rows, which taller blocks would overshoot by more.
+        const MOST_ROWS: u32 = 8;
+        let invocations = whole.invocations.min(64);
+        self.fitted(KernelVariant { rows: whole.rows.min(MOST_ROWS), texels: 1, invocations, ..whole })
+    }
+
+    /// The variants around a default, the most promising first. Those that this world cannot use are left out.
+    pub(crate) fn candidates(&self, default: KernelVariant) -> Vec<KernelVariant> {
+        let KernelVariant { rows, texels, invocations, ternary } = default;
+        let other_width = KernelVariant { texels: 3 - texels, rows: rows * texels / (3 - texels), ..default };
+        let near = [
+            default,
+            KernelVariant { ternary: !ternary, ..default },
+            KernelVariant { rows: rows / 2, ..default },
+            other_width,
+            KernelVariant { invocations: (2 * invocations).min(KernelVariant::MOST_INVOCATIONS), ..default },
+            KernelVariant { invocations: invocations / 2, ..default },
+            KernelVariant { rows: rows * 3 / 2, ..default },
+            KernelVariant { rows: other_width.rows / 2, ..other_width },
+            KernelVariant { rows: 2 * rows, ..default },
+        ];
+        let mut distinct = indexmap::IndexSet::from(near.map(|variant| self.fitted(variant)));
+        distinct.retain(|variant| *variant == default || f64::from(variant.rows * variant.texels) * self.cost <= 128.0);
+        distinct.into_iter().collect()
+    }
+}

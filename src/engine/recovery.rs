@@ -1,0 +1,270 @@
+//! Keeps a run on `gpu` going when its device is lost.
+//!
+//! Now and then the cells are copied to main memory, and every step and edit since is written down. After a loss the copy
+//! goes to a new device, or else to `cpu`, and those are made again. A document does the same with its own checkpoints
+//! and edits, so it does not use this.
+
+use std::collections::VecDeque;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use num_bigint::BigUint;
+
+use super::changes::Changes;
+use super::drawable::Drawable;
+use super::interface::{Engine, EngineStarter};
+use super::options::Setup;
+use super::run::RunControl;
+use crate::cells::bitmap::Bitmap;
+use crate::cells::patch::Patch;
+use crate::cells::tree::Quadtree;
+use crate::cells::{Grid, Layer, Planes};
+use crate::engine_kind::EngineKind;
+use crate::error::{Error, Result};
+use crate::gpu::Device;
+use crate::world::{Census, World};
+
+const SHORTEST_INTERVAL: Duration = Duration::from_secs(5);
+/// Between checkpoints it steps at least this many times as long as one takes.
+const STEPPING_PARTS: u32 = 100;
+/// A guess at the speed of the first copy.
+const BYTES_A_SECOND: f64 = 2e9;
+
+/// Something that has been done to the cells.
+#[derive(Clone)]
+enum Move {
+    /// So many generations, and the parity of the first if the rule alternates.
+    Advance(BigUint, Option<bool>),
+    Toggle(Patch),
+}
+
+struct Checkpoint {
+    cells: Planes<Layer>,
+    /// All that has been done since.
+    moves: Vec<Move>,
+    /// Of the patches among them.
+    patch_bytes: u64,
+}
+
+pub(super) struct RecoveringEngine(Mutex<Recovery>);
+
+struct Recovery {
+    engine: Box<dyn Engine>,
+    /// Absent while there is no room for one.
+    checkpoint: Option<Checkpoint>,
+    /// The moves that the engine has still to make again.
+    backlog: VecDeque<Move>,
+    /// The time spent stepping since the checkpoint, and how much of it calls for the next.
+    work: Duration,
+    interval: Duration,
+    /// Of a copy of the cells.
+    copy_bytes: u64,
+    /// It starts `gpu` on a new device, or `cpu`.
+    start: EngineStarter,
+    setup: Setup,
+}
+
+impl RecoveringEngine {
+    /// `engine` has just been started on `world`.
+    pub(super) fn new(engine: Box<dyn Engine>, world: &World, grid: Grid, start: EngineStarter, setup: &Setup) -> Self {
+        let copy_bytes = Bitmap::bytes_for(grid) * (world.rule().planes() as u64 + 1);
+        let interval =
+            SHORTEST_INTERVAL.max(Duration::from_secs_f64(copy_bytes as f64 / BYTES_A_SECOND) * STEPPING_PARTS);
+        let (backlog, work, setup) = (VecDeque::new(), Duration::ZERO, setup.clone());
+        let mut recovery = Recovery { engine, checkpoint: None, backlog, work, interval, copy_bytes, start, setup };
+        if world.cells().iter().map(Layer::bytes).sum::<u64>() <= recovery.allowance() {
+            recovery.keep(world.cells().clone());
+        }
+        Self(Mutex::new(recovery))
+    }
+
+    fn recovery(&self) -> MutexGuard<'_, Recovery> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Recovery {
+    /// The bytes of a checkpoint. Two are held while one replaces the other, in the half of the limit that is left
+    /// beside an engine.
+    fn allowance(&self) -> u64 {
+        self.setup.budget.limit() / 4
+    }
+
+    fn keep(&mut self, cells: Planes<Layer>) {
+        (self.checkpoint, self.work) = (Some(Checkpoint { cells, moves: Vec::new(), patch_bytes: 0 }), Duration::ZERO);
+    }
+
+    fn record(&mut self, made: Move) {
+        let Some(checkpoint) = &mut self.checkpoint else { return };
+        match (checkpoint.moves.last_mut(), made) {
+            (Some(Move::Advance(generations, _)), Move::Advance(more, _)) => *generations += more,
+            (_, made) => {
+                checkpoint.patch_bytes += if let Move::Toggle(patch) = &made { patch.flips.bytes() } else { 0 };
+                checkpoint.moves.push(made);
+            }
+        }
+    }
+
+    /// Takes a checkpoint if one is due. Edits that have grown too large are dropped even if there is no room for it.
+    fn renew_checkpoint(&mut self) -> Result<()> {
+        let most_patch_bytes = self.copy_bytes.min(self.allowance() / 2).max(1 << 20);
+        let has_many_edits =
+            self.checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.patch_bytes > most_patch_bytes);
+        if self.engine.device().is_none() || (has_many_edits && self.copy_bytes > self.allowance()) {
+            self.checkpoint = None;
+        } else if (self.work >= self.interval || has_many_edits) && self.copy_bytes <= self.allowance() {
+            let started = self.setup.clock.now();
+            let cells = self.with_engine(|engine| engine.cells())?;
+            self.keep(cells);
+            self.interval = SHORTEST_INTERVAL.max(self.setup.clock.since(started) * STEPPING_PARTS);
+        }
+        Ok(())
+    }
+
+    /// Starts again from the checkpoint, if an error is the loss of the device. Otherwise it gives the error back.
+    fn recover(&mut self, error: Error) -> Result<()> {
+        let failed = self.engine.device().filter(|device| device.check().is_err());
+        let (Some(failed), Some(Checkpoint { cells, moves, .. })) = (failed, &self.checkpoint) else {
+            return Err(error);
+        };
+        let cause = failed.check().err().unwrap_or(error);
+        // The failed engine goes first, because its planes count against the limit.
+        self.engine = Box::new(LostEngine(cause.clone()));
+        let start = |kind| (self.start)(kind, cells, &self.setup);
+        self.engine = start(EngineKind::Gpu).or_else(|_| start(EngineKind::Cpu)).map_err(|_| cause.clone())?;
+        self.backlog = moves.iter().cloned().collect();
+        (self.setup.warn)(cause.resumption(self.engine.kind()));
+        Ok(())
+    }
+
+    /// Makes moves of the backlog until there are none, or the run should return.
+    fn catch_up(&mut self, run: &mut RunControl) -> Result<()> {
+        while let Some(next) = self.backlog.front_mut() {
+            let is_made = match next {
+                Move::Toggle(patch) => self.engine.toggle(patch).map(|_| true)?,
+                Move::Advance(generations, parity) => {
+                    let mut part =
+                        RunControl::new(generations.clone(), run.cancel, run.clock, run.deadline).with_parity(*parity);
+                    let outcome = if part.is_finished() { Ok(()) } else { self.engine.advance(&mut part) };
+                    (*generations, *parity) = (part.remaining().clone(), part.parity());
+                    run.effort.add(part.effort);
+                    outcome.map(|()| part.is_finished())?
+                }
+            };
+            if is_made {
+                self.backlog.pop_front();
+            } else if run.should_return() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Works on an engine that has caught up, and again on another whenever the device is lost meanwhile.
+    fn with_engine<T>(&mut self, mut work: impl FnMut(&mut dyn Engine) -> Result<T>) -> Result<T> {
+        const SLICE: Duration = Duration::from_secs(1);
+        let (never, clock) = (AtomicBool::new(false), self.setup.clock.clone());
+        loop {
+            let outcome = match self.backlog.is_empty() {
+                true => work(&mut *self.engine).map(Some),
+                false => {
+                    self.catch_up(&mut RunControl::new(1u32.into(), &never, &clock, clock.now() + SLICE)).map(|()| None)
+                }
+            };
+            match outcome {
+                Ok(Some(done)) => return Ok(done),
+                Ok(None) => {}
+                Err(error) => self.recover(error)?,
+            }
+        }
+    }
+
+    fn advance(&mut self, run: &mut RunControl) -> Result<()> {
+        self.catch_up(run)?;
+        if !self.backlog.is_empty() {
+            return Ok(());
+        }
+        self.renew_checkpoint()?;
+        let (wanted, parity, started) = (run.remaining().clone(), run.parity(), run.clock.now());
+        let outcome = self.engine.advance(run);
+        self.record(Move::Advance(wanted - run.remaining(), parity));
+        self.work += run.clock.since(started);
+        outcome
+    }
+}
+
+/// What is left if no engine can take over: only the reason.
+struct LostEngine(Error);
+
+impl Engine for LostEngine {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Gpu
+    }
+
+    fn advance(&mut self, _: &mut RunControl) -> Result<()> {
+        Err(self.0.clone())
+    }
+
+    fn cells(&self) -> Result<Planes<Layer>> {
+        Err(self.0.clone())
+    }
+
+    fn toggle(&mut self, _: &Patch) -> Result<bool> {
+        Err(self.0.clone())
+    }
+}
+
+impl Engine for RecoveringEngine {
+    fn kind(&self) -> EngineKind {
+        self.recovery().engine.kind()
+    }
+
+    fn advance(&mut self, run: &mut RunControl) -> Result<()> {
+        let mut recovery = self.recovery();
+        recovery.advance(run).or_else(|error| recovery.recover(error))
+    }
+
+    fn cells(&self) -> Result<Planes<Layer>> {
+        self.recovery().with_engine(|engine| engine.cells())
+    }
+
+    fn census(&self) -> Result<Census> {
+        self.recovery().with_engine(|engine| engine.census())
+    }
+
+    fn drawables(&self) -> Result<Planes<Drawable>> {
+        self.recovery()
+            .with_engine(|engine| engine.device().map_or(Ok(()), |device| device.check()).and(engine.drawables()))
+    }
+
+    fn intersection(&mut self, mask: &Quadtree) -> Result<Option<Planes<Arc<Quadtree>>>> {
+        self.recovery().with_engine(|engine| engine.intersection(mask))
+    }
+
+    fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<Changes>> {
+        self.recovery().with_engine(|engine| engine.changes(is_odd, cancel))
+    }
+
+    fn is_periodic(&self) -> bool {
+        self.recovery().engine.is_periodic()
+    }
+
+    fn toggle(&mut self, patch: &Patch) -> Result<bool> {
+        let mut recovery = self.recovery();
+        recovery.renew_checkpoint()?;
+        let is_made = recovery.with_engine(|engine| engine.toggle(patch))?;
+        if is_made {
+            recovery.record(Move::Toggle(patch.clone()));
+        }
+        Ok(is_made)
+    }
+
+    fn free_spare_memory(&mut self) {
+        self.recovery().engine.free_spare_memory();
+    }
+
+    fn device(&self) -> Option<Arc<Device>> {
+        self.recovery().engine.device()
+    }
+}

@@ -1,0 +1,13 @@
+//! wgpu's errors as ours.
+
+use crate::engine_kind::EngineKind;
+use crate::error::{Error, Remedy};
+
+pub(super) fn translate(error: wgpu::Error) -> Error {
+    match error {
+        wgpu::Error::OutOfMemory { .. } => Error::out_of_memory("the graphics device is out of memory")
+            .with_remedy(Remedy::ShrinkWorld)
+            .with_remedy(Remedy::UseEngine(&[EngineKind::Cpu])),
+        other => Error::device(format!("the graphics device failed: {other}")),
+    }
+}

@@ -1,0 +1,55 @@
+//! What has been measured on an adapter, kept in small text files so that the next job need not measure it again.
+//!
+//! A page in a browser keeps them only while it is open. They are only a cache, so a failure to use a file is ignored.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+pub(crate) struct Findings {
+    /// The user's cache folder.
+    folder: Option<PathBuf>,
+    /// The adapter and its driver, which start the name of each file.
+    adapter: String,
+    /// Those of this process, by the path within the folder.
+    recent: Mutex<HashMap<PathBuf, String>>,
+}
+
+impl Findings {
+    pub(crate) fn new(folder: Option<PathBuf>, adapter: String) -> Self {
+        Self { folder, adapter, recent: Mutex::default() }
+    }
+
+    /// `topic` names a subfolder, and `case` says what was measured.
+    pub(crate) fn recall(&self, topic: &str, case: &str) -> Option<String> {
+        let path = self.path(topic, case);
+        let recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner).get(&path).cloned();
+        recent.or_else(|| std::fs::read_to_string(self.folder.as_ref()?.join(path)).ok())
+    }
+
+    /// Returns whether it will outlast the process.
+    pub(crate) fn remember(&self, topic: &str, case: &str, text: String) -> bool {
+        let path = self.path(topic, case);
+        let is_written = self.folder.as_ref().is_some_and(|folder| {
+            std::fs::create_dir_all(folder.join(topic)).and_then(|()| std::fs::write(folder.join(&path), &text)).is_ok()
+        });
+        self.recent.lock().unwrap_or_else(PoisonError::into_inner).insert(path, text);
+        is_written
+    }
+
+    fn path(&self, topic: &str, case: &str) -> PathBuf {
+        let key = format!("{} {} {case}", env!("CARGO_PKG_VERSION"), self.adapter);
+        let words: Vec<_> = key.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        [topic, &words.join("-")].iter().collect()
+    }
+}
+
+#[test]
+fn a_later_process_recalls_a_finding_only_for_the_same_adapter_and_case() {
+    let folder = tempfile::tempdir().unwrap();
+    let on = |adapter: &str| Findings::new(Some(folder.path().into()), adapter.into());
+    assert!(on("../Card [Vulkan]").remember("engines", "life size 12", "cpu".into()));
+    assert_eq!(on("../Card [Vulkan]").recall("engines", "life size 12").as_deref(), Some("cpu"));
+    assert_eq!(on("../Card [Vulkan]").recall("engines", "life size 13"), None);
+    assert_eq!(on("Other").recall("engines", "life size 12"), None);
+}

@@ -1,0 +1,165 @@
+//! Compiles compute shaders, each once, and the long ones on threads of their own.
+//!
+//! A driver may take seconds over a stepping kernel, and cannot be interrupted. So whoever wants one polls a
+//! [`Compilation`], and meanwhile steps with another kernel, or stays free to be cancelled.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+#[cfg(browser)]
+use super::browser::compile_ahead;
+use super::errors::translate;
+use super::pipeline_cache::PipelineFile;
+use crate::error::Result;
+use crate::platform::threads::{self, block_on};
+
+/// The threads that are compiling, for any device.
+static COMPILING: AtomicUsize = AtomicUsize::new(0);
+/// Whether a dropped [`Compilation`] leaves its thread running.
+static ABANDONS: AtomicBool = AtomicBool::new(cfg!(browser));
+
+/// From now on, dropping an engine does not wait for its kernels to compile. A driver may crash if the process runs
+/// its exit handlers meanwhile, so only a program that asks [`is_compiling`] before it exits should call this.
+#[cfg(feature = "cli")]
+pub(crate) fn abandon_compiles() {
+    ABANDONS.store(true, Ordering::Relaxed);
+}
+
+#[cfg(all(feature = "cli", unix))]
+pub(crate) fn is_compiling() -> bool {
+    COMPILING.load(Ordering::Acquire) > 0
+}
+
+/// WGSL whose entry point is `main`.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct ComputeShader {
+    pub(crate) source: String,
+    has_checks: bool,
+}
+
+impl From<String> for ComputeShader {
+    fn from(source: String) -> Self {
+        Self { source, has_checks: true }
+    }
+}
+
+impl ComputeShader {
+    /// A shader that is compiled without bounds checks and without counters on its loops.
+    ///
+    /// # Safety
+    /// With whatever it is bound to, it must keep every index in range, end every loop, and never divide by zero.
+    #[expect(unsafe_code)]
+    pub(crate) unsafe fn unchecked(source: String) -> Self {
+        Self { source, has_checks: false }
+    }
+}
+
+/// The compute pipelines of one device.
+pub(super) struct Pipelines {
+    device: wgpu::Device,
+    file: Option<PipelineFile>,
+    compiled: Mutex<HashMap<ComputeShader, wgpu::ComputePipeline>>,
+    /// Tests lock it to stand in for a slow driver.
+    #[cfg(test)]
+    pub(super) gate: Mutex<()>,
+}
+
+impl Pipelines {
+    pub(super) fn new(device: &wgpu::Device, file: Option<PipelineFile>) -> Arc<Self> {
+        Arc::new(Self {
+            device: device.clone(),
+            file,
+            compiled: Mutex::default(),
+            #[cfg(test)]
+            gate: Mutex::default(),
+        })
+    }
+
+    fn known(&self, shader: &ComputeShader) -> Option<wgpu::ComputePipeline> {
+        self.compiled.lock().unwrap_or_else(PoisonError::into_inner).get(shader).cloned()
+    }
+
+    /// Compiles a shader on this thread, unless that has been done. After an error the device is still usable.
+    pub(super) fn get(&self, shader: ComputeShader) -> Result<wgpu::ComputePipeline> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        if let Some(known) = self.known(&shader) {
+            return Ok(known);
+        }
+        #[cfg(browser)]
+        compile_ahead(&self.device, &shader.source);
+        let scopes = [Internal, OutOfMemory, Validation].map(|filter| self.device.push_error_scope(filter));
+        let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout: None,
+            module: &self.module(&shader),
+            entry_point: Some("main"),
+            // Our shaders write workgroup memory before they read it, and FXC takes minutes over the code that clears it.
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
+            cache: self.file.as_ref().map(|file| &file.cache),
+        });
+        // All are popped before any is waited for, because in a browser another thread may push its own meanwhile.
+        let outcomes: Vec<_> = scopes.into_iter().rev().map(wgpu::ErrorScopeGuard::pop).collect();
+        let errors: Vec<_> = outcomes.into_iter().filter_map(block_on).collect();
+        errors.into_iter().next().map_or(Ok(()), |error| Err(translate(error)))?;
+        self.compiled.lock().unwrap_or_else(PoisonError::into_inner).insert(shader, pipeline.clone());
+        Ok(pipeline)
+    }
+
+    #[expect(unsafe_code)]
+    fn module(&self, ComputeShader { source, has_checks }: &ComputeShader) -> wgpu::ShaderModule {
+        let descriptor = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(source.into()) };
+        if *has_checks {
+            return self.device.create_shader_module(descriptor);
+        }
+        // SAFETY: whoever called `ComputeShader::unchecked` has shown that the checks could never fail.
+        unsafe { self.device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked()) }
+    }
+
+    /// Starts to compile some shaders, after which [`Self::get`] has them at once.
+    pub(super) fn start(self: &Arc<Self>, mut shaders: Vec<ComputeShader>, in_background: bool) -> Result<Compilation> {
+        shaders.retain(|shader| self.known(shader).is_none());
+        let (pipelines, outcome, needs_thread) = (self.clone(), Arc::<OnceLock<_>>::default(), !shaders.is_empty());
+        let compile = move || shaders.into_iter().try_for_each(|shader| pipelines.get(shader).map(drop));
+        if !(in_background && needs_thread) {
+            return Ok(Compilation { outcome: Arc::new(compile().into()), thread: None });
+        }
+        let (pipelines, told) = (self.clone(), outcome.clone());
+        COMPILING.fetch_add(1, Ordering::Relaxed);
+        let thread = threads::spawn("compiler", move || {
+            #[cfg(test)]
+            drop(pipelines.gate.lock());
+            let compiled = compile();
+            told.get_or_init(|| compiled);
+            pipelines.file.iter().for_each(PipelineFile::save);
+            // This may be the last hold on the device, and closing that runs the driver's code too.
+            drop(pipelines);
+            COMPILING.fetch_sub(1, Ordering::Release);
+        })?;
+        Ok(Compilation { outcome, thread: Some(thread) })
+    }
+}
+
+/// Shaders that are being compiled.
+pub(crate) struct Compilation {
+    outcome: Arc<OnceLock<Result<()>>>,
+    thread: Option<threads::JoinHandle>,
+}
+
+impl Compilation {
+    /// Never waits. It is an error if the driver could not compile one of them.
+    pub(crate) fn is_done(&self) -> Result<bool> {
+        self.outcome.get().cloned().transpose().map(|done| done.is_some())
+    }
+}
+
+impl Drop for Compilation {
+    fn drop(&mut self) {
+        if let Some(thread) = self.thread.take().filter(|_| !ABANDONS.load(Ordering::Relaxed)) {
+            let _ = thread.join();
+        }
+    }
+}

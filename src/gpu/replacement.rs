@@ -1,0 +1,59 @@
+//! Another device in place of one that has failed.
+//!
+//! Each failed device keeps its replacement. So the window and every engine, whichever notices first, end up on the same
+//! one, as they must if the window is to draw an engine's planes.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+#[cfg(not(browser))]
+use super::adapter::{select, usable_adapters};
+use super::device::Device;
+use crate::error::Result;
+
+impl Device {
+    /// This device if it works, and otherwise its replacement, which is opened if there is none yet. After an error
+    /// it can be asked again: a driver that is being reset may need some seconds.
+    pub(crate) fn working(self: &Arc<Self>) -> Result<Arc<Self>> {
+        let latest = self.latest();
+        if latest.check().is_ok() {
+            return Ok(latest.clone());
+        }
+        // No lock is held while it opens, because in a browser that waits. Of two that are opened at once, one is dropped.
+        let opened = Self::open_after(latest, latest.next_adapter()?)?;
+        opened.presents.store(latest.presents.load(Ordering::Relaxed), Ordering::Relaxed);
+        Ok(latest.replacement.get_or_init(|| opened).clone())
+    }
+
+    /// Like [`Self::working`], but not a replacement that would serve a world worse than `cpu`: software in place of
+    /// hardware, or the next of several that have failed in a row, which the world itself may be the cause of.
+    pub(crate) fn for_stepping(self: &Arc<Self>) -> Result<Arc<Self>> {
+        const MOST_FAILURES: u32 = 2;
+        let working = self.working()?;
+        if working.recent_failures > MOST_FAILURES || (working.is_software() && !self.is_software()) {
+            self.check()?;
+        }
+        Ok(working)
+    }
+
+    /// The last replacement that has been opened, or else this device.
+    pub(crate) fn latest(self: &Arc<Self>) -> &Arc<Self> {
+        self.replacement.get().map_or(self, Self::latest)
+    }
+
+    /// The same adapter if it is still there, and otherwise the best that is.
+    #[cfg(not(browser))]
+    fn next_adapter(&self) -> Result<wgpu::Adapter> {
+        let adapters = usable_adapters(&self.instance);
+        select(adapters.clone(), Some(self.name())).or_else(|_| select(adapters, None))
+    }
+
+    /// A browser's adapter gives only one device.
+    #[cfg(browser)]
+    fn next_adapter(&self) -> Result<wgpu::Adapter> {
+        let power_preference = wgpu::PowerPreference::HighPerformance;
+        let request =
+            self.instance.request_adapter(&wgpu::RequestAdapterOptions { power_preference, ..Default::default() });
+        crate::platform::threads::block_on(request).or_else(|_| self.check().map(|()| self.adapter.clone()))
+    }
+}
