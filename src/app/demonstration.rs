@@ -36,8 +36,8 @@ impl Demonstration {
         let mut width: u32 = match cfg!(browser) {
             true if setup.gpu.hardware().is_ok_and(|found| found.is_some()) => 4096,
             true => 2048,
-            false if device.has_own_memory() => 16_384,
-            false => 8192,
+            false if device.is_software() => 8192,
+            false => 16_384,
         };
         // Two bytes for each cell leave room to spare.
         while width > 256 && u64::from(width * width) > setup.budget.limit() {

@@ -51,6 +51,11 @@ impl BlockLogic {
         RuleLogic::exists_for(rule)
     }
 
+    /// Only Life has a second circuit, for three-input gates. Drivers fold any other into those by themselves.
+    pub(crate) fn has_ternary_circuit(&self) -> bool {
+        matches!(self.even, RuleLogic::Sliced { circuit: Circuit::Life, .. })
+    }
+
     /// The bits that a block passes on for each cell of an edge row: its signals or its planes, whichever are fewer.
     pub(crate) fn edge_bits(&self) -> usize {
         self.even.signal_count(self.planes).min(self.planes)

@@ -27,7 +27,7 @@ impl Circuit {
 
     #[cfg(feature = "gpu")]
     pub(crate) fn for_shader(rule: &BinaryRule) -> Self {
-        Self::counting(rule).unwrap_or_else(|| Self::shortest(rule, SearchEffort::Brief))
+        Self::shortest(rule, SearchEffort::Brief)
     }
 }
 

@@ -4,12 +4,11 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
-use super::errors::translate;
+use super::errors::{lost, translate};
 use super::findings::Findings;
 use super::pipeline_cache::PipelineFile;
 use super::pipelines::{Compilation, ComputeShader, Pipelines};
-use crate::engine_kind::EngineKind;
-use crate::error::{Error, Remedy, Result};
+use crate::error::{Error, Result};
 use crate::platform::threads::block_on;
 use crate::platform::{Instant, folders};
 
@@ -37,6 +36,8 @@ pub(crate) struct Device {
     /// How many devices have failed in a row before this one, each soon after it replaced the last.
     pub(crate) recent_failures: u32,
     opened: Instant,
+    /// When a replacement for it was first asked for in vain.
+    pub(super) missed_since: OnceLock<Instant>,
     pub(super) replacement: OnceLock<Arc<Self>>,
     name: String,
     kind: wgpu::DeviceType,
@@ -80,8 +81,9 @@ impl Device {
         let (on_error, on_loss) = (failure.clone(), failure.clone());
         raw.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(translate(error)))));
         raw.set_device_lost_callback(move |_, why| {
-            let error = Error::device(format!("the graphics device was lost: {why}").trim_end_matches([':', ' ']));
-            let _ = on_loss.set(error.with_remedy(Remedy::UseEngine(&[EngineKind::Cpu])));
+            // wgpu's own reason is usually just "Device is lost".
+            let detail = if why.is_empty() || why.contains("is lost") { String::new() } else { format!(" ({why})") };
+            let _ = on_loss.set(lost(&detail));
         });
         let timestamps = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 };
         let stopwatch = raw.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| Stopwatch {
@@ -102,6 +104,7 @@ impl Device {
             presents: AtomicBool::new(false),
             recent_failures: 0,
             opened: Instant::now(),
+            missed_since: OnceLock::new(),
             replacement: OnceLock::new(),
             kind: info.device_type,
             name,

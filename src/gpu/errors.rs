@@ -11,3 +11,8 @@ pub(super) fn translate(error: wgpu::Error) -> Error {
         other => Error::device(format!("the graphics device failed: {other}")),
     }
 }
+
+/// `detail` is added to the message as it is.
+pub(super) fn lost(detail: &str) -> Error {
+    Error::device(format!("the graphics device was lost{detail}")).with_remedy(Remedy::UseEngine(&[EngineKind::Cpu]))
+}

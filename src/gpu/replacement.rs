@@ -5,11 +5,16 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::time::Duration;
 
 #[cfg(not(browser))]
 use super::adapter::{select, usable_adapters};
 use super::device::Device;
 use crate::error::Result;
+use crate::platform::{Instant, threads};
+
+/// A driver that is being reset is usually back within this time. Until then, no other adapter is taken in its place.
+const RESET_TIME: Duration = Duration::from_secs(5);
 
 impl Device {
     /// This device if it works, and otherwise its replacement, which is opened if there is none yet. After an error
@@ -27,9 +32,15 @@ impl Device {
 
     /// Like [`Self::working`], but not a replacement that would serve a world worse than `cpu`: software in place of
     /// hardware, or the next of several that have failed in a row, which the world itself may be the cause of.
+    /// It waits for a driver that is being reset.
     pub(crate) fn for_stepping(self: &Arc<Self>) -> Result<Arc<Self>> {
         const MOST_FAILURES: u32 = 2;
-        let working = self.working()?;
+        let working = loop {
+            match self.working() {
+                Err(_) if self.latest().may_be_resetting() => threads::sleep(RESET_TIME / 20),
+                outcome => break outcome?,
+            }
+        };
         if working.recent_failures > MOST_FAILURES || (working.is_software() && !self.is_software()) {
             self.check()?;
         }
@@ -41,11 +52,17 @@ impl Device {
         self.replacement.get().map_or(self, Self::latest)
     }
 
+    /// For a device that has failed.
+    fn may_be_resetting(&self) -> bool {
+        self.missed_since.get_or_init(Instant::now).elapsed() < RESET_TIME
+    }
+
     /// The same adapter if it is still there, and otherwise the best that is.
     #[cfg(not(browser))]
     fn next_adapter(&self) -> Result<wgpu::Adapter> {
         let adapters = usable_adapters(&self.instance);
-        select(adapters.clone(), Some(self.name())).or_else(|_| select(adapters, None))
+        let same = select(adapters.clone(), Some(self.name()));
+        if same.is_ok() || self.may_be_resetting() { same } else { select(adapters, None) }
     }
 
     /// A browser's adapter gives only one device.
@@ -54,6 +71,6 @@ impl Device {
         let power_preference = wgpu::PowerPreference::HighPerformance;
         let request =
             self.instance.request_adapter(&wgpu::RequestAdapterOptions { power_preference, ..Default::default() });
-        crate::platform::threads::block_on(request).or_else(|_| self.check().map(|()| self.adapter.clone()))
+        threads::block_on(request).or_else(|_| self.check().map(|()| self.adapter.clone()))
     }
 }

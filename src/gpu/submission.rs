@@ -9,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::device::{Device, Stopwatch};
+use super::errors::lost;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
 use crate::platform::threads;
@@ -206,8 +207,7 @@ impl Submission {
 
     /// Buffers are the first sign of a lost device: wgpu reports the loss itself only once the queue is empty.
     fn unreadable(&self) -> Error {
-        self.device
-            .fail(Error::device("the graphics device was lost").with_remedy(Remedy::UseEngine(&[EngineKind::Cpu])))
+        self.device.fail(lost(""))
     }
 }
 

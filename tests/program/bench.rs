@@ -63,7 +63,7 @@ fn the_fastest_kernel_and_compiled_pipelines_are_kept_for_later_runs() {
         let files = std::fs::read_dir(folder.path().join("lifescope").join(topic)).unwrap();
         files.map(|file| std::fs::read(file.unwrap().path()).unwrap()).collect::<Vec<_>>()
     };
-    assert!(said.contains(&format!("{} is the fastest", text(&kept("blocks")[0]).trim())), "{said}");
+    assert!(said.contains(&format!("{} is the fastest", text(&kept("kernels")[0]).trim())), "{said}");
     // Only Vulkan has a cache of pipelines, and these tests use it on Linux.
     assert!(!cfg!(target_os = "linux") || kept("pipelines").len() == 1);
 }

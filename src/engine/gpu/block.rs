@@ -90,7 +90,7 @@ impl BlockKernel {
         let texels = variant.texels.min(most_texels);
         let invocations = variant.invocations.min(1 << (WORKGROUP_BYTES / self.edge_bytes(texels)).ilog2());
         let rows = variant.rows.max(LEAST_WORKGROUP_ROWS.div_ceil(invocations)).next_multiple_of(2);
-        KernelVariant { rows, texels, invocations, ..variant }
+        KernelVariant { rows, texels, invocations, ternary: variant.ternary && self.logic.has_ternary_circuit() }
     }
 
     /// `variant` must be [fitted](Self::fitted).

@@ -60,8 +60,8 @@ pub(super) struct PassQueue {
     /// When the oldest in flight was last seen unfinished, and when the one before it was seen finished.
     seen_busy: Option<Instant>,
     last_end: Instant,
-    /// The latest timestamp that has been read.
-    last_timestamp: Duration,
+    /// Those of the last submission to finish.
+    last_timestamps: Range<Duration>,
 }
 
 impl PassQueue {
@@ -77,7 +77,7 @@ impl PassQueue {
             most_pace,
             seen_busy: None,
             last_end: Instant::now(),
-            last_timestamp: Duration::ZERO,
+            last_timestamps: Range::default(),
         }
     }
 
@@ -126,7 +126,7 @@ impl PassQueue {
         let started = submitted.max(std::mem::replace(&mut self.last_end, Instant::now()));
         let watched = self.seen_busy.take().filter(|seen| seen.elapsed() < SHARP).map(|_| started.elapsed());
         let measured_time =
-            fresh_time(submission.timestamps()?, &mut self.last_timestamp, submitted.elapsed()).or(watched);
+            fresh_time(submission.timestamps()?, &mut self.last_timestamps, submitted.elapsed()).or(watched);
         let (stepped, disturbed) = if batch.is_listed {
             let counts: SleepControl = submission.read(bytemuck::pod_read_unaligned)?;
             (f64::from(counts.stepped) / self.tiles, f64::from(counts.disturbed) / self.tiles)
@@ -146,22 +146,24 @@ impl PassQueue {
     }
 }
 
-/// The time between a pass's timestamps, if they can be its own. All passes share one pair, and a driver may leave an
-/// earlier value in either. So both must be later than any seen before, and no further apart than the host has waited.
-fn fresh_time(timestamps: Range<Duration>, latest: &mut Duration, waited: Duration) -> Option<Duration> {
-    let is_new = timestamps.start >= std::mem::replace(latest, timestamps.start.max(timestamps.end));
-    timestamps.end.checked_sub(timestamps.start).filter(|time| is_new && !time.is_zero() && *time <= waited)
+/// The time of a pass by its timestamps, if they can be its own. All passes share one pair, and a driver may leave an
+/// earlier value in either. So each must be later than it was the last time, and they must be no further apart than the
+/// host has waited. Any overlap with the last pass is left out.
+fn fresh_time(timestamps: Range<Duration>, last: &mut Range<Duration>, waited: Duration) -> Option<Duration> {
+    let last = std::mem::replace(last, timestamps.clone());
+    let time = timestamps.end.checked_sub(timestamps.start.max(last.end));
+    time.filter(|time| timestamps.start > last.start && !time.is_zero() && *time <= waited)
 }
 
 #[test]
 fn stale_timestamps_are_not_trusted() {
-    let mut latest = Duration::ZERO;
+    let mut last = Range::default();
     let mut read = |start, end| {
         let [start, end, waited] = [start, end, 20].map(Duration::from_millis);
-        fresh_time(start..end, &mut latest, waited).map(|time| time.as_millis())
+        fresh_time(start..end, &mut last, waited).map(|time| time.as_millis())
     };
-    assert_eq!([read(0, 0), read(100, 108), read(108, 110)], [None, Some(8), Some(2)]);
+    assert_eq!([read(0, 0), read(100, 108), read(107, 110)], [None, Some(8), Some(2)]);
     // Both are stale, then the start, then the end, and then the start is that of another engine's pass.
-    assert_eq!([read(108, 110), read(108, 120), read(125, 120), read(130, 900)], [None; 4]);
+    assert_eq!([read(107, 110), read(107, 120), read(125, 120), read(130, 900)], [None; 4]);
     assert_eq!(read(905, 910), Some(5));
 }

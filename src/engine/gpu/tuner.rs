@@ -14,7 +14,7 @@ use crate::gpu::{Device, Findings};
 /// Stepping before each trial, which keeps slow candidates a small share of the job.
 const TRIAL_INTERVAL: Duration = Duration::from_secs(1);
 const TRIAL: Duration = Duration::from_millis(100);
-const TOPIC: &str = "blocks";
+const TOPIC: &str = "kernels";
 
 /// Generations, and the device's time for them.
 #[derive(Default)]

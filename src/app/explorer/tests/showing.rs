@@ -13,7 +13,9 @@ use crate::app::explorer::Explorer;
 use crate::app::theme;
 use crate::cells::Grid;
 use crate::document::{Command, SeekTarget};
+use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
+use crate::gpu::GpuOptions;
 use crate::testing::{eventually, setup_of, shared_device};
 use crate::world::{Topology, World};
 
@@ -32,14 +34,17 @@ struct Stage {
 
 impl Stage {
     fn new(folder: &TempDir, world: World, engine: EngineKind, size: [f32; 2], pixel_ratio: f32) -> Self {
+        Self::on(folder, world, setup_of(engine), size, pixel_ratio)
+    }
+
+    fn on(folder: &TempDir, world: World, setup: Setup, size: [f32; 2], pixel_ratio: f32) -> Self {
+        let device = setup.gpu.device.clone().unwrap_or_else(shared_device);
         let (context, name) = (Context::default(), world.metadata().name.clone().unwrap_or("Soup".into()));
         theme::apply(&context);
         context.set_pixels_per_point(pixel_ratio);
         context.all_styles_mut(|style| style.visuals.text_cursor.blink = false);
-        let (explorer, compositor) = (
-            explorer(folder, &name, world, setup_of(engine)),
-            Compositor::new(&shared_device(), wgpu::TextureFormat::Rgba8Unorm),
-        );
+        let (explorer, compositor) =
+            (explorer(folder, &name, world, setup), Compositor::new(&device, wgpu::TextureFormat::Rgba8Unorm));
         let mut stage = Self { explorer, context, compositor, size: size.into(), composition: None, texts: Vec::new() };
         stage.until(|explorer| explorer.status().activity.is_some());
         stage
@@ -209,4 +214,27 @@ fn a_recording_has_the_canvas_as_it_changes_and_keeps_its_first_size() {
     let (middle, beside) = (150 * 400 + 200, 150 * 400 + 200 + 24);
     let is_across = |frame: &gif::Frame| frame.buffer[middle] == frame.buffer[beside];
     assert!(is_across(&frames[0]) != is_across(frames.last().unwrap()));
+}
+
+#[test]
+fn the_window_shows_the_same_picture_on_the_device_that_replaces_a_lost_one() {
+    let (folder, device, format) =
+        (tempdir().unwrap(), GpuOptions::default().device().unwrap(), wgpu::TextureFormat::Rgba8Unorm);
+    let grid = Grid::new(300, 200).unwrap();
+    let world = World::new(Default::default(), Topology::Torus(grid)).with_soup(grid, 0.4, 1).unwrap();
+    let gpu = GpuOptions { device: Some(device.clone()), ..Default::default() };
+    let mut stage = Stage::on(&folder, world, Setup { gpu, ..setup_of(EngineKind::Gpu) }, SMALL, 1.0);
+    stage.go_to(40u32);
+    let world_and_menus = |stage: &mut Stage| image::imageops::crop_imm(&stage.picture(), 0, 0, 800, 500).to_image();
+    let before = world_and_menus(&mut stage);
+    device.raw.destroy();
+    assert!(device.execute(|_| {}).is_err());
+    assert!(stage.compositor.move_to(&device.working().unwrap(), format));
+    stage.explorer.follow_new_device();
+    eventually(|| {
+        stage.frame();
+        stage.texts.iter().any(|(text, ..)| text.ends_with("on a new device"))
+    });
+    stage.go_to(40u32);
+    assert!(world_and_menus(&mut stage) == before);
 }
