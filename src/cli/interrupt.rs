@@ -26,7 +26,7 @@ pub(super) fn catch(on_first: impl Fn() + Send + 'static) -> Result<()> {
         };
         if forces_exit(signal, first.elapsed()) {
             format::abandon_unfinished_files();
-            std::process::exit(INTERRUPTED.into());
+            super::exit::exit(INTERRUPTED);
         }
     })
 }

@@ -9,7 +9,7 @@ use super::suggestion::{self, UnknownPattern};
 #[cfg(feature = "window")]
 use super::window;
 use super::wording::{self, UsageError};
-use super::{bench, census, identify, listings, output, render, run};
+use super::{bench, census, exit, identify, listings, output, render, run};
 #[cfg(feature = "gpu")]
 use crate::gpu;
 
@@ -32,12 +32,8 @@ pub fn main() -> ExitCode {
         gpu::pipelines::abandon_compiles();
     }
     let code = carry_out(&args);
-    // A driver that is still compiling a kernel might crash in the exit handlers, and must not be waited for.
-    #[cfg(all(feature = "gpu", unix))]
-    if gpu::pipelines::is_compiling() {
-        let _ = std::io::Write::flush(&mut std::io::stdout());
-        signal_hook::low_level::exit((0..=u8::MAX).find(|&number| ExitCode::from(number) == code).unwrap_or(1).into());
-    }
+    let _ = std::io::Write::flush(&mut std::io::stdout());
+    exit::exit_if_compiling((0..=u8::MAX).find(|&status| ExitCode::from(status) == code).unwrap_or(1));
     code
 }
 

@@ -4,6 +4,7 @@ mod args;
 mod bench;
 mod census;
 mod engine_args;
+mod exit;
 mod identify;
 mod interrupt;
 mod listings;

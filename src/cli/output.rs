@@ -18,7 +18,7 @@ impl Write for Stdout {
 
 fn end_if_closed(error: &io::Error) {
     if error.kind() == io::ErrorKind::BrokenPipe {
-        std::process::exit(0);
+        super::exit::exit(0);
     }
 }
 

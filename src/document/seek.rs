@@ -29,6 +29,10 @@ pub(super) struct ActiveSeek {
     pub(super) kind: SeekKind,
     /// Whether it ends with `PlaybackEvent::Arrived`.
     pub(super) announces_arrival: bool,
+    /// Whether it is a rewind that only restores the generation that was lost with a graphics device.
+    pub(super) is_recovery: bool,
+    /// The forward seek that such a loss interrupted, which goes on from there.
+    pub(super) onward: Option<Box<Self>>,
 }
 
 impl ActiveSeek {

@@ -158,19 +158,29 @@ impl Document {
         self.timeline.simulation().check_device()
     }
 
-    /// Replays from the last checkpoint to where the world was, or was going, when its graphics device was lost. A run
-    /// then goes on, and commands wait for that as they do for any rewind.
+    /// Replays from the last checkpoint to where the world was when its graphics device was lost. A run or a seek then
+    /// goes on, and commands wait for the replay as they do for any rewind.
     fn resume_after(&mut self, loss: &Error) {
-        let goal = self.user_seek().map_or(self.timeline.generation(), |seek| &seek.goal).clone();
-        let announces_arrival = self.seek.as_ref().is_some_and(|seek| seek.announces_arrival);
+        let (lost, interrupted) = (self.timeline.generation().clone(), self.seek.take());
         self.activity.forget_latest();
-        match self.timeline.resume_after_loss() {
-            Ok(()) => {
-                self.begin_seek(goal, SeekKind::Rewind).announces_arrival = announces_arrival;
-                self.events.push(PlaybackEvent::Resumed(loss.resumption(self.timeline.simulation().engine())));
-            }
-            Err(error) => self.stop_on_error(|_| Err(error)),
+        if let Err(error) = self.timeline.resume_after_loss() {
+            return self.stop_on_error(|_| Err(error));
         }
+        match interrupted.filter(|seek| seek.kind != SeekKind::Tick) {
+            Some(rewind) if rewind.kind == SeekKind::Rewind => self.seek = Some(rewind),
+            onward => {
+                let replay = self.begin_seek(lost, SeekKind::Rewind);
+                (replay.is_recovery, replay.onward) = (true, onward.map(Box::new));
+            }
+        }
+        self.events.push(PlaybackEvent::Resumed(loss.resumption(self.timeline.simulation().engine())));
+    }
+
+    /// While a lost generation is being restored, a first `Stop` ends only the run or seek that was to follow, so the
+    /// world stops where it was last seen. Returns whether there was one.
+    fn stop_after_recovery(&mut self) -> bool {
+        let recovery = self.seek.as_mut().filter(|seek| seek.is_recovery);
+        recovery.is_some_and(|seek| std::mem::take(&mut self.is_running) | seek.onward.take().is_some())
     }
 
     fn next_tick(&self) -> Option<Instant> {
@@ -303,6 +313,7 @@ impl Document {
                 (self.is_running, self.ran_from_settled) = (true, self.is_settled());
                 self.pace.restart();
             }
+            Command::Stop if self.stop_after_recovery() => {}
             Command::Stop => self.halt(),
             Command::Seek(SeekTarget::Reset) => self.reset(deadline, cancel)?,
             Command::Seek(ref target) => self.seek_target(target.clone())?,
@@ -368,7 +379,9 @@ impl Document {
     fn let_stop_through(&mut self) {
         let stop = || self.queue.iter().position(|command| matches!(command, Command::Stop));
         let Some(stop) = self.next_command().is_none().then(stop).flatten() else { return };
-        let (is_rewinding, later) = (self.seek_kind() == Some(SeekKind::Rewind), self.queue.split_off(stop));
+        let is_recovering = self.stop_after_recovery();
+        let is_rewinding = !is_recovering && self.seek_kind() == Some(SeekKind::Rewind);
+        let later = self.queue.split_off(stop);
         if is_rewinding && self.queue.iter().any(Command::edits) {
             let dropped = Error::invalid("the edits that were waiting for that step have been dropped");
             self.events.push(PlaybackEvent::Refused(dropped));
@@ -376,8 +389,10 @@ impl Document {
         self.queue.retain(|command| {
             !(matches!(command, Command::Run | Command::Seek(_)) || (is_rewinding && command.needs_cells()))
         });
-        self.queue.extend(later);
-        self.halt();
+        self.queue.extend(later.into_iter().skip(is_recovering.into()));
+        if !is_recovering {
+            self.halt();
+        }
     }
 
     /// The generations that were due at the old pace are not made.
@@ -454,7 +469,7 @@ impl Document {
             self.pace.restart();
         }
         let progress = Seek { reached: from.clone(), from, goal, started: self.clock.now() };
-        self.seek.insert(ActiveSeek { progress, kind, announces_arrival: false })
+        self.seek.insert(ActiveSeek { progress, kind, announces_arrival: false, is_recovery: false, onward: None })
     }
 
     fn reset(&mut self, deadline: Instant, cancel: &AtomicBool) -> Result<()> {
@@ -493,8 +508,12 @@ impl Document {
         if has_arrived || (!self.is_in_transit() && self.clock.now() >= self.presenter.next_showing) {
             self.show()?;
         }
-        if let Some(ActiveSeek { progress: seek, announces_arrival: true, .. }) = done {
-            self.events.push(PlaybackEvent::Arrived(seek.goal, self.clock.since(seek.started)));
+        match done {
+            Some(ActiveSeek { onward: Some(onward), .. }) => self.seek = Some(*onward),
+            Some(ActiveSeek { progress: seek, announces_arrival: true, .. }) => {
+                self.events.push(PlaybackEvent::Arrived(seek.goal, self.clock.since(seek.started)));
+            }
+            _ => {}
         }
         // While running, the wait for the next tick is part of the time.
         let now = self.clock.now();

@@ -141,6 +141,7 @@ impl Recovery {
     /// Makes moves of the backlog until there are none, or the run should return.
     fn catch_up(&mut self, run: &mut RunControl) -> Result<()> {
         while let Some(next) = self.backlog.front_mut() {
+            run.effort.detours += 1;
             let is_made = match next {
                 Move::Toggle(patch) => self.engine.toggle(patch).map(|_| true)?,
                 Move::Advance(generations, parity) => {
@@ -222,7 +223,7 @@ impl Engine for RecoveringEngine {
 
     fn advance(&mut self, run: &mut RunControl) -> Result<()> {
         let mut recovery = self.recovery();
-        recovery.advance(run).or_else(|error| recovery.recover(error))
+        recovery.advance(run).or_else(|error| recovery.recover(error).map(|()| run.effort.detours += 1))
     }
 
     fn cells(&self) -> Result<Planes<Layer>> {

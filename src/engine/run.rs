@@ -17,6 +17,9 @@ pub(crate) struct Effort {
     pub(crate) cell_updates: f64,
     /// How long a graphics device was busy: by its timestamps, or else as estimated.
     pub(crate) device_time: Duration,
+    /// Stretches of work that say nothing about an engine's speed: passes of a kernel that stands in for one that is being
+    /// compiled, and generations that are made again after the loss of a device.
+    pub(crate) detours: u64,
 }
 
 impl Effort {
@@ -25,12 +28,14 @@ impl Effort {
         Self {
             cell_updates: self.cell_updates - earlier.cell_updates,
             device_time: self.device_time - earlier.device_time,
+            detours: self.detours - earlier.detours,
         }
     }
 
     pub(crate) fn add(&mut self, other: Self) {
         self.cell_updates += other.cell_updates;
         self.device_time += other.device_time;
+        self.detours += other.detours;
     }
 }
 

@@ -4,6 +4,7 @@
 //! [`Compilation`], and meanwhile steps with another kernel, or stays free to be cancelled.
 
 use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -11,7 +12,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use super::browser::compile_ahead;
 use super::errors::translate;
 use super::pipeline_cache::PipelineFile;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::platform::threads::{self, block_on};
 
 /// The threads that are compiling, for any device.
@@ -128,18 +129,34 @@ impl Pipelines {
             return Ok(Compilation { outcome: Arc::new(compile().into()), thread: None });
         }
         let (pipelines, told) = (self.clone(), outcome.clone());
-        COMPILING.fetch_add(1, Ordering::Relaxed);
+        let counted = CompilerCount::raise();
         let thread = threads::spawn("compiler", move || {
             #[cfg(test)]
             drop(pipelines.gate.lock());
-            let compiled = compile();
-            told.get_or_init(|| compiled);
+            // Without an outcome, whoever polls for one would wait for ever.
+            let compiled = catch_unwind(AssertUnwindSafe(compile));
+            told.get_or_init(|| compiled.unwrap_or_else(|_| Err(Error::device("the shader compiler failed"))));
             pipelines.file.iter().for_each(PipelineFile::save);
             // This may be the last hold on the device, and closing that runs the driver's code too.
-            drop(pipelines);
-            COMPILING.fetch_sub(1, Ordering::Release);
+            drop((pipelines, counted));
         })?;
         Ok(Compilation { outcome, thread: Some(thread) })
+    }
+}
+
+/// One thread's share of [`COMPILING`].
+struct CompilerCount;
+
+impl CompilerCount {
+    fn raise() -> Self {
+        COMPILING.fetch_add(1, Ordering::Relaxed);
+        Self
+    }
+}
+
+impl Drop for CompilerCount {
+    fn drop(&mut self) {
+        COMPILING.fetch_sub(1, Ordering::Release);
     }
 }
 

@@ -70,6 +70,43 @@ fn a_running_world_keeps_running_on_a_new_device() {
 }
 
 #[test]
+fn a_stop_that_meets_a_loss_leaves_the_world_where_it_was_with_every_edit() {
+    let world = soup(Topology::Torus);
+    let edit = || Command::Edit(Edit::Toggle(Point::new(1, 3), Ink::State(1)), None);
+    let ahead = |generations: u64| Command::Seek(SeekTarget::Ahead(generations.into()));
+    let mut plain = start(&world, EngineKind::Cpu);
+    carry_out(&mut plain, ahead(40));
+    let expected = after(&mut plain, edit());
+    for going in [Command::Run, ahead(1 << 40)] {
+        let (mut document, device) = on_own_device(&world);
+        carry_out_fully(&mut document, ahead(40));
+        // A poll that carries out a command does not step.
+        document.send(going);
+        poll(&mut document);
+        device.raw.destroy();
+        eventually(|| device.submit(0, |_| {}).and_then(|submission| submission.is_done()).is_err());
+        document.send(edit());
+        let stopped = after(&mut document, Command::Stop);
+        assert!(contents(&stopped) == contents(&expected) && stopped.generation() == expected.generation());
+        assert!(!document.status().is_running && document.status().seek.is_none());
+    }
+}
+
+#[test]
+fn a_seek_goes_on_to_its_goal_after_a_loss() {
+    let world = soup(Topology::Torus);
+    let (mut document, device) = on_own_device(&world);
+    carry_out(&mut document, Command::Seek(SeekTarget::Ahead(40u32.into())));
+    document.send(Command::Seek(SeekTarget::Ahead(60u32.into())));
+    poll(&mut document);
+    device.raw.destroy();
+    let arrived = after(&mut document, Command::CheckDevice);
+    assert_eq!(contents(&arrived).live, stepped_by_cell(&world, 100));
+    let is_arrival = |event: &_| matches!(event, PlaybackEvent::Arrived(goal, _) if *goal == 100u32.into());
+    assert_eq!(document.take_events().into_iter().filter(is_arrival).count(), 1);
+}
+
+#[test]
 fn stepping_and_editing_go_on_while_other_kernels_are_compiled() {
     let world = soup(Topology::Torus);
     let (mut document, device) = on_own_device(&world);

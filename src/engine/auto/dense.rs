@@ -52,6 +52,8 @@ pub(in crate::engine) type SampleStarter = Box<dyn Fn(EngineKind) -> Result<Box<
 #[derive(Default)]
 struct Workload {
     generations: f64,
+    /// The requests that it finished.
+    requests: f64,
     cell_updates: f64,
     host_time: Duration,
     device_time: Duration,
@@ -60,6 +62,7 @@ struct Workload {
 impl Workload {
     fn add(&mut self, turn: &EngineTurn) {
         self.generations += turn.generations.to_f64().unwrap_or(f64::MAX);
+        self.requests += f64::from(u8::from(turn.is_finished));
         self.cell_updates += turn.effort.cell_updates;
         self.host_time += turn.time;
         self.device_time += turn.effort.device_time;
@@ -75,7 +78,7 @@ impl Workload {
     }
 }
 
-/// An engine's speed, without the turns in which it compiles kernels and finds out what may sleep.
+/// An engine's speed, without the turns in which it compiles kernels, finds out what may sleep, or makes a detour.
 #[derive(Default)]
 struct Measurement {
     warm_up: Workload,
@@ -87,7 +90,7 @@ impl Measurement {
         const WARM_UP_GENERATIONS: f64 = 36.0;
         let Workload { generations, cell_updates, .. } = self.warm_up;
         let is_warm = cell_updates > 0.0 && (generations >= WARM_UP_GENERATIONS || self.warm_up.time() >= 4 * TRIAL);
-        if is_warm { &mut self.timed } else { &mut self.warm_up }.add(turn);
+        if is_warm && turn.effort.detours == 0 { &mut self.timed } else { &mut self.warm_up }.add(turn);
     }
 
     fn is_complete(&self) -> bool {
@@ -165,6 +168,14 @@ impl DenseAuto {
         self.lead.timed.cell_updates >= 0.5 * self.lead.timed.generations * self.grid.cells() as f64
     }
 
+    /// Whether the leader's work is like that of the jobs that would recall its outcome. Those start wide awake, and a run
+    /// usually asks for many generations at once, where one that writes each to a file asks for them singly.
+    fn is_typical(&self) -> bool {
+        const LONG_REQUEST: f64 = 32.0;
+        let Workload { generations, requests, .. } = self.lead.timed;
+        self.is_mostly_awake() && (self.setup.purpose == Purpose::Document || generations >= LONG_REQUEST * requests)
+    }
+
     fn is_trial_due(&self, run: &RunControl) -> bool {
         let timed = &self.lead.timed;
         let is_ending = || {
@@ -215,8 +226,7 @@ impl DenseAuto {
             |work: &Workload| work.per_second(if trial.is_sample { work.cell_updates } else { work.generations });
         let has_won = rate(&trial.measurement.timed) > MARGIN * rate(&self.lead.timed);
         let winner = if has_won { self.rival() } else { self.leader.kind() };
-        // The next job will start wide awake, so a trial on ash says nothing about it.
-        if self.is_mostly_awake() {
+        if self.is_typical() {
             self.device.findings.remember(TOPIC, &self.case, format!("{winner}\n"));
         }
         if has_won { self.hand_over(winner) } else { Ok(()) }

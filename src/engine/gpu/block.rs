@@ -96,12 +96,14 @@ impl BlockKernel {
     /// `variant` must be [fitted](Self::fitted).
     #[expect(unsafe_code)]
     pub(super) fn shader(&self, variant: KernelVariant, has_obstacles: bool, output: BlockOutput) -> ComputeShader {
+        assert_eq!(variant, self.fitted(variant));
         let source = self.source(variant, has_obstacles, output);
-        // SAFETY: every array in registers has constant indices, and those of workgroup memory are remainders. Columns
-        // are remainders too, `locate` clamps the row, `band_of` stays within the list's count, and `strip_index`
-        // clamps to the buffer. The generations are counted, and each turn of `load_across_edges` moves right by at
-        // least one cell. The divisors are the grid's sides, the bands across it and the blocks of a stack, of which
-        // there is always one.
+        // SAFETY: every array in registers has constant indices, and those of workgroup memory are remainders by the
+        // invocations and by `TURNS`, which is at least 1 in a fitted variant. Such a variant is no wider than the grid, so
+        // one wrap brings a column into range. `locate` clamps the row, `band_of` stays within the list's count, and
+        // `strip_index` clamps to the buffer. The generations are counted, and each turn of `load_across_edges` moves
+        // right by at least one cell. The other divisors are the grid's sides, the bands across it and the blocks of a
+        // stack, of which there is always one.
         unsafe { ComputeShader::unchecked(source) }
     }
 

@@ -247,7 +247,7 @@ impl Stepper {
         while let Some(finished) = self.passes.queue.take_finished()? {
             let (batch, generations) = (finished.batch, finished.stepped * f64::from(finished.batch.generations));
             let cell_updates = if batch.advances { generations * cells } else { 0.0 };
-            self.effort.add(Effort { cell_updates, device_time: finished.time });
+            self.effort.add(Effort { cell_updates, device_time: finished.time, detours: 0 });
             match finished.measured_time {
                 _ if !batch.advances => {}
                 _ if batch.is_listed => self.record_disturbed(finished.disturbed, batch.ends_pass),
@@ -311,9 +311,11 @@ impl Stepper {
             if listed.is_some() || self.fixed_kernel.is_some() || !self.kernels.has_whole(&self.passes.spec) {
                 return Ok(listed.map(|kernel| (kernel, true)));
             }
+            self.effort.detours += 1;
         }
         let on_trial = if most >= KernelVariant::MOST_DEPTH { self.tuned_kernel(Tuner::on_trial)? } else { None };
         let tuned = on_trial.map_or_else(|| self.best_kernel(), |kernel| Ok(Some(kernel)))?;
+        self.effort.detours += u64::from(tuned.is_none());
         let stand_in = || self.kernels.stand_in(&self.passes.spec).filter(|_| self.fixed_kernel.is_none());
         Ok(tuned.or_else(stand_in).map(|kernel| (kernel, false)))
     }

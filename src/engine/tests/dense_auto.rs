@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::gpu::{Device, GpuOptions};
 use crate::platform::Clock;
 
-/// What eight generations take on `cpu`, in microseconds.
+/// What a call of up to seven generations takes on `cpu`, in microseconds.
 const CPU_TIME: u64 = 20_000;
 
 /// A `cpu` engine that passes for either kind.
@@ -113,6 +113,18 @@ fn the_next_job_of_the_kind_starts_on_the_winner() {
     assert_eq!(contest.start().kind(), EngineKind::Cpu);
     contest.world = contest.world.with_rule("345/2/4".parse().unwrap());
     assert_eq!(contest.start().kind(), EngineKind::Gpu);
+}
+
+#[test]
+fn a_run_of_single_generations_changes_engine_but_does_not_speak_for_other_runs() {
+    let contest = Contest::new(Budget::default());
+    contest.gpu_time.store(3 * CPU_TIME, Ordering::Relaxed);
+    let (mut auto, clock, never) = (contest.start(), &contest.setup.clock, AtomicBool::new(false));
+    for generation in 0..100u32 {
+        let run = RunControl::new(1u32.into(), &never, clock, clock.now());
+        auto.advance(&mut run.starting_at(contest.world.rule(), &generation.into())).unwrap();
+    }
+    assert_eq!((auto.kind(), contest.start().kind()), (EngineKind::Cpu, EngineKind::Gpu));
 }
 
 #[test]
