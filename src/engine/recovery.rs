@@ -47,9 +47,9 @@ struct Checkpoint {
     patch_bytes: u64,
 }
 
-pub(super) struct RecoveringEngine(Mutex<Recovery>);
+pub(super) struct RecoveringEngine(Mutex<CheckpointedEngine>);
 
-struct Recovery {
+struct CheckpointedEngine {
     engine: Box<dyn Engine>,
     /// Absent while there is no room for one.
     checkpoint: Option<Checkpoint>,
@@ -72,19 +72,20 @@ impl RecoveringEngine {
         let interval =
             SHORTEST_INTERVAL.max(Duration::from_secs_f64(copy_bytes as f64 / BYTES_A_SECOND) * STEPPING_PARTS);
         let (backlog, work, setup) = (VecDeque::new(), Duration::ZERO, setup.clone());
-        let mut recovery = Recovery { engine, checkpoint: None, backlog, work, interval, copy_bytes, start, setup };
-        if world.cells().iter().map(Layer::bytes).sum::<u64>() <= recovery.allowance() {
-            recovery.keep(world.cells().clone());
+        let mut inner =
+            CheckpointedEngine { engine, checkpoint: None, backlog, work, interval, copy_bytes, start, setup };
+        if world.cells().iter().map(Layer::bytes).sum::<u64>() <= inner.allowance() {
+            inner.keep(world.cells().clone());
         }
-        Self(Mutex::new(recovery))
+        Self(Mutex::new(inner))
     }
 
-    fn recovery(&self) -> MutexGuard<'_, Recovery> {
+    fn lock(&self) -> MutexGuard<'_, CheckpointedEngine> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Recovery {
+impl CheckpointedEngine {
     /// The bytes of a checkpoint. Two are held while one replaces the other, in the half of the limit that is left
     /// beside an engine.
     fn allowance(&self) -> u64 {
@@ -218,54 +219,54 @@ impl Engine for LostEngine {
 
 impl Engine for RecoveringEngine {
     fn kind(&self) -> EngineKind {
-        self.recovery().engine.kind()
+        self.lock().engine.kind()
     }
 
     fn advance(&mut self, run: &mut RunControl) -> Result<()> {
-        let mut recovery = self.recovery();
-        recovery.advance(run).or_else(|error| recovery.recover(error).map(|()| run.effort.detours += 1))
+        let mut inner = self.lock();
+        inner.advance(run).or_else(|error| inner.recover(error).map(|()| run.effort.detours += 1))
     }
 
     fn cells(&self) -> Result<Planes<Layer>> {
-        self.recovery().with_engine(|engine| engine.cells())
+        self.lock().with_engine(|engine| engine.cells())
     }
 
     fn census(&self) -> Result<Census> {
-        self.recovery().with_engine(|engine| engine.census())
+        self.lock().with_engine(|engine| engine.census())
     }
 
     fn drawables(&self) -> Result<Planes<Drawable>> {
-        self.recovery()
+        self.lock()
             .with_engine(|engine| engine.device().map_or(Ok(()), |device| device.check()).and(engine.drawables()))
     }
 
     fn intersection(&mut self, mask: &Quadtree) -> Result<Option<Planes<Arc<Quadtree>>>> {
-        self.recovery().with_engine(|engine| engine.intersection(mask))
+        self.lock().with_engine(|engine| engine.intersection(mask))
     }
 
     fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<Changes>> {
-        self.recovery().with_engine(|engine| engine.changes(is_odd, cancel))
+        self.lock().with_engine(|engine| engine.changes(is_odd, cancel))
     }
 
     fn is_periodic(&self) -> bool {
-        self.recovery().engine.is_periodic()
+        self.lock().engine.is_periodic()
     }
 
     fn toggle(&mut self, patch: &Patch) -> Result<bool> {
-        let mut recovery = self.recovery();
-        recovery.renew_checkpoint()?;
-        let is_made = recovery.with_engine(|engine| engine.toggle(patch))?;
+        let mut inner = self.lock();
+        inner.renew_checkpoint()?;
+        let is_made = inner.with_engine(|engine| engine.toggle(patch))?;
         if is_made {
-            recovery.record(Move::Toggle(patch.clone()));
+            inner.record(Move::Toggle(patch.clone()));
         }
         Ok(is_made)
     }
 
     fn free_spare_memory(&mut self) {
-        self.recovery().engine.free_spare_memory();
+        self.lock().engine.free_spare_memory();
     }
 
     fn device(&self) -> Option<Arc<Device>> {
-        self.recovery().engine.device()
+        self.lock().engine.device()
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use super::errors::{lost, translate};
-use super::findings::Findings;
+use super::outcomes::TrialOutcomes;
 use super::pipeline_cache::PipelineFile;
 use super::pipelines::{Compilation, ComputeShader, Pipelines};
 use crate::error::{Error, Result};
@@ -24,7 +24,7 @@ pub(crate) struct Device {
     pub(crate) raw: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     pub(crate) limits: wgpu::Limits,
-    pub(crate) findings: Findings,
+    pub(crate) outcomes: TrialOutcomes,
     /// Shaders count their finished workgroups in it. See `shaders/tally.wgsl`.
     pub(super) tally: wgpu::Buffer,
     /// What a shader that is given no list of tiles has in its place.
@@ -98,7 +98,7 @@ impl Device {
             tally: filled(&raw, &queue, bytemuck::bytes_of(&first_tally), Usage::STORAGE | Usage::COPY_SRC),
             no_list: filled(&raw, &queue, &[0], Usage::STORAGE),
             pipelines: Pipelines::new(&raw, cache.as_ref().and_then(|folder| PipelineFile::open(&raw, &info, folder))),
-            findings: Findings::new(cache, format!("{name} {}", info.driver_info)),
+            outcomes: TrialOutcomes::new(cache, format!("{name} {}", info.driver_info)),
             stopwatch,
             limits,
             presents: AtomicBool::new(false),

@@ -8,10 +8,10 @@ mod browser;
 mod device;
 mod download;
 mod errors;
-mod findings;
 mod guard;
 mod layout;
 mod options;
+mod outcomes;
 mod pipeline_cache;
 pub(crate) mod pipelines;
 mod plane;
@@ -24,11 +24,11 @@ pub(crate) use self::device::{Device, texture_descriptor};
 #[cfg(feature = "cli")]
 pub(crate) use self::device::{describe, is_software};
 pub(crate) use self::download::Download;
-pub(crate) use self::findings::Findings;
 #[cfg(feature = "cli")]
 pub(crate) use self::guard::hide_guarded_panics;
 pub(crate) use self::layout::PlaneLayout;
 pub(crate) use self::options::GpuOptions;
+pub(crate) use self::outcomes::TrialOutcomes;
 pub(crate) use self::plane::DevicePlane;
 pub(crate) use self::submission::{BoundDispatch, Recording, Submission, Workgroups};
 pub(crate) use self::texel::TEXEL_CELLS;

@@ -136,7 +136,7 @@ impl DenseAuto {
         setup: &Setup,
     ) -> Result<Self> {
         let case = case_of(world.spec(), grid, setup);
-        let winner = device.findings.recall(TOPIC, &case).and_then(|name| name.trim().parse().ok());
+        let winner = device.outcomes.recall(TOPIC, &case).and_then(|name| name.trim().parse().ok());
         let on_cpu = (winner == Some(EngineKind::Cpu)).then(|| start(EngineKind::Cpu, world.cells(), setup).ok());
         let mut auto = Self {
             leader: on_cpu.flatten().map_or_else(|| start(EngineKind::Gpu, world.cells(), setup), Ok)?,
@@ -227,7 +227,7 @@ impl DenseAuto {
         let has_won = rate(&trial.measurement.timed) > MARGIN * rate(&self.lead.timed);
         let winner = if has_won { self.rival() } else { self.leader.kind() };
         if self.is_typical() {
-            self.device.findings.remember(TOPIC, &self.case, format!("{winner}\n"));
+            self.device.outcomes.remember(TOPIC, &self.case, format!("{winner}\n"));
         }
         if has_won { self.hand_over(winner) } else { Ok(()) }
     }

@@ -252,7 +252,7 @@ impl Stepper {
                 _ if !batch.advances => {}
                 _ if batch.is_listed => self.record_disturbed(finished.disturbed, batch.ends_pass),
                 Some(time) if batch.generations == batch.variant.depth() => {
-                    self.tuner.record(batch.variant, generations, time, &self.planes.live().device.findings)
+                    self.tuner.record(batch.variant, generations, time, &self.planes.live().device.outcomes)
                 }
                 _ => {}
             }
@@ -289,7 +289,7 @@ impl Stepper {
         while let Some(variant) = choose(&self.tuner) {
             let device = &self.planes.live().device;
             match self.kernels.get(&self.passes.spec, variant, KernelUse::Whole) {
-                Err(_) if device.check().is_ok() && self.tuner.reject(variant, &device.findings) => {}
+                Err(_) if device.check().is_ok() && self.tuner.reject(variant, &device.outcomes) => {}
                 outcome => return outcome,
             }
         }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::kernel_spec::KernelSpec;
 use super::variant::KernelVariant;
 use crate::engine::job_class::job_class;
-use crate::gpu::{Device, Findings};
+use crate::gpu::{Device, TrialOutcomes};
 
 /// Stepping before each trial, which keeps slow candidates a small share of the job.
 const TRIAL_INTERVAL: Duration = Duration::from_secs(1);
@@ -18,7 +18,7 @@ const TOPIC: &str = "kernels";
 
 /// Generations, and the device's time for them.
 #[derive(Default)]
-struct Speed {
+struct TimedGenerations {
     generations: f64,
     time: Duration,
 }
@@ -26,7 +26,7 @@ struct Speed {
 pub(super) struct Tuner {
     best: KernelVariant,
     /// Of the best variant since the last trial, and of the one on trial.
-    speeds: [Speed; 2],
+    speeds: [TimedGenerations; 2],
     /// The first is tried next.
     candidates: Vec<KernelVariant>,
     /// The last that was run.
@@ -40,7 +40,7 @@ impl Tuner {
         let case = case_of(spec);
         let mut variants = match fixed {
             Some(fixed) => vec![fixed],
-            None => recall(&device.findings, &case).unwrap_or_else(|| spec.candidates(spec.default_on(device))),
+            None => recall(&device.outcomes, &case).unwrap_or_else(|| spec.candidates(spec.default_on(device))),
         };
         if !device.compiles_unnoticed() {
             variants.truncate(1);
@@ -60,33 +60,39 @@ impl Tuner {
     }
 
     /// Records the time that a variant took on the device, in passes of its full depth.
-    pub(super) fn record(&mut self, variant: KernelVariant, generations: f64, time: Duration, findings: &Findings) {
+    pub(super) fn record(
+        &mut self,
+        variant: KernelVariant,
+        generations: f64,
+        time: Duration,
+        outcomes: &TrialOutcomes,
+    ) {
         // Some drivers finish compiling in the first run.
         let is_warm = self.warm.replace(variant) == Some(variant);
         if !is_warm || self.candidates.is_empty() || (variant != self.best && Some(variant) != self.on_trial()) {
             return;
         }
         let speed = &mut self.speeds[usize::from(variant != self.best)];
-        *speed = Speed { generations: speed.generations + generations, time: speed.time + time };
+        *speed = TimedGenerations { generations: speed.generations + generations, time: speed.time + time };
         if self.speeds[1].time >= TRIAL {
             let [best, tried] = self.speeds.each_ref().map(|speed| speed.generations / speed.time.as_secs_f64());
-            self.end_trial(tried > 1.03 * best, findings);
+            self.end_trial(tried > 1.03 * best, outcomes);
         }
     }
 
     /// Gives up a variant that does not compile. Returns false if there is no other to fall back on.
-    pub(super) fn reject(&mut self, variant: KernelVariant, findings: &Findings) -> bool {
+    pub(super) fn reject(&mut self, variant: KernelVariant, outcomes: &TrialOutcomes) -> bool {
         let has_other = !self.candidates.is_empty();
         if has_other {
-            self.end_trial(variant == self.best, findings);
+            self.end_trial(variant == self.best, outcomes);
         }
         has_other
     }
 
-    fn end_trial(&mut self, has_won: bool, findings: &Findings) {
+    fn end_trial(&mut self, has_won: bool, outcomes: &TrialOutcomes) {
         let tried = self.candidates.remove(0);
         (self.best, self.speeds) = (if has_won { tried } else { self.best }, Default::default());
-        remember(findings, &self.case, &[&[self.best], &self.candidates[..]].concat());
+        remember(outcomes, &self.case, &[&[self.best], &self.candidates[..]].concat());
     }
 }
 
@@ -94,7 +100,7 @@ impl KernelSpec {
     /// Makes a variant the one for such worlds, with no further trial. Returns whether later processes will know.
     #[cfg(feature = "cli")]
     pub(crate) fn remember_fastest(&self, device: &Device, variant: KernelVariant) -> bool {
-        remember(&device.findings, &case_of(self), &[variant])
+        remember(&device.outcomes, &case_of(self), &[variant])
     }
 }
 
@@ -103,35 +109,35 @@ fn case_of(spec: &KernelSpec) -> String {
 }
 
 /// The best variant so far, and then those still to be tried.
-fn recall(findings: &Findings, case: &str) -> Option<Vec<KernelVariant>> {
-    let variants: Vec<_> = findings.recall(TOPIC, case)?.lines().map_while(|line| line.parse().ok()).collect();
+fn recall(outcomes: &TrialOutcomes, case: &str) -> Option<Vec<KernelVariant>> {
+    let variants: Vec<_> = outcomes.recall(TOPIC, case)?.lines().map_while(|line| line.parse().ok()).collect();
     (!variants.is_empty()).then_some(variants)
 }
 
-fn remember(findings: &Findings, case: &str, variants: &[KernelVariant]) -> bool {
-    findings.remember(TOPIC, case, variants.iter().map(|variant| format!("{variant}\n")).collect())
+fn remember(outcomes: &TrialOutcomes, case: &str, variants: &[KernelVariant]) -> bool {
+    outcomes.remember(TOPIC, case, variants.iter().map(|variant| format!("{variant}\n")).collect())
 }
 
 #[test]
 fn trials_wait_for_a_long_job_and_each_outcome_is_remembered() {
     let [first, fastest, broken, slowest] =
         ["binary-4", "ternary-6", "binary-16", "binary-2"].map(|name| name.parse::<KernelVariant>().unwrap());
-    let (findings, candidates) = (Findings::new(None, "adapter".into()), vec![fastest, broken, slowest]);
+    let (outcomes, candidates) = (TrialOutcomes::new(None, "adapter".into()), vec![fastest, broken, slowest]);
     let mut tuner = Tuner { best: first, speeds: Default::default(), candidates, warm: None, case: "life".into() };
     let mut used = Vec::new();
     for _ in 0..500 {
         let variant = tuner.on_trial().unwrap_or(tuner.best());
         if variant == broken {
-            assert_eq!(recall(&findings, "life"), Some(vec![fastest, broken, slowest]));
-            assert!(tuner.reject(variant, &findings));
+            assert_eq!(recall(&outcomes, "life"), Some(vec![fastest, broken, slowest]));
+            assert!(tuner.reject(variant, &outcomes));
             continue;
         }
         // Compiling makes the first run of each slow.
         let time = Duration::from_millis(if used.contains(&variant) { 10 } else { 900 });
-        tuner.record(variant, f64::from(10 * variant.rows), time, &findings);
+        tuner.record(variant, f64::from(10 * variant.rows), time, &outcomes);
         used.push(variant);
     }
     assert!(used[..100].iter().all(|&variant| variant == first) && used.contains(&slowest));
-    assert_eq!((tuner.best(), recall(&findings, "life")), (fastest, Some(vec![fastest])));
-    assert!(!tuner.reject(fastest, &findings));
+    assert_eq!((tuner.best(), recall(&outcomes, "life")), (fastest, Some(vec![fastest])));
+    assert!(!tuner.reject(fastest, &outcomes));
 }

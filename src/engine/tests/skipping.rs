@@ -277,8 +277,7 @@ fn blinkers_sleep_on_gpu_under_every_kernel() {
             cells.iter().map(move |(x, y)| (x + left - area.width() as i64 / 2, y + top - 512))
         });
         let world = one.clone().with_cells(all).unwrap();
-        let [now, next, later] =
-            [0, 1, 2].map(|generations| cells_after(&world, generations, &setup(EngineKind::Cpu)).live);
+        let [now, next, later] = [2, 3, 4].map(|generations| cells_after(&world, generations, &setup(EngineKind::Cpu)));
         assert!(now != next && now == later, "nothing blinks in {world:?}");
         let mut simulation = Simulation::with_setup(&world, &gpu::on_gpu(Some("binary-4-32"))).unwrap();
         simulation.advance(48u32).unwrap();

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-pub(crate) struct Findings {
+pub(crate) struct TrialOutcomes {
     /// The user's cache folder.
     folder: Option<PathBuf>,
     /// The adapter and its driver, which start the name of each file.
@@ -15,7 +15,7 @@ pub(crate) struct Findings {
     recent: Mutex<HashMap<PathBuf, String>>,
 }
 
-impl Findings {
+impl TrialOutcomes {
     pub(crate) fn new(folder: Option<PathBuf>, adapter: String) -> Self {
         Self { folder, adapter, recent: Mutex::default() }
     }
@@ -47,7 +47,7 @@ impl Findings {
 #[test]
 fn a_later_process_recalls_a_finding_only_for_the_same_adapter_and_case() {
     let folder = tempfile::tempdir().unwrap();
-    let on = |adapter: &str| Findings::new(Some(folder.path().into()), adapter.into());
+    let on = |adapter: &str| TrialOutcomes::new(Some(folder.path().into()), adapter.into());
     assert!(on("../Card [Vulkan]").remember("engines", "life size 12", "cpu".into()));
     assert_eq!(on("../Card [Vulkan]").recall("engines", "life size 12").as_deref(), Some("cpu"));
     assert_eq!(on("../Card [Vulkan]").recall("engines", "life size 13"), None);
