@@ -74,12 +74,12 @@ test("a copied link brings back the cells, the rule, the generation and the view
 test("a lost device is replaced, and the world goes on with its edits", async (t) => {
   const page = await site.explorer(await site.visitor(t), "#pattern=acorn&rule=B3/S23:T200,100&engine=gpu");
   await isTitled(page, /^Acorn - generation 0/);
-  const step = async (generation) => {
+  const step = async (from, generations) => {
     await page.keyboard.press("n");
-    await answer(page, String(generation));
-    await isTitled(page, new RegExp(`generation ${generation}`));
+    await answer(page, String(generations));
+    await isTitled(page, new RegExp(`generation ${from + generations}`));
   };
-  await step(300);
+  await step(0, 300);
   await page.keyboard.press("Control+a");
   await perform(page, "Flip across");
   await page.keyboard.press("Escape");
@@ -93,7 +93,7 @@ test("a lost device is replaced, and the world goes on with its edits", async (t
       return createCommandEncoder.apply(this, args);
     };
   });
-  await step(500);
+  await step(300, 200);
   assert.equal(cellsOf(await saved(page)), cellsOf(desktop(["run", "-", "-n", "200", "-o", "-"], edited)));
   await atRest(page);
   assert.ok((await livePixels(page)) > 100);

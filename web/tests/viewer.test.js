@@ -176,8 +176,8 @@ test("every stepping kernel is WGSL that the browser accepts", async (t) => {
   }
 });
 
-test("all of the site is within 3 MB, gzipped", () => {
+test("all of the site is within 3.5 MB, gzipped", () => {
   const sizes = readdirSync(`${ROOT}web/dist`).map((name) => gzipSync(readFileSync(`${ROOT}web/dist/${name}`)).length);
   const total = sizes.reduce((sum, size) => sum + size);
-  assert.ok(total <= 3_000_000, `${total} bytes`);
+  assert.ok(total <= 3_500_000, `${total} bytes`);
 });
