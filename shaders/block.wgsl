@@ -11,11 +11,14 @@
 // generation spoils one more cell at each end of a window, and one more row at each end of a stack, so a stack is
 // taller than its band. A workgroup holds as many stacks as fit. What passes from one to the next lands in that halo.
 //
+// On a bounded grid, keeping empty the one line of cells just beyond each edge is enough. A stack is moved to lie wholly
+// within the grid, so that the lines above and below are edge rows. Only a grid that IS_SHORT has too few rows for that.
+//
 // A line is repeated for each row if it has a dollar sign, for each plane if it has a hash sign, and for each texel of
 // a window if it has a question mark. Registers cannot be indexed, so none of those can be a loop.
 //
-// Generated: the constants and `BlockPass`; the rule as `edge_of`, `step_even` and `step_odd`; `mended`, which puts in
-// the cells beside the seams of a glued grid; and `store_planes`.
+// Generated: the constants and `BlockPass`; the rule as `edge_of`, `step_even` and `step_odd`; `load_strips` and
+// `mended`, which put in the cells beside the seams of a glued grid; and `store_planes`.
 
 @group(0) @binding(3) var obstacles: texture_2d_array<u32>;
 @group(0) @binding(8) var<uniform> block_pass: BlockPass;
@@ -38,7 +41,7 @@ var<workgroup> last_rows: array<Edge, TURNS * INVOCATIONS>;
 // Where a block lies in the grid.
 struct Place {
     column: u32,
-    // Its first row, which may be beyond the top or the bottom, and each of its rows as on a torus.
+    // Its first row, which on a torus may be beyond the top or the bottom, and each of its rows as on a torus.
     top: i32,
     rows: array<u32, ROWS>,
     // The cells of a window that are between the left and the right edge.
@@ -49,7 +52,9 @@ fn place_of(band: Band, nth: u32) -> Place {
     var place: Place;
     // With an odd number of columns, the last band of a row overlaps the one before it. Both write the same cells there.
     place.column = min(band.column, plane.columns - TEXELS);
-    place.top = i32(band.top + nth * ROWS) - i32(block_pass.generations);
+    let stack_top = i32(band.top) - i32(block_pass.generations);
+    let within = max(min(stack_top, i32(plane.height) - i32(block_pass.stack_blocks * ROWS)), 0);
+    place.top = select(within, stack_top, WRAPS) + i32(nth * ROWS);
     var row = wrapped(place.top, plane.height);
     place.rows[$] = row; row = select(row + 1u, 0u, row + 1u == plane.height);
     place.inside[?] = first_cells(HALO + cells_from(place.column) - 128 * ?);
@@ -57,9 +62,9 @@ fn place_of(band: Band, nth: u32) -> Place {
     return place;
 }
 
-// All ones if a row of the block is between the top and the bottom.
+// All ones unless a row of the block is below a bounded grid.
 fn row_mask(place: Place, row: i32) -> vec4<u32> {
-    return vec4(select(0u, ~0u, WRAPS || u32(place.top + row) < plane.height));
+    return vec4(select(0u, ~0u, !IS_SHORT || u32(place.top + row) < plane.height));
 }
 
 // Only a torus that IS_ALIGNED gets its cells from across the edge here, because whole-word shifts line them up.
@@ -115,7 +120,7 @@ fn load(place: Place) {
 }
 
 // Gives the rows above and below the block.
-fn swap_edges(invocation: u32, generation: u32) -> array<Edge, 2> {
+fn swap_edges(place: Place, invocation: u32, generation: u32) -> array<Edge, 2> {
     let turn = generation % TURNS * INVOCATIONS;
     if TURNS == 1 {
         workgroupBarrier();
@@ -124,32 +129,36 @@ fn swap_edges(invocation: u32, generation: u32) -> array<Edge, 2> {
     last_rows[turn + invocation] = edge_of(block[ROWS - 1]);
     workgroupBarrier();
     let above = (invocation + INVOCATIONS - 1u) % INVOCATIONS;
-    return array(last_rows[turn + above], first_rows[turn + (invocation + 1u) % INVOCATIONS]);
+    var edges = array(last_rows[turn + above], first_rows[turn + (invocation + 1u) % INVOCATIONS]);
+    if !WRAPS && place.top == 0 {
+        edges[0] = edge_of(Row());
+    }
+    if !WRAPS && place.top + ROWS == i32(plane.height) {
+        edges[1] = edge_of(Row());
+    }
+    return edges;
 }
 
-// Empties the obstacles, and whatever lies beyond the edges of a bounded grid.
+// Empties the obstacles, and the cells just beyond the sides of a bounded grid.
 fn clear_blocked(place: Place) {
     if OBSTACLES {
         block[$][#][?] &= open[$][?];
-    } else if !WRAPS && is_at_edge(place) {
-        block[$][#][?] &= place.inside[?] & row_mask(place, $);
+    } else if !WRAPS {
+        block[$][#][0].w &= place.inside[0].w;
+        block[$][#][LAST][WORD_PAST_EDGE] &= place.inside[LAST][WORD_PAST_EDGE];
+        block[$][#][?] &= row_mask(place, $);
     }
-}
-
-fn is_at_edge(place: Place) -> bool {
-    let is_at_side = place.column == 0u || cells_from(place.column) < 128 * TEXELS;
-    return is_at_side || place.top < 0 || place.top + ROWS > i32(plane.height);
 }
 
 fn advance(place: Place, invocation: u32) {
     let end = block_pass.parity + block_pass.generations;
     for (var generation = 0u; generation < end; generation += select(1u, 2u, ALTERNATES)) {
         if !ALTERNATES || generation >= block_pass.parity {
-            step_even(swap_edges(invocation, generation));
+            step_even(swap_edges(place, invocation, generation));
             clear_blocked(place);
         }
         if ALTERNATES && generation + 1u < end {
-            step_odd(swap_edges(invocation, generation + 1u));
+            step_odd(swap_edges(place, invocation, generation + 1u));
             clear_blocked(place);
         }
     }
@@ -173,6 +182,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_i
     let place = place_of(band, invocation - stack * block_pass.stack_blocks);
     load(place);
     advance(place, invocation);
+    load_strips();
     let last_cells = first_cells(cells_in(place.column + LAST));
     store_row(block[$], band, place.column, u32(place.top + $), last_cells);
     finish(invocation);

@@ -1,7 +1,7 @@
 // The cells beyond the edges of any grid.
 //
 // A line with a hash sign is repeated for each plane, with the plane's number in its place. Generated: EDGES and its
-// values, AXIS, SHIFT and `read_all`.
+// values, AXIS, SHIFT, `read_all`, and LOOKS_FAR if a place may be more than one cell beyond an edge.
 
 fn word_of(texels: Texels, word: u32) -> Cells {
     var cells: Cells;
@@ -17,12 +17,15 @@ fn source_of(place: vec2<i32>) -> vec2<u32> {
         return vec2<u32>(place);
     }
     let nearest = vec2<u32>(clamp(place, vec2(0), vec2<i32>(sides) - 1));
-    var cell = vec2(wrapped(place.x, sides.x), wrapped(place.y, sides.y));
+    var cell = vec2(wrapped_once(place.x, sides.x), wrapped_once(place.y, sides.y));
+    if LOOKS_FAR {
+        cell = vec2(wrapped(place.x, sides.x), wrapped(place.y, sides.y));
+    }
     let side = sides[AXIS];
     if EDGES == SHIFTED_TORUS && is_beyond[1 - AXIS] {
-        cell[AXIS] = (cell[AXIS] + select(SHIFT, side - SHIFT, place[1 - AXIS] < 0)) % side;
+        cell[AXIS] = wrapped_once(i32(cell[AXIS]) + select(SHIFT, -SHIFT, place[1 - AXIS] < 0), side);
     } else if EDGES == KLEIN_BOTTLE && is_beyond[1 - AXIS] {
-        cell[AXIS] = (2u * side - 1u - cell[AXIS] - SHIFT) % side;
+        cell[AXIS] = wrapped_once(i32(side - 1u - cell[AXIS]) - SHIFT, side);
     } else if EDGES == CROSS_SURFACE {
         cell = select(select(cell, sides - 1u - cell, is_beyond.yx), nearest, all(is_beyond));
     } else if EDGES == SPHERE {

@@ -72,3 +72,8 @@ fn moved(texel: vec4<u32>, distance: i32) -> vec4<u32> {
 fn wrapped(place: i32, side: u32) -> u32 {
     return select(u32(place) % side, side - 1u - u32(-1 - place) % side, place < 0);
 }
+
+// The same without a division, for a place that is at most one side beyond an edge.
+fn wrapped_once(place: i32, side: u32) -> u32 {
+    return min(u32(place), min(u32(place) + side, u32(place) - side));
+}

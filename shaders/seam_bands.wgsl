@@ -1,6 +1,5 @@
-// Cuts the strips of `seams.wgsl` into bands, and writes them to a second buffer. BAND_ROWS is generated.
-
-@group(0) @binding(14) var<storage, read_write> next_strip_texels: array<vec4<u32>>;
+// Cuts the strips of `seams.wgsl` into bands, and writes them to the half of the buffer that is not being read.
+// BAND_ROWS is generated.
 
 fn bands_in(rows: u32) -> u32 {
     return (rows + BAND_ROWS - 1u) / BAND_ROWS;
@@ -26,5 +25,5 @@ fn own_band(invocation: u32) -> Band {
 }
 
 fn store_planes(column: u32, row: u32, texels: Texels) {
-    next_strip_texels[strip_index(column, row) + #] = texels[#];
+    strip_texels[strip_index(1u - half_read(), column, row) + #] = texels[#];
 }

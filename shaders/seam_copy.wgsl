@@ -1,10 +1,11 @@
 // Copies the strips along the seams out of the planes. It follows `seam_bands.wgsl`.
 
-@compute @workgroup_size(LANES)
+@compute @workgroup_size(STRIP_LANES)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
+    load_strips();
     let band = own_band(id.x);
     for (var row = band.top; row < band.bottom; row++) {
         store_planes(band.column, row, read_all(band.column, row));
     }
-    finish(id.x % LANES);
+    finish(id.x % STRIP_LANES);
 }

@@ -1,28 +1,42 @@
-// The strips along the seams of a glued grid, as `engine/gpu/seams.rs` explains. They lie in a buffer: first whole rows
-// from the top and from the bottom, and then, for the rows between, the first column and the last one or two.
+// The strips along the seams of a glued grid, as `engine/gpu/seams.rs` explains. Each half of a buffer holds one
+// generation of them: first whole rows from the top and from the bottom, and then, for the rows between, the first column
+// and the last one or two.
 //
-// `SeamStrips` is generated. A line with a hash sign is repeated for each plane.
+// `SeamStrips` and the buffer, `strip_texels`, are generated. A line with a hash sign is repeated for each plane.
 
 // Not a uniform, because Mesa 22.3 tries to compile a shader again for the uniforms that it branches on, and crashes.
-@group(0) @binding(12) var<storage> strips: SeamStrips;
-@group(0) @binding(13) var<storage> strip_texels: array<vec4<u32>>;
+@group(0) @binding(12) var<storage> given_strips: SeamStrips;
+// A copy, because software would read the buffer again at every use.
+var<private> strips: SeamStrips;
+
+// The generations that this dispatch has added to the strips.
+var<private> steps_made: u32;
+
+fn load_strips() {
+    strips = given_strips;
+}
+
+fn half_read() -> u32 {
+    return (strips.first_half + steps_made) % 2u;
+}
 
 fn middle_rows() -> u32 {
     return plane.height - strips.top_rows - strips.bottom_rows;
 }
 
 // A texel that is not in the strips gets the place of some other. That spoils only cells that are not used.
-fn strip_index(column: u32, row: u32) -> u32 {
+fn strip_index(which_half: u32, column: u32, row: u32) -> u32 {
     let whole_row = select(row - middle_rows(), row, row < strips.top_rows);
     let side = select(plane.columns - column, 0u, column == 0u);
     let middle_row = row - strips.top_rows;
     let in_side = (strips.top_rows + strips.bottom_rows) * plane.columns + min(side, 2u) * middle_rows() + middle_row;
-    return min(select(whole_row * plane.columns + column, in_side, middle_row < middle_rows()), strips.texels - 1u) * PLANES;
+    let in_half = select(whole_row * plane.columns + column, in_side, middle_row < middle_rows());
+    return (which_half * strips.texels + min(in_half, strips.texels - 1u)) * PLANES;
 }
 
 fn read_strips(column: u32, row: u32) -> Texels {
     var texels: Texels;
-    texels[#] = strip_texels[strip_index(column, row) + #];
+    texels[#] = strip_texels[strip_index(half_read(), column, row) + #];
     return texels;
 }
 

@@ -2,12 +2,16 @@
 // that are not logic, and for the strips along the seams of a glued grid. `block.wgsl` steps everything else.
 //
 // An invocation walks down a column of texels with three rows in hand. A row in hand is moved up one bit, which makes
-// room for the cell before the texel and the one after it. It follows `cells.wgsl`.
+// room for the cell before the texel and the one after it. It follows `cells.wgsl`, and `walk` is called by
+// `states_pass.wgsl` or `seam_step.wgsl`.
 //
-// Generated: OBSTACLES; `own_band`; `store_planes`; and the rule as `next_cells`, which takes a word of each of the nine
-// cells in reading order, and the column, row and word that they are around.
+// Generated: OBSTACLES; `store_planes`; and the rule as `next_cells`, which takes a word of each of the nine cells in
+// reading order, and the column, row and word that they are around.
 
 @group(0) @binding(3) var obstacles: texture_2d_array<u32>;
+
+// Whether the top and the bottom are joined as a torus's are.
+const ENDS_WRAP = EDGES == TORUS || ((EDGES == SHIFTED_TORUS || EDGES == KLEIN_BOTTLE) && AXIS == 1);
 
 // `index` counts from the texel's first cell.
 fn with_cell(row: Texels, index: i32, cell: Cells) -> Texels {
@@ -20,7 +24,7 @@ fn with_cell(row: Texels, index: i32, cell: Cells) -> Texels {
 
 // The texels above the top or below the bottom of a glued grid, in runs of cells that lie side by side in the grid.
 fn texels_beyond(column: u32, y: i32) -> Texels {
-    let is_reversed = EDGES == CROSS_SURFACE || (EDGES == KLEIN_BOTTLE && AXIS == 0);
+    let is_reversed = EDGES == CROSS_SURFACE || EDGES == KLEIN_BOTTLE;
     var joined: Texels;
     for (var start = 0; start < cells_in(column);) {
         let cell = source_of(vec2(i32(column * TEXEL_CELLS) + start, y));
@@ -44,8 +48,8 @@ fn row_at(column: u32, y: i32) -> Texels {
     let left = i32(column * TEXEL_CELLS);
     let count = cells_in(column);
     var row: Texels;
-    if u32(y) < plane.height || EDGES == TORUS {
-        row = read_all(column, select(u32(y), wrapped(y, plane.height), EDGES == TORUS));
+    if u32(y) < plane.height || ENDS_WRAP {
+        row = read_all(column, wrapped_once(y, plane.height));
     } else if EDGES != BOUNDED {
         row = texels_beyond(column, y);
     }
@@ -89,13 +93,4 @@ fn walk(band: Band) {
         above = middle;
         middle = below;
     }
-}
-
-@compute @workgroup_size(LANES)
-fn main(@builtin(global_invocation_id) id: vec3<u32>) {
-    let band = own_band(id.x);
-    if band.top < band.bottom {
-        walk(band);
-    }
-    finish(id.x % LANES);
 }

@@ -113,20 +113,23 @@ impl BlockKernel {
         let wraps = !matches!(self.world.topology, Topology::Bounded(_));
         let last_column = (self.grid.width - 1) % TEXEL_CELLS + 1;
         let is_aligned = wraps && last_column.is_multiple_of(4) && last_column >= variant.depth();
+        let is_short = !wraps && self.grid.height < rows * invocations;
+        let word_past_edge = if wraps || has_obstacles { 0 } else { self.grid.width % 4 };
         let turns = (WORKGROUP_BYTES / (invocations * self.edge_bytes(texels))).min(2);
         let constants = format!(
             "// {variant}: up to {} generations a pass.\n\
              const ROWS = {rows};\nconst TEXELS = {texels};\nconst INVOCATIONS = {invocations};\nconst TURNS = {turns};\n\
              const WRAPS = {wraps};\nconst IS_ALIGNED = {is_aligned};\nconst OBSTACLES = {has_obstacles};\n\
-             const ALTERNATES = {};\n",
+             const IS_SHORT = {is_short};\nconst WORD_PAST_EDGE = {word_past_edge};\nconst ALTERNATES = {};\n",
             variant.depth(),
             self.world.rule.alternates()
         );
         let size = BlockSize { rows: rows as usize, texels: texels as usize };
         let rule = if ternary { self.logic.source::<true>(size) } else { self.logic.source::<false>(size) };
         let mended = match self.world.topology {
-            Topology::Glued(_) => seams::strips_source(planes),
-            _ => "fn mended(texels: Texels, column: u32, row: u32) -> Texels { return texels; }\n".into(),
+            Topology::Glued(_) => seams::strips_source(planes, false),
+            _ => "fn load_strips() {}\nfn mended(texels: Texels, column: u32, row: u32) -> Texels { return texels; }\n"
+                .into(),
         };
         let store = match output {
             BlockOutput::Planes(written) => store_source(written),

@@ -9,8 +9,8 @@ use crate::gpu::bands::{BAND_SOURCE, for_each_plane};
 use crate::rule::DecisionTree;
 use crate::world::{GluedGrid, Gluing, Spec, Topology};
 
-/// `shaders/cells.wgsl` for a world.
-pub(super) fn cells_source(Spec { rule, topology }: Spec) -> String {
+/// `shaders/cells.wgsl` for a world. A shader `looks_far` if it reads more than one cell beyond an edge.
+pub(super) fn cells_source(Spec { rule, topology }: Spec, looks_far: bool) -> String {
     const EDGES: [&str; 6] = ["BOUNDED", "TORUS", "SHIFTED_TORUS", "KLEIN_BOTTLE", "CROSS_SURFACE", "SPHERE"];
     let (edges, axis, shift) = match topology {
         Topology::Glued(GluedGrid { grid, gluing }) => match gluing {
@@ -27,7 +27,7 @@ pub(super) fn cells_source(Spec { rule, topology }: Spec) -> String {
     let names: String =
         (0..).zip(EDGES).map(|(number, name): (u32, _)| format!("const {name} = {number};\n")).collect();
     format!(
-        "{names}const EDGES = {edges};\nconst AXIS = {axis};\nconst SHIFT = {shift}u;\n{}",
+        "{names}const EDGES = {edges};\nconst AXIS = {axis};\nconst SHIFT = {shift};\nconst LOOKS_FAR = {looks_far};\n{}",
         for_each_plane(include_str!("../../../shaders/cells.wgsl"), rule.planes())
     )
 }
@@ -40,12 +40,12 @@ pub(super) fn step_source(
     answers: &str,
     written: Range<usize>,
 ) -> String {
-    let bands = "fn own_band(invocation: u32) -> Band { return band_of(invocation); }\n";
-    let storage = [&read_source(spec.rule.planes()), &store_source(written), bands, answers].join("\n");
+    let pass = include_str!("../../../shaders/states_pass.wgsl");
+    let storage = [&read_source(spec.rule.planes()), &store_source(written), pass, answers].join("\n");
     generation_source(spec, has_obstacles, is_odd, &storage)
 }
 
-/// `storage` declares `own_band`, `read_all` and `store_planes`.
+/// `storage` declares `main`, `read_all` and `store_planes`.
 pub(super) fn generation_source(spec: Spec, has_obstacles: bool, is_odd: bool, storage: &str) -> String {
     let rule = match walked_tree(spec.rule) {
         Some(tree) => tree_source(tree, spec),
@@ -59,7 +59,7 @@ pub(super) fn generation_source(spec: Spec, has_obstacles: bool, is_odd: bool, s
         &format!("const OBSTACLES = {has_obstacles};"),
         &state_source(spec.rule.planes()),
         storage,
-        &cells_source(spec),
+        &cells_source(spec, false),
         &rule,
         &for_each_plane(include_str!("../../../shaders/states.wgsl"), spec.rule.planes()),
     ]

@@ -104,7 +104,7 @@ impl RangeSources {
             format!("const SIGNALS = {}u;\nfn signals_of(cells: Cells) -> Signals {{\n{body}}}", self.signals());
         let rows = for_each_plane(include_str!("../../../shaders/range_rows.wgsl"), self.spec.rule.planes());
         let state = state_source(self.spec.rule.planes()) + &read_source(self.spec.rule.planes());
-        [PLANE_SOURCE.as_str(), &TALLY_SOURCE, &self.common(), &state, &cells_source(self.spec), &signals, &rows]
+        [PLANE_SOURCE.as_str(), &TALLY_SOURCE, &self.common(), &state, &cells_source(self.spec, true), &signals, &rows]
             .join("\n")
     }
 

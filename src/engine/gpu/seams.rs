@@ -14,7 +14,7 @@ use super::variant::KernelVariant;
 use crate::cells::Grid;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
-use crate::gpu::bands::{BAND_SOURCE, LANES, LAYOUT, OBSTACLES, SOURCES, for_each_plane};
+use crate::gpu::bands::{BAND_SOURCE, LAYOUT, OBSTACLES, SOURCES, for_each_plane};
 use crate::gpu::{BoundDispatch, Device, DevicePlane, PlaneLayout, TEXEL_CELLS, Workgroups};
 use crate::memory::{Budget, Lease};
 use crate::uniform::uniform;
@@ -22,9 +22,10 @@ use crate::world::{GluedGrid, Gluing, Spec, Topology};
 
 const STRIPS: u32 = 12;
 const STRIP_TEXELS: u32 = 13;
-const NEXT_STRIP_TEXELS: u32 = 14;
 /// An invocation steps so many rows. A card waits for each in turn, and fewer would read the rows between too often.
 const BAND_ROWS: u32 = 4;
+/// The invocations of a workgroup.
+const STRIP_LANES: u32 = KernelVariant::MOST_INVOCATIONS;
 
 /// Which edges of a grid are seams.
 #[derive(Clone, Copy, Default)]
@@ -58,6 +59,11 @@ uniform! {
         sides: u32,
         /// In all, of one plane.
         texels: u32,
+        /// As `shaders/seam_bands.wgsl` cuts them.
+        bands: u32,
+        /// The half of the buffer that a dispatch reads first, and the generations that it makes.
+        first_half: u32,
+        steps: u32,
     }
 }
 
@@ -70,41 +76,40 @@ impl SeamStrips {
         let sides = if edges.sides { columns.min(1 + right_columns) } else { 0 };
         let whole_rows = top_rows + bottom_rows;
         let texels = (whole_rows * columns).saturating_add(sides.saturating_mul(height - whole_rows));
-        Self { generations, top_rows, bottom_rows, sides, texels }
-    }
-
-    /// As `shaders/seam_bands.wgsl` cuts them.
-    fn bands(self, layout: &PlaneLayout) -> u32 {
-        let middle_rows = layout.grid().height - self.top_rows - self.bottom_rows;
-        let [top, bottom, middle] = [self.top_rows, self.bottom_rows, middle_rows].map(|rows| rows.div_ceil(BAND_ROWS));
-        (top + bottom) * layout.columns() + middle * self.sides
+        let [top, bottom, middle] = [top_rows, bottom_rows, height - whole_rows].map(|rows| rows.div_ceil(BAND_ROWS));
+        let bands = ((top + bottom) * columns).saturating_add(middle.saturating_mul(sides));
+        Self { generations, top_rows, bottom_rows, sides, texels, bands, first_half: 0, steps: 1 }
     }
 }
 
-/// What a shader needs to read the strips.
-pub(super) fn strips_source(planes: usize) -> String {
-    [SeamStrips::WGSL, &for_each_plane(include_str!("../../../shaders/seams.wgsl"), planes)].join("\n")
+/// What a shader needs to read the strips, and perhaps to write them.
+pub(super) fn strips_source(planes: usize, writes: bool) -> String {
+    let space = if writes { "storage, read_write" } else { "storage" };
+    let buffer = format!("@group(0) @binding({STRIP_TEXELS}) var<{space}> strip_texels: array<vec4<u32>>;");
+    [SeamStrips::WGSL, &buffer, &for_each_plane(include_str!("../../../shaders/seams.wgsl"), planes)].join("\n")
 }
 
 /// The shaders that copy the strips, and that step them from an even and from an odd generation.
 pub(super) fn sources(world: Spec, has_obstacles: bool) -> [String; 3] {
     let planes = world.rule.planes();
     let bands = for_each_plane(include_str!("../../../shaders/seam_bands.wgsl"), planes);
-    let strips = format!("const BAND_ROWS = {BAND_ROWS}u;\n{}\n{bands}", strips_source(planes));
-    let storage =
-        format!("{strips}\nfn read_all(column: u32, row: u32) -> Texels {{ return read_strips(column, row); }}\n");
+    let constants = format!("const BAND_ROWS = {BAND_ROWS}u;\nconst STRIP_LANES = {STRIP_LANES}u;");
+    let strips = [constants, strips_source(planes, true), bands].join("\n");
+    let storage = [&strips, include_str!("../../../shaders/seam_step.wgsl")].join("\n");
     let [even, odd] =
         [false, world.rule.alternates()].map(|is_odd| generation_source(world, has_obstacles, is_odd, &storage));
     let copy = include_str!("../../../shaders/seam_copy.wgsl");
     [[BAND_SOURCE.as_str(), &state_source(planes), &read_source(planes), &strips, copy].join("\n"), even, odd]
 }
 
-/// The two buffers between which the strips are stepped.
+/// The buffer between whose halves the strips are stepped.
 pub(super) struct SeamMender {
     device: Arc<Device>,
     layout: PlaneLayout,
     edges: SeamEdges,
-    buffers: [wgpu::Buffer; 2],
+    /// Up to so many bands, one workgroup makes all the generations of a pass in one dispatch.
+    most_bands_at_once: u32,
+    buffer: wgpu::Buffer,
     _lease: Lease,
 }
 
@@ -112,11 +117,12 @@ pub(super) struct SeamMender {
 pub(super) struct SeamPass<'a> {
     mender: &'a SeamMender,
     strips: SeamStrips,
-    params: wgpu::Buffer,
+    /// By the half that is read first.
+    params: [wgpu::Buffer; 2],
 }
 
 impl SeamMender {
-    /// The bytes of both buffers.
+    /// The bytes of the buffer.
     pub(super) fn bytes(world: Spec, grid: Grid) -> u64 {
         let strips = SeamStrips::new(grid, SeamEdges::of(world.topology), KernelVariant::MOST_DEPTH);
         2 * 16 * u64::from(strips.texels) * world.rule.planes() as u64
@@ -124,28 +130,43 @@ impl SeamMender {
 
     pub(super) fn new(device: &Arc<Device>, layout: &PlaneLayout, world: Spec, budget: Budget) -> Result<Self> {
         /// The most that one dispatch covers.
-        const MOST_BYTES: u64 = 16 * (BAND_ROWS * LANES) as u64 * (u16::MAX / 2) as u64;
-        let (bytes, mut lease) = (Self::bytes(world, layout.grid()) / 2, budget.lease());
+        const MOST_BYTES: u64 = 16 * (BAND_ROWS * STRIP_LANES) as u64 * u16::MAX as u64;
+        let (bytes, mut lease) = (Self::bytes(world, layout.grid()), budget.lease());
         if bytes > device.most_storage_bytes().min(MOST_BYTES * world.rule.planes() as u64) {
             let error = Error::too_large(format!("the seams of a {} are too long for the adapter", world.topology));
             return Err(error.with_remedy(Remedy::UseEngine(&[EngineKind::Cpu])));
         }
-        lease.grow_to(2 * bytes)?;
-        let buffer = || device.allocate(|_| device.buffer(bytes, wgpu::BufferUsages::STORAGE));
-        let (buffers, edges) = ([buffer()?, buffer()?], SeamEdges::of(world.topology));
-        Ok(Self { device: device.clone(), layout: layout.clone(), edges, buffers, _lease: lease })
+        lease.grow_to(bytes)?;
+        // A dispatch costs about as much as a workgroup takes for these. An alternating rule changes its shader each time.
+        let most_bands_at_once = match device.is_software() {
+            _ if world.rule.alternates() => 0,
+            true => 16 * STRIP_LANES,
+            false => 3 * STRIP_LANES,
+        };
+        Ok(Self {
+            device: device.clone(),
+            layout: layout.clone(),
+            edges: SeamEdges::of(world.topology),
+            most_bands_at_once,
+            buffer: device.allocate(|_| device.buffer(bytes, wgpu::BufferUsages::STORAGE))?,
+            _lease: lease,
+        })
     }
 
     pub(super) fn pass(&self, generations: u32) -> SeamPass<'_> {
-        let strips = SeamStrips::new(self.layout.grid(), self.edges, generations);
-        SeamPass { mender: self, strips, params: self.device.storage(bytemuck::bytes_of(&strips)) }
+        let mut strips = SeamStrips::new(self.layout.grid(), self.edges, generations);
+        if strips.bands <= self.most_bands_at_once {
+            strips.steps = generations;
+        }
+        let params = |first_half| self.device.storage(bytemuck::bytes_of(&SeamStrips { first_half, ..strips }));
+        SeamPass { mender: self, strips, params: [0, 1].map(params) }
     }
 }
 
 impl SeamPass<'_> {
     /// What the block kernel binds, to find the stepped strips.
     pub(super) fn results(&self) -> [(u32, &wgpu::Buffer); 2] {
-        [(STRIPS, &self.params), (STRIP_TEXELS, &self.mender.buffers[self.strips.generations as usize % 2])]
+        [(STRIPS, &self.params[self.strips.generations as usize % 2]), (STRIP_TEXELS, &self.mender.buffer)]
     }
 
     /// The dispatches that copy and step the strips, given the pipelines of [`sources`].
@@ -156,28 +177,19 @@ impl SeamPass<'_> {
         obstacles: &DevicePlane,
         is_odd: bool,
     ) -> Vec<BoundDispatch> {
-        let SeamMender { device, layout, buffers, .. } = self.mender;
-        let slab = device.uniform(&layout.slabs()[0]);
-        let bind = |pipeline, planes: &[_], own: &[_]| {
-            let workgroups = Workgroups::Known([self.strips.bands(layout).div_ceil(LANES), 1, 1]);
-            device.bind_counted(
-                pipeline,
-                workgroups,
-                0,
-                planes,
-                &[&[(LAYOUT, &slab), (STRIPS, &self.params)], own].concat(),
-            )
+        let (SeamMender { device, layout, buffer, .. }, SeamStrips { generations, bands, steps, .. }) =
+            (self.mender, self.strips);
+        let (slab, spread) = (device.uniform(&layout.slabs()[0]), bands.div_ceil(STRIP_LANES));
+        let bind = |pipeline, workgroups, planes: &[_], first_half: usize| {
+            let buffers = [(LAYOUT, &slab), (STRIPS, &self.params[first_half]), (STRIP_TEXELS, buffer)];
+            device.bind_counted(pipeline, Workgroups::Known([workgroups, 1, 1]), 0, planes, &buffers)
         };
         let sources: Vec<_> = (SOURCES..).zip(sources.iter().copied()).collect();
-        let copy = bind(copy, &sources, &[(NEXT_STRIP_TEXELS, &buffers[0])]);
-        let steps = [0, 1].map(|from| {
-            let pipeline = if is_odd == (from == 0) { odd } else { even };
-            bind(
-                pipeline,
-                &[(OBSTACLES, obstacles)],
-                &[(STRIP_TEXELS, &buffers[from]), (NEXT_STRIP_TEXELS, &buffers[1 - from])],
-            )
+        let copy = bind(copy, spread, &sources, 1);
+        let turns = [0, 1].map(|first_half| {
+            let pipeline = if is_odd == (first_half == 0) { odd } else { even };
+            bind(pipeline, if steps > 1 { 1 } else { spread }, &[(OBSTACLES, obstacles)], first_half)
         });
-        [copy].into_iter().chain(steps.into_iter().cycle().take(self.strips.generations as usize)).collect()
+        [copy].into_iter().chain(turns.into_iter().cycle().take((generations / steps) as usize)).collect()
     }
 }

@@ -123,6 +123,28 @@ fn every_kernel_that_a_card_may_be_tuned_to_gives_the_same_cells() {
 }
 
 #[test]
+fn a_bounded_grid_is_exact_whether_or_not_a_stack_of_blocks_fits_in_it() {
+    // A workgroup of this kernel has 64 rows.
+    let setup = Setup { skips: false, ..on_gpu(Some("binary-2x2-32")) };
+    for rule in ["B3/S23", "B013/S2", "345/2/4"] {
+        for (width, height) in [(113, 63), (226, 64), (339, 65), (448, 150)] {
+            let area = grid(width, height);
+            let world = soup(rule.parse().unwrap(), Topology::Bounded(area), area, 0.0, 5);
+            let expected = cells_after(&world, 37, &super::setup(EngineKind::Cpu));
+            assert!(cells_after(&world, 37, &setup) == expected, "{world:?}");
+        }
+    }
+}
+
+#[test]
+fn seams_too_long_for_one_workgroup_are_mended_by_many() {
+    let world = crate::format::read(&b"x = 0, y = 0, rule = B3/S23:K250,9001*\n!"[..], "sample", &Default::default());
+    let world = world.unwrap().world.with_soup(grid(250, 9001), 0.4, 2).unwrap();
+    let setup = Setup { skips: false, ..on_gpu(Some("binary-2x2-32")) };
+    assert!(cells_after(&world, 19, &setup) == cells_after(&world, 19, &super::setup(EngineKind::Cpu)));
+}
+
+#[test]
 fn every_rule_that_is_logic_makes_at_least_eight_generations_in_one_dispatch() {
     let area = grid(1011, 90);
     for rule in ["B3/S23", "B3/S2-i34q", "B03/S2", "345/2/4", "345/2/9", "LifeHistory", "WireWorld"] {
