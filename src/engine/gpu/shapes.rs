@@ -67,10 +67,11 @@ impl KernelSpec {
 
     /// The variant for the tiles that are awake, which are one texel wide, given that for the whole grid.
     pub(super) fn for_tiles(&self, whole: KernelVariant) -> KernelVariant {
-        /// With its halo a tile is 44 rows, which taller blocks would overshoot by more.
-        const MOST_ROWS: u32 = 8;
-        let invocations = whole.invocations.min(64);
-        self.fitted(KernelVariant { rows: whole.rows.min(MOST_ROWS), texels: 1, invocations, ..whole })
+        /// With its halo a tile is 44 rows. Where blocks may be large, two make exactly that. Short ones overshoot it little.
+        const HALF_TILE: u32 = 22;
+        const SHORT: u32 = 8;
+        let rows = if whole.rows * whole.texels >= HALF_TILE { HALF_TILE } else { whole.rows.min(SHORT) };
+        self.fitted(KernelVariant { rows, texels: 1, invocations: whole.invocations.min(64), ..whole })
     }
 
     /// The variants around a default, the most promising first. Those that this world cannot use are left out.
