@@ -158,6 +158,7 @@ impl Device {
         self.kind == wgpu::DeviceType::DiscreteGpu
     }
 
+    #[cfg(any(feature = "window", feature = "cli"))]
     pub(crate) fn has_timestamps(&self) -> bool {
         self.stopwatch.is_some()
     }
