@@ -1,6 +1,7 @@
 //! The choices that a user makes about an engine, and what they resolve to.
 
 use std::num::NonZeroUsize;
+use std::panic::RefUnwindSafe;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -82,7 +83,7 @@ pub(crate) struct Setup {
     pub(crate) survives_loss: bool,
     /// It is told of what has gone wrong and been put right, which is no error.
     #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
-    pub(crate) warn: Arc<dyn Fn(String) + Send + Sync>,
+    pub(crate) warn: Arc<dyn Fn(String) + Send + Sync + RefUnwindSafe>,
     #[cfg(feature = "gpu")]
     pub(crate) gpu: GpuOptions,
     /// In place of the kernel that would be chosen.
