@@ -1,5 +1,7 @@
 //! The document itself: it takes commands in order, and steps in short slices so that the next is never long delayed.
 
+mod device_loss;
+
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -154,35 +156,6 @@ impl Document {
         std::mem::take(&mut self.events)
     }
 
-    fn check_device(&self) -> Result<()> {
-        self.timeline.simulation().check_device()
-    }
-
-    /// Replays from the last checkpoint to where the world was when its graphics device was lost. A run or a seek then
-    /// goes on, and commands wait for the replay as they do for any rewind.
-    fn resume_after(&mut self, loss: &Error) {
-        let (lost, interrupted) = (self.timeline.generation().clone(), self.seek.take());
-        self.activity.forget_latest();
-        if let Err(error) = self.timeline.resume_after_loss() {
-            return self.stop_on_error(|_| Err(error));
-        }
-        match interrupted.filter(|seek| seek.kind != SeekKind::Tick) {
-            Some(rewind) if rewind.kind == SeekKind::Rewind => self.seek = Some(rewind),
-            onward => {
-                let replay = self.begin_seek(lost, SeekKind::Rewind);
-                (replay.is_recovery, replay.onward) = (true, onward.map(Box::new));
-            }
-        }
-        self.events.push(PlaybackEvent::Resumed(loss.resumption(self.timeline.simulation().engine())));
-    }
-
-    /// While a lost generation is being restored, a first `Stop` ends only the run or seek that was to follow, so the
-    /// world stops where it was last seen. Returns whether there was one.
-    fn stop_after_recovery(&mut self) -> bool {
-        let recovery = self.seek.as_mut().filter(|seek| seek.is_recovery);
-        recovery.is_some_and(|seek| std::mem::take(&mut self.is_running) | seek.onward.take().is_some())
-    }
-
     fn next_tick(&self) -> Option<Instant> {
         (self.is_running && !self.is_held).then_some(self.pace.next_tick)
     }
@@ -301,12 +274,8 @@ impl Document {
         }
     }
 
-    /// Whether a command has only met a graphics device that is busy, or one that is lost and will be replaced.
-    fn calls_for_retry(&self, error: &Error) -> bool {
-        error.is_pending() || self.check_device().is_err()
-    }
-
-    /// After such an error it is called again with the same command, so what it has done by then must bear repeating.
+    /// A command that meets a busy or lost graphics device is carried out again, so what it has done by then must bear
+    /// repeating.
     fn carry_out(&mut self, command: &Command, deadline: Instant, cancel: &AtomicBool) -> Result<()> {
         match *command {
             Command::Run => {
