@@ -165,7 +165,6 @@ impl Error {
     }
 
     /// The message without the remedies.
-    #[cfg(any(feature = "window", feature = "cli"))]
     pub(crate) fn cause(&self) -> &str {
         &self.message
     }

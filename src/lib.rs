@@ -21,6 +21,10 @@
 //! The default features add the `gpu` engine (`gpu`), the window (`window`) and the command line (`cli`). The feature
 //! `app` is the last two together.
 
+// The core is written for both front ends and has no gates for them. A build with only one leaves some of it unused,
+// and the default build, which has both, is the one that finds dead code.
+#![cfg_attr(not(all(feature = "window", feature = "cli")), allow(dead_code, unused_imports))]
+
 mod analysis;
 #[cfg(feature = "window")]
 #[doc(hidden)]
@@ -30,10 +34,7 @@ mod circuit;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-// Most of these two is only for the window, but they are built and tested without it, so that they never come to need it.
-#[cfg_attr(not(feature = "window"), expect(dead_code, unused_imports))]
 mod document;
-#[cfg_attr(not(feature = "window"), expect(dead_code, unused_imports))]
 mod edit;
 mod engine;
 mod engine_kind;
@@ -45,15 +46,12 @@ mod limits;
 mod memory;
 mod numbers;
 mod platform;
-#[cfg(feature = "window")]
 mod playback;
-#[cfg_attr(not(any(feature = "window", feature = "cli")), expect(dead_code, unused_imports))]
 mod render;
 mod rule;
 #[cfg(test)]
 mod testing;
 mod uniform;
-#[cfg_attr(not(any(feature = "window", feature = "cli")), expect(dead_code, unused_imports))]
 mod view;
 mod world;
 

@@ -29,7 +29,6 @@ pub(crate) const TABLE_STEPS: usize = 1 << 30;
 /// Entries of a rule's decision tree: its nodes times its states.
 pub(crate) const TREE_ENTRIES: usize = 1 << 24;
 /// Characters of a link's fragment. Browsers refuse addresses that are much longer.
-#[cfg(feature = "window")]
 pub(crate) const LINK_CHARACTERS: usize = 1_000_000;
 /// Pixels along one side of a picture that is rendered.
 pub(crate) const RENDERED_SIDE: u32 = 16_000;

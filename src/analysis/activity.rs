@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::cells::{CoarseLayer, Layer, Planes};
-use crate::engine::{Changes, Drawable, Version};
+use crate::cells::{CoarseLayer, Plane, Planes};
+use crate::engine::{ActiveCells, Drawable, Version};
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::numbers::log2;
@@ -73,7 +73,7 @@ impl ActivityHistory {
 #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only renderers read it all"))]
 pub(crate) struct Activity {
     pub(crate) generation: BigUint,
-    pub(crate) changes: Changes,
+    pub(crate) changes: ActiveCells,
     pub(crate) version: Version,
     /// Of the 32 by 32 blocks of a grid, or on the plane of those that are occupied.
     pub(crate) share: f64,
@@ -84,14 +84,14 @@ impl Activity {
     /// Also adds it to `history`. `cells` are the world's own.
     pub(crate) fn new(
         generation: &BigUint,
-        changes: Changes,
+        changes: ActiveCells,
         cells: &Planes<Drawable>,
         topology: Topology,
         history: &mut ActivityHistory,
         budget: Budget,
     ) -> Result<Self> {
         let leaves =
-            |layer: Option<&Layer>| if let Some(Layer::Tree(tree)) = layer { tree.occupied_leaves() } else { 0.0 };
+            |layer: Option<&Plane>| if let Some(Plane::Tree(tree)) = layer { tree.occupied_leaves() } else { 0.0 };
         let share = match topology.grid() {
             Some(grid) => changes.summary.share_of(grid, budget.unlimited())?,
             // `min` also turns the NaN of two infinite counts into 1.

@@ -12,9 +12,7 @@ use super::marks::{rule_of_objects, without_marks};
 use super::objects::{Classifier, ObjectCensus};
 use super::runner::{Runner, saturated};
 use super::seeds::for_each_seed;
-#[cfg(feature = "window")]
 use super::{identity::Cycle, objects::ObjectCount};
-#[cfg(feature = "window")]
 use crate::cells::geometry::Point;
 use crate::engine::{Options, Purpose, Setup, Simulation};
 use crate::error::Result;
@@ -25,7 +23,6 @@ pub(crate) const IDENTIFY_GENERATIONS: u64 = 20_000;
 pub(crate) const CENSUS_GENERATIONS: u64 = 100_000;
 
 /// For a progress bar, from 0 to 1. A search most often ends far short of its limit, so the scale is logarithmic.
-#[cfg(any(feature = "window", feature = "cli"))]
 pub(crate) fn share_of_search(stepped: u64, max_generations: u64) -> f64 {
     /// It may run to twice its limit, and go over all of that again.
     const MOST_STEPS: f64 = 4.0;
@@ -114,7 +111,6 @@ impl<'a> Analyser<'a> {
     }
 
     /// The cycle of the whole of a world, if it is in one already.
-    #[cfg(feature = "window")]
     pub(super) fn cycle(&self, world: &World) -> Result<Option<Cycle>> {
         let most = self.max_generations.unwrap_or(IDENTIFY_GENERATIONS);
         self.run(|runner| {
@@ -173,7 +169,6 @@ impl<'a> Analyser<'a> {
     }
 
     /// The object at a cell or just beside it, as the world is now.
-    #[cfg(feature = "window")]
     pub(crate) fn object_at(&self, world: &World, cell: &Point) -> Result<Option<ObjectCount>> {
         self.run(|runner| CensusTaker::new(runner).object_at(world, cell))
     }

@@ -3,12 +3,10 @@
 use super::identify::{Trails, describe, population_period, repeating_phase, search, widest_gap};
 use super::identity::PatternKind;
 use super::marks::{rule_of_objects, walls, without_marks};
-#[cfg(feature = "window")]
 use super::objects::ObjectCount;
 use super::objects::{Ash, Classifier, ObjectCensus, Separation};
 use super::regularity::Regularity;
 use super::runner::{Runner, saturated};
-#[cfg(feature = "window")]
 use crate::cells::geometry::Point;
 use crate::engine::Setup;
 use crate::error::{Error, Result};
@@ -41,7 +39,6 @@ impl<'a> CensusTaker<'a> {
         counter.count(&world, None)
     }
 
-    #[cfg(feature = "window")]
     pub(super) fn object_at(&mut self, world: &World, cell: &Point) -> Result<Option<ObjectCount>> {
         let (world, mut counter) = self.prepare(world)?;
         ObjectCount::at(&counter.separate_quickly(&world)?, counter.classifier, cell)
@@ -165,7 +162,6 @@ impl<'a> ObjectCounter<'a> {
     }
 
     /// A separation for naming one object at once, which does not wait to see whether chaos disturbs it.
-    #[cfg(feature = "window")]
     fn separate_quickly(&mut self, world: &World) -> Result<Separation<'a>> {
         let (runner, mut separation) = (self.runner, self.separate(world)?);
         let census = self.tally(&separation, world)?;

@@ -133,7 +133,6 @@ pub struct Fate {
     pub has_escaping_ships: bool,
 }
 
-#[cfg(any(feature = "window", feature = "cli"))]
 impl Identity {
     /// What its sentence leaves out, each with a label.
     pub(crate) fn details(&self) -> impl Iterator<Item = (&'static str, String)> {

@@ -2,7 +2,7 @@
 //! the live cells beside them.
 
 use super::runner::Runner;
-use crate::cells::Layer;
+use crate::cells::Plane;
 use crate::error::Result;
 use crate::rule::{Rule, StateCode, Suffix};
 use crate::world::World;
@@ -32,7 +32,7 @@ pub(super) fn without_marks(runner: &Runner, world: &World) -> Result<World> {
 }
 
 /// The walls in any generation of a world that [`without_marks`] has reduced. No other state of it has this bit.
-pub(super) fn walls(world: &World) -> Option<&Layer> {
+pub(super) fn walls(world: &World) -> Option<&Plane> {
     world.cells().higher.get(WALL.ilog2() as usize - 1).filter(|_| world.rule().state_code() == StateCode::Odd)
 }
 

@@ -3,25 +3,21 @@
 mod activity;
 mod analyser;
 mod census;
-#[cfg(any(feature = "window", feature = "cli"))]
 mod comparison;
 mod identify;
 mod identity;
 mod marks;
 mod objects;
-#[cfg(feature = "window")]
 mod places;
 mod regularity;
-#[cfg(any(feature = "cli", browser))]
+#[cfg(any(feature = "window", feature = "cli"))]
 mod report;
 mod runner;
 mod seeds;
 mod series;
-#[cfg(feature = "window")]
 mod stepped;
 #[cfg(test)]
 mod tests;
-#[cfg(any(feature = "window", feature = "cli"))]
 mod throughput;
 
 pub use self::analyser::Analyser;
@@ -29,16 +25,11 @@ pub use self::identity::{Cycle, Fate, FateKind, Identity, PatternKind};
 pub use self::objects::{ObjectCensus, ObjectCount};
 
 pub(crate) use self::activity::{Activity, ActivityHistory};
-#[cfg(any(feature = "cli", browser))]
-pub(crate) use self::report::Report;
-pub(crate) use self::series::{Series, plotted};
-#[cfg(feature = "window")]
-pub(crate) use self::stepped::stepped;
+pub(crate) use self::analyser::{CENSUS_GENERATIONS, IDENTIFY_GENERATIONS, share_of_search};
+pub(crate) use self::comparison::{Comparison, Machine, Measure, Timing, as_markdown_text};
 #[cfg(any(feature = "window", feature = "cli"))]
-pub(crate) use self::{
-    analyser::{CENSUS_GENERATIONS, IDENTIFY_GENERATIONS, share_of_search},
-    comparison::{Comparison, Machine, Measure, Timing},
-    throughput::TimedRun,
-};
-#[cfg(feature = "cli")]
-pub(crate) use self::{comparison::as_markdown_text, seeds::for_each_seed};
+pub(crate) use self::report::Report;
+pub(crate) use self::seeds::for_each_seed;
+pub(crate) use self::series::{Series, plotted};
+pub(crate) use self::stepped::stepped;
+pub(crate) use self::throughput::TimedRun;

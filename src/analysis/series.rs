@@ -18,7 +18,6 @@ impl Series {
     }
 
     /// The runs of points that are close enough to be joined by a line. The figure is not known between two runs.
-    #[cfg(any(feature = "window", test))]
     pub(crate) fn runs(&self) -> impl Iterator<Item = &[[f64; 2]]> {
         let widest = self.widest_join();
         self.0.chunk_by(move |one, next| next[0] - one[0] <= widest)

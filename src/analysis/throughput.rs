@@ -62,7 +62,6 @@ impl TimedRun {
         self.simulation.generation() - &self.start.0
     }
 
-    #[cfg(feature = "window")]
     pub(crate) fn elapsed(&self) -> Duration {
         self.time
     }

@@ -188,7 +188,7 @@ actions! {
 
     View 0 ZoomIn        ZoomIn                "Zoom in" [PLAIN CloseBracket] "Zoom in";
     View 0 ZoomOut       ZoomOut               "Zoom out" [PLAIN OpenBracket] "Zoom out";
-    View 1 NextLook      Layers                "Next view" [PLAIN Num0] "Show density, activity or age";
+    View 1 NextViewMode  Layers                "Next view" [PLAIN Num0] "Show density, activity or age";
     View 1 NextPalette   Palette               "Next palette" [PLAIN U] "Change the colours";
     View 1 Minimap       Map                   "Minimap" [PLAIN M] "Show a map when zoomed in";
     View 1 Trails        Footprints            "Trails" [PLAIN V] "Show where cells have been";

@@ -4,7 +4,7 @@ use super::settings::Settings;
 use super::workspace::Workspace;
 use crate::error::{Error, Result};
 use crate::numbers::scale_text;
-use crate::render::{Look, Palette};
+use crate::render::{Palette, ViewMode};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum RenderSubject {
@@ -32,7 +32,7 @@ pub(super) fn render_command(workspace: &Workspace, settings: &Settings, subject
     if settings.palette() != &Palette::DARK {
         add("--palette", settings.palette().name.into());
     }
-    if settings.look() != Look::default() {
+    if settings.look() != ViewMode::default() {
         add("--view", settings.look().name().into());
     }
     if subject == RenderSubject::View {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::cells::geometry::Point;
 use crate::cells::tree::{LEAF_SIDE, Leaf, Quadtree, StripBuilder, Turn};
-use crate::cells::{Grid, Layer, Planes};
+use crate::cells::{Grid, Plane, Planes};
 use crate::edit::Clip;
 use crate::engine::Setup;
 use crate::error::Result;
@@ -60,7 +60,7 @@ impl Demonstration {
     pub(crate) fn with_seas(&self, soup: &World, seed: u64) -> Result<World> {
         let terrain = Terrain::new(self.grid, seed);
         let land = soup.cells().live.intersection(&self.land(&terrain, seed)?, self.budget)?;
-        let live = Layer::Tree(land.union(&self.guns(&terrain, seed)?, self.budget)?);
+        let live = Plane::Tree(land.union(&self.guns(&terrain, seed)?, self.budget)?);
         let world = soup.with_planes(&Planes::new(live, soup.cells().obstacles.clone()), self.budget)?;
         if world.has_obstacles() {
             Ok(world)

@@ -17,16 +17,16 @@ use crate::cells::geometry::Point;
 use crate::cells::tree::Turn;
 use crate::document::{Command, SeekTarget};
 use crate::edit::Edit;
-use crate::render::{Look, Palette};
+use crate::render::{Palette, ViewMode};
 use crate::rule::Suffix;
 use crate::world::Spec;
 
-fn describe(look: Look) -> &'static str {
+fn describe(look: ViewMode) -> &'static str {
     match look {
-        Look::Blended => "Blended view: plain cells close up, and activity from afar",
-        Look::Density => "Density view: the fuller, the brighter",
-        Look::Activity => "Activity view: what is changing is lit, and what has settled is dim",
-        Look::Age => "Age view: the longer a place has been still, the dimmer it is",
+        ViewMode::Blended => "Blended view: plain cells close up, and activity from afar",
+        ViewMode::Density => "Density view: the fuller, the brighter",
+        ViewMode::Activity => "Activity view: what is changing is lit, and what has settled is dim",
+        ViewMode::Age => "Age view: the longer a place has been still, the dimmer it is",
     }
 }
 
@@ -143,10 +143,10 @@ pub(super) fn perform(
             }
         }
         PlayFlight => workspace.play_flight(false),
-        NextLook => {
-            let look = Look::ALL.into_iter().skip_while(|&look| look != settings.look()).nth(1).unwrap_or_default();
+        NextViewMode => {
+            let look = ViewMode::ALL.into_iter().skip_while(|&look| look != settings.look()).nth(1).unwrap_or_default();
             settings.view = look.name().into();
-            notices.tell_choice(describe(look), &Look::ALL.map(describe));
+            notices.tell_choice(describe(look), &ViewMode::ALL.map(describe));
         }
         AutoStop => settings.stop_when_settled ^= true,
         Minimap => settings.minimap ^= true,

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 #[cfg(not(browser))]
 use crate::format::OutputFile;
 use crate::platform::files::{self, File};
-use crate::render::{Look, Palette};
+use crate::render::{Palette, ViewMode};
 
 pub(super) const LARGEST_BRUSH: u32 = 1024;
 pub(super) const LARGEST_SOUP: u32 = 1 << 16;
@@ -82,7 +82,7 @@ impl Default for Settings {
         Self {
             version: 1,
             palette: Palette::DARK.name.into(),
-            view: Look::default().name().into(),
+            view: ViewMode::default().name().into(),
             stop_when_settled: false,
             minimap: true,
             trails: false,
@@ -184,8 +184,8 @@ impl Settings {
         Palette::named(&self.palette).unwrap_or(&Palette::DARK)
     }
 
-    pub(super) fn look(&self) -> Look {
-        Look::named(&self.view).unwrap_or_default()
+    pub(super) fn look(&self) -> ViewMode {
+        ViewMode::named(&self.view).unwrap_or_default()
     }
 
     pub(super) fn symmetry(&self) -> Symmetry {

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use num_traits::ToPrimitive;
 
 use super::bitmap::Bitmap;
-#[cfg(feature = "window")]
 use super::geometry::{Point, Rect};
 use super::grid::Grid;
-use super::layer::Layer;
+use super::plane::Plane;
 use super::tree::LEAF_LEVEL;
 use crate::error::Result;
 use crate::memory::Budget;
@@ -18,7 +17,7 @@ use crate::platform::parallel::*;
 #[derive(Clone, Default)]
 pub(crate) struct CoarseLayer {
     /// A bitmap, whose blocks count from the corner of the grid, or at level 0 a tree.
-    pub(crate) blocks: Layer,
+    pub(crate) blocks: Plane,
     pub(crate) level: u32,
 }
 
@@ -40,7 +39,7 @@ impl CoarseLayer {
             (0..level).for_each(|_| halve(words));
             row.iter_mut().zip(words).for_each(|(word, halved)| *word = *halved);
         });
-        Ok(Self { blocks: Layer::Bitmap(Arc::new(blocks)), level })
+        Ok(Self { blocks: Plane::Bitmap(Arc::new(blocks)), level })
     }
 
     /// A bitmap with blocks at least this large. A tree stays as it is.
@@ -56,13 +55,13 @@ impl CoarseLayer {
     /// Absent unless both are trees, or bitmaps of one size and level.
     pub(crate) fn union(&self, other: &Self, budget: Budget) -> Result<Option<Self>> {
         let blocks = match (&self.blocks, &other.blocks) {
-            (Layer::Tree(ours), Layer::Tree(theirs)) => Layer::Tree(ours.union(theirs, budget)?),
-            (Layer::Bitmap(ours), Layer::Bitmap(theirs))
+            (Plane::Tree(ours), Plane::Tree(theirs)) => Plane::Tree(ours.union(theirs, budget)?),
+            (Plane::Bitmap(ours), Plane::Bitmap(theirs))
                 if (ours.grid(), self.level) == (theirs.grid(), other.level) =>
             {
                 let mut both = Bitmap::clone(ours);
                 both.add(theirs);
-                Layer::Bitmap(Arc::new(both))
+                Plane::Bitmap(Arc::new(both))
             }
             _ => return Ok(None),
         };
@@ -72,7 +71,7 @@ impl CoarseLayer {
     /// The share of a grid's blocks that are set, at a resolution of one leaf or else of its own.
     pub(crate) fn share_of(&self, grid: Grid, budget: Budget) -> Result<f64> {
         let (set, all) = match &self.blocks {
-            Layer::Tree(tree) => (tree.occupied_leaves(), grid.in_blocks(LEAF_LEVEL)),
+            Plane::Tree(tree) => (tree.occupied_leaves(), grid.in_blocks(LEAF_LEVEL)),
             _ => {
                 let coarse = self.coarsened_to(LEAF_LEVEL, budget)?;
                 (coarse.blocks.measure(budget)?.0.to_f64().unwrap_or(0.0), grid.in_blocks(coarse.level))
@@ -82,7 +81,6 @@ impl CoarseLayer {
     }
 
     /// The blocks that hold some cells of `grid`.
-    #[cfg(feature = "window")]
     pub(crate) fn blocks_of(&self, cells: &Rect, grid: Option<Grid>) -> Rect {
         let Some((own, grid)) = self.blocks.area().zip(grid) else { return cells.clone() };
         let block = |cell: Point| {
@@ -93,7 +91,6 @@ impl CoarseLayer {
     }
 
     /// The cells of some blocks, which are placed as `blocks` places them.
-    #[cfg(feature = "window")]
     pub(crate) fn cells_of(&self, blocks: &Rect, grid: Option<Grid>) -> Rect {
         let Some((own, grid)) = self.blocks.area().zip(grid) else { return blocks.clone() };
         let first = blocks.first().minus(&own.corner());

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::layer::Layer;
+use super::plane::Plane;
 use super::tree::{Quadtree, RootSquare};
 use crate::error::Result;
 use crate::memory::Budget;
@@ -96,7 +96,7 @@ impl<T> Planes<T> {
     }
 }
 
-impl Planes<Layer> {
+impl Planes<Plane> {
     /// Disjoint trees with one root square.
     pub(crate) fn to_trees(&self, budget: Budget) -> Result<Planes<Arc<Quadtree>>> {
         let trees = self.to_disjoint_trees(budget)?;
@@ -125,8 +125,8 @@ impl Planes<Layer> {
 }
 
 impl Planes<Arc<Quadtree>> {
-    pub(crate) fn into_layers(self) -> Planes<Layer> {
-        self.map(Layer::Tree)
+    pub(crate) fn into_layers(self) -> Planes<Plane> {
+        self.map(Plane::Tree)
     }
 
     /// The cells whose state is not 0.

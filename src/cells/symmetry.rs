@@ -81,7 +81,6 @@ impl Symmetry {
         symmetry("D8_4", Group::All, [BETWEEN; 2]),
     ];
 
-    #[cfg(feature = "window")]
     pub(crate) fn description(self) -> &'static str {
         match self.group {
             Group::None => "none",

@@ -193,13 +193,11 @@ pub(super) fn are_same(first: Level, second: Level) -> bool {
     std::mem::discriminant(&first) == std::mem::discriminant(&second)
 }
 
-#[cfg(any(feature = "gpu", feature = "cli"))]
 pub(crate) fn name_of(level: Level) -> &'static str {
     levels().into_iter().find(|&(_, known)| are_same(known, level)).map_or("portable vectors", |(name, _)| name)
 }
 
 /// Every instruction set that this processor has, best first, with its name.
-#[cfg(any(feature = "gpu", feature = "cli", test))]
 pub(crate) fn levels() -> Vec<(&'static str, Level)> {
     let best = Level::new();
     #[cfg(target_arch = "x86_64")]

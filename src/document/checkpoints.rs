@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::history::Moment;
-use crate::cells::Layer;
+use crate::cells::Plane;
 use crate::engine::PendingWorld;
 use crate::error::{ErrorKind, Result};
 use crate::platform::Clock;
@@ -162,7 +162,7 @@ impl Checkpoints {
 }
 
 fn bytes_of(world: &World) -> u64 {
-    world.cells().iter().map(Layer::bytes).sum()
+    world.cells().iter().map(Plane::bytes).sum()
 }
 
 #[test]

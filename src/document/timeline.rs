@@ -15,7 +15,7 @@ use super::status::WorldConfig;
 use crate::cells::geometry::Point;
 use crate::cells::{Planes, Rect};
 use crate::edit::{Clip, Edit};
-use crate::engine::{Changes, Drawable, EditableSimulation, LatestCensus, Plan, Purpose, Setup, Simulation, plan};
+use crate::engine::{ActiveCells, Drawable, EditableSimulation, LatestCensus, Plan, Purpose, Setup, Simulation, plan};
 use crate::engine_kind::EngineKind;
 use crate::error::{ErrorKind, Result};
 use crate::memory::Budget;
@@ -58,7 +58,7 @@ impl Timeline {
         self.replay.present.drawables()
     }
 
-    pub(super) fn changes(&mut self, cancel: &AtomicBool) -> Result<Option<Changes>> {
+    pub(super) fn changes(&mut self, cancel: &AtomicBool) -> Result<Option<ActiveCells>> {
         self.replay.present.changes(cancel)
     }
 

@@ -13,7 +13,6 @@ mod stroke;
 mod tests;
 mod transforming;
 
-#[cfg(feature = "window")]
 pub(crate) use self::clip::turned_area;
 pub(crate) use self::clip::{Clip, all_of, moved, placed};
 pub(crate) use self::figure::{Figure, FigureKind};

@@ -10,7 +10,7 @@ use crate::cells::geometry::Point;
 use crate::cells::patch::Patch;
 use crate::cells::soup::{Soup, SoupStream};
 use crate::cells::tree::{Quadtree, Turn};
-use crate::cells::{Grid, Layer, Planes, Rect};
+use crate::cells::{Grid, Plane, Planes, Rect};
 use crate::error::{Error, Result};
 use crate::memory::Budget;
 use crate::rule::Rule;
@@ -147,7 +147,7 @@ impl Edit {
             Self::Fill(area, density, seed) => {
                 let [width, height] = [&area.width, &area.height].map(|side| u64::try_from(side).unwrap_or(u64::MAX));
                 let grid = Grid::new(width, height)?;
-                let soup = Layer::Soup(Soup::new(grid, *density, *seed, SoupStream::Live)?).to_tree(budget)?;
+                let soup = Plane::Soup(Soup::new(grid, *density, *seed, SoupStream::Live)?).to_tree(budget)?;
                 let soup = placed(&moved(soup, &area.first().minus(&grid.corner())), area, topology, budget)?;
                 patcher.replace(Planes::new(all_of(area)?, Arc::default()), Planes::new(soup, Arc::default()))
             }

@@ -6,7 +6,7 @@ use super::clip::all_of;
 use super::operation::{Edit, PasteMode};
 use crate::cells::geometry::Point;
 use crate::cells::patch::Patch;
-use crate::cells::{Layer, Planes, Rect};
+use crate::cells::{Plane, Planes, Rect};
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::world::World;
@@ -98,7 +98,7 @@ impl World {
     /// ```
     pub fn with_obstacles_from(self, mask: &World) -> Result<Self> {
         let budget = Budget::default();
-        let obstacles = Layer::Tree(mask.cells().to_disjoint_trees(budget)?.occupied(budget)?);
+        let obstacles = Plane::Tree(mask.cells().to_disjoint_trees(budget)?.occupied(budget)?);
         let cells = Planes { obstacles, ..self.cells().to_disjoint(budget)? };
         self.with_planes(&cells.to_disjoint(budget)?, budget)
     }
@@ -114,13 +114,13 @@ impl World {
     /// With the cells of a patch flipped. This world's planes must be disjoint.
     pub(crate) fn patched(&self, patch: &Patch, budget: Budget) -> Result<Self> {
         let flipped = self.cells().clone().zip(patch.flips.as_ref()).try_map(|(layer, flips)| match layer {
-            Layer::Bitmap(mut bitmap) => {
+            Plane::Bitmap(mut bitmap) => {
                 bitmap.toggle(flips);
-                Ok(Layer::Bitmap(bitmap))
+                Ok(Plane::Bitmap(bitmap))
             }
             _ => {
                 let mut tree = layer.to_tree(budget)?;
-                tree.toggle(flips).map(|()| Layer::Tree(tree))
+                tree.toggle(flips).map(|()| Plane::Tree(tree))
             }
         })?;
         self.with_planes(&flipped, budget)

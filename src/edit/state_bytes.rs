@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 use super::clip::{all_of, moved, placed};
 use crate::cells::bitmap::Bitmap;
 use crate::cells::geometry::Point;
-use crate::cells::{Grid, Layer, Planes, Rect, cell_bytes};
+use crate::cells::{Grid, Plane, Planes, Rect, cell_bytes};
 use crate::error::{Error, Result};
 use crate::memory::Budget;
 use crate::platform::parallel::*;
@@ -55,7 +55,7 @@ impl World {
 }
 
 /// The planes of some states, as bitmaps of their `grid`. A message gives positions in `area`.
-fn packed(states: &[u8], grid: Grid, area: &Rect, rule: Rule, budget: Budget) -> Result<Planes<Layer>> {
+fn packed(states: &[u8], grid: Grid, area: &Rect, rule: Rule, budget: Budget) -> Result<Planes<Plane>> {
     let highest =
         states.par_chunks(TASK_CELLS).map(|states| states.iter().copied().fold(0, u8::max)).max().unwrap_or(0);
     let width = grid.width as usize;
@@ -67,7 +67,7 @@ fn packed(states: &[u8], grid: Grid, area: &Rect, rule: Rule, budget: Budget) ->
     let plane = |has: &dyn Fn(u8) -> bool| {
         let bits: [u8; 256] = std::array::from_fn(|state| (state <= highest.into() && has(state as u8)).into());
         if bits == [0; 256] {
-            return Ok(Layer::default());
+            return Ok(Plane::default());
         }
         let mut bitmap = Bitmap::new(grid, budget)?;
         let stride = bitmap.stride();
@@ -80,7 +80,7 @@ fn packed(states: &[u8], grid: Grid, area: &Rect, rule: Rule, budget: Budget) ->
             }
             cell_bytes::pack(words, if highest > 1 { looked_up } else { states });
         });
-        Ok(Layer::Bitmap(Arc::new(bitmap)))
+        Ok(Plane::Bitmap(Arc::new(bitmap)))
     };
     let of_bit = |bit| plane(&|state| !is_obstacle(state) && rule.state_code().encode(state) >> bit & 1 == 1);
     Ok(Planes::from_states((0..rule.planes()).map(of_bit).collect::<Result<_>>()?, plane(&is_obstacle)?))

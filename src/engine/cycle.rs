@@ -13,7 +13,7 @@ use num_traits::ToPrimitive;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::run::RunControl;
-use crate::cells::Layer;
+use crate::cells::Plane;
 use crate::error::{Error, Result};
 use crate::memory::Budget;
 
@@ -36,7 +36,7 @@ pub(super) trait Finite {
     fn fingerprint(&mut self) -> Result<u64>;
 
     /// The planes of the state, unless there is no room for a copy.
-    fn copy(&mut self) -> Result<Option<Vec<Layer>>>;
+    fn copy(&mut self) -> Result<Option<Vec<Plane>>>;
 }
 
 /// Fingerprints, each with the generations that had been made.
@@ -52,7 +52,7 @@ enum CycleSearch {
     Off,
     Sampling(Fingerprints),
     /// The cells at the start of a guessed period, once they have been copied, and its length.
-    Checking(Option<Vec<Layer>>, u64),
+    Checking(Option<Vec<Plane>>, u64),
     Found(u64),
 }
 
@@ -108,8 +108,8 @@ impl CycleFinder {
         }
     }
 
-    fn record_copy(&mut self, cells: Option<Vec<Layer>>) -> Result<()> {
-        let are_same = |first: &[Layer], second: &[Layer]| {
+    fn record_copy(&mut self, cells: Option<Vec<Plane>>) -> Result<()> {
+        let are_same = |first: &[Plane], second: &[Plane]| {
             first
                 .iter()
                 .zip(second)

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 #[cfg(feature = "gpu")]
 use crate::cells::bitmap::Bitmap;
 use crate::cells::tree::{Quadtree, RootSquare};
-use crate::cells::{Layer, Planes, Rect};
+use crate::cells::{Plane, Planes, Rect};
 #[cfg(feature = "gpu")]
 use crate::gpu::DevicePlane;
 use crate::world::Topology;
@@ -15,14 +15,14 @@ use crate::world::Topology;
 /// One plane, wherever the engine has it.
 #[derive(Clone)]
 pub(crate) enum Drawable {
-    Host(Layer),
+    Host(Plane),
     #[cfg(feature = "gpu")]
     Device(Arc<DevicePlane>),
 }
 
 impl Drawable {
     /// Absent if it is on a graphics device.
-    pub(crate) fn on_host(&self) -> Option<&Layer> {
+    pub(crate) fn on_host(&self) -> Option<&Plane> {
         match self {
             Self::Host(layer) => Some(layer),
             #[cfg(feature = "gpu")]
@@ -33,9 +33,9 @@ impl Drawable {
     /// The part of the plane that it is stored for.
     pub(crate) fn area(&self) -> Rect {
         match self {
-            Self::Host(Layer::Tree(tree)) => tree.root_square().rect(),
-            Self::Host(Layer::Bitmap(bitmap)) => bitmap.grid().rect(),
-            Self::Host(Layer::Soup(soup)) => soup.area.rect(),
+            Self::Host(Plane::Tree(tree)) => tree.root_square().rect(),
+            Self::Host(Plane::Bitmap(bitmap)) => bitmap.grid().rect(),
+            Self::Host(Plane::Soup(soup)) => soup.area.rect(),
             #[cfg(feature = "gpu")]
             Self::Device(plane) => plane.layout.grid().rect(),
         }
@@ -53,7 +53,7 @@ impl Drawable {
 
 impl Planes<Drawable> {
     /// Absent if any is on a graphics device.
-    pub(crate) fn on_host(&self) -> Option<Planes<Layer>> {
+    pub(crate) fn on_host(&self) -> Option<Planes<Plane>> {
         let is_on_host = self.iter().all(|plane| plane.on_host().is_some());
         is_on_host.then(|| self.as_ref().map(|plane| plane.on_host().cloned().unwrap_or_default()))
     }
@@ -61,7 +61,7 @@ impl Planes<Drawable> {
     /// The part of the plane that the state is stored for.
     pub(crate) fn state_area(&self) -> Rect {
         let trees =
-            self.states().map(|plane| if let Drawable::Host(Layer::Tree(tree)) = plane { Some(&**tree) } else { None });
+            self.states().map(|plane| if let Drawable::Host(Plane::Tree(tree)) = plane { Some(&**tree) } else { None });
         let shared = trees.collect::<Option<Vec<_>>>().and_then(|trees| RootSquare::shared_by(trees).ok());
         shared.map_or_else(|| self.live.area(), |root_square| root_square.rect())
     }
@@ -69,7 +69,7 @@ impl Planes<Drawable> {
     /// What is there besides the live cells: the grid, or else the obstacles and any other states.
     pub(crate) fn fixed_area(&self, topology: Topology) -> Option<Rect> {
         let bounds =
-            |plane: &Drawable| if let Drawable::Host(Layer::Tree(tree)) = plane { tree.bounds() } else { None };
+            |plane: &Drawable| if let Drawable::Host(Plane::Tree(tree)) = plane { tree.bounds() } else { None };
         topology.grid().map(|grid| grid.rect()).or_else(|| Rect::around(self.iter().skip(1).map(bounds)))
     }
 }

@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 
 use num_bigint::BigUint;
 
-use super::changes::Changes;
+use super::active_cells::ActiveCells;
 use super::drawable::{Drawable, Version};
 use super::interface::LatestCensus;
 use super::options::Setup;
@@ -16,7 +16,7 @@ use super::pending_world::PendingWorld;
 use super::simulation::Simulation;
 use crate::cells::patch::Patch;
 use crate::cells::tree::Quadtree;
-use crate::cells::{Layer, Planes, Rect};
+use crate::cells::{Plane, Planes, Rect};
 use crate::engine_kind::EngineKind;
 use crate::error::{ErrorKind, Result};
 use crate::memory::Budget;
@@ -88,7 +88,7 @@ impl EditableSimulation {
     }
 
     /// The active cells. Absent if it is cancelled, or there is no room for them.
-    pub(crate) fn changes(&mut self, cancel: &AtomicBool) -> Result<Option<Changes>> {
+    pub(crate) fn changes(&mut self, cancel: &AtomicBool) -> Result<Option<ActiveCells>> {
         if self.simulation.engine().is_dense() && !self.simulation.plan().has_room_for_changes() {
             return Ok(None);
         }
@@ -146,7 +146,7 @@ impl EditableSimulation {
         let Some((cells, latest)) = shown else { return self.toggle_in_engine(patch) };
         let (mut census, has_shrunk) = self.recounted(&cells, latest.census, patch)?;
         // A sparse engine's trees are copies, to be edited too. A dense engine's planes are its own, and must be let go.
-        let copies = Some(cells).filter(|cells| matches!(cells.live, Layer::Tree(_)));
+        let copies = Some(cells).filter(|cells| matches!(cells.live, Plane::Tree(_)));
         let copies = copies.map(|cells| cells.try_map(|layer| layer.to_tree(Budget::UNLIMITED))).transpose()?;
         self.toggle_in_engine(patch)?;
         let cells = match copies {
@@ -161,7 +161,7 @@ impl EditableSimulation {
     }
 
     /// The counts after a patch, and whether the bounds may be too large, because a cell at their edge has gone.
-    fn recounted(&self, cells: &Planes<Layer>, before: Census, patch: &Patch) -> Result<(Census, bool)> {
+    fn recounted(&self, cells: &Planes<Plane>, before: Census, patch: &Patch) -> Result<(Census, bool)> {
         let flips = &patch.flips;
         let removed = cells.as_ref().zip(flips.as_ref());
         let removed = removed.try_map(|(plane, flips)| plane.intersection(flips, self.setup.budget.unlimited()))?;

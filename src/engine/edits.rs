@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use super::simulation::Simulation;
 use crate::cells::geometry::Point;
 use crate::cells::tree::Quadtree;
-use crate::cells::{Layer, Planes, Rect};
+use crate::cells::{Plane, Planes, Rect};
 use crate::edit::{Edit, PasteMode, all_of};
 use crate::error::Result;
 use crate::world::World;
@@ -86,7 +86,7 @@ impl Simulation {
     }
 
     /// The cells that are in `mask`. Those of an engine in main memory are `kept` for the next read.
-    fn read(&mut self, mask: &Arc<Quadtree>, kept: &mut Option<Planes<Layer>>) -> Result<Planes<Arc<Quadtree>>> {
+    fn read(&mut self, mask: &Arc<Quadtree>, kept: &mut Option<Planes<Plane>>) -> Result<Planes<Arc<Quadtree>>> {
         let budget = self.setup().budget;
         self.with_engine(|engine| {
             if let Some(on_device) = engine.intersection(mask)? {

@@ -5,13 +5,13 @@ use std::sync::atomic::AtomicBool;
 
 use num_bigint::BigUint;
 
-use super::changes::Changes;
+use super::active_cells::ActiveCells;
 use super::drawable::Drawable;
 use super::options::Setup;
 use super::run::RunControl;
 use crate::cells::patch::Patch;
 use crate::cells::tree::Quadtree;
-use crate::cells::{Layer, Planes};
+use crate::cells::{Plane, Planes};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 #[cfg(feature = "gpu")]
@@ -40,7 +40,7 @@ pub(super) trait Engine: Send + Sync {
     fn advance(&mut self, run: &mut RunControl) -> Result<()>;
 
     /// The cells, in main memory. They are never refused for lack of memory, which would lose the world.
-    fn cells(&self) -> Result<Planes<Layer>>;
+    fn cells(&self) -> Result<Planes<Plane>>;
 
     fn census(&self) -> Result<Census> {
         Census::of(&self.cells()?, Budget::UNLIMITED)
@@ -63,7 +63,7 @@ pub(super) trait Engine: Send + Sync {
     }
 
     /// The active cells of a dense engine, given [`RunControl::is_odd`]. Absent if it is cancelled.
-    fn changes(&mut self, _is_odd: bool, _cancel: &AtomicBool) -> Result<Option<Changes>> {
+    fn changes(&mut self, _is_odd: bool, _cancel: &AtomicBool) -> Result<Option<ActiveCells>> {
         Ok(None)
     }
 
@@ -117,4 +117,4 @@ pub(super) trait Engine: Send + Sync {
 
 /// Makes an engine for some cells.
 pub(super) type EngineStarter =
-    Box<dyn Fn(EngineKind, &Planes<Layer>, &Setup) -> Result<Box<dyn Engine>> + Send + Sync>;
+    Box<dyn Fn(EngineKind, &Planes<Plane>, &Setup) -> Result<Box<dyn Engine>> + Send + Sync>;

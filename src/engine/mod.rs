@@ -1,7 +1,7 @@
 //! The four engines behind one trait, and the choice among them.
 
+mod active_cells;
 mod auto;
-mod changes;
 mod cpu;
 mod cycle;
 mod drawable;
@@ -29,7 +29,7 @@ mod steppable;
 mod tests;
 mod tiles;
 
-pub(crate) use self::changes::{Changes, LOOK_AHEAD};
+pub(crate) use self::active_cells::{ActiveCells, LOOK_AHEAD};
 pub(crate) use self::drawable::{Drawable, Version};
 pub(crate) use self::editable::EditableSimulation;
 pub(crate) use self::interface::LatestCensus;

@@ -3,14 +3,14 @@
 use super::interface::Engine;
 use super::run::RunControl;
 use crate::cells::patch::Patch;
-use crate::cells::{Layer, Planes};
+use crate::cells::{Plane, Planes};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
 use crate::memory::Budget;
 
 /// It takes no memory but that of the cells, which it shares, and the world can still be counted, drawn and saved.
 pub(super) struct Parked {
-    pub(super) cells: Planes<Layer>,
+    pub(super) cells: Planes<Plane>,
     /// The engine that it is reported as.
     pub(super) kind: EngineKind,
     /// Why no real engine holds it.
@@ -27,7 +27,7 @@ impl Engine for Parked {
         Err(self.reason.clone())
     }
 
-    fn cells(&self) -> Result<Planes<Layer>> {
+    fn cells(&self) -> Result<Planes<Plane>> {
         self.cells.to_disjoint(self.budget)
     }
 

@@ -1,7 +1,7 @@
 //! A copy of a generation, which comes from a graphics device in the background while the run goes on.
 
 use super::drawable::Drawable;
-use crate::cells::{Layer, Planes};
+use crate::cells::{Plane, Planes};
 use crate::error::Result;
 #[cfg(feature = "gpu")]
 use crate::gpu::Download;
@@ -9,7 +9,7 @@ use crate::memory::Budget;
 use crate::world::World;
 
 enum PendingLayer {
-    Ready(Layer),
+    Ready(Plane),
     #[cfg(feature = "gpu")]
     Arriving(Download),
 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::options::{Purpose, Setup};
 use crate::cells::bitmap::Bitmap;
-use crate::cells::{Grid, Layer};
+use crate::cells::{Grid, Plane};
 #[cfg(feature = "gpu")]
 use crate::circuit::block_logic::BlockLogic;
 use crate::engine_kind::EngineKind;
@@ -248,7 +248,6 @@ impl Plan {
     }
 
     /// The first plan that fits, found without starting an engine.
-    #[cfg(feature = "window")]
     pub(crate) fn preview(world: &World, setup: &Setup) -> Result<Self> {
         Self::first_that_starts(world, setup, |plan| plan.budget.require(plan.starting_bytes(world), "that soup"))
             .map(|(plan, ())| plan)
@@ -281,7 +280,6 @@ impl Plan {
     }
 
     /// Whether the engine takes more memory as the pattern grows.
-    #[cfg(feature = "window")]
     pub(crate) fn grows(&self) -> bool {
         self.dense.is_none()
     }
@@ -297,7 +295,6 @@ impl Plan {
     }
 
     /// What a world that is not made yet takes at first. On a sparse engine it is an estimate.
-    #[cfg(feature = "window")]
     pub(crate) fn starting_bytes(&self, world: &World) -> u64 {
         /// A sparse engine holds a soup as a tree, as its own tiles or nodes, and as the picture's tree.
         const SPARSE_BITS: u64 = 6;
@@ -341,8 +338,8 @@ fn paired_with_hashlife(dense: Method, world: &World, setup: &Setup) -> Method {
     /// From this size, just making the planes takes longer than many a sparse pattern's whole run.
     const LEAST_CELLS_TO_AVOID: u64 = 1 << 29;
     let Some(grid) = world.topology().grid() else { return dense };
-    let is_sparse = |layer: &Layer| match layer {
-        Layer::Tree(tree) => tree.is_sparse_on(grid),
+    let is_sparse = |layer: &Plane| match layer {
+        Plane::Tree(tree) => tree.is_sparse_on(grid),
         _ => layer.is_blank(),
     };
     let has_room =

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::changes::Changes;
+use super::active_cells::ActiveCells;
 use super::drawable::Drawable;
 use super::interface::{Engine, EngineStarter};
 use super::options::Setup;
@@ -19,7 +19,7 @@ use super::run::RunControl;
 use crate::cells::bitmap::Bitmap;
 use crate::cells::patch::Patch;
 use crate::cells::tree::Quadtree;
-use crate::cells::{Grid, Layer, Planes};
+use crate::cells::{Grid, Plane, Planes};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
 use crate::gpu::Device;
@@ -40,7 +40,7 @@ enum Move {
 }
 
 struct Checkpoint {
-    cells: Planes<Layer>,
+    cells: Planes<Plane>,
     /// All that has been done since.
     moves: Vec<Move>,
     /// Of the patches among them.
@@ -74,7 +74,7 @@ impl RecoveringEngine {
         let (backlog, work, setup) = (VecDeque::new(), Duration::ZERO, setup.clone());
         let mut inner =
             CheckpointedEngine { engine, checkpoint: None, backlog, work, interval, copy_bytes, start, setup };
-        if world.cells().iter().map(Layer::bytes).sum::<u64>() <= inner.allowance() {
+        if world.cells().iter().map(Plane::bytes).sum::<u64>() <= inner.allowance() {
             inner.keep(world.cells().clone());
         }
         Self(Mutex::new(inner))
@@ -92,7 +92,7 @@ impl CheckpointedEngine {
         self.setup.budget.limit() / 4
     }
 
-    fn keep(&mut self, cells: Planes<Layer>) {
+    fn keep(&mut self, cells: Planes<Plane>) {
         (self.checkpoint, self.work) = (Some(Checkpoint { cells, moves: Vec::new(), patch_bytes: 0 }), Duration::ZERO);
     }
 
@@ -208,7 +208,7 @@ impl Engine for LostEngine {
         Err(self.0.clone())
     }
 
-    fn cells(&self) -> Result<Planes<Layer>> {
+    fn cells(&self) -> Result<Planes<Plane>> {
         Err(self.0.clone())
     }
 
@@ -227,7 +227,7 @@ impl Engine for RecoveringEngine {
         inner.advance(run).or_else(|error| inner.recover(error).map(|()| run.effort.detours += 1))
     }
 
-    fn cells(&self) -> Result<Planes<Layer>> {
+    fn cells(&self) -> Result<Planes<Plane>> {
         self.lock().with_engine(|engine| engine.cells())
     }
 
@@ -244,7 +244,7 @@ impl Engine for RecoveringEngine {
         self.lock().with_engine(|engine| engine.intersection(mask))
     }
 
-    fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<Changes>> {
+    fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<ActiveCells>> {
         self.lock().with_engine(|engine| engine.changes(is_odd, cancel))
     }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use fearless_simd::Level;
 use num_bigint::BigUint;
 
-use super::changes::{Changes, LOOK_AHEAD};
+use super::active_cells::{ActiveCells, LOOK_AHEAD};
 use super::drawable::Drawable;
 use super::interface::{Engine, LatestCensus};
 use super::options::{Options, Setup};
@@ -16,7 +16,7 @@ use super::pending_world::PendingWorld;
 use super::plan::Plan;
 use super::run::{Effort, RunControl};
 use super::start::start_engine;
-use crate::cells::{Layer, Planes};
+use crate::cells::{Plane, Planes};
 use crate::circuit::sweep::Sweeper;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
@@ -213,7 +213,7 @@ impl Simulation {
     }
 
     /// The current generation, given its cells.
-    pub(super) fn world_of(&self, cells: &Planes<Layer>) -> Result<World> {
+    pub(super) fn world_of(&self, cells: &Planes<Plane>) -> Result<World> {
         let world = World::from_cells(self.spec, cells, Budget::UNLIMITED)?;
         Ok(world.with_generation(self.generation.clone()).with_metadata(self.metadata.clone()))
     }
@@ -240,8 +240,8 @@ impl Simulation {
     }
 
     /// The active cells of the current generation, whose drawables are given. Absent if it is cancelled.
-    pub(crate) fn changes(&mut self, shown: &Planes<Drawable>, cancel: &AtomicBool) -> Result<Option<Changes>> {
-        let Some(cells) = shown.on_host().filter(|cells| matches!(cells.live, Layer::Tree(_))) else {
+    pub(crate) fn changes(&mut self, shown: &Planes<Drawable>, cancel: &AtomicBool) -> Result<Option<ActiveCells>> {
+        let Some(cells) = shown.on_host().filter(|cells| matches!(cells.live, Plane::Tree(_))) else {
             let is_odd = self.spec.rule.alternates() && self.generation.bit(0);
             return in_pool(self.pool.as_ref(), || self.engine.changes(is_odd, cancel));
         };
@@ -249,7 +249,7 @@ impl Simulation {
         if let (Some(sweeper), Topology::Unbounded | Topology::Torus(_) | Topology::Bounded(_)) =
             (rule.binary().and_then(|_| Sweeper::of(rule, Level::new())), topology)
         {
-            return Changes::of_trees(
+            return ActiveCells::of_trees(
                 cells.try_map(|layer| layer.to_tree(budget))?,
                 topology,
                 &sweeper,
@@ -260,7 +260,9 @@ impl Simulation {
         let mut ahead =
             Self::with_setup(&self.world_of(&cells)?, &Setup { budget, ..Setup::new(&self.engine().into()) })?;
         ahead.advance_with(LOOK_AHEAD, cancel, |_| {})?;
-        (!cancel.load(Ordering::Relaxed)).then(|| Changes::between(&cells, &ahead.engine.cells()?, budget)).transpose()
+        (!cancel.load(Ordering::Relaxed))
+            .then(|| ActiveCells::between(&cells, &ahead.engine.cells()?, budget))
+            .transpose()
     }
 
     /// Starts a copy of the current generation, given its drawables.

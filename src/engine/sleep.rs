@@ -10,7 +10,7 @@
 //! Stamping costs a comparison, which is wasted while most blocks are awake. Then passes go unstamped, but for a
 //! probe now and then.
 
-use crate::cells::Layer;
+use crate::cells::Plane;
 use crate::world::World;
 
 /// The most generations in any pass.
@@ -57,7 +57,7 @@ pub(super) struct SleepSchedule {
 impl SleepSchedule {
     pub(super) fn new(is_enabled: bool, most_awake: f64, world: &World) -> Self {
         // A soup is awake everywhere, so its first probe can wait.
-        let rest = if matches!(world.cells().live, Layer::Soup(_)) { LONGEST_REST } else { 0 };
+        let rest = if matches!(world.cells().live, Plane::Soup(_)) { LONGEST_REST } else { 0 };
         Self {
             is_enabled,
             alternates: world.rule().alternates(),

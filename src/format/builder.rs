@@ -11,7 +11,7 @@ use super::rule_text::{after_rule_mark, split_rule, stated_rule, with_room_for};
 use super::state_planes::{StateReader, check_state};
 use crate::cells::geometry::Point;
 use crate::cells::tree::Quadtree;
-use crate::cells::{Layer, Planes};
+use crate::cells::{Plane, Planes};
 use crate::error::{Error, Result, quoted};
 use crate::limits::{COMMENT_BYTES, NUMBER_BITS};
 use crate::memory::{Budget, ByteSize};
@@ -254,10 +254,10 @@ impl WorldBuilder {
     /// Converts the cells from the file's own rule to `rule`. If that was not found, the states keep their numbers.
     fn under_rule(
         &mut self,
-        cells: Planes<Layer>,
+        cells: Planes<Plane>,
         own_rule: Result<Rule>,
         rule: Rule,
-    ) -> Result<(Rule, Planes<Layer>)> {
+    ) -> Result<(Rule, Planes<Plane>)> {
         check_state(self.states.highest.into(), *own_rule.as_ref().unwrap_or(&rule))?;
         let Ok(own_rule) = own_rule else {
             return Ok((rule, renumbered(&cells, self.states.code(), rule, self.budget)?));

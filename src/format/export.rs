@@ -12,7 +12,7 @@ use super::metadata::{self, MetadataField};
 use super::wrapping::write_wrapped;
 use crate::cells::bitmap::Bitmap;
 use crate::cells::tree::{BLANK_LEAF, CellRun, RunJoiner, for_each_run};
-use crate::cells::{Grid, Layer, Planes, Rect};
+use crate::cells::{Grid, Plane, Planes, Rect};
 use crate::error::{Error, Result};
 use crate::limits::{COMMENT_BYTES, FILE_BYTES, FLAT_COORDINATE, NUMBER_BITS};
 use crate::memory::{Budget, ByteSize};
@@ -25,7 +25,7 @@ pub(super) const LEAST_WORKING_BYTES: u64 = 12 << 20;
 pub(super) struct Export<'a> {
     pub(super) world: &'a World,
     /// Disjoint. Either all are trees, or all that are not blank are bitmaps.
-    pub(super) cells: Planes<Layer>,
+    pub(super) cells: Planes<Plane>,
     bounds: Planes<Option<Rect>>,
     /// The rule whose states are written, which for a two-state world with obstacles is an Investigator rule.
     pub(super) rule: Rule,
@@ -36,8 +36,8 @@ pub(super) struct Export<'a> {
 
 impl<'a> Export<'a> {
     pub(super) fn new(world: &'a World, budget: Budget) -> Result<Self> {
-        let made = |layer: &Layer| {
-            if matches!(layer, Layer::Soup(_)) { layer.to_tree(budget).map(Layer::Tree) } else { Ok(layer.clone()) }
+        let made = |layer: &Plane| {
+            if matches!(layer, Plane::Soup(_)) { layer.to_tree(budget).map(Plane::Tree) } else { Ok(layer.clone()) }
         };
         // Cells that exist are saved however little memory other things have left.
         let cells = world.cells().as_ref().try_map(made)?.to_disjoint(budget.unlimited())?;
@@ -59,7 +59,7 @@ impl<'a> Export<'a> {
             self.rule = rule;
             return None;
         }
-        let cells = Planes::new(std::mem::take(&mut self.cells.obstacles), Layer::default());
+        let cells = Planes::new(std::mem::take(&mut self.cells.obstacles), Plane::default());
         let bounds = Planes::new(self.bounds.obstacles.clone(), None);
         self.obstacles_apart =
             Some(Box::new(Self { cells, bounds, rule: Rule::default(), obstacles_apart: None, ..*self }));
@@ -176,12 +176,12 @@ impl<'a> Export<'a> {
         /// Walking a leaf costs about as much as writing this many bytes.
         const LEAF_COST: f64 = 64.0;
         let sum = |rows: &[u32]| rows.iter().map(|&row| u64::from(cost(row))).sum::<u64>() as f64;
-        let of_layer = |layer: &Layer| match layer {
-            Layer::Tree(tree) => {
+        let of_layer = |layer: &Plane| match layer {
+            Plane::Tree(tree) => {
                 tree.sum_over_leaves(|leaf| if *leaf == BLANK_LEAF { 0.0 } else { sum(leaf).max(LEAF_COST) })
             }
-            Layer::Bitmap(bitmap) => sum(bytemuck::cast_slice(bitmap.bytes().0)),
-            Layer::Soup(_) => 0.0,
+            Plane::Bitmap(bitmap) => sum(bytemuck::cast_slice(bitmap.bytes().0)),
+            Plane::Soup(_) => 0.0,
         };
         // A cell may be in every plane of the state, and is still written once.
         self.cells.states().map(of_layer).fold(0.0, f64::max)
@@ -204,7 +204,7 @@ impl<'a> Export<'a> {
 
     /// The grid, if the cells are in bitmaps.
     pub(super) fn dense_grid(&self) -> Option<Grid> {
-        self.cells.iter().find_map(Layer::as_bitmap).map(Bitmap::grid)
+        self.cells.iter().find_map(Plane::as_bitmap).map(Bitmap::grid)
     }
 
     /// Lists the runs, counted from the corner of `area`, which holds them all.
@@ -221,7 +221,7 @@ impl<'a> Export<'a> {
         let inset = area.first().minus(&grid.corner());
         let [left, top, width, height] =
             [&inset.x, &inset.y, &area.width, &area.height].map(|cells| cells.to_usize().unwrap_or(0));
-        let (bitmaps, mut runs) = (self.cells.as_ref().map(Layer::as_bitmap), RunJoiner::new(emit));
+        let (bitmaps, mut runs) = (self.cells.as_ref().map(Plane::as_bitmap), RunJoiner::new(emit));
         let mut higher = Vec::new();
         for y in 0..height {
             let rows = bitmaps.as_ref().map(|bitmap| bitmap.map_or(&[][..], |bitmap| bitmap.row(top + y)));

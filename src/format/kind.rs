@@ -5,7 +5,6 @@ use std::path::Path;
 use crate::error::{Error, Result, quoted};
 
 /// The endings that pattern files usually have. Reading does not depend on them.
-#[cfg(feature = "window")]
 pub(crate) const EXTENSIONS: [&str; 10] = ["rle", "mc", "cells", "lif", "life", "l", "mcl", "vaca", "gz", "zip"];
 
 /// A format that can be written.

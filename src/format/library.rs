@@ -1,7 +1,6 @@
 //! The patterns that are built into the program.
 
 pub(crate) struct Pattern {
-    #[cfg_attr(not(any(feature = "window", feature = "cli")), expect(dead_code))]
     pub(crate) category: &'static str,
     pub(crate) name: &'static str,
     pub(crate) rle: &'static str,
@@ -38,7 +37,6 @@ const SHORT_NAMES: [(&str, &str); 3] =
     [("lwss", "lightweight-spaceship"), ("mwss", "middleweight-spaceship"), ("hwss", "heavyweight-spaceship")];
 
 impl Pattern {
-    #[cfg(any(feature = "window", feature = "cli", test))]
     pub(crate) fn world(&self) -> crate::Result<crate::World> {
         Ok(super::read(self.rle.as_bytes(), self.name, &Default::default())?.world)
     }

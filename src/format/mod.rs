@@ -33,7 +33,6 @@ mod options;
 mod output;
 mod picture;
 mod picture_rows;
-#[cfg(any(feature = "window", feature = "cli"))]
 mod places;
 mod plaintext;
 mod reader;
@@ -57,29 +56,15 @@ pub use self::rule_search::find_rule;
 pub use self::rule_text::parse_rule;
 pub use self::writer::write;
 
+pub(crate) use self::destination::Destination;
+pub(crate) use self::kind::EXTENSIONS;
+pub(crate) use self::named::{NO_SUCH_PATTERN, is_seed, open_named_within, read_named};
+pub(crate) use self::output::{OutputFile, abandon_unfinished_files, folder_of};
+pub(crate) use self::places::{MOST_PLACES, Place, PlaceKind};
+pub(crate) use self::reader::read_within;
 #[cfg(browser)]
 pub(crate) use self::rule_search::read_file as read_rule_file;
-#[cfg(any(feature = "window", feature = "cli"))]
-pub(crate) use self::{
-    destination::Destination,
-    output::OutputFile,
-    places::{Place, PlaceKind},
-    reader::read_within,
-    rule_text::choose_rule,
-    script::points_of_interest,
-};
-#[cfg(feature = "window")]
-pub(crate) use self::{
-    kind::EXTENSIONS,
-    named::read_named,
-    places::MOST_PLACES,
-    rule_search::rule_file_names,
-    script::{ScriptLabel, ViewerScript},
-    writer::{Written, write_bounded},
-};
-#[cfg(feature = "cli")]
-pub(crate) use self::{
-    named::{NO_SUCH_PATTERN, is_seed, open_named_within},
-    output::{abandon_unfinished_files, folder_of},
-    writer::{write_ascii, write_within},
-};
+pub(crate) use self::rule_search::rule_file_names;
+pub(crate) use self::rule_text::choose_rule;
+pub(crate) use self::script::{ScriptLabel, ViewerScript, points_of_interest};
+pub(crate) use self::writer::{Written, write_ascii, write_bounded, write_within};

@@ -65,7 +65,6 @@ pub(crate) fn read_named(name: &str, options: &ReadOptions, budget: Budget) -> R
 }
 
 /// Whether [`open_named`] takes this for a Catagolue seed.
-#[cfg(feature = "cli")]
 pub(crate) fn is_seed(path: &Path) -> bool {
     !path.exists() && SeedAddress::parse(&path.to_string_lossy()).is_some()
 }

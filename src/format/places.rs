@@ -1,7 +1,6 @@
 //! Bookmarks and labels. Each is one comment, as in `Bookmark at 120,-45 scale 1/16: The gun`.
 
 use crate::cells::geometry::Point;
-#[cfg(feature = "window")]
 use crate::numbers::scale_text;
 use crate::numbers::{parse_integer, parse_scale};
 
@@ -13,7 +12,6 @@ pub(super) const LONGEST_NAME: usize = 500;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum PlaceKind {
     Bookmark,
-    #[cfg(feature = "window")]
     Label,
 }
 
@@ -29,7 +27,6 @@ impl PlaceKind {
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Bookmark => "Bookmark",
-            #[cfg(feature = "window")]
             Self::Label => "Label",
         }
     }
@@ -50,7 +47,6 @@ impl PlaceKind {
     }
 
     /// The comment for a place. Brackets in its name are set apart, so that they do not begin a viewer script.
-    #[cfg(feature = "window")]
     pub(crate) fn comment(self, Place { cell, scale, name }: &Place) -> String {
         let word = |word| if word == "[[" { "[ [" } else { word };
         let name: String = name.split_whitespace().map(word).collect::<Vec<_>>().join(" ");
@@ -59,7 +55,6 @@ impl PlaceKind {
     }
 }
 
-#[cfg(feature = "window")]
 #[test]
 fn a_place_is_read_as_it_is_written_or_typed_and_other_comments_are_not_places() {
     let far =

@@ -152,7 +152,6 @@ fn gollys_folders() -> Vec<PathBuf> {
 }
 
 /// The rules that [`find_rule`] would find as files, in alphabetical order.
-#[cfg(feature = "window")]
 pub(crate) fn rule_file_names(folders: &[PathBuf]) -> Vec<String> {
     const MOST_ENTRIES: usize = 20_000;
     let folders = users_folders(folders).into_iter().chain(gollys_folders());

@@ -26,7 +26,6 @@ pub(crate) struct ChosenRule {
     pub(crate) rule: Rule,
     pub(crate) topology: Option<Topology>,
     /// Present if the name also stands for another rule.
-    #[cfg_attr(not(any(feature = "window", feature = "cli")), expect(dead_code))]
     pub(crate) warning: Option<String>,
 }
 

@@ -19,7 +19,6 @@ pub fn write(world: &World, format: Format, mut out: impl Write) -> Result<Vec<S
 pub(crate) struct Written {
     pub(crate) warnings: Vec<String>,
     /// Whether reading the file gives all of the world back, whatever the warnings.
-    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window tracks unsaved edits"))]
     pub(crate) is_whole: bool,
 }
 
@@ -43,7 +42,6 @@ pub(crate) fn write_within(world: &World, format: Format, out: &mut dyn Write, b
 }
 
 /// The file in memory, plain or gzipped, and its warnings. Absent if it would be longer than `most_bytes`.
-#[cfg(feature = "window")]
 pub(crate) fn write_bounded(
     world: &World,
     (format, is_gzipped): (Format, bool),
@@ -63,7 +61,6 @@ pub(crate) fn write_bounded(
 }
 
 /// Prints a finite world whole, or what is occupied of the plane, with symbols for live, dead and obstacle.
-#[cfg(feature = "cli")]
 pub(crate) fn write_ascii(world: &World, symbols: [char; 3], out: &mut dyn Write, budget: Budget) -> Result<()> {
     let export = Export::new(world, budget)?;
     let mut out = BufWriter::new(out);

@@ -158,7 +158,6 @@ impl Device {
         self.kind == wgpu::DeviceType::DiscreteGpu
     }
 
-    #[cfg(any(feature = "window", feature = "cli"))]
     pub(crate) fn has_timestamps(&self) -> bool {
         self.stopwatch.is_some()
     }
@@ -243,7 +242,7 @@ impl Device {
     }
 
     /// Keeps other threads from submitting, which they must not do while a surface is being configured.
-    #[cfg(all(feature = "window", not(browser)))]
+    #[cfg(not(browser))]
     pub(crate) fn exclusively<T>(&self, work: impl FnOnce(&wgpu::Device) -> T) -> T {
         let _turn = self.expected_tally();
         work(&self.raw)

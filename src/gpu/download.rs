@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::plane::DevicePlane;
 use super::submission::Submission;
 use super::transfer::Transfer;
-use crate::cells::Layer;
+use crate::cells::Plane;
 use crate::cells::bitmap::Bitmap;
 use crate::error::Result;
 use crate::memory::{Budget, Lease};
@@ -30,13 +30,13 @@ impl Download {
     }
 
     /// Unpacks at most one part, and gives the cells once they are all there.
-    pub(crate) fn poll(&mut self) -> Result<Option<Layer>> {
+    pub(crate) fn poll(&mut self) -> Result<Option<Plane>> {
         if let Some((part, reading, _)) = self.parts.front()
             && reading.is_done()?
         {
             part.finish_reading_rows(reading, Arc::make_mut(&mut self.bitmap))?;
             self.parts.pop_front();
         }
-        Ok(self.parts.is_empty().then(|| Layer::Bitmap(self.bitmap.clone())))
+        Ok(self.parts.is_empty().then(|| Plane::Bitmap(self.bitmap.clone())))
     }
 }

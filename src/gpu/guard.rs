@@ -29,7 +29,6 @@ impl Device {
 
 /// Keeps the panics that are caught here from being printed. The hook belongs to the whole process, so this is for a
 /// program's start.
-#[cfg(feature = "cli")]
 pub(crate) fn hide_guarded_panics() {
     let print = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {

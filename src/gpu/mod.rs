@@ -21,10 +21,8 @@ mod texel;
 mod transfer;
 
 pub(crate) use self::device::{Device, texture_descriptor};
-#[cfg(feature = "cli")]
 pub(crate) use self::device::{describe, is_software};
 pub(crate) use self::download::Download;
-#[cfg(feature = "cli")]
 pub(crate) use self::guard::hide_guarded_panics;
 pub(crate) use self::layout::PlaneLayout;
 pub(crate) use self::options::GpuOptions;

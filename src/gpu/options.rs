@@ -21,7 +21,6 @@ pub(crate) struct GpuOptions {
     /// One that is open already, and is to be shared. If it has failed, its replacement is used.
     pub(crate) device: Option<Arc<Device>>,
     /// Why there is no `gpu` engine, if the device can only draw.
-    #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub(crate) absence: Option<String>,
 }
 

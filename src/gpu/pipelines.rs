@@ -22,12 +22,10 @@ static ABANDONS: AtomicBool = AtomicBool::new(cfg!(browser));
 
 /// From now on, dropping an engine does not wait for its kernels to compile. A driver may crash if the process runs
 /// its exit handlers meanwhile, so only a program that asks [`is_compiling`] before it exits should call this.
-#[cfg(feature = "cli")]
 pub(crate) fn abandon_compiles() {
     ABANDONS.store(true, Ordering::Relaxed);
 }
 
-#[cfg(all(feature = "cli", unix))]
 pub(crate) fn is_compiling() -> bool {
     COMPILING.load(Ordering::Acquire) > 0
 }

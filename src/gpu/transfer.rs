@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::plane::DevicePlane;
 use super::submission::Submission;
 use super::texel::{self, TEXEL_BYTES, TEXEL_CELLS};
-use crate::cells::Layer;
+use crate::cells::Plane;
 use crate::cells::bitmap::Bitmap;
 use crate::cells::piece::Piece;
 use crate::error::Result;
@@ -121,7 +121,7 @@ impl DevicePlane {
     }
 
     /// Sets the cells of a layer, in a plane that is still blank.
-    pub(crate) fn upload(&self, layer: &Layer) -> Result<()> {
+    pub(crate) fn upload(&self, layer: &Plane) -> Result<()> {
         let stride = self.layout.grid().width.div_ceil(64) as usize;
         for transfer in self.transfers().filter(|_| !layer.is_blank()) {
             let mut words = vec![0; transfer.rows.len() * stride];

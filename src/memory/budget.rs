@@ -59,13 +59,11 @@ impl Budget {
     }
 
     /// The same limit with a new ledger. That is never freed, so this is for a program's start.
-    #[cfg(any(feature = "window", feature = "cli", test))]
     pub(crate) fn with_ledger(self) -> Self {
         Self { ledger: Some(Ledger::new(self.limit)), ..self }
     }
 
     /// For an engine whose owner holds one lease on all that it may take.
-    #[cfg(any(feature = "window", feature = "cli"))]
     pub(crate) fn without_ledger(self) -> Self {
         Self::new(self.limit)
     }

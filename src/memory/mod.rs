@@ -5,7 +5,6 @@ mod pages;
 mod size;
 
 pub(crate) use self::budget::{Budget, Lease};
-#[cfg(feature = "cli")]
 pub(crate) use self::pages::return_freed_blocks;
 pub(crate) use self::pages::{CacheLine, extend_with_zeros, prefetch, reserve, touch, zeroed};
 pub(crate) use self::size::{ByteSize, table_bytes};

@@ -82,7 +82,6 @@ fn prefer_huge_pages<T>(_: &mut Vec<T>) {}
 
 /// Has the allocator give each large block back to the system when it is freed. By default glibc comes to keep tens of
 /// megabytes of them for each thread, which no lease counts.
-#[cfg(feature = "cli")]
 #[allow(unsafe_code)]
 pub(crate) fn return_freed_blocks() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]

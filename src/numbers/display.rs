@@ -24,20 +24,17 @@ pub(crate) fn abridged(number: impl Into<BigInt>) -> String {
 }
 
 /// A share, to three significant digits however small it is.
-#[cfg(any(feature = "window", feature = "cli"))]
 pub(crate) fn percentage(part: u64, whole: u64) -> String {
     let percent = 100.0 * part as f64 / whole as f64;
     format!("{percent:.*}%", (2.0 - (percent * 1.0005).log10().floor()).clamp(0.0, 18.0) as usize)
 }
 
 /// "1 soup", "2,000 soups".
-#[cfg(any(feature = "window", feature = "cli"))]
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
 /// In at most eight characters.
-#[cfg(feature = "window")]
 pub(crate) fn briefly(number: impl Into<BigInt>) -> String {
     let number = number.into();
     let (sign, digits) = (if number.sign() == Sign::Minus { "-" } else { "" }, number.magnitude().to_string());
@@ -51,7 +48,6 @@ pub(crate) fn briefly(number: impl Into<BigInt>) -> String {
 }
 
 /// A measurement, to three digits, with k, M, G or T.
-#[cfg(any(feature = "window", feature = "cli", test))]
 pub(crate) fn rounded(value: f64) -> String {
     let decimals = |value: f64| match value {
         99.95.. => 0,

@@ -15,7 +15,6 @@ pub(crate) fn parse_scale(text: &str) -> Option<f64> {
 }
 
 /// To about three digits.
-#[cfg(any(feature = "window", test))]
 pub(crate) fn scale_text(scale: f64) -> String {
     let short = |number: f64| ((number * 100.0).round() / 100.0).to_string();
     match scale {

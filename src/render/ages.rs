@@ -4,7 +4,7 @@
 use num_bigint::BigUint;
 
 use crate::analysis::Activity;
-use crate::cells::{CoarseLayer, Layer, Rect};
+use crate::cells::{CoarseLayer, Plane, Rect};
 use crate::engine::LOOK_AHEAD;
 use crate::error::Result;
 use crate::numbers::log2;
@@ -32,7 +32,7 @@ impl<'a> Ages<'a> {
     /// Absent if nothing has been active.
     pub(super) fn extent(&self, topology: Topology) -> Option<Extent> {
         let area = |cells: &CoarseLayer| match &cells.blocks {
-            Layer::Tree(tree) if topology.grid().is_none() => Some(tree.root_square().rect()),
+            Plane::Tree(tree) if topology.grid().is_none() => Some(tree.root_square().rect()),
             _ => topology.grid().map(|grid| grid.rect()),
         };
         let extent = Extent::new(Rect::around(self.layers().map(|(cells, _)| area(cells)))?, topology);

@@ -34,7 +34,6 @@ impl Image {
     }
 
     /// Cut, or filled out with a colour, to another size.
-    #[cfg(feature = "window")]
     pub(crate) fn centred_in(self, size: [u32; 2], background: [u8; 3]) -> Self {
         if size == self.size {
             return self;

@@ -10,7 +10,7 @@ use super::draw::{ScreenDraw, screen_pipeline, texture};
 use super::placement::Placement;
 use super::request::RenderRequest;
 use crate::cells::geometry::Point;
-use crate::cells::{Layer, Planes};
+use crate::cells::{Plane, Planes};
 use crate::engine::{Drawable, Version};
 use crate::error::Result;
 use crate::gpu::bands::{PLANE_SOURCE, for_each_plane};
@@ -118,7 +118,7 @@ impl LayerRaster {
                 kept => {
                     // A dense raster costs a read of all its cells, so one that is being panned over gets a margin.
                     let is_panning = kept.is_some_and(|kept| kept.region.level == framing.region(0).level);
-                    let is_dense = !matches!(cells, RasterSource::Cells(Drawable::Host(Layer::Tree(_))));
+                    let is_dense = !matches!(cells, RasterSource::Cells(Drawable::Host(Plane::Tree(_))));
                     let longest = request.square_size()[0].max(request.square_size()[1]);
                     let room = device.limits.max_texture_dimension_2d.saturating_sub(longest + 4) / 2;
                     let region = framing.region(if is_panning && is_dense { room.min(longest / 4).max(1) } else { 1 });

@@ -8,7 +8,6 @@ use super::software;
 
 use crate::engine::Drawable;
 use crate::error::Result;
-#[cfg(feature = "cli")]
 use crate::memory::Budget;
 
 #[derive(Default)]
@@ -20,7 +19,6 @@ pub(crate) struct OffscreenRenderer {
 
 impl OffscreenRenderer {
     /// Whether the cells are on a graphics device that has room to draw the picture, which it does all at once.
-    #[cfg(feature = "cli")]
     #[cfg_attr(not(feature = "gpu"), expect(unused_variables))]
     pub(crate) fn fits_on_device(request: &RenderRequest, budget: Budget) -> bool {
         request.cells.iter().any(|plane| match plane {

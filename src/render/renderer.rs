@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use wgpu::BindingResource::{self, TextureView};
 
-#[cfg(feature = "window")]
 use super::calm::CalmMemory;
 use super::draw::{ScreenDraw, begin_pass, read_picture};
 use super::image::Image;
@@ -25,7 +24,6 @@ pub(crate) struct Renderer {
     pipelines: PipelineCache,
     /// In the order of their bindings in `shaders/world.wgsl`: live cells, obstacles, active cells and ages.
     rasters: [LayerRaster; 4],
-    #[cfg(feature = "window")]
     calm: Option<CalmMemory>,
     prepared: Option<ScreenDraw>,
 }
@@ -38,7 +36,6 @@ impl Renderer {
             format,
             pipelines: PipelineCache::new(ShaderParts::source, "fragment", format),
             rasters: [(); 4].map(|()| LayerRaster::new(device)),
-            #[cfg(feature = "window")]
             calm: None,
             prepared: None,
         }
@@ -54,7 +51,6 @@ impl Renderer {
     }
 
     /// Like [`Self::prepare`], but only a share of the picture, its `freshness`, replaces the last.
-    #[cfg(feature = "window")]
     pub(crate) fn prepare_calm(&mut self, request: &RenderRequest, freshness: Option<f32>) -> Result<()> {
         let Some(freshness) = freshness else {
             self.calm = None;
@@ -105,7 +101,6 @@ impl Renderer {
     }
 
     /// Draws what was last prepared, and waits until the device has. Only one pixel of it is brought back.
-    #[cfg(feature = "cli")]
     pub(crate) fn draw_and_discard(&self) -> Result<()> {
         self.read(Some([1, 1])).map(drop)
     }

@@ -1,8 +1,8 @@
 //! What a picture is of, and which layers it shows.
 
 use super::ages::Ages;
-use super::look::Look;
 use super::palette::Palette;
+use super::view_mode::ViewMode;
 use crate::analysis::Activity;
 use crate::cells::Planes;
 use crate::engine::{Drawable, Version};
@@ -26,7 +26,7 @@ pub(crate) struct RenderRequest<'a> {
     /// Pixels to a point, which sets the weight of lines.
     pub(crate) pixel_ratio: f32,
     pub(crate) palette: &'a Palette,
-    pub(crate) look: Look,
+    pub(crate) look: ViewMode,
     pub(crate) has_trails: bool,
     /// Without it, every look is that of density.
     pub(crate) activity: Option<&'a Activity>,
@@ -45,7 +45,7 @@ impl<'a> RenderRequest<'a> {
         camera: &'a Camera,
         palette: &'a Palette,
     ) -> Self {
-        let (look, has_trails, activity, activity_version) = (Look::Density, false, None, None);
+        let (look, has_trails, activity, activity_version) = (ViewMode::Density, false, None, None);
         Self {
             cells,
             versions,
@@ -78,10 +78,10 @@ impl<'a> RenderRequest<'a> {
     pub(super) fn heat(&self) -> f32 {
         match self.look {
             _ if self.activity.is_none() => 0.0,
-            Look::Blended if self.rule.states() > 2 => 0.0,
-            Look::Blended => (self.camera.scale() as f32 / 1.5).clamp(0.0, 1.0),
-            Look::Activity => 1.0,
-            Look::Density | Look::Age => 0.0,
+            ViewMode::Blended if self.rule.states() > 2 => 0.0,
+            ViewMode::Blended => (self.camera.scale() as f32 / 1.5).clamp(0.0, 1.0),
+            ViewMode::Activity => 1.0,
+            ViewMode::Density | ViewMode::Age => 0.0,
         }
     }
 
@@ -92,7 +92,7 @@ impl<'a> RenderRequest<'a> {
 
     /// The ages, if the picture shows them or trails.
     pub(super) fn ages(&self) -> Option<Ages<'a>> {
-        let is_for_trails = self.look != Look::Age;
+        let is_for_trails = self.look != ViewMode::Age;
         self.activity.filter(|_| self.has_trails || !is_for_trails).map(|activity| Ages { activity, is_for_trails })
     }
 }

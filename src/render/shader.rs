@@ -23,7 +23,7 @@ pub(super) struct ShaderParts {
 }
 
 impl ShaderParts {
-    #[cfg(all(test, feature = "window"))]
+    #[cfg(test)]
     pub(super) const ALL: Self = Self {
         heat: true,
         age: true,
@@ -49,13 +49,11 @@ impl ShaderParts {
     }
 
     /// Those that `cells_at` uses, so that a shader which calls nothing else is not compiled again for the others.
-    #[cfg(feature = "window")]
     pub(super) fn for_cells(self) -> Self {
         Self { lines: false, edges: 0, ..self }
     }
 
     /// The same for `with_lines`.
-    #[cfg(feature = "window")]
     pub(super) fn for_lines(self) -> Self {
         Self { hexagons: self.hexagons, lines: self.lines, edges: self.edges, ..Self::default() }
     }

@@ -7,7 +7,7 @@ use super::image::Image;
 use super::request::RenderRequest;
 use super::sampling::{SampledRaster, Surroundings};
 use super::view_params::{BOUNDED, TORUS, ViewParams};
-use crate::cells::Layer;
+use crate::cells::Plane;
 use crate::engine::Drawable;
 use crate::error::Result;
 use crate::memory::Budget;
@@ -79,7 +79,7 @@ struct Rasters {
 
 impl Rasters {
     /// For a `band` of rows in the view of squares. `states` are the planes of a rule that has colours of its own.
-    fn new(request: &RenderRequest, states: &[Layer], band: Range<u32>) -> Result<Self> {
+    fn new(request: &RenderRequest, states: &[Plane], band: Range<u32>) -> Result<Self> {
         let of_cells = |cells: Option<&Drawable>| match cells.and_then(|cells| Some((cells.on_host()?, cells.area()))) {
             Some((layer, area)) if !layer.is_blank() => {
                 let extent = Extent::new(area, request.topology);
@@ -131,9 +131,9 @@ pub(crate) fn paint_bands(
     /// A tree is painted in squares of this many blocks, so thinner bands would repeat work and save nothing.
     const FEWEST_ROWS: u64 = 32;
     const MOST_BYTES: u64 = 64 << 20;
-    let mut states: Vec<Layer> = request.cells.states().filter_map(|plane| plane.on_host().cloned()).collect();
+    let mut states: Vec<Plane> = request.cells.states().filter_map(|plane| plane.on_host().cloned()).collect();
     if request.inks().is_some() && states.iter().any(|plane| plane.as_bitmap().is_none()) {
-        states = view::aligned_trees(&states, budget)?.into_iter().map(Layer::Tree).collect();
+        states = view::aligned_trees(&states, budget)?.into_iter().map(Plane::Tree).collect();
     }
     let (view, [width, height], squares) = (request.view_params(), request.size, request.square_size());
     let rows = (budget.available().min(MOST_BYTES) / PIXEL_BYTES / u64::from(squares[0])).max(FEWEST_ROWS) as u32;

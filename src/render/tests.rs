@@ -2,11 +2,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::image::Image;
-use super::look::Look;
 use super::offscreen::OffscreenRenderer;
 use super::palette::Palette;
 use super::renderer::Renderer;
 use super::request::RenderRequest;
+use super::view_mode::ViewMode;
 use crate::analysis::{Activity, ActivityHistory};
 use crate::cells::patch::Patch;
 use crate::cells::{Grid, Planes};
@@ -26,7 +26,7 @@ const DARK: Palette = Palette::DARK;
 struct Stage {
     renderer: Renderer,
     world: EditableSimulation,
-    look: Look,
+    look: ViewMode,
     has_trails: bool,
     history: ActivityHistory,
 }
@@ -40,7 +40,7 @@ impl Stage {
         Self {
             renderer: Renderer::new(device, wgpu::TextureFormat::Rgba8Unorm),
             world: EditableSimulation::new(world, setup).unwrap(),
-            look: Look::Density,
+            look: ViewMode::Density,
             has_trails: false,
             history: ActivityHistory::default(),
         }
@@ -71,7 +71,7 @@ impl Stage {
 
     /// The colour of each pixel, row by row.
     fn take(&mut self, camera: &Camera, by: impl FnOnce(&mut Renderer, &RenderRequest) -> Image) -> Vec<u32> {
-        let activity = (self.look != Look::Density || self.has_trails).then(|| self.activity());
+        let activity = (self.look != ViewMode::Density || self.has_trails).then(|| self.activity());
         let (cells, latest) = self.world.drawables().unwrap().clone();
         let shown = &(cells, latest.census);
         let request = RenderRequest::filling(
@@ -163,7 +163,7 @@ fn every_engine_shows_each_cell_in_its_colour_while_panning() {
 fn the_device_shades_a_grid_as_the_processor_does() {
     let (device, world) = (shared_device(), world(Topology::Torus, 3001, 1777));
     let mut stages = [EngineKind::Gpu, EngineKind::Cpu]
-        .map(|engine| Stage { look: Look::Blended, ..Stage::new(&device, &world, engine) });
+        .map(|engine| Stage { look: ViewMode::Blended, ..Stage::new(&device, &world, engine) });
     for scale in 0..10 {
         let mut camera = Camera::default();
         camera.zoom(f64::from(scale) - 0.3, [400.0, 300.0]);
@@ -182,9 +182,9 @@ fn a_picture_made_without_a_driver_is_the_windows() {
         let mut stage = Stage::new(&device, &world, EngineKind::Auto);
         stage.run(20);
         for (scale, look) in
-            [-4.0, -3.0, -1.0, 0.0, 0.7, 2.0, 3.4].into_iter().flat_map(|scale| Look::ALL.map(|look| (scale, look)))
+            [-4.0, -3.0, -1.0, 0.0, 0.7, 2.0, 3.4].into_iter().flat_map(|scale| ViewMode::ALL.map(|look| (scale, look)))
         {
-            (stage.look, stage.has_trails) = (look, look == Look::Blended);
+            (stage.look, stage.has_trails) = (look, look == ViewMode::Blended);
             let painted =
                 stage.take(&camera(scale), |_, request| OffscreenRenderer::default().render(request).unwrap());
             assert_eq!(
@@ -220,11 +220,11 @@ fn a_picture_is_the_same_in_bands_as_in_one_piece() {
         let mut stage = Stage::new(&shared_device(), &world, engine);
         stage.run(9);
         for (scale, look) in
-            [-6.0, -2.3, 0.0, 0.7, 2.0].into_iter().flat_map(|scale| Look::ALL.map(|look| (scale, look)))
+            [-6.0, -2.3, 0.0, 0.7, 2.0].into_iter().flat_map(|scale| ViewMode::ALL.map(|look| (scale, look)))
         {
             let mut camera = camera(scale);
             camera.tiling = crate::view::Tiling::of(world.rule());
-            (stage.look, stage.has_trails) = (look, look == Look::Blended);
+            (stage.look, stage.has_trails) = (look, look == ViewMode::Blended);
             let whole = stage.take(&camera, |_, request| OffscreenRenderer::default().render(request).unwrap());
             assert!(stage.take(&camera, in_bands) == whole, "{look:?} of {world:?} at scale {scale}");
         }
@@ -327,7 +327,7 @@ fn activity_lights_a_glider_and_leaves_ash_dim_on_every_engine_and_at_every_zoom
         let ash = world.clone().with_cells(contents(&world).live.into_iter().filter(|&(x, y)| x + y > -5)).unwrap();
         for &engine in crate::engine::plan::engines_for(world.spec()) {
             let [mut alive, mut settled] =
-                [&world, &ash].map(|world| Stage { look: Look::Activity, ..Stage::new(&device, world, engine) });
+                [&world, &ash].map(|world| Stage { look: ViewMode::Activity, ..Stage::new(&device, world, engine) });
             let [glider, block, blinker, empty] = alive.colours_of([(-9, -8), (10, -10), (-10, 10), (-7, -7)]);
             assert!(
                 is_warm(glider) && [block, blinker, empty] == [DARK.sparse, DARK.sparse, DARK.background],
@@ -368,7 +368,7 @@ fn the_longer_ago_a_still_life_formed_the_dimmer_it_is() {
     let (device, pre_block) = (shared_device(), |x: i64| [(x, 0), (x + 1, 0), (x, 1)]);
     let old = [(-12, 0), (-11, 0), (-12, 1), (-11, 1)];
     let world = World::default().with_cells(old.into_iter().chain(pre_block(0))).unwrap();
-    let mut stage = Stage { look: Look::Age, ..Stage::new(&device, &world, EngineKind::Tiles) };
+    let mut stage = Stage { look: ViewMode::Age, ..Stage::new(&device, &world, EngineKind::Tiles) };
     stage.run(100);
     let flips = World::default().with_cells(pre_block(12)).unwrap().cells().to_trees(Budget::default()).unwrap();
     stage.world.toggle(&Patch { flips }).unwrap();
@@ -389,14 +389,17 @@ fn a_thin_wall_shows_in_a_soup_from_afar_also_among_scattered_obstacles() {
         .cells()
         .to_trees(Budget::default())
         .unwrap();
-    for (density, look, scale) in
-        [(0.0, Look::Density, 4.0), (0.01, Look::Density, 4.0), (0.01, Look::Blended, 4.0), (0.01, Look::Age, 2.0)]
-    {
+    for (density, look, scale) in [
+        (0.0, ViewMode::Density, 4.0),
+        (0.01, ViewMode::Density, 4.0),
+        (0.01, ViewMode::Blended, 4.0),
+        (0.01, ViewMode::Age, 2.0),
+    ] {
         let soup = world(Topology::Torus, 2048, 2048).with_random_obstacles(grid, density, 1).unwrap();
         let mut trees = soup.cells().to_trees(Budget::default()).unwrap();
         trees.obstacles = trees.obstacles.union(&wall.obstacles, Budget::default()).unwrap();
         let walled = soup.with_planes(&trees.into_layers(), Budget::default()).unwrap();
-        let colour = if look == Look::Density { DARK.obstacle } else { DARK.far_wall };
+        let colour = if look == ViewMode::Density { DARK.obstacle } else { DARK.far_wall };
         let is_wall = |pixel: &u32| {
             pixel.to_le_bytes().iter().zip(colour.to_le_bytes()).all(|(ours, wanted)| ours.abs_diff(wanted) < 40)
         };

@@ -4,9 +4,9 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::look::Look;
 use super::palette::Palette;
 use super::request::RenderRequest;
+use super::view_mode::ViewMode;
 use crate::cells::geometry::Point;
 use crate::numbers::log2;
 use crate::uniform::uniform;
@@ -118,7 +118,7 @@ impl RenderRequest<'_> {
         } = self.palette;
         let obstacle = self.palette.obstacle_under(self.rule);
         let (heat, [wall_from, wall_to]) = (self.heat(), self.wall_shades(level.into()));
-        let shows_age = self.activity.is_some() && self.look == Look::Age;
+        let shows_age = self.activity.is_some() && self.look == ViewMode::Age;
         // The exposure rises as less is active, so that the last few gliders still show.
         let mean_shade = self.mean_density().sqrt() as f32;
         let alight = self.lit_share(level).sqrt() * (mean_shade / ASH_SHADE).min(1.0);

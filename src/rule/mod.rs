@@ -11,7 +11,6 @@ mod interned;
 mod isotropy;
 mod names;
 mod notation;
-#[cfg(any(feature = "window", test))]
 mod random;
 mod range;
 mod spell;
@@ -28,7 +27,6 @@ pub(crate) use self::file::name_of_rule_file;
 pub use self::interned::Rule;
 pub(crate) use self::isotropy::Orientation;
 pub(crate) use self::names::lifeviewers_meaning;
-#[cfg(feature = "window")]
 pub(crate) use self::names::named_rules;
 pub(crate) use self::notation::is_name;
 pub(crate) use self::range::RangeRule;

@@ -121,7 +121,6 @@ pub(super) const FILES: Names = &[
 ];
 
 /// Every rule that has a name and needs no file: that name, then its notation, if it has one, and its other names.
-#[cfg(any(feature = "window", test))]
 pub(crate) fn named_rules() -> impl Iterator<Item = (&'static str, &'static str, &'static [&'static str])> {
     const FAMILIES: [&str; 6] = ["LifeHistory", "LifeSuper", "LifeInvestigator", "JvN29", "Nobili32", "Hutton32"];
     let spelled = TWO_STATE.iter().chain(OTHERS).map(|(names, notation)| (names[0], *notation, &names[1..]));

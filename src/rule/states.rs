@@ -120,7 +120,6 @@ impl Rule {
         })
     }
 
-    #[cfg(feature = "window")]
     pub(crate) fn state_name(&self, state: u8) -> String {
         #[rustfmt::skip]
         const SUPER: [&str; 26] = [

@@ -45,7 +45,6 @@ pub(super) struct StateDisplay {
     /// By state, as 0xRRGGBB.
     pub(super) colours: Vec<u32>,
     /// The states that have a name, each with that name.
-    #[cfg_attr(not(feature = "window"), expect(dead_code, reason = "only the window names states"))]
     pub(super) names: Vec<(u8, Box<str>)>,
     pub(super) is_hexagonal: bool,
 }

@@ -4,7 +4,6 @@ mod families;
 mod stepper;
 
 use std::collections::{BTreeSet, HashSet};
-#[cfg(feature = "window")]
 use std::time::{Duration, Instant};
 
 use base64::Engine as _;
@@ -38,7 +37,6 @@ pub(crate) fn seeded(cases: u32) -> ProptestConfig {
 
 /// Waits for what another thread is doing.
 #[track_caller]
-#[cfg(feature = "window")]
 pub(crate) fn eventually(mut is_done: impl FnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(120);
     while !is_done() {

@@ -2,14 +2,12 @@
 //! it, so the picture is as steady at 2^200 as at the origin.
 
 use num_bigint::BigInt;
-#[cfg(feature = "window")]
 use num_bigint::BigUint;
 use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::tiling::{Tiling, hexagon_at};
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
-#[cfg(any(feature = "window", feature = "cli"))]
 use crate::format::Place;
 use crate::limits::TREE_LEVEL;
 use crate::numbers::log2;
@@ -50,7 +48,6 @@ impl Camera {
     }
 
     /// The view of a bookmark or a label, with so many pixels to a point. On a torus it is of the copy `near` a cell.
-    #[cfg(any(feature = "window", feature = "cli"))]
     pub(crate) fn of_place(place: &Place, near: &Point, Spec { rule, topology }: Spec, pixel_ratio: f64) -> Self {
         let cell = topology.copy_nearest(&Rect::new(place.cell.clone(), 1, 1), near).first();
         let (closest, furthest) = Self::scale_range(topology);
@@ -105,7 +102,6 @@ impl Camera {
 
     /// Moves with something that travels by `displacement` in each `period`, from one generation to another.
     /// No rounding builds up, however the way is divided.
-    #[cfg(feature = "window")]
     pub(crate) fn travel(&mut self, displacement: &Point, period: u64, from: &BigUint, to: &BigUint) {
         for (centre, distance) in self.centre.iter_mut().zip([&displacement.x, &displacement.y]) {
             let place =
@@ -115,7 +111,6 @@ impl Camera {
     }
 
     /// Goes a share of the way to another camera.
-    #[cfg(feature = "window")]
     pub(crate) fn approach(&mut self, goal: &Camera, share: f64) {
         let parts = BigInt::from_f64(share * f64::from(FRACTION_BITS).exp2()).unwrap_or_default();
         for (centre, goal) in self.centre.iter_mut().zip(&goal.centre) {
@@ -138,7 +133,6 @@ impl Camera {
     }
 
     /// Puts the point that `other` has at `offset` in the middle of this view.
-    #[cfg(feature = "window")]
     pub(crate) fn centre_on(&mut self, other: &Camera, offset: Pixels) {
         self.centre = other.position(offset);
     }
@@ -149,7 +143,6 @@ impl Camera {
     }
 
     /// The cells of which any part is in a view of this size.
-    #[cfg(feature = "window")]
     pub(crate) fn visible_area(&self, view: Pixels) -> Rect {
         let corner = |side: f64| self.cell_at(view.map(|length| side * length), Topology::Unbounded);
         Rect::between(&corner(-0.5), &corner(0.5))

@@ -25,7 +25,6 @@ impl CameraPath {
     }
 
     /// One flight, at a pace for someone who is waiting. A long way takes longer, but not in proportion.
-    #[cfg(feature = "window")]
     pub(crate) fn direct(from: &Camera, to: Camera, view: Pixels) -> Self {
         let flight = Flight::new(from, to.clone(), view);
         let seconds = (0.35 * flight.length().max(0.0).sqrt()).min(4.0);
@@ -33,13 +32,11 @@ impl CameraPath {
     }
 
     /// The same, after a flight to its start.
-    #[cfg(feature = "window")]
     pub(crate) fn approached_from(mut self, camera: &Camera, view: Pixels) -> Self {
         self.legs.splice(0..0, Self::direct(camera, self.at(0.0), view).legs);
         self
     }
 
-    #[cfg(feature = "window")]
     pub(crate) fn goal(&self) -> &Camera {
         &self.last
     }

@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 use super::colours::{self, Inks};
 use super::framing::{Extent, Region};
 use super::{of_bitmap, of_tree};
-use crate::cells::Layer;
+use crate::cells::Plane;
 use crate::cells::geometry::power_of_two;
 use crate::cells::tree::{Quadtree, RootSquare};
 use crate::error::Result;
@@ -16,11 +16,11 @@ use crate::memory::Budget;
 use crate::world::Boundary;
 
 /// The shades of a region's blocks, row by row. A bitmap covers the extent exactly.
-pub(crate) fn raster(layer: &Layer, extent: &Extent, region: &Region) -> Result<Vec<u8>> {
+pub(crate) fn raster(layer: &Plane, extent: &Extent, region: &Region) -> Result<Vec<u8>> {
     let mut shades = vec![0; region.size[0] as usize * region.size[1] as usize];
     match layer {
         _ if shades.is_empty() => {}
-        Layer::Bitmap(bitmap) => of_bitmap::fill(bitmap, region, &mut shades),
+        Plane::Bitmap(bitmap) => of_bitmap::fill(bitmap, region, &mut shades),
         _ => {
             let (tree, stride) = (layer.to_tree(Budget::default())?, region.size[0] as usize);
             for (part, start) in parts_in_tree(&tree, extent, region) {
@@ -33,10 +33,10 @@ pub(crate) fn raster(layer: &Layer, extent: &Extent, region: &Region) -> Result<
 
 /// The same for all the planes of a state: each block's shade, then its red, green and blue.
 /// The extent of trees is the root square that they can share.
-pub(crate) fn coloured_raster(planes: &[Layer], inks: &Inks, extent: &Extent, region: &Region) -> Result<Vec<[u8; 4]>> {
+pub(crate) fn coloured_raster(planes: &[Plane], inks: &Inks, extent: &Extent, region: &Region) -> Result<Vec<[u8; 4]>> {
     let (stride, budget) = (region.size[0] as usize, Budget::default());
     let mut blocks = vec![[0; 4]; stride * region.size[1] as usize];
-    let live = match planes.iter().map(Layer::as_bitmap).collect::<Option<Vec<_>>>() {
+    let live = match planes.iter().map(Plane::as_bitmap).collect::<Option<Vec<_>>>() {
         _ if blocks.is_empty() => return Ok(blocks),
         Some(bitmaps) => {
             colours::fill_from_bitmaps(&bitmaps, inks, region, &mut blocks);
@@ -47,7 +47,7 @@ pub(crate) fn coloured_raster(planes: &[Layer], inks: &Inks, extent: &Extent, re
             for (part, start) in parts_in_tree(&trees[0], extent, region) {
                 colours::fill_from_trees(&trees, inks, &part, &mut blocks[start..], stride);
             }
-            Layer::Tree(trees[0].clone())
+            Plane::Tree(trees[0].clone())
         }
     };
     blocks.iter_mut().zip(raster(&live, extent, region)?).for_each(|(block, shade)| block[0] = shade);
@@ -55,7 +55,7 @@ pub(crate) fn coloured_raster(planes: &[Layer], inks: &Inks, extent: &Extent, re
 }
 
 /// The planes as trees with one root square, which is the form that [`coloured_raster`] would otherwise copy them to.
-pub(crate) fn aligned_trees(planes: &[Layer], budget: Budget) -> Result<Vec<Arc<Quadtree>>> {
+pub(crate) fn aligned_trees(planes: &[Plane], budget: Budget) -> Result<Vec<Arc<Quadtree>>> {
     let trees = planes.iter().map(|layer| layer.to_tree(budget)).collect::<Result<Vec<_>>>()?;
     let root_square = RootSquare::shared_by(trees.iter().map(|tree| &**tree))?;
     trees.iter().map(|tree| tree.aligned_to(&root_square, budget)).collect()

@@ -7,7 +7,7 @@ use super::framing::{Extent, Framing};
 use super::shade::shade;
 use super::*;
 use crate::cells::geometry::{Point, power_of_two};
-use crate::cells::{Grid, Layer, Rect};
+use crate::cells::{Grid, Plane, Rect};
 use crate::memory::Budget;
 use crate::rule::Rule;
 use crate::testing::{CellSet, contents, seeded};
@@ -23,7 +23,7 @@ fn camera(scale: f64, pan: Pixels) -> Camera {
 }
 
 /// Follows every pixel into the raster as the shader does, and compares it with the cells of the block under it.
-fn check_pixels(layer: &Layer, cells: &CellSet, extent: &Extent, camera: &Camera, topology: Topology, margin: u32) {
+fn check_pixels(layer: &Plane, cells: &CellSet, extent: &Extent, camera: &Camera, topology: Topology, margin: u32) {
     let framing = Framing::new(camera, VIEW, extent);
     let region = framing.region(margin);
     assert!(framing.is_within(&region));
@@ -70,11 +70,11 @@ proptest! {
         let topology = if wraps { Topology::Torus(grid) } else { Topology::Bounded(grid) };
         let world = World::new(Rule::default(), topology).with_soup(grid, 0.04, 1).unwrap();
         let (cells, camera) = (&contents(&world).live, camera(scale, if wraps { pan } else { pan.map(|by| by / 8.0) }));
-        let bitmap = Layer::Bitmap(Arc::new(world.cells().live.to_bitmap(grid, Budget::default()).unwrap()));
+        let bitmap = Plane::Bitmap(Arc::new(world.cells().live.to_bitmap(grid, Budget::default()).unwrap()));
         check_pixels(&bitmap, cells, &Extent::new(grid.rect(), topology), &camera, topology, margin);
         let tree = world.cells().live.to_tree(Budget::default()).unwrap();
         let extent = Extent::new(tree.root_square().rect(), Topology::Unbounded);
-        check_pixels(&Layer::Tree(tree), cells, &extent, &camera, Topology::Unbounded, margin);
+        check_pixels(&Plane::Tree(tree), cells, &extent, &camera, Topology::Unbounded, margin);
     }
 }
 
@@ -103,7 +103,7 @@ fn a_lone_cell_is_visible_from_any_distance() {
     for scale in [3.0, 40.0, 1000.0] {
         let extent = Extent::new(tree.root_square().rect(), Topology::Unbounded);
         let framing = Framing::new(&camera(scale, [0.0; 2]), VIEW, &extent);
-        let shades = raster(&Layer::Tree(tree.clone()), &extent, &framing.region(0)).unwrap();
+        let shades = raster(&Plane::Tree(tree.clone()), &extent, &framing.region(0)).unwrap();
         assert_eq!(shades.iter().filter(|&&shade| shade > 0).count(), 1);
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 
 use crate::cells::tree::{BLANK_LEAF, JointTree, LEAF_SIDE, for_each_code, leaf_population};
-use crate::cells::{Layer, Planes, Rect};
+use crate::cells::{Plane, Planes, Rect};
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::platform::parallel::*;
@@ -26,14 +26,14 @@ pub struct Census {
 
 impl Census {
     /// Counts planes that are known to be disjoint, as those of an engine are.
-    pub(crate) fn of(cells: &Planes<Layer>, budget: Budget) -> Result<Self> {
+    pub(crate) fn of(cells: &Planes<Plane>, budget: Budget) -> Result<Self> {
         let (population, bounds) = cells.live.measure(budget)?;
         Ok(Self { population, bounds, obstacles: cells.obstacles.measure(budget)?.0 })
     }
 }
 
 /// How many cells have each state but 0. The planes are all trees, or all bitmaps but those that are blank.
-pub(super) fn state_counts(cells: &Planes<Layer>, code: StateCode, budget: Budget) -> Result<BTreeMap<u8, BigUint>> {
+pub(super) fn state_counts(cells: &Planes<Plane>, code: StateCode, budget: Budget) -> Result<BTreeMap<u8, BigUint>> {
     let rows: Vec<&[u32]> = cells
         .states()
         .map(|layer| layer.as_bitmap().map_or(&[][..], |bitmap| bytemuck::cast_slice(bitmap.rows())))

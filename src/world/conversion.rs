@@ -3,18 +3,18 @@
 use std::fmt::Display;
 
 use crate::cells::tree::JointTree;
-use crate::cells::{Layer, Planes};
+use crate::cells::{Plane, Planes};
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::rule::{OBSTACLE_STATE, Rule, StateCode};
 
 /// The cells of one rule as those of another, and a sentence about any states that were lost.
 pub(crate) fn converted(
-    cells: &Planes<Layer>,
+    cells: &Planes<Plane>,
     from: Rule,
     to: Rule,
     budget: Budget,
-) -> Result<(Planes<Layer>, Option<String>)> {
+) -> Result<(Planes<Plane>, Option<String>)> {
     if from == to {
         return Ok((cells.clone(), None));
     }
@@ -36,26 +36,26 @@ pub(crate) fn named_states<S: Display>(states: &[S]) -> Option<String> {
 }
 
 /// The cells under a rule that has all their states, each with the number that it had.
-pub(crate) fn renumbered(cells: &Planes<Layer>, from: StateCode, to: Rule, budget: Budget) -> Result<Planes<Layer>> {
+pub(crate) fn renumbered(cells: &Planes<Plane>, from: StateCode, to: Rule, budget: Budget) -> Result<Planes<Plane>> {
     let is_obstacle = |state| (state, to.state_code()) == (OBSTACLE_STATE, StateCode::First);
     let (mut kept, changed) = recoded(cells, from, to, |state| if is_obstacle(state) { 0 } else { state }, budget)?;
     if !changed.is_empty() {
         let (obstacles, _) = recoded(cells, from, Rule::default(), |state| is_obstacle(state).into(), budget)?;
-        kept.obstacles = Layer::Tree(obstacles.live.to_tree(budget)?.union(&cells.obstacles.to_tree(budget)?, budget)?);
+        kept.obstacles = Plane::Tree(obstacles.live.to_tree(budget)?.union(&cells.obstacles.to_tree(budget)?, budget)?);
     }
     Ok(kept)
 }
 
 /// The cells under a rule, each in the state that `convert` gives. Also the states that it changed, in order.
 pub(super) fn recoded(
-    cells: &Planes<Layer>,
+    cells: &Planes<Plane>,
     from: StateCode,
     to: Rule,
     convert: impl Fn(u8) -> u8,
     budget: Budget,
-) -> Result<(Planes<Layer>, Vec<u8>)> {
+) -> Result<(Planes<Plane>, Vec<u8>)> {
     // State 1 has the same code under every rule.
-    if cells.higher.iter().all(Layer::is_blank) {
+    if cells.higher.iter().all(Plane::is_blank) {
         return Ok((cells.clone().resized(to.planes()), Vec::new()));
     }
     let trees = cells.states().map(|layer| layer.to_tree(budget)).collect::<Result<Vec<_>>>()?;
@@ -65,6 +65,6 @@ pub(super) fn recoded(
         is_changed[usize::from(state)] |= convert(state) != state;
         code.encode(convert(state))
     })?;
-    let cells = Planes::from_states(states.into_iter().map(Layer::from).collect(), cells.obstacles.clone());
+    let cells = Planes::from_states(states.into_iter().map(Plane::from).collect(), cells.obstacles.clone());
     Ok((cells, (0..=u8::MAX).filter(|&state| is_changed[usize::from(state)]).collect()))
 }

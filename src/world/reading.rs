@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 use super::spec::Spec;
 use super::state::World;
 use crate::cells::geometry::Point;
-use crate::cells::{Layer, Planes, Rect, cell_bytes};
+use crate::cells::{Plane, Planes, Rect, cell_bytes};
 use crate::error::Result;
 use crate::memory::{self, Budget};
 use crate::platform::parallel::*;
@@ -63,7 +63,7 @@ impl World {
     fn read_band(&self, corner: &Point, states: &mut [u8], columns: std::ops::Range<usize>, width: usize) {
         let (rule, stride) = (self.rule(), columns.len().div_ceil(64));
         let length = stride * (states.len() / width);
-        let read = |layer: &Layer| {
+        let read = |layer: &Plane| {
             let mut words = vec![0; if layer.is_blank() { 0 } else { length }];
             if !words.is_empty() {
                 layer.read_rows(corner, &mut words, stride);
@@ -93,7 +93,7 @@ impl World {
     /// # Ok::<(), lifescope::Error>(())
     /// ```
     pub fn obstacles(&self) -> Result<World> {
-        let cells = Planes::new(self.cells().obstacles.clone(), Layer::default());
+        let cells = Planes::new(self.cells().obstacles.clone(), Plane::default());
         World::from_cells(Spec { rule: Rule::default(), topology: self.topology() }, &cells, Budget::default())
     }
 

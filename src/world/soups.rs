@@ -2,7 +2,7 @@
 
 use super::state::World;
 use crate::cells::soup::{Soup, SoupStream, check_density};
-use crate::cells::{Grid, Layer, Symmetry};
+use crate::cells::{Grid, Plane, Symmetry};
 use crate::error::Result;
 use crate::memory::Budget;
 
@@ -69,7 +69,7 @@ impl Soups {
         if self.density > 0.0 {
             let mut soup = self.random(self.density, seed, SoupStream::Live)?;
             for plane in cells.higher.iter().filter(|plane| !plane.is_blank()) {
-                soup = Layer::Tree(soup.to_tree(budget)?.difference(&plane.to_tree(budget)?, budget)?);
+                soup = Plane::Tree(soup.to_tree(budget)?.difference(&plane.to_tree(budget)?, budget)?);
             }
             cells.live = soup.union(&cells.live, budget)?;
         }
@@ -79,19 +79,18 @@ impl Soups {
         self.base.with_planes(&cells, budget)
     }
 
-    #[cfg(any(feature = "window", feature = "cli"))]
     pub(crate) fn with_budget(self, budget: Budget) -> Self {
         Self { budget, ..self }
     }
 
-    fn random(&self, density: f64, seed: u64, stream: SoupStream) -> Result<Layer> {
-        let soup = Layer::Soup(Soup::new(self.area, density, seed, stream)?);
+    fn random(&self, density: f64, seed: u64, stream: SoupStream) -> Result<Plane> {
+        let soup = Plane::Soup(Soup::new(self.area, density, seed, stream)?);
         if self.symmetry == Symmetry::NONE || soup.is_blank() {
             return Ok(soup);
         }
         // Cutting it at the world's edges afterwards would spoil the symmetry.
         let [width, height] = self.base.topology().sides().map(|side| side.unwrap_or(u32::MAX));
         let area = Grid { width: width.min(self.area.width), height: height.min(self.area.height) };
-        self.symmetry.imposed_on(&*soup.to_tree(self.budget)?, area, self.budget).map(Layer::Tree)
+        self.symmetry.imposed_on(&*soup.to_tree(self.budget)?, area, self.budget).map(Plane::Tree)
     }
 }

@@ -12,7 +12,7 @@ use super::topology::Topology;
 use crate::cells::geometry::Point;
 use crate::cells::soup::{Soup, SoupStream};
 use crate::cells::tree::ScatterBuilder;
-use crate::cells::{Grid, Layer, Planes, Rect};
+use crate::cells::{Grid, Plane, Planes, Rect};
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::rule::Rule;
@@ -34,7 +34,7 @@ pub struct World {
     spec: Spec,
     generation: BigUint,
     /// As many planes as the rule has. In a finite world they lie within the grid, and a bitmap or a soup covers it exactly.
-    cells: Planes<Layer>,
+    cells: Planes<Plane>,
     metadata: Metadata,
 }
 
@@ -58,13 +58,13 @@ impl World {
     /// Replaces the cells: each free cell of `area` has state 1 with the chance `density`.
     /// A seed gives the same soup on every engine and machine.
     pub fn with_soup(self, area: Grid, density: f64, seed: u64) -> Result<Self> {
-        let soup = Layer::Soup(Soup::new(area, density, seed, SoupStream::Live)?);
+        let soup = Plane::Soup(Soup::new(area, density, seed, SoupStream::Live)?);
         self.fitted(&soup, Budget::default()).map(|live| self.with_only(live))
     }
 
     /// Replaces the obstacles: each cell of `area` is one with the chance `density`.
     pub fn with_random_obstacles(mut self, area: Grid, density: f64, seed: u64) -> Result<Self> {
-        let soup = Layer::Soup(Soup::new(area, density, seed, SoupStream::Obstacles)?);
+        let soup = Plane::Soup(Soup::new(area, density, seed, SoupStream::Obstacles)?);
         self.cells.obstacles = self.fitted(&soup, Budget::default())?;
         Ok(self)
     }
@@ -163,12 +163,12 @@ impl World {
     }
 
     /// A world of these cells, less any that lie outside its grid.
-    pub(crate) fn from_cells(spec: Spec, cells: &Planes<Layer>, budget: Budget) -> Result<Self> {
+    pub(crate) fn from_cells(spec: Spec, cells: &Planes<Plane>, budget: Budget) -> Result<Self> {
         Self { spec, ..Self::default() }.with_planes(cells, budget)
     }
 
     /// With other cells, less any that lie outside the grid.
-    pub(crate) fn with_planes(&self, cells: &Planes<Layer>, budget: Budget) -> Result<Self> {
+    pub(crate) fn with_planes(&self, cells: &Planes<Plane>, budget: Budget) -> Result<Self> {
         let cells = cells.as_ref().try_map(|layer| self.fitted(layer, budget))?;
         Ok(Self { cells: cells.resized(self.rule().planes()), ..self.clone() })
     }
@@ -189,7 +189,7 @@ impl World {
         self.spec
     }
 
-    pub(crate) fn cells(&self) -> &Planes<Layer> {
+    pub(crate) fn cells(&self) -> &Planes<Plane> {
         &self.cells
     }
 
@@ -199,22 +199,22 @@ impl World {
     }
 
     /// The part of a layer that lies in this world.
-    fn fitted(&self, layer: &Layer, budget: Budget) -> Result<Layer> {
+    fn fitted(&self, layer: &Plane, budget: Budget) -> Result<Plane> {
         let covers_grid = layer.area().is_some() && layer.area() == self.topology().grid();
         match self.topology().extent() {
-            Some(extent) if !covers_grid => Ok(Layer::Tree(layer.to_tree(budget)?.clipped(&extent, budget)?)),
+            Some(extent) if !covers_grid => Ok(Plane::Tree(layer.to_tree(budget)?.clipped(&extent, budget)?)),
             // A bitmap has no room for an edit beyond its grid.
-            None if layer.as_bitmap().is_some() => layer.to_tree(budget).map(Layer::Tree),
+            None if layer.as_bitmap().is_some() => layer.to_tree(budget).map(Plane::Tree),
             _ => Ok(layer.clone()),
         }
     }
 
     /// With `live` as the cells of state 1, and none of a higher state. The obstacles stay.
-    fn with_only(self, live: Layer) -> Self {
+    fn with_only(self, live: Plane) -> Self {
         Self { cells: Planes::new(live, self.cells.obstacles).resized(self.spec.rule.planes()), ..self }
     }
 
-    fn scattered(&self, cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Layer> {
+    fn scattered(&self, cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Plane> {
         let mut builder = ScatterBuilder::new(Budget::default());
         cells.into_iter().try_for_each(|(x, y)| builder.add(x, y, 1))?;
         self.fitted(&builder.finish(&Point::default())?.into(), Budget::default())

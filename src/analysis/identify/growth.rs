@@ -8,7 +8,7 @@ use crate::analysis::marks::without_marks;
 use crate::analysis::objects::{Classifier, linear_growth_code};
 use crate::analysis::regularity::Regularity;
 use crate::analysis::runner::Runner;
-use crate::cells::{Layer, Planes, Rect};
+use crate::cells::{Plane, Planes, Rect};
 use crate::error::Result;
 use crate::world::World;
 
@@ -57,7 +57,7 @@ impl Growth {
         if let Some(front) = front {
             let cells = cells_where(runner, classifier, &world, |area, _| front.intersection(area).is_some())?;
             world =
-                world.with_planes(&Planes { live: Layer::Tree(cells), ..world.cells().clone() }, runner.budget())?;
+                world.with_planes(&Planes { live: Plane::Tree(cells), ..world.cells().clone() }, runner.budget())?;
         }
         let mut trace = Trace::start(runner, &world)?;
         trace.extend_to(runner, 12 * self.period.max(32))?;

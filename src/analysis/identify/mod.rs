@@ -6,10 +6,10 @@
 
 mod cycle;
 mod growth;
+mod growth_check;
 mod gun;
 mod moving;
 mod multiples;
-mod outlook;
 mod period;
 mod phase;
 mod projection;

@@ -13,7 +13,7 @@ use crate::analysis::objects::{Board, Classifier, Separation, Span};
 use crate::analysis::runner::Runner;
 use crate::cells::geometry::{Point, power_of_two};
 use crate::cells::tree::{Quadtree, ScatterBuilder};
-use crate::cells::{Layer, Rect};
+use crate::cells::{Plane, Rect};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::world::World;
@@ -113,7 +113,7 @@ impl<'a> MovingSource<'a> {
         let (mut board, mut queue, mut longest) = (Board::new([None; 2], budget), VecDeque::new(), 0);
         for generations in 0..4 {
             let world = runner.with_dead_background(&runner.after(&self.world, generations)?)?;
-            board.load(&Layer::Tree(self.without_ships(&world)?.clipped(area, budget)?), &area.first())?;
+            board.load(&Plane::Tree(self.without_ships(&world)?.clipped(area, budget)?), &area.first())?;
         }
         for seeds in board.try_clone()?.spans() {
             while let Some(extent) = board.take_joined(seeds, 1, &mut queue, |_| Ok(()))? {

@@ -13,7 +13,7 @@ use crate::analysis::identity::{Cycle, Identity, PatternKind};
 use crate::analysis::marks::walls;
 use crate::analysis::objects::{ApgcodeSearch, Classifier, MOST_CODED_CELLS, Separation, common_name, for_each_span};
 use crate::analysis::runner::{Runner, saturated};
-use crate::cells::{Layer, Planes, Rect};
+use crate::cells::{Plane, Planes, Rect};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::memory::Budget;
@@ -67,7 +67,7 @@ fn count_period(runner: &Runner, world: &World, cycle: &Cycle) -> Result<PeriodC
     Ok(PeriodCounts { changed_cells, populations: trace.populations })
 }
 
-fn differing_cells(one: &Planes<Layer>, other: &Planes<Layer>, budget: Budget) -> Result<BigUint> {
+fn differing_cells(one: &Planes<Plane>, other: &Planes<Plane>, budget: Budget) -> Result<BigUint> {
     let pairs = || one.states().zip(other.states());
     let rows = pairs().map(|(ours, theirs)| Some((ours.as_bitmap()?.rows(), theirs.as_bitmap()?.rows())));
     if let Some(rows) = rows.collect::<Option<Vec<_>>>() {
@@ -97,7 +97,7 @@ fn apgcode(
         return Ok(finish(search).filter(|_| is_alone));
     }
     let spec = Spec { rule: classifier.rule(), topology: Topology::Unbounded };
-    let cells = Planes::new(away_from_seams(world, budget)?.cells().to_disjoint(budget)?.live, Layer::default());
+    let cells = Planes::new(away_from_seams(world, budget)?.cells().to_disjoint(budget)?.live, Plane::default());
     let alone = World::from_cells(spec, &cells, budget)?.with_generation(world.generation().clone());
     let mut runner = runner.clone();
     runner.setup.engine = EngineKind::Auto;

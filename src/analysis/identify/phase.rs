@@ -9,7 +9,7 @@ use super::projection::{ColumnDetail, Projection};
 use crate::analysis::marks::walls;
 use crate::analysis::runner::Runner;
 use crate::cells::geometry::Point;
-use crate::cells::{Grid, Layer};
+use crate::cells::{Grid, Plane};
 use crate::edit::{moved, placed};
 use crate::engine::Simulation;
 use crate::error::{Error, Result};
@@ -65,7 +65,7 @@ impl Phase {
     }
 
     /// The planes that decide the future. Trails only record the past, and walls never change.
-    fn planes(&self) -> impl Iterator<Item = &Layer> {
+    fn planes(&self) -> impl Iterator<Item = &Plane> {
         self.world.cells().states().take(if self.world.rule().state_code() == StateCode::Odd { 1 } else { usize::MAX })
     }
 
@@ -122,7 +122,7 @@ impl Phase {
     /// Whether a later generation is just these cells, moved by `shift`.
     pub(super) fn is_moved_to(&self, later: &Self, shift: &Point, budget: Budget) -> Result<bool> {
         let (topology, is_in_place) = (self.world.topology(), *shift == Point::default());
-        let is_moved = |ours: &Layer, theirs: &Layer| {
+        let is_moved = |ours: &Plane, theirs: &Plane| {
             if is_in_place {
                 return ours.is_same(theirs, budget);
             }

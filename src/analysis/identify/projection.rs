@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::analysis::objects::{Span, for_each_span};
-use crate::cells::Layer;
+use crate::cells::Plane;
 use crate::cells::bits::members;
 use crate::cells::geometry::Point;
 use crate::error::Result;
@@ -32,7 +32,7 @@ pub(super) struct Projection(Vec<(i64, u32)>);
 impl Projection {
     /// Onto the x axis and the y axis, counted from `origin`, which for a bitmap is the corner of its grid.
     /// A projection that would be too large is absent.
-    pub(super) fn of(layer: &Layer, origin: &Point, detail: ColumnDetail, budget: Budget) -> Result<[Option<Self>; 2]> {
+    pub(super) fn of(layer: &Plane, origin: &Point, detail: ColumnDetail, budget: Budget) -> Result<[Option<Self>; 2]> {
         let [mut columns, mut rows] = [LineCounts::default(), LineCounts::default()];
         if let Some(bitmap) = layer.as_bitmap() {
             let mut parities = vec![0; if detail == ColumnDetail::Parity { bitmap.stride() } else { 0 }];

@@ -4,7 +4,7 @@ use num_integer::Integer;
 
 use super::cycle::{AnchorPhase, COMPARED_POPULATIONS, RepeatSearch};
 use super::growth::Growth;
-use super::outlook::{Outlook, outlook};
+use super::growth_check::{GrowthCheck, outlook};
 use super::phase::Phase;
 use super::size::diameter;
 use super::trace::{PeriodCounts, Trace};
@@ -166,8 +166,8 @@ impl Search<'_> {
     fn infer(&mut self, regularity: Regularity) -> Result<Option<Findings>> {
         let (runner, present) = (self.runner, self.trace.simulation.world()?);
         let far = match outlook(runner, &self.trace, &present, regularity, self.most)? {
-            Outlook::Holds(far) => far,
-            Outlook::FailsBy(generation) => {
+            GrowthCheck::Holds(far) => far,
+            GrowthCheck::FailsBy(generation) => {
                 self.next_inference = self.next_inference.max(generation);
                 return Ok(None);
             }

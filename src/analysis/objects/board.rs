@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::cluster::{BoundingBox, Position, Span, for_each_span};
-use crate::cells::Layer;
+use crate::cells::Plane;
 use crate::cells::bits::bit_range;
 use crate::cells::geometry::Point;
 use crate::circuit::sweep::{BLOCK_SIDE, Block};
@@ -55,7 +55,7 @@ impl Board {
     }
 
     /// Adds the cells of a layer, counted from `origin`. That is the corner of a bitmap's grid.
-    pub(in crate::analysis) fn load(&mut self, layer: &Layer, origin: &Point) -> Result<()> {
+    pub(in crate::analysis) fn load(&mut self, layer: &Plane, origin: &Point) -> Result<()> {
         let budget = self.lease.budget();
         let Some(bitmap) = layer.as_bitmap() else {
             let tree = layer.to_tree(budget)?;

@@ -11,7 +11,6 @@ use super::disturbance::DisturbanceTest;
 use super::names::{class_name, common_name};
 use super::separation::Separation;
 use crate::cells::Rect;
-#[cfg(feature = "window")]
 use crate::cells::geometry::Point;
 use crate::error::Result;
 use crate::rule::Rule;
@@ -93,7 +92,6 @@ impl ObjectCount {
     }
 
     /// The smallest object whose rectangle holds a cell, or failing that touches it.
-    #[cfg(feature = "window")]
     pub(in crate::analysis) fn at(
         separation: &Separation,
         classifier: &mut Classifier,

@@ -6,7 +6,7 @@ use super::cluster::{Cluster, Position, Span, for_each_span};
 use crate::cells::bits::bits_at;
 use crate::cells::geometry::Point;
 use crate::cells::tree::ScatterBuilder;
-use crate::cells::{Layer, Planes};
+use crate::cells::{Plane, Planes};
 use crate::circuit::sweep::{Blocks, Lookahead, RowLayout, Sweeper};
 use crate::engine::{Setup, Simulation};
 use crate::engine_kind::EngineKind;
@@ -109,7 +109,7 @@ impl<'a> Evolution<'a> {
             none => {
                 let mut cells = ScatterBuilder::new(setup.budget);
                 self.cluster.spans().try_for_each(|Span { x, y, bits }| cells.add(x, y, bits))?;
-                let cells = Planes::new(cells.finish(&origin)?.into(), Layer::default());
+                let cells = Planes::new(cells.finish(&origin)?.into(), Plane::default());
                 let world =
                     World::from_cells(Spec { rule: *rule, topology: Topology::Unbounded }, &cells, setup.budget)?;
                 none.insert(Simulation::with_setup(&world, setup)?)

@@ -125,7 +125,7 @@ fn without_objects_ash_and_ships_are_inferred() {
     let shift = crate::cells::geometry::Point::new(0, 40);
     let apart = planes.map(|tree| {
         let mirrored = tree.turned(crate::cells::tree::Turn::LeftToRight).moved_by(&shift);
-        crate::cells::Layer::Tree(tree.union(&mirrored.into(), Default::default()).unwrap())
+        crate::cells::Plane::Tree(tree.union(&mirrored.into(), Default::default()).unwrap())
     });
     let fate = identified(&butterfly.with_planes(&apart, Default::default()).unwrap(), 1000).fate.unwrap();
     assert_eq!((fate.kind, fate.has_escaping_ships, fate.is_proved), (FateKind::Ash, true, false));

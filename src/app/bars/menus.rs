@@ -10,7 +10,7 @@ use crate::app::action::{Action, Menu};
 use crate::app::controls::{Controls, menu_item, style_menu, submenu};
 use crate::app::editing::Editor;
 use crate::app::settings::Settings;
-use crate::render::{Look, Palette};
+use crate::render::{Palette, ViewMode};
 
 /// Returns the recent file that was chosen, if one was.
 pub(in crate::app) fn show(ui: &mut Ui, controls: &mut Controls, settings: &mut Settings) -> Option<PathBuf> {
@@ -48,7 +48,9 @@ fn entries(ui: &mut Ui, menu: Menu, controls: &mut Controls, settings: &mut Sett
                 let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
                 recent = settings.recent.iter().filter(|path| menu_item(ui, None, &name(path))).last().cloned();
             }),
-            Action::NextLook => choices(ui, Icon::Eye, "Show", &Look::ALL.map(Look::name), &mut settings.view),
+            Action::NextViewMode => {
+                choices(ui, Icon::Eye, "Show", &ViewMode::ALL.map(ViewMode::name), &mut settings.view)
+            }
             Action::NextPalette => choices(
                 ui,
                 Icon::SwatchBook,

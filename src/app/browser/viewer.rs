@@ -34,7 +34,7 @@ use crate::platform::Instant;
 use crate::platform::files::{self, File};
 use crate::platform::folders::UserFolders;
 use crate::playback::Playback;
-use crate::render::{Look, Palette};
+use crate::render::{Palette, ViewMode};
 use crate::world::World;
 
 /// What a call leaves to be done on the thread that draws.
@@ -189,8 +189,11 @@ impl Viewer {
             .ok_or_else(|| unknown("palette"))?
             .name
             .into();
-        settings.view =
-            field("view").map_or(Some(Look::default()), Look::named).ok_or_else(|| unknown("view"))?.name().into();
+        settings.view = field("view")
+            .map_or(Some(ViewMode::default()), ViewMode::named)
+            .ok_or_else(|| unknown("view"))?
+            .name()
+            .into();
         let rate = field("speed").map(parse_count).transpose().map_err(|error| error.at("speed"))?;
         let speed = rate.map(|rate| Speed::nearest(rate.to_f64().unwrap_or(f64::MAX)));
         let keeps_fitted = field("autofit").is_some();

@@ -2,9 +2,9 @@
 
 use egui::Ui;
 
-use super::carry::Carry;
 use super::floating::{Floating, ReadPaste};
 use super::population::SelectionPopulation;
+use super::selection_move::SelectionMove;
 use super::stencil_paste::StencilPaste;
 use super::tool::{Tool, Toolset};
 use crate::app::environment::Environment;
@@ -35,7 +35,7 @@ pub(in crate::app) struct Editor {
     pub(in crate::app) population: SelectionPopulation,
     /// The selection as the last turn or move left it.
     moved: Option<Rect>,
-    carry: Option<Carry>,
+    carry: Option<SelectionMove>,
     pub(in crate::app) floating: Option<Floating>,
     /// What makes the paste, if that is a text or a picture.
     pub(in crate::app) stencil: Option<StencilPaste>,
@@ -213,19 +213,19 @@ impl Editor {
     }
 
     pub(in crate::app) fn is_moving_cells(&self) -> bool {
-        self.carry.as_ref().is_some_and(Carry::is_unfinished)
+        self.carry.as_ref().is_some_and(SelectionMove::is_unfinished)
     }
 
     /// The steps that the paste or the selection has been given.
     pub(in crate::app) fn phase(&self) -> i64 {
         let pasted = self.floating.as_ref().map(|floating| floating.phased.wanted);
-        pasted.or(self.carry.as_ref().map(Carry::phase)).unwrap_or(0)
+        pasted.or(self.carry.as_ref().map(SelectionMove::phase)).unwrap_or(0)
     }
 
     /// The one that is going on, or else a new one, if there is a selection.
-    fn carry(&mut self, playback: &Playback) -> Option<&mut Carry> {
+    fn carry(&mut self, playback: &Playback) -> Option<&mut SelectionMove> {
         self.carry.take_if(|carry| !carry.is_current(self.selection.as_ref(), playback));
         let (area, gesture) = (self.selection.clone()?, self.next_gesture());
-        Some(self.carry.get_or_insert_with(|| Carry::new(area, gesture, playback)))
+        Some(self.carry.get_or_insert_with(|| SelectionMove::new(area, gesture, playback)))
     }
 }

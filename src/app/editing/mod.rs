@@ -1,12 +1,12 @@
 //! Editing with the pointer and the keys: tools, the selection, and pastes that are being placed.
 
-mod carry;
 mod editor;
 mod floating;
 mod overlay;
 mod phased;
 mod pointer;
 mod population;
+mod selection_move;
 pub(super) mod state_list;
 mod stencil_paste;
 mod stencils;

@@ -15,7 +15,7 @@ use crate::app::canvas::Canvas;
 use crate::app::theme;
 use crate::cells::geometry::Point;
 use crate::cells::tree::Quadtree;
-use crate::cells::{Layer, Planes, Rect};
+use crate::cells::{Plane, Planes, Rect};
 use crate::edit::{Clip, Figure, FigureKind, Ink};
 use crate::memory::Budget;
 use crate::numbers::abridged;
@@ -79,7 +79,7 @@ impl Overlay {
                 CursorIcon::Crosshair
             }
             Gesture::Select => CursorIcon::Cell,
-            Gesture::Carry => CursorIcon::Move,
+            Gesture::SelectionMove => CursorIcon::Move,
             Gesture::Pan if pointer.dragging().is_some() => CursorIcon::Grabbing,
             Gesture::Pan => CursorIcon::Default,
         });
@@ -122,7 +122,7 @@ impl Overlay {
             preview.take_if(|preview| preview.region != region || !Arc::ptr_eq(&preview.tree, tree));
             let PastePreview { texture, .. } = preview.get_or_insert_with(|| {
                 let own = Extent::new(tree.root_square().rect(), Topology::Unbounded);
-                let shades = view::raster(&Layer::Tree(tree.clone()), &own, &region).unwrap_or_default();
+                let shades = view::raster(&Plane::Tree(tree.clone()), &own, &region).unwrap_or_default();
                 let pixels =
                     shades.iter().map(|&shade| Color32::from_white_alpha(if shade == 0 { 0 } else { shade.max(110) }));
                 let image = ColorImage::new(region.size.map(|side| side as usize), pixels.collect());

@@ -27,7 +27,7 @@ pub(super) enum Gesture {
     Pan,
     Paint(Ink, PaintShape),
     Select,
-    Carry,
+    SelectionMove,
 }
 
 /// A button that is down.
@@ -68,7 +68,7 @@ impl EditContext<'_> {
         match self.editor.toolset.tool {
             _ if self.editor.is_placing() => Gesture::Pan,
             Tool::Paint(ink) => Gesture::Paint(ink, self.editor.toolset.shape),
-            Tool::Select if self.editor.selection.as_ref().is_some_and(has_cell) => Gesture::Carry,
+            Tool::Select if self.editor.selection.as_ref().is_some_and(has_cell) => Gesture::SelectionMove,
             Tool::Select => Gesture::Select,
             Tool::Pan => Gesture::Pan,
         }
@@ -138,7 +138,7 @@ impl Pointer {
 
     /// A second finger ends what the first was doing.
     fn end_for_pinch(&mut self, context: &mut EditContext) {
-        if self.press.take().is_some_and(|press| press.gesture == Gesture::Carry && press.is_drag) {
+        if self.press.take().is_some_and(|press| press.gesture == Gesture::SelectionMove && press.is_drag) {
             context.editor.finish_move(context.playback);
         }
     }
@@ -200,7 +200,7 @@ impl Pointer {
         let EditContext { editor, playback, canvas, .. } = context;
         let send = |edit| playback.send(Command::Edit(edit, None));
         match (gesture, button) {
-            (Gesture::Carry, _) if is_drag => editor.finish_move(playback),
+            (Gesture::SelectionMove, _) if is_drag => editor.finish_move(playback),
             _ if is_drag => figure.into_iter().for_each(|(figure, ink)| send(Edit::Draw(figure, ink))),
             (_, PointerButton::Primary) if editor.is_placing() => drop(editor.place(&cell, playback)),
             _ if editor.is_placing() => drop(editor.drop_paste()),
@@ -227,7 +227,7 @@ impl Press {
                 let stroke = Stroke { from, to, size: context.brush };
                 context.playback.send(Command::Edit(Edit::Paint(stroke, ink), Some(self.id)));
             }
-            Gesture::Carry => context.editor.nudge(&to.minus(&from), context.playback),
+            Gesture::SelectionMove => context.editor.nudge(&to.minus(&from), context.playback),
             _ => {}
         }
     }

@@ -65,7 +65,6 @@ impl Quadtree {
     }
 
     /// A cell that has many others around it at every scale: the fullest quarter is taken at each level.
-    #[cfg(feature = "cli")]
     pub(crate) fn crowded_cell(&self) -> Option<Point> {
         let counts = self.fold(|leaf| BigUint::from(leaf_population(leaf)), |quarters| quarters.into_iter().sum());
         let (mut id, mut corner) = (self.root(), self.root_square().origin.clone());

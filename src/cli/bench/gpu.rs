@@ -10,7 +10,7 @@ use super::dense::{self, TimedRunner, TimedRunners};
 use super::drawing::{SIZE, VIEW, milliseconds};
 use super::results::{BenchResult, require_identical};
 use crate::analysis::{TimedRun, Timing};
-use crate::cells::{Grid, Layer, Planes};
+use crate::cells::{Grid, Plane, Planes};
 use crate::cli::output::{Stdout, tell, warn};
 use crate::cli::{values, wording};
 use crate::engine::gpu::{Baseline, KernelSpec, KernelVariant};
@@ -65,7 +65,7 @@ pub(super) fn with_device(args: &BenchArgs, mut setup: Setup) -> Result<Setup> {
     Ok(setup)
 }
 
-pub(super) fn cells_after(run: &mut TimedRun, generations: u64) -> crate::Result<Planes<Layer>> {
+pub(super) fn cells_after(run: &mut TimedRun, generations: u64) -> crate::Result<Planes<Plane>> {
     run.simulation.advance(generations)?;
     Ok(run.simulation.world()?.cells().clone())
 }
@@ -88,7 +88,7 @@ pub(super) fn beside_cpu(
     {
         let mut baseline = Baseline::new(device, grid, &world.cells().live)?;
         baseline.advance(BASELINE_GENERATIONS)?;
-        require_identical("the baseline", &Planes::new(baseline.cells()?, Layer::default()), &early)?;
+        require_identical("the baseline", &Planes::new(baseline.cells()?, Plane::default()), &early)?;
         runners.push(("baseline".into(), Box::new(baseline)));
     }
     drop(early);

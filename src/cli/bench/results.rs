@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::analysis::{Comparison, Measure, Timing};
-use crate::cells::{Layer, Planes};
+use crate::cells::{Plane, Planes};
 use crate::error::{Error, ErrorKind, Result};
 use crate::memory::Budget;
 
@@ -85,7 +85,7 @@ impl BenchResult {
 }
 
 /// Fails if an engine gave the wrong cells, so that its speed is never reported.
-pub(super) fn require_identical(name: &str, cells: &Planes<Layer>, expected: &Planes<Layer>) -> Result<()> {
+pub(super) fn require_identical(name: &str, cells: &Planes<Plane>, expected: &Planes<Plane>) -> Result<()> {
     let planes = cells.states().zip(expected.states()).map(|(ours, theirs)| ours.is_same(theirs, Budget::default()));
     if planes.collect::<Result<Vec<_>>>()?.into_iter().all(|is_same| is_same) {
         Ok(())

@@ -11,7 +11,7 @@ use crate::cli::engine_args::EngineArgs;
 use crate::cli::values::{self, Scale};
 use crate::cli::world_args::WorldArgs;
 use crate::numbers::parse_count;
-use crate::render::{Look, Palette};
+use crate::render::{Palette, ViewMode};
 
 #[derive(Args)]
 pub(in crate::cli) struct RenderArgs {
@@ -51,9 +51,9 @@ pub(in crate::cli) struct RenderArgs {
               .map(|name| Palette::named(&name).unwrap_or(&Palette::DARK)))]
     pub(super) palette: &'static Palette,
     /// What the colours show; blended is plain cells close up and activity from afar
-    #[arg(long, default_value = Look::Blended.name(), ignore_case = true,
-          value_parser = PossibleValuesParser::new(Look::ALL.map(Look::name)).map(|name| Look::named(&name).unwrap_or_default()))]
-    pub(super) view: Look,
+    #[arg(long, default_value = ViewMode::Blended.name(), ignore_case = true,
+          value_parser = PossibleValuesParser::new(ViewMode::ALL.map(ViewMode::name)).map(|name| ViewMode::named(&name).unwrap_or_default()))]
+    pub(super) view: ViewMode,
     #[command(flatten)]
     pub(super) world: WorldArgs,
     #[command(flatten)]

@@ -6,7 +6,7 @@ use super::args::RenderArgs;
 use super::sampler::advance;
 use crate::cells::geometry::Point;
 use crate::cells::tree::{Quadtree, RootSquare};
-use crate::cells::{Layer, Rect};
+use crate::cells::{Plane, Rect};
 use crate::cli::progress::Progress;
 use crate::cli::values::Scale;
 use crate::engine::{Setup, Simulation};
@@ -110,7 +110,7 @@ fn all_in_view(simulation: &mut Simulation, generations: &BigUint) -> Result<(Re
 }
 
 /// A large grid is searched only near its middle, if there is anything there.
-fn crowded_cell(live: &Layer, budget: Budget) -> Result<Option<Point>> {
+fn crowded_cell(live: &Plane, budget: Budget) -> Result<Option<Point>> {
     const NEAR: u32 = 4096;
     if live.area().is_some() {
         let near = Rect::new(Point::default(), NEAR, NEAR).centred_on(&Point::default());

@@ -7,7 +7,7 @@ use crate::cli::interrupt::CANCEL;
 use crate::engine::{Drawable, Version};
 use crate::error::{Error, Result};
 use crate::memory::Budget;
-use crate::render::{Image, Look, OffscreenRenderer, PixelBands, RenderRequest, paint_bands};
+use crate::render::{Image, OffscreenRenderer, PixelBands, RenderRequest, ViewMode, paint_bands};
 use crate::view::Camera;
 use crate::world::{Census, Spec};
 
@@ -17,7 +17,7 @@ pub(super) struct FrameScene<'a> {
     pub(super) spec: Spec,
     pub(super) shown: (Planes<Drawable>, Census),
     pub(super) activity: Option<Activity>,
-    pub(super) look: Look,
+    pub(super) look: ViewMode,
     pub(super) camera: Camera,
     pub(super) budget: Budget,
 }
@@ -39,7 +39,7 @@ impl<'a> FrameScene<'a> {
         for plane in self.shown.0.iter_mut().chain(self.activity.as_mut().map(|activity| &mut activity.changes.cells)) {
             #[cfg(feature = "gpu")]
             if let Drawable::Device(on_device) = plane {
-                *plane = Drawable::Host(crate::cells::Layer::Bitmap(on_device.download(self.budget)?.into()));
+                *plane = Drawable::Host(crate::cells::Plane::Bitmap(on_device.download(self.budget)?.into()));
             }
         }
         Ok(MovieFrame::Unpainted(Box::new(self)))

@@ -10,7 +10,7 @@ use crate::cli::progress::Progress;
 use crate::engine::{Setup, Simulation};
 use crate::error::Result;
 use crate::memory::Budget;
-use crate::render::{Look, OffscreenRenderer};
+use crate::render::{OffscreenRenderer, ViewMode};
 use crate::rule::Rule;
 use crate::view::{Camera, CameraPath};
 
@@ -76,8 +76,8 @@ impl<'a> Frames<'a> {
         self.made += 1;
         let (shown, spec) = (self.simulation.drawables()?, self.simulation.spec());
         let is_needed = match self.sampler.look {
-            Look::Blended => camera.scale() > 0.0 && spec.rule.states() == 2,
-            look => look != Look::Density,
+            ViewMode::Blended => camera.scale() > 0.0 && spec.rule.states() == 2,
+            look => look != ViewMode::Density,
         };
         let activity = if is_needed { self.sampler.activity(&mut self.simulation, &shown.0)? } else { None };
         let scene =

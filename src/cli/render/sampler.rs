@@ -10,16 +10,16 @@ use crate::cli::wording;
 use crate::engine::{Drawable, LOOK_AHEAD, Simulation};
 use crate::error::{Error, ErrorKind, Result};
 use crate::memory::Budget;
-use crate::render::Look;
+use crate::render::ViewMode;
 
 pub(super) struct ActivitySampler {
-    pub(super) look: Look,
+    pub(super) look: ViewMode,
     history: ActivityHistory,
     budget: Budget,
 }
 
 impl ActivitySampler {
-    pub(super) fn new(look: Look, budget: Budget) -> Self {
+    pub(super) fn new(look: ViewMode, budget: Budget) -> Self {
         Self { look, history: ActivityHistory::default(), budget }
     }
 
@@ -33,7 +33,7 @@ impl ActivitySampler {
         /// Past this many binary digits, each sample leaves out more than an eighth of what remains.
         const FINELY_SAMPLED_BITS: u64 = 24;
         let mut left = generations.clone();
-        while self.look == Look::Age && left > LOOK_AHEAD.into() {
+        while self.look == ViewMode::Age && left > LOOK_AHEAD.into() {
             self.activity(simulation, &simulation.drawables()?.0)?;
             let later = match left.bits().checked_sub(FINELY_SAMPLED_BITS) {
                 Some(beyond) => &left >> (1 + beyond / 8),
@@ -52,14 +52,14 @@ impl ActivitySampler {
         cells: &Planes<Drawable>,
     ) -> Result<Option<Activity>> {
         let changes = match simulation.changes(cells, &CANCEL) {
-            Err(error) if error.kind() == ErrorKind::OutOfMemory && self.look == Look::Blended => {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory && self.look == ViewMode::Blended => {
                 warn(format_args!("only density is shown: {}", wording::of_library_error(&error)));
-                self.look = Look::Density;
+                self.look = ViewMode::Density;
                 return Ok(None);
             }
             changes => changes?.ok_or_else(interrupted)?,
         };
-        if self.look != Look::Age {
+        if self.look != ViewMode::Age {
             self.history = ActivityHistory::default();
         }
         let topology = simulation.spec().topology;

@@ -58,7 +58,6 @@ fn activity_and_counts_catch_up_with_edits_made_while_running() {
     }
 }
 
-#[cfg(feature = "window")]
 #[test]
 fn the_tour_visits_every_active_place_and_no_other() {
     let glider = |(left, top): (i64, i64)| [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| (left + x, top + y));

@@ -16,9 +16,9 @@ use super::turn::EngineTurn;
 use crate::cells::bitmap::Bitmap;
 use crate::cells::patch::Patch;
 use crate::cells::tree::Quadtree;
-use crate::cells::{Grid, Layer, Planes};
+use crate::cells::{Grid, Plane, Planes};
 use crate::circuit::simd;
-use crate::engine::changes::Changes;
+use crate::engine::active_cells::ActiveCells;
 use crate::engine::drawable::Drawable;
 use crate::engine::interface::{Engine, EngineStarter, LatestCensus};
 use crate::engine::job_class::job_class;
@@ -291,7 +291,7 @@ impl Engine for DenseAuto {
         }
     }
 
-    fn cells(&self) -> Result<Planes<Layer>> {
+    fn cells(&self) -> Result<Planes<Plane>> {
         self.leader.cells()
     }
 
@@ -311,7 +311,7 @@ impl Engine for DenseAuto {
         self.leader.intersection(mask)
     }
 
-    fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<Changes>> {
+    fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<ActiveCells>> {
         self.leader.changes(is_odd, cancel)
     }
 

@@ -25,13 +25,13 @@ use num_bigint::BigUint;
 #[cfg(feature = "gpu")]
 pub(super) use self::dense::{DenseAuto, SampleStarter};
 pub(super) use self::rivals::AutoEngine;
-use super::changes::Changes;
+use super::active_cells::ActiveCells;
 use super::drawable::Drawable;
 use super::interface::{Engine, LatestCensus};
 use super::run::RunControl;
 use crate::cells::patch::Patch;
 use crate::cells::tree::Quadtree;
-use crate::cells::{Grid, Layer, Planes};
+use crate::cells::{Grid, Plane, Planes};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 #[cfg(feature = "gpu")]
@@ -88,7 +88,7 @@ impl Engine for AutoEngine {
         self.leader.census()
     }
 
-    fn cells(&self) -> Result<Planes<Layer>> {
+    fn cells(&self) -> Result<Planes<Plane>> {
         self.leader.cells()
     }
 
@@ -104,7 +104,7 @@ impl Engine for AutoEngine {
         self.leader.intersection(mask)
     }
 
-    fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<Changes>> {
+    fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<ActiveCells>> {
         self.leader.changes(is_odd, cancel)
     }
 

@@ -6,7 +6,7 @@ use super::footprint::Footprint;
 use super::rivals::{AutoEngine, SECONDS_PER_CELL, SHORTEST_TRIAL, with_third_of_memory};
 use super::turn::Throughput;
 use crate::cells::tree::Quadtree;
-use crate::cells::{Grid, Layer, Planes};
+use crate::cells::{Grid, Plane, Planes};
 use crate::engine::interface::{Engine, EngineStarter};
 use crate::engine::options::Setup;
 use crate::engine_kind::EngineKind;
@@ -55,7 +55,7 @@ impl AutoEngine {
         start: EngineStarter,
         (dense, grid): (EngineKind, Grid),
         first: EngineKind,
-        cells: &Planes<Layer>,
+        cells: &Planes<Plane>,
         setup: &Setup,
     ) -> Result<Self> {
         let leader = start(first, cells, &if first == dense { setup.clone() } else { with_third_of_memory(setup) })?;

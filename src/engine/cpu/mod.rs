@@ -32,7 +32,7 @@ use self::difference::Difference;
 use self::kernel::CpuKernel;
 use self::pass::{Pass, PassCounts, PassOutput};
 use self::stamps::Stamps;
-use super::changes::{Changes, LOOK_AHEAD};
+use super::active_cells::{ActiveCells, LOOK_AHEAD};
 use super::cycle::{self, CycleFinder, DENSE_INTERVAL, Finite};
 use super::interface::Engine;
 use super::options::{Purpose, Setup};
@@ -41,7 +41,7 @@ use super::run::RunControl;
 use super::sleep::{Awake, SleepSchedule};
 use crate::cells::bitmap::Bitmap;
 use crate::cells::patch::Patch;
-use crate::cells::{Grid, Layer, Planes};
+use crate::cells::{Grid, Plane, Planes};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::memory::Budget;
@@ -73,10 +73,10 @@ impl Cpu {
         let budget = setup.budget;
         let obstacles = match &world.cells().obstacles {
             layer if layer.is_blank() => None,
-            Layer::Bitmap(bitmap) => Some(bitmap.clone()),
+            Plane::Bitmap(bitmap) => Some(bitmap.clone()),
             layer => Some(Arc::new(layer.to_bitmap(grid, budget)?)),
         };
-        let front = |layer: &Layer| {
+        let front = |layer: &Plane| {
             let mut bitmap = layer.to_bitmap(grid, budget)?;
             obstacles.iter().for_each(|obstacles| bitmap.subtract(obstacles));
             Ok((bitmap, Vec::new()))
@@ -208,8 +208,8 @@ impl Cpu {
         Ok(())
     }
 
-    fn layers(&self) -> Vec<Layer> {
-        self.planes.fronts.iter().cloned().map(Layer::Bitmap).collect()
+    fn layers(&self) -> Vec<Plane> {
+        self.planes.fronts.iter().cloned().map(Plane::Bitmap).collect()
     }
 }
 
@@ -231,7 +231,7 @@ impl Finite for Cpu {
         Ok(cycle::joined(self.planes.fronts.iter().map(|front| front.fingerprint())))
     }
 
-    fn copy(&mut self) -> Result<Option<Vec<Layer>>> {
+    fn copy(&mut self) -> Result<Option<Vec<Plane>>> {
         let has_room = Bitmap::bytes_for(self.grid) * self.planes.fronts.len() as u64 <= self.budget.available();
         Ok(has_room.then(|| self.layers()))
     }
@@ -255,19 +255,21 @@ impl Engine for Cpu {
         self.cycle_finder.has_period()
     }
 
-    fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<Changes>> {
+    fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<ActiveCells>> {
         let (mut target, event) = self.changes.take(|| Bitmap::new(self.grid, self.budget))?;
         if self.kernel.has_every_output() {
             let (sources, awake) = (self.planes.sources(), self.schedule.disturbed_since(event));
-            let pass =
-                Pass { output: PassOutput::Changes, ..self.plain_pass(&sources, (LOOK_AHEAD, is_odd), awake, cancel) };
+            let pass = Pass {
+                output: PassOutput::ActiveCells,
+                ..self.plain_pass(&sources, (LOOK_AHEAD, is_odd), awake, cancel)
+            };
             self.kernel.fill(&pass, std::slice::from_mut(&mut target));
         } else {
             self.compare_with_later(&mut target, is_odd, cancel)?;
         }
         let (target, is_whole) = (Arc::new(target), !cancel.load(Ordering::Relaxed));
         self.changes.put(target.clone(), is_whole.then_some(self.schedule.now()));
-        is_whole.then(|| Changes::of_bitmap(target, self.budget)).transpose()
+        is_whole.then(|| ActiveCells::of_bitmap(target, self.budget)).transpose()
     }
 
     fn toggle(&mut self, patch: &Patch) -> Result<bool> {
@@ -293,8 +295,8 @@ impl Engine for Cpu {
         self.cycle_finder.drop_copy();
     }
 
-    fn cells(&self) -> Result<Planes<Layer>> {
-        let obstacles = self.obstacles.clone().map(Layer::Bitmap).unwrap_or_default();
+    fn cells(&self) -> Result<Planes<Plane>> {
+        let obstacles = self.obstacles.clone().map(Plane::Bitmap).unwrap_or_default();
         Ok(Planes::from_states(self.layers(), obstacles))
     }
 }

@@ -16,7 +16,7 @@ pub(super) enum PassOutput<'a> {
     /// The cells, and the population after each generation.
     Counted,
     /// Which cells have changed.
-    Changes,
+    ActiveCells,
 }
 
 pub(super) struct Pass<'a> {

@@ -109,7 +109,7 @@ impl Strips<'_> {
             PassOutput::Stamped(stamps, stamp) => {
                 self.disturbed += stamp_changes((simd, &columns), pass, stretch.rows.start, finished, stamps, stamp);
             }
-            PassOutput::Changes => {
+            PassOutput::ActiveCells => {
                 for (row, y) in finished.chunks_exact_mut(row_words).zip(stretch.rows.clone()) {
                     changes((simd, &columns), pass, y, row).store(row);
                 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::cells::bitmap::Bitmap;
-use crate::cells::{Grid, Layer};
+use crate::cells::{Grid, Plane};
 use crate::error::{Error, Result};
 use crate::gpu::{Device, texture_descriptor};
 use crate::memory::Budget;
@@ -18,7 +18,7 @@ pub(crate) struct Baseline {
 }
 
 impl Baseline {
-    pub(crate) fn new(device: &Arc<Device>, grid: Grid, cells: &Layer) -> Result<Self> {
+    pub(crate) fn new(device: &Arc<Device>, grid: Grid, cells: &Plane) -> Result<Self> {
         use wgpu::TextureUsages as Usage;
         let side = device.raw.limits().max_texture_dimension_2d;
         if grid.width.max(grid.height) > side {
@@ -74,7 +74,7 @@ impl Baseline {
         Ok(())
     }
 
-    pub(crate) fn cells(&self) -> Result<Layer> {
+    pub(crate) fn cells(&self) -> Result<Plane> {
         const ROWS_AT_ONCE: u32 = 256;
         let mut bitmap = Bitmap::new(self.grid, Budget::UNLIMITED)?;
         let pitch = (4 * self.grid.width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
@@ -89,6 +89,6 @@ impl Baseline {
                 (0..self.grid.width as usize).for_each(|x| row[x / 64] |= u64::from(texels[4 * x]) << (x % 64));
             }
         }
-        Ok(Layer::Bitmap(Arc::new(bitmap)))
+        Ok(Plane::Bitmap(Arc::new(bitmap)))
     }
 }

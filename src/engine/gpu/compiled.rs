@@ -18,7 +18,7 @@ pub(super) enum KernelUse {
     /// Stepping the tiles that are awake.
     Listed,
     /// Writing the active cells.
-    Changes,
+    ActiveCells,
 }
 
 /// The pipelines of a kernel.
@@ -54,7 +54,7 @@ impl CompiledKernels {
     /// Any kernel that can step the world now.
     pub(super) fn stand_in(&self, spec: &KernelSpec) -> Option<Arc<CompiledKernel>> {
         self.kernels.iter().find_map(|(&(_, usage, obstacles), state)| match state {
-            KernelState::Ready(kernel) if usage != KernelUse::Changes && obstacles == spec.obstacles => {
+            KernelState::Ready(kernel) if usage != KernelUse::ActiveCells && obstacles == spec.obstacles => {
                 Some(kernel.clone())
             }
             _ => None,
@@ -99,7 +99,7 @@ fn pipelines(device: &Device, shaders: &[impl Into<ComputeShader> + Clone]) -> R
 
 fn start(device: &Device, spec: &KernelSpec, variant: KernelVariant, usage: KernelUse) -> Result<KernelState> {
     let parts = |is_odd| match usage {
-        KernelUse::Changes => vec![spec.changes_shader(variant)],
+        KernelUse::ActiveCells => vec![spec.changes_shader(variant)],
         KernelUse::Whole | KernelUse::Listed => {
             spec.parts(device.most_written()).map(|written| spec.step_shader(variant, written, is_odd)).collect()
         }

@@ -120,7 +120,6 @@ impl KernelSpec {
     }
 }
 
-#[cfg(any(feature = "cli", test))]
 impl KernelSpec {
     /// The whole stepping shader, for an adapter that can write every plane at once.
     pub(crate) fn source(&self, variant: KernelVariant) -> String {
@@ -128,7 +127,6 @@ impl KernelSpec {
     }
 
     /// The two shaders that run before each step of a long range.
-    #[cfg(feature = "cli")]
     pub(crate) fn range_sources(&self) -> Option<[String; 2]> {
         self.range.as_ref().map(|range| [range.rows(), range.count(false)])
     }

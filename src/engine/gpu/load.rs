@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::sources::{EngineShader, SoupParams};
-use crate::cells::Layer;
+use crate::cells::Plane;
 use crate::error::Result;
 use crate::gpu::bands::{BandShape, Bands, OBSTACLES, OWN_BUFFER, RESULT, SOURCE};
 use crate::gpu::{Device, DevicePlane};
@@ -12,14 +12,14 @@ use crate::gpu::{Device, DevicePlane};
 /// left so if there are no obstacles.
 pub(super) fn load(
     device: &Arc<Device>,
-    layer: &Layer,
+    layer: &Plane,
     obstacles: Option<&DevicePlane>,
     plane: &DevicePlane,
     scratch: &DevicePlane,
 ) -> Result<()> {
     let masks = obstacles.is_some().into();
     let seed = match layer {
-        Layer::Soup(soup) => {
+        Plane::Soup(soup) => {
             SoupParams { chance: soup.chance, row_key: soup.keys[0], digit_key: soup.keys[1], copies: 0, masks }
         }
         _ if obstacles.is_none() => return plane.upload(layer),

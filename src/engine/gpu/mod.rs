@@ -12,7 +12,6 @@
 //! The device does its work in the order of submission. So a generation counts as made once its passes have been
 //! submitted, and whatever reads it later finds it there. Reading also proves that no work was lost.
 
-#[cfg(feature = "cli")]
 mod baseline;
 mod block;
 mod census;
@@ -39,7 +38,6 @@ use std::sync::atomic::AtomicBool;
 
 use num_bigint::BigUint;
 
-#[cfg(feature = "cli")]
 pub(crate) use self::baseline::Baseline;
 use self::census::{Counter, PlaneCount};
 use self::edit::PieceReads;
@@ -50,7 +48,7 @@ pub(crate) use self::sources::EngineShader;
 use self::stepper::{Stepper, StepperPlanes};
 use self::summary::PendingSummary;
 pub(crate) use self::variant::KernelVariant;
-use super::changes::Changes;
+use super::active_cells::ActiveCells;
 use super::cycle::{self, CycleFinder, DENSE_INTERVAL, Finite};
 use super::drawable::Drawable;
 use super::interface::{Engine, LatestCensus};
@@ -61,7 +59,7 @@ use super::run::RunControl;
 use crate::cells::bitmap::Bitmap;
 use crate::cells::patch::Patch;
 use crate::cells::tree::Quadtree;
-use crate::cells::{Layer, Planes};
+use crate::cells::{Plane, Planes};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::{Device, DevicePlane, Download, PlaneLayout, Submission};
@@ -158,11 +156,11 @@ impl Gpu {
         if self.stepper.may_wait || submission.is_done()? { Ok(()) } else { Err(Error::pending()) }
     }
 
-    fn download(&self, plane: &DevicePlane) -> Result<Layer> {
-        plane.download(self.budget.unlimited()).map(|bitmap| Layer::Bitmap(Arc::new(bitmap)))
+    fn download(&self, plane: &DevicePlane) -> Result<Plane> {
+        plane.download(self.budget.unlimited()).map(|bitmap| Plane::Bitmap(Arc::new(bitmap)))
     }
 
-    fn download_states(&self) -> Result<Vec<Layer>> {
+    fn download_states(&self) -> Result<Vec<Plane>> {
         self.stepper.planes.fronts.iter().map(|front| self.download(front)).collect()
     }
 }
@@ -195,7 +193,7 @@ impl Finite for Gpu {
         Ok(cycle::joined(arrived.collect::<Result<Vec<_>>>()?.into_iter()))
     }
 
-    fn copy(&mut self) -> Result<Option<Vec<Layer>>> {
+    fn copy(&mut self) -> Result<Option<Vec<Plane>>> {
         self.drop_stale_queries();
         let fronts = &self.stepper.planes.fronts;
         if self.stepper.may_wait {
@@ -240,7 +238,7 @@ impl Engine for Gpu {
         self.cycle_finder.has_period()
     }
 
-    fn cells(&self) -> Result<Planes<Layer>> {
+    fn cells(&self) -> Result<Planes<Plane>> {
         let obstacles = self.stepper.passes.obstacles.as_ref().map(|plane| self.download(plane)).transpose()?;
         Ok(Planes::from_states(self.download_states()?, obstacles.unwrap_or_default()))
     }
@@ -259,7 +257,7 @@ impl Engine for Gpu {
 
     fn drawables(&self) -> Result<Planes<Drawable>> {
         let obstacles =
-            self.stepper.passes.obstacles.clone().map_or(Drawable::Host(Layer::default()), Drawable::Device);
+            self.stepper.passes.obstacles.clone().map_or(Drawable::Host(Plane::default()), Drawable::Device);
         Ok(Planes::from_states(self.stepper.planes.fronts.iter().cloned().map(Drawable::Device).collect(), obstacles))
     }
 
@@ -272,7 +270,7 @@ impl Engine for Gpu {
         self.reads.intersection(present, mask, *may_wait, self.budget).map(Some)
     }
 
-    fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<Changes>> {
+    fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<ActiveCells>> {
         self.drop_stale_queries();
         if self.queries.changes.is_none() {
             let Some(plane) = self.stepper.look_ahead(is_odd, cancel)? else { return Ok(None) };
@@ -281,7 +279,7 @@ impl Engine for Gpu {
         }
         self.queries.changes.iter().try_for_each(|(_, summary)| self.require_readable(&summary.submission))?;
         let finish = |(plane, summary): (_, PendingSummary)| {
-            Ok(Changes { cells: Drawable::Device(plane), summary: summary.finish(self.budget)? })
+            Ok(ActiveCells { cells: Drawable::Device(plane), summary: summary.finish(self.budget)? })
         };
         self.queries.changes.take().map(finish).transpose()
     }

@@ -22,7 +22,7 @@ pub(super) enum PassPurpose {
     /// It moves the world on.
     Advance,
     /// It writes which cells change, in place of the cells.
-    Changes,
+    ActiveCells,
     /// It steps a copy.
     Scratch,
 }
@@ -168,7 +168,7 @@ impl Passes {
             }
             drop(compute);
             part.listed.iter().for_each(|listed| listed.output_counts(recording));
-            if ends_leg && pass.purpose != PassPurpose::Changes {
+            if ends_leg && pass.purpose != PassPurpose::ActiveCells {
                 let written = pass.middle.as_deref().filter(|_| !ends_pass).unwrap_or(&pass.targets);
                 written.iter().for_each(|plane| plane.refresh_ghost_rows(&mut recording.encoder));
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::compiled::CompiledKernel;
 use super::passes::{GpuPass, PassProgress, PassPurpose, Passes};
-use crate::engine::changes::LOOK_AHEAD;
+use crate::engine::active_cells::LOOK_AHEAD;
 use crate::error::Result;
 use crate::gpu::DevicePlane;
 use crate::gpu::bands::{BandShape, Bands, RESULT, RESULTS, SOURCES};

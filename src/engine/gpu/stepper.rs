@@ -12,7 +12,7 @@ use super::sources::SleepControl;
 use super::stamps::TileStamps;
 use super::tuner::Tuner;
 use super::variant::KernelVariant;
-use crate::engine::changes::LOOK_AHEAD;
+use crate::engine::active_cells::LOOK_AHEAD;
 use crate::engine::options::{Purpose, Setup};
 use crate::engine::ping_pong::{PingPong, Spares};
 use crate::engine::run::{Effort, RunControl};
@@ -108,7 +108,7 @@ impl Stepper {
     pub(super) fn drop_pass(&mut self) {
         self.scratch.iter_mut().for_each(ScratchRun::restart);
         match self.in_progress.take() {
-            Some(pass) if pass.purpose == PassPurpose::Changes => {
+            Some(pass) if pass.purpose == PassPurpose::ActiveCells => {
                 pass.targets.into_iter().for_each(|plane| self.changes.put(Arc::new(plane), None))
             }
             // Its stamps are those of the next event, so they wake more tiles than they need to, and no fewer.
@@ -196,7 +196,7 @@ impl Stepper {
     pub(super) fn look_ahead(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<Arc<DevicePlane>>> {
         while !cancel.load(Ordering::Relaxed) {
             let variant = self.passes.spec.for_tiles(self.tuner.best());
-            let Some(kernel) = self.kernels.get(&self.passes.spec, variant, KernelUse::Changes)? else {
+            let Some(kernel) = self.kernels.get(&self.passes.spec, variant, KernelUse::ActiveCells)? else {
                 self.wait_for_compiler()?;
                 continue;
             };
@@ -354,7 +354,7 @@ impl Stepper {
             generations: LOOK_AHEAD,
             targets: vec![target],
             middle: None,
-            purpose: PassPurpose::Changes,
+            purpose: PassPurpose::ActiveCells,
             is_odd,
             listing: awake.map(|_| listing),
             progress: PassProgress::default(),

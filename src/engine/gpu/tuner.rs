@@ -98,7 +98,6 @@ impl Tuner {
 
 impl KernelSpec {
     /// Makes a variant the one for such worlds, with no further trial. Returns whether later processes will know.
-    #[cfg(feature = "cli")]
     pub(crate) fn remember_fastest(&self, device: &Device, variant: KernelVariant) -> bool {
         remember(&device.outcomes, &case_of(self), &[variant])
     }

@@ -50,7 +50,7 @@ use super::options::{Purpose, Setup};
 use super::run::RunControl;
 use crate::cells::patch::Patch;
 use crate::cells::tree::{Id, Quadtree};
-use crate::cells::{Layer, Planes, Rect};
+use crate::cells::{Plane, Planes, Rect};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::memory::{Budget, Lease};
@@ -256,8 +256,8 @@ impl Finite for Hashlife {
         Ok(cycle::joined(self.states()?.iter().map(|tree| tree.fingerprint())))
     }
 
-    fn copy(&mut self) -> Result<Option<Vec<Layer>>> {
-        Ok(Some(self.states()?.into_iter().map(Layer::Tree).collect()))
+    fn copy(&mut self) -> Result<Option<Vec<Plane>>> {
+        Ok(Some(self.states()?.into_iter().map(Plane::Tree).collect()))
     }
 }
 
@@ -340,7 +340,7 @@ impl Engine for Hashlife {
         Census::of(&Planes::new(self.plane(0)?, self.obstacles.clone()).into_layers(), Budget::UNLIMITED)
     }
 
-    fn cells(&self) -> Result<Planes<Layer>> {
+    fn cells(&self) -> Result<Planes<Plane>> {
         Ok(Planes::from_states(self.states()?, self.obstacles.clone()).into_layers())
     }
 }

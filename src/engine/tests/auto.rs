@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use super::*;
 use crate::cells::patch::Patch;
 use crate::cells::tree::Quadtree;
-use crate::cells::{Layer, Planes};
+use crate::cells::{Plane, Planes};
 use crate::engine::auto::AutoEngine;
 use crate::engine::cpu::Cpu;
 use crate::engine::hashlife;
@@ -46,7 +46,7 @@ impl Engine for TimedEngine {
         }
     }
 
-    fn cells(&self) -> Result<Planes<Layer>> {
+    fn cells(&self) -> Result<Planes<Plane>> {
         self.engine.cells()
     }
 
@@ -82,7 +82,7 @@ fn auto_changes_to_the_faster_engine_both_ways_and_stays_exact() {
         let (setup, is_hashlife_faster) =
             (Setup { clock: Clock::manual(), ..setup(EngineKind::Auto) }, Arc::<AtomicBool>::default());
         let (spec, flag) = (world.spec(), is_hashlife_faster.clone());
-        let start = Box::new(move |kind, cells: &Planes<Layer>, setup: &Setup| {
+        let start = Box::new(move |kind, cells: &Planes<Plane>, setup: &Setup| {
             let engine: Box<dyn Engine> = match kind {
                 EngineKind::Tiles => Box::new(Tiles::new(spec.rule, &cells.to_trees(setup.budget)?, setup)?),
                 EngineKind::Cpu => Box::new(Cpu::new(&World::from_cells(spec, cells, setup.budget)?, area, setup)?),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::*;
-use crate::cells::Layer;
+use crate::cells::Plane;
 use crate::cells::patch::Patch;
 use crate::engine::auto::DenseAuto;
 use crate::engine::cpu::Cpu;
@@ -37,7 +37,7 @@ impl Engine for PosingEngine {
         outcome
     }
 
-    fn cells(&self) -> Result<Planes<Layer>> {
+    fn cells(&self) -> Result<Planes<Plane>> {
         self.engine.cells()
     }
 
@@ -64,7 +64,7 @@ impl Contest {
 
     fn start(&self) -> DenseAuto {
         let (spec, area, gpu_time) = (self.world.spec(), self.world.topology().grid().unwrap(), self.gpu_time.clone());
-        let start = move |kind, cells: &Planes<Layer>, setup: &Setup| -> Result<Box<dyn Engine>> {
+        let start = move |kind, cells: &Planes<Plane>, setup: &Setup| -> Result<Box<dyn Engine>> {
             let engine = Cpu::new(&World::from_cells(spec, cells, setup.budget)?, area, setup)?;
             Ok(Box::new(PosingEngine { engine, kind, gpu_time: gpu_time.clone() }))
         };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::cells::{Layer, Planes};
+use crate::cells::{Plane, Planes};
 use crate::engine::gpu::KernelSpec;
 use crate::engine::options::Setup;
 use crate::engine::simulation::Simulation;
@@ -177,8 +177,8 @@ fn a_run_can_be_left_while_its_kernel_is_being_compiled() {
 fn uploaded_cells_give_the_same_as_a_soup_made_on_the_device() {
     let area = grid(300, 70);
     let world = soup(Rule::default(), Topology::Torus(area), area, 0.1, 2);
-    let live = Layer::Tree(world.cells().live.to_tree(Budget::default()).unwrap());
-    let obstacles = Layer::Bitmap(Arc::new(world.cells().obstacles.to_bitmap(area, Budget::default()).unwrap()));
+    let live = Plane::Tree(world.cells().live.to_tree(Budget::default()).unwrap());
+    let obstacles = Plane::Bitmap(Arc::new(world.cells().obstacles.to_bitmap(area, Budget::default()).unwrap()));
     check(&world.with_planes(&Planes::new(live, obstacles), Budget::default()).unwrap(), &[9], [on_gpu(None)]);
 }
 

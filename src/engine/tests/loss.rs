@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::*;
-use crate::cells::Layer;
+use crate::cells::Plane;
 use crate::cells::patch::Patch;
 use crate::engine::interface::Engine;
 use crate::engine::recovery::RecoveringEngine;
@@ -83,7 +83,7 @@ impl Engine for SlowEngine {
         self.0.advance(run).map(|()| run.clock.advance(Duration::from_secs(60)))
     }
 
-    fn cells(&self) -> Result<Planes<Layer>> {
+    fn cells(&self) -> Result<Planes<Plane>> {
         self.0.cells()
     }
 
@@ -101,7 +101,7 @@ fn a_long_run_goes_back_only_to_its_last_checkpoint() {
     let (world, (setup, device, _)) = (small_soup("B34/S34"), on_own_device());
     let setup = Setup { clock: Clock::manual(), skips: false, survives_loss: false, ..setup };
     let (spec, area, never) = (world.spec(), grid(130, 64), AtomicBool::new(false));
-    let start = move |_, cells: &Planes<Layer>, setup: &Setup| {
+    let start = move |_, cells: &Planes<Plane>, setup: &Setup| {
         start_engine(&World::from_cells(spec, cells, setup.budget)?, setup).map(|(_, engine)| engine)
     };
     let slow = Box::new(SlowEngine(start(EngineKind::Gpu, world.cells(), &setup).unwrap()));

@@ -6,7 +6,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use super::*;
-use crate::cells::Layer;
+use crate::cells::Plane;
 use crate::cells::patch::Patch;
 use crate::engine::cycle::{self, CycleFinder, Finite};
 use crate::engine::run::RunControl;
@@ -81,7 +81,7 @@ impl Finite for RingWalker {
         Ok(self.stepped % self.ring % self.fingerprints)
     }
 
-    fn copy(&mut self) -> Result<Option<Vec<Layer>>> {
+    fn copy(&mut self) -> Result<Option<Vec<Plane>>> {
         Ok(Some(vec![World::default().with_cells([((self.stepped % self.ring) as i64, 0)])?.cells().live.clone()]))
     }
 }

@@ -4,8 +4,8 @@ use std::sync::atomic::AtomicBool;
 
 use super::*;
 use crate::cells::patch::Patch;
-use crate::cells::{CoarseLayer, Layer};
-use crate::engine::{Changes, Drawable};
+use crate::cells::{CoarseLayer, Plane};
+use crate::engine::{ActiveCells, Drawable};
 use crate::testing::{cells_of, seeded};
 
 const THINGS: [&str; 7] = ["glider", "glider", "lightweight-spaceship", "pulsar", "blinker", "block", "r-pentomino"];
@@ -54,18 +54,18 @@ fn placed((kind, place, mirrors): Thing, area: Grid) -> CellSet {
     contents(&built_in(THINGS[kind])).live.iter().map(|&(x, y)| (along(0, x), along(1, y))).collect()
 }
 
-fn cells_in(layer: &Layer) -> CellSet {
+fn cells_in(layer: &Plane) -> CellSet {
     cells_of(&layer.to_tree(Budget::default()).unwrap())
 }
 
 /// The active cells, and their summary.
-fn changes_of(simulation: &mut Simulation) -> (Layer, CoarseLayer) {
+fn changes_of(simulation: &mut Simulation) -> (Plane, CoarseLayer) {
     let shown = simulation.drawables().unwrap().0;
-    let Changes { cells, summary } = simulation.changes(&shown, &AtomicBool::new(false)).unwrap().unwrap();
+    let ActiveCells { cells, summary } = simulation.changes(&shown, &AtomicBool::new(false)).unwrap().unwrap();
     match cells {
         Drawable::Host(layer) => (layer, summary),
         #[cfg(feature = "gpu")]
-        Drawable::Device(plane) => (Layer::Bitmap(plane.download(Budget::default()).unwrap().into()), summary),
+        Drawable::Device(plane) => (Plane::Bitmap(plane.download(Budget::default()).unwrap().into()), summary),
     }
 }
 

@@ -28,7 +28,7 @@ use super::run::RunControl;
 use crate::cells::bits::members;
 use crate::cells::patch::Patch;
 use crate::cells::tree::{Quadtree, RootSquare};
-use crate::cells::{Layer, Planes};
+use crate::cells::{Plane, Planes};
 use crate::circuit::kernel::RuleKernel;
 use crate::circuit::sweep::{Blocks, CellCounts};
 use crate::engine_kind::EngineKind;
@@ -260,14 +260,14 @@ impl Engine for Tiles {
         Ok(Census { population, bounds, obstacles: self.matrix.obstacle_tree.population() })
     }
 
-    fn cells(&self) -> Result<Planes<Layer>> {
+    fn cells(&self) -> Result<Planes<Plane>> {
         let states = (0..self.matrix.shape.planes)
             .map(|plane| self.matrix.export(plane).map(Arc::new))
             .collect::<Result<Vec<_>>>()?;
         // Drawing needs one root square, and would otherwise make it for every picture.
         let (root_square, budget) =
             (RootSquare::shared_by(states.iter().map(|tree| &**tree))?, self.matrix.budget.unlimited());
-        let states = states.iter().map(|tree| tree.aligned_to(&root_square, budget).map(Layer::Tree));
-        Ok(Planes::from_states(states.collect::<Result<_>>()?, Layer::Tree(self.matrix.obstacle_tree.clone())))
+        let states = states.iter().map(|tree| tree.aligned_to(&root_square, budget).map(Plane::Tree));
+        Ok(Planes::from_states(states.collect::<Result<_>>()?, Plane::Tree(self.matrix.obstacle_tree.clone())))
     }
 }

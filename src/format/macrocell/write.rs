@@ -9,7 +9,7 @@ use super::line_cache::LineCache;
 use crate::cells::bitmap::Bitmap;
 use crate::cells::geometry::Point;
 use crate::cells::tree::{BLANK_LEAF, LEAF_LEVEL, Leaf, Quad, ShiftedTree, check_level};
-use crate::cells::{Grid, Layer, Planes};
+use crate::cells::{Grid, Plane, Planes};
 use crate::error::Result;
 use crate::format::export::{Export, LEAST_WORKING_BYTES};
 use crate::format::state_planes::OBSTACLE_MARK;
@@ -55,7 +55,7 @@ fn write_squares(export: &Export, mark: &str, out: &mut impl Write) -> Result<()
     if let Some(grid) = export.dense_grid() {
         let Point { x, y } = root.origin.minus(&grid.corner());
         let corner = [x, y].map(|place| place.to_i64().unwrap_or(0));
-        return writer.of_bitmaps(&export.cells.as_ref().map(Layer::as_bitmap), grid, corner, root.level).map(drop);
+        return writer.of_bitmaps(&export.cells.as_ref().map(Plane::as_bitmap), grid, corner, root.level).map(drop);
     }
     let trees = export.cells.as_ref().try_map(|layer| layer.to_tree(budget))?;
     let trees = trees.as_ref().map(|tree| ShiftedTree::new(tree, &root));

@@ -42,12 +42,10 @@ impl OutputFile {
         Ok(Self { shown: path.to_owned(), target: OutputTarget::of(path)? })
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn path(&self) -> &Path {
         &self.shown
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn is_stdout(&self) -> bool {
         matches!(self.target, OutputTarget::Stdout)
     }
@@ -141,7 +139,6 @@ impl Drop for UnfinishedFile {
 }
 
 /// Removes what every save has written so far, for a process that is about to exit. No further save can start.
-#[cfg(feature = "cli")]
 pub(crate) fn abandon_unfinished_files() {
     let files = unfinished_files();
     // One that has just been renamed is no longer there.

@@ -10,7 +10,6 @@ mod paths;
 pub(crate) use self::browser::OutputFile;
 #[cfg(not(browser))]
 pub(crate) use self::desktop::OutputFile;
-#[cfg(feature = "cli")]
 pub(crate) use self::desktop::abandon_unfinished_files;
 pub(super) use self::paths::cannot_save;
 pub(crate) use self::paths::folder_of;

@@ -42,7 +42,6 @@ fn is_space(character: char) -> bool {
 }
 
 /// A decimal number, or a fraction such as `-2/7`.
-#[cfg(any(feature = "window", feature = "cli"))]
 pub(super) fn number_at(words: &[ScriptWord], at: usize) -> Option<f64> {
     let text = words.get(at)?.text;
     let (above, below) = text.split_once('/').unwrap_or((text, "1"));
@@ -50,13 +49,11 @@ pub(super) fn number_at(words: &[ScriptWord], at: usize) -> Option<f64> {
 }
 
 /// Pixels to a cell. A negative number stands for its inverse.
-#[cfg(any(feature = "window", feature = "cli"))]
 pub(super) fn zoom_at(words: &[ScriptWord], at: usize) -> Option<f64> {
     number_at(words, at).filter(|zoom| zoom.is_normal()).map(|zoom| if zoom < 0.0 { -zoom.recip() } else { zoom })
 }
 
 /// The text of a word in quotes.
-#[cfg(any(feature = "window", feature = "cli"))]
 pub(super) fn text_at(words: &[ScriptWord], at: usize) -> Option<String> {
     let text = words.get(at)?.text.strip_prefix('"')?;
     let text = text.strip_suffix('"').unwrap_or(text).replace("\\n", "\n").replace("\\\"", "\"");

@@ -1,7 +1,6 @@
 //! Files.
 
 pub(crate) use std::fs::File;
-#[cfg(feature = "window")]
 pub(crate) use std::fs::{create_dir_all, rename};
 use std::path::Path;
 
@@ -10,13 +9,11 @@ pub(crate) fn is_file(path: &Path) -> bool {
 }
 
 /// 0 if it is not known.
-#[cfg(feature = "window")]
 pub(crate) fn length_of(file: &File) -> u64 {
     file.metadata().map_or(0, |file| file.len())
 }
 
 /// Empty if the folder cannot be read.
-#[cfg(feature = "window")]
 pub(crate) fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
     let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().into_string().ok())

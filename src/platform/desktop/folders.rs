@@ -30,7 +30,6 @@ pub(crate) fn in_golly(folder: &str) -> Option<PathBuf> {
 }
 
 /// For results that could not be written where they were to go.
-#[cfg(feature = "cli")]
 pub(crate) fn rescued() -> Option<PathBuf> {
     dirs::data_local_dir().map(|folder| folder.join(OURS).join("rescued"))
 }
@@ -41,13 +40,11 @@ pub(crate) fn cache() -> Option<PathBuf> {
     dirs::cache_dir().map(|folder| folder.join(OURS))
 }
 
-#[cfg(feature = "window")]
 pub(crate) fn home() -> Option<PathBuf> {
     dirs::home_dir()
 }
 
 /// Where the window keeps things.
-#[cfg(feature = "window")]
 pub(crate) struct UserFolders {
     /// The file, not its folder.
     pub(crate) settings: PathBuf,
@@ -55,7 +52,6 @@ pub(crate) struct UserFolders {
     pub(crate) pictures: PathBuf,
 }
 
-#[cfg(feature = "window")]
 impl UserFolders {
     pub(crate) fn find() -> Self {
         let ours = |folder: Option<PathBuf>| folder.unwrap_or_else(std::env::temp_dir).join(OURS);

@@ -16,7 +16,6 @@ pub(crate) fn total_memory() -> u64 {
     *TOTAL
 }
 
-#[cfg(any(feature = "window", feature = "cli"))]
 pub(crate) fn processor_name() -> String {
     let mut system = sysinfo::System::new();
     system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());
@@ -39,7 +38,6 @@ pub(crate) fn probe_drivers<T>(search: impl FnOnce() -> T) -> T {
     search()
 }
 
-#[cfg(feature = "window")]
 pub(crate) fn random_number() -> u64 {
     use std::hash::{BuildHasher, RandomState};
     RandomState::new().hash_one(())

@@ -11,7 +11,6 @@ use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Error, ErrorKind, Result};
 
-#[cfg(any(feature = "gpu", feature = "cli"))]
 pub(crate) type JoinHandle = std::thread::JoinHandle<()>;
 
 /// A rayon pool that waits for its threads when it is dropped. A thread that has called a graphics driver runs the
@@ -49,7 +48,6 @@ pub(crate) fn pool(count: Option<NonZeroUsize>) -> Result<Pool> {
     Ok(Pool { pool, _threads: threads })
 }
 
-#[cfg(any(feature = "gpu", feature = "cli"))]
 pub(crate) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<JoinHandle> {
     Ok(std::thread::Builder::new().name(name.into()).spawn(work)?)
 }

@@ -6,16 +6,14 @@ use rustc_hash::FxHashMap;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::render::image::PixelBands;
-use crate::render::{Look, Palette};
+use crate::render::{Palette, ViewMode};
 use crate::rule::Rule;
 
 /// Browsers show a shorter delay than this many hundredths of a second as a long one.
 const SHORTEST_DELAY: u64 = 2;
-#[cfg(feature = "cli")]
 pub(crate) const MOST_FPS: u32 = 100 / SHORTEST_DELAY as u32;
 
 /// The most memory that [`write`] takes: a frame as indices, and its compressed form, which may be larger.
-#[cfg(feature = "cli")]
 pub(crate) fn bytes_for([width, height]: [u32; 2]) -> u64 {
     3 * u64::from(width) * u64::from(height)
 }
@@ -58,7 +56,7 @@ pub(crate) fn write(
 }
 
 /// Steps along each blend that the picture has much of.
-pub(crate) fn colour_table(palette: &Palette, rule: Rule, look: Look) -> Vec<[u8; 3]> {
+pub(crate) fn colour_table(palette: &Palette, rule: Rule, look: ViewMode) -> Vec<[u8; 3]> {
     let &Palette { background, sparse, middle, full, ember, flame, spark, line, tenth_line, edge, outside, .. } =
         palette;
     let obstacle = palette.obstacle_under(rule);
@@ -84,7 +82,9 @@ pub(crate) fn colour_table(palette: &Palette, rule: Rule, look: Look) -> Vec<[u8
         (background, edge, 12),
         (outside, edge, 8),
     ];
-    if let Some(mut inks) = palette.state_colours(rule).filter(|_| matches!(look, Look::Blended | Look::Density)) {
+    if let Some(mut inks) =
+        palette.state_colours(rule).filter(|_| matches!(look, ViewMode::Blended | ViewMode::Density))
+    {
         const MOST_INKS: usize = 48;
         blends = vec![(background, obstacle, 8), (background, tenth_line, 4), (outside, edge, 8)];
         // A long series of states is a gradient, which a few of them stand for.

@@ -17,11 +17,9 @@ const COLOUR_TAGS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc b
 /// Each thread of an encoder takes memory, and more than these gain little within one frame.
 const MOST_THREADS: usize = 8;
 /// A container that can be written to a pipe, and keeps any frame rate exactly.
-#[cfg(feature = "cli")]
 const STREAM_FORMAT: &str = "nut";
 
 /// A codec, with settings that keep a busy soup sharp. None looks ahead, for which it would hold dozens of frames.
-#[cfg_attr(not(all(feature = "window", feature = "cli")), expect(dead_code, reason = "each uses only some fields"))]
 struct Codec {
     name: &'static str,
     /// ffmpeg's name for the encoder.
@@ -64,7 +62,6 @@ pub(crate) struct Container {
 impl Container {
     pub(crate) const MP4: Self = Self { extension: "mp4", format: "mp4", codecs: &[H264, VP9] };
 
-    #[cfg(feature = "cli")]
     pub(crate) fn named(extension: &str) -> Option<Self> {
         let known = [
             Self::MP4,
@@ -97,7 +94,6 @@ impl VideoEncoder {
     }
 
     /// Writes a file as quickly as the frames come.
-    #[cfg(feature = "window")]
     pub(crate) fn record(
         &self,
         frames: impl Iterator<Item = Result<(impl PixelBands, u32)>>,
@@ -149,7 +145,6 @@ impl VideoEncoder {
     }
 }
 
-#[cfg(feature = "cli")]
 impl VideoEncoder {
     /// A warning if the codec is not the container's usual one.
     pub(crate) fn substitution(&self) -> Option<String> {

@@ -12,7 +12,7 @@ use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::platform::{Instant, threads};
-use crate::render::{Look, Palette, RenderRequest, Renderer};
+use crate::render::{Palette, RenderRequest, Renderer, ViewMode};
 use crate::view::{Camera, Tiling};
 use crate::world::World;
 
@@ -68,7 +68,7 @@ fn frame_times(world: World, camera: &Camera, setup: &Setup) -> Result<Vec<f64>>
         };
         let shown = (cells.planes.clone(), frame.census.clone());
         let plain = RenderRequest::filling(SIZE, &shown, &frame.versions, spec, camera, &Palette::DARK);
-        renderer.prepare(&RenderRequest { look: Look::Blended, activity: status.activity.as_deref(), ..plain })?;
+        renderer.prepare(&RenderRequest { look: ViewMode::Blended, activity: status.activity.as_deref(), ..plain })?;
         renderer.draw_and_discard()?;
         times.push(started.elapsed().as_secs_f64() * 1e3);
         drawn = Some(frame.generation.clone());

@@ -13,7 +13,7 @@ use super::drawable::Drawable;
 use crate::cells::bitmap::Bitmap;
 use crate::cells::geometry::power_of_two;
 use crate::cells::tree::{Id, LEAF_LEVEL, LEAF_SIDE, Quad, Quadtree, RootSquare, ShiftedTree, TreeBuilder};
-use crate::cells::{CoarseLayer, Grid, Layer, Planes};
+use crate::cells::{CoarseLayer, Grid, Plane, Planes};
 use crate::circuit::sweep::{BlockStep, Blocks, Sweeper};
 use crate::error::Result;
 use crate::memory::{Budget, table_bytes};
@@ -21,13 +21,13 @@ use crate::world::Topology;
 
 pub(crate) const LOOK_AHEAD: u32 = 6;
 
-pub(crate) struct Changes {
+pub(crate) struct ActiveCells {
     pub(crate) cells: Drawable,
     /// The same in main memory, and for a large grid coarser.
     pub(crate) summary: CoarseLayer,
 }
 
-impl Changes {
+impl ActiveCells {
     /// The level of a dense grid's summary.
     pub(super) fn summary_level(grid: Grid, budget: Budget) -> u32 {
         const MOST_BYTES: u64 = 9 << 19;
@@ -36,17 +36,17 @@ impl Changes {
 
     pub(super) fn of_bitmap(cells: Arc<Bitmap>, budget: Budget) -> Result<Self> {
         let summary = CoarseLayer::of_bitmap(&cells, Self::summary_level(cells.grid(), budget), budget)?;
-        Ok(Self { cells: Drawable::Host(Layer::Bitmap(cells)), summary })
+        Ok(Self { cells: Drawable::Host(Plane::Bitmap(cells)), summary })
     }
 
     pub(super) fn of_tree(cells: Arc<Quadtree>) -> Self {
-        let summary = CoarseLayer { blocks: Layer::Tree(cells.clone()), level: 0 };
-        Self { cells: Drawable::Host(Layer::Tree(cells)), summary }
+        let summary = CoarseLayer { blocks: Plane::Tree(cells.clone()), level: 0 };
+        Self { cells: Drawable::Host(Plane::Tree(cells)), summary }
     }
 
     /// From a world's cells and those that it will have.
-    pub(super) fn between(now: &Planes<Layer>, later: &Planes<Layer>, budget: Budget) -> Result<Self> {
-        let add = |all: Arc<Quadtree>, (now, later): (&Layer, &Layer)| {
+    pub(super) fn between(now: &Planes<Plane>, later: &Planes<Plane>, budget: Budget) -> Result<Self> {
+        let add = |all: Arc<Quadtree>, (now, later): (&Plane, &Plane)| {
             now.to_tree(budget)?.xor(&later.to_tree(budget)?, budget)?.union(&all, budget)
         };
         now.states().zip(later.states()).try_fold(Arc::default(), add).map(Self::of_tree)

@@ -13,7 +13,7 @@ use crate::edit::{Clip, Edit};
 use crate::playback::Playback;
 use crate::rule::Rule;
 
-pub(super) struct Carry {
+pub(super) struct SelectionMove {
     /// Where the cells first were.
     area: Rect,
     pub(super) offset: Point,
@@ -29,7 +29,7 @@ pub(super) struct Carry {
     pub(super) has_moved: bool,
 }
 
-impl Carry {
+impl SelectionMove {
     /// Stops a run or a long step, which would not wait for the cells.
     pub(super) fn new(area: Rect, gesture: u64, playback: &Playback) -> Self {
         let status = playback.status();

@@ -15,7 +15,7 @@ const SLOWEST_SHIP: u64 = 64;
 /// An engine that cannot leap goes only this many times as far as the search has.
 const STEPPED_AHEAD: u64 = 8;
 
-pub(super) enum Outlook {
+pub(super) enum GrowthCheck {
     /// The population is as predicted in this far generation, and at each doubling on the way.
     Holds(World),
     /// It is not as predicted so many generations from the start of the search.
@@ -29,7 +29,7 @@ pub(super) fn outlook(
     present: &World,
     regularity: Regularity,
     most: u64,
-) -> Result<Outlook> {
+) -> Result<GrowthCheck> {
     let (mut simulation, period) = (runner.start_preferring(EngineKind::Hashlife, present)?, regularity.period as u64);
     let horizon = match simulation.engine() {
         EngineKind::Hashlife => most.max(diameter(runner, present)?.saturating_mul(SLOWEST_SHIP)),
@@ -42,8 +42,8 @@ pub(super) fn outlook(
         runner.advance(&mut simulation, more * period)?;
         periods += more;
         if BigInt::from(simulation.census()?.population) != regularity.predict(&trace.populations, periods) {
-            return Ok(Outlook::FailsBy(trace.now() + periods * period));
+            return Ok(GrowthCheck::FailsBy(trace.now() + periods * period));
         }
     }
-    simulation.world().map(Outlook::Holds)
+    simulation.world().map(GrowthCheck::Holds)
 }

@@ -18,26 +18,26 @@ use crate::platform::parallel::*;
 
 /// Cheap to clone: the cells are shared and never change.
 #[derive(Clone)]
-pub(crate) enum Layer {
+pub(crate) enum Plane {
     Tree(Arc<Quadtree>),
     Bitmap(Arc<Bitmap>),
     /// Not made until an engine needs it, so that a GPU can make it on the device.
     Soup(Soup),
 }
 
-impl Default for Layer {
+impl Default for Plane {
     fn default() -> Self {
         Quadtree::default().into()
     }
 }
 
-impl From<Quadtree> for Layer {
+impl From<Quadtree> for Plane {
     fn from(tree: Quadtree) -> Self {
         Self::Tree(Arc::new(tree))
     }
 }
 
-impl Layer {
+impl Plane {
     /// Whether it is known to be empty without reading any cells.
     pub(crate) fn is_blank(&self) -> bool {
         match self {
@@ -93,14 +93,14 @@ impl Layer {
     }
 
     /// The result is a tree, unless `other` is blank.
-    pub(crate) fn union(&self, other: &Layer, budget: Budget) -> Result<Layer> {
+    pub(crate) fn union(&self, other: &Plane, budget: Budget) -> Result<Plane> {
         if other.is_blank() {
             return Ok(self.clone());
         }
         Ok(Self::Tree(self.to_tree(budget)?.union(&other.to_tree(budget)?, budget)?))
     }
 
-    pub(crate) fn is_same(&self, other: &Layer, budget: Budget) -> Result<bool> {
+    pub(crate) fn is_same(&self, other: &Plane, budget: Budget) -> Result<bool> {
         match (self, other) {
             (Self::Bitmap(ours), Self::Bitmap(theirs)) => Ok(ours.bytes() == theirs.bytes()),
             _ => Ok(self.to_tree(budget)?.xor(&other.to_tree(budget)?, budget)?.is_empty()),

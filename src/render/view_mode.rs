@@ -1,7 +1,7 @@
 //! What the colours of a picture stand for.
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Look {
+pub(crate) enum ViewMode {
     /// Plain cells close up, and activity from afar.
     #[default]
     Blended,
@@ -11,7 +11,7 @@ pub(crate) enum Look {
     Age,
 }
 
-impl Look {
+impl ViewMode {
     pub(crate) const ALL: [Self; 4] = [Self::Blended, Self::Density, Self::Activity, Self::Age];
 
     pub(crate) fn name(self) -> &'static str {
