@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use crate::cells::{CoarseLayer, Plane, Planes};
+use crate::cells::{CoarsePlane, Plane, Planes};
 use crate::engine::{ActiveCells, Drawable, Version};
 use crate::error::Result;
 use crate::memory::Budget;
@@ -18,7 +18,7 @@ const MOST_SPANS: usize = 16;
 pub(crate) struct ActivitySpan {
     pub(crate) first: BigUint,
     pub(crate) last: BigUint,
-    pub(crate) cells: CoarseLayer,
+    pub(crate) cells: CoarsePlane,
 }
 
 /// Spans in order. The longer ago one ended, the longer it is. They are kept by generation and by cell, so they still
@@ -40,7 +40,7 @@ impl ActivityHistory {
         }
     }
 
-    fn record(&mut self, generation: &BigUint, cells: &CoarseLayer, budget: Budget) {
+    fn record(&mut self, generation: &BigUint, cells: &CoarsePlane, budget: Budget) {
         if self.0.last().is_some_and(|span| span.last >= *generation) {
             return;
         }

@@ -29,7 +29,7 @@ pub(crate) fn stepped(
     let spec =
         Spec { rule: if is_plain { clip.rule.without_suffix() } else { clip.rule }, topology: Topology::Unbounded };
     let world =
-        World::from_cells(spec, &clip.trees.clone().into_layers(), setup.budget)?.with_generation(generation.clone());
+        World::from_cells(spec, &clip.trees.clone().into_planes(), setup.budget)?.with_generation(generation.clone());
     let (mut ahead, mut offset) = (steps.unsigned_abs(), Point::default());
     if steps < 0 {
         let cycle = Analyser::with_setup(setup.clone())

@@ -15,13 +15,13 @@ use crate::platform::parallel::*;
 
 /// One bit for each block 2^`level` cells wide, set if the block holds any cell.
 #[derive(Clone, Default)]
-pub(crate) struct CoarseLayer {
+pub(crate) struct CoarsePlane {
     /// A bitmap, whose blocks count from the corner of the grid, or at level 0 a tree.
     pub(crate) blocks: Plane,
     pub(crate) level: u32,
 }
 
-impl CoarseLayer {
+impl CoarsePlane {
     /// The finest level at which a grid takes no more than `bytes`.
     pub(crate) fn level_within(grid: Grid, bytes: u64) -> u32 {
         (0..u32::BITS - 1).find(|&level| Bitmap::bytes_for(grid.in_blocks(level)) <= bytes).unwrap_or(u32::BITS - 1)

@@ -2,7 +2,6 @@
 
 pub(crate) mod bitmap;
 pub(crate) mod bits;
-pub(crate) mod cell_bytes;
 mod coarse;
 pub(crate) mod geometry;
 mod grid;
@@ -14,7 +13,7 @@ pub(crate) mod soup;
 pub(crate) mod symmetry;
 pub(crate) mod tree;
 
-pub(crate) use self::coarse::CoarseLayer;
+pub(crate) use self::coarse::CoarsePlane;
 pub use self::geometry::Rect;
 pub use self::grid::Grid;
 pub(crate) use self::plane::Plane;

@@ -65,6 +65,14 @@ impl Plane {
         self.as_bitmap().map_or_else(|| Ok(self.to_tree(budget)?.bounds()), |bitmap| Ok(bitmap.bounds()))
     }
 
+    /// The smallest rectangle around the cells of all the planes. Returns `None` if they are all empty.
+    pub(crate) fn bounds_of_all<'a>(
+        planes: impl IntoIterator<Item = &'a Self>,
+        budget: Budget,
+    ) -> Result<Option<Rect>> {
+        planes.into_iter().map(|plane| plane.bounds(budget)).collect::<Result<Vec<_>>>().map(Rect::around)
+    }
+
     /// The memory that it holds.
     pub(crate) fn bytes(&self) -> u64 {
         match self {

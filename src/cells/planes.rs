@@ -107,15 +107,15 @@ impl Planes<Plane> {
     /// Either all trees, or all bitmaps but those that are blank. Cells are copied only where that cannot be avoided.
     pub(crate) fn to_disjoint(&self, budget: Budget) -> Result<Self> {
         // Whatever makes bitmaps keeps them disjoint.
-        if self.iter().all(|layer| layer.is_blank() || layer.as_bitmap().is_some()) {
+        if self.iter().all(|plane| plane.is_blank() || plane.as_bitmap().is_some()) {
             return Ok(self.clone());
         }
-        self.to_disjoint_trees(budget).map(Planes::into_layers)
+        self.to_disjoint_trees(budget).map(Planes::into_planes)
     }
 
     /// Each tree keeps its own root square.
     pub(crate) fn to_disjoint_trees(&self, budget: Budget) -> Result<Planes<Arc<Quadtree>>> {
-        let mut trees = self.as_ref().try_map(|layer| layer.to_tree(budget))?;
+        let mut trees = self.as_ref().try_map(|plane| plane.to_tree(budget))?;
         let obstacles = trees.obstacles.clone();
         for state in trees.states_mut() {
             *state = state.difference(&state.intersection(&obstacles, budget)?, budget)?;
@@ -125,7 +125,7 @@ impl Planes<Plane> {
 }
 
 impl Planes<Arc<Quadtree>> {
-    pub(crate) fn into_layers(self) -> Planes<Plane> {
+    pub(crate) fn into_planes(self) -> Planes<Plane> {
         self.map(Plane::Tree)
     }
 

@@ -260,7 +260,7 @@ impl Timeline {
             self.with_room(|present| Clip::lifted(area, spec, budget, &mut |mask| present.intersection(mask)))?;
         let moved = Clip::around(lifted.trees, rule).map(|clip| (clip.area.first(), clip.at(&Point::default()).trees));
         let (corner, trees) = moved.unwrap_or_default();
-        Ok((World::from_cells(Spec { rule, topology: Topology::Unbounded }, &trees.into_layers(), budget)?, corner))
+        Ok((World::from_cells(Spec { rule, topology: Topology::Unbounded }, &trees.into_planes(), budget)?, corner))
     }
 
     /// Drops the checkpoints and the engine's spare memory.

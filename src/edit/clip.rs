@@ -43,8 +43,8 @@ impl Clip {
 
     /// With its states converted.
     pub(crate) fn under(&self, rule: Rule, budget: Budget) -> Result<Self> {
-        let (cells, _) = converted(&self.trees.clone().into_layers(), self.rule, rule, budget)?;
-        Ok(Self { trees: cells.try_map(|layer| layer.to_tree(budget))?, area: self.area.clone(), rule })
+        let (cells, _) = converted(&self.trees.clone().into_planes(), self.rule, rule, budget)?;
+        Ok(Self { trees: cells.try_map(|plane| plane.to_tree(budget))?, area: self.area.clone(), rule })
     }
 
     /// Its cells where they fall in a world: wrapped round a torus, and cut off at an edge.

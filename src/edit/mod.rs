@@ -1,20 +1,16 @@
 //! What a person can do to the cells: strokes, figures, floods, clips, and the patches that they come to.
 
 mod clip;
-mod combining;
 mod figure;
 mod flood;
 mod operation;
-mod painting;
-mod state_bytes;
 mod stencil;
 mod stroke;
 #[cfg(test)]
 mod tests;
-mod transforming;
+mod world_methods;
 
-pub(crate) use self::clip::turned_area;
-pub(crate) use self::clip::{Clip, all_of, moved, placed};
+pub(crate) use self::clip::{Clip, all_of, moved, placed, turned_area};
 pub(crate) use self::figure::{Figure, FigureKind};
 pub use self::operation::PasteMode;
 pub(crate) use self::operation::{Edit, Ink};

@@ -13,7 +13,7 @@ use super::drawable::Drawable;
 use crate::cells::bitmap::Bitmap;
 use crate::cells::geometry::power_of_two;
 use crate::cells::tree::{Id, LEAF_LEVEL, LEAF_SIDE, Quad, Quadtree, RootSquare, ShiftedTree, TreeBuilder};
-use crate::cells::{CoarseLayer, Grid, Plane, Planes};
+use crate::cells::{CoarsePlane, Grid, Plane, Planes};
 use crate::circuit::sweep::{BlockStep, Blocks, Sweeper};
 use crate::error::Result;
 use crate::memory::{Budget, table_bytes};
@@ -24,23 +24,23 @@ pub(crate) const LOOK_AHEAD: u32 = 6;
 pub(crate) struct ActiveCells {
     pub(crate) cells: Drawable,
     /// The same in main memory, and for a large grid coarser.
-    pub(crate) summary: CoarseLayer,
+    pub(crate) summary: CoarsePlane,
 }
 
 impl ActiveCells {
     /// The level of a dense grid's summary.
     pub(super) fn summary_level(grid: Grid, budget: Budget) -> u32 {
         const MOST_BYTES: u64 = 9 << 19;
-        CoarseLayer::level_within(grid, MOST_BYTES.min(budget.limit() / 256))
+        CoarsePlane::level_within(grid, MOST_BYTES.min(budget.limit() / 256))
     }
 
     pub(super) fn of_bitmap(cells: Arc<Bitmap>, budget: Budget) -> Result<Self> {
-        let summary = CoarseLayer::of_bitmap(&cells, Self::summary_level(cells.grid(), budget), budget)?;
+        let summary = CoarsePlane::of_bitmap(&cells, Self::summary_level(cells.grid(), budget), budget)?;
         Ok(Self { cells: Drawable::Host(Plane::Bitmap(cells)), summary })
     }
 
     pub(super) fn of_tree(cells: Arc<Quadtree>) -> Self {
-        let summary = CoarseLayer { blocks: Plane::Tree(cells.clone()), level: 0 };
+        let summary = CoarsePlane { blocks: Plane::Tree(cells.clone()), level: 0 };
         Self { cells: Drawable::Host(Plane::Tree(cells)), summary }
     }
 

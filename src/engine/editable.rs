@@ -150,7 +150,7 @@ impl EditableSimulation {
         let copies = copies.map(|cells| cells.try_map(|layer| layer.to_tree(Budget::UNLIMITED))).transpose()?;
         self.toggle_in_engine(patch)?;
         let cells = match copies {
-            Some(mut trees) => patch.apply_to(&mut trees).map(|()| trees.into_layers())?,
+            Some(mut trees) => patch.apply_to(&mut trees).map(|()| trees.into_planes())?,
             None => self.simulation.engine_mut().cells()?,
         };
         if has_shrunk {
@@ -181,7 +181,7 @@ impl EditableSimulation {
             let (before, budget) = (self.simulation.world()?, self.setup.budget);
             let mut trees = before.cells().to_trees(budget)?;
             patch.apply_to(&mut trees)?;
-            self.restart_or_keep(&before.with_planes(&trees.into_layers(), budget)?, self.setup.engine, &before)?;
+            self.restart_or_keep(&before.with_planes(&trees.into_planes(), budget)?, self.setup.engine, &before)?;
         }
         self.has_obstacles |= !patch.flips.obstacles.is_empty();
         patch.flips.states().for_each(|flips| self.versions.live.touch(flips));

@@ -25,7 +25,7 @@ impl Simulation {
     pub fn cropped(&mut self, area: &Rect) -> Result<World> {
         area.check()?;
         let part = self.read(&all_of(area, self.spec().topology, self.setup().budget)?, &mut None)?;
-        self.world_of(&part.into_layers())
+        self.world_of(&part.into_planes())
     }
 
     /// Like [`World::filled`], in place.

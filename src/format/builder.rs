@@ -242,7 +242,7 @@ impl WorldBuilder {
         }
         let offset = cells.anchor.corner_on(self.topology);
         let trees = cells.trees.map(|tree| Arc::new(tree.moved_by(&offset)));
-        let cells = self.fitted(trees)?.into_layers();
+        let cells = self.fitted(trees)?.into_planes();
         let (rule, cells) = self.under_rule(cells, own_rule, rule)?;
         let world = World::from_cells(Spec { rule, topology: self.topology }, &cells, self.budget)?;
         Ok(Loaded {

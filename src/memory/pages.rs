@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::size::ByteSize;
+use super::budget::ByteSize;
 use crate::error::{Error, Remedy, Result};
 use crate::platform::threads;
 

@@ -4,7 +4,7 @@
 use num_bigint::BigUint;
 
 use crate::analysis::Activity;
-use crate::cells::{CoarseLayer, Plane, Rect};
+use crate::cells::{CoarsePlane, Plane, Rect};
 use crate::engine::LOOK_AHEAD;
 use crate::error::Result;
 use crate::numbers::log2;
@@ -31,7 +31,7 @@ impl<'a> Ages<'a> {
 
     /// Absent if nothing has been active.
     pub(super) fn extent(&self, topology: Topology) -> Option<Extent> {
-        let area = |cells: &CoarseLayer| match &cells.blocks {
+        let area = |cells: &CoarsePlane| match &cells.blocks {
             Plane::Tree(tree) if topology.grid().is_none() => Some(tree.root_square().rect()),
             _ => topology.grid().map(|grid| grid.rect()),
         };
@@ -54,7 +54,7 @@ impl<'a> Ages<'a> {
     }
 
     /// What has been active up to the present, each with its age.
-    fn layers(&self) -> impl Iterator<Item = (&'a CoarseLayer, BigUint)> {
+    fn layers(&self) -> impl Iterator<Item = (&'a CoarsePlane, BigUint)> {
         let (now, is_for_trails) = (&self.activity.generation, self.is_for_trails);
         // Activity looks ahead, so the newest would put a trail where cells have yet to be.
         let lag = if is_for_trails { LOOK_AHEAD } else { 0 };

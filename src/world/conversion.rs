@@ -58,7 +58,7 @@ pub(super) fn recoded(
     if cells.higher.iter().all(Plane::is_blank) {
         return Ok((cells.clone().resized(to.planes()), Vec::new()));
     }
-    let trees = cells.states().map(|layer| layer.to_tree(budget)).collect::<Result<Vec<_>>>()?;
+    let trees = cells.states().map(|plane| plane.to_tree(budget)).collect::<Result<Vec<_>>>()?;
     let (mut is_changed, code) = ([false; 256], to.state_code());
     let states = JointTree::new(&trees, budget)?.recoded(to.planes(), |found| {
         let state = from.decode(found);

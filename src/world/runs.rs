@@ -2,16 +2,15 @@
 
 use std::fmt;
 use std::iter::FusedIterator;
+use std::sync::Arc;
 
 use num_bigint::BigInt;
 
-use super::state::World;
-use crate::cells::tree::LazyRuns;
-use crate::error::Result;
-use crate::memory::Budget;
+use crate::cells::Planes;
+use crate::cells::tree::{LazyRuns, Quadtree};
 use crate::rule::Rule;
 
-/// Cells of one state side by side in a row. See [`World::runs`].
+/// Cells of one state side by side in a row. See [`World::runs`](crate::World::runs).
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Run {
@@ -25,28 +24,17 @@ pub struct Run {
     pub state: u8,
 }
 
-/// The iterator that [`World::runs`] gives.
+/// The iterator that [`World::runs`](crate::World::runs) gives.
 pub struct Runs {
     runs: LazyRuns,
     rule: Rule,
 }
 
-impl World {
-    /// The runs of each state but 0, in reading order, each as long as can be. They are found as they are asked for,
-    /// so the world may be of any size.
-    ///
-    /// ```
-    /// use lifescope::{Rect, Run, World};
-    ///
-    /// let slab = World::default().filled(&Rect::try_new(-3, 7, 1u128 << 90, 1u128 << 90)?, 1)?;
-    /// let Run { x, y, length, state, .. } = slab.runs()?.nth(1).expect("it has many rows");
-    /// assert_eq!((x, y, length, state), ((-3).into(), 8.into(), (1u128 << 90).into(), 1));
-    /// # Ok::<(), lifescope::Error>(())
-    /// ```
-    pub fn runs(&self) -> Result<Runs> {
-        let (trees, rule) = (self.cells().to_trees(Budget::default())?, self.rule());
+impl Runs {
+    /// The trees must be disjoint and share one root square.
+    pub(super) fn new(trees: &Planes<Arc<Quadtree>>, rule: Rule) -> Self {
         let obstacles = (rule.obstacle_state() != 0).then_some(&trees.obstacles);
-        Ok(Runs { runs: LazyRuns::new(trees.states().chain(obstacles).cloned().collect()), rule })
+        Self { runs: LazyRuns::new(trees.states().chain(obstacles).cloned().collect()), rule }
     }
 }
 

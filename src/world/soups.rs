@@ -1,6 +1,6 @@
 //! A family of random worlds, one for each seed.
 
-use super::state::World;
+use super::World;
 use crate::cells::soup::{Soup, SoupStream, check_density};
 use crate::cells::{Grid, Plane, Symmetry};
 use crate::error::Result;

@@ -3,8 +3,7 @@
 use num_bigint::BigInt;
 use num_integer::Integer;
 
-use super::boundary::Boundary;
-use super::glued::{GluedGrid, Gluing};
+use super::boundary::{Boundary, GluedGrid, Gluing};
 use crate::cells::geometry::{Point, power_of_two};
 use crate::cells::{Grid, Rect};
 use crate::error::{Error, Result};

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::glued::{GluedGrid, Gluing};
+use super::boundary::{GluedGrid, Gluing};
 use super::topology::{Breadth, Topology};
 use crate::cells::Grid;
 use crate::error::{Error, Result, quoted};

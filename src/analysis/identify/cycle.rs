@@ -13,8 +13,8 @@ use super::repeat::{PhaseReplay, Recurrence, find_repeat};
 use crate::analysis::identity::{Cycle, PatternKind};
 use crate::analysis::marks::walls;
 use crate::analysis::runner::{Runner, saturated};
-use crate::cells::Rect;
 use crate::cells::geometry::Point;
+use crate::cells::{Plane, Rect};
 use crate::engine::Simulation;
 use crate::error::Result;
 use crate::memory::Budget;
@@ -217,5 +217,5 @@ impl<'a> RepeatSearch<'a> {
 fn fixed_area(world: &World, budget: Budget) -> Result<Option<Rect>> {
     let layers =
         walls(world).into_iter().chain([&world.cells().obstacles]).filter(|_| world.topology().grid().is_none());
-    layers.map(|layer| layer.bounds(budget)).collect::<Result<Vec<_>>>().map(Rect::around)
+    Plane::bounds_of_all(layers, budget)
 }

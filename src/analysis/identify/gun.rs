@@ -52,7 +52,7 @@ impl<'a> GunTest<'a> {
             let (old, mut cells) =
                 (earlier.cells().to_trees(budget)?.occupied(budget)?, later.cells().to_trees(budget)?);
             cells.states_mut().try_for_each(|plane| plane.difference(&old, budget).map(|new| *plane = new))?;
-            later.with_planes(&cells.into_layers(), budget)
+            later.with_planes(&cells.into_planes(), budget)
         };
         let later = self.after(self.far, lag)?;
         let (first, second) = (added(self.far, &later)?, added(&later, &self.after(&later, lag)?)?);
@@ -112,7 +112,7 @@ impl<'a> GunTest<'a> {
     fn within(&self, world: &World, area: &Rect) -> Result<World> {
         let (world, budget) = (without_marks(self.runner, world)?, self.runner.budget());
         world.with_planes(
-            &world.cells().to_trees(budget)?.try_map(|tree| tree.clipped(area, budget))?.into_layers(),
+            &world.cells().to_trees(budget)?.try_map(|tree| tree.clipped(area, budget))?.into_planes(),
             budget,
         )
     }

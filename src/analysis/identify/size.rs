@@ -4,14 +4,14 @@ use num_traits::ToPrimitive;
 
 use super::projection::{ColumnDetail, Projection};
 use crate::analysis::runner::Runner;
-use crate::cells::Rect;
+use crate::cells::{Plane, Rect};
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::world::World;
 
 /// Around every state and obstacle.
 pub(super) fn occupied_area(runner: &Runner, world: &World) -> Result<Option<Rect>> {
-    world.cells().iter().map(|layer| layer.bounds(runner.budget())).collect::<Result<Vec<_>>>().map(Rect::around)
+    Plane::bounds_of_all(world.cells().iter(), runner.budget())
 }
 
 /// The longer side of that area.

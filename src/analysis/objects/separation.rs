@@ -12,8 +12,8 @@ use super::board::Board;
 use super::classifier::{Behaviour, Classifier, Patience, Repetition};
 use super::cluster::{BoundingBox, Cluster, Position, Span};
 use crate::analysis::marks::walls;
-use crate::cells::Rect;
 use crate::cells::geometry::Point;
+use crate::cells::Plane;
 use crate::error::{Error, Result};
 use crate::limits::FLAT_COORDINATE;
 use crate::memory::Budget;
@@ -159,7 +159,7 @@ impl<'a> Separation<'a> {
             Some(grid) => Some(grid.rect()),
             None => {
                 let layers = [&planes.live, &planes.obstacles].into_iter().chain(walls(world));
-                Rect::around(layers.map(|layer| layer.bounds(budget)).collect::<Result<Vec<_>>>()?)
+                Plane::bounds_of_all(layers, budget)?
             }
         };
         if area.iter().any(|area| (&area.width).max(&area.height) >= &Self::WIDEST.into()) {

@@ -106,7 +106,7 @@ fn thumbnail_of(
     }
     let world = origin.source().read(rule_folders, BUDGET, control)?.world;
     let world = if let PatternOrigin::Apgcode(_, rule) = origin { world.with_rule(*rule) } else { world };
-    let cells = world.cells().to_trees(BUDGET)?.into_layers();
+    let cells = world.cells().to_trees(BUDGET)?.into_planes();
     let (census, topology) = (Census::of(&cells, BUDGET)?, Topology::Unbounded);
     let (shown @ (cells, census), versions) = (&(cells.map(Drawable::Host), census), &Planes::default());
     let subject = Camera::subject(census.bounds.clone(), cells.fixed_area(topology));

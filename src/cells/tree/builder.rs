@@ -6,8 +6,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::quadtree::Quadtree;
-use super::root_square::RootSquare;
-use super::square::{BLANK_LEAF, Id, Leaf};
+use super::square::{BLANK_LEAF, Id, Leaf, RootSquare};
 use crate::error::Result;
 use crate::memory::{Budget, Lease, table_bytes};
 use crate::platform::threads;

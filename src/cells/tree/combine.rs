@@ -6,9 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::builder::TreeBuilder;
 use super::quadtree::Quadtree;
-use super::root_square::RootSquare;
 use super::shifted::{Quad, ShiftedTree};
-use super::square::{Id, LEAF_LEVEL};
+use super::square::{Id, LEAF_LEVEL, RootSquare};
 use crate::error::Result;
 use crate::memory::{Budget, table_bytes};
 

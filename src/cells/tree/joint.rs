@@ -9,11 +9,10 @@ use num_bigint::BigUint;
 use rustc_hash::FxBuildHasher;
 
 use super::builder::TreeBuilder;
+use super::measure::Tally;
 use super::quadtree::Quadtree;
-use super::root_square::RootSquare;
 use super::shifted::{Quad, ShiftedTree};
-use super::square::{BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, leaf_population};
-use super::tally::Tally;
+use super::square::{BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, RootSquare, leaf_population};
 use crate::error::Result;
 use crate::memory::{Budget, Lease};
 

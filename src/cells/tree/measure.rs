@@ -7,7 +7,6 @@ use rustc_hash::FxBuildHasher;
 
 use super::quadtree::{PerSquare, Quadtree};
 use super::square::{BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, leaf_population};
-use super::tally::Tally;
 use crate::cells::geometry::{Point, Rect, power_of_two};
 use crate::cells::grid::Grid;
 
@@ -117,5 +116,34 @@ impl Quadtree {
             front = next;
         }
         distance + front.iter().map(|&id| in_leaf(self.leaf(id))).min().unwrap_or(0)
+    }
+}
+
+#[derive(Clone)]
+pub(super) enum Tally {
+    Small(u64),
+    Large(Box<BigUint>),
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        Self::Small(0)
+    }
+}
+
+impl Tally {
+    pub(super) fn plus(self, other: &Tally) -> Tally {
+        match (&self, other) {
+            (Self::Small(a), Self::Small(b)) if a.checked_add(*b).is_some() => Self::Small(a + b),
+            (_, Self::Small(b)) => Self::Large(Box::new(self.into_big() + *b)),
+            (_, Self::Large(b)) => Self::Large(Box::new(self.into_big() + &**b)),
+        }
+    }
+
+    pub(super) fn into_big(self) -> BigUint {
+        match self {
+            Self::Small(count) => count.into(),
+            Self::Large(count) => *count,
+        }
     }
 }

@@ -5,20 +5,17 @@
 
 mod builder;
 mod combine;
+mod eager_runs;
 mod joint;
 mod lazy_runs;
 mod measure;
 mod quadtree;
 mod reshape;
-mod root_square;
 mod rows;
-mod runs;
 mod scatter;
 mod shifted;
 mod square;
 mod strips;
-mod surround;
-mod tally;
 #[cfg(test)]
 mod tests;
 mod toggle;
@@ -26,15 +23,16 @@ mod turn;
 mod visit;
 
 pub(crate) use self::builder::TreeBuilder;
+pub(crate) use self::eager_runs::{CellRun, RunJoiner, for_each_run};
 pub(crate) use self::joint::{JointTree, for_each_code};
 pub(crate) use self::lazy_runs::LazyRuns;
 pub(crate) use self::quadtree::{PerSquare, Quadtree};
-pub(crate) use self::root_square::{RootSquare, check_level};
 pub(crate) use self::rows::RowBuilder;
-pub(crate) use self::runs::{CellRun, RunJoiner, for_each_run};
 pub(crate) use self::scatter::ScatterBuilder;
 pub(crate) use self::shifted::{Quad, ShiftedTree};
-pub(crate) use self::square::{BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, leaf_population, quad_at, sixteenths};
+pub(crate) use self::square::{
+    BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, RootSquare, check_level, leaf_population, quad_at, sixteenths,
+};
 pub(crate) use self::strips::StripBuilder;
 pub use self::turn::Turn;
 pub(crate) use self::visit::VisitArea;

@@ -2,8 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::root_square::RootSquare;
-use super::square::{BLANK_LEAF, Id, LEAF_LEVEL, Leaf};
+use super::square::{BLANK_LEAF, Id, LEAF_LEVEL, Leaf, RootSquare};
 use crate::cells::geometry::Point;
 use crate::error::Result;
 use crate::memory::{Budget, Lease};

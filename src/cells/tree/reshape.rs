@@ -7,11 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::builder::TreeBuilder;
 use super::quadtree::Quadtree;
-use super::root_square::RootSquare;
 use super::shifted::within_leaf;
-use super::square::{Id, LEAF_LEVEL, LEAF_SIDE};
+use super::square::{Id, LEAF_LEVEL, LEAF_SIDE, RootSquare};
 use crate::cells::bits::bit_range;
-use crate::cells::geometry::Rect;
+use crate::cells::geometry::{Point, Rect};
 use crate::error::Result;
 use crate::memory::{Budget, table_bytes};
 
@@ -60,6 +59,35 @@ impl Quadtree {
         let mut clip = Clipper { tree: self, limits, builder: TreeBuilder::new(budget), memo: FxHashMap::default() };
         let root = clip.square(self.root, self.root_square.level, [[true; 2]; 2])?;
         Ok(Arc::new(clip.builder.finish(root, self.root_square.clone())))
+    }
+
+    /// A wall round an area. One cell thick is enough: nothing is born beyond it, because empty space stays empty.
+    pub(crate) fn ring_around(area: &Rect, near: &RootSquare, budget: Budget) -> Result<Arc<Self>> {
+        let outer = area.widened(&1.into());
+        let root_square = near.grown_over(&outer)?;
+        Self::filled(&outer, &root_square, budget)?.difference(&Self::filled(area, &root_square, budget)?, budget)
+    }
+
+    /// The cells of `period`, with copies of them beside it until `wanted` is covered. `wanted` reaches equally far
+    /// beyond opposite sides of `period`.
+    pub(crate) fn repeated(self: &Arc<Self>, period: &Rect, wanted: &Rect, budget: Budget) -> Result<Arc<Self>> {
+        let (mut tree, mut covered) = (self.clipped(period, budget)?, period.clone());
+        // Each round triples what is covered along one axis, so a narrow grid needs few.
+        while covered != *wanted {
+            let shift = if covered.width < wanted.width {
+                Point::new(covered.width.clone(), 0)
+            } else {
+                Point::new(0, covered.height.clone())
+            };
+            let (original, area, back) = (tree.clone(), covered.clone(), Point::default().minus(&shift));
+            for (there, back) in [(&shift, &back), (&back, &shift)] {
+                let Some(copy) = area.moved_by(there).intersection(wanted) else { continue };
+                let part = Arc::unwrap_or_clone(original.clipped(&copy.moved_by(back), budget)?);
+                tree = tree.union(&Arc::new(part.moved_by(there)), budget)?;
+                covered = Rect::union(&covered, &copy);
+            }
+        }
+        Ok(tree)
     }
 }
 

@@ -6,8 +6,7 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::quadtree::Quadtree;
-use super::root_square::RootSquare;
-use super::square::{BLANK_LEAF, Id, LEAF_SIDE, Leaf, quad_at, sixteenths};
+use super::square::{BLANK_LEAF, Id, LEAF_SIDE, Leaf, RootSquare, quad_at, sixteenths};
 use crate::cells::geometry::Point;
 
 /// A square of a shifted tree, as the tree's own squares that it overlaps. It may be empty though they are not.

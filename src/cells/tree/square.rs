@@ -2,6 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::cells::geometry::{Point, Rect, power_of_two};
+use crate::error::{Error, Result};
+use crate::limits::TREE_LEVEL;
+
 pub(crate) const LEAF_LEVEL: u32 = 5;
 pub(crate) const LEAF_SIDE: usize = 1 << LEAF_LEVEL;
 
@@ -64,4 +68,45 @@ pub(crate) fn sixteenths([nw, ne, sw, se]: [[Id; 4]; 4]) -> [[Id; 4]; 4] {
 #[inline(always)]
 pub(crate) fn quad_at<const N: usize>(table: &[[Id; N]; N], row: usize, column: usize) -> [Id; 4] {
     [table[row][column], table[row][column + 1], table[row + 1][column], table[row + 1][column + 1]]
+}
+
+/// The square of the plane that a tree's root covers.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct RootSquare {
+    pub(crate) origin: Point,
+    pub(crate) level: u32,
+}
+
+impl RootSquare {
+    pub(crate) fn rect(&self) -> Rect {
+        Rect::new(self.origin.clone(), power_of_two(self.level), power_of_two(self.level))
+    }
+
+    /// The smallest one that starts at the corner of `area` and holds it.
+    pub(crate) fn around(area: &Rect) -> RootSquare {
+        let longest: num_bigint::BigInt = (&area.width).max(&area.height) - 1;
+        RootSquare { origin: area.first(), level: (longest.bits() as u32).max(LEAF_LEVEL) }
+    }
+
+    /// Doubled toward `area` until it holds it. Its squares keep their places, so a tree moves into it cheaply.
+    pub(crate) fn grown_over(&self, area: &Rect) -> Result<RootSquare> {
+        let mut root_square = self.clone();
+        while !root_square.rect().contains(area) {
+            for (start, wanted) in [(&mut root_square.origin.x, &area.x), (&mut root_square.origin.y, &area.y)] {
+                if wanted < start {
+                    *start -= power_of_two(root_square.level);
+                }
+            }
+            root_square.level += 1;
+            check_level(root_square.level)?;
+        }
+        Ok(root_square)
+    }
+}
+
+pub(crate) fn check_level(level: u32) -> Result<()> {
+    if level > TREE_LEVEL {
+        return Err(Error::too_large(format!("the tree is too deep: a world is at most 2^{TREE_LEVEL} cells wide")));
+    }
+    Ok(())
 }

@@ -6,8 +6,7 @@ use num_bigint::BigInt;
 
 use super::builder::TreeBuilder;
 use super::quadtree::Quadtree;
-use super::root_square::RootSquare;
-use super::square::{BLANK_LEAF, Id, LEAF_LEVEL, Leaf};
+use super::square::{BLANK_LEAF, Id, LEAF_LEVEL, Leaf, RootSquare};
 use crate::cells::geometry::Point;
 use crate::error::Result;
 use crate::memory::Budget;

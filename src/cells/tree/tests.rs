@@ -4,9 +4,9 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::quadtree::Quadtree;
-use super::root_square::RootSquare;
 use super::rows::RowBuilder;
 use super::scatter::ScatterBuilder;
+use super::square::RootSquare;
 use crate::cells::geometry::{Point, Rect, power_of_two};
 use crate::memory::Budget;
 use crate::testing::{CellSet, cells_of, seeded};

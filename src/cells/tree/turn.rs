@@ -1,8 +1,7 @@
 //! Rotations and reflections of a tree.
 
 use super::quadtree::Quadtree;
-use super::root_square::RootSquare;
-use super::square::Leaf;
+use super::square::{Leaf, RootSquare};
 use crate::cells::geometry::{Point, Rect};
 
 /// A quarter turn or a reflection, as it looks with y growing downward.

@@ -32,9 +32,8 @@ pub(super) fn stops_of(world: &World, budget: Budget) -> Result<Vec<Camera>> {
     let comments = &world.metadata().comments;
     let mut places: Vec<_> = PlaceKind::Bookmark.find_in(comments).into_iter().map(|(_, place)| place).collect();
     if places.is_empty() {
-        let bounds = world.cells().iter().map(|layer| layer.bounds(budget)).collect::<Result<Vec<_>>>()?;
-        places =
-            format::points_of_interest(comments, &Rect::around(bounds).map(|all| all.middle()).unwrap_or_default());
+        let bounds = Plane::bounds_of_all(world.cells().iter(), budget)?;
+        places = format::points_of_interest(comments, &bounds.map(|all| all.middle()).unwrap_or_default());
     }
     if places.is_empty() {
         return Err(Error::invalid("the pattern has no bookmarks; add some in the window, and save it"));

@@ -34,7 +34,7 @@ impl AutoEngine {
         let has_time_to_learn = setup.expected_generations.is_none_or(|generations| generations > FEW_GENERATIONS);
         let suits_tiles = !(has_small_leaves && has_time_to_learn) && (is_varied || footprint.leaves <= FEW_LEAVES);
         let (kind, cells) =
-            (if suits_tiles { EngineKind::Tiles } else { EngineKind::Hashlife }, &trees.clone().into_layers());
+            (if suits_tiles { EngineKind::Tiles } else { EngineKind::Hashlife }, &trees.clone().into_planes());
         let (leader, has_all_memory) = match start(kind, cells, &with_third_of_memory(setup)) {
             Ok(leader) => (leader, false),
             Err(_) => (

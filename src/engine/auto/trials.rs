@@ -149,7 +149,7 @@ impl AutoEngine {
                 let trees = self.trees().ok()?;
                 let footprint = Footprint::of(&trees);
                 let repeats = footprint.distinct_leaves < footprint.leaves / 2.0;
-                repeats.then(|| (self.start)(EngineKind::Hashlife, &trees.into_layers(), &self.setup).ok())?
+                repeats.then(|| (self.start)(EngineKind::Hashlife, &trees.into_planes(), &self.setup).ok())?
             }
             _ => None,
         }
@@ -165,7 +165,7 @@ impl AutoEngine {
         if !kept.as_mut().map_or(Ok(false), |challenger| challenger.load(trees))? {
             drop(kept);
             let setup = if kind.is_dense() { self.setup.clone() } else { with_third_of_memory(&self.setup) };
-            kept = Some((self.start)(kind, &trees.clone().into_layers(), &setup)?);
+            kept = Some((self.start)(kind, &trees.clone().into_planes(), &setup)?);
         }
         self.challenger = kept;
         Ok(())

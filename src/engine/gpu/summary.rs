@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::sources::{EngineShader, PARAMS, SummaryParams};
 use crate::cells::bitmap::Bitmap;
-use crate::cells::{CoarseLayer, Plane};
+use crate::cells::{CoarsePlane, Plane};
 use crate::engine::active_cells::ActiveCells;
 use crate::error::Result;
 use crate::gpu::bands::{BandShape, Bands, OWN_BUFFER, SOURCE};
@@ -24,7 +24,7 @@ impl PendingSummary {
     pub(super) fn start(plane: &DevicePlane, budget: Budget) -> Result<Self> {
         let (device, grid) = (&plane.device, plane.layout.grid());
         let most_bytes = device.limits.max_storage_buffer_binding_size.min(device.limits.max_buffer_size / 2);
-        let level = ActiveCells::summary_level(grid, budget).max(CoarseLayer::level_within(grid, most_bytes));
+        let level = ActiveCells::summary_level(grid, budget).max(CoarsePlane::level_within(grid, most_bytes));
         let own_level = level.min(COARSEST_LEVEL);
         let mut blocks = Bitmap::new(grid.in_blocks(own_level), budget)?;
         let bytes = size_of_val(blocks.rows_mut()) as u64;
@@ -43,9 +43,9 @@ impl PendingSummary {
     }
 
     /// After waiting if need be.
-    pub(super) fn finish(mut self, budget: Budget) -> Result<CoarseLayer> {
+    pub(super) fn finish(mut self, budget: Budget) -> Result<CoarsePlane> {
         self.submission.read(|bytes| bytemuck::cast_slice_mut(self.blocks.rows_mut()).copy_from_slice(bytes))?;
-        let made = CoarseLayer { blocks: Plane::Bitmap(Arc::new(self.blocks)), level: self.level.min(COARSEST_LEVEL) };
+        let made = CoarsePlane { blocks: Plane::Bitmap(Arc::new(self.blocks)), level: self.level.min(COARSEST_LEVEL) };
         made.coarsened_to(self.level, budget)
     }
 }

@@ -337,10 +337,10 @@ impl Engine for Hashlife {
     }
 
     fn census(&self) -> Result<Census> {
-        Census::of(&Planes::new(self.plane(0)?, self.obstacles.clone()).into_layers(), Budget::UNLIMITED)
+        Census::of(&Planes::new(self.plane(0)?, self.obstacles.clone()).into_planes(), Budget::UNLIMITED)
     }
 
     fn cells(&self) -> Result<Planes<Plane>> {
-        Ok(Planes::from_states(self.states()?, self.obstacles.clone()).into_layers())
+        Ok(Planes::from_states(self.states()?, self.obstacles.clone()).into_planes())
     }
 }

@@ -53,7 +53,7 @@ impl Hashlife {
         if self.store.format.has_changes {
             let trees = Planes::from_states(self.states()?, self.obstacles.clone());
             let trees = trees.zip(patch.flips.as_ref()).try_map(|(tree, flips)| tree.xor(flips, self.budget))?;
-            let layers = self.layers_of(trees.into_layers().to_trees(self.budget)?)?;
+            let layers = self.layers_of(trees.into_planes().to_trees(self.budget)?)?;
             return Ok(layers.and_then(|layers| self.root_of(&layers).ok()));
         }
         let mut root = self.root.clone();

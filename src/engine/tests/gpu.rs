@@ -204,7 +204,7 @@ fn a_grid_may_be_larger_than_any_texture() {
 fn a_run_that_outgrows_hashlife_goes_on_to_a_gpu_only_if_it_is_hardware() {
     let patch = soup("B34/S34".parse().unwrap(), Topology::Torus(grid(2048, 2048)), grid(200, 200), 0.0, 1);
     let (spec, budget) = (patch.spec(), Budget::new(6 << 20));
-    let world = World::from_cells(spec, &patch.cells().to_trees(budget).unwrap().into_layers(), budget).unwrap();
+    let world = World::from_cells(spec, &patch.cells().to_trees(budget).unwrap().into_planes(), budget).unwrap();
     let expected = cells_after(&world, 2000, &setup(EngineKind::Cpu));
     for (kind, engine) in [(wgpu::DeviceType::IntegratedGpu, EngineKind::Gpu), (wgpu::DeviceType::Cpu, EngineKind::Cpu)]
     {

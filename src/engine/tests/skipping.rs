@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::*;
 use crate::cells::patch::Patch;
-use crate::cells::{CoarseLayer, Plane};
+use crate::cells::{CoarsePlane, Plane};
 use crate::engine::{ActiveCells, Drawable};
 use crate::testing::{cells_of, seeded};
 
@@ -59,7 +59,7 @@ fn cells_in(layer: &Plane) -> CellSet {
 }
 
 /// The active cells, and their summary.
-fn changes_of(simulation: &mut Simulation) -> (Plane, CoarseLayer) {
+fn changes_of(simulation: &mut Simulation) -> (Plane, CoarsePlane) {
     let shown = simulation.drawables().unwrap().0;
     let ActiveCells { cells, summary } = simulation.changes(&shown, &AtomicBool::new(false)).unwrap().unwrap();
     match cells {
@@ -308,7 +308,7 @@ fn gpu_looks_ahead_like_cpu_under_many_states_and_across_seams() {
         let area = topology.grid().unwrap();
         let patch = soup(rule, topology, grid(30, area.height()), 0.02, 5);
         let world = patch
-            .with_planes(&patch.cells().to_trees(Budget::default()).unwrap().into_layers(), Budget::default())
+            .with_planes(&patch.cells().to_trees(Budget::default()).unwrap().into_planes(), Budget::default())
             .unwrap();
         let mut simulations = [gpu::on_gpu(Some("binary-4-32")), setup(EngineKind::Cpu)]
             .map(|setup| Simulation::with_setup(&world, &setup).unwrap());

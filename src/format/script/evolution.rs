@@ -35,7 +35,7 @@ impl PieceStepper {
         if rule.fills_empty_space() {
             return Ok(None);
         }
-        let mut world = World::from_cells(Spec { rule, topology: Topology::Unbounded }, &piece.into_layers(), budget)?;
+        let mut world = World::from_cells(Spec { rule, topology: Topology::Unbounded }, &piece.into_planes(), budget)?;
         while let (Some(area), stride @ 1..) = (world.area()?, generations.min(STRIDE)) {
             let growth = f64::from(2 * stride * rule.reach());
             let [width, height] =

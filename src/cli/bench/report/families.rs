@@ -32,7 +32,7 @@ pub(super) fn check(context: &SectionContext) -> Result<String> {
         // Skipping starts at once on cells that are given, where a soup is left awake for a while.
         let soup = sample.soup(grid, 0.01)?;
         let world =
-            soup.with_planes(&soup.cells().to_trees(context.setup.budget)?.into_layers(), context.setup.budget)?;
+            soup.with_planes(&soup.cells().to_trees(context.setup.budget)?.into_planes(), context.setup.budget)?;
         let spec = KernelSpec::of(&world, grid);
         let kernel = spec.default_on(&device);
         let on = |engine, skips| {

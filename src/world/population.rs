@@ -36,11 +36,11 @@ impl Census {
 pub(super) fn state_counts(cells: &Planes<Plane>, code: StateCode, budget: Budget) -> Result<BTreeMap<u8, BigUint>> {
     let rows: Vec<&[u32]> = cells
         .states()
-        .map(|layer| layer.as_bitmap().map_or(&[][..], |bitmap| bytemuck::cast_slice(bitmap.rows())))
+        .map(|plane| plane.as_bitmap().map_or(&[][..], |bitmap| bytemuck::cast_slice(bitmap.rows())))
         .collect();
     let by_code = match rows.iter().map(|rows| rows.len()).max() {
         Some(words @ 1..) => counts_in_words(&rows, words),
-        _ => JointTree::new(&cells.states().map(|layer| layer.to_tree(budget)).collect::<Result<Vec<_>>>()?, budget)?
+        _ => JointTree::new(&cells.states().map(|plane| plane.to_tree(budget)).collect::<Result<Vec<_>>>()?, budget)?
             .counts(),
     };
     Ok(by_code.into_iter().map(|(found, count)| (code.decode(found), count)).collect())

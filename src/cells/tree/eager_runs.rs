@@ -3,9 +3,8 @@
 use num_traits::ToPrimitive;
 
 use super::quadtree::Quadtree;
-use super::root_square::RootSquare;
 use super::shifted::{Quad, ShiftedTree};
-use super::square::{LEAF_LEVEL, LEAF_SIDE};
+use super::square::{LEAF_LEVEL, LEAF_SIDE, RootSquare};
 use crate::cells::geometry::Rect;
 use crate::cells::planes::Planes;
 use crate::error::{Error, Result};
