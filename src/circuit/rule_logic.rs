@@ -6,7 +6,7 @@ use super::choice::Circuit;
 use super::logic::{Bits, Logic};
 use super::states::StateLogic;
 use super::table_logic;
-use crate::rule::{BinaryRule, DecisionTree, Family, Neighbours, Rule};
+use crate::rule::{BinaryRule, DecisionTree, Family, KernelKind, Neighbours, Rule};
 
 pub(super) enum RuleLogic {
     Sliced { states: StateLogic, circuit: Circuit, neighbours: Neighbours },
@@ -16,10 +16,9 @@ pub(super) enum RuleLogic {
 impl RuleLogic {
     /// Whether a rule has logic. Long ranges and large tables are better off with a byte or more for each cell.
     pub(super) fn exists_for(rule: Rule) -> bool {
-        match rule.family() {
-            Family::Binary(_) | Family::Generations { .. } | Family::Extended { .. } => true,
-            Family::Tree(definition) => table_logic::is_small(definition.entries),
-            Family::Range(_) => false,
+        match rule.capabilities().kernel {
+            KernelKind::Logic => true,
+            KernelKind::Tree(_) | KernelKind::Range(_) => false,
         }
     }
 

@@ -6,12 +6,6 @@ use super::logic::Bits;
 use super::states::equals;
 use crate::rule::{DecisionTree, StateCode};
 
-/// Whether the logic of a tree with so many entries is quicker than looking each cell up.
-pub(super) fn is_small(entries: usize) -> bool {
-    const MOST_ENTRIES: usize = 400;
-    entries <= MOST_ENTRIES
-}
-
 /// The next planes of a cell, from those of its neighbourhood in reading order.
 pub(super) fn next<B: Bits>(tree: &DecisionTree, around: [&[B]; 9]) -> Vec<B> {
     let nothing = around[0][0].constant(false);

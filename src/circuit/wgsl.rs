@@ -6,7 +6,7 @@ use super::choice::Circuit;
 use super::netlist::{Netlist, Operator, Wire};
 use super::rule_logic::RuleLogic;
 use super::states::{StateLogic, equals, weight_bits};
-use crate::rule::{DecisionTree, Family, Rule};
+use crate::rule::{DecisionTree, KernelKind, Rule};
 
 /// Its inputs are WGSL expressions.
 pub(super) type FunctionBody = Netlist<String>;
@@ -79,9 +79,9 @@ fn expanded(table: u32, inputs: &[usize]) -> String {
 
 /// The tree of a table that is too large to be logic.
 pub(crate) fn walked_tree(rule: Rule) -> Option<Arc<DecisionTree>> {
-    match rule.family() {
-        Family::Tree(definition) if !RuleLogic::exists_for(rule) => Some(definition.tree()),
-        _ => None,
+    match rule.capabilities().kernel {
+        KernelKind::Tree(definition) => Some(definition.tree()),
+        KernelKind::Logic | KernelKind::Range(_) => None,
     }
 }
 
@@ -91,13 +91,14 @@ pub(crate) fn next_cells_body(rule: Rule, is_odd: bool) -> String {
     let body = FunctionBody::new(false);
     let planes_at = |place: usize| body.cells(&format!("around[{place}]"), rule.planes());
     let mut cells = [planes_at(4), planes_at(7)];
-    if let Family::Range(_) = rule.family() {
-        StateLogic::of(rule).update(&mut cells[0], &[body.input("answer_at(place)".into())]);
-    } else {
-        let logic = RuleLogic::new(rule, is_odd, Circuit::for_shader);
-        // Only the upper of the pair is wanted, so the fourth row may be any.
-        let around = [0, 3, 6, 6].map(|west| [0, 1, 2].map(|across| logic.signals(&planes_at(west + across))));
-        logic.step_pair(&around, &mut cells);
+    match rule.capabilities().kernel {
+        KernelKind::Range(_) => StateLogic::of(rule).update(&mut cells[0], &[body.input("answer_at(place)".into())]),
+        KernelKind::Logic | KernelKind::Tree(_) => {
+            let logic = RuleLogic::new(rule, is_odd, Circuit::for_shader);
+            // Only the upper of the pair is wanted, so the fourth row may be any.
+            let around = [0, 3, 6, 6].map(|west| [0, 1, 2].map(|across| logic.signals(&planes_at(west + across))));
+            logic.step_pair(&around, &mut cells);
+        }
     }
     // The order in which the gates were recorded usually needs fewest registers. Super's many signals fit only if each
     // is worked out just before it is needed.

@@ -16,7 +16,6 @@ use crate::error::{Error, ErrorKind, Remedy, Result};
 #[cfg(feature = "gpu")]
 use crate::gpu::{Device, PlaneLayout};
 use crate::memory::Budget;
-use crate::rule::Family;
 use crate::world::{Spec, Topology, World};
 
 /// More checkpoints would rarely shorten a wait, and the machine has other uses for the memory.
@@ -25,8 +24,7 @@ const MOST_CHECKPOINT_BYTES: u64 = 2 << 30;
 /// The engines that can run a kind of world. [`check`] says why if there are none.
 pub(crate) fn engines_for(spec: Spec) -> &'static [EngineKind] {
     use EngineKind::{Cpu, Gpu, Hashlife, Tiles};
-    let suits_hashlife = !matches!(spec.rule.family(), Family::Range(_)) && !spec.rule.fills_empty_space();
-    match (spec.topology, suits_hashlife) {
+    match (spec.topology, spec.rule.capabilities().runs_on_hashlife) {
         _ if check(spec).is_err() => &[],
         (Topology::Unbounded, true) => &[Tiles, Hashlife],
         (Topology::Unbounded, false) => &[Tiles],
@@ -38,7 +36,7 @@ pub(crate) fn engines_for(spec: Spec) -> &'static [EngineKind] {
 
 /// Fails for a rule and a topology that do not go together.
 pub(crate) fn check(Spec { rule, topology }: Spec) -> Result<()> {
-    let (is_long, least_side) = (matches!(rule.family(), Family::Range(_)), 2 * rule.reach());
+    let (is_long, least_side) = (rule.capabilities().has_long_range_limits, 2 * rule.reach());
     match topology {
         _ if rule.fills_empty_space() && topology.grid().is_none() => {
             let error =
@@ -404,8 +402,7 @@ fn worthwhile_gpu(setup: &Setup, spec: Spec) -> Result<Option<Result<Method>>> {
     const LEAST_CELLS: u64 = 1 << 22;
     /// The processor makes this many updates under Life in about the time that a driver takes to start.
     const LEAST_UPDATES: f64 = 5e10;
-    let cost =
-        if matches!(spec.rule.family(), Family::Range(_) | Family::Tree(_)) { 30.0 } else { spec.rule.planes() as f64 };
+    let cost = spec.rule.capabilities().cost;
     let is_worthwhile = |grid: &Grid| {
         let updates = setup.expected_generations.map(|generations| generations * cost * grid.cells() as f64);
         grid.cells() >= LEAST_CELLS && updates.is_none_or(|updates| updates >= LEAST_UPDATES)

@@ -16,7 +16,7 @@ use crate::cells::{Grid, Plane, Planes, Rect};
 use crate::error::{Error, Result};
 use crate::limits::{COMMENT_BYTES, FILE_BYTES, FLAT_COORDINATE, NUMBER_BITS};
 use crate::memory::{Budget, ByteSize};
-use crate::rule::{Family, OBSTACLE_STATE, Rule, Suffix};
+use crate::rule::{OBSTACLE_STATE, Rule, Suffix};
 use crate::world::{Metadata, Topology, World, converted};
 
 /// A writer may take this much under any limit. It is part of the fixed overhead.
@@ -71,7 +71,7 @@ impl<'a> Export<'a> {
         /// Golly starts a new row where a line is longer.
         const WIDEST_ROW: u32 = 19_999;
         // Golly reads macrocell only under the rules that it has Hashlife for.
-        let is_hashed = !self.rule.alternates() && !matches!(self.rule.family(), Family::Range(_));
+        let is_hashed = self.rule.capabilities().golly_reads_macrocell;
         let is_past_32_bits = |area: Rect| {
             let last = area.last();
             [&area.x, &area.y, &last.x, &last.y, &area.width, &area.height]

@@ -6,7 +6,7 @@ use super::rule_search::RuleSearch;
 use crate::cells::Grid;
 use crate::error::Result;
 use crate::memory::Budget;
-use crate::rule::{Family, Rule};
+use crate::rule::Rule;
 use crate::world::Topology;
 
 /// Reads a rule as files give it: what [`find_rule`](super::find_rule) takes, and then any topology after a colon.
@@ -45,11 +45,9 @@ pub(super) fn split_rule(text: &str) -> (&str, Option<&str>) {
 /// As in Golly, a side in the suffix of a long-range rule is at least twice the range, even if it is written as 0.
 pub(super) fn with_room_for(rule: Rule, topology: Topology) -> Result<Topology> {
     let [width, height] = topology.sides().map(|side| side.unwrap_or(0).max(2 * rule.reach()).into());
-    match (rule.family(), topology) {
-        (Family::Range(_), Topology::Torus(_) | Topology::Tube(_)) => Grid::new(width, height).map(Topology::Torus),
-        (Family::Range(_), Topology::Bounded(_) | Topology::Strip(_)) => {
-            Grid::new(width, height).map(Topology::Bounded)
-        }
+    match (rule.capabilities().has_long_range_limits, topology) {
+        (true, Topology::Torus(_) | Topology::Tube(_)) => Grid::new(width, height).map(Topology::Torus),
+        (true, Topology::Bounded(_) | Topology::Strip(_)) => Grid::new(width, height).map(Topology::Bounded),
         _ => Ok(topology),
     }
 }

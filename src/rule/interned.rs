@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use super::binary::{BinaryRule, Neighbours};
+use super::capabilities::{Capabilities, Lattice};
 use super::family::{Family, Suffix};
+use super::tree_rule::TreeRule;
 use crate::error::{Error, Result};
 
 /// What a cell becomes, given its own state and those of its neighbours. Rules are equal if their definitions are.
@@ -21,21 +23,13 @@ pub struct Rule(&'static Definition);
 
 struct Definition {
     family: &'static Family,
-    alternates: bool,
+    capabilities: Capabilities,
 }
 
 impl Rule {
     /// The number of states, from 2 to 256. State 0 is empty space.
     pub fn states(&self) -> u32 {
-        match self.family() {
-            Family::Binary(_) => 2,
-            Family::Generations { states, .. } => (*states).into(),
-            Family::Extended { suffix: Suffix::History, .. } => 7,
-            Family::Extended { suffix: Suffix::Super, .. } => 26,
-            Family::Extended { suffix: Suffix::Investigator, .. } => 21,
-            Family::Range(range) => range.states.into(),
-            Family::Tree(rule) => rule.states as u32,
-        }
+        self.capabilities().states
     }
 
     pub(super) fn new(family: Family) -> Self {
@@ -44,13 +38,9 @@ impl Rule {
         if let Some(&rule) = known.get(&family) {
             return rule;
         }
-        let alternates = match &family {
-            Family::Binary(rule) => rule.lives(0) && !rule.lives(511),
-            Family::Range(range) => range.live_counts(false) != range.live_counts(true),
-            Family::Generations { .. } | Family::Extended { .. } | Family::Tree(_) => false,
-        };
         let family = &*Box::leak(Box::new(family));
-        *known.entry(family).or_insert(Self(Box::leak(Box::new(Definition { family, alternates }))))
+        let definition = Definition { family, capabilities: Capabilities::of(family) };
+        *known.entry(family).or_insert(Self(Box::leak(Box::new(definition))))
     }
 
     pub(super) fn extended(base: BinaryRule, neighbours: Neighbours, suffix: Suffix) -> Result<Self> {
@@ -61,21 +51,26 @@ impl Rule {
         Ok(Self::new(Family::Extended { base, neighbours, suffix }))
     }
 
+    /// The rule's definition. Outside `rule/`, only the constructors of kernels match on it, and they name every variant.
+    /// All other code reads [`Self::capabilities`].
     pub(crate) fn family(&self) -> &'static Family {
         self.0.family
     }
 
+    pub(crate) fn capabilities(&self) -> &'static Capabilities {
+        &self.0.capabilities
+    }
+
     /// Whether even and odd generations are stepped differently, as they are under most B0 rules.
     pub(crate) fn alternates(&self) -> bool {
-        self.0.alternates
+        self.capabilities().alternates
     }
 
     /// The table that steps the stored cells, for a plain two-state rule that does not alternate.
     pub(crate) fn binary(&self) -> Option<BinaryRule> {
-        if let (Family::Binary(rule), false) = (self.family(), self.alternates()) {
-            Some(rule.stored()[0])
-        } else {
-            None
+        match self.family() {
+            Family::Binary(rule) => (!self.alternates()).then(|| rule.stored()[0]),
+            Family::Generations { .. } | Family::Extended { .. } | Family::Range(_) | Family::Tree(_) => None,
         }
     }
 
@@ -83,18 +78,24 @@ impl Rule {
     pub(crate) fn two_state_table(&self) -> Option<BinaryRule> {
         match self.family() {
             Family::Binary(table) => Some(*table),
-            Family::Tree(rule) if self.states() == 2 => Some(rule.two_state_table),
-            _ => None,
+            Family::Tree(rule) => (self.states() == 2).then_some(rule.two_state_table),
+            Family::Generations { .. } | Family::Extended { .. } | Family::Range(_) => None,
         }
     }
 
     pub(crate) fn suffix(&self) -> Option<Suffix> {
-        if let Family::Extended { suffix, .. } = self.family() { Some(*suffix) } else { None }
+        match self.family() {
+            Family::Extended { suffix, .. } => Some(*suffix),
+            Family::Binary(_) | Family::Generations { .. } | Family::Range(_) | Family::Tree(_) => None,
+        }
     }
 
     /// The two-state rule under History, Super or Investigator. Any other rule is its own.
     pub(crate) fn without_suffix(&self) -> Self {
-        if let Family::Extended { base, .. } = self.family() { Self::new(Family::Binary(*base)) } else { *self }
+        match self.family() {
+            Family::Extended { base, .. } => Self::new(Family::Binary(*base)),
+            Family::Binary(_) | Family::Generations { .. } | Family::Range(_) | Family::Tree(_) => *self,
+        }
     }
 
     /// The same two-state rule under this suffix.
@@ -108,44 +109,48 @@ impl Rule {
                     Neighbours::ALL.into_iter().find(is_counted).or(Some(Neighbours::HEXAGONAL).filter(is_read));
                 Self::extended(base, neighbours.unwrap_or(Neighbours::MOORE), suffix)
             }
-            _ => Err(Error::unsupported(format!("only a two-state rule of range 1 has a {} form", suffix.name()))),
+            Family::Generations { .. } | Family::Range(_) | Family::Tree(_) => {
+                Err(Error::unsupported(format!("only a two-state rule of range 1 has a {} form", suffix.name())))
+            }
         }
     }
 
     /// How far a cell is felt in one generation.
     pub(crate) fn reach(&self) -> u32 {
-        if let Family::Range(range) = self.family() { range.reach() } else { 1 }
+        self.capabilities().reach
     }
 
     /// Whether stored cells appear in empty space, which only a finite grid can hold.
     pub(crate) fn fills_empty_space(&self) -> bool {
-        match self.family() {
-            Family::Range(range) => range.fills_empty_space(),
-            Family::Tree(rule) => rule.two_state_table.lives(0),
-            Family::Binary(_) | Family::Generations { .. } | Family::Extended { .. } => false,
-        }
+        self.capabilities().fills_empty_space
     }
 
     /// Whether its cells are hexagons, in rows that are each half a cell further left than the one above.
     pub(crate) fn is_hexagonal(&self) -> bool {
-        match self.family() {
-            Family::Binary(base) | Family::Generations { base, .. } => {
-                base.reads_only(Neighbours::HEXAGONAL) && !base.reads_only(Neighbours::VON_NEUMANN)
-            }
-            Family::Extended { neighbours, .. } => *neighbours == Neighbours::HEXAGONAL,
-            Family::Range(range) => range.is_hexagonal(),
-            Family::Tree(rule) => rule.display.is_hexagonal,
-        }
+        self.capabilities().lattice == Lattice::Hexagonal
+    }
+
+    /// Whether the rule's cells are triangles, which point up or down according to the parity of x + y.
+    pub(crate) fn is_triangular(&self) -> bool {
+        self.capabilities().lattice == Lattice::Triangular
     }
 
     /// Whether a rule file defines it.
     pub(crate) fn has_file(&self) -> bool {
-        matches!(self.family(), Family::Tree(rule) if rule.has_file())
+        self.tree_rule().is_some_and(TreeRule::has_file)
     }
 
     /// The text of the rule file that defines it, if one does.
     pub(crate) fn source(&self) -> Option<String> {
-        if let Family::Tree(rule) = self.family() { rule.file_text() } else { None }
+        self.tree_rule()?.file_text()
+    }
+
+    /// The definition of a rule that is a decision tree, or `None` for any other rule.
+    pub(super) fn tree_rule(&self) -> Option<&'static TreeRule> {
+        match self.family() {
+            Family::Tree(rule) => Some(rule),
+            Family::Binary(_) | Family::Generations { .. } | Family::Extended { .. } | Family::Range(_) => None,
+        }
     }
 }
 

@@ -34,7 +34,7 @@ impl Rule {
     /// The offsets of the cells that can affect a cell. Absent unless there are two states and all cells are alike,
     /// which triangles are not.
     pub(crate) fn neighbour_offsets(&self) -> Option<Vec<[i64; 2]>> {
-        if self.states() > 2 || matches!(self.family(), Family::Range(range) if range.is_triangular()) {
+        if self.states() > 2 || self.is_triangular() {
             return None;
         }
         let reach = i64::from(self.reach());
@@ -56,9 +56,17 @@ impl Rule {
     }
 
     fn is_unchanged_by(&self, orientation: Orientation, offsets: &[[i64; 2]]) -> bool {
-        if matches!(self.family(), Family::Range(_)) {
-            return offsets.iter().all(|&offset| self.weight(offset) == self.weight(orientation.of(offset)));
+        match self.family() {
+            Family::Range(_) => {
+                offsets.iter().all(|&offset| self.weight(offset) == self.weight(orientation.of(offset)))
+            }
+            Family::Binary(_) | Family::Generations { .. } | Family::Extended { .. } | Family::Tree(_) => {
+                self.table_is_unchanged_by(orientation, offsets)
+            }
         }
+    }
+
+    fn table_is_unchanged_by(&self, orientation: Orientation, offsets: &[[i64; 2]]) -> bool {
         let moves = offsets.iter().map(|&offset| bit_of(offset).zip(bit_of(orientation.of(offset))));
         moves.collect::<Option<Vec<_>>>().is_some_and(|moves| {
             let moved = |cells: u16| moves.iter().filter(move |(from, _)| cells & from != 0).map(|(_, to)| to);
@@ -69,7 +77,10 @@ impl Rule {
 
     /// The weight of the neighbour at an offset. Absent unless the rule is a long range.
     fn weight(&self, [x, y]: [i64; 2]) -> Option<i32> {
-        if let Family::Range(range) = self.family() { Some(range.weight(x as i32, y as i32, false)) } else { None }
+        match self.family() {
+            Family::Range(range) => Some(range.weight(x as i32, y as i32, false)),
+            Family::Binary(_) | Family::Generations { .. } | Family::Extended { .. } | Family::Tree(_) => None,
+        }
     }
 
     /// Whether the centre of a neighbourhood is live next, under two states and range 1.

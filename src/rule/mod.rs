@@ -2,6 +2,7 @@
 
 mod binary;
 mod binary_notation;
+mod capabilities;
 mod decision_tree;
 mod family;
 mod file;
@@ -14,6 +15,7 @@ mod notation;
 mod random;
 mod range;
 mod spell;
+mod state_code;
 mod states;
 #[cfg(test)]
 mod tests;
@@ -21,13 +23,14 @@ mod tree_rule;
 mod von_neumann;
 
 pub(crate) use self::binary::{BinaryRule, NeighbourCounts, Neighbours};
+pub(crate) use self::capabilities::KernelKind;
 pub(crate) use self::decision_tree::{DecisionTree, TreeLevel};
 pub(crate) use self::family::{Family, Suffix};
 pub(crate) use self::file::name_of_rule_file;
 pub use self::interned::Rule;
 pub(crate) use self::isotropy::Orientation;
-pub(crate) use self::names::lifeviewers_meaning;
-pub(crate) use self::names::named_rules;
+pub(crate) use self::names::{lifeviewers_meaning, named_rules};
 pub(crate) use self::notation::is_name;
 pub(crate) use self::range::RangeRule;
-pub(crate) use self::states::{MOST_STATE_PLANES, OBSTACLE_STATE, StateCode};
+pub(crate) use self::state_code::{MOST_STATE_PLANES, StateCode};
+pub(crate) use self::states::OBSTACLE_STATE;

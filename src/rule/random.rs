@@ -54,7 +54,7 @@ impl Rule {
         match *self.family() {
             Family::Generations { states, .. } => Ok(Self::new(Family::Generations { base, states })),
             Family::Extended { neighbours, suffix, .. } => Self::extended(base, neighbours, suffix),
-            _ => Ok(Self::new(Family::Binary(base))),
+            Family::Binary(_) | Family::Range(_) | Family::Tree(_) => Ok(Self::new(Family::Binary(base))),
         }
     }
 }

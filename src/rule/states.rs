@@ -2,40 +2,14 @@
 
 use super::family::{Family, Suffix};
 use super::interned::Rule;
+use super::state_code::StateCode;
 use crate::error::{Error, Result};
 
 /// "Eternal off" among the Investigator states, which is exactly an obstacle, and is stored as one.
 pub(crate) const OBSTACLE_STATE: u8 = 5;
-pub(crate) const MOST_STATE_PLANES: usize = 9;
 
 pub(super) const RED: u32 = 0xff0000;
 pub(super) const YELLOW: u32 = 0xffff00;
-
-/// How a state is spread over bit planes. The first plane, the lowest bit of a *code*, always holds the cells that
-/// count toward the population. So counting and drawing those is the same under every rule.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum StateCode {
-    /// Every state but 0 counts. The other planes hold the state less one.
-    Occupied,
-    /// Odd states count, and the code is the state.
-    Odd,
-    /// State 1 counts. The other planes hold any higher state.
-    First,
-}
-
-impl StateCode {
-    pub(crate) fn encode(self, state: u8) -> u16 {
-        match (self, u16::from(state)) {
-            (_, state @ ..=1) | (Self::Odd, state) => state,
-            (Self::Occupied, state) => (state - 1) << 1 | 1,
-            (Self::First, state) => state << 1,
-        }
-    }
-
-    pub(crate) fn decode(self, code: u16) -> u8 {
-        (if self == Self::Odd { code } else { (code & 1) + (code >> 1) }) as u8
-    }
-}
 
 /// Colours for state 0 and then, in even steps, for all the others.
 pub(super) fn gradient(first: u32, last: u32, states: usize) -> Vec<u32> {
@@ -49,16 +23,12 @@ pub(super) fn gradient(first: u32, last: u32, states: usize) -> Vec<u32> {
 
 impl Rule {
     pub(crate) fn state_code(&self) -> StateCode {
-        match self.suffix() {
-            None => StateCode::Occupied,
-            Some(Suffix::History | Suffix::Super) => StateCode::Odd,
-            Some(Suffix::Investigator) => StateCode::First,
-        }
+        self.capabilities().state_code
     }
 
     /// The planes that hold a state.
     pub(crate) fn planes(&self) -> usize {
-        self.state_code().encode((self.states() - 1) as u8).ilog2() as usize + 1
+        self.state_code().planes(self.states())
     }
 
     /// What an obstacle reads as: the state that it is under Investigator, and otherwise 0.
@@ -75,20 +45,23 @@ impl Rule {
 
     /// Whether a cell of this state is live when there are only two.
     pub(crate) fn is_live(&self, state: u8) -> bool {
-        match (self.family(), self.state_code()) {
-            (_, StateCode::Odd) => state % 2 == 1,
-            (Family::Tree(_), _) => state > 0,
-            _ => state == 1,
+        match self.family() {
+            Family::Extended { suffix: Suffix::History | Suffix::Super, .. } => state % 2 == 1,
+            Family::Tree(_) => state > 0,
+            Family::Extended { suffix: Suffix::Investigator, .. }
+            | Family::Binary(_)
+            | Family::Generations { .. }
+            | Family::Range(_) => state == 1,
         }
     }
 
     /// What a state of this rule becomes under another.
     pub(crate) fn converted(&self, state: u8, other: Rule) -> u8 {
-        let is_free_form = |rule: &Rule| matches!(rule.family(), Family::Tree(_)) && rule.states() > 2;
+        let is_multistate_table = self.tree_rule().is_some() && self.states() > 2;
         let are_alike = self.state_code() == other.state_code() && other.states() > 2;
         match u32::from(state) < other.states() {
             true if are_alike => state,
-            false if are_alike && is_free_form(self) => (other.states() - 1) as u8,
+            false if are_alike && is_multistate_table => (other.states() - 1) as u8,
             // Super's further dead states are marks, and History's nearest is its envelope.
             false if are_alike && matches!(state, 8 | 10 | 12) && self.state_code() == StateCode::Odd => 2,
             _ => self.is_live(state).into(),
@@ -143,9 +116,13 @@ impl Rule {
             Family::Extended { suffix: Suffix::Investigator, .. } => {
                 INVESTIGATOR.get(usize::from(state)).map(|&name| name.into())
             }
-            Family::Extended { .. } => SUPER.get(usize::from(state)).map(|&name| name.into()),
-            _ if state < 2 => Some(SUPER[usize::from(state)].into()),
-            _ => Some(format!("dying, age {}", state - 1)),
+            Family::Extended { suffix: Suffix::History | Suffix::Super, .. } => {
+                SUPER.get(usize::from(state)).map(|&name| name.into())
+            }
+            Family::Binary(_) | Family::Generations { .. } | Family::Range(_) => Some(match state {
+                0 | 1 => SUPER[usize::from(state)].into(),
+                _ => format!("dying, age {}", state - 1),
+            }),
         };
         named.unwrap_or_else(|| format!("state {state}"))
     }

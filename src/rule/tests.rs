@@ -162,7 +162,7 @@ fn a_large_tree_is_counted_is_freed_once_nothing_runs_it_and_comes_back_the_same
     let budget = Budget::new(16 << 20).with_ledger();
     let load = |name: &str, nodes| Rule::from_file(&wide_tree(name, nodes), None, budget);
     let first = load("First", 2100).unwrap();
-    let Family::Tree(definition) = first.family() else { panic!("a rule file is a tree") };
+    let definition = first.tree_rule().unwrap();
     let running = definition.tree();
     let (entries, freed) = (running.levels[4].entries.clone(), std::sync::Arc::downgrade(&running));
     assert!(budget.held() >= 2100 << 10);
@@ -174,6 +174,33 @@ fn a_large_tree_is_counted_is_freed_once_nothing_runs_it_and_comes_back_the_same
     assert!(definition.tree().levels[4].entries == entries && first.source() == Some(wide_tree("First", 2100)));
     assert_eq!(load("First", 2100).unwrap(), first);
     assert_eq!(load("Larger", 9000).unwrap_err().kind(), ErrorKind::OutOfMemory);
+}
+
+#[test]
+fn each_family_says_how_it_is_stepped_and_where_it_runs() {
+    for (text, kernel, speed_class, cost, runs_on_hashlife, golly_reads_macrocell) in [
+        ("B3/S23", "logic", "life", 1.0, true, true),
+        ("B03/S23", "logic", "totalistic", 1.0, true, false),
+        ("B2-a/S12", "logic", "isotropic", 1.0, true, true),
+        ("Star Wars", "logic", "generations", 3.0, true, true),
+        ("LifeSuper", "logic", "super", 5.0, true, true),
+        ("Bugs", "range", "range 8", 30.0, false, false),
+        ("WireWorld", "logic", "small table", 30.0, true, true),
+        ("JvN29", "tree", "large table", 30.0, true, true),
+    ] {
+        let found = text.parse::<Rule>().unwrap().capabilities();
+        let found_kernel = match found.kernel {
+            KernelKind::Logic => "logic",
+            KernelKind::Tree(_) => "tree",
+            KernelKind::Range(_) => "range",
+        };
+        assert_eq!((found_kernel, found.speed_class.as_str(), found.cost), (kernel, speed_class, cost), "{text}");
+        assert_eq!(
+            (found.runs_on_hashlife, found.golly_reads_macrocell),
+            (runs_on_hashlife, golly_reads_macrocell),
+            "{text}"
+        );
+    }
 }
 
 #[test]

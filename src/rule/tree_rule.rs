@@ -17,8 +17,10 @@ use crate::error::Result;
 use crate::memory::Budget;
 use crate::platform::cold_storage::ColdBytes;
 
-/// A tree of no more entries is kept with its rule.
+/// A tree of at most this many entries is always kept in memory with its rule.
 const ALWAYS_KEPT_ENTRIES: usize = 400;
+/// A tree of at most this many entries is quicker to step as logic than by looking each cell up.
+const MOST_LOGIC_ENTRIES: usize = 400;
 /// The trees of the latest rules are kept while no engine has them, up to this many entries besides the last one's.
 const RECENT_ENTRIES: usize = 1 << 19;
 
@@ -29,7 +31,7 @@ pub(crate) struct TreeRule {
     pub(super) digest: [u8; 32],
     pub(super) states: usize,
     /// The size of the tree: its nodes times its states.
-    pub(crate) entries: usize,
+    entries: usize,
     /// Which neighbourhoods of states 0 and 1 give a state other than 0.
     pub(super) two_state_table: BinaryRule,
     pub(super) display: StateDisplay,
@@ -114,6 +116,11 @@ impl TreeRule {
         *known() = Arc::downgrade(&tree);
         remember(&tree);
         Ok(tree)
+    }
+
+    /// Whether the tree is small enough to be stepped as logic.
+    pub(super) fn is_small(&self) -> bool {
+        self.entries <= MOST_LOGIC_ENTRIES
     }
 
     pub(super) fn has_file(&self) -> bool {

@@ -14,7 +14,7 @@ use crate::edit::{moved, placed};
 use crate::engine::Simulation;
 use crate::error::{Error, Result};
 use crate::memory::Budget;
-use crate::rule::{Family, StateCode};
+use crate::rule::StateCode;
 use crate::world::{Census, Topology, World};
 
 /// Past this population, a fingerprint takes only the parity of each column.
@@ -149,8 +149,7 @@ impl Phase {
     fn keeps_triangles(&self, shift: &Point) -> bool {
         let periods = self.world.topology().periods();
         let is_even = |axis: usize| shift.along(axis).bits() == 0 || periods[axis].is_none_or(|side| side % 2 == 0);
-        !matches!(self.world.rule().family(), Family::Range(range) if range.is_triangular())
-            || (shift.x.bit(0) == shift.y.bit(0) && is_even(0) && is_even(1))
+        !self.world.rule().is_triangular() || (shift.x.bit(0) == shift.y.bit(0) && is_even(0) && is_even(1))
     }
 
     /// The shortest move of at most `reach` cells each way. Only those that suit the projections are tried.

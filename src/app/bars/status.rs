@@ -10,7 +10,6 @@ use crate::app::{text, theme};
 use crate::document::Status;
 use crate::gpu::Device;
 use crate::numbers::{abridged, briefly, grouped, rounded};
-use crate::rule::Family;
 use crate::world::Spec;
 
 const STYLE: TextStyle = TextStyle::Small;
@@ -129,12 +128,7 @@ impl StatusBar<'_> {
 
     fn world(&self) -> Field {
         let Spec { rule, topology } = self.status.frame.config.spec;
-        let family = match rule.family() {
-            Family::Binary(_) | Family::Extended { .. } => "Non-totalistic rule",
-            Family::Generations { .. } => "Generations rule",
-            Family::Range(_) => "Long-range rule",
-            Family::Tree(_) => "Rule file",
-        };
+        let family = rule.capabilities().description;
         let whole = format!("{rule}, {topology}");
         Field { caption: "", wordings: vec![whole.clone(), rule.to_string(), family.into()], detail: whole }
     }

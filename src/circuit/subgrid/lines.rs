@@ -138,11 +138,15 @@ fn cut(mut weights: Weights, most: usize) -> Option<Vec<WeightedLine>> {
 #[test]
 fn squares_diamonds_and_hexagons_take_as_few_lines_at_any_range() {
     for shape in ["M", "N", "H", "+", "X"] {
-        let lines =
-            |range: u32| match format!("R{range},C0,S2,B3,N{shape}").parse::<crate::rule::Rule>().unwrap().family() {
-                crate::rule::Family::Range(rule) => LineSum::of(rule, false).lines.len(),
-                _ => unreachable!(),
-            };
+        let lines = |range: u32| match format!("R{range},C0,S2,B3,N{shape}")
+            .parse::<crate::rule::Rule>()
+            .unwrap()
+            .capabilities()
+            .kernel
+        {
+            crate::rule::KernelKind::Range(rule) => LineSum::of(rule, false).lines.len(),
+            _ => unreachable!(),
+        };
         assert!([7, 30, 200].into_iter().all(|range| lines(range) <= 6), "{shape}");
     }
 }

@@ -12,9 +12,9 @@ use super::tree::TreeKernel;
 use crate::circuit::simd::lanes_of;
 use crate::circuit::sweep::Sweeper;
 use crate::memory::Budget;
-use crate::rule::{Family, Rule};
+use crate::rule::{KernelKind, Rule};
 
-enum FamilyKernel {
+enum SubgridKernel {
     Sliced(Arc<Sweeper>),
     Tree(TreeKernel),
     Range(RangeKernel),
@@ -23,18 +23,19 @@ enum FamilyKernel {
 pub(crate) struct SubgridStepper {
     rule: Rule,
     lanes: usize,
-    kernel: FamilyKernel,
+    kernel: SubgridKernel,
     /// The subgrids that no thread is using.
     spare: Mutex<Vec<Subgrid>>,
 }
 
 impl SubgridStepper {
     pub(crate) fn new(rule: Rule, level: Level) -> Self {
-        let kernel = match (Sweeper::of(rule, level), rule.family()) {
-            (Some(sweeper), _) => FamilyKernel::Sliced(sweeper),
-            (None, Family::Tree(definition)) => FamilyKernel::Tree(TreeKernel::new(rule, definition.tree(), level)),
-            (None, Family::Range(range)) => FamilyKernel::Range(RangeKernel::new(range, level)),
-            (None, _) => unreachable!("the other families have sweeps"),
+        let kernel = match rule.capabilities().kernel {
+            KernelKind::Logic => {
+                SubgridKernel::Sliced(Sweeper::of(rule, level).expect("a rule that is logic has a sweeper"))
+            }
+            KernelKind::Tree(definition) => SubgridKernel::Tree(TreeKernel::new(rule, definition.tree(), level)),
+            KernelKind::Range(range) => SubgridKernel::Range(RangeKernel::new(range, level)),
         };
         Self { rule, lanes: lanes_of(level), kernel, spare: Mutex::default() }
     }
@@ -53,9 +54,9 @@ impl SubgridStepper {
         /// Part of the fixed overhead.
         const FREE_BYTES: u64 = 16 << 20;
         let scratch = match &self.kernel {
-            FamilyKernel::Sliced(_) => 0,
-            FamilyKernel::Tree(_) => 5 * rows / 2,
-            FamilyKernel::Range(kernel) => kernel.column_bytes(rows),
+            SubgridKernel::Sliced(_) => 0,
+            SubgridKernel::Tree(_) => 5 * rows / 2,
+            SubgridKernel::Range(kernel) => kernel.column_bytes(rows),
         };
         let bytes = width * ((self.rule.planes() + 1) * rows / 8 + scratch);
         ((budget.limit() / 4 + FREE_BYTES) / bytes as u64).try_into().unwrap_or(usize::MAX)
@@ -96,14 +97,14 @@ impl SubgridStepper {
         });
         let steps: Vec<_> = steps.collect();
         match &self.kernel {
-            FamilyKernel::Sliced(sweeper) => {
+            SubgridKernel::Sliced(sweeper) => {
                 steps.into_iter().for_each(|(rows, is_odd)| sliced::step(sweeper, subgrid, rows, is_odd))
             }
-            FamilyKernel::Range(kernel) => {
+            SubgridKernel::Range(kernel) => {
                 steps.into_iter().for_each(|(rows, is_odd)| kernel.step(subgrid, rows, is_odd, cancel))
             }
-            FamilyKernel::Tree(_) if generations == 0 => {}
-            FamilyKernel::Tree(kernel) => kernel.step(subgrid, generations as usize),
+            SubgridKernel::Tree(_) if generations == 0 => {}
+            SubgridKernel::Tree(kernel) => kernel.step(subgrid, generations as usize),
         }
     }
 }

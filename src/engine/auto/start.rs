@@ -11,7 +11,7 @@ use crate::engine::interface::{Engine, EngineStarter};
 use crate::engine::options::Setup;
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
-use crate::rule::{Family, Rule, Suffix};
+use crate::rule::Rule;
 
 /// With no more leaves than this, `tiles` uses one thread.
 const FEW_LEAVES: f64 = 200.0;
@@ -29,8 +29,7 @@ impl AutoEngine {
         // A pattern that repeats nothing in space is probably chaotic.
         let is_varied = footprint.distinct_leaves >= 0.9 * footprint.leaves;
         // Under a rule table, or Super, Hashlife's leaves are so small that nearly every pattern repeats them.
-        let has_small_leaves = matches!(rule.family(), Family::Tree(_))
-            || matches!(rule.suffix(), Some(Suffix::Super | Suffix::Investigator));
+        let has_small_leaves = rule.capabilities().has_small_hashlife_leaves;
         let has_time_to_learn = setup.expected_generations.is_none_or(|generations| generations > FEW_GENERATIONS);
         let suits_tiles = !(has_small_leaves && has_time_to_learn) && (is_varied || footprint.leaves <= FEW_LEAVES);
         let (kind, cells) =

@@ -11,7 +11,6 @@ use crate::cells::bitmap::Bitmap;
 use crate::circuit::subgrid::SubgridStepper;
 use crate::memory::Budget;
 use crate::platform::parallel::*;
-use crate::rule::Family;
 
 /// The width of a strip in a pass that steps every block. It is quicker than one as narrow as a block.
 const WIDE_CELLS: usize = 2048;
@@ -34,8 +33,7 @@ impl Subgrids {
         const LEAST_ROWS: usize = 256;
         let reach = stepper.rule().reach();
         // On a torus with an odd side, the triangles of a halo would point the wrong way.
-        let stamped =
-            if matches!(stepper.rule().family(), Family::Range(range) if range.is_triangular()) { 1 } else { stamped };
+        let stamped = if stepper.rule().is_triangular() { 1 } else { stamped };
         let most_generations = [if reach == 1 && stamped > 1 { HALO as u32 } else { stamped }, stamped]
             .map(|cells| (cells / reach).max(1));
         let halo = ((most_generations[0] * reach) as usize + 1).next_multiple_of(8);

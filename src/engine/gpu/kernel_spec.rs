@@ -12,7 +12,7 @@ use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
 use crate::gpu::pipelines::ComputeShader;
 use crate::gpu::{Device, PlaneLayout};
-use crate::rule::Family;
+use crate::rule::KernelKind;
 use crate::world::{Spec, Topology, World};
 
 /// The gates that step a word under Life.
@@ -36,8 +36,10 @@ impl KernelSpec {
 
     pub(crate) fn of(world: &World, grid: Grid) -> Self {
         let spec = world.spec();
-        let range =
-            if let Family::Range(rule) = spec.rule.family() { Some(RangeSources::new(spec, rule)) } else { None };
+        let range = match spec.rule.capabilities().kernel {
+            KernelKind::Range(rule) => Some(RangeSources::new(spec, rule)),
+            KernelKind::Logic | KernelKind::Tree(_) => None,
+        };
         let block = BlockKernel::of(spec, grid);
         let cost = match (&block, &range) {
             (Some(block), _) => (block.logic.gates as f64 / LIFE_GATES).max(1.0),

@@ -8,7 +8,7 @@ use super::leaf::{BYTE_LEVEL, LeafFormat};
 use super::store::{LeafQuads, Store};
 use crate::cells::tree::{BLANK_LEAF, LEAF_LEVEL, LEAF_SIDE, Leaf};
 use crate::circuit::sweep::{Block, BlockStep, Blocks, Lookahead, RowLayout, Sweeper};
-use crate::rule::{DecisionTree, Family, Rule, Suffix, TreeLevel};
+use crate::rule::{DecisionTree, Family, Rule, TreeLevel};
 
 /// The side of a leaf of bytes. With 8, Golly's machines under rule tables took a third to twice as long again.
 const BYTE_SIDE: usize = 1 << BYTE_LEVEL;
@@ -31,15 +31,18 @@ impl BaseCase {
     pub(super) fn new(rule: Rule, level: Level) -> Self {
         match rule.family() {
             Family::Tree(definition) => Self::Lookups(definition.tree()),
-            _ => Self::Sweeps(Sweeper::of(rule, level).expect("a long range is never planned for hashlife")),
+            Family::Binary(_) | Family::Generations { .. } | Family::Extended { .. } => {
+                Self::Sweeps(Sweeper::of(rule, level).expect("these families are logic"))
+            }
+            Family::Range(_) => unreachable!("a long range is never planned for hashlife"),
         }
     }
 
     pub(super) fn leaf_format(&self, rule: Rule, has_obstacles: bool) -> LeafFormat {
-        let level = match (self, rule.suffix()) {
-            (Self::Lookups(_), _) => BYTE_LEVEL,
-            (_, Some(Suffix::Super | Suffix::Investigator)) => SMALL_LEVEL,
-            _ => LEAF_LEVEL,
+        let level = match self {
+            Self::Lookups(_) => BYTE_LEVEL,
+            Self::Sweeps(_) if rule.capabilities().has_small_hashlife_leaves => SMALL_LEVEL,
+            Self::Sweeps(_) => LEAF_LEVEL,
         };
         LeafFormat::new(level, rule.planes(), has_obstacles)
     }

@@ -5,7 +5,7 @@ use bytemuck::Zeroable;
 use crate::cells::bits::bit_range;
 use crate::error::Result;
 use crate::memory::{self, CacheLine};
-use crate::rule::{Family, Rule};
+use crate::rule::{KernelKind, Rule};
 
 /// A tile and those around it in reading order, by index. Index 0 is a tile that is always empty.
 pub(super) type Neighbourhood = [u32; 9];
@@ -50,16 +50,22 @@ impl TileShape {
     pub(super) const BINARY: Self = Self { halo: 8, words: 1, planes: 1 };
 
     pub(super) fn of(rule: Rule) -> Self {
-        if !matches!(rule.family(), Family::Range(_)) {
-            return Self { planes: rule.planes(), ..Self::BINARY };
+        match rule.capabilities().kernel {
+            KernelKind::Logic | KernelKind::Tree(_) => Self { planes: rule.planes(), ..Self::BINARY },
+            KernelKind::Range(_) => {
+                let halo = (rule.reach() as usize + 1).next_multiple_of(Self::BINARY.halo);
+                Self { halo, words: halo.div_ceil(16).next_multiple_of(4), planes: rule.planes() }
+            }
         }
-        let halo = (rule.reach() as usize + 1).next_multiple_of(Self::BINARY.halo);
-        Self { halo, words: halo.div_ceil(16).next_multiple_of(4), planes: rule.planes() }
     }
 
     /// In one step. A long range spoils one more column than it reaches.
     pub(super) fn most_generations(self, rule: Rule) -> u32 {
-        (self.halo as u32 - u32::from(matches!(rule.family(), Family::Range(_)))) / rule.reach()
+        let extra_columns = match rule.capabilities().kernel {
+            KernelKind::Logic | KernelKind::Tree(_) => 0,
+            KernelKind::Range(_) => 1,
+        };
+        (self.halo as u32 - extra_columns) / rule.reach()
     }
 
     pub(super) const fn side(self) -> usize {

@@ -14,7 +14,6 @@ use crate::error::Result;
 use crate::format::export::{Export, LEAST_WORKING_BYTES};
 use crate::format::state_planes::OBSTACLE_MARK;
 use crate::format::wrapping::write_wrapped;
-use crate::rule::Family;
 
 pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<()> {
     writeln!(out, "[M2] (lifescope {})", env!("CARGO_PKG_VERSION"))?;
@@ -125,7 +124,7 @@ impl<W: Write> SquareWriter<'_, W> {
             let code = leaves.states().enumerate().fold(0, |code, (plane, leaf)| code | (leaf[y] >> x & 1) << plane);
             return Ok(self.export.state_of(code as u16, leaves.obstacles[y] >> x & 1 == 1).into());
         }
-        if level == PICTURE_LEVEL && matches!(self.export.rule.family(), Family::Binary(_)) {
+        if level == PICTURE_LEVEL && self.export.rule.capabilities().has_macrocell_pictures {
             return self.picture(std::array::from_fn(|row| (leaves.live[y + row] >> x) as u8));
         }
         let half = 1 << (level - 1);

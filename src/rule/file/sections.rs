@@ -51,7 +51,7 @@ impl Rule {
         let digest: [u8; 32] = Sha256::digest(&source).into();
         let known = rules_by_digest().get(&digest).copied();
         if let Some(known) = known
-            && let Family::Tree(definition) = known.family()
+            && let Some(definition) = known.tree_rule()
         {
             return definition.tree_within(budget).map(|_| known);
         }

@@ -1,0 +1,197 @@
+//! What a rule can do, as one record that engines, formats and front ends read instead of asking for its family.
+//!
+//! [`Capabilities::of`] gives every field for every family, with no defaults. A new family therefore fails to compile
+//! until it has answered each question, and a new question until each family has answered it.
+
+use super::binary::{BinaryRule, Neighbours};
+use super::family::{Family, Suffix};
+use super::range::RangeRule;
+use super::state_code::StateCode;
+use super::tree_rule::TreeRule;
+
+/// The cost of a cell under a long range or a rule table, where a cell under Life costs 1.
+const SLOW_FAMILY_COST: f64 = 30.0;
+
+/// The facts about a rule that code outside `rule/` depends on. They are worked out once, when the rule is interned.
+pub(crate) struct Capabilities {
+    /// The number of states, from 2 to 256.
+    pub(super) states: u32,
+    pub(super) state_code: StateCode,
+    /// The furthest that a cell's influence travels along either axis in one generation.
+    pub(super) reach: u32,
+    pub(super) lattice: Lattice,
+    /// Whether even and odd generations are stepped differently, as they are under most B0 rules.
+    pub(super) alternates: bool,
+    /// Whether stored cells appear in empty space, so that only a finite grid can hold the world.
+    pub(super) fills_empty_space: bool,
+    /// How the `cpu`, `tiles` and `gpu` engines step the rule.
+    pub(crate) kernel: KernelKind,
+    /// A rough guess at the time that the processor takes to step one cell, where Life takes 1.
+    pub(crate) cost: f64,
+    /// The words under which measured speeds are remembered. Rules with the same words suit the same engine and kernel.
+    pub(crate) speed_class: String,
+    /// Whether the `hashlife` engine can run the rule. Hashlife needs a reach of 1, and empty space that stays empty.
+    pub(crate) runs_on_hashlife: bool,
+    /// Whether Hashlife's leaves are smaller than the usual 32 by 32 cells, because the rule is slow to step.
+    pub(crate) has_small_hashlife_leaves: bool,
+    /// Whether the rule has the limits that Golly puts on Larger than Life: it runs only on the plane, or on a plain
+    /// torus or bounded grid whose sides are at least twice its reach.
+    pub(crate) has_long_range_limits: bool,
+    /// Whether Golly can read a macrocell file under the rule, which it does only for rules that its Hashlife runs.
+    pub(crate) golly_reads_macrocell: bool,
+    /// Whether a macrocell file gives its smallest squares as 8 by 8 pictures, and not as nodes of four states.
+    pub(crate) has_macrocell_pictures: bool,
+    /// A few words for the kind of rule, which are shown where the rule's name is too long to fit.
+    pub(crate) description: &'static str,
+}
+
+/// The shape of a rule's cells. All three are stored on a square grid.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Lattice {
+    Square,
+    Hexagonal,
+    Triangular,
+}
+
+/// The method by which a rule's cells are stepped.
+#[derive(Clone, Copy)]
+pub(crate) enum KernelKind {
+    /// Boolean logic on bit planes, which steps as many cells at once as a word has bits.
+    Logic,
+    /// A walk down a decision tree for each cell, for a rule table that is too large to be logic.
+    Tree(&'static TreeRule),
+    /// A weighted count over a large neighbourhood.
+    Range(&'static RangeRule),
+}
+
+impl Capabilities {
+    pub(super) fn of(family: &'static Family) -> Self {
+        match family {
+            Family::Binary(table) => {
+                let alternates = table.lives(0) && !table.lives(511);
+                let speed_class = match table.counts() {
+                    _ if *table == BinaryRule::default() => "life",
+                    Some(_) => "totalistic",
+                    None => "isotropic",
+                };
+                Self {
+                    states: 2,
+                    state_code: StateCode::Occupied,
+                    reach: 1,
+                    lattice: Lattice::of_table(table),
+                    alternates,
+                    fills_empty_space: false,
+                    kernel: KernelKind::Logic,
+                    cost: 1.0,
+                    speed_class: speed_class.into(),
+                    runs_on_hashlife: true,
+                    has_small_hashlife_leaves: false,
+                    has_long_range_limits: false,
+                    golly_reads_macrocell: !alternates,
+                    has_macrocell_pictures: true,
+                    description: "Non-totalistic rule",
+                }
+            }
+            Family::Generations { base, states } => Self {
+                states: (*states).into(),
+                state_code: StateCode::Occupied,
+                reach: 1,
+                lattice: Lattice::of_table(base),
+                alternates: false,
+                fills_empty_space: false,
+                kernel: KernelKind::Logic,
+                cost: StateCode::Occupied.planes((*states).into()) as f64,
+                speed_class: "generations".into(),
+                runs_on_hashlife: true,
+                has_small_hashlife_leaves: false,
+                has_long_range_limits: false,
+                golly_reads_macrocell: true,
+                has_macrocell_pictures: false,
+                description: "Generations rule",
+            },
+            Family::Extended { neighbours, suffix, .. } => {
+                let (states, state_code, has_small_hashlife_leaves) = match suffix {
+                    Suffix::History => (7, StateCode::Odd, false),
+                    Suffix::Super => (26, StateCode::Odd, true),
+                    Suffix::Investigator => (21, StateCode::First, true),
+                };
+                Self {
+                    states,
+                    state_code,
+                    reach: 1,
+                    lattice: if *neighbours == Neighbours::HEXAGONAL { Lattice::Hexagonal } else { Lattice::Square },
+                    alternates: false,
+                    fills_empty_space: false,
+                    kernel: KernelKind::Logic,
+                    cost: state_code.planes(states) as f64,
+                    speed_class: suffix.name().to_lowercase(),
+                    runs_on_hashlife: true,
+                    has_small_hashlife_leaves,
+                    has_long_range_limits: false,
+                    golly_reads_macrocell: true,
+                    has_macrocell_pictures: false,
+                    description: "Non-totalistic rule",
+                }
+            }
+            Family::Range(range) => Self {
+                states: range.states.into(),
+                state_code: StateCode::Occupied,
+                reach: range.reach(),
+                lattice: Lattice::of_range(range),
+                alternates: range.live_counts(false) != range.live_counts(true),
+                fills_empty_space: range.fills_empty_space(),
+                kernel: KernelKind::Range(range),
+                cost: SLOW_FAMILY_COST,
+                speed_class: format!("range {}", range.reach().next_power_of_two()),
+                runs_on_hashlife: false,
+                has_small_hashlife_leaves: false,
+                has_long_range_limits: true,
+                golly_reads_macrocell: false,
+                has_macrocell_pictures: false,
+                description: "Long-range rule",
+            },
+            Family::Tree(tree) => {
+                let fills_empty_space = tree.two_state_table.lives(0);
+                let (kernel, speed_class) = match tree.is_small() {
+                    true => (KernelKind::Logic, "small table"),
+                    false => (KernelKind::Tree(tree), "large table"),
+                };
+                Self {
+                    states: tree.states as u32,
+                    state_code: StateCode::Occupied,
+                    reach: 1,
+                    lattice: if tree.display.is_hexagonal { Lattice::Hexagonal } else { Lattice::Square },
+                    alternates: false,
+                    fills_empty_space,
+                    kernel,
+                    cost: SLOW_FAMILY_COST,
+                    speed_class: speed_class.into(),
+                    runs_on_hashlife: !fills_empty_space,
+                    has_small_hashlife_leaves: true,
+                    has_long_range_limits: false,
+                    golly_reads_macrocell: true,
+                    has_macrocell_pictures: false,
+                    description: "Rule file",
+                }
+            }
+        }
+    }
+}
+
+impl Lattice {
+    /// A table is hexagonal if it ignores NE and SW, unless it ignores all four corners as von Neumann rules do.
+    fn of_table(table: &BinaryRule) -> Self {
+        let is_hexagonal = table.reads_only(Neighbours::HEXAGONAL) && !table.reads_only(Neighbours::VON_NEUMANN);
+        if is_hexagonal { Self::Hexagonal } else { Self::Square }
+    }
+
+    fn of_range(range: &RangeRule) -> Self {
+        if range.is_triangular() {
+            Self::Triangular
+        } else if range.is_hexagonal() {
+            Self::Hexagonal
+        } else {
+            Self::Square
+        }
+    }
+}
