@@ -1,9 +1,8 @@
 //! One generation of a block of rows, as the WGSL functions that `shaders/block.wgsl` calls.
 
-use super::choice::Circuit;
 use super::logic::Bits;
 use super::netlist::{Operator, Wire};
-use super::rule_logic::RuleLogic;
+use super::rule_logic::{Circuit, RuleLogic};
 use super::wgsl::FunctionBody;
 use crate::rule::Rule;
 
@@ -173,7 +172,7 @@ fn schedule<const TERNARY: bool>(body: &FunctionBody, next: &[RowWires<TERNARY>]
         let outputs: Vec<_> =
             places.into_iter().flat_map(|(row, word)| &next[row][word]).map(|wire| wire.gate).collect();
         let order = body.needed_for(outputs.iter().copied());
-        let held = body.most_held(&order, &outputs);
+        let held = body.peak_live_values(&order, &outputs);
         (order, held)
     };
     let (along, down) = (order_by(|pair, word| (pair, word)), order_by(|pair, word| (word, pair)));

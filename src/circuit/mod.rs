@@ -5,14 +5,13 @@
 
 #[cfg(feature = "gpu")]
 pub(crate) mod block_logic;
-mod choice;
-pub(crate) mod kernel;
-mod life;
+mod life_circuit;
 mod logic;
 mod netlist;
+pub(crate) mod rule_kernel;
 mod rule_logic;
 pub(crate) mod simd;
-mod states;
+mod state_logic;
 pub(crate) mod subgrid;
 pub(crate) mod sweep;
 mod synthesis;

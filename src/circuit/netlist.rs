@@ -98,7 +98,7 @@ impl<I: InputName> Netlist<I> {
 
     /// The most values that are held at once if some gates are worked out in order, with every input there from the start.
     #[cfg(feature = "gpu")]
-    pub(super) fn most_held(&self, order: &[usize], outputs: &[usize]) -> usize {
+    pub(super) fn peak_live_values(&self, order: &[usize], outputs: &[usize]) -> usize {
         let (gates, mut last_use) = (self.gates.borrow(), vec![0; self.len()]);
         for (time, &index) in order.iter().enumerate() {
             gates[index].inputs().iter().for_each(|&input| last_use[input] = time);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::logic::Bits;
-use super::states::equals;
+use super::state_logic::equals;
 use crate::rule::{DecisionTree, StateCode};
 
 /// The next planes of a cell, from those of its neighbourhood in reading order.

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 
-use super::choice::Circuit;
 use super::logic::{Bits, Logic};
 use super::netlist::Netlist;
+use super::rule_logic::Circuit;
 use super::synthesis::SearchEffort;
 use crate::rule::{BinaryRule, Rule};
 use crate::testing::{any_rule, seeded};

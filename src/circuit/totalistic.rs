@@ -4,17 +4,18 @@ use super::logic::{Bits, Logic, Row};
 use crate::rule::NeighbourCounts;
 
 /// A function of the centre cell: bit 0 is its value for a dead one and bit 1 for a live one.
-type OfCentre = u8;
+type CentreFunction = u8;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Totalistic {
     /// For the totals 2k and 2k + 1: the result for the even one, and where that for the odd one differs.
-    outcomes: [[OfCentre; 2]; 5],
+    outcomes: [[CentreFunction; 2]; 5],
 }
 
 impl Totalistic {
     pub(super) fn new(counts: NeighbourCounts) -> Self {
-        let outcome = |total: usize| (counts.birth >> total & 1 | (counts.survival << 1 >> total & 1) << 1) as OfCentre;
+        let outcome =
+            |total: usize| (counts.birth >> total & 1 | (counts.survival << 1 >> total & 1) << 1) as CentreFunction;
         Self { outcomes: std::array::from_fn(|k| [outcome(2 * k), outcome(2 * k) ^ outcome(2 * k + 1)]) }
     }
 
@@ -32,7 +33,7 @@ impl Totalistic {
 }
 
 struct TotalisticEvaluator<B> {
-    outcomes: [[OfCentre; 2]; 5],
+    outcomes: [[CentreFunction; 2]; 5],
     /// Whether a total of 1, 8 or 9 can give a live cell. In most rules none can.
     has_extremes: bool,
     /// Each function of the centre, for both rows. Picking by index is a load, which leaves the arithmetic units free.

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::choice::Circuit;
 use super::netlist::{Netlist, Operator, Wire};
-use super::rule_logic::RuleLogic;
-use super::states::{StateLogic, equals, weight_bits};
+use super::rule_logic::{Circuit, RuleLogic};
+use super::state_logic::{StateLogic, equals, weight_bits};
 use crate::rule::{DecisionTree, KernelKind, Rule};
 
 /// Its inputs are WGSL expressions.

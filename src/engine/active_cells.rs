@@ -131,12 +131,12 @@ impl ChangeFinder<'_> {
         let now = self.live.block_under(live);
         let later = Blocks::with(|blocks| {
             let (sweeper, step) =
-                (self.sweeper, BlockStep::of_centres(1, !obstacles.is_blank(), (LOOK_AHEAD as usize, false)));
+                (self.sweeper, BlockStep::of_centres(1, !obstacles.is_blank(), LOOK_AHEAD as usize, false));
             blocks.plane(sweeper, 0)[0] = now;
             if !obstacles.is_blank() {
                 blocks.plane(sweeper, 1)[0] = self.obstacles.block_under(obstacles);
             }
-            dispatch!(sweeper.level(), simd => blocks.step((simd, sweeper), &step));
+            dispatch!(sweeper.level(), simd => blocks.step(simd, sweeper, &step));
             blocks.plane(sweeper, 0)[0]
         });
         self.builder.leaf(&std::array::from_fn(|y| ((now[INSET + y] ^ later[INSET + y]) >> INSET) as u32))

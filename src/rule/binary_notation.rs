@@ -6,7 +6,6 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use super::binary::{BinaryRule, CENTRE, Neighbours};
 use super::hensel::{self, Shapes, UNLETTERED};
-use super::hexagonal;
 use crate::error::{Error, Result};
 
 /// A rule, and the neighbours that its spelling counts.
@@ -16,7 +15,7 @@ impl Neighbours {
     fn shape_of(self, cells: u16) -> Shapes {
         match self {
             Self::MOORE => hensel::shape_of(cells),
-            Self::HEXAGONAL => hexagonal::shape_of(cells),
+            Self::HEXAGONAL => hensel::hexagonal_shape_of(cells),
             _ => UNLETTERED,
         }
     }

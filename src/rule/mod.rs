@@ -7,14 +7,12 @@ mod decision_tree;
 mod family;
 mod file;
 mod hensel;
-mod hexagonal;
 mod interned;
 mod isotropy;
 mod names;
 mod notation;
 mod random;
 mod range;
-mod spell;
 mod state_code;
 mod states;
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! The names that rules commonly go by.
 
-/// Names, and what they stand for. The first is the one that is shown, and they are compared as [`plain`] leaves them.
+/// Names, and what they stand for. The first is the one that is shown, and they are compared as [`normalised`] leaves them.
 type Names = &'static [(&'static [&'static str], &'static str)];
 
 pub(super) const TWO_STATE: Names = &[
@@ -133,12 +133,12 @@ pub(crate) fn lifeviewers_meaning(name: &str) -> Option<&'static str> {
 }
 
 pub(super) fn look_up(names: Names, name: &str) -> Option<&'static str> {
-    let name = plain(name);
-    names.iter().find(|(known, _)| known.iter().any(|known| plain(known) == name)).map(|(_, meaning)| *meaning)
+    let name = normalised(name);
+    names.iter().find(|(known, _)| known.iter().any(|known| normalised(known) == name)).map(|(_, meaning)| *meaning)
 }
 
 /// In lower case, and without what only separates words. Other punctuation is part of a name, as in `Conway--`.
-pub(super) fn plain(name: &str) -> String {
+pub(super) fn normalised(name: &str) -> String {
     let name = name.to_ascii_lowercase().replace([' ', '\'', '\u{2019}', '&'], "");
     if name.split(['-', '_']).any(str::is_empty) { name } else { name.replace(['-', '_'], "") }
 }

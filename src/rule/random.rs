@@ -4,8 +4,8 @@ use fastrand::Rng;
 
 use super::binary::{BinaryRule, CENTRE, NeighbourCounts, Neighbours};
 use super::family::Family;
+use super::hensel;
 use super::interned::Rule;
-use super::{hensel, hexagonal};
 use crate::error::{Error, Result};
 
 impl Rule {
@@ -29,7 +29,7 @@ impl Rule {
         let condition = |cells: u16| {
             let shape = match neighbours {
                 _ if is_totalistic => 0,
-                Neighbours::HEXAGONAL => hexagonal::shape_of(cells),
+                Neighbours::HEXAGONAL => hensel::hexagonal_shape_of(cells),
                 _ => hensel::shape_of(cells & neighbours.mask),
             };
             (cells & CENTRE != 0, neighbours.count(cells), shape)

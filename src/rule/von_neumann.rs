@@ -7,12 +7,12 @@
 use rustc_hash::FxHashMap;
 
 use super::decision_tree::{CompileMemory, DecisionTree, DecisionTreeBuilder, place};
-use super::names::plain;
+use super::names::normalised;
 use super::tree_rule::{StateDisplay, TreeRule};
 use crate::memory::Budget;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Author {
+enum NeumannVariant {
     VonNeumann,
     Nobili,
     Hutton,
@@ -26,15 +26,15 @@ const COLOURS: [u32; 32] = [
 ];
 
 pub(super) fn named(name: &str) -> Option<TreeRule> {
-    let (author, name, states) = match plain(name).as_str() {
-        "jvn29" => (Author::VonNeumann, "JvN29", 29),
-        "nobili32" | "jvn32" => (Author::Nobili, "Nobili32", 32),
-        "hutton32" | "modjvn32" => (Author::Hutton, "Hutton32", 32),
+    let (variant, name, states) = match normalised(name).as_str() {
+        "jvn29" => (NeumannVariant::VonNeumann, "JvN29", 29),
+        "nobili32" | "jvn32" => (NeumannVariant::Nobili, "Nobili32", 32),
+        "hutton32" | "modjvn32" => (NeumannVariant::Hutton, "Hutton32", 32),
         _ => return None,
     };
     let names = (0..states as u8).map(|state| (state, name_of(state).into())).collect();
     let display = StateDisplay { colours: COLOURS[..states].to_vec(), names, is_hexagonal: false };
-    Some(TreeRule::new(name, tree_of(author, states as u8)?, display, None))
+    Some(TreeRule::new(name, tree_of(variant, states as u8)?, display, None))
 }
 
 fn name_of(state: u8) -> String {
@@ -69,7 +69,7 @@ impl Arrow {
 
 /// All that a cell sees of one neighbour. Most states look alike, which keeps the tree quick to make.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Side {
+struct NeighbourView {
     /// An arrow that points at the cell.
     inward: Option<Arrow>,
     /// Whether it is any other arrow.
@@ -79,7 +79,7 @@ struct Side {
     in_front: Option<u8>,
 }
 
-impl Side {
+impl NeighbourView {
     fn of(cell: u8, direction: u8, state: u8) -> Self {
         let inward = Arrow::of(state).filter(|arrow| arrow.direction == (direction + 2) % 4);
         Self {
@@ -91,22 +91,23 @@ impl Side {
     }
 }
 
-fn tree_of(author: Author, states: u8) -> Option<DecisionTree> {
+fn tree_of(variant: NeumannVariant, states: u8) -> Option<DecisionTree> {
     fn node(
         builder: &mut DecisionTreeBuilder,
-        (author, states): (Author, u8),
+        variant: NeumannVariant,
+        states: u8,
         cell: u8,
-        sides: &mut Vec<Side>,
+        sides: &mut Vec<NeighbourView>,
     ) -> Option<u32> {
         if let Ok(sides) = sides[..].try_into() {
-            return Some(Inputs { cell, sides }.next(author).into());
+            return Some(CellInputs { cell, sides }.next(variant).into());
         }
         let (mut known, mut entries) = (FxHashMap::default(), Vec::new());
         for state in 0..states {
-            let side = Side::of(cell, sides.len() as u8, state);
+            let side = NeighbourView::of(cell, sides.len() as u8, state);
             if let std::collections::hash_map::Entry::Vacant(unknown) = known.entry(side) {
                 sides.push(side);
-                unknown.insert(node(builder, (author, states), cell, sides)?);
+                unknown.insert(node(builder, variant, states, cell, sides)?);
                 sides.pop();
             }
             entries.push(known[&side]);
@@ -116,23 +117,23 @@ fn tree_of(author: Author, states: u8) -> Option<DecisionTree> {
     let places = [place::CENTRE, place::E, place::N, place::W, place::S];
     let mut builder = DecisionTreeBuilder::new(states.into(), &places, CompileMemory::new(Budget::UNLIMITED));
     let entries =
-        (0..states).map(|cell| node(&mut builder, (author, states), cell, &mut Vec::new())).collect::<Option<_>>()?;
+        (0..states).map(|cell| node(&mut builder, variant, states, cell, &mut Vec::new())).collect::<Option<_>>()?;
     let root = builder.node(0, entries).ok()?;
     Some(builder.finish(root))
 }
 
-struct Inputs {
+struct CellInputs {
     cell: u8,
     /// East, north, west and south.
-    sides: [Side; 4],
+    sides: [NeighbourView; 4],
 }
 
-impl Inputs {
-    fn next(&self, author: Author) -> u8 {
-        let extension = match author {
-            Author::VonNeumann => None,
-            Author::Nobili => self.nobili(),
-            Author::Hutton => self.hutton(),
+impl CellInputs {
+    fn next(&self, variant: NeumannVariant) -> u8 {
+        let extension = match variant {
+            NeumannVariant::VonNeumann => None,
+            NeumannVariant::Nobili => self.nobili(),
+            NeumannVariant::Hutton => self.hutton(),
         };
         extension.unwrap_or_else(|| self.original())
     }

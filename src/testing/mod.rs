@@ -1,7 +1,7 @@
 //! What the unit tests share: per-cell steppers that have no code in common with the engines, and generators.
 
-mod families;
-mod stepper;
+mod rule_models;
+mod sample;
 
 use std::collections::{BTreeSet, HashSet};
 use std::time::{Duration, Instant};
@@ -10,10 +10,10 @@ use base64::Engine as _;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-pub(crate) use self::families::{
+pub(crate) use self::rule_models::{
     RuleModel, any_history_model, any_life_model, any_model, any_range_model, any_short_model, life_model, range_model,
 };
-pub(crate) use self::stepper::{Sample, Shape, any_glued_shape, any_tube_shape, states_of};
+pub(crate) use self::sample::{Sample, Shape, any_glued_shape, any_tube_shape, states_of};
 use crate::cells::Planes;
 use crate::cells::geometry::Point;
 use crate::cells::tree::{LEAF_LEVEL, Quadtree, VisitArea};

@@ -7,7 +7,7 @@ use crate::cells::bits::bits_at;
 use crate::cells::geometry::Point;
 use crate::cells::tree::ScatterBuilder;
 use crate::cells::{Plane, Planes};
-use crate::circuit::sweep::{Blocks, Lookahead, RowLayout, Sweeper};
+use crate::circuit::sweep::{Blocks, Prefetch, RowLayout, Sweeper};
 use crate::engine::{Setup, Simulation};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
@@ -94,7 +94,7 @@ impl<'a> Evolution<'a> {
             for (row, cells) in words.chunks_mut(lanes).skip(2).zip(self.cluster.shape.rows()) {
                 row.iter_mut().zip(starts.clone()).for_each(|(word, start)| *word = bits_at(cells, start));
             }
-            sweeper.sweeps(RowLayout::Blocks, false, self.is_odd).step((words, rows), &[], 0, Lookahead::default());
+            sweeper.sweeps(RowLayout::Blocks, false, self.is_odd).step(words, rows, &[], 0, Prefetch::default());
             for (row, y) in words.chunks(lanes).take(height + 2).zip(top - 1..) {
                 let spans = row.iter().zip(starts.clone());
                 self.spans.extend(spans.map(|(word, start)| Span { x: left + start + 1, y, bits: word << 1 >> 2 }));

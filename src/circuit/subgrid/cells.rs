@@ -31,7 +31,7 @@ impl SubgridShape {
     }
 
     /// Grows `planes` to at least `count`, each long enough for this shape. They are not cleared.
-    pub(super) fn provide(self, planes: &mut Vec<Vec<u64>>, count: usize) {
+    pub(super) fn reserve_planes(self, planes: &mut Vec<Vec<u64>>, count: usize) {
         planes.resize(planes.len().max(count), Vec::new());
         planes.iter_mut().for_each(|plane| plane.resize(plane.len().max(self.length()), 0));
     }
@@ -49,14 +49,14 @@ pub(crate) struct Subgrid {
     pub(super) signals: Vec<Vec<u64>>,
     pub(super) answers: Vec<Vec<u64>>,
     /// For kernels that hold a cell in more than a bit.
-    pub(super) wide: [Vec<u32>; 2],
+    pub(super) scratch: [Vec<u32>; 2],
 }
 
 impl Subgrid {
     /// Takes another shape, with nothing blocked. All of its cells are then to be written.
     pub(super) fn reshape(&mut self, shape: SubgridShape, planes: usize) {
         self.shape = shape;
-        shape.provide(&mut self.planes, planes);
+        shape.reserve_planes(&mut self.planes, planes);
         self.blocked.clear();
         self.blocked.resize(shape.length(), 0);
     }

@@ -2,14 +2,13 @@
 //! too large to be logic. `cpu` and `tiles` copy cells into a subgrid with a halo, step it, and keep the middle.
 
 mod cells;
-mod lines;
+mod line_sums;
 mod outline;
-mod range;
+mod range_kernel;
 mod running_sums;
-mod sliced;
-mod spread;
-mod stepper;
-mod tree;
+mod subgrid_stepper;
+mod sweep_kernel;
+mod tree_kernel;
 
 pub(crate) use self::cells::Subgrid;
-pub(crate) use self::stepper::SubgridStepper;
+pub(crate) use self::subgrid_stepper::SubgridStepper;

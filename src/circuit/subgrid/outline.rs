@@ -12,7 +12,7 @@ use std::ops::{Range, RangeInclusive};
 use fearless_simd::prelude::*;
 
 use super::cells::Subgrid;
-use super::lines::{DIRECTIONS, LineSum, WeightedLine};
+use super::line_sums::{DIRECTIONS, LineSum, WeightedLine};
 use crate::cells::bits::{bit_range, bits_at};
 
 /// The cells of a lane.
@@ -51,8 +51,8 @@ impl Outline {
         rows: Range<usize>,
         live_counts: &[Vec<RangeInclusive<i32>>; 2],
     ) {
-        let Subgrid { shape, signals, answers, wide: [room, _], .. } = subgrid;
-        let mut ring = RowRing::new(room, shape.stride, 2 * self.reach + 3);
+        let Subgrid { shape, signals, answers, scratch: [scratch, _], .. } = subgrid;
+        let mut ring = RowRing::new(scratch, shape.stride, 2 * self.reach + 3);
         let mut counts = RowCounts::new(simd, shape.stride * 64 / CELLS);
         let mut ends = self.lines.each_ref().map(|lines| Vec::with_capacity(lines.len()));
         for seen in rows.start - self.reach..rows.end + self.reach {
@@ -84,11 +84,11 @@ struct RowRing<'a> {
 
 impl<'a> RowRing<'a> {
     #[inline(always)]
-    fn new(room: &'a mut Vec<u32>, row_words: usize, rows: usize) -> Self {
+    fn new(scratch: &'a mut Vec<u32>, row_words: usize, rows: usize) -> Self {
         let words = 2 * row_words * rows;
-        room.clear();
-        room.resize(2 * words + 1, 0);
-        Self { words: &mut bytemuck::pod_align_to_mut(room).1[..words], width: 64 * row_words, rows, newest: 0 }
+        scratch.clear();
+        scratch.resize(2 * words + 1, 0);
+        Self { words: &mut bytemuck::pod_align_to_mut(scratch).1[..words], width: 64 * row_words, rows, newest: 0 }
     }
 
     #[inline(always)]

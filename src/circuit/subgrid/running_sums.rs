@@ -11,14 +11,14 @@ use bytemuck::Pod;
 use fearless_simd::prelude::*;
 use num_traits::{AsPrimitive, PrimInt, WrappingAdd};
 
-use super::lines::DIRECTIONS;
+use super::line_sums::DIRECTIONS;
 
 /// What a lane holds: the number of one cell, or a bit for each of several cells.
-pub(super) trait Count: Pod + PrimInt + WrappingAdd {
+pub(super) trait LaneInteger: Pod + PrimInt + WrappingAdd {
     fn wrapped(number: i32) -> Self;
 }
 
-impl<T: Pod + PrimInt + WrappingAdd> Count for T
+impl<T: Pod + PrimInt + WrappingAdd> LaneInteger for T
 where
     i32: AsPrimitive<T>,
 {
@@ -35,7 +35,7 @@ pub(super) const GROUP: usize = 4;
 #[derive(Clone, Copy)]
 pub(super) struct SumTerm {
     /// The bit from which the cell to the right is in the next lane.
-    turn: usize,
+    wrap_bit: usize,
     /// Where the numbers for the first bit are, and what is added to that from the turn on.
     start: usize,
     jump: usize,
@@ -55,18 +55,18 @@ pub(super) struct RunningSums<'a, S: Simd, V: SimdInt<S>> {
     newest: usize,
 }
 
-impl<'a, S: Simd, V: SimdInt<S, Element: Count>> RunningSums<'a, S, V> {
+impl<'a, S: Simd, V: SimdInt<S, Element: LaneInteger>> RunningSums<'a, S, V> {
     #[inline(always)]
-    pub(super) fn new(simd: S, room: &'a mut Vec<u32>, lanes: usize, reach: usize, is_used: [bool; 4]) -> Self {
+    pub(super) fn new(simd: S, scratch: &'a mut Vec<u32>, lanes: usize, reach: usize, is_used: [bool; 4]) -> Self {
         let (rows, width, margin) = (2 * reach + 3, lanes * V::Element::BITS, 64 / size_of::<V::Element>());
         let (mut starts, mut length) = ([None; 4], width + 4 * margin);
         for direction in (0..4).filter(|&direction| direction == 0 || is_used[direction]) {
             starts[direction] = Some(length);
             length += rows * (width + margin) + 4 * margin;
         }
-        room.clear();
-        room.resize((length + margin) * size_of::<V::Element>() / 4, 0);
-        let numbers: &mut [V::Element] = bytemuck::cast_slice_mut(room);
+        scratch.clear();
+        scratch.resize((length + margin) * size_of::<V::Element>() / 4, 0);
+        let numbers: &mut [V::Element] = bytemuck::cast_slice_mut(scratch);
         let aligned = numbers.as_ptr().addr().wrapping_neg() / size_of::<V::Element>() % margin;
         Self { simd, numbers: &mut numbers[aligned..], starts, lanes, rows, newest: 0 }
     }
@@ -92,7 +92,7 @@ impl<'a, S: Simd, V: SimdInt<S, Element: Count>> RunningSums<'a, S, V> {
             + row * (self.width() + 64 / size_of::<V::Element>())
             + bits * self.lanes;
         SumTerm {
-            turn: V::Element::BITS - bits,
+            wrap_bit: V::Element::BITS - bits,
             start: start.wrapping_add_signed(lanes),
             jump: 1usize.wrapping_sub(self.width()),
         }
@@ -150,14 +150,15 @@ impl<'a, S: Simd, V: SimdInt<S, Element: Count>> RunningSums<'a, S, V> {
         let (lanes, mut bit) = (self.lanes, 0);
         // Between two turns, every term is contiguous.
         while bit < V::Element::BITS {
-            let end =
-                terms.iter().fold(V::Element::BITS, |end, term| if term.turn > bit { end.min(term.turn) } else { end });
+            let end = terms
+                .iter()
+                .fold(V::Element::BITS, |end, term| if term.wrap_bit > bit { end.min(term.wrap_bit) } else { end });
             let run = bit * lanes..end * lanes;
             let (before, rest) = self.numbers.split_at_mut(target + run.start);
             let (own, after) = rest.split_at_mut(run.len());
             let mut sources = [&before[..0]; TERMS];
             for (source, term) in sources.iter_mut().zip(terms) {
-                let start = (term.start + run.start).wrapping_add(if bit >= term.turn { term.jump } else { 0 });
+                let start = (term.start + run.start).wrapping_add(if bit >= term.wrap_bit { term.jump } else { 0 });
                 *source = match start.checked_sub(before.len() + run.len()) {
                     Some(start) => &after[start..start + run.len()],
                     None => &before[start..start + run.len()],
@@ -206,7 +207,7 @@ pub(super) fn store<S: Simd, V: SimdInt<S>, const COUNT: usize>(
 
 /// Writes the running sums for some lanes of a row, given the sum `before` each lane.
 #[inline(always)]
-fn sum_cells<S: Simd, V: SimdInt<S, Element: Count>, const COUNT: usize>(
+fn sum_cells<S: Simd, V: SimdInt<S, Element: LaneInteger>, const COUNT: usize>(
     simd: S,
     cells: &[V::Element],
     before: &[V::Element],
@@ -225,7 +226,7 @@ fn sum_cells<S: Simd, V: SimdInt<S, Element: Count>, const COUNT: usize>(
 }
 
 #[inline(always)]
-fn sum_weights<S: Simd, V: SimdInt<S, Element: Count>>(
+fn sum_weights<S: Simd, V: SimdInt<S, Element: LaneInteger>>(
     simd: S,
     planes: &[&[V::Element]],
     before: &[V::Element],

@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use super::layout::RowLayout;
+use super::row_layout::RowLayout;
 use crate::circuit::logic::{Bits, Logic, Row};
 use crate::circuit::simd::Vector;
 

@@ -5,8 +5,8 @@
 
 use fearless_simd::Simd;
 
-use super::layout::Block;
-use crate::circuit::life::Life;
+use super::row_layout::Block;
+use crate::circuit::life_circuit::Life;
 use crate::circuit::logic::{Bits, Logic, Row};
 use crate::circuit::simd::{MOST_LANES, Vector};
 

@@ -14,18 +14,18 @@
 //! the rule in its instructions. Elsewhere B/S rules have kernels that are compiled ahead, and any other netlist is
 //! interpreted, many rows for each gate. An interpreter cannot keep values in registers, which makes it slower.
 
-mod blocks;
+mod block_batch;
 mod counting;
 mod interpreter;
-mod layout;
 mod life_block;
 #[cfg(target_arch = "x86_64")]
 mod native;
 mod pair;
+mod row_layout;
 mod sweeper;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use self::blocks::{BlockStep, Blocks, CellCounts};
-pub(crate) use self::layout::{BLOCK_SIDE, Block, Lookahead, RowBuffer, RowLayout, WIDE_VECTORS, transposed_groups};
+pub(crate) use self::block_batch::{BlockStep, Blocks, CellCounts};
+pub(crate) use self::row_layout::{BLOCK_SIDE, Block, Prefetch, RowBuffer, RowLayout, WIDE_VECTORS, transposed_groups};
 pub(crate) use self::sweeper::Sweeper;

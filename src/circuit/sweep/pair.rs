@@ -1,6 +1,6 @@
 //! The netlist that steps one pair of rows.
 
-use super::layout::{RowLayout, WIDE_VECTORS};
+use super::row_layout::{RowLayout, WIDE_VECTORS};
 use crate::circuit::logic::Bits;
 use crate::circuit::netlist::{Netlist, Operator, Wire};
 use crate::circuit::rule_logic::RuleLogic;

@@ -8,13 +8,12 @@ use fearless_simd::{Level, dispatch};
 
 use super::counting;
 use super::interpreter::Interpreter;
-use super::layout::{Lookahead, RowLayout};
 #[cfg(target_arch = "x86_64")]
 use super::native::NativeSweep;
 use super::pair::{PairNetlist, SweepShape};
-use crate::circuit::choice::Circuit;
-use crate::circuit::life::Life;
-use crate::circuit::rule_logic::RuleLogic;
+use super::row_layout::{Prefetch, RowLayout};
+use crate::circuit::life_circuit::Life;
+use crate::circuit::rule_logic::{Circuit, RuleLogic};
 use crate::circuit::simd::{Vector, are_same, lanes_of};
 use crate::circuit::synthesis::SearchEffort;
 use crate::circuit::totalistic::Totalistic;
@@ -179,7 +178,7 @@ impl Sweeps<'_> {
     /// Makes the generation after `done` others, of what began as an even number of rows. Each spoils the first row and
     /// the last, and moves the rest up by one. `blocked` is laid out like one plane, and does not move.
     #[inline(always)]
-    pub(crate) fn step(&self, (cells, rows): (&mut [u64], usize), blocked: &[u64], done: usize, ahead: Lookahead) {
+    pub(crate) fn step(&self, cells: &mut [u64], rows: usize, blocked: &[u64], done: usize, ahead: Prefetch) {
         let (rows, plane_words) = (rows - 2 * done, self.shape.layout.vectors() * self.shape.lanes);
         let blocked = if self.shape.is_masked { &blocked[(done + 1) * plane_words..] } else { &[] };
         match self.kernels[done % 2] {

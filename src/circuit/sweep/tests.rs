@@ -2,10 +2,9 @@ use fearless_simd::dispatch;
 use proptest::prelude::*;
 
 use super::interpreter::Interpreter;
-use super::layout::{RowLayout, WIDE_VECTORS};
 use super::pair::{PairNetlist, SweepShape};
-use crate::circuit::choice::Circuit;
-use crate::circuit::rule_logic::RuleLogic;
+use super::row_layout::{RowLayout, WIDE_VECTORS};
+use crate::circuit::rule_logic::{Circuit, RuleLogic};
 use crate::circuit::simd::{lanes_of, levels};
 use crate::circuit::synthesis::SearchEffort;
 use crate::circuit::tests::Bit;

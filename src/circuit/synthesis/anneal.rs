@@ -18,7 +18,7 @@ pub(super) struct Annealer {
     pub(super) best: (Network, u32),
     proposed: Network,
     /// By node, its table if the chosen gate were negated.
-    disturbed: Vec<TruthTable>,
+    flipped_tables: Vec<TruthTable>,
     /// The nodes that do not depend on the chosen gate.
     divisors: Vec<Literal>,
     covers: Vec<Literal>,
@@ -30,9 +30,9 @@ impl Annealer {
         let mut network = Network::new();
         let cost = network.extract(&draft.gates, draft.output);
         network.simulate();
-        let (disturbed, divisors, covers, hashes) = Default::default();
+        let (flipped_tables, divisors, covers, hashes) = Default::default();
         let (best, proposed) = ((network.clone(), cost), network.clone());
-        Self { network, cost, best, proposed, disturbed, divisors, covers, hashes }
+        Self { network, cost, best, proposed, flipped_tables, divisors, covers, hashes }
     }
 
     #[inline(always)]
@@ -80,19 +80,19 @@ impl Annealer {
     fn find_divisors(&mut self, node: usize) -> TruthTable {
         let Network { gates, tables, output } = &self.network;
         let mut depends = vec![false; gates.len()];
-        self.disturbed.resize(gates.len(), TruthTable::default());
-        (depends[node], self.disturbed[node]) = (true, !tables[node]);
+        self.flipped_tables.resize(gates.len(), TruthTable::default());
+        (depends[node], self.flipped_tables[node]) = (true, !tables[node]);
         for later in node + 1..gates.len() {
             let [first, second] = gates[later].inputs;
             if depends[first.node()] || depends[second.node()] {
-                self.disturbed[later] =
-                    gates[later].table(|input| if depends[input] { self.disturbed[input] } else { tables[input] });
+                self.flipped_tables[later] =
+                    gates[later].table(|input| if depends[input] { self.flipped_tables[input] } else { tables[input] });
                 depends[later] = true;
             }
         }
         self.divisors.clear();
         self.divisors.extend((0..gates.len()).filter(|&other| !depends[other]).map(Literal::of));
-        self.disturbed[output.node()] ^ tables[output.node()]
+        self.flipped_tables[output.node()] ^ tables[output.node()]
     }
 
     #[inline(always)]

@@ -37,7 +37,7 @@ pub(super) struct Decomposition<'a> {
     examples: Vec<u16>,
     signals: Vec<(Literal, Classes)>,
     /// By node, whether the circuit uses it already.
-    is_paid: Vec<bool>,
+    is_used: Vec<bool>,
     /// `n * log2(n)` for each count of classes.
     n_log_n: [f32; Classes::BITS as usize + 1],
 }
@@ -46,7 +46,8 @@ impl<'a> Decomposition<'a> {
     /// A function of `signals` that equals `function` within `care`. Absent if they do not decide it, or make too
     /// many classes.
     pub(super) fn run(
-        (network, random): (&'a mut Network, &'a mut Rng),
+        network: &'a mut Network,
+        random: &'a mut Rng,
         signals: &[Literal],
         function: TruthTable,
         care: TruthTable,
@@ -62,8 +63,8 @@ impl<'a> Decomposition<'a> {
         }
         let n_log_n = std::array::from_fn(|count| count as f32 * (count.max(1) as f32).log2());
         let examples = classes.into_values().collect();
-        let mut this = Self { network, random, examples, signals: Vec::new(), is_paid: Vec::new(), n_log_n };
-        signals.iter().for_each(|&signal| this.offer(signal));
+        let mut this = Self { network, random, examples, signals: Vec::new(), is_used: Vec::new(), n_log_n };
+        signals.iter().for_each(|&signal| this.add_signal(signal));
         let goal = Goal { on: this.classes_of(function), off: this.classes_of(!function) };
         Some(this.build(goal))
     }
@@ -72,19 +73,23 @@ impl<'a> Decomposition<'a> {
         self.examples.iter().rfold(0, |classes, &cells| classes << 1 | Classes::from(table.contains(cells)))
     }
 
-    fn offer(&mut self, signal: Literal) {
+    fn add_signal(&mut self, signal: Literal) {
         if signal.node() > 0 && self.signals.iter().all(|(known, _)| known.node() != signal.node()) {
             self.signals.push((signal, self.classes_of(self.network.table(signal))));
         }
     }
 
     /// Marks a node and its inputs as used, and returns the gates that were not.
-    fn pay(network: &Network, is_paid: &mut Vec<bool>, node: usize) -> f32 {
-        is_paid.resize(network.gates.len(), false);
-        if node < FIRST_FREE || std::mem::replace(&mut is_paid[node], true) {
+    fn mark_used(network: &Network, is_used: &mut Vec<bool>, node: usize) -> f32 {
+        is_used.resize(network.gates.len(), false);
+        if node < FIRST_FREE || std::mem::replace(&mut is_used[node], true) {
             return 0.0;
         }
-        1.0 + network.gates[node].inputs.iter().map(|input| Self::pay(network, is_paid, input.node())).sum::<f32>()
+        1.0 + network.gates[node]
+            .inputs
+            .iter()
+            .map(|input| Self::mark_used(network, is_used, input.node()))
+            .sum::<f32>()
     }
 
     /// The bits that it takes to say which of a goal's classes are on.
@@ -100,8 +105,8 @@ impl<'a> Decomposition<'a> {
         }
         let (gate, is_flip) = dispatch!(Level::new(), _simd => self.best_term(goal));
         let term = self.network.add(gate);
-        Self::pay(self.network, &mut self.is_paid, term.node());
-        self.offer(term);
+        Self::mark_used(self.network, &mut self.is_used, term.node());
+        self.add_signal(term);
         let classes = self.classes_of(self.network.table(term));
         let result = if is_flip {
             let rest = self.build(goal.flipped_in(classes));
@@ -111,7 +116,7 @@ impl<'a> Decomposition<'a> {
             let (term, classes) = if is_swapped { (!term, !classes) } else { (term, classes) };
             self.split(goal, term, classes)
         };
-        self.offer(result);
+        self.add_signal(result);
         result
     }
 
@@ -137,7 +142,7 @@ impl<'a> Decomposition<'a> {
         const NOISE: f32 = 0.5;
         let mut costs = Vec::new();
         for (signal, _) in &self.signals {
-            let gates = Self::pay(self.network, &mut self.is_paid.clone(), signal.node());
+            let gates = Self::mark_used(self.network, &mut self.is_used.clone(), signal.node());
             costs.push(NEW_SIGNAL * gates + NOISE * self.random.f32());
         }
         let mut best = BestTerm { goal, entropy: self.entropy(goal), merit: f32::MIN, term: Default::default() };

@@ -15,7 +15,7 @@ use crate::cells::bitmap::Bitmap;
 use crate::cells::bits::occupied_span;
 use crate::circuit::Bits;
 use crate::circuit::simd::Vector;
-use crate::circuit::sweep::{Lookahead, RowBuffer, RowLayout, Sweeper, WIDE_VECTORS};
+use crate::circuit::sweep::{Prefetch, RowBuffer, RowLayout, Sweeper, WIDE_VECTORS};
 use crate::memory::{CacheLine, prefetch};
 use crate::platform::threads;
 use crate::world::Boundary;
@@ -84,12 +84,12 @@ impl Strips<'_> {
 
         let layout = if VECTORS == 1 { RowLayout::Strip } else { RowLayout::WideStrip };
         let sweeps = self.sweeper.sweeps(layout, is_masked, pass.is_odd);
-        let ahead = if VECTORS == 1 { [Lookahead::default(); HALO] } else { self.lookaheads(stretch, next) };
+        let ahead = if VECTORS == 1 { [Prefetch::default(); HALO] } else { self.prefetches(stretch, next) };
         for (done, &ahead) in ahead[..generations].iter().enumerate() {
             if VECTORS == 1 {
                 self.prefetch_share(stretch, next, done);
             }
-            sweeps.step((cells, length), blocked, done, ahead);
+            sweeps.step(cells, length, blocked, done, ahead);
             if let (PassOutput::Counted, 1) = (pass.output, VECTORS) {
                 let (own, rows) = (columns.own(), &cells[(generations - done - 1) * row_words..]);
                 let mut population = 0;
@@ -125,12 +125,12 @@ impl Strips<'_> {
     }
 
     /// For each generation of a wide strip, a column of cache lines that it will write or the next strips will read.
-    fn lookaheads(&self, stretch: &Stretch, next: Option<&Stretch>) -> [Lookahead; HALO] {
+    fn prefetches(&self, stretch: &Stretch, next: Option<&Stretch>) -> [Prefetch; HALO] {
         let Pass { source, sources, obstacles, generations, .. } = *self.pass;
         let (stride, width) = (8 * source.stride(), stretch.bytes.len());
         // The line in which a strip starts was needed by the strip before it.
         let lines = |end: usize, bytes: usize| {
-            (0..bytes).step_by(size_of::<CacheLine>()).map(move |back| Lookahead { start: end - 1 - back, stride })
+            (0..bytes).step_by(size_of::<CacheLine>()).map(move |back| Prefetch { start: end - 1 - back, stride })
         };
         let in_sources = |y: usize, end: usize, bytes: usize| {
             let row = move |source: &Bitmap| source.rows().as_ptr().addr() + y.saturating_sub(generations) * stride;
@@ -150,7 +150,7 @@ impl Strips<'_> {
         let below = in_sources(stretch.rows.end, self.corner.0 + width, width + size_of::<CacheLine>())
             .chain(in_sources(stretch.rows.end, source.grid().width as usize / 8 - HALO_BYTES, 1));
         let mut all = to_read.chain(to_write).chain(below.filter(|_| is_last));
-        std::array::from_fn(|_| all.next().unwrap_or(Lookahead { start: source.rows().as_ptr().addr(), stride: 0 }))
+        std::array::from_fn(|_| all.next().unwrap_or(Prefetch { start: source.rows().as_ptr().addr(), stride: 0 }))
     }
 
     /// Asks, a share in each generation, for the memory that this stretch will write and the next will read.

@@ -7,7 +7,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use super::leaf::{BYTE_LEVEL, LeafFormat};
 use super::store::{LeafQuads, Store};
 use crate::cells::tree::{BLANK_LEAF, LEAF_LEVEL, LEAF_SIDE, Leaf};
-use crate::circuit::sweep::{Block, BlockStep, Blocks, Lookahead, RowLayout, Sweeper};
+use crate::circuit::sweep::{Block, BlockStep, Blocks, Prefetch, RowLayout, Sweeper};
 use crate::rule::{DecisionTree, Family, Rule, TreeLevel};
 
 /// The side of a leaf of bytes. With 8, Golly's machines under rule tables took a third to twice as long again.
@@ -91,8 +91,8 @@ fn sweep<S: Simd>(
             }
         }
         if generations.0 > 0 {
-            let step = BlockStep::of_centres(quads.len(), store.format.has_obstacles, generations);
-            blocks.step((simd, sweeper), &BlockStep { finds_changes, ..step });
+            let step = BlockStep::of_centres(quads.len(), store.format.has_obstacles, generations.0, generations.1);
+            blocks.step(simd, sweeper, &BlockStep { finds_changes, ..step });
         }
         for plane in 0..planes {
             for (lane, block) in blocks.plane(sweeper, plane)[..quads.len()].iter().enumerate() {
@@ -137,7 +137,7 @@ fn sweep_small(
         }
         let cells = &mut cells[top * state_planes * sweeper.lanes()..];
         for done in 0..generations {
-            sweeps.step((cells, rows), &blocked[top * sweeper.lanes()..], done, Lookahead::default());
+            sweeps.step(cells, rows, &blocked[top * sweeper.lanes()..], done, Prefetch::default());
         }
         sweeper.record_work(generations * rows);
         for plane in 0..store.format.planes() {

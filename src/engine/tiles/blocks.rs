@@ -55,9 +55,9 @@ impl TileBatch<'_, '_> {
                 starts,
                 rows,
                 is_counted: self.is_counted,
-                ..BlockStep::of_centres(group.len(), has_obstacles, generations)
+                ..BlockStep::of_centres(group.len(), has_obstacles, generations.0, generations.1)
             };
-            blocks.step((simd, sweeper), &step);
+            blocks.step(simd, sweeper, &step);
             for (lane, tile) in group.iter_mut().enumerate() {
                 let (start, mut columns, mut differing) = (starts[lane], Vector::splat(simd, 0), 0);
                 let all_next: &mut [TileRows] = bytemuck::cast_slice_mut(tile.next).as_chunks_mut().0;

@@ -29,7 +29,7 @@ use crate::cells::bits::members;
 use crate::cells::patch::Patch;
 use crate::cells::tree::{Quadtree, RootSquare};
 use crate::cells::{Plane, Planes};
-use crate::circuit::kernel::RuleKernel;
+use crate::circuit::rule_kernel::RuleKernel;
 use crate::circuit::sweep::{Blocks, CellCounts};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;

@@ -2,9 +2,9 @@
 
 mod compile;
 mod sections;
-mod symmetry;
-mod table;
+mod table_section;
+mod table_symmetry;
 mod transitions;
-mod tree;
+mod tree_section;
 
 pub(crate) use self::sections::name_of_rule_file;

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use sha2::{Digest, Sha256};
 
-use super::{table, tree};
+use super::{table_section, tree_section};
 use crate::error::{Error, Result, quoted};
 use crate::memory::Budget;
 use crate::rule::decision_tree::{CompileMemory, DecisionTree};
@@ -81,7 +81,7 @@ fn compile(source: &str, lines_before: usize, budget: Budget) -> Result<(Decisio
         section(source, &["@TABLE", "@TREE"]).ok_or_else(|| Error::invalid("there is no @TABLE or @TREE"))?;
     let (lines, mut memory) = (lines.map(|(number, line)| (lines_before + number, line)), CompileMemory::new(budget));
     memory.add(source.len())?;
-    if title == "@TABLE" { table::read(lines, memory) } else { Ok((tree::read(lines, memory)?, false)) }
+    if title == "@TABLE" { table_section::read(lines, memory) } else { Ok((tree_section::read(lines, memory)?, false)) }
 }
 
 fn colours<'a>(lines: impl Iterator<Item = &'a str>, states: usize) -> Vec<u32> {

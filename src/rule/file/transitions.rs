@@ -13,7 +13,7 @@ pub(super) fn for_each_transition<'a>(
     mut visit: impl FnMut(&[StateSet], u8) -> Result<()>,
 ) -> Result<()> {
     let constants =
-        (0..=u8::MAX).take(states).map(|state| Values { list: vec![state], set: StateSet::of(&[state]) }).collect();
+        (0..=u8::MAX).take(states).map(|state| StateList { list: vec![state], set: StateSet::of(&[state]) }).collect();
     let mut reader = TransitionReader { inputs, constants, variables: HashMap::new() };
     lines.try_for_each(|(number, line)| {
         let outcome = match definition_in(line) {
@@ -27,7 +27,7 @@ pub(super) fn for_each_transition<'a>(
 /// An upper bound on what [`for_each_transition`] holds for the variables of these lines.
 pub(super) fn variable_bytes<'a>(lines: impl Iterator<Item = (usize, &'a str)>, states: usize) -> usize {
     // A map's buckets are there three times over as it doubles, and a list has room for up to twice its states.
-    lines.filter_map(|(_, line)| definition_in(line)).count() * (4 * size_of::<(&str, Values)>() + 2 * states)
+    lines.filter_map(|(_, line)| definition_in(line)).count() * (4 * size_of::<(&str, StateList)>() + 2 * states)
 }
 
 /// The text after `var`, if the line defines a variable.
@@ -36,7 +36,7 @@ fn definition_in(line: &str) -> Option<&str> {
 }
 
 /// The states that a word stands for.
-struct Values {
+struct StateList {
     /// In the order in which they were written.
     list: Vec<u8>,
     set: StateSet,
@@ -45,8 +45,8 @@ struct Values {
 struct TransitionReader<'a> {
     inputs: usize,
     /// By state.
-    constants: Vec<Values>,
-    variables: HashMap<&'a str, Values>,
+    constants: Vec<StateList>,
+    variables: HashMap<&'a str, StateList>,
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -54,7 +54,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl<'a> TransitionReader<'a> {
-    fn values(&self, word: &str) -> Result<&Values> {
+    fn values(&self, word: &str) -> Result<&StateList> {
         self.variables.get(word).or_else(|| self.constants.get(word.parse::<usize>().ok()?)).ok_or_else(|| {
             Error::invalid(format!("{} is neither a variable nor a state below {}", quoted(word), self.constants.len()))
         })
@@ -74,7 +74,7 @@ impl<'a> TransitionReader<'a> {
         if list.is_empty() {
             return Err(malformed());
         }
-        self.variables.insert(name.trim(), Values { list, set });
+        self.variables.insert(name.trim(), StateList { list, set });
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::shape::RangeShape;
+use super::neighbourhood::RangeShape;
 
 /// Disjoint intervals, in rising order.
 pub(crate) type Counts = Vec<RangeInclusive<i32>>;

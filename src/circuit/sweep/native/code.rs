@@ -12,8 +12,8 @@ use super::registers::{Allocation, Location, MachineStep};
 use super::ternary::fuse;
 use crate::circuit::rule_logic::RuleLogic;
 use crate::circuit::simd::lanes_of;
-use crate::circuit::sweep::layout::Lookahead;
 use crate::circuit::sweep::pair::{PairNetlist, SweepShape};
+use crate::circuit::sweep::row_layout::Prefetch;
 use crate::memory::CacheLine;
 
 const SCRATCH_LINES: usize = 512;
@@ -71,7 +71,7 @@ impl NativeSweep {
     /// One generation.
     #[inline(always)]
     #[allow(unsafe_code)]
-    pub(in crate::circuit::sweep) fn sweep(&self, cells: &mut [u64], rows: usize, blocked: &[u64], ahead: Lookahead) {
+    pub(in crate::circuit::sweep) fn sweep(&self, cells: &mut [u64], rows: usize, blocked: &[u64], ahead: Prefetch) {
         type Function = unsafe extern "sysv64" fn(*mut u64, *const u64, usize, *mut CacheLine, usize, usize);
         let iterations = (rows / 2).saturating_sub(1);
         assert!(iterations > 0 && cells.len() >= self.pair_words.saturating_mul(iterations + 1));

@@ -7,8 +7,8 @@ use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
 
 use super::registers::{Allocation, Location, MachineStep};
 use crate::circuit::netlist::Operator;
-use crate::circuit::sweep::layout::RowLayout;
 use crate::circuit::sweep::pair::{SweepShape, VectorPlace};
+use crate::circuit::sweep::row_layout::RowLayout;
 
 const CELLS: Register = Register::RDI;
 const BLOCKED: Register = Register::RSI;

@@ -1,7 +1,7 @@
 //! The `@TABLE` section: its settings, and the compiling of its transitions.
 
 use super::compile::TableCompiler;
-use super::symmetry::TableSymmetry;
+use super::table_symmetry::TableSymmetry;
 use super::transitions::{for_each_transition, variable_bytes};
 use crate::error::{Error, Result, quoted};
 use crate::limits::{STATES, TABLE_TRANSITIONS};

@@ -4,14 +4,16 @@
 //! change are looked up. Where many of a word's cells are, and the tree is small, each of its levels is a few byte
 //! shuffles on all of them at once. Otherwise each cell walks the tree alone.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16};
 
-use super::cells::Subgrid;
-use super::spread::spread;
+use super::cells::{Subgrid, SubgridShape};
 use crate::cells::bits::members;
+use crate::circuit::logic::Bits;
+use crate::circuit::simd::Vector;
 use crate::rule::{DecisionTree, Rule, TreeLevel};
 
 /// What one shuffle can choose among.
@@ -36,10 +38,10 @@ impl TreeKernel {
     }
 
     pub(super) fn step(&self, subgrid: &mut Subgrid, generations: usize) {
-        let Subgrid { shape, planes, blocked, signals, answers, wide: [now, next], .. } = subgrid;
+        let Subgrid { shape, planes, blocked, signals, answers, scratch: [now, next], .. } = subgrid;
         let (shape, all) = (*shape, shape.words_of(0..shape.rows));
-        shape.provide(signals, 2);
-        shape.provide(answers, 1);
+        shape.reserve_planes(signals, 2);
+        shape.reserve_planes(answers, 1);
         let ([changed, ever_changed, ..], [unsettled, ..]) = (&mut signals[..], &mut answers[..]) else { return };
         let [now, next]: [&mut [u8]; 2] = [now, next].map(|words| {
             words.resize(words.len().max(16 * shape.length()), 0);
@@ -57,7 +59,7 @@ impl TreeKernel {
         let places = self.tree.levels.iter().fold(0, |all, level| all | 256 >> level.place);
         for done in 1..=generations {
             let rows = done..shape.rows - done;
-            spread(self.level, (shape, rows.clone()), changed, places, unsettled);
+            spread(self.level, shape, rows.clone(), changed, places, unsettled);
             dispatch!(self.level, simd => {
                 for start in shape.words_of(rows.clone()).step_by(shape.stride) {
                     for at in start..start + shape.words {
@@ -133,7 +135,7 @@ impl TreeKernel {
 
 /// The first plane adds 1 to a state, and the others spell the rest.
 #[inline(always)]
-fn unpack<S: Simd>(simd: S, planes: &[Vec<u64>], words: std::ops::Range<usize>, states: &mut [u8]) {
+fn unpack<S: Simd>(simd: S, planes: &[Vec<u64>], words: Range<usize>, states: &mut [u8]) {
     let (lanes, zero) = (S::u8s::LEN, S::u8s::splat(simd, 0));
     for at in words {
         let states = &mut states[64 * at..][..64];
@@ -164,4 +166,36 @@ fn pack<S: Simd>(simd: S, states: &[u8], planes: &mut [Vec<u64>], at: usize) {
             plane[at] |= (occupied & !(rest & S::u8s::splat(simd, 1 << bit)).simd_eq(zero).to_bitmask()) << first;
         }
     }
+}
+
+/// The cells at some words of a plane, with those west and east of them.
+#[inline(always)]
+fn with_neighbours<S: Simd>(simd: S, plane: &[u64], at: usize) -> [Vector<S>; 3] {
+    let words = &plane[at - 1..at + Vector::<S>::LANES + 1];
+    let centre = Vector::load(simd, &words[1..]);
+    let [west, east] = centre.neighbours_between(Vector::load(simd, words), Vector::load(simd, &words[2..]));
+    [west, centre, east]
+}
+
+/// Sets the cells of some rows of `near` that have a cell of `plane` among the `places` of their neighbourhood.
+fn spread(level: Level, shape: SubgridShape, rows: Range<usize>, plane: &[u64], places: u16, near: &mut [u64]) {
+    #[inline(always)]
+    fn sweep<S: Simd>(simd: S, words: Range<usize>, stride: usize, plane: &[u64], places: u16, near: &mut [u64]) {
+        let nothing = Vector::splat(simd, 0);
+        let mut masks = [nothing; 9];
+        for (place, mask) in masks.iter_mut().enumerate() {
+            *mask = nothing.constant(places >> (8 - place) & 1 == 1);
+        }
+        for at in words.step_by(Vector::<S>::LANES) {
+            let mut any = nothing;
+            for row in 0..3 {
+                let cells = with_neighbours(simd, plane, at + row * stride - stride);
+                for column in 0..3 {
+                    any = any.or(cells[column].and(masks[3 * row + column]));
+                }
+            }
+            any.store(&mut near[at..]);
+        }
+    }
+    dispatch!(level, simd => sweep(simd, shape.words_of(rows), shape.stride, plane, places, near));
 }

@@ -6,16 +6,16 @@ use std::sync::{Arc, Mutex, PoisonError};
 use fearless_simd::Level;
 
 use super::cells::{Subgrid, SubgridShape};
-use super::range::RangeKernel;
-use super::sliced;
-use super::tree::TreeKernel;
+use super::range_kernel::RangeKernel;
+use super::sweep_kernel;
+use super::tree_kernel::TreeKernel;
 use crate::circuit::simd::lanes_of;
 use crate::circuit::sweep::Sweeper;
 use crate::memory::Budget;
 use crate::rule::{KernelKind, Rule};
 
 enum SubgridKernel {
-    Sliced(Arc<Sweeper>),
+    Sweeps(Arc<Sweeper>),
     Tree(TreeKernel),
     Range(RangeKernel),
 }
@@ -32,7 +32,7 @@ impl SubgridStepper {
     pub(crate) fn new(rule: Rule, level: Level) -> Self {
         let kernel = match rule.capabilities().kernel {
             KernelKind::Logic => {
-                SubgridKernel::Sliced(Sweeper::of(rule, level).expect("a rule that is logic has a sweeper"))
+                SubgridKernel::Sweeps(Sweeper::of(rule, level).expect("a rule that is logic has a sweeper"))
             }
             KernelKind::Tree(definition) => SubgridKernel::Tree(TreeKernel::new(rule, definition.tree(), level)),
             KernelKind::Range(range) => SubgridKernel::Range(RangeKernel::new(range, level)),
@@ -54,7 +54,7 @@ impl SubgridStepper {
         /// Part of the fixed overhead.
         const FREE_BYTES: u64 = 16 << 20;
         let scratch = match &self.kernel {
-            SubgridKernel::Sliced(_) => 0,
+            SubgridKernel::Sweeps(_) => 0,
             SubgridKernel::Tree(_) => 5 * rows / 2,
             SubgridKernel::Range(kernel) => kernel.column_bytes(rows),
         };
@@ -97,8 +97,8 @@ impl SubgridStepper {
         });
         let steps: Vec<_> = steps.collect();
         match &self.kernel {
-            SubgridKernel::Sliced(sweeper) => {
-                steps.into_iter().for_each(|(rows, is_odd)| sliced::step(sweeper, subgrid, rows, is_odd))
+            SubgridKernel::Sweeps(sweeper) => {
+                steps.into_iter().for_each(|(rows, is_odd)| sweep_kernel::step(sweeper, subgrid, rows, is_odd))
             }
             SubgridKernel::Range(kernel) => {
                 steps.into_iter().for_each(|(rows, is_odd)| kernel.step(subgrid, rows, is_odd, cancel))

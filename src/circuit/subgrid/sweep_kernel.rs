@@ -6,7 +6,7 @@ use fearless_simd::dispatch;
 
 use super::cells::Subgrid;
 use crate::cells::bits::{add_bits, bits_at};
-use crate::circuit::sweep::{Lookahead, RowBuffer, RowLayout, Sweeper};
+use crate::circuit::sweep::{Prefetch, RowBuffer, RowLayout, Sweeper};
 
 /// What one generation leaves of a lane.
 const LANE_CELLS: usize = 62;
@@ -31,7 +31,7 @@ pub(super) fn step(sweeper: &Sweeper, subgrid: &mut Subgrid, rows: Range<usize>,
                     }
                 }
             }
-            sweeper.sweeps(RowLayout::Blocks, true, is_odd).step((cells, length), masks, 0, Lookahead::default());
+            sweeper.sweeps(RowLayout::Blocks, true, is_odd).step(cells, length, masks, 0, Prefetch::default());
         }
         planes.iter_mut().for_each(|words| words[shape.words_of(rows.clone())].fill(0));
         for (cells, first) in all.chunks(length * row_words).zip((0..).step_by(lanes)) {

@@ -103,12 +103,12 @@ fn is_among<B: Bits, const N: usize>(planes: &[B], numbers: [u32; N]) -> B {
 }
 
 /// The rows of a table of transitions, of which the first that applies to a cell wins.
-struct Cases<B, const PLANES: usize> {
+struct Transitions<B, const PLANES: usize> {
     undecided: B,
     next: [B; PLANES],
 }
 
-impl<B: Bits, const PLANES: usize> Cases<B, PLANES> {
+impl<B: Bits, const PLANES: usize> Transitions<B, PLANES> {
     #[inline(always)]
     fn new(any: B) -> Self {
         Self { undecided: any.constant(true), next: [any.constant(false); PLANES] }
@@ -197,34 +197,34 @@ fn update_super<B: Bits>(planes: &mut [B], answers: &[B]) {
     let (near_14, near_18, near_20, near_22) = (answers[14], answers[15], answers[16], answers[17]);
     let (live, from_14) = (planes[0], planes[4].or(planes[3].and(planes[2]).and(planes[1])));
     let dies = live.and_not(on.and_not(near_six));
-    let mut cases = Cases::<B, 5>::new(on);
-    cases.set(dies.and(is(planes, 1)), 2);
-    cases.set(dies.and(is_among(planes, [3, 5])), 4);
-    cases.set(dies.and(is(planes, 7)).and_not(near_six), 8);
-    cases.set(dies.and(is(planes, 9)), 10);
-    cases.set(dies.and(is(planes, 11)), 12);
-    cases.set(dies.or(near_six.and(from_14.or(is(planes, 8)))), 0);
-    cases.copy(live.or(is(planes, 6)), planes);
-    cases.set(on.and(is(planes, 4)), 3);
-    cases.set(on.and(is(planes, 8)), 7);
+    let mut transitions = Transitions::<B, 5>::new(on);
+    transitions.set(dies.and(is(planes, 1)), 2);
+    transitions.set(dies.and(is_among(planes, [3, 5])), 4);
+    transitions.set(dies.and(is(planes, 7)).and_not(near_six), 8);
+    transitions.set(dies.and(is(planes, 9)), 10);
+    transitions.set(dies.and(is(planes, 11)), 12);
+    transitions.set(dies.or(near_six.and(from_14.or(is(planes, 8)))), 0);
+    transitions.copy(live.or(is(planes, 6)), planes);
+    transitions.set(on.and(is(planes, 4)), 3);
+    transitions.set(on.and(is(planes, 8)), 7);
 
     let is_coloured = on.and_not(near_plain.or(near_3).or(near_trailless));
-    cases.set(is_coloured.and(near_9).and_not(near_11), 9);
-    cases.set(is_coloured.and(near_11).and_not(near_9), 11);
+    transitions.set(is_coloured.and(near_9).and_not(near_11), 9);
+    transitions.set(is_coloured.and(near_11).and_not(near_9), 11);
     let are_mixed = set[0].and(clear[0]).or(set[1].and(clear[1])).or(set[2].and(clear[2]));
     let is_trailless = on.and_not(near_plain.or(near_9).or(near_11));
     let inherited = [on, set[0], set[1], set[2], set[1].and(set[2]).not()];
-    cases.copy(is_trailless.and(near_trailless).and_not(near_7.or(are_mixed)), &inherited);
-    cases.set(is_trailless.and(near_trailless.or(near_7)).and_not(near_3), 13);
-    cases.set(on, 1);
+    transitions.copy(is_trailless.and(near_trailless).and_not(near_7.or(are_mixed)), &inherited);
+    transitions.set(is_trailless.and(near_trailless.or(near_7)).and_not(near_3), 13);
+    transitions.set(on, 1);
 
     let erases = near_plain.or(near_3).or(near_7).or(near_9).or(near_11).or(near_trailless).or(near_14);
-    cases.set(is(planes, 14), 0);
-    cases.set(is(planes, 16).and(erases), 14);
-    cases.set(is(planes, 24).and(erases.or(near_18)).or(is(planes, 20).and(near_18)), 18);
-    cases.set(is(planes, 18).and(near_22), 22);
-    cases.set(is(planes, 22).and(near_20), 20);
-    cases.finish(planes);
+    transitions.set(is(planes, 14), 0);
+    transitions.set(is(planes, 16).and(erases), 14);
+    transitions.set(is(planes, 24).and(erases.or(near_18)).or(is(planes, 20).and(near_18)), 18);
+    transitions.set(is(planes, 18).and(near_22), 22);
+    transitions.set(is(planes, 22).and(near_20), 20);
+    transitions.finish(planes);
 }
 
 #[inline(always)]

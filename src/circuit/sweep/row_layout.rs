@@ -51,7 +51,7 @@ pub(crate) fn transposed_groups<S: Simd, const VECTORS: usize>(mut row: [Vector<
 /// Addresses that the sweep of a wide strip prefetches, one for each row. Spread over the rows, they cause no stall.
 #[derive(Clone, Copy, Default)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only machine code prefetches"))]
-pub(crate) struct Lookahead {
+pub(crate) struct Prefetch {
     pub(crate) start: usize,
     pub(crate) stride: usize,
 }

@@ -48,13 +48,13 @@ const CROSS: &[Offset] = &[(0, -1), (1, 0), (0, 1), (-1, 0)];
 
 /// A two-state rule. It is given the cell, and a bit for each neighbour round the ring.
 #[derive(Debug, Clone)]
-struct Base {
+struct TwoStateModel {
     text: String,
     ring: &'static [Offset],
     table: [Vec<bool>; 2],
 }
 
-impl Base {
+impl TwoStateModel {
     fn lives(&self, is_live: impl Fn(Offset) -> bool) -> bool {
         let around: usize = self.ring.iter().enumerate().map(|(nth, &at)| usize::from(is_live(at)) << nth).sum();
         self.table[usize::from(is_live((0, 0)))][around]
@@ -73,7 +73,7 @@ fn hexagonal_letter(around: u32) -> u32 {
 }
 
 /// Totalistic on each neighbourhood, or isotropic on the hexagonal one.
-fn any_base(has_b0: bool) -> impl Strategy<Value = Base> {
+fn any_base(has_b0: bool) -> impl Strategy<Value = TwoStateModel> {
     let kinds =
         &[(MOORE, "", false), (MOORE, "", false), (HEXAGON, "H", false), (HEXAGON, "H", true), (CROSS, "V", false)];
     (prop::sample::select(&kinds[..]), any::<[u32; 2]>()).prop_map(
@@ -97,13 +97,13 @@ fn any_base(has_b0: bool) -> impl Strategy<Value = Base> {
             let table = masks.map(|mask| {
                 (0..1u32 << ring.len()).map(|around| has(mask, around.count_ones(), letter(around))).collect()
             });
-            Base { text: format!("B{birth}/S{survival}{ending}"), ring, table }
+            TwoStateModel { text: format!("B{birth}/S{survival}{ending}"), ring, table }
         },
     )
 }
 
 /// Under B0 the cells are stored as they differ from the background.
-fn two_states(base: Base) -> RuleModel {
+fn two_states(base: TwoStateModel) -> RuleModel {
     let (has_b0, is_steady) = (base.table[0][0], *base.table[1].last().unwrap());
     model(base.text.clone(), 2, move |seen| {
         let background = |is_odd: bool| has_b0 && (is_steady || is_odd);
@@ -126,7 +126,7 @@ fn aged(cell: u8, lives: bool, states: u16) -> u8 {
     }
 }
 
-fn generations(base: Base, states: u16) -> RuleModel {
+fn generations(base: TwoStateModel, states: u16) -> RuleModel {
     let digits = base.text.trim_end_matches(['H', 'V']);
     model(format!("{digits}/{states}{}", &base.text[digits.len()..]), states, move |Surroundings { at, .. }| {
         aged(at((0, 0)), base.lives(|place| at(place) == 1), states)
@@ -134,7 +134,7 @@ fn generations(base: Base, states: u16) -> RuleModel {
 }
 
 /// History or Super, whose first seven states are the same.
-fn marked(base: Base, (suffix, states): (&str, u16)) -> RuleModel {
+fn marked(base: TwoStateModel, suffix: &str, states: u16) -> RuleModel {
     model(format!("{}{suffix}", base.text), states, move |Surroundings { at, .. }| {
         let (cell, lives) = (at((0, 0)), base.lives(|place| at(place) % 2 == 1));
         let sees = |state: u8| base.ring.iter().any(|&place| at(place) == state);
@@ -162,7 +162,7 @@ fn marked(base: Base, (suffix, states): (&str, u16)) -> RuleModel {
     })
 }
 
-fn investigator(base: Base) -> RuleModel {
+fn investigator(base: TwoStateModel) -> RuleModel {
     model(format!("{}Investigator", base.text), 21, move |Surroundings { at, .. }| {
         let cell = at((0, 0));
         let sees = |states: &[u8]| base.ring.iter().any(|&place| states.contains(&at(place)));
@@ -310,16 +310,16 @@ pub(crate) fn range_model(letters: &str, ranges: std::ops::Range<i64>) -> impl S
 }
 
 pub(crate) fn any_history_model() -> impl Strategy<Value = RuleModel> {
-    any_base(false).prop_map(|base| marked(base, ("History", 7)))
+    any_base(false).prop_map(|base| marked(base, "History", 7))
 }
 
 /// Life, with a suffix such as `History` or with none.
 pub(crate) fn life_model(suffix: &str) -> RuleModel {
     let table = [3..=3, 2..=3].map(|counts| (0..256u32).map(|around| counts.contains(&around.count_ones())).collect());
-    let life = Base { text: "B3/S23".into(), ring: MOORE, table };
+    let life = TwoStateModel { text: "B3/S23".into(), ring: MOORE, table };
     match suffix {
-        "History" => marked(life, (suffix, 7)),
-        "Super" => marked(life, (suffix, 26)),
+        "History" => marked(life, suffix, 7),
+        "Super" => marked(life, suffix, 26),
         "Investigator" => investigator(life),
         _ => two_states(life),
     }
@@ -338,7 +338,7 @@ pub(crate) fn any_short_model() -> impl Strategy<Value = RuleModel> {
         1 => any::<u8>().prop_map(|number| wolfram(number & !1)),
         3 => (any_base(false), states).prop_map(|(base, states)| generations(base, states)),
         2 => any_history_model(),
-        2 => any_base(false).prop_map(|base| marked(base, ("Super", 26))),
+        2 => any_base(false).prop_map(|base| marked(base, "Super", 26)),
         2 => any_base(false).prop_map(investigator),
         4 => any_table(),
     ]

@@ -7,7 +7,7 @@ use std::hash::BuildHasher;
 use proptest::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::families::{RuleModel, Surroundings};
+use super::rule_models::{RuleModel, Surroundings};
 use super::{CellSet, contents};
 use crate::format::{self, ReadOptions};
 use crate::world::World;

@@ -10,12 +10,12 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
 use super::cells::Subgrid;
-use super::lines::{DIRECTIONS, LineSum, WeightedLine};
+use super::line_sums::{DIRECTIONS, LineSum, WeightedLine};
 use super::outline::Outline;
-use super::running_sums::{Count, GROUP, RunningSums, SumTerm, load, store};
+use super::running_sums::{GROUP, LaneInteger, RunningSums, SumTerm, load, store};
 use crate::circuit::logic::Bits;
 use crate::circuit::simd::Vector;
-use crate::circuit::states::{StateLogic, WEIGHT_BITS, weight_bits};
+use crate::circuit::state_logic::{StateLogic, WEIGHT_BITS, weight_bits};
 use crate::rule::{MOST_STATE_PLANES, RangeRule};
 
 pub(super) struct RangeKernel {
@@ -57,16 +57,16 @@ impl RangeKernel {
         cancel: &AtomicBool,
     ) {
         let (logic, reach) = (StateLogic::Ageing(self.rule.states.into()), self.rule.reach() as usize);
-        give_signals(simd, self.rule, subgrid, rows.start - reach..rows.end + reach);
+        compute_signals(simd, self.rule, subgrid, rows.start - reach..rows.end + reach);
         for (parity, sum) in self.sums.iter().enumerate() {
             match (&self.outline, self.rule.span()) {
                 (Some(outline), _) => {
                     outline.answer(simd, subgrid, rows.clone(), &sum.live_counts[usize::from(is_odd)])
                 }
                 (None, span) if span.end() - span.start() <= u16::MAX.into() => {
-                    self.answer::<S, S::i16s>(simd, subgrid, rows.clone(), (parity, is_odd), cancel)
+                    self.answer::<S, S::i16s>(simd, subgrid, rows.clone(), parity, is_odd, cancel)
                 }
-                _ => self.answer::<S, S::i32s>(simd, subgrid, rows.clone(), (parity, is_odd), cancel),
+                _ => self.answer::<S, S::i32s>(simd, subgrid, rows.clone(), parity, is_odd, cancel),
             }
         }
         update_states(simd, logic, subgrid, rows);
@@ -74,20 +74,21 @@ impl RangeKernel {
 
     /// Finds the cells whose counts make or keep them live: all of them, or with a `parity` of 1 the odd ones.
     #[inline(always)]
-    fn answer<S: Simd, V: SimdInt<S, Element: Count>>(
+    fn answer<S: Simd, V: SimdInt<S, Element: LaneInteger>>(
         &self,
         simd: S,
         subgrid: &mut Subgrid,
         rows: Range<usize>,
-        (parity, is_odd): (usize, bool),
+        parity: usize,
+        is_odd: bool,
         cancel: &AtomicBool,
     ) {
         let (shape, reach, sum) = (subgrid.shape, self.rule.reach() as usize, &self.sums[parity]);
-        let Subgrid { signals, answers, wide: [room, _], has_odd_corner, .. } = subgrid;
+        let Subgrid { signals, answers, scratch: [scratch, _], has_odd_corner, .. } = subgrid;
         let is_used = [0, 1, 2, 3].map(|direction| sum.lines.iter().any(|line| line.direction == direction));
         let lanes = 64 * shape.stride / V::Element::BITS;
         let (mut sums, mut spare) =
-            (RunningSums::<S, V>::new(simd, room, lanes, reach, is_used), vec![V::Element::wrapped(0); lanes]);
+            (RunningSums::<S, V>::new(simd, scratch, lanes, reach, is_used), vec![V::Element::wrapped(0); lanes]);
         let (unit, weighted): (Vec<_>, Vec<_>) = sum.lines.iter().partition(|line| line.weight.abs() == 1);
         let (pairs, single) = unit.as_chunks::<2>();
         let weights = if self.rule.state_weights.is_some() { &signals[1..=WEIGHT_BITS] } else { &signals[..1] };
@@ -149,7 +150,7 @@ impl RangeKernel {
 
 /// The sums to take away and to add for a line, if its weight were positive.
 #[inline(always)]
-fn ends_of<S: Simd, V: SimdInt<S, Element: Count>>(
+fn ends_of<S: Simd, V: SimdInt<S, Element: LaneInteger>>(
     line: &WeightedLine,
     sums: &RunningSums<S, V>,
     reach: usize,
@@ -169,7 +170,7 @@ struct RowAnswers<'a, S: Simd, V: SimdInt<S>> {
     cells: V,
 }
 
-impl<S: Simd, V: SimdInt<S, Element: Count>> RowAnswers<'_, S, V> {
+impl<S: Simd, V: SimdInt<S, Element: LaneInteger>> RowAnswers<'_, S, V> {
     /// Answers `COUNT` vectors of cells from lane `first`, and returns how many lanes that is.
     #[inline(always)]
     fn decide<const COUNT: usize>(&self, simd: S, first: usize, answers: &mut [V::Element]) -> usize {
@@ -210,10 +211,10 @@ fn load_planes<S: Simd>(simd: S, planes: &[Vec<u64>], at: usize, vectors: &mut [
 
 /// Finds the cells of some rows that are in state 1, and then each bit of any state weights.
 #[inline(always)]
-fn give_signals<S: Simd>(simd: S, rule: &RangeRule, subgrid: &mut Subgrid, rows: Range<usize>) {
+fn compute_signals<S: Simd>(simd: S, rule: &RangeRule, subgrid: &mut Subgrid, rows: Range<usize>) {
     let Subgrid { shape, planes, signals, answers, .. } = subgrid;
-    shape.provide(signals, 1 + WEIGHT_BITS * usize::from(rule.state_weights.is_some()));
-    shape.provide(answers, 1);
+    shape.reserve_planes(signals, 1 + WEIGHT_BITS * usize::from(rule.state_weights.is_some()));
+    shape.reserve_planes(answers, 1);
     let (cells, mut alive) =
         (&mut [Vector::splat(simd, 0); MOST_STATE_PLANES][..planes.len()], [Vector::splat(simd, 0)]);
     for at in shape.words_of(rows).step_by(Vector::<S>::LANES) {

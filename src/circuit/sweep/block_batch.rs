@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::layout::{BLOCK_SIDE, Block, Lookahead, RowBuffer, RowLayout};
 use super::life_block;
+use super::row_layout::{BLOCK_SIDE, Block, Prefetch, RowBuffer, RowLayout};
 use super::sweeper::Sweeper;
 use crate::circuit::logic::Bits;
 use crate::circuit::simd::{MOST_LANES, Vector};
@@ -40,7 +40,7 @@ pub(crate) struct CellCounts {
 
 impl BlockStep {
     /// The central half of each block.
-    pub(crate) fn of_centres(count: usize, has_obstacles: bool, (generations, is_odd): (usize, bool)) -> Self {
+    pub(crate) fn of_centres(count: usize, has_obstacles: bool, generations: usize, is_odd: bool) -> Self {
         let (margin, rows) = (BLOCK_SIDE / 4, BLOCK_SIDE / 2);
         let (starts, finds_changes, is_counted) = ([0; MOST_LANES], false, false);
         Self { count, has_obstacles, generations, is_odd, margin, starts, rows, finds_changes, is_counted }
@@ -82,7 +82,7 @@ impl Blocks {
 
     /// Afterwards only the cells that were asked for are right.
     #[inline(always)]
-    pub(crate) fn step<S: Simd>(&mut self, (simd, sweeper): (S, &Sweeper), step: &BlockStep) {
+    pub(crate) fn step<S: Simd>(&mut self, simd: S, sweeper: &Sweeper, step: &BlockStep) {
         let &BlockStep { count, has_obstacles, generations, is_odd, margin, ref starts, rows, finds_changes, .. } =
             step;
         let (lanes, planes) = (Vector::<S>::LANES, sweeper.planes());
@@ -101,14 +101,15 @@ impl Blocks {
         for plane in 0..planes {
             to_lanes(
                 simd,
-                (&blocks[plane * lanes..], starts),
+                &blocks[plane * lanes..],
+                starts,
                 loaded.clone(),
                 &mut cells[plane * lanes..],
                 planes * lanes,
             );
         }
         if has_obstacles {
-            to_lanes(simd, (&blocks[planes * lanes..], starts), loaded, blocked, lanes);
+            to_lanes(simd, &blocks[planes * lanes..], starts, loaded, blocked, lanes);
         }
         let (cells, blocked) = (&mut cells[top * planes * lanes..bottom * planes * lanes], &blocked[top * lanes..]);
         let sweeps = sweeper.sweeps(RowLayout::Blocks, has_obstacles, is_odd);
@@ -122,7 +123,7 @@ impl Blocks {
             self.counts.resize(generations, CellCounts::default());
         }
         for done in 0..generations {
-            sweeps.step((cells, bottom - top), blocked, done, Lookahead::default());
+            sweeps.step(cells, bottom - top, blocked, done, Prefetch::default());
             let now = &cells[(generations - done - 1) * lanes..];
             for (changes, (now, initial)) in changes.iter_mut().zip(now.iter().zip(&*initial)) {
                 *changes |= now ^ initial;
@@ -131,17 +132,17 @@ impl Blocks {
                 let now = &cells[(generations - done - 1) * planes * lanes..];
                 // With a constant, the loop over planes disappears.
                 match planes {
-                    1 => count_rows(simd, (now, previous), 1, step, &mut self.counts[done]),
-                    _ => count_rows(simd, (now, previous), planes, step, &mut self.counts[done]),
+                    1 => count_rows(simd, now, previous, 1, step, &mut self.counts[done]),
+                    _ => count_rows(simd, now, previous, planes, step, &mut self.counts[done]),
                 }
             }
         }
         sweeper.record_work(generations * (bottom - top - generations));
         for plane in 0..planes {
-            from_lanes(simd, (&cells[plane * lanes..], planes * lanes), &mut blocks[plane * lanes..], step);
+            from_lanes(simd, &cells[plane * lanes..], planes * lanes, &mut blocks[plane * lanes..], step);
         }
         if finds_changes {
-            from_lanes(simd, (changes, lanes), &mut blocks[(planes + 1) * lanes..], step);
+            from_lanes(simd, changes, lanes, &mut blocks[(planes + 1) * lanes..], step);
         }
     }
 }
@@ -150,7 +151,8 @@ impl Blocks {
 #[inline(always)]
 fn count_rows<S: Simd>(
     simd: S,
-    (now, previous): (&[u64], &mut [u64]),
+    now: &[u64],
+    previous: &mut [u64],
     planes: usize,
     step: &BlockStep,
     counts: &mut CellCounts,
@@ -179,7 +181,7 @@ fn count_rows<S: Simd>(
 
 /// Writes the wanted rows of a block for each lane, from vectors that are `stride` words apart.
 #[inline(always)]
-fn from_lanes<S: Simd>(simd: S, (words, stride): (&[u64], usize), blocks: &mut [Block], step: &BlockStep) {
+fn from_lanes<S: Simd>(simd: S, words: &[u64], stride: usize, blocks: &mut [Block], step: &BlockStep) {
     let lanes = Vector::<S>::LANES;
     for first in (0..step.rows).step_by(lanes) {
         let mut vectors = [Vector::splat(simd, 0); MOST_LANES];
@@ -196,7 +198,8 @@ fn from_lanes<S: Simd>(simd: S, (words, stride): (&[u64], usize), blocks: &mut [
 #[inline(always)]
 fn to_lanes<S: Simd>(
     simd: S,
-    (blocks, starts): (&[Block], &[usize; MOST_LANES]),
+    blocks: &[Block],
+    starts: &[usize; MOST_LANES],
     rows: Range<usize>,
     words: &mut [u64],
     stride: usize,

@@ -45,7 +45,7 @@ impl LineSum {
         // The cell itself may be given 1 beyond its weight, so that it is no hole in the lines.
         for (is_incremental, centre_excess) in [(true, 1), (true, 0), (false, 1), (false, 0)] {
             let most = best.as_ref().map_or(usize::MAX, |(lines, ..)| lines.len());
-            let lines = cut(weights.varied(centre_excess, is_incremental), most);
+            let lines = cut_into_lines(weights.adjusted(centre_excess, is_incremental), most);
             best = lines.map(|lines| (lines, is_incremental, centre_excess)).or(best);
         }
         let (lines, is_incremental, centre_excess) = best.expect("the first has no rival");
@@ -83,7 +83,7 @@ impl Weights {
     }
 
     /// With more weight at the centre, and if `is_incremental`, less the weights for the cell above.
-    fn varied(&self, centre_excess: i32, is_incremental: bool) -> Self {
+    fn adjusted(&self, centre_excess: i32, is_incremental: bool) -> Self {
         let mut values = self.values.clone();
         values[self.place_of([0, 0])] += centre_excess;
         if is_incremental {
@@ -109,7 +109,7 @@ impl IndexMut<[i32; 2]> for Weights {
 }
 
 /// Takes the longest lines first. Gives up unless that makes fewer than `most`.
-fn cut(mut weights: Weights, most: usize) -> Option<Vec<WeightedLine>> {
+fn cut_into_lines(mut weights: Weights, most: usize) -> Option<Vec<WeightedLine>> {
     let (side, extent, mut lines) = (weights.side(), weights.extent, Vec::new());
     if weights.values.iter().filter(|&&weight| weight != 0).count() / side >= most {
         return None;
@@ -138,14 +138,12 @@ fn cut(mut weights: Weights, most: usize) -> Option<Vec<WeightedLine>> {
 #[test]
 fn squares_diamonds_and_hexagons_take_as_few_lines_at_any_range() {
     for shape in ["M", "N", "H", "+", "X"] {
-        let lines = |range: u32| match format!("R{range},C0,S2,B3,N{shape}")
-            .parse::<crate::rule::Rule>()
-            .unwrap()
-            .capabilities()
-            .kernel
-        {
-            crate::rule::KernelKind::Range(rule) => LineSum::of(rule, false).lines.len(),
-            _ => unreachable!(),
+        let lines = |range: u32| {
+            let rule: crate::rule::Rule = format!("R{range},C0,S2,B3,N{shape}").parse().unwrap();
+            let crate::rule::KernelKind::Range(rule) = rule.capabilities().kernel else {
+                panic!("{rule} is a long range")
+            };
+            LineSum::of(rule, false).lines.len()
         };
         assert!([7, 30, 200].into_iter().all(|range| lines(range) <= 6), "{shape}");
     }

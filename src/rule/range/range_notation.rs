@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::definition::{Counts, RangeRule, includes};
-use super::shape::RangeShape;
+use super::neighbourhood::RangeShape;
 use crate::error::{Error, Result, quoted};
 use crate::limits::STATES;
 
@@ -63,7 +63,7 @@ impl RangeRule {
                 return Err(Error::invalid(format!("the counts {start} to {end} do not rise within 0 to {most}")));
             }
         }
-        (rule.birth, rule.survival) = (tidied(fields.birth, 0, most), tidied(fields.survival, centre, most));
+        (rule.birth, rule.survival) = (normalised(fields.birth, 0, most), normalised(fields.survival, centre, most));
         if states > 2 && rule.state_weights.is_none() && includes(&rule.birth, 0) {
             return Err(Error::unsupported("B0 needs a rule of two states"));
         }
@@ -72,7 +72,7 @@ impl RangeRule {
 }
 
 /// Lowered by `less`, within 0 to `most`, in order, and joined where they touch.
-fn tidied(mut counts: Counts, less: i32, most: i32) -> Counts {
+fn normalised(mut counts: Counts, less: i32, most: i32) -> Counts {
     counts.sort_by_key(|part| *part.start());
     let mut joined = Counts::new();
     for part in counts.iter().map(|part| (part.start() - less).max(0)..=(part.end() - less).min(most)) {
