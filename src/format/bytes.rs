@@ -2,13 +2,14 @@
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::GzDecoder;
 use image::ImageFormat;
 
 use crate::error::{Error, Result};
 use crate::limits::FILE_BYTES;
 use crate::memory::{Budget, ByteSize, Lease};
-use crate::platform::{encoding, threads};
+use crate::platform::threads;
 
 pub(super) type ByteStream<'a> = Box<dyn Read + 'a>;
 
@@ -53,7 +54,10 @@ pub(super) fn unwrap(mut stream: ByteStream<'_>) -> Result<Content<'_>> {
             [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Content::OtherPicture(Box::new(whole), ImageFormat::Gif),
             [b'B', b'M', .., 0, 0] => Content::OtherPicture(Box::new(whole), ImageFormat::Bmp),
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Content::Zip(Box::new(whole)),
-            _ => Content::Text(encoding::without_mark(whole)?),
+            // The decoder drops a byte-order mark, and turns UTF-16 that has one into UTF-8. Other bytes are unchanged.
+            _ => Content::Text(Box::new(
+                DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(whole),
+            )),
         });
     }
     Err(Error::too_large(format!("the file is gzipped more than {MOST_GZIP_LAYERS} times over")))

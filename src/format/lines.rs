@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader};
 
+use encoding_rs::WINDOWS_1252;
+
 use super::bytes::ByteStream;
 use super::wrapping::{announced_parts, further_part};
 use crate::error::{Error, Result};
 use crate::limits::COMMENT_BYTES;
 use crate::memory::ByteSize;
-use crate::platform::encoding;
 
 /// Longer lines come in pieces of about this many bytes.
 const PIECE: usize = 1 << 20;
@@ -222,7 +223,8 @@ pub(super) fn split_mark(line: &str) -> (&str, &str) {
 }
 
 fn decode(bytes: Vec<u8>) -> String {
-    let text = String::from_utf8(bytes).unwrap_or_else(|error| encoding::windows_1252(error.as_bytes()));
+    let text = String::from_utf8(bytes)
+        .unwrap_or_else(|error| WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned());
     // 0x1a ends a DOS text file.
     if text.is_ascii() && !text.ends_with('\x1a') {
         return text;

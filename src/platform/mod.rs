@@ -1,4 +1,4 @@
-//! What a browser provides differently: the clock, threads, the size of memory, files and folders, encodings, and signals.
+//! What a browser provides differently: the clock, threads, the size of memory, files and folders, and signals.
 //!
 //! One of `desktop` and `browser` is compiled. Each module of `browser` has a twin in `desktop`.
 

@@ -2,7 +2,6 @@
 
 pub(crate) mod channel;
 pub(crate) mod cold_storage;
-pub(crate) mod encoding;
 pub(crate) mod files;
 pub(crate) mod folders;
 pub(crate) mod parallel;

@@ -3,7 +3,6 @@
 pub(crate) mod cold_storage;
 #[cfg(all(windows, feature = "window"))]
 pub(crate) mod console;
-pub(crate) mod encoding;
 pub(crate) mod files;
 pub(crate) mod folders;
 pub(crate) mod parallel;

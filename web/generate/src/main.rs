@@ -1,8 +1,6 @@
 //! Writes the module's JavaScript glue, and the fonts that the page cuts down. As a member of the workspace it has the
 //! versions that the module was built with.
 
-mod order;
-
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -17,12 +15,9 @@ fn main() -> Result<()> {
     let [module, source, folder] = &arguments[..] else { bail!("usage: lifescope-generate MODULE.wasm SOURCE FOLDER") };
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).web(true)?.typescript(true).omit_default_module_path(true);
+    // The functions' names would be a tenth of the download. Set KEEP_NAMES to keep them for a profiler.
+    bindgen.remove_name_section(std::env::var_os("KEEP_NAMES").is_none()).remove_producers_section(true);
     bindgen.generate(folder)?;
-    // A profiler needs the names of the functions, which would be a tenth of the download.
-    if std::env::var_os("KEEP_NAMES").is_none() {
-        let module = folder.join("lifescope_bg.wasm");
-        fs::write(&module, order::by_name(&fs::read(&module)?)?)?;
-    }
     fs::write(folder.join("text.ttf"), epaint_default_fonts::UBUNTU_LIGHT)?;
     fs::write(folder.join("icons.ttf"), lucide_icons::LUCIDE_FONT_BYTES)?;
     Ok(fs::write(folder.join("icons.txt"), icons_named_in(source)?)?)
