@@ -1,4 +1,4 @@
-// The messages between the page and the worker. `src/app/browser/protocol.rs` has the same types.
+// The messages between the page and the worker. `src/app/host/browser/protocol.rs` has the same types.
 
 /** The worker's folders, as in `src/platform/browser/folders.rs`. */
 export const GIVEN = "given";

@@ -11,27 +11,27 @@ use crate::world::{Spec, Topology};
 const FLIGHT_MARGIN: u32 = 48;
 
 impl Canvas {
-    pub(in crate::app) fn fly_to(&mut self, area: &Rect) {
+    pub(crate) fn fly_to(&mut self, area: &Rect) {
         self.fly(self.fitted(&area.widened(&FLIGHT_MARGIN.into())));
     }
 
-    pub(in crate::app) fn fly(&mut self, goal: Camera) {
+    pub(crate) fn fly(&mut self, goal: Camera) {
         self.past_views.add(self.destination().clone());
         self.set_off(Tracking::Flight(CameraPath::direct(&self.camera, goal, self.size()), 0.0));
     }
 
-    pub(in crate::app) fn fly_back(&mut self) {
+    pub(crate) fn fly_back(&mut self) {
         if let Some(view) = self.past_views.take_last(&self.destination().clone()) {
             self.set_off(Tracking::Flight(CameraPath::direct(&self.camera, view, self.size()), 0.0));
         }
     }
 
-    pub(in crate::app) fn can_fly_back(&self) -> bool {
+    pub(crate) fn can_fly_back(&self) -> bool {
         !self.past_views.is_empty()
     }
 
     /// Unless it `cuts` to the first of the views, it flies there.
-    pub(in crate::app) fn tour(&mut self, stops: &[Camera], cuts: bool) {
+    pub(crate) fn tour(&mut self, stops: &[Camera], cuts: bool) {
         if let Some(path) = CameraPath::through(stops, self.size()) {
             self.past_views.add(self.destination().clone());
             self.set_off(Tracking::Tour(
@@ -46,7 +46,7 @@ impl Canvas {
         self.easing.stop();
     }
 
-    pub(in crate::app) fn is_flying(&self) -> bool {
+    pub(crate) fn is_flying(&self) -> bool {
         matches!(self.tracking, Tracking::Flight(..) | Tracking::Tour(..))
     }
 
@@ -56,12 +56,12 @@ impl Canvas {
     }
 
     /// The cells around the middle of the view, or of where it is flying to.
-    pub(in crate::app) fn surroundings(&self, topology: Topology) -> Rect {
+    pub(crate) fn surroundings(&self, topology: Topology) -> Rect {
         Rect::new(self.destination().cell_at([0.0; 2], topology), 1, 1).widened(&FLIGHT_MARGIN.into())
     }
 
     /// The same view as a bookmark has it, with no name.
-    pub(in crate::app) fn place(&self, topology: Topology) -> Place {
+    pub(crate) fn place(&self, topology: Topology) -> Place {
         let camera = self.destination();
         Place {
             cell: camera.cell_at([0.0; 2], topology),
@@ -70,7 +70,7 @@ impl Canvas {
         }
     }
 
-    pub(in crate::app) fn camera_for(&self, place: &Place, spec: Spec) -> Camera {
+    pub(crate) fn camera_for(&self, place: &Place, spec: Spec) -> Camera {
         Camera::of_place(place, &self.middle_cell(), spec, self.pixel_ratio)
     }
 }

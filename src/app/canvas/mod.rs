@@ -1,8 +1,11 @@
 //! The part of the window that shows the world, its camera, and the cell at each point of it.
 
+pub(crate) mod compositor;
 mod easing;
 mod flights;
+pub(crate) mod joins;
 mod past_views;
+pub(crate) mod pointed;
 mod tracking;
 
 use egui::{InputState, Pos2, Sense, Ui, Vec2};

@@ -9,13 +9,13 @@ use crate::view::{Camera, CameraPath};
 
 /// So many cells in each `period` generations.
 #[derive(Clone)]
-pub(in crate::app) struct Velocity {
-    pub(in crate::app) displacement: Point,
-    pub(in crate::app) period: u64,
+pub(crate) struct Velocity {
+    pub(crate) displacement: Point,
+    pub(crate) period: u64,
 }
 
 #[derive(Default)]
-pub(in crate::app) enum Tracking {
+pub(crate) enum Tracking {
     #[default]
     None,
     /// The area that is being fitted. It has a margin, so that it need not change with every generation.

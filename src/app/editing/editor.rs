@@ -7,10 +7,10 @@ use super::population::SelectionPopulation;
 use super::selection_move::SelectionMove;
 use super::stencil_paste::StencilPaste;
 use super::tool::{Tool, Toolset};
-use crate::app::environment::Environment;
-use crate::app::job::Job;
-use crate::app::progress;
-use crate::app::source::WorldSource;
+use crate::app::files::source::WorldSource;
+use crate::app::session::environment::Environment;
+use crate::app::session::job::Job;
+use crate::app::widgets::progress;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::cells::tree::Turn;
@@ -26,19 +26,19 @@ pub(super) enum LibraryDrag {
 }
 
 #[derive(Default)]
-pub(in crate::app) struct Editor {
-    pub(in crate::app) toolset: Toolset,
+pub(crate) struct Editor {
+    pub(crate) toolset: Toolset,
     /// The state that is drawn, less one.
     state_index: u8,
     /// On a torus it may lie across a seam.
-    pub(in crate::app) selection: Option<Rect>,
-    pub(in crate::app) population: SelectionPopulation,
+    pub(crate) selection: Option<Rect>,
+    pub(crate) population: SelectionPopulation,
     /// The selection as the last turn or move left it.
     moved: Option<Rect>,
     carry: Option<SelectionMove>,
-    pub(in crate::app) floating: Option<Floating>,
+    pub(crate) floating: Option<Floating>,
     /// What makes the paste, if that is a text or a picture.
-    pub(in crate::app) stencil: Option<StencilPaste>,
+    pub(crate) stencil: Option<StencilPaste>,
     reading: Option<Job<ReadPaste>>,
     pub(super) library_drag: Option<LibraryDrag>,
     /// Counts strokes and moves, so that each is undone as one.
@@ -46,17 +46,17 @@ pub(in crate::app) struct Editor {
 }
 
 impl Editor {
-    pub(in crate::app) fn state(&self) -> u8 {
+    pub(crate) fn state(&self) -> u8 {
         self.state_index + 1
     }
 
     /// What the Draw tool paints with.
-    pub(in crate::app) fn ink(&self) -> Ink {
+    pub(crate) fn ink(&self) -> Ink {
         Ink::State(self.state())
     }
 
     /// Any state but 0. The Draw tool takes it at once.
-    pub(in crate::app) fn choose_state(&mut self, state: u8) {
+    pub(crate) fn choose_state(&mut self, state: u8) {
         self.state_index = state.saturating_sub(1);
         if matches!(self.toolset.tool, Tool::Paint(Ink::State(_))) {
             self.toolset.tool = Tool::Paint(self.ink());
@@ -64,7 +64,7 @@ impl Editor {
     }
 
     /// Takes up the tool and any paste of another world, but not its state, which means something else here.
-    pub(in crate::app) fn take_over_from(&mut self, other: &mut Self) {
+    pub(crate) fn take_over_from(&mut self, other: &mut Self) {
         (self.toolset, self.stencil, self.floating) = (other.toolset, other.stencil.take(), other.floating.take());
         (self.reading, self.library_drag) = (other.reading.take(), other.library_drag.take());
         self.choose_state(self.state());
@@ -75,31 +75,31 @@ impl Editor {
         self.gesture
     }
 
-    pub(in crate::app) fn is_placing(&self) -> bool {
+    pub(crate) fn is_placing(&self) -> bool {
         self.floating.is_some() || self.stencil.is_some()
     }
 
     /// Returns whether there was one.
-    pub(in crate::app) fn drop_paste(&mut self) -> bool {
+    pub(crate) fn drop_paste(&mut self) -> bool {
         let had_one = self.is_placing() || self.reading.is_some();
         (self.floating, self.stencil, self.reading, self.library_drag) = (None, None, None, None);
         had_one
     }
 
     /// If it `is_dragged`, it is placed where the button is released.
-    pub(in crate::app) fn pick_up(&mut self, source: WorldSource, is_dragged: bool, environment: &Environment) {
+    pub(crate) fn pick_up(&mut self, source: WorldSource, is_dragged: bool, environment: &Environment) {
         self.drop_paste();
         (self.reading, self.library_drag) =
             (Some(ReadPaste::start(source, environment)), is_dragged.then_some(LibraryDrag::Held));
     }
 
-    pub(in crate::app) fn begin_stencil(&mut self, stencil: StencilPaste) {
+    pub(crate) fn begin_stencil(&mut self, stencil: StencilPaste) {
         self.drop_paste();
         (self.stencil, self.selection) = (Some(stencil), None);
     }
 
     /// Puts the paste down with the pointer's cell at `cell`, and returns where it lies.
-    pub(in crate::app) fn place(&mut self, cell: &Point, playback: &Playback) -> Option<Rect> {
+    pub(crate) fn place(&mut self, cell: &Point, playback: &Playback) -> Option<Rect> {
         let (floating, frame) = (self.floating.take()?, playback.status().frame);
         self.drop_paste();
         let (config, rule) = (frame.config, floating.rule_for(&frame));
@@ -113,13 +113,7 @@ impl Editor {
     }
 
     /// Deals with what has been finished on other threads.
-    pub(in crate::app) fn poll(
-        &mut self,
-        ui: &Ui,
-        playback: &Playback,
-        status: &Status,
-        environment: &mut Environment,
-    ) {
+    pub(crate) fn poll(&mut self, ui: &Ui, playback: &Playback, status: &Status, environment: &mut Environment) {
         self.poll_paste(playback, status, environment);
         self.carry.take_if(|carry| !carry.is_current(self.selection.as_ref(), playback));
         if let Some(carry) = &mut self.carry {
@@ -156,24 +150,24 @@ impl Editor {
         }
     }
 
-    pub(in crate::app) fn show_progress(&mut self, ui: &mut Ui) {
+    pub(crate) fn show_progress(&mut self, ui: &mut Ui) {
         progress::show_card(&mut self.reading, ui, "Reading the paste", true);
         self.stencil
             .iter_mut()
             .for_each(|stencil| progress::show_card(&mut stencil.making, ui, "Making the cells", false));
     }
 
-    pub(in crate::app) fn edit_selection(&self, playback: &Playback, edit: impl FnOnce(Rect) -> Edit) {
+    pub(crate) fn edit_selection(&self, playback: &Playback, edit: impl FnOnce(Rect) -> Edit) {
         self.selection.clone().map(edit).into_iter().for_each(|edit| playback.send(Command::Edit(edit, None)));
     }
 
     /// Undoing may move the cells back, and then the selection would no longer be around them.
-    pub(in crate::app) fn drop_moved_selection(&mut self) {
+    pub(crate) fn drop_moved_selection(&mut self) {
         self.selection.take_if(|selection| self.moved.as_ref() == Some(selection));
     }
 
     /// Like [`Self::nudge`] and [`Self::step`], it acts on the paste if there is one, and otherwise on the selection.
-    pub(in crate::app) fn turn(&mut self, turn: Turn, playback: &Playback, topology: Topology) {
+    pub(crate) fn turn(&mut self, turn: Turn, playback: &Playback, topology: Topology) {
         self.stencil.iter_mut().for_each(|stencil| stencil.style.turns.push(turn));
         match (&mut self.floating, &mut self.selection) {
             (Some(floating), _) => floating.turn(turn),
@@ -187,7 +181,7 @@ impl Editor {
     }
 
     /// The world learns of a selection's move in a later frame, or with [`Self::finish_move`].
-    pub(in crate::app) fn nudge(&mut self, offset: &Point, playback: &Playback) {
+    pub(crate) fn nudge(&mut self, offset: &Point, playback: &Playback) {
         if let Some(floating) = &mut self.floating {
             floating.phased.transform(|clip| clip.clone().moved_by(offset));
         } else if let Some(carry) = self.carry(playback) {
@@ -196,14 +190,14 @@ impl Editor {
         }
     }
 
-    pub(in crate::app) fn finish_move(&mut self, playback: &Playback) {
+    pub(crate) fn finish_move(&mut self, playback: &Playback) {
         if let Some(carry) = self.carry.as_mut().filter(|carry| carry.has_moved) {
             carry.send(playback);
             self.moved = self.selection.clone();
         }
     }
 
-    pub(in crate::app) fn step(&mut self, steps: i64, playback: &Playback, environment: &Environment) {
+    pub(crate) fn step(&mut self, steps: i64, playback: &Playback, environment: &Environment) {
         self.carry.take_if(|carry| !carry.can_step());
         if let Some(floating) = &mut self.floating {
             floating.phased.wanted += steps;
@@ -212,12 +206,12 @@ impl Editor {
         }
     }
 
-    pub(in crate::app) fn is_moving_cells(&self) -> bool {
+    pub(crate) fn is_moving_cells(&self) -> bool {
         self.carry.as_ref().is_some_and(SelectionMove::is_unfinished)
     }
 
     /// The steps that the paste or the selection has been given.
-    pub(in crate::app) fn phase(&self) -> i64 {
+    pub(crate) fn phase(&self) -> i64 {
         let pasted = self.floating.as_ref().map(|floating| floating.phased.wanted);
         pasted.or(self.carry.as_ref().map(SelectionMove::phase)).unwrap_or(0)
     }

@@ -1,10 +1,10 @@
 //! A paste that follows the pointer until it is placed.
 
 use super::phased::Phased;
-use crate::app::environment::Environment;
-use crate::app::job::Job;
-use crate::app::notices::Notices;
-use crate::app::source::WorldSource;
+use crate::app::files::source::WorldSource;
+use crate::app::session::environment::Environment;
+use crate::app::session::job::Job;
+use crate::app::session::notices::Notices;
 use crate::cells::geometry::Point;
 use crate::cells::tree::Turn;
 use crate::document::Frame;
@@ -15,13 +15,13 @@ use crate::format::Loaded;
 use crate::rule::Rule;
 use crate::world::Spec;
 
-pub(in crate::app) struct Floating {
+pub(crate) struct Floating {
     /// The pointer is on its cell (0, 0).
-    pub(in crate::app) phased: Phased,
+    pub(crate) phased: Phased,
     /// Absent for a text or a picture, which suits any.
     rule: Option<Rule>,
     /// For opening it as a world instead.
-    pub(in crate::app) source: Option<WorldSource>,
+    pub(crate) source: Option<WorldSource>,
 }
 
 /// A pattern that has been read in order to be pasted.

@@ -12,7 +12,7 @@ use num_bigint::BigInt;
 use super::pointer::{EditContext, Gesture, Pointer};
 use super::tool::PaintShape;
 use crate::app::canvas::Canvas;
-use crate::app::theme;
+use crate::app::widgets::theme;
 use crate::cells::geometry::Point;
 use crate::cells::tree::Quadtree;
 use crate::cells::{Plane, Planes, Rect};
@@ -32,21 +32,14 @@ struct PastePreview {
 }
 
 #[derive(Default)]
-pub(in crate::app) struct Overlay {
+pub(crate) struct Overlay {
     previews: Planes<Option<PastePreview>>,
     /// The figure that is being dragged out, and its cells unless it is too large.
     figure: Option<(Figure, Option<Clip>)>,
 }
 
 impl Overlay {
-    pub(in crate::app) fn show(
-        &mut self,
-        ui: &Ui,
-        context: &EditContext,
-        pointer: &Pointer,
-        palette: &Palette,
-        rule: Rule,
-    ) {
+    pub(crate) fn show(&mut self, ui: &Ui, context: &EditContext, pointer: &Pointer, palette: &Palette, rule: Rule) {
         let EditContext { editor, canvas, topology, brush, .. } = context;
         let (painter, middle) = (ui.painter_at(canvas.area), canvas.middle_cell());
         if let Some(selection) = &editor.selection {
@@ -143,7 +136,7 @@ impl Overlay {
     }
 }
 
-pub(in crate::app) fn outline(painter: &Painter, corners: [Pos2; 4], tint: f32) {
+pub(crate) fn outline(painter: &Painter, corners: [Pos2; 4], tint: f32) {
     let (fill, stroke) = (theme::MARK.gamma_multiply(tint), Stroke::new(1.5, theme::MARK));
     let place = egui::Rect::from_min_max(corners[0], corners[2]).intersect(painter.clip_rect().expand(8.0));
     if corners[0].x != corners[3].x {

@@ -4,13 +4,13 @@
 use num_bigint::BigUint;
 
 use crate::analysis;
-use crate::app::environment::Environment;
-use crate::app::job::Job;
-use crate::app::wording;
+use crate::app::session::environment::Environment;
+use crate::app::session::job::Job;
+use crate::app::session::wording;
 use crate::edit::Clip;
 use crate::rule::Rule;
 
-pub(in crate::app) struct Phased {
+pub(crate) struct Phased {
     first: Clip,
     /// That of the first phase. Under B0 its parity matters.
     generation: BigUint,
@@ -25,7 +25,7 @@ impl Phased {
         Self { shown: (0, Some(first.clone())), first, generation, wanted: 0, stepping: None }
     }
 
-    pub(in crate::app) fn clip(&self) -> Option<&Clip> {
+    pub(crate) fn clip(&self) -> Option<&Clip> {
         self.shown.1.as_ref()
     }
 

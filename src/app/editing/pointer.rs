@@ -45,20 +45,20 @@ struct Press {
 }
 
 #[derive(Default)]
-pub(in crate::app) struct Pointer {
+pub(crate) struct Pointer {
     press: Option<Press>,
     /// Where a right-click has asked for the menu, and whether that has opened yet.
-    pub(in crate::app) menu: Option<(Pos2, bool)>,
-    pub(in crate::app) has_just_focused: bool,
+    pub(crate) menu: Option<(Pos2, bool)>,
+    pub(crate) has_just_focused: bool,
 }
 
 /// What the pointer works on during one frame.
-pub(in crate::app) struct EditContext<'a> {
-    pub(in crate::app) editor: &'a mut Editor,
-    pub(in crate::app) canvas: &'a mut Canvas,
-    pub(in crate::app) playback: &'a Playback,
-    pub(in crate::app) topology: Topology,
-    pub(in crate::app) brush: u32,
+pub(crate) struct EditContext<'a> {
+    pub(crate) editor: &'a mut Editor,
+    pub(crate) canvas: &'a mut Canvas,
+    pub(crate) playback: &'a Playback,
+    pub(crate) topology: Topology,
+    pub(crate) brush: u32,
 }
 
 impl EditContext<'_> {
@@ -77,7 +77,7 @@ impl EditContext<'_> {
 
 impl Pointer {
     /// Whether a press at a position is for the canvas that has this area.
-    pub(in crate::app) fn is_on(ui: &Ui, area: egui::Rect, position: Pos2) -> bool {
+    pub(crate) fn is_on(ui: &Ui, area: egui::Rect, position: Pos2) -> bool {
         area.contains(position) && ui.layer_id_at(position).is_none_or(|layer| layer.order == Order::Background)
     }
 
@@ -102,7 +102,7 @@ impl Pointer {
     }
 
     /// `takes_clicks` is false while a click would only close a menu.
-    pub(in crate::app) fn follow(&mut self, ui: &Ui, context: &mut EditContext, takes_clicks: bool) {
+    pub(crate) fn follow(&mut self, ui: &Ui, context: &mut EditContext, takes_clicks: bool) {
         let area = context.canvas.area;
         let is_ours = |position: Pos2| takes_clicks && Self::is_on(ui, area, position);
         for event in ui.input(|input| input.events.clone()) {
@@ -132,7 +132,7 @@ impl Pointer {
     }
 
     /// Returns whether a figure was being dragged out.
-    pub(in crate::app) fn drop_figure(&mut self) -> bool {
+    pub(crate) fn drop_figure(&mut self) -> bool {
         self.press.take_if(|press| matches!(press.gesture, Gesture::Paint(_, PaintShape::Figure(_)))).is_some()
     }
 

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use num_bigint::{BigInt, BigUint};
 
-use crate::app::environment::Environment;
-use crate::app::job::Job;
+use crate::app::session::environment::Environment;
+use crate::app::session::job::Job;
 use crate::cells::Rect;
 use crate::document::{SnapshotScope, Status};
 use crate::platform::Instant;
@@ -18,7 +18,7 @@ const WAIT_FACTOR: u32 = 8;
 const QUICK_CELLS: u32 = 1 << 24;
 
 #[derive(Default)]
-pub(in crate::app) struct SelectionPopulation {
+pub(crate) struct SelectionPopulation {
     count: Option<BigUint>,
     /// The area, generation and edition of the last count that was started.
     subject: Option<(Rect, BigUint, u64)>,
@@ -27,7 +27,7 @@ pub(in crate::app) struct SelectionPopulation {
 }
 
 impl SelectionPopulation {
-    pub(in crate::app) fn count(&self) -> Option<&BigUint> {
+    pub(crate) fn count(&self) -> Option<&BigUint> {
         self.count.as_ref()
     }
 

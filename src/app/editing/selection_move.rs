@@ -4,8 +4,8 @@
 //! left as they were, and one undo takes it all back.
 
 use super::phased::Phased;
-use crate::app::environment::Environment;
-use crate::app::job::Job;
+use crate::app::session::environment::Environment;
+use crate::app::session::job::Job;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::document::{Command, SnapshotScope};

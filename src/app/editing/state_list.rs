@@ -4,7 +4,7 @@ use egui::{Area, Atom, Button, Frame, Id, ScrollArea, Ui, Vec2};
 
 use super::editor::Editor;
 use super::tool::Tool;
-use crate::app::theme;
+use crate::app::widgets::theme;
 use crate::edit::Ink;
 use crate::render::Palette;
 use crate::rule::{OBSTACLE_STATE, Rule, Suffix};
@@ -14,7 +14,7 @@ const WIDTH: f32 = 200.0;
 const SWATCH: f32 = 13.0;
 const LONGEST_NAME: usize = 80;
 
-pub(in crate::app) fn show(ui: &Ui, canvas: egui::Rect, editor: &mut Editor, rule: Rule, palette: &Palette) {
+pub(crate) fn show(ui: &Ui, canvas: egui::Rect, editor: &mut Editor, rule: Rule, palette: &Palette) {
     let Some(colours) = palette.state_colours(rule) else { return editor.choose_state(1) };
     if usize::from(editor.state()) >= colours.len() {
         editor.choose_state(1);

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use num_traits::ToPrimitive;
 
 use super::stencils;
-use crate::app::environment::Environment;
-use crate::app::job::Job;
+use crate::app::session::environment::Environment;
+use crate::app::session::job::Job;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::cells::tree::Turn;
@@ -20,14 +20,14 @@ use crate::rule::Rule;
 const SHARE_OF_VIEW: f64 = 0.8;
 
 #[derive(Clone, PartialEq)]
-pub(in crate::app) struct StencilStyle {
+pub(crate) struct StencilStyle {
     /// Absent for a picture.
-    pub(in crate::app) text: Option<String>,
+    pub(crate) text: Option<String>,
     /// In cells. Absent until one is chosen.
-    pub(in crate::app) width: Option<u32>,
-    pub(in crate::app) threshold: u8,
-    pub(in crate::app) is_inverted: bool,
-    pub(in crate::app) is_obstacle: bool,
+    pub(crate) width: Option<u32>,
+    pub(crate) threshold: u8,
+    pub(crate) is_inverted: bool,
+    pub(crate) is_obstacle: bool,
     /// The one that is drawn with, and the rule that it is of.
     state: (Rule, u8),
     pub(super) turns: Vec<Turn>,
@@ -36,11 +36,11 @@ pub(in crate::app) struct StencilStyle {
 /// Absent while there is no text.
 type MadePaste = Option<(Arc<Stencil>, Clip)>;
 
-pub(in crate::app) struct StencilPaste {
-    pub(in crate::app) style: StencilStyle,
+pub(crate) struct StencilPaste {
+    pub(crate) style: StencilStyle,
     /// The one that it has, chosen or not.
-    pub(in crate::app) width: u32,
-    pub(in crate::app) wants_focus: bool,
+    pub(crate) width: u32,
+    pub(crate) wants_focus: bool,
     file: Option<PathBuf>,
     /// The file's, once it has been read.
     picture: Option<Arc<Stencil>>,
@@ -53,7 +53,7 @@ pub(in crate::app) struct StencilPaste {
 
 impl StencilPaste {
     /// Of a picture file, or else of a text that is still to be typed.
-    pub(in crate::app) fn new(file: Option<PathBuf>, room: &Rect, is_obstacle: bool) -> Self {
+    pub(crate) fn new(file: Option<PathBuf>, room: &Rect, is_obstacle: bool) -> Self {
         let (text, room) = (file.is_none().then(String::new), [&room.width, &room.height].map(|side| side.to_f64()));
         let room = room.map(|side| side.unwrap_or(f64::MAX).min(Stencil::LONGEST_SIDE.into()) * SHARE_OF_VIEW);
         let style = StencilStyle {

@@ -8,14 +8,14 @@ use egui::epaint::text::{Fonts, LayoutJob, TextOptions};
 use egui::{Color32, FontId, vec2};
 use image::{DynamicImage, GrayImage, ImageDecoder, ImageReader, Limits, Luma, LumaA};
 
-use crate::app::fonts;
+use crate::app::host::fonts;
 use crate::edit::Stencil;
 use crate::error::{Error, Result};
 use crate::memory::Budget;
 use crate::platform::files::File;
 
 #[cfg(not(browser))]
-pub(in crate::app) const PICTURE_EXTENSIONS: [&str; 5] = ["png", "jpg", "jpeg", "gif", "bmp"];
+pub(crate) const PICTURE_EXTENSIONS: [&str; 5] = ["png", "jpg", "jpeg", "gif", "bmp"];
 /// A larger picture is shrunk to this many pixels a side when it is read.
 const LARGEST_PICTURE: u32 = 4096;
 const MOST_CHARACTERS: usize = 200;

@@ -3,7 +3,7 @@
 use crate::edit::{FigureKind, Ink, PasteMode};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(in crate::app) enum Tool {
+pub(crate) enum Tool {
     #[default]
     Pan,
     Paint(Ink),
@@ -11,7 +11,7 @@ pub(in crate::app) enum Tool {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(in crate::app) enum PaintShape {
+pub(crate) enum PaintShape {
     #[default]
     Freehand,
     Figure(FigureKind),
@@ -19,9 +19,9 @@ pub(in crate::app) enum PaintShape {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(in crate::app) struct Toolset {
-    pub(in crate::app) tool: Tool,
-    pub(in crate::app) shape: PaintShape,
-    pub(in crate::app) is_filled: bool,
-    pub(in crate::app) paste_mode: PasteMode,
+pub(crate) struct Toolset {
+    pub(crate) tool: Tool,
+    pub(crate) shape: PaintShape,
+    pub(crate) is_filled: bool,
+    pub(crate) paste_mode: PasteMode,
 }

@@ -3,28 +3,28 @@
 use std::path::PathBuf;
 
 use super::{Explorer, ExplorerParts};
-use crate::app::browser::PickPurpose;
-use crate::app::clipboard::ClipboardUse;
-use crate::app::link::Link;
-use crate::app::opening::TabChoice;
-use crate::app::source::WorldSource;
-use crate::app::wording;
-use crate::app::workspace::Workspace;
+use crate::app::files::clipboard::ClipboardUse;
+use crate::app::files::link::Link;
+use crate::app::files::opening::TabChoice;
+use crate::app::files::source::WorldSource;
+use crate::app::host::browser::PickPurpose;
+use crate::app::session::wording;
+use crate::app::session::workspace::Workspace;
 use crate::error::Result;
 
 impl Explorer {
-    pub(in crate::app) fn parts(&mut self) -> ExplorerParts<'_> {
+    pub(crate) fn parts(&mut self) -> ExplorerParts<'_> {
         ExplorerParts { tabs: &mut self.tabs, files: &mut self.files, environment: &mut self.environment }
     }
 
-    pub(in crate::app) fn open_link(&mut self, fragment: &str) {
+    pub(crate) fn open_link(&mut self, fragment: &str) {
         if let Some(link) = self.environment.notices.checked(Link::parse(fragment)) {
             self.open(WorldSource::Link(Box::new(link)));
         }
     }
 
     /// Tells what has become of each rule file that the page was given.
-    pub(in crate::app) fn announce_rules(&mut self, outcomes: Vec<Result<String>>) {
+    pub(crate) fn announce_rules(&mut self, outcomes: Vec<Result<String>>) {
         let notices = &mut self.environment.notices;
         outcomes.into_iter().for_each(|outcome| match outcome {
             Ok(news) => notices.tell_of_machine(news),
@@ -33,7 +33,7 @@ impl Explorer {
         self.rules = Default::default();
     }
 
-    pub(in crate::app) fn open_given(&mut self, mut paths: Vec<PathBuf>, purpose: PickPurpose) {
+    pub(crate) fn open_given(&mut self, mut paths: Vec<PathBuf>, purpose: PickPurpose) {
         let picture = match purpose {
             PickPurpose::Open => {
                 self.files.open_all(paths, TabChoice::Replace(self.tabs.current().id), &self.environment)
@@ -45,29 +45,29 @@ impl Explorer {
     }
 
     /// For text that the browser is about to paste. It takes the place of the demonstration, and is a paste elsewhere.
-    pub(in crate::app) fn expect_text(&mut self, is_for_field: bool) {
+    pub(crate) fn expect_text(&mut self, is_for_field: bool) {
         let workspace = self.tabs.current();
         let is_opened = workspace.is_demonstration && !workspace.has_unsaved_edits();
         let purpose = if is_opened { ClipboardUse::Open } else { ClipboardUse::Paste };
         self.clipboard.expect_text((!is_for_field).then_some(purpose));
     }
 
-    pub(in crate::app) fn warn(&mut self, text: &str) {
+    pub(crate) fn warn(&mut self, text: &str) {
         self.environment.notices.warn(text);
     }
 
-    pub(in crate::app) fn release_cells(&mut self) {
+    pub(crate) fn release_cells(&mut self) {
         self.pictures.frames.clear();
     }
 
     /// A download counts as unsaved here, because it may have been cancelled.
-    pub(in crate::app) fn has_unsaved_edits(&self) -> bool {
+    pub(crate) fn has_unsaved_edits(&self) -> bool {
         self.tabs.all().iter().any(|own| own.has_unsaved_edits() || own.info.has_unconfirmed_download)
     }
 
     /// Whether leaving the page now would lose a recording, a download or a world. No edit is stored while the page
     /// `is_restoring` its tabs.
-    pub(in crate::app) fn has_work_at_risk(&self, is_restoring: bool) -> bool {
+    pub(crate) fn has_work_at_risk(&self, is_restoring: bool) -> bool {
         let is_at_risk = |own: &Workspace| {
             let status = own.playback.status();
             if is_restoring { status.edition != 0 } else { own.recovery.is_behind(&own.info, &status) }

@@ -2,17 +2,18 @@
 
 use egui::{Context, Ui, ViewportCommand};
 
-use super::Explorer;
-use crate::app::action::Action;
+use super::dialog::{Dialog, DialogAnswer};
+use super::prompts::PromptAnswer;
+use super::{Explorer, perform, prompts};
+use crate::app::actions::state;
+use crate::app::actions::table::Action;
 use crate::app::canvas::Tracking;
-use crate::app::clipboard::ClipboardUse;
-use crate::app::command_line::{RenderSubject, render_command};
-use crate::app::controls::{ActionState, Controls};
-use crate::app::dialogs::{NewWorld, PathPurpose};
-use crate::app::modal::{Dialog, DialogAnswer};
-use crate::app::opening::TabChoice;
-use crate::app::prompts::{self, PromptAnswer};
-use crate::app::{action_state, perform};
+use crate::app::capture::command_line::{RenderSubject, render_command};
+use crate::app::files::clipboard::ClipboardUse;
+use crate::app::files::new_dialog::NewWorld;
+use crate::app::files::opening::TabChoice;
+use crate::app::files::path_purpose::PathPurpose;
+use crate::app::widgets::controls::{ActionState, Controls};
 use crate::document::{Command, Status};
 use crate::format::{Place, PlaceKind};
 
@@ -29,7 +30,7 @@ impl Explorer {
             Action::Record | Action::RecordGif => ActionState::Switch(self.pictures.recorded_time().is_some()),
             Action::FullScreen => ActionState::Switch(is_full_screen(context)),
             Action::HideInterface => ActionState::Switch(!self.shows_interface),
-            _ => action_state::state_of(action, self.tabs.current(), &self.environment.settings, status),
+            _ => state::state_of(action, self.tabs.current(), &self.environment.settings, status),
         }
     }
 

@@ -8,21 +8,22 @@ use egui::{
     UiBuilder, vec2,
 };
 
-use super::Explorer;
-use crate::app::action::Action::*;
-use crate::app::bars::status::StatusBar;
-use crate::app::bars::tool_options::{self, PasteRequest};
-use crate::app::bars::{self, menus, playback, tools};
-use crate::app::controls::Controls;
-use crate::app::dialogs::PathPurpose;
+use super::bars::status::StatusBar;
+use super::bars::tool_options::PasteRequest;
+use super::bars::{menus, playback, tool_options, tools};
+use super::dialog::Dialog;
+use super::{Explorer, bars, prompts};
+use crate::app::actions::table::Action::*;
+use crate::app::capture::pictures::ShownFrame;
 use crate::app::editing::Pointer;
-use crate::app::modal::Dialog;
-use crate::app::opening::TabChoice;
-use crate::app::panels::{self, PanelRequest};
-use crate::app::pictures::ShownFrame;
-use crate::app::source::WorldSource;
-use crate::app::workspace::{CanvasRole, TabId, Workspace};
-use crate::app::{icons, prompts, text, theme};
+use crate::app::files::opening::TabChoice;
+use crate::app::files::path_purpose::PathPurpose;
+use crate::app::files::source::WorldSource;
+use crate::app::panels;
+use crate::app::panels::PanelRequest;
+use crate::app::session::workspace::{CanvasRole, TabId, Workspace};
+use crate::app::widgets::controls::Controls;
+use crate::app::widgets::{icons, text, theme};
 use crate::document::{Command, SeekTarget, Status};
 use crate::numbers::abridged;
 

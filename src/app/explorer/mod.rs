@@ -1,9 +1,13 @@
 //! The contents of the window, and the order of one frame. It needs no real window, so it is tested without one.
 
+mod bars;
 #[cfg(browser)]
 mod browser;
 mod commands;
+mod dialog;
 mod layout;
+mod perform;
+mod prompts;
 #[cfg(test)]
 mod tests;
 mod worlds;
@@ -13,21 +17,21 @@ use std::time::Duration;
 
 use egui::{Context, FocusDirection, Popup, Ui};
 
-use super::action::Action;
-use super::clipboard::Clipboard;
-use super::compositor::{Compositor, ShownHalves};
-use super::controls::Controls;
-use super::environment::Environment;
-use super::files::Files;
-use super::job::Waker;
-use super::modal::Dialog;
-use super::panels::{CensusPanel, LibraryPanel, RulesPanel};
-use super::pictures::Pictures;
-use super::recovery_dir::RecoveryDir;
-use super::startup::Startup;
-use super::tabs::Tabs;
-use super::workspace::{CanvasRole, Workspace};
-use super::{text, theme};
+use self::dialog::Dialog;
+use crate::app::actions::table::Action;
+use crate::app::canvas::compositor::{Compositor, ShownHalves};
+use crate::app::capture::pictures::Pictures;
+use crate::app::files::Files;
+use crate::app::files::clipboard::Clipboard;
+use crate::app::host::RecoveryDir;
+use crate::app::panels::{CensusPanel, LibraryPanel, RulesPanel};
+use crate::app::session::environment::Environment;
+use crate::app::session::job::Waker;
+use crate::app::session::startup::Startup;
+use crate::app::session::tabs::Tabs;
+use crate::app::session::workspace::{CanvasRole, Workspace};
+use crate::app::widgets::controls::Controls;
+use crate::app::widgets::{text, theme};
 use crate::document::{Command, Status};
 use crate::engine::Setup;
 use crate::error::Result;

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::Explorer;
 use crate::app::editing::{StencilPaste, Tool};
-use crate::app::opening::{OpenRequest, TabChoice};
-use crate::app::soup_recipe::{SoupRecipe, fresh_seed};
-use crate::app::source::WorldSource;
-use crate::app::workspace::Workspace;
+use crate::app::files::opening::{OpenRequest, TabChoice};
+use crate::app::files::soup_recipe::{SoupRecipe, fresh_seed};
+use crate::app::files::source::WorldSource;
+use crate::app::session::workspace::Workspace;
 use crate::cells::{Grid, Rect};
 use crate::document::{Command, SeekTarget, SnapshotScope};
 use crate::edit::Ink;

@@ -7,9 +7,9 @@ use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::common::{PanelRequest, section};
 use crate::analysis::Series;
-use crate::app::action::Action;
-use crate::app::controls::Controls;
-use crate::app::workspace::Workspace;
+use crate::app::actions::table::Action;
+use crate::app::session::workspace::Workspace;
+use crate::app::widgets::controls::Controls;
 use crate::document::{Command, Status};
 use crate::numbers::{abridged, briefly, grouped, rounded};
 

@@ -2,16 +2,16 @@
 
 use egui::{Align, Layout, Margin, Panel, Ui};
 
-use crate::app::action::Action;
-use crate::app::controls::Controls;
-use crate::app::source::WorldSource;
-use crate::app::theme;
+use crate::app::actions::table::Action;
+use crate::app::files::source::WorldSource;
+use crate::app::widgets::controls::Controls;
+use crate::app::widgets::theme;
 use crate::format::{Place, PlaceKind};
 
 const WIDTH: f32 = 310.0;
 
 /// What a panel asks of the window.
-pub(in crate::app) enum PanelRequest {
+pub(crate) enum PanelRequest {
     Open(WorldSource),
     OpenInTab(WorldSource),
     /// As a paste, and whether it is being dragged.
@@ -23,12 +23,12 @@ pub(in crate::app) enum PanelRequest {
     SearchLonger(u64),
 }
 
-pub(in crate::app) fn have_room_for_two(context: &egui::Context) -> bool {
+pub(crate) fn have_room_for_two(context: &egui::Context) -> bool {
     context.content_rect().width() >= 3.3 * WIDTH
 }
 
 /// In a narrow window it goes under the canvas instead.
-pub(in crate::app) fn side<T>(
+pub(crate) fn side<T>(
     panel: fn(&'static str) -> Panel,
     name: &'static str,
     ui: &mut Ui,

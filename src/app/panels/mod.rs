@@ -1,11 +1,9 @@
 //! The panels beside the canvas.
 
 mod analyse;
-mod catalogue;
-mod census;
+pub(crate) mod census;
 mod common;
 mod compare;
-mod engine_timing;
 mod library;
 mod places;
 mod right;

@@ -4,10 +4,11 @@ use egui::Ui;
 use lucide_icons::Icon;
 
 use super::common::{PanelRequest, section};
-use crate::app::action::Action;
-use crate::app::controls::{Controls, menu_item, style_menu};
-use crate::app::icons::{self, ListRow, ROW_HEIGHT};
-use crate::app::workspace::Workspace;
+use crate::app::actions::table::Action;
+use crate::app::session::workspace::Workspace;
+use crate::app::widgets::controls::{Controls, menu_item, style_menu};
+use crate::app::widgets::icons;
+use crate::app::widgets::icons::{ListRow, ROW_HEIGHT};
 use crate::format::{Place, PlaceKind};
 
 /// What can be done to a place in the list.

@@ -6,13 +6,13 @@ use super::census::CensusPanel;
 use super::common::{PanelRequest, heading};
 use super::rules::RulesPanel;
 use super::{analyse, places};
-use crate::app::controls::Controls;
-use crate::app::environment::Environment;
-use crate::app::settings::SidePanel;
-use crate::app::workspace::Workspace;
+use crate::app::session::environment::Environment;
+use crate::app::session::settings::SidePanel;
+use crate::app::session::workspace::Workspace;
+use crate::app::widgets::controls::Controls;
 use crate::document::Status;
 
-pub(in crate::app) fn show_right(
+pub(crate) fn show_right(
     ui: &mut Ui,
     controls: &mut Controls,
     (rules, census): (&mut RulesPanel, &mut CensusPanel),

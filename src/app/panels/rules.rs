@@ -6,14 +6,14 @@ use egui::{DragValue, Key, ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use super::common::section;
-use crate::app::action::Action;
-use crate::app::controls::Controls;
-use crate::app::environment::Environment;
-use crate::app::icons::{ListRow, ROW_HEIGHT};
-use crate::app::settings::{LARGEST_SOUP, Settings};
-use crate::app::text::{line_field, matches_search, typed_number};
-use crate::app::workspace::Workspace;
-use crate::app::world_form;
+use crate::app::actions::table::Action;
+use crate::app::session::environment::Environment;
+use crate::app::session::settings::{LARGEST_SOUP, Settings};
+use crate::app::session::workspace::Workspace;
+use crate::app::widgets::controls::Controls;
+use crate::app::widgets::icons::{ListRow, ROW_HEIGHT};
+use crate::app::widgets::text::{line_field, matches_search, typed_number};
+use crate::app::widgets::world_form;
 use crate::format;
 use crate::rule::{Rule, named_rules};
 

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use egui::{Color32, ColorImage, Rect, TextureHandle, Ui, pos2};
 
-use super::catalogue::{self, PatternOrigin};
-use crate::app::job::{Job, JobControl, Waker};
-use crate::app::text::elided;
-use crate::app::wording;
+use super::library::catalogue;
+use super::library::catalogue::PatternOrigin;
+use crate::app::session::job::{Job, JobControl, Waker};
+use crate::app::session::wording;
+use crate::app::widgets::text::elided;
 use crate::cells::Planes;
 use crate::engine::Drawable;
 use crate::error::{Error, Result};

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use egui::Ui;
 
 use super::common::section;
-use crate::app::environment::Environment;
-use crate::app::file_info::FileInfo;
-use crate::app::text::{comments_field, error_label};
-use crate::app::theme;
-use crate::app::world_form::{self, WorldForm};
+use crate::app::files::file_info::FileInfo;
+use crate::app::session::environment::Environment;
+use crate::app::widgets::text::{comments_field, error_label};
+use crate::app::widgets::world_form::WorldForm;
+use crate::app::widgets::{theme, world_form};
 use crate::document::{Command, Status, WorldConfig};
 use crate::engine::Setup;
 use crate::playback::Playback;
@@ -19,7 +19,7 @@ pub(crate) struct WorldPanel {
     /// With the configuration that it was filled in from.
     form: Option<(WorldForm, WorldConfig)>,
     /// Where a rule that is typed is looked for, besides the usual places.
-    pub(in crate::app) rule_folders: Vec<PathBuf>,
+    pub(crate) rule_folders: Vec<PathBuf>,
 }
 
 impl WorldPanel {

@@ -27,7 +27,7 @@ struct ShownLabel<'a> {
     degrees: f64,
 }
 
-pub(in crate::app) fn shapes(
+pub(crate) fn shapes(
     ui: &Ui,
     canvas: &Canvas,
     places: &Places,

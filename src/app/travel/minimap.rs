@@ -5,7 +5,7 @@ use std::time::Duration;
 use egui::{Area, Id, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use crate::app::canvas::Canvas;
-use crate::app::compositor::MinimapCells;
+use crate::app::canvas::compositor::MinimapCells;
 use crate::cells::geometry::Point;
 use crate::cells::{Planes, Rect};
 use crate::document::Status;
@@ -13,21 +13,21 @@ use crate::engine::Version;
 use crate::platform::Instant;
 use crate::view::Camera;
 
-pub(in crate::app) const SIZE: Vec2 = vec2(176.0, 120.0);
+pub(crate) const SIZE: Vec2 = vec2(176.0, 120.0);
 const MARGIN: f32 = 12.0;
 
 #[derive(Default)]
-pub(in crate::app) struct Minimap {
+pub(crate) struct Minimap {
     /// In points, with the camera that shows the world there. Absent while all of the world is in view.
-    pub(in crate::app) view: Option<(egui::Rect, Camera)>,
+    pub(crate) view: Option<(egui::Rect, Camera)>,
     /// A running grid is shown as it was a moment ago, because each new picture reads all of its cells.
-    pub(in crate::app) versions: Planes<Version>,
-    pub(in crate::app) activity_version: Version,
+    pub(crate) versions: Planes<Version>,
+    pub(crate) activity_version: Version,
     next_renewal: Option<Instant>,
 }
 
 impl Minimap {
-    pub(in crate::app) fn show(&mut self, ui: &Ui, canvas: &mut Canvas, whole: Option<Rect>, status: &Status) {
+    pub(crate) fn show(&mut self, ui: &Ui, canvas: &mut Canvas, whole: Option<Rect>, status: &Status) {
         let (topology, visible) = (status.frame.config.spec.topology, canvas.camera.visible_area(canvas.size()));
         // Where the world repeats, it is enough that one period would fit.
         let is_beyond_view = |whole: &Rect| {

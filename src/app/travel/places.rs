@@ -7,28 +7,28 @@ use crate::numbers::grouped;
 use crate::world::Metadata;
 
 #[derive(Default)]
-pub(in crate::app) struct Places {
+pub(crate) struct Places {
     /// Each with the number of its comment.
-    pub(in crate::app) bookmarks: Vec<(usize, Place)>,
-    pub(in crate::app) labels: Vec<(usize, Place)>,
+    pub(crate) bookmarks: Vec<(usize, Place)>,
+    pub(crate) labels: Vec<(usize, Place)>,
     /// A viewer script's points of interest and labels.
-    pub(in crate::app) points: Vec<Place>,
+    pub(crate) points: Vec<Place>,
     pub(super) script_labels: Vec<ScriptLabel>,
     /// The cells from which those two count.
     middle: Point,
     pub(super) corner: Point,
     /// The stop that was last flown to.
-    pub(in crate::app) visited: Option<usize>,
+    pub(crate) visited: Option<usize>,
     read_from: Vec<String>,
 }
 
 impl Places {
-    pub(in crate::app) fn new(corner: Point, middle: Point) -> Self {
+    pub(crate) fn new(corner: Point, middle: Point) -> Self {
         Self { corner, middle, ..Self::default() }
     }
 
     /// Reads the comments again if they have changed.
-    pub(in crate::app) fn refresh(&mut self, metadata: &Metadata) {
+    pub(crate) fn refresh(&mut self, metadata: &Metadata) {
         let comments = &metadata.comments;
         if *comments != self.read_from {
             [self.bookmarks, self.labels] = [PlaceKind::Bookmark, PlaceKind::Label].map(|kind| kind.find_in(comments));
@@ -55,7 +55,7 @@ impl Places {
     }
 
     /// What a flight goes through: the bookmarks, or else the points of interest.
-    pub(in crate::app) fn stops(&self) -> Vec<&Place> {
+    pub(crate) fn stops(&self) -> Vec<&Place> {
         if self.bookmarks.is_empty() {
             self.points.iter().collect()
         } else {
@@ -64,7 +64,7 @@ impl Places {
     }
 
     /// The stop after the last one that was flown to, or before it.
-    pub(in crate::app) fn visit_next(&mut self, is_forward: bool) -> Option<&Place> {
+    pub(crate) fn visit_next(&mut self, is_forward: bool) -> Option<&Place> {
         let count = Some(self.stops().len()).filter(|&count| count > 0)?;
         let next = match self.visited {
             Some(last) => (last + if is_forward { 1 } else { count - 1 }) % count,
@@ -76,7 +76,7 @@ impl Places {
     }
 
     /// Writes a place into the comments: over the comment of that number, or else at the end.
-    pub(in crate::app) fn write(
+    pub(crate) fn write(
         &self,
         kind: PlaceKind,
         place: &Place,

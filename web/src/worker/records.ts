@@ -13,7 +13,7 @@ const CONTENTS = "contents/";
 /** A closed page can come back, by the browser's history. So many are kept besides those with edits. */
 const MOST_CLOSED_PAGES = 10;
 
-/** The part of `StoredSession` in `src/app/browser/session/stored.rs` that is read here. */
+/** The part of `StoredSession` in `src/app/host/browser/session/stored.rs` that is read here. */
 export interface Session {
   tabs: Tab[];
   rules: string[];

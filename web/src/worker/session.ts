@@ -1,4 +1,4 @@
-// Reads this page's tabs from the store as it starts, and keeps them there. `src/app/browser/session/` is the other half.
+// Reads this page's tabs from the store as it starts, and keeps them there. `src/app/host/browser/session/` is the other half.
 
 import type { PageLoad } from "../protocol.ts";
 import * as records from "./records.ts";

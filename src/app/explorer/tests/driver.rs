@@ -10,9 +10,9 @@ use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 
 use crate::app::explorer::Explorer;
-use crate::app::startup::Startup;
-use crate::app::theme;
-use crate::app::workspace::Workspace;
+use crate::app::session::startup::Startup;
+use crate::app::session::workspace::Workspace;
+use crate::app::widgets::theme;
 use crate::cells::Planes;
 use crate::cells::geometry::Point;
 use crate::document::SnapshotScope;

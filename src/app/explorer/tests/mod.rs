@@ -18,8 +18,8 @@ use tempfile::tempdir;
 use self::driver::{Window, folders};
 use super::Explorer;
 use crate::app::canvas::Tracking;
-use crate::app::settings::Settings;
-use crate::app::source::WorldSource;
+use crate::app::files::source::WorldSource;
+use crate::app::session::settings::Settings;
 use crate::cells::Grid;
 use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
@@ -294,7 +294,7 @@ fn settings_of_version_1_are_read_whole_and_broken_ones_are_kept() {
     let settings = Settings::load(&path).unwrap();
     assert_eq!(
         (settings.palette().name, settings.brush, settings.panel),
-        ("ember", 7, Some(crate::app::settings::SidePanel::Analyse))
+        ("ember", 7, Some(crate::app::session::settings::SidePanel::Analyse))
     );
     settings.save_changes(&settings, &path).unwrap();
     let with_later_keys = text.replace(
@@ -314,7 +314,7 @@ fn the_help_has_a_line_for_every_action() {
     let folder = tempdir().unwrap();
     let mut window = Window::open(&folder, "glider");
     window.key(Key::Questionmark);
-    for menu in crate::app::action::Menu::ALL {
+    for menu in crate::app::actions::table::Menu::ALL {
         window.key(Key::ArrowRight);
         menu.actions().for_each(|action| window.sees(action.help));
     }

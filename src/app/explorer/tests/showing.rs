@@ -7,10 +7,11 @@ use egui_kittest::SnapshotOptions;
 use tempfile::{TempDir, tempdir};
 
 use super::driver::{explorer, pattern};
-use crate::app::action::Action::{self, *};
-use crate::app::compositor::{Composition, Compositor};
+use crate::app::actions::table::Action;
+use crate::app::actions::table::Action::*;
+use crate::app::canvas::compositor::{Composition, Compositor};
 use crate::app::explorer::Explorer;
-use crate::app::theme;
+use crate::app::widgets::theme;
 use crate::cells::Grid;
 use crate::document::{Command, SeekTarget};
 use crate::engine::Setup;

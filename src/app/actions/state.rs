@@ -1,0 +1,90 @@
+//! When each action can be done, and which are switched on.
+
+use super::table::Action;
+use crate::app::canvas::Tracking;
+use crate::app::editing::{Editor, PaintShape, Tool};
+use crate::app::session::settings::{Settings, SidePanel};
+use crate::app::session::workspace::Workspace;
+use crate::app::widgets::controls::ActionState;
+use crate::document::Status;
+use crate::edit::{FigureKind, Ink, PasteMode};
+use crate::rule::Suffix;
+
+pub(crate) fn tool_of(action: Action, editor: &Editor) -> Option<Tool> {
+    Some(match action {
+        Action::Pan => Tool::Pan,
+        Action::Draw => Tool::Paint(editor.ink()),
+        Action::Erase => Tool::Paint(Ink::Blank),
+        Action::Obstacle => Tool::Paint(Ink::Obstacle),
+        Action::Select => Tool::Select,
+        _ => return None,
+    })
+}
+
+pub(crate) fn shape_of(action: Action) -> PaintShape {
+    match action {
+        Action::Line => PaintShape::Figure(FigureKind::Line),
+        Action::Rectangle => PaintShape::Figure(FigureKind::Rectangle),
+        Action::Ellipse => PaintShape::Figure(FigureKind::Ellipse),
+        Action::Flood => PaintShape::Flood,
+        _ => PaintShape::Freehand,
+    }
+}
+
+pub(crate) fn paste_mode_of(action: Action) -> PasteMode {
+    match action {
+        Action::PasteCopy => PasteMode::Copy,
+        Action::PasteXor => PasteMode::Xor,
+        _ => PasteMode::Or,
+    }
+}
+
+pub(crate) fn panel_of(action: Action) -> Option<SidePanel> {
+    SidePanel::ALL.into_iter().find(|panel| panel.action() == action)
+}
+
+/// As far as one world and the settings decide it.
+pub(crate) fn state_of(action: Action, workspace: &Workspace, settings: &Settings, status: &Status) -> ActionState {
+    use Action::*;
+    use ActionState::Switch;
+    let (editor, tracking, rule) = (&workspace.editor, &workspace.canvas.tracking, status.frame.config.spec.rule);
+    let (toolset, ready_if) =
+        (editor.toolset, |is_ready| if is_ready { ActionState::Ready } else { ActionState::Unavailable });
+    match action {
+        Undo => ready_if(status.can_undo),
+        Redo => ready_if(status.can_redo),
+        Back => ready_if(status.frame.generation > status.span.start),
+        Cut | Clear | Fill | GoToSelection => ready_if(editor.selection.is_some()),
+        TurnRight | TurnLeft | FlipAcross | FlipDown | StepPiece | StepPieceBack | NudgeLeft | NudgeRight | NudgeUp
+        | NudgeDown => ready_if(editor.selection.is_some() || editor.floating.is_some()),
+        PasteOr | PasteCopy | PasteXor => Switch(paste_mode_of(action) == toolset.paste_mode),
+        Pan | Draw | Erase | Obstacle | Select => Switch(tool_of(action, editor) == Some(toolset.tool)),
+        Freehand | Line | Rectangle | Ellipse | Flood => {
+            Switch(shape_of(action) == toolset.shape && matches!(toolset.tool, Tool::Paint(_)))
+        }
+        Text | Picture => {
+            Switch(editor.stencil.as_ref().is_some_and(|stencil| stencil.style.text.is_some() == (action == Text)))
+        }
+        LowerState | HigherState => ready_if(rule.states() > 2),
+        History if rule.suffix() == Some(Suffix::History) => Switch(true),
+        History => ready_if(rule.with_suffix(Suffix::History).is_ok()),
+        World | Rules | Places | Analyse | Census | Compare => Switch(panel_of(action) == settings.panel),
+        Library => Switch(settings.library),
+        Hyperspeed => Switch(status.is_hyper),
+        LastView => ready_if(workspace.canvas.can_fly_back()),
+        AutoFit => Switch(matches!(tracking, Tracking::Fit(_))),
+        Follow => Switch(matches!(tracking, Tracking::Ship(..))),
+        FollowVelocity => Switch(matches!(tracking, Tracking::Typed(..))),
+        PlayFlight if matches!(tracking, Tracking::Tour(..)) => Switch(true),
+        PreviousBookmark | NextBookmark | PlayFlight | RecordFlight | CopyFlightCommand => {
+            ready_if(!workspace.places.stops().is_empty())
+        }
+        Minimap => Switch(settings.minimap),
+        AutoStop => Switch(settings.stop_when_settled),
+        Trails => Switch(settings.trails),
+        Calm => Switch(settings.calm),
+        Labels => Switch(settings.labels),
+        ObjectNames => Switch(settings.object_names),
+        _ => ActionState::Ready,
+    }
+}

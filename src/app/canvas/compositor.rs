@@ -1,0 +1,125 @@
+//! Draws the worlds and, over them, the controls: to the window, or to a picture in main memory.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use egui::epaint::ImageDelta;
+use egui::{ClippedPrimitive, PaintCallback, PaintCallbackInfo, TextureId, TexturesDelta};
+use egui_wgpu::{Callback, CallbackResources, CallbackTrait};
+
+use crate::error::Result;
+use crate::gpu::Device;
+use crate::render::{self, Image, Renderer, ScreenDraw};
+
+/// Whether each half of the canvas has a picture to show.
+pub(crate) type ShownHalves = [bool; 2];
+
+pub(crate) struct Compositor {
+    device: Arc<Device>,
+    format: wgpu::TextureFormat,
+    pub(crate) halves: [Renderer; 2],
+    pub(crate) minimap: Renderer,
+    controls: egui_wgpu::Renderer,
+    /// Textures that the last frame was the last to use.
+    unused: Vec<TextureId>,
+    /// Each texture's last whole image and the changes since. egui sends them only once, and a new device needs them.
+    images: HashMap<TextureId, Vec<ImageDelta>>,
+}
+
+/// All that is drawn.
+pub(crate) struct Composition {
+    pub(crate) halves: ShownHalves,
+    pub(crate) controls: Vec<ClippedPrimitive>,
+    pub(crate) pixel_ratio: f32,
+}
+
+/// The minimap's cells are drawn among the controls, so that they cover the selection and the labels, but no menu.
+pub(crate) struct MinimapCells;
+
+impl MinimapCells {
+    pub(crate) fn at(place: egui::Rect) -> PaintCallback {
+        Callback::new_paint_callback(place, Self)
+    }
+}
+
+impl CallbackTrait for MinimapCells {
+    fn paint(&self, info: PaintCallbackInfo, pass: &mut wgpu::RenderPass<'static>, resources: &CallbackResources) {
+        if let Some(Some(picture)) = resources.get::<Option<ScreenDraw>>() {
+            picture.draw_within(pass, info.screen_size_px);
+        }
+    }
+}
+
+impl Compositor {
+    pub(crate) fn new(device: &Arc<Device>, format: wgpu::TextureFormat) -> Self {
+        let [left, right, minimap] = [(); 3].map(|()| Renderer::new(device, format));
+        let controls = egui_wgpu::Renderer::new(&device.raw, format, Default::default());
+        let (unused, images) = Default::default();
+        Self { device: device.clone(), format, halves: [left, right], minimap, controls, unused, images }
+    }
+
+    /// Starts again on the device that has replaced a lost one. Returns false if that is the one it has.
+    pub(crate) fn move_to(&mut self, device: &Arc<Device>, format: wgpu::TextureFormat) -> bool {
+        if Arc::ptr_eq(device, &self.device) {
+            return false;
+        }
+        let old = std::mem::replace(self, Self::new(device, format));
+        self.unused = old.unused;
+        for (id, changes) in old.images {
+            changes.into_iter().for_each(|change| self.change_texture(id, change));
+        }
+        true
+    }
+
+    /// To be called once for each of egui's frames, before it is drawn.
+    pub(crate) fn update_textures(&mut self, changes: &mut TexturesDelta) {
+        for id in self.unused.drain(..) {
+            self.controls.free_texture(&id);
+            self.images.remove(&id);
+        }
+        for (id, changes) in changes.set.drain() {
+            changes.into_iter().for_each(|change| self.change_texture(id, change));
+        }
+        self.unused.extend(std::mem::take(&mut changes.free));
+    }
+
+    fn change_texture(&mut self, id: TextureId, change: ImageDelta) {
+        self.controls.update_texture(&self.device.raw, &self.device.queue, id, &change);
+        let changes = self.images.entry(id).or_default();
+        changes.retain(|_| !change.is_whole());
+        changes.push(change);
+    }
+
+    /// If the device is lost meanwhile, it draws nothing.
+    pub(crate) fn draw(
+        &mut self,
+        composition: &Composition,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+    ) {
+        let size_in_pixels = [target.texture().width(), target.texture().height()];
+        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: composition.pixel_ratio };
+        let Device { raw, queue, .. } = &*self.device;
+        if self
+            .device
+            .guarded(|| self.controls.update_buffers(raw, queue, encoder, &composition.controls, &screen))
+            .is_err()
+        {
+            return;
+        }
+        self.controls.callback_resources.insert(self.minimap.prepared().cloned());
+        let mut pass = render::begin_pass(encoder, target, false);
+        for (renderer, _) in self.halves.iter().zip(composition.halves).filter(|&(_, is_shown)| is_shown) {
+            renderer.prepared().into_iter().for_each(|picture| picture.draw_within(&mut pass, size_in_pixels));
+        }
+        self.controls.render(&mut pass, &composition.controls, &screen);
+    }
+
+    /// The part at a corner and of a size, in pixels.
+    pub(crate) fn image(&mut self, composition: &Composition, (corner, size): ([u32; 2], [u32; 2])) -> Result<Image> {
+        let (device, whole) = (self.device.clone(), [0, 1].map(|axis| corner[axis] + size[axis]));
+        render::read_picture(&device, self.format, whole, (corner, size), |encoder, target| {
+            self.draw(composition, encoder, target)
+        })
+    }
+}

@@ -1,0 +1,54 @@
+//! The `lifescope render` line that gives what the window shows.
+
+use crate::app::session::settings::Settings;
+use crate::app::session::workspace::Workspace;
+use crate::error::{Error, Result};
+use crate::numbers::scale_text;
+use crate::render::{Palette, ViewMode};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum RenderSubject {
+    View,
+    /// The flight through the bookmarks.
+    Flight,
+}
+
+/// It is quoted for a POSIX shell.
+pub(crate) fn render_command(workspace: &Workspace, settings: &Settings, subject: RenderSubject) -> Result<String> {
+    let (status, info, canvas) = (workspace.playback.status(), &workspace.info, &workspace.canvas);
+    let origin = info.origin.as_ref().filter(|origin| {
+        let has_bookmarks = subject == RenderSubject::View || origin.edition.1 == info.metadata;
+        has_bookmarks && origin.edition.0 == status.edition && origin.generation <= status.frame.generation
+    });
+    let origin = origin
+        .filter(|_| status.pending_edits == 0)
+        .ok_or_else(|| Error::invalid("Save the world first: the command reads it from a file"))?;
+    let mut words: Vec<String> =
+        ["lifescope", "render"].map(String::from).into_iter().chain(origin.arguments.clone()).collect();
+    let mut add = |flag: &str, value: String| words.extend([flag.into(), value]);
+    if status.frame.generation > origin.generation {
+        add("-n", (&status.frame.generation - &origin.generation).to_string());
+    }
+    if settings.palette() != &Palette::DARK {
+        add("--palette", settings.palette().name.into());
+    }
+    if settings.look() != ViewMode::default() {
+        add("--view", settings.look().name().into());
+    }
+    if subject == RenderSubject::View {
+        let (area, [width, height]) = (canvas.camera.visible_area(canvas.size()), canvas.size());
+        add("--region", format!("{},{},{}x{}", area.x, area.y, area.width, area.height));
+        add("--scale", scale_text(canvas.camera.scale()));
+        add("--size", format!("{width:.0}x{height:.0}"));
+        add("-o", format!("{}.png", info.file_stem()));
+    } else {
+        add("-o", format!("{}.mp4", info.file_stem()));
+        if !status.is_running {
+            add("--every", "0".into());
+        }
+        words.push("--bookmarks".into());
+    }
+    // A terminal acts on control characters even within quotes.
+    let line = shlex::try_join(words.iter().map(String::as_str)).ok().filter(|line| !line.contains(char::is_control));
+    line.ok_or_else(|| Error::invalid("The file's name has a control character, which a command cannot hold safely"))
+}

@@ -1,0 +1,102 @@
+//! Records pictures of the view as a GIF or a video, in real time. They are encoded on another thread. One that
+//! cannot be taken in time is left out, and the one before it lasts longer.
+
+use std::io::{BufWriter, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
+use crate::app::session::job::{Job, Waker};
+use crate::error::Error;
+use crate::format::OutputFile;
+use crate::platform::{Instant, channel};
+use crate::render::Image;
+use crate::render::movie::{animation, video};
+
+const FPS: u32 = 25;
+/// The pictures that may wait for the encoder.
+const BACKLOG: u32 = 4;
+
+pub(crate) enum RecordingKind {
+    /// With its colours.
+    Gif(Vec<[u8; 3]>),
+    Video,
+}
+
+pub(crate) struct Recorder {
+    /// Each with the number of its frame.
+    pictures: channel::Sender<(Image, u32)>,
+    progress: Arc<RecordingProgress>,
+    started: Instant,
+    /// That of the last picture.
+    last_frame: Option<u32>,
+    /// It gives the file's path. It ends by itself only if it fails.
+    pub(crate) writing: Option<Job<PathBuf>>,
+}
+
+#[derive(Default)]
+struct RecordingProgress {
+    waiting: AtomicU32,
+    /// The frames in all, once it has been stopped.
+    end: AtomicU32,
+}
+
+impl Recorder {
+    /// A picture of another size than the first is cut, or filled out with the `background`.
+    pub(crate) fn start(path: PathBuf, kind: RecordingKind, background: [u8; 3], waker: &Waker) -> Self {
+        let ((pictures, arriving), progress) =
+            (channel::channel::<(Image, u32)>(), Arc::<RecordingProgress>::default());
+        let shared = progress.clone();
+        let writing = Job::start(waker, move |_| {
+            let file = OutputFile::new(&path)?;
+            let mut shown =
+                Some(arriving.recv().map_err(|_| Error::invalid("it was stopped before its first picture"))?);
+            let size = shown.as_ref().map_or([0; 2], |(image, _)| image.size);
+            let frames = std::iter::from_fn(|| {
+                shared.waiting.fetch_sub(u32::from(shown.is_some()), Ordering::Relaxed);
+                let (image, from) = std::mem::replace(&mut shown, arriving.recv().ok())?;
+                let to = shown.as_ref().map_or_else(|| shared.end.load(Ordering::Relaxed), |&(_, frame)| frame);
+                Some(Ok((image.centred_in(size, background), to.saturating_sub(from).max(1))))
+            });
+            file.replace(|file, path| match &kind {
+                RecordingKind::Video => {
+                    video::VideoEncoder::find(video::Container::MP4)?.record(frames, size, FPS, path)
+                }
+                RecordingKind::Gif(colours) => {
+                    let mut out = BufWriter::new(file);
+                    animation::write(frames, size, FPS, colours, &mut out).and_then(|()| Ok(out.flush()?))
+                }
+            })?;
+            Ok(std::path::absolute(&path).unwrap_or(path))
+        });
+        Self { pictures, progress, started: Instant::now(), last_frame: None, writing: Some(writing) }
+    }
+
+    pub(crate) fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    fn frame(&self) -> u32 {
+        (self.elapsed().as_secs_f64() * f64::from(FPS)) as u32
+    }
+
+    /// How long it is until it can take another picture, if it cannot now.
+    pub(crate) fn time_until_ready(&self) -> Option<Duration> {
+        let is_busy = self.last_frame == Some(self.frame()) || self.progress.waiting.load(Ordering::Relaxed) >= BACKLOG;
+        is_busy.then(|| Duration::from_secs(1) / FPS)
+    }
+
+    pub(crate) fn add(&mut self, image: Image) {
+        let frame = *self.last_frame.insert(self.frame());
+        self.progress.waiting.fetch_add(1, Ordering::Relaxed);
+        // If the job has failed, it says so itself.
+        drop(self.pictures.send((image, frame)));
+    }
+
+    /// Returns the job, which has the last pictures still to write.
+    pub(crate) fn stop(self) -> Option<Job<PathBuf>> {
+        self.progress.end.store(self.frame(), Ordering::Relaxed);
+        self.writing
+    }
+}

@@ -1,0 +1,105 @@
+//! The menus at the top, and the one that a right-click on the canvas opens.
+
+use std::path::PathBuf;
+
+use egui::containers::menu::MenuButton;
+use egui::{Button, Id, LayerId, Popup, PopupKind, Pos2, ScrollArea, Ui};
+use lucide_icons::Icon;
+
+use crate::app::actions::table::{Action, Menu};
+use crate::app::editing::Editor;
+use crate::app::session::settings::Settings;
+use crate::app::widgets::controls::{Controls, menu_item, style_menu, submenu};
+use crate::render::{Palette, ViewMode};
+
+/// Returns the recent file that was chosen, if one was.
+pub(crate) fn show(ui: &mut Ui, controls: &mut Controls, settings: &mut Settings) -> Option<PathBuf> {
+    let mut recent = None;
+    for menu in Menu::ALL {
+        let button = Button::new(format!("{menu:?}")).frame_when_inactive(false);
+        let (response, _) = MenuButton::from_button(button).ui(ui, |ui| {
+            style_menu(ui);
+            let height = ui.content_rect().height() - 50.0;
+            let list = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+            recent = list.show(ui, |ui| entries(ui, menu, controls, settings)).inner;
+        });
+        // While one menu is open, pointing at another opens that.
+        let own = Popup::default_response_id(&response);
+        let open = Id::unique("open menu");
+        if Popup::is_id_open(ui, own) {
+            ui.data_mut(|data| data.insert_temp(open, own));
+        } else if response.hovered() && ui.data(|data| data.get_temp(open)).is_some_and(|id| Popup::is_id_open(ui, id))
+        {
+            Popup::open_id(ui, own);
+        }
+    }
+    recent
+}
+
+fn entries(ui: &mut Ui, menu: Menu, controls: &mut Controls, settings: &mut Settings) -> Option<PathBuf> {
+    let (mut group, mut recent) = (0, None);
+    for description in menu.actions() {
+        if std::mem::replace(&mut group, description.group) != description.group {
+            ui.separator();
+        }
+        controls.entries(ui, [description.action]);
+        match description.action {
+            Action::Open if !settings.recent.is_empty() => submenu(ui, Icon::Clock, "Open recent", |ui| {
+                let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                recent = settings.recent.iter().filter(|path| menu_item(ui, None, &name(path))).last().cloned();
+            }),
+            Action::NextViewMode => {
+                choices(ui, Icon::Eye, "Show", &ViewMode::ALL.map(ViewMode::name), &mut settings.view)
+            }
+            Action::NextPalette => choices(
+                ui,
+                Icon::SwatchBook,
+                "Palette",
+                &Palette::ALL.map(|palette| palette.name),
+                &mut settings.palette,
+            ),
+            _ => {}
+        }
+    }
+    recent
+}
+
+fn choices(ui: &mut Ui, icon: Icon, label: &str, names: &[&str], chosen: &mut String) {
+    submenu(ui, icon, label, |ui| {
+        for &name in names {
+            if menu_item(ui, (name == chosen).then_some(Icon::Check), name) {
+                *chosen = name.into();
+            }
+        }
+    });
+}
+
+/// `opens` is true in the frame of the click. Returns whether it is still open.
+pub(crate) fn show_at_click(ui: &Ui, position: Pos2, opens: bool, controls: &mut Controls, editor: &Editor) -> bool {
+    use Action::*;
+    let groups: &[&[Action]] = match editor.selection {
+        Some(_) => &[
+            &[Cut, Copy, Paste, Clear, Fill],
+            &[TurnLeft, TurnRight, FlipAcross, FlipDown, StepPieceBack, StepPiece],
+            &[Identify, Follow, GoToSelection],
+        ],
+        None => &[
+            &[Undo, Paste, Copy, SelectAll],
+            &[AddBookmark, AddLabel, Fit, LastView],
+            &[CopyLink, CopyCommand, Screenshot, Record],
+            &[FullScreen, HideInterface],
+        ],
+    };
+    let popup = Popup::new(Id::unique("canvas menu"), ui.ctx().clone(), position, LayerId::background());
+    let popup = popup.kind(PopupKind::Menu).open_memory(opens.then_some(egui::SetOpenCommand::Bool(true)));
+    let contents = |ui: &mut Ui| {
+        style_menu(ui);
+        for (nth, &group) in groups.iter().enumerate() {
+            if nth > 0 {
+                ui.separator();
+            }
+            controls.entries(ui, group.iter().copied());
+        }
+    };
+    popup.show(contents).is_some()
+}

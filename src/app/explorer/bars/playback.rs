@@ -1,0 +1,93 @@
+//! The buttons that run and step the world, its speed and its generation.
+
+use egui::{Align2, Label, ProgressBar, Response, RichText, Sense, TextStyle, Ui, vec2};
+use lucide_icons::Icon;
+use num_bigint::BigUint;
+
+use super::timeline;
+use crate::app::actions::table::Action;
+use crate::app::actions::table::Action::*;
+use crate::app::session::notices::card;
+use crate::app::widgets::controls::Controls;
+use crate::app::widgets::{icons, text, theme};
+use crate::document::Status;
+use crate::numbers::{abridged, grouped};
+
+const HEIGHT: f32 = 32.0;
+/// A step that is over sooner than this would only make its card flicker.
+const SECONDS_BEFORE_PROGRESS: f32 = 0.4;
+
+/// Returns the generation that the timeline was moved to.
+pub(crate) fn show(ui: &mut Ui, controls: &mut Controls, status: &Status) -> Option<BigUint> {
+    (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.x) = (HEIGHT, 2.0);
+    if theme::is_narrow(ui) {
+        ui.horizontal(|ui| show_buttons(ui, controls, status));
+        return ui.horizontal(|ui| show_time(ui, controls, status)).inner;
+    }
+    let row = |ui: &mut Ui| {
+        show_buttons(ui, controls, status);
+        ui.separator();
+        show_time(ui, controls, status)
+    };
+    ui.horizontal(row).inner
+}
+
+fn show_buttons(ui: &mut Ui, controls: &mut Controls, status: &Status) {
+    ui.spacing_mut().interact_size.y = 28.0;
+    controls.icons(ui, [Reset, Back]);
+    controls.add(ui, RunOrStop, |ui| run_button(ui, status.is_running));
+    controls.icons(ui, [Step, BigStep]);
+    ui.separator();
+    controls.icons(ui, [Slower]);
+    let speed = RichText::new(status.speed.to_string()).small();
+    let speed = if status.is_hyper { speed.color(ui.visuals().hyperlink_color) } else { speed };
+    ui.add_sized([88.0, HEIGHT], Label::new(speed))
+        .on_hover_text("The generations that a run is asked for. There are 60 frames a second");
+    controls.icons(ui, [Faster, Hyperspeed]);
+}
+
+fn show_time(ui: &mut Ui, controls: &mut Controls, status: &Status) -> Option<BigUint> {
+    if show_generation(ui, &status.frame.generation).clicked() {
+        controls.chosen.push(GoTo);
+    }
+    timeline::show(ui, HEIGHT, status)
+}
+
+fn run_button(ui: &mut Ui, is_running: bool) -> Response {
+    let (place, response) = ui.allocate_exact_size(vec2(46.0, 28.0), Sense::click());
+    icons::describe(&response, if is_running { "Stop" } else { RunOrStop.description().label }, None);
+    ui.painter().rect_filled(place, 6.0, theme::ACCENT);
+    icons::paint(ui, place.center(), if is_running { Icon::Pause } else { Icon::Play }, theme::ON_ACCENT);
+    response
+}
+
+fn show_generation(ui: &mut Ui, generation: &BigUint) -> Response {
+    let (place, response) = ui.allocate_exact_size(vec2(142.0, HEIGHT), Sense::click());
+    let (shown, room) = (abridged(generation.clone()), place.shrink2(vec2(6.0, 0.0)));
+    icons::describe(&response, &format!("Generation {shown}"), None);
+    icons::highlight(ui, &response, false);
+    text::paint_line(ui, room, Align2::LEFT_TOP, "Generation", TextStyle::Small, ui.visuals().weak_text_color());
+    text::paint_line(ui, room, Align2::LEFT_BOTTOM, &shown, TextStyle::Body, ui.visuals().strong_text_color());
+    response.on_hover_ui(|ui| {
+        ui.label(grouped(generation.clone()));
+        ui.weak(format!("Click to go to another  ({})", GoTo.description().plain_key()));
+    })
+}
+
+/// The card of a step that takes long.
+pub(crate) fn show_progress(ui: &mut Ui, controls: &mut Controls, status: &Status) {
+    let Some(seek) = &status.seek else { return };
+    let seconds = seek.started.elapsed().as_secs_f32();
+    if seconds > SECONDS_BEFORE_PROGRESS {
+        let row = |ui: &mut Ui| {
+            ui.label(format!("Going to {}", abridged(seek.goal.clone())));
+            let share = timeline::share(&seek.reached, &seek.from, &seek.goal) as f32;
+            ui.add(ProgressBar::new(share).desired_width(100.0).desired_height(8.0));
+            if !theme::is_narrow(ui) {
+                ui.weak(format!("{seconds:.0} s so far"));
+            }
+            controls.icons(ui, [Action::Cancel]);
+        };
+        card(ui).show(ui, |ui| ui.horizontal(row));
+    }
+}

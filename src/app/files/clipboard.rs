@@ -1,0 +1,116 @@
+//! Copying cells out as text, and pasting text in as cells.
+
+use egui::{Context, Event, Ui, ViewportCommand};
+
+use super::source::WorldSource;
+use crate::app::session::environment::Environment;
+use crate::app::session::job::Job;
+use crate::app::session::workspace::Workspace;
+use crate::app::widgets::progress;
+use crate::document::SnapshotScope;
+use crate::error::Error;
+use crate::format::{self, Format};
+use crate::memory::Budget;
+use crate::numbers::{abridged, grouped};
+use crate::world::{Census, Metadata, World};
+
+const MOST_BYTES: usize = 64 << 20;
+
+/// What the clipboard's text is wanted for.
+#[derive(Clone, Copy)]
+pub(crate) enum ClipboardUse {
+    Paste,
+    Open,
+}
+
+#[derive(Default)]
+pub(crate) struct Clipboard {
+    wanted: Option<ClipboardUse>,
+    /// Gives the text, what to say of it, and any warnings.
+    copying: Option<Job<(String, String, Vec<String>)>>,
+}
+
+impl Clipboard {
+    /// The text arrives as an event of a later frame.
+    pub(crate) fn ask_for_text(&mut self, context: &Context, purpose: ClipboardUse) {
+        self.wanted = Some(purpose);
+        context.send_viewport_cmd(ViewportCommand::RequestPaste);
+    }
+
+    /// For text that arrives without having been asked for. With no purpose, it is left to the field that has the focus.
+    #[cfg(browser)]
+    pub(crate) fn expect_text(&mut self, purpose: Option<ClipboardUse>) {
+        self.wanted = purpose.and(self.wanted.or(purpose));
+    }
+
+    pub(crate) fn copy_link(&mut self, workspace: &Workspace, environment: &Environment) {
+        let (address, budget) = (environment.address.clone().unwrap_or_default(), environment.setup.budget);
+        let maker = workspace.link_maker();
+        self.copying = Some(Job::start(&environment.waker, move |_| {
+            let link = format!("{address}#{}", maker.fragment(budget)?);
+            let summary = format!("Copied a link of {} characters", grouped(link.len()));
+            Ok((link, summary, Vec::new()))
+        }));
+    }
+
+    pub(crate) fn copy(&mut self, cuts: bool, workspace: &Workspace, environment: &Environment) {
+        let (scope, metadata) = match workspace.editor.selection.clone() {
+            Some(area) => {
+                (if cuts { SnapshotScope::Cut(area) } else { SnapshotScope::Area(area) }, Metadata::default())
+            }
+            None => (SnapshotScope::Whole, workspace.info.metadata.clone()),
+        };
+        let (pending, budget) = (workspace.playback.read(scope), environment.setup.budget);
+        self.copying = Some(Job::start(&environment.waker, move |_| {
+            let world = pending.wait()?.world.with_metadata(metadata);
+            let written = [Format::Rle, Format::Macrocell]
+                .into_iter()
+                .find_map(|format| Some((as_text(&world, format, budget)?, format)));
+            let advice = if cuts { "Undo brings them back" } else { "save them to a file" };
+            let ((text, warnings), format) = written
+                .ok_or_else(|| Error::too_large(format!("there are too many cells for the clipboard; {advice}")))?;
+            let population = Census::of(world.cells(), budget)?.population;
+            let plural = if population.bits() == 1 { "" } else { "s" };
+            Ok((text, format!("Copied {} cell{plural} as {format}", abridged(population)), warnings))
+        }));
+    }
+
+    /// Deals with text that has arrived and with finished work. Returns text that is to be opened as a world.
+    pub(crate) fn poll(
+        &mut self,
+        ui: &Ui,
+        workspace: &mut Workspace,
+        environment: &mut Environment,
+    ) -> Option<WorldSource> {
+        let notices = &mut environment.notices;
+        if let Some((text, summary, warnings)) =
+            Job::finished(&mut self.copying).and_then(|outcome| notices.checked(outcome))
+        {
+            ui.copy_text(text);
+            notices.tell(summary);
+            warnings.into_iter().for_each(|warning| notices.warn(warning));
+        }
+        let purpose = self.wanted?;
+        // Taken out of the input, so that no text field gets it too.
+        let event = ui.input_mut(|input| input.events.extract_if(.., |event| matches!(event, Event::Paste(_))).last());
+        let Some(Event::Paste(text)) = event else { return None };
+        self.wanted = None;
+        let source = environment.notices.checked(WorldSource::of_text(text))?;
+        match purpose {
+            ClipboardUse::Open => return Some(source),
+            ClipboardUse::Paste if matches!(source, WorldSource::Link(_)) => return Some(source),
+            ClipboardUse::Paste => workspace.editor.pick_up(source, false, environment),
+        }
+        None
+    }
+
+    pub(crate) fn show_progress(&mut self, ui: &mut Ui) {
+        progress::show_card(&mut self.copying, ui, "Copying", false);
+    }
+}
+
+/// The text and its warnings, or nothing if it would be too long.
+pub(crate) fn as_text(world: &World, format: Format, budget: Budget) -> Option<(String, Vec<String>)> {
+    let (bytes, warnings) = format::write_bounded(world, (format, false), MOST_BYTES, budget)?;
+    Some((String::from_utf8(bytes).ok()?, warnings))
+}

@@ -1,0 +1,98 @@
+//! The link that a page's address shows for one world. It follows every edit and move, so it has to be cheap: a world
+//! that was not opened from a link has one only while it is small.
+
+use num_bigint::BigUint;
+
+use super::write::{HANDY, data_field, joined, view_fields};
+use crate::app::files::file_info::{Edition, FileInfo, ShortForm};
+use crate::app::session::job::{Job, Waker};
+use crate::document::{SnapshotScope, Status};
+use crate::engine_kind::EngineKind;
+use crate::format::Place;
+use crate::limits::LINK_CHARACTERS;
+use crate::memory::Budget;
+use crate::playback::Playback;
+
+/// A world with more cells than this, or on a larger grid, is not read to find out whether its link would be short.
+const MOST_CELLS: u32 = 50_000;
+const LARGEST_GRID: u64 = 1 << 24;
+
+/// The fields that give a world as it was at one generation.
+struct LinkedGeneration {
+    fields: String,
+    edition: Edition,
+    generation: BigUint,
+}
+
+#[derive(Default)]
+pub(crate) struct WorldAddress {
+    cells: Option<LinkedGeneration>,
+    writing: Option<Job<Option<LinkedGeneration>>>,
+    /// The edition and the generation that were last to be written.
+    tried: Option<(Edition, BigUint)>,
+    /// Where the world last stood still. The address stays there during a run.
+    rested_at: Option<BigUint>,
+    /// The fragment that the page was last given, and how many commands had changed the cells by then.
+    pub(crate) shown: Option<(String, u64)>,
+}
+
+impl WorldAddress {
+    /// Writes the present cells on another thread, if they have changed and are few.
+    pub(crate) fn follow(&mut self, playback: &Playback, info: &FileInfo, budget: Budget, waker: &Waker) {
+        if let Some(Ok(Some(cells))) = Job::finished(&mut self.writing) {
+            self.cells = Some(cells);
+        }
+        let status = playback.status();
+        if status.is_running {
+            return;
+        }
+        self.rested_at = Some(status.goal().clone());
+        let (frame, is_busy) = (&status.frame, status.seek.is_some() || status.pending_edits > 0);
+        let is_small = &frame.census.population + &frame.census.obstacles <= MOST_CELLS.into()
+            && frame.config.spec.topology.grid().is_none_or(|grid| grid.cells() <= LARGEST_GRID);
+        let is_tried = self
+            .tried
+            .as_ref()
+            .is_some_and(|(edition, generation)| info.is_at(Some(edition), &status) && *generation == frame.generation);
+        if is_busy || !is_small || is_tried || self.writing.is_some() || opening_link(info, &status).is_some() {
+            return;
+        }
+        self.tried = Some(((status.edition, info.metadata.clone()), frame.generation.clone()));
+        let (pending, metadata, name) =
+            (playback.read(SnapshotScope::Whole), info.metadata.clone(), info.name().to_owned());
+        self.writing = Some(Job::start(waker, move |_| {
+            let snapshot = pending.wait()?;
+            let name = joined(metadata.name.is_none().then_some(("name", name)).into_iter().collect());
+            let data = data_field(&snapshot.world.with_metadata(metadata.clone()), HANDY, budget);
+            Ok(data.map(|data| LinkedGeneration {
+                fields: if name.is_empty() { data } else { format!("{data}&{name}") },
+                edition: (snapshot.edition, metadata),
+                generation: snapshot.generation,
+            }))
+        }));
+    }
+
+    /// Absent unless following it would give this world.
+    pub(crate) fn fragment(&self, info: &FileInfo, status: &Status, view: Option<&Place>) -> Option<String> {
+        let generation = self.rested_at.as_ref().unwrap_or(&status.span.start);
+        let leads_here = |cells: &&LinkedGeneration| {
+            let is_edited_on_the_way =
+                status.span.marks.iter().any(|mark| cells.generation < *mark && mark <= generation);
+            info.is_at(Some(&cells.edition), status)
+                && status.pending_edits == 0
+                && cells.generation <= *generation
+                && !is_edited_on_the_way
+        };
+        let cells = opening_link(info, status).or_else(|| Some(&self.cells.as_ref().filter(leads_here)?.fields))?;
+        let engine = Some(status.frame.config.engine).filter(|&engine| engine != EngineKind::Auto);
+        let mut rest = vec![("generation", generation.to_string())];
+        rest.extend(engine.map(|engine| ("engine", engine.to_string())));
+        rest.extend(view.into_iter().flat_map(view_fields));
+        Some(format!("{cells}&{}", joined(rest))).filter(|fragment| fragment.len() <= LINK_CHARACTERS)
+    }
+}
+
+/// The fields that the world was opened from, as long as it has no edits.
+fn opening_link<'a>(info: &'a FileInfo, status: &Status) -> Option<&'a str> {
+    if let ShortForm::Link(fields) = info.present_short_form(status)? { Some(fields) } else { None }
+}

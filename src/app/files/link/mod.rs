@@ -1,0 +1,17 @@
+//! Links: a world, a generation and a view in the fragment of a URL, as in `#pattern=acorn&generation=5206`.
+//!
+//! `docs/browser.md` lists the fields. A link is a saved file, so they keep their meanings, and it is untrusted input.
+
+#[cfg(browser)]
+mod address;
+mod read;
+#[cfg(test)]
+mod tests;
+mod write;
+
+#[cfg(browser)]
+pub(crate) use self::address::WorldAddress;
+pub(crate) use self::read::Link;
+pub(crate) use self::write::LinkMaker;
+#[cfg(browser)]
+pub(crate) use self::write::{built_in_fields, recipe_fields};

@@ -1,0 +1,231 @@
+//! From the fields of a link, or the attributes of a viewer, to a world.
+
+use std::io::{self, Read};
+use std::sync::atomic::AtomicBool;
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use num_bigint::BigUint;
+use percent_encoding::percent_decode_str;
+
+use crate::app::files::soup_recipe::SoupRecipe;
+use crate::cells::geometry::Point;
+use crate::cells::{Grid, Symmetry};
+use crate::document::WorldConfig;
+use crate::engine_kind::EngineKind;
+use crate::error::{Error, Result, quoted};
+use crate::format::{self, Loaded, Place, ReadOptions};
+use crate::limits::LINK_CHARACTERS;
+use crate::memory::Budget;
+use crate::numbers::{grouped, parse_count, parse_integer, parse_scale};
+use crate::world::Spec;
+
+enum LinkedCells {
+    /// A name, an apgcode or the text of a file.
+    Text(String),
+    File(Vec<u8>),
+    Soup(LinkedSoup),
+}
+
+struct LinkedSoup {
+    /// On a grid it need not be given.
+    area: Option<Grid>,
+    density: f64,
+    obstacle_density: f64,
+    symmetry: Symmetry,
+    seed: u64,
+}
+
+pub(crate) struct Link {
+    cells: LinkedCells,
+    /// With any grid after a colon.
+    rule: Option<String>,
+    name: Option<String>,
+    pub(crate) engine: Option<EngineKind>,
+    pub(crate) generation: Option<BigUint>,
+    pub(crate) view: Option<Place>,
+    /// The fields that give the cells, the rule and the name, as they were written. Absent for a viewer's attributes.
+    #[cfg(browser)]
+    pub(crate) world_fields: Option<String>,
+}
+
+/// Names and values. Unknown names are passed over, so that a later release can add some.
+struct LinkFields<'a>(&'a [(String, String)]);
+
+impl LinkFields<'_> {
+    fn get<T>(&self, name: &str, parse: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+        let mut values = self.0.iter().filter(|(known, _)| known == name).map(|(_, value)| value);
+        let parsed = match (values.next(), values.next()) {
+            (_, Some(_)) => Err(Error::invalid("it is given twice")),
+            (value, None) => value.map(|value| parse(value)).transpose(),
+        };
+        parsed.map_err(|error| error.at(name))
+    }
+
+    fn text(&self, name: &str) -> Result<Option<String>> {
+        self.get(name, |text| Ok(text.to_owned()))
+    }
+
+    fn soup(&self) -> Result<Option<LinkedSoup>> {
+        let Some(density) = self.get("soup", parse_density)? else { return Ok(None) };
+        let seed = |text: &str| u64::try_from(parse_count(text)?).map_err(|_| Error::invalid("it is at most 2^64 - 1"));
+        Ok(Some(LinkedSoup {
+            area: self.get("grid", parse_grid)?,
+            density,
+            obstacle_density: self.get("obstacles", parse_density)?.unwrap_or(0.0),
+            symmetry: self.get("symmetry", str::parse)?.unwrap_or_default(),
+            seed: self.get("seed", seed)?.unwrap_or(0),
+        }))
+    }
+
+    fn view(&self) -> Result<Option<Place>> {
+        let scale = |text: &str| parse_scale(text).ok_or_else(|| Error::invalid("expected 8, 0.5, 1/2^20 or the like"));
+        match (self.get("x", parse_integer)?, self.get("y", parse_integer)?, self.get("scale", scale)?) {
+            (None, None, None) => Ok(None),
+            (x, y, Some(scale)) => Ok(Some(Place {
+                cell: Point::new(x.unwrap_or_default(), y.unwrap_or_default()),
+                scale,
+                name: String::new(),
+            })),
+            _ => Err(Error::invalid("x and y need a scale too")),
+        }
+    }
+}
+
+fn parse_density(text: &str) -> Result<f64> {
+    let density = text.trim().parse().ok().filter(|density| (0.0..=1.0).contains(density));
+    density.ok_or_else(|| Error::invalid(format!("{} is not a density from 0 to 1", quoted(text))))
+}
+
+fn parse_grid(text: &str) -> Result<Grid> {
+    let side = |text: &str| parse_count(text).map(|side| u64::try_from(side).unwrap_or(u64::MAX));
+    let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
+    Grid::new(side(width)?, side(height)?)
+}
+
+fn parse_data(text: &str) -> Result<Vec<u8>> {
+    URL_SAFE_NO_PAD.decode(text.trim_end_matches('=')).map_err(|_| Error::invalid("it is damaged, or was cut off"))
+}
+
+#[cfg(browser)]
+fn world_fields(fragment: &str) -> String {
+    const NAMES: [&str; 9] = ["pattern", "data", "soup", "grid", "seed", "obstacles", "symmetry", "rule", "name"];
+    let is_of_world = |field: &&str| {
+        field.split_once('=').is_some_and(|(name, _)| NAMES.contains(&&*percent_decode_str(name).decode_utf8_lossy()))
+    };
+    fragment.split('&').filter(is_of_world).collect::<Vec<_>>().join("&")
+}
+
+impl Link {
+    /// Absent unless the whole of a text is an address whose fragment has a world.
+    pub(crate) fn fragment_of(text: &str) -> Option<&str> {
+        let (address, fragment) = text.trim().split_once('#')?;
+        let is_address = ["http://", "https://"].iter().any(|scheme| address.starts_with(scheme));
+        let has_cells = |field: &str| ["pattern=", "data=", "soup="].iter().any(|name| field.starts_with(name));
+        (is_address && !text.trim().contains('\n') && fragment.split('&').any(has_cells)).then_some(fragment)
+    }
+
+    /// A plus sign stays one, because rules have them.
+    pub(crate) fn parse(fragment: &str) -> Result<Self> {
+        if fragment.len() > LINK_CHARACTERS {
+            return Err(Error::too_large(format!(
+                "the link is too long: the limit is {} characters",
+                grouped(LINK_CHARACTERS)
+            )));
+        }
+        let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let fields = fragment.split('&').filter_map(|field| field.split_once('='));
+        let fields: Vec<_> = fields.map(|(name, value)| (decoded(name), decoded(value))).collect();
+        let link = Self::of_fields(&fields, None).map_err(|error| error.at("the link"))?;
+        #[cfg(browser)]
+        let link = Self { world_fields: Some(world_fields(fragment)), ..link };
+        Ok(link)
+    }
+
+    /// A `file` stands for the field `data`.
+    pub(crate) fn of_fields(fields: &[(String, String)], file: Option<Vec<u8>>) -> Result<Self> {
+        let fields = LinkFields(fields);
+        let cells = match (fields.text("pattern")?, file.or(fields.get("data", parse_data)?), fields.soup()?) {
+            (Some(text), None, None) => LinkedCells::Text(text),
+            (None, Some(bytes), None) => LinkedCells::File(bytes),
+            (None, None, Some(soup)) => LinkedCells::Soup(soup),
+            (None, None, None) => return Err(Error::invalid("it has no pattern")),
+            _ => return Err(Error::invalid("it has more than one of a pattern, a file and a soup")),
+        };
+        Ok(Self {
+            cells,
+            rule: fields.text("rule")?,
+            name: fields.text("name")?,
+            engine: fields.get("engine", str::parse)?,
+            generation: fields.get("generation", parse_count)?,
+            view: fields.view()?,
+            #[cfg(browser)]
+            world_fields: None,
+        })
+    }
+
+    /// For a pattern that has none of its own.
+    pub(crate) fn name(&self) -> String {
+        self.name.clone().unwrap_or_else(|| match &self.cells {
+            LinkedCells::Soup(soup) => format!("Soup {}", soup.seed),
+            _ => "Pattern".into(),
+        })
+    }
+
+    /// Absent unless it is of a soup.
+    pub(crate) fn recipe(&self, config: WorldConfig) -> Option<SoupRecipe> {
+        let LinkedCells::Soup(LinkedSoup { area, density, obstacle_density, symmetry, seed }) = self.cells else {
+            return None;
+        };
+        let area = config.spec.topology.grid().or(area)?;
+        Some(SoupRecipe { config, area, density: Some(density), obstacle_density, symmetry, seed })
+    }
+
+    pub(crate) fn read(&self, options: &ReadOptions, budget: Budget, cancel: &AtomicBool) -> Result<Loaded> {
+        let Some(rule) = &self.rule else { return self.read_cells(options, budget, cancel) };
+        // The rule's file may be nowhere but in the pattern, so a rule that is the pattern's own is not looked up.
+        if let LinkedCells::File(_) = self.cells
+            && let Ok(loaded) = self.read_cells(options, budget, cancel)
+            && *rule == loaded.world.spec().to_string()
+        {
+            return Ok(loaded);
+        }
+        let chosen = format::choose_rule(rule, &options.rule_folders, budget)?;
+        let options = ReadOptions { rule: Some(chosen.rule), topology: chosen.topology, ..options.clone() };
+        let mut loaded = self.read_cells(&options, budget, cancel)?;
+        loaded.warnings.extend(chosen.warning);
+        Ok(loaded)
+    }
+
+    fn read_cells(&self, options: &ReadOptions, budget: Budget, cancel: &AtomicBool) -> Result<Loaded> {
+        let read = |bytes| format::read_within(Cancellable { bytes, cancel }, "the pattern", options, budget);
+        match &self.cells {
+            LinkedCells::Text(text) => {
+                let name = Some(text.trim()).filter(|name| !name.contains('\n'));
+                let named = name.map(|name| format::read_named(name, options, budget)).transpose()?.flatten();
+                named.map_or_else(|| read(text.as_bytes()), Ok)
+            }
+            LinkedCells::File(bytes) => read(bytes),
+            LinkedCells::Soup(_) => {
+                let spec =
+                    Spec { rule: options.rule.unwrap_or_default(), topology: options.topology.unwrap_or_default() };
+                let recipe = self.recipe(WorldConfig { spec, engine: EngineKind::Auto });
+                let recipe = recipe.ok_or_else(|| Error::invalid("a soup needs a grid, or a rule that names one"))?;
+                Ok(Loaded { world: recipe.world(budget)?, warnings: Vec::new() })
+            }
+        }
+    }
+}
+
+/// Gives its bytes in small parts, because packed ones may each come to a great deal of work.
+struct Cancellable<'a> {
+    bytes: &'a [u8],
+    cancel: &'a AtomicBool,
+}
+
+impl Read for Cancellable<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        Error::if_cancelled(self.cancel).map_err(io::Error::other)?;
+        (&mut self.bytes).take(4096).read(buffer)
+    }
+}

@@ -1,0 +1,363 @@
+//! Opening, saving and leaving, in such an order that no edit is lost.
+
+pub(crate) mod clipboard;
+pub(crate) mod file_info;
+pub(crate) mod link;
+pub(crate) mod new_dialog;
+pub(crate) mod opening;
+pub(crate) mod path_purpose;
+pub(crate) mod recovery;
+pub(crate) mod saving;
+pub(crate) mod soup_recipe;
+pub(crate) mod source;
+
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use egui::Ui;
+
+use self::file_info::stamp_of;
+use self::opening::{OpenRequest, OpenedWorld, Opener, TabChoice};
+use self::path_purpose::{ChosenPath, PathPurpose};
+use self::saving::SavedFile;
+use self::soup_recipe::SoupRecipe;
+use self::source::WorldSource;
+use crate::app::host::{PathChooser, RecoveryDir};
+use crate::app::session::environment::Environment;
+use crate::app::session::job::Job;
+use crate::app::session::tabs::Tabs;
+use crate::app::session::workspace::{TabId, Workspace};
+use crate::app::widgets::modal::{Reply, replies, show_modal};
+use crate::app::widgets::progress;
+use crate::document::WorldConfig;
+use crate::engine::plan;
+use crate::engine_kind::EngineKind;
+use crate::world::{Spec, Topology};
+
+/// What takes the place of a tab's world.
+enum Successor {
+    World(OpenedWorld),
+    Nothing,
+    Quit,
+}
+
+enum Question {
+    /// Those of the current tab.
+    SaveEdits(Successor),
+    Recover(Vec<RecoveryDir>),
+    /// Whether to close the current tab, whose edits have been saved only by a download.
+    CloseDownloaded,
+}
+
+#[derive(Default)]
+pub(super) struct Files {
+    pub(super) opener: Opener,
+    saving: Option<Job<SavedFile>>,
+    after_saving: Option<(TabId, Successor)>,
+    chooser: PathChooser,
+    /// The tab that was current when a path was asked for. The system's dialog does not keep the user from another.
+    asked_in: Option<TabId>,
+    question: Option<Question>,
+    wants_to_quit: bool,
+}
+
+impl Files {
+    /// Asks about the copies that windows have left behind, or that a page could not open, if there are any.
+    pub(super) fn offer_copies(&mut self, copies: Vec<RecoveryDir>) {
+        self.question = (!copies.is_empty()).then_some(Question::Recover(copies));
+    }
+
+    pub(super) fn has_dialog(&self) -> bool {
+        self.question.is_some() || self.chooser.is_showing()
+    }
+
+    #[cfg(browser)]
+    pub(super) fn is_saving(&self) -> bool {
+        self.saving.is_some()
+    }
+
+    pub(super) fn wants_to_quit(&self) -> bool {
+        self.wants_to_quit
+    }
+
+    pub(super) fn open(&mut self, source: WorldSource, choice: TabChoice, environment: &Environment) {
+        self.opener.open(OpenRequest::new(source, choice), environment);
+    }
+
+    /// On the plane, under the rule of the current tab.
+    pub(super) fn open_empty(&mut self, choice: TabChoice, tabs: &Tabs, environment: &Environment) {
+        let spec = Some(Spec { topology: Topology::Unbounded, ..tabs.current().spec() });
+        let spec = spec.filter(|&spec| plan::check(spec).is_ok()).unwrap_or_default();
+        self.open(
+            WorldSource::Soup(SoupRecipe::empty(WorldConfig { spec, engine: EngineKind::Auto })),
+            choice,
+            environment,
+        );
+    }
+
+    pub(super) fn ask_for(&mut self, purpose: PathPurpose, workspace: &Workspace, environment: &Environment) {
+        let name = if purpose == PathPurpose::Save { saving::suggested_name(workspace) } else { String::new() };
+        if self.chooser.ask(purpose, name, environment) {
+            self.asked_in = Some(workspace.id);
+        }
+    }
+
+    pub(super) fn save(&mut self, workspace: &Workspace, environment: &mut Environment) {
+        // A generation that lacks some edits must not replace a file that may have them without a question.
+        match workspace.info.path.clone().filter(|_| !workspace.playback.status().is_before_edits()) {
+            Some(path) if stamp_of(&path).is_some_and(|stamp| Some(stamp) != workspace.info.stamp) => {
+                environment.notices.tell(format_args!("Another window or program has changed {}", path.display()));
+                self.ask_for(PathPurpose::Save, workspace, environment);
+            }
+            Some(path) => self.save_to(path, workspace, environment),
+            None => self.ask_for(PathPurpose::Save, workspace, environment),
+        }
+    }
+
+    pub(super) fn close_tab(&mut self, tabs: &mut Tabs, environment: &mut Environment) {
+        if tabs.current().info.has_unconfirmed_download && !tabs.current().has_unsaved_edits() {
+            self.question = Some(Question::CloseDownloaded);
+        } else if tabs.all().len() > 1 {
+            self.leave_for(Successor::Nothing, tabs, environment);
+        } else {
+            self.open_empty(TabChoice::Replace(tabs.current().id), tabs, environment);
+        }
+    }
+
+    pub(super) fn quit(&mut self, tabs: &mut Tabs, environment: &mut Environment) {
+        self.leave_for(Successor::Quit, tabs, environment);
+    }
+
+    /// Blocks until a save in progress has ended, because the window is about to go.
+    #[cfg(not(browser))]
+    pub(super) fn finish_saving(&mut self, tabs: &mut Tabs, environment: &mut Environment) {
+        if let Some(Ok(saved)) = self.saving.take().map(Job::wait) {
+            saved.record(tabs, environment);
+        }
+    }
+
+    /// Records a save that has ended, and goes on with what waited for it.
+    pub(super) fn poll_saving(&mut self, tabs: &mut Tabs, environment: &mut Environment) {
+        let Some(outcome) = Job::finished(&mut self.saving) else { return };
+        let (waiting, Some(saved)) = (self.after_saving.take(), environment.notices.checked(outcome)) else {
+            return;
+        };
+        saved.record(tabs, environment);
+        if let Some((_, successor)) = waiting.filter(|&(id, _)| tabs.select(id)) {
+            self.leave_for(successor, tabs, environment);
+        }
+    }
+
+    /// Deals with finished work and shows any question. This may change the tabs. `is_busy` is true while the user is
+    /// filling in some other dialog. Returns a picture that is to become cells.
+    pub(super) fn update(
+        &mut self,
+        ui: &Ui,
+        is_busy: bool,
+        tabs: &mut Tabs,
+        environment: &mut Environment,
+    ) -> Option<PathBuf> {
+        let dropped = ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        let picture = self.open_all(dropped, TabChoice::Replace(tabs.current().id), environment);
+        if self.question.is_none() {
+            self.poll_saving(tabs, environment);
+        }
+        if !is_busy
+            && !self.has_dialog()
+            && let Some(opened) = self.opener.poll(tabs, environment)
+        {
+            self.give_tab_to(opened, tabs, environment);
+        }
+        if self.question.is_some() {
+            self.show_question(ui, tabs, environment);
+        } else if (!is_busy || self.chooser.is_showing())
+            && let Some(chosen) = self.chooser.show(ui, &mut environment.notices)
+        {
+            return self.use_path(chosen, tabs, environment);
+        }
+        picture
+    }
+
+    pub(super) fn show_progress(&mut self, ui: &mut Ui) {
+        self.opener.show_progress(ui);
+        progress::show_card(&mut self.saving, ui, "Saving", false);
+    }
+
+    /// The `first` choice is for the first, and others get their own tabs. A JPEG is no pattern, so it is returned.
+    pub(super) fn open_all(
+        &mut self,
+        paths: Vec<PathBuf>,
+        first: TabChoice,
+        environment: &Environment,
+    ) -> Option<PathBuf> {
+        let is_photo = |path: &PathBuf| {
+            path.extension().is_some_and(|own| ["jpg", "jpeg"].iter().any(|known| own.eq_ignore_ascii_case(known)))
+        };
+        let (mut photos, patterns): (Vec<_>, Vec<_>) = paths.into_iter().partition(is_photo);
+        for (nth, path) in patterns.into_iter().enumerate() {
+            let choice = if nth == 0 { first } else { TabChoice::NewTab };
+            self.open(WorldSource::File(path), choice, environment);
+        }
+        photos.pop()
+    }
+
+    fn give_tab_to(&mut self, opened: OpenedWorld, tabs: &mut Tabs, environment: &mut Environment) {
+        let is_replaceable =
+            |workspace: &Workspace| workspace.info.is_replaceable_by_soup(&workspace.playback.status());
+        match opened.choice() {
+            TabChoice::Replace(id) if tabs.select(id) => self.leave_for(Successor::World(opened), tabs, environment),
+            TabChoice::ReplaceWithSoup(id)
+                if self.saving.is_none() && tabs.get(id).is_some_and(is_replaceable) && tabs.select(id) =>
+            {
+                opened.show_in(tabs, true, environment)
+            }
+            _ => opened.show_in(tabs, false, environment),
+        }
+    }
+
+    fn save_to(&mut self, path: PathBuf, workspace: &Workspace, environment: &mut Environment) {
+        match self.saving {
+            Some(_) => environment.notices.tell("The last save has not finished yet"),
+            None => self.saving = Some(saving::start(path, workspace, environment)),
+        }
+    }
+
+    fn use_path(&mut self, (purpose, path): ChosenPath, tabs: &Tabs, environment: &mut Environment) -> Option<PathBuf> {
+        let (Some(path), Some(id)) = (path, self.asked_in.take()) else {
+            self.after_saving = None;
+            return None;
+        };
+        match (purpose, tabs.get(id)) {
+            (PathPurpose::Open, _) => self.open(WorldSource::File(path), TabChoice::Replace(id), environment),
+            (PathPurpose::OpenInTab, _) => self.open(WorldSource::File(path), TabChoice::NewTab, environment),
+            (PathPurpose::Save, Some(workspace)) => self.save_to(path, workspace, environment),
+            (PathPurpose::Save, None) => {
+                environment.notices.warn("Nothing was saved, because that tab has been closed")
+            }
+            (PathPurpose::Folder, _) => environment.settings.pattern_folder = Some(path),
+            (PathPurpose::Picture, _) => return Some(path),
+        }
+        None
+    }
+
+    /// Waits for a save, or asks about the current tab's unsaved edits, first. Quitting asks about each tab in turn.
+    fn leave_for(&mut self, successor: Successor, tabs: &mut Tabs, environment: &mut Environment) {
+        if self.saving.is_some() {
+            self.after_saving = Some((tabs.current().id, successor));
+            return;
+        }
+        if matches!(successor, Successor::Quit)
+            && !tabs.current().has_unsaved_edits()
+            && let Some(id) = other_unsaved(tabs)
+        {
+            tabs.select(id);
+        }
+        // A download may have been cancelled, so its tab goes only if the user says so.
+        let is_downloaded = tabs.current().info.has_unconfirmed_download;
+        match successor {
+            _ if tabs.current().has_unsaved_edits() => self.question = Some(Question::SaveEdits(successor)),
+            Successor::World(opened) if is_downloaded => opened.show_in(tabs, false, environment),
+            Successor::Nothing if is_downloaded => self.question = Some(Question::CloseDownloaded),
+            _ => self.discard_for(successor, tabs, environment),
+        }
+    }
+
+    fn discard_for(&mut self, successor: Successor, tabs: &mut Tabs, environment: &mut Environment) {
+        match successor {
+            Successor::World(opened) => opened.show_in(tabs, true, environment),
+            Successor::Nothing => tabs.close_current(),
+            Successor::Quit if other_unsaved(tabs).is_some() => {
+                tabs.close_current();
+                self.quit(tabs, environment);
+            }
+            Successor::Quit => self.discard_all_and_quit(tabs),
+        }
+    }
+
+    fn discard_all_and_quit(&mut self, tabs: &mut Tabs) {
+        tabs.all_mut().iter_mut().for_each(|workspace| workspace.recovery.discard());
+        self.wants_to_quit = true;
+    }
+
+    fn show_question(&mut self, ui: &Ui, tabs: &mut Tabs, environment: &mut Environment) {
+        let unsaved = tabs.all().iter().filter(|own| own.has_unsaved_edits()).count();
+        let third_choice = match self.question {
+            Some(Question::SaveEdits(Successor::World(_))) => Some("Keep it, and open the other in a new tab".into()),
+            Some(Question::SaveEdits(Successor::Quit)) if unsaved > 1 => {
+                Some(format!("Discard the edits in {unsaved} tabs, and quit"))
+            }
+            _ => None,
+        };
+        let (title, text, yes, cancel) = match &self.question {
+            Some(Question::SaveEdits(_)) => {
+                let text = format!("{} has edits that would be lost.", tabs.current().info.name());
+                ("Save your edits?", text, "Save", "Cancel")
+            }
+            Some(Question::CloseDownloaded) => {
+                let name = tabs.current().info.name();
+                let text = format!("If the download of {name} was cancelled, closing its tab loses the edits.");
+                ("Do you have the download?", text, "Close", "Cancel")
+            }
+            Some(Question::Recover(copies)) if cfg!(browser) => {
+                let which = if copies.len() == 1 { "A world".into() } else { format!("{} worlds", copies.len()) };
+                let text = format!("{which} with edits could not be opened. The browser keeps them for later.");
+                ("Recover your edits?", text, "Try again", "Later")
+            }
+            Some(Question::Recover(copies)) => {
+                let which = if copies.len() == 1 { "them".into() } else { format!("{} worlds", copies.len()) };
+                let when = ago(copies.last().and_then(RecoveryDir::saved_at));
+                (
+                    "Recover your edits?",
+                    format!("A window ended without saving {which}. They were last copied {when}."),
+                    "Recover",
+                    "Later",
+                )
+            }
+            None => return,
+        };
+        let no = (!matches!(self.question, Some(Question::CloseDownloaded))).then_some("Discard");
+        let mut takes_third_choice = false;
+        let contents = |ui: &mut Ui| {
+            ui.heading(title);
+            ui.label(text);
+            takes_third_choice = third_choice.is_some_and(|text| ui.link(text).clicked());
+            replies(ui, (yes, true), no, cancel).or(takes_third_choice.then_some(Reply::No))
+        };
+        let Some(reply) = show_modal(ui, title, false, contents) else { return };
+        match (self.question.take(), reply) {
+            (Some(Question::SaveEdits(Successor::World(opened))), _) if takes_third_choice => {
+                opened.show_in(tabs, false, environment)
+            }
+            (Some(Question::SaveEdits(Successor::Quit)), _) if takes_third_choice => self.discard_all_and_quit(tabs),
+            (Some(Question::SaveEdits(successor)), Reply::Yes) => {
+                self.after_saving = Some((tabs.current().id, successor));
+                self.save(tabs.current(), environment);
+            }
+            (Some(Question::SaveEdits(successor)), Reply::No) => self.discard_for(successor, tabs, environment),
+            (Some(Question::CloseDownloaded), Reply::Yes) => {
+                tabs.current_mut().info.has_unconfirmed_download = false;
+                self.close_tab(tabs, environment);
+            }
+            (Some(Question::Recover(copies)), Reply::Yes) => copies
+                .into_iter()
+                .for_each(|copy| self.open(WorldSource::Recovered(copy), TabChoice::NewTab, environment)),
+            (Some(Question::Recover(copies)), Reply::No) => copies.into_iter().for_each(RecoveryDir::remove),
+            _ => {}
+        }
+    }
+}
+
+/// A tab with unsaved edits that is not the current one.
+fn other_unsaved(tabs: &Tabs) -> Option<TabId> {
+    tabs.all().iter().find(|other| other.id != tabs.current().id && other.has_unsaved_edits()).map(|other| other.id)
+}
+
+fn ago(time: Option<SystemTime>) -> String {
+    let minutes = time.and_then(|time| time.elapsed().ok()).unwrap_or_default().as_secs() / 60;
+    match minutes {
+        ..2 => "a moment ago".into(),
+        2..120 => format!("{minutes} minutes ago"),
+        120..2880 => format!("{} hours ago", minutes / 60),
+        _ => format!("{} days ago", minutes / 1440),
+    }
+}

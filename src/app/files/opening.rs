@@ -1,0 +1,254 @@
+//! Loads other worlds on another thread, one at a time. The open ones stay as they are until then, so that an error
+//! costs nothing.
+
+use std::collections::VecDeque;
+
+use egui::Ui;
+
+#[cfg(browser)]
+use super::file_info::ShortForm;
+use super::recovery::Recovery;
+use super::source::WorldSource;
+use crate::app::session::environment::Environment;
+use crate::app::session::job::Job;
+use crate::app::session::tabs::Tabs;
+use crate::app::session::workspace::{TabId, Workspace};
+use crate::app::widgets::progress;
+use crate::document::Command;
+use crate::engine::{Setup, plan};
+use crate::engine_kind::EngineKind;
+use crate::error::{Error, ErrorKind, Result};
+use crate::format::Loaded;
+
+/// Where a world goes once it is open.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TabChoice {
+    /// In place of that tab's world, once any unsaved edits have been asked about.
+    Replace(TabId),
+    /// The same with no question, or else in a new tab if edits would be lost.
+    ReplaceWithSoup(TabId),
+    NewTab,
+    /// In a new tab, as the other half of a split view.
+    Beside,
+    /// In a new tab that is not shown.
+    #[cfg(browser)]
+    Behind,
+}
+
+/// Runs on the other thread, so it may wait.
+type MakeSource = Box<dyn FnOnce() -> Result<WorldSource> + Send>;
+
+pub(crate) struct OpenRequest {
+    source: MakeSource,
+    arrival: Arrival,
+}
+
+/// What becomes of a world once it has been loaded.
+struct Arrival {
+    choice: TabChoice,
+    /// The last thing that is done to it before it is shown.
+    set_up: Box<dyn FnOnce(&mut Workspace)>,
+    /// Whether the open worlds have already made room for it.
+    has_made_room: bool,
+    /// An engine to use in place of the one that the source names.
+    engine: Option<EngineKind>,
+    /// Whether it brings back the user's own work. That cannot be given up, or a stray Esc would hide it.
+    is_recovery: bool,
+}
+
+impl OpenRequest {
+    pub(crate) fn new(source: WorldSource, choice: TabChoice) -> Self {
+        let is_recovery = matches!(source, WorldSource::Recovered(_));
+        let request = Self::waiting(|| Ok(source), choice);
+        if is_recovery { request.of_recovery() } else { request }
+    }
+
+    pub(crate) fn waiting(source: impl FnOnce() -> Result<WorldSource> + Send + 'static, choice: TabChoice) -> Self {
+        let arrival =
+            Arrival { choice, set_up: Box::new(|_| {}), has_made_room: false, engine: None, is_recovery: false };
+        Self { source: Box::new(source), arrival }
+    }
+
+    pub(crate) fn of_recovery(self) -> Self {
+        Self { arrival: Arrival { is_recovery: true, ..self.arrival }, ..self }
+    }
+
+    #[cfg(browser)]
+    pub(crate) fn on_engine(self, engine: Option<EngineKind>) -> Self {
+        Self { arrival: Arrival { engine, ..self.arrival }, ..self }
+    }
+
+    pub(crate) fn then(self, set_up: impl FnOnce(&mut Workspace) + 'static) -> Self {
+        Self { arrival: Arrival { set_up: Box::new(set_up), ..self.arrival }, ..self }
+    }
+}
+
+struct LoadedWorld {
+    workspace: Workspace,
+    warnings: Vec<String>,
+    source: WorldSource,
+}
+
+enum OpenOutcome {
+    Loaded(Box<LoadedWorld>),
+    /// It might fit if the open worlds gave up their spare memory.
+    NoRoom(WorldSource, Error),
+}
+
+/// One that is ready to be given a tab.
+pub(crate) struct OpenedWorld {
+    loaded: Box<LoadedWorld>,
+    arrival: Arrival,
+}
+
+#[derive(Default)]
+pub(crate) struct Opener {
+    job: Option<Job<OpenOutcome>>,
+    /// That of the job.
+    arrival: Option<Arrival>,
+    waiting: VecDeque<OpenRequest>,
+}
+
+impl Opener {
+    /// It takes the place of any that were to replace the same tab's world.
+    pub(crate) fn open(&mut self, request: OpenRequest, environment: &Environment) {
+        let choice = request.arrival.choice;
+        let is_overtaken = |other: &Arrival| {
+            other.choice == choice
+                && matches!(choice, TabChoice::Replace(_) | TabChoice::ReplaceWithSoup(_) | TabChoice::Beside)
+        };
+        self.job.take_if(|_| self.arrival.as_ref().is_some_and(is_overtaken));
+        self.waiting.retain(|other| !is_overtaken(&other.arrival));
+        self.waiting.push_back(request);
+        self.start_next(environment);
+    }
+
+    /// Returns whether a world was being opened, other than one that is being recovered.
+    pub(crate) fn give_up(&mut self) -> bool {
+        let was_waiting = self.waiting.iter().any(|request| !request.arrival.is_recovery);
+        self.waiting.retain(|request| request.arrival.is_recovery);
+        let can_give_up = self.can_give_up();
+        self.job.take_if(|_| can_give_up).is_some() || was_waiting
+    }
+
+    fn can_give_up(&self) -> bool {
+        self.arrival.as_ref().is_none_or(|arrival| !arrival.is_recovery)
+    }
+
+    #[cfg(browser)]
+    pub(crate) fn is_idle(&self) -> bool {
+        self.job.is_none() && self.waiting.is_empty()
+    }
+
+    pub(crate) fn show_progress(&mut self, ui: &mut Ui) {
+        let can_give_up = self.can_give_up();
+        progress::show_card(&mut self.job, ui, "Opening", can_give_up);
+        // The next in line starts in the frame after one has been given up.
+        if self.job.is_none() && !self.waiting.is_empty() {
+            ui.request_repaint();
+        }
+    }
+
+    pub(crate) fn poll(&mut self, tabs: &Tabs, environment: &mut Environment) -> Option<OpenedWorld> {
+        let outcome = Job::finished(&mut self.job).and_then(|outcome| environment.notices.checked(outcome));
+        let opened = outcome.and_then(|outcome| match (outcome, self.arrival.take()?) {
+            (OpenOutcome::Loaded(loaded), arrival) => Some(OpenedWorld { loaded, arrival }),
+            (OpenOutcome::NoRoom(source, _), arrival) if !arrival.has_made_room => {
+                let source = after_making_room(source, tabs);
+                self.waiting.push_front(OpenRequest { source, arrival: Arrival { has_made_room: true, ..arrival } });
+                None
+            }
+            (OpenOutcome::NoRoom(_, error), _) => {
+                environment.notices.fail(&error);
+                environment.notices.tell("The open worlds take memory too. Close a tab to make room.");
+                None
+            }
+        });
+        self.start_next(environment);
+        opened
+    }
+
+    fn start_next(&mut self, environment: &Environment) {
+        let Some(OpenRequest { source, arrival }) = self.waiting.pop_front_if(|_| self.job.is_none()) else { return };
+        let (setup, waker, rule_folders) =
+            (environment.setup.clone(), environment.waker.clone(), environment.rule_folders.clone());
+        let engine = arrival.engine;
+        self.arrival = Some(arrival);
+        self.job = Some(Job::start(&environment.waker, move |control| {
+            let (source, budget) = (source()?, setup.budget);
+            let load = || {
+                let Loaded { world, warnings } = source.read(&rule_folders, budget, control)?;
+                let name = world.metadata().name.clone().unwrap_or_else(|| source.name());
+                // The engine that was named on the command line goes on to every world that it can run.
+                let engine = plan::chosen_or_auto(engine.or(source.engine()).unwrap_or(setup.engine), world.spec());
+                Ok::<_, Error>((Workspace::new(world, &name, Setup { engine, ..setup }, waker)?, warnings))
+            };
+            match load() {
+                Ok((workspace, warnings)) => {
+                    Ok(OpenOutcome::Loaded(Box::new(LoadedWorld { workspace, warnings, source })))
+                }
+                Err(error) if error.kind() == ErrorKind::OutOfMemory && budget.available() < budget.limit() => {
+                    Ok(OpenOutcome::NoRoom(source, error))
+                }
+                Err(error) => Err(error),
+            }
+        }));
+    }
+}
+
+fn after_making_room(source: WorldSource, tabs: &Tabs) -> MakeSource {
+    let make_room = |workspace: &Workspace| {
+        [Command::Stop, Command::FreeSpareMemory].into_iter().for_each(|command| workspace.playback.send(command));
+        workspace.playback.after_commands()
+    };
+    let freed: Vec<_> = tabs.all().iter().map(make_room).collect();
+    Box::new(move || {
+        freed.into_iter().for_each(|pending| drop(pending.wait()));
+        Ok(source)
+    })
+}
+
+impl OpenedWorld {
+    pub(crate) fn choice(&self) -> TabChoice {
+        self.arrival.choice
+    }
+
+    /// If it `replaces`, the current tab's unsaved edits are given up.
+    pub(crate) fn show_in(self, tabs: &mut Tabs, replaces: bool, environment: &mut Environment) {
+        let LoadedWorld { mut workspace, warnings, source } = *self.loaded;
+        let file = if let WorldSource::File(path) = &source { Some(path.as_path()) } else { None };
+        workspace.start_showing(file, source.arguments(&environment.rule_folders), environment);
+        #[cfg(browser)]
+        if let Some(fields) = source.link_fields(workspace.spec().rule) {
+            workspace.info.short_form = Some((ShortForm::Link(fields), workspace.info.metadata.clone()));
+        }
+        match source {
+            WorldSource::File(path) => environment.settings.add_recent(&path),
+            WorldSource::Recovered(directory) => {
+                workspace.recovery = Recovery::from_directory(directory, &workspace.info);
+                workspace.info.saved_edition = None;
+            }
+            WorldSource::Soup(recipe) => workspace.recipe = Some(recipe),
+            WorldSource::Link(link) => workspace.follow_link(&link),
+            WorldSource::BuiltIn(_) | WorldSource::Clipboard(_) | WorldSource::Made(..) => {}
+        }
+        (self.arrival.set_up)(&mut workspace);
+        let id = workspace.id;
+        if replaces {
+            environment.notices.forget_world();
+            tabs.replace_current(workspace);
+        } else {
+            tabs.add(workspace);
+            match self.arrival.choice {
+                TabChoice::Beside => {
+                    tabs.split_with(Some(id));
+                    tabs.is_linked = true;
+                }
+                #[cfg(browser)]
+                TabChoice::Behind => {}
+                _ => drop(tabs.select(id)),
+            }
+        }
+        warnings.into_iter().for_each(|warning| environment.notices.warn(warning));
+    }
+}

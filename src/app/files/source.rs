@@ -1,0 +1,129 @@
+//! Where a world comes from, and its reading.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use super::link::Link;
+#[cfg(browser)]
+use super::link::{built_in_fields, recipe_fields};
+use super::soup_recipe::SoupRecipe;
+use crate::app::host::RecoveryDir;
+use crate::app::session::job::JobControl;
+use crate::engine_kind::EngineKind;
+use crate::error::{Error, Result};
+use crate::format::library::Pattern;
+use crate::format::{self, Loaded, ReadOptions};
+use crate::memory::Budget;
+use crate::platform::files::{self, File};
+#[cfg(browser)]
+use crate::rule::Rule;
+use crate::world::World;
+
+pub(crate) enum WorldSource {
+    File(PathBuf),
+    BuiltIn(&'static Pattern),
+    Clipboard(Arc<String>),
+    /// With its name and the engine that was chosen for it.
+    Made(Box<World>, String, EngineKind),
+    Soup(SoupRecipe),
+    Recovered(RecoveryDir),
+    Link(Box<Link>),
+}
+
+impl WorldSource {
+    /// Of a pattern or a link.
+    pub(crate) fn of_text(text: String) -> Result<Self> {
+        Ok(match Link::fragment_of(&text) {
+            Some(fragment) => Self::Link(Box::new(Link::parse(fragment)?)),
+            None => Self::Clipboard(text.into()),
+        })
+    }
+
+    pub(crate) fn name(&self) -> String {
+        match self {
+            Self::File(path) => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
+            Self::BuiltIn(pattern) => pattern.name.into(),
+            Self::Clipboard(_) => "Clipboard".into(),
+            Self::Made(_, name, _) => name.clone(),
+            Self::Soup(recipe) => recipe.name(),
+            Self::Recovered(_) => "Recovered world".into(),
+            Self::Link(link) => link.name(),
+        }
+    }
+
+    /// The engine that was chosen together with the world.
+    pub(crate) fn engine(&self) -> Option<EngineKind> {
+        match self {
+            Self::Made(.., engine) => Some(*engine),
+            Self::Soup(recipe) => Some(recipe.config.engine),
+            Self::Link(link) => link.engine,
+            _ => None,
+        }
+    }
+
+    /// Those that give the same world on the command line, if any do.
+    pub(crate) fn arguments(&self, rule_folders: &[PathBuf]) -> Option<Vec<String>> {
+        let absolute = |path: &Path| std::path::absolute(path).ok()?.to_str().map(String::from);
+        let mut arguments = match self {
+            Self::File(path) => vec![absolute(path)?],
+            Self::BuiltIn(pattern) => vec![pattern.name.into()],
+            Self::Soup(recipe) => recipe.arguments()?,
+            Self::Clipboard(_) | Self::Made(..) | Self::Recovered(_) | Self::Link(_) => return None,
+        };
+        for folder in rule_folders {
+            arguments.extend(["--rules".into(), absolute(folder)?]);
+        }
+        Some(arguments)
+    }
+
+    /// The fields of a link that gives the same world, if any does. `rule` is that world's.
+    #[cfg(browser)]
+    pub(crate) fn link_fields(&self, rule: Rule) -> Option<String> {
+        match self {
+            Self::BuiltIn(pattern) => Some(built_in_fields(pattern.name)),
+            // Whoever follows a link may not have the rule's file.
+            _ if rule.has_file() => None,
+            Self::Soup(recipe) => recipe.density.map(|_| recipe_fields(*recipe)),
+            Self::Link(link) => link.world_fields.clone(),
+            Self::File(_) | Self::Clipboard(_) | Self::Made(..) | Self::Recovered(_) => None,
+        }
+    }
+
+    pub(crate) fn read(&self, rule_folders: &[PathBuf], budget: Budget, control: &JobControl) -> Result<Loaded> {
+        let options = ReadOptions { rule_folders: rule_folders.to_vec(), ..ReadOptions::default() };
+        let file = |path: &Path| {
+            let file = File::open(path).map_err(|error| Error::from(error).at(path.display()))?;
+            control.total.store(files::length_of(&file), Ordering::Relaxed);
+            format::read_within(ProgressReader { file, control }, &self.name(), &options.beside(path), budget)
+        };
+        match self {
+            Self::File(path) => file(path),
+            Self::Recovered(directory) => file(&directory.file()),
+            Self::BuiltIn(pattern) => format::read_within(pattern.rle.as_bytes(), pattern.name, &options, budget),
+            Self::Clipboard(text) if text.trim().is_empty() => Err(Error::invalid("there is no text on the clipboard")),
+            Self::Clipboard(text) => format::read_within(text.as_bytes(), "the clipboard", &options, budget),
+            Self::Link(link) => link.read(&options, budget, &control.cancel),
+            Self::Soup(recipe) => Ok(Loaded { world: recipe.world(budget)?, warnings: Vec::new() }),
+            Self::Made(world, ..) => Ok(Loaded { world: World::clone(world), warnings: Vec::new() }),
+        }
+    }
+}
+
+/// Counts what is read, and ends it when the job is cancelled.
+struct ProgressReader<'a> {
+    file: File,
+    control: &'a JobControl,
+}
+
+impl Read for ProgressReader<'_> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        if self.control.cancel.load(Ordering::Relaxed) {
+            return Err(io::Error::other("cancelled"));
+        }
+        let count = self.file.read(bytes)?;
+        self.control.done.fetch_add(count as u64, Ordering::Relaxed);
+        Ok(count)
+    }
+}

@@ -1,0 +1,84 @@
+//! The page's input as egui's events.
+
+use egui::{Event, Key, KeyboardShortcut, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Vec2};
+
+use super::protocol::{FingerPhase, PageEvent};
+use crate::app::actions::table::BROWSERS_KEYS;
+
+#[derive(Default)]
+pub(super) struct EventTranslator {
+    modifiers: Modifiers,
+}
+
+/// As the page spells them.
+pub(super) fn browsers_keys() -> Vec<String> {
+    let spelt = |KeyboardShortcut { modifiers, logical_key }: KeyboardShortcut| {
+        let (ctrl, shift) = (if modifiers.command { "Ctrl+" } else { "" }, if modifiers.shift { "Shift+" } else { "" });
+        format!("{ctrl}{shift}{}", logical_key.name()).to_lowercase()
+    };
+    BROWSERS_KEYS.map(spelt).into()
+}
+
+impl EventTranslator {
+    pub(super) fn translate(&mut self, event: PageEvent, context: &egui::Context) -> Option<Event> {
+        let modifiers = self.modifiers;
+        Some(match event {
+            PageEvent::Held { alt, ctrl, shift, meta } => {
+                let is_mac = context.os().is_mac();
+                self.modifiers =
+                    Modifiers { alt, ctrl, shift, mac_cmd: is_mac && meta, command: if is_mac { meta } else { ctrl } };
+                Event::ModifiersChanged(self.modifiers)
+            }
+            PageEvent::Move(at) => Event::PointerMoved(at.into()),
+            PageEvent::Button { at, button, is_down } => {
+                let button = *[PointerButton::Primary, PointerButton::Middle, PointerButton::Secondary]
+                    .get(usize::from(button))?;
+                Event::PointerButton { pos: at.into(), button, pressed: is_down, modifiers }
+            }
+            PageEvent::Leave => Event::PointerGone,
+            PageEvent::Wheel { delta, is_in_lines } => {
+                let unit = if is_in_lines { MouseWheelUnit::Line } else { MouseWheelUnit::Point };
+                Event::MouseWheel {
+                    unit,
+                    delta: -Vec2::from(delta),
+                    phase: TouchPhase::Move,
+                    source: egui::MouseWheelSource::Unknown,
+                    modifiers,
+                }
+            }
+            PageEvent::Pinch(factor) => Event::Zoom(factor),
+            PageEvent::Touch { id, at, phase } => {
+                let phase = match phase {
+                    FingerPhase::Start => TouchPhase::Start,
+                    FingerPhase::Move => TouchPhase::Move,
+                    FingerPhase::End => TouchPhase::End,
+                };
+                Event::Touch {
+                    device_id: egui::TouchDeviceId(0),
+                    id: egui::TouchId(id.cast_unsigned()),
+                    phase,
+                    pos: Pos2::from(at),
+                    force: None,
+                }
+            }
+            PageEvent::Key { key, code, is_down, repeats } => {
+                let physical_key = Key::from_name(code.strip_prefix("Key").unwrap_or(&code));
+                // With Alt, a Mac's keys give other characters.
+                let key = Key::from_name(&key).or(physical_key)?;
+                let is_text = context.os().is_mac() && context.text_edit_focused();
+                let stands_for_ctrl = modifiers.alt
+                    && !is_text
+                    && BROWSERS_KEYS.contains(&KeyboardShortcut::new(Modifiers::COMMAND, key));
+                let modifiers = if stands_for_ctrl && !modifiers.ctrl { Modifiers::COMMAND } else { modifiers };
+                match key {
+                    Key::C if is_down && modifiers.command && context.text_edit_focused() => Event::Copy,
+                    Key::X if is_down && modifiers.command && context.text_edit_focused() => Event::Cut,
+                    _ => Event::Key { key, physical_key, pressed: is_down, repeat: repeats, modifiers },
+                }
+            }
+            PageEvent::Text(text) => Event::Text(text),
+            PageEvent::Paste(text) => Event::Paste(text),
+            PageEvent::Focus(has_focus) => Event::WindowFocused(has_focus),
+        })
+    }
+}

@@ -1,0 +1,119 @@
+//! The one device, and the one canvas on which every screen is drawn in turn.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use wasm_bindgen::prelude::*;
+use web_sys::OffscreenCanvas;
+use wgpu::CurrentSurfaceTexture;
+
+use crate::app::canvas::compositor::{Composition, Compositor};
+use crate::error::{Error, Result};
+use crate::gpu::Device;
+use crate::platform::threads::{self, block_on};
+
+#[wasm_bindgen(raw_module = "../src/worker/outbox.ts")]
+extern "C" {
+    /// Takes any picture that is still on the canvas.
+    #[wasm_bindgen(js_name = freeCanvas)]
+    fn free_canvas();
+}
+
+pub(super) struct Graphics {
+    pub(super) device: Arc<Device>,
+    surface: wgpu::Surface<'static>,
+    configuration: wgpu::SurfaceConfiguration,
+    /// The requests for a replacement that have been refused.
+    attempts: u32,
+}
+
+impl Graphics {
+    /// WebGL can only draw.
+    pub(super) fn open(backend: wgpu::Backends, canvas: OffscreenCanvas) -> Result<Self> {
+        let failed = |why: &dyn std::fmt::Display| Error::device(why.to_string());
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        (descriptor.backends, descriptor.flags) = (backend, wgpu::InstanceFlags::empty());
+        let instance = wgpu::Instance::new(descriptor);
+        let surface =
+            instance.create_surface(wgpu::SurfaceTarget::OffscreenCanvas(canvas)).map_err(|why| failed(&why))?;
+        let wanted = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            compatible_surface: Some(&surface),
+            ..Default::default()
+        };
+        let adapter = block_on(instance.request_adapter(&wanted));
+        let device = Device::open(&instance, adapter.map_err(|_| failed(&"the browser has no adapter for it here"))?)?;
+        device.presents.store(true, Ordering::Relaxed);
+        let mut configuration = surface
+            .get_default_config(&device.adapter, 0, 0)
+            .ok_or_else(|| failed(&"its adapter cannot draw to a canvas"))?;
+        let formats = surface.get_capabilities(&device.adapter).formats;
+        configuration.format = egui_wgpu::preferred_framebuffer_format(&formats).map_err(|why| failed(&why))?;
+        Ok(Self { device, surface, configuration, attempts: 0 })
+    }
+
+    /// Whether the device has been lost, and another is worth asking for. WebGL's context cannot be replaced, and a
+    /// browser stops giving devices to a page that keeps losing them.
+    pub(super) fn may_recover(&self) -> bool {
+        const MOST_ATTEMPTS: u32 = 20;
+        self.device.check().is_err()
+            && self.device.adapter.get_info().backend != wgpu::Backend::Gl
+            && self.device.recent_failures + self.attempts < MOST_ATTEMPTS
+    }
+
+    /// Moves to the replacement of a device that has been lost.
+    pub(super) fn replace_lost_device(&mut self) -> Result<()> {
+        if self.may_recover() {
+            self.attempts += 1;
+            (self.device, self.attempts) = (self.device.working()?, 0);
+            // No picture has this size, so the canvas is configured for the new device before the next.
+            self.configuration.width = 0;
+        }
+        self.device.check()
+    }
+
+    pub(super) fn compositor(&self) -> Compositor {
+        Compositor::new(&self.device, self.configuration.format)
+    }
+
+    /// Returns whether the compositor was on an earlier device.
+    pub(super) fn adopt(&self, compositor: &mut Compositor) -> bool {
+        compositor.move_to(&self.device, self.configuration.format)
+    }
+
+    /// The worker then takes the picture off the canvas.
+    pub(super) fn draw(
+        &mut self,
+        compositor: &mut Compositor,
+        composition: &Composition,
+        [width, height]: [u32; 2],
+    ) -> Result<()> {
+        free_canvas();
+        if (width, height) != (self.configuration.width, self.configuration.height) {
+            (self.configuration.width, self.configuration.height) = (width, height);
+            self.surface.configure(&self.device.raw, &self.configuration);
+        }
+        let (CurrentSurfaceTexture::Success(target) | CurrentSurfaceTexture::Suboptimal(target)) =
+            self.surface.get_current_texture()
+        else {
+            return self.device.check().and(Err(Error::device("the canvas was lost")));
+        };
+        let mut encoder = self.device.raw.create_command_encoder(&Default::default());
+        compositor.draw(composition, &mut encoder, &target.texture.create_view(&Default::default()));
+        self.device.queue.submit([encoder.finish()]);
+        self.device.queue.present(target);
+        self.device.check()
+    }
+
+    /// A page that is given an unfinished picture waits for it, which takes long only if it is drawn in software.
+    pub(super) fn when_drawn(&self, then: impl FnOnce() + Send + 'static) {
+        match self.device.is_software().then(|| self.device.submit(0, |_| {})) {
+            Some(Ok(submission)) => drop(threads::spawn("picture", move || {
+                // The next frame reports a device that has failed.
+                drop(submission.wait());
+                then();
+            })),
+            _ => then(),
+        }
+    }
+}

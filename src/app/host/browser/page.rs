@@ -1,0 +1,187 @@
+//! The whole explorer as a screen, with what only a page has: stored tabs, an address, and files that are given to it.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use egui::{Context, Ui};
+
+use super::protocol::{FrameOutput, PageMessage, PickPurpose};
+use super::rule_files;
+use super::screen::ScreenContents;
+use super::session::Session;
+use crate::app::canvas::compositor::{Compositor, ShownHalves};
+use crate::app::explorer::{Explorer, ExplorerParts};
+use crate::app::files::file_info::ShortForm;
+use crate::app::files::soup_recipe::fresh_seed;
+use crate::app::session::demonstration::Demonstration;
+use crate::app::session::job::{Job, Waker};
+use crate::app::session::startup::Startup;
+use crate::app::session::workspace::{TabId, Workspace};
+use crate::engine::Setup;
+use crate::error::Result;
+use crate::platform::folders::UserFolders;
+use crate::world::World;
+
+/// Milliseconds between the looks at a hidden page whose recovery copies are behind.
+const TEND_INTERVAL: f64 = 1000.0;
+
+/// Files that came together. The patterns wait until the rules have been read, because they may need them.
+struct GivenFiles {
+    /// The job gives a notice for each rule file.
+    reading_rules: Option<Job<Vec<Result<String>>>>,
+    patterns: Vec<PathBuf>,
+    purpose: PickPurpose,
+}
+
+pub(super) struct ExplorerPage {
+    pub(super) explorer: Explorer,
+    session: Session,
+    given: Vec<GivenFiles>,
+    /// The tab whose link the address shows. Absent if the address may show anything.
+    addressed: Option<TabId>,
+}
+
+impl ExplorerPage {
+    /// Starts on the demonstration, unless a link or stored tabs are about to be opened.
+    pub(super) fn open(
+        address: String,
+        fragment: &str,
+        is_own_fragment: bool,
+        setup: Setup,
+        waker: Waker,
+    ) -> Result<Self> {
+        let mut session = Session::read();
+        let repeats_tab = is_own_fragment && session.has_current_tab();
+        let follows_link = !fragment.is_empty() && !repeats_tab;
+        let device = setup.gpu.device.as_ref().filter(|_| !follows_link && !session.has_tabs());
+        let (seed, demonstration) = (fresh_seed(), device.map(|device| Demonstration::new(device, &setup)));
+        let (world, title) = match &demonstration {
+            Some(demonstration) => (demonstration.world(seed)?, format!("Soup {seed}")),
+            None => (World::default(), "Untitled".into()),
+        };
+        let startup = Startup::of(world, title, demonstration.is_some());
+        let mut explorer = Explorer::new(startup, setup, UserFolders::find(), waker)?;
+        if follows_link {
+            explorer.open_link(fragment);
+        }
+        let ExplorerParts { tabs, files, environment } = explorer.parts();
+        environment.address = Some(address);
+        if let Some(absence) = &environment.setup.gpu.absence {
+            let notice = format!("There is no gpu engine: {absence}. The others run as usual");
+            environment.notices.tell_of_machine(notice);
+        }
+        let Workspace { id, info, .. } = tabs.current_mut();
+        let short_form = demonstration.map(|own| ShortForm::Demonstration { seed, width: own.grid.width });
+        info.short_form = short_form.map(|form| (form, info.metadata.clone()));
+        session.restore((!follows_link).then_some(*id), files, environment);
+        Ok(Self { explorer, session, given: Vec::new(), addressed: None })
+    }
+
+    /// For an address that the user has changed. If it opens nothing, it is changed back.
+    pub(super) fn open_link(&mut self, fragment: &str) {
+        self.addressed = None;
+        if !fragment.is_empty() {
+            self.explorer.open_link(fragment);
+        }
+    }
+
+    /// A rule file is not opened. It is found by its name from now on.
+    pub(super) fn take_files(&mut self, paths: Vec<PathBuf>, purpose: PickPurpose) {
+        let (rules, patterns): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| rule_files::is_rule_file(path));
+        let environment = self.explorer.parts().environment;
+        let (waker, budget) = (&environment.waker, environment.setup.budget);
+        let reading_rules = (!rules.is_empty()).then(|| {
+            Job::start(waker, move |_| Ok(rules.iter().map(|path| rule_files::accept(path, budget)).collect()))
+        });
+        self.given.push(GivenFiles { reading_rules, patterns, purpose });
+        self.open_given_files();
+    }
+
+    fn open_given_files(&mut self) {
+        while let Some(first) = self.given.first_mut() {
+            if let Some(outcome) = Job::finished(&mut first.reading_rules) {
+                self.explorer.announce_rules(outcome.unwrap_or_else(|error| vec![Err(error)]));
+            }
+            if first.reading_rules.is_some() {
+                return;
+            }
+            let GivenFiles { patterns, purpose, .. } = self.given.remove(0);
+            self.explorer.open_given(patterns, purpose);
+        }
+    }
+
+    /// Brings the store and the address up to date. Returns how soon it should be called again, even if nothing happens.
+    fn follow_tabs(&mut self) -> Option<Duration> {
+        let (has_dialog, ExplorerParts { tabs, files, environment }) =
+            (self.explorer.has_dialog(), self.explorer.parts());
+        let was_restoring = self.session.is_restoring();
+        if !has_dialog {
+            self.session.finish_restoring(files, tabs);
+        }
+        // A link that is still being opened or asked about stays in the address.
+        if self.session.is_restoring() || (self.addressed.is_none() && (!files.opener.is_idle() || files.has_dialog()))
+        {
+            return self.session.keep(tabs);
+        }
+        let is_blank = tabs.current().is_blank();
+        let Workspace { id, address, playback, info, canvas, .. } = tabs.current_mut();
+        address.follow(playback, info, environment.setup.budget, &environment.waker);
+        let status = playback.status();
+        let view = canvas.exact_place(status.frame.config.spec.topology).map(|(place, _)| place);
+        let fragment = address.fragment(info, &status, view.as_ref()).filter(|_| !is_blank).unwrap_or_default();
+        // *Copy link* may have put a longer link there, which any change of the cells makes untrue.
+        let shown = Some((fragment.clone(), playback.changes_sent()));
+        if self.addressed.replace(*id) != Some(*id) || address.shown != shown {
+            address.shown = shown;
+            PageMessage::Address { fragment }.post();
+        }
+        // The tabs that have just been brought to the front are still to be drawn.
+        self.session.keep(tabs).or(was_restoring.then_some(Duration::ZERO))
+    }
+}
+
+impl ScreenContents for ExplorerPage {
+    fn tend(&mut self, is_hidden: bool) {
+        self.explorer.parts().tabs.is_hidden = is_hidden;
+        self.open_given_files();
+        if is_hidden {
+            self.explorer.hurry_recovery_copies();
+            self.explorer.tend();
+            self.follow_tabs();
+        }
+    }
+
+    fn show(&mut self, ui: &mut Ui) {
+        self.explorer.show(ui);
+        self.follow_tabs().into_iter().for_each(|wait| ui.request_repaint_after(wait));
+    }
+
+    fn prepare(&mut self, context: &Context, compositor: &mut Compositor) -> Result<ShownHalves> {
+        self.explorer.prepare(context, compositor)
+    }
+
+    fn follow_new_device(&mut self) {
+        self.explorer.follow_new_device();
+    }
+
+    fn release_cells(&mut self) {
+        self.explorer.release_cells();
+    }
+
+    fn describe(&self, output: &mut FrameOutput) {
+        output.title = self.explorer.title();
+        output.has_edits_at_risk = self.explorer.has_work_at_risk(self.session.is_restoring());
+        output.has_unsaved_edits = self.explorer.has_unsaved_edits();
+        if output.has_edits_at_risk && !output.is_in_sight {
+            output.delay = Some(TEND_INTERVAL);
+        }
+    }
+
+    fn is_moving_focus(&self) -> bool {
+        self.explorer.is_moving_focus()
+    }
+
+    fn expect_text(&mut self, is_for_field: bool) {
+        self.explorer.expect_text(is_for_field);
+    }
+}

@@ -1,0 +1,161 @@
+//! The real window with its contents, and one frame of it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use egui::{ViewportCommand, ViewportId};
+use egui_winit::accesskit_winit;
+use winit::dpi::LogicalSize;
+use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
+use winit::window::{Fullscreen, Window};
+
+use super::surface::Surface;
+use crate::app::actions::input;
+use crate::app::canvas::compositor::Composition;
+use crate::app::explorer::Explorer;
+use crate::app::session::demonstration::Demonstration;
+use crate::app::session::startup::Startup;
+use crate::app::widgets::theme;
+use crate::engine::Setup;
+use crate::error::{Error, ErrorKind, Result};
+use crate::platform::Instant;
+use crate::platform::folders::UserFolders;
+
+/// Sent to the event loop from other threads.
+pub(super) enum LoopEvent {
+    Redraw,
+    ScreenReader(accesskit_winit::WindowEvent),
+    #[cfg(feature = "cli")]
+    Exit,
+}
+
+impl From<accesskit_winit::Event> for LoopEvent {
+    fn from(event: accesskit_winit::Event) -> Self {
+        Self::ScreenReader(event.window_event)
+    }
+}
+
+/// Makes what the window opens on, once the hardware is known.
+pub(super) type MakeStartup<'a> = Box<dyn FnOnce(&Demonstration) -> Result<Startup> + 'a>;
+
+pub(super) fn window_failed(error: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Io, format!("the window failed: {error}"))
+}
+
+pub(super) struct OpenWindow {
+    pub(super) explorer: Explorer,
+    surface: Surface,
+    pub(super) input: egui_winit::State,
+    pub(super) window: Arc<Window>,
+    title: String,
+    /// When the graphics device was lost, unless a frame has been drawn since.
+    lost_at: Option<Instant>,
+}
+
+impl OpenWindow {
+    pub(super) fn new(
+        events: &ActiveEventLoop,
+        mut setup: Setup,
+        startup: MakeStartup,
+        proxy: EventLoopProxy<LoopEvent>,
+    ) -> Result<Self> {
+        // Hidden until there is a world, so that an error does not flash a window. AccessKit needs that too.
+        let attributes = Window::default_attributes().with_title("lifescope").with_visible(false);
+        let screen = events.primary_monitor().map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()));
+        let size = screen.map_or([1280, 720], |screen| [screen.width.clamp(320, 1280), screen.height.clamp(240, 720)]);
+        let attributes =
+            attributes.with_inner_size(LogicalSize::<u32>::from(size)).with_min_inner_size(LogicalSize::new(320, 240));
+        let (window, context) =
+            (Arc::new(events.create_window(attributes).map_err(window_failed)?), egui::Context::default());
+        theme::apply(&context);
+        let surface = Surface::new(&window, events.owned_display_handle(), setup.gpu.adapter.as_deref())?;
+        setup.gpu.device = Some(surface.device.clone());
+        let startup = startup(&Demonstration::new(&surface.device, &setup))?;
+        let largest_texture = surface.device.raw.limits().max_texture_dimension_2d as usize;
+        let mut input = egui_winit::State::new(context, ViewportId::ROOT, &window, None, None, Some(largest_texture));
+        input.init_accesskit(events, &window, proxy.clone());
+        // The loop may have ended by the time another thread asks for a redraw.
+        let waker = Arc::new(move || proxy.send_event(LoopEvent::Redraw).unwrap_or_default());
+        let mut explorer = Explorer::new(startup, setup, UserFolders::find(), waker)?;
+        explorer.set_system_dialog(rfd::FileDialog::new().set_parent(&window));
+        window.set_visible(true);
+        #[cfg(windows)]
+        crate::platform::console::close_if_unshared();
+        Ok(Self { explorer, surface, input, window, title: String::new(), lost_at: None })
+    }
+
+    pub(super) fn serve_screen_reader(&mut self, event: accesskit_winit::WindowEvent) {
+        match event {
+            accesskit_winit::WindowEvent::InitialTreeRequested => self.input.egui_ctx().enable_accesskit(),
+            accesskit_winit::WindowEvent::ActionRequested(request) => self.input.on_accesskit_action_request(request),
+            accesskit_winit::WindowEvent::AccessibilityDeactivated => self.input.egui_ctx().disable_accesskit(),
+        }
+    }
+
+    /// Does what cannot wait while the window is hidden.
+    pub(super) fn tend(&mut self) {
+        self.explorer.tend();
+        self.update_title();
+    }
+
+    /// Returns how long it is until the next redraw is needed, if no event comes first.
+    pub(super) fn redraw(&mut self) -> Result<Duration> {
+        /// A driver that is being reset or updated is back within this time.
+        const LONGEST_ABSENCE: Duration = Duration::from_secs(30);
+        const RETRY: Duration = Duration::from_millis(250);
+        let outcome = self.draw();
+        if outcome.is_ok() || self.surface.device.check().is_ok() {
+            self.lost_at = None;
+            return outcome;
+        }
+        self.tend();
+        if self.lost_at.get_or_insert_with(Instant::now).elapsed() < LONGEST_ABSENCE { Ok(RETRY) } else { outcome }
+    }
+
+    fn draw(&mut self) -> Result<Duration> {
+        if self.surface.replace_lost_device(&self.window)? {
+            self.explorer.follow_new_device();
+        }
+        let context = self.input.egui_ctx().clone();
+        let mut raw = self.input.take_egui_input(&self.window);
+        self.input.egui_input_mut().events = input::hold_back(&mut raw.events, self.explorer.is_moving_focus());
+        input::go_by_position(&mut raw.events);
+        raw.viewports.entry(ViewportId::ROOT).or_default().fullscreen = Some(self.window.fullscreen().is_some());
+        let mut output = context.run_ui(raw, |ui| self.explorer.show(ui));
+        self.surface.compositor.update_textures(&mut output.textures_delta);
+        let halves = self.explorer.prepare(&context, &mut self.surface.compositor)?;
+        self.input.handle_platform_output(&self.window, output.platform_output);
+        // Outside a text field, Ctrl+C and its like are keys as any other.
+        self.input.set_clipboard_shortcuts(context.text_edit_focused());
+        self.update_title();
+        let viewport = output.viewport_output.remove(&ViewportId::ROOT);
+        let (delay, commands) = viewport.map_or((Duration::MAX, Vec::new()), |own| (own.repaint_delay, own.commands));
+        commands.into_iter().for_each(|command| self.obey(command));
+        let delay = if self.input.egui_input().events.is_empty() { delay } else { Duration::ZERO };
+        let pixel_ratio = output.pixels_per_point;
+        let composition = Composition { halves, controls: context.tessellate(output.shapes, pixel_ratio), pixel_ratio };
+        let is_shown = self.surface.present(&self.window, &composition)?;
+        Ok(if is_shown { delay } else { delay.min(Duration::from_millis(100)) })
+    }
+
+    fn obey(&mut self, command: ViewportCommand) {
+        match command {
+            ViewportCommand::RequestPaste => {
+                let text = self.input.clipboard_text().unwrap_or_default();
+                self.input.egui_input_mut().events.push(egui::Event::Paste(text));
+            }
+            ViewportCommand::Fullscreen(is_on) => {
+                self.window.set_fullscreen(is_on.then_some(Fullscreen::Borderless(None)))
+            }
+            _ => {}
+        }
+    }
+
+    fn update_title(&mut self) {
+        let title = self.explorer.title();
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+    }
+}

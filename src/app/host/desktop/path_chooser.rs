@@ -1,0 +1,67 @@
+//! Asks with the system's dialog, or with our own where there is none.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use egui::Ui;
+
+use super::path_dialog::{PathDialog, PathRequest};
+use crate::app::files::path_purpose::{ChosenPath, PathPurpose};
+use crate::app::session::environment::Environment;
+use crate::app::session::job::Job;
+use crate::app::session::notices::Notices;
+use crate::app::widgets::modal::{Reply, show_modal};
+use crate::platform::Instant;
+
+/// A system without file dialogs answers as if one had been cancelled, but sooner than anybody could have.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
+
+#[derive(Default)]
+pub(crate) struct PathChooser {
+    /// It gives the time that the dialog was open for too.
+    system_dialog: Option<Job<(PathRequest, Option<PathBuf>, Duration)>>,
+    own_dialog: Option<PathDialog>,
+}
+
+impl PathChooser {
+    /// Returns false if the system's dialog is open already.
+    pub(crate) fn ask(&mut self, purpose: PathPurpose, name: String, environment: &Environment) -> bool {
+        if self.system_dialog.is_some() {
+            return false;
+        }
+        let last = environment.settings.recent.first().and_then(|path| path.parent()).filter(|folder| folder.is_dir());
+        let folder = last.map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_owned);
+        let request = PathRequest { purpose, folder, name };
+        if !environment.settings.native_dialogs {
+            self.own_dialog = Some(PathDialog::new(request));
+        } else {
+            let dialog = environment.system_dialog.clone();
+            self.system_dialog = Some(Job::start(&environment.waker, move |_| {
+                let (started, path) = (Instant::now(), request.ask_the_system(dialog));
+                Ok((request, path, started.elapsed()))
+            }));
+        }
+        true
+    }
+
+    pub(crate) fn is_showing(&self) -> bool {
+        self.own_dialog.is_some()
+    }
+
+    /// Shows our own dialog if it is open, and returns the answer from either.
+    pub(crate) fn show(&mut self, ui: &Ui, notices: &mut Notices) -> Option<ChosenPath> {
+        if let Some(dialog) = &mut self.own_dialog {
+            let reply = show_modal(ui, "path", false, |ui| dialog.show(ui))?;
+            let dialog = self.own_dialog.take()?;
+            return Some((dialog.purpose, (reply == Reply::Yes).then(|| dialog.path())));
+        }
+        match notices.checked(Job::finished(&mut self.system_dialog)?)? {
+            (request, None, took) if took < QUICKEST_CANCEL => {
+                self.own_dialog = Some(PathDialog::new(request));
+                ui.request_repaint();
+                None
+            }
+            (request, path, _) => Some((request.purpose, path)),
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! The event loop, and when the window is drawn.
+
+use std::time::Duration;
+
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::window::WindowId;
+
+use super::open_window::{LoopEvent, MakeStartup, OpenWindow, window_failed};
+use crate::app::session::demonstration::Demonstration;
+use crate::app::session::startup::Startup;
+use crate::engine::{Options, Setup};
+use crate::error::{Error, Result};
+use crate::platform::Instant;
+use crate::world::World;
+
+/// A hidden window is not drawn, and on some systems is not told that it is hidden. So once a redraw is this late, the
+/// work that cannot wait is done without one, and again as often.
+const OVERDUE: Duration = Duration::from_millis(500);
+
+/// Opens the window on a world, or else on the demonstration, and returns when it is closed.
+/// This is the way in for a build without the command line.
+pub fn show(world: Option<World>, options: &Options) -> Result<()> {
+    let mut setup = Setup::new(options);
+    setup.budget = setup.budget.with_ledger();
+    Launcher::new()?.run(setup, |demonstration| {
+        let is_demonstration = world.is_none();
+        let world = world.map_or_else(|| demonstration.world(0), Ok)?;
+        let title = world.metadata().name.clone().unwrap_or_else(|| "Untitled".into());
+        Ok(Startup::of(world, title, is_demonstration))
+    })
+}
+
+/// A connection to the display, with no window on it yet.
+pub(crate) struct Launcher(EventLoop<LoopEvent>);
+
+impl Launcher {
+    pub(crate) fn new() -> Result<Self> {
+        let mut builder = EventLoop::with_user_event();
+        // Its Quit entry would take Cmd+Q, and end the program with no question about unsaved edits.
+        #[cfg(target_os = "macos")]
+        winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+        builder.build().map(Self).map_err(|_| Error::unsupported("there is no display to open a window on"))
+    }
+
+    /// What closes the window from another thread. It asks nothing, and leaves unsaved edits in a recovery copy.
+    #[cfg(feature = "cli")]
+    pub(crate) fn closer(&self) -> impl Fn() + Send + 'static {
+        let proxy = self.0.create_proxy();
+        move || proxy.send_event(LoopEvent::Exit).unwrap_or_default()
+    }
+
+    /// Shows the window until it is closed.
+    pub(crate) fn run(self, setup: Setup, startup: impl FnOnce(&Demonstration) -> Result<Startup>) -> Result<()> {
+        let mut app = App {
+            waiting: Some((setup, Box::new(startup))),
+            waker: self.0.create_proxy(),
+            open: None,
+            outcome: Ok(()),
+            is_covered: false,
+            next_redraw: None,
+            overdue_at: None,
+        };
+        self.0.run_app(&mut app).map_err(window_failed)?;
+        #[cfg(windows)]
+        if let Err(error) = &app.outcome {
+            crate::platform::console::tell_if_closed(&crate::app::session::wording::of_error(error));
+        }
+        app.outcome
+    }
+}
+
+struct App<'a> {
+    waiting: Option<(Setup, MakeStartup<'a>)>,
+    waker: EventLoopProxy<LoopEvent>,
+    open: Option<OpenWindow>,
+    outcome: Result<()>,
+    is_covered: bool,
+    /// When the contents want to be drawn again, if no event comes first.
+    next_redraw: Option<Instant>,
+    /// Present while a redraw is wanted.
+    overdue_at: Option<Instant>,
+}
+
+impl App<'_> {
+    fn fail(&mut self, events: &ActiveEventLoop, error: Error) {
+        self.outcome = Err(error);
+        events.exit();
+    }
+
+    fn request_redraw(&mut self) {
+        self.overdue_at.get_or_insert_with(|| Instant::now() + OVERDUE);
+        self.open.iter().filter(|_| !self.is_covered).for_each(|open| open.window.request_redraw());
+    }
+
+    fn redraw(&mut self, events: &ActiveEventLoop) {
+        let has_area = |open: &&mut OpenWindow| !<[u32; 2]>::from(open.window.inner_size()).contains(&0);
+        let Some(open) = self.open.as_mut().filter(has_area) else { return };
+        self.overdue_at = None;
+        match open.redraw() {
+            Ok(delay) => self.next_redraw = Instant::now().checked_add(delay),
+            Err(error) => self.fail(events, error),
+        }
+    }
+}
+
+impl ApplicationHandler<LoopEvent> for App<'_> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        match self.waiting.take().map(|(setup, startup)| OpenWindow::new(events, setup, startup, self.waker.clone())) {
+            Some(Ok(open)) => self.open = Some(open),
+            Some(Err(error)) => self.fail(events, error),
+            None => {}
+        }
+        self.request_redraw();
+    }
+
+    fn user_event(&mut self, _events: &ActiveEventLoop, event: LoopEvent) {
+        match event {
+            LoopEvent::Redraw => {}
+            LoopEvent::ScreenReader(event) => self.open.as_mut().map_or((), |open| open.serve_screen_reader(event)),
+            #[cfg(feature = "cli")]
+            LoopEvent::Exit => _events.exit(),
+        }
+        self.request_redraw();
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = &mut self.open else { return };
+        // Windows gives winit no word of a shutdown, so the copies are made while the user is on the way to one.
+        if matches!(event, WindowEvent::Focused(false) | WindowEvent::CursorLeft { .. }) {
+            open.explorer.hurry_recovery_copies();
+        }
+        match event {
+            WindowEvent::Destroyed => return events.exit(),
+            WindowEvent::RedrawRequested => return self.redraw(events),
+            WindowEvent::CloseRequested => {
+                open.explorer.quit();
+                // If it is asking about unsaved edits, it must be visible.
+                open.window.set_minimized(false);
+            }
+            WindowEvent::Occluded(is_covered) => self.is_covered = is_covered,
+            event if !open.input.on_window_event(&open.window, &event).repaint => return,
+            _ => {}
+        }
+        self.request_redraw();
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        let now = Instant::now();
+        if self.next_redraw.take_if(|due| *due <= now).is_some() {
+            self.request_redraw();
+        }
+        let Some(open) = &mut self.open else { return };
+        if let Some(overdue_at) = self.overdue_at.as_mut().filter(|time| **time <= now) {
+            open.tend();
+            *overdue_at = now + OVERDUE;
+        }
+        if open.explorer.wants_to_quit() {
+            events.exit();
+        }
+        let wakes_at = self.next_redraw.into_iter().chain(self.overdue_at).min();
+        events.set_control_flow(wakes_at.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    /// A quit from the macOS Dock ends the process as soon as this returns, so all that must be written is written here.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // Taken, because the surface must go while the display is still connected.
+        if let Some(mut open) = self.open.take() {
+            open.window.set_visible(false);
+            let kept = open.explorer.keep_unsaved_work();
+            self.outcome = std::mem::replace(&mut self.outcome, Ok(())).and(kept);
+        }
+    }
+}

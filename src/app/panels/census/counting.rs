@@ -1,0 +1,139 @@
+//! The census that the Census panel shows, and when it is taken again.
+
+use std::time::Duration;
+
+use num_bigint::BigUint;
+
+use crate::analysis::{Analyser, CENSUS_GENERATIONS, ObjectCensus, ObjectCount};
+use crate::app::session::environment::Environment;
+use crate::app::session::job::Job;
+use crate::cells::Rect;
+use crate::document::{Command, SeekTarget, SnapshotScope, Status};
+use crate::engine::Setup;
+use crate::engine_kind::EngineKind;
+use crate::error::{Error, Result};
+use crate::numbers::abridged;
+use crate::playback::Playback;
+use crate::rule::Rule;
+
+/// A census that took longer is taken again only on request.
+const QUICK: Duration = Duration::from_secs(2);
+
+/// What a census is of.
+#[derive(Clone, PartialEq)]
+pub(crate) struct CensusSubject {
+    pub(crate) selection: Option<Rect>,
+    pub(crate) generation: BigUint,
+    edition: u64,
+}
+
+pub(crate) struct CensusTable {
+    pub(crate) rule: Rule,
+    /// The rarest first.
+    pub(crate) objects: Vec<ObjectCount>,
+    pub(crate) total: u64,
+    pub(crate) unresolved: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct CensusState {
+    /// That of the last census that was started, and of the last that ended.
+    started: Option<CensusSubject>,
+    pub(crate) taken: Option<(CensusSubject, Result<CensusTable>)>,
+    /// With whether it ran the world on until it settled.
+    pub(crate) counting: Option<Job<(CensusSubject, CensusTable, bool)>>,
+    is_slow: bool,
+    /// The row that was clicked last, and which of its places that led to.
+    pub(crate) visited: Option<(usize, usize)>,
+}
+
+impl CensusSubject {
+    fn of(selection: Option<&Rect>, status: &Status) -> Self {
+        Self { selection: selection.cloned(), generation: status.frame.generation.clone(), edition: status.edition }
+    }
+}
+
+impl CensusState {
+    /// Called while the panel is shown. It keeps up with a paused world, as long as that is quick.
+    pub(crate) fn poll(
+        &mut self,
+        selection: Option<&Rect>,
+        (playback, status): (&Playback, &Status),
+        environment: &mut Environment,
+    ) {
+        let took = self.counting.as_ref().map(Job::elapsed);
+        self.is_slow = took.map_or(self.is_slow, |took| took > QUICK);
+        match (Job::finished(&mut self.counting), self.started.clone()) {
+            (Some(Ok((subject, table, has_settled))), _) => {
+                if has_settled && subject.generation != status.frame.generation {
+                    playback.send(Command::Seek(SeekTarget::Generation(subject.generation.clone())));
+                }
+                self.visited = None;
+                (self.started, self.taken) = (Some(subject.clone()), Some((subject, Ok(table))));
+            }
+            (Some(Err(error)), Some(subject)) => (self.visited, self.taken) = (None, Some((subject, Err(error)))),
+            _ => {}
+        }
+        let is_at_rest = !status.is_running && status.seek.is_none() && status.pending_edits == 0;
+        let has_changed = self.started != Some(CensusSubject::of(selection, status));
+        // Not in the frame in which a census ends, because `status` does not show the seek that was sent above.
+        if took.is_none() && (self.started.is_none() || (has_changed && is_at_rest && !self.is_slow)) {
+            self.count(selection, (playback, status), false, environment);
+        }
+    }
+
+    /// If it `settles` the world first, the world then goes to the generation that was counted.
+    pub(crate) fn count(
+        &mut self,
+        selection: Option<&Rect>,
+        (playback, status): (&Playback, &Status),
+        settles: bool,
+        environment: &Environment,
+    ) {
+        let asked = self.started.insert(CensusSubject::of(selection, status)).clone();
+        let pending = playback.read(selection.cloned().map_or(SnapshotScope::Whole, SnapshotScope::Area));
+        let analyser = Analyser::with_setup(Setup { engine: EngineKind::Auto, ..environment.setup.clone() });
+        self.counting = Some(Job::start(&environment.waker, move |control| {
+            if settles {
+                control.max_generations.get_or_init(|| CENSUS_GENERATIONS);
+            }
+            let (snapshot, analyser) =
+                (pending.wait()?, analyser.cancelled_by(&control.cancel).reporting_to(&control.done));
+            let world = snapshot.world.with_generation(snapshot.generation.clone());
+            let census = if settles { analyser.census(&world) } else { analyser.census_after(0u32).census(&world) }?;
+            let generation = census.generation.clone().filter(|_| settles).unwrap_or(snapshot.generation);
+            if census.unsettled > 0 {
+                return Err(Error::invalid(format!("it does not settle by generation {}", abridged(generation))));
+            }
+            let mut table = CensusTable::new(&census, world.rule());
+            let places = table.objects.iter_mut().flat_map(|object| &mut object.places);
+            places.for_each(|place| *place = place.moved_by(&snapshot.origin));
+            Ok((CensusSubject { generation, edition: snapshot.edition, ..asked }, table, settles))
+        }));
+    }
+
+    /// Whether the table is of the world as it is shown.
+    pub(crate) fn is_current(&self, selection: Option<&Rect>, status: &Status) -> bool {
+        self.taken.as_ref().is_some_and(|(subject, _)| *subject == CensusSubject::of(selection, status))
+    }
+
+    /// Each visit to a row leads to another of its objects.
+    pub(crate) fn visit(&mut self, row: usize) -> Option<&Rect> {
+        let again = self.visited.filter(|&(last, _)| last == row);
+        self.visited = Some((row, again.map_or(0, |(_, nth)| nth + 1)));
+        self.visited_place()
+    }
+
+    pub(crate) fn visited_place(&self) -> Option<&Rect> {
+        let ((row, nth), (_, table)) = self.visited.zip(self.taken.as_ref())?;
+        let places = &table.as_ref().ok()?.objects.get(row)?.places;
+        places.get(nth.checked_rem(places.len())?)
+    }
+}
+
+impl CensusTable {
+    fn new(census: &ObjectCensus, rule: Rule) -> Self {
+        let objects = census.objects().rev().cloned().collect();
+        Self { rule, objects, total: census.total(), unresolved: census.unresolved }
+    }
+}

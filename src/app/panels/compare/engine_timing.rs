@@ -1,0 +1,119 @@
+//! Times a world on each engine that fits it, for the Compare panel.
+
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use crate::analysis::{Comparison, Measure, TimedRun, Timing};
+use crate::app::session::job::JobControl;
+use crate::app::session::wording;
+use crate::engine::{Setup, plan};
+use crate::engine_kind::EngineKind;
+use crate::error::{Error, Result};
+use crate::numbers::grouped;
+use crate::world::World;
+
+const TIME_EACH: Duration = Duration::from_millis(1200);
+/// The longest that `cpu` is given to reach the ash. The other engines get a few times what it took, and `gpu`, which
+/// has kernels to compile, that long again.
+const TIME_TO_ASH: Duration = Duration::from_secs(8);
+const OTHERS_TIME_FACTOR: u32 = 8;
+const MOST_GENERATIONS_TO_ASH: u64 = 100_000;
+
+pub(super) fn compare(world: &World, setup: &Setup, control: &JobControl) -> Vec<Comparison> {
+    EngineTimer { world, setup, control }.run()
+}
+
+struct EngineTimer<'a> {
+    world: &'a World,
+    setup: &'a Setup,
+    control: &'a JobControl,
+}
+
+impl EngineTimer<'_> {
+    fn run(&self) -> Vec<Comparison> {
+        const DENSE: [EngineKind; 2] = [EngineKind::Gpu, EngineKind::Cpu];
+        let engines = plan::engines_for(self.world.spec());
+        let Some(grid) = self.world.topology().grid() else {
+            self.control.total.store(engines.len() as u64, Ordering::Relaxed);
+            let rows = engines.iter().map(|&engine| self.row(engine, true, |run| self.sprint(run))).collect();
+            return vec![Comparison { title: "The first second".into(), measure: Measure::Generations, rows }];
+        };
+        self.control.total.store((DENSE.len() + engines.len()) as u64, Ordering::Relaxed);
+        let rows = DENSE.map(|engine| self.row(engine, false, |run| self.warm_up(run).and_then(|()| self.sprint(run))));
+        let all_cells = Comparison {
+            title: "Every cell stepped".into(),
+            measure: Measure::CellUpdates(grid.cells()),
+            rows: rows.into(),
+        };
+        [all_cells].into_iter().chain(self.to_ash(engines)).collect()
+    }
+
+    /// `cpu` sets the distance. Absent if it cannot run the world.
+    fn to_ash(&self, engines: &[EngineKind]) -> Option<Comparison> {
+        let (cancel, mut goal) = (&self.control.cancel, None);
+        let cpu = self.row(EngineKind::Cpu, true, |run| {
+            let has_settled = run.advance_to_ash(MOST_GENERATIONS_TO_ASH, TIME_TO_ASH, cancel)?;
+            goal = run.generations().to_u64().map(|generations| (generations, has_settled, run.elapsed()));
+            Ok(())
+        });
+        let (generations, has_settled, time) = goal?;
+        let allowed = |run: &TimedRun| {
+            time * OTHERS_TIME_FACTOR + if run.simulation.engine() == EngineKind::Gpu { TIME_TO_ASH } else { TIME_EACH }
+        };
+        let follow = |run: &mut TimedRun| match run.advance(generations.into(), allowed(run), cancel)? {
+            true => Ok(()),
+            false => Err(Error::invalid(format!("given up after {} generations", grouped(run.generations())))),
+        };
+        let row =
+            |&engine: &EngineKind| if engine == EngineKind::Cpu { cpu.clone() } else { self.row(engine, true, follow) };
+        let title = match has_settled {
+            true => format!("To ash with skipping: {} generations", grouped(generations)),
+            false => format!("With skipping: {} generations, not yet ash", grouped(generations)),
+        };
+        Some(Comparison { title, measure: Measure::Seconds(generations), rows: engines.iter().map(row).collect() })
+    }
+
+    fn row(
+        &self,
+        engine: EngineKind,
+        skips: bool,
+        work: impl FnOnce(&mut TimedRun) -> Result<()>,
+    ) -> (String, std::result::Result<Timing, String>) {
+        let is_software =
+            engine == EngineKind::Gpu && self.setup.gpu.device.as_ref().is_some_and(|device| device.is_software());
+        let timing = match self.control.cancel.load(Ordering::Relaxed) {
+            true => Err(Error::invalid("given up")),
+            false => TimedRun::new(self.world, &Setup { engine, skips, ..self.setup.clone() })
+                .and_then(|mut run| work(&mut run).map(|()| run.timing())),
+        };
+        self.control.done.fetch_add(1, Ordering::Relaxed);
+        let name = if is_software { "gpu, emulated in software" } else { engine.name() };
+        (name.into(), timing.map_err(|error| wording::of_error(&error)))
+    }
+
+    /// A GPU compiles its kernel in the first long step.
+    fn warm_up(&self, run: &mut TimedRun) -> Result<()> {
+        run.advance(endless(), Duration::from_millis(1), &self.control.cancel)?;
+        run.restart_clock();
+        Ok(())
+    }
+
+    fn sprint(&self, run: &mut TimedRun) -> Result<()> {
+        let mut most_time = TIME_EACH;
+        // One pass or leap may take longer than that.
+        while !run.advance(endless(), most_time, &self.control.cancel)?
+            && run.generations() == BigUint::ZERO
+            && !self.control.cancel.load(Ordering::Relaxed)
+        {
+            most_time += TIME_EACH;
+        }
+        Ok(())
+    }
+}
+
+fn endless() -> BigUint {
+    BigUint::from(1u32) << 1000
+}

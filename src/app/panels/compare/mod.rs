@@ -1,0 +1,128 @@
+//! Charts the speed of each engine on the world.
+
+mod engine_timing;
+
+use egui::{Align, Layout, Rect, Sense, Ui, vec2};
+
+use super::common::{PanelRequest, section};
+use crate::analysis::{Comparison, Machine, Timing};
+use crate::app::session::job::{Job, Waker};
+use crate::app::session::notices::Notices;
+use crate::app::widgets::text::elided;
+use crate::app::widgets::{progress, theme};
+use crate::document::{Command, SnapshotScope};
+use crate::engine::Setup;
+use crate::numbers::abridged;
+use crate::playback::Playback;
+
+struct Charts {
+    subject: String,
+    machine: Machine,
+    comparisons: Vec<Comparison>,
+}
+
+#[derive(Default)]
+pub(crate) struct ComparePanel {
+    running: Option<Job<Charts>>,
+    charts: Option<Charts>,
+}
+
+impl ComparePanel {
+    pub(crate) fn start(&mut self, playback: &Playback, setup: &Setup, waker: &Waker) {
+        // The running world would compete with the engines that are being timed.
+        playback.send(Command::Stop);
+        let (pending, setup) = (playback.read(SnapshotScope::Whole), setup.clone());
+        self.running = Some(Job::start(waker, move |control| {
+            let world = pending.wait()?.world;
+            let subject = format!(
+                "{}, {}, from generation {}",
+                world.rule(),
+                world.topology(),
+                abridged(world.generation().clone())
+            );
+            Ok(Charts {
+                subject,
+                machine: Machine::of(&setup),
+                comparisons: engine_timing::compare(&world, &setup, control),
+            })
+        }));
+    }
+
+    pub(crate) fn poll(&mut self, notices: &mut Notices) {
+        if let Some(charts) = Job::finished(&mut self.running).and_then(|outcome| notices.checked(outcome)) {
+            self.charts = Some(charts);
+        }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui) -> Option<PanelRequest> {
+        if self.charts.is_none() {
+            ui.weak(
+                "Runs a copy of this generation on each engine that fits it. \
+                 On a grid it times every cell stepped, and then the way to ash with skipping.",
+            );
+        }
+        let starts = ui.horizontal(|ui| {
+            let starts = self.running.is_none() && ui.add(theme::main_button("Compare the engines")).clicked();
+            self.running.take_if(|job| progress::show_bar(job, ui, true));
+            if let Some(charts) = self.charts.as_ref().filter(|_| self.running.is_none())
+                && ui.button("Copy as Markdown").clicked()
+            {
+                ui.copy_text(charts.markdown());
+            }
+            starts
+        });
+        self.charts.iter().for_each(|charts| charts.show(ui));
+        starts.inner.then_some(PanelRequest::Compare)
+    }
+}
+
+impl Charts {
+    fn markdown(&self) -> String {
+        let tables = self.comparisons.iter().map(Comparison::markdown);
+        [format!("{}- {}\n", self.machine.markdown(), self.subject)]
+            .into_iter()
+            .chain(tables)
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+
+    fn show(&self, ui: &mut Ui) {
+        ui.label(elided(&self.subject));
+        for comparison in &self.comparisons {
+            section(ui, &comparison.title);
+            for (engine, timing) in &comparison.rows {
+                ui.spacing_mut().item_spacing.y = 2.0;
+                ui.spacing_mut().interact_size.y = 0.0;
+                ui.add_space(4.0);
+                ui.horizontal(|ui| {
+                    ui.label(engine);
+                    if let Ok(timing) = timing {
+                        ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(comparison.verdict(timing)));
+                    }
+                });
+                match timing {
+                    Ok(timing) => show_bar(ui, comparison, timing),
+                    Err(reason) => drop(ui.weak(elided(reason))),
+                }
+            }
+        }
+        ui.add_space(8.0);
+        ui.separator();
+        self.machine.lines().iter().for_each(|line| drop(ui.label(egui::RichText::new(line).small().weak())));
+    }
+}
+
+fn show_bar(ui: &mut Ui, comparison: &Comparison, timing: &Timing) {
+    let (track, _) = ui.allocate_exact_size(vec2(ui.available_width(), 10.0), Sense::hover());
+    let width = (track.width() * comparison.share_of_fastest(timing) as f32).max(2.0);
+    ui.painter().rect_filled(track, 3.0, ui.visuals().extreme_bg_color);
+    ui.painter().rect_filled(
+        Rect::from_min_size(track.min, vec2(width, track.height())),
+        3.0,
+        ui.visuals().hyperlink_color,
+    );
+    let figure = format!("{} {}", comparison.figure(timing), comparison.measure.unit());
+    ui.weak(
+        [figure, Comparison::remark(timing)].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", "),
+    );
+}

@@ -1,0 +1,145 @@
+//! What the window shows when it is given nothing: continents of soup that burn down to embers, guns at sea that keep
+//! them alight, and a few round walls. It is sized to the hardware.
+
+use std::f64::consts::TAU;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::sync::Arc;
+
+use crate::cells::geometry::Point;
+use crate::cells::tree::{LEAF_SIDE, Leaf, Quadtree, StripBuilder, Turn};
+use crate::cells::{Grid, Plane, Planes};
+use crate::edit::Clip;
+use crate::engine::Setup;
+use crate::error::Result;
+use crate::format::library;
+use crate::gpu::Device;
+use crate::memory::Budget;
+use crate::platform::parallel::*;
+use crate::rule::Rule;
+use crate::world::{Topology, World};
+
+/// The coast frays in patches of this many cells a side.
+const PATCH: usize = 8;
+const WAVES: u32 = 14;
+const GUN_SITES: u32 = 240;
+const RINGS: u32 = 6;
+
+pub(crate) struct Demonstration {
+    pub(crate) grid: Grid,
+    budget: Budget,
+}
+
+impl Demonstration {
+    pub(crate) const DENSITY: f64 = 0.35;
+
+    pub(crate) fn new(device: &Device, setup: &Setup) -> Self {
+        let mut width: u32 = match cfg!(browser) {
+            true if setup.gpu.hardware().is_ok_and(|found| found.is_some()) => 4096,
+            true => 2048,
+            false if device.is_software() => 8192,
+            false => 16_384,
+        };
+        // Two bytes for each cell leave room to spare.
+        while width > 256 && u64::from(width * width) > setup.budget.limit() {
+            width /= 2;
+        }
+        Self::of_width(width, setup.budget)
+    }
+
+    pub(crate) fn of_width(width: u32, budget: Budget) -> Self {
+        Self { grid: Grid { width, height: width / 2 }, budget }
+    }
+
+    /// With no choices made but the seed.
+    pub(crate) fn world(&self, seed: u64) -> Result<World> {
+        let soup = World::new(Rule::default(), Topology::Torus(self.grid)).with_soup(self.grid, Self::DENSITY, seed)?;
+        self.with_seas(&soup, seed)
+    }
+
+    /// Clears the seas of a soup that fills the grid, and puts the guns in them. It gets walls unless it has obstacles.
+    pub(crate) fn with_seas(&self, soup: &World, seed: u64) -> Result<World> {
+        let terrain = Terrain::new(self.grid, seed);
+        let land = soup.cells().live.intersection(&self.land(&terrain, seed)?, self.budget)?;
+        let live = Plane::Tree(land.union(&self.guns(&terrain, seed)?, self.budget)?);
+        let world = soup.with_planes(&Planes::new(live, soup.cells().obstacles.clone()), self.budget)?;
+        if world.has_obstacles() {
+            Ok(world)
+        } else {
+            world.with_obstacles((0..RINGS).flat_map(|ring| self.ring(ring, seed)))
+        }
+    }
+
+    /// The cells of a round wall with a gate. They are spread along the grid, so that no two cross.
+    fn ring(&self, ring: u32, seed: u64) -> impl Iterator<Item = (i64, i64)> + use<> {
+        let (spacing, height) = (f64::from(self.grid.width) / f64::from(RINGS), f64::from(self.grid.height));
+        let [size, place, gate] = [0u16, 1, 2].map(|nth| random((seed, ring, nth)));
+        let (radius, x, y) = (
+            spacing * (0.15 + 0.2 * size),
+            spacing * (f64::from(ring) + 0.5 - f64::from(RINGS) / 2.0),
+            height * 0.7 * (place - 0.5),
+        );
+        let angles = (0..(1.8 * TAU * radius) as u32).map(move |step| TAU * gate + f64::from(step) / (2.0 * radius));
+        // Squares of two cells a side leave no diagonal gap.
+        angles.flat_map(move |angle| {
+            let (left, top) = ((x + radius * angle.cos()) as i64, (y + radius * angle.sin()) as i64);
+            [(left, top), (left + 1, top), (left, top + 1), (left + 1, top + 1)]
+        })
+    }
+
+    fn land(&self, terrain: &Terrain, seed: u64) -> Result<Arc<Quadtree>> {
+        let [columns, rows] = [self.grid.width, self.grid.height].map(|cells| (cells as usize).div_ceil(LEAF_SIDE));
+        let leaf = |at: usize| -> Leaf {
+            let (left, top) = (at % columns * LEAF_SIDE, at / columns * LEAF_SIDE);
+            let cover = terrain.height(left as f64, top as f64) + 0.15;
+            let patches = |y: usize| (0..LEAF_SIDE).step_by(PATCH).filter(move |x| random((seed, at, x, y)) < cover);
+            let bands: [u32; LEAF_SIDE / PATCH] =
+                std::array::from_fn(|y| patches(y).map(|x| ((1 << PATCH) - 1) << x).sum());
+            std::array::from_fn(|y| bands[y / PATCH])
+        };
+        let mut builder = StripBuilder::new(self.budget);
+        for (at, leaf) in (0..columns * rows).into_par_iter().map(leaf).collect::<Vec<_>>().iter().enumerate() {
+            let (row, column) = ((at / columns) as i64, (at % columns) as i64);
+            builder.push(row, column..column + 1, leaf)?;
+        }
+        builder.finish(self.grid.corner()).map(Arc::new)
+    }
+
+    fn guns(&self, terrain: &Terrain, seed: u64) -> Result<Arc<Quadtree>> {
+        let gun = library::find("gosper-glider-gun").map(library::Pattern::world).transpose()?.unwrap_or_default();
+        let (mut guns, mut gun) =
+            (Arc::<Quadtree>::default(), Clip::around(gun.cells().to_trees(self.budget)?, gun.rule()));
+        for site in 0..GUN_SITES {
+            let [x, y] = [self.grid.width, self.grid.height].map(|side| f64::from(side) * random((seed, site, side)));
+            if terrain.height(x, y) < -0.7 {
+                gun = gun.map(|gun| gun.turned(Turn::Clockwise));
+                let placed = gun.clone().map(|gun| gun.at(&self.grid.corner().plus(&Point::new(x as i64, y as i64))));
+                guns = placed.map_or(Ok(guns.clone()), |placed| guns.union(&placed.trees.live, self.budget))?;
+            }
+        }
+        Ok(guns)
+    }
+}
+
+/// A sum of waves that each fit the torus a whole number of times. It is above 0 on land, and mostly within 2 of that.
+struct Terrain(Vec<[f64; 4]>);
+
+impl Terrain {
+    fn new(grid: Grid, seed: u64) -> Self {
+        let wave = |nth: u32| {
+            let (length, angle) = (1.3f64.powi(nth as i32 / 2) * 2.0, TAU * random((seed, nth, 0u8)));
+            let across = (2.0 * length * angle.cos()).round() * TAU / f64::from(grid.width);
+            let down = (length * angle.sin()).round() * TAU / f64::from(grid.height);
+            [across, down, TAU * random((seed, nth, 1u8)), 0.9 / length]
+        };
+        Self((0..WAVES).map(wave).collect())
+    }
+
+    fn height(&self, x: f64, y: f64) -> f64 {
+        self.0.iter().map(|[across, down, phase, size]| size * (across * x + down * y + phase).sin()).sum()
+    }
+}
+
+/// From 0 to 1.
+fn random(key: impl Hash) -> f64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(key) as f64 / u64::MAX as f64
+}

@@ -1,0 +1,130 @@
+//! Messages over the canvas. An error stays until it is dismissed, and the rest fade by themselves.
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use egui::{Align2, Area, Color32, Frame, Id, Label, Margin, Rect, RichText, Ui, vec2};
+
+use super::wording;
+use crate::app::travel::minimap;
+use crate::app::widgets::text::elided;
+use crate::app::widgets::theme;
+use crate::error::{Error, Result};
+use crate::platform::Instant;
+
+const MOST: usize = 4;
+
+struct Notice {
+    text: String,
+    /// Absent for an error.
+    until: Option<Instant>,
+    /// Whether it goes when another world is opened.
+    is_of_world: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Notices {
+    shown: Vec<Notice>,
+    has_changed: bool,
+}
+
+impl Notices {
+    pub(crate) fn tell(&mut self, text: impl Display) {
+        let text = elided(&text.to_string()).into_owned();
+        let reading_time = Duration::from_millis(3500 + 70 * text.len() as u64);
+        self.add(text, Some(Instant::now() + reading_time));
+    }
+
+    /// Like [`Self::tell`], but it stays when another world is opened.
+    #[cfg(browser)]
+    pub(crate) fn tell_of_machine(&mut self, text: impl Display) {
+        self.tell(text);
+        self.shown.last_mut().into_iter().for_each(|notice| notice.is_of_world = false);
+    }
+
+    /// Like [`Self::warn`], but it stays when another world is opened.
+    #[cfg(browser)]
+    pub(crate) fn warn_of_machine(&mut self, text: impl Display) {
+        self.warn(text);
+        self.shown.last_mut().into_iter().for_each(|notice| notice.is_of_world = false);
+    }
+
+    /// In place of any notice that tells of another choice of the same setting.
+    pub(crate) fn tell_choice(&mut self, text: &str, choices: &[&str]) {
+        self.shown.retain(|notice| !choices.contains(&notice.text.as_str()));
+        self.tell(text);
+    }
+
+    /// Like an error, it stays until it is dismissed.
+    pub(crate) fn warn(&mut self, text: impl Display) {
+        self.add(elided(&text.to_string()).into_owned(), None);
+    }
+
+    pub(crate) fn fail(&mut self, error: &Error) {
+        self.warn(wording::of_error(error));
+    }
+
+    /// The value, or else nothing and a notice of the error.
+    pub(crate) fn checked<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        outcome.map_err(|error| self.fail(&error)).ok()
+    }
+
+    fn add(&mut self, text: String, until: Option<Instant>) {
+        self.shown.retain(|notice| notice.text != text);
+        self.has_changed = true;
+        self.shown.push(Notice { text, until, is_of_world: true });
+        self.shown.drain(..self.shown.len().saturating_sub(MOST));
+    }
+
+    pub(crate) fn forget_world(&mut self) {
+        self.shown.retain(|notice| !notice.is_of_world);
+    }
+
+    /// Returns whether there were any.
+    pub(crate) fn dismiss_errors(&mut self) -> bool {
+        self.shown.extract_if(.., |notice| notice.until.is_none()).count() > 0
+    }
+
+    /// `busy` adds cards for the work in progress.
+    pub(crate) fn show(&mut self, ui: &Ui, canvas: Rect, busy: impl FnOnce(&mut Ui)) {
+        let now = Instant::now();
+        // An area finds its place from the size that it had in the frame before.
+        let have_faded = self.shown.extract_if(.., |notice| notice.until.is_some_and(|until| until <= now)).count() > 0;
+        if std::mem::take(&mut self.has_changed) || have_faded {
+            ui.request_repaint();
+        }
+        let area = Area::new(Id::unique("notices"))
+            .pivot(Align2::LEFT_BOTTOM)
+            .fixed_pos(canvas.left_bottom() + vec2(12.0, -12.0));
+        // These take no clicks, so that the cells under them can still be edited.
+        area.interactable(false).show(ui, |ui| {
+            let beside = if theme::is_narrow(ui) { 0.0 } else { minimap::SIZE.x + 16.0 };
+            ui.set_max_width((canvas.width() - beside - 24.0).clamp(200.0, 640.0));
+            for notice in self.shown.iter().filter(|notice| notice.until.is_some()) {
+                notice.until.iter().for_each(|until| ui.request_repaint_after(*until - now));
+                card(ui).show(ui, |ui| ui.add(Label::new(&notice.text).wrap()));
+            }
+        });
+        let area =
+            Area::new(Id::unique("errors")).pivot(Align2::CENTER_TOP).fixed_pos(canvas.center_top() + vec2(0.0, 10.0));
+        area.order(egui::Order::Foreground).show(ui, |ui| {
+            ui.set_max_width((canvas.width() - 60.0).clamp(100.0, 760.0));
+            busy(ui);
+            self.shown.retain(|notice| notice.until.is_some() || !show_error(ui, &notice.text));
+        });
+    }
+}
+
+pub(crate) fn card(ui: &Ui) -> Frame {
+    Frame::popup(ui.style()).inner_margin(Margin::symmetric(12, 7))
+}
+
+/// Returns whether it was dismissed.
+fn show_error(ui: &mut Ui, text: &str) -> bool {
+    let row = |ui: &mut Ui| {
+        let is_dismissed = ui.button("Dismiss").clicked();
+        ui.add(Label::new(RichText::new(text).color(Color32::WHITE)).wrap());
+        is_dismissed
+    };
+    card(ui).fill(theme::ALARM).show(ui, |ui| ui.horizontal(row).inner).inner
+}

@@ -1,0 +1,381 @@
+//! One open world, with all that the window knows about it.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use egui::{Shape, Ui};
+
+use super::environment::Environment;
+use super::job::Waker;
+use super::notices::Notices;
+use super::settings::{Settings, SidePanel};
+use super::wording::{NO_ACTIVITY, capitalised};
+use crate::analysis::IDENTIFY_GENERATIONS;
+use crate::app::canvas::pointed::PointedObject;
+use crate::app::canvas::{Canvas, Tracking, joins};
+use crate::app::editing::{EditContext, Editor, Overlay, Pointer, outline, state_list};
+use crate::app::files::file_info::{CommandOrigin, FileInfo};
+#[cfg(browser)]
+use crate::app::files::link::WorldAddress;
+use crate::app::files::link::{Link, LinkMaker};
+use crate::app::files::recovery::Recovery;
+use crate::app::files::soup_recipe::SoupRecipe;
+use crate::app::panels::census::counting::CensusState;
+use crate::app::panels::{ComparePanel, WorldPanel};
+use crate::app::travel::identify::IdentifyState;
+use crate::app::travel::minimap::Minimap;
+use crate::app::travel::{Places, labels};
+use crate::cells::Rect;
+use crate::cells::geometry::Point;
+use crate::document::{Command, Frame, PlaybackEvent, SeekTarget, SnapshotScope, Speed, Status, WorldConfig};
+use crate::engine::{Setup, plan};
+use crate::error::Result;
+use crate::format::{Place, ReadOptions, ViewerScript};
+use crate::numbers::{abridged, rounded};
+use crate::playback::Playback;
+use crate::rule::Rule;
+use crate::view::Camera;
+use crate::world::{Spec, Topology, World};
+
+/// A tab keeps it when another world is opened there.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct TabId(u64);
+
+pub(crate) struct Workspace {
+    pub(crate) id: TabId,
+    pub(crate) playback: Playback,
+    pub(crate) info: FileInfo,
+    pub(crate) recovery: Recovery,
+    #[cfg(browser)]
+    pub(crate) address: WorldAddress,
+    /// Absent unless it began as a soup or an empty world.
+    pub(crate) recipe: Option<SoupRecipe>,
+    pub(crate) canvas: Canvas,
+    pub(crate) editor: Editor,
+    pub(crate) pointer: Pointer,
+    overlay: Overlay,
+    pub(crate) minimap: Minimap,
+    pub(crate) places: Places,
+    /// As they were last drawn, for screenshots and recordings.
+    pub(crate) labels: Vec<Shape>,
+    pub(crate) world_panel: WorldPanel,
+    pub(crate) identify: IdentifyState,
+    pub(crate) census: CensusState,
+    pointed: PointedObject,
+    pub(crate) compare_panel: ComparePanel,
+    /// It was running when its tab was hidden.
+    pub(crate) will_resume: bool,
+    pub(crate) is_demonstration: bool,
+    /// The area of what there is besides the live cells, and the versions of the planes that it was found for.
+    fixed_area: Option<Rect>,
+    fixed_area_version: Option<[(u64, usize); 2]>,
+    /// What the document has been told.
+    stops_when_settled: bool,
+    /// Whether the user has been told why `auto` did without the graphics card.
+    has_told_refusal: bool,
+}
+
+/// What a canvas does during one frame.
+#[derive(Clone, Copy)]
+pub(crate) struct CanvasRole {
+    /// False for the other half of a split view, which only shows its world.
+    pub(crate) is_current: bool,
+    /// These two are false while a menu, a dialog or a field has them.
+    pub(crate) takes_clicks: bool,
+    pub(crate) takes_keys: bool,
+    pub(crate) shows_interface: bool,
+    /// The height at its top that a caption takes.
+    pub(crate) caption_height: f32,
+}
+
+impl Workspace {
+    /// Takes as long as loading the world into its engine does.
+    pub(crate) fn new(world: World, name: &str, setup: Setup, waker: Waker) -> Result<Self> {
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        let (metadata, playback) = (world.metadata().clone(), Playback::new(world, setup, move || waker())?);
+        let mut workspace = Self {
+            id: TabId(MADE.fetch_add(1, Ordering::Relaxed)),
+            playback,
+            info: FileInfo::new(name, metadata),
+            recovery: Recovery::default(),
+            #[cfg(browser)]
+            address: WorldAddress::default(),
+            recipe: None,
+            canvas: Canvas::default(),
+            editor: Editor::default(),
+            pointer: Pointer::default(),
+            overlay: Overlay::default(),
+            minimap: Minimap::default(),
+            places: Places::default(),
+            labels: Vec::new(),
+            world_panel: WorldPanel::default(),
+            identify: IdentifyState::default(),
+            census: CensusState::default(),
+            pointed: PointedObject::default(),
+            compare_panel: ComparePanel::default(),
+            will_resume: false,
+            is_demonstration: false,
+            fixed_area: None,
+            fixed_area_version: None,
+            stops_when_settled: false,
+            has_told_refusal: false,
+        };
+        workspace.update_fixed_area(&workspace.playback.status().frame);
+        Ok(workspace)
+    }
+
+    /// Sets the first view and speed. A rule that is typed will be looked for beside the pattern's `file` too.
+    /// `arguments` give the same world on the command line.
+    pub(crate) fn start_showing(
+        &mut self,
+        file: Option<&Path>,
+        arguments: Option<Vec<String>>,
+        environment: &Environment,
+    ) {
+        let options = ReadOptions { rule_folders: environment.rule_folders.clone(), ..ReadOptions::default() };
+        self.world_panel.rule_folders = file.map_or_else(|| options.clone(), |file| options.beside(file)).rule_folders;
+        let (frame, metadata) = (self.playback.status().frame, self.info.metadata.clone());
+        let script = ViewerScript::of(&metadata);
+        self.info.origin = arguments.map(|arguments| CommandOrigin {
+            arguments,
+            generation: frame.generation.clone(),
+            edition: (0, metadata),
+        });
+        self.fit(&frame);
+        let is_plane = frame.config.spec.topology == Topology::Unbounded;
+        let Some(pattern) = (if is_plane { self.whole_area(&frame) } else { frame.census.bounds.clone() }) else {
+            return;
+        };
+        // On a grid the pattern has been centred.
+        self.places = Places::new(if is_plane { Point::default() } else { pattern.first() }, pattern.middle());
+        if script.zoom.is_some() || script.offset != [None; 2] {
+            self.canvas.start_at(pattern, &script);
+        }
+        script.rate().into_iter().for_each(|rate| self.playback.send(Command::SetSpeed(Speed::nearest(rate))));
+    }
+
+    /// Goes to the view and the generation of the link that it was opened from.
+    pub(crate) fn follow_link(&mut self, link: &Link) {
+        self.recipe = link.recipe(self.playback.status().frame.config);
+        link.view.clone().into_iter().for_each(|place| self.canvas.start_at_place(place, None));
+        let generation = self.playback.status().frame.generation.clone();
+        if let Some(goal) = link.generation.clone().filter(|goal| *goal != generation) {
+            self.playback.send(Command::Seek(SeekTarget::Generation(goal)));
+            if link.view.is_none() {
+                self.canvas.tracking = Tracking::Fit(None);
+            }
+        }
+    }
+
+    pub(crate) fn link_maker(&self) -> LinkMaker {
+        let status = self.playback.status();
+        LinkMaker {
+            present: self.playback.read(SnapshotScope::Whole),
+            start: self.playback.read(SnapshotScope::RunStart),
+            recipe: self
+                .recipe
+                .filter(|recipe| recipe.density.is_some() && status.edition == 0 && status.pending_edits == 0),
+            metadata: self.info.metadata.clone(),
+            name: self.info.name().into(),
+            view: self.canvas.place(status.frame.config.spec.topology),
+        }
+    }
+
+    /// Its name, with a star if it has unsaved edits.
+    pub(crate) fn title(&self) -> String {
+        format!("{}{}", if self.has_unsaved_edits() { "*" } else { "" }, self.info.name())
+    }
+
+    pub(crate) fn has_unsaved_edits(&self) -> bool {
+        self.info.has_unsaved_edits(&self.playback.status())
+    }
+
+    /// Whether it is an empty plane under Life that has never been edited.
+    #[cfg(browser)]
+    pub(crate) fn is_blank(&self) -> bool {
+        let status = self.playback.status();
+        let is_empty = self.whole_area(&status.frame).is_none() && status.frame.config.spec == Spec::default();
+        is_empty && !status.can_undo && status.span.end == status.span.start && !self.has_unsaved_edits()
+    }
+
+    pub(crate) fn spec(&self) -> Spec {
+        self.playback.status().frame.config.spec
+    }
+
+    /// If it `restarts`, the world goes back to its start first, and a run goes on from there.
+    pub(crate) fn change_rule(&self, rule: Rule, restarts: bool) -> Result<()> {
+        let status = self.playback.status();
+        let spec = Spec { rule, ..status.frame.config.spec };
+        plan::check(spec)?;
+        let config = WorldConfig { spec, engine: plan::chosen_or_auto(status.frame.config.engine, spec) };
+        let commands = [
+            restarts.then_some(Command::Seek(SeekTarget::Reset)),
+            Some(Command::Reconfigure(config)),
+            (restarts && status.is_running).then_some(Command::Run),
+        ];
+        commands.into_iter().flatten().for_each(|command| self.playback.send(command));
+        Ok(())
+    }
+
+    pub(crate) fn fly_to_place(&mut self, place: &Place) {
+        self.canvas.fly(self.canvas.camera_for(place, self.spec()));
+    }
+
+    /// See [`Canvas::tour`].
+    pub(crate) fn play_flight(&mut self, cuts: bool) {
+        let stops: Vec<_> =
+            self.places.stops().into_iter().map(|place| self.canvas.camera_for(place, self.spec())).collect();
+        self.canvas.tour(&stops, cuts);
+    }
+
+    /// The selection, or else the world.
+    pub(crate) fn identify(&mut self, generations: u64, setup: &Setup, waker: &Waker) {
+        self.identify.search(&self.playback, self.editor.selection.clone(), generations, setup, waker);
+    }
+
+    /// Identifies it first if that has not been done.
+    pub(crate) fn follow_ship(&mut self, status: &Status, setup: &Setup, waker: &Waker) {
+        let is_known = self
+            .identify
+            .found
+            .as_ref()
+            .is_some_and(|found| self.editor.selection.is_none() || found.selection == self.editor.selection);
+        if !(is_known && self.identify.follow(&mut self.canvas, status)) {
+            self.identify(IDENTIFY_GENERATIONS, setup, waker);
+            self.identify.will_follow = true;
+        }
+    }
+
+    pub(crate) fn fly_to_activity(&mut self, status: &Status, setup: &Setup, notices: &mut Notices) {
+        let topology = status.frame.config.spec.topology;
+        let Some(activity) = &status.activity else { return notices.tell(NO_ACTIVITY) };
+        match notices.checked(activity.next_place(&self.canvas.surroundings(topology), topology, setup.budget)) {
+            Some(Some(place)) => self.canvas.fly_to(&place),
+            Some(None) => notices.tell("Nothing is active: all has settled"),
+            None => {}
+        }
+    }
+
+    /// Deals with what has happened on other threads since the last frame.
+    pub(crate) fn poll(&mut self, ui: &Ui, status: &Status, environment: &mut Environment) {
+        self.follow_world(&status.frame);
+        let (notices, stops) = (&mut environment.notices, environment.settings.stop_when_settled);
+        if std::mem::replace(&mut self.stops_when_settled, stops) != stops {
+            self.playback.send(Command::StopWhenSettled(stops));
+        }
+        let refusal = status.frame.gpu_refusal.as_ref();
+        if let Some(refusal) = refusal.filter(|_| !self.has_told_refusal) {
+            notices.tell(format_args!("Auto could not use the GPU: {}", refusal.cause()));
+        }
+        self.has_told_refusal = refusal.is_some();
+        self.playback.take_events().into_iter().for_each(|event| announce(event, notices));
+        self.identify.poll(&mut self.canvas, status, notices);
+        self.compare_panel.poll(notices);
+        self.editor.poll(ui, &self.playback, status, environment);
+    }
+
+    /// Fills the room that there is.
+    pub(crate) fn show_canvas(&mut self, ui: &mut Ui, status: &Status, settings: &Settings, role: CanvasRole) {
+        let (frame, Spec { rule, topology }) = (&status.frame, status.frame.config.spec);
+        let (subject, whole) = (self.area_to_fit(frame), self.whole_area(frame));
+        let Self { canvas, editor, pointer, playback, overlay, minimap, .. } = self;
+        canvas.show(ui, frame, &subject, role.takes_keys && role.is_current);
+        let mut context = EditContext { editor, canvas, playback, topology, brush: settings.brush };
+        if role.is_current {
+            pointer.follow(ui, &mut context, role.takes_clicks);
+        }
+        if let Topology::Glued(glued) = topology {
+            joins::show(ui, context.canvas, glued);
+        }
+        self.labels.clear();
+        if settings.labels {
+            self.labels = labels::shapes(ui, context.canvas, &self.places, &frame.generation, topology);
+            ui.painter_at(context.canvas.area).extend(self.labels.clone());
+        }
+        overlay.show(ui, &context, pointer, settings.palette(), rule);
+        let has_extras = role.is_current && role.shows_interface;
+        if has_extras {
+            state_list::show(
+                ui,
+                canvas.area.with_min_y(canvas.area.top() + role.caption_height),
+                editor,
+                rule,
+                settings.palette(),
+            );
+        }
+        minimap.show(ui, canvas, whole.filter(|_| has_extras && settings.minimap && canvas.has_camera()), status);
+    }
+
+    /// Marks the object that the census has led to, and names the one under the pointer.
+    pub(crate) fn show_objects(&mut self, ui: &Ui, status: &Status, environment: &Environment, role: CanvasRole) {
+        let Self { canvas, census, editor, playback, pointed, .. } = self;
+        let (settings, is_shown) = (&environment.settings, role.is_current && role.shows_interface);
+        let is_listed =
+            settings.panel == Some(SidePanel::Census) && census.is_current(editor.selection.as_ref(), status);
+        if let Some(place) = census.visited_place().filter(|_| is_shown && is_listed) {
+            let place = status.frame.config.spec.topology.copy_nearest(place, &canvas.middle_cell());
+            outline(&ui.painter_at(canvas.area), canvas.corners_of(&place.widened(&2.into())), 0.08);
+        }
+        let is_idle = role.takes_clicks && !editor.is_placing() && !ui.input(|input| input.pointer.any_down());
+        pointed.show(ui, canvas, (playback, status), is_shown && is_idle && settings.object_names, environment);
+    }
+
+    /// Keeps up with the cells and the comments.
+    pub(crate) fn follow_world(&mut self, frame: &Frame) {
+        self.update_fixed_area(frame);
+        self.places.refresh(&self.info.metadata);
+    }
+
+    fn update_fixed_area(&mut self, frame: &Frame) {
+        let [obstacles, states] =
+            [&frame.versions.obstacles, &frame.versions.live].map(|version| (version.epoch, version.touched.len()));
+        let version = Some([obstacles, if frame.config.spec.rule.states() > 2 { states } else { obstacles }]);
+        if let Some(cells) = frame.cells.as_ref().filter(|_| version != self.fixed_area_version) {
+            self.fixed_area = cells.planes.fixed_area(frame.config.spec.topology);
+            self.fixed_area_version = version;
+        }
+    }
+
+    /// The grid, or all that there is on the plane.
+    pub(crate) fn whole_area(&self, frame: &Frame) -> Option<Rect> {
+        Rect::around([frame.census.bounds.clone(), self.fixed_area.clone()])
+    }
+
+    fn area_to_fit(&self, frame: &Frame) -> Rect {
+        Camera::subject(frame.census.bounds.clone(), self.fixed_area.clone())
+    }
+
+    pub(crate) fn fit(&mut self, frame: &Frame) {
+        self.canvas.fit(self.area_to_fit(frame));
+    }
+}
+
+fn announce(event: PlaybackEvent, notices: &mut Notices) {
+    match event {
+        PlaybackEvent::Stopped(error) => notices.fail(&error.at("Stopped")),
+        PlaybackEvent::Refused(error) => notices.fail(&error),
+        PlaybackEvent::Arrived(generation, took) => {
+            let took = if took.as_secs() == 0 {
+                format!("{} ms", took.as_millis())
+            } else {
+                rounded(took.as_secs_f64()) + " s"
+            };
+            notices.tell(format_args!("Reached generation {} in {took}", abridged(generation)));
+        }
+        PlaybackEvent::Resumed(news) => notices.warn(capitalised(&news)),
+        PlaybackEvent::StatesLost(loss) => notices.tell(format_args!("{loss}. Undo brings them back")),
+        PlaybackEvent::Settled(generation) => {
+            let generation = abridged(generation);
+            notices.tell(format_args!("Stopped at generation {generation}: the world only repeats itself now"));
+        }
+        PlaybackEvent::EngineReplaced(engine) => {
+            notices.tell(format_args!(
+                "The {engine} engine cannot run the world as it was then, so the engine is now auto"
+            ));
+        }
+        PlaybackEvent::HistoryShortened(start) => notices.tell(format_args!(
+            "To keep within the memory limit, the oldest edits can no longer be undone. The run now starts at generation {}",
+            abridged(start)
+        )),
+    }
+}

@@ -1,0 +1,107 @@
+//! What the pattern or the selection has been found to be, and following it if it is a ship.
+
+use egui::Ui;
+use num_bigint::BigUint;
+
+use crate::analysis::{Analyser, Cycle, Identity, PatternKind};
+use crate::app::actions::table::Action;
+use crate::app::canvas::{Canvas, Tracking, Velocity};
+use crate::app::session::job::{Job, Waker};
+use crate::app::session::notices::Notices;
+use crate::app::widgets::progress;
+use crate::cells::Rect;
+use crate::document::{SnapshotScope, Status};
+use crate::engine::Setup;
+use crate::engine_kind::EngineKind;
+use crate::playback::Playback;
+
+pub(crate) struct IdentifyResult {
+    pub(crate) identity: Identity,
+    pub(crate) selection: Option<Rect>,
+    pub(crate) generation: BigUint,
+    edition: u64,
+}
+
+impl IdentifyResult {
+    fn ship(&self) -> Option<&Cycle> {
+        self.identity.cycle.as_ref().filter(|cycle| cycle.kind == PatternKind::Spaceship)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct IdentifyState {
+    search: Option<Job<IdentifyResult>>,
+    /// Dropped by any edit, which may have made it untrue.
+    pub(crate) found: Option<IdentifyResult>,
+    /// The search was started in order to follow what it finds.
+    pub(crate) will_follow: bool,
+}
+
+impl IdentifyState {
+    pub(crate) fn search(
+        &mut self,
+        playback: &Playback,
+        selection: Option<Rect>,
+        most: u64,
+        setup: &Setup,
+        waker: &Waker,
+    ) {
+        let pending = playback.read(selection.clone().map_or(SnapshotScope::Whole, SnapshotScope::Area));
+        let setup = Setup { engine: EngineKind::Auto, ..setup.clone() };
+        self.will_follow = false;
+        self.search = Some(Job::start(waker, move |control| {
+            control.max_generations.get_or_init(|| most);
+            let snapshot = pending.wait()?;
+            let analyser = Analyser::with_setup(setup).max_generations(most);
+            let world = snapshot.world.with_generation(snapshot.generation.clone());
+            let identity = analyser.cancelled_by(&control.cancel).reporting_to(&control.done).identify(&world)?;
+            Ok(IdentifyResult { identity, selection, generation: snapshot.generation, edition: snapshot.edition })
+        }));
+    }
+
+    /// Returns whether there was a search.
+    pub(crate) fn give_up(&mut self) -> bool {
+        self.search.take().is_some()
+    }
+
+    pub(crate) fn show_progress(&mut self, ui: &mut Ui) {
+        progress::show_card(&mut self.search, ui, "Identifying", true);
+    }
+
+    pub(crate) fn poll(&mut self, canvas: &mut Canvas, status: &Status, notices: &mut Notices) {
+        let is_up_to_date = status.pending_edits == 0;
+        if self.found.take_if(|found| is_up_to_date && found.edition != status.edition).is_some()
+            && matches!(canvas.tracking, Tracking::Ship(..))
+        {
+            canvas.tracking = Tracking::None;
+            notices.tell("The world has been edited, so the camera no longer follows the ship");
+        }
+        let Some(found) = Job::finished(&mut self.search).and_then(|outcome| notices.checked(outcome)) else { return };
+        let advice = match (found.ship(), self.will_follow) {
+            (Some(_), false) => format!(". {} follows it", Action::Follow.description().plain_key()),
+            (None, true) => ", so there is no ship to follow".into(),
+            _ => String::new(),
+        };
+        notices.tell(format_args!("{}{advice}.", found.identity));
+        self.found = Some(found);
+        if self.will_follow {
+            self.follow(canvas, status);
+        }
+    }
+
+    /// Returns whether a ship is known.
+    pub(crate) fn follow(&self, canvas: &mut Canvas, status: &Status) -> bool {
+        let Some((found, ship)) = self.found.as_ref().and_then(|found| Some((found, found.ship()?))) else {
+            return false;
+        };
+        // A selection does not move with the ship, so it gives the position at the generation of the search.
+        let (area, generation) = match &found.selection {
+            Some(area) => (Some(area), &found.generation),
+            None => (status.frame.census.bounds.as_ref(), &status.frame.generation),
+        };
+        area.into_iter().for_each(|area| canvas.centre_on(area));
+        canvas.tracking =
+            Tracking::Ship(Velocity { displacement: ship.displacement(), period: ship.period }, generation.clone());
+        true
+    }
+}

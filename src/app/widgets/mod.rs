@@ -1,0 +1,10 @@
+//! The parts that bars, panels and dialogs are built from.
+
+pub(crate) mod controls;
+pub(crate) mod icons;
+pub(crate) mod modal;
+pub(crate) mod progress;
+pub(crate) mod prompt;
+pub(crate) mod text;
+pub(crate) mod theme;
+pub(crate) mod world_form;

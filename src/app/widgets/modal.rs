@@ -1,0 +1,78 @@
+//! What the dialogs share: the frame, the buttons and the main field.
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{Align, Id, Key, Layout, Margin, Modal, Popup, Ui};
+
+use super::text::line_field;
+use super::theme;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reply {
+    Yes,
+    No,
+    Cancel,
+}
+
+/// The buttons at the foot of a dialog. Enter stands for the first, as long as that is allowed.
+pub(crate) fn replies(ui: &mut Ui, (yes, is_allowed): (&str, bool), no: Option<&str>, cancel: &str) -> Option<Reply> {
+    ui.add_space(8.0);
+    // Enter on a button that has the focus is meant for that button.
+    let is_ours = (ui.text_edit_focused() || ui.memory(|memory| memory.focused().is_none())) && !Popup::is_any_open(ui);
+    let is_entered = is_ours && ui.input(|input| input.key_pressed(Key::Enter));
+    let row = |ui: &mut Ui| {
+        let is_yes = ui.add_enabled(is_allowed, theme::main_button(yes)).clicked() || (is_allowed && is_entered);
+        let (is_cancel, is_no) = (ui.button(cancel).clicked(), no.is_some_and(|no| ui.button(no).clicked()));
+        [(is_cancel, Reply::Cancel), (is_no, Reply::No), (is_yes, Reply::Yes)]
+            .into_iter()
+            .find(|reply| reply.0)
+            .map(|reply| reply.1)
+    };
+    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row).inner).inner
+}
+
+/// As wide as the dialog. Enter leaves the focus in it, and is for the dialog's first button.
+pub(crate) fn field(ui: &mut Ui, label: &str, text: &mut String) -> egui::Response {
+    line_field(ui, label, text, |edit| edit.desired_width(f32::INFINITY).margin(5.0).return_key(None)).response.response
+}
+
+/// The first field of a dialog, which has the focus unless something else does. Once it has, `selection` is taken and
+/// those characters are selected.
+pub(crate) fn main_field(
+    ui: &mut Ui,
+    label: &str,
+    text: &mut String,
+    selection: &mut Option<[usize; 2]>,
+) -> egui::Response {
+    let response = field(ui, label, text);
+    if let Some(selection) = selection.take_if(|_| response.has_focus()) {
+        select_text(ui, response.id, selection);
+    }
+    if selection.is_some() || ui.memory(|memory| memory.focused().is_none()) {
+        response.request_focus();
+        ui.request_repaint();
+    }
+    response
+}
+
+pub(crate) fn select_text(ui: &Ui, field: Id, [start, end]: [usize; 2]) {
+    let mut state = egui::TextEdit::load_state(ui, field).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(start), CCursor::new(end))));
+    state.store(ui, field);
+}
+
+/// Shows a dialog over everything else, and returns its reply once it has one. Esc cancels it.
+/// A click beside it cancels only if `closes_on_click`, because a stray one must not throw a half-filled form away.
+pub(crate) fn show_modal(
+    ui: &Ui,
+    name: &str,
+    closes_on_click: bool,
+    contents: impl FnOnce(&mut Ui) -> Option<Reply>,
+) -> Option<Reply> {
+    let frame = egui::Frame::popup(ui.style()).inner_margin(Margin::same(16));
+    let shown = Modal::new(Id::unique(("dialog", name))).frame(frame).show(ui, |ui| {
+        ui.set_max_width(440f32.min(ui.content_rect().width() - 40.0));
+        contents(ui)
+    });
+    let is_dismissed = (closes_on_click || !shown.backdrop_response.clicked()) && shown.should_close();
+    shown.inner.or(is_dismissed.then_some(Reply::Cancel)).inspect(|_| ui.request_repaint())
+}

@@ -1,0 +1,63 @@
+//! Asks for a few lines of text, and shows what it makes of them as they are typed.
+
+use egui::Ui;
+
+use super::modal::{Reply, field, main_field, replies, select_text};
+use super::text::error_label;
+use crate::error::Result;
+
+/// Gives the answer, and a line that says how it was understood.
+type ReadFields<T> = Box<dyn Fn(&[&str]) -> Result<(T, String)>>;
+
+pub(crate) struct Prompt<T> {
+    title: &'static str,
+    /// The word on the button.
+    verb: &'static str,
+    /// Shown while a field is empty.
+    hint: &'static str,
+    /// Each with its label.
+    fields: Vec<(&'static str, String)>,
+    read: ReadFields<T>,
+    selection: Option<[usize; 2]>,
+}
+
+impl<T> Prompt<T> {
+    pub(crate) fn new<const N: usize>(
+        [title, verb, hint]: [&'static str; 3],
+        fields: [(&'static str, String); N],
+        read: impl Fn([&str; N]) -> Result<(T, String)> + 'static,
+    ) -> Self {
+        let read = Box::new(move |texts: &[&str]| read(std::array::from_fn(|at| texts[at])));
+        Self { title, verb, hint, selection: Some([0, fields[0].1.chars().count()]), fields: fields.into(), read }
+    }
+
+    pub(crate) fn answer(&self) -> Result<(T, String)> {
+        (self.read)(&self.fields.iter().map(|(_, text)| text.trim()).collect::<Vec<_>>())
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui) -> Option<Reply> {
+        ui.heading(self.title);
+        let count = self.fields.len();
+        ui.columns(count, |columns| {
+            for (nth, (ui, (label, text))) in columns.iter_mut().zip(&mut self.fields).enumerate() {
+                if count > 1 {
+                    ui.weak(*label);
+                }
+                let response = match nth {
+                    0 => main_field(ui, label, text, &mut self.selection),
+                    _ => field(ui, label, text),
+                };
+                if response.gained_focus() && !response.hovered() {
+                    select_text(ui, response.id, [0, text.chars().count()]);
+                }
+            }
+        });
+        let (answer, is_filled_in) = (self.answer(), self.fields.iter().all(|(_, text)| !text.trim().is_empty()));
+        match &answer {
+            Ok((_, summary)) if is_filled_in && !summary.is_empty() => ui.weak(summary),
+            Err(error) if is_filled_in => error_label(ui, error),
+            _ => ui.weak(self.hint),
+        };
+        replies(ui, (self.verb, is_filled_in && answer.is_ok()), None, "Cancel")
+    }
+}
