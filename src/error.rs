@@ -68,18 +68,6 @@ pub struct Error {
     message: String,
     remedies: Vec<Remedy>,
     io_kind: Option<io::ErrorKind>,
-    /// Present if it is no failure, and the call is to be made again.
-    wait: Option<Wait>,
-}
-
-/// What a pending call is waiting for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(not(feature = "gpu"), expect(dead_code))]
-enum Wait {
-    /// Work that a graphics device has been given.
-    Device,
-    /// A kernel, before which the work cannot begin.
-    Compiler,
 }
 
 impl Error {
@@ -121,7 +109,7 @@ impl Error {
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), remedies: Vec::new(), io_kind: None, wait: None }
+        Self { kind, message: message.into(), remedies: Vec::new(), io_kind: None }
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -140,28 +128,19 @@ impl Error {
         Self::new(ErrorKind::OutOfMemory, message)
     }
 
+    pub(crate) fn cancelled() -> Self {
+        Self::new(ErrorKind::Cancelled, "it was cancelled")
+    }
+
     /// Fails once `cancel` is set.
     #[inline]
     pub(crate) fn if_cancelled(cancel: &AtomicBool) -> Result<()> {
-        if cancel.load(Ordering::Relaxed) { Err(Self::new(ErrorKind::Cancelled, "it was cancelled")) } else { Ok(()) }
+        if cancel.load(Ordering::Relaxed) { Err(Self::cancelled()) } else { Ok(()) }
     }
 
     #[cfg(feature = "gpu")]
     pub(crate) fn device(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Device, message)
-    }
-
-    /// No failure: the answer has to come from a graphics device, and the same call is to be made again later.
-    /// Only a document's engine gives it, so it never reaches a user.
-    #[cfg(feature = "gpu")]
-    pub(crate) fn pending() -> Self {
-        Self { wait: Some(Wait::Device), ..Self::device("the graphics device is busy") }
-    }
-
-    /// Like [`Self::pending`], but nothing has been started, so other work need not wait for it.
-    #[cfg(feature = "gpu")]
-    pub(crate) fn compiling() -> Self {
-        Self { wait: Some(Wait::Compiler), ..Self::device("a kernel is being compiled") }
     }
 
     /// The message without the remedies.
@@ -173,14 +152,6 @@ impl Error {
     pub(crate) fn resumption(&self, engine: EngineKind) -> String {
         let place = if engine == EngineKind::Gpu { "a new device".into() } else { format!("the {engine} engine") };
         format!("{}; the world goes on from its last checkpoint, with every edit, on {place}", self.message)
-    }
-
-    pub(crate) fn is_pending(&self) -> bool {
-        self.wait.is_some()
-    }
-
-    pub(crate) fn is_compiling(&self) -> bool {
-        self.wait == Some(Wait::Compiler)
     }
 
     pub(crate) fn with_remedy(mut self, remedy: Remedy) -> Self {

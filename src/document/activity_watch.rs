@@ -9,7 +9,8 @@ use num_bigint::BigUint;
 use super::history::Moment;
 use super::timeline::Timeline;
 use crate::analysis::{Activity, ActivityHistory, Series};
-use crate::error::{Error, Result};
+use crate::engine::{Blocker, Polled};
+use crate::error::Result;
 use crate::platform::{Clock, Instant};
 use crate::world::Spec;
 
@@ -103,27 +104,30 @@ impl ActivityWatch {
         }
     }
 
-    /// A pending error means that it is to be called again.
-    pub(super) fn renew(&mut self, timeline: &mut Timeline, clock: &Clock, cancel: &AtomicBool) -> Result<()> {
+    /// Works out the activity of the present. After an error it is not tried again until the present changes.
+    pub(super) fn renew(&mut self, timeline: &mut Timeline, clock: &Clock, cancel: &AtomicBool) -> Result<Polled<()>> {
         let started = self.started.take().unwrap_or_else(|| clock.now());
-        // Stepping waits for a renewal that has started, and must not wait for its kernel to compile.
-        let has_started = |error: &Error| error.is_pending() && !error.is_compiling();
-        let changes =
-            timeline.changes(cancel).inspect_err(|error| self.started = has_started(error).then_some(started));
-        if changes.as_ref().is_err_and(|error| !error.is_pending())
-            || (changes.is_ok() && !cancel.load(Ordering::Relaxed))
-        {
+        let outcome = match timeline.active_cells(cancel) {
+            Ok(Polled::Pending(blocker)) => {
+                // Stepping waits for a renewal that has started, and must not wait for its kernel to compile.
+                self.started = (!matches!(blocker, Blocker::Compiler)).then_some(started);
+                return Ok(Polled::Pending(blocker));
+            }
+            Ok(Polled::Ready(active)) => Ok(active),
+            Err(error) => Err(error),
+        };
+        if outcome.is_err() || !cancel.load(Ordering::Relaxed) {
             (self.latest, self.known) = (None, Some(timeline.revision()));
         }
-        let Some(changes) = changes? else { return Ok(()) };
+        let Some(active) = outcome? else { return Ok(Polled::Ready(())) };
         let (generation, budget) = (timeline.generation().clone(), timeline.present().setup().budget);
         let cells = &timeline.drawables()?.0;
-        let activity = Activity::new(&generation, changes, cells, self.spec.topology, &mut self.history, budget)?;
+        let activity = Activity::new(&generation, active, cells, self.spec.topology, &mut self.history, budget)?;
         Arc::make_mut(&mut self.shares).record(&generation, activity.share);
         // One that is slow by chance, or because a shader had to be compiled, does not hold up the next.
         let cost = std::mem::replace(&mut self.cost, clock.since(started)).min(self.cost);
         self.rest = (cost * OTHER_PARTS).saturating_sub(GRACE);
         (self.latest, self.due, self.edited_since) = (Some(Arc::new(activity)), clock.now() + self.rest, None);
-        Ok(())
+        Ok(Polled::Ready(()))
     }
 }

@@ -11,6 +11,7 @@ use num_traits::FromPrimitive;
 use super::replay::Replay;
 use super::timeline::Timeline;
 use crate::analysis::{Activity, ActivityHistory, Series, plotted};
+use crate::engine::Polled;
 use crate::error::Result;
 use crate::platform::{Clock, Instant};
 
@@ -83,7 +84,6 @@ impl Backfill {
                 Ok(SampleProgress::Recorded) => self.reached = goal,
                 Ok(SampleProgress::Stepping) => {}
                 Ok(SampleProgress::WaitingForDevice) => return true,
-                Err(error) if error.is_pending() => return true,
                 Err(_) => (self.replay, self.reached) = (None, plotted(timeline.history().end())),
             }
         }
@@ -101,7 +101,9 @@ impl Backfill {
     ) -> Result<SampleProgress> {
         let replay = timeline.second_replay(self.replay.take(), generation)?;
         let replay = self.replay.insert(replay);
-        replay.advance_toward(generation, timeline.history().edits(), cancel, deadline)?;
+        if replay.advance_toward(generation, timeline.history().edits(), cancel, deadline)?.is_pending() {
+            return Ok(SampleProgress::WaitingForDevice);
+        }
         if replay.generation() < generation {
             return Ok(SampleProgress::Stepping);
         }
@@ -111,10 +113,12 @@ impl Backfill {
             return Ok(SampleProgress::WaitingForDevice);
         }
         Arc::make_mut(figures.populations).record_count(generation, &latest.census.population);
-        if let Some(changes) = replay.present.changes(cancel)? {
+        let Polled::Ready(active) = replay.present.active_cells(cancel)? else {
+            return Ok(SampleProgress::WaitingForDevice);
+        };
+        if let Some(active) = active {
             let cells = &replay.present.drawables()?.0;
-            let activity =
-                Activity::new(generation, changes, cells, topology, &mut ActivityHistory::default(), budget)?;
+            let activity = Activity::new(generation, active, cells, topology, &mut ActivityHistory::default(), budget)?;
             Arc::make_mut(figures.shares).record(generation, activity.share);
         }
         Ok(if cancel.load(Ordering::Relaxed) { SampleProgress::Stepping } else { SampleProgress::Recorded })

@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 
 use super::history::Moment;
 use crate::cells::Plane;
-use crate::engine::PendingWorld;
+use crate::engine::{PendingWorld, Polled};
 use crate::error::{ErrorKind, Result};
 use crate::platform::Clock;
 use crate::world::World;
@@ -96,7 +96,7 @@ impl Checkpoints {
             outcome => outcome?,
         };
         let cost = cost + clock.since(started);
-        let Some(world) = arrived else {
+        let Polled::Ready(world) = arrived else {
             self.arriving = Some((moment, pending, cost));
             return Ok(());
         };

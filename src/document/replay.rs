@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use num_bigint::BigUint;
 
 use super::history::{Change, EditRecord, Moment};
-use crate::engine::{EditableSimulation, Setup, plan};
+use crate::engine::{EditableSimulation, Polled, Setup, plan, ready};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::platform::Instant;
@@ -37,13 +37,13 @@ impl Replay {
         edits: &[EditRecord],
         cancel: &AtomicBool,
         deadline: Instant,
-    ) -> Result<()> {
+    ) -> Result<Polled<()>> {
         self.apply_due(edits)?;
         let generations = edits.get(self.applied).map_or(goal, |edit| goal.min(&edit.generation)) - self.generation();
         if generations != BigUint::ZERO {
-            self.present.advance_until(&generations, cancel, deadline)?;
+            ready!(self.present.poll_advance(&generations, cancel, deadline)?);
         }
-        self.apply_due(edits)
+        self.apply_due(edits).map(Polled::Ready)
     }
 
     /// Makes the edits of the present generation that it has not had yet.

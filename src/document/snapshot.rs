@@ -9,7 +9,7 @@ use super::history::EditRecord;
 use super::replay::Replay;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
-use crate::engine::Setup;
+use crate::engine::{Setup, wait_for};
 use crate::error::{Error, Result};
 use crate::platform::channel;
 use crate::world::World;
@@ -51,7 +51,7 @@ impl CatchUp {
         let (clock, never) = (self.setup.clock.clone(), AtomicBool::new(false));
         let mut replay = Replay::new(checkpoint, self.setup)?;
         while let Some(next) = self.edits.get(replay.applied) {
-            replay.advance_toward(&next.generation, &self.edits, &never, clock.now() + SLICE)?;
+            wait_for(|| replay.advance_toward(&next.generation, &self.edits, &never, clock.now() + SLICE))?;
         }
         replay.present.free_spare_memory();
         replay.present.world()

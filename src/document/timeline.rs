@@ -15,7 +15,9 @@ use super::status::WorldConfig;
 use crate::cells::geometry::Point;
 use crate::cells::{Planes, Rect};
 use crate::edit::{Clip, Edit};
-use crate::engine::{ActiveCells, Drawable, EditableSimulation, LatestCensus, Plan, Purpose, Setup, Simulation, plan};
+use crate::engine::{
+    ActiveCells, Drawable, EditableSimulation, LatestCensus, Plan, Polled, Purpose, Setup, Simulation, plan, ready,
+};
 use crate::engine_kind::EngineKind;
 use crate::error::{ErrorKind, Result};
 use crate::memory::Budget;
@@ -58,8 +60,8 @@ impl Timeline {
         self.replay.present.drawables()
     }
 
-    pub(super) fn changes(&mut self, cancel: &AtomicBool) -> Result<Option<ActiveCells>> {
-        self.replay.present.changes(cancel)
+    pub(super) fn active_cells(&mut self, cancel: &AtomicBool) -> Result<Polled<Option<ActiveCells>>> {
+        self.replay.present.active_cells(cancel)
     }
 
     /// Carries on with a checkpoint that is on its way, and returns whether there still is one.
@@ -135,7 +137,7 @@ impl Timeline {
         generation: &BigUint,
         cancel: &AtomicBool,
         deadline: Instant,
-    ) -> Result<()> {
+    ) -> Result<Polled<()>> {
         self.timed(|replay, history| replay.apply_due(history.edits()))?;
         if generation > self.generation() {
             // Just before a step, so that an edit does not have to copy cells that a checkpoint shares.
@@ -147,18 +149,18 @@ impl Timeline {
         outcome
     }
 
-    pub(super) fn edit(&mut self, edit: &Edit, gesture: Option<u64>) -> Result<()> {
+    pub(super) fn edit(&mut self, edit: &Edit, gesture: Option<u64>) -> Result<Polled<()>> {
         let (spec, budget) = (self.spec(), self.budget());
-        let patch = self.with_room(|present| edit.patch(spec, budget, &mut |mask| present.intersection(mask)))?;
+        let patch = ready!(self.with_room(|present| present.reading(|read| edit.patch(spec, budget, read)))?);
         if patch.is_empty() {
-            return Ok(());
+            return Ok(Polled::Ready(()));
         }
         self.shorten_history(patch.flips.bytes())?;
         let started = self.clock().now();
         self.with_room(|present| present.toggle(&patch))?;
         self.checkpoints.add_work(self.clock().since(started));
         self.record(Some(Change::Cells(patch)), gesture);
-        Ok(())
+        Ok(Polled::Ready(()))
     }
 
     /// Changes rule, topology and engine at once. If the engine cannot run the result, nothing changes.
@@ -254,13 +256,13 @@ impl Timeline {
     }
 
     /// The cells of an area, as a world of their own on the plane, and the cell that is (0, 0) there.
-    pub(super) fn lifted(&mut self, area: &Rect) -> Result<(World, Point)> {
+    pub(super) fn lifted(&mut self, area: &Rect) -> Result<Polled<(World, Point)>> {
         let (spec @ Spec { rule, .. }, budget) = (self.spec(), self.budget());
-        let lifted =
-            self.with_room(|present| Clip::lifted(area, spec, budget, &mut |mask| present.intersection(mask)))?;
+        let lifted = ready!(self.with_room(|present| present.reading(|read| Clip::lifted(area, spec, budget, read)))?);
         let moved = Clip::around(lifted.trees, rule).map(|clip| (clip.area.first(), clip.at(&Point::default()).trees));
         let (corner, trees) = moved.unwrap_or_default();
-        Ok((World::from_cells(Spec { rule, topology: Topology::Unbounded }, &trees.into_planes(), budget)?, corner))
+        let world = World::from_cells(Spec { rule, topology: Topology::Unbounded }, &trees.into_planes(), budget)?;
+        Ok(Polled::Ready((world, corner)))
     }
 
     /// Drops the checkpoints and the engine's spare memory.
@@ -348,7 +350,7 @@ impl Timeline {
     }
 
     /// Counts the time as work that a checkpoint would save.
-    fn timed(&mut self, work: impl FnOnce(&mut Replay, &History) -> Result<()>) -> Result<()> {
+    fn timed<T>(&mut self, work: impl FnOnce(&mut Replay, &History) -> T) -> T {
         let (started, effort) = (self.clock().now(), self.simulation().effort());
         let outcome = work(&mut self.replay, &self.history);
         self.checkpoints.add_work(self.clock().since(started) + self.simulation().effort().since(effort).device_time);

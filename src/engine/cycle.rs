@@ -13,6 +13,7 @@ use num_traits::ToPrimitive;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::run::RunControl;
+use super::wait::{Polled, ready};
 use crate::cells::Plane;
 use crate::error::{Error, Result};
 use crate::memory::Budget;
@@ -30,13 +31,13 @@ pub(super) trait Finite {
     fn cycle_finder(&mut self) -> &mut CycleFinder;
 
     /// Steps every generation of `run`, until it should return.
-    fn step(&mut self, run: &mut RunControl) -> Result<()>;
+    fn step(&mut self, run: &mut RunControl) -> Result<Polled<()>>;
 
     /// Equal for equal cells.
-    fn fingerprint(&mut self) -> Result<u64>;
+    fn fingerprint(&mut self) -> Result<Polled<u64>>;
 
     /// The planes of the state, unless there is no room for a copy.
-    fn copy(&mut self) -> Result<Option<Vec<Plane>>>;
+    fn copy(&mut self) -> Result<Polled<Option<Vec<Plane>>>>;
 }
 
 /// Fingerprints, each with the generations that had been made.
@@ -129,7 +130,7 @@ impl CycleFinder {
 }
 
 /// Does the work of [`Engine::advance`](super::interface::Engine::advance).
-pub(super) fn advance(engine: &mut impl Finite, run: &mut RunControl) -> Result<()> {
+pub(super) fn advance(engine: &mut impl Finite, run: &mut RunControl) -> Result<Polled<()>> {
     loop {
         let finder = engine.cycle_finder();
         match (&finder.search, finder.next_stop - finder.elapsed) {
@@ -139,15 +140,15 @@ pub(super) fn advance(engine: &mut impl Finite, run: &mut RunControl) -> Result<
             }
             (&CycleSearch::Found(period), _) => {
                 run.completed(run.remaining() - run.remaining() % period);
-                return if run.is_finished() { Ok(()) } else { engine.step(run) };
+                return if run.is_finished() { Ok(Polled::Ready(())) } else { engine.step(run) };
             }
             (CycleSearch::Sampling(_), 0) => {
                 // The same stored cells have another future in an odd generation of an alternating rule.
-                let fingerprint = engine.fingerprint()? ^ u64::from(run.is_odd());
+                let fingerprint = ready!(engine.fingerprint()?) ^ u64::from(run.is_odd());
                 engine.cycle_finder().record_fingerprint(fingerprint);
             }
             (CycleSearch::Checking(..), 0) => {
-                let cells = engine.copy()?;
+                let cells = ready!(engine.copy()?);
                 engine.cycle_finder().record_copy(cells)?;
             }
             (_, until_stop) => {
@@ -155,8 +156,9 @@ pub(super) fn advance(engine: &mut impl Finite, run: &mut RunControl) -> Result<
                 let (made, outcome) = run.with_part(generations, |part| engine.step(part));
                 engine.cycle_finder().elapsed += made.to_u64().unwrap_or(until_stop);
                 run.completed(made);
-                if outcome.is_err() || run.should_return() {
-                    return outcome;
+                ready!(outcome?);
+                if run.should_return() {
+                    return Ok(Polled::Ready(()));
                 }
             }
         }
@@ -164,7 +166,7 @@ pub(super) fn advance(engine: &mut impl Finite, run: &mut RunControl) -> Result<
 }
 
 /// Steps one period, and copies its populations for the other whole ones.
-fn repeat_populations(engine: &mut impl Finite, period: u64, run: &mut RunControl) -> Result<()> {
+fn repeat_populations(engine: &mut impl Finite, period: u64, run: &mut RunControl) -> Result<Polled<()>> {
     let generations = run.remaining().clone().min(period.into());
     let (made, outcome) = run.with_part(generations, |part| engine.step(part));
     let is_whole = made == period.into();

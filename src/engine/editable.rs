@@ -10,15 +10,17 @@ use num_bigint::BigUint;
 
 use super::active_cells::ActiveCells;
 use super::drawable::{Drawable, Version};
-use super::interface::LatestCensus;
+use super::interface::{EngineClass, LatestCensus};
 use super::options::Setup;
 use super::pending_world::PendingWorld;
 use super::simulation::Simulation;
+use super::wait::Polled;
 use crate::cells::patch::Patch;
 use crate::cells::tree::Quadtree;
 use crate::cells::{Plane, Planes, Rect};
+use crate::edit::CellReader;
 use crate::engine_kind::EngineKind;
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::memory::Budget;
 use crate::platform::Instant;
 use crate::world::{Census, Spec, World};
@@ -67,17 +69,17 @@ impl EditableSimulation {
         self.has_obstacles
     }
 
-    pub(crate) fn advance_until(
+    pub(crate) fn poll_advance(
         &mut self,
         generations: &BigUint,
         cancel: &AtomicBool,
         deadline: Instant,
-    ) -> Result<()> {
+    ) -> Result<Polled<()>> {
         self.unpark()?;
         let obstacles = self.versions.obstacles.clone();
         (self.shown, self.versions) = (None, Planes::default());
         self.versions.obstacles = obstacles;
-        self.simulation.advance_until(generations, cancel, deadline)
+        self.simulation.poll_advance(generations, cancel, deadline)
     }
 
     /// Counts that are not current yet are asked for again each time.
@@ -87,14 +89,14 @@ impl EditableSimulation {
         Ok(self.shown.insert(shown))
     }
 
-    /// The active cells. Absent if it is cancelled, or there is no room for them.
-    pub(crate) fn changes(&mut self, cancel: &AtomicBool) -> Result<Option<ActiveCells>> {
+    /// Works out the active cells. Gives `None` if `cancel` is set meanwhile, or if there is no room for them.
+    pub(crate) fn active_cells(&mut self, cancel: &AtomicBool) -> Result<Polled<Option<ActiveCells>>> {
         if self.simulation.engine().is_dense() && !self.simulation.plan().has_room_for_changes() {
-            return Ok(None);
+            return Ok(Polled::Ready(None));
         }
         let shown = self.drawables()?.0.clone();
-        match self.simulation.changes(&shown, cancel) {
-            Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(None),
+        match self.simulation.poll_active_cells(&shown, cancel) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(Polled::Ready(None)),
             outcome => outcome,
         }
     }
@@ -125,13 +127,28 @@ impl EditableSimulation {
         Ok(self.drawables()?.0.iter().map(Drawable::bytes).sum())
     }
 
-    /// The cells that are in `mask`.
-    pub(crate) fn intersection(&mut self, mask: &Arc<Quadtree>) -> Result<Planes<Arc<Quadtree>>> {
-        if let Some(on_device) = self.simulation.engine_mut().intersection(mask)? {
-            return Ok(on_device);
+    /// Runs `work`, which reads cells and must change nothing. If a read has to come from a graphics device, the work
+    /// is cancelled and the call is pending. The engine keeps what has arrived, so each attempt gets further.
+    pub(crate) fn reading<T>(&mut self, work: impl FnOnce(CellReader) -> Result<T>) -> Result<Polled<T>> {
+        let mut blocked_by = None;
+        let outcome = work(&mut |mask| match self.intersection(mask)? {
+            Polled::Ready(cells) => Ok(cells),
+            Polled::Pending(blocker) => {
+                blocked_by = Some(blocker);
+                Err(Error::cancelled())
+            }
+        });
+        blocked_by.map_or_else(|| outcome.map(Polled::Ready), |blocker| Ok(Polled::Pending(blocker)))
+    }
+
+    /// Reads the cells that are in `mask`.
+    fn intersection(&mut self, mask: &Arc<Quadtree>) -> Result<Polled<Planes<Arc<Quadtree>>>> {
+        if let EngineClass::Device(engine) = self.simulation.engine_mut().class() {
+            return engine.intersection(mask);
         }
         let budget = self.setup.budget;
-        self.drawables()?.0.on_host().unwrap_or_default().try_map(|layer| layer.intersection(mask, budget))
+        let cells = self.drawables()?.0.on_host().unwrap_or_default();
+        cells.try_map(|plane| plane.intersection(mask, budget)).map(Polled::Ready)
     }
 
     pub(crate) fn free_spare_memory(&mut self) {

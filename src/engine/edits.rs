@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 
+use super::interface::EngineClass;
 use super::simulation::Simulation;
+use super::wait::wait_for;
 use crate::cells::geometry::Point;
 use crate::cells::tree::Quadtree;
 use crate::cells::{Plane, Planes, Rect};
@@ -89,8 +91,8 @@ impl Simulation {
     fn read(&mut self, mask: &Arc<Quadtree>, kept: &mut Option<Planes<Plane>>) -> Result<Planes<Arc<Quadtree>>> {
         let budget = self.setup().budget;
         self.with_engine(|engine| {
-            if let Some(on_device) = engine.intersection(mask)? {
-                return Ok(on_device);
+            if let EngineClass::Device(engine) = engine.class() {
+                return wait_for(|| engine.intersection(mask));
             }
             let cells = kept.take().map_or_else(|| engine.cells(), Ok)?;
             kept.insert(cells).as_ref().try_map(|layer| layer.intersection(mask, budget))

@@ -28,6 +28,7 @@ mod steppable;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod wait;
 
 pub(crate) use self::active_cells::{ActiveCells, LOOK_AHEAD};
 pub(crate) use self::drawable::{Drawable, Version};
@@ -39,3 +40,4 @@ pub(crate) use self::pending_world::PendingWorld;
 pub(crate) use self::plan::Plan;
 pub(crate) use self::run::Effort;
 pub use self::simulation::Simulation;
+pub(crate) use self::wait::{Blocker, Polled, ready, wait_for};

@@ -1,12 +1,15 @@
 //! A world that is held but cannot be stepped, because no engine has room for it.
 
-use super::interface::Engine;
+use super::drawable::Drawable;
+use super::interface::{Engine, EngineClass, EngineStatus};
 use super::run::RunControl;
+use super::wait::Polled;
 use crate::cells::patch::Patch;
 use crate::cells::{Plane, Planes};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
 use crate::memory::Budget;
+use crate::world::Census;
 
 /// It takes no memory but that of the cells, which it shares, and the world can still be counted, drawn and saved.
 pub(super) struct Parked {
@@ -23,7 +26,15 @@ impl Engine for Parked {
         self.kind
     }
 
-    fn advance(&mut self, _: &mut RunControl) -> Result<()> {
+    fn status(&self) -> EngineStatus {
+        EngineStatus { is_parked: true, ..EngineStatus::default() }
+    }
+
+    fn class(&mut self) -> EngineClass<'_> {
+        EngineClass::Parked
+    }
+
+    fn advance(&mut self, _: &mut RunControl) -> Result<Polled<()>> {
         Err(self.reason.clone())
     }
 
@@ -31,11 +42,17 @@ impl Engine for Parked {
         self.cells.to_disjoint(self.budget)
     }
 
-    fn is_parked(&self) -> bool {
-        true
+    fn drawables(&self) -> Result<Planes<Drawable>> {
+        Ok(self.cells()?.map(Drawable::Host))
+    }
+
+    fn census(&self) -> Result<Census> {
+        Census::of(&self.cells()?, Budget::UNLIMITED)
     }
 
     fn toggle(&mut self, _: &Patch) -> Result<bool> {
         Err(self.reason.clone())
     }
+
+    fn free_spare_memory(&mut self) {}
 }

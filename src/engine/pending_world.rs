@@ -1,6 +1,7 @@
 //! A copy of a generation, which comes from a graphics device in the background while the run goes on.
 
 use super::drawable::Drawable;
+use super::wait::Polled;
 use crate::cells::{Plane, Planes};
 use crate::error::Result;
 #[cfg(feature = "gpu")]
@@ -31,14 +32,24 @@ impl PendingWorld {
         Ok(Self { empty, cells })
     }
 
-    /// Does a little of the copying, and gives the world once it is whole.
-    pub(crate) fn poll(&mut self) -> Result<Option<World>> {
-        let layers = self.cells.as_mut().try_map(|layer| match layer {
-            PendingLayer::Ready(layer) => Ok(Some(layer.clone())),
+    /// Unpacks a little of each plane, and is ready with the world once all of them are whole.
+    pub(crate) fn poll(&mut self) -> Result<Polled<World>> {
+        let polled = self.cells.as_mut().try_map(|plane| match plane {
+            PendingLayer::Ready(plane) => Ok(Polled::Ready(plane.clone())),
             #[cfg(feature = "gpu")]
-            PendingLayer::Arriving(download) => download.poll(),
+            PendingLayer::Arriving(download) => Polled::from_download(download),
         })?;
-        let is_whole = layers.iter().all(Option::is_some);
-        is_whole.then(|| self.empty.with_planes(&layers.map(Option::unwrap_or_default), Budget::UNLIMITED)).transpose()
+        let mut blocked_by = None;
+        let planes = polled.map(|plane| match plane {
+            Polled::Ready(plane) => plane,
+            Polled::Pending(blocker) => {
+                blocked_by = Some(blocker);
+                Plane::default()
+            }
+        });
+        match blocked_by {
+            Some(blocker) => Ok(Polled::Pending(blocker)),
+            None => self.empty.with_planes(&planes, Budget::UNLIMITED).map(Polled::Ready),
+        }
     }
 }

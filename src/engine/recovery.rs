@@ -9,20 +9,22 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 
 use super::active_cells::ActiveCells;
 use super::drawable::Drawable;
-use super::interface::{Engine, EngineStarter};
+use super::interface::{
+    DenseEngine, DeviceEngine, Engine, EngineClass, EngineStarter, EngineStatus, LatestCensus, drive,
+};
 use super::options::Setup;
 use super::run::RunControl;
+use super::wait::{Polled, ready};
 use crate::cells::bitmap::Bitmap;
 use crate::cells::patch::Patch;
 use crate::cells::tree::Quadtree;
 use crate::cells::{Grid, Plane, Planes};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
-use crate::gpu::Device;
 use crate::world::{Census, World};
 
 const SHORTEST_INTERVAL: Duration = Duration::from_secs(5);
@@ -50,7 +52,8 @@ struct Checkpoint {
 pub(super) struct RecoveringEngine(Mutex<CheckpointedEngine>);
 
 struct CheckpointedEngine {
-    engine: Box<dyn Engine>,
+    /// The engine, or the loss of its device if no other could take over.
+    engine: Result<Box<dyn Engine>>,
     /// Absent while there is no room for one.
     checkpoint: Option<Checkpoint>,
     /// The moves that the engine has still to make again.
@@ -72,8 +75,16 @@ impl RecoveringEngine {
         let interval =
             SHORTEST_INTERVAL.max(Duration::from_secs_f64(copy_bytes as f64 / BYTES_A_SECOND) * STEPPING_PARTS);
         let (backlog, work, setup) = (VecDeque::new(), Duration::ZERO, setup.clone());
-        let mut inner =
-            CheckpointedEngine { engine, checkpoint: None, backlog, work, interval, copy_bytes, start, setup };
+        let mut inner = CheckpointedEngine {
+            engine: Ok(engine),
+            checkpoint: None,
+            backlog,
+            work,
+            interval,
+            copy_bytes,
+            start,
+            setup,
+        };
         if world.cells().iter().map(Plane::bytes).sum::<u64>() <= inner.allowance() {
             inner.keep(world.cells().clone());
         }
@@ -90,6 +101,10 @@ impl CheckpointedEngine {
     /// beside an engine.
     fn allowance(&self) -> u64 {
         self.setup.budget.limit() / 4
+    }
+
+    fn status(&self) -> EngineStatus {
+        self.engine.as_ref().map(|engine| engine.status()).unwrap_or_default()
     }
 
     fn keep(&mut self, cells: Planes<Plane>) {
@@ -112,7 +127,7 @@ impl CheckpointedEngine {
         let most_patch_bytes = self.copy_bytes.min(self.allowance() / 2).max(1 << 20);
         let has_many_edits =
             self.checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.patch_bytes > most_patch_bytes);
-        if self.engine.device().is_none() || (has_many_edits && self.copy_bytes > self.allowance()) {
+        if self.status().device.is_none() || (has_many_edits && self.copy_bytes > self.allowance()) {
             self.checkpoint = None;
         } else if (self.work >= self.interval || has_many_edits) && self.copy_bytes <= self.allowance() {
             let started = self.setup.clock.now();
@@ -125,33 +140,35 @@ impl CheckpointedEngine {
 
     /// Starts again from the checkpoint, if an error is the loss of the device. Otherwise it gives the error back.
     fn recover(&mut self, error: Error) -> Result<()> {
-        let failed = self.engine.device().filter(|device| device.check().is_err());
+        let failed = self.status().device.filter(|device| device.check().is_err());
         let (Some(failed), Some(Checkpoint { cells, moves, .. })) = (failed, &self.checkpoint) else {
             return Err(error);
         };
         let cause = failed.check().err().unwrap_or(error);
         // The failed engine goes first, because its planes count against the limit.
-        self.engine = Box::new(LostEngine(cause.clone()));
+        self.engine = Err(cause.clone());
         let start = |kind| (self.start)(kind, cells, &self.setup);
-        self.engine = start(EngineKind::Gpu).or_else(|_| start(EngineKind::Cpu)).map_err(|_| cause.clone())?;
-        self.backlog = moves.iter().cloned().collect();
-        (self.setup.warn)(cause.resumption(self.engine.kind()));
+        let engine = start(EngineKind::Gpu).or_else(|_| start(EngineKind::Cpu)).map_err(|_| cause.clone())?;
+        (self.setup.warn)(cause.resumption(engine.kind()));
+        (self.engine, self.backlog) = (Ok(engine), moves.iter().cloned().collect());
         Ok(())
     }
 
     /// Makes moves of the backlog until there are none, or the run should return.
-    fn catch_up(&mut self, run: &mut RunControl) -> Result<()> {
+    fn catch_up(&mut self, run: &mut RunControl) -> Result<Polled<()>> {
+        let engine = working(&mut self.engine)?;
         while let Some(next) = self.backlog.front_mut() {
             run.effort.detours += 1;
             let is_made = match next {
-                Move::Toggle(patch) => self.engine.toggle(patch).map(|_| true)?,
+                Move::Toggle(patch) => engine.toggle(patch).map(|_| true)?,
                 Move::Advance(generations, parity) => {
                     let mut part =
-                        RunControl::new(generations.clone(), run.cancel, run.clock, run.deadline).with_parity(*parity);
-                    let outcome = if part.is_finished() { Ok(()) } else { self.engine.advance(&mut part) };
+                        run.part(generations.clone(), &BigInt::ZERO, run.cancel, run.deadline).with_parity(*parity);
+                    let outcome = if part.is_finished() { Ok(Polled::Ready(())) } else { drive(engine, &mut part) };
                     (*generations, *parity) = (part.remaining().clone(), part.parity());
                     run.effort.add(part.effort);
-                    outcome.map(|()| part.is_finished())?
+                    ready!(outcome?);
+                    part.is_finished()
                 }
             };
             if is_made {
@@ -160,7 +177,7 @@ impl CheckpointedEngine {
                 break;
             }
         }
-        Ok(())
+        Ok(Polled::Ready(()))
     }
 
     /// Works on an engine that has caught up, and again on another whenever the device is lost meanwhile.
@@ -169,9 +186,9 @@ impl CheckpointedEngine {
         let (never, clock) = (AtomicBool::new(false), self.setup.clock.clone());
         loop {
             let outcome = match self.backlog.is_empty() {
-                true => work(&mut *self.engine).map(Some),
+                true => working(&mut self.engine).and_then(&mut work).map(Some),
                 false => {
-                    self.catch_up(&mut RunControl::new(1u32.into(), &never, &clock, clock.now() + SLICE)).map(|()| None)
+                    self.catch_up(&mut RunControl::new(1u32.into(), &never, &clock, clock.now() + SLICE)).map(|_| None)
                 }
             };
             match outcome {
@@ -182,49 +199,49 @@ impl CheckpointedEngine {
         }
     }
 
-    fn advance(&mut self, run: &mut RunControl) -> Result<()> {
-        self.catch_up(run)?;
+    fn advance(&mut self, run: &mut RunControl) -> Result<Polled<()>> {
+        ready!(self.catch_up(run)?);
         if !self.backlog.is_empty() {
-            return Ok(());
+            return Ok(Polled::Ready(()));
         }
         self.renew_checkpoint()?;
         let (wanted, parity, started) = (run.remaining().clone(), run.parity(), run.clock.now());
-        let outcome = self.engine.advance(run);
+        let outcome = drive(working(&mut self.engine)?, run);
         self.record(Move::Advance(wanted - run.remaining(), parity));
         self.work += run.clock.since(started);
         outcome
     }
 }
 
-/// What is left if no engine can take over: only the reason.
-struct LostEngine(Error);
-
-impl Engine for LostEngine {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Gpu
-    }
-
-    fn advance(&mut self, _: &mut RunControl) -> Result<()> {
-        Err(self.0.clone())
-    }
-
-    fn cells(&self) -> Result<Planes<Plane>> {
-        Err(self.0.clone())
-    }
-
-    fn toggle(&mut self, _: &Patch) -> Result<bool> {
-        Err(self.0.clone())
+/// Returns the engine, or else the reason why there is none.
+fn working(engine: &mut Result<Box<dyn Engine>>) -> Result<&mut dyn Engine> {
+    match engine {
+        Ok(engine) => Ok(&mut **engine),
+        Err(loss) => Err(loss.clone()),
     }
 }
 
 impl Engine for RecoveringEngine {
     fn kind(&self) -> EngineKind {
-        self.lock().engine.kind()
+        self.lock().engine.as_ref().map_or(EngineKind::Gpu, |engine| engine.kind())
     }
 
-    fn advance(&mut self, run: &mut RunControl) -> Result<()> {
+    fn status(&self) -> EngineStatus {
+        // Even on `cpu` it counts no generations, so that a caller's way of counting does not change with a loss.
+        EngineStatus { counts_generations: false, ..self.lock().status() }
+    }
+
+    fn class(&mut self) -> EngineClass<'_> {
+        EngineClass::Device(self)
+    }
+
+    fn advance(&mut self, run: &mut RunControl) -> Result<Polled<()>> {
         let mut inner = self.lock();
-        inner.advance(run).or_else(|error| inner.recover(error).map(|()| run.effort.detours += 1))
+        inner.advance(run).or_else(|error| {
+            inner.recover(error)?;
+            run.effort.detours += 1;
+            Ok(Polled::Ready(()))
+        })
     }
 
     fn cells(&self) -> Result<Planes<Plane>> {
@@ -236,20 +253,9 @@ impl Engine for RecoveringEngine {
     }
 
     fn drawables(&self) -> Result<Planes<Drawable>> {
-        self.lock()
-            .with_engine(|engine| engine.device().map_or(Ok(()), |device| device.check()).and(engine.drawables()))
-    }
-
-    fn intersection(&mut self, mask: &Quadtree) -> Result<Option<Planes<Arc<Quadtree>>>> {
-        self.lock().with_engine(|engine| engine.intersection(mask))
-    }
-
-    fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<ActiveCells>> {
-        self.lock().with_engine(|engine| engine.changes(is_odd, cancel))
-    }
-
-    fn is_periodic(&self) -> bool {
-        self.lock().engine.is_periodic()
+        self.lock().with_engine(|engine| {
+            engine.status().device.map_or(Ok(()), |device| device.check()).and(engine.drawables())
+        })
     }
 
     fn toggle(&mut self, patch: &Patch) -> Result<bool> {
@@ -263,10 +269,28 @@ impl Engine for RecoveringEngine {
     }
 
     fn free_spare_memory(&mut self) {
-        self.lock().engine.free_spare_memory();
+        self.lock().engine.iter_mut().for_each(|engine| engine.free_spare_memory());
+    }
+}
+
+impl DenseEngine for RecoveringEngine {
+    fn active_cells(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Polled<Option<ActiveCells>>> {
+        self.lock().with_engine(|engine| engine.class().active_cells(is_odd, cancel))
+    }
+}
+
+impl DeviceEngine for RecoveringEngine {
+    /// Waits for an exact census. Only a document prefers an old one, and a document does not use this engine.
+    fn latest_census(&mut self, generation: &BigUint) -> Result<LatestCensus> {
+        Ok(LatestCensus { census: self.census()?, generation: generation.clone(), is_current: true })
     }
 
-    fn device(&self) -> Option<Arc<Device>> {
-        self.lock().engine.device()
+    fn intersection(&mut self, mask: &Arc<Quadtree>) -> Result<Polled<Planes<Arc<Quadtree>>>> {
+        let mut inner = self.lock();
+        let budget = inner.setup.budget;
+        inner.with_engine(|engine| match engine.class() {
+            EngineClass::Device(engine) => engine.intersection(mask),
+            _ => engine.cells()?.try_map(|plane| plane.intersection(mask, budget)).map(Polled::Ready),
+        })
     }
 }

@@ -6,7 +6,6 @@ use std::time::Duration;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
-use crate::error::Result;
 use crate::platform::{Clock, Instant, threads};
 use crate::rule::Rule;
 
@@ -52,6 +51,7 @@ pub(crate) struct RunControl<'a> {
     pub(super) clock: &'a Clock,
     /// The engine returns soon after this, without throwing work away.
     pub(super) deadline: Instant,
+    is_polled: bool,
 }
 
 impl<'a> RunControl<'a> {
@@ -65,12 +65,28 @@ impl<'a> RunControl<'a> {
             cancel,
             clock,
             deadline,
+            is_polled: false,
         }
     }
 
     /// For a run that starts at this generation.
     pub(super) fn starting_at(self, rule: Rule, generation: &BigUint) -> Self {
         Self { parity: rule.alternates().then(|| generation.bit(0)), ..self }
+    }
+
+    /// Marks the run as that of a caller with other work to do, which would rather call again than sleep while a
+    /// graphics device is busy. Engines do not look at this; only [`drive`](super::interface::drive) does.
+    pub(super) fn polled(self) -> Self {
+        Self { is_polled: true, ..self }
+    }
+
+    /// Asks for the population of each generation that the run makes.
+    pub(super) fn counting(self) -> Self {
+        Self { populations: Some(Vec::new()), ..self }
+    }
+
+    pub(super) fn is_polled(&self) -> bool {
+        self.is_polled
     }
 
     #[cfg(feature = "gpu")]
@@ -91,12 +107,12 @@ impl<'a> RunControl<'a> {
 
     /// Gives `work` a run of its own, and takes over that run's effort and populations. Returns the generations that it
     /// made, which are not recorded as completed.
-    pub(super) fn with_part(
+    pub(super) fn with_part<T>(
         &mut self,
         generations: BigUint,
-        work: impl FnOnce(&mut RunControl) -> Result<()>,
-    ) -> (BigUint, Result<()>) {
-        let mut part = self.part((generations.clone(), &BigInt::ZERO), self.cancel, self.deadline);
+        work: impl FnOnce(&mut RunControl) -> T,
+    ) -> (BigUint, T) {
+        let mut part = self.part(generations.clone(), &BigInt::ZERO, self.cancel, self.deadline);
         (part.populations, part.changed_cells) = (self.populations.take(), std::mem::take(&mut self.changed_cells));
         let outcome = work(&mut part);
         self.effort.add(part.effort);
@@ -107,7 +123,8 @@ impl<'a> RunControl<'a> {
     /// A run that starts `lag` generations before the present.
     pub(super) fn part<'b>(
         &self,
-        (generations, lag): (BigUint, &BigInt),
+        generations: BigUint,
+        lag: &BigInt,
         cancel: &'b AtomicBool,
         deadline: Instant,
     ) -> RunControl<'b>
@@ -115,7 +132,7 @@ impl<'a> RunControl<'a> {
         'a: 'b,
     {
         let parity = self.parity.map(|is_odd| is_odd != lag.bit(0));
-        RunControl { parity, ..RunControl::new(generations, cancel, self.clock, deadline) }
+        RunControl { parity, is_polled: self.is_polled, ..RunControl::new(generations, cancel, self.clock, deadline) }
     }
 
     pub(super) fn remaining(&self) -> &BigUint {

@@ -9,13 +9,14 @@ use num_bigint::BigUint;
 
 use super::active_cells::{ActiveCells, LOOK_AHEAD};
 use super::drawable::Drawable;
-use super::interface::{Engine, LatestCensus};
+use super::interface::{Engine, EngineClass, LatestCensus, drive};
 use super::options::{Options, Setup};
 use super::parked::Parked;
 use super::pending_world::PendingWorld;
 use super::plan::Plan;
 use super::run::{Effort, RunControl};
 use super::start::start_engine;
+use super::wait::{Polled, wait_for};
 use crate::cells::{Plane, Planes};
 use crate::circuit::sweep::Sweeper;
 use crate::engine_kind::EngineKind;
@@ -152,7 +153,17 @@ impl Simulation {
         cancel: &AtomicBool,
         deadline: Instant,
     ) -> Result<()> {
-        self.run(generations, None, (cancel, deadline)).1
+        self.run(generations, cancel, deadline, |run| run).1.map(drop)
+    }
+
+    /// Like [`Self::advance_until`], but returns at once where that would sleep until a graphics device is ready.
+    pub(super) fn poll_advance(
+        &mut self,
+        generations: &BigUint,
+        cancel: &AtomicBool,
+        deadline: Instant,
+    ) -> Result<Polled<()>> {
+        self.run(generations, cancel, deadline, |run| run.polled()).1
     }
 
     /// Like [`Self::advance_until`], with the population of each generation that it makes, which may be none. Absent,
@@ -163,11 +174,10 @@ impl Simulation {
         cancel: &AtomicBool,
         deadline: Instant,
     ) -> Option<(Vec<u64>, Result<()>)> {
-        let (populations, outcome) = self
-            .engine
-            .counts_generations()
-            .then(|| self.run(&generations.into(), Some(Vec::new()), (cancel, deadline)))?;
-        Some((populations?, outcome))
+        let is_able = self.engine.status().counts_generations;
+        let (populations, outcome) =
+            is_able.then(|| self.run(&generations.into(), cancel, deadline, |run| run.counting()))?;
+        Some((populations?, outcome.map(drop)))
     }
 
     /// The cells that changed state in each generation of the last [`Self::advance_counting`], if they were counted too.
@@ -175,16 +185,18 @@ impl Simulation {
         &self.changed_cells
     }
 
+    /// Drives the engine through one run, which `configure` can mark as polled or counting. Returns any populations
+    /// that were counted, even after an error.
     fn run(
         &mut self,
         generations: &BigUint,
-        populations: Option<Vec<u64>>,
-        (cancel, deadline): (&AtomicBool, Instant),
-    ) -> (Option<Vec<u64>>, Result<()>) {
-        let mut run = RunControl::new(generations.clone(), cancel, &self.setup.clock, deadline)
-            .starting_at(self.spec.rule, &self.generation);
-        run.populations = populations;
-        let outcome = in_pool(self.pool.as_ref(), || self.engine.advance(&mut run));
+        cancel: &AtomicBool,
+        deadline: Instant,
+        configure: fn(RunControl) -> RunControl,
+    ) -> (Option<Vec<u64>>, Result<Polled<()>>) {
+        let run = RunControl::new(generations.clone(), cancel, &self.setup.clock, deadline);
+        let mut run = configure(run.starting_at(self.spec.rule, &self.generation));
+        let outcome = in_pool(self.pool.as_ref(), || drive(&mut *self.engine, &mut run));
         self.generation += generations - run.remaining();
         self.effort.add(run.effort);
         self.changed_cells = run.changed_cells;
@@ -232,19 +244,40 @@ impl Simulation {
 
     /// Like [`Self::drawables`], but a graphics device is not waited for.
     pub(super) fn latest_drawables(&mut self) -> Result<(Planes<Drawable>, LatestCensus)> {
-        if let Some(latest) = self.engine.poll_census(&self.generation)? {
+        if let EngineClass::Device(engine) = self.engine.class() {
+            let latest = engine.latest_census(&self.generation)?;
             return Ok((self.engine.drawables()?, latest));
         }
         let (drawables, census) = self.drawables()?;
         Ok((drawables, LatestCensus { census, generation: self.generation.clone(), is_current: true }))
     }
 
-    /// The active cells of the current generation, whose drawables are given. Absent if it is cancelled.
-    pub(crate) fn changes(&mut self, shown: &Planes<Drawable>, cancel: &AtomicBool) -> Result<Option<ActiveCells>> {
-        let Some(cells) = shown.on_host().filter(|cells| matches!(cells.live, Plane::Tree(_))) else {
-            let is_odd = self.spec.rule.alternates() && self.generation.bit(0);
-            return in_pool(self.pool.as_ref(), || self.engine.changes(is_odd, cancel));
-        };
+    /// Works out the active cells of the current generation, whose drawables are `shown`. Returns `None` if `cancel` is
+    /// set meanwhile.
+    pub(crate) fn active_cells(
+        &mut self,
+        shown: &Planes<Drawable>,
+        cancel: &AtomicBool,
+    ) -> Result<Option<ActiveCells>> {
+        wait_for(|| self.poll_active_cells(shown, cancel))
+    }
+
+    /// Like [`Self::active_cells`], but is pending where that would sleep until a graphics device is ready.
+    pub(super) fn poll_active_cells(
+        &mut self,
+        shown: &Planes<Drawable>,
+        cancel: &AtomicBool,
+    ) -> Result<Polled<Option<ActiveCells>>> {
+        if let Some(cells) = shown.on_host().filter(|cells| matches!(cells.live, Plane::Tree(_))) {
+            return self.active_cells_of_trees(cells, cancel).map(Polled::Ready);
+        }
+        let is_odd = self.spec.rule.alternates() && self.generation.bit(0);
+        self.with_engine(|engine| engine.class().active_cells(is_odd, cancel))
+    }
+
+    /// Looks ahead from a sparse engine's trees: directly under a plain two-state rule, and otherwise by stepping a
+    /// second simulation.
+    fn active_cells_of_trees(&self, cells: Planes<Plane>, cancel: &AtomicBool) -> Result<Option<ActiveCells>> {
         let (Spec { rule, topology }, budget) = (self.spec, self.plan.budget);
         if let (Some(sweeper), Topology::Unbounded | Topology::Torus(_) | Topology::Bounded(_)) =
             (rule.binary().and_then(|_| Sweeper::of(rule, Level::new())), topology)
@@ -272,7 +305,7 @@ impl Simulation {
 
     /// Whether it is a finite world that has been proved to repeat.
     pub(crate) fn is_periodic(&self) -> bool {
-        self.engine.is_periodic()
+        self.engine.status().is_periodic
     }
 
     /// All the work so far. That of a graphics device is counted when it has been done.
@@ -281,7 +314,7 @@ impl Simulation {
     }
 
     pub(super) fn is_parked(&self) -> bool {
-        self.engine.is_parked()
+        self.engine.status().is_parked
     }
 
     pub(crate) fn spec(&self) -> Spec {
@@ -313,7 +346,7 @@ impl Simulation {
     /// The graphics adapter that steps the world, if one does.
     pub(crate) fn adapter(&self) -> Option<String> {
         #[cfg(feature = "gpu")]
-        return self.engine.device().map(|device| device.name().into());
+        return self.engine.status().device.map(|device| device.name().into());
         #[cfg(not(feature = "gpu"))]
         None
     }
@@ -321,14 +354,15 @@ impl Simulation {
     /// Fails if the graphics device that held the cells has, and so they are gone.
     pub(crate) fn check_device(&self) -> Result<()> {
         #[cfg(feature = "gpu")]
-        self.engine.device().map(|device| device.check()).transpose()?;
+        self.engine.status().device.map(|device| device.check()).transpose()?;
         Ok(())
     }
 
     /// The engine to go on with after that: the one that was chosen, unless it is `gpu` and no device is fit for it.
     pub(crate) fn engine_after_loss(&self) -> EngineKind {
         #[cfg(feature = "gpu")]
-        if self.setup.engine == EngineKind::Gpu && self.engine.device().is_some_and(|lost| lost.for_stepping().is_err())
+        if self.setup.engine == EngineKind::Gpu
+            && self.engine.status().device.is_some_and(|lost| lost.for_stepping().is_err())
         {
             return EngineKind::Cpu;
         }

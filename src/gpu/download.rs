@@ -1,6 +1,4 @@
-//! A copy of a plane that arrives in the background.
-//!
-//! All of it is asked for at once, so later passes may overwrite the plane. Its parts are unpacked as they come.
+//! A copy of a plane that arrives from the device in the background, in parts that are unpacked as they come.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -15,28 +13,56 @@ use crate::memory::{Budget, Lease};
 
 pub(crate) struct Download {
     bitmap: Arc<Bitmap>,
-    parts: VecDeque<(Transfer, Submission, Lease)>,
+    /// The parts that have been requested and not unpacked, each with the lease on its staging buffer.
+    requested: VecDeque<(Transfer, Arc<Submission>, Lease)>,
+    unrequested: VecDeque<Transfer>,
 }
 
 impl Download {
+    /// Requests the whole plane at once, so that later passes may overwrite it. That takes twice the plane's memory.
     pub(crate) fn start(plane: &DevicePlane, budget: Budget) -> Result<Self> {
-        let bitmap = Arc::new(Bitmap::new(plane.layout.grid(), budget)?);
-        let start = |part: Transfer| {
-            let mut staging = budget.lease();
-            staging.grow_to(part.bytes())?;
-            part.start_reading(plane).map(|reading| (part, reading, staging))
-        };
-        Ok(Self { bitmap, parts: plane.transfers().map(start).collect::<Result<_>>()? })
+        let mut download = Self::prepare(plane, budget)?;
+        download.request(plane, usize::MAX, budget).map(|()| download)
     }
 
-    /// Unpacks at most one part, and gives the cells once they are all there.
-    pub(crate) fn poll(&mut self) -> Result<Option<Plane>> {
-        if let Some((part, reading, _)) = self.parts.front()
+    /// Allocates the copy, but requests nothing. The plane must not change until its last part has been requested.
+    pub(crate) fn prepare(plane: &DevicePlane, budget: Budget) -> Result<Self> {
+        let bitmap = Arc::new(Bitmap::new(plane.layout.grid(), budget)?);
+        Ok(Self { bitmap, requested: VecDeque::new(), unrequested: plane.transfers().collect() })
+    }
+
+    /// Requests further parts of the plane, until `most_parts` are outstanding or there are no more.
+    pub(crate) fn request(&mut self, plane: &DevicePlane, most_parts: usize, budget: Budget) -> Result<()> {
+        while self.requested.len() < most_parts
+            && let Some(part) = self.unrequested.front().cloned()
+        {
+            let mut staging = budget.lease();
+            staging.grow_to(part.bytes())?;
+            let reading = Arc::new(part.start_reading(plane)?);
+            self.requested.push_back((part, reading, staging));
+            self.unrequested.pop_front();
+        }
+        Ok(())
+    }
+
+    /// Unpacks the oldest outstanding part, if it has arrived.
+    pub(crate) fn unpack_part(&mut self) -> Result<()> {
+        if let Some((part, reading, _)) = self.requested.front()
             && reading.is_done()?
         {
             part.finish_reading_rows(reading, Arc::make_mut(&mut self.bitmap))?;
-            self.parts.pop_front();
+            self.requested.pop_front();
         }
-        Ok(self.parts.is_empty().then(|| Plane::Bitmap(self.bitmap.clone())))
+        Ok(())
+    }
+
+    /// The submission that reads the oldest outstanding part, if there is one.
+    pub(crate) fn awaited(&self) -> Option<&Arc<Submission>> {
+        self.requested.front().map(|(_, reading, _)| reading)
+    }
+
+    /// The copy, which is whole once every part has been unpacked.
+    pub(crate) fn cells(&self) -> Plane {
+        Plane::Bitmap(self.bitmap.clone())
     }
 }

@@ -12,7 +12,7 @@ use super::device::{Device, Stopwatch};
 use super::errors::lost;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
-use crate::platform::threads;
+use crate::platform::{Instant, threads};
 
 /// After the output come two timestamps and the tally.
 const TIMESTAMP_BYTES: u64 = 16;
@@ -90,6 +90,7 @@ pub(crate) struct Submission {
     /// Whether the buffer could be mapped, once the work is over.
     is_mapped: Arc<OnceLock<bool>>,
     expected_tally: u32,
+    watched_end: OnceLock<Instant>,
 }
 
 impl Device {
@@ -123,7 +124,15 @@ impl Device {
         *expected_tally = expected_tally.wrapping_add(workgroups);
         let index = self.queue.submit([commands]);
         self.check()?;
-        Ok(Submission { device: self.clone(), index, buffer, output_bytes, is_mapped, expected_tally: *expected_tally })
+        Ok(Submission {
+            device: self.clone(),
+            index,
+            buffer,
+            output_bytes,
+            is_mapped,
+            expected_tally: *expected_tally,
+            watched_end: OnceLock::new(),
+        })
     }
 
     /// Records some work, and waits until the device has done it.
@@ -178,6 +187,21 @@ impl Submission {
             threads::sleep(BETWEEN_POLLS);
         }
         Ok(())
+    }
+
+    /// Waits like [`Self::wait`], and records when the work ended if it was still going on. That times the work on a
+    /// device that has no timestamps.
+    pub(crate) fn watch(&self) -> Result<()> {
+        if !self.is_done()? {
+            self.wait()?;
+            self.watched_end.get_or_init(Instant::now);
+        }
+        Ok(())
+    }
+
+    /// The time at which [`Self::watch`] saw the work end, if it did.
+    pub(crate) fn watched_end(&self) -> Option<Instant> {
+        self.watched_end.get().copied()
     }
 
     /// Looks at the output, after waiting for it if need be.

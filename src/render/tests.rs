@@ -10,7 +10,7 @@ use super::view_mode::ViewMode;
 use crate::analysis::{Activity, ActivityHistory};
 use crate::cells::patch::Patch;
 use crate::cells::{Grid, Planes};
-use crate::engine::{EditableSimulation, Setup};
+use crate::engine::{EditableSimulation, Setup, wait_for};
 use crate::engine_kind::EngineKind;
 use crate::gpu::{Device, GpuOptions};
 use crate::memory::Budget;
@@ -49,7 +49,7 @@ impl Stage {
     fn activity(&mut self) -> Activity {
         let simulation = self.world.simulation_mut();
         let (shown, topology) = (simulation.drawables().unwrap().0, simulation.spec().topology);
-        let changes = simulation.changes(&shown, &Default::default()).unwrap().unwrap();
+        let changes = simulation.active_cells(&shown, &Default::default()).unwrap().unwrap();
         Activity::new(simulation.generation(), changes, &shown, topology, &mut self.history, Budget::default()).unwrap()
     }
 
@@ -57,9 +57,8 @@ impl Stage {
     fn run(&mut self, generations: u32) {
         for _ in 0..generations {
             self.activity();
-            self.world
-                .advance_until(&1u32.into(), &Default::default(), Instant::now() + Duration::from_secs(60))
-                .unwrap();
+            let deadline = Instant::now() + Duration::from_secs(60);
+            wait_for(|| self.world.poll_advance(&1u32.into(), &Default::default(), deadline)).unwrap();
         }
     }
 
@@ -286,7 +285,7 @@ fn a_picture_that_is_mended_after_an_edit_is_like_a_new_one() {
             let mut stage = Stage::new(&device, &world, engine);
             let before = stage.render(&camera(scale));
             let mask = cells(World::default().with_soup(Grid::new(40, 25).unwrap(), 1.0, 0).unwrap()).live;
-            let flips = stage.world.intersection(&mask).unwrap();
+            let flips = wait_for(|| stage.world.reading(|read| read(&mask))).unwrap();
             stage.world.toggle(&Patch { flips }).unwrap();
             let fresh = Stage::new(&device, &stage.world.simulation().world().unwrap(), engine).render(&camera(scale));
             assert!(

@@ -51,7 +51,7 @@ impl ActivitySampler {
         simulation: &mut Simulation,
         cells: &Planes<Drawable>,
     ) -> Result<Option<Activity>> {
-        let changes = match simulation.changes(cells, &CANCEL) {
+        let changes = match simulation.active_cells(cells, &CANCEL) {
             Err(error) if error.kind() == ErrorKind::OutOfMemory && self.look == ViewMode::Blended => {
                 warn(format_args!("only density is shown: {}", wording::of_library_error(&error)));
                 self.look = ViewMode::Density;

@@ -34,9 +34,4 @@ impl Document {
         let recovery = self.seek.as_mut().filter(|seek| seek.is_recovery);
         recovery.is_some_and(|seek| std::mem::take(&mut self.is_running) | seek.onward.take().is_some())
     }
-
-    /// Whether a command has only met a graphics device that is busy, or one that is lost and will be replaced.
-    pub(super) fn calls_for_retry(&self, error: &Error) -> bool {
-        error.is_pending() || self.check_device().is_err()
-    }
 }

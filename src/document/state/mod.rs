@@ -20,7 +20,7 @@ use super::status::{PlaybackEvent, Seek, Status, TimeSpan};
 use super::timeline::Timeline;
 use crate::cells::geometry::Point;
 use crate::edit::Edit;
-use crate::engine::Setup;
+use crate::engine::{Polled, Setup, ready};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
 use crate::platform::{Clock, Instant, channel};
@@ -207,8 +207,7 @@ impl Document {
         let is_idle = self.queue.is_empty() && !self.is_step_due();
         self.is_waiting |= is_idle && (is_copying || (is_shown && self.presenter.has_late_counts));
         if self.queue.is_empty() && self.activity_due().is_some_and(|due| due <= self.clock.now()) {
-            let outcome = self.activity.renew(&mut self.timeline, &self.clock, cancel);
-            self.unless_pending(outcome)?;
+            self.is_waiting |= self.activity.renew(&mut self.timeline, &self.clock, cancel)?.is_pending();
         }
         self.ran_from_settled &= self.is_settled();
         if self.stops_when_settled && self.is_running && self.is_settled() && !self.ran_from_settled {
@@ -217,13 +216,6 @@ impl Document {
             self.events.push(PlaybackEvent::Settled(self.timeline.generation().clone()));
         }
         Ok(())
-    }
-
-    /// Turns a pending error into a request to be polled again soon.
-    fn unless_pending(&mut self, outcome: Result<()>) -> Result<()> {
-        let is_pending = outcome.as_ref().is_err_and(Error::is_pending);
-        self.is_waiting |= is_pending;
-        if is_pending { Ok(()) } else { outcome }
     }
 
     /// Forgets the figures that an edit has made untrue.
@@ -269,14 +261,14 @@ impl Document {
     fn carry_out_commands(&mut self, deadline: Instant, cancel: &AtomicBool) {
         let mut has_edited = false;
         while let Some(command) = self.queue.pop_front() {
-            match self.carry_out(&command, deadline, cancel) {
-                Err(error) if self.calls_for_retry(&error) => {
-                    self.queue.push_front(command);
-                    self.is_waiting = true;
-                    break;
-                }
-                outcome => self.events.extend(outcome.err().map(PlaybackEvent::Refused)),
+            let outcome = self.carry_out(&command, deadline, cancel);
+            // A device that is lost will be replaced, so that is no reason to refuse the command.
+            if outcome.as_ref().map_or_else(|_| self.check_device().is_err(), Polled::is_pending) {
+                self.queue.push_front(command);
+                self.is_waiting = true;
+                break;
             }
+            self.events.extend(outcome.err().map(PlaybackEvent::Refused));
             self.rule_after_reset = None;
             has_edited |= command.edits();
             let must_recall = self.needs_lent_cells() && self.presenter.frame.cells.is_some();
@@ -296,7 +288,7 @@ impl Document {
 
     /// A command that meets a busy or lost graphics device is carried out again, so what it has done by then must bear
     /// repeating.
-    fn carry_out(&mut self, command: &Command, deadline: Instant, cancel: &AtomicBool) -> Result<()> {
+    fn carry_out(&mut self, command: &Command, deadline: Instant, cancel: &AtomicBool) -> Result<Polled<()>> {
         if command.changes_cells() || matches!(command, Command::Stop | Command::FreeSpareMemory) {
             self.backfill.suspend();
         }
@@ -307,17 +299,17 @@ impl Document {
             }
             Command::Stop if self.stop_after_recovery() => {}
             Command::Stop => self.halt(),
-            Command::Seek(SeekTarget::Reset) => self.reset(deadline, cancel)?,
+            Command::Seek(SeekTarget::Reset) => ready!(self.reset(deadline, cancel)?),
             Command::Seek(ref target) => self.seek_target(target.clone())?,
             Command::SetSpeed(speed) => self.change_pace(|pace| pace.choose(speed)),
             Command::Faster => self.change_pace(|pace| pace.choose(pace.speed().faster())),
             Command::Slower => self.change_pace(|pace| pace.choose(pace.speed().slower())),
             Command::Hyperspeed(is_on) => self.change_pace(|pace| pace.set_hyper(is_on)),
             Command::StopWhenSettled(is_on) => self.stops_when_settled = is_on,
-            Command::Edit(ref edit, gesture) => self.edit(edit, gesture)?,
+            Command::Edit(ref edit, gesture) => ready!(self.edit(edit, gesture)?),
             Command::Amend(ref edit, gesture) => {
                 self.timeline.take_back(gesture)?;
-                self.edit(edit, Some(gesture))?;
+                ready!(self.edit(edit, Some(gesture))?);
             }
             Command::Hold(is_on) => self.is_held = is_on,
             Command::Reconfigure(config) => {
@@ -327,14 +319,15 @@ impl Document {
             Command::Undo => self.undo_or_redo(Direction::Undo)?,
             Command::Redo => self.undo_or_redo(Direction::Redo)?,
             Command::Read(ref scope, ref reply) => match self.read(scope) {
-                Err(error) if self.calls_for_retry(&error) => return Err(error),
-                outcome => drop(reply.send(outcome)),
+                Err(error) if self.check_device().is_err() => return Err(error),
+                Err(error) => drop(reply.send(Err(error))),
+                Ok(snapshot) => drop(reply.send(Ok(ready!(snapshot)))),
             },
             Command::FreeSpareMemory => self.timeline.free_spare_memory(),
             Command::FillInFigures => self.backfill.request(&self.clock),
             Command::CheckDevice => {}
         }
-        Ok(())
+        Ok(Polled::Ready(()))
     }
 
     /// After an error the world stops where it is.
@@ -394,14 +387,14 @@ impl Document {
         change(&mut self.pace);
     }
 
-    fn edit(&mut self, edit: &Edit, gesture: Option<u64>) -> Result<()> {
-        self.timeline.edit(edit, gesture)?;
+    fn edit(&mut self, edit: &Edit, gesture: Option<u64>) -> Result<Polled<()>> {
+        ready!(self.timeline.edit(edit, gesture)?);
         if matches!(edit, Edit::Paste(clip, _) if !self.timeline.spec().topology.holds(&clip.area)) {
             let cut = Error::invalid("the part of the paste that does not fit on the grid was left out");
             self.events.push(PlaybackEvent::Refused(cut));
         }
         self.forget_figures_past_end();
-        Ok(())
+        Ok(Polled::Ready(()))
     }
 
     /// Fails only if the graphics device was lost before anything was undone.
@@ -420,7 +413,7 @@ impl Document {
         if has_switched { Ok(()) } else { self.check_device() }
     }
 
-    fn read(&mut self, scope: &SnapshotScope) -> Result<Snapshot> {
+    fn read(&mut self, scope: &SnapshotScope) -> Result<Polled<Snapshot>> {
         let (edition, has_every_edit) = (self.timeline.history().edition(), !self.timeline.has_later_edits());
         let mut origin = Point::default();
         let (world, catch_up) = match scope {
@@ -429,21 +422,21 @@ impl Document {
             SnapshotScope::RunStart => self.timeline.run_start()?,
             SnapshotScope::Area(area) | SnapshotScope::Cut(area) => {
                 let world;
-                (world, origin) = self.timeline.lifted(area)?;
+                (world, origin) = ready!(self.timeline.lifted(area)?);
                 (world, None)
             }
         };
         if let SnapshotScope::Cut(area) = scope {
-            self.edit(&Edit::Clear(area.clone()), None)?;
+            ready!(self.edit(&Edit::Clear(area.clone()), None)?);
         }
-        Ok(Snapshot {
+        Ok(Polled::Ready(Snapshot {
             world,
             origin,
             generation: self.timeline.generation().clone(),
             edition,
             has_every_edit,
             catch_up,
-        })
+        }))
     }
 
     fn seek_target(&mut self, target: SeekTarget) -> Result<()> {
@@ -465,16 +458,16 @@ impl Document {
         self.seek.insert(ActiveSeek { progress, kind, announces_arrival: false, is_recovery: false, onward: None })
     }
 
-    fn reset(&mut self, deadline: Instant, cancel: &AtomicBool) -> Result<()> {
+    fn reset(&mut self, deadline: Instant, cancel: &AtomicBool) -> Result<Polled<()>> {
         self.halt();
         let (start, rule) = (self.timeline.start().clone(), self.timeline.spec().rule);
         let rule = *self.rule_after_reset.get_or_insert(rule);
         self.timeline.jump_toward(&start)?;
-        self.timeline.advance_toward(&start, cancel, deadline)?;
+        ready!(self.timeline.advance_toward(&start, cancel, deadline)?);
         self.events.extend(self.timeline.start_afresh(rule)?.map(PlaybackEvent::StatesLost));
         self.forget_figures_past_end();
         self.pace.set_hyper(self.pace.is_hyper());
-        Ok(())
+        Ok(Polled::Ready(()))
     }
 
     fn step(&mut self, deadline: Instant, cancel: &AtomicBool) -> Result<()> {
@@ -487,10 +480,7 @@ impl Document {
             self.timeline.jump_toward(&seek.goal)?;
         }
         let (before, effort) = (self.timeline.generation().clone(), self.timeline.simulation().effort());
-        match self.timeline.advance_toward(&seek.goal, cancel, deadline) {
-            Err(error) if error.is_pending() => self.is_waiting = true,
-            outcome => outcome?,
-        }
+        self.is_waiting |= self.timeline.advance_toward(&seek.goal, cancel, deadline)?.is_pending();
         if *kind != SeekKind::Rewind {
             self.pace.count(self.timeline.generation() - &before, self.timeline.simulation().effort().since(effort));
         }

@@ -6,7 +6,6 @@
 //! given the world. The outcome is remembered, so that the next job of the kind starts on the winner.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use num_bigint::{BigInt, BigUint};
@@ -15,18 +14,17 @@ use num_traits::ToPrimitive;
 use super::turn::EngineTurn;
 use crate::cells::bitmap::Bitmap;
 use crate::cells::patch::Patch;
-use crate::cells::tree::Quadtree;
 use crate::cells::{Grid, Plane, Planes};
 use crate::circuit::simd;
-use crate::engine::active_cells::ActiveCells;
 use crate::engine::drawable::Drawable;
-use crate::engine::interface::{Engine, EngineStarter, LatestCensus};
+use crate::engine::interface::{Engine, EngineClass, EngineStarter, EngineStatus, drive};
 use crate::engine::job_class::job_class;
 use crate::engine::options::{Purpose, Setup};
 use crate::engine::parked::Parked;
 use crate::engine::run::RunControl;
+use crate::engine::wait::Polled;
 use crate::engine_kind::EngineKind;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::gpu::Device;
 use crate::world::{Census, Spec, World};
 
@@ -185,7 +183,7 @@ impl DenseAuto {
         let fastest_processor = FASTEST_CORE * rayon::current_num_threads() as f64 / self.planes as f64;
         self.trial.is_none()
             && timed.time() >= self.interval
-            && !(self.leader.is_periodic() || is_ending())
+            && !(self.leader.status().is_periodic || is_ending())
             && (self.leader.kind() == EngineKind::Cpu || timed.per_second(timed.cell_updates) < fastest_processor)
     }
 
@@ -210,11 +208,10 @@ impl DenseAuto {
     fn give_challenger_turn(&mut self, request: BigUint, run: &RunControl) {
         let Some(trial) = &mut self.trial else { return };
         let Some(challenger) = &mut trial.challenger else { return };
-        let turn =
-            EngineTurn::of(&mut **challenger, run.part((request, &trial.lag), run.cancel, run.clock.now() + TURN));
+        let turn = EngineTurn::of(&mut **challenger, run.part(request, &trial.lag, run.cancel, run.clock.now() + TURN));
         trial.measurement.add(&turn);
         trial.lag -= BigInt::from(turn.generations);
-        if turn.outcome.is_err_and(|error| !error.is_pending()) || challenger.is_periodic() {
+        if turn.outcome.is_err() || challenger.status().is_periodic {
             self.trial = None;
         } else if trial.measurement.is_complete() {
             trial.challenger = None;
@@ -262,21 +259,30 @@ impl Engine for DenseAuto {
         self.leader.kind()
     }
 
-    fn advance(&mut self, run: &mut RunControl) -> Result<()> {
+    fn status(&self) -> EngineStatus {
+        self.leader.status()
+    }
+
+    fn class(&mut self) -> EngineClass<'_> {
+        self.leader.class()
+    }
+
+    fn advance(&mut self, run: &mut RunControl) -> Result<Polled<()>> {
         if run.populations.is_some() {
             self.trial = None;
-            return self.leader.advance(run);
+            return drive(&mut *self.leader, run);
         }
         loop {
             let request = run.remaining().clone();
             let until = if self.trial.is_some() { run.deadline.min(run.clock.now() + TURN) } else { run.deadline };
-            let turn = EngineTurn::of(&mut *self.leader, run.part((request.clone(), &BigInt::ZERO), run.cancel, until));
+            let turn = EngineTurn::of(&mut *self.leader, run.part(request.clone(), &BigInt::ZERO, run.cancel, until));
             self.lead.add(&turn);
             self.trial.iter_mut().for_each(|trial| trial.lag += BigInt::from(turn.generations.clone()));
             run.effort.add(turn.effort);
             run.completed(turn.generations);
-            if run.is_cancelled() || turn.outcome.as_ref().is_err_and(|error: &Error| !error.is_pending()) {
-                return turn.outcome;
+            let polled = turn.outcome?;
+            if run.is_cancelled() {
+                return Ok(polled);
             }
             if self.is_trial_due(run) {
                 self.begin_trial();
@@ -285,8 +291,8 @@ impl Engine for DenseAuto {
             if let Some(trial) = self.trial.take_if(|trial| trial.challenger.is_none() && self.lead.is_complete()) {
                 self.end_trial(trial)?;
             }
-            if turn.outcome.is_err() || run.should_return() {
-                return turn.outcome;
+            if polled.is_pending() || run.should_return() {
+                return Ok(polled);
             }
         }
     }
@@ -299,28 +305,8 @@ impl Engine for DenseAuto {
         self.leader.census()
     }
 
-    fn poll_census(&mut self, generation: &BigUint) -> Result<Option<LatestCensus>> {
-        self.leader.poll_census(generation)
-    }
-
     fn drawables(&self) -> Result<Planes<Drawable>> {
         self.leader.drawables()
-    }
-
-    fn intersection(&mut self, mask: &Quadtree) -> Result<Option<Planes<Arc<Quadtree>>>> {
-        self.leader.intersection(mask)
-    }
-
-    fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<ActiveCells>> {
-        self.leader.changes(is_odd, cancel)
-    }
-
-    fn counts_generations(&self) -> bool {
-        self.leader.counts_generations()
-    }
-
-    fn is_periodic(&self) -> bool {
-        self.leader.is_periodic()
     }
 
     fn toggle(&mut self, patch: &Patch) -> Result<bool> {
@@ -330,13 +316,5 @@ impl Engine for DenseAuto {
     fn free_spare_memory(&mut self) {
         self.trial = None;
         self.leader.free_spare_memory();
-    }
-
-    fn is_parked(&self) -> bool {
-        self.leader.is_parked()
-    }
-
-    fn device(&self) -> Option<Arc<Device>> {
-        self.leader.device()
     }
 }

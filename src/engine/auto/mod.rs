@@ -17,25 +17,17 @@ mod start;
 mod trials;
 mod turn;
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-
-use num_bigint::BigUint;
-
 #[cfg(feature = "gpu")]
 pub(super) use self::dense::{DenseAuto, SampleStarter};
 pub(super) use self::rivals::AutoEngine;
-use super::active_cells::ActiveCells;
 use super::drawable::Drawable;
-use super::interface::{Engine, LatestCensus};
+use super::interface::{Engine, EngineClass, EngineStatus, drive};
 use super::run::RunControl;
+use super::wait::{Polled, ready};
 use crate::cells::patch::Patch;
-use crate::cells::tree::Quadtree;
 use crate::cells::{Grid, Plane, Planes};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
-#[cfg(feature = "gpu")]
-use crate::gpu::Device;
 use crate::world::Census;
 
 impl Engine for AutoEngine {
@@ -43,15 +35,23 @@ impl Engine for AutoEngine {
         self.leader.kind()
     }
 
-    fn advance(&mut self, run: &mut RunControl) -> Result<()> {
+    fn status(&self) -> EngineStatus {
+        self.leader.status()
+    }
+
+    fn class(&mut self) -> EngineClass<'_> {
+        self.leader.class()
+    }
+
+    fn advance(&mut self, run: &mut RunControl) -> Result<Polled<()>> {
         if run.populations.is_some() {
             self.trial = None;
-            let outcome = self.leader.advance(run);
+            let outcome = drive(&mut *self.leader, run);
             return self.relieve_leader(outcome);
         }
         let request = run.remaining().clone();
         loop {
-            self.take_turns(run, &request)?;
+            ready!(self.take_turns(run, &request)?);
             if !self.has_all_memory && !run.is_cancelled() {
                 if self.is_trial_due(run) {
                     self.begin_trial()?;
@@ -62,7 +62,7 @@ impl Engine for AutoEngine {
                 }
             }
             if run.should_return() {
-                return Ok(());
+                return Ok(Polled::Ready(()));
             }
         }
     }
@@ -92,36 +92,7 @@ impl Engine for AutoEngine {
         self.leader.cells()
     }
 
-    fn poll_census(&mut self, generation: &BigUint) -> Result<Option<LatestCensus>> {
-        self.leader.poll_census(generation)
-    }
-
     fn drawables(&self) -> Result<Planes<Drawable>> {
         self.leader.drawables()
-    }
-
-    fn intersection(&mut self, mask: &Quadtree) -> Result<Option<Planes<Arc<Quadtree>>>> {
-        self.leader.intersection(mask)
-    }
-
-    fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<ActiveCells>> {
-        self.leader.changes(is_odd, cancel)
-    }
-
-    fn counts_generations(&self) -> bool {
-        self.leader.counts_generations()
-    }
-
-    fn is_periodic(&self) -> bool {
-        self.leader.is_periodic()
-    }
-
-    fn is_parked(&self) -> bool {
-        self.leader.is_parked()
-    }
-
-    #[cfg(feature = "gpu")]
-    fn device(&self) -> Option<Arc<Device>> {
-        self.leader.device()
     }
 }

@@ -12,8 +12,9 @@ use super::rivals::{AutoEngine, SECONDS_PER_CELL, SHORTEST_TRIAL, Trial, with_th
 use super::turn::{EngineTurn, Throughput};
 use crate::cells::Planes;
 use crate::cells::tree::Quadtree;
-use crate::engine::interface::Engine;
+use crate::engine::interface::{Engine, EngineClass};
 use crate::engine::run::RunControl;
+use crate::engine::wait::{Polled, ready};
 use crate::engine_kind::EngineKind;
 use crate::error::{ErrorKind, Result};
 use crate::platform::parallel;
@@ -37,7 +38,9 @@ impl AutoEngine {
     /// Whether a challenger can run beside the leader, in a request that is long enough to wake a thread for.
     fn has_spare_core(&self, run: &RunControl) -> bool {
         const LEAST_SECONDS: f64 = 3e-4;
-        self.leader.leaves_cores_idle() && rayon::current_num_threads() > 1 && self.seconds_left(run) > LEAST_SECONDS
+        self.leader.status().leaves_cores_idle
+            && rayon::current_num_threads() > 1
+            && self.seconds_left(run) > LEAST_SECONDS
     }
 
     fn seconds_left(&self, run: &RunControl) -> f64 {
@@ -53,42 +56,44 @@ impl AutoEngine {
     }
 
     /// Gives the leader a turn, and then the challenger as much time as the leader has had.
-    pub(super) fn take_turns(&mut self, run: &mut RunControl, request: &BigUint) -> Result<()> {
+    pub(super) fn take_turns(&mut self, run: &mut RunControl, request: &BigUint) -> Result<Polled<()>> {
         let length = match &self.trial {
             Some(trial) => TURN.min(trial.length),
             None if self.leader_total.time.is_zero() => FIRST_TURN,
             None => TURN.min(self.leader_total.time).max(self.leader_total.time / TILES_PARTS),
         };
         let (until, is_parallel) = (run.deadline.min(run.clock.now() + length), self.has_spare_core(run));
-        let (own, wanted) = ((run.remaining().clone(), &BigInt::ZERO), self.challenger_request(run, request));
+        let (own, wanted) = (run.remaining().clone(), self.challenger_request(run, request));
         if let (true, Some(challenger), Some((to_go, lag))) = (is_parallel, &mut self.challenger, &wanted) {
             // The first to finish stops the other.
             let is_over = AtomicBool::new(run.is_cancelled());
-            let race = |engine: &mut dyn Engine, wanted: (BigUint, &BigInt)| {
-                let turn = EngineTurn::of(engine, run.part(wanted, &is_over, until));
+            let race = |engine: &mut dyn Engine, generations: BigUint, lag: &BigInt| {
+                let turn = EngineTurn::of(engine, run.part(generations, lag, &is_over, until));
                 is_over.fetch_or(turn.is_finished, Ordering::Relaxed);
                 turn
             };
-            let (led, challenged) =
-                parallel::join(|| race(&mut *self.leader, own), || race(&mut **challenger, (to_go.clone(), lag)));
-            self.record_lead(led, run)?;
+            let (led, challenged) = parallel::join(
+                || race(&mut *self.leader, own, &BigInt::ZERO),
+                || race(&mut **challenger, to_go.clone(), lag),
+            );
+            ready!(self.record_lead(led, run)?);
             self.record_challenge(challenged, run);
-            return Ok(());
+            return Ok(Polled::Ready(()));
         }
-        let led = EngineTurn::of(&mut *self.leader, run.part(own, run.cancel, until));
-        self.record_lead(led, run)?;
+        let led = EngineTurn::of(&mut *self.leader, run.part(own, &BigInt::ZERO, run.cancel, until));
+        ready!(self.record_lead(led, run)?);
         let wanted = self.challenger_request(run, request);
         if let (Some(challenger), Some(trial), Some((to_go, lag))) = (&mut self.challenger, &self.trial, wanted) {
             let length = trial.leader.time.saturating_sub(trial.challenger.time);
             if !length.is_zero() {
                 let challenged =
-                    EngineTurn::of(&mut **challenger, run.part((to_go, &lag), run.cancel, run.clock.now() + length));
+                    EngineTurn::of(&mut **challenger, run.part(to_go, &lag, run.cancel, run.clock.now() + length));
                 self.credit -= challenged.time.as_secs_f64();
                 self.record_challenge(challenged, run);
             }
         }
         self.trial.take_if(|trial| trial.leader.time >= trial.length);
-        Ok(())
+        Ok(Polled::Ready(()))
     }
 
     /// The generations for the challenger's next turn, which are no more than the leader was asked for, and its lag.
@@ -106,7 +111,7 @@ impl AutoEngine {
         &mut self,
         EngineTurn { generations, time, effort, outcome, .. }: EngineTurn,
         run: &mut RunControl,
-    ) -> Result<()> {
+    ) -> Result<Polled<()>> {
         let parts = match self.leader.kind() {
             EngineKind::Tiles => TILES_PARTS,
             EngineKind::Hashlife => HASHLIFE_PARTS,
@@ -124,17 +129,18 @@ impl AutoEngine {
     }
 
     /// Passes on the outcome of the leader's work, unless the leader was short of memory and can be given more.
-    pub(super) fn relieve_leader(&mut self, outcome: Result<()>) -> Result<()> {
+    pub(super) fn relieve_leader(&mut self, outcome: Result<Polled<()>>) -> Result<Polled<()>> {
         let is_short = outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::OutOfMemory);
-        if self.has_all_memory || !(is_short || self.leader.is_short_of_memory()) {
+        if self.has_all_memory || !(is_short || self.leader.status().is_short_of_memory) {
             return outcome;
         }
         (self.challenger, self.trial, self.has_all_memory) = (None, None, true);
-        match self.frugal_engine() {
-            Some(frugal) => self.leader = frugal,
-            None => self.leader.raise_budget(self.setup.budget),
+        if let Some(frugal) = self.frugal_engine() {
+            self.leader = frugal;
+        } else if let EngineClass::Sparse(leader) = self.leader.class() {
+            leader.raise_budget(self.setup.budget);
         }
-        Ok(())
+        Ok(Polled::Ready(()))
     }
 
     /// An engine that will need less memory for the leader's world: on a grid the dense one, whose memory does not
@@ -162,7 +168,11 @@ impl AutoEngine {
     /// Gives the challenger the leader's world.
     fn copy_over(&mut self, kind: EngineKind, trees: &Planes<Arc<Quadtree>>) -> Result<()> {
         let mut kept = self.challenger.take();
-        if !kept.as_mut().map_or(Ok(false), |challenger| challenger.load(trees))? {
+        let is_reused = match kept.as_mut().map(|challenger| challenger.class()) {
+            Some(EngineClass::Sparse(challenger)) => challenger.load(trees)?,
+            _ => false,
+        };
+        if !is_reused {
             drop(kept);
             let setup = if kind.is_dense() { self.setup.clone() } else { with_third_of_memory(&self.setup) };
             kept = Some((self.start)(kind, &trees.clone().into_planes(), &setup)?);
@@ -217,7 +227,7 @@ impl AutoEngine {
             && self.leader_total.time.as_secs_f64() < LONGEST_LEARNING.as_secs_f64().min(rival_seconds / 5.0);
         let is_faster = trial.challenger.rate() > 1.25 * to_beat && !is_learning;
         let has_finished = !run.is_finished() && -&trial.lag == run.remaining().clone().into();
-        if outcome.is_err_and(|error| !error.is_pending()) {
+        if outcome.is_err() {
             (self.challenger, self.trial) = (None, None);
             self.entry_cost = 4.0 * self.entry_cost.max(TURN.as_secs_f64());
         } else if trial.lag.sign() != Sign::Plus && (is_faster || has_finished) {

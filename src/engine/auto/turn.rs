@@ -5,8 +5,9 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::engine::interface::Engine;
+use crate::engine::interface::{Engine, drive};
 use crate::engine::run::{Effort, RunControl};
+use crate::engine::wait::Polled;
 use crate::error::Result;
 
 /// What came of running an engine for a while.
@@ -15,13 +16,13 @@ pub(super) struct EngineTurn {
     pub(super) time: Duration,
     pub(super) effort: Effort,
     pub(super) is_finished: bool,
-    pub(super) outcome: Result<()>,
+    pub(super) outcome: Result<Polled<()>>,
 }
 
 impl EngineTurn {
     pub(super) fn of(engine: &mut dyn Engine, mut run: RunControl) -> Self {
         let (wanted, started) = (run.remaining().clone(), run.clock.now());
-        let outcome = engine.advance(&mut run);
+        let outcome = drive(engine, &mut run);
         let (generations, time) = (wanted - run.remaining(), run.clock.since(started));
         Self { generations, time, effort: run.effort, is_finished: run.is_finished(), outcome }
     }

@@ -34,18 +34,20 @@ use self::pass::{Pass, PassCounts, PassOutput};
 use self::stamps::Stamps;
 use super::active_cells::{ActiveCells, LOOK_AHEAD};
 use super::cycle::{self, CycleFinder, DENSE_INTERVAL, Finite};
-use super::interface::Engine;
+use super::drawable::Drawable;
+use super::interface::{DenseEngine, Engine, EngineClass, EngineStatus};
 use super::options::{Purpose, Setup};
 use super::ping_pong::{PingPong, Spares};
 use super::run::RunControl;
 use super::sleep::{Awake, SleepSchedule};
+use super::wait::Polled;
 use crate::cells::bitmap::Bitmap;
 use crate::cells::patch::Patch;
 use crate::cells::{Grid, Plane, Planes};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::memory::Budget;
-use crate::world::{Boundary, World};
+use crate::world::{Boundary, Census, World};
 
 /// The share of the blocks above which stepping them all is quicker.
 const MOST_AWAKE: f64 = 0.8;
@@ -218,22 +220,22 @@ impl Finite for Cpu {
         &mut self.cycle_finder
     }
 
-    fn step(&mut self, run: &mut RunControl) -> Result<()> {
+    fn step(&mut self, run: &mut RunControl) -> Result<Polled<()>> {
         loop {
             self.pass(run)?;
             if run.should_return() {
-                return Ok(());
+                return Ok(Polled::Ready(()));
             }
         }
     }
 
-    fn fingerprint(&mut self) -> Result<u64> {
-        Ok(cycle::joined(self.planes.fronts.iter().map(|front| front.fingerprint())))
+    fn fingerprint(&mut self) -> Result<Polled<u64>> {
+        Ok(Polled::Ready(cycle::joined(self.planes.fronts.iter().map(|front| front.fingerprint()))))
     }
 
-    fn copy(&mut self) -> Result<Option<Vec<Plane>>> {
+    fn copy(&mut self) -> Result<Polled<Option<Vec<Plane>>>> {
         let has_room = Bitmap::bytes_for(self.grid) * self.planes.fronts.len() as u64 <= self.budget.available();
-        Ok(has_room.then(|| self.layers()))
+        Ok(Polled::Ready(has_room.then(|| self.layers())))
     }
 }
 
@@ -242,34 +244,29 @@ impl Engine for Cpu {
         EngineKind::Cpu
     }
 
-    fn advance(&mut self, run: &mut RunControl) -> Result<()> {
+    fn advance(&mut self, run: &mut RunControl) -> Result<Polled<()>> {
         // From inside the pool, sharing out a pass does not put this thread to sleep.
         rayon::scope(|_| cycle::advance(self, run))
     }
 
-    fn counts_generations(&self) -> bool {
-        self.is_searching || self.kernel.has_every_output()
-    }
-
-    fn is_periodic(&self) -> bool {
-        self.cycle_finder.has_period()
-    }
-
-    fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<ActiveCells>> {
-        let (mut target, event) = self.changes.take(|| Bitmap::new(self.grid, self.budget))?;
-        if self.kernel.has_every_output() {
-            let (sources, awake) = (self.planes.sources(), self.schedule.disturbed_since(event));
-            let pass = Pass {
-                output: PassOutput::ActiveCells,
-                ..self.plain_pass(&sources, (LOOK_AHEAD, is_odd), awake, cancel)
-            };
-            self.kernel.fill(&pass, std::slice::from_mut(&mut target));
-        } else {
-            self.compare_with_later(&mut target, is_odd, cancel)?;
+    fn status(&self) -> EngineStatus {
+        EngineStatus {
+            counts_generations: self.is_searching || self.kernel.has_every_output(),
+            is_periodic: self.cycle_finder.has_period(),
+            ..EngineStatus::default()
         }
-        let (target, is_whole) = (Arc::new(target), !cancel.load(Ordering::Relaxed));
-        self.changes.put(target.clone(), is_whole.then_some(self.schedule.now()));
-        is_whole.then(|| ActiveCells::of_bitmap(target, self.budget)).transpose()
+    }
+
+    fn class(&mut self) -> EngineClass<'_> {
+        EngineClass::Dense(self)
+    }
+
+    fn drawables(&self) -> Result<Planes<Drawable>> {
+        Ok(self.cells()?.map(Drawable::Host))
+    }
+
+    fn census(&self) -> Result<Census> {
+        Census::of(&self.cells()?, Budget::UNLIMITED)
     }
 
     fn toggle(&mut self, patch: &Patch) -> Result<bool> {
@@ -298,5 +295,24 @@ impl Engine for Cpu {
     fn cells(&self) -> Result<Planes<Plane>> {
         let obstacles = self.obstacles.clone().map(Plane::Bitmap).unwrap_or_default();
         Ok(Planes::from_states(self.layers(), obstacles))
+    }
+}
+
+impl DenseEngine for Cpu {
+    fn active_cells(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Polled<Option<ActiveCells>>> {
+        let (mut target, event) = self.changes.take(|| Bitmap::new(self.grid, self.budget))?;
+        if self.kernel.has_every_output() {
+            let (sources, awake) = (self.planes.sources(), self.schedule.disturbed_since(event));
+            let pass = Pass {
+                output: PassOutput::ActiveCells,
+                ..self.plain_pass(&sources, (LOOK_AHEAD, is_odd), awake, cancel)
+            };
+            self.kernel.fill(&pass, std::slice::from_mut(&mut target));
+        } else {
+            self.compare_with_later(&mut target, is_odd, cancel)?;
+        }
+        let (target, is_whole) = (Arc::new(target), !cancel.load(Ordering::Relaxed));
+        self.changes.put(target.clone(), is_whole.then_some(self.schedule.now()));
+        is_whole.then(|| ActiveCells::of_bitmap(target, self.budget)).transpose().map(Polled::Ready)
     }
 }

@@ -18,7 +18,7 @@ type Totals = [u32; 8];
 
 /// The count of one plane, on its way.
 pub(super) struct PlaneCount {
-    pub(super) submission: Submission,
+    pub(super) submission: Arc<Submission>,
     grid: Grid,
 }
 
@@ -90,7 +90,7 @@ impl Counter {
         let totals = plane.device.storage(bytemuck::bytes_of(&Totals::default()));
         let submission =
             self.bands.submit_all(&[(SOURCE, plane)], &[(OWN_BUFFER, &totals)], size_of::<Totals>() as u64)?;
-        Ok(PlaneCount { submission, grid: plane.layout.grid() })
+        Ok(PlaneCount { submission: Arc::new(submission), grid: plane.layout.grid() })
     }
 
     /// Waits for the counts of the present.
@@ -136,12 +136,8 @@ impl Counter {
         while let Some(update) = self.updates.front() {
             let census = &mut self.known;
             match update {
-                CountUpdate::Whole(PlaneCount { submission, .. }, ..)
-                | CountUpdate::Flips(FlipCount { submission, .. })
-                    if !submission.is_done()? =>
-                {
-                    break;
-                }
+                CountUpdate::Whole(count, ..) if !count.submission.is_done()? => break,
+                CountUpdate::Flips(flips) if !flips.submission.is_done()? => break,
                 CountUpdate::Whole(count, event, generation) => {
                     (census.population, census.bounds) = count.measure()?;
                     (self.exact_at, self.known_generation) = (Some(*event), Some(generation.clone()));

@@ -9,7 +9,8 @@ use super::stamps::TileStamps;
 use crate::cells::Planes;
 use crate::cells::piece::{self, Piece};
 use crate::cells::tree::Quadtree;
-use crate::error::{Error, Result};
+use crate::engine::wait::{Polled, ready};
+use crate::error::Result;
 use crate::gpu::bands::{LANES, LAYOUT, OWN_BUFFER};
 use crate::gpu::{DevicePlane, PIECE_ALIGNMENT, Submission, Transfer, Workgroups};
 use crate::memory::Budget;
@@ -23,37 +24,38 @@ pub(super) struct PieceReads {
     /// The event that the present is after.
     event: u64,
     /// By plane and place.
-    reads: HashMap<(usize, Transfer), Submission>,
+    reads: HashMap<(usize, Transfer), Arc<Submission>>,
 }
 
 impl PieceReads {
-    /// The cells that are in `mask`. Unless it `may_wait`, it is pending until they have all arrived.
+    /// Reads the cells that are in `mask` from the planes as they are after `event`. It is pending until they have all
+    /// arrived, except that a mask of very many pieces is read one piece at a time, waiting for each.
     pub(super) fn intersection(
         &mut self,
-        (planes, event): (Planes<Option<&DevicePlane>>, u64),
+        planes: Planes<Option<&DevicePlane>>,
+        event: u64,
         mask: &Quadtree,
-        may_wait: bool,
         budget: Budget,
-    ) -> Result<Planes<Arc<Quadtree>>> {
+    ) -> Result<Polled<Planes<Arc<Quadtree>>>> {
         if std::mem::replace(&mut self.event, event) != event || self.reads.len() > 8 * PIECES_AT_ONCE {
             self.reads.clear();
         }
-        let mut has_arrived = true;
+        let mut arrival = Polled::Ready(());
         for (nth, plane) in planes.iter().enumerate().filter_map(|(nth, plane)| Some((nth, (*plane)?))) {
             let pieces = Piece::covering(mask, plane.layout.grid(), PIECE_ALIGNMENT);
-            for piece in pieces.iter().filter(|_| pieces.len() <= PIECES_AT_ONCE && !may_wait) {
+            for piece in pieces.iter().filter(|_| pieces.len() <= PIECES_AT_ONCE) {
                 let key = (nth, Transfer::of(piece));
                 if !self.reads.contains_key(&key) {
-                    self.reads.insert(key.clone(), key.1.start_reading(plane)?);
+                    self.reads.insert(key.clone(), Arc::new(key.1.start_reading(plane)?));
                 }
-                has_arrived &= self.reads[&key].is_done()?;
+                if let pending @ Polled::Pending(_) = Polled::after(&self.reads[&key])? {
+                    arrival = pending;
+                }
             }
         }
-        if !has_arrived {
-            return Err(Error::pending());
-        }
+        ready!(arrival);
         let mut numbers = 0..;
-        planes.try_map(|plane| {
+        let cells = planes.try_map(|plane| {
             let (Some(nth), Some(plane)) = (numbers.next(), plane) else { return Ok(Arc::default()) };
             piece::gather(mask, plane.layout.grid(), PIECE_ALIGNMENT, budget, |piece| {
                 let (transfer, mut words) = (Transfer::of(piece), vec![0; piece.rows.len() * piece.stride()]);
@@ -63,7 +65,8 @@ impl PieceReads {
                 }
                 Ok(words)
             })
-        })
+        });
+        cells.map(Polled::Ready)
     }
 }
 

@@ -51,18 +51,19 @@ pub(crate) use self::variant::KernelVariant;
 use super::active_cells::ActiveCells;
 use super::cycle::{self, CycleFinder, DENSE_INTERVAL, Finite};
 use super::drawable::Drawable;
-use super::interface::{Engine, LatestCensus};
+use super::interface::{DenseEngine, DeviceEngine, Engine, EngineClass, EngineStatus, LatestCensus};
 use super::options::Setup;
 use super::ping_pong::{PingPong, Spares};
 use super::plan::DensePlanes;
 use super::run::RunControl;
+use super::wait::{Polled, ready};
 use crate::cells::bitmap::Bitmap;
 use crate::cells::patch::Patch;
 use crate::cells::tree::Quadtree;
 use crate::cells::{Plane, Planes};
 use crate::engine_kind::EngineKind;
-use crate::error::{Error, ErrorKind, Result};
-use crate::gpu::{Device, DevicePlane, Download, PlaneLayout, Submission};
+use crate::error::Result;
+use crate::gpu::{Device, DevicePlane, Download, PlaneLayout};
 use crate::memory::Budget;
 use crate::platform::system;
 use crate::world::{Census, World};
@@ -151,9 +152,16 @@ impl Gpu {
         }
     }
 
-    /// Pending if the submission is not done and may not be waited for.
-    fn require_readable(&self, submission: &Submission) -> Result<()> {
-        if self.stepper.may_wait || submission.is_done()? { Ok(()) } else { Err(Error::pending()) }
+    /// Submits the passes of `run`. Once it is finished or cancelled, this stays pending until the device is idle, so
+    /// that a caller who waits is told of all the effort, and of any failure.
+    fn step_and_drain(&mut self, run: &mut RunControl) -> Result<Polled<()>> {
+        if !run.is_finished() {
+            ready!(cycle::advance(self, run)?);
+        }
+        if run.is_finished() || run.is_cancelled() {
+            return self.stepper.collect().map(|()| self.stepper.passes.queue.poll_idle());
+        }
+        Ok(Polled::Ready(()))
     }
 
     fn download(&self, plane: &DevicePlane) -> Result<Plane> {
@@ -170,52 +178,46 @@ impl Finite for Gpu {
         &mut self.cycle_finder
     }
 
-    fn step(&mut self, run: &mut RunControl) -> Result<()> {
+    fn step(&mut self, run: &mut RunControl) -> Result<Polled<()>> {
         loop {
-            self.stepper.step(run)?;
+            ready!(self.stepper.step(run)?);
             if run.should_return() {
-                return Ok(());
+                return Ok(Polled::Ready(()));
             }
         }
     }
 
-    fn fingerprint(&mut self) -> Result<u64> {
+    fn fingerprint(&mut self) -> Result<Polled<u64>> {
         self.drop_stale_queries();
         if self.queries.fingerprints.is_empty() {
             self.queries.fingerprints =
                 self.stepper.planes.fronts.iter().map(|front| self.counter.start(front)).collect::<Result<_>>()?;
         }
-        let arrived = self
-            .queries
-            .fingerprints
-            .iter()
-            .map(|count| self.require_readable(&count.submission).and_then(|()| count.fingerprint()));
-        Ok(cycle::joined(arrived.collect::<Result<Vec<_>>>()?.into_iter()))
+        let mut fingerprints = Vec::new();
+        for count in &self.queries.fingerprints {
+            ready!(Polled::after(&count.submission)?);
+            fingerprints.push(count.fingerprint()?);
+        }
+        Ok(Polled::Ready(cycle::joined(fingerprints.into_iter())))
     }
 
-    fn copy(&mut self) -> Result<Option<Vec<Plane>>> {
+    fn copy(&mut self) -> Result<Polled<Option<Vec<Plane>>>> {
         self.drop_stale_queries();
-        let fronts = &self.stepper.planes.fronts;
-        if self.stepper.may_wait {
-            let has_room =
-                Bitmap::bytes_for(self.front().layout.grid()) * fronts.len() as u64 <= self.budget.available();
-            return has_room.then(|| self.download_states()).transpose();
-        }
+        let (fronts, budget) = (&self.stepper.planes.fronts, self.budget.unlimited());
         if self.queries.copies.is_empty() {
-            self.queries.copies = match fronts.iter().map(|front| Download::start(front, self.budget)).collect() {
-                Err::<_, Error>(error) if error.kind() == ErrorKind::OutOfMemory => return Ok(None),
-                downloads => downloads?,
-            };
+            if Bitmap::bytes_for(self.front().layout.grid()) * fronts.len() as u64 > self.budget.available() {
+                return Ok(Polled::Ready(None));
+            }
+            self.queries.copies = fronts.iter().map(|front| Download::prepare(front, budget)).collect::<Result<_>>()?;
         }
-        let cells = self
-            .queries
-            .copies
-            .iter_mut()
-            .map(Download::poll)
-            .collect::<Result<Option<Vec<_>>>>()?
-            .ok_or_else(Error::pending)?;
+        // Nothing is stepped until the copy is whole, so it can come two parts at a time, in little staging memory.
+        let mut cells = Vec::new();
+        for (download, front) in self.queries.copies.iter_mut().zip(fronts) {
+            download.request(front, 2, budget)?;
+            cells.push(ready!(Polled::from_download(download)?));
+        }
         self.queries.copies.clear();
-        Ok(Some(cells))
+        Ok(Polled::Ready(Some(cells)))
     }
 }
 
@@ -224,18 +226,22 @@ impl Engine for Gpu {
         EngineKind::Gpu
     }
 
-    fn advance(&mut self, run: &mut RunControl) -> Result<()> {
-        let mut outcome = cycle::advance(self, run);
-        if self.stepper.may_wait && (run.is_finished() || run.is_cancelled()) {
-            outcome =
-                outcome.and_then(|()| self.stepper.passes.queue.wait_for_all()).and_then(|()| self.stepper.collect());
-        }
+    fn advance(&mut self, run: &mut RunControl) -> Result<Polled<()>> {
+        let outcome = self.step_and_drain(run);
         run.effort.add(std::mem::take(&mut self.stepper.effort));
         outcome
     }
 
-    fn is_periodic(&self) -> bool {
-        self.cycle_finder.has_period()
+    fn status(&self) -> EngineStatus {
+        EngineStatus {
+            is_periodic: self.cycle_finder.has_period(),
+            device: Some(self.front().device.clone()),
+            ..EngineStatus::default()
+        }
+    }
+
+    fn class(&mut self) -> EngineClass<'_> {
+        EngineClass::Device(self)
     }
 
     fn cells(&self) -> Result<Planes<Plane>> {
@@ -247,41 +253,10 @@ impl Engine for Gpu {
         self.counter.census(self.front())
     }
 
-    fn poll_census(&mut self, generation: &BigUint) -> Result<Option<LatestCensus>> {
-        if self.stepper.may_wait {
-            return Ok(None);
-        }
-        self.stepper.collect()?;
-        self.counter.poll(self.stepper.planes.live(), self.stepper.schedule.now(), generation).map(Some)
-    }
-
     fn drawables(&self) -> Result<Planes<Drawable>> {
         let obstacles =
             self.stepper.passes.obstacles.clone().map_or(Drawable::Host(Plane::default()), Drawable::Device);
         Ok(Planes::from_states(self.stepper.planes.fronts.iter().cloned().map(Drawable::Device).collect(), obstacles))
-    }
-
-    fn intersection(&mut self, mask: &Quadtree) -> Result<Option<Planes<Arc<Quadtree>>>> {
-        let Stepper { planes, passes, schedule, may_wait, .. } = &self.stepper;
-        let present = (
-            Planes::from_states(planes.sources().into_iter().map(Some).collect(), passes.obstacles.as_deref()),
-            schedule.now(),
-        );
-        self.reads.intersection(present, mask, *may_wait, self.budget).map(Some)
-    }
-
-    fn changes(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<ActiveCells>> {
-        self.drop_stale_queries();
-        if self.queries.changes.is_none() {
-            let Some(plane) = self.stepper.look_ahead(is_odd, cancel)? else { return Ok(None) };
-            let summary = PendingSummary::start(&plane, self.budget)?;
-            self.queries.changes = Some((plane, summary));
-        }
-        self.queries.changes.iter().try_for_each(|(_, summary)| self.require_readable(&summary.submission))?;
-        let finish = |(plane, summary): (_, PendingSummary)| {
-            Ok(ActiveCells { cells: Drawable::Device(plane), summary: summary.finish(self.budget)? })
-        };
-        self.queries.changes.take().map(finish).transpose()
     }
 
     fn toggle(&mut self, patch: &Patch) -> Result<bool> {
@@ -310,8 +285,35 @@ impl Engine for Gpu {
         (self.reads, self.queries) = Default::default();
         self.cycle_finder.drop_copy();
     }
+}
 
-    fn device(&self) -> Option<Arc<Device>> {
-        Some(self.front().device.clone())
+impl DenseEngine for Gpu {
+    fn active_cells(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Polled<Option<ActiveCells>>> {
+        self.drop_stale_queries();
+        if self.queries.changes.is_none() {
+            let Some(plane) = ready!(self.stepper.look_ahead(is_odd, cancel)?) else { return Ok(Polled::Ready(None)) };
+            let summary = PendingSummary::start(&plane, self.budget)?;
+            self.queries.changes = Some((plane, summary));
+        }
+        if let Some((_, summary)) = &self.queries.changes {
+            ready!(Polled::after(&summary.submission)?);
+        }
+        let finish = |(plane, summary): (_, PendingSummary)| {
+            Ok(ActiveCells { cells: Drawable::Device(plane), summary: summary.finish(self.budget)? })
+        };
+        self.queries.changes.take().map(finish).transpose().map(Polled::Ready)
+    }
+}
+
+impl DeviceEngine for Gpu {
+    fn latest_census(&mut self, generation: &BigUint) -> Result<LatestCensus> {
+        self.stepper.collect()?;
+        self.counter.poll(self.stepper.planes.live(), self.stepper.schedule.now(), generation)
+    }
+
+    fn intersection(&mut self, mask: &Arc<Quadtree>) -> Result<Polled<Planes<Arc<Quadtree>>>> {
+        let Stepper { planes, passes, schedule, .. } = &self.stepper;
+        let planes = Planes::from_states(planes.sources().into_iter().map(Some).collect(), passes.obstacles.as_deref());
+        self.reads.intersection(planes, schedule.now(), mask, self.budget)
     }
 }

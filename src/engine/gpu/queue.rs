@@ -5,11 +5,13 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::sources::SleepControl;
 use super::variant::KernelVariant;
-use crate::error::{Error, Result};
+use crate::engine::wait::{Blocker, Polled};
+use crate::error::Result;
 use crate::gpu::{Device, Submission};
 use crate::platform::Instant;
 
@@ -51,7 +53,7 @@ pub(super) struct Finished {
 }
 
 pub(super) struct PassQueue {
-    in_flight: VecDeque<(Submission, Batch, Instant)>,
+    in_flight: VecDeque<(Arc<Submission>, Batch, Instant)>,
     texels: f64,
     tiles: f64,
     /// The generations of a texel that fit in a submission, as last measured.
@@ -91,27 +93,23 @@ impl PassQueue {
     }
 
     pub(super) fn push(&mut self, submission: Submission, batch: Batch) {
-        self.in_flight.push_back((submission, batch, Instant::now()));
+        self.in_flight.push_back((Arc::new(submission), batch, Instant::now()));
     }
 
-    /// Waits until another may be submitted, if it `may_wait`. Otherwise that is pending.
-    pub(super) fn make_room(&mut self, may_wait: bool) -> Result<()> {
-        match self.in_flight.len().checked_sub(MOST_IN_FLIGHT) {
-            None => Ok(()),
-            Some(newest_to_end) if may_wait => self.wait_for(newest_to_end),
-            Some(newest_to_end) => self.in_flight[newest_to_end].0.is_done()?.then_some(()).ok_or_else(Error::pending),
-        }
+    /// Is ready if another submission may be made. Call it after taking those that have finished.
+    pub(super) fn poll_room(&self) -> Polled<()> {
+        self.poll_fewer_than(MOST_IN_FLIGHT)
     }
 
-    pub(super) fn wait_for_all(&mut self) -> Result<()> {
-        self.in_flight.len().checked_sub(1).map_or(Ok(()), |newest| self.wait_for(newest))
+    /// Is ready if nothing is in flight. Call it after taking the submissions that have finished.
+    pub(super) fn poll_idle(&self) -> Polled<()> {
+        self.poll_fewer_than(1)
     }
 
-    fn wait_for(&mut self, nth: usize) -> Result<()> {
-        let is_watched = nth == 0 && !self.in_flight[nth].0.is_done()?;
-        self.in_flight[nth].0.wait()?;
-        self.seen_busy = is_watched.then(Instant::now);
-        Ok(())
+    /// A caller that waits does so for one submission at a time, and so sees when each one ends.
+    fn poll_fewer_than(&self, count: usize) -> Polled<()> {
+        let oldest = self.in_flight.front().filter(|_| self.in_flight.len() >= count);
+        oldest.map_or(Polled::Ready(()), |(submission, ..)| Polled::Pending(Blocker::Device(submission.clone())))
     }
 
     /// The oldest submission, if it is over.
@@ -124,7 +122,8 @@ impl PassQueue {
             return Ok(None);
         }
         let started = submitted.max(std::mem::replace(&mut self.last_end, Instant::now()));
-        let watched = self.seen_busy.take().filter(|seen| seen.elapsed() < SHARP).map(|_| started.elapsed());
+        let seen_busy = self.seen_busy.take().max(submission.watched_end());
+        let watched = seen_busy.filter(|seen| seen.elapsed() < SHARP).map(|_| started.elapsed());
         let measured_time =
             fresh_time(submission.timestamps()?, &mut self.last_timestamps, submitted.elapsed()).or(watched);
         let (stepped, disturbed) = if batch.is_listed {

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use super::compiled::{CompiledKernel, CompiledKernels, KernelUse};
 use super::kernel_spec::KernelSpec;
@@ -17,10 +16,10 @@ use crate::engine::options::{Purpose, Setup};
 use crate::engine::ping_pong::{PingPong, Spares};
 use crate::engine::run::{Effort, RunControl};
 use crate::engine::sleep::SleepSchedule;
-use crate::error::{Error, Result};
+use crate::engine::wait::{Blocker, Polled, ready};
+use crate::error::Result;
 use crate::gpu::DevicePlane;
 use crate::memory::Budget;
-use crate::platform::threads;
 use crate::world::World;
 
 /// The share of the tiles above which stepping them all is quicker. A listed tile has half as many rows again for its halo,
@@ -30,8 +29,6 @@ const MOST_AWAKE: f64 = 0.25;
 const SKIPPING_DEPTH: u32 = 6;
 /// On hardware, a smaller grid is stepped in less time than the three further dispatches of skipping take.
 const LEAST_CELLS_TO_SKIP: u64 = 1 << 24;
-/// How long a thread that has nothing else to do waits before it asks again whether a kernel is compiled.
-const COMPILER_POLL: Duration = Duration::from_micros(500);
 
 /// The planes that a stepper starts with.
 pub(super) struct StepperPlanes {
@@ -51,7 +48,6 @@ pub(super) struct Stepper {
     middle_event: Option<u64>,
     pub(super) passes: Passes,
     pub(super) schedule: SleepSchedule,
-    pub(super) may_wait: bool,
     budget: Budget,
     /// Of the submissions that have finished, since it was last taken.
     pub(super) effort: Effort,
@@ -80,7 +76,6 @@ impl Stepper {
             kernels: CompiledKernels::new(device),
             tuner: Tuner::new(device, &passes.spec, setup.kernel),
             fixed_kernel: setup.kernel,
-            may_wait: setup.purpose != Purpose::Document,
             effort: Effort::default(),
             in_progress: None,
             scratch: None,
@@ -130,21 +125,21 @@ impl Stepper {
         self.disturbed = self.disturbed.max(MOST_AWAKE);
     }
 
-    /// Makes one submission toward `run`, or waits a moment for the kernel to be compiled.
-    pub(super) fn step(&mut self, run: &mut RunControl) -> Result<()> {
+    /// Makes one submission toward `run`. It is pending while the queue is full or no kernel has been compiled.
+    pub(super) fn step(&mut self, run: &mut RunControl) -> Result<Polled<()>> {
         let most = run.remaining_up_to(u32::MAX);
         let is_of_use = |pass: &GpuPass| pass.purpose == PassPurpose::Advance && pass.generations <= most;
         if run.is_cancelled() || !self.in_progress.as_ref().is_some_and(is_of_use) {
             self.drop_pass();
         }
         if run.is_cancelled() {
-            return Ok(());
+            return Ok(Polled::Ready(()));
         }
-        self.make_room()?;
+        ready!(self.poll_room()?);
         let Some(mut pass) =
             self.in_progress.take().map_or_else(|| self.next_pass(most, run.is_odd()), |pass| Ok(Some(pass)))?
         else {
-            return self.wait_for_compiler();
+            return Ok(Polled::Pending(Blocker::Compiler));
         };
         let (depth, is_stamped) = (pass.generations, pass.listing.is_some());
         let is_probe = is_stamped && self.disturbed > MOST_AWAKE;
@@ -157,7 +152,7 @@ impl Stepper {
         )?;
         if passes == 0 {
             self.in_progress = Some(pass);
-            return Ok(());
+            return Ok(Polled::Ready(()));
         }
         (0..passes).for_each(|_| self.schedule.record_pass(depth, is_stamped));
         if pass.middle.is_some() {
@@ -174,7 +169,7 @@ impl Stepper {
         if std::mem::take(&mut self.expects_obstacles) && !self.passes.spec.obstacles {
             self.compile_for_obstacles();
         }
-        Ok(())
+        Ok(Polled::Ready(()))
     }
 
     /// Starts on the kernel that the world will need if an obstacle is drawn, for which no other could stand in.
@@ -187,32 +182,29 @@ impl Stepper {
         spec.obstacles = false;
     }
 
-    /// Pending, unless this thread may wait. It then waits so briefly that it can still be cancelled.
-    fn wait_for_compiler(&self) -> Result<()> {
-        self.may_wait.then(|| threads::sleep(COMPILER_POLL)).ok_or_else(Error::compiling)
-    }
-
     /// Submits a pass that writes the active cells, and returns their plane. Absent if it is cancelled.
-    pub(super) fn look_ahead(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Option<Arc<DevicePlane>>> {
+    pub(super) fn look_ahead(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Polled<Option<Arc<DevicePlane>>>> {
         while !cancel.load(Ordering::Relaxed) {
             let variant = self.passes.spec.for_tiles(self.tuner.best());
             let Some(kernel) = self.kernels.get(&self.passes.spec, variant, KernelUse::ActiveCells)? else {
-                self.wait_for_compiler()?;
-                continue;
+                return Ok(Polled::Pending(Blocker::Compiler));
             };
             if self.in_progress.as_ref().is_some_and(|pass| pass.purpose == PassPurpose::Advance) {
                 self.drop_pass();
             }
-            self.make_room()?;
+            ready!(self.poll_room()?);
             let is_general = self.passes.spec.is_general();
-            let finished =
-                if is_general { self.step_scratch(&kernel, is_odd)? } else { self.write_changes(kernel, is_odd)? };
+            let finished = if is_general {
+                ready!(self.step_scratch(&kernel, is_odd)?)
+            } else {
+                self.write_changes(kernel, is_odd)?
+            };
             if let Some(plane) = finished.map(Arc::new) {
                 self.changes.put(plane.clone(), Some(self.schedule.now()));
-                return Ok(Some(plane));
+                return Ok(Polled::Ready(Some(plane)));
             }
         }
-        Ok(None)
+        Ok(Polled::Ready(None))
     }
 
     /// Makes one submission, and gives the plane of active cells if that was the last.
@@ -226,19 +218,19 @@ impl Stepper {
     }
 
     /// The same under the general kernel.
-    fn step_scratch(&mut self, comparison: &CompiledKernel, is_odd: bool) -> Result<Option<DevicePlane>> {
-        let Some(kernel) = self.best_kernel()? else { return self.wait_for_compiler().map(|()| None) };
+    fn step_scratch(&mut self, comparison: &CompiledKernel, is_odd: bool) -> Result<Polled<Option<DevicePlane>>> {
+        let Some(kernel) = self.best_kernel()? else { return Ok(Polled::Pending(Blocker::Compiler)) };
         let present = self.planes.sources();
         let scratch = match &mut self.scratch {
             Some(scratch) => scratch,
             none => none.insert(ScratchRun::new(kernel, &present, self.budget)?),
         };
         if !scratch.step(&mut self.passes, &present, is_odd)? {
-            return Ok(None);
+            return Ok(Polled::Ready(None));
         }
         let (changes, _) =
             self.changes.take(|| present[0].blank_like(self.budget)).inspect_err(|_| scratch.restart())?;
-        scratch.finish(comparison, &present, &changes).map(|()| Some(changes))
+        scratch.finish(comparison, &present, &changes).map(|()| Polled::Ready(Some(changes)))
     }
 
     /// Learns from the submissions that have finished.
@@ -271,10 +263,9 @@ impl Stepper {
         }
     }
 
-    fn make_room(&mut self) -> Result<()> {
-        self.collect()?;
-        self.passes.queue.make_room(self.may_wait)?;
-        self.collect()
+    /// Learns from the submissions that have finished, and is ready if the queue then has room for another.
+    fn poll_room(&mut self) -> Result<Polled<()>> {
+        self.collect().map(|()| self.passes.queue.poll_room())
     }
 
     /// What a generation costs, in cells.

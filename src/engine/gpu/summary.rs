@@ -15,7 +15,7 @@ use crate::memory::Budget;
 const COARSEST_LEVEL: u32 = 4;
 
 pub(super) struct PendingSummary {
-    pub(super) submission: Submission,
+    pub(super) submission: Arc<Submission>,
     blocks: Bitmap,
     level: u32,
 }
@@ -39,7 +39,7 @@ impl PendingSummary {
             BandShape::columns_of(PlaneLayout::SLAB_ALIGNMENT),
         )?;
         let submission = bands.submit_all(&[(SOURCE, plane)], &[(OWN_BUFFER, &buffer), (PARAMS, &params)], bytes)?;
-        Ok(Self { submission, blocks, level })
+        Ok(Self { submission: Arc::new(submission), blocks, level })
     }
 
     /// After waiting if need be.

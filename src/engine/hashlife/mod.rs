@@ -45,9 +45,11 @@ use self::store::Store;
 use self::table::Full;
 use self::team::Interruption;
 use super::cycle::{self, CycleFinder, Finite};
-use super::interface::Engine;
+use super::drawable::Drawable;
+use super::interface::{Engine, EngineClass, EngineStatus, SparseEngine};
 use super::options::{Purpose, Setup};
 use super::run::RunControl;
+use super::wait::Polled;
 use crate::cells::patch::Patch;
 use crate::cells::tree::{Id, Quadtree};
 use crate::cells::{Plane, Planes, Rect};
@@ -222,7 +224,7 @@ impl Finite for Hashlife {
         &mut self.cycle_finder
     }
 
-    fn step(&mut self, run: &mut RunControl) -> Result<()> {
+    fn step(&mut self, run: &mut RunControl) -> Result<Polled<()>> {
         const LEAPS_TO_DOUBLE: u32 = 4;
         loop {
             let (leap, generations, exponent) = self.next_leap(run);
@@ -244,20 +246,20 @@ impl Finite for Hashlife {
                     }
                 }
                 Err(Interruption::Full) => self.make_room(exponent, run)?,
-                Err(Interruption::Interrupted) => return Ok(()),
+                Err(Interruption::Interrupted) => return Ok(Polled::Ready(())),
             }
             if run.should_return() {
-                return Ok(());
+                return Ok(Polled::Ready(()));
             }
         }
     }
 
-    fn fingerprint(&mut self) -> Result<u64> {
-        Ok(cycle::joined(self.states()?.iter().map(|tree| tree.fingerprint())))
+    fn fingerprint(&mut self) -> Result<Polled<u64>> {
+        Ok(Polled::Ready(cycle::joined(self.states()?.iter().map(|tree| tree.fingerprint()))))
     }
 
-    fn copy(&mut self) -> Result<Option<Vec<Plane>>> {
-        Ok(Some(self.states()?.into_iter().map(Plane::Tree).collect()))
+    fn copy(&mut self) -> Result<Polled<Option<Vec<Plane>>>> {
+        Ok(Polled::Ready(Some(self.states()?.into_iter().map(Plane::Tree).collect())))
     }
 }
 
@@ -266,49 +268,20 @@ impl Engine for Hashlife {
         EngineKind::Hashlife
     }
 
-    fn advance(&mut self, run: &mut RunControl) -> Result<()> {
+    fn advance(&mut self, run: &mut RunControl) -> Result<Polled<()>> {
         cycle::advance(self, run)
     }
 
-    fn is_periodic(&self) -> bool {
-        self.cycle_finder.has_period()
-    }
-
-    fn is_short_of_memory(&self) -> bool {
-        self.has_collected
-    }
-
-    fn raise_budget(&mut self, mut budget: Budget) {
-        if self.reserves_budget {
-            self.lease.set(0);
-            budget = budget.with_limit((budget.available() / 2).max(self.store.bytes_in_use()));
+    fn status(&self) -> EngineStatus {
+        EngineStatus {
+            is_periodic: self.cycle_finder.has_period(),
+            is_short_of_memory: self.has_collected,
+            ..EngineStatus::default()
         }
-        self.store.set_budget(budget);
-        (self.budget, self.largest_exponent) = (budget, None);
-        self.count_memory();
     }
 
-    fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<bool> {
-        let Some(layers) = self.layers_of(trees.clone())? else { return Ok(false) };
-        // The tables will hold the squares again, with a leap and a slot for each.
-        self.lease.grow_to(self.budget.limit().min(layers.iter().map(Planes::bytes).sum::<u64>() / 2 * 3))?;
-        let mut is_clean = false;
-        let root = loop {
-            match self.root_of(&layers) {
-                Ok(root) => break root,
-                Err(Full) if self.store.rebalance() => {}
-                Err(Full) if is_clean => return Err(self.budget.exhausted()),
-                Err(Full) => {
-                    self.store.collect(&mut [], false, None);
-                    is_clean = true;
-                }
-            }
-        };
-        self.set_root(root);
-        self.cycle_finder.restart();
-        self.count_memory();
-        (self.elapsed, self.started_clean, self.has_collected) = (BigUint::ZERO, false, false);
-        Ok(true)
+    fn class(&mut self) -> EngineClass<'_> {
+        EngineClass::Sparse(self)
     }
 
     fn toggle(&mut self, patch: &Patch) -> Result<bool> {
@@ -336,11 +309,50 @@ impl Engine for Hashlife {
         }
     }
 
+    fn drawables(&self) -> Result<Planes<Drawable>> {
+        Ok(self.cells()?.map(Drawable::Host))
+    }
+
     fn census(&self) -> Result<Census> {
         Census::of(&Planes::new(self.plane(0)?, self.obstacles.clone()).into_planes(), Budget::UNLIMITED)
     }
 
     fn cells(&self) -> Result<Planes<Plane>> {
         Ok(Planes::from_states(self.states()?, self.obstacles.clone()).into_planes())
+    }
+}
+
+impl SparseEngine for Hashlife {
+    fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<bool> {
+        let Some(layers) = self.layers_of(trees.clone())? else { return Ok(false) };
+        // The tables will hold the squares again, with a leap and a slot for each.
+        self.lease.grow_to(self.budget.limit().min(layers.iter().map(Planes::bytes).sum::<u64>() / 2 * 3))?;
+        let mut is_clean = false;
+        let root = loop {
+            match self.root_of(&layers) {
+                Ok(root) => break root,
+                Err(Full) if self.store.rebalance() => {}
+                Err(Full) if is_clean => return Err(self.budget.exhausted()),
+                Err(Full) => {
+                    self.store.collect(&mut [], false, None);
+                    is_clean = true;
+                }
+            }
+        };
+        self.set_root(root);
+        self.cycle_finder.restart();
+        self.count_memory();
+        (self.elapsed, self.started_clean, self.has_collected) = (BigUint::ZERO, false, false);
+        Ok(true)
+    }
+
+    fn raise_budget(&mut self, mut budget: Budget) {
+        if self.reserves_budget {
+            self.lease.set(0);
+            budget = budget.with_limit((budget.available() / 2).max(self.store.bytes_in_use()));
+        }
+        self.store.set_budget(budget);
+        (self.budget, self.largest_exponent) = (budget, None);
+        self.count_memory();
     }
 }

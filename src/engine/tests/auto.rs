@@ -6,9 +6,8 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
+use super::timed_engine::{TimedEngine, drive_to_end};
 use super::*;
-use crate::cells::patch::Patch;
-use crate::cells::tree::Quadtree;
 use crate::cells::{Plane, Planes};
 use crate::engine::auto::AutoEngine;
 use crate::engine::cpu::Cpu;
@@ -16,55 +15,25 @@ use crate::engine::hashlife;
 use crate::engine::interface::Engine;
 use crate::engine::run::RunControl;
 use crate::engine::tiles::Tiles;
-use crate::error::Result;
 use crate::format::{self, ReadOptions};
 use crate::platform::Clock;
 
-/// A real engine, whose every step moves the clock on.
-struct TimedEngine {
-    engine: Box<dyn Engine>,
-    is_hashlife_faster: Arc<AtomicBool>,
-}
-
-impl Engine for TimedEngine {
-    fn kind(&self) -> EngineKind {
-        self.engine.kind()
-    }
-
-    fn advance(&mut self, run: &mut RunControl) -> Result<()> {
-        loop {
-            let generations = run.remaining_up_to(8);
-            let mut step =
-                RunControl::new(generations.into(), run.cancel, run.clock, run.clock.now() + Duration::from_secs(1));
-            self.engine.advance(&mut step)?;
-            run.completed(generations);
-            let is_faster = (self.kind() == EngineKind::Hashlife) == self.is_hashlife_faster.load(Ordering::Relaxed);
-            run.clock.advance(Duration::from_micros(if is_faster { 200 } else { 2000 }));
-            if run.should_return() {
-                return Ok(());
-            }
+/// Wraps an engine so that each 8 generations move the clock on: ten times further if it is to be the slower one.
+fn timed(engine: Box<dyn Engine>, is_hashlife_faster: Arc<AtomicBool>) -> Box<dyn Engine> {
+    let kind = engine.kind();
+    let advance = move |engine: &mut dyn Engine, run: &mut RunControl| loop {
+        let generations = run.remaining_up_to(8);
+        let mut step =
+            RunControl::new(generations.into(), run.cancel, run.clock, run.clock.now() + Duration::from_secs(1));
+        drive_to_end(engine, &mut step)?;
+        run.completed(generations);
+        let is_faster = (kind == EngineKind::Hashlife) == is_hashlife_faster.load(Ordering::Relaxed);
+        run.clock.advance(Duration::from_micros(if is_faster { 200 } else { 2000 }));
+        if run.should_return() {
+            return Ok(());
         }
-    }
-
-    fn cells(&self) -> Result<Planes<Plane>> {
-        self.engine.cells()
-    }
-
-    fn toggle(&mut self, patch: &Patch) -> Result<bool> {
-        self.engine.toggle(patch)
-    }
-
-    fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<bool> {
-        self.engine.load(trees)
-    }
-
-    fn is_short_of_memory(&self) -> bool {
-        self.engine.is_short_of_memory()
-    }
-
-    fn raise_budget(&mut self, budget: Budget) {
-        self.engine.raise_budget(budget);
-    }
+    };
+    Box::new(TimedEngine { engine, kind, advance })
 }
 
 #[test]
@@ -88,7 +57,7 @@ fn auto_changes_to_the_faster_engine_both_ways_and_stays_exact() {
                 EngineKind::Cpu => Box::new(Cpu::new(&World::from_cells(spec, cells, setup.budget)?, area, setup)?),
                 _ => hashlife::new(spec, &cells.to_trees(setup.budget)?, setup)?,
             };
-            Ok(Box::new(TimedEngine { engine, is_hashlife_faster: flag.clone() }) as Box<dyn Engine>)
+            Ok(timed(engine, flag.clone()))
         });
         let mut auto = match direct {
             EngineKind::Tiles => {
@@ -104,7 +73,7 @@ fn auto_changes_to_the_faster_engine_both_ways_and_stays_exact() {
             let mut run = RunControl::new(most.clone(), &never, clock, clock.now());
             while auto.kind() != faster && !run.is_finished() {
                 run.deadline = clock.now() + Duration::from_millis(10);
-                auto.advance(&mut run).unwrap();
+                drive_to_end(&mut auto, &mut run).unwrap();
             }
             assert_eq!(auto.kind(), faster);
             let live = stepped_by_cell(&expected, (most - run.remaining()).try_into().unwrap());

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::timed_engine::{TimedEngine, drive_to_end};
 use super::*;
 use crate::cells::Plane;
-use crate::cells::patch::Patch;
 use crate::engine::auto::DenseAuto;
 use crate::engine::cpu::Cpu;
 use crate::engine::interface::Engine;
@@ -17,33 +17,16 @@ use crate::platform::Clock;
 /// What a call of up to seven generations takes on `cpu`, in microseconds.
 const CPU_TIME: u64 = 20_000;
 
-/// A `cpu` engine that passes for either kind.
-struct PosingEngine {
-    engine: Cpu,
-    kind: EngineKind,
-    gpu_time: Arc<AtomicU64>,
-}
-
-impl Engine for PosingEngine {
-    fn kind(&self) -> EngineKind {
-        self.kind
-    }
-
-    fn advance(&mut self, run: &mut RunControl) -> Result<()> {
-        let (made, outcome) = run.with_part(run.remaining_up_to(7).into(), |part| self.engine.advance(part));
+/// Wraps a `cpu` engine so that it passes for either kind. As `gpu`, each call takes `gpu_time` microseconds.
+fn posing_as(kind: EngineKind, engine: Cpu, gpu_time: Arc<AtomicU64>) -> Box<dyn Engine> {
+    let advance = move |engine: &mut dyn Engine, run: &mut RunControl| {
+        let (made, outcome) = run.with_part(run.remaining_up_to(7).into(), |part| drive_to_end(engine, part));
         run.completed(made);
-        let time = if self.kind == EngineKind::Gpu { self.gpu_time.load(Ordering::Relaxed) } else { CPU_TIME };
+        let time = if kind == EngineKind::Gpu { gpu_time.load(Ordering::Relaxed) } else { CPU_TIME };
         run.clock.advance(Duration::from_micros(time));
         outcome
-    }
-
-    fn cells(&self) -> Result<Planes<Plane>> {
-        self.engine.cells()
-    }
-
-    fn toggle(&mut self, patch: &Patch) -> Result<bool> {
-        self.engine.toggle(patch)
-    }
+    };
+    Box::new(TimedEngine { engine: Box::new(engine), kind, advance })
 }
 
 struct Contest {
@@ -66,7 +49,7 @@ impl Contest {
         let (spec, area, gpu_time) = (self.world.spec(), self.world.topology().grid().unwrap(), self.gpu_time.clone());
         let start = move |kind, cells: &Planes<Plane>, setup: &Setup| -> Result<Box<dyn Engine>> {
             let engine = Cpu::new(&World::from_cells(spec, cells, setup.budget)?, area, setup)?;
-            Ok(Box::new(PosingEngine { engine, kind, gpu_time: gpu_time.clone() }))
+            Ok(posing_as(kind, engine, gpu_time.clone()))
         };
         let (sample, cells, setup) = (start.clone(), self.world.cells().clone(), self.setup.clone());
         let sample = Box::new(move |kind| sample(kind, &cells, &setup));
@@ -78,7 +61,7 @@ impl Contest {
         let (clock, never) = (&self.setup.clock, AtomicBool::new(false));
         let run = RunControl::new(u32::MAX.into(), &never, clock, clock.now() + Duration::from_secs(seconds));
         let mut run = run.starting_at(self.world.rule(), &(*made).into());
-        auto.advance(&mut run).unwrap();
+        drive_to_end(auto, &mut run).unwrap();
         *made += u32::MAX - u32::try_from(run.remaining()).unwrap();
     }
 }
@@ -122,7 +105,7 @@ fn a_run_of_single_generations_changes_engine_but_does_not_speak_for_other_runs(
     let (mut auto, clock, never) = (contest.start(), &contest.setup.clock, AtomicBool::new(false));
     for generation in 0..100u32 {
         let run = RunControl::new(1u32.into(), &never, clock, clock.now());
-        auto.advance(&mut run.starting_at(contest.world.rule(), &generation.into())).unwrap();
+        drive_to_end(&mut auto, &mut run.starting_at(contest.world.rule(), &generation.into())).unwrap();
     }
     assert_eq!((auto.kind(), contest.start().kind()), (EngineKind::Cpu, EngineKind::Gpu));
 }

@@ -2,14 +2,14 @@
 
 use std::sync::{Arc, Mutex};
 
+use super::timed_engine::{TimedEngine, drive_to_end};
 use super::*;
 use crate::cells::Plane;
-use crate::cells::patch::Patch;
 use crate::engine::interface::Engine;
 use crate::engine::recovery::RecoveringEngine;
 use crate::engine::run::RunControl;
 use crate::engine::start::start_engine;
-use crate::error::{ErrorKind, Result};
+use crate::error::ErrorKind;
 use crate::gpu::{BoundDispatch, Device, GpuOptions, Workgroups};
 use crate::platform::Clock;
 
@@ -71,29 +71,12 @@ fn a_device_that_is_destroyed_in_the_middle_of_a_request_changes_no_cell() {
     assert_eq!(warnings.lock().unwrap().len(), 1);
 }
 
-/// An engine whose every request takes a minute by the clock.
-struct SlowEngine(Box<dyn Engine>);
-
-impl Engine for SlowEngine {
-    fn kind(&self) -> EngineKind {
-        self.0.kind()
-    }
-
-    fn advance(&mut self, run: &mut RunControl) -> Result<()> {
-        self.0.advance(run).map(|()| run.clock.advance(Duration::from_secs(60)))
-    }
-
-    fn cells(&self) -> Result<Planes<Plane>> {
-        self.0.cells()
-    }
-
-    fn toggle(&mut self, patch: &Patch) -> Result<bool> {
-        self.0.toggle(patch)
-    }
-
-    fn device(&self) -> Option<Arc<Device>> {
-        self.0.device()
-    }
+/// Wraps an engine so that every request takes a minute by the clock.
+fn slowed(engine: Box<dyn Engine>) -> Box<dyn Engine> {
+    let advance = |engine: &mut dyn Engine, run: &mut RunControl| {
+        drive_to_end(engine, run).map(|()| run.clock.advance(Duration::from_secs(60)))
+    };
+    Box::new(TimedEngine { kind: engine.kind(), engine, advance })
 }
 
 #[test]
@@ -104,13 +87,13 @@ fn a_long_run_goes_back_only_to_its_last_checkpoint() {
     let start = move |_, cells: &Planes<Plane>, setup: &Setup| {
         start_engine(&World::from_cells(spec, cells, setup.budget)?, setup).map(|(_, engine)| engine)
     };
-    let slow = Box::new(SlowEngine(start(EngineKind::Gpu, world.cells(), &setup).unwrap()));
+    let slow = slowed(start(EngineKind::Gpu, world.cells(), &setup).unwrap());
     let mut engine = RecoveringEngine::new(slow, &world, area, Box::new(start), &setup);
     let mut generations_stepped_for = |generations: u32| {
         let deadline = setup.clock.now() + Duration::from_secs(1);
         let mut run = RunControl::new(generations.into(), &never, &setup.clock, deadline);
         while !run.is_finished() {
-            engine.advance(&mut run).unwrap();
+            drive_to_end(&mut engine, &mut run).unwrap();
         }
         (run.effort.cell_updates / area.cells() as f64).round()
     };

@@ -16,6 +16,7 @@ mod ranges;
 mod skipping;
 mod sparse;
 mod threads;
+mod timed_engine;
 
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -25,6 +26,7 @@ use proptest::prelude::*;
 use super::editable::EditableSimulation;
 use super::options::Setup;
 use super::simulation::Simulation;
+use super::wait::wait_for;
 use crate::cells::geometry::Point;
 use crate::cells::{Grid, Planes, Rect};
 use crate::circuit::simd;
@@ -116,8 +118,11 @@ fn direct_engine(world: &World) -> EngineKind {
 fn advance(simulation: &mut EditableSimulation, generations: u32) {
     let goal = simulation.simulation().generation() + generations;
     while *simulation.simulation().generation() < goal {
-        let left = &goal - simulation.simulation().generation();
-        simulation.advance_until(&left, &AtomicBool::new(false), Instant::now() + Duration::from_secs(9)).unwrap();
+        wait_for(|| {
+            let left = &goal - simulation.simulation().generation();
+            simulation.poll_advance(&left, &AtomicBool::new(false), Instant::now() + Duration::from_secs(9))
+        })
+        .unwrap();
     }
 }
 

@@ -10,6 +10,7 @@ use crate::cells::Plane;
 use crate::cells::patch::Patch;
 use crate::engine::cycle::{self, CycleFinder, Finite};
 use crate::engine::run::RunControl;
+use crate::engine::wait::Polled;
 use crate::error::Result;
 use crate::platform::Clock;
 
@@ -48,6 +49,17 @@ fn an_edit_ends_a_known_period() {
     }
 }
 
+#[cfg(feature = "gpu")]
+#[test]
+fn a_period_is_proved_on_a_gpu_grid_that_is_copied_in_several_parts() {
+    let blinker = [(0, 1040), (1, 1040), (2, 1040)];
+    let world = World::new(Rule::default(), Topology::Torus(grid(5712, 2100))).with_cells(blinker).unwrap();
+    let mut simulation = Simulation::with_setup(&world, &gpu::with_small_allocations("binary-4")).unwrap();
+    simulation.advance(1_000_000_000_001u64).unwrap();
+    assert!(simulation.is_periodic());
+    assert_eq!(contents(&simulation.world().unwrap()).live, CellSet::from([(1, 1039), (1, 1040), (1, 1041)]));
+}
+
 #[test]
 fn without_skipping_no_period_is_left_out() {
     let setup = Setup { skips: false, ..setup(EngineKind::Auto) };
@@ -70,19 +82,21 @@ impl Finite for RingWalker {
         &mut self.finder
     }
 
-    fn step(&mut self, run: &mut RunControl) -> Result<()> {
+    fn step(&mut self, run: &mut RunControl) -> Result<Polled<()>> {
         let generations = run.remaining_up_to(u32::MAX);
         self.stepped += u64::from(generations);
         run.completed(generations);
-        Ok(())
+        Ok(Polled::Ready(()))
     }
 
-    fn fingerprint(&mut self) -> Result<u64> {
-        Ok(self.stepped % self.ring % self.fingerprints)
+    fn fingerprint(&mut self) -> Result<Polled<u64>> {
+        Ok(Polled::Ready(self.stepped % self.ring % self.fingerprints))
     }
 
-    fn copy(&mut self) -> Result<Option<Vec<Plane>>> {
-        Ok(Some(vec![World::default().with_cells([((self.stepped % self.ring) as i64, 0)])?.cells().live.clone()]))
+    fn copy(&mut self) -> Result<Polled<Option<Vec<Plane>>>> {
+        Ok(Polled::Ready(Some(vec![
+            World::default().with_cells([((self.stepped % self.ring) as i64, 0)])?.cells().live.clone(),
+        ])))
     }
 }
 
@@ -90,7 +104,7 @@ fn run_round(ring: u64, fingerprints: u64, generations: u64) -> RingWalker {
     let mut engine = RingWalker { finder: CycleFinder::new(true, 16), ring, fingerprints, stepped: 0 };
     let (clock, never) = (Clock::manual(), AtomicBool::new(false));
     let mut run = RunControl::new(generations.into(), &never, &clock, clock.now() + Duration::from_secs(1));
-    cycle::advance(&mut engine, &mut run).unwrap();
+    wait_for(|| cycle::advance(&mut engine, &mut run)).unwrap();
     assert!(run.is_finished() && engine.stepped % ring == generations % ring);
     engine
 }

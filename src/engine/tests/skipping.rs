@@ -61,7 +61,7 @@ fn cells_in(layer: &Plane) -> CellSet {
 /// The active cells, and their summary.
 fn changes_of(simulation: &mut Simulation) -> (Plane, CoarsePlane) {
     let shown = simulation.drawables().unwrap().0;
-    let ActiveCells { cells, summary } = simulation.changes(&shown, &AtomicBool::new(false)).unwrap().unwrap();
+    let ActiveCells { cells, summary } = simulation.active_cells(&shown, &AtomicBool::new(false)).unwrap().unwrap();
     match cells {
         Drawable::Host(layer) => (layer, summary),
         #[cfg(feature = "gpu")]

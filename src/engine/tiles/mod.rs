@@ -22,9 +22,11 @@ use fearless_simd::dispatch;
 use self::batch::{AwakeTile, TileBatch};
 use self::matrix::Matrix;
 use self::shape::{Disturbance, NeighbourSet, TileShape};
-use super::interface::Engine;
+use super::drawable::Drawable;
+use super::interface::{Engine, EngineClass, EngineStatus, SparseEngine};
 use super::options::Setup;
 use super::run::RunControl;
+use super::wait::Polled;
 use crate::cells::bits::members;
 use crate::cells::patch::Patch;
 use crate::cells::tree::{Quadtree, RootSquare};
@@ -214,26 +216,19 @@ impl Engine for Tiles {
         EngineKind::Tiles
     }
 
-    fn counts_generations(&self) -> bool {
-        matches!(self.kernel, RuleKernel::Sweeps(_))
+    fn status(&self) -> EngineStatus {
+        EngineStatus {
+            counts_generations: matches!(self.kernel, RuleKernel::Sweeps(_)),
+            leaves_cores_idle: self.last_work < LEAST_TO_SHARE,
+            ..EngineStatus::default()
+        }
     }
 
-    fn leaves_cores_idle(&self) -> bool {
-        self.last_work < LEAST_TO_SHARE
+    fn class(&mut self) -> EngineClass<'_> {
+        EngineClass::Sparse(self)
     }
 
-    fn raise_budget(&mut self, budget: Budget) {
-        self.matrix.budget = budget;
-    }
-
-    fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<bool> {
-        // Freed first, so that two matrices never exist at once.
-        self.matrix = Matrix::empty(&Planes::default(), self.matrix.shape, self.matrix.budget);
-        (self.matrix, self.equal_steps) = (Matrix::of_trees(trees, self.matrix.shape, self.matrix.budget)?, (0, 0));
-        Ok(true)
-    }
-
-    fn advance(&mut self, run: &mut RunControl) -> Result<()> {
+    fn advance(&mut self, run: &mut RunControl) -> Result<Polled<()>> {
         /// Reading the clock costs about as much as stepping a tile.
         const TILES_BETWEEN_POLLS: u32 = 256;
         // From inside the pool, sharing out a step does not put this thread to sleep.
@@ -244,7 +239,7 @@ impl Engine for Tiles {
                     work += 1 + self.step(run)?.saturating_mul(self.tile_cost).min(TILES_BETWEEN_POLLS);
                 }
                 if run.should_return() {
-                    return Ok(());
+                    return Ok(Polled::Ready(()));
                 }
             }
         })
@@ -253,6 +248,12 @@ impl Engine for Tiles {
     fn toggle(&mut self, patch: &Patch) -> Result<bool> {
         self.equal_steps = (0, 0);
         self.matrix.toggle(patch)
+    }
+
+    fn free_spare_memory(&mut self) {}
+
+    fn drawables(&self) -> Result<Planes<Drawable>> {
+        Ok(self.cells()?.map(Drawable::Host))
     }
 
     fn census(&self) -> Result<Census> {
@@ -269,5 +270,18 @@ impl Engine for Tiles {
             (RootSquare::shared_by(states.iter().map(|tree| &**tree))?, self.matrix.budget.unlimited());
         let states = states.iter().map(|tree| tree.aligned_to(&root_square, budget).map(Plane::Tree));
         Ok(Planes::from_states(states.collect::<Result<_>>()?, Plane::Tree(self.matrix.obstacle_tree.clone())))
+    }
+}
+
+impl SparseEngine for Tiles {
+    fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<bool> {
+        // Freed first, so that two matrices never exist at once.
+        self.matrix = Matrix::empty(&Planes::default(), self.matrix.shape, self.matrix.budget);
+        (self.matrix, self.equal_steps) = (Matrix::of_trees(trees, self.matrix.shape, self.matrix.budget)?, (0, 0));
+        Ok(true)
+    }
+
+    fn raise_budget(&mut self, budget: Budget) {
+        self.matrix.budget = budget;
     }
 }
