@@ -1,4 +1,4 @@
-//! One generation of a block of rows, as the WGSL functions that `shaders/block.wgsl` calls.
+//! Generates the WGSL functions that `shaders/block.wgsl` calls to step a block of rows by one generation.
 
 use super::logic::Bits;
 use super::netlist::{Operator, Wire};
@@ -6,16 +6,17 @@ use super::rule_logic::{Circuit, RuleLogic};
 use super::wgsl::FunctionBody;
 use crate::rule::Rule;
 
-/// The cells of a texel are dealt out over this many words.
+/// The number of 32-bit words in a texel. Consecutive cells are dealt out over the words in turn.
 const WORDS: usize = 4;
-/// The values that fit in 128 registers beside the kernel's own, and in the 256 that are the most that any card has.
+/// The most live values that fit in 128 GPU registers, beside the values that the kernel itself needs.
 const FEW_VALUES: usize = 120;
+/// The most live values that fit likewise in 256 registers, which is the most that any card has.
 const MOST_VALUES: usize = 224;
 
-/// The cells that one invocation holds.
+/// The size of the block of cells that one shader invocation holds.
 #[derive(Clone, Copy)]
 pub(crate) struct BlockSize {
-    /// An even number, because circuits step two rows at once.
+    /// The number of rows, which is even because circuits step two rows at once.
     pub(crate) rows: usize,
     pub(crate) texels: usize,
 }
@@ -23,20 +24,21 @@ pub(crate) struct BlockSize {
 /// The wires of one row: for each word, its planes or its signals.
 type RowWires<'a, const TERNARY: bool> = Vec<Vec<Wire<'a, String, TERNARY>>>;
 
+/// A rule's logic, prepared for the GPU's block kernel.
 pub(crate) struct BlockLogic {
     even: RuleLogic,
-    /// Present if the rule alternates.
+    /// The logic for steps from odd generations, if the rule alternates.
     odd: Option<RuleLogic>,
     planes: usize,
-    /// The gates that step one word, as a measure of the rule's cost and of the length of its code.
+    /// The number of gates that step one word, as a measure of the rule's cost and of the length of its code.
     pub(crate) gates: usize,
-    /// Whether even the smallest block has more signals than fit in registers. It is then one texel wide, and is stepped
-    /// in a loop over its words, which works out each signal again for every word that needs it.
+    /// Whether even the smallest block has more signals than fit in registers. The block is then one texel wide, and is
+    /// stepped in a loop over its words, which works out each signal again for every word that needs it.
     pub(crate) is_wordwise: bool,
 }
 
 impl BlockLogic {
-    /// Absent for a long range or a large table.
+    /// Prepares a rule's logic. Returns `None` for a long range or a large table, which have no logic.
     pub(crate) fn of(rule: Rule) -> Option<Self> {
         let logic = |is_odd| RuleLogic::new(rule, is_odd, Circuit::for_shader);
         let (even, planes) = (Self::exists_for(rule).then(|| logic(false))?, rule.planes());
@@ -50,12 +52,14 @@ impl BlockLogic {
         RuleLogic::exists_for(rule)
     }
 
-    /// Only Life has a second circuit, for three-input gates. Drivers fold any other into those by themselves.
+    /// Whether the rule has a separate circuit made of three-input gates. Only Life does; drivers fold any other
+    /// circuit into such gates by themselves.
     pub(crate) fn has_ternary_circuit(&self) -> bool {
         matches!(self.even, RuleLogic::Sliced { circuit: Circuit::Life, .. })
     }
 
-    /// The bits that a block passes on for each cell of an edge row: its signals or its planes, whichever are fewer.
+    /// The number of bits that a block passes to the next for each cell of an edge row: the cell's signals or its
+    /// planes, whichever are fewer.
     pub(crate) fn edge_bits(&self) -> usize {
         self.even.signal_count(self.planes).min(self.planes)
     }
@@ -64,14 +68,15 @@ impl BlockLogic {
         self.edge_bits() == self.even.signal_count(self.planes)
     }
 
-    /// The declarations of `Edge`, `edge_of`, `step_even` and `step_odd`.
+    /// Writes the WGSL declarations of `Edge`, `edge_of`, `step_even` and `step_odd`.
     pub(crate) fn source<const TERNARY: bool>(&self, size: BlockSize) -> String {
         let step = |logic| match self.is_wordwise {
             true => self.wordwise_body::<TERNARY>(logic, size.rows),
             false => self.step_body::<TERNARY>(logic, size),
         };
         format!(
-            "alias Edge = array<Window, {}>;\n\nfn edge_of(row: Row) -> Edge {{\n    var edge: Edge;\n{}    return edge;\n}}\n\n\
+            "alias Edge = array<Window, {}>;\n\n\
+             fn edge_of(row: Row) -> Edge {{\n    var edge: Edge;\n{}    return edge;\n}}\n\n\
              fn step_even(edges: array<Edge, 2>) {{\n{}}}\n\nfn step_odd(edges: array<Edge, 2>) {{\n{}}}\n",
             self.edge_bits(),
             self.edge_body(size),
@@ -96,8 +101,10 @@ impl BlockLogic {
         body.declarations(schedule(&body, &next).0) + &stores.collect::<String>()
     }
 
-    /// Each plane of each row passes through a ring of six words, of which the first three are a word and those beside
-    /// it. The results come in at the other end, so that no more registers are needed for them.
+    /// Writes the body of a step that loops over a texel's words, for a rule that [`Self::is_wordwise`].
+    ///
+    /// Each plane of each row rotates through a ring of six words, whose first three are the current word and its
+    /// neighbours. Results enter at the other end of the ring, so they need no further registers.
     fn wordwise_body<const TERNARY: bool>(&self, logic: &RuleLogic, rows: usize) -> String {
         let (body, is_edge) = (FunctionBody::new(false), |row: usize| row == 0 || row > rows);
         let width = |row| if is_edge(row) { self.edge_bits() } else { self.planes };
@@ -105,7 +112,8 @@ impl BlockLogic {
             let [name, word] = [["west", ""], ["ring", ".x"], ["ring", ".y"]][column];
             (0..width(row)).map(|plane| body.input(format!("{name}{row}_{plane}{word}"))).collect()
         };
-        // Recorded in the order in which their signals are joined, so that each cell's can be dropped before the next.
+        // The inputs are recorded in the order in which their signals are joined, so that one cell's signals can be
+        // dropped before the next cell's are made.
         (0..rows + 2).for_each(|row| drop([0, 2, 1].map(|column| cell(row, column))));
         let signals = |row, column| match is_edge(row) && self.passes_signals() {
             true => cell(row, column),
@@ -134,7 +142,7 @@ impl BlockLogic {
         format!("{before}    for (var word = 0u; word < {WORDS}u; word++) {{\n{gates}{turn}    }}\n{after}")
     }
 
-    /// The planes of the block after a generation.
+    /// Records one generation of a block in `body`, and returns the wires of each row's new planes.
     fn next_rows<'a, const TERNARY: bool>(
         &self,
         body: &'a FunctionBody,
@@ -162,8 +170,9 @@ impl BlockLogic {
     }
 }
 
-/// An order for the gates of a block, and the most values that it holds at once. Drivers mostly keep the order that they
-/// are given. Going along each pair of rows leaves the fewest copies, and down each word holds fewer values.
+/// Chooses an order for a block's gates, and returns it with the peak number of live values. The order matters because
+/// drivers mostly keep it. Going along each pair of rows leaves the fewest copies, but going down each column of words
+/// holds fewer values.
 fn schedule<const TERNARY: bool>(body: &FunctionBody, next: &[RowWires<TERNARY>]) -> (Vec<usize>, usize) {
     let order_by = |key: fn(usize, usize) -> (usize, usize)| {
         let mut places: Vec<_> =
@@ -179,7 +188,7 @@ fn schedule<const TERNARY: bool>(body: &FunctionBody, next: &[RowWires<TERNARY>]
     if along.1 <= down.1.max(FEW_VALUES) { along } else { down }
 }
 
-/// The wires of a WGSL array of `count` windows.
+/// Makes input wires for the WGSL array `name`, which has `count` elements of the shader's type `Window`.
 fn inputs<'a, const TERNARY: bool>(
     body: &'a FunctionBody,
     name: &str,
@@ -190,7 +199,7 @@ fn inputs<'a, const TERNARY: bool>(
     (0..size.texels * WORDS).map(|word| (0..count).map(|nth| input(nth, word)).collect()).collect()
 }
 
-/// The statements that set such an array.
+/// Writes the statements that store a row's wires in the WGSL array `name`, laid out as [`inputs`] reads it.
 fn assignments<const TERNARY: bool>(name: &str, row: &RowWires<TERNARY>) -> String {
     let mut statements = String::new();
     for (texel, words) in row.chunks(WORDS).enumerate() {
@@ -202,8 +211,9 @@ fn assignments<const TERNARY: bool>(name: &str, row: &RowWires<TERNARY>) -> Stri
     statements
 }
 
-/// The signals west of a word's cells, at them, and east of them. Most are those of the words beside it. For a texel's
-/// first and last word they are those of the other, moved by a bit, with one more from the texel beside it.
+/// Returns the signals to the west of a word's cells, at the cells, and to their east. These are usually the signals of
+/// the adjacent words. A texel's first and last words are each other's neighbours, shifted by one bit, with the missing
+/// bit taken from the adjacent texel.
 fn neighbours<'a, const TERNARY: bool>(
     row: &RowWires<'a, TERNARY>,
     word: usize,

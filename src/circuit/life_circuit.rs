@@ -12,7 +12,8 @@ impl<B: Bits> Logic<B> for Life {
         if B::TERNARY {
             return Row::summed(west, centre, east);
         }
-        // "Odd" and "not all equal" tell the four sums apart with one gate fewer than binary digits.
+        // The sum is coded as "odd" and "not all equal", which tells its four values apart with one gate fewer than
+        // binary digits do.
         let (left, right) = (west.xor(centre), centre.xor(east));
         Row { west, centre, east, low: left.xor(east), high: left.or(right) }
     }
@@ -23,7 +24,7 @@ impl<B: Bits> Logic<B> for Life {
     }
 }
 
-/// Three shared gates, and four for each row.
+/// Steps a pair of rows with three-input gates: three that the rows share, and four more for each row.
 #[inline(always)]
 fn with_three_inputs<B: Bits>([above, upper, lower, below]: [Row<B>; 4]) -> [B; 2] {
     let sparse = lower.high.table::<0x2b>(upper.high, upper.low);
@@ -40,7 +41,8 @@ fn finish_three<B: Bits>([sparse, twos, level, upper_low, lower_low]: [B; 5], ou
     centre.table::<0x32>(excluded, odd)
 }
 
-/// Seven shared gates, and ten for each row. The one inversion is shared, because GPUs have no AND-NOT.
+/// Steps a pair of rows with two-input gates: seven that the rows share, and ten more for each row. The only inversion
+/// is among the shared gates, because GPUs have no AND-NOT.
 #[inline(always)]
 fn with_two_inputs<B: Bits>([above, upper, lower, below]: [Row<B>; 4]) -> [B; 2] {
     let lower_most = lower.low.xor(lower.high);

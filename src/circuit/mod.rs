@@ -1,7 +1,7 @@
 //! A rule as bit-sliced logic: each operation works on as many cells as a word or a vector has bits.
 //!
-//! The logic is written once, over the [`Bits`] trait. Run on wires it leaves a netlist, from which machine code and
-//! WGSL are made. Run on SIMD vectors it is a kernel that is compiled ahead.
+//! The logic is written once, generic over the [`Bits`] trait. Running it on wires records a netlist, from which
+//! machine code and WGSL are made. Running it on SIMD vectors gives a kernel that is compiled ahead of time.
 
 #[cfg(feature = "gpu")]
 pub(crate) mod block_logic;

@@ -1,4 +1,5 @@
-//! Logic as a list of gates, recorded by running it on wires. WGSL and machine code are both written from one.
+//! Logic as a list of gates, which is recorded by running the logic on wires. WGSL and machine code are both written
+//! from a netlist.
 
 use std::cell::RefCell;
 use std::hash::Hash;
@@ -8,35 +9,36 @@ use rustc_hash::FxBuildHasher;
 
 use super::logic::Bits;
 
-/// What names a value from outside.
+/// A type that identifies a netlist's inputs, such as a WGSL expression or a place in memory.
 pub(super) trait InputName: Clone + Eq + Hash {}
 
 impl<T: Clone + Eq + Hash> InputName for T {}
 
-/// The operators from `Funnel` on are only for processors, whose values are vectors of 64-bit lanes.
+/// The operation of a gate. The operators from `Funnel` on exist only on the processor, where values are vectors of
+/// 64-bit lanes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Operator<I> {
     Input(I),
-    /// The same word in every lane.
+    /// A constant that has the same word in every lane.
     Constant(u64),
     And,
     Or,
     Xor,
-    /// The second input without the first.
+    /// Computes `!first & second`.
     NotAnd,
-    /// As [`Bits::table`].
+    /// Applies a function of three inputs, whose truth table is laid out as for [`Bits::table`].
     Table(u8),
-    /// Each lane toward its high bits, or its low ones if negative.
+    /// Shifts each lane toward its high bits, or toward its low bits if the count is negative.
     Shift(i8),
-    /// Like `Shift`, with the bits of the second input coming in.
+    /// Shifts like `Shift`, and fills the vacated bits from the second input.
     Funnel(i8),
-    /// A small number for each lane.
+    /// A constant with a separate small number in each lane, to be the counts of `ShiftEach`.
     Counts([u8; 8]),
-    /// Each lane by its own count, which is the second input.
+    /// Shifts each lane of the first input by the count in the same lane of the second.
     ShiftEach {
         is_up: bool,
     },
-    /// Each lane to the place of the next, or of the one before.
+    /// Moves each lane to the place of the next lane if `is_up`, and otherwise of the previous one, wrapping round.
     RotateLanes {
         is_up: bool,
     },
@@ -54,19 +56,20 @@ impl<I> Gate<I> {
         Self { operator, inputs: std::array::from_fn(|nth| *inputs.get(nth).unwrap_or(&0)), input_count: inputs.len() }
     }
 
-    /// The indices of earlier gates.
+    /// The gate's inputs, as the indices of earlier gates.
     pub(super) fn inputs(&self) -> &[usize] {
         &self.inputs[..self.input_count]
     }
 }
 
-/// It holds each gate once, and none whose value follows from a constant.
+/// A list of gates in which each comes after its inputs. Equal gates are stored once, and wires fold constants away.
 pub(super) struct Netlist<I> {
     gates: RefCell<IndexSet<Gate<I>, FxBuildHasher>>,
-    /// Whether [`Operator::NotAnd`] costs one instruction. On a GPU it does not, and each NOT stays where it is written.
+    /// Whether [`Operator::NotAnd`] costs one instruction. On a GPU it does not, so each NOT stays where it is written.
     has_not_and: bool,
 }
 
+/// The index of the constant gate of all zeros, with which every netlist starts. The gate of all ones follows it.
 const ZEROS: usize = 0;
 const ONES: usize = 1;
 
@@ -76,6 +79,7 @@ impl<I: InputName> Netlist<I> {
         Self { gates: RefCell::new(constants.into_iter().collect()), has_not_and }
     }
 
+    /// Adds a gate, unless an equal one exists, and returns its index.
     pub(super) fn add(&self, operator: Operator<I>, inputs: &[usize]) -> usize {
         let mut gate = Gate::new(operator, inputs);
         if matches!(gate.operator, Operator::And | Operator::Or | Operator::Xor) {
@@ -96,7 +100,8 @@ impl<I: InputName> Netlist<I> {
         Wire { netlist: self, gate: self.add(Operator::Input(name), &[]) }
     }
 
-    /// The most values that are held at once if some gates are worked out in order, with every input there from the start.
+    /// The most values that are live at once if the gates are worked out in `order`. Every input counts as live from
+    /// the start.
     #[cfg(feature = "gpu")]
     pub(super) fn peak_live_values(&self, order: &[usize], outputs: &[usize]) -> usize {
         let (gates, mut last_use) = (self.gates.borrow(), vec![0; self.len()]);
@@ -113,8 +118,8 @@ impl<I: InputName> Netlist<I> {
             as usize
     }
 
-    /// The gates that some outputs need, each as soon as the inputs that it depends on have come, in the order in which
-    /// they were recorded.
+    /// Lists the gates that some outputs need. Inputs come in the order in which they were recorded, and every other
+    /// gate comes right after the last input that it depends on.
     #[cfg(feature = "gpu")]
     pub(super) fn by_last_input(&self, outputs: impl IntoIterator<Item = usize>) -> Vec<usize> {
         let (mut needed, mut last_inputs) = (self.needed_for(outputs), Vec::new());
@@ -125,7 +130,7 @@ impl<I: InputName> Netlist<I> {
         needed
     }
 
-    /// The gates that some outputs need, each soon after its inputs.
+    /// Lists the gates that some outputs need, depth first, so that each comes soon after its inputs.
     pub(super) fn needed_for(&self, outputs: impl IntoIterator<Item = usize>) -> Vec<usize> {
         fn visit<I>(gates: &IndexSet<Gate<I>, FxBuildHasher>, index: usize, seen: &mut [bool], order: &mut Vec<usize>) {
             if !std::mem::replace(&mut seen[index], true) {
@@ -139,7 +144,7 @@ impl<I: InputName> Netlist<I> {
     }
 }
 
-/// The output of a gate.
+/// The output of a gate. An operation on wires computes nothing, but adds a gate to their netlist.
 pub(super) struct Wire<'a, I, const TERNARY: bool> {
     netlist: &'a Netlist<I>,
     pub(super) gate: usize,
@@ -160,7 +165,8 @@ impl<I: InputName, const TERNARY: bool> Wire<'_, I, TERNARY> {
         Self { gate: self.netlist.add(operator, &inputs), ..self }
     }
 
-    /// The wire of which this is the NOT, if there is one and NOTs are being moved.
+    /// If this wire is the NOT of another, returns that other. Always returns `None` in a netlist without AND-NOT,
+    /// where NOTs stay in place.
     fn negated(self) -> Option<Self> {
         let gate = self.netlist.gate(self.gate);
         (self.netlist.has_not_and && gate.operator == Operator::Xor && gate.inputs[0] == ONES)
@@ -168,7 +174,8 @@ impl<I: InputName, const TERNARY: bool> Wire<'_, I, TERNARY> {
     }
 }
 
-/// A NOT is moved toward the output, where it usually cancels or becomes part of another gate.
+/// Each operation folds constants. In a netlist with AND-NOT it also moves any NOT toward the output, where the NOT
+/// usually cancels or becomes part of another gate.
 impl<I: InputName, const TERNARY: bool> Bits for Wire<'_, I, TERNARY> {
     const TERNARY: bool = TERNARY;
 

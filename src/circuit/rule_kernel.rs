@@ -1,4 +1,4 @@
-//! The choice that an engine on the processor makes once: how its cells are stepped.
+//! The choice between sweeps and subgrids, which an engine on the processor makes once for its rule.
 
 use std::sync::Arc;
 
@@ -9,9 +9,9 @@ use super::sweep::Sweeper;
 use crate::rule::Rule;
 
 pub(crate) enum RuleKernel {
-    /// For every rule that is logic.
+    /// Sweeps of bit-sliced logic, which step every rule that is logic.
     Sweeps(Arc<Sweeper>),
-    /// For long ranges and large tables.
+    /// Subgrids, which step long ranges and large tables.
     Subgrids(Box<SubgridStepper>),
 }
 

@@ -1,4 +1,5 @@
-//! A whole rule of range 1 as logic, from the planes of its cells to their next planes.
+//! A whole rule of range 1 as logic, from the planes of its cells to their next planes, and the choice of its two-state
+//! circuit.
 
 use std::sync::Arc;
 
@@ -11,12 +12,14 @@ use super::totalistic::Totalistic;
 use crate::rule::{BinaryRule, DecisionTree, Family, KernelKind, Neighbours, Rule};
 
 pub(super) enum RuleLogic {
+    /// A two-state circuit, with the logic of any further states around it.
     Sliced { states: StateLogic, circuit: Circuit, neighbours: Neighbours },
+    /// A decision tree, which `table_logic` turns into gates.
     Table(Arc<DecisionTree>),
 }
 
 impl RuleLogic {
-    /// Whether a rule has logic. Long ranges and large tables are better off with a byte or more for each cell.
+    /// Whether a rule is stepped as logic. Long ranges and large tables are faster with a byte or more for each cell.
     pub(super) fn exists_for(rule: Rule) -> bool {
         match rule.capabilities().kernel {
             KernelKind::Logic => true,
@@ -24,7 +27,8 @@ impl RuleLogic {
         }
     }
 
-    /// For the steps from even generations or from odd ones.
+    /// Builds the logic for steps from odd generations if `is_odd`, and otherwise from even ones. `circuit_for` chooses
+    /// the circuit for the rule's two-state table.
     pub(super) fn new(rule: Rule, is_odd: bool, circuit_for: impl FnOnce(&BinaryRule) -> Circuit) -> Self {
         let (base, neighbours) = match rule.family() {
             Family::Binary(base) | Family::Generations { base, .. } => (base, Neighbours::MOORE),
@@ -36,13 +40,13 @@ impl RuleLogic {
         Self::Sliced { states: StateLogic::of(rule), circuit, neighbours }
     }
 
-    /// The length of [`Self::signals`] for a state of so many planes.
+    /// The number of signals that [`Self::signals`] returns for a state with this many planes.
     #[cfg(feature = "gpu")]
     pub(super) fn signal_count(&self, planes: usize) -> usize {
         if let Self::Sliced { states, .. } = self { states.signal_counts().0 } else { planes }
     }
 
-    /// What a cell's neighbours need to know of it.
+    /// Works out a cell's signals from its planes. The signals are all that its neighbours need to know of it.
     pub(super) fn signals<B: Bits>(&self, planes: &[B]) -> Vec<B> {
         let Self::Sliced { states, .. } = self else { return planes.to_vec() };
         let mut signals = vec![planes[0]; states.signal_counts().0];
@@ -50,7 +54,8 @@ impl RuleLogic {
         signals
     }
 
-    /// Steps the planes of two cells, one above the other. Their signals are by row of four, then from west to east.
+    /// Steps the planes of two cells, one above the other. `around` has the signals of the four rows that they read,
+    /// each from west to east.
     pub(super) fn step_pair<B: Bits>(&self, around: &[[Vec<B>; 3]; 4], cells: &mut [Vec<B>; 2]) {
         let (states, mut circuit, neighbours) = match self {
             Self::Sliced { states, circuit, neighbours } => (states, circuit, neighbours),
@@ -67,7 +72,7 @@ impl RuleLogic {
             if signal < counted {
                 return circuit.next_pair(rows.map(|[west, centre, east]| circuit.row(west, centre, east)));
             }
-            // Row by row, so that the pair shares what it can.
+            // The OR is taken row by row, so that the two cells share the gates of their common rows.
             let in_row = |top: usize, down: usize| {
                 let columns = [0, 2, 1].into_iter().filter(|across| neighbours.mask & 256 >> (3 * down + across) != 0);
                 columns.fold(nothing, |any, across| any.or(rows[top + down][across]))
@@ -81,6 +86,7 @@ impl RuleLogic {
     }
 }
 
+/// The circuit that steps a two-state table.
 pub(crate) enum Circuit {
     Life,
     Totalistic(Totalistic),
@@ -88,13 +94,14 @@ pub(crate) enum Circuit {
 }
 
 impl Circuit {
-    /// Life's own circuit, or else the shortest that a search with this effort finds.
+    /// Returns Life's own circuit for Life, and for any other rule the shortest circuit that a search with this effort
+    /// finds.
     pub(super) fn shortest(rule: &BinaryRule, effort: SearchEffort) -> Self {
         if *rule == BinaryRule::default() { Self::Life } else { Self::Searched(search(rule, effort)) }
     }
 
-    /// A circuit that counts the neighbours, if that decides the rule. It keeps little of each row, and can be
-    /// compiled ahead.
+    /// Returns a circuit that counts the neighbours, or `None` if the count does not decide the rule. Such a circuit
+    /// keeps little of each row, and can be compiled ahead of time.
     pub(super) fn counting(rule: &BinaryRule) -> Option<Self> {
         let counts = rule.counts()?;
         Some(if *rule == BinaryRule::default() { Self::Life } else { Self::Totalistic(Totalistic::new(counts)) })

@@ -1,7 +1,8 @@
-//! The widest vectors that the processor has, chosen at run time: AVX-512, AVX2, SSE, NEON, WebAssembly's or plain words.
+//! The widest vectors that the processor has, chosen at run time: AVX-512, AVX2, SSE, NEON, WebAssembly's, or plain
+//! words.
 //!
-//! Code that is generic over [`Simd`] gets those instructions only where it is inlined into a `dispatch!`.
-//! So it is all `#[inline(always)]`, and it avoids closures, which the compiler may leave as calls.
+//! Code that is generic over [`Simd`] gets those instructions only where it is inlined into a `dispatch!`. So all such
+//! code is `#[inline(always)]`, and avoids closures, which the compiler may leave as calls.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
@@ -11,7 +12,7 @@ use super::logic::Bits;
 /// The most lanes in any [`Vector`].
 pub(crate) const MOST_LANES: usize = 8;
 
-/// Lanes of 64 cells.
+/// A SIMD vector in which each lane holds 64 cells.
 #[derive(Clone, Copy)]
 pub(crate) struct Vector<S: Simd>(S::u64s);
 
@@ -23,7 +24,7 @@ impl<S: Simd> Vector<S> {
         Self(S::u64s::splat(simd, word))
     }
 
-    /// From the first of `words`.
+    /// Loads a vector from the start of `words`.
     #[inline(always)]
     pub(crate) fn load(simd: S, words: &[u64]) -> Self {
         Self(S::u64s::from_slice(simd, &words[..Self::LANES]))
@@ -39,7 +40,7 @@ impl<S: Simd> Vector<S> {
         self.0.store_slice(&mut words[..Self::LANES]);
     }
 
-    /// Each lane's predecessor, the first taken from the end of `previous`.
+    /// Gives each lane the value of the lane before it. The first lane takes the last lane of `previous`.
     #[inline(always)]
     pub(crate) fn lanes_before(self, previous: Self) -> Self {
         Self(match Self::LANES {
@@ -49,13 +50,13 @@ impl<S: Simd> Vector<S> {
         })
     }
 
-    /// Each lane's successor, the last taken from the start of `next`.
+    /// Gives each lane the value of the lane after it. The last lane takes the first lane of `next`.
     #[inline(always)]
     pub(crate) fn lanes_after(self, next: Self) -> Self {
         Self(self.0.slide::<1>(next.0))
     }
 
-    /// Each lane toward its high bits.
+    /// Shifts each lane toward its high bits.
     #[inline(always)]
     pub(crate) fn shifted_up(self, bits: u32) -> Self {
         Self(self.0 << bits)
@@ -66,7 +67,7 @@ impl<S: Simd> Vector<S> {
         Self(self.0 >> bits)
     }
 
-    /// Each lane by the count in the same lane of `bits`.
+    /// Shifts each lane by the count in the same lane of `bits`.
     #[inline(always)]
     pub(crate) fn shifted_each(self, bits: Self, is_up: bool) -> Self {
         Self(if is_up { self.0 << bits.0 } else { self.0 >> bits.0 })
@@ -77,32 +78,33 @@ impl<S: Simd> Vector<S> {
         Self(self.0 & S::u64s::splat(self.0.token(), word))
     }
 
-    /// A bit for each lane that is not blank.
+    /// Returns a mask with a bit set for each lane that is not zero.
     #[inline(always)]
     pub(crate) fn occupied_lanes(self) -> u64 {
         (!self.0.simd_eq(S::u64s::splat(self.0.token(), 0))).to_bitmask()
     }
 
-    /// The lanes of both in turn.
+    /// Interleaves the lanes of two vectors, starting with the first lane of `self`.
     #[inline(always)]
     pub(crate) fn interleave(self, other: Self) -> [Self; 2] {
         let (low, high) = self.0.interleave(other.0);
         [Self(low), Self(high)]
     }
 
-    /// The west and east neighbours, where each lane is a row of its own.
+    /// Returns each cell's west and east neighbours, when each lane is a separate row.
     #[inline(always)]
     pub(crate) fn neighbours_in_lanes(self) -> [Self; 2] {
         [Self(self.0 + self.0), Self(self.0 >> 1)]
     }
 
-    /// The west and east neighbours, where the whole vector is one row whose ends meet.
+    /// Returns each cell's west and east neighbours, when the whole vector is one row whose ends meet.
     #[inline(always)]
     pub(crate) fn neighbours_across_lanes(self) -> [Self; 2] {
         self.neighbours_between(self.lanes_before(self), self.lanes_after(self))
     }
 
-    /// The west and east neighbours, given the vectors that start a word earlier and a word later in the same row.
+    /// Returns each cell's west and east neighbours, given the vectors that start a word earlier and a word later in
+    /// the same row.
     #[inline(always)]
     pub(crate) fn neighbours_between(self, before: Self, after: Self) -> [Self; 2] {
         [Self((self.0 + self.0) | (before.0 >> 63)), Self((self.0 >> 1) | (after.0 << 63))]
@@ -180,7 +182,7 @@ impl<S: Simd> Bits for Vector<S> {
     }
 }
 
-/// The words in a vector.
+/// The number of 64-bit words in a vector of this instruction set.
 pub(super) fn lanes_of(level: Level) -> usize {
     #[inline(always)]
     fn lanes<S: Simd>(_: S) -> usize {

@@ -1,19 +1,19 @@
 //! The further states of Generations, History, Super and Investigator, as logic around a two-state circuit.
 //!
-//! A step has three parts. First each cell works out some *signals* from its own state. Then each signal gets an
-//! *answer* from the neighbourhood: for the first one or two, what the two-state rule says when the cells that give
-//! the signal are the live ones; for the rest, whether any neighbour gives it. Last, each cell works out its next
-//! state from its present one and the answers.
+//! A step has three parts. First, each cell works out some *signals* from its own state. Then each signal gets an
+//! *answer* from the neighbourhood. For the first signal or two, the answer is the two-state rule's result when the
+//! cells that give the signal are the live ones. For the rest, it is whether any neighbour gives the signal. Last, each
+//! cell works out its next state from its present state and the answers.
 //!
-//! Planes are as the rule's `StateCode` has them. Everything is inlined, so that the lengths of the slices and the
-//! states that are compared with are constants.
+//! The planes hold states in the rule's `StateCode`. Everything is inlined, so that the lengths of the slices, and the
+//! states in comparisons, are constants.
 
 use super::logic::Bits;
 use crate::rule::{Rule, StateCode, Suffix};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum StateLogic {
-    /// Generations with this many states. With two, it is the two-state rule alone.
+    /// Generations with this many states. `Ageing(2)` is a plain two-state rule.
     Ageing(u32),
     History,
     Super,
@@ -30,7 +30,7 @@ impl StateLogic {
         }
     }
 
-    /// The number of signals, and of those that the two-state rule answers.
+    /// Returns the number of signals, and how many of them, from the first, the two-state rule answers.
     pub(crate) const fn signal_counts(self) -> (usize, usize) {
         match self {
             Self::Ageing(_) => (1, 1),
@@ -40,6 +40,7 @@ impl StateLogic {
         }
     }
 
+    /// Works out each cell's signals from the planes of its state.
     #[inline(always)]
     pub(crate) fn signals<B: Bits>(self, planes: &[B], signals: &mut [B]) {
         match self {
@@ -50,6 +51,7 @@ impl StateLogic {
         }
     }
 
+    /// Replaces the planes of each cell's state with those of its next state, given the answer to each signal.
     #[inline(always)]
     pub(crate) fn update<B: Bits>(self, planes: &mut [B], answers: &[B]) {
         match self {
@@ -61,8 +63,8 @@ impl StateLogic {
     }
 }
 
-/// The cells at which some planes, from the lowest bit up, spell a number. The value of `any` is not used: it
-/// only gives constants of its kind, because there may be no planes.
+/// Returns the cells whose bits in `planes`, lowest first, spell `number`. The value of `any` is ignored: it only
+/// supplies constants of its type, because `planes` may be empty.
 #[inline(always)]
 pub(super) fn equals<B: Bits>(planes: &[B], number: u32, any: B) -> B {
     let mut differing = any.constant(false);
@@ -72,10 +74,10 @@ pub(super) fn equals<B: Bits>(planes: &[B], number: u32, any: B) -> B {
     differing.not()
 }
 
-/// The bits in a state's weight under a long range.
+/// The number of bits in a state's weight under a long-range rule.
 pub(super) const WEIGHT_BITS: usize = 4;
 
-/// The weight of each cell's state, from the lowest bit up.
+/// Returns the weight of each cell's state, as bit planes from the lowest bit up.
 #[inline(always)]
 pub(super) fn weight_bits<B: Bits>(planes: &[B], weights: &[u8]) -> [B; WEIGHT_BITS] {
     let mut bits = [planes[0].constant(false); WEIGHT_BITS];
@@ -102,8 +104,9 @@ fn is_among<B: Bits, const N: usize>(planes: &[B], numbers: [u32; N]) -> B {
     any
 }
 
-/// The rows of a table of transitions, of which the first that applies to a cell wins.
+/// Builds the cells' next states from a list of transitions, of which the first that applies to a cell wins.
 struct Transitions<B, const PLANES: usize> {
+    /// The cells to which no transition has applied yet.
     undecided: B,
     next: [B; PLANES],
 }
@@ -114,6 +117,7 @@ impl<B: Bits, const PLANES: usize> Transitions<B, PLANES> {
         Self { undecided: any.constant(true), next: [any.constant(false); PLANES] }
     }
 
+    /// Gives the undecided cells among `cells` the states that `planes` hold.
     #[inline(always)]
     fn copy(&mut self, cells: B, planes: &[B]) {
         let cells = cells.and(self.undecided);
@@ -123,6 +127,7 @@ impl<B: Bits, const PLANES: usize> Transitions<B, PLANES> {
         self.undecided = self.undecided.and_not(cells);
     }
 
+    /// Gives the undecided cells among `cells` one state.
     #[inline(always)]
     fn set(&mut self, cells: B, state: u32) {
         let mut planes = [cells; PLANES];
@@ -132,7 +137,7 @@ impl<B: Bits, const PLANES: usize> Transitions<B, PLANES> {
         self.copy(cells, &planes);
     }
 
-    /// The other cells stay as they are.
+    /// Writes the next states to `planes`. Cells to which no transition applied keep their states.
     #[inline(always)]
     fn finish(mut self, planes: &mut [B]) {
         self.copy(self.undecided, planes);
@@ -140,6 +145,7 @@ impl<B: Bits, const PLANES: usize> Transitions<B, PLANES> {
     }
 }
 
+/// Steps Generations. `on` is the two-state rule's answer, and a cell that does not survive goes on to its next state.
 #[inline(always)]
 fn age<B: Bits>(planes: &mut [B], states: u32, on: B) {
     let occupied = planes[0];
@@ -152,7 +158,7 @@ fn age<B: Bits>(planes: &mut [B], states: u32, on: B) {
     }
 }
 
-/// A cell is marked in states 3, 4 and 5, and state 6 kills the live cells beside it.
+/// Steps History. States 3, 4 and 5 are marked cells, and state 6 kills the live cells beside it.
 #[inline(always)]
 fn update_history<B: Bits>(planes: &mut [B], on: B, near_six: B) {
     let (live, twos, fours) = (planes[0], planes[1], planes[2]);
@@ -163,7 +169,8 @@ fn update_history<B: Bits>(planes: &mut [B], on: B, near_six: B) {
     planes[2] = dies.select(is_marked, fours.and_not(is_born));
 }
 
-/// States from 13 up that are live leave no trail. The three middle bits tell them apart.
+/// Works out Super's signals. The odd states from 13 up are live cells that leave no trail, and their three middle bits
+/// tell them apart.
 #[inline(always)]
 fn super_signals<B: Bits>(planes: &[B]) -> [B; 18] {
     let trailless = planes[0].and(planes[4].or(planes[3].and(planes[2])));
@@ -247,7 +254,8 @@ fn update_investigator<B: Bits>(planes: &mut [B], answers: &[B]) {
     let is_barren = answers[4].and_not(answers[5]);
     let (live, others) = (planes[0], &mut planes[1..]);
     let is_born = is(others, 0).and(is_forced.or(is_born.and_not(is_barren)));
-    // 6 and 7, 10 and 11, and 12 and 13 differ in one bit, and 19 and 20 in three.
+    // The blinking pairs of states 6 and 7, 10 and 11, and 12 and 13 differ in one bit. States 19 and 20 differ in
+    // three.
     let (blinks, blinks_widely) = (is_among(&others[1..], [3, 5, 6]), is_among(others, [19, 20]));
     others[0] = others[0].xor(blinks.or(blinks_widely));
     others[1] = others[1].xor(blinks_widely);

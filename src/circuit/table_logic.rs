@@ -6,7 +6,7 @@ use super::logic::Bits;
 use super::state_logic::equals;
 use crate::rule::{DecisionTree, StateCode};
 
-/// The next planes of a cell, from those of its neighbourhood in reading order.
+/// Returns the planes of a cell's next state, given the planes of its neighbourhood in reading order.
 pub(super) fn next<B: Bits>(tree: &DecisionTree, around: [&[B]; 9]) -> Vec<B> {
     let nothing = around[0][0].constant(false);
     let mut reached = BTreeMap::from([(0, nothing.not())]);
@@ -31,7 +31,8 @@ pub(super) fn next<B: Bits>(tree: &DecisionTree, around: [&[B]; 9]) -> Vec<B> {
     (0..around[0].len()).map(plane).collect()
 }
 
-/// The cells that are in one of `states`, out of `count` in all. If that is most of them, the others are tested.
+/// Returns the cells that are in one of `states`, out of `count` states in all. If that is most of the states, the
+/// others are tested instead, which takes fewer gates.
 fn is_among<B: Bits>(planes: &[B], states: &[usize], count: usize) -> B {
     let is_most = 2 * states.len() > count;
     let has_state = |state: usize| match state {

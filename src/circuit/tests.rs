@@ -7,6 +7,7 @@ use super::synthesis::SearchEffort;
 use crate::rule::{BinaryRule, Rule};
 use crate::testing::{any_rule, seeded};
 
+/// A single cell, on which logic can be checked one input at a time.
 #[derive(Clone, Copy)]
 pub(super) struct Bit<const TERNARY: bool>(pub(super) bool);
 
@@ -69,7 +70,7 @@ fn the_search_finds_short_circuits() {
         let cell = |place: usize| netlist.input::<false>(place);
         let rows = [0, 3, 6, 9].map(|west| circuit.row(cell(west), cell(west + 1), cell(west + 2)));
         let needed = netlist.needed_for([circuit.next_pair(rows)[0].gate]);
-        // Some of the gates of its three rows are shared with the cells above and below.
+        // The allowance of 12 is for the gates of the three rows, which a kernel shares with the cells above and below.
         let gates = needed.into_iter().filter(|&gate| !netlist.gate(gate).inputs().is_empty()).count();
         assert!(gates <= most_gates + 12, "{text} takes {gates} gates");
     }

@@ -1,14 +1,14 @@
-//! Any B/S rule: adders count the nine cells, and the count selects what the centre becomes.
+//! A circuit for any B/S rule: adders count the nine cells, and the total selects what the centre becomes.
 
 use super::logic::{Bits, Logic, Row};
 use crate::rule::NeighbourCounts;
 
-/// A function of the centre cell: bit 0 is its value for a dead one and bit 1 for a live one.
+/// A Boolean function of the centre cell. Bit 0 is its value for a dead centre, and bit 1 for a live one.
 type CentreFunction = u8;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Totalistic {
-    /// For the totals 2k and 2k + 1: the result for the even one, and where that for the odd one differs.
+    /// Entry `k` is for the totals 2k and 2k + 1. It has the result for the even total, and the XOR of both results.
     outcomes: [[CentreFunction; 2]; 5],
 }
 
@@ -19,7 +19,7 @@ impl Totalistic {
         Self { outcomes: std::array::from_fn(|k| [outcome(2 * k), outcome(2 * k) ^ outcome(2 * k + 1)]) }
     }
 
-    /// Logic with room for its intermediate values, which are of the kind of `any`.
+    /// Makes the circuit's logic, with room for its intermediate values. `any` only supplies constants of its type.
     #[inline(always)]
     pub(crate) fn evaluator<B: Bits>(self, any: B) -> impl Logic<B> {
         let (never, always) = ([any.constant(false); 2], [any.constant(true); 2]);
@@ -34,15 +34,16 @@ impl Totalistic {
 
 struct TotalisticEvaluator<B> {
     outcomes: [[CentreFunction; 2]; 5],
-    /// Whether a total of 1, 8 or 9 can give a live cell. In most rules none can.
+    /// Whether a total of 1, 8 or 9 can give a live cell. In most rules none can, which saves gates.
     has_extremes: bool,
-    /// Each function of the centre, for both rows. Picking by index is a load, which leaves the arithmetic units free.
-    /// It is boxed so that the compiler can see that writing it leaves the outcomes alone.
+    /// The value of each of the four functions of the centre, for both rows. Picking one by index is a load, which
+    /// leaves the arithmetic units free. The array is boxed so that the compiler can see that writing it leaves
+    /// `outcomes` alone.
     of_centre: Box<[[B; 2]; 4]>,
 }
 
 impl<B: Bits> TotalisticEvaluator<B> {
-    /// The result where the total is `2 * half`, or one more if `odd`.
+    /// The next state of row `which` of the pair, if the total is `2 * half`, or one more for the cells in `odd`.
     #[inline(always)]
     fn outcome(&self, half: usize, which: usize, odd: B) -> B {
         let [even, change] = self.outcomes[half];

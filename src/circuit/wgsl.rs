@@ -7,11 +7,12 @@ use super::rule_logic::{Circuit, RuleLogic};
 use super::state_logic::{StateLogic, equals, weight_bits};
 use crate::rule::{DecisionTree, KernelKind, Rule};
 
-/// Its inputs are WGSL expressions.
+/// The body of a WGSL function, as a netlist whose inputs are WGSL expressions.
 pub(super) type FunctionBody = Netlist<String>;
 
 impl FunctionBody {
-    /// Its statements, up to the return of a `kind` made of some wires.
+    /// Writes the statements that compute `wires`, in the order in which they were recorded, and that return them as a
+    /// value of the WGSL type `kind`.
     fn returning<const TERNARY: bool>(&self, kind: &str, wires: &[Wire<String, TERNARY>]) -> String {
         let mut needed = self.needed_for(wires.iter().map(|wire| wire.gate));
         needed.sort_unstable();
@@ -28,7 +29,7 @@ impl FunctionBody {
         format!("{}    return {kind}({});\n", self.declarations(needed), names.join(", "))
     }
 
-    /// A `let` for each of some gates, which is named by its index.
+    /// Writes a `let` statement for each of `gates`. Gate 7 is named `v7`.
     pub(super) fn declarations(&self, gates: Vec<usize>) -> String {
         gates.into_iter().map(|index| format!("    let v{index} = {};\n", self.expression(index))).collect()
     }
@@ -51,14 +52,14 @@ impl FunctionBody {
         }
     }
 
-    /// The planes of some WGSL `Cells`.
+    /// Makes an input wire for each plane of the WGSL value `name`, whose type is `Cells`.
     fn cells(&self, name: &str, planes: usize) -> Vec<Wire<'_, String, false>> {
         (0..planes).map(|plane| self.input(format!("{name}[{plane}]"))).collect()
     }
 }
 
-/// A function that the low bits of `table` give, split on each input in turn. WGSL has no such operator, but a driver
-/// whose hardware has one folds any expression of three inputs into it.
+/// Writes a WGSL expression for the truth table in the low bits of `table`, by splitting on each input in turn. WGSL
+/// has no three-input operator, but a driver whose hardware has one folds any expression of three inputs into it.
 fn expanded(table: u32, inputs: &[usize]) -> String {
     let [first, rest @ ..] = inputs else {
         return if table & 1 == 1 { "0xffffffffu" } else { "0u" }.into();
@@ -76,7 +77,8 @@ fn expanded(table: u32, inputs: &[usize]) -> String {
     }
 }
 
-/// The tree of a table that is too large to be logic.
+/// Returns the decision tree that a shader must walk, or `None` unless the rule is a table that is too large to be
+/// logic.
 pub(crate) fn walked_tree(rule: Rule) -> Option<Arc<DecisionTree>> {
     match rule.capabilities().kernel {
         KernelKind::Tree(definition) => Some(definition.tree()),
@@ -84,7 +86,7 @@ pub(crate) fn walked_tree(rule: Rule) -> Option<Arc<DecisionTree>> {
     }
 }
 
-/// The body of `next_cells` in `shaders/states.wgsl`, for a rule with no [`walked_tree`]. Under a long range, an
+/// Writes the body of `next_cells` in `shaders/states.wgsl`, for a rule with no [`walked_tree`]. Under a long range, an
 /// earlier pass has counted the neighbours.
 pub(crate) fn next_cells_body(rule: Rule, is_odd: bool) -> String {
     let body = FunctionBody::new(false);
@@ -94,7 +96,7 @@ pub(crate) fn next_cells_body(rule: Rule, is_odd: bool) -> String {
         KernelKind::Range(_) => StateLogic::of(rule).update(&mut cells[0], &[body.input("answer_at(place)".into())]),
         KernelKind::Logic | KernelKind::Tree(_) => {
             let logic = RuleLogic::new(rule, is_odd, Circuit::for_shader);
-            // Only the upper of the pair is wanted, so the fourth row may be any.
+            // Only the upper cell of the pair is wanted, so the fourth row does not matter, and repeats the third.
             let around = [0, 3, 6, 6].map(|west| [0, 1, 2].map(|across| logic.signals(&planes_at(west + across))));
             logic.step_pair(&around, &mut cells);
         }
@@ -107,7 +109,8 @@ pub(crate) fn next_cells_body(rule: Rule, is_odd: bool) -> String {
     body.returning("Cells", &cells[0])
 }
 
-/// The body of `signals_of` in `shaders/range_rows.wgsl`: state 1, and then each bit of any state weights.
+/// Writes the body of `signals_of` in `shaders/range_rows.wgsl`. Its signals are whether a cell is in state 1, and then
+/// each bit of the state's weight if the rule has state weights.
 pub(crate) fn range_signals_body(rule: Rule, state_weights: Option<&[u8]>) -> String {
     let body = FunctionBody::new(false);
     let cells = body.cells("cells", rule.planes());

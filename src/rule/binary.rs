@@ -1,13 +1,15 @@
 //! A two-state rule as a table with an entry for each of the 512 neighbourhoods.
 
-/// The bit of the cell itself in a neighbourhood, which reads NW N NE W centre E SW S SE from its highest bit.
+/// The centre cell's bit in a neighbourhood. A neighbourhood has nine bits, which from the highest are NW, N, NE, W,
+/// centre, E, SW, S and SE.
 pub(crate) const CENTRE: u16 = 0b000_010_000;
 
-/// The cells that count as neighbours.
+/// The set of adjacent cells that a rule counts as neighbours: Moore, hexagonal or von Neumann.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Neighbours {
+    /// The neighbours' bits in a neighbourhood, laid out as for [`CENTRE`].
     pub(crate) mask: u16,
-    /// The letter that ends a rule string.
+    /// The letter that ends a rule string with these neighbours, such as the `H` of `B2/S34H`.
     pub(super) suffix: &'static str,
 }
 
@@ -17,26 +19,28 @@ impl Neighbours {
     pub(super) const VON_NEUMANN: Self = Self { mask: 0b010_101_010, suffix: "V" };
     pub(super) const ALL: [Self; 3] = [Self::MOORE, Self::HEXAGONAL, Self::VON_NEUMANN];
 
+    /// The number of live neighbours in a neighbourhood.
     pub(super) fn count(self, neighbourhood: u16) -> u32 {
         (neighbourhood & self.mask).count_ones()
     }
 }
 
-/// The neighbour counts that give a live cell, one bit for each count.
+/// The neighbour counts at which a cell is born or survives. Bit `n` of each field stands for `n` live neighbours.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct NeighbourCounts {
     pub(crate) birth: u16,
     pub(crate) survival: u16,
 }
 
-/// What a cell becomes, for each state of itself and its eight neighbours.
+/// A two-state rule of range 1, as one bit for each neighbourhood that says whether its centre is live next.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct BinaryRule {
     pub(super) table: [u64; 8],
 }
 
 impl BinaryRule {
-    /// Wolfram's elementary rule of this number, drawn downward: a live cell stays live.
+    /// Builds Wolfram's elementary rule of this number. Each row is born from the row above and live cells stay live,
+    /// so the automaton's history is drawn downward.
     pub(super) fn wolfram(number: u8) -> Self {
         Self::from_fn(|cells| cells & CENTRE != 0 || number >> (cells >> 6) & 1 == 1)
     }
@@ -61,20 +65,22 @@ impl BinaryRule {
         self.table[usize::from(neighbourhood / 64)] >> (neighbourhood % 64) & 1 == 1
     }
 
-    /// The rule in B/S terms, if only the number of the eight neighbours matters.
+    /// Returns the rule's birth and survival counts, or `None` if anything matters besides how many of the eight
+    /// neighbours are live.
     pub(crate) fn counts(&self) -> Option<NeighbourCounts> {
         self.counts_of(Neighbours::MOORE)
     }
 
-    /// Whether no other cells than these and the centre matter.
+    /// Whether the rule depends only on the centre and on `neighbours`.
     pub(super) fn reads_only(&self, neighbours: Neighbours) -> bool {
         (0..512).all(|cells| self.lives(cells) == self.lives(cells & (neighbours.mask | CENTRE)))
     }
 
-    /// The rules that step stored cells from an even generation and from an odd one. Empty space stays empty in both.
+    /// Returns the tables that step the stored cells from an even generation and from an odd one. Empty space stays
+    /// empty under both.
     ///
-    /// Under B0 the background comes alive, so a cell is stored as its difference from the background. That is live
-    /// throughout if a full neighbourhood survives, and otherwise in the odd generations.
+    /// Under B0 the background comes alive, so a cell is stored as its difference from the background. The background
+    /// is always live if a full neighbourhood survives, and otherwise it is live in the odd generations.
     pub(crate) fn stored(&self) -> [Self; 2] {
         let between = |before: bool, after: bool| {
             Self::from_fn(|cells| self.lives(if before { !cells & 511 } else { cells }) != after)
@@ -86,6 +92,8 @@ impl BinaryRule {
         }
     }
 
+    /// Returns the rule's birth and survival counts, or `None` if anything matters besides how many of `neighbours` are
+    /// live.
     pub(super) fn counts_of(&self, neighbours: Neighbours) -> Option<NeighbourCounts> {
         let mut counts = NeighbourCounts { birth: 0, survival: 0 };
         for cells in (0..512).filter(|&cells| self.lives(cells)) {

@@ -8,10 +8,11 @@ use super::binary::{BinaryRule, CENTRE, Neighbours};
 use super::hensel::{self, Shapes, UNLETTERED};
 use crate::error::{Error, Result};
 
-/// A rule, and the neighbours that its spelling counts.
+/// A two-state rule, with the neighbourhood that its rule string named.
 pub(super) type SpeltRule = (BinaryRule, Neighbours);
 
 impl Neighbours {
+    /// The lettered shape that the live neighbours in `cells` form. Von Neumann neighbours have no letters.
     fn shape_of(self, cells: u16) -> Shapes {
         match self {
             Self::MOORE => hensel::shape_of(cells),
@@ -20,23 +21,24 @@ impl Neighbours {
         }
     }
 
-    /// Every shape that `count` of them can form.
+    /// Every shape that `count` live neighbours can form.
     fn shapes_of(self, count: u32) -> Shapes {
         (0..512).filter(|&cells| self.count(cells) == count).fold(0, |all, cells| all | self.shape_of(cells))
     }
 
-    /// The index of a neighbourhood in a MAP string of these neighbours.
+    /// The position of a neighbourhood's bit in a MAP string, which lists only these neighbours and the centre.
     fn map_index(self, cells: u16) -> usize {
         let places = (0..9).rev().filter(|place| (self.mask | CENTRE) >> place & 1 == 1);
         places.fold(0, |index, place| index << 1 | usize::from(cells >> place & 1))
     }
 }
 
-/// What follows `MAP`, if the text starts with that.
+/// Returns the text after the prefix `MAP`, or `None` if the text has no such prefix.
 pub(super) fn map_digits(text: &str) -> Option<&str> {
     text.split_at_checked(3).filter(|(prefix, _)| prefix.eq_ignore_ascii_case("map")).map(|(_, digits)| digits)
 }
 
+/// Reads the base64 digits of a MAP string. Their number tells which neighbourhood the table is for.
 pub(super) fn parse_map(digits: &str) -> Result<SpeltRule> {
     let config = GeneralPurposeConfig::new()
         .with_decode_allow_trailing_bits(true)
@@ -49,8 +51,8 @@ pub(super) fn parse_map(digits: &str) -> Result<SpeltRule> {
     Ok((BinaryRule::from_fn(|cells| lives(neighbours.map_index(cells))), neighbours))
 }
 
-/// What a MAP means as a plain two-state rule, with no suffix and no count of states. Golly and LifeViewer then read a
-/// hexagonal one in the order S SE W centre E NW N, and otherwise in the order of [`parse_map`].
+/// Reads a MAP string that has no suffix and no count of states. In that case Golly and LifeViewer order a hexagonal
+/// neighbourhood's bits as S, SE, W, centre, E, NW, N, and not in the reading order that [`parse_map`] uses.
 pub(super) fn parse_plain_map(digits: &str) -> Result<BinaryRule> {
     let (rule, neighbours) = parse_map(digits)?;
     let exchanged = |cells: u16| cells & 0b000_111_000 | cells >> 7 | (cells & 0b11) << 7;
@@ -68,7 +70,8 @@ pub(super) fn spell_map(rule: &BinaryRule, neighbours: Neighbours) -> String {
     format!("MAP{}", STANDARD_NO_PAD.encode(bytes))
 }
 
-/// Births and survivals, unless the counts and letters of these neighbours cannot express the rule.
+/// Writes the birth and the survival conditions, such as `["3", "2-i34q"]`. Returns `None` if the counts and letters of
+/// these neighbours cannot express the rule.
 pub(super) fn spell_sides(rule: &BinaryRule, neighbours: Neighbours) -> Option<[String; 2]> {
     let side = |centre: u16| -> Option<String> {
         let (mut living, mut dying) = ([0; 9], [0; 9]);
@@ -90,7 +93,7 @@ pub(super) fn spell_sides(rule: &BinaryRule, neighbours: Neighbours) -> Option<[
     Some([side(0)?, side(CENTRE)?])
 }
 
-/// The text is in lower case.
+/// Reads a rule string such as `b3/s23`, `23/3` or `b2o/s2m34h`. The text must be in lower case.
 pub(super) fn parse_birth_survival(text: &str) -> Result<SpeltRule> {
     let (text, neighbours) = match (text.strip_suffix('v'), text.strip_suffix('h')) {
         (Some(rest), _) => (rest, Neighbours::VON_NEUMANN),
@@ -107,7 +110,8 @@ pub(super) fn parse_birth_survival(text: &str) -> Result<SpeltRule> {
     Ok((rule, neighbours))
 }
 
-/// The birth and survival conditions. Without letters, survival comes first.
+/// Splits a rule string into its birth and its survival conditions. If no `b` or `s` marks them, survival comes first,
+/// as in `23/3`.
 fn split_sides(text: &str) -> Option<(&str, &str)> {
     let (first, second) = match text.split_once(['/', '_']) {
         Some(sides) => sides,
@@ -121,7 +125,7 @@ fn split_sides(text: &str) -> Option<(&str, &str)> {
     [sides.0, sides.1].iter().all(|side| side.chars().next().is_none_or(|c| c.is_ascii_digit())).then_some(sides)
 }
 
-/// For each neighbour count, the shapes that one side of the rule accepts.
+/// Reads the birth or the survival conditions. Returns the shapes that they accept for each neighbour count.
 fn parse_side(side: &str, neighbours: Neighbours) -> Result<[Shapes; 9]> {
     let most = neighbours.mask.count_ones();
     let mut accepted = [0; 9];

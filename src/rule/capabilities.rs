@@ -1,4 +1,4 @@
-//! What a rule can do, as one record that engines, formats and front ends read instead of asking for its family.
+//! The record of what a rule can do, which engines, formats and front ends read instead of asking for its family.
 //!
 //! [`Capabilities::of`] gives every field for every family, with no defaults. A new family therefore fails to compile
 //! until it has answered each question, and a new question until each family has answered it.

@@ -8,7 +8,7 @@ use crate::error::{Error, Remedy, Result};
 use crate::limits::TREE_ENTRIES;
 use crate::memory::{Budget, Lease};
 
-/// The places of a neighbourhood, in reading order.
+/// The indices of the nine cells of a neighbourhood, in reading order.
 pub(super) mod place {
     pub(in crate::rule) const NW: usize = 0;
     pub(in crate::rule) const N: usize = 1;
@@ -21,21 +21,25 @@ pub(super) mod place {
     pub(in crate::rule) const SE: usize = 8;
 }
 
+/// A rule as a tree with one level for each cell that it reads. Equal nodes are stored once.
 pub(crate) struct DecisionTree {
     pub(crate) states: usize,
-    /// From the root down. The first level holds only the root.
+    /// The levels, from the root down. The first level holds only the root.
     pub(crate) levels: Vec<TreeLevel>,
     _lease: Lease,
 }
 
+/// All the nodes of a decision tree that branch on the state of one cell.
 pub(crate) struct TreeLevel {
-    /// The cell that it asks about, in reading order.
+    /// The cell whose state this level branches on, as an index in reading order.
     pub(crate) place: usize,
-    /// An entry for each state of each node: where a node starts in the next level, or in the last the new state.
+    /// The nodes, end to end, each with one entry for each state. An entry is the offset of a node in the next level's
+    /// entries, or in the last level the cell's new state.
     pub(crate) entries: Vec<u32>,
 }
 
 impl DecisionTree {
+    /// The next state of the centre of a neighbourhood, whose states are given in reading order.
     pub(crate) fn next(&self, cells: [u8; 9]) -> u8 {
         self.levels.iter().fold(0, |node, level| level.entries[node as usize + usize::from(cells[level.place])]) as u8
     }
@@ -45,13 +49,14 @@ impl DecisionTree {
         self.levels.iter().map(|level| level.entries.len()).sum()
     }
 
-    /// Which neighbourhoods of states 0 and 1 give a state other than 0.
+    /// The table of the neighbourhoods, made of states 0 and 1 alone, that give a state other than 0.
     pub(super) fn two_state_table(&self) -> BinaryRule {
         BinaryRule::from_fn(|cells| self.next(std::array::from_fn(|place| (cells >> (8 - place) & 1) as u8)) != 0)
     }
 }
 
-/// The memory that is held while a tree is compiled. The count is an upper bound, as hash tables may double.
+/// The account of the memory that is held while a tree is compiled. The count is an upper bound, because hash tables
+/// may double.
 pub(super) struct CompileMemory {
     lease: Lease,
     bytes: usize,
@@ -62,7 +67,7 @@ impl CompileMemory {
     pub(super) const PER_ITEM: usize = 40;
 
     pub(super) fn new(budget: Budget) -> Self {
-        /// A rule may take this much under any limit, as part of the fixed overhead.
+        /// Compiling may take this much memory under any limit, as part of the program's fixed overhead.
         const LEAST_BYTES: u64 = 8 << 20;
         Self { lease: budget.with_limit(budget.limit().max(LEAST_BYTES)).lease(), bytes: 0 }
     }
@@ -73,7 +78,7 @@ impl CompileMemory {
         self.require(0)
     }
 
-    /// Makes sure of room for bytes that are held only briefly.
+    /// Checks that the limit also leaves room for `bytes` that are held only briefly.
     pub(super) fn require(&mut self, bytes: usize) -> Result<()> {
         self.lease.grow_to((self.bytes + bytes) as u64).map_err(|_| {
             Error::out_of_memory("compiling the rule takes more memory than the limit leaves")
@@ -82,9 +87,10 @@ impl CompileMemory {
     }
 }
 
-/// Makes a tree from its last level up, storing equal nodes once.
+/// Builds a decision tree from its last level up, and stores equal nodes once.
 pub(super) struct DecisionTreeBuilder {
     states: usize,
+    /// For each level, the cell that it branches on and its distinct nodes.
     levels: Vec<(usize, IndexSet<Vec<u32>, FxBuildHasher>)>,
     entries: usize,
     pub(super) memory: CompileMemory,
@@ -95,7 +101,7 @@ impl DecisionTreeBuilder {
         Self { states, levels: places.iter().map(|&place| (place, IndexSet::default())).collect(), entries: 0, memory }
     }
 
-    /// Returns the entry that leads to the node.
+    /// Adds a node to a level, unless an equal one is there. Returns the entry by which a parent refers to the node.
     pub(super) fn node(&mut self, level: usize, mut entries: Vec<u32>) -> Result<u32> {
         entries.shrink_to_fit();
         let (index, is_new) = self.levels[level].1.insert_full(entries);

@@ -1,23 +1,28 @@
-//! What a rule of each family consists of.
+//! The families of rules, and the data that defines a rule of each.
 
 use super::binary::{BinaryRule, Neighbours};
 use super::range::RangeRule;
 use super::tree_rule::TreeRule;
 
+/// The definition of a rule. Every match on this type names all of its variants, so that a new family fails to compile
+/// wherever it needs an answer.
 #[derive(PartialEq, Eq, Hash)]
 pub(crate) enum Family {
-    /// Two states and the 3 by 3 neighbourhood.
+    /// A rule with two states on the 3 by 3 neighbourhood.
     Binary(BinaryRule),
-    /// Only state 1 is a live neighbour. A cell that does not survive ages through the higher states.
+    /// A Generations rule. Only state 1 is a live neighbour, and a cell that does not survive ages through the higher
+    /// states.
     Generations { base: BinaryRule, states: u16 },
-    /// A two-state rule with further states that mark or disturb it. They see the same neighbours as it does.
+    /// A History, Super or Investigator rule: a two-state rule with further states that mark or disturb its cells. The
+    /// further states act on the cells in `neighbours`.
     Extended { base: BinaryRule, neighbours: Neighbours, suffix: Suffix },
-    /// Larger than Life and HROT.
+    /// A Larger than Life or HROT (higher-range outer-totalistic) rule.
     Range(RangeRule),
     /// A rule file, or one of von Neumann's rules.
     Tree(TreeRule),
 }
 
+/// The word that ends the name of a [`Family::Extended`] rule, as in `LifeHistory`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Suffix {
     History,

@@ -1,4 +1,5 @@
-//! Alan Hensel's letters for the shapes that live neighbours can form.
+//! The letters that name the shapes of live neighbours in isotropic rules: Alan Hensel's on the square grid, and `o`,
+//! `m` and `p` on the hexagonal one.
 
 use std::sync::LazyLock;
 
@@ -30,17 +31,20 @@ const EXAMPLES: [(char, u16); 31] = [
 /// A set of shapes of one neighbour count, one bit for each letter.
 pub(super) type Shapes = u32;
 
-/// Stands for the only shape of some count, which has no letter.
+/// The shape of a neighbour count that has only one shape, and therefore no letter.
 pub(super) const UNLETTERED: Shapes = 1 << 31;
 
+/// The shape that a lower-case letter names. Any other character gives the empty set.
 pub(super) fn shape_named(letter: char) -> Shapes {
     if letter.is_ascii_lowercase() { 1 << (letter as u8 - b'a') } else { 0 }
 }
 
+/// The letters of a set of shapes, in alphabetical order.
 pub(super) fn letters(shapes: Shapes) -> String {
     ('a'..='z').filter(|&letter| shapes & shape_named(letter) != 0).collect()
 }
 
+/// The shape that the live cells among the eight neighbours form.
 pub(super) fn shape_of(neighbourhood: u16) -> Shapes {
     static TABLE: LazyLock<[Shapes; 512]> = LazyLock::new(|| {
         let mut table = [UNLETTERED; 512];
@@ -57,6 +61,7 @@ pub(super) fn shape_of(neighbourhood: u16) -> Shapes {
     TABLE[usize::from(neighbourhood & Neighbours::MOORE.mask)]
 }
 
+/// The eight rotations and reflections of a set of neighbours.
 fn symmetries(cells: u16) -> impl Iterator<Item = u16> {
     (0..8).map(move |symmetry| {
         let moved = |place: usize| (if symmetry < 4 { place } else { 8 - place } + 2 * symmetry) % 8;
@@ -64,13 +69,14 @@ fn symmetries(cells: u16) -> impl Iterator<Item = u16> {
     })
 }
 
-/// N, E, SE, S, W and NW, as bits of a neighbourhood.
+/// The bit positions of the six hexagonal neighbours in a neighbourhood, clockwise: N, E, SE, S, W and NW.
 const HEXAGONAL_RING: [u16; 6] = [7, 3, 0, 1, 5, 8];
 
+/// The shape that the live cells among the six hexagonal neighbours form. Only 2, 3 and 4 neighbours have letters.
 pub(super) fn hexagonal_shape_of(neighbourhood: u16) -> Shapes {
     let live = HEXAGONAL_RING.map(|bit| neighbourhood >> bit & 1 == 1);
     let count = live.iter().filter(|&&is_live| is_live).count();
-    // Four neighbours take the letter of the other two.
+    // A shape of four live neighbours takes the letter of its two dead ones.
     let ring = live.map(|is_live| is_live != (count == 4));
     let pairs = |apart: usize| (0..6).filter(|&at| ring[at] && ring[(at + apart) % 6]).count();
     match (count, pairs(1), pairs(2)) {

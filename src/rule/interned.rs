@@ -9,7 +9,8 @@ use super::family::{Family, Suffix};
 use super::tree_rule::TreeRule;
 use crate::error::{Error, Result};
 
-/// What a cell becomes, given its own state and those of its neighbours. Rules are equal if their definitions are.
+/// A cellular automaton's rule, which gives a cell's next state from its own state and those of its neighbours. Rules
+/// are equal if their definitions are.
 ///
 /// ```
 /// let rule: lifescope::Rule = "23/36".parse()?;
@@ -32,6 +33,7 @@ impl Rule {
         self.capabilities().states
     }
 
+    /// Interns a definition. Equal definitions give the same reference, so rules compare and hash by address.
     pub(super) fn new(family: Family) -> Self {
         static KNOWN: LazyLock<Mutex<HashMap<&Family, Rule>>> = LazyLock::new(Mutex::default);
         let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
@@ -43,6 +45,7 @@ impl Rule {
         *known.entry(family).or_insert(Self(Box::leak(Box::new(definition))))
     }
 
+    /// Makes a History, Super or Investigator rule. Fails if the background of `base` would flash.
     pub(super) fn extended(base: BinaryRule, neighbours: Neighbours, suffix: Suffix) -> Result<Self> {
         if base.lives(0) && !base.lives(511) {
             let name = suffix.name();
@@ -51,8 +54,8 @@ impl Rule {
         Ok(Self::new(Family::Extended { base, neighbours, suffix }))
     }
 
-    /// The rule's definition. Outside `rule/`, only the constructors of kernels match on it, and they name every variant.
-    /// All other code reads [`Self::capabilities`].
+    /// The rule's definition. Outside `rule/`, only the constructors of kernels match on it, and they name every
+    /// variant. All other code reads [`Self::capabilities`].
     pub(crate) fn family(&self) -> &'static Family {
         self.0.family
     }
@@ -66,7 +69,8 @@ impl Rule {
         self.capabilities().alternates
     }
 
-    /// The table that steps the stored cells, for a plain two-state rule that does not alternate.
+    /// The table that steps the stored cells. Returns `None` unless this is a plain two-state rule that does not
+    /// alternate.
     pub(crate) fn binary(&self) -> Option<BinaryRule> {
         match self.family() {
             Family::Binary(rule) => (!self.alternates()).then(|| rule.stored()[0]),
@@ -74,7 +78,8 @@ impl Rule {
         }
     }
 
-    /// The table of a rule of two states and range 1, whether it is written out or in a rule file.
+    /// The table of a rule with two states and range 1, whether a rule string or a rule file defines it. Returns `None`
+    /// for any other rule, and for Larger than Life even at range 1.
     pub(crate) fn two_state_table(&self) -> Option<BinaryRule> {
         match self.family() {
             Family::Binary(table) => Some(*table),
@@ -90,7 +95,7 @@ impl Rule {
         }
     }
 
-    /// The two-state rule under History, Super or Investigator. Any other rule is its own.
+    /// Strips History, Super or Investigator from the rule. A rule that has no such suffix is returned unchanged.
     pub(crate) fn without_suffix(&self) -> Self {
         match self.family() {
             Family::Extended { base, .. } => Self::new(Family::Binary(*base)),
@@ -98,7 +103,8 @@ impl Rule {
         }
     }
 
-    /// The same two-state rule under this suffix.
+    /// The History, Super or Investigator form of this rule. Fails unless the rule is a two-state rule string, with or
+    /// without a suffix.
     pub(crate) fn with_suffix(&self, suffix: Suffix) -> Result<Self> {
         match *self.family() {
             Family::Extended { base, neighbours, .. } => Self::extended(base, neighbours, suffix),
@@ -115,17 +121,17 @@ impl Rule {
         }
     }
 
-    /// How far a cell is felt in one generation.
+    /// The furthest that a cell's influence travels along either axis in one generation.
     pub(crate) fn reach(&self) -> u32 {
         self.capabilities().reach
     }
 
-    /// Whether stored cells appear in empty space, which only a finite grid can hold.
+    /// Whether stored cells appear in empty space, so that only a finite grid can hold the world.
     pub(crate) fn fills_empty_space(&self) -> bool {
         self.capabilities().fills_empty_space
     }
 
-    /// Whether its cells are hexagons, in rows that are each half a cell further left than the one above.
+    /// Whether the rule's cells are hexagons, in rows that are each half a cell further left than the one above.
     pub(crate) fn is_hexagonal(&self) -> bool {
         self.capabilities().lattice == Lattice::Hexagonal
     }
@@ -135,12 +141,12 @@ impl Rule {
         self.capabilities().lattice == Lattice::Triangular
     }
 
-    /// Whether a rule file defines it.
+    /// Whether a rule file defines the rule.
     pub(crate) fn has_file(&self) -> bool {
         self.tree_rule().is_some_and(TreeRule::has_file)
     }
 
-    /// The text of the rule file that defines it, if one does.
+    /// The text of the rule file that defines the rule, or `None` if no file does.
     pub(crate) fn source(&self) -> Option<String> {
         self.tree_rule()?.file_text()
     }

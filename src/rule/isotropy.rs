@@ -4,7 +4,7 @@ use super::binary::CENTRE;
 use super::family::Family;
 use super::interned::Rule;
 
-/// A turn or a reflection of the lattice, as a matrix.
+/// A rotation or a reflection of the lattice, as a matrix.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Orientation([[i64; 2]; 2]);
 
@@ -12,9 +12,10 @@ impl Orientation {
     const IDENTITY: Self = Self([[1, 0], [0, 1]]);
     const DIAGONAL_MIRROR: Self = Self([[0, 1], [1, 0]]);
     const QUARTER_TURN: Self = Self([[0, -1], [1, 0]]);
-    /// Hexagons are stored so that NE and SW are not neighbours.
+    /// A rotation by 60 degrees, for hexagons that are stored so that NE and SW are not neighbours.
     const SIXTH_TURN: Self = Self([[1, -1], [1, 0]]);
 
+    /// Applies the rotation or reflection to an offset.
     pub(crate) fn of(self, [x, y]: [i64; 2]) -> [i64; 2] {
         self.0.map(|[across, down]| across * x + down * y)
     }
@@ -25,14 +26,14 @@ impl Orientation {
     }
 }
 
-/// The bit of a 3 by 3 neighbourhood that stands for an offset.
+/// The bit that stands for an offset in a 3 by 3 neighbourhood, or `None` if the offset lies outside it.
 fn bit_of([x, y]: [i64; 2]) -> Option<u16> {
     (x.abs().max(y.abs()) <= 1).then(|| 1 << (4 - x - 3 * y))
 }
 
 impl Rule {
-    /// The offsets of the cells that can affect a cell. Absent unless there are two states and all cells are alike,
-    /// which triangles are not.
+    /// The offsets of the other cells that can affect a cell. Returns `None` if the rule has more than two states, or
+    /// if its cells are triangles, whose neighbours depend on which way they point.
     pub(crate) fn neighbour_offsets(&self) -> Option<Vec<[i64; 2]>> {
         if self.states() > 2 || self.is_triangular() {
             return None;
@@ -46,7 +47,8 @@ impl Rule {
         Some(square.filter(|&offset| offset != [0, 0]).filter(is_read).collect())
     }
 
-    /// The turns and reflections that leave the rule the same: 8 for an isotropic rule, or 12 on hexagons.
+    /// The rotations and reflections that leave the rule the same: 8 for an isotropic rule, or 12 on hexagons.
+    /// `offsets` comes from [`Self::neighbour_offsets`].
     pub(crate) fn orientations(&self, offsets: &[[i64; 2]]) -> Vec<Orientation> {
         let (turn, count) =
             if self.is_hexagonal() { (Orientation::SIXTH_TURN, 6) } else { (Orientation::QUARTER_TURN, 4) };
@@ -75,7 +77,7 @@ impl Rule {
         })
     }
 
-    /// The weight of the neighbour at an offset. Absent unless the rule is a long range.
+    /// The weight of the neighbour at an offset. Returns `None` unless the rule is a long range.
     fn weight(&self, [x, y]: [i64; 2]) -> Option<i32> {
         match self.family() {
             Family::Range(range) => Some(range.weight(x as i32, y as i32, false)),
@@ -83,7 +85,8 @@ impl Rule {
         }
     }
 
-    /// Whether the centre of a neighbourhood is live next, under two states and range 1.
+    /// Whether the centre of a neighbourhood is live in the next generation. Only a rule with two states and range 1
+    /// gives a meaningful answer.
     fn lives(&self, cells: u16) -> bool {
         match self.family() {
             Family::Binary(base) | Family::Generations { base, .. } | Family::Extended { base, .. } => {

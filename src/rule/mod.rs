@@ -1,4 +1,7 @@
-//! Rules: their families, spellings, states and colours.
+//! Rules: their families, notations, states and colours.
+//!
+//! A [`Rule`] refers to an interned [`Family`], which is its definition. The rest of the program learns what a rule can
+//! do from the record in `capabilities.rs`, so only this folder and the constructors of kernels match on the family.
 
 mod binary;
 mod binary_notation;

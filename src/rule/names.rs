@@ -1,8 +1,10 @@
 //! The names that rules commonly go by.
 
-/// Names, and what they stand for. The first is the one that is shown, and they are compared as [`normalised`] leaves them.
+/// A list of rules, each as its names and then its notation or the text of its file. The first name is the one that is
+/// shown. Names are compared in their [`normalised`] form.
 type Names = &'static [(&'static [&'static str], &'static str)];
 
+/// The named two-state rules of range 1.
 pub(super) const TWO_STATE: Names = &[
     (&["Life", "conway", "conwayslife", "conwaylife", "gameoflife", "conwaysgameoflife"], "B3/S23"),
     (&["HighLife"], "B36/S23"),
@@ -68,7 +70,8 @@ pub(super) const TWO_STATE: Names = &[
     (&["Walled Cities"], "B45678/S2345"),
 ];
 
-/// Generations and Larger than Life. Many are ordinary words, so a user's rule file of the same name goes first.
+/// The named Generations and Larger than Life rules. Many of the names are ordinary words, so a user's rule file of the
+/// same name takes precedence.
 pub(super) const OTHERS: Names = &[
     (&["Banners"], "2367/3457/5"),
     (&["BelZhab"], "23/23/8"),
@@ -110,24 +113,25 @@ pub(super) const OTHERS: Names = &[
     (&["Waffle"], "R7,C0,M1,S100..200,B75..170,NM"),
 ];
 
-/// The names above that LifeViewer gives to other rules, with those rules.
+/// The built-in names that LifeViewer gives to different rules, with LifeViewer's rules.
 const OTHERWISE_IN_LIFEVIEWER: Names =
     &[(&["Bugs"], "B3567/S15678"), (&["InverseLife"], "B012345678/S34678"), (&["Majority"], "B45678/S5678")];
 
-/// Rule files. Their states are numbered as in Golly's of the same names.
+/// The rule files that are built into the program. Their states are numbered as in Golly's files of the same names.
 pub(super) const FILES: Names = &[
     (&["WireWorld"], include_str!("../../patterns/WireWorld.rule")),
     (&["Langton's Ant"], include_str!("../../patterns/Langtons-Ant.rule")),
 ];
 
-/// Every rule that has a name and needs no file: that name, then its notation, if it has one, and its other names.
+/// Lists every rule that has a name and needs no file from the user. Each item is the name, the notation (empty if
+/// there is none), and the rule's other names.
 pub(crate) fn named_rules() -> impl Iterator<Item = (&'static str, &'static str, &'static [&'static str])> {
     const FAMILIES: [&str; 6] = ["LifeHistory", "LifeSuper", "LifeInvestigator", "JvN29", "Nobili32", "Hutton32"];
     let spelled = TWO_STATE.iter().chain(OTHERS).map(|(names, notation)| (names[0], *notation, &names[1..]));
     spelled.chain(FILES.iter().map(|(names, _)| names[0]).chain(FAMILIES).map(|name| (name, "", &[][..])))
 }
 
-/// The notation that LifeViewer takes a built-in name for, if that is another rule.
+/// The notation of the rule that LifeViewer means by a built-in name, or `None` if LifeViewer means no different rule.
 pub(crate) fn lifeviewers_meaning(name: &str) -> Option<&'static str> {
     look_up(OTHERWISE_IN_LIFEVIEWER, name)
 }
@@ -137,7 +141,8 @@ pub(super) fn look_up(names: Names, name: &str) -> Option<&'static str> {
     names.iter().find(|(known, _)| known.iter().any(|known| normalised(known) == name)).map(|(_, meaning)| *meaning)
 }
 
-/// In lower case, and without what only separates words. Other punctuation is part of a name, as in `Conway--`.
+/// Puts a name in lower case and removes the characters that only separate words. Other punctuation is part of the
+/// name, as in `Conway--`.
 pub(super) fn normalised(name: &str) -> String {
     let name = name.to_ascii_lowercase().replace([' ', '\'', '\u{2019}', '&'], "");
     if name.split(['-', '_']).any(str::is_empty) { name } else { name.replace(['-', '_'], "") }

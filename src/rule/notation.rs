@@ -1,4 +1,7 @@
-//! Reads the rule strings of every family. One in a notation that is not supported is refused by that name.
+//! Reads and writes the rule strings of every family.
+//!
+//! A string in an unsupported notation is refused with the name of that notation. A rule is written in the simplest
+//! notation that can express it, which is its canonical name.
 
 use std::fmt;
 use std::str::FromStr;
@@ -35,15 +38,15 @@ impl Rule {
         outcome.map_err(|error| error.at(format_args!("rule {}", quoted(text))))
     }
 
-    /// A Generations or Larger than Life rule by its name, or one of the rule files that are part of the program.
-    /// These are apart from [`Self::from_notation`] so that a user's rule file of the same name can come first.
+    /// Finds a Generations or Larger than Life rule, or a built-in rule file, by its name. This is separate from
+    /// [`Self::from_notation`] so that a user's rule file of the same name can be tried in between.
     pub(crate) fn built_in(name: &str) -> Option<Self> {
         let spelt = names::look_up(names::OTHERS, name).and_then(|notation| parse(notation).ok());
         spelt.or_else(|| Self::from_file(names::look_up(names::FILES, name)?, None, Budget::UNLIMITED).ok())
     }
 }
 
-/// Whether a text that is no rule was meant as a name, and not as a notation.
+/// Whether a text that did not parse as a rule was meant as a name, and not as a notation.
 pub(crate) fn is_name(text: &str) -> bool {
     let text = text.to_ascii_lowercase();
     let is_numbered = |prefix: &str| text.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_numeric));
@@ -54,6 +57,7 @@ pub(crate) fn is_name(text: &str) -> bool {
             || ["b", "s", "bs", "g", "r", "w"].into_iter().any(is_numbered))
 }
 
+/// Reads a rule string from which whitespace has been removed.
 fn parse(text: &str) -> Result<Rule> {
     let lower = text.to_ascii_lowercase();
     if let Some(notation) = unsupported_notation(&lower) {
@@ -87,6 +91,7 @@ fn parse(text: &str) -> Result<Rule> {
     }
 }
 
+/// Reads a two-state rule from a MAP string, a name, or births and survivals.
 fn parse_binary(text: &str) -> Result<SpeltRule> {
     if let Some(digits) = map_digits(text) {
         return parse_map(digits);
@@ -106,7 +111,8 @@ fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// The two-state rule and the number of states, in `345/2/4`, `B2/S345/C4`, `b2s345g4`, `g4b2s345` or `MAP.../4`.
+/// Splits a Generations rule string into its two-state rule and its number of states. The forms are `345/2/4`,
+/// `B2/S345/C4`, `b2s345g4`, `g4b2s345` and `MAP.../4`. Returns `None` for any other text.
 fn split_generations(text: &str) -> Option<(String, String)> {
     if map_digits(text).is_some() {
         let (base, states) =
@@ -128,6 +134,7 @@ fn split_generations(text: &str) -> Option<(String, String)> {
     is_number(states).then(|| (format!("{base}{neighbours}"), states.into()))
 }
 
+/// The name of a text's notation, if it is one that is recognised but not supported. The text must be in lower case.
 fn unsupported_notation(text: &str) -> Option<&'static str> {
     let is_counts = text.starts_with(|c: char| c.is_ascii_digit() || "bsg/".contains(c)) && !is_name(text);
     let is_triangular = ["l", "le", "lv", "li", "lo"].iter().any(|suffix| text.ends_with(suffix));
@@ -157,13 +164,14 @@ impl fmt::Debug for Rule {
 }
 
 impl Rule {
-    /// For files. Golly refuses hexagonal letters, so those become a MAP string.
+    /// The rule string to write in a file. Golly refuses hexagonal letters, so a rule that needs them becomes a MAP
+    /// string.
     pub(crate) fn spelt_for_golly(&self) -> String {
         self.spelt(false)
     }
 
     fn spelt(&self, allows_hexagonal_letters: bool) -> String {
-        // Counts alone are preferred to letters.
+        // A neighbourhood in which counts alone express the rule is preferred to one that needs letters.
         let sides = |rule: &BinaryRule, choices: &[Neighbours]| {
             let counted = choices.iter().filter(|&&neighbours| rule.counts_of(neighbours).is_some());
             let lettered = choices.iter().filter(|&&choice| allows_hexagonal_letters || choice == Neighbours::MOORE);

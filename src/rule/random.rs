@@ -9,8 +9,8 @@ use super::interned::Rule;
 use crate::error::{Error, Result};
 
 impl Rule {
-    /// A random B/S rule. It keeps this rule's states and neighbours, unless this is a long range or a table.
-    /// It has no B0 or B1, which fill any space, and it has B2 or B3, without which nothing can travel.
+    /// Makes a random B/S rule with this rule's states and neighbours, or with Life's if this rule is a long range or a
+    /// table. The result has no B0 or B1, which fill any space, and has B2 or B3, without which nothing can travel.
     pub(crate) fn at_random(self, rng: &mut Rng) -> Result<Self> {
         let rule = if self.base().is_some() { self } else { Self::default() };
         let neighbours = neighbours_of(&rule.base().unwrap_or_default());
@@ -20,7 +20,8 @@ impl Rule {
         rule.with_base(BinaryRule::from_counts(NeighbourCounts { birth, survival }, neighbours))
     }
 
-    /// With one count of neighbours turned on or off, or under a rule that tells shapes apart, one shape.
+    /// Makes a rule that differs from this one in a single random birth or survival condition. A condition is a count
+    /// of neighbours, or one shape if the rule tells shapes apart.
     pub(crate) fn mutated(self, rng: &mut Rng) -> Result<Self> {
         let base =
             self.base().ok_or_else(|| Error::unsupported("only a B/S rule of range 1 can be changed slightly"))?;
@@ -34,7 +35,7 @@ impl Rule {
             };
             (cells & CENTRE != 0, neighbours.count(cells), shape)
         };
-        // B0 and B1 are no slight change.
+        // Births with 0 or 1 neighbours are left out, because changing them is no slight change.
         let mut conditions: Vec<_> =
             (0..512).map(condition).filter(|&(is_live, count, _)| is_live || count > 1).collect();
         conditions.sort_unstable();
@@ -43,6 +44,7 @@ impl Rule {
         self.with_base(BinaryRule::from_fn(|cells| base.lives(cells) != (condition(cells) == changed)))
     }
 
+    /// The two-state table that the rule is built on, or `None` for a long range or a rule table.
     fn base(self) -> Option<BinaryRule> {
         match *self.family() {
             Family::Binary(base) | Family::Generations { base, .. } | Family::Extended { base, .. } => Some(base),
@@ -50,6 +52,7 @@ impl Rule {
         }
     }
 
+    /// Makes the rule with the same further states around another two-state table.
     fn with_base(self, base: BinaryRule) -> Result<Self> {
         match *self.family() {
             Family::Generations { states, .. } => Ok(Self::new(Family::Generations { base, states })),
@@ -59,7 +62,7 @@ impl Rule {
     }
 }
 
-/// The smallest neighbourhood that holds every cell that a rule reads. A rule that reads none gets all eight.
+/// The smallest neighbourhood that holds every cell that a rule reads. A rule that reads no neighbour gets all eight.
 fn neighbours_of(rule: &BinaryRule) -> Neighbours {
     let is_enough = |&neighbours: &Neighbours| rule.counts().is_none() && rule.reads_only(neighbours);
     [Neighbours::VON_NEUMANN, Neighbours::HEXAGONAL].into_iter().find(is_enough).unwrap_or(Neighbours::MOORE)

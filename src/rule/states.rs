@@ -1,17 +1,17 @@
-//! A rule's states: how they are stored, what they look like, and what they become under another rule.
+//! A rule's states: their planes, colours and names, and what they become under another rule.
 
 use super::family::{Family, Suffix};
 use super::interned::Rule;
 use super::state_code::StateCode;
 use crate::error::{Error, Result};
 
-/// "Eternal off" among the Investigator states, which is exactly an obstacle, and is stored as one.
+/// The Investigator state "eternal off", which behaves exactly as an obstacle does and is stored as one.
 pub(crate) const OBSTACLE_STATE: u8 = 5;
 
 pub(super) const RED: u32 = 0xff0000;
 pub(super) const YELLOW: u32 = 0xffff00;
 
-/// Colours for state 0 and then, in even steps, for all the others.
+/// Makes a colour for each state: dark grey for state 0, and even steps from `first` to `last` for the others.
 pub(super) fn gradient(first: u32, last: u32, states: usize) -> Vec<u32> {
     let steps = (states as u32 - 2).max(1);
     let part = |shift: u32, step: u32| {
@@ -26,12 +26,12 @@ impl Rule {
         self.capabilities().state_code
     }
 
-    /// The planes that hold a state.
+    /// The number of bit planes that hold a cell's state.
     pub(crate) fn planes(&self) -> usize {
         self.state_code().planes(self.states())
     }
 
-    /// What an obstacle reads as: the state that it is under Investigator, and otherwise 0.
+    /// The state that is reported for an obstacle: [`OBSTACLE_STATE`] under Investigator, and otherwise 0.
     pub(crate) fn obstacle_state(&self) -> u8 {
         if self.suffix() == Some(Suffix::Investigator) { OBSTACLE_STATE } else { 0 }
     }
@@ -43,7 +43,7 @@ impl Rule {
         }
     }
 
-    /// Whether a cell of this state is live when there are only two.
+    /// Whether a cell in this state becomes live when the world is reduced to two states.
     pub(crate) fn is_live(&self, state: u8) -> bool {
         match self.family() {
             Family::Extended { suffix: Suffix::History | Suffix::Super, .. } => state % 2 == 1,
@@ -55,31 +55,33 @@ impl Rule {
         }
     }
 
-    /// What a state of this rule becomes under another.
+    /// The state that a cell takes when its world changes from this rule to `other`.
     pub(crate) fn converted(&self, state: u8, other: Rule) -> u8 {
         let is_multistate_table = self.tree_rule().is_some() && self.states() > 2;
         let are_alike = self.state_code() == other.state_code() && other.states() > 2;
         match u32::from(state) < other.states() {
             true if are_alike => state,
             false if are_alike && is_multistate_table => (other.states() - 1) as u8,
-            // Super's further dead states are marks, and History's nearest is its envelope.
+            // Super's dead states 8, 10 and 12 are marks that History lacks, so they become History's envelope, state
+            // 2.
             false if are_alike && matches!(state, 8 | 10 | 12) && self.state_code() == StateCode::Odd => 2,
             _ => self.is_live(state).into(),
         }
     }
 
-    /// By state, as 0xRRGGBB. Absent for two states, which take the viewer's colours.
+    /// The colour of each state, as 0xRRGGBB. Returns `None` for a two-state rule, which takes the viewer's colours.
     pub(crate) fn colours(&self) -> Option<Vec<u32>> {
         #[rustfmt::skip]
         const SUPER: [u32; 26] = [
-            0x303030, 0x00ff00, 0x0000a0, 0xffd8ff, 0xff0000, 0xffff00, 0x606060, 0xff69b4, 0x800080, 0x00bfff, 0x004080,
-            0x40e0d0, 0x008040, 0xffffff, 0xff6347, 0xfa8072, 0xdb7093, 0xffa500, 0xf5deb3, 0x00ffff, 0xc0c0c0, 0xc0ff80,
-            0xffb6c1, 0x00ff7f, 0x010101, 0xff007f,
+            0x303030, 0x00ff00, 0x0000a0, 0xffd8ff, 0xff0000, 0xffff00, 0x606060, 0xff69b4, 0x800080, 0x00bfff,
+            0x004080, 0x40e0d0, 0x008040, 0xffffff, 0xff6347, 0xfa8072, 0xdb7093, 0xffa500, 0xf5deb3, 0x00ffff,
+            0xc0c0c0, 0xc0ff80, 0xffb6c1, 0x00ff7f, 0x010101, 0xff007f,
         ];
         #[rustfmt::skip]
         const INVESTIGATOR: [u32; 21] = [
-            0x000000, 0x00ec5b, 0x00c0fe, 0xfe0000, 0xfefefe, 0x4b4b4b, 0xef29fe, 0x400080, 0xfee600, 0x968000, 0x82c800,
-            0x007828, 0xfe8c00, 0x8c4600, 0x0000fe, 0xc0c0c0, 0x808080, 0xfe708c, 0xae00a8, 0x00987f, 0x00493b,
+            0x000000, 0x00ec5b, 0x00c0fe, 0xfe0000, 0xfefefe, 0x4b4b4b, 0xef29fe, 0x400080, 0xfee600, 0x968000,
+            0x82c800, 0x007828, 0xfe8c00, 0x8c4600, 0x0000fe, 0xc0c0c0, 0x808080, 0xfe708c, 0xae00a8, 0x00987f,
+            0x00493b,
         ];
         const HISTORY: [u32; 7] = [0x303030, 0x00ff00, 0x000080, 0xd8ffd8, 0xff0000, 0xffff00, 0x606060];
         let states = self.states() as usize;
@@ -99,15 +101,16 @@ impl Rule {
             "dead", "live", "once live", "marked, live", "marked, dead", "start, live", "boundary", "second mark, live",
             "second mark, dead", "blue, live", "blue, once live", "green, live", "green, once live", "no trail, white",
             "label that vanishes", "no trail, salmon", "label that a live cell erases", "no trail, orange",
-            "cycling label 1", "no trail, cyan", "cycling label 2", "no trail, lime", "cycling label 3", "no trail, mint",
-            "hidden label", "no trail, rose",
+            "cycling label 1", "no trail, cyan", "cycling label 2", "no trail, lime", "cycling label 3",
+            "no trail, mint", "hidden label", "no trail, rose",
         ];
         #[rustfmt::skip]
         const INVESTIGATOR: [&str; 21] = [
-            "dead", "live", "on, kills", "off, kills", "always on", "always off", "blinks on, kills", "blinks off, kills",
-            "on, gives birth", "off, gives birth", "blinks on", "blinks off", "blinks on, gives birth",
-            "blinks off, gives birth", "flips its neighbours", "on, no births alone", "on, kills, no births alone",
-            "on for dead cells", "on for live cells", "blinks, on for dead cells", "blinks, on for live cells",
+            "dead", "live", "on, kills", "off, kills", "always on", "always off", "blinks on, kills",
+            "blinks off, kills", "on, gives birth", "off, gives birth", "blinks on", "blinks off",
+            "blinks on, gives birth", "blinks off, gives birth", "flips its neighbours", "on, no births alone",
+            "on, kills, no births alone", "on for dead cells", "on for live cells", "blinks, on for dead cells",
+            "blinks, on for live cells",
         ];
         let named = match self.family() {
             Family::Tree(rule) => {

@@ -51,7 +51,7 @@ fn names_are_canonical() {
 
 #[test]
 fn a_short_map_reads_only_its_neighbours() {
-    // Live exactly where the highest of the five bits, north, is live.
+    // This MAP makes a cell live exactly when the highest of its five bits, the northern neighbour, is live.
     let rule: Rule = "MAPAAD//w".parse().unwrap();
     assert!((0..512).all(|cells| rule.binary().unwrap().lives(cells) == (cells & 0b010_000_000 != 0)));
     assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
@@ -59,7 +59,7 @@ fn a_short_map_reads_only_its_neighbours() {
 
 #[test]
 fn a_hexagonal_map_starts_with_south_if_it_is_plain_and_otherwise_with_north_west() {
-    // Live exactly where the highest of the seven bits is.
+    // This MAP makes a cell live exactly when the highest of its seven bits is set.
     let map = "MAPAAAAAAAAAAD//////////w";
     for (ending, neighbour) in [("", 0b000_000_010), ("/2", 0b100_000_000), ("History", 0b100_000_000)] {
         let rule = format!("{map}{ending}").parse::<Rule>().unwrap().without_suffix().binary().unwrap();
@@ -129,7 +129,7 @@ fn a_faulty_rule_file_is_refused_with_its_cause() {
         (table("0,a,1,1,1,1"), "line 6"),
         (table("var a={1,2}\n0,1,1,1,1,a"), "line 7"),
         (table("").replace("none", "rotate8"), "rotate8"),
-        // 40,320 orders on each line, so the 105th is one too many.
+        // Each line has 40,320 permutations, so the 105th line passes the limit on transitions.
         (huge.clone() + "0,1,2,3,4,5,6,7,8,9\n".repeat(200).as_str(), "line 119: the table is too large"),
         (huge + "v0,v1,v1,v2,v2,v3,v3,v4,v4,v0\n", "line 15: the table is too large"),
         ("@RULE Mine\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=2\n1 0 1\n2 0 5\n".to_owned(), "line 7"),

@@ -1,8 +1,8 @@
 //! A rule that is a decision tree: a rule file, or one of von Neumann's.
 //!
-//! A `Rule` is `Copy`, so nothing tells when the last one has gone, and its definition is never freed. The definition
+//! A `Rule` is `Copy`, so nothing tells when the last copy has gone, and its definition is never freed. The definition
 //! therefore keeps only what is small. A large tree belongs to the engines that run it, and is freed with the last of
-//! them. If the rule is run again, the tree is compiled again from the file's text, which is kept packed.
+//! them. If the rule is run again, the tree is compiled again from the file's text, which is kept compressed.
 
 use std::hash::{Hash, Hasher};
 use std::io::{self, Write};
@@ -21,42 +21,43 @@ use crate::platform::cold_storage::ColdBytes;
 const ALWAYS_KEPT_ENTRIES: usize = 400;
 /// A tree of at most this many entries is quicker to step as logic than by looking each cell up.
 const MOST_LOGIC_ENTRIES: usize = 400;
-/// The trees of the latest rules are kept while no engine has them, up to this many entries besides the last one's.
+/// The most entries that the cache of recently compiled trees holds, not counting those of the newest tree.
 const RECENT_ENTRIES: usize = 1 << 19;
 
-/// Two such rules are equal if their names and digests are.
+/// The definition of a rule that is a decision tree. Two definitions are equal if their names and digests are.
 pub(crate) struct TreeRule {
     pub(super) name: String,
-    /// The SHA-256 of its file, or zeros if it has none.
+    /// The SHA-256 of the rule's file, or zeros if it has no file.
     pub(super) digest: [u8; 32],
     pub(super) states: usize,
     /// The size of the tree: its nodes times its states.
     entries: usize,
-    /// Which neighbourhoods of states 0 and 1 give a state other than 0.
+    /// The table of the neighbourhoods, made of states 0 and 1 alone, that give a state other than 0.
     pub(super) two_state_table: BinaryRule,
     pub(super) display: StateDisplay,
-    /// Absent if Golly has the rule built in.
+    /// The rule's file. Von Neumann's rules have none, because Golly has them built in.
     file: Option<RuleFile>,
-    /// Present if the tree is small, or has no file to come from.
+    /// A strong reference that keeps the tree alive, if the tree is small or has no file to be compiled from again.
     _kept: Option<Arc<DecisionTree>>,
+    /// The tree, for as long as an engine, `_kept` or the cache of recent trees holds it.
     tree: Mutex<Weak<DecisionTree>>,
 }
 
 /// How a rule's cells are shown.
 pub(super) struct StateDisplay {
-    /// By state, as 0xRRGGBB.
+    /// The colour of each state, as 0xRRGGBB.
     pub(super) colours: Vec<u32>,
     /// The states that have a name, each with that name.
     pub(super) names: Vec<(u8, Box<str>)>,
     pub(super) is_hexagonal: bool,
 }
 
-/// The text of a rule file, which a saved pattern carries with it, and the way to its tree.
+/// The compressed text of a rule file, which a saved pattern carries with it, and the means to compile it again.
 pub(super) struct RuleFile {
     packed: ColdBytes,
-    /// The reader of rule files, which this module cannot import because the reader imports it.
+    /// The compiler of rule files. It is passed in because its module imports this one.
     compile: fn(&str, Budget) -> Result<DecisionTree>,
-    /// The budget of the first compile, against which a later one is counted.
+    /// The memory budget of the first compile, against which any later compile is also counted.
     budget: Budget,
 }
 
@@ -98,13 +99,14 @@ impl TreeRule {
         }
     }
 
-    /// The tree, for an engine. The tree has fitted in memory before, so it is counted but never refused.
+    /// Returns the tree for an engine to run. The tree has fitted in memory before, so its memory is counted but never
+    /// refused.
     pub(crate) fn tree(&self) -> Arc<DecisionTree> {
         let budget = self.file.as_ref().map_or(Budget::UNLIMITED, |file| file.budget.unlimited());
         self.tree_within(budget).expect("a rule file that has compiled once compiles again")
     }
 
-    /// The tree, which is compiled again if it has been freed.
+    /// Returns the tree, and compiles it again within `budget` if it has been freed.
     pub(super) fn tree_within(&self, budget: Budget) -> Result<Arc<DecisionTree>> {
         let known = || self.tree.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(tree) = known().upgrade() {
@@ -146,7 +148,7 @@ impl Hash for TreeRule {
     }
 }
 
-/// The trees that were compiled last, from the oldest. Keeping them spares a second compile between reading a rule and
+/// The cache of the trees that were compiled last, oldest first. It saves a second compile between reading a rule and
 /// running it, or between two engines.
 fn recent_trees() -> MutexGuard<'static, Vec<Arc<DecisionTree>>> {
     static RECENT: Mutex<Vec<Arc<DecisionTree>>> = Mutex::new(Vec::new());
@@ -158,7 +160,7 @@ fn remember(tree: &Arc<DecisionTree>) {
     recent_trees().push(tree.clone());
 }
 
-/// Makes room for a compile, by letting go of the recent trees beyond their allowance.
+/// Makes room for a compile, by dropping recent trees until the cache is within [`RECENT_ENTRIES`].
 pub(super) fn forget_large_trees() {
     let mut recent = recent_trees();
     recent.retain(|tree| tree.entries() <= RECENT_ENTRIES);

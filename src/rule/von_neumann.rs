@@ -25,6 +25,7 @@ const COLOURS: [u32; 32] = [
     0xbf49ff, 0xc559ff, 0xcb6aff, 0x00ff80, 0xff8040, 0xffff80, 0x21d7d7, 0x1bb0b0, 0x189c9c, 0x158989,
 ];
 
+/// Builds JvN29, Nobili32 or Hutton32 from one of its names. Returns `None` for any other name.
 pub(super) fn named(name: &str) -> Option<TreeRule> {
     let (variant, name, states) = match normalised(name).as_str() {
         "jvn29" => (NeumannVariant::VonNeumann, "JvN29", 29),
@@ -53,8 +54,10 @@ fn name_of(state: u8) -> String {
     }
 }
 
+/// A transmission state, which passes a signal on in one direction.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Arrow {
+    /// The way that the arrow points: 0 to 3 for east, north, west and south.
     direction: u8,
     is_special: bool,
     is_excited: bool,
@@ -67,19 +70,22 @@ impl Arrow {
     }
 }
 
-/// All that a cell sees of one neighbour. Most states look alike, which keeps the tree quick to make.
+/// Everything that a cell's next state can depend on in one neighbour. Most states look alike to a cell, which keeps
+/// the tree quick to build.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct NeighbourView {
-    /// An arrow that points at the cell.
+    /// The neighbour, if it is an arrow that points at the cell.
     inward: Option<Arrow>,
-    /// Whether it is any other arrow.
+    /// Whether the neighbour is an arrow that points anywhere but at the cell.
     is_exit: bool,
+    /// Whether the neighbour is a junction or a crossing that sends a signal toward the cell.
     fires: bool,
-    /// Its state, if the cell is an arrow that points at it.
+    /// The neighbour's state, if the cell is an arrow that points at the neighbour.
     in_front: Option<u8>,
 }
 
 impl NeighbourView {
+    /// Describes a neighbour in `state` that lies in `direction` from a cell in state `cell`.
     fn of(cell: u8, direction: u8, state: u8) -> Self {
         let inward = Arrow::of(state).filter(|arrow| arrow.direction == (direction + 2) % 4);
         Self {
@@ -122,9 +128,10 @@ fn tree_of(variant: NeumannVariant, states: u8) -> Option<DecisionTree> {
     Some(builder.finish(root))
 }
 
+/// A cell's own state, and what it sees of its four neighbours.
 struct CellInputs {
     cell: u8,
-    /// East, north, west and south.
+    /// The neighbours to the east, north, west and south.
     sides: [NeighbourView; 4],
 }
 
@@ -142,7 +149,8 @@ impl CellInputs {
         self.sides.into_iter().filter_map(|side| side.inward)
     }
 
-    /// Whether an excited ordinary arrow points at the cell, an idle ordinary one, and an excited special one.
+    /// Returns whether each of these points at the cell: an excited ordinary arrow, an idle ordinary arrow, and an
+    /// excited special arrow.
     fn signals(&self) -> (bool, bool, bool) {
         let has = |is_special, is_excited| {
             self.inward().any(|arrow| (arrow.is_special, arrow.is_excited) == (is_special, is_excited))
@@ -150,13 +158,15 @@ impl CellInputs {
         (has(false, true), has(false, false), has(true, true))
     }
 
+    /// Whether the cell, which is the arrow `own`, gets a signal from any side but its front.
     fn is_fed(&self, own: Arrow) -> bool {
         let feeds = |arrow: Arrow| arrow.is_excited && arrow.is_special == own.is_special;
         self.sides.iter().any(|side| side.in_front.is_none() && (side.fires || side.inward.is_some_and(feeds)))
     }
 
+    /// The cell's next state under von Neumann's own rule.
     fn original(&self) -> u8 {
-        /// What each state from 0 to 8 becomes, without a signal and with one.
+        /// The next state of each state from 0 to 8, without a signal and with one.
         const BUILDING: [[u8; 2]; 9] = [[0, 1], [2, 3], [4, 5], [6, 7], [8, 11], [12, 17], [18, 19], [20, 25], [9, 10]];
         let (ordinary, idle, special) = self.signals();
         match (self.cell, Arrow::of(self.cell)) {
@@ -168,13 +178,14 @@ impl CellInputs {
         }
     }
 
-    /// The state of a crossing, by the axes on which an excited ordinary arrow points at it.
+    /// The next state of a crossing, which depends on the axes along which an excited ordinary arrow points at it.
     fn crossing(&self) -> u8 {
         let is_on =
             |axis: u8| self.inward().any(|arrow| arrow.direction % 2 == axis && arrow.is_excited && !arrow.is_special);
         [25, 29, 30, 31][usize::from(is_on(0)) + 2 * usize::from(is_on(1))]
     }
 
+    /// The cell's next state under Nobili's extension, or `None` where the original rule applies.
     fn nobili(&self) -> Option<u8> {
         let (ordinary, idle, special) = self.signals();
         if self.cell < 25 || special {
@@ -192,6 +203,7 @@ impl CellInputs {
         holds.then_some(if self.cell > 28 { 25 } else { self.cell })
     }
 
+    /// The cell's next state under Hutton's extension, or `None` where the original rule applies.
     fn hutton(&self) -> Option<u8> {
         let (cell, (ordinary, idle, special)) = (self.cell, self.signals());
         if cell <= 8 {
@@ -214,6 +226,7 @@ impl CellInputs {
         }
     }
 
+    /// The next state of an empty or partly built cell under Hutton's extension.
     fn hutton_building(&self) -> u8 {
         let (ordinary, _, special) = self.signals();
         let first = self.inward().filter(|arrow| arrow.is_excited).min_by_key(|arrow| arrow.direction);

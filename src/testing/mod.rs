@@ -1,4 +1,5 @@
-//! What the unit tests share: per-cell steppers that have no code in common with the engines, and generators.
+//! Helpers that the unit tests share: per-cell steppers that have no code in common with the engines, and generators of
+//! random rules and worlds.
 
 mod rule_models;
 mod sample;
@@ -25,6 +26,7 @@ use crate::world::{Topology, World};
 
 pub(crate) type CellSet = BTreeSet<(i64, i64)>;
 
+/// A proptest configuration with a fixed seed, so that every run tries the same cases.
 pub(crate) fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
@@ -35,7 +37,7 @@ pub(crate) fn seeded(cases: u32) -> ProptestConfig {
     }
 }
 
-/// Waits for what another thread is doing.
+/// Polls until `is_done` returns true, for a test that waits on another thread. Panics after two minutes.
 #[track_caller]
 pub(crate) fn eventually(mut is_done: impl FnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(120);
@@ -62,12 +64,12 @@ pub(crate) fn cells_of(tree: &Quadtree) -> CellSet {
     cells
 }
 
-/// The live cells and the obstacles.
+/// The set cells of each of a world's planes, the obstacles included.
 pub(crate) fn contents(world: &World) -> Planes<CellSet> {
     world.cells().to_trees(Budget::default()).unwrap().map(|tree| cells_of(&tree))
 }
 
-/// The live cells of a plain two-state world some generations on, worked out one cell at a time.
+/// Steps a plain two-state world one cell at a time, and returns its live cells after `generations`.
 pub(crate) fn stepped_by_cell(world: &World, generations: u32) -> CellSet {
     let Planes { mut live, obstacles, .. } = contents(world).map(HashSet::<_, rustc_hash::FxBuildHasher>::from_iter);
     let rule = world.rule().binary().unwrap();
@@ -79,7 +81,7 @@ pub(crate) fn stepped_by_cell(world: &World, generations: u32) -> CellSet {
         _ => Some((x, y)),
     };
     for _ in 0..generations {
-        // Each live cell tells the nine around it where it lies, as seen from them.
+        // Each live cell sets its own bit in the neighbourhood of each of the nine cells around it.
         let mut neighbourhoods = rustc_hash::FxHashMap::<(i64, i64), u16>::default();
         for &(x, y) in &live {
             for bit in 0..9 {
@@ -94,13 +96,15 @@ pub(crate) fn stepped_by_cell(world: &World, generations: u32) -> CellSet {
     live.into_iter().collect()
 }
 
-/// Life, other B/S rules, and rules that need the general circuit.
+/// Generates two-state rules without B0: Life, other B/S rules, and rules that need a searched circuit.
 pub(crate) fn any_rule() -> impl Strategy<Value = Rule> {
     let digits = |counts: u16| (0..9).filter(|n| counts >> n & 1 == 1).map(|n| n.to_string()).collect::<String>();
     let text = prop_oneof![
         3 => Just("B3/S23".to_owned()),
-        3 => (0..512u16, 0..512u16).prop_map(move |(birth, survival)| format!("B{}/S{}", digits(birth & !1), digits(survival))),
-        1 => prop::sample::select(&["B3/S2-i34q", "B2-a3j/S12e", "B2/S34H", "B13/S012V", "B/S"][..]).prop_map(String::from),
+        3 => (0..512u16, 0..512u16)
+            .prop_map(move |(birth, survival)| format!("B{}/S{}", digits(birth & !1), digits(survival))),
+        1 => prop::sample::select(&["B3/S2-i34q", "B2-a3j/S12e", "B2/S34H", "B13/S012V", "B/S"][..])
+            .prop_map(String::from),
         1 => prop::collection::vec(any::<u8>(), 64).prop_map(|mut table| {
             table[0] &= 0x7f;
             format!("MAP{}", base64::engine::general_purpose::STANDARD.encode(table))
@@ -115,7 +119,7 @@ pub(crate) fn available_engines(world: &World) -> impl Iterator<Item = EngineKin
     engines.filter(|&engine| cfg!(feature = "gpu") || engine != EngineKind::Gpu)
 }
 
-/// With the device that the tests share, so that each kernel is compiled once.
+/// The default setup for an engine. `gpu` gets the device that the tests share, so that each kernel is compiled once.
 pub(crate) fn setup_of(engine: EngineKind) -> Setup {
     #[cfg(feature = "gpu")]
     if engine == EngineKind::Gpu {

@@ -1,4 +1,5 @@
-//! Random rules of each family: their text, and their definition for one cell.
+//! Models of random rules of each family. A model has the rule's text, and an independent definition of one cell's
+//! step.
 
 use std::fmt::{self, Write};
 use std::sync::Arc;
@@ -7,20 +8,23 @@ use proptest::prelude::*;
 
 type Offset = (i64, i64);
 
-/// What a cell can see.
+/// Everything that a cell's next state can depend on.
 pub(super) struct Surroundings<'a> {
+    /// Gives the state of the cell at an offset from this one.
     pub(super) at: &'a dyn Fn(Offset) -> u8,
     pub(super) is_odd_cell: bool,
     pub(super) is_odd_generation: bool,
 }
 
+/// A rule as the text that the product reads, with a reference implementation to compare the product with.
 #[derive(Clone)]
 pub(crate) struct RuleModel {
     pub(crate) text: String,
-    /// The rule file, or nothing.
+    /// The text of the rule file that defines the rule, or an empty string if it needs none.
     pub(crate) file: String,
     pub(crate) states: u16,
     pub(crate) reach: i64,
+    /// Gives a cell's next state.
     pub(super) next: Arc<dyn Fn(&Surroundings) -> u8>,
 }
 
@@ -31,7 +35,7 @@ impl fmt::Debug for RuleModel {
 }
 
 impl RuleModel {
-    /// Only Larger than Life is written with commas.
+    /// Whether the rule is Larger than Life, which is the only family that is written with commas.
     pub(crate) fn is_larger_than_life(&self) -> bool {
         self.text.contains(',')
     }
@@ -41,16 +45,17 @@ fn model(text: String, states: u16, next: impl Fn(&Surroundings) -> u8 + 'static
     RuleModel { text, file: String::new(), states, reach: 1, next: Arc::new(next) }
 }
 
-/// Clockwise from the north.
+/// The eight Moore neighbours, clockwise from the north. The two rings below are in the same order.
 const MOORE: &[Offset] = &[(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 const HEXAGON: &[Offset] = &[(0, -1), (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1)];
 const CROSS: &[Offset] = &[(0, -1), (1, 0), (0, 1), (-1, 0)];
 
-/// A two-state rule. It is given the cell, and a bit for each neighbour round the ring.
+/// A model of a two-state rule of range 1.
 #[derive(Debug, Clone)]
 struct TwoStateModel {
     text: String,
     ring: &'static [Offset],
+    /// Whether a cell is live next, indexed by its state and then by a bit for each neighbour in `ring`.
     table: [Vec<bool>; 2],
 }
 
@@ -72,7 +77,7 @@ fn hexagonal_letter(around: u32) -> u32 {
     }
 }
 
-/// Totalistic on each neighbourhood, or isotropic on the hexagonal one.
+/// Generates two-state rules that are totalistic on any of the three neighbourhoods, or isotropic on the hexagonal one.
 fn any_base(has_b0: bool) -> impl Strategy<Value = TwoStateModel> {
     let kinds =
         &[(MOORE, "", false), (MOORE, "", false), (HEXAGON, "H", false), (HEXAGON, "H", true), (CROSS, "V", false)];
@@ -102,7 +107,7 @@ fn any_base(has_b0: bool) -> impl Strategy<Value = TwoStateModel> {
     )
 }
 
-/// Under B0 the cells are stored as they differ from the background.
+/// Models a plain two-state rule. Under B0, cells are stored as their difference from the background.
 fn two_states(base: TwoStateModel) -> RuleModel {
     let (has_b0, is_steady) = (base.table[0][0], *base.table[1].last().unwrap());
     model(base.text.clone(), 2, move |seen| {
@@ -118,6 +123,7 @@ fn wolfram(number: u8) -> RuleModel {
     })
 }
 
+/// A cell's next state under Generations, where `lives` is the two-state rule's verdict on it.
 fn aged(cell: u8, lives: bool, states: u16) -> u8 {
     match cell {
         0 | 1 if lives => 1,
@@ -133,7 +139,7 @@ fn generations(base: TwoStateModel, states: u16) -> RuleModel {
     })
 }
 
-/// History or Super, whose first seven states are the same.
+/// Models a History or a Super rule. One model serves both, because their first seven states are the same.
 fn marked(base: TwoStateModel, suffix: &str, states: u16) -> RuleModel {
     model(format!("{}{suffix}", base.text), states, move |Surroundings { at, .. }| {
         let (cell, lives) = (at((0, 0)), base.lives(|place| at(place) % 2 == 1));
@@ -178,15 +184,16 @@ fn investigator(base: TwoStateModel) -> RuleModel {
     })
 }
 
-/// A table is interpreted line by line. Each entry is a set of states, as bits.
+/// Generates rule tables, which the model interprets line by line. Each entry of a line is a set of states, as bits.
 fn any_table() -> impl Strategy<Value = RuleModel> {
     const LINE: &[Offset] = &[(-1, 0), (1, 0)];
     #[rustfmt::skip]
     const KINDS: &[(&str, &[Offset], &str, usize, bool)] = &[
-        ("Moore", MOORE, "none", 1, false), ("Moore", MOORE, "rotate4", 4, false), ("Moore", MOORE, "rotate8reflect", 8, true),
-        ("Moore", MOORE, "reflect_horizontal", 1, true), ("vonNeumann", CROSS, "rotate4reflect", 4, true),
-        ("vonNeumann", CROSS, "none", 1, false), ("hexagonal", HEXAGON, "rotate3", 3, false),
-        ("hexagonal", HEXAGON, "rotate6reflect", 6, true), ("oneDimensional", LINE, "reflect", 2, false),
+        ("Moore", MOORE, "none", 1, false), ("Moore", MOORE, "rotate4", 4, false),
+        ("Moore", MOORE, "rotate8reflect", 8, true), ("Moore", MOORE, "reflect_horizontal", 1, true),
+        ("vonNeumann", CROSS, "rotate4reflect", 4, true), ("vonNeumann", CROSS, "none", 1, false),
+        ("hexagonal", HEXAGON, "rotate3", 3, false), ("hexagonal", HEXAGON, "rotate6reflect", 6, true),
+        ("oneDimensional", LINE, "reflect", 2, false),
     ];
     let entry = prop_oneof![2 => Just(u64::MAX), 1 => any::<u64>()];
     let lines = prop::collection::vec((prop::array::uniform9(entry), any::<u8>()), 1..9);
@@ -197,7 +204,7 @@ fn any_table() -> impl Strategy<Value = RuleModel> {
             let mut file = format!(
                 "@RULE Random\n@TABLE\nn_states:{states}\nneighborhood:{neighbourhood}\nsymmetries:{symmetries}\n"
             );
-            // Empty space stays empty.
+            // The first transition keeps empty space empty.
             lines.insert(0, ([1; 9], 0));
             for (nth, (sets, result)) in lines.iter_mut().enumerate() {
                 let mut transition = String::new();
@@ -228,7 +235,7 @@ fn any_table() -> impl Strategy<Value = RuleModel> {
     )
 }
 
-/// The weight of a cell in an HROT neighbourhood, as seen from an even cell.
+/// The weight of a neighbour in a named HROT neighbourhood, as seen from a cell whose x + y is even.
 fn weight(letter: char, range: i64, (dx, dy): Offset) -> i64 {
     let (a, b) = (dx.abs(), dy.abs());
     let is_member = match letter {
@@ -253,12 +260,12 @@ fn weight(letter: char, range: i64, (dx, dy): Offset) -> i64 {
     is_member.into()
 }
 
-/// Larger than Life and HROT, on every named neighbourhood, and on custom and weighted ones.
+/// Generates Larger than Life and HROT rules on every named neighbourhood, and on custom and weighted ones.
 pub(crate) fn any_range_model() -> impl Strategy<Value = RuleModel> {
     range_model("MMNC2BD+X*#HA3LG@W", 1..6)
 }
 
-/// With one of the neighbourhoods that some letters name.
+/// Generates long-range rules whose neighbourhood is named by one of `letters`, and whose range is in `ranges`.
 pub(crate) fn range_model(letters: &str, ranges: std::ops::Range<i64>) -> impl Strategy<Value = RuleModel> + use<> {
     let letter = prop::sample::select(letters.chars().collect::<Vec<_>>());
     let digits = prop::collection::vec(0..16i64, 121);
@@ -313,7 +320,7 @@ pub(crate) fn any_history_model() -> impl Strategy<Value = RuleModel> {
     any_base(false).prop_map(|base| marked(base, "History", 7))
 }
 
-/// Life, with a suffix such as `History` or with none.
+/// Models Life with a suffix such as `History`, or plain Life if the suffix is empty.
 pub(crate) fn life_model(suffix: &str) -> RuleModel {
     let table = [3..=3, 2..=3].map(|counts| (0..256u32).map(|around| counts.contains(&around.count_ones())).collect());
     let life = TwoStateModel { text: "B3/S23".into(), ring: MOORE, table };
@@ -329,7 +336,7 @@ pub(crate) fn any_life_model() -> impl Strategy<Value = RuleModel> {
     prop::sample::select(&["", "History", "History", "Super", "Investigator"][..]).prop_map(life_model)
 }
 
-/// Every family that sees only adjacent cells.
+/// Generates rules of every family that reads only adjacent cells.
 pub(crate) fn any_short_model() -> impl Strategy<Value = RuleModel> {
     let states = prop::sample::select(&[3u16, 4, 5, 9, 17, 48, 256][..]);
     prop_oneof![

@@ -1,4 +1,5 @@
-//! A per-cell stepper for every family and topology. It meets the product only through RLE text.
+//! Sample worlds with a per-cell stepper for every family and topology. A sample reaches the product as RLE text, so
+//! the two share no code.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -14,13 +15,13 @@ use crate::world::World;
 
 type Cell = (i64, i64);
 
-/// Sides are a width and a height, and 0 is infinite.
+/// The topology of a sample. Sides are given as a width and a height, in which 0 means infinite.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Shape {
     Walled([i64; 2]),
-    /// With a shift along each axis.
+    /// A torus, with its sides and then the shift along each axis.
     Torus([i64; 2], [i64; 2]),
-    /// With the axis that is twisted, and whether it is shifted.
+    /// A Klein bottle, with its sides, the axis that is twisted, and whether that axis is also shifted.
     Klein([i64; 2], usize, bool),
     CrossSurface([i64; 2]),
     Sphere(i64),
@@ -36,6 +37,7 @@ impl Shape {
         }
     }
 
+    /// The topology as the suffix of a rule string, in Golly's notation.
     fn suffix(self) -> String {
         let [w, h] = self.sides();
         let shifted = |shift: i64| if shift == 0 { String::new() } else { format!("{shift:+}") };
@@ -50,7 +52,8 @@ impl Shape {
         }
     }
 
-    /// The cell that is seen at a place, with (0, 0) at the top left of the grid.
+    /// The cell that is seen at a position which may be beyond an edge, or `None` beyond a wall. (0, 0) is the top left
+    /// of the grid.
     fn source(self, (x, y): Cell) -> Option<Cell> {
         let [w, h] = self.sides();
         let (is_beside, is_beyond) = (w > 0 && !(0..w).contains(&x), h > 0 && !(0..h).contains(&y));
@@ -86,7 +89,7 @@ pub(crate) fn any_glued_shape() -> impl Strategy<Value = Shape> {
     ]
 }
 
-/// Tubes and strips.
+/// Generates tubes and strips, which are infinite along one axis.
 pub(crate) fn any_tube_shape() -> impl Strategy<Value = Shape> {
     (any_side(), 0..2i64, any::<bool>()).prop_map(|(side, axis, wraps)| {
         let sides = [side * axis, side * (1 - axis)];
@@ -111,8 +114,9 @@ impl fmt::Debug for Sample {
 }
 
 impl Sample {
-    /// A soup of at most `size` cells a side, over the corner of a grid. The seed also chooses how common higher
-    /// states are, whether there are obstacles, and the parity of the generation.
+    /// Makes a soup of at most `size` cells a side. On a grid it wraps round the corner, so that it touches every edge.
+    /// The seed also chooses how common higher states are, whether there are obstacles, and the parity of the
+    /// generation.
     pub(crate) fn soup(rule: RuleModel, shape: Shape, size: i64, seed: u64) -> Self {
         let random = |key: (Cell, u8), below: u64| {
             std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::new().hash_one((seed, key)) % below
@@ -134,7 +138,8 @@ impl Sample {
         Self { rule, shape, states, obstacles, generation: random(((0, 0), 5), 2) as u32 }
     }
 
-    /// These cells, wrapped onto the grid. State 0, or one that the rule lacks, is an obstacle.
+    /// Makes a sample of the given cells, wrapped onto the grid. A cell in state 0, or in a state that the rule lacks,
+    /// becomes an obstacle.
     pub(crate) fn of(rule: RuleModel, shape: Shape, cells: impl Iterator<Item = (Cell, u8)>) -> Self {
         let wrapped = |place: i64, axis: usize| place.checked_rem_euclid(shape.sides()[axis]).unwrap_or(place);
         let mut states: FxHashMap<_, _> =
@@ -153,12 +158,13 @@ impl Sample {
         (x - self.shape.sides()[0] / 2, y - self.shape.sides()[1] / 2)
     }
 
-    /// In the product's coordinates.
+    /// The cells that are not in state 0, in the product's coordinates, where (0, 0) is the centre of a grid.
     pub(crate) fn states(&self) -> BTreeMap<Cell, u8> {
         self.states.iter().map(|(&cell, &state)| (self.centred(cell), state)).collect()
     }
 
-    /// Along each axis: the whole grid, or the cells and a margin.
+    /// The coordinates to cover along each axis: the whole side if it is finite, and otherwise the cells' extent plus
+    /// `margin`.
     fn spans(&self, margin: i64) -> [std::ops::Range<i64>; 2] {
         [0, 1].map(|axis| {
             let places = || self.states.keys().map(|&(x, y)| [x, y][axis]);
@@ -169,6 +175,7 @@ impl Sample {
         })
     }
 
+    /// Writes the sample as RLE, reads that as the product's world, and adds the obstacles.
     pub(crate) fn world(&self) -> World {
         let [xs, ys] = self.spans(0);
         let (left, top) = self.centred((xs.start, ys.start));
@@ -202,7 +209,7 @@ impl Sample {
     }
 }
 
-/// The cells that are not in state 0.
+/// The state of each of a world's cells that is not in state 0.
 pub(crate) fn states_of(world: &World) -> BTreeMap<Cell, u8> {
     let mut codes = BTreeMap::<Cell, u16>::new();
     for (bit, cells) in contents(world).states().enumerate() {

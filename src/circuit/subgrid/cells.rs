@@ -1,21 +1,24 @@
-//! The cells of a subgrid, and room for the work on them.
+//! The cells of a subgrid, and the scratch space that its kernels work in.
 
 use std::ops::Range;
 
 use crate::circuit::simd::MOST_LANES;
 
-/// Rows follow each other with no gap, so the neighbours of a word are at fixed distances from it. The ends of a row
-/// see those of other rows, which only spoils the halo a little sooner than it would be anyway.
+/// The size of a subgrid's planes. Rows follow each other with no gap, so the neighbours of a word are at fixed
+/// distances from it. The ends of a row therefore see the ends of other rows, but that affects only the halo, which is
+/// discarded.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct SubgridShape {
-    /// The words of a row that matter, and those from one row to the next, which are whole vectors.
+    /// The number of words in a row that hold cells.
     pub(super) words: usize,
+    /// The number of words from one row to the next, which is a whole number of vectors.
     pub(super) stride: usize,
     pub(super) rows: usize,
 }
 
 impl SubgridShape {
-    /// Where a row starts in a plane. Before the first and after the last there is room to read a little further.
+    /// The index in a plane of a row's first word. There is padding before the first row and after the last, so that
+    /// kernels can read a little beyond them.
     #[inline(always)]
     pub(super) fn start_of(self, row: usize) -> usize {
         MOST_LANES + row * self.stride
@@ -26,6 +29,7 @@ impl SubgridShape {
         self.start_of(rows.start)..self.start_of(rows.end)
     }
 
+    /// The number of words in a plane, padding included.
     pub(super) fn length(self) -> usize {
         self.start_of(self.rows + 2) + MOST_LANES
     }
@@ -37,6 +41,7 @@ impl SubgridShape {
     }
 }
 
+/// A rectangle of cells, halo included, that is small enough to be stepped in the cache.
 #[derive(Default)]
 pub(crate) struct Subgrid {
     pub(super) shape: SubgridShape,
@@ -44,16 +49,18 @@ pub(crate) struct Subgrid {
     pub(super) planes: Vec<Vec<u64>>,
     /// The cells that stay in state 0.
     pub(super) blocked: Vec<u64>,
-    /// Whether the coordinates of the first cell have an odd sum, which matters to triangles.
+    /// Whether the coordinates of the first cell have an odd sum, which decides the way that triangles point.
     pub(crate) has_odd_corner: bool,
+    /// Scratch planes for what each cell shows to its neighbours.
     pub(super) signals: Vec<Vec<u64>>,
+    /// Scratch planes for what each cell learns from its neighbours.
     pub(super) answers: Vec<Vec<u64>>,
-    /// For kernels that hold a cell in more than a bit.
+    /// Scratch space for kernels that hold a byte or a count for each cell.
     pub(super) scratch: [Vec<u32>; 2],
 }
 
 impl Subgrid {
-    /// Takes another shape, with nothing blocked. All of its cells are then to be written.
+    /// Gives the subgrid a new shape, with no cell blocked. The caller must then write all of its cells.
     pub(super) fn reshape(&mut self, shape: SubgridShape, planes: usize) {
         self.shape = shape;
         shape.reserve_planes(&mut self.planes, planes);

@@ -1,48 +1,53 @@
 //! Cuts a large neighbourhood into straight lines of equal weight.
 //!
-//! The sum along a line is the difference of two running sums in its direction, however long it is. A solid shape has
-//! as many lines as rows. But its count differs from that of the cell above only by its upper and lower outlines, and
-//! those of a square, a diamond or a hexagon are a few lines. So their cost does not grow with the range.
+//! The sum along a line is the difference of two running sums in its direction, however long the line is. A solid shape
+//! has as many lines as rows. But its count differs from that of the cell above only by its upper and lower outlines,
+//! and the outlines of a square, a diamond or a hexagon are a few lines. So the cost of those shapes does not grow with
+//! the range.
 
 use std::ops::{Index, IndexMut, RangeInclusive};
 
 use crate::rule::RangeRule;
 
-/// The steps of the running sums: right, down, and down each diagonal.
+/// The directions of the running sums, as steps in x and y: right, down, and down each diagonal.
 pub(super) const DIRECTIONS: [[i32; 2]; 4] = [[1, 0], [0, 1], [1, 1], [-1, 1]];
 
 #[derive(Debug, Clone)]
 pub(super) struct WeightedLine {
-    /// An index into [`DIRECTIONS`].
+    /// The line's direction, as an index into [`DIRECTIONS`].
     pub(super) direction: usize,
-    /// The offsets of the cell before its first, and of its last.
+    /// The offset of the cell just before the line's first cell, and the offset of its last cell.
     pub(super) ends: [[i32; 2]; 2],
     pub(super) weight: i32,
 }
 
 impl WeightedLine {
-    /// Its ends as they would be if its weight were positive.
+    /// The line's ends, swapped if its weight is negative, so that the weight can be treated as positive.
     #[inline(always)]
     pub(super) fn signed_ends(&self) -> [[i32; 2]; 2] {
         if self.weight < 0 { [self.ends[1], self.ends[0]] } else { self.ends }
     }
 }
 
+/// A neighbourhood's weighted count, expressed as a sum over straight lines.
 pub(super) struct LineSum {
     pub(super) lines: Vec<WeightedLine>,
-    /// Whether the count of the cell above is to be added.
+    /// Whether the lines give only the difference from the count of the cell above, which must then be added.
     pub(super) is_incremental: bool,
-    /// For even and odd generations, and for states 0 and 1: the sums that give a live cell.
+    /// The sums that give a live cell, indexed by the parity of the generation and then by the cell's state, 0 or 1.
     pub(super) live_counts: [[Vec<RangeInclusive<i32>>; 2]; 2],
     /// The most by which the sums of two cells side by side can differ, if no state weighs more than 1.
     pub(super) steepest: i64,
 }
 
 impl LineSum {
+    /// Finds the form of the count with the fewest lines. `is_odd` is the parity of the cell's x + y, which matters
+    /// only to triangles.
     pub(super) fn of(rule: &RangeRule, is_odd: bool) -> Self {
         let weights = Weights::of(rule, is_odd);
         let mut best: Option<(Vec<WeightedLine>, bool, i32)> = None;
-        // The cell itself may be given 1 beyond its weight, so that it is no hole in the lines.
+        // The centre may be given an extra weight of 1, so that it leaves no hole in the lines. The live counts are
+        // then shifted to match.
         for (is_incremental, centre_excess) in [(true, 1), (true, 0), (false, 1), (false, 0)] {
             let most = best.as_ref().map_or(usize::MAX, |(lines, ..)| lines.len());
             let lines = cut_into_lines(weights.adjusted(centre_excess, is_incremental), most);
@@ -63,7 +68,7 @@ impl LineSum {
 /// The weights of a neighbourhood in reading order, within a margin of zeros.
 struct Weights {
     values: Vec<i32>,
-    /// From the centre to each edge.
+    /// The distance from the centre to each edge, margin included.
     extent: i32,
 }
 
@@ -82,7 +87,8 @@ impl Weights {
         (y + self.extent) as usize * self.side() + (x + self.extent) as usize
     }
 
-    /// With more weight at the centre, and if `is_incremental`, less the weights for the cell above.
+    /// Returns the weights with `centre_excess` added at the centre. If `is_incremental`, the weights of the cell above
+    /// are then subtracted.
     fn adjusted(&self, centre_excess: i32, is_incremental: bool) -> Self {
         let mut values = self.values.clone();
         values[self.place_of([0, 0])] += centre_excess;
@@ -108,7 +114,7 @@ impl IndexMut<[i32; 2]> for Weights {
     }
 }
 
-/// Takes the longest lines first. Gives up unless that makes fewer than `most`.
+/// Cuts the weights into lines, taking the longest first. Returns `None` unless that gives fewer than `most` lines.
 fn cut_into_lines(mut weights: Weights, most: usize) -> Option<Vec<WeightedLine>> {
     let (side, extent, mut lines) = (weights.side(), weights.extent, Vec::new());
     if weights.values.iter().filter(|&&weight| weight != 0).count() / side >= most {

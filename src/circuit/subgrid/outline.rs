@@ -1,11 +1,13 @@
 //! Counts over a square, a diamond or a hexagon, with the same work and the same few rows of numbers at any range.
 //!
-//! A count is that of the cell above plus the sums along the lines of the shape's outline. The sum along a line is
-//! that of the line one step back, plus the cell that enters and less the cell that leaves. So only the cells at the
-//! ends of the lines are read. The subgrid is taken as a cylinder below blank rows, where all of this is exact.
+//! A cell's count is that of the cell above, plus the sums along the lines of the shape's outline. The sum along a line
+//! is that of the line one step back, plus the cell that enters and minus the cell that leaves. So only the cells at
+//! the ends of the lines are read. The subgrid is treated as a cylinder below blank rows, on which all of this is
+//! exact.
 //!
-//! A lane holds 16 adjacent cells, and each of their numbers is in that lane of a different vector. The numbers have
-//! 16 bits and wrap round. But adjacent counts are close, so one of 32 bits in each lane makes the others exact.
+//! A lane holds 16 adjacent cells, and each cell's number is in that lane of a different vector. The numbers have 16
+//! bits and wrap round. But adjacent counts are close, so one 32-bit count in each lane is enough to make the others
+//! exact.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -15,9 +17,9 @@ use super::cells::Subgrid;
 use super::line_sums::{DIRECTIONS, LineSum, WeightedLine};
 use crate::cells::bits::{bit_range, bits_at};
 
-/// The cells of a lane.
+/// The number of cells in a lane.
 const CELLS: usize = 16;
-/// The lines of one direction are added up in signed 4-bit fields.
+/// The most lines in one direction. Their changes are added up in signed 4-bit fields, which more lines would overflow.
 const MOST_LINES: usize = 7;
 
 /// A number for each cell of a vector.
@@ -30,7 +32,7 @@ pub(super) struct Outline {
 }
 
 impl Outline {
-    /// Absent unless the sum is that of an outline of a few lines.
+    /// Returns `None` unless `sum` is incremental, and consists of a few level or diagonal lines of weight 1 or -1.
     pub(super) fn of(sum: &LineSum, reach: usize) -> Option<Self> {
         let lines = [[1, 0], [1, 1], [-1, 1]].map(|step| {
             let is_wanted = |line: &&WeightedLine| DIRECTIONS[line.direction] == step && line.weight.abs() == 1;
@@ -42,7 +44,7 @@ impl Outline {
         (sum.is_incremental && has_all && fits).then_some(Self { lines, reach })
     }
 
-    /// Finds the cells of some rows whose counts make or keep them live.
+    /// Marks in the subgrid's answers the cells of `rows` whose counts give birth or survival.
     #[inline(always)]
     pub(super) fn answer<S: Simd>(
         &self,
@@ -73,10 +75,11 @@ impl Outline {
     }
 }
 
-/// The last few rows of cells. Each stands twice, so that it can be read all the way round from any column.
+/// A ring buffer of the last few rows of cells. Each row is stored twice over, so that it can be read all the way round
+/// from any column.
 struct RowRing<'a> {
     words: &'a mut [u64],
-    /// The cells of a row.
+    /// The number of cells in a row.
     width: usize,
     rows: usize,
     newest: usize,
@@ -99,7 +102,8 @@ impl<'a> RowRing<'a> {
         second.copy_from_slice(row);
     }
 
-    /// The bit that holds a neighbour of the first cell in the row that is `reach` above the newest.
+    /// The index of the bit that holds the neighbour at an offset from a row's first cell. The row is the one `reach`
+    /// above the newest.
     #[inline(always)]
     fn place_of(&self, [dx, dy]: [i32; 2], reach: usize) -> usize {
         let above = (reach as i32 - dy) as usize;
@@ -107,7 +111,8 @@ impl<'a> RowRing<'a> {
         (2 * self.width * row + if dx < 0 { self.width } else { 0 }).wrapping_add_signed(dx as isize)
     }
 
-    /// The live cells on a level line, for the cell before that first one.
+    /// Counts the live cells on a level line, as seen from the cell just before the first in the row that is `reach`
+    /// above the newest.
     #[inline(always)]
     fn sum_along(&self, line: &WeightedLine, reach: usize) -> i32 {
         let (start, length) = (self.place_of(line.ends[0], reach) as i64, i64::from(line.ends[1][0] - line.ends[0][0]));
@@ -116,21 +121,21 @@ impl<'a> RowRing<'a> {
     }
 }
 
-/// The numbers for one vector of a row's cells.
+/// The running counts for one vector of a row's cells.
 #[derive(Clone, Copy)]
 struct CountColumn<S: Simd> {
-    /// Right only in their differences within a lane.
+    /// Each cell's count. Only the differences between the counts within a lane are right.
     counts: CellNumbers<S>,
     /// The sums along the lines of each diagonal.
     diagonals: [CellNumbers<S>; 2],
-    /// The whole count of each lane's last cell.
+    /// The exact count of each lane's last cell.
     last_counts: [S::i32s; 2],
 }
 
 struct RowCounts<S: Simd> {
     simd: S,
     columns: Vec<CountColumn<S>>,
-    /// By direction and lane: the sum that comes into the lane from the one beside it.
+    /// For each direction and lane, the sum that is carried into the lane from the lane beside it.
     carries: [Vec<i16>; 3],
 }
 
@@ -142,7 +147,8 @@ impl<S: Simd> RowCounts<S> {
         Self { simd, columns, carries: [(); 3].map(|()| vec![0; lanes]) }
     }
 
-    /// Moves on one row. `ends` has for each direction the bits of `cells` where lines lose a cell and gain one.
+    /// Updates the counts for the next row down. For each direction, `ends` gives the bits of `cells` at which each
+    /// line loses a cell and gains one.
     #[inline(always)]
     fn move_down(&mut self, cells: &[u16], ends: &[Vec<[usize; 2]>; 3], before_first: i16) {
         let (simd, lanes, [level, rightward, leftward]) = (self.simd, S::i16s::LEN, &mut self.carries);
@@ -203,7 +209,8 @@ impl<S: Simd> CountColumn<S> {
         self.last_counts = [self.last_counts[0] + low, self.last_counts[1] + high];
     }
 
-    /// Each cell takes the sum of the cell above and to its left, or for diagonal 1 to its right.
+    /// Moves the sums along one diagonal down a row, and adds them to the counts. Each cell continues the sum of the
+    /// cell above and to its left, or for diagonal 1 above and to its right.
     #[inline(always)]
     fn move_diagonal<const DIAGONAL: usize>(&mut self, simd: S, changes: &SumChanges<S>, carry: &mut [i16]) {
         let (sums, mut earlier) = (&mut self.diagonals[DIAGONAL], S::i16s::from_slice(simd, carry));
@@ -220,10 +227,11 @@ impl<S: Simd> CountColumn<S> {
     #[inline(always)]
     fn outside(&self, simd: S, interval: &RangeInclusive<i32>) -> S::i16s {
         let ([low, high], zero) = (self.last_counts, S::i16s::splat(simd, 0));
-        // From the last cell's count. An end that saturates is beyond the reach of the lane's other cells.
+        // The interval's ends are made relative to the last cell's count. An end that saturates is beyond the reach of
+        // the lane's other cells.
         let start = (-low + *interval.start()).saturating_narrow(-high + *interval.start());
         let end = (-low + *interval.end()).saturating_narrow(-high + *interval.end());
-        // Counted from its start as from the lowest signed number, it takes one comparison.
+        // Shifting the interval's start to the lowest signed number lets one comparison test both ends.
         let (origin, length) = (self.counts[CELLS - 1] + start - i16::MIN, end - start + i16::MIN);
         let mut bits = zero;
         for cell in (0..CELLS).rev() {
@@ -233,7 +241,8 @@ impl<S: Simd> CountColumn<S> {
     }
 }
 
-/// For each cell of a vector, the cells that enter some lines less those that leave. Each vector has every fourth.
+/// For each cell of a vector, the number of live cells that enter some lines minus the number that leave. The numbers
+/// are 4-bit fields, and each of the four vectors holds those of every fourth cell.
 struct SumChanges<S: Simd>([S::i16s; 4]);
 
 impl<S: Simd> SumChanges<S> {
@@ -258,7 +267,7 @@ impl<S: Simd> SumChanges<S> {
     }
 }
 
-/// A vector of cells, from any bit on.
+/// Loads a vector of cells that starts at any bit of `cells`.
 #[inline(always)]
 fn cells_from<S: Simd>(simd: S, cells: &[u16], bit: usize) -> S::u16s {
     let (cells, shift) = (&cells[bit / CELLS..][..=S::u16s::LEN], (bit % CELLS) as u32);

@@ -1,7 +1,8 @@
-//! Larger than Life, with a lane for each cell's count.
+//! The subgrid kernel for Larger than Life, which gives each cell's count a SIMD lane.
 //!
-//! Unless the shape has a plain [`Outline`], each row goes into the running sums, and the counts of the row one range
-//! above it follow at once, while those sums are in the cache. Their lanes have 16 bits if the counts fit.
+//! Unless the shape has a plain [`Outline`], each row is added to the running sums, and the counts of the row one range
+//! above it are worked out at once, while those sums are in the cache. The lanes have 16 bits if the counts fit, and
+//! otherwise 32.
 
 use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -21,8 +22,9 @@ use crate::rule::{MOST_STATE_PLANES, RangeRule};
 pub(super) struct RangeKernel {
     level: Level,
     rule: &'static RangeRule,
-    /// For even cells, and with triangles also for odd ones.
+    /// The lines that make up a cell's count. Triangles have a second entry, for the cells whose x + y is odd.
     sums: Vec<LineSum>,
+    /// The faster way to count, if the shape has a plain outline.
     outline: Option<Outline>,
 }
 
@@ -35,14 +37,14 @@ impl RangeKernel {
         Self { level, rule, sums, outline }
     }
 
-    /// The most bytes that it needs for a column of `rows` cells, besides their states.
+    /// The most bytes that the kernel needs for a column of `rows` cells, besides their states.
     pub(super) fn column_bytes(&self, rows: usize) -> usize {
         let ring_bytes = if self.outline.is_some() { 1 } else { DIRECTIONS.len() * size_of::<i32>() };
         (2 + WEIGHT_BITS * usize::from(self.rule.state_weights.is_some())) * rows / 8
             + (2 * self.rule.reach() as usize + 3) * ring_bytes
     }
 
-    /// Steps some rows once.
+    /// Steps `rows` by one generation. `is_odd` is the parity of the generation that is stepped from.
     pub(super) fn step(&self, subgrid: &mut Subgrid, rows: Range<usize>, is_odd: bool, cancel: &AtomicBool) {
         dispatch!(self.level, simd => self.step_with(simd, subgrid, rows, is_odd, cancel));
     }
@@ -72,7 +74,8 @@ impl RangeKernel {
         update_states(simd, logic, subgrid, rows);
     }
 
-    /// Finds the cells whose counts make or keep them live: all of them, or with a `parity` of 1 the odd ones.
+    /// Marks in the subgrid's answers the cells whose counts give birth or survival. A `parity` of 0 answers all cells,
+    /// and 1 answers again the triangles whose x + y is odd.
     #[inline(always)]
     fn answer<S: Simd, V: SimdInt<S, Element: LaneInteger>>(
         &self,
@@ -93,7 +96,7 @@ impl RangeKernel {
         let (pairs, single) = unit.as_chunks::<2>();
         let weights = if self.rule.state_weights.is_some() { &signals[1..=WEIGHT_BITS] } else { &signals[..1] };
         let (mut planes, live_counts) = (Vec::new(), &sum.live_counts[usize::from(is_odd)]);
-        // With hundreds of lines, a large subgrid takes seconds.
+        // Cancelling is checked on every row, because with hundreds of lines a large subgrid takes seconds.
         for seen in (rows.start - reach..rows.end + reach).take_while(|_| !cancel.load(Ordering::Relaxed)) {
             planes.clear();
             planes.extend(weights.iter().map(|plane| bytemuck::cast_slice(&plane[shape.words_of(seen..seen + 1)])));
@@ -124,7 +127,7 @@ impl RangeKernel {
                 );
             }
             let Some(y) = y else { continue };
-            // Odd cells overwrite what they were given as even ones.
+            // The second pass, for triangles, overwrites only the answers of the cells whose x + y is odd.
             let cells = if parity == 0 { -1 } else { 0x5555_5555 << ((y + 1 + usize::from(*has_odd_corner)) % 2) };
             let words = shape.words_of(y..y + 1);
             let (alive, answers) =
@@ -148,7 +151,7 @@ impl RangeKernel {
     }
 }
 
-/// The sums to take away and to add for a line, if its weight were positive.
+/// Returns the running sum to subtract for a line and the one to add, swapped if the line's weight is negative.
 #[inline(always)]
 fn ends_of<S: Simd, V: SimdInt<S, Element: LaneInteger>>(
     line: &WeightedLine,
@@ -160,13 +163,13 @@ fn ends_of<S: Simd, V: SimdInt<S, Element: LaneInteger>>(
     [sums.term(line.direction, above(first[1]), first[0]), sums.term(line.direction, above(second[1]), second[0])]
 }
 
-/// What the answers of a row follow from.
+/// The counts and the cells of one row, from which its answers are worked out.
 struct RowAnswers<'a, S: Simd, V: SimdInt<S>> {
     counts: &'a [V::Element],
     /// The counts that give birth and survival.
     live_counts: &'a [Vec<RangeInclusive<i32>>; 2],
     alive: &'a [V::Element],
-    /// The cells of each lane that are to be answered.
+    /// A mask of the cells in each lane that are to be answered.
     cells: V,
 }
 
@@ -181,7 +184,8 @@ impl<S: Simd, V: SimdInt<S, Element: LaneInteger>> RowAnswers<'_, S, V> {
         }
         for (intervals, flip) in self.live_counts.iter().zip([!zero, zero]) {
             for interval in intervals {
-                // Counted back from its end to the lowest signed number, it takes one comparison.
+                // Counting back from the interval's end, starting at the lowest signed number, lets one comparison test
+                // both ends.
                 let lowest = -1i32 << (V::Element::BITS - 1);
                 let end = V::splat(simd, V::Element::wrapped(interval.end().wrapping_add(lowest)));
                 let length = V::splat(simd, V::Element::wrapped(interval.end() - interval.start() + lowest));
@@ -209,7 +213,8 @@ fn load_planes<S: Simd>(simd: S, planes: &[Vec<u64>], at: usize, vectors: &mut [
     }
 }
 
-/// Finds the cells of some rows that are in state 1, and then each bit of any state weights.
+/// Writes the signals of some rows: whether each cell is in state 1, and then each bit of its state's weight if the
+/// rule has state weights.
 #[inline(always)]
 fn compute_signals<S: Simd>(simd: S, rule: &RangeRule, subgrid: &mut Subgrid, rows: Range<usize>) {
     let Subgrid { shape, planes, signals, answers, .. } = subgrid;

@@ -1,11 +1,12 @@
 //! The running sums from which a long range is counted, for the last few rows.
 //!
-//! A row of numbers is stored by bit. With 16-bit lanes, it has first the cells 0, 16, 32 and so on, then the cells 1,
-//! 17, 33. So a vector of numbers comes from a vector of cells by one shift, a sum along the row is mostly a sum of
-//! whole vectors, and answers go back into bits by one shift. None of it moves anything across lanes.
+//! A row of numbers is ordered by each cell's bit within its lane. With 16-bit lanes, it has first the cells 0, 16, 32
+//! and so on, then the cells 1, 17, 33. So a vector of numbers comes from a vector of cells by one shift, a sum along
+//! the row is mostly a sum of whole vectors, and answers go back into bits by one shift. None of these moves anything
+//! across lanes.
 //!
-//! Sums wrap round, which cancels in their differences. So does whatever a diagonal picks up beyond a row's ends,
-//! as long as no line starts there. That takes one more column of halo.
+//! Sums wrap round on overflow, which cancels in their differences. So does whatever a diagonal picks up beyond a row's
+//! ends, as long as no line starts there. Ensuring that takes one more column of halo.
 
 use bytemuck::Pod;
 use fearless_simd::prelude::*;
@@ -13,7 +14,7 @@ use num_traits::{AsPrimitive, PrimInt, WrappingAdd};
 
 use super::line_sums::DIRECTIONS;
 
-/// What a lane holds: the number of one cell, or a bit for each of several cells.
+/// The integer type of a lane, which holds either one cell's number or a bit for each of several cells.
 pub(super) trait LaneInteger: Pod + PrimInt + WrappingAdd {
     fn wrapped(number: i32) -> Self;
 }
@@ -28,30 +29,32 @@ where
     }
 }
 
-/// The vectors that a loop takes at once, which would otherwise spend half its instructions on counting.
+/// The number of vectors that a loop handles in each iteration. With one, half of its instructions would be loop
+/// overhead.
 pub(super) const GROUP: usize = 4;
 
-/// The sums of one direction and row, read at an offset to the right.
+/// The position of one direction's running sums for one row, read at an offset to the right.
 #[derive(Clone, Copy)]
 pub(super) struct SumTerm {
-    /// The bit from which the cell to the right is in the next lane.
+    /// The first bit of a lane for which the offset leads into the following lane.
     wrap_bit: usize,
-    /// Where the numbers for the first bit are, and what is added to that from the turn on.
+    /// The index of the numbers for the first bit of each lane.
     start: usize,
+    /// The amount that is added to the index, with wrapping, for the bits from `wrap_bit` on.
     jump: usize,
 }
 
-/// A ring of rows for each direction that is used. The rows before the first are blank.
+/// A ring buffer of rows of running sums for each direction that is used. The rows before the first are blank.
 pub(super) struct RunningSums<'a, S: Simd, V: SimdInt<S>> {
     simd: S,
-    /// A row of counts, and then the rings.
+    /// The storage for one row of counts, followed by the ring buffers.
     numbers: &'a mut [V::Element],
-    /// By direction, where its ring starts.
+    /// For each direction, the index in `numbers` at which its ring starts, or `None` if it has no ring.
     starts: [Option<usize>; 4],
-    /// The lanes of a row of cells, which are whole vectors.
+    /// The number of lanes in a row of cells, which is a whole number of vectors.
     lanes: usize,
     rows: usize,
-    /// Within the rings, the last row that was added.
+    /// The position within the rings of the row that was added last.
     newest: usize,
 }
 
@@ -82,7 +85,7 @@ impl<'a, S: Simd, V: SimdInt<S, Element: LaneInteger>> RunningSums<'a, S, V> {
         &mut self.numbers[..width]
     }
 
-    /// The sums that lie `above` rows above the newest, and `right` cells to the right.
+    /// Locates a direction's sums that lie `above` rows above the newest row, and `right` cells to the right.
     #[inline(always)]
     pub(super) fn term(&self, direction: usize, above: usize, right: i32) -> SumTerm {
         let row = if above > self.newest { self.newest + self.rows } else { self.newest } - above;
@@ -98,7 +101,8 @@ impl<'a, S: Simd, V: SimdInt<S, Element: LaneInteger>> RunningSums<'a, S, V> {
         }
     }
 
-    /// Adds a row in which each cell weighs what its bits in some planes spell.
+    /// Adds a row to the running sums. `planes` holds each cell's weight, lowest bit first, and `before` is scratch
+    /// space with an element for each lane.
     #[inline(always)]
     pub(super) fn add_row(&mut self, planes: &[&[V::Element]], before: &mut [V::Element]) {
         self.newest = if self.newest + 1 == self.rows { 0 } else { self.newest + 1 };
@@ -148,7 +152,7 @@ impl<'a, S: Simd, V: SimdInt<S, Element: LaneInteger>> RunningSums<'a, S, V> {
         function: impl Fn(V, [V; TERMS]) -> V,
     ) {
         let (lanes, mut bit) = (self.lanes, 0);
-        // Between two turns, every term is contiguous.
+        // Between one term's `wrap_bit` and the next, the numbers of every term are contiguous.
         while bit < V::Element::BITS {
             let end = terms
                 .iter()
@@ -176,7 +180,7 @@ impl<'a, S: Simd, V: SimdInt<S, Element: LaneInteger>> RunningSums<'a, S, V> {
     }
 }
 
-/// `COUNT` vectors from lane `first` of some numbers.
+/// Loads `COUNT` vectors from `numbers`, starting at lane `first`.
 #[inline(always)]
 pub(super) fn load<S: Simd, V: SimdInt<S>, const COUNT: usize>(
     simd: S,
@@ -191,7 +195,7 @@ pub(super) fn load<S: Simd, V: SimdInt<S>, const COUNT: usize>(
     vectors
 }
 
-/// Returns how many lanes it has written.
+/// Stores vectors in `numbers`, starting at lane `first`. Returns the number of lanes written.
 #[inline(always)]
 pub(super) fn store<S: Simd, V: SimdInt<S>, const COUNT: usize>(
     vectors: [V; COUNT],
@@ -225,6 +229,8 @@ fn sum_cells<S: Simd, V: SimdInt<S, Element: LaneInteger>, const COUNT: usize>(
     COUNT * V::LEN
 }
 
+/// Writes the running sums for one vector of lanes, like [`sum_cells`], but for cells whose weights take several
+/// planes.
 #[inline(always)]
 fn sum_weights<S: Simd, V: SimdInt<S, Element: LaneInteger>>(
     simd: S,

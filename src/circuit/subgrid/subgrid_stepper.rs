@@ -1,4 +1,4 @@
-//! A rule made ready to step subgrids.
+//! A rule prepared for stepping subgrids: its kernel, and a pool of subgrids to reuse.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -44,14 +44,15 @@ impl SubgridStepper {
         self.rule
     }
 
-    /// The words of a vector. A subgrid that is narrower costs as much.
+    /// The number of words in a vector. A subgrid that is narrower than a vector costs as much as one that fills it.
     pub(crate) fn lanes(&self) -> usize {
         self.lanes
     }
 
-    /// How many subgrids of a width and height may be in use at once. At long ranges each takes tens of megabytes.
+    /// The number of subgrids of this width and height that the memory limit allows at once. At long ranges each takes
+    /// tens of megabytes.
     pub(crate) fn most_at_once(&self, [width, rows]: [usize; 2], budget: Budget) -> usize {
-        /// Part of the fixed overhead.
+        /// Subgrids may take this much beyond their share of the limit, as part of the program's fixed overhead.
         const FREE_BYTES: u64 = 16 << 20;
         let scratch = match &self.kernel {
             SubgridKernel::Sweeps(_) => 0,
@@ -68,7 +69,7 @@ impl SubgridStepper {
         if most < rayon::current_num_threads() { jobs.div_ceil(most) } else { 1 }
     }
 
-    /// Lends a subgrid, so that its memory need not be found anew each time.
+    /// Lends a subgrid from the pool to `work`, so that its memory need not be allocated each time.
     pub(crate) fn with_subgrid<T>(&self, work: impl FnOnce(&mut Subgrid) -> T) -> T {
         let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
         let mut subgrid = spare().pop().unwrap_or_default();
@@ -77,18 +78,18 @@ impl SubgridStepper {
         outcome
     }
 
-    /// Gives a subgrid `rows` rows of `words` words, with nothing blocked. Its cells are then to be written.
+    /// Gives a subgrid `rows` rows of `words` words, with no cell blocked. The caller must then write all of its cells.
     pub(crate) fn reshape(&self, subgrid: &mut Subgrid, words: usize, rows: usize) {
         subgrid.reshape(SubgridShape { words, stride: words.next_multiple_of(self.lanes), rows }, self.rule.planes());
     }
 
-    /// Each generation spoils the rule's reach of cells from each side, and a long range one more column in all.
-    /// `is_odd` is the parity of the world's generation at the start.
+    /// Steps a subgrid in place. Each generation makes a further border invalid, as wide as the rule's reach, and a
+    /// long range loses one more column in all. `is_odd` is the parity of the world's generation at the start.
     pub(crate) fn step(&self, subgrid: &mut Subgrid, generations: u32, is_odd: bool) {
         self.step_unless(&AtomicBool::new(false), subgrid, generations, is_odd);
     }
 
-    /// Like [`Self::step`], but once `cancel` is set any cell may be wrong.
+    /// Steps a subgrid as [`Self::step`] does, but may stop early once `cancel` is set, and any cell may then be wrong.
     pub(crate) fn step_unless(&self, cancel: &AtomicBool, subgrid: &mut Subgrid, generations: u32, is_odd: bool) {
         let reach = self.rule.reach() as usize;
         let steps = (0..generations as usize).map(|done| {

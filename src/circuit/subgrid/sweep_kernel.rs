@@ -1,4 +1,4 @@
-//! Subgrids under a rule that has sweeps. Only the narrow bands along a glued grid's edges need this.
+//! The subgrid kernel for a rule that has sweeps. Only the narrow bands along a glued grid's edges need it.
 
 use std::ops::Range;
 
@@ -8,11 +8,12 @@ use super::cells::Subgrid;
 use crate::cells::bits::{add_bits, bits_at};
 use crate::circuit::sweep::{Prefetch, RowBuffer, RowLayout, Sweeper};
 
-/// What one generation leaves of a lane.
+/// The number of cells in a lane that are still valid after one generation, which loses the cell at each end.
 const LANE_CELLS: usize = 62;
 const LANE_BITS: u64 = ((1 << LANE_CELLS) - 1) << 1;
 
-/// Steps some rows once. They are cut into columns that overlap, and each of those takes a lane.
+/// Steps `rows` by one generation. The rows are cut into overlapping columns, and each column takes one lane of a
+/// sweep.
 pub(super) fn step(sweeper: &Sweeper, subgrid: &mut Subgrid, rows: Range<usize>, is_odd: bool) {
     let Subgrid { shape, planes, blocked, .. } = subgrid;
     let (lanes, count, length) = (sweeper.lanes(), sweeper.planes(), rows.len().next_multiple_of(2) + 2);

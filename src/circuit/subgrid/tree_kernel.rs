@@ -1,7 +1,7 @@
-//! Rule tables, with a byte a cell.
+//! The subgrid kernel for large rule tables, which holds each cell in a byte.
 //!
-//! Most of a machine built under such a rule stands still, so after the first generation only the cells beside a
-//! change are looked up. Where many of a word's cells are, and the tree is small, each of its levels is a few byte
+//! Most of a machine built under such a rule stands still, so after the first generation only the cells beside a change
+//! are looked up. If many of a word's cells need looking up and the tree is small, each level of the tree is a few byte
 //! shuffles on all of them at once. Otherwise each cell walks the tree alone.
 
 use std::ops::Range;
@@ -16,14 +16,15 @@ use crate::circuit::logic::Bits;
 use crate::circuit::simd::Vector;
 use crate::rule::{DecisionTree, Rule, TreeLevel};
 
-/// What one shuffle can choose among.
+/// The 16 bytes that one shuffle instruction can choose among.
 type ShuffleTable = [u8; 16];
 
 pub(super) struct TreeKernel {
     level: Level,
     tree: Arc<DecisionTree>,
     fills_empty_space: bool,
-    /// For each level its entries. Empty if they do not fit in bytes.
+    /// The entries of each level of the tree, cut into tables for shuffles. This is empty if any level has more than
+    /// 256 entries.
     shuffles: Vec<Vec<ShuffleTable>>,
 }
 
@@ -48,7 +49,7 @@ impl TreeKernel {
             bytemuck::cast_slice_mut(words)
         });
         dispatch!(self.level, simd => unpack(simd, planes, all.clone(), now));
-        // Until a cell has been looked up, it may be about to change if there is anything near it.
+        // At first every occupied cell counts as changed, because any cell near one may be about to change.
         for at in all.clone() {
             (changed[at], ever_changed[at]) = (if self.fills_empty_space { u64::MAX } else { planes[0][at] }, 0);
         }
@@ -67,7 +68,8 @@ impl TreeKernel {
                             0 => 0,
                             cells => {
                                 let around = &now[64 * (at - shape.stride) - 1..];
-                                cells & self.look_up(simd, around, &offsets, cells, &mut next[64 * at..][..64], &now[64 * at..][..64])
+                                let (next, now) = (&mut next[64 * at..][..64], &now[64 * at..][..64]);
+                                cells & self.look_up(simd, around, &offsets, cells, next, now)
                             }
                         };
                     }
@@ -91,8 +93,8 @@ impl TreeKernel {
         });
     }
 
-    /// Writes the next states of some cells of a word, and perhaps of others. Returns which differ from `now`.
-    /// `around` starts north-west of the word's first cell.
+    /// Writes to `next` the next states of the `cells` of one word, and perhaps of its other cells. Returns a mask of
+    /// the cells that differ from `now`. `around` starts north-west of the word's first cell.
     #[inline(always)]
     fn look_up<S: Simd>(
         &self,
@@ -133,7 +135,8 @@ impl TreeKernel {
     }
 }
 
-/// The first plane adds 1 to a state, and the others spell the rest.
+/// Converts some words of the planes to a byte for each cell. The first plane adds 1 to a state, and the others spell
+/// the rest in binary.
 #[inline(always)]
 fn unpack<S: Simd>(simd: S, planes: &[Vec<u64>], words: Range<usize>, states: &mut [u8]) {
     let (lanes, zero) = (S::u8s::LEN, S::u8s::splat(simd, 0));
@@ -154,6 +157,7 @@ fn unpack<S: Simd>(simd: S, planes: &[Vec<u64>], words: Range<usize>, states: &m
     }
 }
 
+/// Converts the states of 64 cells back to bits, in word `at` of each plane.
 #[inline(always)]
 fn pack<S: Simd>(simd: S, states: &[u8], planes: &mut [Vec<u64>], at: usize) {
     let (lanes, zero) = (S::u8s::LEN, S::u8s::splat(simd, 0));
@@ -168,7 +172,8 @@ fn pack<S: Simd>(simd: S, states: &[u8], planes: &mut [Vec<u64>], at: usize) {
     }
 }
 
-/// The cells at some words of a plane, with those west and east of them.
+/// Loads a vector of cells from word `at` of a plane. Returns their west neighbours, the cells, and their east
+/// neighbours.
 #[inline(always)]
 fn with_neighbours<S: Simd>(simd: S, plane: &[u64], at: usize) -> [Vector<S>; 3] {
     let words = &plane[at - 1..at + Vector::<S>::LANES + 1];
@@ -177,7 +182,8 @@ fn with_neighbours<S: Simd>(simd: S, plane: &[u64], at: usize) -> [Vector<S>; 3]
     [west, centre, east]
 }
 
-/// Sets the cells of some rows of `near` that have a cell of `plane` among the `places` of their neighbourhood.
+/// Marks in `near` each cell of `rows` that has a cell of `plane` at one of `places`, which is a mask of its 3 by 3
+/// neighbourhood.
 fn spread(level: Level, shape: SubgridShape, rows: Range<usize>, plane: &[u64], places: u16, near: &mut [u64]) {
     #[inline(always)]
     fn sweep<S: Simd>(simd: S, words: Range<usize>, stride: usize, plane: &[u64], places: u16, near: &mut [u64]) {

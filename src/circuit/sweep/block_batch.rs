@@ -1,4 +1,5 @@
-//! Steps blocks of 64 by 64 cells side by side, one to a lane: the base case of `hashlife`, and the step of `tiles`.
+//! Steps blocks of 64 by 64 cells side by side, one in each lane. This is the base case of `hashlife`, and the step of
+//! `tiles`.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -11,35 +12,37 @@ use super::sweeper::Sweeper;
 use crate::circuit::logic::Bits;
 use crate::circuit::simd::{MOST_LANES, Vector};
 
-/// What is wanted of some blocks.
+/// A request to step a batch of blocks: how far, and which results are wanted.
 pub(crate) struct BlockStep {
-    /// The lanes that are in use.
+    /// The number of blocks in the batch, which fill the lanes from the first.
     pub(crate) count: usize,
     pub(crate) has_obstacles: bool,
     pub(crate) generations: usize,
     /// The parity of the world's generation at the start.
     pub(crate) is_odd: bool,
-    /// The cells at each side that may be spoilt: a multiple of 8, and no fewer than the generations.
+    /// The width of the border that may come out wrong. It is a multiple of 8, and at least `generations`.
     pub(crate) margin: usize,
-    /// Within the margin: each lane's first row that is wanted, and how many, which is a multiple of the lanes.
+    /// For each lane, the first wanted row, counted from the inner edge of the margin.
     pub(crate) starts: [usize; MOST_LANES],
+    /// The number of wanted rows, which is a multiple of the number of lanes.
     pub(crate) rows: usize,
-    /// Under two states: whether to find the cells that change in any of the generations, as one more plane.
+    /// Whether to find the cells that change in any of the generations, and return them as one more plane. This works
+    /// only under two states.
     pub(crate) finds_changes: bool,
-    /// Whether to add each generation of the wanted cells to [`Blocks::counts`].
+    /// Whether to count the wanted cells in each generation, and add the counts to [`Blocks::counts`].
     pub(crate) is_counted: bool,
 }
 
-/// The counts of one generation.
+/// The numbers of live and of changed cells in one generation.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct CellCounts {
     pub(crate) live: u64,
-    /// Those whose state differs from that of the generation before.
+    /// The number of cells whose state differs from the generation before.
     pub(crate) changed: u64,
 }
 
 impl BlockStep {
-    /// The central half of each block.
+    /// A request for the central 32 by 32 cells of each of `count` blocks.
     pub(crate) fn of_centres(count: usize, has_obstacles: bool, generations: usize, is_odd: bool) -> Self {
         let (margin, rows) = (BLOCK_SIDE / 4, BLOCK_SIDE / 2);
         let (starts, finds_changes, is_counted) = ([0; MOST_LANES], false, false);
@@ -47,17 +50,21 @@ impl BlockStep {
     }
 }
 
-/// A block for each lane, in each plane of the state, then in that of the obstacles, then in that of the changes.
+/// A thread's buffers for stepping a batch of blocks.
 #[derive(Default)]
 pub(crate) struct Blocks {
+    /// A block for each lane, in each plane of the state, then in the obstacles' plane, then in the plane of changed
+    /// cells.
     blocks: RowBuffer,
+    /// The blocks' cells during a step, transposed into the rows of a sweep. `blocked` holds the obstacles likewise.
     cells: RowBuffer,
     blocked: RowBuffer,
-    /// The wanted rows as they began, and then where they have differed from that.
+    /// The wanted rows as they were at the start, followed by the cells that have differed from that since.
     compared: RowBuffer,
-    /// The wanted rows of the generation before, while they are counted.
+    /// The wanted rows of the previous generation, against which changed cells are counted.
     previous: RowBuffer,
-    /// By generation of a step. Whoever asks for them takes them afterwards.
+    /// The counts for each generation of a step. Steps add to them, so a caller that sets `is_counted` takes them
+    /// afterwards.
     pub(crate) counts: Vec<CellCounts>,
 }
 
@@ -68,7 +75,7 @@ impl Blocks {
         BLOCKS.with_borrow_mut(work)
     }
 
-    /// Room for `rows` rows of a sweep, and for their blocked cells.
+    /// Returns buffers for `rows` rows of a sweep, and for their blocked cells.
     pub(crate) fn rows(&mut self, sweeper: &Sweeper, rows: usize) -> (&mut [u64], &mut [u64]) {
         (self.cells.words(rows * sweeper.planes() * sweeper.lanes()), self.blocked.words(rows * sweeper.lanes()))
     }
@@ -80,7 +87,7 @@ impl Blocks {
         self.blocks.words((plane + 1) * words)[plane * words..].as_chunks_mut().0
     }
 
-    /// Afterwards only the cells that were asked for are right.
+    /// Steps the batch in place. Afterwards only the cells that `step` asked for are right.
     #[inline(always)]
     pub(crate) fn step<S: Simd>(&mut self, simd: S, sweeper: &Sweeper, step: &BlockStep) {
         let &BlockStep { count, has_obstacles, generations, is_odd, margin, ref starts, rows, finds_changes, .. } =
@@ -95,7 +102,7 @@ impl Blocks {
             return;
         }
         let (cells, blocked) = (self.cells.words(planes * lanes * BLOCK_SIDE), self.blocked.words(lanes * BLOCK_SIDE));
-        // The rows that can reach the middle, and those in whole vectors.
+        // Only the rows that can affect the wanted ones are stepped. They are loaded in whole vectors.
         let (top, bottom) = (margin - generations, margin + rows + generations);
         let loaded = top / lanes * lanes..bottom.next_multiple_of(lanes);
         for plane in 0..planes {
@@ -130,7 +137,7 @@ impl Blocks {
             }
             if step.is_counted {
                 let now = &cells[(generations - done - 1) * planes * lanes..];
-                // With a constant, the loop over planes disappears.
+                // Passing a constant 1 lets the compiler remove the loop over planes.
                 match planes {
                     1 => count_rows(simd, now, previous, 1, step, &mut self.counts[done]),
                     _ => count_rows(simd, now, previous, planes, step, &mut self.counts[done]),
@@ -147,7 +154,7 @@ impl Blocks {
     }
 }
 
-/// Counts the wanted cells of a generation, which then takes the place of the one before.
+/// Adds the live and the changed cells among the wanted ones to `counts`, and then copies `now` over `previous`.
 #[inline(always)]
 fn count_rows<S: Simd>(
     simd: S,
@@ -179,7 +186,7 @@ fn count_rows<S: Simd>(
     counts.changed += changed.iter().sum::<u64>();
 }
 
-/// Writes the wanted rows of a block for each lane, from vectors that are `stride` words apart.
+/// Copies the wanted rows from a sweep's vectors, which are `stride` words apart, back into each lane's block.
 #[inline(always)]
 fn from_lanes<S: Simd>(simd: S, words: &[u64], stride: usize, blocks: &mut [Block], step: &BlockStep) {
     let lanes = Vector::<S>::LANES;
@@ -194,7 +201,8 @@ fn from_lanes<S: Simd>(simd: S, words: &[u64], stride: usize, blocks: &mut [Bloc
     }
 }
 
-/// Writes some rows of a block for each lane as vectors, counted from its start and `stride` words apart.
+/// Copies some rows of each lane's block into a sweep's vectors, which are `stride` words apart. Each block's rows are
+/// counted from its entry in `starts`.
 #[inline(always)]
 fn to_lanes<S: Simd>(
     simd: S,
@@ -216,7 +224,7 @@ fn to_lanes<S: Simd>(
     }
 }
 
-/// Exchanges lanes for vectors, among as many vectors as there are lanes.
+/// Transposes a square matrix of words, which has as many vectors as a vector has lanes.
 #[inline(always)]
 fn transposed<S: Simd>(mut vectors: [Vector<S>; MOST_LANES]) -> [Vector<S>; MOST_LANES] {
     let half = Vector::<S>::LANES / 2;

@@ -1,4 +1,4 @@
-//! Sweeps for B/S rules that are compiled ahead, for processors that get no machine code made for them.
+//! Sweeps for B/S rules that are compiled ahead of time, for processors on which no machine code is generated.
 
 use fearless_simd::Simd;
 
@@ -6,7 +6,7 @@ use super::row_layout::RowLayout;
 use crate::circuit::logic::{Bits, Logic, Row};
 use crate::circuit::simd::Vector;
 
-/// One generation of one plane, in blocks or a plain strip.
+/// Steps one plane by one generation. The layout must be `Blocks` or `Strip`.
 #[inline(always)]
 pub(super) fn sweep<S: Simd>(
     simd: S,

@@ -1,4 +1,5 @@
-//! Runs a pair's netlist on any processor. Each gate works on many pairs, so that its dispatch costs little.
+//! Interprets the netlist for a pair of rows, on any processor. Each gate is applied to many pairs at once, so that its
+//! dispatch costs little.
 
 use std::cell::Cell;
 
@@ -9,15 +10,15 @@ use crate::circuit::logic::Bits;
 use crate::circuit::netlist::{Gate, Operator};
 use crate::circuit::simd::Vector;
 
-/// The pairs that go through a gate together.
+/// The number of pairs of rows that go through a gate together.
 const RUN: usize = 16;
 
-/// Values live in numbered slots, which are used again so that they stay in the cache.
+/// A netlist prepared for interpreting. Values live in numbered slots, which are reused so that they stay in the cache.
 pub(super) struct Interpreter {
     shape: SweepShape,
-    /// Each with the slot that it writes. Its inputs are slots too.
+    /// The gates in order, each with the slot that it writes. Their inputs are slot numbers too.
     gates: Vec<(Gate<VectorPlace>, usize)>,
-    /// Vectors of the cells, and the slots that they take.
+    /// The stores that end a run, each as a vector's offset within a pair of rows and the slot to copy there.
     outputs: Vec<(usize, usize)>,
     slots: usize,
 }
@@ -47,7 +48,7 @@ impl Interpreter {
         Self { shape, gates, outputs: outputs.iter().map(output).collect(), slots }
     }
 
-    /// One generation.
+    /// Steps the rows in `cells` by one generation.
     #[inline(always)]
     pub(super) fn sweep<S: Simd>(&self, simd: S, cells: &mut [u64], blocked: &[u64]) {
         let (lanes, zero) = (Vector::<S>::LANES, Vector::splat(simd, 0));
@@ -60,7 +61,8 @@ impl Interpreter {
             for (gate, slot) in &self.gates {
                 let (out, inputs) = (&slots[*slot], gate.inputs());
                 let (a, b) = (&slots[*inputs.first().unwrap_or(&0)], &slots[*inputs.last().unwrap_or(&0)]);
-                // A fixed count unrolls the loop. In the last run, what is past the end is never stored.
+                // A fixed count lets the compiler unroll the loop. In the last run, values past the end are never
+                // stored.
                 macro_rules! each {
                     ($at:ident => $value:expr) => {
                         for $at in 0..RUN {

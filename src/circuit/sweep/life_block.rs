@@ -1,4 +1,5 @@
-//! Steps one block under Life, in registers. That beats a sweep if the block fits in eight, or has few others beside it.
+//! Steps one block under Life, in registers. This beats a sweep when a batch's blocks would fill at most half of the
+//! sweep's lanes.
 //!
 //! A lane is one row. Rows are interleaved so that a vector holds every eighth one; the row below is then simply
 //! in the same lane of the next vector, and only one vector in eight needs its lanes moved.
@@ -10,10 +11,10 @@ use crate::circuit::life_circuit::Life;
 use crate::circuit::logic::{Bits, Logic, Row};
 use crate::circuit::simd::{MOST_LANES, Vector};
 
-/// Groups of eight vectors, of which the narrowest instruction sets need four.
+/// A block as groups of eight vectors. The narrowest instruction sets need four groups, and the widest one.
 type Interleaved<S> = [[Vector<S>; 8]; MOST_LANES / 2];
 
-/// Each generation spoils one more cell from each side of the block.
+/// Steps a block in place. Each generation makes one more cell on each side of the block invalid.
 #[inline(always)]
 pub(super) fn step<S: Simd>(simd: S, cells: &mut Block, obstacles: Option<&Block>, generations: usize) {
     let groups = MOST_LANES / Vector::<S>::LANES;
@@ -56,7 +57,7 @@ fn interleave<S: Simd>(simd: S, block: &Block) -> Interleaved<S> {
     interleaved
 }
 
-/// Interleaves the two halves, which rotates the bits of each row's index by one.
+/// Interleaves the first four vectors with the last four, which rotates the bits of each row's index by one.
 #[inline(always)]
 fn shuffle<S: Simd>(v: [Vector<S>; 8]) -> [Vector<S>; 8] {
     let ([a, b], [c, d]) = (v[0].interleave(v[4]), v[1].interleave(v[5]));
@@ -92,7 +93,8 @@ fn row<S: Simd>(cells: Vector<S>) -> Row<Vector<S>> {
     Life.row(west, cells, east)
 }
 
-/// The rows eight further down or up, continued by those of the neighbouring group.
+/// Moves the lanes by one, which gives the rows eight further down or up. The lane at the end comes from `beside`, in
+/// the neighbouring group.
 #[inline(always)]
 fn moved<S: Simd, const DOWN: bool>(own: Row<Vector<S>>, beside: Row<Vector<S>>) -> Row<Vector<S>> {
     #[inline(always)]

@@ -5,18 +5,19 @@ use crate::circuit::logic::Bits;
 use crate::circuit::netlist::{Netlist, Operator, Wire};
 use crate::circuit::rule_logic::RuleLogic;
 
-/// Where a vector is in memory, as a count of vectors.
+/// The position of a vector in memory. Offsets are counted in vectors.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum VectorPlace {
-    /// From the start of the first of the four rows.
+    /// A vector of cells, by its offset from the start of the first of the four rows.
     Cells(usize),
-    /// From the start of the blocked cells of the second row.
+    /// A vector of blocked cells, by its offset from the start of the second row's blocked cells.
     Blocked(usize),
     /// A value that one pair leaves for the next, named by its gate.
     #[cfg(target_arch = "x86_64")]
     Kept(usize),
 }
 
+/// Everything about a sweep's rows that its kernel depends on.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct SweepShape {
     pub(super) layout: RowLayout,
@@ -34,7 +35,7 @@ impl SweepShape {
 
 pub(super) struct PairNetlist {
     pub(super) netlist: Netlist<VectorPlace>,
-    /// Gates, and where each is to be stored.
+    /// The results, each as the place to store it and the gate that computes it.
     pub(super) outputs: Vec<(VectorPlace, usize)>,
 }
 
@@ -76,7 +77,8 @@ impl PairNetlist {
     }
 }
 
-/// Gives each cell of a vector the value of the one before it in that vector, or else of the one after it.
+/// Gives each cell of a vector the value of the previous cell in that vector if `is_up`, and otherwise of the next
+/// cell.
 fn shifted<const TERNARY: bool>(cells: PairWire<TERNARY>, is_up: bool, shape: SweepShape) -> PairWire<TERNARY> {
     let (bits, sign) = (shape.layout.vectors() as i8, if is_up { 1 } else { -1 });
     let within_lanes = cells.apply(Operator::Shift(sign * bits), &[cells]);
@@ -86,7 +88,8 @@ fn shifted<const TERNARY: bool>(cells: PairWire<TERNARY>, is_up: bool, shape: Sw
         RowLayout::Strip if TERNARY => cells.apply(Operator::Funnel(sign), &[cells, next_lanes]),
         RowLayout::Strip => within_lanes.or(cells.apply(Operator::Shift(-63 * sign), &[next_lanes])),
         RowLayout::WideStrip => {
-            // Each bit of a group is from another quarter of the row. What leaves one quarter enters the next.
+            // Each bit of a group of four is from a different quarter of the row. A bit that leaves one quarter enters
+            // the next.
             let mut counts = [64 - WIDE_VECTORS as u8; 8];
             counts[if is_up { 0 } else { shape.lanes - 1 }] -= 1;
             let counts = cells.apply(Operator::Counts(counts), &[]);

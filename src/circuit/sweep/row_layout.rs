@@ -9,33 +9,34 @@ use crate::memory::CacheLine;
 
 pub(crate) const BLOCK_SIDE: usize = 64;
 
-/// Rows from the top; the lowest bit is the leftmost cell.
+/// One plane of 64 by 64 cells, as rows from the top. The lowest bit of a row is its leftmost cell.
 pub(crate) type Block = [u64; BLOCK_SIDE];
 
-/// The vectors of one plane in a row of [`RowLayout::WideStrip`].
+/// The number of vectors that each plane has in a row of [`RowLayout::WideStrip`].
 pub(crate) const WIDE_VECTORS: usize = 4;
 
-/// In each, the lowest bit is the leftmost cell, and every generation spoils one more cell at each end of a row.
+/// The arrangement of cells in a sweep's row. In every layout the lowest bit is the leftmost cell, and each generation
+/// makes one more cell at each end of a row invalid.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum RowLayout {
     /// Each lane is a row of a different block.
     Blocks,
-    /// The vector is one row.
+    /// The whole vector is one row of a single strip.
     Strip,
-    /// Four vectors of one row, with each group of four bits transposed among them. So a vector has every fourth cell,
-    /// and its neighbours are simply the vectors beside it. Only the first and the last need shifting, which in a
-    /// plain strip is a third of Life's instructions.
+    /// Four vectors make one row, with each group of four bits transposed among them. A vector then holds every fourth
+    /// cell, so its neighbours are simply the vectors beside it. Only the first and the last vector need shifting,
+    /// which in a plain strip takes a third of Life's instructions.
     WideStrip,
 }
 
 impl RowLayout {
-    /// The vectors that each plane has in a row.
+    /// The number of vectors that each plane has in a row.
     pub(crate) const fn vectors(self) -> usize {
         if matches!(self, Self::WideStrip) { WIDE_VECTORS } else { 1 }
     }
 }
 
-/// Turns the vectors of a row into those of a strip as wide, and back.
+/// Converts the vectors of a row to the layout of a wide strip, or back again. A row of any other width is unchanged.
 #[inline(always)]
 pub(crate) fn transposed_groups<S: Simd, const VECTORS: usize>(mut row: [Vector<S>; VECTORS]) -> [Vector<S>; VECTORS] {
     if VECTORS == WIDE_VECTORS {
@@ -48,7 +49,8 @@ pub(crate) fn transposed_groups<S: Simd, const VECTORS: usize>(mut row: [Vector<
     row
 }
 
-/// Addresses that the sweep of a wide strip prefetches, one for each row. Spread over the rows, they cause no stall.
+/// The addresses that the sweep of a wide strip prefetches: one for each row, from `start` and `stride` bytes apart.
+/// Spreading the prefetches over the rows keeps them from stalling the processor.
 #[derive(Clone, Copy, Default)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only machine code prefetches"))]
 pub(crate) struct Prefetch {
@@ -56,12 +58,12 @@ pub(crate) struct Prefetch {
     pub(crate) stride: usize,
 }
 
-/// Words in which no vector crosses a cache line.
+/// A buffer of words that is aligned so that no vector crosses a cache line.
 #[derive(Default)]
 pub(crate) struct RowBuffer(Vec<CacheLine>);
 
 impl RowBuffer {
-    /// The first `count` words, which are not cleared.
+    /// Returns the first `count` words, and grows the buffer if need be. The words are not cleared.
     #[inline(always)]
     pub(crate) fn words(&mut self, count: usize) -> &mut [u64] {
         if 8 * self.0.len() < count {

@@ -1,5 +1,5 @@
-//! A rule made ready for sweeps. Its kernels are made when they are first needed, and made again with a shorter
-//! circuit once enough work has been done to pay for the search.
+//! A rule prepared for sweeps. Its kernels are made when they are first needed, and made again with a shorter circuit
+//! once enough work has been done to pay for the search.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -19,10 +19,12 @@ use crate::circuit::synthesis::SearchEffort;
 use crate::circuit::totalistic::Totalistic;
 use crate::rule::Rule;
 
-/// Each effort, and the vectors to step before its search. Stepping them takes 10 to 20 times as long as the search.
+/// Each effort of the circuit search, with the number of vectors to step before that search is made. Stepping them
+/// takes 10 to 20 times as long as the search.
 const EFFORTS: [(SearchEffort, u64); 3] =
     [(SearchEffort::Draft, 0), (SearchEffort::Brief, 1 << 23), (SearchEffort::Thorough, 1 << 28)];
 
+/// The code that runs a sweep: generated machine code, a kernel that is compiled ahead of time, or the interpreter.
 enum SweepKernel {
     #[cfg(target_arch = "x86_64")]
     Native(NativeSweep),
@@ -31,11 +33,11 @@ enum SweepKernel {
     Interpreted(Interpreter),
 }
 
-/// For the steps from even generations or from odd ones, at one effort.
+/// The logic and the kernels for one effort of the search and one parity of the generation.
 #[derive(Default)]
 struct KernelSet {
     logic: OnceLock<RuleLogic>,
-    /// By layout, and by whether cells are blocked.
+    /// The kernels, indexed by layout and then by whether any cells are blocked.
     kernels: [[OnceLock<SweepKernel>; 2]; 3],
 }
 
@@ -44,15 +46,18 @@ pub(crate) struct Sweeper {
     planes: usize,
     level: Level,
     lanes: usize,
+    /// Whether machine code can be generated for this processor.
     is_native: bool,
+    /// The kernel sets, indexed by effort and then by the parity of the generation.
     sets: [[KernelSet; 2]; EFFORTS.len()],
-    /// An index into [`EFFORTS`].
+    /// The effort whose kernels are in use, as an index into [`EFFORTS`].
     effort: AtomicUsize,
     stepped_vectors: AtomicU64,
 }
 
 impl Sweeper {
-    /// Absent for a long range or a large table. Recent ones are shared, because engines are often started anew.
+    /// Returns the sweeper for a rule, or `None` for a long range or a large table. Recent sweepers are cached and
+    /// shared, because engines are often started anew.
     pub(crate) fn of(rule: Rule, level: Level) -> Option<Arc<Self>> {
         const MOST_KEPT: usize = 8;
         static RECENT: Mutex<Vec<Arc<Sweeper>>> = Mutex::new(Vec::new());
@@ -81,7 +86,7 @@ impl Sweeper {
         self.level
     }
 
-    /// The words of a vector.
+    /// The number of words in a vector.
     pub(crate) fn lanes(&self) -> usize {
         self.lanes
     }
@@ -95,7 +100,7 @@ impl Sweeper {
         self.rule == Rule::default()
     }
 
-    /// Whether it can step [`RowLayout::WideStrip`].
+    /// Whether the sweeper can step rows that are laid out as [`RowLayout::WideStrip`].
     pub(crate) fn has_wide_strips(&self) -> bool {
         self.is_native
     }
@@ -109,8 +114,8 @@ impl Sweeper {
         Sweeps { kernels, shape, level: self.level }
     }
 
-    /// Counts vectors that have been stepped. The thread that passes a mark does the next search, while the others
-    /// carry on with the kernels that they have.
+    /// Records that some vectors have been stepped. The thread that passes a threshold in [`EFFORTS`] makes the next
+    /// search, while the other threads carry on with the kernels that they have.
     pub(crate) fn record_work(&self, vectors: usize) {
         let (effort, vectors) = (self.effort.load(Ordering::Relaxed), vectors as u64);
         let Some(&(next, mark)) = EFFORTS.get(effort + 1) else { return };
@@ -167,16 +172,18 @@ impl Sweeper {
     }
 }
 
+/// The kernels for a run of consecutive generations.
 pub(crate) struct Sweeps<'a> {
-    /// For the first generation and for the second.
+    /// The kernels for the first generation and for the second, which then take turns.
     kernels: [&'a SweepKernel; 2],
     shape: SweepShape,
     level: Level,
 }
 
 impl Sweeps<'_> {
-    /// Makes the generation after `done` others, of what began as an even number of rows. Each spoils the first row and
-    /// the last, and moves the rest up by one. `blocked` is laid out like one plane, and does not move.
+    /// Steps `cells` by one generation. `rows` is the number of rows at the start of the run, which is even, and `done`
+    /// is the number of generations made since. Each generation drops the first and the last row, and moves the rest up
+    /// by one. `blocked` is laid out like one plane, and does not move.
     #[inline(always)]
     pub(crate) fn step(&self, cells: &mut [u64], rows: usize, blocked: &[u64], done: usize, ahead: Prefetch) {
         let (rows, plane_words) = (rows - 2 * done, self.shape.layout.vectors() * self.shape.lanes);

@@ -42,19 +42,23 @@ fn check_pair(logic: &RuleLogic, shape: SweepShape, [before, after, blocked]: [&
 proptest! {
     #![proptest_config(seeded(40))]
 
-    /// Every processor checks the interpreter. Machine code must then give the same bits, even in a halo.
+    /// The interpreter is checked on every processor. Machine code must then give the same bits as it does, even in the
+    /// halo.
     #[test]
     fn every_sweep_follows_the_rules_logic(model in any_short_model(), is_masked: bool, seed: u64) {
-        let (rule, mut random) = (Sample::soup(model, Shape::PLANE, 2, seed).world().rule(), fastrand::Rng::with_seed(seed));
+        let rule = Sample::soup(model, Shape::PLANE, 2, seed).world().rule();
+        let mut random = fastrand::Rng::with_seed(seed);
         prop_assume!(RuleLogic::exists_for(rule));
         let logic = RuleLogic::new(rule, seed % 2 == 1, |table| Circuit::shortest(table, SearchEffort::Draft));
         prop_assert!(!levels().is_empty());
         for (_, level) in levels() {
             for layout in [RowLayout::Blocks, RowLayout::Strip, RowLayout::WideStrip] {
                 let shape = SweepShape { layout, planes: rule.planes(), lanes: lanes_of(level), is_masked };
-                let mut words = || Vec::from_iter((0..ROWS * shape.row_vectors() * shape.lanes).map(|_| random.u64(..)));
+                let length = ROWS * shape.row_vectors() * shape.lanes;
+                let mut words = || Vec::from_iter((0..length).map(|_| random.u64(..)));
                 let (before, blocked) = (words(), words());
-                let (mut after, interpreter) = (before.clone(), Interpreter::new(&PairNetlist::new::<false>(&logic, shape), shape));
+                let interpreter = Interpreter::new(&PairNetlist::new::<false>(&logic, shape), shape);
+                let mut after = before.clone();
                 dispatch!(level, simd => interpreter.sweep(simd, &mut after, &blocked));
                 let width = 64 * shape.lanes * layout.vectors();
                 let row_width = if layout == RowLayout::Blocks { 64 } else { width };
@@ -65,7 +69,8 @@ proptest! {
                 #[cfg(target_arch = "x86_64")]
                 if level.as_avx2().is_some() {
                     let mut cells = before;
-                    super::native::NativeSweep::new(&logic, shape, level).unwrap().sweep(&mut cells, ROWS, &blocked, Default::default());
+                    let native = super::native::NativeSweep::new(&logic, shape, level).unwrap();
+                    native.sweep(&mut cells, ROWS, &blocked, Default::default());
                     assert!(cells == after, "the machine code for {rule} in {shape:?}");
                 }
             }

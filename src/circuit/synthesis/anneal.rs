@@ -1,14 +1,16 @@
-//! Shrinks a circuit by resubstitution: a gate is replaced by none, one or two others that do the same wherever it
-//! matters to the output. Most moves save nothing, but they wander to circuits in which one does.
+//! Shrinks a circuit by resubstitution: a gate is replaced by zero, one or two new gates that give the same value
+//! wherever it matters to the output. Most moves save nothing, but they wander toward circuits in which a move does.
 
 use fastrand::Rng;
 
 use super::network::{FIRST_FREE, Literal, Network, NetworkGate};
 use super::truth::TruthTable;
 
-/// The chances that a move looks for one gate and not two, that the outer of two is an XOR, and that it may add a gate.
+/// The probability that a move looks for one gate rather than two.
 const ONE_GATE: f32 = 0.5;
+/// The probability that the outer of two new gates is an XOR.
 const OUTER_XOR: f32 = 0.3;
+/// The probability that a move which adds a gate is accepted.
 const UPHILL: f32 = 0.07;
 
 pub(super) struct Annealer {
@@ -17,11 +19,13 @@ pub(super) struct Annealer {
     /// The cheapest network so far, and its cost.
     pub(super) best: (Network, u32),
     proposed: Network,
-    /// By node, its table if the chosen gate were negated.
+    /// For each node that depends on the chosen gate, the truth table that it would have if that gate were negated.
     flipped_tables: Vec<TruthTable>,
-    /// The nodes that do not depend on the chosen gate.
+    /// The nodes that do not depend on the chosen gate, and so may be inputs to its replacement.
     divisors: Vec<Literal>,
+    /// The result of the last call to [`Self::find_covers`].
     covers: Vec<Literal>,
+    /// The linear hash of each divisor's table, by which pairs with a wanted XOR are found.
     hashes: Vec<u64>,
 }
 
@@ -75,7 +79,7 @@ impl Annealer {
         }
     }
 
-    /// Lists the divisors of a node, and returns the neighbourhoods in which it matters.
+    /// Lists the divisors of a node, and returns the neighbourhoods in which the node's value affects the output.
     #[inline(always)]
     fn find_divisors(&mut self, node: usize) -> TruthTable {
         let Network { gates, tables, output } = &self.network;
@@ -95,6 +99,7 @@ impl Annealer {
         self.flipped_tables[output.node()] ^ tables[output.node()]
     }
 
+    /// Finds a divisor, or its negation, that is true throughout `on` and false throughout `off`.
     #[inline(always)]
     fn find_equal(&self, on: TruthTable, off: TruthTable) -> Option<Literal> {
         for &divisor in self.divisors.iter().rev() {
@@ -106,7 +111,7 @@ impl Annealer {
         None
     }
 
-    /// Lists the literals that are true wherever `on` is.
+    /// Lists in `covers` the divisors and negated divisors that are true wherever `on` is.
     #[inline(always)]
     fn find_covers(&mut self, on: TruthTable) {
         self.covers.clear();
@@ -118,7 +123,8 @@ impl Annealer {
         }
     }
 
-    /// A random gate of two divisors that meets a goal, and whether it is to be negated.
+    /// Picks a random gate of two divisors that is true throughout `on` and false throughout `off`. Also returns
+    /// whether the gate must be negated to be so.
     #[inline(always)]
     fn find_gate(&mut self, on: TruthTable, off: TruthTable, random: &mut Rng) -> Option<(NetworkGate, bool)> {
         let (mut chosen, mut found) = (None, 0);
@@ -161,7 +167,8 @@ impl Annealer {
         chosen
     }
 
-    /// A gate of a divisor and of a second gate, each with whether it is to be negated.
+    /// Finds two gates that together are true throughout `on` and false throughout `off`. Returns the outer gate, whose
+    /// inputs are a divisor and the inner gate, and then the inner gate, each with whether it must be negated.
     #[inline(always)]
     fn find_two_gates(
         &mut self,
@@ -175,7 +182,7 @@ impl Annealer {
         self.find_covers(on);
         let is_xor = self.covers.is_empty() || random.f32() < OUTER_XOR;
         let (first, on, off) = if is_xor {
-            // Only a signal that is close to the gate has much chance.
+            // Only a signal close to the gate is likely to work, so one is picked by walking back a few inputs.
             let mut near = Literal::of(node);
             for _ in 0..random.u32(1..4) {
                 if near.node() >= FIRST_FREE {

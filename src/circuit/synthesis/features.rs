@@ -1,9 +1,9 @@
-//! Signals that rules are commonly stated in, for a first circuit to be made of.
+//! The signals in which rules are commonly stated, such as neighbour counts. A first circuit is built from them.
 
 use super::network::{Literal, Network};
 
-/// The digits of the number of live cells among some, from the lowest, and the carries that lead to them.
-/// Those of one row are added first, so that kernels share their sum.
+/// Adds gates that count the live cells among `places`. Returns the count's digits, lowest first, and one signal made
+/// of its carries. The cells of each row are added first, so that kernels can share the row's sum.
 pub(super) fn counts(network: &mut Network, places: u16) -> Vec<Literal> {
     let mut digits: [Vec<Literal>; 5] = Default::default();
     for row in [0, 2, 1] {
@@ -31,7 +31,7 @@ pub(super) fn counts(network: &mut Network, places: u16) -> Vec<Literal> {
     signals
 }
 
-/// The low and the high digit of the sum of up to three bits.
+/// Adds up to three bits, and returns the low and the high digit of the sum.
 fn add(network: &mut Network, bits: &[Literal]) -> (Literal, Literal) {
     bits.iter().fold((Literal::FALSE, Literal::FALSE), |(low, high), &bit| {
         let carry = network.and(low, bit);
@@ -39,7 +39,8 @@ fn add(network: &mut Network, bits: &[Literal]) -> (Literal, Literal) {
     })
 }
 
-/// Signals that no turn or reflection changes. With the centre they tell all of Hensel's letters apart.
+/// Adds signals that no rotation or reflection changes. Together with the centre, they tell all of Hensel's letters
+/// apart.
 pub(super) fn invariants(network: &mut Network) -> Vec<Literal> {
     let [nw, n, ne, w, _, e, sw, s, se] = std::array::from_fn(Literal::cell);
     let mut signals = ring(network, [[n, s], [w, e]]);
@@ -49,7 +50,8 @@ pub(super) fn invariants(network: &mut Network) -> Vec<Literal> {
     signals
 }
 
-/// Of the four edges or the four corners, in opposite pairs: how many are live, and whether two are opposite.
+/// Adds signals about the four edge cells or the four corners, which are given as opposite pairs. The signals tell how
+/// many are live, and whether two live ones are opposite.
 fn ring(network: &mut Network, pairs: [[Literal; 2]; 2]) -> Vec<Literal> {
     let one = pairs.map(|[first, second]| network.xor(first, second));
     let both = pairs.map(|[first, second]| network.and(first, second));
@@ -61,7 +63,8 @@ fn ring(network: &mut Network, pairs: [[Literal; 2]; 2]) -> Vec<Literal> {
     signals
 }
 
-/// Of four cells, each with the two beside it on the ring: whether any touches one of those, or both.
+/// Adds signals about four cells, each given with the two beside it on the ring of neighbours. The signals tell whether
+/// any live cell has none, one or both of its two live, and whether any dead cell has both.
 fn contacts(network: &mut Network, cells: [[Literal; 3]; 4]) -> Vec<Literal> {
     let mut signals = [Literal::FALSE; 5];
     for [cell, first, second] in cells {

@@ -1,4 +1,5 @@
-//! A first circuit, built from the output inward. Each step takes the term that explains most for the gates it costs.
+//! Builds a first circuit greedily, from the output inward. Each step takes the term that explains most of the function
+//! for the gates that it costs.
 
 use fastrand::Rng;
 use fearless_simd::{Level, dispatch};
@@ -7,10 +8,11 @@ use rustc_hash::FxHashMap;
 use super::network::{FIRST_FREE, Literal, Network, NetworkGate};
 use super::truth::TruthTable;
 
-/// A bit for each class of neighbourhoods that the signals cannot tell apart.
+/// A set of classes, one bit for each. A class is a group of neighbourhoods that the signals cannot tell apart.
 type Classes = u128;
 
-/// Where a function is to be true and where false. Elsewhere it may be anything.
+/// The classes in which a function must be true, and those in which it must be false. In other classes it may be
+/// anything.
 #[derive(Clone, Copy)]
 struct Goal {
     on: Classes,
@@ -30,21 +32,23 @@ impl Goal {
     }
 }
 
+/// The state of one greedy build.
 pub(super) struct Decomposition<'a> {
     network: &'a mut Network,
     random: &'a mut Rng,
-    /// One neighbourhood of each class.
+    /// One example neighbourhood from each class.
     examples: Vec<u16>,
+    /// The signals that terms may be made of, each with the classes in which it is true.
     signals: Vec<(Literal, Classes)>,
-    /// By node, whether the circuit uses it already.
+    /// For each node, whether the circuit uses it already, so that using it again costs no gates.
     is_used: Vec<bool>,
-    /// `n * log2(n)` for each count of classes.
+    /// The value of `n * log2(n)` for each possible count of classes.
     n_log_n: [f32; Classes::BITS as usize + 1],
 }
 
 impl<'a> Decomposition<'a> {
-    /// A function of `signals` that equals `function` within `care`. Absent if they do not decide it, or make too
-    /// many classes.
+    /// Builds a function of `signals` that equals `function` on the neighbourhoods in `care`. Returns `None` if the
+    /// signals do not decide the function, or make too many classes.
     pub(super) fn run(
         network: &'a mut Network,
         random: &'a mut Rng,
@@ -79,7 +83,8 @@ impl<'a> Decomposition<'a> {
         }
     }
 
-    /// Marks a node and its inputs as used, and returns the gates that were not.
+    /// Marks a node and everything that it depends on as used, and returns the number of gates that were not used
+    /// before.
     fn mark_used(network: &Network, is_used: &mut Vec<bool>, node: usize) -> f32 {
         is_used.resize(network.gates.len(), false);
         if node < FIRST_FREE || std::mem::replace(&mut is_used[node], true) {
@@ -92,7 +97,7 @@ impl<'a> Decomposition<'a> {
             .sum::<f32>()
     }
 
-    /// The bits that it takes to say which of a goal's classes are on.
+    /// The number of bits of information needed to say which of a goal's classes are on.
     #[inline(always)]
     fn entropy(&self, goal: Goal) -> f32 {
         let (on, off) = (goal.on.count_ones() as usize, goal.off.count_ones() as usize);
@@ -120,7 +125,7 @@ impl<'a> Decomposition<'a> {
         result
     }
 
-    /// Builds the goal outside a term, and then mends that within it.
+    /// Builds the goal for the classes where `term` is false, and then corrects the result for those where it is true.
     fn split(&mut self, goal: Goal, term: Literal, classes: Classes) -> Literal {
         let (outside, inside) = (self.build(goal.within(!classes)), goal.within(classes));
         if inside.off == 0 {
@@ -134,7 +139,8 @@ impl<'a> Decomposition<'a> {
         self.network.xor(outside, mend)
     }
 
-    /// A signal or a gate of two, and whether the goal is to be flipped there rather than split by it.
+    /// Picks the best next term, which is a signal or a gate of two signals. Also returns whether to XOR the goal with
+    /// the term, rather than split the goal by it.
     #[inline(always)]
     fn best_term(&mut self, goal: Goal) -> (NetworkGate, bool) {
         /// A signal that is new to the circuit will probably be of use again, so only part of its cost counts.
@@ -165,6 +171,7 @@ impl<'a> Decomposition<'a> {
     }
 }
 
+/// The best term so far for a goal. Its merit is the entropy that it removes for each gate that it costs.
 struct BestTerm {
     goal: Goal,
     entropy: f32,

@@ -23,9 +23,11 @@ pub(crate) use self::network::Network;
 use self::truth::TruthTable;
 use crate::rule::BinaryRule;
 
+/// The index of the centre among the nine cells, in reading order.
 const CENTRE: usize = 4;
 
-/// They take about 1, 10 and 100 milliseconds, and each saves a tenth to a fifth of the gates of the one before.
+/// How long to search for a circuit. The three efforts take about 1, 10 and 100 milliseconds, and each saves a tenth to
+/// a fifth of the gates of the one before.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum SearchEffort {
     Draft,
@@ -33,6 +35,7 @@ pub(crate) enum SearchEffort {
     Thorough,
 }
 
+/// Makes several drafts, anneals them in rounds, and returns the shortest circuit.
 pub(crate) fn search(rule: &BinaryRule, effort: SearchEffort) -> Network {
     let (drafts, moves_in_round) = match effort {
         SearchEffort::Draft => (1, 40),
@@ -57,7 +60,7 @@ pub(crate) fn search(rule: &BinaryRule, effort: SearchEffort) -> Network {
     }
 }
 
-/// A first circuit, from the fewest signals that decide the function.
+/// Builds a first circuit for `function`, from the fewest kinds of signal that decide it.
 fn draft(function: TruthTable, counts_centre: bool, random: &mut Rng) -> Network {
     let matters = |bit: u16| (0..512).any(|cells| function.contains(cells) != function.contains(cells ^ bit));
     let read: Vec<usize> = (0..9).filter(|place| matters(256 >> place)).collect();
@@ -75,7 +78,8 @@ fn draft(function: TruthTable, counts_centre: bool, random: &mut Rng) -> Network
     network
 }
 
-/// Splits `care` by one signal after another, until each part has few enough classes.
+/// Builds `function` on the neighbourhoods in `care`. They are split by one signal after another, until each part has
+/// few enough classes for [`Decomposition`].
 fn by_cases(
     network: &mut Network,
     random: &mut Rng,

@@ -1,4 +1,5 @@
-//! A circuit over the nine cells while it is searched for: AND and XOR gates, with negation free on every wire.
+//! The form that a circuit over the nine cells has during the search: AND and XOR gates, with free negation on every
+//! wire.
 
 use std::ops::Not;
 use std::sync::LazyLock;
@@ -6,7 +7,7 @@ use std::sync::LazyLock;
 use super::truth::TruthTable;
 use crate::circuit::logic::{Bits, Logic, Row};
 
-/// A node or its negation.
+/// A reference to a node or to its negation. The lowest bit is set for the negation.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Literal(u16);
 
@@ -18,7 +19,7 @@ impl Literal {
         Self(2 * node as u16)
     }
 
-    /// One of the nine cells, in reading order.
+    /// The literal for one of the nine cells, by its index in reading order.
     pub(super) const fn cell(place: usize) -> Self {
         Self::of(1 + place)
     }
@@ -66,20 +67,22 @@ impl NetworkGate {
     }
 }
 
-/// The nodes before this one are the constant and the nine cells.
+/// The index of the first gate. The nodes before it are the constant and the nine cells.
 const FIRST_GATE: usize = 10;
-/// The gates of each row that every network has. A kernel works each out once, whichever of the three rows use it.
+/// The number of *row terms*, the gates over one row's three cells that every network has for each row. A kernel works
+/// each out once, however many of the three rows of results use it.
 const ROW_TERMS: usize = 11;
-/// The row terms that are the digits of the row's sum.
+/// The index of the row term that is the low digit of the row's sum. `HIGH` is the high digit.
 const LOW: usize = 3;
 const HIGH: usize = 4;
-/// The nodes before this one are the same in every network.
+/// The index of the first node that the search may change. The nodes before it are the same in every network.
 pub(super) const FIRST_FREE: usize = FIRST_GATE + 3 * ROW_TERMS;
 
-/// Each node comes after its inputs.
+/// A circuit from the nine cells to the centre's next state. Each node comes after its inputs.
 #[derive(Clone)]
 pub(crate) struct Network {
     pub(super) gates: Vec<NetworkGate>,
+    /// The truth table of each node.
     pub(super) tables: Vec<TruthTable>,
     pub(super) output: Literal,
 }
@@ -114,7 +117,7 @@ impl Network {
         self.tables[literal.node()].negated_if(literal.is_negated())
     }
 
-    /// A node with the gate's function, which is added if there is none.
+    /// Returns a literal with the gate's function. A node is added only if no node has that function or its negation.
     pub(super) fn add(&mut self, gate: NetworkGate) -> Literal {
         let table = gate.table(|node| self.tables[node]);
         let known = self.tables.iter().position(|&known| known == table || known == !table);
@@ -138,8 +141,9 @@ impl Network {
         self.add(NetworkGate { is_xor: true, inputs: [first, second] })
     }
 
-    /// Takes the gates that `output` needs, in order, from some that are in any order. A gate that is an XOR with
-    /// the constant is left out. Returns the cost in gates for each cell. The tables are stale until [`Self::simulate`].
+    /// Replaces this network's gates with those of `gates` that `output` needs, sorted so that inputs come first. An
+    /// XOR with the constant false is left out. Returns the cost in gates for each cell. The truth tables are stale
+    /// until [`Self::simulate`] is called.
     #[inline(always)]
     pub(super) fn extract(&mut self, gates: &[NetworkGate], output: Literal) -> u32 {
         struct Extraction<'a> {
@@ -178,6 +182,7 @@ impl Network {
         extraction.row_terms.count_ones() + (self.gates.len() - FIRST_FREE) as u32
     }
 
+    /// Works out the truth table of every gate that the search may have changed.
     #[inline(always)]
     pub(super) fn simulate(&mut self) {
         self.tables.truncate(FIRST_FREE);
@@ -186,7 +191,8 @@ impl Network {
         }
     }
 
-    /// Runs it on three rows. Each node is kept in the sense in which empty space gives 0, so no gate needs a NOT.
+    /// Runs the network on three rows. Each node is computed either plain or negated, whichever is 0 in empty space, so
+    /// that no gate needs a NOT.
     fn evaluate<B: Bits>(&self, rows: [Row<B>; 3]) -> B {
         let mut values = vec![rows[0].centre.constant(false)];
         values.extend(rows.iter().flat_map(|row| [row.west, row.centre, row.east]));
@@ -211,7 +217,7 @@ impl Network {
 }
 
 impl<B: Bits> Logic<B> for &Network {
-    /// By the same gates as the row terms, so that a netlist has each once.
+    /// Sums the row with the same gates as the network's row terms, so that a netlist holds each of them once.
     fn row(&self, west: B, centre: B, east: B) -> Row<B> {
         let differ = west.xor(east);
         Row { west, centre, east, low: differ.xor(centre), high: west.and(east).xor(differ.and(centre)) }

@@ -1,8 +1,8 @@
 //! Turns a list of transitions, of which the first that matches wins, into a decision tree.
 //!
-//! A node of the tree stands for the transitions that still match after some cells have been read. All that matters
-//! of each is its *tail*: what it asks of the remaining cells, and its result. Equal tails are stored once, so nodes
-//! that were reached in different ways have equal lists of tails, and are worked out once.
+//! A node of the tree stands for the transitions that still match after some cells have been read. All that matters of
+//! each transition is its *tail*: its conditions on the remaining cells, and its result. Equal tails are stored once,
+//! so nodes that were reached in different ways have equal lists of tails, and are worked out once.
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::limits::TABLE_STEPS;
 use crate::rule::decision_tree::{CompileMemory, DecisionTree, DecisionTreeBuilder};
 
+/// A set of states, with one bit for each of the 256.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct StateSet([u64; 4]);
 
@@ -30,30 +31,33 @@ impl StateSet {
     }
 }
 
+/// The part of a transition from one cell onward, as a link in a chain.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Tail {
     /// The states that the next cell may have, as an index into the compiler's `sets`.
     set: u32,
-    /// Another tail, or after the last cell the result.
+    /// The index of the rest of the transition among the next level's tails, or after the last cell the resulting
+    /// state.
     rest: u32,
-    /// Whether it matches whatever the remaining cells are, and so hides all later ones.
+    /// Whether the tail matches whatever the remaining cells are, and so hides all later transitions.
     matches_all: bool,
 }
 
 pub(super) struct TableCompiler {
     states: usize,
-    /// The first has every state.
+    /// The distinct sets of states that the transitions use. The first set holds every state.
     sets: IndexSet<StateSet, FxBuildHasher>,
-    /// By level.
+    /// The distinct tails of each level.
     tails: Vec<IndexSet<Tail, FxBuildHasher>>,
-    /// By level, the node that each list of tails has become.
+    /// For each level, the node that has been built for each list of tails.
     known: Vec<FxHashMap<Vec<u32>, u32>>,
+    /// A measure of the work done so far, which [`TABLE_STEPS`] limits.
     steps: usize,
     builder: DecisionTreeBuilder,
 }
 
 impl TableCompiler {
-    /// The first of `places` is the centre.
+    /// Starts a table whose transitions list their cells in the order of `places`, which begins with the centre.
     pub(super) fn new(states: usize, places: &[usize], memory: CompileMemory) -> Self {
         let all: Vec<u8> = (0..=u8::MAX).take(states).collect();
         Self {
@@ -76,6 +80,7 @@ impl TableCompiler {
         Ok(())
     }
 
+    /// Adds a transition, as the states that each cell may have and the result. Earlier transitions take precedence.
     pub(super) fn add(&mut self, sets: &[StateSet], result: u8) -> Result<()> {
         let (mut rest, mut matches_all, mut bytes) = (u32::from(result), true, 0);
         for (tails, &set) in self.tails.iter_mut().zip(sets).rev() {
@@ -90,7 +95,7 @@ impl TableCompiler {
     }
 
     pub(super) fn finish(mut self) -> Result<DecisionTree> {
-        // With no match, a cell stays as it is.
+        // A cell that no transition matches keeps its state.
         let mut sets = vec![self.sets[0]; self.tails.len()];
         for state in (0..=u8::MAX).take(self.states) {
             sets[0] = StateSet::of(&[state]);
@@ -100,14 +105,15 @@ impl TableCompiler {
         Ok(self.builder.finish(root))
     }
 
+    /// Builds the node for a list of tails that still match, in order of precedence. Returns the node's entry.
     fn node(&mut self, level: usize, list: Vec<u32>) -> Result<u32> {
-        /// Keeping a tail in a list counts as this many steps.
+        /// Storing a tail in a list counts as this many steps.
         const KEEPING: usize = 24;
         if let Some(&known) = self.known[level].get(&list) {
             return Ok(known);
         }
         self.spend((list.len() + KEEPING) * (KEEPING + self.states))?;
-        // The list is kept in a map, whose buckets are there three times over as it doubles.
+        // The list is kept in a map. While a map doubles, its old and new buckets take three times the room.
         self.builder.memory.add(size_of_val(&list[..]) + 3 * size_of::<(Vec<u32>, u32)>() + CompileMemory::PER_ITEM)?;
         self.builder.memory.require(list.len() * CompileMemory::PER_ITEM)?;
         let mut entries = Vec::with_capacity(self.states);
@@ -126,7 +132,7 @@ impl TableCompiler {
                 }
             }
             self.spend(4 * next.len())?;
-            // Collecting could keep the set's larger allocation.
+            // Collecting into a vector could reuse the set's larger allocation, which has not been counted.
             let mut rests = Vec::with_capacity(next.len());
             rests.extend(next);
             entries.push(self.node(level + 1, rests)?);

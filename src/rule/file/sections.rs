@@ -14,13 +14,13 @@ use crate::rule::interned::Rule;
 use crate::rule::states::{RED, YELLOW, gradient};
 use crate::rule::tree_rule::{RuleFile, StateDisplay, TreeRule, forget_large_trees};
 
-/// The name on a line `@RULE Name`.
+/// Returns the name on a line of the form `@RULE Name`, or `None` for any other line.
 pub(crate) fn name_of_rule_file(line: &str) -> Option<&str> {
     let mut words = line.split_whitespace();
     words.next().filter(|word| *word == "@RULE").and(words.next())
 }
 
-/// The lines after the first of `titles` to occur, up to the next section, with their numbers. Also that title.
+/// Finds the first section that has one of `titles`. Returns its title, and its lines with their line numbers.
 fn section<'a>(
     text: &'a str,
     titles: &[&str],
@@ -32,7 +32,8 @@ fn section<'a>(
 }
 
 impl Rule {
-    /// Reads a rule file whose lines end in LF. The sections of `shared` stand in for colours and names that it lacks.
+    /// Reads a rule file whose lines end in LF. If the file has no `@COLORS` or `@NAMES` section, that section is taken
+    /// from the text `shared`.
     pub(crate) fn from_file(text: &str, shared: Option<&str>, budget: Budget) -> Result<Self> {
         let name =
             text.lines().find_map(name_of_rule_file).ok_or_else(|| Error::invalid("there is no line @RULE Name"))?;
@@ -74,8 +75,8 @@ fn rules_by_digest() -> MutexGuard<'static, BTreeMap<[u8; 32], Rule>> {
     RULES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The tree of a rule file, and whether its neighbourhood is hexagonal. `lines_before` is added to the line
-/// numbers in errors.
+/// Compiles a rule file to its tree, and says whether its neighbourhood is hexagonal. `lines_before` is added to the
+/// line numbers in errors.
 fn compile(source: &str, lines_before: usize, budget: Budget) -> Result<(DecisionTree, bool)> {
     let (title, lines) =
         section(source, &["@TABLE", "@TREE"]).ok_or_else(|| Error::invalid("there is no @TABLE or @TREE"))?;
@@ -84,6 +85,8 @@ fn compile(source: &str, lines_before: usize, budget: Budget) -> Result<(Decisio
     if title == "@TABLE" { table_section::read(lines, memory) } else { Ok((tree_section::read(lines, memory)?, false)) }
 }
 
+/// Reads a `@COLORS` section. A line is either a state and its colour, or the two ends of a gradient over all states
+/// but 0.
 fn colours<'a>(lines: impl Iterator<Item = &'a str>, states: usize) -> Vec<u32> {
     let mut colours = gradient(RED, YELLOW, states);
     let packed = |parts: &[u8]| parts.iter().fold(0, |colour, &part| colour << 8 | u32::from(part));
@@ -98,8 +101,9 @@ fn colours<'a>(lines: impl Iterator<Item = &'a str>, states: usize) -> Vec<u32> 
     colours
 }
 
+/// Reads a `@NAMES` section, in which each line is a state and its name.
 fn names<'a>(lines: impl Iterator<Item = &'a str>, states: usize) -> Vec<(u8, Box<str>)> {
-    /// The bytes that are kept of a name, which is never freed.
+    /// The most bytes that are kept of a state's name. Names are cut because they are never freed.
     const LONGEST: usize = 200;
     let mut names = BTreeMap::new();
     for (state, name) in lines.filter_map(|line| line.split_once(char::is_whitespace)) {

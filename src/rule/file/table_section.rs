@@ -8,7 +8,8 @@ use crate::limits::{STATES, TABLE_TRANSITIONS};
 use crate::rule::decision_tree::place::{CENTRE, E, N, NE, NW, S, SE, SW, W};
 use crate::rule::decision_tree::{CompileMemory, DecisionTree};
 
-/// Each with its cells in the order of a transition, and its symmetries besides `none` and `permute`.
+/// The neighbourhoods of a table. Each has its name, its cells in the order in which a transition lists them, and the
+/// symmetries that it allows besides `none` and `permute`.
 const NEIGHBOURHOODS: [(&str, &[usize], &[&str]); 4] = [
     ("vonNeumann", &[CENTRE, N, E, S, W], &["rotate4", "rotate4reflect", "reflect_horizontal"]),
     (
@@ -20,7 +21,7 @@ const NEIGHBOURHOODS: [(&str, &[usize], &[&str]); 4] = [
     ("oneDimensional", &[CENTRE, W, E], &["reflect"]),
 ];
 
-/// The tree, and whether the neighbourhood is hexagonal.
+/// Compiles the numbered lines of a `@TABLE` section. Returns the tree, and whether the neighbourhood is hexagonal.
 pub(super) fn read<'a>(
     lines: impl Iterator<Item = (usize, &'a str)> + Clone,
     mut memory: CompileMemory,
@@ -57,7 +58,8 @@ pub(super) fn read<'a>(
         transitions += symmetry.count(sets);
         if transitions > TABLE_TRANSITIONS {
             return Err(Error::too_large(format!(
-                "the table is too large: with its symmetries and bound variables it has over {TABLE_TRANSITIONS} transitions"
+                "the table is too large: with its symmetries and bound variables it has over \
+                 {TABLE_TRANSITIONS} transitions"
             )));
         }
         Ok(())

@@ -4,13 +4,14 @@ use super::compile::StateSet;
 use crate::error::Result;
 
 pub(super) enum TableSymmetry {
-    /// The orders in which the ring of neighbours may be read.
+    /// The rotations and reflections that apply, each as an order in which to read the ring of neighbours.
     Orders(Vec<Vec<usize>>),
+    /// Every permutation of the neighbours applies.
     Permute,
 }
 
 impl TableSymmetry {
-    /// The name is one that Golly allows on a ring of this many neighbours.
+    /// Builds the symmetry of this name. The caller has checked that Golly allows it on a ring of `ring` neighbours.
     pub(super) fn new(name: &str, ring: usize) -> Self {
         let turns = match name {
             "permute" => return Self::Permute,
@@ -28,14 +29,15 @@ impl TableSymmetry {
         let ring = &sets[1..];
         match self {
             Self::Orders(orders) => orders.len(),
-            // The multinomial coefficient, one neighbour at a time.
+            // The count is a multinomial coefficient, which is built up one neighbour at a time.
             Self::Permute => (1..=ring.len()).fold(1, |count, length| {
                 count * length / ring[..length].iter().filter(|set| **set == ring[length - 1]).count()
             }),
         }
     }
 
-    /// The first of `sets` is the centre, which stays in place.
+    /// Calls `visit` with each arrangement of a transition's cells. The first of `sets` is the centre, which stays in
+    /// place.
     pub(super) fn arrange(&self, sets: &[StateSet], mut visit: impl FnMut(&[StateSet]) -> Result<()>) -> Result<()> {
         let mut arranged = sets.to_vec();
         match self {
@@ -57,7 +59,7 @@ impl TableSymmetry {
     }
 }
 
-/// Goes to the next distinct order. Returns false after the last.
+/// Rearranges `items` into the next distinct permutation in lexicographic order. Returns false if there is none.
 fn next_permutation(items: &mut [StateSet]) -> bool {
     let Some(pivot) = items.windows(2).rposition(|pair| pair[0] < pair[1]) else { return false };
     let larger = items.iter().rposition(|item| *item > items[pivot]).unwrap_or(pivot);

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use super::compile::StateSet;
 use crate::error::{Error, Result, quoted};
 
-/// Visits the states that each cell may have, and the result, for every value of each line's bound variables.
+/// Reads a table's lines and calls `visit` for each transition, with the states that each cell may have and the result.
+/// A line with bound variables gives one transition for each combination of their values.
 pub(super) fn for_each_transition<'a>(
     mut lines: impl Iterator<Item = (usize, &'a str)>,
     states: usize,
@@ -24,9 +25,9 @@ pub(super) fn for_each_transition<'a>(
     })
 }
 
-/// An upper bound on what [`for_each_transition`] holds for the variables of these lines.
+/// An upper bound on the bytes that [`for_each_transition`] holds for the variables of these lines.
 pub(super) fn variable_bytes<'a>(lines: impl Iterator<Item = (usize, &'a str)>, states: usize) -> usize {
-    // A map's buckets are there three times over as it doubles, and a list has room for up to twice its states.
+    // While a map doubles, its buckets take three times the room. A list has room for up to twice its states.
     lines.filter_map(|(_, line)| definition_in(line)).count() * (4 * size_of::<(&str, StateList)>() + 2 * states)
 }
 
@@ -35,16 +36,16 @@ fn definition_in(line: &str) -> Option<&str> {
     line.strip_prefix("var").filter(|rest| rest.starts_with(char::is_whitespace))
 }
 
-/// The states that a word stands for.
+/// The states that a variable or a number in a transition stands for.
 struct StateList {
-    /// In the order in which they were written.
+    /// The states, in the order in which they were written.
     list: Vec<u8>,
     set: StateSet,
 }
 
 struct TransitionReader<'a> {
     inputs: usize,
-    /// By state.
+    /// For each state, the list that holds only that state.
     constants: Vec<StateList>,
     variables: HashMap<&'a str, StateList>,
 }
@@ -78,6 +79,7 @@ impl<'a> TransitionReader<'a> {
         Ok(())
     }
 
+    /// Splits a transition into its entries. Commas may be left out if there are at most ten states and no variables.
     fn entries<'l>(&self, line: &'l str) -> Result<Vec<&'l str>> {
         let is_packed = !line.contains(',') && self.constants.len() <= 10 && self.variables.is_empty();
         let count = self.inputs + 1;
@@ -91,6 +93,7 @@ impl<'a> TransitionReader<'a> {
         Ok(entries)
     }
 
+    /// Calls `visit` for each transition that one line stands for.
     fn expand(&self, line: &str, visit: &mut impl FnMut(&[StateSet], u8) -> Result<()>) -> Result<()> {
         let entries = self.entries(line)?;
         let values = entries.iter().map(|word| self.values(word)).collect::<Result<Vec<_>>>()?;
@@ -118,7 +121,7 @@ impl<'a> TransitionReader<'a> {
                 }
             }
             visit(&sets, result)?;
-            // Like an odometer, on which the first name turns fastest.
+            // The variables advance like an odometer, in which the alphabetically first one turns fastest.
             let has_next = bound.iter_mut().any(|variable| {
                 variable.chosen = (variable.chosen + 1) % variable.list.len();
                 variable.chosen > 0
@@ -130,10 +133,10 @@ impl<'a> TransitionReader<'a> {
     }
 }
 
-/// A variable that occurs twice in a line, and so has one value throughout it.
+/// A variable that occurs more than once in a line, and so has the same value throughout the line.
 struct BoundVariable<'a> {
     list: &'a [u8],
-    /// Among the line's entries.
+    /// The positions at which the variable occurs among the line's entries.
     places: Vec<usize>,
     /// The index in `list` of the present value.
     chosen: usize,

@@ -1,4 +1,4 @@
-//! The `@TREE` section: one node a line, from the last level up.
+//! Reads the `@TREE` section of a rule file, which has one node on each line, with children before their parents.
 
 use crate::error::{Error, Result, quoted};
 use crate::limits::STATES;
@@ -25,7 +25,7 @@ pub(super) fn read<'a>(
         _ => return Err(Error::invalid("num_neighbors is 4 or 8")),
     };
     let mut builder = DecisionTreeBuilder::new(states, places, memory);
-    // For each line, its height above the states and its entry.
+    // For each node that has been read, its height above the states and the entry that refers to it.
     let mut nodes: Vec<(usize, u32)> = Vec::new();
     for (number, line) in lines().filter(|(_, line)| !line.contains('=')) {
         let node = || {

@@ -1,10 +1,10 @@
-//! A rule of long range, and the counts that give a live cell once B0 is allowed for.
+//! The definition of a long-range rule, and the counts that give a live cell once B0 is allowed for.
 
 use std::ops::RangeInclusive;
 
 use super::neighbourhood::RangeShape;
 
-/// Disjoint intervals, in rising order.
+/// A set of neighbour counts, as disjoint intervals in rising order.
 pub(crate) type Counts = Vec<RangeInclusive<i32>>;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -12,12 +12,13 @@ pub(crate) struct RangeRule {
     pub(super) range: u32,
     pub(crate) states: u16,
     pub(super) shape: RangeShape,
-    /// By state, what multiplies a cell's weight. Without them state 1 has 1, and all others 0.
+    /// The factor by which each state multiplies a neighbour's weight. If this is `None`, state 1 has a factor of 1 and
+    /// all others 0.
     pub(crate) state_weights: Option<Vec<u8>>,
-    /// The sums of the negative and of the positive weights.
+    /// The sum of the neighbourhood's negative weights, and the sum of its positive weights.
     pub(super) sums: [i32; 2],
     pub(super) birth: Counts,
-    /// These counts leave out the cell itself, unless the shape gives that a weight.
+    /// The counts at which a live cell survives. They leave out the cell itself, unless the shape gives it a weight.
     pub(super) survival: Counts,
 }
 
@@ -35,19 +36,21 @@ impl RangeRule {
         matches!(self.shape, RangeShape::Named('a' | '3')) || self.shape.text().ends_with('H')
     }
 
-    /// The weight of the neighbour at an offset. Triangles depend on `is_odd`, the parity of the cell's x + y.
+    /// The weight of the neighbour at an offset. `is_odd` is the parity of the cell's x + y, which matters only to
+    /// triangles.
     pub(crate) fn weight(&self, dx: i32, dy: i32, is_odd: bool) -> i32 {
         self.shape.weight(self.range, dx, if is_odd && self.is_triangular() { -dy } else { dy })
     }
 
-    /// From the least count that there can be to the greatest.
+    /// The range from the least possible count to the greatest.
     pub(crate) fn span(&self) -> RangeInclusive<i32> {
         let heaviest = self.state_weights.iter().flatten().max().map_or(1, |&weight| i32::from(weight));
         self.sums[0] * heaviest..=self.sums[1] * heaviest
     }
 
-    /// The counts at which a stored cell of state 0, and one of state 1, goes to state 1 from an even or an odd
-    /// generation. B0 is stored as [`BinaryRule::stored`](crate::rule::BinaryRule::stored) explains.
+    /// Returns the counts at which a stored cell goes to state 1, first from state 0 and then from state 1. `is_odd` is
+    /// the parity of the generation that is stepped from. [`BinaryRule::stored`](crate::rule::BinaryRule::stored)
+    /// explains how cells are stored under B0.
     pub(crate) fn live_counts(&self, is_odd: bool) -> [Counts; 2] {
         let (plain, total) = ([self.birth.clone(), self.survival.clone()], self.sums[0] + self.sums[1]);
         if self.state_weights.is_some() || !includes(&self.birth, 0) {
@@ -63,11 +66,14 @@ impl RangeRule {
         }
     }
 
+    /// Whether empty space gives birth under state weights. Such a rule cannot be stored as its difference from the
+    /// background, as other B0 rules are.
     pub(in crate::rule) fn fills_empty_space(&self) -> bool {
         let count = |weights: &Vec<u8>| i32::from(weights[0]) * (self.sums[0] + self.sums[1]);
         self.state_weights.as_ref().is_some_and(|weights| includes(&self.birth, count(weights)))
     }
 
+    /// The possible counts that are not in `counts`.
     fn complement(&self, counts: &Counts) -> Counts {
         let starts = [*self.span().start()].into_iter().chain(counts.iter().map(|part| part.end() + 1));
         let ends = counts.iter().map(|part| part.start() - 1).chain([*self.span().end()]);

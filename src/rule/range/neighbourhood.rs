@@ -4,25 +4,27 @@ use crate::error::{Error, Result};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) enum RangeShape {
-    /// By its letter, in lower case.
+    /// A standard neighbourhood, identified by its lower-case character in [`LETTERS`].
     Named(char),
+    /// A neighbourhood that the rule string spells out, after `N@` or `NW`.
     Custom(CustomShape),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) struct CustomShape {
-    /// What follows `N`, up to any state weights.
+    /// The part of the rule string that follows `N`, up to any state weights.
     pub(super) text: String,
-    /// One for each cell of the whole square, row by row.
+    /// The weight of each cell of the whole square, row by row.
     weights: Vec<i32>,
 }
 
-/// In order: Moore, von Neumann, circular, Euclidean, checkerboard, aligned checkerboard, cross, saltire, star, hash,
-/// hexagonal, asterisk, tripod, triangular and Gaussian.
+/// The characters that name the standard neighbourhoods. In order they are Moore, von Neumann, circular, Euclidean,
+/// checkerboard, aligned checkerboard, cross, saltire, star, hash, hexagonal, asterisk, tripod, triangular and
+/// Gaussian.
 const LETTERS: &str = "mnc2bd+x*#ha3lg";
 
 impl RangeShape {
-    /// Reads what follows `N`.
+    /// Reads the part of a lower-case rule string that follows `N`.
     pub(super) fn parse(text: &str, range: u32) -> Result<Self> {
         let digits =
             text.trim_end_matches(['h', 'l']).chars().skip(1).map(|digit| digit.to_digit(16).map(|value| value as i32));
@@ -54,6 +56,7 @@ impl RangeShape {
         Ok(Self::Custom(CustomShape { text: text.into(), weights }))
     }
 
+    /// The text that follows `N` in the canonical rule string.
     pub(super) fn text(&self) -> String {
         match self {
             Self::Named(letter) => letter.to_ascii_uppercase().into(),
@@ -71,7 +74,7 @@ impl RangeShape {
         }
     }
 
-    /// Whether the centre has a weight of its own, so that `M1` adds nothing.
+    /// Whether the shape is given by `NW`. The centre then has a weight of its own, so `M1` adds nothing.
     pub(super) fn is_weighted(&self) -> bool {
         matches!(self, Self::Custom(custom) if custom.text.starts_with('w'))
     }

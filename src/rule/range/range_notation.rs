@@ -7,11 +7,12 @@ use super::neighbourhood::RangeShape;
 use crate::error::{Error, Result, quoted};
 use crate::limits::STATES;
 
-/// A rule as it was written.
+/// The fields of a long-range rule string as they were written, before they are checked.
 #[derive(Default)]
 struct RangeFields<'a> {
     range: i32,
     states: i32,
+    /// Whether the survival counts include the cell itself, as they do under `M1`.
     counts_centre: bool,
     birth: Counts,
     survival: Counts,
@@ -20,7 +21,7 @@ struct RangeFields<'a> {
 }
 
 impl RangeRule {
-    /// The text is in lower case, here and below.
+    /// Whether a lower-case text looks like a long-range rule string.
     pub(in crate::rule) fn is_notation(text: &str) -> bool {
         let is_digit = |c: char| c.is_ascii_digit();
         let after_states = text.strip_prefix('g').map_or(text, |rest| rest.trim_start_matches(is_digit));
@@ -28,6 +29,7 @@ impl RangeRule {
             || (text.starts_with(is_digit) && text.contains(','))
     }
 
+    /// Reads a lower-case rule string in any of the long-range notations.
     pub(in crate::rule) fn parse(text: &str) -> Result<Self> {
         let fields = match text.contains(',') {
             true if text.starts_with('r') => lettered(text)?,
@@ -71,7 +73,7 @@ impl RangeRule {
     }
 }
 
-/// Lowered by `less`, within 0 to `most`, in order, and joined where they touch.
+/// Subtracts `less` from some counts, clips them to `0..=most`, sorts them, and joins the intervals that touch.
 fn normalised(mut counts: Counts, less: i32, most: i32) -> Counts {
     counts.sort_by_key(|part| *part.start());
     let mut joined = Counts::new();
@@ -99,7 +101,8 @@ fn interval(text: &str, separator: &str) -> Result<std::ops::RangeInclusive<i32>
     Ok(number(start)?..=number(end)?)
 }
 
-/// `r5,c0,m1,s34..58,b34..45,nm`, or HROT's `r2,c0,s6-9,11,b7-8`. A field without a letter continues the one before.
+/// Reads Larger than Life's `r5,c0,m1,s34..58,b34..45,nm`, or HROT's `r2,c0,s6-9,11,b7-8`. A field without a letter
+/// continues the field before it.
 fn lettered(text: &str) -> Result<RangeFields<'_>> {
     let (mut fields, mut key, mut seen) = (RangeFields::default(), ' ', String::new());
     for field in text.split(',').filter(|field| !field.is_empty()) {
@@ -129,7 +132,8 @@ fn lettered(text: &str) -> Result<RangeFields<'_>> {
     if seen.contains('s') && seen.contains('b') { Ok(fields) } else { Err(malformed()) }
 }
 
-/// `5,34,45,34,58`: the range, then the ends of the births and of the survivals, which count the centre.
+/// Reads the form `5,34,45,34,58`: the range, then the ends of the birth and survival intervals, which count the
+/// centre.
 fn five_numbers(text: &str) -> Result<RangeFields<'_>> {
     let [range, birth_from, birth_to, survival_from, survival_to] =
         text.split(',').map(number).collect::<Result<Vec<_>>>()?[..]
@@ -140,8 +144,9 @@ fn five_numbers(text: &str) -> Result<RangeFields<'_>> {
     Ok(RangeFields { range, counts_centre: true, birth, survival, ..RangeFields::default() })
 }
 
-/// `r5b34t45s34t58`, whose counts include the centre, or `r2b0000c0s0005e0z`. In that, the lowest bit of each mask
-/// stands for a count of 1, and `z` for survival with none. Either may follow `g` and the number of states.
+/// Reads Catagolue's forms: `r5b34t45s34t58`, whose counts include the centre, and `r2b0000c0s0005e0z`. In the second,
+/// the lowest bit of each hexadecimal mask stands for a count of 1, and `z` for a count of 0. Either form may follow
+/// `g` and the number of states.
 fn catagolue(text: &str) -> Result<RangeFields<'_>> {
     let (states, rest) = text.split_once('r').ok_or_else(malformed)?;
     let (range, rest) = rest.split_once('b').ok_or_else(malformed)?;
@@ -166,7 +171,8 @@ impl fmt::Display for RangeRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "R{},C{}", self.range, if self.states > 2 { self.states } else { 0 })?;
         let shape = self.shape.text();
-        // Every version of Golly reads this form, but under B0 it gets M1 wrong.
+        // Every version of Golly reads the `M1` form, so it is preferred. It is avoided under B0, where Golly misreads
+        // it.
         if let ([birth], [survival], "M" | "N" | "C") = (&self.birth[..], &self.survival[..], shape.as_str())
             && *birth.start() > 0
         {

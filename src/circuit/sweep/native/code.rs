@@ -16,14 +16,16 @@ use crate::circuit::sweep::pair::{PairNetlist, SweepShape};
 use crate::circuit::sweep::row_layout::Prefetch;
 use crate::memory::CacheLine;
 
+/// The most vectors that a sweep may spill to the stack.
 const SCRATCH_LINES: usize = 512;
 
 pub(in crate::circuit::sweep) struct NativeSweep {
     code: Mmap,
-    /// Where the function starts in it.
+    /// The offset in `code` at which the function starts, after its constants.
     entry: usize,
-    /// The words of two rows, in the cells and in the blocked cells.
+    /// The number of words in two rows of cells.
     pair_words: usize,
+    /// The number of words in two rows of blocked cells, or 0 if the sweep has no mask.
     blocked_words: usize,
 }
 
@@ -34,7 +36,8 @@ impl NativeSweep {
         level.as_avx2().is_some() && *IS_ALLOWED
     }
 
-    /// Absent if the system refuses the memory, or the netlist needs too much scratch.
+    /// Compiles a sweep. Returns `None` if the system refuses executable memory, or if the netlist needs too much
+    /// scratch space.
     pub(in crate::circuit::sweep) fn new(logic: &RuleLogic, shape: SweepShape, level: Level) -> Option<Self> {
         assert!(level.as_avx2().is_some() && shape.lanes == lanes_of(level));
         let allocation = if level.as_avx512().is_some() {
@@ -68,7 +71,7 @@ impl NativeSweep {
         })
     }
 
-    /// One generation.
+    /// Steps the first `rows` rows of `cells` by one generation.
     #[inline(always)]
     #[allow(unsafe_code)]
     pub(in crate::circuit::sweep) fn sweep(&self, cells: &mut [u64], rows: usize, blocked: &[u64], ahead: Prefetch) {
@@ -95,7 +98,8 @@ impl NativeSweep {
     }
 }
 
-/// The memory is never writable and executable at once.
+/// Copies code into executable memory, or returns `None` if the system refuses. The memory is never writable and
+/// executable at once.
 fn executable(code: &[u8]) -> Option<Mmap> {
     let mut memory = MmapMut::map_anon(code.len()).ok()?;
     memory.copy_from_slice(code);

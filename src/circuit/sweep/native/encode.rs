@@ -1,7 +1,7 @@
 //! Writes a sweep's steps as x86-64 instructions.
 //!
-//! The constants come first, and then a System V function of six arguments: the cells, the blocked cells, the number of
-//! iterations, the scratch, and the start and the stride of a column of memory that a wide strip prefetches.
+//! The constants come first, followed by a System V function of six arguments: the cells, the blocked cells, the number
+//! of iterations, the scratch space, and the start and the stride of a column of memory that a wide strip prefetches.
 
 use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
 
@@ -64,7 +64,7 @@ impl Assembler {
         self.vector_bytes == 32
     }
 
-    /// The one of an instruction's two forms that fits the vectors.
+    /// Picks the AVX2 or the AVX-512 form of an instruction, according to the width of the vectors.
     fn either(&self, avx2: Code, avx512: Code) -> Code {
         if self.is_avx2() { avx2 } else { avx512 }
     }
@@ -126,7 +126,7 @@ impl Assembler {
             Operator::Table(table) => {
                 with_byte(Code::EVEX_Vpternlogq_zmm_k1z_zmm_zmmm512b64_imm8, self.register(from[1]), table)
             }
-            // More of the processor's units can add than can shift.
+            // A shift by one is written as an addition, because more of the processor's units can add than can shift.
             Operator::Shift(1) => plain(Code::VEX_Vpaddq_ymm_ymm_ymmm256, Code::EVEX_Vpaddq_zmm_k1z_zmm_zmmm512b64),
             Operator::Shift(bits @ 0..) => of_one(
                 self.either(Code::VEX_Vpsllq_ymm_ymm_imm8, Code::EVEX_Vpsllq_zmm_k1z_zmmm512b64_imm8),

@@ -1,20 +1,22 @@
-//! Turns a pair's netlist into a loop in which nothing is worked out twice.
+//! Turns the netlist for a pair of rows into a software-pipelined loop, in which nothing is worked out twice.
 
 use crate::circuit::netlist::{Netlist, Operator};
 use crate::circuit::sweep::pair::{PairNetlist, SweepShape, VectorPlace};
 
 pub(super) struct Pipeline {
     pub(super) netlist: Netlist<VectorPlace>,
-    /// The stores that come before the loop, and those of each iteration.
+    /// The stores that come before the loop, and those of each iteration. Each is a place and the gate to store there.
     pub(super) stores: [Vec<(VectorPlace, usize)>; 2],
 }
 
 impl Pipeline {
-    /// A gate that sees only the upper two rows was worked out in the last iteration, when they were the lower two.
+    /// Builds the loop. A gate that reads only the upper two rows was already worked out in the previous iteration,
+    /// when they were the lower two, so its value is kept instead.
     pub(super) fn new(PairNetlist { netlist, outputs }: PairNetlist, shape: SweepShape) -> Self {
         let (pair_vectors, count) = (2 * shape.row_vectors(), netlist.len());
         let order = netlist.needed_for(outputs.iter().map(|&(_, gate)| gate));
-        // By gate: the same gate two rows lower, if it sees only the upper rows; and whether one that sees more reads it.
+        // For each gate, `lowered` is the same gate two rows lower, if the gate reads only the upper rows. `is_read`
+        // says whether the gate is an output, or an input to a gate that reads more than the upper rows.
         let (mut lowered, mut is_read) = (vec![None; count], vec![false; count]);
         outputs.iter().for_each(|&(_, gate)| is_read[gate] = true);
         for &index in &order {
@@ -33,7 +35,8 @@ impl Pipeline {
         let mut kept = Vec::new();
         for &index in order.iter().filter(|&&index| !is_leaf(index)) {
             let gate = netlist.gate(index);
-            // If the last iteration had no use for it and its inputs are at hand, it is better made now than kept.
+            // If the previous iteration had no use for a gate and its inputs are at hand, computing it is cheaper than
+            // keeping it.
             let is_at_hand = gate.inputs().iter().all(|&input| is_read[input] || is_leaf(input));
             in_loop[index] = match lowered[index].filter(|lower| order.contains(lower) || !is_at_hand) {
                 Some(lower) => {
@@ -43,7 +46,8 @@ impl Pipeline {
                 None => netlist.add(gate.operator, &Vec::from_iter(gate.inputs().iter().map(|&input| in_loop[input]))),
             };
         }
-        // A store takes a register, and must not read memory that another has overwritten.
+        // An input that is stored unchanged goes through a gate first. A store needs its value in a register, and must
+        // not read memory that another store has overwritten.
         let computed = |gate: usize| if is_leaf(gate) { netlist.add(Operator::Or, &[gate, gate]) } else { gate };
         let mut iteration: Vec<_> = outputs.iter().map(|&(place, gate)| (place, computed(in_loop[gate]))).collect();
         let needed = netlist.needed_for(iteration.iter().map(|&(_, gate)| gate));

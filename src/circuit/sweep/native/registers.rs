@@ -1,4 +1,4 @@
-//! Puts gates and stores in order, and gives their values registers.
+//! Schedules a sweep's gates and stores, and allocates registers to their values.
 
 use std::collections::VecDeque;
 
@@ -9,7 +9,7 @@ use super::ternary::{INPUT_TABLES, composed};
 use crate::circuit::netlist::{Netlist, Operator};
 use crate::circuit::sweep::pair::VectorPlace;
 
-/// Memory is counted in vectors.
+/// The place of a value while a sweep runs. Offsets in memory are counted in vectors.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Location {
     Register(usize),
@@ -20,12 +20,14 @@ pub(super) enum Location {
 }
 
 pub(super) enum MachineStep {
-    /// To the first from the second. At least one is a register.
+    /// Copies the second location to the first. At least one of them is a register.
     Move(Location, Location),
-    /// To a register. Only the last input may be in memory, and a table's first input is that register.
+    /// Applies an operator to some inputs, with the result in the numbered register. Only the last input may be in
+    /// memory, except that a table's first input is taken from the result's register.
     Compute(Operator<VectorPlace>, usize, Vec<Location>),
 }
 
+/// A sweep's steps, with a location for every value, ready to be encoded.
 pub(super) struct Allocation {
     /// The steps before the loop, and those of each iteration.
     pub(super) steps: [Vec<MachineStep>; 2],
@@ -35,7 +37,8 @@ pub(super) struct Allocation {
 
 impl Allocation {
     pub(super) fn new(Pipeline { netlist, stores }: &Pipeline, registers: usize) -> Self {
-        /// The registers that are left for the gates, when the others hold what is kept between iterations.
+        /// The fewest registers that are left for the gates. The others may hold values that are kept between
+        /// iterations.
         const LEAST_FREE: usize = 12;
         let pinned = stores[0].len().min(registers - LEAST_FREE);
         let home = |nth: usize| match nth.checked_sub(pinned) {
@@ -58,10 +61,11 @@ impl Allocation {
     }
 }
 
-/// A gate to work out, or to store somewhere.
+/// A gate to work out, or, if there is a place, a gate whose value is to be stored there.
 type Scheduled = (usize, Option<VectorPlace>);
 
-/// A store comes as soon as its gate is known and what it overwrites has been read for the last time.
+/// Puts gates and stores in order. A store comes as soon as its gate is known and the value that it overwrites has been
+/// read for the last time.
 fn schedule(netlist: &Netlist<VectorPlace>, stores: &[(VectorPlace, usize)]) -> Vec<Scheduled> {
     let order = netlist.needed_for(stores.iter().map(|&(_, gate)| gate));
     let (mut position, mut last_read) = (vec![0; netlist.len()], FxHashMap::default());
@@ -84,11 +88,13 @@ fn schedule(netlist: &Netlist<VectorPlace>, stores: &[(VectorPlace, usize)]) -> 
 
 struct RegisterAllocator<'a> {
     netlist: &'a Netlist<VectorPlace>,
+    /// The fixed location of each value that is kept between iterations.
     kept: FxHashMap<VectorPlace, Location>,
-    /// By register, the gate whose value it has.
+    /// For each register, the gate whose value it holds.
     holders: Vec<Option<usize>>,
-    /// By gate: where else its value is, and the steps that will still read it.
+    /// For each gate, a location of its value besides the registers in `holders`, if it has one.
     homes: Vec<Option<Location>>,
+    /// For each gate, the positions in the schedule at which it will still be read.
     uses: Vec<VecDeque<usize>>,
     steps: Vec<MachineStep>,
     constants: Vec<[u64; 8]>,
@@ -126,6 +132,7 @@ impl RegisterAllocator<'_> {
         }
     }
 
+    /// The location that an input or a constant has from the start. Returns `None` for a gate that must be computed.
     fn first_home(&mut self, gate: usize) -> Option<Location> {
         let lanes = match self.netlist.gate(gate).operator {
             Operator::Input(place) => return Some(self.location_of(place)),
@@ -143,7 +150,8 @@ impl RegisterAllocator<'_> {
         let gate = self.netlist.gate(index);
         let (mut operator, mut order) = (gate.operator, Vec::from_iter(0..gate.inputs().len()));
         if matches!(operator, Operator::And | Operator::Or | Operator::Xor | Operator::Table(_)) {
-            // First what may be overwritten, and last what is in memory and least worth loading.
+            // The inputs commute, so a register that may be overwritten goes first, and the value in memory that is
+            // least worth loading goes last.
             order.sort_by_key(|&nth| match (self.find(gate.inputs()[nth]), self.uses[gate.inputs()[nth]].len()) {
                 (Location::Register(register), uses) => usize::from(uses > 1 || register >= self.holders.len()),
                 (_, uses) => usize::MAX - uses,
@@ -205,7 +213,7 @@ impl RegisterAllocator<'_> {
         Location::Register(register)
     }
 
-    /// A register that holds nothing. If there is none, the value that is needed last is spilled.
+    /// Returns a free register. If there is none, the value whose next use is furthest off is spilled.
     fn free_register(&mut self, in_use: &[usize]) -> usize {
         let next_use = |&register: &usize| match self.holders[register] {
             None => usize::MAX,
@@ -222,7 +230,8 @@ impl RegisterAllocator<'_> {
         register
     }
 
-    /// Records that a step has read some gates.
+    /// Records that a step has read some gates, and frees the registers and scratch space of those that are not read
+    /// again.
     fn release(&mut self, gates: &[usize]) {
         for &gate in gates {
             self.uses[gate].pop_front();

@@ -3,29 +3,30 @@
 use super::pipeline::Pipeline;
 use crate::circuit::netlist::Operator;
 
-/// Up to three gates that together decide another, and its table over them.
+/// A cut of a gate: up to three earlier gates that together decide its value, and its truth table over them.
 #[derive(Clone)]
 struct Cut {
     leaves: Vec<usize>,
     table: u8,
 }
 
-/// The tables of the three inputs themselves.
+/// The truth tables of the three inputs themselves.
 pub(super) const INPUT_TABLES: [u8; 3] = [0xf0, 0xcc, 0xaa];
 
-/// The table that results from giving a table's inputs these tables.
+/// The truth table that results from applying `table` to three functions with the truth tables `inputs`.
 pub(super) fn composed(table: u8, inputs: [u8; 3]) -> u8 {
     let case = |bit: u8| inputs.iter().fold(0, |case, input| case << 1 | input >> bit & 1);
     (0..8).fold(0, |all, bit| all | (table >> case(bit) & 1) << bit)
 }
 
 impl Cut {
-    /// Its table over leaves that include its own.
+    /// The cut's truth table over `leaves`, which must include the cut's own leaves.
     fn over(&self, leaves: &[usize]) -> u8 {
         let input = |nth: usize| leaves.iter().position(|leaf| self.leaves.get(nth) == Some(leaf));
         composed(self.table, [0, 1, 2].map(|nth| input(nth).map_or(0, |at| INPUT_TABLES[at])))
     }
 
+    /// The cut of a gate that applies `operation` to two cuts, or `None` if it would have more than three leaves.
     fn joined(&self, other: &Self, operation: fn(u8, u8) -> u8) -> Option<Self> {
         let mut leaves = [&self.leaves[..], &other.leaves].concat();
         leaves.sort_unstable();
@@ -34,7 +35,8 @@ impl Cut {
     }
 }
 
-/// Each gate takes the cut with the least area flow: the instructions behind it, shared among those who use them.
+/// Rewrites a pipeline with three-input gates. Each gate takes the cut with the least area flow, which is the number of
+/// instructions behind it, with each one shared among the gates that use it.
 pub(super) fn fuse(Pipeline { netlist, stores }: &mut Pipeline) {
     const MOST_CUTS: usize = 8;
     for stores in stores {
@@ -63,7 +65,7 @@ pub(super) fn fuse(Pipeline { netlist, stores }: &mut Pipeline) {
             }
             let (operator, inputs) = match own.first() {
                 Some(Cut { leaves, table }) if leaves.len() == 3 => (Operator::Table(*table), &leaves[..]),
-                // An instruction of two inputs need not overwrite either.
+                // The two-input gate is kept, because its instruction need not overwrite either input.
                 Some(Cut { leaves, .. }) if leaves.iter().all(|leaf| gate.inputs().contains(leaf)) => {
                     (gate.operator, gate.inputs())
                 }
