@@ -1,4 +1,4 @@
-//! Where a world is active, and where it has been.
+//! The active cells of one generation, and the history of where a world has been active, which gives ages and trails.
 
 use std::sync::Arc;
 
@@ -11,9 +11,10 @@ use crate::memory::Budget;
 use crate::numbers::log2;
 use crate::world::Topology;
 
+/// The most spans that a history keeps. Beyond that, neighbouring spans are merged.
 const MOST_SPANS: usize = 16;
 
-/// All that was seen active in some generations.
+/// The union of the cells that were seen to be active from generation `first` to generation `last`.
 #[derive(Clone)]
 pub(crate) struct ActivitySpan {
     pub(crate) first: BigUint,
@@ -21,18 +22,19 @@ pub(crate) struct ActivitySpan {
     pub(crate) cells: CoarsePlane,
 }
 
-/// Spans in order. The longer ago one ended, the longer it is. They are kept by generation and by cell, so they still
-/// hold after a step back or a move of the camera.
+/// Where a world has been active, as spans of generations from the oldest to the newest. Older spans cover more
+/// generations. Spans are stored by generation and by cell, not by frame and pixel, so they stay valid after a step
+/// back or a move of the camera.
 #[derive(Clone, Default)]
 pub(crate) struct ActivityHistory(Vec<Arc<ActivitySpan>>);
 
 impl ActivityHistory {
-    /// From the oldest.
+    /// Iterates over the spans, from the oldest to the newest.
     pub(crate) fn spans(&self) -> impl Iterator<Item = &ActivitySpan> {
         self.0.iter().map(|span| &**span)
     }
 
-    /// Forgets what an edit at a generation has made untrue.
+    /// Forgets the activity from `generation` on, which an edit in that generation has made wrong.
     pub(crate) fn cut_from(&mut self, generation: &BigUint) {
         self.0.retain(|span| span.first < *generation);
         if let Some(span) = self.0.last_mut().filter(|span| span.last >= *generation) {
@@ -40,6 +42,8 @@ impl ActivityHistory {
         }
     }
 
+    /// Appends the active cells of a generation, unless the history already reaches that far. Then merges spans until
+    /// they are few enough and fit in a sixteenth of the memory limit.
     fn record(&mut self, generation: &BigUint, cells: &CoarsePlane, budget: Budget) {
         if self.0.last().is_some_and(|span| span.last >= *generation) {
             return;
@@ -55,7 +59,8 @@ impl ActivityHistory {
         }
     }
 
-    /// Merges the two that make the shortest span for their age. If they cannot be merged, the older is dropped.
+    /// Merges the two neighbouring spans whose union covers the fewest generations for its age. If their cells cannot
+    /// be merged, the older span is dropped.
     fn merge_two(&mut self, now: &BigUint, budget: Budget) {
         let coarseness = |&at: &usize| {
             let (older, newer) = (&self.0[at], &self.0[at + 1]);
@@ -69,19 +74,20 @@ impl ActivityHistory {
     }
 }
 
-/// The activity of one generation.
+/// The cells that are active in one generation, with the history of activity up to that generation.
 #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only renderers read it all"))]
 pub(crate) struct Activity {
     pub(crate) generation: BigUint,
     pub(crate) changes: ActiveCells,
     pub(crate) version: Version,
-    /// Of the 32 by 32 blocks of a grid, or on the plane of those that are occupied.
+    /// The active fraction, from 0 to 1, of a grid's 32 by 32 blocks, or of the occupied blocks of an infinite world.
     pub(crate) share: f64,
     pub(crate) history: ActivityHistory,
 }
 
 impl Activity {
-    /// Also adds it to `history`. `cells` are the world's own.
+    /// Builds the activity of a generation, and records it in `history`. `cells` are the world's cells in that
+    /// generation.
     pub(crate) fn new(
         generation: &BigUint,
         changes: ActiveCells,

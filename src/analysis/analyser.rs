@@ -1,4 +1,4 @@
-//! The way in to identification and the census.
+//! [`Analyser`], the public entry point for identifying a pattern and for taking a census of its objects.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -19,12 +19,16 @@ use crate::error::Result;
 use crate::platform::threads;
 use crate::world::{Soups, World};
 
+/// The default limit on the generations within which a world must settle to be identified.
 pub(crate) const IDENTIFY_GENERATIONS: u64 = 20_000;
+/// The default limit on the generations within which a world must settle to have its objects counted.
 pub(crate) const CENSUS_GENERATIONS: u64 = 100_000;
 
-/// For a progress bar, from 0 to 1. A search most often ends far short of its limit, so the scale is logarithmic.
+/// Converts the generations stepped so far to a fraction from 0 to 1, for a progress bar. A search usually ends far
+/// short of its limit, so the scale is logarithmic.
 pub(crate) fn share_of_search(stepped: u64, max_generations: u64) -> f64 {
-    /// It may run to twice its limit, and go over all of that again.
+    /// The most generations stepped, as a multiple of the limit: a search may run to twice the limit, and replay it
+    /// all.
     const MOST_STEPS: f64 = 4.0;
     ((stepped as f64).ln_1p() / (MOST_STEPS * max_generations.max(1) as f64).ln_1p()).min(1.0)
 }
@@ -56,7 +60,7 @@ pub struct Analyser<'a> {
 }
 
 impl<'a> Analyser<'a> {
-    /// One whose simulations have these options.
+    /// Creates an analyser whose simulations use these options.
     pub fn new(options: &Options) -> Self {
         Self::with_setup(Setup::new(options))
     }
@@ -66,12 +70,13 @@ impl<'a> Analyser<'a> {
         Self { setup, max_generations: None, census_after: None, cancel: &NEVER, progress: None }
     }
 
-    /// How long a world has to settle: by default 20,000 generations to be identified, and 100,000 for a census.
+    /// Sets the generations within which a world must settle. The defaults are 20,000 for identification and 100,000
+    /// for a census.
     pub fn max_generations(self, most: u64) -> Self {
         Self { max_generations: Some(most), ..self }
     }
 
-    /// Makes a census count what there is after just this many generations, settled or not.
+    /// Makes a census count the objects after exactly this many generations, whether or not the world has settled.
     ///
     /// ```
     /// use lifescope::{Analyser, World};
@@ -85,12 +90,14 @@ impl<'a> Analyser<'a> {
         Self { census_after: Some(generations.into()), ..self }
     }
 
-    /// Once this is set, the work soon ends with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
+    /// Sets a flag that cancels the work. Soon after it becomes true, the work ends with
+    /// [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
     pub fn cancelled_by(self, cancel: &'a AtomicBool) -> Self {
         Self { cancel, ..self }
     }
 
-    /// This counts the soups, or else the generations that are stepped. A search steps some of them twice.
+    /// Sets a counter of progress. A census of soups adds the soups that it finishes, and other work adds the
+    /// generations that it steps. A search steps some generations twice.
     pub fn reporting_to(self, progress: &'a AtomicU64) -> Self {
         Self { progress: Some(progress), ..self }
     }
@@ -110,7 +117,7 @@ impl<'a> Analyser<'a> {
         })
     }
 
-    /// The cycle of the whole of a world, if it is in one already.
+    /// Returns the cycle of the whole world, or `None` unless the world is already in that cycle.
     pub(super) fn cycle(&self, world: &World) -> Result<Option<Cycle>> {
         let most = self.max_generations.unwrap_or(IDENTIFY_GENERATIONS);
         self.run(|runner| {
@@ -134,7 +141,7 @@ impl<'a> Analyser<'a> {
         self.run(|runner| self.census_by(&mut CensusTaker::new(runner.clone()), &runner, world))
     }
 
-    /// The sum of the censuses of many soups, which run on all cores.
+    /// Takes a census of the soup of each seed, on all cores, and returns the sum.
     ///
     /// ```
     /// use lifescope::{Analyser, Grid, Soups, World};
@@ -151,7 +158,8 @@ impl<'a> Analyser<'a> {
         self.add_soups(soups, seeds, &mut sum).map(|()| sum)
     }
 
-    /// After an error, `sum` has all the soups before some seed.
+    /// Adds the census of each seed's soup to `sum`. After an error, `sum` holds every soup before some seed, and no
+    /// other.
     pub(crate) fn add_soups(&self, soups: &Soups, seeds: Range<u64>, sum: &mut ObjectCensus) -> Result<()> {
         let start = |setup: Setup| {
             let runner = Runner::new(&setup, self.cancel, None);
@@ -168,11 +176,12 @@ impl<'a> Analyser<'a> {
         })
     }
 
-    /// The object at a cell or just beside it, as the world is now.
+    /// Finds the object at `cell`, or just beside it, in the world's current generation.
     pub(crate) fn object_at(&self, world: &World, cell: &Point) -> Result<Option<ObjectCount>> {
         self.run(|runner| CensusTaker::new(runner).object_at(world, cell))
     }
 
+    /// Takes one world's census, once the world has settled or else after the generations given to `census_after`.
     fn census_by(&self, taker: &mut CensusTaker, runner: &Runner, world: &World) -> Result<ObjectCensus> {
         let Some(generations) = &self.census_after else {
             return taker.once_settled(world, self.max_generations.unwrap_or(CENSUS_GENERATIONS));
@@ -186,7 +195,8 @@ impl<'a> Analyser<'a> {
         taker.as_it_is(&simulation.into_world()?)
     }
 
-    /// Short steps are too quick to hand to a pool each time, so all of the work is done within one.
+    /// Runs all of `work` inside a thread pool. An analysis makes many short steps, and handing each to the pool
+    /// separately would cost more than the step.
     fn run<T: Send>(&self, work: impl FnOnce(Runner) -> Result<T> + Send) -> Result<T> {
         let loan = self.setup.budget.with_borrowed_ledger();
         let work =
@@ -211,12 +221,12 @@ impl std::fmt::Debug for Analyser<'_> {
 }
 
 impl World {
-    /// What it is, and what becomes of it. [`Analyser`] has the options, and [`Identity`] an example.
+    /// Finds what this world is, and what becomes of it. [`Analyser`] has the options, and [`Identity`] an example.
     pub fn identify(&self) -> Result<Identity> {
         Analyser::default().identify(self)
     }
 
-    /// The objects that it settles into. [`Analyser`] has the options, and [`ObjectCensus`] an example.
+    /// Counts the objects that this world settles into. [`Analyser`] has the options, and [`ObjectCensus`] an example.
     pub fn object_census(&self) -> Result<ObjectCensus> {
         Analyser::default().census(self)
     }

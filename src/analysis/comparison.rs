@@ -1,17 +1,18 @@
-//! Several engines on the same work, written in one style for `bench` and for the Compare panel.
+//! The timings of several engines on the same work, formatted in one style for `bench` and for the Compare panel.
 
 use crate::circuit::simd;
 use crate::engine::Setup;
 use crate::numbers::{grouped, rounded};
 use crate::platform::system;
 
-/// What a comparison's figure is, given a rate in generations a second.
+/// The quantity that a comparison shows. Each is derived from a rate in generations a second.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Measure {
+    /// Generations a second.
     Generations,
-    /// Every one of this many cells is stepped.
+    /// Cell updates a second, on a grid of this many cells, all of which are stepped.
     CellUpdates(u64),
-    /// The time for this many generations.
+    /// The seconds that this many generations take.
     Seconds(u64),
 }
 
@@ -24,6 +25,7 @@ impl Measure {
         }
     }
 
+    /// Converts a rate in generations a second to this measure.
     pub(crate) fn of(self, rate: f64) -> f64 {
         match self {
             Self::Generations => rate,
@@ -33,29 +35,32 @@ impl Measure {
     }
 }
 
-/// How an engine did.
+/// The measured speed of one engine.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Timing {
-    /// Generations a second.
+    /// The speed in generations a second.
     pub(crate) rate: f64,
-    /// The share of the time for which a graphics device was at work, by its own timestamps.
+    /// The fraction of the time for which the graphics device was busy, by its own timestamps. `None` if there are
+    /// none.
     pub(crate) busy_share: Option<f64>,
 }
 
+/// A titled table of the engines' timings on one piece of work.
 pub(crate) struct Comparison {
     pub(crate) title: String,
     pub(crate) measure: Measure,
-    /// By engine. The error says why there is no figure.
+    /// Each engine's name with its timing, or with the reason why it has none.
     pub(crate) rows: Vec<(String, Result<Timing, String>)>,
 }
 
 impl Comparison {
-    /// From 0 to 1.
+    /// Returns a timing's speed as a fraction of the fastest row's, from 0 to 1.
     pub(crate) fn share_of_fastest(&self, timing: &Timing) -> f64 {
         timing.rate
             / self.rows.iter().flat_map(|(_, timing)| timing).fold(timing.rate, |best, other| best.max(other.rate))
     }
 
+    /// Describes a timing beside the others: "fastest", or for example "3× slower".
     pub(crate) fn verdict(&self, timing: &Timing) -> String {
         match self.share_of_fastest(timing) {
             1.0 => "fastest".into(),
@@ -70,6 +75,7 @@ impl Comparison {
         )
     }
 
+    /// Formats a timing in this comparison's measure, without the unit.
     pub(crate) fn figure(&self, timing: &Timing) -> String {
         match self.measure.of(timing.rate) {
             small @ ..0.1 => format!("{small:.4}"),
@@ -77,6 +83,7 @@ impl Comparison {
         }
     }
 
+    /// Says how busy the graphics device was. The text is empty if that is not known.
     pub(crate) fn remark(timing: &Timing) -> String {
         timing.busy_share.map(|share| format!("device {:.0}% busy", 100.0 * share)).unwrap_or_default()
     }
@@ -100,10 +107,11 @@ impl Comparison {
     }
 }
 
-/// What a comparison was made with.
+/// The processor and graphics adapter on which a comparison was measured.
 pub(crate) struct Machine {
+    /// The processor's name, with the instruction set and the number of threads in use.
     pub(crate) processor: String,
-    /// The adapter's name, and whether it is software.
+    /// The graphics adapter's name, and whether it is a software driver.
     pub(crate) adapter: Option<(String, bool)>,
 }
 
@@ -138,7 +146,7 @@ impl Machine {
     }
 }
 
-/// Names and messages come from drivers and files, and must not become markup.
+/// Escapes text for Markdown. Names and messages come from drivers and files, and must not be read as markup.
 pub(crate) fn as_markdown_text(text: &str) -> String {
     let escaped =
         |c: char| "\\`*_[]<>|&".contains(c).then_some('\\').into_iter().chain([if c.is_control() { ' ' } else { c }]);

@@ -1,4 +1,4 @@
-//! What a world turned out to be, and how that is said.
+//! The result of identifying a world, and the sentences that describe it.
 
 use std::fmt;
 
@@ -8,7 +8,7 @@ use num_integer::Integer;
 use crate::cells::geometry::Point;
 use crate::numbers::grouped;
 
-/// What a world is, and what becomes of it. It prints as a sentence.
+/// The result of identifying a world: what it is, and what becomes of it. It prints as a sentence.
 ///
 /// ```
 /// use lifescope::World;
@@ -21,17 +21,17 @@ use crate::numbers::grouped;
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Identity {
-    /// Present if the whole world dies or repeats itself. That is always proved.
+    /// The world's cycle, if the whole world dies or repeats itself. A cycle is always proved, never inferred.
     pub cycle: Option<Cycle>,
-    /// Absent if none was found.
+    /// The world's long-term behaviour, or `None` if the search did not find it.
     pub fate: Option<Fate>,
     /// Catagolue's canonical code for the cycle, if the rule has two states and no edge or obstacle plays a part.
     pub apgcode: Option<String>,
     /// The common name that goes with the apgcode.
     pub name: Option<&'static str>,
-    /// The cells that change state in one generation, on average over the cycle.
+    /// The number of cells that change state in one generation, on average over the cycle.
     pub heat: Option<f64>,
-    /// The limit of the search.
+    /// The limit on generations that the search was given.
     pub max_generations: u64,
 }
 
@@ -49,11 +49,11 @@ pub struct Identity {
 pub enum PatternKind {
     /// No cell is left.
     Dies,
-    /// It does not change.
+    /// The pattern does not change.
     StillLife,
-    /// It comes back in the same place.
+    /// The pattern comes back in the same place.
     Oscillator,
-    /// It comes back in another place.
+    /// The pattern comes back in another place.
     Spaceship,
 }
 
@@ -70,15 +70,15 @@ pub enum PatternKind {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cycle {
-    /// What it is once it repeats.
+    /// The kind of pattern that the world is once it repeats.
     pub kind: PatternKind,
-    /// The least one; 1 for a world that dies.
+    /// The least period, in generations. It is 1 for a world that dies.
     pub period: u64,
-    /// How far it moves to the right in one period.
+    /// The cells that the pattern moves to the right in one period.
     pub dx: BigInt,
-    /// How far it moves down in one period.
+    /// The cells that the pattern moves down in one period.
     pub dy: BigInt,
-    /// Generations until it is first empty or in its cycle.
+    /// The number of generations until the world is first empty or in its cycle.
     pub settles_after: u64,
 }
 
@@ -98,13 +98,13 @@ pub struct Cycle {
 pub enum FateKind {
     /// Still lifes, oscillators and ships that never meet, or nothing at all.
     Ash,
-    /// It stays where it is and sends out ships.
+    /// A source that stays in place and sends out ships.
     Gun,
-    /// It moves and leaves ash behind, and perhaps ships.
+    /// A source that moves and leaves ash behind, and perhaps ships.
     Puffer,
-    /// It moves and sends out only ships.
+    /// A source that moves and sends out only ships.
     Rake,
-    /// Its population grows linearly or quadratically in some other way.
+    /// Any other pattern whose population grows linearly or quadratically.
     Growth,
 }
 
@@ -121,20 +121,21 @@ pub enum FateKind {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fate {
-    /// What it becomes.
+    /// The kind of pattern that the world becomes.
     pub kind: FateKind,
-    /// Of the ash that stays, or of the ships if nothing does; or of the source of the growth.
+    /// The period of the ash that stays in place, or of the ships if nothing stays. For growth, the period of its
+    /// source.
     pub period: u64,
-    /// Generations until it begins. If the fate is inferred, that is when the population becomes regular.
+    /// The number of generations until the fate begins. An inferred fate begins when the population becomes regular.
     pub settles_after: u64,
-    /// Otherwise it is inferred from a long run, and might be upset later.
+    /// Whether the fate is proved. If not, it is inferred from a long run, and might be upset later.
     pub is_proved: bool,
-    /// Whether it is ash from which ships fly away, so that the whole never repeats.
+    /// Whether the fate is ash from which ships fly away, so that the world as a whole never repeats.
     pub has_escaping_ships: bool,
 }
 
 impl Identity {
-    /// What its sentence leaves out, each with a label.
+    /// Lists the name, apgcode and heat as labelled text, where they are known. The printed sentence leaves them out.
     pub(crate) fn details(&self) -> impl Iterator<Item = (&'static str, String)> {
         let heat = self.heat.map(|heat| format!("{heat:.2}").trim_end_matches('0').trim_end_matches('.').to_owned());
         let details = [("name", self.name.map(String::from)), ("apgcode", self.apgcode.clone()), ("heat", heat)];
@@ -143,7 +144,7 @@ impl Identity {
 }
 
 impl PatternKind {
-    /// As the command line's JSON has it: `dies`, `still-life`, `oscillator` or `spaceship`.
+    /// Returns the name in the command line's JSON: `dies`, `still-life`, `oscillator` or `spaceship`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Dies => "dies",
@@ -159,7 +160,7 @@ impl PatternKind {
 }
 
 impl FateKind {
-    /// As the command line's JSON has it: `ash`, `gun`, `puffer`, `rake` or `growth`.
+    /// Returns the name in the command line's JSON: `ash`, `gun`, `puffer`, `rake` or `growth`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Ash => "ash",
@@ -184,7 +185,7 @@ impl Cycle {
         Point::new(self.dx.clone(), self.dy.clone())
     }
 
-    /// As it is usually written: `c/4 diagonal`, `2c/5 orthogonal`, `(2,1)c/6 oblique`.
+    /// Formats a ship's speed in the usual notation: `c/4 diagonal`, `2c/5 orthogonal`, `(2,1)c/6 oblique`.
     fn speed(&self) -> String {
         let [x, y] = [&self.dx, &self.dy].map(BigInt::magnitude);
         let (long, short, period) = (x.max(y), x.min(y), BigUint::from(self.period));

@@ -7,9 +7,11 @@ use crate::error::Result;
 use crate::rule::{Rule, StateCode, Suffix};
 use crate::world::World;
 
+/// The state of a wall under History and Super rules.
 const WALL: u8 = 6;
 
-/// The world under its two-state rule, or if it has walls, under History with no other marks.
+/// Converts a History or Super world to its two-state rule, or, if it has walls, to History with only live cells and
+/// walls. A world under any other rule is returned unchanged.
 ///
 /// The result can be one generation later. Under Super a label beside a wall is erased in the first step, even where a
 /// cell would have been born, and the reduced world cannot show that.
@@ -31,12 +33,13 @@ pub(super) fn without_marks(runner: &Runner, world: &World) -> Result<World> {
     Ok(reduced)
 }
 
-/// The walls in any generation of a world that [`without_marks`] has reduced. No other state of it has this bit.
+/// Returns the plane of walls, if any, in a generation of a world that [`without_marks`] has reduced. That plane holds
+/// the highest bit of state 6, which no other state of a reduced world has.
 pub(super) fn walls(world: &World) -> Option<&Plane> {
     world.cells().higher.get(WALL.ilog2() as usize - 1).filter(|_| world.rule().state_code() == StateCode::Odd)
 }
 
-/// The rule that the live cells of a reduced world follow, away from its walls.
+/// Returns the rule that the live cells of a reduced world follow away from its walls.
 pub(super) fn rule_of_objects(world: &World) -> Rule {
     if walls(world).is_some() { world.rule().without_suffix() } else { world.rule() }
 }

@@ -1,4 +1,7 @@
-//! Questions about a world that take a run to answer.
+//! Analyses that run a world: identification, the census of objects, activity, plots, and timings of the engines.
+//!
+//! `identify/` finds cycles and fates, and `objects/` separates cells into objects and names them. `census_taker.rs`
+//! uses both, and [`Analyser`] is the public entry point to all three.
 
 mod activity;
 mod analyser;

@@ -1,4 +1,4 @@
-//! A tour of the places where a world is active.
+//! Finds the next place where a world is active, so that the camera can tour those places in turn.
 
 use num_bigint::BigInt;
 
@@ -10,21 +10,21 @@ use crate::error::Result;
 use crate::memory::Budget;
 use crate::world::Topology;
 
-/// More active cells than a glider has.
+/// The active cells that a leaf needs to count as busy. A lone glider has fewer.
 const BUSY_CELLS: u32 = 24;
-/// A place is a square of this level.
+/// The quadtree level of one place, which is a square of 128 by 128 cells.
 const PLACE_LEVEL: u32 = 7;
 
 impl Activity {
-    /// The active cells of the first place after `visited` in Z order, which keeps most flights short. After the last
-    /// comes the first. Lone gliders are passed over unless there is nothing else, and so are places that touch
-    /// `visited`.
+    /// Returns the bounds of the active cells in the first place after `visited` in Z order, which keeps most flights
+    /// short. The order wraps round from the last place to the first. Lone gliders, and places that touch `visited`,
+    /// are skipped unless there is nothing else.
     pub(crate) fn next_place(&self, visited: &Rect, topology: Topology, budget: Budget) -> Result<Option<Rect>> {
         let (summary, grid) = (&self.changes.summary, topology.grid());
         let tree = summary.blocks.to_tree(budget)?;
         let root = (tree.root(), tree.root_square().rect(), tree.root_square().level);
         let level = PLACE_LEVEL.saturating_sub(summary.level).max(LEAF_LEVEL);
-        // The busiest leaf stands for a square, so that a search need not enter one that has only gliders.
+        // Each square records its busiest leaf, so that the search need not enter a square that has only gliders.
         let busiest =
             tree.fold(leaf_population, |quarters| quarters.into_iter().fold(0, |most: u32, count| most.max(*count)));
         let visited = summary.blocks_of(visited, grid);
@@ -39,16 +39,19 @@ impl Activity {
     }
 }
 
+/// A search, in Z order, of the quadtree of active cells for a place that is busy enough.
 struct Tour<'a> {
     tree: &'a Quadtree,
-    /// The most active cells in any leaf of each square, and how many a place needs.
+    /// For each square, the most active cells in any one of its leaves.
     busiest: &'a PerSquare<u32>,
+    /// The active cells that the busiest leaf of a place must have.
     least: u32,
+    /// The level in `tree` of the squares that count as places.
     level: u32,
 }
 
 impl Tour<'_> {
-    /// The first place in a square, of those that come after the point `after` and do not touch `avoided`.
+    /// Returns the first place in the square `id` that is not before the point `after` and does not touch `avoided`.
     fn first(&self, (id, area, level): (Id, Rect, u32), after: Option<&Point>, avoided: Option<&Rect>) -> Option<Rect> {
         if self.busiest[id] < self.least || avoided.is_some_and(|avoided| avoided.contains(&area)) {
             return None;

@@ -1,25 +1,28 @@
-//! Finds the rule that a series of populations follows: in each phase of some period, a polynomial.
+//! Fits a series of populations with a period and, in each phase of that period, a polynomial of degree 0, 1 or 2.
 
 use num_bigint::BigInt;
 
-/// By degree, the weights of values one period apart whose sum is zero for such a polynomial.
+/// The finite-difference weights for each degree. Values one period apart, weighted so, sum to zero if they follow a
+/// polynomial of that degree.
 const DIFFERENCES: [&[i128]; 3] = [&[-1, 1], &[1, -2, 1], &[-1, 3, -3, 1]];
 
+/// The degree and period of the polynomials that a series follows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Regularity {
-    /// 0 if the series repeats, 1 if it grows linearly, and 2 if quadratically.
+    /// The degree is 0 if the series repeats, 1 if it grows linearly, and 2 if it grows quadratically.
     pub(super) degree: usize,
     pub(super) period: usize,
 }
 
 impl Regularity {
-    /// The lowest degree, and then the shortest period, that fits the later half of a series.
+    /// Finds the lowest degree, and then the shortest period, that fits the later half of a series.
     pub(super) fn of(series: &[u64]) -> Option<Self> {
         (0..DIFFERENCES.len()).find_map(|degree| Self::of_degree(degree, &series[series.len() / 2..]))
     }
 
+    /// Finds the shortest period with which polynomials of this degree fit the whole series.
     pub(super) fn of_degree(degree: usize, series: &[u64]) -> Option<Self> {
-        // What spoils one period usually spoils the next, so it is tried first.
+        // The value that rules out one period usually rules out the next, so its index is tested first.
         let mut fault = 0;
         (1..=series.len() / (degree + 2)).map(|period| Self { degree, period }).find(|candidate| {
             let places = 0..series.len() - candidate.span();
@@ -29,7 +32,7 @@ impl Regularity {
         })
     }
 
-    /// Whether the end of a series repeats: for at least one period, and at least `least` values.
+    /// Whether the end of a series repeats with some period, for at least one whole period and at least `least` values.
     pub(super) fn ends_repeating(series: &[u64], least: usize) -> bool {
         (1..=series.len() / 2).any(|period| {
             let earlier = series.iter().rev().skip(period);
@@ -38,22 +41,24 @@ impl Regularity {
         })
     }
 
-    /// The first place from which it holds to the end of the series.
+    /// Returns the first index from which this regularity holds to the end of the series.
     pub(super) fn start_in(self, series: &[u64]) -> usize {
         (0..series.len().saturating_sub(self.span())).rfind(|&at| !self.holds_at(series, at)).map_or(0, |at| at + 1)
     }
 
-    /// The value so many periods after the last of the series.
+    /// Extrapolates the series to this many periods after its last value.
     pub(super) fn predict(self, series: &[u64], periods: u64) -> BigInt {
         let back = |nth: usize| BigInt::from(series[series.len() - 1 - nth.min(self.degree) * self.period]);
         let bend = if self.degree == 2 { back(0) - 2 * back(1) + back(2) } else { BigInt::ZERO };
         back(0) + (back(0) - back(1)) * periods + bend * periods * (periods + 1) / 2
     }
 
+    /// The distance from the first to the last of the values that one test compares.
     fn span(self) -> usize {
         (self.degree + 1) * self.period
     }
 
+    /// Whether the values at `at` and at the next few periods fit a polynomial of this degree.
     fn holds_at(self, series: &[u64], at: usize) -> bool {
         let values = series[at..].iter().step_by(self.period);
         DIFFERENCES[self.degree].iter().zip(values).map(|(weight, &value)| weight * i128::from(value)).sum::<i128>()

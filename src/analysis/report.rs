@@ -1,4 +1,4 @@
-//! The figures of a run's result, and their JSON.
+//! The figures that describe the end of a run, and their JSON.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -13,13 +13,14 @@ use crate::memory::Budget;
 use crate::rule::{OBSTACLE_STATE, Suffix};
 use crate::world::{Census, Spec};
 
+/// The state of a simulation at the end of a run, with the time and work that the run took.
 pub(crate) struct Report {
     pub(crate) spec: Spec,
     pub(crate) engine: EngineKind,
     pub(crate) adapter: Option<String>,
     pub(crate) generation: BigUint,
     pub(crate) census: Census,
-    /// The cells of each state but 0 that has any.
+    /// The number of cells in each state. State 0, and states that have no cells, are left out.
     pub(crate) states: BTreeMap<u8, BigUint>,
     pub(crate) time: Duration,
     pub(crate) effort: Effort,
@@ -73,7 +74,7 @@ impl Report {
         })
     }
 
-    /// Those that a dense engine really made.
+    /// Returns the cell updates that a dense engine really computed, or `None` for a sparse engine.
     pub(crate) fn cell_updates(&self) -> Option<f64> {
         self.engine.is_dense().then_some(self.effort.cell_updates)
     }

@@ -1,4 +1,4 @@
-//! Steps the worlds of one analysis, until it is cancelled.
+//! Starts and steps the simulations of one analysis, with cancellation and a count of progress.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::memory::Budget;
 use crate::world::{Topology, World};
 
+/// The engine settings, cancel flag and progress counter that all the simulations of one analysis share.
 #[derive(Clone)]
 pub(super) struct Runner<'a> {
     pub(super) setup: Setup,
@@ -18,7 +19,7 @@ pub(super) struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    /// It is to be used from within a pool of threads.
+    /// Creates a runner. Its simulations start no thread pool of their own, so it must be used from within one.
     pub(super) fn new(setup: &Setup, cancel: &'a AtomicBool, progress: Option<&'a AtomicU64>) -> Self {
         Self { setup: Setup { threads: None, purpose: Purpose::Search, ..setup.clone() }, cancel, progress }
     }
@@ -27,19 +28,21 @@ impl<'a> Runner<'a> {
         self.setup.budget
     }
 
-    /// Adds generations to those that have been stepped.
+    /// Adds stepped generations to the progress counter, if there is one.
     pub(super) fn report(&self, generations: u64) {
         if let Some(progress) = self.progress {
             progress.fetch_add(generations, Ordering::Relaxed);
         }
     }
 
-    /// Tiles count their cells without making a tree, so they suit short steps wherever the pattern fits them.
+    /// Starts a simulation, preferring `tiles`. That engine counts its cells without building a quadtree, so it suits
+    /// short steps wherever the pattern fits it.
     pub(super) fn start(&self, world: &World) -> Result<Simulation> {
         self.start_preferring(EngineKind::Tiles, world)
     }
 
-    /// On the plane, `auto` takes this engine if it can run the world.
+    /// Starts a simulation on `engine` if the user chose `auto`, the world is the unbounded plane, and that engine can
+    /// run it. Otherwise the user's choice is used.
     pub(super) fn start_preferring(&self, engine: EngineKind, world: &World) -> Result<Simulation> {
         if (self.setup.engine, world.topology()) == (EngineKind::Auto, Topology::Unbounded)
             && let Ok(simulation) = Simulation::with_setup(world, &Setup { engine, ..self.setup.clone() })
@@ -54,7 +57,7 @@ impl<'a> Runner<'a> {
         Error::if_cancelled(self.cancel)
     }
 
-    /// Like [`Self::advance`], and adds the generations to those that have been stepped as it goes.
+    /// Steps like [`Self::advance`], and adds the generations to the progress counter as it goes.
     pub(super) fn advance_reporting(&self, simulation: &mut Simulation, generations: &BigUint) -> Result<()> {
         let (start, mut reported) = (simulation.generation().clone(), 0);
         simulation.advance_with(generations.clone(), self.cancel, |reached| {
@@ -64,6 +67,7 @@ impl<'a> Runner<'a> {
         Error::if_cancelled(self.cancel)
     }
 
+    /// Returns `world` as it is this many generations later.
     pub(super) fn after(&self, world: &World, generations: u64) -> Result<World> {
         if generations == 0 {
             return Ok(world.clone());
@@ -73,13 +77,14 @@ impl<'a> Runner<'a> {
         simulation.world()
     }
 
-    /// The same world, or the next generation if this is one in which a flashing background is on.
+    /// Returns the same world, or its next generation if the rule's background flashes and is alive in this one.
     pub(super) fn with_dead_background(&self, world: &World) -> Result<World> {
         self.after(world, u64::from(world.rule().alternates() && world.generation().bit(0)))
     }
 
-    /// The first generation in `range` of which `holds` is true, as it is of all later ones; or else the range's end.
-    /// It is most often the first. `world` is generation 0.
+    /// Bisects `range` for the first generation in which `holds` is true, and returns the range's end if there is none.
+    /// `holds` must stay true in all later generations, and `world` counts as generation 0. The start of the range is
+    /// tried first, because it is usually the answer.
     pub(super) fn first_generation(
         &self,
         world: &World,
@@ -100,7 +105,7 @@ impl<'a> Runner<'a> {
     }
 }
 
-/// A count, or `u64::MAX` if it is larger.
+/// Converts a count to `u64`, or gives `u64::MAX` if it is larger.
 pub(super) fn saturated(count: &BigUint) -> u64 {
     count.try_into().unwrap_or(u64::MAX)
 }

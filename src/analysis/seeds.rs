@@ -1,4 +1,4 @@
-//! Does the same work for each of many seeds, on all cores.
+//! Runs a batch of small worlds, one for each seed, on all cores, and delivers the results in order.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -10,15 +10,17 @@ use crate::engine::Setup;
 use crate::error::{Error, Result};
 use crate::platform::threads;
 
-/// Each thread makes itself a worker with `start`, from its share of the memory. `take` is given the results in the order
-/// of their seeds, on this thread. The first error ends it all.
+/// Does the same work for each seed, in parallel, and stops at the first error.
+///
+/// Each thread calls `start` once, with its share of the memory, to make the function that works on a seed. `take` is
+/// given the results in the order of their seeds, on the calling thread.
 pub(crate) fn for_each_seed<T: Send, W: FnMut(u64) -> Result<T>, E: From<Error>>(
     seeds: Range<u64>,
     setup: &Setup,
     start: impl Fn(Setup) -> W + Sync,
     mut take: impl FnMut(u64, T) -> std::result::Result<(), E>,
 ) -> std::result::Result<(), E> {
-    /// The memory limit allows one result to wait, for a slow seed or a slow reader, for each so many bytes.
+    /// One finished result may wait, behind a slow seed or a slow `take`, for each this many bytes of the memory limit.
     const BYTES_PER_WAITING: u64 = 256 << 10;
     let (pool, count) = (threads::pool(setup.threads)?, seeds.end.saturating_sub(seeds.start));
     let workers = count.clamp(1, pool.current_num_threads() as u64);
@@ -31,7 +33,8 @@ pub(crate) fn for_each_seed<T: Send, W: FnMut(u64) -> Result<T>, E: From<Error>>
         let (start, ordered, all_started, is_over) = (&start, &ordered, &all_started, &is_over);
         // A thread that has run out of seeds helps to step the worlds of the others.
         scope.spawn_broadcast(move |_, _| {
-            // A thread that began its own seeds while it was helping could wait for the seed that it holds up.
+            // All workers start before any takes a seed. Otherwise a thread could start its worker in the middle of
+            // helping another thread, and then wait for ever for the seed whose work it has interrupted.
             all_started.wait();
             let mut work = start(Setup { threads: None, budget, ..setup.clone() });
             let next = || ordered.lock().ok()?.recv().ok().filter(|_| !is_over.load(Ordering::Relaxed));
@@ -48,7 +51,7 @@ pub(crate) fn for_each_seed<T: Send, W: FnMut(u64) -> Result<T>, E: From<Error>>
                 if let Some(result) = early.remove(&seed) {
                     break take(seed, Result::map_err(result, |error: Error| error.at(format_args!("seed {seed}")))?);
                 }
-                // A panic is passed on from here, or this thread would wait for ever for the result of its seed.
+                // A worker's panic is caught and resumed here. Otherwise this thread would wait for ever for that seed.
                 let (done, result) = received.recv().map_err(|_| Error::invalid("a thread has failed"))?;
                 early.insert(done, result.unwrap_or_else(|panic| resume_unwind(panic)));
             }

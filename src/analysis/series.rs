@@ -1,13 +1,15 @@
-//! A figure over time, for a plot, in bounded memory.
+//! A figure such as the population, recorded over generations for a plot, in bounded memory.
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+/// A series that grows past this many points is thinned.
 const MOST_POINTS: usize = 6000;
-/// About so many points fill a gap across a whole series, and a full series is thinned to at most so many stretches.
+/// The number of intervals across a whole series: about this many points fill a gap as long as the series, and thinning
+/// keeps the extremes of at most this many intervals.
 const RESOLUTION: f64 = 2048.0;
 
-/// Generations in rising order, each with its figure.
+/// The points `[generation, figure]` of a plot, in order of generation.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Series(Vec<[f64; 2]>);
 
@@ -17,13 +19,14 @@ impl Series {
         &self.0
     }
 
-    /// The runs of points that are close enough to be joined by a line. The figure is not known between two runs.
+    /// Splits the series into runs of points that are close enough to be joined by a line. Between two runs the figure
+    /// is not known.
     pub(crate) fn runs(&self) -> impl Iterator<Item = &[[f64; 2]]> {
         let widest = self.widest_join();
         self.0.chunk_by(move |one, next| next[0] - one[0] <= widest)
     }
 
-    /// The first generation after `after` that is wanted to close a gap between two runs.
+    /// Returns the first generation after `after` that should be sampled to close a gap between two runs.
     pub(crate) fn next_missing(&self, after: f64) -> Option<f64> {
         let (spacing, widest) = (self.spacing(), self.widest_join());
         let later = &self.0[self.0.partition_point(|point| point[0] <= after).saturating_sub(1)..];
@@ -32,8 +35,8 @@ impl Series {
         wanted.filter(|&(wanted, end)| after < wanted && wanted < end).map(|(wanted, _)| wanted).next()
     }
 
-    /// The distance between the points that fill a gap. A short one is odd, so as not to hide an oscillation of period 2.
-    /// A long one is a power of two, which Hashlife makes in one leap.
+    /// The generations between the points that fill a gap. A short spacing is odd, so as not to hide an oscillation of
+    /// period 2. A long spacing is a power of two, which Hashlife makes in one leap.
     fn spacing(&self) -> f64 {
         match (self.span() / RESOLUTION).ceil() {
             short @ ..=64.0 => (short as u32 | 1).into(),
@@ -41,7 +44,8 @@ impl Series {
         }
     }
 
-    /// One generation in a short series. In a long one it is about a pixel, and more than thinning leaves.
+    /// The widest gap, in generations, that a line may join. It is 1 in a short series. In a long series it is about a
+    /// pixel, and wider than the gaps that thinning leaves.
     fn widest_join(&self) -> f64 {
         if self.spacing() == 1.0 { 1.0 } else { 4.0 * self.spacing() }
     }
@@ -65,9 +69,11 @@ impl Series {
         }
     }
 
-    /// Keeps the extremes of each stretch, and so every peak, and the whole swing of an oscillation.
+    /// Thins the series to the lowest and highest point of each interval, which keeps every peak and the whole swing of
+    /// an oscillation.
     fn thin(&mut self) {
-        // Each stretch is made of whole ones of the last thinning, so none that had points is left empty.
+        // The width is a power of two, so each interval is a union of the last thinning's intervals and opens no new
+        // gap.
         let (first, last, width) =
             (self.0[0], self.0[self.0.len() - 1], (self.span() / RESOLUTION).log2().ceil().exp2());
         let stretch = |point: &[f64; 2]| (point[0] / width).floor();
@@ -79,13 +85,13 @@ impl Series {
         self.0.dedup();
     }
 
-    /// Forgets what an edit has made untrue.
+    /// Forgets the points after `generation`, which an edit in that generation has made wrong.
     pub(crate) fn cut_after(&mut self, generation: &BigUint) {
         self.0.truncate(self.0.partition_point(|point| point[0] <= plotted(generation)));
     }
 }
 
-/// Small enough that the difference of two is still a number.
+/// Converts a count to `f64` for a plot. The value is capped, so that the difference of any two is still finite.
 pub(crate) fn plotted(count: &BigUint) -> f64 {
     count.to_f64().unwrap_or(f64::MAX).min(1e300)
 }

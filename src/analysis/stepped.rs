@@ -1,4 +1,4 @@
-//! A piece of a world at another time, taken alone on the plane.
+//! Steps a clip forward or backward in time, alone on the unbounded plane.
 
 use std::sync::atomic::AtomicBool;
 
@@ -14,8 +14,8 @@ use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
 use crate::world::{Spec, Topology, World};
 
-/// What a clip of some `generation` is so many `steps` later. Absent if it has died out.
-/// Only one that repeats itself has a past that can be known, so only that can take negative steps.
+/// Returns a clip, taken in `generation`, as it is `steps` generations later, or `None` if it has died out. Negative
+/// steps need a clip that repeats itself, because no other has a past that can be known.
 pub(crate) fn stepped(
     clip: &Clip,
     generation: &BigUint,
@@ -24,7 +24,8 @@ pub(crate) fn stepped(
     cancel: &AtomicBool,
 ) -> Result<Option<Clip>> {
     let setup = Setup { engine: EngineKind::Auto, ..setup.clone() };
-    // Plain cells leave no trail under History, which would be of a past that never happened in the world.
+    // A clip with no marks is stepped under the two-state rule. Under History it would leave a trail of a past that
+    // never happened in the world.
     let is_plain = clip.rule.suffix().is_some() && clip.trees.higher.iter().all(|plane| plane.is_empty());
     let spec =
         Spec { rule: if is_plain { clip.rule.without_suffix() } else { clip.rule }, topology: Topology::Unbounded };

@@ -1,4 +1,4 @@
-//! How fast an engine runs a given world.
+//! Times an engine as it runs a given world.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -13,22 +13,26 @@ use crate::memory::Lease;
 use crate::platform::Instant;
 use crate::world::World;
 
+/// The longest that an engine steps between two checks of the time limit.
 const SLICE: Duration = Duration::from_millis(100);
-/// Whether a world has settled is asked this often.
+/// The generations between two checks of whether a grid has settled.
 const ASH_STRIDE: u64 = 720;
 
 /// A simulation whose stepping is timed.
 pub(crate) struct TimedRun {
     pub(crate) simulation: Simulation,
+    /// Whether a graphics device runs the simulation and can report the time for which it was busy.
     has_timestamps: bool,
+    /// The generation and the engine's effort at which the timing began.
     start: (BigUint, Effort),
+    /// The time spent stepping since the timing began.
     time: Duration,
     _lease: Lease,
 }
 
 impl TimedRun {
     pub(crate) fn new(world: &World, setup: &Setup) -> Result<Self> {
-        // An engine takes its memory as it steps, by when others may have started. So all of it is set aside now.
+        // An engine takes its memory as it steps, by when other engines may have started. So all of it is reserved now.
         let (mut lease, room) = (setup.budget.lease(), setup.budget.available());
         let setup = Setup {
             budget: setup.budget.without_ledger().with_limit(room),
@@ -37,7 +41,7 @@ impl TimedRun {
             ..setup.clone()
         };
         let simulation = Simulation::with_setup(world, &setup)?;
-        // Half as much again is for a copy of the cells, with which engines are checked against each other.
+        // The extra half is for a copy of the cells, with which engines are checked against each other.
         lease.set(simulation.plan().dense_bytes(world.has_obstacles()).map_or(room, |bytes| bytes + bytes / 2));
         #[cfg(feature = "gpu")]
         let has_timestamps =
@@ -53,7 +57,7 @@ impl TimedRun {
         })
     }
 
-    /// Leaves what has been done so far out of the timing.
+    /// Restarts the timing, so that the generations stepped so far, such as a warm-up, are left out of it.
     pub(crate) fn restart_clock(&mut self) {
         (self.start, self.time) = ((self.simulation.generation().clone(), self.simulation.effort()), Duration::ZERO);
     }
@@ -75,7 +79,8 @@ impl TimedRun {
         }
     }
 
-    /// Returns whether it made them all before it was cancelled, or the timing had lasted `most_time`.
+    /// Steps this many generations. Returns false if it stopped short, because it was cancelled or the total timed
+    /// stepping reached `most_time`.
     pub(crate) fn advance(&mut self, generations: BigUint, most_time: Duration, cancel: &AtomicBool) -> Result<bool> {
         let goal = self.simulation.generation() + generations;
         while *self.simulation.generation() < goal && self.time < most_time && !cancel.load(Ordering::Relaxed) {

@@ -1,9 +1,11 @@
-//! Whether a world comes back to an earlier generation, in the same place or another.
+//! Finds whether a world comes back to an earlier generation, in the same place or another.
 //!
-//! This is Brent's search. One generation is kept as an *anchor*, and each later one is compared with it, until as many
-//! again have passed and a newer one takes its place. In an infinite world, populations rule out nearly every generation,
-//! and the anchor is stepped to each of the rest. Where they do not, and on a grid, where each count is costly,
-//! [`find_repeat`] looks at only a few. Either way the cells are compared: no hash is trusted. A bisection then finds
+//! This is Brent's cycle search. One generation is kept as an *anchor*, and each later generation is compared with it.
+//! When the run has doubled in length, a newer anchor takes its place.
+//!
+//! In an infinite world, the populations rule out nearly every generation, and a copy of the anchor is stepped to each
+//! of the rest. Where populations rule out too few, and on a grid, where each count is costly, [`find_repeat`] looks at
+//! only a few generations. Either way the cells themselves are compared: no hash is trusted. A bisection then finds
 //! where the cycle begins.
 
 use num_bigint::{BigInt, Sign};
@@ -21,19 +23,22 @@ use crate::memory::Budget;
 use crate::rule::StateCode;
 use crate::world::World;
 
-/// The populations in a row that have to agree before cells are compared.
+/// The number of consecutive populations that must agree before two generations' cells are compared.
 pub(super) const COMPARED_POPULATIONS: usize = 4;
-/// After this many generations have had an anchor's populations but not its cells, fingerprints are cheaper.
+/// After this many generations have matched an anchor's populations but not its cells, the search uses fingerprints,
+/// which are then cheaper.
 const MOST_MISSES: u32 = 32;
 /// The longest period that is looked for at the start of a search on a grid.
 const FIRST_WINDOW: u64 = 256;
 
+/// A generation that is kept so that later generations can be compared with it.
 pub(super) struct AnchorPhase {
     phase: Phase,
     generation: u64,
-    /// The last generation that has been compared with it.
+    /// The last generation that has been compared with this anchor.
     compared: u64,
     replay: PhaseReplay,
+    /// The number of generations that matched this anchor's populations without giving a cycle.
     misses: u32,
 }
 
@@ -48,7 +53,7 @@ pub(super) struct RepeatSearch<'a> {
     runner: &'a Runner<'a>,
     world: &'a World,
     most: u64,
-    /// In an infinite world, around the obstacles and the walls, which may be in a ship's way.
+    /// The rectangle around an infinite world's obstacles and walls, which may lie in a ship's way. `None` on a grid.
     fixed_area: Option<Rect>,
     /// Whether the world stays empty once its population is 0.
     pub(super) stays_dead: bool,
@@ -64,7 +69,7 @@ impl<'a> RepeatSearch<'a> {
         Ok(Self { runner, world, most, fixed_area: fixed_area(world, budget)?, stays_dead })
     }
 
-    /// The whole search, for a finite grid.
+    /// Runs the whole search on a finite grid, looking for ever longer periods as the run grows.
     pub(super) fn on_grid(&self) -> Result<Option<Cycle>> {
         let mut simulation = self.runner.start(self.world)?;
         let motion = Phase::of(&simulation)?.motion();
@@ -81,7 +86,8 @@ impl<'a> RepeatSearch<'a> {
         }
     }
 
-    /// Compares an anchor with the generations whose populations have become known since the last time.
+    /// Compares an anchor with each generation whose population has been counted since the last call, and returns the
+    /// cycle if one of them repeats the anchor.
     pub(super) fn compare(&self, anchor: &mut AnchorPhase, populations: &[u64]) -> Result<Option<Cycle>> {
         let from = |generation: u64| populations.get(generation as usize..generation as usize + COMPARED_POPULATIONS);
         while let Some(later) = from(anchor.compared + 1) {
@@ -109,6 +115,7 @@ impl<'a> RepeatSearch<'a> {
         Ok(None)
     }
 
+    /// Finds by fingerprints a repeat, of a period up to about `longest`, that no obstacle or wall will end.
     fn lasting_repeat(&self, world: &World, longest: u64) -> Result<Option<Recurrence>> {
         let find = |motion| find_repeat(self.runner, &mut self.runner.start(world)?, longest, motion);
         match find(Motion::Straight)? {
@@ -122,6 +129,7 @@ impl<'a> RepeatSearch<'a> {
         saturated(&(later.generation() - self.world.generation()))
     }
 
+    /// Completes a recurrence into a cycle by finding the generation in which it begins.
     fn cycle_of(&self, Recurrence { phase, period, displacement }: Recurrence) -> Result<Cycle> {
         let (in_cycle, is_dead) = (self.since_start(&phase.world), self.stays_dead && phase.census.bounds.is_none());
         drop(phase);
@@ -129,7 +137,8 @@ impl<'a> RepeatSearch<'a> {
         Ok(if is_dead { Cycle::death_after(cycle.settles_after) } else { cycle })
     }
 
-    /// The cycle that generation `in_cycle` is known to be part of.
+    /// Builds the cycle that generation `in_cycle` is known to be part of, by finding the generation in which it
+    /// begins.
     fn cycle(&self, in_cycle: u64, period: u64, displacement: Point) -> Result<Cycle> {
         let (runner, budget, is_moving) = (self.runner, self.runner.budget(), displacement != Point::default());
         let settles_after = match &self.fixed_area {
@@ -143,8 +152,9 @@ impl<'a> RepeatSearch<'a> {
         Ok(Cycle { kind, period, dx: displacement.x, dy: displacement.y, settles_after })
     }
 
-    /// The generation from which a ship keeps its course. It may have flown for a while before an obstacle changed it, so
-    /// a bisection will not do. Only the generations in which nothing fixed can be felt are passed over.
+    /// Finds the generation from which a ship keeps its course. The ship may have flown for a while before an obstacle
+    /// changed it, so a bisection will not do. Every generation is checked, except while the ship is out of reach of
+    /// the obstacles and walls.
     fn last_departure(&self, in_cycle: u64, period: u64, displacement: &Point, fixed_area: &Rect) -> Result<u64> {
         let (runner, mut settles_after, mut now) = (self.runner, 0, 0);
         if in_cycle == 0 {
@@ -167,8 +177,8 @@ impl<'a> RepeatSearch<'a> {
         Ok(settles_after)
     }
 
-    /// Whether a pattern that has repeated itself will go on doing so, which a ship does only once it is leaving all that
-    /// is fixed behind, and is too far to touch it within a period.
+    /// Whether a pattern that has repeated itself once will go on doing so. A ship does only if it is not flying
+    /// towards the obstacles and walls, and is too far away to touch them within a period.
     fn keeps_repeating(&self, phase: &Phase, period: u64, displacement: &Point) -> bool {
         let (Some(reach), Some(fixed_area), false) =
             (self.reach_of(phase, period), &self.fixed_area, *displacement == Point::default())
@@ -182,26 +192,29 @@ impl<'a> RepeatSearch<'a> {
         })
     }
 
-    /// The generations for which a ship surely flies on, and so cannot be back in its place.
+    /// Returns the generations for which a ship is sure to fly on without meeting an obstacle or wall. It cannot come
+    /// back to its place in that time, so the search skips them.
     fn free_flight(&self, phase: &Phase, period: u64, displacement: &Point) -> u64 {
         let Some((reach, fixed_area)) = self.reach_of(phase, period).zip(self.fixed_area.as_ref()) else { return 0 };
         let speed = displacement.x.magnitude().max(displacement.y.magnitude());
         self.distance(&reach, fixed_area).checked_div(saturated(speed)).unwrap_or(0).saturating_mul(period)
     }
 
-    /// All that a pattern can touch within so many generations.
+    /// Returns the rectangle that holds every cell which a pattern can affect within this many generations.
     fn reach_of(&self, phase: &Phase, generations: u64) -> Option<Rect> {
         let distance = BigInt::from(generations) * self.world.rule().reach();
         phase.census.bounds.as_ref().map(|bounds| bounds.widened(&distance))
     }
 
-    /// Between an area and a fixed one, along the axis on which they are furthest apart.
+    /// Returns the distance from `area` to `fixed` along the axis on which they are furthest apart, or 0 if they
+    /// overlap.
     fn distance(&self, area: &Rect, fixed: &Rect) -> u64 {
         let gaps = (0..2).flat_map(|axis| self.gaps(area, fixed, axis));
         gaps.max().and_then(|gap| gap.to_biguint()).map_or(0, |gap| saturated(&gap))
     }
 
-    /// How far an area lies before a fixed one along an axis, and how far beyond it. Round a tube it is the shorter way.
+    /// Returns how far `area` lies before `fixed` along an axis, and how far beyond it. Round a tube, each distance is
+    /// measured the shorter way.
     fn gaps(&self, area: &Rect, fixed: &Rect, axis: usize) -> [BigInt; 2] {
         let gap = |first: &Rect, second: &Rect| {
             let direct = second.first().along(axis) - first.last().along(axis);

@@ -12,19 +12,21 @@ use crate::cells::{Plane, Planes, Rect};
 use crate::error::Result;
 use crate::world::World;
 
-/// Catagolue's codes for growth that it has no better one for.
+/// Catagolue's catch-all codes for linear and quadratic growth that has no more exact code.
 const LINEAR: &str = "zz_LINEAR";
 const QUADRATIC: &str = "zz_QUADRATIC";
 
+/// The kind and period of a world's regular growth.
 pub(in crate::analysis) struct Growth {
     pub(super) kind: FateKind,
     pub(super) period: u64,
-    /// If it is linear: a late generation, and the part of that which has left the rest behind, if any has.
+    /// For linear growth, a late generation of the world, and the area around its engine if the engine moves.
     source: Option<(World, Option<Rect>)>,
 }
 
 impl Growth {
-    /// From the first generation, one in which the population is regular, and one far later.
+    /// Classifies the growth from three generations of a world: the `first`, the `present` one, by which the population
+    /// is regular, and a `far` later one. Without a classifier, puffers and rakes are not recognised.
     pub(super) fn of(
         runner: &Runner,
         [first, present, far]: [&World; 3],
@@ -49,8 +51,8 @@ impl Growth {
         }))
     }
 
-    /// As Catagolue counts it. The code of linear growth depends on the population, so ash that is left behind, which
-    /// may oscillate, is taken away first.
+    /// Returns Catagolue's code for this growth. The code of linear growth depends on the population, so any ash that a
+    /// puffer has left behind, which may oscillate, is removed first.
     pub(in crate::analysis) fn apgcode(&self, runner: &Runner, classifier: &mut Classifier) -> Result<String> {
         let Some((world, front)) = &self.source else { return Ok(QUADRATIC.into()) };
         let mut world = without_marks(runner, world)?;

@@ -10,19 +10,21 @@ use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::world::World;
 
-/// A ship as slow as this, in generations for each cell, has time to cross the whole pattern.
+/// The speed, in generations for each cell, of the slowest ship that the check gives time to cross the whole pattern.
 const SLOWEST_SHIP: u64 = 64;
-/// An engine that cannot leap goes only this many times as far as the search has.
+/// An engine other than Hashlife checks ahead by only this many times the generations that the search has stepped.
 const STEPPED_AHEAD: u64 = 8;
 
+/// The outcome of testing a regular population against the far future.
 pub(super) enum GrowthCheck {
-    /// The population is as predicted in this far generation, and at each doubling on the way.
+    /// The population is as predicted in this far-future world, and at each doubling on the way to it.
     Holds(World),
-    /// It is not as predicted so many generations from the start of the search.
+    /// The population differs from the prediction in this generation, counted from the start of the search.
     FailsBy(u64),
 }
 
-/// `present` is the last generation of the trace. It looks at least as far as generation `most`.
+/// Tests a regular population against the far future, which Hashlife reaches cheaply if the world really is regular.
+/// `present` is the last generation of the trace. On Hashlife the test looks at least `most` generations ahead.
 pub(super) fn outlook(
     runner: &Runner,
     trace: &Trace,

@@ -20,7 +20,8 @@ pub(super) struct GunTest<'a> {
 }
 
 impl<'a> GunTest<'a> {
-    /// Absent if it is no gun. `period` is that of the population, which has become regular by `present`.
+    /// Returns the gun's period, or `None` if the world is not a gun. `period` is the period of the population, which
+    /// has become regular by generation `present`.
     pub(super) fn period(runner: &'a Runner<'a>, present: &World, far: &'a World, period: u64) -> Result<Option<u64>> {
         let Some(home) = occupied_area(runner, present)? else { return Ok(None) };
         let (test, mut simulation) = (Self { runner, far, home }, runner.start_preferring(EngineKind::Hashlife, far)?);
@@ -60,7 +61,8 @@ impl<'a> GunTest<'a> {
             && self.are_same(&self.after(&first, lag)?, &second)?)
     }
 
-    /// Whether a cell near its home, but outside, is never empty in a period. That is part of a wick or a wire.
+    /// Whether some cell just outside the home stays occupied for a whole period. Such a cell is part of a wick or a
+    /// wire, not of a stream of ships.
     fn has_built(&self, period: u64, diameter: u64) -> Result<bool> {
         let (budget, near) = (self.runner.budget(), self.home.widened(&diameter.into()));
         let occupied = |world: &World, area| self.within(world, area)?.cells().to_trees(budget)?.occupied(budget);
@@ -76,11 +78,13 @@ impl<'a> GunTest<'a> {
         Ok(!kept.is_empty())
     }
 
-    /// Whether its home goes on repeating, and the whole growing, when its streams have been cut off. This is for streams
-    /// whose heads are not like the rest. A ship that is cut in two may wreck the stream, so several cuts are tried.
+    /// Whether the home goes on repeating, and the whole goes on growing, after the streams have been cut off. This
+    /// recognises guns whose streams have heads unlike the rest. A ship that is cut in two may wreck its stream, so
+    /// several cuts are tried.
     fn goes_on_alone(&self, period: u64, diameter: u64) -> Result<bool> {
         const CUTS: u64 = 3;
-        /// Generations for each cell of its home. A stream at c/4 has crossed the cut area twice by then.
+        /// The generations to watch, for each cell of the home's diameter. A stream at c/4 crosses the cut area twice
+        /// in that time.
         const WAIT: u64 = 24;
         let (at_home, wait) = (self.within(self.far, &self.home)?, diameter.saturating_mul(WAIT).min(1 << 16));
         'cuts: for margin in (0..CUTS).map(|nth| diameter + nth) {
@@ -92,7 +96,7 @@ impl<'a> GunTest<'a> {
                 let more = (generations / 2).max(1).next_multiple_of(period);
                 self.runner.advance(&mut simulation, more)?;
                 generations += more;
-                // No stream grows so fast. An explosion would take long to reach home.
+                // No stream of ships grows this fast. Stopping here saves waiting for an explosion to reach the home.
                 let is_exploding = simulation.census()?.population > &population * (2 + generations / diameter);
                 if is_exploding || !self.are_same(&at_home, &self.within(&simulation.world()?, &self.home)?)? {
                     continue 'cuts;
@@ -109,6 +113,7 @@ impl<'a> GunTest<'a> {
         without_marks(self.runner, &simulation.world()?)
     }
 
+    /// Returns a world that has only the cells inside `area`, without History's marks.
     fn within(&self, world: &World, area: &Rect) -> Result<World> {
         let (world, budget) = (without_marks(self.runner, world)?, self.runner.budget());
         world.with_planes(

@@ -1,8 +1,9 @@
-//! What a world is, and what becomes of it.
+//! Identifies a world: finds its cycle if it has one, and otherwise its long-term fate.
 //!
-//! In an infinite world, one run counts the population of every generation. Only where those counts suggest an answer are
-//! cells looked at: for a cycle of the whole, for ash and escaping ships, or for regular growth. A finite grid is only
-//! searched for a cycle.
+//! Populations come first, because in an infinite world `tiles` counts every generation as it steps, at little cost.
+//! Cells are compared, or separated into objects, only where those counts suggest an answer: a cycle of the whole, ash
+//! with escaping ships, or regular growth. After a failed proof of ash, the next waits until the run is an eighth
+//! longer. A finite grid is searched only for a cycle.
 
 mod cycle;
 mod growth;

@@ -18,7 +18,7 @@ use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::world::World;
 
-/// The clusters that are wanted, given where each is and whether it is a ship.
+/// Returns the cells of the clusters that `is_wanted` accepts, given each cluster's bounds and whether it is a ship.
 pub(super) fn cells_where(
     runner: &Runner,
     classifier: &mut Classifier,
@@ -34,18 +34,19 @@ pub(super) fn cells_where(
     cells.finish(&separation.origin).map(Arc::new)
 }
 
-/// Without its ships, a puffer or a rake is an engine at the front that repeats as it moves, and whatever it has left.
+/// A world that may be a puffer or a rake. With its ships removed, such a world is an *engine* at the front, which
+/// repeats as it moves, and whatever the engine has left behind.
 pub(super) struct MovingSource<'a> {
     runner: &'a Runner<'a>,
     classifier: &'a mut Classifier,
-    /// So late that the engine is far from where it began.
+    /// A generation so late that the engine is far from where it began.
     pub(super) world: World,
-    /// The generations for which it has surely been under way.
+    /// The number of generations for which the engine is known to have been moving.
     travelled: u64,
 }
 
 impl<'a> MovingSource<'a> {
-    /// Absent if it is too large to look at.
+    /// Steps the world on until an engine would be far from its start. Returns `None` if that would take too long.
     pub(super) fn new(
         runner: &'a Runner<'a>,
         classifier: &'a mut Classifier,
@@ -68,7 +69,8 @@ impl<'a> MovingSource<'a> {
         cells_where(self.runner, self.classifier, world, |_, is_ship| !is_ship)
     }
 
-    /// Its kind, its period, and an area that holds it but nothing from where it began. `period` is the population's.
+    /// Finds the engine, and returns the kind of growth, the engine's period, and an area that holds the engine but
+    /// nothing from where it began. `period` is the period of the population.
     pub(super) fn find_engine(&mut self, period: u64) -> Result<Option<(FateKind, u64, Rect)>> {
         let (runner, world, budget) = (self.runner, self.world.clone(), self.runner.budget());
         let (cadence, cells) = (1 + u64::from(world.rule().alternates()), self.without_ships(&world)?);
@@ -97,7 +99,7 @@ impl<'a> MovingSource<'a> {
             let kind = if later.clipped(&area, budget)?.population() == ahead.population() {
                 FateKind::Rake
             } else if BigInt::from(2 * self.longest_piece(&area, axis)?) > depth {
-                // What it leaves is a wick, which is part of it.
+                // The trail is one connected wick, which counts as part of the pattern and not as a puffer's ash.
                 FateKind::Growth
             } else {
                 FateKind::Puffer
@@ -107,7 +109,8 @@ impl<'a> MovingSource<'a> {
         Ok(None)
     }
 
-    /// Along an axis, of the cells in an area that touch each other within a few generations.
+    /// Returns the length along `axis` of the longest connected piece in `area`, with four generations laid over each
+    /// other and ships left out.
     fn longest_piece(&mut self, area: &Rect, axis: usize) -> Result<i64> {
         let (runner, budget) = (self.runner, self.runner.budget());
         let (mut board, mut queue, mut longest) = (Board::new([None; 2], budget), VecDeque::new(), 0);
@@ -124,7 +127,8 @@ impl<'a> MovingSource<'a> {
     }
 }
 
-/// How far the leading edges of a rectangle have moved. Absent if none has, or if it has grown in opposite directions.
+/// Returns how far the leading edges of a rectangle have moved outward. Returns `None` if no edge has, or if the
+/// rectangle has grown in opposite directions.
 fn advance_of_edges(before: &Rect, after: &Rect) -> Option<Point> {
     let (first, last) = (after.first().minus(&before.first()), after.last().minus(&before.last()));
     let along = |axis: usize| match (first.along(axis).sign(), last.along(axis).sign()) {
@@ -136,7 +140,8 @@ fn advance_of_edges(before: &Rect, after: &Rect) -> Option<Point> {
     Some(Point::new(along(0)?, along(1)?)).filter(|shift| *shift != Point::default())
 }
 
-/// All that lies no more than so many shifts behind the leading edge, with the axis and the depth that this is taken at.
+/// Returns the front of a moving pattern: the main axis of its motion, the depth that `shifts` times `shift` covers
+/// along that axis, and the area that lies no further than that depth behind the leading edge.
 fn front(bounds: &Rect, shift: &Point, shifts: u64) -> (usize, BigInt, Rect) {
     let axis = usize::from(shift.y.magnitude() > shift.x.magnitude());
     let (depth, beyond) = (BigInt::from(shift.along(axis).magnitude() * shifts.max(1)), power_of_two(32));

@@ -2,12 +2,13 @@
 
 use crate::error::Result;
 
-/// The multiples of the population's period that are tried as the true one.
+/// Lists the multiples of the population's period that are tried as the period of the cells.
 pub(super) fn multiples(period: u64) -> impl Iterator<Item = u64> {
     (1..=(512 / period).max(12)).map(move |times| times * period)
 }
 
-/// The least divisor of a period that is a period too. The population's can be longer, as ships change their size.
+/// Returns the least divisor of `period` that `is_period` accepts. The population's period can be longer than a gun's
+/// or an engine's, because the ships that they emit vary in population.
 pub(super) fn least_period(mut period: u64, mut is_period: impl FnMut(u64) -> Result<bool>) -> Result<u64> {
     let (mut unfactored, mut factor) = (period, 2);
     while unfactored > 1 {

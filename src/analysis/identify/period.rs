@@ -1,4 +1,4 @@
-//! What takes a pass over one period of a cycle: its heat and its apgcode.
+//! Completes the result of a search with the facts that take a pass over one period: the heat and the apgcode.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -19,7 +19,8 @@ use crate::error::Result;
 use crate::memory::Budget;
 use crate::world::{Spec, Topology, World};
 
-/// Adds what follows from the cycle, if there is one. `world` is the first generation of a search as long as `most`.
+/// Turns a search's findings into an [`Identity`], adding the heat, apgcode and name if there is a cycle. `world` is
+/// the generation at which the search began, and `most` was its limit.
 pub(in crate::analysis) fn describe(
     runner: &Runner,
     world: &World,
@@ -42,6 +43,7 @@ pub(in crate::analysis) fn describe(
     Ok(identity)
 }
 
+/// Counts the populations and the changed cells over one period. `world` must already be in the cycle.
 fn count_period(runner: &Runner, world: &World, cycle: &Cycle) -> Result<PeriodCounts> {
     if cycle.kind == PatternKind::StillLife {
         let population = Phase::of_world(world.clone(), runner.budget())?.census.population;
@@ -67,6 +69,7 @@ fn count_period(runner: &Runner, world: &World, cycle: &Cycle) -> Result<PeriodC
     Ok(PeriodCounts { changed_cells, populations: trace.populations })
 }
 
+/// Counts the cells whose state differs between two generations.
 fn differing_cells(one: &Planes<Plane>, other: &Planes<Plane>, budget: Budget) -> Result<BigUint> {
     let pairs = || one.states().zip(other.states());
     let rows = pairs().map(|(ours, theirs)| Some((ours.as_bitmap()?.rows(), theirs.as_bitmap()?.rows())));
@@ -80,7 +83,8 @@ fn differing_cells(one: &Planes<Plane>, other: &Planes<Plane>, budget: Budget) -
     Ok(differing?.population())
 }
 
-/// Absent unless the cells do the same alone on the plane, without the edges and obstacles of their world.
+/// Returns the apgcode of a world that is in `cycle`, whose phases have these `populations`. Returns `None` unless the
+/// cells behave the same alone on the plane, without their world's edges and obstacles.
 fn apgcode(
     runner: &Runner,
     classifier: &Classifier,
@@ -124,7 +128,7 @@ fn apgcode(
     Ok(finish(search).filter(|_| moved == Some(cycle.displacement())))
 }
 
-/// The world moved round its torus or tube, so that each seam lies in the widest gap between the cells.
+/// Moves a world round its torus or tube, so that each seam lies in the widest gap between the cells.
 fn away_from_seams(world: &World, budget: Budget) -> Result<World> {
     let periods = world.topology().periods();
     let Some(bounds) = world.census()?.bounds.filter(|_| periods != [None; 2]) else { return Ok(world.clone()) };

@@ -1,4 +1,4 @@
-//! One generation of a world, and the exact test of whether another is the same but for its place.
+//! One generation of a world, and the exact test of whether another generation is the same apart from its position.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -23,12 +23,15 @@ const MANY_CELLS: u32 = 256;
 /// The ways in which a pattern may have moved when it comes back.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Motion {
+    /// The pattern must come back in the same place.
     None,
-    /// Along each axis on which the world is infinite.
+    /// The pattern may have moved along any axis on which the world is infinite.
     Straight,
+    /// The pattern may have moved in any direction round this torus.
     RoundTorus(Grid),
 }
 
+/// One generation of a world, with its population and bounds.
 pub(super) struct Phase {
     pub(super) world: World,
     pub(super) census: Census,
@@ -43,7 +46,8 @@ impl Phase {
         Ok(Self { census: Census::of(&world.cells().to_disjoint(budget)?, budget)?, world })
     }
 
-    /// Of all finite worlds, only a bare torus is the same everywhere. On any other a ship will meet something.
+    /// Returns the ways in which this world's pattern can move and still repeat. The only finite world in which it can
+    /// move is a torus with no obstacles or walls, because on any other a ship will meet something.
     pub(super) fn motion(&self) -> Motion {
         let is_bare = self.census.obstacles == BigUint::ZERO && walls(&self.world).is_none();
         match self.world.topology() {
@@ -53,7 +57,7 @@ impl Phase {
         }
     }
 
-    /// Whether the counts leave it possible that a later generation is a repeat, which most do not.
+    /// Whether a later generation's population and bounds allow it to be a repeat. This cheap test rejects most.
     pub(super) fn may_match(&self, later: &Census, motion: Motion) -> bool {
         let size = |census: &Census| census.bounds.clone().map(|bounds| (bounds.width, bounds.height));
         self.census.population == later.population
@@ -64,12 +68,13 @@ impl Phase {
             }
     }
 
-    /// The planes that decide the future. Trails only record the past, and walls never change.
+    /// Lists the planes that decide the future. Under History and Super that is only the first, because trails only
+    /// record the past and walls never change.
     fn planes(&self) -> impl Iterator<Item = &Plane> {
         self.world.cells().states().take(if self.world.rule().state_code() == StateCode::Odd { 1 } else { usize::MAX })
     }
 
-    /// A hash that is the same for two generations if one is a repeat of the other.
+    /// Returns a hash that is equal for two generations if one is a repeat of the other, moved as `motion` allows.
     pub(super) fn fingerprint(&self, motion: Motion, budget: Budget) -> Result<u64> {
         let (mut hasher, topology) = (DefaultHasher::new(), self.world.topology());
         (&self.census.population, self.world.rule().alternates() && self.world.generation().bit(0)).hash(&mut hasher);
@@ -96,7 +101,7 @@ impl Phase {
         Ok(hasher.finish())
     }
 
-    /// The shortest move that takes these cells onto those of a later generation, if any does.
+    /// Returns the shortest move that takes these cells onto those of a later generation, or `None` if no move does.
     pub(super) fn displacement_to(&self, later: &Self, motion: Motion, runner: &Runner) -> Result<Option<Point>> {
         let generations = later.world.generation() - self.world.generation();
         if !self.may_match(&later.census, motion) || (self.world.rule().alternates() && generations.bit(0)) {
@@ -119,7 +124,7 @@ impl Phase {
         }
     }
 
-    /// Whether a later generation is just these cells, moved by `shift`.
+    /// Whether a later generation consists of exactly these cells, moved by `shift`.
     pub(super) fn is_moved_to(&self, later: &Self, shift: &Point, budget: Budget) -> Result<bool> {
         let (topology, is_in_place) = (self.world.topology(), *shift == Point::default());
         let is_moved = |ours: &Plane, theirs: &Plane| {
@@ -145,14 +150,16 @@ impl Phase {
         })
     }
 
-    /// An odd move turns every triangle over, and a move across a seam of odd length turns some.
+    /// Whether a move keeps each cell of a triangular rule pointing the same way, which is always true under other
+    /// rules. An odd move turns every triangle over, and a move across a seam of odd length turns some.
     fn keeps_triangles(&self, shift: &Point) -> bool {
         let periods = self.world.topology().periods();
         let is_even = |axis: usize| shift.along(axis).bits() == 0 || periods[axis].is_none_or(|side| side % 2 == 0);
         !self.world.rule().is_triangular() || (shift.x.bit(0) == shift.y.bit(0) && is_even(0) && is_even(1))
     }
 
-    /// The shortest move of at most `reach` cells each way. Only those that suit the projections are tried.
+    /// Finds the shortest move round a torus, of at most `reach` cells along each axis, that takes these cells onto a
+    /// later generation's. Only the moves that match the row and column counts are compared cell for cell.
     fn shift_round_torus(&self, later: &Self, grid: Grid, reach: i64, runner: &Runner) -> Result<Option<Point>> {
         let (budget, sides) = (runner.budget(), [0, 1].map(|axis| side(grid, axis)));
         let mut shifts = sides.map(|side| Vec::from_iter((-side / 2).max(-reach)..=((side - 1) / 2).min(reach)));

@@ -1,5 +1,6 @@
-//! The number of cells in each column and in each row. A move of the cells only moves these counts, so they give a
-//! fingerprint that is the same in every place, and the few moves round a torus that can take one phase onto another.
+//! Projections of a plane: the number of cells in each column and in each row. Moving the cells only moves these
+//! counts, so they give a fingerprint that does not depend on position. They also pick out the few moves round a torus
+//! that could take one phase onto another.
 
 use std::hash::BuildHasher;
 
@@ -14,24 +15,24 @@ use crate::memory::Budget;
 
 /// The limit on occupied groups of 64 lines along an axis, which keeps a projection to a few megabytes.
 const MOST_GROUPS: usize = 1 << 13;
-/// A tree can repeat its leaves far more often than they could be listed.
+/// The most occupied leaves that are projected. A quadtree can repeat its leaves far more often than could be listed.
 const MOST_LEAVES: f64 = (1 << 22) as f64;
 
-/// What is kept of the cells in each column.
+/// How much a projection records about the cells in each column.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ColumnDetail {
     Count,
-    /// Only whether they are odd in number, which a bitmap gives for 64 columns at once.
+    /// Only whether the count is odd, which one XOR of a bitmap's words gives for 64 columns at once.
     Parity,
 }
 
-/// Each line that has cells, in order, with their number.
+/// The position and cell count of each occupied column, or of each occupied row, in order of position.
 #[derive(Hash)]
 pub(super) struct Projection(Vec<(i64, u32)>);
 
 impl Projection {
-    /// Onto the x axis and the y axis, counted from `origin`, which for a bitmap is the corner of its grid.
-    /// A projection that would be too large is absent.
+    /// Projects a plane onto the x axis and the y axis. Positions count from `origin`, which for a bitmap must be the
+    /// corner of its grid. A projection that would be too large is `None`.
     pub(super) fn of(layer: &Plane, origin: &Point, detail: ColumnDetail, budget: Budget) -> Result<[Option<Self>; 2]> {
         let [mut columns, mut rows] = [LineCounts::default(), LineCounts::default()];
         if let Some(bitmap) = layer.as_bitmap() {
@@ -64,11 +65,12 @@ impl Projection {
         Ok([columns.finish(if detail == ColumnDetail::Parity { 1 } else { u32::MAX }), rows.finish(u32::MAX)])
     }
 
+    /// Returns the longest run of empty lines between two occupied ones.
     pub(super) fn widest_gap(&self) -> u64 {
         self.0.windows(2).map(|pair| pair[1].0.abs_diff(pair[0].0) - 1).max().unwrap_or(0)
     }
 
-    /// A hash that stays the same when the lines move round a torus of this side.
+    /// Returns a hash that stays the same when the lines move round a torus whose side has this length.
     pub(super) fn hash_round(&self, side: i64) -> u64 {
         let steps = self.steps(side);
         // A sum of hashes that are linear in the distances would be the same for any distances.
@@ -79,7 +81,7 @@ impl Projection {
         steps.iter().zip(steps.iter().cycle().skip(1)).map(hash).fold(0, u64::wrapping_add)
     }
 
-    /// Those of `shifts` that take these lines onto the other's, round a torus of this side.
+    /// Keeps only the `shifts` that take these lines onto `other`'s, round a torus whose side has this length.
     pub(super) fn keep_shifts_onto(&self, other: &Self, side: i64, shifts: &mut Vec<i64>) {
         let Some(&(first, _)) = self.0.first().filter(|_| self.0.len() == other.0.len()) else {
             return shifts.retain(|_| self.0.len() == other.0.len());
@@ -91,7 +93,7 @@ impl Projection {
         });
     }
 
-    /// For each line, its count and the distance to the next line round the torus.
+    /// Lists each occupied line's cell count with the distance to the next occupied line round the torus.
     fn steps(&self, side: i64) -> Vec<[u32; 2]> {
         let step =
             |(&(line, count), &(next, _)): (&(i64, u32), &(i64, u32))| [count, (next - line).rem_euclid(side) as u32];
@@ -99,11 +101,12 @@ impl Projection {
     }
 }
 
+/// The cell counts of a projection that is being built, in groups of 64 lines.
 #[derive(Default)]
 struct LineCounts(FxHashMap<i64, [u32; 64]>);
 
 impl LineCounts {
-    /// The counts of the 64 lines from `64 * group`. Absent once there are too many groups.
+    /// Returns the counts of the 64 lines from `64 * group`, or `None` once there are too many groups.
     fn group(&mut self, group: i64) -> Option<&mut [u32; 64]> {
         (self.0.len() <= MOST_GROUPS).then(|| self.0.entry(group).or_insert([0; 64]))
     }
@@ -125,7 +128,8 @@ impl LineCounts {
         (0..).zip(row).for_each(|(group, &bits)| self.add_word(group, bits));
     }
 
-    /// Keeps those bits of each count that are in `mask`.
+    /// Builds the projection from the bits of each count that are in `mask`. Returns `None` if there are too many
+    /// groups.
     fn finish(self, mask: u32) -> Option<Projection> {
         let mut groups: Vec<_> = self.0.iter().collect();
         groups.sort_unstable_by_key(|(group, _)| **group);

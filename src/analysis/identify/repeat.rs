@@ -11,23 +11,24 @@ use crate::engine::Simulation;
 use crate::error::Result;
 use crate::world::World;
 
-/// A generation that comes back.
+/// A generation that comes back after `period` generations, moved by `displacement`.
 pub(super) struct Recurrence {
     pub(super) phase: Phase,
     pub(super) period: u64,
     pub(super) displacement: Point,
 }
 
-/// Steps a kept generation on, to compare it with later ones.
+/// Steps a copy of a kept generation forward, to compare the kept generation with later ones.
 #[derive(Default)]
 pub(super) struct PhaseReplay {
-    /// Started when it is first needed.
+    /// The copy that is stepped. It is started when it is first needed.
     simulation: Option<Simulation>,
     stepped: u64,
 }
 
 impl PhaseReplay {
-    /// How far `phase` has moved if it is back after `lag` generations. Each call has the same phase, and a longer lag.
+    /// Returns how far `phase` has moved if it is back after `lag` generations, and otherwise `None`. Every call on one
+    /// replay must pass the same phase, and a longer lag than the call before.
     pub(super) fn displacement_after(
         &mut self,
         runner: &Runner,
@@ -48,8 +49,8 @@ impl PhaseReplay {
     }
 }
 
-/// A repeat of the least period. One is always found if the simulation is in a cycle no longer than `longest`.
-/// Otherwise it is left about that many generations further on.
+/// Finds a recurrence with the least period, and always succeeds if the simulation is in a cycle no longer than
+/// `longest`. After a failure, the simulation is about `longest` generations further on.
 pub(super) fn find_repeat(
     runner: &Runner,
     simulation: &mut Simulation,
@@ -66,7 +67,8 @@ pub(super) fn find_repeat(
     }
 }
 
-/// For a finite grid that is in a cycle no longer than `longest`: a generation soon after this one, and the period.
+/// Returns a generation soon after `world` that repeats, with its period. Returns `None` unless the world, a finite
+/// grid, is in a cycle no longer than about `longest`.
 pub(in crate::analysis) fn repeating_phase(
     runner: &Runner,
     world: &World,
@@ -77,23 +79,23 @@ pub(in crate::analysis) fn repeating_phase(
     Ok(find_repeat(runner, &mut simulation, longest, motion)?.map(|found| (found.phase.world, found.period)))
 }
 
-/// A repeat, and the number of giant steps that it took.
+/// Finds a recurrence whose period may not be the least, and returns it with the number of giant steps taken.
 fn first_repeat(
     runner: &Runner,
     simulation: &mut Simulation,
     longest: u64,
     motion: Motion,
 ) -> Result<Option<(Recurrence, u64)>> {
-    /// However far the search may go, it keeps no more fingerprints.
+    /// The most fingerprints that are kept, however far the search may go.
     const MOST_BABY_STEPS: u64 = 1 << 16;
-    // Engines step several generations at once.
+    // The giant step is a multiple of 8, because engines step several generations in one pass.
     let stride = (longest.isqrt() + 1).next_multiple_of(8).min(MOST_BABY_STEPS);
     let fingerprint = |simulation: &Simulation| Phase::of(simulation)?.fingerprint(motion, runner.budget());
     let (mut babies, mut has_tried_short) = (vec![fingerprint(simulation)?], false);
     for _ in 1..stride {
         runner.advance_reporting(simulation, &1u32.into())?;
         babies.push(fingerprint(simulation)?);
-        // Most periods are far shorter than a giant step.
+        // Most periods are far shorter than a giant step, so the first match among the baby steps is checked at once.
         if !has_tried_short && let Some(period) = lags_to(&babies, babies[babies.len() - 1]).find(|&lag| lag > 0) {
             let phase = Phase::of(simulation)?;
             simulation.free_spare_memory();
@@ -119,7 +121,7 @@ fn first_repeat(
     Ok(None)
 }
 
-/// For each baby step that has a fingerprint, the generations from it to the last, in rising order.
+/// Lists, in rising order, the generations from each baby step that has this fingerprint to the last baby step.
 fn lags_to(babies: &[u64], fingerprint: u64) -> impl Iterator<Item = u64> {
     (0..).zip(babies.iter().rev()).filter(move |(_, baby)| **baby == fingerprint).map(|(lag, _)| lag)
 }

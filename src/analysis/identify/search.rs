@@ -1,4 +1,4 @@
-//! The search itself: when to ask which question.
+//! The main loop of identification, which decides when to look for a cycle, for ash, and for regular growth.
 
 use num_integer::Integer;
 
@@ -16,20 +16,21 @@ use crate::analysis::runner::Runner;
 use crate::error::Result;
 use crate::world::World;
 
-/// Generations between looks at the populations, once the run is under way.
+/// The generations between two inspections of the populations, once the run is under way.
 const STRIDE: u64 = 32;
 /// The generation of the first anchor after the start. Each anchor takes a copy of the world.
 const FIRST_ANCHOR: u64 = 512;
-/// Nothing is inferred from a shorter run.
+/// The fewest generations from which a fate may be inferred.
 const LEAST_EVIDENCE: u64 = 256;
 
+/// The results of a search. Every field is `None` if it found nothing.
 #[derive(Default)]
 pub(in crate::analysis) struct Findings {
     pub(in crate::analysis) cycle: Option<Cycle>,
-    /// If the search happened to count them.
+    /// The counts over one period of the cycle, if the search happened to make them.
     pub(super) counts: Option<PeriodCounts>,
     pub(in crate::analysis) fate: Option<Fate>,
-    /// If it is ash and ships: a generation in which they have come apart.
+    /// If the fate is ash and escaping ships, a generation in which they have come apart.
     pub(in crate::analysis) ash: Option<World>,
     pub(in crate::analysis) growth: Option<Growth>,
 }
@@ -42,8 +43,8 @@ impl From<Cycle> for Findings {
     }
 }
 
-/// Finds a cycle that closes within `most` generations, and a fate that begins within them.
-/// Without a classifier, nothing is said that needs objects.
+/// Finds a cycle that closes within `most` generations, and a fate that begins within them. Without a classifier the
+/// cells are not separated into objects, so escaping ships are only inferred, and puffers and rakes are not recognised.
 pub(in crate::analysis) fn search(
     runner: &Runner,
     world: &World,
@@ -72,18 +73,20 @@ struct Search<'a> {
     most: u64,
     classifier: Option<&'a mut Classifier>,
     trace: Trace,
-    /// The generations of the next attempts. After a failure, each waits in proportion to the length of the run.
+    /// The first generation in which to try again to prove ash. After a failure, the wait grows with the length of the
+    /// run.
     next_proof: u64,
+    /// The first generation in which to try again to infer a fate from the populations. It backs off in the same way.
     next_inference: u64,
 }
 
 impl Search<'_> {
     fn run(&mut self, cycles: &RepeatSearch) -> Result<Findings> {
         let (runner, world, most) = (self.runner, self.world, self.most);
-        // Most patterns that repeat do so from the start, so that anchor stays.
+        // Most patterns that repeat do so from the start, so the anchor at generation 0 is never replaced.
         let first = Phase { world: world.clone(), census: self.trace.simulation.census()? };
         let (mut anchors, mut next_anchor) = (vec![AnchorPhase::new(first, 0)], FIRST_ANCHOR.min(most));
-        // A cycle that closed by `most` has no longer period than that, so it shows within as many again.
+        // A cycle that closes by generation `most` has a period of at most `most`, so it shows by twice that.
         let (end, mut record) = (most.saturating_mul(2).saturating_add(COMPARED_POPULATIONS as u64), 0);
         while self.trace.now() < end {
             let before = self.trace.now();
@@ -102,7 +105,7 @@ impl Search<'_> {
             if let Some(found) = self.look_for_fate()? {
                 return Ok(found);
             }
-            // A pattern that sets a record after `most` cannot have settled by then.
+            // A pattern that reaches a new highest population after generation `most` cannot have settled by then.
             if highest > record && before >= most.saturating_add(COMPARED_POPULATIONS as u64) {
                 break;
             }
@@ -116,6 +119,7 @@ impl Search<'_> {
         Ok(Findings::default())
     }
 
+    /// Tries to prove ash, or else to infer a fate, if the populations suggest one and the attempt is due.
     fn look_for_fate(&mut self) -> Result<Option<Findings>> {
         let now = self.trace.now();
         if now >= self.next_proof && Regularity::ends_repeating(&self.trace.populations, STRIDE as usize) {
@@ -132,7 +136,8 @@ impl Search<'_> {
         regularity.map_or(Ok(None), |regularity| self.infer(regularity))
     }
 
-    /// Given the period of the population, it also follows the cells' trails.
+    /// Tries to prove that the present generation is ash and escaping ships, and finds when it became so. If the
+    /// population's `period` is given, the loose parts of objects are first joined by their trails.
     fn prove_ash(&mut self, period: Option<u64>) -> Result<Option<Findings>> {
         let (runner, populations) = (self.runner, &self.trace.populations);
         let Some(classifier) = self.classifier.as_deref_mut() else { return Ok(None) };
@@ -149,7 +154,7 @@ impl Search<'_> {
         // Ships that keep together are a cycle, which the anchors will find.
         let Some(ash) = Ash::prove(&separation, classifier)?.filter(|ash| !ash.is_one_fleet) else { return Ok(None) };
         let [period, ship_period] = [ash.period.or(ash.ship_period), ash.ship_period].map(|period| period.unwrap_or(1));
-        // It cannot have settled before its population did.
+        // The world cannot have settled before its population began to repeat.
         let common = (period / period.gcd(&ship_period)).saturating_mul(ship_period);
         let earliest = Regularity { degree: 0, period: common.min(now) as usize + usize::from(common >= now) }
             .start_in(populations);
@@ -163,6 +168,7 @@ impl Search<'_> {
         Ok(Some(Findings { fate: Some(fate), ash: Some(present), ..Findings::default() }))
     }
 
+    /// Infers a fate from a regular population, if the far future bears the prediction out.
     fn infer(&mut self, regularity: Regularity) -> Result<Option<Findings>> {
         let (runner, present) = (self.runner, self.trace.simulation.world()?);
         let far = match outlook(runner, &self.trace, &present, regularity, self.most)? {
@@ -184,7 +190,8 @@ impl Search<'_> {
                 ..Findings::default()
             }));
         }
-        // What stays together may yet prove to be a cycle. What flies apart may yet be proved ash, which is better.
+        // A pattern that stays together may yet prove to be a cycle. One that flies apart may yet be proved to be ash,
+        // which is better than inferring it.
         let is_flying_apart = diameter(runner, &far)? / 2 > diameter(runner, &present)?;
         if !is_flying_apart {
             self.next_inference = self.most.max(2 * self.trace.now());

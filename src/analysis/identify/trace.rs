@@ -11,16 +11,17 @@ use crate::error::{Error, Result};
 use crate::memory::Lease;
 use crate::world::World;
 
+/// A simulation, with the population of each generation that it has passed through.
 pub(super) struct Trace {
     pub(super) simulation: Simulation,
-    /// From the first generation to the present. One that is too large is `u64::MAX`.
+    /// The population of each generation from the first to the present. A population that is too large is `u64::MAX`.
     pub(super) populations: Vec<u64>,
-    /// The cells that changed state in each step. It falls short if the engine does not count them.
+    /// The number of cells that changed state in each step. The list is incomplete if the engine does not count them.
     pub(super) changed_cells: Vec<u64>,
     lease: Lease,
 }
 
-/// Over one period of a cycle.
+/// The total of changed cells, and the population of each phase, over one period of a cycle.
 pub(super) struct PeriodCounts {
     pub(super) changed_cells: BigUint,
     pub(super) populations: Vec<u64>,
@@ -37,7 +38,7 @@ impl Trace {
         })
     }
 
-    /// The generations that have been made.
+    /// Returns the number of generations that have been stepped.
     pub(super) fn now(&self) -> u64 {
         self.populations.len() as u64 - 1
     }
@@ -47,13 +48,14 @@ impl Trace {
         self.changed_cells.len() as u64 == self.now()
     }
 
-    /// The counts over one period from the start of a cycle, if it has them all.
+    /// Returns the counts over the first period of a cycle, or `None` if the trace does not have them all.
     pub(super) fn counts_in(&self, cycle: &Cycle) -> Option<PeriodCounts> {
         let period = cycle.settles_after as usize..(cycle.settles_after + cycle.period) as usize;
         let changed_cells = self.changed_cells.get(period.clone()).filter(|_| self.has_changed_cells())?;
         Some(PeriodCounts { changed_cells: changed_cells.iter().sum(), populations: self.populations[period].to_vec() })
     }
 
+    /// Steps on to `generation`, counted from the start of the trace, and records each population on the way.
     pub(super) fn extend_to(&mut self, runner: &Runner, generation: u64) -> Result<()> {
         const SLICE: Duration = Duration::from_millis(100);
         runner.budget().require(generation.saturating_mul(32), "so long a search")?;

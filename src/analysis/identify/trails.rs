@@ -1,8 +1,11 @@
 //! Separates a world by where its cells are about to go, for objects whose parts lie far apart in some phases.
 //!
 //! A ship's dying sparks touch nothing again, and a shuttled glider flies free for a while. But each came from the rest
-//! of its object, so in a later generation the trails of the cells join them. The objects that are found there are
-//! then taken back to the present.
+//! of its object, so in a later generation the trails of the cells join them. The objects that are found in that
+//! generation are then moved back to the present.
+//!
+//! Making trails takes up to about a thousand generations under History. So a census makes them only where a cluster is
+//! unresolved or a ship does not escape, and an ordinary soup is spared them.
 
 use super::trace::Trace;
 use crate::analysis::marks::without_marks;
@@ -15,24 +18,28 @@ use crate::error::Result;
 use crate::rule::Suffix;
 use crate::world::{Spec, World};
 
-/// How far ahead a world that is still changing is followed, at range 1.
+/// The generations for which a world that is still changing is followed, under a rule of range 1.
 const HORIZON: u64 = 1024;
 /// The length of a trail, in periods of the population. Debris within a ship can last for several.
 const TRAIL_PERIODS: u64 = 16;
 
 /// The cells that are alive at any time in the next generations of a world, and the last of those generations.
 pub(in crate::analysis) struct Trails {
+    /// The union of the live cells of all those generations.
     cells: Board,
-    /// Positions count from here, as in the world's separation.
+    /// The point from which positions in `cells` count, which is also the origin of the world's separation.
     origin: Point,
-    /// Even, for the sake of rules that alternate.
+    /// The length of the trails. It is even, so that a rule that alternates ends with the background that it began
+    /// with.
     generations: u64,
+    /// The world after `generations`.
     later: World,
     patience: Patience,
 }
 
 impl Trails {
-    /// `plain` is the world's usual separation. `period` is that of its cells or its population, if either has one.
+    /// Follows a world for a time that suits `period`, the period of its cells or its population if either has one.
+    /// `plain` is the world's ordinary separation.
     pub(in crate::analysis) fn new(
         runner: &Runner,
         world: &World,
@@ -57,7 +64,8 @@ impl Trails {
         Ok(Self { cells, origin: plain.origin.clone(), generations, later, patience })
     }
 
-    /// Trails of the same world that have been quartered so many times, for ships whose long trails run into something else.
+    /// Makes trails of the same world whose length has been divided by four `times` times, for ships whose long trails
+    /// run into something else. Returns `None` once they would be too short to be of use.
     pub(in crate::analysis) fn shorter(
         &self,
         runner: &Runner,
@@ -71,8 +79,8 @@ impl Trails {
         generations.map(|generations| Self::of_length(runner, world, plain, generations, self.patience)).transpose()
     }
 
-    /// The separation of the world that they start from, and whether the trails join all of it. What `known` has joined
-    /// stays so.
+    /// Separates `world`, where the trails start, so that parts which the trails join are one cluster. Also returns
+    /// whether the trails join everything into one cluster. Parts that `known` has joined stay joined.
     pub(in crate::analysis) fn separate<'a>(
         &self,
         runner: &Runner<'a>,
@@ -90,7 +98,7 @@ impl Trails {
         Ok((present.linked(&links, &origin, self.patience, classifier)?, clusters == 1))
     }
 
-    /// What happens to the clusters of the world that they start from.
+    /// Turns the trails into a test of which clusters are disturbed, in the world where the trails start.
     pub(in crate::analysis) fn disturbance(
         self,
         separation: &Separation,
@@ -100,14 +108,15 @@ impl Trails {
     }
 }
 
-/// A long range crosses as many cells in fewer generations, and each of them costs more.
+/// Returns the generations for which a changing world is followed. They are fewer under a long range, where patterns
+/// cross as many cells in less time and each generation costs more.
 fn horizon(world: &World) -> u64 {
     (HORIZON / u64::from(world.rule().reach()).isqrt()).next_multiple_of(2)
 }
 
-/// Steps a world, and adds the cells of all its generations to `trails`.
+/// Steps a world, adds the live cells of all its generations to `trails`, and returns the last generation.
 fn follow(runner: &Runner, world: &World, generations: u64, trails: &mut Board, origin: &Point) -> Result<World> {
-    /// Past this many cells or words in all the generations, only some generations are added.
+    /// If the cells or words of all the generations together exceed this, only some generations are added.
     const MOST_WORK: u64 = 1 << 26;
     let (world, budget) = (without_marks(runner, world)?, runner.budget());
     if let Ok(rule) = world.rule().with_suffix(Suffix::History) {
@@ -129,12 +138,12 @@ fn follow(runner: &Runner, world: &World, generations: u64, trails: &mut Board, 
     simulation.world()
 }
 
-/// The period of a world's population, if that repeats from the start and within the horizon.
+/// Returns the period of a world's population, if the population repeats from the start and within the horizon.
 pub(in crate::analysis) fn population_period(runner: &Runner, world: &World) -> Result<Option<u64>> {
     const STRIDE: u64 = 64;
-    /// No oscillator's population is expected to swell by more.
+    /// A population that grows by more than this factor is taken not to be an oscillator's.
     const MOST_SWELLING: u64 = 16;
-    /// Once generations times cells pass this, two periods are evidence enough.
+    /// Once the generations stepped times the population pass this, two periods are accepted as evidence of a repeat.
     const MOST_WORK: u64 = 1 << 24;
     /// A population this large that has halved or doubled is taken to have no period.
     const MANY_CELLS: u64 = 1 << 20;
@@ -150,7 +159,8 @@ pub(in crate::analysis) fn population_period(runner: &Runner, world: &World) -> 
         }
         if now >= 2 * horizon || now.saturating_mul(first) >= MOST_WORK {
             let period = Regularity::of_degree(0, populations).map(|found| found.period as u64);
-            // So large a world is costly to watch, and has too many parts for its population to swing far, unless it is chaos.
+            // A very large world is costly to watch. Unless it is chaos, it has too many parts for its population to
+            // swing far.
             let has_swung = first >= MANY_CELLS && !(first / 2..2 * first).contains(&populations[now as usize]);
             if period.is_some() || has_swung || now >= 2 * horizon {
                 return Ok(period);

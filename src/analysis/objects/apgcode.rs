@@ -3,12 +3,14 @@
 use super::cluster::Position;
 use crate::rule::Orientation;
 
-/// An object whose code would be longer is only classed by its size or period.
+/// The length of the longest code. An object whose code would be longer gets an `ov_` code, with only its size or
+/// period.
 const LONGEST: usize = 1280;
-/// A character stands for at most five cells.
+/// The most cells that a phase can have and still get a code, since one character stands for at most five cells.
 pub(in crate::analysis) const MOST_CODED_CELLS: u64 = 5 * LONGEST as u64;
 
-/// Keeps the best code of the phases that it is shown: the shortest, and of those the first in ASCII order.
+/// Finds an object's canonical code among all its phases and orientations: the shortest, and of those the first in
+/// ASCII order.
 pub(in crate::analysis) struct ApgcodeSearch<'a> {
     orientations: &'a [Orientation],
     best: Option<String>,
@@ -27,6 +29,7 @@ impl<'a> ApgcodeSearch<'a> {
         }
     }
 
+    /// Returns the whole apgcode, with the prefix for a still life, an oscillator or a ship.
     pub(in crate::analysis) fn finish(self, period: u64, is_moving: bool, population: u64) -> String {
         let class = match period {
             _ if is_moving => format!("q{period}"),
@@ -37,7 +40,7 @@ impl<'a> ApgcodeSearch<'a> {
     }
 }
 
-/// Absent if it is longer than `longest`.
+/// Encodes cells in one orientation, in extended Wechsler format. Returns `None` if the code is longer than `longest`.
 fn encode(cells: &[Position], orientation: Orientation, longest: usize) -> Option<String> {
     let turned = cells.iter().map(|&cell| orientation.of(cell));
     let [left, top] = turned.clone().reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])])?;
@@ -65,7 +68,7 @@ fn encode(cells: &[Position], orientation: Orientation, longest: usize) -> Optio
     Some(code)
 }
 
-/// Catagolue's code for linear growth. `populations` covers three periods of its population.
+/// Returns Catagolue's `yl` code for linear growth. `populations` must cover three periods of the population.
 pub(in crate::analysis) fn linear_growth_code(populations: &[u64], period: usize) -> String {
     let gain = |at: usize, lag: usize| i128::from(populations[at + lag]) - i128::from(populations[at]);
     let is_gain_period = |&lag: &usize| (0..period).all(|at| gain(at, period) == gain(at + lag, period));

@@ -10,29 +10,32 @@ use crate::error::Result;
 use crate::memory::Budget;
 use crate::world::World;
 
-/// The periods for which a ship's path is followed. A longer way past the ash is left for a later proof.
+/// The most periods for which a ship's path is followed. A ship that takes longer to pass the ash is left for a later
+/// proof.
 const LONGEST_PATH: i64 = 1 << 16;
 
 /// A world that has been proved to be ash and escaping ships.
 pub(in crate::analysis) struct Ash {
-    /// Of all that stays, if anything does.
+    /// The common period of all the clusters that stay in place, or `None` if there are none.
     pub(in crate::analysis) period: Option<u64>,
-    /// Of all the ships, if there are any.
+    /// The common period of all the ships, or `None` if there are none.
     pub(in crate::analysis) ship_period: Option<u64>,
-    /// Whether it is nothing but ships that keep together.
+    /// Whether the world consists only of ships that have the same velocity.
     pub(in crate::analysis) is_one_fleet: bool,
 }
 
+/// A moving cluster, reduced to its bounds and its motion.
 #[derive(Clone, Copy)]
 struct Ship {
-    /// In the coming period.
+    /// The rectangle around all the cells that the ship covers in the coming period.
     envelope: BoundingBox,
     shift: Position,
     period: i64,
 }
 
 impl Ash {
-    /// Absent if it cannot be proved yet. The world is infinite along at least one axis.
+    /// Proves that a world is ash and escaping ships, or returns `None` if that cannot be proved yet. The world must be
+    /// infinite along at least one axis.
     pub(in crate::analysis) fn prove(separation: &Separation, classifier: &mut Classifier) -> Result<Option<Self>> {
         let (mut stationary, mut ships) = (separation.obstacles.try_clone()?, Vec::new());
         let (mut periods, mut is_settled) = ([None::<u64>; 2], true);
@@ -65,7 +68,7 @@ impl Ash {
         Ok(Some(Self { period: periods[0], ship_period: periods[1], is_one_fleet }))
     }
 
-    /// Whether `earlier` is just the clusters of a proved separation, as they were so many generations before it.
+    /// Whether `earlier` consists of exactly the clusters of a proved separation, each taken back by `generations`.
     pub(in crate::analysis) fn was_already(
         separation: &Separation,
         classifier: &mut Classifier,
@@ -91,20 +94,26 @@ impl Ship {
         self.shift.map(|distance| distance as f64 / self.period as f64)
     }
 
-    /// A rectangle that always holds it, if it is moved smoothly at its velocity.
+    /// Returns a rectangle that always holds the ship, if the rectangle is moved smoothly at the ship's velocity.
     fn smooth_extent(&self) -> BoundingBox {
         self.envelope.union(self.envelope.moved_by(self.shift.map(|distance| -distance)))
     }
 }
 
+/// Tests whether ships stay clear of the stationary ash, and of each other, for ever.
 struct Paths {
+    /// The obstacles, and the envelopes of the clusters that stay in place.
     stationary: Board,
+    /// The rectangle around `stationary`, if that has any cells.
     extent: Option<BoundingBox>,
+    /// The rule's interaction distance: cells that are further apart cannot affect each other.
     distance: i64,
+    /// The world's length along each axis on which it is finite.
     sides: [Option<u32>; 2],
 }
 
 impl Paths {
+    /// Whether a ship gets past all the stationary ash without coming near any.
     fn escapes(&self, ship: &Ship) -> bool {
         if (0..2).any(|axis| self.sides[axis].is_some() && ship.shift[axis] != 0) {
             return false;
@@ -116,7 +125,7 @@ impl Paths {
             shift @ 1.. => (all.first[axis] - start.last[axis]) / shift,
             shift => (all.last[axis] - start.first[axis]) / shift,
         };
-        // The laps before it could reach any of the ash need not be followed.
+        // The periods before the ship could reach any of the ash need not be followed.
         let first_lap = self
             .infinite_axes()
             .map(laps_short)
@@ -138,7 +147,8 @@ impl Paths {
         false
     }
 
-    /// Ships with the same shift and period come in a row. Their envelopes are apart now, and so for ever.
+    /// Whether no two ships ever meet. `ships` must be sorted by shift and period. Ships that share both are not
+    /// compared, because their envelopes are apart now and so stay apart.
     fn keep_apart(&self, ships: &[Ship]) -> bool {
         let mut passed = 0;
         ships.chunk_by(|a, b| (a.shift, a.period) == (b.shift, b.period)).all(|alike| {
@@ -147,8 +157,9 @@ impl Paths {
         })
     }
 
+    /// Whether the rectangles around two ships ever come within the interaction distance of each other.
     fn may_meet(&self, ship: &Ship, other: &Ship) -> bool {
-        // The extra cell, and the slack in time, are far more than rounding can lose.
+        // This slack in time, and the extra cell of width below, are far more than floating-point rounding can lose.
         const SLACK: f64 = 1e-9;
         let (ours, theirs) = (ship.smooth_extent().widened(self.distance + 1), other.smooth_extent());
         let (mut from, mut until) = (0f64, f64::INFINITY);

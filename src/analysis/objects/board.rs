@@ -1,4 +1,4 @@
-//! A set of cells that is quick to read and change a few at a time: blocks of 64 by 64, wherever there are any.
+//! A sparse bitmap: a set of cells, in blocks of 64 by 64, that is quick to read and change a few cells at a time.
 
 use std::collections::VecDeque;
 
@@ -13,14 +13,15 @@ use crate::circuit::sweep::{BLOCK_SIDE, Block};
 use crate::error::Result;
 use crate::memory::{Budget, Lease};
 
-/// A block, its place, and its share of the map's table.
+/// The memory charged for one block: its cells, its position, and its share of the map's table.
 const BLOCK_BYTES: u64 = size_of::<(Block, [u64; 5])>() as u64;
 
+/// A set of cells, stored as a hash map from a block's position to its rows. Only blocks that were written to exist.
 pub(in crate::analysis) struct Board {
     blocks: IndexMap<Position, Block, FxBuildHasher>,
-    /// Along each axis, the length after which it repeats, as on a torus.
+    /// For each axis, the length after which positions wrap round, as on a torus, or `None` if they do not.
     periods: [Option<i64>; 2],
-    /// The place and index of the block that was used last, which is nearly always the next one too.
+    /// The position and index of the block that was used last, which is nearly always the next one used too.
     recent: std::cell::Cell<(Position, Option<usize>)>,
     lease: Lease,
 }
@@ -30,7 +31,7 @@ struct WordPart {
     place: Position,
     row: usize,
     mask: u64,
-    /// Where the part starts in the word, and in the span.
+    /// The bit at which the part starts in the block's word, and the bit at which it starts in the span.
     starts: [u32; 2],
 }
 
@@ -39,7 +40,7 @@ impl Board {
         Self { blocks: IndexMap::default(), periods, recent: Default::default(), lease: budget.lease() }
     }
 
-    /// An empty one of the same kind.
+    /// Returns an empty bitmap that wraps in the same way and has the same budget.
     pub(super) fn blank(&self) -> Self {
         Self::new(self.periods, self.budget())
     }
@@ -54,7 +55,8 @@ impl Board {
         self.lease.budget()
     }
 
-    /// Adds the cells of a layer, counted from `origin`. That is the corner of a bitmap's grid.
+    /// Adds the cells of a plane, with positions counted from `origin`. If the plane is a bitmap, `origin` must be the
+    /// corner of its grid.
     pub(in crate::analysis) fn load(&mut self, layer: &Plane, origin: &Point) -> Result<()> {
         let budget = self.lease.budget();
         let Some(bitmap) = layer.as_bitmap() else {
@@ -73,11 +75,12 @@ impl Board {
         Ok(())
     }
 
+    /// Whether no cell has ever been added. Clearing cells does not make a bitmap blank again.
     pub(super) fn is_blank(&self) -> bool {
         self.blocks.is_empty()
     }
 
-    /// No span is empty.
+    /// Lists all the cells, as spans of which none is empty.
     pub(in crate::analysis) fn spans(&self) -> impl Iterator<Item = Span> {
         self.blocks.iter().flat_map(|(&[column, row], block)| {
             (64 * row..).zip(block).filter(|(_, bits)| **bits != 0).map(move |(y, &bits)| Span {
@@ -88,7 +91,7 @@ impl Board {
         })
     }
 
-    /// Those cells of a span that are set.
+    /// Returns the bits of `span` whose cells are set in this bitmap.
     #[inline]
     pub(super) fn read(&self, span: Span) -> u64 {
         parts(self.periods, span).fold(0, |found, WordPart { place, row, mask, starts }| {
@@ -110,7 +113,7 @@ impl Board {
         taken
     }
 
-    /// Returns whether any cell was new.
+    /// Sets the cells of a span, and returns whether any was new.
     #[inline]
     pub(super) fn add(&mut self, span: Span) -> Result<bool> {
         let mut is_new = false;
@@ -126,8 +129,9 @@ impl Board {
         spans_over(area).any(|span| self.read(span) != 0)
     }
 
-    /// Clears the first cell of `seeds` that is set, and all that are joined to it by steps of at most `distance` cells
-    /// along each axis. Gives them to `visit`, placed as if no seam were crossed. Returns the rectangle around them.
+    /// Flood-fills from the first cell of `seeds` that is set: clears it, and every cell that is joined to it by steps
+    /// of at most `distance` cells along each axis. `visit` is given the cleared cells, placed as if no seam were
+    /// crossed. Returns the rectangle around them, or `None` if no seed is set.
     pub(in crate::analysis) fn take_joined(
         &mut self,
         seeds: Span,
@@ -141,7 +145,8 @@ impl Board {
         }
         let first = Span { bits: self.take(Span { bits: found & found.wrapping_neg(), ..seeds }), ..seeds };
         let mut extent = first.extent();
-        // Going breadth first, the queue holds only the rim of a large region. A block is finished while it is in the cache.
+        // The fill is breadth first, so the queue holds only the rim of a large region. But spans in the current block
+        // go to the front, so that a block is finished while it is in the cache.
         queue.clear();
         queue.push_back(first);
         while let Some(span) = queue.pop_front() {
@@ -202,6 +207,7 @@ impl Board {
     }
 }
 
+/// Splits a span into the parts that each lie in one word of a block, wrapping its position by `periods`.
 #[inline(always)]
 fn parts(periods: [Option<i64>; 2], span: Span) -> impl Iterator<Item = WordPart> {
     let wrapped = move |axis: usize, place: i64| match periods[axis] {
@@ -220,7 +226,7 @@ fn parts(periods: [Option<i64>; 2], span: Span) -> impl Iterator<Item = WordPart
     })
 }
 
-/// Every cell of an area, in columns that line up with the blocks.
+/// Covers every cell of an area with spans, in columns that line up with the blocks.
 #[inline(always)]
 fn spans_over(BoundingBox { first, last }: BoundingBox) -> impl Iterator<Item = Span> {
     let [mut x, mut y] = first;
@@ -233,7 +239,7 @@ fn spans_over(BoundingBox { first, last }: BoundingBox) -> impl Iterator<Item = 
     })
 }
 
-/// The lowest bits of a word, up to its first gap of more than `gap`.
+/// Returns the lowest set bits of a word, up to its first run of more than `gap` zeros.
 #[inline(always)]
 fn first_group(bits: u64, gap: i64) -> u64 {
     let mut end = bits.trailing_zeros();

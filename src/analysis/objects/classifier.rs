@@ -1,4 +1,6 @@
-//! What each shape of cluster does alone. That is worked out once and remembered, because ash has few shapes.
+//! Works out what each shape of cluster does alone, and caches the answer, because ash has few shapes.
+//!
+//! The cache never changes a result, so a census of soups gives the same sum on any number of threads or machines.
 
 use std::sync::atomic::AtomicBool;
 
@@ -17,30 +19,33 @@ use crate::rule::Rule;
 
 /// The fixed cost of keeping or stepping a cluster, counted in words.
 const OVERHEAD: usize = 16;
-/// A cluster is given up when it has grown by this many times the interaction distance.
+/// A cluster is given up when its width or height has grown by this many times the interaction distance.
 const MOST_GROWTH: i64 = 48;
-/// The generations in the envelope of a cluster that does not repeat. In that time a part of an oscillator reaches
-/// its other parts.
+/// The number of generations that make up the envelope of a cluster that does not repeat. In that time, one part of an
+/// oscillator reaches its other parts.
 const REACHING_GENERATIONS: usize = 64;
-/// Words of remembered shapes, past which the cheap ones are forgotten. All keep to a quarter of the memory limit.
+/// When the shapes that are cheap to learn again take more than this many words, they are dropped from the cache. The
+/// whole cache is also kept within a quarter of the memory limit.
 const MOST_WORDS_KEPT: usize = 1 << 22;
 /// A cluster whose phases have this many words is slow to split and name.
 const COSTLY_WORDS: usize = 1 << 12;
-/// The longest period that is looked for without a sign of a longer one.
+/// The longest period that is looked for, unless the world shows signs of a longer one.
 const USUAL_GENERATIONS: usize = 4096;
 
 /// How long a cluster is watched for a repeat.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::analysis) enum Patience {
+    /// The usual limit, of [`USUAL_GENERATIONS`].
     Full,
-    /// For a world that is full of chaos.
+    /// Only a few generations, for a world that is full of chaos.
     Brief,
-    /// So many generations, for a world that is known to have a long period.
+    /// This many generations, for a world that is known to have a long period.
     Long(usize),
 }
 
 impl Patience {
-    /// For a world whose cells or population have this period. That of the cells can be a few times the population's.
+    /// Chooses the patience for a world whose cells or population have this period. It allows for the cells' period
+    /// being a few times the population's.
     pub(in crate::analysis) fn for_period(period: Option<u64>) -> Self {
         match period.map(|period| usize::try_from(period).unwrap_or(usize::MAX).saturating_mul(4)) {
             Some(longest) if longest > USUAL_GENERATIONS / 4 => Self::Long(longest.max(USUAL_GENERATIONS)),
@@ -48,7 +53,7 @@ impl Patience {
         }
     }
 
-    /// Limits on the generations stepped, and on the total words in them.
+    /// Returns the limits on the generations stepped, and on the total words in those generations.
     fn limits(self) -> (usize, usize) {
         match self {
             Self::Full => (USUAL_GENERATIONS, 1 << 22),
@@ -66,19 +71,23 @@ impl Patience {
     }
 }
 
-/// Positions count from the cluster's corner.
+/// What a cluster does when it is stepped alone. Positions count from the cluster's corner.
 pub(super) struct Behaviour {
+    /// The cells that the cluster covers in one period, or in its first generations if it does not repeat.
     pub(super) envelope: Cluster,
+    /// The cluster's cycle, if it comes back to its first shape.
     pub(super) repetition: Option<Repetition>,
-    /// The words that were stepped to find this out.
+    /// The cost of finding this behaviour, in words stepped.
     pub(super) work: usize,
 }
 
+/// The cycle of a cluster that comes back to its first shape.
 pub(super) struct Repetition {
     pub(super) phases: Vec<Cluster>,
-    /// In one period.
+    /// The distance that the cluster moves in one period.
     pub(super) shift: Position,
-    /// The index of each one's apgcode, and where it is. There are none if it was too much work to tell them apart.
+    /// The cluster's objects, each as the index of its apgcode in the classifier and its bounds. The list is empty if
+    /// it was too much work to tell the objects apart.
     pub(super) objects: Vec<(usize, BoundingBox)>,
 }
 
@@ -88,12 +97,14 @@ impl Repetition {
     }
 }
 
+/// A cache of the behaviours of cluster shapes under one rule, and of the apgcodes of their objects.
 pub(in crate::analysis) struct Classifier {
     pub(super) rule: ObjectRule,
-    /// By patience.
+    /// The known behaviours, in one map for each kind of [`Patience`].
     behaviours: [IndexMap<ClusterShape, Behaviour, FxBuildHasher>; 3],
-    /// The patience with which the last of those maps was filled.
+    /// The `Patience::Long` with which the last map of `behaviours` was filled. A different length clears that map.
     long_patience: Patience,
+    /// The size of all the cached shapes and behaviours, in words.
     words_kept: usize,
     /// The part of `words_kept` that costly shapes take.
     costly_words: usize,
@@ -102,7 +113,8 @@ pub(in crate::analysis) struct Classifier {
 }
 
 impl Classifier {
-    /// Absent for a rule that has no objects: one with more than two states, triangles, or no empty space.
+    /// Returns `None` for a rule that has no objects: one with more than two states, triangular cells, or no empty
+    /// space.
     pub(in crate::analysis) fn new(rule: Rule, setup: &Setup) -> Option<Self> {
         let rule = ObjectRule::new(rule, setup)?;
         Some(Self {
@@ -128,6 +140,7 @@ impl Classifier {
         &self.apgcodes[index]
     }
 
+    /// Returns what a shape does alone, from the cache if it is there.
     #[inline]
     pub(super) fn behaviour(
         &mut self,
@@ -143,6 +156,7 @@ impl Classifier {
         Ok(&self.behaviours[patience.index()][at])
     }
 
+    /// Works out a shape's behaviour, caches it, and returns its index in the map for this patience.
     #[cold]
     fn learn(&mut self, shape: &ClusterShape, patience: Patience, cancel: &AtomicBool) -> Result<usize> {
         let first = Cluster { corner: [0, 0], shape: shape.clone() };
@@ -171,7 +185,8 @@ impl Classifier {
         Ok(self.behaviours[patience.index()].insert_full(shape.clone(), Behaviour { envelope, repetition, work }).0)
     }
 
-    /// Makes room for a shape of so many words. The shapes that are cheap to learn again are forgotten first.
+    /// Makes room in the cache for a shape of this many words. The shapes that are cheap to learn again are dropped
+    /// first.
     fn keep(&mut self, words: usize, is_costly: bool) -> Result<()> {
         let room = usize::try_from(self.lease.budget().limit() / 4 / 8).unwrap_or(usize::MAX);
         if self.words_kept + words > room {
@@ -189,7 +204,7 @@ impl Classifier {
 
     /// Steps a cluster until it comes back or is given up. Most never come back, so their phases are not kept.
     fn follow(&self, first: &Cluster, patience: Patience, cancel: &AtomicBool) -> Result<Course> {
-        /// Words of phases, past which they are merged into their envelope.
+        /// Past this many words, the phases that have been kept are merged into their envelope, to save memory.
         const MOST_WORDS_UNMERGED: usize = 1 << 16;
         let (mut evolution, mut earlier, mut covered) =
             (Evolution::new(&self.rule, first.clone()), None, vec![first.clone()]);
@@ -208,7 +223,7 @@ impl Classifier {
                 repeat = Some((generation, now.corner));
                 break;
             }
-            // One that falls into some other cycle will never come back.
+            // A cluster that falls into some other cycle will never come back to its first shape.
             let is_caught = can_repeat && earlier.as_ref() == Some(&now.shape);
             if is_caught || now.is_empty() || (0..2).any(|axis| now.shape.size()[axis] > largest[axis]) {
                 break;
@@ -228,7 +243,8 @@ impl Classifier {
         Ok(Course { envelope: merged(&covered), repeat, work: words + generation * OVERHEAD })
     }
 
-    /// The index of an object's apgcode, and where it is. It may repeat sooner than the cluster that it is part of.
+    /// Works out an object's apgcode, and returns the code's index with the object's bounds. The object may repeat
+    /// sooner than the cluster that it is part of, whose period is `longest`.
     fn name(
         &mut self,
         first: Cluster,
@@ -252,12 +268,12 @@ impl Classifier {
     }
 }
 
-/// What became of a cluster that was stepped alone.
+/// The outcome of stepping a cluster alone.
 struct Course {
-    /// The cells of its first generations.
+    /// The union of the cells of the cluster's first generations.
     envelope: Cluster,
-    /// Its period and its shift, if it came back.
+    /// The cluster's period and its shift in one period, if it came back.
     repeat: Option<(usize, Position)>,
-    /// The words that its phases would take.
+    /// The words that all the stepped phases would take if they were kept.
     work: usize,
 }

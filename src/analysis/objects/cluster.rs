@@ -1,4 +1,5 @@
-//! A few cells, cropped to the rectangle around them. Positions are machine words, counted from some origin.
+//! Small sets of cells: spans of a row, and clusters cropped to their bounds. Positions are machine words, counted from
+//! an origin that the caller keeps.
 
 use crate::cells::Rect;
 use crate::cells::bits::{add_bits, bits_at, members};
@@ -33,14 +34,15 @@ impl Span {
         members(self.bits).map(move |bit| [self.x + bit as i64, self.y])
     }
 
-    /// The span must not be empty.
+    /// Returns the rectangle around the span's cells. The span must not be empty.
     pub(super) fn extent(self) -> BoundingBox {
         let (first, last) = (self.bits.trailing_zeros(), self.bits.ilog2());
         BoundingBox { first: [self.x + i64::from(first), self.y], last: [self.x + i64::from(last), self.y] }
     }
 }
 
-/// Lists the cells of a tree that lie less than [`FLAT_COORDINATE`] / 2 from `origin`. No span is empty.
+/// Visits the cells of a tree that lie less than [`FLAT_COORDINATE`] / 2 from `origin`, as spans that count from
+/// `origin`. No span is empty.
 pub(in crate::analysis) fn for_each_span(
     tree: &Quadtree,
     origin: &Point,
@@ -92,7 +94,8 @@ impl BoundingBox {
     }
 }
 
-/// Equal for cells that are the same but for their place.
+/// The cells of a cluster without its position, as rows of words. Clusters that differ only in position have equal
+/// shapes.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct ClusterShape {
     width: usize,
@@ -114,6 +117,7 @@ impl ClusterShape {
     }
 }
 
+/// A set of cells, stored as a shape and the position of the shape's top left corner.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(super) struct Cluster {
     pub(super) corner: Position,
@@ -121,13 +125,14 @@ pub(super) struct Cluster {
 }
 
 impl Cluster {
-    /// Absent if it is too large.
+    /// Builds a cluster from spans. Returns `None` if the rectangle around them is too large.
     pub(super) fn new(spans: impl Iterator<Item = Span> + Clone) -> Option<Self> {
         let mut cluster = Self::default();
         cluster.assign(spans).then_some(cluster)
     }
 
-    /// Takes other cells, in the same memory. Returns false, and is empty, if they are too far apart.
+    /// Replaces the cluster's cells, reusing its memory. If the rectangle around the new cells is too large, it returns
+    /// false and leaves the cluster empty.
     pub(super) fn assign(&mut self, spans: impl Iterator<Item = Span> + Clone) -> bool {
         let spans = spans.filter(|span| span.bits != 0);
         self.shape.words.clear();
@@ -156,7 +161,7 @@ impl Cluster {
         BoundingBox { first: self.corner, last: [0, 1].map(|axis| self.corner[axis] + size[axis] as i64 - 1) }
     }
 
-    /// No span is empty.
+    /// Lists the cluster's cells, as spans of which none is empty.
     pub(super) fn spans(&self) -> impl Iterator<Item = Span> + Clone {
         let [left, top] = self.corner;
         let rows = self.shape.rows().zip(top..);
@@ -166,7 +171,7 @@ impl Cluster {
         spans.filter(|span| span.bits != 0)
     }
 
-    /// Those cells of a span that are set.
+    /// Returns the bits of `span` whose cells are set in this cluster.
     pub(super) fn read(&self, span: Span) -> u64 {
         let row = usize::try_from(span.y - self.corner[1]).ok().and_then(|y| self.shape.rows().nth(y));
         row.map_or(0, |row| bits_at(row, span.x - self.corner[0]) & span.bits)
@@ -176,7 +181,8 @@ impl Cluster {
         self.place_of(cell).is_some()
     }
 
-    /// For a cell that is set, the index of its word, and the number of cells before it in that word.
+    /// Returns the index of a cell's word and the number of set cells before it in that word, or `None` if it is not
+    /// set.
     #[inline]
     pub(super) fn place_of(&self, cell: Position) -> Option<(usize, u32)> {
         let along = |axis: usize| {
@@ -188,7 +194,7 @@ impl Cluster {
         (word & bit != 0).then(|| (index, (word & (bit - 1)).count_ones()))
     }
 
-    /// In reading order.
+    /// Lists the cluster's cells in reading order: row by row, from left to right.
     pub(super) fn cells(&self) -> impl Iterator<Item = Position> {
         self.spans().flat_map(Span::cells)
     }

@@ -1,4 +1,4 @@
-//! The result of a census.
+//! The result of a census: the count of each kind of object.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -15,7 +15,8 @@ use crate::cells::geometry::Point;
 use crate::error::Result;
 use crate::rule::Rule;
 
-/// The most places of each kind of object, and seeds of unsettled soups, that are kept. This bounds the memory.
+/// The most places that are kept for each kind of object, and the most seeds of unsettled soups. This bounds the
+/// memory.
 const MOST_EXAMPLES: usize = 16;
 
 /// The objects of one kind in an [`ObjectCensus`].
@@ -34,13 +35,14 @@ const MOST_EXAMPLES: usize = 16;
 pub struct ObjectCount {
     /// Catagolue's canonical code, such as `xq4_153`.
     pub apgcode: String,
-    /// Its common name, if it has one.
+    /// The object's common name, if it has one.
     pub name: Option<&'static str>,
-    /// How many there are.
+    /// The number of objects of this kind.
     pub count: u64,
-    /// In a census of soups, the lowest seed that makes one.
+    /// In a census of soups, the lowest seed whose soup makes this object.
     pub seed: Option<u64>,
-    /// Where up to 16 of them are, in the generation that was counted. For soups, that is in the soup of `seed`.
+    /// The bounds of up to 16 of these objects, in the generation that was counted. In a census of soups, they are in
+    /// the soup of `seed`.
     pub places: Vec<Rect>,
 }
 
@@ -61,14 +63,14 @@ pub struct ObjectCount {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ObjectCensus {
-    /// The number of worlds.
+    /// The number of worlds that this census covers.
     pub soups: u64,
-    /// The worlds that had not settled when the limit was reached. Nothing in them is counted.
+    /// The number of worlds that had not settled when the limit was reached. Nothing in them is counted.
     pub unsettled: u64,
-    /// In a census of soups, the seeds of the first 16 of those. They are often the most interesting.
+    /// In a census of soups, the seeds of the first 16 unsettled soups, which are often the most interesting.
     pub unsettled_seeds: Vec<u64>,
-    /// The groups of cells that could not be shown to be objects: they are still changing or about to be disturbed, or
-    /// depend on an obstacle or an edge.
+    /// The number of groups of cells that could not be shown to be objects: they are still changing or about to be
+    /// disturbed, or depend on an obstacle or an edge.
     pub unresolved: u64,
     /// The generation that was counted, if there is just one world.
     pub generation: Option<BigUint>,
@@ -76,7 +78,7 @@ pub struct ObjectCensus {
 }
 
 impl ObjectCount {
-    /// Its common name, or else its class, such as "14-cell still life".
+    /// Returns the object's common name, or else its class, such as "14-cell still life".
     ///
     /// ```
     /// let world = lifescope::World::default().with_cells([(0, 0), (1, 0), (2, 0)])?.with_rule("B/S12".parse()?);
@@ -91,7 +93,7 @@ impl ObjectCount {
         Self { name: common_name(&apgcode, rule), apgcode, count, seed: None, places }
     }
 
-    /// The smallest object whose rectangle holds a cell, or failing that touches it.
+    /// Finds the smallest object whose bounds hold `cell`, or failing that, whose bounds touch it.
     pub(in crate::analysis) fn at(
         separation: &Separation,
         classifier: &mut Classifier,
@@ -112,20 +114,20 @@ impl ObjectCount {
 }
 
 impl ObjectCensus {
-    /// Each kind of object, the commonest first.
+    /// Lists each kind of object, the commonest first.
     pub fn objects(&self) -> impl DoubleEndedIterator<Item = &ObjectCount> + ExactSizeIterator {
         let mut objects: Vec<_> = self.objects.values().collect();
-        // Of two that are as common here, the one with the shorter code usually is the commoner elsewhere.
+        // Ties go to the shorter code, whose object is usually the commoner in other soups.
         objects.sort_by_key(|object| (Reverse(object.count), object.apgcode.len()));
         objects.into_iter()
     }
 
-    /// The objects with this apgcode, if there are any.
+    /// Returns the count of the objects with this apgcode, or `None` if there are none.
     pub fn get(&self, apgcode: &str) -> Option<&ObjectCount> {
         self.objects.get(apgcode)
     }
 
-    /// The number of objects of all kinds.
+    /// Returns the number of objects of all kinds.
     pub fn total(&self) -> u64 {
         self.objects.values().map(|object| object.count).sum()
     }
@@ -149,7 +151,7 @@ impl ObjectCensus {
         }
     }
 
-    /// Of one world, in which nothing has been counted.
+    /// Returns the census of one world in which nothing has been counted yet.
     pub(in crate::analysis) fn empty(generation: &BigUint) -> Self {
         Self { soups: 1, generation: Some(generation.clone()), ..Self::default() }
     }
@@ -158,7 +160,8 @@ impl ObjectCensus {
         Self { unsettled: 1, ..Self::empty(generation) }
     }
 
-    /// Counts the clusters that repeat alone, unless `disturbance` shows that they are not left to.
+    /// Counts the objects in the clusters that repeat alone. The other clusters, and those that `disturbance` shows to
+    /// be disturbed, count as unresolved.
     pub(in crate::analysis) fn of(
         separation: &Separation,
         classifier: &mut Classifier,
@@ -189,6 +192,7 @@ impl ObjectCensus {
         self.objects.insert(apgcode.clone(), ObjectCount::new(apgcode, rule, count, places));
     }
 
+    /// Marks the census of one soup with the seed that made the soup.
     pub(in crate::analysis) fn with_seed(mut self, seed: u64) -> Self {
         self.objects.values_mut().for_each(|object| object.seed = Some(seed));
         self.unsettled_seeds.extend((self.unsettled > 0).then_some(seed));

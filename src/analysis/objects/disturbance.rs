@@ -10,8 +10,10 @@ use super::separation::{FoundCluster, Separation};
 use crate::error::Result;
 use crate::world::World;
 
+/// A look ahead at a world, which shows whether each cluster really does what it would do alone.
 pub(in crate::analysis) struct DisturbanceTest {
-    /// The cells that are alive at some time, but for those of clusters that repeat in their place.
+    /// The cells that are alive at some time in the look ahead, except in the envelopes of stationary repeating
+    /// clusters.
     strays: Board,
     /// The live cells after `generations`.
     later: Board,
@@ -22,7 +24,7 @@ pub(in crate::analysis) struct DisturbanceTest {
 }
 
 impl DisturbanceTest {
-    /// `trails` has every cell that is alive in the generations from the separation's to `later`.
+    /// Creates the test. `trails` holds every cell that is alive in any generation from the separation's to `later`.
     pub(in crate::analysis) fn new(
         separation: &Separation,
         classifier: &mut Classifier,
@@ -47,14 +49,16 @@ impl DisturbanceTest {
         })
     }
 
-    /// For a world whose population has a period. If clusters are used up there, then something makes them again, and its
-    /// gliders can be on their way for a long time. So this rules out all that lies among them and the changing clusters.
+    /// Excludes from the count the whole area around the clusters that get consumed and those that keep changing, if
+    /// that area is vast. This suits a world whose population has a period: there, something must rebuild each consumed
+    /// cluster, and the gliders that do so can be on their way for longer than the look ahead.
     pub(in crate::analysis) fn doubt_all_within(
         &mut self,
         separation: &Separation,
         classifier: &mut Classifier,
     ) -> Result<()> {
-        /// Within a smaller object, a glider arrives before the look ahead ends.
+        /// The size in cells above which an area is excluded. Within a smaller object, a glider arrives before the look
+        /// ahead ends.
         const VAST: i64 = 256;
         let (mut area, mut is_any_used_up) = (None::<BoundingBox>, false);
         separation.for_each(classifier, |found| {
@@ -69,12 +73,13 @@ impl DisturbanceTest {
         Ok(())
     }
 
+    /// Whether all of a cluster's cells are where they would be, had it been alone, at the end of the look ahead.
     fn arrives(&self, found: &FoundCluster) -> bool {
         found.spans_after(self.generations).all(|span| self.later.read(span) == span.bits)
     }
 
-    /// Whether a cluster that repeats alone is left to do so. Other ships may follow in a ship's path, so it only has
-    /// to arrive.
+    /// Whether a cluster that repeats alone is left undisturbed in this world. Other ships may follow in a ship's path,
+    /// so a ship only has to arrive where it should.
     pub(super) fn spares(&self, found: &FoundCluster) -> bool {
         self.doubtful.is_none_or(|area| area.union(found.extent) != area)
             && self.arrives(found)

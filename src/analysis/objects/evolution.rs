@@ -15,13 +15,14 @@ use crate::memory::Budget;
 use crate::rule::{Orientation, Rule};
 use crate::world::{Spec, Topology, World};
 
-/// A rule under which cells can be separated into objects, and what that needs to know of it.
+/// A rule under which cells can be separated into objects, with the facts about it that separation needs.
 pub(super) struct ObjectRule {
     pub(super) rule: Rule,
-    /// The cells that one affects or is affected by.
+    /// The offsets of the cells that a cell affects or is affected by.
     pub(super) neighbours: Vec<Position>,
     pub(super) orientations: Vec<Orientation>,
-    /// Absent for a long range, which takes an engine.
+    /// The kernel that steps a cluster directly. It is `None` for a long range, whose clusters are stepped by an
+    /// engine.
     sweeper: Option<Arc<Sweeper>>,
     setup: Setup,
 }
@@ -41,23 +42,24 @@ impl ObjectRule {
         self.setup.budget
     }
 
-    /// A cell's neighbours, and then the cell itself.
+    /// Lists a cell's neighbours, and then the cell itself.
     pub(super) fn around(&self, [x, y]: Position) -> impl Iterator<Item = Position> {
         self.neighbours.iter().chain(&[[0, 0]]).map(move |[dx, dy]| [x + dx, y + dy])
     }
 
-    /// Cells that are no further apart than this along each axis can share a neighbour.
+    /// Returns the greatest distance, along each axis, at which two cells can share a neighbour.
     pub(super) fn interaction_distance(&self) -> i64 {
         2 * i64::from(self.rule.reach())
     }
 
-    /// Only generations this far apart can be compared: 2 if the background flashes.
+    /// Returns the spacing of the generations that can be compared with each other: 2 if the background flashes, else
+    /// 1.
     pub(super) fn cadence(&self) -> usize {
         1 + usize::from(self.rule.alternates())
     }
 }
 
-/// It starts in an even generation.
+/// A cluster that is being stepped alone, starting from an even generation.
 pub(super) struct Evolution<'a> {
     rule: &'a ObjectRule,
     pub(super) cluster: Cluster,
@@ -71,7 +73,7 @@ impl<'a> Evolution<'a> {
         Self { rule, cluster, is_odd: false, simulation: None, spans: Vec::new() }
     }
 
-    /// Returns false if the cluster has become too large, and is lost.
+    /// Steps one generation. Returns false if the cluster has become too large, in which case its cells are lost.
     pub(super) fn step(&mut self) -> Result<bool> {
         self.spans.clear();
         match &self.rule.sweeper {
@@ -82,7 +84,8 @@ impl<'a> Evolution<'a> {
         Ok(self.cluster.assign(self.spans.iter().copied()))
     }
 
-    /// Each lane takes a strip one word wide, whose first and last cells are spoilt.
+    /// Steps the cluster with the rule's kernel, into `spans`. Each SIMD lane takes a vertical strip one word wide. The
+    /// first and last columns of a strip lack neighbours, so only the middle 62 are kept.
     fn sweep(&mut self, sweeper: &Sweeper, blocks: &mut Blocks) {
         const KEPT: usize = 62;
         let ([width, height], [left, top], lanes) = (self.cluster.shape.size(), self.cluster.corner, sweeper.lanes());
@@ -102,6 +105,7 @@ impl<'a> Evolution<'a> {
         }
     }
 
+    /// Steps the cluster with an engine, into `spans`.
     fn simulate(&mut self) -> Result<()> {
         let (ObjectRule { rule, setup, .. }, origin) = (self.rule, Point::default());
         let simulation = match &mut self.simulation {

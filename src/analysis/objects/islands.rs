@@ -9,9 +9,10 @@ use crate::error::{Error, Result};
 use crate::memory::Lease;
 use crate::platform::threads;
 
-/// The limit on pairs of cells that are looked at.
+/// The limit on the pairs of cells that are examined, past which a cluster's islands are not found.
 const MOST_WORK: usize = 1 << 31;
 
+/// The island that each cell of a repeating cluster belongs to.
 pub(super) struct Islands<'a> {
     phases: &'a [Cluster],
     rule: &'a ObjectRule,
@@ -21,14 +22,15 @@ pub(super) struct Islands<'a> {
 }
 
 impl<'a> Islands<'a> {
-    /// After the last of `phases` the first comes again, moved by `shift`. Absent if it is too much work.
+    /// Finds the islands of a cluster. After the last of `phases` the first comes again, moved by `shift`. Returns
+    /// `None` if that is too much work.
     pub(super) fn of(
         phases: &'a [Cluster],
         shift: Position,
         rule: &'a ObjectRule,
         cancel: &AtomicBool,
     ) -> Result<Option<Self>> {
-        /// Two phases' labels, and a parent for each cell.
+        /// The memory for each cell: its labels in two phases, and its parent in the disjoint sets.
         const CELL_BYTES: u64 = 12;
         let mut lease = rule.budget().lease();
         lease.grow_to(CELL_BYTES * phases.iter().map(Cluster::population).max().unwrap_or(0))?;
@@ -68,12 +70,13 @@ impl<'a> Islands<'a> {
         }))
     }
 
-    /// The cells of the first phase, each with its island.
+    /// Lists the cells of the first phase, each with its island.
     pub(super) fn cells(&self) -> impl Iterator<Item = (Position, usize)> {
         self.first.cells.cells().zip(self.first.labels.iter().map(|&island| island as usize))
     }
 
-    /// The island of a cell in some phase, found through its ancestors. Absent if the cell is dead.
+    /// Finds the island of a cell in some phase, by tracing its ancestors to the first. Returns `None` if the cell is
+    /// dead.
     pub(super) fn at(&self, phase: usize, cell: Position) -> Option<usize> {
         let parent = |cell, earlier: &Cluster| self.rule.around(cell).find(|&near| earlier.contains(near));
         let ancestor = self.phases[..phase]
@@ -83,11 +86,12 @@ impl<'a> Islands<'a> {
     }
 }
 
+/// One phase of a cluster, with a label for each live cell.
 struct LabelledPhase<'a> {
     cells: &'a Cluster,
     /// For each word of the cluster, the number of cells before it.
     before: Vec<u32>,
-    /// For each cell, in reading order.
+    /// The label of each live cell, in reading order.
     labels: Vec<u32>,
 }
 
@@ -123,7 +127,7 @@ impl DisjointSets {
         member
     }
 
-    /// Returns the root of the joined set.
+    /// Joins the sets of two members, and returns the root of the joined set.
     fn join(&mut self, one: u32, other: u32) -> u32 {
         let (one, other) = (self.root(one), self.root(other));
         self.parents[one.max(other) as usize] = one.min(other);
@@ -131,7 +135,7 @@ impl DisjointSets {
         one.min(other)
     }
 
-    /// The set of each member, numbered from 0.
+    /// Numbers the sets from 0, and returns the number of each member's set.
     fn numbered(self) -> Vec<u32> {
         let (mut numbers, mut unused) = (self.parents, 0..);
         for member in 0..numbers.len() {

@@ -2,7 +2,8 @@
 
 use crate::rule::Rule;
 
-/// Many rules share these, and Catagolue uses them under all.
+/// Apgcodes with their common names. Many rules share these objects, and Catagolue uses the same names under all of
+/// them.
 pub(in crate::analysis) const NAMES: &[(&str, &str)] = &[
     ("xs4_33", "block"),
     ("xs6_696", "beehive"),
@@ -97,11 +98,11 @@ pub(in crate::analysis) const NAMES: &[(&str, &str)] = &[
 ];
 
 pub(in crate::analysis) fn common_name(apgcode: &str, rule: Rule) -> Option<&'static str> {
-    // On hexagons the same cells make another picture.
+    // On a hexagonal grid the same apgcode is a different shape, so the names do not apply.
     NAMES.iter().find(|(known, _)| *known == apgcode).map(|&(_, name)| name).filter(|_| !rule.is_hexagonal())
 }
 
-/// What an apgcode's prefix says.
+/// Describes the class of object that an apgcode's prefix gives, such as "period-3 oscillator".
 pub(super) fn class_name(apgcode: &str) -> String {
     let prefix = apgcode.trim_start_matches("ov_").trim_start_matches('x').split('_').next().unwrap_or_default();
     match prefix.split_at(prefix.find(|c: char| c.is_ascii_digit()).unwrap_or(0)) {

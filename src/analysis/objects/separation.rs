@@ -1,4 +1,8 @@
-//! A world as clusters that cannot affect each other. It takes a few bits for each cell, and nothing for each cluster.
+//! Separates a world into clusters that cannot affect each other.
+//!
+//! No list of clusters is kept. A separation holds only sparse bitmaps of the cells and of their envelopes, and each
+//! pass flood-fills the clusters out of them one at a time. So it takes a few bits for each cell, and nothing for each
+//! cluster.
 
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
@@ -20,23 +24,25 @@ use crate::memory::Budget;
 use crate::platform::threads;
 use crate::world::{Topology, World};
 
-/// The rounds in which a cluster that does not repeat adds its envelope too. In real chaos that would never end.
+/// The number of rounds in which clusters that do not repeat also add their envelopes. In real chaos, they would spread
+/// without end.
 const REACHING_ROUNDS: usize = 6;
 /// Once this many words have been stepped for shapes that do not repeat, the world is taken to be chaos.
 const MOST_WORK_IN_VAIN: usize = 1 << 26;
-/// A cluster of more spans is not stepped.
+/// A cluster with more spans than this is *huge*, and is not stepped.
 const MOST_SPANS: usize = 1 << 20;
 
+/// One cluster of a separation, as a visitor sees it.
 pub(in crate::analysis) struct FoundCluster<'a> {
-    /// Around the envelopes that were joined.
+    /// The rectangle around the envelopes that were joined to make this cluster.
     pub(in crate::analysis) extent: BoundingBox,
-    /// Its cells, or only some if it is huge.
+    /// The cluster's cells, or only some of them if it is huge.
     pub(in crate::analysis) spans: &'a [Span],
-    /// Positions in its behaviour count from here.
+    /// The point from which the positions in `behaviour` and `repetition` count.
     pub(super) corner: Position,
-    /// Absent if it is huge.
+    /// What the cluster does alone, or `None` if it is too large to be stepped.
     pub(super) behaviour: Option<&'a Behaviour>,
-    /// Absent unless it repeats in this world as it does alone.
+    /// The cluster's cycle, or `None` unless it repeats in this world as it does alone.
     pub(super) repetition: Option<&'a Repetition>,
 }
 
@@ -45,7 +51,8 @@ impl FoundCluster<'_> {
         self.repetition.is_some_and(Repetition::is_moving)
     }
 
-    /// Its cells so many generations later or earlier, if it repeats.
+    /// Lists the cluster's cells this many generations later, or earlier if that is negative. Lists none unless it
+    /// repeats.
     pub(super) fn spans_after(&self, generations: i64) -> impl Iterator<Item = Span> {
         self.repetition.iter().flat_map(move |Repetition { phases, shift, .. }| {
             let (laps, phase) = generations.div_mod_floor(&(phases.len() as i64));
@@ -63,13 +70,17 @@ impl FoundCluster<'_> {
     }
 }
 
+/// The cells of a world, with the envelopes that group them into clusters.
 pub(in crate::analysis) struct Separation<'a> {
-    /// Positions count from here. Along a finite axis, that is the first cell.
+    /// The point from which positions count. Along a finite axis, it is the world's first cell.
     pub(in crate::analysis) origin: Point,
     pub(super) topology: Topology,
+    /// The cells that no object can use: obstacles, walls, and the cells beside walls.
     pub(super) obstacles: Board,
     cells: Board,
+    /// The cells, with the envelopes and links that have been added. Each connected region holds one cluster.
     envelopes: Board,
+    /// The rule's interaction distance, within which two cells of `envelopes` count as connected.
     distance: i64,
     patience: Patience,
     /// Whether some cluster has too many cells to be stepped.
@@ -78,10 +89,10 @@ pub(in crate::analysis) struct Separation<'a> {
 }
 
 impl<'a> Separation<'a> {
-    /// A pattern is less than this many cells across.
+    /// A pattern must be less than this many cells across to be separated.
     pub(in crate::analysis) const WIDEST: u64 = FLAT_COORDINATE as u64 / 4;
 
-    /// If the rule alternates, the world is in an even generation.
+    /// Separates a world into clusters. If the rule alternates, the world must be in an even generation.
     pub(in crate::analysis) fn new(
         world: &World,
         classifier: &mut Classifier,
@@ -91,7 +102,8 @@ impl<'a> Separation<'a> {
         Self::unspread(world, classifier, budget, cancel)?.spread(classifier)
     }
 
-    /// Joins whatever `links` touches, and then spreads the envelopes. The links count from `origin`, which is nearby.
+    /// Joins the clusters that the cells of `links` connect, and then spreads the envelopes. Positions in `links` count
+    /// from `origin`, which must be near this separation's own.
     pub(in crate::analysis) fn linked(
         mut self,
         links: &Board,
@@ -114,18 +126,19 @@ impl<'a> Separation<'a> {
         links.spans().try_for_each(|span| self.envelopes.add(span.moved_by([x, y])).map(drop))
     }
 
-    /// Whether so much of the world is changing that each cluster was watched only briefly, or one not at all.
+    /// Whether so much of the world is changing that each cluster was watched only briefly, or one was too large to
+    /// step.
     pub(in crate::analysis) fn is_chaos(&self) -> bool {
         self.patience == Patience::Brief || self.has_huge_cluster
     }
 
-    /// An empty board of its kind.
+    /// Returns an empty bitmap that wraps as this world does.
     pub(in crate::analysis) fn blank(&self) -> Board {
         self.cells.blank()
     }
 
-    /// Where the clusters that repeat would have been so many generations before, with a trail as long as each ship.
-    /// Also the number of clusters.
+    /// Returns the envelopes of the repeating clusters where they would have been `generations` earlier, with a trail
+    /// behind each ship that is about as long as the ship. Also returns the number of clusters.
     pub(in crate::analysis) fn earlier_trails(
         &self,
         classifier: &mut Classifier,
@@ -147,7 +160,7 @@ impl<'a> Separation<'a> {
         Ok((trails, clusters))
     }
 
-    /// The cells alone, before any envelope has been added.
+    /// Loads a world's cells, without yet adding any envelope.
     pub(in crate::analysis) fn unspread(
         world: &World,
         classifier: &Classifier,
@@ -191,6 +204,8 @@ impl<'a> Separation<'a> {
         })
     }
 
+    /// Completes the separation by adding envelopes. If the world proves to be chaos, it starts again with brief
+    /// patience.
     fn spread(mut self, classifier: &mut Classifier) -> Result<Self> {
         if !self.spread_envelopes(classifier, REACHING_ROUNDS)? {
             (self.envelopes, self.patience) = (self.cells.try_clone()?, Patience::Brief);
@@ -199,8 +214,9 @@ impl<'a> Separation<'a> {
         Ok(self)
     }
 
-    /// Keeps only the envelopes and links of clusters that repeat, so that a block is not lost to a wrong guess at where
-    /// the chaos beside it will go. Returns false if there are no other envelopes, as with brief patience.
+    /// Keeps only the envelopes and links of clusters that repeat, so that a block is not lost to a wrong guess at
+    /// where the chaos beside it will go. Returns false, and does nothing, if the patience is brief, since no other
+    /// envelopes were added then.
     pub(in crate::analysis) fn drop_chaotic_envelopes(&mut self, classifier: &mut Classifier) -> Result<bool> {
         if self.patience == Patience::Brief {
             return Ok(false);
@@ -219,7 +235,7 @@ impl<'a> Separation<'a> {
     /// Returns false if it gave up, because the clusters that do not repeat took too much work.
     fn spread_envelopes(&mut self, classifier: &mut Classifier, reaching_rounds: usize) -> Result<bool> {
         let (mut envelopes, mut spread) = (std::mem::replace(&mut self.envelopes, self.cells.blank()), None::<Board>);
-        // Each shape counts once, whether or not it was known, so that the outcome depends on this world alone.
+        // Each shape's work counts once, whether or not it was cached, so that the outcome depends on this world alone.
         let (mut changing, mut work_in_vain, mut has_huge_cluster) = (FxHashSet::default(), 0, false);
         for round in 0.. {
             let mut newly_spread = self.cells.blank();
@@ -247,6 +263,7 @@ impl<'a> Separation<'a> {
         Ok(work_in_vain <= MOST_WORK_IN_VAIN)
     }
 
+    /// Visits every cluster.
     pub(in crate::analysis) fn for_each(
         &self,
         classifier: &mut Classifier,
@@ -255,7 +272,7 @@ impl<'a> Separation<'a> {
         self.visit_while(&self.cells, self.envelopes.try_clone()?, classifier, |found| visit(found).map(|()| true))
     }
 
-    /// Visits the clusters that hold any of `seeds`, for as long as `visit` says.
+    /// Visits the clusters that hold any of `seeds`, until `visit` returns false.
     fn visit_while(
         &self,
         seeds: &Board,
@@ -299,7 +316,7 @@ impl<'a> Separation<'a> {
         let fits = |(axis, side): (usize, Option<u32>)| match (side.map(i64::from), self.topology) {
             (None, _) => true,
             (Some(side), Topology::Torus(_) | Topology::Tube(_)) => extent.length(axis) + self.distance <= side,
-            // Across a glued edge it may have neighbours.
+            // A cluster that touches a glued edge may have neighbours on the other side.
             (Some(side), Topology::Glued(_)) => extent.first[axis] > 0 && extent.last[axis] < side - 1,
             (Some(side), _) => extent.first[axis] >= 0 && extent.last[axis] < side,
         };

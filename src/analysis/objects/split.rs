@@ -1,7 +1,7 @@
 //! Splits a cluster that repeats into the smallest parts that each do the same alone.
 //!
-//! An [island](super::islands) alone can go wrong in one way only: by a birth that another island had prevented. It is
-//! then joined with one of those beside that cell, and if there are several, each is tried.
+//! An [island](super::islands) that is stepped alone can go wrong in only one way: by a birth that another island had
+//! prevented. The island is then joined with one of the islands beside that cell. If there are several, each is tried.
 
 use std::sync::atomic::AtomicBool;
 
@@ -11,21 +11,22 @@ use super::islands::Islands;
 use crate::error::{Error, Result};
 use crate::platform::threads;
 
-/// The cells listed and words stepped, past which a cluster is given up.
+/// The work, in cells listed and words stepped, past which splitting a cluster is given up.
 const MOST_WORK: usize = 1 << 28;
-/// The same, past which an island is joined with all those that prevent a birth.
+/// The work past which choices are not tried, and an island is joined with all the islands that prevent a birth.
 const MOST_WORK_ON_CHOICES: usize = 1 << 24;
 
-/// The first phase of each part. After the last of `phases`, the first comes again, moved by `shift`.
-/// There are none if it is too much work.
+/// Splits a cluster, and returns the first phase of each part, or no parts if that is too much work. After the last of
+/// `phases`, the first comes again, moved by `shift`.
 pub(super) fn split(
     phases: &[Cluster],
     shift: Position,
     rule: &ObjectRule,
     cancel: &AtomicBool,
 ) -> Result<Vec<Cluster>> {
-    /// A cell's place in a list that may have grown to twice its length, and an island's lists and part.
+    /// The memory for each cell, in a list whose capacity may be twice its length.
     const CELL_BYTES: u64 = 32;
+    /// The memory for each island's lists and for its part.
     const ISLAND_BYTES: u64 = 256;
     let Some(islands) = Islands::of(phases, shift, rule, cancel)? else { return Ok(Vec::new()) };
     let count = islands.count;
@@ -42,10 +43,12 @@ pub(super) fn split(
     Ok(partition.iter().flat_map(Partition::parts).map(|group| splitter.cells_of(group)).collect())
 }
 
+/// A division of a cluster's islands into groups, each of which is a candidate object.
 #[derive(Clone)]
 struct Partition {
-    /// The islands of each. One that has been joined to another is empty.
+    /// The islands of each group. A group that has been joined to another is empty.
     groups: Vec<Vec<usize>>,
+    /// The index of each island's group.
     group_of: Vec<usize>,
 }
 
@@ -61,6 +64,7 @@ impl Partition {
     }
 }
 
+/// The search for the finest partition of one cluster's islands.
 struct Splitter<'a> {
     rule: &'a ObjectRule,
     phases: &'a [Cluster],
@@ -74,13 +78,13 @@ struct Splitter<'a> {
 
 impl Splitter<'_> {
     fn cells_of(&self, group: &[usize]) -> Cluster {
-        // A part is no larger than the whole.
+        // A part is no larger than the whole cluster, so building it cannot fail.
         Cluster::new(group.iter().flat_map(|&island| &self.cells[island]).map(|&cell| Span::of_cell(cell)))
             .unwrap_or_default()
     }
 
-    /// Joins groups until each evolves alone as it does in the whole. Those before `group` do already.
-    /// Absent if that is too much work.
+    /// Joins groups until each evolves alone as it does in the whole. The groups before index `group` already do.
+    /// Returns `None` if that is too much work.
     fn settle(&mut self, mut partition: Partition, mut group: usize) -> Result<Option<Partition>> {
         while group < partition.groups.len() {
             let Some((phase, cell)) = self.first_wrong_birth(&partition.groups[group])? else {
@@ -108,7 +112,7 @@ impl Splitter<'_> {
         Ok(Some(partition))
     }
 
-    /// The most parts that come of joining a group with any one of some others.
+    /// Tries joining `group` with each of `others` in turn, and returns the outcome that has the most parts.
     fn finest(&mut self, partition: &Partition, group: usize, others: &[usize]) -> Result<Option<Partition>> {
         let mut outcomes = Vec::new();
         for &other in others {
@@ -119,7 +123,8 @@ impl Splitter<'_> {
         Ok(outcomes.into_iter().max_by_key(|outcome| outcome.parts().count()))
     }
 
-    /// A cell that a group alone would bring to life and the whole does not, with the phase of its parents.
+    /// Finds the first cell that is born when a group is stepped alone but not in the whole cluster, and returns the
+    /// phase of its parents with its position.
     fn first_wrong_birth(&mut self, group: &[usize]) -> Result<Option<(usize, Position)>> {
         if group.is_empty() {
             return Ok(None);

@@ -1,19 +1,22 @@
+//! Checks that each built-in pattern does what its description says.
+
 use super::*;
 
 fn population(world: &World, generation: u64) -> i64 {
     after(world, generation).census().unwrap().population.try_into().unwrap()
 }
 
-/// What the description of a built-in pattern says.
+/// A statement in the description of a built-in pattern, in a form that can be checked.
 enum Claim {
+    /// The pattern's cycle prints as this sentence, leaving out the displacement.
     Is(&'static str),
     /// The population gains this much in every period of this length.
     Gains(i64, u64),
-    /// From this generation on, and no sooner, the population repeats with period 2. It is then this large.
+    /// The population repeats with period 2 from this generation on, and no sooner, and then has this many cells.
     Settles(u64, i64),
     /// Ten times the generations give at least this many times the cells.
     Grows(i64),
-    /// It is this many copies of itself at this generation.
+    /// The population is this many times the first at this generation.
     Copies(i64, u64),
 }
 

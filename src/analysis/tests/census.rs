@@ -1,3 +1,5 @@
+//! Tests of the census: which objects are counted, and which clusters are left unresolved.
+
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
@@ -28,7 +30,8 @@ fn as_it_is(world: &World) -> ObjectCensus {
     Analyser::default().census_after(0u32).census(world).unwrap()
 }
 
-/// By the per-cell stepper, each object does what its code says, and far later the world is still their sum.
+/// Checks with the per-cell stepper that each object does what its apgcode says, and that far later the world still
+/// consists of the same objects.
 #[test]
 fn objects_repeat_alone_and_add_up_to_the_world() {
     const SOUPS_OF_EACH_RULE: usize = 7;
@@ -192,7 +195,7 @@ fn the_parts_of_an_object_too_large_to_follow_are_not_counted() {
     assert_eq!((&*listed(&census), census.unresolved), ("1 block", 1));
 }
 
-/// An oscillator of period 2 along a diagonal, about so many cells long.
+/// Builds an oscillator of period 2 that lies along a diagonal and is about `length` cells long.
 fn barberpole(length: i64) -> World {
     let pole = (0..length).step_by(2).flat_map(|at| [(at + 2, at + 3), (at + 4, at + 3)]);
     let ends = [(0, 0), (1, 0), (0, 1), (2, 1), (length + 1, length + 2), (length + 2, length + 2)];

@@ -1,4 +1,4 @@
-//! Each claim that `identify` calls proved, made again by the per-cell stepper.
+//! Checks with the per-cell stepper each claim that `identify` says it has proved.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use crate::testing::{Sample, Shape, any_glued_shape, any_life_model, any_model, 
 
 type States = BTreeMap<(i64, i64), u8>;
 
-/// The states that decide the future, in each generation up to `last`.
+/// Lists the states that decide the future, without History's marks, in each generation up to `last`.
 fn generations(sample: &Sample, last: u64) -> Vec<States> {
     let (mut sample, has_marks) = (sample.clone(), sample.world().rule().state_code() == crate::rule::StateCode::Odd);
     let next = |_| {
@@ -21,7 +21,8 @@ fn generations(sample: &Sample, last: u64) -> Vec<States> {
     (0..=last).map(next).collect()
 }
 
-/// Checks the claims up to `beyond` generations after the cycle has closed, by when a ship has met all that it can.
+/// Identifies a sample, and checks the claims until `beyond` generations after the cycle has closed, by when a ship has
+/// met everything that it can.
 fn check_claims(sample: &Sample, most: u64, beyond: u64) -> Identity {
     let world = sample.world();
     let (identity, cadence) = (identified(&world, most), 1 + usize::from(world.rule().alternates()));

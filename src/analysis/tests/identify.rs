@@ -1,8 +1,10 @@
+//! Tests of identification: cycles, fates, heat and apgcodes.
+
 use super::*;
 use crate::engine::Setup;
 use crate::testing::{available_engines, setup_of};
 
-/// When the cells first come back in the same place, and after how long, from a list of every generation.
+/// Finds, by listing every generation, the first generation that comes back in the same place, and its period.
 fn first_repeat(world: &World, most: usize) -> Option<(usize, usize)> {
     let (mut world, mut seen) = (world.clone(), Vec::<CellSet>::new());
     while seen.len() <= most {
@@ -31,7 +33,8 @@ proptest! {
     }
 }
 
-/// From then on, and no sooner, the cells that stay repeat, and the rest are ships that keep their courses.
+/// From the reported generation on, and no sooner, the cells that stay repeat and the rest are ships that keep their
+/// courses.
 #[test]
 fn a_soup_is_ash_from_just_the_generation_that_is_given() {
     let fates = (0..200)

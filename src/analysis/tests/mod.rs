@@ -1,3 +1,5 @@
+//! Tests of identification and the census, and the helpers that they share.
+
 mod built_in;
 mod census;
 mod claims;
@@ -21,7 +23,7 @@ fn pattern(name: &str) -> World {
     library::find(name).unwrap().world().unwrap()
 }
 
-/// RLE or an apgcode.
+/// Reads a world from RLE or an apgcode.
 fn read(text: &str) -> World {
     format::read(text.as_bytes(), "test", &Default::default()).unwrap().world
 }
@@ -35,7 +37,7 @@ fn on(world: &World, topology: Topology) -> World {
     world.with_spec(Spec { topology, ..world.spec() }, Default::default()).unwrap().0
 }
 
-/// Each pattern with the top left of its cells at some place.
+/// Combines patterns into one world, each with the top left of its cells at the given position.
 fn arranged(parts: &[(&World, (i64, i64))]) -> World {
     let moved = |(part, (x, y)): &(&World, (i64, i64))| {
         let cells = cropped(&contents(part).live);
