@@ -1,4 +1,4 @@
-//! The commands.
+//! The program's commands and top-level flags. The doc comments here are the text of `--help`.
 
 use clap::{Parser, Subcommand};
 

@@ -1,4 +1,4 @@
-//! `lifescope census`.
+//! `lifescope census`: counts the objects of a world or of many soups, and prints them as a table or as JSON.
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -75,7 +75,8 @@ pub(super) fn census(args: &CensusArgs) -> Result<ExitCode> {
     Ok(interrupt::exit_code())
 }
 
-/// Says what went uncounted. A single world had until generation `limit` to settle.
+/// Warns about the worlds and groups of cells that went uncounted. `limit` is the generation by which a single world
+/// had to settle.
 fn warn_of_gaps(census: &ObjectCensus, limit: &BigUint) {
     let advice = "give -n N to count what there is in generation N";
     match (census.unsettled, &census.generation) {

@@ -44,6 +44,7 @@ pub(super) struct ResourceArgs {
 }
 
 impl ResourceArgs {
+    /// Builds the settings for `engine` from these flags. Everything made from them shares one ledger of memory.
     pub(super) fn setup(&self, engine: EngineKind) -> Setup {
         let threads = self.threads.and_then(NonZeroUsize::new);
         let (adapter, memory, no_skip) = (self.adapter.clone(), self.memory, self.no_skip);

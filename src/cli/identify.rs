@@ -1,4 +1,4 @@
-//! `lifescope identify`.
+//! `lifescope identify`: says what a pattern is and what becomes of it.
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -61,6 +61,7 @@ pub(super) fn identify(args: &IdentifyArgs) -> Result<ExitCode> {
     Ok(interrupt::exit_code())
 }
 
+/// Converts an identity to JSON. `start` is the world's generation, from which the identity's own generations count.
 fn json(identity: &Identity, start: &BigUint) -> Value {
     let repeating = identity.cycle.as_ref().filter(|cycle| cycle.kind != PatternKind::Dies);
     json!({

@@ -1,4 +1,5 @@
-//! Ctrl-C, SIGTERM and SIGHUP. The first asks the command to stop in good order, and a deliberate second one ends it.
+//! Handles Ctrl-C, SIGTERM and SIGHUP. The first signal asks the command to stop in good order, and a deliberate second
+//! one ends the process.
 
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,13 +10,17 @@ use crate::format;
 use crate::platform::Instant;
 use crate::platform::signals::{self, Signal};
 
+/// The exit status of an interrupted command, which shells also give for Ctrl-C.
 const INTERRUPTED: u8 = 130;
-/// `timeout` and systemd each send two signals together, which are one request.
+/// A second SIGTERM within this time is part of the same request, because `timeout` and systemd each send two signals
+/// together.
 #[cfg(unix)]
 const SAME_REQUEST: Duration = Duration::from_secs(1);
+/// The flag that the first signal sets, and that cancels the command's work.
 pub(super) static CANCEL: AtomicBool = AtomicBool::new(false);
 
-/// Until this is called, a signal simply ends the program.
+/// Starts to catch signals. The first one sets [`CANCEL`] and calls `on_first`. Until this is called, a signal simply
+/// ends the program.
 pub(super) fn catch(on_first: impl Fn() + Send + 'static) -> Result<()> {
     let mut first: Option<Instant> = None;
     signals::catch(move |signal| {
@@ -31,13 +36,13 @@ pub(super) fn catch(on_first: impl Fn() + Send + 'static) -> Result<()> {
     })
 }
 
-/// Whether a later signal means "do not wait for the save".
+/// Whether a signal that follows the first one means that the user will not wait for the result to be saved.
 #[cfg(unix)]
 fn forces_exit(signal: Signal, since_first: Duration) -> bool {
     match signal {
         Signal::Interrupt => true,
         Signal::Terminate => since_first > SAME_REQUEST,
-        // The terminal and the shell each send one, and neither is from the user.
+        // When a terminal closes, it and the shell each send a hangup, and neither comes from the user.
         Signal::Hangup => false,
     }
 }
@@ -47,11 +52,12 @@ fn forces_exit(Signal::Interrupt: Signal, _: Duration) -> bool {
     true
 }
 
+/// Whether a signal has asked the command to stop.
 pub(super) fn is_requested() -> bool {
     CANCEL.load(Ordering::Relaxed)
 }
 
-/// Absent if the work ended because it was interrupted, which is no error.
+/// Turns the error of cancelled work into `None`, because an interruption is not a failure.
 pub(super) fn unless_interrupted<T>(outcome: anyhow::Result<T>) -> anyhow::Result<Option<T>> {
     match outcome {
         Err(error) if error.downcast_ref().is_some_and(|error: &Error| error.kind() == ErrorKind::Cancelled) => {
@@ -61,7 +67,7 @@ pub(super) fn unless_interrupted<T>(outcome: anyhow::Result<T>) -> anyhow::Resul
     }
 }
 
-/// The status of a command that has met no error.
+/// Returns the exit status of a command that has met no error: 130 if it was interrupted, and otherwise 0.
 pub(super) fn exit_code() -> ExitCode {
     ExitCode::from(if is_requested() { INTERRUPTED } else { 0 })
 }

@@ -1,4 +1,4 @@
-//! The commands that only print what is known: `devices`, `patterns` and `completions`.
+//! The commands that only print a listing or a script: `devices`, `patterns` and `completions`.
 
 use std::io::Write;
 
@@ -62,7 +62,7 @@ pub(super) fn patterns() -> Result<()> {
 }
 
 pub(super) fn completions(shell: clap_complete::Shell, mut program: clap::Command) -> Result<()> {
-    // The generator panics if it cannot write, so it is given memory.
+    // The generator panics if it cannot write, so it writes to a buffer and not to standard output.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut program, "lifescope", &mut script);
     Ok(Stdout.write_all(&script)?)

@@ -1,4 +1,4 @@
-//! From the arguments of the process to its exit status.
+//! The program's entry point: parses the arguments, runs the command, and turns its outcome into an exit status.
 
 use std::process::ExitCode;
 
@@ -17,7 +17,7 @@ use crate::gpu;
 pub fn main() -> ExitCode {
     output::start_clock();
     let args = Args::try_parse().unwrap_or_else(|error| {
-        // A mistyped command is taken for a pattern, and then clap can only blame what follows it.
+        // clap takes a mistyped command for a pattern and blames the arguments after it, so look for a typo first.
         let first =
             std::env::args_os().nth(1).filter(|first| error.use_stderr() && !std::path::Path::new(first).exists());
         let commands = commands();
@@ -39,6 +39,7 @@ pub fn main() -> ExitCode {
     code
 }
 
+/// Runs the chosen command, and prints its error if it fails.
 fn carry_out(args: &Args) -> ExitCode {
     let outcome = match &args.command {
         Some(CliCommand::Run(args)) => run::run(args),

@@ -1,4 +1,4 @@
-//! The command line: it only translates between a person and the library. Not part of the library's interface.
+//! The command line, which only translates between a person and the library. It is not part of the library's interface.
 
 mod args;
 mod bench;

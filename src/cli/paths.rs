@@ -7,21 +7,23 @@ use same_file::Handle;
 use super::wording::UsageError;
 use crate::format::{OutputFile, folder_of};
 
-/// A file that a command uses, with the name by which the user knows it.
+/// A file that a command reads or writes, identified so that two paths to the same file compare equal.
 pub(super) struct UsedFile {
+    /// How messages refer to the file, such as "the pattern" or "-o".
     role: &'static str,
     identity: FileIdentity,
 }
 
 #[derive(PartialEq)]
 enum FileIdentity {
-    /// Whatever links lead to it.
+    /// A file that exists, identified by its handle, which is the same through any link.
     Existing(Handle),
+    /// A file that is yet to be created, identified by its canonical folder and its name.
     New(PathBuf),
 }
 
 impl UsedFile {
-    /// Absent for what is not an ordinary file, and so cannot be overwritten.
+    /// Identifies an input. Returns `None` if it is not an ordinary file, and so cannot be overwritten.
     pub(super) fn input(role: &'static str, path: &Path) -> Option<Self> {
         if path == Path::new("-") {
             return Self::of_handle(role, Handle::stdin().ok()?);
@@ -29,21 +31,21 @@ impl UsedFile {
         Self::of_handle(role, Handle::from_path(Some(path).filter(|path| path.is_file())?).ok()?)
     }
 
-    /// Absent for a stream, which is only added to.
+    /// Identifies an output. Returns `None` for a stream, which is only appended to.
     pub(super) fn output(role: &'static str, file: &OutputFile) -> Option<Self> {
         let path = file.replaced_file()?;
         if let Ok(handle) = Handle::from_path(path) {
             return Self::of_handle(role, handle);
         }
         let mut name = path.file_name()?.to_owned();
-        // Their usual file systems ignore case.
+        // The usual file systems of Windows and macOS ignore case.
         if cfg!(any(windows, target_os = "macos")) {
             name.make_ascii_lowercase();
         }
         Some(Self { role, identity: FileIdentity::New(folder_of(path).canonicalize().ok()?.join(name)) })
     }
 
-    /// Absent unless it has been redirected to a file.
+    /// Identifies standard output. Returns `None` unless it has been redirected to a file.
     pub(super) fn stdout() -> Option<Self> {
         Self::of_handle("standard output", Handle::stdout().ok()?)
     }
@@ -57,6 +59,7 @@ impl UsedFile {
     }
 }
 
+/// Fails with a usage error if `output` is the same file as any of `others`.
 pub(super) fn require_apart(output: Option<&UsedFile>, others: &[Option<&UsedFile>]) -> anyhow::Result<()> {
     match output.and_then(|output| Some((output, others.iter().flatten().find(|other| other.is_same(output))?))) {
         Some((output, other)) => {

@@ -12,7 +12,7 @@ use num_traits::ToPrimitive;
 use crate::analysis::share_of_search;
 use crate::numbers::{abridged, counted};
 
-/// A bar that is drawn only on a terminal, and only once there has been progress to wait for.
+/// A progress bar that is drawn only on a terminal, and not until some progress has been shown.
 pub(super) struct Progress {
     bar: ProgressBar,
     first: BigUint,
@@ -20,9 +20,10 @@ pub(super) struct Progress {
 }
 
 impl Progress {
+    /// The number of positions that the bar has.
     const STEPS: u32 = 1000;
 
-    /// For `count` of some `unit`, from `first` on.
+    /// Creates a bar that runs from `first` to `first + count`. `unit` names what is counted, such as "generation".
     pub(super) fn new(unit: &str, first: &BigUint, count: &BigUint) -> Self {
         Self::with_template(&format!("{{percent:>3}}%  {{elapsed}}  {unit} {{msg}}"), first, count)
     }
@@ -34,7 +35,8 @@ impl Progress {
         Self { bar, first: first.clone(), count: count.clone().max(1u32.into()) }
     }
 
-    /// For a command that prints as it goes, which on a terminal shows the progress by itself.
+    /// Creates a bar for a command that prints as it goes. The bar is hidden if standard output is a terminal, where
+    /// the printed lines show the progress.
     pub(super) fn beside_output(unit: &str, first: &BigUint, count: &BigUint) -> Self {
         let progress = Self::new(unit, first, count);
         if io::stdout().is_terminal() {
@@ -43,13 +45,13 @@ impl Progress {
         progress
     }
 
-    /// Shows the counter that `work` keeps, which goes up to `count`.
+    /// Runs `work`, with a bar that shows the counter which `work` raises from 0 to `count`.
     pub(super) fn during<T>(unit: &str, count: u64, work: impl FnOnce(&AtomicU64) -> T) -> T {
         let progress = Self::new(unit, &BigUint::ZERO, &count.into());
         watch(work, |done| progress.show(&done.into()))
     }
 
-    /// The same for the generations of a search, whose end is not known.
+    /// Runs a search, with a bar that shows the generations it has stepped. The search's end is not known in advance.
     pub(super) fn during_search<T>(max_generations: u64, work: impl FnOnce(&AtomicU64) -> T) -> T {
         let progress = Self::with_template("{elapsed}  {msg} stepped", &BigUint::ZERO, &max_generations.into());
         watch(work, |stepped| {
@@ -72,7 +74,7 @@ impl Drop for Progress {
     }
 }
 
-/// Runs `work`, while another thread shows the counter that it keeps.
+/// Runs `work`, while another thread regularly passes the value of its counter to `show`.
 fn watch<T>(work: impl FnOnce(&AtomicU64) -> T, show: impl Fn(u64) + Send) -> T {
     const REDRAW: Duration = Duration::from_millis(100);
     let (done, (running, ended)) = (&AtomicU64::new(0), mpsc::channel::<()>());

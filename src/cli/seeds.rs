@@ -1,4 +1,4 @@
-//! `--seeds`, which has a command do the same for many soups.
+//! The `--seeds` flag, which makes a command repeat its work for many soups.
 
 use std::io::Write;
 use std::ops::Range;
@@ -27,13 +27,13 @@ pub(super) struct SeedArgs {
     pub(super) seeds: Option<Range<u64>>,
 }
 
-/// What is printed for one seed.
+/// The line that is printed for one seed.
 pub(super) enum SeedLine {
     Json(Value),
     Text(String),
 }
 
-/// Fails unless the seed makes a difference.
+/// Returns the soups that the flags describe. Fails if they include nothing random, since every seed would be the same.
 pub(super) fn soups(world: &WorldArgs, budget: Budget) -> Result<Soups> {
     if !world.is_random() {
         bail!(UsageError("--seeds needs something random: add --grid WxH with --soup DENSITY".into()));

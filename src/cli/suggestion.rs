@@ -3,12 +3,12 @@
 use crate::format::NO_SUCH_PATTERN;
 use crate::format::library::closest;
 
-/// A pattern that is not a file, a built-in name, an apgcode or a Catagolue seed.
+/// The error for a pattern that is not a file, a built-in name, an apgcode or a Catagolue seed.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}: {NO_SUCH_PATTERN}")]
 pub(super) struct UnknownPattern(pub(super) String);
 
-/// What to add to the message of an [`UnknownPattern`].
+/// Returns the text that follows the message of an [`UnknownPattern`]: a similar command or pattern, if there is one.
 pub(super) fn hint(typed: &str, commands: &[String]) -> String {
     match closest(typed, commands) {
         Some(command) if commands.iter().any(|known| known == command) => {
@@ -19,7 +19,8 @@ pub(super) fn hint(typed: &str, commands: &[String]) -> String {
     }
 }
 
-/// Nothing if it is right already, or is more like a pattern.
+/// Returns the command that a mistyped word was probably meant to be. Returns `None` if the word is a command already,
+/// is a flag, or is closer to the name of a pattern.
 pub(super) fn command<'a>(typed: &str, commands: &'a [String]) -> Option<&'a str> {
     closest(typed, commands)
         .filter(|meant| commands.iter().any(|known| known == meant) && *meant != typed && !typed.starts_with('-'))

@@ -1,4 +1,4 @@
-//! The values of flags. clap quotes the input, so the messages give only the accepted form.
+//! Parsers for the values of flags. clap quotes the rejected input, so the messages here give only the accepted form.
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -13,7 +13,7 @@ use crate::numbers::{parse_count, parse_integer, parse_scale};
 use crate::view::Camera;
 use crate::world::Topology;
 
-/// `WxH`, or one number for a square.
+/// Parses a grid's size: `WxH`, or one number for a square.
 pub(super) fn grid(text: &str) -> Result<Grid> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     let side = |text: &str| match parse_count(text) {
@@ -27,7 +27,7 @@ pub(super) fn positive_count(text: &str) -> Result<BigUint> {
     Some(parse_count(text)?).filter(|count| count.bits() > 0).ok_or_else(|| Error::invalid("expected 1 or more"))
 }
 
-/// A count that fits a machine word with room to spare.
+/// Parses a count of at most 2^60, which fits a machine word with room to spare.
 pub(super) fn modest_count(text: &str) -> Result<u64> {
     u64::try_from(parse_count(text)?)
         .ok()
@@ -35,7 +35,7 @@ pub(super) fn modest_count(text: &str) -> Result<u64> {
         .ok_or_else(|| Error::too_large("the limit is 2^60"))
 }
 
-/// `A..B`, where B is left out.
+/// Parses a range of seeds, `A..B`, which includes A and leaves out B.
 pub(super) fn seeds(text: &str) -> Result<Range<u64>> {
     let seed = |text: &str| parse_count(text.trim()).ok()?.try_into().ok();
     let seeds = text.split_once("..").and_then(|(first, end)| Some(seed(first)?..seed(end)?));
@@ -54,7 +54,7 @@ pub(super) fn picture_size(text: &str) -> Result<[u32; 2]> {
     })
 }
 
-/// `X,Y,WxH`, or `X,Y,W,H`.
+/// Parses a rectangle of cells: `X,Y,WxH` or `X,Y,W,H`.
 pub(super) fn region(text: &str) -> Result<Rect> {
     let malformed = || Error::invalid("expected the top-left cell and a size, as in -20,-10,80x45");
     let [x, y, width, height] =
@@ -65,14 +65,16 @@ pub(super) fn region(text: &str) -> Result<Rect> {
     area().map_err(|_: Error| malformed())
 }
 
+/// The value of `--scale` or `--zoom-to`.
 #[derive(Clone, Copy)]
 pub(super) enum Scale {
+    /// The scale at which the whole region fits the picture.
     Fit,
-    /// As a camera has it: a pixel is 2 to this power of cells wide.
+    /// A scale in the camera's terms: one pixel is 2 to this power of cells wide.
     Exponent(f64),
 }
 
-/// Pixels to a cell.
+/// Parses a scale, given in pixels to a cell or as `fit`.
 pub(super) fn scale(text: &str) -> Result<Scale> {
     if text.eq_ignore_ascii_case("fit") {
         return Ok(Scale::Fit);
@@ -107,7 +109,7 @@ pub(super) fn obstacles(text: &str) -> Result<ObstaclesArg> {
     }
 }
 
-/// Bytes, with K, M, G or T for powers of 1024.
+/// Parses a size in bytes, with K, M, G or T for powers of 1024.
 pub(super) fn memory(text: &str) -> Result<u64> {
     let lower = text.to_ascii_lowercase();
     let (number, unit) = lower.split_at(lower.find(char::is_alphabetic).unwrap_or(lower.len()));
@@ -129,11 +131,11 @@ pub(super) fn symbols(text: &str) -> Result<[char; 3]> {
         .map_err(|_| Error::invalid("expected three characters, for live, dead and obstacle, such as O.#"))
 }
 
-/// The shaders that count a long range.
+/// The names that `--print-kernel` accepts for the two shaders that count a long-range neighbourhood.
 #[cfg(feature = "gpu")]
 pub(super) const RANGE_KERNELS: [&str; 2] = ["range-rows", "range-count"];
 
-/// The name of a GPU kernel.
+/// Checks the name of a GPU kernel.
 pub(super) fn kernel(text: &str) -> Result<String> {
     #[cfg(feature = "gpu")]
     if text != "default" && !RANGE_KERNELS.contains(&text) {
@@ -142,7 +144,7 @@ pub(super) fn kernel(text: &str) -> Result<String> {
     Ok(text.into())
 }
 
-/// One that this processor has. Case and punctuation do not matter.
+/// Parses the name of an instruction set that this processor has. Case and punctuation do not matter.
 pub(super) fn instruction_set(text: &str) -> Result<fearless_simd::Level> {
     let plain = |name: &str| name.replace(|c: char| !c.is_ascii_alphanumeric(), "").to_ascii_lowercase();
     let (names, levels): (Vec<_>, Vec<_>) = crate::circuit::simd::levels().into_iter().unzip();

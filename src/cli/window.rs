@@ -17,14 +17,14 @@ use crate::error::Error;
 
 pub(super) fn open(args: &WorldArgs, engine: &EngineArgs, plays: bool) -> Result<ExitCode> {
     let setup = engine.setup();
-    // Read first, so that a bad file is reported as that even where there is no display.
+    // The pattern is read before the window opens, so that a bad file is reported even where there is no display.
     let startup = args.pattern().map(|pattern| with_pattern(args, pattern, &setup, plays)).transpose()?;
     let launcher = Launcher::new()
         .map_err(|error| anyhow!("{error}; start from a desktop, or use `lifescope run`, which needs none"))?;
     interrupt::catch(launcher.closer())?;
     let mut refusal = None;
     let outcome = launcher.run(setup.clone(), |demonstration| {
-        // The window knows only the library's errors, so ours is kept here.
+        // The window can pass on only the library's error type, so the command line's own error is kept in `refusal`.
         let startup = startup.map_or_else(|| without_pattern(args, &setup, demonstration, plays), Ok);
         startup.map_err(|error| Error::invalid(refusal.insert(error).to_string()))
     });
@@ -47,9 +47,9 @@ fn with_pattern(args: &WorldArgs, pattern: &Path, setup: &Setup, plays: bool) ->
     })
 }
 
-/// The demonstration supplies whatever the flags leave open.
+/// Builds the first world when no pattern is given: a soup, with the demonstration's settings wherever no flag decides.
 fn without_pattern(given: &WorldArgs, setup: &Setup, demonstration: &Demonstration, plays: bool) -> Result<Startup> {
-    /// The side of the soup in a tube or a strip, which Hashlife must run.
+    /// The side of the soup in a tube or a strip. It is small because only Hashlife can run those worlds.
     const TUBE_SOUP: u64 = 256;
     let suffix = given.suffix().filter(|_| given.edges.is_none());
     let is_demonstration = given.soup.is_none() && given.symmetry.is_none() && given.grid.is_none() && suffix.is_none();

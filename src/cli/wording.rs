@@ -1,19 +1,20 @@
-//! Errors in the command line's terms.
+//! Puts errors in the command line's terms, and suggests what a mistyped name was meant to be.
 
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy};
 
-/// Arguments that make no sense together, found after parsing. They exit like clap's own errors.
+/// The error for arguments that parse but make no sense together. It exits with status 2, like clap's own errors.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub(super) struct UsageError(pub(super) String);
 
-/// The error after all that it was given as context.
+/// Formats an error after the contexts that were added to it, joined by colons.
 pub(super) fn of_error(error: &anyhow::Error) -> String {
     let causes = error.chain().map(|cause| cause.downcast_ref().map_or_else(|| cause.to_string(), of_library_error));
     causes.collect::<Vec<_>>().join(": ")
 }
 
+/// Formats a library error, with its remedies worded as flags.
 pub(super) fn of_library_error(error: &Error) -> String {
     error.describe(|remedy| match remedy {
         Remedy::RaiseMemoryLimit => "raise --memory".into(),

@@ -30,7 +30,7 @@ pub(super) enum EdgesArg {
 }
 
 impl EdgesArg {
-    /// Absent if it needs a grid and has none.
+    /// Returns the topology that these edges give on `grid`, or `None` if they need a grid and there is none.
     fn on(self, grid: Option<Grid>) -> crate::Result<Option<Topology>> {
         let (letter, star) = match self {
             Self::Unbounded => return Ok(Some(Topology::Unbounded)),
@@ -83,17 +83,17 @@ impl WorldArgs {
         self.pattern.as_deref().or(self.input.as_deref())
     }
 
-    /// Whether the seed makes a difference.
+    /// Whether the flags ask for a soup or random obstacles, so that the seed makes a difference.
     pub(super) fn is_random(&self) -> bool {
         self.soup.is_some() || matches!(self.obstacles, Some(ObstaclesArg::Random(_)))
     }
 
-    /// The topology that is written after the rule.
+    /// Returns the topology that is written after a colon in `--rule`, if there is one.
     pub(super) fn suffix(&self) -> Option<Topology> {
         self.rule.as_deref()?.split_once(':')?.1.parse().ok()
     }
 
-    /// The arguments that give this world again from any folder, unless some of it came from a stream.
+    /// Returns arguments that give this world again from any folder, or `None` if part of it came from a stream.
     #[cfg(feature = "window")]
     pub(super) fn to_arguments(&self) -> Option<Vec<String>> {
         let path = |path: &Path| match path.metadata() {
@@ -130,12 +130,12 @@ impl WorldArgs {
         UsedFile::input("--obstacles", path)
     }
 
-    /// The world of `--seed`. Fails if the flags describe none.
+    /// Builds the world for the seed of `--seed`. Fails if the flags describe no world.
     pub(super) fn require(&self, budget: Budget) -> Result<World> {
         Ok(self.require_soups(budget)?.world(self.seed.unwrap_or(0))?)
     }
 
-    /// Like [`Self::soups`], but fails if the flags describe no world.
+    /// Returns the worlds of all seeds like [`Self::soups`], but fails if the flags describe no world.
     pub(super) fn require_soups(&self, budget: Budget) -> Result<Soups> {
         if self.pattern().is_none() && self.soup.is_none() && self.grid.is_none() {
             bail!(UsageError("there is nothing to run: give a PATTERN, or --grid WxH with --soup DENSITY".into()));
@@ -143,13 +143,13 @@ impl WorldArgs {
         self.soups(budget)
     }
 
-    /// The world of `--seed`, which is empty if the flags describe none.
+    /// Builds the world for the seed of `--seed`. It is empty if the flags describe no world.
     #[cfg(feature = "window")]
     pub(super) fn build(&self, budget: Budget) -> Result<World> {
         Ok(self.soups(budget)?.world(self.seed.unwrap_or(0))?)
     }
 
-    /// The worlds of all seeds. It reads the files, and prints their warnings.
+    /// Reads the files that the flags name, prints their warnings, and returns the recipe for the world of any seed.
     pub(super) fn soups(&self, budget: Budget) -> Result<Soups> {
         let is_random = self.is_random();
         if self.symmetry.is_some() && !is_random && !self.pattern().is_some_and(format::is_seed) {

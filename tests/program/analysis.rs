@@ -1,4 +1,4 @@
-//! `identify`, `census` and `--seeds`.
+//! Tests of `identify`, `census` and `--seeds`.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! `bench`.
+//! Tests of `bench`.
 
 use serde_json::json;
 use tempfile::tempdir;

@@ -1,4 +1,4 @@
-//! Drawing, the clipboard, undoing and stepping back, in the real window.
+//! Tests of drawing, the clipboard, undoing and stepping back, in the real window.
 
 use super::screen::{LIVE, MARK, OBSTACLE, Screen, eventually, near};
 

@@ -1,4 +1,4 @@
-//! Interruptions and failures lose nothing.
+//! Tests that interruptions and failures lose no work and damage no file.
 
 use std::fs;
 use std::io::Read;
@@ -12,12 +12,12 @@ use tempfile::tempdir;
 use super::screen::eventually;
 use super::{assert_fails, json, lifescope, shell, signal, succeed, text};
 
-/// It never settles, so no period cuts a long run short.
+/// The flags for a soup that never settles, so that no period cuts a long run short.
 const SOUP: &str = "--grid 300x300 --soup 0.4 --rule B34/S34";
 const OLD: &str = "x = 1, y = 1\no!\n";
 
-/// Runs the program with writes failing past a few kilobytes, as on a full disk. If the signal for that is not
-/// ignored, it kills the program in the middle of the save.
+/// Prepares to run the program with writes failing past a few kilobytes, as on a full disk. If `is_killed`, the signal
+/// for such a write is not ignored, and kills the program in the middle of the save.
 fn with_little_room(folder: &Path, is_killed: bool, args: &str) -> Command {
     let trap = if is_killed { "" } else { "trap '' XFSZ;" };
     shell(folder, &format!("ulimit -c 0; ulimit -f 4; {trap} exec \"$0\" {args}"))
@@ -61,7 +61,7 @@ fn wait_until_it_catches_signals(child: &Child) {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
         u64::from_str_radix(status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap().trim(), 16).unwrap()
     };
-    // SIGINT is the last to be caught.
+    // SIGINT is the last signal for which the program installs a handler.
     eventually(caught, |signals| signals & 0b10 != 0);
 }
 
@@ -171,7 +171,7 @@ fn a_signal_in_the_middle_of_writing_leaves_no_part_file() {
         let mut child =
             lifescope(folder.path(), &format!("{args} --engine cpu")).stderr(Stdio::null()).spawn().unwrap();
         wait_until_it_catches_signals(&child);
-        // The frames go to a file that has no name.
+        // Only the save makes a part file to wait for. A GIF's frames go to a file that has no name.
         if args == slow_save {
             eventually(|| names_in(folder.path()), |names| names.iter().any(|name| name.ends_with(".part")));
         }

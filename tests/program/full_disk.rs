@@ -1,6 +1,6 @@
-//! A result that took long to make is not lost for lack of room.
+//! Tests that a result which took long to make is not lost for lack of room.
 //!
-//! Each command is made long by keeping it waiting for its pattern.
+//! Only a long command's result is rescued, so each command is kept waiting for its pattern on standard input.
 
 use std::fs;
 use std::io::Write;
@@ -14,6 +14,7 @@ use tempfile::{TempDir, tempdir};
 use super::screen::eventually;
 use super::{json, shell, text};
 
+/// A wait that is longer than the five seconds after which a result is rescued.
 const LONG: Duration = Duration::from_secs(6);
 const PATTERN: &str = "x = 3, y = 3\nb2o$2o$bo!\n";
 const SOUP: &str = "--grid 300x300 --soup 0.4 --engine cpu";
@@ -32,7 +33,7 @@ fn give_pattern(child: &mut Child) {
     child.stdin.take().unwrap().write_all(PATTERN.as_bytes()).unwrap();
 }
 
-/// The contents that a file gets when nothing goes wrong. `FILE` stands for it in the arguments.
+/// Returns the contents that an output file gets when nothing goes wrong. `FILE` stands for that file in `args`.
 fn undisturbed(folder: &Path, args: &str, extension: &str) -> Vec<u8> {
     let name = format!("undisturbed.{extension}");
     let script = format!("\"$0\" {} < pattern.rle", args.replace("FILE", &name));
@@ -82,7 +83,7 @@ fn a_result_whose_folder_has_gone_is_kept_and_replaces_no_other_file() {
     assert_eq!(fs::read_to_string(folder.path().join("pattern.rle")).unwrap(), PATTERN);
 }
 
-/// A limit on the size of files stands for disks that are all full, and lifting it for room that is made.
+/// A limit on the size of files simulates disks that are all full, and lifting the limit simulates making room.
 #[test]
 fn with_no_room_anywhere_a_command_waits_and_then_writes_all_of_its_output() {
     let cases = [

@@ -1,12 +1,12 @@
-//! The rules of docs/architecture.md that the compiler does not keep: the order of the folders, no cycle of imports
-//! between files, and one meaning for each type's name.
+//! Checks the rules of docs/architecture.md that the compiler does not enforce: the order of the folders, no cycle of
+//! imports between files, and one meaning for each type's name.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use syn::{Item, UseTree, Visibility};
 
-/// Each uses only those before it.
+/// The parts of `src/`, from the lowest layer to the highest. Each may use only those before it.
 const ORDER: [&str; 22] = [
     "limits",
     "engine_kind",
@@ -38,16 +38,16 @@ type ModulePath = Vec<String>;
 struct Module {
     types: Vec<String>,
     imports: Vec<ModulePath>,
-    /// By the name that they go by here, which is empty for a glob.
+    /// The items that this module re-exports, keyed by the name that it gives them. A glob's name is empty.
     re_exports: BTreeMap<String, ModulePath>,
 }
 
-/// The library as it is built for a desktop, and for a browser. Each leaves out the modules with the other's name.
+/// Parses the library as it is built for a desktop and for a browser. Each build leaves out the other's twin modules.
 fn builds() -> [BTreeMap<ModulePath, Module>; 2] {
     ["browser", "desktop"].map(modules_without)
 }
 
-/// Every other file of the library but its tests.
+/// Parses every file of the library, except tests and the modules named `twin`.
 fn modules_without(twin: &str) -> BTreeMap<ModulePath, Module> {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let mut modules = BTreeMap::new();
@@ -96,6 +96,7 @@ fn parse(path: &ModulePath, text: &str, twin: &str) -> Module {
     module
 }
 
+/// Lists the items that a `use` tree names, each with its local name and its path as written.
 fn flatten(tree: &UseTree, prefix: ModulePath) -> Vec<(String, ModulePath)> {
     let joined = |ident: &syn::Ident| [prefix.clone(), vec![ident.to_string()]].concat();
     match tree {
@@ -107,7 +108,7 @@ fn flatten(tree: &UseTree, prefix: ModulePath) -> Vec<(String, ModulePath)> {
     }
 }
 
-/// Absent for another crate's item.
+/// Resolves a path that is used in module `from` to one from the crate's root. Returns `None` for another crate's item.
 fn absolute(from: &ModulePath, used: &ModulePath) -> Option<ModulePath> {
     let mut path = ["crate", "self", "super"].contains(&used[0].as_str()).then(|| from.clone())?;
     for part in used {
@@ -121,7 +122,7 @@ fn absolute(from: &ModulePath, used: &ModulePath) -> Option<ModulePath> {
     Some(path)
 }
 
-/// The file that declares an item, past any that only export it again.
+/// Finds the file that declares an item, following any re-exports.
 fn home<'a>(modules: &'a BTreeMap<ModulePath, Module>, item: &[String]) -> &'a ModulePath {
     let (path, module) = (1..=item.len()).rev().find_map(|length| modules.get_key_value(&item[..length])).unwrap();
     let Some(name) = item.get(path.len()) else { return path };

@@ -1,4 +1,4 @@
-//! The built program, used as a person or a script would use it.
+//! Tests of the built program, used as a person or a script would use it, and the helpers that they share.
 
 #![cfg(all(feature = "cli", feature = "window"))]
 
@@ -30,7 +30,8 @@ use std::process::{Command, Output};
 
 use serde_json::Value;
 
-/// The program in `folder`, with arguments that hold no spaces.
+/// Prepares to run the program in `folder`, with no display and with its settings kept there. `args` is split at
+/// spaces.
 fn lifescope(folder: &Path, args: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_lifescope"));
     command.current_dir(folder).args(args.split_whitespace());
@@ -39,7 +40,7 @@ fn lifescope(folder: &Path, args: &str) -> Command {
     command
 }
 
-/// A shell script in `folder`, in which `$0` is the program.
+/// Prepares to run a shell script in `folder`, in which `$0` is the program.
 #[cfg(target_os = "linux")]
 fn shell(folder: &Path, script: &str) -> Command {
     let mut command = Command::new("sh");
@@ -66,6 +67,7 @@ fn json(folder: &Path, args: &str) -> Value {
     serde_json::from_slice(&succeed(folder, &format!("{args} --json")).stdout).unwrap()
 }
 
+/// Asserts that a command exits with `status`, names `cause` on standard error, prints no output and does not panic.
 #[track_caller]
 fn assert_fails(command: &mut Command, status: i32, cause: &str) {
     let output = command.output().unwrap();

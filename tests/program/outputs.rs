@@ -1,4 +1,4 @@
-//! Outputs that are pipes, terminals, open files, or other names for a file that is in use.
+//! Tests of outputs that are pipes, terminals, open files, or other names for a file that is in use.
 
 use std::fs;
 use std::os::unix::fs::symlink;
@@ -18,7 +18,7 @@ fn a_run_goes_on_to_save_when_the_reader_of_its_rows_has_gone() {
         assert_eq!(json(folder.path(), "run keep.rle -n 0")["generation"], "1000001");
         fs::remove_file(folder.path().join("keep.rle")).unwrap();
     }
-    // With nothing else to do, it ends.
+    // With no other output to make, the run ends when the reader of its rows has gone.
     let output = shell(folder.path(), "\"$0\" run blinker -n 2^90 --csv - | head -1").output().unwrap();
     assert_eq!(text(&output.stderr), "");
 }

@@ -1,4 +1,4 @@
-//! `render`.
+//! Tests of `render`.
 
 use std::fs::{self, File};
 use std::io::BufReader;
@@ -11,7 +11,7 @@ use super::{assert_fails, lifescope, succeed, text};
 
 const LIVE: [u8; 3] = [0xdc, 0xff, 0xf0];
 
-/// Its width, and its pixels.
+/// Reads a PNG, and returns its width and its pixels.
 fn picture(path: &Path) -> (usize, Vec<[u8; 3]>) {
     let mut reader = png::Decoder::new(BufReader::new(File::open(path).unwrap())).read_info().unwrap();
     let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
@@ -38,7 +38,7 @@ fn a_picture_shows_each_cell_where_the_region_puts_it_with_no_driver() {
     assert_eq!(live, [(2, 1), (3, 2), (1, 3), (2, 3), (3, 3)]);
 }
 
-/// Each as numbers of colours.
+/// Reads the frames of a GIF, each as indices into its table of colours.
 fn gif_frames(path: &Path) -> Vec<Vec<u8>> {
     let mut decoder = gif::Decoder::new(File::open(path).unwrap()).unwrap();
     std::iter::from_fn(|| decoder.read_next_frame().unwrap().map(|frame| frame.buffer.to_vec())).collect()

@@ -1,4 +1,4 @@
-//! `run`, and the flags that describe a world.
+//! Tests of `run`, and of the flags that describe a world.
 
 use std::fs;
 

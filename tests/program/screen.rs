@@ -1,4 +1,4 @@
-//! The real window on a virtual X server of its own, driven by xdotool.
+//! A harness that opens the real window on a virtual X server of its own, drives it with xdotool, and reads its pixels.
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
@@ -9,14 +9,16 @@ use tempfile::{TempDir, tempdir};
 
 use super::{lifescope, signal, text};
 
+/// The colour of a live cell, close up.
 pub const LIVE: u32 = 0xdcfff0;
+/// The colour of an obstacle, close up.
 pub const OBSTACLE: u32 = 0xe8873a;
-/// The outline of a selection or a paste.
+/// The colour of the outline of a selection or a paste.
 pub const MARK: u32 = 0x57c461;
 
 const SCREEN: (usize, usize) = (1400, 800);
 
-/// Ends a process with the test, however that ends.
+/// A child process that is killed when the test ends, however it ends.
 struct Process(Child);
 
 impl Drop for Process {
@@ -34,7 +36,7 @@ pub struct Screen {
     window: String,
 }
 
-/// Where a colour is on the screen.
+/// The rectangle, in pixels, around everything of one colour on the screen.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Blob {
     pub left: usize,
@@ -43,10 +45,12 @@ pub struct Blob {
     pub height: usize,
 }
 
+/// Whether two positions or lengths in pixels agree, give or take a few.
 pub fn near(a: usize, b: usize) -> bool {
     a.abs_diff(b) <= 3
 }
 
+/// Calls `look` until `is_right` accepts what it returns, and panics if that takes more than 90 seconds.
 #[track_caller]
 pub fn eventually<T: std::fmt::Debug>(mut look: impl FnMut() -> T, is_right: impl Fn(&T) -> bool) -> T {
     let deadline = Instant::now() + Duration::from_secs(90);
@@ -89,7 +93,7 @@ impl Screen {
         screen
     }
 
-    /// `WINDOW` stands for the program's window.
+    /// Runs xdotool and returns what it prints. In `args`, `WINDOW` stands for the program's window.
     pub fn xdotool(&self, args: &str) -> String {
         let args = args.replace("WINDOW", &self.window);
         let output = Command::new("xdotool")
@@ -100,7 +104,7 @@ impl Screen {
         text(&output.stdout).trim().to_owned()
     }
 
-    /// A fitted glider has 24 points to a cell.
+    /// Waits for a glider that has been fitted to the view, at 24 points to a cell, and returns where it is.
     pub fn fitted_glider(&self) -> Blob {
         self.wait_for(LIVE, |blob| near(blob.width, 72) && near(blob.height, 72))
     }
@@ -115,7 +119,7 @@ impl Screen {
         text(&self.xclip("-out").output().expect("xclip is needed").stdout)
     }
 
-    /// The process that holds the text ends with the server.
+    /// Puts text on the clipboard. The xclip process that holds the text ends with the X server.
     pub fn set_clipboard(&self, text: &str) {
         let mut xclip = self.xclip("-in").stdin(Stdio::piped()).stdout(Stdio::null()).spawn().expect("xclip is needed");
         xclip.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
@@ -128,7 +132,7 @@ impl Screen {
         eventually(|| self.xdotool("getwindowname WINDOW"), |title| title.contains(part))
     }
 
-    /// The rectangle around the pixels of exactly this colour.
+    /// Returns the rectangle around the pixels of exactly this colour, if there are any.
     pub fn find(&self, colour: u32) -> Option<Blob> {
         self.find_where(|pixel| pixel == colour)
     }
@@ -155,7 +159,7 @@ impl Screen {
         eventually(|| self.find(colour), |blob| blob.is_some_and(&is_right)).unwrap()
     }
 
-    /// The clock ticks that the program has spent on the processor.
+    /// Returns the clock ticks that the program has spent on the processor.
     pub fn ticks(&self) -> u64 {
         let status = std::fs::read_to_string(format!("/proc/{}/stat", self.program.0.id())).unwrap();
         status.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
@@ -165,7 +169,7 @@ impl Screen {
         signal(&self.program.0, name);
     }
 
-    /// The files in the program's folder of recovery copies.
+    /// Lists the recovery copies that the program has made.
     pub fn recovery_copies(&self) -> Vec<PathBuf> {
         let windows = std::fs::read_dir(self.folder.path().join("lifescope/recovery")).into_iter().flatten();
         windows.map(|window| window.unwrap().path().join("world.mc.gz")).collect()

@@ -1,4 +1,4 @@
-//! Help, completions, and what is said about a mistake or a missing device.
+//! Tests of help, completions, and the messages about a mistake or a missing device.
 
 use tempfile::tempdir;
 

@@ -1,4 +1,4 @@
-//! The codec and the quality of a video.
+//! Tests of the codec and the quality of a video.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -17,7 +17,7 @@ fn output_of(folder: &Path, script: &str) -> String {
     text(&output.stdout)
 }
 
-/// Checks a video of 12 frames of the scene, at 30 a second, against a picture of its last.
+/// Checks the codec, colours and rate of a 12-frame video of [`SCENE`], and compares its last frame with a PNG.
 fn assert_good_video(folder: &Path, name: &str, codec: &str) {
     let entries = "stream=codec_name,color_space,color_primaries,color_transfer,avg_frame_rate,nb_read_frames";
     let found =
@@ -30,14 +30,15 @@ fn assert_good_video(folder: &Path, name: &str, codec: &str) {
     assert!(decibels > 38.0, "{name} has a luma PSNR of {decibels} dB");
 }
 
-/// `render` with an ffmpeg that does not list some of its encoders.
+/// Prepares to run `render` with an ffmpeg that hides the encoders which match the expression `encoders`.
 fn render_without(folder: &Path, encoders: &str, name: &str) -> Command {
     let script = format!(
         "#!/bin/sh\nPATH=${{PATH#*:}}\ncase \"$*\" in *-encoders*) ffmpeg \"$@\" | grep -vE '{encoders}';; *) exec ffmpeg \"$@\";; esac\n"
     );
     fs::write(folder.join("ffmpeg.txt"), script).unwrap();
     fs::set_permissions(folder.join("ffmpeg.txt"), fs::Permissions::from_mode(0o755)).unwrap();
-    // Another thread's child could inherit a file that this process has open for writing, which then cannot be run.
+    // `cp` writes the script that is run, because another thread's child could inherit a file that this process has
+    // open for writing, and such a file cannot be executed.
     output_of(folder, "cp -p ffmpeg.txt ffmpeg");
     let mut command = lifescope(folder, &format!("{SCENE} --frames 12 --fps 30 -o {name}"));
     command.env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));

@@ -1,12 +1,14 @@
-//! Keys, the mouse and the camera, in the real window.
+//! Tests of keys, the mouse and the camera, in the real window.
 
 use std::time::Duration;
 
 use super::screen::{LIVE, Screen, eventually, near};
 
+/// The colour of an obstacle, seen from afar.
 const FAR_WALL: u32 = 0x4ff0b0;
-/// Its width, in points.
+/// The width of the strip of tools, in points.
 const TOOL_STRIP: usize = 39;
+/// The colour of the Run button.
 const RUN_BUTTON: u32 = 0x4fc8dc;
 
 #[test]

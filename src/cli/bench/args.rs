@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::rule::Rule;
 use crate::world::{Topology, World};
 
+/// The seed of every benchmark soup.
 pub(super) const SEED: u64 = 1;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -76,6 +77,7 @@ pub(in crate::cli) struct BenchArgs {
 }
 
 impl BenchArgs {
+    /// Builds the benchmark's soup on a torus, with the rule and obstacles that the flags give.
     pub(super) fn torus(&self, grid: Grid) -> Result<World> {
         World::new(self.rule, Topology::Torus(grid)).with_soup(grid, 0.5, SEED)?.with_random_obstacles(
             grid,
@@ -93,7 +95,8 @@ impl BenchArgs {
         !self.tune && (self.only.is_empty() || self.only.contains(&work))
     }
 
-    /// The tori for work that takes long. Without `--only`, just the smallest.
+    /// Returns the grids for a kind of work that takes long, by default one square of this side. Without `--only`, just
+    /// the smallest of `--sizes` is used.
     pub(super) fn long_work_grids(&self, side: u64) -> Result<Vec<Grid>> {
         let mut grids = self.grids(&[side])?;
         grids.sort_by_key(|grid| grid.cells());
@@ -101,6 +104,7 @@ impl BenchArgs {
         Ok(grids)
     }
 
+    /// Returns the grids of `--sizes`, or else squares with these default sides.
     pub(super) fn grids(&self, sides: &[u64]) -> Result<Vec<Grid>> {
         if self.sizes.is_empty() {
             sides.iter().map(|&side| Grid::new(side, side)).collect()

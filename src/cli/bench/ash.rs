@@ -14,11 +14,12 @@ use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::numbers::grouped;
 
-/// Life's soups settle well within this at any size that fits in memory.
+/// The generations after which a soup is taken not to settle. Life's soups settle well within this at any size that
+/// fits in memory.
 const MOST_GENERATIONS: u64 = 50_400;
 
-/// `cpu` runs until the world is proved to repeat, and `gpu` goes as far. Each is so long a run that it is made once.
-/// Absent if the soup does not settle.
+/// Times a soup on a torus until it is ash, with skipping. `cpu` runs until the world is proved to repeat, and `gpu`
+/// then goes as far. The runs are long, so each is made only once. Returns `None` if the soup does not settle.
 pub(super) fn time_to_ash(args: &BenchArgs, grid: Grid, setup: &Setup) -> Result<Option<BenchResult>> {
     let (world, never) = (args.torus(grid)?, AtomicBool::new(false));
     let start = |engine: EngineKind| TimedRun::new(&world, &Setup { engine, ..setup.clone() });

@@ -1,5 +1,5 @@
-//! Soups on a torus with every cell stepped. Each generation then costs the same, so each engine can run for an
-//! equal time.
+//! Timings of soups on a torus. With every cell stepped, each generation costs the same, so each engine can run for an
+//! equal time. With skipping, each makes the same whole run from soup to ash.
 
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -10,15 +10,15 @@ use crate::analysis::{Measure, TimedRun, Timing};
 use crate::cells::Grid;
 use crate::error::Result;
 
-/// What is timed: an engine, or the baseline shader.
+/// Something whose stepping can be timed: an engine, or the baseline shader.
 pub(super) trait TimedRunner {
     fn time(&mut self, generations: u64) -> Result<Timing>;
 
-    /// A number of generations that is a whole number of passes, whatever the kernel.
+    /// Returns a number of generations that is a whole number of passes, whatever the kernel.
     fn pass_generations(&self) -> u64;
 }
 
-/// With the names that they are listed under.
+/// The runners to compare, each with the name that it is listed under.
 pub(super) type TimedRunners = Vec<(String, Box<dyn TimedRunner>)>;
 
 impl TimedRunner for TimedRun {
@@ -32,7 +32,7 @@ impl TimedRunner for TimedRun {
     }
 }
 
-/// The generations that take about `seconds`, in whole passes. Finding them also warms the runner up.
+/// Finds how many generations take about `seconds`, in whole passes. Finding that also warms the runner up.
 fn generations_for(runner: &mut dyn TimedRunner, seconds: f64) -> Result<u64> {
     let pass = runner.pass_generations();
     let mut generations = pass;
@@ -46,6 +46,8 @@ fn generations_for(runner: &mut dyn TimedRunner, seconds: f64) -> Result<u64> {
     }
 }
 
+/// Times each runner for about `length`, `rounds` times. They take turns, so that a change in the machine's load
+/// affects them all alike.
 pub(super) fn time_in_turn(length: Duration, rounds: u32, mut runners: TimedRunners) -> Result<EngineTimings> {
     let lengths = runners.iter_mut().map(|(_, runner)| generations_for(&mut **runner, length.as_secs_f64()));
     let lengths = lengths.collect::<Result<Vec<_>>>()?;

@@ -1,4 +1,5 @@
-//! What the rasters of a 1920 by 1080 picture cost. Colouring them is one pass over the screen, whatever the world.
+//! Times the rasters of a 1920 by 1080 picture. Colouring them is not timed, because it is one pass over the screen
+//! whatever the world.
 
 use std::io::Write;
 use std::path::Path;
@@ -20,6 +21,7 @@ use crate::world::Topology;
 pub(super) const SIZE: [u32; 2] = [1920, 1080];
 pub(super) const VIEW: Pixels = [SIZE[0] as f64, SIZE[1] as f64];
 
+/// Runs `work` this many times, and returns its median time in milliseconds.
 pub(super) fn milliseconds(rounds: u32, mut work: impl FnMut() -> crate::Result<()>) -> Result<f64> {
     let mut samples = Vec::new();
     for _ in 0..rounds {
@@ -30,7 +32,8 @@ pub(super) fn milliseconds(rounds: u32, mut work: impl FnMut() -> crate::Result<
     Ok(median(&samples))
 }
 
-/// The slowest raster of a pattern, over every zoom at which its blocks are one pixel, which is when there are most.
+/// Prints the time of a pattern's slowest raster. It tries every zoom at which a block is one pixel, where a picture
+/// has the most blocks, over both the middle of the pattern and its densest part.
 pub(super) fn pattern(args: &BenchArgs, path: &Path, setup: &Setup) -> Result<()> {
     let live = format::open(path, &Default::default())?.world.cells().live.clone();
     let tree = live.to_tree(setup.budget)?;
@@ -58,6 +61,7 @@ pub(super) fn pattern(args: &BenchArgs, path: &Path, setup: &Setup) -> Result<()
     )?)
 }
 
+/// Returns the corner of the leaf that is reached by always descending into the densest quarter.
 fn densest_leaf(tree: &Quadtree) -> Point {
     let (mut id, mut corner, densities) = (tree.root(), tree.root_square().origin.clone(), tree.densities());
     for level in (LEAF_LEVEL..tree.root_square().level).rev() {

@@ -1,4 +1,4 @@
-//! What a stroke of the brush costs, from its command to the new counts.
+//! Times a stroke of the brush, from sending its command until the new counts are known.
 
 use std::io::Write;
 use std::sync::Arc;
@@ -38,7 +38,7 @@ fn strokes(title: &str, world: &World, place: &Point, setup: &Setup) -> Result<(
             let [from, to] = [(0, 0), (50, 20)].map(|(x, y)| place.plus(&Point::new(x + 10 * nth, y)));
             let started = Instant::now();
             playback.send(Command::Edit(Edit::Paint(Stroke { from, to, size: 5 }, ink), None));
-            // Its answer comes once the stroke is done.
+            // The reply to this read comes only once the stroke is done.
             playback.read(SnapshotScope::Area(Rect::new(place.clone(), 1, 1))).wait()?;
             times.push(started.elapsed().as_secs_f64() * 1e3);
         }

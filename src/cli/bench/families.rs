@@ -1,4 +1,4 @@
-//! One world for each kind of kernel that the dense engines have.
+//! The benchmark's sample worlds: one for each kind of kernel that the dense engines have.
 
 use super::args::SEED;
 use super::results::{BenchResult, EngineTimings};
@@ -7,13 +7,15 @@ use crate::cells::Grid;
 use crate::error::Result;
 use crate::world::{Topology, World};
 
+/// A rule and topology that stand for one family in the benchmark.
 pub(super) struct FamilySample {
     pub(super) family: &'static str,
     rule: &'static str,
     is_glued: bool,
-    /// Whether `cpu` passes over the cells beside which nothing has changed, even without skipping.
+    /// Whether `cpu` skips the cells whose neighbours have not changed, even under `--no-skip`. A count of cell updates
+    /// would then mislead.
     looks_up_changes: bool,
-    /// Whether `cpu` is so slow under it that a timing needs a smaller grid.
+    /// Whether `cpu` is so slow under this rule that a timing needs a smaller grid.
     #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
     pub(super) is_slow: bool,
 }

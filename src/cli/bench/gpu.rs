@@ -23,11 +23,12 @@ use crate::rule::Rule;
 use crate::view::{Camera, Tiling};
 use crate::world::{Topology, World};
 
-/// More than any engine makes in one pass, and not a multiple of that.
+/// The generations after which engines' cells are compared: more than any engine makes in one pass, and not a multiple
+/// of that.
 pub(super) const CHECKED_GENERATIONS: u64 = 37;
-/// On a software adapter the baseline is too slow to check more.
+/// The generations after which the baseline's cells are checked. On a software adapter it is too slow for more.
 const BASELINE_GENERATIONS: u64 = 2;
-/// On a larger grid the baseline takes too much memory.
+/// The most cells on which the baseline is run. On a larger grid it takes too much memory.
 const BASELINE_CELLS: u64 = 8192 * 8192;
 
 impl TimedRunner for Baseline {
@@ -53,7 +54,8 @@ pub(super) fn print_kernel(args: &BenchArgs, name: &str) -> Result<()> {
     Ok(write!(Stdout, "{}", spec.source(variant))?)
 }
 
-/// Opens the device if the work needs one. Unless one was asked for, the benchmark goes on without.
+/// Opens the graphics device if the work needs one. If that fails, the benchmark goes on without it, unless `--tune` or
+/// `--adapter` was given.
 pub(super) fn with_device(args: &BenchArgs, mut setup: Setup) -> Result<Setup> {
     if args.tune || args.includes(Work::Dense) || args.includes(Work::Families) || args.includes(Work::Ash) {
         match setup.gpu.device() {
@@ -70,7 +72,8 @@ pub(super) fn cells_after(run: &mut TimedRun, generations: u64) -> crate::Result
     Ok(run.simulation.world()?.cells().clone())
 }
 
-/// `cpu`, then `gpu` and the baseline, each checked against it.
+/// Returns the runners for a dense comparison: `cpu`, then `gpu`, and the baseline if it can run the world. The cells
+/// of the last two are first checked against those of `cpu`.
 pub(super) fn beside_cpu(
     mut cpu: TimedRun,
     world: &World,
@@ -100,7 +103,8 @@ pub(super) fn beside_cpu(
     Ok(runners)
 }
 
-/// Checks kernels on worlds with each kind of edge, with obstacles, and long enough for tiles to sleep.
+/// Checks kernels against `cpu` on tori and a bounded grid, with obstacles, and for long enough that blocks go to
+/// sleep.
 fn check_kernels(args: &BenchArgs, variants: &[KernelVariant], setup: &Setup) -> crate::Result<()> {
     const GENERATIONS: u64 = 1013;
     let (even, ragged) = (Grid::new(1024, 300)?, Grid::new(1011, 300)?);
@@ -166,7 +170,8 @@ pub(super) fn tune(
     Ok(())
 }
 
-/// A whole torus in view: a single generation, beside the raster of a new generation and that of a pan.
+/// Prints the time of one generation of a torus, beside the times to draw all of it after a new generation and after a
+/// pan.
 pub(super) fn time_drawing(args: &BenchArgs, grid: Grid, setup: &Setup) -> Result<()> {
     let (world, device) = (args.torus(grid)?, setup.gpu.device()?);
     for engine in [EngineKind::Cpu, EngineKind::Gpu] {

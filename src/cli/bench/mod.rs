@@ -89,6 +89,7 @@ pub(super) fn bench(args: &BenchArgs) -> Result<()> {
     Ok(())
 }
 
+/// Runs each kind of work that the flags select, and passes each result to `report` as soon as it is known.
 fn compare(args: &BenchArgs, setup: &Setup, mut report: impl FnMut(BenchResult) -> Result<()>) -> Result<()> {
     let has_hardware = Machine::of(setup).adapter.is_some_and(|(_, is_software)| !is_software);
     let all_cells = &Setup { skips: false, ..setup.clone() };

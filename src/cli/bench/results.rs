@@ -1,4 +1,4 @@
-//! The figures of one piece of work, as a table with a bar chart or as JSON.
+//! The timings of one piece of benchmark work, and their output as a table with a bar chart or as JSON.
 
 use serde_json::{Value, json};
 
@@ -14,7 +14,7 @@ pub(super) struct BenchResult {
     pub(super) timings: EngineTimings,
 }
 
-/// By the engine's name. In JSON, ratios are to the first engine.
+/// Each engine's name, with its timing in each round. In JSON, ratios are to the first engine.
 pub(super) type EngineTimings = Vec<(String, Vec<Timing>)>;
 
 pub(super) fn median(samples: &[f64]) -> f64 {

@@ -1,4 +1,4 @@
-//! Work on the unbounded plane, where the cost changes as a pattern runs, so each engine makes the same whole run.
+//! Timings on the unbounded plane. There the cost changes as a pattern runs, so each engine makes the same whole run.
 
 use super::args::SEED;
 use super::dense::TimedRunner;

@@ -1,4 +1,4 @@
-//! Where a command's messages and results go, and what becomes of a result that cannot go there.
+//! Standard output and standard error, and the rescue of a result that cannot be written where the user asked.
 
 mod messages;
 mod rescue;

@@ -1,4 +1,4 @@
-//! Keeps a result that took long to make and cannot be written where it was to go.
+//! Rescues a result that took long to make and cannot be written where the user asked.
 //!
 //! The result goes to a spare file in the first of several folders that takes it, because a job that nobody is watching
 //! may be killed while it waits. Only if they are all full does the command wait for room.
@@ -16,19 +16,21 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::format::folder_of;
 use crate::platform::{Instant, folders};
 
-/// A command that has taken less time simply fails, because running it again costs less than finding a spare file.
+/// A result is rescued only if the command has run this long or was interrupted. A quicker command simply fails,
+/// because running it again is less trouble than looking for a spare file.
 const WORTH_KEEPING: Duration = Duration::from_secs(5);
+/// The least wait between two attempts to write while every folder is full.
 const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
 
 static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
 static HAS_MOVED_A_RESULT: AtomicBool = AtomicBool::new(false);
 
-/// Marks the start of the command.
+/// Records the time at which the command started, from which [`WORTH_KEEPING`] is measured.
 pub(in crate::cli) fn start_clock() {
     LazyLock::force(&STARTED);
 }
 
-/// Whether a result is not where it was to go, which makes the command a failure.
+/// Whether any result has gone to a spare file in place of its destination, which makes the command a failure.
 pub(in crate::cli) fn has_moved_a_result() -> bool {
     HAS_MOVED_A_RESULT.load(Ordering::Relaxed)
 }
@@ -36,17 +38,18 @@ pub(in crate::cli) fn has_moved_a_result() -> bool {
 /// The name of a spare file: `stem.extension`, or `stem.2.extension` and so on if that is taken.
 #[derive(Clone, Copy)]
 pub(in crate::cli) struct SpareName<'a> {
-    /// The folder in this path is tried first.
+    /// The file's name without `extension`. The folder in this path is the first to be tried.
     pub(in crate::cli) stem: &'a Path,
     pub(in crate::cli) extension: &'a str,
 }
 
 impl<'a> SpareName<'a> {
-    /// For a result that is not named after the file that it was to go to.
+    /// Returns the name `lifescope-result`, for a result that is not named after the file that it was meant for.
     pub(in crate::cli) fn unnamed(extension: &'a str) -> Self {
         Self { stem: Path::new("lifescope-result"), extension }
     }
 
+    /// Lists the folders to try, in order.
     fn folders(self) -> Vec<PathBuf> {
         let mut folders = vec![folder_of(self.stem).to_owned(), ".".into()];
         folders.extend(folders::rescued().into_iter().chain([std::env::temp_dir()]));
@@ -54,7 +57,7 @@ impl<'a> SpareName<'a> {
         folders
     }
 
-    /// Makes an empty file, never in place of another.
+    /// Creates an empty spare file in `folder` and returns its path. It never replaces an existing file.
     fn create_in(self, folder: &Path) -> io::Result<PathBuf> {
         if Some(folder) == folders::rescued().as_deref() {
             fs::create_dir_all(folder)?;
@@ -71,7 +74,8 @@ impl<'a> SpareName<'a> {
     }
 }
 
-/// Keeps a whole result after a `failure` to write it, and says where. `write` is as for [`rescue`].
+/// Rescues a whole result after a `failure` to write it, and tells the user where it went. [`rescue`] describes how
+/// `write` is called.
 pub(in crate::cli) fn rescue_result(
     failure: &Error,
     name: SpareName,
@@ -81,8 +85,11 @@ pub(in crate::cli) fn rescue_result(
     Ok(())
 }
 
-/// Has `write` try each spare file that it is given, and while there is no room, the original place too, for which it
-/// is given none. Returns the spare file that took the result, if one did.
+/// Looks for a place to write a result after a `failure`. Returns the spare file that took it, or `None` if the
+/// original destination did after all.
+///
+/// `write` is called with the path of each spare file in turn. While waiting for room, it is also called with `None`,
+/// to try the original destination again.
 pub(super) fn rescue(
     failure: &Error,
     name: SpareName,
@@ -119,7 +126,8 @@ pub(super) fn rescue(
     }
 }
 
-/// Says that something, such as "The rest goes", is in a spare file.
+/// Tells the user that output went to a spare file, and marks the command as failed. `what` begins the sentence, as in
+/// "The rest goes".
 pub(super) fn report_move(failure: &Error, what: &str, spare: &Path) {
     HAS_MOVED_A_RESULT.store(true, Ordering::Relaxed);
     tell(format_args!("error: {}. {what} to {} instead", wording::of_library_error(failure), spare.display()));

@@ -1,4 +1,4 @@
-//! Output that is written as it is made, and so cannot be written again after a failure.
+//! A writer for output that is written as it is made, and so cannot be made again after a failure.
 
 use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
@@ -7,32 +7,35 @@ use std::path::{Path, PathBuf};
 use super::rescue::{SpareName, report_move, rescue};
 use crate::error::{Error, Result};
 
-/// A file that goes on in a spare file if a write fails late in a command, or else waits for room.
+/// A file writer that continues in a spare file if a write fails late in a command, or waits for room if no spare file
+/// can be written.
 pub(in crate::cli) struct RescuingWriter {
     file: File,
-    /// Reads what has been written, so that a spare file can have all of the output. Absent for a stream.
+    /// A handle that reads back what has been written, so that a spare file can get all of the output. `None` for a
+    /// stream.
     reader: Option<File>,
-    /// Starts the message about a failure.
+    /// The words that begin the message about a failure, such as "cannot write standard output".
     context: String,
+    /// The extension that a spare file is given.
     extension: &'static str,
-    /// Whether only the program itself reads the file, so that nobody need know where it is.
+    /// Whether only the program itself reads the file, so that the user need not be told if it moves.
     is_temporary: bool,
-    /// The spare file that is being written.
+    /// The spare file that is being written, once a write has failed.
     spare: Option<PathBuf>,
 }
 
 impl RescuingWriter {
-    /// For a file that cannot be read back. A spare file gets the rest of the output.
+    /// Wraps a stream, which cannot be read back, so a spare file would get only the rest of the output.
     pub(in crate::cli) fn of_stream(file: File, context: &str, extension: &'static str) -> Self {
         Self { file, reader: None, context: context.into(), extension, is_temporary: false, spare: None }
     }
 
-    /// For the file at `path`. A spare file gets all of the output.
+    /// Wraps the ordinary file at `path`, which can be read back, so a spare file would get all of the output.
     pub(in crate::cli) fn of_file(file: File, path: &Path, context: &str, extension: &'static str) -> Self {
         Self { reader: File::open(path).ok(), ..Self::of_stream(file, context, extension) }
     }
 
-    /// Makes a file in a folder. The file has no name, so nothing is left of it however the program ends.
+    /// Creates a temporary file in a folder. The file has no name, so nothing is left of it however the program ends.
     pub(in crate::cli) fn temporary(folder: &Path) -> Result<Self> {
         let context = format!("cannot write a temporary file in {}", folder.display());
         let file = tempfile::tempfile_in(folder).map_err(|error| Error::from(error).at(&context))?;
@@ -65,7 +68,7 @@ impl RescuingWriter {
         Ok(count)
     }
 
-    /// Goes on in a spare file, if that takes the output so far and these bytes.
+    /// Copies the output so far to a spare file, appends `bytes`, and if both succeed, continues in that file.
     fn move_to(&mut self, spare: &Path, bytes: &[u8]) -> io::Result<()> {
         let mut file = File::options().read(true).write(true).open(spare)?;
         if let Some(reader) = &mut self.reader {

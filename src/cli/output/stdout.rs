@@ -7,8 +7,8 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use super::rescuing_writer::RescuingWriter;
 use crate::cli::exit::exit;
 
-/// Standard output. When its reader has seen enough, the program ends quietly, so files must be saved first. When a
-/// write fails late in a command, the rest of the output is rescued.
+/// Standard output. If its reader closes the pipe, as `head` does, the program ends quietly, so files must be saved
+/// first. If a write fails late in a command, the rest of the output is rescued.
 pub(in crate::cli) struct Stdout;
 
 impl Stdout {
@@ -35,7 +35,8 @@ impl Write for Stdout {
     }
 }
 
-/// Like [`Stdout`], but a failed write is an error, for a caller that can rescue its whole result.
+/// Standard output like [`Stdout`], except that a failed write is an error. It is for a caller that can rescue its
+/// whole result.
 pub(in crate::cli) struct PlainStdout;
 
 impl Write for PlainStdout {
@@ -48,8 +49,8 @@ impl Write for PlainStdout {
     }
 }
 
-/// Standard output without the standard library's buffer, which would hide how much of a failed write was made.
-/// Absent for a terminal, where Windows needs the library to convert the text.
+/// Opens standard output without the standard library's buffer, which would hide how much of a failed write was made.
+/// Returns `None` for a terminal, because on Windows the standard library must convert the text.
 fn redirected() -> Option<File> {
     same_file::Handle::stdout().ok()?.as_file().try_clone().ok().filter(|file| !file.is_terminal())
 }

@@ -1,4 +1,4 @@
-//! Where the camera is in each frame: still, zooming, or flying through bookmarks.
+//! The position of the camera in each frame of `render`: still, zooming, or flying through bookmarks.
 
 use num_bigint::BigUint;
 
@@ -16,18 +16,22 @@ use crate::memory::Budget;
 use crate::view::{Camera, CameraPath, Tiling};
 use crate::world::World;
 
+/// The camera's motion from the first frame to the last.
 pub(super) enum CameraWork {
+    /// A flight through bookmarks or points of interest.
     Path(CameraPath),
+    /// A steady zoom, or a still view if both scales are the same.
     Zoom {
+        /// The camera that fits the whole region into the picture.
         fitted: Camera,
-        /// In the first frame and in the last.
+        /// The camera's scale in the first frame and in the last.
         scales: [f64; 2],
-        /// What is in the middle at the closer end, if not the middle of the region.
+        /// The cell to centre on at the closer end of the zoom, or `None` for the middle of the region.
         target: Option<Point>,
     },
 }
 
-/// The views of a world's bookmarks, or else of its points of interest.
+/// Returns a camera for each of a world's bookmarks, or if it has none, for each of its LifeViewer points of interest.
 pub(super) fn stops_of(world: &World, budget: Budget) -> Result<Vec<Camera>> {
     let comments = &world.metadata().comments;
     let mut places: Vec<_> = PlaceKind::Bookmark.find_in(comments).into_iter().map(|(_, place)| place).collect();
@@ -42,8 +46,8 @@ pub(super) fn stops_of(world: &World, budget: Budget) -> Result<Vec<Camera>> {
 }
 
 impl CameraWork {
-    /// A still view is a zoom from one scale to the same. The last frame is `generations` later.
-    /// The simulation comes back at the generation that it had.
+    /// Plans the zoom or still view that the flags ask for, given that the last frame is `generations` later than the
+    /// first. Planning may run the simulation ahead, but it is returned at the generation that it had.
     pub(super) fn zoom(
         args: &RenderArgs,
         mut simulation: Simulation,
@@ -69,14 +73,14 @@ impl CameraWork {
             None => crowded_cell(&simulation.world()?.cells().live, setup.budget)?,
         };
         if let Some(start) = start {
-            // Two engines would not fit in one limit.
+            // The old engine is dropped first, because two would not fit in the memory limit.
             drop(simulation);
             simulation = Simulation::with_setup(&start, setup)?;
         }
         Ok((Self::Zoom { fitted, scales, target }, simulation))
     }
 
-    /// At a share of the time, from 0 to 1.
+    /// Returns the camera at a fraction, from 0 to 1, of the way from the first frame to the last.
     pub(super) fn at(&self, share: f64) -> Camera {
         let (fitted, [first, last], target) = match self {
             Self::Path(path) => return path.at(share * path.seconds()),
@@ -94,8 +98,8 @@ impl CameraWork {
     }
 }
 
-/// The area that the window would fit, now and `generations` later. Unless that is the whole grid, the simulation runs
-/// ahead to find it, and the world that it started from is returned too.
+/// Returns the area that holds the pattern both now and `generations` later. Unless that is the whole grid, the
+/// simulation is run ahead to find it, and the world from which it started is returned too.
 fn all_in_view(simulation: &mut Simulation, generations: &BigUint) -> Result<(Rect, Option<World>)> {
     let topology = simulation.spec().topology;
     let (bounds, fixed) = simulation.drawables().map(|(cells, census)| (census.bounds, cells.fixed_area(topology)))?;
@@ -108,7 +112,8 @@ fn all_in_view(simulation: &mut Simulation, generations: &BigUint) -> Result<(Re
     Ok((Camera::subject(Rect::around([bounds, simulation.census()?.bounds]), fixed), Some(start)))
 }
 
-/// A large grid is searched only near its middle, if there is anything there.
+/// Finds a live cell in a crowded area, as the target of a zoom. A grid is searched only near its middle, if there is
+/// anything there, because converting all of a large one to a quadtree is slow.
 fn crowded_cell(live: &Plane, budget: Budget) -> Result<Option<Point>> {
     const NEAR: u32 = 4096;
     if live.area().is_some() {

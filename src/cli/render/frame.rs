@@ -11,7 +11,7 @@ use crate::render::{Image, OffscreenRenderer, PixelBands, RenderRequest, ViewMod
 use crate::view::Camera;
 use crate::world::{Census, Spec};
 
-/// All that a frame shows.
+/// Everything that is needed to draw one frame.
 pub(super) struct FrameScene<'a> {
     pub(super) args: &'a RenderArgs,
     pub(super) spec: Spec,
@@ -22,14 +22,17 @@ pub(super) struct FrameScene<'a> {
     pub(super) budget: Budget,
 }
 
+/// One frame's picture. It is never in memory all at once, unless a graphics device has drawn it.
 pub(super) enum MovieFrame<'a> {
+    /// A picture that a graphics device has drawn.
     Drawn(Image),
-    /// The processor paints it as it is encoded.
+    /// A scene that the processor paints band by band, as it is encoded.
     Unpainted(Box<FrameScene<'a>>),
 }
 
 impl<'a> FrameScene<'a> {
-    /// Cells that are on a graphics device are drawn there, or copied from it if the picture is too large for that.
+    /// Turns the scene into a frame. Cells that are on a graphics device are drawn there, or are downloaded for the
+    /// processor to paint if the picture is too large for the device.
     pub(super) fn into_frame(mut self, renderer: &mut OffscreenRenderer) -> Result<MovieFrame<'a>> {
         let versions = Planes::default();
         if OffscreenRenderer::fits_on_device(&self.request(&versions), self.budget) {

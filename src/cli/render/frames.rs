@@ -1,4 +1,4 @@
-//! The run behind each frame, and its picture.
+//! The frames of `render`: steps the world to each one, and makes its picture.
 
 use num_bigint::BigUint;
 
@@ -16,6 +16,7 @@ use crate::view::{Camera, CameraPath};
 
 const DEFAULT_FRAMES: u32 = 100;
 
+/// An iterator over the frames of a picture or movie, which steps the simulation as it goes.
 pub(super) struct Frames<'a> {
     args: &'a RenderArgs,
     simulation: Simulation,
@@ -29,7 +30,8 @@ pub(super) struct Frames<'a> {
 }
 
 impl<'a> Frames<'a> {
-    /// The camera flies through the `stops`, if there are any.
+    /// Steps to the first frame and plans the camera, which flies through `stops` if there are any. A `count` of `None`
+    /// means the default number of frames.
     pub(super) fn new(
         args: &'a RenderArgs,
         count: Option<u32>,

@@ -1,4 +1,4 @@
-//! The kinds of file that `render` makes, and how frames become one.
+//! The kinds of file that `render` makes, and the encoding of frames into each.
 //!
 //! Frames are first encoded into a temporary file, and the output is made from that. The frames cannot be made twice,
 //! but the second step can be tried again in another place if the disk is full.
@@ -22,6 +22,7 @@ pub(super) enum Medium {
 }
 
 impl Medium {
+    /// Chooses the medium from a path's extension. For a video, this also looks for ffmpeg.
     pub(super) fn named_by(path: &Path) -> Result<Self> {
         Ok(match extension_of(path).as_str() {
             "png" => Self::Png,
@@ -37,7 +38,8 @@ impl Medium {
         })
     }
 
-    /// The memory that encoding frames of a size takes. A PNG is encoded row by row.
+    /// Returns the bytes of memory needed to encode frames of this size. A PNG needs none to speak of, as it goes row
+    /// by row.
     pub(super) fn bytes_for(&self, size: [u32; 2]) -> u64 {
         match self {
             Self::Png => 0,
@@ -60,6 +62,7 @@ impl Medium {
         Ok(out.flush()?)
     }
 
+    /// Makes the output file from the encoded frames, and rescues it if it cannot be written there.
     pub(super) fn save(&self, encoded: &RescuingWriter, output: &OutputFile) -> Result<()> {
         let save_to = |output: &OutputFile| {
             output.replace(|mut file, path| match self {
@@ -71,7 +74,7 @@ impl Medium {
             rescue_result(&failure, SpareName::unnamed(&extension_of(output.path())), |spare| match spare {
                 Some(spare) => save_to(&OutputFile::new(spare)?),
                 None if output.replaced_file().is_some() => save_to(output),
-                // A stream may hold a part of the file already.
+                // A stream is not tried again, because it may already hold part of the file.
                 None => Err(failure.clone()),
             })
         })

@@ -1,4 +1,4 @@
-//! Steps the world between frames, and works out its activity for them and, for the age view, along the way.
+//! Steps the world between frames and computes its activity: in each frame, and for the age view also along the way.
 
 use num_bigint::BigUint;
 
@@ -23,14 +23,16 @@ impl ActivitySampler {
         Self { look, history: ActivityHistory::default(), budget }
     }
 
-    /// Ages are told apart by their ratio, so the samples come closer together toward the end.
+    /// Steps this many generations. For the age view it also samples the activity on the way. That view tells ages
+    /// apart by their ratio, so the samples come closer together toward the end.
     pub(super) fn advance(
         &mut self,
         simulation: &mut Simulation,
         generations: &BigUint,
         mut progress: impl FnMut(&BigUint),
     ) -> Result<()> {
-        /// Past this many binary digits, each sample leaves out more than an eighth of what remains.
+        /// While the remaining count of generations has this many bits or more, each step between samples covers at
+        /// least half of it, in place of an eighth.
         const FINELY_SAMPLED_BITS: u64 = 24;
         let mut left = generations.clone();
         while self.look == ViewMode::Age && left > LOOK_AHEAD.into() {
@@ -45,7 +47,8 @@ impl ActivitySampler {
         advance(simulation, &left, progress)
     }
 
-    /// That of the present, whose cells are given. The default look goes without it if there is no room.
+    /// Computes the activity of the present generation, whose `cells` are given. If memory runs out in the default
+    /// view, it warns, falls back to the density view, and returns `None`.
     pub(super) fn activity(
         &mut self,
         simulation: &mut Simulation,
@@ -71,6 +74,7 @@ fn interrupted() -> Error {
     Error::new(ErrorKind::Io, "interrupted")
 }
 
+/// Steps this many generations, and fails if a signal interrupts that.
 pub(super) fn advance(
     simulation: &mut Simulation,
     generations: &BigUint,

@@ -1,4 +1,4 @@
-//! `run --csv`: the population over time, written as the run goes.
+//! The writer for `run --csv`, which records the population over time as the run goes.
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -11,7 +11,7 @@ use crate::format::OutputFile;
 use crate::platform::Instant;
 
 pub(super) struct CsvWriter {
-    /// Absent once its reader has closed the pipe.
+    /// The output, or `None` once its reader has closed the pipe.
     out: Option<BufWriter<RescuingWriter>>,
     flushed: Instant,
 }
@@ -21,7 +21,7 @@ impl CsvWriter {
         OutputFile::unchecked(path).map_err(|error| error.at(cannot_write(path)))
     }
 
-    /// Writes to a file, or else to standard output.
+    /// Opens `file`, or else standard output, and writes the heading.
     pub(super) fn create(file: Option<&OutputFile>) -> Result<Self> {
         let name = cannot_write(file.map_or(Path::new("standard output"), OutputFile::path));
         let opened = file.map_or_else(|| same_file::Handle::stdout()?.as_file().try_clone(), OutputFile::open);
@@ -35,7 +35,7 @@ impl CsvWriter {
         csv.flush().map(|()| csv)
     }
 
-    /// Whether its reader has seen enough, as `head` does.
+    /// Whether the reader has closed the pipe, as `head` does once it has seen enough.
     pub(super) fn is_closed(&self) -> bool {
         self.out.is_none()
     }
@@ -48,7 +48,7 @@ impl CsvWriter {
         self.write(|out| writeln!(out, "{},{population}", simulation.generation()))
     }
 
-    /// Writes rows whose generations are `every` apart, from `first` on.
+    /// Writes a row for each population. Their generations start at `first` and are `every` apart.
     pub(super) fn record_all(
         &mut self,
         first: u64,
@@ -67,7 +67,7 @@ impl CsvWriter {
         })
     }
 
-    /// A row at a time would cost more than stepping a small world does.
+    /// Flushes the rows at most 20 times a second. Flushing each row would cost more than stepping a small world does.
     pub(super) fn flush_now_and_then(&mut self) -> Result<()> {
         const PERIOD: Duration = Duration::from_millis(50);
         if self.flushed.elapsed() >= PERIOD { self.flush() } else { Ok(()) }

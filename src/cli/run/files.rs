@@ -1,4 +1,4 @@
-//! The files that a run writes, and the saving of its result.
+//! The outputs of a run: checking its files beforehand, saving its result, and printing it without flooding a terminal.
 
 use anyhow::{Result, bail};
 
@@ -13,10 +13,11 @@ use crate::format::{self, Destination, Format, OutputFile};
 use crate::memory::Budget;
 use crate::world::World;
 
-/// A compressed macrocell holds any world, and is usually the smallest file.
+/// The format of a rescued world. A compressed macrocell holds any world, and is usually the smallest file.
 const SPARE_FORMAT: &str = "mc.gz";
 
-/// Checked before the run starts, so that none overwrites an input or another output.
+/// The files of `-o` and `--csv`. They are checked before the run starts, so that neither overwrites an input or
+/// another output.
 pub(super) struct RunFiles {
     pub(super) result: Option<Destination>,
     pub(super) csv: Option<OutputFile>,
@@ -43,12 +44,14 @@ impl RunFiles {
         Ok(Self { result, csv })
     }
 
+    /// Whether either file is really standard output, under a name such as `/dev/stdout`.
     pub(super) fn include_stdout(&self) -> bool {
         self.result.iter().map(|result| &result.file).chain(&self.csv).any(OutputFile::is_stdout)
     }
 }
 
-/// Does what `-o` asks. A result that cannot go there is rescued.
+/// Saves or prints the world as `-o` asks, and rescues it if it cannot go there. `is_partial` says that the run stopped
+/// early, in which case the user is told which generation was saved.
 pub(super) fn write_result(
     world: &World,
     args: &RunArgs,

@@ -50,7 +50,7 @@ pub(super) fn run(args: &RunArgs) -> Result<ExitCode> {
     {
         bail!(too_long_for_terminal());
     }
-    // Before signals are caught, because opening a named pipe waits for its reader.
+    // The CSV is opened before signals are caught, so that Ctrl-C still works while a named pipe waits for its reader.
     let mut csv = args.csv.as_ref().map(|_| CsvWriter::create(files.csv.as_ref())).transpose()?;
     let will_save = files.result.is_some();
     interrupt::catch(move || {

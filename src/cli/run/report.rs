@@ -1,4 +1,4 @@
-//! What `run` says about its result.
+//! The text that `run` prints about its result.
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -8,7 +8,7 @@ use crate::numbers::{grouped, rounded};
 use crate::world::Census;
 
 impl Report {
-    /// For a run from the generation `start`.
+    /// Formats the report as labelled lines. `start` is the generation at which the run began.
     pub(super) fn text(&self, start: &BigUint) -> String {
         let Census { population, obstacles, .. } = self.census.clone();
         let engine = self.engine;
@@ -34,7 +34,7 @@ impl Report {
         lines.join("\n")
     }
 
-    /// Just what differs from one soup to another.
+    /// Formats one line for `--seeds`, with only the population and bounds, which differ from one soup to another.
     pub(super) fn line(&self) -> String {
         let bounds = self.bounds().map(|bounds| format!(", bounds {bounds}")).unwrap_or_default();
         format!("population {}{bounds}", grouped(self.census.population.clone()))

@@ -13,12 +13,13 @@ use crate::engine::Simulation;
 use crate::error::Result;
 use crate::platform::Instant;
 
-/// Whether the reader of the rows has gone, and they were all that the run was for.
+/// Whether the CSV's reader has closed the pipe and the run has no other output, so that there is no reason to go on.
 pub(super) fn is_only_output_closed(args: &RunArgs, csv: Option<&CsvWriter>) -> bool {
     csv.is_some_and(CsvWriter::is_closed) && args.output.is_none() && args.ascii.is_none() && !args.json
 }
 
-/// Adds to `time` only what the stepping takes.
+/// Steps to the goal, or until interrupted. Only the time spent stepping is added to `time`, not that of counting or
+/// writing.
 pub(super) fn step(
     simulation: &mut Simulation,
     args: &RunArgs,
@@ -49,8 +50,8 @@ pub(super) fn step(
     csv.map_or(Ok(()), CsvWriter::flush)
 }
 
-/// Writes many rows from one request, if they are close together and the engine can count as it goes.
-/// Returns false otherwise.
+/// Steps a batch of generations and writes their rows, if rows are close together and the engine can count populations
+/// as it steps. Otherwise it does nothing and returns false.
 fn step_counting(
     simulation: &mut Simulation,
     goal: &BigUint,
@@ -70,7 +71,7 @@ fn step_counting(
     while populations.len() < wanted && outcome.is_ok() && !interrupt::is_requested() {
         let Some(made) = simulation.advance_counting((wanted - populations.len()) as u32, &CANCEL, started + PERIOD)
         else {
-            // An engine that cannot count may have taken over partway, and then goes on to the next row.
+            // An engine that cannot count may have taken over partway. It then steps to where this batch was to end.
             if populations.is_empty() {
                 return Ok(false);
             }
@@ -79,7 +80,7 @@ fn step_counting(
             break;
         };
         populations.extend(made.0);
-        // After the deadline it only goes on to the next row.
+        // The batch ends at the next row, so that a call which the deadline cut short is only completed that far.
         (wanted, outcome) = (wanted.min(populations.len().next_multiple_of(every)), made.1);
     }
     *time += started.elapsed();

@@ -6,7 +6,7 @@ use crate::cli::output::PlainStdout;
 use crate::error::{Error, ErrorKind, Result};
 use crate::memory::ByteSize;
 
-/// In bytes. More than this would only scroll past, for minutes.
+/// The most bytes of a result that are printed to a terminal. More would only scroll past, for minutes.
 pub(super) const MOST_ON_TERMINAL: usize = 1 << 20;
 
 /// Writes to standard output. A terminal gets all of the text, or none if it is too long.

@@ -1,4 +1,4 @@
-//! What the whole process takes, against the bound in docs/command-line.md.
+//! Tests of the whole process's peak memory, against the bound that the manual promises.
 
 mod rules_and_pictures;
 
@@ -8,10 +8,11 @@ use tempfile::tempdir;
 
 use super::{json, shell, text};
 
+/// The fixed part of the bound, which is 1.5 times `--memory` plus this many MiB.
 const FIXED_MIB: u64 = 64;
 
-/// Runs the program under a limit in MiB, checks the peak of it and of any ffmpeg, and returns whether it succeeded.
-/// It may fail only by asking for more memory.
+/// Runs the program with `--memory` set to `limit` MiB, checks the peak memory of it and of any ffmpeg, and returns
+/// whether it succeeded. The only failure allowed is one that asks for more memory.
 fn fits(folder: &Path, args: &str, limit: u64) -> bool {
     let output = shell(folder, &format!("exec time --format %M \"$0\" {args} --memory {limit}M")).output().unwrap();
     let said = text(&output.stderr);

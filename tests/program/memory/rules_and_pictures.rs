@@ -1,4 +1,4 @@
-//! Rule files and `render` stay within the bound in docs/command-line.md, or are refused within it.
+//! Tests that rule files and `render` stay within the bound on memory, or are refused within it.
 
 use std::fs;
 
@@ -7,7 +7,7 @@ use tempfile::tempdir;
 use super::fits;
 use crate::succeed;
 
-/// A table in which each transition stands for thousands of arrangements of its neighbours.
+/// Writes a rule table in which each transition stands for thousands of arrangements of its neighbours.
 fn permuted_table(transitions: usize) -> String {
     let mut random = fastrand::Rng::with_seed(1);
     let mut transition = || Vec::from_iter((0..10).map(|_| random.u8(1..9).to_string())).join(",") + "\n";
@@ -15,7 +15,7 @@ fn permuted_table(transitions: usize) -> String {
     header.to_owned() + &String::from_iter((0..transitions).map(|_| transition()))
 }
 
-/// A tree whose nodes of 256 entries all differ.
+/// Writes a rule tree with this many nodes of 256 entries, which all differ.
 fn wide_tree(nodes: usize) -> String {
     let mut tree = format!("@RULE Big\n@TREE\nnum_states=256\nnum_neighbors=4\nnum_nodes={}\n", nodes + 4);
     tree.extend((0..nodes).map(|node| format!("1 0 {} {}{}\n", node % 256, node / 256, " 7".repeat(253))));

@@ -1,4 +1,5 @@
-//! The sections on each family of rules: whether `gpu` gives the right cells, and how fast it is beside `cpu`.
+//! The report's sections on the GPU's kernels: whether they give the right cells under each family of rules, how fast
+//! they are beside `cpu`, and how fast Life is with each kernel.
 
 use std::time::Duration;
 
@@ -17,19 +18,22 @@ use crate::numbers::rounded;
 use crate::platform::Instant;
 use crate::world::World;
 
-/// The length of one timing, and the timings of each engine.
+/// The length of one timing.
 pub(super) const TIMING: Duration = Duration::from_millis(60);
+/// The number of timings of each engine.
 pub(super) const ROUNDS: u32 = 3;
 
 fn samples() -> impl Iterator<Item = FamilySample> {
     [LIFE].into_iter().chain(SAMPLES)
 }
 
+/// Writes the section that checks `gpu` against `cpu` under each family, and gives the times taken to compile.
 pub(super) fn check(context: &SectionContext) -> Result<String> {
     const GENERATIONS: u64 = 301;
     let (grid, device) = (Grid::new(1011, 300)?, context.setup.gpu.device()?);
     let measure = |sample: &FamilySample| {
-        // Skipping starts at once on cells that are given, where a soup is left awake for a while.
+        // The soup is turned into explicit cells, on which skipping starts at once. A generated soup is left awake for
+        // a while.
         let soup = sample.soup(grid, 0.01)?;
         let world =
             soup.with_planes(&soup.cells().to_trees(context.setup.budget)?.into_planes(), context.setup.budget)?;
@@ -60,6 +64,7 @@ pub(super) fn check(context: &SectionContext) -> Result<String> {
     ))
 }
 
+/// Writes the section that compares the speeds of `gpu` and `cpu` under each family.
 pub(super) fn compare(context: &SectionContext) -> Result<String> {
     let is_software = context.setup.gpu.device()?.is_software();
     let small = context.args.grids(&[1024])?[0];
@@ -90,7 +95,7 @@ pub(super) fn compare(context: &SectionContext) -> Result<String> {
     Ok(text)
 }
 
-/// Generations a second on `gpu` and on `cpu`.
+/// Measures the generations a second on `gpu` and on `cpu`, in that order, after checking that their cells agree.
 fn rates(world: &World, setup: &Setup) -> Result<[f64; 2]> {
     let (mut runners, mut expected) = (TimedRunners::new(), None);
     for engine in [EngineKind::Gpu, EngineKind::Cpu] {

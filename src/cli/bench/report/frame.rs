@@ -1,4 +1,4 @@
-//! The section that times the window's main job without a window: a large world that runs and is drawn whole.
+//! The report's section that times the window's main job, off screen: a large world that runs and is drawn whole.
 
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -16,10 +16,10 @@ use crate::render::{Palette, RenderRequest, Renderer, ViewMode};
 use crate::view::{Camera, Tiling};
 use crate::world::World;
 
-/// The first frames compile shaders, and are left out.
+/// The number of first frames that are left out of the timing, because they compile shaders.
 const WARM_UP_FRAMES: usize = 4;
 const FRAMES: usize = 30;
-/// After the warm-up.
+/// The longest time for which frames are timed, after the warm-up.
 const LONGEST: Duration = Duration::from_secs(3);
 
 pub(super) fn time(context: &SectionContext) -> Result<String> {
@@ -43,7 +43,7 @@ pub(super) fn time(context: &SectionContext) -> Result<String> {
     ))
 }
 
-/// In milliseconds.
+/// Runs a world, draws each new generation, and returns the time of each frame in milliseconds.
 fn frame_times(world: World, camera: &Camera, setup: &Setup) -> Result<Vec<f64>> {
     let (spec, device) = (world.spec(), setup.gpu.device()?);
     let (mut document, mut renderer) =

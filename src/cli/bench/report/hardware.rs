@@ -1,4 +1,4 @@
-//! The section on the machine, its adapters and their drivers.
+//! The report's section on the machine, its graphics adapters and their drivers.
 
 use super::page::SectionContext;
 use crate::analysis::{Machine, as_markdown_text};

@@ -14,6 +14,8 @@ use crate::error::Result;
 use crate::numbers::rounded;
 use crate::platform::Instant;
 
+/// Writes the section that times Life with each kernel that the tuner would try. On a hardware GPU, it also times the
+/// first two kernels on a 65,536 by 65,536 grid.
 pub(super) fn compare(context: &SectionContext) -> Result<String> {
     let device = context.setup.gpu.device()?;
     let candidates = |grid: Grid| -> Result<Vec<_>> {
@@ -34,6 +36,7 @@ pub(super) fn compare(context: &SectionContext) -> Result<String> {
     ))
 }
 
+/// Times Life with one kernel, and returns the cells of its row in the table.
 fn measure(grid: Grid, kernel: KernelVariant, setup: &Setup) -> Result<Vec<String>> {
     let setup = Setup { engine: EngineKind::Gpu, skips: false, kernel: Some(kernel), ..setup.clone() };
     let (mut run, started) = (TimedRun::new(&LIFE.soup(grid, 0.0)?, &setup)?, Instant::now());

@@ -1,7 +1,8 @@
 //! `lifescope bench --report`: one Markdown page about a machine, for its owner to send.
 //!
-//! The page is about hardware that nobody here has seen, so any part of it may fail or be slow. A failure becomes a line
-//! of the page, and each section has a share of the time, after which it leaves its remaining rows out and says so.
+//! The report runs on hardware that the authors have never seen, so any part of it may fail or be slow. A failure
+//! becomes a line of the page. Each section has a share of the time, after which it leaves its remaining rows out and
+//! says so.
 
 #[cfg(feature = "gpu")]
 mod families;
@@ -24,7 +25,8 @@ use crate::cli::output::{Stdout, tell};
 use crate::engine::Setup;
 use crate::platform::Instant;
 
-/// Each with its title, and the time from the start of the report after which it begins no further row.
+/// The report's sections: each one's title, its function, and the seconds from the start of the report after which it
+/// begins no further row.
 const SECTIONS: &[(&str, Section, u64)] = &[
     ("Hardware", hardware::describe, 5),
     #[cfg(feature = "gpu")]

@@ -1,4 +1,4 @@
-//! What the sections of the report share: their time, their failures, and Markdown.
+//! The support that all sections of the report share: a deadline, the handling of failures, and Markdown tables.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -10,7 +10,7 @@ use crate::engine::Setup;
 use crate::error::Result;
 use crate::platform::Instant;
 
-/// Gives the Markdown below a section's title.
+/// A function that runs one section of the report, and returns the Markdown that goes below its title.
 pub(super) type Section = fn(&SectionContext) -> Result<String>;
 
 pub(super) struct SectionContext<'a> {
@@ -20,21 +20,23 @@ pub(super) struct SectionContext<'a> {
 }
 
 impl SectionContext<'_> {
-    /// A row of a table, with a name and then the cells that `measure` gives, or else why there are none.
+    /// Formats a row of a table: a name, and then the cells that `measure` gives, or else the reason why there are
+    /// none.
     pub(super) fn row(&self, name: &str, measure: impl FnOnce() -> Result<Vec<String>>) -> String {
         let cells =
             if Instant::now() < self.deadline { attempt(measure) } else { Err("Left out: no time was left".into()) };
         format!("| {} | {} |\n", as_markdown_text(name), cells.map_or_else(|why| why, |cells| cells.join(" | ")))
     }
 
-    /// The last of `--sizes`, or else a square of this side.
+    /// Returns the last grid of `--sizes`, or else a square of this side.
     #[cfg(feature = "gpu")]
     pub(super) fn large_grid(&self, side: u64) -> Result<Grid> {
         self.args.sizes.last().copied().map_or_else(|| Grid::new(side, side), Ok)
     }
 }
 
-/// The error is Markdown that says what went wrong, even if that was a panic in a driver's bindings.
+/// Runs `work`, and turns a failure into Markdown that says what went wrong, even if it was a panic in a driver's
+/// bindings.
 pub(super) fn attempt<T>(work: impl FnOnce() -> Result<T>) -> std::result::Result<T, String> {
     let failure = match catch_unwind(AssertUnwindSafe(work)) {
         Ok(Ok(done)) => return Ok(done),
@@ -44,12 +46,12 @@ pub(super) fn attempt<T>(work: impl FnOnce() -> Result<T>) -> std::result::Resul
     Err(format!("**Failed:** {}", as_markdown_text(&failure)))
 }
 
-/// The head of a table. All but its first column hold figures.
+/// Formats the head of a Markdown table. All columns but the first hold figures, and so are aligned to the right.
 pub(super) fn table_head(columns: &[&str]) -> String {
     format!("| {} |\n|---|{}\n", columns.join(" | "), "--:|".repeat(columns.len() - 1))
 }
 
-/// The arguments of this process on one line, without the path of the program.
+/// Returns this process's command line, quoted for a shell, with `lifescope` in place of the program's path.
 pub(super) fn command_line() -> String {
     let is_plain =
         |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.,=/".contains(c));

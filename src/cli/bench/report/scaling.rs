@@ -1,4 +1,4 @@
-//! The section on how the processor's engines scale with threads.
+//! The report's section on how the engines that run on the processor scale with threads.
 
 use std::num::NonZeroUsize;
 
@@ -14,7 +14,7 @@ use crate::numbers::{grouped, rounded};
 use crate::rule::Rule;
 use crate::world::{Topology, World};
 
-/// An engine, the side of its soup, and the generations.
+/// The work to time: each engine, the side of its soup, and the generations to step.
 const WORK: [(EngineKind, u64, u64); 3] =
     [(EngineKind::Cpu, 16_384, 96), (EngineKind::Tiles, 4096, 400), (EngineKind::Hashlife, 1024, 1024)];
 
