@@ -8,11 +8,12 @@ use lifescope::{EngineKind, Grid, Rule, Simulation, Topology, World};
 
 const RUNS: u64 = 10_000;
 const GENERATIONS: u32 = 200;
-/// The densities are this many parts in 60, so that a twentieth and a third are among them.
+/// The densities of obstacles to try, in sixtieths, so that a twentieth and a third are among them.
 const SIXTIETHS: [u32; 17] = [0, 1, 2, 3, 6, 9, 12, 15, 18, 20, 24, 27, 30, 36, 42, 48, 54];
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
+/// Runs one seed's soup among obstacles of this density, and returns its final population.
 fn population(obstacles: f64, seed: u64) -> Result<u32> {
     let grid = Grid::new(20, 20)?;
     let world = World::new(Rule::default(), Topology::Bounded(grid));
@@ -22,7 +23,7 @@ fn population(obstacles: f64, seed: u64) -> Result<u32> {
     Ok(simulation.census()?.population.try_into()?)
 }
 
-/// The mean population, and its standard error.
+/// Runs every seed at one density of obstacles, and returns the mean population and its standard error.
 fn measure(obstacles: f64) -> Result<(f64, f64)> {
     let counts: Vec<f64> = (0..RUNS).map(|seed| population(obstacles, seed).map(f64::from)).collect::<Result<_>>()?;
     let mean = counts.iter().sum::<f64>() / RUNS as f64;
@@ -30,6 +31,7 @@ fn measure(obstacles: f64) -> Result<(f64, f64)> {
     Ok((mean, (variance / RUNS as f64).sqrt()))
 }
 
+/// Draws pairs of a density and a mean population as an SVG line chart.
 fn plot(means: &[(f64, f64)]) -> Result<String> {
     let (x, y) = (|density: f64| 60.0 + 600.0 * density, |cells: f64| 290.0 - 10.0 * cells);
     let mut svg = String::from(

@@ -1,5 +1,5 @@
-//! macOS has to be told that the interpreter supplies Python's symbols. maturin does that, but `scripts/test-python`
-//! uses cargo.
+//! Tells the macOS linker that the interpreter supplies Python's symbols. maturin does that by itself, but
+//! `scripts/test-python` builds with cargo.
 
 fn main() {
     pyo3_build_config::add_extension_module_link_args();

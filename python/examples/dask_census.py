@@ -9,9 +9,9 @@ from lifescope import Census, Soups
 
 
 def spread_census(soups: Soups, seeds: range, batch: int) -> Census:
-    """Equal to `soups.census(seeds)`. It runs on the cluster of the current client."""
+    """Return the same result as `soups.census(seeds)`, computed in batches on the current client's cluster."""
     batches = [seeds[start : start + batch] for start in range(0, len(seeds), batch)]
-    # Dask runs a task on each core, so a task takes one thread.
+    # Dask runs a task on each core, so each task uses one thread.
     parts = from_sequence(batches, partition_size=1).map(soups.census, threads=1)
     census: Census = parts.sum().compute()
     return census

@@ -11,7 +11,7 @@ TILE_COLUMNS = 64
 
 
 def checked(states: ArrayLike) -> NDArray[Any]:
-    """The states as an array, without a copy if they are one."""
+    """Check the states' shape and type, and return them as an array, without a copy if they already are one."""
     if np.ma.is_masked(states):
         raise TypeError("a masked array has cells with no state; fill them first, as with array.filled(0)")
     array = np.asarray(states)
@@ -23,7 +23,7 @@ def checked(states: ArrayLike) -> NDArray[Any]:
 
 
 def bands(array: NDArray[Any]) -> Iterator[NDArray[np.uint8]]:
-    """Contiguous parts of a checked array, in reading order."""
+    """Yield the states of a checked array as contiguous bands of bytes, in reading order."""
     height, width = array.shape
     rows = max(BAND_CELLS // max(width, 1), 1)
     for top in range(0, height if width else 0, rows):
@@ -37,11 +37,11 @@ def bands(array: NDArray[Any]) -> Iterator[NDArray[np.uint8]]:
 
 
 def in_reading_order(band: NDArray[Any]) -> NDArray[Any]:
-    """The same cells in C's order."""
+    """Return the same cells as a C-contiguous array, which is laid out row by row."""
     down, across = band.strides
     if abs(across) <= abs(down) or band.shape[0] < TILE_COLUMNS:
         return np.ascontiguousarray(band)
-    # Whole rows of a transposed array would miss the cache at every cell.
+    # A transposed array is copied a few columns at a time, because whole rows would miss the cache at every cell.
     ordered = np.empty(band.shape, band.dtype)
     for left in range(0, band.shape[1], TILE_COLUMNS):
         ordered[:, left : left + TILE_COLUMNS] = band[:, left : left + TILE_COLUMNS].copy(order="F")

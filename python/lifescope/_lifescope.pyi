@@ -1,3 +1,5 @@
+# The types of the native module, whose docstrings are the doc comments in python/src/.
+
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from typing import Any, ClassVar, Literal, Self, SupportsIndex, TypeAlias, final, overload

@@ -1,4 +1,4 @@
-"""What `identify` and `census` return."""
+"""The classes that `identify` and `census` return."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -22,10 +22,10 @@ class Fate:
 
 @dataclass(frozen=True)
 class Identity:
-    """What a world is. `str()` gives it as a sentence.
+    """The result of identifying a world. `str()` gives it as a sentence.
 
-    `kind` and the six after it describe a world that dies or repeats as a whole. Any other is "unknown" there, and
-    may still have a `fate`.
+    The fields from `kind` to `heat` describe a world that dies or repeats as a whole. For any other world, `kind` is
+    "unknown" and the rest of them are None, but there may still be a `fate`.
     """
 
     kind: Literal["dies", "still-life", "oscillator", "spaceship", "unknown"]
@@ -46,7 +46,8 @@ class Identity:
 class ObjectCount:
     """The objects of one kind. `title` is their common name, or else a class such as "14-cell still life".
 
-    Among soups, `seed` is the lowest that makes one. `places` has up to 16 of them, in that soup if there are many.
+    In a census of soups, `seed` is the lowest seed whose soup makes one. `places` has the bounds of up to 16 of the
+    objects, which in a census of soups are in the soup of `seed`.
     """
 
     apgcode: str
@@ -127,5 +128,5 @@ def _merged(objects: Iterable[ObjectCount]) -> dict[str, ObjectCount]:
     return {found.apgcode: found for found in ordered}
 
 
-# Pickles name a class by its module, and this is the name that stays.
+# Pickles name a class by its module, so they get the public name, which outlasts any move of this private file.
 Census.__module__ = Fate.__module__ = Identity.__module__ = ObjectCount.__module__ = "lifescope"

@@ -13,7 +13,7 @@ class Rect(NamedTuple):
 
 
 class Run(NamedTuple):
-    """Cells of one state side by side in a row, from (x, y) to the right."""
+    """A horizontal run of `length` cells in one state, from (x, y) to the right."""
 
     x: int
     y: int
@@ -21,5 +21,5 @@ class Run(NamedTuple):
     state: int
 
 
-# Pickles name a class by its module, and this is the name that stays.
+# Pickles name a class by its module, so they get the public name, which outlasts any move of this private file.
 Rect.__module__ = Run.__module__ = "lifescope"

@@ -1,4 +1,4 @@
-//! Runs an analysis, and gives its result as the classes of `lifescope/_results.py`.
+//! Runs an identification or a census, and converts its result to the classes of `lifescope/_results.py`.
 
 use std::ops::Range;
 
@@ -12,9 +12,10 @@ use crate::work::interruptible;
 
 const RESULTS: &str = "lifescope._results";
 
+/// The arguments of a call to `identify` or `census`.
 pub(crate) struct Analysis {
     pub(crate) options: Options,
-    /// If given, a census counts what there is after exactly this many, settled or not.
+    /// If given, a census counts the objects after exactly this many generations, whether or not the world has settled.
     pub(crate) generations: Option<BigInt>,
     pub(crate) max_generations: Option<BigInt>,
 }
@@ -79,6 +80,7 @@ impl Analysis {
     }
 }
 
+/// Converts a Python `range` of seeds, whose step must be 1.
 pub(crate) fn seeds(range: &Bound<'_, PyRange>) -> PyResult<Range<u64>> {
     let part = |name| range.getattr(name)?.extract::<BigInt>();
     if part("step")? != BigInt::from(1) {

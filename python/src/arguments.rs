@@ -1,4 +1,4 @@
-//! Python's values as the library's, with a `ValueError` for one that is out of range.
+//! Converts Python arguments to the library's types, with a `ValueError` for a value that is out of range.
 
 use std::path::PathBuf;
 
@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 
 use crate::errors::exception;
 
-/// `(x, y, width, height)`, as any sequence.
+/// A rectangle that Python passes as any sequence `(x, y, width, height)`, and gets back as a `lifescope.Rect`.
 pub(crate) struct Area(pub(crate) Rect);
 
 impl FromPyObject<'_, '_> for Area {
@@ -32,7 +32,7 @@ impl<'py> IntoPyObject<'py> for Area {
     }
 }
 
-/// A whole number that fits `T`, which has no sign.
+/// Converts an integer to the unsigned type `T`. The error names the argument as `what`.
 pub(crate) fn natural<T: TryFrom<BigInt>>(number: BigInt, what: &str) -> PyResult<T> {
     let fault = if number < BigInt::ZERO { "cannot be negative" } else { "is too large" };
     number.try_into().map_err(|_| PyValueError::new_err(format!("{what} {fault}")))
@@ -42,14 +42,14 @@ pub(crate) fn generations(number: BigInt) -> PyResult<BigUint> {
     natural(number, "the number of generations")
 }
 
-/// A rule with any topology after its colon, and a topology that overrides that one.
+/// The `rule` and `topology` arguments. The rule may have a topology after a colon, which `topology` overrides.
 pub(crate) struct RuleAndTopology {
     pub(crate) rule: Option<String>,
     pub(crate) topology: Option<String>,
 }
 
 impl RuleAndTopology {
-    /// It may read and compile a rule file, from `folders` or from the current one.
+    /// Parses both arguments. This may read and compile a rule file, from `folders` or from the current folder.
     pub(crate) fn resolve(&self, folders: &[PathBuf]) -> lifescope::Result<(Option<Rule>, Option<Topology>)> {
         let folders = [folders, &[".".into()]].concat();
         let (rule, suffix) = self.rule.as_deref().map(|text| format::parse_rule(text, &folders)).transpose()?.unzip();
@@ -57,6 +57,7 @@ impl RuleAndTopology {
     }
 }
 
+/// The name of the unbounded plane in Python, where every other topology is named by Golly's suffix.
 const PLANE: &str = "plane";
 
 pub(crate) fn topology(text: &str) -> lifescope::Result<Topology> {
@@ -67,7 +68,7 @@ pub(crate) fn topology_text(topology: Topology) -> String {
     topology.suffix().strip_prefix(':').unwrap_or(PLANE).into()
 }
 
-/// The value that goes with a name.
+/// Looks `name` up among `choices`. The error names the argument as `what`, and lists the choices.
 pub(crate) fn choice<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> PyResult<T> {
     choices.iter().find(|(known, _)| *known == name).map(|&(_, value)| value).ok_or_else(|| {
         let names: Vec<_> = choices.iter().map(|(known, _)| *known).collect();
@@ -79,7 +80,7 @@ pub(crate) fn paste_mode(name: &str) -> PyResult<PasteMode> {
     choice("mode", name, &[("or", PasteMode::Or), ("copy", PasteMode::Copy), ("xor", PasteMode::Xor)])
 }
 
-/// So many quarter turns anticlockwise, as numpy counts them.
+/// Returns the transformations that make this many quarter turns anticlockwise, which is how numpy counts them.
 pub(crate) fn quarter_turns(count: i64) -> &'static [Turn] {
     match count.rem_euclid(4) {
         0 => &[],

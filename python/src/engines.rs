@@ -1,4 +1,4 @@
-//! The choice of an engine and its resources, and what is left of that choice after a fork.
+//! Builds the engine options from Python's keyword arguments, and keeps a forked process away from its parent's GPU.
 
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -10,10 +10,11 @@ use pyo3::prelude::*;
 use crate::arguments::natural;
 use crate::errors::exception;
 
-/// The process that has used a graphics driver, or 0. A driver's threads and handles do not survive a fork.
+/// The id of the process that has used a graphics driver, or 0 if none has. A driver's threads and handles do not
+/// survive a fork.
 static GPU_PROCESS: AtomicU32 = AtomicU32::new(0);
 
-/// The options for running `world`, from the keyword arguments that every way of running it takes.
+/// Builds the options for running `world` from the keyword arguments that every way of running it takes.
 pub(crate) fn options(
     world: &World,
     engine: &str,
@@ -43,8 +44,8 @@ pub(crate) fn options(
     Ok(options)
 }
 
-/// The same for an analysis. Its simulations cannot be asked for their engines, so if it may use the GPU, it counts as
-/// having used it.
+/// Builds the options for an analysis, as [`options`] does. An analysis cannot be asked which engines it used, so if it
+/// may use the GPU, the process is marked as having used it.
 pub(crate) fn analysis_options(
     world: &World,
     engine: &str,
@@ -59,7 +60,7 @@ pub(crate) fn analysis_options(
     Ok(options)
 }
 
-/// To be called whenever a simulation may have taken another engine.
+/// Records whether a simulation has opened the GPU. Call it whenever the simulation may have changed its engine.
 pub(crate) fn note_engine(simulation: &Simulation) {
     if simulation.has_opened_gpu() {
         note_gpu_use();

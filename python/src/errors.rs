@@ -1,4 +1,4 @@
-//! The library's errors and warnings as Python's.
+//! Converts the library's errors and warnings to Python's exceptions and warnings.
 
 use std::io;
 
@@ -21,7 +21,7 @@ pub(crate) fn exception(error: Error) -> PyErr {
     }
 }
 
-/// Each becomes a `UserWarning` on the caller's line.
+/// Issues each warning as a `UserWarning`, attributed to the line of Python that made the call.
 pub(crate) fn warn(py: Python<'_>, warnings: Vec<String>) -> PyResult<()> {
     warnings.into_iter().try_for_each(|warning| py.import("warnings")?.call_method1("warn", (warning,)).map(drop))
 }

@@ -1,6 +1,6 @@
 //! The native part of the Python package. It uses only the public interface of the `lifescope` crate.
 //!
-//! The doc comments of what Python sees are its docstrings, and `lifescope/_lifescope.pyi` has its types.
+//! The doc comments of the items that Python sees are their docstrings, and `lifescope/_lifescope.pyi` has their types.
 
 mod analysis;
 mod arguments;
@@ -10,7 +10,6 @@ mod errors;
 mod opening;
 mod pickling;
 mod runs;
-mod saving;
 mod selection;
 mod simulation;
 mod soups;
@@ -35,7 +34,7 @@ mod _lifescope {
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
-        let finish_saves = wrap_pyfunction!(crate::saving::finish_saves, module)?;
+        let finish_saves = wrap_pyfunction!(crate::work::finish_saves, module)?;
         module.py().import("atexit")?.call_method1("register", (finish_saves,)).map(drop)
     }
 }

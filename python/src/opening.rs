@@ -1,4 +1,4 @@
-//! Worlds from files, names and text.
+//! `lifescope.open` and `lifescope.parse`, which read a world from a file, a name or text.
 
 use std::path::PathBuf;
 
@@ -13,8 +13,8 @@ use crate::world::PyWorld;
 
 /// Open a pattern file of any format, or else a built-in pattern, an apgcode or a Catagolue seed.
 ///
-/// `rule` and `topology` override the pattern's own. `symmetry` is that of a seed's soup, and `rule_folders` are
-/// searched for rule files.
+/// `rule` and `topology` override the pattern's own. `symmetry` is the symmetry of a Catagolue seed's soup, and
+/// `rule_folders` are searched for rule files.
 #[pyfunction]
 #[pyo3(signature = (name, *, rule=None, topology=None, symmetry=None, rule_folders=None))]
 pub(crate) fn open(

@@ -1,7 +1,7 @@
-//! A world as plain values, for `pickle`.
+//! Converts a world to plain values for `pickle`, and back.
 //!
-//! A pickle is a call of `lifescope._lifescope._restore_world` with a version and that version's values. Pickles that
-//! a release has made must open in every later one, so a change of the values is a new version beside the old.
+//! A pickle is a call of `lifescope._lifescope._restore_world` with a version and that version's values. Pickles that a
+//! release has made must open in every later release, so any change to the values needs a new version beside the old.
 
 use lifescope::format::{self, Format, ReadOptions};
 use lifescope::{BigUint, Metadata, World};
@@ -15,11 +15,12 @@ use crate::work::interruptible;
 
 const VERSION: u32 = 1;
 
-/// A macrocell file of the cells, the obstacles and the rule; the rule's name; the topology; the generation; the name,
-/// author and comments, which a file would tidy; and the area that was sliced or given as an array.
+/// The values of a version 1 pickle, in order: a macrocell file of the cells, the obstacles and the rule; the rule's
+/// name; the topology; the generation; the name, author and comments, which are kept apart because a file would tidy
+/// them; and the area that was sliced or given as an array.
 type FirstVersion = (PyBackedBytes, String, String, BigUint, Option<String>, Option<String>, Vec<String>, Option<Area>);
 
-/// What `__reduce__` returns.
+/// Returns the result of a world's `__reduce__`: the function that restores it, and that function's arguments.
 pub(crate) fn reduced<'py>(py: Python<'py>, world: &World, frame: Option<Area>) -> PyResult<Bound<'py, PyTuple>> {
     let bare = world.clone().with_metadata(Metadata::default()).with_generation(BigUint::ZERO);
     let file = interruptible(py, move |_| {
@@ -33,6 +34,7 @@ pub(crate) fn reduced<'py>(py: Python<'py>, world: &World, frame: Option<Area>) 
     (py.import("lifescope._lifescope")?.getattr("_restore_world")?, (VERSION, values)).into_pyobject(py)
 }
 
+/// Rebuilds a world and its frame from the values in a pickle.
 pub(crate) fn restored(version: u32, values: &Bound<'_, PyAny>) -> PyResult<(World, Option<Area>)> {
     if version != VERSION {
         return Err(PyValueError::new_err("this world was pickled by a later release of lifescope"));
@@ -41,7 +43,8 @@ pub(crate) fn restored(version: u32, values: &Bound<'_, PyAny>) -> PyResult<(Wor
     let world = interruptible(values.py(), move |_| {
         let mut options = ReadOptions::default();
         options.topology = Some(arguments::topology(&topology)?);
-        // A file of this family that has only obstacles would be read as a two-state world.
+        // An Investigator rule is given explicitly, because a file whose only special cells are obstacles would be read
+        // as a two-state world.
         options.rule = rule.ends_with("Investigator").then(|| rule.parse().ok()).flatten();
         Ok(format::read(&*file, "the pickle", &options)?.world)
     })?;

@@ -1,4 +1,4 @@
-//! The iterator over a world's runs.
+//! The Python iterator that `World.runs` returns.
 
 use lifescope::{Run, Runs};
 use pyo3::prelude::*;
@@ -15,7 +15,7 @@ impl PyRuns {
 
     fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
         static CLASS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        // `list` takes them all without running any bytecode, so Python would not notice Ctrl-C.
+        // `list` takes every run without executing any bytecode, so Python itself would not notice Ctrl-C.
         py.check_signals()?;
         let Some(Run { x, y, length, state, .. }) = self.0.next() else { return Ok(None) };
         CLASS.import(py, "lifescope._tuples", "Run")?.call1((x, y, length, state)).map(Some)

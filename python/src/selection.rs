@@ -1,15 +1,15 @@
-//! What `[y, x]` selects: a cell or a rectangle.
+//! The index `[y, x]` of a world or a simulation, which selects a cell or a rectangle.
 
 use lifescope::{BigInt, Rect, Topology, World};
 use pyo3::exceptions::{PyIndexError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PySlice;
 
-/// The start and the end along one axis, where they are given.
+/// The start and the exclusive end of an index along one axis. Either is `None` if the slice leaves it open.
 type Span = [Option<BigInt>; 2];
 
 pub(crate) struct Selection {
-    /// Along x and then y.
+    /// The index along x, and then along y.
     spans: [Span; 2],
     /// Whether both indices are integers.
     is_cell: bool,
@@ -40,13 +40,14 @@ impl<'py> FromPyObject<'_, 'py> for Selection {
 }
 
 impl Selection {
-    /// The x and y of a single cell.
+    /// Returns the x and y of the selected cell, or `None` if either index is a slice.
     pub(crate) fn cell(&self) -> Option<(BigInt, BigInt)> {
         let [[x, _], [y, _]] = self.spans.clone();
         x.zip(y).filter(|_| self.is_cell)
     }
 
-    /// Absent if it is empty. `whole` gives the ends that are left open, and slices stop at the edges.
+    /// Returns the selected rectangle, or `None` if it is empty. `whole` supplies the ends that are left open, and
+    /// slices stop at the world's edges.
     pub(crate) fn area(
         &self,
         topology: Topology,
@@ -70,12 +71,13 @@ impl Selection {
         if self.is_cell || topology == Topology::Unbounded {
             return Ok(Some(area));
         }
-        // A filled rectangle is a few squares at any size, and the topology cuts it at its edges.
+        // Filling the area and applying the topology clips it at the edges. That is cheap at any size, because a filled
+        // rectangle is only a few quadtree nodes.
         Ok(World::default().filled(&area, 1)?.with_topology(topology)?.census()?.bounds)
     }
 }
 
-/// For a cell beyond an edge.
+/// Converts the library's error about a cell beyond an edge to an `IndexError`.
 pub(crate) fn index_error(error: lifescope::Error) -> PyErr {
     PyIndexError::new_err(error.to_string())
 }

@@ -1,4 +1,4 @@
-//! `lifescope.Simulation`.
+//! The Python class `lifescope.Simulation`: a world that is stepped and edited in place.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -22,18 +22,21 @@ use crate::world::PyWorld;
 /// `engine` is "auto", "gpu", "cpu", "tiles" or "hashlife". `threads` is by default one for each core, and `memory`, in
 /// bytes, half of what there is. `adapter` is part of the name of a graphics adapter.
 ///
-/// `simulation[y, x]` reads like a world's, and takes a state, or for slices an array too. `del` clears.
+/// `simulation[y, x]` reads cells as `world[y, x]` does. It can also be assigned a state, or for slices an array, and
+/// `del` clears it.
 #[pyclass(name = "Simulation", module = "lifescope", frozen, mapping, weakref)]
 pub(crate) struct PySimulation {
-    /// Calls from several threads take turns.
+    /// The simulation, behind a lock so that calls from several threads take turns.
     simulation: Arc<Mutex<Simulation>>,
     /// An empty world with the simulation's rule and topology.
     empty: World,
     options: Options,
+    /// The id of the process that made the simulation. Another id means that this is a copy in a forked child.
     process: u32,
 }
 
 impl PySimulation {
+    /// Runs `work` on the simulation, without the GIL and so that Ctrl-C can cancel it, and then issues its warnings.
     fn with<T: Send + 'static>(
         &self,
         py: Python<'_>,
@@ -57,7 +60,7 @@ impl PySimulation {
         outcome.ok_or_else(|| PyRuntimeError::new_err("the call was cancelled"))
     }
 
-    /// The area that an index selects. Absent if it is empty.
+    /// Returns the area that an index selects, or `None` if it is empty.
     fn selected(&self, py: Python<'_>, key: Selection) -> PyResult<Option<Rect>> {
         if let Some((x, y)) = key.cell() {
             self.empty.state(x, y).map_err(index_error)?;
@@ -100,20 +103,20 @@ impl PySimulation {
         })
     }
 
-    /// Step so many generations. After Ctrl-C it is at some whole generation on the way, and can go on.
+    /// Step this many generations. After Ctrl-C the simulation is at some whole generation on the way, and can go on.
     #[pyo3(signature = (generations=1.into()), text_signature = "($self, generations=1)")]
     fn advance(&self, py: Python<'_>, generations: BigInt) -> PyResult<()> {
         let generations = arguments::generations(generations)?;
         self.with(py, |simulation, cancel| simulation.advance_with(generations, cancel, |_| {}))
     }
 
-    /// The current generation, as a world that later steps leave alone.
+    /// The current generation, as a `World` that later steps do not change.
     #[getter]
     fn world(&self, py: Python<'_>) -> PyResult<PyWorld> {
         self.with(py, |simulation, _| simulation.world().map(PyWorld::from))
     }
 
-    /// The engine that holds the world now; never "auto".
+    /// The name of the engine that holds the world now, which is never "auto".
     #[getter]
     fn engine(&self, py: Python<'_>) -> PyResult<String> {
         self.with(py, |simulation, _| Ok(simulation.engine().to_string()))
@@ -137,26 +140,27 @@ impl PySimulation {
         self.with(py, |simulation, _| Ok(simulation.census()?.bounds.map(Area)))
     }
 
-    /// Like `World.fill`, in place.
+    /// Set every cell of `area` to one state, like `World.fill` but in place.
     #[pyo3(signature = (area, state=1.into()), text_signature = "($self, area, state=1)")]
     fn fill(&self, py: Python<'_>, area: Area, state: BigInt) -> PyResult<()> {
         let state = natural(state, "the state")?;
         self.with(py, move |simulation, _| simulation.fill(&area.0, state))
     }
 
-    /// Like `World.clear`, in place.
+    /// Remove the cells and obstacles in `area`, like `World.clear` but in place.
     fn clear(&self, py: Python<'_>, area: Area) -> PyResult<()> {
         self.with(py, move |simulation, _| simulation.clear(&area.0))
     }
 
-    /// Like `World.paste`, in place.
+    /// Paste `pattern`, moved by (`x`, `y`), like `World.paste` but in place.
     #[pyo3(signature = (pattern, x=BigInt::ZERO, y=BigInt::ZERO, mode="or"), text_signature = "($self, pattern, x=0, y=0, mode='or')")]
     fn paste(&self, py: Python<'_>, pattern: &PyWorld, x: BigInt, y: BigInt, mode: &str) -> PyResult<()> {
         let (cleared, mode) = pattern.paste_plan(&x, &y, arguments::paste_mode(mode)?)?;
         let (pattern, empty) = (pattern.world.clone(), self.empty.clone());
         self.with(py, move |simulation, _| {
             let Some(area) = cleared else { return simulation.paste(&pattern, x, y, mode) };
-            // If the pattern does not fit, that is found before anything is cleared.
+            // The pattern is first pasted into an empty world, so that one which does not fit fails before anything is
+            // cleared.
             let placed = empty.pasted(&pattern, x, y, mode)?;
             simulation.clear(&area)?;
             simulation.paste(&placed, 0, 0, mode)
@@ -207,7 +211,8 @@ impl PySimulation {
         Ok(format!("<Simulation: {rule}, {topology}, generation {}, on {}>", self.generation(py)?, self.engine(py)?))
     }
 
-    /// A pickle holds the world and the options, and starts a new engine.
+    /// Return the arguments for pickling. A pickle holds the world and the options, and starts a new engine when
+    /// loaded.
     fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         let (Options { engine, threads, memory, adapter, .. }, keywords) = (&self.options, PyDict::new(py));
         keywords.set_item("engine", engine.to_string())?;

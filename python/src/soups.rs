@@ -1,4 +1,4 @@
-//! `lifescope.Soups`.
+//! The Python class `lifescope.Soups`: a family of random worlds, one for each seed.
 
 use lifescope::{BigInt, Grid, Soups, Symmetry, World};
 use pyo3::exceptions::PyValueError;
@@ -11,7 +11,7 @@ use crate::engines;
 use crate::work::interruptible;
 use crate::world::PyWorld;
 
-/// Random worlds, one for each seed. They are those of the command line's `--soup` and `--seed`.
+/// Random worlds, one for each seed. They are the same worlds that the command line's `--soup` and `--seed` give.
 ///
 /// The area is `width` by `height`, by default a square, around (0, 0). Each of its free cells
 /// is live with the chance `density`, and an obstacle with the chance `obstacles`. `symmetry` is one of Catagolue's
@@ -61,13 +61,14 @@ impl PySoups {
         })
     }
 
-    /// The soup of a seed, which is from 0 to 2**64 - 1.
+    /// Return the soup of a seed, which is from 0 to 2**64 - 1.
     fn world(&self, py: Python<'_>, seed: BigInt) -> PyResult<PyWorld> {
         let (soups, seed) = (self.soups.clone(), natural(seed, "the seed")?);
         interruptible(py, move |_| soups.world(seed).map(PyWorld::from))
     }
 
-    /// The sum of the censuses of the soups of a range of seeds, on all cores. The rest is as for `World.census`.
+    /// Take a census of each seed's soup, on all cores, and return the sum. The other arguments are those of
+    /// `World.census`.
     #[pyo3(signature = (seeds, generations=None, *, max_generations=None, engine="auto", threads=None, memory=None, adapter=None))]
     #[expect(clippy::too_many_arguments, reason = "they are keywords")]
     fn census<'py>(

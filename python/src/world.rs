@@ -1,4 +1,4 @@
-//! `lifescope.World`.
+//! The Python class `lifescope.World`: one immutable generation.
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -18,9 +18,8 @@ use crate::arguments::{self, Area, RuleAndTopology, natural};
 use crate::arrays::States;
 use crate::errors::{exception, warn};
 use crate::runs::PyRuns;
-use crate::saving;
 use crate::selection::{Selection, index_error};
-use crate::work::interruptible;
+use crate::work::{interruptible, start_save};
 use crate::{engines, pickling};
 
 /// One generation of a universe. It never changes: every operation gives a new world.
@@ -30,8 +29,10 @@ use crate::{engines, pickling};
 #[pyclass(name = "World", module = "lifescope", frozen, mapping, weakref)]
 pub(crate) struct PyWorld {
     pub(crate) world: World,
-    /// The area that it was sliced from or given as an array, so that its empty margins come back in an array.
+    /// The area that this world was sliced from or given as an array. It is kept so that the empty margins come back
+    /// when the world becomes an array again.
     frame: Option<Rect>,
+    /// The population and bounds, cached once they have been counted.
     census: OnceLock<Census>,
 }
 
@@ -46,7 +47,7 @@ impl PyWorld {
         Self { world, frame, census: OnceLock::new() }
     }
 
-    /// A copy for another thread, without the cached census.
+    /// Returns a copy for another thread, without the cached census.
     fn copied(&self) -> Self {
         Self::framed(self.world.clone(), self.frame.clone())
     }
@@ -55,13 +56,15 @@ impl PyWorld {
         self.frame.clone().map_or_else(|| self.world.area(), |frame| Ok(Some(frame)))
     }
 
-    /// The area that a paste clears before it adds the cells, and the mode in which it adds them.
+    /// Plans a paste of this world at (`x`, `y`). Returns the area to clear first, if any, and the mode in which to add
+    /// the cells. In "copy" mode, a world that has a frame replaces all of that frame, margins included.
     pub(crate) fn paste_plan(&self, x: &BigInt, y: &BigInt, mode: PasteMode) -> PyResult<(Option<Rect>, PasteMode)> {
         let Some(frame) = self.frame.clone().filter(|_| mode == PasteMode::Copy) else { return Ok((None, mode)) };
         let moved = Rect::try_new(frame.x + x, frame.y + y, frame.width, frame.height).map_err(exception)?;
         Ok((Some(moved), PasteMode::Or))
     }
 
+    /// Runs `work` on a copy of this world, without the GIL and so that Ctrl-C can interrupt the call.
     fn compute<T: Send + 'static>(
         &self,
         py: Python<'_>,
@@ -71,7 +74,7 @@ impl PyWorld {
         interruptible(py, move |_| work(this))
     }
 
-    /// A world that is made from this one, and keeps its frame.
+    /// Makes a new world from this one with `change`, and keeps the same frame.
     fn changed(
         &self,
         py: Python<'_>,
@@ -80,7 +83,7 @@ impl PyWorld {
         self.compute(py, |this| Ok(Self::framed(change(this.world)?, this.frame)))
     }
 
-    /// A world that is made from this one. Its frame is transformed too, as a filled rectangle would be.
+    /// Makes a new world from this one with `transform`, and transforms the frame too, as a filled rectangle would be.
     fn transformed(
         &self,
         py: Python<'_>,
@@ -97,6 +100,7 @@ impl PyWorld {
         self.transformed(py, |world| turns.iter().try_fold(world, |world, &turn| world.turned(turn)))
     }
 
+    /// Combines two worlds with a set operation. The result has a frame only if both have the same one.
     fn combined(
         &self,
         other: &Bound<'_, Self>,
@@ -163,10 +167,10 @@ impl PyWorld {
         .map(Self::from)
     }
 
-    /// A world of a two-dimensional array of states, `array[row, column]`, whose dtype is bool or any integer.
+    /// Make a world from a two-dimensional array of states, `array[row, column]`, whose dtype is bool or any integer.
     ///
-    /// Its top-left cell is at (`x`, `y`): by default (0, 0), or where there is a topology, such that it is centred.
-    /// The topology may also be "torus" or "bounded", for a grid of the array's size.
+    /// The array's top-left cell goes to (`x`, `y`). By default that is (0, 0) on the plane, and on any other topology
+    /// the array is centred. The topology may also be "torus" or "bounded", for a grid of the array's size.
     #[staticmethod]
     #[pyo3(signature = (array, *, rule=None, topology=None, x=None, y=None))]
     fn from_numpy(
@@ -196,7 +200,7 @@ impl PyWorld {
         })
     }
 
-    /// The states as an array of uint8, `array[row, column]`: those of `area`, or else of the world's own `area`.
+    /// Return the states in `area` as an array of uint8, `array[row, column]`. The default is the world's own `area`.
     #[pyo3(signature = (area=None))]
     fn to_numpy<'py>(&self, py: Python<'py>, area: Option<Area>) -> PyResult<Bound<'py, PyArray2<u8>>> {
         let read = move |this: Self| {
@@ -218,7 +222,7 @@ impl PyWorld {
         py.import("numpy")?.call_method1("asarray", (self.to_numpy(py, None)?, dtype))
     }
 
-    /// An operator between a world and an array is an error. numpy would otherwise drop the world's position.
+    /// Makes an operator between a world and an array an error. numpy would otherwise drop the world's position.
     #[classattr]
     #[pyo3(name = "__array_ufunc__")]
     const ARRAY_UFUNC: Option<bool> = None;
@@ -229,7 +233,8 @@ impl PyWorld {
         self.world.rule().to_string()
     }
 
-    /// "plane", or what follows the colon in Golly's rules, such as "T64,48" for a torus 64 wide and 48 high.
+    /// The topology: "plane", or what follows the colon in Golly's rules, such as "T64,48" for a torus 64 wide and 48
+    /// high.
     #[getter]
     fn topology(&self) -> String {
         arguments::topology_text(self.world.topology())
@@ -253,8 +258,8 @@ impl PyWorld {
         Ok(self.counts(py)?.bounds.clone().map(Area))
     }
 
-    /// What `to_numpy` covers: the slice or the array that this world was made from, or else a whole grid, or else the
-    /// rectangle around all the cells and obstacles. None if that is empty.
+    /// The rectangle that `to_numpy` covers: the slice or the array that this world was made from, or else a whole
+    /// grid, or else the rectangle around all the cells and obstacles. It is None if that is empty.
     #[getter]
     fn area(&self, py: Python<'_>) -> PyResult<Option<Area>> {
         self.compute(py, |this| Ok(this.whole_area()?.map(Area)))
@@ -278,13 +283,13 @@ impl PyWorld {
         self.world.metadata().author.as_deref()
     }
 
-    /// The lines of comment.
+    /// The lines of the pattern's comments.
     #[getter]
     fn comments<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         PyTuple::new(py, &self.world.metadata().comments)
     }
 
-    /// How many cells have each state but 0.
+    /// Return a dict of the number of cells in each state, except state 0.
     fn count_states(&self, py: Python<'_>) -> PyResult<BTreeMap<u8, BigUint>> {
         self.compute(py, |this| this.world.count_states())
     }
@@ -294,7 +299,8 @@ impl PyWorld {
         self.compute(py, |this| this.world.runs().map(PyRuns))
     }
 
-    /// The world so many generations later. The options are those of `Simulation`, which is faster for many steps.
+    /// Return the world this many generations later. The options are those of `Simulation`, which is faster for many
+    /// steps.
     #[pyo3(signature = (generations, *, engine="auto", threads=None, memory=None, adapter=None))]
     fn advance(
         &self,
@@ -316,7 +322,7 @@ impl PyWorld {
         })
     }
 
-    /// What it is and what becomes of it, if that shows within `max_generations`: by default 20,000.
+    /// Find what this world is and what becomes of it, if that shows within `max_generations`: by default 20,000.
     #[pyo3(signature = (*, max_generations=None, engine="auto", threads=None, memory=None, adapter=None))]
     fn identify<'py>(
         &self,
@@ -332,8 +338,8 @@ impl PyWorld {
         Analysis { options, generations: None, max_generations }.identity(py, move |analyser| analyser.identify(&world))
     }
 
-    /// The objects that it settles into within `max_generations`, by default 100,000; or else those that it has after
-    /// just so many `generations`. The rule must have two states.
+    /// Count the objects that this world settles into within `max_generations`, by default 100,000. If `generations` is
+    /// given, count the objects after exactly that many instead. The rule must have two states.
     #[pyo3(signature = (generations=None, *, max_generations=None, engine="auto", threads=None, memory=None, adapter=None))]
     #[expect(clippy::too_many_arguments, reason = "they are keywords")]
     fn census<'py>(
@@ -351,8 +357,8 @@ impl PyWorld {
         Analysis { options, generations, max_generations }.census(py, move |analyser| analyser.census(&world))
     }
 
-    /// A copy with other attributes. States that a new rule lacks are converted, and cells outside a new topology
-    /// are left out. The cells of the world `obstacles` become the obstacles.
+    /// Return a copy with the given attributes replaced. States that a new rule lacks are converted, and cells outside
+    /// a new topology are left out. The cells of the world `obstacles` become the obstacles.
     #[pyo3(signature = (*, rule=None, topology=None, generation=None, obstacles=None, name=None, author=None, comments=None))]
     #[expect(clippy::too_many_arguments, reason = "they are keywords")]
     fn replace(
@@ -387,46 +393,50 @@ impl PyWorld {
         })
     }
 
-    /// Moved `x` to the right and `y` down: round a torus or a tube, and cut off at any other edge.
+    /// Return this world moved `x` to the right and `y` down. Cells wrap round a torus or a tube, and are cut off at
+    /// any other edge.
     fn move_by(&self, py: Python<'_>, x: BigInt, y: BigInt) -> PyResult<Self> {
         self.transformed(py, move |world| world.moved(x.clone(), y.clone()))
     }
 
-    /// Turned by quarter turns anticlockwise, like `numpy.rot90`: about the cell (0, 0), or the middle of a grid.
+    /// Return this world rotated by quarter turns anticlockwise, like `numpy.rot90`, about the cell (0, 0) or the
+    /// middle of a grid.
     #[pyo3(signature = (turns=1))]
     fn rotate(&self, py: Python<'_>, turns: i64) -> PyResult<Self> {
         self.turned(py, arguments::quarter_turns(turns))
     }
 
-    /// With left and right exchanged, about the cell (0, 0) or the middle of a grid.
+    /// Return this world with left and right exchanged, about the cell (0, 0) or the middle of a grid.
     fn flip_x(&self, py: Python<'_>) -> PyResult<Self> {
         self.turned(py, &[Turn::LeftToRight])
     }
 
-    /// With top and bottom exchanged, about the cell (0, 0) or the middle of a grid.
+    /// Return this world with top and bottom exchanged, about the cell (0, 0) or the middle of a grid.
     fn flip_y(&self, py: Python<'_>) -> PyResult<Self> {
         self.turned(py, &[Turn::TopToBottom])
     }
 
-    /// With x and y exchanged.
+    /// Return this world with x and y exchanged.
     fn transpose(&self, py: Python<'_>) -> PyResult<Self> {
         self.turned(py, &[Turn::Clockwise, Turn::LeftToRight])
     }
 
-    /// With every cell of `area`, which is (x, y, width, height), in one state. Obstacles stay.
+    /// Return this world with every cell of `area`, which is (x, y, width, height), set to one state. Obstacles stay.
     #[pyo3(signature = (area, state=1.into()), text_signature = "($self, area, state=1)")]
     fn fill(&self, py: Python<'_>, area: Area, state: BigInt) -> PyResult<Self> {
         let state = natural(state, "the state")?;
         self.compute(py, move |this| this.world.filled(&area.0, state).map(Self::from))
     }
 
-    /// Without the cells and the obstacles in `area`, which is (x, y, width, height).
+    /// Return this world without the cells and the obstacles in `area`, which is (x, y, width, height).
     fn clear(&self, py: Python<'_>, area: Area) -> PyResult<Self> {
         self.changed(py, move |world| world.cleared(&area.0))
     }
 
-    /// With `pattern` moved by (`x`, `y`) and added ("or"), added where there is nothing and taken away where there is
-    /// something ("xor"), or put in place of all that is in its `area` ("copy").
+    /// Return this world with `pattern` pasted in, moved by (`x`, `y`).
+    ///
+    /// The mode "or" adds the pattern's cells. "xor" adds them where there is nothing, and takes away what is there
+    /// otherwise. "copy" replaces everything in the pattern's `area`.
     #[pyo3(signature = (pattern, x=BigInt::ZERO, y=BigInt::ZERO, mode="or"), text_signature = "($self, pattern, x=0, y=0, mode='or')")]
     fn paste(&self, py: Python<'_>, pattern: &Self, x: BigInt, y: BigInt, mode: &str) -> PyResult<Self> {
         let (cleared, mode) = pattern.paste_plan(&x, &y, arguments::paste_mode(mode)?)?;
@@ -439,7 +449,7 @@ impl PyWorld {
 
     /// Save in the format that the extension names: .rle, .mc, .cells, .lif or .vaca, with .gz to compress.
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        let token = saving::start_save(py);
+        let token = start_save(py);
         let warnings = self.compute(py, move |this| {
             let _until_saved = token;
             format::save(&this.world, path)
@@ -447,7 +457,7 @@ impl PyWorld {
         warn(py, warnings)
     }
 
-    /// The text of a pattern file, in the format "rle", "mc", "cells", "lif" or "vaca".
+    /// Return the text of a pattern file, in the format "rle", "mc", "cells", "lif" or "vaca".
     #[pyo3(signature = (format="rle"))]
     fn to_text(&self, py: Python<'_>, format: &str) -> PyResult<String> {
         use Format::{Life106, Macrocell, Plaintext, Rle, Vaca};
@@ -460,7 +470,7 @@ impl PyWorld {
         warn(py, warnings).map(|()| String::from_utf8_lossy(&text).into())
     }
 
-    /// A picture as an array of uint8, `array[row, column, channel]`, with red, green and blue.
+    /// Return a picture as an array of uint8, `array[row, column, channel]`, with red, green and blue.
     ///
     /// `size` is (width, height) in pixels, by default (640, 480), and `area` the cells to fit in it. The palettes are
     /// "dark", "light", "ember" and "colour-blind".
@@ -477,7 +487,7 @@ impl PyWorld {
         PyArray1::from_slice(py, image.pixels().as_flattened()).reshape([height, width, 3])
     }
 
-    /// The picture of `render`, as the bytes of a PNG file.
+    /// Return the picture that `render` makes, as the bytes of a PNG file.
     #[pyo3(signature = (size=None, *, area=None, palette="dark"))]
     fn to_png(
         &self,
@@ -531,7 +541,7 @@ impl PyWorld {
         self.compute(other.py(), move |ours| ours.world.is_same_pattern(&theirs))
     }
 
-    /// Worlds that are equal have equal counts and bounds, and begin with the same runs.
+    /// Hashes the population, the size and the first runs, all of which equal worlds share.
     fn __hash__(&self, py: Python<'_>) -> PyResult<u64> {
         const RUNS: usize = 256;
         let Census { population, bounds, .. } = self.counts(py)?;
@@ -547,7 +557,7 @@ impl PyWorld {
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        // A soup may be too large to make, and must still be shown.
+        // The population is left out if counting fails, because a soup that is too large to make must still be shown.
         let (world, census) = (&self.world, self.compute(py, |this| Ok(this.world.census().ok()))?);
         let population = census.map(|census| format!(", population {}", census.population)).unwrap_or_default();
         let name = self.name().map(|name| format!(" {name:?}")).unwrap_or_default();
@@ -569,7 +579,7 @@ impl PyWorld {
     }
 }
 
-/// What a pickle calls.
+/// Rebuild a world from the values in its pickle. Only `pickle` calls this.
 #[pyfunction(name = "_restore_world")]
 pub(crate) fn restore_world(version: u32, values: &Bound<'_, PyAny>) -> PyResult<PyWorld> {
     pickling::restored(version, values).map(|(world, frame)| PyWorld::framed(world, frame.map(|area| area.0)))

@@ -1,3 +1,5 @@
+"""Fixtures that the tests share."""
+
 import subprocess
 import sys
 import textwrap

@@ -1,3 +1,5 @@
+"""Tests of `identify` and `census`, alone and on a Dask cluster."""
+
 import pickle
 import runpy
 import subprocess

@@ -1,3 +1,5 @@
+"""Tests of worlds to and from numpy arrays, and of indexing."""
+
 import numpy as np
 import pytest
 

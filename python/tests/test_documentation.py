@@ -1,3 +1,5 @@
+"""Checks the manual's examples and the type stubs against the built module."""
+
 import doctest
 import re
 import subprocess

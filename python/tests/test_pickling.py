@@ -1,3 +1,5 @@
+"""Tests of pickling and copying, including the pickles of earlier releases."""
+
 import copy
 import pickle
 from pathlib import Path

@@ -1,8 +1,9 @@
-"""Signals and forks, each in a process of its own."""
+"""Tests of signals and forks, each in a process of its own."""
 
 import pytest
 
-# The timer's thread runs only if the call has released the GIL.
+# A script that sends itself Ctrl-C during a call, and prints how long the call then took to end. The timer's thread
+# runs only if the call has released the GIL.
 INTERRUPTED = """
 import os, signal, threading, time
 import numpy as np
@@ -20,7 +21,7 @@ except KeyboardInterrupt:
 {after}
 assert lifescope.open("glider").advance(4).population == 5
 """
-# A rule in which a soup never settles.
+# A line of setup that makes a soup under a rule in which it never settles.
 CHAOS = "world = Soups(512, rule='B34/S34', topology={topology!r}).world(0)"
 
 

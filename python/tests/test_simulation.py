@@ -1,3 +1,5 @@
+"""Tests of `Simulation`: edits between steps, and calls from several threads."""
+
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np

@@ -1,3 +1,5 @@
+"""Tests of `World` and `Soups`, and of the exceptions that mistakes raise."""
+
 import struct
 
 import numpy as np

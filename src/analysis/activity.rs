@@ -78,7 +78,7 @@ impl ActivityHistory {
 #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only renderers read it all"))]
 pub(crate) struct Activity {
     pub(crate) generation: BigUint,
-    pub(crate) changes: ActiveCells,
+    pub(crate) active_cells: ActiveCells,
     pub(crate) version: Version,
     /// The active fraction, from 0 to 1, of a grid's 32 by 32 blocks, or of the occupied blocks of an infinite world.
     pub(crate) share: f64,
@@ -90,23 +90,23 @@ impl Activity {
     /// generation.
     pub(crate) fn new(
         generation: &BigUint,
-        changes: ActiveCells,
+        active_cells: ActiveCells,
         cells: &Planes<Drawable>,
         topology: Topology,
         history: &mut ActivityHistory,
         budget: Budget,
     ) -> Result<Self> {
         let leaves =
-            |layer: Option<&Plane>| if let Some(Plane::Tree(tree)) = layer { tree.occupied_leaves() } else { 0.0 };
+            |plane: Option<&Plane>| if let Some(Plane::Tree(tree)) = plane { tree.occupied_leaves() } else { 0.0 };
         let share = match topology.grid() {
-            Some(grid) => changes.summary.share_of(grid, budget.unlimited())?,
+            Some(grid) => active_cells.summary.share_of(grid, budget.unlimited())?,
             // `min` also turns the NaN of two infinite counts into 1.
-            None => (leaves(Some(&changes.summary.blocks)) / leaves(cells.live.on_host()).max(1.0)).min(1.0),
+            None => (leaves(Some(&active_cells.summary.blocks)) / leaves(cells.live.on_host()).max(1.0)).min(1.0),
         };
-        history.record(generation, &changes.summary, budget);
+        history.record(generation, &active_cells.summary, budget);
         Ok(Self {
             generation: generation.clone(),
-            changes,
+            active_cells,
             version: Version::default(),
             share,
             history: history.clone(),

@@ -5,14 +5,13 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use num_bigint::BigUint;
 
-use super::census::CensusTaker;
+use super::batch::for_each_seed;
+use super::census_taker::CensusTaker;
 use super::identify::{describe, search};
-use super::identity::Identity;
+use super::identity::{Cycle, Identity};
 use super::marks::{rule_of_objects, without_marks};
-use super::objects::{Classifier, ObjectCensus};
+use super::objects::{Classifier, ObjectCensus, ObjectCount};
 use super::runner::{Runner, saturated};
-use super::seeds::for_each_seed;
-use super::{identity::Cycle, objects::ObjectCount};
 use crate::cells::geometry::Point;
 use crate::engine::{Options, Purpose, Setup, Simulation};
 use crate::error::Result;
@@ -184,15 +183,15 @@ impl<'a> Analyser<'a> {
     /// Takes one world's census, once the world has settled or else after the generations given to `census_after`.
     fn census_by(&self, taker: &mut CensusTaker, runner: &Runner, world: &World) -> Result<ObjectCensus> {
         let Some(generations) = &self.census_after else {
-            return taker.once_settled(world, self.max_generations.unwrap_or(CENSUS_GENERATIONS));
+            return taker.count_when_settled(world, self.max_generations.unwrap_or(CENSUS_GENERATIONS));
         };
         if *generations == BigUint::ZERO {
-            return taker.as_it_is(world);
+            return taker.count_now(world);
         }
         taker.check_rule(world)?;
         let mut simulation = Simulation::with_setup(world, &Setup { purpose: Purpose::Run, ..runner.setup.clone() })?;
         runner.advance_reporting(&mut simulation, generations)?;
-        taker.as_it_is(&simulation.into_world()?)
+        taker.count_now(&simulation.into_world()?)
     }
 
     /// Runs all of `work` inside a thread pool. An analysis makes many short steps, and handing each to the pool

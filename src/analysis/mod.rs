@@ -3,20 +3,20 @@
 //! `identify/` finds cycles and fates, and `objects/` separates cells into objects and names them. `census_taker.rs`
 //! uses both, and [`Analyser`] is the public entry point to all three.
 
+mod active_places;
 mod activity;
 mod analyser;
-mod census;
+mod batch;
+mod census_taker;
 mod comparison;
 mod identify;
 mod identity;
 mod marks;
 mod objects;
-mod places;
 mod regularity;
 #[cfg(any(feature = "window", feature = "cli"))]
 mod report;
 mod runner;
-mod seeds;
 mod series;
 mod stepped;
 #[cfg(test)]
@@ -29,10 +29,10 @@ pub use self::objects::{ObjectCensus, ObjectCount};
 
 pub(crate) use self::activity::{Activity, ActivityHistory};
 pub(crate) use self::analyser::{CENSUS_GENERATIONS, IDENTIFY_GENERATIONS, share_of_search};
+pub(crate) use self::batch::for_each_seed;
 pub(crate) use self::comparison::{Comparison, Machine, Measure, Timing, as_markdown_text};
 #[cfg(any(feature = "window", feature = "cli"))]
 pub(crate) use self::report::Report;
-pub(crate) use self::seeds::for_each_seed;
 pub(crate) use self::series::{Series, plotted};
 pub(crate) use self::stepped::stepped;
 pub(crate) use self::throughput::TimedRun;

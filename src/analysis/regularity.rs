@@ -1,6 +1,9 @@
 //! Fits a series of populations with a period and, in each phase of that period, a polynomial of degree 0, 1 or 2.
+//! Also finds the period of the cells from that of the population.
 
 use num_bigint::BigInt;
+
+use crate::error::Result;
 
 /// The finite-difference weights for each degree. Values one period apart, weighted so, sum to zero if they follow a
 /// polynomial of that degree.
@@ -64,6 +67,26 @@ impl Regularity {
         DIFFERENCES[self.degree].iter().zip(values).map(|(weight, &value)| weight * i128::from(value)).sum::<i128>()
             == 0
     }
+}
+
+/// Lists the multiples of the population's period that are tried as the period of the cells.
+pub(super) fn candidate_periods(period: u64) -> impl Iterator<Item = u64> {
+    (1..=(512 / period).max(12)).map(move |times| times * period)
+}
+
+/// Returns the least divisor of `period` that `is_period` accepts. The population's period can be longer than a gun's
+/// or an engine's, because the ships that they emit vary in population.
+pub(super) fn least_period(mut period: u64, mut is_period: impl FnMut(u64) -> Result<bool>) -> Result<u64> {
+    let (mut unfactored, mut factor) = (period, 2);
+    while unfactored > 1 {
+        if unfactored % factor == 0 {
+            unfactored /= factor;
+            period /= if is_period(period / factor)? { factor } else { 1 };
+        } else {
+            factor += 1;
+        }
+    }
+    Ok(period)
 }
 
 #[test]

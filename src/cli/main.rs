@@ -5,10 +5,9 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use super::args::{Args, CliCommand};
-use super::suggestion::{self, UnknownPattern};
 #[cfg(feature = "window")]
 use super::window;
-use super::wording::{self, UsageError};
+use super::wording::{self, UnknownPattern, UsageError};
 use super::{bench, census, exit, identify, listings, output, render, run};
 #[cfg(feature = "gpu")]
 use crate::gpu;
@@ -21,7 +20,7 @@ pub fn main() -> ExitCode {
         let first =
             std::env::args_os().nth(1).filter(|first| error.use_stderr() && !std::path::Path::new(first).exists());
         let commands = commands();
-        if let Some(meant) = first.and_then(|first| suggestion::command(&first.to_string_lossy(), &commands)) {
+        if let Some(meant) = first.and_then(|first| wording::intended_command(&first.to_string_lossy(), &commands)) {
             output::tell(format_args!("error: there is no such command; did you mean {meant}?"));
             std::process::exit(2);
         }
@@ -32,7 +31,7 @@ pub fn main() -> ExitCode {
         gpu::hide_guarded_panics();
         gpu::pipelines::abandon_compiles();
     }
-    let code = carry_out(&args);
+    let code = run_command(&args);
     let _ = std::io::Write::flush(&mut output::Stdout);
     let code = if output::has_moved_a_result() { ExitCode::FAILURE } else { code };
     exit::exit_if_compiling((0..=u8::MAX).find(|&status| ExitCode::from(status) == code).unwrap_or(1));
@@ -40,7 +39,7 @@ pub fn main() -> ExitCode {
 }
 
 /// Runs the chosen command, and prints its error if it fails.
-fn carry_out(args: &Args) -> ExitCode {
+fn run_command(args: &Args) -> ExitCode {
     let outcome = match &args.command {
         Some(CliCommand::Run(args)) => run::run(args),
         Some(CliCommand::Identify(args)) => identify::identify(args),
@@ -58,7 +57,7 @@ fn carry_out(args: &Args) -> ExitCode {
         None => Err(UsageError("this build has no window, so it needs a command; see --help".into()).into()),
     };
     outcome.unwrap_or_else(|error| {
-        let hint = error.downcast_ref().map(|UnknownPattern(name)| suggestion::hint(name, &commands()));
+        let hint = error.downcast_ref().map(|UnknownPattern(name)| wording::unknown_pattern_hint(name, &commands()));
         output::tell(format_args!("error: {}{}", wording::of_error(&error), hint.unwrap_or_default()));
         ExitCode::from(if error.is::<UsageError>() { 2 } else { 1 })
     })

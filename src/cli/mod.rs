@@ -10,12 +10,11 @@ mod interrupt;
 mod listings;
 mod main;
 mod output;
-mod paths;
 mod progress;
 mod render;
 mod run;
 mod seeds;
-mod suggestion;
+mod used_files;
 mod values;
 #[cfg(feature = "window")]
 mod window;

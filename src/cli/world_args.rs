@@ -6,10 +6,9 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 
 use super::output;
-use super::paths::UsedFile;
-use super::suggestion::UnknownPattern;
+use super::used_files::UsedFile;
 use super::values::{self, ObstaclesArg};
-use super::wording::UsageError;
+use super::wording::{UnknownPattern, UsageError};
 use crate::cells::{Grid, Planes, Symmetry};
 use crate::format::{self, ReadOptions};
 use crate::memory::Budget;

@@ -60,7 +60,7 @@ impl<'a> Ages<'a> {
         let lag = if is_for_trails { LOOK_AHEAD } else { 0 };
         let spans = self.activity.history.spans().filter(move |span| &span.first + lag <= *now);
         let past = spans.map(move |span| (&span.cells, now - (&span.first + now.min(&span.last)) / 2u32));
-        let present = (!is_for_trails).then_some((&self.activity.changes.summary, BigUint::ZERO));
+        let present = (!is_for_trails).then_some((&self.activity.active_cells.summary, BigUint::ZERO));
         let is_shown = move |age: &BigUint| !is_for_trails || *age < TRAIL_GENERATIONS.into();
         past.chain(present).filter(move |(cells, age)| !cells.blocks.is_blank() && is_shown(age))
     }

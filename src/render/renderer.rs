@@ -82,7 +82,10 @@ impl Renderer {
             Some((live, &request.versions.live)),
             Some((RasterSource::Cells(&request.cells.obstacles), &request.versions.obstacles)),
             request.shown_activity().map(|activity| {
-                (RasterSource::Cells(&activity.changes.cells), request.activity_version.unwrap_or(&activity.version))
+                (
+                    RasterSource::Cells(&activity.active_cells.cells),
+                    request.activity_version.unwrap_or(&activity.version),
+                )
             }),
             request
                 .ages()

@@ -102,7 +102,7 @@ impl Rasters {
         Ok(Self {
             live,
             obstacles: of_cells(Some(&request.cells.obstacles))?,
-            changes: of_cells(request.shown_activity().map(|activity| &activity.changes.cells))?,
+            changes: of_cells(request.shown_activity().map(|activity| &activity.active_cells.cells))?,
             ages: ages.transpose()?.unwrap_or_default(),
         })
     }

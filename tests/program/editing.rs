@@ -40,7 +40,7 @@ fn strokes_are_drawn_undone_and_stepped_back_to_on_every_engine() {
 fn patterns_come_and_go_through_the_system_clipboard() {
     let screen = Screen::open("block", 1);
     screen.wait_for(LIVE, |_| true);
-    screen.set_clipboard("ViewMode at this!\n[code]\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n[/code]");
+    screen.set_clipboard("Look at this!\n[code]\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n[/code]");
     screen.xdotool("key ctrl+shift+o");
     let start = screen.fitted_glider();
     screen.xdotool("key ctrl+a ctrl+x");

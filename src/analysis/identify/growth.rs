@@ -1,7 +1,11 @@
-//! Tells a gun, a puffer and a rake from other regular growth, by what stays the same as it grows.
+//! Regular growth: checks a regular population against the far future, and tells a gun, a puffer and a rake from other
+//! growth by what stays the same as it grows.
+
+use num_bigint::BigInt;
 
 use super::gun::GunTest;
 use super::moving::{MovingSource, cells_where};
+use super::phase::diameter;
 use super::trace::Trace;
 use crate::analysis::identity::FateKind;
 use crate::analysis::marks::without_marks;
@@ -9,6 +13,7 @@ use crate::analysis::objects::{Classifier, linear_growth_code};
 use crate::analysis::regularity::Regularity;
 use crate::analysis::runner::Runner;
 use crate::cells::{Plane, Planes, Rect};
+use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::world::World;
 
@@ -29,7 +34,9 @@ impl Growth {
     /// is regular, and a `far` later one. Without a classifier, puffers and rakes are not recognised.
     pub(super) fn of(
         runner: &Runner,
-        [first, present, far]: [&World; 3],
+        first: &World,
+        present: &World,
+        far: &World,
         regularity: Regularity,
         classifier: Option<&mut Classifier>,
     ) -> Result<Self> {
@@ -66,4 +73,44 @@ impl Growth {
         let series = &trace.populations[trace.populations.len() / 2..];
         Ok(Regularity::of_degree(1, series).map_or(LINEAR.into(), |found| linear_growth_code(series, found.period)))
     }
+}
+
+/// The speed, in generations for each cell, of the slowest ship that the check gives time to cross the whole pattern.
+const SLOWEST_SHIP: u64 = 64;
+/// An engine other than Hashlife checks ahead by only this many times the generations that the search has stepped.
+const STEPPED_AHEAD: u64 = 8;
+
+/// The outcome of testing a regular population against the far future.
+pub(super) enum GrowthCheck {
+    /// The population is as predicted in this far-future world, and at each doubling on the way to it.
+    Holds(World),
+    /// The population differs from the prediction in this generation, counted from the start of the search.
+    FailsBy(u64),
+}
+
+/// Tests a regular population against the far future, which Hashlife reaches cheaply if the world really is regular.
+/// `present` is the last generation of the trace. On Hashlife the test looks at least `most` generations ahead.
+pub(super) fn check_growth(
+    runner: &Runner,
+    trace: &Trace,
+    present: &World,
+    regularity: Regularity,
+    most: u64,
+) -> Result<GrowthCheck> {
+    let (mut simulation, period) = (runner.start_preferring(EngineKind::Hashlife, present)?, regularity.period as u64);
+    let horizon = match simulation.engine() {
+        EngineKind::Hashlife => most.max(diameter(runner, present)?.saturating_mul(SLOWEST_SHIP)),
+        _ => 0,
+    };
+    let horizon = horizon.max(STEPPED_AHEAD * trace.now()).min(u64::MAX / 8);
+    let mut periods = 0;
+    while periods * period < horizon {
+        let more = periods.max(trace.now() / period / 4).max(1);
+        runner.advance(&mut simulation, more * period)?;
+        periods += more;
+        if BigInt::from(simulation.census()?.population) != regularity.predict(&trace.populations, periods) {
+            return Ok(GrowthCheck::FailsBy(trace.now() + periods * period));
+        }
+    }
+    simulation.world().map(GrowthCheck::Holds)
 }

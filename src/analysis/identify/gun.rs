@@ -3,9 +3,9 @@
 //! A gun repeats in its *home*, the area that the world took up when its population became regular. So does the stream
 //! of a rake that has left, and so does a wick, so those have to be ruled out.
 
-use super::multiples::{least_period, multiples};
-use super::size::{diameter, occupied_area};
+use super::phase::{diameter, occupied_area};
 use crate::analysis::marks::without_marks;
+use crate::analysis::regularity::{candidate_periods, least_period};
 use crate::analysis::runner::Runner;
 use crate::cells::Rect;
 use crate::engine_kind::EngineKind;
@@ -30,7 +30,7 @@ impl<'a> GunTest<'a> {
             return Ok(None);
         }
         let repeats = |later: &World| test.are_same(&at_home, &test.within(later, &test.home)?);
-        for multiple in multiples(period) {
+        for multiple in candidate_periods(period) {
             runner.advance(&mut simulation, period)?;
             if repeats(&simulation.world()?)? {
                 let diameter = diameter(runner, present)?;

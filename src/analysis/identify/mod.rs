@@ -5,23 +5,20 @@
 //! with escaping ships, or regular growth. After a failed proof of ash, the next waits until the run is an eighth
 //! longer. A finite grid is searched only for a cycle.
 
-mod cycle;
+mod cycle_search;
+mod describe;
 mod growth;
-mod growth_check;
 mod gun;
 mod moving;
-mod multiples;
-mod period;
 mod phase;
 mod projection;
 mod repeat;
 mod search;
-mod size;
 mod trace;
 mod trails;
 
-pub(super) use self::period::describe;
+pub(super) use self::describe::describe;
+pub(super) use self::projection::widest_gap;
 pub(super) use self::repeat::repeating_phase;
 pub(super) use self::search::search;
-pub(super) use self::size::widest_gap;
 pub(super) use self::trails::{Trails, population_period};

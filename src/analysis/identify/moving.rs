@@ -6,10 +6,10 @@ use std::sync::Arc;
 use num_bigint::{BigInt, Sign};
 use num_traits::ToPrimitive;
 
-use super::multiples::{least_period, multiples};
-use super::size::diameter;
+use super::phase::diameter;
 use crate::analysis::identity::FateKind;
-use crate::analysis::objects::{Board, Classifier, Separation, Span};
+use crate::analysis::objects::{Classifier, Separation, Span, SparseBitmap};
+use crate::analysis::regularity::{candidate_periods, least_period};
 use crate::analysis::runner::Runner;
 use crate::cells::geometry::{Point, power_of_two};
 use crate::cells::tree::{Quadtree, ScatterBuilder};
@@ -75,7 +75,7 @@ impl<'a> MovingSource<'a> {
         let (runner, world, budget) = (self.runner, self.world.clone(), self.runner.budget());
         let (cadence, cells) = (1 + u64::from(world.rule().alternates()), self.without_ships(&world)?);
         let mut simulation = runner.start(&world)?;
-        for multiple in multiples(period) {
+        for multiple in candidate_periods(period) {
             runner.advance(&mut simulation, period)?;
             if multiple % cadence != 0 {
                 continue;
@@ -113,13 +113,13 @@ impl<'a> MovingSource<'a> {
     /// other and ships left out.
     fn longest_piece(&mut self, area: &Rect, axis: usize) -> Result<i64> {
         let (runner, budget) = (self.runner, self.runner.budget());
-        let (mut board, mut queue, mut longest) = (Board::new([None; 2], budget), VecDeque::new(), 0);
+        let (mut bitmap, mut queue, mut longest) = (SparseBitmap::new([None; 2], budget), VecDeque::new(), 0);
         for generations in 0..4 {
             let world = runner.with_dead_background(&runner.after(&self.world, generations)?)?;
-            board.load(&Plane::Tree(self.without_ships(&world)?.clipped(area, budget)?), &area.first())?;
+            bitmap.load(&Plane::Tree(self.without_ships(&world)?.clipped(area, budget)?), &area.first())?;
         }
-        for seeds in board.try_clone()?.spans() {
-            while let Some(extent) = board.take_joined(seeds, 1, &mut queue, |_| Ok(()))? {
+        for seeds in bitmap.try_clone()?.spans() {
+            while let Some(extent) = bitmap.take_joined(seeds, 1, &mut queue, |_| Ok(()))? {
                 longest = longest.max(extent.length(axis));
             }
         }

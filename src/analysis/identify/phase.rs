@@ -1,4 +1,4 @@
-//! One generation of a world, and the exact test of whether another generation is the same apart from its position.
+//! One generation of a world: its size, and the exact test of whether another is the same apart from its position.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -9,7 +9,7 @@ use super::projection::{ColumnDetail, Projection};
 use crate::analysis::marks::walls;
 use crate::analysis::runner::Runner;
 use crate::cells::geometry::Point;
-use crate::cells::{Grid, Plane};
+use crate::cells::{Grid, Plane, Rect};
 use crate::edit::{moved, placed};
 use crate::engine::Simulation;
 use crate::error::{Error, Result};
@@ -88,8 +88,8 @@ impl Phase {
         // A few cells can have the same parities in many arrangements, and are quick to count.
         let detail =
             if self.census.population > MANY_CELLS.into() { ColumnDetail::Parity } else { ColumnDetail::Count };
-        for layer in self.planes() {
-            for (axis, projection) in Projection::of(layer, &origin, detail, budget)?.into_iter().enumerate() {
+        for plane in self.planes() {
+            for (axis, projection) in Projection::of(plane, &origin, detail, budget)?.into_iter().enumerate() {
                 match motion {
                     Motion::RoundTorus(grid) => {
                         projection.map(|lines| lines.hash_round(side(grid, axis))).hash(&mut hasher)
@@ -164,7 +164,7 @@ impl Phase {
         let (budget, sides) = (runner.budget(), [0, 1].map(|axis| side(grid, axis)));
         let mut shifts = sides.map(|side| Vec::from_iter((-side / 2).max(-reach)..=((side - 1) / 2).min(reach)));
         for (ours, theirs) in self.planes().zip(later.planes()) {
-            let project = |layer| Projection::of(layer, &grid.corner(), ColumnDetail::Count, budget);
+            let project = |plane| Projection::of(plane, &grid.corner(), ColumnDetail::Count, budget);
             let (ours, theirs) = (project(ours)?, project(theirs)?);
             for axis in 0..2 {
                 if let (Some(ours), Some(theirs)) = (&ours[axis], &theirs[axis]) {
@@ -192,4 +192,14 @@ impl Phase {
 
 fn side(grid: Grid, axis: usize) -> i64 {
     [grid.width, grid.height][axis].into()
+}
+
+/// Returns the rectangle around the cells of every state and the obstacles, or `None` if there are none.
+pub(super) fn occupied_area(runner: &Runner, world: &World) -> Result<Option<Rect>> {
+    Plane::bounds_of_all(world.cells().iter(), runner.budget())
+}
+
+/// Returns the longer side of the rectangle around a world's cells and obstacles.
+pub(super) fn diameter(runner: &Runner, world: &World) -> Result<u64> {
+    Ok(occupied_area(runner, world)?.map_or(0, |area| area.width.max(area.height).to_u64().unwrap_or(u64::MAX)))
 }

@@ -12,6 +12,7 @@ use crate::cells::bits::members;
 use crate::cells::geometry::Point;
 use crate::error::Result;
 use crate::memory::Budget;
+use crate::world::World;
 
 /// The limit on occupied groups of 64 lines along an axis, which keeps a projection to a few megabytes.
 const MOST_GROUPS: usize = 1 << 13;
@@ -33,9 +34,9 @@ pub(super) struct Projection(Vec<(i64, u32)>);
 impl Projection {
     /// Projects a plane onto the x axis and the y axis. Positions count from `origin`, which for a bitmap must be the
     /// corner of its grid. A projection that would be too large is `None`.
-    pub(super) fn of(layer: &Plane, origin: &Point, detail: ColumnDetail, budget: Budget) -> Result<[Option<Self>; 2]> {
+    pub(super) fn of(plane: &Plane, origin: &Point, detail: ColumnDetail, budget: Budget) -> Result<[Option<Self>; 2]> {
         let [mut columns, mut rows] = [LineCounts::default(), LineCounts::default()];
-        if let Some(bitmap) = layer.as_bitmap() {
+        if let Some(bitmap) = plane.as_bitmap() {
             let mut parities = vec![0; if detail == ColumnDetail::Parity { bitmap.stride() } else { 0 }];
             for y in 0..bitmap.grid().height as usize {
                 let row = bitmap.row(y);
@@ -50,7 +51,7 @@ impl Projection {
             }
             columns.add_row(&parities);
         } else {
-            let tree = layer.to_tree(budget)?;
+            let tree = plane.to_tree(budget)?;
             if tree.occupied_leaves() > MOST_LEAVES {
                 return Ok([None, None]);
             }
@@ -137,4 +138,12 @@ impl LineCounts {
             groups.into_iter().flat_map(|(group, counts)| (64 * group..).zip(counts.iter().map(|count| count & mask)));
         (self.0.len() <= MOST_GROUPS).then(|| Projection(lines.filter(|&(_, count)| count > 0).collect()))
     }
+}
+
+/// Returns the longest run of empty columns or rows between the live cells of an infinite world, or `u64::MAX` if there
+/// are too many lines to list.
+pub(in crate::analysis) fn widest_gap(world: &World, budget: Budget) -> Result<u64> {
+    let origin = world.cells().live.bounds(budget)?.map(|bounds| bounds.first()).unwrap_or_default();
+    let projections = Projection::of(&world.cells().live, &origin, ColumnDetail::Count, budget)?;
+    Ok(projections.iter().map(|lines| lines.as_ref().map_or(u64::MAX, Projection::widest_gap)).max().unwrap_or(0))
 }

@@ -2,11 +2,9 @@
 
 use num_integer::Integer;
 
-use super::cycle::{AnchorPhase, COMPARED_POPULATIONS, RepeatSearch};
-use super::growth::Growth;
-use super::growth_check::{GrowthCheck, outlook};
-use super::phase::Phase;
-use super::size::diameter;
+use super::cycle_search::{AnchorPhase, COMPARED_POPULATIONS, RepeatSearch};
+use super::growth::{Growth, GrowthCheck, check_growth};
+use super::phase::{Phase, diameter};
 use super::trace::{PeriodCounts, Trace};
 use super::trails::Trails;
 use crate::analysis::identity::{Cycle, Fate, FateKind, PatternKind};
@@ -171,7 +169,7 @@ impl Search<'_> {
     /// Infers a fate from a regular population, if the far future bears the prediction out.
     fn infer(&mut self, regularity: Regularity) -> Result<Option<Findings>> {
         let (runner, present) = (self.runner, self.trace.simulation.world()?);
-        let far = match outlook(runner, &self.trace, &present, regularity, self.most)? {
+        let far = match check_growth(runner, &self.trace, &present, regularity, self.most)? {
             GrowthCheck::Holds(far) => far,
             GrowthCheck::FailsBy(generation) => {
                 self.next_inference = self.next_inference.max(generation);
@@ -183,7 +181,7 @@ impl Search<'_> {
             Some(Fate { kind, period, settles_after, is_proved: false, has_escaping_ships: kind == FateKind::Ash })
         };
         if regularity.degree > 0 {
-            let growth = Growth::of(runner, [self.world, &present, &far], regularity, self.classifier.as_deref_mut())?;
+            let growth = Growth::of(runner, self.world, &present, &far, regularity, self.classifier.as_deref_mut())?;
             return Ok(Some(Findings {
                 fate: fate(growth.kind, growth.period),
                 growth: Some(growth),

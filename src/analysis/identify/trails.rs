@@ -9,7 +9,7 @@
 
 use super::trace::Trace;
 use crate::analysis::marks::without_marks;
-use crate::analysis::objects::{Board, Classifier, DisturbanceTest, Patience, Separation};
+use crate::analysis::objects::{Classifier, DisturbanceTest, Patience, Separation, SparseBitmap};
 use crate::analysis::regularity::Regularity;
 use crate::analysis::runner::{Runner, saturated};
 use crate::cells::Planes;
@@ -26,7 +26,7 @@ const TRAIL_PERIODS: u64 = 16;
 /// The cells that are alive at any time in the next generations of a world, and the last of those generations.
 pub(in crate::analysis) struct Trails {
     /// The union of the live cells of all those generations.
-    cells: Board,
+    cells: SparseBitmap,
     /// The point from which positions in `cells` count, which is also the origin of the world's separation.
     origin: Point,
     /// The length of the trails. It is even, so that a rule that alternates ends with the background that it began
@@ -89,11 +89,11 @@ impl Trails {
         known: Option<&Separation>,
     ) -> Result<(Separation<'a>, bool)> {
         let (budget, cancel) = (runner.budget(), runner.cancel);
-        let later = Separation::unspread(&self.later, classifier, budget, cancel)?;
+        let later = Separation::without_envelopes(&self.later, classifier, budget, cancel)?;
         let later = later.linked(&self.cells, &self.origin, self.patience, classifier)?;
         let ((links, clusters), origin) = (later.earlier_trails(classifier, self.generations)?, later.origin.clone());
         drop(later);
-        let mut present = Separation::unspread(world, classifier, budget, cancel)?;
+        let mut present = Separation::without_envelopes(world, classifier, budget, cancel)?;
         known.into_iter().try_for_each(|known| present.link_as(known))?;
         Ok((present.linked(&links, &origin, self.patience, classifier)?, clusters == 1))
     }
@@ -115,7 +115,13 @@ fn horizon(world: &World) -> u64 {
 }
 
 /// Steps a world, adds the live cells of all its generations to `trails`, and returns the last generation.
-fn follow(runner: &Runner, world: &World, generations: u64, trails: &mut Board, origin: &Point) -> Result<World> {
+fn follow(
+    runner: &Runner,
+    world: &World,
+    generations: u64,
+    trails: &mut SparseBitmap,
+    origin: &Point,
+) -> Result<World> {
     /// If the cells or words of all the generations together exceed this, only some generations are added.
     const MOST_WORK: u64 = 1 << 26;
     let (world, budget) = (without_marks(runner, world)?, runner.budget());

@@ -2,10 +2,10 @@
 
 use num_integer::Integer;
 
-use super::board::Board;
 use super::classifier::Classifier;
 use super::cluster::{BoundingBox, Position, Span};
 use super::separation::Separation;
+use super::sparse_bitmap::SparseBitmap;
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::world::World;
@@ -54,14 +54,14 @@ impl Ash {
             }
             found.envelope().try_for_each(|span| stationary.add(span).map(drop))
         })?;
-        let paths = Paths {
+        let test = EscapeTest {
             extent: stationary.spans().map(Span::extent).reduce(BoundingBox::union),
             stationary,
             distance: classifier.rule.interaction_distance(),
             sides: separation.topology.sides(),
         };
         ships.sort_unstable_by_key(|ship| (ship.shift, ship.period));
-        if !(is_settled && ships.iter().all(|ship| paths.escapes(ship)) && paths.keep_apart(&ships)) {
+        if !(is_settled && ships.iter().all(|ship| test.escapes(ship)) && test.keep_apart(&ships)) {
             return Ok(None);
         }
         let is_one_fleet = periods[0].is_none() && ships.iter().all(|ship| ship.velocity() == ships[0].velocity());
@@ -101,9 +101,9 @@ impl Ship {
 }
 
 /// Tests whether ships stay clear of the stationary ash, and of each other, for ever.
-struct Paths {
+struct EscapeTest {
     /// The obstacles, and the envelopes of the clusters that stay in place.
-    stationary: Board,
+    stationary: SparseBitmap,
     /// The rectangle around `stationary`, if that has any cells.
     extent: Option<BoundingBox>,
     /// The rule's interaction distance: cells that are further apart cannot affect each other.
@@ -112,7 +112,7 @@ struct Paths {
     sides: [Option<u32>; 2],
 }
 
-impl Paths {
+impl EscapeTest {
     /// Whether a ship gets past all the stationary ash without coming near any.
     fn escapes(&self, ship: &Ship) -> bool {
         if (0..2).any(|axis| self.sides[axis].is_some() && ship.shift[axis] != 0) {

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use super::apgcode::{ApgcodeSearch, MOST_CODED_CELLS};
+use super::canonical_code::{ApgcodeSearch, MOST_CODED_CELLS};
 use super::cluster::{BoundingBox, Cluster, ClusterShape, Position};
 use super::evolution::{Evolution, ObjectRule};
 use super::split::split;
@@ -160,7 +160,7 @@ impl Classifier {
     #[cold]
     fn learn(&mut self, shape: &ClusterShape, patience: Patience, cancel: &AtomicBool) -> Result<usize> {
         let first = Cluster { corner: [0, 0], shape: shape.clone() };
-        let Course { mut envelope, repeat, work } = self.follow(&first, patience, cancel)?;
+        let SoloRun { mut envelope, repeat, work } = self.follow(&first, patience, cancel)?;
         self.keep(
             shape.word_count() + envelope.shape.word_count() + 2 * OVERHEAD + repeat.map_or(0, |_| work),
             repeat.is_some() && work >= COSTLY_WORDS,
@@ -203,7 +203,7 @@ impl Classifier {
     }
 
     /// Steps a cluster until it comes back or is given up. Most never come back, so their phases are not kept.
-    fn follow(&self, first: &Cluster, patience: Patience, cancel: &AtomicBool) -> Result<Course> {
+    fn follow(&self, first: &Cluster, patience: Patience, cancel: &AtomicBool) -> Result<SoloRun> {
         /// Past this many words, the phases that have been kept are merged into their envelope, to save memory.
         const MOST_WORDS_UNMERGED: usize = 1 << 16;
         let (mut evolution, mut earlier, mut covered) =
@@ -240,7 +240,7 @@ impl Classifier {
             }
             generation += 1;
         }
-        Ok(Course { envelope: merged(&covered), repeat, work: words + generation * OVERHEAD })
+        Ok(SoloRun { envelope: merged(&covered), repeat, work: words + generation * OVERHEAD })
     }
 
     /// Works out an object's apgcode, and returns the code's index with the object's bounds. The object may repeat
@@ -269,7 +269,7 @@ impl Classifier {
 }
 
 /// The outcome of stepping a cluster alone.
-struct Course {
+struct SoloRun {
     /// The union of the cells of the cluster's first generations.
     envelope: Cluster,
     /// The cluster's period and its shift in one period, if it came back.

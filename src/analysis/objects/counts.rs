@@ -7,8 +7,8 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::classifier::Classifier;
+use super::common_names::{class_name, common_name};
 use super::disturbance::DisturbanceTest;
-use super::names::{class_name, common_name};
 use super::separation::Separation;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
@@ -170,7 +170,8 @@ impl ObjectCensus {
     ) -> Result<Self> {
         let (mut census, mut found) = (Self::empty(generation), FxHashMap::<usize, (u64, Vec<Rect>)>::default());
         separation.for_each(classifier, |cluster| {
-            let repetition = cluster.repetition.filter(|_| disturbance.is_none_or(|known| known.spares(&cluster)));
+            let repetition =
+                cluster.repetition.filter(|_| disturbance.is_none_or(|known| known.is_undisturbed(&cluster)));
             let objects = repetition.map_or(&[][..], |repetition| &repetition.objects);
             census.unresolved += u64::from(objects.is_empty());
             for (apgcode, extent) in objects {

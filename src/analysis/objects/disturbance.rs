@@ -3,10 +3,10 @@
 //! A block within a Cordership or a gun repeats when it is alone, but it is no object. What gives it away is that the
 //! cells around it soon touch it.
 
-use super::board::Board;
 use super::classifier::Classifier;
 use super::cluster::BoundingBox;
 use super::separation::{FoundCluster, Separation};
+use super::sparse_bitmap::SparseBitmap;
 use crate::error::Result;
 use crate::world::World;
 
@@ -14,13 +14,13 @@ use crate::world::World;
 pub(in crate::analysis) struct DisturbanceTest {
     /// The cells that are alive at some time in the look ahead, except in the envelopes of stationary repeating
     /// clusters.
-    strays: Board,
+    strays: SparseBitmap,
     /// The live cells after `generations`.
-    later: Board,
+    later: SparseBitmap,
     generations: i64,
     reach: i64,
     /// An area in which no cluster is counted.
-    doubtful: Option<BoundingBox>,
+    excluded_area: Option<BoundingBox>,
 }
 
 impl DisturbanceTest {
@@ -28,7 +28,7 @@ impl DisturbanceTest {
     pub(in crate::analysis) fn new(
         separation: &Separation,
         classifier: &mut Classifier,
-        mut trails: Board,
+        mut trails: SparseBitmap,
         later: &World,
         generations: u64,
     ) -> Result<Self> {
@@ -45,14 +45,14 @@ impl DisturbanceTest {
             later: cells,
             generations: generations as i64,
             reach: classifier.rule().reach().into(),
-            doubtful: None,
+            excluded_area: None,
         })
     }
 
     /// Excludes from the count the whole area around the clusters that get consumed and those that keep changing, if
     /// that area is vast. This suits a world whose population has a period: there, something must rebuild each consumed
     /// cluster, and the gliders that do so can be on their way for longer than the look ahead.
-    pub(in crate::analysis) fn doubt_all_within(
+    pub(in crate::analysis) fn exclude_consumed_area(
         &mut self,
         separation: &Separation,
         classifier: &mut Classifier,
@@ -60,16 +60,16 @@ impl DisturbanceTest {
         /// The size in cells above which an area is excluded. Within a smaller object, a glider arrives before the look
         /// ahead ends.
         const VAST: i64 = 256;
-        let (mut area, mut is_any_used_up) = (None::<BoundingBox>, false);
+        let (mut area, mut is_any_consumed) = (None::<BoundingBox>, false);
         separation.for_each(classifier, |found| {
-            let is_used_up = !self.arrives(&found);
-            if is_used_up || found.repetition.is_none() {
+            let is_consumed = !self.arrives(&found);
+            if is_consumed || found.repetition.is_none() {
                 area = Some(area.map_or(found.extent, |area| area.union(found.extent)));
             }
-            is_any_used_up |= is_used_up;
+            is_any_consumed |= is_consumed;
             Ok(())
         })?;
-        self.doubtful = area.filter(|area| is_any_used_up && area.length(0).max(area.length(1)) > VAST);
+        self.excluded_area = area.filter(|area| is_any_consumed && area.length(0).max(area.length(1)) > VAST);
         Ok(())
     }
 
@@ -80,8 +80,8 @@ impl DisturbanceTest {
 
     /// Whether a cluster that repeats alone is left undisturbed in this world. Other ships may follow in a ship's path,
     /// so a ship only has to arrive where it should.
-    pub(super) fn spares(&self, found: &FoundCluster) -> bool {
-        self.doubtful.is_none_or(|area| area.union(found.extent) != area)
+    pub(super) fn is_undisturbed(&self, found: &FoundCluster) -> bool {
+        self.excluded_area.is_none_or(|area| area.union(found.extent) != area)
             && self.arrives(found)
             && (found.is_ship()
                 || !found.envelope().any(|span| self.strays.has_cell_in(span.extent().widened(self.reach))))

@@ -5,27 +5,27 @@
 //! other are joined and tried again. In the end no cluster can affect another, so each really does what it does alone.
 //! A cluster that repeats is then split into the smallest parts that still do: its *objects*.
 
-mod apgcode;
 mod ash;
-mod board;
+mod canonical_code;
 mod classifier;
 mod cluster;
+mod common_names;
 mod counts;
 mod disturbance;
 mod evolution;
 mod islands;
-mod names;
 mod separation;
+mod sparse_bitmap;
 mod split;
 
-pub(super) use self::apgcode::{ApgcodeSearch, MOST_CODED_CELLS, linear_growth_code};
 pub(super) use self::ash::Ash;
-pub(super) use self::board::Board;
+pub(super) use self::canonical_code::{ApgcodeSearch, MOST_CODED_CELLS, linear_growth_code};
 pub(super) use self::classifier::{Classifier, Patience};
 pub(super) use self::cluster::{Span, for_each_span};
+#[cfg(test)]
+pub(super) use self::common_names::NAMES;
+pub(super) use self::common_names::common_name;
 pub use self::counts::{ObjectCensus, ObjectCount};
 pub(super) use self::disturbance::DisturbanceTest;
-#[cfg(test)]
-pub(super) use self::names::NAMES;
-pub(super) use self::names::common_name;
 pub(super) use self::separation::Separation;
+pub(super) use self::sparse_bitmap::SparseBitmap;

@@ -12,9 +12,9 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::board::Board;
 use super::classifier::{Behaviour, Classifier, Patience, Repetition};
 use super::cluster::{BoundingBox, Cluster, Position, Span};
+use super::sparse_bitmap::SparseBitmap;
 use crate::analysis::marks::walls;
 use crate::cells::Plane;
 use crate::cells::geometry::Point;
@@ -28,7 +28,7 @@ use crate::world::{Topology, World};
 /// without end.
 const REACHING_ROUNDS: usize = 6;
 /// Once this many words have been stepped for shapes that do not repeat, the world is taken to be chaos.
-const MOST_WORK_IN_VAIN: usize = 1 << 26;
+const MOST_WASTED_WORK: usize = 1 << 26;
 /// A cluster with more spans than this is *huge*, and is not stepped.
 const MOST_SPANS: usize = 1 << 20;
 
@@ -76,10 +76,10 @@ pub(in crate::analysis) struct Separation<'a> {
     pub(in crate::analysis) origin: Point,
     pub(super) topology: Topology,
     /// The cells that no object can use: obstacles, walls, and the cells beside walls.
-    pub(super) obstacles: Board,
-    cells: Board,
+    pub(super) obstacles: SparseBitmap,
+    cells: SparseBitmap,
     /// The cells, with the envelopes and links that have been added. Each connected region holds one cluster.
-    envelopes: Board,
+    envelopes: SparseBitmap,
     /// The rule's interaction distance, within which two cells of `envelopes` count as connected.
     distance: i64,
     patience: Patience,
@@ -99,14 +99,14 @@ impl<'a> Separation<'a> {
         budget: Budget,
         cancel: &'a AtomicBool,
     ) -> Result<Self> {
-        Self::unspread(world, classifier, budget, cancel)?.spread(classifier)
+        Self::without_envelopes(world, classifier, budget, cancel)?.spread(classifier)
     }
 
     /// Joins the clusters that the cells of `links` connect, and then spreads the envelopes. Positions in `links` count
     /// from `origin`, which must be near this separation's own.
     pub(in crate::analysis) fn linked(
         mut self,
-        links: &Board,
+        links: &SparseBitmap,
         origin: &Point,
         patience: Patience,
         classifier: &mut Classifier,
@@ -120,7 +120,7 @@ impl<'a> Separation<'a> {
         self.link(&other.envelopes, &other.origin)
     }
 
-    fn link(&mut self, links: &Board, origin: &Point) -> Result<()> {
+    fn link(&mut self, links: &SparseBitmap, origin: &Point) -> Result<()> {
         let offset = origin.minus(&self.origin);
         let Some((x, y)) = offset.x.to_i64().zip(offset.y.to_i64()) else { return Ok(()) };
         links.spans().try_for_each(|span| self.envelopes.add(span.moved_by([x, y])).map(drop))
@@ -133,7 +133,7 @@ impl<'a> Separation<'a> {
     }
 
     /// Returns an empty bitmap that wraps as this world does.
-    pub(in crate::analysis) fn blank(&self) -> Board {
+    pub(in crate::analysis) fn blank(&self) -> SparseBitmap {
         self.cells.blank()
     }
 
@@ -143,7 +143,7 @@ impl<'a> Separation<'a> {
         &self,
         classifier: &mut Classifier,
         generations: u64,
-    ) -> Result<(Board, u64)> {
+    ) -> Result<(SparseBitmap, u64)> {
         let (mut trails, mut clusters) = (self.blank(), 0);
         self.for_each(classifier, |found| {
             clusters += 1;
@@ -161,7 +161,7 @@ impl<'a> Separation<'a> {
     }
 
     /// Loads a world's cells, without yet adding any envelope.
-    pub(in crate::analysis) fn unspread(
+    pub(in crate::analysis) fn without_envelopes(
         world: &World,
         classifier: &Classifier,
         budget: Budget,
@@ -171,22 +171,22 @@ impl<'a> Separation<'a> {
         let area = match topology.grid() {
             Some(grid) => Some(grid.rect()),
             None => {
-                let layers = [&planes.live, &planes.obstacles].into_iter().chain(walls(world));
-                Plane::bounds_of_all(layers, budget)?
+                let occupied = [&planes.live, &planes.obstacles].into_iter().chain(walls(world));
+                Plane::bounds_of_all(occupied, budget)?
             }
         };
         if area.iter().any(|area| (&area.width).max(&area.height) >= &Self::WIDEST.into()) {
             return Err(Error::too_large("the pattern is too large for a census: the limit is 2^58 cells across"));
         }
         let origin = area.map(|area| topology.spanned(area).first()).unwrap_or_default();
-        let mut cells = Board::new(topology.periods().map(|period| period.map(i64::from)), budget);
+        let mut cells = SparseBitmap::new(topology.periods().map(|period| period.map(i64::from)), budget);
         let mut obstacles = cells.blank();
         cells.load(&planes.live, &origin)?;
         obstacles.load(&planes.obstacles, &origin)?;
-        if let Some(layer) = walls(world) {
+        if let Some(plane) = walls(world) {
             // A wall kills the cells beside it, so no object can use them.
             let mut own = cells.blank();
-            own.load(layer, &origin)?;
+            own.load(plane, &origin)?;
             let mut beside = own.spans().flat_map(|span| (0..9).map(move |at| span.moved_by([at % 3 - 1, at / 3 - 1])));
             beside.try_for_each(|span| obstacles.add(span).map(drop))?;
         }
@@ -234,9 +234,10 @@ impl<'a> Separation<'a> {
     /// Adds each cluster's envelope, and then those of the clusters that this has joined, until nothing is new.
     /// Returns false if it gave up, because the clusters that do not repeat took too much work.
     fn spread_envelopes(&mut self, classifier: &mut Classifier, reaching_rounds: usize) -> Result<bool> {
-        let (mut envelopes, mut spread) = (std::mem::replace(&mut self.envelopes, self.cells.blank()), None::<Board>);
+        let (mut envelopes, mut spread) =
+            (std::mem::replace(&mut self.envelopes, self.cells.blank()), None::<SparseBitmap>);
         // Each shape's work counts once, whether or not it was cached, so that the outcome depends on this world alone.
-        let (mut changing, mut work_in_vain, mut has_huge_cluster) = (FxHashSet::default(), 0, false);
+        let (mut changing, mut wasted_work, mut has_huge_cluster) = (FxHashSet::default(), 0, false);
         for round in 0.. {
             let mut newly_spread = self.cells.blank();
             let seeds = spread.as_ref().unwrap_or(&self.cells);
@@ -250,17 +251,17 @@ impl<'a> Separation<'a> {
                     found.behaviour.filter(|known| known.repetition.is_none() && reaching_rounds > 0)
                     && changing.insert(FxBuildHasher.hash_one(&behaviour.envelope.shape))
                 {
-                    work_in_vain += behaviour.work;
+                    wasted_work += behaviour.work;
                 }
                 has_huge_cluster |= found.spans.len() > MOST_SPANS;
-                Ok(work_in_vain <= MOST_WORK_IN_VAIN)
+                Ok(wasted_work <= MOST_WASTED_WORK)
             })?;
-            if spread.insert(newly_spread).is_blank() || work_in_vain > MOST_WORK_IN_VAIN {
+            if spread.insert(newly_spread).is_blank() || wasted_work > MOST_WASTED_WORK {
                 break;
             }
         }
         (self.envelopes, self.has_huge_cluster) = (envelopes, has_huge_cluster);
-        Ok(work_in_vain <= MOST_WORK_IN_VAIN)
+        Ok(wasted_work <= MOST_WASTED_WORK)
     }
 
     /// Visits every cluster.
@@ -275,8 +276,8 @@ impl<'a> Separation<'a> {
     /// Visits the clusters that hold any of `seeds`, until `visit` returns false.
     fn visit_while(
         &self,
-        seeds: &Board,
-        mut envelopes: Board,
+        seeds: &SparseBitmap,
+        mut envelopes: SparseBitmap,
         classifier: &mut Classifier,
         mut visit: impl FnMut(FoundCluster) -> Result<bool>,
     ) -> Result<()> {

@@ -1,9 +1,9 @@
 //! Tests of identification and the census, and the helpers that they share.
 
 mod built_in;
-mod census;
 mod claims;
 mod identify;
+mod object_counts;
 
 use proptest::prelude::*;
 

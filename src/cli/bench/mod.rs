@@ -1,7 +1,6 @@
 //! `lifescope bench`: every engine on the same work, checked against each other and timed in turn.
 
 mod args;
-mod ash;
 mod dense;
 mod drawing;
 #[cfg(feature = "window")]
@@ -128,7 +127,7 @@ fn compare(args: &BenchArgs, setup: &Setup, mut report: impl FnMut(BenchResult) 
     }
     if args.includes(Work::Ash) && setup.skips {
         for grid in args.long_work_grids(if has_hardware { 8192 } else { 2048 })? {
-            match ash::time_to_ash(args, grid, setup)? {
+            match dense::time_to_ash(args, grid, setup)? {
                 Some(result) => report(result)?,
                 None => warn(format_args!("there is no time to ash: the {grid} soup has not settled")),
             }

@@ -10,7 +10,6 @@ use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::format::library;
 use crate::numbers::grouped;
-
 use crate::world::World;
 
 pub(super) fn chaotic(rounds: u32, setup: &Setup) -> Result<BenchResult> {

@@ -4,15 +4,18 @@ use num_bigint::BigUint;
 
 use super::args::RenderArgs;
 use super::camera_work::CameraWork;
-use super::frame::{FrameScene, MovieFrame};
 use super::sampler::ActivitySampler;
+use crate::analysis::Activity;
+use crate::cells::Planes;
+use crate::cli::interrupt::CANCEL;
 use crate::cli::progress::Progress;
-use crate::engine::{Setup, Simulation};
-use crate::error::Result;
+use crate::engine::{Drawable, Setup, Simulation, Version};
+use crate::error::{Error, Result};
 use crate::memory::Budget;
-use crate::render::{OffscreenRenderer, ViewMode};
+use crate::render::{Image, OffscreenRenderer, PixelBands, RenderRequest, ViewMode, paint_bands};
 use crate::rule::Rule;
 use crate::view::{Camera, CameraPath};
+use crate::world::{Census, Spec};
 
 const DEFAULT_FRAMES: u32 = 100;
 
@@ -77,13 +80,20 @@ impl<'a> Frames<'a> {
         let camera = camera.drawable_on(self.simulation.spec().topology);
         self.made += 1;
         let (shown, spec) = (self.simulation.drawables()?, self.simulation.spec());
-        let is_needed = match self.sampler.look {
+        let is_needed = match self.sampler.view_mode {
             ViewMode::Blended => camera.scale() > 0.0 && spec.rule.states() == 2,
-            look => look != ViewMode::Density,
+            view_mode => view_mode != ViewMode::Density,
         };
         let activity = if is_needed { self.sampler.activity(&mut self.simulation, &shown.0)? } else { None };
-        let scene =
-            FrameScene { args: self.args, spec, shown, activity, look: self.sampler.look, camera, budget: self.budget };
+        let scene = FrameScene {
+            args: self.args,
+            spec,
+            shown,
+            activity,
+            view_mode: self.sampler.view_mode,
+            camera,
+            budget: self.budget,
+        };
         scene.into_frame(&mut self.renderer)
     }
 }
@@ -93,5 +103,62 @@ impl<'a> Iterator for Frames<'a> {
 
     fn next(&mut self) -> Option<Self::Item> {
         (self.made < self.count).then(|| self.make())
+    }
+}
+
+/// Everything that is needed to draw one frame.
+pub(super) struct FrameScene<'a> {
+    pub(super) args: &'a RenderArgs,
+    pub(super) spec: Spec,
+    pub(super) shown: (Planes<Drawable>, Census),
+    pub(super) activity: Option<Activity>,
+    pub(super) view_mode: ViewMode,
+    pub(super) camera: Camera,
+    pub(super) budget: Budget,
+}
+
+/// One frame's picture. It is never in memory all at once, unless a graphics device has drawn it.
+pub(super) enum MovieFrame<'a> {
+    /// A picture that a graphics device has drawn.
+    Drawn(Image),
+    /// A scene that the processor paints band by band, as it is encoded.
+    Unpainted(Box<FrameScene<'a>>),
+}
+
+impl<'a> FrameScene<'a> {
+    /// Turns the scene into a frame. Cells that are on a graphics device are drawn there, or are downloaded for the
+    /// processor to paint if the picture is too large for the device.
+    pub(super) fn into_frame(mut self, renderer: &mut OffscreenRenderer) -> Result<MovieFrame<'a>> {
+        let versions = Planes::default();
+        if OffscreenRenderer::fits_on_device(&self.request(&versions), self.budget) {
+            return renderer.render(&self.request(&versions)).map(MovieFrame::Drawn);
+        }
+        #[cfg_attr(not(feature = "gpu"), expect(unused_variables))]
+        for plane in
+            self.shown.0.iter_mut().chain(self.activity.as_mut().map(|activity| &mut activity.active_cells.cells))
+        {
+            #[cfg(feature = "gpu")]
+            if let Drawable::Device(on_device) = plane {
+                *plane = Drawable::Host(crate::cells::Plane::Bitmap(on_device.download(self.budget)?.into()));
+            }
+        }
+        Ok(MovieFrame::Unpainted(Box::new(self)))
+    }
+
+    fn request<'b>(&'b self, versions: &'b Planes<Version>) -> RenderRequest<'b> {
+        let RenderArgs { size, palette, .. } = *self.args;
+        let request = RenderRequest::filling(size, &self.shown, versions, self.spec, &self.camera, palette);
+        RenderRequest { look: self.view_mode, activity: self.activity.as_ref(), ..request }
+    }
+}
+
+impl PixelBands for MovieFrame<'_> {
+    fn for_each_band(&self, mut visit: impl FnMut(&[[u8; 3]]) -> Result<()>) -> Result<()> {
+        match self {
+            Self::Drawn(image) => image.for_each_band(visit),
+            Self::Unpainted(scene) => paint_bands(&scene.request(&Planes::default()), scene.budget, |band| {
+                Error::if_cancelled(&CANCEL).and_then(|()| visit(band))
+            }),
+        }
     }
 }

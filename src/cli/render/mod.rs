@@ -2,7 +2,6 @@
 
 mod args;
 mod camera_work;
-mod frame;
 mod frames;
 mod medium;
 mod sampler;
@@ -15,7 +14,7 @@ pub(super) use self::args::RenderArgs;
 use self::frames::Frames;
 use self::medium::Medium;
 use super::output::{RescuingWriter, tell, warn};
-use super::paths::{self, UsedFile};
+use super::used_files::{self, UsedFile};
 use super::wording::UsageError;
 use super::{engine_args, interrupt};
 use crate::error::{Error, Remedy};
@@ -37,7 +36,7 @@ pub(super) fn render(args: &RenderArgs) -> Result<ExitCode> {
     }
     let (file, mut setup) = (OutputFile::new(&args.output)?, args.engine.setup());
     let inputs = [args.world.pattern_file(), args.world.obstacle_file()];
-    paths::require_apart(UsedFile::output("-o", &file).as_ref(), &inputs.each_ref().map(Option::as_ref))?;
+    used_files::require_apart(UsedFile::output("-o", &file).as_ref(), &inputs.each_ref().map(Option::as_ref))?;
     let _encoder_memory = set_aside(medium.bytes_for(args.size), &mut setup.budget)?;
     let folder = file.replaced_file().map_or_else(std::env::temp_dir, |path| folder_of(path).into());
     let mut encoded = RescuingWriter::temporary(&folder)?;

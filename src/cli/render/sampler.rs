@@ -13,14 +13,14 @@ use crate::memory::Budget;
 use crate::render::ViewMode;
 
 pub(super) struct ActivitySampler {
-    pub(super) look: ViewMode,
+    pub(super) view_mode: ViewMode,
     history: ActivityHistory,
     budget: Budget,
 }
 
 impl ActivitySampler {
-    pub(super) fn new(look: ViewMode, budget: Budget) -> Self {
-        Self { look, history: ActivityHistory::default(), budget }
+    pub(super) fn new(view_mode: ViewMode, budget: Budget) -> Self {
+        Self { view_mode, history: ActivityHistory::default(), budget }
     }
 
     /// Steps this many generations. For the age view it also samples the activity on the way. That view tells ages
@@ -35,7 +35,7 @@ impl ActivitySampler {
         /// least half of it, in place of an eighth.
         const FINELY_SAMPLED_BITS: u64 = 24;
         let mut left = generations.clone();
-        while self.look == ViewMode::Age && left > LOOK_AHEAD.into() {
+        while self.view_mode == ViewMode::Age && left > LOOK_AHEAD.into() {
             self.activity(simulation, &simulation.drawables()?.0)?;
             let later = match left.bits().checked_sub(FINELY_SAMPLED_BITS) {
                 Some(beyond) => &left >> (1 + beyond / 8),
@@ -54,19 +54,19 @@ impl ActivitySampler {
         simulation: &mut Simulation,
         cells: &Planes<Drawable>,
     ) -> Result<Option<Activity>> {
-        let changes = match simulation.active_cells(cells, &CANCEL) {
-            Err(error) if error.kind() == ErrorKind::OutOfMemory && self.look == ViewMode::Blended => {
+        let active_cells = match simulation.active_cells(cells, &CANCEL) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory && self.view_mode == ViewMode::Blended => {
                 warn(format_args!("only density is shown: {}", wording::of_library_error(&error)));
-                self.look = ViewMode::Density;
+                self.view_mode = ViewMode::Density;
                 return Ok(None);
             }
-            changes => changes?.ok_or_else(interrupted)?,
+            outcome => outcome?.ok_or_else(interrupted)?,
         };
-        if self.look != ViewMode::Age {
+        if self.view_mode != ViewMode::Age {
             self.history = ActivityHistory::default();
         }
         let topology = simulation.spec().topology;
-        Activity::new(simulation.generation(), changes, cells, topology, &mut self.history, self.budget).map(Some)
+        Activity::new(simulation.generation(), active_cells, cells, topology, &mut self.history, self.budget).map(Some)
     }
 }
 

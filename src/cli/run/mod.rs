@@ -2,10 +2,9 @@
 
 mod args;
 mod csv;
-mod files;
-mod report;
+mod outputs;
 mod stepping;
-mod terminal;
+mod summary;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -18,9 +17,8 @@ use num_traits::ToPrimitive;
 pub(super) use self::args::RunArgs;
 use self::args::is_stdout;
 use self::csv::CsvWriter;
-use self::files::{RunFiles, rescue_world, write_result};
+use self::outputs::{MOST_ON_TERMINAL, RunFiles, print, rescue_world, too_long_for_terminal, write_result};
 use self::stepping::{is_only_output_closed, step};
-use self::terminal::{MOST_ON_TERMINAL, print, too_long_for_terminal};
 use super::engine_args;
 use super::interrupt::{self, CANCEL};
 use super::output::{Stdout, tell};

@@ -1,6 +1,6 @@
 //! The report's section on the machine, its graphics adapters and their drivers.
 
-use super::page::SectionContext;
+use super::section::SectionContext;
 use crate::analysis::{Machine, as_markdown_text};
 use crate::error::Result;
 #[cfg(feature = "gpu")]

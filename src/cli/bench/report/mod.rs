@@ -5,21 +5,19 @@
 //! says so.
 
 #[cfg(feature = "gpu")]
-mod families;
-#[cfg(feature = "gpu")]
-mod frame;
+mod frame_times;
 mod hardware;
 #[cfg(feature = "gpu")]
 mod kernels;
-mod page;
 mod scaling;
+mod section;
 
 use std::io::Write;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use self::page::{Section, SectionContext, attempt, command_line};
+use self::section::{Section, SectionContext, attempt, command_line};
 use super::args::BenchArgs;
 use crate::cli::output::{Stdout, tell};
 use crate::engine::Setup;
@@ -30,13 +28,13 @@ use crate::platform::Instant;
 const SECTIONS: &[(&str, Section, u64)] = &[
     ("Hardware", hardware::describe, 5),
     #[cfg(feature = "gpu")]
-    ("Cells and compile times", families::check, 35),
+    ("Cells and compile times", kernels::check_families, 35),
     #[cfg(feature = "gpu")]
-    ("Life with each kernel", kernels::compare, 50),
+    ("Life with each kernel", kernels::compare_variants, 50),
     #[cfg(feature = "gpu")]
-    ("gpu beside cpu", families::compare, 85),
+    ("gpu beside cpu", kernels::compare_families, 85),
     #[cfg(feature = "gpu")]
-    ("A frame", frame::time, 95),
+    ("A frame", frame_times::time, 95),
     ("Threads", scaling::time, 110),
 ];
 

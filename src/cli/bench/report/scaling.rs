@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use super::page::{SectionContext, table_head};
+use super::section::{SectionContext, table_head};
 use crate::analysis::TimedRun;
 use crate::cells::Grid;
 use crate::cli::bench::args::SEED;

@@ -17,7 +17,7 @@ use crate::memory::{Budget, Lease};
 const BLOCK_BYTES: u64 = size_of::<(Block, [u64; 5])>() as u64;
 
 /// A set of cells, stored as a hash map from a block's position to its rows. Only blocks that were written to exist.
-pub(in crate::analysis) struct Board {
+pub(in crate::analysis) struct SparseBitmap {
     blocks: IndexMap<Position, Block, FxBuildHasher>,
     /// For each axis, the length after which positions wrap round, as on a torus, or `None` if they do not.
     periods: [Option<i64>; 2],
@@ -35,7 +35,7 @@ struct WordPart {
     starts: [u32; 2],
 }
 
-impl Board {
+impl SparseBitmap {
     pub(in crate::analysis) fn new(periods: [Option<i64>; 2], budget: Budget) -> Self {
         Self { blocks: IndexMap::default(), periods, recent: Default::default(), lease: budget.lease() }
     }
@@ -57,10 +57,10 @@ impl Board {
 
     /// Adds the cells of a plane, with positions counted from `origin`. If the plane is a bitmap, `origin` must be the
     /// corner of its grid.
-    pub(in crate::analysis) fn load(&mut self, layer: &Plane, origin: &Point) -> Result<()> {
+    pub(in crate::analysis) fn load(&mut self, plane: &Plane, origin: &Point) -> Result<()> {
         let budget = self.lease.budget();
-        let Some(bitmap) = layer.as_bitmap() else {
-            let tree = layer.to_tree(budget)?;
+        let Some(bitmap) = plane.as_bitmap() else {
+            let tree = plane.to_tree(budget)?;
             budget.require((tree.occupied_leaves() / 4.0 * BLOCK_BYTES as f64) as u64, "a census of this world")?;
             return for_each_span(&tree, origin, |span| self.add(span).map(drop));
         };

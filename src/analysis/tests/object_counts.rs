@@ -26,7 +26,7 @@ fn listed(census: &ObjectCensus) -> String {
     census.objects().map(|object| format!("{} {}", object.count, object.title())).collect::<Vec<_>>().join(", ")
 }
 
-fn as_it_is(world: &World) -> ObjectCensus {
+fn counted_now(world: &World) -> ObjectCensus {
     Analyser::default().census_after(0u32).census(world).unwrap()
 }
 
@@ -63,7 +63,7 @@ fn check_objects(world: &World, census: &ObjectCensus) {
         }
     }
     assert_eq!(covered, ash);
-    let far = as_it_is(&world.clone().with_cells(stepped_by_cell(world, generation + 300)).unwrap());
+    let far = counted_now(&world.clone().with_cells(stepped_by_cell(world, generation + 300)).unwrap());
     assert_eq!((counts(&far), far.unresolved), (counts(census), 0));
     let turn = if world.rule().is_hexagonal() { SIXTH_TURN } else { QUARTER_TURN };
     for image in [mapped(world, turn), mapped(world, |(x, y)| (y + 1000, x - 77))] {
@@ -81,7 +81,7 @@ proptest! {
         let ash = after(&world, 1500);
         let rolled = |place: i64, side: i64| (place + side / 2 + side / 3).rem_euclid(side) - side / 2;
         let moved = mapped(&ash, |(x, y)| (rolled(x, width), rolled(y, height)));
-        let [census, moved] = [ash, moved].map(|world| as_it_is(&world));
+        let [census, moved] = [ash, moved].map(|world| counted_now(&world));
         prop_assert_eq!((counts(&census), census.unresolved), (counts(&moved), moved.unresolved));
     }
 }
@@ -115,7 +115,7 @@ fn objects_that_touch_are_apart_unless_they_need_each_other() {
         ("xs12_6960696", "2 beehive"),
     ];
     for (cells, expected) in cases {
-        assert_eq!(listed(&as_it_is(&read(cells))), expected, "{cells}");
+        assert_eq!(listed(&counted_now(&read(cells))), expected, "{cells}");
     }
 }
 
@@ -134,7 +134,7 @@ fn an_object_is_whole_in_every_phase() {
     ] {
         let (world, identity) = (pattern(name), pattern(name).identify().unwrap());
         for generation in 0..identity.cycle.unwrap().period {
-            let census = as_it_is(&after(&world, generation));
+            let census = counted_now(&after(&world, generation));
             let expected = [(identity.apgcode.as_deref().unwrap(), 1)].into();
             assert_eq!((counts(&census), census.unresolved), (expected, 0), "{name} in generation {generation}");
         }
@@ -148,7 +148,7 @@ fn loose_sparks_and_a_shuttled_glider_belong_to_their_objects() {
         for generation in generations {
             let world = arranged(&[(&after(&read(apgcode), generation), (0, 0)), (&pattern("block"), (-70, 70))]);
             let expected = BTreeMap::from([(apgcode, 1), ("xs4_33", 1)]);
-            for census in [as_it_is(&world), world.object_census().unwrap()] {
+            for census in [counted_now(&world), world.object_census().unwrap()] {
                 assert_eq!((counts(&census), census.unresolved), (expected.clone(), 0), "generation {generation}");
             }
             assert!(world.identify().unwrap().fate.is_some_and(|fate| fate.is_proved && fate.settles_after == 0));
@@ -167,7 +167,7 @@ fn a_ship_with_loose_parts_is_one_object_beside_chaos_and_on_a_large_grid() {
         let (beside_chaos, on_a_grid) =
             (arranged(&[(&phase, (0, 0)), (&chaos, (2000, -2000))]), on(&phase, "T2048,2048".parse().unwrap()));
         for (world, unresolved) in [(beside_chaos, true), (on_a_grid, false)] {
-            let census = as_it_is(&world);
+            let census = counted_now(&world);
             assert_eq!((counts(&census), census.unresolved > 0), ([(&*apgcode, 1)].into(), unresolved), "{world:?}");
         }
     }
@@ -176,13 +176,13 @@ fn a_ship_with_loose_parts_is_one_object_beside_chaos_and_on_a_large_grid() {
 #[test]
 fn the_parts_of_a_doomed_ship_or_of_a_gun_are_not_objects() {
     for phase in (0..96).step_by(19).map(|generation| after(&read(CORDERSHIP), generation)) {
-        let census = as_it_is(&on(&phase.moved(-40, -40).unwrap(), "P200,200".parse().unwrap()));
+        let census = counted_now(&on(&phase.moved(-40, -40).unwrap(), "P200,200".parse().unwrap()));
         assert!(census.objects().all(|object| object.apgcode.starts_with("xq96_")), "{}", listed(&census));
     }
-    let gun = as_it_is(&pattern("gosper-glider-gun"));
+    let gun = counted_now(&pattern("gosper-glider-gun"));
     assert_eq!((gun.total(), gun.unresolved > 0), (0, true));
     assert_eq!(
-        listed(&as_it_is(&arranged(&[(&pattern("glider"), (0, 0)), (&pattern("block"), (20, 20))]))),
+        listed(&counted_now(&arranged(&[(&pattern("glider"), (0, 0)), (&pattern("block"), (20, 20))]))),
         "1 block, 1 glider"
     );
 }
@@ -190,8 +190,8 @@ fn the_parts_of_a_doomed_ship_or_of_a_gun_are_not_objects() {
 #[test]
 fn the_parts_of_an_object_too_large_to_follow_are_not_counted() {
     let (pole, block) = (barberpole(4200), pattern("block"));
-    assert_eq!(counts(&as_it_is(&pole)), [("ov_p2", 1)].into());
-    let census = as_it_is(&arranged(&[(&pole, (0, 0)), (&block, (-500, 0))]));
+    assert_eq!(counts(&counted_now(&pole)), [("ov_p2", 1)].into());
+    let census = counted_now(&arranged(&[(&pole, (0, 0)), (&block, (-500, 0))]));
     assert_eq!((&*listed(&census), census.unresolved), ("1 block", 1));
 }
 
@@ -228,7 +228,7 @@ fn a_world_with_walls_has_a_census() {
         let census = world.object_census().unwrap();
         assert_eq!((&*listed(&census), census.unresolved), ("1 blinker, 1 block", 0), "{rule}");
     }
-    let doomed = as_it_is(&read("x=0,y=0,rule=LifeHistory\n2A$2A$2.F!"));
+    let doomed = counted_now(&read("x=0,y=0,rule=LifeHistory\n2A$2A$2.F!"));
     assert_eq!((doomed.total(), doomed.unresolved), (0, 1));
 }
 
@@ -246,7 +246,7 @@ fn what_leans_on_a_wall_is_not_counted() {
     let cornered = read("x = 9, y = 9, rule = B3/S23:P9,9\n2o$2o6$b2obo$bob2o!");
     let walled = World::default().with_cells([(0, 0), (1, 0), (2, 0)]).unwrap().with_obstacles([(1, 1)]).unwrap();
     assert_eq!(listed(&cornered.object_census().unwrap()), "1 block, 1 snake");
-    assert_eq!((as_it_is(&walled).total(), as_it_is(&walled).unresolved), (0, 1));
+    assert_eq!((counted_now(&walled).total(), counted_now(&walled).unresolved), (0, 1));
     let clock = pattern("wall-clock").object_census().unwrap();
     assert_eq!((clock.unsettled, clock.total(), clock.unresolved), (0, 0, 1));
 }
@@ -277,7 +277,7 @@ fn the_ash_among_much_chaos_is_counted() {
         .live
         .into_iter()
         .chain(contents(&pattern("copperhead")).live.into_iter().map(|(x, y)| (x + 50, y)));
-    let census = as_it_is(&soup.with_cells(chaos.into_iter().chain(far.map(|(x, y)| (x + 5000, y)))).unwrap());
+    let census = counted_now(&soup.with_cells(chaos.into_iter().chain(far.map(|(x, y)| (x + 5000, y)))).unwrap());
     assert!(census.unresolved > 5000 && census.get("xs4_33").unwrap().count > 500);
     assert!(census.objects().any(|object| object.apgcode.starts_with("xq10_")) && listed(&census).contains("pulsar"));
 }

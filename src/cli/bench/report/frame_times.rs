@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use super::page::{SectionContext, table_head};
+use super::section::{SectionContext, table_head};
 use crate::cli::bench::drawing::{SIZE, VIEW};
 use crate::cli::bench::families::LIFE;
 use crate::cli::bench::results::median;

@@ -1,16 +1,17 @@
 //! The outputs of a run: checking its files beforehand, saving its result, and printing it without flooding a terminal.
 
+use std::io::{self, IsTerminal, Write};
+
 use anyhow::{Result, bail};
 
 use super::args::{RunArgs, is_stdout};
 use super::csv::CsvWriter;
-use super::terminal::print;
-use crate::cli::output::{SpareName, rescue_result, tell, warn};
-use crate::cli::paths::{self, UsedFile};
+use crate::cli::output::{PlainStdout, SpareName, rescue_result, tell, warn};
+use crate::cli::used_files::{self, UsedFile};
 use crate::cli::wording::UsageError;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::format::{self, Destination, Format, OutputFile};
-use crate::memory::Budget;
+use crate::memory::{Budget, ByteSize};
 use crate::world::World;
 
 /// The format of a rescued world. A compressed macrocell holds any world, and is usually the smallest file.
@@ -35,12 +36,12 @@ impl RunFiles {
         let (pattern, obstacles, stdout) = (args.world.pattern_file(), args.world.obstacle_file(), UsedFile::stdout());
         let saved = result.as_ref().and_then(|result| UsedFile::output("-o", &result.file));
         let table = csv.as_ref().and_then(|csv| UsedFile::output("--csv", csv));
-        paths::require_apart(table.as_ref(), &[&pattern, &obstacles, &stdout, &saved].map(Option::as_ref))?;
+        used_files::require_apart(table.as_ref(), &[&pattern, &obstacles, &stdout, &saved].map(Option::as_ref))?;
         // `-o` may overwrite the pattern, to advance that file in place.
         if !saved.as_ref().zip(pattern.as_ref()).is_some_and(|(saved, pattern)| saved.is_same(pattern)) {
-            paths::require_apart(saved.as_ref(), &[obstacles.as_ref()])?;
+            used_files::require_apart(saved.as_ref(), &[obstacles.as_ref()])?;
         }
-        paths::require_apart(saved.as_ref(), &[stdout.as_ref()])?;
+        used_files::require_apart(saved.as_ref(), &[stdout.as_ref()])?;
         Ok(Self { result, csv })
     }
 
@@ -94,4 +95,27 @@ pub(super) fn rescue_world(failure: &Error, world: &World, budget: Budget) -> cr
 
 fn save(world: &World, destination: &Destination, budget: Budget) -> crate::Result<()> {
     destination.save(world, budget).map(|written| written.warnings.iter().for_each(warn))
+}
+
+/// The most bytes of a result that are printed to a terminal. More would only scroll past, for minutes.
+pub(super) const MOST_ON_TERMINAL: usize = 1 << 20;
+
+/// Writes to standard output. A terminal gets all of the text, or none if it is too long.
+pub(super) fn print<T>(write: impl FnOnce(&mut dyn Write) -> crate::Result<T>) -> crate::Result<T> {
+    if !io::stdout().is_terminal() {
+        return write(&mut PlainStdout);
+    }
+    let mut text = io::Cursor::new(vec![0; MOST_ON_TERMINAL].into_boxed_slice());
+    // Writing to memory fails only when that is full.
+    let outcome = write(&mut text)
+        .map_err(|error| if error.kind() == ErrorKind::Io { too_long_for_terminal() } else { error })?;
+    PlainStdout.write_all(&text.get_ref()[..text.position() as usize])?;
+    Ok(outcome)
+}
+
+pub(super) fn too_long_for_terminal() -> Error {
+    Error::too_large(format!(
+        "the result is too long for a terminal (the limit is {}); send it to a file, or add | less or | cat",
+        ByteSize(MOST_ON_TERMINAL as u64)
+    ))
 }

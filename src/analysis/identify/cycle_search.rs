@@ -228,7 +228,7 @@ impl<'a> RepeatSearch<'a> {
 }
 
 fn fixed_area(world: &World, budget: Budget) -> Result<Option<Rect>> {
-    let layers =
+    let fixed =
         walls(world).into_iter().chain([&world.cells().obstacles]).filter(|_| world.topology().grid().is_none());
-    Plane::bounds_of_all(layers, budget)
+    Plane::bounds_of_all(fixed, budget)
 }

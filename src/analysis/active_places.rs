@@ -20,9 +20,9 @@ impl Activity {
     /// short. The order wraps round from the last place to the first. Lone gliders, and places that touch `visited`,
     /// are skipped unless there is nothing else.
     pub(crate) fn next_place(&self, visited: &Rect, topology: Topology, budget: Budget) -> Result<Option<Rect>> {
-        let (summary, grid) = (&self.changes.summary, topology.grid());
+        let (summary, grid) = (&self.active_cells.summary, topology.grid());
         let tree = summary.blocks.to_tree(budget)?;
-        let root = (tree.root(), tree.root_square().rect(), tree.root_square().level);
+        let root = tree.root_square();
         let level = PLACE_LEVEL.saturating_sub(summary.level).max(LEAF_LEVEL);
         // Each square records its busiest leaf, so that the search need not enter a square that has only gliders.
         let busiest =
@@ -32,7 +32,13 @@ impl Activity {
         let elsewhere =
             [busy, 1].into_iter().flat_map(|least| [Some(&middle), None].map(|after| (least, after, Some(&visited))));
         let found = elsewhere.chain([(1, None, None)]).find_map(|(least, after, avoided)| {
-            Tour { tree: &tree, busiest: &busiest, least, level }.first(root.clone(), after, avoided)
+            PlaceSearch { tree: &tree, busiest: &busiest, least, level }.first(
+                tree.root(),
+                root.rect(),
+                root.level,
+                after,
+                avoided,
+            )
         });
         let Some(square) = found else { return Ok(None) };
         Ok(tree.clipped(&square, budget)?.bounds().map(|blocks| summary.cells_of(&blocks, grid)))
@@ -40,7 +46,7 @@ impl Activity {
 }
 
 /// A search, in Z order, of the quadtree of active cells for a place that is busy enough.
-struct Tour<'a> {
+struct PlaceSearch<'a> {
     tree: &'a Quadtree,
     /// For each square, the most active cells in any one of its leaves.
     busiest: &'a PerSquare<u32>,
@@ -50,9 +56,9 @@ struct Tour<'a> {
     level: u32,
 }
 
-impl Tour<'_> {
+impl PlaceSearch<'_> {
     /// Returns the first place in the square `id` that is not before the point `after` and does not touch `avoided`.
-    fn first(&self, (id, area, level): (Id, Rect, u32), after: Option<&Point>, avoided: Option<&Rect>) -> Option<Rect> {
+    fn first(&self, id: Id, area: Rect, level: u32, after: Option<&Point>, avoided: Option<&Rect>) -> Option<Rect> {
         if self.busiest[id] < self.least || avoided.is_some_and(|avoided| avoided.contains(&area)) {
             return None;
         }
@@ -63,8 +69,8 @@ impl Tour<'_> {
         let start = after.map_or(0, |point| usize::from(point.x >= middle.x) + 2 * usize::from(point.y >= middle.y));
         (start..4).find_map(|at| {
             let corner = area.first().plus(&Point::new(&half * BigInt::from(at % 2), &half * BigInt::from(at / 2)));
-            let quarter = (self.tree.quarters(id)[at], Rect::new(corner, half.clone(), half.clone()), level - 1);
-            self.first(quarter, after.filter(|_| at == start), avoided)
+            let quarter = Rect::new(corner, half.clone(), half.clone());
+            self.first(self.tree.quarters(id)[at], quarter, level - 1, after.filter(|_| at == start), avoided)
         })
     }
 }
