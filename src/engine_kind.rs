@@ -1,12 +1,13 @@
-//! The names of the engines. They are apart from `engine/`, because an error may recommend one.
+//! [`EngineKind`], which names the engines. It lives outside `engine/` because an error, which is a lower layer, may
+//! recommend an engine.
 
 use std::fmt;
 
-/// A way of stepping a world. All give the same cells.
+/// A method of stepping a world. Every engine gives the same cells.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EngineKind {
-    /// Whichever is fastest for the world, which may change during a run.
+    /// Uses whichever engine is fastest for the world, and may change engine during a run.
     #[default]
     Auto,
     /// A compute shader, for a torus or a bounded grid.
@@ -32,12 +33,12 @@ impl EngineKind {
         }
     }
 
-    /// Whether the engine holds every cell of a grid.
+    /// Whether the engine stores every cell of a finite grid, however few are alive.
     pub(crate) fn is_dense(self) -> bool {
         matches!(self, Self::Gpu | Self::Cpu)
     }
 
-    /// Such as "gpu, cpu or hashlife".
+    /// Lists engines as alternatives for a message, such as "gpu, cpu or hashlife".
     pub(crate) fn any_of(engines: &[Self]) -> String {
         match engines {
             [] => String::new(),

@@ -1,34 +1,36 @@
 //! The limits on input. `docs/formats.md` and `docs/rules.md` state them for users.
 
-/// Bytes of a pattern file after unpacking, read or written.
+/// The most bytes that a pattern file may have once unpacked. The limit applies to both reading and writing.
 pub(crate) const FILE_BYTES: u64 = 8 << 30;
-/// Bytes of names and comments in one file.
+/// The most bytes that the name, author and comments of one file may take together.
 pub(crate) const COMMENT_BYTES: usize = 16 << 20;
-/// The depth of a quadtree, which bounds every recursion.
+/// The highest level of a quadtree, whose root is then 2 to this power of cells wide. It bounds the depth of every
+/// recursion over a tree.
 pub(crate) const TREE_LEVEL: u32 = 1100;
-/// Binary digits of a position or a generation in a file.
+/// The most binary digits that a position or a generation count in a file may have.
 pub(crate) const NUMBER_BITS: u64 = TREE_LEVEL as u64 - 4;
-/// One advance is at most 2 to this power.
+/// One call to advance a simulation covers at most 2 to this power of generations.
 pub(crate) const STEP_EXPONENT: u32 = 1024;
-/// Coordinates within the body of a flat file are below this in magnitude.
+/// The bound on coordinates in a file that lists its cells one by one or in runs, such as RLE or Life 1.06. Their
+/// magnitude must be below it.
 pub(crate) const FLAT_COORDINATE: i64 = 1 << 60;
-/// Cells along one side of a finite grid, as in Golly.
+/// The most cells along one side of a finite grid, as in Golly.
 pub(crate) const GRID_SIDE: u32 = 2_000_000_000;
-/// Pixels of a picture.
+/// The most pixels that a PNG picture may have when it is read as a pattern.
 pub(crate) const PICTURE_PIXELS: u64 = 1 << 32;
-/// States of a rule, as in Golly.
+/// The most states that a rule may have, as in Golly.
 pub(crate) const STATES: u16 = 256;
-/// Characters of a rule string, as in Golly.
+/// The most characters in a rule string, as in Golly.
 pub(crate) const RULE_CHARACTERS: usize = 2000;
-/// Bytes of a rule file.
+/// The most bytes in a `.rule` file.
 pub(crate) const RULE_FILE_BYTES: usize = 16 << 20;
-/// Transitions of a rule table, once its symmetries and bound variables are spelt out.
+/// The most transitions that a rule table may have once its symmetries and bound variables are expanded.
 pub(crate) const TABLE_TRANSITIONS: usize = 1 << 22;
-/// Steps of compiling a table, which bounds the time to a few seconds.
+/// The most steps of work spent on compiling a rule table, which bounds the time to a few seconds.
 pub(crate) const TABLE_STEPS: usize = 1 << 30;
-/// Entries of a rule's decision tree: its nodes times its states.
+/// The most entries in a rule's decision tree, counted as its nodes times its states.
 pub(crate) const TREE_ENTRIES: usize = 1 << 24;
-/// Characters of a link's fragment. Browsers refuse addresses that are much longer.
+/// The most characters after the `#` of a link. Browsers refuse addresses that are much longer.
 pub(crate) const LINK_CHARACTERS: usize = 1_000_000;
-/// Pixels along one side of a picture that is rendered.
+/// The most pixels along one side of a rendered picture.
 pub(crate) const RENDERED_SIDE: u32 = 16_000;

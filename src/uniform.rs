@@ -1,7 +1,7 @@
 //! Structures that Rust and WGSL share, declared once so that their layouts cannot differ.
 
-/// Declares a Rust struct of 32-bit scalars, with its WGSL declaration as the constant `WGSL`.
-/// The padding that a uniform buffer wants is added when it is made.
+/// Declares a Rust struct of 32-bit scalars, together with its WGSL declaration as the constant `WGSL`. The struct has
+/// no padding; the padding that a uniform buffer needs is added when the buffer is created.
 macro_rules! uniform {
     ($(#[$doc:meta])* $visibility:vis struct $name:ident { $($(#[$field_doc:meta])* $field:ident: $kind:ident,)* }) => {
         $(#[$doc])*

@@ -1,3 +1,5 @@
+//! Fuzzes the reading of a rule string, and checks that an accepted rule parses back from its own text.
+
 #![no_main]
 
 use lifescope::Rule;

@@ -1,4 +1,4 @@
-//! One bit for each cell of a finite grid, row by row. A word's lowest bit is its leftmost cell.
+//! [`Bitmap`], which has one bit for each cell of a finite grid, row by row. A word's lowest bit is its leftmost cell.
 
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -19,10 +19,11 @@ use crate::platform::parallel::*;
 #[cfg(target_endian = "big")]
 compile_error!("bitmaps are addressed both as words and as bytes, which agree only on little-endian machines");
 
-/// Words before the first row and after the last, so that a vector may be loaded across either end.
+/// The number of padding words before the first row and after the last, so that a SIMD vector may be loaded across
+/// either end.
 const MARGIN: usize = 8;
 
-/// Bits past the right edge are always clear.
+/// One bit for each cell of a finite grid. The bits of a row past the grid's right edge are always clear.
 #[derive(Clone)]
 pub(crate) struct Bitmap {
     grid: Grid,
@@ -45,7 +46,7 @@ impl Bitmap {
 
     fn stride_for(grid: Grid) -> usize {
         let words = grid.width.div_ceil(64) as usize;
-        // An odd number of cache lines spreads a column over all the sets of the cache.
+        // Rows that are an odd number of cache lines apart spread a column over all the sets of the cache.
         if words >= 64 { (words.div_ceil(8) | 1) * 8 } else { words }
     }
 
@@ -53,7 +54,7 @@ impl Bitmap {
         self.grid
     }
 
-    /// Words from one row to the next.
+    /// The number of words from the start of one row to the start of the next.
     pub(crate) fn stride(&self) -> usize {
         self.stride
     }
@@ -77,7 +78,7 @@ impl Bitmap {
         &mut self.words[MARGIN + y * self.stride..][..self.stride]
     }
 
-    /// The whole storage, and the index in it of the first row's first byte.
+    /// Returns all the storage as bytes, including the padding, and the index at which the first row starts.
     #[inline(always)]
     pub(crate) fn bytes(&self) -> (&[u8], usize) {
         (bytemuck::cast_slice(&self.words), MARGIN * 8)
@@ -93,7 +94,7 @@ impl Bitmap {
         self.words.iter_mut().zip(&other.words).for_each(|(word, other)| *word |= other);
     }
 
-    /// The 32 by 32 cells from column `x` and row `y`. Those outside the grid are clear.
+    /// Returns the 32 by 32 cells whose top-left one is in column `x` and row `y`. Cells outside the grid are clear.
     pub(crate) fn leaf_at(&self, x: i64, y: i64) -> Leaf {
         std::array::from_fn(|row| match y + row as i64 {
             y if (0..self.grid.height.into()).contains(&y) => bits_at(self.row(y as usize), x) as u32,
@@ -101,11 +102,12 @@ impl Bitmap {
         })
     }
 
-    /// The cells that are also in `mask`, at a cost that follows the mask.
+    /// Returns the cells that are also in `mask`. The time depends on the size of the mask, not of the bitmap.
     pub(crate) fn intersection(&self, mask: &Quadtree, budget: Budget) -> Result<Arc<Quadtree>> {
         piece::gather(mask, self.grid, u64::BITS, budget, |piece| Ok(self.read(piece)))
     }
 
+    /// Copies out the rows of one piece, end to end.
     fn read(&self, piece: &Piece) -> Vec<u64> {
         let words = |y: u32| &self.row(y as usize)[piece.columns.start as usize / 64..][..piece.stride()];
         piece.rows.clone().flat_map(words).copied().collect()
@@ -145,7 +147,7 @@ impl Bitmap {
         let bottom = rows.rfind(occupied).unwrap_or(top);
         let (mut left, mut right) = (self.grid.width as usize - 1, 0);
         for row in (top..=bottom).map(|y| self.row(y)) {
-            // Only what lies outside the extent so far can widen it.
+            // Only words that reach outside the columns found so far can widen the bounds.
             if let Some(at) = row[..=left / 64].iter().position(|&word| word != 0) {
                 left = left.min(at * 64 + row[at].trailing_zeros() as usize);
             }

@@ -1,15 +1,16 @@
-//! Rows of cells as words, whose lowest bit is the leftmost cell.
+//! Operations on rows of cells stored as 64-bit words, in which the lowest bit is the leftmost cell. Also conversion to
+//! and from rows with one byte a cell.
 
 use std::ops::Range;
 
-/// The word whose bits in `range`, clamped to the word, are set.
+/// Returns a word with the bits in `range` set. The range is clamped to `0..64`.
 #[inline(always)]
 pub(crate) fn bit_range(range: Range<i64>) -> u64 {
     let below = |end: i64| !u64::MAX.unbounded_shl(end.clamp(0, 64) as u32);
     below(range.end) & !below(range.start)
 }
 
-/// ORs `bits` into a row with their lowest at column `x`. Those outside the row's words are dropped.
+/// ORs `bits` into a row, with the lowest bit at column `x`. Bits that fall outside the row are dropped.
 #[inline(always)]
 pub(crate) fn add_bits(row: &mut [u64], x: i64, bits: u64) {
     let shift = x.rem_euclid(64) as u32;
@@ -27,14 +28,14 @@ pub(crate) fn clear_past(row: &mut [u64], width: u32) {
     }
 }
 
-/// The 64 cells of a row from column `x`. Those outside its words are clear.
+/// Returns the 64 cells of a row that start at column `x`. Cells outside the row are clear.
 #[inline(always)]
 pub(crate) fn bits_at(row: &[u64], x: i64) -> u64 {
     let (word, shift) = (|index: i64| row.get(index as usize).copied().unwrap_or(0), x.rem_euclid(64) as u32);
     word(x >> 6) >> shift | word((x >> 6) + 1).unbounded_shl(64 - shift)
 }
 
-/// The positions of the set bits.
+/// Iterates over the positions of a word's set bits, from the lowest up.
 #[inline(always)]
 pub(crate) fn members(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
@@ -44,7 +45,7 @@ pub(crate) fn members(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The span from the first bit that is set to the last. It is `0..0` if none is.
+/// The range of columns from a row's first set bit to its last. It is `0..0` for an empty row.
 pub(crate) fn occupied_span(words: &[u64]) -> Range<i64> {
     let occupied = || (0..words.len()).filter(|&at| words[at] != 0);
     let start = occupied().next().map_or(0, |at| 64 * at as u32 + words[at].trailing_zeros());
@@ -52,7 +53,7 @@ pub(crate) fn occupied_span(words: &[u64]) -> Range<i64> {
     start.into()..end.into()
 }
 
-/// Overwrites `length` cells of a row from column `to` with those of another from column `from`.
+/// Copies `length` cells from `source`, starting at column `from`, over those of `target` starting at column `to`.
 #[inline]
 pub(crate) fn copy_bits(target: &mut [u64], to: usize, source: &[u64], from: usize, length: usize) {
     let mut done = 0;
@@ -69,9 +70,10 @@ pub(crate) fn copy_bits(target: &mut [u64], to: usize, source: &[u64], from: usi
     }
 }
 
+/// A word with the lowest bit of each byte set.
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 
-/// Adds `weight` to the byte of each cell that is set in `words`. No sum may pass 255.
+/// Adds `weight` to the byte of each cell that is set in `words`. No sum may exceed 255.
 pub(crate) fn add_weights(bytes: &mut [u8], words: &[u64], weight: u8) {
     let weights = |cells: u8| {
         let own_bits = u64::from(cells).wrapping_mul(LOW_BITS) & 0x8040_2010_0804_0201;
@@ -83,9 +85,9 @@ pub(crate) fn add_weights(bytes: &mut [u8], words: &[u64], weight: u8) {
     }
 }
 
-/// Fills `words` with bytes that are each 0 or 1.
+/// Packs `bytes`, each of which is 0 or 1, into the bits of `words`.
 pub(crate) fn pack_bytes(words: &mut [u64], bytes: &[u8]) {
-    // The product gathers the lowest bit of each byte in its top byte.
+    // The multiplication gathers the lowest bit of each of the eight bytes into the product's top byte.
     let gathered = |eight: &[u8; 8]| (u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
     let (target, (eights, rest)) = (bytemuck::cast_slice_mut::<_, u8>(words), bytes.as_chunks());
     target.iter_mut().zip(eights).for_each(|(cells, eight)| *cells = gathered(eight));

@@ -1,4 +1,4 @@
-//! A set of cells at a lower resolution, small enough to keep many of.
+//! [`CoarsePlane`], a set of cells at a lower resolution, which is small enough that many can be kept.
 
 use std::sync::Arc;
 
@@ -13,16 +13,18 @@ use crate::error::Result;
 use crate::memory::Budget;
 use crate::platform::parallel::*;
 
-/// One bit for each block 2^`level` cells wide, set if the block holds any cell.
+/// A set of cells at low resolution: one bit for each square block 2^`level` cells wide, set if the block holds any
+/// cell.
 #[derive(Clone, Default)]
 pub(crate) struct CoarsePlane {
-    /// A bitmap, whose blocks count from the corner of the grid, or at level 0 a tree.
+    /// The blocks that are set. This is a bitmap whose blocks count from the grid's corner, or at level 0 it may be a
+    /// tree.
     pub(crate) blocks: Plane,
     pub(crate) level: u32,
 }
 
 impl CoarsePlane {
-    /// The finest level at which a grid takes no more than `bytes`.
+    /// The lowest level, and so the finest resolution, at which a bitmap of the grid's blocks fits in `bytes`.
     pub(crate) fn level_within(grid: Grid, bytes: u64) -> u32 {
         (0..u32::BITS - 1).find(|&level| Bitmap::bytes_for(grid.in_blocks(level)) <= bytes).unwrap_or(u32::BITS - 1)
     }
@@ -42,7 +44,7 @@ impl CoarsePlane {
         Ok(Self { blocks: Plane::Bitmap(Arc::new(blocks)), level })
     }
 
-    /// A bitmap with blocks at least this large. A tree stays as it is.
+    /// Returns a copy whose blocks are at least 2^`level` cells wide. A tree is returned unchanged.
     pub(crate) fn coarsened_to(&self, level: u32, budget: Budget) -> Result<Self> {
         match self.blocks.as_bitmap() {
             Some(bitmap) if level > self.level => {
@@ -52,7 +54,8 @@ impl CoarsePlane {
         }
     }
 
-    /// Absent unless both are trees, or bitmaps of one size and level.
+    /// Returns the blocks that are set in either. Returns `None` unless both are trees, or both are bitmaps of the same
+    /// size and level.
     pub(crate) fn union(&self, other: &Self, budget: Budget) -> Result<Option<Self>> {
         let blocks = match (&self.blocks, &other.blocks) {
             (Plane::Tree(ours), Plane::Tree(theirs)) => Plane::Tree(ours.union(theirs, budget)?),
@@ -68,7 +71,8 @@ impl CoarsePlane {
         Ok(Some(Self { blocks, level: self.level }))
     }
 
-    /// The share of a grid's blocks that are set, at a resolution of one leaf or else of its own.
+    /// The fraction of the grid's blocks that hold cells. A block here is the size of a tree's leaf, or of this plane's
+    /// own blocks if those are larger.
     pub(crate) fn share_of(&self, grid: Grid, budget: Budget) -> Result<f64> {
         let (set, all) = match &self.blocks {
             Plane::Tree(tree) => (tree.occupied_leaves(), grid.in_blocks(LEAF_LEVEL)),
@@ -80,7 +84,7 @@ impl CoarsePlane {
         Ok((set / all.cells() as f64).min(1.0))
     }
 
-    /// The blocks that hold some cells of `grid`.
+    /// Converts a rectangle of cells on `grid` to the rectangle of blocks that covers it.
     pub(crate) fn blocks_of(&self, cells: &Rect, grid: Option<Grid>) -> Rect {
         let Some((own, grid)) = self.blocks.area().zip(grid) else { return cells.clone() };
         let block = |cell: Point| {
@@ -90,7 +94,7 @@ impl CoarsePlane {
         Rect::spanning(block(cells.first()), &block(cells.last()))
     }
 
-    /// The cells of some blocks, which are placed as `blocks` places them.
+    /// Converts a rectangle of blocks, in the coordinates of `self.blocks`, to the rectangle of cells that it covers.
     pub(crate) fn cells_of(&self, blocks: &Rect, grid: Option<Grid>) -> Rect {
         let Some((own, grid)) = self.blocks.area().zip(grid) else { return blocks.clone() };
         let first = blocks.first().minus(&own.corner());
@@ -99,7 +103,7 @@ impl CoarsePlane {
     }
 }
 
-/// Makes one bit of each two in a row.
+/// Halves a row's resolution by ORing each pair of adjacent bits into one.
 fn halve(words: &mut Vec<u64>) {
     const STEPS: [(u32, u64); 5] = [
         (1, 0x3333_3333_3333_3333),

@@ -1,4 +1,4 @@
-//! Positions on the unbounded plane. x grows to the right and y downward.
+//! Points and rectangles with coordinates of any size. x grows to the right and y grows downward.
 
 use std::fmt;
 
@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::limits::NUMBER_BITS;
 use crate::numbers::abridged;
 
+/// The position of a cell, or an offset between two cells.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Point {
     pub(crate) x: BigInt,
@@ -28,12 +29,12 @@ impl Point {
         Self::new(&self.x - &other.x, &self.y - &other.y)
     }
 
-    /// x for axis 0, and y for axis 1.
+    /// The coordinate along an axis: x for axis 0, and y for axis 1.
     pub(crate) fn along(&self, axis: usize) -> &BigInt {
         [&self.x, &self.y][axis]
     }
 
-    /// Moved by the same distance along both axes.
+    /// Returns the point moved by the same distance along both axes.
     pub(crate) fn diagonal(&self, distance: &BigInt) -> Self {
         Self::new(&self.x + distance, &self.y + distance)
     }
@@ -54,7 +55,8 @@ pub struct Rect {
 }
 
 impl Rect {
-    /// From its top-left cell and its size. Each side is at least 1, and each number is below 2^1096 in magnitude.
+    /// Makes a rectangle from its top-left cell and its size. Returns an error unless each side is at least 1 and each
+    /// number is below 2^1096 in magnitude.
     ///
     /// ```
     /// use lifescope::Rect;
@@ -73,7 +75,7 @@ impl Rect {
         area.check().map(|()| area)
     }
 
-    /// Refuses what [`Self::try_new`] does. The fields are public, so a caller's rectangle may hold anything.
+    /// Makes the same checks as [`Self::try_new`]. The fields are public, so a caller's rectangle may hold anything.
     pub(crate) fn check(&self) -> Result<()> {
         if !self.width.is_positive() || !self.height.is_positive() {
             return Err(Error::invalid("a rectangle is at least 1 cell wide and high"));
@@ -84,7 +86,7 @@ impl Rect {
         Ok(())
     }
 
-    /// In words, for a message.
+    /// Describes the rectangle for a message, such as "the 3x2 area at x = 0, y = 5".
     pub(crate) fn described(&self) -> impl fmt::Display {
         let [x, y, width, height] =
             [&self.x, &self.y, &self.width, &self.height].map(|number| abridged(number.clone()));
@@ -99,13 +101,13 @@ impl Rect {
         Self { x: corner.x, y: corner.y, width: width.into(), height: height.into() }
     }
 
-    /// From its top-left to its bottom-right cell, both included.
+    /// Makes the rectangle from the top-left cell `first` to the bottom-right cell `last`, both included.
     pub(crate) fn spanning(first: Point, last: &Point) -> Self {
         let extent = last.minus(&first);
         Self::new(first, extent.x + 1, extent.y + 1)
     }
 
-    /// With another start and length along x for axis 0, or along y for axis 1.
+    /// Returns the rectangle with another start and length along one axis: x for axis 0, or y for axis 1.
     pub(crate) fn with_span(self, axis: usize, start: impl Into<BigInt>, length: impl Into<BigInt>) -> Self {
         match axis {
             0 => Self { x: start.into(), width: length.into(), ..self },
@@ -113,15 +115,17 @@ impl Rect {
         }
     }
 
+    /// The top-left cell.
     pub(crate) fn first(&self) -> Point {
         Point::new(self.x.clone(), self.y.clone())
     }
 
+    /// The bottom-right cell.
     pub(crate) fn last(&self) -> Point {
         Point::new(&self.x + &self.width - 1, &self.y + &self.height - 1)
     }
 
-    /// From one cell to another in any direction, both included.
+    /// Makes the rectangle that has two cells as opposite corners, in any order. Both are included.
     pub(crate) fn between(one: &Point, other: &Point) -> Self {
         Self::new(one.clone(), 1, 1).union(&Self::new(other.clone(), 1, 1))
     }
@@ -130,12 +134,12 @@ impl Rect {
         Self::new(self.first().plus(offset), self.width.clone(), self.height.clone())
     }
 
-    /// With a border this wide on every side.
+    /// Returns the rectangle grown by `border` cells on every side. A negative border shrinks it.
     pub(crate) fn widened(&self, border: &BigInt) -> Self {
         Self::spanning(self.first().diagonal(&-border), &self.last().diagonal(border))
     }
 
-    /// The same size with its middle at `cell`.
+    /// Returns a rectangle of the same size whose middle is at `cell`.
     pub(crate) fn centred_on(&self, cell: &Point) -> Self {
         let corner = cell.minus(&Point::new(&self.width / 2, &self.height / 2));
         Self::new(corner, self.width.clone(), self.height.clone())
@@ -145,6 +149,7 @@ impl Rect {
         self.first().plus(&Point::new(&self.width / 2, &self.height / 2))
     }
 
+    /// The smallest rectangle around both.
     pub(crate) fn union(&self, other: &Rect) -> Rect {
         let (a, b, c, d) = (self.first(), other.first(), self.last(), other.last());
         Self::spanning(Point::new(a.x.min(b.x), a.y.min(b.y)), &Point::new(c.x.max(d.x), c.y.max(d.y)))
@@ -160,7 +165,7 @@ impl Rect {
         self.union(other) == *self
     }
 
-    /// The smallest rectangle around those that exist.
+    /// The smallest rectangle around all the given ones, ignoring any `None`. Returns `None` if none is left.
     pub(crate) fn around(parts: impl IntoIterator<Item = Option<Rect>>) -> Option<Rect> {
         parts.into_iter().flatten().reduce(|all, part| all.union(&part))
     }

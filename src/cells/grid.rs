@@ -14,7 +14,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// A grid whose sides are each from 1 to 2,000,000,000 cells.
+    /// Makes a grid. Returns an error unless each side is from 1 to 2,000,000,000 cells.
     pub fn new(width: u64, height: u64) -> Result<Self> {
         if width == 0 || height == 0 {
             return Err(Error::invalid("a grid is at least 1 cell wide and high"));
@@ -39,11 +39,12 @@ impl Grid {
         self.width() * self.height()
     }
 
-    /// The grid of the blocks, 2^`level` cells wide, that cover this one.
+    /// The size of this grid when it is measured in blocks 2^`level` cells wide, rounded up.
     pub(crate) fn in_blocks(self, level: u32) -> Self {
         Self { width: self.width.div_ceil(1 << level), height: self.height.div_ceil(1 << level) }
     }
 
+    /// The position of the grid's top-left cell.
     pub(crate) fn corner(self) -> Point {
         Point::new(-i64::from(self.width / 2), -i64::from(self.height / 2))
     }

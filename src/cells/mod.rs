@@ -1,4 +1,5 @@
-//! Sets of cells, in the forms in which they are stored. Nothing here steps them or knows a topology.
+//! The data structures that store sets of cells: bitmaps, quadtrees, soups and patches. Nothing here steps cells or
+//! knows about topologies.
 
 pub(crate) mod bitmap;
 pub(crate) mod bits;

@@ -1,4 +1,4 @@
-//! A change to the cells of a world.
+//! [`Patch`], the form in which every edit is applied to a world and undone.
 
 use std::sync::Arc;
 
@@ -7,13 +7,14 @@ use super::tree::Quadtree;
 use crate::error::Result;
 use crate::memory::Budget;
 
-/// The cells to flip. Applying it a second time undoes it.
+/// A change to a world, as the cells to flip in each plane. Applying a patch a second time undoes it.
 #[derive(Clone, Default)]
 pub(crate) struct Patch {
     pub(crate) flips: Planes<Arc<Quadtree>>,
 }
 
 impl Patch {
+    /// Makes the patch that turns `old` into `new`.
     pub(crate) fn between(old: &Planes<Arc<Quadtree>>, new: &Planes<Arc<Quadtree>>, budget: Budget) -> Result<Self> {
         Ok(Self { flips: old.as_ref().zip(new.as_ref()).try_map(|(old, new)| old.xor(new, budget))? })
     }

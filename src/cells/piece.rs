@@ -1,4 +1,5 @@
-//! The pieces of a dense grid that a set of cells touches.
+//! Divides the part of a dense grid that a set of cells touches into small rectangles, so that an edit or a read of a
+//! huge grid copies only those.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -16,17 +17,18 @@ const LEAST_PIECE_WIDTH: u32 = 3584;
 const PIECE_LEVEL: u32 = 8;
 const PIECE_HEIGHT: u32 = 1 << PIECE_LEVEL;
 
-/// A part of a grid that is small enough to copy out, counted from the grid's corner.
+/// A rectangle of a dense grid that is small enough to copy out. Its rows and columns count from the grid's corner.
 pub(crate) struct Piece {
+    /// The position of the piece's top-left cell in the world.
     corner: Point,
-    /// From a multiple of the alignment to another, or to the edge.
+    /// The columns, which start at a multiple of the alignment and end at another, or at the grid's edge.
     pub(crate) columns: Range<u32>,
     pub(crate) rows: Range<u32>,
 }
 
 impl Piece {
-    /// Pieces that do not overlap, and hold all of `cells` that lie in the grid, in reading order.
-    /// They begin at multiples of `alignment` columns, which is itself a multiple of 64.
+    /// Returns pieces, in reading order, that do not overlap and that cover all of `cells` within the grid. Each starts
+    /// at a multiple of `alignment` columns, which must itself be a multiple of 64.
     pub(crate) fn covering(cells: &Quadtree, grid: Grid, alignment: u32) -> Vec<Self> {
         let piece_width = LEAST_PIECE_WIDTH.next_multiple_of(alignment);
         let Some(bounds) = cells.bounds().and_then(|bounds| bounds.intersection(&grid.rect())) else {
@@ -55,17 +57,17 @@ impl Piece {
         places.into_iter().map(piece).collect()
     }
 
-    /// Words in each of its rows.
+    /// The number of 64-bit words in each row of the piece.
     pub(crate) fn stride(&self) -> usize {
         self.columns.len().div_ceil(64)
     }
 
-    /// Its rows of a tree, end to end.
+    /// Returns the cells of a tree that lie in this piece, as rows of words laid end to end.
     pub(crate) fn read(&self, cells: &Quadtree) -> Vec<u64> {
         self.read_from(|corner, rows, stride| cells.read_rows(corner, rows, stride))
     }
 
-    /// Like [`Self::read`], from any source with a `read_rows` like a tree's.
+    /// Like [`Self::read`], but takes the cells from any function that works like [`Quadtree::read_rows`].
     pub(super) fn read_from(&self, read_rows: impl FnOnce(&Point, &mut [u64], usize)) -> Vec<u64> {
         let mut words = vec![0; self.rows.len() * self.stride()];
         read_rows(&self.corner, &mut words, self.stride());
@@ -73,7 +75,7 @@ impl Piece {
     }
 }
 
-/// The cells of a dense grid that are in `mask`. `read` gives the rows of a piece of the grid.
+/// Returns the cells of a dense grid that are in `mask`, as a tree. `read` supplies the grid's rows for each piece.
 pub(crate) fn gather(
     mask: &Quadtree,
     grid: Grid,

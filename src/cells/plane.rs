@@ -1,4 +1,4 @@
-//! A set of cells, in whichever packed form its maker had it.
+//! [`Plane`], one set of cells, stored as a quadtree, a bitmap or a soup.
 
 use std::sync::Arc;
 
@@ -16,12 +16,13 @@ use crate::error::Result;
 use crate::memory::Budget;
 use crate::platform::parallel::*;
 
-/// Cheap to clone: the cells are shared and never change.
+/// One bit for each cell of a world, such as the live cells or the obstacles, in whichever form it was produced.
+/// Cloning is cheap, because the cells are shared.
 #[derive(Clone)]
 pub(crate) enum Plane {
     Tree(Arc<Quadtree>),
     Bitmap(Arc<Bitmap>),
-    /// Not made until an engine needs it, so that a GPU can make it on the device.
+    /// Random cells that are not generated until they are needed, so that a GPU can generate them on the device.
     Soup(Soup),
 }
 
@@ -38,7 +39,7 @@ impl From<Quadtree> for Plane {
 }
 
 impl Plane {
-    /// Whether it is known to be empty without reading any cells.
+    /// Whether the plane is known to be empty without reading any cells. A bitmap never is, even if it is all clear.
     pub(crate) fn is_blank(&self) -> bool {
         match self {
             Self::Tree(tree) => tree.is_empty(),
@@ -47,7 +48,7 @@ impl Plane {
         }
     }
 
-    /// The grid that a bitmap or a soup covers.
+    /// The grid that a bitmap or a soup covers. Returns `None` for a tree.
     pub(crate) fn area(&self) -> Option<Grid> {
         match self {
             Self::Tree(_) => None,
@@ -60,7 +61,7 @@ impl Plane {
         if let Self::Bitmap(bitmap) = self { Some(bitmap) } else { None }
     }
 
-    /// The rectangle around the cells.
+    /// The smallest rectangle around the cells. Returns `None` if there are none.
     pub(crate) fn bounds(&self, budget: Budget) -> Result<Option<Rect>> {
         self.as_bitmap().map_or_else(|| Ok(self.to_tree(budget)?.bounds()), |bitmap| Ok(bitmap.bounds()))
     }
@@ -73,7 +74,7 @@ impl Plane {
         planes.into_iter().map(|plane| plane.bounds(budget)).collect::<Result<Vec<_>>>().map(Rect::around)
     }
 
-    /// The memory that it holds.
+    /// The bytes of memory that the plane holds.
     pub(crate) fn bytes(&self) -> u64 {
         match self {
             Self::Tree(tree) => tree.bytes(),
@@ -82,7 +83,7 @@ impl Plane {
         }
     }
 
-    /// The cells that are also in `mask`, at a cost that follows the mask.
+    /// Returns the cells that are also in `mask`. The time depends on the size of the mask, not of the plane.
     pub(crate) fn intersection(&self, mask: &Arc<Quadtree>, budget: Budget) -> Result<Arc<Quadtree>> {
         match self {
             Self::Bitmap(bitmap) => bitmap.intersection(mask, budget),
@@ -100,7 +101,8 @@ impl Plane {
         }
     }
 
-    /// The result is a tree, unless `other` is blank.
+    /// Returns the cells that are in either plane. The result is a tree, except that this plane is returned as it is if
+    /// `other` is blank.
     pub(crate) fn union(&self, other: &Plane, budget: Budget) -> Result<Plane> {
         if other.is_blank() {
             return Ok(self.clone());
@@ -123,8 +125,8 @@ impl Plane {
         }
     }
 
-    /// Writes rows of `grid` from `top` down into zeroed `rows`, `stride` words apart.
-    /// A bitmap or a soup must cover exactly that grid.
+    /// Copies the rows of `grid` from row `top` down into `rows`, which start as zeros and are `stride` words apart. If
+    /// the plane is a bitmap or a soup, it must cover exactly that grid.
     pub(crate) fn fill_rows(&self, grid: Grid, top: u32, rows: &mut [u64], stride: usize) {
         let words = grid.width.div_ceil(64) as usize;
         if let Self::Tree(tree) = self {
@@ -140,7 +142,8 @@ impl Plane {
         }
     }
 
-    /// Writes the cells right of and below any `corner` into zeroed `rows` of `stride` words.
+    /// Copies the cells right of and below `corner`, which may be anywhere, into `rows`, which start as zeros and have
+    /// `stride` words each.
     pub(crate) fn read_rows(&self, corner: &Point, rows: &mut [u64], stride: usize) {
         let grid = match self {
             Self::Tree(tree) => return tree.read_rows(corner, rows, stride),
@@ -153,7 +156,7 @@ impl Plane {
         }
         let Point { x, y } = corner.minus(&grid.corner());
         let [left, top] = [x, y].map(|place| place.to_i64().unwrap_or(0));
-        // Of a soup, only the words that are wanted are made.
+        // For a soup, only the words that were asked for are generated.
         let first = left.max(0) / 64;
         let mut made = vec![0; if matches!(self, Self::Soup(_)) { stride + 1 } else { 0 }];
         for (row, y) in rows.chunks_mut(stride).zip(top..).filter(|(_, y)| (0..grid.height.into()).contains(y)) {

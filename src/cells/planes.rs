@@ -1,4 +1,4 @@
-//! The one shape in which the contents of a world travel, whatever holds each plane: a tree, a bitmap, a texture.
+//! [`Planes`], the container for a world's bit planes, whether each plane is a tree, a bitmap or a texture.
 
 use std::sync::Arc;
 
@@ -7,28 +7,31 @@ use super::tree::{Quadtree, RootSquare};
 use crate::error::Result;
 use crate::memory::Budget;
 
-/// A cell's state as bit planes, and the obstacles. Where a cell is an obstacle, that wins over its state.
+/// One `T` for each bit plane of the cells' state, and one for the obstacles. Where a cell is an obstacle, its state is
+/// ignored.
+///
+/// The planes are called *disjoint* if no cell is set both in a state plane and in the obstacles.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Planes<T> {
-    /// The cells that count toward the population. Under a two-state rule that is all of the state.
+    /// The cells that count toward the population. Under a two-state rule this is the only state plane.
     pub(crate) live: T,
-    /// The rest of the state, as the rule's `StateCode` spreads it out, from the lowest bit up.
+    /// The remaining state planes, from the lowest bit up, as the rule's `StateCode` encodes them.
     pub(crate) higher: Vec<T>,
     pub(crate) obstacles: T,
 }
 
 impl<T> Planes<T> {
-    /// For a two-state rule.
+    /// Makes the planes of a two-state rule, which has no higher planes.
     pub(crate) const fn new(live: T, obstacles: T) -> Self {
         Self { live, higher: Vec::new(), obstacles }
     }
 
-    /// `states` has at least one plane.
+    /// Makes the planes from a list of state planes, lowest first, which must not be empty.
     pub(crate) fn from_states(mut states: Vec<T>, obstacles: T) -> Self {
         Self { live: states.remove(0), higher: states, obstacles }
     }
 
-    /// With this many planes of state.
+    /// Adds empty state planes, or drops the highest, so that there are `planes` of them.
     pub(crate) fn resized(mut self, planes: usize) -> Self
     where
         T: Default,
@@ -37,7 +40,7 @@ impl<T> Planes<T> {
         self
     }
 
-    /// The state's planes from the lowest up.
+    /// Iterates over the state planes, from the lowest bit up.
     pub(crate) fn states(&self) -> impl Iterator<Item = &T> + Clone {
         [&self.live].into_iter().chain(&self.higher)
     }
@@ -46,7 +49,7 @@ impl<T> Planes<T> {
         [&mut self.live].into_iter().chain(&mut self.higher)
     }
 
-    /// The state's planes from the lowest up, then the obstacles.
+    /// Iterates over the state planes, from the lowest bit up, and then the obstacles.
     pub(crate) fn iter(&self) -> impl Iterator<Item = &T> + Clone {
         self.states().chain([&self.obstacles])
     }
@@ -84,7 +87,7 @@ impl<T> Planes<T> {
         })
     }
 
-    /// Pairs each plane with its counterpart in a world with as many.
+    /// Pairs each plane with its counterpart in `other`, which must have as many planes.
     #[inline]
     pub(crate) fn zip<U>(self, other: Planes<U>) -> Planes<(T, U)> {
         debug_assert_eq!(self.higher.len(), other.higher.len());
@@ -97,23 +100,24 @@ impl<T> Planes<T> {
 }
 
 impl Planes<Plane> {
-    /// Disjoint trees with one root square.
+    /// Converts the planes to trees that share one root square, clearing any state under an obstacle.
     pub(crate) fn to_trees(&self, budget: Budget) -> Result<Planes<Arc<Quadtree>>> {
         let trees = self.to_disjoint_trees(budget)?;
         let root_square = RootSquare::shared_by(trees.iter().map(|tree| &**tree))?;
         trees.try_map(|tree| tree.aligned_to(&root_square, budget))
     }
 
-    /// Either all trees, or all bitmaps but those that are blank. Cells are copied only where that cannot be avoided.
+    /// Returns the planes with no state under an obstacle. In the result, either all are trees, or all that are not
+    /// blank are bitmaps. Cells are copied only where that cannot be avoided.
     pub(crate) fn to_disjoint(&self, budget: Budget) -> Result<Self> {
-        // Whatever makes bitmaps keeps them disjoint.
+        // All code that produces bitmaps already clears the states under obstacles.
         if self.iter().all(|plane| plane.is_blank() || plane.as_bitmap().is_some()) {
             return Ok(self.clone());
         }
         self.to_disjoint_trees(budget).map(Planes::into_planes)
     }
 
-    /// Each tree keeps its own root square.
+    /// Converts the planes to trees, clearing any state under an obstacle. Each tree keeps its own root square.
     pub(crate) fn to_disjoint_trees(&self, budget: Budget) -> Result<Planes<Arc<Quadtree>>> {
         let mut trees = self.as_ref().try_map(|plane| plane.to_tree(budget))?;
         let obstacles = trees.obstacles.clone();
@@ -125,6 +129,7 @@ impl Planes<Plane> {
 }
 
 impl Planes<Arc<Quadtree>> {
+    /// Wraps each tree as a [`Plane`].
     pub(crate) fn into_planes(self) -> Planes<Plane> {
         self.map(Plane::Tree)
     }

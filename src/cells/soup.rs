@@ -5,22 +5,24 @@ use fearless_simd::{Level, dispatch};
 use super::grid::Grid;
 use crate::error::{Error, Result};
 
-/// Binary digits to which a density is rounded.
+/// The number of binary digits to which a soup's density is rounded.
 pub(crate) const DENSITY_BITS: u32 = 24;
 const GOLDEN_RATIO: u32 = 0x9e37_79b9;
 
-/// Keeps the live cells and the obstacles of one seed independent.
+/// Selects one of two random streams, so that the live cells and the obstacles made from one seed are independent.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum SoupStream {
     Live = 1,
     Obstacles = 2,
 }
 
+/// The parameters of a rectangle of random cells, from which any row can be generated on demand.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Soup {
     pub(crate) area: Grid,
-    /// The chance of a set cell, in units of 2^-[`DENSITY_BITS`].
+    /// The probability that a cell is set, in units of 2^-[`DENSITY_BITS`].
     pub(crate) chance: u32,
+    /// Hash keys derived from the seed and the stream.
     pub(crate) keys: [u32; 2],
 }
 
@@ -33,19 +35,21 @@ impl Soup {
         Ok(Self { area, chance, keys: [mix(first.wrapping_add(second)), second] })
     }
 
-    /// Fills `words` with a row, 32 cells each from the left edge. The caller clears what lies past the right edge.
+    /// Generates row `y` from its left edge, with 32 cells in each word. The caller must clear any cells past the right
+    /// edge.
     pub(crate) fn fill_row(&self, y: u32, words: &mut [u32]) {
         self.fill_words(y, 0, words);
     }
 
-    /// The same from the row's word `first` on.
+    /// Like [`Self::fill_row`], but starts at the row's 32-bit word number `first`.
     pub(crate) fn fill_words(&self, y: u32, first: u32, words: &mut [u32]) {
         if self.chance >> DENSITY_BITS != 0 {
             return words.fill(u32::MAX);
         }
         words.fill(0);
         let row_key = mix(y ^ self.keys[0]);
-        // From the lowest digit of the chance up: OR with fair bits for a 1 and AND for a 0 gives each bit that chance.
+        // For each binary digit of the probability, from the lowest up, the cells are ORed with fair random bits if the
+        // digit is 1, and ANDed with them if it is 0. Each cell then ends up set with exactly that probability.
         dispatch!(Level::new(), _simd => {
             for digit in self.chance.trailing_zeros()..DENSITY_BITS {
                 let digit_key = mix(self.keys[1].wrapping_add(digit.wrapping_mul(GOLDEN_RATIO)));
@@ -66,7 +70,7 @@ pub(crate) fn check_density(density: f64) -> Result<()> {
     }
 }
 
-/// A bijection with good avalanche; the constants are Chris Wellons's "lowbias32".
+/// Hashes a word with a bijection that mixes its bits well. The constants are Chris Wellons's "lowbias32".
 #[inline(always)]
 fn mix(value: u32) -> u32 {
     let value = (value ^ value >> 16).wrapping_mul(0x7feb_352d);

@@ -1,4 +1,5 @@
-//! Symmetric soups, by Catagolue's names. Part of a soup is kept, and mirrored or turned to fill the rest.
+//! Symmetries of soups, under Catagolue's names. Part of a random soup is kept, and is reflected or rotated to fill the
+//! rest.
 
 use std::fmt;
 use std::str::FromStr;
@@ -11,6 +12,7 @@ use super::tree::{Quadtree, RowBuilder};
 use crate::error::{Error, Result, quoted};
 use crate::memory::Budget;
 
+/// The rotations and reflections that leave a symmetric soup unchanged, wherever its centre lies.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Group {
     None,
@@ -23,7 +25,8 @@ pub(crate) enum Group {
     All,
 }
 
-/// The symmetry of a soup. It parses from Catagolue's name for it, in any case, and the default is `C1`, which is none.
+/// The symmetry of a soup. It is parsed from Catagolue's name for it, in upper or lower case. The default is `C1`,
+/// which means no symmetry.
 ///
 /// `C2` is a half turn and `C4` a quarter turn. `D2` is one mirror, `D4` two and `D8` four: `+` if they are upright,
 /// and `x` if diagonal. The last digit is the number of cells at the centre, or of rows along a single mirror.
@@ -41,9 +44,10 @@ pub(crate) enum Group {
 pub struct Symmetry {
     pub(crate) name: &'static str,
     pub(crate) group: Group,
-    /// Along each axis: 1 if the centre is in the middle of a cell, 0 if between two, and absent if either will do.
+    /// For each axis, where the centre lies: 1 for the middle of a cell, 0 for between two cells, and `None` for
+    /// either.
     pub(crate) parities: [Option<u32>; 2],
-    /// The size that its name gives a soup, if any.
+    /// The size of the soup, for the names that fix one, such as `8x32`.
     pub(crate) shape: Option<Grid>,
 }
 
@@ -51,12 +55,14 @@ const fn symmetry(name: &'static str, group: Group, parities: [Option<u32>; 2]) 
     Symmetry { name, group, parities, shape: None }
 }
 
+/// The two soup sizes that Catagolue lists among its symmetries.
 const SHAPES: [Symmetry; 2] = [
     Symmetry { name: "8x32", shape: Some(Grid { width: 32, height: 8 }), ..Symmetry::NONE },
     Symmetry { name: "4x64", shape: Some(Grid { width: 64, height: 4 }), ..Symmetry::NONE },
 ];
-/// The parities of a centre that is on a cell, and of one between two cells.
+/// The parity of a centre that lies in the middle of a cell.
 const ON: Option<u32> = Some(1);
+/// The parity of a centre that lies between two cells.
 const BETWEEN: Option<u32> = Some(0);
 
 impl Symmetry {
@@ -94,7 +100,8 @@ impl Symmetry {
         }
     }
 
-    /// A soup of the same density as `soup`, in the largest part of its `area` that can have this symmetry.
+    /// Makes a symmetric soup from part of `soup`, at the same density. It fills the largest part of `area` that can
+    /// have this symmetry.
     pub(crate) fn imposed_on(self, soup: &Quadtree, area: Grid, budget: Budget) -> Result<Arc<Quadtree>> {
         let is_square = matches!(self.group, Group::QuarterTurn | Group::Diagonal | Group::TwoDiagonals | Group::All);
         let most = self.shape.unwrap_or(area);
@@ -156,8 +163,8 @@ impl fmt::Debug for Symmetry {
 }
 
 impl Group {
-    /// Where the kept part of a row begins. Both count half cells from the centre. Of any cells that are images of each
-    /// other, exactly one is kept.
+    /// The column from which the cells of `row` are kept, or `None` if none of the row is. Both count half cells from
+    /// the centre. Of each set of cells that the symmetry maps onto each other, exactly one is kept.
     fn first_kept(self, row: i64) -> Option<i64> {
         const WHOLE_ROW: i64 = i32::MIN as i64;
         match self {
@@ -173,7 +180,8 @@ impl Group {
         }
     }
 
-    /// Sequences of turns. Adding the image under each in order doubles the part that is filled.
+    /// The transformations that fill a soup from its kept part, each as a sequence of turns. Adding the image under
+    /// each one in order doubles the part that is filled.
     fn generators(self) -> &'static [&'static [Turn]] {
         const HALF_TURN: &[Turn] = &[LeftToRight, TopToBottom];
         const DIAGONAL: &[Turn] = &[Clockwise, LeftToRight];

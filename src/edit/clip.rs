@@ -1,4 +1,5 @@
-//! Cells that have been lifted out of a world, to be turned, moved and put back.
+//! [`Clip`], a rectangle of cells copied out of a world to be turned, moved and put back, and helpers that place cells
+//! on a topology.
 
 use std::sync::Arc;
 
@@ -10,26 +11,27 @@ use crate::memory::Budget;
 use crate::rule::Rule;
 use crate::world::{Spec, Topology, converted};
 
-/// Gives the cells of a world that are in a mask.
+/// A callback that returns the states and obstacles of a world that lie within a mask.
 pub(crate) type CellReader<'a> = &'a mut dyn FnMut(&Arc<Quadtree>) -> Result<Planes<Arc<Quadtree>>>;
 
+/// A rectangle of cells that has been copied out of a world, such as a selection or a pattern to paste.
 #[derive(Clone)]
 pub(crate) struct Clip {
-    /// Disjoint, and within the area.
+    /// The states and obstacles. All lie within `area`, and no cell has a state under an obstacle.
     pub(crate) trees: Planes<Arc<Quadtree>>,
-    /// On a torus it may lie across a seam.
+    /// The rectangle that the clip covers. On a torus it may lie across a seam.
     pub(crate) area: Rect,
-    /// The rule whose states it holds.
+    /// The rule under which the clip's states are encoded.
     pub(crate) rule: Rule,
 }
 
 impl Clip {
-    /// The rectangle around these cells, if there are any.
+    /// Makes a clip whose area is the smallest rectangle around the cells. Returns `None` if there are no cells.
     pub(crate) fn around(trees: Planes<Arc<Quadtree>>, rule: Rule) -> Option<Self> {
         Some(Self { area: Rect::around(trees.iter().map(|tree| tree.bounds()))?, trees, rule })
     }
 
-    /// The part of a world in `area`.
+    /// Copies the cells in `area` out of a world, which is read through `read`.
     pub(crate) fn lifted(area: &Rect, Spec { rule, topology }: Spec, budget: Budget, read: CellReader) -> Result<Self> {
         let mut trees = Planes::<Arc<Quadtree>>::default().resized(rule.planes());
         for (part, offset) in topology.parts_of(area) {
@@ -41,18 +43,19 @@ impl Clip {
         Ok(Self { trees, area: area.clone(), rule })
     }
 
-    /// With its states converted.
+    /// Returns the clip with its states converted to those of another rule.
     pub(crate) fn under(&self, rule: Rule, budget: Budget) -> Result<Self> {
         let (cells, _) = converted(&self.trees.clone().into_planes(), self.rule, rule, budget)?;
         Ok(Self { trees: cells.try_map(|plane| plane.to_tree(budget))?, area: self.area.clone(), rule })
     }
 
-    /// Its cells where they fall in a world: wrapped round a torus, and cut off at an edge.
+    /// Returns the clip's cells as they land in a world: wrapped round a torus or a tube, and cut off at any other
+    /// edge.
     pub(super) fn placed(&self, topology: Topology, budget: Budget) -> Result<Planes<Arc<Quadtree>>> {
         self.trees.as_ref().try_map(|tree| placed(tree, &self.area, topology, budget))
     }
 
-    /// With the corner of its area at `corner`.
+    /// Moves the clip so that its top-left cell is at `corner`.
     pub(crate) fn at(self, corner: &Point) -> Self {
         let offset = corner.minus(&self.area.first());
         Self { trees: self.trees.map(|tree| moved(tree, &offset)), area: self.area.moved_by(&offset), ..self }
@@ -63,24 +66,24 @@ impl Clip {
         self.at(&corner)
     }
 
-    /// Turned about its middle.
+    /// Returns the clip rotated or reflected about the middle of its area.
     pub(crate) fn turned(&self, turn: Turn) -> Self {
         let trees = self.trees.as_ref().map(|tree| Arc::new(tree.turned(turn)));
         Self { trees, area: turn.of(&self.area), rule: self.rule }.at(&turned_area(&self.area, turn).first())
     }
 }
 
-/// Where an area lies once it is turned about its middle. Four turns bring it back.
+/// The rectangle that `area` covers once it is turned about its middle. Four equal turns restore it exactly.
 pub(crate) fn turned_area(area: &Rect, turn: Turn) -> Rect {
     turn.of(area).centred_on(&area.middle())
 }
 
-/// Every cell of `area`, where they fall in a world.
+/// Returns a tree in which every cell of `area` is set, wrapped round or cut off as the topology demands.
 pub(crate) fn all_of(area: &Rect, topology: Topology, budget: Budget) -> Result<Arc<Quadtree>> {
     placed(&Quadtree::filled(area, &RootSquare::around(area), budget)?, area, topology, budget)
 }
 
-/// The cells of a tree that lie in `area`, where they fall in a world.
+/// Returns the cells of `tree` that lie in `area`, wrapped round or cut off as the topology demands.
 pub(crate) fn placed(tree: &Arc<Quadtree>, area: &Rect, topology: Topology, budget: Budget) -> Result<Arc<Quadtree>> {
     let mut parts = topology.parts_of(area).into_iter();
     parts.try_fold(Arc::default(), |all, (part, offset)| {
@@ -88,6 +91,7 @@ pub(crate) fn placed(tree: &Arc<Quadtree>, area: &Rect, topology: Topology, budg
     })
 }
 
+/// Moves a tree by `offset`. A shared tree is copied, unless the offset is zero.
 pub(crate) fn moved(tree: Arc<Quadtree>, offset: &Point) -> Arc<Quadtree> {
     if *offset == Point::default() { tree } else { Arc::new(Arc::unwrap_or_clone(tree).moved_by(offset)) }
 }

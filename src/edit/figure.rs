@@ -20,16 +20,18 @@ pub(crate) enum FigureKind {
     Ellipse,
 }
 
+/// A line, rectangle or ellipse that the user has dragged out.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Figure {
     pub(crate) kind: FigureKind,
-    /// The line itself, or the diagonal of the box. An outline is as thick as the brush, and lies inside the box.
+    /// The drag: the line itself, or the diagonal of the figure's bounding box. An outline is as thick as the brush,
+    /// and lies inside that box.
     pub(crate) stroke: Stroke,
     pub(crate) is_filled: bool,
 }
 
 impl Figure {
-    /// As [`Stroke::cells`].
+    /// Returns the cells that the figure covers in a world. See [`Stroke::cells`] for `watertight`.
     pub(crate) fn cells(&self, topology: Topology, watertight: bool, budget: Budget) -> Result<Arc<Quadtree>> {
         let (area, thickness) = (Rect::between(&self.stroke.from, &self.stroke.to), self.stroke.size);
         let plane = Topology::Unbounded;
@@ -51,14 +53,16 @@ impl Figure {
     }
 }
 
-/// With the corner of its box at (0, 0).
+/// Returns the outline of the ellipse that fits a box the size of `area`, with the box's top-left cell at (0, 0). A
+/// `thickness` that reaches the middle gives a filled ellipse.
 fn ellipse(area: &Rect, thickness: i64, watertight: bool, budget: Budget) -> Result<Quadtree> {
     let [Some(width), Some(height)] =
         [&area.width, &area.height].map(|side| side.to_i64().filter(|&side| side <= LONGEST))
     else {
         return Err(Error::too_large("that ellipse is over a million cells wide; zoom in to draw"));
     };
-    // The cells between the side of the box and the ellipse. The middle rows and columns always reach the box.
+    // The number of cells in row `y` between the side of the box and the ellipse. The middle rows and columns always
+    // reach the box.
     let inset = |y: i64| {
         let from_middle = (2 * y + 1 - height).abs();
         let reach = (1.0 - (from_middle as f64 / height as f64).powi(2)).sqrt();

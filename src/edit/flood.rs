@@ -1,8 +1,8 @@
-//! The cells that a flood fill reaches from one cell: those of its own state that are joined to it.
+//! Flood fill: finds the cells that are connected to a starting cell and have the same state.
 //!
-//! It works on runs of cells in a window around that cell, which grows until the flood no longer touches its sides. So
-//! a small fill in a huge world is quick. Empty cells join only along their sides, so that a thin diagonal line holds
-//! a flood; all others join at corners too, so that such a line is filled whole.
+//! The fill works on runs of cells in a window around the start, which doubles until the fill does not touch its sides.
+//! So a small fill in a huge world is quick. Empty cells connect only along their sides, so that a thin diagonal line
+//! contains a fill. All other cells connect at corners too, so that such a line is itself filled whole.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -17,13 +17,16 @@ use crate::error::{Error, Result};
 use crate::memory::Budget;
 use crate::world::{Spec, Topology};
 
+/// The side of the first window that is searched, in cells.
 const FIRST_SIDE: u32 = 128;
+/// The side of the largest window. A fill that reaches further is refused.
 const LONGEST_SIDE: u32 = 1 << 18;
 const MOST_RUNS: usize = 1 << 23;
-/// As many as a full grid of 65,536 cells a side has.
+/// The most occupied leaves that a window may hold, which is as many as a full grid of 65,536 cells a side has.
 const MOST_LEAVES: f64 = (1 << 22) as f64;
 
-/// It stays `within` an area, if one is given that has the `start` in it.
+/// Returns the cells that a flood fill from `start` reaches. The fill stays inside `within`, if that is given and
+/// contains `start`.
 pub(super) fn flooded(
     start: &Point,
     within: Option<&Rect>,
@@ -34,18 +37,20 @@ pub(super) fn flooded(
     let cell = Rect::new(start.clone(), 1, 1);
     let within = within.map(|area| topology.copy_nearest(area, start)).filter(|area| area.contains(&cell));
     let wraps = topology.periods().map(|period| period.is_some() && within.is_none());
-    let limit = within.unwrap_or_else(|| whole_around(start, topology));
-    let own = read(&all_of(&cell, topology, budget)?)?.map(|plane| !plane.is_empty());
+    let limit = within.unwrap_or_else(|| reachable_area(start, topology));
+    let start_planes = read(&all_of(&cell, topology, budget)?)?.map(|plane| !plane.is_empty());
     let mut side = FIRST_SIDE;
     while side <= LONGEST_SIDE {
         let window = Rect::new(Point::default(), side, side).centred_on(start).intersection(&limit);
         let Some(window) = window.filter(|window| window.contains(&cell)) else { return Ok(Arc::default()) };
         let is_whole = [window.width == limit.width, window.height == limit.height];
         let cells = Clip::lifted(&window, spec, budget, read)?.trees;
-        let runs = WindowRuns::of(&cells, &own, &window, [0, 1].map(|axis| wraps[axis] && is_whole[axis]), budget)?;
-        let reached = runs.reached_from(&start.minus(&window.first()), own.iter().any(|&is_set| is_set), budget)?;
+        let runs =
+            WindowRuns::of(&cells, &start_planes, &window, [0, 1].map(|axis| wraps[axis] && is_whole[axis]), budget)?;
+        let reached =
+            runs.reached_from(&start.minus(&window.first()), start_planes.iter().any(|&is_set| is_set), budget)?;
         let reached = moved(Arc::new(reached), &window.first());
-        // The flood could go on from a side of the window that is no end of the world.
+        // The fill is unfinished along an axis if it touches a side of the window beyond which the world goes on.
         let is_open = |bounds: Rect, axis: usize| {
             let ends = |area: &Rect| [area.first(), area.last()].map(|corner| corner.along(axis).clone());
             let (reached, window, limit) = (ends(&bounds), ends(&window), ends(&limit));
@@ -64,17 +69,18 @@ fn too_far() -> Error {
     Error::too_large("that area is not enclosed, or is too large to fill; select a part of it first")
 }
 
-/// All the cells that a flood could reach, with the start in the middle along any axis that repeats.
-fn whole_around(start: &Point, topology: Topology) -> Rect {
+/// The rectangle that a fill from `start` could reach at most. Along an axis that wraps, it is centred on `start`.
+fn reachable_area(start: &Point, topology: Topology) -> Rect {
     let open = Rect::new(Point::default(), 4 * LONGEST_SIDE, 4 * LONGEST_SIDE).centred_on(start);
     let whole = topology.spanned(open);
     let [x, y] = [0, 1].map(|axis| if topology.periods()[axis].is_some() { start.clone() } else { whole.middle() });
     whole.centred_on(&Point::new(x.x, y.y))
 }
 
-/// A row and some columns, counted from the corner of the window.
+/// A run of cells as its row and its range of columns, counted from the corner of the window.
 type RowRun = (i32, Range<i32>);
 
+/// Returns the runs that cover all the cells of the window that `runs`, in reading order, do not.
 fn gaps_between(runs: Vec<RowRun>, [width, height]: [i32; 2]) -> Vec<RowRun> {
     let (mut runs, mut gaps) = (runs.into_iter().peekable(), Vec::new());
     for y in 0..height {
@@ -89,29 +95,30 @@ fn gaps_between(runs: Vec<RowRun>, [width, height]: [i32; 2]) -> Vec<RowRun> {
     gaps
 }
 
+/// The runs of cells in a window that have the same state as the fill's start, indexed by row.
 struct WindowRuns {
-    /// In reading order.
+    /// The runs, in reading order.
     runs: Vec<RowRun>,
-    /// Where each row's runs start, and where the last row's end.
+    /// For each row, the index in `runs` of its first run. A last entry marks the end of the last row.
     rows: Vec<usize>,
     size: [i32; 2],
-    /// Along each axis, whether the two sides of the window join.
+    /// For each axis, whether the window's two sides join because it spans a whole torus or tube.
     wraps: [bool; 2],
 }
 
 impl WindowRuns {
-    /// The runs of the cells that are set in the same planes as `own`.
+    /// Lists the runs of the cells that are set in exactly the planes marked in `start_planes`.
     fn of(
         cells: &Planes<Arc<Quadtree>>,
-        own: &Planes<bool>,
+        start_planes: &Planes<bool>,
         window: &Rect,
         wraps: [bool; 2],
         budget: Budget,
     ) -> Result<Self> {
-        let is_empty = !own.iter().any(|&is_set| is_set);
-        // Listing takes time for each leaf, so empty space is found as the gaps between all else.
+        let is_empty = !start_planes.iter().any(|&is_set| is_set);
+        // Listing runs takes time for each leaf, so runs of empty cells are found as the gaps between all the others.
         let mut listed = cells.occupied(budget)?.union(&cells.obstacles, budget)?;
-        for (plane, &is_set) in cells.iter().zip(own.iter()).filter(|_| !is_empty) {
+        for (plane, &is_set) in cells.iter().zip(start_planes.iter()).filter(|_| !is_empty) {
             listed = if is_set { listed.intersection(plane, budget)? } else { listed.difference(plane, budget)? };
         }
         if listed.occupied_leaves() > MOST_LEAVES {
@@ -149,6 +156,7 @@ impl WindowRuns {
         })
     }
 
+    /// Returns the cells of all the runs that are connected to `start`. Both count from the corner of the window.
     fn reached_from(&self, start: &Point, joins_at_corners: bool, budget: Budget) -> Result<Quadtree> {
         let ([x, y], corner) =
             ([&start.x, &start.y].map(|place| place.to_i32().unwrap_or(0)), i32::from(joins_at_corners));

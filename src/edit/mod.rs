@@ -1,4 +1,4 @@
-//! What a person can do to the cells: strokes, figures, floods, clips, and the patches that they come to.
+//! Editing cells: brush strokes, figures, flood fills and clips, and the patch that each kind of edit produces.
 
 mod clip;
 mod figure;

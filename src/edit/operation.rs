@@ -1,4 +1,5 @@
-//! Each kind of edit, as a patch that depends on the cells that are there.
+//! [`Edit`], the kinds of change that can be made to a world, and how each becomes a patch for the cells that are
+//! there.
 
 use std::sync::Arc;
 
@@ -16,17 +17,19 @@ use crate::memory::Budget;
 use crate::rule::Rule;
 use crate::world::{Spec, Topology, World};
 
+/// The value that a drawing tool gives to the cells that it covers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Ink {
-    /// Any state but 0. It leaves obstacles as they are.
+    /// Sets cells to this state, which is not 0. Obstacles are left as they are.
     State(u8),
     Obstacle,
-    /// Removes both.
+    /// Clears both states and obstacles.
     Blank,
 }
 
 impl Ink {
-    /// Some cells in this ink. Blank ones count as state 1, so that they can be shown.
+    /// Returns `cells` as planes that hold this ink. [`Ink::Blank`] gives state 1, so that a preview of an erasure can
+    /// be drawn.
     pub(crate) fn planes(self, cells: Arc<Quadtree>, rule: Rule) -> Planes<Arc<Quadtree>> {
         let (code, obstacles) = match self {
             Self::Obstacle => (0, cells.clone()),
@@ -39,7 +42,7 @@ impl Ink {
     }
 }
 
-/// What a paste does with the cells that are there.
+/// How a paste combines with the cells that are already there.
 ///
 /// ```
 /// use lifescope::{PasteMode, World};
@@ -54,30 +57,33 @@ impl Ink {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PasteMode {
-    /// Adds to what is there.
+    /// Adds the pattern's cells to those that are already there.
     #[default]
     Or,
-    /// Replaces all that is in its rectangle.
+    /// Replaces everything within the pattern's rectangle.
     Copy,
-    /// Adds where there is nothing, and clears where there is something.
+    /// Adds the pattern's cells where the world is empty, and clears those that land on an occupied cell.
     Xor,
 }
 
+/// A change to a world's cells, as it was asked for. [`Edit::patch`] works out which cells it flips.
 #[derive(Clone)]
 pub(crate) enum Edit {
     Paint(Stroke, Ink),
     Draw(Figure, Ink),
-    /// Paints the cells that are joined to this one and have its state. They stay within the area, if there is one.
+    /// Paints the cells that are connected to the given cell and have its state, staying within the area if there is
+    /// one.
     Flood(Point, Option<Rect>, Ink),
-    /// Paints one cell, or blanks it if it is of that ink already.
+    /// Paints one cell, or clears it if it already has that ink.
     Toggle(Point, Ink),
     Clear(Rect),
-    /// Gives every cell a state, which may be 0. Obstacles stay, unless the rule has them as a state.
+    /// Gives every cell of the area a state, which may be 0. Obstacles stay, unless the rule counts them as a state.
     Set(Rect, u8),
-    /// Replaces the cells with a soup of this density and seed.
+    /// Replaces the cells of the area with a soup of the given density and seed.
     Fill(Rect, f64, u64),
     Paste(Clip, PasteMode),
-    /// Lifts the cells of an area, and adds them elsewhere. Other cells may be added in their stead.
+    /// Removes the cells of `area` and adds them again `offset` away. If `instead` is given, that clip is moved by
+    /// `offset` and added in their place.
     Move {
         area: Rect,
         offset: Point,
@@ -87,13 +93,14 @@ pub(crate) enum Edit {
 }
 
 impl Edit {
-    /// [`Self::Set`], from a caller's arguments.
+    /// Makes an [`Edit::Set`], after checking that the area fits the world and that the rule has the state.
     pub(crate) fn setting(area: &Rect, state: u8, Spec { rule, topology }: Spec) -> Result<Self> {
         topology.require_held(area)?;
         rule.check_state(state).map(|()| Self::Set(area.clone(), state))
     }
 
-    /// [`Self::Paste`] of a whole world, from a caller's arguments. Absent if there is nothing to paste.
+    /// Makes an [`Edit::Paste`] of a whole world moved by `offset`, after checking its position and size. Returns
+    /// `None` if there is nothing to paste.
     pub(crate) fn pasting(
         pattern: &World,
         offset: &Point,
@@ -108,13 +115,14 @@ impl Edit {
         };
         let Some(clip) = clip.map(|clip| clip.moved_by(offset)) else { return Ok(None) };
         clip.area.check()?;
-        // It may wrap round a torus or a tube, but not onto itself.
+        // A paste may wrap round a torus or a tube, but must not overlap itself.
         if onto.periods() != [None; 2] {
             onto.require_held(&clip.area)?;
         }
         Ok(Some(Self::Paste(clip, mode)))
     }
 
+    /// Works out which cells this edit flips in a world, which is read through `read`.
     pub(crate) fn patch(&self, spec: Spec, budget: Budget, read: CellReader) -> Result<Patch> {
         let Spec { rule, topology } = spec;
         let all_of = |area: &Rect| all_of(area, topology, budget);
@@ -129,7 +137,7 @@ impl Edit {
             Self::Toggle(cell, ink) => {
                 let cell = all_of(&Rect::new(cell.clone(), 1, 1))?;
                 let painted = patcher.paint(cell.clone(), *ink)?;
-                // A state changes nothing on an obstacle, which must not then be blanked.
+                // Painting a state on an obstacle also gives an empty patch, but the obstacle must not then be cleared.
                 let is_kept =
                     !painted.is_empty() || (*ink != Ink::Obstacle && !(patcher.read)(&cell)?.obstacles.is_empty());
                 if is_kept { Ok(painted) } else { patcher.paint(cell, Ink::Blank) }
@@ -180,6 +188,7 @@ impl Edit {
     }
 }
 
+/// Makes patches by reading only those cells of a world that an edit touches.
 struct Patcher<'a> {
     read: CellReader<'a>,
     rule: Rule,
@@ -194,7 +203,8 @@ impl Patcher<'_> {
         }
     }
 
-    /// States meet only states, and obstacles only obstacles.
+    /// Makes the patch for an XOR paste. A pasted state cancels any state under it, and a pasted obstacle cancels only
+    /// an obstacle.
     fn xor(&mut self, added: Planes<Arc<Quadtree>>) -> Result<Patch> {
         let budget = self.budget;
         let states = (self.read)(&added.occupied(budget)?)?.occupied(budget)?;
@@ -204,8 +214,8 @@ impl Patcher<'_> {
         self.replace(met, added)
     }
 
-    /// Takes some cells and obstacles out, and then puts others in. A state replaces the one that was there, and an
-    /// obstacle wins over both.
+    /// Makes the patch that takes out the `removed` states and obstacles, and then puts in the `added` ones. An added
+    /// state replaces the one that was there, and no state is left under an obstacle.
     fn replace(&mut self, removed: Planes<Arc<Quadtree>>, added: Planes<Arc<Quadtree>>) -> Result<Patch> {
         let (budget, planes) = (self.budget, self.rule.planes());
         let touched =

@@ -1,4 +1,4 @@
-//! A picture in shades of grey, as cells at any size.
+//! Turns a greyscale picture into cells, at any size.
 
 use image::GrayImage;
 use image::imageops::{FilterType, resize};
@@ -7,19 +7,20 @@ use crate::cells::tree::{Quadtree, RowBuilder};
 use crate::error::{Error, Result};
 use crate::memory::Budget;
 
-/// White is where the cells go.
+/// A greyscale picture that can be scaled and turned into cells. Its light pixels become the cells.
 pub(crate) struct Stencil(pub(crate) GrayImage);
 
 impl Stencil {
     pub(crate) const LONGEST_SIDE: u32 = 1 << 17;
 
-    /// The height that keeps its proportions.
+    /// The height in cells that keeps the picture's proportions at a given width.
     pub(crate) fn height_at(&self, width: u32) -> u64 {
         ((f64::from(width) * f64::from(self.0.height()) / f64::from(self.0.width())).round() as u64).max(1)
     }
 
-    /// The cells that are lighter than `threshold`, or else the others, from (0, 0). Shades are blended between pixels,
-    /// so that an enlarged outline is smooth. The time follows the pixels of a row, not its cells.
+    /// Scales the picture to `width` cells, and returns those that are lighter than `threshold`, or the others if
+    /// `is_inverted`. The top-left cell is (0, 0). Shades are interpolated between pixels, so that an enlarged outline
+    /// is smooth. A row takes time in proportion to its pixels, not to its cells.
     pub(crate) fn cells(&self, width: u32, threshold: u8, is_inverted: bool, budget: Budget) -> Result<Quadtree> {
         let height =
             u32::try_from(self.height_at(width)).ok().filter(|&height| height.max(width) <= Self::LONGEST_SIDE);
@@ -37,7 +38,7 @@ impl Stencil {
                 let shade = f64::from(above) + (f64::from(below) - f64::from(above)) * place.fract();
                 if is_inverted { level - shade } else { shade - level }
             };
-            // How far the last pixel was above the threshold, and where the run that is open began.
+            // `last` is how far the previous pixel was above the threshold, and `start` is where the current run began.
             let (mut last, mut start) = (blend((&above[0], &below[0])), 0);
             for (x, excess) in above[..columns].iter().zip(below).map(blend).enumerate() {
                 if (last > 0.0) != (excess > 0.0) {

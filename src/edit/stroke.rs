@@ -11,18 +11,21 @@ use crate::error::{Error, Result};
 use crate::memory::Budget;
 use crate::world::Topology;
 
+/// The limit, in cells along each axis, on the length of a stroke and the size of an ellipse.
 pub(super) const LONGEST: i64 = 1 << 20;
 
+/// A straight movement of a square brush from one cell to another.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Stroke {
     pub(crate) from: Point,
     pub(crate) to: Point,
-    /// The brush's side. Its middle is on the line.
+    /// The side of the square brush, in cells. The brush's middle follows the line.
     pub(crate) size: u32,
 }
 
 impl Stroke {
-    /// Its cells in a world. Life crosses a line whose cells meet only at corners, so a wall is made `watertight`.
+    /// Returns the cells that the stroke covers in a world. A `watertight` line has no cells that meet only at corners.
+    /// Walls need that, because Life can cross such a gap.
     pub(crate) fn cells(&self, topology: Topology, watertight: bool, budget: Budget) -> Result<Arc<Quadtree>> {
         let (top, bottom) = if self.from.y <= self.to.y { (&self.from, &self.to) } else { (&self.to, &self.from) };
         let Point { x, y } = bottom.minus(top);
@@ -34,7 +37,7 @@ impl Stroke {
         let size = i64::from(self.size);
         let corner = topology.original(&top.diagonal(&(-(size / 2)).into()));
         let periods = topology.periods();
-        // Where the world repeats, positions count from its edge, so that they can be wrapped as they are.
+        // Along an axis that wraps, positions count from the grid's edge, so that a plain remainder wraps them.
         let [x, y] = [0, 1]
             .map(|axis| periods[axis].map_or_else(|| corner.along(axis).clone(), |side| (-i64::from(side / 2)).into()));
         let origin = Point { x, y };

@@ -1,4 +1,4 @@
-//! Each edit against the same thing done one cell at a time.
+//! Tests each kind of edit against the same change made one cell at a time.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -30,7 +30,8 @@ fn edited(world: &World, edit: &Edit) -> Result<Planes<CellSet>> {
     Ok(trees.map(|tree| cells_of(&tree)))
 }
 
-/// `original` gives the cell that stands for one, if it exists.
+/// A plain flood fill that moves by `steps`. `original` wraps a position onto the grid, or returns `None` where the
+/// fill may not go.
 fn reached(start: Cell, steps: &[Cell], original: impl Fn(Cell) -> Option<Cell>) -> CellSet {
     let (mut reached, mut waiting) = (CellSet::new(), Vec::from_iter(original(start)));
     while let Some((x, y)) = waiting.pop() {

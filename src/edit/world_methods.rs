@@ -18,14 +18,14 @@ use crate::platform::parallel::*;
 use crate::rule::Rule;
 use crate::world::{Spec, World};
 
-/// Enough cells for a task to be worth handing out.
+/// The number of cells that makes a parallel task worth handing to a thread.
 const TASK_CELLS: usize = 1 << 18;
 
 type SetOperation = fn(&Arc<Quadtree>, &Arc<Quadtree>, Budget) -> Result<Arc<Quadtree>>;
 
 impl World {
-    /// With one cell in this state, as [`Self::filled`] sets it. Each call copies the world, so many cells are better
-    /// set by [`Self::with_states`] or [`Self::with_cells`].
+    /// Returns the world with one cell set to `state`, in the same way as [`Self::filled`]. Each call copies the world,
+    /// so set many cells with [`Self::with_states`] or [`Self::with_cells`].
     ///
     /// ```
     /// let world = lifescope::World::default().with_state(-7, 3, 1)?;
@@ -37,7 +37,8 @@ impl World {
         self.filled(&Rect::try_new(x, y, 1, 1)?, state)
     }
 
-    /// With every cell of an area in this state. The area must fit on the world, as for [`Self::states`].
+    /// Returns the world with every cell of `area` set to `state`. The area must fit on the world, as for
+    /// [`Self::states`].
     ///
     /// Obstacles stay, except under an Investigator rule, where they are state 5.
     ///
@@ -50,8 +51,8 @@ impl World {
         self.edited(&Edit::setting(area, state, self.spec())?)
     }
 
-    /// With the cells of an area in these states, which are given row by row from the top. The area and the obstacles
-    /// are as for [`Self::filled`].
+    /// Returns the world with the cells of `area` set to `states`, which are given row by row from the top. The area
+    /// and the obstacles are treated as in [`Self::filled`].
     ///
     /// ```
     /// let glider = [0, 1, 0, 0, 0, 1, 1, 1, 1];
@@ -84,8 +85,8 @@ impl World {
         self.with_planes(&cells.into_planes().to_disjoint(budget)?, budget)
     }
 
-    /// Without the cells and the obstacles in an area, which may reach beyond the edges. With [`Self::cropped`], this
-    /// cuts a world in two.
+    /// Returns the world without the cells and the obstacles in `area`, which may reach beyond the edges. Together with
+    /// [`Self::cropped`], this cuts a world in two.
     ///
     /// ```
     /// let world = lifescope::World::default().with_cells([(0, 0), (9, 9)])?;
@@ -98,7 +99,8 @@ impl World {
         self.edited(&Edit::Clear(area.clone()))
     }
 
-    /// With only the cells and the obstacles in an area, which may reach beyond the edges. They keep their places.
+    /// Returns the world with only the cells and the obstacles in `area`, which may reach beyond the edges. They keep
+    /// their positions.
     ///
     /// ```
     /// let world = lifescope::World::default().with_cells([(0, 0), (9, 9)])?;
@@ -114,11 +116,11 @@ impl World {
         self.with_planes(&part.into_planes(), budget)
     }
 
-    /// With the cells and the obstacles of `pattern`, moved `x` to the right and `y` down.
+    /// Returns the world with the cells and the obstacles of `pattern` pasted in, moved `x` to the right and `y` down.
     ///
-    /// They wrap round a plain torus or a tube, which must be large enough for them, and are cut off at any other
-    /// edge. States are converted as by [`Self::with_rule`], and an obstacle wins over a state. The rectangle that
-    /// [`PasteMode::Copy`] replaces is the pattern's [area](Self::area).
+    /// The pasted cells wrap round a plain torus or a tube, which must be large enough for them, and are cut off at any
+    /// other edge. States are converted as by [`Self::with_rule`], and an obstacle wins over a state. The rectangle
+    /// that [`PasteMode::Copy`] replaces is the pattern's [area](Self::area).
     ///
     /// ```
     /// use lifescope::{PasteMode, format};
@@ -149,8 +151,8 @@ impl World {
         self.with_planes(&cells.to_disjoint(budget)?, budget)
     }
 
-    /// With its cells and obstacles moved `x` to the right and `y` down. They wrap round a plain torus or a tube, and
-    /// are cut off at any other edge.
+    /// Returns the world with its cells and obstacles moved `x` to the right and `y` down. They wrap round a plain
+    /// torus or a tube, and are cut off at any other edge.
     ///
     /// ```
     /// let world = lifescope::World::default().with_cells([(0, 0)])?.moved(1u128 << 100, -1)?;
@@ -167,10 +169,11 @@ impl World {
         self.with_planes(&clip.placed(self.topology(), budget)?.into_planes(), budget)
     }
 
-    /// Turned or mirrored about the cell (0, 0), or along a finite side about its middle.
+    /// Returns the world rotated or reflected about the cell (0, 0). Along a finite side, the centre is the middle of
+    /// that side.
     ///
-    /// A quarter turn exchanges the sides of the topology. The rule and any shift of an edge stay as they are, so the
-    /// result evolves alike only if those have the symmetry.
+    /// A quarter turn exchanges the width and the height of the topology. The rule and any shift of an edge are not
+    /// transformed, so the result evolves like the original only if they have that symmetry.
     ///
     /// ```
     /// use lifescope::{Turn, World};
@@ -183,7 +186,7 @@ impl World {
     pub fn turned(&self, turn: Turn) -> Result<Self> {
         let (before, budget) = (self.topology(), Budget::default());
         let topology = if matches!(turn, Turn::Clockwise | Turn::Anticlockwise) { before.transposed() } else { before };
-        // The middle of an even side is not on a cell.
+        // A side of even length has its middle between two cells, so the turned cells are shifted back onto the grid.
         let centre = Rect::new(Point::default(), 1, 1);
         let offset = topology.spanned(centre.clone()).first().minus(&turn.of(&before.spanned(centre)).first());
         let trees = self.cells().to_disjoint_trees(budget)?;
@@ -192,11 +195,11 @@ impl World {
         Ok(world.with_generation(self.generation().clone()).with_metadata(self.metadata().clone()))
     }
 
-    /// The cells that are in either world.
+    /// Returns a world of the cells that are in either world.
     ///
-    /// In all four set operations, `other` first takes this world's rule and topology. A cell is in a world if its
-    /// state is not 0, and one that is in both keeps this world's state. The obstacles are combined with each other
-    /// in the same way, and then win over any state.
+    /// In all four set operations, `other` is first converted to this world's rule and topology. A cell is in a world
+    /// if its state is not 0, and a cell that is in both keeps this world's state. The obstacles are combined with each
+    /// other in the same way, and then replace any state under them.
     ///
     /// ```
     /// # use lifescope::World;
@@ -208,7 +211,7 @@ impl World {
         self.combined(other, Quadtree::union)
     }
 
-    /// The cells that are in both worlds. See [`Self::union`].
+    /// Returns a world of the cells that are in both worlds. See [`Self::union`] for states and obstacles.
     ///
     /// ```
     /// # use lifescope::World;
@@ -220,7 +223,7 @@ impl World {
         self.combined(other, |ours, theirs, budget| ours.intersection(theirs, budget))
     }
 
-    /// The cells that are not in `other`. See [`Self::union`].
+    /// Returns a world of this world's cells that are not in `other`. See [`Self::union`] for states and obstacles.
     ///
     /// ```
     /// # use lifescope::World;
@@ -232,7 +235,7 @@ impl World {
         self.combined(other, Quadtree::difference)
     }
 
-    /// The cells that are in just one of the worlds. See [`Self::union`].
+    /// Returns a world of the cells that are in exactly one of the two. See [`Self::union`] for states and obstacles.
     ///
     /// ```
     /// # use lifescope::World;
@@ -269,7 +272,7 @@ impl World {
         self.with_planes(&cells, budget)?.patched(&patch, budget)
     }
 
-    /// With the cells of a patch flipped. This world's planes must be disjoint.
+    /// Returns the world with the cells of a patch flipped. The world must have no state under an obstacle.
     pub(crate) fn patched(&self, patch: &Patch, budget: Budget) -> Result<Self> {
         let flipped = self.cells().clone().zip(patch.flips.as_ref()).try_map(|(plane, flips)| match plane {
             Plane::Bitmap(mut bitmap) => {
@@ -285,7 +288,8 @@ impl World {
     }
 }
 
-/// The planes of some states, as bitmaps of their `grid`. A message gives positions in `area`.
+/// Packs one byte a cell into bit planes, as bitmaps of `grid`. If the rule lacks a state, the error gives that cell's
+/// position in `area`.
 fn packed(states: &[u8], grid: Grid, area: &Rect, rule: Rule, budget: Budget) -> Result<Planes<Plane>> {
     let highest =
         states.par_chunks(TASK_CELLS).map(|states| states.iter().copied().fold(0, u8::max)).max().unwrap_or(0);
@@ -304,7 +308,7 @@ fn packed(states: &[u8], grid: Grid, area: &Rect, rule: Rule, budget: Budget) ->
         let stride = bitmap.stride();
         let rows = bitmap.rows_mut().par_chunks_mut(stride).zip(states.par_chunks(width));
         rows.with_min_len(TASK_CELLS / width).for_each_init(Vec::new, |looked_up, (words, states)| {
-            // States 0 and 1 are their own bits.
+            // If only states 0 and 1 occur, each byte is already the plane's bit and needs no look-up.
             if highest > 1 {
                 looked_up.clear();
                 looked_up.extend(states.iter().map(|&state| bit_of_state[usize::from(state)]));

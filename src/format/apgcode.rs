@@ -1,12 +1,14 @@
-//! Catagolue's apgcodes, such as `xq4_153`: strips five rows tall, one character a column.
+//! Reads Catagolue's apgcodes, such as `xq4_153`. A code lists strips five rows tall, with one character for each
+//! column.
 
-use super::builder::{Anchor, ParsedCells, WorldBuilder};
 use super::lines::Lines;
+use super::world_builder::{Anchor, ParsedCells, WorldBuilder};
 use crate::cells::geometry::Point;
 use crate::cells::tree::ScatterBuilder;
 use crate::error::{Error, Result, quoted};
 
-/// Whether a word is an apgcode of any kind, with or without cells.
+/// Whether a word has the form of an apgcode, including the kinds such as `yl144_…` that name a class and hold no
+/// cells.
 pub(super) fn looks_like(word: &str) -> bool {
     let word = word.to_ascii_lowercase();
     let Some((prefix, _)) = word.split_once('_') else {
@@ -37,6 +39,7 @@ pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Pars
     cells.ok_or_else(|| Error::invalid("there is no apgcode"))
 }
 
+/// Decodes one apgcode, which must be in lower case.
 fn decode(code: &str, builder: &mut WorldBuilder) -> Result<ParsedCells> {
     let fault = |why: &str| Error::invalid(format!("apgcode {}: {why}", quoted(code)));
     let (prefix, strips) = code

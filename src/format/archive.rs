@@ -1,20 +1,21 @@
-//! Zip archives of one pattern, with any rule files that it needs. Nothing is unpacked to the disk.
+//! Reads a zip archive that holds one pattern and any rule files that it needs. Nothing is unpacked to the disk.
 
 use std::io::Cursor;
 
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::builder::WorldBuilder;
 use super::bytes::{ByteStream, read_whole};
 use super::rule_search::read_rule_text;
+use super::world_builder::WorldBuilder;
 use crate::error::{Error, Result, quoted};
 use crate::limits::RULE_FILE_BYTES;
 use crate::memory::{ByteSize, Lease};
 
+/// The kind of a file in a zip archive, as guessed from its name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum MemberKind {
-    // These three may be the pattern. The first kind that the archive has is taken.
+    // The first three kinds may be the pattern. The earliest of them that the archive has is used.
     Pattern,
     Picture,
     Text,
@@ -44,7 +45,7 @@ impl MemberKind {
 
 pub(super) struct Archive {
     zip: ZipArchive<Cursor<Vec<u8>>>,
-    /// The member that is the pattern.
+    /// The name, within the archive, of the file that holds the pattern.
     pub(super) name: String,
     _lease: Lease,
 }
@@ -54,7 +55,7 @@ fn damaged(error: ZipError) -> Error {
 }
 
 impl Archive {
-    /// Finds the pattern, and gives the builder the rule files.
+    /// Reads the archive into memory, finds the file that holds the pattern, and gives any rule files to the builder.
     pub(super) fn open(stream: ByteStream, builder: &mut WorldBuilder) -> Result<Self> {
         const MOST_RULE_BYTES: usize = 4 * RULE_FILE_BYTES;
         let (bytes, lease) = read_whole(stream, builder.budget)?;

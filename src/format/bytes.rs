@@ -1,4 +1,5 @@
-//! From the bytes of a file to plain 8-bit text, as a stream: gzip, byte-order marks and UTF-16.
+//! The first stage of reading: unpacks gzip, recognises pictures and zip archives, and turns UTF-16 into 8-bit text,
+//! all as a stream.
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
@@ -13,15 +14,17 @@ use crate::platform::threads;
 
 pub(super) type ByteStream<'a> = Box<dyn Read + 'a>;
 
-pub(super) enum Content<'a> {
+/// The kind of data in a file once any gzip is unpacked, with the stream from which to read it.
+pub(super) enum FileContent<'a> {
     Png(ByteStream<'a>),
     OtherPicture(ByteStream<'a>, ImageFormat),
     Zip(ByteStream<'a>),
-    /// UTF-8, or some 8-bit encoding.
+    /// Text in UTF-8 or some 8-bit encoding, without a byte-order mark.
     Text(ByteStream<'a>),
 }
 
 const GZIP: &[u8] = &[0x1f, 0x8b];
+/// The first bytes of file types that cannot be read, each with a description for the error.
 const FOREIGN: &[(&[u8], &str)] = &[
     (b"\xfd7zXZ", "an xz archive; unpack it first"),
     (b"\x28\xb5\x2f\xfd", "a zstd archive; unpack it first"),
@@ -35,7 +38,8 @@ const FOREIGN: &[(&[u8], &str)] = &[
     (b"\0\0\xfe\xff", "UTF-32 text; save it as UTF-8"),
 ];
 
-pub(super) fn unwrap(mut stream: ByteStream<'_>) -> Result<Content<'_>> {
+/// Unpacks any gzip, and identifies the content by its first bytes.
+pub(super) fn unwrap(mut stream: ByteStream<'_>) -> Result<FileContent<'_>> {
     // Servers and browsers sometimes compress a file that is compressed already.
     const MOST_GZIP_LAYERS: usize = 4;
     for _ in 0..=MOST_GZIP_LAYERS {
@@ -50,12 +54,14 @@ pub(super) fn unwrap(mut stream: ByteStream<'_>) -> Result<Content<'_>> {
             continue;
         }
         return Ok(match head[..] {
-            [0x89, b'P', b'N', b'G', ..] => Content::Png(Box::new(whole)),
-            [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Content::OtherPicture(Box::new(whole), ImageFormat::Gif),
-            [b'B', b'M', .., 0, 0] => Content::OtherPicture(Box::new(whole), ImageFormat::Bmp),
-            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Content::Zip(Box::new(whole)),
+            [0x89, b'P', b'N', b'G', ..] => FileContent::Png(Box::new(whole)),
+            [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => {
+                FileContent::OtherPicture(Box::new(whole), ImageFormat::Gif)
+            }
+            [b'B', b'M', .., 0, 0] => FileContent::OtherPicture(Box::new(whole), ImageFormat::Bmp),
+            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => FileContent::Zip(Box::new(whole)),
             // The decoder drops a byte-order mark, and turns UTF-16 that has one into UTF-8. Other bytes are unchanged.
-            _ => Content::Text(Box::new(
+            _ => FileContent::Text(Box::new(
                 DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(whole),
             )),
         });
@@ -63,13 +69,15 @@ pub(super) fn unwrap(mut stream: ByteStream<'_>) -> Result<Content<'_>> {
     Err(Error::too_large(format!("the file is gzipped more than {MOST_GZIP_LAYERS} times over")))
 }
 
-/// All of a stream in memory, for a decoder that needs to seek, which a pipe cannot.
+/// Reads a whole stream into memory, for a decoder that needs to seek, which a pipe cannot do. The lease counts the
+/// bytes.
 pub(super) fn read_whole(stream: ByteStream, budget: Budget) -> Result<(Cursor<Vec<u8>>, Lease)> {
     let (mut bytes, mut lease) = (Vec::new(), budget.lease());
     stream.take(budget.available().saturating_add(1)).read_to_end(&mut bytes)?;
     lease.grow_to(bytes.len() as u64).map(|()| (Cursor::new(bytes), lease))
 }
 
+/// A reader that fails once more than `left` bytes have been read.
 struct LimitedReader<R> {
     inner: R,
     left: u64,
@@ -88,7 +96,8 @@ pub(super) fn too_long() -> Error {
     Error::too_large(format!("the file is too large: the limit is {} unpacked", ByteSize(FILE_BYTES)))
 }
 
-/// Reads one gzip member after another. Unlike flate2's own, it allows the padding that tapes and editors add.
+/// Unpacks one gzip member after another. Unlike flate2's `MultiGzDecoder`, it accepts the zeros and white space that
+/// tapes and editors add after a member.
 struct Gunzip<R>(Option<GzDecoder<BufReader<R>>>);
 
 impl<R: Read> Gunzip<R> {

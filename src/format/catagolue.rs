@@ -1,18 +1,19 @@
-//! Catagolue's soups: the SHA-256 of a seed as 256 cells, with their images under a symmetry.
+//! Makes Catagolue's soups. The SHA-256 of a seed gives 256 cells, to which a symmetry adds their reflections and
+//! rotations.
 
 use std::collections::BTreeSet;
 
 use percent_encoding::percent_decode_str;
 use sha2::{Digest, Sha256};
 
-use super::builder::{Anchor, ParsedCells, WorldBuilder};
+use super::world_builder::{Anchor, ParsedCells, WorldBuilder};
 use crate::cells::Symmetry;
 use crate::cells::geometry::Point;
 use crate::cells::symmetry::Group;
 use crate::cells::tree::ScatterBuilder;
 use crate::error::Result;
 
-/// A seed, with as much of `hashsoup/SYMMETRY/SEED/RULE` as was given.
+/// A Catagolue seed, with whichever other parts of the address `hashsoup/SYMMETRY/SEED/RULE` were given.
 pub(super) struct SeedAddress {
     symmetry: Option<String>,
     seed: String,
@@ -20,8 +21,8 @@ pub(super) struct SeedAddress {
 }
 
 impl SeedAddress {
-    /// Any text is a seed to Catagolue. The less of the address there is, the more it must look like one, so that
-    /// a mistyped name or path is not taken for a soup.
+    /// Parses a seed or a soup's address. Catagolue accepts any text as a seed, but here a shorter address must have a
+    /// more typical seed, so that a mistyped name or path is not taken for a soup.
     pub(super) fn parse(text: &str) -> Option<Self> {
         let path = text.trim().split(['?', '#']).next()?.trim_end_matches('/');
         let parts: Vec<_> = path.split('/').map(|part| percent_decode_str(part).decode_utf8_lossy()).collect();
@@ -33,15 +34,16 @@ impl SeedAddress {
             [symmetry, seed, rule] if is_symmetry(symmetry) && is_numbered(seed) && !rule.contains('.') => {
                 (Some(symmetry), seed, Some(rule))
             }
-            [symmetry, seed] if is_symmetry(symmetry) && is_usual(seed) => (Some(symmetry), seed, None),
-            [seed, rule] if is_usual(seed) && !rule.contains('.') => (None, seed, Some(rule)),
-            [seed] if is_usual(seed) => (None, seed, None),
+            [symmetry, seed] if is_symmetry(symmetry) && is_apgsearch_seed(seed) => (Some(symmetry), seed, None),
+            [seed, rule] if is_apgsearch_seed(seed) && !rule.contains('.') => (None, seed, Some(rule)),
+            [seed] if is_apgsearch_seed(seed) => (None, seed, None),
             _ => return None,
         };
         Some(Self { symmetry: symmetry.map(String::from), seed: seed.into(), rule: rule.map(String::from) })
     }
 
-    /// The soup, with `symmetry` in place of the address's own.
+    /// Makes the soup, and gives its rule and title to the builder. `symmetry`, if given, replaces the one in the
+    /// address.
     pub(super) fn read(&self, symmetry: Option<Symmetry>, builder: &mut WorldBuilder) -> Result<ParsedCells> {
         let symmetry = match (symmetry, &self.symmetry) {
             (None, Some(name)) => symmetry_named(name)?,
@@ -63,25 +65,28 @@ impl SeedAddress {
     }
 }
 
-/// Searches on a GPU make the same soups, and are filed with `G` for `C` and `H` for `D`.
+/// Parses the name of a symmetry. Catagolue files GPU searches under `G` for `C` and `H` for `D`, and those make the
+/// same soups.
 fn symmetry_named(name: &str) -> Result<Symmetry> {
     name.parse().or_else(|error| name.replacen('G', "C", 1).replacen('H', "D", 1).parse().map_err(|_| error))
 }
 
-/// Every seed of a haul ends in the number of its soup.
+/// Whether a seed ends in a digit. Every seed that is submitted to Catagolue ends in the number of its soup.
 fn is_numbered(seed: &str) -> bool {
     seed.ends_with(|last: char| last.is_ascii_digit())
 }
 
-/// As apgsearch makes them: a letter, `_`, twelve letters or digits, and the number of the soup.
-fn is_usual(seed: &str) -> bool {
+/// Whether a seed has the form that apgsearch generates: a letter, `_`, twelve letters or digits, and the number of the
+/// soup.
+fn is_apgsearch_seed(seed: &str) -> bool {
     let [b'a'..=b'z', b'_', rest @ ..] = seed.as_bytes() else { return false };
     rest.len() > 12 && rest.iter().all(u8::is_ascii_alphanumeric) && rest[12..].iter().all(u8::is_ascii_digit)
 }
 
 type SoupCell = (i64, i64);
 
-/// `is_transposed` exchanges the axes of a half turn's centre, as the seeds that start with `l_` have it.
+/// Returns the cells of the soup for a seed's hash. `is_transposed` exchanges the x and y of a half turn's centre,
+/// which seeds that start with `l_` require.
 fn soup(hash: &[u8; 32], symmetry: Symmetry, is_transposed: bool) -> BTreeSet<SoupCell> {
     let width = symmetry.shape.map_or(16, |shape| shape.width as usize);
     let bits = (0..256).filter(|bit| hash[bit / 8] << (bit % 8) & 0x80 != 0);

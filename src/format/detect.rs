@@ -1,13 +1,14 @@
-//! Tells the format of a text from its first lines.
+//! Detects the format of a text file from its first lines.
 
-use super::builder::WorldBuilder;
 use super::lines::{Line, Lines};
 use super::picture_rows::RowStyle;
-use super::{apgcode, life, plaintext, rle};
+use super::world_builder::WorldBuilder;
+use super::{apgcode, life_1x, plaintext, rle};
 use crate::error::{Error, Result};
 use crate::limits::COMMENT_BYTES;
 use crate::rule::name_of_rule_file;
 
+/// The text formats that can be read. Each has its own reader.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Syntax {
     Rle,
@@ -19,10 +20,11 @@ pub(super) enum Syntax {
     Apgcode,
 }
 
-/// Lines other than comments that are searched for a header.
+/// The most lines, not counting blanks and comments, that are searched for a header.
 const SEARCHED_LINES: usize = 100;
 
-/// Leaves `lines` before the pattern's first line. Titles above that go into the builder's metadata.
+/// Detects the format, and rewinds `lines` to the start of the pattern and its comments. Any plain text above the
+/// pattern goes into the builder as titles.
 pub(super) fn detect(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Syntax> {
     let (mut head, mut declared) = read_head(lines, builder)?;
     let is_unbroken = |line: &Line| {
@@ -63,7 +65,8 @@ pub(super) fn detect(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Sy
     Ok(syntax)
 }
 
-/// Whether a comment that holds a header is all that there is, or its cells run on into the next lines.
+/// Whether the RLE that is run into the comment line `at` is the file's pattern. It is if the line holds cells, and
+/// either no other line has content or the cells continue on the next lines.
 fn has_no_other_pattern(head: &[Line], at: usize) -> bool {
     let has_cells = head[at].text.rsplit('=').next().is_some_and(|rest| rest.contains(['$', '!']));
     let mut others = head.iter().filter(|line| is_content(&line.text)).peekable();
@@ -75,7 +78,8 @@ fn is_content(text: &str) -> bool {
     !matches!(text.trim_ascii().bytes().next(), None | Some(b'#' | b'!'))
 }
 
-/// Reads up to a line that declares a format, or until there is no use in looking further.
+/// Reads lines until one declares a format, or until looking further is of no use. Returns those lines, and the format
+/// if one was declared.
 fn read_head(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<(Vec<Line>, Option<Syntax>)> {
     let (mut head, mut bytes, mut content_lines) = (Vec::new(), 0, 0);
     while content_lines < SEARCHED_LINES && lines.advance()? {
@@ -111,7 +115,7 @@ fn read_head(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<(Vec<Line>
     Ok((head, None))
 }
 
-/// Takes a rule file that was pasted above its pattern, and leaves `lines` before the pattern's comments.
+/// Reads a rule file that was pasted above its pattern, and rewinds `lines` to the pattern's comments and header.
 fn read_leading_rule(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<()> {
     const MOST_COMMENTS: usize = 1000;
     let mut comments: Vec<Line> = Vec::new();
@@ -136,6 +140,7 @@ fn read_leading_rule(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<()
     Ok(())
 }
 
+/// The format that a line declares, such as `[M2]` or an RLE header. Returns an error for the start of a web page.
 fn declared_by(text: &str) -> Result<Option<Syntax>> {
     let starts = |prefix: &str| text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
     if ["<!doctype", "<html", "<head", "<body", "<?xml"].into_iter().any(starts) {
@@ -151,13 +156,14 @@ fn declared_by(text: &str) -> Result<Option<Syntax>> {
     }
 }
 
-/// Finds the first line that holds cells in a text without a header.
+/// Guesses the format of a text that has no header, and returns it with the index of the pattern's first line.
+/// `content` has the indices of the lines that are neither blank nor comments.
 fn guess(head: &[Line], content: &[usize]) -> Result<(Syntax, usize)> {
     const MOST_TITLES: usize = 5;
     let text = |nth: usize| content.get(nth).map_or("", |&at| head[at].text.trim_ascii());
     let first_comment = |mark: &str| head.iter().position(|line| line.text.trim_ascii().starts_with(mark));
     if first_comment("#I ").is_some() && !(0..content.len()).any(|nth| text(nth).contains('$')) {
-        return Err(life::include_refused());
+        return Err(life_1x::include_refused());
     }
     let picture = find_picture(head);
     for (nth, &at) in content.iter().enumerate().take(MOST_TITLES + 1) {
@@ -169,14 +175,14 @@ fn guess(head: &[Line], content: &[usize]) -> Result<(Syntax, usize)> {
             return Ok((Syntax::Apgcode, at));
         } else if line.parse::<u64>().is_ok() && text(nth + 1).parse::<u64>().is_ok() {
             return Ok((Syntax::Vaca, at));
-        } else if life::coordinates(line).is_ok() {
+        } else if life_1x::coordinates(line).is_ok() {
             return Ok((Syntax::Life, at));
         } else if is_bare_rle(line) {
             return Ok((Syntax::Rle, at));
         }
     }
     if let Some((style, at)) = picture {
-        // Comments above the picture go with it, unless there is other text between.
+        // The `!` comments above a picture belong to it, unless other text stands between them.
         let comment = first_comment("!")
             .filter(|&comment| comment < at && !content.iter().any(|line| (comment..at).contains(line)));
         let has_block = first_comment("#P").is_some_and(|block| block < at);
@@ -199,7 +205,8 @@ fn guess(head: &[Line], content: &[usize]) -> Result<(Syntax, usize)> {
     }
 }
 
-/// The style and the first line of the largest picture, in the plainest style that gives it.
+/// Finds the largest run of lines that can be read as rows of cells. Returns the plainest style that reads it, and the
+/// index of its first line.
 fn find_picture(head: &[Line]) -> Option<(RowStyle, usize)> {
     let texts: Vec<&str> = head.iter().map(|line| line.text.trim_ascii()).collect();
     let is_ended_rle = |text: &&str| is_content(text) && is_bare_rle(text) && text.contains(['$', '!']);
@@ -215,7 +222,8 @@ fn find_picture(head: &[Line]) -> Option<(RowStyle, usize)> {
     ];
     let mut best: Option<(usize, RowStyle, Vec<usize>)> = None;
     for style in styles {
-        // A picture that is drawn with hashes has no other live cells, so a row of them above another is a comment.
+        // A picture that is drawn with `#` uses no other symbol for live cells. So if other live symbols occur, the
+        // lines that start with `#` are comments.
         let is_row = |text: &str| style.is_row(text) && !(style.has_hashes && text.contains(['O', 'o', '*', 'X', 'x']));
         let has_others =
             style.has_hashes && texts.iter().any(|text| plain.is_row(text) && !is_row(text) && text.len() > 2);
@@ -224,7 +232,8 @@ fn find_picture(head: &[Line]) -> Option<(RowStyle, usize)> {
         for rows in lines.chunk_by(|&a, &b| is_row(texts[a]) == is_row(texts[b])).filter(|rows| is_row(texts[rows[0]]))
         {
             let size = rows.iter().map(|&at| texts[at].len()).sum();
-            // One line of counts or of letters is RLE without its end, and one of hashes a comment.
+            // A single line with counts or the letter `b` is more likely RLE without its `!`, and a single line with
+            // `#` is more likely a comment.
             let is_plausible = style == plain
                 || rows.len() > 1
                 || (style.has_counts && texts[0].starts_with('!'))
@@ -242,7 +251,7 @@ fn find_picture(head: &[Line]) -> Option<(RowStyle, usize)> {
     Some((RowStyle { has_spaces, has_separators, ..style }, rows[0]))
 }
 
-/// Whether a line looks like the cells of RLE, with no header to say so.
+/// Whether a line looks like the cells of an RLE file that has no header.
 fn is_bare_rle(text: &str) -> bool {
     let body = text.split('!').next().unwrap_or(text);
     let is_marked = text.contains(['$', '!']) || body.contains(|c: char| c.is_ascii_digit());

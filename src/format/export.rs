@@ -1,15 +1,14 @@
-//! A world made ready for the writers, and the check that its file can be read back.
+//! [`Export`], a world prepared for the writers, with the checks that its file can be read back.
 //!
-//! The cells are read where they are, as bitmaps or as trees, so that saving needs no second copy of them.
+//! The cells are read in place, as bitmaps or as trees, so that saving needs no second copy of them.
 
 use std::io::Write;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::comments::{self, MetadataField, write_wrapped};
 use super::kind::Format;
-use super::metadata::{self, MetadataField};
-use super::wrapping::write_wrapped;
 use crate::cells::bitmap::Bitmap;
 use crate::cells::tree::{BLANK_LEAF, CellRun, RunJoiner, for_each_run};
 use crate::cells::{Grid, Plane, Planes, Rect};
@@ -19,31 +18,35 @@ use crate::memory::{Budget, ByteSize};
 use crate::rule::{OBSTACLE_STATE, Rule, Suffix};
 use crate::world::{Metadata, Topology, World, converted};
 
-/// A writer may take this much under any limit. It is part of the fixed overhead.
+/// The working memory that a writer may use however low the memory limit is. It counts as the program's fixed overhead.
 pub(super) const LEAST_WORKING_BYTES: u64 = 12 << 20;
 
+/// A world prepared for writing, which is what every format's writer takes.
 pub(super) struct Export<'a> {
     pub(super) world: &'a World,
-    /// Disjoint. Either all are trees, or all that are not blank are bitmaps.
+    /// The cells to write, with no state under an obstacle. Either all the planes are trees, or all that are not blank
+    /// are bitmaps.
     pub(super) cells: Planes<Plane>,
+    /// The rectangle around the cells of each plane.
     bounds: Planes<Option<Rect>>,
-    /// The rule whose states are written, which for a two-state world with obstacles is an Investigator rule.
+    /// The rule to write in the file. For a two-state world with obstacles it is an Investigator rule, which has a
+    /// state for them.
     pub(super) rule: Rule,
-    /// The obstacles as a pattern of their own, under a rule that has no state for them.
+    /// The obstacles as a separate two-state pattern, which is written in comments if the rule has no state for them.
     pub(super) obstacles_apart: Option<Box<Export<'a>>>,
     pub(super) budget: Budget,
 }
 
 impl<'a> Export<'a> {
     pub(super) fn new(world: &'a World, budget: Budget) -> Result<Self> {
-        let made = |layer: &Plane| {
-            if matches!(layer, Plane::Soup(_)) { layer.to_tree(budget).map(Plane::Tree) } else { Ok(layer.clone()) }
+        let made = |plane: &Plane| {
+            if matches!(plane, Plane::Soup(_)) { plane.to_tree(budget).map(Plane::Tree) } else { Ok(plane.clone()) }
         };
-        // Cells that exist are saved however little memory other things have left.
+        // The limit is lifted here, so that existing cells can be saved however little memory is left.
         let cells = world.cells().as_ref().try_map(made)?.to_disjoint(budget.unlimited())?;
         Ok(Self {
             world,
-            bounds: cells.as_ref().try_map(|layer| layer.bounds(budget))?,
+            bounds: cells.as_ref().try_map(|plane| plane.bounds(budget))?,
             cells,
             rule: world.rule(),
             obstacles_apart: None,
@@ -51,7 +54,8 @@ impl<'a> Export<'a> {
         })
     }
 
-    /// Gives the obstacles a state, or else sets them apart. Returns a warning if Golly will then not see them.
+    /// Decides how obstacles are written: as a state of an Investigator rule if possible, and otherwise as a separate
+    /// pattern in comments. In the second case it returns a warning, because Golly will not see them.
     pub(super) fn place_obstacles(&mut self) -> Option<String> {
         self.bounds.obstacles.as_ref()?;
         let is_investigator = self.rule.suffix().is_none_or(|suffix| suffix == Suffix::Investigator);
@@ -66,9 +70,9 @@ impl<'a> Export<'a> {
         Some(format!("{} has no state for obstacles, so they were saved in comments that Golly ignores", self.rule))
     }
 
-    /// A warning if Golly would refuse the file, or read other cells from it.
+    /// Returns a warning if Golly would refuse the file, or would read different cells from it.
     pub(super) fn unreadable_by_golly(&self, format: Format) -> Option<String> {
-        /// Golly starts a new row where a line is longer.
+        /// The widest row of plaintext that Golly reads correctly. It breaks a longer line into several rows.
         const WIDEST_ROW: u32 = 19_999;
         // Golly reads macrocell only under the rules that it has Hashlife for.
         let is_hashed = self.rule.capabilities().golly_reads_macrocell;
@@ -95,15 +99,15 @@ impl<'a> Export<'a> {
         }
     }
 
-    /// The state to write for a cell.
+    /// The state number to write for a cell, given its code, which has one bit from each state plane.
     pub(super) fn state_of(&self, code: u16, is_obstacle: bool) -> u8 {
         if is_obstacle { OBSTACLE_STATE } else { self.rule.state_code().decode(code) }
     }
 
-    /// Drops what `format` cannot hold, and says everything that it will lose.
+    /// Drops whatever `format` cannot hold, and returns warnings that list all that is lost.
     pub(super) fn adapt_to(&mut self, format: Format) -> Result<Vec<String>> {
         let mut warnings = Vec::new();
-        if format != Format::Vaca && !metadata::for_each_line(self.world.metadata(), |_, _| Ok(()))? {
+        if format != Format::Vaca && !comments::for_each_line(self.world.metadata(), |_, _| Ok(()))? {
             let limit = ByteSize(COMMENT_BYTES as u64);
             warnings
                 .push(format!("the name and comments were cut short, because a file holds at most {limit} of them"));
@@ -120,9 +124,9 @@ impl<'a> Export<'a> {
         let had_states = self.bounds.higher.iter().any(Option::is_some);
         if had_states {
             self.cells = converted(&self.cells, self.rule, Rule::default(), self.budget)?.0;
-            self.bounds = self.cells.as_ref().try_map(|layer| layer.bounds(self.budget))?;
+            self.bounds = self.cells.as_ref().try_map(|plane| plane.bounds(self.budget))?;
         }
-        // A name alone would not bring its rule file back.
+        // These formats cannot embed a rule file, and the rule's name alone would not be enough to read the file back.
         self.rule = if self.rule.has_file() { Rule::default() } else { self.rule };
         let (world, is_picture) = (self.world, format != Format::Life106);
         let losses = [
@@ -153,7 +157,8 @@ impl<'a> Export<'a> {
         Ok(warnings)
     }
 
-    /// Refuses at once a file that could not be read back, or that would take hours to write.
+    /// Returns an error, before anything is written, if the file would be too large to read back or would take hours to
+    /// write.
     pub(super) fn check_size(&self, format: Format) -> Result<()> {
         let Some(area) = self.area_in(format) else { return Ok(()) };
         let least_bytes = match format {
@@ -171,46 +176,48 @@ impl<'a> Export<'a> {
         if least_bytes > FILE_BYTES as f64 { Err(too_large_for(format)) } else { Ok(()) }
     }
 
-    /// The sum of `cost` over every 32 cells of every row.
+    /// Sums `cost` over every word of 32 cells, to estimate the size of the file.
     fn sum_over_rows(&self, cost: impl Fn(u32) -> u32) -> f64 {
         /// Walking a leaf costs about as much as writing this many bytes.
         const LEAF_COST: f64 = 64.0;
         let sum = |rows: &[u32]| rows.iter().map(|&row| u64::from(cost(row))).sum::<u64>() as f64;
-        let of_layer = |layer: &Plane| match layer {
+        let of_plane = |plane: &Plane| match plane {
             Plane::Tree(tree) => {
                 tree.sum_over_leaves(|leaf| if *leaf == BLANK_LEAF { 0.0 } else { sum(leaf).max(LEAF_COST) })
             }
             Plane::Bitmap(bitmap) => sum(bytemuck::cast_slice(bitmap.bytes().0)),
             Plane::Soup(_) => 0.0,
         };
-        // A cell may be in every plane of the state, and is still written once.
-        self.cells.states().map(of_layer).fold(0.0, f64::max)
-            + of_layer(&self.cells.obstacles)
-            + self.obstacles_apart.iter().map(|apart| of_layer(&apart.cells.live)).sum::<f64>()
+        // A cell is written once even if it is set in every state plane, so only the costliest of those planes counts.
+        self.cells.states().map(of_plane).fold(0.0, f64::max)
+            + of_plane(&self.cells.obstacles)
+            + self.obstacles_apart.iter().map(|apart| of_plane(&apart.cells.live)).sum::<f64>()
     }
 
     pub(super) fn occupied_area(&self) -> Option<Rect> {
         Rect::around(self.bounds.iter().cloned())
     }
 
-    /// The whole of a finite world, or what is occupied of the plane.
+    /// The whole grid of a finite world, or else the rectangle around the cells.
     pub(super) fn shown_area(&self) -> Option<Rect> {
         self.world.topology().grid().map(|grid| grid.rect()).or_else(|| self.occupied_area())
     }
 
+    /// The rectangle that a file in `format` covers.
     fn area_in(&self, format: Format) -> Option<Rect> {
         if format == Format::Vaca { self.shown_area() } else { self.occupied_area() }
     }
 
-    /// The grid, if the cells are in bitmaps.
+    /// The grid that the cells cover if they are stored as bitmaps, or `None` if they are trees.
     pub(super) fn dense_grid(&self) -> Option<Grid> {
         self.cells.iter().find_map(Plane::as_bitmap).map(Bitmap::grid)
     }
 
-    /// Lists the runs, counted from the corner of `area`, which holds them all.
+    /// Calls `emit` with each run of cells in reading order. Positions count from the corner of `area`, which must
+    /// contain all the cells.
     pub(super) fn for_each_run(&self, area: &Rect, emit: impl FnMut(CellRun) -> Result<()>) -> Result<()> {
         let Some(grid) = self.dense_grid() else {
-            let trees = self.cells.as_ref().try_map(|layer| layer.to_tree(self.budget))?;
+            let trees = self.cells.as_ref().try_map(|plane| plane.to_tree(self.budget))?;
             return for_each_run(
                 trees.as_ref().map(|tree| &**tree),
                 area,
@@ -235,7 +242,7 @@ impl<'a> Export<'a> {
         runs.finish()
     }
 
-    /// The count to write, unless it is 0 or could not be read back.
+    /// The generation count to write. Returns `None` if it is 0, or too large to be read back.
     pub(super) fn generation(&self) -> Option<&BigUint> {
         Some(self.world.generation()).filter(|generation| (1..=NUMBER_BITS).contains(&generation.bits()))
     }
@@ -244,7 +251,7 @@ impl<'a> Export<'a> {
         self.rule.spelt_for_golly() + &self.world.topology().suffix()
     }
 
-    /// Writes the name, the author and the comments, each line after the mark for its field.
+    /// Writes the name, the author and the comments, starting each line with the given prefix for its field.
     pub(super) fn write_metadata(&self, out: &mut impl Write, [name, author, comment]: [&str; 3]) -> Result<()> {
         let write_line = |field, line: &str| {
             let mark = match field {
@@ -252,13 +259,14 @@ impl<'a> Export<'a> {
                 MetadataField::Author => author,
                 MetadataField::Comment => comment,
             };
-            write_wrapped(out, [mark, comment], line)
+            write_wrapped(out, mark, comment, line)
         };
-        metadata::for_each_line(self.world.metadata(), write_line).map(drop)
+        comments::for_each_line(self.world.metadata(), write_line).map(drop)
     }
 }
 
-/// The columns and rows of an area that is to be written with one character a cell.
+/// The width and height of an area that is to be written with one character a cell. Returns an error if the file would
+/// be too large.
 pub(super) fn picture_size(area: &Rect) -> Result<(i64, i64)> {
     match (area.width.to_i64(), area.height.to_i64()) {
         (Some(width), Some(height)) if (width as f64 + 1.0) * height as f64 <= FILE_BYTES as f64 => Ok((width, height)),

@@ -4,31 +4,32 @@ use std::path::Path;
 
 use crate::error::{Error, Result, quoted};
 
-/// The endings that pattern files usually have. Reading does not depend on them.
+/// The extensions that pattern files usually have. The reader does not depend on them.
 pub(crate) const EXTENSIONS: [&str; 10] = ["rle", "mc", "cells", "lif", "life", "l", "mcl", "vaca", "gz", "zip"];
 
 /// A format that can be written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// Run-length encoding (`.rle`). It keeps everything.
+    /// Run-length encoding (`.rle`), which keeps everything about a world.
     Rle,
-    /// Golly's quadtree format (`.mc`). It keeps everything, at any size.
+    /// Golly's quadtree format (`.mc`), which keeps everything about a world of any size.
     Macrocell,
-    /// Rows of `.` and `O` (`.cells`).
+    /// Plaintext (`.cells`), which has rows of `.` and `O`.
     Plaintext,
-    /// A list of coordinates (`.lif`).
+    /// Life 1.06 (`.lif`), which lists the coordinates of the live cells.
     Life106,
-    /// The size, then rows of `.` and `X` (`.vaca`).
+    /// Vaca (`.vaca`), which has the size and then rows of `.` and `X`.
     Vaca,
 }
 
 impl Format {
+    /// Whether the format can hold all the states, the obstacles, the rule, the grid, the position and the generation.
     pub(super) fn keeps_everything(self) -> bool {
         matches!(self, Self::Rle | Self::Macrocell)
     }
 
-    /// The format that a file name asks for, and whether it is gzipped.
+    /// Returns the format that a file name's extension asks for, and whether the name ends in `.gz`.
     pub(crate) fn named_by(path: &Path) -> Result<(Self, bool)> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         let unpacked = name.strip_suffix(".gz").unwrap_or(&name);

@@ -42,24 +42,26 @@ impl Pattern {
     }
 }
 
-/// A name without its case and punctuation.
-fn plain(name: &str) -> String {
+/// Lowers a name's case and removes its spaces and punctuation, so that spellings can be compared.
+fn normalised(name: &str) -> String {
     name.replace([' ', '-', '_', '\''], "").to_lowercase()
 }
 
+/// Finds a built-in pattern by its name or abbreviation, ignoring case and punctuation.
 pub(crate) fn find(name: &str) -> Option<&'static Pattern> {
-    let name = plain(name);
-    let name = SHORT_NAMES.iter().find(|(short, _)| *short == name).map_or(name, |(_, long)| plain(long));
-    PATTERNS.iter().find(|pattern| plain(pattern.name) == name)
+    let name = normalised(name);
+    let name = SHORT_NAMES.iter().find(|(short, _)| *short == name).map_or(name, |(_, long)| normalised(long));
+    PATTERNS.iter().find(|pattern| normalised(pattern.name) == name)
 }
 
-/// The name, among the patterns' and `others`, that a mistyped one was probably meant to be.
+/// Suggests the name that a mistyped one was probably meant to be, from the built-in patterns and `others`. Returns
+/// `None` if no name is similar enough.
 pub(crate) fn closest<'a>(typed: &str, others: &'a [String]) -> Option<&'a str> {
     const ALIKE: f64 = 0.8;
     const LONGEST: usize = 60;
     let names = PATTERNS.iter().map(|pattern| pattern.name).chain(others.iter().map(String::as_str));
-    let typed = Some(plain(typed)).filter(|typed| (3..LONGEST).contains(&typed.len()))?;
+    let typed = Some(normalised(typed)).filter(|typed| (3..LONGEST).contains(&typed.len()))?;
     let score = |name: &str| strsim::jaro_winkler(&typed, name).max(if name.contains(&typed) { 0.85 } else { 0.0 });
-    let scored = names.map(|name| (score(&plain(name)), name)).filter(|(score, _)| *score >= ALIKE);
+    let scored = names.map(|name| (score(&normalised(name)), name)).filter(|(score, _)| *score >= ALIKE);
     scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, name)| name)
 }

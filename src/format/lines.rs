@@ -1,4 +1,5 @@
-//! Tidy lines from untidy text, in constant memory: any line ending, Latin-1, invisible characters and forum tags.
+//! Splits a stream into clean lines, in bounded memory. It accepts any line ending and Windows-1252, and removes
+//! invisible characters and forum markup.
 
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader};
@@ -6,34 +7,39 @@ use std::io::{BufRead, BufReader};
 use encoding_rs::WINDOWS_1252;
 
 use super::bytes::ByteStream;
-use super::wrapping::{announced_parts, further_part};
+use super::comments::{announced_parts, further_part};
 use crate::error::{Error, Result};
 use crate::limits::COMMENT_BYTES;
 use crate::memory::ByteSize;
 
-/// Longer lines come in pieces of about this many bytes.
+/// A line that is longer than about this many bytes is delivered in several pieces.
 const PIECE: usize = 1 << 20;
-/// A comment line may be as long as all the comments of a file together.
+/// The length at which a comment line is cut into pieces. One line may be as long as all of a file's comments are
+/// allowed to be.
 const COMMENT_PIECE: usize = COMMENT_BYTES + PIECE;
 const FENCE: &str = "```";
 
+/// One line of a file, or one piece of a very long line.
 #[derive(Default)]
 pub(super) struct Line {
     pub(super) text: String,
     pub(super) number: u64,
-    /// The next piece belongs to the same line.
+    /// Whether this is a piece of a long line that continues in the next piece.
     pub(super) continues: bool,
 }
 
+/// A cursor over the lines of a text file, from which every text format is read.
 pub(super) struct Lines<'a> {
     reader: BufReader<ByteStream<'a>>,
     current: Line,
     /// Lines that were read to detect the format, and are to be read again.
     replay: VecDeque<Line>,
     next_number: u64,
+    /// Whether the last piece that was read stopped before the end of its line.
     mid_line: bool,
+    /// Whether the last line ended with a carriage return, so that a line feed after it must be skipped.
     after_return: bool,
-    /// A closing forum tag has been read, so the rest of the text is not the pattern.
+    /// Whether a closing `[/code]` tag or Markdown fence has been read. The text after it is not part of the pattern.
     closed: bool,
     in_fence: bool,
 }
@@ -57,7 +63,7 @@ impl<'a> Lines<'a> {
         self.current.text.trim_ascii()
     }
 
-    /// Like [`Self::text`], for a line that must be read in one piece.
+    /// Like [`Self::text`], but returns an error if the line is so long that it comes in pieces.
     pub(super) fn whole(&self) -> Result<&str> {
         if self.current.continues {
             return Err(Error::too_large(format!(
@@ -81,7 +87,7 @@ impl<'a> Lines<'a> {
         self.current.continues
     }
 
-    /// Takes the current line away, to be given back to [`Self::replay`].
+    /// Removes and returns the current line, so that it can be given back to [`Self::replay`] later.
     pub(super) fn take(&mut self) -> Line {
         std::mem::take(&mut self.current)
     }
@@ -91,13 +97,13 @@ impl<'a> Lines<'a> {
         self.replay = lines.into_iter().chain(self.replay.drain(..)).collect();
     }
 
-    /// Reads what is left, because damage to compressed data shows only at its end.
+    /// Reads and discards the rest of the stream, because damage to compressed data shows only at its end.
     pub(super) fn drain(&mut self) -> Result<()> {
         std::io::copy(&mut self.reader, &mut std::io::sink())?;
         Ok(())
     }
 
-    /// Moves to the next line or piece of one, if there is any.
+    /// Moves to the next line, or to the next piece of a long one. Returns false at the end of the text.
     pub(super) fn advance(&mut self) -> Result<bool> {
         if let Some(line) = self.replay.pop_front() {
             self.current = line;
@@ -110,7 +116,8 @@ impl<'a> Lines<'a> {
         announced_parts(&self.current.text).filter(|_| starts_line).map_or(Ok(true), |parts| self.join(parts))
     }
 
-    /// Moves to a comment that was written in so many parts. It ends early at a line that is no such part.
+    /// Reads a comment that was split into `parts` lines after a `#JOIN`, and makes it the current line. It stops early
+    /// at a line that cannot be such a part.
     fn join(&mut self, parts: usize) -> Result<bool> {
         if !self.read_line()? {
             return Ok(false);
@@ -135,7 +142,7 @@ impl<'a> Lines<'a> {
         Ok(true)
     }
 
-    /// Moves to the next line of the stream, or piece of one.
+    /// Reads the next line or piece from the stream itself, ignoring any lines that wait to be replayed.
     fn read_line(&mut self) -> Result<bool> {
         let mut bytes = std::mem::take(&mut self.current.text).into_bytes();
         bytes.clear();
@@ -160,7 +167,8 @@ impl<'a> Lines<'a> {
             }
             let mut used = 0;
             if std::mem::take(&mut self.after_return) {
-                // CR CR LF is what a second conversion to Windows line ends leaves.
+                // CR CR LF counts as one line ending, because converting a file to Windows line endings twice produces
+                // it.
                 used = [&b"\n"[..], b"\r\n"].iter().find(|end| buffer.starts_with(end)).map_or(0, |end| end.len());
                 buffer = &buffer[used..];
             }
@@ -175,7 +183,7 @@ impl<'a> Lines<'a> {
             }
             let is_comment = starts_line && matches!(bytes.trim_ascii_start().first(), Some(b'#' | b'!'));
             let longest = if is_comment { COMMENT_PIECE } else { PIECE };
-            // Cutting after ASCII keeps a UTF-8 character whole.
+            // A long line is cut after an ASCII byte if possible, which keeps every UTF-8 character whole.
             if bytes.len() >= longest && (bytes.last().is_some_and(u8::is_ascii) || bytes.len() >= longest + PIECE) {
                 return Ok(true);
             }
@@ -217,11 +225,13 @@ impl<'a> Lines<'a> {
     }
 }
 
-/// The first word of a line, such as `#R`, and the rest after one space or tab.
+/// Splits a line at its first space or tab into a mark, such as `#R`, and the rest.
 pub(super) fn split_mark(line: &str) -> (&str, &str) {
     line.split_once([' ', '\t']).unwrap_or((line, ""))
 }
 
+/// Decodes a line as UTF-8, or else as Windows-1252. Invisible characters are removed, and unusual spaces become plain
+/// ones.
 fn decode(bytes: Vec<u8>) -> String {
     let text = String::from_utf8(bytes)
         .unwrap_or_else(|error| WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned());

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::builder::{Anchor, ParsedCells, WorldBuilder};
 use super::lines::{Lines, split_mark};
-use super::rle::Body;
+use super::rle::RleBody;
+use super::world_builder::{Anchor, ParsedCells, WorldBuilder};
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::error::{Error, Result, quoted};
@@ -12,14 +12,15 @@ use crate::limits::RULE_CHARACTERS;
 use crate::rule::is_name;
 use crate::world::named_states;
 
-/// The table that MCell had for LifeHistory. With more after it, the states are numbered in an older way.
+/// The rule table by which MCell files give LifeHistory. If further numbers follow it, the file numbers its states in
+/// an older way.
 const HISTORY_TABLE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
 
-/// What the lines before the cells say.
+/// The settings from the lines of an MCell file that come before the cells.
 #[derive(Default)]
 struct McellHeader {
     game: String,
-    /// A long one is spread over several lines.
+    /// The text of the `#RULE` lines. A long rule is spread over several of them.
     rule: String,
     golly_rule: Option<String>,
     board: Option<[u32; 2]>,
@@ -52,13 +53,14 @@ impl McellHeader {
             }
             None => builder.set_rule(rule)?,
         }
-        // A rule that is not found is reported at the end, unless another replaces it.
+        // If the rule is not found, any state is allowed for now. The error is reported when the file ends, unless the
+        // options replace the rule.
         Ok(builder.find_rule().map_or(256, |rule| rule.states()))
     }
 }
 
 pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<ParsedCells> {
-    let (mut header, mut body, mut states) = (McellHeader::default(), Body::new(builder.budget), None);
+    let (mut header, mut body, mut states) = (McellHeader::default(), RleBody::new(builder.budget), None);
     let mut surplus = BTreeSet::new();
     while lines.advance()? {
         let (mark, rest) = split_mark(lines.whole()?);
@@ -76,7 +78,7 @@ pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Pars
             "#D" => builder.add_labelled_comment(rest)?,
             "#L" => {
                 let count = *states.insert(states.map_or_else(|| header.apply(builder), Ok)?);
-                read_cells(rest, &mut body, (count, header.is_old_history()), &mut surplus, builder)?;
+                read_cells(rest, &mut body, count, header.is_old_history(), &mut surplus, builder)?;
             }
             _ => {}
         }
@@ -86,7 +88,7 @@ pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Pars
         builder.warn(format!("the rule lacks {named}, so as in Golly those cells became state 1"));
     }
     let trees = body.finish()?;
-    // The cells are centred on the board.
+    // MCell gives no position, so the cells are centred on the board.
     let corner =
         Rect::around(trees.iter().map(|tree| tree.bounds())).zip(builder.topology.grid()).map(|(cells, grid)| {
             grid.corner()
@@ -107,12 +109,13 @@ fn board(text: &str) -> Result<[u32; 2]> {
     })
 }
 
-/// As in RLE, except that `a` to `j` each add 24 to the state that follows, and a state that the rule lacks is 1.
-/// Such states are added to `surplus`.
+/// Reads the cells on one `#L` line. They are written as in RLE, except that a letter from `a` to `j` adds 24, 48 and
+/// so on to the state that follows. A state that the rule lacks is read as 1, and is added to `surplus`.
 fn read_cells(
     text: &str,
-    body: &mut Body,
-    (states, is_old_history): (u32, bool),
+    body: &mut RleBody,
+    states: u32,
+    is_old_history: bool,
     surplus: &mut BTreeSet<u32>,
     builder: &mut WorldBuilder,
 ) -> Result<()> {

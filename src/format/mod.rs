@@ -1,7 +1,7 @@
-//! Pattern files: bytes to a [`World`](crate::World) and back.
+//! Reads pattern files into a [`World`](crate::World), and writes worlds as pattern files.
 //!
-//! Reading tells the format from the content: RLE, macrocell, plaintext, Life 1.05 and 1.06, MCell, dblife, Vaca,
-//! apgcodes, PNG, BMP and GIF, and gzip or zip of any of them.
+//! The reader detects the format from the content, not from the file's name: RLE, macrocell, plaintext, Life 1.05 and
+//! 1.06, MCell, dblife, Vaca, apgcodes, PNG, BMP and GIF, and gzip or zip of any of them.
 //!
 //! ```
 //! use lifescope::format::{self, Format, ReadOptions};
@@ -15,26 +15,24 @@
 
 mod apgcode;
 mod archive;
-mod builder;
 mod bytes;
 mod catagolue;
-mod destination;
+mod comments;
 mod detect;
 mod export;
 mod kind;
 pub(crate) mod library;
-mod life;
+mod life_1x;
 mod lines;
 mod macrocell;
 mod mcell;
-mod metadata;
 mod named;
-mod options;
 mod output;
 mod picture;
 mod picture_rows;
-mod places;
+mod place_comments;
 mod plaintext;
+mod read_options;
 mod reader;
 mod rle;
 mod rule_search;
@@ -44,27 +42,27 @@ mod state_planes;
 #[cfg(test)]
 mod tests;
 mod vaca;
-mod wrapping;
+mod world_builder;
 mod writer;
 
-pub use self::destination::save;
 pub use self::kind::Format;
 pub use self::named::open_named;
-pub use self::options::{Loaded, ReadOptions};
+pub use self::read_options::{Loaded, ReadOptions};
 pub use self::reader::{open, read};
 pub use self::rule_search::find_rule;
 pub use self::rule_text::parse_rule;
-pub use self::writer::write;
+pub use self::writer::{save, write};
 
-pub(crate) use self::destination::Destination;
 pub(crate) use self::kind::EXTENSIONS;
 pub(crate) use self::named::{NO_SUCH_PATTERN, is_seed, open_named_within, read_named};
-pub(crate) use self::output::{OutputFile, abandon_unfinished_files, folder_of};
-pub(crate) use self::places::{MOST_PLACES, Place, PlaceKind};
+#[cfg(not(browser))]
+pub(crate) use self::output::abandon_unfinished_files;
+pub(crate) use self::output::{OutputFile, folder_of};
+pub(crate) use self::place_comments::{MOST_PLACES, Place, PlaceKind};
 pub(crate) use self::reader::read_within;
 #[cfg(browser)]
 pub(crate) use self::rule_search::read_file as read_rule_file;
 pub(crate) use self::rule_search::rule_file_names;
 pub(crate) use self::rule_text::choose_rule;
 pub(crate) use self::script::{ScriptLabel, ViewerScript, points_of_interest};
-pub(crate) use self::writer::{Written, write_ascii, write_bounded, write_within};
+pub(crate) use self::writer::{Destination, Written, write_ascii, write_bounded, write_within};

@@ -3,20 +3,21 @@
 use std::io;
 use std::path::Path;
 
-use super::builder::WorldBuilder;
 use super::catagolue::SeedAddress;
 use super::lines::Lines;
-use super::options::{Loaded, ReadOptions};
+use super::read_options::{Loaded, ReadOptions};
 use super::reader::{finish, open_within, read_within};
+use super::world_builder::WorldBuilder;
 use super::{apgcode, library};
 use crate::error::{Error, Result, quoted};
 use crate::memory::Budget;
 
 pub(crate) const NO_SUCH_PATTERN: &str = "no such file, and it is not an apgcode or a built-in pattern";
 
-/// Reads the file of this name, or else the built-in pattern, the apgcode or the soup of a Catagolue seed.
+/// Reads the file of this name. If there is none, it reads the name as a built-in pattern, an apgcode or a Catagolue
+/// seed.
 ///
-/// A seed may be bare, or in its `hashsoup` address. Nothing is fetched.
+/// A seed may be given alone or within its `hashsoup` address. Nothing is fetched from the network.
 ///
 /// ```
 /// use lifescope::format::{ReadOptions, open_named};
@@ -36,17 +37,17 @@ pub fn open_named(name: impl AsRef<Path>, options: &ReadOptions) -> Result<Loade
     })
 }
 
-/// Like [`open_named`], with a budget in place of the options' limit. Absent if nothing has the name.
+/// Like [`open_named`], with a budget in place of the options' memory limit. Returns `None` if nothing has that name.
 pub(crate) fn open_named_within(path: &Path, options: &ReadOptions, budget: Budget) -> Result<Option<Loaded>> {
     let name = path.to_string_lossy();
-    // A long apgcode is no valid file name, and nor on Windows is an address.
+    // Checking for the file fails if the name is not a valid path, as with a long apgcode or, on Windows, an address.
     match path.try_exists().unwrap_or_else(|_| !apgcode::looks_like(&name) && SeedAddress::parse(&name).is_none()) {
         true => open_within(path, options, budget).map(Some),
         false => read_named(&name, options, budget),
     }
 }
 
-/// Like [`open_named_within`], but no file is looked for.
+/// Like [`open_named_within`], but never looks for a file.
 pub(crate) fn read_named(name: &str, options: &ReadOptions, budget: Budget) -> Result<Option<Loaded>> {
     let loaded = if let Some(built_in) = library::find(name) {
         read_within(built_in.rle.as_bytes(), name, options, budget)
@@ -64,7 +65,7 @@ pub(crate) fn read_named(name: &str, options: &ReadOptions, budget: Budget) -> R
     loaded.map(Some)
 }
 
-/// Whether [`open_named`] takes this for a Catagolue seed.
+/// Whether [`open_named`] would take this path for a Catagolue seed.
 pub(crate) fn is_seed(path: &Path) -> bool {
     !path.exists() && SeedAddress::parse(&path.to_string_lossy()).is_some()
 }

@@ -1,19 +1,19 @@
-//! PNG, BMP and GIF pictures: a dark pixel is a cell, and transparent ones are seen against white.
+//! Reads PNG, BMP and GIF pictures. A dark pixel is a live cell, and a transparent pixel is judged against white.
 
 use image::{ImageFormat, ImageReader, Limits};
 
-use super::builder::{Anchor, ParsedCells, WorldBuilder};
 use super::bytes::{ByteStream, read_whole};
+use super::world_builder::{Anchor, ParsedCells, WorldBuilder};
 use crate::cells::geometry::Point;
 use crate::cells::tree::ScatterBuilder;
 use crate::error::{Error, Result};
 use crate::limits::PICTURE_PIXELS;
 
-/// For each pass of an interlaced picture: the first column and row, and the steps between columns and rows.
+/// The seven passes of an interlaced PNG. Each has its first column and row, and its steps between columns and rows.
 const ADAM7: [[u32; 4]; 7] =
     [[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [0, 2, 2, 4], [1, 0, 2, 2], [0, 1, 1, 2]];
 
-/// Row by row, so that the picture is never in memory as pixels.
+/// Reads a PNG row by row, so that the whole picture is never in memory as pixels.
 pub(super) fn read_png(stream: ByteStream, builder: &mut WorldBuilder) -> Result<ParsedCells> {
     let damaged = |error: png::DecodingError| Error::invalid(format!("the PNG picture cannot be read: {error}"));
     let (bytes, _lease) = read_whole(stream, builder.budget)?;
@@ -46,11 +46,11 @@ pub(super) fn read_png(stream: ByteStream, builder: &mut WorldBuilder) -> Result
     finish(tree, [width, height], builder)
 }
 
-/// Of an animation, the first frame.
+/// Reads a BMP or a GIF. Only the first frame of an animation is read.
 pub(super) fn read_other(stream: ByteStream, format: ImageFormat, builder: &mut WorldBuilder) -> Result<ParsedCells> {
     let (bytes, _lease) = read_whole(stream, builder.budget)?;
     let (mut reader, mut limits) = (ImageReader::with_format(bytes, format), Limits::no_limits());
-    // The pixels are held twice while they are converted.
+    // The decoder gets only a third of the memory, because the pixels are held twice while they are converted to RGBA.
     limits.max_alloc = Some(builder.budget.available() / 3);
     reader.limits(limits);
     let pixels = reader.decode().map_err(|error| match error {
@@ -75,6 +75,7 @@ fn finish(tree: ScatterBuilder, [width, height]: [u32; 2], builder: &mut WorldBu
     Ok(ParsedCells::live(tree, Anchor::Size { width: width.into(), height: height.into() }))
 }
 
+/// Whether a pixel of one to four channels is darker than mid-grey when it is laid over white.
 fn is_dark(pixel: &[u8]) -> bool {
     let luma = |r: u8, g: u8, b: u8| (299 * u32::from(r) + 587 * u32::from(g) + 114 * u32::from(b)) / 1000;
     let (grey, alpha) = match *pixel {

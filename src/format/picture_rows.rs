@@ -1,4 +1,4 @@
-//! Rows drawn with one character a cell, as plaintext, Vaca and Life 1.05 have them.
+//! Reads and writes rows that are drawn with one character a cell, as in plaintext, Vaca and Life 1.05.
 
 use std::io::Write;
 
@@ -15,11 +15,11 @@ pub(super) struct RowStyle {
     pub(super) has_spaces: bool,
     /// Whether spaces only separate the cells, as in `. O .`.
     pub(super) has_separators: bool,
-    /// Whether `#` is a live cell, and does not only start a comment.
+    /// Whether `#` is a live cell, rather than only the start of a comment.
     pub(super) has_hashes: bool,
-    /// Whether a cell may follow a count, as in dblife.
+    /// Whether a cell may be preceded by a repeat count, as in dblife.
     pub(super) has_counts: bool,
-    /// Whether `b` is dead.
+    /// Whether `b` is a dead cell, as in RLE.
     pub(super) has_letters: bool,
 }
 
@@ -36,7 +36,8 @@ impl RowStyle {
         self.is_live(symbol) || self.is_dead(symbol) || (symbol.is_ascii_digit() && self.has_counts)
     }
 
-    /// Whether a line is mostly cells, so that a stray character in it is an error and does not make it a title.
+    /// Whether a line consists mostly of cells. A row with a stray character still counts, so that it gives an error
+    /// instead of being taken for a title.
     pub(super) fn is_row(self, line: &str) -> bool {
         let (cells, length) =
             (line.chars().filter(|&symbol| self.is_cell(symbol) && symbol != ' ').count(), line.chars().count());
@@ -48,7 +49,8 @@ impl RowStyle {
     }
 }
 
-/// Reads rows, and watches for spaces that stand for dead cells where they would pass for indentation.
+/// Reads rows of cells. It refuses unevenly indented rows without dots, because their spaces may be meant as dead
+/// cells.
 #[derive(Default)]
 pub(super) struct RowReader {
     style: RowStyle,
@@ -61,7 +63,8 @@ impl RowReader {
         Self { style, ..Self::default() }
     }
 
-    /// Reads the current line to its end, giving `live` the start and length of each run. Returns the row's width.
+    /// Reads the current line to its end, and calls `live` with the first column and the length of each run of live
+    /// cells. Returns the row's width.
     pub(super) fn read(&mut self, lines: &mut Lines, mut live: impl FnMut(i64, i64) -> Result<()>) -> Result<i64> {
         let style = self.style;
         self.saw_dot = self.saw_dot || lines.text().contains(|symbol| style.is_dead(symbol));
@@ -102,7 +105,7 @@ impl RowReader {
     }
 }
 
-/// Writes every cell of `area` as one of the live, dead and obstacle symbols.
+/// Writes every cell of `area` as one character. `symbols` are those for a live cell, a dead cell and an obstacle.
 pub(super) fn write_rows(export: &Export, area: &Rect, symbols: [char; 3], out: &mut impl Write) -> Result<()> {
     let (width, height) = picture_size(area)?;
     let mut writer =
@@ -114,18 +117,20 @@ pub(super) fn write_rows(export: &Export, area: &Rect, symbols: [char; 3], out: 
     writer.move_to(0, height)
 }
 
+/// The most copies of a symbol that are written in one call.
 const CHUNK: usize = 256;
 
 struct RowWriter<'a, W> {
     out: &'a mut W,
     width: i64,
-    /// Each symbol [`CHUNK`] times over.
+    /// The symbols for live, dead and obstacle, each repeated [`CHUNK`] times.
     symbols: [String; 3],
     x: i64,
     y: i64,
 }
 
 impl<W: Write> RowWriter<'_, W> {
+    /// Writes dead cells and line breaks up to the cell (`x`, `y`).
     fn move_to(&mut self, x: i64, y: i64) -> Result<()> {
         while self.y < y {
             self.repeat(1, self.width - self.x)?;

@@ -1,11 +1,12 @@
-//! Plaintext (`.cells`): `!` comments, then rows of `.` and `O`. Also dblife, and the pictures that people type.
+//! Plaintext (`.cells`), which has `!` comments and then rows of `.` and `O`. The reader also accepts dblife, and the
+//! pictures that people type by hand.
 
 use std::io::Write;
 
-use super::builder::{Anchor, ParsedCells, WorldBuilder};
 use super::export::Export;
 use super::lines::Lines;
 use super::picture_rows::{RowReader, RowStyle, write_rows};
+use super::world_builder::{Anchor, ParsedCells, WorldBuilder};
 use crate::cells::geometry::Point;
 use crate::cells::tree::RowBuilder;
 use crate::error::{Error, Result};
@@ -44,25 +45,27 @@ pub(super) fn read(lines: &mut Lines, style: RowStyle, builder: &mut WorldBuilde
     }
     let margin = if style.has_spaces && height > 0 { least_indentation as i64 } else { 0 };
     let tree = tree.finish()?.moved_by(&Point::new(-margin, 0));
-    // A lone dot is how an empty world is saved.
+    // An empty world is saved as a single dot, so that case gets no warning.
     if tree.is_empty() && (width > 1 || height > 1) {
         builder.warn("the picture gives no cells, because a dot is a dead cell".into());
     }
     Ok(ParsedCells::live(tree, Anchor::Size { width: (width - margin) as u64, height: height as u64 }))
 }
 
-/// Such as `5k10h@!`, which only places the pattern in dblife's window.
+/// Whether a line is one of dblife's cursor movements, such as `5k10h@!`, which only places the pattern in its window.
 pub(super) fn is_dblife_move(line: &str) -> bool {
     let moves = line.trim_end_matches('!').strip_suffix('@').unwrap_or("");
     moves.contains(['h', 'j', 'k', 'l']) && moves.chars().all(|c| c.is_ascii_digit() || "hjkl".contains(c))
 }
 
-/// Words after a picture. Directly below it, a line with few letters is more likely a damaged row.
+/// Whether a line after some rows is ordinary text, which ends the picture. Directly below a row, a line with few
+/// letters is more likely a damaged row.
 fn is_page_text(line: &str, style: RowStyle, follows_gap: bool) -> bool {
     let letters = || line.chars().filter(|c| c.is_alphabetic() && !"OoXxb".contains(*c)).count();
     !line.is_empty() && !style.is_row(line) && (follows_gap || letters() >= 3)
 }
 
+/// Keeps the current line and those after it as comments, up to any second picture.
 fn keep_the_rest(lines: &mut Lines, style: RowStyle, builder: &mut WorldBuilder) -> Result<()> {
     builder
         .warn(format!("the text from line {} on is not part of the pattern and was kept as comments", lines.number()));

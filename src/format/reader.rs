@@ -1,20 +1,20 @@
-//! Reads a pattern in any format.
+//! The entry points for reading a pattern: unpack the bytes, detect the format, call its reader, and make the world.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use super::archive::Archive;
-use super::builder::{ParsedCells, WorldBuilder};
-use super::bytes::{self, Content};
+use super::bytes::{self, FileContent};
 use super::detect::{self, Syntax};
 use super::lines::Lines;
-use super::options::{Loaded, ReadOptions};
-use super::{apgcode, life, macrocell, mcell, picture, plaintext, rle, script, vaca};
+use super::read_options::{Loaded, ReadOptions};
+use super::world_builder::{ParsedCells, WorldBuilder};
+use super::{apgcode, life_1x, macrocell, mcell, picture, plaintext, rle, script, vaca};
 use crate::error::{Error, Result, quoted};
 use crate::memory::Budget;
 
-/// Reads a pattern file. Its rule's file may be beside it.
+/// Reads a pattern file. If the pattern needs a rule file, the pattern's own folder is searched first.
 pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
     open_within(path.as_ref(), options, options.budget())
 }
@@ -35,7 +35,7 @@ pub fn read(input: impl Read, name: &str, options: &ReadOptions) -> Result<Loade
 pub(crate) fn read_within(input: impl Read, name: &str, options: &ReadOptions, budget: Budget) -> Result<Loaded> {
     let (at_file, mut builder) = (|error: Error| error.at(name), WorldBuilder::new(options, budget));
     let mut cells = match bytes::unwrap(Box::new(input)).map_err(at_file)? {
-        Content::Zip(stream) => {
+        FileContent::Zip(stream) => {
             let mut archive = Archive::open(stream, &mut builder).map_err(at_file)?;
             let name = format!("{name}: {}", quoted(&archive.name));
             read_cells(
@@ -50,29 +50,32 @@ pub(crate) fn read_within(input: impl Read, name: &str, options: &ReadOptions, b
     finish(builder, cells, name)
 }
 
-/// Errors and warnings start with `name`.
+/// Makes the world from what was read, and starts each error and warning with `name`.
 pub(super) fn finish(builder: WorldBuilder, cells: ParsedCells, name: &str) -> Result<Loaded> {
     let mut loaded = builder.finish(cells).map_err(|error| error.at(name))?;
     loaded.warnings.iter_mut().for_each(|warning| *warning = format!("{name}: {warning}"));
     Ok(loaded)
 }
 
-fn read_cells(content: Content, name: &str, builder: &mut WorldBuilder) -> Result<ParsedCells> {
+/// Detects the format of unpacked content and calls that format's reader. Errors start with `name` and any line number.
+fn read_cells(content: FileContent, name: &str, builder: &mut WorldBuilder) -> Result<ParsedCells> {
     let at_file = |error: Error| error.at(name);
     let lines = &mut match content {
-        Content::Png(stream) => return picture::read_png(stream, builder).map_err(at_file),
-        Content::OtherPicture(stream, format) => return picture::read_other(stream, format, builder).map_err(at_file),
-        Content::Zip(_) => {
+        FileContent::Png(stream) => return picture::read_png(stream, builder).map_err(at_file),
+        FileContent::OtherPicture(stream, format) => {
+            return picture::read_other(stream, format, builder).map_err(at_file);
+        }
+        FileContent::Zip(_) => {
             return Err(at_file(Error::unsupported("it is a zip archive inside another; unpack it first")));
         }
-        Content::Text(stream) => Lines::new(stream),
+        FileContent::Text(stream) => Lines::new(stream),
     };
     let cells = match detect::detect(lines, builder).map_err(at_file)? {
         Syntax::Rle => rle::read(lines, builder),
         Syntax::Macrocell => macrocell::read(lines, builder),
         Syntax::Plaintext(style) => plaintext::read(lines, style, builder),
         Syntax::Mcell => mcell::read(lines, builder),
-        Syntax::Life => life::read(lines, builder),
+        Syntax::Life => life_1x::read(lines, builder),
         Syntax::Vaca => vaca::read(lines, builder),
         Syntax::Apgcode => apgcode::read(lines, builder),
     };

@@ -1,11 +1,11 @@
-//! Finds the rule that a name stands for: in a notation, among the known names, or in a rule file.
+//! Finds the rule that a text stands for: a notation such as `B3/S23`, a built-in name, or the name of a rule file.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::bytes::{self, Content};
+use super::bytes::{self, FileContent};
+use super::comments::is_control;
 use super::lines::Lines;
-use super::metadata::is_control;
 use crate::error::{Error, Result, quoted};
 use crate::limits::RULE_FILE_BYTES;
 use crate::memory::{Budget, ByteSize, Lease};
@@ -17,8 +17,8 @@ const FOLDERS_VARIABLE: &str = "LIFESCOPE_RULES";
 
 /// Reads a rule in any notation, or finds it by name.
 ///
-/// The file `Name.rule` is looked for in `folders`, in those of the variable `LIFESCOPE_RULES`, in the user's own
-/// folder of rules, and in an installed Golly's.
+/// The file `Name.rule` is looked for in `folders`, then in the folders that the environment variable `LIFESCOPE_RULES`
+/// lists, in the user's own folder of rules, and in those of an installed Golly.
 ///
 /// ```
 /// assert_eq!(lifescope::format::find_rule("WireWorld", &[])?.states(), 4);
@@ -28,10 +28,11 @@ pub fn find_rule(text: &str, folders: &[PathBuf]) -> Result<Rule> {
     RuleSearch::new(folders, Budget::default()).find(text)
 }
 
+/// The places in which to look for a rule: the rule files that came with a pattern, and folders on the disk.
 pub(super) struct RuleSearch {
     /// The names and texts of the rule files that came with a pattern.
     attached: Vec<(String, String)>,
-    /// Counts the attached texts.
+    /// Counts the memory of the texts in `attached`.
     lease: Lease,
     folders: Vec<PathBuf>,
     budget: Budget,
@@ -39,7 +40,7 @@ pub(super) struct RuleSearch {
 
 impl RuleSearch {
     pub(super) fn new(folders: &[PathBuf], budget: Budget) -> Self {
-        /// The texts may take this much under any limit, as part of the fixed overhead.
+        /// The memory that attached rule files may take however low the memory limit is.
         const LEAST_BYTES: u64 = 1 << 20;
         let lease = budget.with_limit(budget.limit().max(LEAST_BYTES)).lease();
         Self { attached: Vec::new(), lease, folders: folders.to_vec(), budget }
@@ -69,6 +70,8 @@ impl RuleSearch {
         self.attached.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, text)| text.as_str())
     }
 
+    /// Finds a rule by trying, in order: attached rule files, notations, the user's folders, built-in rules, and
+    /// Golly's folders.
     pub(super) fn find(&self, name: &str) -> Result<Rule> {
         let name = match name.strip_suffix(".rule") {
             Some(stem) if stem.contains(['/', '\\']) => {
@@ -77,7 +80,7 @@ impl RuleSearch {
             }
             stem => stem.unwrap_or(name),
         };
-        // Golly keeps the colours of `Foo-x` and `Foo-y` in one file.
+        // Golly keeps the colours that `Foo-x` and `Foo-y` share in the file `Foo-shared.rule`.
         let shared = name.rsplit_once('-').map(|(stem, _)| format!("{stem}-shared"));
         if let Some(text) = self.attached_text(name) {
             let shared = shared.and_then(|shared| self.attached_text(&shared));
@@ -124,7 +127,8 @@ impl RuleSearch {
         }
     }
 
-    /// A warning if `name`, which was found to be the built-in `rule`, also stands for another rule.
+    /// Returns a warning if `name`, which was resolved to the built-in `rule`, means another rule in LifeViewer or in
+    /// one of the user's rule files.
     pub(super) fn other_meaning(&self, name: &str, rule: Rule) -> Option<String> {
         if rule.has_file() {
             return None;
@@ -133,7 +137,7 @@ impl RuleSearch {
         if let Some(other) = lifeviewers_meaning(name) {
             return Some(format!("{taken}, but in LifeViewer it is {other}; write the rule out to choose"));
         }
-        // The name of a two-state rule goes before a rule file, which Golly would run.
+        // A built-in name of a two-state rule wins over a rule file of that name, although Golly would run the file.
         let path = file_of(name, &users_folders(&self.folders)).filter(|_| is_name(name) && rule.states() == 2)?;
         let other = Rule::from_file(&read_file(&path).ok()?, None, self.budget).ok()?;
         (other.two_state_table() != rule.two_state_table())
@@ -141,6 +145,7 @@ impl RuleSearch {
     }
 }
 
+/// The folders of rule files that the user controls: `first`, those in `LIFESCOPE_RULES`, and the user's own folder.
 fn users_folders(first: &[PathBuf]) -> Vec<PathBuf> {
     let listed: Vec<_> = std::env::var_os(FOLDERS_VARIABLE).iter().flat_map(std::env::split_paths).collect();
     let listed = listed.into_iter().filter(|folder| !folder.as_os_str().is_empty());
@@ -151,7 +156,7 @@ fn gollys_folders() -> Vec<PathBuf> {
     folders::golly_user_rules().filter(|folder| folder.is_dir()).into_iter().chain(folders::in_golly("Rules")).collect()
 }
 
-/// The rules that [`find_rule`] would find as files, in alphabetical order.
+/// Lists the names of the rule files that [`find_rule`] can find, in alphabetical order.
 pub(crate) fn rule_file_names(folders: &[PathBuf]) -> Vec<String> {
     const MOST_ENTRIES: usize = 20_000;
     let folders = users_folders(folders).into_iter().chain(gollys_folders());
@@ -163,7 +168,7 @@ pub(crate) fn rule_file_names(folders: &[PathBuf]) -> Vec<String> {
     names
 }
 
-/// The name of a rule's file. Separators are replaced, so that it cannot lead out of a folder.
+/// The file name for a rule. Path separators are replaced, so that a rule's name cannot lead out of a folder.
 fn file_name(rule: &str) -> String {
     rule.replace(['/', '\\', ':'], "_") + ".rule"
 }
@@ -176,9 +181,9 @@ pub(crate) fn read_file(path: &Path) -> Result<String> {
     read_rule_text(File::open(path)?)
 }
 
-/// A rule file as tidy lines.
+/// Reads a rule file's text, with each line trimmed and cleared of control characters.
 pub(super) fn read_rule_text(input: impl Read) -> Result<String> {
-    let Content::Text(stream) = bytes::unwrap(Box::new(input))? else {
+    let FileContent::Text(stream) = bytes::unwrap(Box::new(input))? else {
         return Err(Error::invalid("a rule file is text"));
     };
     let (mut lines, mut text) = (Lines::new(stream), String::new());
@@ -195,7 +200,8 @@ fn add_rule_line(text: &mut String, line: &str) -> Result<()> {
             ByteSize(RULE_FILE_BYTES as u64)
         )));
     }
-    // The text is saved again with each pattern, and must not command a terminal there.
+    // Control characters are removed, because this text is saved with each pattern and could command a terminal that
+    // shows it.
     text.extend([line.replace(is_control, "").trim(), "\n"]);
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! A rule as files spell it, with its grid.
+//! Parses rule strings as pattern files give them, with an optional grid after a colon.
 
 use std::path::PathBuf;
 
@@ -9,7 +9,8 @@ use crate::memory::Budget;
 use crate::rule::Rule;
 use crate::world::Topology;
 
-/// Reads a rule as files give it: what [`find_rule`](super::find_rule) takes, and then any topology after a colon.
+/// Parses a rule as files give it: anything that [`find_rule`](super::find_rule) accepts, and then an optional topology
+/// after a colon.
 ///
 /// ```
 /// let (rule, topology) = lifescope::format::parse_rule("HighLife:T64,32", &[])?;
@@ -21,15 +22,15 @@ pub fn parse_rule(text: &str, folders: &[PathBuf]) -> Result<(Rule, Option<Topol
     choose_rule(text, folders, Budget::default()).map(|chosen| (chosen.rule, chosen.topology))
 }
 
-/// A rule string that a user has given.
+/// The result of parsing a rule string that a user has given.
 pub(crate) struct ChosenRule {
     pub(crate) rule: Rule,
     pub(crate) topology: Option<Topology>,
-    /// Present if the name also stands for another rule.
+    /// A warning for the user, if the name also stands for another rule.
     pub(crate) warning: Option<String>,
 }
 
-/// Like [`parse_rule`], with any warning, and with a budget for a rule file.
+/// Like [`parse_rule`], but also returns any warning, and compiles a rule file within `budget`.
 pub(crate) fn choose_rule(text: &str, folders: &[PathBuf], budget: Budget) -> Result<ChosenRule> {
     let ((name, grid), search) = (split_rule(text), RuleSearch::new(folders, budget));
     let rule = search.find(name)?;
@@ -37,12 +38,13 @@ pub(crate) fn choose_rule(text: &str, folders: &[PathBuf], budget: Budget) -> Re
     Ok(ChosenRule { rule, topology, warning: search.other_meaning(name, rule) })
 }
 
-/// The rule proper, and what follows the colon.
+/// Splits a rule string at its colon into the rule and the grid's suffix, if it has one.
 pub(super) fn split_rule(text: &str) -> (&str, Option<&str>) {
     text.split_once(':').map_or((text.trim(), None), |(rule, grid)| (rule.trim(), Some(grid)))
 }
 
-/// As in Golly, a side in the suffix of a long-range rule is at least twice the range, even if it is written as 0.
+/// Enlarges the grid of a long-range rule as Golly does, so that each side is at least twice the range. That applies
+/// even to a side written as 0. Under other rules the topology is unchanged.
 pub(super) fn with_room_for(rule: Rule, topology: Topology) -> Result<Topology> {
     let [width, height] = topology.sides().map(|side| side.unwrap_or(0).max(2 * rule.reach()).into());
     match (rule.capabilities().has_long_range_limits, topology) {
@@ -52,7 +54,8 @@ pub(super) fn with_room_for(rule: Rule, topology: Topology) -> Result<Topology> 
     }
 }
 
-/// The rule on a line such as `#R 23/3` or `#Rule: HighLife`. Several words that are no rule are a remark.
+/// Returns the rule on a line such as `#R 23/3` or `#Rule: HighLife`. Returns `None` for any other line, and for
+/// several words that are not a rule, which are a comment.
 pub(super) fn stated_rule(line: &str) -> Option<&str> {
     let is_remark = |text: &str| {
         let (rule, grid) = split_rule(text);
@@ -62,7 +65,7 @@ pub(super) fn stated_rule(line: &str) -> Option<&str> {
     after_rule_mark(line).filter(|text| !is_remark(text))
 }
 
-/// What follows `#R`, `#Rule` or `#Rules`, if the line starts with one of them.
+/// Returns the text after `#R`, `#Rule` or `#Rules`, if the line starts with one of them.
 pub(super) fn after_rule_mark(line: &str) -> Option<&str> {
     let (mark, rest) = line.split_at(line[1..].find(|c: char| !c.is_ascii_alphabetic())? + 1);
     let is_mark = ["#r", "#rule", "#rules"].contains(&mark.to_ascii_lowercase().as_str());

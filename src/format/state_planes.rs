@@ -1,17 +1,19 @@
-//! The states in a file, on their way to the planes that hold them.
+//! Checks the state numbers that a file gives, and spreads each over the bit planes that store it.
 
 use crate::cells::Planes;
 use crate::error::{Error, Result};
 use crate::rule::{OBSTACLE_STATE, Rule, StateCode};
 
-/// Starts each line of the obstacles, under a rule that has no state for them. To Golly it is a comment.
+/// The prefix of the lines that hold the obstacles, under a rule that has no state for them. Golly takes those lines
+/// for comments.
 pub(super) const OBSTACLE_MARK: &str = "#WALL ";
 
-/// Takes each state that a reader meets.
+/// Checks each state that a format's reader meets against the file's rule, and finds the planes that store it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct StateReader {
-    /// Absent while the rule is only a name, whose file may follow the cells.
+    /// The file's rule. It is `None` while only its name is known, because its rule file may come after the cells.
     pub(super) rule: Option<Rule>,
+    /// The highest state passed to [`Self::spread`] so far, not counting obstacles.
     pub(super) highest: u8,
 }
 
@@ -24,12 +26,14 @@ impl StateReader {
         self.rule.is_some_and(|rule| rule.states() == 2)
     }
 
-    /// A rule that is still only a name is no History, Super or Investigator rule, so its code is known already.
+    /// How states are encoded in planes. A rule that is known only by name cannot be a History, Super or Investigator
+    /// rule, so it has the usual encoding.
     pub(super) fn code(&self) -> StateCode {
         self.rule.map_or(StateCode::Occupied, |rule| rule.state_code())
     }
 
-    /// Calls `add` with each plane that has a cell of this state. `make` gives any that is not there yet.
+    /// Calls `add` with each plane in which a cell of this state is set. `make` creates any plane that does not exist
+    /// yet.
     pub(super) fn spread<T>(
         &mut self,
         state: u32,

@@ -1,11 +1,11 @@
-//! Vaca: the width and the height on a line each, then rows of `.` and `X`.
+//! The Vaca format, which has the width and the height on a line each, and then rows of `.` and `X`.
 
 use std::io::Write;
 
-use super::builder::{Anchor, ParsedCells, WorldBuilder};
 use super::export::Export;
 use super::lines::Lines;
 use super::picture_rows::{RowReader, write_rows};
+use super::world_builder::{Anchor, ParsedCells, WorldBuilder};
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::cells::tree::RowBuilder;
@@ -17,7 +17,7 @@ pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Pars
     let mut stated = Vec::new();
     let (mut width, mut height) = (0, 0);
     while lines.advance()? {
-        // Rows are written in full, so a blank line is not one.
+        // Every row is written in full, so a blank line is not a row.
         if lines.text().is_empty() {
             continue;
         } else if lines.text().starts_with('#') {
@@ -29,14 +29,15 @@ pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Pars
             height += 1;
         }
     }
-    // Files give the two numbers in either order, so the rows decide.
+    // Files give the width and the height in either order, so the size is taken from the rows.
     if stated != [width, height] && stated != [height, width] {
         builder.warn(format!("the rows hold {width} by {height} cells, which is not the size that the file states"));
     }
     Ok(ParsedCells::live(tree.finish()?, Anchor::Size { width: width as u64, height: height as u64 }))
 }
 
-/// A finite world is written whole, so that it returns to its place on a grid of the same size.
+/// Writes Vaca. The whole grid of a finite world is written, so that the cells return to their places on a grid of the
+/// same size.
 pub(super) fn write(export: &Export, out: &mut impl Write) -> Result<()> {
     let area = export.shown_area().unwrap_or_else(|| Rect::new(Point::default(), 1, 1));
     writeln!(out, "{}\n{}", area.width, area.height)?;

@@ -1,10 +1,14 @@
-//! Writes a world in any format.
+//! The entry points for writing a world: to a stream, to memory or to a path, in any format that can be written.
 
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use flate2::write::GzEncoder;
 
 use super::export::{self, Export};
 use super::kind::Format;
-use super::{bytes, life, macrocell, plaintext, rle, vaca};
+use super::output::{OutputFile, cannot_save};
+use super::{bytes, life_1x, macrocell, plaintext, rle, vaca};
 use crate::error::Result;
 use crate::limits::FILE_BYTES;
 use crate::memory::Budget;
@@ -16,12 +20,14 @@ pub fn write(world: &World, format: Format, mut out: impl Write) -> Result<Vec<S
     write_within(world, format, &mut out, Budget::default()).map(|written| written.warnings)
 }
 
+/// The outcome of writing a world.
 pub(crate) struct Written {
     pub(crate) warnings: Vec<String>,
     /// Whether reading the file gives all of the world back, whatever the warnings.
     pub(crate) is_whole: bool,
 }
 
+/// Like [`write()`], within a memory budget.
 pub(crate) fn write_within(world: &World, format: Format, out: &mut dyn Write, budget: Budget) -> Result<Written> {
     let mut export = Export::new(world, budget)?;
     let mut warnings = export.adapt_to(format)?;
@@ -34,24 +40,26 @@ pub(crate) fn write_within(world: &World, format: Format, out: &mut dyn Write, b
         Format::Rle => rle::write(&export, &mut out)?,
         Format::Macrocell => macrocell::write(&export, &mut out)?,
         Format::Plaintext => plaintext::write(&export, &mut out)?,
-        Format::Life106 => life::write(&export, &mut out)?,
+        Format::Life106 => life_1x::write(&export, &mut out)?,
         Format::Vaca => vaca::write(&export, &mut out)?,
     }
     out.flush()?;
     Ok(Written { warnings, is_whole })
 }
 
-/// The file in memory, plain or gzipped, and its warnings. Absent if it would be longer than `most_bytes`.
+/// Writes a world to memory, plain or gzipped, and returns the bytes and the warnings. Returns `None` if the file would
+/// be longer than `most_bytes`, or cannot be written.
 pub(crate) fn write_bounded(
     world: &World,
-    (format, is_gzipped): (Format, bool),
+    format: Format,
+    is_gzipped: bool,
     most_bytes: usize,
     budget: Budget,
 ) -> Option<(Vec<u8>, Vec<String>)> {
     let mut bytes = Vec::new();
     let mut out = LimitedWriter { out: &mut bytes, format, left: most_bytes as u64 };
     let written = if is_gzipped {
-        let mut encoder = flate2::write::GzEncoder::new(out, flate2::Compression::default());
+        let mut encoder = GzEncoder::new(out, flate2::Compression::default());
         let written = write_within(world, format, &mut encoder, budget).ok()?;
         encoder.finish().ok().and(Some(written))?
     } else {
@@ -60,7 +68,8 @@ pub(crate) fn write_bounded(
     Some((bytes, written.warnings))
 }
 
-/// Prints a finite world whole, or what is occupied of the plane, with symbols for live, dead and obstacle.
+/// Prints a world with one character a cell: the whole of a finite grid, or else the rectangle around the cells.
+/// `symbols` are those for a live cell, a dead cell and an obstacle.
 pub(crate) fn write_ascii(world: &World, symbols: [char; 3], out: &mut dyn Write, budget: Budget) -> Result<()> {
     let export = Export::new(world, budget)?;
     let mut out = BufWriter::new(out);
@@ -70,7 +79,7 @@ pub(crate) fn write_ascii(world: &World, symbols: [char; 3], out: &mut dyn Write
     Ok(out.flush()?)
 }
 
-/// Stops a file from growing past the size that can be read back.
+/// A writer that fails once more than `left` bytes are written, so that a file cannot grow too large to be read back.
 struct LimitedWriter<'a> {
     out: &'a mut dyn Write,
     format: Format,
@@ -92,4 +101,37 @@ impl Write for LimitedWriter<'_> {
     fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
     }
+}
+
+/// A path that was found to be writable, with the format that its name asks for.
+pub(crate) struct Destination {
+    pub(crate) file: OutputFile,
+    format: Format,
+    gzip: bool,
+}
+
+impl Destination {
+    pub(crate) fn new(path: &Path) -> Result<Self> {
+        let file = OutputFile::new(path)?;
+        let (format, gzip) = Format::named_by(path).map_err(|error| cannot_save(path, error))?;
+        Ok(Self { file, format, gzip })
+    }
+
+    pub(crate) fn save(&self, world: &World, budget: Budget) -> Result<Written> {
+        self.file.replace(|mut file, _| {
+            if !self.gzip {
+                return write_within(world, self.format, &mut file, budget);
+            }
+            let mut encoder = GzEncoder::new(file, flate2::Compression::new(3));
+            let written = write_within(world, self.format, &mut encoder, budget)?;
+            encoder.finish()?.flush()?;
+            Ok(written)
+        })
+    }
+}
+
+/// Saves a world in the format that the path's extension names, gzipped if `.gz` follows. If anything goes wrong, an
+/// existing file is left as it was. Returns warnings about what the format could not hold.
+pub fn save(world: &World, path: impl AsRef<Path>) -> Result<Vec<String>> {
+    Destination::new(path.as_ref())?.save(world, Budget::default()).map(|written| written.warnings)
 }

@@ -1,7 +1,7 @@
 //! The memory limit, and the account of what is held against it.
 //!
-//! No one structure may pass the limit. That alone would let an engine, the file that it came from, an edit and its
-//! undo history each take that much. So the program also keeps a [`Ledger`]: every tree, bitmap and table holds a
+//! No single structure may exceed the limit. That alone would let an engine, the file that it came from, an edit and
+//! its undo history each take that much. So the program also keeps a [`Ledger`]: every tree, bitmap and table holds a
 //! [`Lease`] on its bytes for as long as it lives, and together they may take one and a half times the limit.
 
 use std::fmt;
@@ -11,7 +11,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use crate::error::{Error, Remedy, Result};
 use crate::platform::system;
 
-/// What all the leases under one limit hold.
+/// The running total of the bytes held by all the leases that share one memory limit.
 #[derive(Debug)]
 struct Ledger {
     limit: AtomicU64,
@@ -19,9 +19,10 @@ struct Ledger {
 }
 
 impl Ledger {
-    /// Part of the fixed overhead. It lets small structures round their leases up under any limit.
+    /// Bytes allowed on top of the limit, so that small structures can round their leases up however low the limit is.
     const SLACK: u64 = 8 << 20;
 
+    /// The most bytes that all the leases may hold together.
     fn ceiling(&self) -> u64 {
         self.limit().saturating_add(self.limit() / 2 + Self::SLACK)
     }
@@ -30,13 +31,14 @@ impl Ledger {
         self.limit.load(Ordering::Relaxed)
     }
 
-    /// A budget is `Copy`, so nothing tells when the last one has gone, and its ledger is never freed.
+    /// Creates a ledger that is never freed. A [`Budget`] is `Copy`, so nothing can tell when the last one has gone.
     fn new(limit: u64) -> &'static Self {
         Box::leak(Box::new(Self { limit: limit.into(), held: AtomicU64::new(0) }))
     }
 }
 
-/// The bytes that one structure may take, and the ledger, if there is one, in which it is counted with the others.
+/// A memory allowance: the most bytes that one structure may take and, optionally, a ledger in which the structure is
+/// counted together with others.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Budget {
     limit: u64,
@@ -44,7 +46,7 @@ pub(crate) struct Budget {
 }
 
 impl Default for Budget {
-    /// Half of what the machine or container has.
+    /// Allows half of the memory that the machine or container has, with no ledger.
     fn default() -> Self {
         Self::new(system::total_memory() / 2)
     }
@@ -57,17 +59,20 @@ impl Budget {
         Self { limit, ledger: None }
     }
 
-    /// The same limit with a new ledger. That is never freed, so this is for a program's start.
+    /// Returns a budget with the same limit and a new ledger. A ledger is never freed, so call this only when a program
+    /// starts.
     pub(crate) fn with_ledger(self) -> Self {
         Self { ledger: Some(Ledger::new(self.limit)), ..self }
     }
 
-    /// For an engine whose owner holds one lease on all that it may take.
+    /// Returns a budget with the same limit that is counted in no ledger. It suits an engine whose owner already holds
+    /// one lease on all the memory that the engine may take.
     pub(crate) fn without_ledger(self) -> Self {
         Self::new(self.limit)
     }
 
-    /// For one call of a library's user that runs several engines. A budget that has a ledger keeps it.
+    /// Gives the budget a ledger from a shared pool, for the length of one library call that runs several engines. A
+    /// budget that already has a ledger keeps it.
     pub(crate) fn with_borrowed_ledger(self) -> LedgerLoan {
         let borrowed = self.ledger.is_none().then(|| {
             let spare = spare_ledgers().pop();
@@ -82,7 +87,8 @@ impl Budget {
         Self { limit, ..self }
     }
 
-    /// For what is counted but never refused, because refusing it would lose the world.
+    /// Returns a budget that counts memory in the same ledger but never refuses it. It is for cases where a refusal
+    /// would lose the user's world.
     pub(crate) fn unlimited(self) -> Self {
         self.with_limit(u64::MAX)
     }
@@ -91,7 +97,8 @@ impl Budget {
         self.limit
     }
 
-    /// What a new structure may take now.
+    /// The bytes that a new structure may take at this moment: the limit, or the room left in the ledger if that is
+    /// less.
     pub(crate) fn available(self) -> u64 {
         match self.ledger {
             Some(ledger) if self.limit < u64::MAX => {
@@ -106,7 +113,7 @@ impl Budget {
         self.ledger.unwrap().held.load(Ordering::Relaxed)
     }
 
-    /// Refuses a known need that is over the limit.
+    /// Returns an out-of-memory error that names `what` if `bytes` is over the limit. Nothing is reserved.
     pub(crate) fn require(self, bytes: u64, what: impl fmt::Display) -> Result<()> {
         if bytes <= self.limit {
             return Ok(());
@@ -116,19 +123,21 @@ impl Budget {
         Err(error.with_remedy(Remedy::ShrinkWorld).with_remedy(Remedy::RaiseMemoryLimit))
     }
 
+    /// The error to return when a world outgrows the limit.
     pub(crate) fn exhausted(self) -> Error {
         let limit = ByteSize(self.ledger.map_or(self.limit, Ledger::limit));
         Error::out_of_memory(format!("the world does not fit in {limit} of memory"))
             .with_remedy(Remedy::RaiseMemoryLimit)
     }
 
-    /// A lease on nothing yet.
+    /// Starts a lease of zero bytes under this budget.
     pub(crate) fn lease(self) -> Lease {
         Lease { budget: self, bytes: 0 }
     }
 }
 
-/// A budget whose ledger is lent to later work once this is dropped, so that many calls make only a few ledgers.
+/// A budget with a borrowed ledger. Dropping the loan returns the ledger to a pool. Ledgers are never freed, so reuse
+/// keeps many calls from leaking one each.
 pub(crate) struct LedgerLoan {
     pub(crate) budget: Budget,
     borrowed: Option<&'static Ledger>,
@@ -140,12 +149,13 @@ impl Drop for LedgerLoan {
     }
 }
 
+/// Locks the pool of ledgers that no [`LedgerLoan`] is using.
 fn spare_ledgers() -> MutexGuard<'static, Vec<&'static Ledger>> {
     static SPARE: Mutex<Vec<&Ledger>> = Mutex::new(Vec::new());
     SPARE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Bytes that count as held until this is dropped. A clone holds as many again.
+/// A number of bytes that count against a budget until the lease is dropped. A clone counts the same number again.
 #[derive(Debug)]
 pub(crate) struct Lease {
     budget: Budget,
@@ -157,7 +167,7 @@ impl Lease {
         self.budget
     }
 
-    /// Holds at least this much, unless there is no room for it.
+    /// Grows the lease to at least `bytes`. Returns an out-of-memory error if the budget has no room for that.
     #[inline]
     pub(crate) fn grow_to(&mut self, bytes: u64) -> Result<()> {
         if bytes <= self.bytes { Ok(()) } else { self.grow(bytes) }
@@ -165,7 +175,8 @@ impl Lease {
 
     #[cold]
     fn grow(&mut self, bytes: u64) -> Result<()> {
-        /// Growing by this much more than was asked keeps the ledger out of the builders' inner loops.
+        /// A lease grows by this many bytes more than was asked, so that loops that build trees seldom touch the shared
+        /// ledger.
         const STEP: u64 = 16 << 10;
         if bytes > self.budget.limit {
             return Err(self.budget.exhausted());
@@ -179,7 +190,7 @@ impl Lease {
         Ok(())
     }
 
-    /// Holds exactly this much, whether or not there is room.
+    /// Sets the lease to exactly `bytes`, whether or not the budget has room.
     pub(crate) fn set(&mut self, bytes: u64) {
         if let Some(ledger) = self.budget.ledger {
             // The addition wraps, so a smaller lease subtracts.
@@ -203,7 +214,7 @@ impl Drop for Lease {
     }
 }
 
-/// Bytes, shown in binary units.
+/// A number of bytes that is displayed in binary units, such as `1.5 GiB`.
 pub(crate) struct ByteSize(pub(crate) u64);
 
 impl fmt::Display for ByteSize {
@@ -215,8 +226,9 @@ impl fmt::Display for ByteSize {
     }
 }
 
-/// The most that a hash table of this capacity takes: an entry and a control byte for each slot, an eighth of the
-/// slots free, and the table of half the size from which it grew, which is held until the entries have moved.
+/// The peak bytes of a hash table with this capacity. That counts an entry and a control byte for each slot, the eighth
+/// of the slots that stay free, and the table of half the size from which it grew, which is held until the entries have
+/// moved.
 pub(crate) fn table_bytes<Entry>(capacity: usize) -> usize {
     usize::try_from(capacity as u64 * (size_of::<Entry>() as u64 + 1) * 12 / 7).unwrap_or(usize::MAX)
 }

@@ -1,4 +1,4 @@
-//! How much memory may be used, and getting it from the system.
+//! The memory limit, the accounting of memory in use, and large allocations from the system.
 
 mod budget;
 mod pages;

@@ -1,4 +1,4 @@
-//! Large allocations, and hints to the memory system.
+//! Large allocations that fail with an error instead of aborting, and hints to the allocator and the processor's cache.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -6,11 +6,13 @@ use super::budget::ByteSize;
 use crate::error::{Error, Remedy, Result};
 use crate::platform::threads;
 
+/// A block of 64 bytes that is aligned to a cache line, for allocating aligned storage.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct CacheLine([u64; 8]);
 
-/// Zeroed memory whose pages are touched only when used; a refusal by the system is an error, not an abort.
+/// Allocates `length` zeroed items. On a desktop, pages are not touched until they are used. Returns an error, instead
+/// of aborting, if the system refuses.
 pub(crate) fn zeroed<T: Zeroable>(length: usize) -> Result<Vec<T>> {
     if cfg!(browser) {
         let mut items = Vec::new();
@@ -23,7 +25,8 @@ pub(crate) fn zeroed<T: Zeroable>(length: usize) -> Result<Vec<T>> {
     Ok(items)
 }
 
-/// Up to a length for which there is room. It touches every page, so it gives way between parts.
+/// Extends `items` with zeros up to `length`, for which the capacity must already be reserved. Writing every page takes
+/// time, so other threads in a browser get a turn after each mebibyte.
 pub(crate) fn extend_with_zeros<T: Zeroable>(items: &mut Vec<T>, length: usize) {
     const PART_BYTES: usize = 1 << 20;
     while items.len() < length {
@@ -34,7 +37,7 @@ pub(crate) fn extend_with_zeros<T: Zeroable>(items: &mut Vec<T>, length: usize) 
     }
 }
 
-/// Makes room for `capacity` items in all, failing like [`zeroed`].
+/// Reserves room for `capacity` items in total. Returns an error, instead of aborting, if the system refuses.
 pub(crate) fn reserve<T>(items: &mut Vec<T>, capacity: usize) -> Result<()> {
     let before = items.capacity();
     items.try_reserve_exact(capacity.saturating_sub(items.len())).map_err(|_| refused::<T>(capacity))?;
@@ -43,7 +46,8 @@ pub(crate) fn reserve<T>(items: &mut Vec<T>, capacity: usize) -> Result<()> {
     Ok(())
 }
 
-/// In a browser, keeps the last addresses for the small allocations, whose failure would end the program.
+/// In a browser, refuses a large allocation that reaches into the last half gibibyte of addresses. That space is kept
+/// for small allocations, whose failure would end the program.
 fn require_headroom<T>(items: &[T], capacity: usize) -> Result<()> {
     const LAST_FOR_LARGE: u64 = 7 << 29;
     const LARGE: u64 = 1 << 20;
@@ -61,7 +65,8 @@ fn refused<T>(length: usize) -> Error {
         .with_remedy(Remedy::LowerMemoryLimit)
 }
 
-/// Random access to large tables is bound by TLB misses, and their first use by page faults.
+/// Asks Linux to back a large vector with huge pages. With small pages, random access to a large table is limited by
+/// TLB misses, and its first use by page faults.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 fn prefer_huge_pages<T>(items: &mut Vec<T>) {
@@ -80,8 +85,8 @@ fn prefer_huge_pages<T>(items: &mut Vec<T>) {
 #[cfg(not(target_os = "linux"))]
 fn prefer_huge_pages<T>(_: &mut Vec<T>) {}
 
-/// Has the allocator give each large block back to the system when it is freed. By default glibc comes to keep tens of
-/// megabytes of them for each thread, which no lease counts.
+/// Tells glibc's allocator to give each large block back to the system when it is freed. By default it comes to keep
+/// tens of megabytes of them for each thread, which no lease counts.
 #[allow(unsafe_code)]
 pub(crate) fn return_freed_blocks() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
@@ -91,8 +96,8 @@ pub(crate) fn return_freed_blocks() {
     }
 }
 
-/// Starts to bring an address into the second-level cache, which can wait for more lines at once than the first
-/// and does not lose the work in progress to them. An address that is not valid is harmless.
+/// Starts to load an address into the second-level cache. That cache can have more loads outstanding than the
+/// first-level one, and the data in use is not evicted from the first. An invalid address is harmless.
 #[inline(always)]
 #[allow(unsafe_code)]
 pub(crate) fn prefetch<T>(address: *const T) {
@@ -106,8 +111,8 @@ pub(crate) fn prefetch<T>(address: *const T) {
     let _ = address;
 }
 
-/// Stands in for [`prefetch`] in a browser, which has none, and elsewhere does nothing. The processor waits for these
-/// loads, but in so short a loop it waits for dozens at once.
+/// Warms the cache in a browser, which has no [`prefetch`], by calling `load` on each place. Elsewhere it does nothing.
+/// The processor must wait for these loads, but the loop is so short that dozens of them overlap.
 #[inline(always)]
 pub(crate) fn touch<T>(places: impl IntoIterator<Item = T>, load: impl Fn(T) -> u64) {
     if cfg!(browser) {

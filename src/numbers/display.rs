@@ -1,8 +1,8 @@
-//! Numbers as people read them.
+//! Formats numbers for people to read.
 
 use num_bigint::{BigInt, Sign};
 
-/// Every digit, in groups of three.
+/// Formats a number in full, with a comma between each group of three digits.
 pub(crate) fn grouped(number: impl Into<BigInt>) -> String {
     let number = number.into();
     let digits = number.magnitude().to_string();
@@ -10,7 +10,7 @@ pub(crate) fn grouped(number: impl Into<BigInt>) -> String {
     format!("{}{}", if number.sign() == Sign::Minus { "-" } else { "" }, groups.join(","))
 }
 
-/// Like [`grouped`], but a number too long to take in at a glance is cut to its first digits and an exponent.
+/// Formats a number like [`grouped`], but shortens one of over 15 digits to a form such as `1.84467e19`.
 pub(crate) fn abridged(number: impl Into<BigInt>) -> String {
     const MOST_DIGITS: usize = 15;
     let number = number.into();
@@ -23,18 +23,18 @@ pub(crate) fn abridged(number: impl Into<BigInt>) -> String {
     }
 }
 
-/// A share, to three significant digits however small it is.
+/// Formats `part` of `whole` as a percentage with three significant digits, however small it is.
 pub(crate) fn percentage(part: u64, whole: u64) -> String {
     let percent = 100.0 * part as f64 / whole as f64;
     format!("{percent:.*}%", (2.0 - (percent * 1.0005).log10().floor()).clamp(0.0, 18.0) as usize)
 }
 
-/// "1 soup", "2,000 soups".
+/// Formats a count with its noun in the singular or the plural, such as "1 soup" or "2,000 soups".
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
-/// In at most eight characters.
+/// Formats a number in about eight characters, such as `12,345`, `48.2 G` or `1.8e19`.
 pub(crate) fn briefly(number: impl Into<BigInt>) -> String {
     let number = number.into();
     let (sign, digits) = (if number.sign() == Sign::Minus { "-" } else { "" }, number.magnitude().to_string());
@@ -47,7 +47,7 @@ pub(crate) fn briefly(number: impl Into<BigInt>) -> String {
     }
 }
 
-/// A measurement, to three digits, with k, M, G or T.
+/// Formats a measurement to three digits, with the prefix k, M, G or T, or with an exponent beyond those.
 pub(crate) fn rounded(value: f64) -> String {
     let decimals = |value: f64| match value {
         99.95.. => 0,

@@ -1,11 +1,9 @@
-//! Numbers as people type and read them.
+//! Parses numbers that people type, and formats numbers for people to read.
 
 mod display;
-mod logarithm;
 mod parse;
 mod scale;
 
 pub(crate) use self::display::{abridged, briefly, counted, grouped, percentage, rounded};
-pub(crate) use self::logarithm::log2;
 pub(crate) use self::parse::{parse_count, parse_integer};
-pub(crate) use self::scale::{parse_scale, scale_text};
+pub(crate) use self::scale::{log2, parse_scale, scale_text};

@@ -1,4 +1,4 @@
-//! Numbers as people type them: whole, of any size, and with arithmetic that is exact.
+//! Parses whole numbers of any size as people type them, which may be as arithmetic. The result is always exact.
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -10,12 +10,12 @@ use crate::limits::STEP_EXPONENT;
 /// How deeply brackets, signs and powers may be nested.
 const DEEPEST: u32 = 64;
 
-/// A whole number that is not negative, such as `1000`, `1_000`, `1,000`, `1.5e12`, `2^200` or `35328*8`.
+/// Parses a whole number that is not negative, such as `1000`, `1_000`, `1,000`, `1.5e12`, `2^200` or `35328*8`.
 pub(crate) fn parse_count(text: &str) -> Result<BigUint> {
     parse_integer(text)?.try_into().map_err(|_| Error::invalid("expected a whole number that is not negative"))
 }
 
-/// Like [`parse_count`], with a sign.
+/// Parses a whole number like [`parse_count`], but also accepts a negative one.
 pub(crate) fn parse_integer(text: &str) -> Result<BigInt> {
     let text = text.to_ascii_lowercase().replace("**", "^").replace('×', "*").replace('−', "-");
     let mut expression = Expression { rest: &text, depth: 0 };
@@ -31,6 +31,7 @@ fn too_large() -> Error {
     Error::too_large(format!("the number is too large: the limit is 2^{STEP_EXPONENT}"))
 }
 
+/// Returns the value unchanged, or an error if its magnitude is over 2^[`STEP_EXPONENT`].
 fn limited(value: BigInt) -> Result<BigInt> {
     if *value.magnitude() > BigUint::from(1u32) << STEP_EXPONENT { Err(too_large()) } else { Ok(value) }
 }
@@ -40,13 +41,15 @@ fn exponent_of(value: BigInt) -> Result<u32> {
     u32::try_from(count).ok().filter(|&exponent| exponent <= STEP_EXPONENT).ok_or_else(too_large)
 }
 
+/// A recursive-descent parser that evaluates arithmetic as it reads.
 struct Expression<'a> {
+    /// The text that has not been read yet.
     rest: &'a str,
     depth: u32,
 }
 
 impl Expression<'_> {
-    /// Takes the next character if it is one of `signs`.
+    /// Consumes and returns the next character after any spaces, if it is one of `signs`.
     fn take(&mut self, signs: &str) -> Option<char> {
         let rest = self.rest.trim_start();
         rest.chars().next().filter(|&sign| signs.contains(sign)).inspect(|_| self.rest = &rest[1..])
@@ -96,7 +99,7 @@ impl Expression<'_> {
             return Ok(base);
         }
         let exponent = exponent_of(self.factor()?)?;
-        // Working out a power of a million digits only to refuse it would be slow.
+        // A power that is certainly too large is refused before it is computed, because computing it could be slow.
         let least_bits = base.bits().saturating_sub(1) * u64::from(exponent);
         if least_bits > STEP_EXPONENT.into() { Err(too_large()) } else { limited(base.pow(exponent)) }
     }
@@ -104,7 +107,7 @@ impl Expression<'_> {
     fn number(&mut self) -> Result<BigInt> {
         self.rest = self.rest.trim_start();
         let mantissa = self.digits();
-        // A comma may be a decimal point, so it is taken only where it groups thousands.
+        // A comma might be meant as a decimal point, so it is accepted only where it groups thousands.
         let groups_thousands = mantissa.split(',').skip(1).all(|group| group.len() == 3);
         let mantissa = mantissa.replace(|c| c == ',' && groups_thousands, "");
         let Some(rest) = self.rest.strip_prefix('e') else { return decimal(&mantissa) };
@@ -115,7 +118,7 @@ impl Expression<'_> {
         limited(decimal(&format!("{whole}{fraction}"))? * BigInt::from(10).pow(zeros))
     }
 
-    /// Takes the next digits, with any points and commas among them.
+    /// Consumes and returns the next digits, with any points and commas among them. Underscores are dropped.
     fn digits(&mut self) -> String {
         let end = self.rest.find(|c: char| !c.is_ascii_digit() && !"_.,".contains(c)).unwrap_or(self.rest.len());
         let digits;

@@ -1,9 +1,20 @@
-//! A scale as text. People type and read pixels to a cell. The number is the camera's: a pixel is 2^scale cells wide.
+//! Converts the zoom between text and the camera's logarithmic scale.
+//!
+//! People type and read the zoom as pixels per cell. In the camera's scale, a pixel is 2^scale cells wide.
 
-use super::logarithm::log2;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
 use super::parse::parse_count;
 
-/// Such as `8`, `0.5`, `1/3`, `1/2^20` or `1/2^200.5`.
+/// The base-2 logarithm of a number that may be too large for a float.
+pub(crate) fn log2(number: &BigUint) -> f64 {
+    let dropped = number.bits().saturating_sub(f64::MANTISSA_DIGITS.into());
+    (number >> dropped).to_f64().unwrap_or(1.0).log2() + dropped as f64
+}
+
+/// Converts pixels per cell, such as `8`, `0.5`, `1/3`, `1/2^20` or `1/2^200.5`, to the camera's scale. Returns `None`
+/// unless the text is a positive, finite number.
 pub(crate) fn parse_scale(text: &str) -> Option<f64> {
     let exponent = |text: &str| match parse_count(text) {
         Ok(count) => Some(log2(&count)),
@@ -14,7 +25,7 @@ pub(crate) fn parse_scale(text: &str) -> Option<f64> {
     scale.filter(|scale| scale.is_finite())
 }
 
-/// To about three digits.
+/// Formats the camera's scale as pixels per cell, such as `8` or `1/16`, with at most two decimals.
 pub(crate) fn scale_text(scale: f64) -> String {
     let short = |number: f64| ((number * 100.0).round() / 100.0).to_string();
     match scale {

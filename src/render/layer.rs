@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::gpu::bands::{PLANE_SOURCE, for_each_plane};
 use crate::gpu::{Device, DevicePlane};
 use crate::uniform::uniform;
-use crate::view::{self, Extent, Framing, Inks, Region, SAMPLES};
+use crate::view::{self, ColourTable, Extent, Framing, Region, SAMPLES};
 
 const SHADES: wgpu::TextureFormat = wgpu::TextureFormat::R8Unorm;
 /// A shade, and then a colour.
@@ -34,7 +34,7 @@ uniform! {
 #[derive(Clone, Copy)]
 pub(super) enum RasterSource<'a> {
     Cells(&'a Drawable),
-    States(&'a Planes<Drawable>, &'a Inks),
+    States(&'a Planes<Drawable>, &'a ColourTable),
     Ages(Ages<'a>),
 }
 
@@ -45,7 +45,7 @@ impl<'a> RasterSource<'a> {
         matches!(plane, Drawable::Device(plane) if plane.device.check().is_err())
     }
 
-    fn inks(self) -> Option<&'a Inks> {
+    fn inks(self) -> Option<&'a ColourTable> {
         if let Self::States(_, inks) = self { Some(inks) } else { None }
     }
 }
@@ -67,7 +67,7 @@ struct CachedRaster {
     epoch: (u64, bool),
     /// How many of the version's touched areas it shows.
     edits: usize,
-    inks: Option<Inks>,
+    inks: Option<ColourTable>,
 }
 
 pub(super) struct LayerRaster {
@@ -180,7 +180,7 @@ impl LayerRaster {
         &mut self,
         device: &Device,
         planes: &[&DevicePlane],
-        inks: Option<&Inks>,
+        inks: Option<&ColourTable>,
         region: &Region,
         corner: [u32; 2],
     ) -> Result<()> {

@@ -7,7 +7,7 @@ use crate::analysis::Activity;
 use crate::cells::Planes;
 use crate::engine::{Drawable, Version};
 use crate::rule::Rule;
-use crate::view::{Camera, Inks};
+use crate::view::{Camera, ColourTable};
 use crate::world::{Census, Spec, Topology};
 
 /// One picture of a world.
@@ -65,8 +65,8 @@ impl<'a> RenderRequest<'a> {
     }
 
     /// The rule's own colours, if it has any.
-    pub(super) fn inks(&self) -> Option<Inks> {
-        self.palette.state_colours(self.rule).map(|colours| Inks::new(self.rule, &colours))
+    pub(super) fn inks(&self) -> Option<ColourTable> {
+        self.palette.state_colours(self.rule).map(|colours| ColourTable::new(self.rule, &colours))
     }
 
     /// The size of the view of squares that the rasters are made for.

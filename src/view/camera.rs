@@ -1,8 +1,7 @@
-//! Where the viewer looks. The centre is an exact fixed-point number of any size, and floats hold only offsets from
-//! it, so the picture is as steady at 2^200 as at the origin.
+//! [`Camera`], the position and zoom of a view. The centre is an exact fixed-point number of any size, and floats hold
+//! only offsets from it, so the picture is as steady at 2^200 as at the origin.
 
-use num_bigint::BigInt;
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::tiling::{Tiling, hexagon_at};
@@ -13,26 +12,30 @@ use crate::limits::TREE_LEVEL;
 use crate::numbers::log2;
 use crate::world::{Spec, Topology};
 
-/// Physical pixels: an offset from the middle of the view, or the view's size.
+/// An x and a y in physical pixels: either an offset from the middle of the view, or the view's size.
 pub(crate) type Pixels = [f64; 2];
 
-/// Binary digits after the point in a position.
+/// The number of binary digits after the point in a fixed-point position.
 pub(super) const FRACTION_BITS: u32 = 32;
 
+/// The position and zoom of a view of a world.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Camera {
+    /// The position at the middle of the view, in cells, as fixed-point numbers with [`FRACTION_BITS`] fractional bits.
     centre: [BigInt; 2],
-    /// A pixel is 2 to this power of cells wide.
+    /// The zoom. One pixel is 2 to this power of cells wide, so a larger scale is further out.
     scale: f64,
     pub(crate) tiling: Tiling,
 }
 
 impl Camera {
+    /// The scale of the closest zoom, at which a cell is 128 pixels wide.
     const CLOSEST: f64 = -7.0;
-    /// The most points to a cell that fitting should give, so that a glider does not fill the view.
+    /// The largest size of a cell, in logical points, that fitting should give, so that a glider does not fill the
+    /// view.
     pub(crate) const LARGEST_FITTED_CELL: f64 = 24.0;
 
-    /// Shows all of `area` with a margin, no closer than `closest`.
+    /// Makes a camera that shows all of `area` with a margin, at a scale no closer than `closest`.
     pub(crate) fn fitted(area: &Rect, view: Pixels, closest: f64, tiling: Tiling) -> Self {
         const MARGIN: f64 = 1.08;
         let middle = |start: &BigInt, length: &BigInt| (start * 2 + length) << (FRACTION_BITS - 1);
@@ -42,33 +45,35 @@ impl Camera {
         Self { centre: [middle(&area.x, &area.width), middle(&area.y, &area.height)], scale, tiling }
     }
 
-    /// With the middle of a cell in the middle of the view.
+    /// Makes a camera that has the middle of `cell` in the middle of the view.
     pub(crate) fn at(cell: &Point, scale: f64, tiling: Tiling) -> Self {
         Self { centre: [&cell.x, &cell.y].map(|place| (place * 2 + 1) << (FRACTION_BITS - 1)), scale, tiling }
     }
 
-    /// The view of a bookmark or a label, with so many pixels to a point. On a torus it is of the copy `near` a cell.
+    /// Makes the camera for a bookmark or a label, on a screen with `pixel_ratio` pixels to a point. On a torus it
+    /// shows the copy of the place that is nearest to the cell `near`.
     pub(crate) fn of_place(place: &Place, near: &Point, Spec { rule, topology }: Spec, pixel_ratio: f64) -> Self {
         let cell = topology.copy_nearest(&Rect::new(place.cell.clone(), 1, 1), near).first();
         let (closest, furthest) = Self::scale_range(topology);
         Self::at(&cell, (place.scale - pixel_ratio.log2()).clamp(closest, furthest), Tiling::of(rule))
     }
 
-    /// The same view, but no further out than where a whole grid is one pixel. A flight or a linked view can go beyond
-    /// that, and a raster has no block wider than the grid.
+    /// Returns this camera, zoomed out no further than the scale at which a finite grid is one pixel. A flight or a
+    /// linked view can go further, but a raster cannot have blocks wider than the grid.
     pub(crate) fn drawable_on(&self, topology: Topology) -> Self {
         let furthest = topology.grid().map_or(self.scale, |grid| f64::from(grid.width.max(grid.height)).log2());
         Self { scale: self.scale.min(furthest), ..self.clone() }
     }
 
-    /// The same place and scale, with the cells as they are stored.
+    /// Returns a camera with the same centre and scale that shows the cells as squares, which is how they are stored.
     pub(crate) fn among_squares(&self) -> Self {
         Self { tiling: Tiling::Squares, ..self.clone() }
     }
 
-    /// What to fit: the live cells together with the grid or the obstacles, or alone if they would be a speck in that.
+    /// Chooses the area that the view should fit. That is the `live` cells together with the `fixed` area of the grid
+    /// or the obstacles, or the live cells alone if they would be only a speck in it.
     pub(crate) fn subject(live: Option<Rect>, fixed: Option<Rect>) -> Rect {
-        /// A pattern this many times smaller than its setting is a speck in it.
+        /// A pattern counts as a speck if the grid or the obstacles are over this many times as long.
         const SPECK: u32 = 64;
         let longest = |area: &Rect| (&area.width).max(&area.height).clone();
         match (live, fixed) {
@@ -81,7 +86,8 @@ impl Camera {
         self.scale
     }
 
-    /// The scales worth having. A finite grid is never shrunk to a speck, or a torus to a blur of copies.
+    /// The closest and the furthest scale to which the user may zoom. A finite grid is never shrunk to a speck, or a
+    /// torus to a blur of copies.
     pub(crate) fn scale_range(topology: Topology) -> (f64, f64) {
         const LEAST_GRID_PIXELS: f64 = 128.0;
         let fitting = |side: u32| (f64::from(side) / LEAST_GRID_PIXELS).log2().max(0.0);
@@ -93,15 +99,15 @@ impl Camera {
         self.centre = self.position(by);
     }
 
-    /// Keeps the point at `anchor` where it is on the screen.
+    /// Changes the scale, while the point at `anchor` stays where it is on the screen.
     pub(crate) fn zoom(&mut self, scale: f64, anchor: Pixels) {
         self.pan(anchor);
         self.scale = scale;
         self.pan(anchor.map(|offset| -offset));
     }
 
-    /// Moves with something that travels by `displacement` in each `period`, from one generation to another.
-    /// No rounding builds up, however the way is divided.
+    /// Follows a spaceship that moves by `displacement` in each `period`, from generation `from` to generation `to`.
+    /// Rounding errors do not build up, however many calls cover the interval.
     pub(crate) fn travel(&mut self, displacement: &Point, period: u64, from: &BigUint, to: &BigUint) {
         for (centre, distance) in self.centre.iter_mut().zip([&displacement.x, &displacement.y]) {
             let place =
@@ -110,7 +116,7 @@ impl Camera {
         }
     }
 
-    /// Goes a share of the way to another camera.
+    /// Moves the centre and the scale the fraction `share` of the way to those of `goal`.
     pub(crate) fn approach(&mut self, goal: &Camera, share: f64) {
         let parts = BigInt::from_f64(share * f64::from(FRACTION_BITS).exp2()).unwrap_or_default();
         for (centre, goal) in self.centre.iter_mut().zip(&goal.centre) {
@@ -119,36 +125,37 @@ impl Camera {
         self.scale += (goal.scale - self.scale) * share;
     }
 
-    /// The logarithm to base 2 of the cells to the middle of another view, and the direction, one pixel long.
-    pub(super) fn way_to(&self, other: &Camera) -> (f64, Pixels) {
+    /// Returns the base-2 logarithm of the distance in cells to the middle of another view, and the direction to it on
+    /// the screen as a unit vector.
+    pub(super) fn distance_to(&self, other: &Camera) -> (f64, Pixels) {
         let [x, y] = [0, 1].map(|axis| log2((&self.centre[axis] - &other.centre[axis]).magnitude()));
         if self.centre == other.centre {
             return (f64::NEG_INFINITY, [0.0; 2]);
         }
-        // From this far out the way is about one pixel.
+        // At this scale the distance is about one pixel, so floats can hold it however far it is.
         let scale = x.max(y) - f64::from(FRACTION_BITS);
         let way = Self { scale, ..self.clone() }.pixel_of_centre(other);
         let length = way[0].hypot(way[1]);
         (scale + length.log2(), way.map(|pixels| pixels / length))
     }
 
-    /// Puts the point that `other` has at `offset` in the middle of this view.
+    /// Centres this view on the point that `other` shows at `offset` from its middle.
     pub(crate) fn centre_on(&mut self, other: &Camera, offset: Pixels) {
         self.centre = other.position(offset);
     }
 
-    /// Where the middle of another view is in this one.
+    /// The offset in pixels from the middle of this view to the middle of another.
     pub(crate) fn pixel_of_centre(&self, other: &Camera) -> Pixels {
         self.pixel_at(other.centre.clone())
     }
 
-    /// The cells of which any part is in a view of this size.
+    /// The rectangle around all the cells that are at least partly in a view of this size.
     pub(crate) fn visible_area(&self, view: Pixels) -> Rect {
         let corner = |side: f64| self.cell_at(view.map(|length| side * length), Topology::Unbounded);
         Rect::between(&corner(-0.5), &corner(0.5))
     }
 
-    /// The fixed-point position at a pixel.
+    /// The fixed-point position in the world that is shown at `offset` from the middle of the view.
     pub(super) fn position(&self, offset: Pixels) -> [BigInt; 2] {
         let (whole, offset) = (self.scale.floor(), self.tiling.unsheared(offset));
         [0, 1].map(|axis| {
@@ -158,7 +165,8 @@ impl Camera {
         })
     }
 
-    /// The cell at a pixel; on a torus, the one of which it is a copy.
+    /// The cell that is shown at `offset` from the middle of the view. On a torus or a tube it is wrapped onto the
+    /// grid.
     pub(crate) fn cell_at(&self, offset: Pixels, topology: Topology) -> Point {
         let position = self.position(offset);
         let [x, y] = position.each_ref().map(|place| place >> FRACTION_BITS);
@@ -168,7 +176,8 @@ impl Camera {
         topology.original(&Point::new(x + across as i32, y + down as i32))
     }
 
-    /// Where the top-left corner of a cell is; far beyond the view, only roughly.
+    /// The offset in pixels from the middle of the view to a cell's top-left corner. It is clamped for a cell far
+    /// outside the view.
     pub(crate) fn pixel_of(&self, cell: &Point) -> Pixels {
         self.pixel_at([&cell.x, &cell.y].map(|place| place << FRACTION_BITS))
     }
@@ -181,7 +190,7 @@ impl Camera {
     }
 }
 
-/// A fixed-point distance in units of 2^`level` cells.
+/// Converts a fixed-point distance to a float, in units of 2^`level` cells.
 pub(super) fn in_units(distance: &BigInt, level: u32) -> f64 {
     (distance >> level).to_f64().unwrap_or(f64::MAX) / f64::from(FRACTION_BITS).exp2()
 }

@@ -1,7 +1,8 @@
-//! The colour of each block, under a rule of more than two states.
+//! Computes the colour of each block of a raster, under a rule with more than two states.
 //!
-//! It is the mean of the block's first few live cells, which costs the same however large the block is. A block with
-//! no live cells has the mean of its first few others, such as History's marks. `shaders/colours.wgsl` does the same.
+//! A block's colour is the mean of its first few live cells, so the number of cells sampled does not grow with the
+//! block. A block with no live cells takes the mean of its first few cells in other states, such as History's marks.
+//! `shaders/colours.wgsl` uses the same method.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -17,19 +18,19 @@ use crate::cells::tree::{Id, LEAF_LEVEL, LEAF_SIDE, Quadtree, VisitArea};
 use crate::platform::parallel::*;
 use crate::rule::{MOST_STATE_PLANES, Rule, StateCode};
 
-/// The most cells that the colour of a block is the mean of.
+/// The most cells that are averaged to give the colour of a block.
 pub(crate) const SAMPLES: u64 = 8;
 
-/// The colour of each state, by the code that its planes spell.
+/// The colour of each state, indexed by the state's code, which has one bit from each plane.
 #[derive(Clone, PartialEq)]
-pub(crate) struct Inks {
-    /// As 0xRRGGBB. None but that of state 0 is black, which stands for an empty block.
+pub(crate) struct ColourTable {
+    /// The colours as 0xRRGGBB. Pure black stands for an empty block, so a black state is stored as 0x000001.
     pub(crate) by_code: [u32; 1 << MOST_STATE_PLANES],
-    /// Whether there are states other than 0 that are not live.
+    /// Whether the rule has states other than 0 that do not count as live, such as History's marks.
     pub(crate) has_marks: bool,
 }
 
-impl Inks {
+impl ColourTable {
     pub(crate) fn new(rule: Rule, by_state: &[u32]) -> Self {
         let colour =
             |code: u16| by_state.get(usize::from(rule.state_code().decode(code))).map_or(1, |&colour| colour.max(1));
@@ -40,7 +41,7 @@ impl Inks {
     }
 }
 
-/// Sums of red, green and blue, and a count, in 16 bits each.
+/// The sums of some colours' red, green and blue, and the number of colours, packed into 16 bits each.
 #[derive(Clone, Copy, Default)]
 struct ColourSum(u64);
 
@@ -56,17 +57,19 @@ impl ColourSum {
         self.0 >> 48
     }
 
-    /// In the last three bytes of a block.
+    /// The mean colour as `[0, red, green, blue]`. The first byte is left for the block's shade.
     fn mean(self) -> [u8; 4] {
         let part = |shift: u32| u32::from((self.0 >> shift) as u16).div_ceil(self.count().max(1) as u32) as u8;
         [0, part(32), part(16), part(0)]
     }
 }
 
-/// Colours one row of blocks of a level, from the one at index `first`. `word` gives each plane's cells in some lines.
+/// Colours one row of `blocks`, each 2^`level` cells wide, starting with block number `first`. The row covers the cells
+/// in `lines`. `word(plane, line, index)` returns 64 cells of one plane.
 fn sample(
-    inks: &Inks,
-    (level, first): (u32, usize),
+    table: &ColourTable,
+    level: u32,
+    first: usize,
     lines: Range<usize>,
     planes: usize,
     word: impl Fn(usize, usize, usize) -> u64,
@@ -84,7 +87,7 @@ fn sample(
             wanted[at - first_word] &= !bit_range(start as i64 - 64 * at as i64..end as i64 - 64 * at as i64)
         });
     };
-    for looked_at in [0..1, 1..planes].into_iter().take(1 + usize::from(inks.has_marks)) {
+    for looked_at in [0..1, 1..planes].into_iter().take(1 + usize::from(table.has_marks)) {
         for (line, at) in lines.clone().flat_map(|line| words.clone().map(move |at| (line, at))) {
             let open @ 1.. = wanted[at - first_word] else { continue };
             let mut found = looked_at.clone().fold(0, |all, plane| all | word(plane, line, at)) & open;
@@ -95,7 +98,7 @@ fn sample(
                     (64 * at + bit) >> level,
                     bits[..planes].iter().rev().fold(0, |code, plane| 2 * code + (plane >> bit & 1)),
                 );
-                sums[block - first].add(inks.by_code[code as usize]);
+                sums[block - first].add(table.by_code[code as usize]);
                 if sums[block - first].count() == SAMPLES {
                     close(&mut wanted, block);
                 }
@@ -104,13 +107,14 @@ fn sample(
         }
         (first..)
             .zip(&sums)
-            .filter(|(_, sum)| inks.has_marks && sum.count() > 0)
+            .filter(|(_, sum)| table.has_marks && sum.count() > 0)
             .for_each(|(block, _)| close(&mut wanted, block));
     }
     blocks.iter_mut().zip(sums).for_each(|(block, sum)| *block = sum.mean());
 }
 
-pub(super) fn fill_from_bitmaps(planes: &[&Bitmap], inks: &Inks, region: &Region, blocks: &mut [[u8; 4]]) {
+/// Writes the colour of each block of a region, from one bitmap for each state plane.
+pub(super) fn fill_from_bitmaps(planes: &[&Bitmap], table: &ColourTable, region: &Region, blocks: &mut [[u8; 4]]) {
     let (grid, side) = (planes[0].grid(), 1usize << region.level);
     let [columns, rows] = [grid.width, grid.height].map(|cells| (cells as usize).div_ceil(side));
     let [left, top] = region.first.each_ref().map(|first| first.to_usize().unwrap_or(0));
@@ -120,8 +124,9 @@ pub(super) fn fill_from_bitmaps(planes: &[&Bitmap], inks: &Inks, region: &Region
         let (before_seam, after_seam) = blocks.split_at_mut(blocks.len().min(columns - left));
         for (first, blocks) in [(left, before_seam), (0, after_seam)] {
             sample(
-                inks,
-                (region.level, first),
+                table,
+                region.level,
+                first,
                 row * side..((row + 1) * side).min(grid.height as usize),
                 planes.len(),
                 word,
@@ -131,28 +136,30 @@ pub(super) fn fill_from_bitmaps(planes: &[&Bitmap], inks: &Inks, region: &Region
     });
 }
 
-/// One square of each plane.
-type Squares = [Id; MOST_STATE_PLANES];
+/// The ids of one square in each state plane.
+type StateSquares = [Id; MOST_STATE_PLANES];
+/// The colours of 32 by 32 blocks, which are computed once and copied wherever their square occurs.
 type ColourStamp = [[[u8; 4]; LEAF_SIDE]; LEAF_SIDE];
 
-/// The trees have one root square, from whose origin the region counts. Its rows are `stride` apart.
+/// Writes the colour of each block of a region, from one tree for each state plane. The trees share one root square,
+/// from whose origin the region counts. The rows of `blocks` are `stride` apart.
 pub(super) fn fill_from_trees(
     trees: &[Arc<Quadtree>],
-    inks: &Inks,
+    table: &ColourTable,
     region: &Region,
     blocks: &mut [[u8; 4]],
     stride: usize,
 ) {
     let ([width, height], [x, y]) = (region.size.map(i64::from), region.first.clone());
     let area = VisitArea { corner: Point::new(x, y), width, height, unit: region.level };
-    let mut places = FxHashMap::<(i64, i64), Squares>::default();
+    let mut places = FxHashMap::<(i64, i64), StateSquares>::default();
     for (plane, tree) in trees.iter().enumerate() {
         tree.visit(&area, region.level + LEAF_LEVEL, &mut |left, top, id| {
             places.entry((left, top)).or_default()[plane] = id
         });
     }
-    let mut painter = ColourPainter { trees, inks, level: region.level, means: FxHashMap::default() };
-    let mut stamps = FxHashMap::<Squares, Box<ColourStamp>>::default();
+    let mut painter = ColourPainter { trees, table, level: region.level, means: FxHashMap::default() };
+    let mut stamps = FxHashMap::<StateSquares, Box<ColourStamp>>::default();
     for ((left, top), squares) in places {
         let stamp = stamps.entry(squares).or_insert_with(|| {
             let mut stamp = Box::new([[[0; 4]; LEAF_SIDE]; LEAF_SIDE]);
@@ -169,30 +176,30 @@ pub(super) fn fill_from_trees(
 
 struct ColourPainter<'a> {
     trees: &'a [Arc<Quadtree>],
-    inks: &'a Inks,
+    table: &'a ColourTable,
     level: u32,
-    means: FxHashMap<Squares, [u8; 4]>,
+    means: FxHashMap<StateSquares, [u8; 4]>,
 }
 
 impl ColourPainter<'_> {
-    fn quarters(&self, squares: Squares, level: u32) -> [Squares; 4] {
-        let mut quarters = [Squares::default(); 4];
+    fn quarters(&self, squares: StateSquares, level: u32) -> [StateSquares; 4] {
+        let mut quarters = [StateSquares::default(); 4];
         for (plane, tree) in self.trees.iter().enumerate() {
             quarters.iter_mut().zip(tree.quarters_at(squares[plane], level)).for_each(|(all, id)| all[plane] = id);
         }
         quarters
     }
 
-    /// One row of the blocks of a level in a leaf.
-    fn sample_leaf(&self, squares: Squares, level: u32, row: usize, blocks: &mut [[u8; 4]]) {
+    /// Colours one row of the blocks, each 2^`level` cells wide, within a leaf.
+    fn sample_leaf(&self, squares: StateSquares, level: u32, row: usize, blocks: &mut [[u8; 4]]) {
         let word = |plane: usize, line: usize, _| self.trees[plane].leaf(squares[plane])[line].into();
-        sample(self.inks, (level, 0), row << level..(row + 1) << level, self.trees.len(), word, blocks);
+        sample(self.table, level, 0, row << level..(row + 1) << level, self.trees.len(), word, blocks);
     }
 
-    fn paint(&mut self, squares: Squares, level: u32, (x, y): (usize, usize), stamp: &mut ColourStamp) {
+    fn paint(&mut self, squares: StateSquares, level: u32, (x, y): (usize, usize), stamp: &mut ColourStamp) {
         let side = 1 << (level - self.level);
         match level {
-            _ if squares == Squares::default() => {}
+            _ if squares == StateSquares::default() => {}
             _ if level == self.level => stamp[y][x] = self.mean(squares, level),
             LEAF_LEVEL => {
                 (0..side).for_each(|row| self.sample_leaf(squares, self.level, row, &mut stamp[y + row][x..][..side]))
@@ -205,8 +212,9 @@ impl ColourPainter<'_> {
         }
     }
 
-    /// Of a square that is not empty: that of its quarters that have live cells, or else of all that are not empty.
-    fn mean(&mut self, squares: Squares, level: u32) -> [u8; 4] {
+    /// The colour of a square that is not empty. It is the mean of the quarters that have live cells, or of all that
+    /// are not empty if none has.
+    fn mean(&mut self, squares: StateSquares, level: u32) -> [u8; 4] {
         if let Some(&known) = self.means.get(&squares) {
             return known;
         }
@@ -216,7 +224,7 @@ impl ColourPainter<'_> {
         } else {
             let mut sum = ColourSum::default();
             for quarter in self.quarters(squares, level) {
-                if quarter != Squares::default() && quarter[0].is_empty() == squares[0].is_empty() {
+                if quarter != StateSquares::default() && quarter[0].is_empty() == squares[0].is_empty() {
                     sum.add(u32::from_be_bytes(self.mean(quarter, level - 1)));
                 }
             }

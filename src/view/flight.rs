@@ -1,36 +1,96 @@
-//! The way from one view to another, which zooms out as it sets off and in as it arrives.
+//! Camera flights from one view to another, which zoom out as they set off and in as they arrive, and paths made of
+//! several flights.
 //!
-//! It is van Wijk and Nuij's "smooth and efficient zooming and panning": a half circle in the plane of position and
-//! view width, on which the picture flows at an even rate. With `t` running along it and 0 at its top, the width is
-//! `1 / cosh t` and the position `tanh t`. Lengths are kept as logarithms, and each half of the way is measured from its
-//! own end, so that floats are enough for a way of 2^1000 cells.
+//! A flight is van Wijk and Nuij's "smooth and efficient zooming and panning": a half circle in the plane of position
+//! and view width, along which the picture flows at an even rate. With `t` running along the circle and 0 at its top,
+//! the width is `1 / cosh t` and the position is `tanh t`. Lengths are kept as logarithms, and each half of the flight
+//! is measured from its own end, so that floats are enough for a distance of 2^1000 cells.
 
 use std::f64::consts::LN_2;
 
 use super::camera::{Camera, Pixels};
 
-/// The width on that circle is this share of the view's shorter side, so both ends are in view from its top.
+const REST_SECONDS: f64 = 1.0;
+
+/// The camera's movement over time: flights from one view to the next, with any rests between them.
+#[derive(Clone)]
+pub(crate) struct CameraPath {
+    /// The flights in order, each with its duration in seconds. A rest is a flight that goes nowhere.
+    legs: Vec<(Flight, f64)>,
+    last: Camera,
+}
+
+impl CameraPath {
+    /// Makes a tour that rests at each of `stops`, at a pace that suits watching. Returns `None` if there are no stops.
+    pub(crate) fn through(stops: &[Camera], view: Pixels) -> Option<Self> {
+        let rest = |stop: &Camera| (Flight::new(stop, stop.clone(), view), REST_SECONDS);
+        let legs = stops.windows(2).flat_map(|pair| {
+            let flight = Flight::new(&pair[0], pair[1].clone(), view);
+            let seconds = (0.6 * flight.length()).clamp(1.5, 20.0);
+            [(flight, seconds), rest(&pair[1])]
+        });
+        Some(Self { legs: [rest(stops.first()?)].into_iter().chain(legs).collect(), last: stops.last()?.clone() })
+    }
+
+    /// Makes a single quick flight, for a user who is waiting to arrive. A long flight takes longer, but at most four
+    /// seconds.
+    pub(crate) fn direct(from: &Camera, to: Camera, view: Pixels) -> Self {
+        let flight = Flight::new(from, to.clone(), view);
+        let seconds = (0.35 * flight.length().max(0.0).sqrt()).min(4.0);
+        Self { legs: vec![(flight, seconds)], last: to }
+    }
+
+    /// Adds a quick flight from `camera` to the start of this path.
+    pub(crate) fn approached_from(mut self, camera: &Camera, view: Pixels) -> Self {
+        self.legs.splice(0..0, Self::direct(camera, self.at(0.0), view).legs);
+        self
+    }
+
+    pub(crate) fn goal(&self) -> &Camera {
+        &self.last
+    }
+
+    pub(crate) fn seconds(&self) -> f64 {
+        self.legs.iter().map(|(_, seconds)| seconds).sum()
+    }
+
+    /// The camera at `seconds` after the start. After the end it stays at the goal.
+    pub(crate) fn at(&self, mut seconds: f64) -> Camera {
+        for (flight, takes) in &self.legs {
+            if seconds < *takes {
+                return flight.at(seconds / takes);
+            }
+            seconds -= takes;
+        }
+        self.last.clone()
+    }
+}
+
+/// The "view width" of a flight's half circle, as a fraction of the view's shorter side. At a half, both ends of the
+/// flight are in view from the circle's top.
 const WIDTH_SHARE: f64 = 0.5;
 
+/// One smooth zoom and pan between two cameras.
 #[derive(Clone)]
-pub(super) struct Flight {
-    /// The start and the goal, each with its `t`.
+struct Flight {
+    /// The cameras at the start and at the goal, each with its parameter `t` along the half circle.
     ends: [(Camera, f64); 2],
-    /// One width, toward the goal.
+    /// An offset on the screen of one view width, pointing toward the goal.
     stride: Pixels,
 }
 
 impl Flight {
-    pub(super) fn new(from: &Camera, to: Camera, view: Pixels) -> Self {
-        /// Two places that are closer than this many halvings of the width count as one.
+    fn new(from: &Camera, to: Camera, view: Pixels) -> Self {
+        /// The distance is raised to at least the view width halved this many times, so that its logarithm is finite.
         const NEGLIGIBLE: f64 = 30.0;
         let width = WIDTH_SHARE * view[0].min(view[1]).max(1.0);
         let [start, end] = [from, &to].map(|camera| camera.scale() + width.log2());
-        let (way, direction) = from.way_to(&to);
+        let (way, direction) = from.distance_to(&to);
         let way = way.max(start.min(end) - NEGLIGIBLE);
         let longest = way.max(start).max(end);
         let square = |length: f64| (2.0 * (length - longest)).exp2();
-        // Its sinh is (start² - end² ± way²) / (2 · width · way).
+        // `place` gives `t` at one end, from sinh t = (start² - end² ± way²) / (2 · own · way). Here `start`, `end` and
+        // `own` are the view widths at the ends, and `way` is the distance between them.
         let place = |sign: f64, own: f64| {
             let sum = square(start) - square(end) + sign * square(way);
             sum.signum() * asinh_of_power(sum.abs().log2() + 2.0 * longest - 1.0 - own - way)
@@ -39,13 +99,13 @@ impl Flight {
         Self { ends, stride: direction.map(|share| share * width) }
     }
 
-    /// Zooming by a factor of e adds 1 to it.
-    pub(super) fn length(&self) -> f64 {
+    /// The length of the flight in the parameter `t`. A pure zoom by a factor of e has length 1.
+    fn length(&self) -> f64 {
         self.ends[1].1 - self.ends[0].1
     }
 
-    /// The camera after a share of the time, from 0 to 1. It starts and lands gently.
-    pub(super) fn at(&self, share: f64) -> Camera {
+    /// The camera after the fraction `share` of the flight's time, from 0 to 1. The flight eases in and out.
+    fn at(&self, share: f64) -> Camera {
         let [start, end] = &self.ends;
         if share >= 1.0 {
             return end.0.clone();
@@ -63,7 +123,7 @@ fn ln_cosh(value: f64) -> f64 {
     value.abs() + (-2.0 * value.abs()).exp().ln_1p() - LN_2
 }
 
-/// Of 2 to a power, which may be too large for a float.
+/// Computes asinh(2^`exponent`), even where the power is too large for a float.
 fn asinh_of_power(exponent: f64) -> f64 {
     if exponent > 64.0 { (exponent + 1.0) * LN_2 } else { exponent.exp2().asinh() }
 }

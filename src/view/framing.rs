@@ -1,4 +1,4 @@
-//! Which blocks of a layer a view needs, and how its pixels map onto them.
+//! Works out which blocks of a plane of cells a view needs, and how the view's pixels map onto them.
 
 use std::ops::Range;
 
@@ -10,18 +10,19 @@ use super::camera::{Camera, FRACTION_BITS, Pixels, in_units};
 use crate::cells::Rect;
 use crate::world::{Boundary, Topology};
 
-/// The part of the plane in which a layer's cells are stored.
+/// The rectangle in which a plane's cells are stored, and whether it repeats beyond its edges.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Extent {
     pub(crate) area: Rect,
-    /// Along each axis.
+    /// The kind of edge along x and along y.
     pub(crate) boundaries: [Boundary; 2],
-    /// The level of the smallest blocks that are known.
+    /// The level of the smallest blocks that can be drawn. It is above 0 for cells that are stored at low resolution.
     pub(crate) finest_level: u32,
 }
 
 impl Extent {
-    /// For a layer that is stored for `area`. Where the world repeats it is one period, which a tree overlaps.
+    /// Makes the extent of cells that are stored for `area`. On a torus or a tube it is exactly one period along each
+    /// axis that wraps, although a tree's root square may reach further.
     pub(crate) fn new(area: Rect, topology: Topology) -> Self {
         let boundaries =
             topology.periods().map(|period| if period.is_some() { Boundary::Periodic } else { Boundary::Dead });
@@ -29,14 +30,14 @@ impl Extent {
         Self { area, boundaries, finest_level: 0 }
     }
 
-    /// Along each axis.
+    /// The number of blocks, each 2^`level` cells wide, that cover the extent along x and along y.
     pub(super) fn blocks(&self, level: u32) -> [BigInt; 2] {
         [&self.area.width, &self.area.height].map(|cells| ((cells - 1) >> level) + 1)
     }
 }
 
-/// A rectangle of blocks 2^`level` cells wide, counted from the corner of the extent.
-/// On a torus it carries on from block 0 after the last one, which may be narrower than the rest.
+/// A rectangle of blocks 2^`level` cells wide, counted from the corner of an [`Extent`]. On a torus it wraps from the
+/// last block, which may be narrower than the rest, to block 0.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Region {
     pub(crate) level: u32,
@@ -45,7 +46,7 @@ pub(crate) struct Region {
 }
 
 impl Region {
-    /// Some of the region's rows, counted from its first.
+    /// Returns the part of the region that has the given rows, counted from its first row.
     pub(crate) fn rows(&self, rows: Range<usize>, extent: &Extent) -> Self {
         let top = &self.first[1] + rows.start;
         let top = match extent.boundaries[1] {
@@ -56,31 +57,32 @@ impl Region {
     }
 }
 
-/// Along one axis of a region, in blocks from its first.
+/// How positions in a view map onto a [`Region`] along one axis. All the values are in blocks from the region's first.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Mapping {
-    /// Where the view begins.
+    /// The position of the view's left or top edge.
     pub(crate) start: f64,
-    /// Where a torus ends. From there positions repeat every `period`, and count on from `restart`.
+    /// The position at which a torus ends. A position `p` beyond it maps to `restart + (p - seam) % period`.
     pub(crate) seam: f64,
     pub(crate) period: f64,
     pub(crate) restart: f64,
 }
 
-/// A view of one layer.
+/// The position of a view over one plane of cells, and the size of the blocks in which to draw it.
 pub(crate) struct Framing {
     level: u32,
     pub(crate) blocks_per_pixel: f64,
     axes: [Axis; 2],
 }
 
+/// The part of a [`Framing`] that concerns one axis.
 struct Axis {
     boundary: Boundary,
     /// The fixed-point distance from the extent's start to the view's.
     start: BigInt,
     cells: BigInt,
     blocks: BigInt,
-    /// The blocks that the view can touch.
+    /// The most blocks that the view can touch along this axis.
     visible: u32,
 }
 
@@ -101,14 +103,14 @@ impl Framing {
                 },
                 cells: cells.clone(),
                 blocks: extent.blocks(level)[axis].clone(),
-                // A part of one at each end, and a narrow one at the seam.
+                // The three extra blocks are a partial one at each end of the view, and a narrow one at a torus's seam.
                 visible: (view[axis] * blocks_per_pixel).ceil() as u32 + 3,
             }
         });
         Self { level, blocks_per_pixel, axes }
     }
 
-    /// The blocks in view and up to `margin` more on each side.
+    /// Returns the region of the blocks in view, and of up to `margin` more on each side.
     pub(crate) fn region(&self, margin: u32) -> Region {
         let spans = self.axes.each_ref().map(|axis| {
             let first = (&axis.start >> (self.level + FRACTION_BITS)) - margin;
@@ -126,7 +128,8 @@ impl Framing {
         Region { level: self.level, size: [spans[0].1, spans[1].1], first: spans.map(|(first, _)| first) }
     }
 
-    /// Whether a region that was made for an earlier view of the same layer holds all of this one.
+    /// Whether the region `made`, which was drawn for an earlier view of the same cells, covers all of this view at the
+    /// same level.
     #[cfg(any(feature = "gpu", test))]
     pub(crate) fn is_within(&self, made: &Region) -> bool {
         let needed = self.region(0);
@@ -139,7 +142,8 @@ impl Framing {
             })
     }
 
-    /// The parts of a region that show some cells, counted from the corner of the extent, each with its place in it.
+    /// Returns the parts of `region` that show the rectangle `cells`, which counts from the corner of the extent. Each
+    /// part comes with its column and row within the region.
     #[cfg(feature = "gpu")]
     pub(crate) fn parts_showing(&self, region: &Region, cells: &Rect) -> Vec<(Region, [u32; 2])> {
         let (first, last) = (cells.first(), cells.last());
@@ -163,7 +167,7 @@ impl Framing {
             .collect()
     }
 
-    /// For a region that holds the view.
+    /// Returns how the view maps onto `region` along x and along y. The region must cover the view.
     pub(crate) fn mapping(&self, region: &Region) -> [Mapping; 2] {
         const FAR: f64 = 1e7;
         [0, 1].map(|at| {
@@ -178,7 +182,8 @@ impl Framing {
             let length = &axis.cells << FRACTION_BITS;
             let is_whole = axis.blocks == region.size[at].into();
             let restart = if is_whole { 0.0 } else { (&axis.blocks - first).to_f64().unwrap_or(FAR) };
-            // A region with a margin can begin before the seam that the view has passed.
+            // A region with a margin can begin just before a seam that the view has already crossed, so the view's
+            // start is moved on by one period.
             let start = if start < 0.0 { from_first(&(&axis.start + &length)) } else { start };
             Mapping { start, seam: from_first(&length), period: in_units(&length, self.level), restart }
         })

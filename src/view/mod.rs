@@ -1,8 +1,8 @@
-//! What is in view: the camera, and rasters that say how full each pixel is.
+//! The camera, and the rasters that say how densely the cells in view fill each pixel.
 //!
-//! Drawing costs what the screen costs. A raster has one byte for each square block of cells, and the blocks are the
-//! smallest power of two that is at least a pixel wide. They line up with the layer's own words or squares, so
-//! filling one takes no shifting.
+//! The work of drawing is meant to depend on the size of the screen, not of the world. A raster has one byte, a
+//! *shade*, for each square block of cells. A block's side is the smallest power of two that is at least a pixel wide.
+//! Blocks line up with a bitmap's words or a tree's squares, so filling a raster needs no shifting.
 
 mod camera;
 mod colours;
@@ -10,20 +10,27 @@ mod flight;
 mod framing;
 mod of_bitmap;
 mod of_tree;
-mod path;
 mod raster;
-mod shade;
 #[cfg(test)]
 mod tests;
 mod tiling;
 
 pub(crate) use self::camera::{Camera, Pixels};
-pub(crate) use self::colours::Inks;
+pub(crate) use self::colours::ColourTable;
 #[cfg(feature = "gpu")]
 pub(crate) use self::colours::SAMPLES;
+pub(crate) use self::flight::CameraPath;
 pub(crate) use self::framing::{Extent, Framing, Region};
-pub(crate) use self::path::CameraPath;
 pub(crate) use self::raster::{aligned_trees, coloured_raster, raster};
 #[cfg(feature = "gpu")]
 pub(crate) use self::tiling::ROW_SPACING;
 pub(crate) use self::tiling::{Tiling, hexagon_at};
+
+/// Converts a density from 0 to 1 to a raster's byte. The square root spreads out the low densities that most patterns
+/// have, and rounding up keeps a lone cell above 0. `shaders/density.wgsl` has the same formula.
+#[inline(always)]
+fn shade(density: f32) -> u8 {
+    /// Adding this to a small whole float leaves its value in the lowest bits. Unlike `as u8`, that can be vectorised.
+    const TO_INTEGER: f32 = (1 << 23) as f32;
+    ((density.sqrt() * 255.0).ceil() + TO_INTEGER).to_bits() as u8
+}

@@ -1,4 +1,4 @@
-//! Rasters of a bitmap.
+//! Fills a raster of shades from a bitmap, by counting the cells in each block.
 
 use std::ops::Range;
 
@@ -6,9 +6,10 @@ use fearless_simd::{Level, dispatch};
 use num_traits::{PrimInt, ToPrimitive};
 
 use super::framing::Region;
-use super::shade::shade;
+use super::shade;
 use crate::cells::bitmap::Bitmap;
 
+/// Writes the shade of each block of a region, row by row.
 pub(super) fn fill(bitmap: &Bitmap, region: &Region, shades: &mut [u8]) {
     let (grid, side) = (bitmap.grid(), 1usize << region.level);
     let [columns, rows] = [grid.width, grid.height].map(|cells| (cells as usize).div_ceil(side));
@@ -23,7 +24,8 @@ pub(super) fn fill(bitmap: &Bitmap, region: &Region, shades: &mut [u8]) {
     }
 }
 
-/// Room for the live cells in each column of a row of blocks.
+/// A reusable buffer for the number of set cells in each column of a row of blocks. A column is one block wide, or 32
+/// cells if the blocks are wider.
 #[derive(Default)]
 struct ColumnCounts(Vec<u32>);
 
@@ -51,7 +53,7 @@ impl ColumnCounts {
         }
     }
 
-    /// One count for each word of `cells`.
+    /// Counts the set cells in each `Word` of the columns `cells`, summed over `lines`.
     #[inline(always)]
     fn add_words<Word: PrimInt + bytemuck::Pod>(&mut self, bitmap: &Bitmap, lines: Range<usize>, cells: &Range<usize>) {
         let bits = 8 * size_of::<Word>();
@@ -67,7 +69,8 @@ impl ColumnCounts {
         }
     }
 
-    /// `FIELDS` counts for each byte that `cells` touches.
+    /// Counts the set cells in each of the `FIELDS` equal parts of every byte that the columns `cells` touch, summed
+    /// over `lines`.
     #[inline(always)]
     fn add_fields<const FIELDS: usize>(&mut self, bitmap: &Bitmap, lines: Range<usize>, cells: &Range<usize>) {
         let (bytes, bits) = (cells.start / 8..cells.end.div_ceil(8), 8 / FIELDS);

@@ -1,17 +1,19 @@
-//! Rasters of a quadtree. A square that appears many times is shaded once and stamped.
+//! Fills a raster of shades from a quadtree. A square that occurs many times is shaded once, as a *stamp*, and then
+//! copied.
 
 use rustc_hash::FxHashMap;
 
 use super::framing::Region;
-use super::shade::shade;
+use super::shade;
 use crate::cells::geometry::Point;
 use crate::cells::tree::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf, PerSquare, Quadtree, VisitArea};
 
-/// A stamp is as many blocks wide as a leaf is cells, so that at the finest level it is one leaf.
+/// The side of a stamp in blocks. It equals a leaf's side in cells, so that at the finest level a stamp is one leaf.
 const STAMP: usize = LEAF_SIDE;
 type Stamp = [[u8; STAMP]; STAMP];
 
-/// The region counts from the tree's origin, and its rows are `stride` apart.
+/// Writes the shade of each block of a region, which counts from the tree's origin. The rows of `shades` are `stride`
+/// apart.
 pub(super) fn fill(tree: &Quadtree, region: &Region, shades: &mut [u8], stride: usize) {
     let [width, height] = region.size.map(i64::from);
     let [x, y] = region.first.clone();
@@ -40,15 +42,17 @@ pub(super) fn fill(tree: &Quadtree, region: &Region, shades: &mut [u8], stride: 
 
 struct StampPainter<'a> {
     tree: &'a Quadtree,
-    /// Needed only where a block is at least a leaf.
+    /// The density of each square of the tree. It is needed, and computed, only if a block is at least as large as a
+    /// leaf.
     densities: Option<&'a PerSquare<f32>>,
     level: u32,
-    /// The shade for a density in 256ths, which is as fine as a block smaller than a leaf gets.
+    /// The shade for each density in 256ths. A block that is smaller than a leaf has at most 256 cells, so this is
+    /// exact.
     by_count: [u8; 257],
 }
 
 impl StampPainter<'_> {
-    /// Draws a square that is not empty.
+    /// Draws a square that is not empty into the stamp, with its top-left block at (`x`, `y`).
     fn square(&self, id: Id, level: u32, (x, y): (usize, usize), stamp: &mut Stamp) {
         match (self.densities, self.level) {
             (None, 0) => self.leaf::<32>(self.tree.leaf(id), (x, y), stamp),
@@ -71,7 +75,7 @@ impl StampPainter<'_> {
         }
     }
 
-    /// Draws a leaf as `BLOCKS` by `BLOCKS`.
+    /// Draws a leaf into the stamp as `BLOCKS` by `BLOCKS` blocks.
     fn leaf<const BLOCKS: usize>(&self, leaf: &Leaf, (x, y): (usize, usize), stamp: &mut Stamp) {
         let side = LEAF_SIDE / BLOCKS;
         for (rows, shades) in

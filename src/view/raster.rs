@@ -1,11 +1,11 @@
-//! Rasters of a layer in main memory.
+//! Makes rasters on the processor, from planes that are in main memory.
 
 use std::sync::Arc;
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::colours::{self, Inks};
+use super::colours::{self, ColourTable};
 use super::framing::{Extent, Region};
 use super::{of_bitmap, of_tree};
 use crate::cells::Plane;
@@ -15,14 +15,14 @@ use crate::error::Result;
 use crate::memory::Budget;
 use crate::world::Boundary;
 
-/// The shades of a region's blocks, row by row. A bitmap covers the extent exactly.
-pub(crate) fn raster(layer: &Plane, extent: &Extent, region: &Region) -> Result<Vec<u8>> {
+/// Returns the shade of each block of a region, row by row. If the plane is a bitmap, it must cover the extent exactly.
+pub(crate) fn raster(plane: &Plane, extent: &Extent, region: &Region) -> Result<Vec<u8>> {
     let mut shades = vec![0; region.size[0] as usize * region.size[1] as usize];
-    match layer {
+    match plane {
         _ if shades.is_empty() => {}
         Plane::Bitmap(bitmap) => of_bitmap::fill(bitmap, region, &mut shades),
         _ => {
-            let (tree, stride) = (layer.to_tree(Budget::default())?, region.size[0] as usize);
+            let (tree, stride) = (plane.to_tree(Budget::default())?, region.size[0] as usize);
             for (part, start) in parts_in_tree(&tree, extent, region) {
                 of_tree::fill(&tree, &part, &mut shades[start..], stride);
             }
@@ -31,21 +31,26 @@ pub(crate) fn raster(layer: &Plane, extent: &Extent, region: &Region) -> Result<
     Ok(shades)
 }
 
-/// The same for all the planes of a state: each block's shade, then its red, green and blue.
-/// The extent of trees is the root square that they can share.
-pub(crate) fn coloured_raster(planes: &[Plane], inks: &Inks, extent: &Extent, region: &Region) -> Result<Vec<[u8; 4]>> {
+/// Like [`raster`], for all the state planes of a multi-state world. Each block has its shade, then its red, green and
+/// blue. If the planes are trees, the extent must be that of the root square that [`aligned_trees`] gives them.
+pub(crate) fn coloured_raster(
+    planes: &[Plane],
+    table: &ColourTable,
+    extent: &Extent,
+    region: &Region,
+) -> Result<Vec<[u8; 4]>> {
     let (stride, budget) = (region.size[0] as usize, Budget::default());
     let mut blocks = vec![[0; 4]; stride * region.size[1] as usize];
     let live = match planes.iter().map(Plane::as_bitmap).collect::<Option<Vec<_>>>() {
         _ if blocks.is_empty() => return Ok(blocks),
         Some(bitmaps) => {
-            colours::fill_from_bitmaps(&bitmaps, inks, region, &mut blocks);
+            colours::fill_from_bitmaps(&bitmaps, table, region, &mut blocks);
             planes[0].clone()
         }
         None => {
             let trees = aligned_trees(planes, budget)?;
             for (part, start) in parts_in_tree(&trees[0], extent, region) {
-                colours::fill_from_trees(&trees, inks, &part, &mut blocks[start..], stride);
+                colours::fill_from_trees(&trees, table, &part, &mut blocks[start..], stride);
             }
             Plane::Tree(trees[0].clone())
         }
@@ -54,20 +59,22 @@ pub(crate) fn coloured_raster(planes: &[Plane], inks: &Inks, extent: &Extent, re
     Ok(blocks)
 }
 
-/// The planes as trees with one root square, which is the form that [`coloured_raster`] would otherwise copy them to.
+/// Converts planes to trees that share one root square. Doing this beforehand saves [`coloured_raster`] from copying
+/// them on each call.
 pub(crate) fn aligned_trees(planes: &[Plane], budget: Budget) -> Result<Vec<Arc<Quadtree>>> {
-    let trees = planes.iter().map(|layer| layer.to_tree(budget)).collect::<Result<Vec<_>>>()?;
+    let trees = planes.iter().map(|plane| plane.to_tree(budget)).collect::<Result<Vec<_>>>()?;
     let root_square = RootSquare::shared_by(trees.iter().map(|tree| &**tree))?;
     trees.iter().map(|tree| tree.aligned_to(&root_square, budget)).collect()
 }
 
-/// The parts of a region on each side of any seam, counted from a tree's origin, each with its first block's index.
-/// A tree whose squares are out of line with the blocks is moved by up to half a block.
+/// Splits a region at any seams. Each part counts from the tree's origin, and comes with the index of its first block
+/// in the raster. A tree whose squares do not line up with the blocks is drawn up to half a block out of place.
 fn parts_in_tree(tree: &Quadtree, extent: &Extent, region: &Region) -> Vec<(Region, usize)> {
     let (level, inset) = (region.level, extent.area.first().minus(&tree.root_square().origin));
     let [across, down] = [0, 1].map(|axis| {
         let blocks = &extent.blocks(level)[axis];
-        // A tube that is narrower than a block must not be rounded out of it.
+        // If the extent is only one block wide, as a narrow tube may be, rounding up could move its cells out of that
+        // block.
         let rounding = if *blocks == 1.into() { BigInt::ZERO } else { power_of_two(level) >> 1 };
         let inset: BigInt = (inset.along(axis) + rounding) >> level;
         let to_seam = (blocks - &region.first[axis]).to_u32().filter(|_| extent.boundaries[axis] == Boundary::Periodic);

@@ -1,10 +1,11 @@
+//! Tests that rasters show the cells under each pixel, and that the camera stays exact at any distance and zoom.
+
 use std::sync::Arc;
 
 use proptest::prelude::*;
 
 use super::camera::{Camera, Pixels};
 use super::framing::{Extent, Framing};
-use super::shade::shade;
 use super::*;
 use crate::cells::geometry::{Point, power_of_two};
 use crate::cells::{Grid, Plane, Rect};
@@ -22,13 +23,13 @@ fn camera(scale: f64, pan: Pixels) -> Camera {
     camera
 }
 
-/// Follows every pixel into the raster as the shader does, and compares it with the cells of the block under it.
-fn check_pixels(layer: &Plane, cells: &CellSet, extent: &Extent, camera: &Camera, topology: Topology, margin: u32) {
+/// Maps every pixel into the raster as the shader does, and compares its shade with the cells of the block under it.
+fn check_pixels(plane: &Plane, cells: &CellSet, extent: &Extent, camera: &Camera, topology: Topology, margin: u32) {
     let framing = Framing::new(camera, VIEW, extent);
     let region = framing.region(margin);
     assert!(framing.is_within(&region));
     let (shades, mappings, side) =
-        (raster(layer, extent, &region).unwrap(), framing.mapping(&region), 1i64 << region.level);
+        (raster(plane, extent, &region).unwrap(), framing.mapping(&region), 1i64 << region.level);
     let [left, top, width, height] =
         [&extent.area.x, &extent.area.y, &extent.area.width, &extent.area.height].map(|n| i64::try_from(n).unwrap());
     let mut counts = std::collections::HashMap::new();

@@ -1,11 +1,11 @@
-//! The shape of the cells on the screen.
+//! The shape in which cells are drawn: squares or hexagons.
 //!
-//! Hexagons are stored as squares, with each row standing half a cell left of the one above. So a view of hexagons is
-//! a sheared view of squares, and rasters know nothing of them.
+//! Hexagons are stored as squares, and each row is drawn half a cell to the left of the one above. So a view of
+//! hexagons is a sheared view of squares, and rasters need not know about hexagons.
 
 use crate::rule::Rule;
 
-/// From one row of hexagons to the next, in cells.
+/// The vertical distance between two rows of hexagons, in cell widths, which is √3 / 2.
 pub(crate) const ROW_SPACING: f64 = 0.866_025_403_784_438_6;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -20,24 +20,26 @@ impl Tiling {
         if rule.is_hexagonal() { Self::Hexagons } else { Self::Squares }
     }
 
-    /// An offset on the screen as one among squares.
+    /// Converts an offset on the screen to the offset on the square grid in which the cells are stored.
     pub(crate) fn unsheared(self, [x, y]: [f64; 2]) -> [f64; 2] {
         if self == Self::Squares { [x, y] } else { [x + y / ROW_SPACING / 2.0, y / ROW_SPACING] }
     }
 
+    /// Converts an offset on the square grid to an offset on the screen. This is the inverse of [`Self::unsheared`].
     pub(crate) fn sheared(self, [x, y]: [f64; 2]) -> [f64; 2] {
         if self == Self::Squares { [x, y] } else { [x - y / 2.0, y * ROW_SPACING] }
     }
 
-    /// The size of the view of squares that holds all that a view shows, and the rest of each hexagon at its edge.
+    /// The size in pixels of a view of the square grid that holds all that `view` shows, including the whole of each
+    /// hexagon at its edge.
     pub(crate) fn square_view(self, view: [f64; 2]) -> [f64; 2] {
         const LARGEST_CELL: f64 = 128.0;
         if self == Self::Squares { view } else { self.unsheared(view).map(|side| side.ceil() + 2.0 * LARGEST_CELL) }
     }
 }
 
-/// From a position among squares, in cells: the hexagon that it lies in, and its distance from that one's outline.
-/// `shaders/world.wgsl` does the same.
+/// Takes a position on the square grid, in cells, and returns the hexagonal cell that contains it and its distance from
+/// that hexagon's outline. `shaders/world.wgsl` has the same function.
 pub(crate) fn hexagon_at(place: [f32; 2]) -> ([f32; 2], f32) {
     let first = place.map(|along| (along - 0.5).floor());
     let mut nearest = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(|[x, y]| {

@@ -1,18 +1,20 @@
-//! What lies beyond the edge of a grid.
+//! Where a cell just beyond the edge of a grid comes from: [`Boundary`] for plain edges, and [`GluedGrid`] for edges
+//! that are joined with a shift or a twist, or to an adjacent edge.
 
 use crate::cells::Grid;
 
-/// Where a cell beyond the edge comes from.
+/// The two plain kinds of edge, which differ in where a cell beyond the edge comes from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Boundary {
-    /// Nowhere: it is dead.
+    /// Cells beyond the edge are dead.
     Dead,
-    /// From the opposite edge.
+    /// Cells beyond the edge are those at the opposite edge, as on a torus.
     Periodic,
 }
 
 impl Boundary {
-    /// The row or column, of `side` from 0, that stands at `place`. Absent where the cells are dead.
+    /// Maps a row or column `place`, which may lie outside `0..side`, to the one within that range that supplies its
+    /// cells. Returns `None` if the cells there are dead.
     #[inline(always)]
     pub(crate) fn source(self, place: i64, side: i64) -> Option<i64> {
         match self {
@@ -29,26 +31,28 @@ pub struct GluedGrid {
     pub(crate) gluing: Gluing,
 }
 
-/// Along axis 0, a shift or a reversal acts on x where the top joins the bottom. Along axis 1 it acts on y.
+/// How the edges of a [`GluedGrid`] are joined. With `axis` 0, the shift or reversal acts on x, where the top joins the
+/// bottom. With `axis` 1 it acts on y, where the left joins the right.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Gluing {
     ShiftedTorus {
         axis: usize,
         shift: i32,
     },
-    /// The shift is 0 or 1.
+    /// One pair of edges is joined in reverse, with a `shift` of 0 or 1.
     KleinBottle {
         axis: usize,
         shift: i32,
     },
+    /// Both pairs of opposite edges are joined in reverse.
     CrossSurface,
-    /// The top joins the left, and the right the bottom.
+    /// The top edge joins the left edge, and the right edge joins the bottom edge.
     Sphere,
 }
 
 impl GluedGrid {
-    /// The cell that stands at a place in the grid or just beyond its edge. Both count from the top-left cell.
-    /// `shaders/cells.wgsl` does the same.
+    /// Maps a `place` in the grid, or just beyond its edge, to the cell of the grid that is seen there. Both are (x, y)
+    /// from the top-left cell. `shaders/cells.wgsl` has the same mapping.
     pub(crate) fn source(self, place: [i64; 2]) -> [i64; 2] {
         let sides = [self.grid.width, self.grid.height].map(i64::from);
         let laps = [0, 1].map(|axis| place[axis].div_euclid(sides[axis]));

@@ -8,7 +8,8 @@ use crate::error::Result;
 use crate::memory::Budget;
 use crate::rule::{OBSTACLE_STATE, Rule, StateCode};
 
-/// The cells of one rule as those of another, and a sentence about any states that were lost.
+/// Converts cells from the states of one rule to those of another. Also returns a warning if the new rule has no
+/// equivalent of some states that occur.
 pub(crate) fn converted(
     cells: &Planes<Plane>,
     from: Rule,
@@ -23,7 +24,7 @@ pub(crate) fn converted(
     Ok((cells, named_states(&changed).map(loss)))
 }
 
-/// Some states in rising order, in words. Absent if there are none.
+/// Lists states, given in rising order, for a message, such as "states 2, 3 and 5". Returns `None` if there are none.
 pub(crate) fn named_states<S: Display>(states: &[S]) -> Option<String> {
     Some(match states {
         [] => return None,
@@ -35,7 +36,8 @@ pub(crate) fn named_states<S: Display>(states: &[S]) -> Option<String> {
     })
 }
 
-/// The cells under a rule that has all their states, each with the number that it had.
+/// Re-encodes cells for the rule `to`, with each state keeping its number. That rule must have all the states. Under an
+/// Investigator rule, state 5 moves to the plane of obstacles.
 pub(crate) fn renumbered(cells: &Planes<Plane>, from: StateCode, to: Rule, budget: Budget) -> Result<Planes<Plane>> {
     let is_obstacle = |state| (state, to.state_code()) == (OBSTACLE_STATE, StateCode::First);
     let (mut kept, changed) = recoded(cells, from, to, |state| if is_obstacle(state) { 0 } else { state }, budget)?;
@@ -46,7 +48,8 @@ pub(crate) fn renumbered(cells: &Planes<Plane>, from: StateCode, to: Rule, budge
     Ok(kept)
 }
 
-/// The cells under a rule, each in the state that `convert` gives. Also the states that it changed, in order.
+/// Re-encodes cells for the rule `to`, with each state mapped by `convert`. Also returns, in rising order, the states
+/// that occur and that `convert` changed.
 pub(super) fn recoded(
     cells: &Planes<Plane>,
     from: StateCode,
@@ -54,7 +57,7 @@ pub(super) fn recoded(
     convert: impl Fn(u8) -> u8,
     budget: Budget,
 ) -> Result<(Planes<Plane>, Vec<u8>)> {
-    // State 1 has the same code under every rule.
+    // A world with only states 0 and 1 needs no conversion, because those have the same bits under every rule.
     if cells.higher.iter().all(Plane::is_blank) {
         return Ok((cells.clone().resized(to.planes()), Vec::new()));
     }

@@ -1,4 +1,5 @@
-//! A world as plain data: a rule, a topology, a generation and cells. No devices and no I/O.
+//! [`World`], one generation as plain data: a rule, a topology, a generation count and cells. This file has the methods
+//! that make, count and read a world. Nothing in this folder uses a device or does I/O.
 
 mod boundary;
 mod conversion;
@@ -61,27 +62,28 @@ use crate::rule::Rule;
 pub struct World {
     spec: Spec,
     generation: BigUint,
-    /// As many planes as the rule has. In a finite world they lie within the grid, and a bitmap or a soup covers it exactly.
+    /// The cells, in as many planes as the rule needs. In a finite world they lie within the grid, and a plane that is
+    /// a bitmap or a soup covers the grid exactly.
     cells: Planes<Plane>,
     metadata: Metadata,
 }
 
-/// What a file says about its pattern.
+/// The name, author and comments that a file gives for its pattern.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Metadata {
     /// The pattern's name.
     pub name: Option<String>,
-    /// Who found or built it.
+    /// The person who found or built the pattern.
     pub author: Option<String>,
     /// Lines of comment.
     pub comments: Vec<String>,
 }
 
-/// The engines implement this for [`World`]. A file's reader needs it, because a viewer script can paste a
-/// piece as it is some generations later.
+/// Lets code in the layers below the engines step a world. `engine/` implements it for [`World`]. The file reader needs
+/// it, because a LifeViewer script can paste a piece as it will be some generations later.
 pub(crate) trait Steppable: Sized {
-    /// So many generations later. It must be on the plane.
+    /// Returns the world as it is `generations` later. The world must be on the unbounded plane.
     fn stepped(&self, generations: u32, budget: Budget) -> Result<Self>;
 }
 
@@ -91,40 +93,43 @@ impl World {
         Self { spec: Spec { rule, topology }, cells: Planes::default().resized(rule.planes()), ..Self::default() }
     }
 
-    /// Replaces the cells with ones of state 1 at the given (x, y). Any outside a finite grid are left out.
+    /// Replaces all the cells with cells of state 1 at the given (x, y). Positions outside a finite grid are ignored.
     pub fn with_cells(self, cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
         self.scattered(cells).map(|live| self.with_only(live))
     }
 
-    /// Replaces the obstacles with those at the given (x, y). Any outside a finite grid are left out.
+    /// Replaces all the obstacles with ones at the given (x, y). Positions outside a finite grid are ignored.
     pub fn with_obstacles(mut self, cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
         self.cells.obstacles = self.scattered(cells)?;
         Ok(self)
     }
 
-    /// Replaces the cells: each free cell of `area` has state 1 with the chance `density`.
-    /// A seed gives the same soup on every engine and machine.
+    /// Replaces the cells with a random soup: each cell of `area` that is not an obstacle has state 1 with the
+    /// probability `density`. A seed gives the same soup on every engine and machine.
     pub fn with_soup(self, area: Grid, density: f64, seed: u64) -> Result<Self> {
         let soup = Plane::Soup(Soup::new(area, density, seed, SoupStream::Live)?);
         self.fitted(&soup, Budget::default()).map(|live| self.with_only(live))
     }
 
-    /// Replaces the obstacles: each cell of `area` is one with the chance `density`.
+    /// Replaces the obstacles with random ones: each cell of `area` is an obstacle with the probability `density`.
     pub fn with_random_obstacles(mut self, area: Grid, density: f64, seed: u64) -> Result<Self> {
         let soup = Plane::Soup(Soup::new(area, density, seed, SoupStream::Obstacles)?);
         self.cells.obstacles = self.fitted(&soup, Budget::default())?;
         Ok(self)
     }
 
-    /// The same cells under another rule. A state that it lacks becomes the nearest that it has, or live or dead.
+    /// Returns the same cells under another rule. A state that the new rule lacks becomes the nearest state that it
+    /// has, or else live or dead.
     pub fn with_rule(self, rule: Rule) -> Self {
         let spec = Spec { rule, ..self.spec };
-        // Without a limit on memory, only planes that lie further apart than a tree can reach would fail.
+        // With no limit on memory, the conversion fails only if the planes lie further apart than one tree can reach.
+        // In that case only the first plane and the obstacles are kept.
         let converted = self.with_spec(spec, Budget::UNLIMITED).map(|(world, _)| world);
         converted.unwrap_or_else(|_| Self { spec, ..self.clone() }.with_only(self.cells.live))
     }
 
-    /// The same cells in the same places, less any that lie outside the new topology.
+    /// Returns the world with another topology. Cells keep their positions, and those outside the new topology are
+    /// dropped.
     ///
     /// ```
     /// let world = lifescope::World::default().with_cells([(0, 0), (9, 0)])?.with_topology("T8,8".parse()?)?;
@@ -135,7 +140,8 @@ impl World {
         Ok(self.with_spec(Spec { topology, ..self.spec }, Budget::default())?.0)
     }
 
-    /// The same cells with another generation counter. Under most B0 rules, its parity says what the background is.
+    /// Returns the world with another generation counter. Under most B0 rules, the counter's parity says whether the
+    /// background is live or dead.
     ///
     /// ```
     /// let world = lifescope::World::default().with_generation(30u32.into());
@@ -145,17 +151,17 @@ impl World {
         Self { generation, ..self }
     }
 
-    /// The same world with another name, author and comments.
+    /// Returns the world with another name, author and comments.
     pub fn with_metadata(self, metadata: Metadata) -> Self {
         Self { metadata, ..self }
     }
 
-    /// The rule that it follows.
+    /// The rule that the world follows.
     pub fn rule(&self) -> Rule {
         self.spec.rule
     }
 
-    /// Its shape and size.
+    /// The world's shape and size.
     pub fn topology(&self) -> Topology {
         self.spec.topology
     }
@@ -165,17 +171,17 @@ impl World {
         &self.generation
     }
 
-    /// Its name, author and comments.
+    /// The world's name, author and comments.
     pub fn metadata(&self) -> &Metadata {
         &self.metadata
     }
 
-    /// Counts the cells.
+    /// Counts the live cells and the obstacles, and finds the rectangle around the live cells.
     pub fn census(&self) -> Result<Census> {
         Census::of(&self.cells.to_disjoint(Budget::default())?, Budget::default())
     }
 
-    /// How many cells have each state but 0. Obstacles are not counted.
+    /// Counts the cells in each state other than 0. Obstacles are not counted.
     ///
     /// ```
     /// let wires = lifescope::World::default().with_rule("WireWorld".parse()?).with_state(0, 0, 3)?;
@@ -186,8 +192,9 @@ impl World {
         self.state_counts(Budget::default())
     }
 
-    /// The whole of a finite grid, or else the rectangle around the obstacles and the cells of any state but 0, across
-    /// the whole breadth of a tube or a strip. Absent if there is nothing to go around.
+    /// The rectangle that the world takes up. That is the whole of a finite grid. Otherwise it is the smallest
+    /// rectangle around the obstacles and the cells of any state but 0, widened to the whole breadth of a tube or a
+    /// strip. Returns `None` for an infinite world that is empty.
     ///
     /// ```
     /// use lifescope::{Rect, World};
@@ -220,8 +227,8 @@ impl World {
         Ok(state[0])
     }
 
-    /// The [states](Self::state) of an area, row by row from the top. It is refused before it is allocated if it
-    /// would take over half of the machine's memory.
+    /// The [states](Self::state) of an area, one byte a cell, row by row from the top. Returns an error, before
+    /// anything is allocated, if the bytes would take over half of the machine's memory.
     ///
     /// The area must fit on the world. It may lie across the seam of a plain torus or a tube.
     ///
@@ -231,7 +238,8 @@ impl World {
     /// # Ok::<(), lifescope::Error>(())
     /// ```
     pub fn states(&self, area: &Rect) -> Result<Vec<u8>> {
-        /// Enough cells for a task to be worth handing out, and enough rows to use the whole of each leaf.
+        /// The rows are read in parallel bands. A band has enough cells to be worth handing to a thread, and enough
+        /// rows to use the whole of each leaf of a tree.
         const BAND_CELLS: usize = 1 << 18;
         const LEAST_BAND_ROWS: usize = 64;
         self.topology().require_held(area)?;
@@ -250,7 +258,8 @@ impl World {
         Ok(states)
     }
 
-    /// The obstacles, as the live cells of a Life world with the same topology, to be read or edited like any other.
+    /// Returns the obstacles as the live cells of a Life world with the same topology, so that they can be read or
+    /// edited like any other cells.
     ///
     /// ```
     /// let world = lifescope::World::default().with_obstacles([(4, 4)])?;
@@ -262,8 +271,8 @@ impl World {
         World::from_cells(Spec { rule: Rule::default(), topology: self.topology() }, &cells, Budget::default())
     }
 
-    /// Whether the two have the same rule, topology, states and obstacles, in the same places. The generation counts
-    /// only under a B0 rule whose background flashes, and there only its parity.
+    /// Whether two worlds have the same rule and topology, and the same states and obstacles in the same places. The
+    /// generation is ignored, except that its parity must match under a B0 rule whose background flashes.
     ///
     /// ```
     /// let blinker = lifescope::World::default().with_cells([(0, 0), (1, 0), (2, 0)])?;
@@ -281,8 +290,8 @@ impl World {
         Ok(pairs.try_map(|(ours, theirs)| ours.is_same(&theirs, budget))?.iter().all(|&is_same| is_same))
     }
 
-    /// The runs of each state but 0, in reading order, each as long as can be. They are found as they are asked for,
-    /// so the world may be of any size.
+    /// Iterates over the horizontal runs of cells in any state but 0, in reading order. Each run is as long as it can
+    /// be. Runs are found only as they are asked for, so the world may be of any size.
     ///
     /// ```
     /// use lifescope::{Rect, Run, World};
@@ -296,28 +305,30 @@ impl World {
         Ok(Runs::new(&self.cells.to_trees(Budget::default())?, self.rule()))
     }
 
+    /// Like [`Self::count_states`], within a given memory budget.
     pub(crate) fn state_counts(&self, budget: Budget) -> Result<BTreeMap<u8, BigUint>> {
         state_counts(&self.cells.to_disjoint(budget)?, self.rule().state_code(), budget)
     }
 
-    /// A world of these cells, less any that lie outside its grid.
+    /// Makes a world at generation 0 from planes of cells. Cells outside its grid are dropped.
     pub(crate) fn from_cells(spec: Spec, cells: &Planes<Plane>, budget: Budget) -> Result<Self> {
         Self { spec, ..Self::default() }.with_planes(cells, budget)
     }
 
-    /// With other cells, less any that lie outside the grid.
+    /// Returns a copy of the world with other cells and obstacles. Those outside its grid are dropped.
     pub(crate) fn with_planes(&self, cells: &Planes<Plane>, budget: Budget) -> Result<Self> {
         let cells = cells.as_ref().try_map(|plane| self.fitted(plane, budget))?;
         Ok(Self { cells: cells.resized(self.rule().planes()), ..self.clone() })
     }
 
-    /// The same cells in the same places, as far as they lie in the new topology. Also says if any states were lost.
+    /// Returns the world under another rule and topology, without the cells that lie outside that topology. Also
+    /// returns a warning if the new rule lacks some of the states.
     pub(crate) fn with_spec(&self, spec: Spec, budget: Budget) -> Result<(Self, Option<String>)> {
         let (cells, loss) = converted(&self.cells, self.rule(), spec.rule, budget)?;
         Ok((Self { spec, ..self.clone() }.with_planes(&cells, budget)?, loss))
     }
 
-    /// The same cells under another rule, each in the state that `convert` gives. State 1 has to stay 1.
+    /// Returns the world under another rule, with each cell's state mapped by `convert`, which must map 1 to 1.
     pub(crate) fn recoded(&self, rule: Rule, convert: impl Fn(u8) -> u8, budget: Budget) -> Result<Self> {
         let (cells, _) = recoded(&self.cells, self.rule().state_code(), rule, convert, budget)?;
         Self { spec: Spec { rule, ..self.spec }, ..self.clone() }.with_planes(&cells, budget)
@@ -331,12 +342,14 @@ impl World {
         &self.cells
     }
 
-    /// Whether it may have any, as far as is known without reading cells.
+    /// Whether the world may have obstacles. No cells are read, so a bitmap of obstacles counts even if it is all
+    /// clear.
     pub(crate) fn has_obstacles(&self) -> bool {
         !self.cells.obstacles.is_blank()
     }
 
-    /// Writes the states from `corner` on into some `columns` of zeroed rows that are `width` bytes apart.
+    /// Reads the states of the cells right of and below `corner` into some `columns` of `states`, whose rows are
+    /// `width` bytes apart. Those columns must start as zeros.
     fn read_band(&self, corner: &Point, states: &mut [u8], columns: std::ops::Range<usize>, width: usize) {
         let (rule, stride) = (self.rule(), columns.len().div_ceil(64));
         let length = stride * (states.len() / width);
@@ -354,7 +367,7 @@ impl World {
         };
         let obstacles = read(&self.cells().obstacles);
         add(&obstacles, rule.obstacle_state());
-        // Under every code, a state is the sum of what each of its bits would mean alone.
+        // Under every `StateCode`, a state is the sum of the states that each of its bits would stand for alone.
         for (bit, plane) in self.cells().states().enumerate() {
             let mut words = read(plane);
             words.iter_mut().zip(&obstacles).for_each(|(word, obstacles)| *word &= !obstacles);
@@ -362,22 +375,23 @@ impl World {
         }
     }
 
-    /// The part of a plane that lies in this world.
+    /// Returns the part of a plane of cells that lies within this world's topology.
     fn fitted(&self, plane: &Plane, budget: Budget) -> Result<Plane> {
         let covers_grid = plane.area().is_some() && plane.area() == self.topology().grid();
         match self.topology().extent() {
             Some(extent) if !covers_grid => Ok(Plane::Tree(plane.to_tree(budget)?.clipped(&extent, budget)?)),
-            // A bitmap has no room for an edit beyond its grid.
+            // A bitmap could not hold an edit beyond its own grid, so on the unbounded plane it becomes a tree.
             None if plane.as_bitmap().is_some() => plane.to_tree(budget).map(Plane::Tree),
             _ => Ok(plane.clone()),
         }
     }
 
-    /// With `live` as the cells of state 1, and none of a higher state. The obstacles stay.
+    /// Returns the world with `live` as its cells of state 1, and with no cells in higher states. The obstacles stay.
     fn with_only(self, live: Plane) -> Self {
         Self { cells: Planes::new(live, self.cells.obstacles).resized(self.spec.rule.planes()), ..self }
     }
 
+    /// Builds a plane from a list of positions, dropping those outside the world.
     fn scattered(&self, cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Plane> {
         let mut builder = ScatterBuilder::new(Budget::default());
         cells.into_iter().try_for_each(|(x, y)| builder.add(x, y, 1))?;

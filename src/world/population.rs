@@ -1,4 +1,4 @@
-//! What a world holds, in numbers.
+//! A world's population and bounds, as a [`Census`], and the number of cells in each state.
 
 use std::collections::BTreeMap;
 
@@ -11,12 +11,12 @@ use crate::memory::Budget;
 use crate::platform::parallel::*;
 use crate::rule::StateCode;
 
-/// Exact counts for one generation.
+/// The exact population, number of obstacles and bounds of one generation.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Census {
-    /// The number of live cells: those of any state but 0, or under History and Super of an odd state, or under
-    /// Investigator of state 1.
+    /// The number of live cells. Under most rules a cell is live in any state but 0. Under History and Super it is live
+    /// in an odd state, and under Investigator only in state 1.
     pub population: BigUint,
     /// The number of obstacles.
     pub obstacles: BigUint,
@@ -25,14 +25,15 @@ pub struct Census {
 }
 
 impl Census {
-    /// Counts planes that are known to be disjoint, as those of an engine are.
+    /// Counts planes in which no cell is both live and an obstacle, as is true of an engine's planes.
     pub(crate) fn of(cells: &Planes<Plane>, budget: Budget) -> Result<Self> {
         let (population, bounds) = cells.live.measure(budget)?;
         Ok(Self { population, bounds, obstacles: cells.obstacles.measure(budget)?.0 })
     }
 }
 
-/// How many cells have each state but 0. The planes are all trees, or all bitmaps but those that are blank.
+/// Counts the cells in each state other than 0. Either every plane must be a tree, or every plane that is not blank
+/// must be a bitmap.
 pub(super) fn state_counts(cells: &Planes<Plane>, code: StateCode, budget: Budget) -> Result<BTreeMap<u8, BigUint>> {
     let rows: Vec<&[u32]> = cells
         .states()
@@ -46,6 +47,8 @@ pub(super) fn state_counts(cells: &Planes<Plane>, code: StateCode, budget: Budge
     Ok(by_code.into_iter().map(|(found, count)| (code.decode(found), count)).collect())
 }
 
+/// Counts the cells of bitmaps by their code, which has one bit from each plane. Each plane has `words` words, or none
+/// if it is blank.
 fn counts_in_words(planes: &[&[u32]], words: usize) -> BTreeMap<u16, BigUint> {
     let nothing = vec![0u64; 1 << planes.len()];
     let add_chunk = |mut counts: Vec<u64>, start: usize| {

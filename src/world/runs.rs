@@ -10,17 +10,17 @@ use crate::cells::Planes;
 use crate::cells::tree::{LazyRuns, Quadtree};
 use crate::rule::Rule;
 
-/// Cells of one state side by side in a row. See [`World::runs`](crate::World::runs).
+/// A horizontal run of cells that all have one state. See [`World::runs`](crate::World::runs).
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Run {
-    /// The column of the leftmost.
+    /// The column of the run's leftmost cell.
     pub x: BigInt,
-    /// The row.
+    /// The row that the run lies in.
     pub y: BigInt,
     /// The number of cells, which is at least 1.
     pub length: BigInt,
-    /// Their state, which is not 0.
+    /// The state of the cells, which is never 0.
     pub state: u8,
 }
 
@@ -31,7 +31,7 @@ pub struct Runs {
 }
 
 impl Runs {
-    /// The trees must be disjoint and share one root square.
+    /// Starts to list the runs of `trees`, which must share one root square and have no state under an obstacle.
     pub(super) fn new(trees: &Planes<Arc<Quadtree>>, rule: Rule) -> Self {
         let obstacles = (rule.obstacle_state() != 0).then_some(&trees.obstacles);
         Self { runs: LazyRuns::new(trees.states().chain(obstacles).cloned().collect()), rule }

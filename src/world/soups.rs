@@ -6,7 +6,8 @@ use crate::cells::{Grid, Plane, Symmetry};
 use crate::error::Result;
 use crate::memory::Budget;
 
-/// All that decides a random world but its seed. A seed gives the same cells on every engine and machine.
+/// A recipe for random worlds, which gives one world for each seed. A seed gives the same cells on every engine and
+/// machine.
 ///
 /// ```
 /// use lifescope::{Grid, Soups, World};
@@ -29,14 +30,15 @@ pub struct Soups {
 }
 
 impl Soups {
-    /// Soups in which each free cell of `area`, around (0, 0), has state 1 with the chance `density`. The rule, the
-    /// topology and all the other cells are those of `base`.
+    /// Describes soups in which each free cell of `area`, centred on (0, 0), has state 1 with the probability
+    /// `density`. The rule, the topology and all the other cells come from `base`.
     pub fn new(base: World, area: Grid, density: f64) -> Result<Self> {
         check_density(density)?;
         Ok(Self { base, area, density, symmetry: Symmetry::NONE, obstacle_density: None, budget: Budget::default() })
     }
 
-    /// Makes the random cells and obstacles symmetric. They fill the largest part of the area that can be so.
+    /// Makes the random cells and obstacles symmetric. They fill the largest part of the area that can have the
+    /// symmetry.
     ///
     /// ```
     /// use lifescope::{Grid, Soups, World};
@@ -49,7 +51,8 @@ impl Soups {
         Self { symmetry, ..self }
     }
 
-    /// Replaces the base's obstacles: each cell of the area is one with the chance `density`.
+    /// Replaces the base world's obstacles with random ones: each cell of the area is an obstacle with the probability
+    /// `density`.
     ///
     /// ```
     /// use lifescope::{Grid, Soups, World};
@@ -63,7 +66,7 @@ impl Soups {
         check_density(density).map(|()| Self { obstacle_density: Some(density), ..self })
     }
 
-    /// The soup of this seed.
+    /// Makes the world for one seed.
     pub fn world(&self, seed: u64) -> Result<World> {
         let (mut cells, budget) = (self.base.cells().clone(), self.budget);
         if self.density > 0.0 {
@@ -83,12 +86,13 @@ impl Soups {
         Self { budget, ..self }
     }
 
+    /// Makes one random plane, of live cells or of obstacles, with the chosen symmetry.
     fn random(&self, density: f64, seed: u64, stream: SoupStream) -> Result<Plane> {
         let soup = Plane::Soup(Soup::new(self.area, density, seed, stream)?);
         if self.symmetry == Symmetry::NONE || soup.is_blank() {
             return Ok(soup);
         }
-        // Cutting it at the world's edges afterwards would spoil the symmetry.
+        // The area is shrunk to fit the world first, because clipping the soup afterwards would spoil its symmetry.
         let [width, height] = self.base.topology().sides().map(|side| side.unwrap_or(u32::MAX));
         let area = Grid { width: width.min(self.area.width), height: height.min(self.area.height) };
         self.symmetry.imposed_on(&*soup.to_tree(self.budget)?, area, self.budget).map(Plane::Tree)

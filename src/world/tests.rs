@@ -1,3 +1,5 @@
+//! Tests of random worlds: their symmetry, their density, and how they are added to a base world.
+
 use super::{Soups, World};
 use crate::cells::{Grid, Symmetry};
 use crate::rule::Rule;
@@ -7,7 +9,8 @@ type CellMap = fn((i64, i64)) -> (i64, i64);
 
 #[test]
 fn a_symmetric_soup_has_its_symmetry_and_no_more_and_keeps_its_density() {
-    // Turns and reflections of half cells from the centre, and for each group which of them hold.
+    // The maps are rotations and reflections, in half cells from the centre. Each group has one bit for each map, set
+    // if the soup should be unchanged by it.
     let maps: [CellMap; 5] = [|(x, y)| (-x, -y), |(x, y)| (-y, x), |(x, y)| (x, -y), |(x, y)| (-x, y), |(x, y)| (y, x)];
     let groups = [
         ("C1", 0b00000),
@@ -40,7 +43,7 @@ fn a_symmetric_soup_has_its_symmetry_and_no_more_and_keeps_its_density() {
             groups.iter().find(|group| symmetry.name.starts_with(group.0)).map(|group| group.1),
             "{symmetry:?}"
         );
-        // The last digit is the number of cells around the centre, or of rows along the one mirror.
+        // The last digit of a symmetry's name is the number of cells at the centre, or of rows along a single mirror.
         let [across, down] = [width, height].map(|side| 2 - side % 2);
         match symmetry.name.split_at(symmetry.name.len() - 1) {
             ("C", _) | (_, "x") => {}

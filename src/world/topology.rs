@@ -1,4 +1,4 @@
-//! The shape of a world.
+//! [`Topology`], the shape of a world, and how positions and areas wrap round it.
 
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -9,7 +9,8 @@ use crate::cells::{Grid, Rect};
 use crate::error::{Error, Result};
 use crate::limits::TREE_LEVEL;
 
-/// What lies beyond the edges of a world. It parses from what follows the colon in one of Golly's rule strings.
+/// The shape of a world: its size, and what lies beyond its edges. It is parsed from the text after the colon in one of
+/// Golly's rule strings.
 ///
 /// ```
 /// let bottle: lifescope::Topology = "K40*,20".parse()?;
@@ -23,28 +24,28 @@ pub enum Topology {
     /// The infinite plane.
     #[default]
     Unbounded,
-    /// Each edge joins the opposite one.
+    /// A finite grid in which each edge joins the opposite one.
     Torus(Grid),
-    /// Cells beyond the edges are dead.
+    /// A finite grid beyond whose edges all cells are dead.
     Bounded(Grid),
-    /// The edges join in some other way.
+    /// A finite grid whose edges join with a shift or a twist, or to an adjacent edge.
     Glued(GluedGrid),
-    /// Infinite along one axis, with the two edges joined.
+    /// A world that is infinite along one axis, with its two edges joined.
     Tube(Breadth),
-    /// Infinite along one axis, with dead cells beyond the two edges.
+    /// A world that is infinite along one axis, with dead cells beyond its two edges.
     Strip(Breadth),
 }
 
 /// The finite side of a tube or a strip. To get one, parse a [`Topology`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Breadth {
-    /// 0 if the width is finite, and 1 if the height is.
+    /// The axis that is finite: 0 for the width, or 1 for the height.
     pub(crate) axis: usize,
     pub(crate) side: u32,
 }
 
 impl Topology {
-    /// The size of a finite world. Tubes and strips have none, though they are not the plane.
+    /// The size of a finite world. Returns `None` for the unbounded plane, and also for tubes and strips.
     pub fn grid(self) -> Option<Grid> {
         match self {
             Self::Unbounded | Self::Tube(_) | Self::Strip(_) => None,
@@ -52,7 +53,7 @@ impl Topology {
         }
     }
 
-    /// The width and the height, where they are finite.
+    /// The width and the height of the world. An infinite side is `None`.
     pub(crate) fn sides(self) -> [Option<u32>; 2] {
         match (self, self.grid()) {
             (Self::Tube(breadth) | Self::Strip(breadth), _) => {
@@ -62,17 +63,19 @@ impl Topology {
         }
     }
 
-    /// The width and the height, where the world plainly repeats after them.
+    /// The distances along x and y after which a plain torus or a tube repeats. An axis is `None` if the world does not
+    /// repeat along it, or does so only with a shift or a twist.
     pub(crate) fn periods(self) -> [Option<u32>; 2] {
         if matches!(self, Self::Torus(_) | Self::Tube(_)) { self.sides() } else { [None; 2] }
     }
 
-    /// What a dense engine finds beyond the edges. It mends those of a glued grid afterwards.
+    /// The kind of edge with which a dense engine steps this grid. A glued grid is stepped with dead edges, and the
+    /// cells along them are corrected afterwards.
     pub(crate) fn boundary(self) -> Boundary {
         if matches!(self, Self::Torus(_)) { Boundary::Periodic } else { Boundary::Dead }
     }
 
-    /// The same area along each infinite axis, and the whole of the world along each finite one.
+    /// Stretches or shrinks `area` to cover the whole world along each finite axis. Infinite axes are left alone.
     pub(crate) fn spanned(self, area: Rect) -> Rect {
         let span = |area: Rect, (axis, side): (usize, Option<u32>)| match side {
             Some(side) => area.with_span(axis, -i64::from(side / 2), side),
@@ -81,13 +84,14 @@ impl Topology {
         self.sides().into_iter().enumerate().fold(area, span)
     }
 
-    /// All the cells that exist, unless that is the plane. An infinite side is longer than any tree.
+    /// The rectangle of all the cells in the world, or `None` for the unbounded plane. The infinite side of a tube or a
+    /// strip is given a length that no tree can reach.
     pub(crate) fn extent(self) -> Option<Rect> {
         (self != Self::Unbounded)
             .then(|| self.spanned(Rect::new(Point::default(), 1, 1).widened(&power_of_two(TREE_LEVEL + 1))))
     }
 
-    /// The cell of which this one is a copy on a torus or a tube; elsewhere the cell itself.
+    /// Wraps a position onto the grid of a plain torus or a tube. Under any other topology the position is unchanged.
     pub(crate) fn original(self, cell: &Point) -> Point {
         let wrapped = |place: &BigInt, side: u32| (place + side / 2).mod_floor(&side.into()) - side / 2;
         let [x, y] = [0, 1].map(|axis| {
@@ -96,8 +100,8 @@ impl Topology {
         Point { x, y }
     }
 
-    /// The parts of an area that exist, each with the move that takes it onto the grid. On a torus or a tube, what
-    /// goes round more than once is left out.
+    /// Splits `area` into the parts that lie in the world, each with the offset that moves it onto the grid. On a torus
+    /// or a tube an area is split at the seams, and anything beyond one full lap is left out.
     pub(crate) fn parts_of(self, area: &Rect) -> Vec<(Rect, Point)> {
         let Some(extent) = self.extent() else { return vec![(area.clone(), Point::default())] };
         let (onto_grid, mut once, mut laps) =
@@ -115,12 +119,13 @@ impl Topology {
         copies.collect()
     }
 
-    /// On a torus or a tube, the copy of an area that is nearest to a cell.
+    /// Moves `area` by whole laps of a torus or a tube to where it is nearest to `cell`. Under any other topology the
+    /// area is unchanged.
     pub(crate) fn copy_nearest(self, area: &Rect, cell: &Point) -> Rect {
         area.centred_on(&cell.plus(&self.original(&area.middle().minus(cell))))
     }
 
-    /// With its axes exchanged.
+    /// Returns the topology with x and y exchanged.
     pub(crate) fn transposed(self) -> Self {
         let grid = |Grid { width, height }| Grid { width: height, height: width };
         let breadth = |Breadth { axis, side }| Breadth { axis: 1 - axis, side };
@@ -141,7 +146,7 @@ impl Topology {
         }
     }
 
-    /// Refuses a caller's area unless it [holds](Self::holds) it.
+    /// Returns an error if a caller's `area` is not a valid rectangle, or if the world cannot [hold](Self::holds) it.
     pub(crate) fn require_held(self, area: &Rect) -> Result<()> {
         area.check()?;
         if self.holds(area) {
@@ -154,7 +159,7 @@ impl Topology {
         Err(Error::invalid(format!("{} does not fit on the {self}, where {}", area.described(), spans.join(" and "))))
     }
 
-    /// Whether all of an area exists, and no cell of it twice.
+    /// Whether every cell of `area` lies in the world, without the area wrapping round onto itself.
     pub(crate) fn holds(self, area: &Rect) -> bool {
         Rect::around(self.parts_of(area).into_iter().map(|(part, _)| Some(part))).as_ref() == Some(area)
     }

@@ -1,4 +1,4 @@
-//! A topology as the suffix of a rule, and in words.
+//! Parses and writes a topology as the suffix of a rule string, such as `T64,32`, and describes it in words.
 
 use std::fmt;
 use std::str::FromStr;
@@ -8,7 +8,7 @@ use super::topology::{Breadth, Topology};
 use crate::cells::Grid;
 use crate::error::{Error, Result, quoted};
 
-/// One side in a suffix, such as `40*+1`.
+/// One side of the grid as it is written in a suffix, such as `40*+1`: a length, a star for a twist, and a shift.
 #[derive(Clone, Copy)]
 struct SideText {
     length: u64,
@@ -45,6 +45,7 @@ impl FromStr for Topology {
     }
 }
 
+/// Parses a suffix that is already in capitals and has no spaces.
 fn parse(suffix: &str) -> Result<Topology> {
     let (letter, size) = suffix.split_at_checked(1).ok_or_else(malformed)?;
     let sides = match size.split_once(',') {
@@ -55,7 +56,7 @@ fn parse(suffix: &str) -> Result<Topology> {
     let (starred, shifted) = (axes_where(|side| side.is_starred), axes_where(|side| side.shift != 0));
     let (finite, [width, height]) = (axes_where(|side| side.length > 0), sides.map(|side| side.length));
     let glued = |gluing: Gluing| Grid::new(width, height).map(|grid| Topology::Glued(GluedGrid { grid, gluing }));
-    // A whole number of laps is no shift.
+    // A shift by a whole number of laps changes nothing, so only the remainder is kept.
     let shift_along = |axis: usize| (i128::from(sides[axis].shift) % i128::from(sides[axis].length)) as i32;
     match (letter, &finite[..], &starred[..], &shifted[..]) {
         ("T" | "P", [], [], []) => Ok(Topology::Unbounded),
@@ -87,7 +88,7 @@ fn parse(suffix: &str) -> Result<Topology> {
 }
 
 impl Topology {
-    /// What follows the rule in a file, colon included. For the plane it is empty.
+    /// The suffix that follows the rule in a file, including its colon. It is empty for the unbounded plane.
     ///
     /// ```
     /// assert_eq!("t64".parse::<lifescope::Topology>()?.suffix(), ":T64,64");

@@ -111,6 +111,6 @@ impl Clipboard {
 
 /// The text and its warnings, or nothing if it would be too long.
 pub(crate) fn as_text(world: &World, format: Format, budget: Budget) -> Option<(String, Vec<String>)> {
-    let (bytes, warnings) = format::write_bounded(world, (format, false), MOST_BYTES, budget)?;
+    let (bytes, warnings) = format::write_bounded(world, format, false, MOST_BYTES, budget)?;
     Some((String::from_utf8(bytes).ok()?, warnings))
 }

@@ -11,20 +11,22 @@ use crate::error::Result;
 use crate::memory::{Budget, Lease, table_bytes};
 use crate::platform::threads;
 
-/// A list without repeats. Unlike a set, it becomes the tree's own list without being copied.
-struct Distinct<T> {
+/// A list in which each item is stored once. Unlike a hash set, it can become the finished tree's own list without
+/// being copied.
+struct UniqueList<T> {
     items: Vec<T>,
-    /// Indices with part of their items' hashes, so that growing the table does not read the items again.
+    /// Each item's index with 32 bits of its hash, so that growing the table does not read the items again.
     indices: HashTable<(u32, u32)>,
 }
 
-impl<T: Copy + Eq + Hash> Distinct<T> {
+impl<T: Copy + Eq + Hash> UniqueList<T> {
     fn starting_with(empty: T) -> Self {
         let mut list = Self { items: Vec::new(), indices: HashTable::new() };
         list.index_of(&empty);
         list
     }
 
+    /// Returns the index of `item`, adding it to the list if it is new.
     fn index_of(&mut self, item: &T) -> usize {
         let hash = FxBuildHasher.hash_one(item) as u32;
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
@@ -42,17 +44,18 @@ impl<T: Copy + Eq + Hash> Distinct<T> {
     }
 }
 
+/// Builds a [`Quadtree`] from the bottom up. Adding a square that is already there returns its existing id.
 pub(crate) struct TreeBuilder {
-    leaves: Distinct<Leaf>,
-    nodes: Distinct<[Id; 4]>,
+    leaves: UniqueList<Leaf>,
+    nodes: UniqueList<[Id; 4]>,
     lease: Lease,
 }
 
 impl TreeBuilder {
     pub(crate) fn new(budget: Budget) -> Self {
         Self {
-            leaves: Distinct::starting_with(BLANK_LEAF),
-            nodes: Distinct::starting_with([Id::EMPTY; 4]),
+            leaves: UniqueList::starting_with(BLANK_LEAF),
+            nodes: UniqueList::starting_with([Id::EMPTY; 4]),
             lease: budget.lease(),
         }
     }
@@ -74,7 +77,8 @@ impl TreeBuilder {
         Ok(Id::node(self.nodes.index_of(&quarters)))
     }
 
-    /// Fails once the squares, with `beside` bytes that the caller holds, pass the budget.
+    /// Returns an out-of-memory error if the stored squares, plus `beside` bytes that the caller holds, exceed the
+    /// budget.
     pub(crate) fn check_memory(&mut self, beside: usize) -> Result<()> {
         threads::give_way_now_and_then();
         if self.leaves.items.len().max(self.nodes.items.len()) >= Id::INDEX_LIMIT {

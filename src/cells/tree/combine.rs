@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::memory::{Budget, table_bytes};
 
 impl Quadtree {
-    /// The cells that are not in `other`.
+    /// Returns the cells of this tree that are not in `other`.
     pub(crate) fn difference(self: &Arc<Self>, other: &Arc<Self>, budget: Budget) -> Result<Arc<Self>> {
         if other.is_empty() {
             return Ok(self.clone());
@@ -20,7 +20,7 @@ impl Quadtree {
         self.combined(other, &self.root_square, |ours, theirs| ours & !theirs, budget).map(Arc::new)
     }
 
-    /// Reads no more of this tree than lies under `mask`.
+    /// Returns the cells that are in both trees. Only the part of this tree that lies under `mask` is read.
     pub(crate) fn intersection(&self, mask: &Self, budget: Budget) -> Result<Arc<Self>> {
         self.combined(mask, &self.root_square, |ours, theirs| ours & theirs, budget).map(Arc::new)
     }
@@ -29,12 +29,13 @@ impl Quadtree {
         self.merged(other, |ours, theirs| ours | theirs, budget)
     }
 
-    /// The cells that are in one tree and not in both.
+    /// Returns the cells that are in exactly one of the two trees.
     pub(crate) fn xor(self: &Arc<Self>, other: &Arc<Self>, budget: Budget) -> Result<Arc<Self>> {
         self.merged(other, |ours, theirs| ours ^ theirs, budget)
     }
 
-    /// For an operation that keeps a cell that is in either tree alone.
+    /// Applies a union or an XOR. Both keep a cell that is in only one tree, so the result needs a root square that
+    /// holds both trees.
     fn merged(self: &Arc<Self>, other: &Arc<Self>, rows: fn(u32, u32) -> u32, budget: Budget) -> Result<Arc<Self>> {
         match (self.is_empty(), other.is_empty()) {
             (_, true) => Ok(self.clone()),
@@ -43,7 +44,8 @@ impl Quadtree {
         }
     }
 
-    /// Applies `rows` to each pair of rows within `root_square`. It gives 0 for two blank ones.
+    /// Builds a tree within `root_square` by applying the bitwise operation `rows` to each pair of leaf rows. The
+    /// operation must give 0 for two blank rows.
     pub(super) fn combined(
         &self,
         other: &Self,
@@ -65,12 +67,14 @@ impl Quadtree {
     }
 }
 
+/// The state of one set operation, which walks two trees together and remembers the result for each pair of squares.
 struct Combiner<'a> {
     ours: ShiftedTree<'a>,
     theirs: ShiftedTree<'a>,
     rows: fn(u32, u32) -> u32,
-    /// Whether a cell that is in that tree alone is in the result.
+    /// Whether the result keeps a cell that is only in `ours`.
     keeps_ours: bool,
+    /// Whether the result keeps a cell that is only in `theirs`.
     keeps_theirs: bool,
     builder: TreeBuilder,
     memo: FxHashMap<(Quad, Quad, u32), Id>,
@@ -98,7 +102,7 @@ impl Combiner<'_> {
         Ok(id)
     }
 
-    /// Out of line, to keep the frames of the recursion small.
+    /// Combines two leaves. It is never inlined, to keep the stack frames of the recursion small.
     #[inline(never)]
     fn leaf(&mut self, ours: Quad, theirs: Quad) -> Result<Id> {
         let (ours, theirs) = (self.ours.leaf(ours), self.theirs.leaf(theirs));

@@ -1,4 +1,5 @@
-//! Reads trees as horizontal runs in reading order, for the formats that list cells.
+//! Lists all the horizontal runs of cells in an area of some trees, in reading order, for writers such as RLE's and for
+//! flood fills.
 
 use num_traits::ToPrimitive;
 
@@ -11,13 +12,14 @@ use crate::error::{Error, Result};
 use crate::limits::FLAT_COORDINATE;
 use crate::memory::Budget;
 
-/// Cells of one kind in a row, counted from the corner of the area.
+/// A horizontal run of cells in one state, or of obstacles. Its position counts from the corner of the area that is
+/// listed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct CellRun {
     pub(crate) x: i64,
     pub(crate) y: i64,
     pub(crate) length: i64,
-    /// A bit from each plane of the state; 0 for obstacles.
+    /// The state's code, with one bit from each state plane. It is 0 for a run of obstacles.
     pub(crate) code: u16,
 }
 
@@ -27,7 +29,7 @@ impl CellRun {
     }
 }
 
-/// Turns rows of bits, in reading order, into runs that are as long as can be.
+/// Turns words of cells, given in reading order, into runs that are as long as they can be, and passes each to `emit`.
 pub(crate) struct RunJoiner<F> {
     /// The last run, which the next bits may continue.
     pending: Option<CellRun>,
@@ -39,7 +41,7 @@ impl<F: FnMut(CellRun) -> Result<()>> RunJoiner<F> {
         Self { pending: None, emit }
     }
 
-    /// Takes up to 64 cells, whose lowest bit is at (`x`, `y`).
+    /// Adds up to 64 cells of a row, as one word from each plane. The lowest bit is the cell at (`x`, `y`).
     #[inline]
     pub(crate) fn add(&mut self, x: i64, y: i64, live: u64, higher: &[u64], obstacles: u64) -> Result<()> {
         let states = higher.iter().fold(live, |all, plane| all | plane) & !obstacles;
@@ -71,14 +73,14 @@ impl<F: FnMut(CellRun) -> Result<()>> RunJoiner<F> {
     }
 }
 
-/// Equal squares side by side.
-struct Repeat {
+/// A square that occurs `count` times side by side, starting at column `x`.
+struct RepeatedSquare {
     x: i64,
     count: i64,
     square: Planes<Quad>,
 }
 
-/// Lists the runs of each state and of obstacles, which all lie within `area`.
+/// Calls `emit` with each run of states or of obstacles, in reading order. All the cells must lie within `area`.
 pub(crate) fn for_each_run(
     trees: Planes<&Quadtree>,
     area: &Rect,
@@ -90,7 +92,7 @@ pub(crate) fn for_each_run(
     }
     let root_square = RootSquare::around(area);
     let trees = trees.map(|tree| ShiftedTree::new(tree, &root_square));
-    let root = Repeat { x: 0, count: 1, square: trees.as_ref().map(ShiftedTree::root) };
+    let root = RepeatedSquare { x: 0, count: 1, square: trees.as_ref().map(ShiftedTree::root) };
     let mut walker = RowWalker { trees, budget, runs: RunJoiner::new(emit), higher_rows: Vec::new() };
     walker.strip(&[root], 0, root_square.level)?;
     walker.runs.finish()
@@ -104,8 +106,8 @@ struct RowWalker<'a, F> {
 }
 
 impl<F: FnMut(CellRun) -> Result<()>> RowWalker<'_, F> {
-    /// Walks a row of squares of `level` whose top is at `y`.
-    fn strip(&mut self, strip: &[Repeat], y: i64, level: u32) -> Result<()> {
+    /// Lists the runs in a horizontal strip of squares of `level`, whose top row is `y`.
+    fn strip(&mut self, strip: &[RepeatedSquare], y: i64, level: u32) -> Result<()> {
         if level == LEAF_LEVEL {
             return (0..LEAF_SIDE)
                 .try_for_each(|row| strip.iter().try_for_each(|leaves| self.leaf_row(leaves, y, row)));
@@ -113,14 +115,14 @@ impl<F: FnMut(CellRun) -> Result<()>> RowWalker<'_, F> {
         let (half, mut lease) = (1 << (level - 1), self.budget.lease());
         for down in 0..2 {
             let mut halves = Vec::new();
-            for Repeat { x, count, square } in strip {
+            for RepeatedSquare { x, count, square } in strip {
                 let quarters = self.trees.as_ref().zip(square.as_ref()).map(|(tree, &quad)| tree.quarters(quad, level));
                 let half_of = |across: usize| quarters.as_ref().map(|quarters| quarters[2 * down + across]);
                 let (west, east) = (half_of(0), half_of(1));
                 let (places, count) = if west == east { (1, 2 * count) } else { (2 * count, 1) };
                 for (place, square) in (0..places).zip([&west, &east].into_iter().cycle()) {
                     if !square.iter().all(|quad| quad.is_blank()) {
-                        halves.push(Repeat { x: x + place * half, count, square: square.clone() });
+                        halves.push(RepeatedSquare { x: x + place * half, count, square: square.clone() });
                         lease.grow_to(size_of_val(halves.as_slice()) as u64)?;
                     }
                 }
@@ -133,7 +135,7 @@ impl<F: FnMut(CellRun) -> Result<()>> RowWalker<'_, F> {
     }
 
     #[inline]
-    fn leaf_row(&mut self, Repeat { x, count, square }: &Repeat, top: i64, row: usize) -> Result<()> {
+    fn leaf_row(&mut self, RepeatedSquare { x, count, square }: &RepeatedSquare, top: i64, row: usize) -> Result<()> {
         let live = self.trees.live.row(square.live, row);
         let obstacles = if square.obstacles.is_blank() { 0 } else { self.trees.obstacles.row(square.obstacles, row) };
         let higher = self.trees.higher.iter().zip(&square.higher);

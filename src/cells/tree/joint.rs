@@ -1,4 +1,5 @@
-//! The trees of several planes seen as one, in which each cell has a *code*: a bit from each plane.
+//! Reads the trees of several planes as one tree, to count or convert states. Each cell then has a *code*, which is
+//! made of one bit from each plane.
 
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
@@ -9,14 +10,15 @@ use num_bigint::BigUint;
 use rustc_hash::FxBuildHasher;
 
 use super::builder::TreeBuilder;
-use super::measure::Tally;
+use super::measure::BigCount;
 use super::quadtree::Quadtree;
 use super::shifted::{Quad, ShiftedTree};
 use super::square::{BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, RootSquare, leaf_population};
 use crate::error::Result;
 use crate::memory::{Budget, Lease};
 
-/// Calls `found` with each code but 0 that occurs in some leaves, one from each plane, and the cells that have it.
+/// Takes one leaf from each plane, and calls `found` with each code other than 0 that occurs and a mask of the cells
+/// that have it.
 pub(crate) fn for_each_code(leaves: &[Leaf], found: &mut impl FnMut(u16, &Leaf)) {
     fn split(leaves: &[Leaf], cells: &Leaf, code: u16, found: &mut impl FnMut(u16, &Leaf)) {
         match leaves {
@@ -34,25 +36,27 @@ pub(crate) fn for_each_code(leaves: &[Leaf], found: &mut impl FnMut(u16, &Leaf))
 
 struct JointSquare {
     level: u32,
-    /// Indices among the squares. A leaf has none.
+    /// The indices of the quarters in [`JointTree::squares`]. They are all 0 for a leaf.
     quarters: [u32; 4],
 }
 
+/// The trees of several planes, aligned to one root square, with each distinct combination of their squares listed
+/// once.
 pub(crate) struct JointTree<'a> {
     trees: Vec<ShiftedTree<'a>>,
     root_square: RootSquare,
-    /// The first is empty, a square comes after its quarters, and the last is the root.
+    /// The distinct squares. The first is the empty one, each comes after its quarters, and the last is the root.
     squares: Vec<JointSquare>,
-    /// For each square, a quad from each plane.
+    /// The contents of the squares: for each square in order, one quad from each plane.
     quads: Vec<Quad>,
     lease: Lease,
 }
 
-/// What is needed only while squares are added.
-struct Descent {
-    /// Indices with their hashes, so that growing the table does not read the squares again.
+/// Working storage that is needed only while a [`JointTree`] is being built.
+struct JointTraversal {
+    /// Each square's index with its hash, so that growing the table does not read the squares again.
     known: HashTable<(u32, u32)>,
-    /// The quads of the squares that are being added, and of their quarters.
+    /// A stack of the quads of the squares that are being added, and of their quarters.
     stack: Vec<Quad>,
 }
 
@@ -60,16 +64,17 @@ impl<'a> JointTree<'a> {
     pub(crate) fn new(trees: &'a [Arc<Quadtree>], budget: Budget) -> Result<Self> {
         let root_square = RootSquare::shared_by(trees.iter().map(|tree| &**tree))?;
         let trees: Vec<_> = trees.iter().map(|tree| ShiftedTree::new(tree, &root_square)).collect();
-        let mut descent = Descent { known: HashTable::new(), stack: trees.iter().map(ShiftedTree::root).collect() };
+        let mut traversal =
+            JointTraversal { known: HashTable::new(), stack: trees.iter().map(ShiftedTree::root).collect() };
         let (empty, quads) = (JointSquare { level: LEAF_LEVEL, quarters: [0; 4] }, vec![Quad::default(); trees.len()]);
         let mut joint = Self { trees, root_square, squares: vec![empty], quads, lease: budget.lease() };
-        joint.add(0, joint.root_square.level, &mut descent).map(|_| joint)
+        joint.add(0, joint.root_square.level, &mut traversal).map(|_| joint)
     }
 
-    /// Gives the index of the square whose quads are on the stack from `start`.
-    fn add(&mut self, start: usize, level: u32, descent: &mut Descent) -> Result<u32> {
-        let (planes, top) = (self.trees.len(), descent.stack.len());
-        let quads = &descent.stack[start..start + planes];
+    /// Adds the square whose quads are on the stack from position `start`, unless it is known, and returns its index.
+    fn add(&mut self, start: usize, level: u32, traversal: &mut JointTraversal) -> Result<u32> {
+        let (planes, top) = (self.trees.len(), traversal.stack.len());
+        let quads = &traversal.stack[start..start + planes];
         if quads.iter().all(|quad| quad.is_blank()) {
             return Ok(0);
         }
@@ -78,26 +83,26 @@ impl<'a> JointTree<'a> {
         let is_same = |&(index, known): &(u32, u32)| {
             known == hash && self.quads_of(index as usize) == quads && self.squares[index as usize].level == level
         };
-        if let Some(&(index, _)) = descent.known.find(spread(hash), is_same) {
+        if let Some(&(index, _)) = traversal.known.find(spread(hash), is_same) {
             return Ok(index);
         }
         let mut quarters = [0; 4];
         if level > LEAF_LEVEL {
-            descent.stack.resize(top + 4 * planes, Quad::default());
+            traversal.stack.resize(top + 4 * planes, Quad::default());
             for (plane, tree) in self.trees.iter().enumerate() {
-                for (at, quad) in tree.quarters(descent.stack[start + plane], level).into_iter().enumerate() {
-                    descent.stack[top + at * planes + plane] = quad;
+                for (at, quad) in tree.quarters(traversal.stack[start + plane], level).into_iter().enumerate() {
+                    traversal.stack[top + at * planes + plane] = quad;
                 }
             }
             for (at, quarter) in quarters.iter_mut().enumerate() {
-                *quarter = self.add(top + at * planes, level - 1, descent)?;
+                *quarter = self.add(top + at * planes, level - 1, traversal)?;
             }
-            descent.stack.truncate(top);
+            traversal.stack.truncate(top);
         }
         let index = u32::try_from(self.squares.len()).map_err(|_| self.lease.budget().exhausted())?;
         self.squares.push(JointSquare { level, quarters });
-        self.quads.extend_from_slice(&descent.stack[start..start + planes]);
-        descent.known.insert_unique(spread(hash), (index, hash), |&(_, hash)| spread(hash));
+        self.quads.extend_from_slice(&traversal.stack[start..start + planes]);
+        traversal.known.insert_unique(spread(hash), (index, hash), |&(_, hash)| spread(hash));
         self.lease.grow_to(2 * (size_of_val(&self.squares[..]) + size_of_val(&self.quads[..])) as u64)?;
         Ok(index)
     }
@@ -110,11 +115,11 @@ impl<'a> JointTree<'a> {
         self.trees.iter().zip(self.quads_of(index)).map(|(tree, &quad)| tree.leaf(quad)).collect()
     }
 
-    /// How many cells have each code but 0.
+    /// Counts the cells that have each code other than 0.
     pub(crate) fn counts(&self) -> BTreeMap<u16, BigUint> {
         let (mut counts, mut occurrences) =
-            (BTreeMap::<u16, BigUint>::new(), vec![Tally::default(); self.squares.len() - 1]);
-        occurrences.push(Tally::Small(1));
+            (BTreeMap::<u16, BigUint>::new(), vec![BigCount::default(); self.squares.len() - 1]);
+        occurrences.push(BigCount::Small(1));
         for (index, square) in self.squares.iter().enumerate().skip(1).rev() {
             let times = occurrences.pop().unwrap_or_default();
             if square.level > LEAF_LEVEL {
@@ -131,7 +136,7 @@ impl<'a> JointTree<'a> {
         counts
     }
 
-    /// `planes` new trees, in which each cell has the code that `recode` gives for its present one. 0 stays 0.
+    /// Builds one new tree for each of `planes` planes, with each cell's code mapped by `recode`. Code 0 stays 0.
     pub(crate) fn recoded(&self, planes: usize, mut recode: impl FnMut(u16) -> u16) -> Result<Vec<Quadtree>> {
         let mut builders: Vec<_> =
             (0..planes).map(|_| (TreeBuilder::new(self.lease.budget()), Vec::<Id>::new())).collect();

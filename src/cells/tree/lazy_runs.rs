@@ -1,7 +1,8 @@
-//! The runs of trees one at a time, at any size.
+//! Iterates over the horizontal runs of cells in trees of any size, one run at a time.
 //!
-//! `runs.rs` is faster, but it lists all of an area at once and walks every leaf of a run. Here the next row is found
-//! among the distinct squares of a strip, and a square whose part of that row is all alike is taken whole.
+//! `eager_runs.rs` is faster, but it lists a whole area in one call and walks every leaf of a run. Here the next
+//! occupied row is found among the distinct squares of a strip, and a square whose cells in that row all have one state
+//! is taken whole.
 
 use std::sync::Arc;
 
@@ -15,29 +16,34 @@ use crate::cells::bits::members;
 use crate::cells::geometry::{Point, power_of_two};
 use crate::rule::MOST_STATE_PLANES;
 
-/// One square from each plane.
+/// The ids of one square in each state plane and in the obstacles.
 type SquareIds = [Id; MOST_STATE_PLANES + 1];
 const BLANK: SquareIds = [Id::EMPTY; MOST_STATE_PLANES + 1];
 
-/// Gives the first cell, the length and the code of each run, in reading order. A code has a bit from each tree.
+/// An iterator that gives the first cell, the length and the code of each run, in reading order. A code has one bit
+/// from each tree.
 pub(crate) struct LazyRuns {
     trees: Vec<Arc<Quadtree>>,
     root: SquareIds,
-    /// Rows of squares still to be read, the next one last: the level, the top and the distinct squares.
+    /// A stack of the horizontal strips that are still to be read. Each has its level, its top row and its distinct
+    /// squares.
     strips: Vec<(u32, BigInt, Vec<SquareIds>)>,
-    /// The rest of the occupied rows of a strip of leaves, the next one last. They count from the trees' origin.
+    /// A stack of the occupied rows that remain in the current strip of leaves, counted from the trees' origin.
     rows: Vec<BigInt>,
+    /// The row that is being read, counted from the trees' origin.
     row: BigInt,
-    /// The squares of that row still to be read, the next one last: the level, the left and the square.
+    /// A stack of the squares that are still to be read in the current row. Each has its level, its left column and its
+    /// ids.
     squares: Vec<(u32, BigInt, SquareIds)>,
-    /// The code of each square whose part of the row is all alike.
+    /// A cache of [`Self::common_code`] for the current row.
     codes: FxHashMap<SquareIds, Option<u16>>,
-    /// Parts of runs that have been read, the next one last: the left, the length and the code.
+    /// A stack of stretches of the current row that are yet to be joined into runs. Each has its left column, its
+    /// length and its code.
     parts: Vec<(BigInt, BigInt, u16)>,
 }
 
 impl LazyRuns {
-    /// The trees have one root square.
+    /// Starts to read `trees`, which must share one root square.
     pub(crate) fn new(trees: Vec<Arc<Quadtree>>) -> Self {
         let root = std::array::from_fn(|plane| trees.get(plane).map_or(Id::EMPTY, |tree| tree.root()));
         let strips = vec![(trees[0].root_square().level, BigInt::ZERO, vec![root])];
@@ -45,7 +51,7 @@ impl LazyRuns {
         Self { trees, root, strips, rows, row: BigInt::ZERO, squares, codes, parts }
     }
 
-    /// The west and the east quarter of the upper or the lower half.
+    /// Returns the west and east quarters of a square's upper or lower half.
     fn half(&self, square: SquareIds, is_lower: bool) -> [SquareIds; 2] {
         let mut half = [BLANK; 2];
         for (plane, tree) in self.trees.iter().enumerate() {
@@ -63,7 +69,7 @@ impl LazyRuns {
         self.trees.iter().zip(leaves).map(move |(tree, id)| tree.leaf(id)[y])
     }
 
-    /// The code of each cell that the row has in some leaves.
+    /// Returns the code of each of the 32 cells that the current row has in one leaf of each plane.
     fn leaf_codes(&self, leaves: SquareIds) -> [u16; LEAF_SIDE] {
         let (mut codes, y) = ([0; LEAF_SIDE], within_leaf(&self.row));
         for (plane, cells) in self.leaf_rows(leaves, y).enumerate() {
@@ -94,6 +100,7 @@ impl LazyRuns {
         self.rows.pop()
     }
 
+    /// The code that all of a square's cells in the current row share, or `None` if they differ.
     fn common_code(&mut self, square: SquareIds, level: u32) -> Option<u16> {
         if square == BLANK {
             return Some(0);
@@ -112,7 +119,8 @@ impl LazyRuns {
         code
     }
 
-    /// Reads on until there are parts, and says whether the row had any left. They cover it without gaps.
+    /// Refills `parts` from the current row if it is empty, and returns false once the row is used up. The parts cover
+    /// the row without gaps, so some have code 0.
     fn has_parts(&mut self) -> bool {
         while self.parts.is_empty() {
             let Some((level, left, square)) = self.squares.pop() else { return false };

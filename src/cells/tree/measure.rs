@@ -1,4 +1,5 @@
-//! Population, bounds and density, in time that follows the stored squares and not the cells.
+//! Measures a tree's population, bounds and density, in time that depends on the number of stored squares and not of
+//! cells.
 
 use std::hash::BuildHasher;
 
@@ -15,47 +16,48 @@ fn leaf_density(leaf: &Leaf) -> f32 {
 }
 
 fn mean_density(quarters: [&f32; 4]) -> f32 {
-    // Flushing keeps subnormal numbers, which are slow, out of deep trees.
+    // Tiny densities are flushed to zero, because deep trees would otherwise produce subnormal floats, which are slow.
     Some(quarters.into_iter().sum::<f32>() / 4.0).filter(|&density| density > 1e-30).unwrap_or(0.0)
 }
 
 impl Quadtree {
     pub(crate) fn population(&self) -> BigUint {
         let counts = self.fold(
-            |leaf| Tally::Small(leaf_population(leaf).into()),
-            |quarters| quarters.into_iter().fold(Tally::default(), Tally::plus),
+            |leaf| BigCount::Small(leaf_population(leaf).into()),
+            |quarters| quarters.into_iter().fold(BigCount::default(), BigCount::plus),
         );
         counts[self.root].clone().into_big()
     }
 
-    /// The sum of `weight` over every occupied leaf of the plane, repeats included.
+    /// Sums `weight` over the leaves of the tree, counting a leaf once for each place in which it occurs.
     pub(crate) fn sum_over_leaves(&self, weight: impl Fn(&Leaf) -> f64) -> f64 {
         self.fold(weight, |quarters| quarters.into_iter().sum())[self.root]
     }
 
-    /// Whether it stores only a small part of what a bitmap of the grid would.
+    /// Whether the tree stores under a 64th of the leaves that it takes to cover the grid, or under 64 leaves in all.
     pub(crate) fn is_sparse_on(&self, grid: Grid) -> bool {
         const PART: u64 = 64;
         PART * (self.stored_leaves() as u64) < grid.in_blocks(LEAF_LEVEL).cells().max(PART * PART)
     }
 
-    /// A hash of the cells, as they lie in the root square.
+    /// A hash of the cells and of their positions within the root square.
     pub(crate) fn fingerprint(&self) -> u64 {
         self.fold(|leaf| FxBuildHasher.hash_one(leaf), |quarters| FxBuildHasher.hash_one(quarters.map(|hash| *hash)))
             [self.root]
     }
 
-    /// How many places in the plane hold a leaf that is not empty.
+    /// The number of leaves that are not empty, counting a leaf once for each place in which it occurs.
     pub(crate) fn occupied_leaves(&self) -> f64 {
         self.sum_over_leaves(|leaf| f64::from(*leaf != BLANK_LEAF))
     }
 
-    /// The share of each square's cells that are set. It can round to zero in a square that is not empty.
+    /// The fraction of each square's cells that are set, computed on first use. It can round to zero in a square that
+    /// is not empty.
     pub(crate) fn densities(&self) -> &PerSquare<f32> {
         self.densities.get_or_init(|| self.fold(leaf_density, mean_density))
     }
 
-    /// Brings densities that have been asked for up to date with squares that were added since.
+    /// Extends the cached densities, if there are any, to the squares that an edit has appended.
     pub(super) fn extend_densities(&mut self) {
         if let Some(mut densities) = self.densities.take() {
             self.fold_new(&mut densities, leaf_density, mean_density);
@@ -63,7 +65,8 @@ impl Quadtree {
         }
     }
 
-    /// A cell that has many others around it at every scale: the fullest quarter is taken at each level.
+    /// Finds a cell in a crowded part of the tree, by descending into the most populous quarter at each level. Returns
+    /// `None` for an empty tree.
     pub(crate) fn crowded_cell(&self) -> Option<Point> {
         let counts = self.fold(|leaf| BigUint::from(leaf_population(leaf)), |quarters| quarters.into_iter().sum());
         let (mut id, mut corner) = (self.root(), self.root_square().origin.clone());
@@ -98,7 +101,8 @@ impl Quadtree {
         ))
     }
 
-    /// The blank distance from one side, found by descending through the squares nearest to it.
+    /// The number of empty rows or columns between one side of the root square and the nearest cell. `near` lists the
+    /// two quarters on that side and `far` the other two. `in_leaf` gives the same distance within a leaf.
     fn margin(&self, near: [usize; 2], far: [usize; 2], in_leaf: impl Fn(&Leaf) -> u32) -> BigInt {
         let occupied = |front: &[Id], half: [usize; 2]| -> Vec<Id> {
             front.iter().flat_map(|&id| half.map(|at| self.quarters(id)[at])).filter(|id| !id.is_empty()).collect()
@@ -119,20 +123,21 @@ impl Quadtree {
     }
 }
 
+/// A count of any size, which allocates only once it outgrows 64 bits.
 #[derive(Clone)]
-pub(super) enum Tally {
+pub(super) enum BigCount {
     Small(u64),
     Large(Box<BigUint>),
 }
 
-impl Default for Tally {
+impl Default for BigCount {
     fn default() -> Self {
         Self::Small(0)
     }
 }
 
-impl Tally {
-    pub(super) fn plus(self, other: &Tally) -> Tally {
+impl BigCount {
+    pub(super) fn plus(self, other: &BigCount) -> BigCount {
         match (&self, other) {
             (Self::Small(a), Self::Small(b)) if a.checked_add(*b).is_some() => Self::Small(a + b),
             (_, Self::Small(b)) => Self::Large(Box::new(self.into_big() + *b)),

@@ -1,7 +1,8 @@
 //! A set of cells as a quadtree in which equal squares are stored once.
 //!
-//! A square of level k is 2^k cells wide. A leaf is 32 by 32, and every larger square names its quarters in the
-//! order NW, NE, SW, SE. One id stands for emptiness at every level, so blank space costs nothing.
+//! A square of level k is 2^k cells wide. A leaf is 32 by 32 cells. Every larger square is a node, which holds the ids
+//! of its quarters in the order NW, NE, SW, SE. One id stands for an empty square of any level, so blank space costs
+//! nothing.
 
 mod builder;
 mod combine;
@@ -11,11 +12,11 @@ mod lazy_runs;
 mod measure;
 mod quadtree;
 mod reshape;
-mod rows;
-mod scatter;
+mod row_builder;
+mod scatter_builder;
 mod shifted;
 mod square;
-mod strips;
+mod strip_builder;
 #[cfg(test)]
 mod tests;
 mod toggle;
@@ -27,12 +28,12 @@ pub(crate) use self::eager_runs::{CellRun, RunJoiner, for_each_run};
 pub(crate) use self::joint::{JointTree, for_each_code};
 pub(crate) use self::lazy_runs::LazyRuns;
 pub(crate) use self::quadtree::{PerSquare, Quadtree};
-pub(crate) use self::rows::RowBuilder;
-pub(crate) use self::scatter::ScatterBuilder;
+pub(crate) use self::row_builder::RowBuilder;
+pub(crate) use self::scatter_builder::ScatterBuilder;
 pub(crate) use self::shifted::{Quad, ShiftedTree};
 pub(crate) use self::square::{
     BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, RootSquare, check_level, leaf_population, quad_at, sixteenths,
 };
-pub(crate) use self::strips::StripBuilder;
+pub(crate) use self::strip_builder::StripBuilder;
 pub use self::turn::Turn;
 pub(crate) use self::visit::VisitArea;

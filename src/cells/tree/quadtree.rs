@@ -1,4 +1,4 @@
-//! The tree itself. The files beside this one add its operations.
+//! The [`Quadtree`] type and its accessors. The other files in this folder add its operations.
 
 use std::sync::OnceLock;
 
@@ -23,15 +23,17 @@ impl<T> std::ops::Index<Id> for PerSquare<T> {
     }
 }
 
+/// A set of cells of any size, as a quadtree in which equal squares are shared.
 #[derive(Clone)]
 pub(crate) struct Quadtree {
-    /// Both lists start with the empty square, and a node comes after its quarters.
+    /// The cells of each leaf. The first is the empty leaf.
     pub(super) leaves: Vec<Leaf>,
+    /// The quarters of each node. The first is the empty node, and every node comes after its quarters.
     pub(super) nodes: Vec<[Id; 4]>,
     pub(super) root: Id,
     pub(super) root_square: RootSquare,
     pub(super) densities: OnceLock<PerSquare<f32>>,
-    /// Its size when it was made, before any edit in place.
+    /// The tree's size in bytes when it was built, before any edit in place appended to it.
     pub(super) compact_bytes: u64,
     pub(super) lease: Lease,
 }
@@ -84,7 +86,7 @@ impl Quadtree {
         self.nodes[id.index()]
     }
 
-    /// The number of different leaves.
+    /// The number of leaves that are stored, not counting the empty one.
     pub(crate) fn stored_leaves(&self) -> usize {
         self.leaves.len() - 1
     }
@@ -98,7 +100,7 @@ impl Quadtree {
         self
     }
 
-    /// Computes a value for each square from those of its quarters.
+    /// Computes a value for every stored square: a leaf's from its cells, and a node's from the values of its quarters.
     pub(crate) fn fold<T: Default>(
         &self,
         of_leaf: impl Fn(&Leaf) -> T,
@@ -109,7 +111,7 @@ impl Quadtree {
         values
     }
 
-    /// Carries a fold on over the squares that have been added since.
+    /// Extends the result of a [`Self::fold`] to the squares that have been appended since it was computed.
     pub(super) fn fold_new<T>(
         &self,
         values: &mut PerSquare<T>,
@@ -126,7 +128,8 @@ impl Quadtree {
 }
 
 impl RootSquare {
-    /// A root square that holds all the trees. The squares of the first tree that has cells keep their places.
+    /// Returns a root square that holds the cells of all the trees. It is grown from that of the first tree that has
+    /// cells, so that tree's squares stay aligned.
     pub(crate) fn shared_by<'a>(trees: impl IntoIterator<Item = &'a Quadtree>) -> Result<RootSquare> {
         let trees: Vec<_> = trees.into_iter().collect();
         let first = trees.iter().position(|tree| !tree.is_empty()).unwrap_or(0);

@@ -1,4 +1,4 @@
-//! Fills, realigns and clips trees square by square, without listing cells.
+//! Fills, realigns, clips and repeats trees square by square, without listing their cells.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::memory::{Budget, table_bytes};
 
 impl Quadtree {
-    /// Every cell of `area`, in a root square that holds it.
+    /// Makes a tree in which every cell of `area` is set. `root_square` must contain the area.
     pub(crate) fn filled(area: &Rect, root_square: &RootSquare, budget: Budget) -> Result<Arc<Self>> {
         let mut builder = TreeBuilder::new(budget);
         let leaf = builder.leaf(&[u32::MAX; LEAF_SIDE])?;
@@ -23,7 +23,7 @@ impl Quadtree {
         Arc::new(builder.finish(root, root_square.clone())).clipped(area, budget)
     }
 
-    /// The cells that lie in `root_square`, as a tree with that root square.
+    /// Returns the cells that lie in `root_square`, as a tree with that root square.
     pub(crate) fn aligned_to(self: &Arc<Self>, root_square: &RootSquare, budget: Budget) -> Result<Arc<Self>> {
         if self.root_square == *root_square {
             Ok(self.clone())
@@ -32,21 +32,21 @@ impl Quadtree {
         }
     }
 
-    /// Whether the cells within `area` are those of `other` within `other_area`, which has the same size.
-    /// Each area holds the whole of its tree.
+    /// Whether this tree's cells within `area` are a translated copy of those of `other` within `other_area`. The areas
+    /// must have the same size, and each must contain the whole of its tree.
     pub(crate) fn is_same_shape(&self, area: &Rect, other: &Self, other_area: &Rect, budget: Budget) -> Result<bool> {
-        // The same cells are met in the same order, so they are given the same ids.
+        // Rebuilding equal shapes meets their squares in the same order, so it gives them the same ids.
         let ours = self.rebuilt_in(&RootSquare::around(area), budget)?;
         let theirs = other.rebuilt_in(&RootSquare::around(other_area), budget)?;
         Ok(ours.leaves == theirs.leaves && ours.nodes == theirs.nodes)
     }
 
-    /// A copy with another root square, in which equal squares are stored once and unused ones not at all.
+    /// Returns a copy with another root square, in which equal squares are stored once and unused ones are dropped.
     pub(super) fn rebuilt_in(&self, root_square: &RootSquare, budget: Budget) -> Result<Self> {
         self.combined(&Self::default(), root_square, |ours, _| ours, budget)
     }
 
-    /// The cells that lie in `area`.
+    /// Returns the cells that lie in `area`.
     pub(crate) fn clipped(self: &Arc<Self>, area: &Rect, budget: Budget) -> Result<Arc<Self>> {
         if self.bounds().is_none_or(|bounds| area.contains(&bounds)) {
             return Ok(self.clone());
@@ -61,18 +61,19 @@ impl Quadtree {
         Ok(Arc::new(clip.builder.finish(root, self.root_square.clone())))
     }
 
-    /// A wall round an area. One cell thick is enough: nothing is born beyond it, because empty space stays empty.
+    /// Makes a ring one cell thick just outside `area`, in a root square grown from `near`. As obstacles, the ring
+    /// makes the plane act as a bounded grid: nothing is born beyond it, because empty space stays empty.
     pub(crate) fn ring_around(area: &Rect, near: &RootSquare, budget: Budget) -> Result<Arc<Self>> {
         let outer = area.widened(&1.into());
         let root_square = near.grown_over(&outer)?;
         Self::filled(&outer, &root_square, budget)?.difference(&Self::filled(area, &root_square, budget)?, budget)
     }
 
-    /// The cells of `period`, with copies of them beside it until `wanted` is covered. `wanted` reaches equally far
-    /// beyond opposite sides of `period`.
+    /// Tiles `wanted` with copies of the cells in `period`, so that a torus can be stepped on the plane. `wanted` must
+    /// reach equally far beyond opposite sides of `period`.
     pub(crate) fn repeated(self: &Arc<Self>, period: &Rect, wanted: &Rect, budget: Budget) -> Result<Arc<Self>> {
         let (mut tree, mut covered) = (self.clipped(period, budget)?, period.clone());
-        // Each round triples what is covered along one axis, so a narrow grid needs few.
+        // Each round triples the area covered along one axis, so even a narrow grid needs few rounds.
         while covered != *wanted {
             let shift = if covered.width < wanted.width {
                 Point::new(covered.width.clone(), 0)
@@ -91,11 +92,13 @@ impl Quadtree {
     }
 }
 
-/// For each axis, whether the first and the last line that are kept pass through a square.
+/// For each axis, whether the first and the last row or column of the clipping rectangle pass through a square.
 type Crossings = [[bool; 2]; 2];
 
+/// The state of one call to [`Quadtree::clipped`].
 struct Clipper<'a> {
     tree: &'a Quadtree,
+    /// For each axis, the first and the last row or column that is kept, counted from the tree's origin.
     limits: [[BigInt; 2]; 2],
     builder: TreeBuilder,
     memo: FxHashMap<(Id, Crossings), Id>,
@@ -129,12 +132,14 @@ impl Clipper<'_> {
         Ok(clipped)
     }
 
+    /// A mask of the columns (axis 0) or rows (axis 1) of a leaf that lie within the clipping rectangle.
     fn kept_in_leaf(&self, axis: usize, [starts, ends]: [bool; 2]) -> u32 {
         let [first, last] = self.limits[axis].each_ref().map(|limit| within_leaf(limit) as i64);
         bit_range(if starts { first } else { 0 }..if ends { last + 1 } else { 64 }) as u32
     }
 
-    /// The crossings of the first or the second half along an axis, or `None` if it is cut away.
+    /// Which of the clipping limits along an axis pass through the first or the second half of a square. Returns `None`
+    /// if that half lies wholly outside them.
     fn in_half(&self, axis: usize, [starts, ends]: [bool; 2], level: u32, is_second: bool) -> Option<[bool; 2]> {
         let [first, last] = self.limits[axis].each_ref().map(|limit| limit.bit(u64::from(level - 1)));
         let outside = (starts && first && !is_second) || (ends && !last && is_second);

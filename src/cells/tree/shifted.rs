@@ -1,6 +1,7 @@
-//! A tree seen as if its root square were another, without being copied.
+//! Reads a tree as if it had another root square, without copying it.
 //!
-//! Every new square of one level lies at the same offset in the 2 by 2 old squares under it, so those four name it.
+//! Each square of the shifted tree, a *new* square, overlaps 2 by 2 of the tree's own *old* squares of the same level.
+//! Its offset within them is the same for every square of that level, so the four old ids identify it.
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -9,7 +10,8 @@ use super::quadtree::Quadtree;
 use super::square::{BLANK_LEAF, Id, LEAF_SIDE, Leaf, RootSquare, quad_at, sixteenths};
 use crate::cells::geometry::Point;
 
-/// A square of a shifted tree, as the tree's own squares that it overlaps. It may be empty though they are not.
+/// A square of a shifted tree, identified by the four squares of the original tree that it overlaps. It may be empty
+/// even if they are not.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Quad([Id; 4]);
 
@@ -20,14 +22,15 @@ impl Quad {
     }
 }
 
+/// A borrowed tree that is read as if it had another root square.
 pub(crate) struct ShiftedTree<'a> {
     tree: &'a Quadtree,
     root: Quad,
-    /// For each axis and level, in which half of an old square a new one of that level starts.
+    /// For each axis and level, whether a shifted square of that level starts in the second half of an original square.
     halves: [Vec<bool>; 2],
-    /// For each axis, the highest level at which the old and the new squares line up.
+    /// For each axis, the highest level at which the original and the shifted squares line up.
     aligned_levels: [u64; 2],
-    /// Where a new leaf starts in an old one.
+    /// The column and row within an original leaf at which a shifted leaf starts.
     leaf_offset: [usize; 2],
 }
 
@@ -51,13 +54,13 @@ impl<'a> ShiftedTree<'a> {
         self.root
     }
 
-    /// The quarters of a square of `level`, which is above that of a leaf.
+    /// Returns the quarters of a square of `level`, which must be above the level of a leaf.
     #[inline]
     pub(crate) fn quarters(&self, quad: Quad, level: u32) -> [Quad; 4] {
         if quad.is_blank() {
             return [quad; 4];
         }
-        // Written out, because `map` on an array is not inlined here.
+        // The four calls are written out, because `map` on an array is not inlined here.
         let ([nw, ne, sw, se], of) = (quad.0, |id| self.tree.quarters_at(id, level));
         let table = sixteenths([of(nw), of(ne), of(sw), of(se)]);
         let (column, row) = (self.halves[0][level as usize - 1], self.halves[1][level as usize - 1]);
@@ -67,7 +70,8 @@ impl<'a> ShiftedTree<'a> {
         [quarter(0, 0), quarter(1, 0), quarter(0, 1), quarter(1, 1)]
     }
 
-    /// Leaves out the old squares that a new one only borders on, so that equal squares have equal names.
+    /// Makes a quad from four original squares. Any that the shifted square only borders on is replaced by the empty
+    /// id, so that such a neighbour does not make equal quads differ.
     #[inline]
     fn overlapped(&self, [nw, ne, sw, se]: [Id; 4], level: u32) -> Quad {
         let (reaches_east, reaches_south) =
@@ -91,7 +95,7 @@ impl<'a> ShiftedTree<'a> {
         leaf
     }
 
-    /// The rows of the four old leaves that a new one overlaps.
+    /// Returns the 64 by 64 cells of the four original leaves that a shifted leaf overlaps.
     pub(crate) fn block_under(&self, Quad(under): Quad) -> [u64; 2 * LEAF_SIDE] {
         let leaves = under.map(|id| self.tree.leaf(id));
         std::array::from_fn(|y| {
@@ -100,7 +104,7 @@ impl<'a> ShiftedTree<'a> {
         })
     }
 
-    /// One row of a leaf.
+    /// Returns one row of a shifted leaf.
     #[inline]
     pub(super) fn row(&self, Quad(under): Quad, row: usize) -> u32 {
         let [x, y] = [self.leaf_offset[0], self.leaf_offset[1] + row];
@@ -110,6 +114,7 @@ impl<'a> ShiftedTree<'a> {
     }
 }
 
+/// The remainder of a coordinate, which may be negative, modulo the side of a leaf.
 pub(super) fn within_leaf(place: &BigInt) -> usize {
     (place & BigInt::from(LEAF_SIDE - 1)).to_usize().unwrap_or(0)
 }

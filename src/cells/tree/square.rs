@@ -1,4 +1,4 @@
-//! The squares that a tree is made of, and their names.
+//! The squares that a tree is made of: leaves, the ids of squares, and the root square that places a tree on the plane.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -9,7 +9,7 @@ use crate::limits::TREE_LEVEL;
 pub(crate) const LEAF_LEVEL: u32 = 5;
 pub(crate) const LEAF_SIDE: usize = 1 << LEAF_LEVEL;
 
-/// Rows from the top; the lowest bit is the leftmost cell.
+/// A square of 32 by 32 cells, as rows from the top. The lowest bit of a row is its leftmost cell.
 pub(crate) type Leaf = [u32; LEAF_SIDE];
 pub(crate) const BLANK_LEAF: Leaf = [0; LEAF_SIDE];
 
@@ -17,7 +17,7 @@ pub(crate) fn leaf_population(leaf: &Leaf) -> u32 {
     leaf.iter().map(|row| row.count_ones()).sum()
 }
 
-/// Names a square: an index among the leaves or among the nodes.
+/// Identifies a square of a tree, as an index into its leaves or into its nodes. The top bit says which.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct Id(u32);
@@ -53,7 +53,7 @@ impl Id {
     }
 }
 
-/// The 4 by 4 quarters of four squares, by row and column.
+/// Arranges the quarters of four squares (NW, NE, SW, SE) as a 4 by 4 table, indexed by row and then column.
 #[inline(always)]
 pub(crate) fn sixteenths([nw, ne, sw, se]: [[Id; 4]; 4]) -> [[Id; 4]; 4] {
     [
@@ -64,7 +64,7 @@ pub(crate) fn sixteenths([nw, ne, sw, se]: [[Id; 4]; 4]) -> [[Id; 4]; 4] {
     ]
 }
 
-/// The 2 by 2 squares of a table whose top-left one is at `row` and `column`.
+/// Returns the 2 by 2 ids of a table whose top-left one is at `row` and `column`, in the order NW, NE, SW, SE.
 #[inline(always)]
 pub(crate) fn quad_at<const N: usize>(table: &[[Id; N]; N], row: usize, column: usize) -> [Id; 4] {
     [table[row][column], table[row][column + 1], table[row + 1][column], table[row + 1][column + 1]]
@@ -82,13 +82,14 @@ impl RootSquare {
         Rect::new(self.origin.clone(), power_of_two(self.level), power_of_two(self.level))
     }
 
-    /// The smallest one that starts at the corner of `area` and holds it.
+    /// Returns the smallest root square that starts at the top-left corner of `area` and contains it.
     pub(crate) fn around(area: &Rect) -> RootSquare {
         let longest: num_bigint::BigInt = (&area.width).max(&area.height) - 1;
         RootSquare { origin: area.first(), level: (longest.bits() as u32).max(LEAF_LEVEL) }
     }
 
-    /// Doubled toward `area` until it holds it. Its squares keep their places, so a tree moves into it cheaply.
+    /// Returns this root square, doubled toward `area` until it contains it. The existing squares stay aligned, so a
+    /// tree can be moved into the result cheaply.
     pub(crate) fn grown_over(&self, area: &Rect) -> Result<RootSquare> {
         let mut root_square = self.clone();
         while !root_square.rect().contains(area) {
@@ -104,6 +105,7 @@ impl RootSquare {
     }
 }
 
+/// Returns an error if a tree of this level would be deeper than the limit.
 pub(crate) fn check_level(level: u32) -> Result<()> {
     if level > TREE_LEVEL {
         return Err(Error::too_large(format!("the tree is too deep: a world is at most 2^{TREE_LEVEL} cells wide")));

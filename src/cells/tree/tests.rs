@@ -1,11 +1,13 @@
+//! Tests of building, combining and clipping trees against plain sets of cells, and at sizes beyond any machine word.
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use proptest::prelude::*;
 
 use super::quadtree::Quadtree;
-use super::rows::RowBuilder;
-use super::scatter::ScatterBuilder;
+use super::row_builder::RowBuilder;
+use super::scatter_builder::ScatterBuilder;
 use super::square::RootSquare;
 use crate::cells::geometry::{Point, Rect, power_of_two};
 use crate::memory::Budget;

@@ -1,7 +1,7 @@
-//! Edits a tree in place, in time that follows the edit and not the tree.
+//! Edits a tree in place, in time that depends on the size of the edit and not of the tree.
 //!
 //! New squares are appended without looking for equal ones, and those that they replace stay behind unused. Neither
-//! changes what the tree means, and the tree is made afresh once they have doubled its size.
+//! changes the cells that the tree holds. The tree is rebuilt once such squares have doubled its size.
 
 use std::sync::Arc;
 
@@ -11,6 +11,8 @@ use super::quadtree::Quadtree;
 use super::square::{BLANK_LEAF, Id, LEAF_LEVEL, Leaf};
 use crate::error::Result;
 
+/// A tree counts as at least this many bytes when deciding whether to rebuild it, so that a small one is not rebuilt
+/// often.
 const LEAST_TO_COMPACT: u64 = 256 << 10;
 
 impl Quadtree {
@@ -31,7 +33,7 @@ impl Quadtree {
             quarters[2 * row + column] = tree.root;
             tree.root = tree.append_node(quarters);
         }
-        tree.root = tree.toggled(tree.root, (&cells, cells.root), root_square.level, &mut FxHashMap::default());
+        tree.root = tree.toggled(tree.root, &cells, cells.root, root_square.level, &mut FxHashMap::default());
         tree.root_square = root_square;
         tree.extend_densities();
         tree.lease.set(tree.bytes());
@@ -41,7 +43,9 @@ impl Quadtree {
         Ok(())
     }
 
-    fn toggled(&mut self, id: Id, (cells, theirs): (&Self, Id), level: u32, memo: &mut FxHashMap<(Id, Id), Id>) -> Id {
+    /// Returns the id of this tree's square `id` XORed with the square `theirs` of `cells`, appending squares as
+    /// needed.
+    fn toggled(&mut self, id: Id, cells: &Self, theirs: Id, level: u32, memo: &mut FxHashMap<(Id, Id), Id>) -> Id {
         if theirs.is_empty() {
             return id;
         }
@@ -53,7 +57,7 @@ impl Quadtree {
         } else {
             let mut quarters = self.quarters(id);
             for (quarter, theirs) in quarters.iter_mut().zip(cells.quarters(theirs)) {
-                *quarter = self.toggled(*quarter, (cells, theirs), level - 1, memo);
+                *quarter = self.toggled(*quarter, cells, theirs, level - 1, memo);
             }
             self.append_node(quarters)
         };

@@ -28,7 +28,7 @@ pub enum Turn {
 }
 
 impl Turn {
-    /// Whether x and y are exchanged, and whether each is then negated.
+    /// The turn as three steps: whether x and y are exchanged, whether x is then negated, and whether y is.
     fn steps(self) -> [bool; 3] {
         match self {
             Self::Clockwise => [true, true, false],
@@ -38,7 +38,7 @@ impl Turn {
         }
     }
 
-    /// Where an area goes when the plane turns about the cell (0, 0).
+    /// Returns the rectangle that `area` becomes when the plane is turned about the cell (0, 0).
     pub(crate) fn of(self, area: &Rect) -> Rect {
         let [exchanges, mirrors_x, mirrors_y] = self.steps();
         let Rect { x, y, width, height } = area.clone();
@@ -69,7 +69,7 @@ impl Turn {
 }
 
 impl Quadtree {
-    /// Turned about the cell (0, 0).
+    /// Returns the tree rotated or reflected about the cell (0, 0).
     pub(crate) fn turned(&self, turn: Turn) -> Self {
         Self::new(
             self.leaves.iter().map(|leaf| turn.of_leaf(leaf)).collect(),

@@ -8,7 +8,8 @@ use super::square::{Id, LEAF_LEVEL};
 use crate::cells::bits::add_bits;
 use crate::cells::geometry::Point;
 
-/// A rectangle, counted from the tree's origin in units of 2^`unit` cells. Its sides are below 2^60 units.
+/// The rectangle that [`Quadtree::visit`] searches, counted from the tree's origin in units of 2^`unit` cells. Its
+/// sides must be below 2^60 units.
 pub(crate) struct VisitArea {
     pub(crate) corner: Point,
     pub(crate) width: i64,
@@ -17,13 +18,15 @@ pub(crate) struct VisitArea {
 }
 
 impl Quadtree {
-    /// The quarters of a square that may be larger than the root, which then lies in its top-left corner.
+    /// Returns the quarters of a square of `level`. A square above the root's level is taken to hold the root in its
+    /// top-left corner.
     #[inline(always)]
     pub(crate) fn quarters_at(&self, id: Id, level: u32) -> [Id; 4] {
         if level > self.root_square.level { [id, Id::EMPTY, Id::EMPTY, Id::EMPTY] } else { self.quarters(id) }
     }
 
-    /// The square of `level` in the given column and row of such squares.
+    /// Returns the square of `level` at a column and row that are counted in squares of that level. It is empty outside
+    /// the tree.
     pub(super) fn square_at(&self, level: u32, column: &BigInt, row: &BigInt) -> Id {
         let depth = u64::from(self.root_square.level.saturating_sub(level));
         if [column, row].iter().any(|place| place.sign() == Sign::Minus || place.bits() > depth) {
@@ -33,10 +36,10 @@ impl Quadtree {
         (0..depth).rev().fold(self.root, |id, bit| self.quarters(id)[quarter(bit)])
     }
 
-    /// Calls `found` with the position in the area, in its units, of each occupied square of `level` that
-    /// touches it. The level is at least that of a leaf and of the unit.
+    /// Calls `found` with the x, y and id of each square of `level` that is not empty and overlaps `area`. Positions
+    /// are in the area's units, from its corner. `level` must be at least that of a leaf and of the unit.
     pub(crate) fn visit(&self, area: &VisitArea, level: u32, found: &mut impl FnMut(i64, i64, Id)) {
-        // Two by two squares of this size cover the area, so that only their positions need big numbers.
+        // Two by two squares of level `cover` contain the area, so only their positions need big integers.
         let span = (area.width.max(area.height) as u64).next_power_of_two().ilog2();
         let cover = (area.unit + span).max(level).max(LEAF_LEVEL);
         let shift = cover - area.unit;
@@ -45,7 +48,7 @@ impl Quadtree {
         let (left, top) = (inset(&area.corner.x, &column), inset(&area.corner.y, &row));
         for (across, down) in [(0i64, 0i64), (1, 0), (0, 1), (1, 1)] {
             let id = self.square_at(cover, &(&column + across), &(&row + down));
-            self.descend(area, level, (id, cover), ((across << shift) - left, (down << shift) - top), found);
+            self.descend(area, level, id, cover, ((across << shift) - left, (down << shift) - top), found);
         }
     }
 
@@ -61,11 +64,13 @@ impl Quadtree {
         });
     }
 
+    /// Recurses from the square `id` of `level`, at (`x`, `y`) in the area, down to the squares of level `wanted`.
     fn descend(
         &self,
         area: &VisitArea,
         wanted: u32,
-        (id, level): (Id, u32),
+        id: Id,
+        level: u32,
         (x, y): (i64, i64),
         found: &mut impl FnMut(i64, i64, Id),
     ) {
@@ -77,7 +82,7 @@ impl Quadtree {
             return found(x, y, id);
         }
         for (at, quarter) in (0..).zip(self.quarters_at(id, level)) {
-            self.descend(area, wanted, (quarter, level - 1), (x + at % 2 * side / 2, y + at / 2 * side / 2), found);
+            self.descend(area, wanted, quarter, level - 1, (x + at % 2 * side / 2, y + at / 2 * side / 2), found);
         }
     }
 }

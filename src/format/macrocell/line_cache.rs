@@ -1,7 +1,8 @@
-//! The lines that have been written, so that a square that comes again can refer to its line.
+//! The macrocell writer's cache of the squares that it has written, so that a repeated square can refer to its earlier
+//! line.
 //!
-//! Forgetting one only means that its square is written twice. So the cache keeps to the memory that it is given,
-//! and forgets the smallest squares first, which are the most numerous and the cheapest to write again.
+//! Forgetting a square only means that it is written twice. So the cache stays within the memory that it is given, and
+//! forgets the smallest squares first, which are the most numerous and the cheapest to write again.
 
 use std::hash::Hash;
 
@@ -11,7 +12,7 @@ use crate::limits::TREE_LEVEL;
 use crate::memory::{Budget, Lease, table_bytes};
 
 pub(super) struct LineCache<Key> {
-    /// By level and content.
+    /// The line number of each square that has been written, keyed by its level and its content.
     numbers: FxHashMap<(u32, Key), u32>,
     most_bytes: u64,
     lease: Lease,
@@ -37,7 +38,8 @@ impl<Key: Eq + Hash> LineCache<Key> {
         self.numbers.insert((level, key), number);
     }
 
-    /// Keeps the highest levels, as many as fill an eighth of the table.
+    /// Forgets the squares of the lowest levels, keeping as many of the highest levels as fit in an eighth of the
+    /// table.
     fn forget_smallest(&mut self) {
         let mut counts = vec![0; TREE_LEVEL as usize + 1];
         self.numbers.keys().for_each(|&(level, _)| counts[level as usize] += 1);
@@ -46,7 +48,7 @@ impl<Key: Eq + Hash> LineCache<Key> {
             kept_count += count;
             kept_count > self.numbers.len() / 8
         });
-        // Draining, unlike removing, leaves no marks in the table that could make it grow.
+        // Draining the table, unlike removing entries, leaves no tombstones that could make it grow.
         let kept: Vec<_> =
             self.numbers.drain().filter(|((level, _), _)| Some(*level as usize) > highest_forgotten).collect();
         self.numbers.extend(kept);

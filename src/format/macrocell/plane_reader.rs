@@ -1,8 +1,8 @@
-//! One plane of the numbered squares of a macrocell file.
+//! Builds the tree of one bit plane from the numbered squares of a macrocell file.
 //!
-//! Most lines of a file are squares smaller than a leaf, and any later line may use any of them. Keeping their cells
-//! would take several times the memory of the tree. So once such a square is part of a larger one, it is only noted
-//! where in that one it lies.
+//! Most lines of a file are squares smaller than a leaf, and any later line may refer to any of them. Keeping all their
+//! cells would take several times the memory of the tree. So once such a square has been used in a larger one, only its
+//! position within that one is kept.
 
 use crate::cells::tree::{BLANK_LEAF, LEAF_LEVEL, LEAF_SIDE, Quadtree, RootSquare, TreeBuilder};
 use crate::error::Result;
@@ -11,17 +11,19 @@ use crate::memory::{Budget, Lease};
 /// The rows of a square smaller than a leaf.
 pub(super) type SmallSquare = [u16; LEAF_SIDE / 2];
 
-/// What is known of a line, in four bytes. For a leaf or a node it is its `Id`. For a small square it is 0 if that
-/// is empty, an index into `unused`, or with [`INSIDE`] set the line that it is a quarter of, and which quarter.
+/// Where to find the cells of one line's square. For a leaf or a node, the entry is its `Id`. For a square smaller than
+/// a leaf, it is 0 if the square is empty, or an index into `unused`. With [`INSIDE`] set, it is instead the number of
+/// a line that has the square as a quarter, followed by two bits that say which quarter.
 type LineEntry = u32;
+/// The flag on a [`LineEntry`] whose square's cells must be looked up inside a larger square.
 const INSIDE: u32 = 1 << 31;
 
 pub(super) struct PlaneReader {
-    /// By line number. It ends at the last square that has cells in this plane.
+    /// The entry of each line, by its number. The list ends at the last square that has cells in this plane.
     entries: Vec<LineEntry>,
-    /// Small squares that no line has used yet. The first is the empty one.
+    /// The cells of the small squares that no later line has referred to yet. The first is the empty square.
     unused: Vec<SmallSquare>,
-    /// Places in `unused` that can be taken again.
+    /// The indices in `unused` that are free to be reused.
     free: Vec<u32>,
     tree: TreeBuilder,
     lease: Lease,
@@ -45,7 +47,7 @@ impl PlaneReader {
         self.set(number, place)
     }
 
-    /// Adds a square of `level` from the lines of its quarters.
+    /// Adds line `number`, a square of `level`, given the line numbers of its quarters.
     pub(super) fn add_node(&mut self, number: u32, level: u32, quarters: [u32; 4]) -> Result<()> {
         if self.entries.is_empty() {
             return Ok(());
@@ -76,7 +78,7 @@ impl PlaneReader {
         self.set(number, bytemuck::cast(id))
     }
 
-    /// The tree of one line, whose corner is that of `root_square`.
+    /// Finishes the tree with the square of line `number` as its root, placed at the corner of `root_square`.
     pub(super) fn finish(mut self, number: u32, level: u32, root_square: RootSquare) -> Result<Quadtree> {
         let mut root = bytemuck::cast(self.entry(number));
         if level < LEAF_LEVEL {
@@ -100,7 +102,7 @@ impl PlaneReader {
         Ok(())
     }
 
-    /// ORs a small square of `level` into `rows`, from column `left`.
+    /// ORs the cells of line `number`, a square of `level` that is smaller than a leaf, into `rows` from column `left`.
     fn copy_cells(&self, number: u32, level: u32, rows: &mut [u32], left: usize) {
         let (mut entry, mut outer_level, mut x, mut y) = (self.entry(number), level, 0, 0);
         if entry == 0 {

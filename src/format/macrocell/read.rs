@@ -1,18 +1,19 @@
 //! Reads two-state and multi-state macrocell without expanding shared squares.
 
-use super::layout::{PICTURE_LEVEL, RULE_FILE_MARK, centred_root};
 use super::plane_reader::{PlaneReader, SmallSquare};
+use super::{PICTURE_LEVEL, RULE_FILE_MARK, centred_root};
 use crate::cells::Planes;
 use crate::cells::tree::{LEAF_LEVEL, RootSquare, check_level};
 use crate::error::{Error, Result, quoted};
-use crate::format::builder::{Anchor, ParsedCells, WorldBuilder};
 use crate::format::lines::{Lines, split_mark};
 use crate::format::state_planes::{OBSTACLE_MARK, StateReader};
+use crate::format::world_builder::{Anchor, ParsedCells, WorldBuilder};
 use crate::memory::{Budget, Lease};
 use crate::rule::Rule;
 
+/// Reads the numbered squares of a macrocell file into one tree for each plane.
 struct SquareReader {
-    /// By line number. Number 0 is the empty square of any level.
+    /// The level of each line's square, by line number. Number 0 is the empty square of any level.
     levels: Vec<u16>,
     planes: Planes<PlaneReader>,
     lease: Lease,
@@ -66,13 +67,14 @@ impl SquareReader {
         if text.starts_with(['.', '*', '$']) { self.add_picture(text) } else { self.add_node(text, states) }
     }
 
-    /// Numbers a new line.
+    /// Records the level of a new line, and returns the line's number.
     fn add_line(&mut self, level: u32) -> Result<u32> {
         let number = u32::try_from(self.levels.len()).map_err(|_| Error::too_large("the file has too many nodes"))?;
         self.levels.push(level as u16);
         self.lease.grow_to(size_of_val(&self.levels[..]) as u64).map(|()| number)
     }
 
+    /// Adds a line that draws 8 by 8 cells with `.`, `*` and `$`.
     fn add_picture(&mut self, text: &str) -> Result<()> {
         let (mut rows, mut x, mut y) = (SmallSquare::default(), 0, 0);
         for symbol in text.bytes() {
@@ -104,6 +106,7 @@ impl SquareReader {
         self.planes.iter_mut().try_for_each(|plane| plane.add_node(number, level, parts))
     }
 
+    /// Adds a square of level 1, whose four numbers are the states of its cells.
     fn add_states(&mut self, cells: [u32; 4], states: &mut StateReader) -> Result<()> {
         let mut rows = Planes::<SmallSquare>::default();
         for (at, state) in cells.into_iter().enumerate() {
@@ -131,7 +134,7 @@ impl SquareReader {
     fn finish(self, builder: &mut WorldBuilder) -> Result<ParsedCells> {
         let root = self.levels.len() - 1;
         let (level, highest_other) = (self.levels[root], self.levels[..root].iter().copied().max());
-        // The format has no end mark, but a whole file ends with its largest square.
+        // The format has no end mark, but a complete file ends with its largest square.
         if highest_other > Some(level) {
             return Err(Error::invalid("the file is cut off: its last node is not the root of the others"));
         }

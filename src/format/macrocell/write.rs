@@ -1,19 +1,20 @@
-//! Writes squares from the smallest up: 8 by 8 pictures, or 2 by 2 states under any but a plain two-state rule.
+//! Writes macrocell, from the smallest squares up. Those are pictures of 8 by 8 cells under a plain two-state rule, and
+//! squares of 2 by 2 states under any other.
 
 use std::io::Write;
 
 use num_traits::ToPrimitive;
 
-use super::layout::{PICTURE_LEVEL, RULE_FILE_MARK, centred_root};
 use super::line_cache::LineCache;
+use super::{PICTURE_LEVEL, RULE_FILE_MARK, centred_root};
 use crate::cells::bitmap::Bitmap;
 use crate::cells::geometry::Point;
 use crate::cells::tree::{BLANK_LEAF, LEAF_LEVEL, Leaf, Quad, ShiftedTree, check_level};
 use crate::cells::{Grid, Plane, Planes};
 use crate::error::Result;
+use crate::format::comments::write_wrapped;
 use crate::format::export::{Export, LEAST_WORKING_BYTES};
 use crate::format::state_planes::OBSTACLE_MARK;
-use crate::format::wrapping::write_wrapped;
 
 pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<()> {
     writeln!(out, "[M2] (lifescope {})", env!("CARGO_PKG_VERSION"))?;
@@ -23,7 +24,7 @@ pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<
     }
     export.write_metadata(out, ["#N ", "#O ", "#C "])?;
     for line in export.rule.source().unwrap_or_default().lines() {
-        write_wrapped(out, [RULE_FILE_MARK; 2], line)?;
+        write_wrapped(out, RULE_FILE_MARK, RULE_FILE_MARK, line)?;
     }
     if let Some(obstacles) = &export.obstacles_apart {
         write_squares(obstacles, OBSTACLE_MARK, out)?;
@@ -31,7 +32,7 @@ pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<
     write_squares(export, "", out)
 }
 
-/// Each line starts with `mark`.
+/// Writes the lines of all the squares, each with the prefix `mark`.
 fn write_squares(export: &Export, mark: &str, out: &mut impl Write) -> Result<()> {
     let Some(area) = export.occupied_area() else {
         return Ok(());
@@ -56,12 +57,13 @@ fn write_squares(export: &Export, mark: &str, out: &mut impl Write) -> Result<()
         let corner = [x, y].map(|place| place.to_i64().unwrap_or(0));
         return writer.of_bitmaps(&export.cells.as_ref().map(Plane::as_bitmap), grid, corner, root.level).map(drop);
     }
-    let trees = export.cells.as_ref().try_map(|layer| layer.to_tree(budget))?;
+    let trees = export.cells.as_ref().try_map(|plane| plane.to_tree(budget))?;
     let trees = trees.as_ref().map(|tree| ShiftedTree::new(tree, &root));
     writer.of_trees(&trees, trees.as_ref().map(ShiftedTree::root), root.level).map(drop)
 }
 
-/// Each method returns the number of the line that holds its square, or 0 for an empty one.
+/// Writes each square after its quarters, reusing lines that it remembers. Each method returns the number of the line
+/// that holds its square, or 0 for an empty square.
 struct SquareWriter<'a, W> {
     out: &'a mut W,
     export: &'a Export<'a>,
@@ -91,7 +93,7 @@ impl<W: Write> SquareWriter<'_, W> {
         Ok(number)
     }
 
-    /// The square whose corner is at column `x` and row `y` of the grid.
+    /// Writes the square of `level` whose top-left cell is in column `x` and row `y` of the grid.
     fn of_bitmaps(
         &mut self,
         bitmaps: &Planes<Option<&Bitmap>>,
@@ -111,14 +113,15 @@ impl<W: Write> SquareWriter<'_, W> {
         self.node(level, |writer, at| writer.of_bitmaps(bitmaps, grid, corner(at), level - 1))
     }
 
-    /// Out of line, to keep the leaves out of the frames of the recursion.
+    /// Writes a square the size of a leaf. It is never inlined, to keep the leaves out of the recursion's stack frames.
     #[inline(never)]
     fn of_leaves(&mut self, leaves: impl FnOnce() -> Planes<Leaf>) -> Result<u32> {
         let leaves = leaves();
         if leaves.iter().all(|leaf| *leaf == BLANK_LEAF) { Ok(0) } else { self.part(&leaves, 0, 0, LEAF_LEVEL) }
     }
 
-    /// The square of a leaf at (`x`, `y`); for a single cell, its state.
+    /// Writes the square of `level` at (`x`, `y`) within a leaf. At level 0 it writes nothing, and returns the cell's
+    /// state.
     fn part(&mut self, leaves: &Planes<Leaf>, x: usize, y: usize, level: u32) -> Result<u32> {
         if level == 0 {
             let code = leaves.states().enumerate().fold(0, |code, (plane, leaf)| code | (leaf[y] >> x & 1) << plane);

@@ -1,8 +1,8 @@
-//! Writing a file that a browser stores or downloads, once it is whole.
+//! Writes a file in a browser, which stores or downloads it only once it is complete.
 
 use std::path::{Path, PathBuf};
 
-use super::paths::cannot_save;
+use super::cannot_save;
 use crate::error::Result;
 use crate::platform::files::NewFile;
 
@@ -13,7 +13,8 @@ impl OutputFile {
         Ok(Self(path.to_owned()))
     }
 
-    /// Puts what `write` writes in place of the file, unless that fails. It is given an empty file and its path.
+    /// Calls `write` with an empty file and its path, and replaces the output file with the result. If `write` fails,
+    /// the old file stays.
     pub(crate) fn replace<T>(&self, write: impl FnOnce(&NewFile, &Path) -> Result<T>) -> Result<T> {
         let file = NewFile::start();
         let outcome = write(&file, &self.0).map_err(|error| cannot_save(&self.0, error))?;

@@ -1,4 +1,4 @@
-//! Writing that never leaves a half-written file in place of a whole one.
+//! Writes files on a desktop, without ever leaving a half-written file in place of a complete one.
 
 use std::fs::{self, File};
 use std::io;
@@ -7,27 +7,30 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::NamedTempFile;
 
-use super::paths::{cannot_save, folder_of};
+use super::{cannot_save, folder_of};
 use crate::error::{Error, ErrorKind, Result};
 
-/// Where output goes.
+/// A path to write to, which may be a regular file or a stream such as a pipe.
 pub(crate) struct OutputFile {
+    /// The path as the user gave it, for messages.
     shown: PathBuf,
     target: OutputTarget,
 }
 
 enum OutputTarget {
-    /// A file, which is replaced whole. Links have been followed, so that they stay links.
+    /// A regular file, which is replaced as a whole. Symbolic links in the path have been followed, so that saving does
+    /// not replace a link with a file.
     File(PathBuf),
-    /// A device, a pipe or an open file such as `/dev/fd/3`. It cannot be replaced, so it is added to.
+    /// A device, a pipe or an open descriptor such as `/dev/fd/3`. It cannot be replaced, so output is appended to it.
     Stream,
-    /// `/dev/stdout` and `/dev/stderr` are not opened again, because writes would then lose their order.
+    /// The process's standard output. It and standard error are duplicated instead of being opened again by path,
+    /// because writes would otherwise lose their order.
     Stdout,
     Stderr,
 }
 
 impl OutputFile {
-    /// Fails at once if the path cannot be written.
+    /// Prepares to write to `path`. Returns an error at once if the path cannot be written, so that no work is wasted.
     pub(crate) fn new(path: &Path) -> Result<Self> {
         let checked = || {
             let file = Self::unchecked(path)?;
@@ -37,7 +40,8 @@ impl OutputFile {
         checked().map_err(|error| cannot_save(path, error))
     }
 
-    /// Does not check that the folder takes a new file. This is for a file that is written in place.
+    /// Like [`Self::new`], but does not check that a new file can be created in the folder. This is for a file that is
+    /// written in place.
     pub(crate) fn unchecked(path: &Path) -> Result<Self> {
         Ok(Self { shown: path.to_owned(), target: OutputTarget::of(path)? })
     }
@@ -50,12 +54,12 @@ impl OutputFile {
         matches!(self.target, OutputTarget::Stdout)
     }
 
-    /// The file that a write would replace, unless it is a stream. It may not exist yet.
+    /// The regular file that a write would replace, which may not exist yet. Returns `None` for a stream.
     pub(crate) fn replaced_file(&self) -> Option<&Path> {
         if let OutputTarget::File(path) = &self.target { Some(path) } else { None }
     }
 
-    /// Opens it to be written in place, for output that is read while it grows.
+    /// Opens the output to be written in place, for output that others read while it grows.
     pub(crate) fn open(&self) -> io::Result<File> {
         match &self.target {
             OutputTarget::File(path) => File::create(path),
@@ -65,16 +69,17 @@ impl OutputFile {
         }
     }
 
-    /// Puts what `write` writes in place of the file, unless that fails. It is given an empty file and its path.
+    /// Calls `write` with an empty scratch file and its path, and then renames that over the output file. If anything
+    /// fails, the old file stays. A stream is written directly.
     pub(crate) fn replace<T>(&self, write: impl FnOnce(&File, &Path) -> Result<T>) -> Result<T> {
         let replace = || {
             let Some(target) = self.replaced_file() else { return write(&self.open()?, &self.shown) };
             let (scratch, _listed) = scratch_file(target)?;
             let outcome = write(scratch.as_file(), scratch.path())?;
             if let Ok(existing) = fs::metadata(target) {
-                where_supported(scratch.as_file().set_permissions(existing.permissions()))?;
+                ignore_unsupported(scratch.as_file().set_permissions(existing.permissions()))?;
             }
-            where_supported(scratch.as_file().sync_all())?;
+            ignore_unsupported(scratch.as_file().sync_all())?;
             scratch.persist(target).map_err(|error| error.error)?;
             Ok(outcome)
         };
@@ -93,7 +98,7 @@ impl OutputTarget {
         {
             return Err(Error::new(ErrorKind::Io, "it is a folder"));
         }
-        let target = followed(path)?;
+        let target = resolve_links(path)?;
         if existing.is_some() && is_descriptor(&target) {
             return Ok(match target.file_name().and_then(|number| number.to_str()) {
                 Some("1") => Self::Stdout,
@@ -111,10 +116,11 @@ impl OutputTarget {
     }
 }
 
-/// Network shares and some other file systems cannot flush a file or set its permissions, and still store it.
-fn where_supported(outcome: io::Result<()>) -> io::Result<()> {
-    /// The codes for that which have no `ErrorKind`: ENOTTY and ENOTSUP, or ERROR_INVALID_FUNCTION and
-    /// ERROR_NOT_SUPPORTED.
+/// Turns an "operation not supported" error into success. Network shares and some other file systems cannot flush a
+/// file or set its permissions, but still store it.
+fn ignore_unsupported(outcome: io::Result<()>) -> io::Result<()> {
+    /// The error codes for an unsupported operation that have no `ErrorKind`: ENOTTY and ENOTSUP on macOS, and
+    /// ERROR_INVALID_FUNCTION and ERROR_NOT_SUPPORTED on Windows.
     const CODES: &[i32] = cfg_select! { target_os = "macos" => { &[25, 45] } windows => { &[1, 50] } _ => { &[] } };
     let is_unsupported = |error: &io::Error| {
         matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput)
@@ -123,7 +129,7 @@ fn where_supported(outcome: io::Result<()>) -> io::Result<()> {
     outcome.or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
 }
 
-/// The scratch files that are being written.
+/// Locks the list of the scratch files that are being written.
 fn unfinished_files() -> MutexGuard<'static, Vec<PathBuf>> {
     static FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
     FILES.lock().unwrap_or_else(PoisonError::into_inner)
@@ -138,18 +144,19 @@ impl Drop for UnfinishedFile {
     }
 }
 
-/// Removes what every save has written so far, for a process that is about to exit. No further save can start.
+/// Deletes the scratch file of every save in progress, for a process that is about to exit. The list stays locked, so
+/// no further save can start.
 pub(crate) fn abandon_unfinished_files() {
     let files = unfinished_files();
-    // One that has just been renamed is no longer there.
+    // Errors are ignored, because a scratch file that has just been renamed into place does not exist any more.
     files.iter().for_each(|path| drop(fs::remove_file(path)));
     std::mem::forget(files);
 }
 
-/// Beside the target, because only a rename within one file system is atomic.
+/// Creates a scratch file in the target's own folder, because only a rename within one file system is atomic.
 fn scratch_file(target: &Path) -> io::Result<(NamedTempFile, UnfinishedFile)> {
     let mut unfinished = unfinished_files();
-    // Made by `create_new` so that it has the permissions of any new file, not a temporary file's private ones.
+    // `create_new` gives the file the permissions of any new file, instead of a temporary file's private ones.
     let create = |path: &Path| File::create_new(path);
     let scratch = tempfile::Builder::new().prefix(".lifescope-").suffix(".part").make_in(folder_of(target), create)?;
     let path = scratch.path().to_owned();
@@ -164,8 +171,9 @@ fn is_descriptor(path: &Path) -> bool {
     folder_of(path).canonicalize().is_ok_and(is_table)
 }
 
-/// Follows links up to a descriptor, also one whose target does not exist yet, which `canonicalize` cannot.
-fn followed(path: &Path) -> Result<PathBuf> {
+/// Follows symbolic links until it reaches a file or a descriptor. Unlike `canonicalize`, it also follows a link whose
+/// target does not exist yet.
+fn resolve_links(path: &Path) -> Result<PathBuf> {
     const MOST_LINKS: usize = 40;
     let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {
@@ -181,7 +189,7 @@ fn followed(path: &Path) -> Result<PathBuf> {
 #[test]
 fn a_file_that_cannot_be_flushed_is_no_error_but_a_full_disk_is() {
     let unflushable = File::options().write(true).open("/dev/null").unwrap().sync_all();
-    assert!(unflushable.is_err() && where_supported(unflushable).is_ok());
-    assert!(where_supported(Err(io::Error::from_raw_os_error(libc::EOPNOTSUPP))).is_ok());
-    assert!(where_supported(Err(io::Error::from_raw_os_error(libc::ENOSPC))).is_err());
+    assert!(unflushable.is_err() && ignore_unsupported(unflushable).is_ok());
+    assert!(ignore_unsupported(Err(io::Error::from_raw_os_error(libc::EOPNOTSUPP))).is_ok());
+    assert!(ignore_unsupported(Err(io::Error::from_raw_os_error(libc::ENOSPC))).is_err());
 }

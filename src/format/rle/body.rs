@@ -1,4 +1,4 @@
-//! The counts and symbols of an RLE body, which may be cut into lines anywhere.
+//! Parses the cells of an RLE file: its counts and symbols, which may be broken into lines anywhere.
 
 use crate::cells::Planes;
 use crate::cells::tree::{Quadtree, RowBuilder};
@@ -7,23 +7,28 @@ use crate::format::state_planes::StateReader;
 use crate::limits::FLAT_COORDINATE;
 use crate::memory::Budget;
 
-pub(in crate::format) struct Body {
+/// A parser for the cells of RLE, which is fed one piece of text at a time and builds a tree for each plane.
+pub(in crate::format) struct RleBody {
     rows: Planes<RowBuilder>,
     budget: Budget,
     x: i64,
     y: i64,
     extent: (u64, u64),
+    /// The repeat count that has been read for the next symbol.
     count: Option<i64>,
-    /// A letter from `p` to `y`: the high digit of a state if a capital follows, and otherwise a live cell.
+    /// A pending letter from `p` to `y`. It is the high digit of a state if a capital follows, and otherwise a live
+    /// cell.
     prefix: Option<u8>,
-    /// Under a two-state rule `B` and `O` can be `b` and `o` in capitals, but not beside `A` and `.`.
+    /// Whether a letter such as `B` or `O` has been read as a capital form of `b` or `o`. A two-state rule allows that,
+    /// but not in a file that also has multi-state symbols such as `A` and `.`.
     saw_capitals: bool,
+    /// Whether a multi-state symbol, such as `A` or `.`, has been read.
     saw_state_letters: bool,
     started: bool,
     ended: bool,
 }
 
-impl Body {
+impl RleBody {
     pub(in crate::format) fn new(budget: Budget) -> Self {
         Self {
             rows: Planes::new(RowBuilder::new(budget), RowBuilder::new(budget)),
@@ -48,7 +53,7 @@ impl Body {
         self.ended
     }
 
-    /// The width and height up to the furthest cell.
+    /// The width and height from the pattern's corner to its furthest cells so far.
     pub(in crate::format) fn extent(&self) -> (u64, u64) {
         self.extent
     }
@@ -94,6 +99,7 @@ impl Body {
         if count < FLAT_COORDINATE { Ok(()) } else { Err(too_far()) }
     }
 
+    /// Adds a run whose symbol is `.` or a capital letter.
     fn put_state(&mut self, symbol: u8, states: &mut StateReader) -> Result<()> {
         let state = if symbol == b'.' { 0 } else { u32::from(symbol - b'@') };
         let is_capital = states.has_two_states() && matches!(symbol, b'B' | b'O' | b'X' | b'Y' | b'Z');
@@ -107,7 +113,8 @@ impl Body {
         }
     }
 
-    /// Moves over a run, and returns where it starts.
+    /// Moves the cursor past a run of the pending count, extends the pattern's size, and returns the run's first
+    /// column.
     #[inline]
     fn occupy(&mut self) -> Result<i64> {
         let (start, end) = (self.x, self.advanced(self.x)?);
@@ -115,13 +122,14 @@ impl Body {
         Ok(start)
     }
 
-    /// State 1 is the same under every rule.
+    /// Adds a run of state 1, which is only in the first plane under every rule.
     #[inline]
     fn put_live(&mut self) -> Result<()> {
         let start = self.occupy()?;
         self.rows.live.add(start, self.y, self.x - start)
     }
 
+    /// Adds a run of the pending count in `state`.
     pub(in crate::format) fn put(&mut self, state: u32, states: &mut StateReader) -> Result<()> {
         match state {
             0 => self.advanced(self.x).map(|end| self.x = end),
@@ -133,7 +141,7 @@ impl Body {
         }
     }
 
-    /// A coordinate moved on by the pending count.
+    /// Consumes the pending count, which is 1 by default, and returns `from` plus that count.
     #[inline]
     fn advanced(&mut self, from: i64) -> Result<i64> {
         match self.count.take().unwrap_or(1) {
@@ -154,7 +162,7 @@ impl Body {
     }
 }
 
-/// Whether a text has only counts and the usual symbols of cells, and so is no ordinary word.
+/// Whether a text has only digits and the usual symbols of RLE, and so is unlikely to be an ordinary word.
 pub(in crate::format) fn is_spelt_as_cells(text: &str) -> bool {
     text.bytes().enumerate().all(|(at, symbol)| match symbol {
         b'0'..=b'9' | b'b' | b'o' | b'.' | b'$' | b'!' | b'A'..=b'X' | b'x'..=b'z' => true,

@@ -1,4 +1,5 @@
-//! The line `x = 3, y = 3, rule = B3/S23`.
+//! Finds and parses the header line of RLE, such as `x = 3, y = 3, rule = B3/S23`, even where lost line breaks have run
+//! it into the comments or the cells.
 
 use super::body::is_spelt_as_cells;
 use crate::error::{Error, Result, quoted};
@@ -7,12 +8,12 @@ use crate::limits::RULE_CHARACTERS;
 use crate::rule::{Rule, is_name};
 use crate::world::Topology;
 
-pub(super) struct Header<'a> {
+pub(super) struct RleHeader<'a> {
     pub(super) size: Option<(u64, u64)>,
     pub(super) rule: Option<&'a str>,
-    /// What stands in brackets after the fields.
+    /// Any text in brackets after the fields, as in `rule = B3/S23 (Life)`.
     pub(super) remark: Option<&'a str>,
-    /// Cells that share the header's line.
+    /// Any cells that follow the header on the same line.
     pub(super) body: &'a str,
 }
 
@@ -20,7 +21,7 @@ pub(in crate::format) fn is_header(line: &str) -> bool {
     key_of(line).is_some_and(|(key, _)| ["x", "y", "rule"].iter().any(|known| key.eq_ignore_ascii_case(known)))
 }
 
-/// Where `x = 3, y =` starts, in a line that may have other text before it.
+/// Returns the byte offset at which a header such as `x = 3, y =` starts, in a line that may have other text before it.
 pub(in crate::format) fn find_header(line: &str) -> Option<usize> {
     let starts_header = |rest: &str| {
         let (_, width) = key_of(rest).filter(|(key, _)| key.len() == 1)?;
@@ -31,7 +32,7 @@ pub(in crate::format) fn find_header(line: &str) -> Option<usize> {
     line[..last].match_indices(['x', 'X']).map(|(at, _)| at).find(|&at| starts_header(&line[at..]).is_some())
 }
 
-/// Splits `key = rest`.
+/// Splits a text of the form `key = rest` into the key and the rest.
 fn key_of(text: &str) -> Option<(&str, &str)> {
     let (key, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic())?);
     Some((key, rest.trim_ascii_start().strip_prefix('=')?.trim_ascii_start())).filter(|_| !key.is_empty())
@@ -41,7 +42,7 @@ fn is_separator(c: char) -> bool {
     matches!(c, ',' | ';' | ' ' | '\t')
 }
 
-impl<'a> Header<'a> {
+impl<'a> RleHeader<'a> {
     pub(super) fn parse(line: &'a str) -> Result<Self> {
         let (mut width, mut height, mut rule) = (None, None, None);
         let mut rest = line;
@@ -68,9 +69,10 @@ impl<'a> Header<'a> {
     }
 }
 
-/// The size is used only for centring, so one that overflows is taken as the largest number.
+/// Parses a width or a height. The size is used only for centring, so one that overflows is taken as the largest
+/// number.
 fn side(digits: &str) -> Result<u64> {
-    // Some programs write a negative size, which says nothing.
+    // Some programs write a negative size. It means nothing, so it is read as 0.
     if digits.parse::<i64>().is_ok_and(i64::is_negative) {
         return Ok(0);
     }
@@ -80,7 +82,8 @@ fn side(digits: &str) -> Result<u64> {
     Ok(digits.parse().unwrap_or(u64::MAX))
 }
 
-/// A rule may hold commas and spaces. It ends at the next key, or where cells start on the same line.
+/// Returns the length of the rule at the start of `text`. A rule may hold commas and spaces, so it ends only at the
+/// next field, or where cells start on the same line.
 fn rule_length(text: &str) -> usize {
     let breaks = || text.match_indices(is_separator).map(|(at, _)| at).take_while(|&at| at < RULE_CHARACTERS);
     let is_next_field = |rest: &str| key_of(rest).is_some() || rest.starts_with(['#', '(']);
@@ -93,14 +96,15 @@ fn rule_length(text: &str) -> usize {
         let cells = rest.split('!').next().unwrap_or(rest);
         rest.contains(['$', '!', 'o']) && !cells.contains(['/', ':', ',', '&']) && !cells.starts_with(['S', 's'])
     };
-    // A name that is not built in ends only where cells certainly follow.
+    // An unknown name is cut short only if a `$` or `!` shows that cells follow it.
     let is_named = |rule: &str| is_name(rule) && text.contains(['$', '!']);
     let is_rule = |text: &str| split_rule(text).0.parse::<Rule>().is_ok();
     let is_within_rule = |at: usize| {
         let (before, after) = text.split_at(at);
         after.starts_with(',') || before.ends_with([':', '/']) || (before.ends_with(',') && before.contains(':'))
     };
-    // A notation has no further words, but the first words of a name may be another rule's name.
+    // A space within a name does not end it, unless cells follow, because the first words of a name may be another
+    // rule's name. A notation such as `B3/S23` has no further words.
     let is_within_name = |at: usize| !text[..at].contains(['/', ',', ':']) && !starts_with_cells(&text[at + 1..]);
     let spaces = breaks().filter(|&at| !is_within_rule(at) && !is_within_name(at));
     let ends: Vec<usize> = spaces.take(64).filter(|&at| starts_cells(&text[at + 1..])).collect();
@@ -114,7 +118,8 @@ fn rule_length(text: &str) -> usize {
     }
 }
 
-/// Whether the first word can only be cells, and not a word of a name such as `without`, `II`, `R3` or `2`.
+/// Whether the first word of `text` can only be cells, and not a word of a rule's name such as `without`, `II`, `R3` or
+/// `2`.
 fn starts_with_cells(text: &str) -> bool {
     let word = text.split_ascii_whitespace().next().unwrap_or("");
     word.contains(['$', '!'])
@@ -123,7 +128,8 @@ fn starts_with_cells(text: &str) -> bool {
             && !word.bytes().all(|byte| byte.is_ascii_uppercase()))
 }
 
-/// Where a rule ends that has lost the line break after it. Its last digits may be the first count, so the width decides.
+/// Returns the length of a rule that runs straight into the cells, as in `B3/S232o$2o!`. Digits could belong to either,
+/// so the split must be the only one that gives the header's `width`.
 fn glued_rule_length(text: &str, width: Option<u64>) -> Result<usize> {
     let widest_row = |body: &str| {
         let (mut count, mut x, mut widest) = (0u64, 0u64, 0);
@@ -154,4 +160,26 @@ fn glued_rule_length(text: &str, width: Option<u64>) -> Result<usize> {
             Err(Error::invalid(format!("the rule runs into the cells in {}; put a line break after it", quoted(text))))
         }
     }
+}
+
+/// Splits a line in which the comments and the pattern have run together, as they do when a web page's text is copied.
+/// Returns `None` unless the line holds a header.
+pub(in crate::format) fn broken_into_lines(line: &str) -> Option<Vec<String>> {
+    /// The number of bytes that are examined for a header, which is more than any `x = …, y =` takes.
+    const HEADER_START: usize = 60;
+    let starts_header = |&at: &usize| find_header(&line[at..line.floor_char_boundary(at + HEADER_START)]) == Some(0);
+    let (comments, pattern) = line.split_at(line.match_indices(['x', 'X']).map(|(at, _)| at).rfind(starts_header)?);
+    let is_mark = |rest: &str| {
+        ["#N ", "#O ", "#C ", "#c ", "#D ", "#r ", "#R ", "#CXRLE "].iter().any(|mark| rest.starts_with(mark))
+    };
+    let starts = comments.match_indices('#').map(|(at, _)| at).filter(|&at| at == 0 || is_mark(&comments[at..]));
+    let starts: Vec<usize> = starts.chain([comments.len()]).collect();
+    Some(
+        starts
+            .windows(2)
+            .map(|ends| comments[ends[0]..ends[1]].trim_end())
+            .chain([pattern])
+            .map(String::from)
+            .collect(),
+    )
 }

@@ -1,22 +1,23 @@
 //! Reads an RLE file line by line: the `#` lines, the header, the cells, and the text after them.
 
-use super::body::Body;
-use super::header::{Header, is_header};
+use super::body::RleBody;
+use super::header::{RleHeader, is_header};
 use crate::cells::geometry::Point;
 use crate::cells::tree::Quadtree;
 use crate::error::{Error, Result, quoted};
-use crate::format::builder::{Anchor, ParsedCells, WorldBuilder, big_number};
 use crate::format::lines::{Lines, split_mark};
 use crate::format::rule_text::stated_rule;
 use crate::format::state_planes::{OBSTACLE_MARK, StateReader};
+use crate::format::world_builder::{Anchor, ParsedCells, WorldBuilder, big_number};
 use crate::rule::{Rule, is_name, name_of_rule_file};
 use crate::world::Topology;
 
-/// What the `#` lines say besides comments.
+/// The position and the rule that the `#` lines of an RLE file give.
 #[derive(Default)]
 struct Preamble {
+    /// The position of the top-left corner, from a `#CXRLE` line.
     corner: Option<Point>,
-    /// From `#P` or `#R`, which `#CXRLE` overrides.
+    /// The position of the top-left corner from a `#P` or `#R` line, which `#CXRLE` overrides.
     old_style_corner: Option<Point>,
     rule: Option<String>,
 }
@@ -24,7 +25,7 @@ struct Preamble {
 pub(in crate::format) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<ParsedCells> {
     let mut preamble = Preamble::default();
     let mut size = None;
-    let mut body = Body::new(builder.budget);
+    let mut body = RleBody::new(builder.budget);
     let mut mid_line = false;
     let mut rule_is_set = false;
     while !body.has_ended() && lines.advance()? {
@@ -35,7 +36,7 @@ pub(in crate::format) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> 
             continue;
         }
         if starts_line && !body.has_started() && is_header(text) {
-            let header = Header::parse(text)?;
+            let header = RleHeader::parse(text)?;
             (size, text) = (header.size.or(size), header.body);
             if let Some(rule) = header.rule {
                 builder.set_rule(rule)?;
@@ -85,12 +86,13 @@ pub(in crate::format) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> 
     })
 }
 
-/// Any lower-case letter can be a live cell, so words would be read without complaint. Real cells with several
-/// unusual letters also have row ends, or counts and no spaces.
+/// Whether a line among the cells is ordinary words. Any lower-case letter can be a live cell, so words would otherwise
+/// be read without complaint. Real cells that use several unusual letters also have a `$`, or have counts and no
+/// spaces.
 fn is_prose(text: &str, has_two_states: bool) -> bool {
     let cells = text.split('!').next().unwrap_or(text);
     let is_unusual = |byte: &u8| (b'a'..b'x').contains(byte) & (*byte != b'b') & (*byte != b'o');
-    // Every line comes through here, and a fold without an early exit is vectorised.
+    // This test runs on every line, so it is a fold with no early exit, which the compiler vectorises.
     if cells.contains('$') || !cells.bytes().fold(false, |found, byte| found | is_unusual(&byte)) {
         return false;
     }
@@ -102,7 +104,8 @@ fn is_prose(text: &str, has_two_states: bool) -> bool {
         && ((kinds >= 2 && cells.contains(' ')) || (kinds >= 3 && !cells.contains(|c: char| c.is_ascii_digit())))
 }
 
-/// Keeps what follows the closing `!`, up to any second pattern. Returns the obstacles, if they are there.
+/// Reads the text after the closing `!`, up to any second pattern: comments, embedded rule files and `#WALL` lines.
+/// Returns the obstacles that the `#WALL` lines give, if there are any.
 fn read_commentary(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Option<Quadtree>> {
     let (mut obstacles, mut is_rule_file) = (None, false);
     while lines.advance()? {
@@ -113,7 +116,7 @@ fn read_commentary(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Opti
         }
         if let Some(cells) = lines.text().strip_prefix(OBSTACLE_MARK) {
             obstacles
-                .get_or_insert_with(|| Body::new(builder.budget))
+                .get_or_insert_with(|| RleBody::new(builder.budget))
                 .read(cells, &mut StateReader::under(Rule::default()))?;
             continue;
         }
@@ -151,6 +154,7 @@ impl Preamble {
         Ok(())
     }
 
+    /// Reads the `Pos=` and `Gen=` fields of a `#CXRLE` line.
     fn read_extended(&mut self, fields: &str, builder: &mut WorldBuilder) -> Result<()> {
         let fields = fields.to_ascii_lowercase();
         let value = |key: &str| {

@@ -14,8 +14,8 @@ const LINE_LENGTH: usize = 70;
 pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<()> {
     let area = export.occupied_area();
     let (x, y, width, height) = area.clone().map(|area| (area.x, area.y, area.width, area.height)).unwrap_or_default();
-    // Golly honours this only as the first line. Where it would say nothing it is left out, so that the pattern is
-    // still centred when it is put on a grid.
+    // Golly honours `#CXRLE` only as the first line. It is left out for a pattern at the origin of the plane at
+    // generation 0, so that such a pattern is still centred when it is opened on a grid.
     if let Some(generation) = export.generation() {
         writeln!(out, "#CXRLE Pos={x},{y} Gen={generation}")?;
     } else if x.bits() + y.bits() > 0 || export.world.topology() != Topology::Unbounded {
@@ -30,7 +30,7 @@ pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<
     export.world.rule().source().map_or(Ok(()), |source| Ok(write!(out, "\n{source}")?))
 }
 
-/// Each line starts with `mark`.
+/// Writes the cells and the closing `!`, starting each line with the prefix `mark`.
 fn write_body(export: &Export, area: Option<&Rect>, mark: &str, out: &mut impl Write) -> Result<()> {
     let has_two_states = export.rule.states() == 2;
     let mut line = LineWriter { out, mark, text: Vec::new() };
@@ -55,6 +55,7 @@ fn write_body(export: &Export, area: Option<&Rect>, mark: &str, out: &mut impl W
     line.end_at(line.text.len())
 }
 
+/// Collects runs into lines of at most [`LINE_LENGTH`] characters, without breaking a run.
 struct LineWriter<'a, W> {
     out: &'a mut W,
     mark: &'a str,
@@ -75,6 +76,7 @@ impl<W: Write> LineWriter<'_, W> {
         if self.text.len() > LINE_LENGTH { self.end_at(before) } else { Ok(()) }
     }
 
+    /// Writes the first `length` bytes that have been collected as a line, and keeps the rest for the next line.
     fn end_at(&mut self, length: usize) -> Result<()> {
         self.out.write_all(self.mark.as_bytes())?;
         self.out.write_all(&self.text[..length])?;

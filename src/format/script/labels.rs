@@ -1,26 +1,28 @@
-//! The labels of a script. A command such as `LABELSIZE` holds for all the labels after it.
+//! The labels of a LifeViewer script. A style command such as `LABELSIZE` applies to all the labels after it.
 
 use super::words::{ScriptWord, number_at, text_at, zoom_at};
-use crate::format::places::MOST_PLACES;
+use crate::format::place_comments::MOST_PLACES;
 
+/// The text of one `LABEL` command, with the style that was in force for it.
 #[derive(Clone)]
 pub(crate) struct ScriptLabel {
-    /// In cells from the pattern's corner.
+    /// The label's position, in cells from the pattern's corner.
     pub(crate) place: [f64; 2],
-    /// The pixels to a cell at which its text is `size` points high.
+    /// The zoom, in pixels per cell, at which the text is `size` points high.
     pub(crate) zoom: f64,
     pub(crate) size: f64,
-    /// Whether it keeps that size at every zoom.
+    /// Whether the text keeps the same size at every zoom.
     pub(crate) is_size_fixed: bool,
     pub(crate) opacity: f64,
     pub(crate) colour: Option<[u8; 3]>,
-    /// Clockwise.
+    /// The angle by which the text is rotated clockwise.
     pub(crate) degrees: f64,
-    /// The least and the greatest zoom at which it shows, if not the usual ones.
+    /// The least and the greatest zoom at which the label is shown, if the script sets them.
     pub(crate) zoom_range: Option<[f64; 2]>,
-    /// In cells a generation, from the first generation in which it shows.
+    /// The label's movement in cells per generation, counted from the first generation in which it is shown.
     pub(crate) velocity: [f64; 2],
-    /// The first and the last generation in which it shows, and how many it takes to fade.
+    /// The first and the last generation in which the label is shown, and the number of generations over which it
+    /// fades.
     pub(crate) times: Option<[f64; 3]>,
     pub(crate) text: String,
 }
@@ -70,7 +72,7 @@ pub(super) fn labels_of(words: &[ScriptWord]) -> Vec<ScriptLabel> {
     labels
 }
 
-/// Three numbers, or a name or a code as in CSS.
+/// Parses the colour at word `at`: three numbers for red, green and blue, or a CSS name or code.
 fn colour_at(words: &[ScriptWord], at: usize) -> Option<[u8; 3]> {
     if let [Some(red), Some(green), Some(blue)] = [0, 1, 2].map(|nth| number_at(words, at + nth)) {
         return Some([red, green, blue].map(|part| part as u8));

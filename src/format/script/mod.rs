@@ -1,14 +1,11 @@
-//! The scripts for LifeViewer that comments hold between `[[` and `]]`.
+//! Reads the LifeViewer scripts that a pattern's comments hold between `[[` and `]]`.
 
-mod evolution;
 mod labels;
+mod paste_operands;
 mod pastes;
-mod piece;
-mod points;
-mod view;
+mod views;
 mod words;
 
 pub(crate) use self::labels::ScriptLabel;
 pub(super) use self::pastes::follow_pastes;
-pub(crate) use self::points::points_of_interest;
-pub(crate) use self::view::ViewerScript;
+pub(crate) use self::views::{ViewerScript, points_of_interest};

@@ -1,28 +1,29 @@
-//! The commands of a script that change cells. A plain `PASTE` is followed, and the others get a warning.
+//! The commands of a LifeViewer script that change cells. A plain `PASTE` is carried out, and the others get a warning.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::evolution::PieceStepper;
-use super::piece::ScriptPiece;
+use super::paste_operands::{PieceStepper, ScriptPiece};
 use super::words::words;
 use crate::cells::Planes;
 use crate::cells::geometry::Point;
 use crate::cells::tree::Quadtree;
 use crate::error::Result;
-use crate::format::builder::{ParsedCells, WorldBuilder};
-use crate::format::rle::Body;
+use crate::format::rle::RleBody;
 use crate::format::state_planes::StateReader;
+use crate::format::world_builder::{ParsedCells, WorldBuilder};
 use crate::memory::Budget;
 
+/// The commands that would change or move cells, but are not carried out.
 const NOT_FOLLOWED: [&str; 8] =
     ["RANDOMIZE", "KILLGLIDERS", "SUPPRESS", "MAXGRIDSIZE", "DELETERANGE", "XOFFSET", "YOFFSET", "STARTFROM"];
 const OTHER_PASTE: &str =
     "PASTE (at a later generation, in another mode, turned, of an unknown piece, or past a limit)";
-/// Each paste takes time in proportion to the whole pattern.
+/// The most pastes that are carried out, because each takes time in proportion to the whole pattern.
 const MOST_PASTES: usize = 1000;
 
-/// Adds the pasted cells, and takes those commands out of the comments, so that a saved file does not paste them again.
+/// Carries out the script's plain `PASTE` commands, and removes them from the comments so that a saved file does not
+/// paste again.
 pub(in crate::format) fn follow_pastes(cells: &mut ParsedCells, builder: &mut WorldBuilder) -> Result<()> {
     let comments = std::mem::take(&mut builder.metadata.comments);
     let (words, mut pieces, mut recipes, mut followed) = (words(&comments), HashMap::new(), HashSet::new(), Vec::new());
@@ -41,7 +42,7 @@ pub(in crate::format) fn follow_pastes(cells: &mut ParsedCells, builder: &mut Wo
             "RLE" if at + 2 < words.len() => {
                 let piece = ScriptPiece::read(&words[at + 2..]);
                 at += 1 + piece.length;
-                // As in LifeViewer, a name keeps its first meaning.
+                // As in LifeViewer, a name that is defined twice keeps its first definition.
                 pieces.entry(next).or_insert(piece);
             }
             "PASTE" if at + 1 < words.len() => {
@@ -62,7 +63,7 @@ pub(in crate::format) fn follow_pastes(cells: &mut ParsedCells, builder: &mut Wo
                     None => ignored.push(OTHER_PASTE),
                 }
                 at += paste.length;
-                // These repeat a piece later, and move the time of the pastes after it too.
+                // `XT` and `YT` repeat a piece at later generations, and also move the time of the pastes that follow.
                 is_at_start &= !["XT", "YT"].contains(&text_at(at + 1));
             }
             command => ignored.extend(NOT_FOLLOWED.iter().find(|known| **known == command)),
@@ -89,14 +90,16 @@ pub(in crate::format) fn follow_pastes(cells: &mut ParsedCells, builder: &mut Wo
     Ok(())
 }
 
-/// The cells that a `PASTE` adds, which may be those of a `named` piece. Absent if it cannot be followed.
+/// Returns the cells that a `PASTE` adds, which are those of the `named` piece if it refers to one. Returns `None` if
+/// the paste cannot be carried out.
 fn placed(
     paste: &ScriptPiece,
     named: Option<&ScriptPiece>,
     stepper: &mut PieceStepper,
     builder: &mut WorldBuilder,
 ) -> Result<Option<Planes<Arc<Quadtree>>>> {
-    // The rule comes first, so that the piece's states are checked against it.
+    // A piece that must be stepped needs the rule, which is resolved first so that the piece's states are checked
+    // against it.
     let Ok(rule) = (paste.generations > 0).then(|| builder.find_rule()).transpose() else { return Ok(None) };
     let Some(trees) = trees_of(&named.unwrap_or(paste).cells, &mut builder.states, builder.budget) else {
         return Ok(None);
@@ -109,16 +112,18 @@ fn placed(
     }
 }
 
-/// Absent unless the text is RLE, and not the name of a piece that was never defined.
+/// Parses the RLE of a piece. Returns `None` if it is not valid, or looks like the name of a piece that was never
+/// defined.
 fn trees_of(rle: &str, states: &mut StateReader, budget: Budget) -> Option<Planes<Quadtree>> {
     let is_word = rle.contains(|c: char| c.is_ascii_lowercase() && !"bo".contains(c)) && !rle.contains(['$', '!']);
-    // Read with a copy, so that a rejected piece does not raise the file's highest state.
-    let (mut body, mut with_piece) = (Body::new(budget), *states);
+    // The piece is read with a copy of `states`, so that a rejected piece does not raise the file's highest state.
+    let (mut body, mut with_piece) = (RleBody::new(budget), *states);
     let trees = body.read(rle, &mut with_piece).ok().filter(|()| !is_word).and_then(|()| body.finish().ok())?;
     *states = with_piece;
     Some(trees)
 }
 
+/// Lays a piece over the pattern. Each cell of the piece that is not in state 0 replaces the state under it.
 fn pasted(cells: Planes<Quadtree>, piece: Planes<Arc<Quadtree>>, budget: Budget) -> Result<Planes<Quadtree>> {
     let planes = cells.higher.len().max(piece.higher.len()) + 1;
     let piece = piece.resized(planes);

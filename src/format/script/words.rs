@@ -1,17 +1,19 @@
-//! The words of a script, which may run over several comments.
+//! Splits a LifeViewer script, which may run over several comments, into words, and reads a word as a number or a text.
 
 use std::ops::Range;
 
-use crate::format::metadata::is_control;
+use crate::format::comments::is_control;
 
 pub(super) struct ScriptWord<'a> {
-    /// With its quotes, if it has any.
+    /// The word as it is written. A quoted text is one word, which includes its quotes.
     pub(super) text: &'a str,
-    /// Which comment it is in, and where.
+    /// The index of the comment that holds the word.
     pub(super) comment: usize,
+    /// The word's position within that comment.
     pub(super) bytes: Range<usize>,
 }
 
+/// Returns the words that stand between `[[` and `]]` in the comments.
 pub(super) fn words(comments: &[String]) -> Vec<ScriptWord<'_>> {
     let (mut words, mut is_inside) = (Vec::new(), false);
     for (comment, line) in comments.iter().enumerate() {
@@ -35,27 +37,28 @@ pub(super) fn words(comments: &[String]) -> Vec<ScriptWord<'_>> {
     words
 }
 
-/// Only white space that survives saving separates words, so that a saved script has the same words.
-/// LifeViewer takes braces for spaces.
+/// Whether a character separates words. Control characters that saving would replace do not, so that a saved script has
+/// the same words. Braces do, as in LifeViewer.
 fn is_space(character: char) -> bool {
     matches!(character, '\r' | '\n' | '{' | '}') || (character.is_whitespace() && !is_control(character))
 }
 
-/// A decimal number, or a fraction such as `-2/7`.
+/// Reads word `at` as a decimal number, or as a fraction such as `-2/7`.
 pub(super) fn number_at(words: &[ScriptWord], at: usize) -> Option<f64> {
     let text = words.get(at)?.text;
     let (above, below) = text.split_once('/').unwrap_or((text, "1"));
     Some(above.parse::<f64>().ok()? / below.parse::<f64>().ok()?).filter(|number| number.abs() < 1e15)
 }
 
-/// Pixels to a cell. A negative number stands for its inverse.
+/// Reads word `at` as a zoom in pixels per cell. A negative number stands for a reciprocal, so -4 means 1/4.
 pub(super) fn zoom_at(words: &[ScriptWord], at: usize) -> Option<f64> {
     number_at(words, at).filter(|zoom| zoom.is_normal()).map(|zoom| if zoom < 0.0 { -zoom.recip() } else { zoom })
 }
 
-/// The text of a word in quotes.
+/// Reads word `at` as a quoted text, and returns it unescaped and without its quotes. Returns `None` if it is not
+/// quoted.
 pub(super) fn text_at(words: &[ScriptWord], at: usize) -> Option<String> {
     let text = words.get(at)?.text.strip_prefix('"')?;
     let text = text.strip_suffix('"').unwrap_or(text).replace("\\n", "\n").replace("\\\"", "\"");
-    Some(text.chars().take(crate::format::places::LONGEST_NAME).collect())
+    Some(text.chars().take(crate::format::place_comments::LONGEST_NAME).collect())
 }

@@ -1,4 +1,4 @@
-//! What we write, against the limits of Golly's readers.
+//! Tests that the files we write stay within the limits of Golly's readers, or come with a warning.
 
 use super::*;
 
@@ -12,7 +12,7 @@ fn no_comment_line_is_too_long_for_golly_and_each_is_read_back_whole() {
     let metadata = Metadata { name: Some("o".repeat(25_000)), author: Some("é o".repeat(9000)), comments };
     for format in [Format::Rle, Format::Macrocell, Format::Plaintext, Format::Life106] {
         let text = String::from_utf8(written(&world.clone().with_metadata(metadata.clone()), format).0).unwrap();
-        // Golly's reader of RLE stops at the end of the cells.
+        // Golly's RLE reader stops at the end of the cells, so the lines of the rule file after them may be long.
         for line in text.lines().take_while(|line| !line.starts_with("@RULE")) {
             assert!(line.len() < 9000 && line.matches('"').count() % 2 == 0, "{format}: {line:.40}");
         }

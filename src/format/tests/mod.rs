@@ -1,3 +1,6 @@
+//! Tests that apply across the formats: round trips, untidy and damaged files, and limits. Also the helpers for the
+//! other test files.
+
 mod golly;
 mod names;
 mod posts;
@@ -9,7 +12,7 @@ use num_bigint::BigInt;
 use proptest::prelude::*;
 
 use super::kind::Format;
-use super::options::{Loaded, ReadOptions};
+use super::read_options::{Loaded, ReadOptions};
 use super::reader::read_within;
 use super::writer::write_within;
 use super::*;

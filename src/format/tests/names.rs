@@ -1,4 +1,4 @@
-//! Built-in names, apgcodes as names, and Catagolue's seeds.
+//! Tests of opening a pattern by a name that is not a file's: Catagolue's seeds and addresses, and apgcodes.
 
 use sha2::{Digest, Sha256};
 
@@ -36,7 +36,7 @@ fn a_seed_makes_the_object_that_catagolue_lists_for_it() {
     assert!(phases.any(|phase| (0..8).any(|way| turned(way) == phase)));
 }
 
-/// The soup by its definition: some cells, and their images under some maps until there are no more.
+/// Makes a Catagolue soup straight from its definition: the cells of the seed's hash, closed under the symmetry's maps.
 fn defined(symmetry: &str, seed: &str) -> CellSet {
     let hash = Sha256::digest(seed);
     let width = symmetry.split_once('x').and_then(|(_, width)| width.parse().ok()).filter(|&width| width > 4);

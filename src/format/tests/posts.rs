@@ -1,4 +1,4 @@
-//! The forms in which people post patterns.
+//! Tests of the untidy forms in which people post patterns, including LifeViewer scripts and ambiguous rule names.
 
 use std::collections::BTreeMap;
 
@@ -67,7 +67,8 @@ fn a_plain_paste_is_followed_once_and_other_changes_are_warned_of() {
     }
 }
 
-/// The states that a script adds to an empty pattern, which must give no warning and paste nothing more once saved.
+/// Returns the states that a script pastes into an empty pattern. It asserts that there is no warning, and that no
+/// `PASTE` is left in the comments.
 fn pasted_by(script: &str, rule: &str) -> BTreeMap<(i64, i64), u8> {
     let Loaded { world, warnings } = load(format!("#C [[ {script} ]]\nx = 0, y = 0, rule = {rule}\n!")).unwrap();
     assert!(warnings.is_empty() && !world.metadata().comments.concat().contains("PASTE"), "{script}: {warnings:?}");
@@ -155,7 +156,8 @@ fn a_script_with_control_characters_means_the_same_once_saved() {
 fn a_plain_hexagonal_map_runs_as_in_golly_and_keeps_its_meaning_once_saved() {
     let loaded = load("x = 5, y = 5, rule = MAPFZj4/7RiYn8Xf2uk/4CVNg\n2bo$b2obo$b2o$2o$bo2bo!").unwrap();
     assert_eq!((contents(&loaded.world.advanced(6u32).unwrap()).live.len(), loaded.warnings), (83, vec![]));
-    // With an obstacle it is saved as an Investigator rule, whose MAP has the other order.
+    // A world with an obstacle is saved under an Investigator rule, whose hexagonal MAP has its bits in the other
+    // order.
     for world in [loaded.world.clone(), loaded.world.with_obstacles([(9, 9)]).unwrap()] {
         assert!(load(written(&world, Format::Rle).0).unwrap().world.is_same_pattern(&world).unwrap());
     }

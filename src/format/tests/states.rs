@@ -1,4 +1,4 @@
-//! States, topologies and rule files in pattern files.
+//! Tests of multi-state cells, topologies and rule files in pattern files.
 
 use std::fs;
 

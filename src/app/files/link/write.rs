@@ -83,7 +83,7 @@ pub(crate) fn recipe_fields(recipe: SoupRecipe) -> String {
 pub(super) fn data_field(world: &World, most_characters: usize, budget: Budget) -> Option<String> {
     const NAME: &str = "data=";
     let most_bytes = (most_characters - NAME.len()) / 4 * 3;
-    let packed = |format, most_bytes| Some(format::write_bounded(world, (format, true), most_bytes, budget)?.0);
+    let packed = |format, most_bytes| Some(format::write_bounded(world, format, true, most_bytes, budget)?.0);
     let tree = packed(Format::Macrocell, most_bytes);
     let runs = packed(Format::Rle, tree.as_ref().map_or(most_bytes, Vec::len));
     Some(format!("{NAME}{}", URL_SAFE_NO_PAD.encode(runs.or(tree)?)))

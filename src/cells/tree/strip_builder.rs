@@ -1,4 +1,4 @@
-//! Makes a tree from leaves in reading order. A leaf repeated along a row costs no more than a single one.
+//! Builds a tree from leaves in reading order. A leaf that is repeated along a row costs no more than a single one.
 
 use std::ops::Range;
 
@@ -11,19 +11,20 @@ use crate::cells::geometry::Point;
 use crate::error::Result;
 use crate::memory::Budget;
 
-/// From `column` on, up to the next transition, every square of a strip is `id`.
+/// A change of square within a strip: from `column` up to the next transition, every square is `id`.
 #[derive(Clone, Copy)]
 struct Transition {
     column: i64,
     id: Id,
 }
 
-/// A row of squares. It starts empty and its last transition is back to empty.
+/// A row of squares, run-length encoded. The row is empty before its first transition and after its last.
 struct Strip {
     row: i64,
     transitions: Vec<Transition>,
 }
 
+/// Builds a [`Quadtree`] from leaves that are added in reading order.
 pub(crate) struct StripBuilder {
     tree: TreeBuilder,
     strips: Vec<Strip>,
@@ -35,7 +36,7 @@ impl StripBuilder {
         Self { tree: TreeBuilder::new(budget), strips: Vec::new(), strip_bytes: 0 }
     }
 
-    /// Puts a leaf at each of `columns`. Rows and columns count leaves.
+    /// Puts a copy of `leaf` at each of `columns` in `row`. Rows and columns are counted in leaves, not cells.
     pub(crate) fn push(&mut self, row: i64, columns: Range<i64>, leaf: &Leaf) -> Result<()> {
         if columns.is_empty() || *leaf == BLANK_LEAF {
             return Ok(());
@@ -59,11 +60,11 @@ impl StripBuilder {
         self.tree.check_memory(self.strip_bytes + beside)
     }
 
-    /// The tree whose leaf in row and column 0 starts at `origin`.
+    /// Finishes the tree, with the top-left cell of the leaf in row 0 and column 0 placed at `origin`.
     pub(crate) fn finish(self, origin: Point) -> Result<Quadtree> {
         let Self { mut tree, mut strips, .. } = self;
         let least = strips.iter().map(|strip| strip.row.min(strip.transitions[0].column)).min().unwrap_or(0);
-        // Starting at a round number keeps the squares of successive generations in the same places.
+        // Negative positions are shifted by a power of two, which keeps the squares of successive generations aligned.
         let shift = if least < 0 { least.unsigned_abs().next_power_of_two() as i64 } else { 0 };
         for strip in &mut strips {
             strip.row += shift;
@@ -108,7 +109,7 @@ impl StripCursor<'_> {
     }
 }
 
-/// Joins the one or two strips of a row of the next level.
+/// Joins one or two vertically adjacent strips into a strip of the next level up.
 fn parent_strip(tree: &mut TreeBuilder, pair: &[Strip]) -> Result<Strip> {
     let mut halves = [StripCursor::default(), StripCursor::default()];
     pair.iter().for_each(|strip| halves[strip.row as usize % 2].ahead = &strip.transitions);

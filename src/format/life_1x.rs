@@ -1,11 +1,11 @@
-//! Life 1.05 (blocks of rows) and Life 1.06 (a list of coordinates).
+//! Reads Life 1.05 (blocks of rows) and Life 1.06 (a list of coordinates), and writes Life 1.06.
 
 use std::io::Write;
 
-use super::builder::{Anchor, ParsedCells, WorldBuilder};
 use super::export::Export;
 use super::lines::{Lines, split_mark};
 use super::picture_rows::RowReader;
+use super::world_builder::{Anchor, ParsedCells, WorldBuilder};
 use crate::cells::Rect;
 use crate::cells::bits::bit_range;
 use crate::cells::geometry::Point;
@@ -15,7 +15,7 @@ use crate::limits::FLAT_COORDINATE;
 use crate::rule::Rule;
 use crate::world::Topology;
 
-/// Files are often labelled with the wrong version, so each line is taken for what it is.
+/// Reads either version. Files often state the wrong one, so each line is recognised by its own form.
 pub(super) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<ParsedCells> {
     let mut tree = ScatterBuilder::new(builder.budget);
     let mut rows = RowReader::default();
@@ -60,6 +60,7 @@ pub(super) fn include_refused() -> Error {
     Error::unsupported("Xlife's includes (#I) are not supported; open the file in Xlife and save it whole")
 }
 
+/// Parses a line that holds an x and a y.
 pub(super) fn coordinates(text: &str) -> Result<(i64, i64)> {
     let mut numbers = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty()).map(str::parse::<i64>);
     match (numbers.next(), numbers.next(), numbers.next()) {
@@ -70,7 +71,7 @@ pub(super) fn coordinates(text: &str) -> Result<(i64, i64)> {
     }
 }
 
-/// Writes Life 1.06. Golly reads a rule there too, which is given when it is not the default.
+/// Writes Life 1.06. Golly accepts a `#R` line in this format, so one is written unless the world is Life on the plane.
 pub(super) fn write(export: &Export, out: &mut impl Write) -> Result<()> {
     writeln!(out, "#Life 1.06")?;
     export.write_metadata(out, ["#D Name: ", "#D Author: ", "#D  "])?;

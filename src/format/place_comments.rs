@@ -1,12 +1,11 @@
-//! Bookmarks and labels. Each is one comment, as in `Bookmark at 120,-45 scale 1/16: The gun`.
+//! Bookmarks and labels, each of which is stored as one comment, such as `Bookmark at 120,-45 scale 1/16: The gun`.
 
 use crate::cells::geometry::Point;
-use crate::numbers::scale_text;
-use crate::numbers::{parse_integer, parse_scale};
+use crate::numbers::{parse_integer, parse_scale, scale_text};
 
-/// The most bookmarks, and the most labels. Further ones stay comments.
+/// The most bookmarks that a pattern may have, and also the most labels. Any further ones stay ordinary comments.
 pub(crate) const MOST_PLACES: usize = 2000;
-/// In characters.
+/// The most characters in the name of a bookmark or the text of a label.
 pub(super) const LONGEST_NAME: usize = 500;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -15,10 +14,11 @@ pub(crate) enum PlaceKind {
     Label,
 }
 
+/// A bookmark or a label: a cell, a zoom and a name.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Place {
     pub(crate) cell: Point,
-    /// A point of the screen is 2 to this power of cells wide.
+    /// The zoom. One logical point of the screen is 2 to this power of cells wide.
     pub(crate) scale: f64,
     pub(crate) name: String,
 }
@@ -31,7 +31,7 @@ impl PlaceKind {
         }
     }
 
-    /// The places of this kind in order, each with the number of its comment.
+    /// Finds the comments that are places of this kind, and returns each place in order with its comment's index.
     pub(crate) fn find_in(self, comments: &[String]) -> Vec<(usize, Place)> {
         comments.iter().enumerate().filter_map(|(at, line)| Some((at, self.read(line)?))).take(MOST_PLACES).collect()
     }
@@ -46,7 +46,8 @@ impl PlaceKind {
         Some(Place { cell, scale: parse_scale(scale)?, name: name.trim().chars().take(LONGEST_NAME).collect() })
     }
 
-    /// The comment for a place. Brackets in its name are set apart, so that they do not begin a viewer script.
+    /// Formats a place as a comment. A `[[` in its name is written as `[ [`, so that it does not start a LifeViewer
+    /// script.
     pub(crate) fn comment(self, Place { cell, scale, name }: &Place) -> String {
         let word = |word| if word == "[[" { "[ [" } else { word };
         let name: String = name.split_whitespace().map(word).collect::<Vec<_>>().join(" ");

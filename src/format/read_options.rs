@@ -1,4 +1,4 @@
-//! What goes into reading a pattern, and what comes out.
+//! The options for reading a pattern, and the result of reading one.
 
 use std::path::{Path, PathBuf};
 
@@ -8,25 +8,25 @@ use crate::memory::Budget;
 use crate::rule::Rule;
 use crate::world::{Topology, World};
 
-/// Choices that override a file.
+/// Options for reading a pattern. Some override what the file says.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct ReadOptions {
-    /// Replaces the file's rule. States that it lacks are converted, with a warning.
+    /// A rule to use in place of the file's. States that it lacks are converted, with a warning.
     pub rule: Option<Rule>,
-    /// Replaces the file's grid. A pattern without a position of its own is centred on it.
+    /// A topology to use in place of the file's. A pattern that has no position of its own is centred on it.
     pub topology: Option<Topology>,
-    /// Bytes of memory for the pattern; by default half of what the machine or container has.
+    /// The most bytes of memory that the pattern may take. The default is half of what the machine or container has.
     pub memory: Option<u64>,
-    /// Where to look for rule files, before the places that [`find_rule`](super::find_rule) always tries.
+    /// Folders to search for rule files, before the places that [`find_rule`](super::find_rule) always tries.
     pub rule_folders: Vec<PathBuf>,
-    /// The symmetry of a Catagolue seed's soup, in place of its address's or C1. Only
+    /// The symmetry to give a Catagolue seed's soup, in place of the one in its address or the default C1. Only
     /// [`open_named`](super::open_named) reads seeds, and no other pattern is affected.
     pub symmetry: Option<Symmetry>,
 }
 
 impl ReadOptions {
-    /// For a pattern file, beside which its rule may be.
+    /// Returns the options with the folder of `file` as the first place to look for rule files.
     pub(crate) fn beside(&self, file: &Path) -> Self {
         let rule_folders = [folder_of(file).to_owned()].into_iter().chain(self.rule_folders.clone()).collect();
         Self { rule_folders, ..self.clone() }
@@ -37,12 +37,12 @@ impl ReadOptions {
     }
 }
 
-/// A world that was read.
+/// A world that was read from a file, with any warnings.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Loaded {
-    /// The world.
+    /// The world that the file describes.
     pub world: World,
-    /// What its user should know, such as that cells lay outside the grid.
+    /// Messages that the user should see, such as that some cells lay outside the grid.
     pub warnings: Vec<String>,
 }

@@ -1,11 +1,11 @@
-//! What a reader has found so far, and its placing on a grid once the file has ended.
+//! [`WorldBuilder`], which collects what a format's reader finds and makes the world once the file has ended.
 
 use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::metadata::comment_cost;
-use super::options::{Loaded, ReadOptions};
+use super::comments::comment_cost;
+use super::read_options::{Loaded, ReadOptions};
 use super::rule_search::RuleSearch;
 use super::rule_text::{after_rule_mark, split_rule, stated_rule, with_room_for};
 use super::state_planes::{StateReader, check_state};
@@ -18,42 +18,47 @@ use crate::memory::{Budget, ByteSize};
 use crate::rule::{Rule, Suffix, name_of_rule_file};
 use crate::world::{Metadata, Spec, Topology, World, converted, renumbered};
 
-/// How a file says where its cells are.
+/// The information that a file gives about the position of its cells.
 pub(super) enum Anchor {
-    /// The trees are where they belong.
+    /// The file gives positions, and the cells have already been placed at them.
     Absolute,
-    /// The size in an RLE header, by which Golly centres a pattern on a finite grid.
+    /// The file has only the size in an RLE header. As in Golly, that box is centred on a finite grid if it fits;
+    /// otherwise the cells start at the grid's corner.
     Header { width: u64, height: u64 },
-    /// The file has no position, only a size.
+    /// The file has no position. On a finite grid, a box of this size is centred.
     Size { width: u64, height: u64 },
 }
 
+/// Collects the rule, topology, generation, comments and warnings while a file is read. Every format's reader fills one
+/// in, and [`Self::finish`] combines it with the cells.
 pub(super) struct WorldBuilder {
     pub(super) topology: Topology,
     pub(super) metadata: Metadata,
     generation: BigUint,
-    /// The file's own rule as it is written, unless it gives none.
+    /// The rule as the file spells it, without its grid, or `None` if the file gives no rule.
     rule_name: Option<String>,
-    /// Words on a `#R` line that name no known rule, in quotes.
+    /// The quoted text of the first `#R` line that was kept as a comment instead of being taken as the rule.
     rule_remark: Option<String>,
     pub(super) states: StateReader,
     pub(super) rules: RuleSearch,
-    /// The name of the first rule file in the pattern's own text.
+    /// The name of the first rule file that is embedded in the pattern file.
     embedded_rule: Option<String>,
     pub(super) budget: Budget,
     options: ReadOptions,
+    /// Lines of plain text that stood above the pattern.
     titles: Vec<String>,
     warnings: Vec<String>,
     comment_bytes: usize,
 }
 
-/// The cells and obstacles that a reader returns. Higher planes that would be blank may be missing.
+/// The cells and obstacles that a format's reader returns. Higher state planes that would be empty may be missing.
 pub(super) struct ParsedCells {
     pub(super) trees: Planes<Quadtree>,
     pub(super) anchor: Anchor,
 }
 
 impl ParsedCells {
+    /// Wraps the cells of a format that has two states and no obstacles.
     pub(super) fn live(tree: Quadtree, anchor: Anchor) -> Self {
         Self { trees: Planes::new(tree, Quadtree::default()), anchor }
     }
@@ -84,13 +89,15 @@ impl WorldBuilder {
         }
     }
 
-    /// Takes a rule with its grid. A part that the options replace may be one we cannot run.
+    /// Records the file's rule string, which may end with a grid suffix. If the options replace the rule or the grid,
+    /// that part of the string need not be valid.
     pub(super) fn set_rule(&mut self, text: &str) -> Result<()> {
         let (rule, grid) = split_rule(text);
         self.rule_name = Some(rule.to_owned()).filter(|rule| !rule.is_empty());
         self.states.rule =
             if rule.is_empty() { Some(self.options.rule.unwrap_or_default()) } else { Rule::from_notation(rule).ok() };
-        // No rule file will follow under such a name, so a fault is reported before the cells are read.
+        // These characters mark a notation, which no embedded rule file could explain later. So the error is reported
+        // here, before the cells are read.
         if self.states.rule.is_none() && self.options.rule.is_none() && rule.contains(['/', ',', '|']) {
             self.find_rule()?;
         }
@@ -101,7 +108,7 @@ impl WorldBuilder {
         Ok(())
     }
 
-    /// The file's own rule, from all that has been read so far.
+    /// Resolves the file's rule, using the embedded rule files read so far and then the rule folders.
     pub(super) fn find_rule(&mut self) -> Result<Rule> {
         let is_attached = |name: &str| self.rules.attached_text(name).is_some();
         let rule = match (&self.rule_name, self.states.rule) {
@@ -112,9 +119,10 @@ impl WorldBuilder {
         Ok(*self.states.rule.insert(rule))
     }
 
-    /// Takes a line of a rule file that is part of the pattern's. The first is `@RULE Name`.
+    /// Records one line of a rule file that is embedded in the pattern file. A line `@RULE Name` starts a new rule
+    /// file.
     pub(super) fn add_rule_line(&mut self, line: &str) -> Result<()> {
-        /// Each may be as long as a rule file of its own.
+        /// The most rule files in one pattern file. Each may be as long as a separate rule file.
         const MOST_RULES: usize = 8;
         if let Some(name) = name_of_rule_file(line) {
             if self.rules.attached_files() >= MOST_RULES {
@@ -132,7 +140,7 @@ impl WorldBuilder {
         Ok(())
     }
 
-    /// Takes a `#` line that states the rule or is only there for people.
+    /// Records a `#` line, as the rule if it states one, and otherwise as a comment.
     pub(super) fn add_hash_line(&mut self, line: &str) -> Result<()> {
         match stated_rule(line) {
             Some(rule) => self.set_rule(rule),
@@ -140,7 +148,7 @@ impl WorldBuilder {
         }
     }
 
-    /// Takes a `#` line that is only there for people.
+    /// Records a `#` line as the name (`#N`), the author (`#O`) or a comment.
     pub(super) fn add_hash_comment(&mut self, line: &str) -> Result<()> {
         self.rule_remark = self.rule_remark.take().or_else(|| after_rule_mark(line).map(quoted));
         let after_hash = &line[1..];
@@ -155,7 +163,8 @@ impl WorldBuilder {
         }
     }
 
-    /// Takes a comment of a format that marks the name and the author only by custom.
+    /// Records a comment, or the name or the author if it starts with `Name:` or `Author:`. This is for formats that
+    /// have no special lines for those.
     pub(super) fn add_labelled_comment(&mut self, text: &str) -> Result<()> {
         match text.split_once(':') {
             Some((label, name)) if label.eq_ignore_ascii_case("name") => self.add_name(name),
@@ -164,9 +173,10 @@ impl WorldBuilder {
         }
     }
 
-    /// Takes a line of text from above the pattern. A lone one becomes the name, unless the file gives another.
+    /// Records a line of plain text from above the pattern. If it is the only one and the file gives no name, it
+    /// becomes the name; otherwise it becomes a comment.
     pub(super) fn add_title(&mut self, text: &str) -> Result<()> {
-        let text = self.counted(text)?;
+        let text = self.charged_comment(text)?;
         self.titles.push(text);
         Ok(())
     }
@@ -175,7 +185,7 @@ impl WorldBuilder {
         if self.metadata.name.is_some() {
             return self.add_comment(text);
         }
-        self.metadata.name = Some(self.counted(text.trim())?).filter(|name| !name.is_empty());
+        self.metadata.name = Some(self.charged_comment(text.trim())?).filter(|name| !name.is_empty());
         Ok(())
     }
 
@@ -183,18 +193,18 @@ impl WorldBuilder {
         if self.metadata.author.is_some() {
             return self.add_comment(text);
         }
-        self.metadata.author = Some(self.counted(text.trim())?).filter(|author| !author.is_empty());
+        self.metadata.author = Some(self.charged_comment(text.trim())?).filter(|author| !author.is_empty());
         Ok(())
     }
 
     pub(super) fn add_comment(&mut self, text: &str) -> Result<()> {
-        let text = self.counted(text)?;
+        let text = self.charged_comment(text)?;
         self.metadata.comments.push(text);
         Ok(())
     }
 
-    /// A copy of a comment, which counts toward the limit on them.
-    fn counted(&mut self, text: &str) -> Result<String> {
+    /// Returns a copy of a comment, after counting it toward the limit on a file's comments.
+    fn charged_comment(&mut self, text: &str) -> Result<String> {
         self.comment_bytes += comment_cost(text);
         if self.comment_bytes > COMMENT_BYTES { Err(Self::too_many_comments()) } else { Ok(text.to_owned()) }
     }
@@ -206,6 +216,7 @@ impl WorldBuilder {
         ))
     }
 
+    /// Makes the world: resolves the rule, places the cells on the grid, and converts their states.
     pub(super) fn finish(mut self, cells: ParsedCells) -> Result<Loaded> {
         let mut titles = std::mem::take(&mut self.titles);
         if self.metadata.name.is_none() && titles.len() == 1 {
@@ -251,7 +262,9 @@ impl WorldBuilder {
         })
     }
 
-    /// Converts the cells from the file's own rule to `rule`. If that was not found, the states keep their numbers.
+    /// Converts the cells from the file's own rule to `rule`, and returns the world's rule with them. If the file's own
+    /// rule was not found, the states keep their numbers. A file's Investigator rule whose only further state is the
+    /// obstacle becomes the plain two-state rule.
     fn under_rule(
         &mut self,
         cells: Planes<Plane>,
@@ -270,7 +283,7 @@ impl WorldBuilder {
         Ok((rule, cells))
     }
 
-    /// The cells that lie on the topology, with a warning about any others.
+    /// Drops the cells and obstacles that lie outside the topology, and warns if there were any.
     fn fitted(&mut self, trees: Planes<Arc<Quadtree>>) -> Result<Planes<Arc<Quadtree>>> {
         let Some(extent) = self.topology.extent() else { return Ok(trees) };
         let inside = trees.as_ref().try_map(|tree| tree.clipped(&extent, self.budget))?;
@@ -292,6 +305,7 @@ impl WorldBuilder {
 }
 
 impl Anchor {
+    /// The offset by which the cells that were read must be moved on this topology.
     fn corner_on(&self, topology: Topology) -> Point {
         let centred = |[width, height]: [u64; 2]| Point::new(-BigInt::from(width / 2), -BigInt::from(height / 2));
         let sides = topology.sides().map(|side| side.map(u64::from));
@@ -308,10 +322,10 @@ impl Anchor {
     }
 }
 
-/// A signed position or generation, within the limit.
+/// Parses a signed position or generation count of at most [`NUMBER_BITS`] bits. `what` names it in an error.
 pub(super) fn big_number(digits: &str, what: &str) -> Result<BigInt> {
     let too_large = || Error::too_large(format!("the {what} is too large: the limit is 2^{NUMBER_BITS}"));
-    // Parsing is quadratic, so the length is checked first.
+    // Parsing takes time quadratic in the number of digits, so the length is checked first.
     if digits.len() as u64 > NUMBER_BITS {
         return Err(too_large());
     }

@@ -1,21 +1,23 @@
-//! Makes a tree from cells in any order.
+//! Builds a tree from cells that come in any order.
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::quadtree::Quadtree;
 use super::square::{BLANK_LEAF, LEAF_LEVEL, LEAF_SIDE, Leaf};
-use super::strips::StripBuilder;
+use super::strip_builder::StripBuilder;
 use crate::cells::geometry::Point;
 use crate::error::Result;
 use crate::memory::{Budget, Lease};
 
+/// Builds a [`Quadtree`] from cells that are added in any order, by collecting them in a map of leaves.
 pub(crate) struct ScatterBuilder {
-    /// By row and column.
+    /// The leaves that may still gain cells, keyed by their row and column.
     leaves: IndexMap<(i64, i64), Leaf, FxBuildHasher>,
     lease: Lease,
-    /// Has the rows of leaves that are complete.
+    /// Receives each row of leaves once it is complete.
     strips: StripBuilder,
+    /// The rows of leaves before this one have been moved to `strips`.
     sealed_rows: i64,
 }
 
@@ -29,12 +31,12 @@ impl ScatterBuilder {
         }
     }
 
-    /// Sets the cells of `bits`, whose lowest is at (`x`, `y`).
+    /// Sets up to 64 cells of a row. The lowest bit of `bits` is the cell at (`x`, `y`).
     pub(crate) fn add(&mut self, x: i64, y: i64, bits: u64) -> Result<()> {
         self.add_rows(x, y, &[bits])
     }
 
-    /// Sets the cells of consecutive rows.
+    /// Like [`Self::add`], for one word in each of several consecutive rows, starting at row `y`.
     pub(crate) fn add_rows(&mut self, x: i64, mut y: i64, mut rows: &[u64]) -> Result<()> {
         let shift = x.rem_euclid(LEAF_SIDE as i64);
         while !rows.is_empty() {
@@ -50,11 +52,12 @@ impl ScatterBuilder {
             }
             (y, rows) = (y.saturating_add(in_strip.len() as i64), rest);
         }
-        // A leaf, its place and hash, and its share of the map's table.
+        // Each entry takes a leaf, its position and hash, and a share of the map's index table.
         self.lease.grow_to((self.leaves.len() * size_of::<(Leaf, [u64; 6])>()) as u64)
     }
 
-    /// Promises that no more cells will come above row `y`, so that those need not be held twice.
+    /// Promises that no more cells will be added above row `y`. The finished leaves move into the tree at once, so that
+    /// they are not held twice at the end.
     pub(crate) fn seal_above(&mut self, y: i64) -> Result<()> {
         let end = y >> LEAF_LEVEL;
         if end > self.sealed_rows {
@@ -65,14 +68,14 @@ impl ScatterBuilder {
         Ok(())
     }
 
-    /// Copies the rows of leaves before `end`.
+    /// Copies the rows of leaves before row `end` to `strips`, in reading order.
     fn copy_to_strips(&mut self, end: i64) -> Result<()> {
         let mut places: Vec<_> = self.leaves.iter().filter(|((row, _), _)| *row < end).collect();
         places.sort_unstable_by_key(|&(&place, _)| place);
         places.into_iter().try_for_each(|(&(row, column), leaf)| self.strips.push(row, column..column + 1, leaf))
     }
 
-    /// The tree, with coordinates counted from `origin`.
+    /// Finishes the tree, with the builder's (0, 0) placed at `origin`.
     pub(crate) fn finish(mut self, origin: &Point) -> Result<Quadtree> {
         self.copy_to_strips(i64::MAX)?;
         drop((self.leaves, self.lease));

@@ -1,13 +1,13 @@
-//! Makes a tree from horizontal runs in reading order, in time that does not depend on their lengths.
+//! Builds a tree from horizontal runs in reading order, in time that does not depend on their lengths.
 
 use super::quadtree::Quadtree;
 use super::square::{BLANK_LEAF, LEAF_LEVEL, LEAF_SIDE};
-use super::strips::StripBuilder;
+use super::strip_builder::StripBuilder;
 use crate::cells::geometry::Point;
 use crate::error::Result;
 use crate::memory::Budget;
 
-/// The places where runs start or end within one row of one leaf.
+/// The columns at which runs start or end within one row of one leaf, as a mask of bits.
 #[derive(Clone, Copy)]
 struct RunEnds {
     column: i64,
@@ -15,9 +15,10 @@ struct RunEnds {
     bits: u32,
 }
 
+/// Builds a [`Quadtree`] from horizontal runs that are added in reading order.
 pub(crate) struct RowBuilder {
     strips: StripBuilder,
-    /// The row of leaves being gathered.
+    /// The index of the row of leaves whose runs are being collected in `ends`.
     strip: i64,
     ends: Vec<RunEnds>,
 }
@@ -27,7 +28,8 @@ impl RowBuilder {
         Self { strips: StripBuilder::new(budget), strip: 0, ends: Vec::new() }
     }
 
-    /// Sets `length` cells from (`x`, `y`), which is not negative and not before the end of the last run.
+    /// Sets a run of `length` cells that starts at (`x`, `y`). The coordinates must not be negative, and the run must
+    /// not start before the end of the previous one.
     #[inline]
     pub(crate) fn add(&mut self, x: i64, y: i64, length: i64) -> Result<()> {
         if y >> LEAF_LEVEL != self.strip {
@@ -40,7 +42,7 @@ impl RowBuilder {
             match self.ends.last_mut() {
                 Some(last) if last.column == column && last.row == row => last.bits ^= bits,
                 _ => {
-                    // They count twice, because sorting needs room too.
+                    // The run ends are counted twice against the budget, because sorting them needs room too.
                     self.strips.check_memory(2 * size_of_val(self.ends.as_slice()))?;
                     self.ends.push(RunEnds { column, row, bits });
                 }
@@ -49,9 +51,10 @@ impl RowBuilder {
         Ok(())
     }
 
+    /// Turns the collected run ends into one row of leaves.
     fn flush(&mut self) -> Result<()> {
         self.ends.sort_by_key(|ends| ends.column);
-        // All ones in the rows that are inside a run.
+        // `between` is the leaf that fills the gap up to the next run end: all ones in the rows that are inside a run.
         let mut between = BLANK_LEAF;
         let mut next_column = 0;
         for in_leaf in self.ends.chunk_by(|a, b| a.column == b.column) {
@@ -59,7 +62,7 @@ impl RowBuilder {
             self.strips.push(self.strip, next_column..column, &between)?;
             let mut leaf = between;
             for ends in in_leaf {
-                // A prefix XOR: each end flips every cell from its own on.
+                // This is a prefix XOR: each run end flips every cell from its own column on.
                 leaf[ends.row as usize] ^= [1, 2, 4, 8, 16].iter().fold(ends.bits, |bits, shift| bits ^ bits << shift);
             }
             self.strips.push(self.strip, column..column + 1, &leaf)?;
