@@ -1,4 +1,4 @@
-//! A rectangle of a grid, as the parts of a pass name it to each other.
+//! A rectangle of a grid's cells. Stamps, subgrids and seams all use it to say which cells they mean.
 
 use std::ops::Range;
 
@@ -17,7 +17,7 @@ impl GridArea {
         }
     }
 
-    /// The columns for axis 0, and the rows for axis 1.
+    /// Returns the range of columns for axis 0, and the range of rows for axis 1.
     pub(super) fn along(&self, axis: usize) -> Range<i64> {
         [&self.columns, &self.rows][axis].clone()
     }

@@ -1,43 +1,46 @@
-//! Shares a pass out among the threads, in rectangles whose strips fit the cache.
+//! Divides a pass among the threads. The grid is cut into horizontal bands, short enough that one strip of a band fits
+//! the cache. If the bands do not divide evenly among the threads, each is also cut into pieces side by side.
 
 use std::ops::Range;
 
-use super::halo::{HALO, HALO_BYTES};
-use super::pass::{Pass, PassOutput};
+use super::pass::{HALO, HALO_BYTES, Pass, PassOutput};
 use super::stamps::BLOCK_ROWS;
 use crate::cells::bitmap::Bitmap;
 use crate::circuit::sweep::{Sweeper, WIDE_VECTORS};
 
-/// Rows of one strip that are stepped together.
+/// Consecutive rows of one strip that are copied into the cache and stepped together.
 pub(super) struct Stretch {
-    /// The bytes that it writes within a row of the grid, and may be cut off by the end of the row.
+    /// The bytes that the strip writes within a row of the grid. The range may reach past the end of the row.
     pub(super) bytes: Range<usize>,
     pub(super) rows: Range<usize>,
 }
 
-/// A rectangle of the targets, which one thread fills strip by strip.
+/// A rectangle of the target bitmaps, which one thread fills strip by strip.
 pub(super) struct BandPiece<'a> {
     pub(super) rows: Range<usize>,
-    /// Within a row.
+    /// The bytes that the piece covers within each row of the grid.
     pub(super) bytes: Range<usize>,
-    /// By plane: whole rows end to end, or else its part of each row.
+    /// The piece's memory in each plane: one slice of whole rows if it spans the grid, or else one slice for each row.
     parts: Vec<Vec<&'a mut [u8]>>,
     row_stride: usize,
 }
 
-/// The bytes of a row that a plain strip writes, and a wide one if the pass can use those.
+/// Returns how many bytes of a row a plain (one-vector) strip writes, and how many a wide strip writes. The second is
+/// `None` if this pass cannot use wide strips.
 fn strip_bytes(pass: &Pass, sweeper: &Sweeper) -> (usize, Option<usize>) {
     let [plain, wide] = [1, WIDE_VECTORS].map(|vectors| 8 * sweeper.lanes() * vectors - 2 * HALO_BYTES);
-    // A block that sleeps is one plain strip wide.
+    // A block is one plain strip wide, so a pass that stamps or skips blocks cannot use wide strips.
     let suits_pass = matches!(pass.output, PassOutput::Cells) && pass.awake.is_none();
     let fits = 8 * wide <= pass.source.grid().width as usize;
     (plain, (suits_pass && fits && sweeper.has_wide_strips()).then_some(wide))
 }
 
 impl<'a> BandPiece<'a> {
-    /// Cuts the targets into bands, and those into pieces if there are too few for the cores.
+    /// Cuts the target bitmaps into bands, and cuts the bands into pieces if they do not divide evenly among the
+    /// threads.
     pub(super) fn share_out(pass: &Pass, sweeper: &Sweeper, targets: &'a mut [Bitmap]) -> Vec<Self> {
-        /// About the first-level cache. Overflowing it a little costs less than shorter strips do in halo.
+        /// The bytes that one strip of a band should take, which is about the size of the first-level cache.
+        /// Overflowing the cache a little costs less than the extra halo rows of shorter strips.
         const CACHE_BYTES: usize = 40 << 10;
         const LEAST_ROWS: usize = 256;
         const LEAST_PIECE_BYTES: usize = 224;
@@ -76,7 +79,7 @@ impl<'a> BandPiece<'a> {
         all
     }
 
-    /// By plane, its part of each row.
+    /// Splits the piece into its part of each row. The result is indexed by plane, then by row.
     pub(super) fn into_rows(self) -> Vec<Vec<&'a mut [u8]>> {
         let rows_of = |parts: Vec<&'a mut [u8]>| {
             let mut rows = Vec::with_capacity(self.rows.len());
@@ -88,7 +91,8 @@ impl<'a> BandPiece<'a> {
         self.parts.into_iter().map(rows_of).collect()
     }
 
-    /// Wide strips as far as they fit, and plain ones for the rest.
+    /// Lists the stretches of this piece that the pass must step, from left to right. It uses wide strips as far as
+    /// they fit and plain ones for the rest, and leaves out the blocks that are asleep.
     pub(super) fn stretches(&self, pass: &Pass, sweeper: &Sweeper) -> Vec<Stretch> {
         let ((plain, wide), mut stretches, mut start) = (strip_bytes(pass, sweeper), Vec::new(), self.bytes.start);
         while start < self.bytes.end {

@@ -1,10 +1,10 @@
-//! Chooses strips or subgrids for a world's rule, and fills a pass's targets with them.
+//! The `cpu` engine's kernel. It chooses between strips and subgrids for a world's rule, and fills the target bitmaps
+//! of a pass with the chosen method.
 
 use std::sync::Arc;
 
 use super::bands::BandPiece;
-use super::halo::HALO;
-use super::pass::Pass;
+use super::pass::{HALO, Pass};
 use super::rim::Rim;
 use super::seams::Seams;
 use super::strip::fill_piece;
@@ -16,9 +16,10 @@ use crate::engine::options::Setup;
 use crate::platform::parallel::*;
 use crate::world::{Spec, Topology};
 
-/// The generations in a stamped pass of a rule of range 1. Blocks whose period divides it can sleep.
+/// The number of generations in a stamped pass under a rule of range 1. Blocks whose period divides 12 can sleep.
 const STAMPED_GENERATIONS: u32 = 12;
 
+/// How a grid is stepped apart from its seams: in strips if the rule has sweeps, and otherwise in subgrids.
 enum Interior {
     Strips(Arc<Sweeper>),
     Subgrids(Box<Subgrids>),
@@ -26,7 +27,9 @@ enum Interior {
 
 pub(super) struct CpuKernel {
     interior: Interior,
+    /// Steps the edges of a glued grid again after the interior. Other topologies have `None`.
     seams: Option<Seams>,
+    /// The distance in cells that a change can travel in one generation.
     reach: u32,
 }
 
@@ -45,6 +48,7 @@ impl CpuKernel {
         Self { interior, seams, reach: rule.reach() }
     }
 
+    /// Returns the most generations that one pass can make.
     pub(super) fn most_generations(&self, is_stamped: bool) -> u32 {
         match &self.interior {
             Interior::Strips(_) => [HALO as u32, STAMPED_GENERATIONS][usize::from(is_stamped)],
@@ -52,20 +56,25 @@ impl CpuKernel {
         }
     }
 
-    /// The width of a strip, and how far a change is felt in a stamped pass.
-    pub(super) fn stamp_geometry(&self) -> (usize, u32) {
-        let strip_cells = match &self.interior {
+    /// Returns the width in cells of a block that can sleep, which is the width of a plain strip without its halo.
+    pub(super) fn strip_cells(&self) -> usize {
+        match &self.interior {
             Interior::Strips(sweeper) => 64 * sweeper.lanes() - 2 * HALO,
             Interior::Subgrids(subgrids) => subgrids.strip_cells,
-        };
-        (strip_cells, self.most_generations(true) * self.reach)
+        }
     }
 
-    /// Whether a pass can write which cells it changes, or count each generation.
+    /// Returns the distance in cells that a change can travel in one stamped pass.
+    pub(super) fn stamp_reach(&self) -> u32 {
+        self.most_generations(true) * self.reach
+    }
+
+    /// Returns whether a pass supports the outputs `Counted` and `ActiveCells`. Subgrids and seams support neither.
     pub(super) fn has_every_output(&self) -> bool {
         matches!((&self.interior, &self.seams), (Interior::Strips(_), None))
     }
 
+    /// Runs a pass on all threads, and writes its output to `targets`.
     pub(super) fn fill(&self, pass: &Pass, targets: &mut [Bitmap]) {
         match &self.interior {
             Interior::Strips(sweeper) => {

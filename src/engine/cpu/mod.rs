@@ -1,36 +1,35 @@
-//! Dense grids on the processor.
+//! The `cpu` engine, which steps dense grids on the processor. A grid has one bitmap for each plane.
 //!
-//! Stepping a whole bitmap once is bound by memory, not arithmetic. So a pass cuts the grid into strips one or four
-//! vectors wide and a few hundred rows tall, copies each into the cache with a halo, steps it there up to 16
-//! times, and writes the part that is still right to the other bitmap. Strips need nothing from each other, so bands
-//! of them go to all cores.
+//! Stepping a whole bitmap once is bound by memory, not arithmetic. So a *pass* cuts the grid into *strips*, one or
+//! four vectors wide and a few hundred rows tall. It copies each strip into the cache with a *halo* of the cells around
+//! it, steps it there up to 16 times, and writes the part that is still right to a second bitmap. Strips need nothing
+//! from each other, so bands of them go to all cores.
 //!
 //! Once much of the grid has settled, a pass makes 12 generations and steps only the stretches of each strip that are
 //! awake. `engine/sleep.rs` explains why that is exact.
 //!
-//! Long ranges and large tables follow the same plan with subgrids. Glued grids have their edges mended.
+//! Long ranges and large rule tables have no sweeps, so their strips are stepped as subgrids (`subgrids.rs`). A glued
+//! grid is stepped as if it were bounded, and then its edges are stepped again (`seams.rs`). Neither of those kernels
+//! can write the active cells directly, so looking ahead with them takes up to two scratch generations.
 
 mod area;
 mod bands;
-mod difference;
-mod edges;
-mod exchange;
-mod halo;
+mod columns;
 mod kernel;
 mod pass;
 mod rim;
-mod rows;
 mod seams;
 mod stamps;
 mod strip;
+mod strip_rows;
+mod subgrid_copy;
 mod subgrids;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
-use self::difference::Difference;
 use self::kernel::CpuKernel;
-use self::pass::{Pass, PassCounts, PassOutput};
+use self::pass::{Difference, Pass, PassCounts, PassOutput};
 use self::stamps::Stamps;
 use super::active_cells::{ActiveCells, LOOK_AHEAD};
 use super::cycle::{self, CycleFinder, DENSE_INTERVAL, Finite};
@@ -49,24 +48,27 @@ use crate::error::Result;
 use crate::memory::Budget;
 use crate::world::{Boundary, Census, World};
 
-/// The share of the blocks above which stepping them all is quicker.
+/// When more than this fraction of the blocks is awake, stepping them all without stamps is quicker.
 const MOST_AWAKE: f64 = 0.8;
 
 pub(super) struct Cpu {
     planes: PingPong<Bitmap>,
     obstacles: Option<Arc<Bitmap>>,
-    changes: Spares<Bitmap>,
+    /// Bitmaps for the plane of active cells, kept so that only the disturbed blocks need to be written again.
+    active_cells: Spares<Bitmap>,
     grid: Grid,
     boundary: Boundary,
     budget: Budget,
     kernel: CpuKernel,
     schedule: SleepSchedule,
-    /// Made for the first pass that is stamped.
+    /// The stamps by which blocks sleep. They are allocated for the first stamped pass.
     stamps: Option<Stamps>,
     cycle_finder: CycleFinder,
-    /// Whether it is one of a search's several engines, which count one generation at a time.
+    /// Whether this is one of the several engines of a search. Such an engine counts cells by making one generation a
+    /// pass and comparing it with the one before.
     is_searching: bool,
-    /// The last population that was counted so, after the event that it dates from.
+    /// The last population that was found by comparing generations, as (event number, population). It is valid while
+    /// that event is the schedule's latest.
     population: Option<(u64, u64)>,
 }
 
@@ -74,19 +76,19 @@ impl Cpu {
     pub(super) fn new(world: &World, grid: Grid, setup: &Setup) -> Result<Self> {
         let budget = setup.budget;
         let obstacles = match &world.cells().obstacles {
-            layer if layer.is_blank() => None,
+            plane if plane.is_blank() => None,
             Plane::Bitmap(bitmap) => Some(bitmap.clone()),
-            layer => Some(Arc::new(layer.to_bitmap(grid, budget)?)),
+            plane => Some(Arc::new(plane.to_bitmap(grid, budget)?)),
         };
-        let front = |layer: &Plane| {
-            let mut bitmap = layer.to_bitmap(grid, budget)?;
+        let front = |plane: &Plane| {
+            let mut bitmap = plane.to_bitmap(grid, budget)?;
             obstacles.iter().for_each(|obstacles| bitmap.subtract(obstacles));
             Ok((bitmap, Vec::new()))
         };
         Ok(Self {
             planes: PingPong::new(world.cells().states().map(front).collect::<Result<Vec<_>>>()?),
             obstacles,
-            changes: Spares::new(None),
+            active_cells: Spares::new(None),
             grid,
             boundary: world.topology().boundary(),
             budget,
@@ -99,15 +101,19 @@ impl Cpu {
         })
     }
 
+    /// Makes one pass of as many generations as the kernel and the run allow. A cancelled pass changes no cell.
     fn pass(&mut self, run: &mut RunControl) -> Result<()> {
-        // The plan of a lone engine has allowed for second planes, and the stamps are a small part of one.
+        // The plan for a lone engine has already allowed for its target planes, and the stamps are a small part of one
+        // plane. So only the engines of a search check the budget here.
         let (grid, budget) = (self.grid, if self.is_searching { self.budget } else { self.budget.unlimited() });
-        // A kernel that counts has to step every block. Comparing the generations lets blocks sleep.
+        // A kernel that counts the population has to step every block. A search compares consecutive generations
+        // instead, which lets blocks sleep.
         let is_compared = run.populations.is_some() && self.is_searching;
         let is_counted = run.populations.is_some() && !is_compared;
         let is_stamped = self.schedule.is_stamping() && !is_counted;
         if is_stamped && self.stamps.is_none() {
-            self.stamps = Some(Stamps::new(grid, self.boundary, self.kernel.stamp_geometry(), budget)?);
+            self.stamps =
+                Some(Stamps::new(grid, self.boundary, self.kernel.strip_cells(), self.kernel.stamp_reach(), budget)?);
         }
         let (mut targets, mut target_event) = self.planes.take(|| Bitmap::new(grid, budget))?;
         let (stamps, sources) = (self.stamps.as_ref().filter(|_| is_stamped), self.planes.sources());
@@ -115,7 +121,8 @@ impl Cpu {
             run.remaining_up_to(if is_compared { 1 } else { self.kernel.most_generations(stamps.is_some()) });
         let unstamped = if is_counted { PassOutput::Counted } else { PassOutput::Cells };
         let output = stamps.map_or(unstamped, |stamps| PassOutput::Stamped(stamps, self.schedule.next_stamp()));
-        // Copying the cells that sleep costs far less than stepping them.
+        // Targets with unknown contents would need every block stepped. Copying the sources into them costs far less,
+        // and lets the quiet blocks sleep.
         if stamps.is_some()
             && target_event.is_none()
             && self.schedule.awake(generations, Some(self.schedule.now())).is_some()
@@ -127,7 +134,7 @@ impl Cpu {
             target_event = Some(self.schedule.now());
         }
         let awake = stamps.and(self.schedule.awake(generations, target_event));
-        let pass = Pass { output, ..self.plain_pass(&sources, (generations, run.is_odd()), awake, run.cancel) };
+        let pass = Pass { output, ..self.plain_pass(&sources, generations, run.is_odd(), awake, run.cancel) };
         self.kernel.fill(&pass, &mut targets);
         let compared = is_compared.then(|| (Difference::of(&pass, &targets), self.population()));
         let counts = pass.counts;
@@ -166,11 +173,12 @@ impl Cpu {
         }
     }
 
-    /// A pass that only writes the cells.
+    /// Describes a pass whose only output is the stepped cells.
     fn plain_pass<'a>(
         &'a self,
         sources: &'a [&'a Bitmap],
-        (generations, is_odd): (u32, bool),
+        generations: u32,
+        is_odd: bool,
         awake: Option<Awake>,
         cancel: &'a AtomicBool,
     ) -> Pass<'a> {
@@ -188,7 +196,8 @@ impl Cpu {
         }
     }
 
-    /// For a kernel that cannot write changes: steps into planes of its own, and compares those with the present.
+    /// Writes the active cells to `target`, for a kernel that cannot write them itself. It steps `LOOK_AHEAD`
+    /// generations into temporary bitmaps, and compares those with the present.
     fn compare_with_later(&self, target: &mut Bitmap, is_odd: bool, cancel: &AtomicBool) -> Result<()> {
         let (now, mut later, mut made) = (self.planes.sources(), Vec::new(), 0);
         while made < LOOK_AHEAD {
@@ -196,7 +205,7 @@ impl Cpu {
             let sources = if made == 0 { now.clone() } else { later.iter().collect() };
             let mut targets = now.iter().map(|_| Bitmap::new(self.grid, self.budget)).collect::<Result<Vec<_>>>()?;
             self.kernel
-                .fill(&self.plain_pass(&sources, (generations, is_odd != (made % 2 == 1)), None, cancel), &mut targets);
+                .fill(&self.plain_pass(&sources, generations, is_odd != (made % 2 == 1), None, cancel), &mut targets);
             (later, made) = (targets, made + generations);
         }
         target.rows_mut().fill(0);
@@ -210,7 +219,7 @@ impl Cpu {
         Ok(())
     }
 
-    fn layers(&self) -> Vec<Plane> {
+    fn front_planes(&self) -> Vec<Plane> {
         self.planes.fronts.iter().cloned().map(Plane::Bitmap).collect()
     }
 }
@@ -235,7 +244,7 @@ impl Finite for Cpu {
 
     fn copy(&mut self) -> Result<Polled<Option<Vec<Plane>>>> {
         let has_room = Bitmap::bytes_for(self.grid) * self.planes.fronts.len() as u64 <= self.budget.available();
-        Ok(Polled::Ready(has_room.then(|| self.layers())))
+        Ok(Polled::Ready(has_room.then(|| self.front_planes())))
     }
 }
 
@@ -245,7 +254,7 @@ impl Engine for Cpu {
     }
 
     fn advance(&mut self, run: &mut RunControl) -> Result<Polled<()>> {
-        // From inside the pool, sharing out a pass does not put this thread to sleep.
+        // Run inside rayon's pool, so that this thread takes part in each pass instead of sleeping until it ends.
         rayon::scope(|_| cycle::advance(self, run))
     }
 
@@ -288,31 +297,31 @@ impl Engine for Cpu {
 
     fn free_spare_memory(&mut self) {
         self.planes.free_spares();
-        self.changes.clear();
+        self.active_cells.clear();
         self.cycle_finder.drop_copy();
     }
 
     fn cells(&self) -> Result<Planes<Plane>> {
         let obstacles = self.obstacles.clone().map(Plane::Bitmap).unwrap_or_default();
-        Ok(Planes::from_states(self.layers(), obstacles))
+        Ok(Planes::from_states(self.front_planes(), obstacles))
     }
 }
 
 impl DenseEngine for Cpu {
     fn active_cells(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Polled<Option<ActiveCells>>> {
-        let (mut target, event) = self.changes.take(|| Bitmap::new(self.grid, self.budget))?;
+        let (mut target, event) = self.active_cells.take(|| Bitmap::new(self.grid, self.budget))?;
         if self.kernel.has_every_output() {
             let (sources, awake) = (self.planes.sources(), self.schedule.disturbed_since(event));
             let pass = Pass {
                 output: PassOutput::ActiveCells,
-                ..self.plain_pass(&sources, (LOOK_AHEAD, is_odd), awake, cancel)
+                ..self.plain_pass(&sources, LOOK_AHEAD, is_odd, awake, cancel)
             };
             self.kernel.fill(&pass, std::slice::from_mut(&mut target));
         } else {
             self.compare_with_later(&mut target, is_odd, cancel)?;
         }
         let (target, is_whole) = (Arc::new(target), !cancel.load(Ordering::Relaxed));
-        self.changes.put(target.clone(), is_whole.then_some(self.schedule.now()));
+        self.active_cells.put(target.clone(), is_whole.then_some(self.schedule.now()));
         is_whole.then(|| ActiveCells::of_bitmap(target, self.budget)).transpose().map(Polled::Ready)
     }
 }

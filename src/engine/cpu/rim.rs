@@ -1,14 +1,15 @@
-//! The rim of a glued grid, cut into sections that can be stepped apart from each other.
+//! The *rim* of a glued grid, which is the cells along its four edges, cut into sections that can be stepped
+//! independently.
 //!
 //! A section has one segment of the top edge and one of the right edge, with the parts of the other edges that are
-//! glued to them. To step it, a little more of the rim is needed: whatever can reach it within the pass.
+//! glued to them. Stepping a section needs a little more of the rim: whatever can affect it within the pass.
 
 use std::ops::Range;
 
 use super::area::GridArea;
 use crate::world::{GluedGrid, Gluing};
 
-/// The cells along an edge in one section.
+/// The number of cells along the top or the right edge in one section.
 const SEGMENT: i64 = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,13 +23,13 @@ pub(super) enum Edge {
 impl Edge {
     pub(super) const ALL: [Self; 4] = [Self::Top, Self::Bottom, Self::Left, Self::Right];
 
-    /// The axis along which the edge runs.
+    /// Returns the axis along which the edge runs: 0 for the top and bottom, and 1 for the sides.
     pub(super) fn axis(self) -> usize {
         usize::from(matches!(self, Self::Left | Self::Right))
     }
 }
 
-/// Ranges of cells along the edges. No two on one edge touch.
+/// A part of the rim, as ranges of cells along the edges. Ranges on the same edge never overlap or touch.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(super) struct RimPart(Vec<(Edge, Range<i64>)>);
 
@@ -47,12 +48,12 @@ impl RimPart {
         self.0.push((edge, cells));
     }
 
-    /// The index of the range that holds a cell of an edge.
+    /// Returns the index of the range on `edge` that contains `cell`, or `None` if no range does.
     pub(super) fn position(&self, edge: Edge, cell: [i64; 2]) -> Option<usize> {
         self.0.iter().position(|(own, cells)| *own == edge && cells.contains(&cell[edge.axis()]))
     }
 
-    /// For each range of a part that lies within this one, the index of the range that holds it.
+    /// Yields the index of this part's range that contains each range of `inner`, which must lie within this part.
     pub(super) fn holders_of(&self, inner: &Self) -> impl Iterator<Item = usize> {
         inner.0.iter().flat_map(|(edge, cells)| self.position(*edge, [cells.start; 2]))
     }
@@ -82,7 +83,7 @@ impl Rim {
         section
     }
 
-    /// A part of the rim, with all of the rim that can affect it within so many generations.
+    /// Extends a part of the rim with all of the rim that can affect it within `generations`.
     pub(super) fn with_surroundings(self, mut part: RimPart, generations: i64) -> RimPart {
         for _ in 0..generations {
             let before = part.clone();
@@ -105,19 +106,23 @@ impl Rim {
         part
     }
 
-    /// The rectangles along a part of the rim.
+    /// Returns a *band* for each range of `part`: the rectangle that reaches `thickness` cells in from the edge.
     pub(super) fn bands(self, part: &RimPart, thickness: i64) -> Vec<GridArea> {
         part.0.iter().map(|(edge, cells)| self.band(*edge, cells.clone(), thickness)).collect()
     }
 
-    /// Gives `visit` each place beside a band that lies beyond the grid, the cell that stands there, and its edge.
-    pub(super) fn for_each_ghost(self, band: &GridArea, mut visit: impl FnMut([i64; 2], (Edge, [i64; 2]))) {
+    /// Calls `visit` for each *ghost* cell of a band, which is a position next to it but beyond the grid. The arguments
+    /// are the ghost's position, then the edge and the position of the real cell that the ghost copies.
+    pub(super) fn for_each_ghost(self, band: &GridArea, mut visit: impl FnMut([i64; 2], Edge, [i64; 2])) {
         for edge in self.edges_touched_by(band) {
             for ghost in band.along(edge.axis()).map(|place| self.beyond(edge, place)) {
-                visit(ghost, (self.partner(edge), self.0.source(ghost)));
+                visit(ghost, self.partner(edge), self.0.source(ghost));
             }
         }
-        self.corners_beside(band).for_each(|corner| visit(corner, self.corner_source(corner)));
+        for corner in self.corners_beside(band) {
+            let (edge, cell) = self.corner_source(corner);
+            visit(corner, edge, cell);
+        }
     }
 
     fn band(self, edge: Edge, cells: Range<i64>, thickness: i64) -> GridArea {
@@ -138,30 +143,33 @@ impl Rim {
         Edge::ALL.into_iter().filter(move |&edge| touches[edge as usize])
     }
 
-    /// The places diagonally beyond those corners of the grid that lie in a band.
+    /// Yields the position diagonally beyond each corner of the grid that lies in a band.
     fn corners_beside(self, band: &GridArea) -> impl Iterator<Item = [i64; 2]> + use<> {
         let ([width, height], around) = (self.sides(), band.widened(1));
         let corners = [[-1, -1], [width, -1], [-1, height], [width, height]];
         corners.into_iter().filter(move |[x, y]| around.columns.contains(x) && around.rows.contains(y))
     }
 
+    /// Returns the real cell that a position diagonally beyond a corner copies, and an edge on which that cell lies.
     fn corner_source(self, corner: [i64; 2]) -> (Edge, [i64; 2]) {
         let cell @ [x, y] = self.0.source(corner);
         let holder = [y == 0, y == self.sides()[1] - 1, x == 0].iter().position(|&holds| holds);
         (holder.map_or(Edge::Right, |nth| Edge::ALL[nth]), cell)
     }
 
+    /// Returns the position just outside the grid at `place` along an edge.
     fn beyond(self, edge: Edge, place: i64) -> [i64; 2] {
         let [width, height] = self.sides();
         [[place, -1], [place, height], [-1, place], [width, place]][edge as usize]
     }
 
-    /// The edge that one is glued to.
+    /// Returns the edge that `edge` is glued to: an adjacent one on a sphere, and otherwise the opposite one.
     fn partner(self, edge: Edge) -> Edge {
         Edge::ALL[edge as usize ^ if self.0.gluing == Gluing::Sphere { 2 } else { 1 }]
     }
 
-    /// Adds the cells that are glued to some along an edge. A shift may have cut them in two.
+    /// Adds to `part` the cells that are glued to a range along `edge`. A shifted gluing may wrap them round the end of
+    /// the other edge, so the range is halved until each half maps to consecutive cells.
     fn add_glued(self, part: &mut RimPart, edge: Edge, cells: Range<i64>) {
         let partner = self.partner(edge);
         let glued = |place: i64| self.0.source(self.beyond(edge, place))[partner.axis()];

@@ -1,9 +1,10 @@
-//! The edges of a glued grid.
+//! Steps the edges of a glued grid, such as a Klein bottle or a sphere.
 //!
 //! Beyond a twisted edge a rule acts in a mirror, and at some corners no neighbourhood is flat, so a halo cannot be
 //! stepped several generations. A pass therefore treats the grid as bounded, which is wrong only near the edges. Then
-//! bands along the edges are stepped again one generation at a time, with the cells beyond them filled in before each.
-//! That is done a few sections of the rim at a time, so that its memory does not grow with the grid.
+//! bands along the edges are stepped again one generation at a time, with the ghost cells beyond them filled in before
+//! each. That is done a few sections of the rim at a time, so that its memory does not grow with the grid. A section
+//! sleeps when the blocks along it do.
 
 use std::sync::atomic::Ordering;
 
@@ -15,10 +16,10 @@ use crate::circuit::subgrid::{Subgrid, SubgridStepper};
 use crate::platform::parallel::*;
 use crate::platform::threads;
 
-/// The most sections that are held at once.
+/// The most sections of the rim whose subgrids are in memory at once.
 const BATCH: usize = 8;
 
-/// A band, and a bit of its subgrid.
+/// Locates one cell, as the index of a band and the index of a bit within a plane of that band's subgrid.
 type BandBit = (usize, usize);
 
 pub(super) struct Seams {
@@ -26,15 +27,17 @@ pub(super) struct Seams {
     pub(super) stepper: SubgridStepper,
 }
 
-/// A section of the rim at the end of a pass.
+/// A section of the rim that has been stepped to the end of a pass, and is ready to be written to the targets.
 struct SteppedSection {
     section: RimPart,
-    /// The section with its surroundings, and for each range of those the cells that were stepped.
+    /// The section together with the surrounding rim that had to be stepped with it.
     stepped: RimPart,
+    /// The subgrid of each range of `stepped`, with the area of the grid that it holds.
     bands: Vec<(Subgrid, GridArea)>,
 }
 
 impl Seams {
+    /// Overwrites the cells near the edges of `targets`, which the pass has filled as if the grid were bounded.
     pub(super) fn mend(&self, pass: &Pass, targets: &mut [Bitmap]) {
         let generations = pass.generations as i64;
         let sections = (0..self.rim.sections()).map(|nth| self.rim.section(nth));
@@ -52,7 +55,8 @@ impl Seams {
         }
     }
 
-    /// Whether a part of the rim may change, or the pass may have stepped it as the edge of a bounded grid.
+    /// Returns whether a part of the rim must be stepped again: either it may change, or the pass may have stepped it
+    /// wrongly as the edge of a bounded grid.
     fn is_awake(&self, pass: &Pass, part: &RimPart) -> bool {
         pass.awake.is_none_or(|(stamps, awake)| {
             self.rim.bands(part, 2 * pass.generations as i64).iter().any(|band| stamps.may_be_stepped(band, awake))
@@ -69,8 +73,8 @@ impl Seams {
         };
         let mut ghosts = Vec::new();
         for (band, area) in areas.iter().enumerate() {
-            // A cell that no band holds is too far from the section to matter.
-            self.rim.for_each_ghost(area, |ghost, (edge, cell)| {
+            // A ghost whose source cell is in none of these bands is too far from the section to affect it.
+            self.rim.for_each_ghost(area, |ghost, edge, cell| {
                 ghosts.extend(part.position(edge, cell).map(|holder| [bit_of(holder, cell), bit_of(band, ghost)]));
             });
         }
@@ -91,12 +95,12 @@ impl Seams {
     fn store(&self, pass: &Pass, finished: &SteppedSection, targets: &mut [Bitmap]) {
         let SteppedSection { section, stepped, bands } = finished;
         for (band, holder) in self.rim.bands(section, pass.generations as i64).iter().zip(stepped.holders_of(section)) {
-            let held = (&bands[holder].0, &bands[holder].1);
+            let (subgrid, loaded) = &bands[holder];
             for (plane, target) in targets.iter_mut().enumerate() {
-                band.store(held, plane, target.rows_mut(), 0, pass.source.stride());
+                band.store(subgrid, loaded, plane, target.rows_mut(), 0, pass.source.stride());
             }
             if let PassOutput::Stamped(stamps, stamp) = pass.output {
-                let disturbed = band.stamp_changes(held, pass, stamps, stamp);
+                let disturbed = band.stamp_changes(subgrid, loaded, pass, stamps, stamp);
                 pass.counts.disturbed_blocks.fetch_add(disturbed, Ordering::Relaxed);
             }
         }

@@ -1,4 +1,5 @@
-//! The stamps by which blocks sleep. A block is as wide as a strip and a few rows tall.
+//! The stamps by which blocks sleep on the processor. A block is as wide as a strip and eight rows tall, and its stamp
+//! is the number of the last pass or edit that changed a cell near it. `engine/sleep.rs` has the method.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -12,15 +13,16 @@ use crate::memory::{Budget, Lease};
 use crate::world::Boundary;
 
 pub(super) const BLOCK_ROWS: usize = 8;
-/// Stepping a gap of this many blocks costs less than the halos of two stretches.
+/// Two stretches are joined across a gap of up to this many sleeping blocks, because stepping the gap costs less than a
+/// second halo.
 const JOINED_GAP: usize = 1;
 
 pub(super) struct Stamps {
-    /// Strip after strip, each from the top.
+    /// The stamp of every block: strip by strip from the left, and within a strip from the top.
     blocks: Vec<AtomicU32>,
     blocks_down: usize,
     strip_cells: usize,
-    /// How far a change is felt in a stamped pass.
+    /// The distance in cells that a change can travel in one stamped pass.
     reach: u32,
     grid: Grid,
     boundary: Boundary,
@@ -28,12 +30,7 @@ pub(super) struct Stamps {
 }
 
 impl Stamps {
-    pub(super) fn new(
-        grid: Grid,
-        boundary: Boundary,
-        (strip_cells, reach): (usize, u32),
-        budget: Budget,
-    ) -> Result<Self> {
+    pub(super) fn new(grid: Grid, boundary: Boundary, strip_cells: usize, reach: u32, budget: Budget) -> Result<Self> {
         let blocks_down = (grid.height as usize).div_ceil(BLOCK_ROWS);
         let (count, mut lease) = (blocks_down * (grid.width as usize).div_ceil(strip_cells), budget.lease());
         lease.grow_to((count * size_of::<AtomicU32>()) as u64)?;
@@ -45,8 +42,10 @@ impl Stamps {
         self.blocks.len()
     }
 
-    /// Calls `found` with each stretch of `rows` that is awake in a strip. They begin at a block.
-    /// Another thread's stamps from the pass in progress may hide older ones, so they count as awake.
+    /// Calls `found` with each run of awake rows within `rows` of a strip. `rows` must start at the top of a block.
+    ///
+    /// Another thread may already have overwritten a stamp with that of the pass in progress, so blocks with that stamp
+    /// count as awake too.
     pub(super) fn for_each_awake(
         &self,
         strip: usize,
@@ -68,7 +67,8 @@ impl Stamps {
         open.into_iter().for_each(report);
     }
 
-    /// Whether [`Self::for_each_awake`] can report any block of an area that lies within the grid.
+    /// Returns whether [`Self::for_each_awake`] might report any block that overlaps an area. The area must lie within
+    /// the grid.
     pub(super) fn may_be_stepped(&self, GridArea { columns, rows }: &GridArea, awake: Awake) -> bool {
         let first = (rows.start as usize / BLOCK_ROWS).saturating_sub(JOINED_GAP);
         let blocks = first..self.blocks_down.min((rows.end as usize).div_ceil(BLOCK_ROWS) + JOINED_GAP);
@@ -77,7 +77,7 @@ impl Stamps {
         stamps.any(|stamp| awake.with_next_event().includes(stamp.load(Ordering::Relaxed)))
     }
 
-    /// The cells of each block that has a stamp.
+    /// Yields the area of each block whose stamp equals `stamp`.
     pub(super) fn areas_stamped(&self, stamp: u32) -> impl Iterator<Item = GridArea> {
         let stamped = self.blocks.iter().enumerate().filter(move |(_, own)| own.load(Ordering::Relaxed) == stamp);
         stamped.map(|(at, _)| {
@@ -106,7 +106,7 @@ impl Stamps {
         count
     }
 
-    /// Stamps the blocks within reach of an edit.
+    /// Stamps the blocks within reach of the cells that an edit flips.
     pub(super) fn disturb_around(&self, cells: &Quadtree, stamp: u32) {
         let corner = self.grid.corner().minus(&cells.root_square().origin);
         let area = VisitArea { corner, width: self.grid.width.into(), height: self.grid.height.into(), unit: 0 };
@@ -116,7 +116,8 @@ impl Stamps {
         });
     }
 
-    /// Along one axis, the cells within reach of some others: in two parts if they go round a torus.
+    /// Widens a range of cells along one axis by the reach of a pass, and fits it to a grid `side` cells long. The
+    /// result has a second range if it wraps round a torus.
     fn within_reach(&self, cells: Range<i64>, side: u32) -> impl Iterator<Item = Range<usize>> + use<> {
         let (start, end, side) =
             (cells.start - i64::from(self.reach), cells.end + i64::from(self.reach), i64::from(side));

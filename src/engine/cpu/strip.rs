@@ -6,11 +6,10 @@ use std::sync::atomic::Ordering;
 use fearless_simd::{Simd, dispatch};
 
 use super::bands::{BandPiece, Stretch};
-use super::edges::Columns;
-use super::halo::{HALO, HALO_BYTES};
-use super::pass::{Pass, PassOutput};
-use super::rows::{read, write};
+use super::columns::Columns;
+use super::pass::{HALO, HALO_BYTES, Pass, PassOutput};
 use super::stamps::Stamps;
+use super::strip_rows::{read, write};
 use crate::cells::bitmap::Bitmap;
 use crate::cells::bits::occupied_span;
 use crate::circuit::Bits;
@@ -21,16 +20,19 @@ use crate::platform::threads;
 use crate::world::Boundary;
 
 thread_local! {
-    /// For the cells of a stretch, and for those that are blocked.
+    /// Each thread's buffers for the stretch that it is stepping: one for the cells, and one for the mask of obstacles
+    /// and walls.
     static BUFFERS: RefCell<[RowBuffer; 2]> = RefCell::default();
 }
 
+/// Steps every awake stretch of a piece, and adds its work to the pass's counts.
 pub(super) fn fill_piece(pass: &Pass, sweeper: &Sweeper, piece: BandPiece) {
     let (stretches, corner) = (piece.stretches(pass, sweeper), (piece.bytes.start, piece.rows.start));
     if stretches.is_empty() {
         return;
     }
-    let mut strips = Strips { pass, sweeper, corner, targets: piece.into_rows(), stepped: 0, disturbed: 0 };
+    let mut stepper =
+        PieceStepper { pass, sweeper, corner, targets: piece.into_rows(), stepped_cells: 0, disturbed_blocks: 0 };
     for (nth, stretch) in stretches.iter().enumerate().take_while(|_| !pass.cancel.load(Ordering::Relaxed)) {
         let next = stretches.get(nth + 1);
         if nth % 4 == 3 {
@@ -38,28 +40,30 @@ pub(super) fn fill_piece(pass: &Pass, sweeper: &Sweeper, piece: BandPiece) {
         }
         BUFFERS.with_borrow_mut(|buffers| {
             if stretch.bytes.len() > 8 * sweeper.lanes() {
-                dispatch!(sweeper.level(), simd => strips.step::<_, WIDE_VECTORS>(simd, stretch, next, buffers));
+                dispatch!(sweeper.level(), simd => stepper.step::<_, WIDE_VECTORS>(simd, stretch, next, buffers));
             } else {
-                dispatch!(sweeper.level(), simd => strips.step::<_, 1>(simd, stretch, next, buffers));
+                dispatch!(sweeper.level(), simd => stepper.step::<_, 1>(simd, stretch, next, buffers));
             }
         });
     }
-    pass.counts.stepped_cells.fetch_add(strips.stepped, Ordering::Relaxed);
-    pass.counts.disturbed_blocks.fetch_add(strips.disturbed, Ordering::Relaxed);
+    pass.counts.stepped_cells.fetch_add(stepper.stepped_cells, Ordering::Relaxed);
+    pass.counts.disturbed_blocks.fetch_add(stepper.disturbed_blocks, Ordering::Relaxed);
 }
 
-struct Strips<'a> {
+/// The state of one thread while it steps the strips of a piece.
+struct PieceStepper<'a> {
     pass: &'a Pass<'a>,
     sweeper: &'a Sweeper,
-    /// The piece's first byte within a row, and its first row.
+    /// The piece's top left corner, as its first byte within a row and its first row.
     corner: (usize, usize),
-    /// By plane, the piece's part of each row.
+    /// The piece's part of each target row, indexed by plane and then by row.
     targets: Vec<Vec<&'a mut [u8]>>,
-    stepped: usize,
-    disturbed: usize,
+    stepped_cells: usize,
+    disturbed_blocks: usize,
 }
 
-impl Strips<'_> {
+impl PieceStepper<'_> {
+    /// Copies a stretch and its halo into the buffers, steps it for the whole pass, and writes the pass's output.
     #[inline(always)]
     fn step<S: Simd, const VECTORS: usize>(
         &mut self,
@@ -75,12 +79,12 @@ impl Strips<'_> {
         let columns = Columns::<S, VECTORS>::new(simd, stretch.bytes.start, grid.width, pass.boundary);
         let cells = cells.words(length * row_words);
         for (plane, source) in pass.sources.iter().enumerate() {
-            read(&columns, Some(source), pass, first_row, (&mut cells[plane * plane_words..], row_words), false);
+            read(&columns, Some(source), pass, first_row, &mut cells[plane * plane_words..], row_words, false);
         }
         let meets_wall = first_row < 0 || first_row + length as i64 > grid.height.into() || columns.touches_edge;
         let is_masked = pass.obstacles.is_some() || (pass.boundary == Boundary::Dead && meets_wall);
         let blocked = blocked.words(if is_masked { length * plane_words } else { 0 });
-        read(&columns, pass.obstacles, pass, first_row, (blocked, plane_words), true);
+        read(&columns, pass.obstacles, pass, first_row, blocked, plane_words, true);
 
         let layout = if VECTORS == 1 { RowLayout::Strip } else { RowLayout::WideStrip };
         let sweeps = self.sweeper.sweeps(layout, is_masked, pass.is_odd);
@@ -107,28 +111,29 @@ impl Strips<'_> {
             _ if VECTORS > 1 => {}
             PassOutput::Cells | PassOutput::Counted => {}
             PassOutput::Stamped(stamps, stamp) => {
-                self.disturbed += stamp_changes((simd, &columns), pass, stretch.rows.start, finished, stamps, stamp);
+                self.disturbed_blocks += stamp_changes(&columns, pass, stretch.rows.start, finished, stamps, stamp);
             }
             PassOutput::ActiveCells => {
                 for (row, y) in finished.chunks_exact_mut(row_words).zip(stretch.rows.clone()) {
-                    changes((simd, &columns), pass, y, row).store(row);
+                    changed_cells(&columns, pass, y, row).store(row);
                 }
             }
         }
         for (plane, rows) in self.targets.iter_mut().enumerate() {
             let rows = &mut rows[stretch.rows.start - self.corner.1..stretch.rows.end - self.corner.1];
             let offset = stretch.bytes.start - self.corner.0;
-            write((simd, &columns), (&mut finished[plane * plane_words..], row_words), rows, offset);
+            write(&columns, &mut finished[plane * plane_words..], row_words, rows, offset);
         }
-        self.stepped +=
+        self.stepped_cells +=
             stretch.rows.len() * (8 * stretch.bytes.len()).min(grid.width as usize - 8 * stretch.bytes.start);
     }
 
-    /// For each generation of a wide strip, a column of cache lines that it will write or the next strips will read.
+    /// Plans the prefetching for a wide strip. Each generation's sweep prefetches one column of cache lines, which this
+    /// strip will write or the following strips will read.
     fn prefetches(&self, stretch: &Stretch, next: Option<&Stretch>) -> [Prefetch; HALO] {
         let Pass { source, sources, obstacles, generations, .. } = *self.pass;
         let (stride, width) = (8 * source.stride(), stretch.bytes.len());
-        // The line in which a strip starts was needed by the strip before it.
+        // Count lines back from the end, because the line in which a strip starts was fetched for the strip before it.
         let lines = |end: usize, bytes: usize| {
             (0..bytes).step_by(size_of::<CacheLine>()).map(move |back| Prefetch { start: end - 1 - back, stride })
         };
@@ -145,7 +150,8 @@ impl Strips<'_> {
             .targets
             .iter()
             .flat_map(|rows| lines(rows[0].as_ptr().addr() + stretch.bytes.end - self.corner.0, width));
-        // This thread will probably take the band below next, whose first strip also sees the ends of the rows.
+        // After the last wide strip, this thread will probably take the band below. Prefetch that band's first strip,
+        // and the ends of its rows, which that strip reads on a torus.
         let is_last = next.is_none_or(|next| next.bytes.len() < width);
         let below = in_sources(stretch.rows.end, self.corner.0 + width, width + size_of::<CacheLine>())
             .chain(in_sources(stretch.rows.end, source.grid().width as usize / 8 - HALO_BYTES, 1));
@@ -153,11 +159,11 @@ impl Strips<'_> {
         std::array::from_fn(|_| all.next().unwrap_or(Prefetch { start: source.rows().as_ptr().addr(), stride: 0 }))
     }
 
-    /// Asks, a share in each generation, for the memory that this stretch will write and the next will read.
-    /// The processor does not foresee a walk down a column by itself.
+    /// Prefetches the memory that this plain stretch will write and that the next will read. Each generation asks for
+    /// its own share of the rows. The processor does not foresee a walk down a column by itself.
     #[inline(always)]
     fn prefetch_share(&self, stretch: &Stretch, next: Option<&Stretch>, done: usize) {
-        /// A smaller grid is in the cache already.
+        /// A plane of fewer words than this is in the cache already, so it is not prefetched.
         const LEAST_WORDS: usize = 1 << 15;
         let Pass { sources, obstacles, generations, .. } = *self.pass;
         if sources[0].rows().len() < LEAST_WORDS {
@@ -180,33 +186,34 @@ impl Strips<'_> {
     }
 }
 
-/// Where a finished row of a plain strip differs from the sources, in any plane.
+/// Returns the cells in which a finished row of a plain strip differs from row `y` of the sources, in any plane.
 #[inline(always)]
-fn changes<S: Simd, const VECTORS: usize>(
-    (simd, columns): (S, &Columns<S, VECTORS>),
+fn changed_cells<S: Simd, const VECTORS: usize>(
+    columns: &Columns<S, VECTORS>,
     pass: &Pass,
     y: usize,
     row: &[u64],
 ) -> Vector<S> {
-    let mut differing = Vector::load(simd, row).xor(columns.read_own(pass.source, y)[0]);
+    let mut differing = Vector::load(columns.simd, row).xor(columns.read_own(pass.source, y)[0]);
     for (plane, source) in pass.sources.iter().enumerate().skip(1) {
-        let finished = Vector::load(simd, &row[plane * Vector::<S>::LANES..]);
+        let finished = Vector::load(columns.simd, &row[plane * Vector::<S>::LANES..]);
         differing = differing.or(finished.xor(columns.read_own(source, y)[0]));
     }
     differing
 }
 
-/// Stamps around the cells of `finished` that differ from the sources, and returns the blocks that were newly stamped.
+/// Stamps the blocks near any cell of `finished` that differs from the sources. `finished` starts at grid row `top`.
+/// Returns the number of blocks that did not have the stamp yet.
 #[inline(always)]
 fn stamp_changes<S: Simd, const VECTORS: usize>(
-    (simd, columns): (S, &Columns<S, VECTORS>),
+    columns: &Columns<S, VECTORS>,
     pass: &Pass,
     top: usize,
     finished: &[u64],
     stamps: &Stamps,
     stamp: u32,
 ) -> usize {
-    /// Changes are located to so many rows, and reported as one rectangle for each chunk.
+    /// Changes are located to within `GROUP` rows, and those in each `CHUNK` of rows are stamped as one rectangle.
     const GROUP: usize = 4;
     const CHUNK: usize = 16;
     let (own, row_words, mut count) = (columns.own(), pass.sources.len() * Vector::<S>::LANES, 0);
@@ -216,7 +223,7 @@ fn stamp_changes<S: Simd, const VECTORS: usize>(
         for first in (first..bottom.min(first + CHUNK)).step_by(GROUP) {
             let (mut differing, end) = (own.constant(false), bottom.min(first + GROUP));
             for y in first..end {
-                differing = differing.or(changes((simd, columns), pass, y, &finished[(y - top) * row_words..]));
+                differing = differing.or(changed_cells(columns, pass, y, &finished[(y - top) * row_words..]));
             }
             if differing.and(own).lanes().iter().fold(0, |all, lane| all | lane) != 0 {
                 (in_chunk, rows) = (in_chunk.or(differing.and(own)), rows.start.min(first)..end);

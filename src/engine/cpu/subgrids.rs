@@ -1,25 +1,26 @@
-//! A pass under a long range or a large table, in which each strip of each band is stepped as a subgrid.
+//! Runs a pass under a long range or a large rule table, which have no sweeps. Each strip of each band is copied into a
+//! subgrid with its halo, stepped there, and copied back.
 
 use std::ops::Range;
 use std::sync::atomic::Ordering;
 
 use super::area::GridArea;
-use super::halo::HALO;
-use super::pass::{Pass, PassOutput};
+use super::pass::{HALO, Pass, PassOutput};
 use super::stamps::BLOCK_ROWS;
 use crate::cells::bitmap::Bitmap;
 use crate::circuit::subgrid::SubgridStepper;
 use crate::memory::Budget;
 use crate::platform::parallel::*;
 
-/// The width of a strip in a pass that steps every block. It is quicker than one as narrow as a block.
+/// The greatest width in cells of a strip in a pass that steps every block, unless the halo calls for more. Such a
+/// strip is quicker than one as narrow as a block.
 const WIDE_CELLS: usize = 2048;
 
 pub(super) struct Subgrids {
     stepper: SubgridStepper,
-    /// In a pass that is not stamped, and in one that is.
+    /// The most generations in a pass: first in one that is not stamped, then in one that is.
     pub(super) most_generations: [u32; 2],
-    /// Whole bytes, so that rows are copied without shifting.
+    /// The columns that a strip borrows on each side. They make whole bytes, so that rows are copied without shifting.
     halo: usize,
     pub(super) strip_cells: usize,
     band_rows: usize,
@@ -27,17 +28,20 @@ pub(super) struct Subgrids {
 }
 
 impl Subgrids {
-    /// `stamped` is how far a change is to be felt in a stamped pass, if the rule allows.
+    /// Chooses the sizes of strips and passes for a rule. `stamped` is the distance in cells that a change should
+    /// travel in one stamped pass, although every pass makes at least one generation.
     pub(super) fn new(stepper: SubgridStepper, stamped: u32, budget: Budget) -> Self {
         const LEAST_WIDTH: usize = 512;
         const LEAST_ROWS: usize = 256;
         let reach = stepper.rule().reach();
-        // On a torus with an odd side, the triangles of a halo would point the wrong way.
+        // A triangular rule makes one generation a pass. On a torus with an odd side, the triangles of the halo would
+        // point the wrong way, so the halo cannot be stepped.
         let stamped = if stepper.rule().is_triangular() { 1 } else { stamped };
         let most_generations = [if reach == 1 && stamped > 1 { HALO as u32 } else { stamped }, stamped]
             .map(|cells| (cells / reach).max(1));
         let halo = ((most_generations[0] * reach) as usize + 1).next_multiple_of(8);
-        // A subgrid is many halos across, so that their share does not grow with the range, unless memory is short.
+        // A subgrid is 16 halos across, so that the work wasted on halos does not grow with the range. It is 8 or 4
+        // across if the threads' subgrids would not otherwise fit in memory.
         let fits = |halos: &usize| stepper.most_at_once([halos * halo; 2], budget) >= rayon::current_num_threads();
         let side = [16, 8].into_iter().find(fits).unwrap_or(4) * halo;
         let strip_cells = side.next_multiple_of(LEAST_WIDTH) - 2 * halo;
@@ -88,10 +92,10 @@ impl Subgrids {
                 loaded.load(pass, &self.stepper, subgrid);
                 self.stepper.step_unless(pass.cancel, subgrid, pass.generations as u32, pass.is_odd);
                 for (plane, rows) in planes.iter_mut().enumerate() {
-                    area.store((subgrid, &loaded), plane, rows, band.start as i64, pass.source.stride());
+                    area.store(subgrid, &loaded, plane, rows, band.start as i64, pass.source.stride());
                 }
                 if let PassOutput::Stamped(stamps, stamp) = pass.output {
-                    let disturbed = area.stamp_changes((subgrid, &loaded), pass, stamps, stamp);
+                    let disturbed = area.stamp_changes(subgrid, &loaded, pass, stamps, stamp);
                     pass.counts.disturbed_blocks.fetch_add(disturbed, Ordering::Relaxed);
                 }
                 pass.counts.stepped_cells.fetch_add(area.width() * area.rows.clone().count(), Ordering::Relaxed);

@@ -1,29 +1,45 @@
-//! Where the recursion ends: four leaves, stepped as one block.
+//! The base case of Hashlife's recursion: a *quad* of four leaves is stepped directly as one block, and its central
+//! leaf is kept.
 
 use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, dispatch};
 
+use super::items::ItemKind;
 use super::leaf::{BYTE_LEVEL, LeafFormat};
-use super::store::{LeafQuads, Store};
+use super::store::LeafQuads;
 use crate::cells::tree::{BLANK_LEAF, LEAF_LEVEL, LEAF_SIDE, Leaf};
 use crate::circuit::sweep::{Block, BlockStep, Blocks, Prefetch, RowLayout, Sweeper};
 use crate::rule::{DecisionTree, Family, Rule, TreeLevel};
 
-/// The side of a leaf of bytes. With 8, Golly's machines under rule tables took a third to twice as long again.
+/// The side of a leaf that has a byte for each cell. A side of 8 makes Golly's machines under rule tables take at least
+/// a third longer.
 const BYTE_SIDE: usize = 1 << BYTE_LEVEL;
 
-/// For rules whose logic is many times as long as Life's. A row of a leaf is then a byte, and a plane is a word.
+/// The level of the 8 by 8 leaves for rules whose logic is many times as long as Life's. A row of such a leaf is one
+/// byte, and a plane is one word.
 const SMALL_LEVEL: u32 = 3;
 const SMALL_SIDE: usize = 1 << SMALL_LEVEL;
 
-/// The states of a leaf, or its obstacles.
-type ByteLayer = [[u8; BYTE_SIDE]; BYTE_SIDE];
+/// One plane of a leaf of bytes, which holds either its cells' states or its obstacles.
+type BytePlane = [[u8; BYTE_SIDE]; BYTE_SIDE];
 type ByteBlock = [[u8; 2 * BYTE_SIDE]; 2 * BYTE_SIDE];
 
+/// Quads of leaves that are all to be stepped by the same number of generations.
+#[derive(Clone, Copy)]
+pub(super) struct QuadBatch<'a> {
+    pub(super) format: LeafFormat,
+    pub(super) quads: LeafQuads<'a>,
+    pub(super) generations: usize,
+    /// Whether an alternating rule starts with its odd step.
+    pub(super) is_odd: bool,
+}
+
 pub(super) enum BaseCase {
+    /// Runs the rule's logic on bit planes, with SIMD.
     Sweeps(Arc<Sweeper>),
-    /// Machines under rule tables repeat so much that small leaves pay, even where the table has sweeps.
+    /// Looks each cell up in a rule table's decision tree. Machines under rule tables repeat so much that small leaves
+    /// pay, even where the table has sweeps.
     Lookups(Arc<DecisionTree>),
 }
 
@@ -47,36 +63,33 @@ impl BaseCase {
         LeafFormat::new(level, rule.planes(), has_obstacles)
     }
 
-    /// Writes the central leaf of each quad after `generations`: their number, and whether an alternating rule starts
-    /// with its odd step. If the format has changes, a leaf of those follows each.
-    pub(super) fn solve(&self, store: &Store, quads: LeafQuads, generations: (usize, bool), centres: &mut [u64]) {
+    /// Steps each quad of a batch, and writes its central leaf to `centres`. If the format has changes, each centre is
+    /// followed by a leaf of the cells that changed on the way.
+    pub(super) fn solve(&self, batch: QuadBatch, centres: &mut [u64]) {
+        let QuadBatch { format, quads, generations, .. } = batch;
         match self {
-            Self::Sweeps(sweeper) if store.format.level == SMALL_LEVEL => {
-                Blocks::with(|blocks| sweep_small(sweeper, blocks, (store, quads), generations, centres))
+            Self::Sweeps(sweeper) if format.level == SMALL_LEVEL => {
+                Blocks::with(|blocks| sweep_small(sweeper, blocks, batch, centres))
             }
-            Self::Sweeps(sweeper) => Blocks::with(
-                |blocks| dispatch!(sweeper.level(), simd => sweep((simd, sweeper), blocks, (store, quads), generations, centres)),
-            ),
+            Self::Sweeps(sweeper) => {
+                Blocks::with(|blocks| dispatch!(sweeper.level(), simd => sweep(simd, sweeper, blocks, batch, centres)))
+            }
             Self::Lookups(tree) => {
-                for (quad, centre) in centres.chunks_exact_mut(store.leaves.items.key_words()).enumerate() {
+                for (quad, centre) in centres.chunks_exact_mut(format.key_words()).enumerate() {
                     let leaves = [0, 1, 2, 3].map(|quarter| bytemuck::cast_slice(quads.leaf(quad, quarter)));
-                    look_up(tree, leaves, generations.0, bytemuck::cast_slice_mut(centre));
+                    look_up(tree, leaves, generations, bytemuck::cast_slice_mut(centre));
                 }
             }
         }
     }
 }
 
+/// Solves quads of 32 by 32 leaves, as many at once as a vector has lanes.
 #[inline(always)]
-fn sweep<S: Simd>(
-    (simd, sweeper): (S, &Sweeper),
-    blocks: &mut Blocks,
-    (store, quads): (&Store, LeafQuads),
-    generations: (usize, bool),
-    centres: &mut [u64],
-) {
-    let (planes, centres): (_, &mut [Leaf]) = (store.format.planes(), bytemuck::cast_slice_mut(centres));
-    let results = store.format.results(generations.0);
+fn sweep<S: Simd>(simd: S, sweeper: &Sweeper, blocks: &mut Blocks, batch: QuadBatch, centres: &mut [u64]) {
+    let QuadBatch { format, quads, generations, is_odd } = batch;
+    let (planes, centres): (_, &mut [Leaf]) = (format.planes(), bytemuck::cast_slice_mut(centres));
+    let results = format.results(generations);
     let (stride, finds_changes) = (results * planes, results > 1);
     for (quads, centres) in quads.chunks(sweeper.lanes()).zip(centres.chunks_mut(sweeper.lanes() * stride)) {
         for plane in 0..planes {
@@ -90,8 +103,8 @@ fn sweep<S: Simd>(
                 }
             }
         }
-        if generations.0 > 0 {
-            let step = BlockStep::of_centres(quads.len(), store.format.has_obstacles, generations.0, generations.1);
+        if generations > 0 {
+            let step = BlockStep::of_centres(quads.len(), format.has_obstacles, generations, is_odd);
             blocks.step(simd, sweeper, &BlockStep { finds_changes, ..step });
         }
         for plane in 0..planes {
@@ -108,21 +121,16 @@ fn sweep<S: Simd>(
     }
 }
 
-/// Four blocks share each lane.
-fn sweep_small(
-    sweeper: &Sweeper,
-    blocks: &mut Blocks,
-    (store, quads): (&Store, LeafQuads),
-    (generations, is_odd): (usize, bool),
-    centres: &mut [u64],
-) {
+/// Solves quads of 8 by 8 leaves. A quad is 16 cells wide, so four of them share each 64-bit lane.
+fn sweep_small(sweeper: &Sweeper, blocks: &mut Blocks, batch: QuadBatch, centres: &mut [u64]) {
+    let QuadBatch { format, quads, generations, is_odd } = batch;
     const MARGIN: usize = SMALL_SIDE / 2;
-    let LeafFormat { state_planes, has_obstacles, .. } = store.format;
-    let (words, across, top) = (store.leaves.items.key_words(), 4 * sweeper.lanes(), MARGIN - generations);
+    let LeafFormat { state_planes, has_obstacles, .. } = format;
+    let (words, across, top) = (format.key_words(), 4 * sweeper.lanes(), MARGIN - generations);
     let (sweeps, rows) = (sweeper.sweeps(RowLayout::Blocks, has_obstacles, is_odd), SMALL_SIDE + 2 * generations);
     let (cells, blocked) = blocks.rows(sweeper, 2 * SMALL_SIDE);
     for (quads, centres) in quads.chunks(across).zip(centres.chunks_mut(across * words)) {
-        for plane in 0..store.format.planes() {
+        for plane in 0..format.planes() {
             let (target, stride): (&mut [u16], _) = match plane < state_planes {
                 true => (&mut bytemuck::cast_slice_mut(cells)[plane * across..], state_planes * across),
                 false => (bytemuck::cast_slice_mut(blocked), across),
@@ -140,7 +148,7 @@ fn sweep_small(
             sweeps.step(cells, rows, &blocked[top * sweeper.lanes()..], done, Prefetch::default());
         }
         sweeper.record_work(generations * rows);
-        for plane in 0..store.format.planes() {
+        for plane in 0..format.planes() {
             let (source, stride): (&[u16], _) = match plane < state_planes {
                 true => (&bytemuck::cast_slice(cells)[plane * across..], state_planes * across),
                 false => (&bytemuck::cast_slice(blocked)[MARGIN * across..], across),
@@ -169,29 +177,31 @@ fn keep_middle(block: &Block, leaf: &mut Leaf) {
     *leaf = rows;
 }
 
+/// Solves one quad of leaves of bytes, for at most two generations.
 #[inline(always)]
-fn look_up(tree: &DecisionTree, leaves: [&[ByteLayer]; 4], generations: usize, centre: &mut [ByteLayer]) {
-    let mut layers = [ByteBlock::default(); 2];
-    for (layer, rows) in layers.iter_mut().enumerate().take(centre.len()) {
+fn look_up(tree: &DecisionTree, leaves: [&[BytePlane]; 4], generations: usize, centre: &mut [BytePlane]) {
+    let mut planes = [ByteBlock::default(); 2];
+    for (plane, rows) in planes.iter_mut().enumerate().take(centre.len()) {
         for (y, row) in rows.iter_mut().enumerate() {
-            *row = bytemuck::cast([0, 1].map(|east| leaves[y / BYTE_SIDE * 2 + east][layer][y % BYTE_SIDE]));
+            *row = bytemuck::cast([0, 1].map(|east| leaves[y / BYTE_SIDE * 2 + east][plane][y % BYTE_SIDE]));
         }
     }
-    let [cells, blocked] = &mut layers;
+    let [cells, blocked] = &mut planes;
     if generations > 1 {
         step_middle::<{ BYTE_SIDE + 2 }>(tree, cells, blocked);
     }
     if generations > 0 {
         step_middle::<BYTE_SIDE>(tree, cells, blocked);
     }
-    for (own, rows) in centre.iter_mut().zip(&layers) {
+    for (own, rows) in centre.iter_mut().zip(&planes) {
         for (part, row) in own.iter_mut().zip(&rows[BYTE_SIDE / 2..]) {
             part.copy_from_slice(&row[BYTE_SIDE / 2..][..BYTE_SIDE]);
         }
     }
 }
 
-/// All the cells of a square go down each level of the tree together, so that their loads overlap.
+/// Steps the central `SIDE` by `SIDE` cells of a block of bytes by one generation. All of those cells go down each
+/// level of the decision tree together, so that their loads overlap.
 #[inline(always)]
 fn step_middle<const SIDE: usize>(tree: &DecisionTree, cells: &mut ByteBlock, blocked: &ByteBlock) {
     const STRIDE: usize = 2 * BYTE_SIDE;

@@ -1,4 +1,5 @@
-//! Garbage collection: marks what the root's squares reach, and slides it to the front of the tables.
+//! Garbage collection. It marks every square that can be reached from the roots, and slides those to the front of the
+//! tables.
 
 use std::sync::atomic::Ordering;
 
@@ -9,15 +10,16 @@ use crate::cells::tree::Id;
 use crate::engine::run::RunControl;
 use crate::platform::threads;
 
-/// A set of indices that can also give each member's place among the members.
+/// A set of indices, as a bitmap that can also give each member's rank. An item's rank is its index after compaction.
 struct Marks {
     words: Vec<u64>,
     count: usize,
+    /// The number of members before each word, once [`Self::compute_ranks`] has run.
     before_word: Vec<u32>,
 }
 
 impl Marks {
-    /// Holds index 0, the empty square.
+    /// Makes a set for a table of `length` items. It starts with index 0, the empty square, which is always kept.
     fn new(length: usize) -> Self {
         let mut words = vec![0; length.div_ceil(64)];
         words[0] = 1;
@@ -39,53 +41,57 @@ impl Marks {
         self.words.iter().enumerate().flat_map(|(nth, &word)| members(word).map(move |bit| 64 * nth + bit))
     }
 
-    fn number(&mut self) {
+    fn compute_ranks(&mut self) {
         let running = |total: &mut u32, word: &u64| Some(std::mem::replace(total, *total + word.count_ones()));
         self.before_word = self.words.iter().scan(0, running).collect();
     }
 
-    fn place(&self, index: usize) -> usize {
+    fn rank(&self, index: usize) -> usize {
         (self.before_word[index / 64] + (self.words[index / 64] & !(u64::MAX << (index % 64))).count_ones()) as usize
     }
 }
 
-struct Reached {
+/// The leaves and the nodes that a collection keeps.
+struct Reachable {
     leaves: Marks,
     nodes: Marks,
 }
 
-impl Reached {
-    fn moved(&self, id: Id) -> Option<Id> {
+impl Reachable {
+    /// Returns the id that a square has after compaction, or `None` if it is freed.
+    fn new_id(&self, id: Id) -> Option<Id> {
         let (marks, make): (_, fn(usize) -> Id) =
             if id.is_leaf() { (&self.leaves, Id::leaf) } else { (&self.nodes, Id::node) };
-        marks.contains(id.index()).then(|| make(marks.place(id.index())))
+        marks.contains(id.index()).then(|| make(marks.rank(id.index())))
     }
 }
 
 impl Store {
-    /// Frees what `roots` do not need, and gives them new ids. If `keep_results`, remembered futures stay too, as
-    /// long as that leaves the tables half empty. Returns whether they did.
+    /// Frees every square that `roots` do not need, and updates `roots` to their new ids. With `keep_results` it also
+    /// keeps the squares of remembered futures, as long as that leaves the tables half empty and the run is not
+    /// cancelled. Returns whether those futures were kept.
     pub(super) fn collect(&mut self, roots: &mut [Id], keep_results: bool, run: Option<&RunControl>) -> bool {
-        let mut reached = Reached { leaves: Marks::new(self.leaves.len()), nodes: Marks::new(self.nodes.len()) };
+        let mut reached = Reachable { leaves: Marks::new(self.leaves.len()), nodes: Marks::new(self.nodes.len()) };
         let kept_results = keep_results && self.mark::<true>(roots, &mut reached, run);
         if !kept_results {
-            reached = Reached { leaves: Marks::new(self.leaves.len()), nodes: Marks::new(self.nodes.len()) };
+            reached = Reachable { leaves: Marks::new(self.leaves.len()), nodes: Marks::new(self.nodes.len()) };
             self.mark::<false>(roots, &mut reached, None);
         }
-        reached.leaves.number();
-        reached.nodes.number();
+        reached.leaves.compute_ranks();
+        reached.nodes.compute_ranks();
         self.leaves.retain(reached.leaves.indices(), |_| {});
         self.nodes.retain(reached.nodes.indices(), |words| {
             let (quarters, future) = (quarters_in(words), Future(words[2]));
-            words[..2].copy_from_slice(&key_of(quarters.map(|quarter| reached.moved(quarter).unwrap_or_default())));
-            words[2] = reached.moved(future.result()).map_or(Future::UNKNOWN, |id| Future::new(future.leap(), id)).0;
+            words[..2].copy_from_slice(&key_of(quarters.map(|quarter| reached.new_id(quarter).unwrap_or_default())));
+            words[2] = reached.new_id(future.result()).map_or(Future::UNKNOWN, |id| Future::new(future.leap(), id)).0;
         });
-        roots.iter_mut().for_each(|root| *root = reached.moved(*root).unwrap_or_default());
+        roots.iter_mut().for_each(|root| *root = reached.new_id(*root).unwrap_or_default());
         kept_results
     }
 
-    /// Returns false if it gave up.
-    fn mark<const RESULTS: bool>(&self, roots: &[Id], reached: &mut Reached, run: Option<&RunControl>) -> bool {
+    /// Marks the squares that can be reached from `roots`, following futures too if `RESULTS` is set. In that case it
+    /// gives up and returns false once they fill half of a table or the run is cancelled.
+    fn mark<const RESULTS: bool>(&self, roots: &[Id], reached: &mut Reachable, run: Option<&RunControl>) -> bool {
         let mut pending = roots.to_vec();
         while let Some(id) = pending.pop() {
             threads::give_way_now_and_then();

@@ -1,8 +1,11 @@
-//! History as two states and a record of the cells that have changed.
+//! Runs a History rule on Hashlife as two states and a record of the cells that have changed.
 //!
 //! Stepped as seven states, a trail tells apart squares whose live cells are alike, and Hashlife has many times the
-//! work. But only state 6 acts on live cells. Without it, they are stepped alone, and a state follows from two more bits:
-//! whether the cell is *marked*, which never changes, and whether it is *touched*, which it becomes by being born or dying.
+//! work. But only state 6 acts on live cells. Without it, the live cells are stepped alone, and a cell's state follows
+//! from two more bits: whether it is *marked*, which never changes, and whether it is *touched*, which it becomes by
+//! being born or dying. Each future remembers which cells change on the way, and those are the newly touched ones.
+//!
+//! A world with state 6, or on a torus, a tube or a strip, is stepped as seven states.
 //!
 //! | | Dead | Dead, touched | Live | Live, touched |
 //! |---|---|---|---|---|
@@ -18,13 +21,17 @@ use crate::cells::tree::{Id, Leaf, Quadtree};
 use crate::error::Result;
 use crate::memory::Budget;
 
-/// Whether no cell is in state 6.
+/// Returns whether no cell is in state 6, so that the history has no effect on the live cells.
 pub(super) fn is_passive(trees: &Planes<Arc<Quadtree>>, budget: Budget) -> Result<bool> {
     Ok(trees.higher[0].intersection(&trees.higher[1], budget)?.is_empty())
 }
 
-/// The live cells with the obstacles, the touched cells, and the marked ones. Absent if any cell is in state 6.
-pub(super) fn layers_of(trees: Planes<Arc<Quadtree>>, budget: Budget) -> Result<Option<Vec<Planes<Arc<Quadtree>>>>> {
+/// Splits a History world into the contents of a root's three squares: the live cells with the obstacles, the touched
+/// cells, and the marked cells. Returns `None` if any cell is in state 6.
+pub(super) fn root_contents(
+    trees: Planes<Arc<Quadtree>>,
+    budget: Budget,
+) -> Result<Option<Vec<Planes<Arc<Quadtree>>>>> {
     if !is_passive(&trees, budget)? {
         return Ok(None);
     }
@@ -35,7 +42,7 @@ pub(super) fn layers_of(trees: Planes<Arc<Quadtree>>, budget: Budget) -> Result<
     Ok(Some(vec![Planes::new(live, obstacles), alone(higher[0].clone()), alone(marked)]))
 }
 
-/// The second and the third plane of the states.
+/// Rebuilds the second and third planes of the History states from the root's live, touched and marked squares.
 pub(super) fn higher_planes(store: &Store, root: &Root, budget: Budget) -> Result<[Arc<Quadtree>; 2]> {
     let [live, touched, marked] = root.ids;
     let plane = |ids: [Id; 3], rows: fn([u32; 3]) -> u32| {
@@ -43,7 +50,7 @@ pub(super) fn higher_planes(store: &Store, root: &Root, budget: Budget) -> Resul
             let leaves = ids.map(|id| store.plane_of(id, 0));
             std::array::from_fn(|y| rows([leaves[0][y], leaves[1][y], leaves[2][y]]))
         };
-        store.export((ids, &root.root_square), leaf_of, budget)
+        store.export(ids, &root.root_square, leaf_of, budget)
     };
     Ok([
         plane([touched, live, marked], |[touched, live, marked]| touched & !(live ^ marked))?,

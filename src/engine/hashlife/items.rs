@@ -1,4 +1,5 @@
-//! The list under a table: items of some words each, of which the first are the key.
+//! The list that holds a table's items, and the hash of their keys. An item is a fixed number of words, of which the
+//! first few are its key.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -10,8 +11,9 @@ use crate::platform::threads;
 
 const LINE_WORDS: usize = size_of::<CacheLine>() / 8;
 
+/// The shape of a table's items, which are either nodes or leaves.
 pub(super) trait ItemKind: Copy + Sync {
-    /// An even number.
+    /// Returns the number of words in an item's key, which must be even.
     fn key_words(self) -> usize;
     fn words(self) -> usize;
     fn id(index: usize) -> Id;
@@ -20,12 +22,12 @@ pub(super) trait ItemKind: Copy + Sync {
 pub(super) struct ItemList<K> {
     kind: K,
     words: Vec<AtomicU64>,
-    /// The words before the first item, which then starts a cache line.
+    /// The number of unused words before the first item, chosen so that the first item starts a cache line.
     padding: usize,
 }
 
 impl<K: ItemKind> ItemList<K> {
-    /// With one blank item.
+    /// Makes a list that holds only the blank item, which stands for the empty square.
     pub(super) fn new(kind: K) -> Self {
         Self { kind, words: (0..kind.words()).map(|_| AtomicU64::default()).collect(), padding: 0 }
     }
@@ -48,7 +50,8 @@ impl<K: ItemKind> ItemList<K> {
         ItemView { kind: self.kind, words: &self.words[self.padding..] }
     }
 
-    /// Makes room for more items, up to `most`. Returns how many have had their pages touched.
+    /// Makes room for more items, up to `most` in all. Returns the number of items whose pages have been touched, and
+    /// so count as memory in use.
     pub(super) fn grow(&mut self, most: usize) -> Result<usize> {
         const SMALL_BYTES: usize = 1 << 20;
         const FIRST_ITEMS: usize = 512;
@@ -67,7 +70,8 @@ impl<K: ItemKind> ItemList<K> {
                 .for_each(|(to, from)| to.store(from.load(Relaxed), Relaxed));
             Result::Ok((list, padding))
         };
-        // Taking all the room costs only address space, and spares the copies. But for a moment the items exist twice.
+        // Reserving all the room at once costs only address space, and spares later copies. But for a moment the items
+        // exist twice, so a list that is over half of its limit grows in place instead.
         let wanted = if is_small { most.min(FIRST_ITEMS.max(4 * length)) } else { most };
         if let Some(Ok(list)) = (2 * length <= most).then(|| moved(wanted)) {
             (self.words, self.padding) = list;
@@ -79,8 +83,8 @@ impl<K: ItemKind> ItemList<K> {
         Ok(capacity)
     }
 
-    /// A browser has few addresses, and zeroing touches every page. So room is taken four times over and not all at
-    /// once, and is zeroed only as it is needed.
+    /// Grows a large list in a browser, where addresses are few and zeroing touches every page. It reserves four times
+    /// the new size instead of the whole limit, and zeroes only the items that it adds.
     fn grow_in_browser(&mut self, most: usize) -> Result<usize> {
         const PART: usize = 1 << 16;
         let (length, words) = (self.capacity(), self.kind.words());
@@ -106,7 +110,8 @@ impl<K: ItemKind> ItemList<K> {
         self.words.shrink_to_fit();
     }
 
-    /// Slides the items at some rising indices to the front, and returns how many there are.
+    /// Slides the items at `indices`, which must ascend, to the front of the list, and returns how many there are.
+    /// `change` may rewrite the words of each item on the way.
     pub(super) fn compact(&mut self, indices: impl Iterator<Item = usize>, change: impl Fn(&mut [u64])) -> usize {
         let (mut words, mut count) = (vec![0; self.kind.words()], 0);
         for index in indices {
@@ -120,7 +125,8 @@ impl<K: ItemKind> ItemList<K> {
     }
 }
 
-/// A copy that a loop can keep in registers. The compiler reads the list's own fields again after each atomic access.
+/// A view of an [`ItemList`] that a loop can keep in registers. With the list itself, the compiler reads its fields
+/// again after each atomic access.
 #[derive(Clone, Copy)]
 pub(super) struct ItemView<'a, K> {
     kind: K,
@@ -133,7 +139,7 @@ impl<'a, K: ItemKind> ItemView<'a, K> {
         &self.words[index * self.kind.words()..(index + 1) * self.kind.words()]
     }
 
-    /// The words of an item's key, read one at a time.
+    /// Yields the words of an item's key, with an atomic load for each.
     #[inline(always)]
     pub(super) fn key_loads(self, index: usize) -> impl Iterator<Item = u64> {
         self.item(index)[..self.kind.key_words()].iter().map(|word| word.load(Relaxed))
@@ -153,7 +159,7 @@ impl<'a, K: ItemKind> ItemView<'a, K> {
         unsafe { std::slice::from_raw_parts(key.as_ptr().cast(), key.len()) }
     }
 
-    /// For an item that has not been published. Its other words become 0.
+    /// Writes an item's key, and sets its other words to 0. The item must not have been published yet.
     #[inline(always)]
     pub(super) fn write(self, index: usize, key: &[u64]) {
         let (own, rest) = self.item(index).split_at(self.kind.key_words());
@@ -165,7 +171,8 @@ impl<'a, K: ItemKind> ItemView<'a, K> {
         self.item(index).iter().for_each(|word| word.store(0, Relaxed));
     }
 
-    /// The first and the last word of each item, as [`touch`] does.
+    /// Loads the first and the last word of the item that each of `places` names, to bring it into the cache. Like
+    /// [`touch`], this does nothing outside a browser.
     #[inline(always)]
     pub(super) fn touch<T>(self, places: &[T], index_of: impl Fn(&T) -> usize) {
         let words = self.kind.words();
@@ -221,7 +228,7 @@ fn mix(first: u64, second: u64, round: usize) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-/// WebAssembly has no full multiplication.
+/// Mixes two words with 64-bit multiplications, because WebAssembly has no 128-bit product.
 #[cfg(browser)]
 #[inline(always)]
 fn mix(first: u64, second: u64, round: usize) -> u64 {

@@ -1,17 +1,20 @@
-//! How leaves hold cells. The dearer a rule is to step, the smaller its leaves, so that more is remembered.
+//! The formats in which leaves hold cells. The costlier a rule is to step, the smaller its leaves are, so that more of
+//! the work is remembered.
 
 use super::items::ItemKind;
 use crate::cells::tree::Id;
 
+/// The level of the 4 by 4 leaves that have a byte for each cell.
 pub(super) const BYTE_LEVEL: u32 = 2;
 
 #[derive(Clone, Copy)]
 pub(super) struct LeafFormat {
-    /// Leaves of [`BYTE_LEVEL`] have a byte for each cell, and larger ones have bit planes.
+    /// A leaf is 2^`level` cells wide. Leaves of [`BYTE_LEVEL`] have a byte for each cell, and larger ones have bit
+    /// planes.
     pub(super) level: u32,
-    /// The planes that make a state, which bytes hold as one.
+    /// The number of bit planes in a cell's state. A leaf of bytes holds them all in one byte.
     pub(super) state_planes: usize,
-    /// Whether the obstacles follow the state, as one more plane or as more bytes.
+    /// Whether a leaf also holds obstacles, after the states, as one more bit plane or one more byte for each cell.
     pub(super) has_obstacles: bool,
     /// Whether each future comes with the cells that change on the way, as `history.rs` explains.
     pub(super) has_changes: bool,
@@ -32,7 +35,7 @@ impl LeafFormat {
         Self { has_changes, ..self }
     }
 
-    /// The leaves that come of stepping four.
+    /// Returns how many leaves result from stepping a quad of four: the centre, and its changes if those are recorded.
     pub(super) fn results(self, generations: usize) -> usize {
         1 + usize::from(self.has_changes && generations > 0)
     }
@@ -45,7 +48,7 @@ impl LeafFormat {
         self.state_planes + usize::from(self.has_obstacles)
     }
 
-    /// The most generations that four leaves can be stepped.
+    /// Returns the most generations that a quad of four leaves can be stepped, which is half of a leaf's width.
     pub(super) fn base_generations(self) -> u32 {
         1 << (self.level - 1)
     }

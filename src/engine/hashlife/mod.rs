@@ -13,30 +13,37 @@
 //! Under Super and Investigator it is 8 by 8, and under a rule table 4 by 4, with a byte for each cell. History mostly
 //! needs only two states: see `history.rs`.
 //!
+//! A square decides its centre only because nothing outruns one cell a generation, so Hashlife cannot run long ranges.
+//! It knows only the infinite plane, and `framing.rs` builds other topologies on that.
+//!
+//! The threads share one store, with no global lock. A thread claims a node by swapping the word of its future, and
+//! hands half of a claimed batch to any thread that is idle. Growing a table or collecting garbage stops them all, and
+//! the leap starts again from what is remembered. Ids differ from run to run, but cells never do.
+//!
 //! When memory runs out, the step in progress is abandoned, garbage is collected, and the step is tried again, smaller
 //! if need be.
 
 mod base_case;
 mod collect;
-mod edges;
-mod exchange;
+mod framing;
 mod future;
 mod history;
 mod items;
 mod leaf;
 mod node;
+mod quadtrees;
 mod root;
 mod store;
 mod table;
 mod team;
-mod transfer;
+mod whole_world;
 
 use std::sync::Arc;
 
 use num_bigint::BigUint;
 
 use self::base_case::BaseCase;
-use self::edges::{framed, is_framed, longest_exponent};
+use self::framing::{framed, is_framed, longest_exponent};
 use self::future::future_of;
 use self::leaf::LeafFormat;
 use self::node::Leap;
@@ -59,7 +66,8 @@ use crate::memory::{Budget, Lease};
 use crate::rule::Suffix;
 use crate::world::{Census, Spec, Topology};
 
-/// The exponent of the first leap. Leaps double from there, so that progress shows and an interruption loses little.
+/// The first leap makes at most 2 to this power generations. Leaps double from there, so that progress shows and an
+/// interruption loses little.
 const FIRST_EXPONENT: u32 = 6;
 
 pub(super) fn new(spec: Spec, trees: &Planes<Arc<Quadtree>>, setup: &Setup) -> Result<Box<dyn Engine>> {
@@ -70,7 +78,7 @@ pub(super) fn new(spec: Spec, trees: &Planes<Arc<Quadtree>>, setup: &Setup) -> R
     let rule = if has_changes { rule.without_suffix() } else { rule };
     let base_case = BaseCase::new(rule, setup.simd);
     let format = base_case.leaf_format(rule, has_obstacles).with_changes(has_changes);
-    let mut engine = Hashlife::new(topology, (base_case, format), &trees.obstacles, setup);
+    let mut engine = Hashlife::new(topology, base_case, format, &trees.obstacles, setup);
     engine.load(trees)?;
     Ok(Box::new(engine))
 }
@@ -79,10 +87,11 @@ struct Hashlife {
     store: Store,
     root: Root,
     topology: Topology,
-    /// The root in its frame, kept for a leap of this exponent that was interrupted.
+    /// The framed copy of a torus, tube or strip, with the exponent of the leap that it was made for. It is kept so
+    /// that an interrupted leap can resume.
     framed: Option<(Root, u32)>,
     cycle_finder: CycleFinder,
-    /// Stepping never changes them, so they need not be copied back out.
+    /// The world's obstacles. Stepping never changes them, so they are kept here and not copied back out of the store.
     obstacles: Arc<Quadtree>,
     base_case: BaseCase,
     budget: Budget,
@@ -90,12 +99,12 @@ struct Hashlife {
     /// Whether the lease covers all that the tables may grow to. They grow without asking the ledger, so each of a
     /// search's several engines has to set its share aside.
     reserves_budget: bool,
-    /// Generations since loading or the last edit.
+    /// The generations made since the world was loaded or last edited.
     elapsed: BigUint,
-    /// The largest exponent that is known to fit in memory, if one has failed to.
+    /// A limit on the exponent of a leap, set after a larger leap has failed to fit in memory.
     largest_exponent: Option<u32>,
     leaps_since_collection: u32,
-    /// Whether the tables held only the world when the leap in progress began.
+    /// Whether the tables held only the world, and no remembered futures, when the leap in progress began.
     started_clean: bool,
     has_collected: bool,
 }
@@ -103,7 +112,8 @@ struct Hashlife {
 impl Hashlife {
     fn new(
         topology: Topology,
-        (base_case, format): (BaseCase, LeafFormat),
+        base_case: BaseCase,
+        format: LeafFormat,
         obstacles: &Arc<Quadtree>,
         setup: &Setup,
     ) -> Self {
@@ -129,10 +139,11 @@ impl Hashlife {
         engine
     }
 
-    /// The next leap, its generations, and the exponent of a power of two that is not less.
+    /// Chooses the next leap. Returns the leap, its number of generations, and the exponent of the least power of two
+    /// that is not less than that number.
     ///
-    /// The binary digits of what remains are taken from the lowest up. Leaps then only ever double, and the small
-    /// ones are made while a growing pattern is still small.
+    /// The binary digits of the remaining generations are taken from the lowest up. Leaps then only ever double, and
+    /// the small ones are made while a growing pattern is still small.
     fn next_leap(&self, run: &RunControl) -> (Leap, BigUint, u32) {
         let doublings = self.elapsed.bits().saturating_sub(1) as u32;
         let fitting = longest_exponent(self.topology).unwrap_or(u32::MAX);
@@ -145,7 +156,8 @@ impl Hashlife {
         (Leap::power_of_two(exponent), BigUint::from(1u32) << exponent, exponent)
     }
 
-    /// The outer error is final, and the inner one only ends this try.
+    /// Makes one leap on a torus, a tube or a strip. The outer error ends the run. The inner one ends only this
+    /// attempt, which the caller may repeat.
     fn leap_framed(
         &mut self,
         leap: Leap,
@@ -163,21 +175,22 @@ impl Hashlife {
                 }
             }
         };
-        let (square, root_square) =
-            (([outer.ids[0], Id::EMPTY], outer.root_square.level), inner_half(&outer.root_square));
+        let (ids, level) = ([outer.ids[0], Id::EMPTY], outer.root_square.level);
+        let root_square = inner_half(&outer.root_square);
         self.framed = Some((outer, exponent));
-        Ok(self.future_of(square, leap, run).map(|[id, _]| self.set_root(Root::of_cells(id, root_square))))
+        Ok(self.future_of(ids, level, leap, run).map(|[id, _]| self.set_root(Root::of_cells(id, root_square))))
     }
 
-    /// Tries again for as long as the tables can grow.
+    /// Calls [`future_of`], and calls it again each time that it fills a table that can still grow.
     fn future_of(
         &mut self,
-        square: ([Id; 2], u32),
+        ids: [Id; 2],
+        level: u32,
         leap: Leap,
         run: &RunControl,
     ) -> std::result::Result<[Id; 2], Interruption> {
         loop {
-            match future_of((&mut self.store, &self.base_case), square, leap, run) {
+            match future_of(&mut self.store, &self.base_case, ids, level, leap, run) {
                 Err(Interruption::Full) => self.store.grow()?,
                 outcome => return outcome,
             }
@@ -191,7 +204,7 @@ impl Hashlife {
     fn leap(&mut self, leap: Leap, exponent: u32, run: &RunControl) -> std::result::Result<(), Interruption> {
         let root = self.root.clone().fitted(exponent, &mut self.store)?;
         let (outer, [_, touched, marked]) = (root.clone().padded(&mut self.store)?, root.ids);
-        let [cells, touched] = self.future_of(([outer.ids[0], touched], outer.root_square.level), leap, run)?;
+        let [cells, touched] = self.future_of([outer.ids[0], touched], outer.root_square.level, leap, run)?;
         self.root = Root { ids: [cells, touched, marked], ..root };
         Ok(())
     }
@@ -200,11 +213,14 @@ impl Hashlife {
         self.lease.set(self.store.bytes_in_use().max(if self.reserves_budget { self.budget.limit() } else { 0 }));
     }
 
+    /// Frees space after a leap has filled a table, by moving memory between the tables or by collecting garbage. Fails
+    /// if even one generation does not fit in empty tables.
     fn make_room(&mut self, exponent: u32, run: &RunControl) -> Result<()> {
         if self.store.rebalance() {
             return Ok(());
         }
-        // If no leap has fitted since the last collection, this one would fail again, so it is halved.
+        // If no leap has fitted in memory since the last collection, this one would fail again, so its length is
+        // halved.
         let never_fitted = self.leaps_since_collection == 0;
         if never_fitted && exponent == 0 && self.started_clean {
             return Err(self.budget.exhausted());
@@ -300,7 +316,7 @@ impl Engine for Hashlife {
     }
 
     fn free_spare_memory(&mut self) {
-        // Collecting takes time, and is of no use while there is room for a copy of all that the tables hold.
+        // Collecting garbage takes time, and is of no use while there is room for a copy of all that the tables hold.
         if self.budget.available() < self.budget.limit().min(2 * self.store.bytes_in_use()) {
             self.store.collect(&mut self.root.ids, false, None);
             self.framed = None;
@@ -324,12 +340,12 @@ impl Engine for Hashlife {
 
 impl SparseEngine for Hashlife {
     fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<bool> {
-        let Some(layers) = self.layers_of(trees.clone())? else { return Ok(false) };
-        // The tables will hold the squares again, with a leap and a slot for each.
-        self.lease.grow_to(self.budget.limit().min(layers.iter().map(Planes::bytes).sum::<u64>() / 2 * 3))?;
+        let Some(contents) = self.root_contents(trees.clone())? else { return Ok(false) };
+        // The tables will hold the trees' squares again, with a future and a slot for each: about 1.5 times the bytes.
+        self.lease.grow_to(self.budget.limit().min(contents.iter().map(Planes::bytes).sum::<u64>() / 2 * 3))?;
         let mut is_clean = false;
         let root = loop {
-            match self.root_of(&layers) {
+            match self.root_of(&contents) {
                 Ok(root) => break root,
                 Err(Full) if self.store.rebalance() => {}
                 Err(Full) if is_clean => return Err(self.budget.exhausted()),

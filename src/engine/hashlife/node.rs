@@ -1,8 +1,9 @@
-//! A node: its four quarters, which are its key, and one word for the future that it remembers.
+//! A Hashlife node. Its key is the ids of its four quarters, and one more word holds the future that it remembers.
 
 use super::items::ItemKind;
 use crate::cells::tree::Id;
 
+/// The kind of item that the table of nodes holds.
 #[derive(Clone, Copy)]
 pub(super) struct Nodes;
 
@@ -35,7 +36,8 @@ pub(super) fn quarters_in(words: &[u64]) -> [Id; 4] {
     bytemuck::cast([words[0], words[1]])
 }
 
-/// A number of generations: up to 16 as it is, and above that a power of two, in the same order.
+/// The length of a leap, encoded so that longer leaps compare as greater. Up to 16 generations are stored as the number
+/// itself, and each higher value stands for the next power of two.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Leap(u32);
 
@@ -56,20 +58,22 @@ impl Leap {
         }
     }
 
-    /// Tells apart the futures of an alternating rule. A leap is cut only into even parts, so they all start as it does.
+    /// Tags the leap with the parity of its first generation, which tells apart the futures of an alternating rule. A
+    /// leap is cut only into parts of even length, so all of its parts start with the same parity.
     #[inline(always)]
     pub(super) fn starting(self, is_odd: bool) -> Self {
         Self(self.0 | u32::from(is_odd) << 31)
     }
 
-    /// Its generations, or `most` if that is fewer, which is at most 16.
+    /// Returns the leap's number of generations, or `most` if that is fewer. `most` must be at most 16.
     #[inline(always)]
     pub(super) fn up_to(self, most: u32) -> u32 {
         self.0.min(most)
     }
 }
 
-/// A leap and the node's central square after it. They share a word, so that threads see both or neither.
+/// A node's remembered future: a leap, and the node's central square after it. The two share a word, so that threads
+/// see both or neither.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Future(pub(super) u64);
 
@@ -81,7 +85,7 @@ impl Future {
         Self(u64::from(leap.0) << 32 | u64::from(bytemuck::cast::<_, u32>(result)))
     }
 
-    /// Says that a thread is working it out. No square has this id.
+    /// Returns the marker which says that a thread is working this future out. Its result is an id that no square has.
     #[inline(always)]
     pub(super) fn claimed(leap: Leap) -> Self {
         Self::new(leap, bytemuck::cast(u32::MAX))
@@ -91,6 +95,7 @@ impl Future {
         self == Self::claimed(self.leap())
     }
 
+    /// Returns whether this is a finished result for `leap`, and neither a claim nor the result of another leap.
     #[inline(always)]
     pub(super) fn is_known_for(self, leap: Leap) -> bool {
         self.0 ^ Self::new(leap, Id::EMPTY).0 < u64::from(u32::MAX)

@@ -5,12 +5,13 @@ use super::table::Full;
 use crate::cells::geometry::power_of_two;
 use crate::cells::tree::{Id, LEAF_LEVEL, RootSquare, quad_at, sixteenths};
 
-/// The smallest root whose sixteenths exist.
+/// The level of the smallest root, whose sixteenths are each as large as a quadtree's leaf.
 const LEAST_LEVEL: u32 = LEAF_LEVEL + 2;
 
 #[derive(Clone)]
 pub(super) struct Root {
-    /// The cells that are stepped. Then, if the store has changes, the touched and the marked cells of `history.rs`.
+    /// The root's three squares. The first holds the cells that are stepped. If the store has changes, the others hold
+    /// the touched and the marked cells of `history.rs`; otherwise they are empty.
     pub(super) ids: [Id; 3],
     pub(super) root_square: RootSquare,
 }
@@ -20,7 +21,8 @@ impl Root {
         Self { ids: [id, Id::EMPTY, Id::EMPTY], root_square }
     }
 
-    /// The smallest one with an empty margin of a quarter, which nothing can cross in a leap of this exponent.
+    /// Shrinks or grows the root to the smallest one that has an empty margin a quarter of its width, which nothing can
+    /// cross in a leap of 2^`exponent` generations.
     pub(super) fn fitted(mut self, exponent: u32, store: &mut Store) -> Result<Self, Full> {
         let least_level = LEAST_LEVEL.max(exponent + 2);
         while self.root_square.level > least_level && self.ids.iter().all(|&id| has_empty_margin(store, id)) {
@@ -35,7 +37,7 @@ impl Root {
         Ok(self)
     }
 
-    /// The same cells in a square twice as wide: at its centre, or in a corner if they are a single leaf.
+    /// Returns the same cells in a square twice as wide: at its centre, or in a corner if they are a single leaf.
     pub(super) fn padded(self, store: &mut Store) -> Result<Self, Full> {
         let (Self { mut ids, root_square: RootSquare { origin, level } }, empty) = (self, Id::EMPTY);
         let is_leaf = level == store.format.level;

@@ -1,4 +1,4 @@
-//! The squares that Hashlife knows, and how memory is shared between leaves and nodes.
+//! The store of every square that Hashlife knows: a table of leaves and a table of nodes, which share a memory limit.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -14,6 +14,7 @@ pub(super) struct Store {
     pub(super) format: LeafFormat,
     pub(super) leaves: Table<LeafFormat>,
     pub(super) nodes: Table<Nodes>,
+    /// The bytes that the two tables may take together.
     bytes: u64,
 }
 
@@ -24,7 +25,8 @@ impl Store {
         store
     }
 
-    /// What the tables have touched. A collection does not give that back to the system.
+    /// Returns the bytes of all the pages that the tables have touched. A collection does not give those back to the
+    /// system.
     pub(super) fn bytes_in_use(&self) -> u64 {
         self.leaves.touched_bytes() + self.nodes.touched_bytes()
     }
@@ -35,15 +37,16 @@ impl Store {
     }
 
     pub(super) fn set_budget(&mut self, budget: Budget) {
-        // What is left over is for the marks of a collection.
+        // Leave 4% of the limit for the mark bits of a garbage collection.
         self.bytes = budget.limit() / 100 * 96;
         self.rebalance();
     }
 
-    /// Shares the memory out as the tables are using it, and says whether that has made much room in both.
-    /// Some patterns are nearly all leaves, and others nearly all nodes.
+    /// Divides the memory between the two tables in proportion to what they use, because some patterns are nearly all
+    /// leaves and others nearly all nodes. Returns whether that changed their limits and left both room to grow by an
+    /// eighth.
     pub(super) fn rebalance(&mut self) -> bool {
-        // Each gets a little more than it uses, so that the smaller table can still grow.
+        // Each table is counted as a little larger than it is, so that the smaller one can still grow.
         let [leaves, nodes] = [self.leaves.bytes(), self.nodes.bytes()].map(|used| used + self.bytes / 32);
         if leaves + nodes > self.bytes {
             return false;
@@ -56,7 +59,7 @@ impl Store {
         after.iter().all(|&(used, most)| most > used + used / 8) && after.map(|(_, most)| most) != before
     }
 
-    /// Grows the tables that have stopped a leap, unless one has reached its share.
+    /// Grows whichever tables are full. Fails if one of those has already reached its share of the memory.
     pub(super) fn grow(&mut self) -> Result<(), Full> {
         if self.leaves.is_full() {
             self.leaves.grow()?;
@@ -78,24 +81,25 @@ impl Store {
         }
     }
 
-    /// Gives up every claim on a node. No thread may be working on a leap.
+    /// Releases every claim on a node's future. No thread may be working on a leap.
     pub(super) fn release_claims(&self) {
         let futures = (0..self.nodes.len()).map(|index| self.squares().future(Id::node(index)));
         let claimed = futures.filter(|future| Future(future.load(Relaxed)).is_claim());
         claimed.for_each(|future| future.store(Future::UNKNOWN.0, Relaxed));
     }
 
+    /// Returns the node that has these quarters, and adds it if it is new.
     pub(super) fn join(&mut self, quarters: [Id; 4]) -> Result<Id, Full> {
         self.nodes.intern(&key_of(quarters))
     }
 }
 
-/// Reads the squares of a store.
+/// A read-only view of a store's squares, which is cheap to copy into a loop.
 #[derive(Clone, Copy)]
 pub(super) struct StoreView<'a> {
     pub(super) nodes: ItemView<'a, Nodes>,
     pub(super) leaves: ItemView<'a, LeafFormat>,
-    /// That of four leaves, which are stepped directly.
+    /// The level of a node whose quarters are leaves. Such a node is the base case, and is stepped directly.
     pub(super) base_level: u32,
 }
 
@@ -117,13 +121,14 @@ impl<'a> StoreView<'a> {
         &self.nodes.item(id.index())[2]
     }
 
-    /// The words of a leaf. [`LeafQuads`] is quicker, for the base case.
+    /// Yields the words of a leaf, with an atomic load for each. The base case uses [`LeafQuads`], which is quicker.
     #[inline(always)]
     pub(super) fn leaf_words(self, id: Id) -> impl Iterator<Item = u64> {
         self.leaves.key_loads(id.index())
     }
 
-    /// What a browser has in place of [`Self::prefetch`].
+    /// Loads the quarters of some squares of `level` into the cache. This stands in for [`Self::prefetch`] in a
+    /// browser, and does nothing elsewhere.
     #[inline(always)]
     pub(super) fn touch(self, quads: &[[Id; 4]], level: u32) {
         if level == self.base_level {
@@ -133,7 +138,7 @@ impl<'a> StoreView<'a> {
         }
     }
 
-    /// The quarters of a square of this level.
+    /// Prefetches `ids`, which are the four quarters of a square of `level`.
     #[inline(always)]
     pub(super) fn prefetch(self, ids: [Id; 4], level: u32) {
         if level == self.base_level {

@@ -18,25 +18,25 @@ use crate::memory::{self, prefetch, touch};
 use crate::platform::parallel::*;
 use crate::platform::threads;
 
-/// The table must grow, or has reached its share of memory.
+/// The error when a table has no room for another item. It must grow, or it has reached its share of memory.
 pub(super) struct Full;
 
 pub(super) struct Table<K> {
-    /// The first is the empty square, which is not in `slots`; so a slot of 0 is free.
+    /// The items, by index. Item 0 is the empty square, which is never put in `slots`, so a slot of 0 is free.
     pub(super) items: ItemList<K>,
     slots: Vec<AtomicU32>,
-    /// The items that have been allotted.
+    /// The number of items that have been allotted to threads, including those that they have not written yet.
     length: CachePadded<AtomicUsize>,
-    /// By thread, the start and the end of what it has left.
+    /// The unused part of each thread's allotment, as a start and an end index.
     allotments: Vec<CachePadded<[AtomicUsize; 2]>>,
-    /// At this many items the list or the slots must grow.
+    /// The number of items at which the table is full, because its list or its slots must grow or it is at its limit.
     grow_at: usize,
     most_items: usize,
-    /// The most items whose pages have been touched.
-    former_items: usize,
+    /// The greatest number of items whose pages have been touched. Those pages stay in memory after a collection.
+    touched_items: usize,
 }
 
-/// One thread's way into the tables.
+/// One thread's state for adding batches of items to the tables.
 #[derive(Default)]
 pub(super) struct Interner {
     pub(super) thread: usize,
@@ -45,19 +45,20 @@ pub(super) struct Interner {
     pending: Vec<Lookup>,
 }
 
+/// The progress of one key through [`Table::intern_all`].
 #[derive(Clone, Copy, Default)]
 struct Lookup {
     hash: u64,
-    /// Among the keys.
+    /// The index of this lookup's key within the batch.
     at: u32,
-    /// The item that is probably the same, or else the blank one.
+    /// The index of the item that probably has the same key, or 0 if the first two slots hold no such item.
     candidate: u32,
 }
 
 #[derive(Clone, Copy)]
 struct TableView<'a, K> {
     items: ItemView<'a, K>,
-    /// A power of two, which spares a check on each index.
+    /// The slots. The compiler can see that their number is a power of two, which spares a bounds check on each index.
     slots: &'a [AtomicU32],
 }
 
@@ -89,7 +90,7 @@ impl<K> TableView<'_, K> {
 const FIRST_SLOTS: usize = 1 << 10;
 
 impl<K: ItemKind> Table<K> {
-    /// It has no room until it is given a limit.
+    /// Makes an empty table, which has no room until [`Self::limit_to`] is called.
     pub(super) fn new(kind: K) -> Self {
         Self {
             items: ItemList::new(kind),
@@ -98,7 +99,7 @@ impl<K: ItemKind> Table<K> {
             allotments: vec![Default::default()],
             grow_at: 0,
             most_items: 0,
-            former_items: 0,
+            touched_items: 0,
         }
     }
 
@@ -112,7 +113,7 @@ impl<K: ItemKind> Table<K> {
         let fitting = |slot_bits: u32| (bytes.saturating_sub(4 << slot_bits) / item_bytes).min(1 << (slot_bits - 1));
         self.most_items = (self.slots.len().ilog2()..=31).map(fitting).max().unwrap_or(0) as usize;
         self.items.shrink_to(self.most_items.max(self.len()));
-        self.former_items = self.former_items.min(self.most_items);
+        self.touched_items = self.touched_items.min(self.most_items);
         self.set_grow_at();
     }
 
@@ -120,13 +121,13 @@ impl<K: ItemKind> Table<K> {
         self.grow_at = self.most_items.min(self.items.capacity()).min(self.slots.len() / 2);
     }
 
-    /// What the items and the slots take now.
+    /// Returns the bytes that the present items and the slots take.
     pub(super) fn bytes(&self) -> u64 {
         (self.len() * self.items.item_bytes() + size_of_val(&self.slots[..])) as u64
     }
 
     pub(super) fn touched_bytes(&self) -> u64 {
-        self.bytes() + (self.former_items.saturating_sub(self.len()) * self.items.item_bytes()) as u64
+        self.bytes() + (self.touched_items.saturating_sub(self.len()) * self.items.item_bytes()) as u64
     }
 
     /// Gives back all the memory that the items do not need.
@@ -135,7 +136,7 @@ impl<K: ItemKind> Table<K> {
         self.slots.truncate(slots);
         self.slots.shrink_to_fit();
         self.items.shrink_to(self.len());
-        self.former_items = 0;
+        self.touched_items = 0;
         self.fill_slots(slots);
     }
 
@@ -151,21 +152,21 @@ impl<K: ItemKind> Table<K> {
         self.len() >= self.grow_at
     }
 
-    /// Makes room for more items, unless it has reached its share of memory or the system refuses.
+    /// Makes room for more items. Fails if the table has reached its share of memory, or the system refuses more.
     pub(super) fn grow(&mut self) -> Result<(), Full> {
-        /// Each growth interrupts a leap, so small tables grow by more.
+        /// A table with fewer slots than this grows fourfold instead of twofold, because each growth interrupts a leap.
         const FEW_SLOTS: usize = 1 << 18;
         let length = self.len();
         if length >= self.most_items {
             return Err(Full);
         }
         if length >= self.items.capacity() {
-            self.former_items = self.former_items.max(self.items.grow(self.most_items).map_err(|_| Full)?);
+            self.touched_items = self.touched_items.max(self.items.grow(self.most_items).map_err(|_| Full)?);
         }
         if length >= self.slots.len() / 2 {
             let is_small = self.slots.len() < FEW_SLOTS && 2 * self.slots.len() <= self.most_items;
             let slots = self.slots.len() * if is_small { 4 } else { 2 };
-            // In place, because pages that are new to the process cost more than clearing old ones.
+            // Grow the slots in place, because pages that are new to the process cost more than clearing old ones.
             memory::reserve(&mut self.slots, slots).map_err(|_| Full)?;
             self.fill_slots(slots);
         }
@@ -178,14 +179,13 @@ impl<K: ItemKind> Table<K> {
         TableView { items: self.items.view(), slots: &self.slots[..1 << self.slots.len().ilog2()] }
     }
 
-    /// The id of an item, which is added if it is new. The table grows if it must.
+    /// Returns the id of the item with this key, and adds the item if it is new. The table grows if it must.
     pub(super) fn intern(&mut self, key: &[u64]) -> Result<Id, Full> {
         if is_blank(key) {
             return Ok(Id::EMPTY);
         }
         loop {
-            match self
-                .with_allotment(0, |allotment| self.find_or_add(self.view(), (key, hash_of(key)), allotment, false))
+            match self.with_allotment(0, |allotment| self.find_or_add(self.view(), key, hash_of(key), allotment, false))
             {
                 Ok(index) => return Ok(K::id(index)),
                 Err(Full) => self.grow()?,
@@ -193,8 +193,9 @@ impl<K: ItemKind> Table<K> {
         }
     }
 
-    /// The ids of many keys that lie end to end. It makes several sweeps, so that the cache misses of each overlap, and
-    /// only the last has a branch that cannot be predicted.
+    /// Interns a batch of keys that lie end to end in `keys`, and writes their ids to `ids`. It loops over the batch
+    /// several times, so that the cache misses within each loop overlap, and only the last loop has a branch that
+    /// cannot be predicted.
     #[inline(never)]
     pub(super) fn intern_all(&self, interner: &mut Interner, keys: &[u64], ids: &mut Vec<Id>) -> Result<(), Full> {
         let (view, words, is_shared) = (self.view(), self.items.key_words(), interner.is_shared);
@@ -229,7 +230,7 @@ impl<K: ItemKind> Table<K> {
             #[inline(always)]
             |allotment| {
                 for &Lookup { hash, at, .. } in &pending[..missed] {
-                    ids[at as usize] = K::id(self.find_or_add(view, (key_at(at), hash), allotment, is_shared)?);
+                    ids[at as usize] = K::id(self.find_or_add(view, key_at(at), hash, allotment, is_shared)?);
                 }
                 Ok(())
             },
@@ -250,7 +251,8 @@ impl<K: ItemKind> Table<K> {
     fn find_or_add(
         &self,
         TableView { items, slots }: TableView<K>,
-        (key, hash): (&[u64], u64),
+        key: &[u64],
+        hash: u64,
         allotment: &mut Range<usize>,
         is_shared: bool,
     ) -> Result<usize, Full> {
@@ -279,17 +281,18 @@ impl<K: ItemKind> Table<K> {
         }
     }
 
+    /// Reserves a new range of the list for one thread to write items in.
     #[cold]
     fn allot(&self) -> Result<Range<usize>, Full> {
         const MOST: usize = 256;
-        // What the threads have left over stays a small part of the table.
+        // Keep allotments small enough that what the threads leave unused is at most a 32nd of the table.
         let size = (self.grow_at / (32 * self.allotments.len())).clamp(1, MOST);
         let end_after = |start: usize| self.grow_at.min(start + size);
         let start = self.length.try_update(Relaxed, Relaxed, |start| (start < self.grow_at).then(|| end_after(start)));
         start.map(|start| start..end_after(start)).map_err(|_| Full)
     }
 
-    /// Makes so many slots, for which there is room, and puts every item in one.
+    /// Rebuilds the hash table with `count` slots, whose memory must already be reserved, and puts every item in one.
     fn fill_slots(&mut self, count: usize) {
         const BATCH: usize = 128;
         const LEAST_TO_SHARE: usize = 1 << 14;
@@ -332,16 +335,17 @@ impl<K: ItemKind> Table<K> {
         self.set_grow_at();
     }
 
-    /// Keeps, in order, the items at some rising indices, after `change` has seen the words of each.
+    /// Keeps only the items at `indices`, which must ascend, and renumbers them from 0. `change` may rewrite the words
+    /// of each.
     pub(super) fn retain(&mut self, indices: impl Iterator<Item = usize>, change: impl Fn(&mut [u64])) {
-        self.former_items = self.former_items.max(self.len());
+        self.touched_items = self.touched_items.max(self.len());
         *self.length.get_mut() = self.items.compact(indices, change);
         self.allotments.fill_with(Default::default);
         self.fill_slots(self.slots.len());
     }
 }
 
-/// The part of a hash that a slot holds above its index.
+/// Returns the tag of a hash, which is the part of it that a slot holds in the bits above the item's index.
 #[inline(always)]
 fn tag_of(hash: u64, mask: usize) -> u32 {
     (hash >> 32) as u32 & !(mask as u32)

@@ -14,14 +14,16 @@ use crossbeam_utils::CachePadded;
 
 use crate::cells::tree::Id;
 
-/// Why a leap was left unfinished. Every future that it had found is remembered.
+/// The reason why a leap was left unfinished. Every future that it had found is still remembered.
 #[derive(Clone, Copy)]
 pub(super) enum Interruption {
+    /// A table has no room for another square.
     Full,
+    /// The run's deadline has passed, the run was cancelled, or a thread has left the team.
     Interrupted,
 }
 
-/// Claimed nodes of one level.
+/// Claimed nodes of one level, which one thread has handed to another to work out.
 pub(super) struct SharedTask {
     pub(super) level: u32,
     pub(super) ids: Vec<Id>,
@@ -29,9 +31,9 @@ pub(super) struct SharedTask {
 
 #[derive(Default)]
 struct Mailbox {
-    /// The highest level that its thread would take now, or 0 if that is busy.
+    /// The highest level of task that the mailbox's thread would take now, or 0 if that thread is busy.
     wanted_level: AtomicU32,
-    /// The lowest level among the tasks, or 0 if there are none.
+    /// The lowest level among the tasks in this mailbox, or 0 if it has none.
     offered_level: AtomicU32,
     tasks: Mutex<Vec<SharedTask>>,
 }
@@ -47,7 +49,7 @@ impl Mailbox {
 
 pub(super) struct Team {
     mailboxes: Vec<CachePadded<Mailbox>>,
-    /// The mailboxes that want a task.
+    /// The number of threads that are asking for a task.
     idle: CachePadded<AtomicUsize>,
     interruption: OnceLock<Interruption>,
 }
@@ -72,7 +74,8 @@ impl Team {
         self.interruption.get().copied().map_or(Ok(()), Err)
     }
 
-    /// Gives half of some claimed nodes to each idle thread in turn, as long as `least` are left for both.
+    /// Gives half of the remaining claimed nodes to each idle thread in turn, as long as both sides get at least
+    /// `least` nodes.
     #[inline(always)]
     pub(super) fn share(&self, giver: usize, level: u32, claimed: &mut Vec<Id>, least: usize) {
         if claimed.len() < 2 * least || self.idle.load(Relaxed) == 0 {
@@ -91,7 +94,7 @@ impl Team {
         }
     }
 
-    /// Says that a thread would take a task up to some level, or with 0 that it is busy.
+    /// Announces that `thread` would take a task of `level` or below. A level of 0 announces that it is busy.
     pub(super) fn ask(&self, thread: usize, level: u32) {
         let wanted = &self.mailboxes[thread].wanted_level;
         if wanted.load(Relaxed) != level {
@@ -103,7 +106,7 @@ impl Team {
         }
     }
 
-    /// A task up to some level: from a thread's own mailbox, or else from any if it `may_steal`.
+    /// Takes a task of `level` or below from the thread's own mailbox, or from any mailbox if `may_steal` is set.
     pub(super) fn take(&self, thread: usize, level: u32, may_steal: bool) -> Option<SharedTask> {
         let mailboxes = self.mailboxes[thread..].iter().chain(&self.mailboxes[..thread]);
         let mailboxes = mailboxes.take(if may_steal { self.mailboxes.len() } else { 1 });

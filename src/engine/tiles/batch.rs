@@ -1,15 +1,17 @@
-//! The work of stepping some tiles, and the kernel that does it as subgrids.
+//! A batch of awake tiles that one thread steps, and the kernel that steps them as subgrids under a rule that has no
+//! sweeps.
 
-use super::shape::{Disturbance, Neighbourhood, TileShape, TileStore};
+use super::tile::{Disturbance, Neighbourhood, TileShape, TileStore};
 use crate::circuit::subgrid::{Subgrid, SubgridStepper};
 use crate::memory::CacheLine;
 
 pub(super) struct AwakeTile<'a> {
     pub(super) index: usize,
-    /// Comes in holding the step before the current one.
+    /// The memory that receives the tile's next state. Until then it holds the state one step before the current one.
     pub(super) next: &'a mut [CacheLine],
-    /// The rows of its block that may differ from two steps earlier.
+    /// A bit for each row of the tile's block that may differ from two steps earlier.
     pub(super) changed_rows: u64,
+    /// Receives where the step has left the tile different from two steps earlier.
     pub(super) disturbed: &'a mut Disturbance,
 }
 
@@ -18,14 +20,15 @@ pub(super) struct TileBatch<'a, 'b> {
     pub(super) generations: u32,
     pub(super) is_odd: bool,
     pub(super) is_counted: bool,
-    /// Of every tile: its cells in the current generation, its neighbours, and the obstacles of its block.
+    /// The current cells of every tile. Like `around` and `obstacles`, it covers the whole matrix and not only this
+    /// batch.
     pub(super) current: &'a TileStore,
     pub(super) around: &'a [Neighbourhood],
     pub(super) obstacles: &'a [Option<Box<[u64]>>],
 }
 
 impl TileBatch<'_, '_> {
-    /// Small blocks stand side by side in a subgrid, to fill its vectors.
+    /// Steps the batch as subgrids. Several narrow blocks stand side by side in one subgrid, to fill its vectors.
     pub(super) fn step_subgrids(mut self, stepper: &SubgridStepper, shape: TileShape, has_odd_corner: bool) {
         let mut difference = vec![0; shape.length()];
         stepper.with_subgrid(|subgrid| {
@@ -37,14 +40,15 @@ impl TileBatch<'_, '_> {
                 }
                 stepper.step(subgrid, self.generations, self.is_odd);
                 for (nth, tile) in group.iter_mut().enumerate() {
-                    tile.keep(shape, (subgrid, nth * shape.words), &mut difference);
+                    tile.keep(shape, subgrid, nth * shape.words, &mut difference);
                     *tile.disturbed = Disturbance::of_every_row(shape.reach(&difference));
                 }
             }
         });
     }
 
-    /// Writes a tile's block to a subgrid, from word `left` of each row.
+    /// Copies a tile's block, which is its cells and the halo from its neighbours, into a subgrid. The block starts at
+    /// word `left` of each row.
     fn gather(&self, tile: usize, shape: TileShape, subgrid: &mut Subgrid, left: usize) {
         let (side, halo, stride) = (shape.side(), shape.halo, subgrid.stride());
         for (plane, word) in (0..shape.planes).flat_map(|plane| (0..shape.words).map(move |word| (plane, word))) {
@@ -52,7 +56,7 @@ impl TileBatch<'_, '_> {
             rows.iter_mut().step_by(stride).for_each(|row| *row = 0);
             for (at, &other) in self.around[tile].iter().enumerate().filter(|(_, other)| **other != 0) {
                 let (own_rows, top) = [(side - halo..side, 0), (0..side, halo), (0..halo, halo + side)][at / 3].clone();
-                // Where this word starts in the other tile's block.
+                // Find the bit at which this word starts within the neighbour's own block.
                 let start = (64 * word + side) as i64 - (at % 3 * side) as i64;
                 for column in (start >> 6..=(start + 63) >> 6).filter(|column| (0..shape.words as i64).contains(column))
                 {
@@ -76,8 +80,9 @@ impl TileBatch<'_, '_> {
 }
 
 impl AwakeTile<'_> {
-    /// Takes its own cells from a subgrid, and notes where they differ from what they replace.
-    fn keep(&mut self, shape: TileShape, (subgrid, left): (&Subgrid, usize), difference: &mut [u64]) {
+    /// Copies the tile's own cells from a subgrid, in which its block starts at word `left`, to `next`. The cells that
+    /// differ from those they replace are written to `difference`.
+    fn keep(&mut self, shape: TileShape, subgrid: &Subgrid, left: usize, difference: &mut [u64]) {
         let next = bytemuck::cast_slice_mut::<_, u64>(self.next);
         for (nth, (column, difference)) in
             next.chunks_mut(shape.side()).zip(difference.chunks_mut(shape.side())).enumerate()

@@ -1,10 +1,10 @@
-//! The tiles that exist: where they are, and how they are linked.
+//! The sparse matrix of the tiles that exist: their cells, their positions, and the links between neighbours.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::shape::{Neighbourhood, TileShape, TileStore};
+use super::tile::{Neighbourhood, TileShape, TileStore};
 use crate::cells::Planes;
 use crate::cells::geometry::Point;
 use crate::cells::tree::Quadtree;
@@ -17,16 +17,17 @@ use crate::platform::threads;
 pub(super) type TilePosition = (i64, i64);
 
 pub(super) struct Matrix {
-    /// The current generation and the one a step earlier, which swap at each step.
+    /// The cells of every tile in the current generation, and one step earlier. The two stores swap at each step.
     pub(super) cells: [TileStore; 2],
     pub(super) shape: TileShape,
-    /// All zeros for a tile that is not in use.
+    /// The neighbourhood of each tile. It is all zeros for a tile that is not in use.
     pub(super) around: Vec<Neighbourhood>,
-    /// The obstacles in each tile's whole block, if there are any.
+    /// The obstacles in each tile's block, including its halo, or `None` if the block has none.
     pub(super) obstacles: Vec<Option<Box<[u64]>>>,
     pub(super) obstacle_tree: Arc<Quadtree>,
     pub(super) places: Vec<TilePosition>,
     pub(super) by_place: FxHashMap<TilePosition, u32>,
+    /// The indices of freed tiles, which are used again before the stores grow.
     unused: Vec<u32>,
     pub(super) origin: Point,
     pub(super) budget: Budget,
@@ -34,7 +35,7 @@ pub(super) struct Matrix {
 }
 
 impl Matrix {
-    /// With the obstacles and the origin of some trees, and no tiles yet.
+    /// Makes a matrix with no tiles, which takes its obstacles and its origin from `trees`.
     pub(super) fn empty(trees: &Planes<Arc<Quadtree>>, shape: TileShape, budget: Budget) -> Self {
         Self {
             cells: [TileStore::new(shape), TileStore::new(shape)],
@@ -65,7 +66,7 @@ impl Matrix {
         self.budget.exhausted().with_remedy(Remedy::UseEngine(&[EngineKind::Hashlife]))
     }
 
-    /// The tile at one of the nine places around another, made if it does not exist.
+    /// Returns the tile at index `at` of another tile's [`Neighbourhood`], and creates it if it does not exist.
     #[inline]
     pub(super) fn neighbour(&mut self, tile: usize, at: usize) -> Result<usize> {
         match self.around[tile][at] {
@@ -74,7 +75,7 @@ impl Matrix {
         }
     }
 
-    /// The tile at a place, made if it does not exist.
+    /// Returns the tile at a position, and creates it if it does not exist.
     pub(super) fn tile_at(&mut self, place: TilePosition) -> Result<usize> {
         Ok(self.by_place.get(&place).copied().map_or_else(|| self.create(place), Ok)? as usize)
     }
@@ -108,7 +109,7 @@ impl Matrix {
         Ok(count as u32)
     }
 
-    /// The first cell of a tile's block, counted from the origin.
+    /// Returns the top left cell of a tile's block, including its halo, relative to the origin.
     pub(super) fn block_corner(&self, (column, row): TilePosition) -> [i64; 2] {
         [column, row].map(|place| place * self.shape.side() as i64 - self.shape.halo as i64)
     }

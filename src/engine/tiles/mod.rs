@@ -10,10 +10,10 @@
 //! With more states a tile has more planes. Under a long range it is larger, so that its halo is still a small part.
 
 mod batch;
-mod blocks;
-mod exchange;
+mod import_export;
 mod matrix;
-mod shape;
+mod sweeps;
+mod tile;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -21,7 +21,7 @@ use fearless_simd::dispatch;
 
 use self::batch::{AwakeTile, TileBatch};
 use self::matrix::Matrix;
-use self::shape::{Disturbance, NeighbourSet, TileShape};
+use self::tile::{Disturbance, NeighbourSet, TileShape};
 use super::drawable::Drawable;
 use super::interface::{Engine, EngineClass, EngineStatus, SparseEngine};
 use super::options::Setup;
@@ -40,26 +40,29 @@ use crate::platform::parallel::*;
 use crate::rule::Rule;
 use crate::world::Census;
 
-/// Tiles in a word of the set of those awake.
+/// The number of tiles in one word of the bit set of awake tiles.
 const BATCH: usize = 64;
-/// With fewer tiles awake, handing work to another thread costs more than it saves.
+/// The least work in a step, in tiles of Life, that is shared among threads. With less, handing work to another thread
+/// costs more than it saves.
 const LEAST_TO_SHARE: u32 = 192;
 
 pub(super) struct Tiles {
     matrix: Matrix,
+    /// A bit for each tile that is awake in the step in progress.
     awake: Vec<u64>,
-    /// Those that were awake in the last step.
+    /// A bit for each tile that was awake in the previous step.
     stepped: Vec<u64>,
-    /// By tile: what its last step changed, and the rows of its block in which it has seen changes since.
+    /// For each tile, where its last step left it different from two steps earlier.
     disturbed: Vec<Disturbance>,
+    /// For each tile, the rows of its block that have been disturbed since it was last stepped.
     changed_rows: Vec<u64>,
     kernel: RuleKernel,
     most_generations: u32,
-    /// Roughly what a tile costs, against one of Life.
+    /// The rough cost of stepping one tile, as a multiple of the cost under Life.
     tile_cost: u32,
-    /// The generations in the last step, and how many steps in a row have had that many.
+    /// The generations in the last step, and how many steps in a row have had that many, counted up to 2.
     equal_steps: (u32, u32),
-    /// The cost of the last step.
+    /// The cost of the last step, which is its awake tiles times `tile_cost`.
     last_work: u32,
 }
 
@@ -89,13 +92,14 @@ impl Tiles {
     /// Makes one step, and returns how many tiles were awake for it.
     fn step(&mut self, run: &mut RunControl) -> Result<u32> {
         let generations = run.remaining_up_to(self.most_generations);
-        // Taken, so that an error below leaves everything to be woken afresh.
+        // Clear the count of equal steps for now, so that after an error below the next step wakes every tile.
         let (last, repeats) = std::mem::take(&mut self.equal_steps);
         let repeats = if last == generations { repeats } else { 0 };
         std::mem::swap(&mut self.awake, &mut self.stepped);
         self.awake.fill(0);
         let is_counted = run.populations.is_some();
-        // The comparison with two steps ago means something only after two equal steps. Only tiles that step are counted.
+        // The comparison with two steps ago is valid only after two steps of equal length. Counting also needs every
+        // tile awake, because only the tiles that are stepped are counted.
         if repeats < 2 || is_counted {
             self.wake_all()?
         } else {
@@ -108,7 +112,7 @@ impl Tiles {
             run.completed(run.remaining() - run.remaining() % period);
         }
         if run.remaining_up_to(generations) == generations {
-            let counts = self.step_awake((generations, run.is_odd()), count, is_counted);
+            let counts = self.step_awake(generations, run.is_odd(), count, is_counted);
             run.populations
                 .iter_mut()
                 .for_each(|populations| populations.extend(counts.iter().map(|cells| cells.live)));
@@ -130,7 +134,8 @@ impl Tiles {
                 self.wake(tile, Disturbance::of_every_row(seen_by | ITSELF))?;
             }
         }
-        // Otherwise steps that always wake everything would keep every tile that a ship has crossed.
+        // Free the empty tiles here too. Otherwise a run in which every step wakes all tiles would keep each tile that
+        // a ship has crossed.
         let is_awake = |tile: usize| self.awake.get(tile / BATCH).is_some_and(|word| word >> (tile % BATCH) & 1 == 1);
         in_use.into_iter().filter(|&tile| !is_awake(tile)).for_each(|tile| self.matrix.free_if_empty(tile));
         Ok(())
@@ -165,8 +170,8 @@ impl Tiles {
         Ok(())
     }
 
-    /// Returns the counts of each generation, if they are wanted.
-    fn step_awake(&mut self, (generations, is_odd): (u32, bool), count: u32, is_counted: bool) -> Vec<CellCounts> {
+    /// Steps the `count` awake tiles. Returns the cell counts of each generation if `is_counted`, and otherwise none.
+    fn step_awake(&mut self, generations: u32, is_odd: bool, count: u32, is_counted: bool) -> Vec<CellCounts> {
         let Matrix { cells: [current, next], around, obstacles, shape, origin, budget, .. } = &mut self.matrix;
         self.disturbed.resize(around.len(), Disturbance::default());
         let (mut tiles, mut passed) = (Vec::with_capacity(count as usize), 0);
@@ -184,7 +189,7 @@ impl Tiles {
             let batch = TileBatch { tiles, generations, is_odd, is_counted, current, around, obstacles };
             match &self.kernel {
                 RuleKernel::Sweeps(sweeper) => Blocks::with(|blocks| {
-                    dispatch!(sweeper.level(), simd => batch.step_blocks((simd, sweeper), blocks));
+                    dispatch!(sweeper.level(), simd => batch.step_blocks(simd, sweeper, blocks));
                     if is_counted {
                         let mut totals = totals.lock().unwrap_or_else(PoisonError::into_inner);
                         for (total, part) in totals.iter_mut().zip(blocks.counts.drain(..)) {
@@ -229,9 +234,10 @@ impl Engine for Tiles {
     }
 
     fn advance(&mut self, run: &mut RunControl) -> Result<Polled<()>> {
-        /// Reading the clock costs about as much as stepping a tile.
+        /// The work, in tiles of Life, between checks of the deadline. Reading the clock costs about as much as
+        /// stepping one tile.
         const TILES_BETWEEN_POLLS: u32 = 256;
-        // From inside the pool, sharing out a step does not put this thread to sleep.
+        // Run inside rayon's pool, so that this thread takes part in each step instead of sleeping until it ends.
         rayon::scope(|_| {
             loop {
                 let mut work = 0;
@@ -265,7 +271,7 @@ impl Engine for Tiles {
         let states = (0..self.matrix.shape.planes)
             .map(|plane| self.matrix.export(plane).map(Arc::new))
             .collect::<Result<Vec<_>>>()?;
-        // Drawing needs one root square, and would otherwise make it for every picture.
+        // Give all the planes one root square. Drawing needs that, and would otherwise align them for every picture.
         let (root_square, budget) =
             (RootSquare::shared_by(states.iter().map(|tree| &**tree))?, self.matrix.budget.unlimited());
         let states = states.iter().map(|tree| tree.aligned_to(&root_square, budget).map(Plane::Tree));
@@ -275,7 +281,7 @@ impl Engine for Tiles {
 
 impl SparseEngine for Tiles {
     fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<bool> {
-        // Freed first, so that two matrices never exist at once.
+        // Free the old matrix first, so that two matrices never exist at once.
         self.matrix = Matrix::empty(&Planes::default(), self.matrix.shape, self.matrix.budget);
         (self.matrix, self.equal_steps) = (Matrix::of_trees(trees, self.matrix.shape, self.matrix.budget)?, (0, 0));
         Ok(true)

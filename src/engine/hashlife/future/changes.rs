@@ -1,7 +1,8 @@
-//! The same recursion, finding also the cells that change on the way.
+//! A variant of Hashlife's recursion that also finds which cells change during a leap. History rules need it.
 //!
-//! A future is then a node whose first two quarters are the centre and its changes. The changes of a leap are the
-//! union of those of its halves. A union is remembered by a node that has its two squares and two marks as a key.
+//! A future is then a node whose first two quarters are the centre and its changes. The changes of a leap are the union
+//! of those of its halves. A union of two squares is remembered as the future of a special node, whose key is those two
+//! squares and two marker ids.
 
 use std::sync::atomic::Ordering::{Acquire, Release};
 
@@ -12,7 +13,7 @@ use crate::engine::hashlife::table::Full;
 use crate::engine::hashlife::team::Interruption;
 
 impl Recursion<'_> {
-    /// Leaves the future of each claimed node in `batch.squares`.
+    /// Works out the future of each claimed node, with its changes, and leaves the results in `batch.squares`.
     #[inline(never)]
     pub(super) fn solve_with_changes(&mut self, batch: &mut NodeBatch, level: u32) -> Result<(), Interruption> {
         if level == self.squares.base_level {
@@ -44,14 +45,14 @@ impl Recursion<'_> {
         Ok(self.join_nodes(squares)?)
     }
 
-    /// The centre that a future holds, and its changes together with some earlier ones.
+    /// Splits a future into its centre and its changes, and adds the `earlier` changes to the latter.
     pub(super) fn unpack(&mut self, future: Id, earlier: Id, level: u32) -> Result<[Id; 2], Full> {
         let ([centre, changes, ..], mut all) = (self.squares.quarters(future), [earlier]);
         self.unite(&mut all, &[changes], level)?;
         Ok([centre, all[0]])
     }
 
-    /// Replaces futures with their centres.
+    /// Replaces each future with its centre, and puts its changes at the same index of `changes`.
     #[inline(never)]
     fn take_apart(&self, futures: &mut [Id], changes: &mut Vec<Id>) {
         futures.iter().for_each(|id| self.squares.nodes.prefetch(id.index()));
@@ -61,7 +62,7 @@ impl Recursion<'_> {
         }
     }
 
-    /// Adds to each square of one level the cells of another.
+    /// Replaces each of `squares` with its union with the matching one of `others`. All of them are of `level`.
     #[inline(never)]
     fn unite(&mut self, squares: &mut [Id], others: &[Id], level: u32) -> Result<(), Full> {
         let (mut places, mut pairs) = (Vec::with_capacity(squares.len()), Vec::with_capacity(squares.len()));
@@ -94,7 +95,8 @@ impl Recursion<'_> {
         Ok(unions)
     }
 
-    /// Nothing is claimed, so two threads may work out one union. They get the same.
+    /// Returns the union of each pair of nodes, and remembers it. The work is not claimed, so two threads may work out
+    /// the same union; both get the same id.
     fn unite_nodes(&mut self, pairs: &[[Id; 2]], level: u32) -> Result<Vec<Id>, Full> {
         let (squares, mark, mut unions) = (self.squares, bytemuck::cast(u32::MAX), Vec::new());
         let remembered = |union: Id| Future(squares.future(union).load(Acquire)).result();

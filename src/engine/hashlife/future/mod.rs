@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use rayon::Scope;
 
-use super::base_case::BaseCase;
+use super::base_case::{BaseCase, QuadBatch};
 use super::node::{Future, Leap, NodeKey, key_of};
 use super::store::{LeafQuads, Store, StoreView};
 use super::table::{Full, Interner};
@@ -27,15 +27,16 @@ impl From<Full> for Interruption {
     }
 }
 
-/// The most nodes in a batch. Much more, and what was prefetched leaves the cache before it is used.
+/// The most nodes in a batch. With many more, prefetched memory leaves the cache before it is used.
 const BATCH: usize = 256;
-/// The fewest that are worth handing to another thread.
+/// The fewest nodes that are worth handing to another thread, above the base level and at it.
 const LEAST_NODES: usize = 4;
 const LEAST_BASE_CASES: usize = 16;
-/// Only finished nodes count, so that a step gets somewhere however often it is interrupted.
+/// How many nodes a thread finishes between checks of the deadline and the cancel flag. Only finished nodes count, so
+/// that a step makes progress however often it is interrupted.
 const NODES_BETWEEN_POLLS: usize = 1024;
 
-/// What the threads of one leap have in common.
+/// The state that all the threads of one leap share.
 struct LeapContext<'a> {
     store: &'a Store,
     base_case: &'a BaseCase,
@@ -44,11 +45,14 @@ struct LeapContext<'a> {
     team: Team,
 }
 
-/// The centre of a square after a leap, or after a quarter of its width in generations if that is less. If the
-/// store has changes, those of the leap are added to `changed`, which covers that centre.
+/// Returns the centre of the square `id` after a leap, or after a quarter of its width in generations if that is less.
+/// The second result is `changed`, a square that covers that centre. If the store has changes, the cells that change
+/// during the leap are added to it.
 pub(super) fn future_of(
-    (store, base_case): (&mut Store, &BaseCase),
-    ([id, changed], level): ([Id; 2], u32),
+    store: &mut Store,
+    base_case: &BaseCase,
+    [id, changed]: [Id; 2],
+    level: u32,
     leap: Leap,
     run: &RunControl,
 ) -> Result<[Id; 2], Interruption> {
@@ -81,8 +85,8 @@ impl Drop for StopOnDrop<'_> {
     }
 }
 
-/// Gives up the claims that a panic has abandoned, for which the next leap would wait for ever. It is dropped after
-/// every thread has left the team.
+/// Releases the claims that a panic has abandoned, for which the next leap would otherwise wait for ever. It is dropped
+/// after every thread has left the team.
 struct ReleaseOnPanic<'a>(&'a Store);
 
 impl Drop for ReleaseOnPanic<'_> {
@@ -104,7 +108,8 @@ fn spawn_helpers<'a>(scope: &Scope<'a>, context: &'a LeapContext) {
 }
 
 impl LeapContext<'_> {
-    /// What the nodes of a level remember their futures under.
+    /// Returns the leap under which nodes of `level` remember their futures. It is the whole leap, or a quarter of the
+    /// node's width if that is less, tagged with the parity of the starting generation.
     #[inline(always)]
     fn leap_at(&self, level: u32) -> Leap {
         self.leap.min(Leap::power_of_two(level - 2)).starting(self.run.is_odd())
@@ -115,31 +120,34 @@ impl LeapContext<'_> {
     }
 }
 
-/// The nodes of one level that are being worked on.
+/// A batch of nodes of one level whose futures a thread is working out, with its scratch space.
 #[derive(Default)]
 struct NodeBatch {
     claimed: Vec<Id>,
-    /// The squares that the stage in progress has made: so many for each claimed node.
+    /// The squares that the current stage has made. Each claimed node has the same number of them, in order.
     squares: Vec<Id>,
-    /// The places of the squares whose futures were not known, and may be another thread's work.
+    /// The indices of the input squares whose futures were unknown. Another thread may be working some of them out.
     awaited: Vec<u32>,
-    /// If the store has changes: those that go with the squares, and those of the second half of the leap.
+    /// The cells of each square that have changed so far in the leap. This is used only if the store has changes.
     changes: Vec<Id>,
+    /// The cells that change in the second half of the leap, before they are added to `changes`.
     later_changes: Vec<Id>,
 }
 
+/// One thread's part in the recursion, with buffers that it reuses from batch to batch.
 struct Recursion<'a> {
     context: &'a LeapContext<'a>,
     squares: StoreView<'a>,
     interner: Interner,
-    /// Starts the other threads. That waits for the first poll, because a short leap is quicker alone.
+    /// Starts the helper threads. It is not called until the first poll, because a short leap is quicker on one thread.
     spawn_helpers: Option<&'a dyn Fn()>,
     finished_since_poll: usize,
     spare_batches: Vec<NodeBatch>,
-    /// Room for `claim` to list places in.
+    /// Scratch space in which `claim` lists the indices of the squares whose futures are unknown.
     unknown: Vec<u32>,
-    /// What is about to be looked up.
+    /// The keys of the nodes that are about to be interned.
     nodes: Vec<NodeKey>,
+    /// The words of the leaves that are about to be interned.
     leaves: Vec<u64>,
 }
 
@@ -160,7 +168,7 @@ impl<'a> Recursion<'a> {
         }
     }
 
-    /// Replaces squares of one level with their futures.
+    /// Replaces each square in `ids`, all of which are of `level`, with its future.
     fn futures(&mut self, ids: &mut [Id], level: u32) -> Result<(), Interruption> {
         let (claim, squares, mut done) = (Future::claimed(self.context.leap_at(level)), self.squares, 0);
         let mut batch = self.spare_batches.pop().unwrap_or_default();
@@ -174,7 +182,7 @@ impl<'a> Recursion<'a> {
                 ids[at as usize] = if future == claim { id } else { future.result() };
                 future == claim
             });
-            // A claim that was given up has left no result.
+            // If the team has stopped, a claim may have been released without a result, so `ids` cannot be trusted.
             self.context.team.check()?;
         }
         for at in batch.awaited.drain(..) {
@@ -186,9 +194,9 @@ impl<'a> Recursion<'a> {
         Ok(())
     }
 
-    /// Takes on other threads' tasks, up to some level, until `is_done`.
+    /// Works on other threads' tasks of `level` or below until `is_done` returns true.
     fn help_until(&mut self, level: u32, is_done: impl Fn() -> bool) -> Result<(), Interruption> {
-        /// Rounds of waiting before it lets other threads run, and before it sleeps.
+        /// A waiting thread spins until round `SPINS`, yields until round `YIELDS`, and then sleeps between rounds.
         const SPINS: u32 = 200;
         const YIELDS: u32 = 4000;
         let (team, thread, mut rounds) = (&self.context.team, self.interner.thread, 0u32);
@@ -216,12 +224,13 @@ impl<'a> Recursion<'a> {
         team.check()
     }
 
-    /// Takes the futures that are known, from `first` on, and claims a batch of the others. Returns where it stopped.
+    /// Replaces squares with their known futures, from index `first` on, and claims up to one batch of those whose
+    /// futures are unknown. Returns the index of the first square that it did not look at.
     #[inline(never)]
     fn claim(&mut self, ids: &mut [Id], first: usize, level: u32, batch: &mut NodeBatch) -> usize {
         let (leap, squares, is_shared) = (self.context.leap_at(level), self.squares, self.interner.is_shared);
         let (claim, NodeBatch { claimed, awaited, .. }) = (Future::claimed(leap).0, batch);
-        // Whether a future is known cannot be predicted, so the first sweep has no branch on it.
+        // The processor cannot predict whether a future is known, so this first loop does not branch on it.
         let (unknown, mut count, mut seen) = (&mut self.unknown[..BATCH], 0, first);
         while seen < ids.len() && count < BATCH {
             let (id, future) = (ids[seen], Future(squares.future(ids[seen]).load(Acquire)));
@@ -253,7 +262,7 @@ impl<'a> Recursion<'a> {
         seen
     }
 
-    /// Finds and publishes the futures of the claimed nodes, but for those that idle threads take.
+    /// Works out and publishes the futures of the claimed nodes, after offering some of them to idle threads.
     fn work_on(&mut self, batch: &mut NodeBatch, level: u32) -> Result<(), Interruption> {
         let least = if level == self.squares.base_level { LEAST_BASE_CASES } else { LEAST_NODES };
         self.context.team.share(self.interner.thread, level, &mut batch.claimed, least);
@@ -264,7 +273,7 @@ impl<'a> Recursion<'a> {
         self.publish(batch, level, outcome)
     }
 
-    /// Leaves the future of each claimed node in `batch.squares`.
+    /// Works out the future of each claimed node, and leaves the results in `batch.squares`.
     fn solve(&mut self, batch: &mut NodeBatch, level: u32) -> Result<(), Interruption> {
         let LeapContext { leap, store, .. } = *self.context;
         self.nodes.clear();
@@ -284,7 +293,7 @@ impl<'a> Recursion<'a> {
         Ok(self.join_quarters(&mut batch.squares)?)
     }
 
-    /// Puts the keys of the four overlapping nodes of each nine squares in `self.nodes`.
+    /// Groups each 3 by 3 array of squares into its four overlapping 2 by 2 nodes, and puts their keys in `self.nodes`.
     #[inline(always)]
     fn group_in_four(&mut self, squares: &[Id]) {
         self.nodes.clear();
@@ -293,7 +302,7 @@ impl<'a> Recursion<'a> {
         }
     }
 
-    /// Replaces each four squares with their node.
+    /// Replaces each group of four squares with the node that has them as its quarters.
     #[inline(always)]
     fn join_quarters(&mut self, squares: &mut Vec<Id>) -> Result<(), Full> {
         self.nodes.clear();
@@ -301,7 +310,8 @@ impl<'a> Recursion<'a> {
         self.join_nodes(squares)
     }
 
-    /// Stores the futures of a batch, or gives up its claims if it failed. Now and then it polls the run.
+    /// Stores the futures of a batch in its nodes, or releases the claims if the batch failed. Now and then it checks
+    /// whether the run should return, and the first check starts the helper threads.
     #[inline(never)]
     fn publish(
         &mut self,
@@ -311,7 +321,8 @@ impl<'a> Recursion<'a> {
     ) -> Result<(), Interruption> {
         let LeapContext { team, run, .. } = self.context;
         if let Err(reason) = outcome {
-            // First, so that whoever finds a claim gone also finds the team stopped.
+            // Stop the team before releasing the claims, so that a thread that finds a claim gone also finds the team
+            // stopped.
             let reason = team.stop(reason);
             self.context.release(&batch.claimed);
             return Err(reason);
@@ -334,7 +345,8 @@ impl<'a> Recursion<'a> {
         Ok(())
     }
 
-    /// The nine overlapping squares of half the width in each claimed node, in reading order.
+    /// Splits each claimed node into its nine overlapping squares of half the width, and leaves them in `batch.squares`
+    /// in reading order.
     #[inline(never)]
     fn split_in_nine(&mut self, batch: &mut NodeBatch) -> Result<(), Full> {
         let squares = self.squares;
@@ -344,7 +356,7 @@ impl<'a> Recursion<'a> {
             [between(0, 1), between(1, 0), between(1, 1), between(1, 2), between(2, 1)]
         }));
         self.join_nodes(&mut batch.squares)?;
-        // From the back, so that the five of a node are read before its nine overwrite them.
+        // Expand in place from the back, so that each node's five new squares are read before its nine overwrite them.
         batch.squares.resize(9 * batch.claimed.len(), Id::EMPTY);
         for (at, &id) in batch.claimed.iter().enumerate().rev() {
             let ([n, w, c, e, s], [nw, ne, sw, se]) = (batch.squares.as_chunks().0[at], squares.quarters(id));
@@ -353,11 +365,13 @@ impl<'a> Recursion<'a> {
         Ok(())
     }
 
+    /// Interns the keys in `self.nodes`, and writes their ids to `joined`.
     fn join_nodes(&mut self, joined: &mut Vec<Id>) -> Result<(), Full> {
         self.context.store.nodes.intern_all(&mut self.interner, self.nodes.as_flattened(), joined)
     }
 
-    /// The central half, with no time passing, of the square of `level` that each of `self.nodes` is the key of.
+    /// Writes to `centres` the central half of each square whose key is in `self.nodes`, without stepping it. Those
+    /// squares are of `level`.
     #[inline(never)]
     fn take_centres(&mut self, level: u32, centres: &mut Vec<Id>) -> Result<(), Full> {
         let quads: &mut [[Id; 4]] = bytemuck::cast_slice_mut(&mut self.nodes);
@@ -372,7 +386,7 @@ impl<'a> Recursion<'a> {
         self.join_nodes(centres)
     }
 
-    /// The central leaf of each of `self.nodes`, some generations on.
+    /// Steps each quad of leaves in `self.nodes` by `generations`, and writes the id of its central leaf to `centres`.
     #[inline(never)]
     fn step_leaves(&mut self, generations: u32, centres: &mut Vec<Id>) -> Result<(), Full> {
         let LeapContext { store, base_case, run, .. } = *self.context;
@@ -382,7 +396,8 @@ impl<'a> Recursion<'a> {
         #[allow(unsafe_code)]
         let quads = unsafe { LeafQuads::new(self.squares, bytemuck::cast_slice(&self.nodes)) };
         let leaves = &mut self.leaves[..words];
-        base_case.solve(store, quads, (generations as usize, run.is_odd()), leaves);
+        let batch = QuadBatch { format: store.format, quads, generations: generations as usize, is_odd: run.is_odd() };
+        base_case.solve(batch, leaves);
         store.leaves.intern_all(&mut self.interner, leaves, centres)
     }
 }

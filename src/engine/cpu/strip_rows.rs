@@ -2,24 +2,25 @@
 
 use fearless_simd::Simd;
 
-use super::edges::Columns;
-use super::halo::HALO_BYTES;
-use super::pass::Pass;
+use super::columns::Columns;
+use super::pass::{HALO_BYTES, Pass};
 use crate::cells::bitmap::Bitmap;
 use crate::circuit::Bits;
 use crate::circuit::simd::Vector;
 use crate::circuit::sweep::transposed_groups;
 use crate::world::Boundary;
 
-/// Fills one plane of some rows, which are so many words apart, from `first_row` down. Beyond the edges of a bounded
-/// grid the cells are all `outside`.
+/// Fills one plane of a sweep's buffer from a bitmap, starting at grid row `first_row`. The rows in `words` are
+/// `row_words` apart. Cells beyond the edges of a bounded grid get the value `outside`, and a missing bitmap reads as
+/// empty.
 #[inline(always)]
 pub(super) fn read<S: Simd, const VECTORS: usize>(
     columns: &Columns<S, VECTORS>,
     bitmap: Option<&Bitmap>,
     pass: &Pass,
     first_row: i64,
-    (words, row_words): (&mut [u64], usize),
+    words: &mut [u64],
+    row_words: usize,
     outside: bool,
 ) {
     let (height, nothing) = (i64::from(pass.source.grid().height), columns.inside[0].constant(false));
@@ -52,6 +53,8 @@ pub(super) fn read<S: Simd, const VECTORS: usize>(
     }
 }
 
+/// Writes one row to a sweep's buffer in the sweep's layout. `walls` is the mask of the columns inside a bounded grid;
+/// if it is given, every column outside is set.
 #[inline(always)]
 fn store<S: Simd, const VECTORS: usize>(
     mut row: [Vector<S>; VECTORS],
@@ -69,10 +72,13 @@ fn store<S: Simd, const VECTORS: usize>(
     }
 }
 
+/// Copies one plane of a finished stretch from a sweep's buffer to the target's rows, leaving out the halo. Each row is
+/// written from byte `offset` on. The buffer is used as scratch space.
 #[inline(always)]
 pub(super) fn write<S: Simd, const VECTORS: usize>(
-    (simd, columns): (S, &Columns<S, VECTORS>),
-    (words, row_words): (&mut [u64], usize),
+    columns: &Columns<S, VECTORS>,
+    words: &mut [u64],
+    row_words: usize,
     rows: &mut [&mut [u8]],
     offset: usize,
 ) {
@@ -81,7 +87,7 @@ pub(super) fn write<S: Simd, const VECTORS: usize>(
         for words in words.chunks_mut(row_words) {
             let (words, mut row) = (&mut words[..VECTORS * lanes], columns.inside);
             for (nth, vector) in row.iter_mut().enumerate() {
-                *vector = Vector::load(simd, &words[nth * lanes..]);
+                *vector = Vector::load(columns.simd, &words[nth * lanes..]);
             }
             for (nth, vector) in transposed_groups(row).into_iter().enumerate() {
                 vector.and(columns.inside[nth]).store(&mut words[nth * lanes..]);
@@ -91,7 +97,7 @@ pub(super) fn write<S: Simd, const VECTORS: usize>(
     let count = own_bytes.min(rows[0].len() - offset);
     for (row, words) in rows.iter_mut().zip(words.chunks(row_words)) {
         let bytes = &bytemuck::cast_slice::<_, u8>(words)[HALO_BYTES..];
-        // A length that is known here makes the usual copy a few instructions and not a call.
+        // With a length that is known at compile time, the usual copy is a few instructions and not a call to `memcpy`.
         if count == own_bytes {
             row[offset..][..own_bytes].copy_from_slice(&bytes[..own_bytes]);
         } else {

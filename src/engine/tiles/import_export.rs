@@ -1,11 +1,11 @@
-//! Cells into and out of a matrix of tiles: loading, editing, exporting and counting.
+//! Moves cells into and out of a matrix of tiles: loading, editing, exporting and counting.
 
 use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 
 use super::matrix::{Matrix, TilePosition};
-use super::shape::TileShape;
+use super::tile::TileShape;
 use crate::cells::bits::{bit_range, bits_at};
 use crate::cells::geometry::Point;
 use crate::cells::patch::Patch;
@@ -15,19 +15,21 @@ use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
 use crate::memory::Budget;
 
-/// The widest pattern whose coordinates, however it grows, stay within a machine word.
+/// A pattern may be loaded if its sides are under 2 to this power. Its coordinates then stay within a machine word
+/// however it grows.
 const WIDEST_EXPONENT: u64 = 56;
-/// How far from the origin cells are taken in.
+/// The greatest distance from the matrix's origin at which cells can be loaded or edited.
 const REACH: i64 = 2 << WIDEST_EXPONENT;
 
-/// A leaf that has cells in a tile, and where its corner lies from the tile's own first cell.
+/// A quadtree's leaf that has cells in a tile, and the position of its corner relative to the tile's first own cell.
 struct LeafPart<'a> {
     leaf: &'a Leaf,
     corner: [i64; 2],
 }
 
 impl LeafPart<'_> {
-    /// Its rows that lie in a tile of this side, each with the cells that do.
+    /// Yields each row of the leaf that crosses a tile `side` cells wide, as its row number in the tile and the bits
+    /// that lie inside the tile.
     fn rows(&self, side: usize) -> impl Iterator<Item = (usize, u64)> {
         let ([x, top], side) = (self.corner, side as i64);
         let rows = (top..).zip(self.leaf).filter(move |(y, _)| (0..side).contains(y));
@@ -51,14 +53,16 @@ impl Matrix {
         if !trees.states().all(|tree| self.may_hold(tree)) {
             return Err(self.too_many());
         }
-        // Rounding keeps the origin on the lines of the tree, so that Hashlife knows the squares that come back.
+        // Move the origin near the pattern by a round distance. That keeps it on the lines of the quadtree, so that
+        // Hashlife recognises the squares when the world is handed back.
         let rounded = |distance: BigInt| distance >> WIDEST_EXPONENT << WIDEST_EXPONENT;
         let inset = bounds.first().minus(&self.origin);
         self.origin = self.origin.plus(&Point::new(rounded(inset.x), rounded(inset.y)));
         self.flip_states(trees)
     }
 
-    /// Returns false, with no cell changed, if the patch is out of reach or there is no room for it.
+    /// Applies a patch. Returns false, with no cell changed, if the patch is too far from the origin or there is no
+    /// room for its tiles.
     pub(super) fn toggle(&mut self, patch: &Patch) -> Result<bool> {
         let reach = Rect::new(self.origin.clone(), 1, 1).widened(&(REACH - 1).into());
         let fits =
@@ -73,7 +77,7 @@ impl Matrix {
         }
         self.obstacle_tree.toggle(&patch.flips.obstacles)?;
         self.for_each_part(&patch.flips.obstacles, |matrix, (column, row), _| {
-            // The blocks of its neighbours reach into a tile too.
+            // An obstacle may also lie in the halo of the eight neighbouring tiles, so renew their blocks too.
             for place in (0..9).map(|at| (column + at % 3 - 1, row + at / 3 - 1)) {
                 if let Some(&tile) = matrix.by_place.get(&place) {
                     matrix.obstacles[tile as usize] = matrix.obstacles_at(place);
@@ -84,6 +88,7 @@ impl Matrix {
         self.flip_states(&patch.flips).map(|()| true)
     }
 
+    /// Returns false if `cells` has so many leaves that its tiles certainly cannot fit in memory.
     fn may_hold(&self, cells: &Quadtree) -> bool {
         let most_leaves = (self.shape.side().div_ceil(LEAF_SIDE) + 1).pow(2);
         cells.occupied_leaves() / most_leaves as f64 <= self.most_tiles() as f64
@@ -108,7 +113,7 @@ impl Matrix {
         Ok(())
     }
 
-    /// Cuts each leaf along the edges of the tiles.
+    /// Cuts each leaf of `cells` along the edges of the tiles, and calls `take` with every part that is not empty.
     fn for_each_part(
         &mut self,
         cells: &Quadtree,
@@ -134,7 +139,8 @@ impl Matrix {
         outcome
     }
 
-    /// The columns of one plane of a tile, each with its first cell.
+    /// Yields the word-wide columns of one plane of a tile, each with the position of its top left bit relative to the
+    /// origin.
     fn columns_of(&self, tile: usize, plane: usize) -> impl Iterator<Item = (&[u64], [i64; 2])> {
         let (shape, [left, top]) = (self.shape, self.block_corner(self.places[tile]));
         let columns =
@@ -144,7 +150,7 @@ impl Matrix {
 
     pub(super) fn export(&self, plane: usize) -> Result<Quadtree> {
         let mut tiles: Vec<usize> = (0..self.places.len()).filter(|&tile| !self.cells[0].is_empty(tile)).collect();
-        // From the top down, so that the builder holds only a few rows of leaves twice.
+        // Export from the top down, so that the builder holds only a few rows of leaves twice.
         tiles.sort_unstable_by_key(|&tile| self.places[tile].1);
         let mut builder = ScatterBuilder::new(self.budget.unlimited());
         for (rows, [x, y]) in tiles.into_iter().flat_map(|tile| self.columns_of(tile, plane)) {
@@ -154,7 +160,7 @@ impl Matrix {
         builder.finish(&self.origin)
     }
 
-    /// Population and bounds, without the memory that a quadtree would take.
+    /// Returns the population and the bounding box, without the memory that exporting a quadtree would take.
     pub(super) fn measure(&self) -> (BigUint, Option<Rect>) {
         let (mut population, mut first, mut last) = (0, [i64::MAX; 2], [i64::MIN; 2]);
         for tile in 0..self.places.len() {

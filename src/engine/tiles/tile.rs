@@ -1,4 +1,4 @@
-//! The size of a world's tiles, and the store of their cells.
+//! A tile's size and layout, how it refers to its neighbours, and the store of all the tiles' cells.
 
 use bytemuck::Zeroable;
 
@@ -7,18 +7,20 @@ use crate::error::Result;
 use crate::memory::{self, CacheLine};
 use crate::rule::{KernelKind, Rule};
 
-/// A tile and those around it in reading order, by index. Index 0 is a tile that is always empty.
+/// The indices of a tile and the eight around it, in reading order. Index 0 is a tile that is always empty, and stands
+/// for any that does not exist.
 pub(super) type Neighbourhood = [u32; 9];
 
-/// A set of the nine places of [`Neighbourhood`].
+/// A set of the nine places of a [`Neighbourhood`], with one bit for each.
 pub(super) type NeighbourSet = u16;
 
 /// Where a tile differs from two steps earlier.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Disturbance {
-    /// The tiles that see it.
+    /// The tiles whose blocks contain a cell that differs, and which must therefore wake.
     pub(super) places: NeighbourSet,
-    /// A bit for each row of a block of [`TileShape::BINARY`]. Larger tiles are always stepped whole.
+    /// The rows that differ, with one bit for each row of a [`TileShape::BINARY`] block. Larger tiles are always
+    /// stepped whole.
     pub(super) rows: u64,
 }
 
@@ -27,7 +29,7 @@ impl Disturbance {
         Self { places, rows: u64::MAX }
     }
 
-    /// Its rows in the block of the tile at one of the nine places.
+    /// Returns the differing rows as they lie in the block of the neighbour at `place` in a [`Neighbourhood`].
     #[inline]
     pub(super) fn rows_at(self, place: usize) -> u64 {
         let side = TileShape::BINARY.side();
@@ -35,18 +37,19 @@ impl Disturbance {
     }
 }
 
-/// A tile with its halo is a square *block* of whole words. The tile's own cells sit where they will in that, and are
-/// stored as columns one word wide, plane after plane.
+/// The size and layout of a world's tiles. A tile with its halo is a square *block* of whole words. Only the tile's own
+/// cells are stored, at the bit positions that they have in the block, as columns one word wide, plane after plane.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct TileShape {
-    /// The cells borrowed from each neighbour.
+    /// The width in cells of the halo that a block borrows from each neighbouring tile.
     pub(super) halo: usize,
-    /// Across the block.
+    /// The width of a block in 64-bit words.
     pub(super) words: usize,
     pub(super) planes: usize,
 }
 
 impl TileShape {
+    /// The shape under a two-state rule of range 1: 48 cells wide, in a block of 64.
     pub(super) const BINARY: Self = Self { halo: 8, words: 1, planes: 1 };
 
     pub(super) fn of(rule: Rule) -> Self {
@@ -59,7 +62,8 @@ impl TileShape {
         }
     }
 
-    /// In one step. A long range spoils one more column than it reaches.
+    /// Returns the most generations in one step. Under a long range, one more column of the halo goes wrong than the
+    /// range reaches, so that column is left spare.
     pub(super) fn most_generations(self, rule: Rule) -> u32 {
         let extra_columns = match rule.capabilities().kernel {
             KernelKind::Logic | KernelKind::Tree(_) => 0,
@@ -68,27 +72,28 @@ impl TileShape {
         (self.halo as u32 - extra_columns) / rule.reach()
     }
 
+    /// Returns the width and height of a tile in cells, without its halo.
     pub(super) const fn side(self) -> usize {
         64 * self.words - 2 * self.halo
     }
 
-    /// The words of a tile.
+    /// Returns the number of words that one tile takes, in all of its planes.
     pub(super) fn length(self) -> usize {
         self.planes * self.words * self.side()
     }
 
-    /// The bits of a column that are the tile's own.
+    /// Returns a mask of the bits in a word-wide column that are the tile's own cells and not halo.
     pub(super) fn own_bits(self, column: usize) -> u64 {
         self.bits_of(column, 0, self.side())
     }
 
-    /// The bits of a column that are from one of the tile's own cells up to another.
+    /// Returns a mask of the bits in a word-wide column that hold the tile's own cells from `start` up to `end`.
     fn bits_of(self, column: usize, start: usize, end: usize) -> u64 {
         let inset = self.halo as i64 - 64 * column as i64;
         bit_range(start as i64 + inset..end as i64 + inset)
     }
 
-    /// The tiles whose blocks hold any of a tile's cells.
+    /// Returns which tiles of a neighbourhood have any set cell of `cells`, the middle tile, in their blocks.
     pub(super) fn reach(self, cells: &[u64]) -> NeighbourSet {
         let (side, mut places) = (self.side(), 0);
         for (rows, column) in cells.chunks(side).zip((0..self.words).cycle()) {
@@ -104,14 +109,14 @@ impl TileShape {
     }
 }
 
-/// One generation of every tile.
+/// The cells of every tile in one generation, end to end.
 pub(super) struct TileStore {
     pub(super) lines: Vec<CacheLine>,
     pub(super) lines_each: usize,
 }
 
 impl TileStore {
-    /// With the tile that is always empty.
+    /// Makes a store that holds only tile 0, which is always empty.
     pub(super) fn new(shape: TileShape) -> Self {
         Self { lines: vec![CacheLine::zeroed(); shape.length() / 8], lines_each: shape.length() / 8 }
     }
@@ -130,11 +135,11 @@ impl TileStore {
         self.tile(tile).iter().fold(0, |all, row| all | row) == 0
     }
 
-    /// Adds an empty tile, of at most `most_tiles`.
+    /// Adds an empty tile. `most_tiles` is the most that the store will ever hold.
     pub(super) fn push(&mut self, most_tiles: usize) -> Result<()> {
         const SMALL: usize = 1 << 14;
         let length = self.lines.len();
-        // Reserving everything costs only address space, and spares the copies.
+        // Once the store is large, reserve room for every tile. That costs only address space, and spares later copies.
         if length == self.lines.capacity()
             && (length < SMALL || memory::reserve(&mut self.lines, most_tiles * self.lines_each).is_err())
         {

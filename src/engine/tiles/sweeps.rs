@@ -5,14 +5,14 @@ use std::ops::Range;
 use fearless_simd::Simd;
 
 use super::batch::TileBatch;
-use super::shape::{Disturbance, NeighbourSet, TileShape};
+use super::tile::{Disturbance, NeighbourSet, TileShape};
 use crate::circuit::Bits;
 use crate::circuit::simd::{MOST_LANES, Vector};
 use crate::circuit::sweep::{BLOCK_SIDE, BlockStep, Blocks, Sweeper};
 
 const HALO: usize = TileShape::BINARY.halo;
 const SIDE: usize = TileShape::BINARY.side();
-/// The bits of a row that are the tile's own.
+/// A mask of the bits in a block's row that are the tile's own cells and not halo.
 const COLUMNS: u64 = ((1 << SIDE) - 1) << HALO;
 
 /// One plane of a tile.
@@ -20,23 +20,23 @@ type TileRows = [u64; SIDE];
 
 impl TileBatch<'_, '_> {
     #[inline(always)]
-    pub(super) fn step_blocks<S: Simd>(self, (simd, sweeper): (S, &Sweeper), blocks: &mut Blocks) {
+    pub(super) fn step_blocks<S: Simd>(self, simd: S, sweeper: &Sweeper, blocks: &mut Blocks) {
         let current: &[TileRows] = bytemuck::cast_slice(&self.current.lines).as_chunks().0;
         let planes = sweeper.planes();
         if Vector::<S>::TERNARY && sweeper.is_life() {
-            // Life's rows are then so cheap that choosing among them costs more than it saves.
+            // With ternary logic, Life's rows are so cheap that choosing among them costs more than it saves.
             self.tiles.iter_mut().for_each(|tile| tile.changed_rows = u64::MAX);
         } else {
-            // The tiles of a group step equally many rows.
+            // All the tiles of a group step the same number of rows, so put tiles that need a similar number together.
             self.tiles.sort_unstable_by_key(|tile| reached_rows(tile.changed_rows).len().div_ceil(Vector::<S>::LANES));
         }
         for group in self.tiles.chunks_mut(sweeper.lanes()) {
             for plane in 0..planes {
                 for (block, tile) in blocks.plane(sweeper, plane).iter_mut().zip(&*group) {
-                    let (around, current) = (&self.around[tile.index], (&current[plane..], planes));
-                    gather(simd, &mut block[..HALO], current, &around[..3], SIDE - HALO);
-                    gather(simd, &mut block[HALO..][..SIDE], current, &around[3..6], 0);
-                    gather(simd, &mut block[HALO + SIDE..], current, &around[6..], 0);
+                    let (around, current) = (&self.around[tile.index], &current[plane..]);
+                    gather(simd, &mut block[..HALO], current, planes, &around[..3], SIDE - HALO);
+                    gather(simd, &mut block[HALO..][..SIDE], current, planes, &around[3..6], 0);
+                    gather(simd, &mut block[HALO + SIDE..], current, planes, &around[6..], 0);
                 }
             }
             let has_obstacles = group.iter().any(|tile| self.obstacles[tile.index].is_some());
@@ -73,15 +73,16 @@ impl TileBatch<'_, '_> {
     }
 }
 
-/// The rows of a tile that some rows of its block, of which there is at least one, can reach in a step.
+/// Returns the rows of a tile that changes in the `changed` rows of its block can affect within one step. At least one
+/// bit of `changed` must be set.
 #[inline(always)]
 fn reached_rows(changed: u64) -> Range<usize> {
     (changed.trailing_zeros() as usize).saturating_sub(2 * HALO)
         ..SIDE.min(BLOCK_SIDE - changed.leading_zeros() as usize)
 }
 
-/// Takes a tile's own cells from a block's rows. Returns the rows that differ from what they replace, and adds to the
-/// columns that do.
+/// Copies a tile's own cells from a block's rows to `next`. Returns a bit for each row that differs from the one it
+/// replaces, and adds the columns that differ to `columns`.
 #[inline(always)]
 fn keep<S: Simd>(simd: S, rows: &[u64], next: &mut [u64], columns: &mut Vector<S>) -> u64 {
     let (lanes, mut differing_rows) = (Vector::<S>::LANES, 0);
@@ -95,7 +96,8 @@ fn keep<S: Simd>(simd: S, rows: &[u64], next: &mut [u64], columns: &mut Vector<S
     differing_rows
 }
 
-/// Those of three tiles side by side whose blocks hold any of some columns of the middle one.
+/// Returns which of the western neighbour, the tile itself and the eastern neighbour have any of the set columns of
+/// `rows` in their blocks, as bits 0 to 2.
 #[inline(always)]
 fn across<S: Simd>(rows: Vector<S>) -> NeighbourSet {
     let columns = rows.lanes().iter().fold(0, |all, row| all | row);
@@ -103,9 +105,10 @@ fn across<S: Simd>(rows: Vector<S>) -> NeighbourSet {
     NeighbourSet::from(west != 0) | NeighbourSet::from(columns != 0) << 1 | NeighbourSet::from(east != 0) << 2
 }
 
-/// Joins rows of three tiles side by side, from row `top` of each. The tiles' planes are `step` apart.
+/// Fills rows of a block from three tiles side by side, starting at row `top` of each. One tile's plane is `step`
+/// entries of `planes` after the previous tile's.
 #[inline(always)]
-fn gather<S: Simd>(simd: S, rows: &mut [u64], (planes, step): (&[TileRows], usize), three: &[u32], top: usize) {
+fn gather<S: Simd>(simd: S, rows: &mut [u64], planes: &[TileRows], step: usize, three: &[u32], top: usize) {
     let (west, middle, east) =
         (&planes[three[0] as usize * step], &planes[three[1] as usize * step], &planes[three[2] as usize * step]);
     for (nth, rows) in rows.chunks_exact_mut(Vector::<S>::LANES).enumerate() {

@@ -1,4 +1,5 @@
-//! Cells from a grid's bitmaps into a subgrid, and where a step has changed them.
+//! Copies a rectangle of a grid's bitmaps into a subgrid, copies the stepped cells back, and stamps the blocks near
+//! those that have changed.
 
 use std::ops::Range;
 
@@ -11,7 +12,8 @@ use crate::circuit::subgrid::{Subgrid, SubgridStepper};
 use crate::world::Boundary;
 
 impl GridArea {
-    /// Fills a subgrid with it, as the pass's sources have it.
+    /// Fills a subgrid with this area of the pass's source planes and obstacles. Cells beyond the edge of a bounded
+    /// grid are marked as blocked.
     pub(super) fn load(&self, pass: &Pass, stepper: &SubgridStepper, subgrid: &mut Subgrid) {
         stepper.reshape(subgrid, self.width().div_ceil(64), self.rows.clone().count());
         subgrid.has_odd_corner = (self.columns.start + self.rows.start) % 2 != 0;
@@ -49,10 +51,12 @@ impl GridArea {
         }
     }
 
-    /// Copies its cells from a subgrid that holds `loaded` to a plane's rows, which start at row `top` of the grid.
+    /// Copies one plane of this area from a subgrid, which holds the area `loaded`, to rows of a target bitmap. `rows`
+    /// starts at row `top` of the grid, and has `stride` words to a row.
     pub(super) fn store(
         &self,
-        (subgrid, loaded): (&Subgrid, &Self),
+        subgrid: &Subgrid,
+        loaded: &Self,
         plane: usize,
         rows: &mut [u64],
         top: i64,
@@ -71,15 +75,17 @@ impl GridArea {
         }
     }
 
-    /// Stamps around its cells that differ between a subgrid and the pass's sources. Returns the blocks newly stamped.
+    /// Stamps the blocks near any cell of this area that differs between the pass's sources and a subgrid, which holds
+    /// the area `loaded`. Returns the number of blocks that did not have the stamp yet.
     pub(super) fn stamp_changes(
         &self,
-        (subgrid, loaded): (&Subgrid, &Self),
+        subgrid: &Subgrid,
+        loaded: &Self,
         pass: &Pass,
         stamps: &Stamps,
         stamp: u32,
     ) -> usize {
-        /// Changes are reported as one rectangle for so many rows.
+        /// The changes in each chunk of this many rows are stamped as one rectangle.
         const CHUNK: usize = 8;
         let (mut changes, mut count) = (vec![0; self.width().div_ceil(64)], 0);
         for top in self.rows.clone().step_by(CHUNK) {

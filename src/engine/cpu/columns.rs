@@ -1,30 +1,32 @@
-//! Reads a strip's rows from a bitmap, with whatever lies beyond the left and right edges of the grid.
+//! The columns that one strip covers, and how to read them from a row of a bitmap. At the left and right edges of the
+//! grid, the cells beyond are dead or wrap round.
 
 use fearless_simd::Simd;
 
-use super::halo::{HALO, HALO_BYTES};
+use super::pass::{HALO, HALO_BYTES};
 use crate::cells::bitmap::Bitmap;
 use crate::cells::bits::bit_range;
 use crate::circuit::Bits;
 use crate::circuit::simd::{MOST_LANES, Vector};
 use crate::world::Boundary;
 
-/// The columns of one strip, halo included, which are so many vectors wide.
+/// The columns of one strip, including its halo. The strip is `VECTORS` SIMD vectors wide.
 pub(super) struct Columns<S: Simd, const VECTORS: usize> {
-    simd: S,
+    pub(super) simd: S,
     /// The first byte within a row that the strip writes.
     offset: usize,
-    /// The bits that lie in the grid.
+    /// A mask of the strip's columns that lie inside the grid.
     pub(super) inside: [Vector<S>; VECTORS],
     pub(super) touches_edge: bool,
-    /// On a torus, the bits that repeat the end of the row and those that repeat its start.
+    /// Masks of the halo columns beyond the left edge and beyond the right edge, which repeat the other end of the row.
+    /// This is `None` unless the strip touches an edge of a torus.
     seams: Option<[[Vector<S>; VECTORS]; 2]>,
-    /// Where within a lane the grid ends.
+    /// The bit position within a 64-bit lane of the first column beyond the right edge of the grid.
     end_bit: u32,
 }
 
 impl<S: Simd, const VECTORS: usize> Columns<S, VECTORS> {
-    /// The bytes of a row that the strip writes.
+    /// The number of bytes of a row that the strip writes, which leaves out its halo.
     pub(super) const OWN_BYTES: usize = 8 * Vector::<S>::LANES * VECTORS - 2 * HALO_BYTES;
 
     #[inline(always)]
@@ -37,19 +39,19 @@ impl<S: Simd, const VECTORS: usize> Columns<S, VECTORS> {
         Self { simd, offset, inside: bits(simd, start, end), touches_edge, seams, end_bit: (end % 64) as u32 }
     }
 
-    /// The bits of the first vector that lie in the grid and are not halo.
+    /// Returns a mask of the columns in the first vector that lie inside the grid and are not halo.
     #[inline(always)]
     pub(super) fn own(&self) -> Vector<S> {
         bits::<S, 1>(self.simd, HALO as i64, (HALO + 8 * Self::OWN_BYTES) as i64)[0].and(self.inside[0])
     }
 
-    /// The column of the first bit.
+    /// Returns the grid column of the strip's first bit, which is the start of its left halo.
     #[inline(always)]
     pub(super) fn left(&self) -> i64 {
         8 * self.offset as i64 - HALO as i64
     }
 
-    /// A row in which only the bits that lie in the grid are meaningful.
+    /// Loads the strip's part of row `y` without masking it. Only the bits that lie inside the grid are meaningful.
     #[inline(always)]
     pub(super) fn read_own(&self, bitmap: &Bitmap, y: usize) -> [Vector<S>; VECTORS] {
         let ((bytes, first), mut row) = (bitmap.bytes(), self.inside);
@@ -61,7 +63,7 @@ impl<S: Simd, const VECTORS: usize> Columns<S, VECTORS> {
         row
     }
 
-    /// A row that lies in the grid.
+    /// Loads the strip's part of row `y`. Columns beyond the left and right edges are dead, or wrap round on a torus.
     #[inline(always)]
     pub(super) fn read(&self, bitmap: &Bitmap, y: usize) -> [Vector<S>; VECTORS] {
         let mut row = self.read_own(bitmap, y);
@@ -78,6 +80,7 @@ impl<S: Simd, const VECTORS: usize> Columns<S, VECTORS> {
     }
 }
 
+/// Returns a mask, `VECTORS` vectors long, in which the bits from `start` up to `end` are set.
 #[inline(always)]
 fn bits<S: Simd, const VECTORS: usize>(simd: S, start: i64, end: i64) -> [Vector<S>; VECTORS] {
     let mut vectors = [Vector::splat(simd, 0); VECTORS];
@@ -92,7 +95,8 @@ fn bits<S: Simd, const VECTORS: usize>(simd: S, start: i64, end: i64) -> [Vector
     vectors
 }
 
-/// The first and the last [`HALO`] cells of a row, in their low bits. A shorter row is repeated.
+/// Returns two words whose low bits hold the first and the last [`HALO`] cells of a row. A row that is shorter than the
+/// halo is repeated to fill it.
 #[inline(always)]
 fn ends_of(row: &[u64], width: u32) -> [u64; 2] {
     let Some(last) = (width as usize).checked_sub(HALO) else {

@@ -1,9 +1,9 @@
-//! Whole worlds and edits into the store and back out, with their edges and History's layers. `exchange.rs` copies
-//! the squares.
+//! Loads whole worlds and edits into Hashlife's store and reads them back, allowing for the world's edges and for
+//! History's extra squares. `quadtrees.rs` copies the squares themselves.
 
 use std::sync::Arc;
 
-use super::edges::{is_framed, with_edges};
+use super::framing::{is_framed, with_edges};
 use super::root::Root;
 use super::table::Full;
 use super::{Hashlife, history};
@@ -13,10 +13,10 @@ use crate::cells::{Planes, Rect};
 use crate::error::Result;
 
 impl Hashlife {
-    /// One plane of the state. Whatever a leap has left outside a framed world is cut off.
+    /// Exports one plane of the state as a quadtree. Whatever a leap has left outside a framed world is cut off.
     pub(super) fn plane(&self, plane: usize) -> Result<Arc<Quadtree>> {
         let (Root { ids: [id, ..], root_square }, budget) = (&self.root, self.budget.unlimited());
-        let tree = self.store.export(([*id], root_square), |[id]| self.store.plane_of(id, plane), budget)?;
+        let tree = self.store.export([*id], root_square, |[id]| self.store.plane_of(id, plane), budget)?;
         let extent = self.topology.extent().filter(|_| is_framed(self.topology));
         extent.map_or(Ok(tree.clone()), |extent| tree.clipped(&extent, budget))
     }
@@ -29,32 +29,35 @@ impl Hashlife {
         (0..self.store.format.state_planes).map(|plane| self.plane(plane)).collect()
     }
 
-    /// For each square of a root, the planes that its leaves are to hold. Absent if the store cannot hold these cells.
-    pub(super) fn layers_of(&self, trees: Planes<Arc<Quadtree>>) -> Result<Option<Vec<Planes<Arc<Quadtree>>>>> {
+    /// Returns the planes that each square of a [`Root`] must hold for this world. Returns `None` if the store cannot
+    /// hold it, because it runs History as two states and a cell is in state 6.
+    pub(super) fn root_contents(&self, trees: Planes<Arc<Quadtree>>) -> Result<Option<Vec<Planes<Arc<Quadtree>>>>> {
         let trees = with_edges(trees, self.topology, self.budget)?;
         match self.store.format.has_changes {
-            true => history::layers_of(trees, self.budget),
+            true => history::root_contents(trees, self.budget),
             false => Ok(Some(vec![trees])),
         }
     }
 
-    /// Puts a world in the store, beside the present one.
-    pub(super) fn root_of(&mut self, layers: &[Planes<Arc<Quadtree>>]) -> std::result::Result<Root, Full> {
-        let mut root = Root::of_cells(Id::EMPTY, layers[0].live.root_square().clone());
-        for (id, trees) in root.ids.iter_mut().zip(layers) {
+    /// Adds the result of [`Self::root_contents`] to the store, and returns its root. The present root is unchanged.
+    pub(super) fn root_of(&mut self, contents: &[Planes<Arc<Quadtree>>]) -> std::result::Result<Root, Full> {
+        let mut root = Root::of_cells(Id::EMPTY, contents[0].live.root_square().clone());
+        for (id, trees) in root.ids.iter_mut().zip(contents) {
             *id = self.store.toggled(Id::EMPTY, trees)?;
         }
         Ok(root)
     }
 
-    /// The world after an edit, unless that does not fit in the store.
+    /// Returns the root of the world after a patch, whose bounds are `area`. Returns `None` if the store cannot hold
+    /// that world.
     pub(super) fn edited(&mut self, patch: &Patch, area: &Rect) -> Result<Option<Root>> {
-        // What a flip does to a touched cell depends on its state.
+        // History's touched and marked squares are not planes of the state, so a patch cannot be applied to them.
+        // Export the states, edit those, and load them again.
         if self.store.format.has_changes {
             let trees = Planes::from_states(self.states()?, self.obstacles.clone());
             let trees = trees.zip(patch.flips.as_ref()).try_map(|(tree, flips)| tree.xor(flips, self.budget))?;
-            let layers = self.layers_of(trees.into_planes().to_trees(self.budget)?)?;
-            return Ok(layers.and_then(|layers| self.root_of(&layers).ok()));
+            let contents = self.root_contents(trees.into_planes().to_trees(self.budget)?)?;
+            return Ok(contents.and_then(|contents| self.root_of(&contents).ok()));
         }
         let mut root = self.root.clone();
         while !root.root_square.rect().contains(area) {

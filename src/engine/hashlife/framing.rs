@@ -1,4 +1,4 @@
-//! What the edges of a world come to for Hashlife, which knows only the plane.
+//! Gives Hashlife, which knows only the infinite plane, the edges of other topologies.
 //!
 //! A bounded grid gets a ring of obstacles once. A torus, a tube and a strip are *framed* anew for each leap: their
 //! cells are put in a square with copies or walls beside them, as far out as anything could come from.
@@ -14,10 +14,12 @@ use crate::error::Result;
 use crate::memory::Budget;
 use crate::world::Topology;
 
-/// A narrower world is repeated many times over for leaps of this exponent, in a root that is large enough for them.
+/// Leaps of up to 2 to this power are allowed however narrow the world is. A narrower world is repeated many times
+/// over, in a root that is large enough for such a leap.
 const LEAST_EXPONENT: u32 = LEAF_LEVEL + 1;
 
-/// The exponent of the longest leap in a world that repeats: about half of its shorter side, so that few copies are needed.
+/// Returns the exponent of the longest leap in a world that wraps round, or `None` if it does not wrap. The leap is
+/// about half of the shorter side, so that the frame needs few copies.
 pub(super) fn longest_exponent(topology: Topology) -> Option<u32> {
     topology.periods().into_iter().flatten().min().map(|side| side.ilog2().saturating_sub(1).max(LEAST_EXPONENT))
 }
@@ -26,7 +28,8 @@ pub(super) fn is_framed(topology: Topology) -> bool {
     matches!(topology, Topology::Torus(_) | Topology::Tube(_) | Topology::Strip(_))
 }
 
-/// A world's cells for a leap of `exponent`, in a square whose central half will hold their future.
+/// Frames a world's cells for a leap of 2^`exponent` generations. The central half of the trees' root square will hold
+/// the world after the leap.
 pub(super) fn framed(
     trees: Planes<Arc<Quadtree>>,
     topology: Topology,
@@ -36,7 +39,8 @@ pub(super) fn framed(
     let margin = power_of_two(exponent);
     let cells =
         Rect::around(trees.states().map(|tree| tree.bounds())).unwrap_or_else(|| Rect::new(Point::default(), 1, 1));
-    // What can be reached, with the start of an infinite side rounded, so that one leap's squares line up with the next's.
+    // Find the area that the cells can reach. Round its start along an infinite axis, so that one leap's squares line
+    // up with the next's and their futures can be reused.
     let (mut area, coarseness) = (topology.spanned(cells.widened(&margin)), exponent.max(LEAST_EXPONENT) + 2);
     for axis in (0..2).filter(|&axis| topology.sides()[axis].is_none()) {
         let start: BigInt = area.first().along(axis) >> coarseness << coarseness;
@@ -47,7 +51,7 @@ pub(super) fn framed(
     check_level(level + 1)?;
     let outer = RootSquare { origin: area.first().diagonal(&-power_of_two(level - 1)), level: level + 1 };
     let wanted = area.widened(&margin);
-    // Along an infinite side there are no copies, but obstacles count as far out as cells do.
+    // An infinite axis has no copies, but the obstacles along it matter as far out as the cells do.
     let period = topology.spanned(wanted.clone());
     let mut trees = match topology {
         Topology::Strip(_) => trees,
@@ -59,7 +63,7 @@ pub(super) fn framed(
     trees.try_map(|tree| tree.aligned_to(&outer, budget))
 }
 
-/// A world's trees as the leaves are to hold them.
+/// Adds the ring of obstacles around a bounded grid. The trees of any other topology are returned unchanged.
 pub(super) fn with_edges(
     mut trees: Planes<Arc<Quadtree>>,
     topology: Topology,

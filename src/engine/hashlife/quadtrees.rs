@@ -1,4 +1,5 @@
-//! Squares into the store from plain quadtrees, and back out.
+//! Copies squares between plain quadtrees, which have one tree for each plane, and Hashlife's store, whose leaves hold
+//! every plane.
 
 use std::sync::Arc;
 
@@ -13,32 +14,34 @@ use crate::memory::Budget;
 use crate::platform::threads;
 use crate::rule::{MOST_STATE_PLANES, StateCode};
 
-/// A square of the store, and that of a tree for each plane.
+/// A square of the store, and the square at the same position in each plane's quadtree.
 type SquarePair<const PLANES: usize> = (Id, [Id; PLANES]);
 
 impl Store {
-    /// The square `id` with the cells of one tree flipped in each plane. The trees share the square's frame.
+    /// Returns the square `id` with the cells of `trees` flipped, one tree for each plane. The trees' root square must
+    /// cover the same area as `id`.
     pub(super) fn toggled(&mut self, id: Id, trees: &Planes<Arc<Quadtree>>) -> std::result::Result<Id, Full> {
-        fn with_room<const PLANES: usize>(
+        fn with_planes<const PLANES: usize>(
             store: &mut Store,
             id: Id,
             trees: &[&Quadtree],
         ) -> std::result::Result<Id, Full> {
             let roots = std::array::from_fn(|plane| trees.get(plane).map_or(Id::EMPTY, |tree| tree.root()));
-            store.toggled_square::<PLANES>(trees, (id, roots), trees[0].root_square().level, &mut FxHashMap::default())
+            store.toggled_square::<PLANES>(trees, id, roots, trees[0].root_square().level, &mut FxHashMap::default())
         }
         let trees: Vec<&Quadtree> = trees.iter().map(|tree| &**tree).collect();
         match &trees[..self.format.planes()] {
-            trees @ [_] => with_room::<1>(self, id, trees),
-            trees @ ([_, _] | [_, _, _]) => with_room::<3>(self, id, trees),
-            trees => with_room::<{ MOST_STATE_PLANES + 1 }>(self, id, trees),
+            trees @ [_] => with_planes::<1>(self, id, trees),
+            trees @ ([_, _] | [_, _, _]) => with_planes::<3>(self, id, trees),
+            trees => with_planes::<{ MOST_STATE_PLANES + 1 }>(self, id, trees),
         }
     }
 
     fn toggled_square<const PLANES: usize>(
         &mut self,
         trees: &[&Quadtree],
-        (ours, theirs): SquarePair<PLANES>,
+        ours: Id,
+        theirs: [Id; PLANES],
         level: u32,
         memo: &mut FxHashMap<SquarePair<PLANES>, Id>,
     ) -> std::result::Result<Id, Full> {
@@ -50,12 +53,12 @@ impl Store {
         }
         threads::give_way_now_and_then();
         let id = if level == LEAF_LEVEL {
-            self.toggled_leaf(trees, (ours, theirs))?
+            self.toggled_leaf(trees, ours, theirs)?
         } else {
             let mut quarters = self.squares().quarters(ours);
             for (at, quarter) in quarters.iter_mut().enumerate() {
                 let part = |plane: usize| trees.get(plane).map_or(Id::EMPTY, |tree| tree.quarters(theirs[plane])[at]);
-                *quarter = self.toggled_square(trees, (*quarter, std::array::from_fn(part)), level - 1, memo)?;
+                *quarter = self.toggled_square(trees, *quarter, std::array::from_fn(part), level - 1, memo)?;
             }
             self.join(quarters)?
         };
@@ -63,12 +66,14 @@ impl Store {
         Ok(id)
     }
 
-    /// Out of line, to keep the frames of the recursion small.
+    /// Flips cells in a square as large as a quadtree's leaf. It is not inlined, to keep the stack frames of the
+    /// recursion small.
     #[inline(never)]
     fn toggled_leaf<const PLANES: usize>(
         &mut self,
         trees: &[&Quadtree],
-        (ours, theirs): SquarePair<PLANES>,
+        ours: Id,
+        theirs: [Id; PLANES],
     ) -> std::result::Result<Id, Full> {
         let mut words = [[0u64; size_of::<Leaf>() / 8]; PLANES];
         let planes: &mut [Leaf] = bytemuck::cast_slice_mut(&mut words[..trees.len()]);
@@ -83,7 +88,8 @@ impl Store {
         }
     }
 
-    /// The square of small leaves that has this corner within some planes.
+    /// Builds a square of `level` out of small leaves, from the part of `planes` whose top left corner is at `left`,
+    /// `top`.
     fn square_of_planes(
         &mut self,
         planes: &[Leaf],
@@ -119,17 +125,17 @@ impl Store {
         self.leaves.intern(&words)
     }
 
-    /// One plane of a square as large as a tree's leaf.
+    /// Returns one plane of a 32 by 32 square of the store, as a quadtree's leaf.
     pub(super) fn plane_of(&self, id: Id, plane: usize) -> Leaf {
         if self.format.level == LEAF_LEVEL {
             return bytemuck::cast(self.leaf_part(id, plane));
         }
         let mut rows = BLANK_LEAF;
-        self.add_plane(id, plane, ([0, 0], LEAF_LEVEL), &mut rows);
+        self.add_plane(id, plane, [0, 0], LEAF_LEVEL, &mut rows);
         rows
     }
 
-    /// The `nth` run of a leaf's words that is as long as a tree's leaf. A smaller leaf is all in the first.
+    /// Returns the words of the `nth` plane of a 32 by 32 leaf. A smaller leaf fits whole in part 0.
     #[inline]
     fn leaf_part(&self, id: Id, nth: usize) -> [u64; size_of::<Leaf>() / 8] {
         let mut part = [0; _];
@@ -138,7 +144,8 @@ impl Store {
         part
     }
 
-    fn add_plane(&self, id: Id, plane: usize, ([left, top], level): ([usize; 2], u32), rows: &mut Leaf) {
+    /// Draws one plane of a square of small leaves into `rows`, with its top left corner at `left`, `top`.
+    fn add_plane(&self, id: Id, plane: usize, [left, top]: [usize; 2], level: u32, rows: &mut Leaf) {
         let (side, states) = (1 << level, self.format.state_planes);
         if id.is_leaf() && !self.format.has_bytes() {
             let words = self.leaf_part(id, 0);
@@ -155,26 +162,29 @@ impl Store {
             }
         } else if !id.is_empty() {
             for (at, quarter) in self.squares().quarters(id).into_iter().enumerate() {
-                self.add_plane(quarter, plane, ([left + at % 2 * side / 2, top + at / 2 * side / 2], level - 1), rows);
+                self.add_plane(quarter, plane, [left + at % 2 * side / 2, top + at / 2 * side / 2], level - 1, rows);
             }
         }
     }
 
-    /// A tree made leaf by leaf from some squares that lie on each other. It is empty wherever the first is.
+    /// Builds a plain quadtree from `N` squares of the store that cover the same area. `leaf_of` makes each leaf from
+    /// their 32 by 32 parts. The tree is empty wherever the first square is.
     pub(super) fn export<const N: usize>(
         &self,
-        (ids, root_square): ([Id; N], &RootSquare),
+        ids: [Id; N],
+        root_square: &RootSquare,
         leaf_of: impl Fn([Id; N]) -> Leaf,
         budget: Budget,
     ) -> Result<Arc<Quadtree>> {
         let mut builder = TreeBuilder::new(budget);
-        let root = self.export_square((ids, root_square.level), &leaf_of, &mut builder, &mut FxHashMap::default())?;
+        let root = self.export_square(ids, root_square.level, &leaf_of, &mut builder, &mut FxHashMap::default())?;
         Ok(Arc::new(builder.finish(root, root_square.clone())))
     }
 
     fn export_square<const N: usize>(
         &self,
-        (ids, level): ([Id; N], u32),
+        ids: [Id; N],
+        level: u32,
         leaf_of: &impl Fn([Id; N]) -> Leaf,
         builder: &mut TreeBuilder,
         memo: &mut FxHashMap<[Id; N], Id>,
@@ -190,7 +200,7 @@ impl Store {
         } else {
             let (theirs, mut quarters) = (ids.map(|id| self.squares().quarters(id)), [Id::EMPTY; 4]);
             for (at, quarter) in quarters.iter_mut().enumerate() {
-                *quarter = self.export_square((theirs.map(|all| all[at]), level - 1), leaf_of, builder, memo)?;
+                *quarter = self.export_square(theirs.map(|all| all[at]), level - 1, leaf_of, builder, memo)?;
             }
             builder.node(quarters)?
         };
