@@ -13,35 +13,36 @@ use crate::world::Topology;
 
 /// A trail has faded after this many generations.
 const TRAIL_GENERATIONS: u32 = 160;
-/// Ages below this look nearly alike.
+/// The age in generations at which the logarithmic scale of youth begins. Younger blocks look nearly alike.
 const YOUNG: u32 = 24;
 
+/// A world's history of activity, as the source of a raster of youths.
 #[derive(Clone, Copy)]
 pub(super) struct Ages<'a> {
     pub(super) activity: &'a Activity,
-    /// Whether only what a trail shows is needed.
+    /// Whether the raster is only for trails, which leave out the present and any activity too old to show.
     pub(super) is_for_trails: bool,
 }
 
 impl<'a> Ages<'a> {
-    /// The youth at which a trail has faded.
+    /// Returns the youth at which a trail has faded completely.
     pub(super) fn trail_end(&self) -> f32 {
         self.youth(&TRAIL_GENERATIONS.into()).min(0.8)
     }
 
-    /// Absent if nothing has been active.
+    /// Returns the area that the raster of ages can cover, or `None` if nothing has been active.
     pub(super) fn extent(&self, topology: Topology) -> Option<Extent> {
         let area = |cells: &CoarsePlane| match &cells.blocks {
             Plane::Tree(tree) if topology.grid().is_none() => Some(tree.root_square().rect()),
             _ => topology.grid().map(|grid| grid.rect()),
         };
-        let extent = Extent::new(Rect::around(self.layers().map(|(cells, _)| area(cells)))?, topology);
-        Some(Extent { finest_level: self.layers().map(|(cells, _)| cells.level).max()?, ..extent })
+        let extent = Extent::new(Rect::around(self.records().map(|(cells, _)| area(cells)))?, topology);
+        Some(Extent { finest_level: self.records().map(|(cells, _)| cells.level).max()?, ..extent })
     }
 
     pub(super) fn raster(&self, extent: &Extent, region: &Region) -> Result<Vec<u8>> {
         let mut youths = vec![0; region.size[0] as usize * region.size[1] as usize];
-        for (cells, age) in self.layers() {
+        for (cells, age) in self.records() {
             let youth = (self.youth(&age) * 255.0).ceil() as u8;
             let shades =
                 view::raster(&cells.blocks, extent, &Region { level: region.level - cells.level, ..region.clone() })?;
@@ -53,10 +54,11 @@ impl<'a> Ages<'a> {
         Ok(youths)
     }
 
-    /// What has been active up to the present, each with its age.
-    fn layers(&self) -> impl Iterator<Item = (&'a CoarsePlane, BigUint)> {
+    /// Yields each record of active cells up to the present, with its age in generations.
+    fn records(&self) -> impl Iterator<Item = (&'a CoarsePlane, BigUint)> {
         let (now, is_for_trails) = (&self.activity.generation, self.is_for_trails);
-        // Activity looks ahead, so the newest would put a trail where cells have yet to be.
+        // Activity looks ahead, so the newest records would draw a trail where cells have not yet been. Leave those
+        // out.
         let lag = if is_for_trails { LOOK_AHEAD } else { 0 };
         let spans = self.activity.history.spans().filter(move |span| &span.first + lag <= *now);
         let past = spans.map(move |span| (&span.cells, now - (&span.first + now.min(&span.last)) / 2u32));
@@ -65,7 +67,8 @@ impl<'a> Ages<'a> {
         past.chain(present).filter(move |(cells, age)| !cells.blocks.is_blank() && is_shown(age))
     }
 
-    /// The scale runs back to the start of the history, or to well past the end of a trail.
+    /// Converts an age in generations to a youth between 0 and 1. The scale runs back to the start of the history, or
+    /// to twice the length of a trail if that is longer or only trails are drawn.
     fn youth(&self, age: &BigUint) -> f32 {
         let now = &self.activity.generation;
         let first = self.activity.history.spans().next().map_or(now, |span| now.min(&span.first));

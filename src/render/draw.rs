@@ -1,4 +1,4 @@
-//! Drawing a fragment shader over a part of a target.
+//! Runs a fragment shader over a rectangle of a render target, and reads a target back to main memory.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use super::image::Image;
 use crate::error::Result;
 use crate::gpu::{Device, texture_descriptor};
 
-/// Starts a pass over a target, which it clears unless it `keeps` what is there.
+/// Starts a render pass over a target. The target is cleared first unless `keeps` is set.
 pub(crate) fn begin_pass(
     encoder: &mut wgpu::CommandEncoder,
     target: &wgpu::TextureView,
@@ -20,7 +20,7 @@ pub(crate) fn begin_pass(
         .forget_lifetime()
 }
 
-/// A pipeline that runs the fragment shader `entry` of `source` for every pixel.
+/// Compiles a pipeline that runs the fragment shader `entry` of `source` for every pixel.
 pub(super) fn screen_pipeline(
     device: &Device,
     source: &str,
@@ -47,7 +47,7 @@ pub(super) fn screen_pipeline(
     })
 }
 
-/// A texture to draw to and to read from.
+/// Creates a texture that can be drawn to, sampled and copied.
 pub(super) fn texture(device: &Device, [width, height]: [u32; 2], format: wgpu::TextureFormat) -> wgpu::TextureView {
     use wgpu::TextureUsages as Usage;
     let usage = Usage::TEXTURE_BINDING | Usage::COPY_SRC | Usage::COPY_DST | Usage::RENDER_ATTACHMENT;
@@ -69,7 +69,8 @@ impl ScreenDraw {
         device: &Device,
         pipeline: &wgpu::RenderPipeline,
         resources: impl IntoIterator<Item = (u32, wgpu::BindingResource<'a>)>,
-        (corner, size): ([u32; 2], [u32; 2]),
+        corner: [u32; 2],
+        size: [u32; 2],
     ) -> Self {
         Self {
             pipeline: pipeline.clone(),
@@ -79,7 +80,8 @@ impl ScreenDraw {
         }
     }
 
-    /// Draws nothing if the target has become too small for it since it was made.
+    /// Records the draw call in a pass whose target has the size `target`. Draws nothing if the target has shrunk so
+    /// that the rectangle does not fit.
     pub(crate) fn draw_within(&self, pass: &mut wgpu::RenderPass, target: [u32; 2]) {
         if (0..2).all(|axis| self.corner[axis] + self.size[axis] <= target[axis]) {
             self.draw(pass);
@@ -93,7 +95,7 @@ impl ScreenDraw {
         pass.draw(0..3, 0..1);
     }
 
-    /// In a submission of its own.
+    /// Draws over a target in a submission of its own, and keeps the rest of the target as it is.
     pub(super) fn submit(&self, device: &Device, target: &wgpu::TextureView) {
         let mut encoder = device.raw.create_command_encoder(&Default::default());
         self.draw(&mut begin_pass(&mut encoder, target, true));
@@ -101,12 +103,13 @@ impl ScreenDraw {
     }
 }
 
-/// Has `draw` fill a target of the size `whole`, and brings the part at a corner and of a size to main memory.
+/// Lets `draw` fill a new target of the size `whole`, and copies the rectangle at `x`, `y` to main memory.
 pub(crate) fn read_picture(
     device: &Arc<Device>,
     format: wgpu::TextureFormat,
     whole: [u32; 2],
-    ([x, y], [width, height]): ([u32; 2], [u32; 2]),
+    [x, y]: [u32; 2],
+    [width, height]: [u32; 2],
     draw: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::TextureView),
 ) -> Result<Image> {
     let (target, pitch) =

@@ -18,7 +18,7 @@ use crate::error::{Error, ErrorKind, Result};
 #[derive(Clone, PartialEq, Eq)]
 pub struct Image {
     pub(crate) size: [u32; 2],
-    /// Red, green and blue, row by row.
+    /// The red, green and blue of each pixel, row by row from the top.
     pub(crate) pixels: Vec<[u8; 3]>,
 }
 
@@ -33,7 +33,7 @@ impl Image {
         &self.pixels
     }
 
-    /// Cut, or filled out with a colour, to another size.
+    /// Returns the picture centred in one of another size. It is cropped, or padded with `background`.
     pub(crate) fn centred_in(self, size: [u32; 2], background: [u8; 3]) -> Self {
         if size == self.size {
             return self;
@@ -49,7 +49,7 @@ impl Image {
         }
     }
 
-    /// Writes it as a PNG file.
+    /// Writes the picture as a PNG file.
     pub fn write_png(&self, out: impl Write) -> Result<()> {
         write_png(self, self.size, out)
     }

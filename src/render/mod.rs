@@ -1,4 +1,9 @@
 //! Draws a world: with wgpu to a window or an image, or on the processor where there is no graphics driver.
+//!
+//! A picture is made in two steps. First the live cells, the obstacles, the active cells and the ages each become a
+//! *raster*, which has a shade for each *block*, a square of cells about the size of a pixel or a single cell. Then
+//! each pixel is coloured from the rasters. The colouring exists twice, in `shaders/world.wgsl` and in `software.rs`.
+//! The two share their inputs and constants, and a test compares their pictures.
 
 mod ages;
 #[cfg(feature = "gpu")]
@@ -6,12 +11,12 @@ mod calm;
 #[cfg(feature = "gpu")]
 mod draw;
 mod image;
-#[cfg(feature = "gpu")]
-mod layer;
 pub(crate) mod movie;
 mod offscreen;
 mod palette;
-mod placement;
+#[cfg(feature = "gpu")]
+mod raster_texture;
+
 #[cfg(feature = "gpu")]
 mod renderer;
 mod request;
@@ -22,7 +27,7 @@ mod software;
 mod still;
 #[cfg(all(test, feature = "gpu"))]
 mod tests;
-mod view_mode;
+
 mod view_params;
 
 #[cfg(feature = "gpu")]
@@ -33,7 +38,6 @@ pub(crate) use self::offscreen::OffscreenRenderer;
 pub(crate) use self::palette::Palette;
 #[cfg(feature = "gpu")]
 pub(crate) use self::renderer::Renderer;
-pub(crate) use self::request::RenderRequest;
+pub(crate) use self::request::{RenderRequest, ViewMode};
 pub(crate) use self::software::paint_bands;
 pub use self::still::RenderOptions;
-pub(crate) use self::view_mode::ViewMode;

@@ -1,4 +1,4 @@
-//! Pictures in main memory, made wherever the cells are.
+//! Makes a picture in main memory, on the graphics device if the cells are there and otherwise on the processor.
 
 use super::image::Image;
 #[cfg(feature = "gpu")]
@@ -12,22 +12,25 @@ use crate::memory::Budget;
 
 #[derive(Default)]
 pub(crate) struct OffscreenRenderer {
-    /// Only once cells on a device have been drawn.
+    /// The renderer for cells on a graphics device. It is created when such cells are first drawn.
     #[cfg(feature = "gpu")]
     on_device: Option<Renderer>,
 }
 
 impl OffscreenRenderer {
-    /// Whether the cells are on a graphics device that has room to draw the picture, which it does all at once.
+    /// Returns whether the cells are on a graphics device that has room to draw the picture. A device draws the whole
+    /// picture at once, not in bands.
     #[cfg_attr(not(feature = "gpu"), expect(unused_variables))]
     pub(crate) fn fits_on_device(request: &RenderRequest, budget: Budget) -> bool {
         request.cells.iter().any(|plane| match plane {
             Drawable::Host(_) => false,
             #[cfg(feature = "gpu")]
             Drawable::Device(plane) => {
-                /// The target, the rasters, the buffer that is read back, and two copies of that.
+                /// The bytes for each pixel in the target, the rasters, the buffer that is read back, and two copies of
+                /// that buffer.
                 const PIXEL_BYTES: u64 = 24;
-                /// A picture of the default size is part of the fixed overhead.
+                /// A picture of up to this many pixels always fits, because the default size is part of the program's
+                /// fixed overhead.
                 const ALWAYS_PIXELS: u64 = 1 << 20;
                 let (limits, [width, height]) = (&plane.device.limits, request.square_size().map(u64::from));
                 let room = budget.available().min(limits.max_buffer_size) / PIXEL_BYTES;

@@ -1,4 +1,4 @@
-//! The colours of the world, as 0xRRGGBB.
+//! The palettes in which a world is drawn. Each colour is 0xRRGGBB.
 
 use crate::rule::Rule;
 
@@ -6,21 +6,25 @@ use crate::rule::Rule;
 pub(crate) struct Palette {
     pub(crate) name: &'static str,
     pub(crate) background: u32,
-    /// Live cells, from the thinnest scattering to solid.
+    /// The colour of the thinnest scattering of live cells. Denser blocks go through `middle` to `full`, which is
+    /// solid.
     pub(crate) sparse: u32,
     pub(crate) middle: u32,
     pub(crate) full: u32,
-    /// Activity, from the faintest to the fiercest.
+    /// The colour of the faintest activity. Stronger activity goes through `flame` to `spark`.
     pub(crate) ember: u32,
     pub(crate) flame: u32,
     pub(crate) spark: u32,
     pub(crate) obstacle: u32,
-    /// Walls in a picture of activity or age, where `obstacle` would be taken for activity.
+    /// The colour of walls in a picture of activity or age, where `obstacle` would be mistaken for activity.
     pub(crate) far_wall: u32,
     pub(crate) trail: u32,
+    /// The colour of the grid lines between cells. Every tenth has `tenth_line`.
     pub(crate) line: u32,
     pub(crate) tenth_line: u32,
+    /// The colour of a grid's edges or a torus's seams.
     pub(crate) edge: u32,
+    /// The colour of the area beyond a bounded grid.
     pub(crate) outside: u32,
 }
 
@@ -79,7 +83,8 @@ impl Palette {
         outside: 0x221d1e,
     };
 
-    /// Yellow against blue, the pair that red-green colour blindness leaves. They differ in lightness too.
+    /// A palette of yellow against blue, which people with red-green colour blindness can tell apart. The two differ in
+    /// lightness too.
     const COLOUR_BLIND: Self = Self {
         name: "colour-blind",
         background: 0x000000,
@@ -104,10 +109,11 @@ impl Palette {
         Self::ALL.into_iter().find(|palette| palette.name.eq_ignore_ascii_case(name))
     }
 
-    /// A rule's own colours, by state. Any that would be lost on this background is moved toward that of a live cell.
+    /// Returns the colour of each state, or `None` if the rule has no colours of its own. A colour that would be lost
+    /// against this background is moved toward that of a live cell.
     pub(crate) fn state_colours(&self, rule: Rule) -> Option<Vec<u32>> {
         const LEAST_CONTRAST: f32 = 0.22;
-        // On a dark ground one bright part is enough to be seen, and on a light one lightness is what counts.
+        // On a dark background one bright channel is enough to be seen, but on a light one the luminance counts.
         let strength = |[red, green, blue]: [f32; 3]| {
             if self.is_light() { 1.0 - 0.3 * red - 0.59 * green - 0.11 * blue } else { red.max(green).max(blue) }
         };
@@ -122,7 +128,8 @@ impl Palette {
         Some(colours)
     }
 
-    /// The usual colour of obstacles, unless a state of the rule looks like it and another colour is more distinct.
+    /// Returns the colour for obstacles under a rule. That is `obstacle`, unless one of the rule's states looks like it
+    /// and another colour of the palette is more distinct.
     pub(crate) fn obstacle_under(&self, rule: Rule) -> u32 {
         const DISTINCT: f32 = 0.35;
         let states = self.state_colours(rule).unwrap_or_default();
@@ -138,7 +145,7 @@ impl Palette {
     }
 }
 
-/// Red, green and blue, from 0 to 1.
+/// Splits a packed colour into red, green and blue, each from 0 to 1.
 fn channels(colour: u32) -> [f32; 3] {
     [16, 8, 0].map(|shift| f32::from((colour >> shift) as u8) / 255.0)
 }

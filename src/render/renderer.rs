@@ -7,50 +7,53 @@ use wgpu::BindingResource::{self, TextureView};
 use super::calm::CalmMemory;
 use super::draw::{ScreenDraw, begin_pass, read_picture};
 use super::image::Image;
-use super::layer::{LayerRaster, RasterSource};
+use super::raster_texture::{RasterSource, RasterTexture};
 use super::request::RenderRequest;
-use super::shader::{PipelineCache, ShaderParts};
+use super::shader::{ShaderParts, ViewPipelines};
 
 use crate::error::{Error, Result};
 use crate::gpu::Device;
 
-/// The buffer of the view's parameters, and one for where each raster lies in the view.
+/// The uniform buffer of the view's parameters, and one with the placement of each raster.
 type ViewUniforms = (wgpu::Buffer, Vec<wgpu::Buffer>);
 
-/// Draws one view, and keeps what it can from one picture to the next.
+/// Draws one view on a graphics device. It keeps its rasters and pipelines from one picture to the next.
 pub(crate) struct Renderer {
     device: Arc<Device>,
     format: wgpu::TextureFormat,
-    pipelines: PipelineCache,
-    /// In the order of their bindings in `shaders/world.wgsl`: live cells, obstacles, active cells and ages.
-    rasters: [LayerRaster; 4],
+    pipelines: ViewPipelines,
+    /// The rasters of live cells, obstacles, active cells and ages, which is their order in `shaders/world.wgsl`.
+    rasters: [RasterTexture; 4],
     calm: Option<CalmMemory>,
     prepared: Option<ScreenDraw>,
 }
 
 impl Renderer {
-    /// The target's format must not be sRGB: colours are written as they are to be shown.
+    /// Makes a renderer for targets of `format`. The format must not be sRGB, because colours are written exactly as
+    /// they are to be shown.
     pub(crate) fn new(device: &Arc<Device>, format: wgpu::TextureFormat) -> Self {
         Self {
             device: device.clone(),
             format,
-            pipelines: PipelineCache::new(ShaderParts::source, "fragment", format),
-            rasters: [(); 4].map(|()| LayerRaster::new(device)),
+            pipelines: ViewPipelines::new(ShaderParts::source, "fragment", format),
+            rasters: [(); 4].map(|()| RasterTexture::new(device)),
             calm: None,
             prepared: None,
         }
     }
 
-    /// Takes all that it needs of the cells, which can then be given back.
+    /// Updates the rasters and prepares the draw call for a picture. The cells are not needed afterwards, so they can
+    /// be given back to the engine.
     pub(crate) fn prepare(&mut self, request: &RenderRequest) -> Result<()> {
         let (parts, uniforms) = self.update_rasters(request)?;
         let resources = (0..).zip(world_resources(&self.rasters, &uniforms));
         let pipeline = self.pipelines.get(&self.device, parts);
-        self.prepared = Some(ScreenDraw::new(&self.device, pipeline, resources, (request.corner, request.size)));
+        self.prepared = Some(ScreenDraw::new(&self.device, pipeline, resources, request.corner, request.size));
         self.device.check()
     }
 
-    /// Like [`Self::prepare`], but only a share of the picture, its `freshness`, replaces the last.
+    /// Prepares a picture in calm mode, which blends it into the earlier ones with the weight `freshness`. With `None`,
+    /// this is the same as [`Self::prepare`].
     pub(crate) fn prepare_calm(&mut self, request: &RenderRequest, freshness: Option<f32>) -> Result<()> {
         let Some(freshness) = freshness else {
             self.calm = None;
@@ -63,7 +66,8 @@ impl Renderer {
         self.device.check()
     }
 
-    /// The most pixels along a side of a picture. A raster has a few blocks more than that.
+    /// Returns the most pixels along a side of a picture. It is a little under the limit for a texture, because a
+    /// raster has a few more blocks than the picture has pixels.
     pub(super) fn longest_side(device: &Device) -> u32 {
         device.limits.max_texture_dimension_2d - 6
     }
@@ -74,10 +78,10 @@ impl Renderer {
         if request.square_size().iter().any(|&side| side > longest) {
             return Err(Error::too_large(format!("the graphics adapter draws pictures up to {longest} pixels a side")));
         }
-        let inks = request.inks();
-        let live = inks
-            .as_ref()
-            .map_or(RasterSource::Cells(&request.cells.live), |inks| RasterSource::States(request.cells, inks));
+        let colour_table = request.colour_table();
+        let live = colour_table.as_ref().map_or(RasterSource::Cells(&request.cells.live), |colour_table| {
+            RasterSource::States(request.cells, colour_table)
+        });
         let sources = [
             Some((live, &request.versions.live)),
             Some((RasterSource::Cells(&request.cells.obstacles), &request.versions.obstacles)),
@@ -98,17 +102,17 @@ impl Renderer {
         Ok((ShaderParts::needed_for(request, &view), (device.uniform(&view), placements)))
     }
 
-    /// What was last prepared, in main memory.
+    /// Draws the picture that was last prepared, and returns it in main memory.
     pub(crate) fn image(&self) -> Result<Image> {
         self.read(None)
     }
 
-    /// Draws what was last prepared, and waits until the device has. Only one pixel of it is brought back.
+    /// Draws the picture that was last prepared, and waits until the device has finished. Only one pixel is read back.
     pub(crate) fn draw_and_discard(&self) -> Result<()> {
         self.read(Some([1, 1])).map(drop)
     }
 
-    /// The part of the picture that has this size, or else all of it.
+    /// Draws the prepared picture, and reads back its top left part of this `size`, or all of it for `None`.
     fn read(&self, size: Option<[u32; 2]>) -> Result<Image> {
         let picture = self.prepared().ok_or_else(|| Error::invalid("there is no picture yet"))?;
         let whole = [0, 1].map(|axis| picture.corner[axis] + picture.size[axis]);
@@ -116,7 +120,8 @@ impl Renderer {
             &self.device,
             self.format,
             whole,
-            (picture.corner, size.unwrap_or(picture.size)),
+            picture.corner,
+            size.unwrap_or(picture.size),
             |encoder, target| {
                 picture.draw_within(&mut begin_pass(encoder, target, false), whole);
             },
@@ -132,7 +137,7 @@ impl Renderer {
     }
 }
 
-fn world_resources<'a>(rasters: &'a [LayerRaster], (view, placements): &'a ViewUniforms) -> Vec<BindingResource<'a>> {
+fn world_resources<'a>(rasters: &'a [RasterTexture], (view, placements): &'a ViewUniforms) -> Vec<BindingResource<'a>> {
     let pairs = rasters.iter().zip(placements);
     let pairs = pairs.flat_map(|(raster, placement)| [TextureView(&raster.texture), placement.as_entire_binding()]);
     [view.as_entire_binding()].into_iter().chain(pairs).collect()

@@ -1,42 +1,50 @@
-//! A raster as a band of a picture meets it. What depends on one axis alone is worked out once for each row
-//! and column.
+//! Samples a raster on the processor, for one band of rows of a picture. Whatever depends on one axis alone is worked
+//! out once for each row and each column.
 
 use std::ops::Range;
 
-use super::placement::Placement;
 use super::request::RenderRequest;
+use super::view_params::Placement;
 use crate::error::Result;
 use crate::view::{Extent, Framing, Region};
 
-/// Some blocks along one axis, if they are in the raster, each with its weight.
+/// The `N` blocks that a pixel samples along one axis, as (index, weight). The index is `None` outside the raster.
 type Taps<const N: usize> = [(Option<usize>, f32); N];
 
-/// Along one axis: the two blocks that a pixel lies over, and the three around it, by area and by a spline.
-type PixelTaps = (Taps<2>, Taps<3>, Taps<3>);
+/// The blocks that one row or column of pixels samples.
+struct PixelTaps {
+    /// The two blocks that the pixel lies over, weighted by area.
+    under: Taps<2>,
+    /// The three blocks around the pixel, weighted by area.
+    covered: Taps<3>,
+    /// The same three blocks, weighted by a quadratic spline.
+    smooth: Taps<3>,
+}
 
 #[derive(Default)]
 pub(super) struct SampledRaster {
     shades: Vec<u8>,
-    /// Under a rule with colours of its own, each shade and then its colour.
+    /// The shade, red, green and blue of each block. This is empty unless the rule has colours of its own.
     blocks: Vec<[u8; 4]>,
     width: usize,
     columns: Vec<PixelTaps>,
-    /// From the row of pixels `top` on.
+    /// The taps of each row of pixels in the band, whose first row is `top`.
     rows: Vec<PixelTaps>,
     top: usize,
 }
 
-/// Of the 3 by 3 blocks around a pixel.
+/// A summary of the shades in the 3 by 3 blocks around a pixel.
 #[derive(Default)]
 pub(super) struct Surroundings {
     pub(super) mean: f32,
-    /// The share that is not blank.
+    /// The weighted fraction of the blocks that are not blank.
     pub(super) occupied: f32,
     pub(super) most: f32,
 }
 
 impl SampledRaster {
-    /// Holds only the blocks that a `band` of rows needs. The rows are those of the view of squares.
+    /// Makes the part of a raster that one `band` of pixel rows needs, by calling `fill` for each run of block rows.
+    /// The band's rows are counted in the view of squares.
     pub(super) fn new(
         extent: &Extent,
         request: &RenderRequest,
@@ -60,11 +68,11 @@ impl SampledRaster {
                     [(block(middle - 1.0), before), (block(middle), 1.0 - before - after), (block(middle + 1.0), after)]
                 };
                 let covered = around(insets.map(|inset| (0.5 - inset / at.blocks_per_pixel).max(0.0)));
-                (
-                    [(block(first), near), (block(last), 1.0 - near)],
+                PixelTaps {
+                    under: [(block(first), near), (block(last), 1.0 - near)],
                     covered,
-                    around(insets.map(|inset| 0.5 * (1.0 - inset).powi(2))),
-                )
+                    smooth: around(insets.map(|inset| 0.5 * (1.0 - inset).powi(2))),
+                }
             };
             pixels.map(of_pixel).collect::<Vec<PixelTaps>>()
         };
@@ -97,11 +105,13 @@ impl SampledRaster {
         Ok(Self { blocks, ..shaded })
     }
 
-    /// The mean colour of the blocks under a pixel that have live cells, or else of those that have only other states.
-    /// Also the share of the pixel that they cover.
+    /// Returns the mean colour of some blocks under a pixel, and the fraction of the pixel that they cover. With
+    /// `of_live` those are the blocks that have live cells, and otherwise the blocks that have only other states.
     pub(super) fn tint(&self, pixel: [usize; 2], of_live: bool) -> ([f32; 3], f32) {
         let (mut sum, mut share) = ([0.0; 3], 0.0);
-        let Some(((columns, ..), (rows, ..))) = self.taps_of(pixel) else { return (sum, share) };
+        let Some((PixelTaps { under: columns, .. }, PixelTaps { under: rows, .. })) = self.taps_of(pixel) else {
+            return (sum, share);
+        };
         for (&(row, down), &(column, across)) in
             rows.iter().flat_map(|row| columns.iter().map(move |column| (row, column)))
         {
@@ -115,20 +125,21 @@ impl SampledRaster {
         (sum.map(|part| part / share.max(1e-6)), share)
     }
 
-    /// The sum over the occupied blocks under a pixel, weighed by area.
+    /// Sums `of_shade` over the occupied blocks under a pixel, each weighted by the area of the pixel that it covers.
     pub(super) fn cover(&self, pixel: [usize; 2], of_shade: impl Fn(f32) -> f32) -> f32 {
         let mut sum = 0.0;
         if let Some((columns, rows)) = self.taps_of(pixel) {
-            self.for_each_occupied(&columns.0, &rows.0, |shade, weight| sum += of_shade(shade) * weight);
+            self.for_each_occupied(&columns.under, &rows.under, |shade, weight| sum += of_shade(shade) * weight);
         }
         sum
     }
 
-    /// Weighed by a spline if `is_smooth`, and otherwise by the area that the pixel covers.
+    /// Summarises the 3 by 3 blocks around a pixel. They are weighted by a quadratic spline if `is_smooth`, and
+    /// otherwise by the area of the pixel that each covers.
     pub(super) fn surroundings(&self, pixel: [usize; 2], is_smooth: bool) -> Surroundings {
         let mut near = Surroundings::default();
         if let Some((columns, rows)) = self.taps_of(pixel) {
-            let [columns, rows] = [columns, rows].map(|taps| if is_smooth { &taps.2 } else { &taps.1 });
+            let [columns, rows] = [columns, rows].map(|taps| if is_smooth { &taps.smooth } else { &taps.covered });
             self.for_each_occupied(columns, rows, |shade, weight| {
                 near = Surroundings {
                     mean: near.mean + shade * weight,
@@ -156,6 +167,8 @@ impl SampledRaster {
 }
 
 fn block_indices(pixels: &mut [PixelTaps]) -> impl Iterator<Item = &mut usize> {
-    let taps = pixels.iter_mut().flat_map(|(under, covered, smooth)| under.iter_mut().chain(covered).chain(smooth));
+    let taps = pixels
+        .iter_mut()
+        .flat_map(|PixelTaps { under, covered, smooth }| under.iter_mut().chain(covered).chain(smooth));
     taps.filter_map(|(block, _)| block.as_mut())
 }

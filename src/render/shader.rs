@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use super::draw::screen_pipeline;
-use super::placement::Placement;
+
 use super::request::RenderRequest;
 use super::software;
-use super::view_params::{BOUNDED, TORUS, ViewParams};
+use super::view_params::{BOUNDED, Placement, TORUS, ViewParams};
 use crate::gpu::Device;
 
 /// The parts of `shaders/world.wgsl` that are compiled in.
@@ -40,7 +40,7 @@ impl ShaderParts {
             heat: view.heat > 0.0,
             age: view.shows_age != 0,
             trails: view.trail_end < 1.0,
-            walls: !request.cells.obstacles.on_host().is_some_and(|layer| layer.is_blank()),
+            walls: !request.cells.obstacles.on_host().is_some_and(|plane| plane.is_blank()),
             states: view.has_states != 0,
             hexagons: view.is_hexagonal != 0,
             lines: view.line_strength > 0.0,
@@ -48,12 +48,13 @@ impl ShaderParts {
         }
     }
 
-    /// Those that `cells_at` uses, so that a shader which calls nothing else is not compiled again for the others.
+    /// Keeps only the parts that the shader's `cells_at` uses, so that an entry point which calls nothing else is not
+    /// compiled again when the other parts change.
     pub(super) fn for_cells(self) -> Self {
         Self { lines: false, edges: 0, ..self }
     }
 
-    /// The same for `with_lines`.
+    /// Keeps only the parts that the shader's `with_lines` uses, for an entry point which calls nothing else.
     pub(super) fn for_lines(self) -> Self {
         Self { hexagons: self.hexagons, lines: self.lines, edges: self.edges, ..Self::default() }
     }
@@ -70,15 +71,16 @@ impl ShaderParts {
     }
 }
 
-/// One entry point, compiled for each set of parts when that is first needed.
-pub(super) struct PipelineCache {
+/// The pipelines of one entry point of the view's shader. One is compiled for each set of parts, when that set is first
+/// needed.
+pub(super) struct ViewPipelines {
     source: fn(ShaderParts) -> String,
     entry: &'static str,
     format: wgpu::TextureFormat,
     compiled: HashMap<ShaderParts, wgpu::RenderPipeline>,
 }
 
-impl PipelineCache {
+impl ViewPipelines {
     pub(super) fn new(source: fn(ShaderParts) -> String, entry: &'static str, format: wgpu::TextureFormat) -> Self {
         Self { source, entry, format, compiled: HashMap::new() }
     }

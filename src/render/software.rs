@@ -18,24 +18,28 @@ use crate::view::{self, Extent, Tiling};
 const MIDDLE_SHADE: f32 = 0.45;
 /// The most that stretching the contrast moves a shade.
 const STRETCH: f32 = 0.2;
-/// Below this mean shade, cells are brightened by up to [`LIFT`].
+/// In a view whose mean shade is below this, cells are brightened by up to [`LIFT`].
 const NEARLY_EMPTY: f32 = 0.03;
 const LIFT: f32 = 0.4;
-/// How far the thinnest ash is from the background to the sparse colour, beside activity.
+/// The brightness of the thinnest ash in a picture of activity, from 0 for the background to 1 for the sparse colour.
 const ASH: f32 = 0.1;
-/// The glow at which activity has the palette's ember colour, and that of an active cell close up.
+/// The glow at which activity has the palette's ember colour.
 const EMBER_GLOW: f32 = 0.25;
+/// The glow of an active cell when it is seen close up.
 const LIT_CELL: f32 = 0.75;
-/// The parts of a glow that come from the blocks under a pixel, and from those around it.
+/// The weight in a glow of the blocks directly under a pixel.
 const CORE: f32 = 0.6;
+/// The weight in a glow of the smoothed blocks around a pixel.
 const HALO: f32 = 0.55;
-/// The youth from which a trail has its full colour.
+/// The youth at and above which a trail has its full colour.
 const TRAIL_FULL: f32 = 0.85;
-/// How strongly the thinnest scattering of cells shows its states' colours.
+/// The opacity of the states' colours in the thinnest scattering of cells.
 const FAINTEST_STATE: f32 = 0.4;
-/// With fewer pixels to a cell, hexagons are drawn as sheared squares, which blend as they shrink.
+/// The fewest pixels to a cell at which hexagons are drawn. Smaller ones are drawn as sheared squares, which blend as
+/// they shrink.
 const SMALLEST_HEXAGON: f32 = 3.0;
 
+/// Returns the constants above as WGSL, so that the shader colours a picture with the same values.
 #[cfg(feature = "gpu")]
 pub(super) fn shared_constants() -> String {
     let constants = [
@@ -73,17 +77,18 @@ fn mix(from: Colour, to: Colour, share: f32) -> Colour {
 struct Rasters {
     live: SampledRaster,
     obstacles: SampledRaster,
-    changes: SampledRaster,
+    active_cells: SampledRaster,
     ages: SampledRaster,
 }
 
 impl Rasters {
-    /// For a `band` of rows in the view of squares. `states` are the planes of a rule that has colours of its own.
+    /// Makes the rasters for a `band` of rows in the view of squares. `states` holds the state's planes, which are read
+    /// only if the rule has colours of its own.
     fn new(request: &RenderRequest, states: &[Plane], band: Range<u32>) -> Result<Self> {
         let of_cells = |cells: Option<&Drawable>| match cells.and_then(|cells| Some((cells.on_host()?, cells.area()))) {
-            Some((layer, area)) if !layer.is_blank() => {
+            Some((plane, area)) if !plane.is_blank() => {
                 let extent = Extent::new(area, request.topology);
-                SampledRaster::new(&extent, request, band.clone(), |region| view::raster(layer, &extent, region))
+                SampledRaster::new(&extent, request, band.clone(), |region| view::raster(plane, &extent, region))
             }
             _ => Ok(SampledRaster::default()),
         };
@@ -91,10 +96,10 @@ impl Rasters {
             request.ages().and_then(|ages| Some((ages, ages.extent(request.topology)?))).map(|(ages, extent)| {
                 SampledRaster::new(&extent, request, band.clone(), |region| ages.raster(&extent, region))
             });
-        let live = match request.inks() {
-            Some(inks) => {
+        let live = match request.colour_table() {
+            Some(colour_table) => {
                 let extent = Extent::new(request.cells.state_area(), request.topology);
-                let fill = |region: &_| view::coloured_raster(states, &inks, &extent, region);
+                let fill = |region: &_| view::coloured_raster(states, &colour_table, &extent, region);
                 SampledRaster::coloured(&extent, request, band.clone(), fill)?
             }
             None => of_cells(Some(&request.cells.live))?,
@@ -102,13 +107,13 @@ impl Rasters {
         Ok(Self {
             live,
             obstacles: of_cells(Some(&request.cells.obstacles))?,
-            changes: of_cells(request.shown_activity().map(|activity| &activity.active_cells.cells))?,
+            active_cells: of_cells(request.shown_activity().map(|activity| &activity.active_cells.cells))?,
             ages: ages.transpose()?.unwrap_or_default(),
         })
     }
 }
 
-/// The request's cells are in main memory.
+/// Paints a whole picture on the processor. The request's cells must be in main memory.
 pub(super) fn paint(request: &RenderRequest) -> Result<Image> {
     let (budget, [width, height]) = (Budget::default(), request.size.map(|side| side as usize));
     budget.require((3 * width * height) as u64, format_args!("a picture of {width} by {height} pixels"))?;
@@ -120,19 +125,21 @@ pub(super) fn paint(request: &RenderRequest) -> Result<Image> {
     Ok(Image { size: request.size, pixels })
 }
 
-/// Paints as many rows at a time as the budget has room for, with their rasters. The cells are in main memory.
+/// Paints a picture in bands of as many rows as the budget has room for, and passes each band to `visit`. The request's
+/// cells must be in main memory.
 pub(crate) fn paint_bands(
     request: &RenderRequest,
     budget: Budget,
     mut visit: impl FnMut(&[[u8; 3]]) -> Result<()>,
 ) -> Result<()> {
-    /// Bytes for a pixel itself, and at most for its blocks in four rasters while they are made.
+    /// The bytes for one pixel, and the most for its blocks in four rasters while they are being made.
     const PIXEL_BYTES: u64 = 24;
-    /// A tree is painted in squares of this many blocks, so thinner bands would repeat work and save nothing.
+    /// The fewest rows in a band. A tree is painted in squares of this many blocks, so thinner bands would repeat work
+    /// and save nothing.
     const FEWEST_ROWS: u64 = 32;
     const MOST_BYTES: u64 = 64 << 20;
     let mut states: Vec<Plane> = request.cells.states().filter_map(|plane| plane.on_host().cloned()).collect();
-    if request.inks().is_some() && states.iter().any(|plane| plane.as_bitmap().is_none()) {
+    if request.colour_table().is_some() && states.iter().any(|plane| plane.as_bitmap().is_none()) {
         states = view::aligned_trees(&states, budget)?.into_iter().map(Plane::Tree).collect();
     }
     let (view, [width, height], squares) = (request.view_params(), request.size, request.square_size());
@@ -174,7 +181,7 @@ fn hexagon_at(view: &ViewParams, pixel: [f32; 2]) -> ([f32; 2], f32) {
     ([0, 1].map(|axis| origin[axis] + (cell[axis] + 0.5) * view.cell_pixels), inset * view.cell_pixels)
 }
 
-/// How far a value is from one to another, from 0 to 1.
+/// Returns where `value` lies between `from` and `to`, clamped to the range from 0 to 1.
 fn between(from: f32, to: f32, value: f32) -> f32 {
     ((value - from) / (to - from)).clamp(0.0, 1.0)
 }
@@ -216,11 +223,11 @@ fn with_live(view: &ViewParams, rasters: &Rasters, under: Colour, pixel: [usize;
     if view.heat <= 0.0 {
         return dense;
     }
-    let (near, still) = (rasters.changes.surroundings(pixel, true), still());
+    let (near, still) = (rasters.active_cells.surroundings(pixel, true), still());
     let close = mix(under, if near.most > 0.0 { fire(view, LIT_CELL) } else { still }, occupied);
     let glow_of = |near: &Surroundings| view.least_glow * near.occupied + view.exposure * near.mean;
     let glow = if near.most > 0.0 {
-        CORE * glow_of(&rasters.changes.surroundings(pixel, false)) + HALO * glow_of(&near)
+        CORE * glow_of(&rasters.active_cells.surroundings(pixel, false)) + HALO * glow_of(&near)
     } else {
         0.0
     };

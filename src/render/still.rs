@@ -12,7 +12,7 @@ use crate::memory::Budget;
 use crate::view::{Camera, Tiling};
 use crate::world::{Census, World};
 
-/// What [`World::render`] draws.
+/// Options that say what [`World::render`] draws.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct RenderOptions {
@@ -20,7 +20,7 @@ pub struct RenderOptions {
     pub size: [u32; 2],
     /// The cells to fit in the picture, with a small margin; by default those that the window would show.
     pub area: Option<Rect>,
-    /// `dark`, which is the default, `light`, `ember` or `colour-blind`.
+    /// The name of a palette: `dark`, which is the default, `light`, `ember` or `colour-blind`.
     pub palette: Option<String>,
 }
 
@@ -31,7 +31,7 @@ impl Default for RenderOptions {
 }
 
 impl World {
-    /// Draws it as the window does: cells in the colours of their states close up, and their density from afar.
+    /// Draws the world as the window does: cells in the colours of their states close up, and their density from afar.
     ///
     /// ```
     /// use lifescope::{RenderOptions, World};
@@ -60,6 +60,6 @@ impl World {
         let (area, closest) = (options.area.clone().unwrap_or_else(subject), -Camera::LARGEST_FITTED_CELL.log2());
         let camera =
             Camera::fitted(&area, size.map(f64::from), closest, Tiling::of(spec.rule)).drawable_on(spec.topology);
-        software::paint(&RenderRequest::filling(size, &(cells, census), &Default::default(), spec, &camera, palette))
+        software::paint(&RenderRequest::filling(size, &cells, &census, &Default::default(), spec, &camera, palette))
     }
 }

@@ -1,3 +1,6 @@
+//! Tests of drawing. They check the colours of known cells, and that the device and the processor draw the same
+//! picture.
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -5,8 +8,8 @@ use super::image::Image;
 use super::offscreen::OffscreenRenderer;
 use super::palette::Palette;
 use super::renderer::Renderer;
-use super::request::RenderRequest;
-use super::view_mode::ViewMode;
+use super::request::{RenderRequest, ViewMode};
+
 use crate::analysis::{Activity, ActivityHistory};
 use crate::cells::patch::Patch;
 use crate::cells::{Grid, Planes};
@@ -23,15 +26,16 @@ use crate::world::{Topology, World};
 const SIDE: u32 = 128;
 const DARK: Palette = Palette::DARK;
 
-struct Stage {
+/// A world on one engine, with a renderer and the settings that it is drawn with.
+struct Scene {
     renderer: Renderer,
     world: EditableSimulation,
-    look: ViewMode,
+    view_mode: ViewMode,
     has_trails: bool,
     history: ActivityHistory,
 }
 
-impl Stage {
+impl Scene {
     fn new(device: &Arc<Device>, world: &World, engine: EngineKind) -> Self {
         let setup = Setup {
             gpu: GpuOptions { device: Some(device.clone()), ..Default::default() },
@@ -40,7 +44,7 @@ impl Stage {
         Self {
             renderer: Renderer::new(device, wgpu::TextureFormat::Rgba8Unorm),
             world: EditableSimulation::new(world, setup).unwrap(),
-            look: ViewMode::Density,
+            view_mode: ViewMode::Density,
             has_trails: false,
             history: ActivityHistory::default(),
         }
@@ -53,7 +57,7 @@ impl Stage {
         Activity::new(simulation.generation(), changes, &shown, topology, &mut self.history, Budget::default()).unwrap()
     }
 
-    /// Watches every generation, as a window does.
+    /// Steps the world one generation at a time, and records its activity before each, as a window does.
     fn run(&mut self, generations: u32) {
         for _ in 0..generations {
             self.activity();
@@ -62,20 +66,22 @@ impl Stage {
         }
     }
 
-    /// The colour of a cell, in a view of 4 pixels to a cell with the origin in its middle.
+    /// Returns the colour in which each of `cells` is drawn, in a view of 4 pixels to a cell with the origin in its
+    /// middle.
     fn colours_of<const N: usize>(&mut self, cells: [(i32, i32); N]) -> [u32; N] {
         let pixels = self.render(&camera(-2.0));
         cells.map(|(x, y)| pixels[((SIDE as i32 / 2 + 4 * y + 2) * SIDE as i32 + SIDE as i32 / 2 + 4 * x + 2) as usize])
     }
 
-    /// The colour of each pixel, row by row.
-    fn take(&mut self, camera: &Camera, by: impl FnOnce(&mut Renderer, &RenderRequest) -> Image) -> Vec<u32> {
-        let activity = (self.look != ViewMode::Density || self.has_trails).then(|| self.activity());
+    /// Draws the world with the function `by`, and returns the colour of each pixel as 0xRRGGBB, row by row.
+    fn draw_by(&mut self, camera: &Camera, by: impl FnOnce(&mut Renderer, &RenderRequest) -> Image) -> Vec<u32> {
+        let activity = (self.view_mode != ViewMode::Density || self.has_trails).then(|| self.activity());
         let (cells, latest) = self.world.drawables().unwrap().clone();
-        let shown = &(cells, latest.census);
+
         let request = RenderRequest::filling(
             [SIDE; 2],
-            shown,
+            &cells,
+            &latest.census,
             self.world.versions(),
             self.world.simulation().spec(),
             camera,
@@ -83,7 +89,12 @@ impl Stage {
         );
         by(
             &mut self.renderer,
-            &RenderRequest { look: self.look, has_trails: self.has_trails, activity: activity.as_ref(), ..request },
+            &RenderRequest {
+                view_mode: self.view_mode,
+                has_trails: self.has_trails,
+                activity: activity.as_ref(),
+                ..request
+            },
         )
         .pixels
         .iter()
@@ -92,7 +103,7 @@ impl Stage {
     }
 
     fn render_with(&mut self, camera: &Camera, freshness: Option<f32>) -> Vec<u32> {
-        self.take(camera, |renderer, request| {
+        self.draw_by(camera, |renderer, request| {
             renderer.prepare_calm(request, freshness).and_then(|()| renderer.image()).unwrap()
         })
     }
@@ -108,7 +119,7 @@ fn camera(scale: f64) -> Camera {
     camera
 }
 
-/// The pixels that differ by more than rounding explains.
+/// Counts the pixels in which two pictures differ by more than rounding explains.
 fn differences(ours: &[u32], theirs: &[u32]) -> usize {
     let differs = |(a, b): &(&u32, &u32)| a.to_le_bytes().iter().zip(b.to_le_bytes()).any(|(a, b)| a.abs_diff(b) > 8);
     ours.iter().zip(theirs).filter(differs).count()
@@ -131,10 +142,10 @@ fn every_engine_shows_each_cell_in_its_colour_while_panning() {
     {
         let Planes { live, obstacles, .. } = contents(&world);
         for &engine in crate::engine::plan::engines_for(world.spec()) {
-            let (mut stage, mut camera) = (Stage::new(&device, &world, engine), Camera::default());
+            let (mut scene, mut camera) = (Scene::new(&device, &world, engine), Camera::default());
             camera.zoom(-3.0, [0.0; 2]);
             for _ in 0..30 {
-                let pixels = stage.render(&camera);
+                let pixels = scene.render(&camera);
                 for (x, y) in (4..SIDE).step_by(8).flat_map(|x| (4..SIDE).step_by(8).map(move |y| (x, y))) {
                     let cell =
                         camera.cell_at([x, y].map(|place| f64::from(place) - f64::from(SIDE / 2)), world.topology());
@@ -161,12 +172,12 @@ fn every_engine_shows_each_cell_in_its_colour_while_panning() {
 #[test]
 fn the_device_shades_a_grid_as_the_processor_does() {
     let (device, world) = (shared_device(), world(Topology::Torus, 3001, 1777));
-    let mut stages = [EngineKind::Gpu, EngineKind::Cpu]
-        .map(|engine| Stage { look: ViewMode::Blended, ..Stage::new(&device, &world, engine) });
+    let mut scenes = [EngineKind::Gpu, EngineKind::Cpu]
+        .map(|engine| Scene { view_mode: ViewMode::Blended, ..Scene::new(&device, &world, engine) });
     for scale in 0..10 {
         let mut camera = Camera::default();
         camera.zoom(f64::from(scale) - 0.3, [400.0, 300.0]);
-        let [gpu, cpu] = stages.each_mut().map(|stage| stage.render(&camera));
+        let [gpu, cpu] = scenes.each_mut().map(|scene| scene.render(&camera));
         assert_eq!(differences(&gpu, &cpu), 0, "at scale {scale}");
         assert!(gpu.iter().any(|&pixel| pixel != gpu[0]));
     }
@@ -178,18 +189,19 @@ fn a_picture_made_without_a_driver_is_the_windows() {
     for world in
         [world(Topology::Torus, 301, 177), world(Topology::Bounded, 9, 500), world(|_| Topology::Unbounded, 900, 700)]
     {
-        let mut stage = Stage::new(&device, &world, EngineKind::Auto);
-        stage.run(20);
-        for (scale, look) in
-            [-4.0, -3.0, -1.0, 0.0, 0.7, 2.0, 3.4].into_iter().flat_map(|scale| ViewMode::ALL.map(|look| (scale, look)))
+        let mut scene = Scene::new(&device, &world, EngineKind::Auto);
+        scene.run(20);
+        for (scale, view_mode) in [-4.0, -3.0, -1.0, 0.0, 0.7, 2.0, 3.4]
+            .into_iter()
+            .flat_map(|scale| ViewMode::ALL.map(|view_mode| (scale, view_mode)))
         {
-            (stage.look, stage.has_trails) = (look, look == ViewMode::Blended);
+            (scene.view_mode, scene.has_trails) = (view_mode, view_mode == ViewMode::Blended);
             let painted =
-                stage.take(&camera(scale), |_, request| OffscreenRenderer::default().render(request).unwrap());
+                scene.draw_by(&camera(scale), |_, request| OffscreenRenderer::default().render(request).unwrap());
             assert_eq!(
-                differences(&painted, &stage.render(&camera(scale))),
+                differences(&painted, &scene.render(&camera(scale))),
                 0,
-                "{look:?} of {world:?} at scale {scale}"
+                "{view_mode:?} of {world:?} at scale {scale}"
             );
         }
     }
@@ -204,7 +216,7 @@ fn a_picture_is_the_same_in_bands_as_in_one_piece() {
             bands += 1;
             Ok(())
         };
-        // This is room for the trees, but not for more than the thinnest bands.
+        // This budget has room for the trees, but only for the thinnest bands of the picture.
         super::software::paint_bands(request, Budget::new(96 << 10), add).unwrap();
         assert_eq!(bands, 4);
         Image { size: request.size, pixels }
@@ -216,16 +228,16 @@ fn a_picture_is_the_same_in_bands_as_in_one_piece() {
         (world_of_states("345/2/4", "T150,100"), EngineKind::Hashlife),
         (world_of_states("B2/S34HHistory", "T150,100"), EngineKind::Cpu),
     ] {
-        let mut stage = Stage::new(&shared_device(), &world, engine);
-        stage.run(9);
-        for (scale, look) in
-            [-6.0, -2.3, 0.0, 0.7, 2.0].into_iter().flat_map(|scale| ViewMode::ALL.map(|look| (scale, look)))
+        let mut scene = Scene::new(&shared_device(), &world, engine);
+        scene.run(9);
+        for (scale, view_mode) in
+            [-6.0, -2.3, 0.0, 0.7, 2.0].into_iter().flat_map(|scale| ViewMode::ALL.map(|view_mode| (scale, view_mode)))
         {
             let mut camera = camera(scale);
             camera.tiling = crate::view::Tiling::of(world.rule());
-            (stage.look, stage.has_trails) = (look, look == ViewMode::Blended);
-            let whole = stage.take(&camera, |_, request| OffscreenRenderer::default().render(request).unwrap());
-            assert!(stage.take(&camera, in_bands) == whole, "{look:?} of {world:?} at scale {scale}");
+            (scene.view_mode, scene.has_trails) = (view_mode, view_mode == ViewMode::Blended);
+            let whole = scene.draw_by(&camera, |_, request| OffscreenRenderer::default().render(request).unwrap());
+            assert!(scene.draw_by(&camera, in_bands) == whole, "{view_mode:?} of {world:?} at scale {scale}");
         }
     }
 }
@@ -248,7 +260,7 @@ fn every_engine_shows_each_state_in_the_rules_colour() {
         assert!(expected.contains(&colours[2]));
         for &engine in crate::engine::plan::engines_for(world.spec()) {
             assert_eq!(
-                differences(&Stage::new(&shared_device(), &world, engine).colours_of(cells), &expected),
+                differences(&Scene::new(&shared_device(), &world, engine).colours_of(cells), &expected),
                 0,
                 "{engine}"
             );
@@ -264,11 +276,11 @@ fn states_and_hexagons_look_the_same_with_and_without_a_driver() {
             .into_iter()
             .flat_map(|engine| [-3.0, 0.0, 0.7, 2.0].map(|scale| (engine, scale)))
         {
-            let mut stage = Stage::new(&shared_device(), &world, engine);
+            let mut scene = Scene::new(&shared_device(), &world, engine);
             let painted =
-                stage.take(&camera(scale), |_, request| OffscreenRenderer::default().render(request).unwrap());
+                scene.draw_by(&camera(scale), |_, request| OffscreenRenderer::default().render(request).unwrap());
             // A pixel on the very edge of a hexagon may round to either cell.
-            let different = differences(&painted, &stage.render(&camera(scale)));
+            let different = differences(&painted, &scene.render(&camera(scale)));
             assert!(different < 40, "{different} pixels of {rule} on {engine} at scale {scale}");
         }
     }
@@ -282,14 +294,14 @@ fn a_picture_that_is_mended_after_an_edit_is_like_a_new_one() {
         for (&engine, scale) in
             crate::engine::plan::engines_for(world.spec()).iter().flat_map(|engine| [(engine, -1.0), (engine, 2.5)])
         {
-            let mut stage = Stage::new(&device, &world, engine);
-            let before = stage.render(&camera(scale));
+            let mut scene = Scene::new(&device, &world, engine);
+            let before = scene.render(&camera(scale));
             let mask = cells(World::default().with_soup(Grid::new(40, 25).unwrap(), 1.0, 0).unwrap()).live;
-            let flips = wait_for(|| stage.world.reading(|read| read(&mask))).unwrap();
-            stage.world.toggle(&Patch { flips }).unwrap();
-            let fresh = Stage::new(&device, &stage.world.simulation().world().unwrap(), engine).render(&camera(scale));
+            let flips = wait_for(|| scene.world.reading(|read| read(&mask))).unwrap();
+            scene.world.toggle(&Patch { flips }).unwrap();
+            let fresh = Scene::new(&device, &scene.world.simulation().world().unwrap(), engine).render(&camera(scale));
             assert!(
-                stage.render(&camera(scale)) == fresh && differences(&fresh, &before) > 0,
+                scene.render(&camera(scale)) == fresh && differences(&fresh, &before) > 0,
                 "{engine} at scale {scale}"
             );
         }
@@ -300,15 +312,15 @@ fn a_picture_that_is_mended_after_an_edit_is_like_a_new_one() {
 fn calm_mode_remembers_a_cell_that_has_died() {
     let (device, middle) = (shared_device(), (SIDE * SIDE / 2 + SIDE / 2 + 4 * SIDE + 4) as usize);
     for (freshness, is_remembered) in [(0.5, true), (1.0, false)] {
-        let mut stage = Stage::new(&device, &World::default().with_cells([(0, 0)]).unwrap(), EngineKind::Tiles);
-        stage.render_with(&camera(-3.0), Some(freshness));
-        stage.run(1);
-        let pixel = stage.render_with(&camera(-3.0), Some(freshness))[middle];
+        let mut scene = Scene::new(&device, &World::default().with_cells([(0, 0)]).unwrap(), EngineKind::Tiles);
+        scene.render_with(&camera(-3.0), Some(freshness));
+        scene.run(1);
+        let pixel = scene.render_with(&camera(-3.0), Some(freshness))[middle];
         assert!(pixel != DARK.full && (differences(&[pixel], &[DARK.background]) > 0) == is_remembered, "{pixel:x}");
     }
 }
 
-/// A block, a blinker, and a glider that sets out from (-9, -9) toward the origin.
+/// Returns a world with a block, a blinker, and a glider that sets out from (-9, -9) toward the origin.
 fn ash_and_glider(topology: Topology) -> World {
     let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| (x - 10, y - 10));
     let ash = [(10, -10), (11, -10), (10, -9), (11, -9), (-11, 10), (-10, 10), (-9, 10)];
@@ -325,8 +337,8 @@ fn activity_lights_a_glider_and_leaves_ash_dim_on_every_engine_and_at_every_zoom
     for world in [Topology::Torus(grid), Topology::Unbounded].map(ash_and_glider) {
         let ash = world.clone().with_cells(contents(&world).live.into_iter().filter(|&(x, y)| x + y > -5)).unwrap();
         for &engine in crate::engine::plan::engines_for(world.spec()) {
-            let [mut alive, mut settled] =
-                [&world, &ash].map(|world| Stage { look: ViewMode::Activity, ..Stage::new(&device, world, engine) });
+            let [mut alive, mut settled] = [&world, &ash]
+                .map(|world| Scene { view_mode: ViewMode::Activity, ..Scene::new(&device, world, engine) });
             let [glider, block, blinker, empty] = alive.colours_of([(-9, -8), (10, -10), (-10, 10), (-7, -7)]);
             assert!(
                 is_warm(glider) && [block, blinker, empty] == [DARK.sparse, DARK.sparse, DARK.background],
@@ -334,7 +346,7 @@ fn activity_lights_a_glider_and_leaves_ash_dim_on_every_engine_and_at_every_zoom
             );
             for scale in [0.0, 1.5, 3.0, 5.0] {
                 let [alive, settled] =
-                    [&mut alive, &mut settled].map(|stage| stage.render(&camera(scale)).into_iter().any(is_warm));
+                    [&mut alive, &mut settled].map(|scene| scene.render(&camera(scale)).into_iter().any(is_warm));
                 assert!(alive && !settled, "{engine} at scale {scale}");
             }
         }
@@ -346,14 +358,14 @@ fn trails_mark_only_cells_that_have_lived_and_outlast_a_zoom_and_a_step_back() {
     let (device, world) = (shared_device(), ash_and_glider(Topology::Bounded(Grid::new(99, 99).unwrap())));
     let visited: CellSet = (0..=40).flat_map(|generation| stepped_by_cell(&world, generation)).collect();
     for &engine in crate::engine::plan::engines_for(world.spec()) {
-        let mut stage = Stage { has_trails: true, ..Stage::new(&device, &world, engine) };
-        stage.run(39);
-        let earlier = stage.world.world().unwrap();
-        stage.run(1);
-        stage.render(&camera(3.0));
-        stage.world.restore(&earlier, engine).unwrap();
+        let mut scene = Scene { has_trails: true, ..Scene::new(&device, &world, engine) };
+        scene.run(39);
+        let earlier = scene.world.world().unwrap();
+        scene.run(1);
+        scene.render(&camera(3.0));
+        scene.world.restore(&earlier, engine).unwrap();
         let cells: [(i32, i32); 900] = std::array::from_fn(|at| (at as i32 % 30 - 15, at as i32 / 30 - 15));
-        let coloured = cells.into_iter().zip(stage.colours_of(cells)).filter(|&(_, colour)| colour != DARK.background);
+        let coloured = cells.into_iter().zip(scene.colours_of(cells)).filter(|&(_, colour)| colour != DARK.background);
         let coloured: CellSet = coloured.map(|((x, y), _)| (x.into(), y.into())).collect();
         assert!(
             coloured.is_subset(&visited) && coloured.contains(&(-9, -10)) && coloured.contains(&(-5, -5)),
@@ -367,12 +379,12 @@ fn the_longer_ago_a_still_life_formed_the_dimmer_it_is() {
     let (device, pre_block) = (shared_device(), |x: i64| [(x, 0), (x + 1, 0), (x, 1)]);
     let old = [(-12, 0), (-11, 0), (-12, 1), (-11, 1)];
     let world = World::default().with_cells(old.into_iter().chain(pre_block(0))).unwrap();
-    let mut stage = Stage { look: ViewMode::Age, ..Stage::new(&device, &world, EngineKind::Tiles) };
-    stage.run(100);
+    let mut scene = Scene { view_mode: ViewMode::Age, ..Scene::new(&device, &world, EngineKind::Tiles) };
+    scene.run(100);
     let flips = World::default().with_cells(pre_block(12)).unwrap().cells().to_trees(Budget::default()).unwrap();
-    stage.world.toggle(&Patch { flips }).unwrap();
-    stage.run(10);
-    let [never, long_ago, lately] = stage.colours_of([(-12, 0), (0, 0), (12, 0)]);
+    scene.world.toggle(&Patch { flips }).unwrap();
+    scene.run(10);
+    let [never, long_ago, lately] = scene.colours_of([(-12, 0), (0, 0), (12, 0)]);
     assert!(
         never == DARK.sparse && never >> 16 < long_ago >> 16 && long_ago >> 16 < lately >> 16,
         "{long_ago:x} {lately:x}"
@@ -388,7 +400,7 @@ fn a_thin_wall_shows_in_a_soup_from_afar_also_among_scattered_obstacles() {
         .cells()
         .to_trees(Budget::default())
         .unwrap();
-    for (density, look, scale) in [
+    for (density, view_mode, scale) in [
         (0.0, ViewMode::Density, 4.0),
         (0.01, ViewMode::Density, 4.0),
         (0.01, ViewMode::Blended, 4.0),
@@ -398,18 +410,18 @@ fn a_thin_wall_shows_in_a_soup_from_afar_also_among_scattered_obstacles() {
         let mut trees = soup.cells().to_trees(Budget::default()).unwrap();
         trees.obstacles = trees.obstacles.union(&wall.obstacles, Budget::default()).unwrap();
         let walled = soup.with_planes(&trees.into_planes(), Budget::default()).unwrap();
-        let colour = if look == ViewMode::Density { DARK.obstacle } else { DARK.far_wall };
+        let colour = if view_mode == ViewMode::Density { DARK.obstacle } else { DARK.far_wall };
         let is_wall = |pixel: &u32| {
             pixel.to_le_bytes().iter().zip(colour.to_le_bytes()).all(|(ours, wanted)| ours.abs_diff(wanted) < 40)
         };
         let [without, with] = [&soup, &walled].map(|world| {
-            Stage { look, ..Stage::new(&device, world, EngineKind::Cpu) }
+            Scene { view_mode, ..Scene::new(&device, world, EngineKind::Cpu) }
                 .render(&camera(scale))
                 .into_iter()
                 .filter(is_wall)
                 .count()
         });
-        assert!(without < 10 && (100..300).contains(&with), "{look:?} among {density}: {without} and {with}");
+        assert!(without < 10 && (100..300).contains(&with), "{view_mode:?} among {density}: {without} and {with}");
     }
 }
 
@@ -424,8 +436,8 @@ fn every_shader_translates_to_msl_and_hlsl() {
     sources.extend(
         [
             super::calm::CalmMemory::source(super::shader::ShaderParts::ALL),
-            super::layer::density_source(),
-            super::layer::colours_source(3, true),
+            super::raster_texture::density_source(),
+            super::raster_texture::colours_source(3, true),
         ]
         .map(|source| source + screen),
     );

@@ -1,32 +1,34 @@
-//! The numbers from which the shader or the processor colours a picture.
+//! The numbers from which the shader or the processor colours a picture: the view's parameters, and the placement of
+//! each raster in the view.
 
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::palette::Palette;
-use super::request::RenderRequest;
-use super::view_mode::ViewMode;
+use super::request::{RenderRequest, ViewMode};
+
 use crate::cells::geometry::Point;
 use crate::numbers::log2;
 use crate::uniform::uniform;
-use crate::view::{Pixels, Tiling};
+use crate::view::{Framing, Pixels, Region, Tiling};
 use crate::world::Topology;
 
 /// The values of `ViewParams::edges`, which is 0 on the plane.
 pub(super) const TORUS: u32 = 1;
 pub(super) const BOUNDED: u32 = 2;
 
-/// About the shade of Life's ash. A view that is emptier has little alight, however much of it is active.
+/// Roughly the shade of Life's ash. A view that is emptier than this counts as less lit, however much of it is active.
 const ASH_SHADE: f32 = 0.16;
 
 uniform! {
-    /// Lengths and positions are in pixels, and positions count from the view's corner.
+    /// The parameters of a view. Lengths and positions are in pixels, and positions count from the view's corner.
     pub(super) struct ViewParams {
         /// The view's corner in the target.
         left: f32,
         top: f32,
-        /// The middle of the view, and of the view of squares in which all other positions are.
+        /// The middle of the view, then the middle of the view of squares. They differ only for hexagons. All the
+        /// positions below are in the view of squares.
         middle_x: f32,
         middle_y: f32,
         square_middle_x: f32,
@@ -35,28 +37,32 @@ uniform! {
         /// Whether the raster of live cells also has colours.
         has_states: u32,
         cell_pixels: f32,
-        /// 1 where a block is a few cells, and 0 where it is very many.
+        /// How coarse the shades are: 1 where a block is a few cells, falling to 0 where it has 256 or more.
         graininess: f32,
+        /// The shade of a block that has the world's mean density.
         mean_shade: f32,
+        /// The factor by which differences from the mean shade are magnified.
         contrast: f32,
-        /// How far activity colours the picture, and whether age does.
+        /// How strongly activity colours the picture, from 0 to 1.
         heat: f32,
         shows_age: u32,
-        /// 0 where cells are coloured one by one, and 1 where activity glows.
+        /// How far away the view is: 0 where active cells are coloured one by one, and 1 where activity is drawn as a
+        /// glow.
         distance: f32,
-        /// An active block's glow is `least_glow`, and `exposure` times its shade.
+        /// The glow of the faintest active block. A block's glow is this plus `exposure` times its shade.
         least_glow: f32,
         exposure: f32,
-        /// The youth at which a trail has faded; 1 without trails.
+        /// The youth at which a trail has faded completely, or 1 if there are no trails.
         trail_end: f32,
         /// Between these shades, a block's obstacles go from being scattered to being a wall.
         wall_from: f32,
         wall_to: f32,
-        /// How much the copies of a torus are dimmed. That begins once half of it is in view.
+        /// How much the repeated copies of a torus are dimmed. Dimming begins once half of the torus is in view.
         copy_dimming: f32,
         line_width: f32,
         line_strength: f32,
-        /// A cell whose coordinates are multiples of ten.
+        /// The corner of a cell near the middle whose coordinates are multiples of ten. Grid lines are measured from
+        /// it.
         tenth_x: f32,
         tenth_y: f32,
         edges: u32,
@@ -88,7 +94,7 @@ impl RenderRequest<'_> {
         let pixel_of = |cell: &Point| [0, 1].map(|axis| (squares.pixel_of(cell)[axis] + half[axis]) as f32);
         let centre = self.camera.cell_at([0.0; 2], Topology::Unbounded);
         let in_grid = self.camera.cell_at([0.0; 2], self.topology);
-        // On a torus, the copy that is in the middle of the view.
+        // On a torus, positions refer to the copy of the grid that is in the middle of the view.
         let shift = centre.minus(&in_grid);
         let tens = |place: &BigInt| place - place.mod_floor(&10.into());
         let [tenth_x, tenth_y] = pixel_of(&Point::new(tens(&in_grid.x), tens(&in_grid.y)).plus(&shift));
@@ -118,7 +124,7 @@ impl RenderRequest<'_> {
         } = self.palette;
         let obstacle = self.palette.obstacle_under(self.rule);
         let (heat, [wall_from, wall_to]) = (self.heat(), self.wall_shades(level.into()));
-        let shows_age = self.activity.is_some() && self.look == ViewMode::Age;
+        let shows_age = self.activity.is_some() && self.view_mode == ViewMode::Age;
         // The exposure rises as less is active, so that the last few gliders still show.
         let mean_shade = self.mean_density().sqrt() as f32;
         let alight = self.lit_share(level).sqrt() * (mean_shade / ASH_SHADE).min(1.0);
@@ -174,14 +180,17 @@ impl RenderRequest<'_> {
         }
     }
 
-    /// About what share of the blocks of a level has any activity. The active share is that of level 5.
+    /// Estimates the fraction of the blocks of `level` that have any activity, from the fraction that was measured for
+    /// blocks of level 5.
     fn lit_share(&self, level: f32) -> f32 {
-        // Patches of activity are about as wide as those blocks, so a larger block touches this many places for one.
+        // Patches of activity are about as wide as a block of level 5, so a larger block has about this many
+        // independent chances of touching one.
         let places = (0.5 + (level - 6.0).exp2()).max(1.0).powi(2);
         1.0 - (1.0 - self.activity.map_or(0.0, |activity| activity.share as f32)).powf(places.min(1e6))
     }
 
-    /// Within the rectangle around the live cells, or on the plane within the view if that is larger.
+    /// Returns the density of live cells within their bounding box. In an infinite world it is the density over the
+    /// view instead, if that is lower.
     fn mean_density(&self) -> f64 {
         let Some(bounds) = &self.census.bounds else { return 0.0 };
         let fraction = (BigInt::from(self.census.population.clone()) << 32u32) / (&bounds.width * &bounds.height);
@@ -191,8 +200,9 @@ impl RenderRequest<'_> {
         if self.topology.grid().is_none() { density.min(over_view) } else { density }
     }
 
-    /// From afar a thin wall would be lost in a soup, so it is drawn over it. A block is part of a wall if it has
-    /// several standard deviations more obstacles than scattering them all would give it.
+    /// Returns the shades between which a block of `level` goes from scattered obstacles to a wall. From afar a thin
+    /// wall would be lost in a soup, so walls are drawn over the cells. A block is part of a wall if it has several
+    /// standard deviations more obstacles than an even scattering would give it.
     fn wall_shades(&self, level: f64) -> [f32; 2] {
         let Some(area) = self.cells.fixed_area(self.topology).filter(|_| level > 0.0) else { return [2.0, 3.0] };
         let share =
@@ -203,8 +213,62 @@ impl RenderRequest<'_> {
         let shade = |deviations: f64, more: f64| {
             ((share + deviations * (share * one).sqrt() + more * one).sqrt() + rounding) as f32
         };
-        // Where a block has few on average, chance goes further above the mean than deviations say.
+        // Where a block has few obstacles on average, their count is skewed, and chance goes further above the mean
+        // than the standard deviation suggests.
         let skew = 2.0 * mean.min(1.0).powf(0.25);
         [shade(3.5, 0.5 + skew), shade(5.5, 0.9 + skew) + 1e-4]
+    }
+}
+
+uniform! {
+    /// The size of a raster in blocks, and how a view's pixels map onto it. Along each axis a pixel is at `start +
+    /// pixel * blocks_per_pixel`. From a torus's `seam` on, that position wraps by `period` and continues at `restart`.
+    pub(super) struct Placement {
+        width: f32,
+        height: f32,
+        blocks_per_pixel: f32,
+        start_x: f32,
+        start_y: f32,
+        seam_x: f32,
+        seam_y: f32,
+        period_x: f32,
+        period_y: f32,
+        restart_x: f32,
+        restart_y: f32,
+    }
+}
+
+impl Placement {
+    /// The placement of a raster that has no blocks, so that nothing is drawn from it.
+    #[cfg(feature = "gpu")]
+    pub(super) const BLANK: Self = Self {
+        width: 0.0,
+        height: 0.0,
+        blocks_per_pixel: 1.0,
+        start_x: 0.0,
+        start_y: 0.0,
+        seam_x: 0.0,
+        seam_y: 0.0,
+        period_x: 1.0,
+        period_y: 1.0,
+        restart_x: 0.0,
+        restart_y: 0.0,
+    };
+
+    pub(super) fn new(framing: &Framing, region: &Region) -> Self {
+        let [x, y] = framing.mapping(region);
+        Self {
+            width: region.size[0] as f32,
+            height: region.size[1] as f32,
+            blocks_per_pixel: framing.blocks_per_pixel as f32,
+            start_x: x.start as f32,
+            start_y: y.start as f32,
+            seam_x: x.seam as f32,
+            seam_y: y.seam as f32,
+            period_x: x.period as f32,
+            period_y: y.period as f32,
+            restart_x: x.restart as f32,
+            restart_y: y.restart as f32,
+        }
     }
 }

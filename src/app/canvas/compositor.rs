@@ -118,7 +118,7 @@ impl Compositor {
     /// The part at a corner and of a size, in pixels.
     pub(crate) fn image(&mut self, composition: &Composition, (corner, size): ([u32; 2], [u32; 2])) -> Result<Image> {
         let (device, whole) = (self.device.clone(), [0, 1].map(|axis| corner[axis] + size[axis]));
-        render::read_picture(&device, self.format, whole, (corner, size), |encoder, target| {
+        render::read_picture(&device, self.format, whole, corner, size, |encoder, target| {
             self.draw(composition, encoder, target)
         })
     }

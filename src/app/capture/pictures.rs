@@ -214,7 +214,7 @@ fn prepare_tab(
             size,
             pixel_ratio: context.pixels_per_point(),
             palette: settings.palette(),
-            look: settings.look(),
+            view_mode: settings.look(),
             has_trails: settings.trails,
             activity: activity.as_deref(),
             activity_version: None,

@@ -120,7 +120,15 @@ fn thumbnail_of(
     // With this many pixels to a point, cells are too small for grid lines.
     let request = RenderRequest {
         pixel_ratio: 8.0,
-        ..RenderRequest::filling([side; 2], shown, versions, Spec { topology, ..world.spec() }, camera, palette)
+        ..RenderRequest::filling(
+            [side; 2],
+            &shown.0,
+            &shown.1,
+            versions,
+            Spec { topology, ..world.spec() },
+            camera,
+            palette,
+        )
     };
     Ok((OffscreenRenderer::default().render(&request)?, catalogue::description(world.metadata())))
 }

@@ -187,7 +187,8 @@ pub(super) fn time_drawing(args: &BenchArgs, grid: Grid, setup: &Setup) -> Resul
                 versions.live = Version::default();
             }
             camera.pan([7.0, 3.0]);
-            let request = RenderRequest::filling(SIZE, shown, &versions, world.spec(), &camera, &Palette::DARK);
+            let request =
+                RenderRequest::filling(SIZE, &shown.0, &shown.1, &versions, world.spec(), &camera, &Palette::DARK);
             renderer.prepare(&request).and_then(|()| device.execute(|_| {}))
         };
         draw(true)?;

@@ -147,8 +147,9 @@ impl<'a> FrameScene<'a> {
 
     fn request<'b>(&'b self, versions: &'b Planes<Version>) -> RenderRequest<'b> {
         let RenderArgs { size, palette, .. } = *self.args;
-        let request = RenderRequest::filling(size, &self.shown, versions, self.spec, &self.camera, palette);
-        RenderRequest { look: self.view_mode, activity: self.activity.as_ref(), ..request }
+        let request =
+            RenderRequest::filling(size, &self.shown.0, &self.shown.1, versions, self.spec, &self.camera, palette);
+        RenderRequest { view_mode: self.view_mode, activity: self.activity.as_ref(), ..request }
     }
 }
 

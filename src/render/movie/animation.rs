@@ -9,15 +9,17 @@ use crate::render::image::PixelBands;
 use crate::render::{Palette, ViewMode};
 use crate::rule::Rule;
 
-/// Browsers show a shorter delay than this many hundredths of a second as a long one.
+/// The shortest delay between frames, in hundredths of a second. Browsers play a shorter delay as a long one.
 const SHORTEST_DELAY: u64 = 2;
 pub(crate) const MOST_FPS: u32 = 100 / SHORTEST_DELAY as u32;
 
-/// The most memory that [`write`] takes: a frame as indices, and its compressed form, which may be larger.
+/// Returns the most memory that [`write`] takes: one frame as colour indices, and its compressed form, which may be
+/// larger.
 pub(crate) fn bytes_for([width, height]: [u32; 2]) -> u64 {
     3 * u64::from(width) * u64::from(height)
 }
 
+/// Writes a looping GIF whose colours come from `table`. Each picture comes with the number of frames that it lasts.
 pub(crate) fn write(
     frames: impl Iterator<Item = Result<(impl PixelBands, u32)>>,
     size: [u32; 2],
@@ -25,7 +27,8 @@ pub(crate) fn write(
     table: &[[u8; 3]],
     out: impl Write,
 ) -> Result<()> {
-    /// The colours whose nearest in the table are remembered. Many states can blend into millions.
+    /// The most colours whose nearest entry in the table is cached. The cache needs a limit because the states of a
+    /// rule can blend into millions of colours.
     const MOST_REMEMBERED: usize = 1 << 18;
     let failed = |error| match error {
         gif::EncodingError::Io(error) => error.into(),
@@ -55,8 +58,9 @@ pub(crate) fn write(
     encoder.into_inner().map(drop).map_err(failed)
 }
 
-/// Steps along each blend that the picture has much of.
-pub(crate) fn colour_table(palette: &Palette, rule: Rule, look: ViewMode) -> Vec<[u8; 3]> {
+/// Builds a GIF's colour table. It has evenly spaced steps along each blend of two colours that is common in a picture
+/// of this rule and view mode.
+pub(crate) fn colour_table(palette: &Palette, rule: Rule, view_mode: ViewMode) -> Vec<[u8; 3]> {
     let &Palette { background, sparse, middle, full, ember, flame, spark, line, tenth_line, edge, outside, .. } =
         palette;
     let obstacle = palette.obstacle_under(rule);
@@ -83,11 +87,11 @@ pub(crate) fn colour_table(palette: &Palette, rule: Rule, look: ViewMode) -> Vec
         (outside, edge, 8),
     ];
     if let Some(mut inks) =
-        palette.state_colours(rule).filter(|_| matches!(look, ViewMode::Blended | ViewMode::Density))
+        palette.state_colours(rule).filter(|_| matches!(view_mode, ViewMode::Blended | ViewMode::Density))
     {
         const MOST_INKS: usize = 48;
         blends = vec![(background, obstacle, 8), (background, tenth_line, 4), (outside, edge, 8)];
-        // A long series of states is a gradient, which a few of them stand for.
+        // The colours of a rule with many states form a gradient, so a sample of them is enough.
         inks = inks[1..].iter().copied().step_by(inks.len().div_ceil(MOST_INKS)).collect();
         let steps = 236 / inks.len() as u32 / 2;
         // From afar, states are mixed with each other as well as with the background.

@@ -1,4 +1,4 @@
-//! Starting ffmpeg, and understanding how it ended.
+//! Starts ffmpeg, and turns its failures into errors.
 
 use std::ffi::OsString;
 use std::io;
@@ -20,7 +20,7 @@ pub(super) fn command() -> Command {
     command
 }
 
-/// The names of the encoders that the installed ffmpeg was built with.
+/// Lists the names of the encoders that the installed ffmpeg was built with.
 pub(super) fn encoders() -> Result<Vec<String>> {
     let listed = command().arg("-encoders").output().map_err(|error| {
         let message = format!("video needs ffmpeg, which cannot be started ({error}); install it, or make a .gif");
@@ -31,14 +31,16 @@ pub(super) fn encoders() -> Result<Vec<String>> {
     Ok(lines.lines().filter_map(|line| line.split_whitespace().nth(1)).map(String::from).collect())
 }
 
-/// A path as an argument, with a prefix so that no part of it can be taken for an option or a protocol.
+/// Turns a path into an argument for ffmpeg, with a prefix so that no part of it can be taken for an option or a
+/// protocol.
 pub(super) fn file_argument(path: &Path) -> OsString {
     let mut argument = OsString::from("file:");
     argument.push(path);
     argument
 }
 
-/// Makes an error of a failure. A full disk is told apart, because a caller can wait for room.
+/// Returns an error if ffmpeg failed, given its exit status and its standard error. A full disk gets its own kind of
+/// error, because a caller can wait for room and try again.
 pub(super) fn check(status: ExitStatus, complaints: &[u8]) -> Result<()> {
     let said = String::from_utf8_lossy(complaints);
     let lacks_room = ["No space left", "quota exceeded", "File too large"].iter().any(|words| said.contains(words));

@@ -1,4 +1,4 @@
-//! Moving pictures. The writers take each picture with the number of frames that it lasts.
+//! Writers of animated GIFs and video. Each takes a series of pictures, with the number of frames that each lasts.
 
 #[cfg(any(feature = "window", feature = "cli"))]
 pub(crate) mod animation;

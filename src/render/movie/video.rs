@@ -10,23 +10,26 @@ use super::ffmpeg;
 use crate::error::{Error, Result};
 use crate::render::image::PixelBands;
 
-/// Most players take only yuv420p, which takes only even sides. They also assume BT.709, and ffmpeg would use BT.601.
+/// ffmpeg's filters for every video. Most players take only yuv420p, which needs an even width and height. They also
+/// assume the BT.709 colour space, whereas ffmpeg would use BT.601.
 const FILTERS: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
     setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709";
 const COLOUR_TAGS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
-/// Each thread of an encoder takes memory, and more than these gain little within one frame.
+/// The most threads for an encoder. Each takes memory, and more gain little within one frame.
 const MOST_THREADS: usize = 8;
-/// A container that can be written to a pipe, and keeps any frame rate exactly.
+/// The container of the intermediate stream. NUT can be written to a pipe, and keeps any frame rate exactly.
 const STREAM_FORMAT: &str = "nut";
 
-/// A codec, with settings that keep a busy soup sharp. None looks ahead, for which it would hold dozens of frames.
+/// A video codec, with settings that keep a busy soup sharp. The settings turn look-ahead off, because it would hold
+/// dozens of frames in memory.
 struct Codec {
     name: &'static str,
     /// ffmpeg's name for the encoder.
     encoder: &'static str,
     options: &'static str,
-    /// Further options for `render`, and for a recording, which must leave time for the world.
+    /// Further options for the `render` command, which has time to compress well.
     thorough: &'static str,
+    /// Further options for a live recording, which must leave processor time for the world.
     real_time: &'static str,
     /// The most memory that ffmpeg was measured to take for each pixel of a frame, with a margin.
     pixel_bytes: u64,
@@ -53,9 +56,10 @@ const VP9: Codec = Codec {
 #[derive(Clone, Copy)]
 pub(crate) struct Container {
     extension: &'static str,
-    /// ffmpeg's name for it. The file has a temporary name while it is written, so the extension is no guide.
+    /// ffmpeg's name for the container. The file has a temporary name while it is written, so ffmpeg cannot tell the
+    /// container from the extension.
     format: &'static str,
-    /// The codecs that it can hold, from the one that most players have.
+    /// The codecs that the container can hold, beginning with the one that most players support.
     codecs: &'static [Codec],
 }
 
@@ -93,7 +97,7 @@ impl VideoEncoder {
         })
     }
 
-    /// Writes a file as quickly as the frames come.
+    /// Encodes frames straight to a file, with settings that are quick enough for a live recording.
     pub(crate) fn record(
         &self,
         frames: impl Iterator<Item = Result<(impl PixelBands, u32)>>,
@@ -102,16 +106,18 @@ impl VideoEncoder {
         path: &Path,
     ) -> Result<()> {
         let options = format!("{} -f {}", self.codec.real_time, self.container.format);
-        self.run(frames, size, fps, (&options, &ffmpeg::file_argument(path)), &mut io::sink())
+        self.run(frames, size, fps, &options, &ffmpeg::file_argument(path), &mut io::sink())
     }
 
-    /// Pipes the frames to ffmpeg, which has further options and a target. Its standard output goes to `out`.
+    /// Runs ffmpeg with further `options` and the output argument `target`, and pipes the frames to it. Its standard
+    /// output is copied to `out`.
     fn run(
         &self,
         mut frames: impl Iterator<Item = Result<(impl PixelBands, u32)>>,
         [width, height]: [u32; 2],
         fps: u32,
-        (options, target): (&str, &OsStr),
+        options: &str,
+        target: &OsStr,
         out: &mut (impl Write + Send),
     ) -> Result<()> {
         let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS));
@@ -136,7 +142,7 @@ impl VideoEncoder {
             })
         });
         let status = child.wait()?;
-        // A failure further along the pipes causes one before it, so the furthest is the one to report.
+        // A failure late in the chain of pipes breaks the stages before it, so report the latest stage that failed.
         copied?;
         match sent {
             Err(error) if error.io_kind() != Some(io::ErrorKind::BrokenPipe) => Err(error),
@@ -146,7 +152,7 @@ impl VideoEncoder {
 }
 
 impl VideoEncoder {
-    /// A warning if the codec is not the container's usual one.
+    /// Returns a warning for the user if the codec is not the container's usual one.
     pub(crate) fn substitution(&self) -> Option<String> {
         let Codec { name, encoder, .. } = &self.container.codecs[0];
         (*name != self.codec.name).then(|| {
@@ -157,15 +163,15 @@ impl VideoEncoder {
         })
     }
 
-    /// The most memory that ffmpeg takes for frames of a size, besides its own program.
+    /// Returns the most memory that ffmpeg takes for frames of this size, apart from its own program.
     pub(crate) fn bytes_for(&self, size: [u32; 2]) -> u64 {
-        /// An encoder keeps a border round each frame.
+        /// The pixels that an encoder adds to the width and the height of each frame, as a border.
         const BORDERS: u64 = 128;
         self.codec.pixel_bytes * size.iter().map(|&side| u64::from(side) + BORDERS).product::<u64>()
     }
 
-    /// Encodes the frames as a stream, which [`Self::package`] makes a file of. That second step can be repeated, so
-    /// a file that cannot be written does not lose the frames.
+    /// Encodes the frames as an intermediate stream, which [`Self::package`] turns into a file. That second step can be
+    /// repeated, so a file that cannot be written does not lose the frames.
     pub(crate) fn encode(
         &self,
         frames: impl Iterator<Item = Result<(impl PixelBands, u32)>>,
@@ -173,9 +179,10 @@ impl VideoEncoder {
         fps: u32,
         out: &mut (impl Write + Send),
     ) -> Result<()> {
-        self.run(frames, size, fps, (&format!("{} -f {STREAM_FORMAT}", self.codec.thorough), "pipe:1".as_ref()), out)
+        self.run(frames, size, fps, &format!("{} -f {STREAM_FORMAT}", self.codec.thorough), "pipe:1".as_ref(), out)
     }
 
+    /// Copies a stream from [`Self::encode`] into the final container at `path`, without encoding it again.
     pub(crate) fn package(&self, stream: std::fs::File, path: &Path) -> Result<()> {
         let arguments = format!("-f {STREAM_FORMAT} -i pipe:0 -c copy {COLOUR_TAGS} -f {}", self.container.format);
         let mut command = ffmpeg::command();

@@ -66,9 +66,14 @@ fn frame_times(world: World, camera: &Camera, setup: &Setup) -> Result<Vec<f64>>
             }
             continue;
         };
-        let shown = (cells.planes.clone(), frame.census.clone());
-        let plain = RenderRequest::filling(SIZE, &shown, &frame.versions, spec, camera, &Palette::DARK);
-        renderer.prepare(&RenderRequest { look: ViewMode::Blended, activity: status.activity.as_deref(), ..plain })?;
+
+        let plain =
+            RenderRequest::filling(SIZE, &cells.planes, &frame.census, &frame.versions, spec, camera, &Palette::DARK);
+        renderer.prepare(&RenderRequest {
+            view_mode: ViewMode::Blended,
+            activity: status.activity.as_deref(),
+            ..plain
+        })?;
         renderer.draw_and_discard()?;
         times.push(started.elapsed().as_secs_f64() * 1e3);
         drawn = Some(frame.generation.clone());
