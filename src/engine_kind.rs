@@ -10,11 +10,11 @@ pub enum EngineKind {
     /// Uses whichever engine is fastest for the world, and may change engine during a run.
     #[default]
     Auto,
-    /// A compute shader, for a torus or a bounded grid.
+    /// Steps a finite grid with a compute shader on a graphics device.
     Gpu,
-    /// SIMD on all cores, for a torus or a bounded grid.
+    /// Steps a finite grid with SIMD instructions on all the processor's cores.
     Cpu,
-    /// A growing matrix of tiles, for chaos on the unbounded plane.
+    /// Steps a growing matrix of tiles, which suits chaos on the unbounded plane.
     Tiles,
     /// Hashlife, for regular or sparse patterns in any world.
     Hashlife,

@@ -64,7 +64,7 @@ impl Bitmap {
         &self.words[MARGIN + y * self.stride..][..self.stride]
     }
 
-    /// All the rows, end to end.
+    /// Returns all the rows of the bitmap, laid end to end, without the padding at either end.
     pub(crate) fn rows(&self) -> &[u64] {
         &self.words[MARGIN..self.words.len() - MARGIN]
     }

@@ -33,7 +33,7 @@ impl Ink {
     pub(crate) fn planes(self, cells: Arc<Quadtree>, rule: Rule) -> Planes<Arc<Quadtree>> {
         let (code, obstacles) = match self {
             Self::Obstacle => (0, cells.clone()),
-            // The rule may have changed since the state was chosen.
+            // The rule may have changed since the state was chosen. A state that the rule lacks is painted as state 1.
             Self::State(state) if u32::from(state) < rule.states() => (rule.state_code().encode(state), Arc::default()),
             Self::State(_) | Self::Blank => (1, Arc::default()),
         };

@@ -40,7 +40,7 @@ const FOREIGN: &[(&[u8], &str)] = &[
 
 /// Unpacks any gzip, and identifies the content by its first bytes.
 pub(super) fn unwrap(mut stream: ByteStream<'_>) -> Result<FileContent<'_>> {
-    // Servers and browsers sometimes compress a file that is compressed already.
+    // Gzip is unpacked repeatedly, because servers and browsers sometimes compress a file that is compressed already.
     const MOST_GZIP_LAYERS: usize = 4;
     for _ in 0..=MOST_GZIP_LAYERS {
         let mut head = Vec::new();

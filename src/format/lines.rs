@@ -235,7 +235,7 @@ pub(super) fn split_mark(line: &str) -> (&str, &str) {
 fn decode(bytes: Vec<u8>) -> String {
     let text = String::from_utf8(bytes)
         .unwrap_or_else(|error| WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned());
-    // 0x1a ends a DOS text file.
+    // The byte 0x1a marks the end of a DOS text file, and is removed like the invisible characters.
     if text.is_ascii() && !text.ends_with('\x1a') {
         return text;
     }

@@ -53,7 +53,7 @@ impl McellHeader {
             }
             None => builder.set_rule(rule)?,
         }
-        // If the rule is not found, any state is allowed for now. The error is reported when the file ends, unless the
+        // If the rule is not found, any state is allowed here. The error is reported when the file ends, unless the
         // options replace the rule.
         Ok(builder.find_rule().map_or(256, |rule| rule.states()))
     }

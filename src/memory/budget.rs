@@ -193,7 +193,7 @@ impl Lease {
     /// Sets the lease to exactly `bytes`, whether or not the budget has room.
     pub(crate) fn set(&mut self, bytes: u64) {
         if let Some(ledger) = self.budget.ledger {
-            // The addition wraps, so a smaller lease subtracts.
+            // The difference wraps round when the lease shrinks, so adding it then lowers the ledger's total.
             ledger.held.fetch_add(bytes.wrapping_sub(self.bytes), Ordering::Relaxed);
         }
         self.bytes = bytes;

@@ -94,7 +94,7 @@ impl Camera {
         (Self::CLOSEST, topology.grid().map_or(TREE_LEVEL.into(), |grid| fitting(grid.width.max(grid.height))))
     }
 
-    /// Moves the view over the world.
+    /// Moves the view over the world by an offset in pixels.
     pub(crate) fn pan(&mut self, by: Pixels) {
         self.centre = self.position(by);
     }

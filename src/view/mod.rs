@@ -1,8 +1,8 @@
 //! The camera, and the rasters that say how densely the cells in view fill each pixel.
 //!
-//! The work of drawing is meant to depend on the size of the screen, not of the world. A raster has one byte, a
-//! *shade*, for each square block of cells. A block's side is the smallest power of two that is at least a pixel wide.
-//! Blocks line up with a bitmap's words or a tree's squares, so filling a raster needs no shifting.
+//! A raster has one byte, a *shade*, for each square block of cells. A block's side is the smallest power of two that
+//! is at least a pixel wide, so a raster's size depends on the screen and not on the world. Blocks line up with a
+//! bitmap's words or a tree's squares, so filling a raster needs no shifting.
 
 mod camera;
 mod colours;

@@ -17,13 +17,13 @@ use crate::cells::geometry::{Point, Rect};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Turn {
-    /// The top becomes the right.
+    /// A quarter turn clockwise, which takes the top to the right.
     Clockwise,
-    /// The top becomes the left.
+    /// A quarter turn anticlockwise, which takes the top to the left.
     Anticlockwise,
-    /// Left and right change places.
+    /// A reflection that exchanges left and right.
     LeftToRight,
-    /// Top and bottom change places.
+    /// A reflection that exchanges top and bottom.
     TopToBottom,
 }
 
