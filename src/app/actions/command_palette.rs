@@ -2,7 +2,7 @@
 
 use egui::{Key, Modifiers, ScrollArea, Ui};
 
-use super::table::{ACTIONS, Action, Description};
+use super::table::Action;
 use crate::app::widgets::controls::{ActionState, Controls};
 use crate::app::widgets::icons::{ListRow, ROW_HEIGHT};
 use crate::app::widgets::modal::{Reply, main_field};
@@ -13,28 +13,26 @@ const ROWS: f32 = 12.0;
 #[derive(Default)]
 pub(crate) struct CommandPalette {
     search: String,
-    /// Among those that are found.
+    /// The row that Enter would choose, as an index into the actions that match the search.
     highlighted: usize,
     pub(crate) chosen: Option<Action>,
 }
 
 impl CommandPalette {
-    /// Those whose labels match come before those that only their help or menu does.
-    fn found(&self, controls: &Controls) -> Vec<&'static Description> {
-        let is_match =
-            |own: &&Description| matches_search(&self.search, &[own.label, own.help, &format!("{:?}", own.menu)]);
-        let mut found: Vec<_> = ACTIONS
-            .iter()
-            .filter(|own| own.action != Action::Commands && own.action.is_offered())
-            .filter(is_match)
-            .collect();
+    /// The actions that match the search. A match in the label comes before a match in the help or the menu's name.
+    fn found(&self, controls: &Controls) -> Vec<Action> {
+        let mut found = Action::offered();
+        found.retain(|&action| {
+            let own = action.description();
+            action != Action::Commands
+                && matches_search(&self.search, &[own.label, own.help, &format!("{:?}", own.menu)])
+        });
         let search = self.search.trim().to_lowercase();
-        found.sort_by_key(|own| {
-            let (label, is_unavailable) =
-                (own.label.to_lowercase(), controls.state(own.action) == ActionState::Unavailable);
+        found.sort_by_key(|&action| {
+            let label = action.description().label.to_lowercase();
             (
-                !matches_search(&search, &[own.label]),
-                is_unavailable,
+                !matches_search(&search, &[&label]),
+                controls.state(action) == ActionState::Unavailable,
                 label.trim_end_matches('…') != search,
                 !label.starts_with(&search),
             )
@@ -53,8 +51,9 @@ impl CommandPalette {
         ui.spacing_mut().item_spacing.y = 1.0;
         let height = (ROWS * (ROW_HEIGHT + 1.0)).min(ui.content_rect().height() - 150.0);
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false).show(ui, |ui| {
-            for (nth, own) in found.iter().enumerate() {
-                let (state, is_chosen) = (controls.state(own.action), nth == self.highlighted);
+            for (nth, &action) in found.iter().enumerate() {
+                let own = action.description();
+                let (state, is_chosen) = (controls.state(action), nth == self.highlighted);
                 let icon = Some(if state == ActionState::Switch(true) { lucide_icons::Icon::Check } else { own.icon });
                 let row = ListRow { icon, label: own.label, remark: &own.key_name(ui), is_chosen };
                 let response = ui.add_enabled(state != ActionState::Unavailable, row);
@@ -62,12 +61,14 @@ impl CommandPalette {
                     response.scroll_to_me(None);
                 }
                 if response.clicked() || (is_chosen && enter > 0) {
-                    self.chosen = Some(own.action);
+                    self.chosen = Some(action);
                 }
             }
         });
         ui.add_space(6.0);
-        ui.weak(found.get(self.highlighted).map_or("No command has all of those words", |own| own.help));
+        ui.weak(
+            found.get(self.highlighted).map_or("No command has all of those words", |action| action.description().help),
+        );
         self.chosen.map(|_| Reply::Yes)
     }
 }

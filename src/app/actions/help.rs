@@ -49,7 +49,9 @@ impl Help {
         });
         ui.separator();
         let lines: Vec<_> = match self.page {
-            Some(menu) => menu.actions().map(|own| (own.icon, own.key_name(ui), own.help)).collect(),
+            Some(menu) => {
+                menu.actions().map(Action::description).map(|own| (own.icon, own.key_name(ui), own.help)).collect()
+            }
             None => BASICS.map(|(icon, gesture, help)| (icon, gesture.to_owned(), help)).into(),
         };
         let height = (LINE * LINES).min(ui.content_rect().height() - 140.0);

@@ -4,5 +4,7 @@
 pub(crate) mod command_palette;
 pub(crate) mod help;
 pub(crate) mod input;
+pub(crate) mod keys;
+mod lookup;
 pub(crate) mod state;
 pub(crate) mod table;

@@ -3,8 +3,8 @@
 use super::table::Action;
 use crate::app::canvas::Tracking;
 use crate::app::editing::{Editor, PaintShape, Tool};
-use crate::app::session::settings::{Settings, SidePanel};
-use crate::app::session::workspace::Workspace;
+use crate::app::session::settings::Settings;
+use crate::app::session::tabs::Tabs;
 use crate::app::widgets::controls::ActionState;
 use crate::document::Status;
 use crate::edit::{FigureKind, Ink, PasteMode};
@@ -39,14 +39,22 @@ pub(crate) fn paste_mode_of(action: Action) -> PasteMode {
     }
 }
 
-pub(crate) fn panel_of(action: Action) -> Option<SidePanel> {
-    SidePanel::ALL.into_iter().find(|panel| panel.action() == action)
+/// Everything that decides whether an action is enabled or switched on.
+pub(crate) struct ActionContext<'a> {
+    pub(crate) tabs: &'a Tabs,
+    /// The status of the current tab's world.
+    pub(crate) status: &'a Status,
+    pub(crate) settings: &'a Settings,
+    pub(crate) is_recording: bool,
+    pub(crate) is_full_screen: bool,
+    pub(crate) shows_interface: bool,
 }
 
-/// As far as one world and the settings decide it.
-pub(crate) fn state_of(action: Action, workspace: &Workspace, settings: &Settings, status: &Status) -> ActionState {
+/// An action that is not named here is always enabled, and is not a switch.
+pub(crate) fn state_of(action: Action, context: &ActionContext) -> ActionState {
     use Action::*;
     use ActionState::Switch;
+    let (ActionContext { tabs, status, settings, .. }, workspace) = (context, context.tabs.current());
     let (editor, tracking, rule) = (&workspace.editor, &workspace.canvas.tracking, status.frame.config.spec.rule);
     let (toolset, ready_if) =
         (editor.toolset, |is_ready| if is_ready { ActionState::Ready } else { ActionState::Unavailable });
@@ -68,7 +76,7 @@ pub(crate) fn state_of(action: Action, workspace: &Workspace, settings: &Setting
         LowerState | HigherState => ready_if(rule.states() > 2),
         History if rule.suffix() == Some(Suffix::History) => Switch(true),
         History => ready_if(rule.with_suffix(Suffix::History).is_ok()),
-        World | Rules | Places | Analyse | Census | Compare => Switch(panel_of(action) == settings.panel),
+        TogglePanel(panel) => Switch(settings.panel.as_deref() == Some(panel.name)),
         Library => Switch(settings.library),
         Hyperspeed => Switch(status.is_hyper),
         LastView => ready_if(workspace.canvas.can_fly_back()),
@@ -85,6 +93,12 @@ pub(crate) fn state_of(action: Action, workspace: &Workspace, settings: &Setting
         Calm => Switch(settings.calm),
         Labels => Switch(settings.labels),
         ObjectNames => Switch(settings.object_names),
+        NextTab | PreviousTab => ready_if(tabs.all().len() > 1),
+        Split => Switch(tabs.other().is_some()),
+        LinkViews => Switch(tabs.is_linked),
+        Record | RecordGif => Switch(context.is_recording),
+        FullScreen => Switch(context.is_full_screen),
+        HideInterface => Switch(!context.shows_interface),
         _ => ActionState::Ready,
     }
 }

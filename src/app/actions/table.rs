@@ -1,8 +1,12 @@
-//! Everything that a key, a menu entry or a button does. Each is described once, and those, the command palette and the
-//! help follow.
+//! The table of actions. Each row gives an action's menu entry, icon, keys, help and place in the command palette.
+//!
+//! To add an action, add a row here. The match in `explorer/perform.rs` then fails to compile until it has an arm for
+//! the action. A panel on the right needs neither, because it describes its own action: see `panels/mod.rs`.
 
-use egui::{Event, InputState, Key, KeyboardShortcut, Modifiers};
+use egui::{Key, KeyboardShortcut};
 use lucide_icons::Icon;
+
+use super::keys::{self, CTRL, CTRL_SHIFT, PLAIN};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Menu {
@@ -18,73 +22,65 @@ pub(crate) enum Menu {
 impl Menu {
     pub(crate) const ALL: [Self; 7] =
         [Self::File, Self::Edit, Self::Tools, Self::World, Self::Time, Self::Go, Self::View];
-
-    pub(crate) fn actions(self) -> impl Iterator<Item = &'static Description> {
-        ACTIONS.iter().filter(move |description| description.menu == self && description.action.is_offered())
-    }
 }
 
+/// How an action appears in the menus, the help and the command palette, and the keys that trigger it.
+#[derive(Debug)]
 pub(crate) struct Description {
-    pub(crate) action: Action,
     pub(crate) menu: Menu,
-    /// Entries with different groups have a line between them.
+    /// The section of the menu, counted from the top. A line separates each section from the next.
     pub(crate) group: u8,
     pub(crate) icon: Icon,
     pub(crate) label: &'static str,
+    /// One line for the tooltip and the help.
     pub(crate) help: &'static str,
-    /// The first is the one that is shown.
-    keys: &'static [KeyboardShortcut],
+    /// The action's shortcuts. Menus and tooltips show the first.
+    pub(crate) keys: &'static [KeyboardShortcut],
 }
 
-const PLAIN: Modifiers = Modifiers::NONE;
-const CTRL: Modifiers = Modifiers::COMMAND;
-const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+/// The action that opens and closes one of the panels on the right.
+#[derive(Debug)]
+pub(crate) struct PanelAction {
+    /// The name under which `settings.json` remembers that the panel is open, so it must never change.
+    pub(crate) name: &'static str,
+    pub(crate) description: Description,
+}
 
-/// The browser keeps these for itself. On a page they are typed with Alt, which takes the place of any Ctrl.
-pub(crate) const BROWSERS_KEYS: [KeyboardShortcut; 18] = {
-    use Key::*;
-    const fn ctrl(key: Key) -> KeyboardShortcut {
-        KeyboardShortcut::new(CTRL, key)
+impl PartialEq for PanelAction {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
     }
-    [
-        ctrl(N),
-        ctrl(T),
-        ctrl(W),
-        ctrl(L),
-        ctrl(R),
-        ctrl(Tab),
-        ctrl(PageUp),
-        ctrl(PageDown),
-        ctrl(Num1),
-        ctrl(Num2),
-        ctrl(Num3),
-        ctrl(Num4),
-        ctrl(Num5),
-        KeyboardShortcut::new(CTRL_SHIFT, Tab),
-        KeyboardShortcut::new(CTRL_SHIFT, P),
-        KeyboardShortcut::new(PLAIN, F5),
-        KeyboardShortcut::new(PLAIN, F11),
-        KeyboardShortcut::new(PLAIN, F12),
-    ]
-};
+}
 
+/// Declares [`Action`] from rows of the form `menu group name icon label [keys] help;`.
 macro_rules! actions {
     ($($menu:ident $group:literal $action:ident $icon:ident $label:literal [$($modifiers:ident $key:ident),*] $help:literal;)*) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        #[derive(Debug, Clone, Copy, PartialEq)]
         pub(crate) enum Action {
             $($action,)*
+            TogglePanel(&'static PanelAction),
         }
 
-        /// In the order of [`Action`].
-        pub(crate) const ACTIONS: &[Description] = &[$(Description {
-            action: Action::$action,
-            menu: Menu::$menu,
-            group: $group,
-            icon: Icon::$icon,
-            label: $label,
-            help: $help,
-            keys: &[$(KeyboardShortcut::new($modifiers, Key::$key)),*],
-        },)*];
+        /// The actions of the table, in its order. [`Action::offered`] adds those of the panels.
+        pub(super) const TABLE: &[Action] = &[$(Action::$action,)*];
+
+        impl Action {
+            pub(crate) fn description(self) -> &'static Description {
+                match self {
+                    $(Self::$action => &const {
+                        Description {
+                            menu: Menu::$menu,
+                            group: $group,
+                            icon: Icon::$icon,
+                            label: $label,
+                            help: $help,
+                            keys: &[$(KeyboardShortcut { modifiers: $modifiers, logical_key: Key::$key }),*],
+                        }
+                    },)*
+                    Self::TogglePanel(panel) => &panel.description,
+                }
+            }
+        }
     };
 }
 
@@ -145,16 +141,11 @@ actions! {
     Tools 3 LowerState   ChevronUp                "Previous state" [PLAIN Num6] "Draw with the previous state";
     Tools 3 HigherState  ChevronDown              "Next state" [PLAIN Num7] "Draw with the next state";
 
-    World 0 World      Globe      "World" [PLAIN E] "Change rule, edges, size or engine";
-    World 0 Rules      ScrollText "Rules" [PLAIN F4] "Try the named rules on soups";
     World 1 NewSoup    Dices      "New soup" [PLAIN F5] "Start a new soup under this rule";
     World 1 RandomRule Shuffle    "Random rule" [CTRL F5] "Change to a rule at random";
     World 1 MutateRule Dna        "Mutate rule" [CTRL_SHIFT F5] "Change the rule slightly";
     World 1 History    History    "History" [PLAIN Num8] "Turn History, the envelope, on or off";
     World 2 Identify   ScanSearch "Identify" [PLAIN I] "Find its period, speed and fate";
-    World 2 Analyse    ChartLine  "Analyse" [PLAIN P] "Plot population and activity";
-    World 2 Census     Shapes     "Census" [PLAIN F7] "List the objects, the rarest first";
-    World 2 Compare    Gauge      "Compare" [PLAIN C] "Compare the engines' speed";
 
     Time 0 RunOrStop  Play          "Run" [PLAIN Enter] "Run or stop";
     Time 0 Step       StepForward   "Step" [PLAIN Space] "Step one generation";
@@ -177,7 +168,6 @@ actions! {
     Go 1 AutoFit           Expand       "Auto-fit" [PLAIN T] "Keep it fitted as it runs";
     Go 1 Follow            LocateFixed  "Follow" [PLAIN O] "Follow the spaceship";
     Go 1 FollowVelocity    Navigation   "Follow a velocity…" [] "Move the view at a typed velocity";
-    Go 2 Places            MapPin       "Places" [CTRL_SHIFT B] "List the bookmarks and labels";
     Go 2 AddBookmark       BookmarkPlus "Add bookmark…" [CTRL D] "Keep this view under a name";
     Go 2 AddLabel          Tag          "Add label…" [CTRL L] "Write a label on the world";
     Go 2 PreviousBookmark  ChevronLeft  "Previous bookmark" [PLAIN F2] "Fly to the previous bookmark";
@@ -207,11 +197,8 @@ actions! {
 }
 
 impl Action {
-    pub(crate) fn description(self) -> &'static Description {
-        &ACTIONS[self as usize]
-    }
-
-    /// A page has no command line, video encoder or window of its own, and a window has no address to link to.
+    /// Whether this host has the action. A page has no command line, video encoder or window of its own, and a desktop
+    /// window has no address for a link to lead to.
     pub(crate) fn is_offered(self) -> bool {
         use Action::*;
         match self {
@@ -221,7 +208,7 @@ impl Action {
         }
     }
 
-    /// Whether its key still works while a text field has the focus.
+    /// Whether the action's key still works while a text field has the focus.
     pub(crate) fn works_while_typing(self) -> bool {
         use Action::*;
         matches!(
@@ -230,8 +217,8 @@ impl Action {
         )
     }
 
-    /// Whether holding the key does it again and again.
-    fn repeats(self) -> bool {
+    /// Whether holding the key down repeats the action.
+    pub(super) fn repeats(self) -> bool {
         use Action::*;
         let steps = [Step, BigStep, Back, Slower, Faster, ZoomOut, ZoomIn, Undo, Redo];
         let tools = [SmallerBrush, LargerBrush, LowerState, HigherState];
@@ -239,66 +226,21 @@ impl Action {
         steps.contains(&self) || tools.contains(&self) || pieces.contains(&self)
     }
 
-    /// Whether it may open or close a dialog.
+    /// Whether the action may open or close a dialog.
     pub(crate) fn moves_focus(self) -> bool {
         use Action::*;
         self.description().label.ends_with('…') || matches!(self, Save | CloseTab | Quit | Help | RunOrStop | Cancel)
     }
-
-    /// The one whose key an event presses.
-    pub(crate) fn of_event(event: &Event) -> Option<Self> {
-        let &Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { return None };
-        let shortcut = KeyboardShortcut::new(held_for_shortcut(modifiers)?, key);
-        let known = ACTIONS.iter().find(|known| known.keys.contains(&shortcut) && known.action.is_offered())?;
-        let switches_windows = modifiers.alt && key == Key::Tab;
-        (!switches_windows && (known.action.repeats() || !repeat)).then_some(known.action)
-    }
-
-    /// Those whose keys were pressed since the last frame, in order.
-    pub(crate) fn typed(input: &InputState) -> Vec<Self> {
-        input.events.iter().filter_map(Self::of_event).collect()
-    }
-}
-
-/// Without Ctrl, Shift and AltGr are not compared, because some layouts need them for the very symbols that are keys
-/// here. Absent for the Control key of a Mac, which is not its Ctrl.
-pub(crate) fn held_for_shortcut(modifiers: Modifiers) -> Option<Modifiers> {
-    match modifiers {
-        Modifiers { command: true, alt: false, shift: true, .. } => Some(CTRL_SHIFT),
-        Modifiers { command: true, alt: false, .. } => Some(CTRL),
-        Modifiers { ctrl: true, command: false, .. } | Modifiers { mac_cmd: true, .. } => None,
-        _ => Some(PLAIN),
-    }
 }
 
 impl Description {
-    /// Empty if it has no key.
+    /// The name of the action's first shortcut, such as "Ctrl+S", or an empty string if it has none.
     pub(crate) fn key_name(&self, context: &egui::Context) -> String {
-        let Some(shortcut @ KeyboardShortcut { modifiers, .. }) = self.keys.first() else { return String::new() };
-        let held = match modifiers.command {
-            _ if cfg!(browser) && BROWSERS_KEYS.contains(shortcut) => "Alt+",
-            true if context.os().is_mac() => "Cmd+",
-            true => "Ctrl+",
-            false => "",
-        };
-        [held, if modifiers.shift { "Shift+" } else { "" }, self.plain_key()].concat()
+        self.keys.first().map(|shortcut| keys::shortcut_name(shortcut, context)).unwrap_or_default()
     }
 
-    /// Without its modifiers.
+    /// The key of the action's first shortcut, without its modifiers.
     pub(crate) fn plain_key(&self) -> &'static str {
-        self.keys.first().map_or("", |shortcut| match shortcut.logical_key {
-            key @ (Key::OpenBracket | Key::CloseBracket | Key::Plus | Key::Minus) => key.symbol_or_name(),
-            key => key.name(),
-        })
+        self.keys.first().map_or("", |shortcut| keys::key_name(shortcut.logical_key))
     }
-}
-
-#[test]
-fn no_two_actions_share_a_key_or_a_label() {
-    let keys: Vec<_> = ACTIONS.iter().flat_map(|action| action.keys).collect();
-    assert_eq!(std::collections::HashSet::<_>::from_iter(&keys).len(), keys.len());
-    assert_eq!(
-        std::collections::HashSet::<_>::from_iter(ACTIONS.iter().map(|action| action.label)).len(),
-        ACTIONS.len()
-    );
 }

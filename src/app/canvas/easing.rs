@@ -2,7 +2,7 @@
 
 use egui::{Event, InputState, Key, MouseWheelUnit, Vec2};
 
-use crate::app::actions::table::held_for_shortcut;
+use crate::app::actions::keys::held_for_shortcut;
 use crate::view::{Camera, Pixels};
 use crate::world::Topology;
 

@@ -32,8 +32,8 @@ pub(crate) fn render_command(workspace: &Workspace, settings: &Settings, subject
     if settings.palette() != &Palette::DARK {
         add("--palette", settings.palette().name.into());
     }
-    if settings.look() != ViewMode::default() {
-        add("--view", settings.look().name().into());
+    if settings.view_mode() != ViewMode::default() {
+        add("--view", settings.view_mode().name().into());
     }
     if subject == RenderSubject::View {
         let (area, [width, height]) = (canvas.camera.visible_area(canvas.size()), canvas.size());

@@ -97,7 +97,7 @@ impl Pictures {
             environment.notices.tell("The last recording has not been saved yet");
             return false;
         }
-        let (palette, look) = (environment.settings.palette(), environment.settings.look());
+        let (palette, look) = (environment.settings.palette(), environment.settings.view_mode());
         let kind = if is_gif {
             RecordingKind::Gif(animation::colour_table(palette, workspace.spec().rule, look))
         } else {
@@ -214,7 +214,11 @@ fn prepare_tab(
             size,
             pixel_ratio: context.pixels_per_point(),
             palette: settings.palette(),
+<<<<<<< HEAD
             view_mode: settings.look(),
+=======
+            look: settings.view_mode(),
+>>>>>>> 305b15a (Match every action exhaustively, and put the panels behind a trait)
             has_trails: settings.trails,
             activity: activity.as_deref(),
             activity_version: None,

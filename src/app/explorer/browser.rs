@@ -8,6 +8,7 @@ use crate::app::files::link::Link;
 use crate::app::files::opening::TabChoice;
 use crate::app::files::source::WorldSource;
 use crate::app::host::browser::PickPurpose;
+use crate::app::panels::rules;
 use crate::app::session::wording;
 use crate::app::session::workspace::Workspace;
 use crate::error::Result;
@@ -30,7 +31,7 @@ impl Explorer {
             Ok(news) => notices.tell_of_machine(news),
             Err(error) => notices.warn_of_machine(wording::of_error(&error)),
         });
-        self.rules = Default::default();
+        self.panels.reset(&rules::PANEL);
     }
 
     pub(crate) fn open_given(&mut self, mut paths: Vec<PathBuf>, purpose: PickPurpose) {

@@ -20,7 +20,7 @@ use crate::app::files::opening::TabChoice;
 use crate::app::files::path_purpose::PathPurpose;
 use crate::app::files::source::WorldSource;
 use crate::app::panels;
-use crate::app::panels::PanelRequest;
+use crate::app::panels::{PANELS, Panel as _, PanelContext, PanelRequest, open_panel};
 use crate::app::session::workspace::{CanvasRole, TabId, Workspace};
 use crate::app::widgets::controls::Controls;
 use crate::app::widgets::{icons, text, theme};
@@ -62,7 +62,7 @@ impl Explorer {
     ) -> Option<TabId> {
         let clicked = self.shows_interface.then(|| self.show_bars(ui, controls, status)).flatten();
         if self.shows_interface {
-            self.show_panels(ui, controls, status);
+            self.show_right_panel(ui, controls, status);
         }
         let area = CentralPanel::no_frame().show(ui, |ui| self.show_canvases(ui, status, role)).inner;
         let Workspace { pointer, editor, .. } = self.tabs.current_mut();
@@ -94,7 +94,11 @@ impl Explorer {
         let panels = |ui: &mut Ui, controls: &mut Controls| match ui.available_width() {
             ..360.0 => {}
             _ if is_narrow => controls.icons(ui, [Commands, Library]),
-            _ => controls.icons(ui, [Commands, Compare, Census, Analyse, Places, Rules, World, Library]),
+            _ => {
+                controls.icons(ui, [Commands]);
+                controls.icons(ui, PANELS.iter().rev().map(|panel| panel.toggle()));
+                controls.icons(ui, [Library]);
+            }
         };
         let menus_and_tabs = |ui: &mut Ui, controls: &mut Controls| {
             ui.spacing_mut().item_spacing.x = 0.0;
@@ -149,28 +153,28 @@ impl Explorer {
             None => {}
         }
         source.into_iter().for_each(|source| self.open(source));
-        self.show_library(ui, controls);
+        self.show_library(ui, controls, status);
         strip.resizable(false).exact_size(icons::BUTTON.x + 11.0).show(ui, |ui| tools::show(ui, controls));
         clicked
     }
 
-    fn show_library(&mut self, ui: &mut Ui, controls: &mut Controls) {
-        let (settings, waker) = (&mut self.environment.settings, &self.environment.waker);
-        settings.library &= settings.panel.is_none() || panels::have_room_for_two(ui);
-        if settings.library {
-            let request =
-                panels::side(Panel::left, "library", ui, |ui| self.library.show(ui, controls, settings, waker));
+    fn show_library(&mut self, ui: &mut Ui, controls: &mut Controls, status: &Status) {
+        let (workspace, environment) = (self.tabs.current_mut(), &mut self.environment);
+        environment.settings.library &= open_panel(&environment.settings).is_none() || panels::have_room_for_two(ui);
+        if environment.settings.library {
+            let mut context = PanelContext { workspace, status, environment, controls, request: None };
+            panels::side(Panel::left, "library", ui, |ui| self.library.show(ui, &mut context));
+            let request = context.request;
             self.handle_request(request, ui);
         }
     }
 
-    fn show_panels(&mut self, ui: &mut Ui, controls: &mut Controls, status: &Status) {
-        if self.environment.settings.panel.is_some() {
-            let world = (self.tabs.current_mut(), status);
-            let contents = |ui: &mut Ui| {
-                panels::show_right(ui, controls, (&mut self.rules, &mut self.census), world, &mut self.environment)
-            };
-            let request = panels::side(Panel::right, "side", ui, contents);
+    fn show_right_panel(&mut self, ui: &mut Ui, controls: &mut Controls, status: &Status) {
+        let (workspace, environment) = (self.tabs.current_mut(), &mut self.environment);
+        if let Some(kind) = open_panel(&environment.settings) {
+            let mut context = PanelContext { workspace, status, environment, controls, request: None };
+            panels::side(Panel::right, "side", ui, |ui| self.panels.show(kind, ui, &mut context));
+            let request = context.request;
             self.handle_request(request, ui);
         }
     }
@@ -180,21 +184,15 @@ impl Explorer {
         match request {
             Some(PanelRequest::Open(source)) => self.open(source),
             Some(PanelRequest::OpenInTab(source)) => self.files.open(source, TabChoice::NewTab, environment),
-            Some(PanelRequest::PickUp(source, is_dragged)) => {
+            Some(PanelRequest::PickUp { source, is_dragged }) => {
                 // The search field would take the keys that turn the paste.
                 ui.memory_mut(egui::Memory::stop_text_input);
                 workspace.editor.pick_up(source, is_dragged, environment);
             }
-            Some(PanelRequest::Rename(kind, place, comment)) => {
+            Some(PanelRequest::Rename { kind, place, comment }) => {
                 self.dialog = Some(Dialog::Prompt(prompts::name(kind, place, Some(comment))))
             }
             Some(PanelRequest::ChooseFolder) => self.files.ask_for(PathPurpose::Folder, workspace, environment),
-            Some(PanelRequest::Compare) => {
-                workspace.compare_panel.start(&workspace.playback, &environment.setup, &environment.waker)
-            }
-            Some(PanelRequest::SearchLonger(generations)) => {
-                workspace.identify(generations, &environment.setup, &environment.waker)
-            }
             None => return,
         }
         ui.request_repaint();
@@ -230,7 +228,11 @@ impl Explorer {
             let ui = &mut ui.new_child(UiBuilder::new().id_salt(half).max_rect(area));
             let role = CanvasRole { is_current: id == current, caption_height, ..role };
             workspace.show_canvas(ui, &own, &self.environment.settings, role);
-            workspace.show_objects(ui, &own, &self.environment, role);
+            let open = open_panel(&self.environment.settings).filter(|_| role.is_current && role.shows_interface);
+            if let Some(panel) = open.and_then(|kind| self.panels.get(kind, workspace)) {
+                panel.mark_canvas(ui, workspace, &own);
+            }
+            workspace.name_pointed_object(ui, &own, &self.environment, role);
             if shown.len() > 1 && role.shows_interface {
                 show_caption(ui, workspace, &own, id == current);
             }

@@ -1,9 +1,9 @@
 //! The contents of the window, and the order of one frame. It needs no real window, so it is tested without one.
 
+mod answers;
 mod bars;
 #[cfg(browser)]
 mod browser;
-mod commands;
 mod dialog;
 mod layout;
 mod perform;
@@ -18,13 +18,14 @@ use std::time::Duration;
 use egui::{Context, FocusDirection, Popup, Ui};
 
 use self::dialog::Dialog;
+use crate::app::actions::state::state_of;
 use crate::app::actions::table::Action;
 use crate::app::canvas::compositor::{Compositor, ShownHalves};
 use crate::app::capture::pictures::Pictures;
 use crate::app::files::Files;
 use crate::app::files::clipboard::Clipboard;
 use crate::app::host::RecoveryDir;
-use crate::app::panels::{CensusPanel, LibraryPanel, RulesPanel};
+use crate::app::panels::{LibraryPanel, PanelInstances};
 use crate::app::session::environment::Environment;
 use crate::app::session::job::Waker;
 use crate::app::session::startup::Startup;
@@ -56,8 +57,7 @@ pub(super) struct Explorer {
     clipboard: Clipboard,
     pictures: Pictures,
     library: LibraryPanel,
-    rules: RulesPanel,
-    census: CensusPanel,
+    panels: PanelInstances,
     dialog: Option<Dialog>,
     shows_interface: bool,
     waiting_actions: VecDeque<Action>,
@@ -93,14 +93,13 @@ impl Explorer {
             workspace.playback.send(Command::Run);
         }
         Ok(Self {
-            library: LibraryPanel::new(&environment.rule_folders),
+            library: LibraryPanel::default(),
             environment,
             tabs: Tabs::new(workspace),
             files,
             clipboard: Clipboard::default(),
             pictures: Pictures::default(),
-            rules: RulesPanel::default(),
-            census: CensusPanel::default(),
+            panels: PanelInstances::default(),
             dialog: None,
             shows_interface: true,
             waiting_actions: VecDeque::new(),
@@ -202,7 +201,9 @@ impl Explorer {
         self.poll(ui);
 
         let status = self.status();
-        let mut controls = Controls::new(|action| self.state_of(action, &status, ui));
+        let context = self.action_context(&status, ui);
+        let states = Action::offered().into_iter().map(|action| (action, state_of(action, &context)));
+        let mut controls = Controls::new(states.collect());
         self.show_dialog(ui, &mut controls);
         if takes_clicks {
             let typed = ui.input(Action::typed).into_iter();
@@ -265,6 +266,7 @@ impl Explorer {
         for workspace in self.tabs.all_mut() {
             workspace.poll(ui, &workspace.playback.status(), &mut self.environment);
         }
+        self.panels.poll(&self.tabs, &mut self.environment.notices);
         self.keep_recovery_copies().into_iter().for_each(|wait| ui.request_repaint_after(wait));
         self.pictures.poll(&self.tabs, &mut self.environment);
     }

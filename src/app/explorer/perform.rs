@@ -1,164 +1,293 @@
-//! What those actions do that concern only the current world and the settings.
+//! Carries out an action, in one match that has an arm for every row of the table in `actions/table.rs`.
 
-use egui::Context;
+use egui::{Context, ViewportCommand};
 
+use super::Explorer;
+use super::dialog::Dialog;
+use super::prompts;
 use crate::analysis::IDENTIFY_GENERATIONS;
-use crate::app::actions::state::{panel_of, paste_mode_of, shape_of, state_of, tool_of};
+use crate::app::actions::state::{ActionContext, paste_mode_of, shape_of, state_of, tool_of};
 use crate::app::actions::table::Action;
 use crate::app::canvas::Tracking;
+use crate::app::capture::command_line::{RenderSubject, render_command};
 use crate::app::editing::Tool;
+use crate::app::files::clipboard::ClipboardUse;
+use crate::app::files::new_dialog::NewWorld;
+use crate::app::files::opening::TabChoice;
+use crate::app::files::path_purpose::PathPurpose;
 use crate::app::files::soup_recipe::fresh_seed;
 use crate::app::panels;
-use crate::app::session::environment::Environment;
 use crate::app::session::settings::LARGEST_BRUSH;
-use crate::app::session::workspace::Workspace;
 use crate::app::widgets::controls::ActionState;
 use crate::cells::geometry::Point;
 use crate::cells::tree::Turn;
-use crate::document::{Command, SeekTarget};
+use crate::document::{Command, SeekTarget, Status};
 use crate::edit::Edit;
 use crate::render::{Palette, ViewMode};
 use crate::rule::Suffix;
 use crate::world::Spec;
 
-fn describe(look: ViewMode) -> &'static str {
-    match look {
+impl Explorer {
+    pub(super) fn action_context<'a>(&'a self, status: &'a Status, context: &Context) -> ActionContext<'a> {
+        ActionContext {
+            tabs: &self.tabs,
+            status,
+            settings: &self.environment.settings,
+            is_recording: self.pictures.recorded_time().is_some(),
+            is_full_screen: is_full_screen(context),
+            shows_interface: self.shows_interface,
+        }
+    }
+
+    /// The match has no catch-all arm, so that a new action does not compile until it does something.
+    #[deny(clippy::wildcard_enum_match_arm)]
+    pub(super) fn perform(&mut self, action: Action, context: &Context) {
+        use Action::*;
+        let status = self.status();
+        let state = state_of(action, &self.action_context(&status, context));
+        let Spec { rule, topology } = status.frame.config.spec;
+        let Self { environment, tabs, files, clipboard, pictures, dialog, .. } = self;
+        let (settings, notices, workspace) = (&mut environment.settings, &mut environment.notices, tabs.current_mut());
+        let (playback, editor, canvas) = (&workspace.playback, &mut workspace.editor, &mut workspace.canvas);
+        match action {
+            // A key reaches an action even when its button is disabled, so these arms say what is missing.
+            PreviousBookmark | NextBookmark | PlayFlight | RecordFlight | CopyFlightCommand
+                if state == ActionState::Unavailable =>
+            {
+                notices.tell(format_args!(
+                    "There are no bookmarks yet. {} adds one",
+                    AddBookmark.description().key_name(context)
+                ));
+            }
+            Cut | Clear | Fill | TurnRight | TurnLeft | FlipAcross | FlipDown | StepPiece | StepPieceBack
+            | NudgeLeft | NudgeRight | NudgeUp | NudgeDown | GoToSelection
+                if state == ActionState::Unavailable =>
+            {
+                notices.tell("Select some cells first, with the Select tool or Select all");
+            }
+
+            // Files and tabs.
+            New => {
+                let form = NewWorld::new(status.frame.config, &workspace.rule_folders, settings);
+                *dialog = Some(Dialog::New(Box::new(form)));
+            }
+            Open => files.ask_for(PathPurpose::Open, workspace, environment),
+            OpenInTab => files.ask_for(PathPurpose::OpenInTab, workspace, environment),
+            OpenClipboard => clipboard.ask_for_text(context, ClipboardUse::Open),
+            Save => files.save(workspace, environment),
+            SaveAs => files.ask_for(PathPurpose::Save, workspace, environment),
+            Quit => self.quit(),
+            NewTab => files.open_empty(TabChoice::NewTab, tabs, environment),
+            DuplicateTab => self.duplicate_tab(TabChoice::NewTab),
+            CloseTab => files.close_tab(tabs, environment),
+            NextTab | PreviousTab => tabs.select_next(action == NextTab),
+            Split => self.toggle_split(),
+            SplitWithCopy => self.duplicate_tab(TabChoice::Beside),
+            LinkViews => tabs.is_linked ^= true,
+
+            // Pictures, links and commands that reproduce the view.
+            Screenshot => pictures.wants_screenshot = true,
+            Record | RecordGif | RecordFlight if pictures.stop_recording() => {}
+            Record | RecordGif | RecordFlight => {
+                if pictures.start_recording(action == RecordGif || !Record.is_offered(), workspace, environment)
+                    && action == RecordFlight
+                {
+                    pictures.records_flight = true;
+                    tabs.current_mut().play_flight(true);
+                }
+            }
+            CopyLink => clipboard.copy_link(workspace, environment),
+            CopyCommand => self.copy_render_command(RenderSubject::View, context),
+            CopyFlightCommand => self.copy_render_command(RenderSubject::Flight, context),
+
+            // Editing.
+            Cut | Copy => clipboard.copy(action == Cut, workspace, environment),
+            Paste => clipboard.ask_for_text(context, ClipboardUse::Paste),
+            Undo | Redo => {
+                editor.drop_moved_selection();
+                playback.send(if action == Undo { Command::Undo } else { Command::Redo });
+            }
+            SelectAll => workspace.editor.selection = workspace.whole_area(&status.frame),
+            TurnRight => editor.turn(Turn::Clockwise, playback, topology),
+            TurnLeft => editor.turn(Turn::Anticlockwise, playback, topology),
+            FlipAcross => editor.turn(Turn::LeftToRight, playback, topology),
+            FlipDown => editor.turn(Turn::TopToBottom, playback, topology),
+            StepPiece | StepPieceBack => editor.step(if action == StepPiece { 1 } else { -1 }, playback, environment),
+            NudgeLeft | NudgeRight | NudgeUp | NudgeDown => {
+                let along = |less, more| i32::from(action == more) - i32::from(action == less);
+                editor.nudge(&Point::new(along(NudgeLeft, NudgeRight), along(NudgeUp, NudgeDown)), playback);
+                editor.finish_move(playback);
+            }
+            PasteOr | PasteCopy | PasteXor => editor.toolset.paste_mode = paste_mode_of(action),
+            Clear => editor.edit_selection(playback, Edit::Clear),
+            Fill => {
+                editor.edit_selection(playback, |area| Edit::Fill(area, settings.fill_percent / 100.0, fresh_seed()))
+            }
+
+            // Tools.
+            Pan | Draw | Erase | Obstacle | Select => editor.toolset.tool = tool_of(action, editor).unwrap_or_default(),
+            LowerState | HigherState => {
+                let count = rule.states() - 1;
+                let steps = if action == HigherState { 0 } else { 2 * count - 2 };
+                editor.choose_state(((u32::from(editor.state()) + steps) % count + 1) as u8);
+            }
+            Freehand | Line | Rectangle | Ellipse | Flood => {
+                editor.toolset.shape = shape_of(action);
+                if !matches!(editor.toolset.tool, Tool::Paint(_)) {
+                    editor.toolset.tool = Tool::Paint(editor.ink());
+                }
+            }
+            SmallerBrush => settings.brush = (settings.brush * 2 / 3).max(1),
+            LargerBrush => settings.brush = (settings.brush * 3).div_ceil(2).min(LARGEST_BRUSH),
+            Text => self.begin_stencil(None),
+            Picture => files.ask_for(PathPurpose::Picture, workspace, environment),
+
+            // The world and its rule.
+            NewSoup => self.open_new_soup(),
+            History => {
+                let other = if state == ActionState::Switch(true) {
+                    Ok(rule.without_suffix())
+                } else {
+                    rule.with_suffix(Suffix::History)
+                };
+                notices.checked(other.and_then(|rule| workspace.change_rule(rule, false)));
+            }
+            RandomRule | MutateRule => {
+                let mut rng = fastrand::Rng::with_seed(fresh_seed());
+                let other = if action == RandomRule { rule.at_random(&mut rng) } else { rule.mutated(&mut rng) };
+                notices.checked(other.and_then(|rule| workspace.change_rule(rule, settings.rule_restarts)));
+            }
+            Identify => workspace.identify(IDENTIFY_GENERATIONS, &environment.setup, &environment.waker),
+
+            // Time.
+            RunOrStop => playback.send(if status.is_running { Command::Stop } else { Command::Run }),
+            Step => playback.send(Command::Seek(SeekTarget::Step)),
+            BigStep => playback.send(Command::Seek(SeekTarget::BigStep)),
+            Back => playback.send(Command::Seek(SeekTarget::Back)),
+            Reset => playback.send(Command::Seek(SeekTarget::Reset)),
+            Slower => playback.send(Command::Slower),
+            Faster => playback.send(Command::Faster),
+            Hyperspeed if status.is_hyper => playback.send(Command::Hyperspeed(false)),
+            Hyperspeed => {
+                [Command::Hyperspeed(true), Command::Run].into_iter().for_each(|command| playback.send(command))
+            }
+            Advance => *dialog = Some(Dialog::Prompt(prompts::advance())),
+            GoTo => *dialog = Some(Dialog::Prompt(prompts::go_to_generation())),
+            AutoStop => settings.stop_when_settled ^= true,
+            Cancel => self.cancel(context),
+
+            // The camera.
+            ZoomOut => canvas.zoom_out(1.0),
+            ZoomIn => canvas.zoom_out(-1.0),
+            Fit => workspace.fit(&status.frame),
+            AutoFit | Follow | FollowVelocity | PlayFlight if state == ActionState::Switch(true) => {
+                canvas.tracking = Tracking::None
+            }
+            AutoFit => canvas.tracking = Tracking::Fit(None),
+            Follow => workspace.follow_ship(&status, &environment.setup, &environment.waker),
+            NextActive => workspace.fly_to_activity(&status, &environment.setup, notices),
+            GoToSelection => {
+                let middle = canvas.middle_cell();
+                editor.selection.iter().for_each(|area| canvas.fit(topology.copy_nearest(area, &middle)));
+            }
+            LastView => canvas.fly_back(),
+            PreviousBookmark | NextBookmark => {
+                if let Some(place) = workspace.places.visit_next(action == NextBookmark).cloned() {
+                    workspace.fly_to_place(&place);
+                }
+            }
+            PlayFlight => workspace.play_flight(false),
+            GoToCell => *dialog = Some(Dialog::Prompt(prompts::go_to_cell(&canvas.place(topology)))),
+            FollowVelocity => *dialog = Some(Dialog::Prompt(prompts::velocity())),
+            AddBookmark => *dialog = Some(Dialog::Prompt(prompts::new_bookmark(workspace))),
+            AddLabel => *dialog = Some(Dialog::Prompt(prompts::new_label(workspace))),
+
+            // The look of the window.
+            NextViewMode => {
+                let mode = ViewMode::ALL
+                    .into_iter()
+                    .skip_while(|&mode| mode != settings.view_mode())
+                    .nth(1)
+                    .unwrap_or_default();
+                settings.view = mode.name().into();
+                notices.tell_choice(describe(mode), &ViewMode::ALL.map(describe));
+            }
+            Minimap => settings.minimap ^= true,
+            Trails => settings.trails ^= true,
+            Calm => settings.calm ^= true,
+            Labels => settings.labels ^= true,
+            ObjectNames => settings.object_names ^= true,
+            NextPalette => {
+                let mut later = Palette::ALL.into_iter().skip_while(|&palette| palette != settings.palette());
+                settings.palette = later.nth(1).unwrap_or(Palette::ALL[0]).name.into();
+            }
+            FullScreen => context.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full_screen(context))),
+            HideInterface => {
+                self.shows_interface ^= true;
+                if !self.shows_interface {
+                    notices.tell(format_args!("{} brings the interface back", action.description().plain_key()));
+                }
+            }
+            Library => {
+                settings.library ^= true;
+                settings.panel.take_if(|_| !panels::have_room_for_two(context));
+            }
+            TogglePanel(panel) => settings.panel = (state == ActionState::Switch(false)).then(|| panel.name.into()),
+            Commands => *dialog = Some(Dialog::Commands(Default::default())),
+            Help => *dialog = Some(Dialog::Help(Default::default())),
+        }
+    }
+
+    fn copy_render_command(&mut self, subject: RenderSubject, context: &Context) {
+        match render_command(self.tabs.current(), &self.environment.settings, subject) {
+            Ok(line) => {
+                self.environment.notices.tell(format_args!("Copied: {line}"));
+                context.copy_text(line);
+            }
+            Err(error) => self.environment.notices.tell(error),
+        }
+    }
+
+    /// Esc does the first of these that applies: drop the paste or the figure being drawn, give up a job, stop the run
+    /// and any flight, dismiss the errors, deselect, or leave full screen and bring the interface back.
+    fn cancel(&mut self, context: &Context) {
+        let (status, workspace) = (self.status(), self.tabs.current_mut());
+        if workspace.editor.drop_paste()
+            || workspace.pointer.drop_figure()
+            || self.files.opener.give_up()
+            || workspace.identify.give_up()
+            || self.panels.cancel(workspace)
+        {
+            return;
+        }
+        // Whether or not the status shows it yet, there may be a step in progress.
+        workspace.playback.send(Command::Stop);
+        if status.is_running || status.seek.is_some() || workspace.canvas.is_flying() {
+            if workspace.canvas.is_flying() {
+                workspace.canvas.tracking = Tracking::None;
+            }
+        } else if let Some(behind) = self.tabs.follower().filter(|own| own.playback.status().seek.is_some()) {
+            behind.playback.send(Command::Stop);
+        } else if !self.environment.notices.dismiss_errors()
+            && self.tabs.current_mut().editor.selection.take().is_none()
+        {
+            self.shows_interface = true;
+            if is_full_screen(context) {
+                context.send_viewport_cmd(ViewportCommand::Fullscreen(false));
+            }
+        }
+    }
+}
+
+fn is_full_screen(context: &Context) -> bool {
+    context.input(|input| input.viewport().fullscreen == Some(true))
+}
+
+fn describe(mode: ViewMode) -> &'static str {
+    match mode {
         ViewMode::Blended => "Blended view: plain cells close up, and activity from afar",
         ViewMode::Density => "Density view: the fuller, the brighter",
         ViewMode::Activity => "Activity view: what is changing is lit, and what has settled is dim",
         ViewMode::Age => "Age view: the longer a place has been still, the dimmer it is",
     }
-}
-
-/// Returns false, with nothing done, for an action that concerns tabs, files, the clipboard, a dialog or the window.
-pub(crate) fn perform(
-    action: Action,
-    context: &Context,
-    workspace: &mut Workspace,
-    environment: &mut Environment,
-) -> bool {
-    use Action::*;
-    let Environment { setup, waker, settings, notices, .. } = environment;
-    let status = workspace.playback.status();
-    let (state, Spec { rule, topology }) = (state_of(action, workspace, settings, &status), status.frame.config.spec);
-    let (playback, editor, canvas) = (&workspace.playback, &mut workspace.editor, &mut workspace.canvas);
-    match action {
-        PreviousBookmark | NextBookmark | PlayFlight | RecordFlight | CopyFlightCommand
-            if state == ActionState::Unavailable =>
-        {
-            notices.tell(format_args!(
-                "There are no bookmarks yet. {} adds one",
-                AddBookmark.description().key_name(context)
-            ));
-        }
-        Cut | Clear | Fill | TurnRight | TurnLeft | FlipAcross | FlipDown | StepPiece | StepPieceBack | NudgeLeft
-        | NudgeRight | NudgeUp | NudgeDown | GoToSelection
-            if state == ActionState::Unavailable =>
-        {
-            notices.tell("Select some cells first, with the Select tool or Select all");
-        }
-        Library => {
-            settings.library ^= true;
-            settings.panel.take_if(|_| !panels::have_room_for_two(context));
-        }
-
-        Undo | Redo => {
-            editor.drop_moved_selection();
-            playback.send(if action == Undo { Command::Undo } else { Command::Redo });
-        }
-        SelectAll => workspace.editor.selection = workspace.whole_area(&status.frame),
-        TurnRight => editor.turn(Turn::Clockwise, playback, topology),
-        TurnLeft => editor.turn(Turn::Anticlockwise, playback, topology),
-        FlipAcross => editor.turn(Turn::LeftToRight, playback, topology),
-        FlipDown => editor.turn(Turn::TopToBottom, playback, topology),
-        StepPiece | StepPieceBack => editor.step(if action == StepPiece { 1 } else { -1 }, playback, environment),
-        NudgeLeft | NudgeRight | NudgeUp | NudgeDown => {
-            let along = |less, more| i32::from(action == more) - i32::from(action == less);
-            editor.nudge(&Point::new(along(NudgeLeft, NudgeRight), along(NudgeUp, NudgeDown)), playback);
-            editor.finish_move(playback);
-        }
-        PasteOr | PasteCopy | PasteXor => editor.toolset.paste_mode = paste_mode_of(action),
-        Clear => editor.edit_selection(playback, Edit::Clear),
-        Fill => editor.edit_selection(playback, |area| Edit::Fill(area, settings.fill_percent / 100.0, fresh_seed())),
-
-        Pan | Draw | Erase | Obstacle | Select => editor.toolset.tool = tool_of(action, editor).unwrap_or_default(),
-        LowerState | HigherState => {
-            let count = rule.states() - 1;
-            let steps = if action == HigherState { 0 } else { 2 * count - 2 };
-            editor.choose_state(((u32::from(editor.state()) + steps) % count + 1) as u8);
-        }
-        Freehand | Line | Rectangle | Ellipse | Flood => {
-            editor.toolset.shape = shape_of(action);
-            if !matches!(editor.toolset.tool, Tool::Paint(_)) {
-                editor.toolset.tool = Tool::Paint(editor.ink());
-            }
-        }
-        History => {
-            let other = if state == ActionState::Switch(true) {
-                Ok(rule.without_suffix())
-            } else {
-                rule.with_suffix(Suffix::History)
-            };
-            notices.checked(other.and_then(|rule| workspace.change_rule(rule, false)));
-        }
-        RandomRule | MutateRule => {
-            let mut rng = fastrand::Rng::with_seed(fresh_seed());
-            let other = if action == RandomRule { rule.at_random(&mut rng) } else { rule.mutated(&mut rng) };
-            notices.checked(other.and_then(|rule| workspace.change_rule(rule, settings.rule_restarts)));
-        }
-        SmallerBrush => settings.brush = (settings.brush * 2 / 3).max(1),
-        LargerBrush => settings.brush = (settings.brush * 3).div_ceil(2).min(LARGEST_BRUSH),
-        Identify => workspace.identify(IDENTIFY_GENERATIONS, setup, waker),
-        World | Rules | Places | Analyse | Census | Compare => {
-            settings.panel = panel_of(action).filter(|&own| settings.panel != Some(own))
-        }
-
-        RunOrStop => playback.send(if status.is_running { Command::Stop } else { Command::Run }),
-        Step => playback.send(Command::Seek(SeekTarget::Step)),
-        BigStep => playback.send(Command::Seek(SeekTarget::BigStep)),
-        Back => playback.send(Command::Seek(SeekTarget::Back)),
-        Reset => playback.send(Command::Seek(SeekTarget::Reset)),
-        Slower => playback.send(Command::Slower),
-        Faster => playback.send(Command::Faster),
-        Hyperspeed if status.is_hyper => playback.send(Command::Hyperspeed(false)),
-        Hyperspeed => [Command::Hyperspeed(true), Command::Run].into_iter().for_each(|command| playback.send(command)),
-
-        ZoomOut => canvas.zoom_out(1.0),
-        ZoomIn => canvas.zoom_out(-1.0),
-        Fit => workspace.fit(&status.frame),
-        AutoFit | Follow | FollowVelocity | PlayFlight if state == ActionState::Switch(true) => {
-            canvas.tracking = Tracking::None
-        }
-        AutoFit => canvas.tracking = Tracking::Fit(None),
-        Follow => workspace.follow_ship(&status, setup, waker),
-        NextActive => workspace.fly_to_activity(&status, setup, notices),
-        GoToSelection => {
-            let middle = canvas.middle_cell();
-            editor.selection.iter().for_each(|area| canvas.fit(topology.copy_nearest(area, &middle)));
-        }
-        LastView => canvas.fly_back(),
-        PreviousBookmark | NextBookmark => {
-            if let Some(place) = workspace.places.visit_next(action == NextBookmark).cloned() {
-                workspace.fly_to_place(&place);
-            }
-        }
-        PlayFlight => workspace.play_flight(false),
-        NextViewMode => {
-            let look = ViewMode::ALL.into_iter().skip_while(|&look| look != settings.look()).nth(1).unwrap_or_default();
-            settings.view = look.name().into();
-            notices.tell_choice(describe(look), &ViewMode::ALL.map(describe));
-        }
-        AutoStop => settings.stop_when_settled ^= true,
-        Minimap => settings.minimap ^= true,
-        Trails => settings.trails ^= true,
-        Calm => settings.calm ^= true,
-        Labels => settings.labels ^= true,
-        ObjectNames => settings.object_names ^= true,
-        NextPalette => {
-            let mut later = Palette::ALL.into_iter().skip_while(|&palette| palette != settings.palette());
-            settings.palette = later.nth(1).unwrap_or(Palette::ALL[0]).name.into();
-        }
-        _ => return false,
-    }
-    true
 }

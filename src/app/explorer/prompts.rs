@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use crate::app::canvas::Velocity;
+use crate::app::session::workspace::Workspace;
 use crate::app::widgets::prompt::Prompt;
 use crate::cells::geometry::Point;
 use crate::document::SeekTarget;
@@ -75,4 +76,20 @@ pub(crate) fn name(kind: PlaceKind, place: Place, comment: Option<usize>) -> Pro
     Prompt::new(words, [(label, place.name.clone())], move |[name]| {
         Ok((PromptAnswer::Keep(kind, Place { name: name.into(), ..place.clone() }, comment), String::new()))
     })
+}
+
+/// Asks for the name of a bookmark for the present view.
+pub(super) fn new_bookmark(workspace: &Workspace) -> Prompt<PromptAnswer> {
+    let view = workspace.canvas.place(workspace.spec().topology);
+    let numbered = format!("Place {}", workspace.places.bookmarks.len() + 1);
+    name(PlaceKind::Bookmark, Place { name: numbered, ..view }, None)
+}
+
+/// Asks for the text of a label. It goes at the right-click, or else under the pointer, or else mid-view.
+pub(super) fn new_label(workspace: &Workspace) -> Prompt<PromptAnswer> {
+    let (canvas, topology) = (&workspace.canvas, workspace.spec().topology);
+    let (view, clicked) =
+        (canvas.place(topology), workspace.pointer.menu.map(|(position, _)| canvas.cell_at(position)));
+    let cell = clicked.or(canvas.cell_under_pointer()).map_or(view.cell.clone(), |cell| topology.original(&cell));
+    name(PlaceKind::Label, Place { cell, ..view }, None)
 }

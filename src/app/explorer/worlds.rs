@@ -68,11 +68,11 @@ impl Explorer {
             move || Ok(WorldSource::Made(Box::new(pending.wait()?.world.with_metadata(metadata)), name, engine));
         let (view, is_unsaved) = (workspace.canvas.camera.clone(), workspace.has_unsaved_edits());
         let (generation, speed, rule_folders) =
-            (status.frame.generation.clone(), status.speed, workspace.world_panel.rule_folders.clone());
+            (status.frame.generation.clone(), status.speed, workspace.rule_folders.clone());
         let set_up = move |copy: &mut Workspace| {
             copy.canvas.start_from(&view);
             copy.info.saved_edition.take_if(|_| is_unsaved);
-            copy.world_panel.rule_folders = rule_folders;
+            copy.rule_folders = rule_folders;
             [Command::SetSpeed(speed), Command::Seek(SeekTarget::Scrub(generation))]
                 .into_iter()
                 .for_each(|command| copy.playback.send(command));

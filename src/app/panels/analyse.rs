@@ -1,15 +1,17 @@
 //! What the pattern is, and its population and activity over time.
 
-use egui::{Label, Ui};
+use egui::{Key, KeyboardShortcut, Label, Ui};
 use egui_plot::{GridInput, GridMark, Line, Plot, PlotPoints, Points, VLine};
+use lucide_icons::Icon;
 use num_bigint::BigInt;
 use num_traits::{FromPrimitive, ToPrimitive};
 
-use super::common::{PanelRequest, section};
+use super::frame::section;
+use super::interface::{Panel, PanelContext, PanelKind, PanelScope};
 use crate::analysis::Series;
-use crate::app::actions::table::Action;
-use crate::app::session::workspace::Workspace;
-use crate::app::widgets::controls::Controls;
+use crate::app::actions::keys::PLAIN;
+use crate::app::actions::table::{Action, Description, Menu, PanelAction};
+use crate::app::travel::identify::IdentifyState;
 use crate::document::{Command, Status};
 use crate::numbers::{abridged, briefly, grouped, rounded};
 
@@ -19,13 +21,44 @@ const LEAST_GENERATIONS: f64 = 10.0;
 /// More lone points than this are drawn as thin as the line that they are part of.
 const MOST_LARGE_POINTS: usize = 16;
 
-pub(super) fn show(
-    ui: &mut Ui,
-    controls: &mut Controls,
-    Workspace { identify, playback, .. }: &Workspace,
-    status: &Status,
-) -> Option<PanelRequest> {
-    ui.horizontal(|ui| controls.buttons(ui, [Action::Identify, Action::Follow]));
+pub(crate) static PANEL: PanelKind = PanelKind {
+    action: PanelAction {
+        name: "analyse",
+        description: Description {
+            menu: Menu::World,
+            group: 2,
+            icon: Icon::ChartLine,
+            label: "Analyse",
+            help: "Plot population and activity",
+            keys: &[KeyboardShortcut::new(PLAIN, Key::P)],
+        },
+    },
+    scope: PanelScope::Window,
+    scrolls: true,
+    new: || Box::<AnalysePanel>::default(),
+};
+
+/// Has no state of its own: the workspace keeps the identity, which Follow also needs, and the document keeps the plots.
+#[derive(Default)]
+struct AnalysePanel;
+
+impl Panel for AnalysePanel {
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let PanelContext { workspace, status, environment, controls, .. } = context;
+        ui.horizontal(|ui| controls.buttons(ui, [Action::Identify, Action::Follow]));
+        if let Some(generations) = show_identity(ui, &workspace.identify) {
+            workspace.identify(generations, &environment.setup, &environment.waker);
+            ui.request_repaint();
+        }
+        if status.can_fill_in_figures {
+            workspace.playback.send(Command::FillInFigures);
+        }
+        show_figures(ui, status);
+    }
+}
+
+/// Returns the number of generations to search, if the user asked for a longer search.
+fn show_identity(ui: &mut Ui, identify: &IdentifyState) -> Option<u64> {
     let mut request = None;
     if let Some(found) = &identify.found {
         ui.strong(found.identity.to_string());
@@ -40,16 +73,17 @@ pub(super) fn show(
         ui.weak(format!("{subject}, from generation {}", abridged(found.generation.clone())));
         let longer = found.identity.max_generations.saturating_mul(LONGER);
         if found.identity.fate.is_none() && ui.button(format!("Search {} generations", grouped(longer))).clicked() {
-            request = Some(PanelRequest::SearchLonger(longer));
+            request = Some(longer);
         }
     } else {
         ui.weak(
             "Finds what becomes of the selection, or else the world: ash, an oscillator, a ship, a gun or a puffer.",
         );
     }
-    if status.can_fill_in_figures {
-        playback.send(Command::FillInFigures);
-    }
+    request
+}
+
+fn show_figures(ui: &mut Ui, status: &Status) {
     section(ui, "Population");
     plot(ui, status, &status.populations, PlotFigure::Population);
     section(ui, "Active share");
@@ -60,7 +94,6 @@ pub(super) fn show(
     if status.frame.census.obstacles.bits() > 0 {
         ui.weak(format!("Obstacles: {}", abridged(status.frame.census.obstacles.clone())));
     }
-    request
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -1,20 +1,31 @@
-//! The panels beside the canvas.
+//! The panels beside the canvas: the library on the left, and one of [`PANELS`] on the right.
+//!
+//! To add a panel, write a module with a [`PanelKind`] and a type that implements [`Panel`]. Then declare the module
+//! here, and add its kind to [`PANELS`]. Its menu entry, key, button, help and place in the command palette follow.
 
-mod analyse;
+pub(crate) mod analyse;
 pub(crate) mod census;
-mod common;
-mod compare;
+pub(crate) mod compare;
+mod frame;
+mod instances;
+mod interface;
 mod library;
-mod places;
-mod right;
-mod rules;
+pub(crate) mod places;
+pub(crate) mod rules;
 mod thumbnails;
 mod world;
 
-pub(super) use self::census::CensusPanel;
-pub(super) use self::common::{PanelRequest, have_room_for_two, side};
-pub(super) use self::compare::ComparePanel;
-pub(super) use self::library::LibraryPanel;
-pub(super) use self::right::show_right;
-pub(super) use self::rules::RulesPanel;
-pub(super) use self::world::WorldPanel;
+pub(crate) use self::frame::{have_room_for_two, side};
+pub(crate) use self::instances::PanelInstances;
+pub(crate) use self::interface::{Panel, PanelContext, PanelKind, PanelRequest};
+pub(crate) use self::library::LibraryPanel;
+use crate::app::session::settings::Settings;
+
+/// The panels that can open on the right, in the order of their buttons.
+pub(crate) static PANELS: &[&PanelKind] =
+    &[&world::PANEL, &rules::PANEL, &places::PANEL, &analyse::PANEL, &census::PANEL, &compare::PANEL];
+
+/// The panel that is open on the right. A name that this release does not know counts as no panel.
+pub(crate) fn open_panel(settings: &Settings) -> Option<&'static PanelKind> {
+    PANELS.iter().copied().find(|panel| settings.panel.as_deref() == Some(panel.name()))
+}

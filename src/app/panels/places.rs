@@ -1,15 +1,38 @@
 //! The bookmarks and the labels, and the flight through the bookmarks.
 
-use egui::Ui;
+use egui::{Key, KeyboardShortcut, Ui};
 use lucide_icons::Icon;
 
-use super::common::{PanelRequest, section};
-use crate::app::actions::table::Action;
+use super::frame::section;
+use super::interface::{Panel, PanelContext, PanelKind, PanelRequest, PanelScope};
+use crate::app::actions::keys::CTRL_SHIFT;
+use crate::app::actions::table::{Action, Description, Menu, PanelAction};
 use crate::app::session::workspace::Workspace;
-use crate::app::widgets::controls::{Controls, menu_item, style_menu};
+use crate::app::widgets::controls::{menu_item, style_menu};
 use crate::app::widgets::icons;
 use crate::app::widgets::icons::{ListRow, ROW_HEIGHT};
 use crate::format::{Place, PlaceKind};
+
+pub(crate) static PANEL: PanelKind = PanelKind {
+    action: PanelAction {
+        name: "places",
+        description: Description {
+            menu: Menu::Go,
+            group: 2,
+            icon: Icon::MapPin,
+            label: "Places",
+            help: "List the bookmarks and labels",
+            keys: &[KeyboardShortcut::new(CTRL_SHIFT, Key::B)],
+        },
+    },
+    scope: PanelScope::Window,
+    scrolls: true,
+    new: || Box::<PlacesPanel>::default(),
+};
+
+/// Has no state of its own, because a world's comments store its bookmarks and labels.
+#[derive(Default)]
+struct PlacesPanel;
 
 /// What can be done to a place in the list.
 #[derive(Clone, Copy)]
@@ -21,31 +44,38 @@ enum PlaceEdit {
     Remove,
 }
 
-pub(super) fn show(ui: &mut Ui, controls: &mut Controls, workspace: &mut Workspace) -> Option<PanelRequest> {
-    ui.horizontal(|ui| controls.buttons(ui, [Action::AddBookmark, Action::AddLabel]));
-    section(ui, "Bookmarks");
-    ui.horizontal(|ui| {
-        controls.buttons(ui, [Action::PlayFlight]);
-        controls.icons(ui, [Action::RecordFlight, Action::CopyFlightCommand]);
-    });
-    if workspace.places.stops().is_empty() {
-        ui.weak("A bookmark keeps a view. Several make a flight, which can be played, recorded or rendered.");
-    }
-    let mut request = show_list(ui, PlaceKind::Bookmark, workspace);
-    if !workspace.places.labels.is_empty() {
-        section(ui, "Labels");
-        request = show_list(ui, PlaceKind::Label, workspace).or(request);
-    }
-    if !workspace.places.points.is_empty() {
-        section(ui, "The file's points of interest");
-        ui.spacing_mut().item_spacing.y = 1.0;
-        if let Some(place) =
-            workspace.places.points.iter().filter(|place| ui.add(row_of(Icon::MapPin, place)).clicked()).last().cloned()
-        {
-            workspace.fly_to_place(&place);
+impl Panel for PlacesPanel {
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let PanelContext { workspace, controls, request, .. } = context;
+        ui.horizontal(|ui| controls.buttons(ui, [Action::AddBookmark, Action::AddLabel]));
+        section(ui, "Bookmarks");
+        ui.horizontal(|ui| {
+            controls.buttons(ui, [Action::PlayFlight]);
+            controls.icons(ui, [Action::RecordFlight, Action::CopyFlightCommand]);
+        });
+        if workspace.places.stops().is_empty() {
+            ui.weak("A bookmark keeps a view. Several make a flight, which can be played, recorded or rendered.");
+        }
+        *request = show_list(ui, PlaceKind::Bookmark, workspace);
+        if !workspace.places.labels.is_empty() {
+            section(ui, "Labels");
+            *request = show_list(ui, PlaceKind::Label, workspace).or(request.take());
+        }
+        if !workspace.places.points.is_empty() {
+            section(ui, "The file's points of interest");
+            ui.spacing_mut().item_spacing.y = 1.0;
+            if let Some(place) = workspace
+                .places
+                .points
+                .iter()
+                .filter(|place| ui.add(row_of(Icon::MapPin, place)).clicked())
+                .last()
+                .cloned()
+            {
+                workspace.fly_to_place(&place);
+            }
         }
     }
-    request
 }
 
 fn row_of(icon: Icon, place: &Place) -> ListRow<'_> {
@@ -81,7 +111,7 @@ fn show_list(ui: &mut Ui, kind: PlaceKind, workspace: &mut Workspace) -> Option<
     let view = workspace.canvas.place(workspace.spec().topology);
     let comments = &mut workspace.info.metadata.comments;
     match edit {
-        Some(PlaceEdit::Rename) => return Some(PanelRequest::Rename(kind, place, comment)),
+        Some(PlaceEdit::Rename) => return Some(PanelRequest::Rename { kind, place, comment }),
         Some(PlaceEdit::MoveHere) => {
             comments[comment] = kind.comment(&Place { name: place.name, ..view });
         }

@@ -2,20 +2,37 @@
 
 use std::path::PathBuf;
 
-use egui::{DragValue, Key, ScrollArea, Ui};
+use egui::{DragValue, Key, KeyboardShortcut, ScrollArea, Ui};
 use lucide_icons::Icon;
 
-use super::common::section;
-use crate::app::actions::table::Action;
-use crate::app::session::environment::Environment;
+use super::frame::section;
+use super::interface::{Panel, PanelContext, PanelKind, PanelScope};
+use crate::app::actions::keys::PLAIN;
+use crate::app::actions::table::{Action, Description, Menu, PanelAction};
 use crate::app::session::settings::{LARGEST_SOUP, Settings};
-use crate::app::session::workspace::Workspace;
 use crate::app::widgets::controls::Controls;
 use crate::app::widgets::icons::{ListRow, ROW_HEIGHT};
 use crate::app::widgets::text::{line_field, matches_search, typed_number};
 use crate::app::widgets::world_form;
 use crate::format;
 use crate::rule::{Rule, named_rules};
+
+pub(crate) static PANEL: PanelKind = PanelKind {
+    action: PanelAction {
+        name: "rules",
+        description: Description {
+            menu: Menu::World,
+            group: 0,
+            icon: Icon::ScrollText,
+            label: "Rules",
+            help: "Try the named rules on soups",
+            keys: &[KeyboardShortcut::new(PLAIN, Key::F4)],
+        },
+    },
+    scope: PanelScope::Window,
+    scrolls: false,
+    new: || Box::<RulesPanel>::default(),
+};
 
 struct RuleEntry {
     name: String,
@@ -26,7 +43,7 @@ struct RuleEntry {
 }
 
 #[derive(Default)]
-pub(crate) struct RulesPanel {
+struct RulesPanel {
     search: String,
     /// With the folders that they were listed for.
     entries: Option<(Vec<PathBuf>, Vec<RuleEntry>)>,
@@ -48,16 +65,10 @@ fn entries_for(folders: &[PathBuf]) -> Vec<RuleEntry> {
     entries
 }
 
-impl RulesPanel {
-    pub(super) fn show(
-        &mut self,
-        ui: &mut Ui,
-        controls: &mut Controls,
-        workspace: &Workspace,
-        environment: &mut Environment,
-    ) {
-        let (spec, folders, settings) =
-            (workspace.spec(), &workspace.world_panel.rule_folders, &mut environment.settings);
+impl Panel for RulesPanel {
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let PanelContext { workspace, environment, controls, .. } = context;
+        let (spec, folders, settings) = (workspace.spec(), &workspace.rule_folders, &mut environment.settings);
         ui.horizontal(|ui| controls.buttons(ui, [Action::RandomRule, Action::MutateRule]));
         ui.checkbox(&mut settings.rule_restarts, "Try each rule from the start")
             .on_hover_text("Go back to the start with each new rule, so that all of them get the same soup");
@@ -70,7 +81,9 @@ impl RulesPanel {
             environment.notices.checked(changed);
         }
     }
+}
 
+impl RulesPanel {
     /// Returns the name or the notation that was chosen.
     fn show_list(&mut self, ui: &mut Ui, folders: &[PathBuf], current: &str) -> Option<String> {
         let field = line_field(ui, "Search the rules", &mut self.search, |edit| {

@@ -1,53 +1,65 @@
 //! Changes the rule, edges, size and engine in place, and what the world says about itself.
 
-use std::path::PathBuf;
+use egui::{Key, KeyboardShortcut, Ui};
+use lucide_icons::Icon;
 
-use egui::Ui;
-
-use super::common::section;
+use super::frame::section;
+use super::interface::{Panel, PanelContext, PanelKind, PanelScope};
+use crate::app::actions::keys::PLAIN;
+use crate::app::actions::table::{Description, Menu, PanelAction};
 use crate::app::files::file_info::FileInfo;
-use crate::app::session::environment::Environment;
+use crate::app::session::workspace::Workspace;
 use crate::app::widgets::text::{comments_field, error_label};
 use crate::app::widgets::world_form::WorldForm;
 use crate::app::widgets::{theme, world_form};
 use crate::document::{Command, Status, WorldConfig};
 use crate::engine::Setup;
-use crate::playback::Playback;
+
+pub(crate) static PANEL: PanelKind = PanelKind {
+    action: PanelAction {
+        name: "world",
+        description: Description {
+            menu: Menu::World,
+            group: 0,
+            icon: Icon::Globe,
+            label: "World",
+            help: "Change rule, edges, size or engine",
+            keys: &[KeyboardShortcut::new(PLAIN, Key::E)],
+        },
+    },
+    scope: PanelScope::World,
+    scrolls: true,
+    new: || Box::<WorldPanel>::default(),
+};
 
 #[derive(Default)]
-pub(crate) struct WorldPanel {
-    /// With the configuration that it was filled in from.
+struct WorldPanel {
+    /// The form, and the configuration that it was filled in from. It is filled in again when the world's changes.
     form: Option<(WorldForm, WorldConfig)>,
-    /// Where a rule that is typed is looked for, besides the usual places.
-    pub(crate) rule_folders: Vec<PathBuf>,
 }
 
-impl WorldPanel {
-    pub(super) fn show(
-        &mut self,
-        ui: &mut Ui,
-        playback: &Playback,
-        info: &mut FileInfo,
-        environment: &mut Environment,
-        status: &Status,
-    ) {
-        self.show_form(ui, playback, status, &environment.setup);
+impl Panel for WorldPanel {
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let PanelContext { workspace, status, environment, .. } = context;
+        self.show_form(ui, workspace, status, &environment.setup);
         section(ui, "Random fill");
         world_form::table(ui, |ui| {
             world_form::percent_row(ui, "Density", &mut environment.settings.fill_percent, true)
         });
         section(ui, "About this pattern");
-        show_metadata(ui, info);
+        show_metadata(ui, &mut workspace.info);
     }
+}
 
-    fn show_form(&mut self, ui: &mut Ui, playback: &Playback, status: &Status, setup: &Setup) {
+impl WorldPanel {
+    fn show_form(&mut self, ui: &mut Ui, workspace: &Workspace, status: &Status, setup: &Setup) {
         let (current, panel) = (status.frame.config, &mut self.form);
         panel.take_if(|(_, basis)| *basis != current);
-        let (form, _) = panel.get_or_insert_with(|| (WorldForm::new(current, &self.rule_folders), current));
+        let (form, _) = panel.get_or_insert_with(|| (WorldForm::new(current, &workspace.rule_folders), current));
         let was_typing = ui.text_edit_focused();
         let mut has_chosen_rule = false;
         world_form::table(ui, |ui| has_chosen_rule = form.show(ui, false, setup));
-        let is_entered = was_typing && !ui.text_edit_focused() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let is_entered = was_typing && !ui.text_edit_focused() && ui.input(|input| input.key_pressed(Key::Enter));
         let config = match form.config() {
             Ok(config) if config == current => return,
             Ok(config) => config,
@@ -62,7 +74,7 @@ impl WorldPanel {
         let buttons = |ui: &mut Ui| (ui.add(theme::main_button("Apply")).clicked(), ui.button("Revert").clicked());
         let (applies, reverts) = if is_engine_only { (true, true) } else { ui.horizontal(buttons).inner };
         if applies || is_entered || has_chosen_rule {
-            playback.send(Command::Reconfigure(config));
+            workspace.playback.send(Command::Reconfigure(config));
         }
         if reverts {
             self.form = None;

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::app::actions::table::Action;
 use crate::cells::Symmetry;
 use crate::error::{Error, Result};
 #[cfg(not(browser))]
@@ -17,34 +16,6 @@ use crate::render::{Palette, ViewMode};
 pub(crate) const LARGEST_BRUSH: u32 = 1024;
 pub(crate) const LARGEST_SOUP: u32 = 1 << 16;
 const MOST_RECENT: usize = 10;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum SidePanel {
-    World,
-    Rules,
-    Places,
-    Analyse,
-    Census,
-    Compare,
-}
-
-impl SidePanel {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::World, Self::Rules, Self::Places, Self::Analyse, Self::Census, Self::Compare];
-
-    /// The one that shows it and folds it away.
-    pub(crate) fn action(self) -> Action {
-        match self {
-            Self::World => Action::World,
-            Self::Rules => Action::Rules,
-            Self::Places => Action::Places,
-            Self::Analyse => Action::Analyse,
-            Self::Census => Action::Census,
-            Self::Compare => Action::Compare,
-        }
-    }
-}
 
 /// Keys are only ever added. One that is missing takes its default, and one that is unknown is kept.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -68,7 +39,8 @@ pub(crate) struct Settings {
     /// Whether choosing a rule goes back to the start.
     pub(crate) rule_restarts: bool,
     pub(crate) library: bool,
-    pub(crate) panel: Option<SidePanel>,
+    /// The name of the panel that is open on the right.
+    pub(crate) panel: Option<String>,
     pub(crate) pattern_folder: Option<PathBuf>,
     /// The newest first.
     pub(crate) recent: Vec<PathBuf>,
@@ -184,7 +156,7 @@ impl Settings {
         Palette::named(&self.palette).unwrap_or(&Palette::DARK)
     }
 
-    pub(crate) fn look(&self) -> ViewMode {
+    pub(crate) fn view_mode(&self) -> ViewMode {
         ViewMode::named(&self.view).unwrap_or_default()
     }
 

@@ -1,6 +1,6 @@
 //! One open world, with all that the window knows about it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use egui::{Shape, Ui};
@@ -8,20 +8,18 @@ use egui::{Shape, Ui};
 use super::environment::Environment;
 use super::job::Waker;
 use super::notices::Notices;
-use super::settings::{Settings, SidePanel};
+use super::settings::Settings;
 use super::wording::{NO_ACTIVITY, capitalised};
 use crate::analysis::IDENTIFY_GENERATIONS;
 use crate::app::canvas::pointed::PointedObject;
 use crate::app::canvas::{Canvas, Tracking, joins};
-use crate::app::editing::{EditContext, Editor, Overlay, Pointer, outline, state_list};
+use crate::app::editing::{EditContext, Editor, Overlay, Pointer, state_list};
 use crate::app::files::file_info::{CommandOrigin, FileInfo};
 #[cfg(browser)]
 use crate::app::files::link::WorldAddress;
 use crate::app::files::link::{Link, LinkMaker};
 use crate::app::files::recovery::Recovery;
 use crate::app::files::soup_recipe::SoupRecipe;
-use crate::app::panels::census::counting::CensusState;
-use crate::app::panels::{ComparePanel, WorldPanel};
 use crate::app::travel::identify::IdentifyState;
 use crate::app::travel::minimap::Minimap;
 use crate::app::travel::{Places, labels};
@@ -37,12 +35,17 @@ use crate::rule::Rule;
 use crate::view::Camera;
 use crate::world::{Spec, Topology, World};
 
-/// A tab keeps it when another world is opened there.
+/// Identifies a tab. The tab keeps its id when another world is opened in it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct TabId(u64);
 
+/// Identifies one opening of a world. Unlike a [`TabId`], it changes when another world is opened in the tab.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct WorldId(u64);
+
 pub(crate) struct Workspace {
     pub(crate) id: TabId,
+    pub(crate) world_id: WorldId,
     pub(crate) playback: Playback,
     pub(crate) info: FileInfo,
     pub(crate) recovery: Recovery,
@@ -58,11 +61,10 @@ pub(crate) struct Workspace {
     pub(crate) places: Places,
     /// As they were last drawn, for screenshots and recordings.
     pub(crate) labels: Vec<Shape>,
-    pub(crate) world_panel: WorldPanel,
+    /// The folders that are searched for the file of a typed rule, besides the usual ones.
+    pub(crate) rule_folders: Vec<PathBuf>,
     pub(crate) identify: IdentifyState,
-    pub(crate) census: CensusState,
     pointed: PointedObject,
-    pub(crate) compare_panel: ComparePanel,
     /// It was running when its tab was hidden.
     pub(crate) will_resume: bool,
     pub(crate) is_demonstration: bool,
@@ -93,8 +95,10 @@ impl Workspace {
     pub(crate) fn new(world: World, name: &str, setup: Setup, waker: Waker) -> Result<Self> {
         static MADE: AtomicU64 = AtomicU64::new(0);
         let (metadata, playback) = (world.metadata().clone(), Playback::new(world, setup, move || waker())?);
+        let serial = MADE.fetch_add(1, Ordering::Relaxed);
         let mut workspace = Self {
-            id: TabId(MADE.fetch_add(1, Ordering::Relaxed)),
+            id: TabId(serial),
+            world_id: WorldId(serial),
             playback,
             info: FileInfo::new(name, metadata),
             recovery: Recovery::default(),
@@ -108,11 +112,9 @@ impl Workspace {
             minimap: Minimap::default(),
             places: Places::default(),
             labels: Vec::new(),
-            world_panel: WorldPanel::default(),
+            rule_folders: Vec::new(),
             identify: IdentifyState::default(),
-            census: CensusState::default(),
             pointed: PointedObject::default(),
-            compare_panel: ComparePanel::default(),
             will_resume: false,
             is_demonstration: false,
             fixed_area: None,
@@ -133,7 +135,7 @@ impl Workspace {
         environment: &Environment,
     ) {
         let options = ReadOptions { rule_folders: environment.rule_folders.clone(), ..ReadOptions::default() };
-        self.world_panel.rule_folders = file.map_or_else(|| options.clone(), |file| options.beside(file)).rule_folders;
+        self.rule_folders = file.map_or_else(|| options.clone(), |file| options.beside(file)).rule_folders;
         let (frame, metadata) = (self.playback.status().frame, self.info.metadata.clone());
         let script = ViewerScript::of(&metadata);
         self.info.origin = arguments.map(|arguments| CommandOrigin {
@@ -270,7 +272,6 @@ impl Workspace {
         self.has_told_refusal = refusal.is_some();
         self.playback.take_events().into_iter().for_each(|event| announce(event, notices));
         self.identify.poll(&mut self.canvas, status, notices);
-        self.compare_panel.poll(notices);
         self.editor.poll(ui, &self.playback, status, environment);
     }
 
@@ -306,16 +307,16 @@ impl Workspace {
         minimap.show(ui, canvas, whole.filter(|_| has_extras && settings.minimap && canvas.has_camera()), status);
     }
 
-    /// Marks the object that the census has led to, and names the one under the pointer.
-    pub(crate) fn show_objects(&mut self, ui: &Ui, status: &Status, environment: &Environment, role: CanvasRole) {
-        let Self { canvas, census, editor, playback, pointed, .. } = self;
+    /// Shows the name of the object that the pointer rests on.
+    pub(crate) fn name_pointed_object(
+        &mut self,
+        ui: &Ui,
+        status: &Status,
+        environment: &Environment,
+        role: CanvasRole,
+    ) {
+        let Self { canvas, editor, playback, pointed, .. } = self;
         let (settings, is_shown) = (&environment.settings, role.is_current && role.shows_interface);
-        let is_listed =
-            settings.panel == Some(SidePanel::Census) && census.is_current(editor.selection.as_ref(), status);
-        if let Some(place) = census.visited_place().filter(|_| is_shown && is_listed) {
-            let place = status.frame.config.spec.topology.copy_nearest(place, &canvas.middle_cell());
-            outline(&ui.painter_at(canvas.area), canvas.corners_of(&place.widened(&2.into())), 0.08);
-        }
         let is_idle = role.takes_clicks && !editor.is_placing() && !ui.input(|input| input.pointer.any_down());
         pointed.show(ui, canvas, (playback, status), is_shown && is_idle && settings.object_names, environment);
     }

@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 
 use super::icons;
 use super::icons::ListRow;
-use crate::app::actions::table::{ACTIONS, Action};
+use crate::app::actions::table::Action;
 
 /// Whether an action can be done now, and whether it is switched on.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,19 +15,20 @@ pub(crate) enum ActionState {
     Switch(bool),
 }
 
-/// Collects what is chosen during one frame.
+/// Draws the buttons and menu entries of one frame, and collects the actions that the user chooses with them.
 pub(crate) struct Controls {
-    states: Vec<ActionState>,
+    states: Vec<(Action, ActionState)>,
     pub(crate) chosen: Vec<Action>,
 }
 
 impl Controls {
-    pub(crate) fn new(state_of: impl Fn(Action) -> ActionState) -> Self {
-        Self { states: ACTIONS.iter().map(|description| state_of(description.action)).collect(), chosen: Vec::new() }
+    /// `states` has the state of every action that this host offers.
+    pub(crate) fn new(states: Vec<(Action, ActionState)>) -> Self {
+        Self { states, chosen: Vec::new() }
     }
 
     pub(crate) fn state(&self, action: Action) -> ActionState {
-        self.states[action as usize]
+        self.states.iter().find(|(own, _)| *own == action).map_or(ActionState::Unavailable, |&(_, state)| state)
     }
 
     /// Absent unless it is a switch.
@@ -44,7 +45,7 @@ impl Controls {
         self.add(ui, action, |ui| ui.add(button));
     }
 
-    pub(crate) fn icons<const N: usize>(&mut self, ui: &mut Ui, actions: [Action; N]) {
+    pub(crate) fn icons(&mut self, ui: &mut Ui, actions: impl IntoIterator<Item = Action>) {
         for action in actions.into_iter().filter(|action| action.is_offered()) {
             let (description, is_on) = (action.description(), self.is_on(action));
             self.add(ui, action, |ui| icons::button(ui, description.icon, description.label, is_on));

@@ -38,12 +38,13 @@ pub(crate) fn show(ui: &mut Ui, controls: &mut Controls, settings: &mut Settings
 
 fn entries(ui: &mut Ui, menu: Menu, controls: &mut Controls, settings: &mut Settings) -> Option<PathBuf> {
     let (mut group, mut recent) = (0, None);
-    for description in menu.actions() {
+    for action in menu.actions() {
+        let description = action.description();
         if std::mem::replace(&mut group, description.group) != description.group {
             ui.separator();
         }
-        controls.entries(ui, [description.action]);
-        match description.action {
+        controls.entries(ui, [action]);
+        match action {
             Action::Open if !settings.recent.is_empty() => submenu(ui, Icon::Clock, "Open recent", |ui| {
                 let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
                 recent = settings.recent.iter().filter(|path| menu_item(ui, None, &name(path))).last().cloned();

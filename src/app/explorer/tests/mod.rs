@@ -292,10 +292,7 @@ fn settings_of_version_1_are_read_whole_and_broken_ones_are_kept() {
         (folders(&folder).settings, |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap());
     fs::write(&path, text).unwrap();
     let settings = Settings::load(&path).unwrap();
-    assert_eq!(
-        (settings.palette().name, settings.brush, settings.panel),
-        ("ember", 7, Some(crate::app::session::settings::SidePanel::Analyse))
-    );
+    assert_eq!((settings.palette().name, settings.brush, settings.panel.as_deref()), ("ember", 7, Some("analyse")));
     settings.save_changes(&settings, &path).unwrap();
     let with_later_keys = text.replace(
         '{',
@@ -316,7 +313,7 @@ fn the_help_has_a_line_for_every_action() {
     window.key(Key::Questionmark);
     for menu in crate::app::actions::table::Menu::ALL {
         window.key(Key::ArrowRight);
-        menu.actions().for_each(|action| window.sees(action.help));
+        menu.actions().for_each(|action| window.sees(action.description().help));
     }
     window.key(Key::F1);
     assert!(window.harness.state().dialog.is_none());

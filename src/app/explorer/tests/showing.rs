@@ -11,6 +11,7 @@ use crate::app::actions::table::Action;
 use crate::app::actions::table::Action::*;
 use crate::app::canvas::compositor::{Composition, Compositor};
 use crate::app::explorer::Explorer;
+use crate::app::panels::{analyse, places, rules};
 use crate::app::widgets::theme;
 use crate::cells::Grid;
 use crate::document::{Command, SeekTarget};
@@ -129,9 +130,9 @@ impl Stage {
 fn the_main_layouts_look_as_they_should() {
     let folder = tempdir().unwrap();
     let mut stage = Stage::new(&folder, pattern("gosper-glider-gun"), EngineKind::Hashlife, SMALL, 1.0);
-    stage.perform([Analyse, Fit]);
+    stage.perform([analyse::PANEL.toggle(), Fit]);
     stage.looks_like("analyse-one-sample");
-    stage.perform([Analyse]);
+    stage.perform([analyse::PANEL.toggle()]);
     stage.go_to(90u32);
     stage.perform([Fit, SelectAll, Select]);
     stage.looks_like("selection");
@@ -140,7 +141,7 @@ fn the_main_layouts_look_as_they_should() {
     stage.perform([Help]);
     stage.looks_like("help");
     stage.explorer.dialog = None;
-    stage.perform([Cancel, NextPalette, Rules, Rectangle, Fit]);
+    stage.perform([Cancel, NextPalette, rules::PANEL.toggle(), Rectangle, Fit]);
     stage.context.set_pixels_per_point(2.0);
     stage.looks_like("rules-light-double");
 
@@ -148,7 +149,7 @@ fn the_main_layouts_look_as_they_should() {
     let mut stage = Stage::new(&folder, pattern("r-pentomino"), EngineKind::Hashlife, [1280.0, 720.0], 1.0);
     stage.perform([History, Split]);
     stage.until(|explorer| explorer.tabs.other().is_some());
-    stage.perform([NextTab, SelectAll, FlipAcross, Cancel, Places]);
+    stage.perform([NextTab, SelectAll, FlipAcross, Cancel, places::PANEL.toggle()]);
     stage.go_to(60u32);
     stage.perform([Fit]);
     stage.looks_like("split-view");

@@ -3,7 +3,7 @@
 use egui::{Event, Key, KeyboardShortcut, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Vec2};
 
 use super::protocol::{FingerPhase, PageEvent};
-use crate::app::actions::table::BROWSERS_KEYS;
+use crate::app::actions::keys::BROWSERS_KEYS;
 
 #[derive(Default)]
 pub(super) struct EventTranslator {

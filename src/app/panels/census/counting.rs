@@ -5,15 +5,15 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use crate::analysis::{Analyser, CENSUS_GENERATIONS, ObjectCensus, ObjectCount};
-use crate::app::session::environment::Environment;
+use crate::app::panels::interface::PanelContext;
 use crate::app::session::job::Job;
+use crate::app::session::workspace::Workspace;
 use crate::cells::Rect;
 use crate::document::{Command, SeekTarget, SnapshotScope, Status};
 use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
 use crate::numbers::abridged;
-use crate::playback::Playback;
 use crate::rule::Rule;
 
 /// A census that took longer is taken again only on request.
@@ -55,12 +55,9 @@ impl CensusSubject {
 
 impl CensusState {
     /// Called while the panel is shown. It keeps up with a paused world, as long as that is quick.
-    pub(crate) fn poll(
-        &mut self,
-        selection: Option<&Rect>,
-        (playback, status): (&Playback, &Status),
-        environment: &mut Environment,
-    ) {
+    pub(super) fn poll(&mut self, context: &PanelContext) {
+        let (Workspace { playback, editor, .. }, status) = (&*context.workspace, context.status);
+        let selection = editor.selection.as_ref();
         let took = self.counting.as_ref().map(Job::elapsed);
         self.is_slow = took.map_or(self.is_slow, |took| took > QUICK);
         match (Job::finished(&mut self.counting), self.started.clone()) {
@@ -78,18 +75,14 @@ impl CensusState {
         let has_changed = self.started != Some(CensusSubject::of(selection, status));
         // Not in the frame in which a census ends, because `status` does not show the seek that was sent above.
         if took.is_none() && (self.started.is_none() || (has_changed && is_at_rest && !self.is_slow)) {
-            self.count(selection, (playback, status), false, environment);
+            self.count(context, false);
         }
     }
 
     /// If it `settles` the world first, the world then goes to the generation that was counted.
-    pub(crate) fn count(
-        &mut self,
-        selection: Option<&Rect>,
-        (playback, status): (&Playback, &Status),
-        settles: bool,
-        environment: &Environment,
-    ) {
+    pub(super) fn count(&mut self, context: &PanelContext, settles: bool) {
+        let PanelContext { workspace, status, environment, .. } = context;
+        let (playback, selection) = (&workspace.playback, workspace.editor.selection.as_ref());
         let asked = self.started.insert(CensusSubject::of(selection, status)).clone();
         let pending = playback.read(selection.cloned().map_or(SnapshotScope::Whole, SnapshotScope::Area));
         let analyser = Analyser::with_setup(Setup { engine: EngineKind::Auto, ..environment.setup.clone() });

@@ -2,10 +2,14 @@
 
 mod engine_timing;
 
-use egui::{Align, Layout, Rect, Sense, Ui, vec2};
+use egui::{Align, Key, KeyboardShortcut, Layout, Rect, Sense, Ui, vec2};
+use lucide_icons::Icon;
 
-use super::common::{PanelRequest, section};
+use super::frame::section;
+use super::interface::{Panel, PanelContext, PanelKind, PanelScope};
 use crate::analysis::{Comparison, Machine, Timing};
+use crate::app::actions::keys::PLAIN;
+use crate::app::actions::table::{Description, Menu, PanelAction};
 use crate::app::session::job::{Job, Waker};
 use crate::app::session::notices::Notices;
 use crate::app::widgets::text::elided;
@@ -15,6 +19,23 @@ use crate::engine::Setup;
 use crate::numbers::abridged;
 use crate::playback::Playback;
 
+pub(crate) static PANEL: PanelKind = PanelKind {
+    action: PanelAction {
+        name: "compare",
+        description: Description {
+            menu: Menu::World,
+            group: 2,
+            icon: Icon::Gauge,
+            label: "Compare",
+            help: "Compare the engines' speed",
+            keys: &[KeyboardShortcut::new(PLAIN, Key::C)],
+        },
+    },
+    scope: PanelScope::World,
+    scrolls: true,
+    new: || Box::<ComparePanel>::default(),
+};
+
 struct Charts {
     subject: String,
     machine: Machine,
@@ -22,13 +43,13 @@ struct Charts {
 }
 
 #[derive(Default)]
-pub(crate) struct ComparePanel {
+struct ComparePanel {
     running: Option<Job<Charts>>,
     charts: Option<Charts>,
 }
 
 impl ComparePanel {
-    pub(crate) fn start(&mut self, playback: &Playback, setup: &Setup, waker: &Waker) {
+    fn start(&mut self, playback: &Playback, setup: &Setup, waker: &Waker) {
         // The running world would compete with the engines that are being timed.
         playback.send(Command::Stop);
         let (pending, setup) = (playback.read(SnapshotScope::Whole), setup.clone());
@@ -47,14 +68,16 @@ impl ComparePanel {
             })
         }));
     }
+}
 
-    pub(crate) fn poll(&mut self, notices: &mut Notices) {
+impl Panel for ComparePanel {
+    fn poll(&mut self, notices: &mut Notices) {
         if let Some(charts) = Job::finished(&mut self.running).and_then(|outcome| notices.checked(outcome)) {
             self.charts = Some(charts);
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui) -> Option<PanelRequest> {
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         if self.charts.is_none() {
             ui.weak(
                 "Runs a copy of this generation on each engine that fits it. \
@@ -72,7 +95,10 @@ impl ComparePanel {
             starts
         });
         self.charts.iter().for_each(|charts| charts.show(ui));
-        starts.inner.then_some(PanelRequest::Compare)
+        if starts.inner {
+            self.start(&context.workspace.playback, &context.environment.setup, &context.environment.waker);
+            ui.request_repaint();
+        }
     }
 }
 

@@ -10,12 +10,14 @@ use egui::{Role, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
 use self::catalogue::{Category, LibraryEntry, PatternOrigin};
-use super::common::{PanelRequest, heading};
+use super::frame::heading;
+use super::interface::{Panel, PanelContext, PanelRequest};
 use super::thumbnails::Thumbnails;
 use crate::app::actions::table::Action;
+use crate::app::session::environment::Environment;
 use crate::app::session::job::{Job, Waker};
 use crate::app::session::settings::Settings;
-use crate::app::widgets::controls::{Controls, menu_item, style_menu};
+use crate::app::widgets::controls::{menu_item, style_menu};
 use crate::app::widgets::icons;
 use crate::app::widgets::text::{elided, line_field, matches_search};
 
@@ -31,23 +33,13 @@ pub(crate) struct LibraryPanel {
     listed: Option<(Option<PathBuf>, u64)>,
     listing: Option<Job<Vec<Category>>>,
     thumbnails: Thumbnails,
-    rule_folders: Vec<PathBuf>,
 }
 
-impl LibraryPanel {
-    pub(crate) fn new(rule_folders: &[PathBuf]) -> Self {
-        Self { rule_folders: rule_folders.to_vec(), ..Self::default() }
-    }
-
-    pub(crate) fn show(
-        &mut self,
-        ui: &mut Ui,
-        controls: &mut Controls,
-        settings: &Settings,
-        waker: &Waker,
-    ) -> Option<PanelRequest> {
+impl Panel for LibraryPanel {
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
+        let PanelContext { controls, request, environment, .. } = context;
+        let Environment { settings, waker, rule_folders, .. } = &**environment;
         self.keep_listed(ui, settings, waker);
-        let mut request = None;
         heading(ui, controls, Action::Library, |ui| {
             line_field(ui, "Search", &mut self.search, |edit| {
                 edit.hint_text("Search the library").desired_width(160.0).margin(4.0)
@@ -59,7 +51,7 @@ impl LibraryPanel {
             if !cfg!(browser)
                 && ui.button("Folder…").on_hover_text(chosen.unwrap_or("List a folder of your own".into())).clicked()
             {
-                request = Some(PanelRequest::ChooseFolder);
+                *request = Some(PanelRequest::ChooseFolder);
             }
         });
         ui.label(egui::RichText::new("Click a pattern to open it, or drag it into the world").small().weak());
@@ -83,7 +75,7 @@ impl LibraryPanel {
                     .id_salt((&category.title, is_searching));
                 header.default_open(category.starts_open || is_searching).show_unindented(ui, |ui| {
                     for entry in entries {
-                        request = show_row(ui, entry, &mut self.thumbnails).or(request.take());
+                        *request = show_row(ui, entry, &mut self.thumbnails).or(request.take());
                     }
                 });
             }
@@ -91,10 +83,11 @@ impl LibraryPanel {
                 ui.weak("No pattern has all of those words.");
             }
         });
-        self.thumbnails.make(ui, THUMBNAIL, settings.palette(), &self.rule_folders, waker);
-        request
+        self.thumbnails.make(ui, THUMBNAIL, settings.palette(), rule_folders, waker);
     }
+}
 
+impl LibraryPanel {
     /// The disk is looked at again whenever the panel is unfolded.
     fn keep_listed(&mut self, ui: &Ui, settings: &Settings, waker: &Waker) {
         if self.built_in.is_empty() {
@@ -167,7 +160,7 @@ fn request_of(ui: &Ui, row: egui::Response, origin: &PatternOrigin) -> Option<Pa
         picks_up |= menu_item(ui, Some(Icon::HandGrab), PICK_UP);
     });
     match row.drag_started_by(egui::PointerButton::Primary) {
-        is_dragged if is_dragged || picks_up => Some(PanelRequest::PickUp(origin.source(), is_dragged)),
+        is_dragged if is_dragged || picks_up => Some(PanelRequest::PickUp { source: origin.source(), is_dragged }),
         _ if opens_in_tab => Some(PanelRequest::OpenInTab(origin.source())),
         _ => opens.then(|| PanelRequest::Open(origin.source())),
     }

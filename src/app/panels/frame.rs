@@ -1,33 +1,19 @@
-//! What the panels share.
+//! The frame, the heading and the sections that every panel is drawn with.
 
 use egui::{Align, Layout, Margin, Panel, Ui};
 
 use crate::app::actions::table::Action;
-use crate::app::files::source::WorldSource;
 use crate::app::widgets::controls::Controls;
 use crate::app::widgets::theme;
-use crate::format::{Place, PlaceKind};
 
 const WIDTH: f32 = 310.0;
 
-/// What a panel asks of the window.
-pub(crate) enum PanelRequest {
-    Open(WorldSource),
-    OpenInTab(WorldSource),
-    /// As a paste, and whether it is being dragged.
-    PickUp(WorldSource, bool),
-    /// With the number of its comment.
-    Rename(PlaceKind, Place, usize),
-    ChooseFolder,
-    Compare,
-    SearchLonger(u64),
-}
-
+/// Whether the window is wide enough for the library and another panel at once.
 pub(crate) fn have_room_for_two(context: &egui::Context) -> bool {
     context.content_rect().width() >= 3.3 * WIDTH
 }
 
-/// In a narrow window it goes under the canvas instead.
+/// Draws `contents` in a panel at one side of the canvas, or under the canvas if the window is narrow.
 pub(crate) fn side<T>(
     panel: fn(&'static str) -> Panel,
     name: &'static str,

@@ -1,0 +1,78 @@
+//! Keeps the state of each panel on the right, for the whole window or for each open world.
+
+use egui::{ScrollArea, Ui};
+
+use super::frame::heading;
+use super::interface::{Panel, PanelContext, PanelKind, PanelScope};
+use crate::app::session::notices::Notices;
+use crate::app::session::tabs::Tabs;
+use crate::app::session::workspace::{Workspace, WorldId};
+
+struct PanelInstance {
+    name: &'static str,
+    /// The world that the state belongs to, or `None` if all tabs share it.
+    world: Option<WorldId>,
+    panel: Box<dyn Panel>,
+}
+
+impl PanelInstance {
+    fn serves(&self, workspace: &Workspace) -> bool {
+        self.world.is_none_or(|world| world == workspace.world_id)
+    }
+}
+
+/// The states of the panels that have been shown. A state outlives the closing of its panel.
+#[derive(Default)]
+pub(crate) struct PanelInstances(Vec<PanelInstance>);
+
+impl PanelInstances {
+    fn position(&self, kind: &PanelKind, workspace: &Workspace) -> Option<usize> {
+        self.0.iter().position(|instance| instance.name == kind.name() && instance.serves(workspace))
+    }
+
+    /// The panel's state for this world, or `None` if the panel has not been shown for it yet.
+    pub(crate) fn get(&self, kind: &PanelKind, workspace: &Workspace) -> Option<&dyn Panel> {
+        self.position(kind, workspace).map(|at| &*self.0[at].panel)
+    }
+
+    /// Draws a panel with its heading.
+    pub(crate) fn show(&mut self, kind: &'static PanelKind, ui: &mut Ui, context: &mut PanelContext) {
+        let at = self.position(kind, context.workspace).unwrap_or_else(|| {
+            let world = match kind.scope {
+                PanelScope::Window => None,
+                PanelScope::World => Some(context.workspace.world_id),
+            };
+            self.0.push(PanelInstance { name: kind.name(), world, panel: (kind.new)() });
+            self.0.len() - 1
+        });
+        let panel = &mut self.0[at].panel;
+        heading(ui, context.controls, kind.toggle(), |ui| drop(ui.heading(kind.action.description.label)));
+        if kind.scrolls {
+            ScrollArea::vertical().id_salt(kind.name()).auto_shrink(false).show(ui, |ui| panel.show(ui, context));
+        } else {
+            panel.show(ui, context);
+        }
+    }
+
+    /// Drops the states of worlds that have been closed, which cancels their jobs, and polls the other states.
+    pub(crate) fn poll(&mut self, tabs: &Tabs, notices: &mut Notices) {
+        self.0.retain(|instance| tabs.all().iter().any(|workspace| instance.serves(workspace)));
+        self.0.iter_mut().for_each(|instance| instance.panel.poll(notices));
+    }
+
+    /// Gives up one panel's job for this world. Returns whether any panel had a job to give up.
+    pub(crate) fn cancel(&mut self, workspace: &Workspace) -> bool {
+        self.0.iter_mut().filter(|instance| instance.serves(workspace)).any(|instance| instance.panel.cancel())
+    }
+
+    #[cfg(test)]
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Drops a panel's states, so that it starts afresh when it is next shown.
+    #[cfg(browser)]
+    pub(crate) fn reset(&mut self, kind: &PanelKind) {
+        self.0.retain(|instance| instance.name != kind.name());
+    }
+}

@@ -1,0 +1,93 @@
+//! The trait that every panel implements, and what a panel is given to work with.
+
+use std::any::Any;
+
+use egui::Ui;
+
+use crate::app::actions::table::{Action, PanelAction};
+use crate::app::files::source::WorldSource;
+use crate::app::session::environment::Environment;
+use crate::app::session::notices::Notices;
+use crate::app::session::workspace::Workspace;
+use crate::app::widgets::controls::Controls;
+use crate::document::Status;
+use crate::format::{Place, PlaceKind};
+
+/// The state and the contents of a panel.
+pub(crate) trait Panel: Any {
+    /// Draws the panel's contents. The explorer calls this in every frame while the panel is open.
+    fn show(&mut self, ui: &mut Ui, context: &mut PanelContext);
+
+    /// Collects the results of background jobs. The explorer calls this in every frame, even if the panel is closed.
+    fn poll(&mut self, _notices: &mut Notices) {}
+
+    /// Draws over the current world's canvas while the panel is open.
+    fn mark_canvas(&self, _ui: &Ui, _workspace: &Workspace, _status: &Status) {}
+
+    /// Gives up a background job because the user pressed Esc. Returns whether there was one.
+    fn cancel(&mut self) -> bool {
+        false
+    }
+}
+
+/// Describes a panel on the right: the action that opens it, and how its state is made and kept.
+pub(crate) struct PanelKind {
+    pub(super) action: PanelAction,
+    pub(super) scope: PanelScope,
+    /// Whether the contents go in a scroll area. A panel that scrolls a list of its own sets this to false.
+    pub(super) scrolls: bool,
+    /// Makes the panel's state when it is first shown.
+    pub(super) new: fn() -> Box<dyn Panel>,
+}
+
+/// Whether the tabs share a panel's state.
+pub(super) enum PanelScope {
+    /// All tabs share one state, which suits a search field.
+    Window,
+    /// Each open world has its own state, which is dropped with the world. This suits results about that world.
+    World,
+}
+
+/// Everything that a panel can read and change during one frame.
+pub(crate) struct PanelContext<'a> {
+    /// The world of the current tab, with its camera and selection. Commands for it go to `workspace.playback`.
+    pub(crate) workspace: &'a mut Workspace,
+    /// The current world's generation, population and rule, as this frame shows them.
+    pub(crate) status: &'a Status,
+    /// The settings and the notices, and what a background job needs to start.
+    pub(crate) environment: &'a mut Environment,
+    /// Draws buttons that perform actions.
+    pub(crate) controls: &'a mut Controls,
+    /// A panel sets this to have the explorer do something after the panel has been drawn.
+    pub(crate) request: Option<PanelRequest>,
+}
+
+/// Something that a panel cannot do itself, because it involves other tabs or a dialog.
+pub(crate) enum PanelRequest {
+    Open(WorldSource),
+    OpenInTab(WorldSource),
+    /// Makes the pattern a paste that follows the pointer. If it is being dragged, releasing the button places it.
+    PickUp {
+        source: WorldSource,
+        is_dragged: bool,
+    },
+    /// Asks for a new name for the bookmark or label that is stored in the comment with this index.
+    Rename {
+        kind: PlaceKind,
+        place: Place,
+        comment: usize,
+    },
+    /// Asks for a folder of the user's own patterns, for the library to list.
+    ChooseFolder,
+}
+
+impl PanelKind {
+    /// The action that opens and closes the panel.
+    pub(crate) fn toggle(&'static self) -> Action {
+        Action::TogglePanel(&self.action)
+    }
+
+    pub(crate) fn name(&self) -> &'static str {
+        self.action.name
+    }
+}
