@@ -1,6 +1,7 @@
-# Sourced by the other scripts: installs missing system packages with apt, or names them where there is none.
+# Functions that the other scripts source, to install the system packages, tools and Rust targets that they need.
 
-# Each need is "package:what shows that it is there", which is a command, a path, a library (*.so.*) or "vulkan-driver".
+# Each need is written "package:evidence". The package is Debian's name. The evidence shows that it is installed, and is
+# a command, an absolute path, a library (*.so.*) or the word "vulkan-driver".
 BUILD_NEEDS=(build-essential:cc)
 GPU_NEEDS=(libvulkan1:libvulkan.so.1 mesa-vulkan-drivers:vulkan-driver)
 WINDOW_NEEDS=(
@@ -10,9 +11,10 @@ WINDOW_NEEDS=(
 )
 TEST_NEEDS=(xvfb:Xvfb xdotool:xdotool xclip:xclip ffmpeg:ffmpeg bsdutils:script util-linux:prlimit time:/usr/bin/time)
 
-# Mesa complains on every start without this, which containers do not set.
+# Mesa prints an error at every start unless XDG_RUNTIME_DIR is set, and containers do not set it.
 export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}
 
+# Succeeds if the evidence of a need, as described above, is found on this machine.
 is_present() {
   case $1 in
     vulkan-driver) compgen -G '/usr/share/vulkan/icd.d/*.json' >/dev/null || compgen -G '/etc/vulkan/icd.d/*.json' >/dev/null ;;
@@ -22,7 +24,8 @@ is_present() {
   esac
 }
 
-# Never fails: much works without these packages, and whatever does not will say so itself.
+# Installs those of the given needs that are missing, with apt, or else prints their names. It never fails, because much
+# works without these packages, and a program that does need one reports that itself.
 provide() {
   [[ $(uname) == Linux ]] || return 0
   local need missing=() as_root=()
@@ -66,7 +69,8 @@ require_node_tools() {
   (cd web && npm ci --silent --ignore-scripts && cp package-lock.json node_modules/installed.json)
 }
 
-# Gives cargo these targets. Where rustup cannot add them, it puts a toolchain from conda-forge first on the path.
+# Makes the given Rust targets available to cargo. If rustup cannot add them, it installs a toolchain that has them from
+# conda-forge, and puts that toolchain first on the PATH.
 require_targets() {
   local target version=1.96 missing=() toolchain
   for target in "$@"; do
@@ -81,11 +85,11 @@ require_targets() {
   PATH=$toolchain/bin:$PATH
 }
 
-# Runs a cargo command for browsers.
+# Runs the given cargo command with the target and compiler flags of the browser build.
 with_wasm_target() (
   wasm=wasm32-unknown-unknown
   require_targets "$wasm"
-  # Messages of panics would otherwise hold the builder's home folder.
+  # The paths are remapped because panic messages would otherwise reveal the home folder of whoever built the module.
   flags=(-Ctarget-feature=+simd128 "--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo")
   CARGO_BUILD_TARGET=$wasm CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}") "$@"
 )

@@ -1,10 +1,10 @@
-// Makes dist/ from src/, static/ and generated/.
+// Builds the site in dist/ from the TypeScript in src/, the files in static/, and the module and fonts in generated/.
 
 import { copyFile, cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 import subsetFont from "subset-font";
 
-// The folder itself stays, because a server may be running in it.
+// dist/ is emptied rather than removed, because a server may be running in it.
 await mkdir("dist", { recursive: true });
 await Promise.all((await readdir("dist")).map((name) => rm(`dist/${name}`, { recursive: true })));
 
@@ -15,17 +15,19 @@ await build({
   minify: true,
   format: "esm",
   loader: { ".css": "text" },
-  // wasm-bindgen names a module once for each function that is imported from it.
+  // wasm-bindgen's glue repeats a module's name as a key for each function imported from it, which is harmless.
   logOverride: { "duplicate-object-key": "silent" },
 });
 await cp("static", "dist", { recursive: true });
 await copyFile("generated/lifescope_bg.wasm", "dist/lifescope.wasm");
 
-// Latin, Greek, Cyrillic, punctuation and signs.
+// The fonts are cut down to keep the download within its 3.5 MB. The text font keeps the characters below U+2300:
+// Latin, Greek, Cyrillic, punctuation and signs. The icon font keeps the icons that the Rust source names.
 const text = String.fromCodePoint(...Array(0x2300).keys());
 const icons = await readFile("generated/icons.txt", "utf8");
 for (const [name, characters] of Object.entries({ "text.ttf": text, "icons.ttf": icons })) {
-  // Hints are two thirds of the text font, and egui makes its own. The names that are kept are those of the licence.
+  // Hinting is dropped because it is two thirds of the text font, and egui makes its own. Name records 0, 13 and 14 are
+  // kept because they hold the copyright and the licence.
   const options = { noLayoutClosure: true, noHinting: true, preserveNameIds: [0, 13, 14] };
   await writeFile(`dist/${name}`, await subsetFont(await readFile(`generated/${name}`), characters, options));
 }

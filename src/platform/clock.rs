@@ -1,4 +1,5 @@
-//! The time. Whatever decides by it reads a [`Clock`], which a test can replace with one that it moves by hand.
+//! The current time. Code that makes decisions by time reads a [`Clock`], which a test can replace with one that it
+//! moves by hand.
 
 #[cfg(test)]
 use std::sync::{Arc, Mutex};
@@ -9,6 +10,7 @@ pub(crate) use std::time::Instant;
 #[cfg(browser)]
 pub(crate) use web_time::Instant;
 
+/// A source of the current time: the system's, or a manual one in tests. Clones of a manual clock share its time.
 #[derive(Debug, Clone, Default)]
 pub(crate) enum Clock {
     #[default]
@@ -30,7 +32,7 @@ impl Clock {
         self.now().saturating_duration_since(earlier)
     }
 
-    /// A clock that stands still but for [`Self::advance`].
+    /// Returns a clock that moves only when [`Self::advance`] is called.
     #[cfg(test)]
     pub(crate) fn manual() -> Self {
         Self::Manual(Arc::new(Mutex::new(Instant::now())))

@@ -1,6 +1,8 @@
-//! What a browser provides differently: the clock, threads, the size of memory, files and folders, and signals.
+//! The services that a desktop and a browser provide differently: the clock, threads, parallel loops, the size of
+//! memory, files, folders and signals.
 //!
-//! One of `desktop` and `browser` is compiled. Each module of `browser` has a twin in `desktop`.
+//! Only one of `desktop` and `browser` is compiled. Each module of `browser` has a twin of the same name in `desktop`,
+//! so other code uses paths such as `platform::threads` without a `cfg`.
 
 #[cfg(browser)]
 mod browser;

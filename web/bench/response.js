@@ -1,5 +1,6 @@
-// Times the explorer's first frame, and its answers to input while it steps: from a key's press until the explorer has
-// acted on it, and until the page has a picture of that. Also the processor time that a paused page takes.
+// Measures how quickly the explorer responds. It times the first frame, and then key presses while a world is stepping:
+// until the explorer has acted on the key, and until the page has a picture of the result. It also reports the
+// processor time that a paused page takes.
 // Usage: node bench/response.js [PATTERN ...], where each pattern is a file to run at hyperspeed.
 
 import { readFileSync } from "node:fs";
@@ -9,6 +10,7 @@ import { isTitled, Site, WEBGPU } from "../tests/harness.js";
 const SECONDS = Number(process.env.SECONDS_EACH ?? 10);
 const [width, height] = (process.env.SIZE ?? "1280x720").split("x").map(Number);
 
+/** Runs in the page. Records in `window.times` how long each press of Shift takes to reach a frame and a picture. */
 function watchFrames() {
   const { postMessage } = Worker.prototype;
   const [pressed, sent, taken, drawing] = [[], [], [], []];

@@ -1,4 +1,5 @@
-// Times stepping in Chromium beside the desktop program on one thread with 128-bit vectors, the two in turn.
+// Compares the speed of stepping in Chromium with that of the desktop program, in interleaved runs. For a fair
+// comparison the desktop program gets one thread and 128-bit vectors.
 // Usage: node bench/speed.js [PATTERN:GENERATIONS ...], where each pattern is a file for Hashlife.
 
 import { readFileSync } from "node:fs";

@@ -1,28 +1,34 @@
-// The page's entry in the browser's history. Its address is a link to the world on screen, or has no fragment. Its
-// state names the page's stored tabs, because it outlasts a reload and a crash, and no other entry has it.
+// Keeps the page's entry in the browser's history up to date. The entry's address is a link to the world on screen, or
+// has no fragment. The entry's state names the record of the page's stored tabs, because that state outlasts a reload
+// and a crash, and no other entry shares it.
 
 import { type PageLoad, randomName } from "./protocol.ts";
 
-/** Browsers refuse to change an address much more often than this. */
+/** The least time between two changes of the address, in milliseconds. Browsers refuse much more frequent changes. */
 const SHORTEST_INTERVAL = 300;
-/** A load that is cut short stores nothing, so the names of several earlier loads are remembered. */
+/** How many earlier loads' names are remembered. One is not enough, because a load that is cut short stores nothing. */
 const MOST_EARLIER_LOADS = 16;
-/** A link can be too long to store with each change. */
+/** How much of a link is kept to recognise it later. A whole link can be too long to store with every change. */
 const COMPARED_CHARACTERS = 4000;
 
+/** The data kept in `history.state`. */
 interface EntryState {
-  /** The names of the entry's loads, the newest first. */
+  /** The random names of the loads of this history entry, the newest first. */
   loads: string[];
-  /** The world of the last link that the page wrote. */
+  /** The result of `worldOf` for the last link that the page itself put in the address. */
   ownWorld: string | null;
 }
 
+/** The page's address without its fragment. */
 export const base = location.href.split("#")[0] ?? "";
 const SPARE_STATE_KEY = `lifescope ${base}`;
 const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
 const isReload = navigation?.type === "reload";
 
-/** A reload that crosses a change of the entry can get an old state or none, so `sessionStorage` has a spare. */
+/**
+ * Returns the history entry's state as this load finds it. A reload that races with a change of the entry can get an
+ * old state or none, so a spare copy in `sessionStorage` is used in that case.
+ */
 function stateAtLoad(): Partial<EntryState> {
   const own: Partial<EntryState> = history.state ?? {};
   try {
@@ -34,7 +40,7 @@ function stateAtLoad(): Partial<EntryState> {
   }
 }
 
-/** Enough of a link to tell its world from another, without the generation and the view. */
+/** Returns the part of a link's fragment that identifies its world, without the generation and the view. */
 function worldOf(fragment: string): string {
   return fragment.slice(0, COMPARED_CHARACTERS).replace(/&generation=.*/, "");
 }
@@ -45,7 +51,9 @@ export const load: PageLoad = {
   earlier: found.loads?.slice(0, MOST_EARLIER_LOADS) ?? [],
   isReload,
 };
-/** Whether an earlier load wrote the fragment. Otherwise the user has given it, and it is still to be followed. */
+/**
+ * Whether an earlier load of this page wrote the address's fragment. If not, the user gave it and it must be opened.
+ */
 export const isOwnFragment = worldOf(location.hash.slice(1)) === found.ownWorld;
 
 let ownWorld = found.ownWorld ?? null;
@@ -58,7 +66,7 @@ function replaceEntry(address: string): void {
   try {
     sessionStorage.setItem(SPARE_STATE_KEY, JSON.stringify(state));
   } catch {
-    // A browser that stores nothing has no tabs to bring back either.
+    // The failure is harmless: a browser that refuses storage has no stored tabs to restore either.
   }
 }
 
@@ -68,11 +76,12 @@ function write(fragment: string): void {
   try {
     replaceEntry(fragment ? `${base}#${fragment}` : base);
   } catch {
-    // Some browsers limit the length of an address.
+    // Some browsers limit the length of an address. The fragment is then removed, so that no stale link remains.
     if (fragment) write("");
   }
 }
 
+/** Puts a link's fragment in the address bar. Unless it is urgent, the change waits for `SHORTEST_INTERVAL` to pass. */
 export function showFragment(fragment: string, isUrgent = fragment === ""): void {
   const wait = changedAt + SHORTEST_INTERVAL - performance.now();
   clearTimeout(timer);
@@ -84,7 +93,7 @@ export function showFragment(fragment: string, isUrgent = fragment === ""): void
 export function watchAddress(follow: (fragment: string) => void): void {
   const markEntry = (): void => replaceEntry(location.href);
   markEntry();
-  // A new fragment makes a new entry, which has no state yet.
+  // Navigating to a new fragment makes a new history entry, which must be given this page's state.
   addEventListener("popstate", markEntry);
   addEventListener("pageshow", ({ persisted }) => persisted && markEntry());
   addEventListener("hashchange", ({ newURL }) => {

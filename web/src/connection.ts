@@ -1,4 +1,5 @@
-// The page's one worker, which every screen shares.
+// The page's connection to its one web worker, which the explorer or all the viewers share. All of the Rust code runs
+// in that worker, so the page's own thread stays free.
 
 import type { PageMessage, WorkerMessage } from "./protocol.ts";
 
@@ -10,7 +11,8 @@ const listeners = new Set<Listener>();
 let worker: Worker | undefined;
 let crash: PageMessage | undefined;
 
-function tell(message: PageMessage): void {
+/** Passes a message to every listener. After a crash the worker is ended, and no further message is passed on. */
+function dispatch(message: PageMessage): void {
   if (crash) return;
   if (message.kind === "crash") {
     crash = message;
@@ -19,7 +21,7 @@ function tell(message: PageMessage): void {
   for (const listener of [...listeners]) listener(message);
 }
 
-/** Why there can be no `gpu` engine, if that is known without trying. */
+/** Returns the reason why there can be no `gpu` engine, or null if WebGPU may be available. */
 function webGpuAbsence(): string | null {
   if (navigator.gpu) return null;
   return isSecureContext ? "this browser has no WebGPU" : "browsers give WebGPU only to pages served over HTTPS";
@@ -27,27 +29,28 @@ function webGpuAbsence(): string | null {
 
 function startWorker(): Worker {
   const script = new URL("worker.js", import.meta.url);
-  // A worker's script must be of the page's own origin, but it may import one that is not.
+  // A worker's script must come from the page's own origin. If ours does not, a small blob script imports it.
   const importer = (): Blob => new Blob([`import ${JSON.stringify(script)};`], { type: "text/javascript" });
   const address = script.origin === location.origin ? script : URL.createObjectURL(importer());
   const started = new Worker(address, { type: "module", name: "lifescope" });
-  started.onmessage = ({ data }: MessageEvent<PageMessage>) => tell(data);
-  started.onerror = (error) => tell({ kind: "crash", message: error.message || "its worker could not be loaded" });
+  started.onmessage = ({ data }: MessageEvent<PageMessage>) => dispatch(data);
+  started.onerror = (error) => dispatch({ kind: "crash", message: error.message || "its worker could not be loaded" });
   const folder = new URL("./", import.meta.url).href;
   started.postMessage({ kind: "start", folder, absence: webGpuAbsence() } satisfies WorkerMessage);
   return started;
 }
 
+/** Sends a message to the worker, and starts the worker on first use. */
 export function send(message: WorkerMessage): void {
   if (!("Suspending" in WebAssembly)) {
-    queueMicrotask(() => tell({ kind: "crash", message: TOO_OLD }));
+    queueMicrotask(() => dispatch({ kind: "crash", message: TOO_OLD }));
     return;
   }
   worker ??= startWorker();
   worker.postMessage(message);
 }
 
-/** Returns the way to stop listening. */
+/** Calls `listener` with every message from the worker. Returns a function that removes the listener. */
 export function listen(listener: Listener): () => void {
   if (crash) queueMicrotask(listener.bind(null, crash));
   listeners.add(listener);

@@ -1,4 +1,4 @@
-// esbuild gives a style sheet as its text.
+// Tells TypeScript that importing a style sheet gives its text, as bundle.js has esbuild do.
 declare module "*.css" {
   const text: string;
   export default text;

@@ -1,14 +1,17 @@
-// Files and text on their way into the explorer and out of it.
+// Moves files and text into and out of the explorer: the file picker, drops, the clipboard and downloads.
 
 import { base, showFragment } from "./address.ts";
 import { send } from "./connection.ts";
 import { GIVEN, type PickPurpose, randomName } from "./protocol.ts";
 import type { Screen } from "./screen.ts";
 
-/** The browser has to start reading a download before its address is given up. */
+/** How long a download's object URL stays valid. The browser must have started reading it before it is revoked. */
 const DOWNLOAD_MILLISECONDS = 60_000;
 
-/** The browser decodes photographs, which keeps a decoder out of the download. The worker says if it could not. */
+/**
+ * Converts a picture to PNG with the browser's decoder, which keeps a JPEG decoder out of the download. A file that the
+ * browser cannot decode is returned unchanged, and the worker then reports the error.
+ */
 async function asPng(picture: File): Promise<Blob> {
   try {
     const bitmap = await createImageBitmap(picture);
@@ -20,35 +23,36 @@ async function asPng(picture: File): Promise<Blob> {
   }
 }
 
-async function give(screen: Screen, files: Iterable<File>, purpose: PickPurpose): Promise<void> {
-  const giveOne = async (file: File): Promise<string> => {
-    // A rule file is checked before it may take the place of another of its name.
+/** Copies files into the worker's file system, and asks the screen to use them for `purpose`. */
+async function sendFiles(screen: Screen, files: Iterable<File>, purpose: PickPurpose): Promise<void> {
+  const sendOne = async (file: File): Promise<string> => {
+    // A rule file goes to a folder of its own at first, so that a bad one cannot replace a good one of the same name.
     const folder = /\.rule$/i.test(file.name) ? `unchecked/${randomName()}` : GIVEN;
     const path = `${folder}/${file.name}`;
     const isPicture = purpose === "picture" || /\.jpe?g$/i.test(file.name);
     send({ kind: "file", path, contents: isPicture ? await asPng(file) : file });
     return path;
   };
-  screen.request({ files: { paths: await Promise.all([...files].map(giveOne)), purpose } });
+  screen.request({ files: { paths: await Promise.all([...files].map(sendOne)), purpose } });
 }
 
-function take(screen: Screen, event: Event, data: DataTransfer | null): void {
+function acceptTransfer(screen: Screen, event: Event, data: DataTransfer | null): void {
   event.preventDefault();
-  if (data?.files.length) void give(screen, data.files, "open");
+  if (data?.files.length) void sendFiles(screen, data.files, "open");
   else screen.input({ paste: (data?.getData("text/plain") ?? "").toWellFormed() });
 }
 
 export function takeDropsAndPastes(screen: Screen): void {
   addEventListener("dragover", (event) => event.preventDefault());
-  addEventListener("drop", (event) => take(screen, event, event.dataTransfer));
-  addEventListener("paste", (event) => take(screen, event, event.clipboardData));
+  addEventListener("drop", (event) => acceptTransfer(screen, event, event.dataTransfer));
+  addEventListener("paste", (event) => acceptTransfer(screen, event, event.clipboardData));
 }
 
 export function pick(screen: Screen, picker: HTMLInputElement, purpose: PickPurpose): void {
   picker.accept = purpose === "picture" ? "image/*" : "";
   picker.multiple = purpose !== "picture";
   picker.onchange = () => {
-    void give(screen, picker.files ?? [], purpose);
+    void sendFiles(screen, picker.files ?? [], purpose);
     picker.value = "";
   };
   picker.click();

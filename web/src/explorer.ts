@@ -1,4 +1,4 @@
-// The page that is the whole explorer.
+// The entry point of index.html, which fills the page with the explorer.
 
 import { base, isOwnFragment, load, showFragment, watchAddress } from "./address.ts";
 import { send } from "./connection.ts";
@@ -12,7 +12,7 @@ import { Screen } from "./screen.ts";
 const canvas = document.querySelector("canvas") as HTMLCanvasElement;
 const picker = document.querySelector("#picker") as HTMLInputElement;
 const notice = document.querySelector("#notice") as HTMLElement;
-/** Why leaving the page now would lose something. */
+/** The two reasons to warn before the page is left: edits that are not stored, and an unfinished write to the store. */
 const risks = { edits: false, store: false };
 let hasStoreFailed = false;
 
@@ -45,7 +45,7 @@ async function setFullScreen(isOn: boolean): Promise<void> {
   }
 }
 
-function obey(message: PageMessage): void {
+function handleMessage(message: PageMessage): void {
   if (message.kind === "address") showFragment(message.fragment);
   if (message.kind === "pick") pick(screen, picker, message.purpose);
   if (message.kind === "download") download(message.name, message.contents);
@@ -63,7 +63,7 @@ announce(load);
 watchAddress((fragment) => screen.request({ link: fragment }));
 send({ kind: "restore", load });
 const opening = { address: base, fragment: location.hash.slice(1), isOwnFragment };
-const screen = new Screen(canvas, { openExplorer: opening }, { frame: showFrame, drawn: hideNotice, message: obey });
+const screen = new Screen(canvas, { openExplorer: opening }, { frame: showFrame, drawn: hideNotice, message: handleMessage });
 const keyboard = new Keyboard(screen, document.querySelector("#field") as HTMLInputElement);
 followPointer(screen, () => true);
 takeDropsAndPastes(screen);

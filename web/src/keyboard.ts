@@ -1,15 +1,15 @@
-// The explorer's keys and text. While a field has the focus, so does a hidden input, which brings up a phone's keyboard
-// and composes accents and other scripts.
+// Forwards keys and typed text to the explorer. While one of the explorer's text fields has the focus, a hidden
+// `<input>` has the browser's focus. That brings up a phone's keyboard, and composes accents and other scripts.
 
 import { heldKeys } from "./pointer.ts";
 import type { Position } from "./protocol.ts";
 import type { Screen } from "./screen.ts";
 
-/** With Ctrl, these paste or zoom the page. */
-const LEFT_WITH_CTRL = new Set(["v", "+", "=", "-", "0"]);
+/** The keys that are left to the browser when Ctrl is held, because they paste or zoom the page. */
+const RESERVED_WITH_CTRL = new Set(["v", "+", "=", "-", "0"]);
 
 export class Keyboard {
-  /** Such as `ctrl+t`. */
+  /** The shortcuts that are left to the browser, in lower case, such as `ctrl+t`. The worker supplies them. */
   browsersKeys = new Set<string>();
   readonly #screen: Screen;
   readonly #field: HTMLInputElement;
@@ -18,18 +18,19 @@ export class Keyboard {
   constructor(screen: Screen, field: HTMLInputElement) {
     this.#screen = screen;
     this.#field = field;
-    addEventListener("keydown", (event) => this.#pass(event, true));
-    addEventListener("keyup", (event) => this.#pass(event, false));
+    addEventListener("keydown", (event) => this.#forward(event, true));
+    addEventListener("keyup", (event) => this.#forward(event, false));
     addEventListener("focus", () => screen.input({ focus: true }));
     addEventListener("blur", () => screen.input({ focus: false }));
     field.addEventListener("input", (event) => !event.isComposing && this.#takeText());
     field.addEventListener("compositionend", () => this.#takeText());
-    // A press would move the focus out of the input, and some phones show their keyboard only in answer to a touch.
+    // While text is being typed, a press on the canvas must not take the focus from the hidden input. The input is
+    // focused again on release, because some phones show their keyboard only in answer to a touch.
     screen.canvas.addEventListener("mousedown", (event) => this.#isTyping && event.preventDefault());
     screen.canvas.addEventListener("pointerup", () => this.#isTyping && field.focus({ preventScroll: true }));
   }
 
-  /** Absent unless text is being typed. */
+  /** Moves the hidden input to the text caret and focuses it. A null `caret` gives the focus back to the canvas. */
   showCaret(caret: Position | null): void {
     if (caret) this.#field.style.translate = `${caret[0]}px ${caret[1]}px`;
     if (this.#isTyping !== (caret !== null)) (caret ? this.#field : this.#screen.canvas).focus({ preventScroll: true });
@@ -41,19 +42,19 @@ export class Keyboard {
     this.#field.value = "";
   }
 
-  #pass(event: KeyboardEvent, isDown: boolean): void {
+  #forward(event: KeyboardEvent, isDown: boolean): void {
     const { key, code, repeat: repeats } = event;
     const hasCtrl = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
     const name = `${hasCtrl ? "ctrl+" : ""}${event.shiftKey ? "shift+" : ""}${key}`.toLowerCase();
-    const isLeft = hasCtrl && !event.shiftKey && LEFT_WITH_CTRL.has(key.toLowerCase());
+    const isReserved = hasCtrl && !event.shiftKey && RESERVED_WITH_CTRL.has(key.toLowerCase());
     this.#screen.input(heldKeys(event));
-    if (event.isComposing || (isDown && (isLeft || (this.browsersKeys.has(name) && !event.altKey)))) return;
+    if (event.isComposing || (isDown && (isReserved || (this.browsersKeys.has(name) && !event.altKey)))) return;
     this.#screen.input({ key: { key, code, isDown, repeats } });
-    // A Mac tells of no key's release while Cmd is held.
+    // macOS sends no keyup event while Cmd is held, so the release is reported at once.
     if (isDown && event.metaKey && key !== "Meta") this.#screen.input({ key: { key, code, isDown: false, repeats } });
     const isText = [...key].length === 1 && !hasCtrl;
     const isForField = document.activeElement === this.#field && (isText || key === "Dead" || key === "Unidentified");
-    // The developer's tools and a hard reload have Ctrl and Shift, and going back has Alt.
+    // The shortcuts for the developer tools, a hard reload, and going back or forward keep their usual effect.
     const isBrowsers = /^ctrl\+shift\+[ijcr]$/.test(name) || (event.altKey && key.startsWith("Arrow"));
     if (!isDown || isForField || isBrowsers) return;
     if (isText && !event.altKey) this.#screen.input({ text: key });

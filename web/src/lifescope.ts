@@ -1,13 +1,13 @@
-// Defines `<lifescope-viewer>`. `docs/browser.md` describes it.
+// Defines the custom element `<lifescope-viewer>`, which plays a pattern on any page. See `docs/browser.md`.
 
 import { send } from "./connection.ts";
 import { Player, type PlayerButton } from "./player.ts";
 import { followPointer } from "./pointer.ts";
 import type { FrameOutput, PageMessage, ViewerCall } from "./protocol.ts";
 import { Screen } from "./screen.ts";
-import { textOf } from "./text.ts";
+import { textOf } from "./element-text.ts";
 
-/** What `lifescope run --json` prints. */
+/** The result of `advance`, which has the same keys as the output of `lifescope run --json`. */
 export interface RunReport {
   engine: string;
   rule: string;
@@ -21,7 +21,7 @@ export interface RunReport {
   states: Record<string, string>;
 }
 
-/** The attributes that the worker reads. */
+/** The element's attributes that are sent to the worker with the pattern. */
 const FIELDS = [
   ...["engine", "rule", "generation", "x", "y", "scale", "speed", "autofit", "palette", "view"],
   ...["soup", "grid", "seed", "obstacles", "symmetry"],
@@ -32,7 +32,7 @@ const REMOVED = "the viewer was removed";
 let calls = 0;
 let fetches = 0;
 
-/** Returns the file's path there. */
+/** Copies a fetched file into the worker's file system, and returns its path there. */
 function giveToWorker(contents: Blob): string {
   const path = `fetched/${fetches++}`;
   send({ kind: "file", path, contents });
@@ -45,17 +45,18 @@ function messageOf(error: unknown): string {
 
 export class LifescopeViewer extends HTMLElement {
   readonly #player = new Player(this.attachShadow({ mode: "open" }), (button) => this.#press(button));
-  readonly #changes = new MutationObserver(() => this.#load());
-  readonly #awaited = new Map<number, PromiseWithResolvers<unknown>>();
+  readonly #changes = new MutationObserver(() => this.#reload());
+  /** The calls that the worker has not answered yet, by their numbers. */
+  readonly #pendingCalls = new Map<number, PromiseWithResolvers<unknown>>();
   #screen: Screen | undefined;
   #loaded: Promise<void> | undefined;
-  /** The last call, which the next waits for. */
+  /** The promise of the latest call or load. The next one waits for it, so that they run in order. */
   #queue: Promise<unknown> = Promise.resolve();
   /** Aborted when the element leaves the page, so that work in the queue does not open a screen again. */
   #removal = new AbortController();
   #isPlaying = false;
-  /** Why the pattern could not be loaded, or a button did nothing. */
-  #trouble: string | null = null;
+  /** The error on display: why the pattern could not be loaded, or why a button's action failed. */
+  #error: string | null = null;
   #crash: string | undefined;
 
   constructor() {
@@ -65,12 +66,12 @@ export class LifescopeViewer extends HTMLElement {
   }
 
   connectedCallback(): void {
-    // While a page is being parsed, an element is connected before it has its text.
+    // Loading is deferred, because the HTML parser connects an element before it has added the element's text.
     queueMicrotask(() => this.isConnected && this.ready);
   }
 
   disconnectedCallback(): void {
-    // One that is only being moved keeps its world.
+    // Closing is deferred, so that an element that is only being moved within the page keeps its world.
     queueMicrotask(() => {
       if (this.isConnected) return;
       this.#screen?.close();
@@ -91,36 +92,39 @@ export class LifescopeViewer extends HTMLElement {
     return this.#isPlaying;
   }
 
-  /** Pauses, and steps so many generations: 1103, "1e12" or "2^200". */
+  /** Pauses, and then steps the given number of generations, such as 1103, "1e12" or "2^200". */
   advance(generations: string | number | bigint): Promise<RunReport> {
-    return this.#inTurn(() => this.#call({ advance: String(generations) })) as Promise<RunReport>;
+    return this.#enqueue(() => this.#call({ advance: String(generations) })) as Promise<RunReport>;
   }
 
   /** Goes back to the pattern as it was loaded. */
   async reset(): Promise<void> {
-    await this.#inTurn(() => this.#call("reset"));
+    await this.#enqueue(() => this.#call("reset"));
   }
 
   async play(): Promise<void> {
-    await this.#inTurn(() => this.#open().request({ control: "play" }));
+    await this.#enqueue(() => this.#open().request({ control: "play" }));
   }
 
-  /** An `advance` then rejects and leaves the world as it was, and the way to `generation` ends where it is. */
+  /**
+   * Stops playing. An `advance` in progress rejects and leaves the world as it was. A run towards the `generation`
+   * attribute stops at the generation that it has reached.
+   */
   pause(): void {
     this.#screen?.request({ control: "pause" });
   }
 
-  /** The present generation as a file's text, in the format that has this ending. */
+  /** Returns the current generation as the text of a file. `format` is a file extension, such as "rle" or "mc". */
   text(format = "rle"): Promise<string> {
-    return this.#inTurn(() => this.#call({ text: String(format) })) as Promise<string>;
+    return this.#enqueue(() => this.#call({ text: String(format) })) as Promise<string>;
   }
 
-  /** A link that opens the present generation and view in the explorer. */
+  /** Returns a link that opens the current generation and view in the explorer. */
   async link(): Promise<string> {
-    return `${new URL("./", import.meta.url)}#${await this.#inTurn(() => this.#call("fragment"))}`;
+    return `${new URL("./", import.meta.url)}#${await this.#enqueue(() => this.#call("fragment"))}`;
   }
 
-  #load(): void {
+  #reload(): void {
     if (this.#loaded) this.#startLoading();
   }
 
@@ -139,7 +143,7 @@ export class LifescopeViewer extends HTMLElement {
       const text = textOf(this);
       if (file === null && text.trim()) fields.push(["pattern", text]);
       await this.#call({ load: { fields, file } });
-      this.#tell(null);
+      this.#showError(null);
       if (this.hasAttribute("autoplay")) this.#screen?.request({ control: "play" });
       this.dispatchEvent(new Event("load"));
     };
@@ -147,7 +151,7 @@ export class LifescopeViewer extends HTMLElement {
     this.#loaded = loaded;
     this.#queue = loaded.catch((error) => {
       if (!isLatest()) return;
-      this.#tell(messageOf(error));
+      this.#showError(messageOf(error));
       this.dispatchEvent(new ErrorEvent("error", { error, message: messageOf(error) }));
     });
     return loaded;
@@ -161,7 +165,8 @@ export class LifescopeViewer extends HTMLElement {
     return response.blob();
   }
 
-  #inTurn(work: () => unknown): Promise<unknown> {
+  /** Runs `work` once the pattern has loaded and all earlier calls have finished. */
+  #enqueue(work: () => unknown): Promise<unknown> {
     const [{ ready }, { signal }] = [this, this.#removal];
     const done = this.#queue.then(async () => {
       await ready;
@@ -175,9 +180,9 @@ export class LifescopeViewer extends HTMLElement {
   #call(call: ViewerCall): Promise<unknown> {
     if (this.#crash !== undefined) return Promise.reject(new Error(this.#crash));
     const [number, answer] = [calls++, Promise.withResolvers()];
-    this.#awaited.set(number, answer);
+    this.#pendingCalls.set(number, answer);
     this.#open().request({ call: [number, call] });
-    return answer.promise.finally(() => this.#awaited.delete(number));
+    return answer.promise.finally(() => this.#pendingCalls.delete(number));
   }
 
   #open(): Screen {
@@ -195,38 +200,38 @@ export class LifescopeViewer extends HTMLElement {
   #show({ title, player, failure }: FrameOutput): void {
     this.#isPlaying = player?.isPlaying ?? false;
     this.#player.show(title, player);
-    this.#player.tell(this.#trouble ?? failure ?? player?.notice ?? null);
+    this.#player.showNotice(this.#error ?? failure ?? player?.notice ?? null);
   }
 
-  #tell(trouble: string | null): void {
-    this.#trouble = trouble;
-    this.#player.tell(trouble);
+  #showError(error: string | null): void {
+    this.#error = error;
+    this.#player.showNotice(error);
   }
 
   #receive(message: PageMessage): void {
-    if (message.kind === "answer") this.#awaited.get(message.call)?.resolve(message.value);
-    if (message.kind === "refusal") this.#awaited.get(message.call)?.reject(new Error(message.message));
+    if (message.kind === "answer") this.#pendingCalls.get(message.call)?.resolve(message.value);
+    if (message.kind === "refusal") this.#pendingCalls.get(message.call)?.reject(new Error(message.message));
     if (message.kind === "crash") {
       this.#crash = `lifescope cannot go on: ${message.message}`;
-      this.#tell(this.#crash);
+      this.#showError(this.#crash);
       this.#refuseAll(this.#crash);
     }
   }
 
   #refuseAll(reason: string): void {
-    for (const answer of this.#awaited.values()) answer.reject(new Error(reason));
+    for (const answer of this.#pendingCalls.values()) answer.reject(new Error(reason));
   }
 
   async #press(button: PlayerButton): Promise<void> {
     try {
       await this.ready;
-      this.#tell(null);
+      this.#showError(null);
       if (button === "reset") await this.reset();
       else if (button === "open") open(await this.link(), "_blank", "noopener");
       else if (button === "toggle") await (this.#isPlaying ? this.pause() : this.play());
       else this.#screen?.request({ control: button });
     } catch (error) {
-      this.#tell(messageOf(error));
+      this.#showError(messageOf(error));
     }
   }
 }

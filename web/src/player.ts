@@ -1,4 +1,4 @@
-// What a `<lifescope-viewer>` looks like: a canvas over a bar.
+// The shadow DOM of a `<lifescope-viewer>`: a canvas, a notice, and a bar of buttons and figures below them.
 
 import {
   createElement,
@@ -80,8 +80,10 @@ export class Player {
     this.#figures.textContent = state ? `Generation ${state.generation}\nPopulation ${state.population}` : "";
   }
 
-  /** It is shown as text, whatever a pattern has put in it. */
-  tell(notice: string | null): void {
+  /**
+   * Shows a notice, or clears it. The notice may quote an untrusted pattern, so it is set as text and never as HTML.
+   */
+  showNotice(notice: string | null): void {
     if (this.#notice.textContent !== (notice ?? "")) this.#notice.textContent = notice;
   }
 }

@@ -1,20 +1,25 @@
-// A screen's input from a mouse, a pen or fingers. The first finger is the pointer too.
+// Forwards input from a mouse, a pen or fingers to a screen. The first finger also acts as the mouse pointer.
 
 import type { PageEvent, Position } from "./protocol.ts";
 import type { Screen } from "./screen.ts";
 
-/** A touchpad's pinch arrives as a wheel with Ctrl held. This is the scrolling for a factor of e. */
+/** The pixels of scrolling that zoom by a factor of e. A touchpad's pinch arrives as a wheel event with Ctrl held. */
 const PINCH_PIXELS = 100;
-/** A notch of a wheel is about twice as many pixels here as it is points on a desktop. */
+/**
+ * Converts wheel pixels to egui's points. One notch gives about twice as many pixels as it gives points on a desktop.
+ */
 const POINTS_A_PIXEL = 0.5;
-/** A larger step is a notch of a wheel, even with Ctrl held. */
+/** The largest wheel event, in pixels, that counts as a pinch. A larger one is a real wheel's notch with Ctrl held. */
 const LARGEST_PINCH_STEP = 40;
 
 export function heldKeys({ altKey, ctrlKey, shiftKey, metaKey }: MouseEvent | KeyboardEvent): PageEvent {
   return { held: { alt: altKey, ctrl: ctrlKey, shift: shiftKey, meta: metaKey } };
 }
 
-/** `takesWheel` says whether a turn of the wheel is to zoom, or is left to scroll the page. */
+/**
+ * Forwards the canvas's pointer events until the screen closes. `takesWheel` says whether a wheel event goes to the
+ * screen, or is left to scroll the page.
+ */
 export function followPointer(screen: Screen, takesWheel: (event: WheelEvent) => boolean): void {
   const { canvas, closed: signal } = screen;
   const positionOf = ({ clientX, clientY }: MouseEvent): Position => {
@@ -28,10 +33,11 @@ export function followPointer(screen: Screen, takesWheel: (event: WheelEvent) =>
     const isFinger = event.pointerType === "touch";
     if (isFinger) screen.input({ touch: { id: event.pointerId, at, phase } });
     if (!event.isPrimary) return;
-    // A cancelled pointer has no position.
+    // A pointercancel event has no valid position, so it gives no move.
     const moves = event.type === "pointercancel" ? [] : [...(event.getCoalescedEvents?.().slice(0, -1) ?? []), event];
     screen.input(heldKeys(event), ...moves.map((move) => ({ move: positionOf(move) })));
-    // A second button comes as a move, so the buttons are compared. Their bits are left, right and middle.
+    // Pressing a second button fires only pointermove, so presses are found by comparing `buttons` with its last value.
+    // The bits 1, 4 and 2 are the left, middle and right buttons.
     for (const [button, bit] of [1, 4, 2].entries()) {
       if ((buttons ^ event.buttons) & bit)
         screen.input({ button: { at, button, isDown: (event.buttons & bit) !== 0 } });

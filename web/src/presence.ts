@@ -1,16 +1,23 @@
-// Shows other pages that this one is open, so that they leave its tabs alone. `worker/roll-call.ts` is the other half.
+// Tells the site's other pages that this one is open, so that they do not adopt its stored tabs. The pages that ask use
+// `worker/roll-call.ts`.
 
 import { send } from "./connection.ts";
 import { lockOf, PAGES_CHANNEL, type PageLoad, type PagesMessage } from "./protocol.ts";
 
-/** A lock also speaks for a page that the browser has frozen, but only a secure page has locks. */
+/**
+ * Holds a Web Lock until the page is left. The lock shows that the page is open even when the browser has frozen it and
+ * it cannot answer a roll call. Only pages in a secure context have locks.
+ */
 function holdLock(page: string): void {
   const left = new Promise((resolve) => addEventListener("pagehide", resolve, { once: true }));
-  // No other page asks for this lock, and nothing waits for it. Without it the roll call still finds the page.
+  // A failure to get the lock is ignored, because the page is still found by its answer to a roll call.
   navigator.locks?.request(lockOf(page), () => left).catch(() => {});
 }
 
-/** The page answers for its `earlier` loads too, because it may not have taken over their tabs yet. */
+/**
+ * Answers roll calls for as long as the page is open. The answer also names the page's `earlier` loads, because this
+ * load may not have taken over their tabs yet.
+ */
 export function announce({ page, earlier }: PageLoad): void {
   const channel = new BroadcastChannel(PAGES_CHANNEL);
   const answer = (): void => channel.postMessage({ kind: "present", pages: [page, ...earlier] } satisfies PagesMessage);
@@ -18,7 +25,7 @@ export function announce({ page, earlier }: PageLoad): void {
     if (data.kind === "rollCall") answer();
     if (data.kind === "taken" && data.pages.includes(page)) send({ kind: "storeAgain" });
   };
-  // A roll call may have begun while the page was being reloaded.
+  // Answer once unasked, because a roll call may have begun while this page was being reloaded.
   answer();
   holdLock(page);
   addEventListener("pageshow", ({ persisted }) => {

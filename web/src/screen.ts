@@ -1,14 +1,18 @@
-// A canvas that shows one of the worker's screens. It asks for a frame only when something has changed, and for one at
-// a time. Out of sight it asks for frames that are not drawn, so that the worker stops the run. So it does for input
-// that comes while a picture is being drawn, which then need not wait for a slow device.
+// Connects a canvas on the page to a screen in the worker, which is the explorer or one viewer.
+//
+// The page sends input with each request for a frame, and the worker answers with the frame's output and later with its
+// picture. A frame is requested only when something has changed, and only one at a time. Two kinds of frame have no
+// picture. One is requested when the canvas goes out of sight, so that the worker stops the run. The other carries
+// input that arrives while a picture is being drawn, so that the input need not wait for a slow graphics device.
 
 import { listen, send } from "./connection.ts";
 import type { FrameOutput, PageEvent, PageMessage, PageRequest, Position } from "./protocol.ts";
 
+/** The callbacks by which a screen reports to the explorer's page or to a viewer element. */
 export interface ScreenOwner {
   frame(output: FrameOutput): void;
   drawn?(): void;
-  /** For the messages that are to no one screen. */
+  /** Receives the worker's messages that are not addressed to a particular screen. */
   message(message: PageMessage): void;
 }
 
@@ -22,9 +26,11 @@ export class Screen {
   #events: PageEvent[] = [];
   #size: Position = [0, 0];
   #isInView = false;
+  /** Whether a frame has been requested and its output has not arrived yet. */
   #isAwaited = false;
   /** Whether another frame is wanted after the one that is awaited. */
   #isStale = false;
+  /** Whether a frame's output has arrived and its picture has not. */
   #isDrawing = false;
   /** Whether another picture is wanted after the one that is being drawn. */
   #isBehind = false;
@@ -67,7 +73,7 @@ export class Screen {
   }
 
   input(...events: PageEvent[]): void {
-    // An event often comes with others, as a key does with its text.
+    // The request waits for a microtask, so that events that come together, such as a key and its text, share a frame.
     if (this.#events.length === 0) queueMicrotask(() => this.#askNow());
     this.#events.push(...events);
   }
@@ -76,7 +82,8 @@ export class Screen {
     const { width, height } = entry.contentRect;
     const rounded: Position = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
     const exact = entry.devicePixelContentBoxSize?.[0];
-    // An emulated phone gives the size in the real screen's pixels.
+    // The exact size is used only if it agrees with the rounded one. An emulated phone reports the real screen's
+    // pixels.
     const isExact = exact !== undefined && Math.abs(exact.inlineSize - rounded[0]) <= 1;
     this.#size = isExact ? [exact.inlineSize, exact.blockSize] : rounded;
     this.#askNow();
@@ -86,12 +93,14 @@ export class Screen {
     return this.#isInView && !document.hidden && !this.#size.includes(0);
   }
 
+  /** Requests a frame at the browser's next animation frame, or after the picture that is being drawn. */
   #askSoon(): void {
     if (this.#isAwaited || !this.#isVisible()) this.#askNow();
     else if (this.#isDrawing) this.#isBehind = true;
     else this.#animation ||= requestAnimationFrame(() => this.#askNow());
   }
 
+  /** Requests a frame at once, or notes that another is wanted if one is already awaited. */
   #askNow(): void {
     this.#isStale = this.#isAwaited;
     if (this.#isAwaited || this.closed.aborted) return;
@@ -111,18 +120,18 @@ export class Screen {
     if (!("screen" in message)) this.#owner.message(message);
     else if (message.screen !== this.#id) return;
     else if (message.kind === "wake") this.#askSoon();
-    else if (message.kind === "frame") this.#follow(message.output);
-    else this.#show(message.picture);
+    else if (message.kind === "frame") this.#applyFrame(message.output);
+    else this.#showPicture(message.picture);
   }
 
-  #show(picture: ImageBitmap): void {
+  #showPicture(picture: ImageBitmap): void {
     this.canvas.getContext("bitmaprenderer", { alpha: false })?.transferFromImageBitmap(picture);
     this.#isDrawing = false;
     if (this.#isBehind) this.#askSoon();
     this.#owner.drawn?.();
   }
 
-  #follow(output: FrameOutput): void {
+  #applyFrame(output: FrameOutput): void {
     this.canvas.style.cursor = output.cursor;
     this.#isAwaited = false;
     this.#isDrawing ||= output.hasPicture;

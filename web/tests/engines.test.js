@@ -1,4 +1,4 @@
-// Every engine on every rule family and topology that it runs, cell for cell against the desktop program.
+// Tests every engine in the browser, on each rule family and topology that it runs, against the desktop program.
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
@@ -33,7 +33,7 @@ before(async () => {
 });
 after(() => site.close());
 
-/** A soup, and under a rule of many states some rows that have them all. */
+/** Returns a soup as RLE. `edges` is a topology suffix such as ":T131,67", or empty for the unbounded plane. */
 function soup(rule, edges, more = []) {
   const area = edges ? [] : ["--grid", "70x50", "--edges", "unbounded"];
   return desktop([
@@ -53,6 +53,7 @@ function soup(rule, edges, more = []) {
   ]);
 }
 
+/** Returns an RLE pattern of 40 by 30 cells in a mixture of the rule's `states`. */
 function withStates(rule, edges, states) {
   const letter = (state) => (state > 24 ? "p" : "") + String.fromCharCode(65 + ((state - 1) % 24));
   const cell = (at) => ((at * at * 7 + at * 3) % 11 < 5 ? "." : letter(1 + (((at * at) >> 3) % (states - 1))));
@@ -60,6 +61,7 @@ function withStates(rule, edges, states) {
   return `x = 40, y = 30, rule = ${rule}${edges}\n${rows.join("$\n")}!\n`;
 }
 
+/** The number of states of each rule that is tested on a pattern from `withStates` rather than on a soup. */
 const STATES = {
   "23/3/40": 40,
   LifeHistory: 7,
@@ -70,6 +72,7 @@ const STATES = {
   JvN29: 29,
 };
 
+/** Steps `pattern` in a viewer on each of `engines`, and checks the cells and the report against the desktop's. */
 async function compare(page, pattern, engines, generations) {
   const run = (...args) => desktop(["run", "-", "-n", generations, ...args], pattern);
   const [cells, expected] = [run("-o", "-"), JSON.parse(run("--json"))];

@@ -1,4 +1,4 @@
-// The page, used as a person uses it.
+// Tests the explorer's page through the keyboard, the mouse, touch, links and files.
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";

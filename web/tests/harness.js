@@ -1,4 +1,5 @@
-// Real Chromium on web/dist, served by a plain static server, and the desktop program to compare with.
+// Helpers for the browser tests. They serve web/dist from a plain static server, drive a real Chromium on it, and run
+// the desktop program to compare with.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -9,7 +10,7 @@ import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
 
-/** SwiftShader, so that the tests need no graphics card. */
+/** Chromium's flags for WebGPU on the SwiftShader software driver, so that the tests need no graphics card. */
 export const WEBGPU = [
   "--enable-unsafe-webgpu",
   "--use-webgpu-adapter=swiftshader",
@@ -18,12 +19,12 @@ export const WEBGPU = [
   "--use-angle=swiftshader",
 ];
 
-/** A name for the test server under which browsers do not trust it, so that pages have no locks and no WebGPU. */
+/** A host name for the test server that is not a secure context, so that its pages have no locks and no WebGPU. */
 export const PLAIN_HOST = "plain.test";
 
 export const PHONE = { viewport: { width: 390, height: 780 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true };
 
-/** What the desktop program prints. */
+/** Runs the desktop program with `input` on its standard input, and returns what it prints. */
 export function desktop(args, input) {
   const program = process.env.LIFESCOPE ?? `${ROOT}target/debug/lifescope`;
   return execFileSync(program, args, { input, encoding: "utf8", maxBuffer: 1 << 30, stdio: "pipe" });
@@ -37,7 +38,10 @@ export async function serve(folder = process.env.DIST ?? `${ROOT}web/dist`) {
   return { address: `http://localhost:${/port (\d+)/.exec(greeting)[1]}/`, close: () => server.kill() };
 }
 
-/** Counts the messages that a page has sent to its worker in `window.requests`, and the frames it awaits in `awaited`. */
+/**
+ * Runs in the page. Counts the messages sent to the worker in `window.requests`, and the frames that are not finished
+ * yet in `window.awaited`.
+ */
 function countRequests() {
   const { postMessage } = Worker.prototype;
   Object.assign(window, { requests: 0, awaited: 0 });
@@ -66,7 +70,10 @@ export class Site {
     this.server.close();
   }
 
-  /** A browser with nothing stored. The test fails if a page has an error, or asks another server for anything. */
+  /**
+   * Returns a new browser context with nothing stored. The test fails if one of its pages has an uncaught error, or
+   * requests anything from another server.
+   */
   async visitor(test, options = {}) {
     const permissions = ["clipboard-read", "clipboard-write"];
     const context = await this.browser.newContext({ viewport: { width: 800, height: 500 }, permissions, ...options });
@@ -83,7 +90,7 @@ export class Site {
     return context;
   }
 
-  /** Somebody else's page, with the element's script. */
+  /** Opens a page that loads the viewer's script and has the given `body`, as a page that embeds viewers would. */
   async host(context, body = "", script = "lifescope.js") {
     const page = await context.newPage();
     const html = `<!doctype html><link rel="icon" href="icon.svg"><script type="module" src="${script}"></script>${body}`;
@@ -118,7 +125,7 @@ export async function atRest(page) {
   await page.evaluate(rest);
 }
 
-/** Chooses an action of the explorer by some of its words. */
+/** Performs one of the explorer's actions, by typing `words` into the command palette. */
 export async function perform(page, words) {
   await page.keyboard.press("Control+k");
   await page.waitForSelector("#field:focus");
@@ -135,7 +142,7 @@ export async function answer(page, text) {
   await page.waitForSelector("canvas:focus");
 }
 
-/** The explorer's world, as a download. */
+/** Saves the explorer's world under `name`, and returns the bytes of the download. */
 export async function saved(page, name = "world.rle") {
   const download = page.waitForEvent("download");
   await page.keyboard.press("Control+Shift+s");
@@ -144,7 +151,7 @@ export async function saved(page, name = "world.rle") {
   return readFileSync(await (await download).path());
 }
 
-/** The colours of what is drawn, each with its count of pixels, the commonest first. */
+/** Returns the colours in a screenshot of an element, each with its count of pixels, the commonest first. */
 export async function colours(page, selector = "canvas") {
   const count = async (png) => {
     const picture = await createImageBitmap(new Blob([new Uint8Array(png)]));
@@ -158,13 +165,13 @@ export async function colours(page, selector = "canvas") {
   return page.evaluate(count, [...(await page.locator(selector).first().screenshot())]);
 }
 
-/** The pixels that are as bright as a live cell. */
+/** Counts the pixels of an element that are as bright as a live cell. */
 export async function livePixels(page, selector) {
   const bright = (await colours(page, selector)).filter(({ colour }) => colour.every((channel) => channel > 215));
   return bright.reduce((sum, { pixels }) => sum + pixels, 0);
 }
 
-/** Waits until the worker has answered a frame that was asked for after now. */
+/** Waits until the worker has answered a frame that was requested after this call began. */
 export async function frames(page) {
   await page.evaluate(async () => {
     for (const goal = window.requests + 2; window.requests < goal; await new Promise(requestAnimationFrame)) {
@@ -184,7 +191,7 @@ export async function copiedLink(page) {
   return link;
 }
 
-/** Drops or pastes files, by their names and contents, or else text. */
+/** Simulates a "drop" or a "paste" of `files`, an object that maps names to contents, or else of `text`. */
 export function transfer(page, kind, files, text = "") {
   const dispatch = ([kind, files, text]) => {
     const data = new DataTransfer();
@@ -196,7 +203,7 @@ export function transfer(page, kind, files, text = "") {
   return page.evaluate(dispatch, [kind, files, text]);
 }
 
-/** Errors are on a red card. */
+/** Whether the explorer shows an error, which is recognised by the red of its card. */
 export async function hasError(page) {
   return (await colours(page)).some(({ colour }) => String(colour) === "122,38,34");
 }

@@ -1,4 +1,4 @@
-// `<lifescope-viewer>` on somebody else's page.
+// Tests `<lifescope-viewer>` embedded in another page, and the size of the download.
 
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";

@@ -1,4 +1,5 @@
-//! The standard channel, with a receiver that waits by letting the other threads run.
+//! A wrapper around `std::sync::mpsc` for the browser's cooperative threads. The standard receiver would block the
+//! whole worker, so this one waits by suspending its thread until a sender raises their shared signal.
 
 use std::sync::mpsc;
 use std::sync::mpsc::{RecvError, SendError};
@@ -31,6 +32,7 @@ impl<T> Clone for Sender<T> {
 }
 
 impl<T> Drop for Sender<T> {
+    /// Wakes the receiver, so that it notices if this was the last sender.
     fn drop(&mut self) {
         self.1.raise();
     }

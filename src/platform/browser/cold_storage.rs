@@ -1,4 +1,5 @@
-//! Bytes that must be kept for as long as the page lives, but are seldom read. A page has only memory for them.
+//! Storage for bytes that must be kept for as long as the page lives, but are seldom read. A desktop moves such bytes
+//! to a temporary file, but a page keeps them in memory.
 
 use std::borrow::Cow;
 use std::io;

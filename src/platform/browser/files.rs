@@ -1,6 +1,7 @@
-//! Files without a disk. The folders are those of [`folders`](super::folders).
+//! A small file system for a page, which has no disk. Its folders are named in [`folders`](super::folders).
 //!
-//! The bytes stay outside the module's own memory, so a large file takes none of that.
+//! Each file is a JavaScript `Blob` held by `web/src/worker/files.ts`, so a large file takes none of the WebAssembly
+//! module's memory.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
@@ -37,6 +38,7 @@ extern "C" {
     fn merge_stored_json(path: &str, changes: &str);
 }
 
+/// A file that is open for reading, in place of `std::fs::File`.
 pub(crate) struct File {
     reader: BlobReader,
     position: u64,
@@ -70,7 +72,7 @@ impl Seek for File {
     }
 }
 
-/// Nothing is seen of it until it is finished.
+/// A file that is being written. It has no path, and cannot be opened, until [`Self::finish`] is called.
 pub(crate) struct NewFile(BlobWriter);
 
 impl NewFile {
@@ -78,7 +80,8 @@ impl NewFile {
         Self(BlobWriter::new())
     }
 
-    /// In [`KEPT`](super::folders::KEPT) it outlasts the page. In no folder it becomes a download.
+    /// Gives the file its path. A file under [`KEPT`](super::folders::KEPT) is stored by the browser and outlasts the
+    /// page. If the path has no folder, the file is offered to the user as a download.
     pub(crate) fn finish(self, path: &Path) {
         self.0.finish(&path.to_string_lossy());
     }
@@ -103,7 +106,7 @@ pub(crate) fn length_of(file: &File) -> u64 {
     file.reader.size() as u64
 }
 
-/// In alphabetical order.
+/// Returns the names of the files under `folder`, in alphabetical order.
 pub(crate) fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
     names_in_folder(&folder.to_string_lossy()).into_iter()
 }
@@ -120,7 +123,8 @@ pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Sets the keys of one JSON object in another that is stored. Other pages may have changed that since this one read it.
+/// Copies the keys of the JSON object `changes` into the stored JSON file at `path`. The file is merged rather than
+/// replaced, because other pages may have changed it since this page read it.
 pub(crate) fn merge_json(path: &Path, changes: &str) {
     merge_stored_json(&path.to_string_lossy(), changes);
 }

@@ -1,12 +1,13 @@
-//! The folders of a page. `web/src/protocol.ts` has the same names.
+//! The folders of a page's file system. `web/src/names.ts` has the same names.
 
 use std::path::{Path, PathBuf};
 
-/// For the files that have been picked, dropped or pasted.
+/// The folder for files that the user has picked, dropped or pasted.
 pub(crate) const GIVEN: &str = "given";
-/// For what the browser stores.
+/// The folder for files that the browser stores between visits: the settings and recovery copies.
 pub(crate) const KEPT: &str = "kept";
 
+/// Returns the folder that is searched for the user's rule files.
 pub(crate) fn rules() -> Option<PathBuf> {
     Some(GIVEN.into())
 }
@@ -23,11 +24,12 @@ pub(crate) fn cache() -> Option<PathBuf> {
     None
 }
 
-/// Where the explorer keeps things.
+/// The paths at which the explorer keeps the user's settings, recovery copies and pictures.
 pub(crate) struct UserFolders {
-    /// The file, not its folder.
+    /// The path of the settings file.
     pub(crate) settings: PathBuf,
     pub(crate) recovery: PathBuf,
+    /// The folder for screenshots. It is the empty path, so that a screenshot becomes a download.
     pub(crate) pictures: PathBuf,
 }
 

@@ -1,4 +1,4 @@
-//! Threads and files within one web worker. `web/src/worker/` has their other halves.
+//! The platform's services inside one web worker. Their JavaScript halves are in `web/src/worker/`.
 
 pub(crate) mod channel;
 pub(crate) mod cold_storage;

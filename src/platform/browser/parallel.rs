@@ -1,5 +1,8 @@
-//! Rayon's loops on one core. What is long enough to share among cores is long enough to hold up the page, so these
-//! give way between their items. Rayon's own could not: its queue would refer to the stack of a suspended thread.
+//! Sequential stand-ins for rayon's parallel loops, under the same method names.
+//!
+//! A loop that is long enough to share among cores is long enough to freeze the page, so these loops give way to other
+//! threads between items. Rayon's own loops could not do that, because its job queue would then refer to the stack of a
+//! suspended thread.
 
 use std::slice::{Chunks, ChunksMut};
 use std::time::Duration;
@@ -7,45 +10,48 @@ use std::time::Duration;
 use super::threads;
 use crate::platform::clock::Instant;
 
-/// Reading the clock takes as long as a small item, so it is read about this often.
-const BETWEEN_LOOKS: Duration = Duration::from_micros(500);
+/// The intended time between two readings of the clock. A reading costs as much as a small item of a loop, so the clock
+/// is not read for every item.
+const CLOCK_INTERVAL: Duration = Duration::from_micros(500);
 
 pub(crate) fn join<A, B>(first: impl FnOnce() -> A, second: impl FnOnce() -> B) -> (A, B) {
     (first(), second())
 }
 
-/// An iterator that gives way now and then.
-pub(crate) struct Paced<I> {
+/// An iterator adapter that lets other threads run from time to time, by calling [`threads::give_way`] between items.
+pub(crate) struct Yielding<I> {
     items: I,
-    /// The items between two looks at the clock, and those left before the next.
+    /// The number of items between two readings of the clock.
     stride: u32,
+    /// The number of items left before the next reading.
     left: u32,
-    last_look: Option<Instant>,
+    last_check: Option<Instant>,
 }
 
-impl<I> Paced<I> {
+impl<I> Yielding<I> {
     fn new(items: I) -> Self {
-        Self { items, stride: 1, left: 1, last_look: None }
+        Self { items, stride: 1, left: 1, last_check: None }
     }
 
+    /// Gives way if the thread's time slice is over, and doubles or halves the stride to approach [`CLOCK_INTERVAL`].
     #[cold]
-    fn look_at_clock(&mut self) {
+    fn check_clock(&mut self) {
         const LONGEST_STRIDE: u32 = 256;
-        let was_quick = self.last_look.is_some_and(|last| last.elapsed() < BETWEEN_LOOKS);
+        let was_quick = self.last_check.is_some_and(|last| last.elapsed() < CLOCK_INTERVAL);
         self.stride = if was_quick { LONGEST_STRIDE.min(2 * self.stride) } else { self.stride.div_ceil(2) };
         threads::give_way();
-        (self.left, self.last_look) = (self.stride, Some(Instant::now()));
+        (self.left, self.last_check) = (self.stride, Some(Instant::now()));
     }
 }
 
-impl<I: Iterator> Iterator for Paced<I> {
+impl<I: Iterator> Iterator for Yielding<I> {
     type Item = I::Item;
 
     #[inline]
     fn next(&mut self) -> Option<I::Item> {
         let item = self.items.next()?;
         if self.left == 0 {
-            self.look_at_clock();
+            self.check_clock();
         }
         self.left -= 1;
         Some(item)
@@ -56,28 +62,28 @@ impl<I: Iterator> Iterator for Paced<I> {
     }
 }
 
-impl<I: ExactSizeIterator> ExactSizeIterator for Paced<I> {}
+impl<I: ExactSizeIterator> ExactSizeIterator for Yielding<I> {}
 
 pub(crate) trait IntoParallelIterator: IntoIterator + Sized {
-    fn into_par_iter(self) -> Paced<Self::IntoIter> {
-        Paced::new(self.into_iter())
+    fn into_par_iter(self) -> Yielding<Self::IntoIter> {
+        Yielding::new(self.into_iter())
     }
 }
 
 impl<I: IntoIterator> IntoParallelIterator for I {}
 
 pub(crate) trait ParallelSlice<T> {
-    fn par_chunks(&self, length: usize) -> Paced<Chunks<'_, T>>;
-    fn par_chunks_mut(&mut self, length: usize) -> Paced<ChunksMut<'_, T>>;
+    fn par_chunks(&self, length: usize) -> Yielding<Chunks<'_, T>>;
+    fn par_chunks_mut(&mut self, length: usize) -> Yielding<ChunksMut<'_, T>>;
 }
 
 impl<T> ParallelSlice<T> for [T] {
-    fn par_chunks(&self, length: usize) -> Paced<Chunks<'_, T>> {
-        Paced::new(self.chunks(length))
+    fn par_chunks(&self, length: usize) -> Yielding<Chunks<'_, T>> {
+        Yielding::new(self.chunks(length))
     }
 
-    fn par_chunks_mut(&mut self, length: usize) -> Paced<ChunksMut<'_, T>> {
-        Paced::new(self.chunks_mut(length))
+    fn par_chunks_mut(&mut self, length: usize) -> Yielding<ChunksMut<'_, T>> {
+        Yielding::new(self.chunks_mut(length))
     }
 }
 
@@ -89,7 +95,7 @@ pub(crate) trait ParallelExtend<T>: Extend<T> {
 
 impl<T> ParallelExtend<T> for Vec<T> {}
 
-/// Those of rayon's methods that a standard iterator lacks.
+/// The methods of rayon's `ParallelIterator` that this crate uses and a standard `Iterator` lacks.
 pub(crate) trait ParallelIterator: Iterator + Sized {
     fn with_min_len(self, _: usize) -> Self {
         self

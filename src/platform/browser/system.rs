@@ -1,4 +1,4 @@
-//! The machine, as far as a page is told of it.
+//! The size of memory, the processor's name and random numbers, as far as a browser reveals them to a page.
 
 use wasm_bindgen::prelude::*;
 
@@ -14,8 +14,10 @@ extern "C" {
     fn random() -> f64;
 }
 
-/// The bytes that a page can count on: half of the device's, and half of what 32-bit addresses reach. The rest of the
-/// addresses are for the gaps between large allocations, which a module's memory never gives back.
+/// Returns the bytes of memory that a page can count on: half of the device's memory, but at most 2 GiB.
+///
+/// That cap is half of what 32-bit addresses reach. A WebAssembly module never gives memory back, so the other half is
+/// left for the gaps between large allocations.
 pub(crate) fn total_memory() -> u64 {
     (device_memory() as u64 / 2).min(2 << 30)
 }

@@ -1,19 +1,21 @@
-//! Bytes that must be kept for as long as the process lives, but are seldom read. Beyond the first few megabytes they go
-//! to a temporary file that has no name.
+//! Storage for bytes that must be kept for as long as the process lives, but are seldom read. The first 2 MiB stay in
+//! memory, and the rest go to an unnamed temporary file.
 
 use std::borrow::Cow;
 use std::fs::File;
 use std::io;
 use std::sync::{Arc, Mutex, PoisonError};
 
-/// The bytes that stay in memory, in all. They are part of the fixed overhead.
+/// The most bytes that all [`ColdBytes`] together keep in memory. They are not counted against the memory limit.
 const MOST_IN_MEMORY: usize = 2 << 20;
 
+/// Stored bytes, either in memory or in a range of the temporary file.
 pub(crate) enum ColdBytes {
     InMemory(Vec<u8>),
     InFile { file: Arc<File>, start: u64, length: usize },
 }
 
+/// The state that the whole process shares: the total of bytes kept in memory, and the temporary file if there is one.
 struct ColdStorage {
     in_memory: usize,
     file: Option<ColdFile>,
@@ -22,12 +24,13 @@ struct ColdStorage {
 struct ColdFile {
     file: Arc<File>,
     length: u64,
-    /// The process that adds to the file. A forked child shares the file, so it reads it but starts another to add to.
+    /// The id of the process that appends to the file. A forked child inherits the file, so the child reads it but
+    /// appends to a new file of its own.
     writer: u32,
 }
 
 impl ColdBytes {
-    /// The bytes stay in memory if no file can be written.
+    /// Stores `bytes`. If the temporary file cannot be written, they stay in memory even beyond the allowance.
     pub(crate) fn new(mut bytes: Vec<u8>) -> Self {
         static STORAGE: Mutex<ColdStorage> = Mutex::new(ColdStorage { in_memory: 0, file: None });
         let mut storage = STORAGE.lock().unwrap_or_else(PoisonError::into_inner);
@@ -55,11 +58,11 @@ impl ColdBytes {
 impl ColdStorage {
     fn write(&mut self, bytes: &[u8]) -> io::Result<ColdBytes> {
         let writer = std::process::id();
-        let own = match self.file.take().filter(|own| own.writer == writer) {
-            Some(own) => own,
+        let current = match self.file.take().filter(|current| current.writer == writer) {
+            Some(current) => current,
             None => ColdFile { file: tempfile::tempfile()?.into(), length: 0, writer },
         };
-        let ColdFile { file, length, .. } = self.file.insert(own);
+        let ColdFile { file, length, .. } = self.file.insert(current);
         let start = *length;
         write_at(file, bytes, start)?;
         *length += bytes.len() as u64;
@@ -82,7 +85,8 @@ cfg_select! {
     _ => {
         use std::io::{Read, Seek, SeekFrom, Write};
 
-        /// Keeps a seek together with the read or the write that it is for.
+        /// A lock on the file's position, so that no other thread moves it between a seek and the read or write after
+        /// it.
         static CURSOR: Mutex<()> = Mutex::new(());
 
         fn read_at(mut file: &File, bytes: &mut [u8], start: u64) -> io::Result<()> {

@@ -1,15 +1,15 @@
-//! The user's folders.
+//! The folders in which lifescope and Golly keep their files, by the conventions of each operating system.
 
 use std::path::PathBuf;
 
-const OURS: &str = "lifescope";
+const APP_FOLDER: &str = "lifescope";
 
-/// For the user's own rule files.
+/// Returns lifescope's folder for the user's own rule files.
 pub(crate) fn rules() -> Option<PathBuf> {
-    dirs::data_dir().map(|folder| folder.join(OURS).join("rules"))
+    dirs::data_dir().map(|folder| folder.join(APP_FOLDER).join("rules"))
 }
 
-/// Where Golly keeps the user's rule files.
+/// Returns the folder in which Golly keeps the user's rule files.
 pub(crate) fn golly_user_rules() -> Option<PathBuf> {
     let golly = if cfg!(any(windows, target_os = "macos")) {
         dirs::data_dir()?.join("Golly")
@@ -19,7 +19,8 @@ pub(crate) fn golly_user_rules() -> Option<PathBuf> {
     Some(golly.join("Rules"))
 }
 
-/// A folder of an installed Golly: where packages put it, or in one such as `golly-4.3-mac` that was unpacked in a usual place.
+/// Finds a subfolder, such as `Rules`, of an installed Golly. Any folder whose name starts with "golly", such as
+/// `golly-4.3-mac`, counts as an installation if it is in a usual place for programs or in the home folder.
 pub(crate) fn in_golly(folder: &str) -> Option<PathBuf> {
     let system = ["/usr/share", "/usr/local/share", "/opt", "/Applications"].map(|folder| Some(PathBuf::from(folder)));
     let places =
@@ -29,24 +30,24 @@ pub(crate) fn in_golly(folder: &str) -> Option<PathBuf> {
     installed.map(|entry| entry.path().join(folder)).find(|found| found.is_dir())
 }
 
-/// For results that could not be written where they were to go.
+/// Returns the folder for results that could not be written to the path that the user asked for.
 pub(crate) fn rescued() -> Option<PathBuf> {
-    dirs::data_local_dir().map(|folder| folder.join(OURS).join("rescued"))
+    dirs::data_local_dir().map(|folder| folder.join(APP_FOLDER).join("rescued"))
 }
 
-/// For what can be made again.
+/// Returns the folder for files that can be made again, such as the graphics driver's compiled pipelines.
 #[cfg(feature = "gpu")]
 pub(crate) fn cache() -> Option<PathBuf> {
-    dirs::cache_dir().map(|folder| folder.join(OURS))
+    dirs::cache_dir().map(|folder| folder.join(APP_FOLDER))
 }
 
 pub(crate) fn home() -> Option<PathBuf> {
     dirs::home_dir()
 }
 
-/// Where the window keeps things.
+/// The paths at which the explorer keeps the user's settings, recovery copies and pictures.
 pub(crate) struct UserFolders {
-    /// The file, not its folder.
+    /// The path of the settings file.
     pub(crate) settings: PathBuf,
     pub(crate) recovery: PathBuf,
     pub(crate) pictures: PathBuf,
@@ -54,10 +55,10 @@ pub(crate) struct UserFolders {
 
 impl UserFolders {
     pub(crate) fn find() -> Self {
-        let ours = |folder: Option<PathBuf>| folder.unwrap_or_else(std::env::temp_dir).join(OURS);
+        let app_folder_in = |folder: Option<PathBuf>| folder.unwrap_or_else(std::env::temp_dir).join(APP_FOLDER);
         Self {
-            settings: ours(dirs::config_dir()).join("settings.json"),
-            recovery: ours(dirs::data_local_dir()).join("recovery"),
+            settings: app_folder_in(dirs::config_dir()).join("settings.json"),
+            recovery: app_folder_in(dirs::data_local_dir()).join("recovery"),
             pictures: dirs::picture_dir().filter(|folder| folder.is_dir()).unwrap_or_else(|| ".".into()),
         }
     }

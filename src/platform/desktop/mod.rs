@@ -1,4 +1,4 @@
-//! An operating system's threads and files.
+//! The platform's services on Linux, macOS and Windows.
 
 pub(crate) mod cold_storage;
 #[cfg(all(windows, feature = "window"))]

@@ -1,20 +1,20 @@
-//! Requests from outside to end the process.
+//! Catches the signals that ask the process to end, such as Ctrl-C, so that it can finish cleanly.
 
 use crate::error::Result;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Signal {
-    /// Ctrl-C.
+    /// SIGINT, or Ctrl-C on Windows.
     Interrupt,
-    /// SIGTERM.
+    /// SIGTERM, which `kill` sends by default.
     #[cfg(unix)]
     Terminate,
-    /// SIGHUP: the terminal has gone.
+    /// SIGHUP, which means that the terminal has closed.
     #[cfg(unix)]
     Hangup,
 }
 
-/// From now on a signal does not end the process, but calls `handler` on another thread.
+/// Makes SIGINT, SIGTERM and SIGHUP call `handler` on another thread, instead of ending the process.
 #[cfg(unix)]
 pub(crate) fn catch(mut handler: impl FnMut(Signal) + Send + 'static) -> Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
@@ -32,14 +32,16 @@ pub(crate) fn catch(mut handler: impl FnMut(Signal) + Send + 'static) -> Result<
     super::threads::spawn("signals", listen).map(drop)
 }
 
-/// From now on Ctrl-C does not end the process, but calls `handler` on another thread.
+/// Makes Ctrl-C call `handler` on another thread, instead of ending the process.
 #[cfg(not(unix))]
 pub(crate) fn catch(mut handler: impl FnMut(Signal) + Send + 'static) -> Result<()> {
     Ok(ctrlc::set_handler(move || handler(Signal::Interrupt)).map_err(std::io::Error::other)?)
 }
 
-/// Whether the process may have been started by `nohup`, whose purpose catching SIGHUP would defeat.
-/// Only Linux says which signals are ignored. Elsewhere the sign is that `nohup` takes the terminal away.
+/// Whether the process may have been started by `nohup`. If so, SIGHUP must stay ignored rather than be caught.
+///
+/// Only Linux lists the ignored signals. Other systems go by whether standard error is not a terminal, because `nohup`
+/// redirects it.
 #[cfg(unix)]
 fn may_ignore_hangup() -> bool {
     use std::io::IsTerminal;

@@ -1,8 +1,8 @@
-//! The machine and the process's surroundings.
+//! The size of memory, the processor's name, random numbers, and a quiet search for graphics drivers.
 
 use std::sync::LazyLock;
 
-/// The bytes of memory that the machine or container has.
+/// Returns the bytes of memory that the machine has, or its container's limit if that is lower.
 pub(crate) fn total_memory() -> u64 {
     static TOTAL: LazyLock<u64> = LazyLock::new(|| {
         const WHEN_UNKNOWN: u64 = 4 << 30;
@@ -22,15 +22,15 @@ pub(crate) fn processor_name() -> String {
     system.cpus().first().map_or("processor", |cpu| cpu.brand().trim()).into()
 }
 
-/// Runs a search for graphics drivers.
+/// Runs `search`, which looks for graphics drivers, and hides a misleading message that it would cause on Linux.
 ///
 /// Mesa looks for a Wayland display even where none is wanted. If `XDG_RUNTIME_DIR` is not set, as in containers and
-/// cron jobs, libwayland prints an "error:" line each time. So in that case standard error is closed off meanwhile.
+/// cron jobs, libwayland then prints an "error:" line. In that case standard error is discarded during the search.
 #[cfg(feature = "gpu")]
 pub(crate) fn probe_drivers<T>(search: impl FnOnce() -> T) -> T {
     #[cfg(target_os = "linux")]
     if !std::env::var_os("XDG_RUNTIME_DIR").is_some_and(|folder| std::path::Path::new(&folder).is_absolute()) {
-        // Holding the lock makes other threads' messages wait, where they would be lost.
+        // Other threads' messages wait on this lock until the search is over, so they are not discarded too.
         let _lock = std::io::stderr().lock();
         let _silence = gag::Gag::stderr();
         return search();
@@ -38,6 +38,7 @@ pub(crate) fn probe_drivers<T>(search: impl FnOnce() -> T) -> T {
     search()
 }
 
+/// Returns an unpredictable number, made from the random keys of the standard library's hash maps.
 pub(crate) fn random_number() -> u64 {
     use std::hash::{BuildHasher, RandomState};
     RandomState::new().hash_one(())

@@ -1,4 +1,4 @@
-//! Starting threads, and waiting.
+//! The operating system's threads: starting one, making a pool of them, and waiting.
 
 use std::num::NonZeroUsize;
 use std::ops::Deref;
@@ -17,7 +17,7 @@ pub(crate) type JoinHandle = std::thread::JoinHandle<()>;
 /// driver's code as it ends, so it must end before the driver is unloaded or the process exits.
 pub(crate) struct Pool {
     pool: ThreadPool,
-    /// After `pool`, because dropping that tells the threads to end.
+    /// The pool's threads. This field must come after `pool`, because dropping `pool` is what tells them to end.
     _threads: JoinOnDrop,
 }
 
@@ -33,12 +33,12 @@ impl Deref for Pool {
 
 impl Drop for JoinOnDrop {
     fn drop(&mut self) {
-        // A job's panic goes to whoever gave the job, so a thread has no outcome of its own.
+        // Rayon passes a job's panic to the caller that submitted the job, so the result of joining can be ignored.
         self.0.drain(..).for_each(|thread| drop(thread.join()));
     }
 }
 
-/// A pool of this many threads, or else of one for each core.
+/// Starts a pool of `count` threads, or of one for each core if `count` is `None`.
 pub(crate) fn pool(count: Option<NonZeroUsize>) -> Result<Pool> {
     let mut threads = JoinOnDrop(Vec::new());
     let spawn =
@@ -52,11 +52,13 @@ pub(crate) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<
     Ok(std::thread::Builder::new().name(name.into()).spawn(work)?)
 }
 
-/// Marks a place in long work at which a browser lets other threads run. Here the system does that.
+/// Marks a place in long work at which a browser's cooperative thread lets others run. It does nothing on a desktop,
+/// where the operating system preempts threads. The caller must hold no lock.
 #[inline(always)]
 pub(crate) fn give_way() {}
 
-/// The same in a loop whose turns are too short to read the clock in each.
+/// A form of [`give_way`] for loops whose iterations are too short to read the clock in each. It does nothing on a
+/// desktop.
 #[inline(always)]
 pub(crate) fn give_way_now_and_then() {}
 

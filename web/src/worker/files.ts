@@ -1,16 +1,16 @@
-// The worker's files. `src/platform/browser/files.rs` is the other half.
+// The worker's file system, a map from paths to blobs. Rust uses it through `src/platform/browser/files.rs`.
 
 import { KEPT, RECOVERY } from "../protocol.ts";
 import { post } from "./outbox.ts";
 import { noteRewritten, storeSession } from "./session.ts";
 import { keepShared } from "./store.ts";
 
-/** Each read of a blob is a call to another process, so it fetches at least this much. */
+/** The bytes fetched from a blob at a time. Each fetch is a call to another process, so small ones would be slow. */
 const LEAST_READ = 1 << 20;
 
 export const files = new Map<string, Blob>();
 
-/** Recovery copies are stored too, but as part of one page's session. */
+/** Whether a file is stored for all of the site's pages. Recovery copies are stored only with one page's session. */
 function isShared(path: string): boolean {
   return path.startsWith(`${KEPT}/`) && !path.startsWith(`${RECOVERY}/`);
 }
@@ -47,6 +47,7 @@ export class BlobWriter {
     this.#parts.push(bytes.slice());
   }
 
+  /** Gives the file its path, and stores it if it is to be kept. A path with no folder becomes a download instead. */
   finish(path: string): void {
     const contents = new Blob(this.#parts.splice(0));
     if (path.includes("/")) {

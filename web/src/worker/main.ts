@@ -1,4 +1,4 @@
-// The worker: it loads the module, and passes it the page's messages one at a time.
+// The worker's entry point. It loads the WebAssembly module, and passes it the page's messages one at a time.
 
 import load, { handle, start } from "../../generated/lifescope.js";
 import { type PageLoad, SETTINGS, type WorkerMessage } from "../protocol.ts";
@@ -7,6 +7,7 @@ import { postCrash } from "./outbox.ts";
 import { restoreSession, storeAgain } from "./session.ts";
 import { sharedFile } from "./store.ts";
 
+/** Resolves when all the messages received so far have been handled. */
 let handled: Promise<void> = Promise.resolve();
 
 async function storedFiles(pageLoad: PageLoad): Promise<[string, Blob][]> {
@@ -26,7 +27,7 @@ async function receive(message: WorkerMessage, restored: Promise<[string, Blob][
     const [text, icons] = await Promise.all([font("text.ttf"), font("icons.ttf"), loading]);
     await start(message.absence, navigator.userAgent, text, icons);
   } else if (message.kind === "request") {
-    // Rust's strings cannot hold half of a surrogate pair.
+    // Lone surrogates are replaced, because Rust's strings cannot hold them.
     await handle(JSON.stringify(message, (_, value) => (typeof value === "string" ? value.toWellFormed() : value)));
   } else if (message.kind === "file") {
     files.set(message.path, message.contents);
@@ -38,7 +39,7 @@ async function receive(message: WorkerMessage, restored: Promise<[string, Blob][
 }
 
 addEventListener("message", ({ data }: MessageEvent<WorkerMessage>) => {
-  // The store is read while the module is still loading.
+  // Reading the store starts at once, outside the queue of messages, so that it overlaps the loading of the module.
   const restored = data.kind === "restore" ? storedFiles(data.load) : undefined;
   handled = handled.then(() => receive(data, restored)).catch(postCrash);
 });

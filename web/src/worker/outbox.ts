@@ -1,11 +1,12 @@
-// Messages to the page, and the pictures that go with them.
+// Posts the worker's messages to the page, and attaches pictures to them. Every screen is drawn in turn on one
+// offscreen canvas, which lets all the viewers on a page share one graphics device.
 
 import type { PageMessage } from "../protocol.ts";
 
 let canvas: OffscreenCanvas | undefined;
-/** The screen whose picture is on the canvas. Taking it may wait for the device, so that is put off. */
+/** The screen whose picture is still on the canvas. Taking a picture may wait for the device, so it is done late. */
 let drawnFor: number | undefined;
-/** By screen, those that have been taken and not yet posted. */
+/** The pictures that have been taken off the canvas but not yet posted, by the id of their screen. */
 const pictures = new Map<number, ImageBitmap>();
 
 export function newCanvas(): OffscreenCanvas {
@@ -13,6 +14,7 @@ export function newCanvas(): OffscreenCanvas {
   return canvas;
 }
 
+/** Takes any picture off the canvas and keeps it for its screen, so that another screen can be drawn. */
 export function freeCanvas(): void {
   if (drawnFor !== undefined && canvas) pictures.set(drawnFor, canvas.transferToImageBitmap());
   drawnFor = undefined;
@@ -22,6 +24,7 @@ export function post(message: PageMessage, transfer: Transferable[] = []): void 
   postMessage(message, { transfer });
 }
 
+/** Posts a message that the Rust code has written as JSON. A "picture" message gets its screen's bitmap attached. */
 export function postJson(json: string): void {
   const message: PageMessage = JSON.parse(json);
   if (message.kind === "frame" && message.output.hasPicture) drawnFor = message.screen;

@@ -1,4 +1,4 @@
-// Compiles compute pipelines without stalling the device. `src/gpu/browser.rs` is the other half.
+// Compiles WebGPU compute pipelines in the background, so that frames are not stalled. `src/gpu/browser.rs` calls it.
 
 /** The part of a `GPUDevice` that is used here. */
 interface Device {
@@ -7,13 +7,16 @@ interface Device {
   createComputePipeline?: () => object;
 }
 
-/** Gives nothing if the shader does not compile. wgpu's own request then reports why. */
+/** Compiles a compute shader. The result is undefined if that fails, and wgpu's own request then reports the error. */
 export function compileInBackground(device: Device, code: string): Promise<object | undefined> {
   const compute = { module: device.createShaderModule({ code }), entryPoint: "main" };
   return device.createComputePipelineAsync({ layout: "auto", compute }).catch(() => undefined);
 }
 
-/** wgpu cannot be handed a pipeline, so the method that it calls is shadowed for one call. */
+/**
+ * Makes the device's next `createComputePipeline` call return `pipeline`. wgpu cannot be handed a ready pipeline, so
+ * the method that it calls is shadowed for one call.
+ */
 export function answerNextRequest(device: Device, pipeline: object | undefined): void {
   if (!pipeline) return;
   device.createComputePipeline = () => {

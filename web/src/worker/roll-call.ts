@@ -1,15 +1,15 @@
-// Finds out which other pages are open. `../presence.ts` is the other half.
+// Finds out which of the site's other pages are open, by a broadcast that each answers in `../presence.ts`.
 
 import { lockOf, PAGES_CHANNEL, type PagesMessage } from "../protocol.ts";
 
-/** The time that pages have to answer, and then the time that the browser has to list its locks. */
+/** How long a roll call waits for pages to answer, and then again for the browser to list its locks. */
 const ANSWER_MILLISECONDS = 400;
 
 function pause(): Promise<undefined> {
   return new Promise((resume) => setTimeout(resume, ANSWER_MILLISECONDS));
 }
 
-/** The open ones among `pages`. Over plain HTTP, one that is frozen is missed. */
+/** Returns those of `pages` that are open. Over plain HTTP there are no locks, so a frozen page is taken for closed. */
 export async function openAmong(pages: string[]): Promise<Set<string>> {
   const [channel, present] = [new BroadcastChannel(PAGES_CHANNEL), new Set<string>()];
   channel.onmessage = ({ data }: MessageEvent<PagesMessage>) => {
@@ -22,7 +22,7 @@ export async function openAmong(pages: string[]): Promise<Set<string>> {
   return new Set(pages.filter((page) => present.has(page) || locks?.held?.some(({ name }) => name === lockOf(page))));
 }
 
-/** Any of these pages that is open after all then stores its tabs again. */
+/** Announces that the records of `pages` were taken over. Any of them that is still open then stores its tabs again. */
 export function tellTaken(pages: string[]): void {
   const channel = new BroadcastChannel(PAGES_CHANNEL);
   channel.postMessage({ kind: "taken", pages } satisfies PagesMessage);

@@ -1,15 +1,18 @@
-// Gives the module's threads their turns. `src/platform/browser/threads.rs` explains them.
+// Schedules the WebAssembly module's cooperative threads, which `src/platform/browser/threads.rs` explains.
 
 import { runNextThread } from "../../generated/lifescope.js";
 import { postCrash } from "./outbox.ts";
 
-/** A longer timeout would overflow. */
+/** The longest delay that `setTimeout` accepts, in milliseconds. A longer wait gets no timer at all. */
 const LONGEST_TIMEOUT = 2 ** 31 - 1;
 
+/** The functions that resume the threads that are ready to run, in the order of their turns. */
 const ready: (() => void)[] = [];
+/** For each signal, the function that wakes the thread that is waiting for it. */
 const waiting = new Map<number, () => void>();
 
-// Each turn is a task of its own, so that the page's messages get in between. A timer would add 4 ms to each.
+// Each thread's turn is a separate task, so that the page's messages are handled between turns. A `MessageChannel`
+// starts the tasks, because `setTimeout` would add 4 ms to each.
 const turns = new MessageChannel();
 turns.port1.onmessage = () => {
   const resume = ready.shift();

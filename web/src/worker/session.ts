@@ -1,4 +1,5 @@
-// Reads this page's tabs from the store as it starts, and keeps them there. `src/app/host/browser/session/` is the other half.
+// Restores this page's tabs from IndexedDB when it starts, and stores them as they change. The Rust half is in
+// `src/app/host/browser/session/`.
 
 import type { PageLoad } from "../protocol.ts";
 import * as records from "./records.ts";
@@ -9,16 +10,20 @@ let page = "";
 let session: records.Session = { tabs: [], rules: [] };
 /** The files that the session names, by path. */
 let contents = new Map<string, Blob>();
-/** The keys of the contents that are known to be in the store. */
+/** The key of each blob that is known to be in the store already, and so need not be written again. */
 let storedKeys = new WeakMap<Blob, string>();
 let writing: Promise<void> | undefined;
+/** Whether the session has changed since the last write began. */
 let isStale = false;
 
 function recordOf(session: records.Session, files: Record<string, string>): records.PageRecord {
   return { page, session, files, storedAt: Date.now(), isTaken: false };
 }
 
-/** Makes this load's record, and returns its files. A browser that stores nothing has none. */
+/**
+ * Creates this load's record from an earlier load's or from those of closed pages, and returns the record's files by
+ * path. There are no files if the browser refuses storage.
+ */
 export async function restoreSession(load: PageLoad): Promise<Map<string, Blob>> {
   page = load.page;
   const claim = async (): Promise<void> => {
@@ -41,7 +46,7 @@ export async function restoreSession(load: PageLoad): Promise<Map<string, Blob>>
         if (file) storedKeys.set(file, key);
         if (file) contents.set(path, file);
       }
-      // A disk that is too full for this record must not hide the tabs that have been read.
+      // The session is set before the transaction commits, so that the tabs open even if a full disk makes it fail.
       session = own.session;
       return taken;
     };
@@ -68,13 +73,13 @@ async function write(): Promise<void> {
   await transact(async (store) => {
     for (const { blob, key, isNew } of keyed) if (isNew) store.put(bytesOf(blob), key);
     records.putRecord(store, record);
-    // The write then finishes even if the page is left now.
+    // An explicit commit lets the write finish even if the page is closed at this moment.
     store.transaction.commit();
   });
   for (const { blob, key } of keyed) known.set(blob, key);
 }
 
-/** One write at a time, so that no record names contents whose own write has failed. */
+/** Writes until the store is up to date. Writes never overlap, so no record names contents whose own write failed. */
 async function catchUp(): Promise<void> {
   try {
     while (isStale) {
@@ -86,13 +91,13 @@ async function catchUp(): Promise<void> {
   }
 }
 
-function store(hasOtherFiles: boolean): void {
+function scheduleWrite(haveFilesChanged: boolean): void {
   isStale = true;
   writing ??= catchUp();
   const written = writing;
-  void reported(() => written, hasOtherFiles);
-  // Contents that are not removed now are removed after the next change.
-  if (hasOtherFiles) written.then(() => transact(records.removeUnusedContents)).catch(() => {});
+  void reported(() => written, haveFilesChanged);
+  // A failure to remove unused contents is ignored, because the next change of the files tries again.
+  if (haveFilesChanged) written.then(() => transact(records.removeUnusedContents)).catch(() => {});
 }
 
 /** Stores the session, with the `files` that it names. */
@@ -101,18 +106,18 @@ export function storeSession(json: string, files: Map<string, Blob>): void {
   session = JSON.parse(json);
   const named = new Set(records.pathsIn(session));
   contents = new Map([...files].filter(([path]) => named.has(path)));
-  store(contents.size !== before.size || [...contents].some(([path, blob]) => before.get(path) !== blob));
+  scheduleWrite(contents.size !== before.size || [...contents].some(([path, blob]) => before.get(path) !== blob));
 }
 
 /** Stores the new contents of a file, if the session names it. */
 export function noteRewritten(path: string, blob: Blob): void {
   if (!contents.has(path)) return;
   contents.set(path, blob);
-  store(true);
+  scheduleWrite(true);
 }
 
-/** For when another page may have taken this one for closed, and removed its record. */
+/** Stores the session and all its files again, in case another page took this one for closed and removed its record. */
 export function storeAgain(): void {
   storedKeys = new WeakMap();
-  store(true);
+  scheduleWrite(true);
 }

@@ -1,12 +1,16 @@
-// The browser's store, in IndexedDB: its transactions, and the files that all pages share, which are the settings.
+// Access to the site's IndexedDB store: transactions, and the files that all pages share, such as the settings.
 
 import { createStore, promisifyRequest } from "idb-keyval";
 import { post } from "./outbox.ts";
 
 const useStore = createStore("lifescope", "files");
+/** The number of writes in progress that would lose something if the page were left. */
 let unfinished = 0;
 
-/** All of `work` takes effect, or none. It may await only requests to the store, or the transaction would end early. */
+/**
+ * Runs `work` in one transaction, so that all of it takes effect or none. `work` may await only requests to the store,
+ * because awaiting anything else ends the transaction early.
+ */
 export function transact<T>(work: (store: IDBObjectStore) => Promise<T>): Promise<T> {
   return useStore("readwrite", async (store) => {
     const done = work(store).catch((error) => {
@@ -17,7 +21,7 @@ export function transact<T>(work: (store: IDBObjectStore) => Promise<T>): Promis
   });
 }
 
-/** The keys that start with `prefix`. */
+/** Returns the range of the keys that start with `prefix`. */
 export function under(prefix: string): IDBKeyRange {
   return IDBKeyRange.bound(prefix, `${prefix}\uffff`);
 }
@@ -26,7 +30,7 @@ export async function keysUnder(store: IDBObjectStore, prefix: string): Promise<
   return (await promisifyRequest(store.getAllKeys(under(prefix)))) as string[];
 }
 
-/** Private windows of some browsers refuse to store a blob. */
+/** Reads a blob into a buffer for storing, because the private windows of some browsers refuse to store a blob. */
 export function bytesOf(contents: Blob): ArrayBuffer {
   return new FileReaderSync().readAsArrayBuffer(contents);
 }
@@ -36,7 +40,10 @@ export async function readFile(store: IDBObjectStore, key: string): Promise<Blob
   return bytes && new Blob([bytes]);
 }
 
-/** Tells the page if the write fails, and meanwhile that leaving would lose something, if it `matters`. */
+/**
+ * Runs `write`, and tells the page if it fails. If the write `matters`, the page is also told when it starts and ends,
+ * so that the user is warned against leaving meanwhile.
+ */
 export async function reported(write: () => Promise<unknown>, matters = true): Promise<void> {
   let failure: string | null = null;
   unfinished += Number(matters);
@@ -50,17 +57,21 @@ export async function reported(write: () => Promise<unknown>, matters = true): P
   if (matters || failure !== null) post({ kind: "storing", isBehind: unfinished > 0, failure });
 }
 
-/** Absent also in a browser that stores nothing. */
+/**
+ * Reads a file that all pages share. The result is undefined if there is no such file or the browser refuses storage.
+ */
 export function sharedFile(path: string): Promise<Blob | undefined> {
   return transact((store) => readFile(store, path)).catch(() => undefined);
 }
 
-/** Without contents, the file is removed. */
+/** Stores a file that all pages share, or removes it if `contents` is null. */
 export function keepShared(path: string, contents: Blob | null): void {
   void reported(() => transact(async (store) => (contents ? store.put(bytesOf(contents), path) : store.delete(path))));
 }
 
-/** Sets some keys of a JSON file as it is stored now, which keeps what other pages have set. */
+/**
+ * Copies the keys of the JSON object `changes` into a stored JSON file, and keeps the keys that other pages have set.
+ */
 export function mergeJson(path: string, changes: string): void {
   const merge = async (store: IDBObjectStore): Promise<void> => {
     const bytes = await promisifyRequest<ArrayBuffer | undefined>(store.get(path));

@@ -1,4 +1,4 @@
-// A page's tabs and settings over a reload and beside other pages, and its address.
+// Tests that a page's tabs and settings survive reloads and other open pages, and that its address follows its world.
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
@@ -26,7 +26,7 @@ before(async () => {
 });
 after(() => site.close());
 
-/** A page on a built-in pattern, with a row of 11 cells drawn beside it. */
+/** Opens the explorer on a built-in pattern, and draws a row of 11 cells beside it. */
 async function edited(context, name, host) {
   const page = await site.explorer(context, `#pattern=${name}&x=0&y=0&scale=16`, host);
   await isTitled(page, new RegExp(`^${name[0].toUpperCase()}${name.slice(1)}`));
@@ -39,7 +39,7 @@ async function edited(context, name, host) {
   return page;
 }
 
-/** The titles of its tabs, from the current one on. */
+/** Returns the titles of the explorer's tabs, starting with the current one. */
 async function tabsOf(page) {
   await atRest(page);
   const titles = [];
@@ -55,7 +55,7 @@ async function population(page) {
   return Number(reportOf(await saved(page)).population);
 }
 
-/** Reads the store, or first puts files in it, by their keys. */
+/** Puts any `files` into IndexedDB under their keys, and then returns all the stored keys and the settings. */
 function store(page, files = {}) {
   const use = (files) =>
     new Promise((resolve) => {
@@ -101,7 +101,7 @@ for (const host of ["localhost", PLAIN_HOST]) {
 
 test("a page that takes an open one for closed cannot remove its edits", async (t) => {
   const context = await site.visitor(t);
-  // As a frozen page does, it answers no roll call.
+  // Pages are made to answer no roll call, as if the browser had frozen them.
   await context.addInitScript(() => Object.defineProperty(BroadcastChannel.prototype, "onmessage", { set() {} }));
   const frozen = await edited(context, "block", PLAIN_HOST);
   const other = await site.explorer(context, "", PLAIN_HOST);
@@ -237,7 +237,7 @@ test("the store of an earlier release opens whole, and a copy that cannot be ope
     if (isReloaded) await page.reload();
     await isTitled(page, /^\*Glider - generation 100/);
     await atRest(page);
-    // The question about the damaged copy is put off.
+    // Escape dismisses the question about the damaged copy, without deleting the copy.
     await page.keyboard.press("Escape");
     await atRest(page);
     assert.ok(await hasError(page));
@@ -277,7 +277,7 @@ test("the address gives the world on screen, or has no link", async (t) => {
   await isTitled(page, /^\*/);
   await atRest(page);
   assert.equal(page.url(), site.address);
-  // The question about the edits is cancelled, so the link is not followed.
+  // The link makes the explorer ask about the unsaved edits. Escape cancels, so the link is not followed.
   await page.evaluate(() => location.assign("#pattern=glider"));
   await atRest(page);
   await page.keyboard.press("Escape");
@@ -292,7 +292,7 @@ test("a link that is typed just before a reload is followed, and the edits stay"
   });
   await isTitled(page, /^Acorn/);
   assert.deepEqual(await tabsOf(page), ["Acorn", "*Block"]);
-  // A link that was never loaded far enough to run a script has no state.
+  // A history entry has no state if its page never loaded far enough to run a script.
   await page.evaluate(() => history.replaceState(null, "", "#pattern=pulsar"));
   await page.reload();
   await isTitled(page, /^Pulsar/);
