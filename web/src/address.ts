@@ -2,7 +2,8 @@
 // has no fragment. The entry's state names the record of the page's stored tabs, because that state outlasts a reload
 // and a crash, and no other entry shares it.
 
-import { type PageLoad, randomName } from "./protocol.ts";
+import type { PageLoad } from "./messages.ts";
+import { randomName } from "./names.ts";
 
 /** The least time between two changes of the address, in milliseconds. Browsers refuse much more frequent changes. */
 const SHORTEST_INTERVAL = 300;

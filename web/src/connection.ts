@@ -1,7 +1,7 @@
 // The page's connection to its one web worker, which the explorer or all the viewers share. All of the Rust code runs
 // in that worker, so the page's own thread stays free.
 
-import type { PageMessage, WorkerMessage } from "./protocol.ts";
+import type { PageMessage, WorkerMessage } from "./messages.ts";
 
 type Listener = (message: PageMessage) => void;
 

@@ -2,7 +2,8 @@
 
 import { base, showFragment } from "./address.ts";
 import { send } from "./connection.ts";
-import { GIVEN, type PickPurpose, randomName } from "./protocol.ts";
+import type { PickPurpose } from "./messages.ts";
+import { GIVEN, randomName } from "./names.ts";
 import type { Screen } from "./screen.ts";
 
 /** How long a download's object URL stays valid. The browser must have started reading it before it is revoked. */

@@ -4,9 +4,9 @@ import { base, isOwnFragment, load, showFragment, watchAddress } from "./address
 import { send } from "./connection.ts";
 import { askForPaste, copy, download, pick, takeDropsAndPastes } from "./exchange.ts";
 import { Keyboard } from "./keyboard.ts";
+import type { FrameOutput, PageMessage } from "./messages.ts";
 import { followPointer } from "./pointer.ts";
 import { announce } from "./presence.ts";
-import type { FrameOutput, PageMessage } from "./protocol.ts";
 import { Screen } from "./screen.ts";
 
 const canvas = document.querySelector("canvas") as HTMLCanvasElement;
@@ -63,7 +63,11 @@ announce(load);
 watchAddress((fragment) => screen.request({ link: fragment }));
 send({ kind: "restore", load });
 const opening = { address: base, fragment: location.hash.slice(1), isOwnFragment };
-const screen = new Screen(canvas, { openExplorer: opening }, { frame: showFrame, drawn: hideNotice, message: handleMessage });
+const screen = new Screen(
+  canvas,
+  { openExplorer: opening },
+  { frame: showFrame, drawn: hideNotice, message: handleMessage },
+);
 const keyboard = new Keyboard(screen, document.querySelector("#field") as HTMLInputElement);
 followPointer(screen, () => true);
 takeDropsAndPastes(screen);

@@ -1,8 +1,8 @@
 // Forwards keys and typed text to the explorer. While one of the explorer's text fields has the focus, a hidden
 // `<input>` has the browser's focus. That brings up a phone's keyboard, and composes accents and other scripts.
 
+import type { Position } from "./messages.ts";
 import { heldKeys } from "./pointer.ts";
-import type { Position } from "./protocol.ts";
 import type { Screen } from "./screen.ts";
 
 /** The keys that are left to the browser when Ctrl is held, because they paste or zoom the page. */

@@ -1,11 +1,11 @@
 // Defines the custom element `<lifescope-viewer>`, which plays a pattern on any page. See `docs/browser.md`.
 
 import { send } from "./connection.ts";
+import { textOf } from "./element-text.ts";
+import type { FrameOutput, PageMessage, ViewerCall } from "./messages.ts";
 import { Player, type PlayerButton } from "./player.ts";
 import { followPointer } from "./pointer.ts";
-import type { FrameOutput, PageMessage, ViewerCall } from "./protocol.ts";
 import { Screen } from "./screen.ts";
-import { textOf } from "./element-text.ts";
 
 /** The result of `advance`, which has the same keys as the output of `lifescope run --json`. */
 export interface RunReport {

@@ -12,8 +12,8 @@ import {
   SquareArrowOutUpRight,
   StepForward,
 } from "lucide";
+import type { PlayerState } from "./messages.ts";
 import style from "./player.css";
-import type { PlayerState } from "./protocol.ts";
 
 export type PlayerButton = "reset" | "toggle" | "step" | "slower" | "faster" | "fit" | "open";
 

@@ -1,6 +1,6 @@
 // Forwards input from a mouse, a pen or fingers to a screen. The first finger also acts as the mouse pointer.
 
-import type { PageEvent, Position } from "./protocol.ts";
+import type { PageEvent, Position } from "./messages.ts";
 import type { Screen } from "./screen.ts";
 
 /** The pixels of scrolling that zoom by a factor of e. A touchpad's pinch arrives as a wheel event with Ctrl held. */

@@ -2,7 +2,8 @@
 // `worker/roll-call.ts`.
 
 import { send } from "./connection.ts";
-import { lockOf, PAGES_CHANNEL, type PageLoad, type PagesMessage } from "./protocol.ts";
+import type { PageLoad, PagesMessage } from "./messages.ts";
+import { lockOf, PAGES_CHANNEL } from "./names.ts";
 
 /**
  * Holds a Web Lock until the page is left. The lock shows that the page is open even when the browser has frozen it and

@@ -6,7 +6,7 @@
 // input that arrives while a picture is being drawn, so that the input need not wait for a slow graphics device.
 
 import { listen, send } from "./connection.ts";
-import type { FrameOutput, PageEvent, PageMessage, PageRequest, Position } from "./protocol.ts";
+import type { FrameOutput, PageEvent, PageMessage, PageRequest, Position } from "./messages.ts";
 
 /** The callbacks by which a screen reports to the explorer's page or to a viewer element. */
 export interface ScreenOwner {

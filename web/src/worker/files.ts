@@ -1,6 +1,6 @@
 // The worker's file system, a map from paths to blobs. Rust uses it through `src/platform/browser/files.rs`.
 
-import { KEPT, RECOVERY } from "../protocol.ts";
+import { KEPT, RECOVERY } from "../names.ts";
 import { post } from "./outbox.ts";
 import { noteRewritten, storeSession } from "./session.ts";
 import { keepShared } from "./store.ts";

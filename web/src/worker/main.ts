@@ -1,7 +1,8 @@
 // The worker's entry point. It loads the WebAssembly module, and passes it the page's messages one at a time.
 
 import load, { handle, start } from "../../generated/lifescope.js";
-import { type PageLoad, SETTINGS, type WorkerMessage } from "../protocol.ts";
+import type { PageLoad, WorkerMessage } from "../messages.ts";
+import { SETTINGS } from "../names.ts";
 import { files } from "./files.ts";
 import { postCrash } from "./outbox.ts";
 import { restoreSession, storeAgain } from "./session.ts";

@@ -1,7 +1,7 @@
 // Posts the worker's messages to the page, and attaches pictures to them. Every screen is drawn in turn on one
 // offscreen canvas, which lets all the viewers on a page share one graphics device.
 
-import type { PageMessage } from "../protocol.ts";
+import type { PageMessage } from "../messages.ts";
 
 let canvas: OffscreenCanvas | undefined;
 /** The screen whose picture is still on the canvas. Taking a picture may wait for the device, so it is done late. */

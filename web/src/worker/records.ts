@@ -6,7 +6,7 @@
 // removes nothing that it relies on.
 
 import { promisifyRequest } from "idb-keyval";
-import { RECOVERY, randomName } from "../protocol.ts";
+import { RECOVERY, randomName } from "../names.ts";
 import { keysUnder, under } from "./store.ts";
 
 const PAGES = "pages/";

@@ -1,6 +1,7 @@
 // Finds out which of the site's other pages are open, by a broadcast that each answers in `../presence.ts`.
 
-import { lockOf, PAGES_CHANNEL, type PagesMessage } from "../protocol.ts";
+import type { PagesMessage } from "../messages.ts";
+import { lockOf, PAGES_CHANNEL } from "../names.ts";
 
 /** How long a roll call waits for pages to answer, and then again for the browser to list its locks. */
 const ANSWER_MILLISECONDS = 400;

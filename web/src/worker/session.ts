@@ -1,7 +1,7 @@
 // Restores this page's tabs from IndexedDB when it starts, and stores them as they change. The Rust half is in
 // `src/app/host/browser/session/`.
 
-import type { PageLoad } from "../protocol.ts";
+import type { PageLoad } from "../messages.ts";
 import * as records from "./records.ts";
 import { openAmong, tellTaken } from "./roll-call.ts";
 import { bytesOf, readFile, reported, transact } from "./store.ts";
