@@ -1,15 +1,17 @@
-// A compute shader cuts a plane into bands, each `band_columns` texels wide and `band_rows` tall. Most give an invocation
-// one band of one column. The bands of a slab are numbered in reading order. A pass may be cut into several dispatches,
-// so that no submission is long, and may cover only the bands in a list. `Dispatch` is generated.
+// Assigns bands of a plane to the invocations of a compute shader. `gpu/bands.rs` is the host's half.
+//
+// A plane is cut into bands, each `band_columns` texels wide and `band_rows` tall. Most shaders give an invocation one
+// band of one column. The bands of a slab are numbered in reading order. A pass may be cut into several dispatches, so
+// that no submission is long, and may cover only the bands in a list. `Dispatch` is generated.
 
 @group(0) @binding(1) var<uniform> dispatch: Dispatch;
-// Its length, and then the numbers of the bands.
+// The list of bands to cover: first the number of entries, and then the number of each band.
 @group(0) @binding(7) var<storage> list: array<u32>;
 
 struct Band {
     column: u32,
     top: u32,
-    // One past the last row; equal to `top` for an invocation that has no work.
+    // The row after the band's last. It equals `top` for an invocation that has no work.
     bottom: u32,
 }
 

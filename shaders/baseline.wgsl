@@ -1,4 +1,5 @@
-// Life on a torus in the textbook way, one cell a texel and one generation a dispatch: what `bench` measures against.
+// Steps Life on a torus in the textbook way, one cell a texel and one generation a dispatch. `bench` measures the real
+// kernels against it.
 
 @group(0) @binding(0) var source: texture_2d<u32>;
 @group(0) @binding(1) var result: texture_storage_2d<r32uint, write>;

@@ -31,20 +31,23 @@ alias Window = array<vec4<u32>, TEXELS>;
 alias Row = array<Window, PLANES>;
 
 var<private> block: array<Row, ROWS>;
-// The cells that may be alive. It is used only with obstacles.
+// A mask of the block's cells that may be alive, because they are neither obstacles nor beyond a bounded grid. It is
+// used only in a world with obstacles.
 var<private> open: array<Window, ROWS>;
 
-// Each block's first and last row. With two turns, a generation can write while the one before it is still read.
+// The first and the last row of every block in the workgroup. With two turns there are two copies, so that a generation
+// can write one while slower invocations still read the other.
 var<workgroup> first_rows: array<Edge, TURNS * INVOCATIONS>;
 var<workgroup> last_rows: array<Edge, TURNS * INVOCATIONS>;
 
 // Where a block lies in the grid.
 struct Place {
     column: u32,
-    // Its first row, which on a torus may be beyond the top or the bottom, and each of its rows as on a torus.
+    // The block's first row, which on a torus may be beyond the top or the bottom. `rows` has each of its rows wrapped
+    // into the grid.
     top: i32,
     rows: array<u32, ROWS>,
-    // The cells of a window that are between the left and the right edge.
+    // A mask of the cells in a window that lie between the left and the right edge of the grid.
     inside: Window,
 }
 
@@ -62,12 +65,13 @@ fn place_of(band: Band, nth: u32) -> Place {
     return place;
 }
 
-// All ones unless a row of the block is below a bounded grid.
+// Returns a mask of all ones, or of all zeros if this row of the block lies below a bounded grid.
 fn row_mask(place: Place, row: i32) -> vec4<u32> {
     return vec4(select(0u, ~0u, !IS_SHORT || u32(place.top + row) < plane.height));
 }
 
-// Only a torus that IS_ALIGNED gets its cells from across the edge here, because whole-word shifts line them up.
+// Loads one row of a block from a plane, with its halo. The cells across a torus's edge are included only if it
+// IS_ALIGNED, because shifts of whole words then line them up.
 fn window_of(cells: texture_2d_array<u32>, place: Place, row: u32) -> Window {
     let before = column_before(place.column);
     let last = place.column + LAST;
@@ -88,8 +92,8 @@ fn with_texel(window: Window, texel: vec4<u32>, start: i32) -> Window {
     return joined;
 }
 
-// Adds the cells from across the edges of any other torus, one column of texels at a time. A narrow one goes round
-// several times.
+// Adds the cells from across the edges of a torus that is not aligned, one column of texels at a time. A narrow torus
+// wraps round several times within a window.
 fn load_across_edges(place: Place) {
     let width = i32(plane.width);
     let left = i32(place.column * TEXEL_CELLS) - HALO;
@@ -119,7 +123,7 @@ fn load(place: Place) {
     open[$][?] = ~open[$][?] & select(place.inside[?], vec4(~0u), WRAPS) & row_mask(place, $);
 }
 
-// Gives the rows above and below the block.
+// Publishes this block's first and last row to the workgroup, and returns the rows just above and below the block.
 fn swap_edges(place: Place, invocation: u32, generation: u32) -> array<Edge, 2> {
     let turn = generation % TURNS * INVOCATIONS;
     if TURNS == 1 {
@@ -164,7 +168,8 @@ fn advance(place: Place, invocation: u32) {
     }
 }
 
-// `last_cells` has the bits of the last texel that are cells. Any texel before it is full.
+// Writes one row of a block to the result planes, unless it is a halo row outside the band. `last_cells` masks the bits
+// of the last texel that are cells; any texel before it is full.
 fn store_row(cells: Row, band: Band, column: u32, row: u32, last_cells: vec4<u32>) {
     if row - band.top < band.bottom - band.top {
         var texels: array<Texels, TEXELS>;

@@ -1,4 +1,5 @@
-// Makes `block.wgsl` write one plane, of the cells whose state it has changed, in place of the cells.
+// Replaces the `store_planes` of `block.wgsl`, so that it writes one plane of the cells whose state has changed instead
+// of the cells themselves.
 
 @group(0) @binding(32) var changes: texture_storage_2d_array<rgba32uint, write>;
 

@@ -1,4 +1,5 @@
-// Follows world.wgsl, for calm mode. `CalmParams` is generated.
+// The entry points of calm mode: `remember` blends a new picture into the memory of earlier ones, and `show_memory`
+// draws that memory with grid lines. This is appended to `world.wgsl`. `CalmParams` is generated.
 
 @group(0) @binding(9) var memory: texture_2d<f32>;
 @group(0) @binding(10) var smoothly: sampler;

@@ -1,7 +1,7 @@
-// The cells beyond the edges of any grid.
+// Reads single cells at any position, including beyond the edges of a grid of any topology.
 //
 // A line with a hash sign is repeated for each plane, with the plane's number in its place. Generated: EDGES and its
-// values, AXIS, SHIFT, `read_all`, and LOOKS_FAR if a place may be more than one cell beyond an edge.
+// values, AXIS, SHIFT, `read_all`, and LOOKS_FAR, which is true if a position may be more than one cell beyond an edge.
 
 fn word_of(texels: Texels, word: u32) -> Cells {
     var cells: Cells;
@@ -9,7 +9,8 @@ fn word_of(texels: Texels, word: u32) -> Cells {
     return cells;
 }
 
-// The cell that stands at a place, as `GluedGrid::source` has it.
+// Maps a position that may be beyond an edge to the cell of the grid that is glued there. `GluedGrid::source` gives the
+// same answer on the host.
 fn source_of(place: vec2<i32>) -> vec2<u32> {
     let sides = vec2(plane.width, plane.height);
     let is_beyond = vec2<u32>(place) >= sides;
@@ -34,7 +35,7 @@ fn source_of(place: vec2<i32>) -> vec2<u32> {
     return cell;
 }
 
-// One cell, in the lowest bits.
+// Returns the state of one cell, with each plane's bit in the lowest bit of its word. Beyond a bounded grid it is 0.
 fn cell_at(place: vec2<i32>) -> Cells {
     var cells: Cells;
     if EDGES != BOUNDED || all(vec2<u32>(place) < vec2(plane.width, plane.height)) {

@@ -1,7 +1,8 @@
 // Counts the cells of a plane, finds the rectangle around them, and hashes them.
 
 @group(0) @binding(2) var source: texture_2d_array<u32>;
-// The count, low word first; then the largest of ~x, ~y, x and y, so that all start at zero; then the hash.
+// The results: the count in two words, low word first; then the largest of ~x, ~y, x and y; then two words of hash. The
+// least x and y are kept inverted so that every entry can start at zero.
 @group(0) @binding(5) var<storage, read_write> totals: array<atomic<u32>, 8>;
 
 fn measure(band: Band) {

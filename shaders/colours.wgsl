@@ -1,7 +1,8 @@
-// Follows density.wgsl, to give each block its colour too, as `view/colours.rs` does. A line with a hash sign is
-// repeated for each plane of the state. SAMPLES and HAS_MARKS are generated.
+// Makes a raster that has a colour for each block as well as a shade, as `view/colours.rs` does on the host. This is
+// appended to `density.wgsl`. A line with a hash sign is repeated for each plane of the state. SAMPLES and HAS_MARKS
+// are generated.
 
-// By code.
+// The packed colour of each state, indexed by the code that its planes' bits spell, four to a vector.
 @group(0) @binding(3) var<uniform> inks: array<vec4<u32>, 128>;
 @group(0) @binding(4 + #) var state#: texture_2d_array<u32>;
 

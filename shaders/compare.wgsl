@@ -1,4 +1,4 @@
-// Stamps around the cells that a pass has changed.
+// Compares a plane before and after a pass, and stamps the tiles near any cell that has changed.
 
 @group(0) @binding(2) var before: texture_2d_array<u32>;
 @group(0) @binding(4) var after: texture_2d_array<u32>;

@@ -1,13 +1,16 @@
-// Makes a raster straight from a plane, with the shades of `view::shade`. `RasterParams` is generated.
+// Makes a raster of densities straight from a plane on the device, with the same shades as `view::shade`.
+// `RasterParams` is generated.
 
 @group(0) @binding(1) var<uniform> blocks: RasterParams;
 @group(0) @binding(2) var source: texture_2d_array<u32>;
 
-// Larger blocks are sampled, because some drivers end an invocation that loops for too long.
+// The most columns of texels and the most rows that are read for one block. Larger blocks are sampled, because some
+// drivers end an invocation that loops for too long.
 const MOST_COLUMNS = 20u;
 const MOST_ROWS = 2048u;
 
-// A block's cells, its columns of texels, and the steps between the columns and the rows that are read.
+// The cells that one texel of the raster stands for: their rectangle, the columns of texels that hold them, and the
+// spacing of the columns and rows that are sampled.
 struct Block {
     start: vec2<u32>,
     end: vec2<u32>,
@@ -18,7 +21,7 @@ struct Block {
 
 fn block_at(pixel: vec2<f32>) -> Block {
     let side = 1u << blocks.level;
-    // A raster goes round a torus at most once, so this needs no division, which is slow.
+    // A raster wraps round a torus at most once, so a subtraction can replace a division, which is slow.
     let block = vec2(blocks.left, blocks.top) + vec2<u32>(pixel);
     let period = (vec2(plane.width, plane.height) + side - 1u) >> vec2(blocks.level);
     let start = select(block, block - period, block >= period) << vec2(blocks.level);

@@ -1,10 +1,10 @@
-// Flips cells in a rectangle of texels that has been copied to a buffer, and stamps around them. A texture of this
-// format cannot be read and written in one shader. `EditParams` is generated.
+// Flips cells in a rectangle of texels, and stamps the tiles near them. The texels have been copied to a buffer,
+// because a texture of this format cannot be read and written in one shader. `EditParams` is generated.
 
 @group(0) @binding(1) var<uniform> edit: EditParams;
-// The texels, and after them as many of cells to flip.
+// The rectangle's texels, followed by as many texels again that say which cells to flip.
 @group(0) @binding(5) var<storage, read_write> texels: array<vec4<u32>>;
-// The cells that were set and are now clear.
+// A count of the cells that were set and have been cleared by the flips.
 @group(0) @binding(7) var<storage, read_write> removed: atomic<u32>;
 
 @compute @workgroup_size(LANES)

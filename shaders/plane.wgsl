@@ -12,11 +12,12 @@ const WORDS = vec4(0, 1, 2, 3);
 
 @group(0) @binding(0) var<uniform> plane: SlabLayout;
 
-// x and y within the page, and the page's layer. A row that the slab does not store gives its last, so that a shader
-// without bounds checks may ask for any.
+// Returns where a texel is stored: x and y within its page, and the page's layer. A row that the slab does not store
+// maps to the slab's last row, so that a shader without bounds checks may ask for any row.
 fn locate(column: u32, row: u32) -> vec3<u32> {
     let from_first = row + plane.ghost_rows - plane.top;
-    // Ghost rows go round the grid. Of these three, the others are larger or have wrapped to a huge number.
+    // Ghost rows wrap round the grid, so try the row as it is, one grid lower and one grid higher. The wrong two are
+    // larger, or have underflowed to a huge number.
     let nearest = min(from_first, min(from_first + plane.height, from_first - plane.height));
     let stored = vec2(column, min(nearest, plane.bottom - plane.top + 2u * plane.ghost_rows - 1u));
     let shifts = vec2(plane.page_column_bits, plane.page_row_bits);
@@ -29,13 +30,13 @@ fn read(cells: texture_2d_array<u32>, column: u32, row: u32) -> vec4<u32> {
     return textureLoad(cells, place.xy, place.z, 0);
 }
 
-// The first `count` of the 128 places in four words; `count` may be negative or past their end.
+// Returns a mask of the first `count` of a texel's 128 cell positions. `count` may be negative or over 128.
 fn first_cells(count: i32) -> vec4<u32> {
     let in_word = vec4<u32>(clamp(count, 0, 128) + 3 - WORDS) / 4u;
     return select((vec4(1u) << (in_word & vec4(31u))) - 1u, vec4(~0u), in_word == vec4(32u));
 }
 
-// The cells from a texel's first to the right edge of the grid.
+// Returns the number of cells from the start of a column of texels to the right edge of the grid.
 fn cells_from(column: u32) -> i32 {
     return i32(plane.width - column * TEXEL_CELLS);
 }
@@ -52,7 +53,7 @@ fn column_after(column: u32) -> u32 {
     return select(column + 1u, 0u, column + 1u == plane.columns);
 }
 
-// The 16 cells of a texel from the 16 * `group`th, in order.
+// Returns 16 cells of a texel, starting at cell 16 * `group`, as consecutive bits.
 fn in_order(texel: vec4<u32>, group: u32) -> u32 {
     var bits = (texel >> vec4(4u * group)) & vec4(0xfu);
     bits = (bits | (bits << vec4(6u))) & vec4(0x0303u);
@@ -60,7 +61,7 @@ fn in_order(texel: vec4<u32>, group: u32) -> u32 {
     return bits.x | bits.y | bits.z | bits.w;
 }
 
-// A texel's cells, moved right by any distance.
+// Shifts a texel's cells right by `distance` cells, or left if it is negative.
 fn moved(texel: vec4<u32>, distance: i32) -> vec4<u32> {
     let by_one = select(texel, texel.wxyz, (distance & 1) != 0);
     let words = select(by_one, by_one.zwxy, (distance & 2) != 0);
@@ -73,7 +74,7 @@ fn wrapped(place: i32, side: u32) -> u32 {
     return select(u32(place) % side, side - 1u - u32(-1 - place) % side, place < 0);
 }
 
-// The same without a division, for a place that is at most one side beyond an edge.
+// Wraps a position like `wrapped`, but without a division. The position must be at most one side beyond an edge.
 fn wrapped_once(place: i32, side: u32) -> u32 {
     return min(u32(place), min(u32(place) + side, u32(place) - side));
 }

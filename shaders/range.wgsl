@@ -1,19 +1,21 @@
-// Where the three shaders of a long-range rule leave their work for each other.
+// The layout of the buffers through which the three shaders of a long-range rule pass their work to each other.
 //
-// `range_rows.wgsl` copies the cells that count into plain rows of bits, with a margin of whatever lies beyond the
-// edges. `range_count.wgsl` counts them, and `states.wgsl` ages each cell by its answer. MARGIN_ROWS, MARGIN_WORDS and
+// `range_rows.wgsl` copies the cells that count into plain rows of bits, called signals, with a margin of whatever lies
+// beyond the edges. `range_count.wgsl` counts each cell's neighbours and writes an answer, which is whether that count
+// gives a live cell. `states.wgsl` finds each cell's next state from its answer. MARGIN_ROWS, MARGIN_WORDS and
 // SPARE_WORDS are generated.
 
 fn row_words() -> u32 {
     return plane.width / 32u + 2u * MARGIN_WORDS + SPARE_WORDS;
 }
 
-// `row` and `word` count from the margin.
+// Returns the index of a word in the buffer of signals. `row` and `word` count from the start of the margin.
 fn signal_index(signal: u32, row: u32, word: u32) -> u32 {
     return (signal * (plane.height + 2u * MARGIN_ROWS) + row) * row_words() + word;
 }
 
-// Each quarter of a texel's cells has a word, with a byte for each word of the texel.
+// Returns the index of a texel's answers, which are four words. Each word covers a quarter of the texel's cells, with a
+// byte for each word of the texel.
 fn answer_index(column: u32, row: u32) -> u32 {
     return row * plane.columns + column;
 }

@@ -1,4 +1,5 @@
-// Hands `states.wgsl` the answers of a long-range rule, one bit up as its rows are. It follows `range.wgsl`.
+// Reads the answers of a long-range rule for `states.wgsl`, shifted up by one bit to match that shader's rows. This is
+// appended to `range.wgsl`.
 
 @group(0) @binding(5) var<storage> answers: array<vec4<u32>>;
 

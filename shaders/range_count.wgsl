@@ -1,7 +1,8 @@
-// Counts the neighbours of a quarter of a texel. A dispatch has one row of workgroups for each row of a band, and
-// one layer for each quarter. The neighbourhood is a list of terms, each up to 32 cells of one row and one weight.
+// Counts each cell's neighbours under a long-range rule. An invocation takes a quarter of a texel. A dispatch has one
+// row of workgroups for each row of a band, and one layer for each quarter. The neighbourhood is a list of terms, each
+// of which is up to 32 cells of one row that share a weight.
 //
-// It follows `range.wgsl`. Generated: `RangeTerm`, TERMS, and `is_live`, which tests counts.
+// This is appended to `range.wgsl`. Generated: `RangeTerm`, TERMS, and `is_live`, which tests counts.
 
 @group(0) @binding(5) var<storage> signals: array<u32>;
 @group(0) @binding(8) var<storage> terms: array<RangeTerm>;
@@ -9,7 +10,8 @@
 
 const QUARTER = TEXEL_CELLS / 4u;
 
-// The term's part of the counts of four cells. `cells` start at the term's first cell for the quarter's first.
+// Returns what one term adds to the counts of four consecutive cells, which are group number `group` of the quarter.
+// `cells` holds 64 cells of the term's row, starting where the term starts for the quarter's first cell.
 fn counted(cells: vec2<u32>, group: u32, mask: u32, weights: vec4<i32>) -> vec4<i32> {
     let shifts = vec4<u32>(WORDS) + 4u * group;
     let seen = (vec4(cells.x) >> shifts) | (vec4(cells.y << 1u) << (31u - shifts));
@@ -21,7 +23,8 @@ fn answer(counts: vec4<i32>, group: u32) -> u32 {
 }
 
 fn count(left: u32, y: u32) -> u32 {
-    // Separate variables, because an indexed array would leave the registers.
+    // The counts of the quarter's seven groups are separate variables, because an indexed array would not stay in
+    // registers.
     var c0 = vec4(0); var c1 = c0; var c2 = c0; var c3 = c0; var c4 = c0; var c5 = c0; var c6 = c0;
     for (var nth = 0u; nth < TERMS; nth++) {
         let term = terms[nth];

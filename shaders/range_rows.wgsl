@@ -1,10 +1,11 @@
-// Fills one word of each signal's rows. It follows `range.wgsl` and `cells.wgsl`. Generated: SIGNALS and `signals_of`.
+// Copies the cells that count under a long-range rule into plain rows of bits. Each invocation fills one word of every
+// signal. This is appended to `range.wgsl` and `cells.wgsl`. Generated: SIGNALS and `signals_of`.
 
 @group(0) @binding(5) var<storage, read_write> signals: array<u32>;
 
 alias Signals = array<u32, SIGNALS>;
 
-// 16 cells in order, from a multiple of 16.
+// Returns 16 cells of each plane as consecutive bits. `left` is a multiple of 16, and may be beyond an edge.
 fn sixteen_at(left: i32, y: i32) -> Cells {
     var cells: Cells;
     if u32(left) < plane.width && u32(left) + 16u <= plane.width && u32(y) < plane.height {

@@ -1,4 +1,4 @@
-// The integer hash of `cells::soup`.
+// The integer hash function of `cells::soup`, for four values at once.
 
 fn scramble(input: vec4<u32>) -> vec4<u32> {
     var value = (input ^ (input >> vec4(16u))) * 0x7feb352du;

@@ -1,4 +1,4 @@
-// One triangle that covers the viewport.
+// A vertex shader for one triangle that covers the whole viewport.
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4<f32> {

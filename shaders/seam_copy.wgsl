@@ -1,4 +1,4 @@
-// Copies the strips along the seams out of the planes. It follows `seam_bands.wgsl`.
+// Copies the strips along the seams from the planes to their buffer. This is appended to `seam_bands.wgsl`.
 
 @compute @workgroup_size(STRIP_LANES)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {

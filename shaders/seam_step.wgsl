@@ -1,4 +1,4 @@
-// Steps the strips along the seams. It follows `seam_bands.wgsl` and `states.wgsl`.
+// Steps the strips along the seams. This is compiled together with `seam_bands.wgsl` and `states.wgsl`.
 //
 // Workgroups cannot wait for each other, so only a dispatch of one workgroup is asked for more than one generation.
 

@@ -4,12 +4,13 @@
 //
 // `SeamStrips` and the buffer, `strip_texels`, are generated. A line with a hash sign is repeated for each plane.
 
-// Not a uniform, because Mesa 22.3 tries to compile a shader again for the uniforms that it branches on, and crashes.
+// The layout of the strips. It is in storage and not a uniform, because Mesa 22.3 tries to compile a shader again for
+// the uniforms that it branches on, and crashes.
 @group(0) @binding(12) var<storage> given_strips: SeamStrips;
-// A copy, because software would read the buffer again at every use.
+// A private copy of `given_strips`, because a software driver would read the buffer again at every use.
 var<private> strips: SeamStrips;
 
-// The generations that this dispatch has added to the strips.
+// The number of generations by which this dispatch has stepped the strips so far.
 var<private> steps_made: u32;
 
 fn load_strips() {
@@ -24,7 +25,8 @@ fn middle_rows() -> u32 {
     return plane.height - strips.top_rows - strips.bottom_rows;
 }
 
-// A texel that is not in the strips gets the place of some other. That spoils only cells that are not used.
+// Returns the index of a texel's first plane in one half of the buffer. A texel that is not in the strips gets the
+// index of some other texel, which spoils only cells that are not used.
 fn strip_index(which_half: u32, column: u32, row: u32) -> u32 {
     let whole_row = select(row - middle_rows(), row, row < strips.top_rows);
     let side = select(plane.columns - column, 0u, column == 0u);
@@ -40,7 +42,8 @@ fn read_strips(column: u32, row: u32) -> Texels {
     return texels;
 }
 
-// Replaces the cells that a pass has stepped as if on a torus, and that a seam has reached.
+// Corrects texels that a pass has stepped as if on a torus. The cells within reach of a seam are replaced with those
+// from the strips.
 fn mended(texels: Texels, column: u32, row: u32) -> Texels {
     let depth = i32(strips.generations);
     let is_whole = strips.top_rows > 0u && (row < strips.generations || row + strips.generations >= plane.height);

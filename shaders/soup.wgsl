@@ -1,12 +1,12 @@
-// Fills a plane with a soup, the same function of position as `cells::soup`, or copies one; then clears the cells
-// that are under obstacles. `SoupParams` and DENSITY_BITS are generated.
+// Fills a plane with a soup, using the same function of position as `cells::soup`, or else copies another plane. Then
+// it clears the cells that are under obstacles. `SoupParams` and DENSITY_BITS are generated.
 
 @group(0) @binding(2) var source: texture_2d_array<u32>;
 @group(0) @binding(3) var obstacles: texture_2d_array<u32>;
 @group(0) @binding(4) var result: texture_storage_2d_array<rgba32uint, write>;
 @group(0) @binding(5) var<uniform> seed: SoupParams;
 
-// From 32 cells in order in each word to the arrangement of a texel.
+// Rearranges 128 consecutive cells, 32 to a word, into the interleaved order of a texel.
 fn dealt(in_order: vec4<u32>) -> vec4<u32> {
     var words = vec4(0u);
     for (var part = 0u; part < 4u; part++) {

@@ -13,7 +13,7 @@ fn tile_at(column: u32, row: u32) -> u32 {
     return row / sleep.tile_rows * plane.columns + column;
 }
 
-// Stamps the tiles of one column that hold any of the rows from `first` to `last`, which may go round the grid.
+// Stamps the tiles of one column that hold any of the rows from `first` to `last`. Those rows may wrap round the grid.
 fn stamp_rows(column: u32, first: i32, last: i32) {
     for (var place = first; place <= last;) {
         let row = wrapped(place, plane.height);
@@ -24,13 +24,14 @@ fn stamp_rows(column: u32, first: i32, last: i32) {
     }
 }
 
-// Stamps the tiles within reach of `changes`, which are in some rows of one column. Every grid counts as a torus here,
-// which at worst wakes a tile for nothing.
+// Stamps the tiles within reach of `changes`, a mask of the cells that changed between two rows of one column. Every
+// grid counts as a torus here, which at worst wakes a tile for nothing.
 fn disturb(column: u32, first_row: u32, last_row: u32, changes: vec4<u32>) {
     let first = i32(first_row) - sleep.reach;
     let last = i32(last_row) + sleep.reach;
     stamp_rows(column, first, last);
-    // The last column may be so narrow that a change reaches right across it.
+    // Spread to the columns on each side in a loop, because the last column may be so narrow that a change reaches
+    // right across it.
     var other = column;
     for (var reach = sleep.reach; reach > 0 && has_any(changes & first_cells(reach)); reach -= cells_in(other)) {
         other = column_before(other);

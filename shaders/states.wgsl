@@ -1,9 +1,10 @@
-// Advances every plane of a state by one generation, under a rule of any family and on any grid. It is for the rules
-// that are not logic, and for the strips along the seams of a glued grid. `block.wgsl` steps everything else.
+// The general kernel, which advances every plane of a state by one generation, under a rule of any family and on any
+// grid. It is for the rules that are not logic, and for the strips along the seams of a glued grid. `block.wgsl` steps
+// everything else.
 //
-// An invocation walks down a column of texels with three rows in hand. A row in hand is moved up one bit, which makes
-// room for the cell before the texel and the one after it. It follows `cells.wgsl`, and `walk` is called by
-// `states_pass.wgsl` or `seam_step.wgsl`.
+// An invocation walks down a column of texels, and holds three rows at a time. Each row is shifted up by one bit, which
+// makes room for the cell before the texel and the one after it. This is appended to `cells.wgsl`, and `walk` is called
+// by `states_pass.wgsl` or `seam_step.wgsl`.
 //
 // Generated: OBSTACLES; `store_planes`; and the rule as `next_cells`, which takes a word of each of the nine cells in
 // reading order, and the column, row and word that they are around.
@@ -13,7 +14,7 @@
 // Whether the top and the bottom are joined as a torus's are.
 const ENDS_WRAP = EDGES == TORUS || ((EDGES == SHIFTED_TORUS || EDGES == KLEIN_BOTTLE) && AXIS == 1);
 
-// `index` counts from the texel's first cell.
+// Adds one cell to a shifted row. `index` counts from the texel's first cell, so -1 is the cell before the texel.
 fn with_cell(row: Texels, index: i32, cell: Cells) -> Texels {
     let place = u32(index + 4);
     let bit = select(vec4(0u), vec4(1u << (place / 4u)), vec4<u32>(WORDS) == vec4(place % 4u));
@@ -22,7 +23,8 @@ fn with_cell(row: Texels, index: i32, cell: Cells) -> Texels {
     return joined;
 }
 
-// The texels above the top or below the bottom of a glued grid, in runs of cells that lie side by side in the grid.
+// Returns the texels of a row just above the top or below the bottom of a glued grid. They are assembled from runs of
+// cells that lie side by side in the grid.
 fn texels_beyond(column: u32, y: i32) -> Texels {
     let is_reversed = EDGES == CROSS_SURFACE || EDGES == KLEIN_BOTTLE;
     var joined: Texels;

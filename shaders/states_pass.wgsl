@@ -1,4 +1,4 @@
-// Steps whole planes by one generation. It follows `states.wgsl`.
+// The entry point that steps whole planes by one generation with `states.wgsl`.
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {

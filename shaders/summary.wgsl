@@ -5,7 +5,7 @@
 @group(0) @binding(5) var<storage, read_write> blocks: array<atomic<u32>>;
 @group(0) @binding(8) var<uniform> summary: SummaryParams;
 
-// One bit for each two of 16.
+// Halves a row of 16 cells: each bit of the result is the OR of two neighbouring bits.
 fn halved(cells: u32) -> u32 {
     var bits = (cells | (cells >> 1u)) & 0x5555u;
     bits = (bits | (bits >> 1u)) & 0x3333u;

@@ -1,14 +1,16 @@
-// `next_cells` of `states.wgsl` for a rule table. Four cells, eight bits apart, go down the decision tree together.
+// The `next_cells` function of `states.wgsl` for a rule table. Four cells, eight bits apart, go down the decision tree
+// together.
 //
-// Generated: FILLS_EMPTY_SPACE, and `descend`, which is one `look_up` for each level.
+// Generated: FILLS_EMPTY_SPACE, and `descend`, which calls `look_up` once for each level of the tree.
 
-// The levels, end to end.
+// The entries of every level of the decision tree, end to end.
 @group(0) @binding(5) var<storage> entries: array<u32>;
 
 const BYTES = vec4(0u, 8u, 16u, 24u);
 
 fn look_up(nodes: vec4<u32>, cells: Cells, first: u32) -> vec4<u32> {
-    // The first plane adds 1 to a state, and the others spell the rest.
+    // Decode four states, one to a byte. The first plane adds 1 to a state, and the other planes spell the rest in
+    // binary.
     var states = 0u;
     states += ((cells[#] >> first) & 0x01010101u) << (max(#u, 1u) - 1u);
     let at = nodes + ((vec4(states) >> BYTES) & vec4(255u));

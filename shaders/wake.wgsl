@@ -1,11 +1,12 @@
-// Lists the tiles of a dispatch that are awake.
+// Appends the awake tiles among those that a dispatch covers to the list of tiles to step.
 
 @group(0) @binding(5) var<storage, read_write> awake: array<u32>;
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     let band = band_of(id.x);
-    // `launch.wgsl` has yet to move the stamp on. Earlier parts of this pass may have used the new one.
+    // The 1 is added because `launch.wgsl` has not yet advanced the stamp, and earlier parts of this pass may already
+    // have used the new one.
     let is_disturbed = control.stamp + 1u - atomicLoad(&stamps[tile_at(band.column, band.top)]) <= control.events;
     let is_at_side = band.column == 0u || cells_from(band.column) < i32(TEXEL_CELLS) + sleep.reach;
     let is_at_end = i32(band.top) < sleep.reach || i32(plane.height - band.bottom) < sleep.reach;

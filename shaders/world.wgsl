@@ -19,7 +19,7 @@ fn colour(packed: u32) -> vec3<f32> {
     return unpack4x8unorm(packed).zyx;
 }
 
-// The position in a raster of a point of the view.
+// Maps a pixel of the view to its position in a raster, in blocks. On a torus it wraps round.
 fn in_raster(placement: Placement, pixel: vec2<f32>) -> vec2<f32> {
     let place = vec2(placement.start_x, placement.start_y) + pixel * placement.blocks_per_pixel;
     let past = place - vec2(placement.seam_x, placement.seam_y);
@@ -38,7 +38,8 @@ struct Cover {
     shares: vec4<f32>,
 }
 
-// A pixel lies over at most 2 by 2 blocks. Weighing them by area keeps cells from shimmering as the view moves.
+// Returns the shades of the 2 by 2 blocks that a pixel can lie over, and the share of the pixel that each covers.
+// Weighting by area keeps cells from shimmering as the view moves.
 fn cover(raster: texture_2d<f32>, placement: Placement, corner: vec2<f32>) -> Cover {
     let first = in_raster(placement, corner);
     let last = in_raster(placement, corner + 0.999);
@@ -60,8 +61,8 @@ fn ink_at(place: vec2<f32>) -> vec4<f32> {
     return select(vec4(0.0), textureLoad(live, vec2<i32>(max(place, vec2(0.0))), 0), is_inside);
 }
 
-// The colours of the blocks under a pixel that have live cells, or else of those that have only other states. They are
-// weighed by area, and the last part is the sum of the weights.
+// Sums the colours of some blocks under a pixel, weighted by area: with `of_live` those that have live cells, and
+// otherwise those that have only other states. The fourth component is the sum of the weights.
 fn tint(corner: vec2<f32>, of_live: bool) -> vec4<f32> {
     let first = in_raster(live_placement, corner);
     let last = in_raster(live_placement, corner + 0.999);
@@ -106,7 +107,8 @@ fn column_of(raster: texture_2d<f32>, x: i32, rows: vec3<i32>) -> vec3<f32> {
     );
 }
 
-// Across and down, given those of the blocks before and after the middle one.
+// Returns the weights of three blocks across and of three blocks down, given the weights of the blocks before and after
+// the middle one. Each three sum to 1.
 fn weights(before: vec2<f32>, after: vec2<f32>) -> array<vec3<f32>, 2> {
     let middle = 1.0 - before - after;
     return array(vec3(before.x, middle.x, after.x), vec3(before.y, middle.y, after.y));
@@ -121,7 +123,7 @@ fn greatest(blocks: mat3x3<f32>) -> f32 {
     return max(most.x, max(most.y, most.z));
 }
 
-// From `low` at 0 through `middle` at `knee` to `high` at 1.
+// Returns the colour at `place` on a gradient from `low` at 0, through `middle` at `knee`, to `high` at 1.
 fn ramp(low: u32, middle: u32, high: u32, knee: f32, place: f32) -> vec3<f32> {
     let lower = mix(colour(low), colour(middle), clamp(place / knee, 0.0, 1.0));
     return mix(lower, colour(high), clamp((place - knee) / (1.0 - knee), 0.0, 1.0));
@@ -131,12 +133,12 @@ fn fire(strength: f32) -> vec3<f32> {
     return ramp(view.ember, view.flame, view.spark, 0.5, (strength - EMBER_GLOW) / (1.0 - EMBER_GLOW));
 }
 
-// How bright live cells are, given their mean shade. Anything alive is at least the sparse colour, so that a lone
-// glider shows from any distance.
+// Returns how bright live cells are, given their mean shade. Anything alive is at least the sparse colour, so that a
+// lone glider shows from any distance.
 fn brightness(plain: f32, contrast: f32) -> f32 {
     // The larger the blocks, the less those of a soup differ, so differences from the mean are magnified.
     let excess = (plain - view.mean_shade) * contrast;
-    // In a view that is nearly all empty, the little that there is may be brighter.
+    // In a view that is nearly empty, brighten the few cells that there are.
     let lift = LIFT * max(1.0 - view.mean_shade / NEARLY_EMPTY, 0.0);
     return mix(lift, 1.0, clamp(plain + excess / (1.0 + abs(excess) / STRETCH), 0.0, 1.0));
 }
@@ -146,7 +148,7 @@ fn with_live(under: vec3<f32>, pixel: vec2<f32>) -> vec3<f32> {
     let occupied = dot(sign(cells.shades), cells.shares);
     let plain = dot(cells.shades, cells.shares) / max(occupied, 1e-6);
     let shade = brightness(plain, view.contrast);
-    // Where small blocks are few cells each, one cell must not light its whole block.
+    // Where a block is only a few cells, fade it by its shade, so that one live cell does not light the whole block.
     let weight = occupied * mix(1.0, shade, view.graininess);
     var dense = mix(under, ramp(view.sparse, view.middle, view.full, MIDDLE_SHADE, shade), weight);
     if STATES {
@@ -173,7 +175,8 @@ fn with_live(under: vec3<f32>, pixel: vec2<f32>) -> vec3<f32> {
     return mix(dense, mix(close, far, view.distance), view.heat);
 }
 
-// How much of a pixel a line covers, given the distances to it along each axis.
+// Returns how much of a pixel is covered by grid lines of this width, given the distance to the nearest one along each
+// axis.
 fn line(distances: vec2<f32>, width: f32) -> f32 {
     return clamp(0.5 * width + 0.5 - min(abs(distances.x), abs(distances.y)), 0.0, 1.0);
 }
@@ -182,7 +185,7 @@ fn to_nearest_multiple(offset: vec2<f32>, spacing: vec2<f32>) -> vec2<f32> {
     return offset - round(offset / spacing) * spacing;
 }
 
-// A point of the view, in the view of squares.
+// Maps a point on the screen to the view of squares, for which the rasters are made. Only hexagons are sheared.
 fn unsheared(pixel: vec2<f32>) -> vec2<f32> {
     if !HEXAGONS {
         return pixel;
@@ -191,7 +194,8 @@ fn unsheared(pixel: vec2<f32>) -> vec2<f32> {
     return vec2(view.square_middle_x + offset.x, view.square_middle_y) + offset.y / ROW_SPACING * vec2(0.5, 1.0);
 }
 
-// The middle of the hexagon at a point of the view of squares, and the pixels from there to its outline.
+// Finds the hexagon at a point of the view of squares. Returns its centre, and the distance in pixels from the point to
+// its outline.
 fn hexagon_at(pixel: vec2<f32>) -> vec3<f32> {
     let origin = vec2(view.tenth_x, view.tenth_y);
     let place = (pixel - origin) / view.cell_pixels - 0.5;
@@ -228,7 +232,7 @@ fn cells_at(on_screen: vec2<f32>) -> vec3<f32> {
         // Scattered obstacles only tint the view from afar.
         ground = mix(ground, colour(view.obstacle), dot(max(walls.shades, 0.1 * sign(walls.shades)), walls.shares));
         let are_walls = clamp((walls.shades - view.wall_from) / (view.wall_to - view.wall_from), vec4(0.0), vec4(1.0));
-        // Doubled, so that a wall between two pixels is not half lost in each.
+        // The share is doubled, so that a wall that lies between two pixels is not half lost in each.
         presence = min(2.0 * dot(are_walls, walls.shares), 1.0);
     }
     return mix(with_live(ground, pixel), colour(view.wall), presence);
@@ -250,7 +254,8 @@ fn with_lines(cells: vec3<f32>, on_screen: vec2<f32>) -> vec3<f32> {
     let start = vec2(view.grid_left, view.grid_top);
     let end = vec2(view.grid_right, view.grid_bottom);
     if EDGES == TORUS {
-        // The seams are found from the nearer one, because the other may be too far for a float.
+        // Measure a torus's seams from the nearer edge, because the other may be too far away for a float to place
+        // exactly.
         let nearer = select(start, end, abs(end) < abs(start));
         let is_copy = any(pixel < start) || any(pixel > end);
         result = mix(result, colour(view.background), select(0.0, view.copy_dimming, is_copy));
