@@ -11,8 +11,9 @@
 // generation spoils one more cell at each end of a window, and one more row at each end of a stack, so a stack is
 // taller than its band. A workgroup holds as many stacks as fit. What passes from one to the next lands in that halo.
 //
-// On a bounded grid, keeping empty the one line of cells just beyond each edge is enough. A stack is moved to lie wholly
-// within the grid, so that the lines above and below are edge rows. Only a grid that IS_SHORT has too few rows for that.
+// On a bounded grid, keeping empty the one line of cells just beyond each edge is enough. A stack is moved to lie
+// wholly within the grid, so that the lines above and below are edge rows. Only a grid that IS_SHORT has too few rows
+// for that.
 //
 // A line is repeated for each row if it has a dollar sign, for each plane if it has a hash sign, and for each texel of
 // a window if it has a question mark. Registers cannot be indexed, so none of those can be a loop.
@@ -53,7 +54,8 @@ struct Place {
 
 fn place_of(band: Band, nth: u32) -> Place {
     var place: Place;
-    // With an odd number of columns, the last band of a row overlaps the one before it. Both write the same cells there.
+    // With an odd number of columns, the last band of a row overlaps the one before it. Both write the same cells
+    // there.
     place.column = min(band.column, plane.columns - TEXELS);
     let stack_top = i32(band.top) - i32(block_pass.generations);
     let within = max(min(stack_top, i32(plane.height) - i32(block_pass.stack_blocks * ROWS)), 0);

@@ -1,6 +1,6 @@
 // The strips along the seams of a glued grid, as `engine/gpu/seams.rs` explains. Each half of a buffer holds one
-// generation of them: first whole rows from the top and from the bottom, and then, for the rows between, the first column
-// and the last one or two.
+// generation of them: first whole rows from the top and from the bottom, and then, for the rows between, the first
+// column and the last one or two.
 //
 // `SeamStrips` and the buffer, `strip_texels`, are generated. A line with a hash sign is repeated for each plane.
 

@@ -1,4 +1,5 @@
-// Reads a state from its planes. A line with a hash sign is repeated for each plane, with the plane's number in its place.
+// Reads a state from its planes. A line with a hash sign is repeated for each plane, with the plane's number in its
+// place.
 
 @group(0) @binding(16 + #) var source#: texture_2d_array<u32>;
 

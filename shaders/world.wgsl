@@ -1,9 +1,9 @@
 // Colours the view from the rasters of live cells, obstacles, active cells and ages. `render/software.rs` does the same
 // on the processor, and a test holds the two together.
 //
-// `ViewParams`, `Placement` and the constants are generated. Every `if` is on one of the constants of `ShaderParts`, and
-// none is on a uniform: a software adapter pays even for the branches that it does not take, and Mesa 22.3's lavapipe
-// would compile the shader again for each draw, and never free it.
+// `ViewParams`, `Placement` and the constants are generated. Every `if` is on one of the constants of `ShaderParts`,
+// and none is on a uniform: a software adapter pays even for the branches that it does not take, and Mesa 22.3's
+// lavapipe would compile the shader again for each draw, and never free it.
 
 @group(0) @binding(0) var<uniform> view: ViewParams;
 @group(0) @binding(1) var live: texture_2d<f32>;

@@ -1,4 +1,4 @@
-//! Finding a graphics adapter.
+//! Finds the graphics adapters of a desktop, and selects one by name.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result, quoted};
 use crate::platform::{system, threads};
 
-/// The adapters that can run compute shaders, best first. A window passes its display, which OpenGL needs.
+/// Lists the adapters that can run compute shaders, best first. A window passes its display, which OpenGL needs.
 pub(crate) fn discover(display: Option<impl WgpuHasDisplayHandle + Clone>) -> (wgpu::Instance, Vec<wgpu::Adapter>) {
     let search = |backends: wgpu::Backends| {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
@@ -29,7 +29,7 @@ pub(crate) fn discover(display: Option<impl WgpuHasDisplayHandle + Clone>) -> (w
     })
 }
 
-/// The same for a program with no window.
+/// Lists the adapters as [`discover`] does, for a program with no window.
 pub(crate) fn adapters() -> (wgpu::Instance, Vec<wgpu::Adapter>) {
     discover(None::<Arc<dyn WgpuHasDisplayHandle>>)
 }
@@ -45,7 +45,7 @@ pub(super) fn usable_adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     adapters
 }
 
-/// The first adapter whose description holds `name`.
+/// Returns the first adapter whose description contains `name`, ignoring case, or the first of all if there is no name.
 pub(crate) fn select(adapters: Vec<wgpu::Adapter>, name: Option<&str>) -> Result<wgpu::Adapter> {
     if adapters.is_empty() {
         let error = Error::device("no graphics adapter was found").with_remedy(Remedy::InstallDriver);

@@ -1,13 +1,14 @@
-//! Runs a shader over a plane, in parts short enough that the window keeps drawing and the driver's watchdog does not
-//! end them. `shaders/band.wgsl` is the other half.
+//! Runs a compute shader over a plane, in parts short enough that the window keeps drawing and the driver's watchdog
+//! does not end them. The plane is cut into rectangles called *bands*, and each dispatch covers a range of them.
+//! `shaders/band.wgsl` is the shader's half.
 
 use std::sync::{Arc, LazyLock};
 
 use wgpu::BindingResource;
 
 use super::device::Device;
-use super::layout::{PlaneLayout, SlabLayout};
-use super::plane::DevicePlane;
+use super::device_plane::DevicePlane;
+use super::plane_layout::{PlaneLayout, SlabLayout};
 use super::submission::{BoundDispatch, Submission, Workgroups};
 use super::texel::TEXEL_CELLS;
 use crate::error::Result;
@@ -15,35 +16,36 @@ use crate::uniform::uniform;
 
 uniform! {
     struct Dispatch {
-        /// The bands of the slab that this dispatch covers.
+        /// The first band of the slab that this dispatch covers. It covers `count` consecutive bands.
         first: u32,
         count: u32,
         band_rows: u32,
         band_columns: u32,
         bands_across: u32,
-        /// The second side of the dispatch, for a shader that may have more workgroups than one side allows.
+        /// The dispatch's size in its y dimension, which is over 1 only if it has more workgroups than x allows.
         layers: u32,
-        /// Whether it covers only those of them that are in the list.
+        /// 1 if the dispatch covers only the bands in the bound list, and 0 if it covers its whole range.
         is_listed: u32,
     }
 }
 
-/// What any shader that reads a plane starts with.
+/// The WGSL that every shader which reads a plane starts with.
 pub(crate) static PLANE_SOURCE: LazyLock<String> = LazyLock::new(|| {
     let constants = format!("const TEXEL_CELLS = {TEXEL_CELLS}u;");
     [SlabLayout::WGSL, &constants, include_str!("../../shaders/plane.wgsl")].join("\n")
 });
 
-/// What any shader whose workgroups are counted starts with.
+/// The WGSL with which a shader counts its finished workgroups in the device's tally.
 pub(crate) static TALLY_SOURCE: LazyLock<String> =
     LazyLock::new(|| format!("const LANES = {LANES}u;\n{}", include_str!("../../shaders/tally.wgsl")));
 
-/// What any shader that [`Bands`] runs starts with.
+/// The WGSL that every shader run by [`Bands`] starts with. It includes [`PLANE_SOURCE`] and [`TALLY_SOURCE`].
 pub(crate) static BAND_SOURCE: LazyLock<String> = LazyLock::new(|| {
     [PLANE_SOURCE.as_str(), &TALLY_SOURCE, Dispatch::WGSL, include_str!("../../shaders/band.wgsl")].join("\n")
 });
 
-/// Repeats each line of a shader that has `sign` so many times, with a number from 0 in the sign's place.
+/// Unrolls a shader as text. Each line that contains `sign` is repeated `count` times, with the numbers from 0 in the
+/// sign's place.
 pub(crate) fn unrolled(source: &str, sign: char, count: usize) -> String {
     let copies = |line: &str| if line.contains(sign) { count } else { 1 };
     source
@@ -52,12 +54,12 @@ pub(crate) fn unrolled(source: &str, sign: char, count: usize) -> String {
         .collect()
 }
 
-/// Repeats each line of a shader that has a hash sign for each plane of a state.
+/// Repeats each line of a shader that contains a hash sign once for each plane, with the plane's number in its place.
 pub(crate) fn for_each_plane(source: &str, planes: usize) -> String {
     unrolled(source, '#', planes)
 }
 
-/// The bindings that the shaders have in common.
+/// The binding numbers that the shaders have in common.
 pub(crate) const LAYOUT: u32 = 0;
 const DISPATCH: u32 = 1;
 pub(crate) const SOURCE: u32 = 2;
@@ -66,16 +68,17 @@ pub(crate) const RESULT: u32 = 4;
 pub(crate) const OWN_BUFFER: u32 = 5;
 const TALLY: u32 = 6;
 const LIST: u32 = 7;
-/// The first of the bindings of a state that is read, and of a second one.
+/// The binding of the first plane of a state that is read. `RESULTS` is that of a second state, which is written or
+/// compared.
 pub(crate) const SOURCES: u32 = 16;
 pub(crate) const RESULTS: u32 = 32;
 
-/// The invocations of a workgroup, in a shader that gives each one band.
+/// The number of invocations in a workgroup, in a shader that gives each invocation one band.
 pub(crate) const LANES: u32 = 64;
-/// In one dispatch.
+/// The most bands that one dispatch can cover.
 pub(crate) const MOST_BANDS: u64 = LANES as u64 * u16::MAX as u64;
 
-/// The size of a shader's bands, and how many a workgroup takes.
+/// The size of a shader's bands, in rows and in columns of texels, and the number of bands that one workgroup takes.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct BandShape {
     pub(crate) rows: u32,
@@ -84,12 +87,13 @@ pub(crate) struct BandShape {
 }
 
 impl BandShape {
-    /// One column for each invocation.
+    /// Returns the shape in which each invocation takes one column of texels, `rows` tall.
     pub(crate) const fn columns_of(rows: u32) -> Self {
         Self { rows, columns: 1, in_workgroup: LANES }
     }
 
-    /// Columns that are as tall as still gives the largest device enough invocations, and at least `least_rows`.
+    /// Returns a shape of single columns for a plane. They are as tall as they can be while a large device still gets
+    /// enough invocations to stay busy, but at least `least_rows`.
     pub(crate) fn filling(layout: &PlaneLayout, least_rows: u32) -> Self {
         const INVOCATIONS: u64 = 1 << 16;
         const MOST_ROWS: u64 = 512;
@@ -97,13 +101,13 @@ impl BandShape {
         Self::columns_of((rows as u32).max(least_rows))
     }
 
-    /// The second side of a dispatch that covers a range.
+    /// Returns the size in the y dimension of a dispatch that covers `range`.
     pub(crate) fn layers(self, range: BandRange) -> u32 {
         range.count.div_ceil(self.in_workgroup).div_ceil(u16::MAX.into())
     }
 }
 
-/// A place in a pass: a slab, and a band of that.
+/// A position within a pass over a plane: the slab, and the band within it that comes next.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct BandCursor {
     slab: usize,
@@ -118,13 +122,13 @@ pub(crate) struct BandRange {
     pub(crate) count: u32,
 }
 
-/// Bands that the device has listed, and the size of a dispatch over them.
+/// A list of bands that a shader has made on the device, and the size of the dispatch that covers them.
 pub(crate) struct BandList<'a> {
     pub(crate) bands: &'a wgpu::Buffer,
     pub(crate) workgroups: Workgroups,
 }
 
-/// A shader, and the bands into which it cuts a plane.
+/// A compiled shader, and the bands into which it cuts a plane.
 #[derive(Clone)]
 pub(crate) struct Bands {
     device: Arc<Device>,
@@ -159,7 +163,8 @@ impl Bands {
         (0..self.layout.slabs().len()).map(|slab| u64::from(self.count_in(slab))).sum()
     }
 
-    /// Takes up to `most` bands, in even shares of what is left of the slab. Returns whether they are the last.
+    /// Takes up to `most` bands from the cursor on, and advances the cursor. The rest of the slab is divided evenly, so
+    /// that the last range is not tiny. Also returns whether these are the plane's last bands.
     pub(crate) fn take(&self, cursor: &mut BandCursor, most: u64) -> (BandRange, bool) {
         let left = self.count_in(cursor.slab) - cursor.band;
         let count = left.div_ceil(left.div_ceil(most.clamp(1, MOST_BANDS) as u32));
@@ -172,7 +177,8 @@ impl Bands {
         (range, cursor.slab == self.layout.slabs().len())
     }
 
-    /// All of a pass that costs little for each texel, in ranges of a submission each.
+    /// Cuts a whole pass into ranges of one submission each. The sizes suit a shader that does little work for each
+    /// texel.
     fn ranges(&self) -> Vec<BandRange> {
         let texels = if self.device.is_software() { 1 << 20 } else { 1 << 24 };
         let (mut cursor, mut ranges) = (BandCursor::default(), Vec::new());
@@ -182,7 +188,8 @@ impl Bands {
         ranges
     }
 
-    /// `planes` and `buffers` go with their bindings. With a `list`, only the bands in that are covered.
+    /// Prepares a dispatch over a range of bands. Each of `planes` and `buffers` comes with its binding number. With a
+    /// `list`, only the bands in that list are covered.
     pub(crate) fn bind(
         &self,
         range: BandRange,
@@ -211,8 +218,8 @@ impl Bands {
         self.device.bind_counted(&self.pipeline, workgroups, slab, planes, &buffers)
     }
 
-    /// Submits a whole pass that costs little for each texel. The last submission, which is returned, gives the
-    /// first `output_bytes` of the first buffer.
+    /// Submits a whole pass of a shader that does little work for each texel. Returns the last submission, whose output
+    /// is the first `output_bytes` of the first buffer.
     pub(crate) fn submit_all(
         &self,
         planes: &[(u32, &DevicePlane)],
@@ -237,7 +244,8 @@ impl Bands {
 }
 
 impl Device {
-    /// For a shader that starts with [`TALLY_SOURCE`]. It is given one slab of each plane.
+    /// Prepares a dispatch of a shader that includes [`TALLY_SOURCE`]. It binds the tally, `buffers`, and slab number
+    /// `slab` of each of `planes`.
     pub(crate) fn bind_counted(
         &self,
         pipeline: &wgpu::ComputePipeline,

@@ -1,4 +1,5 @@
-//! WebGPU's compiling in the background, which wgpu does not offer. `web/src/worker/pipelines.ts` is the other half.
+//! Compiles a shader in the background with WebGPU's asynchronous call, which wgpu does not offer.
+//! `web/src/worker/pipelines.ts` is the JavaScript half.
 
 #![expect(deprecated, reason = "wasm-bindgen marks its support for suspending as experimental in this way")]
 
@@ -12,8 +13,9 @@ extern "C" {
     fn answer_next_request(device: &JsValue, pipeline: JsValue);
 }
 
-/// Suspends this thread until a shader is compiled. The next compute pipeline that the device is asked for is then that
-/// one, so it must be asked for before the thread waits again. An ordinary request would stall every later frame.
+/// Suspends this thread until a shader is compiled, because an ordinary compile would stall every later frame. The
+/// device answers its next request for a compute pipeline with the result, so the caller must make that request before
+/// this thread waits again.
 pub(super) fn compile_ahead(device: &wgpu::Device, source: &str) {
     if let Some(device) = device.as_webgpu() {
         answer_next_request(device, compile_in_background(device, source));

@@ -1,5 +1,7 @@
 //! An open graphics device whose failures come back as errors. Left alone, wgpu would panic on them.
 
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
@@ -12,7 +14,12 @@ use crate::error::{Error, Result};
 use crate::platform::threads::block_on;
 use crate::platform::{Instant, folders};
 
-/// The two timestamps of a pass, and the buffer that they are resolved to.
+thread_local! {
+    /// Whether this thread is inside [`Device::guarded`].
+    static IS_GUARDED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// The queries for the start and end timestamps of a pass, and the buffer that they are resolved to.
 pub(super) struct Stopwatch {
     pub(super) queries: wgpu::QuerySet,
     pub(super) resolved: wgpu::Buffer,
@@ -25,25 +32,26 @@ pub(crate) struct Device {
     pub(crate) queue: wgpu::Queue,
     pub(crate) limits: wgpu::Limits,
     pub(crate) outcomes: TrialOutcomes,
-    /// Shaders count their finished workgroups in it. See `shaders/tally.wgsl`.
+    /// The counter to which shaders add their finished workgroups. See `shaders/tally.wgsl`.
     pub(super) tally: wgpu::Buffer,
-    /// What a shader that is given no list of tiles has in its place.
+    /// An empty list of bands, which is bound for a dispatch that has no list.
     pub(super) no_list: wgpu::Buffer,
-    /// Every submission uses the same one, because Metal allows a process only 32 query sets.
+    /// The timestamp queries, if the device has any. Every submission shares them, because Metal allows a process only
+    /// 32 query sets.
     pub(super) stopwatch: Option<Stopwatch>,
-    /// Whether a window shows what it draws.
+    /// Whether this device presents frames to a window, in which case waiting for it must not block.
     pub(crate) presents: AtomicBool,
     /// How many devices have failed in a row before this one, each soon after it replaced the last.
     pub(crate) recent_failures: u32,
     opened: Instant,
-    /// When a replacement for it was first asked for in vain.
+    /// The time at which opening a replacement for this device first failed.
     pub(super) missed_since: OnceLock<Instant>,
     pub(super) replacement: OnceLock<Arc<Self>>,
     name: String,
     kind: wgpu::DeviceType,
-    /// The first thing that went wrong. Nothing that the device computes after it can be trusted.
+    /// The device's first error. Nothing that the device computes after it can be trusted.
     failure: Arc<OnceLock<Error>>,
-    /// What the tally will be once all that has been submitted is done. It is held while work is submitted.
+    /// The value that the tally will have once all submitted work is done. Its lock is held while work is submitted.
     expected_tally: Mutex<u32>,
     pipelines: Arc<Pipelines>,
 }
@@ -64,14 +72,14 @@ impl Device {
         Ok(Arc::new(Self { recent_failures, kind, ..opened }))
     }
 
-    /// With limits that are no higher than the adapter's.
+    /// Opens a device with `limits`, which must be no higher than the adapter's.
     pub(crate) fn open_within(instance: &wgpu::Instance, adapter: wgpu::Adapter, limits: wgpu::Limits) -> Result<Self> {
         use wgpu::BufferUsages as Usage;
         let (info, name) = (adapter.get_info(), describe(&adapter.get_info()));
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: limits.clone(),
             required_features: adapter.features() & (wgpu::Features::TIMESTAMP_QUERY | PipelineFile::FEATURE),
-            // The default takes staging memory 64 MB or more at a time, from a heap that may have only 256 MB.
+            // By default wgpu takes staging memory 64 MB or more at a time, from a heap that may have only 256 MB.
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
@@ -90,9 +98,9 @@ impl Device {
             queries: raw.create_query_set(&timestamps),
             resolved: filled(&raw, &queue, &[0; 16], Usage::QUERY_RESOLVE | Usage::COPY_SRC),
         });
-        // Tests must not depend on what earlier runs have left.
+        // Tests use no cache folder, because they must not depend on what earlier runs have left.
         let cache = folders::cache().filter(|_| !cfg!(test));
-        // It starts above zero, which is what a buffer holds if nothing was ever copied to it.
+        // The tally starts above zero, because a buffer to which nothing was ever copied reads as zero.
         let first_tally = 1u32;
         Ok(Self {
             tally: filled(&raw, &queue, bytemuck::bytes_of(&first_tally), Usage::STORAGE | Usage::COPY_SRC),
@@ -117,14 +125,14 @@ impl Device {
         })
     }
 
-    /// The default device, passed off as one of this kind.
+    /// Opens the default device, and makes it claim to be of another kind.
     #[cfg(test)]
     pub(crate) fn posing_as(kind: wgpu::DeviceType) -> Arc<Self> {
         let device = super::GpuOptions::default().device().unwrap();
         Arc::new(Self { kind, ..Arc::into_inner(device).unwrap() })
     }
 
-    /// Until the guard is dropped, nothing is compiled in the background.
+    /// Holds up every background compile until the returned guard is dropped.
     #[cfg(test)]
     pub(crate) fn stall_compiles(&self) -> MutexGuard<'_, ()> {
         self.pipelines.gate.lock().unwrap()
@@ -138,22 +146,23 @@ impl Device {
         self.kind == wgpu::DeviceType::Cpu
     }
 
-    /// The most planes of a state. A kernel that compares two generations reads both.
+    /// Returns the most planes that a state may have. That is half of the textures that a shader can read, because a
+    /// kernel that compares two generations reads both.
     pub(crate) fn most_planes(&self) -> usize {
         self.limits.max_sampled_textures_per_shader_stage as usize / 2
     }
 
-    /// The most planes that one dispatch can write. WebGPU promises only four.
+    /// Returns the most planes that one dispatch can write. WebGPU promises only four.
     pub(crate) fn most_written(&self) -> usize {
         self.limits.max_storage_textures_per_shader_stage as usize
     }
 
-    /// The largest buffer that a shader can read or write.
+    /// Returns the size of the largest buffer that a shader can read or write.
     pub(crate) fn most_storage_bytes(&self) -> u64 {
         self.limits.max_storage_buffer_binding_size.min(self.limits.max_buffer_size)
     }
 
-    /// Whether it is a card, whose memory is not the machine's.
+    /// Returns whether the device is a discrete card, whose memory is separate from the machine's.
     pub(crate) fn has_own_memory(&self) -> bool {
         self.kind == wgpu::DeviceType::DiscreteGpu
     }
@@ -162,18 +171,19 @@ impl Device {
         self.stopwatch.is_some()
     }
 
-    /// OpenGL has one context, which a compile would keep from every other thread.
+    /// Returns whether shaders can be compiled on another thread. They cannot on OpenGL, which has one context that a
+    /// compile would keep from every other thread.
     fn compiles_in_background(&self) -> bool {
         self.adapter.get_info().backend != wgpu::Backend::Gl
     }
 
-    /// Whether a kernel that may never be needed can be compiled without holding anything up. Software finishes the
-    /// job at the first dispatch, in the queue that steps the world.
+    /// Returns whether a kernel that may never be needed can be compiled without holding anything up. A software driver
+    /// cannot do that, because it finishes compiling at the first dispatch, in the queue that steps the world.
     pub(crate) fn compiles_unnoticed(&self) -> bool {
         self.compiles_in_background() && !self.is_software()
     }
 
-    /// Makes this and every later use an error.
+    /// Marks the device as failed, so that every later use is an error. Returns the first error that it has had.
     pub(super) fn fail(&self, error: Error) -> Error {
         self.failure.get_or_init(|| error).clone()
     }
@@ -182,19 +192,37 @@ impl Device {
         self.failure.get().cloned().map_or(Ok(()), Err)
     }
 
-    /// Makes something large. If there is no room for it, the device stays usable.
+    /// Runs a call that may panic when the device is lost, and turns such a panic into the device's failure.
+    ///
+    /// wgpu treats a loss that it meets while polling as fatal, and so does egui's renderer when a staging buffer is
+    /// refused. Neither can return an error instead. Nothing of the device is used after its failure, so it does not
+    /// matter what state the panic leaves it in.
+    pub(crate) fn guarded<T>(&self, call: impl FnOnce() -> T) -> Result<T> {
+        let was_guarded = IS_GUARDED.replace(true);
+        let outcome = catch_unwind(AssertUnwindSafe(call));
+        IS_GUARDED.set(was_guarded);
+        outcome.map_err(|panic| {
+            let message = panic.downcast_ref::<String>().map_or("", String::as_str);
+            let words: Vec<_> = message.split_whitespace().collect();
+            self.fail(Error::device(format!("the graphics device failed: {}", words.join(" "))))
+        })
+    }
+
+    /// Calls `make` to create a large buffer or texture. If there is no memory for it, that is an error but the device
+    /// stays usable.
     pub(crate) fn allocate<T>(&self, make: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
         let scope = self.raw.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
         let made = make(&self.raw);
         block_on(scope.pop()).map_or_else(|| self.check().map(|()| made), |error| Err(translate(error)))
     }
 
-    /// Fails unless there is room for a window, staging and kernels beside planes of so many bytes. A driver that runs
-    /// out of memory for those loses the device, where a plane is only refused. The room is taken until this is dropped.
+    /// Reserves room on a card for a window, staging and kernels, beside planes of `plane_bytes`, and fails if there is
+    /// none. A driver that runs out of memory for those loses the device, whereas a plane is only refused. The room
+    /// stays reserved until the returned buffer is dropped.
     pub(crate) fn headroom(&self, plane_bytes: u64) -> Result<Option<wgpu::Buffer>> {
         const BYTES: u64 = 128 << 20;
         let size = BYTES.min(self.limits.max_buffer_size);
-        // Memory that is the machine's own is covered by the limit.
+        // A device that shares the machine's memory needs no reserve, because the memory limit covers it.
         let is_at_risk = self.has_own_memory() && plane_bytes >= BYTES;
         is_at_risk.then(|| self.allocate(|_| self.buffer(size, wgpu::BufferUsages::STORAGE))).transpose()
     }
@@ -203,7 +231,7 @@ impl Device {
         filled(&self.raw, &self.queue, bytemuck::bytes_of(value), wgpu::BufferUsages::UNIFORM)
     }
 
-    /// A buffer that shaders can read and write, and that can be copied from.
+    /// Creates a buffer with these contents, which shaders can read and write and which can be copied from.
     pub(crate) fn storage(&self, contents: &[u8]) -> wgpu::Buffer {
         filled(&self.raw, &self.queue, contents, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC)
     }
@@ -219,14 +247,15 @@ impl Device {
         })
     }
 
-    /// The pipeline of a shader, which is compiled now unless it has been. If the driver cannot compile it, the device
-    /// stays usable.
+    /// Returns the pipeline of a shader, and compiles it on this thread if that has not been done. If the driver cannot
+    /// compile it, the device stays usable.
     pub(crate) fn pipeline(&self, shader: impl Into<ComputeShader>) -> Result<wgpu::ComputePipeline> {
         let pipeline = self.pipelines.get(shader.into());
         self.check().and(pipeline)
     }
 
-    /// Once the compilation is done, [`Self::pipeline`] has these shaders at once.
+    /// Starts to compile some shaders, in the background if the device allows. Once the compilation is done,
+    /// [`Self::pipeline`] returns them without waiting.
     pub(crate) fn start_compiling(&self, shaders: Vec<ComputeShader>) -> Result<Compilation> {
         self.pipelines.start(shaders, self.compiles_in_background())
     }
@@ -241,7 +270,7 @@ impl Device {
         self.raw.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
 
-    /// Keeps other threads from submitting, which they must not do while a surface is being configured.
+    /// Runs `work` while no other thread can submit. They must not submit while a surface is being configured.
     #[cfg(not(browser))]
     pub(crate) fn exclusively<T>(&self, work: impl FnOnce(&wgpu::Device) -> T) -> T {
         let _turn = self.expected_tally();
@@ -253,7 +282,18 @@ impl Device {
     }
 }
 
-/// A buffer with some contents, padded as a uniform needs.
+/// Keeps the panics that [`Device::guarded`] catches from being printed. The panic hook belongs to the whole process,
+/// so only a program should call this, at its start.
+pub(crate) fn hide_guarded_panics() {
+    let print = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !IS_GUARDED.get() {
+            print(panic);
+        }
+    }));
+}
+
+/// Creates a buffer with these contents, padded to a multiple of 16 bytes as a uniform needs.
 fn filled(raw: &wgpu::Device, queue: &wgpu::Queue, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
     let mut contents = contents.to_vec();
     contents.resize(contents.len().next_multiple_of(16), 0);
@@ -263,7 +303,7 @@ fn filled(raw: &wgpu::Device, queue: &wgpu::Queue, contents: &[u8], usage: wgpu:
     buffer
 }
 
-/// A plain two-dimensional texture, or an array of them.
+/// Describes a plain two-dimensional texture, or an array of them.
 pub(crate) fn texture_descriptor(
     size: wgpu::Extent3d,
     format: wgpu::TextureFormat,
@@ -287,7 +327,7 @@ pub(crate) fn is_software(info: &wgpu::AdapterInfo) -> bool {
 }
 
 pub(crate) fn describe(info: &wgpu::AdapterInfo) -> String {
-    // Browsers keep the name to themselves.
+    // Browsers do not reveal the adapter's name.
     let name = if info.name.is_empty() { "the browser's adapter" } else { &info.name };
     let backend = match info.backend {
         wgpu::Backend::BrowserWebGpu => "WebGPU".into(),

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::plane::DevicePlane;
+use super::device_plane::DevicePlane;
 use super::submission::Submission;
 use super::transfer::Transfer;
 use crate::cells::Plane;
@@ -56,12 +56,12 @@ impl Download {
         Ok(())
     }
 
-    /// The submission that reads the oldest outstanding part, if there is one.
+    /// Returns the submission that reads the oldest outstanding part, if there is one.
     pub(crate) fn awaited(&self) -> Option<&Arc<Submission>> {
         self.requested.front().map(|(_, reading, _)| reading)
     }
 
-    /// The copy, which is whole once every part has been unpacked.
+    /// Returns the copied plane, which is complete once every part has been unpacked.
     pub(crate) fn cells(&self) -> Plane {
         Plane::Bitmap(self.bitmap.clone())
     }

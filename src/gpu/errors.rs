@@ -1,4 +1,4 @@
-//! wgpu's errors as ours.
+//! Turns wgpu's errors and the loss of a device into this library's errors, with remedies.
 
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy};
@@ -12,7 +12,7 @@ pub(super) fn translate(error: wgpu::Error) -> Error {
     }
 }
 
-/// `detail` is added to the message as it is.
+/// Returns the error for a lost device. `detail` is appended to the message unchanged.
 pub(super) fn lost(detail: &str) -> Error {
     Error::device(format!("the graphics device was lost{detail}")).with_remedy(Remedy::UseEngine(&[EngineKind::Cpu]))
 }

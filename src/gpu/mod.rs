@@ -8,26 +8,26 @@ mod browser;
 mod device;
 mod download;
 mod errors;
-mod guard;
-mod layout;
+
+mod device_plane;
 mod options;
 mod outcomes;
 mod pipeline_cache;
 pub(crate) mod pipelines;
-mod plane;
+mod plane_layout;
 mod replacement;
 mod submission;
 mod texel;
 mod transfer;
 
-pub(crate) use self::device::{Device, texture_descriptor};
-pub(crate) use self::device::{describe, is_software};
+pub(crate) use self::device::{Device, describe, hide_guarded_panics, is_software, texture_descriptor};
+
 pub(crate) use self::download::Download;
-pub(crate) use self::guard::hide_guarded_panics;
-pub(crate) use self::layout::PlaneLayout;
+
+pub(crate) use self::device_plane::DevicePlane;
 pub(crate) use self::options::GpuOptions;
 pub(crate) use self::outcomes::TrialOutcomes;
-pub(crate) use self::plane::DevicePlane;
+pub(crate) use self::plane_layout::PlaneLayout;
 pub(crate) use self::submission::{BoundDispatch, Recording, Submission, Workgroups};
 pub(crate) use self::texel::TEXEL_CELLS;
 pub(crate) use self::transfer::{PIECE_ALIGNMENT, Transfer};

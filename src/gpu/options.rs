@@ -1,4 +1,4 @@
-//! The choice of a graphics device.
+//! Chooses and opens the graphics device that an engine uses.
 
 use std::sync::Arc;
 
@@ -13,14 +13,14 @@ use crate::error::Result;
 #[cfg(browser)]
 use crate::error::{Error, Remedy};
 
-/// Which GPU to use.
+/// Options that say which graphics device to use.
 #[derive(Clone, Default)]
 pub(crate) struct GpuOptions {
-    /// Part of an adapter's name.
+    /// A part of the name of the adapter to use. With `None`, the best adapter is used.
     pub(crate) adapter: Option<String>,
-    /// One that is open already, and is to be shared. If it has failed, its replacement is used.
+    /// A device that is already open, and is to be shared. If it has failed, its replacement is used.
     pub(crate) device: Option<Arc<Device>>,
-    /// Why there is no `gpu` engine, if the device can only draw.
+    /// The reason why there is no `gpu` engine, if the device can only draw.
     pub(crate) absence: Option<String>,
 }
 
@@ -34,8 +34,9 @@ impl GpuOptions {
         Device::open(&instance, select(adapters, self.adapter.as_deref())?)
     }
 
-    /// The device, unless there is none or it is software, which is slower than the `cpu` engine.
-    /// The inner error is that of one that cannot be opened.
+    /// Returns a hardware device, or `None` if there is no adapter or only software, which is slower than the `cpu`
+    /// engine. The outer error means that the named adapter does not exist, and the inner one that the device could not
+    /// be opened.
     pub(crate) fn hardware(&self) -> Result<Option<Result<Arc<Device>>>> {
         if let Some(device) = &self.device {
             return Ok((!device.is_software()).then(|| device.for_stepping()));

@@ -1,6 +1,7 @@
-//! What has been measured on an adapter, kept in small text files so that the next job need not measure it again.
+//! The results of speed trials on an adapter, kept in small text files so that the next job need not repeat them.
 //!
-//! A page in a browser keeps them only while it is open. They are only a cache, so a failure to use a file is ignored.
+//! A page in a browser keeps the results only while it is open. They are only a cache, so a failure to use a file is
+//! ignored.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -9,9 +10,9 @@ use std::sync::{Mutex, PoisonError};
 pub(crate) struct TrialOutcomes {
     /// The user's cache folder.
     folder: Option<PathBuf>,
-    /// The adapter and its driver, which start the name of each file.
+    /// The names of the adapter and its driver, which are part of each file's name.
     adapter: String,
-    /// Those of this process, by the path within the folder.
+    /// The results that this process has recorded, keyed by their path within the folder.
     recent: Mutex<HashMap<PathBuf, String>>,
 }
 
@@ -20,14 +21,14 @@ impl TrialOutcomes {
         Self { folder, adapter, recent: Mutex::default() }
     }
 
-    /// `topic` names a subfolder, and `case` says what was measured.
+    /// Returns a result that was remembered earlier. `topic` names a subfolder, and `case` says what was measured.
     pub(crate) fn recall(&self, topic: &str, case: &str) -> Option<String> {
         let path = self.path(topic, case);
         let recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner).get(&path).cloned();
         recent.or_else(|| std::fs::read_to_string(self.folder.as_ref()?.join(path)).ok())
     }
 
-    /// Returns whether it will outlast the process.
+    /// Records a result. Returns whether it was written to a file, and so will outlast the process.
     pub(crate) fn remember(&self, topic: &str, case: &str, text: String) -> bool {
         let path = self.path(topic, case);
         let is_written = self.folder.as_ref().is_some_and(|folder| {

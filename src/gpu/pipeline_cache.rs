@@ -8,7 +8,7 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 
-/// A driver only ever adds to its cache, so one that has grown past this is started afresh.
+/// The size at which the saved cache is discarded and started afresh, because a driver only ever adds to it.
 const MOST_BYTES: u64 = 16 << 20;
 
 pub(super) struct PipelineFile {
@@ -41,7 +41,7 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
     if length as u64 == MOST_BYTES { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(data) }
 }
 
-/// The file is replaced whole, because another process may be reading it.
+/// Writes the cache, compressed. The file is replaced in one step, because another process may be reading it.
 fn write(path: &Path, data: &[u8]) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     std::fs::create_dir_all(folder)?;

@@ -15,13 +15,13 @@ use super::pipeline_cache::PipelineFile;
 use crate::error::{Error, Result};
 use crate::platform::threads::{self, block_on};
 
-/// The threads that are compiling, for any device.
+/// The number of threads that are compiling, for any device.
 static COMPILING: AtomicUsize = AtomicUsize::new(0);
 /// Whether a dropped [`Compilation`] leaves its thread running.
 static ABANDONS: AtomicBool = AtomicBool::new(cfg!(browser));
 
-/// From now on, dropping an engine does not wait for its kernels to compile. A driver may crash if the process runs
-/// its exit handlers meanwhile, so only a program that asks [`is_compiling`] before it exits should call this.
+/// Makes dropping an engine stop waiting for its kernels to compile. A driver may crash if the process runs its exit
+/// handlers during a compile, so only a program that checks [`is_compiling`] before it exits should call this.
 pub(crate) fn abandon_compiles() {
     ABANDONS.store(true, Ordering::Relaxed);
 }
@@ -30,7 +30,7 @@ pub(crate) fn is_compiling() -> bool {
     COMPILING.load(Ordering::Acquire) > 0
 }
 
-/// WGSL whose entry point is `main`.
+/// The source of a compute shader, in WGSL, whose entry point is `main`.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct ComputeShader {
     pub(crate) source: String,
@@ -59,7 +59,7 @@ pub(super) struct Pipelines {
     device: wgpu::Device,
     file: Option<PipelineFile>,
     compiled: Mutex<HashMap<ComputeShader, wgpu::ComputePipeline>>,
-    /// Tests lock it to stand in for a slow driver.
+    /// A lock that background compiles wait for. Tests hold it to imitate a slow driver.
     #[cfg(test)]
     pub(super) gate: Mutex<()>,
 }
@@ -79,7 +79,8 @@ impl Pipelines {
         self.compiled.lock().unwrap_or_else(PoisonError::into_inner).get(shader).cloned()
     }
 
-    /// Compiles a shader on this thread, unless that has been done. After an error the device is still usable.
+    /// Returns a shader's pipeline, and compiles it on this thread if that has not been done. After an error the device
+    /// is still usable.
     pub(super) fn get(&self, shader: ComputeShader) -> Result<wgpu::ComputePipeline> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         if let Some(known) = self.known(&shader) {
@@ -93,14 +94,16 @@ impl Pipelines {
             layout: None,
             module: &self.module(&shader),
             entry_point: Some("main"),
-            // Our shaders write workgroup memory before they read it, and FXC takes minutes over the code that clears it.
+            // Our shaders write workgroup memory before they read it, and FXC takes minutes over the code that clears
+            // it.
             compilation_options: wgpu::PipelineCompilationOptions {
                 zero_initialize_workgroup_memory: false,
                 ..Default::default()
             },
             cache: self.file.as_ref().map(|file| &file.cache),
         });
-        // All are popped before any is waited for, because in a browser another thread may push its own meanwhile.
+        // Pop all the error scopes before waiting for any, because in a browser another thread may push its own during
+        // the wait.
         let outcomes: Vec<_> = scopes.into_iter().rev().map(wgpu::ErrorScopeGuard::pop).collect();
         let errors: Vec<_> = outcomes.into_iter().filter_map(block_on).collect();
         errors.into_iter().next().map_or(Ok(()), |error| Err(translate(error)))?;
@@ -118,7 +121,7 @@ impl Pipelines {
         unsafe { self.device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked()) }
     }
 
-    /// Starts to compile some shaders, after which [`Self::get`] has them at once.
+    /// Starts to compile some shaders, after which [`Self::get`] returns them without waiting.
     pub(super) fn start(self: &Arc<Self>, mut shaders: Vec<ComputeShader>, in_background: bool) -> Result<Compilation> {
         shaders.retain(|shader| self.known(shader).is_none());
         let (pipelines, outcome, needs_thread) = (self.clone(), Arc::<OnceLock<_>>::default(), !shaders.is_empty());
@@ -131,18 +134,19 @@ impl Pipelines {
         let thread = threads::spawn("compiler", move || {
             #[cfg(test)]
             drop(pipelines.gate.lock());
-            // Without an outcome, whoever polls for one would wait for ever.
+            // Catch a panic, because whoever polls for the outcome would otherwise wait for ever.
             let compiled = catch_unwind(AssertUnwindSafe(compile));
             told.get_or_init(|| compiled.unwrap_or_else(|_| Err(Error::device("the shader compiler failed"))));
             pipelines.file.iter().for_each(PipelineFile::save);
-            // This may be the last hold on the device, and closing that runs the driver's code too.
+            // Drop the pipelines while this thread still counts as compiling. They may hold the last reference to the
+            // device, and closing that runs the driver's code too.
             drop((pipelines, counted));
         })?;
         Ok(Compilation { outcome, thread: Some(thread) })
     }
 }
 
-/// One thread's share of [`COMPILING`].
+/// A guard that counts one thread in [`COMPILING`] for as long as it lives.
 struct CompilerCount;
 
 impl CompilerCount {
@@ -158,14 +162,15 @@ impl Drop for CompilerCount {
     }
 }
 
-/// Shaders that are being compiled.
+/// A handle on shaders that are being compiled. Dropping it waits for them, unless [`abandon_compiles`] was called.
 pub(crate) struct Compilation {
     outcome: Arc<OnceLock<Result<()>>>,
     thread: Option<threads::JoinHandle>,
 }
 
 impl Compilation {
-    /// Never waits. It is an error if the driver could not compile one of them.
+    /// Returns whether every shader has been compiled, without waiting. It is an error if the driver could not compile
+    /// one of them.
     pub(crate) fn is_done(&self) -> Result<bool> {
         self.outcome.get().cloned().transpose().map(|done| done.is_some())
     }

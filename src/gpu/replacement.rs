@@ -1,7 +1,7 @@
-//! Another device in place of one that has failed.
+//! Opens another graphics device in place of one that has failed.
 //!
-//! Each failed device keeps its replacement. So the window and every engine, whichever notices first, end up on the same
-//! one, as they must if the window is to draw an engine's planes.
+//! Each failed device keeps its replacement. So the window and every engine, whichever notices first, end up on the
+//! same one, as they must if the window is to draw an engine's planes.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -17,22 +17,23 @@ use crate::platform::{Instant, threads};
 const RESET_TIME: Duration = Duration::from_secs(5);
 
 impl Device {
-    /// This device if it works, and otherwise its replacement, which is opened if there is none yet. After an error
-    /// it can be asked again: a driver that is being reset may need some seconds.
+    /// Returns this device if it works, and otherwise its replacement, which is opened if there is none yet. After an
+    /// error it can be called again: a driver that is being reset may need some seconds.
     pub(crate) fn working(self: &Arc<Self>) -> Result<Arc<Self>> {
         let latest = self.latest();
         if latest.check().is_ok() {
             return Ok(latest.clone());
         }
-        // No lock is held while it opens, because in a browser that waits. Of two that are opened at once, one is dropped.
+        // No lock is held while the device opens, because in a browser that suspends the thread. If two are opened at
+        // once, one is dropped.
         let opened = Self::open_after(latest, latest.next_adapter()?)?;
         opened.presents.store(latest.presents.load(Ordering::Relaxed), Ordering::Relaxed);
         Ok(latest.replacement.get_or_init(|| opened).clone())
     }
 
-    /// Like [`Self::working`], but not a replacement that would serve a world worse than `cpu`: software in place of
-    /// hardware, or the next of several that have failed in a row, which the world itself may be the cause of.
-    /// It waits for a driver that is being reset.
+    /// Returns a working device for an engine, and waits for a driver that is being reset. It fails rather than return
+    /// a replacement that would serve a world worse than `cpu`: software in place of hardware, or the next after
+    /// several have failed in a row, which the world itself may be the cause of.
     pub(crate) fn for_stepping(self: &Arc<Self>) -> Result<Arc<Self>> {
         const MOST_FAILURES: u32 = 2;
         let working = loop {
@@ -47,17 +48,17 @@ impl Device {
         Ok(working)
     }
 
-    /// The last replacement that has been opened, or else this device.
+    /// Returns the newest replacement that has been opened, or this device if there is none.
     pub(crate) fn latest(self: &Arc<Self>) -> &Arc<Self> {
         self.replacement.get().map_or(self, Self::latest)
     }
 
-    /// For a device that has failed.
+    /// Returns whether a failed device's driver may still be resetting. The time allowed starts at the first call.
     fn may_be_resetting(&self) -> bool {
         self.missed_since.get_or_init(Instant::now).elapsed() < RESET_TIME
     }
 
-    /// The same adapter if it is still there, and otherwise the best that is.
+    /// Returns the adapter for a replacement: the same one if it is still there, and otherwise the best one.
     #[cfg(not(browser))]
     fn next_adapter(&self) -> Result<wgpu::Adapter> {
         let adapters = usable_adapters(&self.instance);
@@ -65,7 +66,7 @@ impl Device {
         if same.is_ok() || self.may_be_resetting() { same } else { select(adapters, None) }
     }
 
-    /// A browser's adapter gives only one device.
+    /// Requests a new adapter for a replacement, because a browser's adapter gives only one device.
     #[cfg(browser)]
     fn next_adapter(&self) -> Result<wgpu::Adapter> {
         let power_preference = wgpu::PowerPreference::HighPerformance;

@@ -14,21 +14,24 @@ use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
 use crate::platform::{Instant, threads};
 
-/// After the output come two timestamps and the tally.
+/// A submission's buffer holds its output, then two timestamps, and then the tally.
 const TIMESTAMP_BYTES: u64 = 16;
 const TALLY_BYTES: u64 = 4;
-/// In a browser, asking whether there was room for a buffer waits for another process.
+/// In a browser, a buffer smaller than this is not checked for lack of memory, because that check waits for another
+/// process.
 const LEAST_TO_CHECK: u64 = 1 << 20;
 
-/// The size of a dispatch.
+/// The number of workgroups in a dispatch, along each of three dimensions.
 #[derive(Clone)]
 pub(crate) enum Workgroups {
     Known([u32; 3]),
-    /// At this offset. The shader that writes the size allows for those workgroups in the tally.
+    /// An indirect dispatch, whose size is at this offset in a buffer. The shader that writes the size also subtracts
+    /// those workgroups from the tally.
     InBuffer(wgpu::Buffer, u64),
 }
 
-/// A shader that counts its workgroups in the tally, with all that is needed to record it any number of times.
+/// A compiled shader with its bindings and its size, which can be recorded any number of times. The shader must count
+/// its workgroups in the tally.
 #[derive(Clone)]
 pub(crate) struct BoundDispatch {
     pub(crate) pipeline: wgpu::ComputePipeline,
@@ -36,12 +39,12 @@ pub(crate) struct BoundDispatch {
     pub(crate) workgroups: Workgroups,
 }
 
-/// A submission in the making.
+/// The commands of a submission, while they are being recorded.
 pub(crate) struct Recording {
     pub(crate) encoder: wgpu::CommandEncoder,
-    /// What is copied to its start can be read once the work is done.
+    /// The buffer that is read back. Whatever is copied to its start can be read once the work is done.
     pub(crate) output: wgpu::Buffer,
-    /// What the tally is to grow by.
+    /// The number of workgroups recorded so far, which is how much the tally should grow.
     workgroups: u32,
     is_timed: bool,
 }
@@ -51,7 +54,7 @@ impl Recording {
         self.encoder.begin_compute_pass(&Default::default()).forget_lifetime()
     }
 
-    /// The one pass of the submission whose time is measured, if the device can do that.
+    /// Begins the compute pass whose time is measured, if the device has timestamps. A submission may have only one.
     pub(crate) fn timed_compute_pass(&mut self, device: &Device) -> wgpu::ComputePass<'static> {
         self.is_timed = true;
         let timestamp_writes = device.stopwatch.as_ref().map(|stopwatch| wgpu::ComputePassTimestampWrites {
@@ -76,7 +79,7 @@ impl Recording {
         }
     }
 
-    /// Makes the start of a buffer the output.
+    /// Copies the first `bytes` of a buffer to the submission's output.
     pub(crate) fn set_output(&mut self, buffer: &wgpu::Buffer, bytes: u64) {
         self.encoder.copy_buffer_to_buffer(buffer, 0, &self.output, 0, bytes);
     }
@@ -87,14 +90,15 @@ pub(crate) struct Submission {
     index: wgpu::SubmissionIndex,
     buffer: wgpu::Buffer,
     output_bytes: u64,
-    /// Whether the buffer could be mapped, once the work is over.
+    /// Whether the buffer could be mapped for reading. It is set when the work has ended.
     is_mapped: Arc<OnceLock<bool>>,
     expected_tally: u32,
     watched_end: OnceLock<Instant>,
 }
 
 impl Device {
-    /// Does not wait for the work. `output_bytes` is a multiple of 4.
+    /// Submits the commands that `record` makes, and does not wait for them. The submission has room for `output_bytes`
+    /// of output, which must be a multiple of 4.
     pub(crate) fn submit(
         self: &Arc<Self>,
         output_bytes: u64,
@@ -140,7 +144,7 @@ impl Device {
         self.submit(0, |recording| record(&mut recording.encoder))?.wait()
     }
 
-    /// Waits for the `size` bytes that `copy` puts into the buffer that it is given.
+    /// Lets `copy` record commands that fill a buffer of `size` bytes, waits for them, and returns the bytes.
     pub(crate) fn read_back(
         self: &Arc<Self>,
         size: u64,
@@ -151,7 +155,8 @@ impl Device {
 }
 
 impl Submission {
-    /// Never waits. It is an error if the device has not really done all of the work so far.
+    /// Returns whether the submission has finished, without waiting. It is an error if the device has failed, or has
+    /// dropped any of the work so far.
     pub(crate) fn is_done(&self) -> Result<bool> {
         self.is_done_after(wgpu::PollType::Poll)
     }
@@ -178,7 +183,8 @@ impl Submission {
 
     pub(crate) fn wait(&self) -> Result<()> {
         const BETWEEN_POLLS: Duration = Duration::from_micros(200);
-        // wgpu's own wait holds a lock that presenting needs. Given a timeout, it can panic while another thread polls.
+        // A device that presents is polled, because wgpu's own wait holds a lock that presenting needs. The wait has no
+        // timeout, because with one it can panic while another thread polls.
         let poll = match self.device.presents.load(Ordering::Relaxed) {
             true => wgpu::PollType::Poll,
             false => wgpu::PollType::Wait { submission_index: Some(self.index.clone()), timeout: None },
@@ -204,14 +210,14 @@ impl Submission {
         self.watched_end.get().copied()
     }
 
-    /// Looks at the output, after waiting for it if need be.
-    pub(crate) fn read<T>(&self, look: impl FnOnce(&[u8]) -> T) -> Result<T> {
+    /// Passes the submission's output to `read`, after waiting for it if need be.
+    pub(crate) fn read<T>(&self, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
         self.wait()?;
-        self.mapped(|bytes| look(&bytes[..self.output_bytes as usize]))
+        self.mapped(|bytes| read(&bytes[..self.output_bytes as usize]))
     }
 
-    /// When the timed pass began and ended by the device's clock, once it is done. Both are zero without timestamps.
-    /// A driver may also leave the values of an earlier pass.
+    /// Returns when the timed pass began and ended by the device's clock. The submission must be done. Both times are
+    /// zero without timestamps, and a driver may also leave the values of an earlier pass.
     pub(crate) fn timestamps(&self) -> Result<Range<Duration>> {
         let period = f64::from(self.device.queue.get_timestamp_period());
         let [start, end] =
@@ -225,18 +231,19 @@ impl Submission {
         })
     }
 
-    fn mapped<T>(&self, look: impl FnOnce(&[u8]) -> T) -> Result<T> {
-        Ok(look(&self.buffer.get_mapped_range(..).map_err(|_| self.unreadable())?))
+    fn mapped<T>(&self, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
+        Ok(read(&self.buffer.get_mapped_range(..).map_err(|_| self.unreadable())?))
     }
 
-    /// Buffers are the first sign of a lost device: wgpu reports the loss itself only once the queue is empty.
+    /// Marks the device as lost, because a buffer could not be read. That is the first sign of a loss: wgpu reports the
+    /// loss itself only once the queue is empty.
     fn unreadable(&self) -> Error {
         self.device.fail(lost(""))
     }
 }
 
-/// A browser would keep the buffer until its next collection of garbage. One that is not mapped yet is left to that,
-/// because destroying it would make an error of its mapping.
+/// Frees the buffer at once, because a browser would keep it until its next garbage collection. A buffer that is not
+/// mapped yet is left to the collector, because destroying it would make its mapping fail.
 #[cfg(browser)]
 impl Drop for Submission {
     fn drop(&mut self) {

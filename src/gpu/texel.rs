@@ -1,12 +1,13 @@
-//! Between a row of cells in order and the texels that `shaders/plane.wgsl` describes.
+//! Converts between a row of consecutive cells and the interleaved texels that `shaders/plane.wgsl` describes.
 
-/// Of 128 bits, which leaves room for a halo of 8 cells on each side.
+/// The number of cells in a texel of 128 bits. The spare bits leave room for a halo of 8 cells on each side.
 pub(crate) const TEXEL_CELLS: u32 = 112;
 pub(super) const TEXEL_BYTES: u32 = 16;
 const ROW_BYTES: usize = TEXEL_CELLS as usize / 8;
 
-/// Each exchanges two bits of a cell's index: the distance between the cells that swap, and the lower of them.
-/// Together they move the two lowest bits, which select the word, to the top.
+/// The delta swaps that interleave a texel's cells, as (distance between the cells that swap, mask of the lower cell of
+/// each pair). Each exchanges two bits of a cell's index. Together they move the two lowest bits, which select the
+/// word, to the top.
 const EXCHANGES: [(u32, u128); 6] =
     [exchange(0, 2), exchange(2, 4), exchange(4, 6), exchange(1, 3), exchange(3, 5), exchange(5, 6)];
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::plane::DevicePlane;
+use super::device_plane::DevicePlane;
 use super::submission::Submission;
 use super::texel::{self, TEXEL_BYTES, TEXEL_CELLS};
 use crate::cells::Plane;
@@ -12,14 +12,15 @@ use crate::error::Result;
 use crate::memory::Budget;
 use crate::platform::parallel::*;
 
-/// Running out of memory while staging a transfer loses the device, so transfers stay small.
+/// The most bytes in one transfer of a whole plane's rows. Transfers stay small because running out of memory while
+/// staging one loses the device.
 const TRANSFER_BYTES: u32 = 8 << 20;
 
-/// Columns at which both a word of 64 cells and a texel begin.
+/// The pieces of an edit start at multiples of this column, where both a 64-cell word and a texel begin.
 pub(crate) const PIECE_ALIGNMENT: u32 = 448;
 const _: () = assert!(PIECE_ALIGNMENT.is_multiple_of(TEXEL_CELLS) && PIECE_ALIGNMENT.is_multiple_of(u64::BITS));
 
-/// A rectangle of cells that starts at a texel.
+/// A rectangle of cells to move to or from the device. Its left edge is at the start of a texel.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Transfer {
     columns: Range<u32>,
@@ -37,7 +38,7 @@ impl Transfer {
         self.columns.start / TEXEL_CELLS..self.columns.end.div_ceil(TEXEL_CELLS)
     }
 
-    /// Bytes between rows of texels in a buffer.
+    /// Returns the number of bytes from one row of texels to the next in a staging buffer.
     pub(crate) fn pitch(&self) -> u32 {
         (self.texels().len() as u32 * TEXEL_BYTES).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
     }
@@ -82,7 +83,7 @@ impl Transfer {
         }
     }
 
-    /// Its rows, `stride` words apart, as texels.
+    /// Packs the rectangle's rows, which are `stride` words apart in `words`, into texels.
     pub(crate) fn pack(&self, words: &[u64], stride: usize) -> Vec<u8> {
         let mut texels = vec![0; self.bytes() as usize];
         let rows = words.par_chunks(stride).zip(texels.par_chunks_mut(self.pitch() as usize));
@@ -94,7 +95,8 @@ impl Transfer {
         plane.device.submit(self.bytes(), |recording| self.copy_out(&mut recording.encoder, plane, &recording.output))
     }
 
-    /// Writes what was read to rows `stride` words apart, after waiting for it if need be.
+    /// Unpacks the output of [`Self::start_reading`] into rows that are `stride` words apart, after waiting for it if
+    /// need be.
     pub(crate) fn finish_reading(&self, reading: &Submission, words: &mut [u64], stride: usize) -> Result<()> {
         let used = self.columns.len().div_ceil(8);
         reading.read(|texels| {
@@ -103,7 +105,7 @@ impl Transfer {
         })
     }
 
-    /// The same for whole rows, to their place in a bitmap.
+    /// Unpacks a transfer of whole rows into the same rows of a bitmap, after waiting for it if need be.
     pub(super) fn finish_reading_rows(&self, reading: &Submission, bitmap: &mut Bitmap) -> Result<()> {
         let stride = bitmap.stride();
         self.finish_reading(reading, &mut bitmap.rows_mut()[self.rows.start as usize * stride..], stride)
@@ -111,7 +113,7 @@ impl Transfer {
 }
 
 impl DevicePlane {
-    /// The whole grid, in runs of rows that are small enough to move at once.
+    /// Cuts the whole grid into runs of rows that are small enough to move at once.
     pub(super) fn transfers(&self) -> impl Iterator<Item = Transfer> + use<> {
         let (width, height) = (self.layout.grid().width, self.layout.grid().height);
         let transfer = move |rows: Range<u32>| Transfer { columns: 0..width, rows };
@@ -120,12 +122,12 @@ impl DevicePlane {
         (0..height).step_by(rows as usize).map(move |top| transfer(top..height.min(top + rows)))
     }
 
-    /// Sets the cells of a layer, in a plane that is still blank.
-    pub(crate) fn upload(&self, layer: &Plane) -> Result<()> {
+    /// Copies `cells` to this plane, which must still be blank.
+    pub(crate) fn upload(&self, cells: &Plane) -> Result<()> {
         let stride = self.layout.grid().width.div_ceil(64) as usize;
-        for transfer in self.transfers().filter(|_| !layer.is_blank()) {
+        for transfer in self.transfers().filter(|_| !cells.is_blank()) {
             let mut words = vec![0; transfer.rows.len() * stride];
-            layer.fill_rows(self.layout.grid(), transfer.rows.start, &mut words, stride);
+            cells.fill_rows(self.layout.grid(), transfer.rows.start, &mut words, stride);
             if words.iter().any(|&word| word != 0) {
                 let texels = transfer.pack(&words, stride);
                 for (texture, layout, size) in transfer.copies(self) {
@@ -137,7 +139,7 @@ impl DevicePlane {
         self.device.execute(|encoder| self.refresh_ghost_rows(encoder))
     }
 
-    /// Waits for each part in turn, and so needs little memory beside the bitmap.
+    /// Copies the plane to a bitmap. It waits for each part in turn, and so needs little memory besides the bitmap.
     pub(crate) fn download(&self, budget: Budget) -> Result<Bitmap> {
         let mut bitmap = Bitmap::new(self.layout.grid(), budget)?;
         self.transfers().try_for_each(|part| part.finish_reading_rows(&part.start_reading(self)?, &mut bitmap))?;

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::bands::BandPiece;
+use super::band_pieces::BandPiece;
 use super::pass::{HALO, Pass};
 use super::rim::Rim;
 use super::seams::Seams;

@@ -13,7 +13,7 @@
 //! can write the active cells directly, so looking ahead with them takes up to two scratch generations.
 
 mod area;
-mod bands;
+mod band_pieces;
 mod columns;
 mod kernel;
 mod pass;
@@ -254,7 +254,7 @@ impl Engine for Cpu {
     }
 
     fn advance(&mut self, run: &mut RunControl) -> Result<Polled<()>> {
-        // Run inside rayon's pool, so that this thread takes part in each pass instead of sleeping until it ends.
+        // Run inside rayon's pool, so that the thread that shares out a pass works on it too, instead of sleeping.
         rayon::scope(|_| cycle::advance(self, run))
     }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 
 use fearless_simd::{Simd, dispatch};
 
-use super::bands::{BandPiece, Stretch};
+use super::band_pieces::{BandPiece, Stretch};
 use super::columns::Columns;
 use super::pass::{HALO, HALO_BYTES, Pass, PassOutput};
 use super::stamps::Stamps;
@@ -32,7 +32,7 @@ pub(super) fn fill_piece(pass: &Pass, sweeper: &Sweeper, piece: BandPiece) {
         return;
     }
     let mut stepper =
-        PieceStepper { pass, sweeper, corner, targets: piece.into_rows(), stepped_cells: 0, disturbed_blocks: 0 };
+        StripStepper { pass, sweeper, corner, targets: piece.into_rows(), stepped_cells: 0, disturbed_blocks: 0 };
     for (nth, stretch) in stretches.iter().enumerate().take_while(|_| !pass.cancel.load(Ordering::Relaxed)) {
         let next = stretches.get(nth + 1);
         if nth % 4 == 3 {
@@ -51,7 +51,7 @@ pub(super) fn fill_piece(pass: &Pass, sweeper: &Sweeper, piece: BandPiece) {
 }
 
 /// The state of one thread while it steps the strips of a piece.
-struct PieceStepper<'a> {
+struct StripStepper<'a> {
     pass: &'a Pass<'a>,
     sweeper: &'a Sweeper,
     /// The piece's top left corner, as its first byte within a row and its first row.
@@ -62,7 +62,7 @@ struct PieceStepper<'a> {
     disturbed_blocks: usize,
 }
 
-impl PieceStepper<'_> {
+impl StripStepper<'_> {
     /// Copies a stretch and its halo into the buffers, steps it for the whole pass, and writes the pass's output.
     #[inline(always)]
     fn step<S: Simd, const VECTORS: usize>(

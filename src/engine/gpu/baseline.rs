@@ -1,4 +1,4 @@
-//! The textbook shader, one cell a texel, which `bench` keeps as the measure of what packing gains.
+//! Runs the textbook shader, which has one cell to a texel. `bench` uses it to show what the real kernels gain.
 
 use std::sync::Arc;
 
@@ -8,12 +8,12 @@ use crate::error::{Error, Result};
 use crate::gpu::{Device, texture_descriptor};
 use crate::memory::Budget;
 
-/// Life on a torus without obstacles.
+/// A torus under Life, without obstacles, that is stepped by the textbook shader.
 pub(crate) struct Baseline {
     device: Arc<Device>,
     grid: Grid,
     pipeline: wgpu::ComputePipeline,
-    /// The current generation first.
+    /// The two textures that take turns as source and result. The first holds the current generation.
     textures: [wgpu::Texture; 2],
 }
 

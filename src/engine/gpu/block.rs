@@ -1,4 +1,5 @@
-//! The host's half of `shaders/block.wgsl`: its source, and how a pass is cut into stacks of blocks.
+//! The host's half of the block kernel, `shaders/block.wgsl`: how its source is generated, and how a pass is cut into
+//! stacks of blocks.
 
 use std::ops::Range;
 
@@ -13,9 +14,10 @@ use crate::gpu::pipelines::ComputeShader;
 use crate::uniform::uniform;
 use crate::world::{Spec, Topology};
 
-/// The workgroup memory that every adapter has. Taking more would also leave room for fewer workgroups at once.
+/// The bytes of workgroup memory that every adapter has. Taking more would also leave room for fewer workgroups at
+/// once.
 const WORKGROUP_BYTES: u32 = 16 << 10;
-/// A workgroup has at least so many rows, which hold a tile or a band with the deepest halo.
+/// The fewest rows in all of a workgroup's blocks together. That is enough for a tile or a band with the deepest halo.
 const LEAST_WORKGROUP_ROWS: u32 = 64;
 
 uniform! {
@@ -23,14 +25,14 @@ uniform! {
         generations: u32,
         /// 1 if an alternating rule starts with its odd step.
         parity: u32,
-        /// The blocks of one band, and the bands of a workgroup.
+        /// The number of blocks in the stack that covers one band. A workgroup has `stacks` such stacks.
         stack_blocks: u32,
         stacks: u32,
     }
 }
 
 impl BlockPass {
-    /// For bands of this shape.
+    /// Returns the parameters of a pass over bands of this shape.
     pub(super) fn new(variant: KernelVariant, shape: BandShape, generations: u32, is_odd: bool) -> Self {
         let stack_blocks = stack_blocks(variant, shape.rows, generations);
         Self { generations, parity: is_odd.into(), stack_blocks, stacks: shape.in_workgroup }
@@ -41,14 +43,14 @@ fn stack_blocks(variant: KernelVariant, band_rows: u32, generations: u32) -> u32
     (band_rows + 2 * generations).div_ceil(variant.rows)
 }
 
-/// Bands of a given height.
+/// Returns the shape of bands that are `rows` tall, with as many to a workgroup as fit with their halos.
 pub(super) fn bands_of(variant: KernelVariant, rows: u32, generations: u32) -> BandShape {
     let in_workgroup = variant.invocations / stack_blocks(variant, rows, generations);
     BandShape { rows, columns: variant.texels, in_workgroup }
 }
 
-/// The bands that cover a height with the fewest workgroups. One tall stack has least halo, but several short ones may
-/// leave fewer blocks idle below the last row.
+/// Returns the shape of the bands that cover `height` rows with the fewest workgroups. One tall stack has the least
+/// halo, but several short ones may leave fewer blocks idle below the last row.
 pub(super) fn bands_covering(variant: KernelVariant, height: u32, generations: u32) -> BandShape {
     let rows = |stacks: u32| {
         (variant.invocations / stacks * variant.rows).checked_sub(2 * generations).filter(|&rows| rows > 0)
@@ -58,15 +60,16 @@ pub(super) fn bands_covering(variant: KernelVariant, height: u32, generations: u
     shapes.min_by(|a, b| workgroups(a).total_cmp(&workgroups(b))).unwrap_or(bands_of(variant, 1, generations))
 }
 
-/// What a block kernel writes.
+/// The output of a block kernel.
 #[derive(Clone)]
 pub(super) enum BlockOutput {
+    /// The stepped cells, in this range of the state's planes.
     Planes(Range<usize>),
-    /// One plane, of the cells whose state has changed.
-    Changes,
+    /// A single plane of the cells whose state has changed during the pass.
+    ActiveCells,
 }
 
-/// The block kernels of one world.
+/// Generates the block kernel's shaders for one world, in any variant.
 pub(super) struct BlockKernel {
     world: Spec,
     grid: Grid,
@@ -74,17 +77,18 @@ pub(super) struct BlockKernel {
 }
 
 impl BlockKernel {
-    /// Absent if the rule is not logic.
+    /// Returns `None` if the rule has no logic circuit, as with a long range or a large table.
     pub(super) fn of(world: Spec, grid: Grid) -> Option<Self> {
         BlockLogic::of(world.rule).map(|logic| Self { world, grid, logic })
     }
 
-    /// The bytes of a block's first and last row in workgroup memory.
+    /// Returns the bytes that a block's first and last row take in workgroup memory.
     fn edge_bytes(&self, texels: u32) -> u32 {
         2 * 16 * texels * self.logic.edge_bits() as u32
     }
 
-    /// The nearest variant that can step this world.
+    /// Returns the variant nearest to `variant` that can step this world, given its width and the workgroup memory that
+    /// its rule needs.
     pub(super) fn fitted(&self, variant: KernelVariant) -> KernelVariant {
         let most_texels = if self.logic.is_wordwise { 1 } else { self.grid.width.div_ceil(TEXEL_CELLS) };
         let texels = variant.texels.min(most_texels);
@@ -93,23 +97,23 @@ impl BlockKernel {
         KernelVariant { rows, texels, invocations, ternary: variant.ternary && self.logic.has_ternary_circuit() }
     }
 
-    /// `variant` must be [fitted](Self::fitted).
+    /// Generates the shader of a variant, which must already be [fitted](Self::fitted).
     #[expect(unsafe_code)]
     pub(super) fn shader(&self, variant: KernelVariant, has_obstacles: bool, output: BlockOutput) -> ComputeShader {
         assert_eq!(variant, self.fitted(variant));
         let source = self.source(variant, has_obstacles, output);
         // SAFETY: every array in registers has constant indices, and those of workgroup memory are remainders by the
-        // invocations and by `TURNS`, which is at least 1 in a fitted variant. Such a variant is no wider than the grid, so
-        // one wrap brings a column into range. `locate` clamps the row, `band_of` stays within the list's count, and
-        // `strip_index` clamps to the buffer. The generations are counted, and each turn of `load_across_edges` moves
-        // right by at least one cell. The other divisors are the grid's sides, the bands across it and the blocks of a
-        // stack, of which there is always one.
+        // invocations and by `TURNS`, which is at least 1 in a fitted variant. Such a variant is no wider than the
+        // grid, so one wrap brings a column into range. `locate` clamps the row, `band_of` stays within the list's
+        // count, and `strip_index` clamps to the buffer. The generations are counted, and each turn of
+        // `load_across_edges` moves right by at least one cell. The other divisors are the grid's sides, the bands
+        // across it and the blocks of a stack, of which there is always one.
         unsafe { ComputeShader::unchecked(source) }
     }
 
     fn source(&self, variant: KernelVariant, has_obstacles: bool, output: BlockOutput) -> String {
         let (KernelVariant { rows, texels, invocations, ternary }, planes) = (variant, self.world.rule.planes());
-        // A glued grid is stepped as a torus, and then mended.
+        // A glued grid is stepped as a torus, and the cells near its seams are then replaced.
         let wraps = !matches!(self.world.topology, Topology::Bounded(_));
         let last_column = (self.grid.width - 1) % TEXEL_CELLS + 1;
         let is_aligned = wraps && last_column.is_multiple_of(4) && last_column >= variant.depth();
@@ -133,7 +137,7 @@ impl BlockKernel {
         };
         let store = match output {
             BlockOutput::Planes(written) => store_source(written),
-            BlockOutput::Changes => for_each_plane(include_str!("../../../shaders/block_changes.wgsl"), planes),
+            BlockOutput::ActiveCells => for_each_plane(include_str!("../../../shaders/block_changes.wgsl"), planes),
         };
         let by_row = unrolled(include_str!("../../../shaders/block.wgsl"), '$', size.rows);
         let block = unrolled(&for_each_plane(&by_row, planes), '?', size.texels);

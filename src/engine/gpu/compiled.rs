@@ -10,23 +10,25 @@ use crate::error::Result;
 use crate::gpu::Device;
 use crate::gpu::pipelines::{Compilation, ComputeShader};
 
-/// What a kernel is compiled for.
+/// The job that a kernel is compiled for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum KernelUse {
-    /// Stepping every cell.
+    /// The kernel steps every cell of the grid.
     Whole,
-    /// Stepping the tiles that are awake.
+    /// The kernel steps only the tiles that are awake.
     Listed,
-    /// Writing the active cells.
+    /// The kernel writes the plane of active cells.
     ActiveCells,
 }
 
-/// The pipelines of a kernel.
+/// The compiled pipelines of one kernel.
 pub(super) struct CompiledKernel {
     pub(super) variant: KernelVariant,
-    /// For even generations and for odd ones, each part of the step. A kernel for changes has one part.
+    /// The pipelines for even generations and for odd ones. Each has one pipeline for each range of planes that a
+    /// dispatch can write. A kernel for active cells has just one.
     pub(super) steps: [Vec<wgpu::ComputePipeline>; 2],
-    /// If it mends seams.
+    /// The pipelines that copy the strips along seams and step them from an even and an odd generation. This is `None`
+    /// unless the kernel mends seams.
     pub(super) seams: Option<[wgpu::ComputePipeline; 3]>,
 }
 
@@ -37,7 +39,7 @@ enum KernelState {
 
 pub(super) struct CompiledKernels {
     device: Arc<Device>,
-    /// With whether each is for a world with obstacles.
+    /// The kernels that have been asked for, keyed by variant, by use, and by whether the world has obstacles.
     kernels: HashMap<(KernelVariant, KernelUse, bool), KernelState>,
 }
 
@@ -46,12 +48,12 @@ impl CompiledKernels {
         Self { device: device.clone(), kernels: HashMap::new() }
     }
 
-    /// Whether a kernel for the whole grid has been asked for.
+    /// Returns whether a kernel that steps the whole grid has been asked for, even if it is not ready.
     pub(super) fn has_whole(&self, spec: &KernelSpec) -> bool {
         self.kernels.keys().any(|&(_, usage, obstacles)| usage == KernelUse::Whole && obstacles == spec.obstacles)
     }
 
-    /// Any kernel that can step the world now.
+    /// Returns any compiled kernel that can step the world, to use while a better one is being compiled.
     pub(super) fn stand_in(&self, spec: &KernelSpec) -> Option<Arc<CompiledKernel>> {
         self.kernels.iter().find_map(|(&(_, usage, obstacles), state)| match state {
             KernelState::Ready(kernel) if usage != KernelUse::ActiveCells && obstacles == spec.obstacles => {
@@ -61,7 +63,8 @@ impl CompiledKernels {
         })
     }
 
-    /// Absent while it is being compiled. It is an error if the driver cannot compile it.
+    /// Returns a kernel, or `None` while it is being compiled. The first call starts the compile. It is an error if the
+    /// driver cannot compile it.
     pub(super) fn get(
         &mut self,
         spec: &KernelSpec,
@@ -99,7 +102,7 @@ fn pipelines(device: &Device, shaders: &[impl Into<ComputeShader> + Clone]) -> R
 
 fn start(device: &Device, spec: &KernelSpec, variant: KernelVariant, usage: KernelUse) -> Result<KernelState> {
     let parts = |is_odd| match usage {
-        KernelUse::ActiveCells => vec![spec.changes_shader(variant)],
+        KernelUse::ActiveCells => vec![spec.active_cells_shader(variant)],
         KernelUse::Whole | KernelUse::Listed => {
             spec.parts(device.most_written()).map(|written| spec.step_shader(variant, written, is_odd)).collect()
         }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::census::FlipCount;
+use super::population::FlipCount;
 use super::sources::{CONTROL, EditParams, EngineShader, PARAMS, STAMPS, SleepControl};
 use super::stamps::TileStamps;
 use crate::cells::Planes;
@@ -15,15 +15,16 @@ use crate::gpu::bands::{LANES, LAYOUT, OWN_BUFFER};
 use crate::gpu::{DevicePlane, PIECE_ALIGNMENT, Submission, Transfer, Workgroups};
 use crate::memory::Budget;
 
-/// So many pieces take about 16 MB of staging memory. A larger edit waits for the device between them.
+/// The most pieces in one submission, which take about 16 MB of staging memory. A larger edit waits for the device
+/// between submissions.
 const PIECES_AT_ONCE: usize = 64;
 
-/// The pieces of the present that have been asked for.
+/// The reads of pieces of the current planes that have been submitted, kept so that a later call can collect them.
 #[derive(Default)]
 pub(super) struct PieceReads {
-    /// The event that the present is after.
+    /// The number of the event after which the pieces were read. A later event makes them stale.
     event: u64,
-    /// By plane and place.
+    /// The submitted reads, keyed by the number of the plane and the rectangle.
     reads: HashMap<(usize, Transfer), Arc<Submission>>,
 }
 
@@ -70,11 +71,13 @@ impl PieceReads {
     }
 }
 
-/// Flips every cell of `cells`, which lie within the grid, and stamps around them.
+/// Flips every cell of `cells` in a plane, and puts `stamp` on the tiles near them. The cells must lie within the grid.
+/// Returns a count for each submission.
 pub(super) fn toggle(
     plane: &DevicePlane,
     cells: &Quadtree,
-    (stamps, stamp): (&TileStamps, u32),
+    stamps: &TileStamps,
+    stamp: u32,
     is_obstacles: bool,
 ) -> Result<Vec<FlipCount>> {
     const EDIT: u32 = 1;

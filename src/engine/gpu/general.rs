@@ -1,5 +1,5 @@
-//! The sources of the general kernel, which makes one generation a pass under any rule and on any grid. It steps the
-//! rules that are not logic, and the strips along seams.
+//! Generates the source of the general kernel, which makes one generation a dispatch under any rule and on any grid. It
+//! steps the rules that have no logic circuit, and the strips along seams.
 
 use std::ops::Range;
 
@@ -9,7 +9,8 @@ use crate::gpu::bands::{BAND_SOURCE, for_each_plane};
 use crate::rule::DecisionTree;
 use crate::world::{GluedGrid, Gluing, Spec, Topology};
 
-/// `shaders/cells.wgsl` for a world. A shader `looks_far` if it reads more than one cell beyond an edge.
+/// Returns `shaders/cells.wgsl` with the constants for a world. Set `looks_far` for a shader that reads more than one
+/// cell beyond an edge.
 pub(super) fn cells_source(Spec { rule, topology }: Spec, looks_far: bool) -> String {
     const EDGES: [&str; 6] = ["BOUNDED", "TORUS", "SHIFTED_TORUS", "KLEIN_BOTTLE", "CROSS_SURFACE", "SPHERE"];
     let (edges, axis, shift) = match topology {
@@ -32,7 +33,8 @@ pub(super) fn cells_source(Spec { rule, topology }: Spec, looks_far: bool) -> St
     )
 }
 
-/// The kernel on whole planes. `answers` declares `answer_at`, for a long-range rule.
+/// Returns the general kernel that steps whole planes and writes those in `written`. Under a long range, `answers` is
+/// the WGSL that declares `answer_at`; otherwise it is empty.
 pub(super) fn step_source(
     spec: Spec,
     has_obstacles: bool,
@@ -45,7 +47,8 @@ pub(super) fn step_source(
     generation_source(spec, has_obstacles, is_odd, &storage)
 }
 
-/// `storage` declares `main`, `read_all` and `store_planes`.
+/// Returns `shaders/states.wgsl` with a world's rule and edges. `storage` is WGSL that says where the cells are, by
+/// declaring `main`, `read_all` and `store_planes`.
 pub(super) fn generation_source(spec: Spec, has_obstacles: bool, is_odd: bool, storage: &str) -> String {
     let rule = match walked_tree(spec.rule) {
         Some(tree) => tree_source(&tree, spec),
@@ -80,12 +83,12 @@ fn tree_source(tree: &DecisionTree, Spec { rule, .. }: Spec) -> String {
     )
 }
 
-/// What `shaders/tree.wgsl` reads.
+/// Flattens a decision tree's levels into the buffer that `shaders/tree.wgsl` reads.
 pub(super) fn tree_entries(tree: &DecisionTree) -> Vec<u32> {
     tree.levels.iter().flat_map(|level| level.entries.iter().copied()).collect()
 }
 
-/// The shader that writes where two generations differ.
+/// Returns the shader that writes which cells differ between two generations.
 pub(super) fn difference_source(planes: usize) -> String {
     [BAND_SOURCE.as_str(), &for_each_plane(include_str!("../../../shaders/difference.wgsl"), planes)].join("\n")
 }

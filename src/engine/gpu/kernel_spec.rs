@@ -1,10 +1,10 @@
-//! Which stepping kernels suit a world, and their sources.
+//! Decides which stepping kernel suits a world, and generates its shaders.
 
 use std::ops::Range;
 
 use super::block::{BlockKernel, BlockOutput};
 use super::general::{difference_source, step_source};
-use super::range::RangeSources;
+use super::range_count::RangeSources;
 use super::seams::{self, SeamEdges};
 use super::variant::KernelVariant;
 use crate::cells::Grid;
@@ -15,23 +15,25 @@ use crate::gpu::{Device, PlaneLayout};
 use crate::rule::KernelKind;
 use crate::world::{Spec, Topology, World};
 
-/// The gates that step a word under Life.
+/// The number of logic gates that step one word under Life, which is the unit of a rule's cost.
 const LIFE_GATES: f64 = 21.0;
 
 /// All that a kernel needs to know of its world when it is compiled.
 pub(crate) struct KernelSpec {
     pub(super) world: Spec,
     pub(super) grid: Grid,
-    /// For every rule that is logic. A long range or a large table has the general kernel.
+    /// The block kernel, if the rule has a logic circuit. A long range or a large table has `None`, and uses the
+    /// general kernel.
     pub(super) block: Option<BlockKernel>,
     pub(super) range: Option<RangeSources>,
     pub(super) obstacles: bool,
-    /// A first guess at what a generation costs, against one of Life.
+    /// A first estimate of the cost of a generation, as a multiple of the cost under Life.
     pub(super) cost: f64,
 }
 
 impl KernelSpec {
-    /// The generations of a pass that skips under the general kernel: the fewest through which a blinker sleeps.
+    /// The number of generations in a pass that skips under the general kernel. It is the fewest through which a
+    /// blinker sleeps.
     pub(super) const GENERAL_DEPTH: u32 = 2;
 
     pub(crate) fn of(world: &World, grid: Grid) -> Self {
@@ -63,12 +65,13 @@ impl KernelSpec {
         !self.is_general() && matches!(self.world.topology, Topology::Glued(_))
     }
 
-    /// How far a change is felt in a pass that skips.
+    /// Returns the distance in cells that a change can travel in a pass that skips.
     pub(super) fn reach(&self) -> u32 {
         if self.is_general() { Self::GENERAL_DEPTH * self.world.rule.reach() } else { KernelVariant::TEXEL_DEPTH }
     }
 
-    /// Fails if the adapter cannot bind as many planes as the kernel needs, or the grid is in several slabs.
+    /// Fails if the adapter cannot bind as many planes as the kernel needs, or if a glued grid or a long range would
+    /// need more than one slab.
     pub(super) fn check(&self, device: &Device, layout: &PlaneLayout) -> Result<()> {
         let (Spec { rule, topology }, most_planes) = (self.world, device.most_planes());
         let error = if rule.planes() > most_planes {
@@ -84,18 +87,20 @@ impl KernelSpec {
         Err(error.with_remedy(Remedy::UseEngine(&[EngineKind::Cpu])))
     }
 
-    /// The nearest variant that can step this world.
+    /// Returns the variant nearest to `variant` that can step this world. The general kernel always has the same one.
     pub(crate) fn fitted(&self, variant: KernelVariant) -> KernelVariant {
         self.block.as_ref().map_or(KernelVariant::new(2, 1, 64), |block| block.fitted(variant))
     }
 
-    /// The planes of the state that each part of a kernel writes. There is one part, unless that would be too many.
+    /// Yields the range of the state's planes that each dispatch of a step writes. There is one range, unless the state
+    /// has more planes than `most_written`.
     pub(super) fn parts(&self, most_written: usize) -> impl Iterator<Item = Range<usize>> + use<> {
         let planes = self.world.rule.planes();
         (0..planes).step_by(most_written).map(move |first| first..planes.min(first + most_written))
     }
 
-    /// The shader that writes some planes of the state. Only the general kernel has another for odd generations.
+    /// Returns the stepping shader that writes the planes in `written`. Only the general kernel has a separate shader
+    /// for odd generations.
     pub(super) fn step_shader(&self, variant: KernelVariant, written: Range<usize>, is_odd: bool) -> ComputeShader {
         if let Some(block) = &self.block {
             return block.shader(variant, self.obstacles, BlockOutput::Planes(written));
@@ -104,15 +109,16 @@ impl KernelSpec {
         step_source(self.world, self.obstacles, is_odd, &answers, written).into()
     }
 
-    /// The shader that writes which cells change. The block kernel steps them as well, and the general one only compares.
-    pub(super) fn changes_shader(&self, variant: KernelVariant) -> ComputeShader {
+    /// Returns the shader that writes the active cells. The block kernel also steps the cells to find them, whereas the
+    /// general kernel's shader only compares two generations.
+    pub(super) fn active_cells_shader(&self, variant: KernelVariant) -> ComputeShader {
         match &self.block {
-            Some(block) => block.shader(variant, self.obstacles, BlockOutput::Changes),
+            Some(block) => block.shader(variant, self.obstacles, BlockOutput::ActiveCells),
             None => difference_source(self.world.rule.planes()).into(),
         }
     }
 
-    /// The shaders that run before each step: those that mend seams, or that count a long range.
+    /// Returns the shaders that run before each step: those that step the seams, or those that count a long range.
     pub(super) fn earlier_sources(&self) -> Vec<String> {
         match &self.range {
             Some(range) => vec![range.rows(), range.count(false), range.count(true)],
@@ -123,19 +129,19 @@ impl KernelSpec {
 }
 
 impl KernelSpec {
-    /// The whole stepping shader, for an adapter that can write every plane at once.
+    /// Returns the source of the whole stepping shader, for an adapter that can write every plane at once.
     pub(crate) fn source(&self, variant: KernelVariant) -> String {
         self.step_shader(self.fitted(variant), 0..self.world.rule.planes(), false).source
     }
 
-    /// The two shaders that run before each step of a long range.
+    /// Returns the two shaders that run before each step of a long range, or `None` under any other rule.
     pub(crate) fn range_sources(&self) -> Option<[String; 2]> {
         self.range.as_ref().map(|range| [range.rows(), range.count(false)])
     }
 
-    /// Those that run before the step, and that of the look ahead.
+    /// Returns the sources besides the step's: the shaders that run before it, and the one for active cells.
     #[cfg(test)]
     pub(crate) fn other_sources(&self, variant: KernelVariant) -> Vec<String> {
-        self.earlier_sources().into_iter().chain([self.changes_shader(self.fitted(variant)).source]).collect()
+        self.earlier_sources().into_iter().chain([self.active_cells_shader(self.fitted(variant)).source]).collect()
     }
 }

@@ -1,37 +1,43 @@
-//! Dense grids on a graphics device.
+//! The `gpu` engine, which steps dense grids on a graphics device.
 //!
 //! Cells are packed 112 to a texel in two planes that take turns as source and result, with a third for any obstacles.
-//! A state of more planes has such a pair for each. One pass of `shaders/block.wgsl` makes up to 16 generations, because
-//! a single one would be bound by memory. Once much of the grid has settled, the device lists the tiles that are awake
-//! and steps only those. Soups, counts, edits and the window's picture are all made on the device, so a grid is never
-//! copied to main memory except to be kept.
+//! A state of more planes has such a pair for each. One pass of the *block kernel*, `shaders/block.wgsl`, makes up to
+//! 16 generations, because a single one would be bound by memory. Once much of the grid has settled, the device lists
+//! the tiles that are awake and steps only those. Soups, counts, edits and the window's picture are all made on the
+//! device, so a grid is never copied to main memory except to be kept.
 //!
-//! Long ranges and large tables are not logic. They have the general kernel, `shaders/states.wgsl`, which makes one
-//! generation a dispatch. That also steps the strips along the seams of a glued grid.
+//! Long ranges and large tables have no logic circuit. They use the *general kernel*, `shaders/states.wgsl`, which
+//! makes one generation a dispatch: `tree.wgsl` walks a table's decision tree, and `range*.wgsl` count a long range
+//! beforehand. The general kernel also steps the strips along the seams of a glued grid.
 //!
 //! The device does its work in the order of submission. So a generation counts as made once its passes have been
-//! submitted, and whatever reads it later finds it there. Reading also proves that no work was lost.
+//! submitted, and whatever reads it later finds it there. Every submission ends by reading back a tally of finished
+//! workgroups, so lost work is an error before any cell is read.
+//!
+//! Kernels compile in the background, because a driver may take seconds and cannot be interrupted. Any kernel that is
+//! ready stands in meanwhile, so only a world's first is waited for. On OpenGL a compile blocks, so no other variants
+//! are tried there.
 
 mod baseline;
 mod block;
-mod census;
 mod compiled;
 mod edit;
 mod general;
 mod kernel_spec;
-mod load;
+mod population;
+
 mod passes;
 mod queue;
-mod range;
+mod range_count;
 mod scratch;
 mod seams;
-mod shapes;
 mod sources;
 mod stamps;
 mod stepper;
 mod summary;
 mod tuner;
 mod variant;
+mod variant_choice;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -39,12 +45,12 @@ use std::sync::atomic::AtomicBool;
 use num_bigint::BigUint;
 
 pub(crate) use self::baseline::Baseline;
-use self::census::{Counter, PlaneCount};
 use self::edit::PieceReads;
 pub(crate) use self::kernel_spec::KernelSpec;
 use self::passes::Passes;
-#[cfg(test)]
+use self::population::{PlaneCount, PopulationCounter};
 pub(crate) use self::sources::EngineShader;
+use self::sources::SoupParams;
 use self::stepper::{Stepper, StepperPlanes};
 use self::summary::PendingSummary;
 pub(crate) use self::variant::KernelVariant;
@@ -63,34 +69,36 @@ use crate::cells::tree::Quadtree;
 use crate::cells::{Plane, Planes};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
+use crate::gpu::bands::{BandShape, Bands, OBSTACLES, OWN_BUFFER, RESULT, SOURCE};
 use crate::gpu::{Device, DevicePlane, Download, PlaneLayout};
 use crate::memory::Budget;
 use crate::platform::system;
 use crate::world::{Census, World};
 
-/// What has been asked of the device about the present, and not yet taken.
+/// Queries about the current cells that have been submitted to the device, and whose answers have not been taken.
 #[derive(Default)]
 struct PendingQueries {
-    /// The event that the present is after.
+    /// The number of the event after which the queries were made. A later event makes them stale.
     event: u64,
-    /// Of each plane of the state.
+    /// The count that gives the fingerprint of each plane of the state.
     fingerprints: Vec<PlaneCount>,
     copies: Vec<Download>,
-    changes: Option<(Arc<DevicePlane>, PendingSummary)>,
+    active_cells: Option<(Arc<DevicePlane>, PendingSummary)>,
 }
 
 pub(super) struct Gpu {
     stepper: Stepper,
-    counter: Counter,
+    counter: PopulationCounter,
     reads: PieceReads,
     queries: PendingQueries,
     cycle_finder: CycleFinder,
-    /// For main memory.
+    /// The budget for main memory. Planes on the device have the stepper's budget.
     budget: Budget,
 }
 
 impl Gpu {
-    /// Takes all the planes that it will need at once, so that a run cannot fail later for lack of them.
+    /// Puts a world on the device. It allocates all the planes that it will need at once, so that a run cannot fail
+    /// later for lack of them.
     pub(super) fn new(
         device: &Arc<Device>,
         layout: &PlaneLayout,
@@ -100,10 +108,11 @@ impl Gpu {
     ) -> Result<Self> {
         let (spec, states) = (KernelSpec::of(world, layout.grid()), world.rule().planes() as u64);
         spec.check(device, layout)?;
-        let DensePlanes { generations, changes, has_middle, is_on_card, .. } = planned;
+        let DensePlanes { generations, changes: activity_planes, has_middle, is_on_card, .. } = planned;
         let budget = if is_on_card { Budget::UNLIMITED } else { setup.budget };
         if !device.has_own_memory() {
-            // Each slab alone would be granted, until the system ended the process.
+            // Check the total against the machine's memory. Each slab alone would be granted, until the system ended
+            // the process.
             Budget::new(system::total_memory())
                 .require(layout.bytes().saturating_mul(generations * states), format_args!("a {}", world.topology()))?;
         }
@@ -112,23 +121,23 @@ impl Gpu {
         let planes = (0..states).map(front_and_spares).collect::<Result<Vec<_>>>()?;
         let obstacles = world.has_obstacles().then(plane).transpose()?.map(Arc::new);
         let passes = Passes::new(device, layout, spec, obstacles.clone(), budget)?;
-        // Held while the planes that the world can run without are taken, so that those leave the room too.
+        // Reserve the headroom while the optional planes are allocated, so that they cannot use it up.
         let headroom = device.headroom(layout.bytes().saturating_mul(generations * states))?;
-        let changes = Spares::new((0..changes).filter_map(|_| plane().ok()));
+        let active_cells = Spares::new((0..activity_planes).filter_map(|_| plane().ok()));
         let middle = has_middle.then(|| (0..states).map(|_| plane().ok()).collect()).flatten();
         drop(headroom);
         if let Some(obstacles) = &obstacles {
-            load::load(device, &world.cells().obstacles, None, obstacles, &planes[0].1[0])?;
+            load_plane(device, &world.cells().obstacles, None, obstacles, &planes[0].1[0])?;
         }
-        for (layer, (front, spares)) in world.cells().states().zip(&planes) {
-            load::load(device, layer, obstacles.as_deref(), front, &spares[0])?;
+        for (cells, (front, spares)) in world.cells().states().zip(&planes) {
+            load_plane(device, cells, obstacles.as_deref(), front, &spares[0])?;
         }
-        let counter = Counter::new(device, layout, obstacles.as_deref())?;
-        // The device stands idle while a fingerprint comes back, so on a small grid they are further apart.
+        let counter = PopulationCounter::new(device, layout, obstacles.as_deref())?;
+        // The device stands idle while a fingerprint comes back, so a small grid takes fingerprints less often.
         let spacing = if device.is_software() { 1 } else { ((1 << 30) / layout.grid().cells()).clamp(1, 16) };
         Ok(Self {
             stepper: Stepper::new(
-                StepperPlanes { state: PingPong::new(planes), changes, middle, budget },
+                StepperPlanes { state: PingPong::new(planes), active_cells, middle, budget },
                 passes,
                 world,
                 setup,
@@ -265,15 +274,15 @@ impl Engine for Gpu {
             self.stepper.add_obstacles()?;
         }
         let Stepper { planes, passes, schedule, .. } = &self.stepper;
-        let stamps = (&passes.stamps, schedule.next_stamp());
+        let (stamps, stamp) = (&passes.stamps, schedule.next_stamp());
         let obstacles = passes.obstacles.iter().map(|plane| (plane, &patch.flips.obstacles, true));
         for (plane, flips, is_obstacles) in obstacles.chain([(planes.live(), &patch.flips.live, false)]) {
-            edit::toggle(plane, flips, stamps, is_obstacles)?
+            edit::toggle(plane, flips, stamps, stamp, is_obstacles)?
                 .into_iter()
                 .for_each(|flips| self.counter.record_flips(flips));
         }
         for (plane, flips) in planes.fronts[1..].iter().zip(&patch.flips.higher) {
-            edit::toggle(plane, flips, stamps, false)?;
+            edit::toggle(plane, flips, stamps, stamp, false)?;
         }
         self.stepper.record_edit();
         self.cycle_finder.restart();
@@ -290,18 +299,18 @@ impl Engine for Gpu {
 impl DenseEngine for Gpu {
     fn active_cells(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Polled<Option<ActiveCells>>> {
         self.drop_stale_queries();
-        if self.queries.changes.is_none() {
+        if self.queries.active_cells.is_none() {
             let Some(plane) = ready!(self.stepper.look_ahead(is_odd, cancel)?) else { return Ok(Polled::Ready(None)) };
             let summary = PendingSummary::start(&plane, self.budget)?;
-            self.queries.changes = Some((plane, summary));
+            self.queries.active_cells = Some((plane, summary));
         }
-        if let Some((_, summary)) = &self.queries.changes {
+        if let Some((_, summary)) = &self.queries.active_cells {
             ready!(Polled::after(&summary.submission)?);
         }
         let finish = |(plane, summary): (_, PendingSummary)| {
             Ok(ActiveCells { cells: Drawable::Device(plane), summary: summary.finish(self.budget)? })
         };
-        self.queries.changes.take().map(finish).transpose().map(Polled::Ready)
+        self.queries.active_cells.take().map(finish).transpose().map(Polled::Ready)
     }
 }
 
@@ -316,4 +325,27 @@ impl DeviceEngine for Gpu {
         let planes = Planes::from_states(planes.sources().into_iter().map(Some).collect(), passes.obstacles.as_deref());
         self.reads.intersection(planes, schedule.now(), mask, self.budget)
     }
+}
+
+/// Fills the blank `plane` with those of `cells` that are not in `obstacles`. A soup is made on the device, and never
+/// exists in main memory. `scratch` must be blank too, and stays blank if there are no obstacles.
+fn load_plane(
+    device: &Arc<Device>,
+    cells: &Plane,
+    obstacles: Option<&DevicePlane>,
+    plane: &DevicePlane,
+    scratch: &DevicePlane,
+) -> Result<()> {
+    let masks = obstacles.is_some().into();
+    let seed = match cells {
+        Plane::Soup(soup) => {
+            SoupParams { chance: soup.chance, row_key: soup.keys[0], digit_key: soup.keys[1], copies: 0, masks }
+        }
+        _ if obstacles.is_none() => return plane.upload(cells),
+        _ => scratch.upload(cells).map(|()| SoupParams { copies: 1, masks, ..SoupParams::default() })?,
+    };
+    let planes = [(SOURCE, scratch), (OBSTACLES, obstacles.unwrap_or(scratch)), (RESULT, plane)];
+    let bands = Bands::new(device, &plane.layout, EngineShader::Soup.source(), BandShape::filling(&plane.layout, 4))?;
+    bands.submit_all(&planes, &[(OWN_BUFFER, &device.uniform(&seed))], 0)?;
+    device.execute(|encoder| plane.refresh_ghost_rows(encoder))
 }

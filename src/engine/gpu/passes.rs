@@ -6,8 +6,8 @@ use super::block::{self, BlockPass};
 use super::compiled::CompiledKernel;
 use super::general::tree_entries;
 use super::kernel_spec::KernelSpec;
-use super::queue::{Batch, PassQueue};
-use super::range::{QUARTERS, RangeCounter};
+use super::queue::{PassBatch, PassQueue};
+use super::range_count::{QUARTERS, RangeCounter};
 use super::seams::SeamMender;
 use super::sources::{PARAMS, SleepControl};
 use super::stamps::{ListReader, ListedPass, TileStamps};
@@ -19,19 +19,19 @@ use crate::memory::Budget;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum PassPurpose {
-    /// It moves the world on.
+    /// The pass advances the world.
     Advance,
-    /// It writes which cells change, in place of the cells.
+    /// The pass writes which cells change, instead of the cells themselves.
     ActiveCells,
-    /// It steps a copy.
+    /// The pass steps a scratch copy of the world, to find the active cells under the general kernel.
     Scratch,
 }
 
-/// The tiles that a pass covers, if that is only those that are awake.
+/// The settings of a pass that covers only the tiles that are awake, which the device lists first.
 #[derive(Clone, Copy)]
-pub(super) struct Listing {
+pub(super) struct TileListing {
     pub(super) control: SleepControl,
-    /// About what share of the tiles they are.
+    /// An estimate of the fraction of the tiles that are awake.
     pub(super) share: f64,
 }
 
@@ -40,12 +40,13 @@ pub(super) struct GpuPass {
     pub(super) kernel: Arc<CompiledKernel>,
     pub(super) generations: u32,
     pub(super) targets: Vec<DevicePlane>,
-    /// The general kernel makes two generations in two *legs*, by way of these planes. Any other pass has one leg.
+    /// The planes for the generation in between, when the general kernel makes two generations in two *legs*. Any other
+    /// pass has one leg, and `None` here.
     pub(super) middle: Option<Arc<[DevicePlane]>>,
     pub(super) purpose: PassPurpose,
     /// Whether an alternating rule starts with its odd step.
     pub(super) is_odd: bool,
-    pub(super) listing: Option<Listing>,
+    pub(super) listing: Option<TileListing>,
     pub(super) progress: PassProgress,
 }
 
@@ -72,7 +73,7 @@ struct PassPart<'a> {
     listed: Option<ListedPass<'a>>,
 }
 
-/// All that the passes of one world use beside its state.
+/// Submits the passes of one world, and owns all that they use besides the planes of the state.
 pub(super) struct Passes {
     device: Arc<Device>,
     layout: PlaneLayout,
@@ -121,23 +122,25 @@ impl Passes {
             (false, Some(_)) => block::bands_of(variant, TileStamps::TILE_ROWS, pass.generations),
             (false, None) => block::bands_covering(variant, height, pass.generations),
             (true, Some(_)) => BandShape::columns_of(TileStamps::TILE_ROWS),
-            // The count of a long range has invocations for each row, and a band of it may take long.
+            // Keep the bands of a long range short. Its count has invocations for each row, and one band may take long.
             (true, None) if self.range.is_some() => BandShape::columns_of(4),
             (true, None) => BandShape::filling(&self.layout, 4),
         }
     }
 
-    /// The workgroups that count a long range, for each one that steps it.
+    /// Returns how many workgroups count a long range for each workgroup that steps it, or 0 under any other rule.
     fn count_workgroups(&self, shape: BandShape) -> u32 {
         if self.range.is_some() { QUARTERS * shape.rows } else { 0 }
     }
 
-    /// Submits the next part of a pass. If a whole one is short, up to `most_passes` go back and forth between the
-    /// sources and the targets. Returns how many passes that finishes: none, or an odd number.
+    /// Submits the next part of a pass. If a whole pass is short, the submission repeats it up to `most_passes` times,
+    /// back and forth between the sources and the targets. Returns how many passes that finishes: none, or an odd
+    /// number, so that the result is in the targets.
     pub(super) fn submit(&mut self, sources: &[&DevicePlane], pass: &mut GpuPass, most_passes: u32) -> Result<u32> {
-        /// Recording more would keep the host for as long as the device takes.
+        /// The most dispatches in a submission. Recording more would keep the host busy for as long as the device takes
+        /// to run them.
         const MOST_DISPATCHES: usize = 512;
-        /// However slow a device is, a submission has about so many workgroups, so that all its cores have some.
+        /// Roughly the fewest workgroups in a submission, however slow the device is, so that all its cores have work.
         const LEAST_WORKGROUPS: u32 = 4;
         let (shape, PassProgress { leg, mut cursor }) = (self.band_shape(pass), pass.progress);
         let bands = Bands::of(&self.device, &self.layout, pass.kernel.steps[0][0].clone(), shape);
@@ -155,7 +158,8 @@ impl Passes {
             pass.listing.map(|listing| self.stamps.prepare(range, self.control(&part, listing))).transpose()?;
         let targets: Vec<_> = pass.targets.iter().collect();
         let forth = self.bind(&part, sources, &targets)?;
-        // After an odd number of generations, an alternating rule takes its other step first.
+        // A pass of odd length under an alternating rule cannot be repeated, because the next one starts with the other
+        // step.
         let is_repeatable = is_whole && !(self.spec.world.rule.alternates() && pass.generations % 2 == 1);
         let most_passes = if is_repeatable { most_passes.min((MOST_DISPATCHES / forth.len()) as u32) } else { 1 };
         let passes = ((fitting as u32).min(most_passes).max(1) - 1) | 1;
@@ -173,7 +177,7 @@ impl Passes {
                 written.iter().for_each(|plane| plane.refresh_ghost_rows(&mut recording.encoder));
             }
         })?;
-        let batch = Batch {
+        let batch = PassBatch {
             variant: pass.kernel.variant,
             generations: pass.generations / pass.legs() * legs.len() as u32,
             passes,
@@ -188,13 +192,13 @@ impl Passes {
         Ok(if ends_pass { passes } else { 0 })
     }
 
-    /// The planes that a part compares with those before the pass, to leave stamps.
+    /// Returns how many planes this part compares with their state before the pass, in order to stamp the changes.
     fn compared_planes(part: &PassPart) -> usize {
         let PassPart { pass, legs, .. } = part;
         if pass.purpose == PassPurpose::Advance && legs.end == pass.legs() { pass.targets.len() } else { 0 }
     }
 
-    fn control(&self, part: &PassPart, listing: Listing) -> SleepControl {
+    fn control(&self, part: &PassPart, listing: TileListing) -> SleepControl {
         let legs = part.legs.len() as u32;
         SleepControl {
             dispatches: legs * self.count_workgroups(part.shape) + Self::compared_planes(part) as u32,
@@ -205,7 +209,7 @@ impl Passes {
         }
     }
 
-    /// The dispatches of a part, for a pass from some planes to others.
+    /// Prepares the dispatches of one part of a pass from `sources` to `results`, in the order in which they run.
     fn bind(&self, part: &PassPart, sources: &[&DevicePlane], results: &[&DevicePlane]) -> Result<Vec<BoundDispatch>> {
         let middle = part.pass.middle.as_ref().map(|planes| Vec::from_iter(planes.iter()));
         let stops: Vec<_> = [sources].into_iter().chain(middle.as_deref()).chain([results]).collect();

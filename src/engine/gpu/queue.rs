@@ -17,59 +17,63 @@ use crate::platform::Instant;
 
 const MOST_IN_FLIGHT: usize = 2;
 const SUBMISSION_TIME: Duration = Duration::from_millis(8);
-/// The generations of a texel in the first submission, which even software finishes soon. Nothing that an adapter says
-/// of itself tells how fast it is, so the rest is measured.
+/// The pace before any has been measured, in texel-generations a submission. Even software finishes that soon. Nothing
+/// that an adapter reports tells how fast it is, so later paces are measured.
 const FIRST_PACE: f64 = (1 << 20) as f64;
-/// Reading and writing a texel costs about as much as this many generations of it.
+/// Reading and writing a texel costs about as much as stepping it for this many generations.
 const ACCESS_COST: f64 = 3.0;
-/// A tile's halo, its listing and its comparison about treble its cost.
+/// The cost of a listed tile, as a multiple of the same area in a pass over the whole grid. Its halo, its listing and
+/// its comparison make the difference.
 const LISTED_COST: f64 = 3.0;
 
-/// What a submission does.
+/// A description of the work in one submission.
 #[derive(Clone, Copy)]
-pub(super) struct Batch {
+pub(super) struct PassBatch {
     pub(super) variant: KernelVariant,
-    /// In each pass.
+    /// The number of generations in each pass.
     pub(super) generations: u32,
     pub(super) passes: u32,
-    /// The share of the grid that each pass covers, asleep or awake.
+    /// The fraction of the grid that each pass covers, whether its tiles are asleep or awake.
     pub(super) coverage: f64,
     pub(super) is_listed: bool,
-    /// Whether it moves the world on, which a look ahead does not.
+    /// Whether the submission advances the world, which a look ahead does not.
     pub(super) advances: bool,
     pub(super) ends_pass: bool,
 }
 
-/// What a submission did.
-pub(super) struct Finished {
-    pub(super) batch: Batch,
-    /// In passes over the whole grid.
+/// The outcome of a submission that the device has finished.
+pub(super) struct FinishedBatch {
+    pub(super) batch: PassBatch,
+    /// The area that was really stepped, summed over the passes, as a multiple of the whole grid.
     pub(super) stepped: f64,
-    /// The share of the grid that its last pass disturbed.
+    /// The fraction of the grid's tiles that the submission's last pass stamped.
     pub(super) disturbed: f64,
-    /// Absent if there are no timestamps and nobody saw it end.
+    /// The time that the device took, or `None` if there are no valid timestamps and the host did not see it end.
     pub(super) measured_time: Option<Duration>,
+    /// The measured time, or else an estimate from the pace.
     pub(super) time: Duration,
 }
 
 pub(super) struct PassQueue {
-    in_flight: VecDeque<(Arc<Submission>, Batch, Instant)>,
+    in_flight: VecDeque<(Arc<Submission>, PassBatch, Instant)>,
     texels: f64,
     tiles: f64,
-    /// The generations of a texel that fit in a submission, as last measured.
+    /// The work that fits in one submission, in texel-generations, as last measured.
     pace: f64,
     most_pace: f64,
-    /// When the oldest in flight was last seen unfinished, and when the one before it was seen finished.
+    /// When the oldest submission in flight was last seen unfinished.
     seen_busy: Option<Instant>,
+    /// When the last submission to finish was seen finished.
     last_end: Instant,
-    /// Those of the last submission to finish.
+    /// The timestamps of the last submission to finish.
     last_timestamps: Range<Duration>,
 }
 
 impl PassQueue {
-    /// `texels` are weighed by what the rule costs.
+    /// Makes an empty queue for a grid. `texels` is the grid's number of texels, multiplied by the rule's cost.
     pub(super) fn new(device: &Device, texels: f64, tiles: u64) -> Self {
-        // Lavapipe's timestamps can be far too short, which would make submissions ever longer.
+        // Cap the pace on software. Lavapipe's timestamps can be far too short, which would make submissions ever
+        // longer.
         let most_pace = if device.is_software() { 4.0 * FIRST_PACE } else { f64::MAX };
         Self {
             in_flight: VecDeque::new(),
@@ -83,7 +87,8 @@ impl PassQueue {
         }
     }
 
-    /// How many passes fit in a submission, or what part of one. `awake` is the share of tiles, if they are listed.
+    /// Returns how many passes of `depth` generations fit in a submission, which may be less than one. For a pass that
+    /// skips, `awake` is the fraction of the tiles that it steps.
     pub(super) fn fitting_passes(&self, depth: u32, awake: Option<f64>) -> f64 {
         self.pace / self.cost(depth, awake.map_or(1.0, |share| LISTED_COST * share))
     }
@@ -92,29 +97,30 @@ impl PassQueue {
         self.texels * (f64::from(depth) + ACCESS_COST) * passes
     }
 
-    pub(super) fn push(&mut self, submission: Submission, batch: Batch) {
+    pub(super) fn push(&mut self, submission: Submission, batch: PassBatch) {
         self.in_flight.push_back((Arc::new(submission), batch, Instant::now()));
     }
 
-    /// Is ready if another submission may be made. Call it after taking those that have finished.
+    /// Returns `Ready` if another submission may be made. Call it after taking those that have finished.
     pub(super) fn poll_room(&self) -> Polled<()> {
         self.poll_fewer_than(MOST_IN_FLIGHT)
     }
 
-    /// Is ready if nothing is in flight. Call it after taking the submissions that have finished.
+    /// Returns `Ready` if nothing is in flight. Call it after taking the submissions that have finished.
     pub(super) fn poll_idle(&self) -> Polled<()> {
         self.poll_fewer_than(1)
     }
 
-    /// A caller that waits does so for one submission at a time, and so sees when each one ends.
+    /// Returns `Ready` if fewer than `count` submissions are in flight, and otherwise names the oldest to wait for. A
+    /// caller thus waits for one submission at a time, and sees when each one ends.
     fn poll_fewer_than(&self, count: usize) -> Polled<()> {
         let oldest = self.in_flight.front().filter(|_| self.in_flight.len() >= count);
         oldest.map_or(Polled::Ready(()), |(submission, ..)| Polled::Pending(Blocker::Device(submission.clone())))
     }
 
-    /// The oldest submission, if it is over.
-    pub(super) fn take_finished(&mut self) -> Result<Option<Finished>> {
-        /// One that is seen to have ended within this time of being seen busy can be timed from the host.
+    /// Removes the oldest submission if it has finished, adjusts the pace by its time, and returns its outcome.
+    pub(super) fn take_finished(&mut self) -> Result<Option<FinishedBatch>> {
+        /// The host can time a submission itself if it sees it finished within this long of seeing it busy.
         const SHARP: Duration = Duration::from_millis(3);
         let Some(&(ref submission, batch, submitted)) = self.in_flight.front() else { return Ok(None) };
         if !submission.is_done()? {
@@ -135,19 +141,20 @@ impl PassQueue {
         self.in_flight.pop_front();
         let cost = self.cost(batch.generations, stepped * if batch.is_listed { LISTED_COST } else { 1.0 });
         let time = measured_time.unwrap_or(SUBMISSION_TIME.mul_f64(cost / self.pace));
-        // A small submission is mostly overhead, and says nothing about a full one.
+        // Adjust the pace only by a large or a slow submission. A small one is mostly overhead, and says nothing about
+        // a full one.
         if measured_time.is_some() && (cost > self.pace / 4.0 || time > SUBMISSION_TIME) {
             self.pace = (cost * SUBMISSION_TIME.div_duration_f64(time))
                 .clamp(self.pace / 2.0, 4.0 * self.pace)
                 .clamp(1e4, self.most_pace);
         }
-        Ok(Some(Finished { batch, stepped, disturbed, measured_time, time }))
+        Ok(Some(FinishedBatch { batch, stepped, disturbed, measured_time, time }))
     }
 }
 
-/// The time of a pass by its timestamps, if they can be its own. All passes share one pair, and a driver may leave an
-/// earlier value in either. So each must be later than it was the last time, and they must be no further apart than the
-/// host has waited. Any overlap with the last pass is left out.
+/// Returns the time of a pass by its timestamps, or `None` if they cannot be its own. All passes share one pair, and a
+/// driver may leave an earlier value in either. So each must be later than it was the last time, and they must be no
+/// further apart than the host has waited. Any overlap with the last pass is left out.
 fn fresh_time(timestamps: Range<Duration>, last: &mut Range<Duration>, waited: Duration) -> Option<Duration> {
     let last = std::mem::replace(last, timestamps.clone());
     let time = timestamps.end.checked_sub(timestamps.start.max(last.end));
@@ -162,7 +169,8 @@ fn stale_timestamps_are_not_trusted() {
         fresh_time(start..end, &mut last, waited).map(|time| time.as_millis())
     };
     assert_eq!([read(0, 0), read(100, 108), read(107, 110)], [None, Some(8), Some(2)]);
-    // Both are stale, then the start, then the end, and then the start is that of another engine's pass.
+    // In turn: both timestamps are stale, the start is stale, the end is stale, and the start is that of another
+    // engine's pass.
     assert_eq!([read(107, 110), read(107, 120), read(125, 120), read(130, 900)], [None; 4]);
     assert_eq!(read(905, 910), Some(5));
 }

@@ -1,4 +1,5 @@
-//! The active cells under the general kernel, which makes one generation a pass: a copy is stepped, and then compared.
+//! Finds the active cells under the general kernel, which makes one generation a pass. A scratch copy of the world is
+//! stepped ahead, and then compared with the present.
 
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use crate::gpu::bands::{BandShape, Bands, RESULT, RESULTS, SOURCES};
 use crate::memory::Budget;
 
 pub(super) struct ScratchRun {
-    /// The generations that `reached` is ahead of the present.
+    /// The number of generations by which the planes in `reached` are ahead of the present.
     made: u32,
     reached: Vec<DevicePlane>,
     pass: GpuPass,
@@ -37,7 +38,8 @@ impl ScratchRun {
         (self.made, self.pass.progress) = (0, PassProgress::default());
     }
 
-    /// Makes one submission, and returns whether the copy is far enough ahead. `is_odd` is that of the present.
+    /// Makes one submission, and returns whether the copy is far enough ahead. `is_odd` is the parity of the present
+    /// generation.
     pub(super) fn step(&mut self, passes: &mut Passes, present: &[&DevicePlane], is_odd: bool) -> Result<bool> {
         let sources = if self.made == 0 { present.to_vec() } else { self.reached.iter().collect() };
         self.pass.is_odd = is_odd != (self.made % 2 == 1);
@@ -48,17 +50,18 @@ impl ScratchRun {
         Ok(self.made == LOOK_AHEAD)
     }
 
-    /// Writes where the copy differs from the present, and gets ready to start again.
+    /// Writes the cells in which the copy differs from the present to `active_cells`, and resets the run for its next
+    /// use.
     pub(super) fn finish(
         &mut self,
         comparison: &CompiledKernel,
         present: &[&DevicePlane],
-        changes: &DevicePlane,
+        active_cells: &DevicePlane,
     ) -> Result<()> {
         self.restart();
-        let DevicePlane { device, layout, .. } = changes;
+        let DevicePlane { device, layout, .. } = active_cells;
         let bands = Bands::of(device, layout, comparison.steps[0][0].clone(), BandShape::filling(layout, 4));
         let states = (SOURCES..).zip(present.iter().copied()).chain((RESULTS..).zip(&self.reached));
-        bands.submit_all(&states.chain([(RESULT, changes)]).collect::<Vec<_>>(), &[], 0).map(drop)
+        bands.submit_all(&states.chain([(RESULT, active_cells)]).collect::<Vec<_>>(), &[], 0).map(drop)
     }
 }

@@ -2,9 +2,9 @@
 //!
 //! Beyond a twisted edge a rule acts in a mirror, and at some corners no neighbourhood is flat, so a halo cannot be
 //! stepped for several generations. A pass of n generations therefore treats the grid as a torus, which is wrong only
-//! within n cells of a seam. Beforehand, strips 2n cells thick along the seams are copied to a buffer, and stepped there
-//! one generation at a time with the true cells beyond each edge. Their outer halves are then still right, and the pass
-//! takes those as it stores its blocks.
+//! within n cells of a seam. Beforehand, strips 2n cells thick along the seams are copied to a buffer, and stepped
+//! there one generation at a time with the true cells beyond each edge. Their outer halves are then still right, and
+//! the pass takes those as it stores its blocks.
 
 use std::sync::Arc;
 
@@ -22,17 +22,18 @@ use crate::world::{GluedGrid, Gluing, Spec, Topology};
 
 const STRIPS: u32 = 12;
 const STRIP_TEXELS: u32 = 13;
-/// An invocation steps so many rows. A card waits for each in turn, and fewer would read the rows between too often.
+/// The number of rows that one invocation steps. With more, a card would wait for each in turn; with fewer, the rows
+/// between bands would be read too often.
 const BAND_ROWS: u32 = 4;
-/// The invocations of a workgroup.
+/// The number of invocations in a workgroup of the strips' shaders.
 const STRIP_LANES: u32 = KernelVariant::MOST_INVOCATIONS;
 
 /// Which edges of a grid are seams.
 #[derive(Clone, Copy, Default)]
 pub(super) struct SeamEdges {
-    /// The left and the right.
+    /// Whether the left and right edges are seams.
     pub(super) sides: bool,
-    /// The top and the bottom.
+    /// Whether the top and bottom edges are seams.
     pub(super) ends: bool,
 }
 
@@ -49,19 +50,19 @@ impl SeamEdges {
 }
 
 uniform! {
-    /// The strips for one pass.
+    /// The layout of the strips for one pass, in the buffer of `shaders/seams.wgsl`.
     struct SeamStrips {
         generations: u32,
-        /// The whole rows at each end.
+        /// The number of whole rows in the strip at the top, and in the strip at the bottom.
         top_rows: u32,
         bottom_rows: u32,
-        /// The texels of each other row.
+        /// The number of texels in the left and right strips together, in each of the rows between.
         sides: u32,
-        /// In all, of one plane.
+        /// The number of texels in all the strips of one plane.
         texels: u32,
-        /// As `shaders/seam_bands.wgsl` cuts them.
+        /// The number of bands into which `shaders/seam_bands.wgsl` cuts the strips.
         bands: u32,
-        /// The half of the buffer that a dispatch reads first, and the generations that it makes.
+        /// The half of the buffer that a dispatch reads first. The dispatch makes `steps` generations.
         first_half: u32,
         steps: u32,
     }
@@ -82,14 +83,14 @@ impl SeamStrips {
     }
 }
 
-/// What a shader needs to read the strips, and perhaps to write them.
+/// Returns the WGSL with which a shader reads the strips, and may also write them if `writes` is set.
 pub(super) fn strips_source(planes: usize, writes: bool) -> String {
     let space = if writes { "storage, read_write" } else { "storage" };
     let buffer = format!("@group(0) @binding({STRIP_TEXELS}) var<{space}> strip_texels: array<vec4<u32>>;");
     [SeamStrips::WGSL, &buffer, &for_each_plane(include_str!("../../../shaders/seams.wgsl"), planes)].join("\n")
 }
 
-/// The shaders that copy the strips, and that step them from an even and from an odd generation.
+/// Returns three shaders: one that copies the strips, and those that step them from an even and from an odd generation.
 pub(super) fn sources(world: Spec, has_obstacles: bool) -> [String; 3] {
     let planes = world.rule.planes();
     let bands = for_each_plane(include_str!("../../../shaders/seam_bands.wgsl"), planes);
@@ -102,34 +103,36 @@ pub(super) fn sources(world: Spec, has_obstacles: bool) -> [String; 3] {
     [[BAND_SOURCE.as_str(), &state_source(planes), &read_source(planes), &strips, copy].join("\n"), even, odd]
 }
 
-/// The buffer between whose halves the strips are stepped.
+/// Steps the strips along a grid's seams, back and forth between the two halves of a buffer.
 pub(super) struct SeamMender {
     device: Arc<Device>,
     layout: PlaneLayout,
     edges: SeamEdges,
-    /// Up to so many bands, one workgroup makes all the generations of a pass in one dispatch.
+    /// If the strips have at most this many bands, one workgroup makes all the generations of a pass in one dispatch.
+    /// That saves a dispatch for each generation.
     most_bands_at_once: u32,
     buffer: wgpu::Buffer,
     _lease: Lease,
 }
 
-/// The strips of one pass.
+/// The strips' parameters for one pass, from which its dispatches are made.
 pub(super) struct SeamPass<'a> {
     mender: &'a SeamMender,
     strips: SeamStrips,
-    /// By the half that is read first.
+    /// The parameters of a dispatch that reads the buffer's first half first, and of one that reads its second half
+    /// first.
     params: [wgpu::Buffer; 2],
 }
 
 impl SeamMender {
-    /// The bytes of the buffer.
+    /// Returns the size of the buffer that the deepest pass needs.
     pub(super) fn bytes(world: Spec, grid: Grid) -> u64 {
         let strips = SeamStrips::new(grid, SeamEdges::of(world.topology), KernelVariant::MOST_DEPTH);
         2 * 16 * u64::from(strips.texels) * world.rule.planes() as u64
     }
 
     pub(super) fn new(device: &Arc<Device>, layout: &PlaneLayout, world: Spec, budget: Budget) -> Result<Self> {
-        /// The most that one dispatch covers.
+        /// The most bytes of one plane, in both halves of the buffer, whose strips one dispatch can cover.
         const MOST_BYTES: u64 = 16 * (BAND_ROWS * STRIP_LANES) as u64 * u16::MAX as u64;
         let (bytes, mut lease) = (Self::bytes(world, layout.grid()), budget.lease());
         if bytes > device.most_storage_bytes().min(MOST_BYTES * world.rule.planes() as u64) {
@@ -137,7 +140,8 @@ impl SeamMender {
             return Err(error.with_remedy(Remedy::UseEngine(&[EngineKind::Cpu])));
         }
         lease.grow_to(bytes)?;
-        // A dispatch costs about as much as a workgroup takes for these. An alternating rule changes its shader each time.
+        // One workgroup steps this many bands in about the time that a dispatch costs. An alternating rule needs a
+        // dispatch for each generation anyway, because its shader changes.
         let most_bands_at_once = match device.is_software() {
             _ if world.rule.alternates() => 0,
             true => 16 * STRIP_LANES,
@@ -164,12 +168,12 @@ impl SeamMender {
 }
 
 impl SeamPass<'_> {
-    /// What the block kernel binds, to find the stepped strips.
+    /// Returns the buffers that the block kernel binds to read the stepped strips, each with its binding number.
     pub(super) fn results(&self) -> [(u32, &wgpu::Buffer); 2] {
         [(STRIPS, &self.params[self.strips.generations as usize % 2]), (STRIP_TEXELS, &self.mender.buffer)]
     }
 
-    /// The dispatches that copy and step the strips, given the pipelines of [`sources`].
+    /// Prepares the dispatches that copy and step the strips, given the pipelines compiled from [`sources`].
     pub(super) fn bind(
         &self,
         [copy, even, odd]: &[wgpu::ComputePipeline; 3],

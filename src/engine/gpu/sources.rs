@@ -1,4 +1,5 @@
-//! The engine's shaders, but for the stepping kernels, and the parameters that they share with it.
+//! The sources of the engine's shaders other than the stepping kernels, the WGSL that all kernels share, and the
+//! structs that the shaders have in common with the host.
 
 use std::ops::Range;
 
@@ -6,7 +7,7 @@ use crate::cells::soup::DENSITY_BITS;
 use crate::gpu::bands::{BAND_SOURCE, PLANE_SOURCE, RESULTS, TALLY_SOURCE, for_each_plane};
 use crate::uniform::uniform;
 
-/// Bindings, after those that all shaders have in common.
+/// The engine's own binding numbers, which follow those in `gpu/bands.rs`.
 pub(super) const PARAMS: u32 = 8;
 pub(super) const STAMPS: u32 = 9;
 pub(super) const CONTROL: u32 = 10;
@@ -16,9 +17,9 @@ uniform! {
         chance: u32,
         row_key: u32,
         digit_key: u32,
-        /// Whether the cells come from the source plane.
+        /// 1 if the cells are copied from the source plane, and 0 if they are a soup.
         copies: u32,
-        /// Whether the obstacles are to be cleared.
+        /// 1 if the cells under obstacles are to be cleared.
         masks: u32,
     }
 }
@@ -33,28 +34,31 @@ uniform! {
 uniform! {
     pub(super) struct SleepParams {
         tile_rows: u32,
-        /// How far a change is felt in one pass.
+        /// The distance in cells that a change can travel in one pass.
         reach: i32,
-        /// Whether the tiles at the left and right never sleep, and those at the top and bottom. Stamps do not cross
-        /// the seams of a glued grid.
+        /// 1 if the tiles at the left and right edges never sleep. `wakes_ends` says the same of the top and bottom.
+        /// Tiles at the seams of a glued grid stay awake, because stamps do not cross seams.
         wakes_sides: u32,
         wakes_ends: u32,
     }
 }
 
 uniform! {
-    /// What the dispatches of one submission hand on to each other.
+    /// The state that the dispatches of one submission hand on to each other, while they list and step the awake tiles.
     pub(super) struct SleepControl {
-        /// The stamp of the event in progress, and how many before it wake a tile.
+        /// The newest stamp. A tile is awake if its stamp is one of the last `events` up to this one.
         stamp: u32,
         events: u32,
-        /// The workgroups that are dispatched for each `LANES` tiles of the list, but for the step's.
+        /// The number of workgroups that are dispatched for each `LANES` tiles of the list, apart from those of the
+        /// step.
         dispatches: u32,
-        /// The dispatches of the step, the tiles that one of its workgroups takes, and its second side.
+        /// The number of dispatches of the stepping kernel. One of its workgroups takes `step_tiles` tiles, and
+        /// `step_layers` is its size in the y dimension.
         steps: u32,
         step_tiles: u32,
         step_layers: u32,
-        /// Tiles: those listed so far for this pass, those stepped in all passes, and those disturbed in this one.
+        /// Three counts of tiles: those listed so far for this pass, those stepped in all the submission's passes, and
+        /// those stamped in this pass.
         listed: u32,
         stepped: u32,
         disturbed: u32,
@@ -63,7 +67,8 @@ uniform! {
 
 uniform! {
     pub(super) struct EditParams {
-        /// The rectangle's first texel, the texels from one of its rows to the next, and those in all.
+        /// The column and row of the rectangle's first texel. In the buffer its rows are `pitch` texels apart, and it
+        /// has `count` texels in all.
         left: u32,
         top: u32,
         pitch: u32,
@@ -71,7 +76,7 @@ uniform! {
     }
 }
 
-/// The declarations that a shader needs to work on all the planes of a state.
+/// Returns the WGSL declarations that a shader needs to work on all the planes of a state.
 pub(super) fn state_source(planes: usize) -> String {
     format!(
         "const PLANES = {planes};\n// A word of each plane, and a texel of each.\n\
@@ -79,12 +84,12 @@ pub(super) fn state_source(planes: usize) -> String {
     )
 }
 
-/// `read_all`, for a state that is in planes.
+/// Returns the WGSL of `read_all`, which reads one texel from each plane of a state.
 pub(super) fn read_source(planes: usize) -> String {
     for_each_plane(include_str!("../../../shaders/sources.wgsl"), planes)
 }
 
-/// `store_planes`, which writes some planes of a state.
+/// Returns the WGSL of `store_planes`, which writes one texel to each of the planes in `written`.
 pub(super) fn store_source(written: Range<usize>) -> String {
     let binding = |plane| {
         format!(
@@ -99,10 +104,11 @@ pub(super) fn store_source(written: Range<usize>) -> String {
     )
 }
 
+/// The engine's shaders that are the same under every rule.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum EngineShader {
     Soup,
-    Census,
+    Population,
     Summary,
     Wake,
     Launch,
@@ -113,7 +119,7 @@ pub(crate) enum EngineShader {
 impl EngineShader {
     #[cfg(test)]
     pub(crate) const ALL: [Self; 7] =
-        [Self::Soup, Self::Census, Self::Summary, Self::Wake, Self::Launch, Self::Compare, Self::Edit];
+        [Self::Soup, Self::Population, Self::Summary, Self::Wake, Self::Launch, Self::Compare, Self::Edit];
 
     pub(crate) fn source(self) -> String {
         let constants = format!("const DENSITY_BITS = {DENSITY_BITS}u;");
@@ -124,7 +130,7 @@ impl EngineShader {
         let stamps = &[SleepParams::WGSL, &control, include_str!("../../../shaders/stamps.wgsl")].concat();
         let parts: &[&str] = match self {
             Self::Soup => &[&BAND_SOURCE, SoupParams::WGSL, scramble, include_str!("../../../shaders/soup.wgsl")],
-            Self::Census => &[&BAND_SOURCE, scramble, include_str!("../../../shaders/census.wgsl")],
+            Self::Population => &[&BAND_SOURCE, scramble, include_str!("../../../shaders/population.wgsl")],
             Self::Summary => &[&BAND_SOURCE, SummaryParams::WGSL, include_str!("../../../shaders/summary.wgsl")],
             Self::Wake => &[&BAND_SOURCE, stamps, include_str!("../../../shaders/wake.wgsl")],
             Self::Launch => &[&BAND_SOURCE, stamps, include_str!("../../../shaders/launch.wgsl")],

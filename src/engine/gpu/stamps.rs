@@ -11,7 +11,8 @@ use crate::gpu::bands::{BandList, BandRange, BandShape, Bands, MOST_BANDS, OWN_B
 use crate::gpu::{BoundDispatch, Device, DevicePlane, PlaneLayout, Recording, Workgroups};
 
 impl SleepControl {
-    /// For the event that has `stamp`. Without `awake`, every tile is.
+    /// Returns the control block for the start of the event that will have `stamp`. If `awake` is `None`, every tile is
+    /// awake.
     pub(super) fn before(stamp: u32, awake: Option<Awake>) -> Self {
         Self { stamp: stamp.wrapping_sub(1), events: awake.map_or(u32::MAX, |awake| awake.events), ..Self::default() }
     }
@@ -34,11 +35,12 @@ pub(super) enum ListReader {
     Step,
 }
 
-/// What one submission needs to cover only the tiles that are awake.
+/// The dispatches and buffers with which one submission covers only the tiles that are awake.
 pub(super) struct ListedPass<'a> {
     stamps: &'a TileStamps,
     range: BandRange,
-    /// They make the list. The dispatches that follow must be as many as the [`SleepControl`] says.
+    /// The two dispatches that make the list of tiles. The dispatches that follow them must be exactly as many as the
+    /// [`SleepControl`] says, or the tally will be wrong.
     pub(super) listing: [BoundDispatch; 2],
     compare: Bands,
     control: wgpu::Buffer,
@@ -47,14 +49,15 @@ pub(super) struct ListedPass<'a> {
 impl TileStamps {
     pub(super) const TILE_ROWS: u32 = PlaneLayout::SLAB_ALIGNMENT;
 
-    /// The shaders of [`Self::prepare`].
+    /// The shaders that [`Self::prepare`] uses, which are compiled together with a kernel that skips.
     pub(super) const SHADERS: [EngineShader; 3] = [EngineShader::Wake, EngineShader::Launch, EngineShader::Compare];
 
     pub(super) fn count(layout: &PlaneLayout) -> u64 {
         u64::from(layout.columns()) * layout.grid().height().div_ceil(Self::TILE_ROWS.into())
     }
 
-    /// Whether the stamps fit in one buffer. If not, they are left out, and nothing may sleep.
+    /// Returns whether a grid's stamps fit in one buffer. If they do not, they are not allocated, and no tile may
+    /// sleep.
     pub(super) fn fit(device: &Device, layout: &PlaneLayout) -> bool {
         4 * (Self::count(layout) + 1) <= device.most_storage_bytes()
     }
@@ -104,7 +107,7 @@ impl ListedPass<'_> {
         BandList { bands: &self.stamps.list, workgroups }
     }
 
-    /// Stamps around the cells that differ between two planes.
+    /// Prepares a dispatch that stamps the tiles near any cell that differs between two planes.
     pub(super) fn bind_comparison(&self, source: &DevicePlane, result: &DevicePlane) -> BoundDispatch {
         let buffers = [(PARAMS, &self.stamps.params), (STAMPS, &self.stamps.stamps), (CONTROL, &self.control)];
         let list = Some(self.list_for(ListReader::Comparison));

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::compiled::{CompiledKernel, CompiledKernels, KernelUse};
 use super::kernel_spec::KernelSpec;
-use super::passes::{GpuPass, Listing, PassProgress, PassPurpose, Passes};
+use super::passes::{GpuPass, PassProgress, PassPurpose, Passes, TileListing};
 use super::scratch::ScratchRun;
 use super::sources::SleepControl;
 use super::stamps::TileStamps;
@@ -22,48 +22,54 @@ use crate::gpu::DevicePlane;
 use crate::memory::Budget;
 use crate::world::World;
 
-/// The share of the tiles above which stepping them all is quicker. A listed tile has half as many rows again for its halo,
-/// and is read, written and compared every 6 generations, where the whole grid is read and written every 16.
+/// When more than this fraction of the tiles is awake, stepping the whole grid is quicker. A listed tile has half as
+/// many rows again for its halo, and is read, written and compared every 6 generations, whereas the whole grid is read
+/// and written every 16.
 const MOST_AWAKE: f64 = 0.25;
-/// The generations of a pass that skips. Periods 1, 2, 3 and 6 sleep through it.
+/// The number of generations in a pass that skips. Periods 1, 2, 3 and 6 sleep through it.
 const SKIPPING_DEPTH: u32 = 6;
-/// On hardware, a smaller grid is stepped in less time than the three further dispatches of skipping take.
+/// The smallest grid that skips on hardware. A smaller one is stepped in less time than the three further dispatches of
+/// skipping take.
 const LEAST_CELLS_TO_SKIP: u64 = 1 << 24;
 
 /// The planes that a stepper starts with.
 pub(super) struct StepperPlanes {
     pub(super) state: PingPong<DevicePlane>,
-    pub(super) changes: Spares<DevicePlane>,
-    /// For the generation between the two of a pass that skips under the general kernel, if there is room.
+    pub(super) active_cells: Spares<DevicePlane>,
+    /// The planes for the generation in the middle of a pass that skips under the general kernel, or `None` if there is
+    /// no room for them.
     pub(super) middle: Option<Arc<[DevicePlane]>>,
-    /// For any further planes.
+    /// The budget for any further planes on the device.
     pub(super) budget: Budget,
 }
 
 pub(super) struct Stepper {
     pub(super) planes: PingPong<DevicePlane>,
-    changes: Spares<DevicePlane>,
+    active_cells: Spares<DevicePlane>,
     middle: Option<Arc<[DevicePlane]>>,
-    /// The middle planes hold the generation after the grid of this event, if they are whole.
+    /// The middle planes hold the generation that follows the grid as it was after this event. It is `None` if their
+    /// contents are incomplete.
     middle_event: Option<u64>,
     pub(super) passes: Passes,
     pub(super) schedule: SleepSchedule,
     budget: Budget,
-    /// Of the submissions that have finished, since it was last taken.
+    /// The effort of the submissions that have finished since the engine last took this value.
     pub(super) effort: Effort,
     kernels: CompiledKernels,
     tuner: Tuner,
     fixed_kernel: Option<KernelVariant>,
     in_progress: Option<GpuPass>,
-    /// Made when the general kernel first looks ahead.
+    /// The scratch copy with which the general kernel finds active cells. It is made when first needed.
     scratch: Option<ScratchRun>,
-    /// The share of the tiles that the last stamped pass to finish disturbed.
+    /// The fraction of the tiles that the last finished pass with stamps disturbed.
     disturbed: f64,
-    /// The same for the parts of the next that have finished.
+    /// The fraction of the tiles that the finished parts of the next such pass have disturbed so far.
     disturbed_so_far: f64,
-    /// Cell updates that may still be made without skipping, to spare a small job from compiling the kernel for it.
+    /// The cell updates that may still be made without skipping. This spares a small job from compiling the kernel that
+    /// skips.
     unskipped_allowance: u64,
-    /// Whether it is in a window, and has yet to prepare for the first obstacle.
+    /// Whether the kernel for obstacles should be compiled ahead, after the next pass. That is done for a document, in
+    /// which the user may draw an obstacle at any time.
     expects_obstacles: bool,
 }
 
@@ -84,7 +90,7 @@ impl Stepper {
             unskipped_allowance: if setup.kernel.is_some() { 0 } else { 1 << 28 },
             expects_obstacles: setup.purpose == Purpose::Document && device.compiles_unnoticed(),
             planes: planes.state,
-            changes: planes.changes,
+            active_cells: planes.active_cells,
             middle: planes.middle,
             middle_event: None,
             budget: planes.budget,
@@ -99,14 +105,15 @@ impl Stepper {
         Ok(())
     }
 
-    /// Gives up any pass that has not been submitted whole.
+    /// Abandons any pass that has been only partly submitted, and gives back its target planes.
     pub(super) fn drop_pass(&mut self) {
         self.scratch.iter_mut().for_each(ScratchRun::restart);
         match self.in_progress.take() {
             Some(pass) if pass.purpose == PassPurpose::ActiveCells => {
-                pass.targets.into_iter().for_each(|plane| self.changes.put(Arc::new(plane), None))
+                pass.targets.into_iter().for_each(|plane| self.active_cells.put(Arc::new(plane), None))
             }
-            // Its stamps are those of the next event, so they wake more tiles than they need to, and no fewer.
+            // The abandoned pass has left the next event's stamp on some tiles. That may wake more tiles than
+            // necessary, but never fewer.
             Some(pass) => self.planes.put_back(pass.targets),
             None => {}
         }
@@ -115,7 +122,7 @@ impl Stepper {
     pub(super) fn free_spare_memory(&mut self) {
         self.drop_pass();
         self.planes.free_spares();
-        self.changes.clear();
+        self.active_cells.clear();
         (self.scratch, self.middle) = (None, None);
     }
 
@@ -143,7 +150,7 @@ impl Stepper {
         };
         let (depth, is_stamped) = (pass.generations, pass.listing.is_some());
         let is_probe = is_stamped && self.disturbed > MOST_AWAKE;
-        // A front that is on loan must not be written.
+        // Repeating a pass would overwrite the front planes, which must not happen while they are on loan.
         let is_lent = self.planes.fronts.iter().any(|front| Arc::strong_count(front) > 1);
         let passes = self.passes.submit(
             &self.planes.sources(),
@@ -160,7 +167,7 @@ impl Stepper {
         }
         self.planes.flip(pass.targets, self.schedule.now() - 1);
         if is_probe {
-            // Its answer comes later. Until then, the last one stands.
+            // The probe's result arrives later. Until then, schedule by the last known share of disturbed tiles.
             self.schedule.record_share(self.disturbed);
         }
         self.unskipped_allowance =
@@ -172,17 +179,18 @@ impl Stepper {
         Ok(Polled::Ready(()))
     }
 
-    /// Starts on the kernel that the world will need if an obstacle is drawn, for which no other could stand in.
+    /// Starts to compile the kernel that the world will need if an obstacle is drawn, for which no other kernel could
+    /// stand in.
     fn compile_for_obstacles(&mut self) {
         let spec = &mut self.passes.spec;
         spec.obstacles = true;
         let variant = Tuner::new(&self.planes.live().device, spec, self.fixed_kernel).best();
-        // Any error comes again when the kernel is wanted.
+        // An error can be ignored here, because it comes again when the kernel is needed.
         drop(self.kernels.get(spec, variant, KernelUse::Whole));
         spec.obstacles = false;
     }
 
-    /// Submits a pass that writes the active cells, and returns their plane. Absent if it is cancelled.
+    /// Submits the passes that find the active cells, and returns their plane. Returns `None` if it is cancelled.
     pub(super) fn look_ahead(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Polled<Option<Arc<DevicePlane>>>> {
         while !cancel.load(Ordering::Relaxed) {
             let variant = self.passes.spec.for_tiles(self.tuner.best());
@@ -197,18 +205,18 @@ impl Stepper {
             let finished = if is_general {
                 ready!(self.step_scratch(&kernel, is_odd)?)
             } else {
-                self.write_changes(kernel, is_odd)?
+                self.write_active_cells(kernel, is_odd)?
             };
             if let Some(plane) = finished.map(Arc::new) {
-                self.changes.put(plane.clone(), Some(self.schedule.now()));
+                self.active_cells.put(plane.clone(), Some(self.schedule.now()));
                 return Ok(Polled::Ready(Some(plane)));
             }
         }
         Ok(Polled::Ready(None))
     }
 
-    /// Makes one submission, and gives the plane of active cells if that was the last.
-    fn write_changes(&mut self, kernel: Arc<CompiledKernel>, is_odd: bool) -> Result<Option<DevicePlane>> {
+    /// Makes one submission of the block kernel's look ahead. Returns the plane of active cells if that was the last.
+    fn write_active_cells(&mut self, kernel: Arc<CompiledKernel>, is_odd: bool) -> Result<Option<DevicePlane>> {
         let mut pass = self.in_progress.take().map_or_else(|| self.next_look_ahead(kernel, is_odd), Ok)?;
         if self.passes.submit(&self.planes.sources(), &mut pass, 1)? > 0 {
             return Ok(pass.targets.pop());
@@ -217,7 +225,7 @@ impl Stepper {
         Ok(None)
     }
 
-    /// The same under the general kernel.
+    /// Makes one submission of the general kernel's look ahead. Returns the plane of active cells if that was the last.
     fn step_scratch(&mut self, comparison: &CompiledKernel, is_odd: bool) -> Result<Polled<Option<DevicePlane>>> {
         let Some(kernel) = self.best_kernel()? else { return Ok(Polled::Pending(Blocker::Compiler)) };
         let present = self.planes.sources();
@@ -228,12 +236,13 @@ impl Stepper {
         if !scratch.step(&mut self.passes, &present, is_odd)? {
             return Ok(Polled::Ready(None));
         }
-        let (changes, _) =
-            self.changes.take(|| present[0].blank_like(self.budget)).inspect_err(|_| scratch.restart())?;
-        scratch.finish(comparison, &present, &changes).map(|()| Polled::Ready(Some(changes)))
+        let (active_cells, _) =
+            self.active_cells.take(|| present[0].blank_like(self.budget)).inspect_err(|_| scratch.restart())?;
+        scratch.finish(comparison, &present, &active_cells).map(|()| Polled::Ready(Some(active_cells)))
     }
 
-    /// Learns from the submissions that have finished.
+    /// Takes the submissions that have finished, and uses their outcomes to update the effort, the sleep schedule and
+    /// the tuner.
     pub(super) fn collect(&mut self) -> Result<()> {
         let cells = self.planes.live().layout.grid().cells() as f64;
         while let Some(finished) = self.passes.queue.take_finished()? {
@@ -268,14 +277,15 @@ impl Stepper {
         self.collect().map(|()| self.passes.queue.poll_room())
     }
 
-    /// What a generation costs, in cells.
+    /// Returns the cost of one generation in cell updates, which on a small grid is that of a dispatch.
     fn pass_cells(&self) -> u64 {
-        /// A dispatch costs about as much as stepping this many.
+        /// A dispatch costs about as much as stepping this many cells.
         const DISPATCH_CELLS: u64 = 1 << 17;
         self.planes.live().layout.grid().cells().max(DISPATCH_CELLS)
     }
 
-    /// The kernel for the whole grid that `choose` asks of the tuner. One that the driver cannot compile is passed over.
+    /// Returns the whole-grid kernel of the variant that `choose` gets from the tuner, or `None` if there is no such
+    /// variant or it is still compiling. A variant that the driver cannot compile is passed over.
     fn tuned_kernel(&mut self, choose: fn(&Tuner) -> Option<KernelVariant>) -> Result<Option<Arc<CompiledKernel>>> {
         while let Some(variant) = choose(&self.tuner) {
             let device = &self.planes.live().device;
@@ -291,14 +301,14 @@ impl Stepper {
         self.tuned_kernel(|tuner| Some(tuner.best()))
     }
 
-    /// The kernel for the next pass, and whether that skips. While one is being compiled, another stands in for it.
-    /// Absent if there is none yet.
+    /// Returns the kernel for the next pass, and whether that pass skips. While a kernel is being compiled, another
+    /// stands in for it. Returns `None` if no kernel is ready.
     fn next_kernel(&mut self, most: u32) -> Result<Option<(Arc<CompiledKernel>, bool)>> {
         let is_small = self.pass_cells().saturating_mul(most.into()) <= self.unskipped_allowance;
         if self.schedule.is_stamping() && !is_small {
             let variant = self.passes.spec.for_tiles(self.tuner.best());
             let listed = self.kernels.get(&self.passes.spec, variant, KernelUse::Listed)?;
-            // A kernel that was named is being checked, so nothing stands in for it.
+            // Nothing stands in for a kernel that the user has named, because that kernel is the one being checked.
             if listed.is_some() || self.fixed_kernel.is_some() || !self.kernels.has_whole(&self.passes.spec) {
                 return Ok(listed.map(|kernel| (kernel, true)));
             }
@@ -311,7 +321,7 @@ impl Stepper {
         Ok(tuned.or_else(stand_in).map(|kernel| (kernel, false)))
     }
 
-    /// Absent while there is no kernel for it.
+    /// Sets up the next pass, of at most `most` generations. Returns `None` while no kernel is ready for it.
     fn next_pass(&mut self, most: u32, is_odd: bool) -> Result<Option<GpuPass>> {
         let Some((kernel, is_stamped)) = self.next_kernel(most)? else { return Ok(None) };
         let middle = self.middle.clone().filter(|_| is_stamped && most >= KernelSpec::GENERAL_DEPTH);
@@ -321,25 +331,29 @@ impl Stepper {
             depth if is_stamped && most > depth => SKIPPING_DEPTH,
             depth => depth.min(most),
         };
-        // All were reserved at the start, so another is made only after they have been given up or kept by others.
+        // The planes were all allocated at the start. A new one is needed only if they have been freed or are still on
+        // loan, so the budget is not checked again.
         let (front, budget) = (self.planes.live().clone(), self.budget.unlimited());
         let (targets, mut event) = self.planes.take(|| front.blank_like(budget))?;
         if middle.is_some() {
-            // A tile that sleeps must be there already in both, and the middle is not whole until this pass is.
+            // A tile may sleep only if both the middle planes and the targets already hold its cells. The middle planes
+            // then count as incomplete until this pass is finished.
             event = event.min(self.middle_event.take());
         }
         let awake = self.schedule.awake(generations, event);
         let control = SleepControl::before(self.schedule.next_stamp(), awake);
-        let listing = is_stamped.then_some(Listing { control, share: self.expected_share(awake.is_some()) });
+        let listing = is_stamped.then_some(TileListing { control, share: self.expected_share(awake.is_some()) });
         let (purpose, progress) = (PassPurpose::Advance, PassProgress::default());
         Ok(Some(GpuPass { kernel, generations, targets, middle, purpose, is_odd, listing, progress }))
     }
 
     fn next_look_ahead(&mut self, kernel: Arc<CompiledKernel>, is_odd: bool) -> Result<GpuPass> {
-        let (target, event) = self.changes.take(|| self.planes.live().blank_like(self.budget))?;
+        let (target, event) = self.active_cells.take(|| self.planes.live().blank_like(self.budget))?;
         let awake = self.schedule.disturbed_since(event);
-        // Changes since the last look ahead may cover much more than those of one pass.
-        let listing = Listing { control: SleepControl::before(self.schedule.next_stamp(), awake), share: MOST_AWAKE };
+        // Assume that many tiles are awake, because the changes since the last look ahead may cover much more than
+        // those of one pass.
+        let listing =
+            TileListing { control: SleepControl::before(self.schedule.next_stamp(), awake), share: MOST_AWAKE };
         Ok(GpuPass {
             kernel,
             generations: LOOK_AHEAD,
@@ -352,9 +366,10 @@ impl Stepper {
         })
     }
 
-    /// A cautious guess at the share of the tiles that a listed pass will step, which sets the size of its submissions.
+    /// Returns a cautious estimate of the fraction of the tiles that a listed pass will step, which sets the size of
+    /// its submissions.
     fn expected_share(&self, can_sleep: bool) -> f64 {
-        /// Listing the tiles costs as much as stepping this share of them.
+        /// TileListing the tiles costs as much as stepping this fraction of them.
         const LISTING: f64 = 0.01;
         if can_sleep { (1.5 * self.disturbed + LISTING).min(1.0) } else { 1.0 }
     }

@@ -1,4 +1,4 @@
-//! Brings a coarse copy of a plane back from the device.
+//! Brings a coarse copy of a plane back from the device, with one bit for each block that has any cell.
 
 use std::sync::Arc;
 
@@ -11,7 +11,8 @@ use crate::gpu::bands::{BandShape, Bands, OWN_BUFFER, SOURCE};
 use crate::gpu::{DevicePlane, PlaneLayout, Submission};
 use crate::memory::Budget;
 
-/// The shader's blocks must not straddle two texels. The host makes any larger ones.
+/// The coarsest level that the shader makes, because its blocks must not straddle two texels. The host makes any larger
+/// blocks from those.
 const COARSEST_LEVEL: u32 = 4;
 
 pub(super) struct PendingSummary {
@@ -42,7 +43,7 @@ impl PendingSummary {
         Ok(Self { submission: Arc::new(submission), blocks, level })
     }
 
-    /// After waiting if need be.
+    /// Returns the coarse plane, after waiting for it if need be.
     pub(super) fn finish(mut self, budget: Budget) -> Result<CoarsePlane> {
         self.submission.read(|bytes| bytemuck::cast_slice_mut(self.blocks.rows_mut()).copy_from_slice(bytes))?;
         let made = CoarsePlane { blocks: Plane::Bitmap(Arc::new(self.blocks)), level: self.level.min(COARSEST_LEVEL) };

@@ -11,12 +11,12 @@ use super::variant::KernelVariant;
 use crate::engine::job_class::job_class;
 use crate::gpu::{Device, TrialOutcomes};
 
-/// Stepping before each trial, which keeps slow candidates a small share of the job.
+/// How long the best variant steps before each trial, which keeps slow candidates a small share of the job.
 const TRIAL_INTERVAL: Duration = Duration::from_secs(1);
 const TRIAL: Duration = Duration::from_millis(100);
 const TOPIC: &str = "kernels";
 
-/// Generations, and the device's time for them.
+/// A number of generations, and the device's time for them.
 #[derive(Default)]
 struct TimedGenerations {
     generations: f64,
@@ -25,13 +25,13 @@ struct TimedGenerations {
 
 pub(super) struct Tuner {
     best: KernelVariant,
-    /// Of the best variant since the last trial, and of the one on trial.
+    /// The timings of the best variant since the last trial, and of the variant on trial.
     speeds: [TimedGenerations; 2],
-    /// The first is tried next.
+    /// The variants that are still to be tried, in order.
     candidates: Vec<KernelVariant>,
-    /// The last that was run.
+    /// The variant that ran last. A variant is timed only from its second run in a row.
     warm: Option<KernelVariant>,
-    /// What the outcomes are remembered under.
+    /// The key under which the outcomes of trials are remembered for worlds like this one.
     case: String,
 }
 
@@ -54,7 +54,7 @@ impl Tuner {
         self.best
     }
 
-    /// The candidate whose trial is due.
+    /// Returns the candidate whose trial is due, if there is one.
     pub(super) fn on_trial(&self) -> Option<KernelVariant> {
         self.candidates.first().copied().filter(|_| self.speeds[0].time >= TRIAL_INTERVAL)
     }
@@ -67,7 +67,7 @@ impl Tuner {
         time: Duration,
         outcomes: &TrialOutcomes,
     ) {
-        // Some drivers finish compiling in the first run.
+        // Ignore a variant's first run, during which some drivers finish compiling it.
         let is_warm = self.warm.replace(variant) == Some(variant);
         if !is_warm || self.candidates.is_empty() || (variant != self.best && Some(variant) != self.on_trial()) {
             return;
@@ -97,7 +97,8 @@ impl Tuner {
 }
 
 impl KernelSpec {
-    /// Makes a variant the one for such worlds, with no further trial. Returns whether later processes will know.
+    /// Records `variant` as the fastest for worlds like this one, so that they make no further trials. Returns whether
+    /// that was saved for later processes.
     pub(crate) fn remember_fastest(&self, device: &Device, variant: KernelVariant) -> bool {
         remember(&device.outcomes, &case_of(self), &[variant])
     }
@@ -107,7 +108,7 @@ fn case_of(spec: &KernelSpec) -> String {
     format!("{} {}", job_class(spec.world, spec.grid), if spec.obstacles { "obstacles" } else { "clear" })
 }
 
-/// The best variant so far, and then those still to be tried.
+/// Returns the remembered variants for a case: the best so far, and then those still to be tried.
 fn recall(outcomes: &TrialOutcomes, case: &str) -> Option<Vec<KernelVariant>> {
     let variants: Vec<_> = outcomes.recall(TOPIC, case)?.lines().map_while(|line| line.parse().ok()).collect();
     (!variants.is_empty()).then_some(variants)
@@ -131,7 +132,7 @@ fn trials_wait_for_a_long_job_and_each_outcome_is_remembered() {
             assert!(tuner.reject(variant, &outcomes));
             continue;
         }
-        // Compiling makes the first run of each slow.
+        // The first run of each variant is slow, as it is with a driver that finishes compiling then.
         let time = Duration::from_millis(if used.contains(&variant) { 10 } else { 900 });
         tuner.record(variant, f64::from(10 * variant.rows), time, &outcomes);
         used.push(variant);

@@ -6,34 +6,34 @@ use std::str::FromStr;
 
 use crate::error::{Error, Result, quoted};
 
-/// It is written as the gates, then the rows, then `x2` if it is two texels wide, and then the invocations unless they
-/// are 64: `binary-4`, or `ternary-8x2-128`.
+/// A shape of the block kernel. Its name is the kind of gates, then the rows, then `x2` if it is two texels wide, and
+/// then the invocations unless they are 64: `binary-4`, or `ternary-8x2-128`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct KernelVariant {
-    /// The rows that an invocation keeps in registers.
+    /// The number of rows in a block, which one invocation keeps in registers.
     pub(crate) rows: u32,
-    /// The texels of each row: one or two.
+    /// The width of a block in texels: one or two.
     pub(crate) texels: u32,
-    /// In a workgroup.
+    /// The number of invocations in a workgroup.
     pub(crate) invocations: u32,
     /// Whether the circuit is the one for hardware with a three-input logic instruction.
     pub(crate) ternary: bool,
 }
 
 impl KernelVariant {
-    /// The generations that the spare bits of one texel are a halo for.
+    /// The number of generations for which the spare bits of one texel provide a halo.
     pub(super) const TEXEL_DEPTH: u32 = 8;
     pub(super) const MOST_DEPTH: u32 = 2 * Self::TEXEL_DEPTH;
     const USUAL_INVOCATIONS: u32 = 64;
     const MOST_ROWS: u32 = 64;
-    /// As many as every adapter allows.
+    /// The most invocations in a workgroup, which is as many as every adapter allows.
     pub(super) const MOST_INVOCATIONS: u32 = 256;
 
     pub(super) const fn new(rows: u32, texels: u32, invocations: u32) -> Self {
         Self { rows, texels, invocations, ternary: false }
     }
 
-    /// The most generations in a pass.
+    /// Returns the most generations that this variant can make in one pass.
     pub(crate) fn depth(self) -> u32 {
         Self::TEXEL_DEPTH * self.texels
     }

@@ -4,7 +4,8 @@
 //! them there. Results come back through the nodes themselves, so a task is only a list of them.
 //!
 //! A thread that waits for nodes of some level takes tasks of that level or below, from any mailbox. So its own
-//! unfinished claims are always of higher levels than what it waits for, and no ring of threads can wait for each other.
+//! unfinished claims are always of higher levels than what it waits for, and no ring of threads can wait for each
+//! other.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicUsize};

@@ -237,7 +237,7 @@ impl Engine for Tiles {
         /// The work, in tiles of Life, between checks of the deadline. Reading the clock costs about as much as
         /// stepping one tile.
         const TILES_BETWEEN_POLLS: u32 = 256;
-        // Run inside rayon's pool, so that this thread takes part in each step instead of sleeping until it ends.
+        // Run inside rayon's pool, so that the thread that shares out a step works on it too, instead of sleeping.
         rayon::scope(|_| {
             loop {
                 let mut work = 0;

@@ -1,5 +1,5 @@
-//! Video, by piping frames to ffmpeg. The codec and its quality are always named, because ffmpeg's own choice depends on
-//! how it was built, and can be far worse.
+//! Video, by piping frames to ffmpeg. The codec and its quality are always named, because ffmpeg's own choice depends
+//! on how it was built, and can be far worse.
 
 use std::ffi::OsStr;
 use std::io::{self, Read, Write};

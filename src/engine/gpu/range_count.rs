@@ -1,4 +1,4 @@
-//! The two dispatches that come before each step of a long-range rule. `shaders/range.wgsl` explains them.
+//! The two dispatches that count neighbours before each step of a long-range rule. `shaders/range.wgsl` explains them.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -17,25 +17,28 @@ use crate::rule::RangeRule;
 use crate::uniform::uniform;
 use crate::world::Spec;
 
-/// The counts of a texel's last cells read this many words past the row's own.
+/// The spare words at the end of each row of signals, which the counts of a row's last texel read into.
 const SPARE_WORDS: u32 = 8;
-/// Invocations that share the counting of a texel.
+/// The number of invocations that share the counting of one texel.
 pub(super) const QUARTERS: u32 = 4;
 
 uniform! {
+    /// One term of a neighbourhood's count: up to 32 cells of one row of a signal, which share a weight.
     struct RangeTerm {
         signal: u32,
-        /// Of its first cell, from the margins.
+        /// The offset of the term's first cell from the cell being counted, plus the margins so that it is not
+        /// negative.
         row: u32,
         column: u32,
         mask: u32,
-        /// For a cell whose coordinates have an even sum, and an odd one.
+        /// The weight of each of the term's cells when the counted cell's coordinates have an even sum, and when they
+        /// have an odd sum. The two differ only on a triangular grid.
         even_weight: i32,
         odd_weight: i32,
     }
 }
 
-/// The shaders of a rule.
+/// Generates the shaders of a long-range rule.
 pub(super) struct RangeSources {
     spec: Spec,
     rule: &'static RangeRule,
@@ -54,7 +57,8 @@ impl RangeSources {
             even_weight,
             odd_weight,
         };
-        // A live cell's count is moved past those of a dead one, so that one test serves both.
+        // The first term adds an offset to a live cell's count. That moves it past every count of a dead cell, so that
+        // one test serves for both birth and survival.
         let mut terms = vec![term(0, [0, 0], 1, [sources.live_offset(); 2])];
         for (left, dy) in (-reach..=reach).flat_map(|dy| (-reach..=reach).step_by(32).map(move |left| (left, dy))) {
             let mut masks = BTreeMap::<[i32; 2], u32>::new();
@@ -123,19 +127,20 @@ impl RangeSources {
             .join("\n")
     }
 
-    /// What the step's source needs to find the answers.
+    /// Returns the WGSL with which the stepping shader reads the answers of the count.
     pub(super) fn answers(&self) -> String {
         self.common() + include_str!("../../../shaders/range_answer.wgsl")
     }
 }
 
+/// The buffers in which the neighbours of a long-range rule are counted.
 pub(super) struct RangeCounter {
     device: Arc<Device>,
     layout: PlaneLayout,
     rows_source: String,
-    /// For even and for odd generations.
+    /// The source of the counting shader for even generations, and for odd ones.
     count_sources: [String; 2],
-    /// Those of one signal's rows.
+    /// The number of words in all the rows of one signal, including the margins.
     words: u32,
     signals: wgpu::Buffer,
     terms: wgpu::Buffer,
@@ -169,7 +174,7 @@ impl RangeCounter {
         })
     }
 
-    /// Copies the whole grid, which each generation starts with.
+    /// Prepares the dispatch that copies the whole grid into rows of signals, with which each generation starts.
     pub(super) fn bind_rows(&self, sources: &[&DevicePlane]) -> Result<BoundDispatch> {
         let (pipeline, layout) =
             (self.device.pipeline(self.rows_source.clone())?, self.device.uniform(&self.layout.slabs()[0]));
@@ -185,7 +190,8 @@ impl RangeCounter {
         ))
     }
 
-    /// Counts the neighbours in some bands, with [`QUARTERS`] invocations for each row of each.
+    /// Prepares the dispatch that counts the neighbours in a range of bands, with [`QUARTERS`] invocations for each row
+    /// of each band.
     pub(super) fn bind_count(
         &self,
         shape: BandShape,

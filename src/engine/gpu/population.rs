@@ -1,4 +1,5 @@
-//! Population and bounds, counted on the device so that only a few words come back, and without waiting for them.
+//! Counts a plane's population, bounds and fingerprint on the device, so that only a few words come back. The counts
+//! are kept up to date through edits without waiting for the device.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -14,16 +15,17 @@ use crate::gpu::bands::{BandShape, Bands, OWN_BUFFER, SOURCE};
 use crate::gpu::{Device, DevicePlane, PlaneLayout, Submission};
 use crate::world::Census;
 
+/// The output of `shaders/population.wgsl`.
 type Totals = [u32; 8];
 
-/// The count of one plane, on its way.
+/// A count of one plane that has been submitted to the device.
 pub(super) struct PlaneCount {
     pub(super) submission: Arc<Submission>,
     grid: Grid,
 }
 
 impl PlaneCount {
-    /// The cells and the rectangle around them, after waiting if need be.
+    /// Returns the population and its bounding box, after waiting for them if need be.
     pub(super) fn measure(&self) -> Result<(BigUint, Option<Rect>)> {
         let [low, high, not_left, not_top, right, bottom, ..] = self.totals()?;
         let (population, corner) = (u64::from(high) << 32 | u64::from(low), self.grid.corner());
@@ -41,37 +43,40 @@ impl PlaneCount {
     }
 }
 
-/// Some of the flips of an edit. The submission gives how many of those cells were set before.
+/// One submitted part of an edit, which flips `flipped` cells. The submission's output is how many of those cells were
+/// set before.
 pub(super) struct FlipCount {
     pub(super) submission: Submission,
     pub(super) flipped: u64,
     pub(super) is_obstacles: bool,
 }
 
+/// A change to the known counts, which is applied in order once its submission has finished.
 enum CountUpdate {
-    /// The live cells after an event, at a generation.
+    /// A count of all the live cells, with the event number and the generation at which it was taken.
     Whole(PlaneCount, u64, BigUint),
     Flips(FlipCount),
-    /// The end of an edit, which is this event, with the rectangle around its flips of live cells.
+    /// The end of an edit, with its event number and the bounding box of its flips of live cells.
     Edited(u64, Option<Rect>),
 }
 
-pub(super) struct Counter {
+/// The latest known counts of a world on the device, and the updates to them that are still on their way.
+pub(super) struct PopulationCounter {
     bands: Bands,
     /// The newest counts that have arrived.
     known: Census,
-    /// Their generation. Absent until the first have arrived.
+    /// The generation of the known counts, or `None` until the first counts have arrived.
     known_generation: Option<BigUint>,
-    /// The event after which they were exact, if they were.
+    /// The number of the event after which the known counts are exact, or `None` if they are exact for no event.
     exact_at: Option<u64>,
     /// Whether the edit in progress has removed a live cell.
     has_removed: bool,
     updates: VecDeque<CountUpdate>,
 }
 
-impl Counter {
+impl PopulationCounter {
     pub(super) fn new(device: &Arc<Device>, layout: &PlaneLayout, obstacles: Option<&DevicePlane>) -> Result<Self> {
-        let bands = Bands::new(device, layout, EngineShader::Census.source(), BandShape::filling(layout, 16))?;
+        let bands = Bands::new(device, layout, EngineShader::Population.source(), BandShape::filling(layout, 16))?;
         let mut counter = Self {
             bands,
             known: Census::default(),
@@ -93,7 +98,7 @@ impl Counter {
         Ok(PlaneCount { submission: Arc::new(submission), grid: plane.layout.grid() })
     }
 
-    /// Waits for the counts of the present.
+    /// Counts the current live cells, and waits for the result.
     pub(super) fn census(&self, live: &DevicePlane) -> Result<Census> {
         let (population, bounds) = self.start(live)?.measure()?;
         let mut obstacles = self.known.obstacles.clone();
@@ -114,7 +119,8 @@ impl Counter {
         self.receive()
     }
 
-    /// The present is `live`, after `event`. Only the very first counts are waited for.
+    /// Returns the newest counts that have arrived, and starts a new count if they are out of date. `live` is the
+    /// current plane, after `event`. Only the very first count is waited for.
     pub(super) fn poll(&mut self, live: &DevicePlane, event: u64, generation: &BigUint) -> Result<LatestCensus> {
         self.receive()?;
         if self.exact_at != Some(event) && (self.updates.is_empty() || self.known_generation.is_none()) {
@@ -145,7 +151,8 @@ impl Counter {
                 CountUpdate::Flips(flips) => {
                     let removed = removed_by(flips)?;
                     let count = if flips.is_obstacles { &mut census.obstacles } else { &mut census.population };
-                    // A population that is out of date may be too small for the edit.
+                    // Clamp at zero, because a population that is out of date may be smaller than what the edit
+                    // removes.
                     *count = (&*count + flips.flipped).max((2 * removed).into()) - 2 * removed;
                     self.has_removed |= removed > 0 && !flips.is_obstacles;
                 }

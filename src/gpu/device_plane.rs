@@ -1,9 +1,9 @@
-//! One bit for each cell of a grid, in textures.
+//! A plane on a graphics device: one bit for each cell of a grid, in textures.
 
 use std::sync::Arc;
 
 use super::device::{Device, texture_descriptor};
-use super::layout::{PlaneLayout, SlabLayout};
+use super::plane_layout::{PlaneLayout, SlabLayout};
 use crate::error::Result;
 use crate::memory::{Budget, Lease};
 
@@ -19,7 +19,7 @@ impl Slab {
     }
 }
 
-/// A browser would keep the texture until its next collection of garbage.
+/// Frees the texture at once. A browser would otherwise keep it until its next garbage collection.
 #[cfg(browser)]
 impl Drop for Slab {
     fn drop(&mut self) {
@@ -35,7 +35,7 @@ pub(crate) struct DevicePlane {
 }
 
 impl DevicePlane {
-    /// A plane of dead cells.
+    /// Allocates a plane of dead cells.
     pub(crate) fn new(device: &Arc<Device>, layout: &PlaneLayout, budget: Budget) -> Result<Self> {
         use wgpu::TextureUsages as Usage;
         let mut lease = budget.lease();
@@ -50,25 +50,26 @@ impl DevicePlane {
         Ok(Self { layout: layout.clone(), device: device.clone(), slabs, _lease: lease })
     }
 
-    /// Another plane of dead cells for the same grid.
+    /// Allocates another plane of dead cells for the same grid.
     pub(crate) fn blank_like(&self, budget: Budget) -> Result<Self> {
         Self::new(&self.device, &self.layout, budget)
     }
 
-    /// Copies the rows that each slab repeats of its neighbours. Whatever writes the plane ends with this.
+    /// Copies the rows at each end of a slab to the ghost rows of its neighbours. Anything that writes the plane must
+    /// end with this.
     pub(crate) fn refresh_ghost_rows(&self, encoder: &mut wgpu::CommandEncoder) {
         for (upper, lower) in self.slabs.iter().zip(self.slabs.iter().cycle().skip(1)) {
             let (ghost, own) = (upper.layout.ghost_rows, upper.layout.own_rows());
             for row in 0..ghost {
-                copy_row(encoder, (upper, own + row), (lower, row));
-                copy_row(encoder, (lower, ghost + row), (upper, ghost + own + row));
+                copy_row(encoder, upper, own + row, lower, row);
+                copy_row(encoder, lower, ghost + row, upper, ghost + own + row);
             }
         }
     }
 }
 
-/// Rows are counted from the first that each slab stores.
-fn copy_row(encoder: &mut wgpu::CommandEncoder, (from, from_row): (&Slab, u32), (to, to_row): (&Slab, u32)) {
+/// Copies one row from a slab to another. Rows are counted from the first that each slab stores.
+fn copy_row(encoder: &mut wgpu::CommandEncoder, from: &Slab, from_row: u32, to: &Slab, to_row: u32) {
     for source in from.layout.pages_of(0..from.layout.columns, from_row..from_row + 1) {
         for target in to.layout.pages_of(source.columns.clone(), to_row..to_row + 1) {
             let origin =

@@ -9,20 +9,21 @@ use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
 use crate::uniform::uniform;
 
-/// The rows of its neighbours that a slab repeats at each end, which is as many as the deepest pass reads.
+/// The number of its neighbour's rows that a slab repeats at each end, which is as many as the deepest pass reads.
 const GHOST_ROWS: u32 = 16;
-/// Drivers refuse larger textures, whatever they say of buffers.
+/// The most bytes in one texture. Drivers refuse larger textures, whatever limit they report for buffers.
 const LARGEST_TEXTURE: u64 = 3 << 29;
 
 uniform! {
-    /// Some rows of a grid, in one texture.
+    /// The layout of a *slab*, which is a range of a grid's rows that is stored in one array texture. Each layer of the
+    /// texture is a *page*, whose sides are powers of two.
     pub(crate) struct SlabLayout {
-        /// Of the whole grid.
+        /// The width and height of the whole grid, in cells.
         width: u32,
         height: u32,
-        /// Texels in a row.
+        /// The number of texels in a row.
         columns: u32,
-        /// Its own rows.
+        /// The slab's own rows of the grid are those from `top` up to `bottom`. Ghost rows are stored beyond them.
         top: u32,
         bottom: u32,
         ghost_rows: u32,
@@ -35,7 +36,7 @@ uniform! {
 /// A rectangle of texels that lies in one page.
 pub(super) struct PagePart {
     pub(super) columns: Range<u32>,
-    /// Counted from the first that the slab stores.
+    /// The rows, counted from the first row that the slab stores, which may be a ghost row.
     pub(super) rows: Range<u32>,
     pub(super) origin: wgpu::Origin3d,
 }
@@ -78,7 +79,7 @@ impl SlabLayout {
         wgpu::Extent3d {
             width: self.columns.min(1 << self.page_column_bits),
             height: self.stored_rows().min(1 << self.page_row_bits),
-            // OpenGL takes a texture of one layer for one that is not an array.
+            // Always have two layers, because OpenGL treats a texture of one layer as not being an array.
             depth_or_array_layers: self.pages().max(2) as u32,
         }
     }
@@ -88,7 +89,7 @@ impl SlabLayout {
         u64::from(size.width * TEXEL_BYTES) * u64::from(size.height) * u64::from(size.depth_or_array_layers)
     }
 
-    /// Cuts some columns of texels and some of the stored rows along the edges of the pages.
+    /// Cuts a rectangle of texels along the edges of the pages. `rows` count from the first row that the slab stores.
     pub(super) fn pages_of(self, columns: Range<u32>, rows: Range<u32>) -> impl Iterator<Item = PagePart> {
         let cut = |range: Range<u32>, bits: u32| {
             let pages = range.start >> bits..=(range.end - 1) >> bits;
@@ -104,20 +105,22 @@ impl SlabLayout {
     }
 }
 
-/// The slabs of a plane from the top. There is one, unless that would be too large to allocate.
+/// The layout of a plane, as its slabs from the top down. There is one slab, unless that would be too large to
+/// allocate.
 #[derive(Clone)]
 pub(crate) struct PlaneLayout(Arc<[SlabLayout]>);
 
 impl PlaneLayout {
-    /// Every slab starts at a multiple of this row.
+    /// The first row of every slab is a multiple of this.
     pub(crate) const SLAB_ALIGNMENT: u32 = 32;
 
     pub(crate) fn new(grid: Grid, limits: &wgpu::Limits) -> Result<Self> {
         let most_bytes = limits.max_buffer_size.min(LARGEST_TEXTURE);
         let row_bytes = u64::from(grid.width.div_ceil(TEXEL_CELLS)) * u64::from(TEXEL_BYTES);
-        // Pages across a very wide grid may add an eighth.
+        // Find the most rows that a slab can store. Cutting a very wide grid into pages may add an eighth to its size.
         let stored = 1u64 << (most_bytes / 9 * 8 / row_bytes).max(1).ilog2();
-        // Fifteen pages of own rows, and one for the ghost rows and for any last few.
+        // Of a slab's sixteen pages of rows, fifteen hold its own rows, and one holds the ghost rows and any last few
+        // rows of the grid.
         let (page, whole) = (stored / 16, SlabLayout::new(grid, 0..grid.height, 0, limits));
         let own = u32::try_from(15 * page).unwrap_or(u32::MAX);
         let count = grid.height.saturating_sub(GHOST_ROWS).div_ceil(own.max(1));

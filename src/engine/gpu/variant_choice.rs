@@ -1,4 +1,4 @@
-//! The variants of the block kernel that a world starts on, and those that are worth a trial.
+//! Chooses the variant of the block kernel that a world starts on, and those that are worth a trial.
 //!
 //! These are first guesses, from the rule and the size alone. Nothing that an adapter says of itself tells how many
 //! registers or cores it has, so the tuner measures which is fastest.
@@ -7,11 +7,13 @@ use super::kernel_spec::KernelSpec;
 use super::variant::KernelVariant;
 use crate::gpu::{Device, TEXEL_CELLS};
 
-/// So many invocations keep a large card busy.
+/// The number of invocations that it takes to keep a large card busy.
 const FILLING_INVOCATIONS: u64 = 1 << 15;
-/// A block has about so many texels of all its planes, which with the circuit's own values come to 128 registers.
+/// The number of texels that a block should hold, over all its planes. With the circuit's own values they come to about
+/// 128 registers.
 const BLOCK_TEXELS: u32 = 16;
-/// From this cost, arithmetic is the limit at 8 generations a pass, and a wider block would only take longer to compile.
+/// The cost, as a multiple of Life's, from which a rule counts as heavy. Arithmetic is then the limit at 8 generations
+/// a pass, and a wider block would only take longer to compile.
 const HEAVY_COST: f64 = 6.0;
 
 impl KernelSpec {
@@ -19,19 +21,20 @@ impl KernelSpec {
         u64::from(self.grid.width.div_ceil(TEXEL_CELLS)) * self.grid.height()
     }
 
-    /// The planes that a block holds.
+    /// Returns the number of planes that a block holds in registers, including any obstacles.
     fn held_planes(&self) -> u32 {
         self.world.rule.planes() as u32 + u32::from(self.obstacles)
     }
 
-    /// The rows of a block of so many texels that fit in its registers, and that leave a large card enough blocks.
+    /// Returns the rows for a block `texels` wide: as many as fit in its registers while a large card still gets enough
+    /// blocks.
     fn hardware_rows(&self, texels: u32) -> u32 {
         let fitting = if self.cost >= HEAVY_COST { 2 } else { BLOCK_TEXELS / (texels * self.held_planes()) };
         let filling = self.texels() / (u64::from(texels) * FILLING_INVOCATIONS);
         1 << u64::from(fitting).min(filling).max(2).ilog2()
     }
 
-    /// What a card starts on, with two-input gates.
+    /// Returns the variant that a hardware device starts on, with two-input gates.
     pub(crate) fn hardware_default(&self) -> KernelVariant {
         let texels = if self.world.rule.planes() == 1 && self.cost < HEAVY_COST { 2 } else { 1 };
         let rows = self.hardware_rows(texels);
@@ -44,8 +47,9 @@ impl KernelSpec {
         self.fitted(KernelVariant::new(rows, texels, invocations))
     }
 
-    /// Software has no limit on registers, and workgroup memory and textures cost it as much as many generations. So
-    /// its blocks are as large as compiles in a small part of the time that a grid of this size is usually run for.
+    /// Returns the variant that a software driver starts on. Software has no limit on registers, and workgroup memory
+    /// and textures cost it as much as many generations. So its blocks are as large as will compile in a small part of
+    /// the time that a grid of this size is usually run for.
     fn software_default(&self) -> KernelVariant {
         let (rows, texels) = match self.texels() {
             _ if self.cost >= HEAVY_COST => (2, 1),
@@ -65,16 +69,18 @@ impl KernelSpec {
         }
     }
 
-    /// The variant for the tiles that are awake, which are one texel wide, given that for the whole grid.
+    /// Returns the variant that steps the awake tiles, which are one texel wide, given the variant for the whole grid.
     pub(super) fn for_tiles(&self, whole: KernelVariant) -> KernelVariant {
-        /// With its halo a tile is 44 rows. Where blocks may be large, two make exactly that. Short ones overshoot it little.
+        /// With its halo a tile is 44 rows tall, so two blocks of this height cover it exactly. Where blocks cannot be
+        /// so large, `SHORT` ones overshoot it only a little.
         const HALF_TILE: u32 = 22;
         const SHORT: u32 = 8;
         let rows = if whole.rows * whole.texels >= HALF_TILE { HALF_TILE } else { whole.rows.min(SHORT) };
         self.fitted(KernelVariant { rows, texels: 1, invocations: whole.invocations.min(64), ..whole })
     }
 
-    /// The variants around a default, the most promising first. Those that this world cannot use are left out.
+    /// Lists a default variant and those near it, the most promising first. Variants that this world cannot use are
+    /// left out.
     pub(crate) fn candidates(&self, default: KernelVariant) -> Vec<KernelVariant> {
         let KernelVariant { rows, texels, invocations, ternary } = default;
         let other_width = KernelVariant { texels: 3 - texels, rows: rows * texels / (3 - texels), ..default };
