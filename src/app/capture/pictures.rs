@@ -214,11 +214,7 @@ fn prepare_tab(
             size,
             pixel_ratio: context.pixels_per_point(),
             palette: settings.palette(),
-<<<<<<< HEAD
-            view_mode: settings.look(),
-=======
-            look: settings.view_mode(),
->>>>>>> 305b15a (Match every action exhaustively, and put the panels behind a trait)
+            view_mode: settings.view_mode(),
             has_trails: settings.trails,
             activity: activity.as_deref(),
             activity_version: None,
