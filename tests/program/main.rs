@@ -4,6 +4,7 @@
 
 mod analysis;
 mod bench;
+mod conformance;
 #[cfg(target_os = "linux")]
 mod editing;
 #[cfg(target_os = "linux")]
