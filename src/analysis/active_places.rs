@@ -48,7 +48,7 @@ impl Activity {
 /// A search, in Z order, of the quadtree of active cells for a place that is busy enough.
 struct PlaceSearch<'a> {
     tree: &'a Quadtree,
-    /// For each square, the most active cells in any one of its leaves.
+    /// The most active cells in any one leaf of each square.
     busiest: &'a PerSquare<u32>,
     /// The active cells that the busiest leaf of a place must have.
     least: u32,

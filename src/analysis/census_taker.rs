@@ -1,8 +1,8 @@
 //! Takes the census of one world: runs it until it settles, separates it into objects, and counts them.
 //!
 //! While the world runs, only its population is watched. Its cells are separated when the populations begin to repeat,
-//! and if that does not prove it to be ash, not again until the run is an eighth longer. A plain separation is enough for
-//! ordinary ash. Where it leaves doubt, the count is refined with the cells' [`Trails`].
+//! and if that does not prove it to be ash, not again until the run is an eighth longer. A plain separation is enough
+//! for ordinary ash. Where it leaves doubt, the count is refined with the cells' [`Trails`].
 
 use super::identify::{Trails, describe, population_period, repeating_phase, search, widest_gap};
 use super::identity::PatternKind;
@@ -21,8 +21,8 @@ const STRIDE: u64 = 24;
 /// The generations between two counts of a grid's population. There a count costs as much as many generations, and the
 /// engine itself notices when the whole grid repeats.
 const GRID_STRIDE: u64 = 720;
-/// The first generation in which an infinite world whose population is regular, but which has not been proved to be ash,
-/// gets a full search. It gets another each time that the run doubles.
+/// The first generation in which an infinite world whose population is regular, but which has not been proved to be
+/// ash, gets a full search. It gets another each time that the run doubles.
 const FIRST_SEARCH: u64 = 1024;
 /// An infinite world is taken to be exploding once its population is past this and has grown by [`EXPLOSION_FACTOR`].
 const EXPLOSION_CELLS: u64 = 1 << 17;
@@ -57,8 +57,8 @@ impl<'a> CensusTaker<'a> {
         self.prepare(world).map(drop)
     }
 
-    /// Counts the objects that a world settles into. The census is marked as unsettled if the world explodes, or has not
-    /// settled within `most` generations.
+    /// Counts the objects that a world settles into. The census is marked as unsettled if the world explodes, or has
+    /// not settled within `most` generations.
     pub(super) fn count_when_settled(&mut self, world: &World, most: u64) -> Result<ObjectCensus> {
         let (world, mut counter) = self.prepare(world)?;
         counter.settle(&world, most)
@@ -203,8 +203,8 @@ impl<'a> ObjectCounter<'a> {
     /// Counts a whole world as one object, for an object that is too large to be stepped as a cluster. Returns `None`
     /// unless the world repeats and holds together.
     ///
-    /// `is_one_piece` says whether the trails join all of the world. A ship whose long streams of gliders they do not join
-    /// is still accepted if it has no wide gap.
+    /// `is_one_piece` says whether the trails join all of the world. A ship whose long streams of gliders they do not
+    /// join is still accepted if it has no wide gap.
     fn count_as_one(&mut self, world: &World, period: u64, is_one_piece: bool) -> Result<Option<ObjectCensus>> {
         // The period of the cells can be a few times the population's.
         let (runner, most) = (self.runner, period.saturating_mul(4));
@@ -225,8 +225,8 @@ impl<'a> ObjectCounter<'a> {
         Ok(Some(census))
     }
 
-    /// Separates a world for naming one object at once. Unlike a census, it does not look ahead to see whether chaos will
-    /// disturb the object, and it follows trails only if the population has a period.
+    /// Separates a world for naming one object at once. Unlike a census, it does not look ahead to see whether chaos
+    /// will disturb the object, and it follows trails only if the population has a period.
     fn separate_quickly(&mut self, world: &World) -> Result<Separation<'a>> {
         let plain = self.plain_tally(world)?;
         if !self.is_in_doubt(&plain, world)? {

@@ -108,7 +108,7 @@ pub enum FateKind {
     Growth,
 }
 
-/// What a world does in the long run.
+/// A world's long-term behaviour: ash, or some kind of regular growth.
 ///
 /// ```
 /// use lifescope::World;

@@ -25,7 +25,7 @@ const QUADRATIC: &str = "zz_QUADRATIC";
 pub(in crate::analysis) struct Growth {
     pub(super) kind: FateKind,
     pub(super) period: u64,
-    /// For linear growth, a late generation of the world, and the area around its engine if the engine moves.
+    /// A late generation of the world, with the area around its engine if that moves. `None` unless growth is linear.
     source: Option<(World, Option<Rect>)>,
 }
 

@@ -46,7 +46,7 @@ impl<'a> GunTest<'a> {
 
     /// Whether the cells that are new after some periods, stepped alone, become those that are new after as many more.
     fn adds_only_ships(&self, period: u64) -> Result<bool> {
-        /// In this many generations, a stray ship moves clear of where it was.
+        /// The least lag in generations, which is enough for a stray ship to move clear of where it was.
         const LEAST_LAG: u64 = 256;
         let (lag, budget) = (LEAST_LAG.next_multiple_of(period), self.runner.budget());
         let added = |earlier: &World, later: &World| {

@@ -1,8 +1,8 @@
 //! Finds when a generation comes back, while looking at only a few of the generations that follow it.
 //!
 //! This is Shanks's baby-step giant-step search. To find any period up to n, it takes a fingerprint of each of √n
-//! generations in a row, and then of every √n-th. In between, the engine runs at its full speed. An equal fingerprint only
-//! suggests a period, which a replay then checks cell for cell.
+//! generations in a row, and then of every √n-th. In between, the engine runs at its full speed. An equal fingerprint
+//! only suggests a period, which a replay then checks cell for cell.
 
 use super::phase::{Motion, Phase};
 use crate::analysis::runner::Runner;

@@ -71,7 +71,7 @@ impl Patience {
     }
 }
 
-/// What a cluster does when it is stepped alone. Positions count from the cluster's corner.
+/// The behaviour of a cluster that is stepped alone. Positions count from the cluster's corner.
 pub(super) struct Behaviour {
     /// The cells that the cluster covers in one period, or in its first generations if it does not repeat.
     pub(super) envelope: Cluster,

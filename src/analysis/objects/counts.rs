@@ -39,7 +39,7 @@ pub struct ObjectCount {
     pub name: Option<&'static str>,
     /// The number of objects of this kind.
     pub count: u64,
-    /// In a census of soups, the lowest seed whose soup makes this object.
+    /// The lowest seed whose soup makes this object, if the census is of soups.
     pub seed: Option<u64>,
     /// The bounds of up to 16 of these objects, in the generation that was counted. In a census of soups, they are in
     /// the soup of `seed`.
@@ -67,7 +67,7 @@ pub struct ObjectCensus {
     pub soups: u64,
     /// The number of worlds that had not settled when the limit was reached. Nothing in them is counted.
     pub unsettled: u64,
-    /// In a census of soups, the seeds of the first 16 unsettled soups, which are often the most interesting.
+    /// The seeds of the first 16 unsettled soups, if the census is of soups. They are often the most interesting.
     pub unsettled_seeds: Vec<u64>,
     /// The number of groups of cells that could not be shown to be objects: they are still changing or about to be
     /// disturbed, or depend on an obstacle or an edge.
@@ -82,7 +82,8 @@ impl ObjectCount {
     ///
     /// ```
     /// let world = lifescope::World::default().with_cells([(0, 0), (1, 0), (2, 0)])?.with_rule("B/S12".parse()?);
-    /// assert_eq!(world.object_census()?.get("xs3_7").map(|object| object.title()).as_deref(), Some("3-cell still life"));
+    /// let title = world.object_census()?.get("xs3_7").map(|object| object.title());
+    /// assert_eq!(title.as_deref(), Some("3-cell still life"));
     /// # Ok::<(), lifescope::Error>(())
     /// ```
     pub fn title(&self) -> String {

@@ -89,7 +89,7 @@ impl<'a> Islands<'a> {
 /// One phase of a cluster, with a label for each live cell.
 struct LabelledPhase<'a> {
     cells: &'a Cluster,
-    /// For each word of the cluster, the number of cells before it.
+    /// The number of live cells that come before each word of the cluster.
     before: Vec<u32>,
     /// The label of each live cell, in reading order.
     labels: Vec<u32>,

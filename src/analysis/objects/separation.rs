@@ -40,7 +40,7 @@ pub(in crate::analysis) struct FoundCluster<'a> {
     pub(in crate::analysis) spans: &'a [Span],
     /// The point from which the positions in `behaviour` and `repetition` count.
     pub(super) corner: Position,
-    /// What the cluster does alone, or `None` if it is too large to be stepped.
+    /// The cluster's behaviour alone, or `None` if it is too large to be stepped.
     pub(super) behaviour: Option<&'a Behaviour>,
     /// The cluster's cycle, or `None` unless it repeats in this world as it does alone.
     pub(super) repetition: Option<&'a Repetition>,

@@ -19,7 +19,7 @@ const BLOCK_BYTES: u64 = size_of::<(Block, [u64; 5])>() as u64;
 /// A set of cells, stored as a hash map from a block's position to its rows. Only blocks that were written to exist.
 pub(in crate::analysis) struct SparseBitmap {
     blocks: IndexMap<Position, Block, FxBuildHasher>,
-    /// For each axis, the length after which positions wrap round, as on a torus, or `None` if they do not.
+    /// The length of each axis after which positions wrap round, as on a torus, or `None` if they do not.
     periods: [Option<i64>; 2],
     /// The position and index of the block that was used last, which is nearly always the next one used too.
     recent: std::cell::Cell<(Position, Option<usize>)>,

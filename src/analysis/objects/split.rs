@@ -70,7 +70,7 @@ struct Splitter<'a> {
     phases: &'a [Cluster],
     shift: Position,
     islands: Islands<'a>,
-    /// For each island, its cells in the first phase.
+    /// The cells of each island in the first phase.
     cells: Vec<Vec<Position>>,
     work: usize,
     cancel: &'a AtomicBool,

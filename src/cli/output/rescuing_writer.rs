@@ -48,7 +48,8 @@ impl RescuingWriter {
         file.rewind().map(|()| file)
     }
 
-    /// Tries again after a write has failed, in a spare file or once there is room. Returns how many bytes were written.
+    /// Tries again after a write has failed, in a spare file or once there is room. Returns how many bytes were
+    /// written.
     fn write_after(&mut self, error: io::Error, bytes: &[u8]) -> Result<usize> {
         let (failure, mut count) = (Error::from(error).at(&self.context), bytes.len());
         let what = if self.reader.is_some() { "All of it goes" } else { "The rest goes" };
