@@ -1,5 +1,7 @@
 //! Work that is too slow for the window's own thread.
 
+use std::any::Any;
+use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -24,7 +26,9 @@ pub(crate) struct JobControl {
 
 /// Dropping it asks the work to stop, and does not wait for that.
 pub(crate) struct Job<T> {
-    outcome: channel::Receiver<Result<T>>,
+    /// Receives a boxed `Result<T>`. The type is erased so that the channel's large code is not compiled for every `T`.
+    outcome: channel::Receiver<Box<dyn Any + Send>>,
+    outcome_type: PhantomData<T>,
     control: Arc<JobControl>,
     started: Instant,
 }
@@ -35,17 +39,17 @@ impl<T: Send + 'static> Job<T> {
         let (theirs, waker) = (control.clone(), waker.clone());
         // If there is no thread the channel closes, which `finished` reports.
         let _ = threads::spawn("job", move || {
-            drop(sender.send(work(&theirs)));
+            drop(sender.send(Box::new(work(&theirs)) as Box<dyn Any + Send>));
             waker();
         });
-        Self { outcome, control, started: Instant::now() }
+        Self { outcome, outcome_type: PhantomData, control, started: Instant::now() }
     }
 
     /// Takes the job out of its place if it has ended.
     pub(crate) fn finished(place: &mut Option<Self>) -> Option<Result<T>> {
         let outcome = match place.as_ref()?.outcome.try_recv() {
             Err(channel::TryRecvError::Empty) => return None,
-            received => received.unwrap_or_else(|_| Err(ended_unexpectedly())),
+            received => Self::unbox(received.ok()),
         };
         *place = None;
         Some(outcome)
@@ -54,7 +58,12 @@ impl<T: Send + 'static> Job<T> {
     /// Blocks until it has ended.
     #[cfg(not(browser))]
     pub(crate) fn wait(self) -> Result<T> {
-        self.outcome.recv().unwrap_or_else(|_| Err(ended_unexpectedly()))
+        Self::unbox(self.outcome.recv().ok())
+    }
+
+    /// Recovers the work's result from the channel's message, which is `None` if the thread ended without sending one.
+    fn unbox(message: Option<Box<dyn Any + Send>>) -> Result<T> {
+        *message.ok_or_else(ended_unexpectedly)?.downcast().expect("`start` sends a `Result<T>`")
     }
 
     pub(crate) fn elapsed(&self) -> Duration {

@@ -49,6 +49,8 @@ pub(crate) fn pool(count: Option<NonZeroUsize>) -> Result<Pool> {
 }
 
 pub(crate) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<JoinHandle> {
+    // Boxing the closure compiles the standard library's code for starting a thread once, rather than for each caller.
+    let work: Box<dyn FnOnce() + Send> = Box::new(work);
     Ok(std::thread::Builder::new().name(name.into()).spawn(work)?)
 }
 
