@@ -86,12 +86,12 @@ impl Error {
         self.io_kind
     }
 
-    /// Alternatives, any one of which may help.
+    /// The things that the user can do about the error. They are alternatives, and any one may help.
     pub fn remedies(&self) -> &[Remedy] {
         &self.remedies
     }
 
-    /// The message, with the remedies in the caller's words.
+    /// Returns the message followed by the remedies, each of which `word` puts in the caller's own terms.
     ///
     /// ```
     /// use lifescope::{EngineKind, Remedy, Simulation, World};
@@ -132,7 +132,7 @@ impl Error {
         Self::new(ErrorKind::Cancelled, "it was cancelled")
     }
 
-    /// Fails once `cancel` is set.
+    /// Returns an error of kind [`ErrorKind::Cancelled`] if `cancel` is set.
     #[inline]
     pub(crate) fn if_cancelled(cancel: &AtomicBool) -> Result<()> {
         if cancel.load(Ordering::Relaxed) { Err(Self::cancelled()) } else { Ok(()) }
@@ -148,7 +148,7 @@ impl Error {
         &self.message
     }
 
-    /// What the user is told when a world has outlived this failure of its graphics device.
+    /// Builds the warning that a world has survived this failure of its graphics device, and goes on with `engine`.
     pub(crate) fn resumption(&self, engine: EngineKind) -> String {
         let place = if engine == EngineKind::Gpu { "a new device".into() } else { format!("the {engine} engine") };
         format!("{}; the world goes on from its last checkpoint, with every edit, on {place}", self.message)
@@ -159,7 +159,7 @@ impl Error {
         self
     }
 
-    /// Puts where it happened in front of the message.
+    /// Prefixes the message with the place of the failure, such as a file or a line.
     pub(crate) fn at(self, place: impl fmt::Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
     }
@@ -182,7 +182,7 @@ impl From<io::Error> for Error {
     }
 }
 
-/// A user's text for a message: in quotes, with control characters escaped, and cut if it is long.
+/// Prepares a user's text for a message: puts it in quotes, escapes control characters, and cuts it if it is long.
 pub(crate) fn quoted(text: &str) -> String {
     const LONGEST: usize = 60;
     match text.char_indices().nth(LONGEST) {

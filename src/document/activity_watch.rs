@@ -1,4 +1,5 @@
-//! Keeps a document's activity up to date, as far as that takes only a small share of the time.
+//! Keeps a document's activity up to date, as far as that takes only a small share of the time. Working it out once is
+//! called a *renewal*.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -6,7 +7,7 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::history::Moment;
+use super::edit_history::Moment;
 use super::timeline::Timeline;
 use crate::analysis::{Activity, ActivityHistory, Series};
 use crate::engine::{Blocker, Polled};
@@ -14,33 +15,36 @@ use crate::error::Result;
 use crate::platform::{Clock, Instant};
 use crate::world::Spec;
 
-/// Between two renewals, other work gets this many times as long as one takes, less the grace.
-const OTHER_PARTS: u32 = 4;
-/// Taken off that time, so that a quick renewal can be made on every frame.
+/// Between two renewals, other work gets this many times as long as a renewal takes, less [`GRACE`].
+const REST_RATIO: u32 = 4;
+/// The time that is taken off the rest between renewals, so that a quick renewal can be made on every frame.
 const GRACE: Duration = Duration::from_millis(20);
 /// After an edit, a renewal waits this long in case another edit follows.
 const PAUSE_IN_EDITING: Duration = Duration::from_millis(120);
-/// A renewal that takes no longer than this does not wait.
+/// A renewal that takes no longer than this does not wait for a pause in the editing.
 const NEGLIGIBLE_COST: Duration = Duration::from_micros(200);
-/// During a long stroke it is renewed all the same, this many times less often.
-const EDITING_PARTS: u32 = 8;
+/// During a long stroke the activity is still renewed, but this many times less often.
+const EDITING_SLOWDOWN: u32 = 8;
 
 pub(super) struct ActivityWatch {
-    /// It may be of an earlier generation than the frame. Absent if there is no room for it.
+    /// The newest activity, which may be of an earlier generation than the frame. It is `None` before the first
+    /// renewal, and if there is no room for it.
     pub(super) latest: Option<Arc<Activity>>,
+    /// The share of the world that was active, in each generation whose activity has been worked out.
     pub(super) shares: Arc<Series>,
     history: ActivityHistory,
-    /// The revision that was last worked out.
+    /// The [revision](Timeline::revision) whose activity was last worked out.
     known: Option<(Moment, u64)>,
     spec: Spec,
-    /// When the renewal in progress began. A graphics device may need several polls for one.
+    /// The time at which the renewal in progress began. On a graphics device a renewal may take several polls.
     started: Option<Instant>,
-    /// The time of the first edit that it has not caught up with.
+    /// The time of the first edit that the activity has not caught up with.
     edited_since: Option<Instant>,
-    /// What the last renewal took.
+    /// The time that the last renewal took.
     cost: Duration,
     /// The least time between renewals.
     rest: Duration,
+    /// The earliest time for the next renewal.
     due: Instant,
 }
 
@@ -61,12 +65,12 @@ impl ActivityWatch {
         }
     }
 
-    /// When the present is to be worked out, unless it has been.
+    /// Returns the time at which the present's activity is to be worked out, or `None` if it already has been.
     pub(super) fn due(&self, timeline: &Timeline) -> Option<Instant> {
         (self.known != Some(timeline.revision())).then_some(self.due)
     }
 
-    /// Whether nothing was active at some moment, and there has been no edit between that and the present.
+    /// Whether nothing was active at some earlier moment or now, and there has been no edit since that moment.
     pub(super) fn is_still(&self, timeline: &Timeline) -> bool {
         let (now, edition) = timeline.revision();
         let holds = |(moment, known_edition): &(Moment, u64)| {
@@ -79,7 +83,8 @@ impl ActivityWatch {
         self.started.is_some()
     }
 
-    /// Forgets what an edit has made untrue. An edit costs only what it touches, so the renewal waits for a pause.
+    /// Forgets the activity that an edit at `generation` has made untrue. An edit costs only what it touches, whereas a
+    /// renewal costs the whole world, so the next renewal waits for a pause in the editing.
     pub(super) fn forget_from(&mut self, generation: &BigUint, clock: &Clock) {
         self.history.cut_from(generation);
         Arc::make_mut(&mut self.shares).cut_after(generation);
@@ -88,7 +93,7 @@ impl ActivityWatch {
         if self.cost > NEGLIGIBLE_COST || was_interrupted || self.edited_since.is_some() {
             let first_edit = *self.edited_since.get_or_insert_with(|| clock.now());
             self.due =
-                (clock.now() + PAUSE_IN_EDITING).min(first_edit + (self.rest + PAUSE_IN_EDITING) * EDITING_PARTS);
+                (clock.now() + PAUSE_IN_EDITING).min(first_edit + (self.rest + PAUSE_IN_EDITING) * EDITING_SLOWDOWN);
         }
     }
 
@@ -97,7 +102,7 @@ impl ActivityWatch {
         (self.latest, self.known, self.started) = (None, None, None);
     }
 
-    /// Drops all that was of another rule or grid.
+    /// Drops the activity and its history if the rule or the topology has changed.
     pub(super) fn follow_spec(&mut self, spec: Spec) {
         if std::mem::replace(&mut self.spec, spec) != spec {
             (self.latest, self.history, self.known) = Default::default();
@@ -124,9 +129,10 @@ impl ActivityWatch {
         let cells = &timeline.drawables()?.0;
         let activity = Activity::new(&generation, active, cells, self.spec.topology, &mut self.history, budget)?;
         Arc::make_mut(&mut self.shares).record(&generation, activity.share);
-        // One that is slow by chance, or because a shader had to be compiled, does not hold up the next.
+        // The shorter of the last two times counts, so that a renewal that was slow by chance, or because a shader had
+        // to be compiled, does not hold up the next.
         let cost = std::mem::replace(&mut self.cost, clock.since(started)).min(self.cost);
-        self.rest = (cost * OTHER_PARTS).saturating_sub(GRACE);
+        self.rest = (cost * REST_RATIO).saturating_sub(GRACE);
         (self.latest, self.due, self.edited_since) = (Some(Arc::new(activity)), clock.now() + self.rest, None);
         Ok(Polled::Ready(()))
     }

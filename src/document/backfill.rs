@@ -18,13 +18,13 @@ use crate::platform::{Clock, Instant};
 /// How long the work goes on after each request. A plot asks again for as long as it is on screen.
 const TIME_GRANTED: Duration = Duration::from_millis(500);
 
-/// The series of a document.
-pub(super) struct Figures<'a> {
+/// The two series of a document whose gaps are filled in.
+pub(super) struct SeriesToFill<'a> {
     pub(super) populations: &'a mut Arc<Series>,
     pub(super) shares: &'a mut Arc<Series>,
 }
 
-/// How far the work on one generation has come.
+/// The state of the work on one missing generation.
 enum SampleProgress {
     Stepping,
     WaitingForDevice,
@@ -33,13 +33,16 @@ enum SampleProgress {
 
 #[derive(Default)]
 pub(super) struct Backfill {
+    /// The second engine, which is kept from one sample to the next.
     replay: Option<Replay>,
     /// The generations up to this one have been filled in, or could not be.
     reached: f64,
+    /// The time at which the work stops, unless it is requested again.
     granted_until: Option<Instant>,
 }
 
 impl Backfill {
+    /// Allows the work to go on for [`TIME_GRANTED`] from now.
     pub(super) fn request(&mut self, clock: &Clock) {
         self.granted_until = Some(clock.now() + TIME_GRANTED);
     }
@@ -53,12 +56,13 @@ impl Backfill {
         (self.replay, self.granted_until) = (None, None);
     }
 
-    /// After an edit the series are shorter, and so want points closer together.
+    /// Starts again from the first generation. After an edit the series are shorter, and so want points closer
+    /// together.
     pub(super) fn start_again(&mut self) {
         *self = Self::default();
     }
 
-    /// The next generation that either series lacks.
+    /// Returns the next generation that either series lacks, if there is one.
     pub(super) fn next_missing(&self, timeline: &Timeline, series: [&Series; 2]) -> Option<f64> {
         let after = self.reached.max(plotted(timeline.start()));
         series.into_iter().filter_map(|series| series.next_missing(after)).min_by(f64::total_cmp)
@@ -69,18 +73,18 @@ impl Backfill {
     pub(super) fn work(
         &mut self,
         timeline: &Timeline,
-        figures: &mut Figures,
+        series: &mut SeriesToFill,
         deadline: Instant,
         cancel: &AtomicBool,
     ) -> bool {
         let clock = &timeline.present().setup().clock;
         self.granted_until.take_if(|until| *until <= clock.now());
         while self.is_requested() && clock.now() < deadline && !cancel.load(Ordering::Relaxed) {
-            let Some(goal) = self.next_missing(timeline, [figures.populations, figures.shares]) else {
+            let Some(goal) = self.next_missing(timeline, [series.populations, series.shares]) else {
                 self.suspend();
                 break;
             };
-            match self.sample(timeline, &BigUint::from_f64(goal).unwrap_or_default(), figures, deadline, cancel) {
+            match self.sample(timeline, &BigUint::from_f64(goal).unwrap_or_default(), series, deadline, cancel) {
                 Ok(SampleProgress::Recorded) => self.reached = goal,
                 Ok(SampleProgress::Stepping) => {}
                 Ok(SampleProgress::WaitingForDevice) => return true,
@@ -90,12 +94,12 @@ impl Backfill {
         false
     }
 
-    /// Steps toward a generation, and records its figures once it is there.
+    /// Steps the second engine toward `generation`, and records the population and the active share once it is there.
     fn sample(
         &mut self,
         timeline: &Timeline,
         generation: &BigUint,
-        figures: &mut Figures,
+        series: &mut SeriesToFill,
         deadline: Instant,
         cancel: &AtomicBool,
     ) -> Result<SampleProgress> {
@@ -112,14 +116,14 @@ impl Backfill {
         if !latest.is_current {
             return Ok(SampleProgress::WaitingForDevice);
         }
-        Arc::make_mut(figures.populations).record_count(generation, &latest.census.population);
+        Arc::make_mut(series.populations).record_count(generation, &latest.census.population);
         let Polled::Ready(active) = replay.present.active_cells(cancel)? else {
             return Ok(SampleProgress::WaitingForDevice);
         };
         if let Some(active) = active {
             let cells = &replay.present.drawables()?.0;
             let activity = Activity::new(generation, active, cells, topology, &mut ActivityHistory::default(), budget)?;
-            Arc::make_mut(figures.shares).record(generation, activity.share);
+            Arc::make_mut(series.shares).record(generation, activity.share);
         }
         Ok(if cancel.load(Ordering::Relaxed) { SampleProgress::Stepping } else { SampleProgress::Recorded })
     }

@@ -5,29 +5,33 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::history::Moment;
+use super::edit_history::Moment;
 use crate::cells::Plane;
 use crate::engine::{PendingWorld, Polled};
 use crate::error::{ErrorKind, Result};
 use crate::platform::Clock;
 use crate::world::World;
 
-const MOST: usize = 128;
+/// The most checkpoints that are kept, however small they are.
+const MOST_CHECKPOINTS: usize = 128;
+/// The least time spent stepping between two checkpoints.
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(40);
-/// Between checkpoints it steps at least this many times as long as one takes.
-const STEPPING_PARTS: u32 = 16;
-/// An engine that lends its plane pays later, when it fills new memory at about this rate.
+/// Between checkpoints, the world is stepped for at least this many times as long as a checkpoint takes.
+const STEPPING_RATIO: u32 = 16;
+/// A rough rate of filling new memory. An engine that lends its planes to a checkpoint copies nothing, but pays this
+/// later for new ones.
 const BYTES_A_SECOND: f64 = 2e9;
 
 pub(super) struct Checkpoints {
-    /// In order. The first is the start, which thinning never drops.
+    /// The checkpoints, in order of time. The first is the start of the run, which thinning never drops.
     kept: Vec<(Moment, World)>,
-    /// The one that is to become the start when the oldest edits have to go. Thinning keeps it too.
+    /// The checkpoint that is to become the start when the oldest edits have to go. Thinning never drops it.
     next_start: Option<Moment>,
-    /// What it would take to get back to the present from the last one.
+    /// The time that it would take to get from the last checkpoint to the present.
     work: Duration,
+    /// The amount of `work` after which the next checkpoint is due.
     interval: Duration,
-    /// One that is on its way from a graphics device, and the time that it has taken of this thread.
+    /// A checkpoint that is on its way from a graphics device, and the time that this thread has spent on it.
     arriving: Option<(Moment, PendingWorld, Duration)>,
 }
 
@@ -47,6 +51,7 @@ impl Checkpoints {
         &self.kept[0].0.generation
     }
 
+    /// Returns the last checkpoint that is not after `moment`, or else the start.
     pub(super) fn latest_up_to(&self, moment: &Moment) -> &(Moment, World) {
         &self.kept[self.kept.partition_point(|(kept, _)| kept <= moment).saturating_sub(1)]
     }
@@ -65,7 +70,8 @@ impl Checkpoints {
         self.work = Duration::ZERO;
     }
 
-    /// Starts to keep the present if enough work has gone into it. `copy` declines if that would not fit `allowance`.
+    /// Starts a checkpoint of the present, if enough work has been done since the last. `copy` returns `None` if the
+    /// copy would not fit in `allowance` bytes.
     pub(super) fn offer(
         &mut self,
         now: Moment,
@@ -77,7 +83,7 @@ impl Checkpoints {
             let started = clock.now();
             self.arriving = copy()?.map(|world| (now.clone(), world, clock.since(started)));
             self.work = Duration::ZERO;
-            self.interval = self.interval.max(clock.since(started) * STEPPING_PARTS);
+            self.interval = self.interval.max(clock.since(started) * STEPPING_RATIO);
         }
         self.poll(allowance, &now.generation, clock)
     }
@@ -86,12 +92,13 @@ impl Checkpoints {
         self.arriving.is_some()
     }
 
-    /// Carries on with the one that is on its way. Once it has arrived, they are all thinned to `allowance`.
+    /// Carries on with the checkpoint that is on its way. Once it has arrived, the checkpoints are thinned to
+    /// `allowance` bytes.
     pub(super) fn poll(&mut self, allowance: u64, now: &BigUint, clock: &Clock) -> Result<()> {
         let Some((moment, mut pending, cost)) = self.arriving.take() else { return Ok(()) };
         let started = clock.now();
         let arrived = match pending.poll() {
-            // Only this copy went with the device. If the present did too, the document finds that out by itself.
+            // The copy is lost with its device. If the present is lost too, the document finds that out by itself.
             Err(error) if error.kind() == ErrorKind::Device => return Ok(()),
             outcome => outcome?,
         };
@@ -101,24 +108,24 @@ impl Checkpoints {
             return Ok(());
         };
         let cost = cost + Duration::from_secs_f64(bytes_of(&world) as f64 / BYTES_A_SECOND);
-        self.interval = SHORTEST_INTERVAL.max(cost * STEPPING_PARTS);
+        self.interval = SHORTEST_INTERVAL.max(cost * STEPPING_RATIO);
         self.insert(moment, world);
         self.thin(allowance, now);
         Ok(())
     }
 
-    /// Drops the least useful until those that can be dropped fit in `allowance` bytes.
+    /// Drops the least useful checkpoints, until those that may be dropped fit in `allowance` bytes.
     pub(super) fn thin(&mut self, allowance: u64, now: &BigUint) {
         self.arriving.take_if(|_| allowance == 0);
         let droppable_bytes = |all: &Self| all.droppable().map(|at| bytes_of(&all.kept[at].1)).sum::<u64>();
-        while (self.kept.len() > MOST || droppable_bytes(self) > allowance)
+        while (self.kept.len() > MOST_CHECKPOINTS || droppable_bytes(self) > allowance)
             && let Some(at) = self.least_useful(now)
         {
             self.kept.remove(at);
         }
     }
 
-    /// The bytes of the start and the next start.
+    /// The bytes of the start and the next start, which thinning cannot free.
     pub(super) fn fixed_bytes(&self) -> u64 {
         let next_start = self.next_start.iter().map(|moment| self.latest_up_to(moment));
         self.kept[..1].iter().chain(next_start).map(|(_, world)| bytes_of(world)).sum()
@@ -133,7 +140,8 @@ impl Checkpoints {
         self.insert(moment, world);
     }
 
-    /// Makes the next start the start, and returns its moment as it was. Moments then count their edits from there.
+    /// Makes the next start the start, and returns the moment that it had. All moments then count their edits from
+    /// there.
     pub(super) fn advance_start(&mut self) -> Option<Moment> {
         let start = self.next_start.take()?;
         self.arriving = None;
@@ -148,11 +156,13 @@ impl Checkpoints {
         }
     }
 
+    /// Lists the indices of the checkpoints that thinning may drop.
     fn droppable(&self) -> impl Iterator<Item = usize> {
         (1..self.kept.len()).filter(|&at| self.next_start.as_ref() != Some(&self.kept[at].0))
     }
 
-    /// The one that leaves the smallest gap for its distance from the present, so that gaps grow with that distance.
+    /// Returns the index of the checkpoint whose removal leaves the smallest gap for its distance from the present. The
+    /// gaps thus grow with that distance.
     fn least_useful(&self, now: &BigUint) -> Option<usize> {
         let apart = |a: &BigUint, b: &BigUint| (a.max(b) - a.min(b)).to_f64().unwrap_or(f64::MAX).min(f64::MAX);
         let generation = |at: usize| &self.kept[at.min(self.kept.len() - 1)].0.generation;

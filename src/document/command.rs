@@ -1,65 +1,72 @@
-//! What a document can be asked to do.
+//! The commands that a document can be sent.
 
 use num_bigint::BigUint;
 
 use super::snapshot::{PendingSnapshot, SnapshotScope, SnapshotSender};
 use super::speed::Speed;
-use super::status::{Intent, WorldConfig};
+use super::status::{ExpectedEffect, WorldConfig};
 use crate::edit::Edit;
 
 pub(crate) enum Command {
     Run,
-    /// Also gives up any seek, at the generation that it has reached.
+    /// Stops running, and gives up any seek at the generation that it has reached.
     Stop,
     /// Stops running, and goes to another generation.
     Seek(SeekTarget),
     SetSpeed(Speed),
     Faster,
     Slower,
+    /// Turns hyperspeed on or off. While it is on, the speed keeps doubling.
     Hyperspeed(bool),
-    /// Whether a run is to stop once the world only repeats itself.
+    /// Sets whether a run is to stop once the world only repeats itself.
     StopWhenSettled(bool),
-    /// While it is on, a run waits before its next tick, so that another world can catch up.
+    /// Sets whether a run is held back before its next tick, so that another world can catch up.
     Hold(bool),
-    /// The number names a gesture, such as one drag. Edits of the same gesture are undone together.
+    /// Edits the cells. The number names a gesture, such as one drag, and edits of the same gesture are undone
+    /// together.
     Edit(Edit, Option<u64>),
-    /// Like `Edit`, but in place of the last edit if that was of this gesture and generation.
+    /// Like `Edit`, but first undoes the last edit if that was of this gesture and generation.
     Amend(Edit, u64),
     Reconfigure(WorldConfig),
     Undo,
     Redo,
+    /// Takes a snapshot, and sends it back through the channel.
     Read(SnapshotScope, SnapshotSender),
     /// Drops the checkpoints and the engine's spare memory, to make room for another document.
     FreeSpareMemory,
-    /// Spends a moment on the gaps in the populations and the active shares, if the world is at rest.
-    FillInFigures,
-    /// It only wakes the document, which then finds out whether its graphics device has been lost.
+    /// Spends a moment on the gaps in the series of populations and active shares, if the world is at rest.
+    FillInSeries,
+    /// Only wakes the document, which then finds out whether its graphics device has been lost.
     CheckDevice,
 }
 
-/// If a seek is under way, a relative target counts from its goal, so that quick key presses add up.
+/// The generation that a seek goes to. If a seek is under way, a relative target counts from its goal, so that quick
+/// key presses add up.
 #[derive(Clone)]
 pub(crate) enum SeekTarget {
     Step,
+    /// Ahead by the generations of 64 ticks at the current speed.
     BigStep,
     Back,
-    /// The start. Later edits are dropped, so that the next run is a fresh one, but the rule stays.
+    /// The start of the run. Later edits are dropped, so that the next run is a fresh one, but the rule stays.
     Reset,
+    /// This generation, or the start if that is later. No event is sent on arrival.
     Scrub(BigUint),
-    /// This and the next send an event when they arrive.
+    /// This many generations ahead. An event is sent on arrival.
     Ahead(BigUint),
+    /// This generation, which is an error if it is before the start. An event is sent on arrival.
     Generation(BigUint),
 }
 
 impl Command {
-    /// The command that takes a snapshot, and where that will arrive.
+    /// Returns the command that takes a snapshot, and the handle at which the snapshot will arrive.
     pub(crate) fn read(scope: SnapshotScope) -> (Self, PendingSnapshot) {
         let (sender, pending) = PendingSnapshot::channel();
         (Self::Read(scope, sender), pending)
     }
 
-    pub(crate) fn intent(&self) -> Intent {
-        Intent {
+    pub(crate) fn expected_effect(&self) -> ExpectedEffect {
+        ExpectedEffect {
             edits: self.edits(),
             is_running: match self {
                 Self::Run => Some(true),
@@ -70,11 +77,12 @@ impl Command {
         }
     }
 
-    /// Whether it may edit or step the world.
+    /// Whether the command may edit or step the world.
     pub(crate) fn changes_cells(&self) -> bool {
         self.edits() || matches!(self, Self::Run | Self::Seek(_))
     }
 
+    /// Whether the command may change the list of edits.
     pub(super) fn edits(&self) -> bool {
         matches!(
             self,
@@ -87,7 +95,8 @@ impl Command {
         )
     }
 
-    /// Whether it is meant for the generation that the user sees, or has just asked for.
+    /// Whether the command is meant for the generation that the user sees or has just asked for, and so must wait for a
+    /// short seek or a rewind to end.
     pub(super) fn needs_cells(&self) -> bool {
         self.edits()
             || matches!(self, Self::Read(SnapshotScope::Whole | SnapshotScope::RunStart | SnapshotScope::Area(_), _))

@@ -1,4 +1,4 @@
-//! When the next generations of a running world are due, and how fast they have really come.
+//! Decides when the next generations of a running world are due, and measures how fast they have really come.
 
 use std::time::Duration;
 
@@ -9,24 +9,27 @@ use super::speed::Speed;
 use crate::engine::Effort;
 use crate::platform::{Clock, Instant};
 
+/// The time over which the rate is measured.
 const RATE_PERIOD: Duration = Duration::from_millis(500);
 /// At hyperspeed the step doubles this often, as long as a step takes less time than that.
 const DOUBLING_TIME: Duration = Duration::from_millis(200);
 
-/// Each figure is per second.
+/// The measured speed of a world. Each field is an amount per second.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Rate {
     pub(crate) generations: f64,
-    /// Of a dense engine, without the cells that it skipped.
+    /// The cells that a dense engine stepped, without those that it skipped.
     pub(crate) cell_updates: f64,
     /// The seconds for which a graphics device was stepping.
     pub(crate) busy_share: f64,
 }
 
+/// The timetable of a running world. It advances in *ticks*, each of one or more generations.
 pub(super) struct Pace {
     clock: Clock,
     chosen: Speed,
-    /// The speed that hyperspeed has reached, and when.
+    /// The speed that hyperspeed has reached, and the time at which it last doubled. It is `None` while hyperspeed is
+    /// off.
     hyper: Option<(Speed, Instant)>,
     pub(super) next_tick: Instant,
     last_tick: Instant,
@@ -57,13 +60,13 @@ impl Pace {
         self.hyper.is_some()
     }
 
-    /// Ends hyperspeed.
+    /// Sets the speed, and ends hyperspeed.
     pub(super) fn choose(&mut self, speed: Speed) {
         (self.chosen, self.hyper) = (speed, None);
         self.restart();
     }
 
-    /// Either way, it starts again from the speed that was chosen.
+    /// Turns hyperspeed on or off. In both cases the speed goes back to the one that was chosen.
     pub(super) fn set_hyper(&mut self, is_on: bool) {
         self.hyper = is_on.then(|| (self.chosen, self.clock.now()));
     }
@@ -73,7 +76,7 @@ impl Pace {
         self.effort = Effort::default();
     }
 
-    /// The generations that are due now.
+    /// Returns the generations of the tick that is due now, and schedules the next tick.
     pub(super) fn tick(&mut self) -> BigUint {
         if let Some((speed, since)) = &mut self.hyper
             && self.clock.since(*since) >= DOUBLING_TIME
@@ -92,7 +95,7 @@ impl Pace {
         self.effort.add(effort);
     }
 
-    /// The rate up to `end`, if the stretch is long enough or is the last.
+    /// Returns the rate up to `end` and starts a new measurement, if this one is long enough or the stepping `is_over`.
     pub(super) fn take_rate(&mut self, end: Instant, is_over: bool) -> Option<Rate> {
         let elapsed = end.saturating_duration_since(self.measure.0);
         (!self.measure.1.is_zero() && (is_over || elapsed >= RATE_PERIOD)).then(|| {

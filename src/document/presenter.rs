@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::history::Moment;
+use super::edit_history::Moment;
 use super::status::{Frame, LentCells, WorldConfig};
 use super::timeline::Timeline;
 use crate::analysis::Series;
@@ -12,15 +12,18 @@ use crate::engine::LatestCensus;
 use crate::error::Result;
 use crate::platform::{Clock, Instant, channel};
 
-/// Between the generations shown during a long step, it steps at least this many times as long as showing takes.
-const STEPPING_PARTS: u32 = 8;
+/// Between the frames of a long step, the world is stepped for at least this many times as long as making a frame
+/// takes.
+const STEPPING_RATIO: u32 = 8;
 
 pub(super) struct Presenter {
     pub(super) frame: Arc<Frame>,
+    /// The population of each generation that has been shown or filled in.
     pub(super) populations: Arc<Series>,
-    /// The moment and the edition that the frame shows, if it has its cells.
+    /// The [revision](Timeline::revision) that the frame shows. It is `None` while the frame's cells are recalled.
     shown: Option<(Moment, u64)>,
-    /// Every frame since the cells were last called back holds a sender of this channel.
+    /// A channel that only tracks the loan of the cells. Every frame since they were last recalled holds one of its
+    /// senders.
     loan: (channel::Sender<()>, channel::Receiver<()>),
     /// The earliest time to show a generation in the middle of a step.
     pub(super) next_showing: Instant,
@@ -43,7 +46,7 @@ impl Presenter {
         presenter.show(timeline, clock).map(|()| presenter)
     }
 
-    /// Makes the present the frame, unless it is already and has its own counts.
+    /// Makes a new frame of the present, unless the frame already shows the present and has its exact census.
     pub(super) fn show(&mut self, timeline: &mut Timeline, clock: &Clock) -> Result<()> {
         if !self.shows_present(timeline) || self.has_late_counts {
             let started = clock.now();
@@ -57,7 +60,7 @@ impl Presenter {
             }
             (self.frame, self.has_late_counts) = (Arc::new(frame), !latest.is_current);
             self.shown = Some(timeline.revision());
-            self.next_showing = clock.now() + clock.since(started) * STEPPING_PARTS;
+            self.next_showing = clock.now() + clock.since(started) * STEPPING_RATIO;
         }
         Ok(())
     }
@@ -66,7 +69,8 @@ impl Presenter {
         self.shown == Some(timeline.revision())
     }
 
-    /// Takes the cells out of the frame, if they are in it. The receiver is disconnected once no frame has any.
+    /// Takes the cells out of the frame, and returns a receiver that is disconnected once no frame holds any. Returns
+    /// `None` if they have already been taken out.
     pub(super) fn recall_cells(&mut self) -> Option<channel::Receiver<()>> {
         self.shown.take()?;
         Arc::make_mut(&mut self.frame).cells = None;

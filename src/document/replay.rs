@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use num_bigint::BigUint;
 
-use super::history::{Change, EditRecord, Moment};
+use super::edit_history::{EditRecord, Moment, RecordedChange};
 use crate::engine::{EditableSimulation, Polled, Setup, plan, ready};
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
@@ -13,7 +13,7 @@ use crate::world::{Spec, World};
 
 pub(super) struct Replay {
     pub(super) present: EditableSimulation,
-    /// How many of the edits the present has had.
+    /// The number of edits that have been applied to the present.
     pub(super) applied: usize,
 }
 
@@ -30,7 +30,8 @@ impl Replay {
         Moment { generation: self.generation().clone(), edits: self.applied }
     }
 
-    /// Works until about `deadline` toward a generation that is not in the past, and stops early at any edit.
+    /// Steps toward `goal`, which is not in the past, until about `deadline`. It stops early at the next edit, and
+    /// applies it.
     pub(super) fn advance_toward(
         &mut self,
         goal: &BigUint,
@@ -46,25 +47,27 @@ impl Replay {
         self.apply_due(edits).map(Polled::Ready)
     }
 
-    /// Makes the edits of the present generation that it has not had yet.
+    /// Applies the edits of the present generation that have not been applied yet.
     pub(super) fn apply_due(&mut self, edits: &[EditRecord]) -> Result<()> {
         while let Some(edit) = edits.get(self.applied).filter(|edit| edit.generation == *self.generation()) {
             match edit.change {
-                Change::Cells(ref patch) => self.present.toggle(patch)?,
-                Change::Spec(spec) => drop(self.present.reconfigure(spec, self.engine_for(spec))?),
+                RecordedChange::Cells(ref patch) => self.present.toggle(patch)?,
+                RecordedChange::Spec(spec) => drop(self.present.reconfigure(spec, self.engine_for(spec))?),
             }
             self.applied += 1;
         }
         Ok(())
     }
 
-    /// Starts again from a world that has had the edits up to `moment`, even if there is an error.
+    /// Starts again from `world`, which has had the edits up to `moment`. The present is that world even after an
+    /// error.
     pub(super) fn restore(&mut self, moment: &Moment, world: &World) -> Result<()> {
         self.applied = moment.edits;
         self.present.restore(world, self.engine_for(world.spec()))
     }
 
-    /// The engine that was chosen for one topology may not run another that the world had.
+    /// Returns the engine that was chosen, or `auto` if that cannot run a rule or topology that the world had at
+    /// another time.
     fn engine_for(&self, spec: Spec) -> EngineKind {
         plan::chosen_or_auto(self.present.setup().engine, spec)
     }

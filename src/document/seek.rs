@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::command::SeekTarget;
 use super::speed::Speed;
-use super::status::Seek;
+use super::status::SeekProgress;
 use super::timeline::Timeline;
 use crate::error::{Error, Result};
 use crate::numbers::abridged;
@@ -19,19 +19,20 @@ const QUICK_SEEK: Duration = Duration::from_millis(400);
 pub(super) enum SeekKind {
     /// The generations of one tick, while running.
     Tick,
+    /// A move to a later generation that the user asked for.
     Forward,
-    /// It starts from a checkpoint, and passes generations that the user did not ask to see.
+    /// A move that starts from a checkpoint, and passes generations that the user did not ask to see.
     Rewind,
 }
 
 pub(super) struct ActiveSeek {
-    pub(super) progress: Seek,
+    pub(super) progress: SeekProgress,
     pub(super) kind: SeekKind,
-    /// Whether it ends with `PlaybackEvent::Arrived`.
+    /// Whether the seek ends with `PlaybackEvent::Arrived`.
     pub(super) announces_arrival: bool,
-    /// Whether it is a rewind that only restores the generation that was lost with a graphics device.
+    /// Whether the seek is a rewind that only restores the generation that was lost with a graphics device.
     pub(super) is_recovery: bool,
-    /// The forward seek that such a loss interrupted, which goes on from there.
+    /// The forward seek that the loss of a graphics device interrupted. It goes on once this recovery has arrived.
     pub(super) onward: Option<Box<Self>>,
 }
 
@@ -46,7 +47,7 @@ impl ActiveSeek {
     }
 }
 
-/// The generation that a target stands for. `current` is any seek that it will replace.
+/// Returns the generation that `target` stands for. `current` is the seek that it will replace, if there is one.
 pub(super) fn goal_of(
     target: SeekTarget,
     current: Option<&ActiveSeek>,
@@ -54,7 +55,7 @@ pub(super) fn goal_of(
     speed: Speed,
     clock: &Clock,
 ) -> Result<BigUint> {
-    // Back is from the generation that is shown, which is not the goal of a long step.
+    // A step back counts from the generation that is shown, which is not the goal of a long step.
     let counts = |seek: &&ActiveSeek| {
         seek.kind != SeekKind::Tick && (!matches!(target, SeekTarget::Back) || seek.is_in_transit(clock))
     };

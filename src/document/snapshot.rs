@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::history::EditRecord;
+use super::edit_history::EditRecord;
 use super::replay::Replay;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
@@ -14,28 +14,32 @@ use crate::error::{Error, Result};
 use crate::platform::channel;
 use crate::world::World;
 
+/// The generation and the part of the world that a snapshot is of.
 pub(crate) enum SnapshotScope {
+    /// The whole of the present generation.
     Whole,
-    /// As the last edit left it, wherever the present is.
+    /// The whole world as the last edit left it, whichever generation is the present.
     AsLastEdited,
     /// The earliest generation from which running alone leads to the present.
     RunStart,
-    /// As a world of its own on the plane.
+    /// An area of the present generation, as a world of its own on the unbounded plane.
     Area(Rect),
-    /// The same, cleared in the same generation.
+    /// Like `Area`, but the area is also cleared, in the same generation.
     Cut(Rect),
 }
 
 pub(crate) struct Snapshot {
     pub(crate) world: World,
-    /// The cell that is (0, 0) in it. An area has been moved there.
+    /// The cell of the document that is at (0, 0) in `world`. It is not the origin if the snapshot is of an area.
     pub(crate) origin: Point,
-    /// That of the present.
+    /// The document's present generation, which may differ from that of `world`.
     pub(crate) generation: BigUint,
+    /// The edition of the document's edits when the snapshot was taken.
     pub(crate) edition: u64,
-    /// False while the present comes before some of the edits.
+    /// Whether the present comes after all of the edits.
     pub(crate) has_every_edit: bool,
-    /// Replayed by the thread that receives it, so that the run need not wait.
+    /// Any edits that `world` still lacks. The thread that receives the snapshot replays them, so that the run need not
+    /// wait.
     pub(super) catch_up: Option<CatchUp>,
 }
 
@@ -69,7 +73,7 @@ impl PendingSnapshot {
         (sender, Self(receiver))
     }
 
-    /// Blocks until the document has been polled far enough.
+    /// Blocks until the document has taken the snapshot, and then replays any edits that it lacks.
     pub(crate) fn wait(self) -> Result<Snapshot> {
         let mut snapshot =
             self.0.recv().map_err(|_| Error::invalid("the world was stopped before it could be read"))??;

@@ -8,11 +8,12 @@ use num_bigint::BigUint;
 use crate::limits::STEP_EXPONENT;
 use crate::numbers::grouped;
 
-/// Generations a second at the speeds below one a frame.
+/// The generations a second of each speed below one generation a frame.
 const SLOW: [u32; 6] = [1, 2, 4, 8, 15, 30];
 const FRAMES_A_SECOND: u32 = 60;
 
-/// One of a series of speeds that each double the last: from one generation a second to one a frame, then to 2^k a frame.
+/// A step in a series of speeds that each about double the last: from one generation a second to one a frame, and then
+/// 2^k a frame.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Speed(u32);
 
@@ -26,13 +27,13 @@ impl Speed {
     /// A big step is this many doublings above a frame's, which is about a second's worth.
     const BIG_STEP: u32 = 6;
 
-    /// The one nearest to so many generations a second.
+    /// Returns the speed that is nearest to `rate` generations a second.
     pub(crate) fn nearest(rate: f64) -> Self {
         let doublings = (rate / f64::from(FRAMES_A_SECOND)).log2().round() + SLOW.len() as f64;
         Self((doublings as u32).min(STEP_EXPONENT))
     }
 
-    /// Generations a second.
+    /// Returns the speed in generations a second.
     #[cfg(browser)]
     pub(crate) fn rate(self) -> f64 {
         f64::from(self.ticks_a_second()) * f64::from(self.exponent()).exp2()
@@ -46,6 +47,7 @@ impl Speed {
         Self(self.0.saturating_sub(1))
     }
 
+    /// A tick makes 2 to the power of this many generations.
     fn exponent(self) -> u32 {
         self.0.saturating_sub(SLOW.len() as u32)
     }
@@ -54,6 +56,7 @@ impl Speed {
         SLOW.get(self.0 as usize).copied().unwrap_or(FRAMES_A_SECOND)
     }
 
+    /// The time between two ticks.
     pub(super) fn interval(self) -> Duration {
         Duration::from_secs(1) / self.ticks_a_second()
     }

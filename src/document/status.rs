@@ -1,4 +1,4 @@
-//! What a document shows of itself.
+//! The status, the frames and the events that a document publishes.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,102 +15,110 @@ use crate::error::Error;
 use crate::platform::{Instant, channel};
 use crate::world::{Census, Spec};
 
-/// What can be changed in an open world, other than its cells.
+/// The settings of an open world that can be changed: everything but its cells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct WorldConfig {
     pub(crate) spec: Spec,
     pub(crate) engine: EngineKind,
 }
 
-/// One finished generation.
+/// One finished generation, ready to be drawn.
 #[derive(Clone)]
 pub(crate) struct Frame {
-    /// Absent while the document needs them back, as it does for an edit.
+    /// The planes to draw. They are `None` while the document needs them back, as it does for an edit.
     pub(crate) cells: Option<LentCells>,
     pub(crate) versions: Planes<Version>,
-    /// From a graphics device it may be that of a frame or two ago.
+    /// The population and bounds. On a graphics device they may be those of a frame or two ago.
     pub(crate) census: Census,
     pub(crate) generation: BigUint,
     pub(crate) config: WorldConfig,
-    /// The one that holds the world, which is never `Auto`.
+    /// The engine that holds the world, which is never `Auto`.
     pub(crate) engine: EngineKind,
+    /// The name of the graphics adapter that steps the world, if one does.
     pub(crate) adapter: Option<String>,
-    /// Why `auto` did not take the graphics card.
+    /// The reason why `auto` did not use the graphics card.
     pub(crate) gpu_refusal: Option<Error>,
 }
 
-/// A dense engine cannot reuse these planes, or edit them without copying, until they are dropped.
+/// Planes that are on loan from the engine. A dense engine cannot reuse them, or edit them without copying, until they
+/// are dropped.
 #[derive(Clone)]
 pub(crate) struct LentCells {
     pub(crate) planes: Planes<Drawable>,
-    /// Nothing is sent. Its receiver learns when the last one is dropped, which is after the planes are.
+    /// A sender on which nothing is sent. Its receiver learns when the last one is dropped, which happens after the
+    /// planes are dropped.
     pub(super) _loan: channel::Sender<()>,
 }
 
 /// A move to another generation that is under way.
 #[derive(Clone)]
-pub(crate) struct Seek {
+pub(crate) struct SeekProgress {
     pub(crate) from: BigUint,
     pub(crate) reached: BigUint,
     pub(crate) goal: BigUint,
     pub(crate) started: Instant,
 }
 
+/// The range of generations that the timeline covers.
 #[derive(Clone, Default)]
 pub(crate) struct TimeSpan {
     pub(crate) start: BigUint,
     /// The furthest generation that has been reached.
     pub(crate) end: BigUint,
-    /// Generations that have edits.
+    /// The generations that have edits, thinned to a number that can be drawn.
     pub(crate) marks: Arc<[BigUint]>,
 }
 
+/// Everything that the interface shows of a document at one time.
 #[derive(Clone)]
 pub(crate) struct Status {
-    /// To be held only while it is drawn, because its cells are lent.
+    /// The generation to draw. Hold it only while drawing, because its cells are on loan.
     pub(crate) frame: Arc<Frame>,
     pub(crate) is_running: bool,
-    pub(crate) seek: Option<Seek>,
+    pub(crate) seek: Option<SeekProgress>,
     pub(crate) speed: Speed,
     pub(crate) is_hyper: bool,
-    /// As measured over the last moments of stepping.
+    /// The speed that was measured over the last moments of stepping.
     pub(crate) rate: Option<Rate>,
     pub(crate) span: TimeSpan,
-    /// Of each generation that has been shown or filled in.
+    /// The population of each generation that has been shown or filled in.
     pub(crate) populations: Arc<Series>,
-    /// The newest that has been worked out.
+    /// The newest activity that has been worked out.
     pub(crate) activity: Option<Arc<Activity>>,
-    /// Of each generation whose activity has been worked out.
+    /// The share of the world that was active, in each generation whose activity has been worked out.
     pub(crate) active_shares: Arc<Series>,
-    /// Whether those two series have gaps that [`Command::FillInFigures`](super::Command::FillInFigures) would fill now.
-    pub(crate) can_fill_in_figures: bool,
+    /// Whether the populations or the active shares have gaps that
+    /// [`Command::FillInSeries`](super::Command::FillInSeries) would fill now.
+    pub(crate) can_fill_in_series: bool,
     /// Whether the world is known only to repeat itself from here on.
     pub(crate) is_settled: bool,
     pub(crate) can_undo: bool,
     pub(crate) can_redo: bool,
-    /// Names the edits that have been made: 0 for none, and the same again whenever undoing returns to them.
+    /// A number that names the edits that have been made. It is 0 for none, and the same again whenever undoing returns
+    /// to the same edits.
     pub(crate) edition: u64,
-    /// False as long as only the rule and the edges have been changed.
+    /// Whether any cell has ever been edited. Changes of the rule and the topology do not count.
     pub(crate) has_edited_cells: bool,
-    /// Commands that may edit, and have been sent but not yet carried out.
+    /// The number of commands that may edit the world, and that have been sent but not yet carried out.
     pub(crate) pending_edits: u32,
 }
 
-/// What a command will do to the status, as far as that is known before it is carried out.
+/// The effect that a command will have on the status, as far as that is known before it is carried out.
 #[derive(Clone, Copy)]
-pub(crate) struct Intent {
+pub(crate) struct ExpectedEffect {
     pub(super) edits: bool,
     pub(super) is_running: Option<bool>,
     pub(super) is_hyper: Option<bool>,
 }
 
 impl Status {
-    /// With the effect of a command that is still to come, so that a second key press sees that of the first.
-    pub(crate) fn anticipating(self, intent: Intent) -> Self {
+    /// Adds the effect of a command that is still to be carried out, so that a second key press sees the effect of the
+    /// first.
+    pub(crate) fn anticipating(self, effect: ExpectedEffect) -> Self {
         Self {
-            pending_edits: self.pending_edits + u32::from(intent.edits),
-            is_running: intent.is_running.unwrap_or(self.is_running),
-            is_hyper: intent.is_hyper.unwrap_or(self.is_hyper),
+            pending_edits: self.pending_edits + u32::from(effect.edits),
+            is_running: effect.is_running.unwrap_or(self.is_running),
+            is_hyper: effect.is_hyper.unwrap_or(self.is_hyper),
             ..self
         }
     }
@@ -127,20 +135,23 @@ impl Status {
     }
 }
 
-/// Something that happened once.
+/// Something that happened once in a document, and that the user is to be told of.
 #[derive(Debug)]
 pub(crate) enum PlaybackEvent {
+    /// An error has stopped the run or the seek.
     Stopped(Error),
+    /// A command was not carried out, or only in part.
     Refused(Error),
+    /// A seek has reached this generation, after this time.
     Arrived(BigUint, Duration),
-    /// A change of rule has changed some cells, as this says.
+    /// A change of rule has changed some cells, as the message explains.
     StatesLost(String),
     /// A run has stopped at this generation, as it was asked to once all had settled.
     Settled(BigUint),
-    /// The engine that was chosen cannot run the world as it was at another time.
+    /// `auto` has taken the place of this engine, which was chosen but cannot run the world as it was at another time.
     EngineReplaced(EngineKind),
-    /// The graphics device was lost and the world goes on, as this says.
+    /// The graphics device was lost and the world goes on, as the message explains.
     Resumed(String),
-    /// The oldest edits became part of the start, to keep within the memory limit. It is now at this generation.
+    /// The oldest edits became part of the start, to keep within the memory limit. The run starts at this generation.
     HistoryShortened(BigUint),
 }

@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 use num_bigint::BigUint;
 
 use super::checkpoints::Checkpoints;
-use super::history::{Change, Direction, History, Moment};
+use super::edit_history::{Direction, EditHistory, Moment, RecordedChange};
 use super::replay::Replay;
 use super::snapshot::CatchUp;
 use super::status::WorldConfig;
@@ -27,16 +27,16 @@ use crate::world::{Spec, Topology, World};
 
 pub(super) struct Timeline {
     replay: Replay,
-    history: History,
+    history: EditHistory,
     checkpoints: Checkpoints,
-    /// Whether edits have been forgotten since that was last asked.
+    /// Whether edits have been forgotten since [`Self::take_was_shortened`] was last called.
     was_shortened: bool,
 }
 
 impl Timeline {
     pub(super) fn new(start: World, setup: Setup) -> Result<Self> {
         let replay = Replay::new(&start, Setup { purpose: Purpose::Document, ..setup })?;
-        let history = History::starting_at(start.generation());
+        let history = EditHistory::starting_at(start.generation());
         Ok(Self { replay, history, checkpoints: Checkpoints::new(start), was_shortened: false })
     }
 
@@ -52,7 +52,7 @@ impl Timeline {
         self.simulation().spec()
     }
 
-    pub(super) fn history(&self) -> &History {
+    pub(super) fn history(&self) -> &EditHistory {
         &self.history
     }
 
@@ -87,6 +87,7 @@ impl Timeline {
         (self.now(), self.history.edition())
     }
 
+    /// Whether the present is at `generation`, with all of that generation's edits applied.
     pub(super) fn is_at(&self, generation: &BigUint) -> bool {
         self.now() == self.history.moment_at(generation)
     }
@@ -99,7 +100,7 @@ impl Timeline {
         std::mem::take(&mut self.was_shortened)
     }
 
-    /// Whether a checkpoint is the way to a generation, or a short cut to it.
+    /// Whether going to `generation` would load a checkpoint, either because it is in the past or as a short cut.
     pub(super) fn would_jump(&self, generation: &BigUint) -> bool {
         let goal = self.history.moment_at(generation);
         goal < self.now() || self.checkpoints.latest_up_to(&goal).0 > self.now()
@@ -110,6 +111,7 @@ impl Timeline {
         self.plan().dense_bytes(self.present().has_obstacles()).is_some_and(|bytes| bytes > self.budget().available())
     }
 
+    /// Loads the last checkpoint that is not after `generation`, if that is the way there.
     pub(super) fn jump_toward(&mut self, generation: &BigUint) -> Result<()> {
         if self.would_jump(generation) {
             self.offer_checkpoint()?;
@@ -131,7 +133,7 @@ impl Timeline {
         })
     }
 
-    /// Works until about `deadline` toward a generation that is not in the past.
+    /// Steps toward `generation`, which is not in the past, until about `deadline`.
     pub(super) fn advance_toward(
         &mut self,
         generation: &BigUint,
@@ -140,7 +142,8 @@ impl Timeline {
     ) -> Result<Polled<()>> {
         self.timed(|replay, history| replay.apply_due(history.edits()))?;
         if generation > self.generation() {
-            // Just before a step, so that an edit does not have to copy cells that a checkpoint shares.
+            // A checkpoint is taken just before a step, so that an edit does not have to copy cells that the checkpoint
+            // shares.
             self.offer_checkpoint()?;
         }
         let outcome =
@@ -149,6 +152,7 @@ impl Timeline {
         outcome
     }
 
+    /// Applies `edit` to the present, and records it. While the call is pending, nothing has changed.
     pub(super) fn edit(&mut self, edit: &Edit, gesture: Option<u64>) -> Result<Polled<()>> {
         let (spec, budget) = (self.spec(), self.budget());
         let patch = ready!(self.with_room(|present| present.reading(|read| edit.patch(spec, budget, read)))?);
@@ -159,23 +163,23 @@ impl Timeline {
         let started = self.clock().now();
         self.with_room(|present| present.toggle(&patch))?;
         self.checkpoints.add_work(self.clock().since(started));
-        self.record(Some(Change::Cells(patch)), gesture);
+        self.record(Some(RecordedChange::Cells(patch)), gesture);
         Ok(Polled::Ready(()))
     }
 
-    /// Changes rule, topology and engine at once. If the engine cannot run the result, nothing changes.
-    /// Says if any states were lost.
+    /// Changes the rule, the topology and the engine at once. If the engine cannot run the result, nothing changes.
+    /// Returns a message if the new rule lacks some of the cells' states.
     pub(super) fn reconfigure(&mut self, WorldConfig { spec, engine }: WorldConfig) -> Result<Option<String>> {
         let before = self.spec();
         let loss = self.with_room(|present| present.reconfigure(spec, engine))?;
         if spec != before {
-            self.record(Some(Change::Spec(spec)), None);
+            self.record(Some(RecordedChange::Spec(spec)), None);
         }
         Ok(loss)
     }
 
-    /// Drops the edits that come after the present, and takes up `rule` if the topology allows it, in a way that can be
-    /// undone. Says if any states were lost.
+    /// Drops the edits that come after the present, and changes to `rule` if the topology allows it, in a way that can
+    /// be undone. Returns a message if that rule lacks some of the cells' states.
     pub(super) fn start_afresh(&mut self, rule: Rule) -> Result<Option<String>> {
         let before = self.spec();
         let spec = Spec { rule, ..before };
@@ -202,7 +206,7 @@ impl Timeline {
         let Some(fork) = self.history.fork(direction).cloned() else { return Ok(None) };
         while *self.generation() == fork.generation
             && self.replay.applied > fork.edits
-            && let Change::Cells(patch) = &self.history.edits()[self.replay.applied - 1].change
+            && let RecordedChange::Cells(patch) = &self.history.edits()[self.replay.applied - 1].change
         {
             self.replay.present.toggle(patch)?;
             self.replay.applied -= 1;
@@ -214,8 +218,8 @@ impl Timeline {
         Ok(self.history.switch(direction))
     }
 
-    /// The world after the last edit, or a checkpoint and the edits to replay on it.
-    /// It is the present if a second engine would not fit.
+    /// Returns the world as it was after the last edit, or else a checkpoint and the edits to replay on it. If a second
+    /// engine would not fit, and the present has had every edit, it returns the present.
     pub(super) fn as_last_edited(&self) -> Result<(World, Option<CatchUp>)> {
         let (edits, setup) = (self.history.edits(), self.present().setup());
         let last = edits.last().map_or_else(|| self.now(), |edit| self.history.moment_at(&edit.generation));
@@ -229,7 +233,8 @@ impl Timeline {
         Ok((world.clone(), Some(CatchUp { edits: edits[moment.edits..].to_vec(), setup })))
     }
 
-    /// A second engine from which `generation` can be reached: `current` if that is on the way and no checkpoint is nearer.
+    /// Returns a second engine from which `generation` can be reached. That is `current` if it is on the way and no
+    /// checkpoint is much nearer, and otherwise a new one.
     pub(super) fn second_replay(&self, current: Option<Replay>, generation: &BigUint) -> Result<Replay> {
         let (moment, world) = self.checkpoints.latest_up_to(&self.history.moment_at(generation));
         // Starting afresh would cost Hashlife all that it has learnt, which only a long way is worth.
@@ -246,7 +251,8 @@ impl Timeline {
         Ok(Replay { applied: moment.edits, ..replay })
     }
 
-    /// The world from which the run can be made again with no further edit.
+    /// Returns the earliest world from which stepping alone leads to the present, or a checkpoint and the edits that
+    /// lead to that world.
     pub(super) fn run_start(&self) -> Result<(World, Option<CatchUp>)> {
         match self.history.edits() {
             _ if self.has_later_edits() => Ok((self.present().world()?, None)),
@@ -255,7 +261,8 @@ impl Timeline {
         }
     }
 
-    /// The cells of an area, as a world of their own on the plane, and the cell that is (0, 0) there.
+    /// Returns the cells of `area` as a world of their own on the unbounded plane, and the cell of the present that is
+    /// at (0, 0) in that world.
     pub(super) fn lifted(&mut self, area: &Rect) -> Result<Polled<(World, Point)>> {
         let (spec @ Spec { rule, .. }, budget) = (self.spec(), self.budget());
         let lifted = ready!(self.with_room(|present| present.reading(|read| Clip::lifted(area, spec, budget, read)))?);
@@ -271,7 +278,8 @@ impl Timeline {
         self.replay.present.free_spare_memory();
     }
 
-    /// Tries once more, with the spare memory freed, if other things have left too little for the work.
+    /// Runs `work`. If it runs out of memory because other things have taken some of the limit, this frees the spare
+    /// memory and runs it once more.
     fn with_room<T>(&mut self, mut work: impl FnMut(&mut EditableSimulation) -> Result<T>) -> Result<T> {
         match work(&mut self.replay.present) {
             Err(error)
@@ -284,7 +292,8 @@ impl Timeline {
         }
     }
 
-    /// Makes room for an edit of this size, and for working out another like it.
+    /// Makes room for an edit of `patch_bytes`, and for working out another like it, by forgetting the oldest edits and
+    /// thinning the checkpoints.
     fn shorten_history(&mut self, patch_bytes: u64) -> Result<()> {
         let now = self.now();
         self.checkpoints.cut_after(&now);
@@ -314,7 +323,7 @@ impl Timeline {
         Ok(())
     }
 
-    /// The bytes that the edits would take with two more of this size, and the most that they may take.
+    /// Returns the bytes that the edits would take with two more of `patch_bytes`, and the most that they may take.
     fn undo_memory(&self, patch_bytes: u64) -> (u64, u64) {
         let allowance = self.plan().undo_bytes(self.present().has_obstacles(), self.checkpoints.fixed_bytes());
         (self.history.bytes() + 2 * patch_bytes, allowance)
@@ -330,13 +339,14 @@ impl Timeline {
         self.checkpoints.offer(now, allowance, &clock, || self.replay.present.start_copy(allowance))
     }
 
-    fn record(&mut self, change: Option<Change>, gesture: Option<u64>) {
+    fn record(&mut self, change: Option<RecordedChange>, gesture: Option<u64>) {
         let now = self.now();
         self.checkpoints.cut_after(&now);
         self.history.record(&now, change, gesture);
         self.replay.applied = self.history.edits().len();
     }
 
+    /// Loads the last checkpoint that is not after `moment`.
     fn restore(&mut self, moment: &Moment) -> Result<()> {
         let (moment, world) = self.checkpoints.latest_up_to(moment).clone();
         self.checkpoints.forget_work();
@@ -349,8 +359,8 @@ impl Timeline {
         })
     }
 
-    /// Counts the time as work that a checkpoint would save.
-    fn timed<T>(&mut self, work: impl FnOnce(&mut Replay, &History) -> T) -> T {
+    /// Runs `work`, and counts its time as work that a checkpoint would save.
+    fn timed<T>(&mut self, work: impl FnOnce(&mut Replay, &EditHistory) -> T) -> T {
         let (started, effort) = (self.clock().now(), self.simulation().effort());
         let outcome = work(&mut self.replay, &self.history);
         self.checkpoints.add_work(self.clock().since(started) + self.simulation().effort().since(effort).device_time);

@@ -19,16 +19,18 @@ use crate::error::Result;
 use crate::memory::{Budget, table_bytes};
 use crate::world::Topology;
 
+/// A cell is active if it differs from itself this many generations later. Periods 1, 2, 3 and 6 divide it.
 pub(crate) const LOOK_AHEAD: u32 = 6;
 
 pub(crate) struct ActiveCells {
+    /// The plane in which the active cells are set.
     pub(crate) cells: Drawable,
-    /// The same in main memory, and for a large grid coarser.
+    /// A copy of that plane in main memory. On a large grid each of its bits stands for a block of cells.
     pub(crate) summary: CoarsePlane,
 }
 
 impl ActiveCells {
-    /// The level of a dense grid's summary.
+    /// Chooses how coarse a dense grid's summary must be to fit in a small part of the budget.
     pub(super) fn summary_level(grid: Grid, budget: Budget) -> u32 {
         const MOST_BYTES: u64 = 9 << 19;
         CoarsePlane::level_within(grid, MOST_BYTES.min(budget.limit() / 256))
@@ -44,7 +46,8 @@ impl ActiveCells {
         Self { cells: Drawable::Host(Plane::Tree(cells)), summary }
     }
 
-    /// From a world's cells and those that it will have.
+    /// Finds the active cells by comparing a world's planes with those that it will have [`LOOK_AHEAD`] generations
+    /// later.
     pub(super) fn between(now: &Planes<Plane>, later: &Planes<Plane>, budget: Budget) -> Result<Self> {
         let add = |all: Arc<Quadtree>, (now, later): (&Plane, &Plane)| {
             now.to_tree(budget)?.xor(&later.to_tree(budget)?, budget)?.union(&all, budget)
@@ -52,7 +55,8 @@ impl ActiveCells {
         now.states().zip(later.states()).try_fold(Arc::default(), add).map(Self::of_tree)
     }
 
-    /// For a plain two-state rule on the plane, a torus or a bounded grid. Absent if it is cancelled.
+    /// Finds the active cells by stepping each leaf of the trees, under a plain two-state rule on the unbounded plane,
+    /// a torus or a bounded grid. Returns `None` if `cancel` is set meanwhile.
     pub(super) fn of_trees(
         mut trees: Planes<Arc<Quadtree>>,
         topology: Topology,
@@ -73,9 +77,10 @@ impl ActiveCells {
         let RootSquare { origin, level } = trees.live.root_square();
         let around = RootSquare { origin: origin.diagonal(&-power_of_two(*level)), level: level + 2 };
         let obstacles = trees.obstacles.aligned_to(&around, budget)?;
-        // Half a leaf out of line, each new leaf is the middle of four old ones, which decide its future.
+        // The result is shifted by half a leaf, so that each new leaf is the middle of four old ones, which decide its
+        // future.
         let root_square = RootSquare { origin: origin.diagonal(&-power_of_two(LEAF_LEVEL - 1)), level: level + 1 };
-        let mut finder = ChangeFinder {
+        let mut finder = ActiveCellFinder {
             live: ShiftedTree::new(&trees.live, &root_square),
             obstacles: ShiftedTree::new(&obstacles, &root_square),
             sweeper,
@@ -92,7 +97,8 @@ impl ActiveCells {
     }
 }
 
-struct ChangeFinder<'a> {
+/// Builds the tree of active cells, and remembers each square's result so that equal squares are stepped once.
+struct ActiveCellFinder<'a> {
     live: ShiftedTree<'a>,
     obstacles: ShiftedTree<'a>,
     sweeper: &'a Sweeper,
@@ -101,7 +107,7 @@ struct ChangeFinder<'a> {
     cancel: &'a AtomicBool,
 }
 
-impl ChangeFinder<'_> {
+impl ActiveCellFinder<'_> {
     fn square(&mut self, live: Quad, obstacles: Quad, level: u32) -> Result<Id> {
         if live.is_blank() || self.cancel.load(Ordering::Relaxed) {
             return Ok(Id::EMPTY);
@@ -124,7 +130,8 @@ impl ChangeFinder<'_> {
         Ok(id)
     }
 
-    /// Out of line, to keep the frames of the recursion small.
+    /// Steps one leaf and returns the cells that differ. It is not inlined, to keep the stack frames of the recursion
+    /// small.
     #[inline(never)]
     fn leaf(&mut self, live: Quad, obstacles: Quad) -> Result<Id> {
         const INSET: usize = LEAF_SIDE / 2;

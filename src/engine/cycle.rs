@@ -3,9 +3,9 @@
 //! A fingerprint is taken at even intervals, and repeats are found by Nivasch's stack algorithm, which keeps only
 //! each smallest one so far. A repeat is a guess. So the cells are then copied, and compared one period later.
 //!
-//! That finds the least common multiple of the period and the interval, which for a glider on a torus of odd sides is
-//! hundreds of periods. So a long search now and then takes a fingerprint in every generation of one interval. One of
-//! those comes up again after a single period.
+//! Sampling at intervals finds the least common multiple of the period and the interval, which for a glider on a torus
+//! of odd sides is hundreds of periods. So a long search now and then takes a fingerprint in every generation of one
+//! interval. One of those comes up again after a single period.
 
 use std::hash::BuildHasher;
 
@@ -18,49 +18,53 @@ use crate::cells::Plane;
 use crate::error::{Error, Result};
 use crate::memory::Budget;
 
-/// The interval for a dense engine. Every length of pass and most periods of ash divide it.
+/// The generations between a dense engine's fingerprints. Every length of pass and most periods of ash divide it.
 pub(super) const DENSE_INTERVAL: u64 = 720;
 
-/// One fingerprint from those of several planes.
+/// Combines the fingerprints of several planes into one.
 pub(super) fn joined(fingerprints: impl Iterator<Item = u64>) -> u64 {
     FxBuildHasher.hash_one(fingerprints.collect::<Vec<_>>())
 }
 
-/// An engine of a finite world.
-pub(super) trait Finite {
+/// The methods with which [`advance`] steps an engine of a finite world and searches it for a period.
+pub(super) trait FiniteEngine {
     fn cycle_finder(&mut self) -> &mut CycleFinder;
 
-    /// Steps every generation of `run`, until it should return.
+    /// Steps `run` without leaving out any period, until it should return.
     fn step(&mut self, run: &mut RunControl) -> Result<Polled<()>>;
 
-    /// Equal for equal cells.
+    /// Returns a hash of the cells. Equal cells always give the same hash.
     fn fingerprint(&mut self) -> Result<Polled<u64>>;
 
-    /// The planes of the state, unless there is no room for a copy.
+    /// Returns a copy of the planes of the state, or `None` if there is no room for one.
     fn copy(&mut self) -> Result<Polled<Option<Vec<Plane>>>>;
 }
 
-/// Fingerprints, each with the generations that had been made.
+/// The fingerprints seen so far, each with the number of generations that had been made when it was taken.
 #[derive(Default)]
 struct Fingerprints {
-    /// Those at even intervals, in rising order.
+    /// Nivasch's stack of the fingerprints taken at even intervals, in rising order.
     stack: Vec<(u64, u64)>,
-    /// Those of every generation in one interval.
+    /// The fingerprints of every generation in one interval.
     consecutive: FxHashMap<u64, u64>,
 }
 
 enum CycleSearch {
     Off,
     Sampling(Fingerprints),
-    /// The cells at the start of a guessed period, once they have been copied, and its length.
+    /// A guessed period is being checked. The fields are the cells at its start, once they have been copied, and its
+    /// length.
     Checking(Option<Vec<Plane>>, u64),
+    /// The world has been proved to repeat after this many generations.
     Found(u64),
 }
 
 pub(super) struct CycleFinder {
     search: CycleSearch,
     interval: u64,
+    /// The generations that have been stepped since the search began.
     elapsed: u64,
+    /// The value of `elapsed` at which the next fingerprint or copy is due.
     next_stop: u64,
 }
 
@@ -70,11 +74,12 @@ impl CycleFinder {
         Self { search, interval, elapsed: 0, next_stop: interval }
     }
 
-    /// Starts again, as it must after an edit.
+    /// Forgets all that the search has found, as it must after an edit.
     pub(super) fn restart(&mut self) {
         *self = Self::new(!matches!(self.search, CycleSearch::Off), self.interval);
     }
 
+    /// Frees any copy of the cells, which means giving up the guess that it was to check.
     pub(super) fn drop_copy(&mut self) {
         if matches!(self.search, CycleSearch::Checking(..)) {
             self.restart();
@@ -94,7 +99,7 @@ impl CycleFinder {
             seen_at = seen_at.or(stack.last().filter(|&&(known, _)| known == fingerprint).map(|&(_, at)| at));
             stack.push((fingerprint, self.elapsed));
         }
-        // Only once an interval of consecutive fingerprints costs less than those taken so far.
+        // Every generation is sampled only once that costs less than the fingerprints that have been taken so far.
         let is_consecutive = intervals >= 2 * self.interval && intervals.is_power_of_two();
         match seen_at {
             Some(at) => self.search = CycleSearch::Checking(None, self.elapsed - at),
@@ -129,8 +134,9 @@ impl CycleFinder {
     }
 }
 
-/// Does the work of [`Engine::advance`](super::interface::Engine::advance).
-pub(super) fn advance(engine: &mut impl Finite, run: &mut RunControl) -> Result<Polled<()>> {
+/// Implements [`Engine::advance`](super::interface::Engine::advance) for a finite world. It stops for fingerprints
+/// while it searches for a period, and leaves out whole periods once it has found one.
+pub(super) fn advance(engine: &mut impl FiniteEngine, run: &mut RunControl) -> Result<Polled<()>> {
     loop {
         let finder = engine.cycle_finder();
         match (&finder.search, finder.next_stop - finder.elapsed) {
@@ -166,7 +172,7 @@ pub(super) fn advance(engine: &mut impl Finite, run: &mut RunControl) -> Result<
 }
 
 /// Steps one period, and copies its populations for the other whole ones.
-fn repeat_populations(engine: &mut impl Finite, period: u64, run: &mut RunControl) -> Result<Polled<()>> {
+fn repeat_populations(engine: &mut impl FiniteEngine, period: u64, run: &mut RunControl) -> Result<Polled<()>> {
     let generations = run.remaining().clone().min(period.into());
     let (made, outcome) = run.with_part(generations, |part| engine.step(part));
     let is_whole = made == period.into();

@@ -12,7 +12,7 @@ use crate::cells::{Plane, Planes, Rect};
 use crate::gpu::DevicePlane;
 use crate::world::Topology;
 
-/// One plane, wherever the engine has it.
+/// One plane of a generation, in main memory or on a graphics device.
 #[derive(Clone)]
 pub(crate) enum Drawable {
     Host(Plane),
@@ -21,16 +21,16 @@ pub(crate) enum Drawable {
 }
 
 impl Drawable {
-    /// Absent if it is on a graphics device.
+    /// Returns the plane if it is in main memory, and `None` if it is on a graphics device.
     pub(crate) fn on_host(&self) -> Option<&Plane> {
         match self {
-            Self::Host(layer) => Some(layer),
+            Self::Host(plane) => Some(plane),
             #[cfg(feature = "gpu")]
             Self::Device(_) => None,
         }
     }
 
-    /// The part of the plane that it is stored for.
+    /// The rectangle of the world that this plane's storage covers.
     pub(crate) fn area(&self) -> Rect {
         match self {
             Self::Host(Plane::Tree(tree)) => tree.root_square().rect(),
@@ -41,10 +41,10 @@ impl Drawable {
         }
     }
 
-    /// What a copy of it in main memory takes.
+    /// The bytes that a copy of the plane takes in main memory.
     pub(super) fn bytes(&self) -> u64 {
         match self {
-            Self::Host(layer) => layer.bytes(),
+            Self::Host(plane) => plane.bytes(),
             #[cfg(feature = "gpu")]
             Self::Device(plane) => Bitmap::bytes_for(plane.layout.grid()),
         }
@@ -52,13 +52,13 @@ impl Drawable {
 }
 
 impl Planes<Drawable> {
-    /// Absent if any is on a graphics device.
+    /// Returns the planes if they are all in main memory, and `None` if any is on a graphics device.
     pub(crate) fn on_host(&self) -> Option<Planes<Plane>> {
         let is_on_host = self.iter().all(|plane| plane.on_host().is_some());
         is_on_host.then(|| self.as_ref().map(|plane| plane.on_host().cloned().unwrap_or_default()))
     }
 
-    /// The part of the plane that the state is stored for.
+    /// The rectangle of the world that the storage of the state's planes covers.
     pub(crate) fn state_area(&self) -> Rect {
         let trees =
             self.states().map(|plane| if let Drawable::Host(Plane::Tree(tree)) = plane { Some(&**tree) } else { None });
@@ -66,7 +66,8 @@ impl Planes<Drawable> {
         shared.map_or_else(|| self.live.area(), |root_square| root_square.rect())
     }
 
-    /// What is there besides the live cells: the grid, or else the obstacles and any other states.
+    /// The extent of the world apart from its live cells: the grid if there is one, and otherwise the rectangle around
+    /// the obstacles and the other states.
     pub(crate) fn fixed_area(&self, topology: Topology) -> Option<Rect> {
         let bounds =
             |plane: &Drawable| if let Drawable::Host(Plane::Tree(tree)) = plane { tree.bounds() } else { None };
@@ -74,12 +75,12 @@ impl Planes<Drawable> {
     }
 }
 
-/// Tells whoever keeps a picture of a layer how much of it is out of date.
+/// The version of a plane, which tells whoever keeps a picture of that plane how much of the picture is out of date.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Version {
-    /// Changes when any cell may have. No two layers share one.
+    /// A number that changes whenever any cell may have changed, as in a step. No two planes share one.
     pub(crate) epoch: u64,
-    /// What has been edited within the epoch, in order.
+    /// The rectangles that have been edited within the epoch, in order.
     pub(crate) touched: Vec<Rect>,
 }
 
@@ -91,6 +92,7 @@ impl Default for Version {
 }
 
 impl Version {
+    /// Records an edit of `cells`. Once the list of edits is long, a new epoch takes its place.
     pub(super) fn touch(&mut self, cells: &Quadtree) {
         const MOST: usize = 512;
         self.touched.extend(cells.bounds());

@@ -28,9 +28,10 @@ use crate::world::{Census, Spec, World};
 pub(crate) struct EditableSimulation {
     simulation: Simulation,
     setup: Setup,
-    /// The current generation, once it has been asked for.
+    /// The drawables and census of the current generation, cached once they have been asked for.
     shown: Option<(Planes<Drawable>, LatestCensus)>,
-    /// That of the live cells stands for all the planes of the state.
+    /// The version of each plane, for those who keep a picture of it. The version of the live cells stands for all the
+    /// planes of the state.
     versions: Planes<Version>,
     has_obstacles: bool,
 }
@@ -50,12 +51,12 @@ impl EditableSimulation {
         &mut self.simulation
     }
 
-    /// Its `engine` is the one that was chosen, which may be `auto`.
+    /// The setup for the next start of an engine. Its `engine` is the user's choice, which may be `auto`.
     pub(crate) fn setup(&self) -> &Setup {
         &self.setup
     }
 
-    /// For the next time that an engine is started.
+    /// Chooses the engine for the next time that one is started. The engine that is running stays.
     pub(crate) fn choose_engine(&mut self, engine: EngineKind) {
         self.setup.engine = engine;
     }
@@ -69,6 +70,7 @@ impl EditableSimulation {
         self.has_obstacles
     }
 
+    /// Steps up to `generations`, and returns at about `deadline` or as soon as a graphics device is busy.
     pub(crate) fn poll_advance(
         &mut self,
         generations: &BigUint,
@@ -82,7 +84,8 @@ impl EditableSimulation {
         self.simulation.poll_advance(generations, cancel, deadline)
     }
 
-    /// Counts that are not current yet are asked for again each time.
+    /// Returns the planes of the current generation and the newest census. A census that is out of date is asked for
+    /// again by each call.
     pub(crate) fn drawables(&mut self) -> Result<&(Planes<Drawable>, LatestCensus)> {
         let kept = self.shown.take().filter(|(_, latest)| latest.is_current);
         let shown = kept.map_or_else(|| self.simulation.latest_drawables(), Ok)?;
@@ -91,7 +94,7 @@ impl EditableSimulation {
 
     /// Works out the active cells. Gives `None` if `cancel` is set meanwhile, or if there is no room for them.
     pub(crate) fn active_cells(&mut self, cancel: &AtomicBool) -> Result<Polled<Option<ActiveCells>>> {
-        if self.simulation.engine().is_dense() && !self.simulation.plan().has_room_for_changes() {
+        if self.simulation.engine().is_dense() && !self.simulation.plan().has_room_for_active_cells() {
             return Ok(Polled::Ready(None));
         }
         let shown = self.drawables()?.0.clone();
@@ -116,13 +119,13 @@ impl EditableSimulation {
         }
     }
 
-    /// The current generation. It shares the cells that are being shown, where it can.
+    /// Returns the current generation. It shares the planes that are being shown, if they are in main memory.
     pub(crate) fn world(&self) -> Result<World> {
         let shown = self.shown.as_ref().and_then(|(drawables, _)| drawables.on_host());
         shown.map_or_else(|| self.simulation.world(), |cells| self.simulation.world_of(&cells))
     }
 
-    /// What keeping [`Self::world`] would take.
+    /// Returns the bytes that keeping a copy from [`Self::world`] would take.
     pub(crate) fn world_bytes(&mut self) -> Result<u64> {
         Ok(self.drawables()?.0.iter().map(Drawable::bytes).sum())
     }
@@ -155,7 +158,7 @@ impl EditableSimulation {
         self.simulation.free_spare_memory();
     }
 
-    /// Flips cells. This is cheap only if nobody else still holds the drawables.
+    /// Flips the cells of `patch`. This is cheap only if nobody else still holds the drawables.
     pub(crate) fn toggle(&mut self, patch: &Patch) -> Result<()> {
         self.unpark()?;
         // While edits are being replayed nobody is looking, and a graphics device keeps its own counts up to date.
@@ -164,7 +167,7 @@ impl EditableSimulation {
         let (mut census, has_shrunk) = self.recounted(&cells, latest.census, patch)?;
         // A sparse engine's trees are copies, to be edited too. A dense engine's planes are its own, and must be let go.
         let copies = Some(cells).filter(|cells| matches!(cells.live, Plane::Tree(_)));
-        let copies = copies.map(|cells| cells.try_map(|layer| layer.to_tree(Budget::UNLIMITED))).transpose()?;
+        let copies = copies.map(|cells| cells.try_map(|plane| plane.to_tree(Budget::UNLIMITED))).transpose()?;
         self.toggle_in_engine(patch)?;
         let cells = match copies {
             Some(mut trees) => patch.apply_to(&mut trees).map(|()| trees.into_planes())?,
@@ -177,7 +180,8 @@ impl EditableSimulation {
         Ok(())
     }
 
-    /// The counts after a patch, and whether the bounds may be too large, because a cell at their edge has gone.
+    /// Works out the census after `patch` from the census before it. Also returns whether the bounds may be too large,
+    /// because a cell at their edge has gone.
     fn recounted(&self, cells: &Planes<Plane>, before: Census, patch: &Patch) -> Result<(Census, bool)> {
         let flips = &patch.flips;
         let removed = cells.as_ref().zip(flips.as_ref());
@@ -192,6 +196,7 @@ impl EditableSimulation {
         Ok((census, has_shrunk))
     }
 
+    /// Applies `patch` in place, or starts a new engine on the edited world if this one has no place for the edit.
     fn toggle_in_engine(&mut self, patch: &Patch) -> Result<()> {
         if !self.simulation.engine_mut().toggle(patch)? {
             self.free_spare_memory();
@@ -206,15 +211,16 @@ impl EditableSimulation {
         Ok(())
     }
 
-    /// Takes another rule, topology or engine. If the engine cannot run the result, nothing changes.
-    /// Says if any states were lost.
+    /// Changes the rule, the topology or the engine. If the engine cannot run the result, nothing changes. Returns a
+    /// message if the new rule lacks some of the cells' states.
     pub(crate) fn reconfigure(&mut self, spec: Spec, engine: EngineKind) -> Result<Option<String>> {
         let before = self.world()?;
         let (world, loss) = before.with_spec(spec, self.setup.budget)?;
         self.restart_or_keep(&world, engine, &before).map(|()| loss)
     }
 
-    /// Becomes another generation of the run. If there is no room for its engine, it has that generation parked.
+    /// Replaces the present with `world`, which is another generation of the same run. If there is no room for its
+    /// engine, this fails and leaves that generation parked.
     pub(crate) fn restore(&mut self, world: &World, engine: EngineKind) -> Result<()> {
         // Editing the cells into place keeps all that Hashlife has learnt.
         if self.simulation.engine() == EngineKind::Hashlife
@@ -233,7 +239,7 @@ impl EditableSimulation {
 
     fn patch_to(&self, world: &World) -> Result<Patch> {
         let budget = self.setup.budget;
-        let old = self.world()?.cells().as_ref().try_map(|layer| layer.to_tree(budget))?;
+        let old = self.world()?.cells().as_ref().try_map(|plane| plane.to_tree(budget))?;
         Patch::between(&old, &world.cells().to_trees(budget)?, budget)
     }
 
@@ -242,6 +248,7 @@ impl EditableSimulation {
         if self.simulation.is_parked() { self.restart(&self.world()?, self.setup.engine) } else { Ok(()) }
     }
 
+    /// Starts `engine` on `world`. If that fails, it goes back to `before` on the old engine, and returns the error.
     fn restart_or_keep(&mut self, world: &World, engine: EngineKind, before: &World) -> Result<()> {
         let old_engine = self.setup.engine;
         self.restart(world, engine).or_else(|error| self.restart(before, old_engine).and(Err(error)))

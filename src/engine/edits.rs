@@ -1,4 +1,4 @@
-//! Reading and editing a part of a simulation, in its engine.
+//! The public methods that read or edit part of a [`Simulation`] in place, without copying the world out of its engine.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::world::World;
 
 impl Simulation {
-    /// Like [`World::cropped`] of the current generation. Of a grid, only that part is read.
+    /// Like [`World::cropped`] of the current generation. On a grid, only the cells of `area` are read.
     ///
     /// ```
     /// use lifescope::{Options, Rect, Simulation, World};
@@ -87,7 +87,8 @@ impl Simulation {
         paste.map_or(Ok(()), |paste| self.apply(&paste))
     }
 
-    /// The cells that are in `mask`. Those of an engine in main memory are `kept` for the next read.
+    /// Reads the cells that are in `mask`. An engine in main memory hands over all its planes, so they are stored in
+    /// `kept` for the next read.
     fn read(&mut self, mask: &Arc<Quadtree>, kept: &mut Option<Planes<Plane>>) -> Result<Planes<Arc<Quadtree>>> {
         let budget = self.setup().budget;
         self.with_engine(|engine| {
@@ -95,7 +96,7 @@ impl Simulation {
                 return wait_for(|| engine.intersection(mask));
             }
             let cells = kept.take().map_or_else(|| engine.cells(), Ok)?;
-            kept.insert(cells).as_ref().try_map(|layer| layer.intersection(mask, budget))
+            kept.insert(cells).as_ref().try_map(|plane| plane.intersection(mask, budget))
         })
     }
 

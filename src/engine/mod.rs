@@ -1,4 +1,5 @@
-//! The four engines behind one trait, and the choice among them.
+//! The four engines (`cpu`, `gpu`, `tiles` and `hashlife`) behind one trait, the choice among them, and the
+//! [`Simulation`] that holds one.
 
 mod active_cells;
 mod auto;
@@ -19,12 +20,11 @@ mod pending_world;
 mod ping_pong;
 pub(crate) mod plan;
 #[cfg(feature = "gpu")]
-mod recovery;
+mod recovering_engine;
 mod run;
 mod simulation;
 mod sleep;
 mod start;
-mod steppable;
 #[cfg(test)]
 mod tests;
 mod tiles;

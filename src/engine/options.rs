@@ -31,14 +31,15 @@ impl FromStr for EngineKind {
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// An engine that is named and cannot run the world is an error; it is never replaced.
+    /// The engine to use. Naming one that cannot run the world is an error; it is never replaced by another.
     pub engine: EngineKind,
     /// Part of the name of the graphics adapter to use.
     pub adapter: Option<String>,
-    /// Threads for `cpu`, `tiles` and `hashlife`; by default rayon's global pool, with one for each core. A step then
-    /// waits for other jobs in that pool.
+    /// The number of threads for `cpu`, `tiles` and `hashlife`. By default they use rayon's global pool, with a thread
+    /// for each core, and a step then waits for other jobs in that pool.
     pub threads: Option<NonZeroUsize>,
-    /// Bytes of memory for the engine, or for all those of an analysis; by default half of what the machine or container has.
+    /// The bytes of memory for the engine, or for all the engines of an analysis together. By default it is half of
+    /// what the machine or container has.
     pub memory: Option<u64>,
     /// Makes `gpu` and `cpu` step every cell in every generation, settled or not. The cells are the same.
     pub no_skip: bool,
@@ -50,14 +51,14 @@ impl From<EngineKind> for Options {
     }
 }
 
-/// What a simulation is for, which decides how its memory is shared out.
+/// The use to which a simulation is put, which decides how its memory is shared out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
-    /// It is stepped, and looked at only in between.
+    /// The world is stepped, and looked at only between steps.
     Run,
-    /// It is counted or saved, and never stepped.
+    /// The world is counted or saved, and never stepped.
     Convert,
-    /// One generation is kept while later ones are made.
+    /// An analysis keeps one generation while later ones are made, and may run several engines at once.
     Search,
     /// One generation is drawn while the next is made, and there is a history of edits and checkpoints.
     Document,
@@ -72,21 +73,21 @@ pub(crate) struct Setup {
     /// Whether the user set the limit, which then covers a graphics card's memory too.
     pub(crate) has_memory_limit: bool,
     pub(crate) purpose: Purpose,
-    /// How far it will be stepped, if that is known and is done in one request.
+    /// The number of generations that will be stepped, if that is known and they are asked for in one request.
     pub(crate) expected_generations: Option<f64>,
     /// Whether a grid's settled blocks and whole periods are left out.
     pub(crate) skips: bool,
     pub(crate) simd: Level,
     pub(crate) clock: Clock,
-    /// Whether `gpu` keeps checkpoints, and goes on from one when its device is lost. A timing must not.
+    /// Whether `gpu` keeps checkpoints, and goes on from one when its device is lost. A benchmark turns this off.
     #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
     pub(crate) survives_loss: bool,
-    /// It is told of what has gone wrong and been put right, which is no error.
+    /// A callback that is told of each fault that has been put right, and so is not an error.
     #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
     pub(crate) warn: Arc<dyn Fn(String) + Send + Sync + RefUnwindSafe>,
     #[cfg(feature = "gpu")]
     pub(crate) gpu: GpuOptions,
-    /// In place of the kernel that would be chosen.
+    /// The GPU kernel to use in place of the one that the tuner would choose.
     #[cfg(feature = "gpu")]
     pub(crate) kernel: Option<KernelVariant>,
 }

@@ -11,12 +11,13 @@ use crate::error::{Error, Result};
 use crate::memory::Budget;
 use crate::world::Census;
 
-/// It takes no memory but that of the cells, which it shares, and the world can still be counted, drawn and saved.
+/// A stand-in for an engine. It takes no memory but that of the cells, which it shares, and the world can still be
+/// counted, drawn and saved.
 pub(super) struct Parked {
     pub(super) cells: Planes<Plane>,
-    /// The engine that it is reported as.
+    /// The kind of engine that the parked world reports.
     pub(super) kind: EngineKind,
-    /// Why no real engine holds it.
+    /// The reason why no real engine holds the world. Stepping and editing fail with it.
     pub(super) reason: Error,
     pub(super) budget: Budget,
 }

@@ -9,25 +9,25 @@ use crate::gpu::Download;
 use crate::memory::Budget;
 use crate::world::World;
 
-enum PendingLayer {
+enum PendingPlane {
     Ready(Plane),
     #[cfg(feature = "gpu")]
     Arriving(Download),
 }
 
 pub(crate) struct PendingWorld {
-    /// All but the cells.
+    /// The world without its cells: the rule, the topology, the generation count and the metadata.
     empty: World,
-    cells: Planes<PendingLayer>,
+    cells: Planes<PendingPlane>,
 }
 
 impl PendingWorld {
     #[cfg_attr(not(feature = "gpu"), expect(unused_variables, reason = "only a download takes memory"))]
     pub(super) fn start(empty: World, cells: Planes<Drawable>, budget: Budget) -> Result<Self> {
         let cells = cells.try_map(|plane| match plane {
-            Drawable::Host(layer) => Ok(PendingLayer::Ready(layer)),
+            Drawable::Host(plane) => Ok(PendingPlane::Ready(plane)),
             #[cfg(feature = "gpu")]
-            Drawable::Device(plane) => Download::start(&plane, budget).map(PendingLayer::Arriving),
+            Drawable::Device(plane) => Download::start(&plane, budget).map(PendingPlane::Arriving),
         })?;
         Ok(Self { empty, cells })
     }
@@ -35,9 +35,9 @@ impl PendingWorld {
     /// Unpacks a little of each plane, and is ready with the world once all of them are whole.
     pub(crate) fn poll(&mut self) -> Result<Polled<World>> {
         let polled = self.cells.as_mut().try_map(|plane| match plane {
-            PendingLayer::Ready(plane) => Ok(Polled::Ready(plane.clone())),
+            PendingPlane::Ready(plane) => Ok(Polled::Ready(plane.clone())),
             #[cfg(feature = "gpu")]
-            PendingLayer::Arriving(download) => Polled::from_download(download),
+            PendingPlane::Arriving(download) => Polled::from_download(download),
         })?;
         let mut blocked_by = None;
         let planes = polled.map(|plane| match plane {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::error::Result;
 
-/// Planes that may be written again once nobody else holds them. Each has the event of the
-/// [`SleepSchedule`](super::sleep::SleepSchedule) that its contents date from, if they are whole.
+/// Spare planes, which may be written again once nobody else holds them. A plane that holds a whole generation is
+/// stored with the event of the [`SleepSchedule`](super::sleep::SleepSchedule) that its contents date from.
 pub(super) struct Spares<T>(Vec<(Arc<T>, Option<u64>)>);
 
 impl<T> Spares<T> {
@@ -17,7 +17,7 @@ impl<T> Spares<T> {
         self.0.clear();
     }
 
-    /// The newest that is free, or a new one if all are on loan.
+    /// Takes the newest spare that nobody else holds, with its event, or makes a new plane if all are on loan.
     pub(super) fn take(&mut self, make: impl FnOnce() -> Result<T>) -> Result<(T, Option<u64>)> {
         let free = self.0.iter().rposition(|(spare, _)| Arc::strong_count(spare) == 1).map(|at| self.0.remove(at));
         match free.and_then(|(spare, event)| Some((Arc::into_inner(spare)?, event))) {
@@ -26,6 +26,7 @@ impl<T> Spares<T> {
         }
     }
 
+    /// Adds a spare whose contents date from `event`. Only the newest two are kept.
     pub(super) fn put(&mut self, plane: Arc<T>, event: Option<u64>) {
         const MOST: usize = 2;
         self.0.push((plane, event));
@@ -35,15 +36,16 @@ impl<T> Spares<T> {
     }
 }
 
-/// A front and spares for each plane of the state.
+/// The buffers of a dense engine. Each plane of the state has a *front*, which a pass reads, and spares, which it
+/// writes.
 pub(super) struct PingPong<T> {
-    /// The last finished generation, from the live cells up.
+    /// The last finished generation, one buffer for each plane of the state. The live cells come first.
     pub(super) fronts: Vec<Arc<T>>,
     spares: Vec<Spares<T>>,
 }
 
 impl<T> PingPong<T> {
-    /// Each front, with its blank spares.
+    /// Takes the front of each plane of the state, with its blank spares.
     pub(super) fn new(planes: impl IntoIterator<Item = (T, Vec<T>)>) -> Self {
         let (fronts, spares) = planes.into_iter().map(|(front, blank)| (Arc::new(front), Spares::new(blank))).unzip();
         Self { fronts, spares }
@@ -58,7 +60,8 @@ impl<T> PingPong<T> {
         self.fronts.iter().map(|front| &**front).collect()
     }
 
-    /// A spare for each plane, and the event that the oldest dates from if they are all whole.
+    /// Takes a spare for each plane of the state. Also returns the event that the oldest dates from, if each holds a
+    /// whole generation.
     pub(super) fn take(&mut self, make: impl Fn() -> Result<T>) -> Result<(Vec<T>, Option<u64>)> {
         let (planes, events): (_, Vec<_>) =
             self.spares.iter_mut().map(|spares| spares.take(&make)).collect::<Result<_>>()?;

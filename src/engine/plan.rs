@@ -1,6 +1,6 @@
-//! Which engine runs a world, in how much memory, and what to fall back on.
+//! Decides which engine runs a world, in how much memory, and what to fall back on.
 //!
-//! Of a limit M, an engine and its document's history share M. Half as much again is left for the work of loading,
+//! An engine and its document's history share the memory limit. Half as much again is left for the work of loading,
 //! saving and editing, and [`Budget`] refuses what would pass that.
 
 #[cfg(feature = "gpu")]
@@ -18,7 +18,8 @@ use crate::gpu::{Device, PlaneLayout};
 use crate::memory::Budget;
 use crate::world::{Spec, Topology, World};
 
-/// More checkpoints would rarely shorten a wait, and the machine has other uses for the memory.
+/// The most that a document's checkpoints may take. More would rarely shorten a wait, and the machine has other uses
+/// for the memory.
 const MOST_CHECKPOINT_BYTES: u64 = 2 << 30;
 
 /// The engines that can run a kind of world. [`check`] says why if there are none.
@@ -55,31 +56,31 @@ pub(crate) fn check(Spec { rule, topology }: Spec) -> Result<()> {
     }
 }
 
-/// The engine that was chosen if it can run this kind of world, and otherwise `auto`.
+/// Returns `chosen` if that engine can run this kind of world, and otherwise `auto`.
 pub(crate) fn chosen_or_auto(chosen: EngineKind, spec: Spec) -> EngineKind {
     if engines_for(spec).contains(&chosen) { chosen } else { EngineKind::Auto }
 }
 
-/// An engine, with what is needed to start it.
+/// A way of running a world: an engine, or a pair that compete, with what is needed to start it.
 #[derive(Clone)]
 pub(super) enum Method {
     #[cfg(feature = "gpu")]
     Gpu(Arc<Device>, PlaneLayout),
     Cpu(Grid),
-    /// Whichever of `gpu` and `cpu` is faster at the time. It is planned for as `gpu`.
+    /// Whichever of `gpu` and `cpu` is faster at the time. Its memory is planned as for `gpu`.
     #[cfg(feature = "gpu")]
     FasterDense(Arc<Device>, PlaneLayout),
-    /// The same if a hardware GPU might gain anything, and otherwise `cpu`. It is looked for at the first start, and its
-    /// plan is kept so that later trials share the device and its compiled kernels.
+    /// Like `FasterDense` if a hardware GPU might gain anything, and otherwise `cpu`. The GPU is looked for at the
+    /// first start, and its plan is kept so that later trials share the device and its compiled kernels.
     #[cfg(feature = "gpu")]
     AnyDense(Grid, Arc<OnceLock<Option<Plan>>>),
     Tiles,
     Hashlife,
     /// Whichever of `tiles` and Hashlife is faster at the time.
     Auto,
-    /// Whichever of a dense engine and Hashlife is faster at the time, and the one to start with.
+    /// Whichever of a dense engine and Hashlife is faster at the time. The second field is the engine to start with.
     AutoOnGrid(Box<Method>, EngineKind),
-    /// No engine. The error says why.
+    /// The cells are held without an engine, for the reason that the error gives.
     Parked(Error),
 }
 
@@ -89,7 +90,7 @@ impl Method {
             #[cfg(feature = "gpu")]
             Self::Gpu(..) | Self::FasterDense(..) => EngineKind::Gpu,
             Self::Cpu(_) => EngineKind::Cpu,
-            // Until it starts, it is planned for as `cpu`.
+            // Until a GPU has been looked for, the memory is planned as for `cpu`.
             #[cfg(feature = "gpu")]
             Self::AnyDense(..) => EngineKind::Cpu,
             Self::Tiles => EngineKind::Tiles,
@@ -98,7 +99,7 @@ impl Method {
         }
     }
 
-    /// Whether it holds a graphics device open.
+    /// Whether this method holds a graphics device open.
     pub(super) fn has_device(&self) -> bool {
         match self {
             #[cfg(feature = "gpu")]
@@ -117,7 +118,7 @@ impl Method {
     }
 
     /// Whether a dense engine's kernel finds the active cells in one pass, with no planes to step into.
-    fn writes_changes(&self, Spec { rule, topology }: Spec) -> bool {
+    fn writes_active_cells(&self, Spec { rule, topology }: Spec) -> bool {
         #[cfg(feature = "gpu")]
         if self.dense_kind() == Some(EngineKind::Gpu) {
             return BlockLogic::exists_for(rule);
@@ -141,64 +142,72 @@ impl Method {
     }
 }
 
-/// The planes of a dense engine, but for the obstacles.
+/// The number and size of the planes that a dense engine will take, not counting the obstacles.
 #[derive(Clone, Copy)]
 pub(super) struct DensePlanes {
     bytes_each: u64,
-    /// The planes of a state, and the generations that are held at once.
+    /// The number of planes in a cell's state.
     states: u64,
+    /// The number of generations that are held at once.
     pub(super) generations: u64,
-    /// Those into which it steps to find the active cells, if its kernel cannot write them directly.
+    /// The number of planes that the engine steps into to find the active cells, if its kernel cannot write them
+    /// directly.
     scratch: u64,
-    /// Whether it has one more generation, between the two of a pass through which blinkers sleep.
+    /// Whether `gpu`'s general kernel gets room for one more generation. With that it makes two generations in a pass,
+    /// through which blinkers can sleep.
     pub(super) has_middle: bool,
-    /// For the active cells: one that is drawn and one that is made. None if they would leave too little room.
-    pub(super) changes: u64,
-    /// Whether the card's own memory bounds them, in place of the limit.
+    /// The number of planes for the active cells: one that is drawn and one that is being made. It is 0 outside a
+    /// document, or if they would leave too little room.
+    pub(super) activity_planes: u64,
+    /// Whether the planes are in a graphics card's own memory, which then bounds them in place of the memory limit.
     pub(super) is_on_card: bool,
 }
 
 impl DensePlanes {
-    /// Absent if the method has no dense engine.
+    /// Plans the planes for `method`. Returns `None` if it has no dense engine.
     fn of(method: &Method, spec: Spec, setup: &Setup) -> Option<Self> {
         let ((bytes_each, has_own_memory), states) = (method.plane()?, spec.rule.planes() as u64);
         let generations = 2 + u64::from(!matches!(setup.purpose, Purpose::Run | Purpose::Convert));
-        let (is_on_card, writes_changes) = (has_own_memory && !setup.has_memory_limit, method.writes_changes(spec));
-        // With room for obstacles, and a quarter left for the history.
+        let (is_on_card, writes_active_cells) =
+            (has_own_memory && !setup.has_memory_limit, method.writes_active_cells(spec));
+        // Further planes must leave room for a plane of obstacles, and a quarter of the limit for the history.
         let has_room_for = |more: u64| {
             is_on_card || bytes_each.saturating_mul(generations * states + more + 1) <= setup.budget.limit() / 4 * 3
         };
-        let scratch = if writes_changes { 0 } else { 2 * states };
+        let scratch = if writes_active_cells { 0 } else { 2 * states };
         let shows_activity = setup.purpose == Purpose::Document && has_room_for(scratch + 2);
-        let (scratch, changes) = if shows_activity { (scratch, 2) } else { (0, 0) };
-        let has_general_kernel = method.dense_kind() == Some(EngineKind::Gpu) && !writes_changes;
-        let has_middle = has_general_kernel && setup.skips && has_room_for(scratch + changes + states);
-        Some(Self { bytes_each, states, generations, scratch, has_middle, changes, is_on_card })
+        let (scratch, activity_planes) = if shows_activity { (scratch, 2) } else { (0, 0) };
+        let has_general_kernel = method.dense_kind() == Some(EngineKind::Gpu) && !writes_active_cells;
+        let has_middle = has_general_kernel && setup.skips && has_room_for(scratch + activity_planes + states);
+        Some(Self { bytes_each, states, generations, scratch, has_middle, activity_planes, is_on_card })
     }
 
     fn bytes(self, has_obstacles: bool) -> u64 {
         let generations = self.generations + u64::from(self.has_middle);
-        let count = if self.is_on_card { self.states } else { self.states * generations + self.scratch + self.changes };
+        let count =
+            if self.is_on_card { self.states } else { self.states * generations + self.scratch + self.activity_planes };
         self.bytes_each.saturating_mul(count + u64::from(has_obstacles))
     }
 }
 
+/// The way in which a world will be run, and how the memory limit is shared out for it.
 #[derive(Clone)]
 pub(crate) struct Plan {
     pub(super) method: Method,
-    /// What the engine may take.
+    /// The memory that the engine may take.
     pub(super) budget: Budget,
-    /// The limit of which that is a part.
+    /// The whole memory limit, of which the engine's budget is a part.
     limit: u64,
     pub(super) dense: Option<DensePlanes>,
-    /// What `cpu` would take, if it may take over from `gpu`.
+    /// The planes that `cpu` would take, if it may take over from `gpu`.
     rival: Option<DensePlanes>,
-    /// Why `auto` could not use a GPU that would have been faster.
+    /// The reason why `auto` could not use a GPU that would have been faster.
     pub(crate) gpu_refusal: Option<Error>,
 }
 
 impl Plan {
-    /// The first plan for a world that `start` accepts. If there is none, the error is that of the best one.
+    /// Tries the plans for a world from best to worst, and returns the first that `start` accepts. If there is none,
+    /// the error is that of the best one.
     pub(super) fn first_that_starts<T>(
         world: &World,
         setup: &Setup,
@@ -245,13 +254,14 @@ impl Plan {
         hashlife.into_iter().chain(parked).find_map(|method| attempt(method).ok()).ok_or(error)
     }
 
-    /// The first plan that fits, found without starting an engine.
+    /// Returns the first plan that fits in memory, without starting an engine.
     pub(crate) fn preview(world: &World, setup: &Setup) -> Result<Self> {
         Self::first_that_starts(world, setup, |plan| plan.budget.require(plan.starting_bytes(world), "that soup"))
             .map(|(plan, ())| plan)
     }
 
-    /// The plan for the faster dense engine, if there is a hardware GPU that would gain anything and has the room.
+    /// Plans for the faster of `gpu` and `cpu`. Returns `None` unless there is a hardware GPU that would gain anything
+    /// and has the room.
     #[cfg(feature = "gpu")]
     pub(super) fn on_worthwhile_gpu(world: &World, setup: &Setup) -> Option<Self> {
         Self::new(worthwhile_gpu(setup, world.spec()).ok()??.ok()?, world, setup).ok()
@@ -282,44 +292,48 @@ impl Plan {
         self.dense.is_none()
     }
 
-    /// All the main memory that a dense engine will ever take. On a card, that is one copy of the cells to be saved.
+    /// Returns all the main memory that a dense engine will ever take, or `None` for a sparse engine. If the planes are
+    /// on a graphics card, that is one copy of the cells, for saving.
     pub(crate) fn dense_bytes(&self, has_obstacles: bool) -> Option<u64> {
         self.dense.map(|planes| planes.bytes(has_obstacles))
     }
 
     /// Whether a document has room to work out the active cells of a dense engine.
-    pub(super) fn has_room_for_changes(&self) -> bool {
-        self.dense.is_some_and(|planes| planes.changes > 0)
+    pub(super) fn has_room_for_active_cells(&self) -> bool {
+        self.dense.is_some_and(|planes| planes.activity_planes > 0)
     }
 
-    /// What a world that is not made yet takes at first. On a sparse engine it is an estimate.
+    /// Returns the bytes that `world` will take once it has been loaded into the engine. For a sparse engine it is an
+    /// estimate.
     pub(crate) fn starting_bytes(&self, world: &World) -> u64 {
-        /// A sparse engine holds a soup as a tree, as its own tiles or nodes, and as the picture's tree.
+        /// The bits that a sparse engine takes for each cell of a soup. It holds the soup as a tree, as its own tiles
+        /// or nodes, and as the picture's tree.
         const SPARSE_BITS: u64 = 6;
-        let filled = world.cells().iter().filter(|layer| !layer.is_blank()).find_map(|layer| layer.area());
+        let filled = world.cells().iter().filter(|plane| !plane.is_blank()).find_map(|plane| plane.area());
         let sparse = || filled.map_or(0, |area| area.cells() / 8 * SPARSE_BITS);
         self.dense_bytes(world.has_obstacles()).unwrap_or_else(sparse)
     }
 
-    /// What the engine leaves for a document's start, edits and checkpoints.
+    /// Returns the bytes that the engine leaves for a document's start, edits and checkpoints.
     pub(crate) fn history_bytes(&self, has_obstacles: bool) -> u64 {
         let engine = self.dense_bytes(has_obstacles).max(self.rival.map(|planes| planes.bytes(has_obstacles)));
         self.limit.saturating_sub(engine.unwrap_or(self.budget.limit()))
     }
 
-    /// What edits may take, beside a start of this size. They get a share even if the engine leaves nothing.
+    /// Returns the bytes that a document's edits may take beside a start of `start_bytes`. They get a share even if the
+    /// engine leaves nothing.
     pub(crate) fn undo_bytes(&self, has_obstacles: bool, start_bytes: u64) -> u64 {
-        /// Part of the fixed overhead.
+        /// Edits always get this much, which counts as part of the program's fixed overhead.
         const LEAST: u64 = 4 << 20;
         self.history_bytes(has_obstacles).saturating_sub(start_bytes).max(self.limit / 8).max(LEAST)
     }
 
-    /// What checkpoints may take, beside a start and edits of this size.
+    /// Returns the bytes that a document's checkpoints may take, beside a start and edits of `other_bytes`.
     pub(crate) fn checkpoint_bytes(&self, has_obstacles: bool, other_bytes: u64) -> u64 {
         self.history_bytes(has_obstacles).saturating_sub(other_bytes).min(MOST_CHECKPOINT_BYTES)
     }
 
-    /// The budget of a second engine for the same world, unless that would crowd this one.
+    /// Returns the budget of a second engine for the same world, or `None` if that would crowd the first.
     pub(crate) fn second_engine(&self, has_obstacles: bool) -> Option<Budget> {
         match self.dense_bytes(has_obstacles) {
             Some(bytes) => (bytes <= self.limit / 4).then_some(self.budget),
@@ -329,16 +343,16 @@ impl Plan {
     }
 }
 
-/// A dense engine, with Hashlife beside it where that might be the faster.
+/// Returns the method that races `dense` against Hashlife, or `dense` alone where Hashlife cannot be the faster.
 fn paired_with_hashlife(dense: Method, world: &World, setup: &Setup) -> Method {
     /// Up to this size, a grid can be copied to a tree for a trial without a pause that would be noticed.
     const MOST_CELLS_TO_COPY: u64 = 1 << 26;
     /// From this size, just making the planes takes longer than many a sparse pattern's whole run.
     const LEAST_CELLS_TO_AVOID: u64 = 1 << 29;
     let Some(grid) = world.topology().grid() else { return dense };
-    let is_sparse = |layer: &Plane| match layer {
+    let is_sparse = |plane: &Plane| match plane {
         Plane::Tree(tree) => tree.is_sparse_on(grid),
-        _ => layer.is_blank(),
+        _ => plane.is_blank(),
     };
     let has_room =
         dense.plane().is_some_and(|(bytes, _)| bytes * world.rule().planes() as u64 <= setup.budget.limit() / 32);
@@ -356,8 +370,9 @@ fn paired_with_hashlife(dense: Method, world: &World, setup: &Setup) -> Method {
     Method::AutoOnGrid(Box::new(dense), first)
 }
 
-/// A run that starts on Hashlife may be over before a driver has started, so it looks for a GPU at its first trial.
-/// An adapter that was named is looked for at once, because a wrong name is an error.
+/// Returns a method that starts on Hashlife and looks for a GPU only at its first trial, if that suits the world. Such
+/// a run may be over before a driver could have started. An adapter that was named is looked for at once, because a
+/// wrong name is an error.
 #[cfg(feature = "gpu")]
 fn hashlife_before_gpu(world: &World, setup: &Setup) -> Option<Method> {
     let grid =
@@ -366,18 +381,20 @@ fn hashlife_before_gpu(world: &World, setup: &Setup) -> Option<Method> {
         .filter(|method| matches!(method, Method::AutoOnGrid(_, EngineKind::Hashlife)))
 }
 
-/// Whether a run that is made in one go would keep `cpu` for milliseconds, even with nearly all of its grid asleep.
-/// Any other run starts on a dense engine, because Hashlife is slow to make a few generations at a time on a torus.
+/// Whether a run is made in one request that would keep `cpu` busy for milliseconds, even with nearly all of its grid
+/// asleep. Any other run starts on a dense engine, because Hashlife is slow to make a few generations at a time on a
+/// torus.
 fn is_worth_leaping(cells: u64, setup: &Setup) -> bool {
     const LEAST_CELLS: u64 = 1 << 18;
     const LEAST_UPDATES: f64 = 5e8;
-    /// Making the planes takes as long as so many generations.
+    /// Making a dense engine's planes takes as long as stepping this many generations.
     const START: f64 = 64.0;
     let is_long = |generations: f64| generations > 0.0 && (START + generations) * cells as f64 >= LEAST_UPDATES;
     cells >= LEAST_CELLS && setup.expected_generations.is_some_and(is_long)
 }
 
-/// The engine that was asked for by name. It is never replaced.
+/// Returns the method for the engine that was asked for by name, or an error if it cannot run the world. Such an engine
+/// is never replaced.
 fn named(setup: &Setup, spec: Spec) -> Result<Method> {
     let (engine, topology) = (setup.engine, spec.topology);
     match (engine, topology.grid()) {
@@ -395,10 +412,11 @@ fn named(setup: &Setup, spec: Spec) -> Result<Method> {
     Err(if topology == Topology::Unbounded && engine.is_dense() { error.with_remedy(Remedy::SetGrid) } else { error })
 }
 
-/// A hardware GPU, if there is one and the work is large enough to gain by it. The inner error says why it is of no use.
+/// Returns the method for a hardware GPU, if there is one and the work is large enough to gain by it. The inner error
+/// says why that GPU cannot be used.
 #[cfg(feature = "gpu")]
 fn worthwhile_gpu(setup: &Setup, spec: Spec) -> Result<Option<Result<Method>>> {
-    /// Below this, the processor has finished a pass before a GPU has been told to start.
+    /// On a grid of fewer cells, the processor has finished a pass before a GPU has been told to start.
     const LEAST_CELLS: u64 = 1 << 22;
     /// The processor makes this many updates under Life in about the time that a driver takes to start.
     const LEAST_UPDATES: f64 = 5e10;

@@ -1,4 +1,4 @@
-//! How far an engine is to go, and when it is to return.
+//! One request to an engine: how many generations to make, when to return early, and how much work it took.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -12,17 +12,17 @@ use crate::rule::Rule;
 /// The work that went into some generations.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Effort {
-    /// Of a dense engine. Cells that were skipped do not count.
+    /// The number of cells that a dense engine stepped, summed over the generations. Skipped cells do not count.
     pub(crate) cell_updates: f64,
-    /// How long a graphics device was busy: by its timestamps, or else as estimated.
+    /// How long a graphics device was busy, by its timestamps or else by an estimate.
     pub(crate) device_time: Duration,
-    /// Stretches of work that say nothing about an engine's speed: passes of a kernel that stands in for one that is being
-    /// compiled, and generations that are made again after the loss of a device.
+    /// The number of stretches of work that say nothing about an engine's speed: passes of a kernel that stands in for
+    /// one that is being compiled, and generations that are made again after the loss of a device.
     pub(crate) detours: u64,
 }
 
 impl Effort {
-    /// What has been added to an earlier total.
+    /// Returns the effort that has been added to this running total since it was `earlier`.
     pub(crate) fn since(self, earlier: Self) -> Self {
         Self {
             cell_updates: self.cell_updates - earlier.cell_updates,
@@ -38,18 +38,23 @@ impl Effort {
     }
 }
 
+/// A request for some generations, in which the engine records its progress.
 pub(crate) struct RunControl<'a> {
+    /// The generations that are still to be made.
     remaining: BigUint,
-    /// Whether the present generation is odd, if the rule alternates.
+    /// Whether the present generation is odd. It is `None` unless the rule alternates between two tables.
     parity: Option<bool>,
     pub(super) effort: Effort,
-    /// The population of each generation that has been made, if that is wanted and the engine `counts_generations`.
+    /// The population of each generation that has been made. It is `Some` only if the caller wants the populations, and
+    /// has checked that the engine can count them.
     pub(super) populations: Option<Vec<u64>>,
-    /// With those, the cells that changed state in each. Only `tiles` counts them, and `cpu` in a search.
+    /// The number of cells that changed state in each generation, counted along with the populations. Only `tiles`
+    /// counts them, and `cpu` in a search.
     pub(super) changed_cells: Vec<u64>,
+    /// Once this is set, the engine drops the pass in progress and returns.
     pub(super) cancel: &'a AtomicBool,
     pub(super) clock: &'a Clock,
-    /// The engine returns soon after this, without throwing work away.
+    /// The engine returns soon after this time, without throwing work away.
     pub(super) deadline: Instant,
     is_polled: bool,
 }
@@ -69,7 +74,7 @@ impl<'a> RunControl<'a> {
         }
     }
 
-    /// For a run that starts at this generation.
+    /// Sets the parity for a run that starts at `generation` under `rule`.
     pub(super) fn starting_at(self, rule: Rule, generation: &BigUint) -> Self {
         Self { parity: rule.alternates().then(|| generation.bit(0)), ..self }
     }
@@ -94,7 +99,7 @@ impl<'a> RunControl<'a> {
         self.parity
     }
 
-    /// For a run that starts where another had this [parity](Self::parity).
+    /// Sets the parity directly, for a run that repeats another whose [parity](Self::parity) was recorded.
     #[cfg(feature = "gpu")]
     pub(super) fn with_parity(self, parity: Option<bool>) -> Self {
         Self { parity, ..self }
@@ -105,8 +110,8 @@ impl<'a> RunControl<'a> {
         self.parity == Some(true)
     }
 
-    /// Gives `work` a run of its own, and takes over that run's effort and populations. Returns the generations that it
-    /// made, which are not recorded as completed.
+    /// Gives `work` a shorter run of `generations`, and takes over that run's effort and populations. Returns how many
+    /// generations it made, which the caller must still record as completed, and the result of `work`.
     pub(super) fn with_part<T>(
         &mut self,
         generations: BigUint,
@@ -120,7 +125,8 @@ impl<'a> RunControl<'a> {
         (generations - part.remaining, outcome)
     }
 
-    /// A run that starts `lag` generations before the present.
+    /// Makes a separate run for an engine that is `lag` generations behind this run's present. It has the same clock,
+    /// and is polled if this run is.
     pub(super) fn part<'b>(
         &self,
         generations: BigUint,
@@ -139,7 +145,7 @@ impl<'a> RunControl<'a> {
         &self.remaining
     }
 
-    /// The generations left, or `most` if there are more.
+    /// Returns the generations that remain, or `most` if there are more.
     pub(super) fn remaining_up_to(&self, most: u32) -> u32 {
         self.remaining.to_u32().map_or(most, |remaining| remaining.min(most))
     }
@@ -155,11 +161,12 @@ impl<'a> RunControl<'a> {
         self.remaining.is_zero()
     }
 
-    /// Work in progress is to be dropped at once.
+    /// Whether the work in progress is to be dropped at once.
     pub(super) fn is_cancelled(&self) -> bool {
         self.cancel.load(Ordering::Relaxed)
     }
 
+    /// Whether the run is finished, cancelled or past its deadline. In a browser, this also gives other threads a turn.
     pub(super) fn should_return(&self) -> bool {
         threads::give_way();
         self.is_finished() || self.is_cancelled() || self.clock.now() >= self.deadline

@@ -25,7 +25,7 @@ use crate::limits::STEP_EXPONENT;
 use crate::memory::Budget;
 use crate::platform::Instant;
 use crate::platform::threads::{self, Pool};
-use crate::world::{Census, Metadata, Spec, Topology, World};
+use crate::world::{Census, Metadata, Spec, Steppable, Topology, World};
 
 /// A world and the engine that steps it.
 ///
@@ -39,18 +39,19 @@ use crate::world::{Census, Metadata, Spec, Topology, World};
 /// # Ok::<(), lifescope::Error>(())
 /// ```
 pub struct Simulation {
-    /// Only where a number of threads was asked for. It is dropped first, while a graphics driver is still loaded.
+    /// The simulation's own thread pool, if a number of threads was asked for. It is the first field so that it is
+    /// dropped first, while a graphics driver is still loaded.
     pool: Option<Pool>,
     engine: Box<dyn Engine>,
     plan: Plan,
     spec: Spec,
     generation: BigUint,
     metadata: Metadata,
-    /// That of the last start, with which an edit starts another engine if it has to.
+    /// The setup with which the engine was last started. An edit that needs a new engine uses it again.
     setup: Setup,
     effort: Effort,
     changed_cells: Vec<u64>,
-    /// What [`Setup::warn`] has been told, for a simulation that a library user made.
+    /// The warnings that have not been taken yet. They are collected only in a simulation made by [`Self::new`].
     warnings: Arc<Mutex<Vec<String>>>,
 }
 
@@ -81,8 +82,8 @@ impl Simulation {
         })
     }
 
-    /// Starts again from another world. The old engine goes first, so that both are never in memory.
-    /// After an error it has that world, but cannot step or edit it.
+    /// Replaces the world and its engine. The old engine is dropped first, so that the two are never in memory at once.
+    /// After an error the simulation holds the new world parked: it can be read, but not stepped or edited.
     pub(super) fn restart(&mut self, world: &World, setup: &Setup) -> Result<()> {
         let (kind, budget) = (self.engine(), setup.budget.unlimited());
         let parked = |reason| Box::new(Parked { cells: world.cells().clone(), kind, reason, budget });
@@ -98,14 +99,14 @@ impl Simulation {
         self.engine.kind()
     }
 
-    /// Whether it has opened a graphics device, even if `auto` has found the processor faster. A process that has one
-    /// open cannot use a GPU after a fork.
+    /// Whether the simulation has opened a graphics device, even if `auto` has found the processor faster. A process
+    /// that has one open cannot use a GPU after a fork.
     pub fn has_opened_gpu(&self) -> bool {
         self.plan.method.has_device()
     }
 
-    /// What has gone wrong and been put right since the last call, such as a graphics device that was lost. The cells
-    /// are exact all the same.
+    /// Returns a message for each fault that has been put right since the last call, such as a graphics device that was
+    /// lost. The cells are exact all the same.
     pub fn take_warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner))
     }
@@ -146,7 +147,8 @@ impl Simulation {
         Ok(())
     }
 
-    /// Works toward `generations`, which is not zero, until about `deadline`. Hashlife may have nothing to show yet.
+    /// Steps up to `generations`, which is not zero, and returns at about `deadline`. The generation may not have moved
+    /// by then, if Hashlife is in the middle of a leap or a kernel is being compiled.
     pub(crate) fn advance_until(
         &mut self,
         generations: &BigUint,
@@ -166,8 +168,8 @@ impl Simulation {
         self.run(generations, cancel, deadline, |run| run.polled()).1
     }
 
-    /// Like [`Self::advance_until`], with the population of each generation that it makes, which may be none. Absent,
-    /// with nothing done, if the engine cannot count as it goes.
+    /// Like [`Self::advance_until`], but also returns the population of each generation that it made, which may be
+    /// none. Returns `None`, with nothing done, if the engine cannot count as it steps.
     pub(crate) fn advance_counting(
         &mut self,
         generations: u32,
@@ -180,7 +182,8 @@ impl Simulation {
         Some((populations?, outcome.map(drop)))
     }
 
-    /// The cells that changed state in each generation of the last [`Self::advance_counting`], if they were counted too.
+    /// The number of cells that changed state in each generation of the last [`Self::advance_counting`]. It is empty if
+    /// the engine counted only the populations.
     pub(crate) fn changed_cells(&self) -> &[u64] {
         &self.changed_cells
     }
@@ -213,7 +216,8 @@ impl Simulation {
         self.world_of(&self.engine.cells()?)
     }
 
-    /// The current generation, to keep or save, with as little else in memory as can be.
+    /// Returns the current generation like [`Self::world`], but frees the engine's spare memory first to make room for
+    /// the copy.
     pub(crate) fn into_world(mut self) -> Result<World> {
         self.free_spare_memory();
         self.world()
@@ -224,13 +228,13 @@ impl Simulation {
         self.engine.free_spare_memory();
     }
 
-    /// The current generation, given its cells.
+    /// Makes a world of `cells`, with this simulation's rule, topology, generation count and metadata.
     pub(super) fn world_of(&self, cells: &Planes<Plane>) -> Result<World> {
         let world = World::from_cells(self.spec, cells, Budget::UNLIMITED)?;
         Ok(world.with_generation(self.generation.clone()).with_metadata(self.metadata.clone()))
     }
 
-    /// The current generation, to draw, with its counts.
+    /// Returns the planes of the current generation, wherever they are cheapest to draw from, and their census.
     pub(crate) fn drawables(&self) -> Result<(Planes<Drawable>, Census)> {
         in_pool(self.pool.as_ref(), || {
             let drawables = self.engine.drawables()?;
@@ -242,7 +246,7 @@ impl Simulation {
         })
     }
 
-    /// Like [`Self::drawables`], but a graphics device is not waited for.
+    /// Like [`Self::drawables`], but does not wait for a graphics device to count, and so may give an older census.
     pub(super) fn latest_drawables(&mut self) -> Result<(Planes<Drawable>, LatestCensus)> {
         if let EngineClass::Device(engine) = self.engine.class() {
             let latest = engine.latest_census(&self.generation)?;
@@ -283,7 +287,7 @@ impl Simulation {
             (rule.binary().and_then(|_| Sweeper::of(rule, Level::new())), topology)
         {
             return ActiveCells::of_trees(
-                cells.try_map(|layer| layer.to_tree(budget))?,
+                cells.try_map(|plane| plane.to_tree(budget))?,
                 topology,
                 &sweeper,
                 budget,
@@ -298,17 +302,17 @@ impl Simulation {
             .transpose()
     }
 
-    /// Starts a copy of the current generation, given its drawables.
+    /// Starts to copy the current generation, whose planes are `drawables`, to main memory.
     pub(super) fn start_copy(&self, drawables: Planes<Drawable>) -> Result<PendingWorld> {
         PendingWorld::start(self.world_of(&Planes::default())?, drawables, self.plan.budget)
     }
 
-    /// Whether it is a finite world that has been proved to repeat.
+    /// Whether the world is finite and has been proved to repeat.
     pub(crate) fn is_periodic(&self) -> bool {
         self.engine.status().is_periodic
     }
 
-    /// All the work so far. That of a graphics device is counted when it has been done.
+    /// The total work of stepping so far. Work on a graphics device is counted only once the device has finished it.
     pub(crate) fn effort(&self) -> Effort {
         self.effort
     }
@@ -329,7 +333,7 @@ impl Simulation {
         &self.setup
     }
 
-    /// Works on the engine with its own threads.
+    /// Runs `work` on the engine, inside the simulation's thread pool if it has one.
     pub(super) fn with_engine<T: Send>(&mut self, work: impl FnOnce(&mut dyn Engine) -> T + Send) -> T {
         in_pool(self.pool.as_ref(), || work(&mut *self.engine))
     }
@@ -338,12 +342,12 @@ impl Simulation {
         &mut *self.engine
     }
 
-    /// For cells that have been edited into those of another generation.
+    /// Sets the generation counter, after the cells have been edited into those of another generation.
     pub(super) fn set_generation(&mut self, generation: BigUint) {
         self.generation = generation;
     }
 
-    /// The graphics adapter that steps the world, if one does.
+    /// The name of the graphics adapter that steps the world, if one does.
     pub(crate) fn adapter(&self) -> Option<String> {
         #[cfg(feature = "gpu")]
         return self.engine.status().device.map(|device| device.name().into());
@@ -351,14 +355,15 @@ impl Simulation {
         None
     }
 
-    /// Fails if the graphics device that held the cells has, and so they are gone.
+    /// Returns an error if the cells were on a graphics device that has failed, and so are gone.
     pub(crate) fn check_device(&self) -> Result<()> {
         #[cfg(feature = "gpu")]
         self.engine.status().device.map(|device| device.check()).transpose()?;
         Ok(())
     }
 
-    /// The engine to go on with after that: the one that was chosen, unless it is `gpu` and no device is fit for it.
+    /// Returns the engine to go on with after the loss of a graphics device. That is the engine that was chosen, or
+    /// `cpu` if `gpu` was chosen and no device is fit for it.
     pub(crate) fn engine_after_loss(&self) -> EngineKind {
         #[cfg(feature = "gpu")]
         if self.setup.engine == EngineKind::Gpu
@@ -371,8 +376,8 @@ impl Simulation {
 }
 
 impl World {
-    /// The world so many generations later, by the `auto` engine. A [`Simulation`] is faster for a series of steps,
-    /// and has options.
+    /// Returns the world as it is this many generations later, stepped by the `auto` engine. A [`Simulation`] is faster
+    /// for a series of steps, and has options.
     ///
     /// ```
     /// let acorn = lifescope::format::open_named("acorn", &Default::default())?.world;
@@ -381,6 +386,15 @@ impl World {
     /// ```
     pub fn advanced(&self, generations: impl Into<BigUint>) -> Result<World> {
         let mut simulation = Simulation::new(self, &Options::default())?;
+        simulation.advance(generations)?;
+        simulation.into_world()
+    }
+}
+
+/// Lets the file readers, which are in a lower layer than the engines, step a piece of a pattern.
+impl Steppable for World {
+    fn stepped(&self, generations: u32, budget: Budget) -> Result<Self> {
+        let mut simulation = Simulation::with_setup(self, &Setup { budget, ..Setup::new(&EngineKind::Tiles.into()) })?;
         simulation.advance(generations)?;
         simulation.into_world()
     }

@@ -15,11 +15,12 @@ use crate::world::World;
 
 /// The most generations in any pass.
 const LONGEST_PASS: usize = 16;
-/// The generations between probes start here and double up to the longest.
+/// The generations between probes start at this number, and double up to [`LONGEST_REST`].
 const SHORTEST_REST: u32 = 24;
 const LONGEST_REST: u32 = 720;
 
-/// The blocks whose stamp is one of the last `events` up to `newest`. Stamps wrap round, which at worst wakes a block.
+/// The set of blocks that are awake: those whose stamp is among the last `events` events up to `newest`. Stamps wrap
+/// round, which at worst wakes a block needlessly.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Awake {
     pub(super) newest: u32,
@@ -32,25 +33,28 @@ impl Awake {
         self.newest.wrapping_sub(stamp) < self.events
     }
 
-    /// Also the blocks that the event in progress has stamped.
+    /// Widens the set to include the blocks that the event in progress has stamped.
     #[inline(always)]
     pub(super) fn with_next_event(self) -> Self {
         Self { newest: self.newest.wrapping_add(1), events: self.events.saturating_add(1) }
     }
 }
 
+/// The record of a dense engine's events, from which it follows which blocks a pass must step.
 pub(super) struct SleepSchedule {
     is_enabled: bool,
     alternates: bool,
     /// With more than this share of the blocks awake, it is quicker to step them all.
     most_awake: f64,
+    /// The number of events so far.
     events: u64,
     /// The last event that left no stamps, and so may have changed anything.
     unstamped: u64,
-    /// By length, the last pass that had it.
+    /// The event number of the last pass of each length, indexed by its generations.
     last_pass: [u64; LONGEST_PASS + 1],
-    /// Generations until passes are stamped again.
+    /// The generations until passes are stamped again.
     rest: u32,
+    /// The length of the next rest, if the next probe also finds too many blocks awake.
     next_rest: u32,
 }
 
@@ -75,7 +79,7 @@ impl SleepSchedule {
         self.events
     }
 
-    /// What the next event stamps with.
+    /// The stamp that the next event leaves on the blocks that it disturbs.
     pub(super) fn next_stamp(&self) -> u32 {
         (self.events + 1) as u32
     }
@@ -85,13 +89,14 @@ impl SleepSchedule {
         self.is_enabled && self.rest == 0
     }
 
-    /// The blocks that something has disturbed since an event. Absent if that may be all of them.
+    /// Returns the blocks that have been disturbed since `event`, or `None` if that may be all of them.
     pub(super) fn disturbed_since(&self, event: Option<u64>) -> Option<Awake> {
         let event = event.filter(|&event| self.is_enabled && event >= self.unstamped)?;
         Some(Awake { newest: self.events as u32, events: u32::try_from(self.events - event).ok()? })
     }
 
-    /// The blocks that a pass must step, if its target holds the grid as it was after the event `target`.
+    /// Returns the blocks that a pass of `generations` must step, or `None` if it must step them all. The plane that it
+    /// writes holds the grid as it was after the event `target`.
     pub(super) fn awake(&self, generations: u32, target: Option<u64>) -> Option<Awake> {
         let divisors = (1..=generations).filter(|&length| generations.is_multiple_of(length));
         let before_proof = divisors.map(|length| self.last_pass[length as usize]).max()?.checked_sub(1)?;
@@ -112,7 +117,7 @@ impl SleepSchedule {
         }
     }
 
-    /// Takes the share of the blocks that a stamped pass disturbed.
+    /// Records the share of the blocks that a stamped pass disturbed. If that is too large, stamping rests for a while.
     pub(super) fn record_share(&mut self, share: f64) {
         (self.rest, self.next_rest) = if share > self.most_awake {
             (self.next_rest, (2 * self.next_rest).clamp(SHORTEST_REST, LONGEST_REST))

@@ -17,7 +17,7 @@ use super::options::Setup;
 use super::parked::Parked;
 use super::plan::{Method, Plan};
 #[cfg(feature = "gpu")]
-use super::recovery::RecoveringEngine;
+use super::recovering_engine::RecoveringEngine;
 use super::tiles::Tiles;
 #[cfg(feature = "gpu")]
 use crate::cells::Grid;
@@ -29,7 +29,7 @@ use crate::gpu::Device;
 use crate::world::Topology;
 use crate::world::{Spec, World};
 
-/// The best engine for a world that can be started, and its plan.
+/// Starts the best engine that will accept `world`, and returns it with its plan.
 pub(super) fn start_engine(world: &World, setup: &Setup) -> Result<(Plan, Box<dyn Engine>)> {
     Plan::first_that_starts(world, setup, |plan| start_plan(plan, world, setup))
 }
@@ -38,7 +38,8 @@ fn start_plan(plan: &Plan, world: &World, setup: &Setup) -> Result<Box<dyn Engin
     start_method(&plan.method, plan, world, &Setup { budget: plan.budget, ..setup.clone() })
 }
 
-/// Starts Hashlife, or else `direct`, on other cells of the same kind of world.
+/// Returns a function that starts Hashlife if asked for it, and otherwise `direct`, on any cells of the same rule and
+/// topology.
 fn starter(direct: Method, plan: &Plan, spec: Spec) -> EngineStarter {
     let plan = plan.clone();
     Box::new(move |kind, cells, setup| {
@@ -79,8 +80,8 @@ fn start_method(method: &Method, plan: &Plan, world: &World, setup: &Setup) -> R
             Box::new(AutoEngine::on_plane(starter(Method::Tiles, plan, spec), spec.rule, &trees()?, setup)?)
         }
         Method::AutoOnGrid(dense, first) => {
-            let direct = (dense.kind(), grid()?);
-            Box::new(AutoEngine::on_grid(starter(*dense, plan, spec), direct, first, world.cells(), setup)?)
+            let (kind, grid) = (dense.kind(), grid()?);
+            Box::new(AutoEngine::on_grid(starter(*dense, plan, spec), kind, grid, first, world.cells(), setup)?)
         }
         Method::Parked(reason) => {
             let cells = world.cells().to_disjoint(setup.budget)?;
@@ -90,7 +91,7 @@ fn start_method(method: &Method, plan: &Plan, world: &World, setup: &Setup) -> R
     })
 }
 
-/// Starts `cpu`, or `gpu` on a device or on its replacement, with a plan of its own.
+/// Starts `cpu` or `gpu` with a plan of its own. `gpu` runs on `device`, or on its replacement if it has been lost.
 #[cfg(feature = "gpu")]
 fn start_dense(engine: EngineKind, device: &Arc<Device>, world: &World, setup: &Setup) -> Result<Box<dyn Engine>> {
     let mut setup = Setup { engine, ..setup.clone() };
@@ -100,7 +101,8 @@ fn start_dense(engine: EngineKind, device: &Arc<Device>, world: &World, setup: &
     start_engine(world, &setup).map(|(_, started)| started)
 }
 
-/// The same on other cells of the same kind of world. `adjust` changes the setup that it is given.
+/// Returns a function that calls [`start_dense`] on any cells of the same rule and topology, with the setup that
+/// `adjust` makes from the one that it is given.
 #[cfg(feature = "gpu")]
 fn dense_starter(device: &Arc<Device>, spec: Spec, adjust: fn(&Setup) -> Setup) -> EngineStarter {
     let device = device.clone();
@@ -109,9 +111,11 @@ fn dense_starter(device: &Arc<Device>, spec: Spec, adjust: fn(&Setup) -> Setup) 
     })
 }
 
+/// Returns a function that starts `cpu` or `gpu` on a fresh soup, to time it when a copy of the real world would not
+/// fit.
 #[cfg(feature = "gpu")]
 fn sample_starter(device: &Arc<Device>, Spec { rule, .. }: Spec, setup: &Setup) -> SampleStarter {
-    /// Large enough to be well beyond a processor's caches.
+    /// The size of the largest sample, which is well beyond a processor's caches.
     const MOST_CELLS: u64 = 1 << 26;
     let (device, setup) = (device.clone(), Setup { skips: false, survives_loss: false, ..setup.clone() });
     Box::new(move |kind| {

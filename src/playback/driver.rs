@@ -8,22 +8,24 @@ use crate::document::{Command, Document, NextPoll, PlaybackEvent, Status};
 use crate::platform::Clock;
 use crate::platform::channel::{Receiver, RecvTimeoutError, Sender};
 
+/// The time for which each poll lets the document work.
 const SLICE: Duration = Duration::from_millis(30);
-/// A window that takes longer than this to finish drawing costs the edit a copy of the cells.
+/// The longest that an edit waits for the window to let go of the cells. After that the edit copies them.
 const LONGEST_RECALL: Duration = Duration::from_millis(250);
 
 /// How long a graphics device is left alone before it is asked again.
 const DEVICE_POLL: Duration = Duration::from_micros(500);
 
-/// What the two threads share.
-pub(super) struct Shared {
-    /// With the number of commands that it takes account of.
+/// The state that the document's thread shares with its owner.
+pub(super) struct SharedStatus {
+    /// The latest status, and the number of commands that it takes account of.
     published: Mutex<(Status, u64)>,
-    /// Set with a command that ends the step in progress, and cleared when that command is received.
+    /// A flag that ends the step in progress. The owner sets it as it sends `Stop`, and the driver clears it on
+    /// receiving that.
     pub(super) cancel: AtomicBool,
 }
 
-impl Shared {
+impl SharedStatus {
     pub(super) fn new(status: Status) -> Self {
         Self { published: Mutex::new((status, 0)), cancel: AtomicBool::new(false) }
     }
@@ -36,16 +38,16 @@ impl Shared {
 pub(super) struct Driver {
     pub(super) document: Document,
     pub(super) clock: Clock,
-    pub(super) shared: Arc<Shared>,
+    pub(super) shared: Arc<SharedStatus>,
     pub(super) commands: Receiver<Command>,
     pub(super) events: Sender<PlaybackEvent>,
     pub(super) on_change: Box<dyn Fn() + Send>,
 }
 
 impl Driver {
-    /// Returns when the channel of commands is closed.
+    /// Drives the document until the channel of commands is closed.
     pub(super) fn run(mut self) {
-        // A new document has its activity to work out.
+        // The first poll comes at once, because a new document has its activity to work out.
         let (mut received, mut wait) = (0, Duration::ZERO);
         loop {
             match self.commands.recv_timeout(wait) {
@@ -62,7 +64,7 @@ impl Driver {
         }
     }
 
-    /// Returns how long to wait for a command before polling again.
+    /// Polls the document and publishes the result. Returns how long to wait for a command before polling again.
     fn poll(&mut self, received: u64) -> Duration {
         let next = self.document.poll(self.clock.now() + SLICE, &self.shared.cancel);
         let is_news = self.publish(received, matches!(next, NextPoll::Soon));
@@ -76,7 +78,7 @@ impl Driver {
             NextPoll::At(time) => time.saturating_duration_since(self.clock.now()),
             NextPoll::Never => Duration::MAX,
         };
-        // After the status, so that an event is never seen before what it is about.
+        // Events are sent after the status, so that an event is never seen before what it is about.
         let events = self.document.take_events();
         let is_news = is_news || !events.is_empty();
         events.into_iter().for_each(|event| drop(self.events.send(event)));
@@ -86,7 +88,8 @@ impl Driver {
         wait
     }
 
-    /// Returns whether the window should be told. While the document `is_waiting`, most polls change nothing.
+    /// Publishes the status, and returns whether the owner should be told. While the document `is_waiting` for a
+    /// graphics device, most polls change nothing.
     fn publish(&self, received: u64, is_waiting: bool) -> bool {
         let status = self.document.status();
         let mut published = self.shared.published.lock().unwrap_or_else(PoisonError::into_inner);
@@ -95,7 +98,7 @@ impl Driver {
             && published.0.activity.as_ref().map(Arc::as_ptr) == status.activity.as_ref().map(Arc::as_ptr)
             && (reached(&published.0), published.1) == (reached(&status), received);
         let old = std::mem::replace(&mut *published, (status, received));
-        // The lock goes first, because freeing a generation can take a while.
+        // The lock is released before the old status is dropped, because freeing a generation can take a while.
         drop((published, old));
         !(is_waiting && is_same)
     }

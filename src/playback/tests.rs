@@ -1,3 +1,5 @@
+//! Tests of a document that runs on its own thread.
+
 use num_bigint::BigUint;
 
 use super::handle::Playback;

@@ -50,8 +50,8 @@ impl Panel for AnalysePanel {
             workspace.identify(generations, &environment.setup, &environment.waker);
             ui.request_repaint();
         }
-        if status.can_fill_in_figures {
-            workspace.playback.send(Command::FillInFigures);
+        if status.can_fill_in_series {
+            workspace.playback.send(Command::FillInSeries);
         }
         show_figures(ui, status);
     }

@@ -1,6 +1,10 @@
+//! Tests of a document's activity, and of its series of populations and active shares.
+
 use super::*;
+use crate::analysis::Series;
 use crate::cells::Rect;
 use crate::edit::Stroke;
+use crate::format::library;
 use crate::testing::available_engines;
 
 fn run_until_settled(document: &mut Document) -> BigUint {
@@ -66,7 +70,7 @@ fn the_tour_visits_every_active_place_and_no_other() {
     for topology in [Topology::Torus(Grid::new(2000, 2000).unwrap()), Topology::Unbounded] {
         let world = World::new(Rule::default(), topology).with_cells(cells.clone()).unwrap();
         for engine in available_engines(&world) {
-            // So little memory makes a dense engine's summary coarse.
+            // This little memory makes a dense engine's summary coarse.
             let mut document =
                 Document::new(world.clone(), Setup { budget: Budget::new(8 << 20), ..setup_of(engine) }).unwrap();
             carry_out_fully(&mut document, Command::Stop);
@@ -79,5 +83,48 @@ fn the_tour_visits_every_active_place_and_no_other() {
             }
             assert_eq!(visited, places.into(), "{engine}");
         }
+    }
+}
+
+fn fill_in(document: &mut Document) -> std::sync::Arc<Series> {
+    assert!(document.status().can_fill_in_series);
+    while document.status().can_fill_in_series {
+        carry_out_fully(document, Command::FillInSeries);
+    }
+    let status = document.status();
+    assert_eq!((status.populations.runs().count(), status.active_shares.runs().count()), (1, 1));
+    status.populations
+}
+
+fn go_to(document: &mut Document, generation: u128) {
+    carry_out_fully(document, Command::Seek(SeekTarget::Generation(generation.into())));
+}
+
+#[test]
+fn a_jump_leaves_a_gap_that_is_filled_with_the_real_curve() {
+    let mut document = start(&library::find("r-pentomino").unwrap().world().unwrap(), EngineKind::Auto);
+    go_to(&mut document, 0);
+    go_to(&mut document, 1152);
+    assert!(document.status().populations.runs().all(|run| run.len() == 1));
+    let populations = fill_in(&mut document);
+    let peak = populations.points().iter().max_by(|one, other| one[1].total_cmp(&other[1]));
+    assert_eq!((populations.points().len(), peak), (1153, Some(&[821.0, 319.0])));
+    go_to(&mut document, 1 << 70);
+    assert!(fill_in(&mut document).points().iter().all(|&[generation, cells]| generation < 1103.0 || cells == 116.0));
+}
+
+#[test]
+fn the_curve_follows_edits_on_every_engine() {
+    let world = soup(Topology::Torus);
+    for engine in available_engines(&world) {
+        let mut document = start(&world, engine);
+        go_to(&mut document, 0);
+        go_to(&mut document, 20);
+        carry_out_fully(&mut document, Command::Edit(Edit::Clear(Rect::try_new(-9, -9, 20, 20).unwrap()), None));
+        let edited = read(&mut document, SnapshotScope::Whole);
+        go_to(&mut document, 40);
+        let cells = |at: u32| if at < 20 { stepped_by_cell(&world, at) } else { stepped_by_cell(&edited, at - 20) };
+        let expected: Vec<_> = (0..=40).map(|at| [f64::from(at), cells(at).len() as f64]).collect();
+        assert_eq!(fill_in(&mut document).points(), expected, "{engine}");
     }
 }

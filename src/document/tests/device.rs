@@ -1,4 +1,4 @@
-//! Documents on a graphics device that is lost, or slow to compile.
+//! Tests of documents on a graphics device that is lost, or slow to compile.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! Random edits and moves in time on every engine, against a model that keeps lists of cells.
+//! Tests of random edits and moves in time on every engine, against a model that keeps lists of cells.
 
 use proptest::prelude::*;
 
@@ -22,10 +22,11 @@ type Cell = (i64, i64);
 enum UserStep {
     GoTo(u32),
     Toggle(Cell, Ink),
-    /// A square brush of side 3.
+    /// Paints with a square brush of side 3.
     Dab(Cell, Ink),
-    /// These work on a square of side 7 about the cell.
+    /// Clears the square of side 7 about the cell.
     Clear(Cell),
+    /// Turns the square of side 7 about the cell clockwise.
     Turn(Cell),
     PasteGlider(Cell),
     Undo,
@@ -71,7 +72,7 @@ fn command(step: &UserStep) -> Command {
     Command::Edit(edit, None)
 }
 
-/// The cells at the start and after each edit.
+/// The generation and the cells at the start of a run, and after each of its edits.
 type EditedStates = Vec<(u32, Planes<CellSet>)>;
 
 struct Model {
@@ -142,8 +143,8 @@ impl Model {
             }
             UserStep::Turn((x, y)) => {
                 square((x, y), 3).for_each(|cell| self.paint(&mut cells, cell, Ink::Blank));
-                for (layer, old) in cells.iter_mut().zip(before.iter()) {
-                    layer.extend(
+                for (plane, old) in cells.iter_mut().zip(before.iter()) {
+                    plane.extend(
                         square((x, y), 3)
                             .filter(|cell| old.contains(cell))
                             .map(|(px, py)| (x - (py - y), y + (px - x))),
@@ -173,7 +174,7 @@ proptest! {
                 model.follow(step);
                 let expected = model.cells();
                 for document in &mut documents {
-let (found, frame) = (after(document, command(step)), document.status().frame);
+                    let (found, frame) = (after(document, command(step)), document.status().frame);
                     prop_assert!(contents(&found) == expected, "{} on {found:?} after {:?}", frame.engine, &steps[..=at]);
                     let last_edited = read(document, SnapshotScope::AsLastEdited);
                     prop_assert!(contents(&last_edited) == *model.run[1..].last().map_or(&expected, |(_, cells)| cells));

@@ -1,4 +1,4 @@
-//! Undo and rewinding under a limit that is not much more than the engine needs.
+//! Tests of undo and rewinding under a memory limit that is not much more than the engine needs.
 
 use super::*;
 use crate::cells::Grid;
@@ -28,7 +28,7 @@ fn is_same(ours: &World, theirs: &World) -> bool {
     ours.cells().live.is_same(&theirs.cells().live, Budget::default()).unwrap()
 }
 
-/// A copy that does not count against the document's limit.
+/// Returns a copy of `world` that does not count against the document's limit.
 fn detached(world: World) -> World {
     let mut bytes = Vec::new();
     crate::format::write(&world, Format::Macrocell, &mut bytes).unwrap();
@@ -71,7 +71,7 @@ fn filling_again_and_again_forgets_the_oldest_edits_and_keeps_the_rest_exact() {
 
 #[test]
 fn a_grid_that_fills_the_limit_can_be_rewound() {
-    // Four planes of it are just within the limit.
+    // Four planes of this grid are just within the limit.
     let grid = Grid::new(8000, 8000).unwrap();
     let world = World::new(Rule::default(), Topology::Torus(grid)).with_soup(grid, 0.4, 1).unwrap();
     let world = world.with_random_obstacles(grid, 0.01, 1).unwrap();

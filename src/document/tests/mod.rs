@@ -1,8 +1,9 @@
+//! Tests of a document's commands, and the helpers that poll one without a thread.
+
 mod activity;
 #[cfg(feature = "gpu")]
 mod device;
 mod editing;
-mod figures;
 mod memory;
 
 use std::sync::atomic::AtomicBool;
@@ -45,7 +46,7 @@ fn carry_out(document: &mut Document, command: Command) {
     carry_out_until(document, command, |next| matches!(next, NextPoll::Never | NextPoll::At(_)));
 }
 
-/// The same, and waits for any run to stop and for the activity.
+/// Carries out a command like [`carry_out`], and also waits for any run to stop and for the activity to be worked out.
 fn carry_out_fully(document: &mut Document, command: Command) {
     carry_out_until(document, command, |next| matches!(next, NextPoll::Never));
 }
@@ -68,7 +69,7 @@ fn read(document: &mut Document, scope: SnapshotScope) -> World {
     pending.wait().unwrap().world
 }
 
-/// The world once a command has been carried out.
+/// Carries out a command, and returns the world that it leaves.
 fn after(document: &mut Document, command: Command) -> World {
     carry_out(document, command);
     read(document, SnapshotScope::Whole)

@@ -28,17 +28,21 @@ use crate::error::{ErrorKind, Result};
 use crate::gpu::Device;
 use crate::world::{Census, Spec, World};
 
+/// The topic under which the device's store of outcomes remembers the winners.
 const TOPIC: &str = "engines";
+/// The length of each engine's turn during a trial.
 const TURN: Duration = Duration::from_millis(10);
-/// Each engine is timed for so long.
+/// The time for which each engine is measured in a trial.
 const TRIAL: Duration = Duration::from_millis(150);
-/// The leader works this many times as long as a trial takes before the first, and before any other or one whose
-/// outcome is remembered.
-const FIRST_PARTS: u32 = 3;
-const LATER_PARTS: u32 = 48;
+/// Before the first trial, the leader works this many times as long as a trial takes.
+const FIRST_TRIAL_RATIO: u32 = 3;
+/// Before any later trial, or one whose outcome is remembered, the leader works this many times as long as a trial
+/// takes.
+const LATER_TRIAL_RATIO: u32 = 48;
 /// A guess at the time to copy one cell of one plane, start an engine on it, and step it until it can be timed.
 const SECONDS_PER_CELL: f64 = 6e-10;
-/// No core makes more cell updates of one plane in a second, so a device that outruns them all needs no trial.
+/// No core makes more cell updates of one plane in a second than this, so a device that outruns all the cores at this
+/// rate needs no trial.
 const FASTEST_CORE: f64 = 3e11;
 /// A challenger takes the lead only if it is this much faster, so that noise does not swap them back and forth.
 const MARGIN: f64 = 1.1;
@@ -50,7 +54,7 @@ pub(in crate::engine) type SampleStarter = Box<dyn Fn(EngineKind) -> Result<Box<
 #[derive(Default)]
 struct Workload {
     generations: f64,
-    /// The requests that it finished.
+    /// The number of requests that the engine finished.
     requests: f64,
     cell_updates: f64,
     host_time: Duration,
@@ -66,7 +70,8 @@ impl Workload {
         self.device_time += turn.effort.device_time;
     }
 
-    /// In a document the host does not wait for the device, so either may be the one that limits.
+    /// Returns the longer of the host's time and the device's. In a document the host does not wait for the device, so
+    /// either may be the limit.
     fn time(&self) -> Duration {
         self.host_time.max(self.device_time)
     }
@@ -76,7 +81,8 @@ impl Workload {
     }
 }
 
-/// An engine's speed, without the turns in which it compiles kernels, finds out what may sleep, or makes a detour.
+/// A measurement of an engine's speed. Turns in which it compiles kernels, finds out what may sleep, or makes a detour
+/// go to `warm_up`, and do not count.
 #[derive(Default)]
 struct Measurement {
     warm_up: Workload,
@@ -97,24 +103,24 @@ impl Measurement {
 }
 
 struct DenseTrial {
-    /// Absent once it has been timed.
+    /// The engine on trial. It is dropped as soon as it has been timed.
     challenger: Option<Box<dyn Engine>>,
-    /// The generations that it is behind the leader, whose parity matters to an alternating rule.
+    /// The generations by which the challenger is behind the leader. Their parity matters to an alternating rule.
     lag: BigInt,
-    /// Whether it has a small soup in place of a copy, for lack of room.
+    /// Whether the challenger steps a small soup in place of a copy of the world, for lack of room.
     is_sample: bool,
     measurement: Measurement,
 }
 
 pub(in crate::engine) struct DenseAuto {
     leader: Box<dyn Engine>,
-    /// Since the last trial began, or the leader took over.
+    /// The leader's speed since the last trial began, or since it took over.
     lead: Measurement,
     trial: Option<DenseTrial>,
-    /// The leader's work that calls for the next trial.
+    /// The leader's working time after which the next trial is due.
     interval: Duration,
     device: Arc<Device>,
-    /// What outcomes are remembered under.
+    /// The key under which the winner is remembered for jobs of this kind.
     case: String,
     grid: Grid,
     planes: u64,
@@ -124,7 +130,7 @@ pub(in crate::engine) struct DenseAuto {
 }
 
 impl DenseAuto {
-    /// It starts on the engine that won the last trial of the kind, or else on `gpu`.
+    /// Starts on the engine that won the last trial for this kind of job, or on `gpu` if none is remembered.
     pub(in crate::engine) fn new(
         world: &World,
         grid: Grid,
@@ -149,7 +155,7 @@ impl DenseAuto {
             start_sample,
             setup: setup.clone(),
         };
-        auto.interval = auto.trial_cost() * if winner.is_some() { LATER_PARTS } else { FIRST_PARTS };
+        auto.interval = auto.trial_cost() * if winner.is_some() { LATER_TRIAL_RATIO } else { FIRST_TRIAL_RATIO };
         Ok(auto)
     }
 
@@ -166,8 +172,9 @@ impl DenseAuto {
         self.lead.timed.cell_updates >= 0.5 * self.lead.timed.generations * self.grid.cells() as f64
     }
 
-    /// Whether the leader's work is like that of the jobs that would recall its outcome. Those start wide awake, and a run
-    /// usually asks for many generations at once, where one that writes each to a file asks for them singly.
+    /// Whether the leader's work is typical enough for the trial's winner to be remembered for other jobs. Those start
+    /// with the whole grid awake. A run also usually asks for many generations at once, whereas one that writes each
+    /// generation to a file asks for them singly.
     fn is_typical(&self) -> bool {
         const LONG_REQUEST: f64 = 32.0;
         let Workload { generations, requests, .. } = self.lead.timed;
@@ -187,9 +194,11 @@ impl DenseAuto {
             && (self.leader.kind() == EngineKind::Cpu || timed.per_second(timed.cell_updates) < fastest_processor)
     }
 
-    /// If the challenger cannot be started, the next trial is only put off.
+    /// Starts the challenger on a copy of the world, or on a sample. If it cannot be started, the trial is only put
+    /// off.
     fn begin_trial(&mut self) {
-        /// The copy, and the two generations of an engine, whose planes may be a little larger.
+        /// A trial holds this many copies of the planes: the copy itself, and the two generations of an engine, whose
+        /// planes may be a little larger.
         const COPIES: u64 = 4;
         let (kind, is_mostly_awake) = (self.rival(), self.is_mostly_awake());
         let bytes = COPIES * Bitmap::bytes_for(self.grid) * (self.planes + 1);
@@ -202,7 +211,7 @@ impl DenseAuto {
         };
         let (lag, measurement) = Default::default();
         self.trial = challenger.is_some().then(|| DenseTrial { challenger, lag, is_sample, measurement });
-        (self.lead.timed, self.interval) = (Workload::default(), self.trial_cost() * LATER_PARTS);
+        (self.lead.timed, self.interval) = (Workload::default(), self.trial_cost() * LATER_TRIAL_RATIO);
     }
 
     fn give_challenger_turn(&mut self, request: BigUint, run: &RunControl) {
@@ -229,7 +238,8 @@ impl DenseAuto {
         if has_won { self.hand_over(winner) } else { Ok(()) }
     }
 
-    /// The leader is dropped first only if both do not fit. It is started again if the other still does not.
+    /// Moves the world to a new engine of this `kind`. The old leader is dropped first only if both do not fit, and is
+    /// started again if the new one still does not.
     fn hand_over(&mut self, kind: EngineKind) -> Result<()> {
         let (cells, old_kind) = (self.leader.cells()?, self.leader.kind());
         let start = |kind| (self.start)(kind, &cells, &self.setup);
@@ -247,7 +257,8 @@ impl DenseAuto {
     }
 }
 
-/// A window asks for a few generations at a time, which suits an engine otherwise than one long request does.
+/// Builds the key under which a winner is remembered. It tells a window from a run, because a window asks for a few
+/// generations at a time, which may suit the other engine.
 fn case_of(spec: Spec, grid: Grid, setup: &Setup) -> String {
     let usage = if setup.purpose == Purpose::Document { "window" } else { "run" };
     let threads = setup.threads.map_or_else(rayon::current_num_threads, Into::into);

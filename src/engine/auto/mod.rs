@@ -1,10 +1,11 @@
 //! The automatic choice between Hashlife and an engine that steps directly: `tiles`, or on a grid `cpu` or `gpu`.
 //! `dense.rs` chooses between those two.
 //!
-//! Which suits a pattern cannot be told by looking, and changes as it runs. So one of them leads and holds the world,
-//! and now and then the other gets a copy and an equal share of the time. If that challenger gets ahead, they swap;
-//! if not, the copy is dropped. Trials are spaced so that they take an eighth of the time while `tiles` leads, and
-//! less otherwise. They never touch the leader's work, and Hashlife keeps what it learns between them.
+//! Which engine suits a pattern cannot be told by looking, and changes as it runs. So one of them, the *leader*, holds
+//! the world, and now and then the other, the *challenger*, gets a copy and an equal share of the time. If the
+//! challenger gets ahead in that *trial*, they swap; if not, the copy is dropped. Trials are spaced so that they take
+//! an eighth of the time while `tiles` leads, and less otherwise. They never touch the leader's work, and Hashlife
+//! keeps what it learns between them.
 //!
 //! While `tiles` has too little work for a second thread, trials cost nothing. Then Hashlife runs beside it all the
 //! time, and a short run takes only as long as the quicker of the two.

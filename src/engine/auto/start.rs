@@ -52,7 +52,8 @@ impl AutoEngine {
     /// `first` is the `dense` engine or Hashlife.
     pub(in crate::engine) fn on_grid(
         start: EngineStarter,
-        (dense, grid): (EngineKind, Grid),
+        dense: EngineKind,
+        grid: Grid,
         first: EngineKind,
         cells: &Planes<Plane>,
         setup: &Setup,

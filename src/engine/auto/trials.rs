@@ -1,4 +1,4 @@
-//! When the challenger gets a trial, how the time is shared during one, and who leads after it.
+//! Decides when the challenger gets a trial, how the time is shared during one, and which engine leads after it.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -19,19 +19,20 @@ use crate::engine_kind::EngineKind;
 use crate::error::{ErrorKind, Result};
 use crate::platform::parallel;
 
-/// The longest turn during a trial, and the shortest between trials.
+/// The longest turn during a trial. Between trials, turns grow to this length, and beyond it in a long run.
 const TURN: Duration = Duration::from_millis(10);
-/// The first turn, which only shows how much work there is.
+/// The length of the leader's first turn, which only shows how much work there is.
 const FIRST_TURN: Duration = Duration::from_micros(50);
-/// `tiles` runs this many times as long as its challenger.
-const TILES_PARTS: u32 = 8;
-/// The same for Hashlife, whose challenger needs less time to show its speed.
-const HASHLIFE_PARTS: u32 = 20;
-/// The same for a dense leader, which skips what has settled and so is seldom beaten.
-const DENSE_LEADER_PARTS: u32 = 48;
+/// As the leader, `tiles` runs this many times as long as its challenger.
+const TILES_LEADER_RATIO: u32 = 8;
+/// As the leader, Hashlife runs this many times as long as its challenger, which needs little time to show its speed.
+const HASHLIFE_LEADER_RATIO: u32 = 20;
+/// A dense leader runs this many times as long as its challenger. It skips what has settled, and so is seldom beaten.
+const DENSE_LEADER_RATIO: u32 = 48;
 /// A dense leader is not challenged for a request that it will finish within this time.
 const WORTH_A_TRIAL: Duration = Duration::from_secs(2);
 const LONGEST_TRIAL: Duration = Duration::from_secs(4);
+/// The longest that Hashlife keeps the lead only because it may still be learning the pattern.
 const LONGEST_LEARNING: Duration = Duration::from_secs(1);
 
 impl AutoEngine {
@@ -43,6 +44,7 @@ impl AutoEngine {
             && self.seconds_left(run) > LEAST_SECONDS
     }
 
+    /// Estimates how long the leader will take to finish `run`.
     fn seconds_left(&self, run: &RunControl) -> f64 {
         run.remaining().to_f64().unwrap_or(f64::MAX) / self.leader_total.rate()
     }
@@ -60,12 +62,12 @@ impl AutoEngine {
         let length = match &self.trial {
             Some(trial) => TURN.min(trial.length),
             None if self.leader_total.time.is_zero() => FIRST_TURN,
-            None => TURN.min(self.leader_total.time).max(self.leader_total.time / TILES_PARTS),
+            None => TURN.min(self.leader_total.time).max(self.leader_total.time / TILES_LEADER_RATIO),
         };
         let (until, is_parallel) = (run.deadline.min(run.clock.now() + length), self.has_spare_core(run));
         let (own, wanted) = (run.remaining().clone(), self.challenger_request(run, request));
         if let (true, Some(challenger), Some((to_go, lag))) = (is_parallel, &mut self.challenger, &wanted) {
-            // The first to finish stops the other.
+            // The two engines run side by side, and the first to finish stops the other.
             let is_over = AtomicBool::new(run.is_cancelled());
             let race = |engine: &mut dyn Engine, generations: BigUint, lag: &BigInt| {
                 let turn = EngineTurn::of(engine, run.part(generations, lag, &is_over, until));
@@ -96,7 +98,8 @@ impl AutoEngine {
         Ok(Polled::Ready(()))
     }
 
-    /// The generations for the challenger's next turn, which are no more than the leader was asked for, and its lag.
+    /// Returns the generations to ask of the challenger in its next turn, and its lag. It is never asked for more than
+    /// `request`, the leader's whole request. Returns `None` if it is to have no turn.
     fn challenger_request(&mut self, run: &RunControl, request: &BigUint) -> Option<(BigUint, BigInt)> {
         let lag = self.trial.as_ref()?.lag.clone();
         // A challenger that got ahead during a request that was then given up may be past the end of this one.
@@ -107,17 +110,18 @@ impl AutoEngine {
         Some((to_go.min(request.clone()), lag)).filter(|(to_go, _)| to_go.bits() > 0 && !run.is_cancelled())
     }
 
+    /// Accounts for a turn of the leader, which moves `run` on and earns the challenger some credit.
     fn record_lead(
         &mut self,
         EngineTurn { generations, time, effort, outcome, .. }: EngineTurn,
         run: &mut RunControl,
     ) -> Result<Polled<()>> {
-        let parts = match self.leader.kind() {
-            EngineKind::Tiles => TILES_PARTS,
-            EngineKind::Hashlife => HASHLIFE_PARTS,
-            _ => DENSE_LEADER_PARTS,
+        let ratio = match self.leader.kind() {
+            EngineKind::Tiles => TILES_LEADER_RATIO,
+            EngineKind::Hashlife => HASHLIFE_LEADER_RATIO,
+            _ => DENSE_LEADER_RATIO,
         };
-        self.credit += (time / parts).as_secs_f64();
+        self.credit += (time / ratio).as_secs_f64();
         self.leader_total.add(&generations, time);
         if let Some(trial) = &mut self.trial {
             trial.leader.add(&generations, time);
@@ -128,7 +132,8 @@ impl AutoEngine {
         self.relieve_leader(outcome)
     }
 
-    /// Passes on the outcome of the leader's work, unless the leader was short of memory and can be given more.
+    /// Gives the leader all the memory if it was short of it, or replaces it with an engine that needs less. Otherwise
+    /// this returns `outcome`, the result of the leader's work, unchanged.
     pub(super) fn relieve_leader(&mut self, outcome: Result<Polled<()>>) -> Result<Polled<()>> {
         let is_short = outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::OutOfMemory);
         if self.has_all_memory || !(is_short || self.leader.status().is_short_of_memory) {
@@ -143,8 +148,8 @@ impl AutoEngine {
         Ok(Polled::Ready(()))
     }
 
-    /// An engine that will need less memory for the leader's world: on a grid the dense one, whose memory does not
-    /// grow, and on the plane Hashlife if the pattern repeats in space.
+    /// Starts an engine that will need less memory for the leader's world, if there is one. On a grid that is the dense
+    /// engine, whose memory does not grow. On the unbounded plane it is Hashlife, if the pattern repeats in space.
     fn frugal_engine(&mut self) -> Option<Box<dyn Engine>> {
         match (self.leader.kind(), self.direct) {
             (EngineKind::Hashlife, (dense, Some(_))) => {
@@ -165,7 +170,7 @@ impl AutoEngine {
         self.leader.cells()?.to_trees(self.setup.budget.unlimited())
     }
 
-    /// Gives the challenger the leader's world.
+    /// Loads the leader's world into the challenger, or starts a new challenger of this `kind` on it.
     fn copy_over(&mut self, kind: EngineKind, trees: &Planes<Arc<Quadtree>>) -> Result<()> {
         let mut kept = self.challenger.take();
         let is_reused = match kept.as_mut().map(|challenger| challenger.class()) {
@@ -181,6 +186,7 @@ impl AutoEngine {
         Ok(())
     }
 
+    /// Starts a trial if the credit covers the copying of the world. Otherwise it puts the next attempt off.
     pub(super) fn begin_trial(&mut self) -> Result<()> {
         let started = self.setup.clock.now();
         let trees = self.trees()?;
@@ -193,7 +199,7 @@ impl AutoEngine {
                 let footprint = Footprint::of(&trees);
                 (tiles, footprint.seconds_on_tiles(footprint.leaves), SHORTEST_TRIAL)
             }
-            // Its first pass steps every cell, and the trial must outlast that.
+            // A dense engine's first pass steps every cell, and the trial must outlast that.
             (dense, Some(grid)) => {
                 let seconds = grid.cells() as f64 * SECONDS_PER_CELL;
                 (dense, seconds, SHORTEST_TRIAL.max(Duration::from_secs_f64(seconds)))
@@ -209,6 +215,7 @@ impl AutoEngine {
         Ok(())
     }
 
+    /// Accounts for a turn of the challenger, and makes it the leader if it has caught up and is faster.
     fn record_challenge(
         &mut self,
         EngineTurn { generations, time, effort, outcome, .. }: EngineTurn,
@@ -221,7 +228,7 @@ impl AutoEngine {
         // Hashlife shows nothing while a long leap is in hand, so its lead is judged over its whole time as leader.
         let is_hashlife = self.leader.kind() == EngineKind::Hashlife;
         let to_beat = trial.leader.rate().max(if is_hashlife { self.leader_total.rate() } else { 0.0 });
-        // It is also slow while it learns. It may do so for a fifth of the time that its rival would need.
+        // Hashlife is also slow while it learns. It may do so for a fifth of the time that its rival would need.
         let rival_seconds = run.remaining().to_f64().unwrap_or(f64::MAX) / trial.challenger.rate();
         let is_learning = is_hashlife
             && self.leader_total.time.as_secs_f64() < LONGEST_LEARNING.as_secs_f64().min(rival_seconds / 5.0);

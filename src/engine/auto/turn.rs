@@ -1,4 +1,4 @@
-//! One engine's turn, and its speed over several.
+//! Timing an engine for one turn, and its speed over several. Both kinds of `auto` use these.
 
 use std::time::Duration;
 
@@ -10,11 +10,12 @@ use crate::engine::run::{Effort, RunControl};
 use crate::engine::wait::Polled;
 use crate::error::Result;
 
-/// What came of running an engine for a while.
+/// The result of running an engine for one turn.
 pub(super) struct EngineTurn {
     pub(super) generations: BigUint,
     pub(super) time: Duration,
     pub(super) effort: Effort,
+    /// Whether the engine made all the generations that it was asked for.
     pub(super) is_finished: bool,
     pub(super) outcome: Result<Polled<()>>,
 }
@@ -28,7 +29,7 @@ impl EngineTurn {
     }
 }
 
-/// Generations made in some time.
+/// A number of generations, and the time that it took to make them.
 #[derive(Default)]
 pub(super) struct Throughput {
     pub(super) generations: BigUint,
@@ -41,6 +42,7 @@ impl Throughput {
         self.time += time;
     }
 
+    /// Returns the generations made in a second.
     pub(super) fn rate(&self) -> f64 {
         self.generations.to_f64().unwrap_or(f64::MAX) / self.time.as_secs_f64().max(1e-9)
     }

@@ -32,7 +32,7 @@ use self::kernel::CpuKernel;
 use self::pass::{Difference, Pass, PassCounts, PassOutput};
 use self::stamps::Stamps;
 use super::active_cells::{ActiveCells, LOOK_AHEAD};
-use super::cycle::{self, CycleFinder, DENSE_INTERVAL, Finite};
+use super::cycle::{self, CycleFinder, DENSE_INTERVAL, FiniteEngine};
 use super::drawable::Drawable;
 use super::interface::{DenseEngine, Engine, EngineClass, EngineStatus};
 use super::options::{Purpose, Setup};
@@ -224,7 +224,7 @@ impl Cpu {
     }
 }
 
-impl Finite for Cpu {
+impl FiniteEngine for Cpu {
     fn cycle_finder(&mut self) -> &mut CycleFinder {
         &mut self.cycle_finder
     }

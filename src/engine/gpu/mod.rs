@@ -108,7 +108,7 @@ impl Gpu {
     ) -> Result<Self> {
         let (spec, states) = (KernelSpec::of(world, layout.grid()), world.rule().planes() as u64);
         spec.check(device, layout)?;
-        let DensePlanes { generations, changes: activity_planes, has_middle, is_on_card, .. } = planned;
+        let DensePlanes { generations, activity_planes, has_middle, is_on_card, .. } = planned;
         let budget = if is_on_card { Budget::UNLIMITED } else { setup.budget };
         if !device.has_own_memory() {
             // Check the total against the machine's memory. Each slab alone would be granted, until the system ended

@@ -51,7 +51,7 @@ use self::root::{Root, inner_half};
 use self::store::Store;
 use self::table::Full;
 use self::team::Interruption;
-use super::cycle::{self, CycleFinder, Finite};
+use super::cycle::{self, CycleFinder, FiniteEngine};
 use super::drawable::Drawable;
 use super::interface::{Engine, EngineClass, EngineStatus, SparseEngine};
 use super::options::{Purpose, Setup};
@@ -235,7 +235,7 @@ impl Hashlife {
     }
 }
 
-impl Finite for Hashlife {
+impl FiniteEngine for Hashlife {
     fn cycle_finder(&mut self) -> &mut CycleFinder {
         &mut self.cycle_finder
     }

@@ -1,4 +1,5 @@
-//! `auto` decides by the clock, so these give it one on which each engine is as slow as the test says.
+//! Tests of the choice between Hashlife and a direct engine. `auto` decides by the clock, so it is given a manual one,
+//! by which each engine is as slow as the test says.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -63,7 +64,7 @@ fn auto_changes_to_the_faster_engine_both_ways_and_stays_exact() {
             EngineKind::Tiles => {
                 AutoEngine::on_plane(start, spec.rule, &world.cells().to_trees(setup.budget).unwrap(), &setup).unwrap()
             }
-            _ => AutoEngine::on_grid(start, (direct, area), direct, world.cells(), &setup).unwrap(),
+            _ => AutoEngine::on_grid(start, direct, area, direct, world.cells(), &setup).unwrap(),
         };
         let (never, mut expected) = (AtomicBool::new(false), world.clone());
         assert_eq!(auto.kind(), direct);

@@ -1,4 +1,4 @@
-//! The choice between `gpu` and `cpu`, on a clock by which each is as slow as the test says.
+//! Tests of the choice between `gpu` and `cpu`, on a manual clock by which each is as slow as the test says.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::gpu::{Device, GpuOptions};
 use crate::platform::Clock;
 
-/// What a call of up to seven generations takes on `cpu`, in microseconds.
+/// The microseconds that a call of up to seven generations takes on `cpu`.
 const CPU_TIME: u64 = 20_000;
 
 /// Wraps a `cpu` engine so that it passes for either kind. As `gpu`, each call takes `gpu_time` microseconds.
@@ -56,7 +56,7 @@ impl Contest {
         DenseAuto::new(&self.world, area, &self.device, Box::new(start), sample, &self.setup).unwrap()
     }
 
-    /// Steps for some seconds of the clock, and adds to the generations that have been made.
+    /// Steps for some seconds of the manual clock, and adds the generations to `made`.
     fn run(&self, auto: &mut DenseAuto, seconds: u64, made: &mut u32) {
         let (clock, never) = (&self.setup.clock, AtomicBool::new(false));
         let run = RunControl::new(u32::MAX.into(), &never, clock, clock.now() + Duration::from_secs(seconds));

@@ -1,4 +1,4 @@
-//! The public ways to read and change cells, against maps of cells that are changed one at a time.
+//! Tests of the public ways to read and change cells, against maps of cells that are changed one at a time.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +14,7 @@ use crate::testing::{
 use crate::{EngineKind, ErrorKind, Grid, PasteMode, Rect, RenderOptions, Run, Topology, Turn, World};
 
 type Cell = (i64, i64);
-/// The left, the top, the width and the height.
+/// A rectangle of cells, as its left, top, width and height.
 type Area = (i64, i64, i64, i64);
 
 #[derive(Debug, Clone, PartialEq)]
@@ -31,7 +31,7 @@ impl CellMaps {
         Self { states: states_of(world), obstacles: contents(world).obstacles, topology, has_obstacle_state }
     }
 
-    /// Where a cell falls, unless that is beyond an edge.
+    /// Returns where a cell falls after wrapping, or `None` if it is beyond an edge.
     fn place(&self, (x, y): Cell) -> Option<Cell> {
         let wraps = matches!(self.topology, Topology::Torus(_) | Topology::Tube(_));
         let along = |place: i64, side: Option<u32>| match side.map(i64::from) {
@@ -41,7 +41,8 @@ impl CellMaps {
         along(x, self.topology.sides()[0]).zip(along(y, self.topology.sides()[1]))
     }
 
-    /// Row by row. Absent unless each exists, and none is there twice.
+    /// Lists the cells of an area row by row. Returns `None` if one is beyond an edge, or if wrapping makes two the
+    /// same.
     fn cells_in(&self, (left, top, width, height): Area) -> Option<Vec<Cell>> {
         let cells = (top..top + height).flat_map(|y| (left..left + width).map(move |x| (x, y)));
         let cells: Vec<_> = cells.map(|cell| self.place(cell)).collect::<Option<_>>()?;
@@ -101,7 +102,8 @@ fn any_area() -> impl Strategy<Value = Area> {
     prop_oneof![(-9..3i64, -9..3i64, 1..9i64, 1..9i64), (-70..20i64, -40..20i64, 1..140i64, 1..75i64)]
 }
 
-/// Two worlds of one rule and topology. The first is a tree, a bitmap if it has a grid, or a soup that is not made yet.
+/// Generates two worlds of one rule and topology. The first is a tree, a bitmap if it has a grid, or a soup that is not
+/// made yet.
 fn any_pair() -> impl Strategy<Value = (World, World)> {
     let rules = prop_oneof![4 => any_short_model().prop_map(|rule| (rule, true)), 1 => any_model().prop_map(|rule| (rule, false))];
     (rules, any_shape(), 0..3, any::<u64>()).prop_map(|((rule, is_short), shape, form, seed)| {

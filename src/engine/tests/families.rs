@@ -1,4 +1,4 @@
-//! Every family of rules on every topology, on each engine that runs it.
+//! Tests of every family of rules on every topology, on each engine that runs it.
 
 use super::*;
 use crate::cells::patch::Patch;
@@ -7,7 +7,8 @@ use crate::testing::{
     any_tube_shape, range_model, seeded, states_of,
 };
 
-/// Each CPU engine with each instruction set, or else the GPU.
+/// Returns a setup for `gpu` if `is_gpu` is set. Otherwise it returns one for each other engine and instruction set,
+/// and one for `auto`.
 fn setups_for(world: &World, is_gpu: bool) -> Vec<Setup> {
     let engines = available_engines(world).filter(|&engine| (engine == EngineKind::Gpu) == is_gpu);
     #[cfg(feature = "gpu")]
@@ -100,7 +101,7 @@ fn check_skipping(sample: &Sample, steps: &[u32], is_gpu: bool) {
     }
 }
 
-/// Most of the grid is empty, and falls asleep.
+/// Generates a small soup on a grid of which most is empty, and so falls asleep.
 fn roomy_sample() -> impl Strategy<Value = Sample> {
     let shapes = &[
         Shape::Torus([700, 300], [0; 2]),
@@ -171,7 +172,7 @@ proptest! {
         check_sample(Sample::soup(rule, shape, 30, seed).without_state(6), &[3, 64], false);
     }
 
-    /// Ranges at which the halo is only just wide enough, and Gaussian weights that overflow 16 bits.
+    /// These ranges make the halo only just wide enough, and give Gaussian weights that overflow 16 bits.
     #[test]
     fn longer_ranges_match_the_per_cell_stepper(
         rule in prop_oneof![range_model("MNCX", 7..9), range_model("MNG", 16..17)], kind in 0..3, seed: u64
@@ -184,7 +185,7 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(30))]
 
-    /// Around the widths of one and two wide strips, with AVX2 and with AVX-512.
+    /// The widths are around those of one and two wide strips, with AVX2 and with AVX-512.
     #[test]
     fn wide_grids_match_the_per_cell_stepper(
         rule in any_short_model(), width in prop_oneof![990..1030i64, 1980..2050i64], height in 1..5i64, wraps: bool, seed: u64
@@ -225,7 +226,8 @@ proptest! {
         check_sample(Sample::soup(rule, shape, 200, seed), &steps, true);
     }
 
-    /// Large enough for the strips along the seams to leave a middle, with a last column that may be narrower than they.
+    /// The grids are large enough for the strips along the seams to leave a middle. The last column of texels may be
+    /// narrower than such a strip.
     #[test]
     fn gpu_mends_the_seams_of_deep_passes(
         rule in any_short_model(), width in prop_oneof![448..470i64, 225..448i64], height in 65..80i64, kind in 0..6usize, seed: u64

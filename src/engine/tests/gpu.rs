@@ -1,4 +1,4 @@
-//! These need an adapter, and fail without one. Mesa's lavapipe is enough.
+//! Tests of the `gpu` engine. They need a graphics adapter, and fail without one. Mesa's lavapipe is enough.
 
 use std::sync::Arc;
 
@@ -20,7 +20,8 @@ pub(super) fn on_gpu(variant: Option<&str>) -> Setup {
     Setup { kernel: variant.map(|name| name.parse().unwrap()), ..setup(EngineKind::Gpu) }
 }
 
-/// OpenGL and WebGPU bind too few planes for the rules with the most states. `gpu` must refuse those, and `auto` runs them.
+/// Returns `setup`, changed to `auto` if the device binds too few planes for the world's rule, as OpenGL and WebGPU do
+/// for the rules with the most states. In that case it first checks that `gpu` refuses the world.
 pub(super) fn auto_if_refused(world: &World, mut setup: Setup) -> Setup {
     let device = setup.gpu.device().unwrap();
     let has_too_many = world.rule().planes() > device.most_planes();
@@ -32,7 +33,7 @@ pub(super) fn auto_if_refused(world: &World, mut setup: Setup) -> Setup {
     setup
 }
 
-/// On a device that allocates no more than a mebibyte at once.
+/// Returns a setup for `gpu` on a device that allocates no more than a mebibyte at once.
 pub(super) fn with_small_allocations(variant: &str) -> Setup {
     Setup { gpu: limited(|limits| limits.max_buffer_size = 1 << 20), ..on_gpu(Some(variant)) }
 }
@@ -85,7 +86,7 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(120))]
 
-    // One rule, so that many sizes share each compiled kernel.
+    // This test keeps to one rule, so that many sizes share each compiled kernel.
     #[test]
     fn life_matches_the_per_cell_stepper(
         grid in awkward_grid(), wraps: bool, obstacles in obstacle_density(), steps in step_counts(), seed: u64
@@ -111,7 +112,7 @@ fn every_kernel_that_a_card_may_be_tuned_to_gives_the_same_cells() {
     let huge = grid(65_536, 65_536);
     let spec = KernelSpec::of(&World::new(Rule::default(), Topology::Torus(huge)), huge);
     for (nth, variant) in spec.candidates(spec.hardware_default()).into_iter().enumerate() {
-        // The first is taller than any workgroup.
+        // The first grid is taller than any workgroup.
         let area = [grid(256, 2100), grid(261, 37), grid(5, 300)][nth % 3];
         let world = soup(Rule::default(), topology(area, nth % 4 < 3), area, [0.0, 0.05][nth / 2 % 2], 8);
         let setup = Setup { skips: false, ..on_gpu(Some(&variant.to_string())) };

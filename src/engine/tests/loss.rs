@@ -1,4 +1,4 @@
-//! Runs on `gpu` whose device is destroyed, or drops work, on the way.
+//! Tests of runs on `gpu` whose device is destroyed, or drops work, on the way.
 
 use std::sync::{Arc, Mutex};
 
@@ -6,14 +6,15 @@ use super::timed_engine::{TimedEngine, drive_to_end};
 use super::*;
 use crate::cells::Plane;
 use crate::engine::interface::Engine;
-use crate::engine::recovery::RecoveringEngine;
+use crate::engine::recovering_engine::RecoveringEngine;
 use crate::engine::run::RunControl;
 use crate::engine::start::start_engine;
 use crate::error::ErrorKind;
 use crate::gpu::{BoundDispatch, Device, GpuOptions, Workgroups};
 use crate::platform::Clock;
 
-/// A setup with a device of its own, and the warnings that it gives.
+/// Returns a setup with a device that no other test shares, that device, and the list that collects the setup's
+/// warnings.
 fn on_own_device() -> (Setup, Arc<Device>, Arc<Mutex<Vec<String>>>) {
     let (device, warnings) = (GpuOptions::default().device().unwrap(), Arc::<Mutex<Vec<String>>>::default());
     let (gpu, told) = (GpuOptions { device: Some(device.clone()), ..Default::default() }, warnings.clone());

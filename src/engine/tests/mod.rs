@@ -1,14 +1,14 @@
-//! Every engine against the per-cell stepper.
+//! Tests that compare every engine with the per-cell stepper, and the helpers that they share.
 
 mod auto;
-mod dense;
+mod cpu;
 #[cfg(feature = "gpu")]
 mod dense_auto;
 mod edits;
 mod families;
 #[cfg(feature = "gpu")]
 mod gpu;
-mod history;
+mod history_rule;
 #[cfg(feature = "gpu")]
 mod loss;
 mod periodic;
@@ -38,12 +38,12 @@ use crate::rule::Rule;
 use crate::testing::{CellSet, available_engines, contents, setup_of as setup, stepped_by_cell};
 use crate::world::{Spec, Topology, World};
 
-/// One setup for each instruction set that this processor has.
+/// Returns a setup of `engine` for each instruction set that this processor has.
 fn setups(engine: EngineKind) -> impl Iterator<Item = Setup> {
     simd::levels().into_iter().map(move |(_, simd)| Setup { simd, ..setup(engine) })
 }
 
-/// The engines of this build that can run a world.
+/// Returns a setup for each engine of this build that can run `world`.
 fn every_setup(world: &World) -> impl Iterator<Item = Setup> + use<> {
     available_engines(world).map(|engine| match engine {
         #[cfg(feature = "gpu")]
@@ -72,7 +72,7 @@ fn grid(width: u64, height: u64) -> Grid {
     Grid::new(width, height).unwrap()
 }
 
-/// Sizes at and beside the widths of words, texels, halos and strips.
+/// Generates grids whose sizes are at and beside the widths of words, texels, halos and strips.
 fn awkward_grid() -> impl Strategy<Value = Grid> {
     let edges = &[15u64, 31, 63, 95, 111, 115, 119, 127, 223, 227, 255, 479, 495][..];
     let width =

@@ -1,4 +1,4 @@
-//! Finite worlds that repeat.
+//! Tests of finding the period of a finite world, and of leaving out whole periods.
 
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use super::*;
 use crate::cells::Plane;
 use crate::cells::patch::Patch;
-use crate::engine::cycle::{self, CycleFinder, Finite};
+use crate::engine::cycle::{self, CycleFinder, FiniteEngine};
 use crate::engine::run::RunControl;
 use crate::engine::wait::Polled;
 use crate::error::Result;
@@ -68,16 +68,16 @@ fn without_skipping_no_period_is_left_out() {
     assert_eq!(simulation.effort().cell_updates, 50_000.0 * 256.0);
 }
 
-/// One cell that goes round a ring, and whose fingerprint is the remainder of its place.
+/// A fake engine with one cell that goes round a ring. Its fingerprint is the cell's place modulo `fingerprints`.
 struct RingWalker {
     finder: CycleFinder,
     ring: u64,
     fingerprints: u64,
-    /// The generations that it has really stepped.
+    /// The generations that have really been stepped, and not left out.
     stepped: u64,
 }
 
-impl Finite for RingWalker {
+impl FiniteEngine for RingWalker {
     fn cycle_finder(&mut self) -> &mut CycleFinder {
         &mut self.finder
     }

@@ -1,8 +1,8 @@
-//! Ranges that are too long for the per-cell stepper, against sums along each row of the neighbourhood.
+//! Tests of ranges that are too long for the per-cell stepper, against sums along each row of the neighbourhood.
 
 use super::*;
 
-/// The first and the last column of a shape's row.
+/// Returns the first and the last column of the row `dy` of a neighbourhood, whose shape is named as in a rule string.
 fn row_of(shape: char, range: i64, dy: i64) -> [i64; 2] {
     match shape {
         'M' => [-range, range],
@@ -12,7 +12,8 @@ fn row_of(shape: char, range: i64, dy: i64) -> [i64; 2] {
     }
 }
 
-/// Solid, empty and speckled parts, so that counts are as far apart and as steep as they can be.
+/// Makes cells with solid, empty and speckled parts, so that neighbour counts are as far apart and as steep as they can
+/// be.
 fn patchwork(width: i64, height: i64) -> CellSet {
     let mut random = fastrand::Rng::with_seed(1);
     let cells = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
@@ -20,10 +21,10 @@ fn patchwork(width: i64, height: i64) -> CellSet {
 }
 
 fn check_range(shape: char, range: i64, [width, height]: [i64; 2], wraps: bool) {
-    /// Of the cells, one in so many is compared.
+    /// Only one cell in this many is compared.
     const SPACING: usize = 37;
     let cells = patchwork(width, height);
-    // For each row, the live cells before each column from `-range` on.
+    // `sums` holds, for each row, the number of live cells before each column from `-range` on.
     let mut sums = vec![vec![0]; height as usize];
     for (y, x) in (0..height).flat_map(|y| (-range..width + range).map(move |x| (y, x))) {
         let row = &mut sums[y as usize];

@@ -1,4 +1,4 @@
-//! Long runs of mostly settled grids, in which blocks sleep and are woken.
+//! Tests of long runs of mostly settled grids, in which blocks sleep and are woken.
 
 use std::sync::atomic::AtomicBool;
 
@@ -8,72 +8,74 @@ use crate::cells::{CoarsePlane, Plane};
 use crate::engine::{ActiveCells, Drawable};
 use crate::testing::{cells_of, seeded};
 
-const THINGS: [&str; 7] = ["glider", "glider", "lightweight-spaceship", "pulsar", "blinker", "block", "r-pentomino"];
+const PATTERNS: [&str; 7] = ["glider", "glider", "lightweight-spaceship", "pulsar", "blinker", "block", "r-pentomino"];
 
-/// One of [`THINGS`], its place in thousandths of the grid, and how it is mirrored.
-type Thing = (usize, [i64; 2], [bool; 2]);
+/// An index into [`PATTERNS`], the pattern's place in thousandths of the grid, and whether it is mirrored along each
+/// axis.
+type Placement = (usize, [i64; 2], [bool; 2]);
 
 #[derive(Debug, Clone)]
 enum Move {
     Advance(u32),
-    /// Flips the cells of a thing, or makes obstacles of them.
-    Edit(Thing, bool),
+    /// Flips the cells of a pattern: among the obstacles if the flag is set, and otherwise among the live cells.
+    Edit(Placement, bool),
     /// Keeps the present, as a window or a checkpoint does, so that the next pass needs another plane.
     Hold,
     LookAhead,
 }
 
-fn thing() -> impl Strategy<Value = Thing> {
+fn placement() -> impl Strategy<Value = Placement> {
     let place = || prop_oneof![0..1000i64, 0..20i64, 980..1000i64];
-    (0..THINGS.len(), [place(), place()], any::<[bool; 2]>())
+    (0..PATTERNS.len(), [place(), place()], any::<[bool; 2]>())
 }
 
 fn moves() -> impl Strategy<Value = Vec<Move>> {
     let one = prop_oneof![
         4 => (1..220u32).prop_map(Move::Advance),
         4 => prop::sample::select(&[1u32, 2, 4, 6, 12, 16, 64][..]).prop_map(Move::Advance),
-        2 => (thing(), prop::bool::weighted(0.3)).prop_map(|(thing, is_obstacle)| Move::Edit(thing, is_obstacle)),
+        2 => (placement(), prop::bool::weighted(0.3)).prop_map(|(placement, is_obstacle)| Move::Edit(placement, is_obstacle)),
         1 => Just(Move::Hold),
         2 => Just(Move::LookAhead),
     ];
     prop::collection::vec(one, 8..24)
 }
 
-/// Wide enough for several strips and texels, with a last one that may be narrower than a change can reach.
+/// Generates grids that are wide enough for several strips and texels, with a last one that may be narrower than a
+/// change can reach.
 fn roomy_grid() -> impl Strategy<Value = Grid> {
     let width = prop_oneof![448..460u64, 672..684u64, 960..970u64, 20..1000u64];
     (width, prop_oneof![4 => 190..330u64, 1 => 1..40u64]).prop_map(|(width, height)| grid(width, height))
 }
 
-fn placed((kind, place, mirrors): Thing, area: Grid) -> CellSet {
+fn placed((kind, place, mirrors): Placement, area: Grid) -> CellSet {
     let sides = [area.width(), area.height()].map(|side| side as i64);
     let along = |axis: usize, own: i64| {
         (place[axis] * sides[axis] / 1000 + if mirrors[axis] { -own } else { own }).rem_euclid(sides[axis])
             - sides[axis] / 2
     };
-    contents(&built_in(THINGS[kind])).live.iter().map(|&(x, y)| (along(0, x), along(1, y))).collect()
+    contents(&built_in(PATTERNS[kind])).live.iter().map(|&(x, y)| (along(0, x), along(1, y))).collect()
 }
 
-fn cells_in(layer: &Plane) -> CellSet {
-    cells_of(&layer.to_tree(Budget::default()).unwrap())
+fn cells_in(plane: &Plane) -> CellSet {
+    cells_of(&plane.to_tree(Budget::default()).unwrap())
 }
 
-/// The active cells, and their summary.
-fn changes_of(simulation: &mut Simulation) -> (Plane, CoarsePlane) {
+/// Returns the plane of active cells, in main memory, and its summary.
+fn active_cells_of(simulation: &mut Simulation) -> (Plane, CoarsePlane) {
     let shown = simulation.drawables().unwrap().0;
     let ActiveCells { cells, summary } = simulation.active_cells(&shown, &AtomicBool::new(false)).unwrap().unwrap();
     match cells {
-        Drawable::Host(layer) => (layer, summary),
+        Drawable::Host(plane) => (plane, summary),
         #[cfg(feature = "gpu")]
         Drawable::Device(plane) => (Plane::Bitmap(plane.download(Budget::default()).unwrap().into()), summary),
     }
 }
 
 /// Checks the active cells, and their summary, against six generations of the per-cell stepper.
-fn check_changes(simulation: &mut Simulation, present: &World) {
-    let (cells, summary) = changes_of(simulation);
+fn check_active_cells(simulation: &mut Simulation, present: &World) {
+    let (cells, summary) = active_cells_of(simulation);
     let (expected, engine) = (&contents(present).live ^ &stepped_by_cell(present, 6), simulation.engine());
-    assert!(cells_in(&cells) == expected, "wrong changes from {engine} on {present:?}");
+    assert!(cells_in(&cells) == expected, "wrong active cells from {engine} on {present:?}");
     let (own, level) = (present.topology().grid().filter(|_| summary.blocks.area().is_some()), summary.level);
     let block = |place: i64, side: u64| ((place + side as i64 / 2) >> level) - side.div_ceil(1 << level) as i64 / 2;
     let blocks =
@@ -84,9 +86,9 @@ fn check_changes(simulation: &mut Simulation, present: &World) {
     );
 }
 
-fn play(topology: Topology, things: &[Thing], moves: &[Move], setups: Vec<Setup>) {
+fn play(topology: Topology, placements: &[Placement], moves: &[Move], setups: Vec<Setup>) {
     let area = topology.grid().unwrap();
-    let start = things.iter().flat_map(|&thing| placed(thing, area));
+    let start = placements.iter().flat_map(|&placement| placed(placement, area));
     let mut expected = World::new(Rule::default(), topology).with_cells(start).unwrap();
     let mut simulations: Vec<_> =
         setups.into_iter().map(|setup| EditableSimulation::new(&expected, setup).unwrap()).collect();
@@ -98,8 +100,8 @@ fn play(topology: Topology, things: &[Thing], moves: &[Move], setups: Vec<Setup>
                 expected = expected.clone().with_cells(stepped_by_cell(&expected, generations)).unwrap();
                 simulations.iter_mut().for_each(|simulation| advance(simulation, generations));
             }
-            Move::Edit(thing, is_obstacle) => {
-                let (cells, before) = (placed(thing, area), expected.cells().to_trees(Budget::default()).unwrap());
+            Move::Edit(placement, is_obstacle) => {
+                let (cells, before) = (placed(placement, area), expected.cells().to_trees(Budget::default()).unwrap());
                 let (live, obstacles) =
                     if is_obstacle { (live, &obstacles ^ &cells) } else { (&live ^ &cells, obstacles) };
                 expected = expected.with_cells(&live - &obstacles).unwrap().with_obstacles(obstacles).unwrap();
@@ -112,7 +114,7 @@ fn play(topology: Topology, things: &[Thing], moves: &[Move], setups: Vec<Setup>
                 held = simulations.iter_mut().map(|simulation| simulation.drawables().unwrap().0.clone()).collect()
             }
             Move::LookAhead => {
-                simulations.iter_mut().for_each(|simulation| check_changes(simulation.simulation_mut(), &expected))
+                simulations.iter_mut().for_each(|simulation| check_active_cells(simulation.simulation_mut(), &expected))
             }
         }
         for simulation in &simulations {
@@ -133,9 +135,9 @@ proptest! {
 
     #[test]
     fn cpu_and_hashlife_match_the_per_cell_stepper_through_sleep_and_edits(
-        grid in roomy_grid(), wraps: bool, things in prop::collection::vec(thing(), 1..9), moves in moves()
+        grid in roomy_grid(), wraps: bool, placements in prop::collection::vec(placement(), 1..9), moves in moves()
     ) {
-        play(topology(grid, wraps), &things, &moves, setups(EngineKind::Cpu).chain([setup(EngineKind::Hashlife)]).collect());
+        play(topology(grid, wraps), &placements, &moves, setups(EngineKind::Cpu).chain([setup(EngineKind::Hashlife)]).collect());
     }
 }
 
@@ -145,9 +147,9 @@ proptest! {
 
     #[test]
     fn gpu_matches_the_per_cell_stepper_through_sleep_and_edits(
-        grid in roomy_grid(), wraps: bool, things in prop::collection::vec(thing(), 1..9), moves in moves()
+        grid in roomy_grid(), wraps: bool, placements in prop::collection::vec(placement(), 1..9), moves in moves()
     ) {
-        play(topology(grid, wraps), &things, &moves, vec![gpu::on_gpu(Some("binary-4"))]);
+        play(topology(grid, wraps), &placements, &moves, vec![gpu::on_gpu(Some("binary-4"))]);
     }
 }
 
@@ -164,7 +166,7 @@ fn soup_of_table(area: Grid) -> World {
 fn gpu_planes_that_are_split_into_slabs_give_the_same_cells() {
     let area = grid(5712, 2100);
     let seams = [0, 455, 458, 912, 998].into_iter().enumerate();
-    let things: Vec<Thing> = seams
+    let placements: Vec<Placement> = seams
         .flat_map(|(nth, y)| [(0, [100 * nth as i64, y], [false, nth % 2 == 1]), (6, [990, y], [false; 2])])
         .collect();
     let moves = [Move::Advance(61), Move::Edit((3, [500, 454], [false; 2]), false), Move::LookAhead, Move::Advance(30)];
@@ -173,7 +175,7 @@ fn gpu_planes_that_are_split_into_slabs_give_the_same_cells() {
         crate::gpu::PlaneLayout::new(area, &setup.gpu.device.as_ref().unwrap().limits).unwrap().slabs().len(),
         3
     );
-    play(Topology::Torus(area), &things, &moves, vec![setup]);
+    play(Topology::Torus(area), &placements, &moves, vec![setup]);
     let soup = soup(Rule::default(), Topology::Bounded(area), area, 0.01, 1);
     let table = soup_of_table(area);
     let skipping = gpu::with_small_allocations("binary-4");
@@ -239,13 +241,16 @@ fn every_engine_finds_the_same_active_cells_at_any_resolution() {
                 &[]
             };
             for budget in tight.iter().map(|kib| Budget::new(kib << 10)).chain([Budget::default()]) {
-                check_changes(&mut Simulation::with_setup(&world, &Setup { budget, ..setup.clone() }).unwrap(), &world);
+                check_active_cells(
+                    &mut Simulation::with_setup(&world, &Setup { budget, ..setup.clone() }).unwrap(),
+                    &world,
+                );
             }
         }
     }
 }
 
-/// One of each kind of kernel, with a pattern that has period 2 under it.
+/// A rule and topology for each kind of GPU kernel, with a pattern that has period 2 under it.
 #[cfg(feature = "gpu")]
 const BLINKERS: [(&str, &str); 7] = [
     ("B2n3/S23-q:T1792,1024", "3o!"),
@@ -269,7 +274,7 @@ fn blinkers_sleep_on_gpu_under_every_kernel() {
     let under_table = read(format!("x = 0, y = 0, rule = Blink:T1792,1024\nA!\n{table}"));
     assert!(crate::engine::gpu::KernelSpec::of(&under_table, grid(1792, 1024)).is_general());
     for one in worlds.into_iter().chain([under_table]) {
-        // One in each tile but those at the edges.
+        // Puts a copy of the oscillator in each tile, except those at the edges.
         let (area, cells) = (one.topology().grid().unwrap(), contents(&one).live);
         let places = (1..area.width() as i64 / 112 - 1)
             .flat_map(|column| (1..31).map(move |row| (112 * column + 50, 32 * row + 14)));
@@ -315,7 +320,7 @@ fn gpu_looks_ahead_like_cpu_under_many_states_and_across_seams() {
         for generations in [3u32, 12, 7] {
             let [found, expected] = simulations.each_mut().map(|simulation| {
                 simulation.advance(generations).unwrap();
-                cells_in(&changes_of(simulation).0)
+                cells_in(&active_cells_of(simulation).0)
             });
             assert!(found == expected && !found.is_empty(), "{text}");
         }

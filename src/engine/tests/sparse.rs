@@ -1,4 +1,4 @@
-//! `tiles` and `hashlife`: exact cells, huge leaps and tight memory.
+//! Tests of `tiles` and `hashlife`: exact cells, huge leaps and tight memory.
 
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;

@@ -1,4 +1,4 @@
-//! Hashlife and `auto` on any number of threads, which may be many more than the cores.
+//! Tests of Hashlife and `auto` on any number of threads, which may be many more than the cores.
 
 use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};

@@ -1,4 +1,5 @@
-//! History on Hashlife, in runs too long for the per-cell stepper, against the engines that step all seven states.
+//! Tests of LifeHistory on Hashlife against the engines that step all seven states, in runs too long for the per-cell
+//! stepper.
 
 use std::num::NonZero;
 

@@ -1,8 +1,8 @@
 //! Keeps a run on `gpu` going when its device is lost.
 //!
-//! Now and then the cells are copied to main memory, and every step and edit since is written down. After a loss the copy
-//! goes to a new device, or else to `cpu`, and those are made again. A document does the same with its own checkpoints
-//! and edits, so it does not use this.
+//! Now and then the cells are copied to main memory, and every step and edit since is written in a journal. After a
+//! loss the copy goes to a new device, or else to `cpu`, and the journal is replayed. A document does the same with its
+//! own checkpoints and edits, so it does not use this.
 
 use std::collections::VecDeque;
 use std::sync::atomic::AtomicBool;
@@ -27,53 +27,57 @@ use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
 use crate::world::{Census, World};
 
+/// The least time spent stepping between two checkpoints.
 const SHORTEST_INTERVAL: Duration = Duration::from_secs(5);
-/// Between checkpoints it steps at least this many times as long as one takes.
-const STEPPING_PARTS: u32 = 100;
-/// A guess at the speed of the first copy.
+/// Between checkpoints, the engine steps for at least this many times as long as a checkpoint takes.
+const STEPPING_RATIO: u32 = 100;
+/// A guess at the speed of copying from the device, which is used until the first checkpoint has been timed.
 const BYTES_A_SECOND: f64 = 2e9;
 
-/// Something that has been done to the cells.
+/// One step or edit that has been made since the checkpoint.
 #[derive(Clone)]
-enum Move {
-    /// So many generations, and the parity of the first if the rule alternates.
+enum JournalEntry {
+    /// A number of generations, and the parity of the first if the rule alternates.
     Advance(BigUint, Option<bool>),
     Toggle(Patch),
 }
 
 struct Checkpoint {
     cells: Planes<Plane>,
-    /// All that has been done since.
-    moves: Vec<Move>,
-    /// Of the patches among them.
+    /// Every step and edit since the copy of the cells was made.
+    journal: Vec<JournalEntry>,
+    /// The total size of the patches in the journal.
     patch_bytes: u64,
 }
 
+/// Wraps a `gpu` engine. The mutex lets even a method that takes `&self` replace an engine whose device is lost.
 pub(super) struct RecoveringEngine(Mutex<CheckpointedEngine>);
 
 struct CheckpointedEngine {
     /// The engine, or the loss of its device if no other could take over.
     engine: Result<Box<dyn Engine>>,
-    /// Absent while there is no room for one.
+    /// The checkpoint to go back to. It is `None` while there is no room for one, and once `cpu` has taken over.
     checkpoint: Option<Checkpoint>,
-    /// The moves that the engine has still to make again.
-    backlog: VecDeque<Move>,
-    /// The time spent stepping since the checkpoint, and how much of it calls for the next.
+    /// The journal entries that a new engine has still to replay.
+    backlog: VecDeque<JournalEntry>,
+    /// The time spent stepping since the checkpoint.
     work: Duration,
+    /// The stepping time after which the next checkpoint is due.
     interval: Duration,
-    /// Of a copy of the cells.
+    /// The size of a copy of all the planes in main memory.
     copy_bytes: u64,
-    /// It starts `gpu` on a new device, or `cpu`.
+    /// Starts `gpu` on a new device, or `cpu`.
     start: EngineStarter,
     setup: Setup,
 }
 
 impl RecoveringEngine {
-    /// `engine` has just been started on `world`.
+    /// Wraps `engine`, which has just been started on `world`. That world is the first checkpoint, if there is room for
+    /// it.
     pub(super) fn new(engine: Box<dyn Engine>, world: &World, grid: Grid, start: EngineStarter, setup: &Setup) -> Self {
         let copy_bytes = Bitmap::bytes_for(grid) * (world.rule().planes() as u64 + 1);
         let interval =
-            SHORTEST_INTERVAL.max(Duration::from_secs_f64(copy_bytes as f64 / BYTES_A_SECOND) * STEPPING_PARTS);
+            SHORTEST_INTERVAL.max(Duration::from_secs_f64(copy_bytes as f64 / BYTES_A_SECOND) * STEPPING_RATIO);
         let (backlog, work, setup) = (VecDeque::new(), Duration::ZERO, setup.clone());
         let mut inner = CheckpointedEngine {
             engine: Ok(engine),
@@ -97,8 +101,8 @@ impl RecoveringEngine {
 }
 
 impl CheckpointedEngine {
-    /// The bytes of a checkpoint. Two are held while one replaces the other, in the half of the limit that is left
-    /// beside an engine.
+    /// The most bytes that a checkpoint may take. Two are held while one replaces the other, in the half of the limit
+    /// that is left beside an engine.
     fn allowance(&self) -> u64 {
         self.setup.budget.limit() / 4
     }
@@ -108,21 +112,24 @@ impl CheckpointedEngine {
     }
 
     fn keep(&mut self, cells: Planes<Plane>) {
-        (self.checkpoint, self.work) = (Some(Checkpoint { cells, moves: Vec::new(), patch_bytes: 0 }), Duration::ZERO);
+        (self.checkpoint, self.work) =
+            (Some(Checkpoint { cells, journal: Vec::new(), patch_bytes: 0 }), Duration::ZERO);
     }
 
-    fn record(&mut self, made: Move) {
+    fn record(&mut self, entry: JournalEntry) {
         let Some(checkpoint) = &mut self.checkpoint else { return };
-        match (checkpoint.moves.last_mut(), made) {
-            (Some(Move::Advance(generations, _)), Move::Advance(more, _)) => *generations += more,
-            (_, made) => {
-                checkpoint.patch_bytes += if let Move::Toggle(patch) = &made { patch.flips.bytes() } else { 0 };
-                checkpoint.moves.push(made);
+        match (checkpoint.journal.last_mut(), entry) {
+            (Some(JournalEntry::Advance(generations, _)), JournalEntry::Advance(more, _)) => *generations += more,
+            (_, entry) => {
+                checkpoint.patch_bytes +=
+                    if let JournalEntry::Toggle(patch) = &entry { patch.flips.bytes() } else { 0 };
+                checkpoint.journal.push(entry);
             }
         }
     }
 
-    /// Takes a checkpoint if one is due. Edits that have grown too large are dropped even if there is no room for it.
+    /// Takes a checkpoint if one is due, or if the journal's patches have grown too large. In that second case the old
+    /// checkpoint is dropped even if there is no room for a new one.
     fn renew_checkpoint(&mut self) -> Result<()> {
         let most_patch_bytes = self.copy_bytes.min(self.allowance() / 2).max(1 << 20);
         let has_many_edits =
@@ -133,15 +140,15 @@ impl CheckpointedEngine {
             let started = self.setup.clock.now();
             let cells = self.with_engine(|engine| engine.cells())?;
             self.keep(cells);
-            self.interval = SHORTEST_INTERVAL.max(self.setup.clock.since(started) * STEPPING_PARTS);
+            self.interval = SHORTEST_INTERVAL.max(self.setup.clock.since(started) * STEPPING_RATIO);
         }
         Ok(())
     }
 
-    /// Starts again from the checkpoint, if an error is the loss of the device. Otherwise it gives the error back.
+    /// Starts a new engine from the checkpoint if the device has been lost. Otherwise it returns `error`.
     fn recover(&mut self, error: Error) -> Result<()> {
         let failed = self.status().device.filter(|device| device.check().is_err());
-        let (Some(failed), Some(Checkpoint { cells, moves, .. })) = (failed, &self.checkpoint) else {
+        let (Some(failed), Some(Checkpoint { cells, journal, .. })) = (failed, &self.checkpoint) else {
             return Err(error);
         };
         let cause = failed.check().err().unwrap_or(error);
@@ -150,18 +157,18 @@ impl CheckpointedEngine {
         let start = |kind| (self.start)(kind, cells, &self.setup);
         let engine = start(EngineKind::Gpu).or_else(|_| start(EngineKind::Cpu)).map_err(|_| cause.clone())?;
         (self.setup.warn)(cause.resumption(engine.kind()));
-        (self.engine, self.backlog) = (Ok(engine), moves.iter().cloned().collect());
+        (self.engine, self.backlog) = (Ok(engine), journal.iter().cloned().collect());
         Ok(())
     }
 
-    /// Makes moves of the backlog until there are none, or the run should return.
+    /// Replays the backlog until it is empty, or until `run` should return.
     fn catch_up(&mut self, run: &mut RunControl) -> Result<Polled<()>> {
         let engine = working(&mut self.engine)?;
         while let Some(next) = self.backlog.front_mut() {
             run.effort.detours += 1;
             let is_made = match next {
-                Move::Toggle(patch) => engine.toggle(patch).map(|_| true)?,
-                Move::Advance(generations, parity) => {
+                JournalEntry::Toggle(patch) => engine.toggle(patch).map(|_| true)?,
+                JournalEntry::Advance(generations, parity) => {
                     let mut part =
                         run.part(generations.clone(), &BigInt::ZERO, run.cancel, run.deadline).with_parity(*parity);
                     let outcome = if part.is_finished() { Ok(Polled::Ready(())) } else { drive(engine, &mut part) };
@@ -180,7 +187,8 @@ impl CheckpointedEngine {
         Ok(Polled::Ready(()))
     }
 
-    /// Works on an engine that has caught up, and again on another whenever the device is lost meanwhile.
+    /// Runs `work` on the engine once that has replayed its backlog. If the device is lost meanwhile, it recovers and
+    /// runs `work` again.
     fn with_engine<T>(&mut self, mut work: impl FnMut(&mut dyn Engine) -> Result<T>) -> Result<T> {
         const SLICE: Duration = Duration::from_secs(1);
         let (never, clock) = (AtomicBool::new(false), self.setup.clock.clone());
@@ -207,7 +215,7 @@ impl CheckpointedEngine {
         self.renew_checkpoint()?;
         let (wanted, parity, started) = (run.remaining().clone(), run.parity(), run.clock.now());
         let outcome = drive(working(&mut self.engine)?, run);
-        self.record(Move::Advance(wanted - run.remaining(), parity));
+        self.record(JournalEntry::Advance(wanted - run.remaining(), parity));
         self.work += run.clock.since(started);
         outcome
     }
@@ -263,7 +271,7 @@ impl Engine for RecoveringEngine {
         inner.renew_checkpoint()?;
         let is_made = inner.with_engine(|engine| engine.toggle(patch))?;
         if is_made {
-            inner.record(Move::Toggle(patch.clone()));
+            inner.record(JournalEntry::Toggle(patch.clone()));
         }
         Ok(is_made)
     }

@@ -1,4 +1,4 @@
-//! The `cpu` engine under two-state rules, and what it counts.
+//! Tests of the `cpu` engine under two-state rules, and of the populations that it counts.
 
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;

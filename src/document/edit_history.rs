@@ -1,15 +1,16 @@
 //! The edits of a run, each at its generation, and their undoing.
 //!
-//! Together with the start they determine every generation. An edit in the past cuts off those that came later, and
-//! undoing it brings them back: both only swap the end of the list for another.
+//! Together with the start, the edits determine every generation. An edit in the past cuts off those that came later,
+//! and undoing it brings them back: both only swap the end of the list for another.
 
 use num_bigint::BigUint;
 
 use crate::cells::patch::Patch;
 use crate::world::Spec;
 
+/// The effect of one edit: cells that were flipped, or a new rule and topology.
 #[derive(Clone)]
-pub(super) enum Change {
+pub(super) enum RecordedChange {
     Cells(Patch),
     Spec(Spec),
 }
@@ -17,14 +18,14 @@ pub(super) enum Change {
 #[derive(Clone)]
 pub(super) struct EditRecord {
     pub(super) generation: BigUint,
-    pub(super) change: Change,
+    pub(super) change: RecordedChange,
 }
 
-/// A state of the world. Within a generation there is one after each of its edits.
+/// A point in a run. A generation has one moment before its edits, and one after each of them.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Moment {
     pub(super) generation: BigUint,
-    /// How many of the history's edits have been made.
+    /// The number of the history's edits that have been made.
     pub(super) edits: usize,
 }
 
@@ -43,24 +44,26 @@ pub(super) enum Direction {
 }
 
 #[derive(Default)]
-pub(super) struct History {
+pub(super) struct EditHistory {
     edits: Vec<EditRecord>,
     /// The furthest generation that has been reached.
     end: BigUint,
-    /// Names this list of edits: 0 before the first, and the same again whenever undoing returns to it.
+    /// A number that names this list of edits. It is 0 before the first edit, and the same again whenever undoing
+    /// returns to the same list.
     edition: u64,
+    /// The highest edition that has been given out.
     last_edition: u64,
     undo: Vec<Branch>,
     redo: Vec<Branch>,
-    /// The gesture that made the last edit, as long as more of it can join.
+    /// The gesture that made the last edit, for as long as more edits of that gesture can join it.
     gesture: Option<u64>,
     /// Whether any edit has been of cells, even one that has been undone or forgotten.
     has_edited_cells: bool,
-    /// Of the edits and of all the branches.
+    /// The memory that the edits take, including those of the undo and redo branches.
     bytes: u64,
 }
 
-impl History {
+impl EditHistory {
     pub(super) fn starting_at(generation: &BigUint) -> Self {
         Self { end: generation.clone(), ..Self::default() }
     }
@@ -95,7 +98,7 @@ impl History {
         self.end = generation.max(&self.end).clone();
     }
 
-    /// The last moment of a generation.
+    /// Returns the last moment of `generation`, which is after all of its edits.
     pub(super) fn moment_at(&self, generation: &BigUint) -> Moment {
         Moment {
             generation: generation.clone(),
@@ -103,13 +106,14 @@ impl History {
         }
     }
 
-    /// Replaces all that came after `now`. The changes of one gesture are undone together.
-    pub(super) fn record(&mut self, now: &Moment, change: Option<Change>, gesture: Option<u64>) {
+    /// Records `change` at `now`, in place of all that came after. The changes of one gesture are undone together.
+    /// Without a change, this only cuts off the later edits, in a way that can be undone.
+    pub(super) fn record(&mut self, now: &Moment, change: Option<RecordedChange>, gesture: Option<u64>) {
         if gesture.is_none() || gesture != self.gesture || now.edits < self.edits.len() {
             let (edits, end) = (self.edits.split_off(now.edits), self.end.clone());
             self.undo.push(Branch { fork: now.clone(), edits, end, edition: self.edition });
         }
-        self.has_edited_cells |= matches!(change, Some(Change::Cells(_)));
+        self.has_edited_cells |= matches!(change, Some(RecordedChange::Cells(_)));
         self.edits.extend(change.map(|change| EditRecord { generation: now.generation.clone(), change }));
         self.bytes += bytes_of(&self.edits[now.edits..]);
         self.bytes -= self.redo.drain(..).map(|branch| bytes_of(&branch.edits)).sum::<u64>();
@@ -117,8 +121,8 @@ impl History {
         (self.end, self.edition, self.gesture) = (now.generation.clone(), self.last_edition, gesture);
     }
 
-    /// Forgets the edits up to a moment that becomes the start, and every way back to before it.
-    /// Moments then count their edits from there.
+    /// Forgets the edits up to `start`, which becomes the start of the run, and every undo or redo that leads to before
+    /// it. All moments then count their edits from there.
     pub(super) fn start_at(&mut self, start: &Moment) {
         for branches in [&mut self.undo, &mut self.redo] {
             let unreachable = branches.iter().rposition(|branch| branch.fork < *start).map_or(0, |last| last + 1);
@@ -153,7 +157,7 @@ impl History {
         Some(generation)
     }
 
-    /// The generations that have edits, thinned to a number that can be drawn. The last is always kept.
+    /// Lists the generations that have edits, thinned to a number that can be drawn. The last is always kept.
     pub(super) fn marks(&self) -> Vec<BigUint> {
         const MOST: usize = 256;
         let mut generations: Vec<_> = self.edits.iter().map(|edit| &edit.generation).collect();
@@ -164,6 +168,7 @@ impl History {
 }
 
 fn bytes_of(edits: &[EditRecord]) -> u64 {
-    let patch_bytes = |edit: &EditRecord| if let Change::Cells(patch) = &edit.change { patch.flips.bytes() } else { 0 };
+    let patch_bytes =
+        |edit: &EditRecord| if let RecordedChange::Cells(patch) = &edit.change { patch.flips.bytes() } else { 0 };
     size_of_val(edits) as u64 + edits.iter().map(patch_bytes).sum::<u64>()
 }

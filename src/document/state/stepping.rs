@@ -1,0 +1,111 @@
+//! How a document moves between generations: its seeks, the ticks of a run, a reset, and the replay that follows the
+//! loss of its graphics device.
+
+use std::sync::atomic::AtomicBool;
+
+use num_bigint::BigUint;
+
+use super::Document;
+use crate::document::command::SeekTarget;
+use crate::document::seek::{ActiveSeek, SeekKind, goal_of};
+use crate::document::status::{PlaybackEvent, SeekProgress};
+use crate::engine::{Polled, ready};
+use crate::error::{Error, Result};
+use crate::platform::Instant;
+
+impl Document {
+    pub(super) fn seek_target(&mut self, target: SeekTarget) -> Result<()> {
+        self.is_running = false;
+        let announces_arrival = matches!(target, SeekTarget::Ahead(_) | SeekTarget::Generation(_));
+        let goal = goal_of(target, self.seek.as_ref(), &self.timeline, self.pace.speed(), &self.clock)
+            .inspect_err(|_| self.halt())?;
+        self.begin_seek(goal, SeekKind::Forward).announces_arrival = announces_arrival;
+        Ok(())
+    }
+
+    /// Replaces any seek with one to `goal`. It is a rewind, whatever `kind` says, if it goes back or replaces a
+    /// rewind.
+    pub(super) fn begin_seek(&mut self, goal: BigUint, kind: SeekKind) -> &mut ActiveSeek {
+        let from = self.timeline.generation().clone();
+        let kind = if goal < from || self.seek_kind() == Some(SeekKind::Rewind) { SeekKind::Rewind } else { kind };
+        if kind != SeekKind::Tick {
+            self.pace.restart();
+        }
+        let progress = SeekProgress { reached: from.clone(), from, goal, started: self.clock.now() };
+        self.seek.insert(ActiveSeek { progress, kind, announces_arrival: false, is_recovery: false, onward: None })
+    }
+
+    /// Goes back to the start and drops the later edits, but keeps the present rule.
+    pub(super) fn reset(&mut self, deadline: Instant, cancel: &AtomicBool) -> Result<Polled<()>> {
+        self.halt();
+        let (start, rule) = (self.timeline.start().clone(), self.timeline.spec().rule);
+        let rule = *self.rule_after_reset.get_or_insert(rule);
+        self.timeline.jump_toward(&start)?;
+        ready!(self.timeline.advance_toward(&start, cancel, deadline)?);
+        self.events.extend(self.timeline.start_afresh(rule)?.map(PlaybackEvent::StatesLost));
+        self.forget_series_past_end();
+        self.pace.set_hyper(self.pace.is_hyper());
+        Ok(Polled::Ready(()))
+    }
+
+    /// Works on the seek until about `deadline`. If there is no seek, it begins the tick that is due.
+    pub(super) fn step(&mut self, deadline: Instant, cancel: &AtomicBool) -> Result<()> {
+        if self.seek.is_none() {
+            let goal = self.timeline.generation() + self.pace.tick();
+            self.begin_seek(goal, SeekKind::Tick);
+        }
+        let Some(ActiveSeek { progress: seek, kind, .. }) = &mut self.seek else { return Ok(()) };
+        if *kind != SeekKind::Tick {
+            self.timeline.jump_toward(&seek.goal)?;
+        }
+        let (before, effort) = (self.timeline.generation().clone(), self.timeline.simulation().effort());
+        self.is_waiting |= self.timeline.advance_toward(&seek.goal, cancel, deadline)?.is_pending();
+        if *kind != SeekKind::Rewind {
+            self.pace.count(self.timeline.generation() - &before, self.timeline.simulation().effort().since(effort));
+        }
+        (seek.from, seek.reached) = (before.min(seek.from.clone()), self.timeline.generation().clone());
+
+        let has_arrived = self.timeline.is_at(&seek.goal);
+        let done = self.seek.take_if(|_| has_arrived);
+        if has_arrived || (!self.is_in_transit() && self.clock.now() >= self.presenter.next_showing) {
+            self.show()?;
+        }
+        match done {
+            Some(ActiveSeek { onward: Some(onward), .. }) => self.seek = Some(*onward),
+            Some(ActiveSeek { progress: seek, announces_arrival: true, .. }) => {
+                self.events.push(PlaybackEvent::Arrived(seek.goal, self.clock.since(seek.started)));
+            }
+            _ => {}
+        }
+        // While running, the wait for the next tick is part of the time.
+        let now = self.clock.now();
+        let end = if self.is_running && has_arrived { self.pace.next_tick.max(now) } else { now };
+        self.rate = self.pace.take_rate(end, has_arrived && !self.is_running).or(self.rate);
+        Ok(())
+    }
+
+    /// Replays from the last checkpoint to where the world was when its graphics device was lost. A run or a seek then
+    /// goes on, and commands wait for the replay as they do for any rewind.
+    pub(super) fn resume_after(&mut self, loss: &Error) {
+        let (lost, interrupted) = (self.timeline.generation().clone(), self.seek.take());
+        self.activity.forget_latest();
+        if let Err(error) = self.timeline.resume_after_loss() {
+            return self.stop_on_error(|_| Err(error));
+        }
+        match interrupted.filter(|seek| seek.kind != SeekKind::Tick) {
+            Some(rewind) if rewind.kind == SeekKind::Rewind => self.seek = Some(rewind),
+            onward => {
+                let replay = self.begin_seek(lost, SeekKind::Rewind);
+                (replay.is_recovery, replay.onward) = (true, onward.map(Box::new));
+            }
+        }
+        self.events.push(PlaybackEvent::Resumed(loss.resumption(self.timeline.simulation().engine())));
+    }
+
+    /// While a lost generation is being restored, a first `Stop` ends only the run or seek that was to follow, so the
+    /// world stops where it was last seen. Returns whether there was one.
+    pub(super) fn stop_after_recovery(&mut self) -> bool {
+        let recovery = self.seek.as_mut().filter(|seek| seek.is_recovery);
+        recovery.is_some_and(|seek| std::mem::take(&mut self.is_running) | seek.onward.take().is_some())
+    }
+}
