@@ -12,9 +12,7 @@
 
 #[cfg(feature = "gpu")]
 mod dense;
-mod footprint;
 mod rivals;
-mod start;
 mod trials;
 mod turn;
 

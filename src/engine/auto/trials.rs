@@ -7,8 +7,7 @@ use std::time::Duration;
 use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::ToPrimitive;
 
-use super::footprint::Footprint;
-use super::rivals::{AutoEngine, SECONDS_PER_CELL, SHORTEST_TRIAL, Trial, with_third_of_memory};
+use super::rivals::{AutoEngine, Footprint, SECONDS_PER_CELL, SHORTEST_TRIAL, Trial, with_third_of_memory};
 use super::turn::{EngineTurn, Throughput};
 use crate::cells::Planes;
 use crate::cells::tree::Quadtree;

@@ -55,7 +55,7 @@ use self::stepper::{Stepper, StepperPlanes};
 use self::summary::PendingSummary;
 pub(crate) use self::variant::KernelVariant;
 use super::active_cells::ActiveCells;
-use super::cycle::{self, CycleFinder, DENSE_INTERVAL, Finite};
+use super::cycle::{self, CycleFinder, DENSE_INTERVAL, FiniteEngine};
 use super::drawable::Drawable;
 use super::interface::{DenseEngine, DeviceEngine, Engine, EngineClass, EngineStatus, LatestCensus};
 use super::options::Setup;
@@ -182,7 +182,7 @@ impl Gpu {
     }
 }
 
-impl Finite for Gpu {
+impl FiniteEngine for Gpu {
     fn cycle_finder(&mut self) -> &mut CycleFinder {
         &mut self.cycle_finder
     }
