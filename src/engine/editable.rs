@@ -165,7 +165,8 @@ impl EditableSimulation {
         let shown = self.shown.take().and_then(|(drawables, latest)| Some((drawables.on_host()?, latest)));
         let Some((cells, latest)) = shown else { return self.toggle_in_engine(patch) };
         let (mut census, has_shrunk) = self.recounted(&cells, latest.census, patch)?;
-        // A sparse engine's trees are copies, to be edited too. A dense engine's planes are its own, and must be let go.
+        // The trees that a sparse engine shows are copies, so they are edited too. The planes that a dense engine shows
+        // are its own, and must be let go before it edits them.
         let copies = Some(cells).filter(|cells| matches!(cells.live, Plane::Tree(_)));
         let copies = copies.map(|cells| cells.try_map(|plane| plane.to_tree(Budget::UNLIMITED))).transpose()?;
         self.toggle_in_engine(patch)?;

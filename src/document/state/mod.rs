@@ -29,11 +29,12 @@ use crate::world::{Metadata, World};
 /// The time at which a document has more to do, if no command comes first.
 pub(crate) enum NextPoll {
     Now,
-    /// In a moment, when a graphics device may have caught up.
+    /// Poll again in a moment, when a graphics device may have caught up.
     Soon,
     At(Instant),
     Never,
-    /// When the receiver disconnects, which is once all lent cells have been dropped. An earlier poll copies them.
+    /// Poll again when the receiver disconnects, which it does once all lent cells have been dropped. Polling earlier
+    /// makes the document copy them.
     AfterRecall(channel::Receiver<()>),
 }
 

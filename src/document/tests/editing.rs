@@ -169,15 +169,18 @@ proptest! {
         for world in [soup(Topology::Torus), soup(Topology::Bounded), soup(|_| Topology::Unbounded)] {
             let engines = available_engines(&world);
             let mut documents: Vec<_> = engines.chain([EngineKind::Auto]).map(|engine| start(&world, engine)).collect();
-            let mut model = Model { topology: world.topology(), run: vec![(0, contents(&world))], now: 0, done: vec![], undone: vec![] };
+            let run = vec![(0, contents(&world))];
+            let mut model = Model { topology: world.topology(), run, now: 0, done: vec![], undone: vec![] };
             for (at, step) in steps.iter().enumerate() {
                 model.follow(step);
                 let expected = model.cells();
                 for document in &mut documents {
                     let (found, frame) = (after(document, command(step)), document.status().frame);
-                    prop_assert!(contents(&found) == expected, "{} on {found:?} after {:?}", frame.engine, &steps[..=at]);
+                    let done = &steps[..=at];
+                    prop_assert!(contents(&found) == expected, "{} on {found:?} after {done:?}", frame.engine);
                     let last_edited = read(document, SnapshotScope::AsLastEdited);
-                    prop_assert!(contents(&last_edited) == *model.run[1..].last().map_or(&expected, |(_, cells)| cells));
+                    let after_last_edit = model.run[1..].last().map_or(&expected, |(_, cells)| cells);
+                    prop_assert!(contents(&last_edited) == *after_last_edit);
                     prop_assert_eq!((&frame.generation, &frame.census), (&model.now.into(), &found.census().unwrap()));
                 }
             }

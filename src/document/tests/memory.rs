@@ -93,9 +93,8 @@ fn a_rewind_that_finds_no_room_keeps_the_world_and_goes_on_once_there_is() {
     let mut other = budget.lease();
     other.set(10 * LIMIT);
     assert_eq!(contents(&seek(&mut document, SeekTarget::Back)), contents(&world));
-    assert!(
-        matches!(&document.take_events()[..], [PlaybackEvent::Stopped(error)] if error.kind() == crate::ErrorKind::OutOfMemory)
-    );
+    let events = document.take_events();
+    assert!(matches!(&events[..], [PlaybackEvent::Stopped(error)] if error.kind() == crate::ErrorKind::OutOfMemory));
     drop(other);
     assert_eq!(contents(&seek(&mut document, SeekTarget::Step)).live, stepped_by_cell(&world, 1));
 }

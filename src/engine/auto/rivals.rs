@@ -24,7 +24,7 @@ pub(super) const SECONDS_PER_CELL: f64 = 3e-10;
 const SECONDS_PER_LEAF: f64 = 4e-7;
 /// With no more leaves than this, `tiles` uses one thread.
 const FEW_LEAVES: f64 = 200.0;
-/// In a run no longer than this, Hashlife seldom meets a square twice.
+/// Hashlife seldom meets a square twice in a run of no more generations than this.
 const FEW_GENERATIONS: f64 = 1000.0;
 
 /// The number of quadtree leaves that a pattern covers, from which its cost on `tiles` follows. It is measured on the

@@ -14,7 +14,8 @@ proptest! {
 
     #[test]
     fn cpu_matches_the_per_cell_stepper(
-        rule in any_rule(), grid in awkward_grid(), wraps: bool, obstacles in obstacle_density(), steps in step_counts(), seed: u64
+        rule in any_rule(), grid in awkward_grid(), wraps: bool, obstacles in obstacle_density(),
+        steps in step_counts(), seed: u64
     ) {
         check(&soup(rule, topology(grid, wraps), grid, obstacles, seed), &steps, setups(EngineKind::Cpu));
     }

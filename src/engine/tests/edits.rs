@@ -105,7 +105,10 @@ fn any_area() -> impl Strategy<Value = Area> {
 /// Generates two worlds of one rule and topology. The first is a tree, a bitmap if it has a grid, or a soup that is not
 /// made yet.
 fn any_pair() -> impl Strategy<Value = (World, World)> {
-    let rules = prop_oneof![4 => any_short_model().prop_map(|rule| (rule, true)), 1 => any_model().prop_map(|rule| (rule, false))];
+    let rules = prop_oneof![
+        4 => any_short_model().prop_map(|rule| (rule, true)),
+        1 => any_model().prop_map(|rule| (rule, false)),
+    ];
     (rules, any_shape(), 0..3, any::<u64>()).prop_map(|((rule, is_short), shape, form, seed)| {
         let shape = if is_short { shape } else { Shape::PLANE };
         let [first, second] =
@@ -164,7 +167,9 @@ proptest! {
         let mut runs = Vec::<Run>::new();
         for (y, x, state) in cells.into_iter().map(|(y, x)| (y, x, maps.get(&(x, y)))).filter(|cell| cell.2 != 0) {
             match runs.last_mut() {
-                Some(run) if (&run.x + &run.length, &run.y, run.state) == (x.into(), &y.into(), state) => run.length += 1,
+                Some(run) if (&run.x + &run.length, &run.y, run.state) == (x.into(), &y.into(), state) => {
+                    run.length += 1
+                }
                 _ => runs.push(Run { x: x.into(), y: y.into(), length: 1.into(), state }),
             }
         }
@@ -179,7 +184,8 @@ proptest! {
         let part = |is_inside| maps.mapped(|cell| (inside.contains(&cell) == is_inside).then_some(cell));
         assert_eq!(CellMaps::of(&world.cropped(&rect(area)).unwrap()), part(true));
         assert_eq!(CellMaps::of(&world.cleared(&rect(area)).unwrap()), part(false));
-        assert_eq!(CellMaps::of(&world.moved(left, top).unwrap()), maps.mapped(|(x, y)| maps.place((x + left, y + top))));
+        let moved = maps.mapped(|(x, y)| maps.place((x + left, y + top)));
+        assert_eq!(CellMaps::of(&world.moved(left, top).unwrap()), moved);
 
         let [across, down] = maps.topology.sides().map(|side| side.map_or(0, |side| i64::from(side % 2) - 1));
         for turn in [Turn::Clockwise, Turn::Anticlockwise, Turn::LeftToRight, Turn::TopToBottom] {
@@ -236,7 +242,8 @@ proptest! {
             simulation.clear(&rect(area)).unwrap();
             simulation.fill(&cell, state).unwrap();
             let part = rect((-5, -7, 40, 11));
-            assert_eq!(CellMaps::of(&simulation.cropped(&part).unwrap()), CellMaps::of(&edited.cropped(&part).unwrap()));
+            let cropped = simulation.cropped(&part).unwrap();
+            assert_eq!(CellMaps::of(&cropped), CellMaps::of(&edited.cropped(&part).unwrap()));
             assert_eq!(simulation.census().unwrap(), edited.census().unwrap(), "{engine}");
             simulation.advance(5u32).unwrap();
             assert_eq!((simulation.engine(), &CellMaps::of(&simulation.world().unwrap())), (engine, &later));

@@ -124,19 +124,25 @@ proptest! {
     }
 
     #[test]
-    fn grids_match_the_per_cell_stepper(rule in any_model(), sides in plain_sides(), wraps: bool, seed: u64, steps in few_steps()) {
+    fn grids_match_the_per_cell_stepper(
+        rule in any_model(), sides in plain_sides(), wraps: bool, seed: u64, steps in few_steps()
+    ) {
         let shape = plain_grid(&rule, sides, wraps);
         check_sample(Sample::soup(rule, shape, 600, seed), &steps, false);
     }
 
     #[test]
-    fn long_ranges_match_the_per_cell_stepper(rule in any_range_model(), sides in plain_sides(), kind in 0..3, seed: u64) {
+    fn long_ranges_match_the_per_cell_stepper(
+        rule in any_range_model(), sides in plain_sides(), kind in 0..3, seed: u64
+    ) {
         let (shape, size) = if kind == 2 { (Shape::PLANE, 20) } else { (plain_grid(&rule, sides, kind == 1), 600) };
         check_sample(Sample::soup(rule, shape, size, seed), &[1, 2], false);
     }
 
     #[test]
-    fn glued_grids_match_the_per_cell_stepper(rule in any_short_model(), shape in any_glued_shape(), seed: u64, steps in few_steps()) {
+    fn glued_grids_match_the_per_cell_stepper(
+        rule in any_short_model(), shape in any_glued_shape(), seed: u64, steps in few_steps()
+    ) {
         check_sample(Sample::soup(rule, shape, 200, seed), &steps, false);
     }
 
@@ -157,7 +163,9 @@ proptest! {
     }
 
     #[test]
-    fn tubes_and_strips_match_the_per_cell_stepper(rule in any_short_model(), shape in any_tube_shape(), seed: u64, steps in few_steps()) {
+    fn tubes_and_strips_match_the_per_cell_stepper(
+        rule in any_short_model(), shape in any_tube_shape(), seed: u64, steps in few_steps()
+    ) {
         check_sample(Sample::soup(rule, shape, 36, seed), &steps, false);
     }
 }
@@ -172,7 +180,7 @@ proptest! {
         check_sample(Sample::soup(rule, shape, 30, seed).without_state(6), &[3, 64], false);
     }
 
-    /// These ranges make the halo only just wide enough, and give Gaussian weights that overflow 16 bits.
+    /// Tests ranges at which the halo is only just wide enough, and Gaussian weights that overflow 16 bits.
     #[test]
     fn longer_ranges_match_the_per_cell_stepper(
         rule in prop_oneof![range_model("MNCX", 7..9), range_model("MNG", 16..17)], kind in 0..3, seed: u64
@@ -188,7 +196,8 @@ proptest! {
     /// The widths are around those of one and two wide strips, with AVX2 and with AVX-512.
     #[test]
     fn wide_grids_match_the_per_cell_stepper(
-        rule in any_short_model(), width in prop_oneof![990..1030i64, 1980..2050i64], height in 1..5i64, wraps: bool, seed: u64
+        rule in any_short_model(), width in prop_oneof![990..1030i64, 1980..2050i64], height in 1..5i64,
+        wraps: bool, seed: u64
     ) {
         let shape = plain_grid(&rule, [width, height], wraps);
         check_sample(Sample::soup(rule, shape, 2100, seed), &[1, 16], false);
@@ -200,7 +209,9 @@ proptest! {
     }
 
     #[test]
-    fn skipping_changes_no_state_on_the_plane(rule in any_model(), seed: u64, steps in prop::collection::vec(1..40u32, 3)) {
+    fn skipping_changes_no_state_on_the_plane(
+        rule in any_model(), seed: u64, steps in prop::collection::vec(1..40u32, 3)
+    ) {
         check_skipping(&Sample::soup(rule, Shape::PLANE, 14, seed), &steps, false);
     }
 }
@@ -210,19 +221,25 @@ proptest! {
     #![proptest_config(seeded(16))]
 
     #[test]
-    fn gpu_grids_match_the_per_cell_stepper(rule in any_short_model(), sides in plain_sides(), wraps: bool, seed: u64, steps in few_steps()) {
+    fn gpu_grids_match_the_per_cell_stepper(
+        rule in any_short_model(), sides in plain_sides(), wraps: bool, seed: u64, steps in few_steps()
+    ) {
         let shape = plain_grid(&rule, sides, wraps);
         check_sample(Sample::soup(rule, shape, 600, seed), &steps, true);
     }
 
     #[test]
-    fn gpu_long_ranges_match_the_per_cell_stepper(rule in any_range_model(), sides in plain_sides(), wraps: bool, seed: u64) {
+    fn gpu_long_ranges_match_the_per_cell_stepper(
+        rule in any_range_model(), sides in plain_sides(), wraps: bool, seed: u64
+    ) {
         let shape = plain_grid(&rule, sides, wraps);
         check_sample(Sample::soup(rule, shape, 600, seed), &[1, 2], true);
     }
 
     #[test]
-    fn gpu_glued_grids_match_the_per_cell_stepper(rule in any_short_model(), shape in any_glued_shape(), seed: u64, steps in few_steps()) {
+    fn gpu_glued_grids_match_the_per_cell_stepper(
+        rule in any_short_model(), shape in any_glued_shape(), seed: u64, steps in few_steps()
+    ) {
         check_sample(Sample::soup(rule, shape, 200, seed), &steps, true);
     }
 
@@ -230,7 +247,8 @@ proptest! {
     /// narrower than such a strip.
     #[test]
     fn gpu_mends_the_seams_of_deep_passes(
-        rule in any_short_model(), width in prop_oneof![448..470i64, 225..448i64], height in 65..80i64, kind in 0..6usize, seed: u64
+        rule in any_short_model(), width in prop_oneof![448..470i64, 225..448i64], height in 65..80i64,
+        kind in 0..6usize, seed: u64
     ) {
         let (sides, shift) = ([width, height], (seed % 300) as i64 % height);
         let shapes = [

@@ -100,7 +100,8 @@ proptest! {
 
     #[test]
     fn other_rules_match_the_per_cell_stepper(
-        rule in any_rule(), grid in awkward_grid(), wraps: bool, obstacles in obstacle_density(), ternary: bool, seed: u64
+        rule in any_rule(), grid in awkward_grid(), wraps: bool, obstacles in obstacle_density(),
+        ternary: bool, seed: u64
     ) {
         let variant = if ternary { "ternary-2" } else { "binary-2" };
         check(&soup(rule, topology(grid, wraps), grid, obstacles, seed), &[7], [on_gpu(Some(variant))]);

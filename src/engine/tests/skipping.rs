@@ -33,7 +33,7 @@ fn moves() -> impl Strategy<Value = Vec<Move>> {
     let one = prop_oneof![
         4 => (1..220u32).prop_map(Move::Advance),
         4 => prop::sample::select(&[1u32, 2, 4, 6, 12, 16, 64][..]).prop_map(Move::Advance),
-        2 => (placement(), prop::bool::weighted(0.3)).prop_map(|(placement, is_obstacle)| Move::Edit(placement, is_obstacle)),
+        2 => (placement(), prop::bool::weighted(0.3)).prop_map(|(place, is_obstacle)| Move::Edit(place, is_obstacle)),
         1 => Just(Move::Hold),
         2 => Just(Move::LookAhead),
     ];
@@ -137,7 +137,8 @@ proptest! {
     fn cpu_and_hashlife_match_the_per_cell_stepper_through_sleep_and_edits(
         grid in roomy_grid(), wraps: bool, placements in prop::collection::vec(placement(), 1..9), moves in moves()
     ) {
-        play(topology(grid, wraps), &placements, &moves, setups(EngineKind::Cpu).chain([setup(EngineKind::Hashlife)]).collect());
+        let engines = setups(EngineKind::Cpu).chain([setup(EngineKind::Hashlife)]).collect();
+        play(topology(grid, wraps), &placements, &moves, engines);
     }
 }
 

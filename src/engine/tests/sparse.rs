@@ -26,15 +26,18 @@ proptest! {
 
     #[test]
     fn the_plane_matches_the_per_cell_stepper(
-        rule in any_rule(), size in (1..110u64, 1..60u64), obstacles in obstacle_density(), steps in step_counts(), seed: u64
+        rule in any_rule(), size in (1..110u64, 1..60u64), obstacles in obstacle_density(),
+        steps in step_counts(), seed: u64
     ) {
         let world = soup(rule, Topology::Unbounded, grid(size.0, size.1), obstacles, seed);
-        check(&world, &steps, setups(EngineKind::Tiles).chain(setups(EngineKind::Hashlife)).chain([setup(EngineKind::Auto)]));
+        let named = setups(EngineKind::Tiles).chain(setups(EngineKind::Hashlife));
+        check(&world, &steps, named.chain([setup(EngineKind::Auto)]));
     }
 
     #[test]
     fn hashlife_on_a_grid_matches_the_per_cell_stepper(
-        rule in any_rule(), size in (1..140u64, 1..40u64), wraps: bool, obstacles in obstacle_density(), count in 1..150u32, seed: u64
+        rule in any_rule(), size in (1..140u64, 1..40u64), wraps: bool, obstacles in obstacle_density(),
+        count in 1..150u32, seed: u64
     ) {
         let area = grid(size.0, size.1);
         check(&soup(rule, topology(area, wraps), area, obstacles, seed), &[count], [setup(EngineKind::Hashlife)]);
@@ -42,7 +45,8 @@ proptest! {
 
     #[test]
     fn tiles_that_sleep_and_wake_match_the_per_cell_stepper(
-        steps in prop::collection::vec(prop_oneof![Just(1u32), Just(2), 1..400u32], 1..9), obstacles in obstacle_density(), seed: u64
+        steps in prop::collection::vec(prop_oneof![Just(1u32), Just(2), 1..400u32], 1..9),
+        obstacles in obstacle_density(), seed: u64
     ) {
         let world = soup(Rule::default(), Topology::Unbounded, grid(60, 20), obstacles, seed);
         check(&world, &steps, [EngineKind::Tiles, EngineKind::Hashlife].map(setup));
