@@ -1,5 +1,9 @@
-//! The explorer, in a window or in a browser. It only translates between a person and the layers below.
-//! Not part of the library's interface.
+//! The explorer: lifescope's graphical front end, in a desktop window or in a browser. It only translates between the
+//! user and the layers below, and is not part of the library's interface.
+//!
+//! The folders are grouped by feature. `explorer/` lays out each frame and routes actions, `session/` owns the open
+//! worlds, and `host/` connects them to a window or a page. Work that is too slow for one frame is a `Job` on another
+//! thread.
 
 mod actions;
 mod canvas;

@@ -1,4 +1,4 @@
-//! Finds any action by some of its words.
+//! The command palette, which finds any action by words from its label, its help or its menu.
 
 use egui::{Key, Modifiers, ScrollArea, Ui};
 

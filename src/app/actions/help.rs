@@ -1,4 +1,4 @@
-//! The list of keys, a page for each menu, so that it fits a small window.
+//! The Help dialog, which lists the keys. It has a page for each menu, so that it fits in a small window.
 
 use egui::{Align2, Key, Rect, Role, ScrollArea, Sense, TextStyle, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
@@ -6,6 +6,7 @@ use lucide_icons::Icon;
 use super::table::{Action, Menu};
 use crate::app::widgets::{icons, text};
 
+/// The first page of the help: the icon, the gesture and the effect of each input that is not an action.
 const BASICS: [(Icon, &str, &str); 12] = [
     (Icon::Hand, "Drag, arrows, WASD", "Pan"),
     (Icon::ZoomIn, "Wheel, pinch", "Zoom about the cursor"),
@@ -30,12 +31,12 @@ const KEY_WIDTH: f32 = 150.0;
 
 #[derive(Default)]
 pub(crate) struct Help {
-    /// Absent for the basics.
+    /// The menu whose actions are listed, or `None` for the page of basics.
     page: Option<Menu>,
 }
 
 impl Help {
-    /// Returns whether it is to be closed.
+    /// Draws the help. Returns whether the user has closed it.
     pub(crate) fn show(&mut self, ui: &mut Ui) -> bool {
         ui.set_width(540f32.min(ui.content_rect().width() - 40.0));
         let pages: Vec<_> = [None].into_iter().chain(Menu::ALL.map(Some)).collect();

@@ -1,11 +1,13 @@
-//! What is done to the system's keys and clicks before a frame gets them.
+//! Adjusts the host's key and pointer events before egui gets them, for keyboard layouts and for slow frames.
 
 use egui::{Event, Key};
 
 use super::table::Action;
 
-/// W, A, S, D and the digits are where a US keyboard has them, whatever the layout says. With Shift or AltGr a key has
-/// the layout's meaning, so that the letters and signs which they displace can be reached. So has Ctrl with a letter.
+/// Makes W, A, S, D and the digits go by their places on a US keyboard, whatever the layout is.
+///
+/// With Shift or AltGr held, those keys keep the layout's meaning, so that the letters and signs which they displace
+/// can still be reached. Ctrl with a letter also keeps the layout's meaning.
 pub(crate) fn go_by_position(events: &mut Vec<Event>) {
     let is_digit = |key: &Key| (Key::Num0..=Key::Num9).contains(key);
     let is_positional = |key: &Key| matches!(key, Key::W | Key::A | Key::S | Key::D) || is_digit(key);
@@ -15,7 +17,7 @@ pub(crate) fn go_by_position(events: &mut Vec<Event>) {
         {
             let event_of = |key| Event::Key { key, physical_key, pressed, repeat, modifiers };
             let is_moved = modifiers.is_none() || (is_digit(&place) && modifiers.command_only());
-            // The modifiers may have changed since the press, so both meanings are released.
+            // The modifiers may have changed since the press, so a release releases both meanings of the key.
             [(is_moved || !pressed).then(|| event_of(place)), (!is_moved || !pressed).then(|| event_of(key))]
         }
         other => [Some(other), None],
@@ -23,10 +25,10 @@ pub(crate) fn go_by_position(events: &mut Vec<Event>) {
     *events = events.drain(..).flat_map(moved).flatten().collect();
 }
 
-/// Takes out the events that have to wait for a later frame, so that all keep their meaning when frames are slow.
+/// Removes and returns the events that must wait for a later frame, so that input keeps its order when frames are slow.
 ///
-/// A frame deals with all of its clicks before any of its keys, so the two must not come in the same one. Nor may a key
-/// follow one that opens or closes a dialog, or come while the focus `is_moving`.
+/// A frame handles all of its clicks before any of its keys, so clicks and keys must not share a frame. A key must also
+/// wait if it follows one that opens or closes a dialog, or if `is_moving` says that the focus is moving.
 pub(crate) fn hold_back(events: &mut Vec<Event>, is_moving: bool) -> Vec<Event> {
     let is_key = |event: &Event| matches!(event, Event::Key { pressed: true, repeat: false, .. });
     let is_typed = |event: &Event| is_key(event) || matches!(event, Event::Text(_) | Event::Paste(_));

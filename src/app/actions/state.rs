@@ -1,4 +1,4 @@
-//! When each action can be done, and which are switched on.
+//! Decides whether each action is enabled, and whether it is switched on.
 
 use super::table::Action;
 use crate::app::canvas::Tracking;
@@ -10,6 +10,7 @@ use crate::document::Status;
 use crate::edit::{FigureKind, Ink, PasteMode};
 use crate::rule::Suffix;
 
+/// The tool that an action selects, or `None` if the action is not a tool.
 pub(crate) fn tool_of(action: Action, editor: &Editor) -> Option<Tool> {
     Some(match action {
         Action::Pan => Tool::Pan,
@@ -50,7 +51,7 @@ pub(crate) struct ActionContext<'a> {
     pub(crate) shows_interface: bool,
 }
 
-/// An action that is not named here is always enabled, and is not a switch.
+/// The state of an action. An action that has no arm of its own here is always enabled, and is not a switch.
 pub(crate) fn state_of(action: Action, context: &ActionContext) -> ActionState {
     use Action::*;
     use ActionState::Switch;

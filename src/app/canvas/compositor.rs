@@ -1,4 +1,5 @@
-//! Draws the worlds and, over them, the controls: to the window, or to a picture in main memory.
+//! Draws the worlds, and egui's controls over them. The same code draws to the window, a screenshot, a recording or a
+//! test's picture.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -11,29 +12,33 @@ use crate::error::Result;
 use crate::gpu::Device;
 use crate::render::{self, Image, Renderer, ScreenDraw};
 
-/// Whether each half of the canvas has a picture to show.
+/// Whether the left and the right canvas each have a picture to show. A view that is not split uses only the first.
 pub(crate) type ShownHalves = [bool; 2];
 
+/// Owns the renderers of one window or screen.
 pub(crate) struct Compositor {
     device: Arc<Device>,
     format: wgpu::TextureFormat,
+    /// The renderers of the left and right canvases.
     pub(crate) halves: [Renderer; 2],
     pub(crate) minimap: Renderer,
     controls: egui_wgpu::Renderer,
-    /// Textures that the last frame was the last to use.
+    /// The textures that egui released in the last frame. They are freed in the next, once that frame has been drawn.
     unused: Vec<TextureId>,
-    /// Each texture's last whole image and the changes since. egui sends them only once, and a new device needs them.
+    /// Each texture's last whole image and the changes since. egui sends these only once, and a replacement device
+    /// needs them again.
     images: HashMap<TextureId, Vec<ImageDelta>>,
 }
 
-/// All that is drawn.
+/// The contents of one frame: which canvases to draw, and the controls to draw over them.
 pub(crate) struct Composition {
     pub(crate) halves: ShownHalves,
     pub(crate) controls: Vec<ClippedPrimitive>,
     pub(crate) pixel_ratio: f32,
 }
 
-/// The minimap's cells are drawn among the controls, so that they cover the selection and the labels, but no menu.
+/// An egui callback that draws the minimap's cells. They are drawn among the controls, so that they cover the selection
+/// and the labels, but not the menus.
 pub(crate) struct MinimapCells;
 
 impl MinimapCells {
@@ -58,7 +63,8 @@ impl Compositor {
         Self { device: device.clone(), format, halves: [left, right], minimap, controls, unused, images }
     }
 
-    /// Starts again on the device that has replaced a lost one. Returns false if that is the one it has.
+    /// Rebuilds the renderers and textures on the device that has replaced a lost one. Returns false if the compositor
+    /// is already on `device`.
     pub(crate) fn move_to(&mut self, device: &Arc<Device>, format: wgpu::TextureFormat) -> bool {
         if Arc::ptr_eq(device, &self.device) {
             return false;
@@ -71,7 +77,7 @@ impl Compositor {
         true
     }
 
-    /// To be called once for each of egui's frames, before it is drawn.
+    /// Applies egui's changes to its textures. Call this once for each of egui's frames, before drawing it.
     pub(crate) fn update_textures(&mut self, changes: &mut TexturesDelta) {
         for id in self.unused.drain(..) {
             self.controls.free_texture(&id);
@@ -90,7 +96,7 @@ impl Compositor {
         changes.push(change);
     }
 
-    /// If the device is lost meanwhile, it draws nothing.
+    /// Records the commands that draw a frame to `target`. Draws nothing if the device has been lost.
     pub(crate) fn draw(
         &mut self,
         composition: &Composition,
@@ -115,7 +121,7 @@ impl Compositor {
         self.controls.render(&mut pass, &composition.controls, &screen);
     }
 
-    /// The part at a corner and of a size, in pixels.
+    /// Draws a frame off screen, and reads one area of it back into main memory.
     pub(crate) fn image(&mut self, composition: &Composition, (corner, size): ([u32; 2], [u32; 2])) -> Result<Image> {
         let (device, whole) = (self.device.clone(), [0, 1].map(|axis| corner[axis] + size[axis]));
         render::read_picture(&device, self.format, whole, corner, size, |encoder, target| {

@@ -1,4 +1,5 @@
-//! The pans and zooms that the wheel, a pinch and the keys ask for, each spread over a few frames.
+//! Smooths the pans and zooms that the wheel, a touchpad's pinch and the keys ask for, by spreading each over a few
+//! frames.
 
 use egui::{Event, InputState, Key, MouseWheelUnit, Vec2};
 
@@ -6,11 +7,15 @@ use crate::app::actions::keys::held_for_shortcut;
 use crate::view::{Camera, Pixels};
 use crate::world::Topology;
 
-/// Seconds in which a zoom or a pan covers about two thirds of what is left of it.
+/// The time constant of a smoothed move: in this many seconds, a zoom or pan covers about two thirds of the remaining
+/// distance.
 const EASING: f64 = 0.06;
+/// How far one notch of the mouse wheel zooms, in doublings of the scale.
 const DOUBLINGS_A_NOTCH: f64 = 0.4;
+/// The distance that a touchpad scrolls to equal one notch of a wheel.
 const POINTS_A_NOTCH: f64 = 50.0;
 const POINTS_A_KEY_PRESS: f32 = 50.0;
+/// The speed of panning while a key is held.
 const POINTS_A_SECOND: f32 = 800.0;
 
 const PAN_KEYS: [([Key; 2], Vec2); 4] = [
@@ -20,19 +25,21 @@ const PAN_KEYS: [([Key; 2], Vec2); 4] = [
     ([Key::ArrowDown, Key::S], Vec2::DOWN),
 ];
 
+/// The parts of a pan and a zoom that are still to be made.
 #[derive(Default)]
 pub(super) struct Easing {
-    /// What is left of the zoom in progress, in doublings of the scale.
+    /// The remainder of the zoom in progress, in doublings of the scale. A positive value zooms out.
     doublings: f64,
-    /// The pixel that the zoom keeps still.
+    /// The pixel that stays still during the zoom, relative to the middle of the canvas.
     anchor: Pixels,
-    /// What is left of the pan in progress, in points.
+    /// The remainder of the pan in progress, in points.
     glide: Vec2,
-    /// By [`PAN_KEYS`].
+    /// Whether each direction in [`PAN_KEYS`] is being held down.
     held: [bool; 4],
 }
 
-/// The doublings of the scale that an event asks for, if it is of the wheel or of a pinch on a touchpad.
+/// How far an event zooms out, in doublings of the scale. Returns `None` unless it comes from the wheel or a touchpad's
+/// pinch.
 pub(super) fn zoom_of(event: &Event) -> Option<f64> {
     match *event {
         Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
@@ -75,14 +82,15 @@ impl Easing {
         }
     }
 
-    /// The points of the pan that fall in so many seconds, if there are any.
+    /// Removes and returns the part of the pan, in points, that falls in the next `seconds`. Returns `None` if there is
+    /// no pan.
     pub(super) fn take_pan(&mut self, seconds: f64) -> Option<Vec2> {
         let step = if self.glide.length() < 0.5 { self.glide } else { self.glide * share_in(seconds) as f32 };
         self.glide -= step;
         (step != Vec2::ZERO).then_some(step)
     }
 
-    /// Makes the part of the zoom that falls in so many seconds.
+    /// Applies to the camera the part of the zoom that falls in the next `seconds`.
     pub(super) fn zoom(&mut self, camera: &mut Camera, seconds: f64, topology: Topology) {
         let ((closest, furthest), scale) = (Camera::scale_range(topology), camera.scale());
         let left = (scale + self.doublings).clamp(closest, furthest.max(scale)) - scale;
@@ -94,7 +102,7 @@ impl Easing {
     }
 }
 
-/// The share of what is left of a move that is made in so many seconds.
+/// The share of a smoothed move's remaining distance that is covered in `seconds`.
 pub(super) fn share_in(seconds: f64) -> f64 {
     1.0 - (-seconds / EASING).exp()
 }

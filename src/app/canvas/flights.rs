@@ -1,4 +1,4 @@
-//! The canvas's flights: to an area, to a bookmark, back to the last view, and through several views.
+//! Flies the camera to an area, to a bookmark, back to the last view, or through several views in turn.
 
 use super::Canvas;
 use super::tracking::Tracking;
@@ -7,7 +7,7 @@ use crate::format::Place;
 use crate::view::{Camera, CameraPath};
 use crate::world::{Spec, Topology};
 
-/// A flight ends with about this many cells around its goal in view.
+/// A flight to an area ends with a margin of about this many cells in view around it.
 const FLIGHT_MARGIN: u32 = 48;
 
 impl Canvas {
@@ -30,7 +30,8 @@ impl Canvas {
         !self.past_views.is_empty()
     }
 
-    /// Unless it `cuts` to the first of the views, it flies there.
+    /// Flies through the views in `stops`. If `cuts` is true, the camera jumps to the first view instead of flying to
+    /// it.
     pub(crate) fn tour(&mut self, stops: &[Camera], cuts: bool) {
         if let Some(path) = CameraPath::through(stops, self.size()) {
             self.past_views.add(self.destination().clone());
@@ -50,17 +51,17 @@ impl Canvas {
         matches!(self.tracking, Tracking::Flight(..) | Tracking::Tour(..))
     }
 
-    /// The view, or the one that it is flying to.
+    /// The goal of a flight to one place, or else the present view.
     fn destination(&self) -> &Camera {
         if let Tracking::Flight(path, _) = &self.tracking { path.goal() } else { &self.camera }
     }
 
-    /// The cells around the middle of the view, or of where it is flying to.
+    /// A small area around the middle of the view, or around the goal of a flight in progress.
     pub(crate) fn surroundings(&self, topology: Topology) -> Rect {
         Rect::new(self.destination().cell_at([0.0; 2], topology), 1, 1).widened(&FLIGHT_MARGIN.into())
     }
 
-    /// The same view as a bookmark has it, with no name.
+    /// The view, or the goal of a flight in progress, as an unnamed bookmark.
     pub(crate) fn place(&self, topology: Topology) -> Place {
         let camera = self.destination();
         Place {

@@ -1,4 +1,5 @@
-//! Arrows along the edges of a glued grid. Two edges of one colour join so that their arrows agree.
+//! Draws arrows along the edges of a glued grid, such as a Klein bottle, to show how they join. Two edges of one colour
+//! are joined so that their arrows point the same way.
 
 use egui::{Color32, Painter, Pos2, Shape, Stroke, Ui};
 
@@ -7,8 +8,9 @@ use crate::app::widgets::theme;
 use crate::world::{GluedGrid, Gluing};
 
 const COLOURS: [Color32; 2] = [theme::colour(0xf0883e), theme::colour(0xb083f0)];
-/// In points.
+/// Half the length of an arrowhead, in points.
 const ARROW: f32 = 9.0;
+/// The distance between arrows, in points, below which an edge gets no more of them.
 const LEAST_SPACING: f32 = 260.0;
 
 pub(crate) fn show(ui: &Ui, canvas: &Canvas, GluedGrid { grid, gluing }: GluedGrid) {
@@ -16,7 +18,7 @@ pub(crate) fn show(ui: &Ui, canvas: &Canvas, GluedGrid { grid, gluing }: GluedGr
         (ui.painter_at(canvas.area), canvas.corners_of(&grid.rect()));
     let (top, left) = ([top_left, top_right], [top_left, bottom_left]);
     let (mut bottom, mut right) = ([bottom_left, bottom_right], [top_right, bottom_right]);
-    // The arrows of the top or the left edge are moved along it by this many points.
+    // On a shifted torus, the arrows of the top or the left edge are moved along that edge by this many points.
     let mut shifts = [0.0; 2];
     match gluing {
         Gluing::ShiftedTorus { axis, shift } => shifts[axis] = shift as f32 * canvas.points_per_cell() as f32,
@@ -31,7 +33,7 @@ pub(crate) fn show(ui: &Ui, canvas: &Canvas, GluedGrid { grid, gluing }: GluedGr
     }
 }
 
-/// Its arrows are evenly spaced, and as many as keep one in view.
+/// Draws the visible part of one edge. Its arrows are evenly spaced, and close enough that one is always in view.
 fn edge(painter: &Painter, [from, to]: [Pos2; 2], shift: f32, colour: Color32) {
     let (length, along) = (from.distance(to), (to - from).normalized());
     let (middle, reach) = ((painter.clip_rect().center() - from).dot(along), painter.clip_rect().size().length() / 2.0);

@@ -1,4 +1,8 @@
-//! The part of the window that shows the world, its camera, and the cell at each point of it.
+//! The canvas: the part of the window that shows a world.
+//!
+//! This file has the camera, and converts between screen positions and cells. The rest of the folder moves the camera,
+//! marks glued edges and the object under the pointer, and composes the frame on the GPU. Lengths on screen are in
+//! egui's points, and each point is `pixel_ratio` device pixels.
 
 pub(crate) mod compositor;
 mod easing;
@@ -20,25 +24,28 @@ use crate::format::{Place, ViewerScript};
 use crate::view::{Camera, Pixels, Tiling};
 use crate::world::Topology;
 
-/// Points to a cell in the first view of a world that is not fitted.
+/// The side of a cell, in points, in the first view of a world that is given no other view.
 const CLOSE_UP_CELL: f64 = 3.0;
 
-/// A move that waits until the canvas knows its size.
+/// A camera move that has to wait until the canvas knows its size.
 enum PendingMove {
     Fit(Rect),
     CloseUp,
-    /// As a viewer script has it: fitted, then at so many points to a cell, and moved by so many cells.
+    /// A viewer script's first view: the pattern is fitted, and then zoomed and panned.
     Scripted(Rect, Option<f64>, [f64; 2]),
-    /// With the points from the middle to the corner of the middle cell, unless that cell is to be centred.
+    /// Goes to a stored view.
     Place(Place, Option<[f64; 2]>),
 }
 
+/// One world's camera, and the area of the window that it is shown in.
 pub(super) struct Canvas {
     pub(super) camera: Camera,
-    /// In points.
+    /// The canvas's place in the window, in points.
     pub(super) area: egui::Rect,
     pub(super) tracking: Tracking,
+    /// The number of device pixels to a point.
     pixel_ratio: f64,
+    /// The pointer's offset from the middle of the canvas, or `None` if the pointer is elsewhere.
     pointer: Option<Pixels>,
     pending_move: Option<PendingMove>,
     easing: Easing,
@@ -61,7 +68,8 @@ impl Default for Canvas {
 }
 
 impl Canvas {
-    /// A camera that is following something jumps there, and goes on following.
+    /// Flies to a view that fits `area`. If the camera is following something, it jumps there instead and goes on
+    /// following.
     pub(super) fn fit(&mut self, area: Rect) {
         let is_following = matches!(self.tracking, Tracking::Fit(_) | Tracking::Ship(..) | Tracking::Typed(..));
         if self.has_camera() && !is_following {
@@ -71,13 +79,14 @@ impl Canvas {
         self.easing.stop();
     }
 
-    /// Takes a view at once, and ends any tracking.
+    /// Jumps to a view, and ends any tracking.
     pub(super) fn start_from(&mut self, view: &Camera) {
         self.move_by_hand_to(view);
         (self.pending_move, self.tracking) = (None, Tracking::None);
     }
 
-    /// The camera keeps its own tiling, because the view may be of a world with another.
+    /// Copies a view as if the user had panned and zoomed to it. The camera keeps its own tiling, because the view may
+    /// come from a world with a different one.
     pub(super) fn move_by_hand_to(&mut self, view: &Camera) {
         if view.among_squares() != self.camera.among_squares() {
             let tiling = std::mem::replace(&mut self.camera, view.clone()).tiling;
@@ -95,7 +104,8 @@ impl Canvas {
         self.pending_move = Some(PendingMove::Place(place, corner));
     }
 
-    /// What [`Self::start_at_place`] needs to give this view again. Absent while the view is still to be fitted.
+    /// The arguments with which [`Self::start_at_place`] restores this view. Returns `None` while the first view is
+    /// still to be fitted.
     #[cfg(browser)]
     pub(super) fn exact_place(&self, topology: Topology) -> Option<(Place, Option<[f64; 2]>)> {
         match &self.pending_move {
@@ -112,7 +122,8 @@ impl Canvas {
         self.camera.centre_on(&self.fitted(area), [0.0; 2]);
     }
 
-    /// About the pointer, or the middle if that is elsewhere.
+    /// Starts a smooth zoom about the pointer, or about the middle if the pointer is off the canvas. Negative
+    /// `doublings` zoom in.
     pub(super) fn zoom_out(&mut self, doublings: f64) {
         self.easing.zoom_out(doublings, self.pointer.unwrap_or_default());
         self.end_fit_or_flight();
@@ -129,11 +140,12 @@ impl Canvas {
         }
     }
 
+    /// Whether the camera has been placed. It has not while a move is waiting for the canvas's size.
     pub(super) fn has_camera(&self) -> bool {
         self.pending_move.is_none()
     }
 
-    /// On a torus it may be in any copy of the grid.
+    /// The cell under the pointer. On a torus, the cell may be in any of the repeated copies of the grid.
     pub(super) fn cell_under_pointer(&self) -> Option<Point> {
         self.pointer.map(|pointer| self.camera.cell_at(pointer, Topology::Unbounded))
     }
@@ -146,12 +158,13 @@ impl Canvas {
         self.cell_at(self.area.center())
     }
 
-    /// Where the top-left corner of a cell is on the screen.
+    /// The position of a cell's top-left corner on the screen.
     pub(super) fn position_of(&self, cell: &Point) -> Pos2 {
         self.area.center() + Vec2::from(self.camera.pixel_of(cell).map(|pixels| (pixels / self.pixel_ratio) as f32))
     }
 
-    /// The corners of some cells on the screen, clockwise from the top left. Among hexagons they make a parallelogram.
+    /// The screen positions of a rectangle's corners, clockwise from the top left. On a hexagonal grid they form a
+    /// parallelogram.
     pub(super) fn corners_of(&self, cells: &Rect) -> [Pos2; 4] {
         let (first, end) = (cells.first(), cells.last().plus(&Point::new(1, 1)));
         [[&first, &first], [&end, &first], [&end, &end], [&first, &end]]
@@ -166,19 +179,22 @@ impl Canvas {
         (-self.camera.scale()).exp2() / self.pixel_ratio
     }
 
-    /// `subject` is what auto-fit keeps in view.
+    /// Takes the space left in `ui`, and moves the camera for one frame. `subject` is the area that auto-fit keeps in
+    /// view.
     pub(super) fn show(&mut self, ui: &mut Ui, frame: &Frame, subject: &Rect, takes_keys: bool) {
         let response = ui.allocate_response(ui.available_size(), Sense::CLICK | Sense::DRAG);
-        // The bars around the canvas need a frame to find their heights.
+        // The bars around the canvas need a frame to find their heights, so a pending move waits until the area is
+        // steady.
         if self.pending_move.is_some() && self.area != response.rect {
             self.area = response.rect;
             return ui.request_repaint();
         }
         (self.area, self.pixel_ratio) = (response.rect, ui.pixels_per_point().into());
-        // Not `hovered`, which is false while a pattern is dragged in from the library.
+        // `hovered` would not do here, because it is false while a pattern is being dragged in from the library.
         let pointer =
             ui.pointer_hover_pos().filter(|_| response.contains_pointer()).map(|position| self.offset_of(position));
-        // The status bar was laid out from the old camera and pointer, so a change needs another frame.
+        // The status bar has already been drawn from the old camera and pointer, so a change to either needs another
+        // frame.
         let before = (self.camera.clone(), std::mem::replace(&mut self.pointer, pointer));
         let seconds = ui.input(|input| {
             if response.hovered() {
@@ -238,6 +254,7 @@ impl Canvas {
         Camera::fitted(area, self.size(), self.scale_for(Camera::LARGEST_FITTED_CELL), self.camera.tiling)
     }
 
+    /// Moves the camera as its tracking requires, after `seconds` have passed.
     fn track(&mut self, frame: &Frame, subject: &Rect, seconds: f64) {
         match &mut self.tracking {
             Tracking::None => {}
@@ -268,7 +285,7 @@ impl Canvas {
         if let Some(pinch) =
             input.multi_touch().filter(|pinch| pinch.zoom_delta > 0.0 && self.area.contains(pinch.center_pos))
         {
-            // The cells stay under the fingers, so there is no easing.
+            // The cells must stay under the fingers, so a pinch on a touch screen is not smoothed.
             let (closest, furthest) = Camera::scale_range(topology);
             let scale = (self.camera.scale() - f64::from(pinch.zoom_delta).log2()).clamp(closest, furthest);
             self.pan(-pinch.translation_delta);

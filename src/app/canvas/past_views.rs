@@ -1,15 +1,16 @@
-//! The views that the camera has rested at, to go back to.
+//! The history of views that the camera has rested at, which the Last view action goes back through.
 
 use crate::view::Camera;
 
 const MOST: usize = 100;
-/// A view counts once the camera has stayed at it for so many seconds.
+/// A view joins the history once the camera has stayed at it for this many seconds.
 const REST: f64 = 1.0;
 
 #[derive(Default)]
 pub(super) struct PastViews {
     views: Vec<Camera>,
-    /// Where the camera is, and since when, unless something is steering it.
+    /// The camera's present view, and the time in seconds at which it arrived there. It is `None` while tracking moves
+    /// the camera.
     resting: Option<(Camera, f64)>,
 }
 
@@ -26,13 +27,13 @@ impl PastViews {
         }
     }
 
-    /// The last that differs from the present one.
+    /// Removes and returns the latest view that differs from the `present` one.
     pub(super) fn take_last(&mut self, present: &Camera) -> Option<Camera> {
         self.resting = None;
         std::iter::from_fn(|| self.views.pop()).find(|view| view != present)
     }
 
-    /// Called with each frame, so that a view is added when the camera leaves it.
+    /// Adds a view to the history when the camera leaves it after a rest. Call this in every frame.
     pub(super) fn watch(&mut self, camera: &Camera, is_by_hand: bool, now: f64) {
         if let Some((left, since)) = self.resting.take_if(|(resting, _)| resting != camera)
             && now - since >= REST

@@ -1,4 +1,4 @@
-//! Names the object that the pointer rests on.
+//! Finds the object that the pointer rests on, and shows its name and apgcode.
 
 use std::time::Duration;
 
@@ -20,27 +20,28 @@ use crate::platform::Instant;
 use crate::playback::Playback;
 use crate::world::Topology;
 
-/// How long the pointer has to rest, and the time between looks at a world that is changing.
+/// How long the pointer must rest before a search, which is also the time between searches in a changing world.
 const REST: Duration = Duration::from_millis(300);
-/// The side of the square of cells that is looked at.
+/// The side, in cells, of the square around the pointer that is searched.
 const SIDE: u32 = 257;
-/// With fewer points to a cell, nobody can point at one object.
+/// Objects are named only if a cell is at least this many points wide, because nobody can point at a smaller one.
 const SMALLEST_CELL: f64 = 1.0;
 
 #[derive(Default)]
 pub(crate) struct PointedObject {
-    /// The cell under the pointer, and when it is next to be looked at.
+    /// The cell under the pointer, and the earliest time for the next search there.
     cell: Option<(Point, Instant)>,
-    /// The generation and the edition in which it was last looked at.
+    /// The generation and the edition of the world in the last search.
     looked_at: Option<(BigUint, u64)>,
     looking: Option<Job<Option<ObjectCount>>>,
     found: Option<ObjectCount>,
-    /// A key has been pressed since the pointer last moved, so its place is of no interest.
+    /// Whether a key has been pressed since the pointer last moved. The user is then not pointing at anything.
     is_dismissed: bool,
 }
 
 impl PointedObject {
-    /// `is_wanted` is false while the pointer is busy with something else.
+    /// Searches when a search is due, and draws the name. `is_wanted` is false while names are turned off or the
+    /// pointer is busy.
     pub(crate) fn show(
         &mut self,
         ui: &Ui,
@@ -63,7 +64,7 @@ impl PointedObject {
             *self = Self { cell: Some((cell.clone(), Instant::now() + REST)), found, ..Self::default() };
         }
         if let Some(outcome) = Job::finished(&mut self.looking) {
-            // Under a rule that has no objects, there is simply nothing to name.
+            // The search fails under a rule that has no objects. That is not worth a notice, so nothing is named.
             self.found = outcome.ok().flatten();
         }
         let present = Some((status.frame.generation.clone(), status.edition));
@@ -79,6 +80,7 @@ impl PointedObject {
     }
 }
 
+/// Starts a job that finds the object at `cell`.
 fn look(cell: Point, playback: &Playback, topology: Topology, environment: &Environment) -> Job<Option<ObjectCount>> {
     let [width, height] = topology.periods().map(|period| period.map_or(SIDE, |period| period.min(SIDE)));
     let pending = playback.read(SnapshotScope::Area(Rect::new(Point::default(), width, height).centred_on(&cell)));

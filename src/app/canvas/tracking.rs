@@ -1,4 +1,4 @@
-//! What moves the camera by itself: auto-fit, a velocity or a flight.
+//! The ways in which the camera moves by itself: auto-fit, following a velocity, and flights.
 
 use num_bigint::BigUint;
 
@@ -7,41 +7,43 @@ use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::view::{Camera, CameraPath};
 
-/// So many cells in each `period` generations.
+/// A velocity of `displacement` cells in every `period` generations.
 #[derive(Clone)]
 pub(crate) struct Velocity {
     pub(crate) displacement: Point,
     pub(crate) period: u64,
 }
 
+/// What, besides the user, is moving the camera.
 #[derive(Default)]
 pub(crate) enum Tracking {
     #[default]
     None,
-    /// The area that is being fitted. It has a margin, so that it need not change with every generation.
+    /// Auto-fit, with the area that is being fitted once there is one. The area has a margin, so that it need not
+    /// change in every generation.
     Fit(Option<Rect>),
-    /// A spaceship, and the generation that the camera has kept up to.
+    /// Follows an identified spaceship until the world is edited. The camera has kept up as far as `generation`.
     Ship(Velocity, BigUint),
-    /// The same for a velocity that was typed, which no edit makes untrue.
+    /// Follows a velocity that the user typed. Unlike `Ship`, this continues after an edit.
     Typed(Velocity, BigUint),
-    /// A flight to one place, and its seconds so far.
+    /// Flies to one place. The flight has lasted `seconds` so far.
     Flight(CameraPath, f64),
-    /// The same through the bookmarks.
+    /// Flies through the bookmarks. The flight has lasted `seconds` so far.
     Tour(CameraPath, f64),
 }
 
-/// The area for auto-fit to show: the last one, for as long as that holds `subject` and is not much larger.
+/// The area for auto-fit to show. The `last` area is kept as long as it contains `subject` and is not much larger.
 pub(super) fn area_around(subject: &Rect, last: &mut Option<Rect>) -> Rect {
     let size = |area: &Rect| &area.width + &area.height;
     last.take_if(|area| !area.contains(subject) || size(area) > 2 * size(subject) + 16);
     last.get_or_insert_with(|| subject.widened(&(size(subject) / 40 + 2))).clone()
 }
 
-/// Moves the camera for so many seconds toward the view that auto-fit wants, on a canvas of `width` pixels.
+/// Moves the camera for `seconds` toward the `goal` of auto-fit, on a canvas that is `width` pixels wide.
 pub(super) fn approach(camera: &mut Camera, goal: Camera, width: f64, seconds: f64) {
     let (doublings, [x, y]) = ((goal.scale() - camera.scale()).abs(), camera.pixel_of_centre(&goal));
     let is_there = doublings < 0.002 && x.hypot(y) < 0.5;
-    // At hyperspeed the pattern grows faster than the camera glides, so far from the goal it jumps.
+    // At hyperspeed the pattern grows faster than the camera glides, so a camera that is far from its goal jumps there.
     let is_lost = doublings > 2.0 || x.hypot(y) > width;
     if is_there || is_lost {
         *camera = goal;

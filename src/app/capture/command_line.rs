@@ -1,4 +1,4 @@
-//! The `lifescope render` line that gives what the window shows.
+//! Builds the `lifescope render` command line that reproduces the view or the flight.
 
 use crate::app::session::settings::Settings;
 use crate::app::session::workspace::Workspace;
@@ -13,7 +13,7 @@ pub(crate) enum RenderSubject {
     Flight,
 }
 
-/// It is quoted for a POSIX shell.
+/// The command line, quoted for a POSIX shell. It fails if the world has edits that are in no file.
 pub(crate) fn render_command(workspace: &Workspace, settings: &Settings, subject: RenderSubject) -> Result<String> {
     let (status, info, canvas) = (workspace.playback.status(), &workspace.info, &workspace.canvas);
     let origin = info.origin.as_ref().filter(|origin| {
@@ -48,7 +48,7 @@ pub(crate) fn render_command(workspace: &Workspace, settings: &Settings, subject
         }
         words.push("--bookmarks".into());
     }
-    // A terminal acts on control characters even within quotes.
+    // A terminal acts on control characters even within quotes, so a line that has one is refused.
     let line = shlex::try_join(words.iter().map(String::as_str)).ok().filter(|line| !line.contains(char::is_control));
     line.ok_or_else(|| Error::invalid("The file's name has a control character, which a command cannot hold safely"))
 }

@@ -1,4 +1,4 @@
-//! What the renderers are to draw under the controls, and screenshots and recordings of it.
+//! Hands each frame's worlds to the renderers, and takes screenshots and recordings of them.
 
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
@@ -24,28 +24,32 @@ use crate::numbers::abridged;
 use crate::render::movie::animation;
 use crate::render::{Image, RenderRequest, Renderer};
 
-/// Seconds in which calm mode forgets about two thirds of a picture.
+/// The time constant of calm mode's blending: in this many seconds, about two thirds of an old picture fades.
 const CALM_MEMORY: f32 = 0.25;
 
-/// What the controls of one tab were laid out for.
+/// The state of one tab's world that this frame's controls were laid out for, so that the cells are drawn from the same
+/// state.
 pub(crate) struct ShownFrame {
     pub(crate) tab: TabId,
     pub(crate) frame: Arc<Frame>,
     pub(crate) activity: Option<Arc<Activity>>,
-    /// By itself, or with the world that it is linked to.
+    /// Whether the world is running, either by itself or as the follower of a linked world.
     pub(crate) is_running: bool,
 }
 
+/// The worlds to draw in this frame, and any screenshot or recording in progress.
 #[derive(Default)]
 pub(crate) struct Pictures {
-    /// From left to right, until they have been drawn.
+    /// The worlds to draw, from left to right. They hold the engines' cells, so they are dropped as soon as they have
+    /// been drawn.
     pub(crate) frames: Vec<ShownFrame>,
     pub(crate) wants_screenshot: bool,
     screenshot: Option<Job<PathBuf>>,
     recorder: Option<Recorder>,
-    /// Whether the recording ends with the flight through the bookmarks.
+    /// Whether the recording stops when the flight through the bookmarks ends.
     pub(crate) records_flight: bool,
-    /// A recording leaves out the frame that starts it, which was laid out before any other key of that frame.
+    /// Whether the recording was started in this frame. That frame is left out, because it was laid out before the
+    /// frame's other keys took effect.
     has_just_started: bool,
     /// A recording that has been stopped, and is still being written.
     finishing: Option<Job<PathBuf>>,
@@ -75,7 +79,7 @@ impl Pictures {
         progress::show_card(&mut self.finishing, ui, "Saving the recording", false);
     }
 
-    /// Absent unless it is recording.
+    /// The length of the recording in progress, or `None` if nothing is being recorded.
     pub(crate) fn recorded_time(&self) -> Option<Duration> {
         self.recorder.as_ref().map(Recorder::elapsed)
     }
@@ -86,7 +90,7 @@ impl Pictures {
         self.recorder.is_some() || self.finishing.is_some() || self.screenshot.is_some()
     }
 
-    /// Returns false if the last recording is in the way.
+    /// Starts to record a GIF or a video. Returns false if an earlier recording is still running or being saved.
     pub(crate) fn start_recording(
         &mut self,
         is_gif: bool,
@@ -112,13 +116,13 @@ impl Pictures {
         true
     }
 
-    /// Returns whether there was one.
+    /// Stops the recording, which goes on being written in the background. Returns whether there was one.
     pub(crate) fn stop_recording(&mut self) -> bool {
         self.records_flight = false;
         self.recorder.take().map(|recorder| self.finishing = recorder.stop()).is_some()
     }
 
-    /// Blocks until any recording and screenshot have been written, because the window is about to go.
+    /// Blocks until any recording and screenshot have been written, because the window is about to close.
     #[cfg(not(browser))]
     pub(crate) fn finish(&mut self) -> Result<()> {
         self.stop_recording();
@@ -126,8 +130,8 @@ impl Pictures {
         recording.transpose().and(screenshot.transpose()).map(drop)
     }
 
-    /// Hands the canvases and the minimap to their renderers, lets go of the cells, and takes any picture that is
-    /// wanted. While an edit has the cells, the renderers keep their last pictures.
+    /// Hands the canvases and the minimap to their renderers, releases the cells, and takes any screenshot or recorded
+    /// frame that is due. While an edit is using the cells, the renderers keep their last pictures.
     pub(crate) fn prepare(
         &mut self,
         context: &Context,
@@ -148,7 +152,8 @@ impl Pictures {
             .as_ref()
             .filter(|_| !std::mem::take(&mut self.has_just_started))
             .map(Recorder::time_until_ready);
-        // What this frame shows may be the last change, so it must be taken later.
+        // If the recorder is busy, another frame is requested, because this frame may show the last change and nothing
+        // else would record it.
         wait.flatten().into_iter().for_each(|wait| context.request_repaint_after(wait));
         if let Some(area) = in_pixels(context, whole).filter(|_| self.wants_screenshot || wait == Some(None)) {
             let pixel_ratio = context.pixels_per_point();
@@ -176,7 +181,7 @@ impl Pictures {
     }
 }
 
-/// One that is not taken, in the folder for pictures.
+/// An unused path in the folder for pictures, named after the world and its generation.
 fn new_path(workspace: &Workspace, extension: &str, environment: &Environment) -> PathBuf {
     let generation = abridged(workspace.playback.status().frame.generation.clone()).replace(',', "");
     let stem = format!("{}-{generation}", workspace.info.file_stem());
@@ -184,14 +189,14 @@ fn new_path(workspace: &Workspace, extension: &str, environment: &Environment) -
     (1..).map(|nth| environment.folders.pictures.join(named(nth))).find(|path| !path.exists()).unwrap_or_default()
 }
 
-/// The corner and the size, unless none of it is in the window.
+/// Converts the visible part of an area from points to device pixels. Returns `None` if none of it is in the window.
 fn in_pixels(context: &Context, area: egui::Rect) -> Option<([u32; 2], [u32; 2])> {
     let area = area.intersect(context.content_rect()) * context.pixels_per_point();
     let [corner, end] = [area.min, area.max].map(|point| [point.x, point.y].map(|place| place.round() as u32));
     Some((corner, [0, 1].map(|axis| end[axis].saturating_sub(corner[axis])))).filter(|(_, size)| !size.contains(&0))
 }
 
-/// Returns false if none of the canvas is in the window.
+/// Prepares the renderers of one tab's world and minimap. Returns false if none of the tab's canvas is in the window.
 fn prepare_tab(
     context: &Context,
     [world, map]: [&mut Renderer; 2],

@@ -1,5 +1,5 @@
-//! Records pictures of the view as a GIF or a video, in real time. They are encoded on another thread. One that
-//! cannot be taken in time is left out, and the one before it lasts longer.
+//! Records the view as a GIF or a video, in real time. The pictures are encoded on another thread. If the encoder falls
+//! behind, pictures are skipped, and the picture before them lasts longer.
 
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
@@ -15,35 +15,37 @@ use crate::render::Image;
 use crate::render::movie::{animation, video};
 
 const FPS: u32 = 25;
-/// The pictures that may wait for the encoder.
+/// The most pictures that may be waiting for the encoder.
 const BACKLOG: u32 = 4;
 
 pub(crate) enum RecordingKind {
-    /// With its colours.
+    /// An animated GIF, with its colour table.
     Gif(Vec<[u8; 3]>),
     Video,
 }
 
 pub(crate) struct Recorder {
-    /// Each with the number of its frame.
+    /// The queue to the encoder. Each picture goes with the number of the frame at which it first shows.
     pictures: channel::Sender<(Image, u32)>,
     progress: Arc<RecordingProgress>,
     started: Instant,
-    /// That of the last picture.
+    /// The frame number of the last picture that was added.
     last_frame: Option<u32>,
-    /// It gives the file's path. It ends by itself only if it fails.
+    /// The encoding job, which returns the file's path. It ends before the recording is stopped only if it fails.
     pub(crate) writing: Option<Job<PathBuf>>,
 }
 
 #[derive(Default)]
 struct RecordingProgress {
+    /// The number of pictures that are waiting for the encoder.
     waiting: AtomicU32,
-    /// The frames in all, once it has been stopped.
+    /// The length of the recording in frames, which is set when the recording is stopped.
     end: AtomicU32,
 }
 
 impl Recorder {
-    /// A picture of another size than the first is cut, or filled out with the `background`.
+    /// Starts the encoder. The first picture sets the size, and later pictures are cropped to it or padded with
+    /// `background`.
     pub(crate) fn start(path: PathBuf, kind: RecordingKind, background: [u8; 3], waker: &Waker) -> Self {
         let ((pictures, arriving), progress) =
             (channel::channel::<(Image, u32)>(), Arc::<RecordingProgress>::default());
@@ -81,7 +83,7 @@ impl Recorder {
         (self.elapsed().as_secs_f64() * f64::from(FPS)) as u32
     }
 
-    /// How long it is until it can take another picture, if it cannot now.
+    /// How long to wait before offering another picture, or `None` if the recorder can take one at once.
     pub(crate) fn time_until_ready(&self) -> Option<Duration> {
         let is_busy = self.last_frame == Some(self.frame()) || self.progress.waiting.load(Ordering::Relaxed) >= BACKLOG;
         is_busy.then(|| Duration::from_secs(1) / FPS)
@@ -90,11 +92,11 @@ impl Recorder {
     pub(crate) fn add(&mut self, image: Image) {
         let frame = *self.last_frame.insert(self.frame());
         self.progress.waiting.fetch_add(1, Ordering::Relaxed);
-        // If the job has failed, it says so itself.
+        // Sending fails only if the encoding job has failed, and the job reports that itself.
         drop(self.pictures.send((image, frame)));
     }
 
-    /// Returns the job, which has the last pictures still to write.
+    /// Ends the recording, and returns the job that is still writing its last pictures.
     pub(crate) fn stop(self) -> Option<Job<PathBuf>> {
         self.progress.end.store(self.frame(), Ordering::Relaxed);
         self.writing

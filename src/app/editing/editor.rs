@@ -1,4 +1,4 @@
-//! One world's selection and the paste that is being placed in it, and what can be done to either.
+//! One world's editing state: the tool, the selection and the paste that is being placed, and the operations on them.
 
 use egui::Ui;
 
@@ -19,7 +19,7 @@ use crate::edit::{Edit, Ink, turned_area};
 use crate::playback::Playback;
 use crate::world::{Spec, Topology};
 
-/// A pattern that is dragged in from the library. It may be let go before it has been read.
+/// The progress of dragging a pattern in from the library. The user may drop it before its file has been read.
 pub(super) enum LibraryDrag {
     Held,
     DroppedAt(Point),
@@ -28,20 +28,21 @@ pub(super) enum LibraryDrag {
 #[derive(Default)]
 pub(crate) struct Editor {
     pub(crate) toolset: Toolset,
-    /// The state that is drawn, less one.
+    /// The cell state that the Draw tool paints, minus one, so that the default is state 1.
     state_index: u8,
-    /// On a torus it may lie across a seam.
+    /// The selected cells. On a torus, the rectangle may extend across an edge of the grid.
     pub(crate) selection: Option<Rect>,
     pub(crate) population: SelectionPopulation,
-    /// The selection as the last turn or move left it.
+    /// The selection as the last turn or move left it, so that Undo can drop a selection that would be out of place.
     moved: Option<Rect>,
     carry: Option<SelectionMove>,
     pub(crate) floating: Option<Floating>,
-    /// What makes the paste, if that is a text or a picture.
+    /// The text or picture that the floating paste is made from, if it is made from one.
     pub(crate) stencil: Option<StencilPaste>,
+    /// The job that is reading a pattern to be pasted.
     reading: Option<Job<ReadPaste>>,
     pub(super) library_drag: Option<LibraryDrag>,
-    /// Counts strokes and moves, so that each is undone as one.
+    /// The number of the latest stroke or move. Edits that share a number are undone together.
     gesture: u64,
 }
 
@@ -50,12 +51,12 @@ impl Editor {
         self.state_index + 1
     }
 
-    /// What the Draw tool paints with.
+    /// The ink that the Draw tool paints with.
     pub(crate) fn ink(&self) -> Ink {
         Ink::State(self.state())
     }
 
-    /// Any state but 0. The Draw tool takes it at once.
+    /// Chooses the state that the Draw tool paints. State 0 is treated as state 1.
     pub(crate) fn choose_state(&mut self, state: u8) {
         self.state_index = state.saturating_sub(1);
         if matches!(self.toolset.tool, Tool::Paint(Ink::State(_))) {
@@ -63,7 +64,8 @@ impl Editor {
         }
     }
 
-    /// Takes up the tool and any paste of another world, but not its state, which means something else here.
+    /// Takes over the tool and any paste from another tab's editor. The state to draw with is not taken, because it may
+    /// mean something else under this world's rule.
     pub(crate) fn take_over_from(&mut self, other: &mut Self) {
         (self.toolset, self.stencil, self.floating) = (other.toolset, other.stencil.take(), other.floating.take());
         (self.reading, self.library_drag) = (other.reading.take(), other.library_drag.take());
@@ -75,18 +77,20 @@ impl Editor {
         self.gesture
     }
 
+    /// Whether a paste, a text or a picture is following the pointer.
     pub(crate) fn is_placing(&self) -> bool {
         self.floating.is_some() || self.stencil.is_some()
     }
 
-    /// Returns whether there was one.
+    /// Discards the paste, even if it is still being read. Returns whether there was one.
     pub(crate) fn drop_paste(&mut self) -> bool {
         let had_one = self.is_placing() || self.reading.is_some();
         (self.floating, self.stencil, self.reading, self.library_drag) = (None, None, None, None);
         had_one
     }
 
-    /// If it `is_dragged`, it is placed where the button is released.
+    /// Starts to read a pattern as a floating paste. If `is_dragged` is true, the paste is placed where the mouse
+    /// button is released.
     pub(crate) fn pick_up(&mut self, source: WorldSource, is_dragged: bool, environment: &Environment) {
         self.drop_paste();
         (self.reading, self.library_drag) =
@@ -98,7 +102,8 @@ impl Editor {
         (self.stencil, self.selection) = (Some(stencil), None);
     }
 
-    /// Puts the paste down with the pointer's cell at `cell`, and returns where it lies.
+    /// Pastes the floating cells as if the pointer were at `cell`. Returns the area that they cover, or `None` if there
+    /// is nothing to paste.
     pub(crate) fn place(&mut self, cell: &Point, playback: &Playback) -> Option<Rect> {
         let (floating, frame) = (self.floating.take()?, playback.status().frame);
         self.drop_paste();
@@ -112,14 +117,15 @@ impl Editor {
         Some(area)
     }
 
-    /// Deals with what has been finished on other threads.
+    /// Handles finished jobs, and sends any pending move of the selection to the world.
     pub(crate) fn poll(&mut self, ui: &Ui, playback: &Playback, status: &Status, environment: &mut Environment) {
         self.poll_paste(playback, status, environment);
         self.carry.take_if(|carry| !carry.is_current(self.selection.as_ref(), playback));
         if let Some(carry) = &mut self.carry {
             carry.poll(status.frame.config.spec.rule, environment);
             self.selection = Some(carry.selection());
-            // Moves that came faster than the world could make them are made as one.
+            // A move is sent only once earlier edits are done, so moves that come faster than the world can make them
+            // are merged.
             if status.pending_edits == 0 {
                 self.finish_move(playback);
             }
@@ -144,7 +150,7 @@ impl Editor {
         let Some(floating) = &mut self.floating else { return };
         floating.phased.poll(floating.rule_for(&status.frame), environment);
         if let Some(LibraryDrag::DroppedAt(cell)) = &self.library_drag {
-            // There was no chance to turn it, so it is left selected.
+            // The user had no chance to turn a dropped pattern, so it is left selected.
             self.selection = self.place(&cell.clone(), playback);
             self.moved = self.selection.clone();
         }
@@ -161,12 +167,13 @@ impl Editor {
         self.selection.clone().map(edit).into_iter().for_each(|edit| playback.send(Command::Edit(edit, None)));
     }
 
-    /// Undoing may move the cells back, and then the selection would no longer be around them.
+    /// Deselects cells that were just moved or turned. Undo may move them back, which would leave the selection in the
+    /// wrong place.
     pub(crate) fn drop_moved_selection(&mut self) {
         self.selection.take_if(|selection| self.moved.as_ref() == Some(selection));
     }
 
-    /// Like [`Self::nudge`] and [`Self::step`], it acts on the paste if there is one, and otherwise on the selection.
+    /// Rotates or flips the paste if there is one, and otherwise the selection.
     pub(crate) fn turn(&mut self, turn: Turn, playback: &Playback, topology: Topology) {
         self.stencil.iter_mut().for_each(|stencil| stencil.style.turns.push(turn));
         match (&mut self.floating, &mut self.selection) {
@@ -180,7 +187,8 @@ impl Editor {
         }
     }
 
-    /// The world learns of a selection's move in a later frame, or with [`Self::finish_move`].
+    /// Moves the paste if there is one, and otherwise the selection. A selection's move reaches the world in a later
+    /// frame, or at [`Self::finish_move`].
     pub(crate) fn nudge(&mut self, offset: &Point, playback: &Playback) {
         if let Some(floating) = &mut self.floating {
             floating.phased.transform(|clip| clip.clone().moved_by(offset));
@@ -190,6 +198,7 @@ impl Editor {
         }
     }
 
+    /// Sends any pending move of the selection to the world.
     pub(crate) fn finish_move(&mut self, playback: &Playback) {
         if let Some(carry) = self.carry.as_mut().filter(|carry| carry.has_moved) {
             carry.send(playback);
@@ -197,6 +206,7 @@ impl Editor {
         }
     }
 
+    /// Steps the paste, or else the selection, by `steps` generations without stepping the rest of the world.
     pub(crate) fn step(&mut self, steps: i64, playback: &Playback, environment: &Environment) {
         self.carry.take_if(|carry| !carry.can_step());
         if let Some(floating) = &mut self.floating {
@@ -206,17 +216,18 @@ impl Editor {
         }
     }
 
+    /// Whether a move or step of the selection has yet to reach the world.
     pub(crate) fn is_moving_cells(&self) -> bool {
         self.carry.as_ref().is_some_and(SelectionMove::is_unfinished)
     }
 
-    /// The steps that the paste or the selection has been given.
+    /// The number of generations by which the paste or the selection has been stepped.
     pub(crate) fn phase(&self) -> i64 {
         let pasted = self.floating.as_ref().map(|floating| floating.phased.wanted);
         pasted.or(self.carry.as_ref().map(SelectionMove::phase)).unwrap_or(0)
     }
 
-    /// The one that is going on, or else a new one, if there is a selection.
+    /// The move in progress, or else a new one. Returns `None` if nothing is selected.
     fn carry(&mut self, playback: &Playback) -> Option<&mut SelectionMove> {
         self.carry.take_if(|carry| !carry.is_current(self.selection.as_ref(), playback));
         let (area, gesture) = (self.selection.clone()?, self.next_gesture());

@@ -16,11 +16,11 @@ use crate::rule::Rule;
 use crate::world::Spec;
 
 pub(crate) struct Floating {
-    /// The pointer is on its cell (0, 0).
+    /// The paste's cells, in coordinates that put the pointer at (0, 0).
     pub(crate) phased: Phased,
-    /// Absent for a text or a picture, which suits any.
+    /// The pattern's own rule, or `None` for a text or a picture, which suits any rule.
     rule: Option<Rule>,
-    /// For opening it as a world instead.
+    /// The pattern's source, so that the user can open it as a world instead of pasting it.
     pub(crate) source: Option<WorldSource>,
 }
 
@@ -45,7 +45,7 @@ impl ReadPaste {
         })
     }
 
-    /// For the world of a frame. It says so if their rules differ.
+    /// Makes the floating paste for the world in `frame`, and tells the user if the two have different rules.
     pub(super) fn into_floating(self, frame: &Frame, notices: &mut Notices) -> Floating {
         self.warnings.into_iter().for_each(|warning| notices.warn(warning));
         let (rule, own_rule) = (self.clip.rule, frame.config.spec.rule);
@@ -60,13 +60,14 @@ impl ReadPaste {
 }
 
 impl Floating {
-    /// Held by its middle.
+    /// A paste that the pointer holds by its middle.
     pub(super) fn new(clip: Clip) -> Self {
         let offset = Point::default().minus(&clip.area.middle());
         Self { phased: Phased::new(clip.moved_by(&offset), Default::default()), rule: None, source: None }
     }
 
-    /// The rule that the world of a frame will have once it is placed there. An empty one takes that of the paste.
+    /// The rule that the world in `frame` will have after this paste. An empty world takes the paste's rule if it can
+    /// run it.
     pub(super) fn rule_for(&self, frame: &Frame) -> Rule {
         let spec = frame.config.spec;
         let is_taken = |&rule: &Rule| {
@@ -77,7 +78,7 @@ impl Floating {
         self.rule.filter(is_taken).unwrap_or(spec.rule)
     }
 
-    /// About the pointer.
+    /// Rotates or flips the paste about the pointer.
     pub(super) fn turn(&mut self, turn: Turn) {
         self.phased.transform(|clip| clip.turned(turn).at(&turn.of(&clip.area).first()));
     }

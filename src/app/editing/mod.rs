@@ -1,4 +1,5 @@
-//! Editing with the pointer and the keys: tools, the selection, and pastes that are being placed.
+//! Editing with the pointer and the keys: the tools, the selection, and pastes, texts and pictures that are being
+//! placed. The edits themselves are defined in `crate::edit`.
 
 mod editor;
 mod floating;

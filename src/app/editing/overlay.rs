@@ -1,4 +1,4 @@
-//! What is drawn over the cells while editing: the selection, the brush and the preview of a paste or a figure.
+//! Draws the editing marks over the cells: the selection, the brush, and the preview of a paste or a figure.
 
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ use crate::rule::Rule;
 use crate::view::{self, Extent, Framing, Region};
 use crate::world::Topology;
 
-/// The picture of a layer of a paste, kept while the same blocks of it are in view.
+/// The texture that previews one plane of a paste. It is reused while the same region of the plane is in view.
 struct PastePreview {
     tree: Arc<Quadtree>,
     region: Region,
@@ -34,7 +34,8 @@ struct PastePreview {
 #[derive(Default)]
 pub(crate) struct Overlay {
     previews: Planes<Option<PastePreview>>,
-    /// The figure that is being dragged out, and its cells unless it is too large.
+    /// The figure that is being dragged out, with its cells. The cells are `None` if the figure is too large to
+    /// preview.
     figure: Option<(Figure, Option<Clip>)>,
 }
 
@@ -97,9 +98,9 @@ impl Overlay {
         self.figure = Some((figure, clip));
     }
 
-    /// As they would be if the clip lay in `area`. `wall` is the colour of obstacles.
+    /// Draws the cells of `clip` as if it lay in `area`. `wall` is the colour of obstacles.
     fn show_cells(&mut self, painter: &Painter, canvas: &Canvas, clip: &Clip, area: &Rect, wall: Color32) {
-        // Cells that are only marks are fainter than live ones.
+        // The higher planes, which hold states other than plain live cells, are drawn fainter.
         let faint = vec![theme::MARK.gamma_multiply(0.3); clip.trees.higher.len()];
         let inks = Planes { higher: faint, ..Planes::new(theme::MARK, wall) };
         self.previews = std::mem::take(&mut self.previews).resized(clip.rule.planes());
@@ -136,6 +137,7 @@ impl Overlay {
     }
 }
 
+/// Draws a selection's outline through four corners, and fills it with an opacity of `tint`.
 pub(crate) fn outline(painter: &Painter, corners: [Pos2; 4], tint: f32) {
     let (fill, stroke) = (theme::MARK.gamma_multiply(tint), Stroke::new(1.5, theme::MARK));
     let place = egui::Rect::from_min_max(corners[0], corners[2]).intersect(painter.clip_rect().expand(8.0));

@@ -1,5 +1,5 @@
-//! A paste or a selection that is stepped apart from the world. Each phase is worked out from the first, on another
-//! thread.
+//! Steps a paste or a selection apart from the world, so that the user can choose its phase. Each phase is computed
+//! from the original cells, on another thread.
 
 use num_bigint::BigUint;
 
@@ -10,12 +10,15 @@ use crate::app::session::wording;
 use crate::edit::Clip;
 use crate::rule::Rule;
 
+/// Cells that can be shown a chosen number of generations before or after their original phase.
 pub(crate) struct Phased {
+    /// The original cells, which are phase 0.
     first: Clip,
-    /// That of the first phase. Under B0 its parity matters.
+    /// The generation of the original cells. Its parity matters under a B0 rule.
     generation: BigUint,
+    /// The phase that the user has asked for, in generations from the original.
     pub(super) wanted: i64,
-    /// The cells are absent once they have died out.
+    /// The latest phase that has been computed.
     shown: (i64, Option<Clip>),
     stepping: Option<Job<(i64, Option<Clip>)>>,
 }
@@ -25,6 +28,7 @@ impl Phased {
         Self { shown: (0, Some(first.clone())), first, generation, wanted: 0, stepping: None }
     }
 
+    /// The cells of the latest computed phase, or `None` if they have died out.
     pub(crate) fn clip(&self) -> Option<&Clip> {
         self.shown.1.as_ref()
     }
@@ -33,19 +37,19 @@ impl Phased {
         self.wanted != self.shown.0
     }
 
-    /// Moves or turns every phase.
+    /// Applies a move or a turn to both the original cells and the computed phase.
     pub(super) fn transform(&mut self, change: impl Fn(&Clip) -> Clip) {
         (self.first, self.shown.1, self.stepping) = (change(&self.first), self.clip().map(&change), None);
     }
 
-    /// Works toward the phase that is wanted. Returns whether the cells have changed.
+    /// Collects a computed phase, and starts on the wanted one. Returns whether the computed phase has changed.
     pub(super) fn poll(&mut self, rule: Rule, environment: &mut Environment) -> bool {
         let before = self.shown.0;
         match Job::finished(&mut self.stepping) {
             Some(Ok(shown)) => self.shown = shown,
             Some(Err(error)) => {
                 environment.notices.tell(wording::of_error(&error.at("It cannot be stepped")));
-                // If it cannot go back as far as is wanted, it can still go back to phase 0.
+                // Cells that cannot be stepped back as far as is wanted can still return to phase 0.
                 self.wanted = if self.wanted < 0 { before.min(0) } else { before };
             }
             None => {}

@@ -1,6 +1,6 @@
-//! What the pointer does on the canvas: panning, painting, selecting, dragging cells and placing a paste.
+//! Turns the pointer's events on the canvas into pans, strokes, selections, moves of cells and the placing of a paste.
 //!
-//! It follows every event of the pointer, not its place once a frame, so that a curve keeps its shape and a quick
+//! Every event is handled, not just the pointer's position in each frame, so that a curve keeps its shape and a quick
 //! click is not lost when frames are slow.
 
 use egui::{Event, Order, PointerButton, Pos2, Ui};
@@ -16,12 +16,13 @@ use crate::edit::{Edit, Figure, FigureKind, Ink, Stroke};
 use crate::playback::Playback;
 use crate::world::Topology;
 
-/// A press that moves fewer points than this is a click.
+/// A press during which the pointer moves fewer points than this is a click.
 const STILL: f32 = 4.0;
-/// With smaller cells than this, a click of the pan tool is probably accidental, and edits nothing.
+/// A click with the Pan tool toggles a cell only if cells are at least this many points wide. On smaller cells the
+/// click is probably an accident.
 const CLICKABLE_CELL: f64 = 4.0;
 
-/// What a press does.
+/// The effect of dragging with a button held down.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Gesture {
     Pan,
@@ -30,29 +31,31 @@ pub(super) enum Gesture {
     SelectionMove,
 }
 
-/// A button that is down.
+/// The state of a mouse button or finger that is down on the canvas.
 struct Press {
     button: PointerButton,
     gesture: Gesture,
-    /// Names its edits, so that they are undone as one.
+    /// The gesture number that this press's edits share, so that they are undone together.
     id: u64,
-    /// Where it went down, and where the pointer last was.
+    /// The screen position where the button went down.
     positions: [Pos2; 2],
     cells: [Point; 2],
+    /// Whether the press has become a drag, and so is not a click.
     is_drag: bool,
-    /// It chose this half of a split view, so as a click it has done its job.
+    /// Whether this press gave the focus to its half of a split view. If it ends as a click, it must not also edit.
     has_focused: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Pointer {
     press: Option<Press>,
-    /// Where a right-click has asked for the menu, and whether that has opened yet.
+    /// The canvas's context menu, from the right-click that asks for it until it closes.
     pub(crate) menu: Option<(Pos2, bool)>,
+    /// Whether a press in this frame has just made this half of a split view current.
     pub(crate) has_just_focused: bool,
 }
 
-/// What the pointer works on during one frame.
+/// Everything that the pointer can read and change during one frame.
 pub(crate) struct EditContext<'a> {
     pub(crate) editor: &'a mut Editor,
     pub(crate) canvas: &'a mut Canvas,
@@ -62,7 +65,7 @@ pub(crate) struct EditContext<'a> {
 }
 
 impl EditContext<'_> {
-    /// What the left button would do on a cell.
+    /// The gesture that pressing the left button on `cell` would start.
     pub(super) fn gesture_at(&self, cell: &Point) -> Gesture {
         let has_cell = |area| self.topology.copy_nearest(area, cell).contains(&Rect::new(cell.clone(), 1, 1));
         match self.editor.toolset.tool {
@@ -76,17 +79,17 @@ impl EditContext<'_> {
 }
 
 impl Pointer {
-    /// Whether a press at a position is for the canvas that has this area.
+    /// Whether `position` is inside a canvas's `area`, and not covered by a menu, the minimap or another popup.
     pub(crate) fn is_on(ui: &Ui, area: egui::Rect, position: Pos2) -> bool {
         area.contains(position) && ui.layer_id_at(position).is_none_or(|layer| layer.order == Order::Background)
     }
 
-    /// What it is being dragged for.
+    /// The gesture of the drag in progress, if there is one.
     pub(super) fn dragging(&self) -> Option<Gesture> {
         self.press.as_ref().filter(|press| press.is_drag).map(|press| press.gesture)
     }
 
-    /// The one that is being dragged out.
+    /// The line, rectangle or ellipse that is being dragged out, and its ink.
     pub(super) fn figure(&self, ui: &Ui, context: &EditContext) -> Option<(Figure, Ink)> {
         let Some(Press { gesture: Gesture::Paint(ink, PaintShape::Figure(kind)), cells: [from, to], .. }) = &self.press
         else {
@@ -101,7 +104,7 @@ impl Pointer {
         Some((Figure { kind: *kind, stroke, is_filled: context.editor.toolset.is_filled }, *ink))
     }
 
-    /// `takes_clicks` is false while a click would only close a menu.
+    /// Handles this frame's pointer events. `takes_clicks` is false while a menu or a dialog is open.
     pub(crate) fn follow(&mut self, ui: &Ui, context: &mut EditContext, takes_clicks: bool) {
         let area = context.canvas.area;
         let is_ours = |position: Pos2| takes_clicks && Self::is_on(ui, area, position);
@@ -131,12 +134,12 @@ impl Pointer {
         self.has_just_focused = false;
     }
 
-    /// Returns whether a figure was being dragged out.
+    /// Cancels the figure that is being dragged out. Returns whether there was one.
     pub(crate) fn drop_figure(&mut self) -> bool {
         self.press.take_if(|press| matches!(press.gesture, Gesture::Paint(_, PaintShape::Figure(_)))).is_some()
     }
 
-    /// A second finger ends what the first was doing.
+    /// Ends the first finger's gesture, because a second finger has started a pinch.
     fn end_for_pinch(&mut self, context: &mut EditContext) {
         if self.press.take().is_some_and(|press| press.gesture == Gesture::SelectionMove && press.is_drag) {
             context.editor.finish_move(context.playback);
@@ -233,7 +236,8 @@ impl Press {
     }
 }
 
-/// The nearest diagonal, or for a line the nearest of the eight directions.
+/// Constrains a drag while Shift is held: to the nearest diagonal, or for a line to the nearest of the eight
+/// directions.
 fn evened(Point { x, y }: Point, kind: FigureKind) -> Point {
     let longest = x.abs().max(y.abs());
     let even = |length: num_bigint::BigInt| match length {

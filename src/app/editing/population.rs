@@ -1,4 +1,4 @@
-//! The population of the selection, which is counted again whenever it may have changed.
+//! Counts the live cells in the selection, and counts again whenever they may have changed.
 
 use std::time::Duration;
 
@@ -12,15 +12,17 @@ use crate::platform::Instant;
 use crate::playback::Playback;
 use crate::world::Census;
 
-/// Counting holds up the world's thread, so it waits this many times as long as the last count took.
+/// A count holds up the world's thread, so the next count waits this many times as long as the last one took, up to a
+/// second.
 const WAIT_FACTOR: u32 = 8;
-/// A larger part of a grid is counted only while nothing else is going on.
+/// On a dense engine, a selection with a larger area than this is counted only while the world is paused and nothing is
+/// being dragged.
 const QUICK_CELLS: u32 = 1 << 24;
 
 #[derive(Default)]
 pub(crate) struct SelectionPopulation {
     count: Option<BigUint>,
-    /// The area, generation and edition of the last count that was started.
+    /// The area, generation and edition that the last count was started for.
     subject: Option<(Rect, BigUint, u64)>,
     counting: Option<Job<BigUint>>,
     next_count: Option<Instant>,
@@ -31,7 +33,8 @@ impl SelectionPopulation {
         self.count.as_ref()
     }
 
-    /// Returns how soon it should be called again. `is_changing` is true while the pointer is dragging.
+    /// Collects a finished count, and starts another if one is needed. Returns how soon to call this again.
+    /// `is_changing` is true while the pointer is dragging.
     pub(super) fn poll(
         &mut self,
         selection: Option<&Rect>,

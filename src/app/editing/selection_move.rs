@@ -1,7 +1,8 @@
 //! A selection that is being dragged, nudged or stepped.
 //!
-//! Each move replaces the last, and starts again from where the cells first were. So the cells that they pass over are
-//! left as they were, and one undo takes it all back.
+//! Each move amends the last edit: it undoes the move before, and starts again from the cells' first place. So the
+//! cells that the selection passes over are left intact, one Undo takes back the whole move, and the document needs no
+//! floating cells.
 
 use super::phased::Phased;
 use crate::app::session::environment::Environment;
@@ -14,23 +15,24 @@ use crate::playback::Playback;
 use crate::rule::Rule;
 
 pub(super) struct SelectionMove {
-    /// Where the cells first were.
+    /// The selection's area before the move began.
     area: Rect,
     pub(super) offset: Point,
-    /// Absent until it is stepped. The selection's cells have to be read for that.
+    /// The selection's cells, for stepping. They are read from the world only when the user first steps the selection.
     phased: Option<Phased>,
+    /// The job that is reading the selection's cells.
     lifting: Option<Job<Option<Phased>>>,
-    /// The steps that have been asked for while the cells are being read.
+    /// The generations that the user has asked to step while the cells are being read.
     waiting_steps: i64,
     gesture: u64,
-    /// Those of the playback after the last move. Any other change ends the carrying.
+    /// The value of [`Playback::changes_sent`] after the last move. Any other change to the world ends this move.
     changes_sent: u64,
-    /// Whether the world has yet to be told of a move.
+    /// Whether the offset or the phase has changed since it was last sent to the world.
     pub(super) has_moved: bool,
 }
 
 impl SelectionMove {
-    /// Stops a run or a long step, which would not wait for the cells.
+    /// Begins a move. This stops any run or long step, which would change the cells while they are being moved.
     pub(super) fn new(area: Rect, gesture: u64, playback: &Playback) -> Self {
         let status = playback.status();
         if status.is_running || status.seek.is_some() {
@@ -40,17 +42,19 @@ impl SelectionMove {
         Self { area, offset, phased: None, lifting: None, waiting_steps: 0, gesture, changes_sent, has_moved: false }
     }
 
+    /// Whether the move can continue, because neither the world nor the selection has been changed by anything else.
     pub(super) fn is_current(&self, selection: Option<&Rect>, playback: &Playback) -> bool {
         self.changes_sent == playback.changes_sent() && selection == Some(&self.selection())
     }
 
-    /// It closes in on cells that have stepped out of it.
+    /// The selection after the move. If stepped cells have left the original area, the selection becomes their bounding
+    /// box.
     pub(super) fn selection(&self) -> Rect {
         let stepped = self.phased.as_ref().and_then(Phased::clip).map(|clip| &clip.area);
         stepped.filter(|cells| !self.area.contains(cells)).unwrap_or(&self.area).moved_by(&self.offset)
     }
 
-    /// Whether the world has yet to get a move or a phase that has been asked for.
+    /// Whether a move or a step has been asked for, but has not been sent to the world yet.
     pub(super) fn is_unfinished(&self) -> bool {
         self.has_moved || self.lifting.is_some() || self.phased.as_ref().is_some_and(Phased::is_stepping)
     }
@@ -59,7 +63,8 @@ impl SelectionMove {
         self.phased.as_ref().map_or(self.waiting_steps, |phased| phased.wanted)
     }
 
-    /// Whether it can be stepped, which it cannot if it has only been moved: its cells are no longer where they were.
+    /// Whether the cells can be stepped within this move. They cannot if they were moved before being read, because
+    /// they have left their original area.
     pub(super) fn can_step(&self) -> bool {
         self.phased.is_some() || self.lifting.is_some() || self.offset == Point::default()
     }
@@ -89,7 +94,7 @@ impl SelectionMove {
         self.has_moved |= self.phased.as_mut().is_some_and(|phased| phased.poll(rule, environment));
     }
 
-    /// Tells the world where the cells are now.
+    /// Sends the world the cells' present place and phase, replacing the edit that was sent before.
     pub(super) fn send(&mut self, playback: &Playback) {
         let (area, offset) = (self.area.clone(), self.offset.clone());
         let edit = match self.phased.as_ref().map(Phased::clip) {

@@ -1,4 +1,5 @@
-//! The states to draw with, in a corner of the canvas. It is one line until the Draw tool is chosen.
+//! The list of cell states to draw with, in a corner of the canvas. It shows only the chosen state until the Draw tool
+//! is selected.
 
 use egui::{Area, Atom, Button, Frame, Id, ScrollArea, Ui, Vec2};
 
@@ -19,7 +20,7 @@ pub(crate) fn show(ui: &Ui, canvas: egui::Rect, editor: &mut Editor, rule: Rule,
     if usize::from(editor.state()) >= colours.len() {
         editor.choose_state(1);
     }
-    // The Obstacle tool draws that one.
+    // Under an Investigator rule one state is the obstacle, which the Obstacle tool draws, so it is not listed.
     let is_listed = |&state: &u8| !(state == OBSTACLE_STATE && rule.suffix() == Some(Suffix::Investigator));
     let is_open = matches!(editor.toolset.tool, Tool::Paint(Ink::State(_)));
     let states: Vec<u8> =

@@ -1,4 +1,4 @@
-//! A text or a picture on its way to becoming a paste. The paste is made again whenever its style is changed.
+//! A text or a picture that is being turned into a paste. The paste is made again whenever the user changes its style.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -16,43 +16,48 @@ use crate::error::Result;
 use crate::memory::Budget;
 use crate::rule::Rule;
 
-/// Unless a width is typed, it takes up to this share of the view.
+/// Unless the user types a width, a text or picture fills up to this share of the view.
 const SHARE_OF_VIEW: f64 = 0.8;
 
+/// The user's choices for turning a text or a picture into cells.
 #[derive(Clone, PartialEq)]
 pub(crate) struct StencilStyle {
-    /// Absent for a picture.
+    /// The text, or `None` for a picture.
     pub(crate) text: Option<String>,
-    /// In cells. Absent until one is chosen.
+    /// The width in cells that the user has typed, or `None` to fit the view.
     pub(crate) width: Option<u32>,
+    /// How dark a pixel must be to become a cell.
     pub(crate) threshold: u8,
     pub(crate) is_inverted: bool,
     pub(crate) is_obstacle: bool,
-    /// The one that is drawn with, and the rule that it is of.
+    /// The world's rule, which decides how `state` is stored.
     state: (Rule, u8),
+    /// The rotations and flips to apply, in order.
     pub(super) turns: Vec<Turn>,
 }
 
-/// Absent while there is no text.
+/// A stencil and the cells made from it, or `None` while the text is empty.
 type MadePaste = Option<(Arc<Stencil>, Clip)>;
 
 pub(crate) struct StencilPaste {
     pub(crate) style: StencilStyle,
-    /// The one that it has, chosen or not.
+    /// Width in cells, typed or automatic.
     pub(crate) width: u32,
+    /// Whether the text field should take the focus when it is next drawn.
     pub(crate) wants_focus: bool,
     file: Option<PathBuf>,
-    /// The file's, once it has been read.
+    /// The picture in `file`, once it has been read.
     picture: Option<Arc<Stencil>>,
-    /// The cells in view when it was begun.
+    /// The width and height in cells that the paste may fill, taken from the view when the paste was begun.
     room: [f64; 2],
-    /// The style of the last paste that was started.
+    /// The style that the latest job was started with.
     made: Option<StencilStyle>,
     pub(super) making: Option<Job<MadePaste>>,
 }
 
 impl StencilPaste {
-    /// Of a picture file, or else of a text that is still to be typed.
+    /// Begins a paste from a picture `file`, or with `None` from a text that is still to be typed. The paste is sized
+    /// to fit in `room`.
     pub(crate) fn new(file: Option<PathBuf>, room: &Rect, is_obstacle: bool) -> Self {
         let (text, room) = (file.is_none().then(String::new), [&room.width, &room.height].map(|side| side.to_f64()));
         let room = room.map(|side| side.unwrap_or(f64::MAX).min(Stencil::LONGEST_SIDE.into()) * SHARE_OF_VIEW);
@@ -77,12 +82,13 @@ impl StencilPaste {
         }
     }
 
-    /// Whether it has failed to read its file, and so can come to nothing.
+    /// Whether the picture's file could not be read, so that no paste will ever be made.
     pub(super) fn is_unreadable(&self) -> bool {
         self.file.is_some() && self.picture.is_none() && self.making.is_none()
     }
 
-    /// Returns the outcome of any paste that has been finished. There are no cells while there is no text.
+    /// Starts to make the paste again if its style has changed. Returns the result of a job that has finished, which
+    /// has no cells if the text is empty.
     pub(super) fn poll(&mut self, state: (Rule, u8), environment: &Environment) -> Option<Result<Option<Clip>>> {
         self.style.state = state;
         let outcome = Job::finished(&mut self.making).map(|outcome| {
@@ -108,6 +114,7 @@ impl StencilPaste {
     }
 }
 
+/// The greatest width in cells at which a stencil fits in `room`.
 fn fitted_width(stencil: &Stencil, room: [f64; 2]) -> u32 {
     (room[0].min(room[1] * f64::from(stencil.0.width()) / f64::from(stencil.0.height())) as u32).max(1)
 }

@@ -1,4 +1,4 @@
-//! Stencils from picture files and from text.
+//! Makes stencils, the greyscale images that cells are cut from, out of picture files and text.
 
 use std::io::BufReader;
 use std::path::Path;
@@ -19,16 +19,18 @@ pub(crate) const PICTURE_EXTENSIONS: [&str; 5] = ["png", "jpg", "jpeg", "gif", "
 /// A larger picture is shrunk to this many pixels a side when it is read.
 const LARGEST_PICTURE: u32 = 4096;
 const MOST_CHARACTERS: usize = 200;
-/// In pixels. Letters are made bolder by this radius, so that they hold together as walls.
+/// The size in pixels at which text is drawn before it is scaled to cells.
 const FONT_SIZE: f32 = 160.0;
+/// The radius in pixels by which letters are thickened, so that they hold together as walls.
 const BOLDNESS: i32 = 5;
 
-/// Dark pixels become cells, and transparent ones are seen against white.
+/// Reads a picture file as a stencil. Dark pixels become cells, and transparent pixels count as white.
 pub(super) fn of_picture(path: &Path, budget: Budget) -> Result<Stencil> {
     let decoded = || {
         let (mut reader, mut limits) =
             (ImageReader::new(BufReader::new(File::open(path)?)).with_guessed_format()?, Limits::no_limits());
-        // The pixels are held up to three times while they are converted.
+        // Converting the picture holds up to three copies of its pixels, so one copy may take a quarter of the free
+        // memory.
         limits.max_alloc = Some(budget.available() / 4);
         reader.limits(limits.clone());
         let mut decoder = reader.into_decoder()?;
@@ -54,7 +56,7 @@ pub(super) fn of_picture(path: &Path, budget: Budget) -> Result<Stencil> {
     })))
 }
 
-/// In the window's own font. Absent if it has only spaces.
+/// Draws a text as a stencil, in the explorer's own font. Returns `None` if the text has only spaces.
 pub(super) fn of_text(text: &str) -> Result<Option<Stencil>> {
     if text.chars().count() > MOST_CHARACTERS {
         return Err(Error::too_large(format!("a text is at most {MOST_CHARACTERS} characters")));

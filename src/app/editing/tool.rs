@@ -2,6 +2,7 @@
 
 use crate::edit::{FigureKind, Ink, PasteMode};
 
+/// The tool that decides what the left button does.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Tool {
     #[default]
@@ -10,6 +11,7 @@ pub(crate) enum Tool {
     Select,
 }
 
+/// The shape that the Draw, Erase and Obstacle tools paint.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum PaintShape {
     #[default]
@@ -18,10 +20,12 @@ pub(crate) enum PaintShape {
     Flood,
 }
 
+/// The chosen tool and its options, which stay the same when the user switches tabs.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Toolset {
     pub(crate) tool: Tool,
     pub(crate) shape: PaintShape,
+    /// Whether rectangles and ellipses are filled.
     pub(crate) is_filled: bool,
     pub(crate) paste_mode: PasteMode,
 }

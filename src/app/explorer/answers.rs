@@ -1,4 +1,4 @@
-//! Shows the open dialog, and acts on the user's answer to it.
+//! Carries out what the user asks for in a dialog or a panel, where that is not an action.
 
 use egui::Ui;
 
@@ -12,6 +12,7 @@ use crate::document::Command;
 use crate::format::PlaceKind;
 
 impl Explorer {
+    /// Shows the open dialog, and acts on its answer once it has one.
     pub(super) fn show_dialog(&mut self, ui: &Ui, controls: &mut Controls) {
         let answer = Dialog::show(&mut self.dialog, ui, controls, &self.environment.setup);
         match answer.and_then(|answer| self.environment.notices.checked(answer)) {

@@ -1,4 +1,4 @@
-//! What a page asks of the explorer, besides its frames.
+//! The explorer's methods that only a page in a browser calls.
 
 use std::path::PathBuf;
 
@@ -24,7 +24,7 @@ impl Explorer {
         }
     }
 
-    /// Tells what has become of each rule file that the page was given.
+    /// Tells the user whether each rule file that the page was given was accepted, and refreshes the Rules panel.
     pub(crate) fn announce_rules(&mut self, outcomes: Vec<Result<String>>) {
         let notices = &mut self.environment.notices;
         outcomes.into_iter().for_each(|outcome| match outcome {
@@ -34,6 +34,7 @@ impl Explorer {
         self.panels.reset(&rules::PANEL);
     }
 
+    /// Opens files that the user has picked, dropped or pasted.
     pub(crate) fn open_given(&mut self, mut paths: Vec<PathBuf>, purpose: PickPurpose) {
         let picture = match purpose {
             PickPurpose::Open => {
@@ -45,7 +46,8 @@ impl Explorer {
         picture.into_iter().for_each(|picture| self.begin_stencil(Some(picture)));
     }
 
-    /// For text that the browser is about to paste. It takes the place of the demonstration, and is a paste elsewhere.
+    /// Prepares for text that the browser is about to paste. A pattern replaces an unedited demonstration, and becomes
+    /// a floating paste in any other world.
     pub(crate) fn expect_text(&mut self, is_for_field: bool) {
         let workspace = self.tabs.current();
         let is_opened = workspace.is_demonstration && !workspace.has_unsaved_edits();
@@ -57,17 +59,19 @@ impl Explorer {
         self.environment.notices.warn(text);
     }
 
+    /// Drops this frame's hold on the engines' cells, for a frame that is not drawn.
     pub(crate) fn release_cells(&mut self) {
         self.pictures.frames.clear();
     }
 
-    /// A download counts as unsaved here, because it may have been cancelled.
+    /// Whether any tab has unsaved edits. Edits that were only downloaded count as unsaved, because the user may have
+    /// cancelled the download.
     pub(crate) fn has_unsaved_edits(&self) -> bool {
         self.tabs.all().iter().any(|own| own.has_unsaved_edits() || own.info.has_unconfirmed_download)
     }
 
-    /// Whether leaving the page now would lose a recording, a download or a world. No edit is stored while the page
-    /// `is_restoring` its tabs.
+    /// Whether leaving the page at this moment would lose a recording, a download or a world. While `is_restoring` is
+    /// true nothing is being stored, so any edit is at risk.
     pub(crate) fn has_work_at_risk(&self, is_restoring: bool) -> bool {
         let is_at_risk = |own: &Workspace| {
             let status = own.playback.status();

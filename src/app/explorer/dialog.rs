@@ -1,4 +1,5 @@
-//! The dialogs that are not about files. At most one is open.
+//! The dialogs that are not about saving or paths: New, the command palette, the help and the prompts. At most one is
+//! open at a time.
 
 use egui::Ui;
 
@@ -21,15 +22,17 @@ pub(crate) enum Dialog {
     Help(Help),
 }
 
-/// What the user has asked for with a dialog.
+/// The result of a dialog that the user has confirmed.
 pub(crate) enum DialogAnswer {
+    /// Opens a new world.
     Make(SoupRecipe),
     Prompted(PromptAnswer),
     Perform(Action),
 }
 
 impl Dialog {
-    /// Shows the dialog that is in `place`, and takes it out once it has been closed.
+    /// Shows the dialog in `place`, and clears `place` once the dialog is closed. Returns the answer if the user
+    /// confirmed it.
     pub(crate) fn show(
         place: &mut Option<Self>,
         ui: &Ui,

@@ -1,4 +1,4 @@
-//! Where each part of the window goes, and what is done with what it asks for.
+//! Lays out the window: the bars, the panels, and the one or two canvases.
 
 use std::time::Duration;
 
@@ -27,11 +27,12 @@ use crate::app::widgets::{icons, text, theme};
 use crate::document::{Command, SeekTarget, Status};
 use crate::numbers::abridged;
 
-/// Between the halves of a split view.
+/// The width in points of the line between the halves of a split view.
 const DIVIDER: f32 = 4.0;
 const CAPTION_HEIGHT: f32 = 22.0;
 
-/// A row with some things at its right end, and others in all the room that those leave.
+/// Lays out a row of a bar. The `right` widgets go at its right end, and the `left` widgets get all the remaining
+/// space.
 fn row<T>(
     ui: &mut Ui,
     controls: &mut Controls,
@@ -52,7 +53,7 @@ fn row<T>(
 }
 
 impl Explorer {
-    /// Returns the tab that was clicked, if one was.
+    /// Draws the bars, panels, canvases and notices. Returns the tab that was clicked, if one was.
     pub(super) fn lay_out(
         &mut self,
         ui: &mut Ui,
@@ -88,6 +89,7 @@ impl Explorer {
         clicked
     }
 
+    /// Draws the bars and the library. Returns the tab that was clicked, if one was.
     fn show_bars(&mut self, ui: &mut Ui, controls: &mut Controls, status: &Status) -> Option<TabId> {
         let (frame, Self { environment, tabs, pictures, .. }) = (theme::bar(ui), &mut *self);
         let is_narrow = theme::is_narrow(ui);
@@ -123,7 +125,7 @@ impl Explorer {
         let options = |ui: &mut Ui, controls: &mut Controls| {
             let mut contents =
                 |ui: &mut Ui| tool_options::show(ui, controls, &mut workspace.editor, &mut environment.settings);
-            // A finger slides the row along, if its buttons do not fit.
+            // In a narrow window the row's buttons may not fit, so a finger can slide the row along.
             let sliding = ScrollArea::horizontal().scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden);
             if is_narrow { sliding.show(ui, contents).inner } else { contents(ui) }
         };
@@ -185,7 +187,7 @@ impl Explorer {
             Some(PanelRequest::Open(source)) => self.open(source),
             Some(PanelRequest::OpenInTab(source)) => self.files.open(source, TabChoice::NewTab, environment),
             Some(PanelRequest::PickUp { source, is_dragged }) => {
-                // The search field would take the keys that turn the paste.
+                // The search field gives up the focus, or it would take the keys that turn the paste.
                 ui.memory_mut(egui::Memory::stop_text_input);
                 workspace.editor.pick_up(source, is_dragged, environment);
             }
@@ -198,7 +200,7 @@ impl Explorer {
         ui.request_repaint();
     }
 
-    /// In a split view, a press chooses its half, and so does bringing a paste there.
+    /// Makes the other half of a split view current if the user presses a button there, or moves a paste over it.
     pub(super) fn choose_half_under_pointer(&mut self, ui: &Ui) {
         let Some(other) = self.tabs.other() else { return };
         let (id, is_on_other) = (other.id, |position| Pointer::is_on(ui, other.canvas.area, position));
@@ -211,7 +213,8 @@ impl Explorer {
         }
     }
 
-    /// Returns the area that they fill. The current one comes first, because a linked one takes its view.
+    /// Draws the one or two canvases, and returns the area that they fill. The current canvas goes first, because a
+    /// linked canvas copies its camera.
     fn show_canvases(&mut self, ui: &mut Ui, status: &Status, role: CanvasRole) -> Rect {
         let (whole, shown, current) = (ui.max_rect(), self.tabs.shown(), self.tabs.current().id);
         let (left, right) = whole.split_left_right_at_x(whole.center().x.round());
@@ -248,7 +251,8 @@ impl Explorer {
     }
 }
 
-/// Without room, only a recording keeps its button.
+/// Draws the buttons for full screen, recording, links and the split view. If `has_room` is false, only a recording's
+/// Stop button is drawn.
 fn show_view_buttons(ui: &mut Ui, controls: &mut Controls, recorded: Option<Duration>, is_split: bool, has_room: bool) {
     if has_room {
         controls.icons(ui, [FullScreen]);
@@ -271,7 +275,7 @@ fn show_view_buttons(ui: &mut Ui, controls: &mut Controls, recorded: Option<Dura
     }
 }
 
-/// Names a half of a split view, and marks the current one.
+/// Draws the caption of one half of a split view, and a border if it is the current half.
 fn show_caption(ui: &Ui, workspace: &Workspace, status: &Status, is_current: bool) {
     let (area, visuals) = (workspace.canvas.area, ui.visuals());
     let (name, generation) = (workspace.title(), abridged(status.frame.generation.clone()));

@@ -1,4 +1,11 @@
-//! The contents of the window, and the order of one frame. It needs no real window, so it is tested without one.
+//! The contents of the window, and the order of the work in one frame.
+//!
+//! [`Explorer`] only lays out and routes. `Tabs` owns the open worlds, each of which is a `Workspace`; `Files` owns
+//! opening, saving and their questions; `Environment` owns the settings and notices; and the clipboard, the pictures
+//! and the panels own their jobs. The explorer needs no real window, so `tests/` drives it without one.
+//!
+//! `layout.rs` and `bars/` draw a frame, `perform.rs` carries out actions, and `requests.rs` acts on what dialogs and
+//! panels ask for.
 
 mod answers;
 mod bars;
@@ -50,6 +57,7 @@ const NOT_KEPT: &str = match cfg!(browser) {
     false => "The edits could not be kept for recovery",
 };
 
+/// The whole user interface, apart from the window or page that hosts it.
 pub(super) struct Explorer {
     environment: Environment,
     tabs: Tabs,
@@ -59,15 +67,17 @@ pub(super) struct Explorer {
     library: LibraryPanel,
     panels: PanelInstances,
     dialog: Option<Dialog>,
+    /// Whether the bars and panels are shown. Hide the interface turns this off.
     shows_interface: bool,
+    /// Actions that are waiting for a move or step of the selection to finish.
     waiting_actions: VecDeque<Action>,
-    /// Whether the last frame had a dialog, a question about files, and a stencil's fields. Each takes the focus.
+    /// The parts of the last frame that take the keyboard's focus.
     focus_takers: [bool; 3],
-    /// The frames that the focus still needs to move to one of those, or away.
+    /// The number of frames that keys must still wait while the focus moves to or from one of the `focus_takers`.
     focus_frames: u8,
 }
 
-/// The parts that a page needs to store and restore the tabs.
+/// The parts of the explorer that a page needs in order to store and restore its tabs.
 #[cfg(browser)]
 pub(super) struct ExplorerParts<'a> {
     pub(super) tabs: &'a mut Tabs,
@@ -86,7 +96,7 @@ impl Explorer {
         workspace.is_demonstration = startup.is_demonstration;
         if workspace.is_demonstration {
             environment.notices.tell(WELCOME);
-            // From afar, the usual speed would look like standing still.
+            // The demonstration is seen from afar, where the usual speed would look like standing still.
             workspace.playback.send(Command::Faster);
         }
         if startup.plays {
@@ -126,7 +136,7 @@ impl Explorer {
         format!("{} - {state} - lifescope", self.tabs.current().title())
     }
 
-    /// Asks about any unsaved edits first.
+    /// Starts to quit, asking about any unsaved edits first.
     pub(super) fn quit(&mut self) {
         self.dialog = None;
         self.files.quit(&mut self.tabs, &mut self.environment);
@@ -136,7 +146,8 @@ impl Explorer {
         self.files.wants_to_quit()
     }
 
-    /// For a window that is going, perhaps without the user's having been asked. It blocks until the files are written.
+    /// Writes the recovery copies and any unfinished save or recording, and blocks until they are done. Call this when
+    /// the window is closing, which can happen without any question to the user.
     #[cfg(not(browser))]
     pub(super) fn keep_unsaved_work(&mut self) -> Result<()> {
         let mut outcome = Ok(());
@@ -149,12 +160,14 @@ impl Explorer {
         outcome.and(self.pictures.finish())
     }
 
-    /// For when the user has turned to something else, and may be about to log out or to end the program from outside.
+    /// Brings forward any recovery copies that are waiting. Call this when the user turns to another program, and so
+    /// may be about to log out or end this one.
     pub(super) fn hurry_recovery_copies(&mut self) {
         self.tabs.all_mut().iter_mut().for_each(|workspace| workspace.recovery.hurry());
     }
 
-    /// What cannot wait for a frame while the window is hidden.
+    /// Does the work that cannot wait for a frame: finishing saves, making recovery copies and keeping tabs in step. A
+    /// hidden window gets no frames, so the host calls this instead.
     pub(super) fn tend(&mut self) {
         if !self.has_dialog() {
             self.files.poll_saving(&mut self.tabs, &mut self.environment);
@@ -165,7 +178,7 @@ impl Explorer {
         }
     }
 
-    /// Returns how soon it should be called again, even if nothing happens.
+    /// Starts any recovery copies that are due. Returns how soon to call this again even if nothing happens.
     fn keep_recovery_copies(&mut self) -> Option<Duration> {
         let poll = |Workspace { recovery, playback, info, .. }: &mut Workspace| {
             let outcome = recovery.poll(playback, info, &playback.status(), &self.environment);
@@ -174,12 +187,13 @@ impl Explorer {
         self.tabs.all_mut().iter_mut().filter_map(poll).min()
     }
 
+    /// Runs one frame: collects background work, lays out the window, and then performs the actions that were chosen.
     pub(super) fn show(&mut self, ui: &mut Ui) {
         theme::follow_palette(ui, self.environment.settings.palette());
         let takes_clicks = !self.has_dialog() && !Popup::is_any_open(ui);
         let takes_keys = takes_clicks && !ui.text_edit_focused();
         if takes_keys {
-            // Tab, Space, Enter and the arrows are ours, so egui must not move among its buttons with them.
+            // Tab, Space, Enter and the arrows are our shortcuts, so egui must not use them to move among its buttons.
             ui.memory_mut(|memory| {
                 memory.move_focus(FocusDirection::None);
                 memory.focused().into_iter().for_each(|id| memory.surrender_focus(id));
@@ -188,7 +202,7 @@ impl Explorer {
         let pasted = self.clipboard.poll(ui, self.tabs.current_mut(), &mut self.environment);
         pasted.into_iter().for_each(|source| self.open(source));
         text::refuse_long_input(ui).into_iter().for_each(|refusal| self.environment.notices.tell(refusal));
-        // These may change the tabs, so they come before anything is read from those.
+        // Opening and closing files may change the tabs, so this comes before anything is read from the tabs.
         if let Some(picture) = self.files.update(ui, self.dialog.is_some(), &mut self.tabs, &mut self.environment) {
             self.begin_stencil(Some(picture));
         }
@@ -225,7 +239,8 @@ impl Explorer {
         self.environment.save_changed_settings(ui);
     }
 
-    /// While the selection is being stepped on another thread, other actions wait, so that they act on its new phase.
+    /// Performs the chosen actions in order. While the selection is being stepped on another thread, other actions
+    /// wait, so that they act on its new phase.
     fn perform_in_order(&mut self, chosen: Vec<Action>, ui: &Ui) {
         let is_stepping = |explorer: &Self| explorer.tabs.current().editor.is_moving_cells();
         if is_stepping(self) && chosen.contains(&Action::Cancel) {
@@ -236,7 +251,7 @@ impl Explorer {
             && (!is_stepping(self) || matches!(action, Action::StepPiece | Action::StepPieceBack | Action::Cancel))
         {
             self.waiting_actions.pop_front();
-            // What is typed after the key for a dialog is not meant for the world.
+            // A key that follows the key for a dialog is not meant for the world, so its action is dropped.
             if !self.has_dialog() {
                 self.perform(action, ui);
             }
@@ -244,12 +259,13 @@ impl Explorer {
         }
     }
 
-    /// Whether keys should wait for a later frame, because a field that has just come is taking the focus, or one that
-    /// has just gone is giving it up.
+    /// Whether keys should wait for a later frame, because a field that has just appeared is taking the focus, or one
+    /// that has just gone is giving it up.
     pub(super) fn is_moving_focus(&self) -> bool {
         self.focus_frames > 0
     }
 
+    /// Starts the count of `focus_frames` when a dialog or a stencil's fields appear or go.
     fn watch_focus(&mut self, ui: &Ui) {
         const FRAMES: u8 = 3;
         let takers = [self.dialog.is_some(), self.files.has_dialog(), self.tabs.current().editor.stencil.is_some()];
@@ -260,7 +276,7 @@ impl Explorer {
         }
     }
 
-    /// Deals with what has happened on other threads since the last frame.
+    /// Handles the results and events that other threads have produced since the last frame.
     fn poll(&mut self, ui: &Ui) {
         self.tabs.keep_in_step();
         for workspace in self.tabs.all_mut() {
@@ -271,12 +287,13 @@ impl Explorer {
         self.pictures.poll(&self.tabs, &mut self.environment);
     }
 
-    /// See [`Pictures::prepare`].
+    /// Hands this frame's worlds to the compositor's renderers. Call this after [`Self::show`].
     pub(super) fn prepare(&mut self, context: &Context, compositor: &mut Compositor) -> Result<ShownHalves> {
         self.pictures.prepare(context, compositor, &self.tabs, &self.environment)
     }
 
-    /// To be called once a lost graphics device has been replaced. A world that was on it says so by itself.
+    /// Tells the user and every world that a lost graphics device has been replaced. A world that was running on the
+    /// lost device gives its own notice.
     pub(super) fn follow_new_device(&mut self) {
         if let Some(device) = self.environment.setup.gpu.device.as_ref().map(Device::latest) {
             self.environment

@@ -39,7 +39,8 @@ impl Explorer {
         }
     }
 
-    /// The match has no catch-all arm, so that a new action does not compile until it does something.
+    /// Carries out one action. The match has no catch-all arm, so that a new action does not compile until it does
+    /// something.
     #[deny(clippy::wildcard_enum_match_arm)]
     pub(super) fn perform(&mut self, action: Action, context: &Context) {
         use Action::*;
@@ -202,7 +203,7 @@ impl Explorer {
             AddBookmark => *dialog = Some(Dialog::Prompt(prompts::new_bookmark(workspace))),
             AddLabel => *dialog = Some(Dialog::Prompt(prompts::new_label(workspace))),
 
-            // The look of the window.
+            // The appearance of the window.
             NextViewMode => {
                 let mode = ViewMode::ALL
                     .into_iter()
@@ -248,8 +249,9 @@ impl Explorer {
         }
     }
 
-    /// Esc does the first of these that applies: drop the paste or the figure being drawn, give up a job, stop the run
-    /// and any flight, dismiss the errors, deselect, or leave full screen and bring the interface back.
+    /// Handles Esc, which does the first of these that applies: drop the paste or the figure being drawn, give up a
+    /// job, stop the run and any flight, dismiss the errors, deselect, or leave full screen and bring the interface
+    /// back.
     fn cancel(&mut self, context: &Context) {
         let (status, workspace) = (self.status(), self.tabs.current_mut());
         if workspace.editor.drop_paste()
@@ -260,7 +262,7 @@ impl Explorer {
         {
             return;
         }
-        // Whether or not the status shows it yet, there may be a step in progress.
+        // Stop is always sent, because a step may be in progress that the status does not show yet.
         workspace.playback.send(Command::Stop);
         if status.is_running || status.seek.is_some() || workspace.canvas.is_flying() {
             if workspace.canvas.is_flying() {

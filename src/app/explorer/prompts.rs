@@ -11,11 +11,12 @@ use crate::error::Error;
 use crate::format::{Place, PlaceKind};
 use crate::numbers::{abridged, grouped, parse_count, parse_integer, parse_scale, scale_text};
 
+/// The answer to one of the prompts, which are the dialogs that ask for a few lines of text.
 pub(crate) enum PromptAnswer {
     Seek(SeekTarget),
     FlyTo(Place),
     Follow(Velocity),
-    /// With the number of the comment that it replaces, if any.
+    /// Stores a bookmark or a label. `comment` is the index of the comment that it replaces, or `None` for a new place.
     Keep(PlaceKind, Place, Option<usize>),
 }
 
@@ -66,7 +67,8 @@ pub(crate) fn velocity() -> Prompt<PromptAnswer> {
     })
 }
 
-/// `comment` is the number of the place's own, if it has one already.
+/// Asks for the name of a bookmark or the text of a label. `comment` is the index of the comment that stores the place,
+/// or `None` for a new place.
 pub(crate) fn name(kind: PlaceKind, place: Place, comment: Option<usize>) -> Prompt<PromptAnswer> {
     let (title, label) = match kind {
         PlaceKind::Bookmark => ("What is this view called?", "Bookmark"),
@@ -85,7 +87,8 @@ pub(super) fn new_bookmark(workspace: &Workspace) -> Prompt<PromptAnswer> {
     name(PlaceKind::Bookmark, Place { name: numbered, ..view }, None)
 }
 
-/// Asks for the text of a label. It goes at the right-click, or else under the pointer, or else mid-view.
+/// Asks for the text of a new label. The label goes where the user right-clicked, or else under the pointer, or else in
+/// the middle of the view.
 pub(super) fn new_label(workspace: &Workspace) -> Prompt<PromptAnswer> {
     let (canvas, topology) = (&workspace.canvas, workspace.spec().topology);
     let (view, clicked) =

@@ -1,4 +1,4 @@
-//! The ways in which the window comes by another world, or by cells for this one.
+//! The explorer's ways to get new worlds and cells: opening, new soups, copies of tabs, and texts and pictures.
 
 use std::path::PathBuf;
 
@@ -13,11 +13,12 @@ use crate::document::{Command, SeekTarget, SnapshotScope};
 use crate::edit::Ink;
 use crate::world::Metadata;
 
-/// With fewer cells than these in view, a text or a picture would be too coarse to make out.
+/// The least width and height, in cells, that a text or a picture is given room for. In fewer cells it would be too
+/// coarse to make out.
 const LEGIBLE_ROOM: [u32; 2] = [120, 60];
 
 impl Explorer {
-    /// In the current tab.
+    /// Opens a world in the current tab.
     pub(super) fn open(&mut self, source: WorldSource) {
         self.files.open(source, TabChoice::Replace(self.tabs.current().id), &self.environment);
     }
@@ -30,7 +31,8 @@ impl Explorer {
         self.open(WorldSource::Soup(recipe));
     }
 
-    /// With the rule, the edges, the speed and any random obstacles of the current world. It runs if that does.
+    /// Opens a new soup with the current world's rule, edges, speed and density of random obstacles. The soup runs if
+    /// the current world is running.
     pub(super) fn open_new_soup(&mut self) {
         let (workspace, settings, status) = (self.tabs.current(), &self.environment.settings, self.status());
         let config = status.frame.config;
@@ -55,7 +57,8 @@ impl Explorer {
         self.files.opener.open(request.then(set_up), &self.environment);
     }
 
-    /// The copy can go back as far as the last edit, and has no undo of its own yet.
+    /// Opens a copy of the current world. The copy can be rewound as far as the last edit, and starts with nothing to
+    /// undo.
     pub(super) fn duplicate_tab(&mut self, choice: TabChoice) {
         let (workspace, status) = (self.tabs.current(), self.status());
         let (pending, engine) = (workspace.playback.read(SnapshotScope::RunStart), status.frame.config.engine);
@@ -80,7 +83,8 @@ impl Explorer {
         self.files.opener.open(OpenRequest::waiting(source, choice).then(set_up), &self.environment);
     }
 
-    /// With the tab that was shown last, or with a copy if there is no other.
+    /// Ends the split view, or starts one with the tab that was shown last. If there is no other tab, a copy of this
+    /// world is opened beside it.
     pub(super) fn toggle_split(&mut self) {
         match (self.tabs.other(), self.tabs.neighbour()) {
             (Some(_), _) => self.tabs.split_with(None),
@@ -89,7 +93,7 @@ impl Explorer {
         }
     }
 
-    /// Of a picture file, or else of text. It starts out as large as suits the view.
+    /// Starts to place a picture `file`, or with `None` a text. Its first size suits the view.
     pub(super) fn begin_stencil(&mut self, file: Option<PathBuf>) {
         let workspace = self.tabs.current_mut();
         let (sides, canvas) = (workspace.spec().topology.sides(), &mut workspace.canvas);

@@ -1,4 +1,4 @@
-//! Copying cells out as text, and pasting text in as cells.
+//! Copies cells and links to the clipboard as text, and turns pasted text into cells.
 
 use egui::{Context, Event, Ui, ViewportCommand};
 
@@ -14,9 +14,10 @@ use crate::memory::Budget;
 use crate::numbers::{abridged, grouped};
 use crate::world::{Census, Metadata, World};
 
+/// The size of the longest text that is put on the clipboard.
 const MOST_BYTES: usize = 64 << 20;
 
-/// What the clipboard's text is wanted for.
+/// The reason for reading the clipboard: to paste into the current world, or to open as a new one.
 #[derive(Clone, Copy)]
 pub(crate) enum ClipboardUse {
     Paste,
@@ -25,19 +26,21 @@ pub(crate) enum ClipboardUse {
 
 #[derive(Default)]
 pub(crate) struct Clipboard {
+    /// The use for the next text that is pasted, or `None` if no text is expected.
     wanted: Option<ClipboardUse>,
-    /// Gives the text, what to say of it, and any warnings.
+    /// The job that is writing cells or a link as text.
     copying: Option<Job<(String, String, Vec<String>)>>,
 }
 
 impl Clipboard {
-    /// The text arrives as an event of a later frame.
+    /// Asks the host for the clipboard's text, which arrives as an event in a later frame.
     pub(crate) fn ask_for_text(&mut self, context: &Context, purpose: ClipboardUse) {
         self.wanted = Some(purpose);
         context.send_viewport_cmd(ViewportCommand::RequestPaste);
     }
 
-    /// For text that arrives without having been asked for. With no purpose, it is left to the field that has the focus.
+    /// Prepares for text that the browser pastes without being asked. If `purpose` is `None`, the text is left to the
+    /// field that has the focus.
     #[cfg(browser)]
     pub(crate) fn expect_text(&mut self, purpose: Option<ClipboardUse>) {
         self.wanted = purpose.and(self.wanted.or(purpose));
@@ -53,6 +56,8 @@ impl Clipboard {
         }));
     }
 
+    /// Copies the selection, or the whole world if nothing is selected. If `cuts` is true, the selection is also
+    /// cleared.
     pub(crate) fn copy(&mut self, cuts: bool, workspace: &Workspace, environment: &Environment) {
         let (scope, metadata) = match workspace.editor.selection.clone() {
             Some(area) => {
@@ -75,7 +80,7 @@ impl Clipboard {
         }));
     }
 
-    /// Deals with text that has arrived and with finished work. Returns text that is to be opened as a world.
+    /// Handles a finished copy and any pasted text. Returns the pasted text if it is to be opened as a world.
     pub(crate) fn poll(
         &mut self,
         ui: &Ui,
@@ -91,7 +96,7 @@ impl Clipboard {
             warnings.into_iter().for_each(|warning| notices.warn(warning));
         }
         let purpose = self.wanted?;
-        // Taken out of the input, so that no text field gets it too.
+        // The event is removed from the input, so that no text field receives the same paste.
         let event = ui.input_mut(|input| input.events.extract_if(.., |event| matches!(event, Event::Paste(_))).last());
         let Some(Event::Paste(text)) = event else { return None };
         self.wanted = None;
@@ -109,7 +114,8 @@ impl Clipboard {
     }
 }
 
-/// The text and its warnings, or nothing if it would be too long.
+/// Writes a world as text, and returns the text with the writer's warnings. Returns `None` if it is too long for the
+/// clipboard, or the format is not text.
 pub(crate) fn as_text(world: &World, format: Format, budget: Budget) -> Option<(String, Vec<String>)> {
     let (bytes, warnings) = format::write_bounded(world, format, false, MOST_BYTES, budget)?;
     Some((String::from_utf8(bytes).ok()?, warnings))

@@ -1,4 +1,4 @@
-//! What an open world is called, and whether it has been saved.
+//! The name of an open world, where it came from, and whether its edits have been saved.
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -9,31 +9,32 @@ use crate::document::Status;
 use crate::format::EXTENSIONS;
 use crate::world::Metadata;
 
-/// A state of the edits, with the name and comments at that time.
+/// Identifies one version of a world's edits and metadata, so that it can be compared with the version that was saved.
 pub(crate) type Edition = (u64, Metadata);
 
-/// A file's length and time of change, by which a later write to it shows.
+/// A file's length and modification time, which reveal whether something else has written to the file.
 pub(crate) type FileStamp = (u64, SystemTime);
 
-/// Absent if there is no such file, as for a download.
+/// The stamp of a file. Returns `None` if the file does not exist, as after a download in a browser.
 pub(crate) fn stamp_of(path: &Path) -> Option<FileStamp> {
     let file = path.metadata().ok()?;
     Some((file.len(), file.modified().ok()?))
 }
 
-/// How the command line can get a world.
+/// The command-line arguments that reproduce a world.
 pub(crate) struct CommandOrigin {
     pub(crate) arguments: Vec<String>,
-    /// Those of the world that they give.
+    /// The generation that the arguments reproduce.
     pub(crate) generation: BigUint,
+    /// The edits and metadata that the arguments reproduce.
     pub(crate) edition: Edition,
 }
 
-/// A description from which a page can make a world again, with no copy of its cells.
+/// A short description from which a page can make a world again, without storing a copy of its cells.
 #[cfg(browser)]
 #[derive(Clone)]
 pub(crate) enum ShortForm {
-    /// A link's fields.
+    /// The fields of a link that opens the world.
     Link(String),
     Demonstration {
         seed: u64,
@@ -41,20 +42,23 @@ pub(crate) enum ShortForm {
     },
 }
 
+/// The name and metadata of an open world, and the state of its file.
 pub(crate) struct FileInfo {
     name: String,
     pub(crate) metadata: Metadata,
-    /// Where it was saved. A file that was only opened is not written over without asking.
+    /// The file that the world was last saved to. It is `None` for a file that was only opened, so that Save does not
+    /// overwrite that file without asking.
     pub(crate) path: Option<PathBuf>,
     /// The stamp of the file just after it was saved.
     pub(crate) stamp: Option<FileStamp>,
-    /// The edition that is safe in a file, or can be made again.
+    /// The edition that is safe, because it is in a file or can be made again. It is `None` if no edition is.
     pub(crate) saved_edition: Option<Edition>,
     pub(crate) origin: Option<CommandOrigin>,
-    /// Describes the world as it was opened, with its name and comments then.
+    /// The short form of the world as it was opened, with the metadata that it had then.
     #[cfg(browser)]
     pub(crate) short_form: Option<(ShortForm, Metadata)>,
-    /// Whether its edits have been saved only by a download. A page is not told if one is cancelled.
+    /// Whether the edits have been saved only by a download. A page is not told if the user cancels a download, so
+    /// those edits may still be lost.
     pub(crate) has_unconfirmed_download: bool,
 }
 
@@ -79,7 +83,7 @@ impl FileInfo {
         &self.name
     }
 
-    /// The name goes into the window's title, so it is kept short and plain.
+    /// Sets the name. It appears in the window's title, so it is shortened and its control characters are removed.
     pub(crate) fn rename(&mut self, name: &str) {
         const LONGEST: usize = 80;
         self.name = name.chars().filter(|c| !c.is_control()).take(LONGEST).collect();
@@ -100,14 +104,15 @@ impl FileInfo {
         !self.is_at(self.saved_edition.as_ref(), status) || status.pending_edits > 0
     }
 
-    /// Absent once the world has been edited.
+    /// The short form, if it still describes the world. Returns `None` once the cells or the metadata have been edited.
     #[cfg(browser)]
     pub(crate) fn present_short_form(&self, status: &Status) -> Option<&ShortForm> {
         let is_unedited = status.edition == 0 && status.pending_edits == 0;
         self.short_form.as_ref().filter(|(_, metadata)| is_unedited && *metadata == self.metadata).map(|(form, _)| form)
     }
 
-    /// Whether there is to be a recovery copy. A page has one of saved worlds too, because it cannot open a file again.
+    /// Whether the world needs a recovery copy. A page also keeps copies of saved worlds, because it cannot open their
+    /// files again.
     pub(crate) fn needs_copy(&self, status: &Status) -> bool {
         #[cfg(browser)]
         if self.present_short_form(status).is_none() {
@@ -116,13 +121,15 @@ impl FileInfo {
         self.has_unsaved_edits(status)
     }
 
-    /// Whether it has nothing unsaved but its rule and edges, which a new soup keeps.
+    /// Whether a new soup can replace the world without losing anything. Unsaved changes to the rule and the edges do
+    /// not count, because the soup keeps them.
     pub(crate) fn is_replaceable_by_soup(&self, status: &Status) -> bool {
         let has_saved_metadata = self.saved_edition.as_ref().is_some_and(|(_, metadata)| *metadata == self.metadata);
         let has_only_other_spec = has_saved_metadata && !status.has_edited_cells && status.pending_edits == 0;
         !self.has_unconfirmed_download && (!self.has_unsaved_edits(status) || has_only_other_spec)
     }
 
+    /// Whether the world's present edits and metadata are those of `edition`.
     pub(crate) fn is_at(&self, edition: Option<&Edition>, status: &Status) -> bool {
         edition.is_some_and(|(edits, metadata)| *edits == status.edition && *metadata == self.metadata)
     }

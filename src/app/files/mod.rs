@@ -1,4 +1,7 @@
-//! Opening, saving and leaving, in such an order that no edit is lost.
+//! Opens, saves and closes worlds, in such an order that no edit is lost.
+//!
+//! Closing a tab, replacing its world or quitting first waits for any save in progress, and then asks about unsaved
+//! edits.
 
 pub(crate) mod clipboard;
 pub(crate) mod file_info;
@@ -34,35 +37,40 @@ use crate::engine::plan;
 use crate::engine_kind::EngineKind;
 use crate::world::{Spec, Topology};
 
-/// What takes the place of a tab's world.
+/// The reason why a tab's world is being closed, which is acted on once its edits are saved or discarded.
 enum Successor {
     World(OpenedWorld),
     Nothing,
     Quit,
 }
 
+/// A question that is being put to the user in a dialog.
 enum Question {
-    /// Those of the current tab.
+    /// Whether to save the current tab's edits before it is closed.
     SaveEdits(Successor),
+    /// Whether to open these recovery copies.
     Recover(Vec<RecoveryDir>),
     /// Whether to close the current tab, whose edits have been saved only by a download.
     CloseDownloaded,
 }
 
+/// The opening and saving that is in progress, and the question or path dialog that goes with it.
 #[derive(Default)]
 pub(super) struct Files {
     pub(super) opener: Opener,
     saving: Option<Job<SavedFile>>,
+    /// The tab that is to be closed once the save in progress has ended, and why.
     after_saving: Option<(TabId, Successor)>,
     chooser: PathChooser,
-    /// The tab that was current when a path was asked for. The system's dialog does not keep the user from another.
+    /// The tab that was current when a path was asked for. The user can switch tabs while the system's dialog is open.
     asked_in: Option<TabId>,
     question: Option<Question>,
     wants_to_quit: bool,
 }
 
 impl Files {
-    /// Asks about the copies that windows have left behind, or that a page could not open, if there are any.
+    /// Offers to recover copies that an earlier window left behind, or that a page could not open. Asks nothing if
+    /// there are none.
     pub(super) fn offer_copies(&mut self, copies: Vec<RecoveryDir>) {
         self.question = (!copies.is_empty()).then_some(Question::Recover(copies));
     }
@@ -84,7 +92,7 @@ impl Files {
         self.opener.open(OpenRequest::new(source, choice), environment);
     }
 
-    /// On the plane, under the rule of the current tab.
+    /// Opens an empty plane under the current tab's rule, or under Life if that rule cannot run on the plane.
     pub(super) fn open_empty(&mut self, choice: TabChoice, tabs: &Tabs, environment: &Environment) {
         let spec = Some(Spec { topology: Topology::Unbounded, ..tabs.current().spec() });
         let spec = spec.filter(|&spec| plan::check(spec).is_ok()).unwrap_or_default();
@@ -95,6 +103,7 @@ impl Files {
         );
     }
 
+    /// Asks the user for a path. [`Self::update`] acts on the answer.
     pub(super) fn ask_for(&mut self, purpose: PathPurpose, workspace: &Workspace, environment: &Environment) {
         let name = if purpose == PathPurpose::Save { saving::suggested_name(workspace) } else { String::new() };
         if self.chooser.ask(purpose, name, environment) {
@@ -102,8 +111,9 @@ impl Files {
         }
     }
 
+    /// Saves the world to the file that it was last saved to, or asks for a path if that is not safe.
     pub(super) fn save(&mut self, workspace: &Workspace, environment: &mut Environment) {
-        // A generation that lacks some edits must not replace a file that may have them without a question.
+        // A generation from before some of the edits must not silently replace a file that may have those edits.
         match workspace.info.path.clone().filter(|_| !workspace.playback.status().is_before_edits()) {
             Some(path) if stamp_of(&path).is_some_and(|stamp| Some(stamp) != workspace.info.stamp) => {
                 environment.notices.tell(format_args!("Another window or program has changed {}", path.display()));
@@ -114,6 +124,7 @@ impl Files {
         }
     }
 
+    /// Closes the current tab, after asking about unsaved edits. The last tab gets an empty world instead.
     pub(super) fn close_tab(&mut self, tabs: &mut Tabs, environment: &mut Environment) {
         if tabs.current().info.has_unconfirmed_download && !tabs.current().has_unsaved_edits() {
             self.question = Some(Question::CloseDownloaded);
@@ -128,7 +139,7 @@ impl Files {
         self.leave_for(Successor::Quit, tabs, environment);
     }
 
-    /// Blocks until a save in progress has ended, because the window is about to go.
+    /// Blocks until any save in progress has ended, because the window is about to close.
     #[cfg(not(browser))]
     pub(super) fn finish_saving(&mut self, tabs: &mut Tabs, environment: &mut Environment) {
         if let Some(Ok(saved)) = self.saving.take().map(Job::wait) {
@@ -136,7 +147,7 @@ impl Files {
         }
     }
 
-    /// Records a save that has ended, and goes on with what waited for it.
+    /// Records a save that has ended, and then closes any tab that was waiting for it.
     pub(super) fn poll_saving(&mut self, tabs: &mut Tabs, environment: &mut Environment) {
         let Some(outcome) = Job::finished(&mut self.saving) else { return };
         let (waiting, Some(saved)) = (self.after_saving.take(), environment.notices.checked(outcome)) else {
@@ -148,8 +159,10 @@ impl Files {
         }
     }
 
-    /// Deals with finished work and shows any question. This may change the tabs. `is_busy` is true while the user is
-    /// filling in some other dialog. Returns a picture that is to become cells.
+    /// Opens dropped files, handles finished jobs and shows any dialog about files. This may add, close or switch tabs.
+    ///
+    /// `is_busy` is true while some other dialog is open. Returns the path of a picture that is to be turned into
+    /// cells.
     pub(super) fn update(
         &mut self,
         ui: &Ui,
@@ -183,7 +196,8 @@ impl Files {
         progress::show_card(&mut self.saving, ui, "Saving", false);
     }
 
-    /// The `first` choice is for the first, and others get their own tabs. A JPEG is no pattern, so it is returned.
+    /// Opens pattern files: the first goes where `first` says, and the others get new tabs. A JPEG cannot be a pattern,
+    /// so the last JPEG is returned to be used as a picture.
     pub(super) fn open_all(
         &mut self,
         paths: Vec<PathBuf>,
@@ -222,6 +236,7 @@ impl Files {
         }
     }
 
+    /// Acts on the answer to [`Self::ask_for`]. Returns the path if it is of a picture that is to be turned into cells.
     fn use_path(&mut self, (purpose, path): ChosenPath, tabs: &Tabs, environment: &mut Environment) -> Option<PathBuf> {
         let (Some(path), Some(id)) = (path, self.asked_in.take()) else {
             self.after_saving = None;
@@ -240,7 +255,8 @@ impl Files {
         None
     }
 
-    /// Waits for a save, or asks about the current tab's unsaved edits, first. Quitting asks about each tab in turn.
+    /// Closes the current world, but first waits for any save and asks about unsaved edits. Quitting asks about each
+    /// tab in turn.
     fn leave_for(&mut self, successor: Successor, tabs: &mut Tabs, environment: &mut Environment) {
         if self.saving.is_some() {
             self.after_saving = Some((tabs.current().id, successor));
@@ -252,7 +268,7 @@ impl Files {
         {
             tabs.select(id);
         }
-        // A download may have been cancelled, so its tab goes only if the user says so.
+        // The user may have cancelled the download, so the tab is not closed or replaced without a question.
         let is_downloaded = tabs.current().info.has_unconfirmed_download;
         match successor {
             _ if tabs.current().has_unsaved_edits() => self.question = Some(Question::SaveEdits(successor)),
@@ -262,6 +278,7 @@ impl Files {
         }
     }
 
+    /// Closes the current world without asking about its edits.
     fn discard_for(&mut self, successor: Successor, tabs: &mut Tabs, environment: &mut Environment) {
         match successor {
             Successor::World(opened) => opened.show_in(tabs, true, environment),
@@ -347,11 +364,12 @@ impl Files {
     }
 }
 
-/// A tab with unsaved edits that is not the current one.
+/// Finds a tab, other than the current one, that has unsaved edits.
 fn other_unsaved(tabs: &Tabs) -> Option<TabId> {
     tabs.all().iter().find(|other| other.id != tabs.current().id && other.has_unsaved_edits()).map(|other| other.id)
 }
 
+/// How long ago a time was, in words.
 fn ago(time: Option<SystemTime>) -> String {
     let minutes = time.and_then(|time| time.elapsed().ok()).unwrap_or_default().as_secs() / 60;
     match minutes {

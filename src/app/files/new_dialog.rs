@@ -1,4 +1,4 @@
-//! Asks what a new world is to be, and says what it will need.
+//! The New dialog, which asks for a world's rule, edges and soup, and says how much memory the world will need.
 
 use std::path::PathBuf;
 
@@ -28,7 +28,7 @@ pub(crate) struct NewWorld {
 }
 
 impl NewWorld {
-    /// It starts out as an empty plane with the rule of the open world.
+    /// A form for an empty plane under the rule in `config`.
     pub(crate) fn new(config: WorldConfig, rule_folders: &[PathBuf], settings: &Settings) -> Self {
         let spec = Spec { topology: Topology::Unbounded, ..config.spec };
         let form = WorldForm::new(WorldConfig { spec, engine: EngineKind::Auto }, rule_folders);
@@ -36,6 +36,7 @@ impl NewWorld {
         Self { form, is_soup: false, soup_percent, obstacle_percent: 0.0, symmetry, seed: fresh_seed() }
     }
 
+    /// Whether the world gets any random cells or obstacles.
     fn is_filled(&self) -> bool {
         self.is_soup || self.obstacle_percent > 0.0
     }
@@ -55,7 +56,7 @@ impl NewWorld {
         })
     }
 
-    /// What it will take of the memory, or why it cannot be made.
+    /// Describes the memory that the world will need, or returns the reason why it cannot be made.
     fn memory_text(&self, setup: &Setup) -> Result<String> {
         let recipe = self.recipe()?;
         let (world, engine) = (recipe.plain_world()?, recipe.config.engine);

@@ -1,5 +1,5 @@
-//! Loads other worlds on another thread, one at a time. The open ones stay as they are until then, so that an error
-//! costs nothing.
+//! Loads worlds on another thread, one at a time. The open worlds are not touched until the new one has loaded, so a
+//! failure loses nothing.
 
 use std::collections::VecDeque;
 
@@ -20,39 +20,41 @@ use crate::engine_kind::EngineKind;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::Loaded;
 
-/// Where a world goes once it is open.
+/// The tab in which a world is to be shown once it has loaded.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum TabChoice {
-    /// In place of that tab's world, once any unsaved edits have been asked about.
+    /// Replaces this tab's world, after asking about any unsaved edits.
     Replace(TabId),
-    /// The same with no question, or else in a new tab if edits would be lost.
+    /// Replaces this tab's world without asking, or opens a new tab if edits would be lost.
     ReplaceWithSoup(TabId),
     NewTab,
-    /// In a new tab, as the other half of a split view.
+    /// Opens a new tab as the other half of a split view.
     Beside,
-    /// In a new tab that is not shown.
+    /// Opens a new tab without showing it.
     #[cfg(browser)]
     Behind,
 }
 
-/// Runs on the other thread, so it may wait.
+/// Produces the source of a world. It runs on the loading thread, so it may block.
 type MakeSource = Box<dyn FnOnce() -> Result<WorldSource> + Send>;
 
+/// A world to be opened, and what to do with it then.
 pub(crate) struct OpenRequest {
     source: MakeSource,
     arrival: Arrival,
 }
 
-/// What becomes of a world once it has been loaded.
+/// How a world is to be loaded and shown.
 struct Arrival {
     choice: TabChoice,
-    /// The last thing that is done to it before it is shown.
+    /// A last change to make to the workspace before it is shown.
     set_up: Box<dyn FnOnce(&mut Workspace)>,
-    /// Whether the open worlds have already made room for it.
+    /// Whether the open worlds have already been asked to free memory for this one.
     has_made_room: bool,
     /// An engine to use in place of the one that the source names.
     engine: Option<EngineKind>,
-    /// Whether it brings back the user's own work. That cannot be given up, or a stray Esc would hide it.
+    /// Whether the world is the user's recovered work. Opening that cannot be cancelled, because a stray Esc would hide
+    /// it.
     is_recovery: bool,
 }
 
@@ -63,12 +65,14 @@ impl OpenRequest {
         if is_recovery { request.of_recovery() } else { request }
     }
 
+    /// A request whose source is made on the loading thread, where it may wait for a snapshot.
     pub(crate) fn waiting(source: impl FnOnce() -> Result<WorldSource> + Send + 'static, choice: TabChoice) -> Self {
         let arrival =
             Arrival { choice, set_up: Box::new(|_| {}), has_made_room: false, engine: None, is_recovery: false };
         Self { source: Box::new(source), arrival }
     }
 
+    /// Marks the world as the user's recovered work, so that opening it cannot be cancelled.
     pub(crate) fn of_recovery(self) -> Self {
         Self { arrival: Arrival { is_recovery: true, ..self.arrival }, ..self }
     }
@@ -78,6 +82,7 @@ impl OpenRequest {
         Self { arrival: Arrival { engine, ..self.arrival }, ..self }
     }
 
+    /// Sets a last change to make to the workspace before it is shown.
     pub(crate) fn then(self, set_up: impl FnOnce(&mut Workspace) + 'static) -> Self {
         Self { arrival: Arrival { set_up: Box::new(set_up), ..self.arrival }, ..self }
     }
@@ -91,26 +96,28 @@ struct LoadedWorld {
 
 enum OpenOutcome {
     Loaded(Box<LoadedWorld>),
-    /// It might fit if the open worlds gave up their spare memory.
+    /// Loading ran out of memory, but might succeed if the open worlds freed their spare memory.
     NoRoom(WorldSource, Error),
 }
 
-/// One that is ready to be given a tab.
+/// A world that has loaded, and is ready to be given a tab.
 pub(crate) struct OpenedWorld {
     loaded: Box<LoadedWorld>,
     arrival: Arrival,
 }
 
+/// The queue of worlds that are being opened.
 #[derive(Default)]
 pub(crate) struct Opener {
     job: Option<Job<OpenOutcome>>,
-    /// That of the job.
+    /// The options of the world that `job` is loading.
     arrival: Option<Arrival>,
     waiting: VecDeque<OpenRequest>,
 }
 
 impl Opener {
-    /// It takes the place of any that were to replace the same tab's world.
+    /// Queues a request. It cancels any earlier request that would replace the same tab's world, or fill the same half
+    /// of a split view.
     pub(crate) fn open(&mut self, request: OpenRequest, environment: &Environment) {
         let choice = request.arrival.choice;
         let is_overtaken = |other: &Arrival| {
@@ -123,7 +130,7 @@ impl Opener {
         self.start_next(environment);
     }
 
-    /// Returns whether a world was being opened, other than one that is being recovered.
+    /// Cancels the opening of every world but those being recovered. Returns whether anything was cancelled.
     pub(crate) fn give_up(&mut self) -> bool {
         let was_waiting = self.waiting.iter().any(|request| !request.arrival.is_recovery);
         self.waiting.retain(|request| request.arrival.is_recovery);
@@ -143,12 +150,13 @@ impl Opener {
     pub(crate) fn show_progress(&mut self, ui: &mut Ui) {
         let can_give_up = self.can_give_up();
         progress::show_card(&mut self.job, ui, "Opening", can_give_up);
-        // The next in line starts in the frame after one has been given up.
+        // If the user has just cancelled a job, another frame is needed to start the next one in the queue.
         if self.job.is_none() && !self.waiting.is_empty() {
             ui.request_repaint();
         }
     }
 
+    /// Returns a world that has finished loading, if there is one, and starts to load the next.
     pub(crate) fn poll(&mut self, tabs: &Tabs, environment: &mut Environment) -> Option<OpenedWorld> {
         let outcome = Job::finished(&mut self.job).and_then(|outcome| environment.notices.checked(outcome));
         let opened = outcome.and_then(|outcome| match (outcome, self.arrival.take()?) {
@@ -179,7 +187,7 @@ impl Opener {
             let load = || {
                 let Loaded { world, warnings } = source.read(&rule_folders, budget, control)?;
                 let name = world.metadata().name.clone().unwrap_or_else(|| source.name());
-                // The engine that was named on the command line goes on to every world that it can run.
+                // An engine that was named on the command line is also used for every later world that it can run.
                 let engine = plan::chosen_or_auto(engine.or(source.engine()).unwrap_or(setup.engine), world.spec());
                 Ok::<_, Error>((Workspace::new(world, &name, Setup { engine, ..setup }, waker)?, warnings))
             };
@@ -196,6 +204,7 @@ impl Opener {
     }
 }
 
+/// Tells every open world to stop and free its spare memory, and returns a source that waits until they have.
 fn after_making_room(source: WorldSource, tabs: &Tabs) -> MakeSource {
     let make_room = |workspace: &Workspace| {
         [Command::Stop, Command::FreeSpareMemory].into_iter().for_each(|command| workspace.playback.send(command));
@@ -213,7 +222,8 @@ impl OpenedWorld {
         self.arrival.choice
     }
 
-    /// If it `replaces`, the current tab's unsaved edits are given up.
+    /// Puts the world in a tab. If `replaces` is true, it replaces the current tab's world, discarding any unsaved
+    /// edits.
     pub(crate) fn show_in(self, tabs: &mut Tabs, replaces: bool, environment: &mut Environment) {
         let LoadedWorld { mut workspace, warnings, source } = *self.loaded;
         let file = if let WorldSource::File(path) = &source { Some(path.as_path()) } else { None };

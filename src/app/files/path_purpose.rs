@@ -1,13 +1,17 @@
-//! What a path is asked for.
+//! The question that is put to a host's path chooser, and its answer. Both hosts and `Files` use these types, so they
+//! stand alone to avoid an import cycle.
 
 use std::path::PathBuf;
 
+/// The reason why the user is being asked for a path.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum PathPurpose {
     Open,
     OpenInTab,
+    /// To turn a picture into cells.
     Picture,
     Save,
+    /// To choose the user's own folder of patterns for the library.
     Folder,
 }
 
@@ -16,5 +20,5 @@ impl PathPurpose {
         "The ending chooses the format: .rle, .mc, .cells, .lif or .vaca, with .gz to compress";
 }
 
-/// The path is absent if the user has cancelled.
+/// The user's answer to a request for a path.
 pub(crate) type ChosenPath = (PathPurpose, Option<PathBuf>);

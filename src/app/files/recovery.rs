@@ -1,5 +1,5 @@
-//! A copy of the unsaved edits on disk, in case the program does not end in good order. In a browser it is also what
-//! brings a world back after a reload.
+//! Keeps a copy of a world's unsaved edits on disk, in case the program crashes or is killed. In a browser, the copy
+//! also brings a world back after a reload.
 
 use std::time::Duration;
 
@@ -15,34 +15,38 @@ use crate::format::Destination;
 use crate::platform::Instant;
 use crate::playback::Playback;
 
-/// A page that is closed or reloaded gets no time to make a last copy, so there it is made almost at once.
+/// The shortest time from an edit to its copy. A page that is closed or reloaded gets no time to make a last copy, so a
+/// browser copies almost at once.
 const SHORTEST_WAIT: Duration = Duration::from_millis(if cfg!(browser) { 30 } else { 2000 });
-/// It waits this many times as long as a copy is expected to take.
+/// A copy is put off for this many times as long as it is expected to take, so that copying does not slow editing.
 const WAIT_FACTOR: u32 = 10;
-/// A copy is expected to take as long as the last one, and a grid's at least as long as this speed gives.
+/// The assumed speed of copying a grid. A copy is expected to take as long as this speed implies, or as long as the
+/// last copy took if that is longer.
 const CELLS_A_SECOND: f64 = 8e8;
 
-/// Keeps the copy of one world up to date.
+/// Keeps the recovery copy of one world up to date.
 #[derive(Default)]
 pub(crate) struct Recovery {
     directory: Option<RecoveryDir>,
     saving: Option<Job<()>>,
-    /// What was last tried.
+    /// The edition that the last copy was started for, whether or not that copy succeeded.
     copied: Option<Edition>,
+    /// The time at which the next copy is to be made.
     due: Option<Instant>,
     last_took: Duration,
-    /// There has been no room to go back to the last edit on a second engine, so the present is copied instead.
+    /// Whether to copy the present generation instead of the last edited one. This is set once there has been no memory
+    /// for the second engine that going back to the last edit needs.
     copies_present: bool,
     has_failed: bool,
 }
 
 impl Recovery {
-    /// For a world that has just been read from `directory`.
+    /// The state for a world that has just been read from the copy in `directory`.
     pub(crate) fn from_directory(directory: RecoveryDir, info: &FileInfo) -> Self {
         Self { copied: Some((0, info.metadata.clone())), directory: Some(directory), ..Self::default() }
     }
 
-    /// Returns how soon it should be called again, even if nothing happens.
+    /// Starts a copy if one is due. Returns how soon to call this again even if nothing happens.
     pub(crate) fn poll(
         &mut self,
         playback: &Playback,
@@ -58,14 +62,15 @@ impl Recovery {
             self.discard();
             return Ok(None);
         }
-        // The present is no substitute while it lacks some of the edits.
+        // While the present generation is before some of the edits, a copy of it would lose them.
         let must_wait = self.saving.is_some() || (self.copies_present && status.is_before_edits());
         if must_wait || info.is_at(self.copied.as_ref(), status) {
             return Ok(None);
         }
         let cells = status.frame.config.spec.topology.grid().map_or(0, |grid| grid.cells().min(1 << 34));
         let cost = self.last_took.max(Duration::from_secs_f64(cells as f64 / CELLS_A_SECOND));
-        // A world that a page has just opened is in no other place that a reload could take it from.
+        // A world that a page has just opened is stored nowhere else, so a reload would lose it. Its first copy is made
+        // at once.
         let is_first = cfg!(browser) && self.copied.is_none() && !info.has_unsaved_edits(status);
         let wait = if is_first { Duration::ZERO } else { SHORTEST_WAIT.max(cost * WAIT_FACTOR) };
         let due = *self.due.get_or_insert_with(|| Instant::now() + wait);
@@ -76,40 +81,42 @@ impl Recovery {
         Ok(None)
     }
 
-    /// Any copy that is waiting for its time is made at the next poll.
+    /// Brings forward any copy that is waiting, so that the next poll starts it.
     pub(crate) fn hurry(&mut self) {
         if self.due.is_some() || self.saving.is_some() {
             self.due = Some(Instant::now());
         }
     }
 
-    /// Absent until one has been made.
+    /// The path of the recovery copy, or `None` until one has been written.
     #[cfg(browser)]
     pub(crate) fn copy(&self) -> Option<std::path::PathBuf> {
         self.directory.as_ref().map(RecoveryDir::file).filter(|file| crate::platform::files::is_file(file))
     }
 
-    /// For a world that has just been read from its copy, and whose name has been changed since.
+    /// Records that the copy is up to date, for a world that has just been read from it and has then had its name
+    /// restored.
     #[cfg(browser)]
     pub(crate) fn note_copied(&mut self, info: &FileInfo) {
         self.copied = Some((0, info.metadata.clone()));
     }
 
-    /// Whether the world needs a copy, and has none with all its edits.
+    /// Whether the world needs a recovery copy, but has none that holds all its edits.
     #[cfg(browser)]
     pub(crate) fn is_behind(&self, info: &FileInfo, status: &Status) -> bool {
         let is_copied = self.saving.is_none() && !self.has_failed && info.is_at(self.copied.as_ref(), status);
         info.needs_copy(status) && (status.pending_edits > 0 || !is_copied)
     }
 
-    /// Brings the copy up to date and waits for that, because the window is about to go.
+    /// Brings the copy up to date and waits until it is written, because the window is about to close.
     #[cfg(not(browser))]
     pub(crate) fn flush(&mut self, playback: &Playback, info: &FileInfo, environment: &Environment) -> Result<()> {
-        // A copy that fails here is tried again below.
+        // If the copy in progress fails, it is tried again below.
         if self.saving.take().is_some_and(|job| job.wait().is_err()) || self.has_failed {
             self.copied = None;
         }
-        // A status holds the cells. An edit would then have to copy them, and a large world has no room for that.
+        // No `Status` is kept in a variable here, because a status holds the cells. An edit would then have to copy
+        // them, and a large world has no room for that.
         if playback.status().pending_edits > 0 {
             playback.send(Command::Stop);
             drop(playback.after_commands().wait());
@@ -125,7 +132,8 @@ impl Recovery {
                 }
                 let status = playback.status();
                 let outcome = self.start_copy(playback, info, &status, environment)?.wait();
-                // The first lack of memory leads to another try.
+                // The first time that memory runs out, `note_outcome` clears `copied`, and the loop tries again with
+                // the present generation.
                 self.note_outcome(outcome, &status)
                     .or_else(|error| self.copied.as_ref().map_or(Ok(()), |_| Err(error)))?;
             }
@@ -133,12 +141,13 @@ impl Recovery {
         Ok(())
     }
 
-    /// The edits have been saved or given up. A copy in progress fails, because its folder has gone, or in a
-    /// browser removes its own file.
+    /// Deletes the copy, because the edits have been saved or discarded. A copy in progress then fails because its
+    /// folder has gone, or in a browser removes its own file.
     pub(crate) fn discard(&mut self) {
         std::mem::take(self).directory.into_iter().for_each(RecoveryDir::remove);
     }
 
+    /// Records how a copy ended. After the first lack of memory, later copies are of the present generation.
     fn note_outcome(&mut self, outcome: Result<()>, status: &Status) -> Result<()> {
         self.has_failed = outcome.is_err();
         match outcome {
@@ -165,7 +174,8 @@ impl Recovery {
         let takes_present = self.copies_present && !status.is_before_edits();
         let pending = playback.read(match status.edition {
             _ if takes_present => SnapshotScope::Whole,
-            // A page runs the world to its generation again, and can then go back to the start.
+            // An unedited world is copied at its start. After a reload, the page runs it to its generation again, and
+            // the user can still go back.
             0 if cfg!(browser) && status.pending_edits == 0 => SnapshotScope::RunStart,
             _ => SnapshotScope::AsLastEdited,
         });
@@ -183,7 +193,8 @@ impl Recovery {
     }
 }
 
-/// If the present lacks some of the edits, runs on to them and waits for that. This needs no second engine.
+/// If the present generation is before some of the edits, runs on to the last edit and waits until it is reached.
+/// Unlike a snapshot of the last edit, this needs no second engine.
 #[cfg(not(browser))]
 fn go_to_last_edit(playback: &Playback) {
     let lacks_edits = || playback.after_commands().wait().is_ok_and(|present| !present.has_every_edit);

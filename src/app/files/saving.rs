@@ -1,4 +1,4 @@
-//! Saves the open world on another thread.
+//! Saves a world to a file on another thread, and records the result in its tab.
 
 use std::path::{Path, PathBuf};
 
@@ -13,13 +13,15 @@ use crate::app::session::workspace::{TabId, Workspace};
 use crate::document::SnapshotScope;
 use crate::format::{Destination, Written};
 
-/// With more cells than this, a compressed macrocell is much the smaller file.
+/// For a world with more cells than this, a compressed macrocell file is suggested, because it is much smaller than
+/// RLE.
 const MOST_FOR_RLE: u32 = 1_000_000;
 
+/// The result of a successful save.
 pub(crate) struct SavedFile {
     tab: TabId,
     path: PathBuf,
-    /// Absent unless the file has every edit.
+    /// The edition in the file, or `None` if the saved generation is before some of the edits.
     edition: Option<Edition>,
     generation: BigUint,
     written: Written,
@@ -43,8 +45,8 @@ pub(crate) fn start(path: PathBuf, workspace: &Workspace, environment: &Environm
 }
 
 impl SavedFile {
-    /// Tells the user, and counts the world as saved if the file has all of it. A tab that relied on what the file held
-    /// before becomes unsaved.
+    /// Tells the user about the save, and marks the world as saved if the file holds all of it. Any tab that relied on
+    /// the file's old contents becomes unsaved.
     pub(crate) fn record(self, tabs: &mut Tabs, environment: &mut Environment) {
         let Self { tab, path, edition, generation, written: Written { warnings, is_whole } } = self;
         environment.notices.tell(format_args!("Saved to {}", path.display()));

@@ -1,4 +1,4 @@
-//! All that decides a new world of random cells or obstacles, or an empty one.
+//! The recipe for a new world: a soup, random obstacles, both or neither.
 
 use crate::cells::{Grid, Symmetry};
 use crate::document::WorldConfig;
@@ -7,11 +7,13 @@ use crate::memory::Budget;
 use crate::platform::system;
 use crate::world::{Soups, Topology, World};
 
+/// Everything that determines a new world, so that the same world can be made again.
 #[derive(Clone, Copy)]
 pub(crate) struct SoupRecipe {
     pub(crate) config: WorldConfig,
+    /// The width and height of the area to fill.
     pub(crate) area: Grid,
-    /// Absent for a world with no live cells.
+    /// The density of live cells, or `None` for a world with no live cells.
     pub(crate) density: Option<f64>,
     pub(crate) obstacle_density: f64,
     pub(crate) symmetry: Symmetry,
@@ -37,7 +39,8 @@ impl SoupRecipe {
         }
     }
 
-    /// Without its symmetry. That is cheap, because such a soup is only made when an engine loads it.
+    /// The world without its symmetry, for estimating memory. This is cheap, because a soup with no symmetry is only
+    /// generated when an engine loads it.
     pub(crate) fn plain_world(&self) -> Result<World> {
         self.plain_soups()?.world(self.seed)
     }
@@ -52,7 +55,7 @@ impl SoupRecipe {
         if self.obstacle_density > 0.0 { soups.with_random_obstacles(self.obstacle_density) } else { Ok(soups) }
     }
 
-    /// Those that make it on the command line, if any do.
+    /// The command-line arguments that make the same world. Returns `None` if it has no soup.
     pub(crate) fn arguments(&self) -> Option<Vec<String>> {
         let (spec, Grid { width, height }) = (self.config.spec, self.area);
         let density = self.density?;

@@ -1,4 +1,4 @@
-//! Where a world comes from, and its reading.
+//! The places that a world can come from, and how each is read.
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -25,7 +25,7 @@ pub(crate) enum WorldSource {
     File(PathBuf),
     BuiltIn(&'static Pattern),
     Clipboard(Arc<String>),
-    /// With its name and the engine that was chosen for it.
+    /// A world that is already in memory, such as a copy of another tab's.
     Made(Box<World>, String, EngineKind),
     Soup(SoupRecipe),
     Recovered(RecoveryDir),
@@ -33,7 +33,7 @@ pub(crate) enum WorldSource {
 }
 
 impl WorldSource {
-    /// Of a pattern or a link.
+    /// The source for pasted text, which is either a link or a pattern.
     pub(crate) fn of_text(text: String) -> Result<Self> {
         Ok(match Link::fragment_of(&text) {
             Some(fragment) => Self::Link(Box::new(Link::parse(fragment)?)),
@@ -53,7 +53,7 @@ impl WorldSource {
         }
     }
 
-    /// The engine that was chosen together with the world.
+    /// The engine that was chosen together with the world, if any was.
     pub(crate) fn engine(&self) -> Option<EngineKind> {
         match self {
             Self::Made(.., engine) => Some(*engine),
@@ -63,7 +63,7 @@ impl WorldSource {
         }
     }
 
-    /// Those that give the same world on the command line, if any do.
+    /// The command-line arguments that give the same world, or `None` if no arguments do.
     pub(crate) fn arguments(&self, rule_folders: &[PathBuf]) -> Option<Vec<String>> {
         let absolute = |path: &Path| std::path::absolute(path).ok()?.to_str().map(String::from);
         let mut arguments = match self {
@@ -78,12 +78,13 @@ impl WorldSource {
         Some(arguments)
     }
 
-    /// The fields of a link that gives the same world, if any does. `rule` is that world's.
+    /// The fields of a link that gives the same world, or `None` if no short link does. `rule` is the rule that the
+    /// world turned out to have.
     #[cfg(browser)]
     pub(crate) fn link_fields(&self, rule: Rule) -> Option<String> {
         match self {
             Self::BuiltIn(pattern) => Some(built_in_fields(pattern.name)),
-            // Whoever follows a link may not have the rule's file.
+            // Whoever follows the link may not have the rule's file.
             _ if rule.has_file() => None,
             Self::Soup(recipe) => recipe.density.map(|_| recipe_fields(*recipe)),
             Self::Link(link) => link.world_fields.clone(),
@@ -111,7 +112,7 @@ impl WorldSource {
     }
 }
 
-/// Counts what is read, and ends it when the job is cancelled.
+/// Reads a file, reporting the bytes read as the job's progress, and fails once the job is cancelled.
 struct ProgressReader<'a> {
     file: File,
     control: &'a JobControl,

@@ -1,4 +1,4 @@
-//! What the pattern is, and its population and activity over time.
+//! The Analyse panel, which identifies the pattern and plots its population and activity over time.
 
 use egui::{Key, KeyboardShortcut, Label, Ui};
 use egui_plot::{GridInput, GridMark, Line, Plot, PlotPoints, Points, VLine};
@@ -15,10 +15,12 @@ use crate::app::travel::identify::IdentifyState;
 use crate::document::{Command, Status};
 use crate::numbers::{abridged, briefly, grouped, rounded};
 
+/// A search that found nothing can be repeated with this many times as many generations.
 const LONGER: u64 = 20;
 const LABEL_WIDTH: f32 = 54.0;
+/// The least number of generations that a plot's horizontal axis spans.
 const LEAST_GENERATIONS: f64 = 10.0;
-/// More lone points than this are drawn as thin as the line that they are part of.
+/// A plot with more isolated points than this draws them as thin as a line.
 const MOST_LARGE_POINTS: usize = 16;
 
 pub(crate) static PANEL: PanelKind = PanelKind {
@@ -38,7 +40,8 @@ pub(crate) static PANEL: PanelKind = PanelKind {
     new: || Box::<AnalysePanel>::default(),
 };
 
-/// Has no state of its own: the workspace keeps the identity, which Follow also needs, and the document keeps the plots.
+/// The Analyse panel has no state of its own. The workspace keeps the identity, which Follow also needs, and the
+/// document keeps the plotted figures.
 #[derive(Default)]
 struct AnalysePanel;
 
@@ -57,7 +60,7 @@ impl Panel for AnalysePanel {
     }
 }
 
-/// Returns the number of generations to search, if the user asked for a longer search.
+/// Shows the result of Identify. Returns the number of generations to search, if the user asked for a longer search.
 fn show_identity(ui: &mut Ui, identify: &IdentifyState) -> Option<u64> {
     let mut request = None;
     if let Some(found) = &identify.found {
@@ -112,7 +115,7 @@ fn plot(ui: &mut Ui, status: &Status, series: &Series, figure: PlotFigure) {
     let (colours, scale) = ([line, ui.visuals().weak_text_color()], if is_share { 100.0 } else { 1.0 });
     let y_tick =
         move |mark: GridMark, range: &_| tick(mark, range) + if is_share && mark.value >= 0.0 { "%" } else { "" };
-    // Without a span of its own, a single sample gets an axis with no width.
+    // The horizontal axis is given a least span, because a single sample would get an axis with no width.
     let start = status.span.start.to_f64().unwrap_or(0.0).min(1e300);
     let plot = Plot::new(figure)
         .height(150.0)
@@ -156,7 +159,8 @@ fn plot(ui: &mut Ui, status: &Status, series: &Series, figure: PlotFigure) {
     });
 }
 
-/// Two to five whole numbers. The plot's own marks are ten times apart, which often leaves one label on so short an axis.
+/// Chooses two to five round numbers as an axis's ticks. egui_plot's own steps are powers of ten, which often leave
+/// only one label on so short an axis.
 fn round_marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
     let least = ((high - low) / 4.5).max(1.0);
     let power = 10f64.powf(least.log10().floor());

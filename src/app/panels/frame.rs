@@ -29,7 +29,7 @@ pub(crate) fn side<T>(
     panel.frame(frame).resizable(false).exact_size(size).show(ui, contents).inner
 }
 
-/// The first row of a panel, with the button that folds it away.
+/// Draws the first row of a panel: its `title`, and a button that closes the panel by performing `folds`.
 pub(super) fn heading(ui: &mut Ui, controls: &mut Controls, folds: Action, title: impl FnOnce(&mut Ui)) {
     ui.horizontal(|ui| {
         title(ui);

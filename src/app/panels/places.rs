@@ -1,4 +1,4 @@
-//! The bookmarks and the labels, and the flight through the bookmarks.
+//! The Places panel, which lists the bookmarks and the labels, and plays the flight through the bookmarks.
 
 use egui::{Key, KeyboardShortcut, Ui};
 use lucide_icons::Icon;
@@ -30,11 +30,11 @@ pub(crate) static PANEL: PanelKind = PanelKind {
     new: || Box::<PlacesPanel>::default(),
 };
 
-/// Has no state of its own, because a world's comments store its bookmarks and labels.
+/// The Places panel has no state of its own, because a world's comments store its bookmarks and labels.
 #[derive(Default)]
 struct PlacesPanel;
 
-/// What can be done to a place in the list.
+/// A change that the user can make to a bookmark or a label in the list.
 #[derive(Clone, Copy)]
 enum PlaceEdit {
     Rename,

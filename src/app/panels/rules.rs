@@ -1,4 +1,4 @@
-//! The list of named rules, each of which applies at a click, and the soups to try them on.
+//! The Rules panel: a list of named rules that each apply at a click, and the settings for soups to try them on.
 
 use std::path::PathBuf;
 
@@ -36,21 +36,22 @@ pub(crate) static PANEL: PanelKind = PanelKind {
 
 struct RuleEntry {
     name: String,
-    /// As the status bar would have it.
+    /// The rule as the status bar shows it, such as `B36/S23`.
     spelling: String,
-    /// What a search looks in besides those two.
+    /// The rule's notation and aliases, which a search also matches.
     other_names: String,
 }
 
 #[derive(Default)]
 struct RulesPanel {
     search: String,
-    /// With the folders that they were listed for.
+    /// The listed rules, with the folders that were searched for rule files.
     entries: Option<(Vec<PathBuf>, Vec<RuleEntry>)>,
 }
 
 fn entries_for(folders: &[PathBuf]) -> Vec<RuleEntry> {
-    // Parsing a rule that has no notation may compile a table, so its spelling is made from its name: Langtons-Ant.
+    // Parsing a rule that has no notation may compile a table, so such a rule's spelling is made from its name, as in
+    // Langtons-Ant.
     let built_in = named_rules().map(|(name, notation, others)| RuleEntry {
         name: name.into(),
         spelling: notation.parse::<Rule>().map_or_else(|_| name.replace("'s ", "s-"), |rule| rule.to_string()),
@@ -84,7 +85,7 @@ impl Panel for RulesPanel {
 }
 
 impl RulesPanel {
-    /// Returns the name or the notation that was chosen.
+    /// Draws the search field and the list. Returns the name or the notation of the rule that was chosen.
     fn show_list(&mut self, ui: &mut Ui, folders: &[PathBuf], current: &str) -> Option<String> {
         let field = line_field(ui, "Search the rules", &mut self.search, |edit| {
             edit.hint_text("Search, or type a rule such as B36/S23").desired_width(f32::INFINITY).margin(4.0)
@@ -100,7 +101,7 @@ impl RulesPanel {
         let is_exact =
             |own: &RuleEntry| own.name.eq_ignore_ascii_case(search) || own.spelling.eq_ignore_ascii_case(search);
         found.sort_by_key(|own| !is_exact(own));
-        // A notation is offered as it is typed, unless it is that of a named rule.
+        // The typed text is offered as a rule of its own, unless it is the name or notation of a listed rule.
         let typed = RuleEntry { name: search.into(), spelling: search.into(), other_names: String::new() };
         if found.is_empty() || (search.parse::<Rule>().is_ok() && !is_exact(found[0])) {
             found.insert(0, &typed);
@@ -123,7 +124,7 @@ impl RulesPanel {
     }
 }
 
-/// `has_size` is false on a grid, which a soup fills.
+/// Draws the settings for a new soup. `has_size` is false on a grid, because a soup fills the whole grid.
 fn show_soup(ui: &mut Ui, controls: &mut Controls, settings: &mut Settings, has_size: bool) {
     section(ui, "Soup");
     ui.scope(|ui| {

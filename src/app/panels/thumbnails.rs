@@ -18,29 +18,33 @@ use crate::render::{Image, OffscreenRenderer, Palette, RenderRequest};
 use crate::view::{Camera, Tiling};
 use crate::world::{Census, Spec, Topology};
 
-/// Browsing must stay cheap, so larger files have no thumbnail.
+/// A file with more bytes than this gets no thumbnail, so that browsing stays cheap.
 const LARGEST_FILE: u64 = 4 << 20;
 const BUDGET: Budget = Budget::new(256 << 20);
 const THUMBNAILS_A_JOB: usize = 4;
-/// Past this many, all are forgotten. Any number of objects may pass through a census.
+/// When there are more thumbnails than this, all are dropped. A limit is needed because a census can list any number of
+/// objects.
 const MOST_KEPT: usize = 2048;
 
-/// A square picture, and what the pattern says about itself.
+/// A pattern's square picture and its description.
 type Thumbnail = (Image, String);
 type ThumbnailBatch = Vec<(PatternOrigin, Result<Thumbnail>)>;
 
 #[derive(Default)]
 pub(super) struct Thumbnails {
-    /// A pattern that cannot be read has the reason in place of its description.
+    /// The finished thumbnails and their descriptions. A pattern that cannot be read has no texture, and has the error
+    /// as its description.
     made: HashMap<PatternOrigin, (Option<TextureHandle>, String)>,
     making: Option<Job<ThumbnailBatch>>,
+    /// The patterns that were painted in this frame without a thumbnail.
     wanted: Vec<PatternOrigin>,
-    /// The side in pixels, and the colours.
+    /// The side in pixels and the palette that the thumbnails were made with.
     look: Option<(u32, &'static Palette)>,
 }
 
 impl Thumbnails {
-    /// Returns what the pattern says about itself, once that is known.
+    /// Paints a pattern's thumbnail, or notes that one is wanted. Returns the pattern's description once that has been
+    /// read.
     pub(super) fn paint(&mut self, ui: &Ui, place: Rect, origin: &PatternOrigin) -> Option<&String> {
         ui.painter().rect_filled(place, 0.0, ui.visuals().extreme_bg_color);
         let Some((texture, description)) = self.made.get(origin) else {
@@ -53,12 +57,13 @@ impl Thumbnails {
         Some(description)
     }
 
-    /// Files may have changed.
+    /// Drops the thumbnails of files, which may have changed on disk.
     pub(super) fn forget_files(&mut self) {
         self.made.retain(|origin, _| !matches!(origin, PatternOrigin::File(_)));
     }
 
-    /// Works on those that were missing when they were painted. They are `side` points wide.
+    /// Collects finished thumbnails, and starts on those that [`Self::paint`] found missing. Each is `side` points
+    /// wide.
     pub(super) fn make(
         &mut self,
         ui: &Ui,
@@ -117,7 +122,7 @@ fn thumbnail_of(
         -(f64::from(side) / 8.0).log2(),
         Tiling::of(world.rule()),
     );
-    // With this many pixels to a point, cells are too small for grid lines.
+    // A high pixel ratio makes every cell small in points, so that the renderer draws no grid lines.
     let request = RenderRequest {
         pixel_ratio: 8.0,
         ..RenderRequest::filling(

@@ -1,4 +1,4 @@
-//! Changes the rule, edges, size and engine in place, and what the world says about itself.
+//! The World panel, which changes the open world's rule, edges, size and engine, and its name, author and comments.
 
 use egui::{Key, KeyboardShortcut, Ui};
 use lucide_icons::Icon;
@@ -34,7 +34,8 @@ pub(crate) static PANEL: PanelKind = PanelKind {
 
 #[derive(Default)]
 struct WorldPanel {
-    /// The form, and the configuration that it was filled in from. It is filled in again when the world's changes.
+    /// The form, and the configuration that it was filled in from. The form is filled in again when the world's
+    /// configuration changes.
     form: Option<(WorldForm, WorldConfig)>,
 }
 

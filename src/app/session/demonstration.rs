@@ -1,5 +1,5 @@
-//! What the window shows when it is given nothing: continents of soup that burn down to embers, guns at sea that keep
-//! them alight, and a few round walls. It is sized to the hardware.
+//! The world that the explorer shows when it is given no pattern: continents of soup that burn down to ash, glider guns
+//! at sea that keep them active, and a few round walls. The world is sized to the hardware.
 
 use std::f64::consts::TAU;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
@@ -18,20 +18,26 @@ use crate::platform::parallel::*;
 use crate::rule::Rule;
 use crate::world::{Topology, World};
 
-/// The coast frays in patches of this many cells a side.
+/// The side, in cells, of the squares that are each wholly land or wholly sea. They give the coast a ragged edge.
 const PATCH: usize = 8;
+/// The number of sine waves that are summed to make the terrain.
 const WAVES: u32 = 14;
+/// The number of random places that are tried for a gun. A place gets one only if it is far out at sea.
 const GUN_SITES: u32 = 240;
+/// The number of round walls.
 const RINGS: u32 = 6;
 
+/// Makes the demonstration world, on a torus that is twice as wide as it is high.
 pub(crate) struct Demonstration {
     pub(crate) grid: Grid,
     budget: Budget,
 }
 
 impl Demonstration {
+    /// The density of the soup on land.
     pub(crate) const DENSITY: f64 = 0.35;
 
+    /// Chooses a size that suits the graphics device and the memory limit.
     pub(crate) fn new(device: &Device, setup: &Setup) -> Self {
         let mut width: u32 = match cfg!(browser) {
             true if setup.gpu.hardware().is_ok_and(|found| found.is_some()) => 4096,
@@ -39,7 +45,7 @@ impl Demonstration {
             false if device.is_software() => 8192,
             false => 16_384,
         };
-        // Two bytes for each cell leave room to spare.
+        // The grid has width² / 2 cells, so this allows two bytes for each cell, which leaves room to spare.
         while width > 256 && u64::from(width * width) > setup.budget.limit() {
             width /= 2;
         }
@@ -50,13 +56,14 @@ impl Demonstration {
         Self { grid: Grid { width, height: width / 2 }, budget }
     }
 
-    /// With no choices made but the seed.
+    /// Makes the demonstration under Life, at the default density.
     pub(crate) fn world(&self, seed: u64) -> Result<World> {
         let soup = World::new(Rule::default(), Topology::Torus(self.grid)).with_soup(self.grid, Self::DENSITY, seed)?;
         self.with_seas(&soup, seed)
     }
 
-    /// Clears the seas of a soup that fills the grid, and puts the guns in them. It gets walls unless it has obstacles.
+    /// Clears the seas out of a soup that fills the grid, and puts guns in them. Round walls are added unless the soup
+    /// already has obstacles.
     pub(crate) fn with_seas(&self, soup: &World, seed: u64) -> Result<World> {
         let terrain = Terrain::new(self.grid, seed);
         let land = soup.cells().live.intersection(&self.land(&terrain, seed)?, self.budget)?;
@@ -69,7 +76,7 @@ impl Demonstration {
         }
     }
 
-    /// The cells of a round wall with a gate. They are spread along the grid, so that no two cross.
+    /// The cells of one round wall with a gate. The walls are spaced out along the grid, so that no two cross.
     fn ring(&self, ring: u32, seed: u64) -> impl Iterator<Item = (i64, i64)> + use<> {
         let (spacing, height) = (f64::from(self.grid.width) / f64::from(RINGS), f64::from(self.grid.height));
         let [size, place, gate] = [0u16, 1, 2].map(|nth| random((seed, ring, nth)));
@@ -79,13 +86,14 @@ impl Demonstration {
             height * 0.7 * (place - 0.5),
         );
         let angles = (0..(1.8 * TAU * radius) as u32).map(move |step| TAU * gate + f64::from(step) / (2.0 * radius));
-        // Squares of two cells a side leave no diagonal gap.
+        // The wall is drawn with squares of 2 by 2 cells, so that it has no diagonal gaps.
         angles.flat_map(move |angle| {
             let (left, top) = ((x + radius * angle.cos()) as i64, (y + radius * angle.sin()) as i64);
             [(left, top), (left + 1, top), (left, top + 1), (left + 1, top + 1)]
         })
     }
 
+    /// A mask in which the cells on land are set.
     fn land(&self, terrain: &Terrain, seed: u64) -> Result<Arc<Quadtree>> {
         let [columns, rows] = [self.grid.width, self.grid.height].map(|cells| (cells as usize).div_ceil(LEAF_SIDE));
         let leaf = |at: usize| -> Leaf {
@@ -104,6 +112,7 @@ impl Demonstration {
         builder.finish(self.grid.corner()).map(Arc::new)
     }
 
+    /// The cells of all the glider guns. Each gun is a quarter turn from the one before.
     fn guns(&self, terrain: &Terrain, seed: u64) -> Result<Arc<Quadtree>> {
         let gun = library::find("gosper-glider-gun").map(library::Pattern::world).transpose()?.unwrap_or_default();
         let (mut guns, mut gun) =
@@ -120,7 +129,8 @@ impl Demonstration {
     }
 }
 
-/// A sum of waves that each fit the torus a whole number of times. It is above 0 on land, and mostly within 2 of that.
+/// A height map, as a sum of waves that each fit the torus a whole number of times. The height is above 0 on land, and
+/// mostly lies between -2 and 2.
 struct Terrain(Vec<[f64; 4]>);
 
 impl Terrain {
@@ -139,7 +149,7 @@ impl Terrain {
     }
 }
 
-/// From 0 to 1.
+/// A pseudo-random number from 0 to 1 that depends only on `key`.
 fn random(key: impl Hash) -> f64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(key) as f64 / u64::MAX as f64
 }

@@ -1,4 +1,4 @@
-//! What every part of the window may need, whichever world is open.
+//! The settings, notices and services that every part of the explorer may need, whichever world is open.
 
 use std::path::PathBuf;
 
@@ -10,20 +10,22 @@ use super::settings::Settings;
 use crate::engine::Setup;
 use crate::platform::folders::UserFolders;
 
+/// The state that all tabs share.
 pub(crate) struct Environment {
+    /// The memory budget, the graphics device and the engine that was named at the start.
     pub(crate) setup: Setup,
     pub(crate) waker: Waker,
     pub(crate) folders: UserFolders,
-    /// Where to look for rule files, besides the usual places.
+    /// Folders to search for rule files, besides the usual places.
     pub(crate) rule_folders: Vec<PathBuf>,
-    /// What each of the system's file dialogs starts from. It knows the window that it belongs to.
+    /// The template for the system's file dialogs, with our window set as their parent.
     #[cfg(not(browser))]
     pub(crate) system_dialog: rfd::FileDialog,
-    /// That of the page in a browser, without its fragment. Links lead there.
+    /// The page's address without its fragment, which copied links start with. It is `None` on a desktop.
     pub(crate) address: Option<String>,
     pub(crate) notices: Notices,
     pub(crate) settings: Settings,
-    /// As they were when they were last read or saved.
+    /// The settings as they were when last loaded or saved, so that changes can be detected.
     saved_settings: Settings,
 }
 
@@ -45,7 +47,8 @@ impl Environment {
         }
     }
 
-    /// Not in the middle of a drag, which changes them with every frame.
+    /// Saves the settings if they have changed. Saving waits for the end of a drag, because a slider changes them in
+    /// every frame.
     pub(crate) fn save_changed_settings(&mut self, ui: &Ui) {
         if self.settings != self.saved_settings && !ui.input(|input| input.pointer.any_down()) {
             let before = std::mem::replace(&mut self.saved_settings, self.settings.clone());

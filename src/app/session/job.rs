@@ -1,4 +1,4 @@
-//! Work that is too slow for the window's own thread.
+//! Runs slow work on another thread, so that the explorer keeps drawing frames.
 
 use std::any::Any;
 use std::marker::PhantomData;
@@ -10,21 +10,23 @@ use crate::analysis::share_of_search;
 use crate::error::{Error, ErrorKind, Result};
 use crate::platform::{Instant, channel, threads};
 
-/// Has the window drawn again, from any thread.
+/// A callback that asks for a new frame. Any thread may call it.
 pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
 
-/// How the work reports its progress, and is told to stop.
+/// The state that a job shares with its owner: the job's progress, and a flag that tells it to stop.
 #[derive(Default)]
 pub(crate) struct JobControl {
     pub(crate) cancel: AtomicBool,
+    /// The units of work, such as bytes or generations, that are done so far.
     pub(crate) done: AtomicU64,
-    /// 0 if it is not known.
+    /// The units of work in all, or 0 if that is not known.
     pub(crate) total: AtomicU64,
-    /// In place of a total, the limit of a search whose generations are counted.
+    /// The generation limit of a search that may end at any time. Such a job sets this instead of `total`, and counts
+    /// generations in `done`.
     pub(crate) max_generations: OnceLock<u64>,
 }
 
-/// Dropping it asks the work to stop, and does not wait for that.
+/// A handle to work on another thread. Dropping the handle asks the work to stop, but does not wait for it.
 pub(crate) struct Job<T> {
     /// Receives a boxed `Result<T>`. The type is erased so that the channel's large code is not compiled for every `T`.
     outcome: channel::Receiver<Box<dyn Any + Send>>,
@@ -34,10 +36,11 @@ pub(crate) struct Job<T> {
 }
 
 impl<T: Send + 'static> Job<T> {
+    /// Starts `work` on a new thread, and calls `waker` when the work ends.
     pub(crate) fn start(waker: &Waker, work: impl FnOnce(&JobControl) -> Result<T> + Send + 'static) -> Self {
         let ((sender, outcome), control) = (channel::channel(), Arc::<JobControl>::default());
         let (theirs, waker) = (control.clone(), waker.clone());
-        // If there is no thread the channel closes, which `finished` reports.
+        // If the thread cannot be started, the channel closes, and `finished` reports that as an error.
         let _ = threads::spawn("job", move || {
             drop(sender.send(Box::new(work(&theirs)) as Box<dyn Any + Send>));
             waker();
@@ -45,7 +48,7 @@ impl<T: Send + 'static> Job<T> {
         Self { outcome, outcome_type: PhantomData, control, started: Instant::now() }
     }
 
-    /// Takes the job out of its place if it has ended.
+    /// If the job in `place` has ended, clears `place` and returns the job's result.
     pub(crate) fn finished(place: &mut Option<Self>) -> Option<Result<T>> {
         let outcome = match place.as_ref()?.outcome.try_recv() {
             Err(channel::TryRecvError::Empty) => return None,
@@ -55,7 +58,7 @@ impl<T: Send + 'static> Job<T> {
         Some(outcome)
     }
 
-    /// Blocks until it has ended.
+    /// Blocks until the job has ended.
     #[cfg(not(browser))]
     pub(crate) fn wait(self) -> Result<T> {
         Self::unbox(self.outcome.recv().ok())
@@ -70,7 +73,8 @@ impl<T: Send + 'static> Job<T> {
         self.started.elapsed()
     }
 
-    /// From 0 to 1, if the end is in sight.
+    /// The share of the work that is done, from 0 to 1. Returns `None` if the job has given no total, or has reached
+    /// it.
     pub(crate) fn progress(&self) -> Option<f32> {
         let [done, total] = [&self.control.done, &self.control.total].map(|count| count.load(Ordering::Relaxed));
         let of_search = self.control.max_generations.get().map(|&most| share_of_search(done, most) as f32);

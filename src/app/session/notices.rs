@@ -1,4 +1,5 @@
-//! Messages over the canvas. An error stays until it is dismissed, and the rest fade by themselves.
+//! Messages that are shown over the canvas. An error stays until it is dismissed, and other messages fade by
+//! themselves.
 
 use std::fmt::Display;
 use std::time::Duration;
@@ -12,13 +13,14 @@ use crate::app::widgets::theme;
 use crate::error::{Error, Result};
 use crate::platform::Instant;
 
+/// When there are more notices than this, the oldest are dropped.
 const MOST: usize = 4;
 
 struct Notice {
     text: String,
-    /// Absent for an error.
+    /// The time at which the notice fades, or `None` for an error or warning, which stays.
     until: Option<Instant>,
-    /// Whether it goes when another world is opened.
+    /// Whether the notice is about the current world, and so is dropped when another world replaces that one.
     is_of_world: bool,
 }
 
@@ -29,33 +31,34 @@ pub(crate) struct Notices {
 }
 
 impl Notices {
+    /// Shows a message that fades once there has been time to read it.
     pub(crate) fn tell(&mut self, text: impl Display) {
         let text = elided(&text.to_string()).into_owned();
         let reading_time = Duration::from_millis(3500 + 70 * text.len() as u64);
         self.add(text, Some(Instant::now() + reading_time));
     }
 
-    /// Like [`Self::tell`], but it stays when another world is opened.
+    /// Like [`Self::tell`], for a message that is not about a world, and so stays when another world is opened.
     #[cfg(browser)]
     pub(crate) fn tell_of_machine(&mut self, text: impl Display) {
         self.tell(text);
         self.shown.last_mut().into_iter().for_each(|notice| notice.is_of_world = false);
     }
 
-    /// Like [`Self::warn`], but it stays when another world is opened.
+    /// Like [`Self::warn`], for a warning that is not about a world, and so stays when another world is opened.
     #[cfg(browser)]
     pub(crate) fn warn_of_machine(&mut self, text: impl Display) {
         self.warn(text);
         self.shown.last_mut().into_iter().for_each(|notice| notice.is_of_world = false);
     }
 
-    /// In place of any notice that tells of another choice of the same setting.
+    /// Announces the new value of a setting. The message replaces any earlier one that is among `choices`.
     pub(crate) fn tell_choice(&mut self, text: &str, choices: &[&str]) {
         self.shown.retain(|notice| !choices.contains(&notice.text.as_str()));
         self.tell(text);
     }
 
-    /// Like an error, it stays until it is dismissed.
+    /// Shows a warning, which stays until the user dismisses it.
     pub(crate) fn warn(&mut self, text: impl Display) {
         self.add(elided(&text.to_string()).into_owned(), None);
     }
@@ -64,7 +67,7 @@ impl Notices {
         self.warn(wording::of_error(error));
     }
 
-    /// The value, or else nothing and a notice of the error.
+    /// Returns the value of `outcome`. If `outcome` is an error, shows it to the user and returns `None`.
     pub(crate) fn checked<T>(&mut self, outcome: Result<T>) -> Option<T> {
         outcome.map_err(|error| self.fail(&error)).ok()
     }
@@ -76,19 +79,21 @@ impl Notices {
         self.shown.drain(..self.shown.len().saturating_sub(MOST));
     }
 
+    /// Drops the notices about the current world, which is being replaced.
     pub(crate) fn forget_world(&mut self) {
         self.shown.retain(|notice| !notice.is_of_world);
     }
 
-    /// Returns whether there were any.
+    /// Dismisses all errors and warnings. Returns whether there were any.
     pub(crate) fn dismiss_errors(&mut self) -> bool {
         self.shown.extract_if(.., |notice| notice.until.is_none()).count() > 0
     }
 
-    /// `busy` adds cards for the work in progress.
+    /// Draws the notices over the `canvas`. The `busy` callback draws the progress cards of running jobs, above the
+    /// errors.
     pub(crate) fn show(&mut self, ui: &Ui, canvas: Rect, busy: impl FnOnce(&mut Ui)) {
         let now = Instant::now();
-        // An area finds its place from the size that it had in the frame before.
+        // egui places an area by the size that it had in the frame before, so any change needs another frame.
         let have_faded = self.shown.extract_if(.., |notice| notice.until.is_some_and(|until| until <= now)).count() > 0;
         if std::mem::take(&mut self.has_changed) || have_faded {
             ui.request_repaint();
@@ -96,7 +101,7 @@ impl Notices {
         let area = Area::new(Id::unique("notices"))
             .pivot(Align2::LEFT_BOTTOM)
             .fixed_pos(canvas.left_bottom() + vec2(12.0, -12.0));
-        // These take no clicks, so that the cells under them can still be edited.
+        // Fading notices take no clicks, so that the cells under them can still be edited.
         area.interactable(false).show(ui, |ui| {
             let beside = if theme::is_narrow(ui) { 0.0 } else { minimap::SIZE.x + 16.0 };
             ui.set_max_width((canvas.width() - beside - 24.0).clamp(200.0, 640.0));
@@ -115,11 +120,12 @@ impl Notices {
     }
 }
 
+/// The frame that notices and progress bars are drawn in.
 pub(crate) fn card(ui: &Ui) -> Frame {
     Frame::popup(ui.style()).inner_margin(Margin::symmetric(12, 7))
 }
 
-/// Returns whether it was dismissed.
+/// Draws one error with its Dismiss button. Returns whether the button was clicked.
 fn show_error(ui: &mut Ui, text: &str) -> bool {
     let row = |ui: &mut Ui| {
         let is_dismissed = ui.button("Dismiss").clicked();

@@ -1,4 +1,4 @@
-//! What is remembered from one start to the next, and where.
+//! The user's settings, and how they are loaded from and saved to `settings.json`.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -13,38 +13,51 @@ use crate::format::OutputFile;
 use crate::platform::files::{self, File};
 use crate::render::{Palette, ViewMode};
 
+/// The longest side of the brush, in cells.
 pub(crate) const LARGEST_BRUSH: u32 = 1024;
+/// The longest side of a soup on the plane, in cells.
 pub(crate) const LARGEST_SOUP: u32 = 1 << 16;
+/// The length of the list of recent files.
 const MOST_RECENT: usize = 10;
 
-/// Keys are only ever added. One that is missing takes its default, and one that is unknown is kept.
+/// The contents of `settings.json`. Keys are only ever added: a missing key takes its default, and an unknown key is
+/// kept, so that releases can share the file.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Settings {
     version: u32,
     pub(crate) palette: String,
+    /// The name of the view mode.
     pub(crate) view: String,
     pub(crate) stop_when_settled: bool,
     pub(crate) minimap: bool,
     pub(crate) trails: bool,
+    /// Whether successive frames are blended, so that oscillators do not strobe.
     pub(crate) calm: bool,
     pub(crate) labels: bool,
     pub(crate) object_names: bool,
+    /// The side of the brush, in cells.
     pub(crate) brush: u32,
+    /// The density of Random fill.
     pub(crate) fill_percent: f64,
-    /// For a new soup. Its side counts only where the world has no edges.
+    /// The density of a new soup.
     pub(crate) soup_percent: f64,
+    /// The side of a new soup in cells. It applies only along an axis on which the world has no edges.
     pub(crate) soup_side: u32,
     pub(crate) symmetry: String,
-    /// Whether choosing a rule goes back to the start.
+    /// Whether choosing a rule also takes the world back to its first generation.
     pub(crate) rule_restarts: bool,
+    /// Whether the library panel is open.
     pub(crate) library: bool,
     /// The name of the panel that is open on the right.
     pub(crate) panel: Option<String>,
+    /// The user's own folder of patterns, which the library lists.
     pub(crate) pattern_folder: Option<PathBuf>,
-    /// The newest first.
+    /// The files that were last opened or saved, the newest first.
     pub(crate) recent: Vec<PathBuf>,
+    /// Whether to ask for paths with the system's file dialogs instead of our own.
     pub(crate) native_dialogs: bool,
+    /// The keys that this release does not know, which are written back unchanged.
     #[serde(flatten)]
     unknown: Map<String, Value>,
 }
@@ -78,7 +91,8 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// A file that cannot be understood is moved aside, so that saving does not destroy it.
+    /// Reads the settings, or gives the defaults if there is no file. A file that cannot be parsed is moved aside, so
+    /// that the next save does not destroy it.
     pub(crate) fn load(path: &Path) -> Result<Self> {
         let mut text = Vec::new();
         match File::open(path).and_then(|mut file| file.read_to_end(&mut text)) {
@@ -103,7 +117,7 @@ impl Settings {
         })
     }
 
-    /// Saves only what differs from `before`, because other windows save their changes to the same file.
+    /// Saves only the settings that differ from `before`, because other windows save their changes to the same file.
     #[cfg(not(browser))]
     pub(crate) fn save_changes(&self, before: &Self, path: &Path) -> Result<()> {
         let stored = Self::load(path).unwrap_or_else(|_| before.clone());
@@ -116,7 +130,7 @@ impl Settings {
         OutputFile::new(path)?.replace(|mut file, _| Ok(std::io::Write::write_all(&mut file, &text)?))
     }
 
-    /// Saves only what differs from `before`, because other pages save their changes to the same file.
+    /// Saves only the settings that differ from `before`, because other pages save their changes to the same file.
     #[cfg(browser)]
     pub(crate) fn save_changes(&self, before: &Self, path: &Path) -> Result<()> {
         let mut changes = self.changes_since(before)?;
@@ -125,10 +139,11 @@ impl Settings {
         Ok(())
     }
 
-    /// The files that have been used since `before`, and then those of the `stored` list.
+    /// Merges two lists of recent files: first the files that this window has used since `before`, then the rest of the
+    /// `stored` list.
     #[cfg(not(browser))]
     fn recent_over(&self, before: &Self, stored: &[PathBuf]) -> Vec<PathBuf> {
-        // Files that have not been used again are at the end, in their old order.
+        // The files that have not been used again form a tail of the list, in their old order.
         let is_old = |tail: &[PathBuf]| {
             let mut old = before.recent.iter();
             tail.iter().all(|path| old.any(|known| known == path))
@@ -165,7 +180,7 @@ impl Settings {
     }
 
     pub(crate) fn add_recent(&mut self, path: &Path) {
-        // A page cannot open a file again by itself.
+        // A page cannot open a file again by its path, so it keeps no list of recent files.
         if cfg!(browser) {
             return;
         }

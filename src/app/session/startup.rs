@@ -4,21 +4,24 @@ use std::path::PathBuf;
 
 use crate::world::World;
 
+/// The first world of a window or page, and how it is to be shown.
 pub(crate) struct Startup {
     pub(crate) world: World,
     pub(crate) title: String,
+    /// Whether the world starts running at once.
     pub(crate) plays: bool,
-    /// Those that give the same world on the command line, if any do.
+    /// The command-line arguments that give the same world, or `None` if no arguments do.
     pub(crate) arguments: Option<Vec<String>>,
+    /// The file that the world was read from, if any.
     pub(crate) file: Option<PathBuf>,
-    /// Where to look for rule files, besides the usual places.
+    /// Folders to search for rule files, besides the usual places.
     pub(crate) rule_folders: Vec<PathBuf>,
-    /// It runs faster than usual, with a word of welcome.
+    /// Whether the world is the demonstration, which runs faster than usual and comes with a welcome message.
     pub(crate) is_demonstration: bool,
 }
 
 impl Startup {
-    /// Of a world that came from neither a file nor the command line.
+    /// The startup for a world that came from neither a file nor the command line.
     pub(crate) fn of(world: World, title: String, is_demonstration: bool) -> Self {
         Self {
             world,

@@ -1,7 +1,8 @@
-//! The open worlds: which are shown, and the link between the two halves of a split view.
+//! The open worlds: which of them are shown, and the link between the two halves of a split view.
 //!
-//! Of two linked worlds only the current one runs. The other is sent to each generation that it reaches, and holds it
-//! back if it cannot keep up. A hidden world does not run, so that the time goes to those that are watched.
+//! Of two linked worlds only the current one, the leader, runs. The other, the follower, is sent to each generation
+//! that the leader reaches, and the leader waits if the follower cannot keep up. A hidden world does not run, so that
+//! processor time goes to the worlds that are being watched.
 
 use num_bigint::BigUint;
 
@@ -10,19 +11,21 @@ use crate::document::{Command, SeekTarget};
 use crate::platform::threads;
 
 pub(crate) struct Tabs {
-    /// There is always one.
+    /// The open worlds, in the order of their tabs. The list is never empty.
     all: Vec<Workspace>,
+    /// The index of the tab that keys and actions apply to.
     current: usize,
-    /// The one that was current before.
+    /// The tab that was current before the present one.
     previous: Option<TabId>,
-    /// From left to right. One of them is the current one.
+    /// The left and right tabs of a split view. One of them is the current tab.
     split: Option<[TabId; 2]>,
+    /// Whether the two halves of a split view share their camera and generation.
     pub(crate) is_linked: bool,
-    /// The world that was last sent after the current one, and to where.
+    /// The follower, and the generation that it was last told to go to.
     sent: Option<(TabId, BigUint)>,
-    /// The world that has been told to wait.
+    /// The leader, while it has been told to wait for the follower.
     held: Option<TabId>,
-    /// Whether all of them are out of sight, as on a page that has been scrolled away.
+    /// Whether all the worlds are out of sight, as on a page that has been scrolled away.
     pub(crate) is_hidden: bool,
 }
 
@@ -68,7 +71,7 @@ impl Tabs {
         self.all.iter().position(|workspace| workspace.id == id)
     }
 
-    /// From left to right.
+    /// The one or two tabs that are on screen, from left to right.
     pub(crate) fn shown(&self) -> Vec<TabId> {
         self.split.map_or_else(|| vec![self.current().id], Vec::from)
     }
@@ -77,17 +80,18 @@ impl Tabs {
         self.shown().contains(&id)
     }
 
-    /// The half of a split view that is not the current one.
+    /// The half of a split view that is not current, or `None` if the view is not split.
     pub(crate) fn other(&self) -> Option<&Workspace> {
         self.get(self.split?.into_iter().find(|&id| id != self.current().id)?)
     }
 
-    /// The other half, while it is linked to the current one.
+    /// The other half of a split view, if it is linked to the current half.
     pub(crate) fn follower(&self) -> Option<&Workspace> {
         self.other().filter(|_| self.is_linked)
     }
 
-    /// In a split view, a hidden tab takes the current half. Returns whether there is such a tab.
+    /// Makes a tab current, and returns whether the tab exists. In a split view, a hidden tab replaces the current
+    /// half.
     pub(crate) fn select(&mut self, id: TabId) -> bool {
         let Some(at) = self.index_of(id) else { return false };
         let is_new_half = !self.is_shown(id);
@@ -110,7 +114,8 @@ impl Tabs {
         self.select(self.all[(self.current + if is_forward { 1 } else { count - 1 }) % count].id);
     }
 
-    /// It goes last, and is not shown yet. If its name is taken, it gets a number.
+    /// Adds a world as the last tab, without showing it. If another tab has the same name, a number is added to the
+    /// name.
     pub(crate) fn add(&mut self, mut workspace: Workspace) {
         let name = workspace.info.name().to_owned();
         let numbered =
@@ -120,7 +125,7 @@ impl Tabs {
         self.all.push(workspace);
     }
 
-    /// The world that was in the current tab is given up, with any unsaved edits.
+    /// Replaces the world in the current tab, discarding any unsaved edits. The tab keeps its id and its tool.
     pub(crate) fn replace_current(&mut self, mut workspace: Workspace) {
         let old = self.current_mut();
         (workspace.id, workspace.editor.toolset) = (old.id, old.editor.toolset);
@@ -129,7 +134,7 @@ impl Tabs {
         self.sent = None;
     }
 
-    /// Its unsaved edits are given up. The last tab stays.
+    /// Closes the current tab, discarding any unsaved edits. Does nothing if it is the only tab.
     pub(crate) fn close_current(&mut self) {
         let (at, neighbour) = (self.current, self.neighbour());
         if let Some(next) = self.other().map(|other| other.id).or(neighbour) {
@@ -140,7 +145,7 @@ impl Tabs {
         }
     }
 
-    /// The tab that was current before, or else one that is next to this.
+    /// The tab that was current before, or else a tab next to the current one. Returns `None` if there is only one tab.
     pub(crate) fn neighbour(&self) -> Option<TabId> {
         let previous = self.previous.and_then(|id| self.get(id)).filter(|own| own.id != self.current().id);
         previous
@@ -149,7 +154,7 @@ impl Tabs {
             .map(|workspace| workspace.id)
     }
 
-    /// Shows another tab beside the current one, in the order of the tabs; or with none, ends the split.
+    /// Shows `other` beside the current tab, in the order of the tabs. `None` ends the split view.
     pub(crate) fn split_with(&mut self, other: Option<TabId>) {
         self.split = other.map(|other| [self.current().id, other]).map(|mut halves| {
             halves.sort_by_key(|&id| self.index_of(id));
@@ -158,14 +163,14 @@ impl Tabs {
         self.is_linked = self.are_close_in_time();
     }
 
-    /// Whether the other half could catch up with the current one without a long wait, as far as can be told.
+    /// Estimates whether the other half could catch up with the current half's generation without a long wait.
     fn are_close_in_time(&self) -> bool {
         const MOST_NEW_GENERATIONS: u32 = 100_000;
         let generation = self.current().playback.status().frame.generation.clone();
         self.other().is_none_or(|other| generation <= other.playback.status().span.end + MOST_NEW_GENERATIONS)
     }
 
-    /// Gives both halves the view of one of them, if they are linked.
+    /// If the halves of a split view are linked, copies the camera of the half `id` to the other half.
     pub(crate) fn share_view_of(&mut self, id: TabId) {
         let other =
             self.split.filter(|_| self.is_linked).and_then(|halves| halves.into_iter().find(|&half| half != id));
@@ -178,7 +183,7 @@ impl Tabs {
         }
     }
 
-    /// Tells each world to run, wait or catch up, as its place in the window now requires.
+    /// Tells each world to run, wait or catch up, according to whether it is shown, hidden or a follower.
     pub(crate) fn keep_in_step(&mut self) {
         let shown = if self.is_hidden { Vec::new() } else { self.shown() };
         let follower = self.follower().map(|follower| follower.id);
@@ -201,11 +206,13 @@ impl Tabs {
         }
     }
 
-    /// Returns whether the follower is still on its way.
+    /// Sends the follower `id` to the leader's generation. Returns whether the follower is still on its way to an
+    /// earlier goal.
     fn lead(&mut self, id: TabId) -> bool {
         let (leader, Some(follower)) = (&self.current().playback, self.get(id)) else { return false };
         let (ahead, behind) = (leader.status(), follower.playback.status());
-        // A follower that runs was the current one until now, so the leader takes over its run.
+        // A follower can be running only if it has just stopped being the current tab, so the new leader takes over its
+        // run.
         if behind.is_running {
             [Command::SetSpeed(behind.speed), Command::Run].into_iter().for_each(|command| leader.send(command));
         }
@@ -221,6 +228,7 @@ impl Tabs {
 
 fn close(mut workspace: Workspace) {
     workspace.recovery.discard();
-    // Stopping a large engine and freeing its memory can take a while. Without a thread it is done here.
+    // Stopping a large engine and freeing its memory can take a while, so another thread does it. If no thread can be
+    // started, the workspace is dropped here.
     let _ = threads::spawn("close", move || drop(workspace));
 }

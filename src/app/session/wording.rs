@@ -1,4 +1,5 @@
-//! The library's errors in the window's terms.
+//! Words the library's errors for the explorer, with remedies that name its controls. `cli/wording.rs` does the same
+//! for the command line.
 
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy};
@@ -6,6 +7,7 @@ use crate::error::{Error, Remedy};
 pub(crate) const NO_ACTIVITY: &str =
     "The activity is not known yet, or there is no room for it within the memory limit";
 
+/// The text of an error, with its remedies in the explorer's terms.
 pub(crate) fn of_error(error: &Error) -> String {
     error.describe(|remedy| match remedy {
         Remedy::RaiseMemoryLimit if cfg!(browser) => "use the desktop program, which can have more".into(),
@@ -18,7 +20,7 @@ pub(crate) fn of_error(error: &Error) -> String {
     })
 }
 
-/// A message of the library as a sentence.
+/// Capitalises the first letter of a message from the library, so that it reads as a sentence.
 pub(crate) fn capitalised(message: &str) -> String {
     let mut letters = message.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()

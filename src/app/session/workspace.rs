@@ -1,4 +1,4 @@
-//! One open world, with all that the window knows about it.
+//! One open world, with everything that the explorer keeps for it: its playback, camera, editor, bookmarks and file.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -43,15 +43,17 @@ pub(crate) struct TabId(u64);
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct WorldId(u64);
 
+/// The contents of one tab.
 pub(crate) struct Workspace {
     pub(crate) id: TabId,
     pub(crate) world_id: WorldId,
+    /// The thread that steps and edits the world.
     pub(crate) playback: Playback,
     pub(crate) info: FileInfo,
     pub(crate) recovery: Recovery,
     #[cfg(browser)]
     pub(crate) address: WorldAddress,
-    /// Absent unless it began as a soup or an empty world.
+    /// The recipe that the world was made from, or `None` unless it began as a soup or an empty world.
     pub(crate) recipe: Option<SoupRecipe>,
     pub(crate) canvas: Canvas,
     pub(crate) editor: Editor,
@@ -59,39 +61,41 @@ pub(crate) struct Workspace {
     overlay: Overlay,
     pub(crate) minimap: Minimap,
     pub(crate) places: Places,
-    /// As they were last drawn, for screenshots and recordings.
+    /// The shapes of the labels as they were last drawn, which screenshots and recordings include.
     pub(crate) labels: Vec<Shape>,
     /// The folders that are searched for the file of a typed rule, besides the usual ones.
     pub(crate) rule_folders: Vec<PathBuf>,
     pub(crate) identify: IdentifyState,
     pointed: PointedObject,
-    /// It was running when its tab was hidden.
+    /// Whether to start running when the tab is next shown, as when it was hidden during a run.
     pub(crate) will_resume: bool,
     pub(crate) is_demonstration: bool,
-    /// The area of what there is besides the live cells, and the versions of the planes that it was found for.
+    /// The area of everything besides the live cells: the grid, or else the obstacles and cells in other states.
     fixed_area: Option<Rect>,
+    /// The epoch and the count of edits of the two planes that `fixed_area` was computed from.
     fixed_area_version: Option<[(u64, usize); 2]>,
-    /// What the document has been told.
+    /// The value of the setting "Stop when settled" that was last sent to the document.
     stops_when_settled: bool,
-    /// Whether the user has been told why `auto` did without the graphics card.
+    /// Whether the user has been told why the `auto` engine could not use the GPU.
     has_told_refusal: bool,
 }
 
-/// What a canvas does during one frame.
+/// How a canvas behaves during one frame: which input it takes, and what is drawn over it.
 #[derive(Clone, Copy)]
 pub(crate) struct CanvasRole {
-    /// False for the other half of a split view, which only shows its world.
+    /// Whether this is the current tab's canvas. The other half of a split view only shows its world.
     pub(crate) is_current: bool,
-    /// These two are false while a menu, a dialog or a field has them.
+    /// Whether clicks reach the canvas. They do not while a menu or a dialog is open.
     pub(crate) takes_clicks: bool,
+    /// Whether keys reach the canvas. They do not while a menu, a dialog or a text field has them.
     pub(crate) takes_keys: bool,
     pub(crate) shows_interface: bool,
-    /// The height at its top that a caption takes.
+    /// The height in points that a caption covers at the top of the canvas.
     pub(crate) caption_height: f32,
 }
 
 impl Workspace {
-    /// Takes as long as loading the world into its engine does.
+    /// Loads a world into its engine, which can take long, and starts its playback thread.
     pub(crate) fn new(world: World, name: &str, setup: Setup, waker: Waker) -> Result<Self> {
         static MADE: AtomicU64 = AtomicU64::new(0);
         let (metadata, playback) = (world.metadata().clone(), Playback::new(world, setup, move || waker())?);
@@ -126,8 +130,10 @@ impl Workspace {
         Ok(workspace)
     }
 
-    /// Sets the first view and speed. A rule that is typed will be looked for beside the pattern's `file` too.
-    /// `arguments` give the same world on the command line.
+    /// Sets the first view and speed, following the pattern's viewer script if it has one.
+    ///
+    /// `file` is the pattern's file, whose folder is also searched for rule files. `arguments` give the same world on
+    /// the command line.
     pub(crate) fn start_showing(
         &mut self,
         file: Option<&Path>,
@@ -148,7 +154,8 @@ impl Workspace {
         let Some(pattern) = (if is_plane { self.whole_area(&frame) } else { frame.census.bounds.clone() }) else {
             return;
         };
-        // On a grid the pattern has been centred.
+        // A script's coordinates count from the pattern's corner. That is the origin on the plane, but on a grid the
+        // pattern has been centred.
         self.places = Places::new(if is_plane { Point::default() } else { pattern.first() }, pattern.middle());
         if script.zoom.is_some() || script.offset != [None; 2] {
             self.canvas.start_at(pattern, &script);
@@ -156,7 +163,7 @@ impl Workspace {
         script.rate().into_iter().for_each(|rate| self.playback.send(Command::SetSpeed(Speed::nearest(rate))));
     }
 
-    /// Goes to the view and the generation of the link that it was opened from.
+    /// Goes to the view and the generation given by the link that this world was opened from.
     pub(crate) fn follow_link(&mut self, link: &Link) {
         self.recipe = link.recipe(self.playback.status().frame.config);
         link.view.clone().into_iter().for_each(|place| self.canvas.start_at_place(place, None));
@@ -169,6 +176,7 @@ impl Workspace {
         }
     }
 
+    /// Requests the snapshots that a link to this generation and view is made from.
     pub(crate) fn link_maker(&self) -> LinkMaker {
         let status = self.playback.status();
         LinkMaker {
@@ -183,7 +191,7 @@ impl Workspace {
         }
     }
 
-    /// Its name, with a star if it has unsaved edits.
+    /// The world's name, with a star in front if it has unsaved edits.
     pub(crate) fn title(&self) -> String {
         format!("{}{}", if self.has_unsaved_edits() { "*" } else { "" }, self.info.name())
     }
@@ -192,7 +200,7 @@ impl Workspace {
         self.info.has_unsaved_edits(&self.playback.status())
     }
 
-    /// Whether it is an empty plane under Life that has never been edited.
+    /// Whether the world is an empty plane under Life that has never been edited or run.
     #[cfg(browser)]
     pub(crate) fn is_blank(&self) -> bool {
         let status = self.playback.status();
@@ -204,7 +212,8 @@ impl Workspace {
         self.playback.status().frame.config.spec
     }
 
-    /// If it `restarts`, the world goes back to its start first, and a run goes on from there.
+    /// Changes the world's rule. If `restarts` is true, the world first goes back to its start, and any run continues
+    /// from there.
     pub(crate) fn change_rule(&self, rule: Rule, restarts: bool) -> Result<()> {
         let status = self.playback.status();
         let spec = Spec { rule, ..status.frame.config.spec };
@@ -223,19 +232,19 @@ impl Workspace {
         self.canvas.fly(self.canvas.camera_for(place, self.spec()));
     }
 
-    /// See [`Canvas::tour`].
+    /// Flies through the bookmarks. If `cuts` is true, the camera jumps to the first one instead of flying to it.
     pub(crate) fn play_flight(&mut self, cuts: bool) {
         let stops: Vec<_> =
             self.places.stops().into_iter().map(|place| self.canvas.camera_for(place, self.spec())).collect();
         self.canvas.tour(&stops, cuts);
     }
 
-    /// The selection, or else the world.
+    /// Starts to identify the selection, or the whole world if nothing is selected, searching at most `generations`.
     pub(crate) fn identify(&mut self, generations: u64, setup: &Setup, waker: &Waker) {
         self.identify.search(&self.playback, self.editor.selection.clone(), generations, setup, waker);
     }
 
-    /// Identifies it first if that has not been done.
+    /// Makes the camera follow the spaceship, identifying the pattern first if that has not been done.
     pub(crate) fn follow_ship(&mut self, status: &Status, setup: &Setup, waker: &Waker) {
         let is_known = self
             .identify
@@ -248,6 +257,7 @@ impl Workspace {
         }
     }
 
+    /// Flies to the next place where cells are changing.
     pub(crate) fn fly_to_activity(&mut self, status: &Status, setup: &Setup, notices: &mut Notices) {
         let topology = status.frame.config.spec.topology;
         let Some(activity) = &status.activity else { return notices.tell(NO_ACTIVITY) };
@@ -258,7 +268,7 @@ impl Workspace {
         }
     }
 
-    /// Deals with what has happened on other threads since the last frame.
+    /// Handles the results and events that other threads have produced since the last frame.
     pub(crate) fn poll(&mut self, ui: &Ui, status: &Status, environment: &mut Environment) {
         self.follow_world(&status.frame);
         let (notices, stops) = (&mut environment.notices, environment.settings.stop_when_settled);
@@ -275,7 +285,7 @@ impl Workspace {
         self.editor.poll(ui, &self.playback, status, environment);
     }
 
-    /// Fills the room that there is.
+    /// Shows the canvas in all the space that `ui` has left, with its labels, selection, list of states and minimap.
     pub(crate) fn show_canvas(&mut self, ui: &mut Ui, status: &Status, settings: &Settings, role: CanvasRole) {
         let (frame, Spec { rule, topology }) = (&status.frame, status.frame.config.spec);
         let (subject, whole) = (self.area_to_fit(frame), self.whole_area(frame));
@@ -321,7 +331,8 @@ impl Workspace {
         pointed.show(ui, canvas, (playback, status), is_shown && is_idle && settings.object_names, environment);
     }
 
-    /// Keeps up with the cells and the comments.
+    /// Updates the state that is derived from the world: the fixed area from the cells, and the places from the
+    /// comments.
     pub(crate) fn follow_world(&mut self, frame: &Frame) {
         self.update_fixed_area(frame);
         self.places.refresh(&self.info.metadata);
@@ -337,7 +348,7 @@ impl Workspace {
         }
     }
 
-    /// The grid, or all that there is on the plane.
+    /// The whole grid, or on the plane the bounding box of all cells and obstacles. Returns `None` for an empty plane.
     pub(crate) fn whole_area(&self, frame: &Frame) -> Option<Rect> {
         Rect::around([frame.census.bounds.clone(), self.fixed_area.clone()])
     }
@@ -351,6 +362,7 @@ impl Workspace {
     }
 }
 
+/// Tells the user about an event from the playback thread.
 fn announce(event: PlaybackEvent, notices: &mut Notices) {
     match event {
         PlaybackEvent::Stopped(error) => notices.fail(&error.at("Stopped")),

@@ -1,4 +1,4 @@
-//! What the pattern or the selection has been found to be, and following it if it is a ship.
+//! Identifies the world or the selection in the background, and makes the camera follow it if it is a spaceship.
 
 use egui::Ui;
 use num_bigint::BigUint;
@@ -15,6 +15,7 @@ use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
 use crate::playback::Playback;
 
+/// A pattern's identity, with the selection, generation and edition that it was found for.
 pub(crate) struct IdentifyResult {
     pub(crate) identity: Identity,
     pub(crate) selection: Option<Rect>,
@@ -31,9 +32,9 @@ impl IdentifyResult {
 #[derive(Default)]
 pub(crate) struct IdentifyState {
     search: Option<Job<IdentifyResult>>,
-    /// Dropped by any edit, which may have made it untrue.
+    /// The last result. Any edit drops it, because the edit may have made it untrue.
     pub(crate) found: Option<IdentifyResult>,
-    /// The search was started in order to follow what it finds.
+    /// Whether the camera is to follow the ship that the search finds.
     pub(crate) will_follow: bool,
 }
 
@@ -59,7 +60,7 @@ impl IdentifyState {
         }));
     }
 
-    /// Returns whether there was a search.
+    /// Cancels the search. Returns whether one was running.
     pub(crate) fn give_up(&mut self) -> bool {
         self.search.take().is_some()
     }
@@ -89,12 +90,12 @@ impl IdentifyState {
         }
     }
 
-    /// Returns whether a ship is known.
+    /// Centres the camera on the identified spaceship and follows it. Returns false if no spaceship is known.
     pub(crate) fn follow(&self, canvas: &mut Canvas, status: &Status) -> bool {
         let Some((found, ship)) = self.found.as_ref().and_then(|found| Some((found, found.ship()?))) else {
             return false;
         };
-        // A selection does not move with the ship, so it gives the position at the generation of the search.
+        // A selection does not move with the ship, so it marks the ship's position at the generation of the search.
         let (area, generation) = match &found.selection {
             Some(area) => (Some(area), &found.generation),
             None => (status.frame.census.bounds.as_ref(), &status.frame.generation),

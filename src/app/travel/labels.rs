@@ -1,4 +1,4 @@
-//! The labels on the canvas: the user's own, and those of a viewer script.
+//! Lays out the labels on the canvas: the user's own, and those of the pattern's viewer script.
 
 use egui::emath::Rot2;
 use egui::epaint::TextShape;
@@ -14,10 +14,11 @@ use crate::cells::geometry::Point;
 use crate::format::{Place, ScriptLabel};
 use crate::world::Topology;
 
-/// A label whose place is further than this outside the canvas cannot reach into it.
+/// Half the greatest width of a label, in points. A label whose middle is further than this outside the canvas is not
+/// drawn.
 const REACH: f32 = 400.0;
 
-/// A label as it is to look now.
+/// A label as it appears in this frame.
 struct ShownLabel<'a> {
     text: &'a str,
     middle: Pos2,
@@ -27,6 +28,7 @@ struct ShownLabel<'a> {
     degrees: f64,
 }
 
+/// The shapes of all the labels that are visible at this view and generation.
 pub(crate) fn shapes(
     ui: &Ui,
     canvas: &Canvas,
@@ -41,7 +43,8 @@ pub(crate) fn shapes(
     shown.flat_map(|label| label.shapes(ui)).collect()
 }
 
-/// It shows from an eighth of the zoom at which it was written, and at any closer one.
+/// Places one of the user's labels. It fades in from an eighth of the zoom at which it was written, and shows at any
+/// closer zoom.
 fn of_user<'a>(place: &'a Place, canvas: &Canvas, topology: Topology) -> ShownLabel<'a> {
     let cell = topology.copy_nearest(&Rect::new(place.cell.clone(), 1, 1), &canvas.middle_cell());
     let (doublings, [corner, _, opposite, _]) =
@@ -57,7 +60,8 @@ fn of_user<'a>(place: &'a Place, canvas: &Canvas, topology: Topology) -> ShownLa
     }
 }
 
-/// Unless it has a range of its own, it shows from a quarter of its zoom to four times that.
+/// Places a script's label. Unless the script gives it a range of zooms, it shows from a quarter of its own zoom to
+/// four times that zoom.
 fn of_script<'a>(label: &'a ScriptLabel, canvas: &Canvas, corner: &Point, generation: f64) -> ShownLabel<'a> {
     let (zoom, own) = (canvas.points_per_cell().log2(), label.zoom.log2());
     let in_zoom = match label.zoom_range.map(|range| range.map(f64::log2)) {
@@ -65,7 +69,7 @@ fn of_script<'a>(label: &'a ScriptLabel, canvas: &Canvas, corner: &Point, genera
         None => 2.0 - (zoom - own).abs(),
     };
     let [first, last, fade] = label.times.unwrap_or([0.0, f64::INFINITY, 0.0]);
-    // One that shows from the start does not fade in, or it would be missing when the file is opened.
+    // A label that shows from generation 0 does not fade in, or it would be missing when the file is opened.
     let since_first = if first > 0.0 { generation - first } else { f64::INFINITY };
     let in_time = (since_first.min(last - generation) + 1.0) / fade.max(1.0);
     let [x, y] = [0, 1].map(|axis| label.place[axis] + label.velocity[axis] * (generation - first));
@@ -81,12 +85,13 @@ fn of_script<'a>(label: &'a ScriptLabel, canvas: &Canvas, corner: &Point, genera
 }
 
 impl ShownLabel<'_> {
-    /// Its plate and its text. Scripts choose their colours for a dark ground, so the plate is dark in every palette.
+    /// The label's backing plate and its text. Scripts choose their colours for a dark background, so the plate is dark
+    /// in every palette, unless the text is dark too.
     fn shapes(&self, ui: &Ui) -> [Shape; 2] {
         let ([red, green, blue], opacity) = (self.colour.unwrap_or([255; 3]), self.opacity.sqrt() as f32);
         let ink = Color32::from_rgb(red, green, blue);
         let plate = if ink.intensity() < 0.2 { Color32::WHITE } else { Color32::from_rgb(11, 16, 24) };
-        // Whole sizes keep the atlas of glyphs small.
+        // Font sizes are rounded to whole numbers, to keep egui's atlas of glyphs small.
         let font = FontId::proportional(self.size.clamp(9.0, 40.0).round() as f32);
         let job = LayoutJob { halign: Align::Center, ..LayoutJob::simple(self.text.into(), font, ink, 2.0 * REACH) };
         let (galley, angle) = (ui.painter().layout_job(job), self.degrees.to_radians() as f32);

@@ -1,4 +1,5 @@
-//! The whole world in a corner, with the view marked on it. The renderer draws its cells; this places and frames it.
+//! The minimap, which shows the whole world in a corner of the canvas with the view marked on it. The renderer draws
+//! its cells, and this file places and frames it.
 
 use std::time::Duration;
 
@@ -18,18 +19,22 @@ const MARGIN: f32 = 12.0;
 
 #[derive(Default)]
 pub(crate) struct Minimap {
-    /// In points, with the camera that shows the world there. Absent while all of the world is in view.
+    /// The minimap's place in the window, in points, and its camera. It is `None` while the minimap is hidden, as when
+    /// the whole world is in view.
     pub(crate) view: Option<(egui::Rect, Camera)>,
-    /// A running grid is shown as it was a moment ago, because each new picture reads all of its cells.
+    /// The versions of the planes that the minimap shows. They lag behind a running world, because each new picture
+    /// reads all of its cells.
     pub(crate) versions: Planes<Version>,
     pub(crate) activity_version: Version,
     next_renewal: Option<Instant>,
 }
 
 impl Minimap {
+    /// Shows the minimap of the area `whole` if part of that is out of view. A click or a drag on the minimap moves the
+    /// canvas's camera.
     pub(crate) fn show(&mut self, ui: &Ui, canvas: &mut Canvas, whole: Option<Rect>, status: &Status) {
         let (topology, visible) = (status.frame.config.spec.topology, canvas.camera.visible_area(canvas.size()));
-        // Where the world repeats, it is enough that one period would fit.
+        // Along an axis on which the world repeats, the minimap is not needed if one period would fit in the view.
         let is_beyond_view = |whole: &Rect| {
             let middle =
                 [0, 1].map(|axis| if topology.periods()[axis].is_some() { visible.middle() } else { whole.middle() });
@@ -61,10 +66,10 @@ impl Minimap {
             let middle = camera.pixel_of(&topology.original(&visible.middle()));
             let middle = place.center() + Vec2::from(middle.map(|pixels| (pixels / ratio) as f32));
             let half = canvas.area.size() / 2.0 * (canvas.camera.scale() - camera.scale()).min(40.0).exp2() as f32;
-            // A view that is off the map is marked at the edge nearest to it.
+            // A view that is outside the minimap is marked at the nearest edge.
             let inner = place.shrink(3.0);
             let mark = egui::Rect::from_min_max(inner.clamp(middle - half), inner.clamp(middle + half));
-            // Two colours, so that it stands out from a soup as well as from nothing.
+            // The mark has two colours, so that it stands out against both a soup and empty space.
             for (margin, width, colour) in
                 [(0.0, 4.0, ui.visuals().extreme_bg_color), (1.0, 2.0, ui.visuals().strong_text_color())]
             {
@@ -75,6 +80,8 @@ impl Minimap {
         self.view = Some((place, camera));
     }
 
+    /// Takes the latest versions of the planes: at once if the world is paused, and otherwise less often the larger the
+    /// grid is.
     fn renew(&mut self, status: &Status) {
         const CELLS_A_SECOND: f64 = 1e9;
         let is_still = !status.is_running && status.seek.is_none();

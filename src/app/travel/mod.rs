@@ -1,4 +1,4 @@
-//! Finding one's way in a world: bookmarks, labels and the minimap.
+//! Finding one's way around a world: bookmarks, labels, the minimap, and identifying and following a spaceship.
 
 pub(super) mod identify;
 pub(super) mod labels;

@@ -1,4 +1,5 @@
-//! A world's bookmarks and labels. The comments are their only store, so they are saved and recovered with those.
+//! A world's bookmarks and labels. They are stored only in the world's comments, so they are saved and recovered with
+//! the comments.
 
 use crate::cells::geometry::Point;
 use crate::error::{Error, Result};
@@ -6,19 +7,23 @@ use crate::format::{self, MOST_PLACES, Place, PlaceKind, ScriptLabel, ViewerScri
 use crate::numbers::grouped;
 use crate::world::Metadata;
 
+/// The bookmarks, labels and points of interest that have been parsed from a world's comments.
 #[derive(Default)]
 pub(crate) struct Places {
-    /// Each with the number of its comment.
+    /// The user's bookmarks, each with the index of the comment that stores it.
     pub(crate) bookmarks: Vec<(usize, Place)>,
+    /// The user's labels, each with the index of the comment that stores it.
     pub(crate) labels: Vec<(usize, Place)>,
-    /// A viewer script's points of interest and labels.
+    /// The points of interest in the pattern's viewer script.
     pub(crate) points: Vec<Place>,
     pub(super) script_labels: Vec<ScriptLabel>,
-    /// The cells from which those two count.
+    /// The cell that a script's points of interest are measured from.
     middle: Point,
+    /// The cell that a script's labels are measured from.
     pub(super) corner: Point,
-    /// The stop that was last flown to.
+    /// The index in [`Self::stops`] of the place that was last flown to.
     pub(crate) visited: Option<usize>,
+    /// The comments that the lists were parsed from.
     read_from: Vec<String>,
 }
 
@@ -27,7 +32,7 @@ impl Places {
         Self { corner, middle, ..Self::default() }
     }
 
-    /// Reads the comments again if they have changed.
+    /// Parses the comments again if they have changed.
     pub(crate) fn refresh(&mut self, metadata: &Metadata) {
         let comments = &metadata.comments;
         if *comments != self.read_from {
@@ -41,7 +46,8 @@ impl Places {
         }
     }
 
-    /// The text of the script's label that is nearest to the middle of a view, if one shows there.
+    /// The text of the script's label that is nearest to the middle of `view`. Returns `None` if no label shows near
+    /// there.
     fn nearest_label(&self, view: &Place) -> Option<String> {
         const REACH: f64 = 300.0;
         let Point { x, y } = view.cell.minus(&self.corner);
@@ -54,7 +60,8 @@ impl Places {
         shown.min_by(|a, b| points_away(a).total_cmp(&points_away(b))).map(|label| label.text.replace('\n', " "))
     }
 
-    /// What a flight goes through: the bookmarks, or else the points of interest.
+    /// The places that the flight goes through: the bookmarks, or the script's points of interest if there are no
+    /// bookmarks.
     pub(crate) fn stops(&self) -> Vec<&Place> {
         if self.bookmarks.is_empty() {
             self.points.iter().collect()
@@ -63,7 +70,7 @@ impl Places {
         }
     }
 
-    /// The stop after the last one that was flown to, or before it.
+    /// Moves on to the next or the previous stop, wrapping round at the ends, and returns it.
     pub(crate) fn visit_next(&mut self, is_forward: bool) -> Option<&Place> {
         let count = Some(self.stops().len()).filter(|&count| count > 0)?;
         let next = match self.visited {
@@ -75,7 +82,8 @@ impl Places {
         self.stops().get(next).copied()
     }
 
-    /// Writes a place into the comments: over the comment of that number, or else at the end.
+    /// Writes a place into the comments. It replaces the comment whose index is `over`, or is appended if `over` is
+    /// `None`.
     pub(crate) fn write(
         &self,
         kind: PlaceKind,

@@ -7,11 +7,12 @@ use super::icons;
 use super::icons::ListRow;
 use crate::app::actions::table::Action;
 
-/// Whether an action can be done now, and whether it is switched on.
+/// Whether an action is enabled, and whether it is switched on.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ActionState {
     Unavailable,
     Ready,
+    /// An enabled action that toggles something, with whether that is on.
     Switch(bool),
 }
 
@@ -31,7 +32,7 @@ impl Controls {
         self.states.iter().find(|(own, _)| *own == action).map_or(ActionState::Unavailable, |&(_, state)| state)
     }
 
-    /// Absent unless it is a switch.
+    /// Whether the action is switched on, or `None` if it is not a switch.
     fn is_on(&self, action: Action) -> Option<bool> {
         if let ActionState::Switch(is_on) = self.state(action) { Some(is_on) } else { None }
     }
@@ -40,6 +41,7 @@ impl Controls {
         actions.into_iter().for_each(|action| self.worded(ui, action, action.description().label));
     }
 
+    /// A button for an action, with `words` on it instead of the action's label.
     pub(crate) fn worded(&mut self, ui: &mut Ui, action: Action, words: &str) {
         let button = Button::new(words).selected(self.is_on(action) == Some(true));
         self.add(ui, action, |ui| ui.add(button));
@@ -52,7 +54,7 @@ impl Controls {
         }
     }
 
-    /// The cross that folds a panel away.
+    /// Draws the cross that closes a panel by performing `action`.
     pub(crate) fn close(&mut self, ui: &mut Ui, action: Action) {
         let hint = format!("Fold away  ({})", action.description().key_name(ui));
         if icons::button(ui, Icon::X, "Fold away", None).on_hover_text(hint).clicked() {
@@ -60,7 +62,7 @@ impl Controls {
         }
     }
 
-    /// Any widget, with the action's tooltip.
+    /// Draws any widget as the button of an action, with the action's tooltip and enabled state.
     pub(crate) fn add(&mut self, ui: &mut Ui, action: Action, widget: impl FnOnce(&mut Ui) -> Response) {
         let description = action.description();
         let tooltip = |ui: &mut Ui| {
@@ -78,7 +80,7 @@ impl Controls {
         }
     }
 
-    /// Lines of a menu. A switch that is on has a tick in place of its icon.
+    /// Draws a menu entry for each action. A switch that is on has a tick in place of its icon.
     pub(crate) fn entries(&mut self, ui: &mut Ui, actions: impl IntoIterator<Item = Action>) {
         for action in actions.into_iter().filter(|action| action.is_offered()) {
             let (description, is_on) = (action.description(), self.is_on(action));
@@ -100,7 +102,7 @@ pub(crate) fn style_menu(ui: &mut Ui) {
     (spacing.item_spacing.y, spacing.button_padding.x, spacing.interact_size.y) = (1.0, 6.0, icons::ROW_HEIGHT);
 }
 
-/// A line of a menu that is no action. Returns whether it was chosen.
+/// Draws a menu entry that does not stand for an action. Returns whether it was clicked.
 pub(crate) fn menu_item(ui: &mut Ui, icon: Option<Icon>, label: &str) -> bool {
     ui.add(ListRow { icon, label, remark: "", is_chosen: false }).clicked()
 }

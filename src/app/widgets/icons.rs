@@ -8,6 +8,7 @@ use lucide_icons::Icon;
 use super::text;
 use crate::app::host::fonts;
 
+/// The size of an icon button, in points.
 pub(crate) const BUTTON: Vec2 = vec2(28.0, 26.0);
 pub(crate) const ROW_HEIGHT: f32 = 22.0;
 const SIZE: f32 = 16.0;
@@ -29,7 +30,8 @@ pub(crate) fn paint_sized(ui: &Ui, middle: Pos2, icon: Icon, size: f32, colour: 
     ui.painter().text(middle, Align2::CENTER_CENTER, icon.unicode(), FontId::new(size, family()), colour);
 }
 
-/// `label` is what a screen reader says. `is_on` is absent unless it is a switch.
+/// Draws a button that shows only an icon. A screen reader reads out `label`. `is_on` is `None` unless the button is a
+/// switch.
 pub(crate) fn button(ui: &mut Ui, icon: Icon, label: &str, is_on: Option<bool>) -> Response {
     let (place, response) = ui.allocate_exact_size(vec2(BUTTON.x, ui.spacing().interact_size.y), Sense::click());
     describe(&response, label, is_on);
@@ -37,12 +39,13 @@ pub(crate) fn button(ui: &mut Ui, icon: Icon, label: &str, is_on: Option<bool>) 
     response
 }
 
+/// Describes a hand-drawn button to screen readers and tests.
 pub(crate) fn describe(response: &Response, label: &str, is_on: Option<bool>) {
     response
         .widget_info(|| WidgetInfo { selected: is_on, ..WidgetInfo::labeled(Role::Button, response.enabled(), label) });
 }
 
-/// Paints what is behind a flat button, and returns the colour for what is on it.
+/// Paints the background of a flat button, and returns the colour for its icon or text.
 pub(crate) fn highlight(ui: &Ui, response: &Response, is_chosen: bool) -> Color32 {
     let (visuals, is_hot) = (ui.visuals(), response.hovered() || response.has_focus());
     if is_chosen || is_hot {
@@ -52,7 +55,8 @@ pub(crate) fn highlight(ui: &Ui, response: &Response, is_chosen: bool) -> Color3
     if is_chosen || is_hot { visuals.strong_text_color() } else { visuals.text_color() }
 }
 
-/// A line of a menu or a list: an icon, a label, and a weak remark at the right. The label has first call on the room.
+/// A row of a menu or a list: an icon, a label, and a faint remark at the right. If space is short, the remark is cut
+/// first.
 pub(crate) struct ListRow<'a> {
     pub(crate) icon: Option<Icon>,
     pub(crate) label: &'a str,

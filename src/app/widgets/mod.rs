@@ -1,4 +1,5 @@
-//! The parts that bars, panels and dialogs are built from.
+//! The parts that bars, panels and dialogs are built from: buttons, icons, text fields, forms, progress bars and the
+//! theme.
 
 pub(crate) mod controls;
 pub(crate) mod icons;

@@ -1,4 +1,4 @@
-//! What the dialogs share: the frame, the buttons and the main field.
+//! The parts that all dialogs share: the frame, the row of buttons and the text fields.
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Align, Id, Key, Layout, Margin, Modal, Popup, Ui};
@@ -6,6 +6,7 @@ use egui::{Align, Id, Key, Layout, Margin, Modal, Popup, Ui};
 use super::text::line_field;
 use super::theme;
 
+/// The button with which the user closed a dialog.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Reply {
     Yes,
@@ -13,10 +14,11 @@ pub(crate) enum Reply {
     Cancel,
 }
 
-/// The buttons at the foot of a dialog. Enter stands for the first, as long as that is allowed.
+/// Draws the buttons at the foot of a dialog, and returns the one that was chosen. Enter chooses the `yes` button,
+/// which is enabled only if `is_allowed` is true.
 pub(crate) fn replies(ui: &mut Ui, (yes, is_allowed): (&str, bool), no: Option<&str>, cancel: &str) -> Option<Reply> {
     ui.add_space(8.0);
-    // Enter on a button that has the focus is meant for that button.
+    // If a button has the focus, Enter presses that button instead.
     let is_ours = (ui.text_edit_focused() || ui.memory(|memory| memory.focused().is_none())) && !Popup::is_any_open(ui);
     let is_entered = is_ours && ui.input(|input| input.key_pressed(Key::Enter));
     let row = |ui: &mut Ui| {
@@ -30,13 +32,14 @@ pub(crate) fn replies(ui: &mut Ui, (yes, is_allowed): (&str, bool), no: Option<&
     ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row).inner).inner
 }
 
-/// As wide as the dialog. Enter leaves the focus in it, and is for the dialog's first button.
+/// A text field as wide as the dialog. Enter does not take the focus from it, so that Enter can press the dialog's main
+/// button.
 pub(crate) fn field(ui: &mut Ui, label: &str, text: &mut String) -> egui::Response {
     line_field(ui, label, text, |edit| edit.desired_width(f32::INFINITY).margin(5.0).return_key(None)).response.response
 }
 
-/// The first field of a dialog, which has the focus unless something else does. Once it has, `selection` is taken and
-/// those characters are selected.
+/// The first text field of a dialog, which takes the focus unless another widget has it. Once the field has the focus,
+/// the range of characters in `selection` is selected and `selection` is cleared.
 pub(crate) fn main_field(
     ui: &mut Ui,
     label: &str,
@@ -60,8 +63,8 @@ pub(crate) fn select_text(ui: &Ui, field: Id, [start, end]: [usize; 2]) {
     state.store(ui, field);
 }
 
-/// Shows a dialog over everything else, and returns its reply once it has one. Esc cancels it.
-/// A click beside it cancels only if `closes_on_click`, because a stray one must not throw a half-filled form away.
+/// Shows a dialog over everything else, and returns its reply once it has one. Esc cancels the dialog. A click outside
+/// cancels it only if `closes_on_click` is true, because a stray click must not throw away a half-filled form.
 pub(crate) fn show_modal(
     ui: &Ui,
     name: &str,

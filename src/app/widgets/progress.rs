@@ -1,4 +1,4 @@
-//! Shows how far a job has got.
+//! Shows the progress of a background job, with a button to cancel it.
 
 use std::time::Duration;
 
@@ -7,14 +7,16 @@ use egui::{ProgressBar, Ui};
 use crate::app::session::job::Job;
 use crate::app::session::notices::card;
 
+/// A job's progress is shown only once the job has lasted this long, so that quick jobs do not flicker.
 const UNNOTICED: Duration = Duration::from_millis(300);
 
-/// Shows work that has lasted long enough to be noticed, and drops it if the user gives up.
+/// Shows a job's progress in a card over the canvas, once the job has lasted long enough to notice. Drops the job if
+/// the user gives up.
 pub(crate) fn show_card<T: Send + 'static>(place: &mut Option<Job<T>>, ui: &mut Ui, caption: &str, can_cancel: bool) {
     place.take_if(|job| is_noticed(job, ui) && card(ui).show(ui, |ui| show_row(job, ui, caption, can_cancel)).inner);
 }
 
-/// The same in a row of a panel.
+/// Like [`show_card`], but in a row of a panel.
 pub(crate) fn show_in_row<T: Send + 'static>(place: &mut Option<Job<T>>, ui: &mut Ui, caption: &str) {
     place.take_if(|job| is_noticed(job, ui) && show_row(job, ui, caption, true));
 }
@@ -24,6 +26,7 @@ fn is_noticed<T: Send + 'static>(job: &Job<T>, ui: &Ui) -> bool {
     job.elapsed() >= UNNOTICED
 }
 
+/// Draws a caption and a progress bar. Returns whether the user has given up.
 fn show_row<T: Send + 'static>(job: &Job<T>, ui: &mut Ui, caption: &str, can_cancel: bool) -> bool {
     let row = |ui: &mut Ui| {
         ui.label(caption);
@@ -32,7 +35,7 @@ fn show_row<T: Send + 'static>(job: &Job<T>, ui: &mut Ui, caption: &str, can_can
     ui.horizontal(row).inner
 }
 
-/// A bar, or a spinner where the end is not in sight. Returns whether the user has given up.
+/// Draws a progress bar, or a spinner if the job's length is unknown. Returns whether the user has given up.
 pub(crate) fn show_bar<T: Send + 'static>(job: &Job<T>, ui: &mut Ui, can_cancel: bool) -> bool {
     match job.progress() {
         Some(share) => ui.add(ProgressBar::new(share).desired_width(120.0)),

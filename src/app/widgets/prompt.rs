@@ -1,4 +1,4 @@
-//! Asks for a few lines of text, and shows what it makes of them as they are typed.
+//! A dialog that asks for a few lines of text, and shows how it understands them as they are typed.
 
 use egui::Ui;
 
@@ -6,18 +6,17 @@ use super::modal::{Reply, field, main_field, replies, select_text};
 use super::text::error_label;
 use crate::error::Result;
 
-/// Gives the answer, and a line that says how it was understood.
+/// Parses a prompt's fields. It returns the answer, and a line that tells the user how the fields were understood.
 type ReadFields<T> = Box<dyn Fn(&[&str]) -> Result<(T, String)>>;
 
 pub(crate) struct Prompt<T> {
     title: &'static str,
-    /// The word on the button.
     verb: &'static str,
-    /// Shown while a field is empty.
     hint: &'static str,
-    /// Each with its label.
+    /// The label and the text of each field.
     fields: Vec<(&'static str, String)>,
     read: ReadFields<T>,
+    /// The characters to select in the first field once it has the focus.
     selection: Option<[usize; 2]>,
 }
 

@@ -1,5 +1,8 @@
-//! Text fields and labels, each with a limit. Laying text out takes hundreds of bytes a character, so a pattern that
-//! is pasted in the wrong place, or a file with a vast comment, must never reach egui.
+//! Text fields and labels, each with a limit on its length. Text that comes from a user or a file must be shown through
+//! these.
+//!
+//! Laying out text takes hundreds of bytes for each character, so a pattern that is pasted in the wrong place, or a
+//! file with a vast comment, must never reach egui whole.
 
 use std::borrow::Cow;
 
@@ -11,12 +14,14 @@ use crate::app::session::wording;
 use crate::error::Error;
 use crate::numbers::{grouped, parse_integer};
 
-/// In characters, as are the others. It is enough for the longest path on Linux.
+/// The most characters in a field of one line. This is enough for the longest path on Linux.
 const LONGEST_LINE: usize = 4096;
+/// The most characters of comments that can be edited.
 const LONGEST_COMMENTS: usize = 65_536;
+/// The most characters that a label shows.
 const LONGEST_LABEL: usize = 1000;
 
-/// The start of a text, short enough to show.
+/// Cuts a text down to a length that is safe to show in a label, ending it with an ellipsis if it was cut.
 pub(crate) fn elided(text: &str) -> Cow<'_, str> {
     shortened(text, LONGEST_LABEL)
 }
@@ -25,7 +30,7 @@ pub(crate) fn shortened(text: &str, characters: usize) -> Cow<'_, str> {
     text.char_indices().nth(characters).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
 }
 
-/// Paints as much of a line as there is room for, and returns its width.
+/// Paints as much of a line of text as fits in `room`, and returns the width that was painted.
 pub(crate) fn paint_line(ui: &Ui, room: Rect, align: Align2, text: &str, style: TextStyle, colour: Color32) -> f32 {
     if room.width() < 8.0 {
         return 0.0;
@@ -38,7 +43,7 @@ pub(crate) fn paint_line(ui: &Ui, room: Rect, align: Align2, text: &str, style: 
     place.width()
 }
 
-/// The first of some wordings that fits a width, or else the last.
+/// The first of the `wordings` that fits in a width of `room` points, or the last if none fits.
 pub(crate) fn first_fitting<'a>(ui: &Ui, wordings: &'a [String], style: &TextStyle, room: f32) -> &'a str {
     let fits = |text: &&String| width_of(ui, text, style) <= room;
     wordings.iter().find(fits).or(wordings.last()).map_or("", String::as_str)
@@ -48,19 +53,19 @@ pub(crate) fn width_of(ui: &Ui, text: &str, style: &TextStyle) -> f32 {
     ui.painter().layout_no_wrap(elided(text).into(), style.resolve(ui.style()), Color32::PLACEHOLDER).size().x
 }
 
-/// Whether every word of a search is in one of some texts, in any case.
+/// Whether every word of `search` occurs in at least one of the `texts`, ignoring case.
 pub(crate) fn matches_search(search: &str, texts: &[&str]) -> bool {
     let text = texts.join(" ").to_lowercase();
     search.to_lowercase().split_whitespace().all(|word| text.contains(word))
 }
 
-/// For the fields that egui makes for numbers, so that they take arithmetic too.
+/// Parses the text of a slider or another of egui's number fields, so that it also accepts arithmetic such as `2^10`.
 pub(crate) fn typed_number(text: &str) -> Option<f64> {
     let text = text.trim().trim_end_matches('%');
     text.parse().ok().or_else(|| num_traits::ToPrimitive::to_f64(&parse_integer(text).ok()?))
 }
 
-/// What is wrong with the fields of a form.
+/// Shows what is wrong with the fields of a form.
 pub(crate) fn warning_label(ui: &mut Ui, text: &str) -> egui::Response {
     ui.colored_label(ui.visuals().warn_fg_color, elided(text))
 }
@@ -69,17 +74,18 @@ pub(crate) fn error_label(ui: &mut Ui, error: &Error) -> egui::Response {
     warning_label(ui, &wording::of_error(error))
 }
 
-/// The field that has the focus, and what it holds. It is noted in one frame for [`refuse_long_input`] in the next.
+/// The limit and length of the field that has the focus. They are stored in one frame for [`refuse_long_input`] to use
+/// in the next.
 #[derive(Clone, Copy)]
 struct FocusedField {
     id: Id,
     limit: usize,
-    /// Not counting the selection, which input replaces.
+    /// The number of characters in the field, not counting the selected ones, which new input replaces.
     length: usize,
 }
 
-/// Takes out of this frame's input any text that the field with the focus has no room for, and returns what to say.
-/// This covers the fields that egui makes by itself too, as when a slider's number is typed.
+/// Removes from this frame's input any text that is too long for the focused field, and returns a message for the user
+/// if it did. This also protects the fields that egui makes by itself, as when a slider's number is typed.
 pub(crate) fn refuse_long_input(ui: &Ui) -> Option<String> {
     let (focused, noted) =
         (ui.memory(|memory| memory.focused()), ui.data(|data| data.get_temp::<FocusedField>(Id::NULL)));
@@ -98,7 +104,7 @@ pub(crate) fn refuse_long_input(ui: &Ui) -> Option<String> {
     has_refused.then(|| format!("That text is too long for the field, which takes {} characters", grouped(limit)))
 }
 
-/// A field of one line. `style` sets its look.
+/// A text field of one line. `label` names it for screen readers, and `style` sets its appearance.
 pub(crate) fn line_field(
     ui: &mut Ui,
     label: &str,
@@ -108,21 +114,22 @@ pub(crate) fn line_field(
     field(ui, label, text, LONGEST_LINE, |text| style(TextEdit::singleline(text)))
 }
 
-/// Returns the lines if they have been changed.
+/// The field for a world's comments. Returns the new lines if the user has changed them.
 pub(crate) fn comments_field(ui: &mut Ui, lines: &[String]) -> Option<Vec<String>> {
-    // One character past the limit is enough to show that there are too many.
+    // Taking one character past the limit is enough to show that the comments are too long.
     let mut text: String =
         lines.iter().flat_map(|line| "\n".chars().chain(line.chars())).skip(1).take(LONGEST_COMMENTS + 1).collect();
     let is_editable = text.chars().count() <= LONGEST_COMMENTS;
     let shown = field(ui, "Comments", &mut text, LONGEST_COMMENTS, |text| {
         TextEdit::multiline(text).hint_text("Comments").desired_width(f32::INFINITY)
     });
-    // egui reports a change even when it has typed into text that cannot change.
+    // egui reports a change even when the user types into a read-only text.
     (is_editable && shown.response.changed())
         .then(|| if text.is_empty() { Vec::new() } else { text.split('\n').map(String::from).collect() })
 }
 
-/// A text that is over the limit already, as one from a file may be, is shown in part and cannot be edited.
+/// A text field that takes at most `limit` characters. A text that is already longer, as one from a file may be, is
+/// shown in part and cannot be edited.
 fn field(
     ui: &mut Ui,
     label: &str,

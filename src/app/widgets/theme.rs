@@ -1,4 +1,4 @@
-//! The look of the controls.
+//! The colours, fonts and spacing of the controls.
 
 use egui::{Color32, FontId, Frame, Margin, Stroke, TextStyle, Theme, Ui, vec2};
 
@@ -10,14 +10,15 @@ pub(crate) const ACCENT: Color32 = colour(0x4fc8dc);
 pub(crate) const ON_ACCENT: Color32 = colour(0x06141c);
 pub(crate) const RECORDING: Color32 = colour(0xd93a32);
 pub(crate) const ALARM: Color32 = colour(0x7a2622);
-/// Selections, pastes and edits, on any palette.
+/// The colour that marks selections, pastes and edits. It shows on every palette.
 pub(crate) const MARK: Color32 = colour(0x57c461);
 
+/// Converts a colour from the form 0xRRGGBB.
 pub(crate) const fn colour(packed: u32) -> Color32 {
     Color32::from_rgb((packed >> 16) as u8, (packed >> 8) as u8, packed as u8)
 }
 
-/// Whether the window is laid out as for a phone that is held upright.
+/// Whether the window is so narrow that it is laid out for a phone held upright.
 pub(crate) fn is_narrow(context: &egui::Context) -> bool {
     context.content_rect().width() < 612.0
 }
@@ -26,7 +27,7 @@ pub(crate) fn bar(ui: &Ui) -> Frame {
     Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(6, 3))
 }
 
-/// The one button of a dialog that Enter stands for.
+/// The highlighted button of a dialog or a form, which Enter presses.
 pub(crate) fn main_button(label: &str) -> egui::Button<'_> {
     egui::Button::new(egui::RichText::new(label).color(ON_ACCENT)).fill(colour(0x54c9dd))
 }
@@ -39,7 +40,7 @@ pub(crate) fn apply(context: &egui::Context) {
     context.set_fonts(fonts::for_text());
     icons::install(context);
     fonts::providers().into_iter().for_each(|provider| context.add_font_provider(provider));
-    // Panels, fields, borders, buttons, hovered buttons, what is chosen, and weak, plain, strong and accented text.
+    // Each theme lists its colours in the order in which they are unpacked below.
     let dark = [0x151b26, 0x0b1018, 0x2a3548, 0x273143, 0x35435b, 0x1f5f78, 0x8d9bb5, 0xccd6e4, 0xe6edf5, 0x6fd4e6];
     let light = [0xeeece6, 0xffffff, 0xc9c7bd, 0xdddad1, 0xcdc9bd, 0xa9dfe9, 0x5b6473, 0x222a36, 0x080c14, 0x0b6a80];
     for (theme, colours) in [(Theme::Dark, dark), (Theme::Light, light)] {

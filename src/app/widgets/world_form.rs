@@ -1,4 +1,4 @@
-//! The fields for a world's rule, edges, size and engine, and the captioned rows that other forms share with them.
+//! The form for a world's rule, edges, size and engine, and the captioned rows that other forms are built from too.
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -19,7 +19,8 @@ use crate::rule::Rule;
 use crate::world::{GluedGrid, Gluing, Spec, Topology};
 
 const USUAL_GRID: Grid = Grid { width: 1024, height: 1024 };
-/// Each with its suffix, in which `w`, `h` and `s` stand for the fields.
+/// The kinds of edges, each with its label and the template of its rule suffix. In a template, `w`, `h` and `s` stand
+/// for the width, the height and the shift.
 const EDGES: [(&str, &str); 13] = [
     ("Unbounded", "P0,0"),
     ("Torus", "Tw,h"),
@@ -35,8 +36,9 @@ const EDGES: [(&str, &str); 13] = [
     ("Strip, running across", "P0,h"),
     ("Strip, running down", "Pw,0"),
 ];
-/// So many of them have buttons, and the rest a menu.
+/// This many of the first [`EDGES`] have buttons, and the rest are in a menu.
 const USUAL_EDGES: usize = 3;
+/// The rules in the form's Choose menu.
 const RULES: [&str; 16] = [
     "Life",
     "LifeHistory",
@@ -58,18 +60,20 @@ const RULES: [&str; 16] = [
 
 pub(crate) struct WorldForm {
     rule: String,
-    /// The last text that was looked up, and what was found. Looking may read and compile a file.
+    /// The last rule text that was looked up. The result is cached, because a lookup may read and compile a rule file.
     found: (String, Result<(Rule, Option<Topology>)>),
-    /// The world's own rule, whose file may be nowhere but in the pattern.
+    /// The world's present rule. It is not looked up by name, because its table may exist only inside the pattern's
+    /// file.
     own_rule: Rule,
     rule_folders: Vec<PathBuf>,
-    /// Into [`EDGES`].
+    /// The chosen kind of edges, as an index into [`EDGES`].
     edges: usize,
     sides: [String; 2],
     shift: i32,
     engine: EngineKind,
 }
 
+/// Lays out a form in two columns: captions and fields.
 pub(crate) fn table(ui: &mut Ui, rows: impl FnOnce(&mut Ui)) {
     (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (6.0, 3.0);
     egui::Grid::new(ui.next_auto_id()).num_columns(2).spacing([10.0, 7.0]).show(ui, rows);
@@ -104,6 +108,7 @@ pub(crate) fn field(ui: &mut Ui, label: &str, text: &mut String, width: f32) -> 
     line_field(ui, label, text, |edit| edit.desired_width(width)).response.response
 }
 
+/// Fills in a template from [`EDGES`], and parses it.
 fn topology_of(suffix: &str, grid: Grid, shift: i32) -> Result<Topology> {
     let suffix = suffix.replace('w', &grid.width.to_string()).replace('h', &grid.height.to_string());
     suffix.replace('s', &format!("{shift:+}")).parse()
@@ -145,7 +150,8 @@ impl WorldForm {
         }
     }
 
-    /// A grid that is typed after the rule, as files have it, overrides the other fields.
+    /// The configuration that the form describes. A grid that is typed after the rule, as in `B3/S23:T40,30`, overrides
+    /// the fields for edges and size.
     pub(crate) fn config(&self) -> Result<WorldConfig> {
         let (rule, topology) = match self.found.1.clone()? {
             (rule, Some(topology)) => (rule, topology),
@@ -171,8 +177,8 @@ impl WorldForm {
         }
     }
 
-    /// Rows of a [`table`]. On the plane, the size is wanted only if there is an area to fill.
-    /// Returns whether a rule was chosen from the menu.
+    /// Draws the form as rows of a [`table`], and returns whether a rule was chosen from the menu. On the plane, the
+    /// size is enabled only if `needs_area` is true, as for a soup.
     pub(crate) fn show(&mut self, ui: &mut Ui, needs_area: bool, setup: &Setup) -> bool {
         let mut has_chosen = false;
         row(ui, "Rule", |ui| {
@@ -201,7 +207,8 @@ impl WorldForm {
                 }))
             });
         }
-        // While a field is being typed in, the engines are those of the edges alone.
+        // While a field is invalid, as it often is during typing, the engines on offer depend on the kind of edges
+        // alone.
         let edges_alone =
             || Spec { topology: topology_of(suffix, USUAL_GRID, 1).unwrap_or_default(), ..Spec::default() };
         let spec = self.config().map_or_else(|_| edges_alone(), |config| config.spec);

@@ -1,4 +1,4 @@
-//! The menus at the top, and the one that a right-click on the canvas opens.
+//! The menus at the top of the window, and the menu that a right-click on the canvas opens.
 
 use std::path::PathBuf;
 
@@ -12,7 +12,7 @@ use crate::app::session::settings::Settings;
 use crate::app::widgets::controls::{Controls, menu_item, style_menu, submenu};
 use crate::render::{Palette, ViewMode};
 
-/// Returns the recent file that was chosen, if one was.
+/// Draws the menu bar. Returns the recent file that was chosen, if one was.
 pub(crate) fn show(ui: &mut Ui, controls: &mut Controls, settings: &mut Settings) -> Option<PathBuf> {
     let mut recent = None;
     for menu in Menu::ALL {
@@ -23,7 +23,7 @@ pub(crate) fn show(ui: &mut Ui, controls: &mut Controls, settings: &mut Settings
             let list = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
             recent = list.show(ui, |ui| entries(ui, menu, controls, settings)).inner;
         });
-        // While one menu is open, pointing at another opens that.
+        // While one menu is open, pointing at another menu's button opens that menu.
         let own = Popup::default_response_id(&response);
         let open = Id::unique("open menu");
         if Popup::is_id_open(ui, own) {
@@ -65,6 +65,7 @@ fn entries(ui: &mut Ui, menu: Menu, controls: &mut Controls, settings: &mut Sett
     recent
 }
 
+/// A submenu that sets `chosen` to one of the `names`.
 fn choices(ui: &mut Ui, icon: Icon, label: &str, names: &[&str], chosen: &mut String) {
     submenu(ui, icon, label, |ui| {
         for &name in names {
@@ -75,7 +76,8 @@ fn choices(ui: &mut Ui, icon: Icon, label: &str, names: &[&str], chosen: &mut St
     });
 }
 
-/// `opens` is true in the frame of the click. Returns whether it is still open.
+/// Shows the canvas's context menu, and returns whether it is still open. `opens` is true in the frame of the
+/// right-click.
 pub(crate) fn show_at_click(ui: &Ui, position: Pos2, opens: bool, controls: &mut Controls, editor: &Editor) -> bool {
     use Action::*;
     let groups: &[&[Action]] = match editor.selection {

@@ -1,4 +1,5 @@
-//! The bars around the canvas.
+//! The bars around the canvas: the menus, tabs and tools above and beside it, and the playback controls, timeline and
+//! status below it.
 
 pub(crate) mod menus;
 pub(crate) mod playback;

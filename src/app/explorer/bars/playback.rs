@@ -1,4 +1,4 @@
-//! The buttons that run and step the world, its speed and its generation.
+//! The playback bar: the buttons that run and step the world, its speed, its generation and the timeline.
 
 use egui::{Align2, Label, ProgressBar, Response, RichText, Sense, TextStyle, Ui, vec2};
 use lucide_icons::Icon;
@@ -14,10 +14,10 @@ use crate::document::Status;
 use crate::numbers::{abridged, grouped};
 
 const HEIGHT: f32 = 32.0;
-/// A step that is over sooner than this would only make its card flicker.
+/// A step gets a progress card only after this many seconds, so that quick steps do not flicker.
 const SECONDS_BEFORE_PROGRESS: f32 = 0.4;
 
-/// Returns the generation that the timeline was moved to.
+/// Draws the playback bar. Returns the generation that the user has moved the timeline to, if any.
 pub(crate) fn show(ui: &mut Ui, controls: &mut Controls, status: &Status) -> Option<BigUint> {
     (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.x) = (HEIGHT, 2.0);
     if theme::is_narrow(ui) {
@@ -74,7 +74,7 @@ fn show_generation(ui: &mut Ui, generation: &BigUint) -> Response {
     })
 }
 
-/// The card of a step that takes long.
+/// Draws the progress card of a long step or seek.
 pub(crate) fn show_progress(ui: &mut Ui, controls: &mut Controls, status: &Status) {
     let Some(seek) = &status.seek else { return };
     let seconds = seek.started.elapsed().as_secs_f32();

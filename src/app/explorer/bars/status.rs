@@ -1,5 +1,7 @@
-//! The figures under the canvas. Each has a slot whose width follows only the window's, so that changing digits move
-//! nothing, and takes the fullest wording that fits there.
+//! The status bar under the canvas.
+//!
+//! Each figure has a slot whose width depends only on the window's width, so that changing digits move nothing. A
+//! figure uses the fullest wording that fits its slot.
 
 use egui::{Align2, Role, Sense, TextStyle, Ui, WidgetInfo, vec2};
 use num_bigint::BigInt;
@@ -18,20 +20,20 @@ const GAP: f32 = 8.0;
 pub(crate) struct StatusBar<'a> {
     pub(crate) status: &'a Status,
     pub(crate) canvas: &'a Canvas,
-    /// The one that draws.
+    /// The graphics device that draws the window.
     pub(crate) device: Option<&'a Device>,
 }
 
 struct Field {
     caption: &'static str,
-    /// The longest first.
+    /// Alternative wordings of the value, the longest first.
     wordings: Vec<String>,
+    /// The tooltip.
     detail: String,
 }
 
 impl StatusBar<'_> {
     pub(crate) fn show(&self, ui: &mut Ui) {
-        // Each with its width in a window 800 points wide, and its parts of any further width.
         let fields = if theme::is_narrow(ui) {
             vec![
                 (self.population(), 134.0, 2.0),

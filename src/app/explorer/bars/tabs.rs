@@ -1,4 +1,4 @@
-//! The row of tabs, one for each open world.
+//! The tab bar, with one tab for each open world.
 
 use egui::{Align2, Rect, ScrollArea, Sense, TextStyle, Ui, vec2};
 use lucide_icons::Icon;
@@ -13,7 +13,8 @@ const WIDEST: f32 = 190.0;
 const NARROWEST: f32 = 84.0;
 const CROSS: f32 = 20.0;
 
-/// Returns the tab that was clicked. Any action that was chosen on a tab is for that one.
+/// Draws the tab bar, and returns the tab that was clicked. Choosing an action on a tab counts as a click, so that the
+/// action applies to that tab.
 pub(crate) fn show(ui: &mut Ui, controls: &mut Controls, tabs: &Tabs) -> Option<TabId> {
     let (gap, mut clicked) = (ui.spacing().item_spacing.x, None);
     let mut room = (ui.available_width() - icons::BUTTON.x - gap).max(0.0);
@@ -45,7 +46,7 @@ pub(crate) fn show(ui: &mut Ui, controls: &mut Controls, tabs: &Tabs) -> Option<
     clicked
 }
 
-/// A menu of them all, for when some are out of sight.
+/// Draws a menu of all the tabs, for when they do not all fit. Returns the tab that was chosen.
 fn show_list(ui: &mut Ui, tabs: &Tabs) -> Option<TabId> {
     let button = icons::button(ui, Icon::ChevronDown, "All tabs", None).on_hover_text("All tabs");
     let list = |ui: &mut Ui| {
@@ -57,7 +58,7 @@ fn show_list(ui: &mut Ui, tabs: &Tabs) -> Option<TabId> {
     egui::Popup::menu(&button).show(|ui| ScrollArea::vertical().show(ui, list).inner)?.inner
 }
 
-/// Returns whether it is to become the current one.
+/// Draws one tab. Returns whether it is to become the current tab.
 fn show_tab(ui: &Ui, place: Rect, controls: &mut Controls, workspace: &Workspace, tabs: &Tabs) -> bool {
     let (id, is_current, chosen) =
         (ui.scope_id().with(workspace.id), workspace.id == tabs.current().id, controls.chosen.len());

@@ -1,4 +1,4 @@
-//! The slider that scrubs through the run, with its generations written under it.
+//! The timeline: a slider that scrubs through the run, with generations written under it and edits marked on it.
 
 use egui::{Align2, FontId, Rangef, Rect, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 use num_bigint::BigUint;
@@ -9,12 +9,13 @@ use crate::app::widgets::theme;
 use crate::document::{Status, TimeSpan};
 use crate::numbers::{abridged, briefly};
 
-/// The slider has about 2 to this power of stops. Round numbers of generations are the cheapest for Hashlife.
+/// The slider has about 2^STOP_BITS stops. They are a power of two generations apart, because such steps are the
+/// cheapest for Hashlife.
 const STOP_BITS: u64 = 11;
 const KNOB: f32 = 6.0;
 const LEAST_TICK_SPACING: f32 = 70.0;
 
-/// Returns the generation that it was moved to.
+/// Draws the timeline. Returns the generation that the user has moved it to, if any.
 pub(super) fn show(ui: &mut Ui, height: f32, status: &Status) -> Option<BigUint> {
     let span @ TimeSpan { start, end, marks } = &status.span;
     let sense = if end > start { Sense::click_and_drag() } else { Sense::hover() };
@@ -45,7 +46,7 @@ pub(super) fn show(ui: &mut Ui, height: f32, status: &Status) -> Option<BigUint>
     wanted.filter(|wanted| wanted != now)
 }
 
-/// The two ends, and the round generations between them that have room.
+/// Labels the two ends of the timeline, and as many round generations between them as fit.
 fn show_ticks(ui: &Ui, TimeSpan { start, end, .. }: &TimeSpan, rail: Rangef, top: f32) {
     let (painter, colour) = (ui.painter(), ui.visuals().weak_text_color());
     let mut taken: Vec<Rect> = Vec::new();
@@ -71,13 +72,14 @@ fn show_ticks(ui: &Ui, TimeSpan { start, end, .. }: &TimeSpan, rail: Rangef, top
     }
 }
 
+/// The generation of the stop nearest to `place`, which runs from 0 at the start of the timeline to 1 at its end.
 fn generation_at(place: f64, TimeSpan { start, end, .. }: &TimeSpan) -> BigUint {
     let (length, coarseness) = (end - start, (end - start).bits().saturating_sub(STOP_BITS));
     let stop = (place * (&length >> coarseness).to_f64().unwrap_or(0.0)).round() as u64;
     if place >= 1.0 { end.clone() } else { start + (BigUint::from(stop) << coarseness) }
 }
 
-/// How far a generation is from one to another, from 0 to 1.
+/// How far `generation` is along the way between `from` and `to`, from 0 to 1.
 pub(super) fn share(generation: &BigUint, from: &BigUint, to: &BigUint) -> f64 {
     const BITS: u32 = 24;
     if generation >= to && to > from {

@@ -1,4 +1,5 @@
-//! The row over the canvas: what can be set or done for the paste, the selection or the tool.
+//! The strip of tools beside the canvas, and the row above the canvas that has the options of the paste, the selection
+//! or the tool.
 
 use egui::{DragValue, Label, RichText, TextStyle, Ui};
 use lucide_icons::Icon;
@@ -14,13 +15,14 @@ use crate::cells::Rect;
 use crate::edit::{FigureKind, Stencil};
 use crate::numbers::{abridged, briefly};
 
-/// What the row asks for that is no action.
+/// A request from one of a paste's buttons that has no action of its own.
 #[derive(PartialEq, Eq)]
 pub(crate) enum PasteRequest {
     PlaceInMiddle,
     OpenAsWorld,
 }
 
+/// Draws the options of the paste if there is one, and otherwise those of the tool or the selection.
 pub(crate) fn show(
     ui: &mut Ui,
     controls: &mut Controls,
@@ -141,16 +143,17 @@ fn show_turns_and_phase(ui: &mut Ui, controls: &mut Controls, phase: i64) {
     ui.separator();
 }
 
-/// With all the digits that are useful, and with few.
+/// An area's width and height in two wordings, the longer first.
 fn sizes_of(area: &Rect) -> [String; 2] {
     [abridged, briefly].map(|show| format!("{} × {}", show(area.width.clone()), show(area.height.clone())))
 }
 
+/// Shows two sentences of advice, or only the first if both do not fit.
 fn hint(ui: &mut Ui, first: &str, second: &str) {
     remark(ui, &[format!("{first}. {second}"), first.into()]);
 }
 
-/// The first of the wordings that fits the rest of the row.
+/// Shows the first of the `wordings` that fits in the rest of the row.
 fn remark(ui: &mut Ui, wordings: &[String]) {
     ui.add_space(4.0);
     let text = text::first_fitting(ui, wordings, &TextStyle::Small, ui.available_width());

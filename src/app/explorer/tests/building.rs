@@ -1,4 +1,4 @@
-//! The tools, the selection, pastes, and the rules and soups.
+//! Tests of the tools, the selection, pastes, and the Rules panel's rules and soups.
 
 use egui::{Key, Modifiers, PointerButton};
 use egui_kittest::kittest::Queryable;
@@ -55,7 +55,7 @@ fn a_dragged_selection_passes_over_other_cells_and_leaves_them() {
     window.has_cells(&(&moved(&block, (9, 3)) | &blinker));
     window.until(|explorer| explorer.status().frame.census.bounds.as_ref().is_some_and(|all| all.x == 5.into()));
     window.press(CTRL, Key::A);
-    // The copy is asked for in the same frame as the step, and must wait for it.
+    // The copy is asked for in the same frame as the step, and must wait for the step to finish.
     let press = |key, modifiers| egui::Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
     window.harness.input_mut().events.extend([press(Key::PageDown, Modifiers::NONE), press(Key::C, CTRL)]);
     window.sees("Copied 7 cells");
@@ -150,7 +150,7 @@ fn a_rule_applies_at_a_click_and_the_same_soup_runs_again_under_it() {
     window.press(CTRL | Modifiers::SHIFT, Key::F5);
     window.until(|explorer| explorer.tabs.current().spec().rule.to_string() != "B35/S236");
 
-    // A new soup keeps the rule, so nothing is lost and nothing is asked.
+    // A new soup keeps the changed rule, so nothing is lost and no question is asked.
     let rule = window.workspace().spec().rule;
     window.harness.state_mut().environment.settings.symmetry = "D2_x".into();
     window.key(Key::F5);

@@ -1,4 +1,4 @@
-//! The window's contents under egui_kittest, with the verbs that the tests need.
+//! Runs the explorer under egui_kittest, with methods that click, type and wait as a user would.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -22,6 +22,7 @@ use crate::platform::folders::UserFolders;
 use crate::testing::{CellSet, contents, eventually};
 use crate::world::World;
 
+/// An explorer without a real window. Its settings, recovery copies and pictures go in `folder`.
 pub struct Window<'a> {
     pub harness: Harness<'a, Explorer>,
     folder: &'a TempDir,
@@ -57,11 +58,12 @@ impl Drop for Window<'_> {
 }
 
 impl<'a> Window<'a> {
-    /// On an empty plane.
+    /// Opens a window on an empty plane.
     pub fn empty(folder: &'a TempDir) -> Self {
         Self::showing(folder, "empty", World::default(), Setup::new(&Default::default()))
     }
 
+    /// Opens a window on a built-in pattern.
     pub fn open(folder: &'a TempDir, name: &str) -> Self {
         Self::showing(folder, name, pattern(name), Setup::new(&Default::default()))
     }
@@ -84,6 +86,7 @@ impl<'a> Window<'a> {
         Self { harness, folder, clipboard }
     }
 
+    /// Runs frames until `is_done` holds, and then a few more.
     #[track_caller]
     pub fn until(&mut self, is_done: impl Fn(&Explorer) -> bool) {
         eventually(|| {
@@ -93,6 +96,7 @@ impl<'a> Window<'a> {
         self.harness.run_steps(3);
     }
 
+    /// Runs frames until some widget's label contains `text`.
     #[track_caller]
     pub fn sees(&mut self, text: &str) {
         eventually(|| {
@@ -106,7 +110,7 @@ impl<'a> Window<'a> {
         self.until(|explorer| explorer.status().pending_edits == 0 && explorer.title().starts_with(start));
     }
 
-    /// The last of that name, which is the one in front.
+    /// Clicks the widget with this label. If several have it, clicks the last, which is the one in front.
     #[track_caller]
     pub fn click(&mut self, label: &str) {
         self.sees(label);
@@ -149,7 +153,7 @@ impl<'a> Window<'a> {
         self.harness.event(Event::Paste(text.into()));
     }
 
-    /// A cell that is well clear of a fitted pattern.
+    /// Clicks a cell that is well clear of a fitted pattern.
     pub fn click_a_cell(&mut self) {
         let place = self.harness.state().tabs.current().canvas.area.center() + egui::vec2(250.0, 130.0);
         self.harness.hover_at(place);
@@ -162,7 +166,7 @@ impl<'a> Window<'a> {
         self.harness.state().tabs.current()
     }
 
-    /// By the command palette.
+    /// Performs an action by searching for `words` in the command palette.
     #[track_caller]
     pub fn command(&mut self, words: &str) {
         self.press(Modifiers::COMMAND, Key::K);
@@ -175,7 +179,7 @@ impl<'a> Window<'a> {
         canvas.position_of(&Point::new(x, y)).lerp(canvas.position_of(&Point::new(x + 1, y + 1)), 0.5)
     }
 
-    /// With a button held from the first position to the last.
+    /// Drags through the `positions`, holding `button` from the first to the last.
     pub fn drag_through(&mut self, button: PointerButton, positions: &[Pos2]) {
         let event = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE };
         let moves = positions.iter().map(|&position| Event::PointerMoved(position));
@@ -194,7 +198,7 @@ impl<'a> Window<'a> {
         self.drag_through(button, &[self.middle_of(cell)]);
     }
 
-    /// Those of the current tab, once all that has been asked of it has been done.
+    /// The current tab's cells, once all the edits that were sent to it have been made.
     pub fn cells(&mut self) -> Planes<CellSet> {
         self.until(|explorer| explorer.status().pending_edits == 0);
         contents(&self.workspace().playback.read(SnapshotScope::Whole).wait().unwrap().world)
@@ -205,6 +209,7 @@ impl<'a> Window<'a> {
         eventually(|| self.cells().live == *live);
     }
 
+    /// Runs frames until the camera's flight has ended.
     #[track_caller]
     pub fn lands(&mut self) {
         self.until(|explorer| !explorer.tabs.current().canvas.is_flying());

@@ -1,4 +1,4 @@
-//! Edits, settings and files that must outlast a window, or must not be lost to another.
+//! Tests that edits, settings and files outlast a window, and are not lost to another window.
 
 use std::fs;
 
@@ -34,7 +34,7 @@ fn recovered_populations(folder: &TempDir) -> Vec<u32> {
     RecoveryDir::abandoned(&folders(folder).recovery).iter().map(population).collect()
 }
 
-/// An empty torus that leaves no room for a second engine.
+/// An explorer on an empty torus that is so large that the memory limit has no room for a second engine.
 fn large_world(folder: &TempDir) -> Explorer {
     let world = World::new(Rule::default(), Topology::Torus(Grid { width: 16_384, height: 8192 }));
     let setup = Setup { budget: Budget::new(50 << 20).with_ledger(), ..Setup::new(&EngineKind::Cpu.into()) };
@@ -104,7 +104,7 @@ fn esc_does_not_give_up_a_recovery() {
     assert_eq!(window.harness.state().tabs.all().len(), 2);
 }
 
-/// A quit from the macOS Dock comes to `keep_unsaved_work`, with no frame and no question before it.
+/// A quit from the macOS Dock calls `keep_unsaved_work` directly, with no frame and no question before it.
 #[test]
 fn a_quit_from_outside_keeps_the_last_edit_of_a_world_that_fills_the_memory() {
     let folder = tempdir().unwrap();

@@ -1,4 +1,5 @@
-//! The panels and dialogs, driven as a person would drive them.
+//! Tests of the explorer's panels, dialogs and files, driven as a user would drive them. `driver.rs` has the harness,
+//! and the other files each test one feature.
 
 mod building;
 mod driver;
@@ -242,7 +243,7 @@ fn edits_and_settings_outlive_a_crash() {
     let mut crashing = Window::open(&folder, "glider");
     crashing.key(Key::U);
     crashing.click_a_cell();
-    // The lone cell dies, but it is the drawing that is kept.
+    // The clicked cell dies in this step, but the recovery copy is of the world as it was last edited.
     crashing.key(Key::Space);
     let has_copy = || {
         fs::read_dir(folders(&folder).recovery)
@@ -367,7 +368,7 @@ fn a_vast_paste_into_any_field_is_refused_and_changes_nothing() {
     paste_into(&mut window, "Generations");
     window.click("Cancel");
 
-    // egui makes the field of a number by itself.
+    // A number's field is made by egui itself, not by `widgets/text.rs`, but must refuse the paste too.
     window.harness.get_all_by_role(egui::Role::SpinButton).next().unwrap().focus();
     window.harness.run_steps(3);
     window.harness.state_mut().environment.notices.forget_world();
@@ -405,7 +406,7 @@ fn the_open_world_gives_up_its_spare_memory_to_make_room_for_another() {
         Window::showing(&folder, "first", world.clone(), Setup { budget, ..Setup::new(&EngineKind::Cpu.into()) });
     window.key(Key::Space);
     window.is_titled("first - generation 1");
-    // Something else takes all that is left, but for half of a plane.
+    // Another lease takes all the remaining memory, except for half of what one plane needs.
     let mut other = budget.lease();
     other.set((20 << 20) - budget.held() - grid.cells() / 16);
     window.harness.state_mut().open(WorldSource::Made(Box::new(world), "second".into(), EngineKind::Cpu));

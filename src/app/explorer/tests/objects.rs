@@ -1,4 +1,4 @@
-//! The Census panel, and the name of the object under the pointer.
+//! Tests of the Census panel, and of naming the object under the pointer.
 
 use std::any::Any;
 

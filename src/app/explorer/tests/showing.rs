@@ -1,6 +1,6 @@
-//! The window as it is drawn: pictures of its main layouts, and recordings.
+//! Tests of the explorer as it is drawn: pictures of its main layouts, and recordings.
 //!
-//! The pictures are in `tests/snapshots`. After a change that is meant, run the tests with `UPDATE_SNAPSHOTS=1`.
+//! The expected pictures are in `tests/snapshots`. After an intended change, run the tests with `UPDATE_SNAPSHOTS=1`.
 
 use egui::{Context, RawInput, Rect, Shape, Vec2};
 use egui_kittest::SnapshotOptions;
@@ -23,14 +23,15 @@ use crate::world::{Topology, World};
 
 const SMALL: [f32; 2] = [800.0, 600.0];
 
-/// The window's contents and a compositor, joined as the real window joins them.
+/// An explorer and a compositor, joined as the real window joins them, so that frames can be drawn to pictures.
 struct Stage {
     explorer: Explorer,
     context: Context,
     compositor: Compositor,
     size: Vec2,
-    /// Those of the last frame.
+    /// The composition of the last frame.
     composition: Option<Composition>,
+    /// Every text that the last frame drew.
     texts: Vec<(String, Rect, bool)>,
 }
 
@@ -111,11 +112,12 @@ impl Stage {
     #[track_caller]
     fn looks_like(&mut self, name: &str) {
         let picture = self.picture();
-        // Drivers round the edges of cells and letters differently.
+        // The comparison has some tolerance, because drivers round the edges of cells and letters differently.
         let options = SnapshotOptions::new().threshold(20.0).max_failed_pixels(100);
         egui_kittest::image_snapshot_options(&image::DynamicImage::from(picture).into_rgba8(), name, &options);
     }
 
+    /// Asserts that no text in the last frame is cut off, wrapped or covered by another.
     #[track_caller]
     fn has_all_its_text(&self) {
         for (nth, (text, place, is_whole)) in self.texts.iter().enumerate() {

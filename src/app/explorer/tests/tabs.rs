@@ -1,4 +1,4 @@
-//! Tabs and the split view.
+//! Tests of tabs and the split view.
 
 use egui::{Key, Modifiers, PointerButton};
 use tempfile::tempdir;

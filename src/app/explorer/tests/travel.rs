@@ -1,4 +1,4 @@
-//! Flights, bookmarks, labels and the commands that render them.
+//! Tests of flights, bookmarks, labels, links and the commands that render a view.
 
 use egui::{Key, Modifiers};
 use tempfile::tempdir;

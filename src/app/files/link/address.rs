@@ -1,5 +1,7 @@
-//! The link that a page's address shows for one world. It follows every edit and move, so it has to be cheap: a world
-//! that was not opened from a link has one only while it is small.
+//! Keeps the link that the browser's address bar shows for one world.
+//!
+//! The link follows every edit and every move of the camera, so it has to be cheap to make. A world that was not opened
+//! from a link therefore has one only while the world is small.
 
 use num_bigint::BigUint;
 
@@ -13,31 +15,34 @@ use crate::limits::LINK_CHARACTERS;
 use crate::memory::Budget;
 use crate::playback::Playback;
 
-/// A world with more cells than this, or on a larger grid, is not read to find out whether its link would be short.
+/// A world with more cells than this gets no link in the address bar. The limit saves writing out a large world only to
+/// find that its link is too long.
 const MOST_CELLS: u32 = 50_000;
+/// A grid with more cells than this, alive or dead, gets no link in the address bar either.
 const LARGEST_GRID: u64 = 1 << 24;
 
-/// The fields that give a world as it was at one generation.
+/// The fields of a link that give a world's cells, with the edition and generation that they were written from.
 struct LinkedGeneration {
     fields: String,
     edition: Edition,
     generation: BigUint,
 }
 
+/// The state behind the address bar's link for one world.
 #[derive(Default)]
 pub(crate) struct WorldAddress {
     cells: Option<LinkedGeneration>,
     writing: Option<Job<Option<LinkedGeneration>>>,
-    /// The edition and the generation that were last to be written.
+    /// The edition and generation that the last writing job was started for, so that a failed job is not repeated.
     tried: Option<(Edition, BigUint)>,
-    /// Where the world last stood still. The address stays there during a run.
+    /// The generation at which the world was last paused. During a run, the address keeps this generation.
     rested_at: Option<BigUint>,
-    /// The fragment that the page was last given, and how many commands had changed the cells by then.
+    /// The fragment that was last sent to the page, with the value of [`Playback::changes_sent`] at that time.
     pub(crate) shown: Option<(String, u64)>,
 }
 
 impl WorldAddress {
-    /// Writes the present cells on another thread, if they have changed and are few.
+    /// Starts a job that writes the present cells as a link's fields, if the world is paused and small and has changed.
     pub(crate) fn follow(&mut self, playback: &Playback, info: &FileInfo, budget: Budget, waker: &Waker) {
         if let Some(Ok(Some(cells))) = Job::finished(&mut self.writing) {
             self.cells = Some(cells);
@@ -72,7 +77,7 @@ impl WorldAddress {
         }));
     }
 
-    /// Absent unless following it would give this world.
+    /// The fragment for the address bar. Returns `None` if no link at hand would reproduce this world.
     pub(crate) fn fragment(&self, info: &FileInfo, status: &Status, view: Option<&Place>) -> Option<String> {
         let generation = self.rested_at.as_ref().unwrap_or(&status.span.start);
         let leads_here = |cells: &&LinkedGeneration| {
@@ -92,7 +97,8 @@ impl WorldAddress {
     }
 }
 
-/// The fields that the world was opened from, as long as it has no edits.
+/// The fields of the link that the world was opened from. Returns `None` if there was none, or the world has been
+/// edited.
 fn opening_link<'a>(info: &'a FileInfo, status: &Status) -> Option<&'a str> {
     if let ShortForm::Link(fields) = info.present_short_form(status)? { Some(fields) } else { None }
 }

@@ -1,6 +1,7 @@
 //! Links: a world, a generation and a view in the fragment of a URL, as in `#pattern=acorn&generation=5206`.
 //!
-//! `docs/browser.md` lists the fields. A link is a saved file, so they keep their meanings, and it is untrusted input.
+//! `docs/browser.md` lists the fields. Users keep links as they keep files, so a field never changes its meaning, and a
+//! link is untrusted input.
 
 #[cfg(browser)]
 mod address;

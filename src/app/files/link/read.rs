@@ -1,4 +1,4 @@
-//! From the fields of a link, or the attributes of a viewer, to a world.
+//! Reads a world from the fields of a link, or from the attributes of a `<lifescope-viewer>`.
 
 use std::io::{self, Read};
 use std::sync::atomic::AtomicBool;
@@ -20,15 +20,17 @@ use crate::memory::Budget;
 use crate::numbers::{grouped, parse_count, parse_integer, parse_scale};
 use crate::world::Spec;
 
+/// The three ways in which a link can give its cells.
 enum LinkedCells {
-    /// A name, an apgcode or the text of a file.
+    /// The name of a built-in pattern, an apgcode, or the text of a pattern file.
     Text(String),
+    /// The bytes of a pattern file, which may be compressed.
     File(Vec<u8>),
     Soup(LinkedSoup),
 }
 
 struct LinkedSoup {
-    /// On a grid it need not be given.
+    /// The soup's width and height. They may be left out if the rule names a grid.
     area: Option<Grid>,
     density: f64,
     obstacle_density: f64,
@@ -36,20 +38,22 @@ struct LinkedSoup {
     seed: u64,
 }
 
+/// A link that has been parsed, but whose cells have not been read yet.
 pub(crate) struct Link {
     cells: LinkedCells,
-    /// With any grid after a colon.
+    /// The rule as it was written, with any grid after a colon, as in `B3/S23:T40,30`.
     rule: Option<String>,
     name: Option<String>,
     pub(crate) engine: Option<EngineKind>,
     pub(crate) generation: Option<BigUint>,
     pub(crate) view: Option<Place>,
-    /// The fields that give the cells, the rule and the name, as they were written. Absent for a viewer's attributes.
+    /// The part of the fragment that gives the cells, the rule and the name, as it was written. It is `None` for a
+    /// viewer's attributes.
     #[cfg(browser)]
     pub(crate) world_fields: Option<String>,
 }
 
-/// Names and values. Unknown names are passed over, so that a later release can add some.
+/// The names and values of a link's fields. Unknown names are ignored, so that a later release can add fields.
 struct LinkFields<'a>(&'a [(String, String)]);
 
 impl LinkFields<'_> {
@@ -107,6 +111,7 @@ fn parse_data(text: &str) -> Result<Vec<u8>> {
     URL_SAFE_NO_PAD.decode(text.trim_end_matches('=')).map_err(|_| Error::invalid("it is damaged, or was cut off"))
 }
 
+/// The fragment without the fields that give the view, the generation and the engine.
 #[cfg(browser)]
 fn world_fields(fragment: &str) -> String {
     const NAMES: [&str; 9] = ["pattern", "data", "soup", "grid", "seed", "obstacles", "symmetry", "rule", "name"];
@@ -117,7 +122,7 @@ fn world_fields(fragment: &str) -> String {
 }
 
 impl Link {
-    /// Absent unless the whole of a text is an address whose fragment has a world.
+    /// Returns the fragment if the whole of `text` is a web address whose fragment gives a world.
     pub(crate) fn fragment_of(text: &str) -> Option<&str> {
         let (address, fragment) = text.trim().split_once('#')?;
         let is_address = ["http://", "https://"].iter().any(|scheme| address.starts_with(scheme));
@@ -125,7 +130,7 @@ impl Link {
         (is_address && !text.trim().contains('\n') && fragment.split('&').any(has_cells)).then_some(fragment)
     }
 
-    /// A plus sign stays one, because rules have them.
+    /// Parses the fragment of a link. A plus sign is not decoded as a space, because rules contain plus signs.
     pub(crate) fn parse(fragment: &str) -> Result<Self> {
         if fragment.len() > LINK_CHARACTERS {
             return Err(Error::too_large(format!(
@@ -142,7 +147,7 @@ impl Link {
         Ok(link)
     }
 
-    /// A `file` stands for the field `data`.
+    /// Makes a link from decoded fields. If `file` is given, its bytes take the place of the `data` field.
     pub(crate) fn of_fields(fields: &[(String, String)], file: Option<Vec<u8>>) -> Result<Self> {
         let fields = LinkFields(fields);
         let cells = match (fields.text("pattern")?, file.or(fields.get("data", parse_data)?), fields.soup()?) {
@@ -164,7 +169,7 @@ impl Link {
         })
     }
 
-    /// For a pattern that has none of its own.
+    /// The name to use if the pattern has no name of its own.
     pub(crate) fn name(&self) -> String {
         self.name.clone().unwrap_or_else(|| match &self.cells {
             LinkedCells::Soup(soup) => format!("Soup {}", soup.seed),
@@ -172,7 +177,7 @@ impl Link {
         })
     }
 
-    /// Absent unless it is of a soup.
+    /// The recipe of the link's soup. Returns `None` if the link is not a soup, or gives it no size.
     pub(crate) fn recipe(&self, config: WorldConfig) -> Option<SoupRecipe> {
         let LinkedCells::Soup(LinkedSoup { area, density, obstacle_density, symmetry, seed }) = self.cells else {
             return None;
@@ -183,7 +188,7 @@ impl Link {
 
     pub(crate) fn read(&self, options: &ReadOptions, budget: Budget, cancel: &AtomicBool) -> Result<Loaded> {
         let Some(rule) = &self.rule else { return self.read_cells(options, budget, cancel) };
-        // The rule's file may be nowhere but in the pattern, so a rule that is the pattern's own is not looked up.
+        // The rule's table may exist only inside the pattern's file, so a rule that is the file's own is not looked up.
         if let LinkedCells::File(_) = self.cells
             && let Ok(loaded) = self.read_cells(options, budget, cancel)
             && *rule == loaded.world.spec().to_string()
@@ -217,7 +222,8 @@ impl Link {
     }
 }
 
-/// Gives its bytes in small parts, because packed ones may each come to a great deal of work.
+/// A reader that checks for cancellation every few kilobytes, because a few compressed bytes can cause a great deal of
+/// work.
 struct Cancellable<'a> {
     bytes: &'a [u8],
     cancel: &'a AtomicBool,

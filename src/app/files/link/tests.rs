@@ -1,3 +1,5 @@
+//! Tests of parsing links and reading their worlds.
+
 use std::sync::atomic::AtomicBool;
 
 use super::Link;

@@ -1,4 +1,4 @@
-//! From a world to the fragment of a link.
+//! Writes a world as the fragment of a link.
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -14,17 +14,19 @@ use crate::memory::Budget;
 use crate::numbers::scale_text;
 use crate::world::{Metadata, World};
 
-/// Chat programs and forums take a link of this many characters.
+/// The length, in characters, of a link that chat programs and forums still accept.
 pub(super) const HANDY: usize = 2000;
-/// What messages end a link at, or take for markup, is escaped too.
+/// The characters to percent-encode. They include those that a chat program would take for markup or for the end of the
+/// link.
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'/').remove(b':').remove(b',');
 
+/// Everything that is needed to write a link on another thread.
 pub(crate) struct LinkMaker {
     pub(crate) present: PendingSnapshot,
     /// The earliest generation from which running alone leads to the present.
     pub(crate) start: PendingSnapshot,
-    /// Present if the world is a soup with no edits.
+    /// The soup's recipe, if the world is a soup with no edits.
     pub(crate) recipe: Option<SoupRecipe>,
     pub(crate) metadata: Metadata,
     pub(crate) name: String,
@@ -32,7 +34,10 @@ pub(crate) struct LinkMaker {
 }
 
 impl LinkMaker {
-    /// The present opens at once, so it is taken if it is short. Otherwise whoever follows the link may have to run to it.
+    /// Writes the fragment.
+    ///
+    /// The present generation's cells are preferred, because they open at once. If they are too long, the link gives
+    /// the soup's recipe or the start of the run, and whoever follows it has to run to the generation.
     pub(crate) fn fragment(self, budget: Budget) -> Result<String> {
         let present = self.present.wait()?.world.with_metadata(self.metadata.clone());
         let mut rest = vec![("rule", present.spec().to_string()), ("generation", present.generation().to_string())];
@@ -41,7 +46,7 @@ impl LinkMaker {
             rest.insert(0, ("name", self.name));
         }
         let rest = joined(rest);
-        // A recipe holds neither comments nor a rule's file.
+        // A recipe cannot stand for a world that has comments or a rule file.
         let recipe = self.recipe.filter(|_| self.metadata == Metadata::default() && !present.rule().has_file());
         let mut cells = data_field(&present, HANDY, budget).or_else(|| recipe.map(soup_fields));
         if cells.is_none() {
@@ -49,7 +54,8 @@ impl LinkMaker {
                 (self.start.wait()?.world.with_metadata(self.metadata), LINK_CHARACTERS - rest.len() - 1);
             let of_start =
                 (start.generation() != present.generation()).then(|| data_field(&start, room, budget)).flatten();
-            // The start has to be much the shorter to be worth the wait.
+            // The start is used only if it is less than half as long as the present, because the reader has to wait for
+            // the run.
             cells = data_field(&present, of_start.as_ref().map_or(room, |field| room.min(2 * field.len())), budget)
                 .or(of_start);
         }
@@ -59,6 +65,7 @@ impl LinkMaker {
     }
 }
 
+/// Encodes fields as `name=value&name=value`.
 pub(super) fn joined(fields: Vec<(&str, String)>) -> String {
     let field = |(name, value): &(&str, String)| format!("{name}={}", utf8_percent_encode(value, ESCAPED));
     fields.iter().map(field).collect::<Vec<_>>().join("&")
@@ -79,7 +86,8 @@ pub(crate) fn recipe_fields(recipe: SoupRecipe) -> String {
     format!("{}&{}", soup_fields(recipe), joined(rest))
 }
 
-/// The shorter of the two formats that keep everything. Absent if both are too long.
+/// The `data` field, in compressed RLE or macrocell, whichever is shorter. Returns `None` if both exceed
+/// `most_characters`.
 pub(super) fn data_field(world: &World, most_characters: usize, budget: Budget) -> Option<String> {
     const NAME: &str = "data=";
     let most_bytes = (most_characters - NAME.len()) / 4 * 3;

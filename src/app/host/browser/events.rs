@@ -1,4 +1,4 @@
-//! The page's input as egui's events.
+//! Translates the page's input events into egui's.
 
 use egui::{Event, Key, KeyboardShortcut, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Vec2};
 
@@ -7,10 +7,11 @@ use crate::app::actions::keys::BROWSERS_KEYS;
 
 #[derive(Default)]
 pub(super) struct EventTranslator {
+    /// The modifier keys that the page last reported as held.
     modifiers: Modifiers,
 }
 
-/// As the page spells them.
+/// The shortcuts that the page must leave to the browser, spelt as the page spells them, such as `ctrl+shift+tab`.
 pub(super) fn browsers_keys() -> Vec<String> {
     let spelt = |KeyboardShortcut { modifiers, logical_key }: KeyboardShortcut| {
         let (ctrl, shift) = (if modifiers.command { "Ctrl+" } else { "" }, if modifiers.shift { "Shift+" } else { "" });
@@ -63,7 +64,8 @@ impl EventTranslator {
             }
             PageEvent::Key { key, code, is_down, repeats } => {
                 let physical_key = Key::from_name(code.strip_prefix("Key").unwrap_or(&code));
-                // With Alt, a Mac's keys give other characters.
+                // With Alt held, a Mac's keys give other characters, so an unknown character falls back on the physical
+                // key.
                 let key = Key::from_name(&key).or(physical_key)?;
                 let is_text = context.os().is_mac() && context.text_edit_focused();
                 let stands_for_ctrl = modifiers.alt

@@ -1,10 +1,12 @@
-//! Fonts that are downloaded beside the module: one for all text, and only the icons that are used.
+//! The browser's fonts, which are downloaded beside the WebAssembly module. To keep the download small, there is one
+//! font for all text, and one with only the icons that are used.
 
 use std::sync::{Arc, OnceLock};
 
 use egui::epaint::text::FontProvider;
 use egui::{FontData, FontDefinitions, FontFamily};
 
+/// The bytes of the text font and of the icon font.
 static FONTS: OnceLock<[Vec<u8>; 2]> = OnceLock::new();
 
 pub(crate) fn set(text: Vec<u8>, icons: Vec<u8>) {
@@ -28,7 +30,7 @@ pub(crate) fn for_icons() -> &'static [u8] {
     &fonts()[1]
 }
 
-/// A page cannot read the system's fonts.
+/// Returns no providers of fallback fonts, because a page cannot read the system's fonts.
 pub(crate) fn providers() -> Vec<Arc<dyn FontProvider>> {
     Vec::new()
 }

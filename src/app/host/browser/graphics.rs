@@ -1,4 +1,5 @@
-//! The one device, and the one canvas on which every screen is drawn in turn.
+//! The worker's graphics device, and its one canvas. Every screen is drawn on that canvas in turn, which lets all the
+//! viewers on a page share one device.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -14,7 +15,7 @@ use crate::platform::threads::{self, block_on};
 
 #[wasm_bindgen(raw_module = "../src/worker/outbox.ts")]
 extern "C" {
-    /// Takes any picture that is still on the canvas.
+    /// Takes any finished picture off the canvas, so that the next screen can be drawn on it.
     #[wasm_bindgen(js_name = freeCanvas)]
     fn free_canvas();
 }
@@ -23,12 +24,12 @@ pub(super) struct Graphics {
     pub(super) device: Arc<Device>,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
-    /// The requests for a replacement that have been refused.
+    /// The number of requests for a replacement device that have failed in a row.
     attempts: u32,
 }
 
 impl Graphics {
-    /// WebGL can only draw.
+    /// Opens a device on WebGPU or WebGL. A WebGL device can draw, but cannot run the `gpu` engine.
     pub(super) fn open(backend: wgpu::Backends, canvas: OffscreenCanvas) -> Result<Self> {
         let failed = |why: &dyn std::fmt::Display| Error::device(why.to_string());
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
@@ -61,12 +62,12 @@ impl Graphics {
             && self.device.recent_failures + self.attempts < MOST_ATTEMPTS
     }
 
-    /// Moves to the replacement of a device that has been lost.
+    /// If the device has been lost, moves to its replacement. Fails if there is no working device.
     pub(super) fn replace_lost_device(&mut self) -> Result<()> {
         if self.may_recover() {
             self.attempts += 1;
             (self.device, self.attempts) = (self.device.working()?, 0);
-            // No picture has this size, so the canvas is configured for the new device before the next.
+            // No picture has a width of 0, so this makes the next draw configure the canvas for the new device.
             self.configuration.width = 0;
         }
         self.device.check()
@@ -76,12 +77,12 @@ impl Graphics {
         Compositor::new(&self.device, self.configuration.format)
     }
 
-    /// Returns whether the compositor was on an earlier device.
+    /// Moves a compositor to the present device. Returns whether it was on an earlier one.
     pub(super) fn adopt(&self, compositor: &mut Compositor) -> bool {
         compositor.move_to(&self.device, self.configuration.format)
     }
 
-    /// The worker then takes the picture off the canvas.
+    /// Draws a frame on the canvas, from which the worker's TypeScript then takes the picture.
     pub(super) fn draw(
         &mut self,
         compositor: &mut Compositor,
@@ -105,11 +106,12 @@ impl Graphics {
         self.device.check()
     }
 
-    /// A page that is given an unfinished picture waits for it, which takes long only if it is drawn in software.
+    /// Calls `then` when the last frame's picture can be sent to the page. A page that is given an unfinished picture
+    /// blocks until it is done. That takes long only on a software device, so only there is the picture waited for.
     pub(super) fn when_drawn(&self, then: impl FnOnce() + Send + 'static) {
         match self.device.is_software().then(|| self.device.submit(0, |_| {})) {
             Some(Ok(submission)) => drop(threads::spawn("picture", move || {
-                // The next frame reports a device that has failed.
+                // The error is ignored here, because the next frame reports a device that has failed.
                 drop(submission.wait());
                 then();
             })),

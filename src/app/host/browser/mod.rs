@@ -1,7 +1,9 @@
-//! What needs a browser. It runs in a web worker, and `web/src/` has the page's side.
+//! The browser host. It runs the explorer in a web worker, and `web/src/` has the page's side.
 //!
-//! The page sends a screen's input with a request for a frame, and gets the picture back. A screen is the explorer or
-//! one `<lifescope-viewer>`, and all of them share one graphics device.
+//! All the Rust code runs in that one worker, so the page's own thread stays free. The page sends a screen's input with
+//! a request for a frame, and gets the picture back; `protocol.rs` has the messages. Input is acted on even while a
+//! slow device is still drawing the last picture. A screen is the explorer or one `<lifescope-viewer>`, and all screens
+//! share one graphics device.
 
 mod events;
 pub(crate) mod fonts;

@@ -1,4 +1,5 @@
-//! The whole explorer as a screen, with what only a page has: stored tabs, an address, and files that are given to it.
+//! The explorer as a screen, with the things that only a page has: stored tabs, an address bar, and files that the user
+//! hands to it.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -22,12 +23,13 @@ use crate::error::Result;
 use crate::platform::folders::UserFolders;
 use crate::world::World;
 
-/// Milliseconds between the looks at a hidden page whose recovery copies are behind.
+/// The milliseconds between polls of a hidden page whose recovery copies are out of date.
 const TEND_INTERVAL: f64 = 1000.0;
 
-/// Files that came together. The patterns wait until the rules have been read, because they may need them.
+/// Files that the user gave to the page together. The patterns wait until the rule files have been read, because they
+/// may use those rules.
 struct GivenFiles {
-    /// The job gives a notice for each rule file.
+    /// The job that reads the rule files, and returns a notice or an error for each.
     reading_rules: Option<Job<Vec<Result<String>>>>,
     patterns: Vec<PathBuf>,
     purpose: PickPurpose,
@@ -37,12 +39,12 @@ pub(super) struct ExplorerPage {
     pub(super) explorer: Explorer,
     session: Session,
     given: Vec<GivenFiles>,
-    /// The tab whose link the address shows. Absent if the address may show anything.
+    /// The tab whose link the address bar shows, or `None` if the address is not one that this page wrote.
     addressed: Option<TabId>,
 }
 
 impl ExplorerPage {
-    /// Starts on the demonstration, unless a link or stored tabs are about to be opened.
+    /// Starts the explorer on the demonstration, or on an empty world if a link or stored tabs are about to be opened.
     pub(super) fn open(
         address: String,
         fragment: &str,
@@ -77,7 +79,7 @@ impl ExplorerPage {
         Ok(Self { explorer, session, given: Vec::new(), addressed: None })
     }
 
-    /// For an address that the user has changed. If it opens nothing, it is changed back.
+    /// Opens the fragment that the user has put in the address bar. If it opens nothing, the address is changed back.
     pub(super) fn open_link(&mut self, fragment: &str) {
         self.addressed = None;
         if !fragment.is_empty() {
@@ -85,7 +87,8 @@ impl ExplorerPage {
         }
     }
 
-    /// A rule file is not opened. It is found by its name from now on.
+    /// Opens patterns or a picture that the user has given. A rule file is installed instead, so that its rule can be
+    /// used by name.
     pub(super) fn take_files(&mut self, paths: Vec<PathBuf>, purpose: PickPurpose) {
         let (rules, patterns): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| rule_files::is_rule_file(path));
         let environment = self.explorer.parts().environment;
@@ -110,7 +113,8 @@ impl ExplorerPage {
         }
     }
 
-    /// Brings the store and the address up to date. Returns how soon it should be called again, even if nothing happens.
+    /// Brings the stored tabs and the address bar up to date. Returns how soon to call this again even if nothing
+    /// happens.
     fn follow_tabs(&mut self) -> Option<Duration> {
         let (has_dialog, ExplorerParts { tabs, files, environment }) =
             (self.explorer.has_dialog(), self.explorer.parts());
@@ -118,7 +122,7 @@ impl ExplorerPage {
         if !has_dialog {
             self.session.finish_restoring(files, tabs);
         }
-        // A link that is still being opened or asked about stays in the address.
+        // A link that is still being opened or asked about stays in the address bar.
         if self.session.is_restoring() || (self.addressed.is_none() && (!files.opener.is_idle() || files.has_dialog()))
         {
             return self.session.keep(tabs);
@@ -129,13 +133,14 @@ impl ExplorerPage {
         let status = playback.status();
         let view = canvas.exact_place(status.frame.config.spec.topology).map(|(place, _)| place);
         let fragment = address.fragment(info, &status, view.as_ref()).filter(|_| !is_blank).unwrap_or_default();
-        // *Copy link* may have put a longer link there, which any change of the cells makes untrue.
+        // Copy link may have put a longer link in the address bar. Any change to the cells makes that link untrue, so
+        // the address is sent again even if the fragment is the same.
         let shown = Some((fragment.clone(), playback.changes_sent()));
         if self.addressed.replace(*id) != Some(*id) || address.shown != shown {
             address.shown = shown;
             PageMessage::Address { fragment }.post();
         }
-        // The tabs that have just been brought to the front are still to be drawn.
+        // If restoring has just ended, another frame is needed at once to draw the restored tabs.
         self.session.keep(tabs).or(was_restoring.then_some(Duration::ZERO))
     }
 }

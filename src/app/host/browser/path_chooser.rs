@@ -1,4 +1,5 @@
-//! Asks for the name of a download, or has the page show the browser's picker. What is picked arrives as if dropped.
+//! The browser's path chooser. It asks for the name of a download, or has the page show the browser's file picker.
+//! Picked files arrive later, in the same way as dropped files.
 
 use std::path::{Path, PathBuf};
 
@@ -19,7 +20,7 @@ pub(crate) struct PathChooser {
 }
 
 impl PathChooser {
-    /// Returns whether [`Self::show`] will give the answer.
+    /// Asks the user. Returns whether the answer will come from [`Self::show`], which is so only for a save.
     pub(crate) fn ask(&mut self, purpose: PathPurpose, name: String, _: &Environment) -> bool {
         let purpose = match purpose {
             PathPurpose::Save => {

@@ -1,4 +1,5 @@
-//! A file for each copy. The browser stores it for as long as the page's session names it.
+//! The browser's place for a recovery copy, which is a single file. The browser stores the file for as long as a stored
+//! tab names it.
 
 use std::path::{Path, PathBuf};
 
@@ -20,7 +21,7 @@ impl RecoveryDir {
         Self(file)
     }
 
-    /// None, because the copies that earlier pages have left are part of this page's session.
+    /// Returns no copies, because those that earlier pages left are restored with the stored tabs.
     pub(crate) fn abandoned(_root: &Path) -> Vec<Self> {
         Vec::new()
     }
@@ -29,7 +30,7 @@ impl RecoveryDir {
         self.0.clone()
     }
 
-    /// A page does not note the time of a copy.
+    /// Returns `None`, because a page does not record the time of a copy.
     pub(crate) fn saved_at(&self) -> Option<std::time::SystemTime> {
         None
     }

@@ -1,4 +1,5 @@
-//! The rule files that a page is given. Each is read at once, so that a bad one is refused and hides no other.
+//! Installs the rule files that the user gives to a page. Each is compiled at once, so that a bad file is refused and
+//! cannot hide a good one of the same name.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -14,13 +15,14 @@ pub(super) fn is_rule_file(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rule"))
 }
 
-/// The rule files that have been accepted.
+/// The paths of the rule files that have been accepted.
 pub(super) fn given() -> Vec<PathBuf> {
     let paths = files::names_in(Path::new(GIVEN)).map(|name| Path::new(GIVEN).join(name));
     paths.filter(|path| is_rule_file(path)).collect()
 }
 
-/// Moves a good file to where rules are looked for, and returns what to tell the user. Compiling it may take seconds.
+/// Checks a rule file and moves it to the folder where rules are looked up. Returns a notice for the user. Compiling
+/// the rule may take seconds.
 pub(super) fn accept(path: &Path, budget: Budget) -> Result<String> {
     let text = format::read_rule_file(path);
     files::remove(path);
@@ -36,7 +38,8 @@ fn install(text: &str, stem: &str, budget: Budget) -> Result<String> {
     if family.is_none() {
         Rule::from_file(text, None, budget)?;
     }
-    // A browser renames a second download to `Foo (1).rule`, so the name within counts as well as the file's.
+    // A browser renames a second download to `Foo (1).rule`, so the rule is stored under the name in its `@RULE` line
+    // as well as under the file's name.
     let is_free = |name: &&str| !name.contains(['/', '\\', ':']) && Rule::from_notation(name).is_err();
     let names: Vec<_> = [name, stem].into_iter().filter(is_free).collect();
     for name in &names {

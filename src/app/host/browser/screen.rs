@@ -1,4 +1,4 @@
-//! One frame of one canvas on the page.
+//! Runs and draws the frames of one screen, which is one canvas on the page.
 
 use std::time::Duration;
 
@@ -13,17 +13,19 @@ use crate::app::widgets::theme;
 use crate::error::Result;
 use crate::platform::Instant;
 
-/// What a screen shows.
+/// The contents of a screen: the explorer or a viewer.
 pub(super) trait ScreenContents {
-    /// Called before each frame, and in place of one while it is out of sight.
+    /// Collects background work. The worker calls this before each frame, and instead of a frame while the screen is
+    /// out of sight.
     fn tend(&mut self, is_hidden: bool);
     fn show(&mut self, ui: &mut Ui);
+    /// Hands the worlds of the frame that was just laid out to the compositor's renderers.
     fn prepare(&mut self, context: &Context, compositor: &mut Compositor) -> Result<ShownHalves>;
-    /// Called once a lost device has been replaced.
+    /// Tells the contents that a lost graphics device has been replaced.
     fn follow_new_device(&mut self);
-    /// In place of `prepare`, for a frame without a picture.
+    /// Releases the engines' cells. The worker calls this instead of `prepare` for a frame that is not drawn.
     fn release_cells(&mut self);
-    /// Adds what the page shows outside the canvas.
+    /// Adds to `output` the state that the page shows outside the canvas, such as the title.
     fn describe(&self, output: &mut FrameOutput);
 
     /// Whether keys should wait for a later frame.
@@ -31,15 +33,17 @@ pub(super) trait ScreenContents {
         false
     }
 
-    /// Called before a frame in which the browser pastes text.
+    /// Warns the contents that the browser pastes text in the coming frame, and says whether a text field has the
+    /// focus.
     fn expect_text(&mut self, _is_for_field: bool) {}
 }
 
 pub(super) struct Screen {
     context: Context,
-    /// Made for the first frame, which a viewer far down the page may never have.
+    /// The screen's renderers. They are made for the first frame, which a viewer far down the page may never have.
     compositor: Option<Compositor>,
     translator: EventTranslator,
+    /// The events that have been held back for a later frame.
     waiting: Vec<Event>,
     started: Instant,
 }
@@ -49,7 +53,7 @@ impl Screen {
         let context = Context::default();
         theme::apply(&context);
         context.set_os(os);
-        // The browser's own zoom changes the pixel ratio.
+        // egui's zoom keys are turned off, because the browser's own zoom already changes the pixel ratio.
         context.options_mut(|options| options.zoom_with_keyboard = false);
         Self {
             context,
@@ -66,7 +70,7 @@ impl Screen {
         input: FrameInput,
         graphics: &mut Graphics,
     ) -> Result<FrameOutput> {
-        // The page stretches a picture that the device cannot make as large as its canvas.
+        // If the canvas is too large for the device's textures, a smaller picture is drawn, and the page stretches it.
         let longest = graphics.device.limits.max_texture_dimension_2d / 2;
         let shrinking = (longest as f32 / input.size[0].max(input.size[1]) as f32).min(1.0);
         let (size, pixel_ratio) =

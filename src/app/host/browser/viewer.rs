@@ -1,4 +1,5 @@
-//! A `<lifescope-viewer>`: one world that can be played, panned and zoomed, but not edited. Its bar is the page's.
+//! A `<lifescope-viewer>`: one world that can be played, panned and zoomed, but not edited. The page draws its bar of
+//! controls.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -39,18 +40,18 @@ use crate::playback::Playback;
 use crate::render::{Palette, ViewMode};
 use crate::world::World;
 
-/// What a call leaves to be done on the thread that draws.
+/// The result of a call's background job, which the drawing thread then applies.
 enum CallOutcome {
     Loaded(Box<ViewerWorld>),
-    /// The world is at another generation, in a document of its own.
+    /// The world has moved to another generation. `playback` replaces the old one, and `answer` goes to the page.
     Moved(Playback, Value),
     Answered(Value),
 }
 
-/// A world, and what the attributes ask of its first view.
+/// A world that has been loaded, with the view and speed that the element's attributes ask for.
 struct ViewerWorld {
     workspace: Workspace,
-    /// What a reset goes back to.
+    /// The world as it was loaded, which Reset goes back to.
     first: World,
     link: Link,
     speed: Option<Speed>,
@@ -60,13 +61,13 @@ struct ViewerWorld {
 
 pub(super) struct Viewer {
     environment: Environment,
-    /// Absent until a world has been loaded.
+    /// The viewer's world, or `None` until one has been loaded.
     shown: Option<(Tabs, World)>,
     pictures: Pictures,
-    /// The page makes one call at a time.
+    /// The number of the latest call. The page makes one call at a time.
     call: u32,
     working: Option<Job<CallOutcome>>,
-    /// Ends the stepping of the call in progress.
+    /// A flag that stops the stepping of the call in progress.
     stop: Arc<AtomicBool>,
     notice: Option<String>,
 }
@@ -113,7 +114,7 @@ impl Viewer {
         workspace.playback.send(command);
     }
 
-    /// Ends the call in progress, if there is one.
+    /// Cancels the call in progress, if there is one, and answers it with an error.
     pub(super) fn give_up(&mut self) {
         self.stop.store(true, Ordering::Relaxed);
         if self.working.take().is_some() {
@@ -205,7 +206,8 @@ impl Viewer {
             let Loaded { mut world, warnings } = link.read(&ReadOptions::default(), setup.budget, &control.cancel)?;
             let name = world.metadata().name.clone().unwrap_or_else(|| link.name());
             let setup = Setup { engine: link.engine.unwrap_or(EngineKind::Auto), ..setup };
-            // Not left to the document, because the calls that follow must find the world at its generation.
+            // The world is stepped here instead of by the document, because later calls must find it already at its
+            // generation.
             if let Some(goal) = link.generation.take() {
                 let ahead = goal.checked_sub(world.generation()).ok_or_else(|| {
                     let start = abridged(world.generation().clone());
@@ -255,7 +257,8 @@ impl Viewer {
     }
 }
 
-/// Steps as `lifescope run` does, and times that. The document would also draw and keep checkpoints on the way.
+/// Steps a world as `lifescope run` does, and returns the time that took. Stepping in the document would also draw
+/// frames and keep checkpoints on the way.
 fn advanced(world: World, generations: BigUint, setup: &Setup, stop: &AtomicBool) -> Result<(Simulation, Duration)> {
     let setup = Setup { purpose: Purpose::Run, expected_generations: generations.to_f64(), ..setup.clone() };
     let mut simulation = Simulation::with_setup(&world, &setup)?;
@@ -265,7 +268,7 @@ fn advanced(world: World, generations: BigUint, setup: &Setup, stop: &AtomicBool
     Ok((simulation, started.elapsed()))
 }
 
-/// The bar has room for nine digits.
+/// Formats a number for the viewer's bar, which has room for nine digits.
 fn figure(number: &BigUint) -> String {
     if *number < 1_000_000_000u32.into() { grouped(number.clone()) } else { briefly(number.clone()) }
 }
@@ -274,6 +277,7 @@ fn stopped() -> Error {
     Error::invalid("it was stopped before it had finished")
 }
 
+/// Reads a fetched file, and removes it from the worker's file system.
 fn take_file(path: &Path, setup: &Setup) -> Result<Vec<u8>> {
     let (mut file, mut bytes) = (File::open(path)?, Vec::new());
     files::remove(path);

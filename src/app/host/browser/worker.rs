@@ -1,4 +1,4 @@
-//! The module's entry points, and the screens that are open.
+//! The WebAssembly module's entry points, and the screens that are open in the worker.
 
 #![expect(deprecated, reason = "wasm-bindgen marks its support for suspending as experimental in this way")]
 
@@ -26,23 +26,25 @@ use crate::platform::threads;
 
 #[wasm_bindgen(raw_module = "../src/worker/outbox.ts")]
 extern "C" {
-    /// Pictures are taken from the last that was made. A canvas keeps the first kind of context that it is asked for.
+    /// Makes a canvas, which becomes the one that pictures are taken from. Each graphics backend needs a new one,
+    /// because a canvas keeps the first kind of context that it is asked for.
     #[wasm_bindgen(js_name = newCanvas)]
     fn new_canvas() -> OffscreenCanvas;
     #[wasm_bindgen(js_name = postCrash)]
     fn post_crash(message: &str);
 }
 
-/// After a frame that met a lost device.
+/// How long to wait before the next frame, after a frame has found the device lost.
 const RETRY_MILLISECONDS: f64 = 250.0;
 
 thread_local! {
-    /// The worker makes one call at a time, even while one is suspended.
+    /// The module's state. Borrowing it cannot fail, because the worker's TypeScript makes one call at a time, even
+    /// while a call is suspended.
     static WORKER: RefCell<Option<Worker>> = const { RefCell::new(None) };
 }
 
 struct Worker {
-    /// Without it the engines still run.
+    /// The graphics device, or the reason why there is none. The engines run even without one.
     graphics: Result<Graphics>,
     setup: Setup,
     os: OperatingSystem,
@@ -52,7 +54,7 @@ struct Worker {
 struct OpenScreen {
     screen: Screen,
     contents: AnyContents,
-    /// Whether the page has been told, since the last frame, that another is wanted.
+    /// Whether the page has already been asked for a frame since the last one, so that it is asked only once.
     has_asked: Arc<AtomicBool>,
 }
 
@@ -61,7 +63,7 @@ enum AnyContents {
     Viewer(Box<Viewer>),
 }
 
-/// `absence` says why WebGPU is not to be tried, if the page knows a reason.
+/// Starts the module, and opens WebGPU or else WebGL. `absence` is the reason not to try WebGPU, if the page knows one.
 #[wasm_bindgen(jspi)]
 pub fn start(absence: Option<String>, user_agent: &str, text_font: Vec<u8>, icon_font: Vec<u8>) {
     std::panic::set_hook(Box::new(|panic| post_crash(&panic.to_string())));
@@ -83,6 +85,7 @@ pub fn start(absence: Option<String>, user_agent: &str, text_font: Vec<u8>, icon
     WORKER.set(Some(Worker { graphics, setup, os, screens: HashMap::new() }));
 }
 
+/// Handles one request from the page, given as the JSON of an [`Addressed`].
 #[wasm_bindgen(jspi)]
 pub fn handle(json: &str) {
     let Addressed { screen, request } = serde_json::from_str(json).expect("the page keeps to the protocol");

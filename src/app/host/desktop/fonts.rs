@@ -1,4 +1,4 @@
-//! Fonts that are part of the program, and the system's for the scripts which those lack.
+//! The desktop's fonts: those built into the program, and the system's fonts for scripts that the built-in ones lack.
 
 use std::sync::{Arc, LazyLock};
 
@@ -14,7 +14,7 @@ pub(crate) fn for_icons() -> &'static [u8] {
     lucide_icons::LUCIDE_FONT_BYTES
 }
 
-/// Listing the system's fonts starts at the first call.
+/// The providers of fallback fonts. The first call starts to list the system's fonts.
 pub(crate) fn providers() -> Vec<Arc<dyn FontProvider>> {
     static FONTS: LazyLock<Arc<SystemFontProvider>> = LazyLock::new(Arc::default);
     vec![FONTS.clone()]

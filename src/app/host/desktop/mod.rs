@@ -1,4 +1,8 @@
-//! What needs a real window: the event loop and the surface.
+//! The desktop host: the event loop, the window and its surface, file dialogs, fonts and recovery folders. Only this
+//! folder uses winit.
+//!
+//! The host drives egui itself instead of through eframe, because the `gpu` engine shares the window's device, and must
+//! be held off while the surface is configured.
 
 pub(crate) mod fonts;
 mod open_window;

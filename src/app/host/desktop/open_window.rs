@@ -1,4 +1,4 @@
-//! The real window with its contents, and one frame of it.
+//! The desktop window with the explorer in it, and the drawing of one frame.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -21,7 +21,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::platform::Instant;
 use crate::platform::folders::UserFolders;
 
-/// Sent to the event loop from other threads.
+/// An event that another thread sends to the event loop.
 pub(super) enum LoopEvent {
     Redraw,
     ScreenReader(accesskit_winit::WindowEvent),
@@ -35,7 +35,7 @@ impl From<accesskit_winit::Event> for LoopEvent {
     }
 }
 
-/// Makes what the window opens on, once the hardware is known.
+/// Makes the first world. It is called once the graphics device is known, because the demonstration is sized to that.
 pub(super) type MakeStartup<'a> = Box<dyn FnOnce(&Demonstration) -> Result<Startup> + 'a>;
 
 pub(super) fn window_failed(error: impl std::fmt::Display) -> Error {
@@ -48,7 +48,7 @@ pub(super) struct OpenWindow {
     pub(super) input: egui_winit::State,
     pub(super) window: Arc<Window>,
     title: String,
-    /// When the graphics device was lost, unless a frame has been drawn since.
+    /// The time at which the graphics device was lost, or `None` if a frame has been drawn since.
     lost_at: Option<Instant>,
 }
 
@@ -59,7 +59,8 @@ impl OpenWindow {
         startup: MakeStartup,
         proxy: EventLoopProxy<LoopEvent>,
     ) -> Result<Self> {
-        // Hidden until there is a world, so that an error does not flash a window. AccessKit needs that too.
+        // The window stays hidden until there is a world, so that an error does not flash a window. AccessKit also has
+        // to be set up before the window is shown.
         let attributes = Window::default_attributes().with_title("lifescope").with_visible(false);
         let screen = events.primary_monitor().map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()));
         let size = screen.map_or([1280, 720], |screen| [screen.width.clamp(320, 1280), screen.height.clamp(240, 720)]);
@@ -74,7 +75,7 @@ impl OpenWindow {
         let largest_texture = surface.device.raw.limits().max_texture_dimension_2d as usize;
         let mut input = egui_winit::State::new(context, ViewportId::ROOT, &window, None, None, Some(largest_texture));
         input.init_accesskit(events, &window, proxy.clone());
-        // The loop may have ended by the time another thread asks for a redraw.
+        // The event loop may have ended by the time another thread asks for a redraw, so a failure to send is ignored.
         let waker = Arc::new(move || proxy.send_event(LoopEvent::Redraw).unwrap_or_default());
         let mut explorer = Explorer::new(startup, setup, UserFolders::find(), waker)?;
         explorer.set_system_dialog(rfd::FileDialog::new().set_parent(&window));
@@ -92,15 +93,16 @@ impl OpenWindow {
         }
     }
 
-    /// Does what cannot wait while the window is hidden.
+    /// Does the work that cannot wait for a frame, while the window is hidden or its device is lost.
     pub(super) fn tend(&mut self) {
         self.explorer.tend();
         self.update_title();
     }
 
-    /// Returns how long it is until the next redraw is needed, if no event comes first.
+    /// Draws a frame, and returns how long to wait before the next if no event comes first. If the device is lost, it
+    /// keeps trying for a while before it fails.
     pub(super) fn redraw(&mut self) -> Result<Duration> {
-        /// A driver that is being reset or updated is back within this time.
+        /// How long to wait for a lost device. A driver that is being reset or updated comes back within this time.
         const LONGEST_ABSENCE: Duration = Duration::from_secs(30);
         const RETRY: Duration = Duration::from_millis(250);
         let outcome = self.draw();
@@ -125,7 +127,8 @@ impl OpenWindow {
         self.surface.compositor.update_textures(&mut output.textures_delta);
         let halves = self.explorer.prepare(&context, &mut self.surface.compositor)?;
         self.input.handle_platform_output(&self.window, output.platform_output);
-        // Outside a text field, Ctrl+C and its like are keys as any other.
+        // Outside a text field, Ctrl+C, Ctrl+X and Ctrl+V must arrive as ordinary keys, so that they trigger our
+        // actions.
         self.input.set_clipboard_shortcuts(context.text_edit_focused());
         self.update_title();
         let viewport = output.viewport_output.remove(&ViewportId::ROOT);

@@ -1,4 +1,4 @@
-//! Asks with the system's dialog, or with our own where there is none.
+//! The desktop's path chooser, which asks with the system's file dialog, or with our own if the system has none.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -13,18 +13,19 @@ use crate::app::session::notices::Notices;
 use crate::app::widgets::modal::{Reply, show_modal};
 use crate::platform::Instant;
 
-/// A system without file dialogs answers as if one had been cancelled, but sooner than anybody could have.
+/// A system's dialog that is cancelled sooner than this was never shown. A system without file dialogs answers as if
+/// the user had cancelled, but faster than any user could.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
 #[derive(Default)]
 pub(crate) struct PathChooser {
-    /// It gives the time that the dialog was open for too.
+    /// The job that is waiting for the system's dialog.
     system_dialog: Option<Job<(PathRequest, Option<PathBuf>, Duration)>>,
     own_dialog: Option<PathDialog>,
 }
 
 impl PathChooser {
-    /// Returns false if the system's dialog is open already.
+    /// Opens a dialog, whose answer comes from [`Self::show`]. Returns false if the system's dialog is already open.
     pub(crate) fn ask(&mut self, purpose: PathPurpose, name: String, environment: &Environment) -> bool {
         if self.system_dialog.is_some() {
             return false;
@@ -48,7 +49,7 @@ impl PathChooser {
         self.own_dialog.is_some()
     }
 
-    /// Shows our own dialog if it is open, and returns the answer from either.
+    /// Shows our own dialog if it is open, and returns the answer from either dialog once there is one.
     pub(crate) fn show(&mut self, ui: &Ui, notices: &mut Notices) -> Option<ChosenPath> {
         if let Some(dialog) = &mut self.own_dialog {
             let reply = show_modal(ui, "path", false, |ui| dialog.show(ui))?;

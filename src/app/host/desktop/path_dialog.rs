@@ -1,4 +1,4 @@
-//! Asks for a path: with the system's dialog, or with a field and a list where there is none.
+//! The two dialogs that ask for a path: the system's, and our own, which has a text field and a list of files.
 
 use std::fs;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf, is_separator};
@@ -26,7 +26,7 @@ impl PathPurpose {
         matches!(self, Self::Open | Self::OpenInTab | Self::Picture)
     }
 
-    /// The title, and the word on the button.
+    /// The dialog's title, and the word on its main button.
     fn words(self) -> (&'static str, &'static str) {
         match self {
             Self::Open | Self::OpenInTab => ("Open a pattern", "Open"),
@@ -38,7 +38,7 @@ impl PathPurpose {
 }
 
 impl PathRequest {
-    /// Waits until the user has chosen.
+    /// Shows the system's dialog, and blocks until the user has chosen. Returns `None` if the dialog was cancelled.
     pub(crate) fn ask_the_system(&self, dialog: rfd::FileDialog) -> Option<PathBuf> {
         let dialog = dialog.set_title(self.purpose.words().0).set_directory(&self.folder);
         match self.purpose {
@@ -56,7 +56,8 @@ impl PathRequest {
     }
 }
 
-/// That of the suggested name comes first, because Windows adds the first one's extension to a name that has none.
+/// The name and extension of each format to save in. The format of the suggested `name` comes first, because Windows
+/// adds the first filter's extension to a name that has none.
 fn save_filters(name: &str) -> [(&'static str, &'static str); 6] {
     let mut filters = [
         ("RLE", "rle"),
@@ -73,13 +74,14 @@ fn save_filters(name: &str) -> [(&'static str, &'static str); 6] {
     })
 }
 
+/// Our own file dialog, for systems that have none.
 pub(crate) struct PathDialog {
     pub(crate) purpose: PathPurpose,
     text: String,
     selection: Option<[usize; 2]>,
-    /// A folder and its entries. Those that are folders come first, and end with a separator.
+    /// The folder that is listed, and the names in it. The names of folders come first, and end with a separator.
     listing: Option<(PathBuf, Vec<String>)>,
-    /// The file that the user has been told will be replaced.
+    /// The existing file that the user has been warned will be replaced.
     warned_of: Option<PathBuf>,
 }
 
@@ -92,7 +94,7 @@ impl PathDialog {
     }
 
     pub(crate) fn path(&self) -> PathBuf {
-        // File managers copy a path in quotes.
+        // File managers copy a path with quotes around it, so those are removed.
         expanded(self.text.trim().trim_matches('"'))
     }
 
@@ -128,7 +130,8 @@ impl PathDialog {
         None
     }
 
-    /// Returns whether a file was picked to be opened.
+    /// Lists the typed folder, and puts a clicked name into the text field. Returns whether the user picked a file to
+    /// open.
     fn show_listing(&mut self, ui: &mut Ui) -> bool {
         let (typed_folder, name) = self.text.split_at(self.text.rfind(is_separator).map_or(0, |at| at + 1));
         let folder = std::path::absolute(expanded(typed_folder).join(".")).unwrap_or_default();
@@ -159,6 +162,7 @@ impl PathDialog {
     }
 }
 
+/// Expands a leading `~` to the user's home folder.
 fn expanded(text: &str) -> PathBuf {
     match (Path::new(text).strip_prefix("~"), folders::home()) {
         (Ok(rest), Some(home)) => home.join(rest),

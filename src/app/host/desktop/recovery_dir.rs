@@ -1,7 +1,7 @@
-//! A folder for each copy.
+//! The desktop's place for a recovery copy, which is a folder of its own.
 //!
-//! The window holds a lock there. The system releases the lock however the process ends, so a folder that can be
-//! locked has been left behind.
+//! The window holds a lock on a file in that folder. The system releases the lock however the process ends, so a folder
+//! that can be locked has been left behind.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use std::time::SystemTime;
 
 use crate::error::Result;
 
-/// A folder that this process has locked.
+/// A recovery folder that this process has locked.
 pub(crate) struct RecoveryDir {
     folder: PathBuf,
     _lock: File,
@@ -24,7 +24,8 @@ impl RecoveryDir {
         Ok(Self { folder, _lock: lock })
     }
 
-    /// Those with a world in them that no process holds, the newest last.
+    /// Locks and returns the folders that hold a world but that no process has locked, the newest last. Unlocked
+    /// folders with no world are deleted.
     pub(crate) fn abandoned(root: &Path) -> Vec<Self> {
         let claim = |entry: fs::DirEntry| {
             let lock = File::options().write(true).open(entry.path().join("lock")).ok()?;
@@ -47,9 +48,9 @@ impl RecoveryDir {
 
     pub(crate) fn remove(self) {
         let folder = self.folder.clone();
-        // Some systems do not remove a file that is open.
+        // The lock is closed first, because some systems cannot remove a file that is open.
         drop(self);
-        // What stays is offered again at the next start, which loses nothing.
+        // An error is ignored, because a folder that stays is only offered again at the next start.
         let _ = fs::remove_dir_all(folder);
     }
 }

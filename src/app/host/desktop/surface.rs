@@ -1,4 +1,4 @@
-//! Puts the world and the controls on the screen.
+//! The window's graphics device and surface, which put each frame on the screen.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -14,17 +14,20 @@ use crate::gpu::{Device, adapter};
 pub(super) struct Surface {
     pub(super) compositor: Compositor,
     pub(super) device: Arc<Device>,
-    /// Absent from when it is lost until the next frame. Some systems refuse a new one while the old one exists.
+    /// The wgpu surface. It is `None` from when it is lost until the next frame, because some systems refuse a new
+    /// surface while the old one exists.
     raw: Option<wgpu::Surface<'static>>,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
+    /// Whether the last frame's texture was suboptimal for the window.
     was_suboptimal: bool,
 }
 
 impl Surface {
     pub(super) fn new(window: &Arc<Window>, display: OwnedDisplayHandle, adapter_name: Option<&str>) -> Result<Self> {
         let (instance, mut adapters) = adapter::discover(Some(display));
-        // Without any driver there is no surface either, and the missing driver is the thing to say.
+        // Without any driver, creating the surface fails too. Its error is checked later, because the missing driver is
+        // the better message.
         let raw = instance.create_surface(window.clone());
         adapters.retain(|adapter| raw.as_ref().is_ok_and(|raw| adapter.is_surface_supported(raw)));
         let device = Device::open(&instance, adapter::select(adapters, adapter_name)?)?;
@@ -35,12 +38,12 @@ impl Surface {
         Ok(Self { compositor, device, raw: Some(raw), configuration, is_configured: false, was_suboptimal: false })
     }
 
-    /// Moves to the replacement of a device that has been lost, and returns whether it had to.
+    /// If the device has been lost, moves to its replacement. Returns whether it did.
     pub(super) fn replace_lost_device(&mut self, window: &Arc<Window>) -> Result<bool> {
         if self.device.check().is_ok() {
             return Ok(false);
         }
-        // A swapchain belongs to its device.
+        // A swapchain belongs to its device, so the surface has to be made again too.
         self.device.guarded(|| self.raw = None).unwrap_or_default();
         let device = self.device.working()?;
         let raw = device.instance.create_surface(window.clone()).map_err(cannot_draw)?;
@@ -50,14 +53,15 @@ impl Surface {
         Ok(true)
     }
 
-    /// Returns false if the window could not take a picture just now.
+    /// Draws a frame and shows it. Returns false if the window could not take a frame this time.
     pub(super) fn present(&mut self, window: &Arc<Window>, composition: &Composition) -> Result<bool> {
         let (target, mut encoder) =
             (self.acquire(window)?, self.device.raw.create_command_encoder(&Default::default()));
         if let Some(target) = &target {
             self.compositor.draw(composition, &mut encoder, &target.texture.create_view(&Default::default()));
         }
-        // Even with nothing to draw, because what was uploaded for this frame is held until a submission.
+        // The commands are submitted even if nothing was drawn, because wgpu holds this frame's uploads until a
+        // submission.
         self.device.queue.submit([encoder.finish()]);
         let is_shown = target.is_some();
         if let Some(target) = target {
@@ -83,7 +87,8 @@ impl Surface {
         Ok(match raw.get_current_texture() {
             CurrentSurfaceTexture::Success(target) => Some(target),
             CurrentSurfaceTexture::Suboptimal(target) => {
-                // Configuring waits for the device, so it is not tried again if it has not helped.
+                // A suboptimal surface is configured again, but only once in a row, because configuring waits for the
+                // device.
                 (self.is_configured, self.was_suboptimal) = (was_suboptimal, true);
                 Some(target)
             }

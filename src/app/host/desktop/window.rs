@@ -1,4 +1,4 @@
-//! The event loop, and when the window is drawn.
+//! The desktop's event loop, which decides when the window is drawn.
 
 use std::time::Duration;
 
@@ -15,12 +15,12 @@ use crate::error::{Error, Result};
 use crate::platform::Instant;
 use crate::world::World;
 
-/// A hidden window is not drawn, and on some systems is not told that it is hidden. So once a redraw is this late, the
-/// work that cannot wait is done without one, and again as often.
+/// A redraw that is this late means that the window is hidden, which some systems do not report. The work that cannot
+/// wait, such as recovery copies, is then done without a frame, and repeated at this interval.
 const OVERDUE: Duration = Duration::from_millis(500);
 
-/// Opens the window on a world, or else on the demonstration, and returns when it is closed.
-/// This is the way in for a build without the command line.
+/// Opens the window on a world, or on the demonstration if `world` is `None`, and returns when the window is closed.
+/// This is the entry point for a build without the command line.
 pub fn show(world: Option<World>, options: &Options) -> Result<()> {
     let mut setup = Setup::new(options);
     setup.budget = setup.budget.with_ledger();
@@ -38,13 +38,15 @@ pub(crate) struct Launcher(EventLoop<LoopEvent>);
 impl Launcher {
     pub(crate) fn new() -> Result<Self> {
         let mut builder = EventLoop::with_user_event();
-        // Its Quit entry would take Cmd+Q, and end the program with no question about unsaved edits.
+        // macOS's default menu is turned off, because its Quit entry would take Cmd+Q and end the program without
+        // asking about unsaved edits.
         #[cfg(target_os = "macos")]
         winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
         builder.build().map(Self).map_err(|_| Error::unsupported("there is no display to open a window on"))
     }
 
-    /// What closes the window from another thread. It asks nothing, and leaves unsaved edits in a recovery copy.
+    /// Returns a function that closes the window from any thread. It asks no question, and leaves unsaved edits in a
+    /// recovery copy.
     #[cfg(feature = "cli")]
     pub(crate) fn closer(&self) -> impl Fn() + Send + 'static {
         let proxy = self.0.create_proxy();
@@ -71,15 +73,17 @@ impl Launcher {
     }
 }
 
+/// Receives winit's events, and opens and redraws the window.
 struct App<'a> {
+    /// The arguments for opening the window, which winit allows only once the loop is running.
     waiting: Option<(Setup, MakeStartup<'a>)>,
     waker: EventLoopProxy<LoopEvent>,
     open: Option<OpenWindow>,
     outcome: Result<()>,
     is_covered: bool,
-    /// When the contents want to be drawn again, if no event comes first.
+    /// The time at which the explorer wants another frame, if no event comes first.
     next_redraw: Option<Instant>,
-    /// Present while a redraw is wanted.
+    /// The time at which a requested redraw counts as overdue, or `None` if no redraw is requested.
     overdue_at: Option<Instant>,
 }
 
@@ -127,7 +131,8 @@ impl ApplicationHandler<LoopEvent> for App<'_> {
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
-        // Windows gives winit no word of a shutdown, so the copies are made while the user is on the way to one.
+        // Windows does not tell winit of a shutdown, so the recovery copies are made as soon as the user leaves the
+        // window.
         if matches!(event, WindowEvent::Focused(false) | WindowEvent::CursorLeft { .. }) {
             open.explorer.hurry_recovery_copies();
         }
@@ -136,7 +141,7 @@ impl ApplicationHandler<LoopEvent> for App<'_> {
             WindowEvent::RedrawRequested => return self.redraw(events),
             WindowEvent::CloseRequested => {
                 open.explorer.quit();
-                // If it is asking about unsaved edits, it must be visible.
+                // The explorer may be asking about unsaved edits, so the window must be visible.
                 open.window.set_minimized(false);
             }
             WindowEvent::Occluded(is_covered) => self.is_covered = is_covered,
@@ -163,9 +168,10 @@ impl ApplicationHandler<LoopEvent> for App<'_> {
         events.set_control_flow(wakes_at.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
-    /// A quit from the macOS Dock ends the process as soon as this returns, so all that must be written is written here.
+    /// Writes all unsaved work before the loop ends. After a quit from the macOS Dock, the process ends as soon as this
+    /// returns.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        // Taken, because the surface must go while the display is still connected.
+        // The window is taken and dropped here, because its surface must go while the display is still connected.
         if let Some(mut open) = self.open.take() {
             open.window.set_visible(false);
             let kept = open.explorer.keep_unsaved_work();

@@ -1,4 +1,4 @@
-//! The census that the Census panel shows, and when it is taken again.
+//! Takes the census that the Census panel shows, and decides when to take it again.
 
 use std::time::Duration;
 
@@ -16,10 +16,10 @@ use crate::error::{Error, Result};
 use crate::numbers::abridged;
 use crate::rule::Rule;
 
-/// A census that took longer is taken again only on request.
+/// A census that took longer than this is not repeated automatically when the world changes.
 const QUICK: Duration = Duration::from_secs(2);
 
-/// What a census is of.
+/// The selection, generation and edition that a census counts.
 #[derive(Clone, PartialEq)]
 pub(crate) struct CensusSubject {
     pub(crate) selection: Option<Rect>,
@@ -29,21 +29,23 @@ pub(crate) struct CensusSubject {
 
 pub(crate) struct CensusTable {
     pub(crate) rule: Rule,
-    /// The rarest first.
+    /// The kinds of object, the rarest first.
     pub(crate) objects: Vec<ObjectCount>,
     pub(crate) total: u64,
+    /// The number of groups of cells that could not be counted as objects.
     pub(crate) unresolved: u64,
 }
 
 #[derive(Default)]
 pub(crate) struct CensusState {
-    /// That of the last census that was started, and of the last that ended.
+    /// The subject of the last census that was started.
     started: Option<CensusSubject>,
+    /// The subject and the result of the last census that ended.
     pub(crate) taken: Option<(CensusSubject, Result<CensusTable>)>,
-    /// With whether it ran the world on until it settled.
     pub(crate) counting: Option<Job<(CensusSubject, CensusTable, bool)>>,
+    /// Whether the last census took longer than [`QUICK`].
     is_slow: bool,
-    /// The row that was clicked last, and which of its places that led to.
+    /// The object that the user last flew to by clicking a row.
     pub(crate) visited: Option<(usize, usize)>,
 }
 
@@ -54,7 +56,8 @@ impl CensusSubject {
 }
 
 impl CensusState {
-    /// Called while the panel is shown. It keeps up with a paused world, as long as that is quick.
+    /// Collects a finished census, and starts another if a paused world has changed and the last census was quick. Call
+    /// this in every frame while the panel is shown.
     pub(super) fn poll(&mut self, context: &PanelContext) {
         let (Workspace { playback, editor, .. }, status) = (&*context.workspace, context.status);
         let selection = editor.selection.as_ref();
@@ -73,13 +76,15 @@ impl CensusState {
         }
         let is_at_rest = !status.is_running && status.seek.is_none() && status.pending_edits == 0;
         let has_changed = self.started != Some(CensusSubject::of(selection, status));
-        // Not in the frame in which a census ends, because `status` does not show the seek that was sent above.
+        // No census starts in the frame in which one ends, because `status` does not yet show the seek that was sent
+        // above.
         if took.is_none() && (self.started.is_none() || (has_changed && is_at_rest && !self.is_slow)) {
             self.count(context, false);
         }
     }
 
-    /// If it `settles` the world first, the world then goes to the generation that was counted.
+    /// Starts a census. If `settles` is true, a copy of the world is first run until it settles, and the world then
+    /// goes to the generation that was counted.
     pub(super) fn count(&mut self, context: &PanelContext, settles: bool) {
         let PanelContext { workspace, status, environment, .. } = context;
         let (playback, selection) = (&workspace.playback, workspace.editor.selection.as_ref());
@@ -105,12 +110,12 @@ impl CensusState {
         }));
     }
 
-    /// Whether the table is of the world as it is shown.
+    /// Whether the last census is of the present selection, generation and edition.
     pub(crate) fn is_current(&self, selection: Option<&Rect>, status: &Status) -> bool {
         self.taken.as_ref().is_some_and(|(subject, _)| *subject == CensusSubject::of(selection, status))
     }
 
-    /// Each visit to a row leads to another of its objects.
+    /// Returns the place of one object of a row's kind. Clicking the same row again gives the next object of that kind.
     pub(crate) fn visit(&mut self, row: usize) -> Option<&Rect> {
         let again = self.visited.filter(|&(last, _)| last == row);
         self.visited = Some((row, again.map_or(0, |(_, nth)| nth + 1)));

@@ -1,4 +1,4 @@
-//! The objects in the world, the rarest first.
+//! The Census panel, which lists the objects in the world or the selection, the rarest first.
 
 mod counting;
 
@@ -20,7 +20,7 @@ use crate::numbers::{abridged, counted, grouped, percentage};
 
 const THUMBNAIL: f32 = 40.0;
 const PADDING: f32 = 3.0;
-/// For the count and the share.
+/// The width in points of the column that shows each object's count and share.
 const FIGURES_WIDTH: f32 = 70.0;
 
 pub(crate) static PANEL: PanelKind = PanelKind {
@@ -109,7 +109,7 @@ impl Panel for CensusPanel {
     }
 }
 
-/// Returns the row that was clicked.
+/// Draws the list of objects. Returns the index of the row that was clicked, if one was.
 fn show_table(ui: &mut Ui, thumbnails: &mut Thumbnails, table: &CensusTable, visited: Option<usize>) -> Option<usize> {
     let (height, mut clicked) = (THUMBNAIL + 2.0 * PADDING, None);
     ui.spacing_mut().item_spacing.y = 0.0;
@@ -146,7 +146,7 @@ fn paint_row(ui: &Ui, thumbnails: &mut Thumbnails, row: Rect, object: &ObjectCou
     if object.apgcode.starts_with('x') {
         thumbnails.paint(ui, picture, &PatternOrigin::Apgcode(object.apgcode.clone(), table.rule));
     } else {
-        // The codes of growth and of huge objects hold no cells.
+        // The apgcodes of growing patterns and of oversized objects encode no cells, so those rows get an icon.
         let icon = if object.apgcode.starts_with("ov_") { Icon::Expand } else { Icon::TrendingUp };
         icons::paint(ui, picture.center(), icon, ui.visuals().text_color());
     }

@@ -15,10 +15,12 @@ use crate::error::{Error, Result};
 use crate::numbers::grouped;
 use crate::world::World;
 
+/// How long each engine is run to measure its speed.
 const TIME_EACH: Duration = Duration::from_millis(1200);
-/// The longest that `cpu` is given to reach the ash. The other engines get a few times what it took, and `gpu`, which
-/// has kernels to compile, that long again.
+/// The longest time that `cpu` is given to run a grid to ash. `gpu` gets this much extra time, because it has kernels
+/// to compile.
 const TIME_TO_ASH: Duration = Duration::from_secs(8);
+/// The other engines may take this many times as long as `cpu` took to reach the same generation.
 const OTHERS_TIME_FACTOR: u32 = 8;
 const MOST_GENERATIONS_TO_ASH: u64 = 100_000;
 
@@ -51,7 +53,8 @@ impl EngineTimer<'_> {
         [all_cells].into_iter().chain(self.to_ash(engines)).collect()
     }
 
-    /// `cpu` sets the distance. Absent if it cannot run the world.
+    /// Times each engine over the generations in which `cpu` reaches ash or runs out of time. Returns `None` if `cpu`
+    /// cannot run the world.
     fn to_ash(&self, engines: &[EngineKind]) -> Option<Comparison> {
         let (cancel, mut goal) = (&self.control.cancel, None);
         let cpu = self.row(EngineKind::Cpu, true, |run| {
@@ -76,6 +79,7 @@ impl EngineTimer<'_> {
         Some(Comparison { title, measure: Measure::Seconds(generations), rows: engines.iter().map(row).collect() })
     }
 
+    /// Runs `work` on one engine, and returns the engine's name with its timing or the reason why it failed.
     fn row(
         &self,
         engine: EngineKind,
@@ -94,16 +98,17 @@ impl EngineTimer<'_> {
         (name.into(), timing.map_err(|error| wording::of_error(&error)))
     }
 
-    /// A GPU compiles its kernel in the first long step.
+    /// Steps briefly and restarts the clock, so that the time in which a GPU compiles its kernel is not measured.
     fn warm_up(&self, run: &mut TimedRun) -> Result<()> {
         run.advance(endless(), Duration::from_millis(1), &self.control.cancel)?;
         run.restart_clock();
         Ok(())
     }
 
+    /// Runs for [`TIME_EACH`], or for as much longer as it takes to make at least one generation.
     fn sprint(&self, run: &mut TimedRun) -> Result<()> {
         let mut most_time = TIME_EACH;
-        // One pass or leap may take longer than that.
+        // A single pass or Hashlife leap may take longer than the time allowed.
         while !run.advance(endless(), most_time, &self.control.cancel)?
             && run.generations() == BigUint::ZERO
             && !self.control.cancel.load(Ordering::Relaxed)
@@ -114,6 +119,7 @@ impl EngineTimer<'_> {
     }
 }
 
+/// A number of generations that no timed run is expected to finish.
 fn endless() -> BigUint {
     BigUint::from(1u32) << 1000
 }

@@ -1,4 +1,4 @@
-//! Charts the speed of each engine on the world.
+//! The Compare panel, which charts the speed of each engine on the current world.
 
 mod engine_timing;
 

@@ -1,4 +1,4 @@
-//! The patterns that the library lists.
+//! Finds the patterns that the library lists: the built-in ones, the user's own and Golly's.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -15,20 +15,24 @@ use crate::rule::Rule;
 use crate::world::Metadata;
 
 const MOST_FILES: usize = 10_000;
+/// The number of levels of folders that are searched for patterns.
 const DEEPEST: usize = 6;
 
+/// The place that a listed pattern is read from. It is also the key of the pattern's thumbnail.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum PatternOrigin {
+    /// A built-in pattern, by its index in [`PATTERNS`].
     BuiltIn(usize),
     File(PathBuf),
-    /// An object of a census.
+    /// An object from a census, with the rule that it was found under.
     Apgcode(String, Rule),
 }
 
 pub(crate) struct LibraryEntry {
     pub(crate) origin: PatternOrigin,
     pub(crate) title: String,
-    /// A file's is known only once its thumbnail has been made.
+    /// A built-in pattern's comments, or the subfolder that a file is in. A file's comments are read only when its
+    /// thumbnail is made.
     pub(crate) description: String,
 }
 
@@ -58,7 +62,7 @@ pub(crate) fn built_in() -> Vec<Category> {
         .collect()
 }
 
-/// The user's folder, and Golly's collection if it is installed.
+/// Lists the patterns in the user's folder, and in Golly's collection if Golly is installed.
 pub(crate) fn on_disk(users: Option<&Path>) -> Vec<Category> {
     let entries = folders::in_golly("Patterns").into_iter().flat_map(fs::read_dir).flatten().flatten();
     let mut golly: Vec<_> = entries
@@ -92,6 +96,7 @@ fn pattern_files(folder: &Path) -> Vec<PathBuf> {
     paths.filter(|path| path.extension().is_some_and(is_known) && path.is_file()).take(MOST_FILES).collect()
 }
 
+/// A pattern's comments and author as one short paragraph.
 pub(crate) fn description(metadata: &Metadata) -> String {
     const LONGEST: usize = 600;
     let credit = metadata.author.iter().map(|author| format!("({author})"));

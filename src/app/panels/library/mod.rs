@@ -1,4 +1,4 @@
-//! The searchable list of patterns. Only the rows that are in view are ever read.
+//! The library panel: a searchable list of patterns. A pattern's file is read only when its row comes into view.
 
 pub(super) mod catalogue;
 
@@ -29,7 +29,8 @@ pub(crate) struct LibraryPanel {
     search: String,
     built_in: Vec<Category>,
     on_disk: Vec<Category>,
-    /// The user's folder when the disk was last looked at, and the last frame that showed the result.
+    /// The setting for the user's folder when the disk was last listed, and the number of the last frame that showed
+    /// the panel.
     listed: Option<(Option<PathBuf>, u64)>,
     listing: Option<Job<Vec<Category>>>,
     thumbnails: Thumbnails,
@@ -88,7 +89,7 @@ impl Panel for LibraryPanel {
 }
 
 impl LibraryPanel {
-    /// The disk is looked at again whenever the panel is unfolded.
+    /// Lists the patterns on disk again whenever the panel is reopened or the user's folder changes.
     fn keep_listed(&mut self, ui: &Ui, settings: &Settings, waker: &Waker) {
         if self.built_in.is_empty() {
             self.built_in = catalogue::built_in();
@@ -105,12 +106,13 @@ impl LibraryPanel {
     }
 }
 
+/// Draws one pattern's row, and returns what the user has asked to do with the pattern.
 fn show_row(ui: &mut Ui, entry: &LibraryEntry, thumbnails: &mut Thumbnails) -> Option<PanelRequest> {
     let (id, row) = ui.allocate_space(vec2(ui.available_width(), THUMBNAIL + 2.0 * PADDING));
     if !ui.is_rect_visible(row) {
         return None;
     }
-    // A finger's drag scrolls the list.
+    // On a touch screen a drag scrolls the list, so the row must not take it.
     let response = ui.interact(
         row,
         id,
@@ -140,7 +142,7 @@ fn show_row(ui: &mut Ui, entry: &LibraryEntry, thumbnails: &mut Thumbnails) -> O
     request_of(ui, response.on_hover_text(format!("{}\n{description}", entry.title).trim_end()), &entry.origin)
 }
 
-/// What is being done with a pattern's row.
+/// Draws a row's pick-up button and context menu, and returns what the user has asked to do with the pattern.
 fn request_of(ui: &Ui, row: egui::Response, origin: &PatternOrigin) -> Option<PanelRequest> {
     const PICK_UP: &str = "Pick up as a paste";
     let place =

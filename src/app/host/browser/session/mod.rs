@@ -1,7 +1,11 @@
-//! Keeps a page's tabs in the browser's store, and brings them back after a reload.
+//! Keeps a page's tabs in the browser's IndexedDB, and brings them back after a reload.
 //!
-//! A tab is stored as the cells of its last edit, a generation to run to from there, and a view. The worker decides which
-//! stored tabs a page starts with (`web/src/worker/records.ts`).
+//! A tab is stored as the cells at its last edit, a generation to run to from there, and a view.
+//!
+//! A page writes only its own record, which its entry in the browser's history names. Stored cells are never changed,
+//! and are deleted once no record names them. So loading waits for no lock, and a page that wrongly takes another page
+//! for closed gets a copy of its edits and removes nothing. `web/src/worker/records.ts` keeps the records, and decides
+//! which stored tabs a page starts with.
 
 mod restoring;
 mod stored;
@@ -32,20 +36,23 @@ extern "C" {
     fn keep_session(json: &str);
 }
 
-/// The least time between two writes that only follow the camera, and between two that follow a run.
+/// The least time between two writes to the store that differ only in the camera.
 const MOVING_INTERVAL: Duration = Duration::from_millis(100);
+/// The least time between two such writes while a world is running.
 const RUNNING_INTERVAL: Duration = Duration::from_millis(500);
 
+/// Stores this page's tabs as they change, and restores them when the page loads.
 pub(super) struct Session {
     restoring: Option<Restoring>,
-    /// Tabs with edits that could not be opened. They stay in the store until the user opens or discards them.
+    /// Stored tabs with edits that could not be opened. They stay in the store until the user opens or discards them.
     refused: Vec<StoredTab>,
+    /// The record as it was last read or written.
     stored: StoredSession,
     stored_at: Option<Instant>,
 }
 
 impl Session {
-    /// Reads the store's tabs for this page, and opens none of them yet.
+    /// Reads this page's stored tabs, without opening any of them yet.
     pub(super) fn read() -> Self {
         let stored = serde_json::from_str(&restored_session()).unwrap_or_default();
         Self { restoring: None, refused: Vec::new(), stored, stored_at: None }
@@ -55,22 +62,24 @@ impl Session {
         !self.stored.tabs.is_empty()
     }
 
-    /// Whether the page was showing one of the tabs.
+    /// Whether one of the stored tabs was the current tab of this page.
     pub(super) fn has_current_tab(&self) -> bool {
         self.stored.tabs.iter().any(|tab| tab.role == Some(TabRole::Current))
     }
 
-    /// The tabs take the place of the `placeholder`, or else open behind the current one.
+    /// Starts to open the stored tabs. They replace the `placeholder` tab, or open behind the current tab if it is
+    /// `None`.
     pub(super) fn restore(&mut self, placeholder: Option<TabId>, files: &mut Files, environment: &Environment) {
         self.restoring = Some(Restoring::start(self.stored.clone(), placeholder, files, environment));
     }
 
-    /// Meanwhile nothing is stored, so that another reload finds all that this one did.
+    /// Whether the stored tabs are still being opened. Nothing is stored meanwhile, so that another reload finds
+    /// everything that this one found.
     pub(super) fn is_restoring(&self) -> bool {
         self.restoring.is_some()
     }
 
-    /// May show another tab, so it must not be called while a dialog is open.
+    /// Shows the restored tabs once all have opened. This may switch tabs, so do not call it while a dialog is open.
     pub(super) fn finish_restoring(&mut self, files: &mut Files, tabs: &mut Tabs) {
         if let Some(restoring) = self.restoring.take_if(|restoring| restoring.is_done(files, tabs)) {
             self.refused = restoring.finish(tabs);
@@ -80,7 +89,7 @@ impl Session {
         }
     }
 
-    /// Stores what has changed. Returns how soon it should be called again, even if nothing happens.
+    /// Stores the tabs if they have changed. Returns how soon to call this again even if nothing happens.
     pub(super) fn keep(&mut self, tabs: &Tabs) -> Option<Duration> {
         if self.is_restoring() {
             return None;
@@ -101,7 +110,7 @@ impl Session {
         let is_running = |workspace: &Workspace| workspace.playback.status().is_running;
         let interval = if tabs.all().iter().any(is_running) { RUNNING_INTERVAL } else { MOVING_INTERVAL };
         let wait = self.stored_at.and_then(|time| interval.checked_sub(time.elapsed()));
-        // A hidden page may never be called again.
+        // A hidden page may never be polled again, so it writes without waiting.
         if wait.is_some() && !tabs.is_hidden && session.is_later_frame_of(&self.stored) {
             return wait;
         }

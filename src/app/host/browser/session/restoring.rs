@@ -1,4 +1,4 @@
-//! Opens the tabs that a page starts with.
+//! Opens the stored tabs that a page starts with.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -16,10 +16,10 @@ use crate::app::session::workspace::{TabId, Workspace};
 use crate::engine_kind::EngineKind;
 
 pub(super) struct Restoring {
-    /// Each stored tab, with the open tab that has been made of it.
+    /// Each stored tab, with the id of the tab that it was opened as, once it has been.
     tabs: Vec<(StoredTab, Rc<Cell<Option<TabId>>>)>,
     is_linked: bool,
-    /// The empty tab that is shown meanwhile, unless a link is to take its place.
+    /// The empty tab that is shown during restoring, or `None` if a link is being opened in that tab.
     placeholder: Option<TabId>,
 }
 
@@ -43,25 +43,26 @@ impl Restoring {
         Self { tabs: session.tabs.into_iter().map(open).collect(), is_linked: session.is_linked, placeholder }
     }
 
-    /// Whether each world has been opened or refused, and its status shows what it has been told since.
+    /// Whether every world has been opened or refused, and each one's status reflects the commands that restored it.
     pub(super) fn is_done(&self, files: &Files, tabs: &Tabs) -> bool {
         let mut opened = self.tabs.iter().filter_map(|(_, id)| tabs.get(id.get()?));
         files.opener.is_idle() && opened.all(|workspace| workspace.playback.has_received_all())
     }
 
-    /// Shows the tabs that were shown. Returns the ones that could not be opened.
+    /// Brings the stored current tab and split view to the front. Returns the stored tabs that could not be opened.
     pub(super) fn finish(self, tabs: &mut Tabs) -> Vec<StoredTab> {
         let (opened, refused): (Vec<_>, Vec<_>) = self.tabs.into_iter().partition(|(_, id)| id.get().is_some());
         let with_role = |role| opened.iter().find(|(tab, _)| tab.role == Some(role)).and_then(|(_, id)| id.get());
         let current = with_role(TabRole::Current).or(opened.last().and_then(|(_, id)| id.get()));
-        // The user may have gone on in the placeholder, or in another tab.
+        // The user may already be working in the placeholder or in another tab, and then the tabs are left as they are.
         let is_untouched = self.placeholder == Some(tabs.current().id) && tabs.current().is_blank();
         if let Some(current) = current.filter(|_| is_untouched) {
             tabs.close_current();
             tabs.select(current);
             tabs.split_with(with_role(TabRole::Beside).filter(|&id| id != current && tabs.get(id).is_some()));
             tabs.is_linked = self.is_linked;
-            // A tab whose name was the placeholder's has been given a number.
+            // A tab with the same name as the placeholder was given a number when it was added, so the stored names are
+            // put back.
             for (stored, id) in &opened {
                 if let (Some(name), Some(workspace)) = (&stored.name, id.get().and_then(|id| tabs.get_mut(id))) {
                     workspace.info.rename(name);

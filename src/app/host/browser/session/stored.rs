@@ -1,4 +1,5 @@
-//! A page's tabs as the browser stores them. Later releases read this, so keys are only ever added.
+//! The record of a page's tabs, as the browser stores it. Later releases read these records, so keys are only ever
+//! added.
 //!
 //! `web/src/worker/records.ts` reads a few of the keys too.
 
@@ -31,14 +32,15 @@ pub(super) struct StoredTab {
     pub(super) edits: Option<StoredEdits>,
     pub(super) role: Option<TabRole>,
     pub(super) name: Option<String>,
-    /// Whether the world has no name but its tab's, which a recovery copy is given.
+    /// Whether the world's metadata has no name. A recovery copy is given the tab's name, which must then be removed
+    /// again.
     #[serde(default)]
     is_nameless: bool,
     pub(super) engine: Option<String>,
-    /// In decimal.
+    /// The generation to run to, in decimal.
     generation: Option<String>,
     view: Option<StoredView>,
-    /// Generations a second.
+    /// The speed in generations a second.
     speed: Option<f64>,
     #[serde(default)]
     is_hyper: bool,
@@ -46,13 +48,13 @@ pub(super) struct StoredTab {
     is_running: bool,
 }
 
-/// The world from which running leads to the tab's generation.
+/// The cells of a stored tab. Running them leads to the tab's generation.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) enum StoredCells {
-    /// A recovery copy.
+    /// The path of a recovery copy.
     File(PathBuf),
-    /// A link's fragment.
+    /// The fragment of a link that opens the world.
     Link(String),
     Demonstration {
         seed: u64,
@@ -60,11 +62,12 @@ pub(super) enum StoredCells {
     },
 }
 
+/// The reason why a stored tab's edits may exist nowhere else.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) enum StoredEdits {
     Unsaved,
-    /// The user may have cancelled the download.
+    /// The edits were saved by a download, which the user may have cancelled.
     Downloaded,
 }
 
@@ -79,17 +82,19 @@ pub(super) enum TabRole {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct StoredView {
-    /// The cell in the middle, in decimal.
+    /// The coordinates of the cell in the middle of the view, in decimal.
     cell: [String; 2],
-    /// As a [`Place`] has it.
+    /// The zoom, as in a [`Place`]: one point is 2 to this power of cells wide.
     scale: f64,
-    /// Points from the middle of the canvas to that cell's corner.
+    /// The offset in points from the middle of the canvas to the middle cell's corner, or `None` to centre that cell.
     corner: Option<[f64; 2]>,
+    /// Whether auto-fit is on.
     keeps_fitted: bool,
 }
 
 impl StoredSession {
-    /// Whether the two differ only in what a run or a moving camera changes with every frame.
+    /// Whether the two records differ only in what changes in every frame: the views, a running generation and the
+    /// speed at hyperspeed.
     pub(super) fn is_later_frame_of(&self, earlier: &Self) -> bool {
         let steady = |tab: &StoredTab| StoredTab {
             generation: tab.generation.clone().filter(|_| !tab.is_running),
@@ -103,11 +108,11 @@ impl StoredSession {
 }
 
 impl StoredTab {
-    /// Absent until its cells have been copied, unless they need no copy.
+    /// The record for an open tab. Returns `None` if the tab has no short form, and no recovery copy has been made yet.
     pub(super) fn of(workspace: &Workspace, tabs: &Tabs) -> Option<Self> {
         let Workspace { info, canvas, recovery, .. } = workspace;
         let status = workspace.playback.status();
-        // Until a first edit has been copied, the world without it is the most that can come back.
+        // Until the first edit has been copied, the unedited world is the best that a reload can restore.
         let cells = recovery.copy().map(StoredCells::File).or_else(|| {
             Some(match info.short_form.as_ref()?.0.clone() {
                 ShortForm::Link(fields) => StoredCells::Link(fields),
@@ -138,7 +143,7 @@ impl StoredTab {
             name: Some(info.name().into()),
             is_nameless: info.metadata.name.is_none(),
             engine: Some(status.frame.config.engine.to_string()),
-            // A linked half is sent after the other anyway.
+            // A linked half follows the other half's generation anyway, so its own is not stored during a run.
             generation: (!is_following_run).then(|| status.goal().to_string()),
             view,
             speed: Some(status.speed.rate().min(f64::MAX)),
@@ -147,7 +152,8 @@ impl StoredTab {
         })
     }
 
-    /// Takes a world that has just been opened from the cells to where the tab was.
+    /// Restores the tab's view, speed, generation and saved state in a workspace that has just been opened from its
+    /// cells.
     pub(super) fn set_up(self, workspace: &mut Workspace) {
         let Workspace { info, canvas, playback, .. } = workspace;
         if let StoredCells::File(_) = self.cells {
