@@ -20,4 +20,4 @@ mod widgets;
 #[cfg(not(browser))]
 pub use self::host::desktop::show;
 #[cfg(feature = "cli")]
-pub(crate) use self::{host::desktop::Launcher, session::demonstration::Demonstration, session::startup::Startup};
+pub(crate) use self::{host::desktop::Launcher, session::startup::Demonstration, session::startup::Startup};

@@ -82,9 +82,9 @@ pub(crate) fn state_of(action: Action, context: &ActionContext) -> ActionState {
         Hyperspeed => Switch(status.is_hyper),
         LastView => ready_if(workspace.canvas.can_fly_back()),
         AutoFit => Switch(matches!(tracking, Tracking::Fit(_))),
-        Follow => Switch(matches!(tracking, Tracking::Ship(..))),
-        FollowVelocity => Switch(matches!(tracking, Tracking::Typed(..))),
-        PlayFlight if matches!(tracking, Tracking::Tour(..)) => Switch(true),
+        Follow => Switch(matches!(tracking, Tracking::Ship { .. })),
+        FollowVelocity => Switch(matches!(tracking, Tracking::Typed { .. })),
+        PlayFlight if matches!(tracking, Tracking::Tour { .. }) => Switch(true),
         PreviousBookmark | NextBookmark | PlayFlight | RecordFlight | CopyFlightCommand => {
             ready_if(!workspace.places.stops().is_empty())
         }

@@ -37,6 +37,13 @@ pub(crate) struct Composition {
     pub(crate) pixel_ratio: f32,
 }
 
+/// A rectangle of the window, in device pixels.
+#[derive(Clone, Copy)]
+pub(crate) struct PixelArea {
+    pub(crate) corner: [u32; 2],
+    pub(crate) size: [u32; 2],
+}
+
 /// An egui callback that draws the minimap's cells. They are drawn among the controls, so that they cover the selection
 /// and the labels, but not the menus.
 pub(crate) struct MinimapCells;
@@ -122,7 +129,8 @@ impl Compositor {
     }
 
     /// Draws a frame off screen, and reads one area of it back into main memory.
-    pub(crate) fn image(&mut self, composition: &Composition, (corner, size): ([u32; 2], [u32; 2])) -> Result<Image> {
+    pub(crate) fn image(&mut self, composition: &Composition, area: PixelArea) -> Result<Image> {
+        let PixelArea { corner, size } = area;
         let (device, whole) = (self.device.clone(), [0, 1].map(|axis| corner[axis] + size[axis]));
         render::read_picture(&device, self.format, whole, corner, size, |encoder, target| {
             self.draw(composition, encoder, target)

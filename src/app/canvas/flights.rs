@@ -17,12 +17,15 @@ impl Canvas {
 
     pub(crate) fn fly(&mut self, goal: Camera) {
         self.past_views.add(self.destination().clone());
-        self.set_off(Tracking::Flight(CameraPath::direct(&self.camera, goal, self.size()), 0.0));
+        self.start_flight(Tracking::Flight { path: CameraPath::direct(&self.camera, goal, self.size()), flown: 0.0 });
     }
 
     pub(crate) fn fly_back(&mut self) {
         if let Some(view) = self.past_views.take_last(&self.destination().clone()) {
-            self.set_off(Tracking::Flight(CameraPath::direct(&self.camera, view, self.size()), 0.0));
+            self.start_flight(Tracking::Flight {
+                path: CameraPath::direct(&self.camera, view, self.size()),
+                flown: 0.0,
+            });
         }
     }
 
@@ -35,25 +38,23 @@ impl Canvas {
     pub(crate) fn tour(&mut self, stops: &[Camera], cuts: bool) {
         if let Some(path) = CameraPath::through(stops, self.size()) {
             self.past_views.add(self.destination().clone());
-            self.set_off(Tracking::Tour(
-                if cuts { path } else { path.approached_from(&self.camera, self.size()) },
-                0.0,
-            ));
+            let path = if cuts { path } else { path.approached_from(&self.camera, self.size()) };
+            self.start_flight(Tracking::Tour { path, flown: 0.0 });
         }
     }
 
-    fn set_off(&mut self, tracking: Tracking) {
+    fn start_flight(&mut self, tracking: Tracking) {
         self.tracking = tracking;
         self.easing.stop();
     }
 
     pub(crate) fn is_flying(&self) -> bool {
-        matches!(self.tracking, Tracking::Flight(..) | Tracking::Tour(..))
+        matches!(self.tracking, Tracking::Flight { .. } | Tracking::Tour { .. })
     }
 
     /// The goal of a flight to one place, or else the present view.
     fn destination(&self) -> &Camera {
-        if let Tracking::Flight(path, _) = &self.tracking { path.goal() } else { &self.camera }
+        if let Tracking::Flight { path, .. } = &self.tracking { path.goal() } else { &self.camera }
     }
 
     /// A small area around the middle of the view, or around the goal of a flight in progress.

@@ -6,10 +6,10 @@
 
 pub(crate) mod compositor;
 mod easing;
+pub(crate) mod edge_arrows;
 mod flights;
-pub(crate) mod joins;
 mod past_views;
-pub(crate) mod pointed;
+pub(crate) mod pointed_object;
 mod tracking;
 
 use egui::{InputState, Pos2, Sense, Ui, Vec2};
@@ -32,9 +32,20 @@ enum PendingMove {
     Fit(Rect),
     CloseUp,
     /// A viewer script's first view: the pattern is fitted, and then zoomed and panned.
-    Scripted(Rect, Option<f64>, [f64; 2]),
+    Scripted {
+        pattern: Rect,
+        /// The side of a cell in points, or `None` to keep the fitted size.
+        zoom: Option<f64>,
+        /// The distance to pan, in cells.
+        offset: [f64; 2],
+    },
     /// Goes to a stored view.
-    Place(Place, Option<[f64; 2]>),
+    Place {
+        place: Place,
+        /// The offset in points from the middle of the canvas to the corner of the place's cell, or `None` to centre
+        /// that cell.
+        corner: Option<[f64; 2]>,
+    },
 }
 
 /// One world's camera, and the area of the window that it is shown in.
@@ -71,7 +82,7 @@ impl Canvas {
     /// Flies to a view that fits `area`. If the camera is following something, it jumps there instead and goes on
     /// following.
     pub(super) fn fit(&mut self, area: Rect) {
-        let is_following = matches!(self.tracking, Tracking::Fit(_) | Tracking::Ship(..) | Tracking::Typed(..));
+        let is_following = matches!(self.tracking, Tracking::Fit(_) | Tracking::Ship { .. } | Tracking::Typed { .. });
         if self.has_camera() && !is_following {
             return self.fly(self.fitted(&area));
         }
@@ -96,12 +107,12 @@ impl Canvas {
     }
 
     pub(super) fn start_at(&mut self, pattern: Rect, script: &ViewerScript) {
-        self.pending_move =
-            Some(PendingMove::Scripted(pattern, script.zoom, script.offset.map(|cells| cells.unwrap_or(0.0))));
+        let offset = script.offset.map(|cells| cells.unwrap_or(0.0));
+        self.pending_move = Some(PendingMove::Scripted { pattern, zoom: script.zoom, offset });
     }
 
     pub(super) fn start_at_place(&mut self, place: Place, corner: Option<[f64; 2]>) {
-        self.pending_move = Some(PendingMove::Place(place, corner));
+        self.pending_move = Some(PendingMove::Place { place, corner });
     }
 
     /// The arguments with which [`Self::start_at_place`] restores this view. Returns `None` while the first view is
@@ -109,7 +120,7 @@ impl Canvas {
     #[cfg(browser)]
     pub(super) fn exact_place(&self, topology: Topology) -> Option<(Place, Option<[f64; 2]>)> {
         match &self.pending_move {
-            Some(PendingMove::Place(place, corner)) => Some((place.clone(), *corner)),
+            Some(PendingMove::Place { place, corner }) => Some((place.clone(), *corner)),
             Some(_) => None,
             None => {
                 let corner = self.camera.pixel_of(&self.middle_cell()).map(|pixels| pixels / self.pixel_ratio);
@@ -210,7 +221,7 @@ impl Canvas {
         self.camera.tiling = Tiling::of(frame.config.spec.rule);
         match self.pending_move.take() {
             Some(PendingMove::Fit(area)) => self.camera = self.fitted(&area),
-            Some(PendingMove::Place(place, corner)) => {
+            Some(PendingMove::Place { place, corner }) => {
                 self.camera = self.camera_for(&place, frame.config.spec);
                 if let Some(corner) = corner {
                     let centred = self.camera.pixel_of(&self.middle_cell());
@@ -218,7 +229,7 @@ impl Canvas {
                 }
             }
             Some(PendingMove::CloseUp) => self.camera.zoom(self.scale_for(CLOSE_UP_CELL), [0.0; 2]),
-            Some(PendingMove::Scripted(pattern, zoom, offset)) => {
+            Some(PendingMove::Scripted { pattern, zoom, offset }) => {
                 self.camera = self.fitted(&pattern);
                 let (closest, furthest) = Camera::scale_range(frame.config.spec.topology);
                 self.camera.zoom(
@@ -258,14 +269,14 @@ impl Canvas {
     fn track(&mut self, frame: &Frame, subject: &Rect, seconds: f64) {
         match &mut self.tracking {
             Tracking::None => {}
-            Tracking::Flight(path, flown) | Tracking::Tour(path, flown) => {
+            Tracking::Flight { path, flown } | Tracking::Tour { path, flown } => {
                 *flown += seconds;
                 self.camera = path.at(*flown);
                 if *flown >= path.seconds() {
                     self.tracking = Tracking::None;
                 }
             }
-            Tracking::Ship(velocity, generation) | Tracking::Typed(velocity, generation) => {
+            Tracking::Ship { velocity, generation } | Tracking::Typed { velocity, generation } => {
                 self.camera.travel(&velocity.displacement, velocity.period, generation, &frame.generation);
                 generation.clone_from(&frame.generation);
             }

@@ -2,9 +2,9 @@
 
 use crate::view::Camera;
 
-const MOST: usize = 100;
+const MOST_VIEWS: usize = 100;
 /// A view joins the history once the camera has stayed at it for this many seconds.
-const REST: f64 = 1.0;
+const REST_SECONDS: f64 = 1.0;
 
 #[derive(Default)]
 pub(super) struct PastViews {
@@ -23,7 +23,7 @@ impl PastViews {
         self.resting = None;
         if self.views.last() != Some(&view) {
             self.views.push(view);
-            self.views.drain(..self.views.len().saturating_sub(MOST));
+            self.views.drain(..self.views.len().saturating_sub(MOST_VIEWS));
         }
     }
 
@@ -36,7 +36,7 @@ impl PastViews {
     /// Adds a view to the history when the camera leaves it after a rest. Call this in every frame.
     pub(super) fn watch(&mut self, camera: &Camera, is_by_hand: bool, now: f64) {
         if let Some((left, since)) = self.resting.take_if(|(resting, _)| resting != camera)
-            && now - since >= REST
+            && now - since >= REST_SECONDS
         {
             self.add(left);
         }

@@ -23,13 +23,13 @@ pub(crate) enum Tracking {
     /// change in every generation.
     Fit(Option<Rect>),
     /// Follows an identified spaceship until the world is edited. The camera has kept up as far as `generation`.
-    Ship(Velocity, BigUint),
+    Ship { velocity: Velocity, generation: BigUint },
     /// Follows a velocity that the user typed. Unlike `Ship`, this continues after an edit.
-    Typed(Velocity, BigUint),
-    /// Flies to one place. The flight has lasted `seconds` so far.
-    Flight(CameraPath, f64),
-    /// Flies through the bookmarks. The flight has lasted `seconds` so far.
-    Tour(CameraPath, f64),
+    Typed { velocity: Velocity, generation: BigUint },
+    /// Flies to one place. The flight has lasted `flown` seconds so far.
+    Flight { path: CameraPath, flown: f64 },
+    /// Flies through the bookmarks. The flight has lasted `flown` seconds so far.
+    Tour { path: CameraPath, flown: f64 },
 }
 
 /// The area for auto-fit to show. The `last` area is kept as long as it contains `subject` and is not much larger.

@@ -11,7 +11,7 @@ use egui::{Context, Ui};
 use super::recorder::{Recorder, RecordingKind};
 use crate::analysis::Activity;
 use crate::app::canvas::Tracking;
-use crate::app::canvas::compositor::{Composition, Compositor, ShownHalves};
+use crate::app::canvas::compositor::{Composition, Compositor, PixelArea, ShownHalves};
 use crate::app::session::environment::Environment;
 use crate::app::session::job::Job;
 use crate::app::session::tabs::Tabs;
@@ -57,7 +57,7 @@ pub(crate) struct Pictures {
 
 impl Pictures {
     pub(crate) fn poll(&mut self, tabs: &Tabs, environment: &mut Environment) {
-        let has_landed = self.records_flight && !matches!(tabs.current().canvas.tracking, Tracking::Tour(..));
+        let has_landed = self.records_flight && !matches!(tabs.current().canvas.tracking, Tracking::Tour { .. });
         let failure = self.recorder.as_mut().and_then(|recorder| Job::finished(&mut recorder.writing));
         if has_landed || failure.is_some() {
             self.stop_recording();
@@ -101,9 +101,9 @@ impl Pictures {
             environment.notices.tell("The last recording has not been saved yet");
             return false;
         }
-        let (palette, look) = (environment.settings.palette(), environment.settings.view_mode());
+        let (palette, view_mode) = (environment.settings.palette(), environment.settings.view_mode());
         let kind = if is_gif {
-            RecordingKind::Gif(animation::colour_table(palette, workspace.spec().rule, look))
+            RecordingKind::Gif(animation::colour_table(palette, workspace.spec().rule, view_mode))
         } else {
             RecordingKind::Video
         };
@@ -143,7 +143,7 @@ impl Pictures {
         let Compositor { halves, minimap, .. } = compositor;
         for (half, (frame, renderer)) in std::mem::take(&mut self.frames).into_iter().zip(halves).enumerate() {
             let Some(workspace) = tabs.get(frame.tab).filter(|own| own.canvas.has_camera()) else { continue };
-            shown[half] = prepare_tab(context, [renderer, minimap], workspace, &frame, environment)?;
+            shown[half] = prepare_tab(context, renderer, minimap, workspace, &frame, environment)?;
             whole = whole.union(workspace.canvas.area);
             labels.extend(workspace.labels.iter().map(|shape| ClippedShape::new(workspace.canvas.area, shape.clone())));
         }
@@ -190,22 +190,24 @@ fn new_path(workspace: &Workspace, extension: &str, environment: &Environment) -
 }
 
 /// Converts the visible part of an area from points to device pixels. Returns `None` if none of it is in the window.
-fn in_pixels(context: &Context, area: egui::Rect) -> Option<([u32; 2], [u32; 2])> {
+fn in_pixels(context: &Context, area: egui::Rect) -> Option<PixelArea> {
     let area = area.intersect(context.content_rect()) * context.pixels_per_point();
     let [corner, end] = [area.min, area.max].map(|point| [point.x, point.y].map(|place| place.round() as u32));
-    Some((corner, [0, 1].map(|axis| end[axis].saturating_sub(corner[axis])))).filter(|(_, size)| !size.contains(&0))
+    let size = [0, 1].map(|axis| end[axis].saturating_sub(corner[axis]));
+    (!size.contains(&0)).then_some(PixelArea { corner, size })
 }
 
 /// Prepares the renderers of one tab's world and minimap. Returns false if none of the tab's canvas is in the window.
 fn prepare_tab(
     context: &Context,
-    [world, map]: [&mut Renderer; 2],
+    world: &mut Renderer,
+    map: &mut Renderer,
     workspace: &Workspace,
     ShownFrame { frame, activity, is_running, .. }: &ShownFrame,
     environment: &Environment,
 ) -> Result<bool> {
     let (canvas, minimap, settings) = (&workspace.canvas, &workspace.minimap, &environment.settings);
-    let Some((corner, size)) = in_pixels(context, canvas.area) else { return Ok(false) };
+    let Some(PixelArea { corner, size }) = in_pixels(context, canvas.area) else { return Ok(false) };
     let map_view = minimap.view.as_ref().and_then(|(area, camera)| Some((in_pixels(context, *area)?, camera)));
     if let Some(LentCells { planes: cells, .. }) = &frame.cells {
         let request = RenderRequest {
@@ -230,7 +232,7 @@ fn prepare_tab(
             f32::INFINITY
         };
         world.prepare_calm(&request, settings.calm.then(|| 1.0 - (-seconds / CALM_MEMORY).exp()))?;
-        if let Some(((corner, size), camera)) = map_view {
+        if let Some((PixelArea { corner, size }, camera)) = map_view {
             let (versions, activity_version) = (&minimap.versions, Some(&minimap.activity_version));
             map.prepare(&RenderRequest {
                 versions,

@@ -2,11 +2,11 @@
 
 use egui::Ui;
 
-use super::floating::{Floating, ReadPaste};
+use super::floating::{FloatingPaste, LoadedPaste};
 use super::population::SelectionPopulation;
 use super::selection_move::SelectionMove;
 use super::stencil_paste::StencilPaste;
-use super::tool::{Tool, Toolset};
+
 use crate::app::files::source::WorldSource;
 use crate::app::session::environment::Environment;
 use crate::app::session::job::Job;
@@ -15,9 +15,37 @@ use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::cells::tree::Turn;
 use crate::document::{Command, Status, WorldConfig};
-use crate::edit::{Edit, Ink, turned_area};
+use crate::edit::{Edit, FigureKind, Ink, PasteMode, turned_area};
 use crate::playback::Playback;
 use crate::world::{Spec, Topology};
+
+/// The tool that decides what the left button does.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Tool {
+    #[default]
+    Pan,
+    Paint(Ink),
+    Select,
+}
+
+/// The shape that the Draw, Erase and Obstacle tools paint.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum PaintShape {
+    #[default]
+    Freehand,
+    Figure(FigureKind),
+    Flood,
+}
+
+/// The chosen tool and its options, which stay the same when the user switches tabs.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Toolset {
+    pub(crate) tool: Tool,
+    pub(crate) shape: PaintShape,
+    /// Whether rectangles and ellipses are filled.
+    pub(crate) is_filled: bool,
+    pub(crate) paste_mode: PasteMode,
+}
 
 /// The progress of dragging a pattern in from the library. The user may drop it before its file has been read.
 pub(super) enum LibraryDrag {
@@ -35,12 +63,12 @@ pub(crate) struct Editor {
     pub(crate) population: SelectionPopulation,
     /// The selection as the last turn or move left it, so that Undo can drop a selection that would be out of place.
     moved: Option<Rect>,
-    carry: Option<SelectionMove>,
-    pub(crate) floating: Option<Floating>,
+    selection_move: Option<SelectionMove>,
+    pub(crate) floating: Option<FloatingPaste>,
     /// The text or picture that the floating paste is made from, if it is made from one.
     pub(crate) stencil: Option<StencilPaste>,
     /// The job that is reading a pattern to be pasted.
-    reading: Option<Job<ReadPaste>>,
+    reading: Option<Job<LoadedPaste>>,
     pub(super) library_drag: Option<LibraryDrag>,
     /// The number of the latest stroke or move. Edits that share a number are undone together.
     gesture: u64,
@@ -94,7 +122,7 @@ impl Editor {
     pub(crate) fn pick_up(&mut self, source: WorldSource, is_dragged: bool, environment: &Environment) {
         self.drop_paste();
         (self.reading, self.library_drag) =
-            (Some(ReadPaste::start(source, environment)), is_dragged.then_some(LibraryDrag::Held));
+            (Some(LoadedPaste::start(source, environment)), is_dragged.then_some(LibraryDrag::Held));
     }
 
     pub(crate) fn begin_stencil(&mut self, stencil: StencilPaste) {
@@ -111,7 +139,7 @@ impl Editor {
         if rule != config.spec.rule {
             playback.send(Command::Reconfigure(WorldConfig { spec: Spec { rule, ..config.spec }, ..config }));
         }
-        let clip = floating.phased.clip()?.clone().moved_by(cell);
+        let clip = floating.cells.clip()?.clone().moved_by(cell);
         let area = clip.area.clone();
         playback.send(Command::Edit(Edit::Paste(clip, self.toolset.paste_mode), None));
         Some(area)
@@ -120,10 +148,10 @@ impl Editor {
     /// Handles finished jobs, and sends any pending move of the selection to the world.
     pub(crate) fn poll(&mut self, ui: &Ui, playback: &Playback, status: &Status, environment: &mut Environment) {
         self.poll_paste(playback, status, environment);
-        self.carry.take_if(|carry| !carry.is_current(self.selection.as_ref(), playback));
-        if let Some(carry) = &mut self.carry {
-            carry.poll(status.frame.config.spec.rule, environment);
-            self.selection = Some(carry.selection());
+        self.selection_move.take_if(|moving| !moving.is_current(self.selection.as_ref(), playback));
+        if let Some(moving) = &mut self.selection_move {
+            moving.poll(status.frame.config.spec.rule, environment);
+            self.selection = Some(moving.selection());
             // A move is sent only once earlier edits are done, so moves that come faster than the world can make them
             // are merged.
             if status.pending_edits == 0 {
@@ -131,7 +159,7 @@ impl Editor {
             }
         }
         let is_dragging = ui.input(|input| input.pointer.any_down());
-        let wait = self.population.poll(self.selection.as_ref(), is_dragging, (playback, status), environment);
+        let wait = self.population.poll(self.selection.as_ref(), is_dragging, playback, status, environment);
         wait.into_iter().for_each(|wait| ui.request_repaint_after(wait));
     }
 
@@ -142,13 +170,13 @@ impl Editor {
             self.selection.take_if(|_| self.floating.is_some());
             self.library_drag.take_if(|_| self.floating.is_none());
         }
-        let state = (status.frame.config.spec.rule, self.state());
-        if let Some(outcome) = self.stencil.as_mut().and_then(|stencil| stencil.poll(state, environment)) {
-            self.floating = environment.notices.checked(outcome).flatten().map(Floating::new);
+        let (rule, state) = (status.frame.config.spec.rule, self.state());
+        if let Some(outcome) = self.stencil.as_mut().and_then(|stencil| stencil.poll(rule, state, environment)) {
+            self.floating = environment.notices.checked(outcome).flatten().map(FloatingPaste::new);
             self.stencil.take_if(|stencil| stencil.is_unreadable());
         }
         let Some(floating) = &mut self.floating else { return };
-        floating.phased.poll(floating.rule_for(&status.frame), environment);
+        floating.cells.poll(floating.rule_for(&status.frame), environment);
         if let Some(LibraryDrag::DroppedAt(cell)) = &self.library_drag {
             // The user had no chance to turn a dropped pattern, so it is left selected.
             self.selection = self.place(&cell.clone(), playback);
@@ -191,46 +219,46 @@ impl Editor {
     /// frame, or at [`Self::finish_move`].
     pub(crate) fn nudge(&mut self, offset: &Point, playback: &Playback) {
         if let Some(floating) = &mut self.floating {
-            floating.phased.transform(|clip| clip.clone().moved_by(offset));
-        } else if let Some(carry) = self.carry(playback) {
-            (carry.offset, carry.has_moved) = (carry.offset.plus(offset), true);
-            self.selection = Some(carry.selection());
+            floating.cells.transform(|clip| clip.clone().moved_by(offset));
+        } else if let Some(moving) = self.current_or_new_move(playback) {
+            (moving.offset, moving.has_moved) = (moving.offset.plus(offset), true);
+            self.selection = Some(moving.selection());
         }
     }
 
     /// Sends any pending move of the selection to the world.
     pub(crate) fn finish_move(&mut self, playback: &Playback) {
-        if let Some(carry) = self.carry.as_mut().filter(|carry| carry.has_moved) {
-            carry.send(playback);
+        if let Some(moving) = self.selection_move.as_mut().filter(|moving| moving.has_moved) {
+            moving.send(playback);
             self.moved = self.selection.clone();
         }
     }
 
     /// Steps the paste, or else the selection, by `steps` generations without stepping the rest of the world.
     pub(crate) fn step(&mut self, steps: i64, playback: &Playback, environment: &Environment) {
-        self.carry.take_if(|carry| !carry.can_step());
+        self.selection_move.take_if(|moving| !moving.can_step());
         if let Some(floating) = &mut self.floating {
-            floating.phased.wanted += steps;
-        } else if let Some(carry) = self.carry(playback) {
-            carry.step(steps, playback, environment);
+            floating.cells.wanted += steps;
+        } else if let Some(moving) = self.current_or_new_move(playback) {
+            moving.step(steps, playback, environment);
         }
     }
 
     /// Whether a move or step of the selection has yet to reach the world.
     pub(crate) fn is_moving_cells(&self) -> bool {
-        self.carry.as_ref().is_some_and(SelectionMove::is_unfinished)
+        self.selection_move.as_ref().is_some_and(SelectionMove::is_unfinished)
     }
 
     /// The number of generations by which the paste or the selection has been stepped.
     pub(crate) fn phase(&self) -> i64 {
-        let pasted = self.floating.as_ref().map(|floating| floating.phased.wanted);
-        pasted.or(self.carry.as_ref().map(SelectionMove::phase)).unwrap_or(0)
+        let pasted = self.floating.as_ref().map(|floating| floating.cells.wanted);
+        pasted.or(self.selection_move.as_ref().map(SelectionMove::phase)).unwrap_or(0)
     }
 
     /// The move in progress, or else a new one. Returns `None` if nothing is selected.
-    fn carry(&mut self, playback: &Playback) -> Option<&mut SelectionMove> {
-        self.carry.take_if(|carry| !carry.is_current(self.selection.as_ref(), playback));
+    fn current_or_new_move(&mut self, playback: &Playback) -> Option<&mut SelectionMove> {
+        self.selection_move.take_if(|moving| !moving.is_current(self.selection.as_ref(), playback));
         let (area, gesture) = (self.selection.clone()?, self.next_gesture());
-        Some(self.carry.get_or_insert_with(|| SelectionMove::new(area, gesture, playback)))
+        Some(self.selection_move.get_or_insert_with(|| SelectionMove::new(area, gesture, playback)))
     }
 }

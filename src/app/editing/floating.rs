@@ -1,6 +1,6 @@
 //! A paste that follows the pointer until it is placed.
 
-use super::phased::Phased;
+use super::stepped_clip::SteppedClip;
 use crate::app::files::source::WorldSource;
 use crate::app::session::environment::Environment;
 use crate::app::session::job::Job;
@@ -15,9 +15,9 @@ use crate::format::Loaded;
 use crate::rule::Rule;
 use crate::world::Spec;
 
-pub(crate) struct Floating {
+pub(crate) struct FloatingPaste {
     /// The paste's cells, in coordinates that put the pointer at (0, 0).
-    pub(crate) phased: Phased,
+    pub(crate) cells: SteppedClip,
     /// The pattern's own rule, or `None` for a text or a picture, which suits any rule.
     rule: Option<Rule>,
     /// The pattern's source, so that the user can open it as a world instead of pasting it.
@@ -25,13 +25,13 @@ pub(crate) struct Floating {
 }
 
 /// A pattern that has been read in order to be pasted.
-pub(super) struct ReadPaste {
+pub(super) struct LoadedPaste {
     clip: Clip,
     warnings: Vec<String>,
     source: WorldSource,
 }
 
-impl ReadPaste {
+impl LoadedPaste {
     pub(super) fn start(source: WorldSource, environment: &Environment) -> Job<Self> {
         let (budget, rule_folders) = (environment.setup.budget, environment.rule_folders.clone());
         Job::start(&environment.waker, move |control| {
@@ -46,10 +46,10 @@ impl ReadPaste {
     }
 
     /// Makes the floating paste for the world in `frame`, and tells the user if the two have different rules.
-    pub(super) fn into_floating(self, frame: &Frame, notices: &mut Notices) -> Floating {
+    pub(super) fn into_floating(self, frame: &Frame, notices: &mut Notices) -> FloatingPaste {
         self.warnings.into_iter().for_each(|warning| notices.warn(warning));
         let (rule, own_rule) = (self.clip.rule, frame.config.spec.rule);
-        let floating = Floating { rule: Some(rule), source: Some(self.source), ..Floating::new(self.clip) };
+        let floating = FloatingPaste { rule: Some(rule), source: Some(self.source), ..FloatingPaste::new(self.clip) };
         if floating.rule_for(frame) != own_rule {
             notices.tell(format_args!("The paste is for {rule}, which this empty world will take"));
         } else if rule != own_rule && rule != own_rule.without_suffix() {
@@ -59,11 +59,11 @@ impl ReadPaste {
     }
 }
 
-impl Floating {
+impl FloatingPaste {
     /// A paste that the pointer holds by its middle.
     pub(super) fn new(clip: Clip) -> Self {
         let offset = Point::default().minus(&clip.area.middle());
-        Self { phased: Phased::new(clip.moved_by(&offset), Default::default()), rule: None, source: None }
+        Self { cells: SteppedClip::new(clip.moved_by(&offset), Default::default()), rule: None, source: None }
     }
 
     /// The rule that the world in `frame` will have after this paste. An empty world takes the paste's rule if it can
@@ -80,6 +80,6 @@ impl Floating {
 
     /// Rotates or flips the paste about the pointer.
     pub(super) fn turn(&mut self, turn: Turn) {
-        self.phased.transform(|clip| clip.turned(turn).at(&turn.of(&clip.area).first()));
+        self.cells.transform(|clip| clip.turned(turn).at(&turn.of(&clip.area).first()));
     }
 }

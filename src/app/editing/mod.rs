@@ -4,19 +4,17 @@
 mod editor;
 mod floating;
 mod overlay;
-mod phased;
 mod pointer;
 mod population;
 mod selection_move;
 pub(super) mod state_list;
 mod stencil_paste;
-mod stencils;
-mod tool;
+mod stencil_sources;
+mod stepped_clip;
 
-pub(super) use self::editor::Editor;
+pub(super) use self::editor::{Editor, PaintShape, Tool};
 pub(super) use self::overlay::{Overlay, outline};
-pub(super) use self::pointer::{EditContext, Pointer};
+pub(super) use self::pointer::{CanvasMenu, EditContext, Pointer};
 pub(super) use self::stencil_paste::StencilPaste;
 #[cfg(not(browser))]
-pub(super) use self::stencils::PICTURE_EXTENSIONS;
-pub(super) use self::tool::{PaintShape, Tool};
+pub(super) use self::stencil_sources::PICTURE_EXTENSIONS;

@@ -9,8 +9,8 @@ use egui::{
 };
 use num_bigint::BigInt;
 
+use super::editor::PaintShape;
 use super::pointer::{EditContext, Gesture, Pointer};
-use super::tool::PaintShape;
 use crate::app::canvas::Canvas;
 use crate::app::widgets::theme;
 use crate::cells::geometry::Point;
@@ -50,7 +50,7 @@ impl Overlay {
         let wall =
             || theme::colour(if canvas.camera.scale() > 0.0 { palette.far_wall } else { palette.obstacle_under(rule) });
         if let Some(floating) = &editor.floating {
-            if let Some(clip) = floating.phased.clip() {
+            if let Some(clip) = floating.cells.clip() {
                 let area = clip.area.moved_by(&cell.unwrap_or(middle));
                 outline(&painter, canvas.corners_of(&area), 0.08);
                 self.show_cells(&painter, canvas, clip, &area, wall());

@@ -6,8 +6,7 @@
 use egui::{Event, Order, PointerButton, Pos2, Ui};
 use num_traits::Signed;
 
-use super::editor::{Editor, LibraryDrag};
-use super::tool::{PaintShape, Tool};
+use super::editor::{Editor, LibraryDrag, PaintShape, Tool};
 use crate::app::canvas::Canvas;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
@@ -17,7 +16,7 @@ use crate::playback::Playback;
 use crate::world::Topology;
 
 /// A press during which the pointer moves fewer points than this is a click.
-const STILL: f32 = 4.0;
+const CLICK_DISTANCE: f32 = 4.0;
 /// A click with the Pan tool toggles a cell only if cells are at least this many points wide. On smaller cells the
 /// click is probably an accident.
 const CLICKABLE_CELL: f64 = 4.0;
@@ -38,19 +37,32 @@ struct Press {
     /// The gesture number that this press's edits share, so that they are undone together.
     id: u64,
     /// The screen position where the button went down.
-    positions: [Pos2; 2],
-    cells: [Point; 2],
+    first_position: Pos2,
+    /// The screen position that a pan has followed the pointer to.
+    last_position: Pos2,
+    /// The cell where the button went down.
+    first_cell: Point,
+    /// The cell that a stroke, a figure or a move has followed the pointer to.
+    last_cell: Point,
     /// Whether the press has become a drag, and so is not a click.
     is_drag: bool,
     /// Whether this press gave the focus to its half of a split view. If it ends as a click, it must not also edit.
     has_focused: bool,
 }
 
+/// The context menu that a right-click on the canvas has asked for.
+#[derive(Clone, Copy)]
+pub(crate) struct CanvasMenu {
+    pub(crate) position: Pos2,
+    /// Whether the menu has been shown yet.
+    pub(crate) is_open: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct Pointer {
     press: Option<Press>,
     /// The canvas's context menu, from the right-click that asks for it until it closes.
-    pub(crate) menu: Option<(Pos2, bool)>,
+    pub(crate) menu: Option<CanvasMenu>,
     /// Whether a press in this frame has just made this half of a split view current.
     pub(crate) has_just_focused: bool,
 }
@@ -91,12 +103,14 @@ impl Pointer {
 
     /// The line, rectangle or ellipse that is being dragged out, and its ink.
     pub(super) fn figure(&self, ui: &Ui, context: &EditContext) -> Option<(Figure, Ink)> {
-        let Some(Press { gesture: Gesture::Paint(ink, PaintShape::Figure(kind)), cells: [from, to], .. }) = &self.press
+        let Some(Press {
+            gesture: Gesture::Paint(ink, PaintShape::Figure(kind)), first_cell: from, last_cell: to, ..
+        }) = &self.press
         else {
             return None;
         };
         let to = if ui.input(|input| input.modifiers.shift) {
-            from.plus(&evened(to.minus(from), *kind))
+            from.plus(&constrained(to.minus(from), *kind))
         } else {
             to.clone()
         };
@@ -158,13 +172,15 @@ impl Pointer {
         // A brush of one cell paints only once it moves, because a click toggles the cell and a stroke sets it.
         let is_drag = (button == PointerButton::Primary && !self.has_just_focused)
             && matches!(gesture, Gesture::Paint(ink, PaintShape::Freehand) if ink == Ink::Blank || context.brush > 1);
-        let (id, positions, cells) = (context.editor.next_gesture(), [position; 2], [cell.clone(), cell.clone()]);
+
         let press = self.press.insert(Press {
             button,
             gesture,
-            id,
-            positions,
-            cells,
+            id: context.editor.next_gesture(),
+            first_position: position,
+            last_position: position,
+            first_cell: cell.clone(),
+            last_cell: cell.clone(),
             is_drag,
             has_focused: self.has_just_focused,
         });
@@ -175,27 +191,28 @@ impl Pointer {
 
     fn drag(&mut self, context: &mut EditContext, position: Pos2) {
         let Some(press) = &mut self.press else { return };
-        let (cell, has_moved) = (context.canvas.cell_at(position), position.distance(press.positions[0]) >= STILL);
+        let (cell, has_moved) =
+            (context.canvas.cell_at(position), position.distance(press.first_position) >= CLICK_DISTANCE);
         press.is_drag |= match press.gesture {
             Gesture::Paint(_, PaintShape::Flood) => false,
-            Gesture::Paint(..) => cell != press.cells[0] && (has_moved || press.button == PointerButton::Primary),
+            Gesture::Paint(..) => cell != press.first_cell && (has_moved || press.button == PointerButton::Primary),
             _ => has_moved,
         };
         match press.gesture {
             _ if !press.is_drag => {}
-            Gesture::Pan => context.canvas.pan(std::mem::replace(&mut press.positions[1], position) - position),
+            Gesture::Pan => context.canvas.pan(std::mem::replace(&mut press.last_position, position) - position),
             Gesture::Select => {
-                let parts = context.topology.parts_of(&Rect::between(&press.cells[0], &cell));
+                let parts = context.topology.parts_of(&Rect::between(&press.first_cell, &cell));
                 context.editor.selection = Rect::around(parts.into_iter().map(|(part, _)| Some(part)));
             }
-            _ if cell == press.cells[1] => {}
+            _ if cell == press.last_cell => {}
             _ => press.move_to(cell, context),
         }
     }
 
     fn release(&mut self, ui: &Ui, context: &mut EditContext, button: PointerButton) {
         let figure = self.figure(ui, context);
-        let Some(Press { gesture, positions: [position, _], cells: [cell, _], is_drag, has_focused, .. }) =
+        let Some(Press { gesture, first_position: position, first_cell: cell, is_drag, has_focused, .. }) =
             self.press.take_if(|press| press.button == button)
         else {
             return;
@@ -207,7 +224,7 @@ impl Pointer {
             _ if is_drag => figure.into_iter().for_each(|(figure, ink)| send(Edit::Draw(figure, ink))),
             (_, PointerButton::Primary) if editor.is_placing() => drop(editor.place(&cell, playback)),
             _ if editor.is_placing() => drop(editor.drop_paste()),
-            (_, PointerButton::Secondary) => self.menu = Some((position, false)),
+            (_, PointerButton::Secondary) => self.menu = Some(CanvasMenu { position, is_open: false }),
             (_, PointerButton::Primary) if has_focused => {}
             (Gesture::Paint(ink, PaintShape::Flood), _) => send(Edit::Flood(cell, editor.selection.clone(), ink)),
             (Gesture::Paint(ink, _), _) => send(Edit::Toggle(cell, ink)),
@@ -224,7 +241,7 @@ impl Pointer {
 
 impl Press {
     fn move_to(&mut self, to: Point, context: &mut EditContext) {
-        let from = std::mem::replace(&mut self.cells[1], to.clone());
+        let from = std::mem::replace(&mut self.last_cell, to.clone());
         match self.gesture {
             Gesture::Paint(ink, PaintShape::Freehand) => {
                 let stroke = Stroke { from, to, size: context.brush };
@@ -238,7 +255,7 @@ impl Press {
 
 /// Constrains a drag while Shift is held: to the nearest diagonal, or for a line to the nearest of the eight
 /// directions.
-fn evened(Point { x, y }: Point, kind: FigureKind) -> Point {
+fn constrained(Point { x, y }: Point, kind: FigureKind) -> Point {
     let longest = x.abs().max(y.abs());
     let even = |length: num_bigint::BigInt| match length {
         _ if kind == FigureKind::Line && 2 * length.abs() < longest => 0.into(),

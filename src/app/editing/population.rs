@@ -19,11 +19,18 @@ const WAIT_FACTOR: u32 = 8;
 /// being dragged.
 const QUICK_CELLS: u32 = 1 << 24;
 
+#[derive(PartialEq)]
+struct CountSubject {
+    area: Rect,
+    generation: BigUint,
+    edition: u64,
+}
+
 #[derive(Default)]
 pub(crate) struct SelectionPopulation {
     count: Option<BigUint>,
     /// The area, generation and edition that the last count was started for.
-    subject: Option<(Rect, BigUint, u64)>,
+    subject: Option<CountSubject>,
     counting: Option<Job<BigUint>>,
     next_count: Option<Instant>,
 }
@@ -39,7 +46,8 @@ impl SelectionPopulation {
         &mut self,
         selection: Option<&Rect>,
         is_changing: bool,
-        (playback, status): (&Playback, &Status),
+        playback: &Playback,
+        status: &Status,
         environment: &Environment,
     ) -> Option<Duration> {
         let (frame, took) = (&status.frame, self.counting.as_ref().map(Job::elapsed));
@@ -55,7 +63,8 @@ impl SelectionPopulation {
             (self.count, self.next_count) =
                 (outcome.ok(), took.map(|took| Instant::now() + (took * WAIT_FACTOR).min(Duration::from_secs(1))));
         }
-        let subject = Some((area.clone(), frame.generation.clone(), status.edition));
+        let subject =
+            Some(CountSubject { area: area.clone(), generation: frame.generation.clone(), edition: status.edition });
         if subject == self.subject || self.counting.is_some() || status.seek.is_some() || status.pending_edits > 0 {
             return None;
         }

@@ -4,7 +4,7 @@
 //! cells that the selection passes over are left intact, one Undo takes back the whole move, and the document needs no
 //! floating cells.
 
-use super::phased::Phased;
+use super::stepped_clip::SteppedClip;
 use crate::app::session::environment::Environment;
 use crate::app::session::job::Job;
 use crate::cells::Rect;
@@ -19,9 +19,9 @@ pub(super) struct SelectionMove {
     area: Rect,
     pub(super) offset: Point,
     /// The selection's cells, for stepping. They are read from the world only when the user first steps the selection.
-    phased: Option<Phased>,
+    cells: Option<SteppedClip>,
     /// The job that is reading the selection's cells.
-    lifting: Option<Job<Option<Phased>>>,
+    reading_cells: Option<Job<Option<SteppedClip>>>,
     /// The generations that the user has asked to step while the cells are being read.
     waiting_steps: i64,
     gesture: u64,
@@ -39,7 +39,16 @@ impl SelectionMove {
             playback.send(Command::Stop);
         }
         let (offset, changes_sent) = (Point::default(), playback.changes_sent());
-        Self { area, offset, phased: None, lifting: None, waiting_steps: 0, gesture, changes_sent, has_moved: false }
+        Self {
+            area,
+            offset,
+            cells: None,
+            reading_cells: None,
+            waiting_steps: 0,
+            gesture,
+            changes_sent,
+            has_moved: false,
+        }
     }
 
     /// Whether the move can continue, because neither the world nor the selection has been changed by anything else.
@@ -50,54 +59,54 @@ impl SelectionMove {
     /// The selection after the move. If stepped cells have left the original area, the selection becomes their bounding
     /// box.
     pub(super) fn selection(&self) -> Rect {
-        let stepped = self.phased.as_ref().and_then(Phased::clip).map(|clip| &clip.area);
+        let stepped = self.cells.as_ref().and_then(SteppedClip::clip).map(|clip| &clip.area);
         stepped.filter(|cells| !self.area.contains(cells)).unwrap_or(&self.area).moved_by(&self.offset)
     }
 
     /// Whether a move or a step has been asked for, but has not been sent to the world yet.
     pub(super) fn is_unfinished(&self) -> bool {
-        self.has_moved || self.lifting.is_some() || self.phased.as_ref().is_some_and(Phased::is_stepping)
+        self.has_moved || self.reading_cells.is_some() || self.cells.as_ref().is_some_and(SteppedClip::is_stepping)
     }
 
     pub(super) fn phase(&self) -> i64 {
-        self.phased.as_ref().map_or(self.waiting_steps, |phased| phased.wanted)
+        self.cells.as_ref().map_or(self.waiting_steps, |cells| cells.wanted)
     }
 
     /// Whether the cells can be stepped within this move. They cannot if they were moved before being read, because
     /// they have left their original area.
     pub(super) fn can_step(&self) -> bool {
-        self.phased.is_some() || self.lifting.is_some() || self.offset == Point::default()
+        self.cells.is_some() || self.reading_cells.is_some() || self.offset == Point::default()
     }
 
     pub(super) fn step(&mut self, steps: i64, playback: &Playback, environment: &Environment) {
-        if let Some(phased) = &mut self.phased {
-            phased.wanted += steps;
+        if let Some(cells) = &mut self.cells {
+            cells.wanted += steps;
             return;
         }
         self.waiting_steps += steps;
-        self.lifting.get_or_insert_with(|| {
+        self.reading_cells.get_or_insert_with(|| {
             let (pending, budget) = (playback.read(SnapshotScope::Area(self.area.clone())), environment.setup.budget);
             Job::start(&environment.waker, move |_| {
                 let snapshot = pending.wait()?;
                 let clip = Clip::around(snapshot.world.cells().to_trees(budget)?, snapshot.world.rule());
-                Ok(clip.map(|clip| Phased::new(clip.moved_by(&snapshot.origin), snapshot.generation)))
+                Ok(clip.map(|clip| SteppedClip::new(clip.moved_by(&snapshot.origin), snapshot.generation)))
             })
         });
     }
 
     pub(super) fn poll(&mut self, rule: Rule, environment: &mut Environment) {
-        if let Some(outcome) = Job::finished(&mut self.lifting) {
-            self.phased = environment.notices.checked(outcome).flatten();
+        if let Some(outcome) = Job::finished(&mut self.reading_cells) {
+            self.cells = environment.notices.checked(outcome).flatten();
             let steps = std::mem::take(&mut self.waiting_steps);
-            self.phased.iter_mut().for_each(|phased| phased.wanted = steps);
+            self.cells.iter_mut().for_each(|cells| cells.wanted = steps);
         }
-        self.has_moved |= self.phased.as_mut().is_some_and(|phased| phased.poll(rule, environment));
+        self.has_moved |= self.cells.as_mut().is_some_and(|cells| cells.poll(rule, environment));
     }
 
     /// Sends the world the cells' present place and phase, replacing the edit that was sent before.
     pub(super) fn send(&mut self, playback: &Playback) {
         let (area, offset) = (self.area.clone(), self.offset.clone());
-        let edit = match self.phased.as_ref().map(Phased::clip) {
+        let edit = match self.cells.as_ref().map(SteppedClip::clip) {
             Some(None) => Edit::Clear(area),
             stepped => Edit::Move { area, offset, instead: stepped.flatten().cloned() },
         };

@@ -3,8 +3,7 @@
 
 use egui::{Area, Atom, Button, Frame, Id, ScrollArea, Ui, Vec2};
 
-use super::editor::Editor;
-use super::tool::Tool;
+use super::editor::{Editor, Tool};
 use crate::app::widgets::theme;
 use crate::edit::Ink;
 use crate::render::Palette;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use num_traits::ToPrimitive;
 
-use super::stencils;
+use super::stencil_sources;
 use crate::app::session::environment::Environment;
 use crate::app::session::job::Job;
 use crate::cells::Rect;
@@ -31,7 +31,9 @@ pub(crate) struct StencilStyle {
     pub(crate) is_inverted: bool,
     pub(crate) is_obstacle: bool,
     /// The world's rule, which decides how `state` is stored.
-    state: (Rule, u8),
+    rule: Rule,
+    /// The cell state to draw with.
+    state: u8,
     /// The rotations and flips to apply, in order.
     pub(super) turns: Vec<Turn>,
 }
@@ -67,7 +69,8 @@ impl StencilPaste {
             threshold: 127,
             is_inverted: false,
             is_obstacle,
-            state: (Rule::default(), 1),
+            rule: Rule::default(),
+            state: 1,
             turns: Vec::new(),
         };
         Self {
@@ -89,8 +92,8 @@ impl StencilPaste {
 
     /// Starts to make the paste again if its style has changed. Returns the result of a job that has finished, which
     /// has no cells if the text is empty.
-    pub(super) fn poll(&mut self, state: (Rule, u8), environment: &Environment) -> Option<Result<Option<Clip>>> {
-        self.style.state = state;
+    pub(super) fn poll(&mut self, rule: Rule, state: u8, environment: &Environment) -> Option<Result<Option<Clip>>> {
+        (self.style.rule, self.style.state) = (rule, state);
         let outcome = Job::finished(&mut self.making).map(|outcome| {
             let Some((stencil, clip)) = outcome? else { return Ok(None) };
             self.width = self.style.width.unwrap_or(fitted_width(&stencil, self.room));
@@ -104,8 +107,8 @@ impl StencilPaste {
             self.making = Some(Job::start(&environment.waker, move |_| {
                 let stencil = match (picture, file) {
                     (Some(picture), _) => Some(picture),
-                    (None, Some(file)) => Some(Arc::new(stencils::of_picture(&file, budget)?)),
-                    (None, None) => stencils::of_text(style.text.as_deref().unwrap_or_default())?.map(Arc::new),
+                    (None, Some(file)) => Some(Arc::new(stencil_sources::of_picture(&file, budget)?)),
+                    (None, None) => stencil_sources::of_text(style.text.as_deref().unwrap_or_default())?.map(Arc::new),
                 };
                 stencil.map(|stencil| Ok((stencil.clone(), style.clip_of(&stencil, room, budget)?))).transpose()
             }));
@@ -123,7 +126,7 @@ impl StencilStyle {
     fn clip_of(&self, stencil: &Stencil, room: [f64; 2], budget: Budget) -> Result<Clip> {
         let width = self.width.unwrap_or(fitted_width(stencil, room));
         let cells = Arc::new(stencil.cells(width, self.threshold, self.is_inverted, budget)?);
-        let (rule, state) = self.state;
+        let (rule, state) = (self.rule, self.state);
         let trees = if self.is_obstacle { Ink::Obstacle } else { Ink::State(state) }.planes(cells, rule);
         let clip = Clip { trees, area: Rect::new(Point::default(), width, stencil.height_at(width)), rule };
         Ok(self.turns.iter().fold(clip, |clip, &turn| clip.turned(turn)))

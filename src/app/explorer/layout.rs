@@ -8,19 +8,17 @@ use egui::{
     UiBuilder, vec2,
 };
 
-use super::bars::status::StatusBar;
-use super::bars::tool_options::PasteRequest;
-use super::bars::{menus, playback, tool_options, tools};
-use super::dialog::Dialog;
-use super::{Explorer, bars, prompts};
+use super::Explorer;
+use super::bars::status_bar::StatusBar;
+use super::bars::tool_bars::PasteRequest;
+use super::bars::{menus, playback_bar, tab_bar, tool_bars};
 use crate::app::actions::table::Action::*;
 use crate::app::capture::pictures::ShownFrame;
-use crate::app::editing::Pointer;
-use crate::app::files::opening::TabChoice;
-use crate::app::files::path_purpose::PathPurpose;
+use crate::app::editing::{CanvasMenu, Pointer};
+
 use crate::app::files::source::WorldSource;
 use crate::app::panels;
-use crate::app::panels::{PANELS, Panel as _, PanelContext, PanelRequest, open_panel};
+use crate::app::panels::{PANELS, Panel as _, PanelContext, open_panel};
 use crate::app::session::workspace::{CanvasRole, TabId, Workspace};
 use crate::app::widgets::controls::Controls;
 use crate::app::widgets::{icons, text, theme};
@@ -67,9 +65,8 @@ impl Explorer {
         }
         let area = CentralPanel::no_frame().show(ui, |ui| self.show_canvases(ui, status, role)).inner;
         let Workspace { pointer, editor, .. } = self.tabs.current_mut();
-        pointer.menu =
-            pointer.menu.filter(|&(position, is_open)| menus::show_at_click(ui, position, !is_open, controls, editor));
-        pointer.menu.iter_mut().for_each(|(_, is_open)| *is_open = true);
+        let menu = pointer.menu.filter(|menu| menus::show_at_click(ui, menu.position, !menu.is_open, controls, editor));
+        pointer.menu = menu.map(|menu| CanvasMenu { is_open: true, ..menu });
         if let Some(time) = self.pictures.recorded_time() {
             ui.request_repaint_after(Duration::from_secs(1) - Duration::from_nanos(time.subsec_nanos().into()));
             if !self.shows_interface {
@@ -79,7 +76,7 @@ impl Explorer {
         let Self { environment, tabs, files, clipboard, pictures, .. } = self;
         let behind = tabs.other().map(|other| other.playback.status()).filter(|_| status.seek.is_none());
         environment.notices.show(ui, area, |ui| {
-            playback::show_progress(ui, controls, behind.as_ref().unwrap_or(status));
+            playback_bar::show_progress(ui, controls, behind.as_ref().unwrap_or(status));
             files.show_progress(ui);
             clipboard.show_progress(ui);
             pictures.show_progress(ui);
@@ -107,14 +104,13 @@ impl Explorer {
             let recent = menus::show(ui, controls, &mut environment.settings);
             ui.add_space(8.0);
             ui.spacing_mut().item_spacing.x = 2.0;
-            (recent, (!is_narrow).then(|| bars::tabs::show(ui, controls, tabs)).flatten())
+            (recent, (!is_narrow).then(|| tab_bar::show(ui, controls, tabs)).flatten())
         };
         let (recent, mut clicked) =
             Panel::top("menus").frame(frame).show(ui, |ui| row(ui, controls, panels, menus_and_tabs)).inner;
 
         if is_narrow && tabs.all().len() > 1 {
-            let contents =
-                |ui: &mut Ui| row(ui, controls, |_, _| {}, |ui, controls| bars::tabs::show(ui, controls, tabs));
+            let contents = |ui: &mut Ui| row(ui, controls, |_, _| {}, |ui, controls| tab_bar::show(ui, controls, tabs));
             clicked = Panel::top("tabs").frame(frame).show(ui, contents).inner;
         }
         let (is_split, workspace) = (tabs.other().is_some(), tabs.current_mut());
@@ -124,7 +120,7 @@ impl Explorer {
         };
         let options = |ui: &mut Ui, controls: &mut Controls| {
             let mut contents =
-                |ui: &mut Ui| tool_options::show(ui, controls, &mut workspace.editor, &mut environment.settings);
+                |ui: &mut Ui| tool_bars::show_options(ui, controls, &mut workspace.editor, &mut environment.settings);
             // In a narrow window the row's buttons may not fit, so a finger can slide the row along.
             let sliding = ScrollArea::horizontal().scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden);
             if is_narrow { sliding.show(ui, contents).inner } else { contents(ui) }
@@ -133,7 +129,7 @@ impl Explorer {
 
         Panel::bottom("playback").frame(frame).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
-            if let Some(generation) = playback::show(ui, controls, status) {
+            if let Some(generation) = playback_bar::show(ui, controls, status) {
                 workspace.playback.send(Command::Seek(SeekTarget::Scrub(generation)));
             }
             StatusBar {
@@ -156,7 +152,7 @@ impl Explorer {
         }
         source.into_iter().for_each(|source| self.open(source));
         self.show_library(ui, controls, status);
-        strip.resizable(false).exact_size(icons::BUTTON.x + 11.0).show(ui, |ui| tools::show(ui, controls));
+        strip.resizable(false).exact_size(icons::BUTTON.x + 11.0).show(ui, |ui| tool_bars::show_strip(ui, controls));
         clicked
     }
 
@@ -179,25 +175,6 @@ impl Explorer {
             let request = context.request;
             self.handle_request(request, ui);
         }
-    }
-
-    fn handle_request(&mut self, request: Option<PanelRequest>, ui: &Ui) {
-        let (environment, workspace) = (&self.environment, self.tabs.current_mut());
-        match request {
-            Some(PanelRequest::Open(source)) => self.open(source),
-            Some(PanelRequest::OpenInTab(source)) => self.files.open(source, TabChoice::NewTab, environment),
-            Some(PanelRequest::PickUp { source, is_dragged }) => {
-                // The search field gives up the focus, or it would take the keys that turn the paste.
-                ui.memory_mut(egui::Memory::stop_text_input);
-                workspace.editor.pick_up(source, is_dragged, environment);
-            }
-            Some(PanelRequest::Rename { kind, place, comment }) => {
-                self.dialog = Some(Dialog::Prompt(prompts::name(kind, place, Some(comment))))
-            }
-            Some(PanelRequest::ChooseFolder) => self.files.ask_for(PathPurpose::Folder, workspace, environment),
-            None => return,
-        }
-        ui.request_repaint();
     }
 
     /// Makes the other half of a split view current if the user presses a button there, or moves a paste over it.

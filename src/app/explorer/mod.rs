@@ -7,14 +7,14 @@
 //! `layout.rs` and `bars/` draw a frame, `perform.rs` carries out actions, and `requests.rs` acts on what dialogs and
 //! panels ask for.
 
-mod answers;
 mod bars;
-#[cfg(browser)]
-mod browser;
-mod dialog;
+mod dialogs;
 mod layout;
+#[cfg(browser)]
+mod page_api;
 mod perform;
-mod prompts;
+mod requests;
+
 #[cfg(test)]
 mod tests;
 mod worlds;
@@ -24,7 +24,7 @@ use std::time::Duration;
 
 use egui::{Context, FocusDirection, Popup, Ui};
 
-use self::dialog::Dialog;
+use self::dialogs::Dialog;
 use crate::app::actions::state::state_of;
 use crate::app::actions::table::Action;
 use crate::app::canvas::compositor::{Compositor, ShownHalves};
@@ -72,9 +72,17 @@ pub(super) struct Explorer {
     /// Actions that are waiting for a move or step of the selection to finish.
     waiting_actions: VecDeque<Action>,
     /// The parts of the last frame that take the keyboard's focus.
-    focus_takers: [bool; 3],
+    focus_takers: FocusTakers,
     /// The number of frames that keys must still wait while the focus moves to or from one of the `focus_takers`.
     focus_frames: u8,
+}
+
+/// Which of the things that take the keyboard's focus are on screen.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct FocusTakers {
+    has_dialog: bool,
+    has_file_dialog: bool,
+    has_stencil_fields: bool,
 }
 
 /// The parts of the explorer that a page needs in order to store and restore its tabs.
@@ -113,7 +121,7 @@ impl Explorer {
             dialog: None,
             shows_interface: true,
             waiting_actions: VecDeque::new(),
-            focus_takers: [false; 3],
+            focus_takers: FocusTakers::default(),
             focus_frames: 0,
         })
     }
@@ -168,7 +176,7 @@ impl Explorer {
 
     /// Does the work that cannot wait for a frame: finishing saves, making recovery copies and keeping tabs in step. A
     /// hidden window gets no frames, so the host calls this instead.
-    pub(super) fn tend(&mut self) {
+    pub(super) fn poll_while_hidden(&mut self) {
         if !self.has_dialog() {
             self.files.poll_saving(&mut self.tabs, &mut self.environment);
         }
@@ -268,7 +276,11 @@ impl Explorer {
     /// Starts the count of `focus_frames` when a dialog or a stencil's fields appear or go.
     fn watch_focus(&mut self, ui: &Ui) {
         const FRAMES: u8 = 3;
-        let takers = [self.dialog.is_some(), self.files.has_dialog(), self.tabs.current().editor.stencil.is_some()];
+        let takers = FocusTakers {
+            has_dialog: self.dialog.is_some(),
+            has_file_dialog: self.files.has_dialog(),
+            has_stencil_fields: self.tabs.current().editor.stencil.is_some(),
+        };
         let has_changed = std::mem::replace(&mut self.focus_takers, takers) != takers;
         self.focus_frames = if has_changed { FRAMES } else { self.focus_frames.saturating_sub(1) };
         if self.is_moving_focus() {

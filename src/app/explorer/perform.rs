@@ -3,16 +3,15 @@
 use egui::{Context, ViewportCommand};
 
 use super::Explorer;
-use super::dialog::Dialog;
-use super::prompts;
+use super::dialogs::{self, Dialog};
 use crate::analysis::IDENTIFY_GENERATIONS;
 use crate::app::actions::state::{ActionContext, paste_mode_of, shape_of, state_of, tool_of};
 use crate::app::actions::table::Action;
 use crate::app::canvas::Tracking;
-use crate::app::capture::command_line::{RenderSubject, render_command};
+use crate::app::capture::render_command::{RenderSubject, render_command};
 use crate::app::editing::Tool;
 use crate::app::files::clipboard::ClipboardUse;
-use crate::app::files::new_dialog::NewWorld;
+use crate::app::files::new_dialog::NewWorldForm;
 use crate::app::files::opening::TabChoice;
 use crate::app::files::path_purpose::PathPurpose;
 use crate::app::files::soup_recipe::fresh_seed;
@@ -69,7 +68,7 @@ impl Explorer {
 
             // Files and tabs.
             New => {
-                let form = NewWorld::new(status.frame.config, &workspace.rule_folders, settings);
+                let form = NewWorldForm::new(status.frame.config, &workspace.rule_folders, settings);
                 *dialog = Some(Dialog::New(Box::new(form)));
             }
             Open => files.ask_for(PathPurpose::Open, workspace, environment),
@@ -172,8 +171,8 @@ impl Explorer {
             Hyperspeed => {
                 [Command::Hyperspeed(true), Command::Run].into_iter().for_each(|command| playback.send(command))
             }
-            Advance => *dialog = Some(Dialog::Prompt(prompts::advance())),
-            GoTo => *dialog = Some(Dialog::Prompt(prompts::go_to_generation())),
+            Advance => *dialog = Some(dialogs::advance()),
+            GoTo => *dialog = Some(dialogs::go_to_generation()),
             AutoStop => settings.stop_when_settled ^= true,
             Cancel => self.cancel(context),
 
@@ -198,10 +197,10 @@ impl Explorer {
                 }
             }
             PlayFlight => workspace.play_flight(false),
-            GoToCell => *dialog = Some(Dialog::Prompt(prompts::go_to_cell(&canvas.place(topology)))),
-            FollowVelocity => *dialog = Some(Dialog::Prompt(prompts::velocity())),
-            AddBookmark => *dialog = Some(Dialog::Prompt(prompts::new_bookmark(workspace))),
-            AddLabel => *dialog = Some(Dialog::Prompt(prompts::new_label(workspace))),
+            GoToCell => *dialog = Some(dialogs::go_to_cell(&canvas.place(topology))),
+            FollowVelocity => *dialog = Some(dialogs::follow_velocity()),
+            AddBookmark => *dialog = Some(dialogs::new_bookmark(workspace)),
+            AddLabel => *dialog = Some(dialogs::new_label(workspace)),
 
             // The appearance of the window.
             NextViewMode => {

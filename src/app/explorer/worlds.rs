@@ -24,7 +24,7 @@ impl Explorer {
     }
 
     /// Opens a new world. If it is a soup, its density and symmetry become the settings for later ones.
-    pub(super) fn make(&mut self, recipe: SoupRecipe) {
+    pub(super) fn open_new_world(&mut self, recipe: SoupRecipe) {
         if let (Some(density), settings) = (recipe.density, &mut self.environment.settings) {
             (settings.soup_percent, settings.symmetry) = ((density * 1e4).round() / 100.0, recipe.symmetry.name.into());
         }
@@ -67,8 +67,9 @@ impl Explorer {
             name: workspace.info.metadata.name.as_ref().map(|_| name.clone()),
             ..workspace.info.metadata.clone()
         };
-        let source =
-            move || Ok(WorldSource::Made(Box::new(pending.wait()?.world.with_metadata(metadata)), name, engine));
+        let source = move || {
+            Ok(WorldSource::InMemory { world: Box::new(pending.wait()?.world.with_metadata(metadata)), name, engine })
+        };
         let (view, is_unsaved) = (workspace.canvas.camera.clone(), workspace.has_unsaved_edits());
         let (generation, speed, rule_folders) =
             (status.frame.generation.clone(), status.speed, workspace.rule_folders.clone());

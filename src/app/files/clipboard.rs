@@ -24,12 +24,20 @@ pub(crate) enum ClipboardUse {
     Open,
 }
 
+/// A text that is ready for the clipboard.
+struct CopiedText {
+    text: String,
+    /// The notice that tells the user what was copied.
+    summary: String,
+    warnings: Vec<String>,
+}
+
 #[derive(Default)]
 pub(crate) struct Clipboard {
     /// The use for the next text that is pasted, or `None` if no text is expected.
     wanted: Option<ClipboardUse>,
     /// The job that is writing cells or a link as text.
-    copying: Option<Job<(String, String, Vec<String>)>>,
+    copying: Option<Job<CopiedText>>,
 }
 
 impl Clipboard {
@@ -52,7 +60,7 @@ impl Clipboard {
         self.copying = Some(Job::start(&environment.waker, move |_| {
             let link = format!("{address}#{}", maker.fragment(budget)?);
             let summary = format!("Copied a link of {} characters", grouped(link.len()));
-            Ok((link, summary, Vec::new()))
+            Ok(CopiedText { text: link, summary, warnings: Vec::new() })
         }));
     }
 
@@ -76,7 +84,8 @@ impl Clipboard {
                 .ok_or_else(|| Error::too_large(format!("there are too many cells for the clipboard; {advice}")))?;
             let population = Census::of(world.cells(), budget)?.population;
             let plural = if population.bits() == 1 { "" } else { "s" };
-            Ok((text, format!("Copied {} cell{plural} as {format}", abridged(population)), warnings))
+            let summary = format!("Copied {} cell{plural} as {format}", abridged(population));
+            Ok(CopiedText { text, summary, warnings })
         }));
     }
 
@@ -88,7 +97,7 @@ impl Clipboard {
         environment: &mut Environment,
     ) -> Option<WorldSource> {
         let notices = &mut environment.notices;
-        if let Some((text, summary, warnings)) =
+        if let Some(CopiedText { text, summary, warnings }) =
             Job::finished(&mut self.copying).and_then(|outcome| notices.checked(outcome))
         {
             ui.copy_text(text);

@@ -10,7 +10,19 @@ use crate::format::EXTENSIONS;
 use crate::world::Metadata;
 
 /// Identifies one version of a world's edits and metadata, so that it can be compared with the version that was saved.
-pub(crate) type Edition = (u64, Metadata);
+#[derive(Clone)]
+pub(crate) struct Edition {
+    /// The document's number for its edits, as in [`Status::edition`]. It is 0 for a world with no edits.
+    pub(crate) edits: u64,
+    pub(crate) metadata: Metadata,
+}
+
+impl Edition {
+    /// The edition of a world that has just been opened.
+    pub(crate) fn unedited(metadata: Metadata) -> Self {
+        Self { edits: 0, metadata }
+    }
+}
 
 /// A file's length and modification time, which reveal whether something else has written to the file.
 pub(crate) type FileStamp = (u64, SystemTime);
@@ -66,7 +78,7 @@ impl FileInfo {
     pub(crate) fn new(name: &str, metadata: Metadata) -> Self {
         let mut info = Self {
             name: String::new(),
-            saved_edition: Some((0, metadata.clone())),
+            saved_edition: Some(Edition::unedited(metadata.clone())),
             metadata,
             path: None,
             stamp: None,
@@ -89,7 +101,8 @@ impl FileInfo {
         self.name = name.chars().filter(|c| !c.is_control()).take(LONGEST).collect();
     }
 
-    /// The name as part of a file's, without what a file system or a shell would take for something else.
+    /// The world's name in a form that suits a file name: with no extension, and nothing that a file system or a shell
+    /// treats specially.
     pub(crate) fn file_stem(&self) -> String {
         let mut name = self.name.as_str();
         while let Some((stem, _)) = name.rsplit_once('.').filter(|(_, extension)| EXTENSIONS.contains(extension)) {
@@ -124,13 +137,13 @@ impl FileInfo {
     /// Whether a new soup can replace the world without losing anything. Unsaved changes to the rule and the edges do
     /// not count, because the soup keeps them.
     pub(crate) fn is_replaceable_by_soup(&self, status: &Status) -> bool {
-        let has_saved_metadata = self.saved_edition.as_ref().is_some_and(|(_, metadata)| *metadata == self.metadata);
+        let has_saved_metadata = self.saved_edition.as_ref().is_some_and(|saved| saved.metadata == self.metadata);
         let has_only_other_spec = has_saved_metadata && !status.has_edited_cells && status.pending_edits == 0;
         !self.has_unconfirmed_download && (!self.has_unsaved_edits(status) || has_only_other_spec)
     }
 
     /// Whether the world's present edits and metadata are those of `edition`.
     pub(crate) fn is_at(&self, edition: Option<&Edition>, status: &Status) -> bool {
-        edition.is_some_and(|(edits, metadata)| *edits == status.edition && *metadata == self.metadata)
+        edition.is_some_and(|edition| edition.edits == status.edition && edition.metadata == self.metadata)
     }
 }

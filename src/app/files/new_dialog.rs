@@ -18,7 +18,7 @@ use crate::error::Result;
 use crate::memory::ByteSize;
 use crate::world::{Spec, Topology};
 
-pub(crate) struct NewWorld {
+pub(crate) struct NewWorldForm {
     form: WorldForm,
     is_soup: bool,
     soup_percent: f64,
@@ -27,7 +27,7 @@ pub(crate) struct NewWorld {
     seed: u64,
 }
 
-impl NewWorld {
+impl NewWorldForm {
     /// A form for an empty plane under the rule in `config`.
     pub(crate) fn new(config: WorldConfig, rule_folders: &[PathBuf], settings: &Settings) -> Self {
         let spec = Spec { topology: Topology::Unbounded, ..config.spec };
@@ -96,6 +96,6 @@ impl NewWorld {
             Ok(text) => ui.weak(text),
             Err(error) => error_label(ui, error),
         };
-        replies(ui, ("Create", memory.is_ok()), None, "Cancel")
+        replies(ui, "Create", memory.is_ok(), None, "Cancel")
     }
 }

@@ -7,7 +7,7 @@ use egui::Ui;
 
 #[cfg(browser)]
 use super::file_info::ShortForm;
-use super::recovery::Recovery;
+use super::recovery_copy::RecoveryCopy;
 use super::source::WorldSource;
 use crate::app::session::environment::Environment;
 use crate::app::session::job::Job;
@@ -41,11 +41,11 @@ type MakeSource = Box<dyn FnOnce() -> Result<WorldSource> + Send>;
 /// A world to be opened, and what to do with it then.
 pub(crate) struct OpenRequest {
     source: MakeSource,
-    arrival: Arrival,
+    settings: OpenSettings,
 }
 
 /// How a world is to be loaded and shown.
-struct Arrival {
+struct OpenSettings {
     choice: TabChoice,
     /// A last change to make to the workspace before it is shown.
     set_up: Box<dyn FnOnce(&mut Workspace)>,
@@ -62,29 +62,29 @@ impl OpenRequest {
     pub(crate) fn new(source: WorldSource, choice: TabChoice) -> Self {
         let is_recovery = matches!(source, WorldSource::Recovered(_));
         let request = Self::waiting(|| Ok(source), choice);
-        if is_recovery { request.of_recovery() } else { request }
+        if is_recovery { request.for_recovery() } else { request }
     }
 
     /// A request whose source is made on the loading thread, where it may wait for a snapshot.
     pub(crate) fn waiting(source: impl FnOnce() -> Result<WorldSource> + Send + 'static, choice: TabChoice) -> Self {
-        let arrival =
-            Arrival { choice, set_up: Box::new(|_| {}), has_made_room: false, engine: None, is_recovery: false };
-        Self { source: Box::new(source), arrival }
+        let settings =
+            OpenSettings { choice, set_up: Box::new(|_| {}), has_made_room: false, engine: None, is_recovery: false };
+        Self { source: Box::new(source), settings }
     }
 
     /// Marks the world as the user's recovered work, so that opening it cannot be cancelled.
-    pub(crate) fn of_recovery(self) -> Self {
-        Self { arrival: Arrival { is_recovery: true, ..self.arrival }, ..self }
+    pub(crate) fn for_recovery(self) -> Self {
+        Self { settings: OpenSettings { is_recovery: true, ..self.settings }, ..self }
     }
 
     #[cfg(browser)]
     pub(crate) fn on_engine(self, engine: Option<EngineKind>) -> Self {
-        Self { arrival: Arrival { engine, ..self.arrival }, ..self }
+        Self { settings: OpenSettings { engine, ..self.settings }, ..self }
     }
 
     /// Sets a last change to make to the workspace before it is shown.
     pub(crate) fn then(self, set_up: impl FnOnce(&mut Workspace) + 'static) -> Self {
-        Self { arrival: Arrival { set_up: Box::new(set_up), ..self.arrival }, ..self }
+        Self { settings: OpenSettings { set_up: Box::new(set_up), ..self.settings }, ..self }
     }
 }
 
@@ -103,7 +103,7 @@ enum OpenOutcome {
 /// A world that has loaded, and is ready to be given a tab.
 pub(crate) struct OpenedWorld {
     loaded: Box<LoadedWorld>,
-    arrival: Arrival,
+    settings: OpenSettings,
 }
 
 /// The queue of worlds that are being opened.
@@ -111,7 +111,7 @@ pub(crate) struct OpenedWorld {
 pub(crate) struct Opener {
     job: Option<Job<OpenOutcome>>,
     /// The options of the world that `job` is loading.
-    arrival: Option<Arrival>,
+    settings: Option<OpenSettings>,
     waiting: VecDeque<OpenRequest>,
 }
 
@@ -119,27 +119,27 @@ impl Opener {
     /// Queues a request. It cancels any earlier request that would replace the same tab's world, or fill the same half
     /// of a split view.
     pub(crate) fn open(&mut self, request: OpenRequest, environment: &Environment) {
-        let choice = request.arrival.choice;
-        let is_overtaken = |other: &Arrival| {
+        let choice = request.settings.choice;
+        let is_superseded = |other: &OpenSettings| {
             other.choice == choice
                 && matches!(choice, TabChoice::Replace(_) | TabChoice::ReplaceWithSoup(_) | TabChoice::Beside)
         };
-        self.job.take_if(|_| self.arrival.as_ref().is_some_and(is_overtaken));
-        self.waiting.retain(|other| !is_overtaken(&other.arrival));
+        self.job.take_if(|_| self.settings.as_ref().is_some_and(is_superseded));
+        self.waiting.retain(|other| !is_superseded(&other.settings));
         self.waiting.push_back(request);
         self.start_next(environment);
     }
 
     /// Cancels the opening of every world but those being recovered. Returns whether anything was cancelled.
     pub(crate) fn give_up(&mut self) -> bool {
-        let was_waiting = self.waiting.iter().any(|request| !request.arrival.is_recovery);
-        self.waiting.retain(|request| request.arrival.is_recovery);
+        let was_waiting = self.waiting.iter().any(|request| !request.settings.is_recovery);
+        self.waiting.retain(|request| request.settings.is_recovery);
         let can_give_up = self.can_give_up();
         self.job.take_if(|_| can_give_up).is_some() || was_waiting
     }
 
     fn can_give_up(&self) -> bool {
-        self.arrival.as_ref().is_none_or(|arrival| !arrival.is_recovery)
+        self.settings.as_ref().is_none_or(|settings| !settings.is_recovery)
     }
 
     #[cfg(browser)]
@@ -159,11 +159,12 @@ impl Opener {
     /// Returns a world that has finished loading, if there is one, and starts to load the next.
     pub(crate) fn poll(&mut self, tabs: &Tabs, environment: &mut Environment) -> Option<OpenedWorld> {
         let outcome = Job::finished(&mut self.job).and_then(|outcome| environment.notices.checked(outcome));
-        let opened = outcome.and_then(|outcome| match (outcome, self.arrival.take()?) {
-            (OpenOutcome::Loaded(loaded), arrival) => Some(OpenedWorld { loaded, arrival }),
-            (OpenOutcome::NoRoom(source, _), arrival) if !arrival.has_made_room => {
+        let opened = outcome.and_then(|outcome| match (outcome, self.settings.take()?) {
+            (OpenOutcome::Loaded(loaded), settings) => Some(OpenedWorld { loaded, settings }),
+            (OpenOutcome::NoRoom(source, _), settings) if !settings.has_made_room => {
                 let source = after_making_room(source, tabs);
-                self.waiting.push_front(OpenRequest { source, arrival: Arrival { has_made_room: true, ..arrival } });
+                self.waiting
+                    .push_front(OpenRequest { source, settings: OpenSettings { has_made_room: true, ..settings } });
                 None
             }
             (OpenOutcome::NoRoom(_, error), _) => {
@@ -177,11 +178,11 @@ impl Opener {
     }
 
     fn start_next(&mut self, environment: &Environment) {
-        let Some(OpenRequest { source, arrival }) = self.waiting.pop_front_if(|_| self.job.is_none()) else { return };
+        let Some(OpenRequest { source, settings }) = self.waiting.pop_front_if(|_| self.job.is_none()) else { return };
         let (setup, waker, rule_folders) =
             (environment.setup.clone(), environment.waker.clone(), environment.rule_folders.clone());
-        let engine = arrival.engine;
-        self.arrival = Some(arrival);
+        let engine = settings.engine;
+        self.settings = Some(settings);
         self.job = Some(Job::start(&environment.waker, move |control| {
             let (source, budget) = (source()?, setup.budget);
             let load = || {
@@ -219,7 +220,7 @@ fn after_making_room(source: WorldSource, tabs: &Tabs) -> MakeSource {
 
 impl OpenedWorld {
     pub(crate) fn choice(&self) -> TabChoice {
-        self.arrival.choice
+        self.settings.choice
     }
 
     /// Puts the world in a tab. If `replaces` is true, it replaces the current tab's world, discarding any unsaved
@@ -235,21 +236,21 @@ impl OpenedWorld {
         match source {
             WorldSource::File(path) => environment.settings.add_recent(&path),
             WorldSource::Recovered(directory) => {
-                workspace.recovery = Recovery::from_directory(directory, &workspace.info);
+                workspace.recovery = RecoveryCopy::from_directory(directory, &workspace.info);
                 workspace.info.saved_edition = None;
             }
             WorldSource::Soup(recipe) => workspace.recipe = Some(recipe),
             WorldSource::Link(link) => workspace.follow_link(&link),
-            WorldSource::BuiltIn(_) | WorldSource::Clipboard(_) | WorldSource::Made(..) => {}
+            WorldSource::BuiltIn(_) | WorldSource::Clipboard(_) | WorldSource::InMemory { .. } => {}
         }
-        (self.arrival.set_up)(&mut workspace);
+        (self.settings.set_up)(&mut workspace);
         let id = workspace.id;
         if replaces {
             environment.notices.forget_world();
             tabs.replace_current(workspace);
         } else {
             tabs.add(workspace);
-            match self.arrival.choice {
+            match self.settings.choice {
                 TabChoice::Beside => {
                     tabs.split_with(Some(id));
                     tabs.is_linked = true;

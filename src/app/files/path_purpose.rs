@@ -21,4 +21,8 @@ impl PathPurpose {
 }
 
 /// The user's answer to a request for a path.
-pub(crate) type ChosenPath = (PathPurpose, Option<PathBuf>);
+pub(crate) struct ChosenPath {
+    pub(crate) purpose: PathPurpose,
+    /// The path, or `None` if the user cancelled.
+    pub(crate) path: Option<PathBuf>,
+}

@@ -39,7 +39,7 @@ pub(crate) fn start(path: PathBuf, workspace: &Workspace, environment: &Environm
     Job::start(&environment.waker, move |_| {
         let (destination, snapshot) = (Destination::new(&path)?, pending.wait()?);
         let written = destination.save(&snapshot.world.with_metadata(metadata.clone()), budget)?;
-        let edition = snapshot.has_every_edit.then_some((snapshot.edition, metadata));
+        let edition = snapshot.has_every_edit.then_some(Edition { edits: snapshot.edition, metadata });
         Ok(SavedFile { tab, path, edition, generation: snapshot.generation, written })
     })
 }
@@ -63,7 +63,7 @@ impl SavedFile {
                 .origin
                 .take_if(|own| own.arguments.first().is_some_and(|file| is_replaced(file.as_ref())))
                 .is_some();
-            info.saved_edition.take_if(|(edits, _)| was_saved_there || (was_read_there && *edits == 0));
+            info.saved_edition.take_if(|saved| was_saved_there || (was_read_there && saved.edits == 0));
         }
         if let (Some(Workspace { info, .. }), Some(edition)) = (tabs.get_mut(tab), edition.filter(|_| is_whole)) {
             if info.metadata.name.is_none() {

@@ -26,7 +26,11 @@ pub(crate) enum WorldSource {
     BuiltIn(&'static Pattern),
     Clipboard(Arc<String>),
     /// A world that is already in memory, such as a copy of another tab's.
-    Made(Box<World>, String, EngineKind),
+    InMemory {
+        world: Box<World>,
+        name: String,
+        engine: EngineKind,
+    },
     Soup(SoupRecipe),
     Recovered(RecoveryDir),
     Link(Box<Link>),
@@ -46,7 +50,7 @@ impl WorldSource {
             Self::File(path) => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
             Self::BuiltIn(pattern) => pattern.name.into(),
             Self::Clipboard(_) => "Clipboard".into(),
-            Self::Made(_, name, _) => name.clone(),
+            Self::InMemory { name, .. } => name.clone(),
             Self::Soup(recipe) => recipe.name(),
             Self::Recovered(_) => "Recovered world".into(),
             Self::Link(link) => link.name(),
@@ -56,7 +60,7 @@ impl WorldSource {
     /// The engine that was chosen together with the world, if any was.
     pub(crate) fn engine(&self) -> Option<EngineKind> {
         match self {
-            Self::Made(.., engine) => Some(*engine),
+            Self::InMemory { engine, .. } => Some(*engine),
             Self::Soup(recipe) => Some(recipe.config.engine),
             Self::Link(link) => link.engine,
             _ => None,
@@ -70,7 +74,7 @@ impl WorldSource {
             Self::File(path) => vec![absolute(path)?],
             Self::BuiltIn(pattern) => vec![pattern.name.into()],
             Self::Soup(recipe) => recipe.arguments()?,
-            Self::Clipboard(_) | Self::Made(..) | Self::Recovered(_) | Self::Link(_) => return None,
+            Self::Clipboard(_) | Self::InMemory { .. } | Self::Recovered(_) | Self::Link(_) => return None,
         };
         for folder in rule_folders {
             arguments.extend(["--rules".into(), absolute(folder)?]);
@@ -88,7 +92,7 @@ impl WorldSource {
             _ if rule.has_file() => None,
             Self::Soup(recipe) => recipe.density.map(|_| recipe_fields(*recipe)),
             Self::Link(link) => link.world_fields.clone(),
-            Self::File(_) | Self::Clipboard(_) | Self::Made(..) | Self::Recovered(_) => None,
+            Self::File(_) | Self::Clipboard(_) | Self::InMemory { .. } | Self::Recovered(_) => None,
         }
     }
 
@@ -107,7 +111,7 @@ impl WorldSource {
             Self::Clipboard(text) => format::read_within(text.as_bytes(), "the clipboard", &options, budget),
             Self::Link(link) => link.read(&options, budget, &control.cancel),
             Self::Soup(recipe) => Ok(Loaded { world: recipe.world(budget)?, warnings: Vec::new() }),
-            Self::Made(world, ..) => Ok(Loaded { world: World::clone(world), warnings: Vec::new() }),
+            Self::InMemory { world, .. } => Ok(Loaded { world: World::clone(world), warnings: Vec::new() }),
         }
     }
 }

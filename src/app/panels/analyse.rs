@@ -11,7 +11,7 @@ use super::interface::{Panel, PanelContext, PanelKind, PanelScope};
 use crate::analysis::Series;
 use crate::app::actions::keys::PLAIN;
 use crate::app::actions::table::{Action, Description, Menu, PanelAction};
-use crate::app::travel::identify::IdentifyState;
+use crate::app::travel::identification::IdentifyState;
 use crate::document::{Command, Status};
 use crate::numbers::{abridged, briefly, grouped, rounded};
 

@@ -39,7 +39,7 @@ pub(super) struct Thumbnails {
     /// The patterns that were painted in this frame without a thumbnail.
     wanted: Vec<PatternOrigin>,
     /// The side in pixels and the palette that the thumbnails were made with.
-    look: Option<(u32, &'static Palette)>,
+    style: Option<(u32, &'static Palette)>,
 }
 
 impl Thumbnails {
@@ -73,8 +73,8 @@ impl Thumbnails {
         waker: &Waker,
     ) {
         let side = (side * ui.pixels_per_point()).round() as u32;
-        if self.look != Some((side, palette)) || self.made.len() > MOST_KEPT {
-            *self = Self { look: Some((side, palette)), ..Self::default() };
+        if self.style != Some((side, palette)) || self.made.len() > MOST_KEPT {
+            *self = Self { style: Some((side, palette)), ..Self::default() };
             ui.request_repaint();
         }
         for (origin, thumbnail) in Job::finished(&mut self.making).into_iter().flatten().flatten() {

@@ -1,6 +1,5 @@
 //! The state of one run of the explorer: its open worlds, settings, notices and background jobs.
 
-pub(crate) mod demonstration;
 pub(crate) mod environment;
 pub(crate) mod job;
 pub(crate) mod notices;

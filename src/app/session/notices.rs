@@ -14,14 +14,14 @@ use crate::error::{Error, Result};
 use crate::platform::Instant;
 
 /// When there are more notices than this, the oldest are dropped.
-const MOST: usize = 4;
+const MOST_NOTICES: usize = 4;
 
 struct Notice {
     text: String,
     /// The time at which the notice fades, or `None` for an error or warning, which stays.
     until: Option<Instant>,
     /// Whether the notice is about the current world, and so is dropped when another world replaces that one.
-    is_of_world: bool,
+    is_about_world: bool,
 }
 
 #[derive(Default)]
@@ -40,16 +40,16 @@ impl Notices {
 
     /// Like [`Self::tell`], for a message that is not about a world, and so stays when another world is opened.
     #[cfg(browser)]
-    pub(crate) fn tell_of_machine(&mut self, text: impl Display) {
+    pub(crate) fn tell_across_worlds(&mut self, text: impl Display) {
         self.tell(text);
-        self.shown.last_mut().into_iter().for_each(|notice| notice.is_of_world = false);
+        self.shown.last_mut().into_iter().for_each(|notice| notice.is_about_world = false);
     }
 
     /// Like [`Self::warn`], for a warning that is not about a world, and so stays when another world is opened.
     #[cfg(browser)]
-    pub(crate) fn warn_of_machine(&mut self, text: impl Display) {
+    pub(crate) fn warn_across_worlds(&mut self, text: impl Display) {
         self.warn(text);
-        self.shown.last_mut().into_iter().for_each(|notice| notice.is_of_world = false);
+        self.shown.last_mut().into_iter().for_each(|notice| notice.is_about_world = false);
     }
 
     /// Announces the new value of a setting. The message replaces any earlier one that is among `choices`.
@@ -75,13 +75,13 @@ impl Notices {
     fn add(&mut self, text: String, until: Option<Instant>) {
         self.shown.retain(|notice| notice.text != text);
         self.has_changed = true;
-        self.shown.push(Notice { text, until, is_of_world: true });
-        self.shown.drain(..self.shown.len().saturating_sub(MOST));
+        self.shown.push(Notice { text, until, is_about_world: true });
+        self.shown.drain(..self.shown.len().saturating_sub(MOST_NOTICES));
     }
 
     /// Drops the notices about the current world, which is being replaced.
     pub(crate) fn forget_world(&mut self) {
-        self.shown.retain(|notice| !notice.is_of_world);
+        self.shown.retain(|notice| !notice.is_about_world);
     }
 
     /// Dismisses all errors and warnings. Returns whether there were any.

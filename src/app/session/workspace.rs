@@ -11,16 +11,16 @@ use super::notices::Notices;
 use super::settings::Settings;
 use super::wording::{NO_ACTIVITY, capitalised};
 use crate::analysis::IDENTIFY_GENERATIONS;
-use crate::app::canvas::pointed::PointedObject;
-use crate::app::canvas::{Canvas, Tracking, joins};
+use crate::app::canvas::pointed_object::PointedObject;
+use crate::app::canvas::{Canvas, Tracking, edge_arrows};
 use crate::app::editing::{EditContext, Editor, Overlay, Pointer, state_list};
-use crate::app::files::file_info::{CommandOrigin, FileInfo};
+use crate::app::files::file_info::{CommandOrigin, Edition, FileInfo};
 #[cfg(browser)]
 use crate::app::files::link::WorldAddress;
 use crate::app::files::link::{Link, LinkMaker};
-use crate::app::files::recovery::Recovery;
+use crate::app::files::recovery_copy::RecoveryCopy;
 use crate::app::files::soup_recipe::SoupRecipe;
-use crate::app::travel::identify::IdentifyState;
+use crate::app::travel::identification::IdentifyState;
 use crate::app::travel::minimap::Minimap;
 use crate::app::travel::{Places, labels};
 use crate::cells::Rect;
@@ -50,7 +50,7 @@ pub(crate) struct Workspace {
     /// The thread that steps and edits the world.
     pub(crate) playback: Playback,
     pub(crate) info: FileInfo,
-    pub(crate) recovery: Recovery,
+    pub(crate) recovery: RecoveryCopy,
     #[cfg(browser)]
     pub(crate) address: WorldAddress,
     /// The recipe that the world was made from, or `None` unless it began as a soup or an empty world.
@@ -105,7 +105,7 @@ impl Workspace {
             world_id: WorldId(serial),
             playback,
             info: FileInfo::new(name, metadata),
-            recovery: Recovery::default(),
+            recovery: RecoveryCopy::default(),
             #[cfg(browser)]
             address: WorldAddress::default(),
             recipe: None,
@@ -147,7 +147,7 @@ impl Workspace {
         self.info.origin = arguments.map(|arguments| CommandOrigin {
             arguments,
             generation: frame.generation.clone(),
-            edition: (0, metadata),
+            edition: Edition::unedited(metadata),
         });
         self.fit(&frame);
         let is_plane = frame.config.spec.topology == Topology::Unbounded;
@@ -296,7 +296,7 @@ impl Workspace {
             pointer.follow(ui, &mut context, role.takes_clicks);
         }
         if let Topology::Glued(glued) = topology {
-            joins::show(ui, context.canvas, glued);
+            edge_arrows::show(ui, context.canvas, glued);
         }
         self.labels.clear();
         if settings.labels {
@@ -328,7 +328,7 @@ impl Workspace {
         let Self { canvas, editor, playback, pointed, .. } = self;
         let (settings, is_shown) = (&environment.settings, role.is_current && role.shows_interface);
         let is_idle = role.takes_clicks && !editor.is_placing() && !ui.input(|input| input.pointer.any_down());
-        pointed.show(ui, canvas, (playback, status), is_shown && is_idle && settings.object_names, environment);
+        pointed.show(ui, canvas, playback, status, is_shown && is_idle && settings.object_names, environment);
     }
 
     /// Updates the state that is derived from the world: the fixed area from the cells, and the places from the

@@ -7,7 +7,7 @@ use egui::{Align, Color32, FontId, Pos2, Shape, Stroke, Ui, Vec2, vec2};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::places::Places;
+use super::bookmarks::Places;
 use crate::app::canvas::Canvas;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;

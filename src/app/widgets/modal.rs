@@ -16,7 +16,7 @@ pub(crate) enum Reply {
 
 /// Draws the buttons at the foot of a dialog, and returns the one that was chosen. Enter chooses the `yes` button,
 /// which is enabled only if `is_allowed` is true.
-pub(crate) fn replies(ui: &mut Ui, (yes, is_allowed): (&str, bool), no: Option<&str>, cancel: &str) -> Option<Reply> {
+pub(crate) fn replies(ui: &mut Ui, yes: &str, is_allowed: bool, no: Option<&str>, cancel: &str) -> Option<Reply> {
     ui.add_space(8.0);
     // If a button has the focus, Enter presses that button instead.
     let is_ours = (ui.text_edit_focused() || ui.memory(|memory| memory.focused().is_none())) && !Popup::is_any_open(ui);

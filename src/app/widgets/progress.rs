@@ -8,22 +8,22 @@ use crate::app::session::job::Job;
 use crate::app::session::notices::card;
 
 /// A job's progress is shown only once the job has lasted this long, so that quick jobs do not flicker.
-const UNNOTICED: Duration = Duration::from_millis(300);
+const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 
 /// Shows a job's progress in a card over the canvas, once the job has lasted long enough to notice. Drops the job if
 /// the user gives up.
 pub(crate) fn show_card<T: Send + 'static>(place: &mut Option<Job<T>>, ui: &mut Ui, caption: &str, can_cancel: bool) {
-    place.take_if(|job| is_noticed(job, ui) && card(ui).show(ui, |ui| show_row(job, ui, caption, can_cancel)).inner);
+    place.take_if(|job| has_lasted(job, ui) && card(ui).show(ui, |ui| show_row(job, ui, caption, can_cancel)).inner);
 }
 
 /// Like [`show_card`], but in a row of a panel.
 pub(crate) fn show_in_row<T: Send + 'static>(place: &mut Option<Job<T>>, ui: &mut Ui, caption: &str) {
-    place.take_if(|job| is_noticed(job, ui) && show_row(job, ui, caption, true));
+    place.take_if(|job| has_lasted(job, ui) && show_row(job, ui, caption, true));
 }
 
-fn is_noticed<T: Send + 'static>(job: &Job<T>, ui: &Ui) -> bool {
-    ui.request_repaint_after(UNNOTICED);
-    job.elapsed() >= UNNOTICED
+fn has_lasted<T: Send + 'static>(job: &Job<T>, ui: &Ui) -> bool {
+    ui.request_repaint_after(PROGRESS_DELAY);
+    job.elapsed() >= PROGRESS_DELAY
 }
 
 /// Draws a caption and a progress bar. Returns whether the user has given up.

@@ -9,10 +9,17 @@ use crate::error::Result;
 /// Parses a prompt's fields. It returns the answer, and a line that tells the user how the fields were understood.
 type ReadFields<T> = Box<dyn Fn(&[&str]) -> Result<(T, String)>>;
 
+/// The fixed texts of a prompt.
+pub(crate) struct PromptWording {
+    pub(crate) title: &'static str,
+    /// The word on the main button.
+    pub(crate) verb: &'static str,
+    /// Advice under the fields, which is shown until there is a summary or an error to show instead.
+    pub(crate) hint: &'static str,
+}
+
 pub(crate) struct Prompt<T> {
-    title: &'static str,
-    verb: &'static str,
-    hint: &'static str,
+    wording: PromptWording,
     /// The label and the text of each field.
     fields: Vec<(&'static str, String)>,
     read: ReadFields<T>,
@@ -22,12 +29,12 @@ pub(crate) struct Prompt<T> {
 
 impl<T> Prompt<T> {
     pub(crate) fn new<const N: usize>(
-        [title, verb, hint]: [&'static str; 3],
+        wording: PromptWording,
         fields: [(&'static str, String); N],
         read: impl Fn([&str; N]) -> Result<(T, String)> + 'static,
     ) -> Self {
         let read = Box::new(move |texts: &[&str]| read(std::array::from_fn(|at| texts[at])));
-        Self { title, verb, hint, selection: Some([0, fields[0].1.chars().count()]), fields: fields.into(), read }
+        Self { wording, selection: Some([0, fields[0].1.chars().count()]), fields: fields.into(), read }
     }
 
     pub(crate) fn answer(&self) -> Result<(T, String)> {
@@ -35,7 +42,7 @@ impl<T> Prompt<T> {
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui) -> Option<Reply> {
-        ui.heading(self.title);
+        ui.heading(self.wording.title);
         let count = self.fields.len();
         ui.columns(count, |columns| {
             for (nth, (ui, (label, text))) in columns.iter_mut().zip(&mut self.fields).enumerate() {
@@ -55,8 +62,8 @@ impl<T> Prompt<T> {
         match &answer {
             Ok((_, summary)) if is_filled_in && !summary.is_empty() => ui.weak(summary),
             Err(error) if is_filled_in => error_label(ui, error),
-            _ => ui.weak(self.hint),
+            _ => ui.weak(self.wording.hint),
         };
-        replies(ui, (self.verb, is_filled_in && answer.is_ok()), None, "Cancel")
+        replies(ui, self.wording.verb, is_filled_in && answer.is_ok(), None, "Cancel")
     }
 }

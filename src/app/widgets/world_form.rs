@@ -61,7 +61,9 @@ const RULES: [&str; 16] = [
 pub(crate) struct WorldForm {
     rule: String,
     /// The last rule text that was looked up. The result is cached, because a lookup may read and compile a rule file.
-    found: (String, Result<(Rule, Option<Topology>)>),
+    looked_up: String,
+    /// The rule that `looked_up` names, and the grid that was typed after it, if any.
+    found: Result<(Rule, Option<Topology>)>,
     /// The world's present rule. It is not looked up by name, because its table may exist only inside the pattern's
     /// file.
     own_rule: Rule,
@@ -132,7 +134,8 @@ impl WorldForm {
         };
         Self {
             rule: rule.to_string(),
-            found: (rule.to_string(), Ok((rule, None))),
+            looked_up: rule.to_string(),
+            found: Ok((rule, None)),
             own_rule: rule,
             rule_folders: rule_folders.to_vec(),
             edges: EDGES.iter().position(is_current).unwrap_or(0),
@@ -153,7 +156,7 @@ impl WorldForm {
     /// The configuration that the form describes. A grid that is typed after the rule, as in `B3/S23:T40,30`, overrides
     /// the fields for edges and size.
     pub(crate) fn config(&self) -> Result<WorldConfig> {
-        let (rule, topology) = match self.found.1.clone()? {
+        let (rule, topology) = match self.found.clone()? {
             (rule, Some(topology)) => (rule, topology),
             (rule, None) if self.has_edges() => (rule, topology_of(EDGES[self.edges].1, self.grid()?, self.shift)?),
             (rule, None) => (rule, Topology::Unbounded),
@@ -167,13 +170,14 @@ impl WorldForm {
     }
 
     fn look_up_rule(&mut self, budget: Budget) {
-        if self.rule != self.found.0 {
+        if self.rule != self.looked_up {
             let (name, suffix) =
                 self.rule.split_once(':').map_or((&*self.rule, None), |(name, suffix)| (name, Some(suffix)));
             let own = || Ok((self.own_rule, suffix.map(str::parse).transpose()?));
             let is_own = self.own_rule.has_file() && name.trim() == self.own_rule.to_string();
             let other = || format::choose_rule(&self.rule, &self.rule_folders, budget).map(|it| (it.rule, it.topology));
-            self.found = (self.rule.clone(), if is_own { own() } else { other() });
+            self.found = if is_own { own() } else { other() };
+            self.looked_up = self.rule.clone();
         }
     }
 

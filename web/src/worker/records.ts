@@ -16,7 +16,7 @@ const CONTENTS = "contents/";
  */
 const MOST_CLOSED_PAGES = 10;
 
-/** The part of `StoredSession` in `src/app/host/browser/session/stored.rs` that is read here. */
+/** The part of `StoredSession` in `src/app/host/browser/storage/stored.rs` that is read here. */
 export interface Session {
   tabs: Tab[];
   rules: string[];

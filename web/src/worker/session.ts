@@ -1,5 +1,5 @@
 // Restores this page's tabs from IndexedDB when it starts, and stores them as they change. The Rust half is in
-// `src/app/host/browser/session/`.
+// `src/app/host/browser/storage/`.
 
 import type { PageLoad } from "../messages.ts";
 import * as records from "./records.ts";

@@ -2,9 +2,8 @@
 //! status below it.
 
 pub(crate) mod menus;
-pub(crate) mod playback;
-pub(crate) mod status;
-pub(crate) mod tabs;
+pub(crate) mod playback_bar;
+pub(crate) mod status_bar;
+pub(crate) mod tab_bar;
 mod timeline;
-pub(crate) mod tool_options;
-pub(crate) mod tools;
+pub(crate) mod tool_bars;

@@ -1,11 +1,11 @@
 //! Tests of the explorer's panels, dialogs and files, driven as a user would drive them. `driver.rs` has the harness,
 //! and the other files each test one feature.
 
-mod building;
+mod drawn;
 mod driver;
-mod keeping;
+mod editing;
 mod objects;
-mod showing;
+mod persistence;
 mod tabs;
 mod travel;
 
@@ -409,7 +409,11 @@ fn the_open_world_gives_up_its_spare_memory_to_make_room_for_another() {
     // Another lease takes all the remaining memory, except for half of what one plane needs.
     let mut other = budget.lease();
     other.set((20 << 20) - budget.held() - grid.cells() / 16);
-    window.harness.state_mut().open(WorldSource::Made(Box::new(world), "second".into(), EngineKind::Cpu));
+    window.harness.state_mut().open(WorldSource::InMemory {
+        world: Box::new(world),
+        name: "second".into(),
+        engine: EngineKind::Cpu,
+    });
     window.is_titled("second - generation 0");
 }
 

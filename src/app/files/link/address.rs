@@ -5,7 +5,7 @@
 
 use num_bigint::BigUint;
 
-use super::write::{HANDY, data_field, joined, view_fields};
+use super::write::{SHORT_LINK_CHARACTERS, data_field, joined, view_fields};
 use crate::app::files::file_info::{Edition, FileInfo, ShortForm};
 use crate::app::session::job::{Job, Waker};
 use crate::document::{SnapshotScope, Status};
@@ -62,16 +62,17 @@ impl WorldAddress {
         if is_busy || !is_small || is_tried || self.writing.is_some() || opening_link(info, &status).is_some() {
             return;
         }
-        self.tried = Some(((status.edition, info.metadata.clone()), frame.generation.clone()));
+        self.tried =
+            Some((Edition { edits: status.edition, metadata: info.metadata.clone() }, frame.generation.clone()));
         let (pending, metadata, name) =
             (playback.read(SnapshotScope::Whole), info.metadata.clone(), info.name().to_owned());
         self.writing = Some(Job::start(waker, move |_| {
             let snapshot = pending.wait()?;
             let name = joined(metadata.name.is_none().then_some(("name", name)).into_iter().collect());
-            let data = data_field(&snapshot.world.with_metadata(metadata.clone()), HANDY, budget);
+            let data = data_field(&snapshot.world.with_metadata(metadata.clone()), SHORT_LINK_CHARACTERS, budget);
             Ok(data.map(|data| LinkedGeneration {
                 fields: if name.is_empty() { data } else { format!("{data}&{name}") },
-                edition: (snapshot.edition, metadata),
+                edition: Edition { edits: snapshot.edition, metadata },
                 generation: snapshot.generation,
             }))
         }));

@@ -15,7 +15,7 @@ use crate::numbers::scale_text;
 use crate::world::{Metadata, World};
 
 /// The length, in characters, of a link that chat programs and forums still accept.
-pub(super) const HANDY: usize = 2000;
+pub(super) const SHORT_LINK_CHARACTERS: usize = 2000;
 /// The characters to percent-encode. They include those that a chat program would take for markup or for the end of the
 /// link.
 const ESCAPED: &AsciiSet =
@@ -48,7 +48,7 @@ impl LinkMaker {
         let rest = joined(rest);
         // A recipe cannot stand for a world that has comments or a rule file.
         let recipe = self.recipe.filter(|_| self.metadata == Metadata::default() && !present.rule().has_file());
-        let mut cells = data_field(&present, HANDY, budget).or_else(|| recipe.map(soup_fields));
+        let mut cells = data_field(&present, SHORT_LINK_CHARACTERS, budget).or_else(|| recipe.map(soup_fields));
         if cells.is_none() {
             let (start, room) =
                 (self.start.wait()?.world.with_metadata(self.metadata), LINK_CHARACTERS - rest.len() - 1);

@@ -14,7 +14,7 @@ mod protocol;
 pub(super) mod recovery_dir;
 mod rule_files;
 mod screen;
-mod session;
+mod storage;
 mod viewer;
 mod worker;
 

@@ -9,14 +9,13 @@ use egui::{Context, Ui};
 use super::protocol::{FrameOutput, PageMessage, PickPurpose};
 use super::rule_files;
 use super::screen::ScreenContents;
-use super::session::Session;
+use super::storage::TabStorage;
 use crate::app::canvas::compositor::{Compositor, ShownHalves};
 use crate::app::explorer::{Explorer, ExplorerParts};
 use crate::app::files::file_info::ShortForm;
 use crate::app::files::soup_recipe::fresh_seed;
-use crate::app::session::demonstration::Demonstration;
 use crate::app::session::job::{Job, Waker};
-use crate::app::session::startup::Startup;
+use crate::app::session::startup::{Demonstration, Startup};
 use crate::app::session::workspace::{TabId, Workspace};
 use crate::engine::Setup;
 use crate::error::Result;
@@ -24,7 +23,7 @@ use crate::platform::folders::UserFolders;
 use crate::world::World;
 
 /// The milliseconds between polls of a hidden page whose recovery copies are out of date.
-const TEND_INTERVAL: f64 = 1000.0;
+const HIDDEN_POLL_INTERVAL: f64 = 1000.0;
 
 /// Files that the user gave to the page together. The patterns wait until the rule files have been read, because they
 /// may use those rules.
@@ -37,7 +36,7 @@ struct GivenFiles {
 
 pub(super) struct ExplorerPage {
     pub(super) explorer: Explorer,
-    session: Session,
+    storage: TabStorage,
     given: Vec<GivenFiles>,
     /// The tab whose link the address bar shows, or `None` if the address is not one that this page wrote.
     addressed: Option<TabId>,
@@ -52,10 +51,10 @@ impl ExplorerPage {
         setup: Setup,
         waker: Waker,
     ) -> Result<Self> {
-        let mut session = Session::read();
-        let repeats_tab = is_own_fragment && session.has_current_tab();
+        let mut storage = TabStorage::read();
+        let repeats_tab = is_own_fragment && storage.has_current_tab();
         let follows_link = !fragment.is_empty() && !repeats_tab;
-        let device = setup.gpu.device.as_ref().filter(|_| !follows_link && !session.has_tabs());
+        let device = setup.gpu.device.as_ref().filter(|_| !follows_link && !storage.has_tabs());
         let (seed, demonstration) = (fresh_seed(), device.map(|device| Demonstration::new(device, &setup)));
         let (world, title) = match &demonstration {
             Some(demonstration) => (demonstration.world(seed)?, format!("Soup {seed}")),
@@ -70,13 +69,13 @@ impl ExplorerPage {
         environment.address = Some(address);
         if let Some(absence) = &environment.setup.gpu.absence {
             let notice = format!("There is no gpu engine: {absence}. The others run as usual");
-            environment.notices.tell_of_machine(notice);
+            environment.notices.tell_across_worlds(notice);
         }
         let Workspace { id, info, .. } = tabs.current_mut();
         let short_form = demonstration.map(|own| ShortForm::Demonstration { seed, width: own.grid.width });
         info.short_form = short_form.map(|form| (form, info.metadata.clone()));
-        session.restore((!follows_link).then_some(*id), files, environment);
-        Ok(Self { explorer, session, given: Vec::new(), addressed: None })
+        storage.restore((!follows_link).then_some(*id), files, environment);
+        Ok(Self { explorer, storage, given: Vec::new(), addressed: None })
     }
 
     /// Opens the fragment that the user has put in the address bar. If it opens nothing, the address is changed back.
@@ -118,14 +117,14 @@ impl ExplorerPage {
     fn follow_tabs(&mut self) -> Option<Duration> {
         let (has_dialog, ExplorerParts { tabs, files, environment }) =
             (self.explorer.has_dialog(), self.explorer.parts());
-        let was_restoring = self.session.is_restoring();
+        let was_restoring = self.storage.is_restoring();
         if !has_dialog {
-            self.session.finish_restoring(files, tabs);
+            self.storage.finish_restoring(files, tabs);
         }
         // A link that is still being opened or asked about stays in the address bar.
-        if self.session.is_restoring() || (self.addressed.is_none() && (!files.opener.is_idle() || files.has_dialog()))
+        if self.storage.is_restoring() || (self.addressed.is_none() && (!files.opener.is_idle() || files.has_dialog()))
         {
-            return self.session.keep(tabs);
+            return self.storage.keep(tabs);
         }
         let is_blank = tabs.current().is_blank();
         let Workspace { id, address, playback, info, canvas, .. } = tabs.current_mut();
@@ -141,17 +140,17 @@ impl ExplorerPage {
             PageMessage::Address { fragment }.post();
         }
         // If restoring has just ended, another frame is needed at once to draw the restored tabs.
-        self.session.keep(tabs).or(was_restoring.then_some(Duration::ZERO))
+        self.storage.keep(tabs).or(was_restoring.then_some(Duration::ZERO))
     }
 }
 
 impl ScreenContents for ExplorerPage {
-    fn tend(&mut self, is_hidden: bool) {
+    fn poll(&mut self, is_hidden: bool) {
         self.explorer.parts().tabs.is_hidden = is_hidden;
         self.open_given_files();
         if is_hidden {
             self.explorer.hurry_recovery_copies();
-            self.explorer.tend();
+            self.explorer.poll_while_hidden();
             self.follow_tabs();
         }
     }
@@ -175,10 +174,10 @@ impl ScreenContents for ExplorerPage {
 
     fn describe(&self, output: &mut FrameOutput) {
         output.title = self.explorer.title();
-        output.has_edits_at_risk = self.explorer.has_work_at_risk(self.session.is_restoring());
+        output.has_edits_at_risk = self.explorer.has_work_at_risk(self.storage.is_restoring());
         output.has_unsaved_edits = self.explorer.has_unsaved_edits();
         if output.has_edits_at_risk && !output.is_in_sight {
-            output.delay = Some(TEND_INTERVAL);
+            output.delay = Some(HIDDEN_POLL_INTERVAL);
         }
     }
 

@@ -10,7 +10,7 @@ use crate::app::files::path_purpose::{ChosenPath, PathPurpose};
 use crate::app::session::environment::Environment;
 use crate::app::session::notices::Notices;
 use crate::app::widgets::modal::{Reply, show_modal};
-use crate::app::widgets::prompt::Prompt;
+use crate::app::widgets::prompt::{Prompt, PromptWording};
 use crate::error::Error;
 use crate::format::Format;
 
@@ -44,12 +44,13 @@ impl PathChooser {
         let reply = show_modal(ui, "path", false, |ui| prompt.show(ui))?;
         let answer =
             self.naming.take().filter(|_| reply == Reply::Yes).and_then(|prompt| notices.checked(prompt.answer()));
-        Some((PathPurpose::Save, answer.map(|(path, _)| path)))
+        Some(ChosenPath { purpose: PathPurpose::Save, path: answer.map(|(path, _)| path) })
     }
 }
 
 fn download_prompt(name: String) -> Prompt<PathBuf> {
-    Prompt::new(["Save this generation", "Download", PathPurpose::SAVE_HINT], [("Name", name)], |[name]| {
+    let wording = PromptWording { title: "Save this generation", verb: "Download", hint: PathPurpose::SAVE_HINT };
+    Prompt::new(wording, [("Name", name)], |[name]| {
         if name.contains(['/', '\\']) {
             return Err(Error::invalid("the browser chooses the folder, so give only a name"));
         }

@@ -17,7 +17,7 @@ use crate::platform::Instant;
 pub(super) trait ScreenContents {
     /// Collects background work. The worker calls this before each frame, and instead of a frame while the screen is
     /// out of sight.
-    fn tend(&mut self, is_hidden: bool);
+    fn poll(&mut self, is_hidden: bool);
     fn show(&mut self, ui: &mut Ui);
     /// Hands the worlds of the frame that was just laid out to the compositor's renderers.
     fn prepare(&mut self, context: &Context, compositor: &mut Compositor) -> Result<ShownHalves>;

@@ -44,7 +44,10 @@ use crate::world::World;
 enum CallOutcome {
     Loaded(Box<ViewerWorld>),
     /// The world has moved to another generation. `playback` replaces the old one, and `answer` goes to the page.
-    Moved(Playback, Value),
+    Moved {
+        playback: Playback,
+        answer: Value,
+    },
     Answered(Value),
 }
 
@@ -59,10 +62,17 @@ struct ViewerWorld {
     warning: Option<String>,
 }
 
+struct ShownWorld {
+    /// A single tab, so that the explorer's code can pause and draw the world.
+    tabs: Tabs,
+    /// The world as it was loaded, which Reset goes back to.
+    first: World,
+}
+
 pub(super) struct Viewer {
     environment: Environment,
     /// The viewer's world, or `None` until one has been loaded.
-    shown: Option<(Tabs, World)>,
+    shown: Option<ShownWorld>,
     pictures: Pictures,
     /// The number of the latest call. The page makes one call at a time.
     call: u32,
@@ -100,7 +110,7 @@ impl Viewer {
         if matches!(control, ViewerControl::Pause) {
             self.stop.store(true, Ordering::Relaxed);
         }
-        let Some((tabs, _)) = &mut self.shown else { return };
+        let Some(ShownWorld { tabs, .. }) = &mut self.shown else { return };
         let workspace = tabs.current_mut();
         let command = match control {
             ViewerControl::Play => Command::Run,
@@ -137,7 +147,7 @@ impl Viewer {
                 .start_loading(fields, file.clone())
                 .inspect_err(|_| file.iter().for_each(|path| files::remove(path)));
         }
-        let (tabs, first) = self.shown.as_mut().ok_or_else(|| Error::invalid("there is no pattern"))?;
+        let ShownWorld { tabs, first } = self.shown.as_mut().ok_or_else(|| Error::invalid("there is no pattern"))?;
         let (workspace, waker) = (tabs.current_mut(), &self.environment.waker);
         let setup = Setup { engine: workspace.playback.status().frame.config.engine, ..self.environment.setup.clone() };
         let (on_change, stop) = (waker.clone(), self.stop.clone());
@@ -153,13 +163,19 @@ impl Viewer {
                     let (mut simulation, time) = advanced(pending.wait()?.world, generations, &setup, &stop)?;
                     Error::if_cancelled(&stop).map_err(|_| stopped())?;
                     let (report, world) = (Report::new(&mut simulation, time)?, simulation.into_world()?);
-                    Ok(CallOutcome::Moved(Playback::new(world, setup, move || on_change())?, report.json()))
+                    Ok(CallOutcome::Moved {
+                        playback: Playback::new(world, setup, move || on_change())?,
+                        answer: report.json(),
+                    })
                 })
             }
             ViewerCall::Reset => {
                 let first = first.clone();
                 Job::start(waker, move |_| {
-                    Ok(CallOutcome::Moved(Playback::new(first, setup, move || on_change())?, Value::Null))
+                    Ok(CallOutcome::Moved {
+                        playback: Playback::new(first, setup, move || on_change())?,
+                        answer: Value::Null,
+                    })
                 })
             }
             ViewerCall::Text(ending) => {
@@ -239,18 +255,18 @@ impl Viewer {
                 if keeps_fitted {
                     workspace.canvas.tracking = Tracking::Fit(None);
                 }
-                (self.shown, self.notice) = (Some((Tabs::new(workspace), first)), warning);
+                (self.shown, self.notice) = (Some(ShownWorld { tabs: Tabs::new(workspace), first }), warning);
                 Value::Null
             }
-            CallOutcome::Moved(playback, value) => {
-                if let Some((tabs, _)) = &mut self.shown {
+            CallOutcome::Moved { playback, answer } => {
+                if let Some(ShownWorld { tabs, .. }) = &mut self.shown {
                     let workspace = tabs.current_mut();
                     playback.send(Command::SetSpeed(workspace.playback.status().speed));
                     let old = std::mem::replace(&mut workspace.playback, playback);
                     workspace.recipe = None;
                     drop(crate::platform::threads::spawn("close", move || drop(old)));
                 }
-                value
+                answer
             }
             CallOutcome::Answered(value) => value,
         }
@@ -287,12 +303,12 @@ fn take_file(path: &Path, setup: &Setup) -> Result<Vec<u8>> {
 }
 
 impl ScreenContents for Viewer {
-    fn tend(&mut self, is_hidden: bool) {
+    fn poll(&mut self, is_hidden: bool) {
         if let Some(outcome) = Job::finished(&mut self.working) {
             let outcome = outcome.map(|outcome| self.finish(outcome));
             self.answer(outcome);
         }
-        let Some((tabs, _)) = &mut self.shown else { return };
+        let Some(ShownWorld { tabs, .. }) = &mut self.shown else { return };
         tabs.is_hidden = is_hidden;
         tabs.keep_in_step();
         for event in tabs.current().playback.take_events() {
@@ -309,7 +325,7 @@ impl ScreenContents for Viewer {
     fn show(&mut self, ui: &mut Ui) {
         let settings = &self.environment.settings;
         theme::follow_palette(ui, settings.palette());
-        let Some((tabs, _)) = &mut self.shown else { return };
+        let Some(ShownWorld { tabs, .. }) = &mut self.shown else { return };
         let workspace = tabs.current_mut();
         let status = workspace.playback.status();
         workspace.follow_world(&status.frame);
@@ -336,12 +352,12 @@ impl ScreenContents for Viewer {
     }
 
     fn prepare(&mut self, context: &Context, compositor: &mut Compositor) -> Result<ShownHalves> {
-        let Some((tabs, _)) = &self.shown else { return Ok([false; 2]) };
+        let Some(ShownWorld { tabs, .. }) = &self.shown else { return Ok([false; 2]) };
         self.pictures.prepare(context, compositor, tabs, &self.environment)
     }
 
     fn follow_new_device(&mut self) {
-        self.shown.iter_mut().for_each(|(tabs, _)| tabs.current().playback.send(Command::CheckDevice));
+        self.shown.iter_mut().for_each(|shown| shown.tabs.current().playback.send(Command::CheckDevice));
     }
 
     fn release_cells(&mut self) {
@@ -349,7 +365,7 @@ impl ScreenContents for Viewer {
     }
 
     fn describe(&self, output: &mut FrameOutput) {
-        let Some((tabs, _)) = &self.shown else { return };
+        let Some(ShownWorld { tabs, .. }) = &self.shown else { return };
         let (workspace, status) = (tabs.current(), tabs.current().playback.status());
         output.title = workspace.info.name().into();
         output.player = Some(PlayerState {

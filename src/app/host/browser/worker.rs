@@ -151,7 +151,7 @@ impl Worker {
         has_asked.store(false, Ordering::Relaxed);
         let graphics = self.graphics.as_mut().map_err(|error| error.clone());
         let graphics = graphics.and_then(|graphics| graphics.replace_lost_device().map(|()| graphics));
-        contents.tend(input.is_none() || graphics.is_err());
+        contents.poll(input.is_none() || graphics.is_err());
         let drawn = graphics.and_then(|graphics| input.map(|input| screen.draw(contents, input, graphics)).transpose());
         let mut output = match (drawn, &self.graphics) {
             (Ok(output), _) => output.unwrap_or_default(),

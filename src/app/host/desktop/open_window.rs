@@ -13,8 +13,7 @@ use super::surface::Surface;
 use crate::app::actions::input;
 use crate::app::canvas::compositor::Composition;
 use crate::app::explorer::Explorer;
-use crate::app::session::demonstration::Demonstration;
-use crate::app::session::startup::Startup;
+use crate::app::session::startup::{Demonstration, Startup};
 use crate::app::widgets::theme;
 use crate::engine::Setup;
 use crate::error::{Error, ErrorKind, Result};
@@ -94,8 +93,8 @@ impl OpenWindow {
     }
 
     /// Does the work that cannot wait for a frame, while the window is hidden or its device is lost.
-    pub(super) fn tend(&mut self) {
-        self.explorer.tend();
+    pub(super) fn poll_while_hidden(&mut self) {
+        self.explorer.poll_while_hidden();
         self.update_title();
     }
 
@@ -110,7 +109,7 @@ impl OpenWindow {
             self.lost_at = None;
             return outcome;
         }
-        self.tend();
+        self.poll_while_hidden();
         if self.lost_at.get_or_insert_with(Instant::now).elapsed() < LONGEST_ABSENCE { Ok(RETRY) } else { outcome }
     }
 
@@ -133,7 +132,7 @@ impl OpenWindow {
         self.update_title();
         let viewport = output.viewport_output.remove(&ViewportId::ROOT);
         let (delay, commands) = viewport.map_or((Duration::MAX, Vec::new()), |own| (own.repaint_delay, own.commands));
-        commands.into_iter().for_each(|command| self.obey(command));
+        commands.into_iter().for_each(|command| self.apply_command(command));
         let delay = if self.input.egui_input().events.is_empty() { delay } else { Duration::ZERO };
         let pixel_ratio = output.pixels_per_point;
         let composition = Composition { halves, controls: context.tessellate(output.shapes, pixel_ratio), pixel_ratio };
@@ -141,7 +140,7 @@ impl OpenWindow {
         Ok(if is_shown { delay } else { delay.min(Duration::from_millis(100)) })
     }
 
-    fn obey(&mut self, command: ViewportCommand) {
+    fn apply_command(&mut self, command: ViewportCommand) {
         match command {
             ViewportCommand::RequestPaste => {
                 let text = self.input.clipboard_text().unwrap_or_default();

@@ -17,10 +17,18 @@ use crate::platform::Instant;
 /// the user had cancelled, but faster than any user could.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
+/// The outcome of the system's dialog.
+struct SystemAnswer {
+    request: PathRequest,
+    /// The chosen path, or `None` if the dialog was cancelled or could not be shown.
+    path: Option<PathBuf>,
+    open_for: Duration,
+}
+
 #[derive(Default)]
 pub(crate) struct PathChooser {
     /// The job that is waiting for the system's dialog.
-    system_dialog: Option<Job<(PathRequest, Option<PathBuf>, Duration)>>,
+    system_dialog: Option<Job<SystemAnswer>>,
     own_dialog: Option<PathDialog>,
 }
 
@@ -39,7 +47,7 @@ impl PathChooser {
             let dialog = environment.system_dialog.clone();
             self.system_dialog = Some(Job::start(&environment.waker, move |_| {
                 let (started, path) = (Instant::now(), request.ask_the_system(dialog));
-                Ok((request, path, started.elapsed()))
+                Ok(SystemAnswer { request, path, open_for: started.elapsed() })
             }));
         }
         true
@@ -54,15 +62,15 @@ impl PathChooser {
         if let Some(dialog) = &mut self.own_dialog {
             let reply = show_modal(ui, "path", false, |ui| dialog.show(ui))?;
             let dialog = self.own_dialog.take()?;
-            return Some((dialog.purpose, (reply == Reply::Yes).then(|| dialog.path())));
+            return Some(ChosenPath { purpose: dialog.purpose, path: (reply == Reply::Yes).then(|| dialog.path()) });
         }
         match notices.checked(Job::finished(&mut self.system_dialog)?)? {
-            (request, None, took) if took < QUICKEST_CANCEL => {
+            SystemAnswer { request, path: None, open_for } if open_for < QUICKEST_CANCEL => {
                 self.own_dialog = Some(PathDialog::new(request));
                 ui.request_repaint();
                 None
             }
-            (request, path, _) => Some((request.purpose, path)),
+            SystemAnswer { request, path, .. } => Some(ChosenPath { purpose: request.purpose, path }),
         }
     }
 }

@@ -115,7 +115,7 @@ impl PathDialog {
             ui.weak(PathPurpose::SAVE_HINT);
         }
         let is_allowed = if self.purpose == PathPurpose::Folder { path.is_dir() } else { !self.text.trim().is_empty() };
-        match replies(ui, (if is_warned { "Replace" } else { verb }, is_allowed), None, "Cancel")
+        match replies(ui, if is_warned { "Replace" } else { verb }, is_allowed, None, "Cancel")
             .or(is_picked.then_some(Reply::Yes))
         {
             Some(Reply::Yes) if self.purpose != PathPurpose::Folder && path.is_dir() => {

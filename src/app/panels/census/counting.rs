@@ -36,17 +36,32 @@ pub(crate) struct CensusTable {
     pub(crate) unresolved: u64,
 }
 
+/// The result of a census's background job.
+pub(crate) struct FinishedCensus {
+    subject: CensusSubject,
+    table: CensusTable,
+    /// Whether the world was first run until it settled.
+    has_settled: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct CensusVisit {
+    pub(super) row: usize,
+    /// The number of times that the click has been repeated, which chooses among the objects of its kind.
+    nth: usize,
+}
+
 #[derive(Default)]
 pub(crate) struct CensusState {
     /// The subject of the last census that was started.
     started: Option<CensusSubject>,
     /// The subject and the result of the last census that ended.
     pub(crate) taken: Option<(CensusSubject, Result<CensusTable>)>,
-    pub(crate) counting: Option<Job<(CensusSubject, CensusTable, bool)>>,
+    pub(crate) counting: Option<Job<FinishedCensus>>,
     /// Whether the last census took longer than [`QUICK`].
     is_slow: bool,
     /// The object that the user last flew to by clicking a row.
-    pub(crate) visited: Option<(usize, usize)>,
+    pub(crate) visited: Option<CensusVisit>,
 }
 
 impl CensusSubject {
@@ -64,7 +79,7 @@ impl CensusState {
         let took = self.counting.as_ref().map(Job::elapsed);
         self.is_slow = took.map_or(self.is_slow, |took| took > QUICK);
         match (Job::finished(&mut self.counting), self.started.clone()) {
-            (Some(Ok((subject, table, has_settled))), _) => {
+            (Some(Ok(FinishedCensus { subject, table, has_settled })), _) => {
                 if has_settled && subject.generation != status.frame.generation {
                     playback.send(Command::Seek(SeekTarget::Generation(subject.generation.clone())));
                 }
@@ -106,7 +121,8 @@ impl CensusState {
             let mut table = CensusTable::new(&census, world.rule());
             let places = table.objects.iter_mut().flat_map(|object| &mut object.places);
             places.for_each(|place| *place = place.moved_by(&snapshot.origin));
-            Ok((CensusSubject { generation, edition: snapshot.edition, ..asked }, table, settles))
+            let subject = CensusSubject { generation, edition: snapshot.edition, ..asked };
+            Ok(FinishedCensus { subject, table, has_settled: settles })
         }));
     }
 
@@ -117,13 +133,13 @@ impl CensusState {
 
     /// Returns the place of one object of a row's kind. Clicking the same row again gives the next object of that kind.
     pub(crate) fn visit(&mut self, row: usize) -> Option<&Rect> {
-        let again = self.visited.filter(|&(last, _)| last == row);
-        self.visited = Some((row, again.map_or(0, |(_, nth)| nth + 1)));
+        let again = self.visited.filter(|last| last.row == row);
+        self.visited = Some(CensusVisit { row, nth: again.map_or(0, |last| last.nth + 1) });
         self.visited_place()
     }
 
     pub(crate) fn visited_place(&self) -> Option<&Rect> {
-        let ((row, nth), (_, table)) = self.visited.zip(self.taken.as_ref())?;
+        let (CensusVisit { row, nth }, (_, table)) = self.visited.zip(self.taken.as_ref())?;
         let places = &table.as_ref().ok()?.objects.get(row)?.places;
         places.get(nth.checked_rem(places.len())?)
     }

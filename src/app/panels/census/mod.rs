@@ -83,7 +83,7 @@ impl Panel for CensusPanel {
                     ));
                 }
                 ui.separator();
-                show_table(ui, thumbnails, table, census.visited.map(|(row, _)| row))
+                show_table(ui, thumbnails, table, census.visited.map(|visit| visit.row))
             }
         };
         let (canvas, environment) = (&mut context.workspace.canvas, &context.environment);

@@ -40,11 +40,12 @@ impl EngineTimer<'_> {
         let engines = plan::engines_for(self.world.spec());
         let Some(grid) = self.world.topology().grid() else {
             self.control.total.store(engines.len() as u64, Ordering::Relaxed);
-            let rows = engines.iter().map(|&engine| self.row(engine, true, |run| self.sprint(run))).collect();
+            let rows = engines.iter().map(|&engine| self.row(engine, true, |run| self.run_briefly(run))).collect();
             return vec![Comparison { title: "The first second".into(), measure: Measure::Generations, rows }];
         };
         self.control.total.store((DENSE.len() + engines.len()) as u64, Ordering::Relaxed);
-        let rows = DENSE.map(|engine| self.row(engine, false, |run| self.warm_up(run).and_then(|()| self.sprint(run))));
+        let rows =
+            DENSE.map(|engine| self.row(engine, false, |run| self.warm_up(run).and_then(|()| self.run_briefly(run))));
         let all_cells = Comparison {
             title: "Every cell stepped".into(),
             measure: Measure::CellUpdates(grid.cells()),
@@ -106,7 +107,7 @@ impl EngineTimer<'_> {
     }
 
     /// Runs for [`TIME_EACH`], or for as much longer as it takes to make at least one generation.
-    fn sprint(&self, run: &mut TimedRun) -> Result<()> {
+    fn run_briefly(&self, run: &mut TimedRun) -> Result<()> {
         let mut most_time = TIME_EACH;
         // A single pass or Hashlife leap may take longer than the time allowed.
         while !run.advance(endless(), most_time, &self.control.cancel)?

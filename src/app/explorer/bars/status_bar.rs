@@ -24,7 +24,7 @@ pub(crate) struct StatusBar<'a> {
     pub(crate) device: Option<&'a Device>,
 }
 
-struct Field {
+struct StatusField {
     caption: &'static str,
     /// Alternative wordings of the value, the longest first.
     wordings: Vec<String>,
@@ -32,48 +32,57 @@ struct Field {
     detail: String,
 }
 
+struct StatusSlot {
+    field: StatusField,
+    /// The slot's width in points, in a window that is about 800 points wide.
+    width: f32,
+    /// The slot's share of any further width, relative to the other slots.
+    stretch: f32,
+}
+
 impl StatusBar<'_> {
     pub(crate) fn show(&self, ui: &mut Ui) {
-        let fields = if theme::is_narrow(ui) {
+        let slots = if theme::is_narrow(ui) {
             vec![
-                (self.population(), 134.0, 2.0),
-                (self.rate(), 90.0, 1.0),
-                (self.world(), 90.0, 2.0),
-                (self.engine(), 56.0, 0.0),
+                StatusSlot { field: self.population(), width: 134.0, stretch: 2.0 },
+                StatusSlot { field: self.rate(), width: 90.0, stretch: 1.0 },
+                StatusSlot { field: self.world(), width: 90.0, stretch: 2.0 },
+                StatusSlot { field: self.engine(), width: 56.0, stretch: 0.0 },
             ]
         } else {
             vec![
-                (self.population(), 134.0, 2.0),
-                (self.active_share(), 96.0, 0.0),
-                (self.rate(), 104.0, 3.0),
-                (self.cursor(), 136.0, 1.0),
-                (self.scale(), 108.0, 0.5),
-                (self.world(), 142.0, 2.5),
-                (self.engine(), 60.0, 3.0),
+                StatusSlot { field: self.population(), width: 134.0, stretch: 2.0 },
+                StatusSlot { field: self.active_share(), width: 96.0, stretch: 0.0 },
+                StatusSlot { field: self.rate(), width: 104.0, stretch: 3.0 },
+                StatusSlot { field: self.cursor(), width: 136.0, stretch: 1.0 },
+                StatusSlot { field: self.scale(), width: 108.0, stretch: 0.5 },
+                StatusSlot { field: self.world(), width: 142.0, stretch: 2.5 },
+                StatusSlot { field: self.engine(), width: 60.0, stretch: 3.0 },
             ]
         };
-        let (least, parts) = fields.iter().fold((0.0, 0.0), |sums, field| (sums.0 + field.1, sums.1 + field.2));
+        let least: f32 = slots.iter().map(|slot| slot.width).sum();
+        let parts: f32 = slots.iter().map(|slot| slot.stretch).sum();
         ui.spacing_mut().item_spacing.x = 0.0;
         ui.spacing_mut().interact_size.y = 16.0;
         ui.horizontal(|ui| {
             ui.add_space(4.0);
             let spare = ui.available_width() - least;
-            for (field, width, own_parts) in fields {
+            for StatusSlot { field, width, stretch } in slots {
                 field.show(
                     ui,
-                    if spare >= 0.0 { width + spare * own_parts / parts } else { width * (1.0 + spare / least) },
+                    if spare >= 0.0 { width + spare * stretch / parts } else { width * (1.0 + spare / least) },
                 );
             }
         });
     }
 
-    fn population(&self) -> Field {
+    fn population(&self) -> StatusField {
         let count = &self.status.frame.census.population;
         let wordings = vec![abridged(count.clone()), briefly(count.clone())];
-        Field { caption: "Population", wordings, detail: grouped(count.clone()) }
+        StatusField { caption: "Population", wordings, detail: grouped(count.clone()) }
     }
 
-    fn active_share(&self) -> Field {
+    fn active_share(&self) -> StatusField {
         let whole = if self.status.frame.config.spec.topology.grid().is_some() { "the grid's" } else { "the occupied" };
         let detail = format!("The share of {whole} 32 × 32 blocks that will be different in six generations");
         let (value, detail) = match self.status.activity.as_ref().map(|activity| 100.0 * activity.share) {
@@ -82,10 +91,10 @@ impl StatusBar<'_> {
             Some(percent @ ..0.01) if percent > 0.0 => ("<0.01%".into(), detail),
             Some(percent) => (format!("{}%", rounded(percent)), detail),
         };
-        Field { caption: "Active", wordings: vec![value], detail }
+        StatusField { caption: "Active", wordings: vec![value], detail }
     }
 
-    fn rate(&self) -> Field {
+    fn rate(&self) -> StatusField {
         let Status { frame, rate, is_running, seek, .. } = self.status;
         let figure = |rate: f64| if rate.is_finite() { rounded(rate) } else { "1e308+".into() };
         let generations = rate.map(|rate| format!("{} gen/s", figure(rate.generations)));
@@ -104,38 +113,38 @@ impl StatusBar<'_> {
             (true, true) => vec!["Running".into()],
             (true, false) => measured,
         };
-        Field { caption: "", wordings, detail }
+        StatusField { caption: "", wordings, detail }
     }
 
-    fn cursor(&self) -> Field {
+    fn cursor(&self) -> StatusField {
         let cell = self.canvas.cell_under_pointer().map(|cell| self.status.frame.config.spec.topology.original(&cell));
         let worded = |show: fn(BigInt) -> String| {
             cell.clone().map(|cell| format!("x {}  y {}", show(cell.x), show(cell.y))).unwrap_or_default()
         };
-        Field {
+        StatusField {
             caption: "",
             wordings: vec![worded(abridged), worded(briefly)],
             detail: "The cell under the pointer".into(),
         }
     }
 
-    fn scale(&self) -> Field {
+    fn scale(&self) -> StatusField {
         let text = match self.canvas.camera.scale() {
             exponent @ ..=0.0 => format!("{} px/cell", rounded((-exponent).exp2())),
             exponent @ ..20.0 => format!("{} cells/px", rounded(exponent.exp2())),
             exponent => format!("2^{exponent:.0} cells/px"),
         };
-        Field { caption: "", wordings: vec![text], detail: "The scale".into() }
+        StatusField { caption: "", wordings: vec![text], detail: "The scale".into() }
     }
 
-    fn world(&self) -> Field {
+    fn world(&self) -> StatusField {
         let Spec { rule, topology } = self.status.frame.config.spec;
         let family = rule.capabilities().description;
         let whole = format!("{rule}, {topology}");
-        Field { caption: "", wordings: vec![whole.clone(), rule.to_string(), family.into()], detail: whole }
+        StatusField { caption: "", wordings: vec![whole.clone(), rule.to_string(), family.into()], detail: whole }
     }
 
-    fn engine(&self) -> Field {
+    fn engine(&self) -> StatusField {
         let Status { frame, rate, is_running, .. } = self.status;
         let busy =
             rate.filter(|_| *is_running && frame.adapter.is_some() && self.device.is_some_and(Device::has_timestamps));
@@ -151,11 +160,11 @@ impl StatusBar<'_> {
                 format!("Stepped by {short}, and drawn by {}", self.device.map_or("", Device::name)),
             ),
         };
-        Field { caption: "", wordings: vec![long, short, frame.engine.to_string()], detail }
+        StatusField { caption: "", wordings: vec![long, short, frame.engine.to_string()], detail }
     }
 }
 
-impl Field {
+impl StatusField {
     fn show(self, ui: &mut Ui, width: f32) {
         let (mut room, response) = ui.allocate_exact_size(vec2(width.max(0.0).floor(), 16.0), Sense::hover());
         room.max.x -= GAP;

@@ -3,10 +3,12 @@
 use egui::Ui;
 
 use super::Explorer;
-use super::dialog::{Dialog, DialogAnswer};
-use super::prompts::PromptAnswer;
+use super::dialogs::{self, Dialog, DialogAnswer, PromptAnswer};
 use crate::app::actions::table::Action;
 use crate::app::canvas::Tracking;
+use crate::app::files::opening::TabChoice;
+use crate::app::files::path_purpose::PathPurpose;
+use crate::app::panels::PanelRequest;
 use crate::app::widgets::controls::Controls;
 use crate::document::Command;
 use crate::format::PlaceKind;
@@ -16,11 +18,31 @@ impl Explorer {
     pub(super) fn show_dialog(&mut self, ui: &Ui, controls: &mut Controls) {
         let answer = Dialog::show(&mut self.dialog, ui, controls, &self.environment.setup);
         match answer.and_then(|answer| self.environment.notices.checked(answer)) {
-            Some(DialogAnswer::Make(recipe)) => self.make(recipe),
+            Some(DialogAnswer::NewWorld(recipe)) => self.open_new_world(recipe),
             Some(DialogAnswer::Perform(action)) => controls.chosen.push(action),
             Some(DialogAnswer::Prompted(answer)) => self.apply_answer(answer),
             None => {}
         }
+    }
+
+    /// Carries out what a panel has asked for.
+    pub(super) fn handle_request(&mut self, request: Option<PanelRequest>, ui: &Ui) {
+        let (environment, workspace) = (&self.environment, self.tabs.current_mut());
+        match request {
+            Some(PanelRequest::Open(source)) => self.open(source),
+            Some(PanelRequest::OpenInTab(source)) => self.files.open(source, TabChoice::NewTab, environment),
+            Some(PanelRequest::PickUp { source, is_dragged }) => {
+                // The search field gives up the focus, or it would take the keys that turn the paste.
+                ui.memory_mut(egui::Memory::stop_text_input);
+                workspace.editor.pick_up(source, is_dragged, environment);
+            }
+            Some(PanelRequest::Rename { kind, place, comment }) => {
+                self.dialog = Some(dialogs::name_place(kind, place, Some(comment)))
+            }
+            Some(PanelRequest::ChooseFolder) => self.files.ask_for(PathPurpose::Folder, workspace, environment),
+            None => return,
+        }
+        ui.request_repaint();
     }
 
     fn apply_answer(&mut self, answer: PromptAnswer) {
@@ -28,8 +50,8 @@ impl Explorer {
         match answer {
             PromptAnswer::Seek(target) => workspace.playback.send(Command::Seek(target)),
             PromptAnswer::FlyTo(place) => workspace.fly_to_place(&place),
-            PromptAnswer::Follow(velocity) => workspace.canvas.tracking = Tracking::Typed(velocity, generation),
-            PromptAnswer::Keep(kind, place, comment) => {
+            PromptAnswer::Follow(velocity) => workspace.canvas.tracking = Tracking::Typed { velocity, generation },
+            PromptAnswer::Store { kind, place, comment } => {
                 let (written, notices) = (
                     workspace.places.write(kind, &place, comment, &mut workspace.info.metadata),
                     &mut self.environment.notices,

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::app::canvas::Tracking;
-use crate::app::files::file_info::ShortForm;
+use crate::app::files::file_info::{Edition, ShortForm};
 use crate::app::session::tabs::Tabs;
 use crate::app::session::workspace::Workspace;
 use crate::cells::geometry::Point;
@@ -158,7 +158,8 @@ impl StoredTab {
         let Workspace { info, canvas, playback, .. } = workspace;
         if let StoredCells::File(_) = self.cells {
             info.metadata.name.take_if(|_| self.is_nameless);
-            info.saved_edition = (self.edits != Some(StoredEdits::Unsaved)).then(|| (0, info.metadata.clone()));
+            info.saved_edition =
+                (self.edits != Some(StoredEdits::Unsaved)).then(|| Edition::unedited(info.metadata.clone()));
             info.has_unconfirmed_download = self.edits == Some(StoredEdits::Downloaded);
             workspace.recovery.note_copied(info);
         }

@@ -9,7 +9,7 @@ use tempfile::{TempDir, tempdir};
 use super::driver::{explorer, pattern};
 use crate::app::actions::table::Action;
 use crate::app::actions::table::Action::*;
-use crate::app::canvas::compositor::{Composition, Compositor};
+use crate::app::canvas::compositor::{Composition, Compositor, PixelArea};
 use crate::app::explorer::Explorer;
 use crate::app::panels::{analyse, places, rules};
 use crate::app::widgets::theme;
@@ -32,7 +32,15 @@ struct Stage {
     /// The composition of the last frame.
     composition: Option<Composition>,
     /// Every text that the last frame drew.
-    texts: Vec<(String, Rect, bool)>,
+    texts: Vec<DrawnText>,
+}
+
+#[derive(Debug)]
+struct DrawnText {
+    text: String,
+    place: Rect,
+    /// Whether the text is on one line, and is neither shortened nor clipped.
+    is_whole: bool,
 }
 
 impl Stage {
@@ -68,7 +76,8 @@ impl Stage {
             let place = own.galley.rect.translate(own.pos.to_vec2());
             let is_whole =
                 !own.galley.elided && own.galley.rows.len() == 1 && clipped.clip_rect.expand(1.0).contains_rect(place);
-            Some((own.galley.text().to_owned(), place, is_whole)).filter(|(text, ..)| !text.is_empty())
+            Some(DrawnText { text: own.galley.text().to_owned(), place, is_whole })
+                .filter(|drawn| !drawn.text.is_empty())
         };
         self.texts = output.shapes.iter().filter_map(text).collect();
         self.composition =
@@ -105,7 +114,7 @@ impl Stage {
         self.until(|_| true);
         let composition = self.composition.take().unwrap();
         let size = [self.size.x, self.size.y].map(|side| (side * composition.pixel_ratio) as u32);
-        let pixels = self.compositor.image(&composition, ([0; 2], size)).unwrap().pixels;
+        let pixels = self.compositor.image(&composition, PixelArea { corner: [0; 2], size }).unwrap().pixels;
         image::RgbImage::from_raw(size[0], size[1], pixels.into_flattened()).unwrap()
     }
 
@@ -120,9 +129,9 @@ impl Stage {
     /// Asserts that no text in the last frame is cut off, wrapped or covered by another.
     #[track_caller]
     fn has_all_its_text(&self) {
-        for (nth, (text, place, is_whole)) in self.texts.iter().enumerate() {
+        for (nth, DrawnText { text, place, is_whole }) in self.texts.iter().enumerate() {
             assert!(is_whole, "{text:?} is cut off or wrapped");
-            let covered = self.texts[..nth].iter().find(|other| other.1.shrink(2.0).intersects(place.shrink(2.0)));
+            let covered = self.texts[..nth].iter().find(|other| other.place.shrink(2.0).intersects(place.shrink(2.0)));
             assert!(covered.is_none(), "{text:?} covers {covered:?}");
         }
     }
@@ -237,7 +246,7 @@ fn the_window_shows_the_same_picture_on_the_device_that_replaces_a_lost_one() {
     stage.explorer.follow_new_device();
     eventually(|| {
         stage.frame();
-        stage.texts.iter().any(|(text, ..)| text.ends_with("on a new device"))
+        stage.texts.iter().any(|drawn| drawn.text.ends_with("on a new device"))
     });
     stage.go_to(40u32);
     assert!(world_and_menus(&mut stage) == before);

@@ -32,8 +32,8 @@ pub(crate) struct PointedObject {
     /// The cell under the pointer, and the earliest time for the next search there.
     cell: Option<(Point, Instant)>,
     /// The generation and the edition of the world in the last search.
-    looked_at: Option<(BigUint, u64)>,
-    looking: Option<Job<Option<ObjectCount>>>,
+    searched: Option<(BigUint, u64)>,
+    search: Option<Job<Option<ObjectCount>>>,
     found: Option<ObjectCount>,
     /// Whether a key has been pressed since the pointer last moved. The user is then not pointing at anything.
     is_dismissed: bool,
@@ -46,7 +46,8 @@ impl PointedObject {
         &mut self,
         ui: &Ui,
         canvas: &Canvas,
-        (playback, status): (&Playback, &Status),
+        playback: &Playback,
+        status: &Status,
         is_wanted: bool,
         environment: &Environment,
     ) {
@@ -63,17 +64,17 @@ impl PointedObject {
             let found = self.found.take().filter(is_still_on);
             *self = Self { cell: Some((cell.clone(), Instant::now() + REST)), found, ..Self::default() };
         }
-        if let Some(outcome) = Job::finished(&mut self.looking) {
+        if let Some(outcome) = Job::finished(&mut self.search) {
             // The search fails under a rule that has no objects. That is not worth a notice, so nothing is named.
             self.found = outcome.ok().flatten();
         }
         let present = Some((status.frame.generation.clone(), status.edition));
-        if let Some((_, due)) = self.cell.as_mut().filter(|_| self.looked_at != present && self.looking.is_none()) {
+        if let Some((_, due)) = self.cell.as_mut().filter(|_| self.searched != present && self.search.is_none()) {
             if Instant::now() < *due {
                 ui.request_repaint_after(due.saturating_duration_since(Instant::now()));
             } else if status.seek.is_none() {
-                (*due, self.looked_at) = (Instant::now() + REST, present);
-                self.looking = Some(look(cell, playback, status.frame.config.spec.topology, environment));
+                (*due, self.searched) = (Instant::now() + REST, present);
+                self.search = Some(find_object(cell, playback, status.frame.config.spec.topology, environment));
             }
         }
         self.found.iter().for_each(|object| paint(ui, canvas, object));
@@ -81,7 +82,12 @@ impl PointedObject {
 }
 
 /// Starts a job that finds the object at `cell`.
-fn look(cell: Point, playback: &Playback, topology: Topology, environment: &Environment) -> Job<Option<ObjectCount>> {
+fn find_object(
+    cell: Point,
+    playback: &Playback,
+    topology: Topology,
+    environment: &Environment,
+) -> Job<Option<ObjectCount>> {
     let [width, height] = topology.periods().map(|period| period.map_or(SIDE, |period| period.min(SIDE)));
     let pending = playback.read(SnapshotScope::Area(Rect::new(Point::default(), width, height).centred_on(&cell)));
     let analyser = Analyser::with_setup(Setup { engine: EngineKind::Auto, ..environment.setup.clone() });

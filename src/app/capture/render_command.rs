@@ -17,8 +17,8 @@ pub(crate) enum RenderSubject {
 pub(crate) fn render_command(workspace: &Workspace, settings: &Settings, subject: RenderSubject) -> Result<String> {
     let (status, info, canvas) = (workspace.playback.status(), &workspace.info, &workspace.canvas);
     let origin = info.origin.as_ref().filter(|origin| {
-        let has_bookmarks = subject == RenderSubject::View || origin.edition.1 == info.metadata;
-        has_bookmarks && origin.edition.0 == status.edition && origin.generation <= status.frame.generation
+        let has_bookmarks = subject == RenderSubject::View || origin.edition.metadata == info.metadata;
+        has_bookmarks && origin.edition.edits == status.edition && origin.generation <= status.frame.generation
     });
     let origin = origin
         .filter(|_| status.pending_edits == 0)

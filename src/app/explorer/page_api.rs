@@ -28,8 +28,8 @@ impl Explorer {
     pub(crate) fn announce_rules(&mut self, outcomes: Vec<Result<String>>) {
         let notices = &mut self.environment.notices;
         outcomes.into_iter().for_each(|outcome| match outcome {
-            Ok(news) => notices.tell_of_machine(news),
-            Err(error) => notices.warn_of_machine(wording::of_error(&error)),
+            Ok(news) => notices.tell_across_worlds(news),
+            Err(error) => notices.warn_across_worlds(wording::of_error(&error)),
         });
         self.panels.reset(&rules::PANEL);
     }

@@ -35,7 +35,7 @@ fn a_glider_is_dragged_in_from_the_library_and_given_another_lane_and_phase() {
     window.sees("Click to place it");
     (0..4).for_each(|_| window.key(Key::PageDown));
     window.until(|explorer| {
-        let clip = explorer.tabs.current().editor.floating.as_ref().unwrap().phased.clip().unwrap();
+        let clip = explorer.tabs.current().editor.floating.as_ref().unwrap().cells.clip().unwrap();
         crate::testing::cells_of(&clip.trees.live) == glider
     });
     window.click_with(PointerButton::Primary, (-5, -5));

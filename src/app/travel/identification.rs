@@ -72,7 +72,7 @@ impl IdentifyState {
     pub(crate) fn poll(&mut self, canvas: &mut Canvas, status: &Status, notices: &mut Notices) {
         let is_up_to_date = status.pending_edits == 0;
         if self.found.take_if(|found| is_up_to_date && found.edition != status.edition).is_some()
-            && matches!(canvas.tracking, Tracking::Ship(..))
+            && matches!(canvas.tracking, Tracking::Ship { .. })
         {
             canvas.tracking = Tracking::None;
             notices.tell("The world has been edited, so the camera no longer follows the ship");
@@ -101,8 +101,8 @@ impl IdentifyState {
             None => (status.frame.census.bounds.as_ref(), &status.frame.generation),
         };
         area.into_iter().for_each(|area| canvas.centre_on(area));
-        canvas.tracking =
-            Tracking::Ship(Velocity { displacement: ship.displacement(), period: ship.period }, generation.clone());
+        let velocity = Velocity { displacement: ship.displacement(), period: ship.period };
+        canvas.tracking = Tracking::Ship { velocity, generation: generation.clone() };
         true
     }
 }

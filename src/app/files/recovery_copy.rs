@@ -26,7 +26,7 @@ const CELLS_A_SECOND: f64 = 8e8;
 
 /// Keeps the recovery copy of one world up to date.
 #[derive(Default)]
-pub(crate) struct Recovery {
+pub(crate) struct RecoveryCopy {
     directory: Option<RecoveryDir>,
     saving: Option<Job<()>>,
     /// The edition that the last copy was started for, whether or not that copy succeeded.
@@ -40,10 +40,10 @@ pub(crate) struct Recovery {
     has_failed: bool,
 }
 
-impl Recovery {
+impl RecoveryCopy {
     /// The state for a world that has just been read from the copy in `directory`.
     pub(crate) fn from_directory(directory: RecoveryDir, info: &FileInfo) -> Self {
-        Self { copied: Some((0, info.metadata.clone())), directory: Some(directory), ..Self::default() }
+        Self { copied: Some(Edition::unedited(info.metadata.clone())), directory: Some(directory), ..Self::default() }
     }
 
     /// Starts a copy if one is due. Returns how soon to call this again even if nothing happens.
@@ -98,7 +98,7 @@ impl Recovery {
     /// restored.
     #[cfg(browser)]
     pub(crate) fn note_copied(&mut self, info: &FileInfo) {
-        self.copied = Some((0, info.metadata.clone()));
+        self.copied = Some(Edition::unedited(info.metadata.clone()));
     }
 
     /// Whether the world needs a recovery copy, but has none that holds all its edits.
@@ -166,7 +166,7 @@ impl Recovery {
         status: &Status,
         environment: &Environment,
     ) -> Result<Job<()>> {
-        (self.due, self.copied) = (None, Some((status.edition, info.metadata.clone())));
+        (self.due, self.copied) = (None, Some(Edition { edits: status.edition, metadata: info.metadata.clone() }));
         let file = match &mut self.directory {
             Some(directory) => directory.file(),
             none => none.insert(RecoveryDir::create(&environment.folders.recovery)?).file(),

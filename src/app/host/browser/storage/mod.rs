@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use wasm_bindgen::prelude::*;
 
-use self::restoring::Restoring;
+use self::restoring::Restoration;
 use self::stored::{StoredCells, StoredSession, StoredTab, TabRole};
 use super::rule_files;
 use crate::app::files::Files;
@@ -42,8 +42,8 @@ const MOVING_INTERVAL: Duration = Duration::from_millis(100);
 const RUNNING_INTERVAL: Duration = Duration::from_millis(500);
 
 /// Stores this page's tabs as they change, and restores them when the page loads.
-pub(super) struct Session {
-    restoring: Option<Restoring>,
+pub(super) struct TabStorage {
+    restoring: Option<Restoration>,
     /// Stored tabs with edits that could not be opened. They stay in the store until the user opens or discards them.
     refused: Vec<StoredTab>,
     /// The record as it was last read or written.
@@ -51,7 +51,7 @@ pub(super) struct Session {
     stored_at: Option<Instant>,
 }
 
-impl Session {
+impl TabStorage {
     /// Reads this page's stored tabs, without opening any of them yet.
     pub(super) fn read() -> Self {
         let stored = serde_json::from_str(&restored_session()).unwrap_or_default();
@@ -70,7 +70,7 @@ impl Session {
     /// Starts to open the stored tabs. They replace the `placeholder` tab, or open behind the current tab if it is
     /// `None`.
     pub(super) fn restore(&mut self, placeholder: Option<TabId>, files: &mut Files, environment: &Environment) {
-        self.restoring = Some(Restoring::start(self.stored.clone(), placeholder, files, environment));
+        self.restoring = Some(Restoration::start(self.stored.clone(), placeholder, files, environment));
     }
 
     /// Whether the stored tabs are still being opened. Nothing is stored meanwhile, so that another reload finds

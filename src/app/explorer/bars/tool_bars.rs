@@ -1,7 +1,7 @@
 //! The strip of tools beside the canvas, and the row above the canvas that has the options of the paste, the selection
 //! or the tool.
 
-use egui::{DragValue, Label, RichText, TextStyle, Ui};
+use egui::{DragValue, Label, RichText, ScrollArea, Separator, TextStyle, Ui, vec2};
 use lucide_icons::Icon;
 
 use crate::app::actions::table::Action;
@@ -15,6 +15,21 @@ use crate::cells::Rect;
 use crate::edit::{FigureKind, Stencil};
 use crate::numbers::{abridged, briefly};
 
+/// Draws the strip of tools.
+pub(crate) fn show_strip(ui: &mut Ui, controls: &mut Controls) {
+    (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (vec2(0.0, 1.0), 28.0);
+    let line = |ui: &mut Ui| drop(ui.add(Separator::default().spacing(7.0)));
+    ScrollArea::vertical().show(ui, |ui| {
+        controls.icons(ui, [Pan, Draw, Erase, Obstacle, Select]);
+        line(ui);
+        controls.icons(ui, [Freehand, Line, Rectangle, Ellipse, Flood]);
+        line(ui);
+        controls.icons(ui, [Text, Picture]);
+        line(ui);
+        controls.icons(ui, [ZoomIn, Fit, ZoomOut]);
+    });
+}
+
 /// A request from one of a paste's buttons that has no action of its own.
 #[derive(PartialEq, Eq)]
 pub(crate) enum PasteRequest {
@@ -23,7 +38,7 @@ pub(crate) enum PasteRequest {
 }
 
 /// Draws the options of the paste if there is one, and otherwise those of the tool or the selection.
-pub(crate) fn show(
+pub(crate) fn show_options(
     ui: &mut Ui,
     controls: &mut Controls,
     editor: &mut Editor,
@@ -92,7 +107,7 @@ fn show_paste(ui: &mut Ui, controls: &mut Controls, editor: &mut Editor) -> Opti
         let open = icons::button(ui, Icon::SquareArrowOutUpRight, "Open as a new world", None);
         request = open.on_hover_text("Open as a new world").clicked().then_some(PasteRequest::OpenAsWorld);
     }
-    let clip = editor.floating.as_ref().and_then(|floating| floating.phased.clip());
+    let clip = editor.floating.as_ref().and_then(|floating| floating.cells.clip());
     let place = ui.add_enabled(clip.is_some(), theme::main_button("Place"));
     if place.on_hover_text("Place it in the middle of the view").clicked() {
         request = Some(PasteRequest::PlaceInMiddle);

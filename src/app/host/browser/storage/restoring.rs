@@ -9,13 +9,13 @@ use crate::app::files::link::Link;
 use crate::app::files::opening::{OpenRequest, TabChoice};
 use crate::app::files::source::WorldSource;
 use crate::app::host::RecoveryDir;
-use crate::app::session::demonstration::Demonstration;
 use crate::app::session::environment::Environment;
+use crate::app::session::startup::Demonstration;
 use crate::app::session::tabs::Tabs;
 use crate::app::session::workspace::{TabId, Workspace};
 use crate::engine_kind::EngineKind;
 
-pub(super) struct Restoring {
+pub(super) struct Restoration {
     /// Each stored tab, with the id of the tab that it was opened as, once it has been.
     tabs: Vec<(StoredTab, Rc<Cell<Option<TabId>>>)>,
     is_linked: bool,
@@ -23,7 +23,7 @@ pub(super) struct Restoring {
     placeholder: Option<TabId>,
 }
 
-impl Restoring {
+impl Restoration {
     pub(super) fn start(
         session: StoredSession,
         placeholder: Option<TabId>,
@@ -81,11 +81,11 @@ fn request_for(stored: &StoredTab, environment: &Environment) -> OpenRequest {
             StoredCells::Link(fragment) => WorldSource::Link(Box::new(Link::parse(&fragment)?)),
             StoredCells::Demonstration { seed, width } => {
                 let world = Demonstration::of_width(width, budget).world(seed)?;
-                WorldSource::Made(Box::new(world), format!("Soup {seed}"), EngineKind::Auto)
+                WorldSource::InMemory { world: Box::new(world), name: format!("Soup {seed}"), engine: EngineKind::Auto }
             }
         })
     };
     let engine = stored.engine.as_ref().and_then(|name| name.parse().ok());
     let engine = engine.filter(|&engine| engine != EngineKind::Gpu || environment.setup.gpu.absence.is_none());
-    OpenRequest::waiting(source, TabChoice::Behind).on_engine(engine).of_recovery()
+    OpenRequest::waiting(source, TabChoice::Behind).on_engine(engine).for_recovery()
 }

@@ -8,8 +8,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy}
 use winit::window::WindowId;
 
 use super::open_window::{LoopEvent, MakeStartup, OpenWindow, window_failed};
-use crate::app::session::demonstration::Demonstration;
-use crate::app::session::startup::Startup;
+use crate::app::session::startup::{Demonstration, Startup};
 use crate::engine::{Options, Setup};
 use crate::error::{Error, Result};
 use crate::platform::Instant;
@@ -55,29 +54,29 @@ impl Launcher {
 
     /// Shows the window until it is closed.
     pub(crate) fn run(self, setup: Setup, startup: impl FnOnce(&Demonstration) -> Result<Startup>) -> Result<()> {
-        let mut app = App {
+        let mut handler = EventHandler {
             waiting: Some((setup, Box::new(startup))),
-            waker: self.0.create_proxy(),
+            proxy: self.0.create_proxy(),
             open: None,
             outcome: Ok(()),
             is_covered: false,
             next_redraw: None,
             overdue_at: None,
         };
-        self.0.run_app(&mut app).map_err(window_failed)?;
+        self.0.run_app(&mut handler).map_err(window_failed)?;
         #[cfg(windows)]
-        if let Err(error) = &app.outcome {
+        if let Err(error) = &handler.outcome {
             crate::platform::console::tell_if_closed(&crate::app::session::wording::of_error(error));
         }
-        app.outcome
+        handler.outcome
     }
 }
 
 /// Receives winit's events, and opens and redraws the window.
-struct App<'a> {
+struct EventHandler<'a> {
     /// The arguments for opening the window, which winit allows only once the loop is running.
     waiting: Option<(Setup, MakeStartup<'a>)>,
-    waker: EventLoopProxy<LoopEvent>,
+    proxy: EventLoopProxy<LoopEvent>,
     open: Option<OpenWindow>,
     outcome: Result<()>,
     is_covered: bool,
@@ -87,7 +86,7 @@ struct App<'a> {
     overdue_at: Option<Instant>,
 }
 
-impl App<'_> {
+impl EventHandler<'_> {
     fn fail(&mut self, events: &ActiveEventLoop, error: Error) {
         self.outcome = Err(error);
         events.exit();
@@ -109,9 +108,9 @@ impl App<'_> {
     }
 }
 
-impl ApplicationHandler<LoopEvent> for App<'_> {
+impl ApplicationHandler<LoopEvent> for EventHandler<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        match self.waiting.take().map(|(setup, startup)| OpenWindow::new(events, setup, startup, self.waker.clone())) {
+        match self.waiting.take().map(|(setup, startup)| OpenWindow::new(events, setup, startup, self.proxy.clone())) {
             Some(Ok(open)) => self.open = Some(open),
             Some(Err(error)) => self.fail(events, error),
             None => {}
@@ -158,7 +157,7 @@ impl ApplicationHandler<LoopEvent> for App<'_> {
         }
         let Some(open) = &mut self.open else { return };
         if let Some(overdue_at) = self.overdue_at.as_mut().filter(|time| **time <= now) {
-            open.tend();
+            open.poll_while_hidden();
             *overdue_at = now + OVERDUE;
         }
         if open.explorer.wants_to_quit() {

@@ -11,7 +11,7 @@ use crate::edit::Clip;
 use crate::rule::Rule;
 
 /// Cells that can be shown a chosen number of generations before or after their original phase.
-pub(crate) struct Phased {
+pub(crate) struct SteppedClip {
     /// The original cells, which are phase 0.
     first: Clip,
     /// The generation of the original cells. Its parity matters under a B0 rule.
@@ -19,32 +19,39 @@ pub(crate) struct Phased {
     /// The phase that the user has asked for, in generations from the original.
     pub(super) wanted: i64,
     /// The latest phase that has been computed.
-    shown: (i64, Option<Clip>),
-    stepping: Option<Job<(i64, Option<Clip>)>>,
+    shown: ClipPhase,
+    stepping: Option<Job<ClipPhase>>,
 }
 
-impl Phased {
+struct ClipPhase {
+    /// The number of generations from the original cells.
+    steps: i64,
+    /// The cells, or `None` if they have died out.
+    clip: Option<Clip>,
+}
+
+impl SteppedClip {
     pub(super) fn new(first: Clip, generation: BigUint) -> Self {
-        Self { shown: (0, Some(first.clone())), first, generation, wanted: 0, stepping: None }
+        Self { shown: ClipPhase { steps: 0, clip: Some(first.clone()) }, first, generation, wanted: 0, stepping: None }
     }
 
     /// The cells of the latest computed phase, or `None` if they have died out.
     pub(crate) fn clip(&self) -> Option<&Clip> {
-        self.shown.1.as_ref()
+        self.shown.clip.as_ref()
     }
 
     pub(super) fn is_stepping(&self) -> bool {
-        self.wanted != self.shown.0
+        self.wanted != self.shown.steps
     }
 
     /// Applies a move or a turn to both the original cells and the computed phase.
     pub(super) fn transform(&mut self, change: impl Fn(&Clip) -> Clip) {
-        (self.first, self.shown.1, self.stepping) = (change(&self.first), self.clip().map(&change), None);
+        (self.first, self.shown.clip, self.stepping) = (change(&self.first), self.clip().map(&change), None);
     }
 
     /// Collects a computed phase, and starts on the wanted one. Returns whether the computed phase has changed.
     pub(super) fn poll(&mut self, rule: Rule, environment: &mut Environment) -> bool {
-        let before = self.shown.0;
+        let before = self.shown.steps;
         match Job::finished(&mut self.stepping) {
             Some(Ok(shown)) => self.shown = shown,
             Some(Err(error)) => {
@@ -55,15 +62,15 @@ impl Phased {
             None => {}
         }
         if self.wanted == 0 {
-            (self.shown, self.stepping) = ((0, Some(self.first.clone())), None);
+            (self.shown, self.stepping) = (ClipPhase { steps: 0, clip: Some(self.first.clone()) }, None);
         } else if self.stepping.is_none() && self.is_stepping() {
             let (first, generation, steps) = (self.first.clone(), self.generation.clone(), self.wanted);
             let setup = environment.setup.clone();
             self.stepping = Some(Job::start(&environment.waker, move |control| {
                 let first = first.under(rule, setup.budget)?;
-                Ok((steps, analysis::stepped(&first, &generation, steps, &setup, &control.cancel)?))
+                Ok(ClipPhase { steps, clip: analysis::stepped(&first, &generation, steps, &setup, &control.cancel)? })
             }));
         }
-        self.shown.0 != before
+        self.shown.steps != before
     }
 }

@@ -1,0 +1,156 @@
+//! The dialogs that are not about saving or paths: New, the command palette, the help and the prompts. At most one is
+//! open at a time.
+
+use egui::Ui;
+
+use crate::app::actions::command_palette::CommandPalette;
+use crate::app::actions::help::Help;
+use crate::app::actions::table::Action;
+use crate::app::files::new_dialog::NewWorldForm;
+use crate::app::files::soup_recipe::SoupRecipe;
+use crate::app::widgets::controls::Controls;
+use crate::app::widgets::modal::{Reply, show_modal};
+use crate::app::widgets::prompt::{Prompt, PromptWording};
+use crate::engine::Setup;
+use crate::error::{Error, Result};
+use num_bigint::BigUint;
+
+use crate::app::canvas::Velocity;
+use crate::app::session::workspace::Workspace;
+
+use crate::cells::geometry::Point;
+use crate::document::SeekTarget;
+
+use crate::format::{Place, PlaceKind};
+use crate::numbers::{abridged, grouped, parse_count, parse_integer, parse_scale, scale_text};
+
+pub(crate) enum Dialog {
+    New(Box<NewWorldForm>),
+    Prompt(Prompt<PromptAnswer>),
+    Commands(CommandPalette),
+    Help(Help),
+}
+
+/// The result of a dialog that the user has confirmed.
+pub(crate) enum DialogAnswer {
+    NewWorld(SoupRecipe),
+    Prompted(PromptAnswer),
+    Perform(Action),
+}
+
+impl Dialog {
+    /// Shows the dialog in `place`, and clears `place` once the dialog is closed. Returns the answer if the user
+    /// confirmed it.
+    pub(crate) fn show(
+        place: &mut Option<Self>,
+        ui: &Ui,
+        controls: &Controls,
+        setup: &Setup,
+    ) -> Option<Result<DialogAnswer>> {
+        let reply = match place.as_mut()? {
+            Self::New(form) => show_modal(ui, "new", false, |ui| form.show(ui, setup)),
+            Self::Prompt(prompt) => show_modal(ui, "prompt", false, |ui| prompt.show(ui)),
+            Self::Commands(palette) => show_modal(ui, "commands", true, |ui| palette.show(ui, controls)),
+            Self::Help(help) => show_modal(ui, "help", true, |ui| help.show(ui).then_some(Reply::Cancel)),
+        }?;
+        match place.take().filter(|_| reply == Reply::Yes)? {
+            Self::New(form) => Some(form.recipe().map(DialogAnswer::NewWorld)),
+            Self::Prompt(prompt) => Some(prompt.answer().map(|(answer, _)| DialogAnswer::Prompted(answer))),
+            Self::Commands(palette) => palette.chosen.map(|action| Ok(DialogAnswer::Perform(action))),
+            Self::Help(_) => None,
+        }
+    }
+}
+
+/// The answer to one of the prompts, which are the dialogs that ask for a few lines of text.
+pub(crate) enum PromptAnswer {
+    Seek(SeekTarget),
+    FlyTo(Place),
+    Follow(Velocity),
+    /// Stores a bookmark or a label. `comment` is the index of the comment that it replaces, or `None` for a new place.
+    Store {
+        kind: PlaceKind,
+        place: Place,
+        comment: Option<usize>,
+    },
+}
+
+pub(crate) fn advance() -> Dialog {
+    generations("Advance by how many generations?", "Advance", SeekTarget::Ahead)
+}
+
+pub(crate) fn go_to_generation() -> Dialog {
+    generations("Go to which generation?", "Go", SeekTarget::Generation)
+}
+
+fn generations(title: &'static str, verb: &'static str, target: fn(BigUint) -> SeekTarget) -> Dialog {
+    let wording = PromptWording { title, verb, hint: "Such as 1000, 1e12, 2^200 or 35328*8" };
+    Dialog::Prompt(Prompt::new(wording, [("Generations", String::new())], move |[text]| {
+        parse_count(text).map(|count| (PromptAnswer::Seek(target(count.clone())), abridged(count)))
+    }))
+}
+
+pub(crate) fn go_to_cell(present: &Place) -> Dialog {
+    let fields = [
+        ("X", present.cell.x.to_string()),
+        ("Y", present.cell.y.to_string()),
+        ("Pixels to a cell", scale_text(present.scale)),
+    ];
+    let wording = PromptWording { title: "Go to which cell?", verb: "Go", hint: "Such as -120, 2^200 or 35328*8" };
+    Dialog::Prompt(Prompt::new(wording, fields, |[x, y, scale]| {
+        let cell = Point::new(
+            parse_integer(x).map_err(|error| error.at("X"))?,
+            parse_integer(y).map_err(|error| error.at("Y"))?,
+        );
+        let scale =
+            parse_scale(scale).ok_or_else(|| Error::invalid("expected pixels to a cell, such as 8, 0.5 or 1/2^20"))?;
+        let summary = format!("x {}, y {}", abridged(cell.x.clone()), abridged(cell.y.clone()));
+        Ok((PromptAnswer::FlyTo(Place { cell, scale, name: String::new() }), summary))
+    }))
+}
+
+pub(crate) fn follow_velocity() -> Dialog {
+    let fields =
+        [("Cells right", "1"), ("Cells down", "1"), ("Generations", "4")].map(|(label, text)| (label, text.into()));
+    let wording =
+        PromptWording { title: "Follow which velocity?", verb: "Follow", hint: "Negative cells go left or up" };
+    Dialog::Prompt(Prompt::new(wording, fields, |[x, y, period]| {
+        let period = u64::try_from(parse_count(period)?).ok().filter(|&period| period > 0);
+        let period = period.ok_or_else(|| Error::invalid("the generations are from 1 to 2^64 - 1"))?;
+        let displacement = Point::new(parse_integer(x)?, parse_integer(y)?);
+        let [x, y] = [&displacement.x, &displacement.y].map(|cells| abridged(cells.clone()));
+        let summary = format!("({x}, {y})c/{}. Negative cells go left or up", grouped(period));
+        Ok((PromptAnswer::Follow(Velocity { displacement, period }), summary))
+    }))
+}
+
+/// Asks for the name of a bookmark or the text of a label. `comment` is the index of the comment that stores the place,
+/// or `None` for a new place.
+pub(crate) fn name_place(kind: PlaceKind, place: Place, comment: Option<usize>) -> Dialog {
+    let (title, label) = match kind {
+        PlaceKind::Bookmark => ("What is this view called?", "Bookmark"),
+        PlaceKind::Label => ("What does the label say?", "Label"),
+    };
+    let verb = if comment.is_some() { "Rename" } else { "Add" };
+    let wording = PromptWording { title, verb, hint: "It is saved in the file, as a comment" };
+    Dialog::Prompt(Prompt::new(wording, [(label, place.name.clone())], move |[name]| {
+        let place = Place { name: name.into(), ..place.clone() };
+        Ok((PromptAnswer::Store { kind, place, comment }, String::new()))
+    }))
+}
+
+/// Asks for the name of a bookmark for the present view.
+pub(super) fn new_bookmark(workspace: &Workspace) -> Dialog {
+    let view = workspace.canvas.place(workspace.spec().topology);
+    let numbered = format!("Place {}", workspace.places.bookmarks.len() + 1);
+    name_place(PlaceKind::Bookmark, Place { name: numbered, ..view }, None)
+}
+
+/// Asks for the text of a new label. The label goes where the user right-clicked, or else under the pointer, or else in
+/// the middle of the view.
+pub(super) fn new_label(workspace: &Workspace) -> Dialog {
+    let (canvas, topology) = (&workspace.canvas, workspace.spec().topology);
+    let (view, clicked) = (canvas.place(topology), workspace.pointer.menu.map(|menu| canvas.cell_at(menu.position)));
+    let cell = clicked.or(canvas.cell_under_pointer()).map_or(view.cell.clone(), |cell| topology.original(&cell));
+    name_place(PlaceKind::Label, Place { cell, ..view }, None)
+}
