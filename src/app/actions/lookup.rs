@@ -19,7 +19,7 @@ impl Action {
     }
 
     /// The action whose shortcut the event presses, if any.
-    pub(crate) fn of_event(event: &Event) -> Option<Self> {
+    pub(super) fn of_event(event: &Event) -> Option<Self> {
         let &Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { return None };
         let shortcut = KeyboardShortcut::new(held_for_shortcut(modifiers)?, key);
         let action = all().find(|action| action.description().keys.contains(&shortcut) && action.is_offered())?;

@@ -227,7 +227,7 @@ impl Action {
     }
 
     /// Whether the action may open or close a dialog.
-    pub(crate) fn moves_focus(self) -> bool {
+    pub(super) fn moves_focus(self) -> bool {
         use Action::*;
         self.description().label.ends_with('…') || matches!(self, Save | CloseTab | Quit | Help | RunOrStop | Cancel)
     }

@@ -14,7 +14,7 @@ pub(crate) struct Velocity {
     pub(crate) period: u64,
 }
 
-/// What, besides the user, is moving the camera.
+/// The way in which the camera is moving by itself, if it is.
 #[derive(Default)]
 pub(crate) enum Tracking {
     #[default]

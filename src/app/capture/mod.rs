@@ -1,5 +1,5 @@
 //! Screenshots and recordings of the view, and the `lifescope render` command that reproduces it.
 
 pub(crate) mod pictures;
-pub(crate) mod recorder;
+mod recorder;
 pub(crate) mod render_command;

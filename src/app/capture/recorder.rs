@@ -18,13 +18,13 @@ const FPS: u32 = 25;
 /// The most pictures that may be waiting for the encoder.
 const BACKLOG: u32 = 4;
 
-pub(crate) enum RecordingKind {
+pub(super) enum RecordingKind {
     /// An animated GIF, with its colour table.
     Gif(Vec<[u8; 3]>),
     Video,
 }
 
-pub(crate) struct Recorder {
+pub(super) struct Recorder {
     /// The queue to the encoder. Each picture goes with the number of the frame at which it first shows.
     pictures: channel::Sender<(Image, u32)>,
     progress: Arc<RecordingProgress>,
@@ -32,7 +32,7 @@ pub(crate) struct Recorder {
     /// The frame number of the last picture that was added.
     last_frame: Option<u32>,
     /// The encoding job, which returns the file's path. It ends before the recording is stopped only if it fails.
-    pub(crate) writing: Option<Job<PathBuf>>,
+    pub(super) writing: Option<Job<PathBuf>>,
 }
 
 #[derive(Default)]
@@ -46,7 +46,7 @@ struct RecordingProgress {
 impl Recorder {
     /// Starts the encoder. The first picture sets the size, and later pictures are cropped to it or padded with
     /// `background`.
-    pub(crate) fn start(path: PathBuf, kind: RecordingKind, background: [u8; 3], waker: &Waker) -> Self {
+    pub(super) fn start(path: PathBuf, kind: RecordingKind, background: [u8; 3], waker: &Waker) -> Self {
         let ((pictures, arriving), progress) =
             (channel::channel::<(Image, u32)>(), Arc::<RecordingProgress>::default());
         let shared = progress.clone();
@@ -75,7 +75,7 @@ impl Recorder {
         Self { pictures, progress, started: Instant::now(), last_frame: None, writing: Some(writing) }
     }
 
-    pub(crate) fn elapsed(&self) -> Duration {
+    pub(super) fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }
 
@@ -84,12 +84,12 @@ impl Recorder {
     }
 
     /// How long to wait before offering another picture, or `None` if the recorder can take one at once.
-    pub(crate) fn time_until_ready(&self) -> Option<Duration> {
+    pub(super) fn time_until_ready(&self) -> Option<Duration> {
         let is_busy = self.last_frame == Some(self.frame()) || self.progress.waiting.load(Ordering::Relaxed) >= BACKLOG;
         is_busy.then(|| Duration::from_secs(1) / FPS)
     }
 
-    pub(crate) fn add(&mut self, image: Image) {
+    pub(super) fn add(&mut self, image: Image) {
         let frame = *self.last_frame.insert(self.frame());
         self.progress.waiting.fetch_add(1, Ordering::Relaxed);
         // Sending fails only if the encoding job has failed, and the job reports that itself.
@@ -97,7 +97,7 @@ impl Recorder {
     }
 
     /// Ends the recording, and returns the job that is still writing its last pictures.
-    pub(crate) fn stop(self) -> Option<Job<PathBuf>> {
+    pub(super) fn stop(self) -> Option<Job<PathBuf>> {
         self.progress.end.store(self.frame(), Ordering::Relaxed);
         self.writing
     }

@@ -24,7 +24,7 @@ use crate::document::SeekTarget;
 use crate::format::{Place, PlaceKind};
 use crate::numbers::{abridged, grouped, parse_count, parse_integer, parse_scale, scale_text};
 
-pub(crate) enum Dialog {
+pub(super) enum Dialog {
     New(Box<NewWorldForm>),
     Prompt(Prompt<PromptAnswer>),
     Commands(CommandPalette),
@@ -32,7 +32,7 @@ pub(crate) enum Dialog {
 }
 
 /// The result of a dialog that the user has confirmed.
-pub(crate) enum DialogAnswer {
+pub(super) enum DialogAnswer {
     NewWorld(SoupRecipe),
     Prompted(PromptAnswer),
     Perform(Action),
@@ -41,7 +41,7 @@ pub(crate) enum DialogAnswer {
 impl Dialog {
     /// Shows the dialog in `place`, and clears `place` once the dialog is closed. Returns the answer if the user
     /// confirmed it.
-    pub(crate) fn show(
+    pub(super) fn show(
         place: &mut Option<Self>,
         ui: &Ui,
         controls: &Controls,
@@ -63,7 +63,7 @@ impl Dialog {
 }
 
 /// The answer to one of the prompts, which are the dialogs that ask for a few lines of text.
-pub(crate) enum PromptAnswer {
+pub(super) enum PromptAnswer {
     Seek(SeekTarget),
     FlyTo(Place),
     Follow(Velocity),
@@ -75,11 +75,11 @@ pub(crate) enum PromptAnswer {
     },
 }
 
-pub(crate) fn advance() -> Dialog {
+pub(super) fn advance() -> Dialog {
     generations("Advance by how many generations?", "Advance", SeekTarget::Ahead)
 }
 
-pub(crate) fn go_to_generation() -> Dialog {
+pub(super) fn go_to_generation() -> Dialog {
     generations("Go to which generation?", "Go", SeekTarget::Generation)
 }
 
@@ -90,7 +90,7 @@ fn generations(title: &'static str, verb: &'static str, target: fn(BigUint) -> S
     }))
 }
 
-pub(crate) fn go_to_cell(present: &Place) -> Dialog {
+pub(super) fn go_to_cell(present: &Place) -> Dialog {
     let fields = [
         ("X", present.cell.x.to_string()),
         ("Y", present.cell.y.to_string()),
@@ -109,7 +109,7 @@ pub(crate) fn go_to_cell(present: &Place) -> Dialog {
     }))
 }
 
-pub(crate) fn follow_velocity() -> Dialog {
+pub(super) fn follow_velocity() -> Dialog {
     let fields =
         [("Cells right", "1"), ("Cells down", "1"), ("Generations", "4")].map(|(label, text)| (label, text.into()));
     let wording =
@@ -126,7 +126,7 @@ pub(crate) fn follow_velocity() -> Dialog {
 
 /// Asks for the name of a bookmark or the text of a label. `comment` is the index of the comment that stores the place,
 /// or `None` for a new place.
-pub(crate) fn name_place(kind: PlaceKind, place: Place, comment: Option<usize>) -> Dialog {
+pub(super) fn name_place(kind: PlaceKind, place: Place, comment: Option<usize>) -> Dialog {
     let (title, label) = match kind {
         PlaceKind::Bookmark => ("What is this view called?", "Bookmark"),
         PlaceKind::Label => ("What does the label say?", "Label"),

@@ -25,10 +25,10 @@ impl Edition {
 }
 
 /// A file's length and modification time, which reveal whether something else has written to the file.
-pub(crate) type FileStamp = (u64, SystemTime);
+pub(super) type FileStamp = (u64, SystemTime);
 
 /// The stamp of a file. Returns `None` if the file does not exist, as after a download in a browser.
-pub(crate) fn stamp_of(path: &Path) -> Option<FileStamp> {
+pub(super) fn stamp_of(path: &Path) -> Option<FileStamp> {
     let file = path.metadata().ok()?;
     Some((file.len(), file.modified().ok()?))
 }
@@ -62,7 +62,7 @@ pub(crate) struct FileInfo {
     /// overwrite that file without asking.
     pub(crate) path: Option<PathBuf>,
     /// The stamp of the file just after it was saved.
-    pub(crate) stamp: Option<FileStamp>,
+    pub(super) stamp: Option<FileStamp>,
     /// The edition that is safe, because it is in a file or can be made again. It is `None` if no edition is.
     pub(crate) saved_edition: Option<Edition>,
     pub(crate) origin: Option<CommandOrigin>,
@@ -119,14 +119,14 @@ impl FileInfo {
 
     /// The short form, if it still describes the world. Returns `None` once the cells or the metadata have been edited.
     #[cfg(browser)]
-    pub(crate) fn present_short_form(&self, status: &Status) -> Option<&ShortForm> {
+    pub(super) fn present_short_form(&self, status: &Status) -> Option<&ShortForm> {
         let is_unedited = status.edition == 0 && status.pending_edits == 0;
         self.short_form.as_ref().filter(|(_, metadata)| is_unedited && *metadata == self.metadata).map(|(form, _)| form)
     }
 
     /// Whether the world needs a recovery copy. A page also keeps copies of saved worlds, because it cannot open their
     /// files again.
-    pub(crate) fn needs_copy(&self, status: &Status) -> bool {
+    pub(super) fn needs_copy(&self, status: &Status) -> bool {
         #[cfg(browser)]
         if self.present_short_form(status).is_none() {
             return true;
@@ -136,14 +136,14 @@ impl FileInfo {
 
     /// Whether a new soup can replace the world without losing anything. Unsaved changes to the rule and the edges do
     /// not count, because the soup keeps them.
-    pub(crate) fn is_replaceable_by_soup(&self, status: &Status) -> bool {
+    pub(super) fn is_replaceable_by_soup(&self, status: &Status) -> bool {
         let has_saved_metadata = self.saved_edition.as_ref().is_some_and(|saved| saved.metadata == self.metadata);
         let has_only_other_spec = has_saved_metadata && !status.has_edited_cells && status.pending_edits == 0;
         !self.has_unconfirmed_download && (!self.has_unsaved_edits(status) || has_only_other_spec)
     }
 
     /// Whether the world's present edits and metadata are those of `edition`.
-    pub(crate) fn is_at(&self, edition: Option<&Edition>, status: &Status) -> bool {
+    pub(super) fn is_at(&self, edition: Option<&Edition>, status: &Status) -> bool {
         edition.is_some_and(|edition| edition.edits == status.edition && edition.metadata == self.metadata)
     }
 }

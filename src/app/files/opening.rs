@@ -101,7 +101,7 @@ enum OpenOutcome {
 }
 
 /// A world that has loaded, and is ready to be given a tab.
-pub(crate) struct OpenedWorld {
+pub(super) struct OpenedWorld {
     loaded: Box<LoadedWorld>,
     settings: OpenSettings,
 }
@@ -147,7 +147,7 @@ impl Opener {
         self.job.is_none() && self.waiting.is_empty()
     }
 
-    pub(crate) fn show_progress(&mut self, ui: &mut Ui) {
+    pub(super) fn show_progress(&mut self, ui: &mut Ui) {
         let can_give_up = self.can_give_up();
         progress::show_card(&mut self.job, ui, "Opening", can_give_up);
         // If the user has just cancelled a job, another frame is needed to start the next one in the queue.
@@ -157,7 +157,7 @@ impl Opener {
     }
 
     /// Returns a world that has finished loading, if there is one, and starts to load the next.
-    pub(crate) fn poll(&mut self, tabs: &Tabs, environment: &mut Environment) -> Option<OpenedWorld> {
+    pub(super) fn poll(&mut self, tabs: &Tabs, environment: &mut Environment) -> Option<OpenedWorld> {
         let outcome = Job::finished(&mut self.job).and_then(|outcome| environment.notices.checked(outcome));
         let opened = outcome.and_then(|outcome| match (outcome, self.settings.take()?) {
             (OpenOutcome::Loaded(loaded), settings) => Some(OpenedWorld { loaded, settings }),
@@ -219,13 +219,13 @@ fn after_making_room(source: WorldSource, tabs: &Tabs) -> MakeSource {
 }
 
 impl OpenedWorld {
-    pub(crate) fn choice(&self) -> TabChoice {
+    pub(super) fn choice(&self) -> TabChoice {
         self.settings.choice
     }
 
     /// Puts the world in a tab. If `replaces` is true, it replaces the current tab's world, discarding any unsaved
     /// edits.
-    pub(crate) fn show_in(self, tabs: &mut Tabs, replaces: bool, environment: &mut Environment) {
+    pub(super) fn show_in(self, tabs: &mut Tabs, replaces: bool, environment: &mut Environment) {
         let LoadedWorld { mut workspace, warnings, source } = *self.loaded;
         let file = if let WorldSource::File(path) = &source { Some(path.as_path()) } else { None };
         workspace.start_showing(file, source.arguments(&environment.rule_folders), environment);

@@ -42,7 +42,7 @@ pub(crate) struct RecoveryCopy {
 
 impl RecoveryCopy {
     /// The state for a world that has just been read from the copy in `directory`.
-    pub(crate) fn from_directory(directory: RecoveryDir, info: &FileInfo) -> Self {
+    pub(super) fn from_directory(directory: RecoveryDir, info: &FileInfo) -> Self {
         Self { copied: Some(Edition::unedited(info.metadata.clone())), directory: Some(directory), ..Self::default() }
     }
 

@@ -18,7 +18,7 @@ use crate::format::{Destination, Written};
 const MOST_FOR_RLE: u32 = 1_000_000;
 
 /// The result of a successful save.
-pub(crate) struct SavedFile {
+pub(super) struct SavedFile {
     tab: TabId,
     path: PathBuf,
     /// The edition in the file, or `None` if the saved generation is before some of the edits.
@@ -27,13 +27,13 @@ pub(crate) struct SavedFile {
     written: Written,
 }
 
-pub(crate) fn suggested_name(workspace: &Workspace) -> String {
+pub(super) fn suggested_name(workspace: &Workspace) -> String {
     let census = workspace.playback.status().frame.census.clone();
     let extension = if census.population + census.obstacles > MOST_FOR_RLE.into() { "mc.gz" } else { "rle" };
     format!("{}.{extension}", workspace.info.file_stem())
 }
 
-pub(crate) fn start(path: PathBuf, workspace: &Workspace, environment: &Environment) -> Job<SavedFile> {
+pub(super) fn start(path: PathBuf, workspace: &Workspace, environment: &Environment) -> Job<SavedFile> {
     let (pending, metadata) = (workspace.playback.read(SnapshotScope::Whole), workspace.info.metadata.clone());
     let (tab, budget) = (workspace.id, environment.setup.budget);
     Job::start(&environment.waker, move |_| {
@@ -47,7 +47,7 @@ pub(crate) fn start(path: PathBuf, workspace: &Workspace, environment: &Environm
 impl SavedFile {
     /// Tells the user about the save, and marks the world as saved if the file holds all of it. Any tab that relied on
     /// the file's old contents becomes unsaved.
-    pub(crate) fn record(self, tabs: &mut Tabs, environment: &mut Environment) {
+    pub(super) fn record(self, tabs: &mut Tabs, environment: &mut Environment) {
         let Self { tab, path, edition, generation, written: Written { warnings, is_whole } } = self;
         environment.notices.tell(format_args!("Saved to {}", path.display()));
         environment.settings.add_recent(&path);

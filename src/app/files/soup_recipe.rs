@@ -41,7 +41,7 @@ impl SoupRecipe {
 
     /// The world without its symmetry, for estimating memory. This is cheap, because a soup with no symmetry is only
     /// generated when an engine loads it.
-    pub(crate) fn plain_world(&self) -> Result<World> {
+    pub(super) fn plain_world(&self) -> Result<World> {
         self.plain_soups()?.world(self.seed)
     }
 

@@ -85,7 +85,7 @@ impl WorldSource {
     /// The fields of a link that gives the same world, or `None` if no short link does. `rule` is the rule that the
     /// world turned out to have.
     #[cfg(browser)]
-    pub(crate) fn link_fields(&self, rule: Rule) -> Option<String> {
+    pub(super) fn link_fields(&self, rule: Rule) -> Option<String> {
         match self {
             Self::BuiltIn(pattern) => Some(built_in_fields(pattern.name)),
             // Whoever follows the link may not have the rule's file.

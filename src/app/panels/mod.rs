@@ -5,7 +5,7 @@
 
 pub(crate) mod analyse;
 pub(crate) mod census;
-pub(crate) mod compare;
+mod compare;
 mod frame;
 mod instances;
 mod interface;

@@ -1,7 +1,7 @@
 //! The world that the explorer starts on.
 //!
-//! The demonstration is the world that the explorer shows when it is given no pattern: continents of soup that burn down to ash, glider guns
-//! at sea that keep them active, and a few round walls. The world is sized to the hardware.
+//! With no pattern, it starts on the demonstration: continents of soup that burn down to ash, glider guns at sea
+//! that keep them active, and a few round walls. The demonstration is sized to the hardware.
 
 use std::f64::consts::TAU;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};

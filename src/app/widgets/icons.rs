@@ -17,7 +17,7 @@ fn family() -> FontFamily {
     FontFamily::Name("icons".into())
 }
 
-pub(crate) fn install(context: &egui::Context) {
+pub(super) fn install(context: &egui::Context) {
     let families = vec![InsertFontFamily { family: family(), priority: FontPriority::Highest }];
     context.add_font(FontInsert::new("lucide", FontData::from_static(fonts::for_icons()), families));
 }

@@ -34,7 +34,7 @@ pub(crate) fn replies(ui: &mut Ui, yes: &str, is_allowed: bool, no: Option<&str>
 
 /// A text field as wide as the dialog. Enter does not take the focus from it, so that Enter can press the dialog's main
 /// button.
-pub(crate) fn field(ui: &mut Ui, label: &str, text: &mut String) -> egui::Response {
+pub(super) fn field(ui: &mut Ui, label: &str, text: &mut String) -> egui::Response {
     line_field(ui, label, text, |edit| edit.desired_width(f32::INFINITY).margin(5.0).return_key(None)).response.response
 }
 
@@ -57,7 +57,7 @@ pub(crate) fn main_field(
     response
 }
 
-pub(crate) fn select_text(ui: &Ui, field: Id, [start, end]: [usize; 2]) {
+pub(super) fn select_text(ui: &Ui, field: Id, [start, end]: [usize; 2]) {
     let mut state = egui::TextEdit::load_state(ui, field).unwrap_or_default();
     state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(start), CCursor::new(end))));
     state.store(ui, field);

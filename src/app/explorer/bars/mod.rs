@@ -1,9 +1,9 @@
 //! The bars around the canvas: the menus, tabs and tools above and beside it, and the playback controls, timeline and
 //! status below it.
 
-pub(crate) mod menus;
-pub(crate) mod playback_bar;
-pub(crate) mod status_bar;
-pub(crate) mod tab_bar;
+pub(super) mod menus;
+pub(super) mod playback_bar;
+pub(super) mod status_bar;
+pub(super) mod tab_bar;
 mod timeline;
-pub(crate) mod tool_bars;
+pub(super) mod tool_bars;

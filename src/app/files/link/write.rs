@@ -54,8 +54,8 @@ impl LinkMaker {
                 (self.start.wait()?.world.with_metadata(self.metadata), LINK_CHARACTERS - rest.len() - 1);
             let of_start =
                 (start.generation() != present.generation()).then(|| data_field(&start, room, budget)).flatten();
-            // The start is used only if it is less than half as long as the present, because the reader has to wait for
-            // the run.
+            // The start is used only if the present does not fit or is over twice as long, because whoever follows the
+            // link then has to wait for the run.
             cells = data_field(&present, of_start.as_ref().map_or(room, |field| room.min(2 * field.len())), budget)
                 .or(of_start);
         }

@@ -9,7 +9,7 @@ use egui::{FontData, FontDefinitions, FontFamily};
 /// The bytes of the text font and of the icon font.
 static FONTS: OnceLock<[Vec<u8>; 2]> = OnceLock::new();
 
-pub(crate) fn set(text: Vec<u8>, icons: Vec<u8>) {
+pub(super) fn set(text: Vec<u8>, icons: Vec<u8>) {
     FONTS.get_or_init(|| [text, icons]);
 }
 

@@ -15,10 +15,10 @@ use crate::platform::folders;
 const MOST_LISTED: usize = 20_000;
 const LIST_HEIGHT: f32 = 220.0;
 
-pub(crate) struct PathRequest {
-    pub(crate) purpose: PathPurpose,
-    pub(crate) folder: PathBuf,
-    pub(crate) name: String,
+pub(super) struct PathRequest {
+    pub(super) purpose: PathPurpose,
+    pub(super) folder: PathBuf,
+    pub(super) name: String,
 }
 
 impl PathPurpose {
@@ -39,7 +39,7 @@ impl PathPurpose {
 
 impl PathRequest {
     /// Shows the system's dialog, and blocks until the user has chosen. Returns `None` if the dialog was cancelled.
-    pub(crate) fn ask_the_system(&self, dialog: rfd::FileDialog) -> Option<PathBuf> {
+    pub(super) fn ask_the_system(&self, dialog: rfd::FileDialog) -> Option<PathBuf> {
         let dialog = dialog.set_title(self.purpose.words().0).set_directory(&self.folder);
         match self.purpose {
             PathPurpose::Open | PathPurpose::OpenInTab => {
@@ -75,8 +75,8 @@ fn save_filters(name: &str) -> [(&'static str, &'static str); 6] {
 }
 
 /// Our own file dialog, for systems that have none.
-pub(crate) struct PathDialog {
-    pub(crate) purpose: PathPurpose,
+pub(super) struct PathDialog {
+    pub(super) purpose: PathPurpose,
     text: String,
     selection: Option<[usize; 2]>,
     /// The folder that is listed, and the names in it. The names of folders come first, and end with a separator.
@@ -86,14 +86,14 @@ pub(crate) struct PathDialog {
 }
 
 impl PathDialog {
-    pub(crate) fn new(PathRequest { purpose, folder, name }: PathRequest) -> Self {
+    pub(super) fn new(PathRequest { purpose, folder, name }: PathRequest) -> Self {
         let text = folder.join(&name).display().to_string();
         let (start, stem) =
             (text.chars().count() - name.chars().count(), name.chars().take_while(|&c| c != '.').count());
         Self { purpose, text, selection: Some([start, start + stem]), listing: None, warned_of: None }
     }
 
-    pub(crate) fn path(&self) -> PathBuf {
+    pub(super) fn path(&self) -> PathBuf {
         // File managers copy a path with quotes around it, so those are removed.
         expanded(self.text.trim().trim_matches('"'))
     }
@@ -102,7 +102,7 @@ impl PathDialog {
         (self.selection, self.text) = (Some([text.chars().count(); 2]), text);
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui) -> Option<Reply> {
+    pub(super) fn show(&mut self, ui: &mut Ui) -> Option<Reply> {
         let (title, verb) = self.purpose.words();
         ui.heading(title);
         main_field(ui, "Path", &mut self.text, &mut self.selection);

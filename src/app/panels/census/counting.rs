@@ -33,11 +33,11 @@ pub(crate) struct CensusTable {
     pub(crate) objects: Vec<ObjectCount>,
     pub(crate) total: u64,
     /// The number of groups of cells that could not be counted as objects.
-    pub(crate) unresolved: u64,
+    pub(super) unresolved: u64,
 }
 
 /// The result of a census's background job.
-pub(crate) struct FinishedCensus {
+pub(super) struct FinishedCensus {
     subject: CensusSubject,
     table: CensusTable,
     /// Whether the world was first run until it settled.
@@ -45,7 +45,7 @@ pub(crate) struct FinishedCensus {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct CensusVisit {
+pub(super) struct CensusVisit {
     pub(super) row: usize,
     /// The number of times that the click has been repeated, which chooses among the objects of its kind.
     nth: usize,
@@ -57,11 +57,11 @@ pub(crate) struct CensusState {
     started: Option<CensusSubject>,
     /// The subject and the result of the last census that ended.
     pub(crate) taken: Option<(CensusSubject, Result<CensusTable>)>,
-    pub(crate) counting: Option<Job<FinishedCensus>>,
+    pub(super) counting: Option<Job<FinishedCensus>>,
     /// Whether the last census took longer than [`QUICK`].
     is_slow: bool,
     /// The object that the user last flew to by clicking a row.
-    pub(crate) visited: Option<CensusVisit>,
+    pub(super) visited: Option<CensusVisit>,
 }
 
 impl CensusSubject {
@@ -127,18 +127,18 @@ impl CensusState {
     }
 
     /// Whether the last census is of the present selection, generation and edition.
-    pub(crate) fn is_current(&self, selection: Option<&Rect>, status: &Status) -> bool {
+    pub(super) fn is_current(&self, selection: Option<&Rect>, status: &Status) -> bool {
         self.taken.as_ref().is_some_and(|(subject, _)| *subject == CensusSubject::of(selection, status))
     }
 
     /// Returns the place of one object of a row's kind. Clicking the same row again gives the next object of that kind.
-    pub(crate) fn visit(&mut self, row: usize) -> Option<&Rect> {
+    pub(super) fn visit(&mut self, row: usize) -> Option<&Rect> {
         let again = self.visited.filter(|last| last.row == row);
         self.visited = Some(CensusVisit { row, nth: again.map_or(0, |last| last.nth + 1) });
         self.visited_place()
     }
 
-    pub(crate) fn visited_place(&self) -> Option<&Rect> {
+    pub(super) fn visited_place(&self) -> Option<&Rect> {
         let (CensusVisit { row, nth }, (_, table)) = self.visited.zip(self.taken.as_ref())?;
         let places = &table.as_ref().ok()?.objects.get(row)?.places;
         places.get(nth.checked_rem(places.len())?)

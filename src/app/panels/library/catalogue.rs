@@ -39,10 +39,10 @@ pub(crate) struct LibraryEntry {
 pub(crate) struct Category {
     pub(crate) title: String,
     pub(crate) entries: Vec<LibraryEntry>,
-    pub(crate) starts_open: bool,
+    pub(super) starts_open: bool,
 }
 
-pub(crate) fn built_in() -> Vec<Category> {
+pub(super) fn built_in() -> Vec<Category> {
     let entry = |(at, pattern): &(usize, &Pattern)| {
         let metadata = pattern.world().map(|world| world.metadata().clone()).unwrap_or_default();
         LibraryEntry {
@@ -63,7 +63,7 @@ pub(crate) fn built_in() -> Vec<Category> {
 }
 
 /// Lists the patterns in the user's folder, and in Golly's collection if Golly is installed.
-pub(crate) fn on_disk(users: Option<&Path>) -> Vec<Category> {
+pub(super) fn on_disk(users: Option<&Path>) -> Vec<Category> {
     let entries = folders::in_golly("Patterns").into_iter().flat_map(fs::read_dir).flatten().flatten();
     let mut golly: Vec<_> = entries
         .map(|entry| (format!("Golly: {}", entry.file_name().display()), entry.path()))
