@@ -2,7 +2,6 @@
 
 use std::num::NonZeroUsize;
 use std::ops::Deref;
-#[cfg(feature = "gpu")]
 pub(crate) use std::thread::sleep;
 
 #[cfg(feature = "gpu")]
