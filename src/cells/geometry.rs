@@ -1,4 +1,7 @@
 //! Points and rectangles with coordinates of any size. x grows to the right and y grows downward.
+//!
+//! Every interface gives positions as big integers, so that they are exact however far a pattern has travelled. Machine
+//! words are used only inside an area that is known to be bounded.
 
 use std::fmt;
 

@@ -1,4 +1,5 @@
-//! Random cells as a pure function of seed and position. `shaders/soup.wgsl` computes the same function.
+//! Random cells as a pure function of seed and position. `shaders/soup.wgsl` computes the same function, so a
+//! graphics device makes a soup in place, and every engine gets the same cells.
 
 use fearless_simd::{Level, dispatch};
 

@@ -107,6 +107,7 @@ impl Circuit {
         Some(if *rule == BinaryRule::default() { Self::Life } else { Self::Totalistic(Totalistic::new(counts)) })
     }
 
+    /// Returns the circuit for a shader, which always gets the middle effort of the search.
     #[cfg(feature = "gpu")]
     pub(crate) fn for_shader(rule: &BinaryRule) -> Self {
         Self::shortest(rule, SearchEffort::Brief)

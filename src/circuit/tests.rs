@@ -1,3 +1,5 @@
+//! Tests that each kind of circuit computes its rule's table.
+
 use proptest::prelude::*;
 
 use super::logic::{Bits, Logic};

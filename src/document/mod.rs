@@ -1,6 +1,10 @@
 //! A world with its edits, undo and timeline.
 //!
 //! A [`Document`] has no thread. It is sent commands, and each `poll` does a slice of the work.
+//!
+//! A poll does not wait for a graphics device to step, count, work out the activity, take a checkpoint or make an edit.
+//! The engine answers [`Polled::Pending`](crate::engine::Polled::Pending), and a later poll makes the same call again.
+//! Saving, rewinding, a change of rule or engine, and an edit of more than about 60 million cells do wait for it.
 
 mod activity_watch;
 mod backfill;

@@ -2,6 +2,11 @@
 //!
 //! An engine and its document's history share the memory limit. Half as much again is left for the work of loading,
 //! saving and editing, and [`Budget`] refuses what would pass that.
+//!
+//! A dense engine needs two generations to run. A document needs a third, because the engine lends the front planes to
+//! the window while it writes to others, and two more planes for the active cells.
+//!
+//! The New dialog shows the plan that will be used. `gpu` may still refuse a world that its adapter cannot hold.
 
 #[cfg(feature = "gpu")]
 use std::sync::{Arc, OnceLock};

@@ -9,6 +9,9 @@
 //!
 //! Stamping costs a comparison, which is wasted while most blocks are awake. Then passes go unstamped, but for a
 //! probe now and then.
+//!
+//! The test holds for a pass of any length and for any spare plane. So lending a plane to the window, or changing the
+//! speed, needs no case of its own, and the same stamps say which parts of the plane of active cells must be renewed.
 
 use crate::cells::Plane;
 use crate::world::World;

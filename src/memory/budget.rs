@@ -3,6 +3,9 @@
 //! No single structure may exceed the limit. That alone would let an engine, the file that it came from, an edit and
 //! its undo history each take that much. So the program also keeps a [`Ledger`]: every tree, bitmap and table holds a
 //! [`Lease`] on its bytes for as long as it lives, and together they may take one and a half times the limit.
+//!
+//! A library user has no ledger, so the limit bounds each structure alone. The exception is an analysis, which borrows
+//! a ledger for its several engines.
 
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};

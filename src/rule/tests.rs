@@ -1,3 +1,5 @@
+//! Tests of rules: their notations, their states and their capabilities.
+
 use proptest::prelude::*;
 
 use super::*;

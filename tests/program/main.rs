@@ -1,4 +1,6 @@
 //! Tests of the built program, used as a person or a script would use it, and the helpers that they share.
+//!
+//! The modules that need a real window, inject faults or measure resident memory are compiled only on Linux.
 
 #![cfg(all(feature = "cli", feature = "window"))]
 

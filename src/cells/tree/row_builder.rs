@@ -1,4 +1,5 @@
-//! Builds a tree from horizontal runs in reading order, in time that does not depend on their lengths.
+//! Builds a tree from horizontal runs in reading order, in time that does not depend on their lengths. Even a
+//! run of 2^59 cells becomes only a few dozen nodes.
 
 use super::quadtree::Quadtree;
 use super::square::{BLANK_LEAF, LEAF_LEVEL, LEAF_SIDE};

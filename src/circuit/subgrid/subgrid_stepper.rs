@@ -50,7 +50,7 @@ impl SubgridStepper {
     }
 
     /// The number of subgrids of this width and height that the memory limit allows at once. At long ranges each takes
-    /// tens of megabytes.
+    /// tens of megabytes. Together they get a quarter of the limit plus 16 MiB, so a tight limit means fewer threads.
     pub(crate) fn most_at_once(&self, [width, rows]: [usize; 2], budget: Budget) -> usize {
         /// Subgrids may take this much beyond their share of the limit, as part of the program's fixed overhead.
         const FREE_BYTES: u64 = 16 << 20;

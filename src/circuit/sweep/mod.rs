@@ -11,9 +11,9 @@
 //! ```
 //!
 //! The rule's logic is recorded as a netlist for one such pair. With AVX2 or AVX-512 the netlist becomes machine code,
-//! with the rule in its instructions. Elsewhere B/S rules have kernels that are compiled ahead of time, and any other
-//! netlist is interpreted, many rows for each gate. An interpreter cannot keep values in registers, which makes it
-//! slower.
+//! with the rule in its instructions. Elsewhere, or if the system forbids executable memory, two-state B/S rules have
+//! kernels that are compiled ahead of time, and any other netlist is interpreted, many rows for each gate. An
+//! interpreter cannot keep values in registers, which makes it slower.
 
 mod block_batch;
 mod counting;

@@ -1,3 +1,5 @@
+//! Tests of the sweep kernels, on every instruction set that the processor has.
+
 use fearless_simd::dispatch;
 use proptest::prelude::*;
 

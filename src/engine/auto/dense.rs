@@ -1,9 +1,12 @@
 //! The automatic choice between `gpu` and `cpu`.
 //!
-//! An adapter's name and type do not tell whether it beats the processor: an integrated GPU may be ten times faster or
-//! slower, and differently so for each rule and size. So one engine leads and holds the world, and now and then the
-//! other steps a copy, in turns with it and in requests of the same length. If that challenger is clearly faster, it is
-//! given the world. The outcome is remembered, so that the next job of the kind starts on the winner.
+//! An adapter's name and type do not tell whether it beats the processor. Every Apple GPU reports as integrated, and
+//! every browser's as "other". An integrated GPU may be ten times faster or slower than the processor, and differently
+//! so for each rule and size.
+//!
+//! So one engine leads and holds the world, and now and then the other steps a copy, in turns with it and in requests
+//! of the same length. If that challenger is clearly faster, it is given the world. The outcome is remembered, so that
+//! the next job of the kind starts on the winner.
 
 use std::sync::Arc;
 use std::time::Duration;
