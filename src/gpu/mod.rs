@@ -1,7 +1,7 @@
 //! The graphics device, its textures and its submissions, for the engine and the renderer alike.
 //!
-//! The WGSL is in `shaders/`. Only its constants, the structs that it shares with Rust, the rule's circuit and the lines
-//! that repeat for each plane or row are generated.
+//! The WGSL is in `shaders/`. Only its constants, the structs that it shares with Rust, the rule's circuit and the
+//! lines that repeat for each plane or row are generated.
 
 #[cfg(not(browser))]
 pub(crate) mod adapter;
