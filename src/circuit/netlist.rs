@@ -166,7 +166,7 @@ impl<I: InputName, const TERNARY: bool> Wire<'_, I, TERNARY> {
     }
 
     /// If this wire is the NOT of another, returns that other. Always returns `None` in a netlist without AND-NOT,
-    /// where NOTs stay in place.
+    /// which does not move NOTs toward its outputs.
     fn negated(self) -> Option<Self> {
         let gate = self.netlist.gate(self.gate);
         (self.netlist.has_not_and && gate.operator == Operator::Xor && gate.inputs[0] == ONES)

@@ -15,7 +15,8 @@ use crate::error::Result;
 use crate::platform::{Clock, Instant};
 use crate::world::Spec;
 
-/// Between two renewals, other work gets this many times as long as a renewal takes, less [`GRACE`].
+/// Keeps the activity from slowing the run. After each renewal of the activity comes a rest of
+/// `the renewal's time * REST_RATIO - GRACE`, in which it is not renewed.
 const REST_RATIO: u32 = 4;
 /// The time that is taken off the rest between renewals, so that a quick renewal can be made on every frame.
 const GRACE: Duration = Duration::from_millis(20);

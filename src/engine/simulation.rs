@@ -64,6 +64,7 @@ impl Simulation {
         Ok(Self { warnings, ..Self::with_setup(world, &Setup { warn, ..Setup::new(options) })? })
     }
 
+    /// Like [`Self::new`], but with the memory ledger and graphics device of a front end, which `setup` holds.
     pub(crate) fn with_setup(world: &World, setup: &Setup) -> Result<Self> {
         let pool = setup.threads.map(|count| threads::pool(Some(count))).transpose()?;
         let (plan, engine) = in_pool(pool.as_ref(), || start_engine(world, setup))?;

@@ -112,7 +112,10 @@ impl SleepSchedule {
         self.rest = self.rest.saturating_sub(generations);
     }
 
-    /// Records an edit, or a pass that was dropped after it may have left stamps.
+    /// Counts a change to the cells: an edit, a pass, or a cancelled pass that may already have written stamps.
+    ///
+    /// `is_stamped` says whether every block that changed was stamped. If not, the stamps cannot show which blocks are
+    /// unchanged, so none may sleep until stamped passes have caught up.
     pub(super) fn record_event(&mut self, is_stamped: bool) {
         self.events += 1;
         if !is_stamped {

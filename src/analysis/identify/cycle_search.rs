@@ -62,7 +62,8 @@ pub(super) struct RepeatSearch<'a> {
 impl<'a> RepeatSearch<'a> {
     pub(super) fn new(runner: &'a Runner<'a>, world: &'a World, most: u64) -> Result<Self> {
         let (rule, budget) = (world.rule(), runner.budget());
-        // Some of Investigator's other states give birth, as empty space does under a few rules.
+        // A population of 0 is not always final. Under Investigator (`StateCode::First`), states above 1 are not
+        // counted but can cause births. Under a few other rules, empty space itself causes births.
         let has_sources =
             rule.state_code() == StateCode::First && world.state_counts(budget)?.keys().any(|&state| state > 1);
         let stays_dead = !has_sources && !rule.fills_empty_space();

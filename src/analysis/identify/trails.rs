@@ -108,8 +108,8 @@ impl Trails {
     }
 }
 
-/// Returns the generations for which a changing world is followed. They are fewer under a long range, where patterns
-/// cross as many cells in less time and each generation costs more.
+/// Returns the number of generations for which trails are recorded. A long-range rule gets fewer, because its patterns
+/// move faster and each generation costs more.
 fn horizon(world: &World) -> u64 {
     (HORIZON / u64::from(world.rule().reach()).isqrt()).next_multiple_of(2)
 }

@@ -23,7 +23,7 @@ const BASICS: [(Icon, &str, &str); 12] = [
         if cfg!(browser) { "Open it" } else { "Open it. Wayland does not pass files on" },
     ),
     (Icon::Hash, "35328*8, 2^200", "Fields take arithmetic"),
-    (Icon::Keyboard, "Shift and a letter", "That letter, where the layout has it on W, A, S or D"),
+    (Icon::Keyboard, "Shift and a letter", "On AZERTY and the like, type a letter that WASD hides"),
 ];
 const LINE: f32 = 20.0;
 const LINES: f32 = 21.0;

@@ -211,8 +211,8 @@ impl Tabs {
     fn lead(&mut self, id: TabId) -> bool {
         let (leader, Some(follower)) = (&self.current().playback, self.get(id)) else { return false };
         let (ahead, behind) = (leader.status(), follower.playback.status());
-        // A follower can be running only if it has just stopped being the current tab, so the new leader takes over its
-        // run.
+        // Of two linked views, only the current tab runs, and the other follows its generation. If the follower is
+        // running, the user has just switched away from it, so the current tab takes over the run.
         if behind.is_running {
             [Command::SetSpeed(behind.speed), Command::Run].into_iter().for_each(|command| leader.send(command));
         }

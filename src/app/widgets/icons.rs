@@ -75,7 +75,9 @@ impl egui::Widget for ListRow<'_> {
         }
         let mut room = Rect { min: place.min + vec2(PADDING + 22.0, 0.0), max: place.max - vec2(PADDING, 0.0) };
         room.min.x += text::paint_line(ui, room, Align2::LEFT_CENTER, self.label, TextStyle::Body, colour) + 12.0;
-        text::paint_line(ui, room, Align2::RIGHT_CENTER, self.remark, TextStyle::Small, weak);
+        // Faint text is hard to read on the highlight of a chosen row.
+        let remark_colour = if self.is_chosen { colour } else { weak };
+        text::paint_line(ui, room, Align2::RIGHT_CENTER, self.remark, TextStyle::Small, remark_colour);
         response
     }
 }

@@ -70,8 +70,8 @@ impl<'a> ShiftedTree<'a> {
         [quarter(0, 0), quarter(1, 0), quarter(0, 1), quarter(1, 1)]
     }
 
-    /// Makes a quad from four original squares. Any that the shifted square only borders on is replaced by the empty
-    /// id, so that such a neighbour does not make equal quads differ.
+    /// Groups the four squares of the unshifted tree that a shifted square lies in. A square that it does not overlap is
+    /// replaced by the empty id, so that two shifted squares with the same cells get the same group.
     #[inline]
     fn overlapped(&self, [nw, ne, sw, se]: [Id; 4], level: u32) -> Quad {
         let (reaches_east, reaches_south) =

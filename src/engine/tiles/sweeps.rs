@@ -96,8 +96,8 @@ fn keep<S: Simd>(simd: S, rows: &[u64], next: &mut [u64], columns: &mut Vector<S
     differing_rows
 }
 
-/// Returns which of the western neighbour, the tile itself and the eastern neighbour have any of the set columns of
-/// `rows` in their blocks, as bits 0 to 2.
+/// Finds the tiles in one row that can see a set bit of `rows`, in their own cells or in their halo. Bits 0 to 2 of the
+/// result stand for the western neighbour, the tile itself and the eastern neighbour.
 #[inline(always)]
 fn across<S: Simd>(rows: Vector<S>) -> NeighbourSet {
     let columns = rows.lanes().iter().fold(0, |all, row| all | row);

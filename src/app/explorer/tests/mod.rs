@@ -112,6 +112,17 @@ fn a_ship_is_identified_followed_and_compared() {
 }
 
 #[test]
+fn escape_gives_up_a_comparison() {
+    let folder = tempdir().unwrap();
+    let mut window = Window::open(&folder, "acorn");
+    ["Compare", "Compare the engines"].into_iter().for_each(|label| window.click(label));
+    window.key(Key::Escape);
+    window.sees("Compare the engines");
+    // The panel shows this introduction only while it has no results.
+    window.sees("Runs a copy of this generation");
+}
+
+#[test]
 fn a_key_flies_to_the_activity_and_a_run_stops_when_that_is_over() {
     let (folder, grid) = (tempdir().unwrap(), Grid::new(3000, 2000).unwrap());
     let diehard = crate::testing::contents(&format::library::find("diehard").unwrap().world().unwrap()).live;

@@ -77,11 +77,15 @@ impl Panel for ComparePanel {
         }
     }
 
+    fn cancel(&mut self) -> bool {
+        self.running.take().is_some()
+    }
+
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         if self.charts.is_none() {
             ui.weak(
                 "Runs a copy of this generation on each engine that fits it. \
-                 On a grid it times every cell stepped, and then the way to ash with skipping.",
+                 On a grid it measures the raw speed, and then the time that the world takes to settle.",
             );
         }
         let starts = ui.horizontal(|ui| {
