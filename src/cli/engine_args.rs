@@ -44,7 +44,8 @@ pub(super) struct ResourceArgs {
 }
 
 impl ResourceArgs {
-    /// Builds the settings for `engine` from these flags. Everything made from them shares one ledger of memory.
+    /// Builds the settings for `engine` from these flags. Everything made from the result counts against one shared
+    /// memory limit.
     pub(super) fn setup(&self, engine: EngineKind) -> Setup {
         let threads = self.threads.and_then(NonZeroUsize::new);
         let (adapter, memory, no_skip) = (self.adapter.clone(), self.memory, self.no_skip);

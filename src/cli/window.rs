@@ -49,7 +49,8 @@ fn with_pattern(args: &WorldArgs, pattern: &Path, setup: &Setup, plays: bool) ->
 
 /// Builds the first world when no pattern is given: a soup, with the demonstration's settings wherever no flag decides.
 fn without_pattern(given: &WorldArgs, setup: &Setup, demonstration: &Demonstration, plays: bool) -> Result<Startup> {
-    /// The side of the soup in a tube or a strip. It is small because only Hashlife can run those worlds.
+    /// The side of the soup in a tube or a strip, which are worlds that are infinite along only one axis. It is small
+    /// because only Hashlife can run those worlds.
     const TUBE_SOUP: u64 = 256;
     let suffix = given.suffix().filter(|_| given.edges.is_none());
     let is_demonstration = given.soup.is_none() && given.symmetry.is_none() && given.grid.is_none() && suffix.is_none();

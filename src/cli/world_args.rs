@@ -134,7 +134,7 @@ impl WorldArgs {
         Ok(self.require_soups(budget)?.world(self.seed.unwrap_or(0))?)
     }
 
-    /// Returns the worlds of all seeds like [`Self::soups`], but fails if the flags describe no world.
+    /// Like [`Self::soups`], returns the recipe for the world of any seed, but fails if the flags describe no world.
     pub(super) fn require_soups(&self, budget: Budget) -> Result<Soups> {
         if self.pattern().is_none() && self.soup.is_none() && self.grid.is_none() {
             bail!(UsageError("there is nothing to run: give a PATTERN, or --grid WxH with --soup DENSITY".into()));
@@ -163,7 +163,8 @@ impl WorldArgs {
         if let Some(grown) = suffix.filter(|_| suffix != self.suffix()) {
             output::warn(format_args!("each side is at least twice the rule's range, so this is a {grown}"));
         }
-        // On a tube or a strip, the grid is only the area to fill.
+        // A tube or a strip is infinite along one axis, so there `--grid` gives only the area to fill, and does not
+        // make the world a torus.
         let is_tube = matches!(suffix, Some(Topology::Tube(_) | Topology::Strip(_)));
         let edges = self.edges.or(self.grid.filter(|_| !is_tube).map(|_| EdgesArg::Torus));
         let topology = edges.map(|edges| edges.on(self.grid)).transpose()?.flatten().or(suffix);

@@ -4,7 +4,8 @@ use egui::{Event, Key};
 
 use super::table::Action;
 
-/// Makes W, A, S, D and the digits go by their places on a US keyboard, whatever the layout is.
+/// Identifies W, A, S, D and the digit keys by their physical positions, as on a US keyboard, so that they are in the
+/// same places under every layout.
 ///
 /// With Shift or AltGr held, those keys keep the layout's meaning, so that the letters and signs which they displace
 /// can still be reached. Ctrl with a letter also keeps the layout's meaning.
@@ -17,7 +18,8 @@ pub(crate) fn go_by_position(events: &mut Vec<Event>) {
         {
             let event_of = |key| Event::Key { key, physical_key, pressed, repeat, modifiers };
             let is_moved = modifiers.is_none() || (is_digit(&place) && modifiers.command_only());
-            // The modifiers may have changed since the press, so a release releases both meanings of the key.
+            // The modifiers may have changed since the press, so a release is reported for both the physical key and
+            // the layout's key.
             [(is_moved || !pressed).then(|| event_of(place)), (!is_moved || !pressed).then(|| event_of(key))]
         }
         other => [Some(other), None],
@@ -28,7 +30,8 @@ pub(crate) fn go_by_position(events: &mut Vec<Event>) {
 /// Removes and returns the events that must wait for a later frame, so that input keeps its order when frames are slow.
 ///
 /// A frame handles all of its clicks before any of its keys, so clicks and keys must not share a frame. A key must also
-/// wait if it follows one that opens or closes a dialog, or if `is_moving` says that the focus is moving.
+/// wait if it follows a key that opens or closes a dialog. `is_moving` is true while the keyboard's focus is moving to
+/// or from a dialog or a field, and then all typing waits.
 pub(crate) fn hold_back(events: &mut Vec<Event>, is_moving: bool) -> Vec<Event> {
     let is_key = |event: &Event| matches!(event, Event::Key { pressed: true, repeat: false, .. });
     let is_typed = |event: &Event| is_key(event) || matches!(event, Event::Text(_) | Event::Paste(_));

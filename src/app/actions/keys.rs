@@ -7,7 +7,8 @@ pub(crate) const PLAIN: Modifiers = Modifiers::NONE;
 pub(crate) const CTRL: Modifiers = Modifiers::COMMAND;
 pub(crate) const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
-/// The shortcuts that a browser keeps for itself. On a page the user types them with Alt, in place of any Ctrl.
+/// The shortcuts that a browser handles itself, so that a web page cannot use them. In a browser, the user types these
+/// with Alt, which replaces Ctrl if the shortcut has it.
 pub(crate) const BROWSERS_KEYS: [KeyboardShortcut; 18] = {
     use Key::*;
     const fn ctrl(key: Key) -> KeyboardShortcut {

@@ -11,7 +11,7 @@ fn all() -> impl Iterator<Item = Action> {
 }
 
 impl Action {
-    /// Every action that this host has, in the order of the menus.
+    /// Every action that exists in this build, for a desktop or for a browser, in the order of the menus.
     pub(crate) fn offered() -> Vec<Self> {
         let mut actions: Vec<_> = all().filter(|action| action.is_offered()).collect();
         actions.sort_by_key(|action| (action.description().menu as u8, action.description().group));

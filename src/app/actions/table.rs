@@ -197,8 +197,8 @@ actions! {
 }
 
 impl Action {
-    /// Whether this host has the action. A page has no command line, video encoder or window of its own, and a desktop
-    /// window has no address for a link to lead to.
+    /// Whether the action exists in this build, which is for either a desktop or a browser. A web page has no command
+    /// line, video encoder or window of its own, and a desktop window has no web address for a link to lead to.
     pub(crate) fn is_offered(self) -> bool {
         use Action::*;
         match self {

@@ -23,10 +23,11 @@ pub(crate) struct Compositor {
     pub(crate) halves: [Renderer; 2],
     pub(crate) minimap: Renderer,
     controls: egui_wgpu::Renderer,
-    /// The textures that egui released in the last frame. They are freed in the next, once that frame has been drawn.
+    /// The textures that egui released in the last frame. That frame may still draw with them, so they are freed only
+    /// in the next frame.
     unused: Vec<TextureId>,
-    /// Each texture's last whole image and the changes since. egui sends these only once, and a replacement device
-    /// needs them again.
+    /// Each texture's last whole image and the changes since. egui sends these only once, so they are kept in order to
+    /// rebuild the textures if the graphics device is lost and replaced.
     images: HashMap<TextureId, Vec<ImageDelta>>,
 }
 

@@ -38,8 +38,8 @@ pub(super) struct Easing {
     held: [bool; 4],
 }
 
-/// How far an event zooms out, in doublings of the scale. Returns `None` unless it comes from the wheel or a touchpad's
-/// pinch.
+/// How far an event zooms out, in doublings of the scale. Returns `None` unless the event comes from the mouse wheel or
+/// a touchpad's pinch.
 pub(super) fn zoom_of(event: &Event) -> Option<f64> {
     match *event {
         Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {

@@ -1,5 +1,5 @@
-//! Draws arrows along the edges of a glued grid, such as a Klein bottle, to show how they join. Two edges of one colour
-//! are joined so that their arrows point the same way.
+//! Draws arrows along the edges of a grid such as a Klein bottle, to show how its edges are joined. Edges of the same
+//! colour are joined, in such a way that their arrows line up.
 
 use egui::{Color32, Painter, Pos2, Shape, Stroke, Ui};
 
@@ -10,7 +10,8 @@ use crate::world::{GluedGrid, Gluing};
 const COLOURS: [Color32; 2] = [theme::colour(0xf0883e), theme::colour(0xb083f0)];
 /// Half the length of an arrowhead, in points.
 const ARROW: f32 = 9.0;
-/// The distance between arrows, in points, below which an edge gets no more of them.
+/// Sets the spacing of the arrows, in points. Zooming in doubles the number of arrows on an edge whenever they would
+/// then still be at least twice this far apart.
 const LEAST_SPACING: f32 = 260.0;
 
 pub(crate) fn show(ui: &Ui, canvas: &Canvas, GluedGrid { grid, gluing }: GluedGrid) {

@@ -52,7 +52,8 @@ impl Canvas {
         matches!(self.tracking, Tracking::Flight { .. } | Tracking::Tour { .. })
     }
 
-    /// The goal of a flight to one place, or else the present view.
+    /// The view at which the camera will come to rest: the end of the flight if it is flying to a single place, and
+    /// otherwise the present view.
     fn destination(&self) -> &Camera {
         if let Tracking::Flight { path, .. } = &self.tracking { path.goal() } else { &self.camera }
     }

@@ -24,14 +24,15 @@ use crate::format::{Place, ViewerScript};
 use crate::view::{Camera, Pixels, Tiling};
 use crate::world::Topology;
 
-/// The side of a cell, in points, in the first view of a world that is given no other view.
+/// The side of a cell, in points, in the default view. A world opens at this zoom if nothing else places the camera.
 const CLOSE_UP_CELL: f64 = 3.0;
 
 /// A camera move that has to wait until the canvas knows its size.
 enum PendingMove {
     Fit(Rect),
     CloseUp,
-    /// A viewer script's first view: the pattern is fitted, and then zoomed and panned.
+    /// The opening view that a LifeViewer script in the pattern's comments asks for: the pattern is fitted to the
+    /// canvas, and then zoomed and panned.
     Scripted {
         pattern: Rect,
         /// The side of a cell in points, or `None` to keep the fitted size.
@@ -90,14 +91,14 @@ impl Canvas {
         self.easing.stop();
     }
 
-    /// Jumps to a view, and ends any tracking.
+    /// Jumps to a view, and ends any automatic movement of the camera, such as auto-fit or a flight.
     pub(super) fn start_from(&mut self, view: &Camera) {
         self.move_by_hand_to(view);
         (self.pending_move, self.tracking) = (None, Tracking::None);
     }
 
-    /// Copies a view as if the user had panned and zoomed to it. The camera keeps its own tiling, because the view may
-    /// come from a world with a different one.
+    /// Copies the centre and zoom of `view`, as if the user had panned and zoomed there. The camera keeps its own shape
+    /// of cells, such as squares or hexagons, because `view` may come from a world with another shape.
     pub(super) fn move_by_hand_to(&mut self, view: &Camera) {
         if view.among_squares() != self.camera.among_squares() {
             let tiling = std::mem::replace(&mut self.camera, view.clone()).tiling;
@@ -190,8 +191,8 @@ impl Canvas {
         (-self.camera.scale()).exp2() / self.pixel_ratio
     }
 
-    /// Takes the space left in `ui`, and moves the camera for one frame. `subject` is the area that auto-fit keeps in
-    /// view.
+    /// Gives the canvas all the space left in `ui`, and moves the camera for one frame. `subject` is the area that
+    /// auto-fit keeps in view. The keys pan the camera only if `takes_keys` is true.
     pub(super) fn show(&mut self, ui: &mut Ui, frame: &Frame, subject: &Rect, takes_keys: bool) {
         let response = ui.allocate_response(ui.available_size(), Sense::CLICK | Sense::DRAG);
         // The bars around the canvas need a frame to find their heights, so a pending move waits until the area is
@@ -265,7 +266,8 @@ impl Canvas {
         Camera::fitted(area, self.size(), self.scale_for(Camera::LARGEST_FITTED_CELL), self.camera.tiling)
     }
 
-    /// Moves the camera as its tracking requires, after `seconds` have passed.
+    /// Moves the camera by `seconds` of its automatic movement, if it has one: auto-fit, following a velocity or a
+    /// flight. `subject` is the area that auto-fit keeps in view.
     fn track(&mut self, frame: &Frame, subject: &Rect, seconds: f64) {
         match &mut self.tracking {
             Tracking::None => {}

@@ -33,7 +33,8 @@ impl PastViews {
         std::iter::from_fn(|| self.views.pop()).find(|view| view != present)
     }
 
-    /// Adds a view to the history when the camera leaves it after a rest. Call this in every frame.
+    /// Adds a view to the history when the camera leaves it after a rest. Call this in every frame, with the time in
+    /// seconds as `now`. `is_by_hand` is false while the camera is moving by itself, which never counts as a rest.
     pub(super) fn watch(&mut self, camera: &Camera, is_by_hand: bool, now: f64) {
         if let Some((left, since)) = self.resting.take_if(|(resting, _)| resting != camera)
             && now - since >= REST_SECONDS

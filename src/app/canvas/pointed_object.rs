@@ -31,7 +31,7 @@ const SMALLEST_CELL: f64 = 1.0;
 pub(crate) struct PointedObject {
     /// The cell under the pointer, and the earliest time for the next search there.
     cell: Option<(Point, Instant)>,
-    /// The generation and the edition of the world in the last search.
+    /// The generation and the edition (the number that identifies the edits so far) of the world at the last search.
     searched: Option<(BigUint, u64)>,
     search: Option<Job<Option<ObjectCount>>>,
     found: Option<ObjectCount>,
@@ -40,8 +40,8 @@ pub(crate) struct PointedObject {
 }
 
 impl PointedObject {
-    /// Searches when a search is due, and draws the name. `is_wanted` is false while names are turned off or the
-    /// pointer is busy.
+    /// Looks for the object under the pointer once the pointer has rested, and draws its name. `is_wanted` is false
+    /// while names are turned off, or the pointer is in use for something else, such as a drag or a paste.
     pub(crate) fn show(
         &mut self,
         ui: &Ui,

@@ -19,10 +19,11 @@ pub(crate) struct Velocity {
 pub(crate) enum Tracking {
     #[default]
     None,
-    /// Auto-fit, with the area that is being fitted once there is one. The area has a margin, so that it need not
-    /// change in every generation.
+    /// Auto-fit, which keeps the pattern in view. It holds the area being shown, or `None` until that is chosen. The
+    /// area has a margin around the pattern, so that it need not change in every generation.
     Fit(Option<Rect>),
-    /// Follows an identified spaceship until the world is edited. The camera has kept up as far as `generation`.
+    /// Follows an identified spaceship until the world is edited. `generation` is the generation that the camera was
+    /// last moved for.
     Ship { velocity: Velocity, generation: BigUint },
     /// Follows a velocity that the user typed. Unlike `Ship`, this continues after an edit.
     Typed { velocity: Velocity, generation: BigUint },
@@ -32,7 +33,8 @@ pub(crate) enum Tracking {
     Tour { path: CameraPath, flown: f64 },
 }
 
-/// The area for auto-fit to show. The `last` area is kept as long as it contains `subject` and is not much larger.
+/// The area for auto-fit to show, which is `subject` with a margin. To keep the camera steady, the `last` area is
+/// reused for as long as it contains `subject` and is not much larger.
 pub(super) fn area_around(subject: &Rect, last: &mut Option<Rect>) -> Rect {
     let size = |area: &Rect| &area.width + &area.height;
     last.take_if(|area| !area.contains(subject) || size(area) > 2 * size(subject) + 16);

@@ -24,16 +24,17 @@ use crate::numbers::abridged;
 use crate::render::movie::animation;
 use crate::render::{Image, RenderRequest, Renderer};
 
-/// The time constant of calm mode's blending: in this many seconds, about two thirds of an old picture fades.
+/// Calm mode blends successive frames so that oscillators do not strobe. In this many seconds, about two thirds of an
+/// old picture fades from the blend.
 const CALM_MEMORY: f32 = 0.25;
 
-/// The state of one tab's world that this frame's controls were laid out for, so that the cells are drawn from the same
-/// state.
+/// One tab's world as it was when this frame's controls were laid out. The cells are drawn from this too, so that they
+/// agree with the controls even if the world has moved on.
 pub(crate) struct ShownFrame {
     pub(crate) tab: TabId,
     pub(crate) frame: Arc<Frame>,
     pub(crate) activity: Option<Arc<Activity>>,
-    /// Whether the world is running, either by itself or as the follower of a linked world.
+    /// Whether the world is running, or is keeping up with a running world in the other half of a linked split view.
     pub(crate) is_running: bool,
 }
 
@@ -130,8 +131,9 @@ impl Pictures {
         recording.transpose().and(screenshot.transpose()).map(drop)
     }
 
-    /// Hands the canvases and the minimap to their renderers, releases the cells, and takes any screenshot or recorded
-    /// frame that is due. While an edit is using the cells, the renderers keep their last pictures.
+    /// Passes each shown world's cells to the renderers of its canvas and minimap, drops this frame's references to the
+    /// cells, and takes any screenshot or recorded frame that is due. If an edit in progress has a world's cells, its
+    /// renderers keep their last pictures.
     pub(crate) fn prepare(
         &mut self,
         context: &Context,

@@ -61,7 +61,8 @@ pub(crate) struct Editor {
     /// The selected cells. On a torus, the rectangle may extend across an edge of the grid.
     pub(crate) selection: Option<Rect>,
     pub(crate) population: SelectionPopulation,
-    /// The selection as the last turn or move left it, so that Undo can drop a selection that would be out of place.
+    /// The selection just after its cells were last rotated, flipped or moved. If the selection is still this area at
+    /// an Undo, it is cleared, because the cells may go back to where they were.
     moved: Option<Rect>,
     selection_move: Option<SelectionMove>,
     pub(crate) floating: Option<FloatingPaste>,
@@ -70,7 +71,8 @@ pub(crate) struct Editor {
     /// The job that is reading a pattern to be pasted.
     reading: Option<Job<LoadedPaste>>,
     pub(super) library_drag: Option<LibraryDrag>,
-    /// The number of the latest stroke or move. Edits that share a number are undone together.
+    /// The number of the latest gesture, such as a brush stroke or a drag of the selection. Edits that share a number
+    /// are undone together.
     gesture: u64,
 }
 
@@ -79,7 +81,7 @@ impl Editor {
         self.state_index + 1
     }
 
-    /// The ink that the Draw tool paints with.
+    /// What the Draw tool paints, which is the chosen cell state.
     pub(crate) fn ink(&self) -> Ink {
         Ink::State(self.state())
     }
@@ -178,7 +180,8 @@ impl Editor {
         let Some(floating) = &mut self.floating else { return };
         floating.cells.poll(floating.rule_for(&status.frame), environment);
         if let Some(LibraryDrag::DroppedAt(cell)) = &self.library_drag {
-            // The user had no chance to turn a dropped pattern, so it is left selected.
+            // A pattern that is dragged in from the library is placed as soon as it is dropped, so it is left selected
+            // for the user to rotate or flip.
             self.selection = self.place(&cell.clone(), playback);
             self.moved = self.selection.clone();
         }

@@ -66,8 +66,8 @@ impl FloatingPaste {
         Self { cells: SteppedClip::new(clip.moved_by(&offset), Default::default()), rule: None, source: None }
     }
 
-    /// The rule that the world in `frame` will have after this paste. An empty world takes the paste's rule if it can
-    /// run it.
+    /// The rule that the world in `frame` will have after this paste. An empty world switches to the paste's rule, if
+    /// it is able to run that rule.
     pub(super) fn rule_for(&self, frame: &Frame) -> Rule {
         let spec = frame.config.spec;
         let is_taken = |&rule: &Rule| {

@@ -1,4 +1,5 @@
-//! Draws the editing marks over the cells: the selection, the brush, and the preview of a paste or a figure.
+//! Draws the editing marks over the cells: the selection, the brush, and the preview of a paste or of a line, rectangle
+//! or ellipse that is being drawn.
 
 use std::sync::Arc;
 
@@ -24,7 +25,8 @@ use crate::rule::Rule;
 use crate::view::{self, Extent, Framing, Region};
 use crate::world::Topology;
 
-/// The texture that previews one plane of a paste. It is reused while the same region of the plane is in view.
+/// The texture that previews one bit plane of a paste, such as its live cells or its obstacles. It is reused while the
+/// same region of the paste is in view.
 struct PastePreview {
     tree: Arc<Quadtree>,
     region: Region,
@@ -34,8 +36,8 @@ struct PastePreview {
 #[derive(Default)]
 pub(crate) struct Overlay {
     previews: Planes<Option<PastePreview>>,
-    /// The figure that is being dragged out, with its cells. The cells are `None` if the figure is too large to
-    /// preview.
+    /// The line, rectangle or ellipse that is being dragged out, with its cells. The cells are `None` if there are too
+    /// many to preview.
     figure: Option<(Figure, Option<Clip>)>,
 }
 
@@ -100,7 +102,8 @@ impl Overlay {
 
     /// Draws the cells of `clip` as if it lay in `area`. `wall` is the colour of obstacles.
     fn show_cells(&mut self, painter: &Painter, canvas: &Canvas, clip: &Clip, area: &Rect, wall: Color32) {
-        // The higher planes, which hold states other than plain live cells, are drawn fainter.
+        // Under a rule with more than two states, the extra bit planes of the cells' states are drawn fainter than the
+        // live cells.
         let faint = vec![theme::MARK.gamma_multiply(0.3); clip.trees.higher.len()];
         let inks = Planes { higher: faint, ..Planes::new(theme::MARK, wall) };
         self.previews = std::mem::take(&mut self.previews).resized(clip.rule.planes());

@@ -38,11 +38,11 @@ struct Press {
     id: u64,
     /// The screen position where the button went down.
     first_position: Pos2,
-    /// The screen position that a pan has followed the pointer to.
+    /// The pointer's screen position when this press last panned the view.
     last_position: Pos2,
     /// The cell where the button went down.
     first_cell: Point,
-    /// The cell that a stroke, a figure or a move has followed the pointer to.
+    /// The cell under the pointer when this press last extended a stroke or a shape, or moved the selection.
     last_cell: Point,
     /// Whether the press has become a drag, and so is not a click.
     is_drag: bool,
@@ -101,7 +101,7 @@ impl Pointer {
         self.press.as_ref().filter(|press| press.is_drag).map(|press| press.gesture)
     }
 
-    /// The line, rectangle or ellipse that is being dragged out, and its ink.
+    /// The line, rectangle or ellipse that is being dragged out, and what it is to be painted with.
     pub(super) fn figure(&self, ui: &Ui, context: &EditContext) -> Option<(Figure, Ink)> {
         let Some(Press {
             gesture: Gesture::Paint(ink, PaintShape::Figure(kind)), first_cell: from, last_cell: to, ..
@@ -169,7 +169,8 @@ impl Pointer {
             }
             _ => Gesture::Pan,
         };
-        // A brush of one cell paints only once it moves, because a click toggles the cell and a stroke sets it.
+        // The eraser and the larger brushes paint as soon as the button goes down. A one-cell brush waits for the
+        // pointer to move, because a click must toggle the cell, whereas a stroke sets it.
         let is_drag = (button == PointerButton::Primary && !self.has_just_focused)
             && matches!(gesture, Gesture::Paint(ink, PaintShape::Freehand) if ink == Ink::Blank || context.brush > 1);
 
@@ -253,8 +254,8 @@ impl Press {
     }
 }
 
-/// Constrains a drag while Shift is held: to the nearest diagonal, or for a line to the nearest of the eight
-/// directions.
+/// Constrains the offset of a drag while Shift is held. A rectangle becomes a square, an ellipse becomes a circle, and
+/// a line snaps to a multiple of 45 degrees.
 fn constrained(Point { x, y }: Point, kind: FigureKind) -> Point {
     let longest = x.abs().max(y.abs());
     let even = |length: num_bigint::BigInt| match length {

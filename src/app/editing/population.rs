@@ -12,8 +12,8 @@ use crate::platform::Instant;
 use crate::playback::Playback;
 use crate::world::Census;
 
-/// A count holds up the world's thread, so the next count waits this many times as long as the last one took, up to a
-/// second.
+/// Limits the share of time spent counting, because a count holds up the thread that steps the world. The wait before
+/// the next count is the last count's duration times this factor, but at most a second.
 const WAIT_FACTOR: u32 = 8;
 /// On a dense engine, a selection with a larger area than this is counted only while the world is paused and nothing is
 /// being dragged.
@@ -29,7 +29,8 @@ struct CountSubject {
 #[derive(Default)]
 pub(crate) struct SelectionPopulation {
     count: Option<BigUint>,
-    /// The area, generation and edition that the last count was started for.
+    /// The area, generation and edition (the number that identifies the edits so far) that the last count was started
+    /// for.
     subject: Option<CountSubject>,
     counting: Option<Job<BigUint>>,
     next_count: Option<Instant>,

@@ -1,8 +1,8 @@
 //! A selection that is being dragged, nudged or stepped.
 //!
-//! Each move amends the last edit: it undoes the move before, and starts again from the cells' first place. So the
-//! cells that the selection passes over are left intact, one Undo takes back the whole move, and the document needs no
-//! floating cells.
+//! Each change of position replaces the previous edit: it undoes that edit, and moves the cells again from their
+//! original place. So the cells that the selection passes over are left intact, one Undo takes back the whole move, and
+//! the world never has to hold cells that are lifted but not yet put down.
 
 use super::stepped_clip::SteppedClip;
 use crate::app::session::environment::Environment;
@@ -25,9 +25,10 @@ pub(super) struct SelectionMove {
     /// The generations that the user has asked to step while the cells are being read.
     waiting_steps: i64,
     gesture: u64,
-    /// The value of [`Playback::changes_sent`] after the last move. Any other change to the world ends this move.
+    /// The value of [`Playback::changes_sent`] when this move was last sent to the world. If the value has changed
+    /// since, something else has changed the world, and this move cannot continue.
     changes_sent: u64,
-    /// Whether the offset or the phase has changed since it was last sent to the world.
+    /// Whether the cells have been moved or stepped since the move was last sent to the world.
     pub(super) has_moved: bool,
 }
 

@@ -38,7 +38,7 @@ pub(crate) struct StencilStyle {
     pub(super) turns: Vec<Turn>,
 }
 
-/// A stencil and the cells made from it, or `None` while the text is empty.
+/// The greyscale image of the text or picture, and the cells made from it. It is `None` while the text is empty.
 type MadePaste = Option<(Arc<Stencil>, Clip)>;
 
 pub(crate) struct StencilPaste {
@@ -59,7 +59,7 @@ pub(crate) struct StencilPaste {
 
 impl StencilPaste {
     /// Begins a paste from a picture `file`, or with `None` from a text that is still to be typed. The paste is sized
-    /// to fit in `room`.
+    /// to fit in `room`. If `is_obstacle` is true, it starts out made of obstacles instead of live cells.
     pub(crate) fn new(file: Option<PathBuf>, room: &Rect, is_obstacle: bool) -> Self {
         let (text, room) = (file.is_none().then(String::new), [&room.width, &room.height].map(|side| side.to_f64()));
         let room = room.map(|side| side.unwrap_or(f64::MAX).min(Stencil::LONGEST_SIDE.into()) * SHARE_OF_VIEW);
@@ -117,7 +117,7 @@ impl StencilPaste {
     }
 }
 
-/// The greatest width in cells at which a stencil fits in `room`.
+/// The greatest width in cells at which a text's or picture's image fits in `room`, a width and height in cells.
 fn fitted_width(stencil: &Stencil, room: [f64; 2]) -> u32 {
     (room[0].min(room[1] * f64::from(stencil.0.width()) / f64::from(stencil.0.height())) as u32).max(1)
 }

@@ -56,7 +56,8 @@ impl SteppedClip {
             Some(Ok(shown)) => self.shown = shown,
             Some(Err(error)) => {
                 environment.notices.tell(wording::of_error(&error.at("It cannot be stepped")));
-                // Cells that cannot be stepped back as far as is wanted can still return to phase 0.
+                // The wanted phase could not be computed, so go back to the one shown. After a failed step backward, go
+                // to phase 0 instead if that is earlier, because the original cells are always at hand.
                 self.wanted = if self.wanted < 0 { before.min(0) } else { before };
             }
             None => {}

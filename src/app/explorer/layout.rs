@@ -177,7 +177,7 @@ impl Explorer {
         }
     }
 
-    /// Makes the other half of a split view current if the user presses a button there, or moves a paste over it.
+    /// Makes the other half of a split view current if the user presses a mouse button there, or moves a paste over it.
     pub(super) fn choose_half_under_pointer(&mut self, ui: &Ui) {
         let Some(other) = self.tabs.other() else { return };
         let (id, is_on_other) = (other.id, |position| Pointer::is_on(ui, other.canvas.area, position));

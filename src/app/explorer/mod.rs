@@ -67,11 +67,11 @@ pub(super) struct Explorer {
     library: LibraryPanel,
     panels: PanelInstances,
     dialog: Option<Dialog>,
-    /// Whether the bars and panels are shown. Hide the interface turns this off.
+    /// Whether the bars and panels are shown. The action "Hide the interface" turns this off.
     shows_interface: bool,
     /// Actions that are waiting for a move or step of the selection to finish.
     waiting_actions: VecDeque<Action>,
-    /// The parts of the last frame that take the keyboard's focus.
+    /// Which of the dialogs and fields that take the keyboard's focus were on screen in the last frame.
     focus_takers: FocusTakers,
     /// The number of frames that keys must still wait while the focus moves to or from one of the `focus_takers`.
     focus_frames: u8,
@@ -168,8 +168,8 @@ impl Explorer {
         outcome.and(self.pictures.finish())
     }
 
-    /// Brings forward any recovery copies that are waiting. Call this when the user turns to another program, and so
-    /// may be about to log out or end this one.
+    /// Makes any recovery copies that were scheduled for later due at once. Call this when the user turns to another
+    /// program, and so may be about to log out or end this one.
     pub(super) fn hurry_recovery_copies(&mut self) {
         self.tabs.all_mut().iter_mut().for_each(|workspace| workspace.recovery.hurry());
     }
@@ -259,7 +259,8 @@ impl Explorer {
             && (!is_stepping(self) || matches!(action, Action::StepPiece | Action::StepPieceBack | Action::Cancel))
         {
             self.waiting_actions.pop_front();
-            // A key that follows the key for a dialog is not meant for the world, so its action is dropped.
+            // If an earlier key has opened a dialog, the keys after it were meant for that dialog, so their actions are
+            // dropped.
             if !self.has_dialog() {
                 self.perform(action, ui);
             }
@@ -273,7 +274,8 @@ impl Explorer {
         self.focus_frames > 0
     }
 
-    /// Starts the count of `focus_frames` when a dialog or a stencil's fields appear or go.
+    /// Makes keys wait for a few frames whenever a dialog, or the fields for pasting a text or a picture, appear or
+    /// disappear. The keyboard's focus takes that long to move.
     fn watch_focus(&mut self, ui: &Ui) {
         const FRAMES: u8 = 3;
         let takers = FocusTakers {

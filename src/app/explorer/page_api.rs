@@ -46,8 +46,9 @@ impl Explorer {
         picture.into_iter().for_each(|picture| self.begin_stencil(Some(picture)));
     }
 
-    /// Prepares for text that the browser is about to paste. A pattern replaces an unedited demonstration, and becomes
-    /// a floating paste in any other world.
+    /// Prepares for text that the browser is about to paste. If `is_for_field` is true, a text field has the focus and
+    /// gets the text. Otherwise the text is read as a pattern, which replaces the demonstration world if that has no
+    /// unsaved edits, and else becomes a paste that follows the pointer.
     pub(crate) fn expect_text(&mut self, is_for_field: bool) {
         let workspace = self.tabs.current();
         let is_opened = workspace.is_demonstration && !workspace.has_unsaved_edits();
@@ -59,7 +60,8 @@ impl Explorer {
         self.environment.notices.warn(text);
     }
 
-    /// Drops this frame's hold on the engines' cells, for a frame that is not drawn.
+    /// Drops this frame's references to the worlds' cells. Call this instead of `prepare` for a frame that is not
+    /// drawn.
     pub(crate) fn release_cells(&mut self) {
         self.pictures.frames.clear();
     }
@@ -70,8 +72,8 @@ impl Explorer {
         self.tabs.all().iter().any(|own| own.has_unsaved_edits() || own.info.has_unconfirmed_download)
     }
 
-    /// Whether leaving the page at this moment would lose a recording, a download or a world. While `is_restoring` is
-    /// true nothing is being stored, so any edit is at risk.
+    /// Whether leaving the page at this moment would lose a recording, a download or a world. `is_restoring` is true
+    /// while the tabs from before a reload are being reopened. Nothing is stored then, so any edit is at risk.
     pub(crate) fn has_work_at_risk(&self, is_restoring: bool) -> bool {
         let is_at_risk = |own: &Workspace| {
             let status = own.playback.status();

@@ -94,7 +94,8 @@ impl Explorer {
         }
     }
 
-    /// Starts to place a picture `file`, or with `None` a text. Its first size suits the view.
+    /// Starts a paste made from a picture `file`, or with `None` from a text that the user will type. The paste is at
+    /// first sized to fit the view.
     pub(super) fn begin_stencil(&mut self, file: Option<PathBuf>) {
         let workspace = self.tabs.current_mut();
         let (sides, canvas) = (workspace.spec().topology.sides(), &mut workspace.canvas);

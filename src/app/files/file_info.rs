@@ -12,7 +12,7 @@ use crate::world::Metadata;
 /// Identifies one version of a world's edits and metadata, so that it can be compared with the version that was saved.
 #[derive(Clone)]
 pub(crate) struct Edition {
-    /// The document's number for its edits, as in [`Status::edition`]. It is 0 for a world with no edits.
+    /// The number that identifies the edits to the cells, from [`Status::edition`]. It is 0 for a world with no edits.
     pub(crate) edits: u64,
     pub(crate) metadata: Metadata,
 }
@@ -27,7 +27,7 @@ impl Edition {
 /// A file's length and modification time, which reveal whether something else has written to the file.
 pub(super) type FileStamp = (u64, SystemTime);
 
-/// The stamp of a file. Returns `None` if the file does not exist, as after a download in a browser.
+/// A file's length and modification time. Returns `None` if the file does not exist, as after a download in a browser.
 pub(super) fn stamp_of(path: &Path) -> Option<FileStamp> {
     let file = path.metadata().ok()?;
     Some((file.len(), file.modified().ok()?))
@@ -61,12 +61,15 @@ pub(crate) struct FileInfo {
     /// The file that the world was last saved to. It is `None` for a file that was only opened, so that Save does not
     /// overwrite that file without asking.
     pub(crate) path: Option<PathBuf>,
-    /// The stamp of the file just after it was saved.
+    /// The file's length and modification time just after it was saved, to detect whether something else has written to
+    /// it since.
     pub(super) stamp: Option<FileStamp>,
-    /// The edition that is safe, because it is in a file or can be made again. It is `None` if no edition is.
+    /// The version of the edits and metadata that counts as saved, because it is in a file or can be made again. It is
+    /// `None` if no version does.
     pub(crate) saved_edition: Option<Edition>,
     pub(crate) origin: Option<CommandOrigin>,
-    /// The short form of the world as it was opened, with the metadata that it had then.
+    /// The link or the demonstration's seed that makes the world again as it was opened, with the metadata that it had
+    /// then.
     #[cfg(browser)]
     pub(crate) short_form: Option<(ShortForm, Metadata)>,
     /// Whether the edits have been saved only by a download. A page is not told if the user cancels a download, so
@@ -117,7 +120,8 @@ impl FileInfo {
         !self.is_at(self.saved_edition.as_ref(), status) || status.pending_edits > 0
     }
 
-    /// The short form, if it still describes the world. Returns `None` once the cells or the metadata have been edited.
+    /// The link or the demonstration's seed that makes this world again, if it has one. Returns `None` once the cells
+    /// or the metadata have been edited.
     #[cfg(browser)]
     pub(super) fn present_short_form(&self, status: &Status) -> Option<&ShortForm> {
         let is_unedited = status.edition == 0 && status.pending_edits == 0;

@@ -53,8 +53,8 @@ struct OpenSettings {
     has_made_room: bool,
     /// An engine to use in place of the one that the source names.
     engine: Option<EngineKind>,
-    /// Whether the world is the user's recovered work. Opening that cannot be cancelled, because a stray Esc would hide
-    /// it.
+    /// Whether the world is the user's unsaved work, from a recovery copy. If so, opening it cannot be cancelled, so
+    /// that a stray Esc cannot make the work seem lost.
     is_recovery: bool,
 }
 
@@ -65,7 +65,8 @@ impl OpenRequest {
         if is_recovery { request.for_recovery() } else { request }
     }
 
-    /// A request whose source is made on the loading thread, where it may wait for a snapshot.
+    /// Like [`Self::new`], but `source` is called on the loading thread, so it may block, as when it waits for a copy
+    /// of another tab's cells.
     pub(crate) fn waiting(source: impl FnOnce() -> Result<WorldSource> + Send + 'static, choice: TabChoice) -> Self {
         let settings =
             OpenSettings { choice, set_up: Box::new(|_| {}), has_made_room: false, engine: None, is_recovery: false };

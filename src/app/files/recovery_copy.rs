@@ -18,10 +18,11 @@ use crate::playback::Playback;
 /// The shortest time from an edit to its copy. A page that is closed or reloaded gets no time to make a last copy, so a
 /// browser copies almost at once.
 const SHORTEST_WAIT: Duration = Duration::from_millis(if cfg!(browser) { 30 } else { 2000 });
-/// A copy is put off for this many times as long as it is expected to take, so that copying does not slow editing.
+/// Keeps copying from slowing the editing of a large world. The delay from an edit to its copy is at least the copy's
+/// expected duration times this factor.
 const WAIT_FACTOR: u32 = 10;
-/// The assumed speed of copying a grid. A copy is expected to take as long as this speed implies, or as long as the
-/// last copy took if that is longer.
+/// The assumed speed of copying a grid, for estimating how long a copy will take. If the last copy took longer than
+/// this speed implies, its duration is the estimate instead.
 const CELLS_A_SECOND: f64 = 8e8;
 
 /// Keeps the recovery copy of one world up to date.
@@ -29,13 +30,13 @@ const CELLS_A_SECOND: f64 = 8e8;
 pub(crate) struct RecoveryCopy {
     directory: Option<RecoveryDir>,
     saving: Option<Job<()>>,
-    /// The edition that the last copy was started for, whether or not that copy succeeded.
+    /// The version of the edits and metadata that the last copy was started for, whether or not that copy succeeded.
     copied: Option<Edition>,
     /// The time at which the next copy is to be made.
     due: Option<Instant>,
     last_took: Duration,
-    /// Whether to copy the present generation instead of the last edited one. This is set once there has been no memory
-    /// for the second engine that going back to the last edit needs.
+    /// Whether to copy the present generation. A copy is normally of the generation that was last edited, but going
+    /// back to that needs a second engine. This is set once there has been no memory for one.
     copies_present: bool,
     has_failed: bool,
 }
@@ -62,7 +63,7 @@ impl RecoveryCopy {
             self.discard();
             return Ok(None);
         }
-        // While the present generation is before some of the edits, a copy of it would lose them.
+        // If the user has rewound to before some of the edits, a copy of the present generation would lose those edits.
         let must_wait = self.saving.is_some() || (self.copies_present && status.is_before_edits());
         if must_wait || info.is_at(self.copied.as_ref(), status) {
             return Ok(None);
@@ -81,7 +82,7 @@ impl RecoveryCopy {
         Ok(None)
     }
 
-    /// Brings forward any copy that is waiting, so that the next poll starts it.
+    /// Makes a copy that was scheduled for later due at once, so that the next poll starts it.
     pub(crate) fn hurry(&mut self) {
         if self.due.is_some() || self.saving.is_some() {
             self.due = Some(Instant::now());

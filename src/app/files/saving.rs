@@ -21,7 +21,8 @@ const MOST_FOR_RLE: u32 = 1_000_000;
 pub(super) struct SavedFile {
     tab: TabId,
     path: PathBuf,
-    /// The edition in the file, or `None` if the saved generation is before some of the edits.
+    /// The version of the edits and metadata that is in the file, or `None` if the user had rewound to before some of
+    /// the edits, so that the file lacks them.
     edition: Option<Edition>,
     generation: BigUint,
     written: Written,

@@ -20,7 +20,8 @@ const LONGER: u64 = 20;
 const LABEL_WIDTH: f32 = 54.0;
 /// The least number of generations that a plot's horizontal axis spans.
 const LEAST_GENERATIONS: f64 = 10.0;
-/// A plot with more isolated points than this draws them as thin as a line.
+/// A sample that has no neighbour to join with a line is plotted as a dot. If a plot has more such dots than this, they
+/// are drawn small.
 const MOST_LARGE_POINTS: usize = 16;
 
 pub(crate) static PANEL: PanelKind = PanelKind {
@@ -40,8 +41,8 @@ pub(crate) static PANEL: PanelKind = PanelKind {
     new: || Box::<AnalysePanel>::default(),
 };
 
-/// The Analyse panel has no state of its own. The workspace keeps the identity, which Follow also needs, and the
-/// document keeps the plotted figures.
+/// The Analyse panel has no state of its own. The tab's `Workspace` keeps the result of Identify, which is also needed
+/// to follow a spaceship, and the world's `Document` keeps the plotted figures.
 #[derive(Default)]
 struct AnalysePanel;
 

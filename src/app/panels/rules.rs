@@ -50,8 +50,8 @@ struct RulesPanel {
 }
 
 fn entries_for(folders: &[PathBuf]) -> Vec<RuleEntry> {
-    // Parsing a rule that has no notation may compile a table, so such a rule's spelling is made from its name, as in
-    // Langtons-Ant.
+    // Some named rules have no notation such as B3/S23, and loading one may mean compiling its table. To avoid that,
+    // such a rule's spelling is made from its name: "Langton's Ant" gives `Langtons-Ant`.
     let built_in = named_rules().map(|(name, notation, others)| RuleEntry {
         name: name.into(),
         spelling: notation.parse::<Rule>().map_or_else(|_| name.replace("'s ", "s-"), |rule| rule.to_string()),

@@ -52,7 +52,8 @@ impl Notices {
         self.shown.last_mut().into_iter().for_each(|notice| notice.is_about_world = false);
     }
 
-    /// Announces the new value of a setting. The message replaces any earlier one that is among `choices`.
+    /// Announces the new value of a setting. `choices` has the messages for all of the setting's values, and any of
+    /// them that is still showing is removed, so that cycling through the values does not pile up notices.
     pub(crate) fn tell_choice(&mut self, text: &str, choices: &[&str]) {
         self.shown.retain(|notice| !choices.contains(&notice.text.as_str()));
         self.tell(text);

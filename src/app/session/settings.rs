@@ -143,7 +143,8 @@ impl Settings {
     /// `stored` list.
     #[cfg(not(browser))]
     fn recent_over(&self, before: &Self, stored: &[PathBuf]) -> Vec<PathBuf> {
-        // The files that have not been used again form a tail of the list, in their old order.
+        // Using a file moves it to the front of the list. So the files that have not been used since `before` are the
+        // longest tail of the list that is still in its old order.
         let is_old = |tail: &[PathBuf]| {
             let mut old = before.recent.iter();
             tail.iter().all(|path| old.any(|known| known == path))

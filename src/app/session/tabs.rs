@@ -21,9 +21,9 @@ pub(crate) struct Tabs {
     split: Option<[TabId; 2]>,
     /// Whether the two halves of a split view share their camera and generation.
     pub(crate) is_linked: bool,
-    /// The follower, and the generation that it was last told to go to.
+    /// The half of a linked split view that is not current, and the generation that it was last told to go to.
     sent: Option<(TabId, BigUint)>,
-    /// The leader, while it has been told to wait for the follower.
+    /// The tab that has been told to wait while the other half of its linked split view catches up, if there is one.
     held: Option<TabId>,
     /// Whether all the worlds are out of sight, as on a page that has been scrolled away.
     pub(crate) is_hidden: bool,
@@ -183,7 +183,8 @@ impl Tabs {
         }
     }
 
-    /// Tells each world to run, wait or catch up, according to whether it is shown, hidden or a follower.
+    /// Stops the worlds that are out of sight, and resumes those that have come back into view. In a linked split view,
+    /// it also sends the other half to the current tab's generation, and makes the current tab wait for it.
     pub(crate) fn keep_in_step(&mut self) {
         let shown = if self.is_hidden { Vec::new() } else { self.shown() };
         let follower = self.follower().map(|follower| follower.id);
@@ -206,8 +207,8 @@ impl Tabs {
         }
     }
 
-    /// Sends the follower `id` to the leader's generation. Returns whether the follower is still on its way to an
-    /// earlier goal.
+    /// Sends the tab `id`, the other half of a linked split view, to the current tab's generation. Returns whether it
+    /// is still on its way to a generation that it was sent to earlier, so that the current tab should wait.
     fn lead(&mut self, id: TabId) -> bool {
         let (leader, Some(follower)) = (&self.current().playback, self.get(id)) else { return false };
         let (ahead, behind) = (leader.status(), follower.playback.status());

@@ -70,11 +70,13 @@ pub(crate) struct Workspace {
     /// Whether to start running when the tab is next shown, as when it was hidden during a run.
     pub(crate) will_resume: bool,
     pub(crate) is_demonstration: bool,
-    /// The area of everything besides the live cells: the grid, or else the obstacles and cells in other states.
+    /// The world's extent apart from its live cells: the whole grid if there is one, and otherwise the bounding box of
+    /// the obstacles and of the cells that are neither dead nor live.
     fixed_area: Option<Rect>,
-    /// The epoch and the count of edits of the two planes that `fixed_area` was computed from.
+    /// The versions of the obstacles and of the cell states that `fixed_area` was computed from, so that it is computed
+    /// again only when they change. Each is a `Version`'s epoch and its number of edited rectangles.
     fixed_area_version: Option<[(u64, usize); 2]>,
-    /// The value of the setting "Stop when settled" that was last sent to the document.
+    /// The value of the setting "Stop when settled" that was last sent to the playback thread.
     stops_when_settled: bool,
     /// Whether the user has been told why the `auto` engine could not use the GPU.
     has_told_refusal: bool,
@@ -130,7 +132,7 @@ impl Workspace {
         Ok(workspace)
     }
 
-    /// Sets the first view and speed, following the pattern's viewer script if it has one.
+    /// Sets the first view and speed, following the LifeViewer script in the pattern's comments if it has one.
     ///
     /// `file` is the pattern's file, whose folder is also searched for rule files. `arguments` give the same world on
     /// the command line.
@@ -154,8 +156,8 @@ impl Workspace {
         let Some(pattern) = (if is_plane { self.whole_area(&frame) } else { frame.census.bounds.clone() }) else {
             return;
         };
-        // A script's coordinates count from the pattern's corner. That is the origin on the plane, but on a grid the
-        // pattern has been centred.
+        // A script's coordinates count from the pattern's corner. On the unbounded plane that corner is the origin, but
+        // on a grid the pattern has been centred.
         self.places = Places::new(if is_plane { Point::default() } else { pattern.first() }, pattern.middle());
         if script.zoom.is_some() || script.offset != [None; 2] {
             self.canvas.start_at(pattern, &script);
@@ -331,8 +333,8 @@ impl Workspace {
         pointed.show(ui, canvas, playback, status, is_shown && is_idle && settings.object_names, environment);
     }
 
-    /// Updates the state that is derived from the world: the fixed area from the cells, and the places from the
-    /// comments.
+    /// Updates the state that is derived from the world: `fixed_area` from the cells, and the bookmarks and labels from
+    /// the comments.
     pub(crate) fn follow_world(&mut self, frame: &Frame) {
         self.update_fixed_area(frame);
         self.places.refresh(&self.info.metadata);

@@ -14,7 +14,7 @@ pub(crate) struct Places {
     pub(crate) bookmarks: Vec<(usize, Place)>,
     /// The user's labels, each with the index of the comment that stores it.
     pub(crate) labels: Vec<(usize, Place)>,
-    /// The points of interest in the pattern's viewer script.
+    /// The points of interest that the LifeViewer script in the pattern's comments defines.
     pub(crate) points: Vec<Place>,
     pub(super) script_labels: Vec<ScriptLabel>,
     /// The cell that a script's points of interest are measured from.
@@ -46,8 +46,8 @@ impl Places {
         }
     }
 
-    /// The text of the script's label that is nearest to the middle of `view`. Returns `None` if no label shows near
-    /// there.
+    /// The text of the LifeViewer script's label that is nearest to the middle of `view`, for naming a point of
+    /// interest. Returns `None` if no label shows near there.
     fn nearest_label(&self, view: &Place) -> Option<String> {
         const REACH: f64 = 300.0;
         let Point { x, y } = view.cell.minus(&self.corner);

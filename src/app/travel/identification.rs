@@ -15,7 +15,8 @@ use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
 use crate::playback::Playback;
 
-/// A pattern's identity, with the selection, generation and edition that it was found for.
+/// What a pattern was identified as, with the selection, the generation and the version of the edits that were
+/// examined.
 pub(crate) struct IdentifyResult {
     pub(crate) identity: Identity,
     pub(crate) selection: Option<Rect>,

@@ -1,4 +1,4 @@
-//! Lays out the labels on the canvas: the user's own, and those of the pattern's viewer script.
+//! Lays out the labels on the canvas: the user's own, and those of a LifeViewer script in the pattern's comments.
 
 use egui::emath::Rot2;
 use egui::epaint::TextShape;
@@ -43,8 +43,8 @@ pub(crate) fn shapes(
     shown.flat_map(|label| label.shapes(ui)).collect()
 }
 
-/// Places one of the user's labels. It fades in from an eighth of the zoom at which it was written, and shows at any
-/// closer zoom.
+/// Places one of the user's labels. The label fades as the user zooms out: it is solid down to a quarter of the zoom at
+/// which it was written, and gone at an eighth.
 fn of_user<'a>(place: &'a Place, canvas: &Canvas, topology: Topology) -> ShownLabel<'a> {
     let cell = topology.copy_nearest(&Rect::new(place.cell.clone(), 1, 1), &canvas.middle_cell());
     let (doublings, [corner, _, opposite, _]) =

@@ -22,8 +22,8 @@ pub(crate) struct Minimap {
     /// The minimap's place in the window, in points, and its camera. It is `None` while the minimap is hidden, as when
     /// the whole world is in view.
     pub(crate) view: Option<(egui::Rect, Camera)>,
-    /// The versions of the planes that the minimap shows. They lag behind a running world, because each new picture
-    /// reads all of its cells.
+    /// The version of the cells that the minimap shows. The renderer makes a new picture only when this changes. It
+    /// lags behind a running world, because each new picture reads all the cells.
     pub(crate) versions: Planes<Version>,
     pub(crate) activity_version: Version,
     next_renewal: Option<Instant>,
@@ -34,7 +34,8 @@ impl Minimap {
     /// canvas's camera.
     pub(crate) fn show(&mut self, ui: &Ui, canvas: &mut Canvas, whole: Option<Rect>, status: &Status) {
         let (topology, visible) = (status.frame.config.spec.topology, canvas.camera.visible_area(canvas.size()));
-        // Along an axis on which the world repeats, the minimap is not needed if one period would fit in the view.
+        // Along an axis on which the world wraps round, the minimap is not needed if one whole copy of the world would
+        // fit in the view, wherever the view is.
         let is_beyond_view = |whole: &Rect| {
             let middle =
                 [0, 1].map(|axis| if topology.periods()[axis].is_some() { visible.middle() } else { whole.middle() });
@@ -80,8 +81,8 @@ impl Minimap {
         self.view = Some((place, camera));
     }
 
-    /// Takes the latest versions of the planes: at once if the world is paused, and otherwise less often the larger the
-    /// grid is.
+    /// Updates `versions`, so that the minimap is drawn again from the present cells. That happens at once if the world
+    /// is paused. During a run it happens at intervals, which are longer for a larger grid.
     fn renew(&mut self, status: &Status) {
         const CELLS_A_SECOND: f64 = 1e9;
         let is_still = !status.is_running && status.seek.is_none();

@@ -23,7 +23,7 @@ pub(crate) struct Controls {
 }
 
 impl Controls {
-    /// Starts a frame. `states` must have the state of every action that this host offers.
+    /// Starts a frame. `states` must have the state of every action in [`Action::offered`].
     pub(crate) fn new(states: Vec<(Action, ActionState)>) -> Self {
         Self { states, chosen: Vec::new() }
     }

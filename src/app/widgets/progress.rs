@@ -10,8 +10,8 @@ use crate::app::session::notices::card;
 /// A job's progress is shown only once the job has lasted this long, so that quick jobs do not flicker.
 const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 
-/// Shows a job's progress in a card over the canvas, once the job has lasted long enough to notice. Drops the job if
-/// the user gives up.
+/// Shows the progress of the job in `place` in a card over the canvas, once the job has lasted long enough to notice.
+/// If `can_cancel` is true, the card has a Give up button, which drops the job.
 pub(crate) fn show_card<T: Send + 'static>(place: &mut Option<Job<T>>, ui: &mut Ui, caption: &str, can_cancel: bool) {
     place.take_if(|job| has_lasted(job, ui) && card(ui).show(ui, |ui| show_row(job, ui, caption, can_cancel)).inner);
 }
@@ -26,7 +26,8 @@ fn has_lasted<T: Send + 'static>(job: &Job<T>, ui: &Ui) -> bool {
     job.elapsed() >= PROGRESS_DELAY
 }
 
-/// Draws a caption and a progress bar. Returns whether the user has given up.
+/// Draws a caption and a progress bar, with a Give up button if `can_cancel` is true. Returns whether the button was
+/// clicked.
 fn show_row<T: Send + 'static>(job: &Job<T>, ui: &mut Ui, caption: &str, can_cancel: bool) -> bool {
     let row = |ui: &mut Ui| {
         ui.label(caption);
@@ -35,7 +36,8 @@ fn show_row<T: Send + 'static>(job: &Job<T>, ui: &mut Ui, caption: &str, can_can
     ui.horizontal(row).inner
 }
 
-/// Draws a progress bar, or a spinner if the job's length is unknown. Returns whether the user has given up.
+/// Draws a progress bar, or a spinner if the job's length is unknown, with a Give up button if `can_cancel` is true.
+/// Returns whether the button was clicked.
 pub(crate) fn show_bar<T: Send + 'static>(job: &Job<T>, ui: &mut Ui, can_cancel: bool) -> bool {
     match job.progress() {
         Some(share) => ui.add(ProgressBar::new(share).desired_width(120.0)),

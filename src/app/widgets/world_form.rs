@@ -211,8 +211,8 @@ impl WorldForm {
                 }))
             });
         }
-        // While a field is invalid, as it often is during typing, the engines on offer depend on the kind of edges
-        // alone.
+        // While a field is invalid, as it often is during typing, the form describes no world. The engines on offer are
+        // then those that suit the chosen kind of edges, under the default rule and size.
         let edges_alone =
             || Spec { topology: topology_of(suffix, USUAL_GRID, 1).unwrap_or_default(), ..Spec::default() };
         let spec = self.config().map_or_else(|_| edges_alone(), |config| config.spec);

@@ -95,8 +95,8 @@ impl BenchArgs {
         !self.tune && (self.only.is_empty() || self.only.contains(&work))
     }
 
-    /// Returns the grids for a kind of work that takes long, by default one square of this side. Without `--only`, just
-    /// the smallest of `--sizes` is used.
+    /// Returns the grids for a slow benchmark: those of `--sizes`, or else one square of this `side`. To keep a full
+    /// run short, just the smallest is used unless `--only` was given.
     pub(super) fn long_work_grids(&self, side: u64) -> Result<Vec<Grid>> {
         let mut grids = self.grids(&[side])?;
         grids.sort_by_key(|grid| grid.cells());

@@ -1,5 +1,5 @@
-//! Timings of soups on a torus. With every cell stepped, each generation costs the same, so each engine can run for an
-//! equal time. With skipping, each makes the same whole run from soup to ash.
+//! Timings of soups on a torus. When every cell is stepped, each generation costs the same, so each engine can run for
+//! an equal time. When settled areas are skipped, the cost varies, so each makes the same whole run from soup to ash.
 
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -15,11 +15,12 @@ use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::numbers::grouped;
 
-/// Something whose stepping can be timed: an engine, or the baseline shader.
+/// Something whose stepping can be timed: an engine, or the baseline, a simple shader with one cell to a texel.
 pub(super) trait TimedRunner {
     fn time(&mut self, generations: u64) -> Result<Timing>;
 
-    /// Returns a number of generations that is a whole number of passes, whatever the kernel.
+    /// Returns the number of generations that a timing should be a multiple of. A kernel may step several generations
+    /// in one pass over the grid, and this is a whole number of passes for every kernel.
     fn pass_generations(&self) -> u64;
 }
 
@@ -37,7 +38,8 @@ impl TimedRunner for TimedRun {
     }
 }
 
-/// Finds how many generations take about `seconds`, in whole passes. Finding that also warms the runner up.
+/// Finds how many generations take about `seconds`, rounded up to a multiple of [`TimedRunner::pass_generations`]. The
+/// trial runs also warm the runner up.
 fn generations_for(runner: &mut dyn TimedRunner, seconds: f64) -> Result<u64> {
     let pass = runner.pass_generations();
     let mut generations = pass;
@@ -74,8 +76,9 @@ pub(super) fn torus_result(args: &BenchArgs, grid: Grid, timings: EngineTimings)
 /// fits in memory.
 const MOST_GENERATIONS: u64 = 50_400;
 
-/// Times a soup on a torus until it is ash, with skipping. `cpu` runs until the world is proved to repeat, and `gpu`
-/// then goes as far. The runs are long, so each is made only once. Returns `None` if the soup does not settle.
+/// Times a soup on a torus until it is ash, with settled areas skipped. `cpu` runs until the world is proved to repeat,
+/// and `gpu` then goes as far. The runs are long, so each is made only once. Returns `None` if the soup does not
+/// settle.
 pub(super) fn time_to_ash(args: &BenchArgs, grid: Grid, setup: &Setup) -> Result<Option<BenchResult>> {
     let (world, never) = (args.torus(grid)?, AtomicBool::new(false));
     let start = |engine: EngineKind| TimedRun::new(&world, &Setup { engine, ..setup.clone() });

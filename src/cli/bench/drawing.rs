@@ -1,5 +1,5 @@
-//! Times the rasters of a 1920 by 1080 picture. Colouring them is not timed, because it is one pass over the screen
-//! whatever the world.
+//! Times the making of rasters for a 1920 by 1080 picture. A raster gives the density of cells in each square block
+//! that is in view. Colouring it is not timed, because that is one pass over the screen whatever the world.
 
 use std::io::Write;
 use std::path::Path;
@@ -32,8 +32,8 @@ pub(super) fn milliseconds(rounds: u32, mut work: impl FnMut() -> crate::Result<
     Ok(median(&samples))
 }
 
-/// Prints the time of a pattern's slowest raster. It tries every zoom at which a block is one pixel, where a picture
-/// has the most blocks, over both the middle of the pattern and its densest part.
+/// Prints the longest time that a pattern's raster takes to make. It tries each zoom with a power of two cells to a
+/// pixel, where rasters are largest, over both the middle of the pattern and its densest part.
 pub(super) fn pattern(args: &BenchArgs, path: &Path, setup: &Setup) -> Result<()> {
     let live = format::open(path, &Default::default())?.world.cells().live.clone();
     let tree = live.to_tree(setup.budget)?;

@@ -12,8 +12,8 @@ pub(super) struct FamilySample {
     pub(super) family: &'static str,
     rule: &'static str,
     is_glued: bool,
-    /// Whether `cpu` skips the cells whose neighbours have not changed, even under `--no-skip`. A count of cell updates
-    /// would then mislead.
+    /// Whether `cpu` skips the cells whose neighbours have not changed under this rule, even with `--no-skip`. A speed
+    /// in cell updates a second would then be misleading.
     looks_up_changes: bool,
     /// Whether `cpu` is so slow under this rule that a timing needs a smaller grid.
     #[cfg_attr(not(feature = "gpu"), expect(dead_code))]

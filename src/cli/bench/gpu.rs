@@ -23,12 +23,14 @@ use crate::rule::Rule;
 use crate::view::{Camera, Tiling};
 use crate::world::{Topology, World};
 
-/// The generations after which engines' cells are compared: more than any engine makes in one pass, and not a multiple
-/// of that.
+/// The number of generations after which the engines' cells are compared. It is more than any engine steps in one pass
+/// over the grid, and not a multiple of that, so that both full and partial passes are checked.
 pub(super) const CHECKED_GENERATIONS: u64 = 37;
-/// The generations after which the baseline's cells are checked. On a software adapter it is too slow for more.
+/// The number of generations after which the cells of the baseline, a simple shader with one cell to a texel, are
+/// checked. On a software adapter it is too slow for more.
 const BASELINE_GENERATIONS: u64 = 2;
-/// The most cells on which the baseline is run. On a larger grid it takes too much memory.
+/// The largest grid, in cells, on which the one-cell-a-texel baseline shader is run. On a larger grid it takes too much
+/// memory.
 const BASELINE_CELLS: u64 = 8192 * 8192;
 
 impl TimedRunner for Baseline {
@@ -103,8 +105,8 @@ pub(super) fn beside_cpu(
     Ok(runners)
 }
 
-/// Checks kernels against `cpu` on tori and a bounded grid, with obstacles, and for long enough that blocks go to
-/// sleep.
+/// Checks that GPU kernels give the same cells as `cpu`, on tori and a bounded grid, with and without obstacles. The
+/// runs are long enough for areas to settle, so that skipping them is checked too.
 fn check_kernels(args: &BenchArgs, variants: &[KernelVariant], setup: &Setup) -> crate::Result<()> {
     const GENERATIONS: u64 = 1013;
     let (even, ragged) = (Grid::new(1024, 300)?, Grid::new(1011, 300)?);

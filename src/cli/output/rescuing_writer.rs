@@ -74,7 +74,8 @@ impl RescuingWriter {
         let mut file = File::options().read(true).write(true).open(spare)?;
         if let Some(reader) = &mut self.reader {
             let copied = reader.rewind().and_then(|()| io::copy(reader, &mut file));
-            // The reader may share its position with the writer.
+            // The reader may share its position in the file with the writer, so it is put back at the end even if the
+            // copy failed.
             reader.seek(SeekFrom::End(0))?;
             copied?;
         }

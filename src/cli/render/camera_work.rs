@@ -47,7 +47,8 @@ pub(super) fn stops_of(world: &World, budget: Budget) -> Result<Vec<Camera>> {
 
 impl CameraWork {
     /// Plans the zoom or still view that the flags ask for, given that the last frame is `generations` later than the
-    /// first. Planning may run the simulation ahead, but it is returned at the generation that it had.
+    /// first. Planning may step the simulation ahead, so the simulation is returned too, back at its starting
+    /// generation.
     pub(super) fn zoom(
         args: &RenderArgs,
         mut simulation: Simulation,
@@ -66,7 +67,8 @@ impl CameraWork {
         });
         let needs_target =
             args.region.is_none() && args.zoom_to.is_some() && scales[0].min(scales[1]) < fitted.scale() - 1.0;
-        // The target must be alive when the camera is close to it.
+        // The target must be alive when the camera is close to it. So it is taken from the first frame for a zoom out,
+        // and from the last frame for a zoom in.
         let target = match start.as_ref().filter(|_| scales[1] >= scales[0]) {
             _ if !needs_target => None,
             Some(start) => crowded_cell(&start.cells().live, setup.budget)?,
@@ -89,7 +91,8 @@ impl CameraWork {
         let (mut camera, scale, closest) = (fitted.clone(), first + (last - first) * share, first.min(last));
         camera.zoom(scale, [0.0; 2]);
         if let Some(target) = target.as_ref().filter(|_| scale < fitted.scale()) {
-            // On the screen, the target drifts from where the fitted view has it to the middle.
+            // As the camera closes in, the target drifts across the screen, from its position in the view of the whole
+            // region to the middle.
             let left = (scale - closest) / (fitted.scale() - closest);
             camera = Camera::at(target, scale, fitted.tiling);
             camera.pan(fitted.pixel_of_centre(&camera).map(|pixels| -pixels * left));

@@ -55,7 +55,8 @@ pub(super) fn render(args: &RenderArgs) -> Result<ExitCode> {
 
 /// Takes the encoder's memory out of the limit before any work is done, and leaves the rest to the world.
 fn set_aside(bytes: u64, budget: &mut Budget) -> crate::Result<Lease> {
-    /// An encoder may take this much under any limit, as part of the fixed overhead.
+    /// This much of the encoder's memory is not counted against the limit, but is treated as the program's fixed
+    /// overhead.
     const FREE_BYTES: u64 = 4 << 20;
     let (counted, mut lease) = (bytes.saturating_sub(FREE_BYTES), budget.lease());
     if counted > 0 && counted >= budget.limit() {

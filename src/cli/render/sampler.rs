@@ -1,4 +1,5 @@
-//! Steps the world between frames and computes its activity: in each frame, and for the age view also along the way.
+//! Steps the world between frames, and finds which of its cells are active (still changing), for the views that colour
+//! those. It does so in each frame, and for the age view also between frames.
 
 use num_bigint::BigUint;
 
@@ -23,16 +24,16 @@ impl ActivitySampler {
         Self { view_mode, history: ActivityHistory::default(), budget }
     }
 
-    /// Steps this many generations. For the age view it also samples the activity on the way. That view tells ages
-    /// apart by their ratio, so the samples come closer together toward the end.
+    /// Steps this many generations. For the age view, it also notes on the way which cells are active. That view shows
+    /// ages on a logarithmic scale, so the samples come closer together toward the end.
     pub(super) fn advance(
         &mut self,
         simulation: &mut Simulation,
         generations: &BigUint,
         mut progress: impl FnMut(&BigUint),
     ) -> Result<()> {
-        /// While the remaining count of generations has this many bits or more, each step between samples covers at
-        /// least half of it, in place of an eighth.
+        /// Limits the number of samples in a very long run. A step between samples normally covers an eighth of the
+        /// remaining generations, but at least half of them while their number has this many bits or more.
         const FINELY_SAMPLED_BITS: u64 = 24;
         let mut left = generations.clone();
         while self.view_mode == ViewMode::Age && left > LOOK_AHEAD.into() {

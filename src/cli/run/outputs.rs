@@ -106,7 +106,7 @@ pub(super) fn print<T>(write: impl FnOnce(&mut dyn Write) -> crate::Result<T>) -
         return write(&mut PlainStdout);
     }
     let mut text = io::Cursor::new(vec![0; MOST_ON_TERMINAL].into_boxed_slice());
-    // Writing to memory fails only when that is full.
+    // Writing to the buffer fails only when the buffer is full, so an I/O error means that the text is too long.
     let outcome = write(&mut text)
         .map_err(|error| if error.kind() == ErrorKind::Io { too_long_for_terminal() } else { error })?;
     PlainStdout.write_all(&text.get_ref()[..text.position() as usize])?;

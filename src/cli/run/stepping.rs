@@ -71,7 +71,8 @@ fn step_counting(
     while populations.len() < wanted && outcome.is_ok() && !interrupt::is_requested() {
         let Some(made) = simulation.advance_counting((wanted - populations.len()) as u32, &CANCEL, started + PERIOD)
         else {
-            // An engine that cannot count may have taken over partway. It then steps to where this batch was to end.
+            // The simulation may have switched, partway through the batch, to an engine that cannot count as it steps.
+            // The rest of the batch is then stepped without counting.
             if populations.is_empty() {
                 return Ok(false);
             }
@@ -80,7 +81,7 @@ fn step_counting(
             break;
         };
         populations.extend(made.0);
-        // The batch ends at the next row, so that a call which the deadline cut short is only completed that far.
+        // If the deadline cut the call short, the batch is shortened to end at the next generation that gets a CSV row.
         (wanted, outcome) = (wanted.min(populations.len().next_multiple_of(every)), made.1);
     }
     *time += started.elapsed();

@@ -154,7 +154,8 @@ pub(crate) fn block_on<T>(future: impl Future<Output = T>) -> T {
     }
 }
 
-/// Makes the worker the one thread of rayon's global pool, so that its scopes run in place.
+/// Makes the web worker the only thread of rayon's global pool, so that work given to rayon runs on the caller's
+/// thread. A page cannot start the threads that rayon would otherwise want.
 pub(crate) fn join_global_pool() {
     drop(rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global());
 }

@@ -9,8 +9,8 @@ use crate::app::widgets::theme;
 use crate::document::{Status, TimeSpan};
 use crate::numbers::{abridged, briefly};
 
-/// The slider has about 2^STOP_BITS stops. They are a power of two generations apart, because such steps are the
-/// cheapest for Hashlife.
+/// The slider snaps to about 2^STOP_BITS positions, or stops. They are a power of two generations apart, because such
+/// steps are the cheapest for Hashlife.
 const STOP_BITS: u64 = 11;
 const KNOB: f32 = 6.0;
 const LEAST_TICK_SPACING: f32 = 70.0;

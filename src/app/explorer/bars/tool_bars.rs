@@ -30,7 +30,8 @@ pub(crate) fn show_strip(ui: &mut Ui, controls: &mut Controls) {
     });
 }
 
-/// A request from one of a paste's buttons that has no action of its own.
+/// A request from one of the buttons shown while a paste is being placed, for those buttons that are not in the table
+/// of actions.
 #[derive(PartialEq, Eq)]
 pub(crate) enum PasteRequest {
     PlaceInMiddle,

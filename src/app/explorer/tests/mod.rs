@@ -417,7 +417,7 @@ fn the_open_world_gives_up_its_spare_memory_to_make_room_for_another() {
         Window::showing(&folder, "first", world.clone(), Setup { budget, ..Setup::new(&EngineKind::Cpu.into()) });
     window.key(Key::Space);
     window.is_titled("first - generation 1");
-    // Another lease takes all the remaining memory, except for half of what one plane needs.
+    // Reserve nearly all of the memory budget, leaving only half of what the grid needs at one bit a cell.
     let mut other = budget.lease();
     other.set((20 << 20) - budget.held() - grid.cells() / 16);
     window.harness.state_mut().open(WorldSource::InMemory {

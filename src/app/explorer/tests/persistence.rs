@@ -25,7 +25,7 @@ use crate::rule::Rule;
 use crate::testing::eventually;
 use crate::world::{Topology, World};
 
-/// The populations of the recovery copies that no window holds.
+/// The population of each recovery copy that has been left behind, and is not in use by an open window.
 fn recovered_populations(folder: &TempDir) -> Vec<u32> {
     let population = |copy: &RecoveryDir| {
         let world = format::open(copy.file(), &Default::default()).unwrap().world;

@@ -1,7 +1,7 @@
 //! Keeps the link that the browser's address bar shows for one world.
 //!
-//! The link follows every edit and every move of the camera, so it has to be cheap to make. A world that was not opened
-//! from a link therefore has one only while the world is small.
+//! The link is updated after every edit and every move of the camera, so it has to be cheap to make. A world that was
+//! opened from a link reuses that link until it is edited. Any other world has a link only while it is small.
 
 use num_bigint::BigUint;
 
@@ -21,7 +21,8 @@ const MOST_CELLS: u32 = 50_000;
 /// A grid with more cells than this, alive or dead, gets no link in the address bar either.
 const LARGEST_GRID: u64 = 1 << 24;
 
-/// The fields of a link that give a world's cells, with the edition and generation that they were written from.
+/// The fields of a link that give a world's cells, with the version of the edits and the generation that they were
+/// written from.
 struct LinkedGeneration {
     fields: String,
     edition: Edition,
@@ -33,7 +34,8 @@ struct LinkedGeneration {
 pub(crate) struct WorldAddress {
     cells: Option<LinkedGeneration>,
     writing: Option<Job<Option<LinkedGeneration>>>,
-    /// The edition and generation that the last writing job was started for, so that a failed job is not repeated.
+    /// The version of the edits and the generation that the last writing job was started for, so that a failed job is
+    /// not repeated.
     tried: Option<(Edition, BigUint)>,
     /// The generation at which the world was last paused. During a run, the address keeps this generation.
     rested_at: Option<BigUint>,
@@ -78,7 +80,8 @@ impl WorldAddress {
         }));
     }
 
-    /// The fragment for the address bar. Returns `None` if no link at hand would reproduce this world.
+    /// The fragment for the address bar. Returns `None` if the link would be too long, or if neither the link that the
+    /// world was opened from nor the cells that were last written lead to its present state.
     pub(crate) fn fragment(&self, info: &FileInfo, status: &Status, view: Option<&Place>) -> Option<String> {
         let generation = self.rested_at.as_ref().unwrap_or(&status.span.start);
         let leads_here = |cells: &&LinkedGeneration| {

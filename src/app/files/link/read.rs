@@ -188,7 +188,8 @@ impl Link {
 
     pub(crate) fn read(&self, options: &ReadOptions, budget: Budget, cancel: &AtomicBool) -> Result<Loaded> {
         let Some(rule) = &self.rule else { return self.read_cells(options, budget, cancel) };
-        // The rule's table may exist only inside the pattern's file, so a rule that is the file's own is not looked up.
+        // If the link names the rule that its pattern file already has, the file is used as it is. Looking that rule up
+        // by name could fail, because its table may exist only inside the file.
         if let LinkedCells::File(_) = self.cells
             && let Ok(loaded) = self.read_cells(options, budget, cancel)
             && *rule == loaded.world.spec().to_string()

@@ -24,7 +24,7 @@ const ESCAPED: &AsciiSet =
 /// Everything that is needed to write a link on another thread.
 pub(crate) struct LinkMaker {
     pub(crate) present: PendingSnapshot,
-    /// The earliest generation from which running alone leads to the present.
+    /// The world at the earliest generation from which stepping, with no edits on the way, leads to the present.
     pub(crate) start: PendingSnapshot,
     /// The soup's recipe, if the world is a soup with no edits.
     pub(crate) recipe: Option<SoupRecipe>,
@@ -54,8 +54,8 @@ impl LinkMaker {
                 (self.start.wait()?.world.with_metadata(self.metadata), LINK_CHARACTERS - rest.len() - 1);
             let of_start =
                 (start.generation() != present.generation()).then(|| data_field(&start, room, budget)).flatten();
-            // The start is used only if the present does not fit or is over twice as long, because whoever follows the
-            // link then has to wait for the run.
+            // A link to the start of the run makes its reader wait while the world is stepped. So it is used only if
+            // the present generation's cells do not fit, or take over twice as many characters.
             cells = data_field(&present, of_start.as_ref().map_or(room, |field| room.min(2 * field.len())), budget)
                 .or(of_start);
         }

@@ -1,5 +1,5 @@
-//! The worker's graphics device, and its one canvas. Every screen is drawn on that canvas in turn, which lets all the
-//! viewers on a page share one device.
+//! The web worker's graphics device, and its one canvas. The explorer and each embedded viewer are drawn on that canvas
+//! in turn, which lets all the viewers on a page share one device.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -77,7 +77,8 @@ impl Graphics {
         Compositor::new(&self.device, self.configuration.format)
     }
 
-    /// Moves a compositor to the present device. Returns whether it was on an earlier one.
+    /// Moves a compositor to the present graphics device. Returns true if it was still on a device that has been lost
+    /// and replaced.
     pub(super) fn adopt(&self, compositor: &mut Compositor) -> bool {
         compositor.move_to(&self.device, self.configuration.format)
     }
@@ -106,8 +107,9 @@ impl Graphics {
         self.device.check()
     }
 
-    /// Calls `then` when the last frame's picture can be sent to the page. A page that is given an unfinished picture
-    /// blocks until it is done. That takes long only on a software device, so only there is the picture waited for.
+    /// Calls `then` when the last frame's picture can be sent to the page. The page blocks if it gets a picture that is
+    /// still being drawn. A software device is slow enough for that to matter, so its picture is waited for first. On
+    /// any other device, `then` is called at once.
     pub(super) fn when_drawn(&self, then: impl FnOnce() + Send + 'static) {
         match self.device.is_software().then(|| self.device.submit(0, |_| {})) {
             Some(Ok(submission)) => drop(threads::spawn("picture", move || {

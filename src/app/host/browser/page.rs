@@ -1,5 +1,5 @@
-//! The explorer as a screen, with the things that only a page has: stored tabs, an address bar, and files that the user
-//! hands to it.
+//! The full explorer in a web page, with the things that it has only in a browser: stored tabs, an address bar, and
+//! files that the user picks, drops or pastes.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -132,8 +132,8 @@ impl ExplorerPage {
         let status = playback.status();
         let view = canvas.exact_place(status.frame.config.spec.topology).map(|(place, _)| place);
         let fragment = address.fragment(info, &status, view.as_ref()).filter(|_| !is_blank).unwrap_or_default();
-        // Copy link may have put a longer link in the address bar. Any change to the cells makes that link untrue, so
-        // the address is sent again even if the fragment is the same.
+        // The Copy link action may have put its own, longer link in the address bar, which any change to the cells
+        // makes out of date. So after such a change the address is sent again, even if `fragment` is the same.
         let shown = Some((fragment.clone(), playback.changes_sent()));
         if self.addressed.replace(*id) != Some(*id) || address.shown != shown {
             address.shown = shown;

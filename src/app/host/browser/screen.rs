@@ -23,12 +23,14 @@ pub(super) trait ScreenContents {
     fn prepare(&mut self, context: &Context, compositor: &mut Compositor) -> Result<ShownHalves>;
     /// Tells the contents that a lost graphics device has been replaced.
     fn follow_new_device(&mut self);
-    /// Releases the engines' cells. The worker calls this instead of `prepare` for a frame that is not drawn.
+    /// Drops this frame's references to the worlds' cells. The worker calls this instead of `prepare` for a frame that
+    /// is not drawn.
     fn release_cells(&mut self);
     /// Adds to `output` the state that the page shows outside the canvas, such as the title.
     fn describe(&self, output: &mut FrameOutput);
 
-    /// Whether keys should wait for a later frame.
+    /// Whether the keyboard's focus is moving to or from a dialog or a field, so that keys should wait for a later
+    /// frame.
     fn is_moving_focus(&self) -> bool {
         false
     }

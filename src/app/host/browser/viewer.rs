@@ -222,8 +222,8 @@ impl Viewer {
             let Loaded { mut world, warnings } = link.read(&ReadOptions::default(), setup.budget, &control.cancel)?;
             let name = world.metadata().name.clone().unwrap_or_else(|| link.name());
             let setup = Setup { engine: link.engine.unwrap_or(EngineKind::Auto), ..setup };
-            // The world is stepped here instead of by the document, because later calls must find it already at its
-            // generation.
+            // The world is stepped here instead of on its playback thread, because the page's later calls must find it
+            // already at the requested generation.
             if let Some(goal) = link.generation.take() {
                 let ahead = goal.checked_sub(world.generation()).ok_or_else(|| {
                     let start = abridged(world.generation().clone());
@@ -273,8 +273,8 @@ impl Viewer {
     }
 }
 
-/// Steps a world as `lifescope run` does, and returns the time that took. Stepping in the document would also draw
-/// frames and keep checkpoints on the way.
+/// Steps a world as `lifescope run` does, and returns the time that took. Stepping on the playback thread would also
+/// draw frames and keep checkpoints on the way.
 fn advanced(world: World, generations: BigUint, setup: &Setup, stop: &AtomicBool) -> Result<(Simulation, Duration)> {
     let setup = Setup { purpose: Purpose::Run, expected_generations: generations.to_f64(), ..setup.clone() };
     let mut simulation = Simulation::with_setup(&world, &setup)?;

@@ -1,4 +1,5 @@
-//! The WebAssembly module's entry points, and the screens that are open in the worker.
+//! The WebAssembly module's entry points, and the screens that are open in the worker. A screen is the explorer or one
+//! embedded viewer.
 
 #![expect(deprecated, reason = "wasm-bindgen marks its support for suspending as experimental in this way")]
 

@@ -68,7 +68,7 @@ fn save_filters(name: &str) -> [(&'static str, &'static str); 6] {
         ("Vaca", "vaca"),
     ];
     filters.sort_by_key(|(_, extension)| !name.ends_with(extension));
-    // A Mac's dialog knows only the last part of an extension.
+    // macOS's dialog matches only the last part of an extension, so `mc.gz` is given as `gz`.
     filters.map(|(name, extension)| {
         (name, if cfg!(target_os = "macos") { extension.trim_start_matches("mc.") } else { extension })
     })

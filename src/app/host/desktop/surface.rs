@@ -87,8 +87,8 @@ impl Surface {
         Ok(match raw.get_current_texture() {
             CurrentSurfaceTexture::Success(target) => Some(target),
             CurrentSurfaceTexture::Suboptimal(target) => {
-                // A suboptimal surface is configured again, but only once in a row, because configuring waits for the
-                // device.
+                // A suboptimal surface is configured again for the next frame. If it stays suboptimal it is left so,
+                // because configuring waits for the device and would slow every frame.
                 (self.is_configured, self.was_suboptimal) = (was_suboptimal, true);
                 Some(target)
             }

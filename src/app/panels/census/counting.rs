@@ -19,7 +19,7 @@ use crate::rule::Rule;
 /// A census that took longer than this is not repeated automatically when the world changes.
 const QUICK: Duration = Duration::from_secs(2);
 
-/// The selection, generation and edition that a census counts.
+/// What a census counts: the selection, the generation, and the edition, which identifies the edits so far.
 #[derive(Clone, PartialEq)]
 pub(crate) struct CensusSubject {
     pub(crate) selection: Option<Rect>,
@@ -47,7 +47,8 @@ pub(super) struct FinishedCensus {
 #[derive(Clone, Copy)]
 pub(super) struct CensusVisit {
     pub(super) row: usize,
-    /// The number of times that the click has been repeated, which chooses among the objects of its kind.
+    /// The number of times that the user has clicked the same row again. Each click goes on to the next object of that
+    /// row's kind.
     nth: usize,
 }
 
@@ -91,8 +92,8 @@ impl CensusState {
         }
         let is_at_rest = !status.is_running && status.seek.is_none() && status.pending_edits == 0;
         let has_changed = self.started != Some(CensusSubject::of(selection, status));
-        // No census starts in the frame in which one ends, because `status` does not yet show the seek that was sent
-        // above.
+        // No census starts in the frame in which one ends, because the world may just have been sent to the counted
+        // generation, and `status` does not show that yet.
         if took.is_none() && (self.started.is_none() || (has_changed && is_at_rest && !self.is_slow)) {
             self.count(context, false);
         }
@@ -126,7 +127,7 @@ impl CensusState {
         }));
     }
 
-    /// Whether the last census is of the present selection, generation and edition.
+    /// Whether the last census is up to date, because the selection, the generation and the edits are still the same.
     pub(super) fn is_current(&self, selection: Option<&Rect>, status: &Status) -> bool {
         self.taken.as_ref().is_some_and(|(subject, _)| *subject == CensusSubject::of(selection, status))
     }

@@ -17,10 +17,11 @@ use crate::world::World;
 
 /// How long each engine is run to measure its speed.
 const TIME_EACH: Duration = Duration::from_millis(1200);
-/// The longest time that `cpu` is given to run a grid to ash. `gpu` gets this much extra time, because it has kernels
-/// to compile.
+/// The longest time that `cpu` is given to run a grid until it settles into ash. It is also added to the time limit of
+/// `gpu`, which has kernels to compile.
 const TIME_TO_ASH: Duration = Duration::from_secs(8);
-/// The other engines may take this many times as long as `cpu` took to reach the same generation.
+/// Keeps a slow engine from holding up the comparison. An engine is given up on if it needs more than this many times
+/// as long as `cpu` did, plus a fixed allowance, to reach the same generation.
 const OTHERS_TIME_FACTOR: u32 = 8;
 const MOST_GENERATIONS_TO_ASH: u64 = 100_000;
 
@@ -54,8 +55,8 @@ impl EngineTimer<'_> {
         [all_cells].into_iter().chain(self.to_ash(engines)).collect()
     }
 
-    /// Times each engine over the generations in which `cpu` reaches ash or runs out of time. Returns `None` if `cpu`
-    /// cannot run the world.
+    /// Runs `cpu` until the world settles into ash or time runs out, and then times each other engine over the same
+    /// number of generations. Returns `None` if `cpu` cannot run the world.
     fn to_ash(&self, engines: &[EngineKind]) -> Option<Comparison> {
         let (cancel, mut goal) = (&self.control.cancel, None);
         let cpu = self.row(EngineKind::Cpu, true, |run| {

@@ -29,8 +29,9 @@ pub(crate) struct LibraryPanel {
     search: String,
     built_in: Vec<Category>,
     on_disk: Vec<Category>,
-    /// The setting for the user's folder when the disk was last listed, and the number of the last frame that showed
-    /// the panel.
+    /// The user's folder of patterns when the disk was last listed, and the number of the last frame that showed the
+    /// panel. They reveal that the folder has changed or the panel has been reopened, so that the list needs
+    /// refreshing.
     listed: Option<(Option<PathBuf>, u64)>,
     listing: Option<Job<Vec<Category>>>,
     thumbnails: Thumbnails,

@@ -32,8 +32,8 @@ pub(super) fn check_families(context: &SectionContext) -> Result<String> {
     const GENERATIONS: u64 = 301;
     let (grid, device) = (Grid::new(1011, 300)?, context.setup.gpu.device()?);
     let measure = |sample: &FamilySample| {
-        // The soup is turned into explicit cells, on which skipping starts at once. A generated soup is left awake for
-        // a while.
+        // An engine puts off looking for settled areas to skip in a soup that it has generated itself. The soup is
+        // therefore turned into ordinary cells, so that skipping is checked from the start.
         let soup = sample.soup(grid, 0.01)?;
         let world =
             soup.with_planes(&soup.cells().to_trees(context.setup.budget)?.into_planes(), context.setup.budget)?;

@@ -23,8 +23,8 @@ use crate::cli::output::{Stdout, tell};
 use crate::engine::Setup;
 use crate::platform::Instant;
 
-/// The report's sections: each one's title, its function, and the seconds from the start of the report after which it
-/// begins no further row.
+/// The report's sections: each one's title, its function and its deadline, in seconds from the start of the report.
+/// After its deadline, a section starts no more rows.
 const SECTIONS: &[(&str, Section, u64)] = &[
     ("Hardware", hardware::describe, 5),
     #[cfg(feature = "gpu")]

@@ -2,10 +2,10 @@
 //!
 //! A tab is stored as the cells at its last edit, a generation to run to from there, and a view.
 //!
-//! A page writes only its own record, which its entry in the browser's history names. Stored cells are never changed,
-//! and are deleted once no record names them. So loading waits for no lock, and a page that wrongly takes another page
-//! for closed gets a copy of its edits and removes nothing. `web/src/worker/records.ts` keeps the records, and decides
-//! which stored tabs a page starts with.
+//! Several pages may be open at once. Each writes only its own record of tabs, and its entry in the browser's history
+//! says which record that is. Stored cells are never changed, and are deleted once no record refers to them. So loading
+//! needs no lock, and if a page mistakes another page for a closed one, it only gets a copy of that page's edits and
+//! removes nothing. `web/src/worker/records.ts` keeps the records, and decides which stored tabs a page starts with.
 
 mod restoring;
 mod stored;
@@ -38,7 +38,8 @@ extern "C" {
 
 /// The least time between two writes to the store that differ only in the camera.
 const MOVING_INTERVAL: Duration = Duration::from_millis(100);
-/// The least time between two such writes while a world is running.
+/// The least time between two writes to the store while a world is running, if they differ only in the camera, the
+/// generation or the speed.
 const RUNNING_INTERVAL: Duration = Duration::from_millis(500);
 
 /// Stores this page's tabs as they change, and restores them when the page loads.

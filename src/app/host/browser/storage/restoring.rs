@@ -54,7 +54,8 @@ impl Restoration {
         let (opened, refused): (Vec<_>, Vec<_>) = self.tabs.into_iter().partition(|(_, id)| id.get().is_some());
         let with_role = |role| opened.iter().find(|(tab, _)| tab.role == Some(role)).and_then(|(_, id)| id.get());
         let current = with_role(TabRole::Current).or(opened.last().and_then(|(_, id)| id.get()));
-        // The user may already be working in the placeholder or in another tab, and then the tabs are left as they are.
+        // The stored tabs are brought to the front only if the user has not begun to work, either in the empty tab that
+        // is shown meanwhile or in another tab.
         let is_untouched = self.placeholder == Some(tabs.current().id) && tabs.current().is_blank();
         if let Some(current) = current.filter(|_| is_untouched) {
             tabs.close_current();

@@ -32,8 +32,8 @@ pub(super) struct StoredTab {
     pub(super) edits: Option<StoredEdits>,
     pub(super) role: Option<TabRole>,
     pub(super) name: Option<String>,
-    /// Whether the world's metadata has no name. A recovery copy is given the tab's name, which must then be removed
-    /// again.
+    /// Whether the world's metadata has no name. The recovery copy of such a world is written with the tab's name in
+    /// its metadata, so that name must be removed when the tab is restored.
     #[serde(default)]
     is_nameless: bool,
     pub(super) engine: Option<String>,
@@ -62,7 +62,7 @@ pub(super) enum StoredCells {
     },
 }
 
-/// The reason why a stored tab's edits may exist nowhere else.
+/// The way in which a stored tab's edits are unsaved, so that the browser's store may have the only copy of them.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) enum StoredEdits {
@@ -108,7 +108,8 @@ impl StoredSession {
 }
 
 impl StoredTab {
-    /// The record for an open tab. Returns `None` if the tab has no short form, and no recovery copy has been made yet.
+    /// The record for an open tab. Returns `None` if the tab has no recovery copy yet, and cannot be made again from a
+    /// link or from the demonstration's seed.
     pub(super) fn of(workspace: &Workspace, tabs: &Tabs) -> Option<Self> {
         let Workspace { info, canvas, recovery, .. } = workspace;
         let status = workspace.playback.status();
