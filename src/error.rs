@@ -148,7 +148,8 @@ impl Error {
         &self.message
     }
 
-    /// Builds the warning that a world has survived this failure of its graphics device, and goes on with `engine`.
+    /// Builds the warning that is shown when this error was a failure of the graphics device, but the world was
+    /// recovered and continues on `engine`.
     pub(crate) fn resumption(&self, engine: EngineKind) -> String {
         let place = if engine == EngineKind::Gpu { "a new device".into() } else { format!("the {engine} engine") };
         format!("{}; the world goes on from its last checkpoint, with every edit, on {place}", self.message)

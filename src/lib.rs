@@ -21,8 +21,8 @@
 //! The default features add the `gpu` engine (`gpu`), the window (`window`) and the command line (`cli`). The feature
 //! `app` is the last two together.
 
-// The core is written for both front ends and has no gates for them. A build with only one leaves some of it unused,
-// and the default build, which has both, is the one that finds dead code.
+// The code that the window and the command line share has no `cfg` attributes for those two features, so a build that
+// lacks either leaves some of it unused. Dead code is found by the default build, which has both.
 #![cfg_attr(not(all(feature = "window", feature = "cli")), allow(dead_code, unused_imports))]
 
 mod analysis;

@@ -30,7 +30,8 @@ pub(crate) const TABLE_TRANSITIONS: usize = 1 << 22;
 pub(crate) const TABLE_STEPS: usize = 1 << 30;
 /// The most entries in a rule's decision tree, counted as its nodes times its states.
 pub(crate) const TREE_ENTRIES: usize = 1 << 24;
-/// The most characters after the `#` of a link. Browsers refuse addresses that are much longer.
+/// The most characters after the `#` of a web link that holds a pattern. Browsers refuse addresses that are much
+/// longer.
 pub(crate) const LINK_CHARACTERS: usize = 1_000_000;
 /// The most pixels along one side of a rendered picture.
 pub(crate) const RENDERED_SIDE: u32 = 16_000;

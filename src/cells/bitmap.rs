@@ -46,7 +46,8 @@ impl Bitmap {
 
     fn stride_for(grid: Grid) -> usize {
         let words = grid.width.div_ceil(64) as usize;
-        // Rows that are an odd number of cache lines apart spread a column over all the sets of the cache.
+        // Long rows are padded to an odd number of cache lines. The words of a column then spread over all the sets of
+        // the processor's cache, instead of evicting each other from a few.
         if words >= 64 { (words.div_ceil(8) | 1) * 8 } else { words }
     }
 
@@ -107,7 +108,7 @@ impl Bitmap {
         piece::gather(mask, self.grid, u64::BITS, budget, |piece| Ok(self.read(piece)))
     }
 
-    /// Copies out the rows of one piece, end to end.
+    /// Copies out the words of one rectangle of the grid, with its rows laid end to end.
     fn read(&self, piece: &Piece) -> Vec<u64> {
         let words = |y: u32| &self.row(y as usize)[piece.columns.start as usize / 64..][..piece.stride()];
         piece.rows.clone().flat_map(words).copied().collect()

@@ -17,8 +17,8 @@ use crate::platform::parallel::*;
 /// cell.
 #[derive(Clone, Default)]
 pub(crate) struct CoarsePlane {
-    /// The blocks that are set. This is a bitmap whose blocks count from the grid's corner, or at level 0 it may be a
-    /// tree.
+    /// The blocks that are set, with one cell of this plane for each block. It is either a bitmap, whose blocks count
+    /// from the grid's corner, or a tree, which is used only at level 0, where a block is a single cell.
     pub(crate) blocks: Plane,
     pub(crate) level: u32,
 }

@@ -1,5 +1,5 @@
-//! The data structures that store sets of cells: bitmaps, quadtrees, soups and patches. Nothing here steps cells or
-//! knows about topologies.
+//! The data structures that store sets of cells: bitmaps, quadtrees, random soups, and patches (the cells that an edit
+//! flips). Nothing here steps cells or knows about topologies.
 
 pub(crate) mod bitmap;
 pub(crate) mod bits;

@@ -7,7 +7,7 @@ use super::tree::Quadtree;
 use crate::error::Result;
 use crate::memory::Budget;
 
-/// A change to a world, as the cells to flip in each plane. Applying a patch a second time undoes it.
+/// A change to a world, as the cells to flip in each of its bit planes. Applying a patch a second time undoes it.
 #[derive(Clone, Default)]
 pub(crate) struct Patch {
     pub(crate) flips: Planes<Arc<Quadtree>>,

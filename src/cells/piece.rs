@@ -21,7 +21,8 @@ const PIECE_HEIGHT: u32 = 1 << PIECE_LEVEL;
 pub(crate) struct Piece {
     /// The position of the piece's top-left cell in the world.
     corner: Point,
-    /// The columns, which start at a multiple of the alignment and end at another, or at the grid's edge.
+    /// The piece's columns. The range starts at a multiple of the `alignment` that was given to [`Self::covering`], and
+    /// ends at another multiple or at the grid's edge.
     pub(crate) columns: Range<u32>,
     pub(crate) rows: Range<u32>,
 }

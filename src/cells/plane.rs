@@ -142,8 +142,9 @@ impl Plane {
         }
     }
 
-    /// Copies the cells right of and below `corner`, which may be anywhere, into `rows`, which start as zeros and have
-    /// `stride` words each.
+    /// Copies a rectangle of cells, whose top-left cell is `corner`, into `rows`. The buffer must start as zeros, and
+    /// its shape gives the rectangle's size: each row has `stride` words. The rectangle may reach outside the plane's
+    /// grid.
     pub(crate) fn read_rows(&self, corner: &Point, rows: &mut [u64], stride: usize) {
         let grid = match self {
             Self::Tree(tree) => return tree.read_rows(corner, rows, stride),

@@ -15,7 +15,7 @@ use crate::memory::Budget;
 pub(crate) struct Planes<T> {
     /// The cells that count toward the population. Under a two-state rule this is the only state plane.
     pub(crate) live: T,
-    /// The remaining state planes, from the lowest bit up, as the rule's `StateCode` encodes them.
+    /// The remaining state planes, from the lowest bit up. The rule's `StateCode` says which bits stand for each state.
     pub(crate) higher: Vec<T>,
     pub(crate) obstacles: T,
 }
@@ -100,7 +100,7 @@ impl<T> Planes<T> {
 }
 
 impl Planes<Plane> {
-    /// Converts the planes to trees that share one root square, clearing any state under an obstacle.
+    /// Converts the planes to trees whose roots all cover the same square, clearing any state under an obstacle.
     pub(crate) fn to_trees(&self, budget: Budget) -> Result<Planes<Arc<Quadtree>>> {
         let trees = self.to_disjoint_trees(budget)?;
         let root_square = RootSquare::shared_by(trees.iter().map(|tree| &**tree))?;

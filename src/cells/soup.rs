@@ -23,7 +23,8 @@ pub(crate) struct Soup {
     pub(crate) area: Grid,
     /// The probability that a cell is set, in units of 2^-[`DENSITY_BITS`].
     pub(crate) chance: u32,
-    /// Hash keys derived from the seed and the stream.
+    /// The keys of the hash that turns a position into random bits. They are derived from the seed and the
+    /// [`SoupStream`].
     pub(crate) keys: [u32; 2],
 }
 

@@ -163,8 +163,9 @@ impl fmt::Debug for Symmetry {
 }
 
 impl Group {
-    /// The column from which the cells of `row` are kept, or `None` if none of the row is. Both count half cells from
-    /// the centre. Of each set of cells that the symmetry maps onto each other, exactly one is kept.
+    /// A symmetric soup is made by keeping part of a random soup and copying it to the rest. This returns the column at
+    /// which the kept part of `row` starts, or `None` if none of the row is kept. Rows and columns are measured in half
+    /// cells from the centre. Of each set of cells that the symmetry maps onto each other, exactly one is kept.
     fn first_kept(self, row: i64) -> Option<i64> {
         const WHOLE_ROW: i64 = i32::MIN as i64;
         match self {
@@ -180,8 +181,8 @@ impl Group {
         }
     }
 
-    /// The transformations that fill a soup from its kept part, each as a sequence of turns. Adding the image under
-    /// each one in order doubles the part that is filled.
+    /// The transformations that build a whole symmetric soup from the part that [`Self::first_kept`] selects. Each is a
+    /// sequence of [`Turn`]s. They are used in order, and each adds a transformed copy of all the cells so far.
     fn generators(self) -> &'static [&'static [Turn]] {
         const HALF_TURN: &[Turn] = &[LeftToRight, TopToBottom];
         const DIAGONAL: &[Turn] = &[Clockwise, LeftToRight];

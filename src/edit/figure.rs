@@ -31,7 +31,8 @@ pub(crate) struct Figure {
 }
 
 impl Figure {
-    /// Returns the cells that the figure covers in a world. See [`Stroke::cells`] for `watertight`.
+    /// Returns the cells that the figure covers in a world. A `watertight` outline has no cells that meet only at
+    /// corners, so that it can serve as a wall.
     pub(crate) fn cells(&self, topology: Topology, watertight: bool, budget: Budget) -> Result<Arc<Quadtree>> {
         let (area, thickness) = (Rect::between(&self.stroke.from, &self.stroke.to), self.stroke.size);
         let plane = Topology::Unbounded;
@@ -54,7 +55,8 @@ impl Figure {
 }
 
 /// Returns the outline of the ellipse that fits a box the size of `area`, with the box's top-left cell at (0, 0). A
-/// `thickness` that reaches the middle gives a filled ellipse.
+/// `thickness` that reaches the middle gives a filled ellipse. A `watertight` outline has no cells that meet only at
+/// corners.
 fn ellipse(area: &Rect, thickness: i64, watertight: bool, budget: Budget) -> Result<Quadtree> {
     let [Some(width), Some(height)] =
         [&area.width, &area.height].map(|side| side.to_i64().filter(|&side| side <= LONGEST))

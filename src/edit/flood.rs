@@ -107,7 +107,9 @@ struct WindowRuns {
 }
 
 impl WindowRuns {
-    /// Lists the runs of the cells that are set in exactly the planes marked in `start_planes`.
+    /// Lists the runs of the cells in `window` that have the same state as the fill's start. `start_planes` gives that
+    /// state, as whether the start is set in each bit plane. `wraps` says for each axis whether the window's two sides
+    /// join.
     fn of(
         cells: &Planes<Arc<Quadtree>>,
         start_planes: &Planes<bool>,
@@ -116,7 +118,8 @@ impl WindowRuns {
         budget: Budget,
     ) -> Result<Self> {
         let is_empty = !start_planes.iter().any(|&is_set| is_set);
-        // Listing runs takes time for each leaf, so runs of empty cells are found as the gaps between all the others.
+        // Listing runs takes time for each leaf that they cover. So to fill empty space, which may be vast, the
+        // occupied cells are listed instead, and the empty runs are found as the gaps between them.
         let mut listed = cells.occupied(budget)?.union(&cells.obstacles, budget)?;
         for (plane, &is_set) in cells.iter().zip(start_planes.iter()).filter(|_| !is_empty) {
             listed = if is_set { listed.intersection(plane, budget)? } else { listed.difference(plane, budget)? };
@@ -156,7 +159,8 @@ impl WindowRuns {
         })
     }
 
-    /// Returns the cells of all the runs that are connected to `start`. Both count from the corner of the window.
+    /// Returns the cells of all the runs that are connected to `start`. `start` and the result both count from the
+    /// corner of the window. If `joins_at_corners` is true, runs that touch only diagonally are connected too.
     fn reached_from(&self, start: &Point, joins_at_corners: bool, budget: Budget) -> Result<Quadtree> {
         let ([x, y], corner) =
             ([&start.x, &start.y].map(|place| place.to_i32().unwrap_or(0)), i32::from(joins_at_corners));

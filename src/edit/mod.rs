@@ -1,4 +1,5 @@
-//! Editing cells: brush strokes, figures, flood fills and clips, and the patch that each kind of edit produces.
+//! Editing cells: brush strokes, figures, flood fills, and copying and pasting. Each kind of edit produces a patch,
+//! which is the set of cells to flip.
 
 mod clip;
 mod figure;

@@ -28,8 +28,8 @@ pub(crate) enum Ink {
 }
 
 impl Ink {
-    /// Returns `cells` as planes that hold this ink. [`Ink::Blank`] gives state 1, so that a preview of an erasure can
-    /// be drawn.
+    /// Converts the set `cells` to the bit planes of a world in which those cells are painted with this ink.
+    /// [`Ink::Blank`] gives state 1, so that a preview of an erasure can be drawn.
     pub(crate) fn planes(self, cells: Arc<Quadtree>, rule: Rule) -> Planes<Arc<Quadtree>> {
         let (code, obstacles) = match self {
             Self::Obstacle => (0, cells.clone()),
@@ -137,7 +137,8 @@ impl Edit {
             Self::Toggle(cell, ink) => {
                 let cell = all_of(&Rect::new(cell.clone(), 1, 1))?;
                 let painted = patcher.paint(cell.clone(), *ink)?;
-                // Painting a state on an obstacle also gives an empty patch, but the obstacle must not then be cleared.
+                // If painting changes nothing, the cell already has this ink, and is cleared instead. The exception is
+                // a state painted on an obstacle, which also changes nothing but must leave the obstacle alone.
                 let is_kept =
                     !painted.is_empty() || (*ink != Ink::Obstacle && !(patcher.read)(&cell)?.obstacles.is_empty());
                 if is_kept { Ok(painted) } else { patcher.paint(cell, Ink::Blank) }

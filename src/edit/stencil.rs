@@ -38,7 +38,9 @@ impl Stencil {
                 let shade = f64::from(above) + (f64::from(below) - f64::from(above)) * place.fract();
                 if is_inverted { level - shade } else { shade - level }
             };
-            // `last` is how far the previous pixel was above the threshold, and `start` is where the current run began.
+            // A run of cells starts or ends wherever the shade crosses the threshold. `last` is the previous pixel's
+            // distance from the threshold, which is positive if the pixel gives cells. `start` is the column of the
+            // last crossing.
             let (mut last, mut start) = (blend((&above[0], &below[0])), 0);
             for (x, excess) in above[..columns].iter().zip(below).map(blend).enumerate() {
                 if (last > 0.0) != (excess > 0.0) {

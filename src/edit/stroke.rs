@@ -62,7 +62,8 @@ impl Stroke {
     }
 }
 
-/// The first and last column in one row of the line from (0, 0) to (`across`, `down`).
+/// The first and last column in one row of the line from (0, 0) to (`across`, `down`). If `watertight` is true, the
+/// runs of adjacent rows overlap, instead of meeting only at a corner.
 fn run_in_row(row: i64, across: i64, down: i64, watertight: bool) -> (i64, i64) {
     let is_shallow = across > down;
     let first_in = |row: i64| match row {

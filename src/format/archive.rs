@@ -15,7 +15,7 @@ use crate::memory::{ByteSize, Lease};
 /// The kind of a file in a zip archive, as guessed from its name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum MemberKind {
-    // The first three kinds may be the pattern. The earliest of them that the archive has is used.
+    // Only the first three kinds can hold the pattern, and they are listed in order of preference.
     Pattern,
     Picture,
     Text,

@@ -69,8 +69,8 @@ pub(super) fn unwrap(mut stream: ByteStream<'_>) -> Result<FileContent<'_>> {
     Err(Error::too_large(format!("the file is gzipped more than {MOST_GZIP_LAYERS} times over")))
 }
 
-/// Reads a whole stream into memory, for a decoder that needs to seek, which a pipe cannot do. The lease counts the
-/// bytes.
+/// Reads a whole stream into memory, for a decoder that needs to seek, which a pipe cannot do. The bytes count against
+/// the memory budget until the returned [`Lease`] is dropped.
 pub(super) fn read_whole(stream: ByteStream, budget: Budget) -> Result<(Cursor<Vec<u8>>, Lease)> {
     let (mut bytes, mut lease) = (Vec::new(), budget.lease());
     stream.take(budget.available().saturating_add(1)).read_to_end(&mut bytes)?;

@@ -21,8 +21,9 @@ pub(super) struct SeedAddress {
 }
 
 impl SeedAddress {
-    /// Parses a seed or a soup's address. Catagolue accepts any text as a seed, but here a shorter address must have a
-    /// more typical seed, so that a mistyped name or path is not taken for a soup.
+    /// Parses a seed or a soup's address. Catagolue accepts any text as a seed. But so that a mistyped name or path is
+    /// not taken for a soup, the more of the address is left out, the more the seed must look like one that apgsearch
+    /// makes.
     pub(super) fn parse(text: &str) -> Option<Self> {
         let path = text.trim().split(['?', '#']).next()?.trim_end_matches('/');
         let parts: Vec<_> = path.split('/').map(|part| percent_decode_str(part).decode_utf8_lossy()).collect();
@@ -65,8 +66,8 @@ impl SeedAddress {
     }
 }
 
-/// Parses the name of a symmetry. Catagolue files GPU searches under `G` for `C` and `H` for `D`, and those make the
-/// same soups.
+/// Parses the name of a symmetry. For searches run on a GPU, Catagolue writes `G` in place of `C` and `H` in place of
+/// `D`, as in `G1`. The soups are the same, so those names are accepted too.
 fn symmetry_named(name: &str) -> Result<Symmetry> {
     name.parse().or_else(|error| name.replacen('G', "C", 1).replacen('H', "D", 1).parse().map_err(|_| error))
 }
@@ -85,8 +86,8 @@ fn is_apgsearch_seed(seed: &str) -> bool {
 
 type SoupCell = (i64, i64);
 
-/// Returns the cells of the soup for a seed's hash. `is_transposed` exchanges the x and y of a half turn's centre,
-/// which seeds that start with `l_` require.
+/// Returns the cells of the soup for a seed's hash. `is_transposed` is set for seeds that start with `l_`. It matters
+/// only under a half-turn symmetry, where it exchanges the x and the y of the centre of rotation.
 fn soup(hash: &[u8; 32], symmetry: Symmetry, is_transposed: bool) -> BTreeSet<SoupCell> {
     let width = symmetry.shape.map_or(16, |shape| shape.width as usize);
     let bits = (0..256).filter(|bit| hash[bit / 8] << (bit % 8) & 0x80 != 0);

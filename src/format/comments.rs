@@ -20,7 +20,8 @@ pub(super) enum MetadataField {
     Comment,
 }
 
-/// The bytes that one line counts for against [`COMMENT_BYTES`]. The reader and the writer must count alike.
+/// The number of bytes that one comment line uses of a file's allowance, [`COMMENT_BYTES`]. The reader and the writer
+/// both call this, so that whatever is written can be read back.
 pub(super) fn comment_cost(text: &str) -> usize {
     /// The bytes that the reader needs to hold an empty line.
     const EACH_LINE: usize = 24;

@@ -24,7 +24,7 @@ pub(super) enum Syntax {
 const SEARCHED_LINES: usize = 100;
 
 /// Detects the format, and rewinds `lines` to the start of the pattern and its comments. Any plain text above the
-/// pattern goes into the builder as titles.
+/// pattern is given to the builder, which keeps it as the pattern's name or as comments.
 pub(super) fn detect(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Syntax> {
     let (mut head, mut declared) = read_head(lines, builder)?;
     let is_unbroken = |line: &Line| {
@@ -65,8 +65,9 @@ pub(super) fn detect(lines: &mut Lines, builder: &mut WorldBuilder) -> Result<Sy
     Ok(syntax)
 }
 
-/// Whether the RLE that is run into the comment line `at` is the file's pattern. It is if the line holds cells, and
-/// either no other line has content or the cells continue on the next lines.
+/// Text copied from a web page can lose its line breaks, so that a comment line also holds an RLE header and cells.
+/// This says whether line `at`, which is such a line, should be read as the file's pattern. It must hold cells, and
+/// either lack the closing `!` or be in a file that has nothing else but comments and blank lines.
 fn has_no_other_pattern(head: &[Line], at: usize) -> bool {
     let has_cells = head[at].text.rsplit('=').next().is_some_and(|rest| rest.contains(['$', '!']));
     let mut others = head.iter().filter(|line| is_content(&line.text)).peekable();
@@ -205,8 +206,8 @@ fn guess(head: &[Line], content: &[usize]) -> Result<(Syntax, usize)> {
     }
 }
 
-/// Finds the largest run of lines that can be read as rows of cells. Returns the plainest style that reads it, and the
-/// index of its first line.
+/// Finds the largest block of consecutive lines that can be read as a plaintext picture, with one character a cell.
+/// Returns the simplest [`RowStyle`] that reads the block, and the index of its first line.
 fn find_picture(head: &[Line]) -> Option<(RowStyle, usize)> {
     let texts: Vec<&str> = head.iter().map(|line| line.text.trim_ascii()).collect();
     let is_ended_rle = |text: &&str| is_content(text) && is_bare_rle(text) && text.contains(['$', '!']);

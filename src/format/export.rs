@@ -176,9 +176,11 @@ impl<'a> Export<'a> {
         if least_bytes > FILE_BYTES as f64 { Err(too_large_for(format)) } else { Ok(()) }
     }
 
-    /// Sums `cost` over every word of 32 cells, to estimate the size of the file.
+    /// Estimates the size of the file in bytes. `cost` gives the bytes that it takes to write a word of 32 cells, and
+    /// is summed over all the words.
     fn sum_over_rows(&self, cost: impl Fn(u32) -> u32) -> f64 {
-        /// Walking a leaf costs about as much as writing this many bytes.
+        /// The least that an occupied leaf counts for, so that the estimate also bounds the time taken. Walking a leaf
+        /// takes about as long as writing this many bytes.
         const LEAF_COST: f64 = 64.0;
         let sum = |rows: &[u32]| rows.iter().map(|&row| u64::from(cost(row))).sum::<u64>() as f64;
         let of_plane = |plane: &Plane| match plane {

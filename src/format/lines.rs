@@ -14,8 +14,8 @@ use crate::memory::ByteSize;
 
 /// A line that is longer than about this many bytes is delivered in several pieces.
 const PIECE: usize = 1 << 20;
-/// The length at which a comment line is cut into pieces. One line may be as long as all of a file's comments are
-/// allowed to be.
+/// The length at which a comment line is cut into pieces. It is over the limit on all of a file's comments together, so
+/// any comment that is allowed arrives whole.
 const COMMENT_PIECE: usize = COMMENT_BYTES + PIECE;
 const FENCE: &str = "```";
 
@@ -116,8 +116,8 @@ impl<'a> Lines<'a> {
         announced_parts(&self.current.text).filter(|_| starts_line).map_or(Ok(true), |parts| self.join(parts))
     }
 
-    /// Reads a comment that was split into `parts` lines after a `#JOIN`, and makes it the current line. It stops early
-    /// at a line that cannot be such a part.
+    /// Rejoins a long comment that our writer split into several lines and announced with a line such as `#JOIN 3`. It
+    /// reads up to `parts` lines, stopping at any that cannot be a part, and makes the result the current line.
     fn join(&mut self, parts: usize) -> Result<bool> {
         if !self.read_line()? {
             return Ok(false);
@@ -191,6 +191,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Removes the `>` of quoted mail, Markdown's fences and a forum's `[code]` tags from the current line.
+    /// `starts_line` is false for the second and later pieces of a very long line.
     fn strip_markup(&mut self, starts_line: bool) {
         let text = &mut self.current.text;
         let quoting = text.len() - text.trim_start_matches([' ', '\t', '>']).len();

@@ -12,8 +12,8 @@ use crate::limits::RULE_CHARACTERS;
 use crate::rule::is_name;
 use crate::world::named_states;
 
-/// The rule table by which MCell files give LifeHistory. If further numbers follow it, the file numbers its states in
-/// an older way.
+/// The `#RULE` text that stands for LifeHistory in an MCell file, which spells that rule out as a table. If more
+/// numbers follow this text, the file uses an older numbering of LifeHistory's states.
 const HISTORY_TABLE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
 
 /// The settings from the lines of an MCell file that come before the cells.
@@ -110,7 +110,8 @@ fn board(text: &str) -> Result<[u32; 2]> {
 }
 
 /// Reads the cells on one `#L` line. They are written as in RLE, except that a letter from `a` to `j` adds 24, 48 and
-/// so on to the state that follows. A state that the rule lacks is read as 1, and is added to `surplus`.
+/// so on to the state that follows. A state that the rule lacks is read as 1, and is added to `surplus`. If
+/// `is_old_history` is true, the states are converted from an older numbering of LifeHistory's.
 fn read_cells(
     text: &str,
     body: &mut RleBody,

@@ -49,8 +49,8 @@ impl RowStyle {
     }
 }
 
-/// Reads rows of cells. It refuses unevenly indented rows without dots, because their spaces may be meant as dead
-/// cells.
+/// Reads rows that are drawn with one character a cell. If rows are indented unevenly before any dead cell has been
+/// seen, it gives an error, because their spaces may be meant as dead cells.
 #[derive(Default)]
 pub(super) struct RowReader {
     style: RowStyle,

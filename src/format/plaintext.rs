@@ -27,7 +27,7 @@ pub(super) fn read(lines: &mut Lines, style: RowStyle, builder: &mut WorldBuilde
                 line if line.starts_with('!') => read_comment(&line[1..], builder)?,
                 _ => {}
             }
-            // Blank lines between comments are not rows.
+            // Before the first row of cells, `y` has counted only blank lines among the comments, so it is reset.
             y = if height == 0 { 0 } else { y };
             continue;
         }
@@ -58,8 +58,8 @@ pub(super) fn is_dblife_move(line: &str) -> bool {
     moves.contains(['h', 'j', 'k', 'l']) && moves.chars().all(|c| c.is_ascii_digit() || "hjkl".contains(c))
 }
 
-/// Whether a line after some rows is ordinary text, which ends the picture. Directly below a row, a line with few
-/// letters is more likely a damaged row.
+/// Whether a line after some rows of cells is ordinary text, which ends the picture. `follows_gap` says whether a blank
+/// line comes just before it. If not, it needs three letters that are not cells, or it is taken for a damaged row.
 fn is_page_text(line: &str, style: RowStyle, follows_gap: bool) -> bool {
     let letters = || line.chars().filter(|c| c.is_alphabetic() && !"OoXxb".contains(*c)).count();
     !line.is_empty() && !style.is_row(line) && (follows_gap || letters() >= 3)

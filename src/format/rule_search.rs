@@ -32,7 +32,7 @@ pub fn find_rule(text: &str, folders: &[PathBuf]) -> Result<Rule> {
 pub(super) struct RuleSearch {
     /// The names and texts of the rule files that came with a pattern.
     attached: Vec<(String, String)>,
-    /// Counts the memory of the texts in `attached`.
+    /// Counts the texts in `attached` against the memory budget.
     lease: Lease,
     folders: Vec<PathBuf>,
     budget: Budget,

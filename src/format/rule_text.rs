@@ -43,8 +43,9 @@ pub(super) fn split_rule(text: &str) -> (&str, Option<&str>) {
     text.split_once(':').map_or((text.trim(), None), |(rule, grid)| (rule.trim(), Some(grid)))
 }
 
-/// Enlarges the grid of a long-range rule as Golly does, so that each side is at least twice the range. That applies
-/// even to a side written as 0. Under other rules the topology is unchanged.
+/// Enlarges the grid of a Larger than Life or HROT rule as Golly does, so that each side is at least twice the range.
+/// Even a side written as 0, which otherwise means infinite, gets that length. Under other rules the topology is
+/// unchanged.
 pub(super) fn with_room_for(rule: Rule, topology: Topology) -> Result<Topology> {
     let [width, height] = topology.sides().map(|side| side.unwrap_or(0).max(2 * rule.reach()).into());
     match (rule.capabilities().has_long_range_limits, topology) {

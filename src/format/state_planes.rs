@@ -26,8 +26,8 @@ impl StateReader {
         self.rule.is_some_and(|rule| rule.states() == 2)
     }
 
-    /// How states are encoded in planes. A rule that is known only by name cannot be a History, Super or Investigator
-    /// rule, so it has the usual encoding.
+    /// How the file's states are encoded in bit planes. A rule that has not been found yet will come from a rule file,
+    /// so it is not History, Super or Investigator, which are the only rules with other encodings.
     pub(super) fn code(&self) -> StateCode {
         self.rule.map_or(StateCode::Occupied, |rule| rule.state_code())
     }

@@ -37,7 +37,8 @@ pub(super) struct WorldBuilder {
     generation: BigUint,
     /// The rule as the file spells it, without its grid, or `None` if the file gives no rule.
     rule_name: Option<String>,
-    /// The quoted text of the first `#R` line that was kept as a comment instead of being taken as the rule.
+    /// The first `#R` line that was kept as a comment instead of being taken as the rule. It is quoted in a warning if
+    /// the file gives no other rule.
     rule_remark: Option<String>,
     pub(super) states: StateReader,
     pub(super) rules: RuleSearch,
@@ -96,8 +97,8 @@ impl WorldBuilder {
         self.rule_name = Some(rule.to_owned()).filter(|rule| !rule.is_empty());
         self.states.rule =
             if rule.is_empty() { Some(self.options.rule.unwrap_or_default()) } else { Rule::from_notation(rule).ok() };
-        // These characters mark a notation, which no embedded rule file could explain later. So the error is reported
-        // here, before the cells are read.
+        // A rule that is not known yet may still be defined by a rule file embedded after the cells. But text with
+        // these characters is a notation and not a name, so its error is reported at once.
         if self.states.rule.is_none() && self.options.rule.is_none() && rule.contains(['/', ',', '|']) {
             self.find_rule()?;
         }
@@ -262,9 +263,12 @@ impl WorldBuilder {
         })
     }
 
-    /// Converts the cells from the file's own rule to `rule`, and returns the world's rule with them. If the file's own
-    /// rule was not found, the states keep their numbers. A file's Investigator rule whose only further state is the
-    /// obstacle becomes the plain two-state rule.
+    /// Converts the cells from `own_rule`, which the file names, to `rule`, which the options may have put in its
+    /// place. Returns the rule that the world should have, and the cells. If `own_rule` was not found, the states keep
+    /// their numbers.
+    ///
+    /// A two-state world with obstacles is saved under an Investigator rule. So if such a file has no states but 0, 1
+    /// and the obstacle, and the options give no rule, the world gets the plain two-state rule back.
     fn under_rule(
         &mut self,
         cells: Planes<Plane>,

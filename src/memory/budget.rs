@@ -22,7 +22,8 @@ struct Ledger {
 }
 
 impl Ledger {
-    /// Bytes allowed on top of the limit, so that small structures can round their leases up however low the limit is.
+    /// Bytes that are allowed on top of the limit. A lease grows by a little more than was asked, so many small
+    /// structures could otherwise use up a very low limit.
     const SLACK: u64 = 8 << 20;
 
     /// The most bytes that all the leases may hold together.
@@ -40,8 +41,8 @@ impl Ledger {
     }
 }
 
-/// A memory allowance: the most bytes that one structure may take and, optionally, a ledger in which the structure is
-/// counted together with others.
+/// A memory allowance. It has the most bytes that one structure may take. It may also have a [`Ledger`], a shared
+/// running total that limits all the structures together.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Budget {
     limit: u64,
@@ -62,20 +63,20 @@ impl Budget {
         Self { limit, ledger: None }
     }
 
-    /// Returns a budget with the same limit and a new ledger. A ledger is never freed, so call this only when a program
-    /// starts.
+    /// Returns a budget with the same limit and a new [`Ledger`], so that the structures that use it are also limited
+    /// in total. A ledger is never freed, so call this only when a program starts.
     pub(crate) fn with_ledger(self) -> Self {
         Self { ledger: Some(Ledger::new(self.limit)), ..self }
     }
 
-    /// Returns a budget with the same limit that is counted in no ledger. It suits an engine whose owner already holds
-    /// one lease on all the memory that the engine may take.
+    /// Returns a budget with the same limit whose memory is left out of the shared total. It is for an engine whose
+    /// owner has already counted all the memory that the engine may take, which would otherwise be counted twice.
     pub(crate) fn without_ledger(self) -> Self {
         Self::new(self.limit)
     }
 
-    /// Gives the budget a ledger from a shared pool, for the length of one library call that runs several engines. A
-    /// budget that already has a ledger keeps it.
+    /// Gives the budget a [`Ledger`] from a shared pool, so that the several engines of one library call are limited in
+    /// total. The ledger goes back when the result is dropped. A budget that already has a ledger keeps it.
     pub(crate) fn with_borrowed_ledger(self) -> LedgerLoan {
         let borrowed = self.ledger.is_none().then(|| {
             let spare = spare_ledgers().pop();
@@ -90,8 +91,8 @@ impl Budget {
         Self { limit, ..self }
     }
 
-    /// Returns a budget that counts memory in the same ledger but never refuses it. It is for cases where a refusal
-    /// would lose the user's world.
+    /// Returns a budget that still adds its memory to the shared total, but never refuses any. It is for cases where a
+    /// refusal would lose the user's world.
     pub(crate) fn unlimited(self) -> Self {
         self.with_limit(u64::MAX)
     }
@@ -133,7 +134,7 @@ impl Budget {
             .with_remedy(Remedy::RaiseMemoryLimit)
     }
 
-    /// Starts a lease of zero bytes under this budget.
+    /// Starts a [`Lease`] of zero bytes, which a structure grows to count its memory against this budget.
     pub(crate) fn lease(self) -> Lease {
         Lease { budget: self, bytes: 0 }
     }
@@ -229,9 +230,9 @@ impl fmt::Display for ByteSize {
     }
 }
 
-/// The peak bytes of a hash table with this capacity. That counts an entry and a control byte for each slot, the eighth
-/// of the slots that stay free, and the table of half the size from which it grew, which is held until the entries have
-/// moved.
+/// The most bytes that a hash table of this capacity takes at any moment. Each slot has an entry and a control byte,
+/// and an eighth of the slots stay free. While the table grows, the old one of half the size is held too. Together
+/// those give the factor 8/7 × 3/2 = 12/7.
 pub(crate) fn table_bytes<Entry>(capacity: usize) -> usize {
     usize::try_from(capacity as u64 * (size_of::<Entry>() as u64 + 1) * 12 / 7).unwrap_or(usize::MAX)
 }

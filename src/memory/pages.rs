@@ -85,8 +85,8 @@ fn prefer_huge_pages<T>(items: &mut Vec<T>) {
 #[cfg(not(target_os = "linux"))]
 fn prefer_huge_pages<T>(_: &mut Vec<T>) {}
 
-/// Tells glibc's allocator to give each large block back to the system when it is freed. By default it comes to keep
-/// tens of megabytes of them for each thread, which no lease counts.
+/// Tells glibc's allocator to give each large block back to the system when it is freed. By default it ends up keeping
+/// tens of megabytes of freed blocks for each thread, which the memory limit does not account for.
 #[allow(unsafe_code)]
 pub(crate) fn return_freed_blocks() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
@@ -111,8 +111,9 @@ pub(crate) fn prefetch<T>(address: *const T) {
     let _ = address;
 }
 
-/// Warms the cache in a browser, which has no [`prefetch`], by calling `load` on each place. Elsewhere it does nothing.
-/// The processor must wait for these loads, but the loop is so short that dozens of them overlap.
+/// Stands in for [`prefetch`] in a browser, which has no such instruction. It warms the cache by calling `load`, which
+/// should read some memory, on each of `places`. The processor must wait for these loads, but the loop is so short that
+/// dozens of them overlap. On other platforms it does nothing.
 #[inline(always)]
 pub(crate) fn touch<T>(places: impl IntoIterator<Item = T>, load: impl Fn(T) -> u64) {
     if cfg!(browser) {

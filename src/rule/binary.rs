@@ -76,8 +76,8 @@ impl BinaryRule {
         (0..512).all(|cells| self.lives(cells) == self.lives(cells & (neighbours.mask | CENTRE)))
     }
 
-    /// Returns the tables that step the stored cells from an even generation and from an odd one. Empty space stays
-    /// empty under both.
+    /// Returns the two tables with which engines step this rule: one from an even generation and one from an odd one.
+    /// Empty space stays empty under both. Without B0, both are the rule itself.
     ///
     /// Under B0 the background comes alive, so a cell is stored as its difference from the background. The background
     /// is always live if a full neighbourhood survives, and otherwise it is live in the odd generations.

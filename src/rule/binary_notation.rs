@@ -1,4 +1,5 @@
-//! Two-state rules as text: births and survivals, with any letters, and MAP strings.
+//! Reads and writes two-state rules as text: birth and survival counts such as `B3/S23`, counts with the letters of
+//! isotropic rules such as `B2-a/S12`, and MAP strings.
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
@@ -12,7 +13,8 @@ use crate::error::{Error, Result};
 pub(super) type SpeltRule = (BinaryRule, Neighbours);
 
 impl Neighbours {
-    /// The lettered shape that the live neighbours in `cells` form. Von Neumann neighbours have no letters.
+    /// The arrangement that the live neighbours in `cells` form, as isotropic rules name it with a letter such as the
+    /// `a` of `B2a`. The von Neumann neighbourhood has no letters.
     fn shape_of(self, cells: u16) -> Shapes {
         match self {
             Self::MOORE => hensel::shape_of(cells),
@@ -21,12 +23,13 @@ impl Neighbours {
         }
     }
 
-    /// Every shape that `count` live neighbours can form.
+    /// Every arrangement that `count` live neighbours can form, as a set of the letters that isotropic rules give them.
     fn shapes_of(self, count: u32) -> Shapes {
         (0..512).filter(|&cells| self.count(cells) == count).fold(0, |all, cells| all | self.shape_of(cells))
     }
 
-    /// The position of a neighbourhood's bit in a MAP string, which lists only these neighbours and the centre.
+    /// The index of the bit in a MAP string's table that gives the outcome for the neighbourhood `cells`. The index is
+    /// made of the bits of only the centre and the cells that count as neighbours.
     fn map_index(self, cells: u16) -> usize {
         let places = (0..9).rev().filter(|place| (self.mask | CENTRE) >> place & 1 == 1);
         places.fold(0, |index, place| index << 1 | usize::from(cells >> place & 1))
@@ -125,7 +128,8 @@ fn split_sides(text: &str) -> Option<(&str, &str)> {
     [sides.0, sides.1].iter().all(|side| side.chars().next().is_none_or(|c| c.is_ascii_digit())).then_some(sides)
 }
 
-/// Reads the birth or the survival conditions. Returns the shapes that they accept for each neighbour count.
+/// Reads the birth or the survival conditions, such as `2-i34q`. For each neighbour count from 0 to 8, returns the
+/// arrangements of that many neighbours that the conditions accept.
 fn parse_side(side: &str, neighbours: Neighbours) -> Result<[Shapes; 9]> {
     let most = neighbours.mask.count_ones();
     let mut accepted = [0; 9];

@@ -9,10 +9,10 @@ use super::range::RangeRule;
 use super::state_code::StateCode;
 use super::tree_rule::TreeRule;
 
-/// The cost of a cell under a long range or a rule table, where a cell under Life costs 1.
+/// The time taken to step a cell under a Larger than Life rule or a rule table, where a cell under Life takes 1.
 const SLOW_FAMILY_COST: f64 = 30.0;
 
-/// The facts about a rule that code outside `rule/` depends on. They are worked out once, when the rule is interned.
+/// The facts about a rule that code outside `rule/` depends on. They are worked out once, when the rule is first made.
 pub(crate) struct Capabilities {
     /// The number of states, from 2 to 256.
     pub(super) states: u32,
@@ -22,13 +22,15 @@ pub(crate) struct Capabilities {
     pub(super) lattice: Lattice,
     /// Whether even and odd generations are stepped differently, as they are under most B0 rules.
     pub(super) alternates: bool,
-    /// Whether stored cells appear in empty space, so that only a finite grid can hold the world.
+    /// Whether cells are born in empty space, so that only a finite grid can hold the world. That is false for most B0
+    /// rules, whose cells are stored as their difference from the background.
     pub(super) fills_empty_space: bool,
     /// How the `cpu`, `tiles` and `gpu` engines step the rule.
     pub(crate) kernel: KernelKind,
     /// A rough guess at the time that the processor takes to step one cell, where Life takes 1.
     pub(crate) cost: f64,
-    /// The words under which measured speeds are remembered. Rules with the same words suit the same engine and kernel.
+    /// A label such as "generations" or "range 8", which is part of the key under which engines' measured speeds are
+    /// remembered. Rules with the same label are expected to run fastest on the same engine and kernel.
     pub(crate) speed_class: String,
     /// Whether the `hashlife` engine can run the rule. Hashlife needs a reach of 1, and empty space that stays empty.
     pub(crate) runs_on_hashlife: bool,

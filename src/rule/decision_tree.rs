@@ -49,21 +49,23 @@ impl DecisionTree {
         self.levels.iter().map(|level| level.entries.len()).sum()
     }
 
-    /// The table of the neighbourhoods, made of states 0 and 1 alone, that give a state other than 0.
+    /// The rule reduced to two states. For each neighbourhood whose cells are all in state 0 or 1, the table says
+    /// whether the centre's next state is other than 0.
     pub(super) fn two_state_table(&self) -> BinaryRule {
         BinaryRule::from_fn(|cells| self.next(std::array::from_fn(|place| (cells >> (8 - place) & 1) as u8)) != 0)
     }
 }
 
-/// The account of the memory that is held while a tree is compiled. The count is an upper bound, because hash tables
-/// may double.
+/// Counts the memory that is held while a rule is compiled to a decision tree, against the memory limit. The count is
+/// an upper bound, because it allows for hash tables that are doubling in size.
 pub(super) struct CompileMemory {
     lease: Lease,
     bytes: usize,
 }
 
 impl CompileMemory {
-    /// The bytes that an `IndexSet` or a map takes for each item besides the item itself, while it doubles.
+    /// The most bytes of overhead that an `IndexSet` or a map has for each item. The peak comes while it doubles in
+    /// size.
     pub(super) const PER_ITEM: usize = 40;
 
     pub(super) fn new(budget: Budget) -> Self {

@@ -13,8 +13,8 @@ pub(crate) enum Family {
     /// A Generations rule. Only state 1 is a live neighbour, and a cell that does not survive ages through the higher
     /// states.
     Generations { base: BinaryRule, states: u16 },
-    /// A History, Super or Investigator rule: a two-state rule with further states that mark or disturb its cells. The
-    /// further states act on the cells in `neighbours`.
+    /// A History, Super or Investigator rule, such as `LifeHistory`. It adds states to the two-state rule `base`, which
+    /// mark cells or affect those next to them. `neighbours` says which cells count as next to one of those states.
     Extended { base: BinaryRule, neighbours: Neighbours, suffix: Suffix },
     /// A Larger than Life or HROT (higher-range outer-totalistic) rule.
     Range(RangeRule),

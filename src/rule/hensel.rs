@@ -15,7 +15,8 @@ const S: u16 = 1 << 1;
 const SE: u16 = 1;
 const CLOCKWISE: [u16; 8] = [N, NE, E, SE, S, SW, W, NW];
 
-/// One example of each shape of up to four neighbours. Larger shapes take the letter of their complement.
+/// One example of each lettered arrangement of up to four live neighbours. An arrangement of five or more has the
+/// letter of the arrangement that its dead neighbours form.
 #[rustfmt::skip]
 const EXAMPLES: [(char, u16); 31] = [
     ('c', NE), ('e', N),
@@ -28,10 +29,12 @@ const EXAMPLES: [(char, u16); 31] = [
     ('z', N | NE | S | SW),
 ];
 
-/// A set of shapes of one neighbour count, one bit for each letter.
+/// A set of *shapes*, which are the arrangements that a given number of live neighbours can form, such as the `a` and
+/// `i` of `B2ai`. It has one bit for each letter.
 pub(super) type Shapes = u32;
 
-/// The shape of a neighbour count that has only one shape, and therefore no letter.
+/// The bit that is used for a neighbour count whose arrangements are all equivalent, such as 0 or 8, and so have no
+/// letter.
 pub(super) const UNLETTERED: Shapes = 1 << 31;
 
 /// The shape that a lower-case letter names. Any other character gives the empty set.

@@ -45,7 +45,8 @@ impl Rule {
         *known.entry(family).or_insert(Self(Box::leak(Box::new(definition))))
     }
 
-    /// Makes a History, Super or Investigator rule. Fails if the background of `base` would flash.
+    /// Makes a History, Super or Investigator rule. Fails if `base` has B0 but not survival with all neighbours live,
+    /// because empty space would then alternate between live and dead.
     pub(super) fn extended(base: BinaryRule, neighbours: Neighbours, suffix: Suffix) -> Result<Self> {
         if base.lives(0) && !base.lives(511) {
             let name = suffix.name();
@@ -54,8 +55,8 @@ impl Rule {
         Ok(Self::new(Family::Extended { base, neighbours, suffix }))
     }
 
-    /// The rule's definition. Outside `rule/`, only the constructors of kernels match on it, and they name every
-    /// variant. All other code reads [`Self::capabilities`].
+    /// The rule's definition. Outside `rule/`, only the code that builds a stepping kernel should match on it, and
+    /// without a wildcard, so that a new family cannot be overlooked. All other code reads [`Self::capabilities`].
     pub(crate) fn family(&self) -> &'static Family {
         self.0.family
     }
@@ -69,8 +70,8 @@ impl Rule {
         self.capabilities().alternates
     }
 
-    /// The table that steps the stored cells. Returns `None` unless this is a plain two-state rule that does not
-    /// alternate.
+    /// The single table with which engines step a plain two-state rule. Under B0 it acts on the cells' difference from
+    /// the background. Returns `None` for any other family, or if even and odd generations need different tables.
     pub(crate) fn binary(&self) -> Option<BinaryRule> {
         match self.family() {
             Family::Binary(rule) => (!self.alternates()).then(|| rule.stored()[0]),
@@ -126,7 +127,8 @@ impl Rule {
         self.capabilities().reach
     }
 
-    /// Whether stored cells appear in empty space, so that only a finite grid can hold the world.
+    /// Whether cells are born in empty space, so that only a finite grid can hold the world. That is false for most B0
+    /// rules, whose cells are stored as their difference from the background.
     pub(crate) fn fills_empty_space(&self) -> bool {
         self.capabilities().fills_empty_space
     }

@@ -77,7 +77,7 @@ impl Rule {
         })
     }
 
-    /// The weight of the neighbour at an offset. Returns `None` unless the rule is a long range.
+    /// The weight of the neighbour at an offset. Returns `None` unless the rule is Larger than Life or HROT.
     fn weight(&self, [x, y]: [i64; 2]) -> Option<i32> {
         match self.family() {
             Family::Range(range) => Some(range.weight(x as i32, y as i32, false)),

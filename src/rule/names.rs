@@ -113,7 +113,7 @@ pub(super) const OTHERS: Names = &[
     (&["Waffle"], "R7,C0,M1,S100..200,B75..170,NM"),
 ];
 
-/// The built-in names that LifeViewer gives to different rules, with LifeViewer's rules.
+/// The built-in names that mean a different rule in LifeViewer, each with the rule that it means there.
 const OTHERWISE_IN_LIFEVIEWER: Names =
     &[(&["Bugs"], "B3567/S15678"), (&["InverseLife"], "B012345678/S34678"), (&["Majority"], "B45678/S5678")];
 
@@ -131,7 +131,7 @@ pub(crate) fn named_rules() -> impl Iterator<Item = (&'static str, &'static str,
     spelled.chain(FILES.iter().map(|(names, _)| names[0]).chain(FAMILIES).map(|name| (name, "", &[][..])))
 }
 
-/// The notation of the rule that LifeViewer means by a built-in name, or `None` if LifeViewer means no different rule.
+/// If a built-in name means a different rule in LifeViewer, returns the notation of that rule.
 pub(crate) fn lifeviewers_meaning(name: &str) -> Option<&'static str> {
     look_up(OTHERWISE_IN_LIFEVIEWER, name)
 }

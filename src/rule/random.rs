@@ -9,8 +9,9 @@ use super::interned::Rule;
 use crate::error::{Error, Result};
 
 impl Rule {
-    /// Makes a random B/S rule with this rule's states and neighbours, or with Life's if this rule is a long range or a
-    /// table. The result has no B0 or B1, which fill any space, and has B2 or B3, without which nothing can travel.
+    /// Makes a random B/S rule with the same states and neighbourhood as this rule, or with Life's if this is a Larger
+    /// than Life rule or a rule table. The result has no B0 or B1, which fill any space, and has B2 or B3, without
+    /// which nothing can travel.
     pub(crate) fn at_random(self, rng: &mut Rng) -> Result<Self> {
         let rule = if self.base().is_some() { self } else { Self::default() };
         let neighbours = neighbours_of(&rule.base().unwrap_or_default());
@@ -21,7 +22,7 @@ impl Rule {
     }
 
     /// Makes a rule that differs from this one in a single random birth or survival condition. A condition is a count
-    /// of neighbours, or one shape if the rule tells shapes apart.
+    /// of neighbours such as `B3`, or one lettered arrangement such as `B3a` if the rule tells arrangements apart.
     pub(crate) fn mutated(self, rng: &mut Rng) -> Result<Self> {
         let base =
             self.base().ok_or_else(|| Error::unsupported("only a B/S rule of range 1 can be changed slightly"))?;
@@ -35,7 +36,7 @@ impl Rule {
             };
             (cells & CENTRE != 0, neighbours.count(cells), shape)
         };
-        // Births with 0 or 1 neighbours are left out, because changing them is no slight change.
+        // B0 and B1 are never chosen, because changing either gives a rule that behaves nothing like this one.
         let mut conditions: Vec<_> =
             (0..512).map(condition).filter(|&(is_live, count, _)| is_live || count > 1).collect();
         conditions.sort_unstable();
@@ -44,7 +45,7 @@ impl Rule {
         self.with_base(BinaryRule::from_fn(|cells| base.lives(cells) != (condition(cells) == changed)))
     }
 
-    /// The two-state table that the rule is built on, or `None` for a long range or a rule table.
+    /// The two-state table that the rule is built on, or `None` for a Larger than Life rule or a rule table.
     fn base(self) -> Option<BinaryRule> {
         match *self.family() {
             Family::Binary(base) | Family::Generations { base, .. } | Family::Extended { base, .. } => Some(base),
@@ -52,7 +53,8 @@ impl Rule {
         }
     }
 
-    /// Makes the rule with the same further states around another two-state table.
+    /// Returns this rule with its two-state table replaced by `base`. A Generations rule keeps its number of states,
+    /// and a History, Super or Investigator rule keeps its suffix.
     fn with_base(self, base: BinaryRule) -> Result<Self> {
         match *self.family() {
             Family::Generations { states, .. } => Ok(Self::new(Family::Generations { base, states })),

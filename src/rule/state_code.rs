@@ -8,13 +8,13 @@ pub(crate) const MOST_STATE_PLANES: usize = 9;
 /// the same under every rule.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum StateCode {
-    /// Every state but 0 counts toward the population. The other planes hold the state minus one. Every rule but
-    /// History, Super and Investigator uses this code.
+    /// Every state but 0 counts toward the population, and so is set in the first plane. The other planes hold the
+    /// state minus one, in binary. Every rule but History, Super and Investigator uses this code.
     Occupied,
     /// Odd states count toward the population, and the code is the state itself. History and Super use this code.
     Odd,
-    /// Only state 1 counts toward the population. The other planes hold any higher state. Investigator uses this
-    /// code, except that its state 5 is stored in the plane of obstacles.
+    /// Only state 1 counts toward the population, and so is set in the first plane. The other planes hold any higher
+    /// state. Investigator uses this code, except that its state 5 is stored in the plane of obstacles.
     First,
 }
 

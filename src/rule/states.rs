@@ -62,8 +62,8 @@ impl Rule {
         match u32::from(state) < other.states() {
             true if are_alike => state,
             false if are_alike && is_multistate_table => (other.states() - 1) as u8,
-            // Super's dead states 8, 10 and 12 are marks that History lacks, so they become History's envelope, state
-            // 2.
+            // Super's states 8, 10 and 12 are dead cells with marks that History lacks. They become state 2, with which
+            // History marks a cell that was once alive.
             false if are_alike && matches!(state, 8 | 10 | 12) && self.state_code() == StateCode::Odd => 2,
             _ => self.is_live(state).into(),
         }

@@ -19,7 +19,8 @@ use crate::platform::cold_storage::ColdBytes;
 
 /// A tree of at most this many entries is always kept in memory with its rule.
 const ALWAYS_KEPT_ENTRIES: usize = 400;
-/// A tree of at most this many entries is quicker to step as logic than by looking each cell up.
+/// A tree of at most this many entries is quicker to step as Boolean logic on bit planes than by walking it for each
+/// cell.
 const MOST_LOGIC_ENTRIES: usize = 400;
 /// The most entries that the cache of recently compiled trees holds, not counting those of the newest tree.
 const RECENT_ENTRIES: usize = 1 << 19;
@@ -32,7 +33,8 @@ pub(crate) struct TreeRule {
     pub(super) states: usize,
     /// The size of the tree: its nodes times its states.
     entries: usize,
-    /// The table of the neighbourhoods, made of states 0 and 1 alone, that give a state other than 0.
+    /// The rule reduced to two states. For each neighbourhood whose cells are all in state 0 or 1, the table says
+    /// whether the centre's next state is other than 0.
     pub(super) two_state_table: BinaryRule,
     pub(super) display: StateDisplay,
     /// The rule's file. Von Neumann's rules have none, because Golly has them built in.
@@ -120,7 +122,8 @@ impl TreeRule {
         Ok(tree)
     }
 
-    /// Whether the tree is small enough to be stepped as logic.
+    /// Whether the tree is small enough to be turned into Boolean logic on bit planes, instead of being walked for each
+    /// cell.
     pub(super) fn is_small(&self) -> bool {
         self.entries <= MOST_LOGIC_ENTRIES
     }

@@ -1,8 +1,9 @@
 //! Von Neumann's 29-state rule, and Nobili's and Hutton's extensions of it to 32 states.
 //!
-//! State 0 is empty, and 1 to 8 are being built. From 9 come four groups of four arrows, each pointing east, north,
-//! west and south: ordinary, ordinary and excited, special, and special and excited. 25 to 28 are junctions, and 29 to
-//! 31 crossings.
+//! State 0 is empty, and 1 to 8 are the stages of a cell that is being built. States 9 to 24 are arrows (transmission
+//! states), in four groups: ordinary, excited ordinary, special, and excited special. An excited arrow carries a
+//! signal. Within each group the arrows point east, north, west and south. States 25 to 28 are junctions (confluent
+//! states), and 29 to 31 are the crossings that the extensions add.
 
 use rustc_hash::FxHashMap;
 
@@ -149,8 +150,8 @@ impl CellInputs {
         self.sides.into_iter().filter_map(|side| side.inward)
     }
 
-    /// Returns whether each of these points at the cell: an excited ordinary arrow, an idle ordinary arrow, and an
-    /// excited special arrow.
+    /// Returns three flags, which say whether the cell has these arrows pointing at it: an excited ordinary one, an
+    /// ordinary one that is not excited, and an excited special one.
     fn signals(&self) -> (bool, bool, bool) {
         let has = |is_special, is_excited| {
             self.inward().any(|arrow| (arrow.is_special, arrow.is_excited) == (is_special, is_excited))

@@ -96,7 +96,8 @@ pub(crate) fn stepped_by_cell(world: &World, generations: u32) -> CellSet {
     live.into_iter().collect()
 }
 
-/// Generates two-state rules without B0: Life, other B/S rules, and rules that need a searched circuit.
+/// Generates two-state rules without B0: Life, other B/S rules, and rules that counts of the eight neighbours cannot
+/// express, such as isotropic, hexagonal and MAP rules.
 pub(crate) fn any_rule() -> impl Strategy<Value = Rule> {
     let digits = |counts: u16| (0..9).filter(|n| counts >> n & 1 == 1).map(|n| n.to_string()).collect::<String>();
     let text = prop_oneof![

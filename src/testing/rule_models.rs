@@ -16,7 +16,7 @@ pub(super) struct Surroundings<'a> {
     pub(super) is_odd_generation: bool,
 }
 
-/// A rule as the text that the product reads, with a reference implementation to compare the product with.
+/// A rule for tests: the text that lifescope parses, with an independent implementation to compare the engines with.
 #[derive(Clone)]
 pub(crate) struct RuleModel {
     pub(crate) text: String,
@@ -66,7 +66,8 @@ impl TwoStateModel {
     }
 }
 
-/// The letter of a hexagonal neighbourhood, as 0 to 2 for `o`, `m` and `p`.
+/// The letter that isotropic hexagonal rules give an arrangement of live neighbours, as 0 to 2 for `o`, `m` and `p`.
+/// `around` has one bit for each of the six neighbours, in order round the cell.
 fn hexagonal_letter(around: u32) -> u32 {
     let cells = if around.count_ones() == 4 { around ^ 63 } else { around };
     let pairs = |apart: u32| (cells & (cells * 65) >> apart).count_ones();
@@ -123,7 +124,8 @@ fn wolfram(number: u8) -> RuleModel {
     })
 }
 
-/// A cell's next state under Generations, where `lives` is the two-state rule's verdict on it.
+/// A cell's next state under a Generations rule. `lives` says whether the underlying two-state rule would make the cell
+/// live.
 fn aged(cell: u8, lives: bool, states: u16) -> u8 {
     match cell {
         0 | 1 if lives => 1,
@@ -199,7 +201,8 @@ fn any_table() -> impl Strategy<Value = RuleModel> {
     let lines = prop::collection::vec((prop::array::uniform9(entry), any::<u8>()), 1..9);
     (prop::sample::select(KINDS), prop::sample::select(&[2u8, 3, 4, 7, 18, 40][..]), lines).prop_map(
         |((neighbourhood, ring, symmetries, turns, mirrors), states, mut lines)| {
-            // Random sets of many states, in many orientations, would pass the limits on a table.
+            // A table with many rotations gets fewer states, because it would otherwise be refused as too large to
+            // compile.
             let states = if turns > 2 { states.min(if ring.len() > 4 { 3 } else { 7 }) } else { states };
             let mut file = format!(
                 "@RULE Random\n@TABLE\nn_states:{states}\nneighborhood:{neighbourhood}\nsymmetries:{symmetries}\n"

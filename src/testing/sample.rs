@@ -1,5 +1,5 @@
-//! Sample worlds with a per-cell stepper for every family and topology. A sample reaches the product as RLE text, so
-//! the two share no code.
+//! Sample worlds for tests, with a simple per-cell stepper for every family of rules and every topology. A sample is
+//! passed to the code under test as RLE text, so the two share no code.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -114,9 +114,9 @@ impl fmt::Debug for Sample {
 }
 
 impl Sample {
-    /// Makes a soup of at most `size` cells a side. On a grid it wraps round the corner, so that it touches every edge.
-    /// The seed also chooses how common higher states are, whether there are obstacles, and the parity of the
-    /// generation.
+    /// Makes a soup of at most `size` cells a side. On a finite grid it is centred on a corner and wraps round, so that
+    /// it touches every edge. The seed also chooses how common the states above 1 are, whether there are obstacles, and
+    /// the parity of the generation.
     pub(crate) fn soup(rule: RuleModel, shape: Shape, size: i64, seed: u64) -> Self {
         let random = |key: (Cell, u8), below: u64| {
             std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::new().hash_one((seed, key)) % below
@@ -158,7 +158,7 @@ impl Sample {
         (x - self.shape.sides()[0] / 2, y - self.shape.sides()[1] / 2)
     }
 
-    /// The cells that are not in state 0, in the product's coordinates, where (0, 0) is the centre of a grid.
+    /// The cells that are not in state 0, in the coordinates that [`World`] uses, where (0, 0) is the centre of a grid.
     pub(crate) fn states(&self) -> BTreeMap<Cell, u8> {
         self.states.iter().map(|(&cell, &state)| (self.centred(cell), state)).collect()
     }
@@ -175,7 +175,7 @@ impl Sample {
         })
     }
 
-    /// Writes the sample as RLE, reads that as the product's world, and adds the obstacles.
+    /// Converts the sample to a [`World`], by writing it as RLE, reading that back, and adding the obstacles.
     pub(crate) fn world(&self) -> World {
         let [xs, ys] = self.spans(0);
         let (left, top) = self.centred((xs.start, ys.start));

@@ -348,8 +348,8 @@ impl World {
         !self.cells.obstacles.is_blank()
     }
 
-    /// Reads the states of the cells right of and below `corner` into some `columns` of `states`, whose rows are
-    /// `width` bytes apart. Those columns must start as zeros.
+    /// Reads the states of a rectangle of cells, whose top-left cell is `corner`, into `states`, with one byte a cell.
+    /// That buffer has rows of `width` bytes, of which only `columns` are written. Those must start as zeros.
     fn read_band(&self, corner: &Point, states: &mut [u8], columns: std::ops::Range<usize>, width: usize) {
         let (rule, stride) = (self.rule(), columns.len().div_ceil(64));
         let length = stride * (states.len() / width);
@@ -367,7 +367,8 @@ impl World {
         };
         let obstacles = read(&self.cells().obstacles);
         add(&obstacles, rule.obstacle_state());
-        // Under every `StateCode`, a state is the sum of the states that each of its bits would stand for alone.
+        // The planes can be added one at a time, because under every `StateCode` each plane's bit adds a fixed amount
+        // to the state.
         for (bit, plane) in self.cells().states().enumerate() {
             let mut words = read(plane);
             words.iter_mut().zip(&obstacles).for_each(|(word, obstacles)| *word &= !obstacles);

@@ -25,7 +25,8 @@ pub struct Census {
 }
 
 impl Census {
-    /// Counts planes in which no cell is both live and an obstacle, as is true of an engine's planes.
+    /// Takes the census of a world's bit planes. No cell may be both live and an obstacle, which an engine's planes
+    /// already ensure.
     pub(crate) fn of(cells: &Planes<Plane>, budget: Budget) -> Result<Self> {
         let (population, bounds) = cells.live.measure(budget)?;
         Ok(Self { population, bounds, obstacles: cells.obstacles.measure(budget)?.0 })

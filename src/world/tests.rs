@@ -9,8 +9,8 @@ type CellMap = fn((i64, i64)) -> (i64, i64);
 
 #[test]
 fn a_symmetric_soup_has_its_symmetry_and_no_more_and_keeps_its_density() {
-    // The maps are rotations and reflections, in half cells from the centre. Each group has one bit for each map, set
-    // if the soup should be unchanged by it.
+    // `maps` are rotations and reflections of positions, which are measured in half cells from the centre. In `groups`,
+    // the binary digits stand for the maps from left to right, and a 1 means that the map leaves the soup unchanged.
     let maps: [CellMap; 5] = [|(x, y)| (-x, -y), |(x, y)| (-y, x), |(x, y)| (x, -y), |(x, y)| (-x, y), |(x, y)| (y, x)];
     let groups = [
         ("C1", 0b00000),

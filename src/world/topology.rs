@@ -69,8 +69,8 @@ impl Topology {
         if matches!(self, Self::Torus(_) | Self::Tube(_)) { self.sides() } else { [None; 2] }
     }
 
-    /// The kind of edge with which a dense engine steps this grid. A glued grid is stepped with dead edges, and the
-    /// cells along them are corrected afterwards.
+    /// The kind of edge with which the `cpu` engine steps this grid. A grid whose edges join with a shift or a twist,
+    /// or to an adjacent edge, is stepped with dead edges, and the cells along them are corrected afterwards.
     pub(crate) fn boundary(self) -> Boundary {
         if matches!(self, Self::Torus(_)) { Boundary::Periodic } else { Boundary::Dead }
     }

@@ -15,7 +15,8 @@ use crate::platform::threads;
 /// being copied.
 struct UniqueList<T> {
     items: Vec<T>,
-    /// Each item's index with 32 bits of its hash, so that growing the table does not read the items again.
+    /// A hash table for finding an item in `items`. Each entry has the item's index and 32 bits of its hash, so that
+    /// growing the table does not read the items again.
     indices: HashTable<(u32, u32)>,
 }
 

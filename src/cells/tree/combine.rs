@@ -34,8 +34,8 @@ impl Quadtree {
         self.merged(other, |ours, theirs| ours ^ theirs, budget)
     }
 
-    /// Applies a union or an XOR. Both keep a cell that is in only one tree, so the result needs a root square that
-    /// holds both trees.
+    /// Computes a union or an XOR, according to the bitwise operation `rows`. Both keep a cell that is in only one
+    /// tree, so the result needs a root square that holds both trees.
     fn merged(self: &Arc<Self>, other: &Arc<Self>, rows: fn(u32, u32) -> u32, budget: Budget) -> Result<Arc<Self>> {
         match (self.is_empty(), other.is_empty()) {
             (_, true) => Ok(self.clone()),
@@ -72,9 +72,9 @@ struct Combiner<'a> {
     ours: ShiftedTree<'a>,
     theirs: ShiftedTree<'a>,
     rows: fn(u32, u32) -> u32,
-    /// Whether the result keeps a cell that is only in `ours`.
+    /// Whether the operation keeps a cell that is set only in the first tree, `ours`.
     keeps_ours: bool,
-    /// Whether the result keeps a cell that is only in `theirs`.
+    /// Whether the operation keeps a cell that is set only in the second tree, `theirs`.
     keeps_theirs: bool,
     builder: TreeBuilder,
     memo: FxHashMap<(Quad, Quad, u32), Id>,

@@ -19,7 +19,7 @@ pub(crate) struct CellRun {
     pub(crate) x: i64,
     pub(crate) y: i64,
     pub(crate) length: i64,
-    /// The state's code, with one bit from each state plane. It is 0 for a run of obstacles.
+    /// The state of the run's cells, encoded as one bit from each state plane. It is 0 for a run of obstacles.
     pub(crate) code: u16,
 }
 

@@ -17,8 +17,8 @@ use super::square::{BLANK_LEAF, Id, LEAF_LEVEL, LEAF_SIDE, Leaf, RootSquare, lea
 use crate::error::Result;
 use crate::memory::{Budget, Lease};
 
-/// Takes one leaf from each plane, and calls `found` with each code other than 0 that occurs and a mask of the cells
-/// that have it.
+/// Groups the cells of a 32 by 32 square by their code, which is made of one bit from each plane. `leaves` has the
+/// square's leaf in each plane. `found` is called once for each non-zero code that occurs, with a mask of its cells.
 pub(crate) fn for_each_code(leaves: &[Leaf], found: &mut impl FnMut(u16, &Leaf)) {
     fn split(leaves: &[Leaf], cells: &Leaf, code: u16, found: &mut impl FnMut(u16, &Leaf)) {
         match leaves {
@@ -40,23 +40,26 @@ struct JointSquare {
     quarters: [u32; 4],
 }
 
-/// The trees of several planes, aligned to one root square, with each distinct combination of their squares listed
-/// once.
+/// The trees of several bit planes, read together as one tree. Each of its squares is a combination of the squares that
+/// the planes have at one place, and each distinct combination is listed once.
 pub(crate) struct JointTree<'a> {
     trees: Vec<ShiftedTree<'a>>,
     root_square: RootSquare,
     /// The distinct squares. The first is the empty one, each comes after its quarters, and the last is the root.
     squares: Vec<JointSquare>,
-    /// The contents of the squares: for each square in order, one quad from each plane.
+    /// The contents of the squares. For each entry of `squares` in order, it has one [`Quad`] for each plane, which
+    /// identifies that plane's cells in the square.
     quads: Vec<Quad>,
     lease: Lease,
 }
 
 /// Working storage that is needed only while a [`JointTree`] is being built.
 struct JointTraversal {
-    /// Each square's index with its hash, so that growing the table does not read the squares again.
+    /// A hash table for finding a square that has already been added. Each entry has the square's index and its hash,
+    /// so that growing the table does not read the squares again.
     known: HashTable<(u32, u32)>,
-    /// A stack of the quads of the squares that are being added, and of their quarters.
+    /// The contents of the squares that the recursion is adding, and of their quarters. Each square takes one [`Quad`]
+    /// for each plane.
     stack: Vec<Quad>,
 }
 
@@ -71,7 +74,8 @@ impl<'a> JointTree<'a> {
         joint.add(0, joint.root_square.level, &mut traversal).map(|_| joint)
     }
 
-    /// Adds the square whose quads are on the stack from position `start`, unless it is known, and returns its index.
+    /// Adds a square and, recursively, its quarters, unless an equal square is already listed. Returns its index. The
+    /// square is given as one [`Quad`] for each plane, on the traversal's stack from position `start`.
     fn add(&mut self, start: usize, level: u32, traversal: &mut JointTraversal) -> Result<u32> {
         let (planes, top) = (self.trees.len(), traversal.stack.len());
         let quads = &traversal.stack[start..start + planes];

@@ -1,8 +1,9 @@
 //! Iterates over the horizontal runs of cells in trees of any size, one run at a time.
 //!
-//! `eager_runs.rs` is faster, but it lists a whole area in one call and walks every leaf of a run. Here the next
-//! occupied row is found among the distinct squares of a strip, and a square whose cells in that row all have one state
-//! is taken whole.
+//! `eager_runs.rs` is faster, but it lists a whole area in one call and walks every leaf of a run. Two things keep this
+//! iterator quick on a huge, repetitive pattern. The search for the next occupied row looks at each distinct square of
+//! a horizontal strip only once. And if a square has the same state all along the current row, it is added to the run
+//! without being opened.
 
 use std::sync::Arc;
 
@@ -20,8 +21,8 @@ use crate::rule::MOST_STATE_PLANES;
 type SquareIds = [Id; MOST_STATE_PLANES + 1];
 const BLANK: SquareIds = [Id::EMPTY; MOST_STATE_PLANES + 1];
 
-/// An iterator that gives the first cell, the length and the code of each run, in reading order. A code has one bit
-/// from each tree.
+/// An iterator over the horizontal runs of cells in the trees of several bit planes, in reading order. It gives each
+/// run's first cell, length and code. The code is the cells' state, encoded as one bit from each tree.
 pub(crate) struct LazyRuns {
     trees: Vec<Arc<Quadtree>>,
     root: SquareIds,
@@ -119,8 +120,8 @@ impl LazyRuns {
         code
     }
 
-    /// Refills `parts` from the current row if it is empty, and returns false once the row is used up. The parts cover
-    /// the row without gaps, so some have code 0.
+    /// Whether any of the current row is left to read. If `parts` is empty, it is first refilled with the next
+    /// stretches of the row. Empty stretches are included, with code 0.
     fn has_parts(&mut self) -> bool {
         while self.parts.is_empty() {
             let Some((level, left, square)) = self.squares.pop() else { return false };

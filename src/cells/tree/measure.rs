@@ -34,7 +34,8 @@ impl Quadtree {
         self.fold(weight, |quarters| quarters.into_iter().sum())[self.root]
     }
 
-    /// Whether the tree stores under a 64th of the leaves that it takes to cover the grid, or under 64 leaves in all.
+    /// Whether the tree is small compared with a bitmap of the grid. It is if it stores fewer than 64 leaves, or fewer
+    /// than a 64th of the number that would cover the grid.
     pub(crate) fn is_sparse_on(&self, grid: Grid) -> bool {
         const PART: u64 = 64;
         PART * (self.stored_leaves() as u64) < grid.in_blocks(LEAF_LEVEL).cells().max(PART * PART)
@@ -101,8 +102,9 @@ impl Quadtree {
         ))
     }
 
-    /// The number of empty rows or columns between one side of the root square and the nearest cell. `near` lists the
-    /// two quarters on that side and `far` the other two. `in_leaf` gives the same distance within a leaf.
+    /// The number of empty rows or columns between one side of the root square and the nearest cell. `near` has the
+    /// indices of the two quarters of a node that touch that side, and `far` those of the other two. `in_leaf` measures
+    /// the distance from the same side of a leaf to its nearest cell.
     fn margin(&self, near: [usize; 2], far: [usize; 2], in_leaf: impl Fn(&Leaf) -> u32) -> BigInt {
         let occupied = |front: &[Id], half: [usize; 2]| -> Vec<Id> {
             front.iter().flat_map(|&id| half.map(|at| self.quarters(id)[at])).filter(|id| !id.is_empty()).collect()

@@ -33,7 +33,8 @@ pub(crate) struct Quadtree {
     pub(super) root: Id,
     pub(super) root_square: RootSquare,
     pub(super) densities: OnceLock<PerSquare<f32>>,
-    /// The tree's size in bytes when it was built, before any edit in place appended to it.
+    /// The tree's size in bytes when it was built. Edits in place append squares, and the growth from this size decides
+    /// when the tree is rebuilt.
     pub(super) compact_bytes: u64,
     pub(super) lease: Lease,
 }
@@ -128,8 +129,8 @@ impl Quadtree {
 }
 
 impl RootSquare {
-    /// Returns a root square that holds the cells of all the trees. It is grown from that of the first tree that has
-    /// cells, so that tree's squares stay aligned.
+    /// Returns a root square that holds the cells of all the trees. It is made by doubling the root square of the first
+    /// tree that has cells, so that this tree's own squares can be reused without shifting them.
     pub(crate) fn shared_by<'a>(trees: impl IntoIterator<Item = &'a Quadtree>) -> Result<RootSquare> {
         let trees: Vec<_> = trees.into_iter().collect();
         let first = trees.iter().position(|tree| !tree.is_empty()).unwrap_or(0);

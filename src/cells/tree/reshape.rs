@@ -35,7 +35,8 @@ impl Quadtree {
     /// Whether this tree's cells within `area` are a translated copy of those of `other` within `other_area`. The areas
     /// must have the same size, and each must contain the whole of its tree.
     pub(crate) fn is_same_shape(&self, area: &Rect, other: &Self, other_area: &Rect, budget: Budget) -> Result<bool> {
-        // Rebuilding equal shapes meets their squares in the same order, so it gives them the same ids.
+        // Rebuilding numbers the squares in the order in which it meets them. So two equal shapes give identical lists
+        // of squares, which can be compared directly.
         let ours = self.rebuilt_in(&RootSquare::around(area), budget)?;
         let theirs = other.rebuilt_in(&RootSquare::around(other_area), budget)?;
         Ok(ours.leaves == theirs.leaves && ours.nodes == theirs.nodes)
@@ -61,8 +62,9 @@ impl Quadtree {
         Ok(Arc::new(clip.builder.finish(root, self.root_square.clone())))
     }
 
-    /// Makes a ring one cell thick just outside `area`, in a root square grown from `near`. As obstacles, the ring
-    /// makes the plane act as a bounded grid: nothing is born beyond it, because empty space stays empty.
+    /// Makes a rectangular ring, one cell thick, just outside `area`. Its root square is `near`, doubled until the ring
+    /// fits. A ring of obstacles makes the unbounded plane act as a bounded grid, because nothing outside it can be
+    /// born.
     pub(crate) fn ring_around(area: &Rect, near: &RootSquare, budget: Budget) -> Result<Arc<Self>> {
         let outer = area.widened(&1.into());
         let root_square = near.grown_over(&outer)?;
@@ -92,7 +94,8 @@ impl Quadtree {
     }
 }
 
-/// For each axis, whether the first and the last row or column of the clipping rectangle pass through a square.
+/// Which edges of the clipping rectangle pass through a square, as `[[left, right], [top, bottom]]`. An edge here is
+/// the outermost column or row that is kept.
 type Crossings = [[bool; 2]; 2];
 
 /// The state of one call to [`Quadtree::clipped`].
@@ -132,14 +135,16 @@ impl Clipper<'_> {
         Ok(clipped)
     }
 
-    /// A mask of the columns (axis 0) or rows (axis 1) of a leaf that lie within the clipping rectangle.
+    /// A mask of the columns (axis 0) or rows (axis 1) of a leaf that lie within the clipping rectangle. `starts` and
+    /// `ends` say whether the rectangle starts and ends within this leaf, along that axis.
     fn kept_in_leaf(&self, axis: usize, [starts, ends]: [bool; 2]) -> u32 {
         let [first, last] = self.limits[axis].each_ref().map(|limit| within_leaf(limit) as i64);
         bit_range(if starts { first } else { 0 }..if ends { last + 1 } else { 64 }) as u32
     }
 
-    /// Which of the clipping limits along an axis pass through the first or the second half of a square. Returns `None`
-    /// if that half lies wholly outside them.
+    /// Given whether the clipping rectangle `starts` and `ends` within a square along one axis, returns the same two
+    /// facts for one half of the square. `is_second` selects the right or lower half. Returns `None` if that half lies
+    /// wholly outside the rectangle.
     fn in_half(&self, axis: usize, [starts, ends]: [bool; 2], level: u32, is_second: bool) -> Option<[bool; 2]> {
         let [first, last] = self.limits[axis].each_ref().map(|limit| limit.bit(u64::from(level - 1)));
         let outside = (starts && first && !is_second) || (ends && !last && is_second);

@@ -8,7 +8,8 @@ use crate::cells::geometry::Point;
 use crate::error::Result;
 use crate::memory::Budget;
 
-/// The columns at which runs start or end within one row of one leaf, as a mask of bits.
+/// The places at which runs start or end within one row of one leaf. `column` is the leaf's position, counted in
+/// leaves, and `row` is the row within it. `bits` marks each run's first cell, and the cell after its last.
 #[derive(Clone, Copy)]
 struct RunEnds {
     column: i64,
@@ -55,7 +56,8 @@ impl RowBuilder {
     /// Turns the collected run ends into one row of leaves.
     fn flush(&mut self) -> Result<()> {
         self.ends.sort_by_key(|ends| ends.column);
-        // `between` is the leaf that fills the gap up to the next run end: all ones in the rows that are inside a run.
+        // The leaves in which no run starts or ends are all alike up to the next leaf in which one does. `between` is
+        // that repeated leaf: its rows are full where a run passes through, and otherwise empty.
         let mut between = BLANK_LEAF;
         let mut next_column = 0;
         for in_leaf in self.ends.chunk_by(|a, b| a.column == b.column) {

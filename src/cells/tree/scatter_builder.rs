@@ -15,7 +15,7 @@ pub(crate) struct ScatterBuilder {
     /// The leaves that may still gain cells, keyed by their row and column.
     leaves: IndexMap<(i64, i64), Leaf, FxBuildHasher>,
     lease: Lease,
-    /// Receives each row of leaves once it is complete.
+    /// The builder of the tree itself, to which each row of leaves is passed once it is complete.
     strips: StripBuilder,
     /// The rows of leaves before this one have been moved to `strips`.
     sealed_rows: i64,

@@ -1,7 +1,7 @@
 //! Reads a tree as if it had another root square, without copying it.
 //!
-//! Each square of the shifted tree, a *new* square, overlaps 2 by 2 of the tree's own *old* squares of the same level.
-//! Its offset within them is the same for every square of that level, so the four old ids identify it.
+//! The result is called the *shifted* tree. Each of its squares overlaps up to 2 by 2 squares of the same level in the
+//! original tree. Its offset within them is the same for every square of that level, so their four ids identify it.
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -22,7 +22,8 @@ impl Quad {
     }
 }
 
-/// A borrowed tree that is read as if it had another root square.
+/// A view of a tree whose root covers a different square of the plane. The cells stay where they are, but the
+/// boundaries between squares are shifted.
 pub(crate) struct ShiftedTree<'a> {
     tree: &'a Quadtree,
     root: Quad,
@@ -70,8 +71,10 @@ impl<'a> ShiftedTree<'a> {
         [quarter(0, 0), quarter(1, 0), quarter(0, 1), quarter(1, 1)]
     }
 
-    /// Groups the four squares of the unshifted tree that a shifted square lies in. A square that it does not overlap is
-    /// replaced by the empty id, so that two shifted squares with the same cells get the same group.
+    /// Makes the [`Quad`] for a shifted square from the 2 by 2 original squares at its position. If the two trees'
+    /// squares line up along an axis at this level, the shifted square does not reach the eastern or the southern pair.
+    /// Those are replaced by the empty id, so that equal squares do not get different quads merely because their
+    /// neighbours differ.
     #[inline]
     fn overlapped(&self, [nw, ne, sw, se]: [Id; 4], level: u32) -> Quad {
         let (reaches_east, reaches_south) =

@@ -11,7 +11,7 @@ use crate::cells::geometry::Point;
 use crate::error::Result;
 use crate::memory::Budget;
 
-/// A change of square within a strip: from `column` up to the next transition, every square is `id`.
+/// One entry of a run-length encoded row of squares: from `column` up to the next transition, every square is `id`.
 #[derive(Clone, Copy)]
 struct Transition {
     column: i64,
@@ -64,7 +64,8 @@ impl StripBuilder {
     pub(crate) fn finish(self, origin: Point) -> Result<Quadtree> {
         let Self { mut tree, mut strips, .. } = self;
         let least = strips.iter().map(|strip| strip.row.min(strip.transitions[0].column)).min().unwrap_or(0);
-        // Negative positions are shifted by a power of two, which keeps the squares of successive generations aligned.
+        // Positions must not be negative, so all are moved by `shift`. It is a power of two so that the trees of
+        // successive generations are divided into squares along the same lines.
         let shift = if least < 0 { least.unsigned_abs().next_power_of_two() as i64 } else { 0 };
         for strip in &mut strips {
             strip.row += shift;

@@ -1,7 +1,8 @@
 //! Edits a tree in place, in time that depends on the size of the edit and not of the tree.
 //!
-//! New squares are appended without looking for equal ones, and those that they replace stay behind unused. Neither
-//! changes the cells that the tree holds. The tree is rebuilt once such squares have doubled its size.
+//! New squares are appended without looking for equal ones, and the squares that they replace stay behind unused. The
+//! duplicates and the unused squares waste memory but do no other harm, and the tree is rebuilt once its size has
+//! doubled.
 
 use std::sync::Arc;
 

@@ -39,7 +39,8 @@ impl Quadtree {
     /// Calls `found` with the x, y and id of each square of `level` that is not empty and overlaps `area`. Positions
     /// are in the area's units, from its corner. `level` must be at least that of a leaf and of the unit.
     pub(crate) fn visit(&self, area: &VisitArea, level: u32, found: &mut impl FnMut(i64, i64, Id)) {
-        // Two by two squares of level `cover` contain the area, so only their positions need big integers.
+        // `cover` is a level at which 2 by 2 squares contain the whole area. Only those four are located with big
+        // integers, and the search within them uses machine words.
         let span = (area.width.max(area.height) as u64).next_power_of_two().ilog2();
         let cover = (area.unit + span).max(level).max(LEAF_LEVEL);
         let shift = cover - area.unit;
@@ -52,7 +53,8 @@ impl Quadtree {
         }
     }
 
-    /// ORs the cells right of and below `corner` into rows of `stride` words.
+    /// ORs a rectangle of cells, whose top-left cell is `corner`, into `rows`. The buffer's shape gives the rectangle's
+    /// size: each row has `stride` words.
     pub(crate) fn read_rows(&self, corner: &Point, rows: &mut [u64], stride: usize) {
         let height = (rows.len() / stride) as i64;
         let area =

@@ -16,8 +16,8 @@ const PICTURE_LEVEL: u32 = 3;
 /// The prefix of each line of an embedded rule file.
 const RULE_FILE_MARK: &str = "#TABLE ";
 
-/// The position that Golly gives a file's root square of this level. The top-left cell of its south-east quarter is (0,
-/// 1).
+/// The square of the plane that Golly takes a file's root of this level to cover. It is placed so that the top-left
+/// cell of its south-east quarter is at x = 0, y = 1.
 fn centred_root(level: u32) -> RootSquare {
     let half = power_of_two(level - 1);
     RootSquare { origin: Point::new(-&half, 1 - &half), level }

@@ -11,9 +11,12 @@ use crate::memory::{Budget, Lease};
 /// The rows of a square smaller than a leaf.
 pub(super) type SmallSquare = [u16; LEAF_SIDE / 2];
 
-/// Where to find the cells of one line's square. For a leaf or a node, the entry is its `Id`. For a square smaller than
-/// a leaf, it is 0 if the square is empty, or an index into `unused`. With [`INSIDE`] set, it is instead the number of
-/// a line that has the square as a quarter, followed by two bits that say which quarter.
+/// Where to find the cells of the square that one line of the file defines. The meaning depends on the square's size:
+///
+/// - For a square of 32 by 32 cells or more, it is the square's `Id` in the tree.
+/// - For a smaller square, it is 0 if the square is empty, and otherwise an index into `PlaneReader::unused`.
+/// - Once a smaller square has been used as a quarter, it is [`INSIDE`] plus `line << 2 | quarter`, where `line` is the
+///   number of the line that used it.
 type LineEntry = u32;
 /// The flag on a [`LineEntry`] whose square's cells must be looked up inside a larger square.
 const INSIDE: u32 = 1 << 31;
@@ -21,7 +24,8 @@ const INSIDE: u32 = 1 << 31;
 pub(super) struct PlaneReader {
     /// The entry of each line, by its number. The list ends at the last square that has cells in this plane.
     entries: Vec<LineEntry>,
-    /// The cells of the small squares that no later line has referred to yet. The first is the empty square.
+    /// The cells of the squares smaller than a leaf that no later line has used as a quarter yet. The first is the
+    /// empty square.
     unused: Vec<SmallSquare>,
     /// The indices in `unused` that are free to be reused.
     free: Vec<u32>,

@@ -16,8 +16,8 @@ pub(in crate::format) struct RleBody {
     extent: (u64, u64),
     /// The repeat count that has been read for the next symbol.
     count: Option<i64>,
-    /// A pending letter from `p` to `y`. It is the high digit of a state if a capital follows, and otherwise a live
-    /// cell.
+    /// A letter from `p` to `y` whose meaning depends on the next symbol. Before a capital it starts a two-letter state
+    /// such as `pA`, and otherwise it is a live cell.
     prefix: Option<u8>,
     /// Whether a letter such as `B` or `O` has been read as a capital form of `b` or `o`. A two-state rule allows that,
     /// but not in a file that also has multi-state symbols such as `A` and `.`.
@@ -113,8 +113,8 @@ impl RleBody {
         }
     }
 
-    /// Moves the cursor past a run of the pending count, extends the pattern's size, and returns the run's first
-    /// column.
+    /// Moves the cursor past a run of cells whose length is the repeat count just read, and extends the pattern's size
+    /// to include it. Returns the run's first column.
     #[inline]
     fn occupy(&mut self) -> Result<i64> {
         let (start, end) = (self.x, self.advanced(self.x)?);
@@ -129,7 +129,7 @@ impl RleBody {
         self.rows.live.add(start, self.y, self.x - start)
     }
 
-    /// Adds a run of the pending count in `state`.
+    /// Adds a run of cells in `state`, whose length is the repeat count just read.
     pub(in crate::format) fn put(&mut self, state: u32, states: &mut StateReader) -> Result<()> {
         match state {
             0 => self.advanced(self.x).map(|end| self.x = end),
@@ -141,7 +141,7 @@ impl RleBody {
         }
     }
 
-    /// Consumes the pending count, which is 1 by default, and returns `from` plus that count.
+    /// Consumes the repeat count just read, which is 1 if there was none, and returns `from` plus that count.
     #[inline]
     fn advanced(&mut self, from: i64) -> Result<i64> {
         match self.count.take().unwrap_or(1) {

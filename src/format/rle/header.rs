@@ -96,15 +96,16 @@ fn rule_length(text: &str) -> usize {
         let cells = rest.split('!').next().unwrap_or(rest);
         rest.contains(['$', '!', 'o']) && !cells.contains(['/', ':', ',', '&']) && !cells.starts_with(['S', 's'])
     };
-    // An unknown name is cut short only if a `$` or `!` shows that cells follow it.
+    // A name that is not a known rule may have several words. So its later words are taken for cells only if the line
+    // has a `$` or a `!`.
     let is_named = |rule: &str| is_name(rule) && text.contains(['$', '!']);
     let is_rule = |text: &str| split_rule(text).0.parse::<Rule>().is_ok();
     let is_within_rule = |at: usize| {
         let (before, after) = text.split_at(at);
         after.starts_with(',') || before.ends_with([':', '/']) || (before.ends_with(',') && before.contains(':'))
     };
-    // A space within a name does not end it, unless cells follow, because the first words of a name may be another
-    // rule's name. A notation such as `B3/S23` has no further words.
+    // A space in a rule's name ends the rule only if cells clearly follow, because one name may start with another, as
+    // "Life without Death" does. This does not apply to a notation such as `B3/S23`.
     let is_within_name = |at: usize| !text[..at].contains(['/', ',', ':']) && !starts_with_cells(&text[at + 1..]);
     let spaces = breaks().filter(|&at| !is_within_rule(at) && !is_within_name(at));
     let ends: Vec<usize> = spaces.take(64).filter(|&at| starts_cells(&text[at + 1..])).collect();
@@ -128,8 +129,9 @@ fn starts_with_cells(text: &str) -> bool {
             && !word.bytes().all(|byte| byte.is_ascii_uppercase()))
 }
 
-/// Returns the length of a rule that runs straight into the cells, as in `B3/S232o$2o!`. Digits could belong to either,
-/// so the split must be the only one that gives the header's `width`.
+/// Returns the length of a rule that runs straight into the cells, as in `B3/S232o$2o!`. The digits at the join could
+/// belong to either, so it picks the split at which the widest row has the header's `width`. It is an error unless
+/// exactly one split does.
 fn glued_rule_length(text: &str, width: Option<u64>) -> Result<usize> {
     let widest_row = |body: &str| {
         let (mut count, mut x, mut widest) = (0u64, 0u64, 0);

@@ -87,8 +87,8 @@ pub(in crate::format) fn read(lines: &mut Lines, builder: &mut WorldBuilder) -> 
 }
 
 /// Whether a line among the cells is ordinary words. Any lower-case letter can be a live cell, so words would otherwise
-/// be read without complaint. Real cells that use several unusual letters also have a `$`, or have counts and no
-/// spaces.
+/// be read without complaint. A line is taken for words if it has no `$` and uses several letters besides RLE's usual
+/// ones, unless it looks like multi-state cells, or has repeat counts and no spaces.
 fn is_prose(text: &str, has_two_states: bool) -> bool {
     let cells = text.split('!').next().unwrap_or(text);
     let is_unusual = |byte: &u8| (b'a'..b'x').contains(byte) & (*byte != b'b') & (*byte != b'o');

@@ -1,5 +1,5 @@
-//! The pieces that a LifeViewer script pastes: parsing one from the words after `PASTE` or `RLE name`, and stepping one
-//! as `PASTE glider[2]` asks.
+//! The small patterns, called *pieces*, that a LifeViewer script pastes. This module parses one from the words after
+//! `PASTE` or `RLE name`, and steps one by some generations, as `PASTE glider[2]` asks.
 
 use std::sync::Arc;
 
@@ -16,15 +16,17 @@ use crate::world::{Spec, Steppable, Topology, World};
 
 const TURNS: [&str; 7] = ["FLIP", "FLIPX", "FLIPY", "SWAPXY", "SWAPXYFLIP", "RCW", "RCCW"];
 
-/// A piece as it is written in a command, such as `bo$2bo$3o![2] 10 -5`.
+/// A small pattern as a script's `PASTE` or `RLE` command gives it, such as `bo$2bo$3o![2] 10 -5`: its cells, the
+/// generations to step it by, and its position.
 pub(super) struct ScriptPiece {
     /// The piece's cells as RLE, or the name of a piece that was defined earlier.
     pub(super) cells: String,
     /// The number of generations by which the piece is stepped before it is pasted.
     pub(super) generations: u32,
     pub(super) offset: [i64; 2],
-    /// Whether the piece can be pasted as it stands. That is false if it is turned, repeated later or random, or if one
-    /// of its numbers cannot be used.
+    /// Whether the piece uses only the features that we support. That is false if the script rotates or reflects it,
+    /// repeats it at later generations or asks for random cells, or if its position or generation count is not a whole
+    /// number in range.
     pub(super) is_plain: bool,
     /// The number of the script's words that make up the piece.
     pub(super) length: usize,
@@ -84,7 +86,7 @@ const LEAST_SIDE: f64 = 128.0;
 /// The number of generations that a piece is stepped between two measurements of its size.
 const STRIDE: u32 = 64;
 
-/// Steps the pieces of one script, and keeps count of the work done on all of them.
+/// Steps the small patterns that one script pastes, and keeps count of the work, which [`MOST_CELL_UPDATES`] limits.
 #[derive(Default)]
 pub(super) struct PieceStepper {
     cell_updates: f64,

@@ -1,4 +1,5 @@
-//! The commands of a LifeViewer script that change cells. A plain `PASTE` is carried out, and the others get a warning.
+//! The commands of a LifeViewer script that change cells. A *plain* `PASTE`, which adds cells once at generation 0
+//! without rotating or reflecting them, is carried out. Any other command that changes cells gets a warning.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -22,8 +23,9 @@ const OTHER_PASTE: &str =
 /// The most pastes that are carried out, because each takes time in proportion to the whole pattern.
 const MOST_PASTES: usize = 1000;
 
-/// Carries out the script's plain `PASTE` commands, and removes them from the comments so that a saved file does not
-/// paste again.
+/// Carries out the script's `PASTE` commands that simply add cells at generation 0, and warns of any other commands
+/// that change cells. The pastes that were made are removed from the comments, so that a saved file does not paste
+/// again.
 pub(in crate::format) fn follow_pastes(cells: &mut ParsedCells, builder: &mut WorldBuilder) -> Result<()> {
     let comments = std::mem::take(&mut builder.metadata.comments);
     let (words, mut pieces, mut recipes, mut followed) = (words(&comments), HashMap::new(), HashSet::new(), Vec::new());
@@ -63,7 +65,8 @@ pub(in crate::format) fn follow_pastes(cells: &mut ParsedCells, builder: &mut Wo
                     None => ignored.push(OTHER_PASTE),
                 }
                 at += paste.length;
-                // `XT` and `YT` repeat a piece at later generations, and also move the time of the pastes that follow.
+                // `XT` and `YT` repeat a paste at later generations. The pastes that follow them are then not at
+                // generation 0 either.
                 is_at_start &= !["XT", "YT"].contains(&text_at(at + 1));
             }
             command => ignored.extend(NOT_FOLLOWED.iter().find(|known| **known == command)),
@@ -90,8 +93,8 @@ pub(in crate::format) fn follow_pastes(cells: &mut ParsedCells, builder: &mut Wo
     Ok(())
 }
 
-/// Returns the cells that a `PASTE` adds, which are those of the `named` piece if it refers to one. Returns `None` if
-/// the paste cannot be carried out.
+/// Returns the cells that a `PASTE` adds. If the command refers to a pattern that `RLE name` defined earlier, `named`
+/// is that definition. Returns `None` if the paste cannot be carried out.
 fn placed(
     paste: &ScriptPiece,
     named: Option<&ScriptPiece>,

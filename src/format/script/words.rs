@@ -37,8 +37,8 @@ pub(super) fn words(comments: &[String]) -> Vec<ScriptWord<'_>> {
     words
 }
 
-/// Whether a character separates words. Control characters that saving would replace do not, so that a saved script has
-/// the same words. Braces do, as in LifeViewer.
+/// Whether a character separates words. Braces count as spaces, as in LifeViewer. Control characters other than a tab
+/// do not, because saving replaces them with visible symbols, and a saved script must split into the same words.
 fn is_space(character: char) -> bool {
     matches!(character, '\r' | '\n' | '{' | '}') || (character.is_whitespace() && !is_control(character))
 }

@@ -156,8 +156,8 @@ fn a_script_with_control_characters_means_the_same_once_saved() {
 fn a_plain_hexagonal_map_runs_as_in_golly_and_keeps_its_meaning_once_saved() {
     let loaded = load("x = 5, y = 5, rule = MAPFZj4/7RiYn8Xf2uk/4CVNg\n2bo$b2obo$b2o$2o$bo2bo!").unwrap();
     assert_eq!((contents(&loaded.world.advanced(6u32).unwrap()).live.len(), loaded.warnings), (83, vec![]));
-    // A world with an obstacle is saved under an Investigator rule, whose hexagonal MAP has its bits in the other
-    // order.
+    // A world with an obstacle is saved under an Investigator rule. A hexagonal MAP string orders its bits differently
+    // when it has such a suffix, so both forms are checked.
     for world in [loaded.world.clone(), loaded.world.with_obstacles([(9, 9)]).unwrap()] {
         assert!(load(written(&world, Format::Rle).0).unwrap().world.is_same_pattern(&world).unwrap());
     }

@@ -31,7 +31,8 @@ impl StateSet {
     }
 }
 
-/// The part of a transition from one cell onward, as a link in a chain.
+/// The end of a transition: its conditions on one cell and on all the later cells, and its result. It is stored as a
+/// linked list, with one link for each cell.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Tail {
     /// The states that the next cell may have, as an index into the compiler's `sets`.
@@ -57,7 +58,8 @@ pub(super) struct TableCompiler {
 }
 
 impl TableCompiler {
-    /// Starts a table whose transitions list their cells in the order of `places`, which begins with the centre.
+    /// Starts to compile a table. `places` has the positions in the 3 by 3 neighbourhood of the cells that a transition
+    /// lists, in the order in which it lists them. The first is the centre.
     pub(super) fn new(states: usize, places: &[usize], memory: CompileMemory) -> Self {
         let all: Vec<u8> = (0..=u8::MAX).take(states).collect();
         Self {
@@ -105,15 +107,17 @@ impl TableCompiler {
         Ok(self.builder.finish(root))
     }
 
-    /// Builds the node for a list of tails that still match, in order of precedence. Returns the node's entry.
+    /// Builds the node of the decision tree at which the transitions in `list` still match. They are given in order of
+    /// precedence, as indices into this level's `tails`. Returns the value by which a parent refers to the node.
     fn node(&mut self, level: usize, list: Vec<u32>) -> Result<u32> {
-        /// Storing a tail in a list counts as this many steps.
+        /// The work of storing one item of a list, in the steps that [`TABLE_STEPS`] limits.
         const KEEPING: usize = 24;
         if let Some(&known) = self.known[level].get(&list) {
             return Ok(known);
         }
         self.spend((list.len() + KEEPING) * (KEEPING + self.states))?;
-        // The list is kept in a map. While a map doubles, its old and new buckets take three times the room.
+        // The list is kept as a key in `known`. Its slot is counted three times, because while a map doubles in size it
+        // holds both its old slots and twice as many new ones.
         self.builder.memory.add(size_of_val(&list[..]) + 3 * size_of::<(Vec<u32>, u32)>() + CompileMemory::PER_ITEM)?;
         self.builder.memory.require(list.len() * CompileMemory::PER_ITEM)?;
         let mut entries = Vec::with_capacity(self.states);

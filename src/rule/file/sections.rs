@@ -1,4 +1,4 @@
-//! Cuts a rule file into its sections, and reads those that only say how states look.
+//! Cuts a rule file into its sections, and reads the two that give the states' colours and names.
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -32,8 +32,9 @@ fn section<'a>(
 }
 
 impl Rule {
-    /// Reads a rule file whose lines end in LF. If the file has no `@COLORS` or `@NAMES` section, that section is taken
-    /// from the text `shared`.
+    /// Reads a rule file whose lines end in LF. `shared` is the text of the `-shared.rule` file that Golly lets related
+    /// rules have in common. If the rule's own file has no `@COLORS` or `@NAMES` section, that section is taken from
+    /// there.
     pub(crate) fn from_file(text: &str, shared: Option<&str>, budget: Budget) -> Result<Self> {
         let name =
             text.lines().find_map(name_of_rule_file).ok_or_else(|| Error::invalid("there is no line @RULE Name"))?;

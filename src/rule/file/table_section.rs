@@ -52,7 +52,8 @@ pub(super) fn read<'a>(
     }
     let symmetry = TableSymmetry::new(symmetries, places.len() - 1);
     memory.add(variable_bytes(lines.clone(), states))?;
-    // Counting is far quicker than compiling, so a table that is too large is refused at once.
+    // The transitions are counted first, which is far quicker than compiling them, so that a table that is too large is
+    // refused at once.
     let mut transitions = 0;
     for_each_transition(lines.clone(), states, places.len(), |sets, _| {
         transitions += symmetry.count(sets);

@@ -6,7 +6,8 @@ use super::compile::StateSet;
 use crate::error::{Error, Result, quoted};
 
 /// Reads a table's lines and calls `visit` for each transition, with the states that each cell may have and the result.
-/// A line with bound variables gives one transition for each combination of their values.
+/// A variable that occurs more than once in a line is *bound*: it has the same value throughout the line. Such a line
+/// gives one transition for each combination of its bound variables' values.
 pub(super) fn for_each_transition<'a>(
     mut lines: impl Iterator<Item = (usize, &'a str)>,
     states: usize,
@@ -27,7 +28,8 @@ pub(super) fn for_each_transition<'a>(
 
 /// An upper bound on the bytes that [`for_each_transition`] holds for the variables of these lines.
 pub(super) fn variable_bytes<'a>(lines: impl Iterator<Item = (usize, &'a str)>, states: usize) -> usize {
-    // While a map doubles, its buckets take three times the room. A list has room for up to twice its states.
+    // Each variable has a slot in a map, which is counted four times to allow for spare slots and for the map doubling
+    // in size. It also has a list of states, whose capacity may be up to twice the number of states.
     lines.filter_map(|(_, line)| definition_in(line)).count() * (4 * size_of::<(&str, StateList)>() + 2 * states)
 }
 
@@ -106,7 +108,8 @@ impl<'a> TransitionReader<'a> {
                 return Err(Error::invalid("the result is a variable that does not occur before it"));
             }
         }
-        // The first transition that matches wins, so the order in which the variables change matters.
+        // The first transition that matches wins, so the order in which the combinations of values are tried matters.
+        // It is fixed by sorting the variables by name.
         bound.sort_by_key(|variable| entries[variable.places[0]]);
         let mut sets: Vec<StateSet> = values[..self.inputs].iter().map(|values| values.set).collect();
         let mut result = values[self.inputs].list[0];

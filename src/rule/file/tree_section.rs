@@ -25,11 +25,13 @@ pub(super) fn read<'a>(
         _ => return Err(Error::invalid("num_neighbors is 4 or 8")),
     };
     let mut builder = DecisionTreeBuilder::new(states, places, memory);
-    // For each node that has been read, its height above the states and the entry that refers to it.
+    // For each node that has been read: its height, which is 1 if its children are states, and the value by which a
+    // parent refers to it in the tree that is being built.
     let mut nodes: Vec<(usize, u32)> = Vec::new();
     for (number, line) in lines().filter(|(_, line)| !line.contains('=')) {
         let node = || {
-            // One word too many is enough to refuse the line, however long it is.
+            // A valid line has a height and one child for each state. At most one word more is read, which is enough to
+            // refuse a longer line without storing all of it.
             let words = line.split_whitespace().take(states + 2);
             let numbers: Vec<usize> = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
             let (&height, children) = numbers.split_first()?;

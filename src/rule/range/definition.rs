@@ -1,4 +1,5 @@
-//! The definition of a long-range rule, and the counts that give a live cell once B0 is allowed for.
+//! The definition of a Larger than Life or HROT rule, and the neighbour counts with which engines step it, which are
+//! adjusted if the rule has B0.
 
 use std::ops::RangeInclusive;
 
@@ -48,9 +49,10 @@ impl RangeRule {
         self.sums[0] * heaviest..=self.sums[1] * heaviest
     }
 
-    /// Returns the counts at which a stored cell goes to state 1, first from state 0 and then from state 1. `is_odd` is
-    /// the parity of the generation that is stepped from. [`BinaryRule::stored`](crate::rule::BinaryRule::stored)
-    /// explains how cells are stored under B0.
+    /// Returns the neighbour counts at which an engine sets a cell to state 1: first for a cell in state 0, and then
+    /// for one in state 1. They differ from the rule's own counts under B0, where cells are stored as their difference
+    /// from the background; see [`BinaryRule::stored`](crate::rule::BinaryRule::stored). `is_odd` says whether the
+    /// generation that is stepped from is odd.
     pub(crate) fn live_counts(&self, is_odd: bool) -> [Counts; 2] {
         let (plain, total) = ([self.birth.clone(), self.survival.clone()], self.sums[0] + self.sums[1]);
         if self.state_weights.is_some() || !includes(&self.birth, 0) {
@@ -66,8 +68,9 @@ impl RangeRule {
         }
     }
 
-    /// Whether empty space gives birth under state weights. Such a rule cannot be stored as its difference from the
-    /// background, as other B0 rules are.
+    /// Whether the rule gives its states weights, and a cell is born when all its neighbours are in state 0. Other B0
+    /// rules keep empty space empty by storing each cell's difference from the background, but that fails with state
+    /// weights.
     pub(in crate::rule) fn fills_empty_space(&self) -> bool {
         let count = |weights: &Vec<u8>| i32::from(weights[0]) * (self.sums[0] + self.sums[1]);
         self.state_weights.as_ref().is_some_and(|weights| includes(&self.birth, count(weights)))

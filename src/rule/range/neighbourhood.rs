@@ -74,7 +74,8 @@ impl RangeShape {
         }
     }
 
-    /// Whether the shape is given by `NW`. The centre then has a weight of its own, so `M1` adds nothing.
+    /// Whether the rule string lists a weight for each cell, after `NW`. The list includes the centre, so the field
+    /// `M1`, which otherwise makes a cell count itself, has no effect.
     pub(super) fn is_weighted(&self) -> bool {
         matches!(self, Self::Custom(custom) if custom.text.starts_with('w'))
     }

@@ -36,7 +36,8 @@ impl RangeRule {
             true => five_numbers(text)?,
             false => catagolue(text)?,
         };
-        // Any range past the longest is refused below, and must not overflow the shape's size before that.
+        // A range that is too long is refused below, once the shape is known. It is clamped first, so that parsing the
+        // shape cannot overflow.
         let range = fields.range.clamp(0, 501) as u32;
         let shape = RangeShape::parse(fields.shape.unwrap_or("m"), range)?;
         if !(1..=shape.longest_range()).contains(&range) {
@@ -171,8 +172,8 @@ impl fmt::Display for RangeRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "R{},C{}", self.range, if self.states > 2 { self.states } else { 0 })?;
         let shape = self.shape.text();
-        // Every version of Golly reads the `M1` form, so it is preferred. It is avoided under B0, where Golly misreads
-        // it.
+        // Larger than Life's own notation, as in `R5,C0,M1,S34..58,B34..45,NM`, is preferred to HROT's, because every
+        // version of Golly reads it. It is avoided under B0, where Golly misreads it.
         if let ([birth], [survival], "M" | "N" | "C") = (&self.birth[..], &self.survival[..], shape.as_str())
             && *birth.start() > 0
         {
