@@ -16,9 +16,9 @@ const BUSY_CELLS: u32 = 24;
 const PLACE_LEVEL: u32 = 7;
 
 impl Activity {
-    /// Returns the bounds of the active cells in the first place after `visited` in Z order, which keeps most flights
-    /// short. The order wraps round from the last place to the first. Lone gliders, and places that touch `visited`,
-    /// are skipped unless there is nothing else.
+    /// Returns the bounds of the active cells in the next place (a square of 128 by 128 cells) after `visited`. Places
+    /// are taken in Z order, which keeps most moves of the camera short, and the order wraps round from the last to the
+    /// first. Lone gliders, and places that touch `visited`, are skipped unless there is nothing else.
     pub(crate) fn next_place(&self, visited: &Rect, topology: Topology, budget: Budget) -> Result<Option<Rect>> {
         let (summary, grid) = (&self.active_cells.summary, topology.grid());
         let tree = summary.blocks.to_tree(budget)?;

@@ -59,8 +59,8 @@ impl ActivityHistory {
         }
     }
 
-    /// Merges the two neighbouring spans whose union covers the fewest generations for its age. If their cells cannot
-    /// be merged, the older span is dropped.
+    /// Merges two neighbouring spans into one. It picks the pair with the least `generations covered / age`, so that
+    /// recent activity keeps the most detail. If their cells cannot be merged, the older span is dropped.
     fn merge_two(&mut self, now: &BigUint, budget: Budget) {
         let coarseness = |&at: &usize| {
             let (older, newer) = (&self.0[at], &self.0[at + 1]);
@@ -100,7 +100,8 @@ impl Activity {
             |plane: Option<&Plane>| if let Some(Plane::Tree(tree)) = plane { tree.occupied_leaves() } else { 0.0 };
         let share = match topology.grid() {
             Some(grid) => active_cells.summary.share_of(grid, budget.unlimited())?,
-            // `min` also turns the NaN of two infinite counts into 1.
+            // A vast tree's leaf counts can both overflow to infinity. Their ratio is then NaN, which `min` turns into
+            // 1.
             None => (leaves(Some(&active_cells.summary.blocks)) / leaves(cells.live.on_host()).max(1.0)).min(1.0),
         };
         history.record(generation, &active_cells.summary, budget);

@@ -20,7 +20,8 @@ pub(crate) fn for_each_seed<T: Send, W: FnMut(u64) -> Result<T>, E: From<Error>>
     start: impl Fn(Setup) -> W + Sync,
     mut take: impl FnMut(u64, T) -> std::result::Result<(), E>,
 ) -> std::result::Result<(), E> {
-    /// One finished result may wait, behind a slow seed or a slow `take`, for each this many bytes of the memory limit.
+    /// Bounds the memory of results that wait for an earlier seed or for `take`. About
+    /// `memory limit / BYTES_PER_WAITING` of them may wait at once.
     const BYTES_PER_WAITING: u64 = 256 << 10;
     let (pool, count) = (threads::pool(setup.threads)?, seeds.end.saturating_sub(seeds.start));
     let workers = count.clamp(1, pool.current_num_threads() as u64);

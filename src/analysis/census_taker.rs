@@ -1,8 +1,9 @@
 //! Takes the census of one world: runs it until it settles, separates it into objects, and counts them.
 //!
-//! While the world runs, only its population is watched. Its cells are separated when the populations begin to repeat,
-//! and if that does not prove it to be ash, not again until the run is an eighth longer. A plain separation is enough
-//! for ordinary ash. Where it leaves doubt, the count is refined with the cells' [`Trails`].
+//! While the world runs, only its population is watched. When the populations begin to repeat, the cells are separated
+//! into clusters that cannot affect each other. If that does not prove the world to be ash, it is not tried again until
+//! the run is an eighth longer. This plain separation is enough for ordinary ash. Where it leaves doubt, the count is
+//! refined with [`Trails`], the paths that the cells are about to take.
 
 use super::identify::{Trails, describe, population_period, repeating_phase, search, widest_gap};
 use super::identity::PatternKind;
@@ -21,8 +22,8 @@ const STRIDE: u64 = 24;
 /// The generations between two counts of a grid's population. There a count costs as much as many generations, and the
 /// engine itself notices when the whole grid repeats.
 const GRID_STRIDE: u64 = 720;
-/// The first generation in which an infinite world whose population is regular, but which has not been proved to be
-/// ash, gets a full search. It gets another each time that the run doubles.
+/// The generation at which an infinite world is first given to the full identification search, if its population is
+/// regular but it has not been proved to be ash. The search is tried again each time that the run doubles in length.
 const FIRST_SEARCH: u64 = 1024;
 /// An infinite world is taken to be exploding once its population is past this and has grown by [`EXPLOSION_FACTOR`].
 const EXPLOSION_CELLS: u64 = 1 << 17;
@@ -64,7 +65,8 @@ impl<'a> CensusTaker<'a> {
         counter.settle(&world, most)
     }
 
-    /// Strips a world of History's marks and of a live background, and returns it with a counter for its rule.
+    /// Returns a world in the form in which objects are counted, with a counter for its rule. History's marks are
+    /// removed, and if the rule's background flashes, the world is taken in a generation in which that is dead.
     fn prepare(&mut self, world: &World) -> Result<(World, ObjectCounter<'_>)> {
         let plain = self.runner.with_dead_background(&without_marks(&self.runner, world)?)?;
         let rule = rule_of_objects(&plain);
@@ -77,7 +79,7 @@ impl<'a> CensusTaker<'a> {
     }
 }
 
-/// A separation of a world, with the objects that it yields.
+/// A world that has been separated into clusters, with the count of the objects in them.
 struct ObjectTally<'a> {
     separation: Separation<'a>,
     census: ObjectCensus,
@@ -97,7 +99,8 @@ struct ObjectCounter<'a> {
 }
 
 impl<'a> ObjectCounter<'a> {
-    /// Separates a world by the envelopes of its clusters alone, without trails.
+    /// Separates a world into clusters, using only the cells that each would cover if it were stepped alone. This is
+    /// cheaper than following the whole world to make its [`Trails`].
     fn separate(&mut self, world: &World) -> Result<Separation<'a>> {
         Separation::new(world, self.classifier, self.runner.budget(), self.runner.cancel)
     }
@@ -113,7 +116,8 @@ impl<'a> ObjectCounter<'a> {
         self.tally(separation, world)
     }
 
-    /// Whether some clusters may be parts of one object. A ship that does not escape may be part of an oscillator.
+    /// Whether a count may be wrong because some of its clusters are really parts of one object. That may be so if a
+    /// cluster is unresolved, or if a ship is not proved to escape, since it may be part of an oscillator.
     fn is_in_doubt(&mut self, tally: &ObjectTally, world: &World) -> Result<bool> {
         let ObjectTally { separation, census } = tally;
         let has_ships = census.total() > 1 && census.objects().any(|object| object.apgcode.starts_with("xq"));
@@ -146,8 +150,9 @@ impl<'a> ObjectCounter<'a> {
         }
     }
 
-    /// Improves a plain tally that is in doubt. It joins loose parts by their trails, and if clusters are still
-    /// unresolved, tries shorter trails and then leaves out the objects that are about to be disturbed.
+    /// Improves a count in which some clusters may be parts of one object. It joins the parts whose [`Trails`], the
+    /// paths that their cells are about to take, meet. If clusters are still unresolved, it tries shorter trails, and
+    /// then leaves out the objects that are about to be disturbed.
     fn refine(&mut self, mut tally: ObjectTally<'a>, world: &World, period: Option<u64>) -> Result<ObjectCensus> {
         let period = period.max(population_period(self.runner, world)?);
         let trails = Trails::new(self.runner, world, &tally.separation, period)?;
@@ -155,7 +160,8 @@ impl<'a> ObjectCounter<'a> {
             drop(tally);
             let (separation, is_one_piece) = trails.separate(self.runner, self.classifier, world, None)?;
             tally = self.tally(separation, world)?;
-            // Beside an edge or an obstacle small clusters are unresolved too, and must not count as one vast object.
+            // Unresolved clusters may be parts of one vast object, so the whole world is tried as one. That is done
+            // only on a bare plane, because an edge or an obstacle leaves small clusters unresolved too.
             if let Some(period) = period.filter(|_| tally.census.unresolved > 0 && is_bare_plane(world))
                 && let Some(whole) = self.count_as_one(world, period, is_one_piece)?
             {
@@ -203,8 +209,8 @@ impl<'a> ObjectCounter<'a> {
     /// Counts a whole world as one object, for an object that is too large to be stepped as a cluster. Returns `None`
     /// unless the world repeats and holds together.
     ///
-    /// `is_one_piece` says whether the trails join all of the world. A ship whose long streams of gliders they do not
-    /// join is still accepted if it has no wide gap.
+    /// `is_one_piece` says whether the paths of the world's cells join them all into one cluster. If not, the world is
+    /// still accepted if it is a ship with no wide gap, since long streams of gliders may be what holds it together.
     fn count_as_one(&mut self, world: &World, period: u64, is_one_piece: bool) -> Result<Option<ObjectCensus>> {
         // The period of the cells can be a few times the population's.
         let (runner, most) = (self.runner, period.saturating_mul(4));
@@ -225,8 +231,8 @@ impl<'a> ObjectCounter<'a> {
         Ok(Some(census))
     }
 
-    /// Separates a world for naming one object at once. Unlike a census, it does not look ahead to see whether chaos
-    /// will disturb the object, and it follows trails only if the population has a period.
+    /// Separates a world into clusters quickly, for naming the object at one cell. Unlike a census, it does not look
+    /// ahead to see whether chaos will disturb the object, and it makes [`Trails`] only if the population has a period.
     fn separate_quickly(&mut self, world: &World) -> Result<Separation<'a>> {
         let plain = self.plain_tally(world)?;
         if !self.is_in_doubt(&plain, world)? {
@@ -273,7 +279,8 @@ impl<'a> ObjectCounter<'a> {
             if now >= next_search || is_over {
                 next_search = 2 * now;
                 let is_regular = Regularity::of(&populations).is_some();
-                // Counts this far apart do not show a long period, so whatever has not grown gets a last search.
+                // The population is counted too seldom to show a long period. So at the limit, a grid or a world that
+                // has stopped growing gets one last search even if its population does not look regular.
                 if is_regular || (now >= most && (is_finite || has_stopped_growing(&populations))) {
                     // A search starts engines of its own, which need the room.
                     simulation.free_spare_memory();
@@ -307,7 +314,8 @@ impl<'a> ObjectCounter<'a> {
         let Some(fate) = &found.fate else { return Ok(None) };
         let settled = found.ash.clone().map_or_else(|| runner.after(world, fate.settles_after), Ok)?;
         let Some(growth) = &found.growth else { return self.count(&settled, Some(fate.period)).map(Some) };
-        // The unresolved clusters are the source of the growth, which is counted by its own code.
+        // The unresolved clusters are the gun, puffer or other source of the growth. They are counted as one object,
+        // under the growth's apgcode.
         let settled = runner.with_dead_background(&settled)?;
         let mut census = self.plain_tally(&settled)?.census;
         census.unresolved = 0;

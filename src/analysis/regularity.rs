@@ -74,8 +74,8 @@ pub(super) fn candidate_periods(period: u64) -> impl Iterator<Item = u64> {
     (1..=(512 / period).max(12)).map(move |times| times * period)
 }
 
-/// Returns the least divisor of `period` that `is_period` accepts. The population's period can be longer than a gun's
-/// or an engine's, because the ships that they emit vary in population.
+/// Returns the least divisor of `period` that `is_period` accepts. The population's period can be longer than that of
+/// the gun, puffer or rake itself, because the ships that it emits vary in population.
 pub(super) fn least_period(mut period: u64, mut is_period: impl FnMut(u64) -> Result<bool>) -> Result<u64> {
     let (mut unfactored, mut factor) = (period, 2);
     while unfactored > 1 {

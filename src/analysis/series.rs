@@ -5,8 +5,8 @@ use num_traits::ToPrimitive;
 
 /// A series that grows past this many points is thinned.
 const MOST_POINTS: usize = 6000;
-/// The number of intervals across a whole series: about this many points fill a gap as long as the series, and thinning
-/// keeps the extremes of at most this many intervals.
+/// The detail of a plot, as the number of intervals across the whole series. Gaps are filled with about one point for
+/// each interval, and thinning keeps the lowest and highest point of each.
 const RESOLUTION: f64 = 2048.0;
 
 /// The points `[generation, figure]` of a plot, in order of generation.

@@ -1,4 +1,5 @@
-//! Steps a clip forward or backward in time, alone on the unbounded plane.
+//! Steps a *clip*, a piece of pattern that has been copied out of a world, forward or backward in time, alone on the
+//! unbounded plane.
 
 use std::sync::atomic::AtomicBool;
 

@@ -32,7 +32,8 @@ pub(crate) struct TimedRun {
 
 impl TimedRun {
     pub(crate) fn new(world: &World, setup: &Setup) -> Result<Self> {
-        // An engine takes its memory as it steps, by when other engines may have started. So all of it is reserved now.
+        // An engine allocates its memory only as it steps, and other engines may have started by then. So all that it
+        // will need is reserved here.
         let (mut lease, room) = (setup.budget.lease(), setup.budget.available());
         let setup = Setup {
             budget: setup.budget.without_ledger().with_limit(room),

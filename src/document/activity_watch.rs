@@ -1,5 +1,5 @@
-//! Keeps a document's activity up to date, as far as that takes only a small share of the time. Working it out once is
-//! called a *renewal*.
+//! Keeps a document's *activity*, the record of which cells are changing, as up to date as it can in a small share of
+//! the time. Working it out once is called a *renewal*.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,21 +15,23 @@ use crate::error::Result;
 use crate::platform::{Clock, Instant};
 use crate::world::Spec;
 
-/// Keeps the activity from slowing the run. After each renewal of the activity comes a rest of
-/// `the renewal's time * REST_RATIO - GRACE`, in which it is not renewed.
+/// Keeps the work of finding the active cells from slowing the run. Each time that they are worked out, the next time
+/// waits for `the time taken * REST_RATIO - GRACE`.
 const REST_RATIO: u32 = 4;
-/// The time that is taken off the rest between renewals, so that a quick renewal can be made on every frame.
+/// The time that is taken off the wait before the active cells are worked out again, so that it can be done on every
+/// frame if it is quick.
 const GRACE: Duration = Duration::from_millis(20);
-/// After an edit, a renewal waits this long in case another edit follows.
+/// After an edit, working out the active cells waits this long in case another edit follows.
 const PAUSE_IN_EDITING: Duration = Duration::from_millis(120);
-/// A renewal that takes no longer than this does not wait for a pause in the editing.
+/// If working out the active cells takes no longer than this, it does not wait for a pause in the editing.
 const NEGLIGIBLE_COST: Duration = Duration::from_micros(200);
-/// During a long stroke the activity is still renewed, but this many times less often.
+/// While edits come without a pause, as in a long brush stroke, the active cells are still worked out, but this many
+/// times less often.
 const EDITING_SLOWDOWN: u32 = 8;
 
 pub(super) struct ActivityWatch {
-    /// The newest activity, which may be of an earlier generation than the frame. It is `None` before the first
-    /// renewal, and if there is no room for it.
+    /// The newest activity, which may be of an earlier generation than the frame. It is `None` until it is first worked
+    /// out, and if there is no room for it.
     pub(super) latest: Option<Arc<Activity>>,
     /// The share of the world that was active, in each generation whose activity has been worked out.
     pub(super) shares: Arc<Series>,
@@ -37,15 +39,16 @@ pub(super) struct ActivityWatch {
     /// The [revision](Timeline::revision) whose activity was last worked out.
     known: Option<(Moment, u64)>,
     spec: Spec,
-    /// The time at which the renewal in progress began. On a graphics device a renewal may take several polls.
+    /// The time at which work on the active cells began, while it is unfinished. On a graphics device it may take
+    /// several polls.
     started: Option<Instant>,
     /// The time of the first edit that the activity has not caught up with.
     edited_since: Option<Instant>,
-    /// The time that the last renewal took.
+    /// The time that it last took to work out the active cells.
     cost: Duration,
-    /// The least time between renewals.
+    /// The least time to wait before working out the active cells again.
     rest: Duration,
-    /// The earliest time for the next renewal.
+    /// The earliest time at which the active cells may next be worked out.
     due: Instant,
 }
 
@@ -71,7 +74,8 @@ impl ActivityWatch {
         (self.known != Some(timeline.revision())).then_some(self.due)
     }
 
-    /// Whether nothing was active at some earlier moment or now, and there has been no edit since that moment.
+    /// Whether the world is known to have no active cells. It is if none were found now or at an earlier moment, and
+    /// there has been no edit since.
     pub(super) fn is_still(&self, timeline: &Timeline) -> bool {
         let (now, edition) = timeline.revision();
         let holds = |(moment, known_edition): &(Moment, u64)| {
@@ -84,8 +88,8 @@ impl ActivityWatch {
         self.started.is_some()
     }
 
-    /// Forgets the activity that an edit at `generation` has made untrue. An edit costs only what it touches, whereas a
-    /// renewal costs the whole world, so the next renewal waits for a pause in the editing.
+    /// Forgets the activity that an edit at `generation` has made untrue. An edit costs only what it touches, whereas
+    /// working out the activity costs the whole world, so that waits for a pause in the editing.
     pub(super) fn forget_from(&mut self, generation: &BigUint, clock: &Clock) {
         self.history.cut_from(generation);
         Arc::make_mut(&mut self.shares).cut_after(generation);
@@ -98,7 +102,7 @@ impl ActivityWatch {
         }
     }
 
-    /// Drops the latest activity, whose plane went with a graphics device.
+    /// Drops the latest activity, because its plane was on a graphics device that has been lost.
     pub(super) fn forget_latest(&mut self) {
         (self.latest, self.known, self.started) = (None, None, None);
     }
@@ -115,7 +119,8 @@ impl ActivityWatch {
         let started = self.started.take().unwrap_or_else(|| clock.now());
         let outcome = match timeline.active_cells(cancel) {
             Ok(Polled::Pending(blocker)) => {
-                // Stepping waits for a renewal that has started, and must not wait for its kernel to compile.
+                // Setting `started` holds up stepping until this work is finished. It is left unset while the kernel is
+                // being compiled, because the run must not wait for that.
                 self.started = (!matches!(blocker, Blocker::Compiler)).then_some(started);
                 return Ok(Polled::Pending(blocker));
             }
@@ -130,8 +135,8 @@ impl ActivityWatch {
         let cells = &timeline.drawables()?.0;
         let activity = Activity::new(&generation, active, cells, self.spec.topology, &mut self.history, budget)?;
         Arc::make_mut(&mut self.shares).record(&generation, activity.share);
-        // The shorter of the last two times counts, so that a renewal that was slow by chance, or because a shader had
-        // to be compiled, does not hold up the next.
+        // The wait is based on the shorter of the last two timings, so that one that was slow by chance, or because a
+        // shader had to be compiled, does not delay the next.
         let cost = std::mem::replace(&mut self.cost, clock.since(started)).min(self.cost);
         self.rest = (cost * REST_RATIO).saturating_sub(GRACE);
         (self.latest, self.due, self.edited_since) = (Some(Arc::new(activity)), clock.now() + self.rest, None);

@@ -35,7 +35,7 @@ enum SampleProgress {
 pub(super) struct Backfill {
     /// The second engine, which is kept from one sample to the next.
     replay: Option<Replay>,
-    /// The generations up to this one have been filled in, or could not be.
+    /// The generation up to which the gaps have been dealt with, either by filling them in or by failing to.
     reached: f64,
     /// The time at which the work stops, unless it is requested again.
     granted_until: Option<Instant>,
@@ -56,8 +56,8 @@ impl Backfill {
         (self.replay, self.granted_until) = (None, None);
     }
 
-    /// Starts again from the first generation. After an edit the series are shorter, and so want points closer
-    /// together.
+    /// Starts filling in gaps from the first generation again. An edit cuts the plotted series short, and a shorter
+    /// series needs its points closer together, so it may have new gaps.
     pub(super) fn start_again(&mut self) {
         *self = Self::default();
     }

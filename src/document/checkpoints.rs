@@ -16,16 +16,18 @@ use crate::world::World;
 const MOST_CHECKPOINTS: usize = 128;
 /// The least time spent stepping between two checkpoints.
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(40);
-/// Between checkpoints, the world is stepped for at least this many times as long as a checkpoint takes.
+/// Keeps checkpoints from slowing the run. The stepping time between two is at least
+/// `the time to take one * STEPPING_RATIO`.
 const STEPPING_RATIO: u32 = 16;
-/// A rough rate of filling new memory. An engine that lends its planes to a checkpoint copies nothing, but pays this
-/// later for new ones.
+/// A rough rate of filling new memory, which is used to estimate what a checkpoint costs. A checkpoint that shares the
+/// engine's planes seems free, but the engine must later allocate new ones.
 const BYTES_A_SECOND: f64 = 2e9;
 
 pub(super) struct Checkpoints {
-    /// The checkpoints, in order of time. The first is the start of the run, which thinning never drops.
+    /// The checkpoints, in order of time. The first is the start of the run, which is never dropped to save memory.
     kept: Vec<(Moment, World)>,
-    /// The checkpoint that is to become the start when the oldest edits have to go. Thinning never drops it.
+    /// The checkpoint that will become the start of the run when the oldest edits have to be forgotten. It is never
+    /// dropped to save memory.
     next_start: Option<Moment>,
     /// The time that it would take to get from the last checkpoint to the present.
     work: Duration,
@@ -125,7 +127,7 @@ impl Checkpoints {
         }
     }
 
-    /// The bytes of the start and the next start, which thinning cannot free.
+    /// The bytes of the two checkpoints that cannot be dropped to save memory: the start of the run, and `next_start`.
     pub(super) fn fixed_bytes(&self) -> u64 {
         let next_start = self.next_start.iter().map(|moment| self.latest_up_to(moment));
         self.kept[..1].iter().chain(next_start).map(|(_, world)| bytes_of(world)).sum()
@@ -140,8 +142,8 @@ impl Checkpoints {
         self.insert(moment, world);
     }
 
-    /// Makes the next start the start, and returns the moment that it had. All moments then count their edits from
-    /// there.
+    /// Makes the checkpoint at `next_start` the start of the run, and drops those before it. The count of edits in each
+    /// remaining moment is then reduced to count from there. Returns the new start's moment as it was before that.
     pub(super) fn advance_start(&mut self) -> Option<Moment> {
         let start = self.next_start.take()?;
         self.arriving = None;
@@ -161,8 +163,9 @@ impl Checkpoints {
         (1..self.kept.len()).filter(|&at| self.next_start.as_ref() != Some(&self.kept[at].0))
     }
 
-    /// Returns the index of the checkpoint whose removal leaves the smallest gap for its distance from the present. The
-    /// gaps thus grow with that distance.
+    /// Returns the index of the checkpoint that is best dropped: the one with the least
+    /// `gap that it would leave / distance from the present`. Checkpoints thus stay close together near the present,
+    /// and are sparse far from it.
     fn least_useful(&self, now: &BigUint) -> Option<usize> {
         let apart = |a: &BigUint, b: &BigUint| (a.max(b) - a.min(b)).to_f64().unwrap_or(f64::MAX).min(f64::MAX);
         let generation = |at: usize| &self.kept[at.min(self.kept.len() - 1)].0.generation;

@@ -25,7 +25,8 @@ pub(crate) enum Command {
     /// Edits the cells. The number names a gesture, such as one drag, and edits of the same gesture are undone
     /// together.
     Edit(Edit, Option<u64>),
-    /// Like `Edit`, but first undoes the last edit if that was of this gesture and generation.
+    /// Replaces the last edit of a gesture. It is like `Edit`, but first undoes the last edit if that had the same
+    /// gesture number and was made in this generation.
     Amend(Edit, u64),
     Reconfigure(WorldConfig),
     Undo,
@@ -34,7 +35,7 @@ pub(crate) enum Command {
     Read(SnapshotScope, SnapshotSender),
     /// Drops the checkpoints and the engine's spare memory, to make room for another document.
     FreeSpareMemory,
-    /// Spends a moment on the gaps in the series of populations and active shares, if the world is at rest.
+    /// Spends a moment filling gaps in the plots of population and activity, if the world is not running or seeking.
     FillInSeries,
     /// Only wakes the document, which then finds out whether its graphics device has been lost.
     CheckDevice,

@@ -25,7 +25,7 @@ pub(super) struct EditRecord {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Moment {
     pub(super) generation: BigUint,
-    /// The number of the history's edits that have been made.
+    /// The number of edits that come before this moment, counted from the start of the run.
     pub(super) edits: usize,
 }
 
@@ -106,8 +106,9 @@ impl EditHistory {
         }
     }
 
-    /// Records `change` at `now`, in place of all that came after. The changes of one gesture are undone together.
-    /// Without a change, this only cuts off the later edits, in a way that can be undone.
+    /// Records `change` at `now`, in place of all the edits that came after. Changes with the same `gesture` number,
+    /// such as those of one drag, are undone together. If `change` is `None`, this only cuts off the later edits, in a
+    /// way that can be undone.
     pub(super) fn record(&mut self, now: &Moment, change: Option<RecordedChange>, gesture: Option<u64>) {
         if gesture.is_none() || gesture != self.gesture || now.edits < self.edits.len() {
             let (edits, end) = (self.edits.split_off(now.edits), self.end.clone());
@@ -133,7 +134,8 @@ impl EditHistory {
         self.gesture.take_if(|_| self.undo.is_empty());
     }
 
-    /// The moment at which the next undo or redo diverges.
+    /// Returns the last moment that the next undo or redo leaves unchanged, or `None` if there is nothing to undo or
+    /// redo.
     pub(super) fn fork(&self, direction: Direction) -> Option<&Moment> {
         let branches = if direction == Direction::Undo { &self.undo } else { &self.redo };
         branches.last().map(|branch| &branch.fork)

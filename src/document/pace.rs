@@ -95,7 +95,9 @@ impl Pace {
         self.effort.add(effort);
     }
 
-    /// Returns the rate up to `end` and starts a new measurement, if this one is long enough or the stepping `is_over`.
+    /// Returns the speed that was measured up to `end`, and starts a new measurement. Returns `None` if there is too
+    /// little to measure yet. `is_over` says that the stepping has ended, in which case even a short measurement is
+    /// used.
     pub(super) fn take_rate(&mut self, end: Instant, is_over: bool) -> Option<Rate> {
         let elapsed = end.saturating_duration_since(self.measure.0);
         (!self.measure.1.is_zero() && (is_over || elapsed >= RATE_PERIOD)).then(|| {

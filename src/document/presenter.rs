@@ -1,4 +1,4 @@
-//! The generation that a document shows, and how often that is renewed.
+//! Makes the frame that a document shows, and limits how often a new one is made.
 
 use std::sync::Arc;
 
@@ -12,18 +12,19 @@ use crate::engine::LatestCensus;
 use crate::error::Result;
 use crate::platform::{Clock, Instant, channel};
 
-/// Between the frames of a long step, the world is stepped for at least this many times as long as making a frame
-/// takes.
+/// Keeps the frames that are shown during a long step from slowing it. The stepping time between two is at least
+/// `the time to make one * STEPPING_RATIO`.
 const STEPPING_RATIO: u32 = 8;
 
 pub(super) struct Presenter {
     pub(super) frame: Arc<Frame>,
     /// The population of each generation that has been shown or filled in.
     pub(super) populations: Arc<Series>,
-    /// The [revision](Timeline::revision) that the frame shows. It is `None` while the frame's cells are recalled.
+    /// The [revision](Timeline::revision) that the frame shows. It is `None` after [`Self::recall_cells`] has taken the
+    /// cells out of the frame.
     shown: Option<(Moment, u64)>,
-    /// A channel that only tracks the loan of the cells. Every frame since they were last recalled holds one of its
-    /// senders.
+    /// A channel on which nothing is sent. Each frame that borrows the engine's cells holds a sender, so the receiver
+    /// can tell when all those frames have been dropped.
     loan: (channel::Sender<()>, channel::Receiver<()>),
     /// The earliest time to show a generation in the middle of a step.
     pub(super) next_showing: Instant,
@@ -54,7 +55,8 @@ impl Presenter {
             if self.shows_present(timeline) && !latest.is_current {
                 return Ok(());
             }
-            // Late counts of the present generation are from before an edit.
+            // A count from a graphics device can be out of date. One of an earlier generation is still right for the
+            // plot, but an out-of-date one of this generation is from before an edit, and is left out.
             if latest.is_current || latest.generation < frame.generation {
                 Arc::make_mut(&mut self.populations).record_count(&latest.generation, &latest.census.population);
             }

@@ -66,8 +66,8 @@ impl Replay {
         self.present.restore(world, self.engine_for(world.spec()))
     }
 
-    /// Returns the engine that was chosen, or `auto` if that cannot run a rule or topology that the world had at
-    /// another time.
+    /// Returns the engine for `spec`: the one that the user chose, or `auto` if that cannot run it. This can happen
+    /// when the replay passes a time at which the world had another rule or topology.
     fn engine_for(&self, spec: Spec) -> EngineKind {
         plan::chosen_or_auto(self.present.setup().engine, spec)
     }

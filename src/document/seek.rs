@@ -37,7 +37,8 @@ pub(super) struct ActiveSeek {
 }
 
 impl ActiveSeek {
-    /// Whether the present is only on the way to the generation that the user expects to act on.
+    /// Whether the present is only a generation that this seek is passing through, and not one that the user means to
+    /// act on. That holds throughout a rewind, and at the start of a forward seek.
     pub(super) fn is_in_transit(&self, clock: &Clock) -> bool {
         match self.kind {
             SeekKind::Tick => false,
@@ -55,7 +56,8 @@ pub(super) fn goal_of(
     speed: Speed,
     clock: &Clock,
 ) -> Result<BigUint> {
-    // A step back counts from the generation that is shown, which is not the goal of a long step.
+    // A relative target normally counts from the goal of the seek that is under way. But once a long forward seek is
+    // showing its progress, a step back counts from the generation that is shown.
     let counts = |seek: &&ActiveSeek| {
         seek.kind != SeekKind::Tick && (!matches!(target, SeekTarget::Back) || seek.is_in_transit(clock))
     };

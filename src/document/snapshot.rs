@@ -34,7 +34,7 @@ pub(crate) struct Snapshot {
     pub(crate) origin: Point,
     /// The document's present generation, which may differ from that of `world`.
     pub(crate) generation: BigUint,
-    /// The edition of the document's edits when the snapshot was taken.
+    /// The number that identified the document's list of edits when the snapshot was taken, as in `Status::edition`.
     pub(crate) edition: u64,
     /// Whether the present comes after all of the edits.
     pub(crate) has_every_edit: bool,
@@ -43,7 +43,8 @@ pub(crate) struct Snapshot {
     pub(super) catch_up: Option<CatchUp>,
 }
 
-/// The edits that a checkpoint has still to be run through, on an engine of its own.
+/// The edits that must be replayed on a checkpoint to make a snapshot's world, and the setup for the separate engine
+/// that replays them.
 pub(super) struct CatchUp {
     pub(super) edits: Vec<EditRecord>,
     pub(super) setup: Setup,

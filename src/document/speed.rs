@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use crate::limits::STEP_EXPONENT;
 use crate::numbers::grouped;
 
-/// The generations a second of each speed below one generation a frame.
+/// The speeds that are slower than one generation a frame, in generations a second.
 const SLOW: [u32; 6] = [1, 2, 4, 8, 15, 30];
 const FRAMES_A_SECOND: u32 = 60;
 
@@ -24,7 +24,8 @@ impl Default for Speed {
 }
 
 impl Speed {
-    /// A big step is this many doublings above a frame's, which is about a second's worth.
+    /// A big step makes `2^BIG_STEP` times the generations of one tick, which at 60 ticks a second is about a second's
+    /// worth.
     const BIG_STEP: u32 = 6;
 
     /// Returns the speed that is nearest to `rate` generations a second.

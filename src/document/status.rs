@@ -45,8 +45,8 @@ pub(crate) struct Frame {
 #[derive(Clone)]
 pub(crate) struct LentCells {
     pub(crate) planes: Planes<Drawable>,
-    /// A sender on which nothing is sent. Its receiver learns when the last one is dropped, which happens after the
-    /// planes are dropped.
+    /// A sender on which nothing is sent. The document holds the receiver, which disconnects once every copy of this
+    /// has been dropped. It is the last field, so the planes have been released by then.
     pub(super) _loan: channel::Sender<()>,
 }
 

@@ -111,7 +111,8 @@ impl Timeline {
         self.plan().dense_bytes(self.present().has_obstacles()).is_some_and(|bytes| bytes > self.budget().available())
     }
 
-    /// Loads the last checkpoint that is not after `generation`, if that is the way there.
+    /// Loads the last checkpoint that is not after `generation`, if `generation` is in the past or that checkpoint is
+    /// ahead of the present. Otherwise it does nothing.
     pub(super) fn jump_toward(&mut self, generation: &BigUint) -> Result<()> {
         if self.would_jump(generation) {
             self.offer_checkpoint()?;
@@ -218,8 +219,9 @@ impl Timeline {
         Ok(self.history.switch(direction))
     }
 
-    /// Returns the world as it was after the last edit, or else a checkpoint and the edits to replay on it. If a second
-    /// engine would not fit, and the present has had every edit, it returns the present.
+    /// Returns the world as it was after the last edit. If that is not the present, it returns a checkpoint and the
+    /// edits that a second engine must replay on it. If a second engine would not fit, and the present comes after
+    /// every edit, it returns the present instead.
     pub(super) fn as_last_edited(&self) -> Result<(World, Option<CatchUp>)> {
         let (edits, setup) = (self.history.edits(), self.present().setup());
         let last = edits.last().map_or_else(|| self.now(), |edit| self.history.moment_at(&edit.generation));
@@ -233,11 +235,12 @@ impl Timeline {
         Ok((world.clone(), Some(CatchUp { edits: edits[moment.edits..].to_vec(), setup })))
     }
 
-    /// Returns a second engine from which `generation` can be reached. That is `current` if it is on the way and no
-    /// checkpoint is much nearer, and otherwise a new one.
+    /// Returns a replay, on a second engine, from which `generation` can be reached by stepping. It reuses `current` if
+    /// that has not passed `generation` and no checkpoint is much nearer, and otherwise starts a new one.
     pub(super) fn second_replay(&self, current: Option<Replay>, generation: &BigUint) -> Result<Replay> {
         let (moment, world) = self.checkpoints.latest_up_to(&self.history.moment_at(generation));
-        // Starting afresh would cost Hashlife all that it has learnt, which only a long way is worth.
+        // A new engine would lose all that Hashlife has learnt. So even if a checkpoint is nearer, the current one is
+        // kept when it is within a 64th of the run's length of the goal.
         let is_near = |replay: &Replay| generation - replay.generation() <= (self.history.end() - self.start()) >> 6;
         if let Some(replay) =
             current.filter(|replay| replay.generation() <= generation && (replay.now() >= *moment || is_near(replay)))
@@ -292,13 +295,14 @@ impl Timeline {
         }
     }
 
-    /// Makes room for an edit of `patch_bytes`, and for working out another like it, by forgetting the oldest edits and
-    /// thinning the checkpoints.
+    /// Makes room in memory for an edit of `patch_bytes`, and for working out another like it. It does so by forgetting
+    /// the oldest edits and dropping some checkpoints.
     fn shorten_history(&mut self, patch_bytes: u64) -> Result<()> {
         let now = self.now();
         self.checkpoints.cut_after(&now);
         let (need, allowance) = self.undo_memory(patch_bytes);
-        // At half the allowance a small world is kept as the next start, so that only the older edits need go.
+        // Once the edits fill half of their allowance, the present is kept, if it is small, as the future start of the
+        // run. When the allowance runs out, only the edits before this point need be forgotten.
         if need > allowance / 2
             && !self.checkpoints.has_next_start()
             && self.replay.present.world_bytes()? <= allowance / 4
@@ -323,7 +327,8 @@ impl Timeline {
         Ok(())
     }
 
-    /// Returns the bytes that the edits would take with two more of `patch_bytes`, and the most that they may take.
+    /// Returns the bytes that the recorded edits would take after two more edits of `patch_bytes` each, and the most
+    /// that they are allowed to take.
     fn undo_memory(&self, patch_bytes: u64) -> (u64, u64) {
         let allowance = self.plan().undo_bytes(self.present().has_obstacles(), self.checkpoints.fixed_bytes());
         (self.history.bytes() + 2 * patch_bytes, allowance)

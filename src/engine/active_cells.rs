@@ -1,7 +1,7 @@
 //! The cells that are active: those that will be different in six generations.
 //!
-//! Still lifes, blinkers and pulsars are not. Looking ahead makes this a function of the present alone, so it is the
-//! same on every engine, and after an edit or a step back.
+//! Still lifes, blinkers and pulsars are not active. Because the test looks ahead and not back, the result depends only
+//! on the present cells, so it is the same on every engine, and after an edit or a step back.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -30,7 +30,8 @@ pub(crate) struct ActiveCells {
 }
 
 impl ActiveCells {
-    /// Chooses how coarse a dense grid's summary must be to fit in a small part of the budget.
+    /// Chooses the size of the blocks in a dense grid's `summary`, as a [`CoarsePlane`] level, so that the summary fits
+    /// in a small part of the budget.
     pub(super) fn summary_level(grid: Grid, budget: Budget) -> u32 {
         const MOST_BYTES: u64 = 9 << 19;
         CoarsePlane::level_within(grid, MOST_BYTES.min(budget.limit() / 256))

@@ -1,7 +1,8 @@
 //! Finds that a finite world has become periodic, and from then on leaves out whole periods.
 //!
-//! A fingerprint is taken at even intervals, and repeats are found by Nivasch's stack algorithm, which keeps only
-//! each smallest one so far. A repeat is a guess. So the cells are then copied, and compared one period later.
+//! A *fingerprint*, which is a hash of the cells, is taken at even intervals. Repeats are found by Nivasch's stack
+//! algorithm, which keeps a fingerprint only until a smaller one comes. Equal fingerprints only suggest a period, so
+//! the cells are then copied, and compared one period later.
 //!
 //! Sampling at intervals finds the least common multiple of the period and the interval, which for a glider on a torus
 //! of odd sides is hundreds of periods. So a long search now and then takes a fingerprint in every generation of one
@@ -18,7 +19,8 @@ use crate::cells::Plane;
 use crate::error::{Error, Result};
 use crate::memory::Budget;
 
-/// The generations between a dense engine's fingerprints. Every length of pass and most periods of ash divide it.
+/// The generations between two hashes of a dense engine's cells, in the search for a period. It is a multiple of the
+/// usual numbers of generations that a kernel makes in one pass, and of most periods of ash.
 pub(super) const DENSE_INTERVAL: u64 = 720;
 
 /// Combines the fingerprints of several planes into one.
@@ -99,7 +101,8 @@ impl CycleFinder {
             seen_at = seen_at.or(stack.last().filter(|&&(known, _)| known == fingerprint).map(|&(_, at)| at));
             stack.push((fingerprint, self.elapsed));
         }
-        // Every generation is sampled only once that costs less than the fingerprints that have been taken so far.
+        // Fingerprinting every generation of one interval is costly, so it waits until the search has taken twice that
+        // many fingerprints anyway. It is done again each time that the search doubles in length.
         let is_consecutive = intervals >= 2 * self.interval && intervals.is_power_of_two();
         match seen_at {
             Some(at) => self.search = CycleSearch::Checking(None, self.elapsed - at),
@@ -149,7 +152,8 @@ pub(super) fn advance(engine: &mut impl FiniteEngine, run: &mut RunControl) -> R
                 return if run.is_finished() { Ok(Polled::Ready(())) } else { engine.step(run) };
             }
             (CycleSearch::Sampling(_), 0) => {
-                // The same stored cells have another future in an odd generation of an alternating rule.
+                // A rule that alternates between two tables gives the same stored cells different futures in odd and
+                // even generations, so the parity is part of the fingerprint.
                 let fingerprint = ready!(engine.fingerprint()?) ^ u64::from(run.is_odd());
                 engine.cycle_finder().record_fingerprint(fingerprint);
             }
@@ -171,7 +175,8 @@ pub(super) fn advance(engine: &mut impl FiniteEngine, run: &mut RunControl) -> R
     }
 }
 
-/// Steps one period, and copies its populations for the other whole ones.
+/// Advances a periodic world for a run that wants the population of every generation. Only one period is stepped, and
+/// its counts are repeated for each further whole period that the run asks for.
 fn repeat_populations(engine: &mut impl FiniteEngine, period: u64, run: &mut RunControl) -> Result<Polled<()>> {
     let generations = run.remaining().clone().min(period.into());
     let (made, outcome) = run.with_part(generations, |part| engine.step(part));

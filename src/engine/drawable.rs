@@ -67,7 +67,7 @@ impl Planes<Drawable> {
     }
 
     /// The extent of the world apart from its live cells: the grid if there is one, and otherwise the rectangle around
-    /// the obstacles and the other states.
+    /// every plane but the first, that is, the obstacles and the further planes of a rule with more than two states.
     pub(crate) fn fixed_area(&self, topology: Topology) -> Option<Rect> {
         let bounds =
             |plane: &Drawable| if let Drawable::Host(Plane::Tree(tree)) = plane { tree.bounds() } else { None };
@@ -92,7 +92,8 @@ impl Default for Version {
 }
 
 impl Version {
-    /// Records an edit of `cells`. Once the list of edits is long, a new epoch takes its place.
+    /// Records that the area around `cells` has been edited. If the list of edited areas grows too long, it is emptied
+    /// and a new epoch begins, which marks the whole plane as changed.
     pub(super) fn touch(&mut self, cells: &Quadtree) {
         const MOST: usize = 512;
         self.touched.extend(cells.bounds());

@@ -161,7 +161,8 @@ impl EditableSimulation {
     /// Flips the cells of `patch`. This is cheap only if nobody else still holds the drawables.
     pub(crate) fn toggle(&mut self, patch: &Patch) -> Result<()> {
         self.unpark()?;
-        // While edits are being replayed nobody is looking, and a graphics device keeps its own counts up to date.
+        // The cached planes and census are updated only if they exist and are in main memory. There are none while
+        // edits are being replayed, and a graphics device keeps its own counts up to date.
         let shown = self.shown.take().and_then(|(drawables, latest)| Some((drawables.on_host()?, latest)));
         let Some((cells, latest)) = shown else { return self.toggle_in_engine(patch) };
         let (mut census, has_shrunk) = self.recounted(&cells, latest.census, patch)?;
@@ -197,7 +198,8 @@ impl EditableSimulation {
         Ok((census, has_shrunk))
     }
 
-    /// Applies `patch` in place, or starts a new engine on the edited world if this one has no place for the edit.
+    /// Applies `patch` in place. If the engine cannot take the edit, as Hashlife cannot take a first obstacle, a new
+    /// engine is started on the edited world.
     fn toggle_in_engine(&mut self, patch: &Patch) -> Result<()> {
         if !self.simulation.engine_mut().toggle(patch)? {
             self.free_spare_memory();
@@ -221,9 +223,9 @@ impl EditableSimulation {
     }
 
     /// Replaces the present with `world`, which is another generation of the same run. If there is no room for its
-    /// engine, this fails and leaves that generation parked.
+    /// engine, this fails and leaves that generation *parked*: it can be read, but not stepped or edited.
     pub(crate) fn restore(&mut self, world: &World, engine: EngineKind) -> Result<()> {
-        // Editing the cells into place keeps all that Hashlife has learnt.
+        // A new Hashlife engine would start with no cached results, so the running one is edited to match `world`.
         if self.simulation.engine() == EngineKind::Hashlife
             && self.simulation.spec() == world.spec()
             && let Ok(patch) = self.patch_to(world)

@@ -103,7 +103,8 @@ impl Simulation {
     fn apply(&mut self, edit: &Edit) -> Result<()> {
         let (spec, setup, mut kept) = (self.spec(), self.setup().clone(), None);
         let patch = edit.patch(spec, setup.budget, &mut |mask| self.read(mask, &mut kept))?;
-        // A dense engine would copy a plane that is still held here.
+        // The planes that were read are released before the edit. A dense engine cannot edit a shared plane in place,
+        // and would have to copy it.
         drop(kept);
         if patch.is_empty() || self.with_engine(|engine| engine.toggle(&patch))? {
             return Ok(());

@@ -1,7 +1,7 @@
-//! The seam between a simulation and its engine.
+//! The traits through which a simulation uses its engine.
 //!
-//! [`Engine`] has the methods that every engine must give, and no defaults. What only some engines can do is in a
-//! trait for each [class](EngineClass) of them.
+//! [`Engine`] has the methods that every engine must give, and no defaults. What only some engines can do is in a trait
+//! for each [class](EngineClass) of them.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -107,7 +107,8 @@ impl EngineClass<'_> {
     }
 }
 
-/// An engine whose memory grows with the pattern: `tiles` or Hashlife. `auto` uses these methods to manage its trials.
+/// An engine whose memory grows with the pattern: `tiles` or Hashlife. `auto` uses these methods when it races one
+/// engine against another.
 pub(super) trait SparseEngine {
     /// Replaces the world with one that has the same obstacles, given as disjoint trees with one root square. Returns
     /// false if that world needs a new engine. After an error the engine is of no further use.
@@ -143,7 +144,8 @@ pub(super) fn drive(engine: &mut dyn Engine, run: &mut RunControl) -> Result<Pol
             return Ok(if run.is_finished() { Polled::Ready(()) } else { Polled::Pending(blocker) });
         }
         blocker.wait();
-        // A submission is short, but a compile may outlast the deadline by seconds.
+        // Work on the device ends soon, so it is always waited for. Compiling a kernel may outlast the deadline by
+        // seconds, so that wait is given up when the run should return.
         if matches!(blocker, Blocker::Compiler) && run.should_return() {
             break;
         }

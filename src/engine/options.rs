@@ -70,12 +70,13 @@ pub(crate) struct Setup {
     pub(crate) engine: EngineKind,
     pub(crate) threads: Option<NonZeroUsize>,
     pub(crate) budget: Budget,
-    /// Whether the user set the limit, which then covers a graphics card's memory too.
+    /// Whether the user set the memory limit. If so, it covers a graphics card's memory as well as main memory.
     pub(crate) has_memory_limit: bool,
     pub(crate) purpose: Purpose,
     /// The number of generations that will be stepped, if that is known and they are asked for in one request.
     pub(crate) expected_generations: Option<f64>,
-    /// Whether a grid's settled blocks and whole periods are left out.
+    /// Whether engines may save work on a grid, by not stepping blocks that have settled and by leaving out whole
+    /// periods once the grid repeats.
     pub(crate) skips: bool,
     pub(crate) simd: Level,
     pub(crate) clock: Clock,

@@ -32,7 +32,8 @@ impl PendingWorld {
         Ok(Self { empty, cells })
     }
 
-    /// Unpacks a little of each plane, and is ready with the world once all of them are whole.
+    /// Unpacks a little more of each plane that is arriving from the device. Returns the world once every plane is
+    /// complete, and is pending until then.
     pub(crate) fn poll(&mut self) -> Result<Polled<World>> {
         let polled = self.cells.as_mut().try_map(|plane| match plane {
             PendingPlane::Ready(plane) => Ok(Polled::Ready(plane.clone())),

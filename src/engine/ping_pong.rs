@@ -1,11 +1,13 @@
-//! The planes of a dense engine, which it lends to the window and to savers without copying them.
+//! The double buffering of a dense engine's planes, which lets it lend a finished generation to the window, or to code
+//! that saves it, without copying.
 
 use std::sync::Arc;
 
 use crate::error::Result;
 
-/// Spare planes, which may be written again once nobody else holds them. A plane that holds a whole generation is
-/// stored with the event of the [`SleepSchedule`](super::sleep::SleepSchedule) that its contents date from.
+/// Spare planes, which may be written again once nobody else holds them. A spare that still holds an earlier generation
+/// is stored with its *event*: the number that [`SleepSchedule`](super::sleep::SleepSchedule) gave to the last pass or
+/// edit that it includes. Blocks that have not changed since then need not be written again.
 pub(super) struct Spares<T>(Vec<(Arc<T>, Option<u64>)>);
 
 impl<T> Spares<T> {
@@ -26,7 +28,8 @@ impl<T> Spares<T> {
         }
     }
 
-    /// Adds a spare whose contents date from `event`. Only the newest two are kept.
+    /// Adds a spare. `event` numbers the last pass or edit that its contents include, and is `None` if they are not a
+    /// whole generation. Only the newest two spares are kept.
     pub(super) fn put(&mut self, plane: Arc<T>, event: Option<u64>) {
         const MOST: usize = 2;
         self.0.push((plane, event));
@@ -45,7 +48,7 @@ pub(super) struct PingPong<T> {
 }
 
 impl<T> PingPong<T> {
-    /// Takes the front of each plane of the state, with its blank spares.
+    /// Creates the buffers from one pair for each plane of the state: its present contents, and its blank spares.
     pub(super) fn new(planes: impl IntoIterator<Item = (T, Vec<T>)>) -> Self {
         let (fronts, spares) = planes.into_iter().map(|(front, blank)| (Arc::new(front), Spares::new(blank))).unzip();
         Self { fronts, spares }
@@ -60,20 +63,21 @@ impl<T> PingPong<T> {
         self.fronts.iter().map(|front| &**front).collect()
     }
 
-    /// Takes a spare for each plane of the state. Also returns the event that the oldest dates from, if each holds a
-    /// whole generation.
+    /// Takes a spare for each plane of the state, for a pass to write. Also returns the number of the last pass or edit
+    /// that all of them include, or `None` if any does not hold a whole generation.
     pub(super) fn take(&mut self, make: impl Fn() -> Result<T>) -> Result<(Vec<T>, Option<u64>)> {
         let (planes, events): (_, Vec<_>) =
             self.spares.iter_mut().map(|spares| spares.take(&make)).collect::<Result<_>>()?;
         Ok((planes, events.into_iter().min().flatten()))
     }
 
-    /// Gives back planes that were not finished.
+    /// Returns planes to the spares after a pass that did not finish writing them.
     pub(super) fn put_back(&mut self, planes: Vec<T>) {
         self.spares.iter_mut().zip(planes).for_each(|(spares, plane)| spares.put(Arc::new(plane), None));
     }
 
-    /// Makes finished planes the fronts. The old ones hold the grid as it was after `event`.
+    /// Makes the planes that a pass has just written the current generation. The planes that they replace become
+    /// spares, and `event` numbers the last pass or edit that those include.
     pub(super) fn flip(&mut self, finished: Vec<T>, event: u64) {
         for ((front, spares), plane) in self.fronts.iter_mut().zip(&mut self.spares).zip(finished) {
             spares.put(std::mem::replace(front, Arc::new(plane)), Some(event));

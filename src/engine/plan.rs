@@ -1,10 +1,10 @@
 //! Decides which engine runs a world, in how much memory, and what to fall back on.
 //!
-//! An engine and its document's history share the memory limit. Half as much again is left for the work of loading,
-//! saving and editing, and [`Budget`] refuses what would pass that.
+//! An engine and its document's history share the memory limit. The work of loading, saving and editing may take the
+//! total to one and a half times the limit, and [`Budget`] refuses anything beyond that.
 //!
-//! A dense engine needs two generations to run. A document needs a third, because the engine lends the front planes to
-//! the window while it writes to others, and two more planes for the active cells.
+//! A dense engine needs two generations to run. A document needs a third, because the engine lends one generation to
+//! the window while it steps between the other two. It also needs two planes for the active cells.
 //!
 //! The New dialog shows the plan that will be used. `gpu` may still refuse a world that its adapter cannot hold.
 
@@ -75,8 +75,9 @@ pub(super) enum Method {
     /// Whichever of `gpu` and `cpu` is faster at the time. Its memory is planned as for `gpu`.
     #[cfg(feature = "gpu")]
     FasterDense(Arc<Device>, PlaneLayout),
-    /// Like `FasterDense` if a hardware GPU might gain anything, and otherwise `cpu`. The GPU is looked for at the
-    /// first start, and its plan is kept so that later trials share the device and its compiled kernels.
+    /// Like `FasterDense` if a hardware GPU might gain anything, and otherwise `cpu`. The GPU is not looked for until a
+    /// dense engine is first started. The second field then keeps its plan, so that each later start shares the device
+    /// and its compiled kernels.
     #[cfg(feature = "gpu")]
     AnyDense(Grid, Arc<OnceLock<Option<Plan>>>),
     Tiles,
@@ -122,7 +123,8 @@ impl Method {
         }
     }
 
-    /// Whether a dense engine's kernel finds the active cells in one pass, with no planes to step into.
+    /// Whether the dense engine's kernel writes the plane of active cells directly. If not, the engine needs scratch
+    /// planes in which to step ahead.
     fn writes_active_cells(&self, Spec { rule, topology }: Spec) -> bool {
         #[cfg(feature = "gpu")]
         if self.dense_kind() == Some(EngineKind::Gpu) {
@@ -158,8 +160,8 @@ pub(super) struct DensePlanes {
     /// The number of planes that the engine steps into to find the active cells, if its kernel cannot write them
     /// directly.
     scratch: u64,
-    /// Whether `gpu`'s general kernel gets room for one more generation. With that it makes two generations in a pass,
-    /// through which blinkers can sleep.
+    /// Whether there is room for one more generation, in which `gpu`'s general kernel keeps the middle of a pass of two
+    /// generations. A blinker is unchanged by a pass of two, so its block can be skipped.
     pub(super) has_middle: bool,
     /// The number of planes for the active cells: one that is drawn and one that is being made. It is 0 outside a
     /// document, or if they would leave too little room.
@@ -175,7 +177,8 @@ impl DensePlanes {
         let generations = 2 + u64::from(!matches!(setup.purpose, Purpose::Run | Purpose::Convert));
         let (is_on_card, writes_active_cells) =
             (has_own_memory && !setup.has_memory_limit, method.writes_active_cells(spec));
-        // Further planes must leave room for a plane of obstacles, and a quarter of the limit for the history.
+        // Optional planes are granted only if that leaves room for a plane of obstacles, and a quarter of the limit for
+        // the history.
         let has_room_for = |more: u64| {
             is_on_card || bytes_each.saturating_mul(generations * states + more + 1) <= setup.budget.limit() / 4 * 3
         };
@@ -251,7 +254,8 @@ impl Plan {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => error,
             outcome => return outcome.map(|(plan, started)| (Self { gpu_refusal, ..plan }, started)),
         };
-        // A sparse pattern on a vast grid needs no bitmap, and nor does one that is only to be converted.
+        // The best plan did not fit in memory, but two cases need no bitmap. Hashlife can run a sparse pattern on a
+        // vast grid, and a world that is only to be converted needs no engine at all.
         let is_sparse = world.cells().live.area().is_none() && world.topology().grid().is_some();
         let hashlife =
             (is_sparse && setup.skips && engines.contains(&EngineKind::Hashlife)).then_some(Method::Hashlife);
@@ -319,21 +323,22 @@ impl Plan {
         self.dense_bytes(world.has_obstacles()).unwrap_or_else(sparse)
     }
 
-    /// Returns the bytes that the engine leaves for a document's start, edits and checkpoints.
+    /// Returns the bytes that the engine leaves for a document's history: its starting world, edits and checkpoints.
     pub(crate) fn history_bytes(&self, has_obstacles: bool) -> u64 {
         let engine = self.dense_bytes(has_obstacles).max(self.rival.map(|planes| planes.bytes(has_obstacles)));
         self.limit.saturating_sub(engine.unwrap_or(self.budget.limit()))
     }
 
-    /// Returns the bytes that a document's edits may take beside a start of `start_bytes`. They get a share even if the
-    /// engine leaves nothing.
+    /// Returns the bytes that a document's recorded edits may take, given that its starting world takes `start_bytes`.
+    /// They get a share even if the engine leaves nothing.
     pub(crate) fn undo_bytes(&self, has_obstacles: bool, start_bytes: u64) -> u64 {
         /// Edits always get this much, which counts as part of the program's fixed overhead.
         const LEAST: u64 = 4 << 20;
         self.history_bytes(has_obstacles).saturating_sub(start_bytes).max(self.limit / 8).max(LEAST)
     }
 
-    /// Returns the bytes that a document's checkpoints may take, beside a start and edits of `other_bytes`.
+    /// Returns the bytes that a document's checkpoints may take, given that its starting world and its recorded edits
+    /// together take `other_bytes`.
     pub(crate) fn checkpoint_bytes(&self, has_obstacles: bool, other_bytes: u64) -> u64 {
         self.history_bytes(has_obstacles).saturating_sub(other_bytes).min(MOST_CHECKPOINT_BYTES)
     }
@@ -342,7 +347,8 @@ impl Plan {
     pub(crate) fn second_engine(&self, has_obstacles: bool) -> Option<Budget> {
         match self.dense_bytes(has_obstacles) {
             Some(bytes) => (bytes <= self.limit / 4).then_some(self.budget),
-            // The other half is for the trees that go into it and come out.
+            // A second sparse engine gets half of the free memory. The rest is for the quadtrees in which it is given
+            // the world and hands it back.
             None => Some(self.budget.with_limit(self.budget.available() / 2)),
         }
     }
@@ -350,9 +356,11 @@ impl Plan {
 
 /// Returns the method that races `dense` against Hashlife, or `dense` alone where Hashlife cannot be the faster.
 fn paired_with_hashlife(dense: Method, world: &World, setup: &Setup) -> Method {
-    /// Up to this size, a grid can be copied to a tree for a trial without a pause that would be noticed.
+    /// The largest grid on which a dense engine that starts first is raced against Hashlife. Up to this size, copying
+    /// the grid to a quadtree causes no noticeable pause.
     const MOST_CELLS_TO_COPY: u64 = 1 << 26;
-    /// From this size, just making the planes takes longer than many a sparse pattern's whole run.
+    /// On a grid of at least this size, a sparse pattern starts on Hashlife. Just making a dense engine's planes would
+    /// take longer than the whole run of many a pattern.
     const LEAST_CELLS_TO_AVOID: u64 = 1 << 29;
     let Some(grid) = world.topology().grid() else { return dense };
     let is_sparse = |plane: &Plane| match plane {
@@ -375,9 +383,9 @@ fn paired_with_hashlife(dense: Method, world: &World, setup: &Setup) -> Method {
     Method::AutoOnGrid(Box::new(dense), first)
 }
 
-/// Returns a method that starts on Hashlife and looks for a GPU only at its first trial, if that suits the world. Such
-/// a run may be over before a driver could have started. An adapter that was named is looked for at once, because a
-/// wrong name is an error.
+/// Returns a method that starts on Hashlife and puts off looking for a GPU until a dense engine is first tried, or
+/// `None` if that does not suit the world. A run on Hashlife may be over before a graphics driver could have started.
+/// An adapter that the user named is looked for at once, because a wrong name is an error.
 #[cfg(feature = "gpu")]
 fn hashlife_before_gpu(world: &World, setup: &Setup) -> Option<Method> {
     let grid =
@@ -386,9 +394,9 @@ fn hashlife_before_gpu(world: &World, setup: &Setup) -> Option<Method> {
         .filter(|method| matches!(method, Method::AutoOnGrid(_, EngineKind::Hashlife)))
 }
 
-/// Whether a run is made in one request that would keep `cpu` busy for milliseconds, even with nearly all of its grid
-/// asleep. Any other run starts on a dense engine, because Hashlife is slow to make a few generations at a time on a
-/// torus.
+/// Whether a sparse pattern on a grid of `cells` has a long enough run ahead to start on Hashlife. The generations must
+/// be asked for in one request, because Hashlife is slow to make a few at a time on a torus. They must also be enough
+/// to keep `cpu` busy for milliseconds, even if it skips nearly all of the grid.
 fn is_worth_leaping(cells: u64, setup: &Setup) -> bool {
     const LEAST_CELLS: u64 = 1 << 18;
     const LEAST_UPDATES: f64 = 5e8;

@@ -29,7 +29,8 @@ use crate::world::{Census, World};
 
 /// The least time spent stepping between two checkpoints.
 const SHORTEST_INTERVAL: Duration = Duration::from_secs(5);
-/// Between checkpoints, the engine steps for at least this many times as long as a checkpoint takes.
+/// Keeps checkpoints from slowing the run. The stepping time between two is at least
+/// `the time to take one * STEPPING_RATIO`.
 const STEPPING_RATIO: u32 = 100;
 /// A guess at the speed of copying from the device, which is used until the first checkpoint has been timed.
 const BYTES_A_SECOND: f64 = 2e9;
@@ -101,8 +102,8 @@ impl RecoveringEngine {
 }
 
 impl CheckpointedEngine {
-    /// The most bytes that a checkpoint may take. Two are held while one replaces the other, in the half of the limit
-    /// that is left beside an engine.
+    /// The most bytes that a checkpoint may take: a quarter of the memory limit. Work outside an engine may use half of
+    /// the limit, and two checkpoints are held at once while one replaces the other.
     fn allowance(&self) -> u64 {
         self.setup.budget.limit() / 4
     }
@@ -152,7 +153,7 @@ impl CheckpointedEngine {
             return Err(error);
         };
         let cause = failed.check().err().unwrap_or(error);
-        // The failed engine goes first, because its planes count against the limit.
+        // The failed engine is dropped before a new one starts, because its planes count against the memory limit.
         self.engine = Err(cause.clone());
         let start = |kind| (self.start)(kind, cells, &self.setup);
         let engine = start(EngineKind::Gpu).or_else(|_| start(EngineKind::Cpu)).map_err(|_| cause.clone())?;
@@ -235,7 +236,8 @@ impl Engine for RecoveringEngine {
     }
 
     fn status(&self) -> EngineStatus {
-        // Even on `cpu` it counts no generations, so that a caller's way of counting does not change with a loss.
+        // `gpu` cannot count each generation's population as it steps. This goes on saying so after `cpu` has taken
+        // over, so that losing the device does not change how a caller counts.
         EngineStatus { counts_generations: false, ..self.lock().status() }
     }
 
@@ -288,7 +290,8 @@ impl DenseEngine for RecoveringEngine {
 }
 
 impl DeviceEngine for RecoveringEngine {
-    /// Waits for an exact census. Only a document prefers an old one, and a document does not use this engine.
+    /// Waits for an exact census. Only a document would rather have an out-of-date census than wait, and a document
+    /// does not use this engine.
     fn latest_census(&mut self, generation: &BigUint) -> Result<LatestCensus> {
         Ok(LatestCensus { census: self.census()?, generation: generation.clone(), is_current: true })
     }

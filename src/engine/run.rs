@@ -99,7 +99,8 @@ impl<'a> RunControl<'a> {
         self.parity
     }
 
-    /// Sets the parity directly, for a run that repeats another whose [parity](Self::parity) was recorded.
+    /// Sets whether the first generation is odd, for replaying a run whose [parity](Self::parity) was recorded. It is
+    /// `None` unless the rule alternates between two tables.
     #[cfg(feature = "gpu")]
     pub(super) fn with_parity(self, parity: Option<bool>) -> Self {
         Self { parity, ..self }
@@ -110,8 +111,9 @@ impl<'a> RunControl<'a> {
         self.parity == Some(true)
     }
 
-    /// Gives `work` a shorter run of `generations`, and takes over that run's effort and populations. Returns how many
-    /// generations it made, which the caller must still record as completed, and the result of `work`.
+    /// Lets `work` do part of this run, by giving it a separate run of only `generations`. That run's effort and
+    /// populations are added to this one's. Returns the number of generations made, which the caller must still record
+    /// as completed, and the result of `work`.
     pub(super) fn with_part<T>(
         &mut self,
         generations: BigUint,

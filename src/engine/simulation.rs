@@ -64,7 +64,8 @@ impl Simulation {
         Ok(Self { warnings, ..Self::with_setup(world, &Setup { warn, ..Setup::new(options) })? })
     }
 
-    /// Like [`Self::new`], but with the memory ledger and graphics device of a front end, which `setup` holds.
+    /// Like [`Self::new`], but takes a ready-made `setup`, so that a front end can share one account of memory and one
+    /// graphics device among its simulations.
     pub(crate) fn with_setup(world: &World, setup: &Setup) -> Result<Self> {
         let pool = setup.threads.map(|count| threads::pool(Some(count))).transpose()?;
         let (plan, engine) = in_pool(pool.as_ref(), || start_engine(world, setup))?;
@@ -280,8 +281,8 @@ impl Simulation {
         self.with_engine(|engine| engine.class().active_cells(is_odd, cancel))
     }
 
-    /// Looks ahead from a sparse engine's trees: directly under a plain two-state rule, and otherwise by stepping a
-    /// second simulation.
+    /// Works out the active cells of a sparse engine's trees. Under a plain two-state rule, on the plane, a torus or a
+    /// bounded grid, the leaves are stepped directly. Otherwise a second simulation is stepped ahead and compared.
     fn active_cells_of_trees(&self, cells: Planes<Plane>, cancel: &AtomicBool) -> Result<Option<ActiveCells>> {
         let (Spec { rule, topology }, budget) = (self.spec, self.plan.budget);
         if let (Some(sweeper), Topology::Unbounded | Topology::Torus(_) | Topology::Bounded(_)) =

@@ -1,29 +1,33 @@
-//! Decides which blocks of a dense grid may sleep through a pass. `cpu` and `gpu` both follow it.
+//! Decides which blocks of a dense grid may *sleep*, that is, be left out of a pass. A pass steps the grid by one or
+//! more generations, and its length is their number. `cpu` and `gpu` both use this module.
 //!
-//! Passes and edits are *events*, and are numbered. Each block has a stamp: the last event that changed a cell within
-//! reach of it. Suppose a block's stamp is older than some earlier pass of the same length, or of a length that
-//! divides it. That pass left all that the block can see as it was, and so will this one. If the stamp is also older
-//! than the contents of the plane that is to be written, the block is there already, and nothing need be done.
+//! Passes and edits are *events*, and are numbered. Each block has a *stamp*: the number of the last event that changed
+//! a cell near enough to affect it. A block may sleep through a pass if its stamp is older than both of these:
+//!
+//! - An earlier pass of the same length, or of a length that divides it. That pass changed nothing in or around the
+//!   block, so this one will not either.
+//! - The contents of the plane that is to be written. That plane then holds the block's cells already.
 //!
 //! Under an alternating rule a pass of odd length changes what the next one does, so it counts as changing every cell.
 //!
-//! Stamping costs a comparison, which is wasted while most blocks are awake. Then passes go unstamped, but for a
-//! probe now and then.
+//! To write stamps, a pass must compare the new cells with the old, which is wasted while most blocks are awake. Passes
+//! then write none, except for an occasional *probe* that finds out whether the grid has calmed down.
 //!
 //! The test holds for a pass of any length and for any spare plane. So lending a plane to the window, or changing the
-//! speed, needs no case of its own, and the same stamps say which parts of the plane of active cells must be renewed.
+//! speed, needs no case of its own. The stamps also say which parts of the plane of active cells are out of date.
 
 use crate::cells::Plane;
 use crate::world::World;
 
 /// The most generations in any pass.
 const LONGEST_PASS: usize = 16;
-/// The generations between probes start at this number, and double up to [`LONGEST_REST`].
+/// While most blocks are awake, the engine stops tracking which ones change, and only checks again after a rest. The
+/// rests start at this many generations, and double up to [`LONGEST_REST`].
 const SHORTEST_REST: u32 = 24;
 const LONGEST_REST: u32 = 720;
 
-/// The set of blocks that are awake: those whose stamp is among the last `events` events up to `newest`. Stamps wrap
-/// round, which at worst wakes a block needlessly.
+/// The set of blocks that must be stepped: those that were disturbed by one of the last `events` passes or edits, of
+/// which the latest has the number `newest`. The numbers wrap round, which at worst wakes a block needlessly.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Awake {
     pub(super) newest: u32,
@@ -36,14 +40,14 @@ impl Awake {
         self.newest.wrapping_sub(stamp) < self.events
     }
 
-    /// Widens the set to include the blocks that the event in progress has stamped.
+    /// Widens the set to include the blocks that the pass or edit in progress has disturbed.
     #[inline(always)]
     pub(super) fn with_next_event(self) -> Self {
         Self { newest: self.newest.wrapping_add(1), events: self.events.saturating_add(1) }
     }
 }
 
-/// The record of a dense engine's events, from which it follows which blocks a pass must step.
+/// The record of a dense engine's *events* (its passes and edits), which decides the blocks that a pass must step.
 pub(super) struct SleepSchedule {
     is_enabled: bool,
     alternates: bool,
@@ -51,19 +55,19 @@ pub(super) struct SleepSchedule {
     most_awake: f64,
     /// The number of events so far.
     events: u64,
-    /// The last event that left no stamps, and so may have changed anything.
+    /// The number of the last pass or edit that did not record which blocks it changed, and so may have changed any.
     unstamped: u64,
     /// The event number of the last pass of each length, indexed by its generations.
     last_pass: [u64; LONGEST_PASS + 1],
-    /// The generations until passes are stamped again.
+    /// The generations until passes go back to recording which blocks they change.
     rest: u32,
-    /// The length of the next rest, if the next probe also finds too many blocks awake.
+    /// The value that `rest` will take if the next check also finds too many blocks awake.
     next_rest: u32,
 }
 
 impl SleepSchedule {
     pub(super) fn new(is_enabled: bool, most_awake: f64, world: &World) -> Self {
-        // A soup is awake everywhere, so its first probe can wait.
+        // A soup changes everywhere at first, so the first check for settled blocks is put off.
         let rest = if matches!(world.cells().live, Plane::Soup(_)) { LONGEST_REST } else { 0 };
         Self {
             is_enabled,
@@ -77,17 +81,17 @@ impl SleepSchedule {
         }
     }
 
-    /// The number of the last event, which names the present contents of the grid.
+    /// The number of the last pass or edit, which identifies the present contents of the grid.
     pub(super) fn now(&self) -> u64 {
         self.events
     }
 
-    /// The stamp that the next event leaves on the blocks that it disturbs.
+    /// The number of the next pass or edit, which it writes as the stamp of each block that it disturbs.
     pub(super) fn next_stamp(&self) -> u32 {
         (self.events + 1) as u32
     }
 
-    /// Whether the next pass is to be stamped.
+    /// Whether the next pass is to record which blocks it disturbs, by writing their stamps.
     pub(super) fn is_stamping(&self) -> bool {
         self.is_enabled && self.rest == 0
     }
@@ -123,7 +127,8 @@ impl SleepSchedule {
         }
     }
 
-    /// Records the share of the blocks that a stamped pass disturbed. If that is too large, stamping rests for a while.
+    /// Records the fraction of the blocks that a pass disturbed. If that is too large for skipping to pay, passes stop
+    /// recording which blocks they disturb for a while.
     pub(super) fn record_share(&mut self, share: f64) {
         (self.rest, self.next_rest) = if share > self.most_awake {
             (self.next_rest, (2 * self.next_rest).clamp(SHORTEST_REST, LONGEST_REST))

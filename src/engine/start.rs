@@ -38,8 +38,8 @@ fn start_plan(plan: &Plan, world: &World, setup: &Setup) -> Result<Box<dyn Engin
     start_method(&plan.method, plan, world, &Setup { budget: plan.budget, ..setup.clone() })
 }
 
-/// Returns a function that starts Hashlife if asked for it, and otherwise `direct`, on any cells of the same rule and
-/// topology.
+/// Returns the function with which `auto` starts either of its engines, on any cells of this rule and topology. It
+/// starts Hashlife when asked for that, and otherwise `direct`, the engine that competes with Hashlife.
 fn starter(direct: Method, plan: &Plan, spec: Spec) -> EngineStarter {
     let plan = plan.clone();
     Box::new(move |kind, cells, setup| {
@@ -85,7 +85,8 @@ fn start_method(method: &Method, plan: &Plan, world: &World, setup: &Setup) -> R
         }
         Method::Parked(reason) => {
             let cells = world.cells().to_disjoint(setup.budget)?;
-            // The cells are in trees, so it reports the engine that `auto` starts a pattern on the plane with.
+            // A parked world has no engine, but must report one. It reports `tiles`, with which `auto` usually starts a
+            // pattern on the plane.
             Box::new(Parked { cells, kind: EngineKind::Tiles, reason, budget: setup.budget })
         }
     })
@@ -101,8 +102,8 @@ fn start_dense(engine: EngineKind, device: &Arc<Device>, world: &World, setup: &
     start_engine(world, &setup).map(|(_, started)| started)
 }
 
-/// Returns a function that calls [`start_dense`] on any cells of the same rule and topology, with the setup that
-/// `adjust` makes from the one that it is given.
+/// Returns a function that calls [`start_dense`] on any cells of this rule and topology. The function's setup is passed
+/// through `adjust` first.
 #[cfg(feature = "gpu")]
 fn dense_starter(device: &Arc<Device>, spec: Spec, adjust: fn(&Setup) -> Setup) -> EngineStarter {
     let device = device.clone();

@@ -55,7 +55,7 @@ impl<T> Polled<T> {
 
 #[cfg(feature = "gpu")]
 impl Polled<()> {
-    /// Is ready once the device has finished `submission`.
+    /// Returns `Ready` if the device has finished `submission`, and otherwise `Pending`.
     pub(super) fn after(submission: &Arc<Submission>) -> Result<Self> {
         Ok(if submission.is_done()? { Self::Ready(()) } else { Self::Pending(Blocker::Device(submission.clone())) })
     }
@@ -63,7 +63,8 @@ impl Polled<()> {
 
 #[cfg(feature = "gpu")]
 impl Polled<Plane> {
-    /// Unpacks at most one part of `download`, and is ready with the plane once no requested part is outstanding.
+    /// Unpacks at most one part of `download`. Returns the plane if every requested part has been unpacked, and is
+    /// otherwise pending.
     pub(super) fn from_download(download: &mut Download) -> Result<Self> {
         download.unpack_part()?;
         Ok(match download.awaited() {
@@ -79,8 +80,8 @@ impl Blocker {
         /// A compile may take seconds, so the caller sleeps only this long before it checks whether it was cancelled.
         const COMPILER_POLL: Duration = Duration::from_micros(500);
         match self {
-            // A device that has failed stays failed. So the repeated call meets the same error, inside the engine,
-            // where it can be recovered from.
+            // Any error is ignored here. A device that has failed stays failed, so the repeated call meets the same
+            // error inside the engine, which can recover from it.
             #[cfg(feature = "gpu")]
             Self::Device(submission) => drop(submission.watch()),
             Self::Compiler => threads::sleep(COMPILER_POLL),

@@ -88,8 +88,9 @@ impl Driver {
         wait
     }
 
-    /// Publishes the status, and returns whether the owner should be told. While the document `is_waiting` for a
-    /// graphics device, most polls change nothing.
+    /// Publishes the status, which takes account of `received` commands, and returns whether the owner should be told.
+    /// `is_waiting` says that the document is waiting for a graphics device. Most polls then change nothing, so the
+    /// owner is told only of those that do.
     fn publish(&self, received: u64, is_waiting: bool) -> bool {
         let status = self.document.status();
         let mut published = self.shared.published.lock().unwrap_or_else(PoisonError::into_inner);

@@ -25,8 +25,8 @@ use crate::world::World;
 
 /// The number of consecutive populations that must agree before two generations' cells are compared.
 pub(super) const COMPARED_POPULATIONS: usize = 4;
-/// After this many generations have matched an anchor's populations but not its cells, the search uses fingerprints,
-/// which are then cheaper.
+/// Stepping a copy to check each generation whose populations match is slow if most are false alarms. After this many
+/// of them for one kept generation, the search compares hashes of the cells instead.
 const MOST_MISSES: u32 = 32;
 /// The longest period that is looked for at the start of a search on a grid.
 const FIRST_WINDOW: u64 = 256;
@@ -120,7 +120,8 @@ impl<'a> RepeatSearch<'a> {
     fn lasting_repeat(&self, world: &World, longest: u64) -> Result<Option<Recurrence>> {
         let find = |motion| find_repeat(self.runner, &mut self.runner.start(world)?, longest, motion);
         match find(Motion::Straight)? {
-            // A ship that is bound for an obstacle may be sent back, as part of an oscillator.
+            // A ship that is heading for an obstacle may be sent back, as part of an oscillator. So the search is made
+            // again for a repeat in the same place.
             Some(ship) if !self.keeps_repeating(&ship.phase, ship.period, &ship.displacement) => find(Motion::None),
             found => Ok(found),
         }

@@ -25,7 +25,8 @@ const QUADRATIC: &str = "zz_QUADRATIC";
 pub(in crate::analysis) struct Growth {
     pub(super) kind: FateKind,
     pub(super) period: u64,
-    /// A late generation of the world, with the area around its engine if that moves. `None` unless growth is linear.
+    /// A late generation of the world, from which its apgcode is worked out. For a puffer or a rake it comes with the
+    /// area around the moving front. It is `None` unless the growth is linear.
     source: Option<(World, Option<Rect>)>,
 }
 
@@ -75,14 +76,16 @@ impl Growth {
     }
 }
 
-/// The speed, in generations for each cell, of the slowest ship that the check gives time to cross the whole pattern.
+/// The speed of the slowest ship that is allowed for, as the generations that it takes to move one cell. A prediction
+/// of growth is checked far enough ahead for that ship to cross the whole pattern.
 const SLOWEST_SHIP: u64 = 64;
-/// An engine other than Hashlife checks ahead by only this many times the generations that the search has stepped.
+/// Limits the cost of checking a prediction of growth without Hashlife. The check then looks ahead by only
+/// `the generations searched so far * STEPPED_AHEAD`.
 const STEPPED_AHEAD: u64 = 8;
 
 /// The outcome of testing a regular population against the far future.
 pub(super) enum GrowthCheck {
-    /// The population is as predicted in this far-future world, and at each doubling on the way to it.
+    /// The population is as predicted in this far-future world, and at each generation that was checked on the way.
     Holds(World),
     /// The population differs from the prediction in this generation, counted from the start of the search.
     FailsBy(u64),

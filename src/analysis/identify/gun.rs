@@ -14,7 +14,8 @@ use crate::world::World;
 
 pub(super) struct GunTest<'a> {
     runner: &'a Runner<'a>,
-    /// A generation so late that only a gun and its streams are left at home.
+    /// A generation so late that stray ships have left `home`, the area that the world took up when its population
+    /// became regular. Only a gun and its streams would still be there.
     far: &'a World,
     home: Rect,
 }
@@ -44,7 +45,8 @@ impl<'a> GunTest<'a> {
         Ok(None)
     }
 
-    /// Whether the cells that are new after some periods, stepped alone, become those that are new after as many more.
+    /// Whether all that the world adds is ships. The cells that it gains in some whole periods are stepped alone for as
+    /// long again. If they are ships, they become exactly the cells that the world gains in that further time.
     fn adds_only_ships(&self, period: u64) -> Result<bool> {
         /// The least lag in generations, which is enough for a stray ship to move clear of where it was.
         const LEAST_LAG: u64 = 256;
@@ -61,8 +63,8 @@ impl<'a> GunTest<'a> {
             && self.are_same(&self.after(&first, lag)?, &second)?)
     }
 
-    /// Whether some cell just outside the home stays occupied for a whole period. Such a cell is part of a wick or a
-    /// wire, not of a stream of ships.
+    /// Whether the world has built something that stays, such as a wick or a wire, as opposed to a stream of ships. It
+    /// has if some cell just outside `home`, the area of the supposed gun, is occupied for a whole period.
     fn has_built(&self, period: u64, diameter: u64) -> Result<bool> {
         let (budget, near) = (self.runner.budget(), self.home.widened(&diameter.into()));
         let occupied = |world: &World, area| self.within(world, area)?.cells().to_trees(budget)?.occupied(budget);
@@ -78,9 +80,9 @@ impl<'a> GunTest<'a> {
         Ok(!kept.is_empty())
     }
 
-    /// Whether the home goes on repeating, and the whole goes on growing, after the streams have been cut off. This
-    /// recognises guns whose streams have heads unlike the rest. A ship that is cut in two may wreck its stream, so
-    /// several cuts are tried.
+    /// Whether the supposed gun goes on repeating, and the world goes on growing, after the distant parts of its
+    /// streams have been erased. This recognises guns whose streams have heads unlike the rest. A ship that is cut in
+    /// two may wreck its stream, so several cuts are tried.
     fn goes_on_alone(&self, period: u64, diameter: u64) -> Result<bool> {
         const CUTS: u64 = 3;
         /// The generations to watch, for each cell of the home's diameter. A stream at c/4 crosses the cut area twice

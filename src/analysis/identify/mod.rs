@@ -1,9 +1,9 @@
 //! Identifies a world: finds its cycle if it has one, and otherwise its long-term fate.
 //!
-//! Populations come first, because in an infinite world `tiles` counts every generation as it steps, at little cost.
-//! Cells are compared, or separated into objects, only where those counts suggest an answer: a cycle of the whole, ash
-//! with escaping ships, or regular growth. After a failed proof of ash, the next waits until the run is an eighth
-//! longer. A finite grid is searched only for a cycle.
+//! The search looks at populations first, because in an infinite world `tiles` counts every generation as it steps, at
+//! little cost. Cells are compared, or separated into objects, only where those counts suggest an answer: a cycle of
+//! the whole, ash with escaping ships, or regular growth. After a failed attempt to prove that the world is ash, the
+//! next waits until the run is an eighth longer. A finite grid is searched only for a cycle.
 
 mod cycle_search;
 mod describe;

@@ -140,8 +140,9 @@ fn advance_of_edges(before: &Rect, after: &Rect) -> Option<Point> {
     Some(Point::new(along(0)?, along(1)?)).filter(|shift| *shift != Point::default())
 }
 
-/// Returns the front of a moving pattern: the main axis of its motion, the depth that `shifts` times `shift` covers
-/// along that axis, and the area that lies no further than that depth behind the leading edge.
+/// Finds the front part of a pattern that has these `bounds` and moves by `shift` at a time. Returns the axis along
+/// which it mainly moves, the distance that `shifts` moves cover along that axis, and the area that is at most that far
+/// behind the leading edge.
 fn front(bounds: &Rect, shift: &Point, shifts: u64) -> (usize, BigInt, Rect) {
     let axis = usize::from(shift.y.magnitude() > shift.x.magnitude());
     let (depth, beyond) = (BigInt::from(shift.along(axis).magnitude() * shifts.max(1)), power_of_two(32));

@@ -17,7 +17,8 @@ use crate::memory::Budget;
 use crate::rule::StateCode;
 use crate::world::{Census, Topology, World};
 
-/// Past this population, a fingerprint takes only the parity of each column.
+/// Above this population, the hash of a generation uses only whether each column's count of cells is odd, which is
+/// quicker than counting them.
 const MANY_CELLS: u32 = 256;
 
 /// The ways in which a pattern may have moved when it comes back.
@@ -85,7 +86,8 @@ impl Phase {
         if motion == Motion::None {
             (&origin.x, &origin.y).hash(&mut hasher);
         }
-        // A few cells can have the same parities in many arrangements, and are quick to count.
+        // A small pattern's columns are counted in full. That is quick, and parities alone would be the same for too
+        // many arrangements of a few cells.
         let detail =
             if self.census.population > MANY_CELLS.into() { ColumnDetail::Parity } else { ColumnDetail::Count };
         for plane in self.planes() {

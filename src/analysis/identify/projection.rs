@@ -74,7 +74,8 @@ impl Projection {
     /// Returns a hash that stays the same when the lines move round a torus whose side has this length.
     pub(super) fn hash_round(&self, side: i64) -> u64 {
         let steps = self.steps(side);
-        // A sum of hashes that are linear in the distances would be the same for any distances.
+        // Each hash is squared to mix it before it is summed. FxHash is nearly linear and the distances always add up
+        // to `side`, so a plain sum would hardly depend on them.
         let hash = |pair| {
             let square = u128::from(FxBuildHasher.hash_one(pair)).pow(2);
             square as u64 ^ (square >> 64) as u64

@@ -1,8 +1,9 @@
 //! Finds when a generation comes back, while looking at only a few of the generations that follow it.
 //!
-//! This is Shanks's baby-step giant-step search. To find any period up to n, it takes a fingerprint of each of √n
-//! generations in a row, and then of every √n-th. In between, the engine runs at its full speed. An equal fingerprint
-//! only suggests a period, which a replay then checks cell for cell.
+//! This is Shanks's baby-step giant-step search. To find any period up to n, it takes a fingerprint (a hash of the
+//! cells) of each of √n generations in a row, the *baby steps*, and then of every √n-th, the *giant steps*. In between,
+//! the engine runs at its full speed. An equal fingerprint only suggests a period, which a replay then checks cell for
+//! cell.
 
 use super::phase::{Motion, Phase};
 use crate::analysis::runner::Runner;
@@ -58,7 +59,8 @@ pub(super) fn find_repeat(
     motion: Motion,
 ) -> Result<Option<Recurrence>> {
     match first_repeat(runner, simulation, longest, motion)? {
-        // The baby step that would have shown a shorter period may have come before the cycle began.
+        // The period may be a multiple of the least one, if the first fingerprints were taken before the cycle began.
+        // So the search is made again from a generation that is known to be in the cycle.
         Some((found, giant_steps)) if giant_steps > 0 => {
             *simulation = runner.start(&found.phase.world)?;
             Ok(Some(first_repeat(runner, simulation, found.period, motion)?.map_or(found, |(least, _)| least)))
@@ -121,7 +123,8 @@ fn first_repeat(
     Ok(None)
 }
 
-/// Lists, in rising order, the generations from each baby step that has this fingerprint to the last baby step.
+/// Finds `fingerprint` among `babies`, the fingerprints of consecutive generations. Lists how many generations each
+/// match comes before the last of them, in rising order.
 fn lags_to(babies: &[u64], fingerprint: u64) -> impl Iterator<Item = u64> {
     (0..).zip(babies.iter().rev()).filter(move |(_, baby)| **baby == fingerprint).map(|(lag, _)| lag)
 }

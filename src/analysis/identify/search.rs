@@ -16,7 +16,8 @@ use crate::world::World;
 
 /// The generations between two inspections of the populations, once the run is under way.
 const STRIDE: u64 = 32;
-/// The generation of the first anchor after the start. Each anchor takes a copy of the world.
+/// The first generation after the start that is kept as an *anchor*, for later generations to be compared with. It is
+/// not earlier because each anchor takes a copy of the world.
 const FIRST_ANCHOR: u64 = 512;
 /// The fewest generations from which a fate may be inferred.
 const LEAST_EVIDENCE: u64 = 256;
@@ -74,7 +75,8 @@ struct Search<'a> {
     /// The first generation in which to try again to prove ash. After a failure, the wait grows with the length of the
     /// run.
     next_proof: u64,
-    /// The first generation in which to try again to infer a fate from the populations. It backs off in the same way.
+    /// The first generation in which to try again to infer a fate from the populations. After a failure, the wait grows
+    /// with the length of the run.
     next_inference: u64,
 }
 
@@ -149,7 +151,7 @@ impl Search<'_> {
             separation =
                 Trails::new(runner, &present, &separation, period)?.separate(runner, classifier, &present, None)?.0;
         }
-        // Ships that keep together are a cycle, which the anchors will find.
+        // A world of ships that all have one velocity repeats as a whole, so it is left for the search for cycles.
         let Some(ash) = Ash::prove(&separation, classifier)?.filter(|ash| !ash.is_one_fleet) else { return Ok(None) };
         let [period, ship_period] = [ash.period.or(ash.ship_period), ash.ship_period].map(|period| period.unwrap_or(1));
         // The world cannot have settled before its population began to repeat.

@@ -1,11 +1,12 @@
-//! Separates a world by where its cells are about to go, for objects whose parts lie far apart in some phases.
+//! Separates a world by where its cells are about to go, for objects whose parts lie far apart in some phases. The
+//! *trails* are all the cells that are alive at any time in the coming generations.
 //!
 //! A ship's dying sparks touch nothing again, and a shuttled glider flies free for a while. But each came from the rest
-//! of its object, so in a later generation the trails of the cells join them. The objects that are found in that
+//! of its object, so in a later generation the trails join it to that object. The objects that are found in that
 //! generation are then moved back to the present.
 //!
-//! Making trails takes up to about a thousand generations under History. So a census makes them only where a cluster is
-//! unresolved or a ship does not escape, and an ordinary soup is spared them.
+//! Making trails means stepping up to about a thousand generations under a History rule. So a census makes them only
+//! where a cluster is unresolved or a ship does not escape, and an ordinary soup does not need them.
 
 use super::trace::Trace;
 use crate::analysis::marks::without_marks;
@@ -64,8 +65,9 @@ impl Trails {
         Ok(Self { cells, origin: plain.origin.clone(), generations, later, patience })
     }
 
-    /// Makes trails of the same world whose length has been divided by four `times` times, for ships whose long trails
-    /// run into something else. Returns `None` once they would be too short to be of use.
+    /// Makes shorter trails of the same world, for ships whose long trails run into something else. The length is
+    /// divided by `4^times`. `plain` is the world's separation so far. Returns `None` if they would be too short to be
+    /// of use.
     pub(in crate::analysis) fn shorter(
         &self,
         runner: &Runner,
@@ -122,7 +124,8 @@ fn follow(
     trails: &mut SparseBitmap,
     origin: &Point,
 ) -> Result<World> {
-    /// If the cells or words of all the generations together exceed this, only some generations are added.
+    /// Limits the work of recording trails under a rule that has no History form. If copying every generation would
+    /// take more than this many cells, or words of a grid, only every few generations are copied.
     const MOST_WORK: u64 = 1 << 26;
     let (world, budget) = (without_marks(runner, world)?, runner.budget());
     if let Ok(rule) = world.rule().with_suffix(Suffix::History) {
@@ -149,7 +152,8 @@ pub(in crate::analysis) fn population_period(runner: &Runner, world: &World) -> 
     const STRIDE: u64 = 64;
     /// A population that grows by more than this factor is taken not to be an oscillator's.
     const MOST_SWELLING: u64 = 16;
-    /// Once the generations stepped times the population pass this, two periods are accepted as evidence of a repeat.
+    /// Limits the time spent watching a large world. Once `generations stepped * first population` reaches this, a
+    /// period that fits the populations so far is accepted without stepping further.
     const MOST_WORK: u64 = 1 << 24;
     /// A population this large that has halved or doubled is taken to have no period.
     const MANY_CELLS: u64 = 1 << 20;
@@ -165,8 +169,8 @@ pub(in crate::analysis) fn population_period(runner: &Runner, world: &World) -> 
         }
         if now >= 2 * horizon || now.saturating_mul(first) >= MOST_WORK {
             let period = Regularity::of_degree(0, populations).map(|found| found.period as u64);
-            // A very large world is costly to watch. Unless it is chaos, it has too many parts for its population to
-            // swing far.
+            // A very large world is costly to watch, so it is given up if its population has halved or doubled. If it
+            // were periodic, the swings of its many parts would mostly cancel out.
             let has_swung = first >= MANY_CELLS && !(first / 2..2 * first).contains(&populations[now as usize]);
             if period.is_some() || has_swung || now >= 2 * horizon {
                 return Ok(period);

@@ -68,7 +68,8 @@ impl Ash {
         Ok(Some(Self { period: periods[0], ship_period: periods[1], is_one_fleet }))
     }
 
-    /// Whether `earlier` consists of exactly the clusters of a proved separation, each taken back by `generations`.
+    /// Whether the world had already settled in `earlier`, which is `generations` before `separation`. It had if it
+    /// consists of exactly the separation's clusters, each taken back by that many generations.
     pub(in crate::analysis) fn was_already(
         separation: &Separation,
         classifier: &mut Classifier,

@@ -3,8 +3,8 @@
 use super::cluster::Position;
 use crate::rule::Orientation;
 
-/// The length of the longest code. An object whose code would be longer gets an `ov_` code, with only its size or
-/// period.
+/// The length of the longest apgcode. An object whose code would be longer gets Catagolue's code for an oversized
+/// object, which starts with `ov_` and gives only its population or period.
 const LONGEST: usize = 1280;
 /// The most cells that a phase can have and still get a code, since one character stands for at most five cells.
 pub(in crate::analysis) const MOST_CODED_CELLS: u64 = 5 * LONGEST as u64;

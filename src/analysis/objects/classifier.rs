@@ -17,17 +17,19 @@ use crate::memory::Lease;
 use crate::platform::threads;
 use crate::rule::Rule;
 
-/// The fixed cost of keeping or stepping a cluster, counted in words.
+/// The fixed cost of keeping or stepping a cluster. Memory and work are both counted in 64-bit words of cells.
 const OVERHEAD: usize = 16;
-/// A cluster is given up when its width or height has grown by this many times the interaction distance.
+/// A cluster is taken not to repeat once its width or height has grown by `MOST_GROWTH * the interaction distance`,
+/// where that is the greatest distance at which two cells share a neighbour.
 const MOST_GROWTH: i64 = 48;
-/// The number of generations that make up the envelope of a cluster that does not repeat. In that time, one part of an
-/// oscillator reaches its other parts.
+/// For a cluster that does not repeat, the cells that it covers in this many generations are used to find which other
+/// clusters it will touch. That is long enough for one part of an oscillator to reach the rest.
 const REACHING_GENERATIONS: usize = 64;
 /// When the shapes that are cheap to learn again take more than this many words, they are dropped from the cache. The
 /// whole cache is also kept within a quarter of the memory limit.
 const MOST_WORDS_KEPT: usize = 1 << 22;
-/// A cluster whose phases have this many words is slow to split and name.
+/// A repeating cluster whose phases together take at least this many 64-bit words is slow to split and name, so it
+/// stays in the cache when cheaper shapes are dropped.
 const COSTLY_WORDS: usize = 1 << 12;
 /// The longest period that is looked for, unless the world shows signs of a longer one.
 const USUAL_GENERATIONS: usize = 4096;
@@ -44,8 +46,8 @@ pub(in crate::analysis) enum Patience {
 }
 
 impl Patience {
-    /// Chooses the patience for a world whose cells or population have this period. It allows for the cells' period
-    /// being a few times the population's.
+    /// Chooses how long to watch each cluster, in a world whose cells or population have this period. It allows for the
+    /// cells' period being a few times the population's.
     pub(in crate::analysis) fn for_period(period: Option<u64>) -> Self {
         match period.map(|period| usize::try_from(period).unwrap_or(usize::MAX).saturating_mul(4)) {
             Some(longest) if longest > USUAL_GENERATIONS / 4 => Self::Long(longest.max(USUAL_GENERATIONS)),
@@ -185,8 +187,8 @@ impl Classifier {
         Ok(self.behaviours[patience.index()].insert_full(shape.clone(), Behaviour { envelope, repetition, work }).0)
     }
 
-    /// Makes room in the cache for a shape of this many words. The shapes that are cheap to learn again are dropped
-    /// first.
+    /// Makes room in the cache for a shape of this many 64-bit words. The shapes that are cheap to learn again are
+    /// dropped first. `is_costly` says that the new shape is slow to learn, and so is not one of those.
     fn keep(&mut self, words: usize, is_costly: bool) -> Result<()> {
         let room = usize::try_from(self.lease.budget().limit() / 4 / 8).unwrap_or(usize::MAX);
         if self.words_kept + words > room {

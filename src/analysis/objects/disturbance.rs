@@ -1,4 +1,4 @@
-//! Tells the objects of a world that is still changing from the parts of something larger.
+//! In a world that is still changing, distinguishes real objects from clusters that are only parts of something larger.
 //!
 //! A block within a Cordership or a gun repeats when it is alone, but it is no object. What gives it away is that the
 //! cells around it soon touch it.
@@ -12,8 +12,8 @@ use crate::world::World;
 
 /// A look ahead at a world, which shows whether each cluster really does what it would do alone.
 pub(in crate::analysis) struct DisturbanceTest {
-    /// The cells that are alive at some time in the look ahead, except in the envelopes of stationary repeating
-    /// clusters.
+    /// The cells that are alive at some time in the look ahead, apart from those that the still lifes and oscillators
+    /// cover by themselves. A stationary cluster with one of these beside it is disturbed.
     strays: SparseBitmap,
     /// The live cells after `generations`.
     later: SparseBitmap,
@@ -49,9 +49,12 @@ impl DisturbanceTest {
         })
     }
 
-    /// Excludes from the count the whole area around the clusters that get consumed and those that keep changing, if
-    /// that area is vast. This suits a world whose population has a period: there, something must rebuild each consumed
-    /// cluster, and the gliders that do so can be on their way for longer than the look ahead.
+    /// Keeps the parts of a vast periodic machine from being counted as objects. If any cluster is destroyed during the
+    /// look ahead, this takes the rectangle around all that are destroyed or do not repeat, and excludes it if it is
+    /// vast.
+    ///
+    /// It is for a world whose population has a period. There, something must rebuild each destroyed cluster, and the
+    /// gliders that do so can be on their way for longer than the look ahead.
     pub(in crate::analysis) fn exclude_consumed_area(
         &mut self,
         separation: &Separation,

@@ -1,5 +1,5 @@
 //! The *islands* of a cluster that repeats. Live cells that are neighbours, in one generation or from one to the next,
-//! belong to the same island. Every cell descends from the first phase, so only the cells of that phase are labelled.
+//! belong to the same island. Every cell descends from cells of the first phase, so only their islands are stored.
 
 use std::sync::atomic::AtomicBool;
 

@@ -24,12 +24,13 @@ use crate::memory::Budget;
 use crate::platform::threads;
 use crate::world::{Topology, World};
 
-/// The number of rounds in which clusters that do not repeat also add their envelopes. In real chaos, they would spread
-/// without end.
+/// Clusters are joined in rounds, by adding the cells that each will cover. Clusters that do not repeat take part in
+/// only this many rounds, because in real chaos they would spread without end.
 const REACHING_ROUNDS: usize = 6;
-/// Once this many words have been stepped for shapes that do not repeat, the world is taken to be chaos.
+/// The world is taken to be chaos once this much work, in 64-bit words of cells stepped, has gone on shapes that turn
+/// out not to repeat.
 const MOST_WASTED_WORK: usize = 1 << 26;
-/// A cluster with more spans than this is *huge*, and is not stepped.
+/// A cluster is *huge*, and is not stepped, if it has more than this many spans (pieces of a row, of up to 64 cells).
 const MOST_SPANS: usize = 1 << 20;
 
 /// One cluster of a separation, as a visitor sees it.
@@ -78,7 +79,8 @@ pub(in crate::analysis) struct Separation<'a> {
     /// The cells that no object can use: obstacles, walls, and the cells beside walls.
     pub(super) obstacles: SparseBitmap,
     cells: SparseBitmap,
-    /// The cells, with the envelopes and links that have been added. Each connected region holds one cluster.
+    /// The live cells, together with the cells that each cluster covers as it runs (its *envelope*), and any cells that
+    /// were added to link clusters. Each connected region holds one cluster.
     envelopes: SparseBitmap,
     /// The rule's interaction distance, within which two cells of `envelopes` count as connected.
     distance: i64,
@@ -137,8 +139,9 @@ impl<'a> Separation<'a> {
         self.cells.blank()
     }
 
-    /// Returns the envelopes of the repeating clusters where they would have been `generations` earlier, with a trail
-    /// behind each ship that is about as long as the ship. Also returns the number of clusters.
+    /// Returns the cells that link the parts of each repeating cluster in the world of `generations` earlier. They are
+    /// the cells that the cluster covers in a period, moved back to where it then was, with a trail behind each ship
+    /// that is about as long as the ship. Also returns the number of clusters.
     pub(in crate::analysis) fn earlier_trails(
         &self,
         classifier: &mut Classifier,
@@ -204,8 +207,8 @@ impl<'a> Separation<'a> {
         })
     }
 
-    /// Completes the separation by adding envelopes. If the world proves to be chaos, it starts again with brief
-    /// patience.
+    /// Completes the separation by adding the cells that each cluster will cover, which joins those that will touch. If
+    /// the world proves to be chaos, it starts again and watches each cluster only briefly.
     fn spread(mut self, classifier: &mut Classifier) -> Result<Self> {
         if !self.spread_envelopes(classifier, REACHING_ROUNDS)? {
             (self.envelopes, self.patience) = (self.cells.try_clone()?, Patience::Brief);
@@ -214,9 +217,9 @@ impl<'a> Separation<'a> {
         Ok(self)
     }
 
-    /// Keeps only the envelopes and links of clusters that repeat, so that a block is not lost to a wrong guess at
-    /// where the chaos beside it will go. Returns false, and does nothing, if the patience is brief, since no other
-    /// envelopes were added then.
+    /// Undoes the joins that were made by clusters that do not repeat, so that a block is not lost to a wrong guess at
+    /// where the chaos beside it will go. Returns false, and does nothing, if clusters were watched only briefly, since
+    /// only those that repeat made joins then.
     pub(in crate::analysis) fn drop_chaotic_envelopes(&mut self, classifier: &mut Classifier) -> Result<bool> {
         if self.patience == Patience::Brief {
             return Ok(false);
@@ -231,8 +234,9 @@ impl<'a> Separation<'a> {
         self.spread_envelopes(classifier, 0)
     }
 
-    /// Adds each cluster's envelope, and then those of the clusters that this has joined, until nothing is new.
-    /// Returns false if it gave up, because the clusters that do not repeat took too much work.
+    /// Adds each cluster's envelope, the cells that it will cover, and then those of the clusters that this has joined,
+    /// until nothing is new. Clusters that do not repeat take part only in the first `reaching_rounds` rounds. Returns
+    /// false if it gave up, because those clusters took too much work.
     fn spread_envelopes(&mut self, classifier: &mut Classifier, reaching_rounds: usize) -> Result<bool> {
         let (mut envelopes, mut spread) =
             (std::mem::replace(&mut self.envelopes, self.cells.blank()), None::<SparseBitmap>);

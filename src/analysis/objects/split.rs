@@ -13,7 +13,8 @@ use crate::platform::threads;
 
 /// The work, in cells listed and words stepped, past which splitting a cluster is given up.
 const MOST_WORK: usize = 1 << 28;
-/// The work past which choices are not tried, and an island is joined with all the islands that prevent a birth.
+/// When several islands prevent a birth, each is tried in turn as the one to join. Once this much work has been done,
+/// they are all joined at once instead.
 const MOST_WORK_ON_CHOICES: usize = 1 << 24;
 
 /// Splits a cluster, and returns the first phase of each part, or no parts if that is too much work. After the last of
@@ -100,7 +101,8 @@ impl Splitter<'_> {
                 return Ok(None);
             }
             if others.len() > 1 {
-                // Each choice is charged enough to bound the depth of the recursion, and the copies of the partition.
+                // Trying each group in turn recurses and copies the partition. A fixed share of the work limit is
+                // charged for it, or more for a large partition, which bounds both the depth and the memory.
                 let charge = (MOST_WORK_ON_CHOICES / 256).max(128 * others.len() * self.cells.len());
                 if self.work + charge < MOST_WORK_ON_CHOICES {
                     self.work += charge;

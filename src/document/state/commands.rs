@@ -91,8 +91,9 @@ impl Document {
         Ok(Polled::Ready(()))
     }
 
-    /// Acts at once on a `Stop` that is queued behind commands that are waiting for the very seek that it is to end.
-    /// Edits and reads that waited for a rewind are dropped, or they would happen at a generation that nobody saw.
+    /// Lets a `Stop` jump the queue when the commands ahead of it are waiting for a seek, which it could otherwise
+    /// never interrupt. Edits and reads that were waiting for a rewind are dropped, or they would happen at a
+    /// generation that nobody saw.
     pub(super) fn let_stop_through(&mut self) {
         let stop = || self.queue.iter().position(|command| matches!(command, Command::Stop));
         let Some(stop) = self.next_command().is_none().then(stop).flatten() else { return };

@@ -33,8 +33,8 @@ pub(crate) enum NextPoll {
     Soon,
     At(Instant),
     Never,
-    /// Poll again when the receiver disconnects, which it does once all lent cells have been dropped. Polling earlier
-    /// makes the document copy them.
+    /// The document needs back the cells that it lent for drawing. Poll again when the receiver disconnects, which it
+    /// does once they have all been dropped. Polling earlier makes the document copy them.
     AfterRecall(channel::Receiver<()>),
 }
 
@@ -60,7 +60,8 @@ pub(crate) struct Document {
     ran_from_settled: bool,
     /// Whether this poll has left something waiting for a graphics device.
     is_waiting: bool,
-    /// The generations that have edits, and the edition that they were found for.
+    /// The generations that have edits, for marking on the timeline. The number is the edition of the edit history that
+    /// they were taken from, which shows when they are out of date.
     marks: (Arc<[BigUint]>, u64),
 }
 
@@ -172,7 +173,8 @@ impl Document {
         std::mem::take(&mut self.events)
     }
 
-    /// Whether the world has no work of its own to do. Only then are the gaps in its series filled in.
+    /// Whether the document is idle, with no run, seek, command or activity to work on. Only then are the gaps in its
+    /// plots filled in.
     fn is_at_rest(&self) -> bool {
         !self.is_running && self.seek.is_none() && self.queue.is_empty() && self.activity_due().is_none()
     }

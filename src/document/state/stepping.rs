@@ -77,7 +77,7 @@ impl Document {
             }
             _ => {}
         }
-        // While running, the wait for the next tick is part of the time.
+        // While running, the measured speed must include the wait for the next tick, so the measurement ends then.
         let now = self.clock.now();
         let end = if self.is_running && has_arrived { self.pace.next_tick.max(now) } else { now };
         self.rate = self.pace.take_rate(end, has_arrived && !self.is_running).or(self.rate);
@@ -102,8 +102,9 @@ impl Document {
         self.events.push(PlaybackEvent::Resumed(loss.resumption(self.timeline.simulation().engine())));
     }
 
-    /// While a lost generation is being restored, a first `Stop` ends only the run or seek that was to follow, so the
-    /// world stops where it was last seen. Returns whether there was one.
+    /// Handles a `Stop` that comes during the replay after the loss of a graphics device. It cancels the run or seek
+    /// that was to follow, but lets the replay finish, so the world stops where it was last seen. Returns whether there
+    /// was a run or seek to cancel.
     pub(super) fn stop_after_recovery(&mut self) -> bool {
         let recovery = self.seek.as_mut().filter(|seek| seek.is_recovery);
         recovery.is_some_and(|seek| std::mem::take(&mut self.is_running) | seek.onward.take().is_some())

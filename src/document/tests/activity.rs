@@ -25,7 +25,8 @@ fn a_run_stops_by_itself_once_all_has_settled_even_with_a_long_period() {
     for (world, is_dark) in [(soup(Topology::Bounded), true), (oscillator, false)] {
         for engine in available_engines(&world) {
             let mut document = start(&world, engine);
-            // A run does not wait for the look ahead to compile, and could settle before its first activity.
+            // This waits for the first activity. A run does not wait for the kernel that finds active cells to be
+            // compiled, and could settle before any had been found.
             carry_out_fully(&mut document, Command::Stop);
             assert!(!document.status().is_settled);
             let generation = run_until_settled(&mut document);

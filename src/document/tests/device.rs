@@ -110,7 +110,8 @@ fn a_seek_goes_on_to_its_goal_after_a_loss() {
 fn stepping_and_editing_go_on_while_other_kernels_are_compiled() {
     let world = soup(Topology::Torus);
     let (mut document, device) = on_own_device(&world);
-    // The device then has the kernel that steps, but neither that of the look ahead nor those of skipping.
+    // One step compiles the stepping kernel on this device. The kernels that find active cells and that skip settled
+    // blocks are still to be compiled.
     let gpu = GpuOptions { device: Some(device.clone()), ..Default::default() };
     Simulation::with_setup(&world, &Setup { gpu, ..setup_of(EngineKind::Gpu) }).unwrap().advance(1u32).unwrap();
     let stalled = device.stall_compiles();

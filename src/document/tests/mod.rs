@@ -56,7 +56,7 @@ fn carry_out_until(document: &mut Document, command: Command, is_over: impl Fn(&
     loop {
         match poll(document) {
             next if is_over(&next) => return,
-            // A software adapter needs the cores.
+            // Sleeping leaves the cores free for a graphics adapter that is emulated in software.
             NextPoll::Soon | NextPoll::At(_) => std::thread::sleep(Duration::from_micros(100)),
             _ => {}
         }
@@ -178,7 +178,8 @@ fn an_edit_that_waits_for_a_step_back_is_dropped_when_that_is_stopped() {
     let mut document =
         Document::new(soup(Topology::Torus), Setup { skips: false, ..setup_of(EngineKind::Cpu) }).unwrap();
     seek(&mut document, SeekTarget::Step);
-    // The second goal is still part of the rewind, and is never reached.
+    // The second seek replaces the step back, and so counts as a rewind too. Its goal is too far away ever to be
+    // reached, so the edit keeps waiting.
     document.send(Command::Seek(SeekTarget::Back));
     document.send(Command::Seek(SeekTarget::Scrub(u64::MAX.into())));
     document.send(Command::Edit(Edit::Toggle(Point::default(), Ink::Obstacle), None));

@@ -31,23 +31,25 @@ use crate::error::{ErrorKind, Result};
 use crate::gpu::Device;
 use crate::world::{Census, Spec, World};
 
-/// The topic under which the device's store of outcomes remembers the winners.
+/// The heading under which the faster engine for each kind of job is saved in the device's store of timing results.
 const TOPIC: &str = "engines";
 /// The length of each engine's turn during a trial.
 const TURN: Duration = Duration::from_millis(10);
 /// The time for which each engine is measured in a trial.
 const TRIAL: Duration = Duration::from_millis(150);
-/// Before the first trial, the leader works this many times as long as a trial takes.
+/// Keeps short runs free of trials, in which `gpu` and `cpu` are timed against each other. The first trial comes after
+/// `the cost of a trial * FIRST_TRIAL_RATIO` of stepping.
 const FIRST_TRIAL_RATIO: u32 = 3;
-/// Before any later trial, or one whose outcome is remembered, the leader works this many times as long as a trial
-/// takes.
+/// Keeps trials of `gpu` against `cpu` to a small share of the time. Each later trial comes after
+/// `the cost of a trial * LATER_TRIAL_RATIO` of stepping, and so does the first if the winner is already remembered.
 const LATER_TRIAL_RATIO: u32 = 48;
 /// A guess at the time to copy one cell of one plane, start an engine on it, and step it until it can be timed.
 const SECONDS_PER_CELL: f64 = 6e-10;
-/// No core makes more cell updates of one plane in a second than this, so a device that outruns all the cores at this
-/// rate needs no trial.
+/// An upper bound on one core's cell updates a second, for a rule with one plane. A GPU that is faster than all the
+/// cores would be at this rate need not be timed against `cpu`.
 const FASTEST_CORE: f64 = 3e11;
-/// A challenger takes the lead only if it is this much faster, so that noise does not swap them back and forth.
+/// The engine on trial takes over only if it is this many times as fast as the one that holds the world, so that noise
+/// does not swap them back and forth.
 const MARGIN: f64 = 1.1;
 
 /// Starts an engine on a soup that is small enough to fit beside the leader.
@@ -84,8 +86,9 @@ impl Workload {
     }
 }
 
-/// A measurement of an engine's speed. Turns in which it compiles kernels, finds out what may sleep, or makes a detour
-/// go to `warm_up`, and do not count.
+/// A measurement of an engine's speed. Untypical turns go to `warm_up`, and do not count. Those are the first turns, in
+/// which it compiles kernels and finds which blocks it can skip, and any in which it uses a stand-in kernel or replays
+/// lost work.
 #[derive(Default)]
 struct Measurement {
     warm_up: Workload,
@@ -175,9 +178,9 @@ impl DenseAuto {
         self.lead.timed.cell_updates >= 0.5 * self.lead.timed.generations * self.grid.cells() as f64
     }
 
-    /// Whether the leader's work is typical enough for the trial's winner to be remembered for other jobs. Those start
-    /// with the whole grid awake. A run also usually asks for many generations at once, whereas one that writes each
-    /// generation to a file asks for them singly.
+    /// Whether this job is typical enough for the faster engine to be remembered for other jobs of its kind. Most of
+    /// the grid must be being stepped, as it is when a job starts. Outside a document the requests must also be long,
+    /// which they are not in a run that writes each generation to a file.
     fn is_typical(&self) -> bool {
         const LONG_REQUEST: f64 = 32.0;
         let Workload { generations, requests, .. } = self.lead.timed;
@@ -200,8 +203,8 @@ impl DenseAuto {
     /// Starts the challenger on a copy of the world, or on a sample. If it cannot be started, the trial is only put
     /// off.
     fn begin_trial(&mut self) {
-        /// A trial holds this many copies of the planes: the copy itself, and the two generations of an engine, whose
-        /// planes may be a little larger.
+        /// The memory that a trial needs, in copies of the world's planes: one to pass the cells over, two for the
+        /// second engine's generations, and a margin because its planes may be a little larger.
         const COPIES: u64 = 4;
         let (kind, is_mostly_awake) = (self.rival(), self.is_mostly_awake());
         let bytes = COPIES * Bitmap::bytes_for(self.grid) * (self.planes + 1);
@@ -260,8 +263,8 @@ impl DenseAuto {
     }
 }
 
-/// Builds the key under which a winner is remembered. It tells a window from a run, because a window asks for a few
-/// generations at a time, which may suit the other engine.
+/// Builds the key under which the faster engine is remembered. A document in a window and a batch run get different
+/// keys, because a window asks for a few generations at a time, which may suit a different engine.
 fn case_of(spec: Spec, grid: Grid, setup: &Setup) -> String {
     let usage = if setup.purpose == Purpose::Document { "window" } else { "run" };
     let threads = setup.threads.map_or_else(rayon::current_num_threads, Into::into);

@@ -55,7 +55,8 @@ impl Engine for AutoEngine {
                 if self.is_trial_due(run) {
                     self.begin_trial()?;
                 }
-                // A dense engine keeps nothing that another trial could use.
+                // A dense engine that is not on trial is dropped. Unlike Hashlife, it has learnt nothing that the next
+                // trial could use.
                 if self.trial.is_none() && self.challenger.as_ref().is_some_and(|other| other.kind().is_dense()) {
                     self.challenger = None;
                 }
@@ -67,13 +68,15 @@ impl Engine for AutoEngine {
     }
 
     fn toggle(&mut self, patch: &Patch) -> Result<bool> {
-        // A soup that is poured into a sparse world calls for a new plan.
+        // Hashlife is a poor choice once an edit fills much of a grid, as a soup does. Refusing the edit makes the
+        // caller choose an engine afresh.
         let is_dense = |grid: Grid| patch.flips.iter().any(|flips| !flips.is_sparse_on(grid));
         if self.leader.kind() == EngineKind::Hashlife && self.direct.1.is_some_and(is_dense) {
             return Ok(false);
         }
         self.trial = None;
-        // A challenger takes new live cells for each trial, but not new obstacles.
+        // The idle engine is reloaded with the live cells for each trial, but keeps its obstacles. So it is dropped if
+        // they change.
         self.challenger.take_if(|_| !patch.flips.obstacles.is_empty());
         self.leader.toggle(patch)
     }

@@ -15,12 +15,14 @@ use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::rule::Rule;
 
-/// The length of a trial of `tiles`, which reaches full speed at once. Hashlife speeds up as it learns, so each of its
-/// trials is longer than the last.
+/// The time for which `tiles` is tried against Hashlife, which can be short because `tiles` reaches full speed at once.
+/// Hashlife speeds up as it learns, so its trials start from this length and grow each time.
 pub(super) const SHORTEST_TRIAL: Duration = Duration::from_millis(1);
-/// A guess at the time to move one cell of a dense grid to or from a tree, which keeps hopeless trials from starting.
+/// A guess at the time to move one cell of a dense grid to or from a tree. It is used to put off trying the rival
+/// engine until the copying would be a small part of the run.
 pub(super) const SECONDS_PER_CELL: f64 = 3e-10;
-/// A guess at the time to move one leaf of one plane into tiles and step it, which keeps hopeless trials from starting.
+/// A guess at the time to load one quadtree leaf of one plane into `tiles` and step it. It is used to put off trying
+/// `tiles` until the loading would be a small part of the run.
 const SECONDS_PER_LEAF: f64 = 4e-7;
 /// With no more leaves than this, `tiles` uses one thread.
 const FEW_LEAVES: f64 = 200.0;
@@ -66,8 +68,8 @@ pub(in crate::engine) struct AutoEngine {
     /// The engine that competes with Hashlife, and the grid if that engine is a dense one.
     pub(super) direct: (EngineKind, Option<Grid>),
     pub(super) trial: Option<Trial>,
-    /// The seconds of trial that the challenger has earned from the leader's work and not used. A trial can make it
-    /// negative.
+    /// The seconds that may be spent on trying the engine that is not leading. It grows by a fixed share of the
+    /// leader's stepping time, and trials use it up, which can make it negative.
     pub(super) credit: f64,
     /// The credit, in seconds, that is needed to start the next trial.
     pub(super) entry_cost: f64,
@@ -106,9 +108,11 @@ impl AutoEngine {
                 true,
             ),
         };
-        // `tiles` needs a tile wherever there is a leaf. The count is capped, because a pattern may die down.
+        // This estimates the cost of trying `tiles`, which needs a tile wherever there is a leaf. The count of leaves
+        // is capped, because the pattern may have shrunk by the time of the trial.
         let entry_cost = footprint.seconds_on_tiles(footprint.leaves.min(100.0 * footprint.distinct_leaves));
-        // The first trial is free, because it may be all that Hashlife needs.
+        // If `tiles` leads, Hashlife is given the time for one trial in advance, because that may be enough for it to
+        // finish the run.
         let credit = if suits_tiles { SHORTEST_TRIAL.as_secs_f64() } else { 0.0 };
         Ok(Self { entry_cost, credit, has_all_memory, ..Self::new(leader, (EngineKind::Tiles, None), start, setup) })
     }

@@ -1,4 +1,5 @@
-//! Decides when the challenger gets a trial, how the time is shared during one, and which engine leads after it.
+//! Decides when the idle engine (the *challenger*) gets a trial against the one that holds the world (the *leader*),
+//! how the time is shared during a trial, and which engine leads after it.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -18,7 +19,8 @@ use crate::engine_kind::EngineKind;
 use crate::error::{ErrorKind, Result};
 use crate::platform::parallel;
 
-/// The longest turn during a trial. Between trials, turns grow to this length, and beyond it in a long run.
+/// The longest that one engine steps without a break during a trial. Between trials the leader's turns start short and
+/// grow to this length, and beyond it in a long run.
 const TURN: Duration = Duration::from_millis(10);
 /// The length of the leader's first turn, which only shows how much work there is.
 const FIRST_TURN: Duration = Duration::from_micros(50);
@@ -35,7 +37,8 @@ const LONGEST_TRIAL: Duration = Duration::from_secs(4);
 const LONGEST_LEARNING: Duration = Duration::from_secs(1);
 
 impl AutoEngine {
-    /// Whether a challenger can run beside the leader, in a request that is long enough to wake a thread for.
+    /// Whether the challenger can run on another core while the leader steps. The leader must be leaving cores idle,
+    /// and the rest of `run` must be long enough to be worth waking a thread.
     fn has_spare_core(&self, run: &RunControl) -> bool {
         const LEAST_SECONDS: f64 = 3e-4;
         self.leader.status().leaves_cores_idle
@@ -97,8 +100,9 @@ impl AutoEngine {
         Ok(Polled::Ready(()))
     }
 
-    /// Returns the generations to ask of the challenger in its next turn, and its lag. It is never asked for more than
-    /// `request`, the leader's whole request. Returns `None` if it is to have no turn.
+    /// Returns the generations to ask of the challenger in its next turn, and the generations by which it is behind the
+    /// leader. It is asked to reach the end of `run`, but never for more than `request`, the run's original length.
+    /// Returns `None` if it is to have no turn.
     fn challenger_request(&mut self, run: &RunControl, request: &BigUint) -> Option<(BigUint, BigInt)> {
         let lag = self.trial.as_ref()?.lag.clone();
         // A challenger that got ahead during a request that was then given up may be past the end of this one.
@@ -109,7 +113,8 @@ impl AutoEngine {
         Some((to_go.min(request.clone()), lag)).filter(|(to_go, _)| to_go.bits() > 0 && !run.is_cancelled())
     }
 
-    /// Accounts for a turn of the leader, which moves `run` on and earns the challenger some credit.
+    /// Records a turn of the engine that holds the world: moves `run` on, and adds a share of the turn's time to the
+    /// allowance for trials.
     fn record_lead(
         &mut self,
         EngineTurn { generations, time, effort, outcome, .. }: EngineTurn,
@@ -131,8 +136,9 @@ impl AutoEngine {
         self.relieve_leader(outcome)
     }
 
-    /// Gives the leader all the memory if it was short of it, or replaces it with an engine that needs less. Otherwise
-    /// this returns `outcome`, the result of the leader's work, unchanged.
+    /// Deals with a leader that is short of memory, by ending all trials and giving the whole limit to it or to an
+    /// engine that needs less. `outcome` is the result of the leader's last work. It is returned unchanged if memory
+    /// was not short, or if the leader already has it all.
     pub(super) fn relieve_leader(&mut self, outcome: Result<Polled<()>>) -> Result<Polled<()>> {
         let is_short = outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::OutOfMemory);
         if self.has_all_memory || !(is_short || self.leader.status().is_short_of_memory) {
@@ -185,7 +191,8 @@ impl AutoEngine {
         Ok(())
     }
 
-    /// Starts a trial if the credit covers the copying of the world. Otherwise it puts the next attempt off.
+    /// Starts a trial if the time that has been saved up for trials covers loading the world into the challenger.
+    /// Otherwise it puts the next attempt off.
     pub(super) fn begin_trial(&mut self) -> Result<()> {
         let started = self.setup.clock.now();
         let trees = self.trees()?;
@@ -224,10 +231,12 @@ impl AutoEngine {
         run.effort.add(effort);
         trial.challenger.add(&generations, time);
         trial.lag -= BigInt::from(generations);
-        // Hashlife shows nothing while a long leap is in hand, so its lead is judged over its whole time as leader.
+        // Hashlife completes no generations while it is in the middle of a long leap, so a short trial can make it look
+        // slow. Its rate over its whole time as leader counts if that is higher.
         let is_hashlife = self.leader.kind() == EngineKind::Hashlife;
         let to_beat = trial.leader.rate().max(if is_hashlife { self.leader_total.rate() } else { 0.0 });
-        // Hashlife is also slow while it learns. It may do so for a fifth of the time that its rival would need.
+        // Hashlife is also slow until it has learnt the pattern. So it keeps the lead for a fifth of the time that the
+        // challenger would need to finish the run, up to `LONGEST_LEARNING`.
         let rival_seconds = run.remaining().to_f64().unwrap_or(f64::MAX) / trial.challenger.rate();
         let is_learning = is_hashlife
             && self.leader_total.time.as_secs_f64() < LONGEST_LEARNING.as_secs_f64().min(rival_seconds / 5.0);

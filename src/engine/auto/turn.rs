@@ -1,4 +1,5 @@
-//! Timing an engine for one turn, and its speed over several. Both kinds of `auto` use these.
+//! Times an engine over one turn of stepping, and works out its speed over several. This serves both automatic choices:
+//! Hashlife or a direct engine, and `gpu` or `cpu`.
 
 use std::time::Duration;
 

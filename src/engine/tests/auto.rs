@@ -19,7 +19,8 @@ use crate::engine::tiles::Tiles;
 use crate::format::{self, ReadOptions};
 use crate::platform::Clock;
 
-/// Wraps an engine so that each 8 generations move the clock on: ten times further if it is to be the slower one.
+/// Wraps an engine so that every 8 generations move the manual clock on by a fixed time. The time is ten times longer
+/// for the slower engine, and `is_hashlife_faster` says which that is.
 fn timed(engine: Box<dyn Engine>, is_hashlife_faster: Arc<AtomicBool>) -> Box<dyn Engine> {
     let kind = engine.kind();
     let advance = move |engine: &mut dyn Engine, run: &mut RunControl| loop {

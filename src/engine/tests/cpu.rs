@@ -43,7 +43,7 @@ fn the_number_of_threads_changes_nothing() {
 
 #[test]
 fn kernels_that_are_made_again_with_shorter_circuits_give_the_same_cells() {
-    // No other test has this rule, whose kernels the whole process shares.
+    // Compiled kernels are shared by the whole process, so this test uses a rule that no other test does.
     let (rule, area): (Rule, _) = ("B2n3-q4z/S23-k5i".parse().unwrap(), grid(1000, 12));
     let (world, setup) = (soup(rule, Topology::Torus(area), area, 0.01, 2), setup(EngineKind::Cpu));
     let sweeper = Sweeper::of(rule, setup.simd).unwrap();

@@ -53,7 +53,8 @@ fn a_sphere_of_several_sections_matches_the_per_cell_stepper() {
     check_sample(Sample::soup(crate::testing::life_model(""), Shape::Sphere(530), 530, 1), &[9], false);
 }
 
-/// Gliders and their ash wake a few places on the seams, while the rest sleep.
+/// On grids whose edges are joined with a twist or a shift, gliders and their ash keep a few places on the joins
+/// changing, while the rest of each join is skipped.
 #[test]
 fn sleeping_seams_change_nothing() {
     for topology in ["K1100*,600", "K600,1100*+1", "T1100+37,600", "T600,1100-700", "C1100,600", "S1030"] {
@@ -173,14 +174,17 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(10))]
 
-    /// Without state 6, Hashlife steps the live cells alone. Its longest leap here has two halves at two levels.
+    /// State 6 is the only History state that acts on live cells, so without it Hashlife steps the live cells alone and
+    /// works out the history from which cells changed. The step of 64 is long enough for it to combine the changes of
+    /// two half leaps, at two levels of the tree.
     #[test]
     fn history_without_state_6_matches_the_per_cell_stepper(rule in any_history_model(), is_walled: bool, seed: u64) {
         let shape = if is_walled { Shape::Walled([90, 70]) } else { Shape::PLANE };
         check_sample(Sample::soup(rule, shape, 30, seed).without_state(6), &[3, 64], false);
     }
 
-    /// Tests ranges at which the halo is only just wide enough, and Gaussian weights that overflow 16 bits.
+    /// Tests ranges at which the border of neighbouring cells that an engine keeps (its halo) is only just wide enough,
+    /// and Gaussian weights that overflow 16 bits.
     #[test]
     fn longer_ranges_match_the_per_cell_stepper(
         rule in prop_oneof![range_model("MNCX", 7..9), range_model("MNG", 16..17)], kind in 0..3, seed: u64
@@ -243,8 +247,8 @@ proptest! {
         check_sample(Sample::soup(rule, shape, 200, seed), &steps, true);
     }
 
-    /// The grids are large enough for the strips along the seams to leave a middle. The last column of texels may be
-    /// narrower than such a strip.
+    /// When a pass makes several generations, `gpu` steps the strips along the joined edges separately. These grids are
+    /// large enough to have a middle outside those strips. The last column of texels may be narrower than a strip.
     #[test]
     fn gpu_mends_the_seams_of_deep_passes(
         rule in any_short_model(), width in prop_oneof![448..470i64, 225..448i64], height in 65..80i64,

@@ -100,7 +100,8 @@ fn a_long_run_goes_back_only_to_its_last_checkpoint() {
     };
     assert_eq!([500, 30].map(&mut generations_stepped_for), [500.0, 30.0]);
     device.raw.destroy();
-    // The loss is met as the next checkpoint is taken, and only the second request is made again.
+    // The engine finds that the device is lost as it takes the next checkpoint. It replays only the 30 generations
+    // since the last checkpoint, and not the 500 before it.
     assert!(generations_stepped_for(10) <= 40.0);
     let found = world.with_planes(&engine.cells().unwrap(), Budget::default()).unwrap();
     assert!(contents(&found) == cells_after(&world, 540, &super::setup(EngineKind::Cpu)));
@@ -123,7 +124,8 @@ fn work_that_the_device_reports_done_but_did_not_do_is_done_again() {
     let (world, (setup, device, warnings)) = (small_soup("B3/S23"), on_own_device());
     let mut simulation = Simulation::with_setup(&world, &setup).unwrap();
     simulation.advance(3u32).unwrap();
-    // To the host, a killed dispatch looks like this one, which never counts itself.
+    // This empty shader stands in for a dispatch that the driver has killed. The host checks a count of finished
+    // workgroups, and neither of them adds to it.
     let pipeline = device.pipeline("@compute @workgroup_size(1) fn main() {}".to_owned()).unwrap();
     let nothing = device.raw.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &[] });
     let killed = BoundDispatch { pipeline, bindings: device.bind(&nothing, []), workgroups: Workgroups::Known([1; 3]) };

@@ -154,7 +154,8 @@ proptest! {
     }
 }
 
-/// A narrow soup down the whole of a torus, under a table that is too large to be logic.
+/// Returns a torus with a narrow soup down its whole height, under a rule table that is too large to be compiled into
+/// bitwise logic.
 #[cfg(feature = "gpu")]
 fn soup_of_table(area: Grid) -> World {
     let (world, strip) = (World::new("JvN29".parse().unwrap(), Topology::Torus(area)), grid(9, area.height()));

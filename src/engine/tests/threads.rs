@@ -85,7 +85,8 @@ fn a_leap_can_be_made_again_after_a_panic_within_it() {
         let now = Arc::new(Mutex::new(Instant::now()));
         let setup = Setup { clock: Clock::Manual(now.clone()), ..on_threads(threads, EngineKind::Hashlife) };
         let (mut simulation, deadline) = (Simulation::with_setup(&world, &setup).unwrap(), setup.clock.now());
-        // A leap reads the clock while it holds claims, and reading a poisoned clock panics.
+        // This poisons the manual clock's mutex, so that reading the clock panics. Hashlife reads it in the middle of a
+        // leap, while its threads have claimed nodes to work on.
         catch_unwind(|| now.lock().map(|_held| resume_unwind(Box::new(())))).map(drop).unwrap_err();
         catch_unwind(AssertUnwindSafe(|| simulation.advance_until(&64u32.into(), &never, deadline))).unwrap_err();
         assert_eq!(*simulation.generation(), BigUint::ZERO);
