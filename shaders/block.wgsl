@@ -1,19 +1,23 @@
-// Advances every plane of a state by several generations, under any rule of range 1 that is logic.
+// The block kernel, which advances every plane of a state by several generations. It handles any rule of range 1 that
+// can be written as a logic circuit.
 //
-// An invocation keeps a block of ROWS rows in registers. The blocks of a band are stacked, and in each generation every
-// block gives its first and last row to its neighbours through workgroup memory:
+// The grid is cut into rectangles called bands, and each band is covered by a stack of blocks, one above another. An
+// invocation keeps one block of ROWS rows in registers. In each generation, every block gives its first and last row to
+// its neighbours through workgroup memory:
 //
 //     load ROWS rows -> [ swap edge rows; step ROWS rows ] x generations -> store ROWS rows
 //
-// The loop's body is one generation, so the depth of a pass needs no compile, and more planes only mean fewer rows.
+// The loop's body is one generation, so one compiled shader serves for any number of generations. A rule with more
+// planes only needs blocks of fewer rows, so that they still fit in registers.
 //
 // A row of a block is a window of TEXELS texels, with a halo of 8 * TEXELS cells on each side in their spare bits. Each
 // generation spoils one more cell at each end of a window, and one more row at each end of a stack, so a stack is
-// taller than its band. A workgroup holds as many stacks as fit. What passes from one to the next lands in that halo.
+// taller than its band. A workgroup holds as many stacks as fit. The end blocks of neighbouring stacks swap rows too,
+// which is harmless because the wrong values stay within the halo rows.
 //
-// On a bounded grid, keeping empty the one line of cells just beyond each edge is enough. A stack is moved to lie
-// wholly within the grid, so that the lines above and below are edge rows. Only a grid that IS_SHORT has too few rows
-// for that.
+// On a bounded grid, it is enough to keep empty the one line of cells just beyond each edge. A stack at the top or the
+// bottom is moved to lie wholly within the grid, so that the empty line can be supplied when edge rows are swapped. If
+// the grid may be shorter than a stack, IS_SHORT is set, and the rows below the grid are masked out instead.
 //
 // A line is repeated for each row if it has a dollar sign, for each plane if it has a hash sign, and for each texel of
 // a window if it has a question mark. Registers cannot be indexed, so none of those can be a loop.
@@ -36,8 +40,8 @@ var<private> block: array<Row, ROWS>;
 // used only in a world with obstacles.
 var<private> open: array<Window, ROWS>;
 
-// The first and the last row of every block in the workgroup. With two turns there are two copies, so that a generation
-// can write one while slower invocations still read the other.
+// The first and the last row of every block in the workgroup. If TURNS is 2, there are two copies that generations use
+// in turn. That saves a barrier, because one copy can be written while slower invocations still read the other.
 var<workgroup> first_rows: array<Edge, TURNS * INVOCATIONS>;
 var<workgroup> last_rows: array<Edge, TURNS * INVOCATIONS>;
 
@@ -72,8 +76,8 @@ fn row_mask(place: Place, row: i32) -> vec4<u32> {
     return vec4(select(0u, ~0u, !IS_SHORT || u32(place.top + row) < plane.height));
 }
 
-// Loads one row of a block from a plane, with its halo. The cells across a torus's edge are included only if it
-// IS_ALIGNED, because shifts of whole words then line them up.
+// Loads one row of a block from a plane, with its halo. IS_ALIGNED means that the grid wraps, and that its width lets
+// the cells from across the edge be lined up by a simple shift. Otherwise those cells are left empty here.
 fn window_of(cells: texture_2d_array<u32>, place: Place, row: u32) -> Window {
     let before = column_before(place.column);
     let last = place.column + LAST;
@@ -94,8 +98,8 @@ fn with_texel(window: Window, texel: vec4<u32>, start: i32) -> Window {
     return joined;
 }
 
-// Adds the cells from across the edges of a torus that is not aligned, one column of texels at a time. A narrow torus
-// wraps round several times within a window.
+// Fills in the halo cells from across a torus's left and right edges, for widths at which `window_of` cannot. It takes
+// one column of texels at a time, because a narrow torus wraps round several times within one row of a block.
 fn load_across_edges(place: Place) {
     let width = i32(plane.width);
     let left = i32(place.column * TEXEL_CELLS) - HALO;

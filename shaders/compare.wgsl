@@ -1,4 +1,5 @@
-// Compares a plane before and after a pass, and stamps the tiles near any cell that has changed.
+// Compares a plane before and after a pass, and stamps the tiles near any changed cell with the pass's number, so that
+// the next pass does not skip them.
 
 @group(0) @binding(2) var before: texture_2d_array<u32>;
 @group(0) @binding(4) var after: texture_2d_array<u32>;

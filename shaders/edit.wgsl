@@ -1,5 +1,6 @@
-// Flips cells in a rectangle of texels, and stamps the tiles near them. The texels have been copied to a buffer,
-// because a texture of this format cannot be read and written in one shader. `EditParams` is generated.
+// Flips cells in a rectangle of texels, and stamps the tiles near them as changed, so that the next pass does not skip
+// them. The texels have been copied to a buffer, because a texture of this format cannot be read and written in one
+// shader. `EditParams` is generated.
 
 @group(0) @binding(1) var<uniform> edit: EditParams;
 // The rectangle's texels, followed by as many texels again that say which cells to flip.

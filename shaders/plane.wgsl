@@ -16,8 +16,9 @@ const WORDS = vec4(0, 1, 2, 3);
 // maps to the slab's last row, so that a shader without bounds checks may ask for any row.
 fn locate(column: u32, row: u32) -> vec3<u32> {
     let from_first = row + plane.ghost_rows - plane.top;
-    // Ghost rows wrap round the grid, so try the row as it is, one grid lower and one grid higher. The wrong two are
-    // larger, or have underflowed to a huge number.
+    // Find the row's position in the slab. The rows copied from neighbouring slabs wrap round the grid, so try the row
+    // as it is, plus the grid's height, and minus it. The right one is the least, because the other two are larger or
+    // have underflowed to a huge number.
     let nearest = min(from_first, min(from_first + plane.height, from_first - plane.height));
     let stored = vec2(column, min(nearest, plane.bottom - plane.top + 2u * plane.ghost_rows - 1u));
     let shifts = vec2(plane.page_column_bits, plane.page_row_bits);

@@ -14,8 +14,8 @@ fn signal_index(signal: u32, row: u32, word: u32) -> u32 {
     return (signal * (plane.height + 2u * MARGIN_ROWS) + row) * row_words() + word;
 }
 
-// Returns the index of a texel's answers, which are four words. Each word covers a quarter of the texel's cells, with a
-// byte for each word of the texel.
+// Returns where the answers for one texel's cells are stored, one bit for each cell. They take four words, one for each
+// quarter of the texel. Within a word, byte n has the answers for the cells that are in the texel's word n.
 fn answer_index(column: u32, row: u32) -> u32 {
     return row * plane.columns + column;
 }

@@ -1,5 +1,5 @@
-// Reads the answers of a long-range rule for `states.wgsl`, shifted up by one bit to match that shader's rows. This is
-// appended to `range.wgsl`.
+// Lets `states.wgsl` read each cell's answer under a long-range rule, which is whether its neighbour count gives a live
+// cell. The bits are shifted up by one, as that shader's rows are. This is appended to `range.wgsl`.
 
 @group(0) @binding(5) var<storage> answers: array<vec4<u32>>;
 

@@ -10,8 +10,9 @@
 
 const QUARTER = TEXEL_CELLS / 4u;
 
-// Returns what one term adds to the counts of four consecutive cells, which are group number `group` of the quarter.
-// `cells` holds 64 cells of the term's row, starting where the term starts for the quarter's first cell.
+// Returns the weighted number of neighbours that one term, a run of cells selected by `mask`, gives each of four
+// consecutive cells. An invocation counts for 28 cells, and `group`, from 0 to 6, says which four. `cells` holds 64
+// cells of the term's row, starting where the run starts for the first of the 28.
 fn counted(cells: vec2<u32>, group: u32, mask: u32, weights: vec4<i32>) -> vec4<i32> {
     let shifts = vec4<u32>(WORDS) + 4u * group;
     let seen = (vec4(cells.x) >> shifts) | (vec4(cells.y << 1u) << (31u - shifts));
@@ -23,8 +24,8 @@ fn answer(counts: vec4<i32>, group: u32) -> u32 {
 }
 
 fn count(left: u32, y: u32) -> u32 {
-    // The counts of the quarter's seven groups are separate variables, because an indexed array would not stay in
-    // registers.
+    // An invocation counts for 28 cells, in seven groups of four. The groups are separate variables, because an indexed
+    // array would not stay in registers.
     var c0 = vec4(0); var c1 = c0; var c2 = c0; var c3 = c0; var c4 = c0; var c5 = c0; var c6 = c0;
     for (var nth = 0u; nth < TERMS; nth++) {
         let term = terms[nth];

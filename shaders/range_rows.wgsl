@@ -1,5 +1,6 @@
-// Copies the cells that count under a long-range rule into plain rows of bits. Each invocation fills one word of every
-// signal. This is appended to `range.wgsl` and `cells.wgsl`. Generated: SIGNALS and `signals_of`.
+// Copies the cells that count as neighbours under a long-range rule into plain rows of bits. Each copy of the grid is a
+// signal, and a rule that weights its states has several. Each invocation fills one word of every signal. This is
+// appended to `range.wgsl` and `cells.wgsl`. Generated: SIGNALS and `signals_of`.
 
 @group(0) @binding(5) var<storage, read_write> signals: array<u32>;
 

@@ -1,5 +1,5 @@
-// Cuts the strips of `seams.wgsl` into bands, and writes them to the half of the buffer that is not being read.
-// BAND_ROWS is generated.
+// Divides the strips of cells along a glued grid's seams (see `seams.wgsl`) among invocations, in bands of BAND_ROWS
+// rows. Results go to the half of the strips' buffer that is not being read. BAND_ROWS is generated.
 
 fn bands_in(rows: u32) -> u32 {
     return (rows + BAND_ROWS - 1u) / BAND_ROWS;

@@ -1,4 +1,5 @@
-// The stamps by which tiles sleep, as `engine/sleep.rs` explains. A tile is one texel wide and `tile_rows` tall.
+// Records where cells have changed, so that settled tiles can be skipped, as `engine/sleep.rs` explains. A tile is one
+// texel wide and `tile_rows` tall. Its stamp is the number of the last pass or edit that changed a cell near it.
 // `SleepParams` and `SleepControl` are generated.
 
 @group(0) @binding(8) var<uniform> sleep: SleepParams;
@@ -24,8 +25,9 @@ fn stamp_rows(column: u32, first: i32, last: i32) {
     }
 }
 
-// Stamps the tiles within reach of `changes`, a mask of the cells that changed between two rows of one column. Every
-// grid counts as a torus here, which at worst wakes a tile for nothing.
+// Stamps every tile that some changed cells could affect in the next pass. The cells lie in one column of texels, from
+// `first_row` to `last_row`, and `changes` is the OR of those rows' changes. Every grid is treated as a torus here,
+// which at worst makes a tile be stepped needlessly.
 fn disturb(column: u32, first_row: u32, last_row: u32, changes: vec4<u32>) {
     let first = i32(first_row) - sleep.reach;
     let last = i32(last_row) + sleep.reach;

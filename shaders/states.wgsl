@@ -1,20 +1,21 @@
 // The general kernel, which advances every plane of a state by one generation, under a rule of any family and on any
-// grid. It is for the rules that are not logic, and for the strips along the seams of a glued grid. `block.wgsl` steps
-// everything else.
+// grid. It is for the rules that have no logic circuit, and for the strips along the seams of a glued grid.
+// `block.wgsl` steps everything else.
 //
 // An invocation walks down a column of texels, and holds three rows at a time. Each row is shifted up by one bit, which
 // makes room for the cell before the texel and the one after it. This is appended to `cells.wgsl`, and `walk` is called
 // by `states_pass.wgsl` or `seam_step.wgsl`.
 //
-// Generated: OBSTACLES; `store_planes`; and the rule as `next_cells`, which takes a word of each of the nine cells in
-// reading order, and the column, row and word that they are around.
+// Generated: OBSTACLES; `store_planes`; and the rule as `next_cells`. That steps one word of cells, given nine words
+// that hold their 3 by 3 neighbourhoods in reading order, and the column, row and word number of the cells.
 
 @group(0) @binding(3) var obstacles: texture_2d_array<u32>;
 
 // Whether the top and the bottom are joined as a torus's are.
 const ENDS_WRAP = EDGES == TORUS || ((EDGES == SHIFTED_TORUS || EDGES == KLEIN_BOTTLE) && AXIS == 1);
 
-// Adds one cell to a shifted row. `index` counts from the texel's first cell, so -1 is the cell before the texel.
+// Adds one cell to a row that has been shifted up by one bit to make room for a neighbour at each end. `index` counts
+// from the texel's first cell, so -1 is the cell before the texel.
 fn with_cell(row: Texels, index: i32, cell: Cells) -> Texels {
     let place = u32(index + 4);
     let bit = select(vec4(0u), vec4(1u << (place / 4u)), vec4<u32>(WORDS) == vec4(place % 4u));

@@ -9,8 +9,8 @@
 const BYTES = vec4(0u, 8u, 16u, 24u);
 
 fn look_up(nodes: vec4<u32>, cells: Cells, first: u32) -> vec4<u32> {
-    // Decode four states, one to a byte. The first plane adds 1 to a state, and the other planes spell the rest in
-    // binary.
+    // Decode the states of four cells, one to a byte. The first plane is set for any state but 0, and the remaining
+    // planes hold the state minus 1 in binary.
     var states = 0u;
     states += ((cells[#] >> first) & 0x01010101u) << (max(#u, 1u) - 1u);
     let at = nodes + ((vec4(states) >> BYTES) & vec4(255u));

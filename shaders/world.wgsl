@@ -61,8 +61,9 @@ fn ink_at(place: vec2<f32>) -> vec4<f32> {
     return select(vec4(0.0), textureLoad(live, vec2<i32>(max(place, vec2(0.0))), 0), is_inside);
 }
 
-// Sums the colours of some blocks under a pixel, weighted by area: with `of_live` those that have live cells, and
-// otherwise those that have only other states. The fourth component is the sum of the weights.
+// Sums the colours of the blocks under a pixel, weighted by area. If `of_live` is true, only blocks with live cells
+// count. If it is false, only blocks with no live cells but with marks count, such as those of a History rule. The
+// fourth component is the sum of the weights.
 fn tint(corner: vec2<f32>, of_live: bool) -> vec4<f32> {
     let first = in_raster(live_placement, corner);
     let last = in_raster(live_placement, corner + 0.999);
@@ -133,10 +134,11 @@ fn fire(strength: f32) -> vec3<f32> {
     return ramp(view.ember, view.flame, view.spark, 0.5, (strength - EMBER_GLOW) / (1.0 - EMBER_GLOW));
 }
 
-// Returns how bright live cells are, given their mean shade. Anything alive is at least the sparse colour, so that a
-// lone glider shows from any distance.
+// Returns how bright to draw live cells, from 0 to 1, given `plain`, the mean shade of the occupied blocks under the
+// pixel. Even 0 is drawn in the palette's `sparse` colour, so that a lone glider shows from any distance.
 fn brightness(plain: f32, contrast: f32) -> f32 {
-    // The larger the blocks, the less those of a soup differ, so differences from the mean are magnified.
+    // Large blocks of a soup all have much the same density, so magnify differences from the mean to show its
+    // structure.
     let excess = (plain - view.mean_shade) * contrast;
     // In a view that is nearly empty, brighten the few cells that there are.
     let lift = LIFT * max(1.0 - view.mean_shade / NEARLY_EMPTY, 0.0);
@@ -185,7 +187,8 @@ fn to_nearest_multiple(offset: vec2<f32>, spacing: vec2<f32>) -> vec2<f32> {
     return offset - round(offset / spacing) * spacing;
 }
 
-// Maps a point on the screen to the view of squares, for which the rasters are made. Only hexagons are sheared.
+// Maps a point on the screen to the view of square cells, for which the rasters are made. Hexagonal cells are drawn by
+// shearing that view, so this undoes the shear. For square cells it does nothing.
 fn unsheared(pixel: vec2<f32>) -> vec2<f32> {
     if !HEXAGONS {
         return pixel;
@@ -194,8 +197,8 @@ fn unsheared(pixel: vec2<f32>) -> vec2<f32> {
     return vec2(view.square_middle_x + offset.x, view.square_middle_y) + offset.y / ROW_SPACING * vec2(0.5, 1.0);
 }
 
-// Finds the hexagon at a point of the view of squares. Returns its centre, and the distance in pixels from the point to
-// its outline.
+// Finds the hexagonal cell at a point that `unsheared` has returned. Returns its centre, and the distance in pixels
+// from the point to its outline.
 fn hexagon_at(pixel: vec2<f32>) -> vec3<f32> {
     let origin = vec2(view.tenth_x, view.tenth_y);
     let place = (pixel - origin) / view.cell_pixels - 0.5;
@@ -229,10 +232,10 @@ fn cells_at(on_screen: vec2<f32>) -> vec3<f32> {
     var presence = 0.0;
     if WALLS {
         let walls = cover(obstacles, obstacle_placement, pixel - 0.5);
-        // Scattered obstacles only tint the view from afar.
+        // Tint the background by the density of obstacles. From afar, this is all that shows of scattered ones.
         ground = mix(ground, colour(view.obstacle), dot(max(walls.shades, 0.1 * sign(walls.shades)), walls.shares));
         let are_walls = clamp((walls.shades - view.wall_from) / (view.wall_to - view.wall_from), vec4(0.0), vec4(1.0));
-        // The share is doubled, so that a wall that lies between two pixels is not half lost in each.
+        // A thin wall that straddles two pixels would be drawn at half strength in each, so double its coverage.
         presence = min(2.0 * dot(are_walls, walls.shares), 1.0);
     }
     return mix(with_live(ground, pixel), colour(view.wall), presence);

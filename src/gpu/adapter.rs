@@ -14,8 +14,8 @@ pub(crate) fn discover(display: Option<impl WgpuHasDisplayHandle + Clone>) -> (w
     let search = |backends: wgpu::Backends| {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         (descriptor.backends, descriptor.flags) = (backends, wgpu::InstanceFlags::empty());
-        // wgpu's threshold on the memory budget stays off. It covers staging buffers too, and refusing one of those
-        // loses the device, however much room another heap has.
+        // wgpu's option to refuse allocations near the memory budget is left off on purpose. It applies to staging
+        // buffers too, and refusing one of those loses the device, however much room another heap has.
         descriptor.display = display.clone().map(|display| Box::new(display) as _);
         let instance = wgpu::Instance::new(descriptor.with_env());
         let adapters = usable_adapters(&instance);

@@ -16,7 +16,8 @@ use crate::uniform::uniform;
 
 uniform! {
     struct Dispatch {
-        /// The first band of the slab that this dispatch covers. It covers `count` consecutive bands.
+        /// The number of the first band that this dispatch covers, counted within one slab (one texture of the plane).
+        /// The dispatch covers `count` consecutive bands.
         first: u32,
         count: u32,
         band_rows: u32,
@@ -35,7 +36,8 @@ pub(crate) static PLANE_SOURCE: LazyLock<String> = LazyLock::new(|| {
     [SlabLayout::WGSL, &constants, include_str!("../../shaders/plane.wgsl")].join("\n")
 });
 
-/// The WGSL with which a shader counts its finished workgroups in the device's tally.
+/// The WGSL with which each workgroup adds itself to the device's *tally* when it finishes. The host checks that count
+/// to detect lost work.
 pub(crate) static TALLY_SOURCE: LazyLock<String> =
     LazyLock::new(|| format!("const LANES = {LANES}u;\n{}", include_str!("../../shaders/tally.wgsl")));
 
@@ -68,8 +70,8 @@ pub(crate) const RESULT: u32 = 4;
 pub(crate) const OWN_BUFFER: u32 = 5;
 const TALLY: u32 = 6;
 const LIST: u32 = 7;
-/// The binding of the first plane of a state that is read. `RESULTS` is that of a second state, which is written or
-/// compared.
+/// The binding number of the first plane of the state that a shader reads. Further planes take the numbers that follow.
+/// `RESULTS` is the same for a second state, which the shader writes or compares with the first.
 pub(crate) const SOURCES: u32 = 16;
 pub(crate) const RESULTS: u32 = 32;
 
@@ -92,8 +94,8 @@ impl BandShape {
         Self { rows, columns: 1, in_workgroup: LANES }
     }
 
-    /// Returns a shape of single columns for a plane. They are as tall as they can be while a large device still gets
-    /// enough invocations to stay busy, but at least `least_rows`.
+    /// Returns a shape of bands one texel wide that suits this plane. The bands are as tall as they can be while a
+    /// large device still gets enough invocations to stay busy, but at least `least_rows`.
     pub(crate) fn filling(layout: &PlaneLayout, least_rows: u32) -> Self {
         const INVOCATIONS: u64 = 1 << 16;
         const MOST_ROWS: u64 = 512;
@@ -107,7 +109,7 @@ impl BandShape {
     }
 }
 
-/// A position within a pass over a plane: the slab, and the band within it that comes next.
+/// How far a pass over a plane has got: the slab (one of the plane's textures), and the next band within it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct BandCursor {
     slab: usize,
@@ -163,8 +165,8 @@ impl Bands {
         (0..self.layout.slabs().len()).map(|slab| u64::from(self.count_in(slab))).sum()
     }
 
-    /// Takes up to `most` bands from the cursor on, and advances the cursor. The rest of the slab is divided evenly, so
-    /// that the last range is not tiny. Also returns whether these are the plane's last bands.
+    /// Returns the next range of up to `most` bands, and whether it is the plane's last, and moves `cursor` past it. A
+    /// range stays within one slab. The bands left in the slab are split evenly, so that its last range is not tiny.
     pub(crate) fn take(&self, cursor: &mut BandCursor, most: u64) -> (BandRange, bool) {
         let left = self.count_in(cursor.slab) - cursor.band;
         let count = left.div_ceil(left.div_ceil(most.clamp(1, MOST_BANDS) as u32));
@@ -244,8 +246,9 @@ impl Bands {
 }
 
 impl Device {
-    /// Prepares a dispatch of a shader that includes [`TALLY_SOURCE`]. It binds the tally, `buffers`, and slab number
-    /// `slab` of each of `planes`.
+    /// Prepares a dispatch of a shader that counts its finished workgroups with [`TALLY_SOURCE`]. It binds that
+    /// counter, `buffers`, and texture number `slab` of each of `planes`. Each buffer and plane comes with its binding
+    /// number.
     pub(crate) fn bind_counted(
         &self,
         pipeline: &wgpu::ComputePipeline,

@@ -34,7 +34,8 @@ pub(crate) struct Device {
     pub(crate) outcomes: TrialOutcomes,
     /// The counter to which shaders add their finished workgroups. See `shaders/tally.wgsl`.
     pub(super) tally: wgpu::Buffer,
-    /// An empty list of bands, which is bound for a dispatch that has no list.
+    /// A placeholder for the buffer that lists which bands of a plane to cover. It is bound when a dispatch has no
+    /// list, because the shader declares the binding either way.
     pub(super) no_list: wgpu::Buffer,
     /// The timestamp queries, if the device has any. Every submission shares them, because Metal allows a process only
     /// 32 query sets.
@@ -51,7 +52,8 @@ pub(crate) struct Device {
     kind: wgpu::DeviceType,
     /// The device's first error. Nothing that the device computes after it can be trusted.
     failure: Arc<OnceLock<Error>>,
-    /// The value that the tally will have once all submitted work is done. Its lock is held while work is submitted.
+    /// The value that `tally`, the count of finished workgroups, will have once all submitted work is done. This lock
+    /// is held while work is submitted.
     expected_tally: Mutex<u32>,
     pipelines: Arc<Pipelines>,
 }
@@ -100,7 +102,8 @@ impl Device {
         });
         // Tests use no cache folder, because they must not depend on what earlier runs have left.
         let cache = folders::cache().filter(|_| !cfg!(test));
-        // The tally starts above zero, because a buffer to which nothing was ever copied reads as zero.
+        // Start the count of finished workgroups above zero. A read-back whose copy never ran gives zero, which must
+        // not pass for a correct count.
         let first_tally = 1u32;
         Ok(Self {
             tally: filled(&raw, &queue, bytemuck::bytes_of(&first_tally), Usage::STORAGE | Usage::COPY_SRC),
@@ -216,9 +219,11 @@ impl Device {
         block_on(scope.pop()).map_or_else(|| self.check().map(|()| made), |error| Err(translate(error)))
     }
 
-    /// Reserves room on a card for a window, staging and kernels, beside planes of `plane_bytes`, and fails if there is
-    /// none. A driver that runs out of memory for those loses the device, whereas a plane is only refused. The room
-    /// stays reserved until the returned buffer is dropped.
+    /// Reserves memory on a discrete card for what is needed besides the planes: the window, staging buffers and
+    /// kernels. Running out of memory for those loses the device, whereas a plane that does not fit is only refused.
+    ///
+    /// The memory stays reserved until the returned buffer is dropped, and it is an error if there is too little.
+    /// Returns `None` if no reserve is needed, as when the planes, which take `plane_bytes`, are small.
     pub(crate) fn headroom(&self, plane_bytes: u64) -> Result<Option<wgpu::Buffer>> {
         const BYTES: u64 = 128 << 20;
         let size = BYTES.min(self.limits.max_buffer_size);

@@ -55,8 +55,8 @@ impl DevicePlane {
         Self::new(&self.device, &self.layout, budget)
     }
 
-    /// Copies the rows at each end of a slab to the ghost rows of its neighbours. Anything that writes the plane must
-    /// end with this.
+    /// Brings the *ghost rows* up to date. A large plane is split into several textures, called slabs, and each keeps a
+    /// copy of the nearest rows of its neighbours. Anything that writes the plane must end with this.
     pub(crate) fn refresh_ghost_rows(&self, encoder: &mut wgpu::CommandEncoder) {
         for (upper, lower) in self.slabs.iter().zip(self.slabs.iter().cycle().skip(1)) {
             let (ghost, own) = (upper.layout.ghost_rows, upper.layout.own_rows());

@@ -13,7 +13,8 @@ use crate::memory::{Budget, Lease};
 
 pub(crate) struct Download {
     bitmap: Arc<Bitmap>,
-    /// The parts that have been requested and not unpacked, each with the lease on its staging buffer.
+    /// The parts that have been requested but not yet unpacked, each with the share of the memory budget that its
+    /// staging buffer takes.
     requested: VecDeque<(Transfer, Arc<Submission>, Lease)>,
     unrequested: VecDeque<Transfer>,
 }

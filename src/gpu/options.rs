@@ -20,7 +20,8 @@ pub(crate) struct GpuOptions {
     pub(crate) adapter: Option<String>,
     /// A device that is already open, and is to be shared. If it has failed, its replacement is used.
     pub(crate) device: Option<Arc<Device>>,
-    /// The reason why there is no `gpu` engine, if the device can only draw.
+    /// Why the `gpu` engine is unavailable, for showing to the user. It is set in a browser that has only WebGL, which
+    /// can draw but cannot run compute shaders.
     pub(crate) absence: Option<String>,
 }
 

@@ -9,7 +9,8 @@ use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
 use crate::uniform::uniform;
 
-/// The number of its neighbour's rows that a slab repeats at each end, which is as many as the deepest pass reads.
+/// A plane that is too large for one texture is split into slabs, and each slab keeps a copy of this many rows from the
+/// slabs above and below. That is as far as a pass of the most generations reads.
 const GHOST_ROWS: u32 = 16;
 /// The most bytes in one texture. Drivers refuse larger textures, whatever limit they report for buffers.
 const LARGEST_TEXTURE: u64 = 3 << 29;
@@ -23,7 +24,8 @@ uniform! {
         height: u32,
         /// The number of texels in a row.
         columns: u32,
-        /// The slab's own rows of the grid are those from `top` up to `bottom`. Ghost rows are stored beyond them.
+        /// The slab's own rows of the grid are those from `top` up to `bottom`. It also stores `ghost_rows` rows on
+        /// each side, which are copies from the neighbouring slabs.
         top: u32,
         bottom: u32,
         ghost_rows: u32,
@@ -33,10 +35,10 @@ uniform! {
     }
 }
 
-/// A rectangle of texels that lies in one page.
+/// A rectangle of texels that lies within one page, which is one layer of a plane's array texture.
 pub(super) struct PagePart {
     pub(super) columns: Range<u32>,
-    /// The rows, counted from the first row that the slab stores, which may be a ghost row.
+    /// The rows, counted from the top of what the slab stores, including the rows copied from the slab above.
     pub(super) rows: Range<u32>,
     pub(super) origin: wgpu::Origin3d,
 }
@@ -46,7 +48,8 @@ impl SlabLayout {
         let (Grid { width, height }, Range { start: top, end: bottom }) = (grid, rows);
         let columns = width.div_ceil(TEXEL_CELLS);
         let (side_bits, most_layers) = (limits.max_texture_dimension_2d.ilog2(), limits.max_texture_array_layers);
-        // About sixteen pages along a side keep the unused part of the last one small.
+        // The last page along a side is partly unused. Aim for about sixteen pages along it, so that the waste is
+        // small.
         let fine = |length: u32| length.div_ceil(16).max(length.min(32)).next_power_of_two().ilog2().min(side_bits);
         let across = if columns <= 1 << side_bits { side_bits } else { fine(columns) };
         let choices = [(across, fine(bottom - top + 2 * ghost_rows)), (across, side_bits), (side_bits, side_bits)];
@@ -119,8 +122,8 @@ impl PlaneLayout {
         let row_bytes = u64::from(grid.width.div_ceil(TEXEL_CELLS)) * u64::from(TEXEL_BYTES);
         // Find the most rows that a slab can store. Cutting a very wide grid into pages may add an eighth to its size.
         let stored = 1u64 << (most_bytes / 9 * 8 / row_bytes).max(1).ilog2();
-        // Of a slab's sixteen pages of rows, fifteen hold its own rows, and one holds the ghost rows and any last few
-        // rows of the grid.
+        // Divide those rows into sixteen pages. Fifteen hold the slab's own rows. The sixteenth is left for the rows
+        // copied from neighbouring slabs and, in the last slab, for a few leftover rows of the grid.
         let (page, whole) = (stored / 16, SlabLayout::new(grid, 0..grid.height, 0, limits));
         let own = u32::try_from(15 * page).unwrap_or(u32::MAX);
         let count = grid.height.saturating_sub(GHOST_ROWS).div_ceil(own.max(1));

@@ -31,9 +31,11 @@ impl Device {
         Ok(latest.replacement.get_or_init(|| opened).clone())
     }
 
-    /// Returns a working device for an engine, and waits for a driver that is being reset. It fails rather than return
-    /// a replacement that would serve a world worse than `cpu`: software in place of hardware, or the next after
-    /// several have failed in a row, which the world itself may be the cause of.
+    /// Returns a working device for an engine, and waits for a driver that is being reset.
+    ///
+    /// It returns this device's failure instead if the world would be better off on the `cpu` engine. That is so if the
+    /// replacement is a software driver in place of hardware, or if several devices have failed in a row, since the
+    /// world itself may be causing the failures.
     pub(crate) fn for_stepping(self: &Arc<Self>) -> Result<Arc<Self>> {
         const MOST_FAILURES: u32 = 2;
         let working = loop {

@@ -25,13 +25,13 @@ const LEAST_TO_CHECK: u64 = 1 << 20;
 #[derive(Clone)]
 pub(crate) enum Workgroups {
     Known([u32; 3]),
-    /// An indirect dispatch, whose size is at this offset in a buffer. The shader that writes the size also subtracts
-    /// those workgroups from the tally.
+    /// An indirect dispatch, whose size is at this offset in a buffer. The host cannot know how many workgroups to
+    /// expect, so the shader that writes the size also subtracts it from the device's count of finished workgroups.
     InBuffer(wgpu::Buffer, u64),
 }
 
-/// A compiled shader with its bindings and its size, which can be recorded any number of times. The shader must count
-/// its workgroups in the tally.
+/// A compiled shader with its bindings and its size, which can be recorded any number of times. Each of the shader's
+/// workgroups must count itself as `shaders/tally.wgsl` does, or the work will be reported as lost.
 #[derive(Clone)]
 pub(crate) struct BoundDispatch {
     pub(crate) pipeline: wgpu::ComputePipeline,
@@ -44,7 +44,7 @@ pub(crate) struct Recording {
     pub(crate) encoder: wgpu::CommandEncoder,
     /// The buffer that is read back. Whatever is copied to its start can be read once the work is done.
     pub(crate) output: wgpu::Buffer,
-    /// The number of workgroups recorded so far, which is how much the tally should grow.
+    /// The number of workgroups recorded so far, which is how much the device's count of finished ones should grow.
     workgroups: u32,
     is_timed: bool,
 }
@@ -183,8 +183,9 @@ impl Submission {
 
     pub(crate) fn wait(&self) -> Result<()> {
         const BETWEEN_POLLS: Duration = Duration::from_micros(200);
-        // A device that presents is polled, because wgpu's own wait holds a lock that presenting needs. The wait has no
-        // timeout, because with one it can panic while another thread polls.
+        // If the device also draws a window, poll it instead of blocking, because wgpu's own wait holds a lock that
+        // presenting a frame needs. Otherwise wait with no timeout, because with one wgpu can panic while another
+        // thread polls.
         let poll = match self.device.presents.load(Ordering::Relaxed) {
             true => wgpu::PollType::Poll,
             false => wgpu::PollType::Wait { submission_index: Some(self.index.clone()), timeout: None },

@@ -5,9 +5,9 @@ pub(crate) const TEXEL_CELLS: u32 = 112;
 pub(super) const TEXEL_BYTES: u32 = 16;
 const ROW_BYTES: usize = TEXEL_CELLS as usize / 8;
 
-/// The delta swaps that interleave a texel's cells, as (distance between the cells that swap, mask of the lower cell of
-/// each pair). Each exchanges two bits of a cell's index. Together they move the two lowest bits, which select the
-/// word, to the top.
+/// The six delta swaps that turn 128 consecutive cells into a texel, in which cell i is bit i / 4 of word i % 4. Each
+/// is (distance between the cells that swap, mask of the lower cell of each pair), and exchanges two bits of every
+/// cell's index. Together they move the index's two lowest bits, which select the word, to the top.
 const EXCHANGES: [(u32, u128); 6] =
     [exchange(0, 2), exchange(2, 4), exchange(4, 6), exchange(1, 3), exchange(3, 5), exchange(5, 6)];
 

@@ -16,7 +16,8 @@ use crate::platform::parallel::*;
 /// staging one loses the device.
 const TRANSFER_BYTES: u32 = 8 << 20;
 
-/// The pieces of an edit start at multiples of this column, where both a 64-cell word and a texel begin.
+/// The rectangles into which an edit is cut start at multiples of this many cells, where both a 64-cell word in main
+/// memory and a 112-cell texel begin.
 pub(crate) const PIECE_ALIGNMENT: u32 = 448;
 const _: () = assert!(PIECE_ALIGNMENT.is_multiple_of(TEXEL_CELLS) && PIECE_ALIGNMENT.is_multiple_of(u64::BITS));
 

@@ -13,10 +13,11 @@ use crate::world::Topology;
 
 /// A trail has faded after this many generations.
 const TRAIL_GENERATIONS: u32 = 160;
-/// The age in generations at which the logarithmic scale of youth begins. Younger blocks look nearly alike.
+/// The offset, in generations, that is added to an age before its logarithm is taken. Blocks that were active more
+/// recently than this look nearly alike.
 const YOUNG: u32 = 24;
 
-/// A world's history of activity, as the source of a raster of youths.
+/// A world's history of activity, from which to make a raster that shows how recently each block was active.
 #[derive(Clone, Copy)]
 pub(super) struct Ages<'a> {
     pub(super) activity: &'a Activity,
@@ -25,7 +26,7 @@ pub(super) struct Ages<'a> {
 }
 
 impl<'a> Ages<'a> {
-    /// Returns the youth at which a trail has faded completely.
+    /// Returns the value of [`Self::youth`] at which a trail has faded completely.
     pub(super) fn trail_end(&self) -> f32 {
         self.youth(&TRAIL_GENERATIONS.into()).min(0.8)
     }
@@ -57,8 +58,8 @@ impl<'a> Ages<'a> {
     /// Yields each record of active cells up to the present, with its age in generations.
     fn records(&self) -> impl Iterator<Item = (&'a CoarsePlane, BigUint)> {
         let (now, is_for_trails) = (&self.activity.generation, self.is_for_trails);
-        // Activity looks ahead, so the newest records would draw a trail where cells have not yet been. Leave those
-        // out.
+        // A cell is recorded as active if it will change within `LOOK_AHEAD` generations. So the newest records would
+        // draw a trail ahead of a spaceship, and trails leave them out.
         let lag = if is_for_trails { LOOK_AHEAD } else { 0 };
         let spans = self.activity.history.spans().filter(move |span| &span.first + lag <= *now);
         let past = spans.map(move |span| (&span.cells, now - (&span.first + now.min(&span.last)) / 2u32));
@@ -67,8 +68,9 @@ impl<'a> Ages<'a> {
         past.chain(present).filter(move |(cells, age)| !cells.blocks.is_blank() && is_shown(age))
     }
 
-    /// Converts an age in generations to a youth between 0 and 1. The scale runs back to the start of the history, or
-    /// to twice the length of a trail if that is longer or only trails are drawn.
+    /// Converts an age in generations to a *youth*, which falls logarithmically from 1 at age 0 to almost 0 at the
+    /// oldest age shown. That is the length of the history, but at least twice the length of a trail. If only trails
+    /// are drawn, it is exactly twice the length of a trail.
     fn youth(&self, age: &BigUint) -> f32 {
         let now = &self.activity.generation;
         let first = self.activity.history.spans().next().map_or(now, |span| now.min(&span.first));

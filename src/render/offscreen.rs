@@ -26,11 +26,11 @@ impl OffscreenRenderer {
             Drawable::Host(_) => false,
             #[cfg(feature = "gpu")]
             Drawable::Device(plane) => {
-                /// The bytes for each pixel in the target, the rasters, the buffer that is read back, and two copies of
-                /// that buffer.
+                /// The memory that drawing takes for each pixel. It covers the render target, the rasters, the buffer
+                /// that is read back, and two copies of that buffer.
                 const PIXEL_BYTES: u64 = 24;
-                /// A picture of up to this many pixels always fits, because the default size is part of the program's
-                /// fixed overhead.
+                /// A picture of up to this many pixels is allowed whatever the budget, because the memory for one of
+                /// the default size counts as part of the program's fixed overhead.
                 const ALWAYS_PIXELS: u64 = 1 << 20;
                 let (limits, [width, height]) = (&plane.device.limits, request.square_size().map(u64::from));
                 let room = budget.available().min(limits.max_buffer_size) / PIXEL_BYTES;

@@ -16,7 +16,8 @@ pub(crate) struct Palette {
     pub(crate) flame: u32,
     pub(crate) spark: u32,
     pub(crate) obstacle: u32,
-    /// The colour of walls in a picture of activity or age, where `obstacle` would be mistaken for activity.
+    /// The colour of solid runs of obstacles in a picture of activity or age, where the `obstacle` colour would be
+    /// mistaken for activity.
     pub(crate) far_wall: u32,
     pub(crate) trail: u32,
     /// The colour of the grid lines between cells. Every tenth has `tenth_line`.

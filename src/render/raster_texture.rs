@@ -68,11 +68,12 @@ pub(super) fn colours_source(planes: usize, has_marks: bool) -> String {
 struct CachedRaster {
     extent: Extent,
     region: Region,
-    /// The epoch of the [`Version`] that the raster was made from.
+    /// The `epoch` of the cells' [`Version`] when the raster was made. If it has changed since, any cell may have
+    /// changed, and the whole raster must be made again.
     epoch: u64,
     /// Whether the raster holds only the ages that trails need.
     is_for_trails: bool,
-    /// How many of the version's edited areas have been drawn into the raster.
+    /// How many of the edited rectangles that the cells' [`Version`] lists have already been redrawn in the raster.
     edits: usize,
     colour_table: Option<ColourTable>,
 }
@@ -81,7 +82,7 @@ pub(super) struct RasterTexture {
     pub(super) texture: wgpu::TextureView,
     cached: Option<CachedRaster>,
     /// The pipelines that make a raster from planes on the device, compiled when first needed. The key is the number of
-    /// planes, and whether the rule has marks.
+    /// planes, and whether the rule has marks, which are states other than 0 that do not count as live.
     pipelines: HashMap<(usize, bool), wgpu::RenderPipeline>,
 }
 
@@ -128,8 +129,8 @@ impl RasterTexture {
                 cached.region
             }
             kept => {
-                // Making a dense raster reads all its cells, so one that is being panned over gets a margin to last
-                // several frames.
+                // Making a raster from anything but a quadtree reads every cell in view. So while the user pans, make
+                // it with a wide margin, which lets it serve for several frames.
                 let is_panning = kept.is_some_and(|kept| kept.region.level == framing.region(0).level);
                 let is_dense = !matches!(cells, RasterSource::Cells(Drawable::Host(Plane::Tree(_))));
                 let longest = request.square_size()[0].max(request.square_size()[1]);
@@ -226,8 +227,8 @@ impl RasterTexture {
                 resources.push(colour_table.as_entire_binding());
                 resources.extend(planes.iter().map(|plane| TextureView(&plane.slabs[nth].view)));
             }
-            // Submit now, while the plane is still on loan, so that this runs before any step that overwrites the
-            // plane.
+            // Submit at once, before the plane goes back to the engine, so that this draw runs before any step that
+            // overwrites the plane.
             ScreenDraw::new(device, pipeline, (0..).zip(resources), corner, region.size).submit(device, &self.texture);
         }
         device.check()

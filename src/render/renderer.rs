@@ -52,8 +52,8 @@ impl Renderer {
         self.device.check()
     }
 
-    /// Prepares a picture in calm mode, which blends it into the earlier ones with the weight `freshness`. With `None`,
-    /// this is the same as [`Self::prepare`].
+    /// Prepares a picture in calm mode, which reduces flicker by blending each picture into the earlier ones.
+    /// `freshness` is the new picture's weight, from 0 to 1. With `None`, this is the same as [`Self::prepare`].
     pub(crate) fn prepare_calm(&mut self, request: &RenderRequest, freshness: Option<f32>) -> Result<()> {
         let Some(freshness) = freshness else {
             self.calm = None;

@@ -61,7 +61,8 @@ pub(crate) struct RenderRequest<'a> {
     pub(crate) has_trails: bool,
     /// The active cells and their history. Without them, every view mode is drawn as density.
     pub(crate) activity: Option<&'a Activity>,
-    /// A version to use in place of the activity's own, for a picture whose rasters are renewed less often.
+    /// A version to use in place of the activity's own. A raster is remade only when its version changes, so the
+    /// minimap passes an older one to redraw its activity less often.
     #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only a renderer on a device keeps rasters"))]
     pub(crate) activity_version: Option<&'a Version>,
 }
@@ -101,8 +102,9 @@ impl<'a> RenderRequest<'a> {
         self.palette.state_colours(self.rule).map(|colours| ColourTable::new(self.rule, &colours))
     }
 
-    /// Returns the size in pixels of the *view of squares*, for which the rasters are made. Hexagons are drawn by
-    /// shearing that view, so for them it is larger than the picture.
+    /// Returns the size in pixels of the *view of squares*: the view with its cells drawn as squares, for which the
+    /// rasters are made. For square cells that is the picture itself. Hexagonal cells are drawn by shearing it, so for
+    /// them it is larger than the picture.
     pub(super) fn square_size(&self) -> [u32; 2] {
         self.camera.tiling.square_view(self.size.map(f64::from)).map(|side| side as u32)
     }

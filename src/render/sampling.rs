@@ -28,7 +28,7 @@ pub(super) struct SampledRaster {
     blocks: Vec<[u8; 4]>,
     width: usize,
     columns: Vec<PixelTaps>,
-    /// The taps of each row of pixels in the band, whose first row is `top`.
+    /// The blocks that each row of pixels samples, starting with row `top`.
     rows: Vec<PixelTaps>,
     top: usize,
 }
@@ -43,8 +43,9 @@ pub(super) struct Surroundings {
 }
 
 impl SampledRaster {
-    /// Makes the part of a raster that one `band` of pixel rows needs, by calling `fill` for each run of block rows.
-    /// The band's rows are counted in the view of squares.
+    /// Makes only the part of a raster that the pixel rows in `band` need. `fill` returns the shades of a region, and
+    /// is called for each run of consecutive block rows. With hexagonal cells, `band` counts rows of the unsheared view
+    /// (see `RenderRequest::square_size`).
     pub(super) fn new(
         extent: &Extent,
         request: &RenderRequest,
@@ -105,8 +106,9 @@ impl SampledRaster {
         Ok(Self { blocks, ..shaded })
     }
 
-    /// Returns the mean colour of some blocks under a pixel, and the fraction of the pixel that they cover. With
-    /// `of_live` those are the blocks that have live cells, and otherwise the blocks that have only other states.
+    /// Returns the mean colour of the blocks under a pixel, and the fraction of the pixel that they cover. If `of_live`
+    /// is true, only blocks with live cells count. If it is false, only blocks with no live cells but with marks count,
+    /// such as those of a History rule.
     pub(super) fn tint(&self, pixel: [usize; 2], of_live: bool) -> ([f32; 3], f32) {
         let (mut sum, mut share) = ([0.0; 3], 0.0);
         let Some((PixelTaps { under: columns, .. }, PixelTaps { under: rows, .. })) = self.taps_of(pixel) else {

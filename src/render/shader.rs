@@ -96,7 +96,7 @@ fn the_shader_branches_only_on_constants() {
     let lines = include_str!("../../shaders/world.wgsl").lines().map(|line| line.trim_start_matches([' ', '}']));
     let conditions: Vec<_> = lines.filter_map(|line| line.trim_start_matches("else ").strip_prefix("if ")).collect();
     assert!(!conditions.is_empty());
-    // The shader's constants are in capitals, so a lower-case letter means that a condition uses something else.
+    // The shader's constants are in capitals, so a lower-case letter shows that a condition is not a constant.
     for condition in conditions {
         assert!(!condition.contains(char::is_lowercase), "if {condition}");
     }

@@ -16,24 +16,28 @@ use crate::view::{self, Extent, Tiling};
 
 /// The shade at which a block is as bright as the middle of the palette: a density of about 20%.
 const MIDDLE_SHADE: f32 = 0.45;
-/// The most that stretching the contrast moves a shade.
+/// The most by which contrast enhancement may raise or lower a shade, on a scale from 0 to 1.
 const STRETCH: f32 = 0.2;
 /// In a view whose mean shade is below this, cells are brightened by up to [`LIFT`].
 const NEARLY_EMPTY: f32 = 0.03;
 const LIFT: f32 = 0.4;
 /// The brightness of the thinnest ash in a picture of activity, from 0 for the background to 1 for the sparse colour.
 const ASH: f32 = 0.1;
-/// The glow at which activity has the palette's ember colour.
+/// How strongly activity must glow, on a scale from 0 to 1, to have the palette's `ember` colour. A fainter glow fades
+/// out, and a stronger one goes through `flame` to `spark`.
 const EMBER_GLOW: f32 = 0.25;
-/// The glow of an active cell when it is seen close up.
+/// The strength of glow, from 0 to 1, whose colour an active cell has when it is seen close up.
 const LIT_CELL: f32 = 0.75;
-/// The weight in a glow of the blocks directly under a pixel.
+/// From afar, activity is drawn as a glow with a sharp core and a soft halo. This is the weight of the core, which
+/// comes from the blocks directly under a pixel.
 const CORE: f32 = 0.6;
-/// The weight in a glow of the smoothed blocks around a pixel.
+/// The weight of the soft halo in the glow of activity, which comes from blurring the 3 by 3 blocks around a pixel.
 const HALO: f32 = 0.55;
-/// The youth at and above which a trail has its full colour.
+/// A trail has its full colour where a block's youth is at least this. Youth is 1 for a block that is active, and falls
+/// toward 0 with the time since it last was.
 const TRAIL_FULL: f32 = 0.85;
-/// The opacity of the states' colours in the thinnest scattering of cells.
+/// Under a rule with its own colours, the opacity of a block that has very few live cells. Denser blocks are more
+/// opaque.
 const FAINTEST_STATE: f32 = 0.4;
 /// The fewest pixels to a cell at which hexagons are drawn. Smaller ones are drawn as sheared squares, which blend as
 /// they shrink.
@@ -82,8 +86,8 @@ struct Rasters {
 }
 
 impl Rasters {
-    /// Makes the rasters for a `band` of rows in the view of squares. `states` holds the state's planes, which are read
-    /// only if the rule has colours of its own.
+    /// Makes the rasters that the pixel rows in `band` need. With hexagonal cells, those are rows of the unsheared
+    /// view. `states` holds the state's planes, which are read only if the rule has colours of its own.
     fn new(request: &RenderRequest, states: &[Plane], band: Range<u32>) -> Result<Self> {
         let of_cells = |cells: Option<&Drawable>| match cells.and_then(|cells| Some((cells.on_host()?, cells.area()))) {
             Some((plane, area)) if !plane.is_blank() => {
@@ -132,7 +136,8 @@ pub(crate) fn paint_bands(
     budget: Budget,
     mut visit: impl FnMut(&[[u8; 3]]) -> Result<()>,
 ) -> Result<()> {
-    /// The bytes for one pixel, and the most for its blocks in four rasters while they are being made.
+    /// The most memory that painting takes for each pixel: its colour, and its share of the four rasters while they are
+    /// being made.
     const PIXEL_BYTES: u64 = 24;
     /// The fewest rows in a band. A tree is painted in squares of this many blocks, so thinner bands would repeat work
     /// and save nothing.

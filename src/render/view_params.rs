@@ -18,7 +18,8 @@ use crate::world::Topology;
 pub(super) const TORUS: u32 = 1;
 pub(super) const BOUNDED: u32 = 2;
 
-/// Roughly the shade of Life's ash. A view that is emptier than this counts as less lit, however much of it is active.
+/// Roughly the shade (the square root of the density) of Life's ash. Activity is dimmed when much of the view is
+/// active, and a view that is sparser than this is dimmed less.
 const ASH_SHADE: f32 = 0.16;
 
 uniform! {
@@ -27,8 +28,9 @@ uniform! {
         /// The view's corner in the target.
         left: f32,
         top: f32,
-        /// The middle of the view, then the middle of the view of squares. They differ only for hexagons. All the
-        /// positions below are in the view of squares.
+        /// The middle of the view, and then the middle of the *view of squares*, which is the view before it is sheared
+        /// to draw hexagonal cells. The two are the same for square cells. All the positions below are in the view of
+        /// squares.
         middle_x: f32,
         middle_y: f32,
         square_middle_x: f32,
@@ -37,7 +39,8 @@ uniform! {
         /// Whether the raster of live cells also has colours.
         has_states: u32,
         cell_pixels: f32,
-        /// How coarse the shades are: 1 where a block is a few cells, falling to 0 where it has 256 or more.
+        /// How much to fade a block that is only partly alive. It is 1 where a block is a few cells, so that one live
+        /// cell does not light all of it, and falls to 0 where a block has 256 cells or more.
         graininess: f32,
         /// The shade of a block that has the world's mean density.
         mean_shade: f32,
@@ -49,12 +52,15 @@ uniform! {
         /// How far away the view is: 0 where active cells are coloured one by one, and 1 where activity is drawn as a
         /// glow.
         distance: f32,
-        /// The glow of the faintest active block. A block's glow is this plus `exposure` times its shade.
+        /// From afar, an active block glows with the strength `least_glow + exposure * shade`, where its shade grows
+        /// with the fraction of its cells that are active.
         least_glow: f32,
         exposure: f32,
-        /// The youth at which a trail has faded completely, or 1 if there are no trails.
+        /// The value in the raster of ages at which a trail has faded completely, or 1 if there are no trails. That
+        /// raster is 1 where a block is active, and falls toward 0 with the time since it last was.
         trail_end: f32,
-        /// Between these shades, a block's obstacles go from being scattered to being a wall.
+        /// A block whose shade in the raster of obstacles is below `wall_from` has scattered obstacles, which only tint
+        /// the background. One above `wall_to` is a wall, which is drawn over the cells. In between, the wall fades in.
         wall_from: f32,
         wall_to: f32,
         /// How much the repeated copies of a torus are dimmed. Dimming begins once half of the torus is in view.
@@ -125,7 +131,7 @@ impl RenderRequest<'_> {
         let obstacle = self.palette.obstacle_under(self.rule);
         let (heat, [wall_from, wall_to]) = (self.heat(), self.wall_shades(level.into()));
         let shows_age = self.activity.is_some() && self.view_mode == ViewMode::Age;
-        // The exposure rises as less is active, so that the last few gliders still show.
+        // The less of the view is active, the more brightly activity is drawn, so that the last few gliders still show.
         let mean_shade = self.mean_density().sqrt() as f32;
         let alight = self.lit_share(level).sqrt() * (mean_shade / ASH_SHADE).min(1.0);
         ViewParams {
@@ -180,11 +186,11 @@ impl RenderRequest<'_> {
         }
     }
 
-    /// Estimates the fraction of the blocks of `level` that have any activity, from the fraction that was measured for
-    /// blocks of level 5.
+    /// Estimates the fraction of the blocks 2^`level` cells wide that have any activity, from the fraction that was
+    /// measured for blocks 32 cells wide.
     fn lit_share(&self, level: f32) -> f32 {
-        // Patches of activity are about as wide as a block of level 5, so a larger block has about this many
-        // independent chances of touching one.
+        // Patches of activity are about 32 cells wide, so a larger block has about this many independent chances of
+        // touching one.
         let places = (0.5 + (level - 6.0).exp2()).max(1.0).powi(2);
         1.0 - (1.0 - self.activity.map_or(0.0, |activity| activity.share as f32)).powf(places.min(1e6))
     }
@@ -208,7 +214,8 @@ impl RenderRequest<'_> {
         let share =
             (log2(&self.census.obstacles) - log2(area.width.magnitude()) - log2(area.height.magnitude())).exp2();
         let (one, mean) = ((-2.0 * level).exp2(), (share.log2() + 2.0 * level).exp2());
-        // Shades are rounded up, which must not make walls of evenly scattered obstacles.
+        // A raster's shades are rounded up to a byte. Raise the thresholds by one step, so that rounding alone cannot
+        // make evenly scattered obstacles look like a wall.
         let rounding = if mean > 1.0 { 1.0 / 255.0 } else { 0.0 };
         let shade = |deviations: f64, more: f64| {
             ((share + deviations * (share * one).sqrt() + more * one).sqrt() + rounding) as f32
@@ -221,8 +228,9 @@ impl RenderRequest<'_> {
 }
 
 uniform! {
-    /// The size of a raster in blocks, and how a view's pixels map onto it. Along each axis a pixel is at `start +
-    /// pixel * blocks_per_pixel`. From a torus's `seam` on, that position wraps by `period` and continues at `restart`.
+    /// The size of a raster in blocks, and how a view's pixels map onto it. Along each axis, a pixel's position in the
+    /// raster is `p = start + pixel * blocks_per_pixel`. Where a torus wraps round, which is from `p = seam` on, it is
+    /// `restart + (p - seam) % period` instead.
     pub(super) struct Placement {
         width: f32,
         height: f32,

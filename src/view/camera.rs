@@ -23,7 +23,7 @@ pub(super) const FRACTION_BITS: u32 = 32;
 pub(crate) struct Camera {
     /// The position at the middle of the view, in cells, as fixed-point numbers with [`FRACTION_BITS`] fractional bits.
     centre: [BigInt; 2],
-    /// The zoom. One pixel is 2 to this power of cells wide, so a larger scale is further out.
+    /// The zoom. One pixel spans 2^`scale` cells, so a larger scale is further out.
     scale: f64,
     pub(crate) tiling: Tiling,
 }
@@ -31,8 +31,8 @@ pub(crate) struct Camera {
 impl Camera {
     /// The scale of the closest zoom, at which a cell is 128 pixels wide.
     const CLOSEST: f64 = -7.0;
-    /// The largest size of a cell, in logical points, that fitting should give, so that a glider does not fill the
-    /// view.
+    /// The largest that a cell should be drawn, in logical points, when the view zooms to fit a pattern. Without a
+    /// limit, a lone glider would fill the view.
     pub(crate) const LARGEST_FITTED_CELL: f64 = 24.0;
 
     /// Makes a camera that shows all of `area` with a margin, at a scale no closer than `closest`.
@@ -58,8 +58,8 @@ impl Camera {
         Self::at(&cell, (place.scale - pixel_ratio.log2()).clamp(closest, furthest), Tiling::of(rule))
     }
 
-    /// Returns this camera, zoomed out no further than the scale at which a finite grid is one pixel. A flight or a
-    /// linked view can go further, but a raster cannot have blocks wider than the grid.
+    /// Returns this camera, zoomed in if need be so that a finite grid is at least one pixel across. An animated move
+    /// or a link to another view can zoom out further, but a raster's blocks cannot be wider than the grid.
     pub(crate) fn drawable_on(&self, topology: Topology) -> Self {
         let furthest = topology.grid().map_or(self.scale, |grid| f64::from(grid.width.max(grid.height)).log2());
         Self { scale: self.scale.min(furthest), ..self.clone() }
@@ -70,10 +70,10 @@ impl Camera {
         Self { tiling: Tiling::Squares, ..self.clone() }
     }
 
-    /// Chooses the area that the view should fit. That is the `live` cells together with the `fixed` area of the grid
-    /// or the obstacles, or the live cells alone if they would be only a speck in it.
+    /// Chooses the area to show when zooming to fit. `live` bounds the live cells, and `fixed` bounds the grid or the
+    /// obstacles. The area covers both, unless the live cells would be only a speck in it, when it covers them alone.
     pub(crate) fn subject(live: Option<Rect>, fixed: Option<Rect>) -> Rect {
-        /// A pattern counts as a speck if the grid or the obstacles are over this many times as long.
+        /// A pattern counts as a speck if the longer side of the grid or the obstacles is over this many times its own.
         const SPECK: u32 = 64;
         let longest = |area: &Rect| (&area.width).max(&area.height).clone();
         match (live, fixed) {

@@ -64,8 +64,9 @@ impl ColourSum {
     }
 }
 
-/// Colours one row of `blocks`, each 2^`level` cells wide, starting with block number `first`. The row covers the cells
-/// in `lines`. `word(plane, line, index)` returns 64 cells of one plane.
+/// Computes the colours of one row of `blocks`, by averaging up to [`SAMPLES`] cells of each. The blocks are 2^`level`
+/// cells wide, start with block number `first`, and span the rows of cells in `lines`. `word(plane, line, index)`
+/// returns word number `index`, of 64 cells, from one row of one of the state's `planes`.
 fn sample(
     table: &ColourTable,
     level: u32,
@@ -136,7 +137,7 @@ pub(super) fn fill_from_bitmaps(planes: &[&Bitmap], table: &ColourTable, region:
     });
 }
 
-/// The ids of one square in each state plane.
+/// The node ids of one square of the world, in the quadtree of each state plane.
 type StateSquares = [Id; MOST_STATE_PLANES];
 /// The colours of 32 by 32 blocks, which are computed once and copied wherever their square occurs.
 type ColourStamp = [[[u8; 4]; LEAF_SIDE]; LEAF_SIDE];
@@ -212,8 +213,8 @@ impl ColourPainter<'_> {
         }
     }
 
-    /// The colour of a square that is not empty. It is the mean of the quarters that have live cells, or of all that
-    /// are not empty if none has.
+    /// Returns the colour of a quadtree square that is not empty. It is the mean colour of its quarters that have live
+    /// cells or, if none has, of its quarters that have cells in any state but 0.
     fn mean(&mut self, squares: StateSquares, level: u32) -> [u8; 4] {
         if let Some(&known) = self.means.get(&squares) {
             return known;

@@ -66,22 +66,25 @@ impl CameraPath {
     }
 }
 
-/// The "view width" of a flight's half circle, as a fraction of the view's shorter side. At a half, both ends of the
-/// flight are in view from the circle's top.
+/// The length on the screen that a flight's formulas take as the view's width, as a fraction of the view's shorter
+/// side. With one half, both ends of a flight are in view when it is zoomed furthest out.
 const WIDTH_SHARE: f64 = 0.5;
 
 /// One smooth zoom and pan between two cameras.
 #[derive(Clone)]
 struct Flight {
-    /// The cameras at the start and at the goal, each with its parameter `t` along the half circle.
+    /// The cameras at the start and at the goal, each with its value of the path's parameter `t`. That grows along the
+    /// flight, and is 0 where the path is zoomed furthest out.
     ends: [(Camera, f64); 2],
-    /// An offset on the screen of one view width, pointing toward the goal.
+    /// An offset in pixels that points toward the goal, and whose length is the view's width as [`WIDTH_SHARE`] defines
+    /// it.
     stride: Pixels,
 }
 
 impl Flight {
     fn new(from: &Camera, to: Camera, view: Pixels) -> Self {
-        /// The distance is raised to at least the view width halved this many times, so that its logarithm is finite.
+        /// A pure zoom covers no distance, and the logarithm of 0 is not finite. So the distance is taken to be at
+        /// least 2^-`NEGLIGIBLE` times the narrower view's width.
         const NEGLIGIBLE: f64 = 30.0;
         let width = WIDTH_SHARE * view[0].min(view[1]).max(1.0);
         let [start, end] = [from, &to].map(|camera| camera.scale() + width.log2());
@@ -89,8 +92,9 @@ impl Flight {
         let way = way.max(start.min(end) - NEGLIGIBLE);
         let longest = way.max(start).max(end);
         let square = |length: f64| (2.0 * (length - longest)).exp2();
-        // `place` gives `t` at one end, from sinh t = (start² - end² ± way²) / (2 · own · way). Here `start`, `end` and
-        // `own` are the view widths at the ends, and `way` is the distance between them.
+        // `place` gives the path's parameter `t` at one end, from sinh t = (start² - end² ± way²) / (2 · own · way).
+        // `start` and `end` are the view's widths at the two ends, `own` is the width at the end in question, and `way`
+        // is the distance between the ends. The variables hold the base-2 logarithms of those lengths.
         let place = |sign: f64, own: f64| {
             let sum = square(start) - square(end) + sign * square(way);
             sum.signum() * asinh_of_power(sum.abs().log2() + 2.0 * longest - 1.0 - own - way)

@@ -16,7 +16,8 @@ pub(crate) struct Extent {
     pub(crate) area: Rect,
     /// The kind of edge along x and along y.
     pub(crate) boundaries: [Boundary; 2],
-    /// The level of the smallest blocks that can be drawn. It is above 0 for cells that are stored at low resolution.
+    /// The smallest blocks that can be drawn are 2^`finest_level` cells wide. It is above 0 for cells that are stored
+    /// at low resolution.
     pub(crate) finest_level: u32,
 }
 
@@ -57,7 +58,8 @@ impl Region {
     }
 }
 
-/// How positions in a view map onto a [`Region`] along one axis. All the values are in blocks from the region's first.
+/// How positions in a view map onto a [`Region`] along one axis. All the values are measured in blocks, and positions
+/// count from the region's first block.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Mapping {
     /// The position of the view's left or top edge.
@@ -78,7 +80,8 @@ pub(crate) struct Framing {
 /// The part of a [`Framing`] that concerns one axis.
 struct Axis {
     boundary: Boundary,
-    /// The fixed-point distance from the extent's start to the view's.
+    /// The distance in cells, as a fixed-point number, from the left or top edge of the stored cells to that of the
+    /// view.
     start: BigInt,
     cells: BigInt,
     blocks: BigInt,

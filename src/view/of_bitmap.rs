@@ -53,7 +53,8 @@ impl ColumnCounts {
         }
     }
 
-    /// Counts the set cells in each `Word` of the columns `cells`, summed over `lines`.
+    /// Counts the set cells for blocks that are at least a byte wide. It splits the range of columns `cells` into
+    /// `Word`s, and leaves one total for each in the buffer, summed over the rows in `lines`.
     #[inline(always)]
     fn add_words<Word: PrimInt + bytemuck::Pod>(&mut self, bitmap: &Bitmap, lines: Range<usize>, cells: &Range<usize>) {
         let bits = 8 * size_of::<Word>();
@@ -69,8 +70,8 @@ impl ColumnCounts {
         }
     }
 
-    /// Counts the set cells in each of the `FIELDS` equal parts of every byte that the columns `cells` touch, summed
-    /// over `lines`.
+    /// Counts the set cells for blocks that are narrower than a byte, `FIELDS` to a byte. It leaves one total in the
+    /// buffer for each block of every byte that the range of columns `cells` touches, summed over the rows in `lines`.
     #[inline(always)]
     fn add_fields<const FIELDS: usize>(&mut self, bitmap: &Bitmap, lines: Range<usize>, cells: &Range<usize>) {
         let (bytes, bits) = (cells.start / 8..cells.end.div_ceil(8), 8 / FIELDS);

@@ -8,7 +8,8 @@ use super::shade;
 use crate::cells::geometry::Point;
 use crate::cells::tree::{Id, LEAF_LEVEL, LEAF_SIDE, Leaf, PerSquare, Quadtree, VisitArea};
 
-/// The side of a stamp in blocks. It equals a leaf's side in cells, so that at the finest level a stamp is one leaf.
+/// The side, in blocks, of a *stamp*: a square of the raster that is shaded once and copied wherever it recurs. It
+/// equals a leaf's side in cells, so that with one cell to a block a stamp is one leaf.
 const STAMP: usize = LEAF_SIDE;
 type Stamp = [[u8; STAMP]; STAMP];
 

@@ -67,14 +67,15 @@ pub(crate) fn aligned_trees(planes: &[Plane], budget: Budget) -> Result<Vec<Arc<
     trees.iter().map(|tree| tree.aligned_to(&root_square, budget)).collect()
 }
 
-/// Splits a region at any seams. Each part counts from the tree's origin, and comes with the index of its first block
-/// in the raster. A tree whose squares do not line up with the blocks is drawn up to half a block out of place.
+/// Splits a region where it wraps round a torus or a tube, so that each part is a plain rectangle of the tree. Each
+/// part's position counts from the tree's origin, and it comes with the index of its first block in the raster. A tree
+/// whose squares do not line up with the blocks is drawn up to half a block out of place.
 fn parts_in_tree(tree: &Quadtree, extent: &Extent, region: &Region) -> Vec<(Region, usize)> {
     let (level, inset) = (region.level, extent.area.first().minus(&tree.root_square().origin));
     let [across, down] = [0, 1].map(|axis| {
         let blocks = &extent.blocks(level)[axis];
-        // If the extent is only one block wide, as a narrow tube may be, rounding up could move its cells out of that
-        // block.
+        // The offset from the tree's origin is rounded to the nearest block. But round it down if the extent is only
+        // one block wide, as a narrow tube may be, because rounding up could move its cells out of that block.
         let rounding = if *blocks == 1.into() { BigInt::ZERO } else { power_of_two(level) >> 1 };
         let inset: BigInt = (inset.along(axis) + rounding) >> level;
         let to_seam = (blocks - &region.first[axis]).to_u32().filter(|_| extent.boundaries[axis] == Boundary::Periodic);

@@ -30,8 +30,8 @@ impl Tiling {
         if self == Self::Squares { [x, y] } else { [x - y / 2.0, y * ROW_SPACING] }
     }
 
-    /// The size in pixels of a view of the square grid that holds all that `view` shows, including the whole of each
-    /// hexagon at its edge.
+    /// Returns the size in pixels that an unsheared view, with its cells drawn as squares, needs in order to hold
+    /// everything in a view of size `view`. That includes the whole of each hexagon at the view's edge.
     pub(crate) fn square_view(self, view: [f64; 2]) -> [f64; 2] {
         const LARGEST_CELL: f64 = 128.0;
         if self == Self::Squares { view } else { self.unsheared(view).map(|side| side.ceil() + 2.0 * LARGEST_CELL) }

@@ -1,5 +1,8 @@
-//! The host's half of the block kernel, `shaders/block.wgsl`: how its source is generated, and how a pass is cut into
-//! stacks of blocks.
+//! The host's half of the block kernel, `shaders/block.wgsl`. It generates the shader's source, and divides the grid
+//! among the invocations.
+//!
+//! The grid is cut into rectangles called *bands*. Each invocation steps one *block* of a few rows, and a *stack* of
+//! blocks, one above another, covers a band together with the halo rows above and below it.
 
 use std::ops::Range;
 
@@ -17,13 +20,14 @@ use crate::world::{Spec, Topology};
 /// The bytes of workgroup memory that every adapter has. Taking more would also leave room for fewer workgroups at
 /// once.
 const WORKGROUP_BYTES: u32 = 16 << 10;
-/// The fewest rows in all of a workgroup's blocks together. That is enough for a tile or a band with the deepest halo.
+/// The fewest rows that a workgroup's blocks may have in total. A workgroup must cover at least one band, which may be
+/// a tile of 32 rows with a halo of up to 16 rows above and below.
 const LEAST_WORKGROUP_ROWS: u32 = 64;
 
 uniform! {
     pub(super) struct BlockPass {
         generations: u32,
-        /// 1 if an alternating rule starts with its odd step.
+        /// 1 if the rule alternates between even and odd generations and the pass starts on an odd one.
         parity: u32,
         /// The number of blocks in the stack that covers one band. A workgroup has `stacks` such stacks.
         stack_blocks: u32,
@@ -32,7 +36,8 @@ uniform! {
 }
 
 impl BlockPass {
-    /// Returns the parameters of a pass over bands of this shape.
+    /// Returns the parameters of a pass over bands of this shape. `is_odd` says that the pass starts with the odd step
+    /// of an alternating rule.
     pub(super) fn new(variant: KernelVariant, shape: BandShape, generations: u32, is_odd: bool) -> Self {
         let stack_blocks = stack_blocks(variant, shape.rows, generations);
         Self { generations, parity: is_odd.into(), stack_blocks, stacks: shape.in_workgroup }
@@ -49,8 +54,8 @@ pub(super) fn bands_of(variant: KernelVariant, rows: u32, generations: u32) -> B
     BandShape { rows, columns: variant.texels, in_workgroup }
 }
 
-/// Returns the shape of the bands that cover `height` rows with the fewest workgroups. One tall stack has the least
-/// halo, but several short ones may leave fewer blocks idle below the last row.
+/// Chooses the height of the bands so that a grid of `height` rows takes the fewest workgroups. Tall bands spend the
+/// least work on halo rows, but short ones may waste less where the last band overhangs the grid.
 pub(super) fn bands_covering(variant: KernelVariant, height: u32, generations: u32) -> BandShape {
     let rows = |stacks: u32| {
         (variant.invocations / stacks * variant.rows).checked_sub(2 * generations).filter(|&rows| rows > 0)
@@ -102,18 +107,25 @@ impl BlockKernel {
     pub(super) fn shader(&self, variant: KernelVariant, has_obstacles: bool, output: BlockOutput) -> ComputeShader {
         assert_eq!(variant, self.fitted(variant));
         let source = self.source(variant, has_obstacles, output);
-        // SAFETY: every array in registers has constant indices, and those of workgroup memory are remainders by the
-        // invocations and by `TURNS`, which is at least 1 in a fitted variant. Such a variant is no wider than the
-        // grid, so one wrap brings a column into range. `locate` clamps the row, `band_of` stays within the list's
-        // count, and `strip_index` clamps to the buffer. The generations are counted, and each turn of
-        // `load_across_edges` moves right by at least one cell. The other divisors are the grid's sides, the bands
-        // across it and the blocks of a stack, of which there is always one.
+        // SAFETY: the shader keeps its indices in range, ends its loops, and never divides by zero.
+        //
+        // Indices: arrays in registers have constant indices. Indices into workgroup memory are taken modulo the number
+        // of invocations and modulo `TURNS`, which is at least 1 in a fitted variant. A fitted variant is no wider than
+        // the grid, so one wrap brings a column into range. `locate` clamps the row, `band_of` stays within the list's
+        // count, and `strip_index` clamps to the buffer.
+        //
+        // Loops: the loop over generations has a fixed count, and each turn of `load_across_edges` moves right by at
+        // least one cell.
+        //
+        // Divisors: the remaining ones are the grid's sides, the number of bands across it and the number of blocks in
+        // a stack, each of which is at least 1.
         unsafe { ComputeShader::unchecked(source) }
     }
 
     fn source(&self, variant: KernelVariant, has_obstacles: bool, output: BlockOutput) -> String {
         let (KernelVariant { rows, texels, invocations, ternary }, planes) = (variant, self.world.rule.planes());
-        // A glued grid is stepped as a torus, and the cells near its seams are then replaced.
+        // A glued grid, such as a Klein bottle, is stepped as if it were a torus. The cells that this gets wrong, near
+        // its twisted or shifted edges, are corrected as they are stored.
         let wraps = !matches!(self.world.topology, Topology::Bounded(_));
         let last_column = (self.grid.width - 1) % TEXEL_CELLS + 1;
         let is_aligned = wraps && last_column.is_multiple_of(4) && last_column >= variant.depth();

@@ -15,20 +15,21 @@ use crate::gpu::pipelines::{Compilation, ComputeShader};
 pub(super) enum KernelUse {
     /// The kernel steps every cell of the grid.
     Whole,
-    /// The kernel steps only the tiles that are awake.
+    /// The kernel steps only a list of *awake* tiles, which are those near a recent change.
     Listed,
-    /// The kernel writes the plane of active cells.
+    /// The kernel writes a plane that marks the active cells, which are those that will differ a few generations on.
     ActiveCells,
 }
 
 /// The compiled pipelines of one kernel.
 pub(super) struct CompiledKernel {
     pub(super) variant: KernelVariant,
-    /// The pipelines for even generations and for odd ones. Each has one pipeline for each range of planes that a
-    /// dispatch can write. A kernel for active cells has just one.
+    /// The stepping pipelines for even generations and for odd ones. A state may have more planes than one dispatch can
+    /// write, so each entry has a pipeline for each group of planes. A kernel for active cells has just one.
     pub(super) steps: [Vec<wgpu::ComputePipeline>; 2],
-    /// The pipelines that copy the strips along seams and step them from an even and an odd generation. This is `None`
-    /// unless the kernel mends seams.
+    /// The pipelines that step the cells along a glued grid's twisted or shifted edges (see `seams.rs`). The first
+    /// copies those cells to a buffer, and the next two step them from an even and from an odd generation. This is
+    /// `None` if the kernel needs no separate handling of those edges.
     pub(super) seams: Option<[wgpu::ComputePipeline; 3]>,
 }
 

@@ -15,22 +15,24 @@ use crate::gpu::bands::{LANES, LAYOUT, OWN_BUFFER};
 use crate::gpu::{DevicePlane, PIECE_ALIGNMENT, Submission, Transfer, Workgroups};
 use crate::memory::Budget;
 
-/// The most pieces in one submission, which take about 16 MB of staging memory. A larger edit waits for the device
-/// between submissions.
+/// The most pieces (the rectangles into which an edit is cut) in one submission. That many take about 16 MB of staging
+/// memory, so a larger edit waits for the device between submissions.
 const PIECES_AT_ONCE: usize = 64;
 
-/// The reads of pieces of the current planes that have been submitted, kept so that a later call can collect them.
+/// Reads of rectangles of cells that have been submitted to the device. They are kept so that a caller need not wait,
+/// and can collect the results in a later call.
 #[derive(Default)]
 pub(super) struct PieceReads {
-    /// The number of the event after which the pieces were read. A later event makes them stale.
+    /// The number of the last event (a pass or an edit) before the reads. Any later event makes them stale.
     event: u64,
     /// The submitted reads, keyed by the number of the plane and the rectangle.
     reads: HashMap<(usize, Transfer), Arc<Submission>>,
 }
 
 impl PieceReads {
-    /// Reads the cells that are in `mask` from the planes as they are after `event`. It is pending until they have all
-    /// arrived, except that a mask of very many pieces is read one piece at a time, waiting for each.
+    /// Returns the cells of each plane that lie in `mask`, or `Pending` until they have all arrived from the device.
+    /// `event` is the number of the latest pass or edit, and shows whether earlier reads are still valid. A mask that
+    /// covers more than [`PIECES_AT_ONCE`] rectangles is instead read one rectangle at a time, blocking on each.
     pub(super) fn intersection(
         &mut self,
         planes: Planes<Option<&DevicePlane>>,
@@ -71,8 +73,11 @@ impl PieceReads {
     }
 }
 
-/// Flips every cell of `cells` in a plane, and puts `stamp` on the tiles near them. The cells must lie within the grid.
-/// Returns a count for each submission.
+/// Flips every cell of `cells` in a plane. The cells must lie within the grid. `stamp`, the edit's event number, is
+/// written to the tiles near them, so that the next pass does not skip those tiles.
+///
+/// Returns a count of the flips for each submission. `is_obstacles` says that `plane` holds the obstacles, and is only
+/// passed on in those counts.
 pub(super) fn toggle(
     plane: &DevicePlane,
     cells: &Quadtree,

@@ -33,8 +33,9 @@ pub(super) fn cells_source(Spec { rule, topology }: Spec, looks_far: bool) -> St
     )
 }
 
-/// Returns the general kernel that steps whole planes and writes those in `written`. Under a long range, `answers` is
-/// the WGSL that declares `answer_at`; otherwise it is empty.
+/// Returns the source of the general kernel for a pass over the grid, which writes the state's planes in `written`.
+/// `is_odd` selects the odd step of an alternating rule. Under a long-range rule, `answers` is the WGSL of `answer_at`,
+/// which reads the results of the neighbour count; otherwise it is empty.
 pub(super) fn step_source(
     spec: Spec,
     has_obstacles: bool,

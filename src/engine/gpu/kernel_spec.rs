@@ -22,8 +22,8 @@ const LIFE_GATES: f64 = 21.0;
 pub(crate) struct KernelSpec {
     pub(super) world: Spec,
     pub(super) grid: Grid,
-    /// The block kernel, if the rule has a logic circuit. A long range or a large table has `None`, and uses the
-    /// general kernel.
+    /// The block kernel, if the rule has a logic circuit. It is `None` for a long-range rule or a large rule table,
+    /// which use the general kernel.
     pub(super) block: Option<BlockKernel>,
     pub(super) range: Option<RangeSources>,
     pub(super) obstacles: bool,
@@ -32,8 +32,8 @@ pub(crate) struct KernelSpec {
 }
 
 impl KernelSpec {
-    /// The number of generations in a pass that skips under the general kernel. It is the fewest through which a
-    /// blinker sleeps.
+    /// The number of generations in a pass of the general kernel that skips settled tiles. A tile counts as settled if
+    /// a pass leaves it unchanged, so two is the fewest that lets a tile of blinkers be skipped.
     pub(super) const GENERAL_DEPTH: u32 = 2;
 
     pub(crate) fn of(world: &World, grid: Grid) -> Self {
@@ -60,18 +60,19 @@ impl KernelSpec {
         SeamEdges::of(self.world.topology)
     }
 
-    /// Whether the block kernel steps a grid that has seams. The general kernel looks across them by itself.
+    /// Whether the cells along a glued grid's twisted or shifted edges must be stepped separately, as `seams.rs`
+    /// explains. Only the block kernel needs that, because the general kernel reads across those edges correctly.
     pub(super) fn mends_seams(&self) -> bool {
         !self.is_general() && matches!(self.world.topology, Topology::Glued(_))
     }
 
-    /// Returns the distance in cells that a change can travel in a pass that skips.
+    /// Returns the furthest that a change can travel, in cells, during one pass that skips settled tiles.
     pub(super) fn reach(&self) -> u32 {
         if self.is_general() { Self::GENERAL_DEPTH * self.world.rule.reach() } else { KernelVariant::TEXEL_DEPTH }
     }
 
-    /// Fails if the adapter cannot bind as many planes as the kernel needs, or if a glued grid or a long range would
-    /// need more than one slab.
+    /// Checks that the adapter can step this world. It cannot if the rule has more planes than a shader can bind, or if
+    /// a glued grid or a grid under a long-range rule does not fit in one texture.
     pub(super) fn check(&self, device: &Device, layout: &PlaneLayout) -> Result<()> {
         let (Spec { rule, topology }, most_planes) = (self.world, device.most_planes());
         let error = if rule.planes() > most_planes {
@@ -118,7 +119,8 @@ impl KernelSpec {
         }
     }
 
-    /// Returns the shaders that run before each step: those that step the seams, or those that count a long range.
+    /// Returns the sources of the shaders that must run before each step: those that step the cells along a glued
+    /// grid's seams, or those that count neighbours under a long-range rule. Most worlds have none.
     pub(super) fn earlier_sources(&self) -> Vec<String> {
         match &self.range {
             Some(range) => vec![range.rows(), range.count(false), range.count(true)],
@@ -134,7 +136,8 @@ impl KernelSpec {
         self.step_shader(self.fitted(variant), 0..self.world.rule.planes(), false).source
     }
 
-    /// Returns the two shaders that run before each step of a long range, or `None` under any other rule.
+    /// Returns the two shaders that count neighbours before each step of a long-range rule, or `None` under any other
+    /// rule.
     pub(crate) fn range_sources(&self) -> Option<[String; 2]> {
         self.range.as_ref().map(|range| [range.rows(), range.count(false)])
     }

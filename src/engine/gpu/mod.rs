@@ -78,9 +78,9 @@ use crate::world::{Census, World};
 /// Queries about the current cells that have been submitted to the device, and whose answers have not been taken.
 #[derive(Default)]
 struct PendingQueries {
-    /// The number of the event after which the queries were made. A later event makes them stale.
+    /// The number of the last event (a pass or an edit) before the queries. Any later event makes them stale.
     event: u64,
-    /// The count that gives the fingerprint of each plane of the state.
+    /// One pending count for each plane of the state. Each yields a hash of its plane, for detecting cycles.
     fingerprints: Vec<PlaneCount>,
     copies: Vec<Download>,
     active_cells: Option<(Arc<DevicePlane>, PendingSummary)>,
@@ -111,8 +111,8 @@ impl Gpu {
         let DensePlanes { generations, activity_planes, has_middle, is_on_card, .. } = planned;
         let budget = if is_on_card { Budget::UNLIMITED } else { setup.budget };
         if !device.has_own_memory() {
-            // Check the total against the machine's memory. Each slab alone would be granted, until the system ended
-            // the process.
+            // The device shares main memory, so check that all the planes together fit in it. The driver would grant
+            // each texture separately, until the system ran out and killed the process.
             Budget::new(system::total_memory())
                 .require(layout.bytes().saturating_mul(generations * states), format_args!("a {}", world.topology()))?;
         }
@@ -121,7 +121,8 @@ impl Gpu {
         let planes = (0..states).map(front_and_spares).collect::<Result<Vec<_>>>()?;
         let obstacles = world.has_obstacles().then(plane).transpose()?.map(Arc::new);
         let passes = Passes::new(device, layout, spec, obstacles.clone(), budget)?;
-        // Reserve the headroom while the optional planes are allocated, so that they cannot use it up.
+        // Set aside the memory that the window, staging buffers and kernels will need, so that the optional planes
+        // below cannot use it up.
         let headroom = device.headroom(layout.bytes().saturating_mul(generations * states))?;
         let active_cells = Spares::new((0..activity_planes).filter_map(|_| plane().ok()));
         let middle = has_middle.then(|| (0..states).map(|_| plane().ok()).collect()).flatten();
@@ -133,7 +134,8 @@ impl Gpu {
             load_plane(device, cells, obstacles.as_deref(), front, &spares[0])?;
         }
         let counter = PopulationCounter::new(device, layout, obstacles.as_deref())?;
-        // The device stands idle while a fingerprint comes back, so a small grid takes fingerprints less often.
+        // The device stands idle while the host waits for a fingerprint (the hash by which cycles are found). That wait
+        // matters more on a small grid, which therefore leaves more generations between fingerprints.
         let spacing = if device.is_software() { 1 } else { ((1 << 30) / layout.grid().cells()).clamp(1, 16) };
         Ok(Self {
             stepper: Stepper::new(
@@ -161,8 +163,8 @@ impl Gpu {
         }
     }
 
-    /// Submits the passes of `run`. Once it is finished or cancelled, this stays pending until the device is idle, so
-    /// that a caller who waits is told of all the effort, and of any failure.
+    /// Submits the passes of `run`. Once the run is finished or cancelled, this stays pending until the device is idle,
+    /// so that the caller learns of all the work that the device did, and of any failure.
     fn step_and_drain(&mut self, run: &mut RunControl) -> Result<Polled<()>> {
         if !run.is_finished() {
             ready!(cycle::advance(self, run)?);
@@ -219,7 +221,8 @@ impl FiniteEngine for Gpu {
             }
             self.queries.copies = fronts.iter().map(|front| Download::prepare(front, budget)).collect::<Result<_>>()?;
         }
-        // Nothing is stepped until the copy is whole, so it can come two parts at a time, in little staging memory.
+        // The world is not stepped until the copy is complete, so there is no need to request it all at once. Keeping
+        // just two parts in flight takes little staging memory.
         let mut cells = Vec::new();
         for (download, front) in self.queries.copies.iter_mut().zip(fronts) {
             download.request(front, 2, budget)?;

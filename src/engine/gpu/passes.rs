@@ -1,4 +1,5 @@
-//! Turns a pass into dispatches, and submits as much of it as fits in one short submission.
+//! Turns a pass, which is one sweep over the grid that makes one or more generations, into dispatches. It submits as
+//! much of the pass as fits in one short submission.
 
 use std::sync::Arc;
 
@@ -23,11 +24,13 @@ pub(super) enum PassPurpose {
     Advance,
     /// The pass writes which cells change, instead of the cells themselves.
     ActiveCells,
-    /// The pass steps a scratch copy of the world, to find the active cells under the general kernel.
+    /// The pass steps a scratch copy of the world. The general kernel finds which cells are about to change by
+    /// comparing that copy with the present.
     Scratch,
 }
 
-/// The settings of a pass that covers only the tiles that are awake, which the device lists first.
+/// The settings of a pass that skips settled tiles. The device first lists the *awake* tiles, which are those near a
+/// recent change, and then steps only those.
 #[derive(Clone, Copy)]
 pub(super) struct TileListing {
     pub(super) control: SleepControl,
@@ -40,11 +43,11 @@ pub(super) struct GpuPass {
     pub(super) kernel: Arc<CompiledKernel>,
     pub(super) generations: u32,
     pub(super) targets: Vec<DevicePlane>,
-    /// The planes for the generation in between, when the general kernel makes two generations in two *legs*. Any other
-    /// pass has one leg, and `None` here.
+    /// The planes that hold the intermediate generation when the general kernel makes two generations in one pass. It
+    /// then sweeps the grid twice, and each sweep is a *leg*. Any other pass has one leg, and `None` here.
     pub(super) middle: Option<Arc<[DevicePlane]>>,
     pub(super) purpose: PassPurpose,
-    /// Whether an alternating rule starts with its odd step.
+    /// Whether the pass starts on an odd generation, which matters only to a rule that alternates between two steps.
     pub(super) is_odd: bool,
     pub(super) listing: Option<TileListing>,
     pub(super) progress: PassProgress,
@@ -109,7 +112,8 @@ impl Passes {
         })
     }
 
-    /// Gives a world its first, blank plane of obstacles. It then needs other kernels.
+    /// Allocates a blank plane of obstacles for a world that had none. Kernels that were compiled without obstacles
+    /// cannot step the world after this.
     pub(super) fn add_obstacles(&mut self, budget: Budget) -> Result<()> {
         self.obstacles = Some(Arc::new(DevicePlane::new(&self.device, &self.layout, budget)?));
         self.spec.obstacles = true;
@@ -122,20 +126,24 @@ impl Passes {
             (false, Some(_)) => block::bands_of(variant, TileStamps::TILE_ROWS, pass.generations),
             (false, None) => block::bands_covering(variant, height, pass.generations),
             (true, Some(_)) => BandShape::columns_of(TileStamps::TILE_ROWS),
-            // Keep the bands of a long range short. Its count has invocations for each row, and one band may take long.
+            // Under a long-range rule, counting the neighbours in even one band is slow. A submission cannot be smaller
+            // than a band, so keep the bands short.
             (true, None) if self.range.is_some() => BandShape::columns_of(4),
             (true, None) => BandShape::filling(&self.layout, 4),
         }
     }
 
-    /// Returns how many workgroups count a long range for each workgroup that steps it, or 0 under any other rule.
+    /// Returns how many workgroups of the neighbour-counting shader run for each workgroup of the stepping shader. It
+    /// is 0 unless the rule is long-range.
     fn count_workgroups(&self, shape: BandShape) -> u32 {
         if self.range.is_some() { QUARTERS * shape.rows } else { 0 }
     }
 
-    /// Submits the next part of a pass. If a whole pass is short, the submission repeats it up to `most_passes` times,
-    /// back and forth between the sources and the targets. Returns how many passes that finishes: none, or an odd
-    /// number, so that the result is in the targets.
+    /// Submits the next part of a pass. If the whole pass is short, one submission runs it several times, up to
+    /// `most_passes`, back and forth between `sources` and the pass's targets.
+    ///
+    /// Returns the number of passes that the submission completes. That is 0 if the pass has parts left. Otherwise it
+    /// is odd, so that the result ends up in the targets.
     pub(super) fn submit(&mut self, sources: &[&DevicePlane], pass: &mut GpuPass, most_passes: u32) -> Result<u32> {
         /// The most dispatches in a submission. Recording more would keep the host busy for as long as the device takes
         /// to run them.
@@ -158,8 +166,8 @@ impl Passes {
             pass.listing.map(|listing| self.stamps.prepare(range, self.control(&part, listing))).transpose()?;
         let targets: Vec<_> = pass.targets.iter().collect();
         let forth = self.bind(&part, sources, &targets)?;
-        // A pass of odd length under an alternating rule cannot be repeated, because the next one starts with the other
-        // step.
+        // Under an alternating rule, a pass of an odd number of generations cannot be repeated as it is, because the
+        // next pass must start with the opposite parity.
         let is_repeatable = is_whole && !(self.spec.world.rule.alternates() && pass.generations % 2 == 1);
         let most_passes = if is_repeatable { most_passes.min((MOST_DISPATCHES / forth.len()) as u32) } else { 1 };
         let passes = ((fitting as u32).min(most_passes).max(1) - 1) | 1;
@@ -192,7 +200,8 @@ impl Passes {
         Ok(if ends_pass { passes } else { 0 })
     }
 
-    /// Returns how many planes this part compares with their state before the pass, in order to stamp the changes.
+    /// Returns how many planes this part of a pass compares before and after, to find the tiles that changed. It is all
+    /// of them if the part includes the last generation of a pass that advances the world, and otherwise none.
     fn compared_planes(part: &PassPart) -> usize {
         let PassPart { pass, legs, .. } = part;
         if pass.purpose == PassPurpose::Advance && legs.end == pass.legs() { pass.targets.len() } else { 0 }

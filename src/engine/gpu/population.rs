@@ -53,10 +53,12 @@ pub(super) struct FlipCount {
 
 /// A change to the known counts, which is applied in order once its submission has finished.
 enum CountUpdate {
-    /// A count of all the live cells, with the event number and the generation at which it was taken.
+    /// A count of all the live cells, with the number of the last event (a pass or an edit) before it, and the
+    /// generation at which it was taken.
     Whole(PlaneCount, u64, BigUint),
     Flips(FlipCount),
-    /// The end of an edit, with its event number and the bounding box of its flips of live cells.
+    /// The end of an edit, with its event number and the bounding box of the cells that it set or cleared, not counting
+    /// obstacles.
     Edited(u64, Option<Rect>),
 }
 
@@ -67,7 +69,8 @@ pub(super) struct PopulationCounter {
     known: Census,
     /// The generation of the known counts, or `None` until the first counts have arrived.
     known_generation: Option<BigUint>,
-    /// The number of the event after which the known counts are exact, or `None` if they are exact for no event.
+    /// The number of the event (a pass or an edit) whose result `known` describes exactly. It is `None` if `known` is
+    /// only approximate, as when an edit may have shrunk the bounding box.
     exact_at: Option<u64>,
     /// Whether the edit in progress has removed a live cell.
     has_removed: bool,
@@ -120,7 +123,8 @@ impl PopulationCounter {
     }
 
     /// Returns the newest counts that have arrived, and starts a new count if they are out of date. `live` is the
-    /// current plane, after `event`. Only the very first count is waited for.
+    /// current plane of live cells, and `event` is the number of the latest pass or edit. This blocks only for the very
+    /// first count.
     pub(super) fn poll(&mut self, live: &DevicePlane, event: u64, generation: &BigUint) -> Result<LatestCensus> {
         self.receive()?;
         if self.exact_at != Some(event) && (self.updates.is_empty() || self.known_generation.is_none()) {

@@ -17,13 +17,14 @@ use crate::platform::Instant;
 
 const MOST_IN_FLIGHT: usize = 2;
 const SUBMISSION_TIME: Duration = Duration::from_millis(8);
-/// The pace before any has been measured, in texel-generations a submission. Even software finishes that soon. Nothing
-/// that an adapter reports tells how fast it is, so later paces are measured.
+/// The amount of work to put in a submission until the device's speed has been measured, in texels times generations.
+/// It is small enough that even a software driver finishes it quickly. An adapter reports nothing that tells how fast
+/// it is.
 const FIRST_PACE: f64 = (1 << 20) as f64;
 /// Reading and writing a texel costs about as much as stepping it for this many generations.
 const ACCESS_COST: f64 = 3.0;
-/// The cost of a listed tile, as a multiple of the same area in a pass over the whole grid. Its halo, its listing and
-/// its comparison make the difference.
+/// How many times more it costs to step an area as a list of separate tiles than as part of the whole grid. Each tile
+/// has its own halo, and must also be listed beforehand and checked for changes afterwards.
 const LISTED_COST: f64 = 3.0;
 
 /// A description of the work in one submission.
@@ -33,10 +34,10 @@ pub(super) struct PassBatch {
     /// The number of generations in each pass.
     pub(super) generations: u32,
     pub(super) passes: u32,
-    /// The fraction of the grid that each pass covers, whether its tiles are asleep or awake.
+    /// The fraction of the grid that each pass covers, including any settled tiles that it skips.
     pub(super) coverage: f64,
     pub(super) is_listed: bool,
-    /// Whether the submission advances the world, which a look ahead does not.
+    /// Whether the submission advances the world. It does not if it only looks ahead to find the active cells.
     pub(super) advances: bool,
     pub(super) ends_pass: bool,
 }
@@ -46,11 +47,12 @@ pub(super) struct FinishedBatch {
     pub(super) batch: PassBatch,
     /// The area that was really stepped, summed over the passes, as a multiple of the whole grid.
     pub(super) stepped: f64,
-    /// The fraction of the grid's tiles that the submission's last pass stamped.
+    /// The fraction of the grid's tiles that were at or near a change in the submission's last pass. It is 0 for a pass
+    /// over the whole grid, which does not look for changes.
     pub(super) disturbed: f64,
     /// The time that the device took, or `None` if there are no valid timestamps and the host did not see it end.
     pub(super) measured_time: Option<Duration>,
-    /// The measured time, or else an estimate from the pace.
+    /// The measured time, or else an estimate from the device's recent speed.
     pub(super) time: Duration,
 }
 
@@ -58,22 +60,23 @@ pub(super) struct PassQueue {
     in_flight: VecDeque<(Arc<Submission>, PassBatch, Instant)>,
     texels: f64,
     tiles: f64,
-    /// The work that fits in one submission, in texel-generations, as last measured.
+    /// The amount of work that the device can do in [`SUBMISSION_TIME`], in texels times generations, as last measured.
     pace: f64,
     most_pace: f64,
     /// When the oldest submission in flight was last seen unfinished.
     seen_busy: Option<Instant>,
-    /// When the last submission to finish was seen finished.
+    /// The time at which the host noticed that the previous submission had finished.
     last_end: Instant,
     /// The timestamps of the last submission to finish.
     last_timestamps: Range<Duration>,
 }
 
 impl PassQueue {
-    /// Makes an empty queue for a grid. `texels` is the grid's number of texels, multiplied by the rule's cost.
+    /// Makes an empty queue for a grid of `tiles` tiles. `texels` is the grid's number of texels, multiplied by the
+    /// rule's cost relative to Life.
     pub(super) fn new(device: &Device, texels: f64, tiles: u64) -> Self {
-        // Cap the pace on software. Lavapipe's timestamps can be far too short, which would make submissions ever
-        // longer.
+        // On a software driver, cap the work in a submission. Lavapipe's timestamps can make work seem far quicker than
+        // it was, which would make submissions ever longer.
         let most_pace = if device.is_software() { 4.0 * FIRST_PACE } else { f64::MAX };
         Self {
             in_flight: VecDeque::new(),
@@ -87,8 +90,8 @@ impl PassQueue {
         }
     }
 
-    /// Returns how many passes of `depth` generations fit in a submission, which may be less than one. For a pass that
-    /// skips, `awake` is the fraction of the tiles that it steps.
+    /// Returns how many passes of `depth` generations fit in a submission, which may be less than one. `awake` is the
+    /// fraction of the tiles that a pass steps if it skips settled ones, and `None` if it steps the whole grid.
     pub(super) fn fitting_passes(&self, depth: u32, awake: Option<f64>) -> f64 {
         self.pace / self.cost(depth, awake.map_or(1.0, |share| LISTED_COST * share))
     }
@@ -118,9 +121,11 @@ impl PassQueue {
         oldest.map_or(Polled::Ready(()), |(submission, ..)| Polled::Pending(Blocker::Device(submission.clone())))
     }
 
-    /// Removes the oldest submission if it has finished, adjusts the pace by its time, and returns its outcome.
+    /// Removes the oldest submission if it has finished, and returns its outcome. The time that it took is used to size
+    /// later submissions.
     pub(super) fn take_finished(&mut self) -> Result<Option<FinishedBatch>> {
-        /// The host can time a submission itself if it sees it finished within this long of seeing it busy.
+        /// Without valid timestamps, the host times a submission by its own clock. That is accurate enough only if the
+        /// host saw the submission still running at most this long before it saw it finished.
         const SHARP: Duration = Duration::from_millis(3);
         let Some(&(ref submission, batch, submitted)) = self.in_flight.front() else { return Ok(None) };
         if !submission.is_done()? {
@@ -141,8 +146,8 @@ impl PassQueue {
         self.in_flight.pop_front();
         let cost = self.cost(batch.generations, stepped * if batch.is_listed { LISTED_COST } else { 1.0 });
         let time = measured_time.unwrap_or(SUBMISSION_TIME.mul_f64(cost / self.pace));
-        // Adjust the pace only by a large or a slow submission. A small one is mostly overhead, and says nothing about
-        // a full one.
+        // Learn the device's speed only from a large or a slow submission. A small one is mostly overhead, and says
+        // nothing about how long a full one would take.
         if measured_time.is_some() && (cost > self.pace / 4.0 || time > SUBMISSION_TIME) {
             self.pace = (cost * SUBMISSION_TIME.div_duration_f64(time))
                 .clamp(self.pace / 2.0, 4.0 * self.pace)
@@ -152,9 +157,12 @@ impl PassQueue {
     }
 }
 
-/// Returns the time of a pass by its timestamps, or `None` if they cannot be its own. All passes share one pair, and a
-/// driver may leave an earlier value in either. So each must be later than it was the last time, and they must be no
-/// further apart than the host has waited. Any overlap with the last pass is left out.
+/// Returns how long a submission took by its timestamps, or `None` if they cannot be trusted. Time that overlaps the
+/// previous submission is left out. `last` holds that submission's timestamps, and is updated.
+///
+/// All submissions share one pair of timestamp queries, and a driver may leave an old value in either. So each
+/// timestamp must be later than its value in `last`, and the result must not exceed `waited`, the time since the work
+/// was submitted.
 fn fresh_time(timestamps: Range<Duration>, last: &mut Range<Duration>, waited: Duration) -> Option<Duration> {
     let last = std::mem::replace(last, timestamps.clone());
     let time = timestamps.end.checked_sub(timestamps.start.max(last.end));

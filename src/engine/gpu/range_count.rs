@@ -17,13 +17,15 @@ use crate::rule::RangeRule;
 use crate::uniform::uniform;
 use crate::world::Spec;
 
-/// The spare words at the end of each row of signals, which the counts of a row's last texel read into.
+/// The words of padding at the end of each row in the buffer of cells to be counted. Counting the neighbours of a row's
+/// last texel reads past the row's end, into this padding.
 const SPARE_WORDS: u32 = 8;
 /// The number of invocations that share the counting of one texel.
 pub(super) const QUARTERS: u32 = 4;
 
 uniform! {
-    /// One term of a neighbourhood's count: up to 32 cells of one row of a signal, which share a weight.
+    /// One term of the sum that gives a cell's neighbour count: up to 32 cells of one row, which share a weight. They
+    /// are read from a *signal*, a copy of the grid with one bit for each cell (see `shaders/range.wgsl`).
     struct RangeTerm {
         signal: u32,
         /// The offset of the term's first cell from the cell being counted, plus the margins so that it is not
@@ -127,7 +129,8 @@ impl RangeSources {
             .join("\n")
     }
 
-    /// Returns the WGSL with which the stepping shader reads the answers of the count.
+    /// Returns the WGSL with which the stepping shader reads each cell's *answer*, which is whether its neighbour count
+    /// gives a live cell.
     pub(super) fn answers(&self) -> String {
         self.common() + include_str!("../../../shaders/range_answer.wgsl")
     }
@@ -140,7 +143,7 @@ pub(super) struct RangeCounter {
     rows_source: String,
     /// The source of the counting shader for even generations, and for odd ones.
     count_sources: [String; 2],
-    /// The number of words in all the rows of one signal, including the margins.
+    /// The number of words in one signal (a copy of the grid with one bit for each cell), including its margins.
     words: u32,
     signals: wgpu::Buffer,
     terms: wgpu::Buffer,
@@ -174,7 +177,8 @@ impl RangeCounter {
         })
     }
 
-    /// Prepares the dispatch that copies the whole grid into rows of signals, with which each generation starts.
+    /// Prepares the first dispatch of each generation, which copies the grid into the plain rows of bits from which
+    /// neighbours are counted.
     pub(super) fn bind_rows(&self, sources: &[&DevicePlane]) -> Result<BoundDispatch> {
         let (pipeline, layout) =
             (self.device.pipeline(self.rows_source.clone())?, self.device.uniform(&self.layout.slabs()[0]));

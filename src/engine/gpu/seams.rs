@@ -1,10 +1,14 @@
-//! The seams of a glued grid: the edges that are not joined as a torus's are.
+//! Steps the cells along the *seams* of a glued grid, such as a Klein bottle. A seam is an edge that is joined with a
+//! twist or a shift, or in any other way that a torus's edges are not.
 //!
-//! Beyond a twisted edge a rule acts in a mirror, and at some corners no neighbourhood is flat, so a halo cannot be
-//! stepped for several generations. A pass of n generations therefore treats the grid as a torus, which is wrong only
-//! within n cells of a seam. Beforehand, strips 2n cells thick along the seams are copied to a buffer, and stepped
-//! there one generation at a time with the true cells beyond each edge. Their outer halves are then still right, and
-//! the pass takes those as it stores its blocks.
+//! The block kernel makes several generations at once by also stepping a halo of cells from beyond each edge. That
+//! fails at a seam, because beyond a twisted edge the rule acts as its mirror image, and around some corners the cells
+//! do not form a flat grid.
+//!
+//! A pass of n generations therefore treats the grid as a torus, which is wrong only within n cells of a seam.
+//! Beforehand, *strips* 2n cells thick along the seams are copied to a buffer, and stepped there one generation at a
+//! time with the true cells beyond each edge. The n cells of each strip that are nearest the seam are then still right,
+//! and the pass stores those in place of its own results.
 
 use std::sync::Arc;
 
@@ -22,8 +26,8 @@ use crate::world::{GluedGrid, Gluing, Spec, Topology};
 
 const STRIPS: u32 = 12;
 const STRIP_TEXELS: u32 = 13;
-/// The number of rows that one invocation steps. With more, a card would wait for each in turn; with fewer, the rows
-/// between bands would be read too often.
+/// The number of rows of a strip along a seam that one invocation steps. More would leave a card with too little work
+/// to do in parallel. Fewer would waste reads, because each invocation also reads the rows above and below its own.
 const BAND_ROWS: u32 = 4;
 /// The number of invocations in a workgroup of the strips' shaders.
 const STRIP_LANES: u32 = KernelVariant::MOST_INVOCATIONS;
@@ -56,13 +60,15 @@ uniform! {
         /// The number of whole rows in the strip at the top, and in the strip at the bottom.
         top_rows: u32,
         bottom_rows: u32,
-        /// The number of texels in the left and right strips together, in each of the rows between.
+        /// The number of texels that the left and right strips together take from each row that lies between the top
+        /// and bottom strips.
         sides: u32,
         /// The number of texels in all the strips of one plane.
         texels: u32,
         /// The number of bands into which `shaders/seam_bands.wgsl` cuts the strips.
         bands: u32,
-        /// The half of the buffer that a dispatch reads first. The dispatch makes `steps` generations.
+        /// Which half of the buffer, 0 or 1, holds the strips when a dispatch starts. The dispatch makes `steps`
+        /// generations, and each reads one half and writes the other.
         first_half: u32,
         steps: u32,
     }
@@ -119,20 +125,22 @@ pub(super) struct SeamMender {
 pub(super) struct SeamPass<'a> {
     mender: &'a SeamMender,
     strips: SeamStrips,
-    /// The parameters of a dispatch that reads the buffer's first half first, and of one that reads its second half
-    /// first.
+    /// Two versions of the dispatch parameters, indexed by the half of the buffer that holds the strips when the
+    /// dispatch starts.
     params: [wgpu::Buffer; 2],
 }
 
 impl SeamMender {
-    /// Returns the size of the buffer that the deepest pass needs.
+    /// Returns the size of the buffer for the strips along the seams, which is enough for a pass of the most
+    /// generations.
     pub(super) fn bytes(world: Spec, grid: Grid) -> u64 {
         let strips = SeamStrips::new(grid, SeamEdges::of(world.topology), KernelVariant::MOST_DEPTH);
         2 * 16 * u64::from(strips.texels) * world.rule.planes() as u64
     }
 
     pub(super) fn new(device: &Arc<Device>, layout: &PlaneLayout, world: Spec, budget: Budget) -> Result<Self> {
-        /// The most bytes of one plane, in both halves of the buffer, whose strips one dispatch can cover.
+        /// The largest buffer, in bytes for each plane, whose strips fit within the limit on workgroups in one
+        /// dispatch.
         const MOST_BYTES: u64 = 16 * (BAND_ROWS * STRIP_LANES) as u64 * u16::MAX as u64;
         let (bytes, mut lease) = (Self::bytes(world, layout.grid()), budget.lease());
         if bytes > device.most_storage_bytes().min(MOST_BYTES * world.rule.planes() as u64) {
@@ -140,8 +148,9 @@ impl SeamMender {
             return Err(error.with_remedy(Remedy::UseEngine(&[EngineKind::Cpu])));
         }
         lease.grow_to(bytes)?;
-        // One workgroup steps this many bands in about the time that a dispatch costs. An alternating rule needs a
-        // dispatch for each generation anyway, because its shader changes.
+        // A single workgroup can make every generation in one dispatch, but must take its bands in turn. That pays up
+        // to this many bands, which take about as long as the overhead of a dispatch. It is never possible under an
+        // alternating rule, whose even and odd generations have different shaders.
         let most_bands_at_once = match device.is_software() {
             _ if world.rule.alternates() => 0,
             true => 16 * STRIP_LANES,

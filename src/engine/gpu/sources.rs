@@ -36,29 +36,32 @@ uniform! {
         tile_rows: u32,
         /// The distance in cells that a change can travel in one pass.
         reach: i32,
-        /// 1 if the tiles at the left and right edges never sleep. `wakes_ends` says the same of the top and bottom.
-        /// Tiles at the seams of a glued grid stay awake, because stamps do not cross seams.
+        /// 1 if the tiles at the left and right edges are never skipped. `wakes_ends` says the same of the top and
+        /// bottom. This is set for the twisted or shifted edges of a glued grid, because a change on one side of such
+        /// an edge does not wake the tiles on the other.
         wakes_sides: u32,
         wakes_ends: u32,
     }
 }
 
 uniform! {
-    /// The state that the dispatches of one submission hand on to each other, while they list and step the awake tiles.
+    /// The state that the dispatches of one submission hand on to each other, while they list and step the *awake*
+    /// tiles, which are those near a recent change.
     pub(super) struct SleepControl {
-        /// The newest stamp. A tile is awake if its stamp is one of the last `events` up to this one.
+        /// The number of the latest event (a pass or an edit). Each tile is stamped with the number of the last event
+        /// that changed a cell near it, and is awake if that is among the last `events` events.
         stamp: u32,
         events: u32,
-        /// The number of workgroups that are dispatched for each `LANES` tiles of the list, apart from those of the
-        /// step.
+        /// How many workgroups run for every `LANES` awake tiles to compare planes and to count long-range neighbours.
+        /// `shaders/launch.wgsl` needs this to work out how many workgroups should finish in all.
         dispatches: u32,
         /// The number of dispatches of the stepping kernel. One of its workgroups takes `step_tiles` tiles, and
         /// `step_layers` is its size in the y dimension.
         steps: u32,
         step_tiles: u32,
         step_layers: u32,
-        /// Three counts of tiles: those listed so far for this pass, those stepped in all the submission's passes, and
-        /// those stamped in this pass.
+        /// Three counts of tiles: `listed` have been found awake so far for this pass, `stepped` have been stepped in
+        /// all the submission's passes, and `disturbed` are near a cell that this pass has changed.
         listed: u32,
         stepped: u32,
         disturbed: u32,

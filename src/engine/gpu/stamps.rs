@@ -1,5 +1,8 @@
-//! The stamps by which tiles sleep, and the dispatches that make the list of those awake and step it. All of that
-//! happens on the device, which is told only which stamps count.
+//! Lets a pass skip the tiles of the grid that have settled.
+//!
+//! Passes and edits are numbered *events*. Each tile has a *stamp*, the number of the last event that changed a cell
+//! near it, and is *awake* if its stamp is recent (see `engine/sleep.rs`). The device keeps the stamps, lists the awake
+//! tiles and steps that list. The host only tells it how recent a stamp must be.
 
 use std::sync::Arc;
 
@@ -11,8 +14,8 @@ use crate::gpu::bands::{BandList, BandRange, BandShape, Bands, MOST_BANDS, OWN_B
 use crate::gpu::{BoundDispatch, Device, DevicePlane, PlaneLayout, Recording, Workgroups};
 
 impl SleepControl {
-    /// Returns the control block for the start of the event that will have `stamp`. If `awake` is `None`, every tile is
-    /// awake.
+    /// Returns the initial state for a pass that will mark the tiles that it changes with `stamp`. `awake` says which
+    /// tiles the pass must step, and `None` means all of them.
     pub(super) fn before(stamp: u32, awake: Option<Awake>) -> Self {
         Self { stamp: stamp.wrapping_sub(1), events: awake.map_or(u32::MAX, |awake| awake.events), ..Self::default() }
     }
@@ -39,8 +42,9 @@ pub(super) enum ListReader {
 pub(super) struct ListedPass<'a> {
     stamps: &'a TileStamps,
     range: BandRange,
-    /// The two dispatches that make the list of tiles. The dispatches that follow them must be exactly as many as the
-    /// [`SleepControl`] says, or the tally will be wrong.
+    /// The two dispatches that list the awake tiles and size the dispatches that cover them. The dispatches that follow
+    /// must be exactly as many as the [`SleepControl`] says, or the device's count of finished workgroups will not
+    /// match, and the work will be reported as lost.
     pub(super) listing: [BoundDispatch; 2],
     compare: Bands,
     control: wgpu::Buffer,
@@ -49,15 +53,15 @@ pub(super) struct ListedPass<'a> {
 impl TileStamps {
     pub(super) const TILE_ROWS: u32 = PlaneLayout::SLAB_ALIGNMENT;
 
-    /// The shaders that [`Self::prepare`] uses, which are compiled together with a kernel that skips.
+    /// The shaders that [`Self::prepare`] uses. They are compiled together with any kernel that skips settled tiles.
     pub(super) const SHADERS: [EngineShader; 3] = [EngineShader::Wake, EngineShader::Launch, EngineShader::Compare];
 
     pub(super) fn count(layout: &PlaneLayout) -> u64 {
         u64::from(layout.columns()) * layout.grid().height().div_ceil(Self::TILE_ROWS.into())
     }
 
-    /// Returns whether a grid's stamps fit in one buffer. If they do not, they are not allocated, and no tile may
-    /// sleep.
+    /// Returns whether one buffer can hold a stamp for every tile of a grid. If it cannot, the stamps are not
+    /// allocated, and no tile may be skipped.
     pub(super) fn fit(device: &Device, layout: &PlaneLayout) -> bool {
         4 * (Self::count(layout) + 1) <= device.most_storage_bytes()
     }
@@ -107,14 +111,16 @@ impl ListedPass<'_> {
         BandList { bands: &self.stamps.list, workgroups }
     }
 
-    /// Prepares a dispatch that stamps the tiles near any cell that differs between two planes.
+    /// Prepares a dispatch that compares a plane before and after a pass, and stamps the tiles near any changed cell so
+    /// that they are stepped again.
     pub(super) fn bind_comparison(&self, source: &DevicePlane, result: &DevicePlane) -> BoundDispatch {
         let buffers = [(PARAMS, &self.stamps.params), (STAMPS, &self.stamps.stamps), (CONTROL, &self.control)];
         let list = Some(self.list_for(ListReader::Comparison));
         self.compare.bind(self.range, list, &[(SOURCE, source), (RESULT, result)], &buffers)
     }
 
-    /// Makes the [`SleepControl`] the submission's output.
+    /// Makes the submission read back the [`SleepControl`], from which the host learns how many tiles were stepped and
+    /// how many were near a change.
     pub(super) fn output_counts(&self, recording: &mut Recording) {
         recording.set_output(&self.control, size_of::<SleepControl>() as u64);
     }

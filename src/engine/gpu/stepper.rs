@@ -22,22 +22,23 @@ use crate::gpu::DevicePlane;
 use crate::memory::Budget;
 use crate::world::World;
 
-/// When more than this fraction of the tiles is awake, stepping the whole grid is quicker. A listed tile has half as
-/// many rows again for its halo, and is read, written and compared every 6 generations, whereas the whole grid is read
-/// and written every 16.
+/// When more than this fraction of the tiles is awake (near a recent change), it is quicker to step the whole grid than
+/// only those tiles. A tile that is stepped alone needs half as many rows again for its halo, and is read, written and
+/// compared every 6 generations, whereas the whole grid is read and written every 16.
 const MOST_AWAKE: f64 = 0.25;
-/// The number of generations in a pass that skips. Periods 1, 2, 3 and 6 sleep through it.
+/// The number of generations in a pass that skips settled tiles. Oscillators of period 1, 2, 3 and 6 are unchanged by
+/// such a pass, so they count as settled.
 const SKIPPING_DEPTH: u32 = 6;
-/// The smallest grid that skips on hardware. A smaller one is stepped in less time than the three further dispatches of
-/// skipping take.
+/// The fewest cells for which a hardware device skips settled tiles. Skipping takes three further dispatches, and a
+/// smaller grid can be stepped whole in less time than those take.
 const LEAST_CELLS_TO_SKIP: u64 = 1 << 24;
 
 /// The planes that a stepper starts with.
 pub(super) struct StepperPlanes {
     pub(super) state: PingPong<DevicePlane>,
     pub(super) active_cells: Spares<DevicePlane>,
-    /// The planes for the generation in the middle of a pass that skips under the general kernel, or `None` if there is
-    /// no room for them.
+    /// The planes that hold the intermediate generation when the general kernel makes two generations in one pass, as
+    /// it does to skip settled tiles. This is `None` if there is no room for them.
     pub(super) middle: Option<Arc<[DevicePlane]>>,
     /// The budget for any further planes on the device.
     pub(super) budget: Budget,
@@ -47,13 +48,13 @@ pub(super) struct Stepper {
     pub(super) planes: PingPong<DevicePlane>,
     active_cells: Spares<DevicePlane>,
     middle: Option<Arc<[DevicePlane]>>,
-    /// The middle planes hold the generation that follows the grid as it was after this event. It is `None` if their
-    /// contents are incomplete.
+    /// Says what `middle` holds: the grid as it was after the pass or edit with this event number, stepped by one more
+    /// generation. It is `None` if the contents of `middle` are incomplete.
     middle_event: Option<u64>,
     pub(super) passes: Passes,
     pub(super) schedule: SleepSchedule,
     budget: Budget,
-    /// The effort of the submissions that have finished since the engine last took this value.
+    /// The work done and the time taken by the submissions that have finished since the engine last took this value.
     pub(super) effort: Effort,
     kernels: CompiledKernels,
     tuner: Tuner,
@@ -61,15 +62,15 @@ pub(super) struct Stepper {
     in_progress: Option<GpuPass>,
     /// The scratch copy with which the general kernel finds active cells. It is made when first needed.
     scratch: Option<ScratchRun>,
-    /// The fraction of the tiles that the last finished pass with stamps disturbed.
+    /// The fraction of the tiles that were at or near a change, in the last finished pass that looked for changes.
     disturbed: f64,
-    /// The fraction of the tiles that the finished parts of the next such pass have disturbed so far.
+    /// The running total that becomes `disturbed` once every submission of a pass has finished.
     disturbed_so_far: f64,
-    /// The cell updates that may still be made without skipping. This spares a small job from compiling the kernel that
-    /// skips.
+    /// How many more cell updates may be made before the engine starts to skip settled tiles. Skipping needs a kernel
+    /// of its own, and this spares a small job from compiling it.
     unskipped_allowance: u64,
-    /// Whether the kernel for obstacles should be compiled ahead, after the next pass. That is done for a document, in
-    /// which the user may draw an obstacle at any time.
+    /// Whether to compile a kernel that handles obstacles after the next pass, before the world has any. That is done
+    /// for a world that is open for editing, in which the user may draw an obstacle at any time.
     expects_obstacles: bool,
 }
 
@@ -112,8 +113,8 @@ impl Stepper {
             Some(pass) if pass.purpose == PassPurpose::ActiveCells => {
                 pass.targets.into_iter().for_each(|plane| self.active_cells.put(Arc::new(plane), None))
             }
-            // The abandoned pass has left the next event's stamp on some tiles. That may wake more tiles than
-            // necessary, but never fewer.
+            // The abandoned pass may already have marked some tiles as changed. That is harmless, because at worst they
+            // are stepped when they could have been skipped.
             Some(pass) => self.planes.put_back(pass.targets),
             None => {}
         }
@@ -150,7 +151,8 @@ impl Stepper {
         };
         let (depth, is_stamped) = (pass.generations, pass.listing.is_some());
         let is_probe = is_stamped && self.disturbed > MOST_AWAKE;
-        // Repeating a pass would overwrite the front planes, which must not happen while they are on loan.
+        // A repeated pass writes back into the planes of the current generation, which must not happen while anything
+        // else, such as the window, holds them.
         let is_lent = self.planes.fronts.iter().any(|front| Arc::strong_count(front) > 1);
         let passes = self.passes.submit(
             &self.planes.sources(),
@@ -167,7 +169,8 @@ impl Stepper {
         }
         self.planes.flip(pass.targets, self.schedule.now() - 1);
         if is_probe {
-            // The probe's result arrives later. Until then, schedule by the last known share of disturbed tiles.
+            // This pass is a probe, which checks whether enough of the grid has settled for skipping to pay. Its result
+            // arrives later, so until then assume that as many tiles are changing as last time.
             self.schedule.record_share(self.disturbed);
         }
         self.unskipped_allowance =
@@ -190,7 +193,9 @@ impl Stepper {
         spec.obstacles = false;
     }
 
-    /// Submits the passes that find the active cells, and returns their plane. Returns `None` if it is cancelled.
+    /// Submits the passes that find the active cells, which are those that will differ [`LOOK_AHEAD`] generations on,
+    /// and returns a plane that marks them. `is_odd` is the parity of the present generation. Returns `None` if
+    /// `cancel` is set.
     pub(super) fn look_ahead(&mut self, is_odd: bool, cancel: &AtomicBool) -> Result<Polled<Option<Arc<DevicePlane>>>> {
         while !cancel.load(Ordering::Relaxed) {
             let variant = self.passes.spec.for_tiles(self.tuner.best());
@@ -215,7 +220,8 @@ impl Stepper {
         Ok(Polled::Ready(None))
     }
 
-    /// Makes one submission of the block kernel's look ahead. Returns the plane of active cells if that was the last.
+    /// Makes one submission toward finding the active cells with the block kernel. Returns their plane once the last
+    /// submission has been made.
     fn write_active_cells(&mut self, kernel: Arc<CompiledKernel>, is_odd: bool) -> Result<Option<DevicePlane>> {
         let mut pass = self.in_progress.take().map_or_else(|| self.next_look_ahead(kernel, is_odd), Ok)?;
         if self.passes.submit(&self.planes.sources(), &mut pass, 1)? > 0 {
@@ -225,7 +231,8 @@ impl Stepper {
         Ok(None)
     }
 
-    /// Makes one submission of the general kernel's look ahead. Returns the plane of active cells if that was the last.
+    /// Makes one submission toward finding the active cells with the general kernel, which steps a scratch copy of the
+    /// world and compares it with the present. Returns their plane once the last submission has been made.
     fn step_scratch(&mut self, comparison: &CompiledKernel, is_odd: bool) -> Result<Polled<Option<DevicePlane>>> {
         let Some(kernel) = self.best_kernel()? else { return Ok(Polled::Pending(Blocker::Compiler)) };
         let present = self.planes.sources();
@@ -277,7 +284,8 @@ impl Stepper {
         self.collect().map(|()| self.passes.queue.poll_room())
     }
 
-    /// Returns the cost of one generation in cell updates, which on a small grid is that of a dispatch.
+    /// Returns the cost of one generation in cell updates. That is the number of cells, unless the grid is so small
+    /// that the overhead of a dispatch costs more.
     fn pass_cells(&self) -> u64 {
         /// A dispatch costs about as much as stepping this many cells.
         const DISPATCH_CELLS: u64 = 1 << 17;
@@ -301,14 +309,16 @@ impl Stepper {
         self.tuned_kernel(|tuner| Some(tuner.best()))
     }
 
-    /// Returns the kernel for the next pass, and whether that pass skips. While a kernel is being compiled, another
-    /// stands in for it. Returns `None` if no kernel is ready.
+    /// Returns the kernel for a pass of at most `most` generations, and whether that pass skips settled tiles. While
+    /// the preferred kernel is being compiled, one that is ready stands in for it. Returns `None` if none is ready.
     fn next_kernel(&mut self, most: u32) -> Result<Option<(Arc<CompiledKernel>, bool)>> {
         let is_small = self.pass_cells().saturating_mul(most.into()) <= self.unskipped_allowance;
         if self.schedule.is_stamping() && !is_small {
             let variant = self.passes.spec.for_tiles(self.tuner.best());
             let listed = self.kernels.get(&self.passes.spec, variant, KernelUse::Listed)?;
-            // Nothing stands in for a kernel that the user has named, because that kernel is the one being checked.
+            // While the kernel that skips tiles is compiling, fall through and step the whole grid instead. But wait
+            // for it if no whole-grid kernel has been asked for, or if the user has named a variant in order to check
+            // it.
             if listed.is_some() || self.fixed_kernel.is_some() || !self.kernels.has_whole(&self.passes.spec) {
                 return Ok(listed.map(|kernel| (kernel, true)));
             }
@@ -331,13 +341,13 @@ impl Stepper {
             depth if is_stamped && most > depth => SKIPPING_DEPTH,
             depth => depth.min(most),
         };
-        // The planes were all allocated at the start. A new one is needed only if they have been freed or are still on
-        // loan, so the budget is not checked again.
+        // The planes were all allocated at the start. A new one is needed only if the spares have been freed or
+        // something else still holds them, so the budget is not checked again.
         let (front, budget) = (self.planes.live().clone(), self.budget.unlimited());
         let (targets, mut event) = self.planes.take(|| front.blank_like(budget))?;
         if middle.is_some() {
-            // A tile may sleep only if both the middle planes and the targets already hold its cells. The middle planes
-            // then count as incomplete until this pass is finished.
+            // A skipped tile is not written, so both the middle planes and the targets must already hold its cells. Go
+            // by whichever has the older contents. The middle planes then count as incomplete until this pass ends.
             event = event.min(self.middle_event.take());
         }
         let awake = self.schedule.awake(generations, event);
@@ -366,10 +376,10 @@ impl Stepper {
         })
     }
 
-    /// Returns a cautious estimate of the fraction of the tiles that a listed pass will step, which sets the size of
-    /// its submissions.
+    /// Returns a cautious estimate of the fraction of the tiles that will be awake in the next pass, which sets the
+    /// size of its submissions. `can_sleep` is false if the pass must step every tile.
     fn expected_share(&self, can_sleep: bool) -> f64 {
-        /// TileListing the tiles costs as much as stepping this fraction of them.
+        /// Listing the awake tiles costs about as much as stepping this fraction of all the tiles.
         const LISTING: f64 = 0.01;
         if can_sleep { (1.5 * self.disturbed + LISTING).min(1.0) } else { 1.0 }
     }

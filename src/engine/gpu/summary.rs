@@ -11,8 +11,8 @@ use crate::gpu::bands::{BandShape, Bands, OWN_BUFFER, SOURCE};
 use crate::gpu::{DevicePlane, PlaneLayout, Submission};
 use crate::memory::Budget;
 
-/// The coarsest level that the shader makes, because its blocks must not straddle two texels. The host makes any larger
-/// blocks from those.
+/// The shader's blocks are at most 2 to this power of cells wide, because a wider block would straddle two texels. The
+/// host makes any larger blocks by merging the shader's.
 const COARSEST_LEVEL: u32 = 4;
 
 pub(super) struct PendingSummary {

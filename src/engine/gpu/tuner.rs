@@ -59,7 +59,8 @@ impl Tuner {
         self.candidates.first().copied().filter(|_| self.speeds[0].time >= TRIAL_INTERVAL)
     }
 
-    /// Records the time that a variant took on the device, in passes of its full depth.
+    /// Records that a variant took `time` on the device to make `generations`. Only passes of the most generations that
+    /// the variant can make should be recorded, so that timings are comparable.
     pub(super) fn record(
         &mut self,
         variant: KernelVariant,
@@ -108,7 +109,8 @@ fn case_of(spec: &KernelSpec) -> String {
     format!("{} {}", job_class(spec.world, spec.grid), if spec.obstacles { "obstacles" } else { "clear" })
 }
 
-/// Returns the remembered variants for a case: the best so far, and then those still to be tried.
+/// Returns the variants that earlier trials left on record under the key `case`: the best so far, and then those still
+/// to be tried.
 fn recall(outcomes: &TrialOutcomes, case: &str) -> Option<Vec<KernelVariant>> {
     let variants: Vec<_> = outcomes.recall(TOPIC, case)?.lines().map_while(|line| line.parse().ok()).collect();
     (!variants.is_empty()).then_some(variants)

@@ -21,7 +21,8 @@ pub(crate) struct KernelVariant {
 }
 
 impl KernelVariant {
-    /// The number of generations for which the spare bits of one texel provide a halo.
+    /// The most generations in one pass for each texel of a block's width. A texel's spare bits hold a halo of this
+    /// many cells on each side, and each generation uses up one.
     pub(super) const TEXEL_DEPTH: u32 = 8;
     pub(super) const MOST_DEPTH: u32 = 2 * Self::TEXEL_DEPTH;
     const USUAL_INVOCATIONS: u32 = 64;

@@ -35,11 +35,12 @@ use crate::gpu::{Device, TEXEL_CELLS};
 
 /// The number of invocations that it takes to keep a large card busy.
 const FILLING_INVOCATIONS: u64 = 1 << 15;
-/// The number of texels that a block should hold, over all its planes. With the circuit's own values they come to about
-/// 128 registers.
+/// The number of texels that one invocation should keep in registers, over all planes. Together with the intermediate
+/// values of the rule's circuit, they take about 128 registers.
 const BLOCK_TEXELS: u32 = 16;
-/// The cost, as a multiple of Life's, from which a rule counts as heavy. Arithmetic is then the limit at 8 generations
-/// a pass, and a wider block would only take longer to compile.
+/// A rule counts as heavy if it costs at least this many times as much as Life. A heavy rule is limited by arithmetic,
+/// not memory, even at 8 generations a pass. So a block two texels wide, which allows 16, would gain nothing and take
+/// longer to compile.
 const HEAVY_COST: f64 = 6.0;
 
 impl KernelSpec {
@@ -52,8 +53,8 @@ impl KernelSpec {
         self.world.rule.planes() as u32 + u32::from(self.obstacles)
     }
 
-    /// Returns the rows for a block `texels` wide: as many as fit in its registers while a large card still gets enough
-    /// blocks.
+    /// Returns how many rows a block `texels` wide should have on a hardware device. It is as many as fit in registers,
+    /// or fewer if the grid would then have too few blocks to keep a large card busy.
     fn hardware_rows(&self, texels: u32) -> u32 {
         let fitting = if self.cost >= HEAVY_COST { 2 } else { BLOCK_TEXELS / (texels * self.held_planes()) };
         let filling = self.texels() / (u64::from(texels) * FILLING_INVOCATIONS);
@@ -64,7 +65,8 @@ impl KernelSpec {
     pub(crate) fn hardware_default(&self) -> KernelVariant {
         let texels = if self.world.rule.planes() == 1 && self.cost < HEAVY_COST { 2 } else { 1 };
         let rows = self.hardware_rows(texels);
-        // A taller workgroup has less halo, but a grid needs many of them to share out evenly.
+        // A larger workgroup covers more rows, and so spends less of its work on halo rows. But only a large grid then
+        // has enough workgroups to share evenly among the card's cores.
         let invocations = match self.texels() / u64::from(rows * texels) / FILLING_INVOCATIONS {
             0 => 64,
             1..16 => 128,
@@ -73,9 +75,9 @@ impl KernelSpec {
         self.fitted(KernelVariant::new(rows, texels, invocations))
     }
 
-    /// Returns the variant that a software driver starts on. Software has no limit on registers, and workgroup memory
-    /// and textures cost it as much as many generations. So its blocks are as large as will compile in a small part of
-    /// the time that a grid of this size is usually run for.
+    /// Returns the variant that a software driver starts on. Large blocks suit software, which has no limit on
+    /// registers and is slow to access workgroup memory and textures. But they are slow to compile, so a small grid,
+    /// whose runs are usually short, gets smaller blocks.
     fn software_default(&self) -> KernelVariant {
         let (rows, texels) = match self.texels() {
             _ if self.cost >= HEAVY_COST => (2, 1),
@@ -95,7 +97,8 @@ impl KernelSpec {
         }
     }
 
-    /// Returns the variant that steps the awake tiles, which are one texel wide, given the variant for the whole grid.
+    /// Returns the variant for a pass that steps only the unsettled tiles, each one texel wide. It is derived from
+    /// `whole`, the variant for a pass over the whole grid.
     pub(super) fn for_tiles(&self, whole: KernelVariant) -> KernelVariant {
         /// With its halo a tile is 44 rows tall, so two blocks of this height cover it exactly. Where blocks cannot be
         /// so large, `SHORT` ones overshoot it only a little.
