@@ -6,11 +6,13 @@ use super::rule_logic::{Circuit, RuleLogic};
 use super::wgsl::FunctionBody;
 use crate::rule::Rule;
 
-/// The number of 32-bit words in a texel. Consecutive cells are dealt out over the words in turn.
+/// The number of 32-bit words in a texel. The cells are interleaved: cell `n` of a texel is bit `n / 4` of word `n %
+/// 4`.
 const WORDS: usize = 4;
-/// The most live values that fit in 128 GPU registers, beside the values that the kernel itself needs.
+/// The most values that a step can hold at once within 128 GPU registers, allowing for those that the rest of the
+/// shader needs.
 const FEW_VALUES: usize = 120;
-/// The most live values that fit likewise in 256 registers, which is the most that any card has.
+/// The most values that a step can hold at once within 256 GPU registers, which is the most that any card has.
 const MOST_VALUES: usize = 224;
 
 /// The size of the block of cells that one shader invocation holds.
@@ -21,7 +23,8 @@ pub(crate) struct BlockSize {
     pub(crate) texels: usize,
 }
 
-/// The wires of one row: for each word, its planes or its signals.
+/// The netlist's wires for one row of cells. Each word has a wire for each bit plane of the state, or else for each
+/// *signal*, which is a fact about a cell that its neighbours need.
 type RowWires<'a, const TERNARY: bool> = Vec<Vec<Wire<'a, String, TERNARY>>>;
 
 /// A rule's logic, prepared for the GPU's block kernel.
@@ -32,8 +35,9 @@ pub(crate) struct BlockLogic {
     planes: usize,
     /// The number of gates that step one word, as a measure of the rule's cost and of the length of its code.
     pub(crate) gates: usize,
-    /// Whether even the smallest block has more signals than fit in registers. The block is then one texel wide, and is
-    /// stepped in a loop over its words, which works out each signal again for every word that needs it.
+    /// Whether stepping even the smallest block at once would need more values than fit in registers. The block is then
+    /// one texel wide, and is stepped in a loop, one word at a time. That saves registers, but repeats the work that
+    /// neighbouring words would otherwise share.
     pub(crate) is_wordwise: bool,
 }
 
@@ -58,8 +62,9 @@ impl BlockLogic {
         matches!(self.even, RuleLogic::Sliced { circuit: Circuit::Life, .. })
     }
 
-    /// The number of bits that a block passes to the next for each cell of an edge row: the cell's signals or its
-    /// planes, whichever are fewer.
+    /// The number of bits for each cell of its top or bottom row that a block passes to the block above or below. It
+    /// passes either the cell's state or its signals (the facts about it that its neighbours need), whichever has fewer
+    /// bits.
     pub(crate) fn edge_bits(&self) -> usize {
         self.even.signal_count(self.planes).min(self.planes)
     }
@@ -112,8 +117,9 @@ impl BlockLogic {
             let [name, word] = [["west", ""], ["ring", ".x"], ["ring", ".y"]][column];
             (0..width(row)).map(|plane| body.input(format!("{name}{row}_{plane}{word}"))).collect()
         };
-        // The inputs are recorded in the order in which their signals are joined, so that one cell's signals can be
-        // dropped before the next cell's are made.
+        // Record the inputs in the order in which the logic combines them: row by row, and west, east, centre.
+        // `by_last_input` orders the gates to match, so the values worked out from one cell can be dropped before the
+        // next cell's are made.
         (0..rows + 2).for_each(|row| drop([0, 2, 1].map(|column| cell(row, column))));
         let signals = |row, column| match is_edge(row) && self.passes_signals() {
             true => cell(row, column),
@@ -170,9 +176,9 @@ impl BlockLogic {
     }
 }
 
-/// Chooses an order for a block's gates, and returns it with the peak number of live values. The order matters because
-/// drivers mostly keep it. Going along each pair of rows leaves the fewest copies, but going down each column of words
-/// holds fewer values.
+/// Chooses an order for a block's gates, and returns it with the most values that it holds at once. The order matters
+/// because drivers mostly keep it. Finishing one pair of rows before the next needs the fewest copies between
+/// registers. But if that holds too many values, and going down each column of words holds fewer, the latter is chosen.
 fn schedule<const TERNARY: bool>(body: &FunctionBody, next: &[RowWires<TERNARY>]) -> (Vec<usize>, usize) {
     let order_by = |key: fn(usize, usize) -> (usize, usize)| {
         let mut places: Vec<_> =
@@ -211,9 +217,10 @@ fn assignments<const TERNARY: bool>(name: &str, row: &RowWires<TERNARY>) -> Stri
     statements
 }
 
-/// Returns the signals to the west of a word's cells, at the cells, and to their east. These are usually the signals of
-/// the adjacent words. A texel's first and last words are each other's neighbours, shifted by one bit, with the missing
-/// bit taken from the adjacent texel.
+/// Returns the signals (the facts about a cell that its neighbours need) of the west neighbours of a word's cells, of
+/// the cells themselves, and of their east neighbours. Cells are interleaved over a texel's words, so the neighbours
+/// are usually just the adjacent words. A texel's first and last words are each other's neighbours, shifted by one bit,
+/// with the missing bit taken from the adjacent texel.
 fn neighbours<'a, const TERNARY: bool>(
     row: &RowWires<'a, TERNARY>,
     word: usize,

@@ -12,8 +12,8 @@ impl<B: Bits> Logic<B> for Life {
         if B::TERNARY {
             return Row::summed(west, centre, east);
         }
-        // The sum is coded as "odd" and "not all equal", which tells its four values apart with one gate fewer than
-        // binary digits do.
+        // The sum of the three cells is coded as two bits, "odd" and "not all equal". That tells 0, 1, 2 and 3 apart
+        // with one gate fewer than binary does.
         let (left, right) = (west.xor(centre), centre.xor(east));
         Row { west, centre, east, low: left.xor(east), high: left.or(right) }
     }

@@ -38,8 +38,8 @@ pub(crate) trait Bits: Copy {
     }
 }
 
-/// The cells of one row, with their west and east neighbours and the sum of the three. Three rows of results use that
-/// sum, so it is worked out once.
+/// The cells of one row, with their west and east neighbours and the sum of the three. The next states of this row and
+/// of those above and below all need that sum, so it is worked out once.
 #[derive(Clone, Copy)]
 pub(crate) struct Row<B> {
     pub(crate) west: B,

@@ -62,7 +62,8 @@ impl<I> Gate<I> {
     }
 }
 
-/// A list of gates in which each comes after its inputs. Equal gates are stored once, and wires fold constants away.
+/// A list of gates in which each comes after its inputs. Equal gates are stored once, and an operation on a [`Wire`]
+/// adds no gate if a constant input makes it needless.
 pub(super) struct Netlist<I> {
     gates: RefCell<IndexSet<Gate<I>, FxBuildHasher>>,
     /// Whether [`Operator::NotAnd`] costs one instruction. On a GPU it does not, so each NOT stays where it is written.
@@ -165,8 +166,8 @@ impl<I: InputName, const TERNARY: bool> Wire<'_, I, TERNARY> {
         Self { gate: self.netlist.add(operator, &inputs), ..self }
     }
 
-    /// If this wire is the NOT of another, returns that other. Always returns `None` in a netlist without AND-NOT,
-    /// which does not move NOTs toward its outputs.
+    /// If this wire is the NOT of another wire, returns that wire, so that the caller can fold the NOT into its own
+    /// gate. Always returns `None` unless the netlist `has_not_and`, because NOTs then stay where they are written.
     fn negated(self) -> Option<Self> {
         let gate = self.netlist.gate(self.gate);
         (self.netlist.has_not_and && gate.operator == Operator::Xor && gate.inputs[0] == ONES)

@@ -1,4 +1,4 @@
-//! The choice between sweeps and subgrids, which an engine on the processor makes once for its rule.
+//! The choice between the two ways to step cells on the processor, which an engine makes once for its rule.
 
 use std::sync::Arc;
 
@@ -9,9 +9,10 @@ use super::sweep::Sweeper;
 use crate::rule::Rule;
 
 pub(crate) enum RuleKernel {
-    /// Sweeps of bit-sliced logic, which step every rule that is logic.
+    /// Bit-sliced logic, swept down the rows. It steps every rule of range 1 apart from large rule tables.
     Sweeps(Arc<Sweeper>),
-    /// Subgrids, which step long ranges and large tables.
+    /// Kernels that hold a count or a byte for each cell of a small rectangle. They step long ranges and large rule
+    /// tables.
     Subgrids(Box<SubgridStepper>),
 }
 

@@ -1,5 +1,5 @@
-//! A whole rule of range 1 as logic, from the planes of its cells to their next planes, and the choice of its two-state
-//! circuit.
+//! Bit-sliced logic for any rule of range 1, which takes the bit planes of the cells' states and gives those of their
+//! next states. This module also chooses the two-state circuit at the heart of that logic.
 
 use std::sync::Arc;
 
@@ -12,7 +12,8 @@ use super::totalistic::Totalistic;
 use crate::rule::{BinaryRule, DecisionTree, Family, KernelKind, Neighbours, Rule};
 
 pub(super) enum RuleLogic {
-    /// A two-state circuit, with the logic of any further states around it.
+    /// A two-state circuit for births and survivals, wrapped in the logic of any further states, such as those of
+    /// Generations or History.
     Sliced { states: StateLogic, circuit: Circuit, neighbours: Neighbours },
     /// A decision tree, which `table_logic` turns into gates.
     Table(Arc<DecisionTree>),
@@ -46,7 +47,8 @@ impl RuleLogic {
         if let Self::Sliced { states, .. } = self { states.signal_counts().0 } else { planes }
     }
 
-    /// Works out a cell's signals from its planes. The signals are all that its neighbours need to know of it.
+    /// Works out a cell's *signals* from the bit planes of its state. They are the yes-or-no facts that its neighbours
+    /// need to know of it, such as whether it counts as live.
     pub(super) fn signals<B: Bits>(&self, planes: &[B]) -> Vec<B> {
         let Self::Sliced { states, .. } = self else { return planes.to_vec() };
         let mut signals = vec![planes[0]; states.signal_counts().0];
@@ -54,8 +56,8 @@ impl RuleLogic {
         signals
     }
 
-    /// Steps the planes of two cells, one above the other. `around` has the signals of the four rows that they read,
-    /// each from west to east.
+    /// Steps two cells, one above the other, whose bit planes are in `cells`. `around` has the result of
+    /// [`Self::signals`] for the four rows of three cells that surround and include them, each from west to east.
     pub(super) fn step_pair<B: Bits>(&self, around: &[[Vec<B>; 3]; 4], cells: &mut [Vec<B>; 2]) {
         let (states, mut circuit, neighbours) = match self {
             Self::Sliced { states, circuit, neighbours } => (states, circuit, neighbours),
@@ -72,7 +74,8 @@ impl RuleLogic {
             if signal < counted {
                 return circuit.next_pair(rows.map(|[west, centre, east]| circuit.row(west, centre, east)));
             }
-            // The OR is taken row by row, so that the two cells share the gates of their common rows.
+            // The answer is whether any neighbour gives this signal. The OR is taken row by row, so that the two cells
+            // share the gates of their common rows.
             let in_row = |top: usize, down: usize| {
                 let columns = [0, 2, 1].into_iter().filter(|across| neighbours.mask & 256 >> (3 * down + across) != 0);
                 columns.fold(nothing, |any, across| any.or(rows[top + down][across]))
@@ -100,14 +103,15 @@ impl Circuit {
         if *rule == BinaryRule::default() { Self::Life } else { Self::Searched(search(rule, effort)) }
     }
 
-    /// Returns a circuit that counts the neighbours, or `None` if the count does not decide the rule. Such a circuit
-    /// keeps little of each row, and can be compiled ahead of time.
+    /// Returns a circuit that counts the neighbours, or `None` if the count alone does not decide the rule. Such a
+    /// circuit needs only each row's cells and their sums, and its gates do not depend on a search, so it can be
+    /// compiled ahead of time.
     pub(super) fn counting(rule: &BinaryRule) -> Option<Self> {
         let counts = rule.counts()?;
         Some(if *rule == BinaryRule::default() { Self::Life } else { Self::Totalistic(Totalistic::new(counts)) })
     }
 
-    /// Returns the circuit for a shader, which always gets the middle effort of the search.
+    /// Returns the circuit for a shader. The search for it always takes the middle effort, of about 10 milliseconds.
     #[cfg(feature = "gpu")]
     pub(crate) fn for_shader(rule: &BinaryRule) -> Self {
         Self::shortest(rule, SearchEffort::Brief)

@@ -5,8 +5,8 @@
 //! cells that give the signal are the live ones. For the rest, it is whether any neighbour gives the signal. Last, each
 //! cell works out its next state from its present state and the answers.
 //!
-//! The planes hold states in the rule's `StateCode`. Everything is inlined, so that the lengths of the slices, and the
-//! states in comparisons, are constants.
+//! The bit planes hold each state as the rule's `StateCode` encodes it. Everything is inlined, so that the lengths of
+//! the slices, and the states in comparisons, are constants.
 
 use super::logic::Bits;
 use crate::rule::{Rule, StateCode, Suffix};
@@ -30,7 +30,9 @@ impl StateLogic {
         }
     }
 
-    /// Returns the number of signals, and how many of them, from the first, the two-state rule answers.
+    /// Returns two counts of signals, the facts that a cell shows to its neighbours. The first is the number of signals
+    /// in all. The second is how many of them, from the start, are fed to the two-state rule as live cells. For the
+    /// rest, a cell learns only whether any neighbour gives the signal.
     pub(crate) const fn signal_counts(self) -> (usize, usize) {
         match self {
             Self::Ageing(_) => (1, 1),
@@ -40,7 +42,8 @@ impl StateLogic {
         }
     }
 
-    /// Works out each cell's signals from the planes of its state.
+    /// Works out each cell's signals, the facts that its neighbours need to know of it, from the bit planes of its
+    /// state.
     #[inline(always)]
     pub(crate) fn signals<B: Bits>(self, planes: &[B], signals: &mut [B]) {
         match self {
@@ -51,7 +54,9 @@ impl StateLogic {
         }
     }
 
-    /// Replaces the planes of each cell's state with those of its next state, given the answer to each signal.
+    /// Replaces the bit planes of each cell's state with those of its next state. `answers` has what the cell has
+    /// learnt from its neighbours about each signal: the two-state rule's result, or whether any neighbour gives the
+    /// signal.
     #[inline(always)]
     pub(crate) fn update<B: Bits>(self, planes: &mut [B], answers: &[B]) {
         match self {
@@ -145,7 +150,8 @@ impl<B: Bits, const PLANES: usize> Transitions<B, PLANES> {
     }
 }
 
-/// Steps Generations. `on` is the two-state rule's answer, and a cell that does not survive goes on to its next state.
+/// Steps Generations. `on` is set for the cells that the two-state rule would make live. An occupied cell that does not
+/// stay in state 1 goes on to the next higher state, or from the last state to 0.
 #[inline(always)]
 fn age<B: Bits>(planes: &mut [B], states: u32, on: B) {
     let occupied = planes[0];
@@ -158,7 +164,8 @@ fn age<B: Bits>(planes: &mut [B], states: u32, on: B) {
     }
 }
 
-/// Steps History. States 3, 4 and 5 are marked cells, and state 6 kills the live cells beside it.
+/// Steps History. States 3, 4 and 5 are marked cells, and state 6 kills the live cells beside it. `on` is set for the
+/// cells that the two-state rule would make live, and `near_six` for those with a neighbour in state 6.
 #[inline(always)]
 fn update_history<B: Bits>(planes: &mut [B], on: B, near_six: B) {
     let (live, twos, fours) = (planes[0], planes[1], planes[2]);
@@ -169,8 +176,9 @@ fn update_history<B: Bits>(planes: &mut [B], on: B, near_six: B) {
     planes[2] = dies.select(is_marked, fours.and_not(is_born));
 }
 
-/// Works out Super's signals. The odd states from 13 up are live cells that leave no trail, and their three middle bits
-/// tell them apart.
+/// Works out the 18 facts about a cell that its neighbours need under a Super rule. The odd states from 13 up are live
+/// cells that leave no trail. Bits 1 to 3 tell those states apart, so a neighbour can learn whether all such cells
+/// around it are alike from whether each bit is set in any of them and clear in any.
 #[inline(always)]
 fn super_signals<B: Bits>(planes: &[B]) -> [B; 18] {
     let trailless = planes[0].and(planes[4].or(planes[3].and(planes[2])));
@@ -254,8 +262,8 @@ fn update_investigator<B: Bits>(planes: &mut [B], answers: &[B]) {
     let is_barren = answers[4].and_not(answers[5]);
     let (live, others) = (planes[0], &mut planes[1..]);
     let is_born = is(others, 0).and(is_forced.or(is_born.and_not(is_barren)));
-    // The blinking pairs of states 6 and 7, 10 and 11, and 12 and 13 differ in one bit. States 19 and 20 differ in
-    // three.
+    // Some states swap with a partner in every generation. Swapping 6 with 7, 10 with 11, or 12 with 13 flips the
+    // lowest bit, and swapping 19 with 20 flips the lowest three.
     let (blinks, blinks_widely) = (is_among(&others[1..], [3, 5, 6]), is_among(others, [19, 20]));
     others[0] = others[0].xor(blinks.or(blinks_widely));
     others[1] = others[1].xor(blinks_widely);

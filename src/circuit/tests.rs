@@ -72,7 +72,8 @@ fn the_search_finds_short_circuits() {
         let cell = |place: usize| netlist.input::<false>(place);
         let rows = [0, 3, 6, 9].map(|west| circuit.row(cell(west), cell(west + 1), cell(west + 2)));
         let needed = netlist.needed_for([circuit.next_pair(rows)[0].gate]);
-        // The allowance of 12 is for the gates of the three rows, which a kernel shares with the cells above and below.
+        // The test allows 12 extra gates for the sums of the three rows. They are counted here, but a kernel shares
+        // them with the cells above and below.
         let gates = needed.into_iter().filter(|&gate| !netlist.gate(gate).inputs().is_empty()).count();
         assert!(gates <= most_gates + 12, "{text} takes {gates} gates");
     }

@@ -8,7 +8,8 @@ type CentreFunction = u8;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Totalistic {
-    /// Entry `k` is for the totals 2k and 2k + 1. It has the result for the even total, and the XOR of both results.
+    /// Entry `k` is for the totals 2k and 2k + 1 of all nine cells. It has the next state for the even total, and the
+    /// XOR of the next states for both totals, each as a function of the centre cell.
     outcomes: [[CentreFunction; 2]; 5],
 }
 
@@ -36,14 +37,15 @@ struct TotalisticEvaluator<B> {
     outcomes: [[CentreFunction; 2]; 5],
     /// Whether a total of 1, 8 or 9 can give a live cell. In most rules none can, which saves gates.
     has_extremes: bool,
-    /// The value of each of the four functions of the centre, for both rows. Picking one by index is a load, which
-    /// leaves the arithmetic units free. The array is boxed so that the compiler can see that writing it leaves
-    /// `outcomes` alone.
+    /// The value of each [`CentreFunction`] (never, if dead, if live, always) for both rows of the pair. Picking one by
+    /// index is a load, which leaves the arithmetic units free. The array is boxed so that the compiler can see that
+    /// writing it leaves `outcomes` alone.
     of_centre: Box<[[B; 2]; 4]>,
 }
 
 impl<B: Bits> TotalisticEvaluator<B> {
-    /// The next state of row `which` of the pair, if the total is `2 * half`, or one more for the cells in `odd`.
+    /// Returns the next state of the upper row if `which` is 0, and of the lower if it is 1, supposing that the nine
+    /// cells total `2 * half`. For the cells that are set in `odd`, the total is taken to be one more.
     #[inline(always)]
     fn outcome(&self, half: usize, which: usize, odd: B) -> B {
         let [even, change] = self.outcomes[half];

@@ -77,8 +77,8 @@ fn expanded(table: u32, inputs: &[usize]) -> String {
     }
 }
 
-/// Returns the decision tree that a shader must walk, or `None` unless the rule is a table that is too large to be
-/// logic.
+/// Returns the decision tree in which a shader must look each cell up, if the rule is a table that is too large to be
+/// bit-sliced logic. Returns `None` for any other rule.
 pub(crate) fn walked_tree(rule: Rule) -> Option<Arc<DecisionTree>> {
     match rule.capabilities().kernel {
         KernelKind::Tree(definition) => Some(definition.tree()),
@@ -101,8 +101,8 @@ pub(crate) fn next_cells_body(rule: Rule, is_odd: bool) -> String {
             logic.step_pair(&around, &mut cells);
         }
     }
-    // The order in which the gates were recorded usually needs fewest registers. Super's many signals fit only if each
-    // is worked out just before it is needed.
+    // The order in which the gates were recorded usually needs fewest registers. But a Super rule needs 18 values from
+    // each neighbour, which fit in registers only if each is worked out just before it is used.
     if StateLogic::of(rule) == StateLogic::Super {
         return body.statements(body.needed_for(cells[0].iter().map(|wire| wire.gate)), "Cells", &cells[0]);
     }

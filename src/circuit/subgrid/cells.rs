@@ -51,9 +51,10 @@ pub(crate) struct Subgrid {
     pub(super) blocked: Vec<u64>,
     /// Whether the coordinates of the first cell have an odd sum, which decides the way that triangles point.
     pub(crate) has_odd_corner: bool,
-    /// Scratch planes for what each cell shows to its neighbours.
+    /// Scratch planes for the facts about each cell that its neighbours need, such as whether it is live.
     pub(super) signals: Vec<Vec<u64>>,
-    /// Scratch planes for what each cell learns from its neighbours.
+    /// Scratch planes for what each cell learns from its neighbours, such as whether their count gives birth or
+    /// survival.
     pub(super) answers: Vec<Vec<u64>>,
     /// Scratch space for kernels that hold a byte or a count for each cell.
     pub(super) scratch: [Vec<u32>; 2],

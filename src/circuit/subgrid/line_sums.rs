@@ -34,20 +34,21 @@ pub(super) struct LineSum {
     pub(super) lines: Vec<WeightedLine>,
     /// Whether the lines give only the difference from the count of the cell above, which must then be added.
     pub(super) is_incremental: bool,
-    /// The sums that give a live cell, indexed by the parity of the generation and then by the cell's state, 0 or 1.
+    /// The intervals of sums that give a live cell, indexed by the parity of the generation and then by the cell's
+    /// state: 0 for birth, and 1 for survival.
     pub(super) live_counts: [[Vec<RangeInclusive<i32>>; 2]; 2],
     /// The most by which the sums of two cells side by side can differ, if no state weighs more than 1.
     pub(super) steepest: i64,
 }
 
 impl LineSum {
-    /// Finds the form of the count with the fewest lines. `is_odd` is the parity of the cell's x + y, which matters
-    /// only to triangles.
+    /// Tries a few ways to write the neighbourhood's count as a sum over lines, and keeps the one with the fewest
+    /// lines. `is_odd` is the parity of the cell's x + y, which matters only on a triangular grid.
     pub(super) fn of(rule: &RangeRule, is_odd: bool) -> Self {
         let weights = Weights::of(rule, is_odd);
         let mut best: Option<(Vec<WeightedLine>, bool, i32)> = None;
-        // The centre may be given an extra weight of 1, so that it leaves no hole in the lines. The live counts are
-        // then shifted to match.
+        // Try adding 1 to the centre's weight, because a centre that is not counted would split a line in two. The
+        // counts that give birth and survival are then shifted to match.
         for (is_incremental, centre_excess) in [(true, 1), (true, 0), (false, 1), (false, 0)] {
             let most = best.as_ref().map_or(usize::MAX, |(lines, ..)| lines.len());
             let lines = cut_into_lines(weights.adjusted(centre_excess, is_incremental), most);
@@ -87,8 +88,8 @@ impl Weights {
         (y + self.extent) as usize * self.side() + (x + self.extent) as usize
     }
 
-    /// Returns the weights with `centre_excess` added at the centre. If `is_incremental`, the weights of the cell above
-    /// are then subtracted.
+    /// Returns the weights with `centre_excess` added at the centre. If `is_incremental`, the weights with which the
+    /// cell above counts the same cells are then subtracted, which leaves the difference between the two counts.
     fn adjusted(&self, centre_excess: i32, is_incremental: bool) -> Self {
         let mut values = self.values.clone();
         values[self.place_of([0, 0])] += centre_excess;

@@ -1,5 +1,6 @@
-//! Steps a rectangle of cells while it is in the cache, under the rules that have no sweeps: long ranges, and tables
-//! too large to be logic. `cpu` and `tiles` copy cells into a subgrid with a halo, step it, and keep the middle.
+//! Steps a *subgrid*, a rectangle of cells that fits in the cache, under the rules that have no bit-sliced logic: long
+//! ranges and large rule tables. The `cpu` and `tiles` engines copy cells into a subgrid with a margin (a halo) around
+//! them, step it, and keep the middle.
 
 mod cells;
 mod line_sums;

@@ -1,13 +1,15 @@
-//! Counts over a square, a diamond or a hexagon, with the same work and the same few rows of numbers at any range.
+//! Counts the live cells in a square, diamond or hexagonal neighbourhood. The work for each cell, and the few rows of
+//! numbers that are kept, are the same at any range.
 //!
-//! A cell's count is that of the cell above, plus the sums along the lines of the shape's outline. The sum along a line
-//! is that of the line one step back, plus the cell that enters and minus the cell that leaves. So only the cells at
-//! the ends of the lines are read. The subgrid is treated as a cylinder below blank rows, on which all of this is
-//! exact.
+//! A cell's count is that of the cell above, plus the cells along the shape's lower outline, minus those along the
+//! upper outline that it has left behind. Each outline is a few straight lines. The sum along a line is that of the
+//! line one step back, plus the cell that enters and minus the cell that leaves. So only the cells at the ends of the
+//! lines are read. To give the sums an exact start, each row is treated as wrapping round, and the rows above the
+//! subgrid as blank.
 //!
-//! A lane holds 16 adjacent cells, and each cell's number is in that lane of a different vector. The numbers have 16
-//! bits and wrap round. But adjacent counts are close, so one 32-bit count in each lane is enough to make the others
-//! exact.
+//! A 16-bit lane holds 16 adjacent cells, and their counts are in the same lane of 16 vectors. Those counts have 16
+//! bits, and may overflow. But the counts of adjacent cells are close, so one exact 32-bit count for each lane is
+//! enough to recover the other 15.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -19,7 +21,8 @@ use crate::cells::bits::{bit_range, bits_at};
 
 /// The number of cells in a lane.
 const CELLS: usize = 16;
-/// The most lines in one direction. Their changes are added up in signed 4-bit fields, which more lines would overflow.
+/// The most lines that an outline may have in one direction. The cells that enter and leave them are added up in signed
+/// 4-bit fields, which more lines would overflow.
 const MOST_LINES: usize = 7;
 
 /// A number for each cell of a vector.
@@ -32,7 +35,8 @@ pub(super) struct Outline {
 }
 
 impl Outline {
-    /// Returns `None` unless `sum` is incremental, and consists of a few level or diagonal lines of weight 1 or -1.
+    /// Returns `None` unless `sum` gives each count as a difference from that of the cell above, and consists of a few
+    /// horizontal or diagonal lines of weight 1 or -1.
     pub(super) fn of(sum: &LineSum, reach: usize) -> Option<Self> {
         let lines = [[1, 0], [1, 1], [-1, 1]].map(|step| {
             let is_wanted = |line: &&WeightedLine| DIRECTIONS[line.direction] == step && line.weight.abs() == 1;
@@ -44,7 +48,7 @@ impl Outline {
         (sum.is_incremental && has_all && fits).then_some(Self { lines, reach })
     }
 
-    /// Marks in the subgrid's answers the cells of `rows` whose counts give birth or survival.
+    /// Sets in `subgrid.answers[0]` the cells of `rows` whose counts give birth or survival.
     #[inline(always)]
     pub(super) fn answer<S: Simd>(
         &self,
@@ -102,8 +106,8 @@ impl<'a> RowRing<'a> {
         second.copy_from_slice(row);
     }
 
-    /// The index of the bit that holds the neighbour at an offset from a row's first cell. The row is the one `reach`
-    /// above the newest.
+    /// Returns the index in `words` of the bit for the cell at offset `[dx, dy]` from the first cell of the row being
+    /// counted. That row is `reach` rows above the newest.
     #[inline(always)]
     fn place_of(&self, [dx, dy]: [i32; 2], reach: usize) -> usize {
         let above = (reach as i32 - dy) as usize;
@@ -111,8 +115,8 @@ impl<'a> RowRing<'a> {
         (2 * self.width * row + if dx < 0 { self.width } else { 0 }).wrapping_add_signed(dx as isize)
     }
 
-    /// Counts the live cells on a level line, as seen from the cell just before the first in the row that is `reach`
-    /// above the newest.
+    /// Counts the live cells on a horizontal line of the outline, to start the running sum along a row. The outline is
+    /// centred on the cell just left of the first in the row being counted, which is `reach` rows above the newest.
     #[inline(always)]
     fn sum_along(&self, line: &WeightedLine, reach: usize) -> i32 {
         let (start, length) = (self.place_of(line.ends[0], reach) as i64, i64::from(line.ends[1][0] - line.ends[0][0]));
@@ -124,9 +128,10 @@ impl<'a> RowRing<'a> {
 /// The running counts for one vector of a row's cells.
 #[derive(Clone, Copy)]
 struct CountColumn<S: Simd> {
-    /// Each cell's count. Only the differences between the counts within a lane are right.
+    /// Each cell's count, apart from an offset that all the cells of a lane share. `last_counts` supplies the true
+    /// values.
     counts: CellNumbers<S>,
-    /// The sums along the lines of each diagonal.
+    /// For each of the two diagonal directions, each cell's sum along the outline's lines in that direction.
     diagonals: [CellNumbers<S>; 2],
     /// The exact count of each lane's last cell.
     last_counts: [S::i32s; 2],
@@ -148,7 +153,8 @@ impl<S: Simd> RowCounts<S> {
     }
 
     /// Updates the counts for the next row down. For each direction, `ends` gives the bits of `cells` at which each
-    /// line loses a cell and gains one.
+    /// line loses a cell and gains one. `before_first` is the sum along the horizontal lines for the cell just left of
+    /// the row's first.
     #[inline(always)]
     fn move_down(&mut self, cells: &[u16], ends: &[Vec<[usize; 2]>; 3], before_first: i16) {
         let (simd, lanes, [level, rightward, leftward]) = (self.simd, S::i16s::LEN, &mut self.carries);
@@ -227,8 +233,8 @@ impl<S: Simd> CountColumn<S> {
     #[inline(always)]
     fn outside(&self, simd: S, interval: &RangeInclusive<i32>) -> S::i16s {
         let ([low, high], zero) = (self.last_counts, S::i16s::splat(simd, 0));
-        // The interval's ends are made relative to the last cell's count. An end that saturates is beyond the reach of
-        // the lane's other cells.
+        // Make the interval's ends relative to the count of each lane's last cell, so that they fit in 16 bits. An end
+        // that saturates does no harm, because no count in the lane is that far from the last cell's.
         let start = (-low + *interval.start()).saturating_narrow(-high + *interval.start());
         let end = (-low + *interval.end()).saturating_narrow(-high + *interval.end());
         // Shifting the interval's start to the lowest signed number lets one comparison test both ends.
@@ -241,8 +247,9 @@ impl<S: Simd> CountColumn<S> {
     }
 }
 
-/// For each cell of a vector, the number of live cells that enter some lines minus the number that leave. The numbers
-/// are 4-bit fields, and each of the four vectors holds those of every fourth cell.
+/// For each cell of a vector, the change in its sum along the outline's lines in one direction: the live cells that
+/// enter the lines, minus those that leave. The numbers are 4-bit fields, and each of the four vectors holds those of
+/// every fourth cell.
 struct SumChanges<S: Simd>([S::i16s; 4]);
 
 impl<S: Simd> SumChanges<S> {

@@ -1,8 +1,8 @@
 //! The subgrid kernel for Larger than Life, which gives each cell's count a SIMD lane.
 //!
-//! Unless the shape has a plain [`Outline`], each row is added to the running sums, and the counts of the row one range
-//! above it are worked out at once, while those sums are in the cache. The lanes have 16 bits if the counts fit, and
-//! otherwise 32.
+//! A square, a diamond or a hexagon is usually counted by an [`Outline`]. For any other shape, each row is added to the
+//! running sums, and the counts of the row one range above it are worked out at once, while those sums are in the
+//! cache. The lanes have 16 bits if the counts fit, and otherwise 32.
 
 use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -22,9 +22,10 @@ use crate::rule::{MOST_STATE_PLANES, RangeRule};
 pub(super) struct RangeKernel {
     level: Level,
     rule: &'static RangeRule,
-    /// The lines that make up a cell's count. Triangles have a second entry, for the cells whose x + y is odd.
+    /// The straight lines of cells whose sums make up a cell's count. A triangular rule has a second entry, for the
+    /// cells whose x + y is odd, which point the other way.
     sums: Vec<LineSum>,
-    /// The faster way to count, if the shape has a plain outline.
+    /// The faster way to count, for a shape whose outline is a few straight lines, such as a square or a diamond.
     outline: Option<Outline>,
 }
 
@@ -74,8 +75,9 @@ impl RangeKernel {
         update_states(simd, logic, subgrid, rows);
     }
 
-    /// Marks in the subgrid's answers the cells whose counts give birth or survival. A `parity` of 0 answers all cells,
-    /// and 1 answers again the triangles whose x + y is odd.
+    /// Sets in `subgrid.answers[0]` the cells whose counts give birth or survival. With a `parity` of 0 it decides
+    /// every cell. A triangular rule calls it again with 1, to redo the cells whose x + y is odd. `is_odd` is the
+    /// parity of the generation.
     #[inline(always)]
     fn answer<S: Simd, V: SimdInt<S, Element: LaneInteger>>(
         &self,
@@ -101,7 +103,9 @@ impl RangeKernel {
             planes.clear();
             planes.extend(weights.iter().map(|plane| bytemuck::cast_slice(&plane[shape.words_of(seen..seen + 1)])));
             sums.add_row(&planes, &mut spare);
-            // An incremental count starts far enough above the first row that it has seen only blank ones.
+            // `y` is the row whose neighbourhoods end at row `seen`, if it is one of `rows`. A count that builds on the
+            // row above must be updated for the earlier rows too, so that it starts from zero, where its neighbourhood
+            // holds only blank rows.
             let y = seen.checked_sub(reach).filter(|&y| y >= rows.start);
             match (y, sum.is_incremental) {
                 (_, true) => {}
@@ -163,18 +167,19 @@ fn ends_of<S: Simd, V: SimdInt<S, Element: LaneInteger>>(
     [sums.term(line.direction, above(first[1]), first[0]), sums.term(line.direction, above(second[1]), second[0])]
 }
 
-/// The counts and the cells of one row, from which its answers are worked out.
+/// The counts and the cells of one row, from which it is decided which cells are born or survive.
 struct RowAnswers<'a, S: Simd, V: SimdInt<S>> {
     counts: &'a [V::Element],
     /// The counts that give birth and survival.
     live_counts: &'a [Vec<RangeInclusive<i32>>; 2],
     alive: &'a [V::Element],
-    /// A mask of the cells in each lane that are to be answered.
+    /// A mask of the cells in each lane that are to be decided. The others keep their earlier results.
     cells: V,
 }
 
 impl<S: Simd, V: SimdInt<S, Element: LaneInteger>> RowAnswers<'_, S, V> {
-    /// Answers `COUNT` vectors of cells from lane `first`, and returns how many lanes that is.
+    /// Sets in `answers` the cells that are born or survive, for `COUNT` vectors from lane `first`. Returns how many
+    /// lanes that is.
     #[inline(always)]
     fn decide<const COUNT: usize>(&self, simd: S, first: usize, answers: &mut [V::Element]) -> usize {
         let (zero, alive) = (V::splat(simd, V::Element::wrapped(0)), load::<S, V, COUNT>(simd, self.alive, first));
@@ -184,8 +189,9 @@ impl<S: Simd, V: SimdInt<S, Element: LaneInteger>> RowAnswers<'_, S, V> {
         }
         for (intervals, flip) in self.live_counts.iter().zip([!zero, zero]) {
             for interval in intervals {
-                // Counting back from the interval's end, starting at the lowest signed number, lets one comparison test
-                // both ends.
+                // One comparison tests both ends of the interval: a count is inside if `end - count`, taken as
+                // unsigned, is at most `end - start`. The comparison is signed, so the lowest signed number is added to
+                // both sides.
                 let lowest = -1i32 << (V::Element::BITS - 1);
                 let end = V::splat(simd, V::Element::wrapped(interval.end().wrapping_add(lowest)));
                 let length = V::splat(simd, V::Element::wrapped(interval.end() - interval.start() + lowest));
@@ -213,8 +219,8 @@ fn load_planes<S: Simd>(simd: S, planes: &[Vec<u64>], at: usize, vectors: &mut [
     }
 }
 
-/// Writes the signals of some rows: whether each cell is in state 1, and then each bit of its state's weight if the
-/// rule has state weights.
+/// Writes to `subgrid.signals` the bit planes from which the neighbours in `rows` are counted: whether each cell is in
+/// state 1, and then each bit of its state's weight if the rule has state weights.
 #[inline(always)]
 fn compute_signals<S: Simd>(simd: S, rule: &RangeRule, subgrid: &mut Subgrid, rows: Range<usize>) {
     let Subgrid { shape, planes, signals, answers, .. } = subgrid;
@@ -234,7 +240,7 @@ fn compute_signals<S: Simd>(simd: S, rule: &RangeRule, subgrid: &mut Subgrid, ro
     }
 }
 
-/// Gives the cells of some rows their next states, from the answers.
+/// Gives the cells of `rows` their next states, given the births and survivals in `subgrid.answers[0]`.
 #[inline(always)]
 fn update_states<S: Simd>(simd: S, logic: StateLogic, subgrid: &mut Subgrid, rows: Range<usize>) {
     let Subgrid { shape, planes, blocked, answers, .. } = subgrid;

@@ -1,12 +1,13 @@
 //! The running sums from which a long range is counted, for the last few rows.
 //!
-//! A row of numbers is ordered by each cell's bit within its lane. With 16-bit lanes, it has first the cells 0, 16, 32
-//! and so on, then the cells 1, 17, 33. So a vector of numbers comes from a vector of cells by one shift, a sum along
-//! the row is mostly a sum of whole vectors, and answers go back into bits by one shift. None of these moves anything
-//! across lanes.
+//! A row's sums are not stored from left to right, but ordered by each cell's bit within its lane. With 16-bit lanes,
+//! the sums for cells 0, 16, 32 and so on come first, then those for cells 1, 17, 33. So a vector of numbers comes from
+//! a vector of cells by one shift, a sum along the row is mostly a sum of whole vectors, and results go back into bits
+//! by one shift. None of these moves anything across lanes.
 //!
-//! Sums wrap round on overflow, which cancels in their differences. So does whatever a diagonal picks up beyond a row's
-//! ends, as long as no line starts there. Ensuring that takes one more column of halo.
+//! Sums wrap round on overflow, which cancels when one is subtracted from another. A diagonal sum also picks up stray
+//! values beyond the ends of a row. Those cancel too, as long as no line of the neighbourhood starts there, which is
+//! why the subgrid needs one more column of halo than the rule reaches.
 
 use bytemuck::Pod;
 use fearless_simd::prelude::*;
@@ -33,14 +34,16 @@ where
 /// overhead.
 pub(super) const GROUP: usize = 4;
 
-/// The position of one direction's running sums for one row, read at an offset to the right.
+/// Says where to read one row of one direction's running sums, so that each cell gets the sum of the cell a fixed
+/// distance to its right. The sums are ordered by bit within a lane, as the module's comment explains.
 #[derive(Clone, Copy)]
 pub(super) struct SumTerm {
-    /// The first bit of a lane for which the offset leads into the following lane.
+    /// The first bit position in a lane for which the cell to be read lies one lane further on than it does for bit 0.
     wrap_bit: usize,
-    /// The index of the numbers for the first bit of each lane.
+    /// The index in `RunningSums::numbers` of the sum that is read for the row's first cell.
     start: usize,
-    /// The amount that is added to the index, with wrapping, for the bits from `wrap_bit` on.
+    /// The correction to the index for the bits from `wrap_bit` on: back by a whole row of sums, and on by one lane. It
+    /// is negative, so it is added with wrapping.
     jump: usize,
 }
 
@@ -143,7 +146,8 @@ impl<'a, S: Simd, V: SimdInt<S, Element: LaneInteger>> RunningSums<'a, S, V> {
         }
     }
 
-    /// Replaces each vector of the row at `target` with a function of itself and of some terms.
+    /// Replaces each vector of the row that starts at index `target` of `numbers` with `function` of that vector and of
+    /// the running sums that `terms` locate for the same cells.
     #[inline(always)]
     pub(super) fn combine<const TERMS: usize>(
         &mut self,
@@ -152,7 +156,8 @@ impl<'a, S: Simd, V: SimdInt<S, Element: LaneInteger>> RunningSums<'a, S, V> {
         function: impl Fn(V, [V; TERMS]) -> V,
     ) {
         let (lanes, mut bit) = (self.lanes, 0);
-        // Between one term's `wrap_bit` and the next, the numbers of every term are contiguous.
+        // Work in runs of bit positions that end at each term's `wrap_bit`, because within such a run the sums of every
+        // term lie consecutively in memory.
         while bit < V::Element::BITS {
             let end = terms
                 .iter()

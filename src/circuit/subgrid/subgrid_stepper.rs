@@ -63,7 +63,8 @@ impl SubgridStepper {
         ((budget.limit() / 4 + FREE_BYTES) / bytes as u64).try_into().unwrap_or(usize::MAX)
     }
 
-    /// The fewest of `jobs` for a thread to take, so that at most [`Self::most_at_once`] subgrids are in use.
+    /// Returns the fewest of `jobs` that one thread should take in a row. Larger shares keep fewer threads busy, so
+    /// that at most [`Self::most_at_once`] subgrids of this `size` are in memory.
     pub(crate) fn least_share(&self, jobs: usize, size: [usize; 2], budget: Budget) -> usize {
         let most = self.most_at_once(size, budget).max(1);
         if most < rayon::current_num_threads() { jobs.div_ceil(most) } else { 1 }
@@ -83,8 +84,9 @@ impl SubgridStepper {
         subgrid.reshape(SubgridShape { words, stride: words.next_multiple_of(self.lanes), rows }, self.rule.planes());
     }
 
-    /// Steps a subgrid in place. Each generation makes a further border invalid, as wide as the rule's reach, and a
-    /// long range loses one more column in all. `is_odd` is the parity of the world's generation at the start.
+    /// Steps a subgrid in place. Each generation leaves a wider border of wrong cells, which grows by the rule's reach.
+    /// Under a long range, the border at each side is one column wider still. `is_odd` is the parity of the world's
+    /// generation at the start.
     pub(crate) fn step(&self, subgrid: &mut Subgrid, generations: u32, is_odd: bool) {
         self.step_unless(&AtomicBool::new(false), subgrid, generations, is_odd);
     }

@@ -1,4 +1,5 @@
-//! The subgrid kernel for a rule that has sweeps. Only the narrow bands along a glued grid's edges need it.
+//! The subgrid kernel for a rule that is bit-sliced logic. Such a rule is stepped in subgrids only along the edges of a
+//! glued grid, such as a Klein bottle.
 
 use std::ops::Range;
 

@@ -93,8 +93,10 @@ impl TreeKernel {
         });
     }
 
-    /// Writes to `next` the next states of the `cells` of one word, and perhaps of its other cells. Returns a mask of
-    /// the cells that differ from `now`. `around` starts north-west of the word's first cell.
+    /// Looks up the next states of a word's 64 cells, or at least of those in the mask `cells`, and writes them to
+    /// `next`. Returns a mask of the cells that were looked up and differ from `now`. `around` has the present states
+    /// from the north-west neighbour of the first cell on, and `offsets` has the index in it of the neighbour that each
+    /// level of the tree reads.
     #[inline(always)]
     fn look_up<S: Simd>(
         &self,
@@ -135,8 +137,8 @@ impl TreeKernel {
     }
 }
 
-/// Converts some words of the planes to a byte for each cell. The first plane adds 1 to a state, and the others spell
-/// the rest in binary.
+/// Converts some words of the bit planes to a byte for each cell. The first plane is set for every state but 0, and the
+/// other planes hold the state minus 1 in binary.
 #[inline(always)]
 fn unpack<S: Simd>(simd: S, planes: &[Vec<u64>], words: Range<usize>, states: &mut [u8]) {
     let (lanes, zero) = (S::u8s::LEN, S::u8s::splat(simd, 0));
@@ -182,8 +184,8 @@ fn with_neighbours<S: Simd>(simd: S, plane: &[u64], at: usize) -> [Vector<S>; 3]
     [west, centre, east]
 }
 
-/// Marks in `near` each cell of `rows` that has a cell of `plane` at one of `places`, which is a mask of its 3 by 3
-/// neighbourhood.
+/// Finds the cells that a change can affect. It sets in `near` each cell of `rows` that has a neighbour set in `plane`.
+/// `places` is a mask of the 3 by 3 neighbourhood, and says which positions count as neighbours.
 fn spread(level: Level, shape: SubgridShape, rows: Range<usize>, plane: &[u64], places: u16, near: &mut [u64]) {
     #[inline(always)]
     fn sweep<S: Simd>(simd: S, words: Range<usize>, stride: usize, plane: &[u64], places: u16, near: &mut [u64]) {

@@ -22,7 +22,7 @@ pub(crate) struct BlockStep {
     pub(crate) is_odd: bool,
     /// The width of the border that may come out wrong. It is a multiple of 8, and at least `generations`.
     pub(crate) margin: usize,
-    /// For each lane, the first wanted row, counted from the inner edge of the margin.
+    /// For each lane's block, the first row whose result is wanted, counted from the inner edge of the margin.
     pub(crate) starts: [usize; MOST_LANES],
     /// The number of wanted rows, which is a multiple of the number of lanes.
     pub(crate) rows: usize,
@@ -59,7 +59,8 @@ pub(crate) struct Blocks {
     /// The blocks' cells during a step, transposed into the rows of a sweep. `blocked` holds the obstacles likewise.
     cells: RowBuffer,
     blocked: RowBuffer,
-    /// The wanted rows as they were at the start, followed by the cells that have differed from that since.
+    /// For `BlockStep::finds_changes`: the wanted rows as they were at the start, followed by a mask of the cells that
+    /// have differed from that in any generation since.
     compared: RowBuffer,
     /// The wanted rows of the previous generation, against which changed cells are counted.
     previous: RowBuffer,
@@ -75,7 +76,7 @@ impl Blocks {
         BLOCKS.with_borrow_mut(work)
     }
 
-    /// Returns buffers for `rows` rows of a sweep, and for their blocked cells.
+    /// Returns two buffers of `rows` rows each: one for the cells of a sweep, and one for its obstacles.
     pub(crate) fn rows(&mut self, sweeper: &Sweeper, rows: usize) -> (&mut [u64], &mut [u64]) {
         (self.cells.words(rows * sweeper.planes() * sweeper.lanes()), self.blocked.words(rows * sweeper.lanes()))
     }
@@ -154,7 +155,8 @@ impl Blocks {
     }
 }
 
-/// Adds the live and the changed cells among the wanted ones to `counts`, and then copies `now` over `previous`.
+/// Adds to `counts` the live cells of `now`, and the cells that differ from `previous`, leaving out the margin and any
+/// unused lanes. It then copies `now` over `previous`.
 #[inline(always)]
 fn count_rows<S: Simd>(
     simd: S,

@@ -1,4 +1,5 @@
-//! Sweeps for B/S rules that are compiled ahead of time, for processors on which no machine code is generated.
+//! Kernels that step rows under a B/S rule and are compiled ahead of time, for processors on which no machine code is
+//! generated.
 
 use fearless_simd::Simd;
 

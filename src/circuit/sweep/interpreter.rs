@@ -18,7 +18,8 @@ pub(super) struct Interpreter {
     shape: SweepShape,
     /// The gates in order, each with the slot that it writes. Their inputs are slot numbers too.
     gates: Vec<(Gate<VectorPlace>, usize)>,
-    /// The stores that end a run, each as a vector's offset within a pair of rows and the slot to copy there.
+    /// The results to store after the last gate, each as a vector's offset within a pair of rows and the slot to copy
+    /// there.
     outputs: Vec<(usize, usize)>,
     slots: usize,
 }
@@ -61,8 +62,8 @@ impl Interpreter {
             for (gate, slot) in &self.gates {
                 let (out, inputs) = (&slots[*slot], gate.inputs());
                 let (a, b) = (&slots[*inputs.first().unwrap_or(&0)], &slots[*inputs.last().unwrap_or(&0)]);
-                // A fixed count lets the compiler unroll the loop. In the last run, values past the end are never
-                // stored.
+                // Always work on `RUN` pairs of rows, because a fixed count lets the compiler unroll the loop. If fewer
+                // pairs remain, the extra values are never stored.
                 macro_rules! each {
                     ($at:ident => $value:expr) => {
                         for $at in 0..RUN {

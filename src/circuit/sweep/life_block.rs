@@ -1,5 +1,5 @@
-//! Steps one block under Life, in registers. This beats a sweep when a batch's blocks would fill at most half of the
-//! sweep's lanes.
+//! Steps one block of 64 by 64 cells under Life, in registers. The usual method gives each block one SIMD lane, and
+//! this one is quicker when there are only enough blocks to fill half of the lanes or fewer.
 //!
 //! A lane is one row. Rows are interleaved so that a vector holds every eighth one; the row below is then simply
 //! in the same lane of the next vector, and only one vector in eight needs its lanes moved.
@@ -11,7 +11,8 @@ use crate::circuit::life_circuit::Life;
 use crate::circuit::logic::{Bits, Logic, Row};
 use crate::circuit::simd::{MOST_LANES, Vector};
 
-/// A block as groups of eight vectors. The narrowest instruction sets need four groups, and the widest one.
+/// A block's 64 rows as groups of eight vectors. Vectors of two lanes need all four groups, and vectors of eight lanes
+/// only the first.
 type Interleaved<S> = [[Vector<S>; 8]; MOST_LANES / 2];
 
 /// Steps a block in place. Each generation makes one more cell on each side of the block invalid.
@@ -57,7 +58,8 @@ fn interleave<S: Simd>(simd: S, block: &Block) -> Interleaved<S> {
     interleaved
 }
 
-/// Interleaves the first four vectors with the last four, which rotates the bits of each row's index by one.
+/// Interleaves the lanes of the first four vectors with those of the last four, as in a riffle shuffle. Repeating it
+/// takes rows from their natural order to the order in which a vector holds every eighth one, and back.
 #[inline(always)]
 fn shuffle<S: Simd>(v: [Vector<S>; 8]) -> [Vector<S>; 8] {
     let ([a, b], [c, d]) = (v[0].interleave(v[4]), v[1].interleave(v[5]));
@@ -93,8 +95,8 @@ fn row<S: Simd>(cells: Vector<S>) -> Row<Vector<S>> {
     Life.row(west, cells, east)
 }
 
-/// Moves the lanes by one, which gives the rows eight further down or up. The lane at the end comes from `beside`, in
-/// the neighbouring group.
+/// Returns the rows eight below those of `own` if `DOWN`, and otherwise those eight above, by moving the lanes along by
+/// one. The vacated lane is filled from `beside`, the matching vector of the neighbouring group.
 #[inline(always)]
 fn moved<S: Simd, const DOWN: bool>(own: Row<Vector<S>>, beside: Row<Vector<S>>) -> Row<Vector<S>> {
     #[inline(always)]

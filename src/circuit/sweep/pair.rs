@@ -10,9 +10,9 @@ use crate::circuit::rule_logic::RuleLogic;
 pub(super) enum VectorPlace {
     /// A vector of cells, by its offset from the start of the first of the four rows.
     Cells(usize),
-    /// A vector of blocked cells, by its offset from the start of the second row's blocked cells.
+    /// A vector of the mask of cells that must stay dead, by its offset from the mask for the second of the four rows.
     Blocked(usize),
-    /// A value that one pair leaves for the next, named by its gate.
+    /// A value that is computed for one pair of rows and kept for the next pair, named by the index of its gate.
     #[cfg(target_arch = "x86_64")]
     Kept(usize),
 }
@@ -23,7 +23,7 @@ pub(super) struct SweepShape {
     pub(super) layout: RowLayout,
     pub(super) planes: usize,
     pub(super) lanes: usize,
-    /// Whether some cells are blocked, and stay in state 0.
+    /// Whether there is a mask of *blocked* cells, such as obstacles, which stay in state 0.
     pub(super) is_masked: bool,
 }
 
@@ -88,8 +88,9 @@ fn shifted<const TERNARY: bool>(cells: PairWire<TERNARY>, is_up: bool, shape: Sw
         RowLayout::Strip if TERNARY => cells.apply(Operator::Funnel(sign), &[cells, next_lanes]),
         RowLayout::Strip => within_lanes.or(cells.apply(Operator::Shift(-63 * sign), &[next_lanes])),
         RowLayout::WideStrip => {
-            // Each bit of a group of four is from a different quarter of the row. A bit that leaves one quarter enters
-            // the next.
+            // In this layout, the four bits of each group belong to the four quarters of the row. The group that is
+            // carried round from one end of the vector to the other is shifted by one bit less, so that the cell at the
+            // end of each quarter becomes the neighbour of the first cell of the adjacent quarter.
             let mut counts = [64 - WIDE_VECTORS as u8; 8];
             counts[if is_up { 0 } else { shape.lanes - 1 }] -= 1;
             let counts = cells.apply(Operator::Counts(counts), &[]);

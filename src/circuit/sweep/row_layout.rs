@@ -23,9 +23,9 @@ pub(crate) enum RowLayout {
     Blocks,
     /// The whole vector is one row of a single strip.
     Strip,
-    /// Four vectors make one row, with each group of four bits transposed among them. A vector then holds every fourth
-    /// cell, so its neighbours are simply the vectors beside it. Only the first and the last vector need shifting,
-    /// which in a plain strip takes a third of Life's instructions.
+    /// Four vectors make one row, with the cells interleaved so that each vector holds every fourth cell. A cell's west
+    /// and east neighbours are then at the same bit of the adjacent vectors. So only the first and the last vector need
+    /// shifting, whereas in `Strip` shifts take a third of Life's instructions.
     WideStrip,
 }
 

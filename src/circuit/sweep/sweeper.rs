@@ -1,5 +1,6 @@
-//! A rule prepared for sweeps. Its kernels are made when they are first needed, and made again with a shorter circuit
-//! once enough work has been done to pay for the search.
+//! A rule prepared for *sweeps*, each of which steps rows of cells by one generation as bit-sliced logic. Its kernels
+//! are made when they are first needed. They are made again once enough cells have been stepped to pay for a longer
+//! search for a short circuit.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -19,8 +20,8 @@ use crate::circuit::synthesis::SearchEffort;
 use crate::circuit::totalistic::Totalistic;
 use crate::rule::Rule;
 
-/// Each effort of the circuit search, with the number of vectors to step before that search is made. Stepping them
-/// takes 10 to 20 times as long as the search.
+/// The ever longer searches for a short circuit, each with the number of vectors of cells that must be stepped before
+/// it is made. Stepping them takes 10 to 20 times as long as the search, so a short run loses little to searching.
 const EFFORTS: [(SearchEffort, u64); 3] =
     [(SearchEffort::Draft, 0), (SearchEffort::Brief, 1 << 23), (SearchEffort::Thorough, 1 << 28)];
 
@@ -33,7 +34,8 @@ enum SweepKernel {
     Interpreted(Interpreter),
 }
 
-/// The logic and the kernels for one effort of the search and one parity of the generation.
+/// The logic that one of the searches in [`EFFORTS`] has found, and the kernels made from it. An alternating rule has
+/// one set for even generations and one for odd ones.
 #[derive(Default)]
 struct KernelSet {
     logic: OnceLock<RuleLogic>,
@@ -105,7 +107,8 @@ impl Sweeper {
         self.is_native
     }
 
-    /// The sweeps for consecutive generations. `is_odd` is the parity of the world's generation at the start.
+    /// Returns the kernels that step rows of this layout through consecutive generations. `is_masked` says whether
+    /// there is a mask of cells that must stay dead. `is_odd` is the parity of the world's generation at the start.
     #[inline(always)]
     pub(crate) fn sweeps(&self, layout: RowLayout, is_masked: bool, is_odd: bool) -> Sweeps<'_> {
         let shape = SweepShape { layout, planes: self.planes, lanes: self.lanes, is_masked };
@@ -114,12 +117,13 @@ impl Sweeper {
         Sweeps { kernels, shape, level: self.level }
     }
 
-    /// Records that some vectors have been stepped. The thread that passes a threshold in [`EFFORTS`] makes the next
-    /// search, while the other threads carry on with the kernels that they have.
+    /// Records that some vectors of cells have been stepped. The thread that takes the total past a threshold in
+    /// [`EFFORTS`] searches for a shorter circuit, while the other threads carry on with the kernels that they have.
     pub(crate) fn record_work(&self, vectors: usize) {
         let (effort, vectors) = (self.effort.load(Ordering::Relaxed), vectors as u64);
         let Some(&(next, mark)) = EFFORTS.get(effort + 1) else { return };
-        // A search never yields to a browser's other threads, and the longest would freeze the page.
+        // In a browser, skip the longest search for a circuit. A search never yields to the other threads, so that one
+        // would freeze the page.
         if cfg!(browser) && matches!(next, SearchEffort::Thorough) {
             return;
         }
@@ -181,9 +185,10 @@ pub(crate) struct Sweeps<'a> {
 }
 
 impl Sweeps<'_> {
-    /// Steps `cells` by one generation. `rows` is the number of rows at the start of the run, which is even, and `done`
-    /// is the number of generations made since. Each generation drops the first and the last row, and moves the rest up
-    /// by one. `blocked` is laid out like one plane, and does not move.
+    /// Steps `cells` by one generation. `rows` is the number of rows before the first generation, which is even, and
+    /// `done` is the number of generations made since. Each generation drops the first and the last row, and moves the
+    /// rest up by one. `blocked` masks the cells that must stay dead; it is laid out like one plane, and its rows do
+    /// not move. `ahead` is memory to prefetch on the way.
     #[inline(always)]
     pub(crate) fn step(&self, cells: &mut [u64], rows: usize, blocked: &[u64], done: usize, ahead: Prefetch) {
         let (rows, plane_words) = (rows - 2 * done, self.shape.layout.vectors() * self.shape.lanes);

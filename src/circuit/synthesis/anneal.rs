@@ -1,12 +1,13 @@
-//! Shrinks a circuit by resubstitution: a gate is replaced by zero, one or two new gates that give the same value
-//! wherever it matters to the output. Most moves save nothing, but they wander toward circuits in which a move does.
+//! Shrinks a circuit by resubstitution. In each random *move*, a gate is replaced by zero, one or two new gates that
+//! give the same value wherever it matters to the output. Most moves save no gates, but they wander toward circuits in
+//! which some move does.
 
 use fastrand::Rng;
 
 use super::network::{FIRST_FREE, Literal, Network, NetworkGate};
 use super::truth::TruthTable;
 
-/// The probability that a move looks for one gate rather than two.
+/// The probability that a move tries to replace a gate with one new gate rather than two.
 const ONE_GATE: f32 = 0.5;
 /// The probability that the outer of two new gates is an XOR.
 const OUTER_XOR: f32 = 0.3;
@@ -25,7 +26,8 @@ pub(super) struct Annealer {
     divisors: Vec<Literal>,
     /// The result of the last call to [`Self::find_covers`].
     covers: Vec<Literal>,
-    /// The linear hash of each divisor's table, by which pairs with a wanted XOR are found.
+    /// The [`TruthTable::linear_hash`] of each of `divisors`, by which two whose XOR can replace the chosen gate are
+    /// found without trying every pair.
     hashes: Vec<u64>,
 }
 
@@ -79,7 +81,8 @@ impl Annealer {
         }
     }
 
-    /// Lists the divisors of a node, and returns the neighbourhoods in which the node's value affects the output.
+    /// Lists in `divisors` the nodes that do not depend on `node`, and so may be inputs to its replacement. Returns the
+    /// neighbourhoods in which the value of `node` affects the output.
     #[inline(always)]
     fn find_divisors(&mut self, node: usize) -> TruthTable {
         let Network { gates, tables, output } = &self.network;
@@ -99,7 +102,8 @@ impl Annealer {
         self.flipped_tables[output.node()] ^ tables[output.node()]
     }
 
-    /// Finds a divisor, or its negation, that is true throughout `on` and false throughout `off`.
+    /// Finds an existing node among `divisors`, or its negation, that is true for all the neighbourhoods in `on` and
+    /// false for all those in `off`.
     #[inline(always)]
     fn find_equal(&self, on: TruthTable, off: TruthTable) -> Option<Literal> {
         for &divisor in self.divisors.iter().rev() {
@@ -111,7 +115,8 @@ impl Annealer {
         None
     }
 
-    /// Lists in `covers` the divisors and negated divisors that are true wherever `on` is.
+    /// Lists in `covers` the nodes of `divisors`, plain or negated, that are true wherever `on` is. Only those can be
+    /// inputs to an AND that is true throughout `on`.
     #[inline(always)]
     fn find_covers(&mut self, on: TruthTable) {
         self.covers.clear();
@@ -123,8 +128,8 @@ impl Annealer {
         }
     }
 
-    /// Picks a random gate of two divisors that is true throughout `on` and false throughout `off`. Also returns
-    /// whether the gate must be negated to be so.
+    /// Picks at random a gate whose two inputs are among `divisors`, and which is true for all the neighbourhoods in
+    /// `on` and false for all those in `off`. Also returns whether the gate must be negated to be so.
     #[inline(always)]
     fn find_gate(&mut self, on: TruthTable, off: TruthTable, random: &mut Rng) -> Option<(NetworkGate, bool)> {
         let (mut chosen, mut found) = (None, 0);
@@ -167,8 +172,9 @@ impl Annealer {
         chosen
     }
 
-    /// Finds two gates that together are true throughout `on` and false throughout `off`. Returns the outer gate, whose
-    /// inputs are a divisor and the inner gate, and then the inner gate, each with whether it must be negated.
+    /// Finds two gates to replace `node`, which together are true for all the neighbourhoods in `on` and false for all
+    /// those in `off`. Returns the outer gate and then the inner one, each with whether it must be negated. The outer
+    /// gate's first input is an existing node, and the caller must set its second to the inner gate.
     #[inline(always)]
     fn find_two_gates(
         &mut self,
@@ -182,7 +188,8 @@ impl Annealer {
         self.find_covers(on);
         let is_xor = self.covers.is_empty() || random.f32() < OUTER_XOR;
         let (first, on, off) = if is_xor {
-            // Only a signal close to the gate is likely to work, so one is picked by walking back a few inputs.
+            // Pick the XOR's first input. Only a node close to the gate being replaced is likely to work, so walk back
+            // from that gate through one to three random inputs.
             let mut near = Literal::of(node);
             for _ in 0..random.u32(1..4) {
                 if near.node() >= FIRST_FREE {

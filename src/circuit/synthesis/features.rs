@@ -2,8 +2,9 @@
 
 use super::network::{Literal, Network};
 
-/// Adds gates that count the live cells among `places`. Returns the count's digits, lowest first, and one signal made
-/// of its carries. The cells of each row are added first, so that kernels can share the row's sum.
+/// Adds gates that count the live cells among `places`, a mask of the 3 by 3 neighbourhood. Returns the count's binary
+/// digits, lowest first. If two carries go into the fours digit, their OR, which says that the count is at least 4, is
+/// among the results too. The cells of each row are added first, so that kernels can share the row's sum.
 pub(super) fn counts(network: &mut Network, places: u16) -> Vec<Literal> {
     let mut digits: [Vec<Literal>; 5] = Default::default();
     for row in [0, 2, 1] {
@@ -63,8 +64,9 @@ fn ring(network: &mut Network, pairs: [[Literal; 2]; 2]) -> Vec<Literal> {
     signals
 }
 
-/// Adds signals about four cells, each given with the two beside it on the ring of neighbours. The signals tell whether
-/// any live cell has none, one or both of its two live, and whether any dead cell has both.
+/// Adds signals that describe how four of the neighbours touch the others. Each entry of `cells` is a neighbour, and
+/// the two next to it on the ring of eight. The signals tell whether any live one of the four has no, one or two live
+/// cells next to it, whether an odd number have one, and whether any dead one lies between two live cells.
 fn contacts(network: &mut Network, cells: [[Literal; 3]; 4]) -> Vec<Literal> {
     let mut signals = [Literal::FALSE; 5];
     for [cell, first, second] in cells {

@@ -1,5 +1,6 @@
-//! Builds a first circuit greedily, from the output inward. Each step takes the term that explains most of the function
-//! for the gates that it costs.
+//! Builds a first circuit greedily, from the output inward. Each step picks a *term*, which is an available signal or
+//! one gate over two signals, and leaves a simpler function to be built. It takes the term that simplifies the function
+//! most for each gate that it costs.
 
 use fastrand::Rng;
 use fearless_simd::{Level, dispatch};
@@ -8,11 +9,12 @@ use rustc_hash::FxHashMap;
 use super::network::{FIRST_FREE, Literal, Network, NetworkGate};
 use super::truth::TruthTable;
 
-/// A set of classes, one bit for each. A class is a group of neighbourhoods that the signals cannot tell apart.
+/// A set of classes, one bit for each. A class is a group of neighbourhoods in which every available signal, such as
+/// each digit of the neighbour count, has the same value.
 type Classes = u128;
 
-/// The classes in which a function must be true, and those in which it must be false. In other classes it may be
-/// anything.
+/// The function that is still to be built: the classes of neighbourhoods in which it must be true, and those in which
+/// it must be false. In the remaining classes it may be anything.
 #[derive(Clone, Copy)]
 struct Goal {
     on: Classes,
@@ -38,7 +40,7 @@ pub(super) struct Decomposition<'a> {
     random: &'a mut Rng,
     /// One example neighbourhood from each class.
     examples: Vec<u16>,
-    /// The signals that terms may be made of, each with the classes in which it is true.
+    /// The nodes from which new gates may be built, each with the classes of neighbourhoods in which it is true.
     signals: Vec<(Literal, Classes)>,
     /// For each node, whether the circuit uses it already, so that using it again costs no gates.
     is_used: Vec<bool>,
@@ -47,8 +49,8 @@ pub(super) struct Decomposition<'a> {
 }
 
 impl<'a> Decomposition<'a> {
-    /// Builds a function of `signals` that equals `function` on the neighbourhoods in `care`. Returns `None` if the
-    /// signals do not decide the function, or make too many classes.
+    /// Adds gates to `network` that compute `function` from `signals`, at least for the neighbourhoods in `care`.
+    /// Returns `None` if the signals do not decide the function, or take more than 128 combinations of values.
     pub(super) fn run(
         network: &'a mut Network,
         random: &'a mut Rng,
@@ -97,7 +99,8 @@ impl<'a> Decomposition<'a> {
             .sum::<f32>()
     }
 
-    /// The number of bits of information needed to say which of a goal's classes are on.
+    /// Estimates how hard a goal is to build, as the bits of information needed to say which of its classes of
+    /// neighbourhoods are true and which are false.
     #[inline(always)]
     fn entropy(&self, goal: Goal) -> f32 {
         let (on, off) = (goal.on.count_ones() as usize, goal.off.count_ones() as usize);
@@ -125,7 +128,8 @@ impl<'a> Decomposition<'a> {
         result
     }
 
-    /// Builds the goal for the classes where `term` is false, and then corrects the result for those where it is true.
+    /// Builds the goal as two cases: first for where `term` is false, and then a correction for where it is true.
+    /// `classes` is the set of classes of neighbourhoods in which `term` is true.
     fn split(&mut self, goal: Goal, term: Literal, classes: Classes) -> Literal {
         let (outside, inside) = (self.build(goal.within(!classes)), goal.within(classes));
         if inside.off == 0 {
@@ -139,8 +143,9 @@ impl<'a> Decomposition<'a> {
         self.network.xor(outside, mend)
     }
 
-    /// Picks the best next term, which is a signal or a gate of two signals. Also returns whether to XOR the goal with
-    /// the term, rather than split the goal by it.
+    /// Picks the *term*, an existing signal or one gate over two signals, that best simplifies the goal. Also returns
+    /// how to use it: true to build the XOR of the goal and the term next, and false to build the cases where the term
+    /// is true and false separately.
     #[inline(always)]
     fn best_term(&mut self, goal: Goal) -> (NetworkGate, bool) {
         /// A signal that is new to the circuit will probably be of use again, so only part of its cost counts.
@@ -171,7 +176,8 @@ impl<'a> Decomposition<'a> {
     }
 }
 
-/// The best term so far for a goal. Its merit is the entropy that it removes for each gate that it costs.
+/// The best candidate so far in [`Decomposition::best_term`]. Its merit is the fall in the goal's entropy, divided by
+/// the gates that it costs.
 struct BestTerm {
     goal: Goal,
     entropy: f32,

@@ -60,7 +60,9 @@ pub(crate) fn search(rule: &BinaryRule, effort: SearchEffort) -> Network {
     }
 }
 
-/// Builds a first circuit for `function`, from the fewest kinds of signal that decide it.
+/// Builds a first circuit for `function`. It uses only the centre and the neighbour count if they decide the function,
+/// adds the features of isotropic rules if not, and as a last resort uses single cells. `counts_centre` says whether
+/// the count includes the centre, which varies the drafts.
 fn draft(function: TruthTable, counts_centre: bool, random: &mut Rng) -> Network {
     let matters = |bit: u16| (0..512).any(|cells| function.contains(cells) != function.contains(cells ^ bit));
     let read: Vec<usize> = (0..9).filter(|place| matters(256 >> place)).collect();
@@ -78,8 +80,8 @@ fn draft(function: TruthTable, counts_centre: bool, random: &mut Rng) -> Network
     network
 }
 
-/// Builds `function` on the neighbourhoods in `care`. They are split by one signal after another, until each part has
-/// few enough classes for [`Decomposition`].
+/// Builds `function` for the neighbourhoods in `care`, when it may be too complex for [`Decomposition`] to take at
+/// once. It splits them into two cases by the value of one signal after another, until each case is simple enough.
 fn by_cases(
     network: &mut Network,
     random: &mut Rng,

@@ -69,8 +69,9 @@ impl NetworkGate {
 
 /// The index of the first gate. The nodes before it are the constant and the nine cells.
 const FIRST_GATE: usize = 10;
-/// The number of *row terms*, the gates over one row's three cells that every network has for each row. A kernel works
-/// each out once, however many of the three rows of results use it.
+/// The number of *row terms*: fixed gates over the three cells of one row, which every network has for each of its
+/// three rows. A row is a neighbour of three rows of results, but a kernel works its terms out only once for all of
+/// them.
 const ROW_TERMS: usize = 11;
 /// The index of the row term that is the low digit of the row's sum. `HIGH` is the high digit.
 const LOW: usize = 3;
@@ -142,8 +143,8 @@ impl Network {
     }
 
     /// Replaces this network's gates with those of `gates` that `output` needs, sorted so that inputs come first. An
-    /// XOR with the constant false is left out. Returns the cost in gates for each cell. The truth tables are stale
-    /// until [`Self::simulate`] is called.
+    /// XOR with the constant false is left out. Returns the number of gates that stepping a cell costs, in which a gate
+    /// that several rows have in common counts once. The truth tables are stale until [`Self::simulate`] is called.
     #[inline(always)]
     pub(super) fn extract(&mut self, gates: &[NetworkGate], output: Literal) -> u32 {
         struct Extraction<'a> {
@@ -217,7 +218,8 @@ impl Network {
 }
 
 impl<B: Bits> Logic<B> for &Network {
-    /// Sums the row with the same gates as the network's row terms, so that a netlist holds each of them once.
+    /// Sums the row with exactly the gates that every network has for that purpose, so that a netlist sees that they
+    /// are equal and holds each of them once.
     fn row(&self, west: B, centre: B, east: B) -> Row<B> {
         let differ = west.xor(east);
         Row { west, centre, east, low: differ.xor(centre), high: west.and(east).xor(differ.and(centre)) }

@@ -1,4 +1,4 @@
-//! A rectangle of a grid's cells. Stamps, subgrids and seams all use it to say which cells they mean.
+//! A rectangle of a grid's cells, by which the parts of the `cpu` engine say which cells to copy, step or wake.
 
 use std::ops::Range;
 

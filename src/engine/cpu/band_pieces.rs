@@ -1,5 +1,6 @@
-//! Divides a pass among the threads. The grid is cut into horizontal bands, short enough that one strip of a band fits
-//! the cache. If the bands do not divide evenly among the threads, each is also cut into pieces side by side.
+//! Divides a pass over the grid among the threads. The grid is cut into horizontal *bands*, and each band is stepped in
+//! narrow vertical *strips*. A band is short enough that one of its strips fits in the cache. If the bands do not
+//! divide evenly among the threads, each is also cut into *pieces* side by side.
 
 use std::ops::Range;
 
@@ -29,7 +30,8 @@ pub(super) struct BandPiece<'a> {
 /// `None` if this pass cannot use wide strips.
 fn strip_bytes(pass: &Pass, sweeper: &Sweeper) -> (usize, Option<usize>) {
     let [plain, wide] = [1, WIDE_VECTORS].map(|vectors| 8 * sweeper.lanes() * vectors - 2 * HALO_BYTES);
-    // A block is one plain strip wide, so a pass that stamps or skips blocks cannot use wide strips.
+    // Wide strips suit only a pass that just steps every cell. Settled cells are marked and skipped in blocks that are
+    // one plain strip wide, and only plain strips can count the population or find the active cells.
     let suits_pass = matches!(pass.output, PassOutput::Cells) && pass.awake.is_none();
     let fits = 8 * wide <= pass.source.grid().width as usize;
     (plain, (suits_pass && fits && sweeper.has_wide_strips()).then_some(wide))
@@ -91,8 +93,9 @@ impl<'a> BandPiece<'a> {
         self.parts.into_iter().map(rows_of).collect()
     }
 
-    /// Lists the stretches of this piece that the pass must step, from left to right. It uses wide strips as far as
-    /// they fit and plain ones for the rest, and leaves out the blocks that are asleep.
+    /// Lists the parts of this piece that the pass must step, strip by strip from the left. It uses wide (four-vector)
+    /// strips as far as they fit and one-vector strips for the rest. It leaves out the blocks that are asleep, which
+    /// the pass cannot change.
     pub(super) fn stretches(&self, pass: &Pass, sweeper: &Sweeper) -> Vec<Stretch> {
         let ((plain, wide), mut stretches, mut start) = (strip_bytes(pass, sweeper), Vec::new(), self.bytes.start);
         while start < self.bytes.end {

@@ -1,5 +1,5 @@
-//! The `cpu` engine's kernel. It chooses between strips and subgrids for a world's rule, and fills the target bitmaps
-//! of a pass with the chosen method.
+//! The `cpu` engine's kernel, which fills the target bitmaps of a pass. It steps most rules as bit-sliced logic
+//! (`strip.rs`), and long ranges and large rule tables as subgrids (`subgrids.rs`).
 
 use std::sync::Arc;
 
@@ -16,10 +16,12 @@ use crate::engine::options::Setup;
 use crate::platform::parallel::*;
 use crate::world::{Spec, Topology};
 
-/// The number of generations in a stamped pass under a rule of range 1. Blocks whose period divides 12 can sleep.
+/// The number of generations, under a rule of range 1, in a *stamped* pass: one that records which blocks of the grid
+/// change, so that later passes can skip the rest. A block whose period divides 12 looks unchanged, and is skipped.
 const STAMPED_GENERATIONS: u32 = 12;
 
-/// How a grid is stepped apart from its seams: in strips if the rule has sweeps, and otherwise in subgrids.
+/// How the grid is stepped, before any glued edges are corrected. `Strips` runs the rule as bit-sliced logic, and
+/// `Subgrids` is for the long ranges and large rule tables that have no such logic.
 enum Interior {
     Strips(Arc<Sweeper>),
     Subgrids(Box<Subgrids>),
@@ -27,7 +29,8 @@ enum Interior {
 
 pub(super) struct CpuKernel {
     interior: Interior,
-    /// Steps the edges of a glued grid again after the interior. Other topologies have `None`.
+    /// Corrects the edges of a glued grid, such as a Klein bottle, after the interior has been stepped. Other
+    /// topologies have `None`.
     seams: Option<Seams>,
     /// The distance in cells that a change can travel in one generation.
     reach: u32,
@@ -48,7 +51,8 @@ impl CpuKernel {
         Self { interior, seams, reach: rule.reach() }
     }
 
-    /// Returns the most generations that one pass can make.
+    /// Returns the most generations that one pass can make. `is_stamped` says whether the pass records which blocks
+    /// change, so that settled ones can be skipped.
     pub(super) fn most_generations(&self, is_stamped: bool) -> u32 {
         match &self.interior {
             Interior::Strips(_) => [HALO as u32, STAMPED_GENERATIONS][usize::from(is_stamped)],
@@ -56,7 +60,8 @@ impl CpuKernel {
         }
     }
 
-    /// Returns the width in cells of a block that can sleep, which is the width of a plain strip without its halo.
+    /// Returns the width in cells of the blocks in which settled parts of the grid are skipped. It is the width of the
+    /// narrowest strip, without its halo.
     pub(super) fn strip_cells(&self) -> usize {
         match &self.interior {
             Interior::Strips(sweeper) => 64 * sweeper.lanes() - 2 * HALO,
@@ -64,12 +69,14 @@ impl CpuKernel {
         }
     }
 
-    /// Returns the distance in cells that a change can travel in one stamped pass.
+    /// Returns the distance in cells that a change can travel in one pass that records its changes in
+    /// [`Stamps`](super::stamps::Stamps).
     pub(super) fn stamp_reach(&self) -> u32 {
         self.most_generations(true) * self.reach
     }
 
-    /// Returns whether a pass supports the outputs `Counted` and `ActiveCells`. Subgrids and seams support neither.
+    /// Returns whether a pass supports the outputs `Counted` and `ActiveCells`. It supports neither under a long range
+    /// or a large rule table, or on a glued grid.
     pub(super) fn has_every_output(&self) -> bool {
         matches!((&self.interior, &self.seams), (Interior::Strips(_), None))
     }

@@ -5,12 +5,14 @@
 //! it, steps it there up to 16 times, and writes the part that is still right to a second bitmap. Strips need nothing
 //! from each other, so bands of them go to all cores.
 //!
-//! Once much of the grid has settled, a pass makes 12 generations and steps only the stretches of each strip that are
-//! awake. `engine/sleep.rs` explains why that is exact.
+//! Once much of the grid has settled, passes are *stamped*: each makes 12 generations, and writes its number on the
+//! small blocks of the grid that lie near a change. A block with no recent stamp *sleeps*, which means that it is not
+//! stepped. `engine/sleep.rs` explains why that is exact.
 //!
-//! Long ranges and large rule tables have no sweeps, so their strips are stepped as subgrids (`subgrids.rs`). A glued
-//! grid is stepped as if it were bounded, and then its edges are stepped again (`seams.rs`). Neither of those kernels
-//! can write the active cells directly, so looking ahead with them takes up to two scratch generations.
+//! Long ranges and large rule tables have no bit-sliced logic, so their strips are stepped as subgrids (`subgrids.rs`).
+//! A glued grid, such as a Klein bottle, is stepped as if it were bounded, and then its edges are stepped again
+//! (`seams.rs`). Neither of those kernels can directly write the *active* cells, which are those that will differ a few
+//! generations ahead. Finding them then takes up to two temporary copies of the grid.
 
 mod area;
 mod band_pieces;
@@ -48,27 +50,30 @@ use crate::error::Result;
 use crate::memory::Budget;
 use crate::world::{Boundary, Census, World};
 
-/// When more than this fraction of the blocks is awake, stepping them all without stamps is quicker.
+/// When a pass has changed cells in or near more than this fraction of the grid's blocks, it is quicker to step every
+/// block than to keep track of which can be skipped.
 const MOST_AWAKE: f64 = 0.8;
 
 pub(super) struct Cpu {
     planes: PingPong<Bitmap>,
     obstacles: Option<Arc<Bitmap>>,
-    /// Bitmaps for the plane of active cells, kept so that only the disturbed blocks need to be written again.
+    /// Spare bitmaps for the active cells, which are those that will differ `LOOK_AHEAD` generations from the present.
+    /// They are kept so that only the blocks near a change need to be written again.
     active_cells: Spares<Bitmap>,
     grid: Grid,
     boundary: Boundary,
     budget: Budget,
     kernel: CpuKernel,
     schedule: SleepSchedule,
-    /// The stamps by which blocks sleep. They are allocated for the first stamped pass.
+    /// The record of when each block of the grid last had a change near it, by which settled blocks are skipped. It is
+    /// allocated for the first pass that keeps such a record.
     stamps: Option<Stamps>,
     cycle_finder: CycleFinder,
-    /// Whether this is one of the several engines of a search. Such an engine counts cells by making one generation a
-    /// pass and comparing it with the one before.
+    /// Whether this is one of the several engines that a search runs at once. When asked for populations, such an
+    /// engine makes only one generation in each pass, and counts the differences from the generation before.
     is_searching: bool,
-    /// The last population that was found by comparing generations, as (event number, population). It is valid while
-    /// that event is the schedule's latest.
+    /// The last population that was found by comparing generations, as (event number, population). An event is a pass
+    /// or an edit, as numbered by `schedule`, and the population is valid until the next one.
     population: Option<(u64, u64)>,
 }
 
@@ -103,8 +108,8 @@ impl Cpu {
 
     /// Makes one pass of as many generations as the kernel and the run allow. A cancelled pass changes no cell.
     fn pass(&mut self, run: &mut RunControl) -> Result<()> {
-        // The plan for a lone engine has already allowed for its target planes, and the stamps are a small part of one
-        // plane. So only the engines of a search check the budget here.
+        // The memory for a lone engine's target planes was allowed for when the engine was chosen, and its stamps take
+        // a small part of one plane. So only the engines of a search, which share a budget, check it here.
         let (grid, budget) = (self.grid, if self.is_searching { self.budget } else { self.budget.unlimited() });
         // A kernel that counts the population has to step every block. A search compares consecutive generations
         // instead, which lets blocks sleep.
@@ -121,8 +126,8 @@ impl Cpu {
             run.remaining_up_to(if is_compared { 1 } else { self.kernel.most_generations(stamps.is_some()) });
         let unstamped = if is_counted { PassOutput::Counted } else { PassOutput::Cells };
         let output = stamps.map_or(unstamped, |stamps| PassOutput::Stamped(stamps, self.schedule.next_stamp()));
-        // Targets with unknown contents would need every block stepped. Copying the sources into them costs far less,
-        // and lets the quiet blocks sleep.
+        // A block can be skipped only if the target already holds its cells. If the targets' contents are unknown, copy
+        // the sources into them, which costs far less than stepping every block.
         if stamps.is_some()
             && target_event.is_none()
             && self.schedule.awake(generations, Some(self.schedule.now())).is_some()
@@ -196,8 +201,9 @@ impl Cpu {
         }
     }
 
-    /// Writes the active cells to `target`, for a kernel that cannot write them itself. It steps `LOOK_AHEAD`
-    /// generations into temporary bitmaps, and compares those with the present.
+    /// Writes to `target` the cells that will differ `LOOK_AHEAD` generations from the present, for a kernel that
+    /// cannot write them itself. It steps into temporary bitmaps, and compares. `is_odd` says whether the present
+    /// generation is odd.
     fn compare_with_later(&self, target: &mut Bitmap, is_odd: bool, cancel: &AtomicBool) -> Result<()> {
         let (now, mut later, mut made) = (self.planes.sources(), Vec::new(), 0);
         while made < LOOK_AHEAD {

@@ -18,7 +18,8 @@ pub(super) const HALO_BYTES: usize = HALO / 8;
 #[derive(Clone, Copy)]
 pub(super) enum PassOutput<'a> {
     Cells,
-    /// The stepped cells. The pass also puts this stamp on every block within reach of a change.
+    /// The stepped cells. The pass also writes this number, its *stamp*, on every block of the grid that is near a
+    /// changed cell, so that later passes can skip the other blocks.
     Stamped(&'a Stamps, u32),
     /// The stepped cells, and the population after each generation.
     Counted,
@@ -38,7 +39,8 @@ pub(super) struct Pass<'a> {
     /// Whether an alternating rule starts with its odd step.
     pub(super) is_odd: bool,
     pub(super) output: PassOutput<'a>,
-    /// The stamps, and which of them mark a block that must be stepped. With `None`, every block is stepped.
+    /// The record of when each block last had a change near it, and how recent that must be for the block to need
+    /// stepping. With `None`, every block is stepped.
     pub(super) awake: Option<(&'a Stamps, Awake)>,
     pub(super) cancel: &'a AtomicBool,
     pub(super) counts: PassCounts,
@@ -48,7 +50,7 @@ pub(super) struct Pass<'a> {
 #[derive(Default)]
 pub(super) struct PassCounts {
     pub(super) stepped_cells: AtomicUsize,
-    /// The number of blocks that the pass has stamped.
+    /// The number of blocks that the pass has stamped as being near a change.
     pub(super) disturbed_blocks: AtomicUsize,
     /// The population after each generation, if the output is [`PassOutput::Counted`].
     pub(super) populations: [AtomicU64; HALO],
@@ -64,8 +66,8 @@ pub(super) struct Difference {
 }
 
 impl Difference {
-    /// Compares the sources of a finished pass with its targets. After a stamped pass it reads only the blocks that the
-    /// pass stamped, so the cost follows the activity and not the size of the grid.
+    /// Compares the sources of a finished pass with its targets. If the pass stamped the blocks near its changes, only
+    /// those are read, so the cost follows the activity and not the size of the grid.
     pub(super) fn of(pass: &Pass, targets: &[Bitmap]) -> Self {
         let (mut difference, grid) = (Self::default(), pass.source.grid());
         let mut add = |area: GridArea| difference.add(&area, pass.sources, targets);

@@ -53,7 +53,8 @@ impl RimPart {
         self.0.iter().position(|(own, cells)| *own == edge && cells.contains(&cell[edge.axis()]))
     }
 
-    /// Yields the index of this part's range that contains each range of `inner`, which must lie within this part.
+    /// For each range of `inner`, yields the index of the range in `self` that contains it. All of `inner` must lie
+    /// within `self`.
     pub(super) fn holders_of(&self, inner: &Self) -> impl Iterator<Item = usize> {
         inner.0.iter().flat_map(|(edge, cells)| self.position(*edge, [cells.start; 2]))
     }
@@ -143,7 +144,8 @@ impl Rim {
         Edge::ALL.into_iter().filter(move |&edge| touches[edge as usize])
     }
 
-    /// Yields the position diagonally beyond each corner of the grid that lies in a band.
+    /// For each corner of the grid that `band` includes, yields the position just outside the grid, diagonally beyond
+    /// that corner.
     fn corners_beside(self, band: &GridArea) -> impl Iterator<Item = [i64; 2]> + use<> {
         let ([width, height], around) = (self.sides(), band.widened(1));
         let corners = [[-1, -1], [width, -1], [-1, height], [width, height]];

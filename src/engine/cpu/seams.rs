@@ -1,10 +1,13 @@
 //! Steps the edges of a glued grid, such as a Klein bottle or a sphere.
 //!
-//! Beyond a twisted edge a rule acts in a mirror, and at some corners no neighbourhood is flat, so a halo cannot be
-//! stepped several generations. A pass therefore treats the grid as bounded, which is wrong only near the edges. Then
-//! bands along the edges are stepped again one generation at a time, with the ghost cells beyond them filled in before
-//! each. That is done a few sections of the rim at a time, so that its memory does not grow with the grid. A section
-//! sleeps when the blocks along it do.
+//! Elsewhere, a copied margin of cells (a halo) is stepped along with the grid for several generations. That fails
+//! here: across a twisted edge the copy is a mirror image, and at some corners the neighbours do not fit on a flat
+//! grid. A pass therefore treats the grid as bounded, which is wrong only near the edges. Then bands along the edges
+//! are stepped again, one generation at a time. Before each generation, the *ghost* cells just outside the grid are
+//! copied from the cells that they are glued to.
+//!
+//! The edges are done a few sections at a time (`rim.rs`), so that the memory does not grow with the grid. A section is
+//! skipped if the pass has skipped all the blocks along it.
 
 use std::sync::atomic::Ordering;
 
@@ -16,7 +19,7 @@ use crate::circuit::subgrid::{Subgrid, SubgridStepper};
 use crate::platform::parallel::*;
 use crate::platform::threads;
 
-/// The most sections of the rim whose subgrids are in memory at once.
+/// The most sections of the grid's edges that are copied into subgrids at once, which bounds the memory.
 const BATCH: usize = 8;
 
 /// Locates one cell, as the index of a band and the index of a bit within a plane of that band's subgrid.
@@ -55,8 +58,9 @@ impl Seams {
         }
     }
 
-    /// Returns whether a part of the rim must be stepped again: either it may change, or the pass may have stepped it
-    /// wrongly as the edge of a bounded grid.
+    /// Returns whether a part of the grid's edges must be stepped again with its gluing. It must unless the pass has
+    /// skipped every block along it, because its cells may change, or may have been stepped wrongly as the edge of a
+    /// bounded grid.
     fn is_awake(&self, pass: &Pass, part: &RimPart) -> bool {
         pass.awake.is_none_or(|(stamps, awake)| {
             self.rim.bands(part, 2 * pass.generations as i64).iter().any(|band| stamps.may_be_stepped(band, awake))
@@ -73,7 +77,8 @@ impl Seams {
         };
         let mut ghosts = Vec::new();
         for (band, area) in areas.iter().enumerate() {
-            // A ghost whose source cell is in none of these bands is too far from the section to affect it.
+            // List which real cell each ghost (a position just outside the grid) copies. A ghost whose real cell is in
+            // none of these bands is left out, because it is too far from the section to affect it.
             self.rim.for_each_ghost(area, |ghost, edge, cell| {
                 ghosts.extend(part.position(edge, cell).map(|holder| [bit_of(holder, cell), bit_of(band, ghost)]));
             });

@@ -1,5 +1,6 @@
-//! The stamps by which blocks sleep on the processor. A block is as wide as a strip and eight rows tall, and its stamp
-//! is the number of the last pass or edit that changed a cell near it. `engine/sleep.rs` has the method.
+//! The record by which the `cpu` engine skips settled parts of a grid. The grid is cut into *blocks*, as wide as a
+//! strip and eight rows tall. A block's *stamp* is the number of the last pass or edit that changed a cell near it. A
+//! block with a recent stamp is *awake* and must be stepped, and the rest *sleep*. `engine/sleep.rs` has the method.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -13,8 +14,8 @@ use crate::memory::{Budget, Lease};
 use crate::world::Boundary;
 
 pub(super) const BLOCK_ROWS: usize = 8;
-/// Two stretches are joined across a gap of up to this many sleeping blocks, because stepping the gap costs less than a
-/// second halo.
+/// Two runs of rows that need stepping are stepped as one if at most this many settled blocks lie between them, because
+/// stepping the gap costs less than a second halo.
 const JOINED_GAP: usize = 1;
 
 pub(super) struct Stamps {
@@ -22,7 +23,7 @@ pub(super) struct Stamps {
     blocks: Vec<AtomicU32>,
     blocks_down: usize,
     strip_cells: usize,
-    /// The distance in cells that a change can travel in one stamped pass.
+    /// The distance in cells that a change can travel in one pass. Every block this near to a changed cell is stamped.
     reach: u32,
     grid: Grid,
     boundary: Boundary,
@@ -42,7 +43,8 @@ impl Stamps {
         self.blocks.len()
     }
 
-    /// Calls `found` with each run of awake rows within `rows` of a strip. `rows` must start at the top of a block.
+    /// Calls `found` with each run of rows, within `rows` of a strip, that must be stepped because `awake` includes the
+    /// stamps of its blocks. `rows` must start at the top of a block.
     ///
     /// Another thread may already have overwritten a stamp with that of the pass in progress, so blocks with that stamp
     /// count as awake too.
@@ -91,7 +93,8 @@ impl Stamps {
         })
     }
 
-    /// Stamps the blocks within reach of a rectangle of cells, and returns how many did not have that stamp yet.
+    /// Records that a rectangle of cells has changed, by writing `stamp` on every block that the change can reach in
+    /// one pass. Returns how many of those blocks did not have that stamp yet.
     pub(super) fn disturb(&self, columns: Range<i64>, rows: Range<i64>, stamp: u32) -> usize {
         let blocks = |cells: Range<usize>, side: usize| cells.start / side..cells.end.div_ceil(side);
         let mut count = 0;

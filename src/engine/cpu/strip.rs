@@ -1,4 +1,5 @@
-//! Steps the strips of one piece of a band, each several generations while it is in the cache.
+//! Steps one thread's rectangle of the grid in narrow vertical strips. Each strip goes through all the generations of a
+//! pass while it is in the cache.
 
 use std::cell::RefCell;
 use std::sync::atomic::Ordering;
@@ -20,12 +21,13 @@ use crate::platform::threads;
 use crate::world::Boundary;
 
 thread_local! {
-    /// Each thread's buffers for the stretch that it is stepping: one for the cells, and one for the mask of obstacles
-    /// and walls.
+    /// Each thread's buffers for the part of a strip that it is stepping. One holds the cells, and the other a mask of
+    /// those that must stay dead: obstacles, and cells beyond the edge of a bounded grid.
     static BUFFERS: RefCell<[RowBuffer; 2]> = RefCell::default();
 }
 
-/// Steps every awake stretch of a piece, and adds its work to the pass's counts.
+/// Steps one thread's rectangle of the grid, apart from the settled blocks that the pass skips, and adds the work to
+/// the pass's counts.
 pub(super) fn fill_piece(pass: &Pass, sweeper: &Sweeper, piece: BandPiece) {
     let (stretches, corner) = (piece.stretches(pass, sweeper), (piece.bytes.start, piece.rows.start));
     if stretches.is_empty() {
@@ -128,8 +130,8 @@ impl StripStepper<'_> {
             stretch.rows.len() * (8 * stretch.bytes.len()).min(grid.width as usize - 8 * stretch.bytes.start);
     }
 
-    /// Plans the prefetching for a wide strip. Each generation's sweep prefetches one column of cache lines, which this
-    /// strip will write or the following strips will read.
+    /// Plans the prefetching for a wide (four-vector) strip, with an entry for each generation. While a generation is
+    /// stepped, one column of cache lines is prefetched, which this strip will write or the following strips will read.
     fn prefetches(&self, stretch: &Stretch, next: Option<&Stretch>) -> [Prefetch; HALO] {
         let Pass { source, sources, obstacles, generations, .. } = *self.pass;
         let (stride, width) = (8 * source.stride(), stretch.bytes.len());
@@ -159,8 +161,9 @@ impl StripStepper<'_> {
         std::array::from_fn(|_| all.next().unwrap_or(Prefetch { start: source.rows().as_ptr().addr(), stride: 0 }))
     }
 
-    /// Prefetches the memory that this plain stretch will write and that the next will read. Each generation asks for
-    /// its own share of the rows. The processor does not foresee a walk down a column by itself.
+    /// Prefetches the memory that `stretch`, which is one vector wide, will write, and that `next` will read. The
+    /// processor does not foresee a walk down a column by itself. To spread the loads out, each generation prefetches
+    /// an equal share of the rows, and `done` is the number of generations made so far.
     #[inline(always)]
     fn prefetch_share(&self, stretch: &Stretch, next: Option<&Stretch>, done: usize) {
         /// A plane of fewer words than this is in the cache already, so it is not prefetched.
@@ -202,8 +205,8 @@ fn changed_cells<S: Simd, const VECTORS: usize>(
     differing
 }
 
-/// Stamps the blocks near any cell of `finished` that differs from the sources. `finished` starts at grid row `top`.
-/// Returns the number of blocks that did not have the stamp yet.
+/// Wakes the blocks near any cell of `finished` that differs from the sources, by writing `stamp` on them. `finished`
+/// starts at grid row `top`. Returns the number of blocks that did not have the stamp yet.
 #[inline(always)]
 fn stamp_changes<S: Simd, const VECTORS: usize>(
     columns: &Columns<S, VECTORS>,

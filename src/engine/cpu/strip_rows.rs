@@ -1,4 +1,4 @@
-//! Copies a strip's rows from a bitmap into the layout of a sweep, and back.
+//! Copies a strip's rows from a bitmap into the buffer in which they are stepped, laid out as a `RowLayout`, and back.
 
 use fearless_simd::Simd;
 

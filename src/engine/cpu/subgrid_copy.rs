@@ -1,5 +1,5 @@
-//! Copies a rectangle of a grid's bitmaps into a subgrid, copies the stepped cells back, and stamps the blocks near
-//! those that have changed.
+//! Copies a rectangle of a grid's bitmaps into a subgrid, which is a small buffer in which it is stepped, and copies
+//! the stepped cells back. It also records in [`Stamps`] where cells have changed.
 
 use std::ops::Range;
 
@@ -75,8 +75,8 @@ impl GridArea {
         }
     }
 
-    /// Stamps the blocks near any cell of this area that differs between the pass's sources and a subgrid, which holds
-    /// the area `loaded`. Returns the number of blocks that did not have the stamp yet.
+    /// Wakes the blocks near any cell of this area that the pass has changed, by writing `stamp` on them. `subgrid`
+    /// holds the stepped cells of the area `loaded`. Returns the number of blocks that did not have the stamp yet.
     pub(super) fn stamp_changes(
         &self,
         subgrid: &Subgrid,

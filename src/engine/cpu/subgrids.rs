@@ -1,5 +1,5 @@
-//! Runs a pass under a long range or a large rule table, which have no sweeps. Each strip of each band is copied into a
-//! subgrid with its halo, stepped there, and copied back.
+//! Runs a pass under a long range or a large rule table, which have no bit-sliced logic. The grid is cut into
+//! rectangles, and each is copied with its halo into a small buffer (a subgrid), stepped there, and copied back.
 
 use std::ops::Range;
 use std::sync::atomic::Ordering;
@@ -12,13 +12,14 @@ use crate::circuit::subgrid::SubgridStepper;
 use crate::memory::Budget;
 use crate::platform::parallel::*;
 
-/// The greatest width in cells of a strip in a pass that steps every block, unless the halo calls for more. Such a
-/// strip is quicker than one as narrow as a block.
+/// The greatest width in cells of a strip in a pass that skips nothing, unless a large halo calls for more. A pass that
+/// skips settled blocks needs strips only one block wide, but wider ones are quicker.
 const WIDE_CELLS: usize = 2048;
 
 pub(super) struct Subgrids {
     stepper: SubgridStepper,
-    /// The most generations in a pass: first in one that is not stamped, then in one that is.
+    /// The most generations in a pass: first in an ordinary pass, then in a stamped one, which records the blocks that
+    /// change so that settled ones can be skipped.
     pub(super) most_generations: [u32; 2],
     /// The columns that a strip borrows on each side. They make whole bytes, so that rows are copied without shifting.
     halo: usize,
@@ -28,8 +29,9 @@ pub(super) struct Subgrids {
 }
 
 impl Subgrids {
-    /// Chooses the sizes of strips and passes for a rule. `stamped` is the distance in cells that a change should
-    /// travel in one stamped pass, although every pass makes at least one generation.
+    /// Chooses the sizes of strips and passes for a rule. `stamped` sets the length of a pass that records which blocks
+    /// change. It is the distance in cells that a change may travel in such a pass, so the pass makes `stamped / reach`
+    /// generations, but at least one.
     pub(super) fn new(stepper: SubgridStepper, stamped: u32, budget: Budget) -> Self {
         const LEAST_WIDTH: usize = 512;
         const LEAST_ROWS: usize = 256;
@@ -40,8 +42,8 @@ impl Subgrids {
         let most_generations = [if reach == 1 && stamped > 1 { HALO as u32 } else { stamped }, stamped]
             .map(|cells| (cells / reach).max(1));
         let halo = ((most_generations[0] * reach) as usize + 1).next_multiple_of(8);
-        // A subgrid is 16 halos across, so that the work wasted on halos does not grow with the range. It is 8 or 4
-        // across if the threads' subgrids would not otherwise fit in memory.
+        // Make a subgrid's side 16 times the width of its halo, so that the share of the work that is wasted on halos
+        // does not grow with the range. Use 8 or 4 times if the threads' subgrids would not otherwise fit in memory.
         let fits = |halos: &usize| stepper.most_at_once([halos * halo; 2], budget) >= rayon::current_num_threads();
         let side = [16, 8].into_iter().find(fits).unwrap_or(4) * halo;
         let strip_cells = side.next_multiple_of(LEAST_WIDTH) - 2 * halo;

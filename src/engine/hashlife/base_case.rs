@@ -25,7 +25,7 @@ const SMALL_SIDE: usize = 1 << SMALL_LEVEL;
 type BytePlane = [[u8; BYTE_SIDE]; BYTE_SIDE];
 type ByteBlock = [[u8; 2 * BYTE_SIDE]; 2 * BYTE_SIDE];
 
-/// Quads of leaves that are all to be stepped by the same number of generations.
+/// Quads (squares of 2 by 2 leaves) that are all to be stepped by the same number of generations.
 #[derive(Clone, Copy)]
 pub(super) struct QuadBatch<'a> {
     pub(super) format: LeafFormat,
@@ -38,8 +38,8 @@ pub(super) struct QuadBatch<'a> {
 pub(super) enum BaseCase {
     /// Runs the rule's logic on bit planes, with SIMD.
     Sweeps(Arc<Sweeper>),
-    /// Looks each cell up in a rule table's decision tree. Machines under rule tables repeat so much that small leaves
-    /// pay, even where the table has sweeps.
+    /// Looks each cell up in a rule table's decision tree. This is used even for a table that is small enough to be
+    /// bit-sliced logic, because the patterns built under rule tables repeat so much that small leaves are quicker.
     Lookups(Arc<DecisionTree>),
 }
 
@@ -63,8 +63,9 @@ impl BaseCase {
         LeafFormat::new(level, rule.planes(), has_obstacles)
     }
 
-    /// Steps each quad of a batch, and writes its central leaf to `centres`. If the format has changes, each centre is
-    /// followed by a leaf of the cells that changed on the way.
+    /// Steps each quad (square of 2 by 2 leaves) of a batch, and writes its central leaf to `centres`. If
+    /// `format.has_changes` is set and any generations are made, each centre is followed by a leaf of the cells that
+    /// changed on the way.
     pub(super) fn solve(&self, batch: QuadBatch, centres: &mut [u64]) {
         let QuadBatch { format, quads, generations, .. } = batch;
         match self {

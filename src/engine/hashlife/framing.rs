@@ -18,8 +18,8 @@ use crate::world::Topology;
 /// over, in a root that is large enough for such a leap.
 const LEAST_EXPONENT: u32 = LEAF_LEVEL + 1;
 
-/// Returns the exponent of the longest leap in a world that wraps round, or `None` if it does not wrap. The leap is
-/// about half of the shorter side, so that the frame needs few copies.
+/// Returns the base-2 logarithm of the most generations in one leap, for a world that wraps round, or `None` if it does
+/// not wrap. The leap is about half of the shorter side, so that few copies of the world need to be laid around it.
 pub(super) fn longest_exponent(topology: Topology) -> Option<u32> {
     topology.periods().into_iter().flatten().min().map(|side| side.ilog2().saturating_sub(1).max(LEAST_EXPONENT))
 }
@@ -28,8 +28,9 @@ pub(super) fn is_framed(topology: Topology) -> bool {
     matches!(topology, Topology::Torus(_) | Topology::Tube(_) | Topology::Strip(_))
 }
 
-/// Frames a world's cells for a leap of 2^`exponent` generations. The central half of the trees' root square will hold
-/// the world after the leap.
+/// Surrounds a torus or a tube with copies of itself, or a strip with walls, so that it can leap 2^`exponent`
+/// generations as part of the infinite plane. The central half of the returned trees' root square will hold the world
+/// after the leap.
 pub(super) fn framed(
     trees: Planes<Arc<Quadtree>>,
     topology: Topology,
@@ -51,7 +52,8 @@ pub(super) fn framed(
     check_level(level + 1)?;
     let outer = RootSquare { origin: area.first().diagonal(&-power_of_two(level - 1)), level: level + 1 };
     let wanted = area.widened(&margin);
-    // An infinite axis has no copies, but the obstacles along it matter as far out as the cells do.
+    // Find the rectangle that is repeated, or walled in. Along a finite axis it is the whole world. Along an infinite
+    // one it is all of `wanted`, so that the obstacles are kept as far out as they can affect the cells.
     let period = topology.spanned(wanted.clone());
     let mut trees = match topology {
         Topology::Strip(_) => trees,

@@ -1,9 +1,10 @@
 //! Runs a History rule on Hashlife as two states and a record of the cells that have changed.
 //!
-//! Stepped as seven states, a trail tells apart squares whose live cells are alike, and Hashlife has many times the
-//! work. But only state 6 acts on live cells. Without it, the live cells are stepped alone, and a cell's state follows
-//! from two more bits: whether it is *marked*, which never changes, and whether it is *touched*, which it becomes by
-//! being born or dying. Each future remembers which cells change on the way, and those are the newly touched ones.
+//! If all seven states are stepped, squares with the same live cells but different trails are different nodes, and
+//! Hashlife has many times the work. But only state 6 acts on live cells. Without it, the live cells are stepped alone,
+//! and a cell's state follows from two more bits: whether it is *marked*, which never changes, and whether it is
+//! *touched*, which it becomes by being born or dying. Each future remembers which cells change on the way, and those
+//! are the newly touched ones.
 //!
 //! A world with state 6, or on a torus, a tube or a strip, is stepped as seven states.
 //!
@@ -26,8 +27,8 @@ pub(super) fn is_passive(trees: &Planes<Arc<Quadtree>>, budget: Budget) -> Resul
     Ok(trees.higher[0].intersection(&trees.higher[1], budget)?.is_empty())
 }
 
-/// Splits a History world into the contents of a root's three squares: the live cells with the obstacles, the touched
-/// cells, and the marked cells. Returns `None` if any cell is in state 6.
+/// Splits a History world into the contents of a root's three squares: the live cells with the obstacles, the *touched*
+/// cells (states 2 and 3), and the *marked* cells (states 3 to 5). Returns `None` if any cell is in state 6.
 pub(super) fn root_contents(
     trees: Planes<Arc<Quadtree>>,
     budget: Budget,
@@ -42,7 +43,8 @@ pub(super) fn root_contents(
     Ok(Some(vec![Planes::new(live, obstacles), alone(higher[0].clone()), alone(marked)]))
 }
 
-/// Rebuilds the second and third planes of the History states from the root's live, touched and marked squares.
+/// Rebuilds the second and third bit planes of the History states from the root's three squares, by the table at the
+/// top of this module.
 pub(super) fn higher_planes(store: &Store, root: &Root, budget: Budget) -> Result<[Arc<Quadtree>; 2]> {
     let [live, touched, marked] = root.ids;
     let plane = |ids: [Id; 3], rows: fn([u32; 3]) -> u32| {

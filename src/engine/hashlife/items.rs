@@ -70,8 +70,9 @@ impl<K: ItemKind> ItemList<K> {
                 .for_each(|(to, from)| to.store(from.load(Relaxed), Relaxed));
             Result::Ok((list, padding))
         };
-        // Reserving all the room at once costs only address space, and spares later copies. But for a moment the items
-        // exist twice, so a list that is over half of its limit grows in place instead.
+        // Prefer to move the items to a new allocation, which for a large list has room for `most`. That costs only
+        // address space, and spares later copies. But the items exist twice while they are copied, so a list that is
+        // over half of its limit grows in place instead.
         let wanted = if is_small { most.min(FIRST_ITEMS.max(4 * length)) } else { most };
         if let Some(Ok(list)) = (2 * length <= most).then(|| moved(wanted)) {
             (self.words, self.padding) = list;
@@ -149,8 +150,9 @@ impl<'a, K: ItemKind> ItemView<'a, K> {
     ///
     /// # Safety
     ///
-    /// No thread may write the item while the slice lives. That holds for the blank item, for an index that was
-    /// acquired from a slot or a future or lies in a key found so, and for any item while no thread adds items.
+    /// No thread may write the item while the slice lives. That holds in these cases: the item is the blank one; its
+    /// index was loaded with `Acquire` from a slot of the hash table or from a node's future; its index is in the key
+    /// of a node that was found in one of these ways; or no thread is adding items.
     #[inline(always)]
     #[allow(unsafe_code)]
     pub(super) unsafe fn key(self, index: usize) -> &'a [u64] {
@@ -159,7 +161,8 @@ impl<'a, K: ItemKind> ItemView<'a, K> {
         unsafe { std::slice::from_raw_parts(key.as_ptr().cast(), key.len()) }
     }
 
-    /// Writes an item's key, and sets its other words to 0. The item must not have been published yet.
+    /// Writes an item's key, and sets its other words to 0. No slot of the hash table may refer to the item yet,
+    /// because other threads could then be reading it.
     #[inline(always)]
     pub(super) fn write(self, index: usize, key: &[u64]) {
         let (own, rest) = self.item(index).split_at(self.kind.key_words());

@@ -16,9 +16,9 @@
 //! A square decides its centre only because nothing outruns one cell a generation, so Hashlife cannot run long ranges.
 //! It knows only the infinite plane, and `framing.rs` builds other topologies on that.
 //!
-//! The threads share one store, with no global lock. A thread claims a node by swapping the word of its future, and
-//! hands half of a claimed batch to any thread that is idle. Growing a table or collecting garbage stops them all, and
-//! the leap starts again from what is remembered. Ids differ from run to run, but cells never do.
+//! The threads share one store, with no global lock. A thread *claims* a node by atomically marking its future as in
+//! progress, and hands half of a claimed batch to any thread that is idle. Growing a table or collecting garbage stops
+//! them all, and the leap starts again from what is remembered. Ids differ from run to run, but cells never do.
 //!
 //! When memory runs out, the step in progress is abandoned, garbage is collected, and the step is tried again, smaller
 //! if need be.
@@ -87,8 +87,8 @@ struct Hashlife {
     store: Store,
     root: Root,
     topology: Topology,
-    /// The framed copy of a torus, tube or strip, with the exponent of the leap that it was made for. It is kept so
-    /// that an interrupted leap can resume.
+    /// For a torus, a tube or a strip, the world with the copies or walls that `framing.rs` has put around it, and the
+    /// base-2 logarithm of the leap that they suffice for. It is kept so that an interrupted leap can resume.
     framed: Option<(Root, u32)>,
     cycle_finder: CycleFinder,
     /// The world's obstacles. Stepping never changes them, so they are kept here and not copied back out of the store.
@@ -96,12 +96,13 @@ struct Hashlife {
     base_case: BaseCase,
     budget: Budget,
     lease: Lease,
-    /// Whether the lease covers all that the tables may grow to. They grow without asking the ledger, so each of a
-    /// search's several engines has to set its share aside.
+    /// Whether `lease` holds the whole of this engine's memory limit, and not only the bytes in use. The tables grow
+    /// without checking what other engines have taken, so each of a search's several engines sets its share aside in
+    /// advance.
     reserves_budget: bool,
     /// The generations made since the world was loaded or last edited.
     elapsed: BigUint,
-    /// A limit on the exponent of a leap, set after a larger leap has failed to fit in memory.
+    /// A limit on leaps of 2 to this power generations, set after a longer leap has failed to fit in memory.
     largest_exponent: Option<u32>,
     leaps_since_collection: u32,
     /// Whether the tables held only the world, and no remembered futures, when the leap in progress began.
@@ -142,8 +143,8 @@ impl Hashlife {
     /// Chooses the next leap. Returns the leap, its number of generations, and the exponent of the least power of two
     /// that is not less than that number.
     ///
-    /// The binary digits of the remaining generations are taken from the lowest up. Leaps then only ever double, and
-    /// the small ones are made while a growing pattern is still small.
+    /// The remaining generations are split into powers of two, which are made from the smallest up. So the short leaps
+    /// come first, while a growing pattern is still small.
     fn next_leap(&self, run: &RunControl) -> (Leap, BigUint, u32) {
         let doublings = self.elapsed.bits().saturating_sub(1) as u32;
         let fitting = longest_exponent(self.topology).unwrap_or(u32::MAX);
@@ -341,7 +342,8 @@ impl Engine for Hashlife {
 impl SparseEngine for Hashlife {
     fn load(&mut self, trees: &Planes<Arc<Quadtree>>) -> Result<bool> {
         let Some(contents) = self.root_contents(trees.clone())? else { return Ok(false) };
-        // The tables will hold the trees' squares again, with a future and a slot for each: about 1.5 times the bytes.
+        // Reserve memory for the copy in the tables. It adds a future and a hash slot to each square of the trees, and
+        // so takes about 1.5 times their bytes.
         self.lease.grow_to(self.budget.limit().min(contents.iter().map(Planes::bytes).sum::<u64>() / 2 * 3))?;
         let mut is_clean = false;
         let root = loop {

@@ -36,8 +36,8 @@ pub(super) fn quarters_in(words: &[u64]) -> [Id; 4] {
     bytemuck::cast([words[0], words[1]])
 }
 
-/// The length of a leap, encoded so that longer leaps compare as greater. Up to 16 generations are stored as the number
-/// itself, and each higher value stands for the next power of two.
+/// The length of a leap in generations, encoded so that longer leaps compare as greater. Up to 16 generations are
+/// stored as the number itself. After that, 17 stands for 32 generations, 18 for 64, and so on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Leap(u32);
 
@@ -95,7 +95,8 @@ impl Future {
         self == Self::claimed(self.leap())
     }
 
-    /// Returns whether this is a finished result for `leap`, and neither a claim nor the result of another leap.
+    /// Returns whether this is a finished result for `leap`, and neither a marker of work in progress nor the result of
+    /// a leap of another length.
     #[inline(always)]
     pub(super) fn is_known_for(self, leap: Leap) -> bool {
         self.0 ^ Self::new(leap, Id::EMPTY).0 < u64::from(u32::MAX)

@@ -135,7 +135,8 @@ impl Store {
         rows
     }
 
-    /// Returns the words of the `nth` plane of a 32 by 32 leaf. A smaller leaf fits whole in part 0.
+    /// Returns the words of the `nth` plane of a 32 by 32 leaf. For a smaller leaf `nth` must be 0, and the result
+    /// holds all of its planes.
     #[inline]
     fn leaf_part(&self, id: Id, nth: usize) -> [u64; size_of::<Leaf>() / 8] {
         let mut part = [0; _];

@@ -10,8 +10,9 @@ const LEAST_LEVEL: u32 = LEAF_LEVEL + 2;
 
 #[derive(Clone)]
 pub(super) struct Root {
-    /// The root's three squares. The first holds the cells that are stepped. If the store has changes, the others hold
-    /// the touched and the marked cells of `history.rs`; otherwise they are empty.
+    /// The root's three squares. The first holds the cells that are stepped. When a History rule is run as two states
+    /// (`history.rs`), the second holds the cells that have been born or have died, and the third the marked cells.
+    /// Otherwise those two are empty.
     pub(super) ids: [Id; 3],
     pub(super) root_square: RootSquare,
 }
@@ -21,8 +22,8 @@ impl Root {
         Self { ids: [id, Id::EMPTY, Id::EMPTY], root_square }
     }
 
-    /// Shrinks or grows the root to the smallest one that has an empty margin a quarter of its width, which nothing can
-    /// cross in a leap of 2^`exponent` generations.
+    /// Shrinks or grows the root to suit a leap of 2^`exponent` generations. The result is the smallest root whose
+    /// cells all lie in its central half, and whose empty margin is too wide for anything to cross in that leap.
     pub(super) fn fitted(mut self, exponent: u32, store: &mut Store) -> Result<Self, Full> {
         let least_level = LEAST_LEVEL.max(exponent + 2);
         while self.root_square.level > least_level && self.ids.iter().all(|&id| has_empty_margin(store, id)) {
@@ -67,7 +68,7 @@ fn sixteenths_of(store: &Store, id: Id) -> [[Id; 4]; 4] {
     sixteenths(store.squares().quarters_of_all(store.squares().quarters(id)))
 }
 
-/// Whether the outer twelve sixteenths of a node are empty.
+/// Whether all of a node's cells lie in its central half, so that the outer twelve of its 4 by 4 parts are empty.
 fn has_empty_margin(store: &Store, id: Id) -> bool {
     let table = sixteenths_of(store, id);
     let occupied = |ids: &[Id]| ids.iter().filter(|id| !id.is_empty()).count();

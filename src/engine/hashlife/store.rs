@@ -81,7 +81,7 @@ impl Store {
         }
     }
 
-    /// Releases every claim on a node's future. No thread may be working on a leap.
+    /// Resets to unknown every future that a thread has marked as in progress. No thread may be working on a leap.
     pub(super) fn release_claims(&self) {
         let futures = (0..self.nodes.len()).map(|index| self.squares().future(Id::node(index)));
         let claimed = futures.filter(|future| Future(future.load(Relaxed)).is_claim());
@@ -149,7 +149,7 @@ impl<'a> StoreView<'a> {
     }
 }
 
-/// Groups of four leaves that are known to be published, and so can be read as plain words.
+/// Groups of four leaves that no thread will write again, and so can be read as plain words without atomic loads.
 #[derive(Clone, Copy)]
 pub(super) struct LeafQuads<'a> {
     leaves: ItemView<'a, LeafFormat>,

@@ -1,10 +1,12 @@
 //! Items stored once each and named by a small index: an append-only list under an open-addressed hash table.
 //!
-//! A slot holds an index in its low bits and more of the item's hash in the rest. So a lookup of a new item reads
-//! one cache line, and that of a known one two. Library tables cannot be asked to prefetch, which is half the gain.
+//! A slot of the hash table holds an item's index in its low bits, and part of the item's hash in the rest. So looking
+//! up a new item usually reads only its slot's cache line, and looking up a known one reads the item's too. A library's
+//! hash table is not used because it cannot be asked to prefetch, which gives half of this one's gain in speed.
 //!
-//! Threads add items without a lock. Each has an allotment of the list, writes the item there, and publishes it by
-//! swapping its slot in. Only growing needs the table alone, so a thread that finds it full stops them all.
+//! Threads add items without a lock. Each reserves a range of the list, its *allotment*, writes the item there, and
+//! then *publishes* it by a compare-and-swap on a free slot. Only growing needs exclusive access, so a thread that
+//! finds the table full stops all the threads.
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -27,7 +29,7 @@ pub(super) struct Table<K> {
     slots: Vec<AtomicU32>,
     /// The number of items that have been allotted to threads, including those that they have not written yet.
     length: CachePadded<AtomicUsize>,
-    /// The unused part of each thread's allotment, as a start and an end index.
+    /// For each thread, the range of `items` that it has reserved and not yet filled, as a start and an end index.
     allotments: Vec<CachePadded<[AtomicUsize; 2]>>,
     /// The number of items at which the table is full, because its list or its slots must grow or it is at its limit.
     grow_at: usize,
@@ -220,7 +222,8 @@ impl<K: ItemKind> Table<K> {
         for nth in 0..pending.len() {
             let lookup = pending[nth];
             (ids[lookup.at as usize], pending[missed]) = (K::id(lookup.candidate as usize), lookup);
-            // SAFETY: a candidate is the blank item, or was acquired from a slot.
+            // SAFETY: a candidate is the blank item, or its index was loaded from a slot with `Acquire`. Either way the
+            // item is completely written.
             #[allow(unsafe_code)]
             let held = unsafe { view.items.key(lookup.candidate as usize) };
             missed += usize::from(!is_same(held, key_at(lookup.at)));
@@ -262,7 +265,7 @@ impl<K: ItemKind> Table<K> {
             let slot = slots[at].load(Acquire);
             if slot != 0 {
                 let index = (slot ^ tag) as usize;
-                // SAFETY: the index was acquired from a slot.
+                // SAFETY: the index was loaded from a slot with `Acquire`, so the item is completely written.
                 #[allow(unsafe_code)]
                 if index <= mask && is_same(unsafe { items.key(index) }, key) {
                     return Ok(index);
@@ -351,7 +354,8 @@ fn tag_of(hash: u64, mask: usize) -> u32 {
     (hash >> 32) as u32 & !(mask as u32)
 }
 
-/// Fills a slot that was free. Returns false if another thread has filled it since.
+/// Fills a slot that was free. Returns false if another thread has filled it since. `is_shared` says whether other
+/// threads may be adding items; if not, a plain store is enough.
 #[inline(always)]
 fn publish(slot: &AtomicU32, value: u32, is_shared: bool) -> bool {
     if is_shared {

@@ -1,11 +1,12 @@
 //! How the threads of a leap share out work, and stop.
 //!
-//! A thread with nothing to do says so in its mailbox. One that has just claimed a batch of nodes then leaves half of
-//! them there. Results come back through the nodes themselves, so a task is only a list of them.
+//! A thread with nothing to do says so in its mailbox. A thread that has just claimed a batch of nodes, to work out
+//! their futures, then leaves half of the batch in that mailbox. Each future is stored in its node, so a task is only a
+//! list of nodes, and needs no reply.
 //!
-//! A thread that waits for nodes of some level takes tasks of that level or below, from any mailbox. So its own
-//! unfinished claims are always of higher levels than what it waits for, and no ring of threads can wait for each
-//! other.
+//! A thread that is waiting for the futures of nodes of some level takes tasks of that level or below, from any
+//! mailbox. So the nodes that it has left unfinished are always of higher levels than those that it waits for, which
+//! rules out deadlock.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicUsize};
@@ -20,7 +21,7 @@ use crate::cells::tree::Id;
 pub(super) enum Interruption {
     /// A table has no room for another square.
     Full,
-    /// The run's deadline has passed, the run was cancelled, or a thread has left the team.
+    /// The run's deadline has passed, the run was cancelled, or one of the leap's threads has finished or panicked.
     Interrupted,
 }
 
@@ -75,8 +76,8 @@ impl Team {
         self.interruption.get().copied().map_or(Ok(()), Err)
     }
 
-    /// Gives half of the remaining claimed nodes to each idle thread in turn, as long as both sides get at least
-    /// `least` nodes.
+    /// Shares out `claimed`, the nodes of `level` that thread `giver` is about to work on. Each idle thread in turn
+    /// gets half of those that remain, as long as both sides get at least `least` nodes.
     #[inline(always)]
     pub(super) fn share(&self, giver: usize, level: u32, claimed: &mut Vec<Id>, least: usize) {
         if claimed.len() < 2 * least || self.idle.load(Relaxed) == 0 {

@@ -13,7 +13,8 @@ use crate::cells::{Planes, Rect};
 use crate::error::Result;
 
 impl Hashlife {
-    /// Exports one plane of the state as a quadtree. Whatever a leap has left outside a framed world is cut off.
+    /// Exports one plane of the state as a quadtree. On a torus, a tube or a strip, a leap may leave remains of the
+    /// surrounding copies outside the world, and those are cut off.
     pub(super) fn plane(&self, plane: usize) -> Result<Arc<Quadtree>> {
         let (Root { ids: [id, ..], root_square }, budget) = (&self.root, self.budget.unlimited());
         let tree = self.store.export([*id], root_square, |[id]| self.store.plane_of(id, plane), budget)?;
@@ -29,8 +30,8 @@ impl Hashlife {
         (0..self.store.format.state_planes).map(|plane| self.plane(plane)).collect()
     }
 
-    /// Returns the planes that each square of a [`Root`] must hold for this world. Returns `None` if the store cannot
-    /// hold it, because it runs History as two states and a cell is in state 6.
+    /// Returns the planes that each square of a [`Root`] must hold for the world `trees`. Returns `None` if the store
+    /// runs a History rule as two states and a cell is in state 6, which that method cannot represent.
     pub(super) fn root_contents(&self, trees: Planes<Arc<Quadtree>>) -> Result<Option<Vec<Planes<Arc<Quadtree>>>>> {
         let trees = with_edges(trees, self.topology, self.budget)?;
         match self.store.format.has_changes {
@@ -51,8 +52,8 @@ impl Hashlife {
     /// Returns the root of the world after a patch, whose bounds are `area`. Returns `None` if the store cannot hold
     /// that world.
     pub(super) fn edited(&mut self, patch: &Patch, area: &Rect) -> Result<Option<Root>> {
-        // History's touched and marked squares are not planes of the state, so a patch cannot be applied to them.
-        // Export the states, edit those, and load them again.
+        // When a History rule is run as two states, the root's squares are not the bit planes of the seven states, so a
+        // patch cannot be applied to them. Export the states, edit those, and load them again.
         if self.store.format.has_changes {
             let trees = Planes::from_states(self.states()?, self.obstacles.clone());
             let trees = trees.zip(patch.flips.as_ref()).try_map(|(tree, flips)| tree.xor(flips, self.budget))?;

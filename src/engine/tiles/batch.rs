@@ -1,5 +1,5 @@
-//! A batch of awake tiles that one thread steps, and the kernel that steps them as subgrids under a rule that has no
-//! sweeps.
+//! A batch of tiles that one thread steps, and the kernel for the rules that have no bit-sliced logic: long ranges and
+//! large rule tables.
 
 use super::tile::{Disturbance, Neighbourhood, TileShape, TileStore};
 use crate::circuit::subgrid::{Subgrid, SubgridStepper};
@@ -9,9 +9,11 @@ pub(super) struct AwakeTile<'a> {
     pub(super) index: usize,
     /// The memory that receives the tile's next state. Until then it holds the state one step before the current one.
     pub(super) next: &'a mut [CacheLine],
-    /// A bit for each row of the tile's block that may differ from two steps earlier.
+    /// A bit for each row of the tile and its halo that may differ from two steps earlier. Rows far from all of these
+    /// need not be stepped.
     pub(super) changed_rows: u64,
-    /// Receives where the step has left the tile different from two steps earlier.
+    /// The step writes here which parts of the tile differ from two steps earlier, and so which tiles the next step
+    /// must include.
     pub(super) disturbed: &'a mut Disturbance,
 }
 
@@ -28,7 +30,9 @@ pub(super) struct TileBatch<'a, 'b> {
 }
 
 impl TileBatch<'_, '_> {
-    /// Steps the batch as subgrids. Several narrow blocks stand side by side in one subgrid, to fill its vectors.
+    /// Steps the batch by copying each tile, with its halo, into a [`Subgrid`]. Narrow tiles stand side by side in one
+    /// subgrid, to fill its vectors. `has_odd_corner` says whether x + y is odd at a tile's corner, which decides the
+    /// way that triangular cells point.
     pub(super) fn step_subgrids(mut self, stepper: &SubgridStepper, shape: TileShape, has_odd_corner: bool) {
         let mut difference = vec![0; shape.length()];
         stepper.with_subgrid(|subgrid| {

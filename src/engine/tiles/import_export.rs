@@ -53,8 +53,8 @@ impl Matrix {
         if !trees.states().all(|tree| self.may_hold(tree)) {
             return Err(self.too_many());
         }
-        // Move the origin near the pattern by a round distance. That keeps it on the lines of the quadtree, so that
-        // Hashlife recognises the squares when the world is handed back.
+        // Move the origin near the pattern, by a multiple of a large power of two. That keeps it aligned with the
+        // quadtree's squares, so that Hashlife recognises them if it takes the world over again.
         let rounded = |distance: BigInt| distance >> WIDEST_EXPONENT << WIDEST_EXPONENT;
         let inset = bounds.first().minus(&self.origin);
         self.origin = self.origin.plus(&Point::new(rounded(inset.x), rounded(inset.y)));
@@ -77,7 +77,7 @@ impl Matrix {
         }
         self.obstacle_tree.toggle(&patch.flips.obstacles)?;
         self.for_each_part(&patch.flips.obstacles, |matrix, (column, row), _| {
-            // An obstacle may also lie in the halo of the eight neighbouring tiles, so renew their blocks too.
+            // An obstacle may also lie in the halo of the eight neighbouring tiles, so read their obstacles again too.
             for place in (0..9).map(|at| (column + at % 3 - 1, row + at / 3 - 1)) {
                 if let Some(&tile) = matrix.by_place.get(&place) {
                     matrix.obstacles[tile as usize] = matrix.obstacles_at(place);
@@ -150,7 +150,8 @@ impl Matrix {
 
     pub(super) fn export(&self, plane: usize) -> Result<Quadtree> {
         let mut tiles: Vec<usize> = (0..self.places.len()).filter(|&tile| !self.cells[0].is_empty(tile)).collect();
-        // Export from the top down, so that the builder holds only a few rows of leaves twice.
+        // Export from the top down. The builder can then move finished rows of leaves into the tree as it goes, and
+        // holds only a few rows outside it.
         tiles.sort_unstable_by_key(|&tile| self.places[tile].1);
         let mut builder = ScatterBuilder::new(self.budget.unlimited());
         for (rows, [x, y]) in tiles.into_iter().flat_map(|tile| self.columns_of(tile, plane)) {

@@ -42,8 +42,8 @@ use crate::world::Census;
 
 /// The number of tiles in one word of the bit set of awake tiles.
 const BATCH: usize = 64;
-/// The least work in a step, in tiles of Life, that is shared among threads. With less, handing work to another thread
-/// costs more than it saves.
+/// The least work in a step that is shared among threads, where stepping one tile under Life counts as 1. With less,
+/// handing work to another thread costs more than it saves.
 const LEAST_TO_SHARE: u32 = 192;
 
 pub(super) struct Tiles {
@@ -54,13 +54,15 @@ pub(super) struct Tiles {
     stepped: Vec<u64>,
     /// For each tile, where its last step left it different from two steps earlier.
     disturbed: Vec<Disturbance>,
-    /// For each tile, the rows of its block that have been disturbed since it was last stepped.
+    /// For each tile, a bit for each row of the tile and its halo that differs from two steps earlier. The bits are
+    /// cleared when the tile is stepped.
     changed_rows: Vec<u64>,
     kernel: RuleKernel,
     most_generations: u32,
     /// The rough cost of stepping one tile, as a multiple of the cost under Life.
     tile_cost: u32,
-    /// The generations in the last step, and how many steps in a row have had that many, counted up to 2.
+    /// The number of generations in the last step, and how many steps in a row have had that many, counted up to 2.
+    /// Tiles can be skipped only after two steps of equal length.
     equal_steps: (u32, u32),
     /// The cost of the last step, which is its awake tiles times `tile_cost`.
     last_work: u32,
@@ -92,14 +94,15 @@ impl Tiles {
     /// Makes one step, and returns how many tiles were awake for it.
     fn step(&mut self, run: &mut RunControl) -> Result<u32> {
         let generations = run.remaining_up_to(self.most_generations);
-        // Clear the count of equal steps for now, so that after an error below the next step wakes every tile.
+        // Reset `equal_steps` until this step has succeeded, so that after an error the next step skips no tile.
         let (last, repeats) = std::mem::take(&mut self.equal_steps);
         let repeats = if last == generations { repeats } else { 0 };
         std::mem::swap(&mut self.awake, &mut self.stepped);
         self.awake.fill(0);
         let is_counted = run.populations.is_some();
-        // The comparison with two steps ago is valid only after two steps of equal length. Counting also needs every
-        // tile awake, because only the tiles that are stepped are counted.
+        // A tile is skipped if it and its halo are as they were two steps ago, which proves nothing unless both of
+        // those steps were as long as this one. Counting also needs every tile, because only the tiles that are stepped
+        // are counted.
         if repeats < 2 || is_counted {
             self.wake_all()?
         } else {
@@ -234,8 +237,8 @@ impl Engine for Tiles {
     }
 
     fn advance(&mut self, run: &mut RunControl) -> Result<Polled<()>> {
-        /// The work, in tiles of Life, between checks of the deadline. Reading the clock costs about as much as
-        /// stepping one tile.
+        /// The work between checks of the deadline, where stepping one tile under Life counts as 1. Reading the clock
+        /// costs about as much as stepping one tile.
         const TILES_BETWEEN_POLLS: u32 = 256;
         // Run inside rayon's pool, so that the thread that shares out a step works on it too, instead of sleeping.
         rayon::scope(|_| {

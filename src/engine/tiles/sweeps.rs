@@ -1,4 +1,4 @@
-//! Steps tiles under a rule that has sweeps, as many at once as a vector has lanes.
+//! Steps tiles under a rule that is bit-sliced logic, as many at once as a vector has lanes.
 
 use std::ops::Range;
 
@@ -24,7 +24,8 @@ impl TileBatch<'_, '_> {
         let current: &[TileRows] = bytemuck::cast_slice(&self.current.lines).as_chunks().0;
         let planes = sweeper.planes();
         if Vector::<S>::TERNARY && sweeper.is_life() {
-            // With ternary logic, Life's rows are so cheap that choosing among them costs more than it saves.
+            // With three-input instructions, Life is so cheap that stepping every row is quicker than picking out the
+            // rows near a change.
             self.tiles.iter_mut().for_each(|tile| tile.changed_rows = u64::MAX);
         } else {
             // All the tiles of a group step the same number of rows, so put tiles that need a similar number together.
@@ -73,8 +74,8 @@ impl TileBatch<'_, '_> {
     }
 }
 
-/// Returns the rows of a tile that changes in the `changed` rows of its block can affect within one step. At least one
-/// bit of `changed` must be set.
+/// Returns the range of a tile's own rows that must be stepped, because a change can reach them within one step.
+/// `changed` has a bit for each changed row of the tile with its halo, and at least one must be set.
 #[inline(always)]
 fn reached_rows(changed: u64) -> Range<usize> {
     (changed.trailing_zeros() as usize).saturating_sub(2 * HALO)
@@ -96,8 +97,9 @@ fn keep<S: Simd>(simd: S, rows: &[u64], next: &mut [u64], columns: &mut Vector<S
     differing_rows
 }
 
-/// Finds the tiles in one row that can see a set bit of `rows`, in their own cells or in their halo. Bits 0 to 2 of the
-/// result stand for the western neighbour, the tile itself and the eastern neighbour.
+/// Returns which of three tiles side by side must wake, given the changed cells of the middle one in `rows`. A tile
+/// wakes if a changed cell lies in it or in its halo. Bits 0 to 2 of the result stand for the western neighbour, the
+/// tile itself and the eastern neighbour.
 #[inline(always)]
 fn across<S: Simd>(rows: Vector<S>) -> NeighbourSet {
     let columns = rows.lanes().iter().fold(0, |all, row| all | row);
@@ -105,8 +107,8 @@ fn across<S: Simd>(rows: Vector<S>) -> NeighbourSet {
     NeighbourSet::from(west != 0) | NeighbourSet::from(columns != 0) << 1 | NeighbourSet::from(east != 0) << 2
 }
 
-/// Fills rows of a block from three tiles side by side, starting at row `top` of each. One tile's plane is `step`
-/// entries of `planes` after the previous tile's.
+/// Fills `rows` with a tile's cells and the halo on either side. `three` has the indices of the western, middle and
+/// eastern tiles, which are read from row `top` on. The cells of tile `n` are `planes[n * step]`.
 #[inline(always)]
 fn gather<S: Simd>(simd: S, rows: &mut [u64], planes: &[TileRows], step: usize, three: &[u32], top: usize) {
     let (west, middle, east) =

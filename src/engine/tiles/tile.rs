@@ -17,7 +17,8 @@ pub(super) type NeighbourSet = u16;
 /// Where a tile differs from two steps earlier.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Disturbance {
-    /// The tiles whose blocks contain a cell that differs, and which must therefore wake.
+    /// The tiles, out of this one and its eight neighbours, that have a differing cell in them or in their halo. The
+    /// next step must include them.
     pub(super) places: NeighbourSet,
     /// The rows that differ, with one bit for each row of a [`TileShape::BINARY`] block. Larger tiles are always
     /// stepped whole.
@@ -29,7 +30,8 @@ impl Disturbance {
         Self { places, rows: u64::MAX }
     }
 
-    /// Returns the differing rows as they lie in the block of the neighbour at `place` in a [`Neighbourhood`].
+    /// Returns `rows` as seen by the neighbour at `place` in a [`Neighbourhood`]. For a neighbour above or below, the
+    /// bits are shifted by a tile's height, which leaves only the rows that lie in its halo.
     #[inline]
     pub(super) fn rows_at(self, place: usize) -> u64 {
         let side = TileShape::BINARY.side();
@@ -62,8 +64,9 @@ impl TileShape {
         }
     }
 
-    /// Returns the most generations in one step. Under a long range, one more column of the halo goes wrong than the
-    /// range reaches, so that column is left spare.
+    /// Returns the most generations in one step, which is as many as the halo allows. Each generation spoils as much of
+    /// the halo as the rule reaches. The kernel for long ranges spoils one more column in all, so that column is left
+    /// spare.
     pub(super) fn most_generations(self, rule: Rule) -> u32 {
         let extra_columns = match rule.capabilities().kernel {
             KernelKind::Logic | KernelKind::Tree(_) => 0,
@@ -93,7 +96,9 @@ impl TileShape {
         bit_range(start as i64 + inset..end as i64 + inset)
     }
 
-    /// Returns which tiles of a neighbourhood have any set cell of `cells`, the middle tile, in their blocks.
+    /// Returns which tiles, out of one tile and its eight neighbours, can be affected in one step by the set bits of
+    /// `cells`, which is laid out like the middle tile. Those are the tiles that have such a bit in them or in their
+    /// halo.
     pub(super) fn reach(self, cells: &[u64]) -> NeighbourSet {
         let (side, mut places) = (self.side(), 0);
         for (rows, column) in cells.chunks(side).zip((0..self.words).cycle()) {

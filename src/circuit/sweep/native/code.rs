@@ -25,7 +25,7 @@ pub(in crate::circuit::sweep) struct NativeSweep {
     entry: usize,
     /// The number of words in two rows of cells.
     pair_words: usize,
-    /// The number of words in two rows of blocked cells, or 0 if the sweep has no mask.
+    /// The number of words in two rows of the mask of cells that must stay dead, or 0 if the sweep has no such mask.
     blocked_words: usize,
 }
 

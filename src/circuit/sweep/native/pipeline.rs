@@ -15,8 +15,9 @@ impl Pipeline {
     pub(super) fn new(PairNetlist { netlist, outputs }: PairNetlist, shape: SweepShape) -> Self {
         let (pair_vectors, count) = (2 * shape.row_vectors(), netlist.len());
         let order = netlist.needed_for(outputs.iter().map(|&(_, gate)| gate));
-        // For each gate, `lowered` is the same gate two rows lower, if the gate reads only the upper rows. `is_read`
-        // says whether the gate is an output, or an input to a gate that reads more than the upper rows.
+        // For each gate that reads only the upper two of the four rows, `lowered` is the matching gate on the lower
+        // two, whose value it will have in the next iteration. `is_read` says whether an iteration needs the gate's
+        // value in any case: it is an output, or an input to a gate that has no `lowered`.
         let (mut lowered, mut is_read) = (vec![None; count], vec![false; count]);
         outputs.iter().for_each(|&(_, gate)| is_read[gate] = true);
         for &index in &order {
@@ -35,8 +36,8 @@ impl Pipeline {
         let mut kept = Vec::new();
         for &index in order.iter().filter(|&&index| !is_leaf(index)) {
             let gate = netlist.gate(index);
-            // If the previous iteration had no use for a gate and its inputs are at hand, computing it is cheaper than
-            // keeping it.
+            // Carrying a value over from the previous iteration pays if that iteration computed it anyway. If it did
+            // not, and the gate's inputs are available here, computing the gate here is cheaper.
             let is_at_hand = gate.inputs().iter().all(|&input| is_read[input] || is_leaf(input));
             in_loop[index] = match lowered[index].filter(|lower| order.contains(lower) || !is_at_hand) {
                 Some(lower) => {
@@ -46,8 +47,8 @@ impl Pipeline {
                 None => netlist.add(gate.operator, &Vec::from_iter(gate.inputs().iter().map(|&input| in_loop[input]))),
             };
         }
-        // An input that is stored unchanged goes through a gate first. A store needs its value in a register, and must
-        // not read memory that another store has overwritten.
+        // An input that is stored unchanged is first ORed with itself. That loads it into a register, which a store
+        // needs, before another store can overwrite it in memory.
         let computed = |gate: usize| if is_leaf(gate) { netlist.add(Operator::Or, &[gate, gate]) } else { gate };
         let mut iteration: Vec<_> = outputs.iter().map(|&(place, gate)| (place, computed(in_loop[gate]))).collect();
         let needed = netlist.needed_for(iteration.iter().map(|&(_, gate)| gate));

@@ -23,7 +23,8 @@ pub(super) enum MachineStep {
     /// Copies the second location to the first. At least one of them is a register.
     Move(Location, Location),
     /// Applies an operator to some inputs, with the result in the numbered register. Only the last input may be in
-    /// memory, except that a table's first input is taken from the result's register.
+    /// memory. For `Operator::Table`, the instruction overwrites its first input, which must already be in the result's
+    /// register.
     Compute(Operator<VectorPlace>, usize, Vec<Location>),
 }
 
@@ -61,7 +62,7 @@ impl Allocation {
     }
 }
 
-/// A gate to work out, or, if there is a place, a gate whose value is to be stored there.
+/// One step of a schedule. `(gate, None)` computes the gate, and `(gate, Some(place))` stores its value at that place.
 type Scheduled = (usize, Option<VectorPlace>);
 
 /// Puts gates and stores in order. A store comes as soon as its gate is known and the value that it overwrites has been
@@ -92,7 +93,8 @@ struct RegisterAllocator<'a> {
     kept: FxHashMap<VectorPlace, Location>,
     /// For each register, the gate whose value it holds.
     holders: Vec<Option<usize>>,
-    /// For each gate, a location of its value besides the registers in `holders`, if it has one.
+    /// For each gate, where its value can be found when no register in `holders` has it: in memory, or in a register
+    /// that is set aside for a value kept between iterations.
     homes: Vec<Option<Location>>,
     /// For each gate, the positions in the schedule at which it will still be read.
     uses: Vec<VecDeque<usize>>,
@@ -150,8 +152,9 @@ impl RegisterAllocator<'_> {
         let gate = self.netlist.gate(index);
         let (mut operator, mut order) = (gate.operator, Vec::from_iter(0..gate.inputs().len()));
         if matches!(operator, Operator::And | Operator::Or | Operator::Xor | Operator::Table(_)) {
-            // The inputs commute, so a register that may be overwritten goes first, and the value in memory that is
-            // least worth loading goes last.
+            // The inputs may come in any order. Put first one in a register that is not needed again, because the
+            // instruction may overwrite it. Put last the one in memory with the fewest further uses, because the last
+            // input can be read without loading it.
             order.sort_by_key(|&nth| match (self.find(gate.inputs()[nth]), self.uses[gate.inputs()[nth]].len()) {
                 (Location::Register(register), uses) => usize::from(uses > 1 || register >= self.holders.len()),
                 (_, uses) => usize::MAX - uses,
@@ -185,7 +188,8 @@ impl RegisterAllocator<'_> {
             to
         } else {
             let frees_register = |&input: &usize| self.uses[input].len() == 1 && self.holders.contains(&Some(input));
-            // A spill must come before the inputs give up their own places in the scratch.
+            // If the result needs a register to be spilled, spill it before releasing the inputs. Otherwise the spill
+            // could overwrite the scratch space of an input that this gate has yet to read.
             if !inputs.iter().any(frees_register) {
                 self.free_register(&inputs);
             }

@@ -1,9 +1,10 @@
-//! Covers a netlist with gates of three inputs, which AVX-512 has as one instruction.
+//! Merges a netlist's two-input gates into gates of three inputs, each of which is one AVX-512 instruction.
 
 use super::pipeline::Pipeline;
 use crate::circuit::netlist::Operator;
 
-/// A cut of a gate: up to three earlier gates that together decide its value, and its truth table over them.
+/// One way to compute a gate in a single instruction: up to three earlier gates, the *leaves*, that together decide its
+/// value, and its truth table over them.
 #[derive(Clone)]
 struct Cut {
     leaves: Vec<usize>,
@@ -35,8 +36,9 @@ impl Cut {
     }
 }
 
-/// Rewrites a pipeline with three-input gates. Each gate takes the cut with the least area flow, which is the number of
-/// instructions behind it, with each one shared among the gates that use it.
+/// Rewrites a pipeline with three-input gates, to save instructions. Each gate takes the [`Cut`] with the least *area
+/// flow*. That is an estimate of the instructions needed to compute its leaves, in which the cost of a gate is divided
+/// equally among the gates that use it.
 pub(super) fn fuse(Pipeline { netlist, stores }: &mut Pipeline) {
     const MOST_CUTS: usize = 8;
     for stores in stores {
@@ -65,7 +67,8 @@ pub(super) fn fuse(Pipeline { netlist, stores }: &mut Pipeline) {
             }
             let (operator, inputs) = match own.first() {
                 Some(Cut { leaves, table }) if leaves.len() == 3 => (Operator::Table(*table), &leaves[..]),
-                // The two-input gate is kept, because its instruction need not overwrite either input.
+                // The best cut is the gate's own two inputs, so keep the two-input gate. Unlike the three-input
+                // instruction, it need not overwrite an input.
                 Some(Cut { leaves, .. }) if leaves.iter().all(|leaf| gate.inputs().contains(leaf)) => {
                     (gate.operator, gate.inputs())
                 }

@@ -1,8 +1,9 @@
 //! A variant of Hashlife's recursion that also finds which cells change during a leap. History rules need it.
 //!
-//! A future is then a node whose first two quarters are the centre and its changes. The changes of a leap are the union
-//! of those of its halves. A union of two squares is remembered as the future of a special node, whose key is those two
-//! squares and two marker ids.
+//! A node's remembered future is then not its centre, but a node whose first quarter is the centre and whose second is
+//! a square of the cells that changed. The changes of a leap are the union of those of its halves. Unions are
+//! remembered too: the union of two squares is stored as the future of a special node, whose quarters are those two
+//! squares and two ids that no square has.
 
 use std::sync::atomic::Ordering::{Acquire, Release};
 
@@ -13,7 +14,8 @@ use crate::engine::hashlife::table::Full;
 use crate::engine::hashlife::team::Interruption;
 
 impl Recursion<'_> {
-    /// Works out the future of each claimed node, with its changes, and leaves the results in `batch.squares`.
+    /// Works out the future of each node that this thread has claimed, paired with the cells that change on the way,
+    /// and leaves the results in `batch.squares`.
     #[inline(never)]
     pub(super) fn solve_with_changes(&mut self, batch: &mut NodeBatch, level: u32) -> Result<(), Interruption> {
         if level == self.squares.base_level {
@@ -45,7 +47,8 @@ impl Recursion<'_> {
         Ok(self.join_nodes(squares)?)
     }
 
-    /// Splits a future into its centre and its changes, and adds the `earlier` changes to the latter.
+    /// Splits a future into the stepped centre and the square of cells that changed, both of `level`. The cells of
+    /// `earlier`, which changed in previous leaps, are added to the second.
     pub(super) fn unpack(&mut self, future: Id, earlier: Id, level: u32) -> Result<[Id; 2], Full> {
         let ([centre, changes, ..], mut all) = (self.squares.quarters(future), [earlier]);
         self.unite(&mut all, &[changes], level)?;
@@ -95,8 +98,8 @@ impl Recursion<'_> {
         Ok(unions)
     }
 
-    /// Returns the union of each pair of nodes, and remembers it. The work is not claimed, so two threads may work out
-    /// the same union; both get the same id.
+    /// Returns the union of the cells of each pair of nodes, and remembers it. Unlike a future, a union is not reserved
+    /// for one thread, so two threads may work out the same one. Both get the same id.
     fn unite_nodes(&mut self, pairs: &[[Id; 2]], level: u32) -> Result<Vec<Id>, Full> {
         let (squares, mark, mut unions) = (self.squares, bytemuck::cast(u32::MAX), Vec::new());
         let remembered = |union: Id| Future(squares.future(union).load(Acquire)).result();

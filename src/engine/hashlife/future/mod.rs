@@ -3,7 +3,8 @@
 //! The textbook recursion takes one node at a time, and waits for each cache miss before it can know the next. This
 //! one takes a batch of nodes of one level through each stage together, so that dozens of misses overlap.
 //!
-//! A thread claims each node before it works on it, so no future is worked out twice. Batches are what threads share.
+//! A thread *claims* each node before it works on it, by marking the node's future as in progress, so no future is
+//! worked out twice. Threads share the work by handing each other parts of their batches.
 
 mod changes;
 
@@ -29,7 +30,8 @@ impl From<Full> for Interruption {
 
 /// The most nodes in a batch. With many more, prefetched memory leaves the cache before it is used.
 const BATCH: usize = 256;
-/// The fewest nodes that are worth handing to another thread, above the base level and at it.
+/// The fewest nodes that are worth handing to another thread. `LEAST_BASE_CASES` is the same for nodes whose quarters
+/// are leaves, which are quicker to solve.
 const LEAST_NODES: usize = 4;
 const LEAST_BASE_CASES: usize = 16;
 /// How many nodes a thread finishes between checks of the deadline and the cancel flag. Only finished nodes count, so
@@ -46,8 +48,10 @@ struct LeapContext<'a> {
 }
 
 /// Returns the centre of the square `id` after a leap, or after a quarter of its width in generations if that is less.
-/// The second result is `changed`, a square that covers that centre. If the store has changes, the cells that change
-/// during the leap are added to it.
+///
+/// `changed` is for History rules: it covers the same area as the centre, and holds the cells that have changed so far.
+/// It is returned as the second result, with the cells that change in this leap added if the store's format
+/// `has_changes`.
 pub(super) fn future_of(
     store: &mut Store,
     base_case: &BaseCase,
@@ -76,7 +80,7 @@ pub(super) fn future_of(
     Ok(Recursion::new(context, 0).unpack(ids[0], changed, level - 1)?)
 }
 
-/// Stops the team when a thread leaves it, even by a panic.
+/// Tells all the threads of a leap to stop as soon as one of them finishes or panics.
 struct StopOnDrop<'a>(&'a Team);
 
 impl Drop for StopOnDrop<'_> {
@@ -85,8 +89,8 @@ impl Drop for StopOnDrop<'_> {
     }
 }
 
-/// Releases the claims that a panic has abandoned, for which the next leap would otherwise wait for ever. It is dropped
-/// after every thread has left the team.
+/// After a panic, clears the claims (the marks that a future is in progress) on all nodes. The next leap would
+/// otherwise wait for those futures for ever. It is dropped after every thread has stopped.
 struct ReleaseOnPanic<'a>(&'a Store);
 
 impl Drop for ReleaseOnPanic<'_> {
@@ -108,8 +112,9 @@ fn spawn_helpers<'a>(scope: &Scope<'a>, context: &'a LeapContext) {
 }
 
 impl LeapContext<'_> {
-    /// Returns the leap under which nodes of `level` remember their futures. It is the whole leap, or a quarter of the
-    /// node's width if that is less, tagged with the parity of the starting generation.
+    /// Returns the length of leap with which the futures of nodes of `level` are labelled. A node can be stepped by at
+    /// most a quarter of its width in generations, so this is the lesser of that and the whole leap. It is tagged with
+    /// the parity of the starting generation.
     #[inline(always)]
     fn leap_at(&self, level: u32) -> Leap {
         self.leap.min(Leap::power_of_two(level - 2)).starting(self.run.is_odd())
@@ -128,7 +133,7 @@ struct NodeBatch {
     squares: Vec<Id>,
     /// The indices of the input squares whose futures were unknown. Another thread may be working some of them out.
     awaited: Vec<u32>,
-    /// The cells of each square that have changed so far in the leap. This is used only if the store has changes.
+    /// For each of `squares`, the cells that have changed so far in the leap. Only History rules use this.
     changes: Vec<Id>,
     /// The cells that change in the second half of the leap, before they are added to `changes`.
     later_changes: Vec<Id>,
@@ -139,7 +144,8 @@ struct Recursion<'a> {
     context: &'a LeapContext<'a>,
     squares: StoreView<'a>,
     interner: Interner,
-    /// Starts the helper threads. It is not called until the first poll, because a short leap is quicker on one thread.
+    /// Starts the other threads. It is not called until `NODES_BETWEEN_POLLS` nodes are finished, because a short leap
+    /// is quicker on one thread.
     spawn_helpers: Option<&'a dyn Fn()>,
     finished_since_poll: usize,
     spare_batches: Vec<NodeBatch>,
@@ -182,7 +188,8 @@ impl<'a> Recursion<'a> {
                 ids[at as usize] = if future == claim { id } else { future.result() };
                 future == claim
             });
-            // If the team has stopped, a claim may have been released without a result, so `ids` cannot be trusted.
+            // If the threads have been told to stop, another thread may have given up a node without finding its
+            // future, so `ids` cannot be trusted.
             self.context.team.check()?;
         }
         for at in batch.awaited.drain(..) {
@@ -224,8 +231,9 @@ impl<'a> Recursion<'a> {
         team.check()
     }
 
-    /// Replaces squares with their known futures, from index `first` on, and claims up to one batch of those whose
-    /// futures are unknown. Returns the index of the first square that it did not look at.
+    /// From index `first` on, replaces each square of `ids` with its future if that is known. Up to one batch of the
+    /// rest are listed in `batch.awaited`, and those that no thread is working on are claimed for this one, in
+    /// `batch.claimed`. Returns the index of the first square that it did not look at.
     #[inline(never)]
     fn claim(&mut self, ids: &mut [Id], first: usize, level: u32, batch: &mut NodeBatch) -> usize {
         let (leap, squares, is_shared) = (self.context.leap_at(level), self.squares, self.interner.is_shared);
@@ -321,8 +329,8 @@ impl<'a> Recursion<'a> {
     ) -> Result<(), Interruption> {
         let LeapContext { team, run, .. } = self.context;
         if let Err(reason) = outcome {
-            // Stop the team before releasing the claims, so that a thread that finds a claim gone also finds the team
-            // stopped.
+            // Tell the threads to stop before giving up the nodes. A thread that was waiting for one of them then sees
+            // that it must stop, and does not mistake the cleared future for a result.
             let reason = team.stop(reason);
             self.context.release(&batch.claimed);
             return Err(reason);
@@ -392,7 +400,8 @@ impl<'a> Recursion<'a> {
         let LeapContext { store, base_case, run, .. } = *self.context;
         let words = self.nodes.len() * store.format.results(generations as usize) * store.leaves.items.key_words();
         self.leaves.resize(words.max(self.leaves.len()), 0);
-        // SAFETY: the recursion has only ids that it interned, acquired from futures, or read from the keys of those.
+        // SAFETY: every id in the recursion was interned by this thread, loaded from a future with `Acquire`, or read
+        // from the key of such a node. So its leaf is completely written, and no thread writes it again.
         #[allow(unsafe_code)]
         let quads = unsafe { LeafQuads::new(self.squares, bytemuck::cast_slice(&self.nodes)) };
         let leaves = &mut self.leaves[..words];
