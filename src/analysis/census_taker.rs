@@ -144,10 +144,10 @@ impl<'a> ObjectCounter<'a> {
         if !self.is_in_doubt(&plain, world)? {
             return Ok(plain.census);
         }
-        match repeating_phase(self.runner, world, most)?.map(|(_, period)| period) {
-            None if plain.is_all_chaos() => Ok(plain.census),
-            period => self.refine(plain, world, period),
-        }
+        // The search runs an engine of its own, so the tally's bitmaps make room for it and are made again afterwards.
+        drop(plain);
+        let period = repeating_phase(self.runner, world, most)?.map(|(_, period)| period);
+        self.count(world, period)
     }
 
     /// Improves a count in which some clusters may be parts of one object. It joins the parts whose [`Trails`], the

@@ -93,7 +93,9 @@ impl Simulation {
         let budget = self.setup().budget;
         self.with_engine(|engine| {
             if let EngineClass::Device(engine) = engine.class() {
-                return wait_for(|| engine.intersection(mask));
+                let cells = wait_for(|| engine.intersection(mask));
+                engine.forget_reads();
+                return cells;
             }
             let cells = kept.take().map_or_else(|| engine.cells(), Ok)?;
             kept.insert(cells).as_ref().try_map(|plane| plane.intersection(mask, budget))

@@ -132,6 +132,9 @@ pub(super) trait DeviceEngine: DenseEngine {
 
     /// Reads only the cells that are in `mask`.
     fn intersection(&mut self, mask: &Arc<Quadtree>) -> Result<Polled<Planes<Arc<Quadtree>>>>;
+
+    /// Frees the staging memory that [`Self::intersection`] keeps in case the same cells are asked for again.
+    fn forget_reads(&mut self);
 }
 
 /// Advances `engine`, and sleeps while it is pending unless the run is [polled](RunControl::polled). So only a polled

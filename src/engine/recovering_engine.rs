@@ -304,4 +304,10 @@ impl DeviceEngine for RecoveringEngine {
             _ => engine.cells()?.try_map(|plane| plane.intersection(mask, budget)).map(Polled::Ready),
         })
     }
+
+    fn forget_reads(&mut self) {
+        if let Ok(EngineClass::Device(engine)) = self.lock().engine.as_mut().map(|engine| engine.class()) {
+            engine.forget_reads();
+        }
+    }
 }

@@ -23,7 +23,7 @@ pub fn write(world: &World, format: Format, mut out: impl Write) -> Result<Vec<S
 /// The outcome of writing a world.
 pub(crate) struct Written {
     pub(crate) warnings: Vec<String>,
-    /// Whether reading the file gives all of the world back, whatever the warnings.
+    /// Whether lifescope can read all of the world back from the file. If so, any warnings are only about Golly.
     pub(crate) is_whole: bool,
 }
 

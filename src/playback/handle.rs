@@ -99,8 +99,8 @@ impl Playback {
         if matches!(command, Command::Stop) {
             self.shared.cancel.store(true, Ordering::Relaxed);
         }
-        // The thread listens for as long as there is a sender.
         if let Some((commands, _)) = &self.thread {
+            // The result is ignored because the thread receives until this sender is dropped.
             let _ = commands.send(command);
         }
     }

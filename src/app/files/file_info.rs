@@ -68,8 +68,8 @@ pub(crate) struct FileInfo {
     /// `None` if no version does.
     pub(crate) saved_edition: Option<Edition>,
     pub(crate) origin: Option<CommandOrigin>,
-    /// The link or the demonstration's seed that makes the world again as it was opened, with the metadata that it had
-    /// then.
+    /// How to recreate the world as it was opened: from a link, or from the seed of the demonstration world that is
+    /// shown at start-up. The metadata is a copy from that time, which shows whether it has changed since.
     #[cfg(browser)]
     pub(crate) short_form: Option<(ShortForm, Metadata)>,
     /// Whether the edits have been saved only by a download. A page is not told if the user cancels a download, so

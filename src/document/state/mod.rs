@@ -60,8 +60,8 @@ pub(crate) struct Document {
     ran_from_settled: bool,
     /// Whether this poll has left something waiting for a graphics device.
     is_waiting: bool,
-    /// The generations that have edits, for marking on the timeline. The number is the edition of the edit history that
-    /// they were taken from, which shows when they are out of date.
+    /// The generations that have edits, thinned if there are too many to mark on the timeline. The number is the
+    /// edition of the edit history that they were taken from, which shows when they are out of date.
     marks: (Arc<[BigUint]>, u64),
 }
 

@@ -69,8 +69,9 @@ pub(super) struct Cpu {
     /// allocated for the first pass that keeps such a record.
     stamps: Option<Stamps>,
     cycle_finder: CycleFinder,
-    /// Whether this is one of the several engines that a search runs at once. When asked for populations, such an
-    /// engine makes only one generation in each pass, and counts the differences from the generation before.
+    /// Whether the engine runs for an analysis, and so may share its memory budget with other engines. When asked for
+    /// populations, it makes one generation in each pass, and finds the population and the number of changed cells by
+    /// comparing with the generation before.
     is_searching: bool,
     /// The last population that was found by comparing generations, as (event number, population). An event is a pass
     /// or an edit, as numbered by `schedule`, and the population is valid until the next one.

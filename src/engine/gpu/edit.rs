@@ -18,6 +18,8 @@ use crate::memory::Budget;
 /// The most pieces (the rectangles into which an edit is cut) in one submission. That many take about 16 MB of staging
 /// memory, so a larger edit waits for the device between submissions.
 const PIECES_AT_ONCE: usize = 64;
+/// The most reads that [`PieceReads`] keeps, each with a staging buffer.
+const MOST_KEPT_READS: usize = 8 * PIECES_AT_ONCE;
 
 /// Reads of rectangles of cells that have been submitted to the device. They are kept so that a caller need not wait,
 /// and can collect the results in a later call.
@@ -27,12 +29,15 @@ pub(super) struct PieceReads {
     event: u64,
     /// The submitted reads, keyed by the number of the plane and the rectangle.
     reads: HashMap<(usize, Transfer), Arc<Submission>>,
+    /// Whether there have been too many reads to keep since `event`. Until the next event, each read then blocks. To
+    /// start keeping them afresh would be wrong, because an edit that needs more than fit would be pending for ever.
+    has_overflowed: bool,
 }
 
 impl PieceReads {
     /// Returns the cells of each plane that lie in `mask`, or `Pending` until they have all arrived from the device.
     /// `event` is the number of the latest pass or edit, and shows whether earlier reads are still valid. A mask that
-    /// covers more than [`PIECES_AT_ONCE`] rectangles is instead read one rectangle at a time, blocking on each.
+    /// takes more than [`PIECES_AT_ONCE`] rectangles to cover is instead read one at a time, blocking on each.
     pub(super) fn intersection(
         &mut self,
         planes: Planes<Option<&DevicePlane>>,
@@ -40,13 +45,15 @@ impl PieceReads {
         mask: &Quadtree,
         budget: Budget,
     ) -> Result<Polled<Planes<Arc<Quadtree>>>> {
-        if std::mem::replace(&mut self.event, event) != event || self.reads.len() > 8 * PIECES_AT_ONCE {
-            self.reads.clear();
+        if self.event != event {
+            *self = Self { event, ..Self::default() };
+        } else if self.reads.len() > MOST_KEPT_READS {
+            *self = Self { event, reads: HashMap::new(), has_overflowed: true };
         }
         let mut arrival = Polled::Ready(());
         for (nth, plane) in planes.iter().enumerate().filter_map(|(nth, plane)| Some((nth, (*plane)?))) {
             let pieces = Piece::covering(mask, plane.layout.grid(), PIECE_ALIGNMENT);
-            for piece in pieces.iter().filter(|_| pieces.len() <= PIECES_AT_ONCE) {
+            for piece in pieces.iter().filter(|_| pieces.len() <= PIECES_AT_ONCE && !self.has_overflowed) {
                 let key = (nth, Transfer::of(piece));
                 if !self.reads.contains_key(&key) {
                     self.reads.insert(key.clone(), Arc::new(key.1.start_reading(plane)?));

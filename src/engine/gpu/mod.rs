@@ -68,7 +68,7 @@ use crate::cells::patch::Patch;
 use crate::cells::tree::Quadtree;
 use crate::cells::{Plane, Planes};
 use crate::engine_kind::EngineKind;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::gpu::bands::{BandShape, Bands, OBSTACLES, OWN_BUFFER, RESULT, SOURCE};
 use crate::gpu::{Device, DevicePlane, Download, PlaneLayout};
 use crate::memory::Budget;
@@ -182,6 +182,27 @@ impl Gpu {
     fn download_states(&self) -> Result<Vec<Plane>> {
         self.stepper.planes.fronts.iter().map(|front| self.download(front)).collect()
     }
+
+    /// Copies the planes of the state to main memory. Gives `None` if they would not fit in the budget.
+    fn download_state(&mut self) -> Result<Polled<Option<Vec<Plane>>>> {
+        self.drop_stale_queries();
+        let (fronts, budget) = (&self.stepper.planes.fronts, self.budget.unlimited());
+        if self.queries.copies.is_empty() {
+            if Bitmap::bytes_for(self.front().layout.grid()) * fronts.len() as u64 > self.budget.available() {
+                return Ok(Polled::Ready(None));
+            }
+            self.queries.copies = fronts.iter().map(|front| Download::prepare(front, budget)).collect::<Result<_>>()?;
+        }
+        // The world is not stepped until the copy is complete, so there is no need to request it all at once. Keeping
+        // just two parts in flight takes little staging memory.
+        let mut cells = Vec::new();
+        for (download, front) in self.queries.copies.iter_mut().zip(fronts) {
+            download.request(front, 2, budget)?;
+            cells.push(ready!(Polled::from_download(download)?));
+        }
+        self.queries.copies.clear();
+        Ok(Polled::Ready(Some(cells)))
+    }
 }
 
 impl FiniteEngine for Gpu {
@@ -213,23 +234,14 @@ impl FiniteEngine for Gpu {
     }
 
     fn copy(&mut self) -> Result<Polled<Option<Vec<Plane>>>> {
-        self.drop_stale_queries();
-        let (fronts, budget) = (&self.stepper.planes.fronts, self.budget.unlimited());
-        if self.queries.copies.is_empty() {
-            if Bitmap::bytes_for(self.front().layout.grid()) * fronts.len() as u64 > self.budget.available() {
-                return Ok(Polled::Ready(None));
+        match self.download_state() {
+            // The copy only serves to prove a period, so the run goes on without it.
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+                self.queries.copies.clear();
+                Ok(Polled::Ready(None))
             }
-            self.queries.copies = fronts.iter().map(|front| Download::prepare(front, budget)).collect::<Result<_>>()?;
+            outcome => outcome,
         }
-        // The world is not stepped until the copy is complete, so there is no need to request it all at once. Keeping
-        // just two parts in flight takes little staging memory.
-        let mut cells = Vec::new();
-        for (download, front) in self.queries.copies.iter_mut().zip(fronts) {
-            download.request(front, 2, budget)?;
-            cells.push(ready!(Polled::from_download(download)?));
-        }
-        self.queries.copies.clear();
-        Ok(Polled::Ready(Some(cells)))
     }
 }
 
@@ -327,6 +339,10 @@ impl DeviceEngine for Gpu {
         let Stepper { planes, passes, schedule, .. } = &self.stepper;
         let planes = Planes::from_states(planes.sources().into_iter().map(Some).collect(), passes.obstacles.as_deref());
         self.reads.intersection(planes, schedule.now(), mask, self.budget)
+    }
+
+    fn forget_reads(&mut self) {
+        self.reads = PieceReads::default();
     }
 }
 

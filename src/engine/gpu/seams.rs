@@ -32,7 +32,7 @@ const BAND_ROWS: u32 = 4;
 /// The number of invocations in a workgroup of the strips' shaders.
 const STRIP_LANES: u32 = KernelVariant::MOST_INVOCATIONS;
 
-/// Which edges of a grid are seams.
+/// Which edges of a grid are seams: edges that are joined differently from a torus's, such as with a twist or a shift.
 #[derive(Clone, Copy, Default)]
 pub(super) struct SeamEdges {
     /// Whether the left and right edges are seams.

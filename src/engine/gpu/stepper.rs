@@ -64,7 +64,8 @@ pub(super) struct Stepper {
     scratch: Option<ScratchRun>,
     /// The fraction of the tiles that were at or near a change, in the last finished pass that looked for changes.
     disturbed: f64,
-    /// The running total that becomes `disturbed` once every submission of a pass has finished.
+    /// The fraction of the tiles at or near a change, summed over the submissions of a pass that have finished so far.
+    /// It becomes `disturbed` when the last one finishes.
     disturbed_so_far: f64,
     /// How many more cell updates may be made before the engine starts to skip settled tiles. Skipping needs a kernel
     /// of its own, and this spares a small job from compiling it.

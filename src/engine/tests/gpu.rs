@@ -237,3 +237,12 @@ fn a_grid_too_large_for_the_device_is_an_error_that_leaves_it_usable() {
     assert_eq!(error.kind(), ErrorKind::OutOfMemory, "{error}");
     check(&soup(Rule::default(), Topology::Torus(grid(20, 20)), grid(20, 20), 0.0, 1), &[3], [setup]);
 }
+
+#[test]
+fn a_read_of_more_pieces_than_are_kept_comes_to_an_end() {
+    // Nine planes of 64 pieces each are more reads than the engine keeps at once.
+    let (rule, tall) = ("B2/S/C256".parse().unwrap(), grid(8, 64 * 256));
+    let world = soup(rule, Topology::Torus(tall), tall, 0.0, 1);
+    let mut simulation = Simulation::with_setup(&world, &auto_if_refused(&world, on_gpu(None))).unwrap();
+    assert!(contents(&simulation.cropped(&tall.rect()).unwrap()) == contents(&world));
+}
