@@ -26,6 +26,7 @@ pub(crate) fn abandon_compiles() {
     ABANDONS.store(true, Ordering::Relaxed);
 }
 
+#[cfg(unix)]
 pub(crate) fn is_compiling() -> bool {
     COMPILING.load(Ordering::Acquire) > 0
 }
