@@ -9,10 +9,9 @@ pub(crate) mod bands;
 #[cfg(browser)]
 mod browser;
 mod device;
+mod device_plane;
 mod download;
 mod errors;
-
-mod device_plane;
 mod options;
 mod outcomes;
 mod pipeline_cache;

@@ -27,7 +27,6 @@ mod software;
 mod still;
 #[cfg(all(test, feature = "gpu"))]
 mod tests;
-
 mod view_params;
 
 #[cfg(feature = "gpu")]

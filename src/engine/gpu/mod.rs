@@ -24,9 +24,8 @@ mod compiled;
 mod edit;
 mod general;
 mod kernel_spec;
-mod population;
-
 mod passes;
+mod population;
 mod queue;
 mod range_count;
 mod scratch;
