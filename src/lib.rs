@@ -40,6 +40,7 @@ mod engine;
 mod engine_kind;
 mod error;
 pub mod format;
+mod gallery;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod limits;

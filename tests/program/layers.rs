@@ -7,7 +7,7 @@ use std::path::Path;
 use syn::{Item, UseTree, Visibility};
 
 /// The parts of `src/`, from the lowest layer to the highest. Each may use only those before it.
-const ORDER: [&str; 22] = [
+const ORDER: [&str; 23] = [
     "limits",
     "engine_kind",
     "error",
@@ -19,6 +19,7 @@ const ORDER: [&str; 22] = [
     "cells",
     "world",
     "format",
+    "gallery",
     "edit",
     "view",
     "circuit",
