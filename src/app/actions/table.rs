@@ -17,11 +17,12 @@ pub(crate) enum Menu {
     Time,
     Go,
     View,
+    Help,
 }
 
 impl Menu {
-    pub(crate) const ALL: [Self; 7] =
-        [Self::File, Self::Edit, Self::Tools, Self::World, Self::Time, Self::Go, Self::View];
+    pub(crate) const ALL: [Self; 8] =
+        [Self::File, Self::Edit, Self::Tools, Self::World, Self::Time, Self::Go, Self::View, Self::Help];
 }
 
 /// How an action appears in the menus, the help and the command palette, and the keys that trigger it.
@@ -192,8 +193,10 @@ actions! {
     View 2 LinkViews     Link                  "Link the two views" [] "Give both one camera and generation";
     View 3 FullScreen    Maximize              "Full screen" [PLAIN F11] "Fill the screen";
     View 3 HideInterface EyeOff                "Hide the interface" [PLAIN F10] "Show only the world";
-    View 4 Commands      Search                "Commands…" [CTRL K, CTRL P, CTRL_SHIFT P] "Search all that the window can do";
-    View 4 Help          CircleHelp            "Help" [PLAIN F1, PLAIN Questionmark] "Show or hide the list of keys";
+
+    Help 1 Help     CircleHelp "Keys and gestures" [PLAIN F1, PLAIN Questionmark] "Show or hide the list of keys";
+    Help 1 Commands Search     "Commands…" [CTRL K, CTRL P, CTRL_SHIFT P] "Search all that the window can do";
+    Help 2 About    Info       "About lifescope" [] "Show the version, the hardware in use and the credits";
 }
 
 impl Action {
@@ -229,7 +232,8 @@ impl Action {
     /// Whether the action may open or close a dialog.
     pub(super) fn moves_focus(self) -> bool {
         use Action::*;
-        self.description().label.ends_with('…') || matches!(self, Save | CloseTab | Quit | Help | RunOrStop | Cancel)
+        self.description().label.ends_with('…')
+            || matches!(self, Save | CloseTab | Quit | Help | About | RunOrStop | Cancel)
     }
 }
 

@@ -3,6 +3,7 @@
 
 use egui::Ui;
 
+use crate::app::actions::about::About;
 use crate::app::actions::command_palette::CommandPalette;
 use crate::app::actions::help::Help;
 use crate::app::actions::table::Action;
@@ -29,6 +30,7 @@ pub(super) enum Dialog {
     Prompt(Prompt<PromptAnswer>),
     Commands(CommandPalette),
     Help(Help),
+    About(About),
 }
 
 /// The result of a dialog that the user has confirmed.
@@ -52,12 +54,13 @@ impl Dialog {
             Self::Prompt(prompt) => show_modal(ui, "prompt", false, |ui| prompt.show(ui)),
             Self::Commands(palette) => show_modal(ui, "commands", true, |ui| palette.show(ui, controls)),
             Self::Help(help) => show_modal(ui, "help", true, |ui| help.show(ui).then_some(Reply::Cancel)),
+            Self::About(about) => show_modal(ui, "about", true, |ui| about.show(ui).then_some(Reply::Cancel)),
         }?;
         match place.take().filter(|_| reply == Reply::Yes)? {
             Self::New(form) => Some(form.recipe().map(DialogAnswer::NewWorld)),
             Self::Prompt(prompt) => Some(prompt.answer().map(|(answer, _)| DialogAnswer::Prompted(answer))),
             Self::Commands(palette) => palette.chosen.map(|action| Ok(DialogAnswer::Perform(action))),
-            Self::Help(_) => None,
+            Self::Help(_) | Self::About(_) => None,
         }
     }
 }

@@ -5,6 +5,7 @@ use egui::{Context, ViewportCommand};
 use super::Explorer;
 use super::dialogs::{self, Dialog};
 use crate::analysis::IDENTIFY_GENERATIONS;
+use crate::app::actions::about;
 use crate::app::actions::state::{ActionContext, paste_mode_of, shape_of, state_of, tool_of};
 use crate::app::actions::table::Action;
 use crate::app::canvas::Tracking;
@@ -235,6 +236,7 @@ impl Explorer {
             TogglePanel(panel) => settings.panel = (state == ActionState::Switch(false)).then(|| panel.name.into()),
             Commands => *dialog = Some(Dialog::Commands(Default::default())),
             Help => *dialog = Some(Dialog::Help(Default::default())),
+            About => *dialog = Some(Dialog::About(about::About::new(environment))),
         }
     }
 

@@ -37,10 +37,10 @@ pub(crate) fn show(ui: &mut Ui, controls: &mut Controls, settings: &mut Settings
 }
 
 fn entries(ui: &mut Ui, menu: Menu, controls: &mut Controls, settings: &mut Settings) -> Option<PathBuf> {
-    let (mut group, mut recent) = (0, None);
+    let (mut group, mut recent) = (None, None);
     for action in menu.actions() {
         let description = action.description();
-        if std::mem::replace(&mut group, description.group) != description.group {
+        if group.replace(description.group).is_some_and(|above| above != description.group) {
             ui.separator();
         }
         controls.entries(ui, [action]);
