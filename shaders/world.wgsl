@@ -131,7 +131,7 @@ fn ramp(low: u32, middle: u32, high: u32, knee: f32, place: f32) -> vec3<f32> {
 }
 
 fn fire(strength: f32) -> vec3<f32> {
-    return ramp(view.ember, view.flame, view.spark, 0.5, (strength - EMBER_GLOW) / (1.0 - EMBER_GLOW));
+    return ramp(view.faint, view.vivid, view.full, 0.5, (strength - EMBER_GLOW) / (1.0 - EMBER_GLOW));
 }
 
 // Returns how bright to draw live cells, from 0 to 1, given `plain`, the mean shade of the occupied blocks under the
@@ -238,7 +238,7 @@ fn cells_at(on_screen: vec2<f32>) -> vec3<f32> {
         // A thin wall that straddles two pixels would be drawn at half strength in each, so double its coverage.
         presence = min(2.0 * dot(are_walls, walls.shares), 1.0);
     }
-    return mix(with_live(ground, pixel), colour(view.wall), presence);
+    return mix(with_live(ground, pixel), colour(view.obstacle), presence);
 }
 
 // Adds the grid lines and the edges of the world.

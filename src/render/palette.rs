@@ -1,6 +1,10 @@
 //! The palettes in which a world is drawn. Each colour is 0xRRGGBB.
+//!
+//! A palette has one hue for live cells and an opposite hue for obstacles, which hold at every zoom and in every view
+//! mode. Density, activity and age change only how light and how vivid the hue of life is. In every palette one of the
+//! two hues is blue and the other is orange or yellow, which people with colour blindness can tell apart.
 
-use crate::rule::Rule;
+use crate::rule::{Rule, Suffix};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Palette {
@@ -10,22 +14,29 @@ pub(crate) struct Palette {
     /// solid.
     pub(crate) sparse: u32,
     pub(crate) middle: u32,
+    /// The colour of a live cell close up, unless the cell is shown as `settled`.
     pub(crate) full: u32,
-    /// The colour of the faintest activity. Stronger activity goes through `flame` to `spark`.
-    pub(crate) ember: u32,
-    pub(crate) flame: u32,
-    pub(crate) spark: u32,
-    pub(crate) obstacle: u32,
-    /// The colour of solid runs of obstacles in a picture of activity or age, where the `obstacle` colour would be
-    /// mistaken for activity.
-    pub(crate) far_wall: u32,
+    /// The colour, close up in the blended view, of a live cell that has no activity around it.
+    pub(crate) settled: u32,
+    /// The colour of the faintest activity. Stronger activity goes through `vivid` to `full`.
+    pub(crate) faint: u32,
+    pub(crate) vivid: u32,
+    /// The colour of a cell that has just died, which then fades into the background.
+    pub(crate) fading: u32,
     pub(crate) trail: u32,
+    pub(crate) obstacle: u32,
+    /// The colour of obstacles under a rule that has a state of about the `obstacle` colour.
+    spare_obstacle: u32,
+    /// The colours of History's states 1 to 6: live, once live, marked and live, marked and dead, start, and boundary.
+    history: [u32; 6],
+    /// Whether History and the rules with dying states are drawn in Golly's colours instead of the palette's.
+    pub(crate) has_golly_colours: bool,
     /// The colour of the grid lines between cells. Every tenth has `tenth_line`.
     pub(crate) line: u32,
     pub(crate) tenth_line: u32,
     /// The colour of a grid's edges or a torus's seams.
     pub(crate) edge: u32,
-    /// The colour of the area beyond a bounded grid.
+    /// The colour of the area beyond a grid.
     pub(crate) outside: u32,
 }
 
@@ -33,15 +44,18 @@ impl Palette {
     pub(crate) const DARK: Self = Self {
         name: "dark",
         background: 0x0b1018,
-        sparse: 0x27458a,
-        middle: 0x2fb6cf,
-        full: 0xdcfff0,
-        ember: 0xa3263a,
-        flame: 0xff9a2e,
-        spark: 0xfff6d0,
-        obstacle: 0xe8873a,
-        far_wall: 0x4ff0b0,
+        sparse: 0x2b4c80,
+        middle: 0x2fa8dc,
+        full: 0xc4f3ff,
+        settled: 0x4a8ad8,
+        faint: 0x1458b8,
+        vivid: 0x22bdf2,
+        fading: 0x123a72,
         trail: 0x4a2f8f,
+        obstacle: 0xe8873a,
+        spare_obstacle: 0x5fd08a,
+        history: [0x6fdcff, 0x142c55, 0xffe6fa, 0xa02f78, 0xf4f07c, 0x6c7686],
+        has_golly_colours: false,
         line: 0x1a2230,
         tenth_line: 0x2a3548,
         edge: 0x8d9bb5,
@@ -51,15 +65,18 @@ impl Palette {
     const LIGHT: Self = Self {
         name: "light",
         background: 0xfbfaf6,
-        sparse: 0x9db9e0,
+        sparse: 0xa3bbdc,
         middle: 0x3572b8,
-        full: 0x101c33,
-        ember: 0xf6b26b,
-        flame: 0xe0392b,
-        spark: 0x6e0b33,
-        obstacle: 0xd9642b,
-        far_wall: 0x00795c,
+        full: 0x0a1c3a,
+        settled: 0x5588cc,
+        faint: 0x7db8f5,
+        vivid: 0x1565d8,
+        fading: 0xc6e0fa,
         trail: 0xa9dcc3,
+        obstacle: 0xe0702a,
+        spare_obstacle: 0x00795c,
+        history: [0x123f8c, 0xd6e6f8, 0x8a1070, 0xf3b0d6, 0x1d8a3c, 0x8c8f96],
+        has_golly_colours: false,
         line: 0xe6e4dc,
         tenth_line: 0xc9c7bd,
         edge: 0x5b6473,
@@ -69,35 +86,41 @@ impl Palette {
     const EMBER: Self = Self {
         name: "ember",
         background: 0x120b0d,
-        sparse: 0x7d1f3c,
+        sparse: 0x74341f,
         middle: 0xf0702a,
-        full: 0xfff1b8,
-        ember: 0xc2331f,
-        flame: 0xffa52e,
-        spark: 0xfffbe0,
-        obstacle: 0x3fa7c4,
-        far_wall: 0x4fd2f5,
-        trail: 0x6b1630,
+        full: 0xffe9b0,
+        settled: 0xcc6230,
+        faint: 0xa82c10,
+        vivid: 0xff9426,
+        fading: 0x5c1c10,
+        trail: 0x5e1a48,
+        obstacle: 0x3fa7d4,
+        spare_obstacle: 0x5fd08a,
+        history: [0xffb347, 0x421810, 0xfff4f4, 0xa02f78, 0xb6f08a, 0x7d7270],
+        has_golly_colours: false,
         line: 0x241719,
         tenth_line: 0x3a2629,
         edge: 0xb59a8d,
         outside: 0x221d1e,
     };
 
-    /// A palette of yellow against blue, which people with red-green colour blindness can tell apart. The two differ in
-    /// lightness too.
+    /// A palette of yellow against blue on black, which has the most contrast. Its marks and trails differ in
+    /// lightness, so that nothing depends on telling red from green.
     const COLOUR_BLIND: Self = Self {
         name: "colour-blind",
         background: 0x000000,
-        sparse: 0x6b6410,
+        sparse: 0x5c5620,
         middle: 0xcfc324,
-        full: 0xfffbc2,
-        ember: 0xa39a1c,
-        flame: 0xf5e83a,
-        spark: 0xffffff,
-        obstacle: 0x1878e0,
-        far_wall: 0x3d9bff,
+        full: 0xfffbb0,
+        settled: 0xa89a28,
+        faint: 0x857400,
+        vivid: 0xf0dc1e,
+        fading: 0x453d08,
         trail: 0x484848,
+        obstacle: 0x2a84f0,
+        spare_obstacle: 0xb4b4b4,
+        history: [0xf0dc1e, 0x332e08, 0xffffff, 0xa8480c, 0x9fe0ff, 0x787878],
+        has_golly_colours: false,
         line: 0x1c1c1c,
         tenth_line: 0x363636,
         edge: 0xb4b4b4,
@@ -110,23 +133,49 @@ impl Palette {
         Self::ALL.into_iter().find(|palette| palette.name.eq_ignore_ascii_case(name))
     }
 
-    /// Returns the colour of each state, or `None` if the rule has no colours of its own. A colour that would be lost
-    /// against this background is moved toward that of a live cell.
+    /// Returns this palette with or without Golly's colours for History and for rules with dying states.
+    pub(crate) fn with_golly_colours(&self, is_wanted: bool) -> &'static Self {
+        const GOLLYS: [&Palette; 4] = [
+            &Palette { has_golly_colours: true, ..Palette::DARK },
+            &Palette { has_golly_colours: true, ..Palette::LIGHT },
+            &Palette { has_golly_colours: true, ..Palette::EMBER },
+            &Palette { has_golly_colours: true, ..Palette::COLOUR_BLIND },
+        ];
+        let palettes = if is_wanted { GOLLYS } else { Self::ALL };
+        palettes.into_iter().find(|palette| palette.name == self.name).unwrap_or(palettes[0])
+    }
+
+    /// Returns the colour of each state, or `None` if the rule has only two.
     pub(crate) fn state_colours(&self, rule: Rule) -> Option<Vec<u32>> {
+        let own = rule.colours()?;
+        let states = match rule.suffix() {
+            _ if self.has_golly_colours => own[1..].iter().map(|&colour| self.visible(colour)).collect(),
+            Some(Suffix::History) => self.history.to_vec(),
+            _ if rule.has_dying_states() => self.live_and_dying(own.len() - 2),
+            _ => own[1..].iter().map(|&colour| self.visible(colour)).collect(),
+        };
+        Some([vec![self.background], states].concat())
+    }
+
+    /// Returns the colour of a live cell, followed by those of this many `dying` states, which fade as they age.
+    fn live_and_dying(&self, dying: usize) -> Vec<u32> {
+        let of_age = |age: usize| match 2.0 * (age as f32 + 0.5) / dying as f32 {
+            place @ ..1.0 => blend(self.vivid, self.faint, place),
+            place => blend(self.faint, self.fading, place - 1.0),
+        };
+        [self.full].into_iter().chain((0..dying).map(of_age)).collect()
+    }
+
+    /// Moves a rule's own colour toward that of a live cell, as far as is needed to see it against the background.
+    fn visible(&self, colour: u32) -> u32 {
         const LEAST_CONTRAST: f32 = 0.22;
         // On a dark background one bright channel is enough to be seen, but on a light one the luminance counts.
         let strength = |[red, green, blue]: [f32; 3]| {
             if self.is_light() { 1.0 - 0.3 * red - 0.59 * green - 0.11 * blue } else { red.max(green).max(blue) }
         };
         let least = strength(channels(self.background)) + LEAST_CONTRAST * if self.is_light() { 1.5 } else { 1.0 };
-        let visible = |colour: u32| {
-            let (own, full) = (channels(colour), channels(self.full));
-            let share = ((least - strength(own)) / (strength(full) - strength(own)).max(0.01)).clamp(0.0, 1.0);
-            (0..3).fold(0, |packed, at| packed << 8 | ((own[at] + (full[at] - own[at]) * share) * 255.0).round() as u32)
-        };
-        let mut colours: Vec<u32> = rule.colours()?.into_iter().map(visible).collect();
-        colours[0] = self.background;
-        Some(colours)
+        let (own, full) = (strength(channels(colour)), strength(channels(self.full)));
+        blend(colour, self.full, ((least - own) / (full - own).max(0.01)).clamp(0.0, 1.0))
     }
 
     /// Returns the colour for obstacles under a rule. That is `obstacle`, unless one of the rule's states looks like it
@@ -138,7 +187,7 @@ impl Palette {
             |a: u32, b: u32| channels(a).into_iter().zip(channels(b)).fold(0f32, |sum, (a, b)| sum.hypot(a - b));
         let clearance = |colour| states.iter().map(|&state| distance(colour, state)).fold(DISTINCT, f32::min);
         let clearer = |best, other| if clearance(other) > clearance(best) { other } else { best };
-        [self.far_wall, self.edge].into_iter().fold(self.obstacle, clearer)
+        [self.spare_obstacle, self.edge].into_iter().fold(self.obstacle, clearer)
     }
 
     pub(crate) fn is_light(&self) -> bool {
@@ -151,9 +200,19 @@ fn channels(colour: u32) -> [f32; 3] {
     [16, 8, 0].map(|shift| f32::from((colour >> shift) as u8) / 255.0)
 }
 
+/// Returns the colour that is the fraction `share` of the way from one colour to another.
+fn blend(from: u32, to: u32, share: f32) -> u32 {
+    let parts = channels(from).into_iter().zip(channels(to));
+    parts.fold(0, |packed, (from, to)| packed << 8 | ((from + (to - from) * share) * 255.0).round() as u32)
+}
+
 #[test]
 fn obstacles_keep_their_colour_unless_a_state_looks_like_it() {
-    let colour = |rule: &str| Palette::DARK.obstacle_under(rule.parse().unwrap());
-    assert_eq!(["Life", "LifeHistory"].map(colour), [Palette::DARK.obstacle; 2]);
-    assert_eq!(["WireWorld", "Star Wars"].map(colour), [Palette::DARK.far_wall; 2]);
+    let colour = |palette: &Palette, rule: &str| palette.obstacle_under(rule.parse().unwrap());
+    for palette in Palette::ALL {
+        let colours = ["Life", "LifeHistory", "Star Wars"].map(|rule| colour(palette, rule));
+        assert_eq!(colours, [palette.obstacle; 3], "{}", palette.name);
+    }
+    let gollys = Palette::DARK.with_golly_colours(true);
+    assert_eq!([colour(&Palette::DARK, "WireWorld"), colour(gollys, "Star Wars")], [Palette::DARK.spare_obstacle; 2]);
 }

@@ -196,7 +196,7 @@ fn ramp([low, middle, high]: [u32; 3], knee: f32, place: f32) -> Colour {
 }
 
 fn fire(view: &ViewParams, strength: f32) -> Colour {
-    ramp([view.ember, view.flame, view.spark], 0.5, between(EMBER_GLOW, 1.0, strength))
+    ramp([view.faint, view.vivid, view.full], 0.5, between(EMBER_GLOW, 1.0, strength))
 }
 
 fn brightness(view: &ViewParams, plain: f32, contrast: f32) -> f32 {
@@ -255,7 +255,7 @@ fn cells_at(view: &ViewParams, rasters: &Rasters, pixel: [usize; 2]) -> Colour {
     }
     let ground = mix(ground, colour(view.obstacle), rasters.obstacles.cover(pixel, |shade| shade.max(0.1)));
     let presence = rasters.obstacles.cover(pixel, |shade| 2.0 * between(view.wall_from, view.wall_to, shade)).min(1.0);
-    mix(with_live(view, rasters, ground, pixel), colour(view.wall), presence)
+    mix(with_live(view, rasters, ground, pixel), colour(view.obstacle), presence)
 }
 
 fn line(distance: f32, width: f32) -> f32 {

@@ -410,7 +410,7 @@ fn a_thin_wall_shows_in_a_soup_from_afar_also_among_scattered_obstacles() {
         let mut trees = soup.cells().to_trees(Budget::default()).unwrap();
         trees.obstacles = trees.obstacles.union(&wall.obstacles, Budget::default()).unwrap();
         let walled = soup.with_planes(&trees.into_planes(), Budget::default()).unwrap();
-        let colour = if view_mode == ViewMode::Density { DARK.obstacle } else { DARK.far_wall };
+        let colour = DARK.obstacle;
         let is_wall = |pixel: &u32| {
             pixel.to_le_bytes().iter().zip(colour.to_le_bytes()).all(|(ours, wanted)| ours.abs_diff(wanted) < 40)
         };

@@ -80,11 +80,9 @@ uniform! {
         sparse: u32,
         middle: u32,
         full: u32,
-        ember: u32,
-        flame: u32,
-        spark: u32,
+        faint: u32,
+        vivid: u32,
         obstacle: u32,
-        wall: u32,
         line: u32,
         tenth_line: u32,
         edge: u32,
@@ -113,21 +111,8 @@ impl RenderRequest<'_> {
         let periods_across = (0..2)
             .filter(|&axis| self.topology.periods()[axis].is_some())
             .fold(f32::MAX, |least, axis| least.min(periods[axis]));
-        let &Palette {
-            background,
-            sparse,
-            middle,
-            full,
-            ember,
-            flame,
-            spark,
-            line,
-            tenth_line,
-            edge,
-            outside,
-            trail,
-            ..
-        } = self.palette;
+        let &Palette { background, sparse, middle, full, faint, vivid, line, tenth_line, edge, outside, trail, .. } =
+            self.palette;
         let obstacle = self.palette.obstacle_under(self.rule);
         let (heat, [wall_from, wall_to]) = (self.heat(), self.wall_shades(level.into()));
         let shows_age = self.activity.is_some() && self.view_mode == ViewMode::Age;
@@ -173,11 +158,9 @@ impl RenderRequest<'_> {
             sparse,
             middle,
             full,
-            ember,
-            flame,
-            spark,
+            faint,
+            vivid,
             obstacle,
-            wall: if heat > 0.5 || shows_age { self.palette.far_wall } else { obstacle },
             line,
             tenth_line,
             edge,

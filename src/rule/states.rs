@@ -55,6 +55,14 @@ impl Rule {
         }
     }
 
+    /// Whether the states above 1 are the stages in which a cell dies, as under Generations.
+    pub(crate) fn has_dying_states(&self) -> bool {
+        match self.family() {
+            Family::Binary(_) | Family::Generations { .. } | Family::Range(_) => self.states() > 2,
+            Family::Extended { .. } | Family::Tree(_) => false,
+        }
+    }
+
     /// The state that a cell takes when its world changes from this rule to `other`.
     pub(crate) fn converted(&self, state: u8, other: Rule) -> u8 {
         let is_multistate_table = self.tree_rule().is_some() && self.states() > 2;

@@ -88,6 +88,8 @@ pub(crate) fn state_of(action: Action, context: &ActionContext) -> ActionState {
         PreviousBookmark | NextBookmark | PlayFlight | RecordFlight | CopyFlightCommand => {
             ready_if(!workspace.places.stops().is_empty())
         }
+        GollyColours => Switch(settings.golly_colours),
+        Legend => Switch(settings.legend),
         Minimap => Switch(settings.minimap),
         AutoStop => Switch(settings.stop_when_settled),
         Trails => Switch(settings.trails),

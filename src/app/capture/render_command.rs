@@ -29,7 +29,7 @@ pub(crate) fn render_command(workspace: &Workspace, settings: &Settings, subject
     if status.frame.generation > origin.generation {
         add("-n", (&status.frame.generation - &origin.generation).to_string());
     }
-    if settings.palette() != &Palette::DARK {
+    if settings.palette().name != Palette::DARK.name {
         add("--palette", settings.palette().name.into());
     }
     if settings.view_mode() != ViewMode::default() {

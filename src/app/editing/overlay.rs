@@ -49,8 +49,7 @@ impl Overlay {
             outline(&painter, canvas.corners_of(&topology.copy_nearest(selection, &middle)), 0.14);
         }
         let cell = canvas.cell_under_pointer();
-        let wall =
-            || theme::colour(if canvas.camera.scale() > 0.0 { palette.far_wall } else { palette.obstacle_under(rule) });
+        let wall = || theme::colour(palette.obstacle_under(rule));
         if let Some(floating) = &editor.floating {
             if let Some(clip) = floating.cells.clip() {
                 let area = clip.area.moved_by(&cell.unwrap_or(middle));

@@ -213,13 +213,15 @@ impl Explorer {
                 settings.view = mode.name().into();
                 notices.tell_choice(describe(mode), &ViewMode::ALL.map(describe));
             }
+            GollyColours => settings.golly_colours ^= true,
+            Legend => settings.legend ^= true,
             Minimap => settings.minimap ^= true,
             Trails => settings.trails ^= true,
             Calm => settings.calm ^= true,
             Labels => settings.labels ^= true,
             ObjectNames => settings.object_names ^= true,
             NextPalette => {
-                let mut later = Palette::ALL.into_iter().skip_while(|&palette| palette != settings.palette());
+                let mut later = Palette::ALL.into_iter().skip_while(|palette| palette.name != settings.palette().name);
                 settings.palette = later.nth(1).unwrap_or(Palette::ALL[0]).name.into();
             }
             FullScreen => context.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full_screen(context))),
@@ -288,7 +290,7 @@ fn is_full_screen(context: &Context) -> bool {
 
 fn describe(mode: ViewMode) -> &'static str {
     match mode {
-        ViewMode::Blended => "Blended view: plain cells close up, and activity from afar",
+        ViewMode::Blended => "Blended view: what is changing is bright, and cells fade as they die",
         ViewMode::Density => "Density view: the fuller, the brighter",
         ViewMode::Activity => "Activity view: what is changing is lit, and what has settled is dim",
         ViewMode::Age => "Age view: the longer a place has been still, the dimmer it is",

@@ -31,6 +31,9 @@ pub(crate) struct Settings {
     pub(crate) view: String,
     pub(crate) stop_when_settled: bool,
     pub(crate) minimap: bool,
+    pub(crate) legend: bool,
+    /// Whether History and the rules with dying states have Golly's colours instead of the palette's.
+    pub(crate) golly_colours: bool,
     pub(crate) trails: bool,
     /// Whether successive frames are blended, so that oscillators do not strobe.
     pub(crate) calm: bool,
@@ -70,6 +73,8 @@ impl Default for Settings {
             view: ViewMode::default().name().into(),
             stop_when_settled: false,
             minimap: true,
+            legend: true,
+            golly_colours: false,
             trails: false,
             calm: false,
             labels: true,
@@ -169,7 +174,7 @@ impl Settings {
     }
 
     pub(crate) fn palette(&self) -> &'static Palette {
-        Palette::named(&self.palette).unwrap_or(&Palette::DARK)
+        Palette::named(&self.palette).unwrap_or(&Palette::DARK).with_golly_colours(self.golly_colours)
     }
 
     pub(crate) fn view_mode(&self) -> ViewMode {

@@ -23,6 +23,7 @@ use crate::app::files::soup_recipe::SoupRecipe;
 use crate::app::travel::identification::IdentifyState;
 use crate::app::travel::minimap::Minimap;
 use crate::app::travel::{Places, labels};
+use crate::app::widgets::legend::Legend;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::document::{Command, Frame, PlaybackEvent, SeekTarget, SnapshotScope, Speed, Status, WorldConfig};
@@ -31,6 +32,7 @@ use crate::error::Result;
 use crate::format::{Place, ReadOptions, ViewerScript};
 use crate::numbers::{abridged, rounded};
 use crate::playback::Playback;
+use crate::render::ViewMode;
 use crate::rule::Rule;
 use crate::view::Camera;
 use crate::world::{Spec, Topology, World};
@@ -315,6 +317,17 @@ impl Workspace {
                 rule,
                 settings.palette(),
             );
+        }
+        if has_extras && settings.legend {
+            let legend = Legend {
+                palette: settings.palette(),
+                view_mode: if status.activity.is_some() { settings.view_mode() } else { ViewMode::Density },
+                rule,
+                has_obstacles: frame.census.obstacles.bits() > 0,
+                has_trails: settings.trails,
+                has_fading: false,
+            };
+            legend.show_over(ui, canvas.area.with_min_y(canvas.area.top() + role.caption_height));
         }
         minimap.show(ui, canvas, whole.filter(|_| has_extras && settings.minimap && canvas.has_camera()), status);
     }

@@ -61,26 +61,39 @@ pub(crate) fn write(
 /// Builds a GIF's colour table. It has evenly spaced steps along each blend of two colours that is common in a picture
 /// of this rule and view mode.
 pub(crate) fn colour_table(palette: &Palette, rule: Rule, view_mode: ViewMode) -> Vec<[u8; 3]> {
-    let &Palette { background, sparse, middle, full, ember, flame, spark, line, tenth_line, edge, outside, .. } =
-        palette;
+    let &Palette {
+        background,
+        sparse,
+        middle,
+        full,
+        settled,
+        faint,
+        vivid,
+        fading,
+        line,
+        tenth_line,
+        edge,
+        outside,
+        ..
+    } = palette;
     let obstacle = palette.obstacle_under(rule);
     let mut blends = vec![
         (background, sparse, 16),
         (sparse, middle, 24),
         (middle, full, 24),
         (background, middle, 16),
-        (background, full, 20),
-        (background, ember, 12),
-        (sparse, ember, 8),
-        (ember, flame, 24),
-        (flame, spark, 20),
-        (background, flame, 10),
-        (background, obstacle, 16),
+        (background, full, 16),
+        (background, settled, 12),
+        (background, fading, 12),
+        (background, faint, 12),
+        (settled, full, 8),
+        (faint, vivid, 24),
+        (vivid, full, 12),
+        (faint, full, 10),
+        (background, obstacle, 20),
         (obstacle, sparse, 8),
         (obstacle, middle, 8),
         (obstacle, full, 6),
-        (background, palette.far_wall, 8),
-        (flame, palette.far_wall, 6),
         (background, line, 4),
         (line, tenth_line, 4),
         (background, edge, 12),
