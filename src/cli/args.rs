@@ -1,5 +1,7 @@
 //! The program's commands and top-level flags. The doc comments here are the text of `--help`.
 
+use std::path::PathBuf;
+
 use clap::{Parser, Subcommand};
 
 use super::bench::BenchArgs;
@@ -32,6 +34,9 @@ pub(super) struct Args {
     /// Start running at once
     #[arg(long)]
     pub(super) play: bool,
+    /// Open each file in a tab, with progress and errors in the window, as a file manager does
+    #[arg(long, value_name = "FILE", num_args = 0.., conflicts_with_all = ["WorldArgs", "play"])]
+    pub(super) open: Vec<PathBuf>,
     #[command(flatten)]
     pub(super) world: WorldArgs,
     #[command(flatten)]

@@ -52,13 +52,18 @@ fn run_command(args: &Args) -> ExitCode {
             listings::completions(*shell, Args::command()).map(|()| ExitCode::SUCCESS)
         }
         #[cfg(feature = "window")]
-        None => window::open(&args.world, &args.engine, args.play),
+        None => window::open(args),
         #[cfg(not(feature = "window"))]
         None => Err(UsageError("this build has no window, so it needs a command; see --help".into()).into()),
     };
     outcome.unwrap_or_else(|error| {
         let hint = error.downcast_ref().map(|UnknownPattern(name)| wording::unknown_pattern_hint(name, &commands()));
-        output::tell(format_args!("error: {}{}", wording::of_error(&error), hint.unwrap_or_default()));
+        let message = wording::of_error(&error) + &hint.unwrap_or_default();
+        output::tell(format_args!("error: {message}"));
+        #[cfg(all(windows, feature = "window"))]
+        if args.command.is_none() {
+            crate::platform::console::tell_if_unshared(&message);
+        }
         ExitCode::from(if error.is::<UsageError>() { 2 } else { 1 })
     })
 }

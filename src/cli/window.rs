@@ -1,12 +1,12 @@
 //! `lifescope` without a command: decides what the window opens on.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::SystemTime;
 
 use anyhow::{Result, anyhow};
 
-use super::engine_args::EngineArgs;
+use super::args::Args;
 use super::interrupt;
 use super::world_args::{EdgesArg, WorldArgs};
 use crate::app::{Demonstration, Launcher, Startup};
@@ -14,11 +14,13 @@ use crate::cells::Grid;
 use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
 use crate::error::Error;
+use crate::world::World;
 
-pub(super) fn open(args: &WorldArgs, engine: &EngineArgs, plays: bool) -> Result<ExitCode> {
-    let setup = engine.setup();
+pub(super) fn open(given: &Args) -> Result<ExitCode> {
+    let (args, plays, setup) = (&given.world, given.play, given.engine.setup());
     // The pattern is read before the window opens, so that a bad file is reported even where there is no display.
     let startup = args.pattern().map(|pattern| with_pattern(args, pattern, &setup, plays)).transpose()?;
+    let startup = startup.or_else(|| with_files(&given.open));
     let launcher = Launcher::new()
         .map_err(|error| anyhow!("{error}; start from a desktop, or use `lifescope run`, which needs none"))?;
     interrupt::catch(launcher.closer())?;
@@ -32,6 +34,13 @@ pub(super) fn open(args: &WorldArgs, engine: &EngineArgs, plays: bool) -> Result
     Ok(interrupt::exit_code())
 }
 
+/// Starts on an empty world, and leaves the files of `--open` for the window to read. A program that a file manager
+/// starts has no terminal, so only the window can show its progress and errors. Returns `None` if there are no files.
+fn with_files(files: &[PathBuf]) -> Option<Startup> {
+    let empty = Startup::of(World::default(), "Untitled".into(), false);
+    (!files.is_empty()).then(|| Startup { files_to_open: files.to_vec(), ..empty })
+}
+
 fn with_pattern(args: &WorldArgs, pattern: &Path, setup: &Setup, plays: bool) -> Result<Startup> {
     let world = args.build(setup.budget)?;
     let file_name = pattern.file_name().unwrap_or_default().to_string_lossy();
@@ -42,6 +51,7 @@ fn with_pattern(args: &WorldArgs, pattern: &Path, setup: &Setup, plays: bool) ->
         plays,
         arguments: args.to_arguments(),
         file: pattern.is_file().then(|| pattern.into()),
+        files_to_open: Vec::new(),
         rule_folders: args.rules.clone(),
         is_demonstration: false,
     })
@@ -79,6 +89,7 @@ fn without_pattern(given: &WorldArgs, setup: &Setup, demonstration: &Demonstrati
         plays: plays || is_demonstration,
         arguments: completed.to_arguments().filter(|_| !is_demonstration),
         file: None,
+        files_to_open: Vec::new(),
         rule_folders: given.rules.clone(),
         is_demonstration,
     })

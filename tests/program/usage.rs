@@ -28,6 +28,7 @@ fn bad_usage_exits_with_2_and_bad_input_with_1() {
         ("run glider -n -3", 2, "whole number"),
         ("run glider -n 2^99999999999", 2, "too large"),
         ("run -n 1", 2, "nothing to run"),
+        ("--open a.rle --rule B36/S23", 2, "cannot be used with"),
         ("run --soup 0.5 -n 1", 2, "--grid"),
         ("run glider --edges torus -n 1", 2, "--grid"),
         ("run --grid 0x5 -n 1", 2, "at least 1"),

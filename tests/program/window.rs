@@ -135,3 +135,22 @@ fn keys_that_come_all_at_once_reach_the_dialogs_that_they_open() {
     screen.xdotool("key --delay 0 g 1 2 Return n 3 0 Return space");
     screen.wait_for_title("generation 43 ");
 }
+
+#[test]
+fn the_desktop_entrys_command_opens_files_in_the_window_that_its_class_names() {
+    let entry = include_str!("../../packaging/lifescope.desktop");
+    let value = |key: &str| entry.lines().find_map(|line| line.strip_prefix(key)).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let [bad, good] = ["bad.rle", "good.rle"].map(|name| folder.path().join(name).display().to_string());
+    std::fs::write(&bad, "<html>").unwrap();
+    std::fs::write(&good, "#N Second\nx = 3, y = 1\n3o!").unwrap();
+
+    // A bad file must not end the program, whose message nobody would see.
+    let screen = Screen::open(&value("Exec=lifescope").replace("%F", &format!("{bad} {good}")), 1);
+    screen.wait_for_title("Second - generation 0 ");
+    let class = value("StartupWMClass=");
+    assert_eq!(
+        screen.xdotool(&format!("search --onlyvisible --class ^{class}$ getwindowname")),
+        screen.wait_for_title("")
+    );
+}

@@ -31,6 +31,7 @@ use crate::app::canvas::compositor::{Compositor, ShownHalves};
 use crate::app::capture::pictures::Pictures;
 use crate::app::files::Files;
 use crate::app::files::clipboard::Clipboard;
+use crate::app::files::opening::TabChoice;
 use crate::app::host::RecoveryDir;
 use crate::app::panels::{LibraryPanel, PanelInstances};
 use crate::app::session::environment::Environment;
@@ -101,6 +102,7 @@ impl Explorer {
         files.offer_copies(RecoveryDir::abandoned(&environment.folders.recovery));
         startup.file.iter().for_each(|file| environment.settings.add_recent(file));
         workspace.start_showing(startup.file.as_deref(), startup.arguments, &environment);
+        files.open_all(startup.files_to_open, TabChoice::Replace(workspace.id), &environment);
         workspace.is_demonstration = startup.is_demonstration;
         if workspace.is_demonstration {
             environment.notices.tell(WELCOME);

@@ -31,6 +31,8 @@ pub(crate) struct Startup {
     pub(crate) arguments: Option<Vec<String>>,
     /// The file that the world was read from, if any.
     pub(crate) file: Option<PathBuf>,
+    /// Files to open once the window is up. The first replaces `world`, and the others get tabs of their own.
+    pub(crate) files_to_open: Vec<PathBuf>,
     /// Folders to search for rule files, besides the usual places.
     pub(crate) rule_folders: Vec<PathBuf>,
     /// Whether the world is the demonstration, which runs faster than usual and comes with a welcome message.
@@ -46,6 +48,7 @@ impl Startup {
             plays: is_demonstration,
             arguments: None,
             file: None,
+            files_to_open: Vec::new(),
             rule_folders: Vec::new(),
             is_demonstration,
         }

@@ -35,9 +35,7 @@ pub fn folders(folder: &TempDir) -> UserFolders {
 }
 
 pub fn explorer(folder: &TempDir, title: &str, world: World, setup: Setup) -> Explorer {
-    let (title, rule_folders) = (title.to_owned(), Vec::new());
-    let arguments = Some(vec![title.clone()]);
-    let startup = Startup { world, title, plays: false, arguments, file: None, rule_folders, is_demonstration: false };
+    let startup = Startup { arguments: Some(vec![title.into()]), ..Startup::of(world, title.into(), false) };
     let mut explorer = Explorer::new(startup, setup, folders(folder), Arc::new(|| {})).unwrap();
     explorer.environment.settings.native_dialogs = false;
     explorer

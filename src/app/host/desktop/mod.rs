@@ -6,6 +6,7 @@
 
 mod event_loop;
 pub(crate) mod fonts;
+mod identity;
 mod open_window;
 pub(super) mod path_chooser;
 mod path_dialog;

@@ -9,6 +9,7 @@ use winit::dpi::LogicalSize;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::{Fullscreen, Window};
 
+use super::identity;
 use super::surface::Surface;
 use crate::app::actions::input;
 use crate::app::canvas::compositor::Composition;
@@ -60,7 +61,7 @@ impl OpenWindow {
     ) -> Result<Self> {
         // The window stays hidden until there is a world, so that an error does not flash a window. AccessKit also has
         // to be set up before the window is shown.
-        let attributes = Window::default_attributes().with_title("lifescope").with_visible(false);
+        let attributes = identity::window_attributes().with_visible(false);
         let screen = events.primary_monitor().map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()));
         let size = screen.map_or([1280, 720], |screen| [screen.width.clamp(320, 1280), screen.height.clamp(240, 720)]);
         let attributes =
