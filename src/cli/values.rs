@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use num_bigint::BigUint;
 
-use crate::cells::geometry::Point;
 use crate::cells::{Grid, Rect};
 use crate::error::{Error, Result};
+use crate::format::parse_region;
 use crate::limits::RENDERED_SIDE;
-use crate::numbers::{parse_count, parse_integer, parse_scale};
+use crate::numbers::{parse_count, parse_scale};
 use crate::view::Camera;
 use crate::world::Topology;
 
@@ -56,13 +56,7 @@ pub(super) fn picture_size(text: &str) -> Result<[u32; 2]> {
 
 /// Parses a rectangle of cells: `X,Y,WxH` or `X,Y,W,H`.
 pub(super) fn region(text: &str) -> Result<Rect> {
-    let malformed = || Error::invalid("expected the top-left cell and a size, as in -20,-10,80x45");
-    let [x, y, width, height] =
-        text.split([',', 'x', 'X', '×']).collect::<Vec<_>>().try_into().map_err(|_| malformed())?;
-    let area = || {
-        Ok(Rect::new(Point::new(parse_integer(x)?, parse_integer(y)?), positive_count(width)?, positive_count(height)?))
-    };
-    area().map_err(|_: Error| malformed())
+    parse_region(text).ok_or_else(|| Error::invalid("expected the top-left cell and a size, as in -20,-10,80x45"))
 }
 
 /// The value of `--scale` or `--zoom-to`.

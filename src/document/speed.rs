@@ -35,7 +35,6 @@ impl Speed {
     }
 
     /// Returns the speed in generations a second.
-    #[cfg(browser)]
     pub(crate) fn rate(self) -> f64 {
         f64::from(self.ticks_a_second()) * f64::from(self.exponent()).exp2()
     }

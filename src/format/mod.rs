@@ -58,7 +58,7 @@ pub(crate) use self::named::{NO_SUCH_PATTERN, is_seed, open_named_within, read_n
 #[cfg(not(browser))]
 pub(crate) use self::output::abandon_unfinished_files;
 pub(crate) use self::output::{OutputFile, folder_of};
-pub(crate) use self::place_comments::{MOST_PLACES, Place, PlaceKind};
+pub(crate) use self::place_comments::{Bookmark, BookmarkView, MOST_PLACES, Place, parse_region};
 pub(crate) use self::reader::read_within;
 #[cfg(browser)]
 pub(crate) use self::rule_search::read_file as read_rule_file;

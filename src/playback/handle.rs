@@ -66,7 +66,6 @@ impl Playback {
 
     /// Whether the status takes account of every command that has been sent. Until then it may not show a new seek or
     /// speed.
-    #[cfg(browser)]
     pub(crate) fn has_received_all(&self) -> bool {
         self.status();
         self.unpublished.borrow().effects.is_empty()

@@ -7,7 +7,7 @@ use num_traits::{FromPrimitive, ToPrimitive};
 use super::tiling::{Tiling, hexagon_at};
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
-use crate::format::Place;
+use crate::format::BookmarkView;
 use crate::limits::TREE_LEVEL;
 use crate::numbers::log2;
 use crate::world::{Spec, Topology};
@@ -17,6 +17,9 @@ pub(crate) type Pixels = [f64; 2];
 
 /// The number of binary digits after the point in a fixed-point position.
 pub(super) const FRACTION_BITS: u32 = 32;
+
+/// A view that is fitted to an area is at least this many times as wide and as high as the area.
+const MARGIN: f64 = 1.08;
 
 /// The position and zoom of a view of a world.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -37,7 +40,6 @@ impl Camera {
 
     /// Makes a camera that shows all of `area` with a margin, at a scale no closer than `closest`.
     pub(crate) fn fitted(area: &Rect, view: Pixels, closest: f64, tiling: Tiling) -> Self {
-        const MARGIN: f64 = 1.08;
         let middle = |start: &BigInt, length: &BigInt| (start * 2 + length) << (FRACTION_BITS - 1);
         let scale = |length: &BigInt, pixels: f64| log2(length.magnitude()) - (pixels.max(1.0) / MARGIN).log2();
         let width = if tiling == Tiling::Hexagons { &area.width + &area.height / 2 } else { area.width.clone() };
@@ -50,12 +52,36 @@ impl Camera {
         Self { centre: [&cell.x, &cell.y].map(|place| (place * 2 + 1) << (FRACTION_BITS - 1)), scale, tiling }
     }
 
-    /// Makes the camera for a bookmark or a label, on a screen with `pixel_ratio` pixels to a point. On a torus it
-    /// shows the copy of the place that is nearest to the cell `near`.
-    pub(crate) fn of_place(place: &Place, near: &Point, Spec { rule, topology }: Spec, pixel_ratio: f64) -> Self {
-        let cell = topology.copy_nearest(&Rect::new(place.cell.clone(), 1, 1), near).first();
+    /// Makes the camera for a bookmark in a view of `size`, on a screen with `pixel_ratio` pixels to a point. On a torus
+    /// it shows the copy of the bookmark that is nearest to the cell `near`.
+    pub(crate) fn of_bookmark(view: &BookmarkView, near: &Point, spec: Spec, size: Pixels, pixel_ratio: f64) -> Self {
+        let (topology, tiling) = (spec.topology, Tiling::of(spec.rule));
         let (closest, furthest) = Self::scale_range(topology);
-        Self::at(&cell, (place.scale - pixel_ratio.log2()).clamp(closest, furthest), Tiling::of(rule))
+        let camera = match view {
+            BookmarkView::Region(region) => Self::fitted(&topology.copy_nearest(region, near), size, closest, tiling),
+            BookmarkView::Centred { cell, scale } => {
+                let cell = topology.copy_nearest(&Rect::new(cell.clone(), 1, 1), near).first();
+                Self::at(&cell, scale - pixel_ratio.log2(), tiling)
+            }
+        };
+        Self { scale: camera.scale.clamp(closest, furthest), ..camera }
+    }
+
+    /// Returns the region that gives this camera again, as nearly as whole cells allow, when it is fitted to a view of
+    /// `size`. On a torus the region's middle is on the grid.
+    pub(crate) fn region(&self, size: Pixels, topology: Topology) -> Rect {
+        let [mut width, mut height] = [size[0], self.tiling.unsheared(size)[1]].map(|pixels| pixels / MARGIN);
+        if self.tiling == Tiling::Hexagons {
+            // A region of hexagons leans to the left by half its height.
+            height = height.min(width);
+            width -= height / 2.0;
+        }
+        let corner = self.among_squares().position([width, height]);
+        let [width, height]: [BigInt; 2] = [0, 1].map(|axis| {
+            // Each side is odd, so that the region has the cell in the middle of the view as its own middle.
+            (((&corner[axis] - &self.centre[axis]) >> (FRACTION_BITS + 1)) << 1) + 1
+        });
+        Rect::new(Point::default(), width, height).centred_on(&self.cell_at([0.0; 2], topology))
     }
 
     /// Returns this camera, zoomed in if need be so that a finite grid is at least one pixel across. An animated move

@@ -15,21 +15,51 @@ const REST_SECONDS: f64 = 1.0;
 /// The camera's movement over time: flights from one view to the next, with any rests between them.
 #[derive(Clone)]
 pub(crate) struct CameraPath {
-    /// The flights in order, each with its duration in seconds. A rest is a flight that goes nowhere.
-    legs: Vec<(Flight, f64)>,
+    legs: Vec<FlightLeg>,
     last: Camera,
+}
+
+/// One flight of a path. A rest is a flight that goes nowhere.
+#[derive(Clone)]
+struct FlightLeg {
+    flight: Flight,
+    seconds: f64,
+    /// The index of the stop that the leg leads to or rests at.
+    stop: usize,
+    is_rest: bool,
+}
+
+/// How far a camera has come along a path.
+#[derive(Clone, Copy)]
+pub(crate) struct FlightStage {
+    /// The index of the stop that the camera is flying to or resting at.
+    pub(crate) stop: usize,
+    /// The share of the way to that stop that lies behind, from 0 to 1.
+    pub(crate) share: f64,
+    /// How far the whole way to that stop zooms out, in doublings of the scale.
+    pub(crate) doublings: f64,
+}
+
+impl FlightStage {
+    pub(crate) fn has_arrived(self) -> bool {
+        self.share >= 1.0
+    }
 }
 
 impl CameraPath {
     /// Makes a tour that rests at each of `stops`, at a pace that suits watching. Returns `None` if there are no stops.
     pub(crate) fn through(stops: &[Camera], view: Pixels) -> Option<Self> {
-        let rest = |stop: &Camera| (Flight::new(stop, stop.clone(), view), REST_SECONDS);
-        let legs = stops.windows(2).flat_map(|pair| {
-            let flight = Flight::new(&pair[0], pair[1].clone(), view);
-            let seconds = (0.6 * flight.length()).clamp(1.5, 20.0);
-            [(flight, seconds), rest(&pair[1])]
-        });
-        Some(Self { legs: [rest(stops.first()?)].into_iter().chain(legs).collect(), last: stops.last()?.clone() })
+        let mut legs = Vec::new();
+        for (stop, camera) in stops.iter().enumerate() {
+            if let Some(previous) = stops[..stop].last() {
+                let flight = Flight::new(previous, camera.clone(), view);
+                let seconds = (0.6 * flight.length()).clamp(1.5, 20.0);
+                legs.push(FlightLeg { flight, seconds, stop, is_rest: false });
+            }
+            let flight = Flight::new(camera, camera.clone(), view);
+            legs.push(FlightLeg { flight, seconds: REST_SECONDS, stop, is_rest: true });
+        }
+        Some(Self { legs, last: stops.last()?.clone() })
     }
 
     /// Makes a single quick flight, for a user who is waiting to arrive. A long flight takes longer, but at most four
@@ -37,7 +67,7 @@ impl CameraPath {
     pub(crate) fn direct(from: &Camera, to: Camera, view: Pixels) -> Self {
         let flight = Flight::new(from, to.clone(), view);
         let seconds = (0.35 * flight.length().max(0.0).sqrt()).min(4.0);
-        Self { legs: vec![(flight, seconds)], last: to }
+        Self { legs: vec![FlightLeg { flight, seconds, stop: 0, is_rest: false }], last: to }
     }
 
     /// Adds a quick flight from `camera` to the start of this path.
@@ -51,18 +81,37 @@ impl CameraPath {
     }
 
     pub(crate) fn seconds(&self) -> f64 {
-        self.legs.iter().map(|(_, seconds)| seconds).sum()
+        self.legs.iter().map(|leg| leg.seconds).sum()
+    }
+
+    /// The time in seconds at which the rest at a stop begins.
+    pub(crate) fn arrival_at(&self, stop: usize) -> f64 {
+        self.legs.iter().take_while(|leg| !(leg.stop == stop && leg.is_rest)).map(|leg| leg.seconds).sum()
     }
 
     /// The camera at `seconds` after the start. After the end it stays at the goal.
-    pub(crate) fn at(&self, mut seconds: f64) -> Camera {
-        for (flight, takes) in &self.legs {
-            if seconds < *takes {
-                return flight.at(seconds / takes);
+    pub(crate) fn at(&self, seconds: f64) -> Camera {
+        let (leg, share) = self.leg_at(seconds);
+        leg.flight.at(share)
+    }
+
+    pub(crate) fn stage_at(&self, seconds: f64) -> FlightStage {
+        let (leg, share) = self.leg_at(seconds);
+        let [(from, _), (to, _)] = &leg.flight.ends;
+        let share = if leg.is_rest { 1.0 } else { eased(share) };
+        FlightStage { stop: leg.stop, share, doublings: to.scale() - from.scale() }
+    }
+
+    /// Returns the leg that is being flown at `seconds` after the start, and the share of its time that has passed.
+    fn leg_at(&self, seconds: f64) -> (&FlightLeg, f64) {
+        let mut start = 0.0;
+        for leg in &self.legs {
+            if seconds < start + leg.seconds {
+                return (leg, (seconds - start) / leg.seconds);
             }
-            seconds -= takes;
+            start += leg.seconds;
         }
-        self.last.clone()
+        (&self.legs[self.legs.len() - 1], 1.0)
     }
 }
 
@@ -114,13 +163,18 @@ impl Flight {
         if share >= 1.0 {
             return end.0.clone();
         }
-        let now = start.1 + share * share * (3.0 - 2.0 * share) * self.length();
+        let now = start.1 + eased(share) * self.length();
         let (mut camera, base) = if now < 0.0 { start.clone() } else { end.clone() };
         let widths = ((now - base - ln_cosh(base)).exp() - (base - now - ln_cosh(base)).exp()) / 2.0;
         camera.zoom(camera.scale() + (ln_cosh(base) - ln_cosh(now)) / LN_2, [0.0; 2]);
         camera.pan(self.stride.map(|pixels| pixels * widths));
         camera
     }
+}
+
+/// Converts a share of a flight's time to a share of its length, so that it starts and ends gently.
+fn eased(share: f64) -> f64 {
+    share * share * (3.0 - 2.0 * share)
 }
 
 fn ln_cosh(value: f64) -> f64 {

@@ -14,6 +14,7 @@ mod raster;
 #[cfg(test)]
 mod tests;
 mod tiling;
+mod timetable;
 
 pub(crate) use self::camera::{Camera, Pixels};
 pub(crate) use self::colours::ColourTable;
@@ -25,6 +26,7 @@ pub(crate) use self::raster::{aligned_trees, coloured_raster, raster};
 #[cfg(feature = "gpu")]
 pub(crate) use self::tiling::ROW_SPACING;
 pub(crate) use self::tiling::{Tiling, hexagon_at};
+pub(crate) use self::timetable::{TimeCue, Timetable};
 
 /// Converts a density from 0 to 1 to a raster's byte. The square root spreads out the low densities that most patterns
 /// have, and rounding up keeps a lone cell above 0. `shaders/density.wgsl` has the same formula.

@@ -3,7 +3,7 @@
 use super::Canvas;
 use super::tracking::Tracking;
 use crate::cells::Rect;
-use crate::format::Place;
+use crate::format::{BookmarkView, Place};
 use crate::view::{Camera, CameraPath};
 use crate::world::{Spec, Topology};
 
@@ -63,7 +63,7 @@ impl Canvas {
         Rect::new(self.destination().cell_at([0.0; 2], topology), 1, 1).widened(&FLIGHT_MARGIN.into())
     }
 
-    /// The view, or the goal of a flight in progress, as an unnamed bookmark.
+    /// The view, or the goal of a flight in progress, as a cell and a zoom.
     pub(crate) fn place(&self, topology: Topology) -> Place {
         let camera = self.destination();
         Place {
@@ -73,7 +73,12 @@ impl Canvas {
         }
     }
 
-    pub(crate) fn camera_for(&self, place: &Place, spec: Spec) -> Camera {
-        Camera::of_place(place, &self.middle_cell(), spec, self.pixel_ratio)
+    /// The region that a bookmark keeps of the view, or of the goal of a flight in progress.
+    pub(crate) fn region(&self, topology: Topology) -> Rect {
+        self.destination().region(self.size(), topology)
+    }
+
+    pub(crate) fn camera_for(&self, view: &BookmarkView, spec: Spec) -> Camera {
+        Camera::of_bookmark(view, &self.middle_cell(), spec, self.size(), self.pixel_ratio)
     }
 }

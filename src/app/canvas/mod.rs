@@ -20,12 +20,15 @@ pub(super) use self::tracking::{Tracking, Velocity};
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::document::Frame;
-use crate::format::{Place, ViewerScript};
+use crate::format::{BookmarkView, Place, ViewerScript};
 use crate::view::{Camera, Pixels, Tiling};
 use crate::world::Topology;
 
 /// The side of a cell, in points, in the default view. A world opens at this zoom if nothing else places the camera.
 const CLOSE_UP_CELL: f64 = 3.0;
+
+/// The most seconds of a flight that pass in one frame. It is less than the rest at a stop, so no stop is ever skipped.
+const LONGEST_FLIGHT_STEP: f64 = 0.5;
 
 /// A camera move that has to wait until the canvas knows its size.
 enum PendingMove {
@@ -40,6 +43,7 @@ enum PendingMove {
         /// The distance to pan, in cells.
         offset: [f64; 2],
     },
+    Bookmark(BookmarkView),
     /// Goes to a stored view.
     Place {
         place: Place,
@@ -110,6 +114,11 @@ impl Canvas {
     pub(super) fn start_at(&mut self, pattern: Rect, script: &ViewerScript) {
         let offset = script.offset.map(|cells| cells.unwrap_or(0.0));
         self.pending_move = Some(PendingMove::Scripted { pattern, zoom: script.zoom, offset });
+    }
+
+    /// Jumps to a bookmark's view, as soon as the canvas knows its size.
+    pub(super) fn start_at_bookmark(&mut self, view: BookmarkView) {
+        (self.pending_move, self.tracking) = (Some(PendingMove::Bookmark(view)), Tracking::None);
     }
 
     pub(super) fn start_at_place(&mut self, place: Place, corner: Option<[f64; 2]>) {
@@ -222,8 +231,9 @@ impl Canvas {
         self.camera.tiling = Tiling::of(frame.config.spec.rule);
         match self.pending_move.take() {
             Some(PendingMove::Fit(area)) => self.camera = self.fitted(&area),
-            Some(PendingMove::Place { place, corner }) => {
-                self.camera = self.camera_for(&place, frame.config.spec);
+            Some(PendingMove::Bookmark(view)) => self.camera = self.camera_for(&view, frame.config.spec),
+            Some(PendingMove::Place { place: Place { cell, scale, .. }, corner }) => {
+                self.camera = self.camera_for(&BookmarkView::Centred { cell, scale }, frame.config.spec);
                 if let Some(corner) = corner {
                     let centred = self.camera.pixel_of(&self.middle_cell());
                     self.camera.pan([0, 1].map(|axis| centred[axis] - corner[axis] * self.pixel_ratio));
@@ -272,7 +282,7 @@ impl Canvas {
         match &mut self.tracking {
             Tracking::None => {}
             Tracking::Flight { path, flown } | Tracking::Tour { path, flown } => {
-                *flown += seconds;
+                *flown += seconds.min(LONGEST_FLIGHT_STEP);
                 self.camera = path.at(*flown);
                 if *flown >= path.seconds() {
                     self.tracking = Tracking::None;

@@ -18,15 +18,17 @@ use num_bigint::BigUint;
 
 use crate::app::canvas::Velocity;
 use crate::app::session::workspace::Workspace;
+use crate::app::travel::bookmark_form::BookmarkForm;
 
 use crate::cells::geometry::Point;
 use crate::document::SeekTarget;
 
-use crate::format::{Place, PlaceKind};
+use crate::format::{Bookmark, Place};
 use crate::numbers::{abridged, grouped, parse_count, parse_integer, parse_scale, scale_text};
 
 pub(super) enum Dialog {
     New(Box<NewWorldForm>),
+    Bookmark(Box<BookmarkForm>),
     Prompt(Prompt<PromptAnswer>),
     Commands(CommandPalette),
     Help(Help),
@@ -36,6 +38,7 @@ pub(super) enum Dialog {
 /// The result of a dialog that the user has confirmed.
 pub(super) enum DialogAnswer {
     NewWorld(SoupRecipe),
+    Bookmark(Box<BookmarkForm>),
     Prompted(PromptAnswer),
     Perform(Action),
 }
@@ -51,6 +54,7 @@ impl Dialog {
     ) -> Option<Result<DialogAnswer>> {
         let reply = match place.as_mut()? {
             Self::New(form) => show_modal(ui, "new", false, |ui| form.show(ui, setup)),
+            Self::Bookmark(form) => show_modal(ui, "bookmark", false, |ui| form.show(ui)),
             Self::Prompt(prompt) => show_modal(ui, "prompt", false, |ui| prompt.show(ui)),
             Self::Commands(palette) => show_modal(ui, "commands", true, |ui| palette.show(ui, controls)),
             Self::Help(help) => show_modal(ui, "help", true, |ui| help.show(ui).then_some(Reply::Cancel)),
@@ -58,6 +62,7 @@ impl Dialog {
         }?;
         match place.take().filter(|_| reply == Reply::Yes)? {
             Self::New(form) => Some(form.recipe().map(DialogAnswer::NewWorld)),
+            Self::Bookmark(form) => Some(Ok(DialogAnswer::Bookmark(form))),
             Self::Prompt(prompt) => Some(prompt.answer().map(|(answer, _)| DialogAnswer::Prompted(answer))),
             Self::Commands(palette) => palette.chosen.map(|action| Ok(DialogAnswer::Perform(action))),
             Self::Help(_) | Self::About(_) => None,
@@ -70,9 +75,8 @@ pub(super) enum PromptAnswer {
     Seek(SeekTarget),
     FlyTo(Place),
     Follow(Velocity),
-    /// Stores a bookmark or a label. `comment` is the index of the comment that it replaces, or `None` for a new place.
-    Store {
-        kind: PlaceKind,
+    /// Stores a label. `comment` is the index of the comment that it replaces, or `None` for a new label.
+    Label {
         place: Place,
         comment: Option<usize>,
     },
@@ -127,26 +131,26 @@ pub(super) fn follow_velocity() -> Dialog {
     }))
 }
 
-/// Asks for the name of a bookmark or the text of a label. `comment` is the index of the comment that stores the place,
-/// or `None` for a new place.
-pub(super) fn name_place(kind: PlaceKind, place: Place, comment: Option<usize>) -> Dialog {
-    let (title, label) = match kind {
-        PlaceKind::Bookmark => ("What is this view called?", "Bookmark"),
-        PlaceKind::Label => ("What does the label say?", "Label"),
-    };
-    let verb = if comment.is_some() { "Rename" } else { "Add" };
-    let wording = PromptWording { title, verb, hint: "It is saved in the file, as a comment" };
-    Dialog::Prompt(Prompt::new(wording, [(label, place.name.clone())], move |[name]| {
+/// Asks for the text of a label. `comment` is the index of the comment that stores it, or `None` for a new label.
+pub(super) fn name_label(place: Place, comment: Option<usize>) -> Dialog {
+    let verb = if comment.is_some() { "Change" } else { "Add" };
+    let wording =
+        PromptWording { title: "What does the label say?", verb, hint: "It is saved in the file, as a comment" };
+    Dialog::Prompt(Prompt::new(wording, [("Label", place.name.clone())], move |[name]| {
         let place = Place { name: name.into(), ..place.clone() };
-        Ok((PromptAnswer::Store { kind, place, comment }, String::new()))
+        Ok((PromptAnswer::Label { place, comment }, String::new()))
     }))
 }
 
-/// Asks for the name of a bookmark for the present view.
+/// Asks about a bookmark. `comment` is the index of the comment that stores it, or `None` for a new bookmark.
+pub(super) fn edit_bookmark(bookmark: Bookmark, comment: Option<usize>, workspace: &Workspace) -> Dialog {
+    Dialog::Bookmark(Box::new(BookmarkForm::new(bookmark, comment, &workspace.playback.status())))
+}
+
+/// Asks about a new bookmark for the present view.
 pub(super) fn new_bookmark(workspace: &Workspace) -> Dialog {
-    let view = workspace.canvas.place(workspace.spec().topology);
     let numbered = format!("Place {}", workspace.places.bookmarks.len() + 1);
-    name_place(PlaceKind::Bookmark, Place { name: numbered, ..view }, None)
+    edit_bookmark(Bookmark::new(numbered, workspace.canvas.region(workspace.spec().topology)), None, workspace)
 }
 
 /// Asks for the text of a new label. The label goes where the user right-clicked, or else under the pointer, or else in
@@ -155,5 +159,5 @@ pub(super) fn new_label(workspace: &Workspace) -> Dialog {
     let (canvas, topology) = (&workspace.canvas, workspace.spec().topology);
     let (view, clicked) = (canvas.place(topology), workspace.pointer.menu.map(|menu| canvas.cell_at(menu.position)));
     let cell = clicked.or(canvas.cell_under_pointer()).map_or(view.cell.clone(), |cell| topology.original(&cell));
-    name_place(PlaceKind::Label, Place { cell, ..view }, None)
+    name_label(Place { cell, ..view }, None)
 }

@@ -193,8 +193,8 @@ impl Explorer {
             }
             LastView => canvas.fly_back(),
             PreviousBookmark | NextBookmark => {
-                if let Some(place) = workspace.places.visit_next(action == NextBookmark).cloned() {
-                    workspace.fly_to_place(&place);
+                if let Some(bookmark) = workspace.places.visit_next(action == NextBookmark).cloned() {
+                    workspace.go_to_bookmark(&bookmark);
                 }
             }
             PlayFlight => workspace.play_flight(false),

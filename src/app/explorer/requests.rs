@@ -9,9 +9,9 @@ use crate::app::canvas::Tracking;
 use crate::app::files::opening::TabChoice;
 use crate::app::files::path_purpose::PathPurpose;
 use crate::app::panels::PanelRequest;
+use crate::app::travel::bookmark_form::BookmarkForm;
 use crate::app::widgets::controls::Controls;
 use crate::document::Command;
-use crate::format::PlaceKind;
 
 impl Explorer {
     /// Shows the open dialog, and acts on its answer once it has one.
@@ -20,6 +20,7 @@ impl Explorer {
         match answer.and_then(|answer| self.environment.notices.checked(answer)) {
             Some(DialogAnswer::NewWorld(recipe)) => self.open_new_world(recipe),
             Some(DialogAnswer::Perform(action)) => controls.chosen.push(action),
+            Some(DialogAnswer::Bookmark(form)) => self.store_bookmark(&form),
             Some(DialogAnswer::Prompted(answer)) => self.apply_answer(answer),
             None => {}
         }
@@ -36,8 +37,11 @@ impl Explorer {
                 ui.memory_mut(egui::Memory::stop_text_input);
                 workspace.editor.pick_up(source, is_dragged, environment);
             }
-            Some(PanelRequest::Rename { kind, place, comment }) => {
-                self.dialog = Some(dialogs::name_place(kind, place, Some(comment)))
+            Some(PanelRequest::EditBookmark { bookmark, comment }) => {
+                self.dialog = Some(dialogs::edit_bookmark(bookmark, Some(comment), workspace))
+            }
+            Some(PanelRequest::EditLabel { place, comment }) => {
+                self.dialog = Some(dialogs::name_label(place, Some(comment)))
             }
             Some(PanelRequest::ChooseFolder) => self.files.ask_for(PathPurpose::Folder, workspace, environment),
             None => return,
@@ -49,21 +53,22 @@ impl Explorer {
         let (generation, workspace) = (self.status().frame.generation.clone(), self.tabs.current_mut());
         match answer {
             PromptAnswer::Seek(target) => workspace.playback.send(Command::Seek(target)),
-            PromptAnswer::FlyTo(place) => workspace.fly_to_place(&place),
+            PromptAnswer::FlyTo(place) => workspace.go_to_bookmark(&place.into()),
             PromptAnswer::Follow(velocity) => workspace.canvas.tracking = Tracking::Typed { velocity, generation },
-            PromptAnswer::Store { kind, place, comment } => {
-                let (written, notices) = (
-                    workspace.places.write(kind, &place, comment, &mut workspace.info.metadata),
-                    &mut self.environment.notices,
-                );
-                if notices.checked(written).is_some() && kind == PlaceKind::Bookmark && comment.is_none() {
-                    let [next, play] =
-                        [Action::NextBookmark, Action::PlayFlight].map(|own| own.description().plain_key());
-                    notices
-                        .tell(format_args!("Bookmarked. {next} goes to the next, and {play} flies through them all"));
-                }
-                self.environment.settings.labels |= kind == PlaceKind::Label;
+            PromptAnswer::Label { place, comment } => {
+                let written = workspace.places.write_label(&place, comment, &mut workspace.info.metadata);
+                self.environment.notices.checked(written);
+                self.environment.settings.labels = true;
             }
+        }
+    }
+
+    fn store_bookmark(&mut self, form: &BookmarkForm) {
+        let (notices, workspace) = (&mut self.environment.notices, self.tabs.current_mut());
+        let written = workspace.places.write_bookmark(&form.bookmark, form.comment, &mut workspace.info.metadata);
+        if notices.checked(written).is_some() && form.comment.is_none() {
+            let [next, play] = [Action::NextBookmark, Action::PlayFlight].map(|own| own.description().plain_key());
+            notices.tell(format_args!("Bookmarked. {next} goes to the next, and {play} flies through them all"));
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::app::session::notices::Notices;
 use crate::app::session::workspace::Workspace;
 use crate::app::widgets::controls::Controls;
 use crate::document::Status;
-use crate::format::{Place, PlaceKind};
+use crate::format::{Bookmark, Place};
 
 /// The state and the contents of a panel.
 pub(crate) trait Panel: Any {
@@ -71,9 +71,13 @@ pub(crate) enum PanelRequest {
         source: WorldSource,
         is_dragged: bool,
     },
-    /// Asks for a new name for the bookmark or label that is stored in the comment with this index.
-    Rename {
-        kind: PlaceKind,
+    /// Opens the dialog for the bookmark that is stored in the comment with this index.
+    EditBookmark {
+        bookmark: Bookmark,
+        comment: usize,
+    },
+    /// Asks for a new text for the label that is stored in the comment with this index.
+    EditLabel {
         place: Place,
         comment: usize,
     },

@@ -20,6 +20,7 @@ use crate::app::files::link::WorldAddress;
 use crate::app::files::link::{Link, LinkMaker};
 use crate::app::files::recovery_copy::RecoveryCopy;
 use crate::app::files::soup_recipe::SoupRecipe;
+use crate::app::travel::flight_time::FlightTime;
 use crate::app::travel::identification::IdentifyState;
 use crate::app::travel::minimap::Minimap;
 use crate::app::travel::{Places, labels};
@@ -29,7 +30,7 @@ use crate::cells::geometry::Point;
 use crate::document::{Command, Frame, PlaybackEvent, SeekTarget, SnapshotScope, Speed, Status, WorldConfig};
 use crate::engine::{Setup, plan};
 use crate::error::Result;
-use crate::format::{Place, ReadOptions, ViewerScript};
+use crate::format::{Bookmark, ReadOptions, ViewerScript};
 use crate::numbers::{abridged, rounded};
 use crate::playback::Playback;
 use crate::render::ViewMode;
@@ -63,6 +64,8 @@ pub(crate) struct Workspace {
     overlay: Overlay,
     pub(crate) minimap: Minimap,
     pub(crate) places: Places,
+    /// Steers the playback during a flight through bookmarks that keep generations or speeds.
+    flight_time: Option<FlightTime>,
     /// The shapes of the labels as they were last drawn, which screenshots and recordings include.
     pub(crate) labels: Vec<Shape>,
     /// The folders that are searched for the file of a typed rule, besides the usual ones.
@@ -119,6 +122,7 @@ impl Workspace {
             overlay: Overlay::default(),
             minimap: Minimap::default(),
             places: Places::default(),
+            flight_time: None,
             labels: Vec::new(),
             rule_folders: Vec::new(),
             identify: IdentifyState::default(),
@@ -232,15 +236,33 @@ impl Workspace {
         Ok(())
     }
 
-    pub(crate) fn fly_to_place(&mut self, place: &Place) {
-        self.canvas.fly(self.canvas.camera_for(place, self.spec()));
+    /// Flies to a bookmark, and goes to its generation and speed if it keeps them. A running world runs on from there,
+    /// and edits stay on the timeline. If the canvas has not been shown yet, the bookmark becomes its first view.
+    pub(crate) fn go_to_bookmark(&mut self, bookmark: &Bookmark) {
+        if self.canvas.has_camera() {
+            self.canvas.fly(self.canvas.camera_for(&bookmark.view, self.spec()));
+        } else {
+            self.canvas.start_at_bookmark(bookmark.view.clone());
+        }
+        let was_running = self.playback.status().is_running;
+        let commands = [
+            bookmark.speed.map(|rate| Command::SetSpeed(Speed::nearest(rate))),
+            bookmark.generation.clone().map(|goal| Command::Seek(SeekTarget::Scrub(goal))),
+            (was_running && bookmark.generation.is_some()).then_some(Command::Run),
+        ];
+        commands.into_iter().flatten().for_each(|command| self.playback.send(command));
     }
 
     /// Flies through the bookmarks. If `cuts` is true, the camera jumps to the first one instead of flying to it.
     pub(crate) fn play_flight(&mut self, cuts: bool) {
-        let stops: Vec<_> =
-            self.places.stops().into_iter().map(|place| self.canvas.camera_for(place, self.spec())).collect();
-        self.canvas.tour(&stops, cuts);
+        self.fly_through(self.places.stops().into_iter().cloned().collect(), cuts);
+    }
+
+    /// Flies through `stops`, and through their generations and speeds. `cuts` is as for [`Self::play_flight`].
+    pub(crate) fn fly_through(&mut self, stops: Vec<Bookmark>, cuts: bool) {
+        let cameras: Vec<_> = stops.iter().map(|stop| self.canvas.camera_for(&stop.view, self.spec())).collect();
+        self.canvas.tour(&cameras, cuts);
+        self.flight_time = FlightTime::of(stops, &self.playback);
     }
 
     /// Starts to identify the selection, or the whole world if nothing is selected, searching at most `generations`.
@@ -285,6 +307,7 @@ impl Workspace {
         }
         self.has_told_refusal = refusal.is_some();
         self.playback.take_events().into_iter().for_each(|event| announce(event, notices));
+        self.flight_time.take_if(|time| !time.steer(&mut self.canvas, &self.playback));
         self.identify.poll(&mut self.canvas, status, notices);
         self.editor.poll(ui, &self.playback, status, environment);
     }

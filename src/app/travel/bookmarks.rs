@@ -3,7 +3,7 @@
 
 use crate::cells::geometry::Point;
 use crate::error::{Error, Result};
-use crate::format::{self, MOST_PLACES, Place, PlaceKind, ScriptLabel, ViewerScript};
+use crate::format::{self, Bookmark, MOST_PLACES, Place, ScriptLabel, ViewerScript};
 use crate::numbers::grouped;
 use crate::world::Metadata;
 
@@ -11,11 +11,11 @@ use crate::world::Metadata;
 #[derive(Default)]
 pub(crate) struct Places {
     /// The user's bookmarks, each with the index of the comment that stores it.
-    pub(crate) bookmarks: Vec<(usize, Place)>,
+    pub(crate) bookmarks: Vec<(usize, Bookmark)>,
     /// The user's labels, each with the index of the comment that stores it.
     pub(crate) labels: Vec<(usize, Place)>,
     /// The points of interest that the LifeViewer script in the pattern's comments defines.
-    pub(crate) points: Vec<Place>,
+    pub(crate) points: Vec<Bookmark>,
     pub(super) script_labels: Vec<ScriptLabel>,
     /// The cell that a script's points of interest are measured from.
     middle: Point,
@@ -36,13 +36,16 @@ impl Places {
     pub(crate) fn refresh(&mut self, metadata: &Metadata) {
         let comments = &metadata.comments;
         if *comments != self.read_from {
-            [self.bookmarks, self.labels] = [PlaceKind::Bookmark, PlaceKind::Label].map(|kind| kind.find_in(comments));
+            (self.bookmarks, self.labels) = (Bookmark::all_in(comments), Place::labels_in(comments));
             (self.script_labels, self.read_from) = (ViewerScript::of(metadata).labels, comments.clone());
-            self.points = format::points_of_interest(comments, &self.middle);
-            for nth in (0..self.points.len()).filter(|&nth| self.points[nth].name.is_empty()).collect::<Vec<_>>() {
-                self.points[nth].name =
-                    self.nearest_label(&self.points[nth]).unwrap_or_else(|| format!("Point {}", nth + 1));
-            }
+            let named = |(nth, mut point): (usize, Place)| {
+                if point.name.is_empty() {
+                    point.name = self.nearest_label(&point).unwrap_or_else(|| format!("Point {}", nth + 1));
+                }
+                Bookmark::from(point)
+            };
+            self.points =
+                format::points_of_interest(comments, &self.middle).into_iter().enumerate().map(named).collect();
         }
     }
 
@@ -62,16 +65,16 @@ impl Places {
 
     /// The places that the flight goes through: the bookmarks, or the script's points of interest if there are no
     /// bookmarks.
-    pub(crate) fn stops(&self) -> Vec<&Place> {
+    pub(crate) fn stops(&self) -> Vec<&Bookmark> {
         if self.bookmarks.is_empty() {
             self.points.iter().collect()
         } else {
-            self.bookmarks.iter().map(|(_, place)| place).collect()
+            self.bookmarks.iter().map(|(_, bookmark)| bookmark).collect()
         }
     }
 
     /// Moves on to the next or the previous stop, wrapping round at the ends, and returns it.
-    pub(crate) fn visit_next(&mut self, is_forward: bool) -> Option<&Place> {
+    pub(crate) fn visit_next(&mut self, is_forward: bool) -> Option<&Bookmark> {
         let count = Some(self.stops().len()).filter(|&count| count > 0)?;
         let next = match self.visited {
             Some(last) => (last + if is_forward { 1 } else { count - 1 }) % count,
@@ -82,21 +85,28 @@ impl Places {
         self.stops().get(next).copied()
     }
 
-    /// Writes a place into the comments. It replaces the comment whose index is `over`, or is appended if `over` is
-    /// `None`.
-    pub(crate) fn write(
+    /// Writes a bookmark into the comments. It replaces the comment whose index is `over`, or else is appended.
+    pub(crate) fn write_bookmark(
         &self,
-        kind: PlaceKind,
-        place: &Place,
+        bookmark: &Bookmark,
         over: Option<usize>,
         metadata: &mut Metadata,
     ) -> Result<()> {
-        let count = if kind == PlaceKind::Bookmark { self.bookmarks.len() } else { self.labels.len() };
-        match over.and_then(|at| metadata.comments.get_mut(at)) {
-            Some(comment) => *comment = kind.comment(place),
-            None if count < MOST_PLACES => metadata.comments.push(kind.comment(place)),
-            None => return Err(Error::too_large(format!("a world has at most {} of those", grouped(MOST_PLACES)))),
-        }
-        Ok(())
+        write(bookmark.comment(), over, self.bookmarks.len(), metadata)
     }
+
+    /// Writes a label into the comments. It replaces the comment whose index is `over`, or else is appended.
+    pub(crate) fn write_label(&self, label: &Place, over: Option<usize>, metadata: &mut Metadata) -> Result<()> {
+        write(label.label_comment(), over, self.labels.len(), metadata)
+    }
+}
+
+/// Replaces or appends a comment. `count` is the number of its kind that the world already has.
+fn write(comment: String, over: Option<usize>, count: usize, metadata: &mut Metadata) -> Result<()> {
+    match over.and_then(|at| metadata.comments.get_mut(at)) {
+        Some(old) => *old = comment,
+        None if count < MOST_PLACES => metadata.comments.push(comment),
+        None => return Err(Error::too_large(format!("a world has at most {} of those", grouped(MOST_PLACES)))),
+    }
+    Ok(())
 }

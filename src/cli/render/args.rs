@@ -27,7 +27,7 @@ pub(in crate::cli) struct RenderArgs {
     /// Frames of a GIF or a video [default: 100, or with --bookmarks as many as the flight takes]
     #[arg(long, value_name = "F", value_parser = RangedU64ValueParser::<u32>::new().range(1..=10_000_000))]
     pub(super) frames: Option<u32>,
-    /// Generations between frames; 0 holds the world still for a zoom
+    /// Generations between frames, unless a bookmark sets the pace; 0 holds the world still for a zoom
     #[arg(long, value_name = "K", default_value = "1", value_parser = parse_count)]
     pub(super) every: BigUint,
     /// Frames a second

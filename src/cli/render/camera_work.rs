@@ -10,8 +10,7 @@ use crate::cells::{Plane, Rect};
 use crate::cli::progress::Progress;
 use crate::cli::values::Scale;
 use crate::engine::{Setup, Simulation};
-use crate::error::{Error, Result};
-use crate::format::{self, PlaceKind};
+use crate::error::Result;
 use crate::memory::Budget;
 use crate::view::{Camera, CameraPath, Tiling};
 use crate::world::World;
@@ -29,20 +28,6 @@ pub(super) enum CameraWork {
         /// The cell to centre on at the closer end of the zoom, or `None` for the middle of the region.
         target: Option<Point>,
     },
-}
-
-/// Returns a camera for each of a world's bookmarks, or if it has none, for each of its LifeViewer points of interest.
-pub(super) fn stops_of(world: &World, budget: Budget) -> Result<Vec<Camera>> {
-    let comments = &world.metadata().comments;
-    let mut places: Vec<_> = PlaceKind::Bookmark.find_in(comments).into_iter().map(|(_, place)| place).collect();
-    if places.is_empty() {
-        let bounds = Plane::bounds_of_all(world.cells().iter(), budget)?;
-        places = format::points_of_interest(comments, &bounds.map(|all| all.middle()).unwrap_or_default());
-    }
-    if places.is_empty() {
-        return Err(Error::invalid("the pattern has no bookmarks; add some in the window, and save it"));
-    }
-    Ok(places.iter().map(|place| Camera::of_place(place, &Point::default(), world.spec(), 1.0)).collect())
 }
 
 impl CameraWork {

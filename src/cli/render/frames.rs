@@ -4,18 +4,20 @@ use num_bigint::BigUint;
 
 use super::args::RenderArgs;
 use super::camera_work::CameraWork;
+use super::itinerary::Itinerary;
 use super::sampler::ActivitySampler;
 use crate::analysis::Activity;
 use crate::cells::Planes;
 use crate::cli::interrupt::CANCEL;
 use crate::cli::progress::Progress;
 use crate::engine::{Drawable, Setup, Simulation, Version};
+use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
 use crate::memory::Budget;
 use crate::render::{Image, OffscreenRenderer, PixelBands, RenderRequest, ViewMode, paint_bands};
 use crate::rule::Rule;
 use crate::view::{Camera, CameraPath};
-use crate::world::{Census, Spec};
+use crate::world::{Census, Spec, Topology, World};
 
 const DEFAULT_FRAMES: u32 = 100;
 
@@ -23,8 +25,9 @@ const DEFAULT_FRAMES: u32 = 100;
 pub(super) struct Frames<'a> {
     args: &'a RenderArgs,
     simulation: Simulation,
-    budget: Budget,
+    setup: &'a Setup,
     camera_work: CameraWork,
+    itinerary: Option<Itinerary>,
     made: u32,
     count: u32,
     renderer: OffscreenRenderer,
@@ -33,20 +36,20 @@ pub(super) struct Frames<'a> {
 }
 
 impl<'a> Frames<'a> {
-    /// Steps to the first frame and plans the camera, which flies through `stops` if there are any. A `count` of `None`
+    /// Steps to the first frame and plans the camera, which follows `itinerary` if there is one. A `count` of `None`
     /// means the default number of frames.
     pub(super) fn new(
         args: &'a RenderArgs,
         count: Option<u32>,
-        stops: &[Camera],
+        itinerary: Option<Itinerary>,
         mut simulation: Simulation,
-        setup: &Setup,
+        setup: &'a Setup,
     ) -> Result<Self> {
         let mut sampler = ActivitySampler::new(args.view, setup.budget);
         let progress = Progress::new("generation", simulation.generation(), &args.generations);
         sampler.advance(&mut simulation, &args.generations, |generation| progress.show(generation))?;
         drop(progress);
-        let path = CameraPath::through(stops, args.size.map(f64::from));
+        let path = itinerary.as_ref().map(|itinerary| itinerary.path.clone());
         let frames_of = |path: &CameraPath| (path.seconds() * f64::from(args.fps)).ceil() as u32;
         let count = count.or(path.as_ref().map(frames_of)).unwrap_or(DEFAULT_FRAMES);
         let (camera_work, simulation) = match path {
@@ -57,8 +60,9 @@ impl<'a> Frames<'a> {
         Ok(Self {
             args,
             simulation,
-            budget: setup.budget,
+            setup,
             camera_work,
+            itinerary,
             made: 0,
             count,
             renderer: OffscreenRenderer::default(),
@@ -71,13 +75,31 @@ impl<'a> Frames<'a> {
         self.simulation.spec().rule
     }
 
-    fn make(&mut self) -> Result<MovieFrame<'a>> {
-        if self.made > 0 {
-            self.sampler.advance(&mut self.simulation, &self.args.every, |_| {})?;
-            self.progress.show(&self.made.into());
+    /// Takes the world to the generation of the frame that is the fraction `share` of the way to the last.
+    fn step_to_frame(&mut self, share: f64) -> Result<()> {
+        let present = self.simulation.generation();
+        let goal = match &mut self.itinerary {
+            Some(itinerary) => itinerary.generation_at(share, present, self.args),
+            None if self.made == 0 => present.clone(),
+            None => present + &self.args.every,
+        };
+        let start = self.itinerary.as_ref().and_then(|itinerary| itinerary.start.as_ref());
+        if let Some(start) = start.filter(|_| goal < *present) {
+            // The old engine is dropped first, because two might not fit in the memory limit.
+            let idle = Setup { engine: EngineKind::Auto, ..self.setup.clone() };
+            self.simulation = Simulation::with_setup(&World::new(Rule::default(), Topology::Unbounded), &idle)?;
+            self.simulation = Simulation::with_setup(start, self.setup)?;
+            self.sampler = ActivitySampler::new(self.sampler.view_mode, self.setup.budget);
         }
-        let camera = self.camera_work.at(f64::from(self.made) / f64::from((self.count - 1).max(1)));
-        let camera = camera.drawable_on(self.simulation.spec().topology);
+        let generations = goal - self.simulation.generation();
+        self.sampler.advance(&mut self.simulation, &generations, |_| {})
+    }
+
+    fn make(&mut self) -> Result<MovieFrame<'a>> {
+        let share = f64::from(self.made) / f64::from((self.count - 1).max(1));
+        self.step_to_frame(share)?;
+        self.progress.show(&self.made.into());
+        let camera = self.camera_work.at(share).drawable_on(self.simulation.spec().topology);
         self.made += 1;
         let (shown, spec) = (self.simulation.drawables()?, self.simulation.spec());
         let is_needed = match self.sampler.view_mode {
@@ -92,7 +114,7 @@ impl<'a> Frames<'a> {
             activity,
             view_mode: self.sampler.view_mode,
             camera,
-            budget: self.budget,
+            budget: self.setup.budget,
         };
         scene.into_frame(&mut self.renderer)
     }

@@ -3,6 +3,7 @@
 mod args;
 mod camera_work;
 mod frames;
+mod itinerary;
 mod medium;
 mod sampler;
 
@@ -12,6 +13,7 @@ use anyhow::{Result, bail};
 
 pub(super) use self::args::RenderArgs;
 use self::frames::Frames;
+use self::itinerary::Itinerary;
 use self::medium::Medium;
 use super::output::{RescuingWriter, tell, warn};
 use super::used_files::{self, UsedFile};
@@ -41,11 +43,11 @@ pub(super) fn render(args: &RenderArgs) -> Result<ExitCode> {
     let folder = file.replaced_file().map_or_else(std::env::temp_dir, |path| folder_of(path).into());
     let mut encoded = RescuingWriter::temporary(&folder)?;
     let world = args.world.require(setup.budget)?;
-    let stops = if args.bookmarks { camera_work::stops_of(&world, setup.budget)? } else { Vec::new() };
+    let itinerary = args.bookmarks.then(|| Itinerary::of(&world, args, setup.budget)).transpose()?;
     let simulation = engine_args::start(world, &setup)?;
     interrupt::catch(|| {})?;
 
-    let frames = Frames::new(args, count, &stops, simulation, &setup);
+    let frames = Frames::new(args, count, itinerary, simulation, &setup);
     match frames.and_then(|frames| medium.encode(frames, args, &mut encoded)) {
         Err(_) if interrupt::is_requested() => tell(format_args!("stopped; {} was not written", args.output.display())),
         outcome => outcome.and_then(|()| medium.save(&encoded, &file))?,
