@@ -2,7 +2,7 @@
 
 # Each need is written "package:evidence". The package is Debian's name. The evidence shows that it is installed, and is
 # a command, an absolute path, a library (*.so.*) or the word "vulkan-driver".
-BUILD_NEEDS=(build-essential:cc)
+BUILD_NEEDS=(build-essential:cc pkg-config:pkg-config libssl-dev:/usr/include/openssl/ssl.h)
 GPU_NEEDS=(libvulkan1:libvulkan.so.1 mesa-vulkan-drivers:vulkan-driver)
 WINDOW_NEEDS=(
   "${GPU_NEEDS[@]}"

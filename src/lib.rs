@@ -40,6 +40,7 @@ mod engine;
 mod engine_kind;
 mod error;
 pub mod format;
+#[cfg(any(feature = "cli", feature = "window"))]
 mod gallery;
 #[cfg(feature = "gpu")]
 mod gpu;

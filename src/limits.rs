@@ -33,5 +33,9 @@ pub(crate) const TREE_ENTRIES: usize = 1 << 24;
 /// The most characters after the `#` of a web link that holds a pattern. Browsers refuse addresses that are much
 /// longer.
 pub(crate) const LINK_CHARACTERS: usize = 1_000_000;
+/// The most characters in a web address that a pattern is downloaded from.
+pub(crate) const ADDRESS_CHARACTERS: usize = 4000;
+/// The most bytes in a pattern that is downloaded from a web address, which is held in memory while it is read.
+pub(crate) const DOWNLOAD_BYTES: u64 = 256 << 20;
 /// The most pixels along one side of a rendered picture.
 pub(crate) const RENDERED_SIDE: u32 = 16_000;

@@ -24,7 +24,8 @@ use super::world_args::WorldArgs;
     after_help = "\
 Examples:
   lifescope                                     a running demonstration
-  lifescope gemini.mc.gz                        open a pattern, paused
+  lifescope my-gun.rle                          open a pattern, paused
+  lifescope gemini                              download a pattern of the gallery, and open it
   lifescope --grid 16384x16384 --soup 0.4 --obstacles 0.01 --play
   lifescope run gosper-glider-gun -n 1e30       no window"
 )]
@@ -93,7 +94,7 @@ Examples:
     /// List the graphics adapters and the processor
     #[command(after_help = "Example:\n  lifescope devices")]
     Devices,
-    /// List the built-in patterns
+    /// List the built-in patterns, and those of the gallery
     #[command(after_help = "Example:\n  lifescope patterns")]
     Patterns,
     /// Print the script that completes commands and flags in a shell

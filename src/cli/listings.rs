@@ -10,6 +10,7 @@ use super::wording;
 use crate::analysis::Machine;
 use crate::engine::{Options, Setup};
 use crate::format::library;
+use crate::gallery;
 #[cfg(feature = "gpu")]
 use crate::gpu::{self, adapter};
 use crate::memory::{Budget, ByteSize};
@@ -56,6 +57,20 @@ pub(super) fn patterns() -> Result<()> {
             let metadata = pattern.world()?.metadata().clone();
             let credit = metadata.author.map(|author| format!(" ({author})")).unwrap_or_default();
             writeln!(Stdout, "  {:width$}  {}{credit}", pattern.name, metadata.comments.join(" "))?;
+        }
+    }
+    gallery_patterns()
+}
+
+fn gallery_patterns() -> Result<()> {
+    writeln!(Stdout, "\nThe gallery's patterns are downloaded when first used, unless an installed Golly has them.")?;
+    let entries: Vec<_> = gallery::all().collect();
+    let width = entries.iter().map(|entry| entry.name.len()).max().unwrap_or(0);
+    for group in entries.chunk_by(|a, b| a.group == b.group) {
+        writeln!(Stdout, "{}:", group[0].group)?;
+        for entry in group {
+            let size = ByteSize(entry.files().map(|file| file.bytes).sum()).to_string();
+            writeln!(Stdout, "  {:width$}  {size:>9}  {} ({})", entry.name, entry.title, entry.credit)?;
         }
     }
     Ok(())

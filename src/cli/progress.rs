@@ -1,5 +1,6 @@
 //! Progress bars, on standard error.
 
+use std::cell::RefCell;
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -9,7 +10,10 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::interrupt::CANCEL;
 use crate::analysis::share_of_search;
+use crate::gallery::{DownloadProgress, FetchControl};
+use crate::memory::ByteSize;
 use crate::numbers::{abridged, counted};
 
 /// A progress bar that is drawn only on a terminal, and not until some progress has been shown.
@@ -58,6 +62,23 @@ impl Progress {
             progress.bar.set_position((share_of_search(stepped, max_generations) * f64::from(Self::STEPS)) as u64);
             progress.bar.set_message(counted(stepped, "generation"));
         })
+    }
+
+    /// Runs `work`, with a bar for each download that it makes. There is no bar if it downloads nothing.
+    pub(super) fn during_downloads<T>(title: &str, work: impl FnOnce(FetchControl) -> T) -> T {
+        let shown = RefCell::new(None);
+        let report = |progress: Option<DownloadProgress>| {
+            let Some(DownloadProgress { received, length }) = progress else { return drop(shown.take()) };
+            let mut shown = shown.borrow_mut();
+            let Self { bar, .. } =
+                shown.get_or_insert_with(|| Self::with_template("{wide_msg}", &BigUint::ZERO, &Self::STEPS.into()));
+            let whole = length.map(|length| format!(" of {}", ByteSize(length))).unwrap_or_default();
+            bar.set_position(
+                length.and_then(|length| (received * u64::from(Self::STEPS)).checked_div(length)).unwrap_or(0),
+            );
+            bar.set_message(format!("{}{whole}  downloading {title}", ByteSize(received)));
+        };
+        work(FetchControl { cancel: &CANCEL, report: &report })
     }
 
     pub(super) fn show(&self, reached: &BigUint) {

@@ -8,12 +8,13 @@ use anyhow::{Result, anyhow};
 
 use super::args::Args;
 use super::interrupt;
-use super::world_args::{EdgesArg, WorldArgs};
+use super::world_args::{EdgesArg, WorldArgs, remote_pattern};
 use crate::app::{Demonstration, Launcher, Startup};
 use crate::cells::Grid;
 use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
 use crate::error::Error;
+use crate::gallery::RemotePattern;
 use crate::world::World;
 
 pub(super) fn open(given: &Args) -> Result<ExitCode> {
@@ -43,8 +44,9 @@ fn with_files(files: &[PathBuf]) -> Option<Startup> {
 
 fn with_pattern(args: &WorldArgs, pattern: &Path, setup: &Setup, plays: bool) -> Result<Startup> {
     let world = args.build(setup.budget)?;
-    let file_name = pattern.file_name().unwrap_or_default().to_string_lossy();
-    let title = world.metadata().name.clone().unwrap_or_else(|| file_name.into_owned());
+    let remote = remote_pattern(pattern)?;
+    let file_name = || pattern.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let title = world.metadata().name.clone().or(remote.as_ref().map(RemotePattern::title)).unwrap_or_else(file_name);
     Ok(Startup {
         world,
         title,

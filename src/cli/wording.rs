@@ -4,6 +4,7 @@ use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy};
 use crate::format::NO_SUCH_PATTERN;
 use crate::format::library::closest;
+use crate::gallery;
 
 /// The error for arguments that parse but make no sense together. It exits with status 2, like clap's own errors.
 #[derive(Debug, thiserror::Error)]
@@ -27,14 +28,14 @@ pub(super) fn of_library_error(error: &Error) -> String {
     })
 }
 
-/// The error for a pattern that is not a file, a built-in name, an apgcode or a Catagolue seed.
+/// The error for a pattern that is not a file, a known name, an address, an apgcode or a Catagolue seed.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}: {NO_SUCH_PATTERN}")]
 pub(super) struct UnknownPattern(pub(super) String);
 
 /// Returns the text that follows the message of an [`UnknownPattern`]: a similar command or pattern, if there is one.
 pub(super) fn unknown_pattern_hint(typed: &str, commands: &[String]) -> String {
-    match closest(typed, commands) {
+    match closest(typed, &with_gallery(commands)) {
         Some(command) if commands.iter().any(|known| known == command) => {
             format!("; did you mean the command {command}?")
         }
@@ -46,6 +47,12 @@ pub(super) fn unknown_pattern_hint(typed: &str, commands: &[String]) -> String {
 /// Returns the command that a mistyped word was probably meant to be. Returns `None` if the word is a command already,
 /// is a flag, or is closer to the name of a pattern.
 pub(super) fn intended_command<'a>(typed: &str, commands: &'a [String]) -> Option<&'a str> {
-    closest(typed, commands)
-        .filter(|meant| commands.iter().any(|known| known == meant) && *meant != typed && !typed.starts_with('-'))
+    let names = with_gallery(commands);
+    let meant = closest(typed, &names).filter(|meant| *meant != typed && !typed.starts_with('-'))?;
+    commands.iter().map(String::as_str).find(|known| *known == meant)
+}
+
+/// The names of the commands, followed by those of the gallery's patterns.
+fn with_gallery(commands: &[String]) -> Vec<String> {
+    commands.iter().cloned().chain(gallery::all().map(|entry| entry.name.into())).collect()
 }

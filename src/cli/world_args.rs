@@ -6,11 +6,13 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 
 use super::output;
+use super::progress::Progress;
 use super::used_files::UsedFile;
 use super::values::{self, ObstaclesArg};
 use super::wording::{UnknownPattern, UsageError};
 use crate::cells::{Grid, Planes, Symmetry};
 use crate::format::{self, ReadOptions};
+use crate::gallery::{Fetcher, RemotePattern};
 use crate::memory::Budget;
 use crate::rule::Rule;
 use crate::world::{Soups, Spec, Topology, World};
@@ -46,7 +48,8 @@ impl EdgesArg {
 #[derive(Args, Clone)]
 #[command(next_help_heading = "World (flags override the file)")]
 pub(super) struct WorldArgs {
-    /// A file, - for standard input, a built-in name, an apgcode or a Catagolue seed
+    /// A file, - for standard input, a name from `lifescope patterns`, an https address, an apgcode or a
+    /// Catagolue seed
     pub(super) pattern: Option<PathBuf>,
     /// The same as PATTERN
     #[arg(short, long, value_name = "PATTERN", conflicts_with = "pattern")]
@@ -199,10 +202,19 @@ impl WorldArgs {
     }
 }
 
+/// Finds the gallery's pattern or the web address that an argument names. Returns `None` if a file has that name.
+pub(super) fn remote_pattern(pattern: &Path) -> crate::Result<Option<RemotePattern>> {
+    if pattern.exists() { Ok(None) } else { RemotePattern::named(&pattern.to_string_lossy()) }
+}
+
 fn load(pattern: &Path, options: &ReadOptions, budget: Budget) -> Result<World> {
     let name = pattern.to_string_lossy();
     let loaded = if name == "-" {
         format::read_within(std::io::stdin().lock(), "standard input", options, budget)?
+    } else if let Some(remote) = remote_pattern(pattern)? {
+        Progress::during_downloads(&remote.title(), |control| {
+            remote.read(&Fetcher::for_user(), options, budget, control)
+        })?
     } else {
         format::open_named_within(pattern, options, budget)?.ok_or_else(|| UnknownPattern(name.into()))?
     };

@@ -2,6 +2,7 @@
 //! all as a stream.
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::sync::atomic::AtomicBool;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::GzDecoder;
@@ -89,6 +90,20 @@ impl<R: Read> Read for LimitedReader<R> {
         let count = self.inner.read(buffer)?;
         self.left = self.left.checked_sub(count as u64).ok_or_else(|| io::Error::other(too_long()))?;
         Ok(count)
+    }
+}
+
+/// A reader that checks for cancellation every few kilobytes, because a few compressed bytes can cause a great deal of
+/// work.
+pub(crate) struct Cancellable<'a> {
+    pub(crate) bytes: &'a [u8],
+    pub(crate) cancel: &'a AtomicBool,
+}
+
+impl Read for Cancellable<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        Error::if_cancelled(self.cancel).map_err(io::Error::other)?;
+        (&mut self.bytes).take(4096).read(buffer)
     }
 }
 

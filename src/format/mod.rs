@@ -53,13 +53,14 @@ pub use self::rule_search::find_rule;
 pub use self::rule_text::parse_rule;
 pub use self::writer::{save, write};
 
+pub(crate) use self::bytes::Cancellable;
 pub(crate) use self::kind::EXTENSIONS;
-pub(crate) use self::named::{NO_SUCH_PATTERN, is_seed, open_named_within, read_named};
+pub(crate) use self::named::{NO_SUCH_PATTERN, is_built_in_or_seed, is_seed, open_named_within, read_named};
 #[cfg(not(browser))]
 pub(crate) use self::output::abandon_unfinished_files;
 pub(crate) use self::output::{OutputFile, folder_of};
 pub(crate) use self::place_comments::{Bookmark, BookmarkView, MOST_PLACES, Place, parse_region};
-pub(crate) use self::reader::read_within;
+pub(crate) use self::reader::{AttachedRule, read_with_rules, read_within};
 #[cfg(browser)]
 pub(crate) use self::rule_search::read_file as read_rule_file;
 pub(crate) use self::rule_search::rule_file_names;

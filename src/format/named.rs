@@ -65,6 +65,11 @@ pub(crate) fn read_named(name: &str, options: &ReadOptions, budget: Budget) -> R
     loaded.map(Some)
 }
 
+/// Whether a name is that of a built-in pattern, or is a Catagolue seed, which may be written as a web address.
+pub(crate) fn is_built_in_or_seed(name: &str) -> bool {
+    library::find(name).is_some() || SeedAddress::parse(name).is_some()
+}
+
 /// Whether [`open_named`] would take this path for a Catagolue seed.
 pub(crate) fn is_seed(path: &Path) -> bool {
     !path.exists() && SeedAddress::parse(&path.to_string_lossy()).is_some()

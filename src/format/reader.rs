@@ -9,6 +9,7 @@ use super::bytes::{self, FileContent};
 use super::detect::{self, Syntax};
 use super::lines::Lines;
 use super::read_options::{Loaded, ReadOptions};
+use super::rule_search::read_rule_text;
 use super::world_builder::{ParsedCells, WorldBuilder};
 use super::{apgcode, life_1x, macrocell, mcell, picture, plaintext, rle, script, vaca};
 use crate::error::{Error, Result, quoted};
@@ -33,7 +34,27 @@ pub fn read(input: impl Read, name: &str, options: &ReadOptions) -> Result<Loade
 
 /// Like [`read`], with a budget in place of the options' limit.
 pub(crate) fn read_within(input: impl Read, name: &str, options: &ReadOptions, budget: Budget) -> Result<Loaded> {
+    read_with_rules(input, name, &[], options, budget)
+}
+
+/// A rule file that comes with a pattern, but is not inside the pattern's file.
+pub(crate) struct AttachedRule<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) bytes: &'a [u8],
+}
+
+/// Like [`read_within`], but looks for the pattern's rule in `rules` before anywhere else.
+pub(crate) fn read_with_rules(
+    input: impl Read,
+    name: &str,
+    rules: &[AttachedRule],
+    options: &ReadOptions,
+    budget: Budget,
+) -> Result<Loaded> {
     let (at_file, mut builder) = (|error: Error| error.at(name), WorldBuilder::new(options, budget));
+    for rule in rules {
+        read_rule_text(rule.bytes).and_then(|text| builder.rules.attach(rule.name, text)).map_err(at_file)?;
+    }
     let mut cells = match bytes::unwrap(Box::new(input)).map_err(at_file)? {
         FileContent::Zip(stream) => {
             let mut archive = Archive::open(stream, &mut builder).map_err(at_file)?;

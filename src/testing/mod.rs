@@ -3,6 +3,7 @@
 
 mod rule_models;
 mod sample;
+pub(crate) mod server;
 
 use std::collections::{BTreeSet, HashSet};
 use std::time::{Duration, Instant};

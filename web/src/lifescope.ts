@@ -142,7 +142,7 @@ export class LifescopeViewer extends HTMLElement {
       });
       const text = textOf(this);
       if (file === null && text.trim()) fields.push(["pattern", text]);
-      await this.#call({ load: { fields, file } });
+      await this.#call({ load: { fields, file, mayDownload: false } });
       this.#showError(null);
       if (this.hasAttribute("autoplay")) this.#screen?.request({ control: "play" });
       this.dispatchEvent(new Event("load"));

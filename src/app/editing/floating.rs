@@ -34,8 +34,9 @@ pub(super) struct LoadedPaste {
 impl LoadedPaste {
     pub(super) fn start(source: WorldSource, environment: &Environment) -> Job<Self> {
         let (budget, rule_folders) = (environment.setup.budget, environment.rule_folders.clone());
+        let fetcher = environment.fetcher.clone();
         Job::start(&environment.waker, move |control| {
-            let Loaded { world, warnings } = source.read(&rule_folders, budget, control)?;
+            let Loaded { world, warnings } = source.read(&rule_folders, &fetcher, budget, control)?;
             let clip = Clip::around(world.cells().to_trees(budget)?, world.rule());
             Ok(Self {
                 clip: clip.ok_or_else(|| Error::invalid("the pattern has no cells to paste"))?,

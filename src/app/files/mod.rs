@@ -2,6 +2,7 @@
 //! New dialog. [`Files`] puts opening, saving and closing in an order that loses no edit.
 
 pub(crate) mod clipboard;
+mod download_question;
 pub(crate) mod file_info;
 pub(crate) mod link;
 pub(crate) mod new_dialog;

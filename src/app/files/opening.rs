@@ -5,14 +5,17 @@ use std::collections::VecDeque;
 
 use egui::Ui;
 
+use super::download_question;
 #[cfg(browser)]
 use super::file_info::ShortForm;
+use super::link::Link;
 use super::recovery_copy::RecoveryCopy;
 use super::source::WorldSource;
 use crate::app::session::environment::Environment;
 use crate::app::session::job::Job;
 use crate::app::session::tabs::Tabs;
 use crate::app::session::workspace::{TabId, Workspace};
+use crate::app::widgets::modal::Reply;
 use crate::app::widgets::progress;
 use crate::document::Command;
 use crate::engine::{Setup, plan};
@@ -99,6 +102,15 @@ enum OpenOutcome {
     Loaded(Box<LoadedWorld>),
     /// Loading ran out of memory, but might succeed if the open worlds freed their spare memory.
     NoRoom(WorldSource, Error),
+    /// The link's pattern has to be downloaded, and the user must first be asked this question.
+    Unasked(Box<Link>, String),
+}
+
+/// A link that is waiting for the user to allow its download.
+struct UnaskedDownload {
+    link: Box<Link>,
+    question: String,
+    settings: OpenSettings,
 }
 
 /// A world that has loaded, and is ready to be given a tab.
@@ -114,6 +126,7 @@ pub(crate) struct Opener {
     /// The options of the world that `job` is loading.
     settings: Option<OpenSettings>,
     waiting: VecDeque<OpenRequest>,
+    unasked: Option<UnaskedDownload>,
 }
 
 impl Opener {
@@ -127,6 +140,7 @@ impl Opener {
         };
         self.job.take_if(|_| self.settings.as_ref().is_some_and(is_superseded));
         self.waiting.retain(|other| !is_superseded(&other.settings));
+        self.unasked.take_if(|other| is_superseded(&other.settings));
         self.waiting.push_back(request);
         self.start_next(environment);
     }
@@ -145,7 +159,24 @@ impl Opener {
 
     #[cfg(browser)]
     pub(crate) fn is_idle(&self) -> bool {
-        self.job.is_none() && self.waiting.is_empty()
+        self.job.is_none() && self.waiting.is_empty() && self.unasked.is_none()
+    }
+
+    pub(super) fn is_asking(&self) -> bool {
+        self.unasked.is_some()
+    }
+
+    /// Asks whether a link may download its pattern, if one is waiting for that, and opens it if the user agrees.
+    pub(super) fn show_question(&mut self, ui: &Ui) {
+        let Some(reply) = self.unasked.as_ref().and_then(|own| download_question::show(ui, &own.question)) else {
+            return;
+        };
+        if let Some(UnaskedDownload { mut link, settings, .. }) = self.unasked.take().filter(|_| reply == Reply::Yes) {
+            link.may_download = true;
+            // A download can always be cancelled, even for a tab that is being restored.
+            let settings = OpenSettings { is_recovery: false, ..settings };
+            self.waiting.push_front(OpenRequest { source: Box::new(|| Ok(WorldSource::Link(link))), settings });
+        }
     }
 
     pub(super) fn show_progress(&mut self, ui: &mut Ui) {
@@ -162,6 +193,10 @@ impl Opener {
         let outcome = Job::finished(&mut self.job).and_then(|outcome| environment.notices.checked(outcome));
         let opened = outcome.and_then(|outcome| match (outcome, self.settings.take()?) {
             (OpenOutcome::Loaded(loaded), settings) => Some(OpenedWorld { loaded, settings }),
+            (OpenOutcome::Unasked(link, question), settings) => {
+                self.unasked = Some(UnaskedDownload { link, question, settings });
+                None
+            }
             (OpenOutcome::NoRoom(source, _), settings) if !settings.has_made_room => {
                 let source = after_making_room(source, tabs);
                 self.waiting
@@ -182,12 +217,19 @@ impl Opener {
         let Some(OpenRequest { source, settings }) = self.waiting.pop_front_if(|_| self.job.is_none()) else { return };
         let (setup, waker, rule_folders) =
             (environment.setup.clone(), environment.waker.clone(), environment.rule_folders.clone());
-        let engine = settings.engine;
+        let (engine, fetcher) = (settings.engine, environment.fetcher.clone());
         self.settings = Some(settings);
         self.job = Some(Job::start(&environment.waker, move |control| {
-            let (source, budget) = (source()?, setup.budget);
+            let source = match source()? {
+                WorldSource::Link(link) => match link.question(&fetcher) {
+                    Some(question) => return Ok(OpenOutcome::Unasked(link, question)),
+                    None => WorldSource::Link(link),
+                },
+                source => source,
+            };
+            let budget = setup.budget;
             let load = || {
-                let Loaded { world, warnings } = source.read(&rule_folders, budget, control)?;
+                let Loaded { world, warnings } = source.read(&rule_folders, &fetcher, budget, control)?;
                 let name = world.metadata().name.clone().unwrap_or_else(|| source.name());
                 // An engine that was named on the command line is also used for every later world that it can run.
                 let engine = plan::chosen_or_auto(engine.or(source.engine()).unwrap_or(setup.engine), world.spec());
@@ -242,7 +284,10 @@ impl OpenedWorld {
             }
             WorldSource::Soup(recipe) => workspace.recipe = Some(recipe),
             WorldSource::Link(link) => workspace.follow_link(&link),
-            WorldSource::BuiltIn(_) | WorldSource::Clipboard(_) | WorldSource::InMemory { .. } => {}
+            WorldSource::BuiltIn(_)
+            | WorldSource::Remote(_)
+            | WorldSource::Clipboard(_)
+            | WorldSource::InMemory { .. } => {}
         }
         (self.settings.set_up)(&mut workspace);
         let id = workspace.id;

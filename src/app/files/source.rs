@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use super::link::Link;
+use super::link::{Link, remote_in};
 #[cfg(browser)]
-use super::link::{built_in_fields, recipe_fields};
+use super::link::{named_fields, recipe_fields};
 use super::soup_recipe::SoupRecipe;
 use crate::app::host::RecoveryDir;
 use crate::app::session::job::JobControl;
@@ -15,6 +15,7 @@ use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
 use crate::format::library::Pattern;
 use crate::format::{self, Loaded, ReadOptions};
+use crate::gallery::{FetchControl, Fetcher, GalleryEntry, RemotePattern, WebAddress};
 use crate::memory::Budget;
 use crate::platform::files::{self, File};
 #[cfg(browser)]
@@ -24,6 +25,9 @@ use crate::world::World;
 pub(crate) enum WorldSource {
     File(PathBuf),
     BuiltIn(&'static Pattern),
+    /// A pattern of the gallery or a web address that the user has asked for. It is downloaded with no further
+    /// question.
+    Remote(RemotePattern),
     Clipboard(Arc<String>),
     /// A world that is already in memory, such as a copy of another tab's.
     InMemory {
@@ -37,18 +41,40 @@ pub(crate) enum WorldSource {
 }
 
 impl WorldSource {
-    /// The source for pasted text, which is either a link or a pattern.
+    /// The source for an entry of the gallery that the user has chosen.
+    pub(crate) fn gallery(entry: &'static GalleryEntry) -> Self {
+        Self::Remote(RemotePattern::Gallery(entry))
+    }
+
+    /// The source for pasted text, which is a link, the address of a file, or a pattern.
     pub(crate) fn of_text(text: String) -> Result<Self> {
         Ok(match Link::fragment_of(&text) {
             Some(fragment) => Self::Link(Box::new(Link::parse(fragment)?)),
+            None if WebAddress::looks_like(&text) => {
+                remote_in(&text)?.map_or(Self::Clipboard(text.into()), Self::Remote)
+            }
             None => Self::Clipboard(text.into()),
         })
+    }
+
+    fn remote(&self) -> Option<&RemotePattern> {
+        match self {
+            Self::Remote(pattern) => Some(pattern),
+            Self::Link(link) => link.remote(),
+            _ => None,
+        }
+    }
+
+    /// The entry of the gallery that the world is, whether it was chosen or a link names it.
+    pub(crate) fn entry(&self) -> Option<&'static GalleryEntry> {
+        self.remote()?.entry()
     }
 
     pub(crate) fn name(&self) -> String {
         match self {
             Self::File(path) => path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned(),
             Self::BuiltIn(pattern) => pattern.name.into(),
+            Self::Remote(pattern) => pattern.title(),
             Self::Clipboard(_) => "Clipboard".into(),
             Self::InMemory { name, .. } => name.clone(),
             Self::Soup(recipe) => recipe.name(),
@@ -73,6 +99,7 @@ impl WorldSource {
         let mut arguments = match self {
             Self::File(path) => vec![absolute(path)?],
             Self::BuiltIn(pattern) => vec![pattern.name.into()],
+            Self::Remote(pattern) => vec![pattern.argument()],
             Self::Soup(recipe) => recipe.arguments()?,
             Self::Clipboard(_) | Self::InMemory { .. } | Self::Recovered(_) | Self::Link(_) => return None,
         };
@@ -87,16 +114,27 @@ impl WorldSource {
     #[cfg(browser)]
     pub(super) fn link_fields(&self, rule: Rule) -> Option<String> {
         match self {
-            Self::BuiltIn(pattern) => Some(built_in_fields(pattern.name)),
-            // Whoever follows the link may not have the rule's file.
-            _ if rule.has_file() => None,
+            Self::BuiltIn(pattern) => Some(named_fields(pattern.name)),
+            Self::Remote(pattern) => Some(named_fields(pattern.entry()?.name)),
+            // A file at an address is not cached and may change, so the page has to store a copy of its cells.
+            _ if matches!(self.remote(), Some(RemotePattern::Address(_))) => None,
+            // Whoever follows the link may not have the rule's file, unless it comes with the gallery's pattern.
+            _ if rule.has_file() && self.entry().is_none() => None,
             Self::Soup(recipe) => recipe.density.map(|_| recipe_fields(*recipe)),
             Self::Link(link) => link.world_fields.clone(),
             Self::File(_) | Self::Clipboard(_) | Self::InMemory { .. } | Self::Recovered(_) => None,
         }
     }
 
-    pub(crate) fn read(&self, rule_folders: &[PathBuf], budget: Budget, control: &JobControl) -> Result<Loaded> {
+    pub(crate) fn read(
+        &self,
+        rule_folders: &[PathBuf],
+        fetcher: &Fetcher,
+        budget: Budget,
+        control: &JobControl,
+    ) -> Result<Loaded> {
+        let fetch_control =
+            FetchControl { cancel: &control.cancel, report: &|progress| control.set_download(progress) };
         let options = ReadOptions { rule_folders: rule_folders.to_vec(), ..ReadOptions::default() };
         let file = |path: &Path| {
             let file = File::open(path).map_err(|error| Error::from(error).at(path.display()))?;
@@ -109,7 +147,8 @@ impl WorldSource {
             Self::BuiltIn(pattern) => format::read_within(pattern.rle.as_bytes(), pattern.name, &options, budget),
             Self::Clipboard(text) if text.trim().is_empty() => Err(Error::invalid("there is no text on the clipboard")),
             Self::Clipboard(text) => format::read_within(text.as_bytes(), "the clipboard", &options, budget),
-            Self::Link(link) => link.read(&options, budget, &control.cancel),
+            Self::Remote(pattern) => pattern.read(fetcher, &options, budget, fetch_control),
+            Self::Link(link) => link.read(fetcher, &options, budget, fetch_control),
             Self::Soup(recipe) => Ok(Loaded { world: recipe.world(budget)?, warnings: Vec::new() }),
             Self::InMemory { world, .. } => Ok(Loaded { world: World::clone(world), warnings: Vec::new() }),
         }

@@ -65,7 +65,7 @@ impl Files {
     }
 
     pub(crate) fn has_dialog(&self) -> bool {
-        self.question.is_some() || self.chooser.is_showing()
+        self.question.is_some() || self.opener.is_asking() || self.chooser.is_showing()
     }
 
     #[cfg(browser)]
@@ -172,6 +172,8 @@ impl Files {
         }
         if self.question.is_some() {
             self.show_question(ui, tabs, environment);
+        } else if self.opener.is_asking() {
+            self.opener.show_question(ui);
         } else if (!is_busy || self.chooser.is_showing())
             && let Some(chosen) = self.chooser.show(ui, &mut environment.notices)
         {

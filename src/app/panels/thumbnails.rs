@@ -13,6 +13,7 @@ use crate::app::widgets::text::elided;
 use crate::cells::Planes;
 use crate::engine::Drawable;
 use crate::error::{Error, Result};
+use crate::gallery::Fetcher;
 use crate::memory::Budget;
 use crate::render::{Image, OffscreenRenderer, Palette, RenderRequest};
 use crate::view::{Camera, Tiling};
@@ -110,7 +111,7 @@ fn thumbnail_of(
     if matches!(origin, PatternOrigin::File(path) if path.metadata().is_ok_and(|file| file.len() > LARGEST_FILE)) {
         return Err(Error::too_large("Too large for a preview"));
     }
-    let world = origin.source().read(rule_folders, BUDGET, control)?.world;
+    let world = origin.source().read(rule_folders, &Fetcher::default(), BUDGET, control)?.world;
     let world = if let PatternOrigin::Apgcode(_, rule) = origin { world.with_rule(*rule) } else { world };
     let cells = world.cells().to_trees(BUDGET)?.into_planes();
     let (census, topology) = (Census::of(&cells, BUDGET)?, Topology::Unbounded);

@@ -8,6 +8,7 @@ use super::job::Waker;
 use super::notices::Notices;
 use super::settings::Settings;
 use crate::engine::Setup;
+use crate::gallery::Fetcher;
 use crate::platform::folders::UserFolders;
 
 /// The state that all tabs share.
@@ -18,6 +19,7 @@ pub(crate) struct Environment {
     pub(crate) folders: UserFolders,
     /// Folders to search for rule files, besides the usual places.
     pub(crate) rule_folders: Vec<PathBuf>,
+    pub(crate) fetcher: Fetcher,
     /// The template for the system's file dialogs, with our window set as their parent.
     #[cfg(not(browser))]
     pub(crate) system_dialog: rfd::FileDialog,
@@ -38,6 +40,7 @@ impl Environment {
             waker,
             folders,
             rule_folders,
+            fetcher: Fetcher::for_user(),
             #[cfg(not(browser))]
             system_dialog: rfd::FileDialog::new(),
             address: None,

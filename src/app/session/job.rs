@@ -3,11 +3,12 @@
 use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use crate::analysis::share_of_search;
 use crate::error::{Error, ErrorKind, Result};
+use crate::gallery::DownloadProgress;
 use crate::platform::{Instant, channel, threads};
 
 /// A callback that asks for a new frame. Any thread may call it.
@@ -24,6 +25,16 @@ pub(crate) struct JobControl {
     /// The generation limit of a search that may end at any time. Such a job sets this instead of `total`, and counts
     /// generations in `done`.
     pub(crate) max_generations: OnceLock<u64>,
+    /// The progress of the download that the job is waiting for, if there is one.
+    download: Mutex<Option<DownloadProgress>>,
+}
+
+impl JobControl {
+    pub(crate) fn set_download(&self, progress: Option<DownloadProgress>) {
+        *self.download.lock().unwrap_or_else(PoisonError::into_inner) = progress;
+        self.done.store(progress.map_or(0, |progress| progress.received), Ordering::Relaxed);
+        self.total.store(progress.and_then(|progress| progress.length).unwrap_or(0), Ordering::Relaxed);
+    }
 }
 
 /// A handle to work on another thread. Dropping the handle asks the work to stop, but does not wait for it.
@@ -71,6 +82,11 @@ impl<T: Send + 'static> Job<T> {
 
     pub(crate) fn elapsed(&self) -> Duration {
         self.started.elapsed()
+    }
+
+    /// The progress of the download that the job is waiting for, if there is one.
+    pub(crate) fn download(&self) -> Option<DownloadProgress> {
+        *self.control.download.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The share of the work that is done, from 0 to 1. Returns `None` if the job has given no total, or has reached

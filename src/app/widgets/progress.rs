@@ -6,6 +6,8 @@ use egui::{ProgressBar, Ui};
 
 use crate::app::session::job::Job;
 use crate::app::session::notices::card;
+use crate::gallery::DownloadProgress;
+use crate::memory::ByteSize;
 
 /// A job's progress is shown only once the job has lasted this long, so that quick jobs do not flicker.
 const PROGRESS_DELAY: Duration = Duration::from_millis(300);
@@ -30,10 +32,18 @@ fn has_lasted<T: Send + 'static>(job: &Job<T>, ui: &Ui) -> bool {
 /// clicked.
 fn show_row<T: Send + 'static>(job: &Job<T>, ui: &mut Ui, caption: &str, can_cancel: bool) -> bool {
     let row = |ui: &mut Ui| {
-        ui.label(caption);
+        ui.label(job.download().map_or_else(|| caption.into(), download_caption));
         show_bar(job, ui, can_cancel)
     };
     ui.horizontal(row).inner
+}
+
+/// The caption for a job that is downloading. It gives the file's size, or else the amount that has arrived.
+pub(crate) fn download_caption(progress: DownloadProgress) -> String {
+    match progress.length.unwrap_or(progress.received) {
+        0 => "Downloading".into(),
+        bytes => format!("Downloading {}", ByteSize(bytes)),
+    }
 }
 
 /// Draws a progress bar, or a spinner if the job's length is unknown, with a Give up button if `can_cancel` is true.

@@ -24,6 +24,11 @@ pub(crate) fn cache() -> Option<PathBuf> {
     None
 }
 
+/// Returns the folder for the gallery's files, within the browser's cache storage.
+pub(crate) fn downloads() -> Option<PathBuf> {
+    Some("gallery".into())
+}
+
 /// The paths at which the explorer keeps the user's settings, recovery copies and pictures.
 pub(crate) struct UserFolders {
     /// The path of the settings file.

@@ -63,6 +63,11 @@ impl WakeSignal {
         Self(NEXT_SIGNAL.replace(NEXT_SIGNAL.get() + 1) as f64)
     }
 
+    /// The number by which JavaScript raises this signal.
+    pub(super) fn number(self) -> f64 {
+        self.0
+    }
+
     pub(super) fn raise(self) {
         raise_signal(self.0);
     }

@@ -36,9 +36,13 @@ pub(crate) fn rescued() -> Option<PathBuf> {
 }
 
 /// Returns the folder for files that can be made again, such as the graphics driver's compiled pipelines.
-#[cfg(feature = "gpu")]
 pub(crate) fn cache() -> Option<PathBuf> {
     dirs::cache_dir().map(|folder| folder.join(APP_FOLDER))
+}
+
+/// Returns the folder for the gallery's files that have been downloaded.
+pub(crate) fn downloads() -> Option<PathBuf> {
+    cache().map(|folder| folder.join("gallery"))
 }
 
 pub(crate) fn home() -> Option<PathBuf> {

@@ -3,8 +3,11 @@
 pub(crate) mod cold_storage;
 #[cfg(all(windows, feature = "window"))]
 pub(crate) mod console;
+pub(crate) mod download_cache;
 pub(crate) mod files;
 pub(crate) mod folders;
+#[cfg(any(feature = "cli", feature = "window"))]
+pub(crate) mod http;
 pub(crate) mod parallel;
 #[cfg(feature = "cli")]
 pub(crate) mod signals;

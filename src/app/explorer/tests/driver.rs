@@ -18,6 +18,7 @@ use crate::cells::geometry::Point;
 use crate::document::SnapshotScope;
 use crate::engine::Setup;
 use crate::format::library;
+use crate::gallery::Fetcher;
 use crate::platform::folders::UserFolders;
 use crate::testing::{CellSet, contents, eventually};
 use crate::world::World;
@@ -38,6 +39,8 @@ pub fn explorer(folder: &TempDir, title: &str, world: World, setup: Setup) -> Ex
     let startup = Startup { arguments: Some(vec![title.into()]), ..Startup::of(world, title.into(), false) };
     let mut explorer = Explorer::new(startup, setup, folders(folder), Arc::new(|| {})).unwrap();
     explorer.environment.settings.native_dialogs = false;
+    // No test may reach the gallery's real addresses, or depend on what this machine has installed or cached.
+    explorer.environment.fetcher = Fetcher::default();
     explorer
 }
 

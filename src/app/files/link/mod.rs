@@ -12,7 +12,7 @@ mod write;
 
 #[cfg(browser)]
 pub(crate) use self::address::WorldAddress;
-pub(crate) use self::read::Link;
+pub(crate) use self::read::{Link, remote_in};
 pub(crate) use self::write::LinkMaker;
 #[cfg(browser)]
-pub(crate) use self::write::{built_in_fields, recipe_fields};
+pub(crate) use self::write::{named_fields, recipe_fields};

@@ -1,8 +1,5 @@
 //! Reads a world from the fields of a link, or from the attributes of a `<lifescope-viewer>`.
 
-use std::io::{self, Read};
-use std::sync::atomic::AtomicBool;
-
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use num_bigint::BigUint;
@@ -14,18 +11,21 @@ use crate::cells::{Grid, Symmetry};
 use crate::document::WorldConfig;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result, quoted};
-use crate::format::{self, Loaded, Place, ReadOptions};
+use crate::format::{self, Cancellable, Loaded, Place, ReadOptions};
+use crate::gallery::{FetchControl, Fetcher, RemotePattern};
 use crate::limits::LINK_CHARACTERS;
 use crate::memory::Budget;
 use crate::numbers::{grouped, parse_count, parse_integer, parse_scale};
 use crate::world::Spec;
 
-/// The three ways in which a link can give its cells.
+/// The ways in which a link can give its cells.
 enum LinkedCells {
     /// The name of a built-in pattern, an apgcode, or the text of a pattern file.
     Text(String),
     /// The bytes of a pattern file, which may be compressed.
     File(Vec<u8>),
+    /// A pattern of the gallery, or the address of a file.
+    Remote(RemotePattern),
     Soup(LinkedSoup),
 }
 
@@ -47,6 +47,8 @@ pub(crate) struct Link {
     pub(crate) engine: Option<EngineKind>,
     pub(crate) generation: Option<BigUint>,
     pub(crate) view: Option<Place>,
+    /// Whether the user has allowed the link's pattern to be downloaded.
+    pub(crate) may_download: bool,
     /// The part of the fragment that gives the cells, the rule and the name, as it was written. It is `None` for a
     /// viewer's attributes.
     #[cfg(browser)]
@@ -94,6 +96,12 @@ impl LinkFields<'_> {
             _ => Err(Error::invalid("x and y need a scale too")),
         }
     }
+}
+
+/// Finds the gallery's name or the address that is the whole of a text. A text with a space in it is left to be read as
+/// a pattern file, whose title may well be an address.
+pub(crate) fn remote_in(text: &str) -> Result<Option<RemotePattern>> {
+    if text.trim().contains(char::is_whitespace) { Ok(None) } else { RemotePattern::named(text) }
 }
 
 fn parse_density(text: &str) -> Result<f64> {
@@ -151,7 +159,7 @@ impl Link {
     pub(crate) fn of_fields(fields: &[(String, String)], file: Option<Vec<u8>>) -> Result<Self> {
         let fields = LinkFields(fields);
         let cells = match (fields.text("pattern")?, file.or(fields.get("data", parse_data)?), fields.soup()?) {
-            (Some(text), None, None) => LinkedCells::Text(text),
+            (Some(text), None, None) => remote_in(&text)?.map_or(LinkedCells::Text(text), LinkedCells::Remote),
             (None, Some(bytes), None) => LinkedCells::File(bytes),
             (None, None, Some(soup)) => LinkedCells::Soup(soup),
             (None, None, None) => return Err(Error::invalid("it has no pattern")),
@@ -164,6 +172,7 @@ impl Link {
             engine: fields.get("engine", str::parse)?,
             generation: fields.get("generation", parse_count)?,
             view: fields.view()?,
+            may_download: false,
             #[cfg(browser)]
             world_fields: None,
         })
@@ -173,8 +182,19 @@ impl Link {
     pub(crate) fn name(&self) -> String {
         self.name.clone().unwrap_or_else(|| match &self.cells {
             LinkedCells::Soup(soup) => format!("Soup {}", soup.seed),
+            LinkedCells::Remote(pattern) => pattern.title(),
             _ => "Pattern".into(),
         })
+    }
+
+    /// The pattern that the link names, if it is one that may have to be downloaded.
+    pub(crate) fn remote(&self) -> Option<&RemotePattern> {
+        if let LinkedCells::Remote(pattern) = &self.cells { Some(pattern) } else { None }
+    }
+
+    /// The question to put to the user before [`Self::read`]. Returns `None` if no download has to be allowed.
+    pub(crate) fn question(&self, fetcher: &Fetcher) -> Option<String> {
+        self.remote().filter(|_| !self.may_download)?.question(fetcher)
     }
 
     /// The recipe of the link's soup. Returns `None` if the link is not a soup, or gives it no size.
@@ -186,24 +206,41 @@ impl Link {
         Some(SoupRecipe { config, area, density: Some(density), obstacle_density, symmetry, seed })
     }
 
-    pub(crate) fn read(&self, options: &ReadOptions, budget: Budget, cancel: &AtomicBool) -> Result<Loaded> {
-        let Some(rule) = &self.rule else { return self.read_cells(options, budget, cancel) };
+    /// Reads the link's world. Anyone can write a link, so it downloads only if the user has allowed that, which sets
+    /// [`Self::may_download`].
+    pub(crate) fn read(
+        &self,
+        fetcher: &Fetcher,
+        options: &ReadOptions,
+        budget: Budget,
+        control: FetchControl,
+    ) -> Result<Loaded> {
+        let fetcher = if self.may_download { fetcher.clone() } else { fetcher.offline() };
+        let read_cells = |options: &ReadOptions| self.read_cells(&fetcher, options, budget, control);
+        let Some(rule) = &self.rule else { return read_cells(options) };
         // If the link names the rule that its pattern file already has, the file is used as it is. Looking that rule up
         // by name could fail, because its table may exist only inside the file.
         if let LinkedCells::File(_) = self.cells
-            && let Ok(loaded) = self.read_cells(options, budget, cancel)
+            && let Ok(loaded) = read_cells(options)
             && *rule == loaded.world.spec().to_string()
         {
             return Ok(loaded);
         }
         let chosen = format::choose_rule(rule, &options.rule_folders, budget)?;
         let options = ReadOptions { rule: Some(chosen.rule), topology: chosen.topology, ..options.clone() };
-        let mut loaded = self.read_cells(&options, budget, cancel)?;
+        let mut loaded = read_cells(&options)?;
         loaded.warnings.extend(chosen.warning);
         Ok(loaded)
     }
 
-    fn read_cells(&self, options: &ReadOptions, budget: Budget, cancel: &AtomicBool) -> Result<Loaded> {
+    fn read_cells(
+        &self,
+        fetcher: &Fetcher,
+        options: &ReadOptions,
+        budget: Budget,
+        control: FetchControl,
+    ) -> Result<Loaded> {
+        let cancel = control.cancel;
         let read = |bytes| format::read_within(Cancellable { bytes, cancel }, "the pattern", options, budget);
         match &self.cells {
             LinkedCells::Text(text) => {
@@ -212,6 +249,7 @@ impl Link {
                 named.map_or_else(|| read(text.as_bytes()), Ok)
             }
             LinkedCells::File(bytes) => read(bytes),
+            LinkedCells::Remote(pattern) => pattern.read(fetcher, options, budget, control),
             LinkedCells::Soup(_) => {
                 let spec =
                     Spec { rule: options.rule.unwrap_or_default(), topology: options.topology.unwrap_or_default() };
@@ -220,19 +258,5 @@ impl Link {
                 Ok(Loaded { world: recipe.world(budget)?, warnings: Vec::new() })
             }
         }
-    }
-}
-
-/// A reader that checks for cancellation every few kilobytes, because a few compressed bytes can cause a great deal of
-/// work.
-struct Cancellable<'a> {
-    bytes: &'a [u8],
-    cancel: &'a AtomicBool,
-}
-
-impl Read for Cancellable<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        Error::if_cancelled(self.cancel).map_err(io::Error::other)?;
-        (&mut self.bytes).take(4096).read(buffer)
     }
 }

@@ -5,12 +5,14 @@ use std::sync::atomic::AtomicBool;
 use super::Link;
 use crate::error::{ErrorKind, Result};
 use crate::format::ReadOptions;
+use crate::gallery::{FetchControl, Fetcher};
 use crate::limits::LINK_CHARACTERS;
 use crate::memory::Budget;
 use crate::world::World;
 
 fn world_of(fragment: &str) -> Result<World> {
-    Ok(Link::parse(fragment)?.read(&ReadOptions::default(), Budget::default(), &AtomicBool::new(false))?.world)
+    let control = FetchControl { cancel: &AtomicBool::new(false), report: &|_| {} };
+    Ok(Link::parse(fragment)?.read(&Fetcher::default(), &ReadOptions::default(), Budget::default(), control)?.world)
 }
 
 #[test]

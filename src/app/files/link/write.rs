@@ -76,7 +76,7 @@ pub(super) fn view_fields(view: &Place) -> [(&'static str, String); 3] {
 }
 
 #[cfg(browser)]
-pub(crate) fn built_in_fields(name: &str) -> String {
+pub(crate) fn named_fields(name: &str) -> String {
     joined(vec![("pattern", name.into())])
 }
 

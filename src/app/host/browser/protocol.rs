@@ -52,12 +52,14 @@ pub(super) enum PageRequest {
 /// A method of `<lifescope-viewer>` that waits for an answer.
 #[derive(Deserialize)]
 #[cfg_attr(not(browser), derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub(super) enum ViewerCall {
-    /// Loads a pattern from the element's attributes and text, and from the fetched file if it has a `src`.
+    /// Loads a pattern from the element's attributes and text, and from the fetched file if it has a `src`. If the text
+    /// needs a download that is not allowed yet, nothing is loaded, and the answer is the question for the reader.
     Load {
         fields: Vec<(String, String)>,
         file: Option<PathBuf>,
+        may_download: bool,
     },
     /// Steps a number of generations, written as in "1103" or "2^200".
     Advance(String),

@@ -32,6 +32,7 @@ use crate::engine::{Purpose, Setup, Simulation};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result, quoted};
 use crate::format::{Format, Loaded, ReadOptions};
+use crate::gallery::FetchControl;
 use crate::numbers::{abridged, briefly, grouped, parse_count};
 use crate::platform::Instant;
 use crate::platform::files::{self, File};
@@ -142,9 +143,9 @@ impl Viewer {
     }
 
     fn start(&mut self, call: ViewerCall) -> Result<Job<CallOutcome>> {
-        if let ViewerCall::Load { fields, file } = call {
+        if let ViewerCall::Load { fields, file, may_download } = call {
             return self
-                .start_loading(fields, file.clone())
+                .start_loading(fields, file.clone(), may_download)
                 .inspect_err(|_| file.iter().for_each(|path| files::remove(path)));
         }
         let ShownWorld { tabs, first } = self.shown.as_mut().ok_or_else(|| Error::invalid("there is no pattern"))?;
@@ -197,7 +198,12 @@ impl Viewer {
         })
     }
 
-    fn start_loading(&mut self, fields: Vec<(String, String)>, file: Option<PathBuf>) -> Result<Job<CallOutcome>> {
+    fn start_loading(
+        &mut self,
+        fields: Vec<(String, String)>,
+        file: Option<PathBuf>,
+        may_download: bool,
+    ) -> Result<Job<CallOutcome>> {
         (self.shown, self.notice) = (None, None);
         let field = |name: &str| fields.iter().find(|(known, _)| known == name).map(|(_, value)| value.trim());
         let unknown =
@@ -215,11 +221,17 @@ impl Viewer {
             .into();
         let rate = field("speed").map(parse_count).transpose().map_err(|error| error.at("speed"))?;
         let speed = rate.map(|rate| Speed::nearest(rate.to_f64().unwrap_or(f64::MAX)));
-        let keeps_fitted = field("autofit").is_some();
+        let (keeps_fitted, fetcher) = (field("autofit").is_some(), self.environment.fetcher.clone());
         let (setup, waker, stop) = (self.environment.setup.clone(), self.environment.waker.clone(), self.stop.clone());
         Ok(Job::start(&self.environment.waker, move |control| {
             let mut link = Link::of_fields(&fields, file.map(|path| take_file(&path, &setup)).transpose()?)?;
-            let Loaded { mut world, warnings } = link.read(&ReadOptions::default(), setup.budget, &control.cancel)?;
+            link.may_download = may_download;
+            if let Some(question) = link.question(&fetcher) {
+                return Ok(CallOutcome::Answered(question.into()));
+            }
+            let fetching = FetchControl { cancel: &control.cancel, report: &|progress| control.set_download(progress) };
+            let Loaded { mut world, warnings } =
+                link.read(&fetcher, &ReadOptions::default(), setup.budget, fetching)?;
             let name = world.metadata().name.clone().unwrap_or_else(|| link.name());
             let setup = Setup { engine: link.engine.unwrap_or(EngineKind::Auto), ..setup };
             // The world is stepped here instead of on its playback thread, because the page's later calls must find it
