@@ -54,8 +54,8 @@ export class Keyboard {
     if (isDown && event.metaKey && key !== "Meta") this.#screen.input({ key: { key, code, isDown: false, repeats } });
     const isText = [...key].length === 1 && !hasCtrl;
     const isForField = document.activeElement === this.#field && (isText || key === "Dead" || key === "Unidentified");
-    // The shortcuts for the developer tools, a hard reload, and going back or forward keep their usual effect.
-    const isBrowsers = /^ctrl\+shift\+[ijcr]$/.test(name) || (event.altKey && key.startsWith("Arrow"));
+    // The shortcuts for going back or forward keep their usual effect.
+    const isBrowsers = event.altKey && key.startsWith("Arrow");
     if (!isDown || isForField || isBrowsers) return;
     if (isText && !event.altKey) this.#screen.input({ text: key });
     event.preventDefault();

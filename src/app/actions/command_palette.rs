@@ -55,7 +55,7 @@ impl CommandPalette {
                 let own = action.description();
                 let (state, is_chosen) = (controls.state(action), nth == self.highlighted);
                 let icon = Some(if state == ActionState::Switch(true) { lucide_icons::Icon::Check } else { own.icon });
-                let row = ListRow { icon, label: own.label, remark: &own.key_name(ui), is_chosen };
+                let row = ListRow { icon, label: own.label, remark: &action.key_name(ui), is_chosen };
                 let response = ui.add_enabled(state != ActionState::Unavailable, row);
                 if is_chosen && (has_typed || down + up > 0) {
                     response.scroll_to_me(None);

@@ -1,16 +1,18 @@
 //! The Help dialog, which lists the keys. It has a page for each menu, so that it fits in a small window.
 
-use egui::{Align2, Key, Rect, Role, ScrollArea, Sense, TextStyle, Ui, WidgetInfo, vec2};
+use egui::{Key, Role, ScrollArea, Sense, TextStyle, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
 use super::table::{Action, Menu};
-use crate::app::widgets::{icons, text};
+use crate::app::widgets::icons;
+use crate::app::widgets::modal::Reply;
 
-/// The first page of the help: the icon, the gesture and the effect of each input that is not an action.
-const BASICS: [(Icon, &str, &str); 12] = [
-    (Icon::Hand, "Drag, arrows, WASD", "Pan"),
+/// The actions that the first page of the help begins with.
+const FIRST_ACTIONS: [Action; 4] = [Action::RunOrStop, Action::Step, Action::Back, Action::Fit];
+/// The rest of the first page: the icon, the gesture and the effect of each input that is not an action.
+const BASICS: [(Icon, &str, &str); 11] = [
+    (Icon::Hand, "Drag", "Pan"),
     (Icon::ZoomIn, "Wheel, pinch", "Zoom about the cursor"),
-    (Icon::Play, "Enter, Space, B", "Run or stop, step, and step back"),
     (Icon::MousePointerClick, "Click", "Toggle a cell"),
     (Icon::Pencil, "Right-drag", "Draw; pan if another tool is chosen"),
     (Icon::Menu, "Right-click", "A menu for the canvas, a tab, a pattern or a place"),
@@ -36,8 +38,8 @@ pub(crate) struct Help {
 }
 
 impl Help {
-    /// Draws the help. Returns whether the user has closed it.
-    pub(crate) fn show(&mut self, ui: &mut Ui) -> bool {
+    /// Draws the help. Once the user closes it, returns a reply, which is `Yes` if they want to change the keys.
+    pub(crate) fn show(&mut self, ui: &mut Ui) -> Option<Reply> {
         ui.set_width(540f32.min(ui.content_rect().width() - 40.0));
         let pages: Vec<_> = [None].into_iter().chain(Menu::ALL.map(Some)).collect();
         let turned = ui
@@ -49,35 +51,47 @@ impl Help {
             }
         });
         ui.separator();
-        let lines: Vec<_> = match self.page {
-            Some(menu) => {
-                menu.actions().map(Action::description).map(|own| (own.icon, own.key_name(ui), own.help)).collect()
-            }
-            None => BASICS.map(|(icon, gesture, help)| (icon, gesture.to_owned(), help)).into(),
+        let of_action = |action: Action| {
+            let own = action.description();
+            (own.icon, action.key_names(ui).join(", "), own.help)
         };
-        let height = (LINE * LINES).min(ui.content_rect().height() - 140.0);
+        let lines: Vec<_> = match self.page {
+            Some(menu) => menu.actions().map(of_action).collect(),
+            None => {
+                let gestures = BASICS.map(|(icon, gesture, help)| (icon, gesture.to_owned(), help));
+                let actions = FIRST_ACTIONS.into_iter().chain(Action::PANS).map(of_action);
+                actions.chain(gestures).collect()
+            }
+        };
+        let height = (LINE * LINES).min(ui.content_rect().height() - 180.0);
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             lines.into_iter().for_each(|(icon, key, help)| show_line(ui, icon, &key, help));
         });
         ui.separator();
-        let hint = format!("{} finds any command, also those with no key", Action::Commands.description().key_name(ui));
-        let (_, close) = egui::Sides::new().shrink_left().show(
-            ui,
-            |ui| ui.add(egui::Label::new(egui::RichText::new(hint).weak()).truncate()),
-            |ui| ui.button("Close"),
-        );
-        close.clicked() || ui.input(Action::typed).contains(&Action::Help)
+        let hint = format!("{} finds any command, also those with no key", Action::Commands.key_or_menu(ui));
+        ui.weak(hint);
+        let (change, close) =
+            egui::Sides::new().show(ui, |ui| ui.button(Action::EditKeys.description().label), |ui| ui.button("Close"));
+        let is_closed = close.clicked() || Action::typed(ui).contains(&Action::Help);
+        change.clicked().then_some(Reply::Yes).or(is_closed.then_some(Reply::Cancel))
     }
 }
 
+/// Draws one line of the help. Its keys and its words each wrap if the window is too narrow for them.
 fn show_line(ui: &mut Ui, icon: Icon, key: &str, help: &str) {
-    let (line, response) = ui.allocate_exact_size(vec2(ui.available_width(), LINE), Sense::hover());
+    const ICON_WIDTH: f32 = 26.0;
+    const PADDING: f32 = 2.0;
+    let (width, visuals) = (ui.available_width(), ui.visuals().clone());
+    let key_width = KEY_WIDTH.min(width / 3.0);
+    let wrapped =
+        |text: &str, colour, room| ui.painter().layout(text.into(), TextStyle::Body.resolve(ui.style()), colour, room);
+    let keys = wrapped(key, visuals.hyperlink_color, key_width - 6.0);
+    let words = wrapped(help, visuals.text_color(), width - key_width - ICON_WIDTH);
+    let height = LINE.max(keys.size().y.max(words.size().y) + 2.0 * PADDING);
+    let (line, response) = ui.allocate_exact_size(vec2(width, height), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{key}: {help}")));
-    let (visuals, (keys, rest)) =
-        (ui.visuals(), line.split_left_right_at_x(line.left() + KEY_WIDTH.min(line.width() / 3.0)));
-    text::paint_line(ui, keys, Align2::LEFT_CENTER, key, TextStyle::Body, visuals.hyperlink_color);
-    icons::paint_sized(ui, rest.left_center() + vec2(8.0, 0.0), icon, 14.0, visuals.weak_text_color());
-    let room = Rect { min: rest.min + vec2(26.0, 0.0), ..rest };
-    text::paint_line(ui, room, Align2::LEFT_CENTER, help, TextStyle::Body, visuals.text_color());
+    ui.painter().galley(line.min + vec2(0.0, PADDING), keys, visuals.hyperlink_color);
+    icons::paint_sized(ui, line.min + vec2(key_width + 8.0, LINE / 2.0), icon, 14.0, visuals.weak_text_color());
+    ui.painter().galley(line.min + vec2(key_width + ICON_WIDTH, PADDING), words, visuals.text_color());
 }

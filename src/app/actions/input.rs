@@ -2,6 +2,7 @@
 
 use egui::{Event, Key};
 
+use super::keymap::Keymap;
 use super::table::Action;
 
 /// Identifies W, A, S, D and the digit keys by their physical positions, as on a US keyboard, so that they are in the
@@ -32,13 +33,13 @@ pub(crate) fn go_by_position(events: &mut Vec<Event>) {
 /// A frame handles all of its clicks before any of its keys, so clicks and keys must not share a frame. A key must also
 /// wait if it follows a key that opens or closes a dialog. `is_moving` is true while the keyboard's focus is moving to
 /// or from a dialog or a field, and then all typing waits.
-pub(crate) fn hold_back(events: &mut Vec<Event>, is_moving: bool) -> Vec<Event> {
+pub(crate) fn hold_back(events: &mut Vec<Event>, keymap: &Keymap, is_moving: bool) -> Vec<Event> {
     let is_key = |event: &Event| matches!(event, Event::Key { pressed: true, repeat: false, .. });
     let is_typed = |event: &Event| is_key(event) || matches!(event, Event::Text(_) | Event::Paste(_));
     let presses =
         events.iter().enumerate().filter(|(_, event)| is_key(event) || matches!(event, Event::PointerButton { .. }));
     let waits =
-        |first, second| is_key(first) != is_key(second) || Action::of_event(first).is_some_and(Action::moves_focus);
+        |first, second| is_key(first) != is_key(second) || keymap.action_of(first).is_some_and(Action::moves_focus);
     let later = presses.clone().zip(presses.skip(1)).find(|&((_, first), (_, second))| waits(first, second));
     let ends = [later.map(|(_, (at, _))| at), events.iter().position(is_typed).filter(|_| is_moving)];
     events.split_off(ends.into_iter().flatten().min().unwrap_or(events.len()))
@@ -53,7 +54,7 @@ fn clicks_and_keys_wait_for_each_other_and_keys_for_a_dialog() {
     let mut events =
         vec![key(Key::X), key(Key::X), Event::PointerGone, click, key(Key::G), key(Key::Num1), key(Key::Num2)];
     let frames = [false, false, false, true, false].map(|is_moving| {
-        let later = hold_back(&mut events, is_moving);
+        let later = hold_back(&mut events, &Keymap::default(), is_moving);
         std::mem::replace(&mut events, later).len()
     });
     assert_eq!(frames, [3, 1, 1, 0, 2]);

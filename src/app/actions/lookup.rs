@@ -1,8 +1,5 @@
-//! Lists every action, from the table and from the panels, and finds actions by their menu or their key.
+//! Lists every action, from the table and from the panels, and finds actions by their menu or their name.
 
-use egui::{Event, InputState, Key, KeyboardShortcut};
-
-use super::keys::held_for_shortcut;
 use super::table::{Action, Menu, TABLE};
 use crate::app::panels::PANELS;
 
@@ -18,18 +15,22 @@ impl Action {
         actions
     }
 
-    /// The action whose shortcut the event presses, if any.
-    pub(super) fn of_event(event: &Event) -> Option<Self> {
-        let &Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { return None };
-        let shortcut = KeyboardShortcut::new(held_for_shortcut(modifiers)?, key);
-        let action = all().find(|action| action.description().keys.contains(&shortcut) && action.is_offered())?;
-        let switches_windows = modifiers.alt && key == Key::Tab;
-        (!switches_windows && (action.repeats() || !repeat)).then_some(action)
+    /// The name under which `settings.json` holds the action's keys, such as `run_or_stop` or `census_panel`.
+    pub(super) fn name(self) -> String {
+        if let Self::TogglePanel(panel) = self {
+            return format!("{}_panel", panel.name);
+        }
+        let mut name = String::new();
+        for letter in format!("{self:?}").chars() {
+            name.extend((letter.is_uppercase() && !name.is_empty()).then_some('_'));
+            name.push(letter.to_ascii_lowercase());
+        }
+        name
     }
 
-    /// The actions whose shortcuts were pressed since the last frame, in order.
-    pub(crate) fn typed(input: &InputState) -> Vec<Self> {
-        input.events.iter().filter_map(Self::of_event).collect()
+    /// The action with this [`Self::name`], even if this build does not offer it.
+    pub(super) fn named(name: &str) -> Option<Self> {
+        all().find(|action| action.name() == name)
     }
 }
 
@@ -40,11 +41,11 @@ impl Menu {
 }
 
 #[test]
-fn no_two_actions_share_a_key_a_label_or_a_panel_name() {
+fn no_two_actions_share_a_key_a_label_or_a_name() {
     for (nth, action) in all().enumerate() {
         for other in all().take(nth) {
             let [own, others] = [action, other].map(Action::description);
-            assert!(action != other, "two panels have the same name: {} and {}", own.label, others.label);
+            assert_ne!(action.name(), other.name());
             assert_ne!(own.label, others.label);
             let shared = own.keys.iter().find(|key| others.keys.contains(key));
             assert!(shared.is_none(), "{} and {} share the key {shared:?}", own.label, others.label);

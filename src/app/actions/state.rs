@@ -77,7 +77,7 @@ pub(crate) fn state_of(action: Action, context: &ActionContext) -> ActionState {
         LowerState | HigherState => ready_if(rule.states() > 2),
         History if rule.suffix() == Some(Suffix::History) => Switch(true),
         History => ready_if(rule.with_suffix(Suffix::History).is_ok()),
-        TogglePanel(panel) => Switch(settings.panel.as_deref() == Some(panel.name)),
+        TogglePanel(panel) => Switch(settings.open_panels().iter().any(|open| open.name() == panel.name)),
         Library => Switch(settings.library),
         Hyperspeed => Switch(status.is_hyper),
         LastView => ready_if(workspace.canvas.can_fly_back()),

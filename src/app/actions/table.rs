@@ -2,11 +2,13 @@
 //!
 //! To add an action, add a row here. The match in `explorer/perform.rs` then fails to compile until it has an arm for
 //! the action. A panel on the right needs neither, because it describes its own action: see `panels/mod.rs`.
+//!
+//! `settings.json` holds the user's keys under each action's name in snake case, so an action must never be renamed.
 
 use egui::{Key, KeyboardShortcut};
 use lucide_icons::Icon;
 
-use super::keys::{self, CTRL, CTRL_SHIFT, PLAIN};
+use super::keys::{CTRL, CTRL_SHIFT, PLAIN};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Menu {
@@ -35,7 +37,7 @@ pub(crate) struct Description {
     pub(crate) label: &'static str,
     /// One line for the tooltip and the help.
     pub(crate) help: &'static str,
-    /// The action's shortcuts. Menus and tooltips show the first.
+    /// The action's default shortcuts. To show a key, use `Action::key_name`, which gives the one in force.
     pub(crate) keys: &'static [KeyboardShortcut],
 }
 
@@ -177,6 +179,10 @@ actions! {
     Go 3 RecordFlight      Clapperboard "Record the flight" [] "Record the flight through the bookmarks";
     Go 3 CopyFlightCommand Terminal     "Copy flight as a command" [] "Copy the line that renders the flight";
 
+    View 0 PanLeft       MoveLeft              "Pan left" [PLAIN ArrowLeft, PLAIN A] "Move the view left";
+    View 0 PanRight      MoveRight             "Pan right" [PLAIN ArrowRight, PLAIN D] "Move the view right";
+    View 0 PanUp         MoveUp                "Pan up" [PLAIN ArrowUp, PLAIN W] "Move the view up";
+    View 0 PanDown       MoveDown              "Pan down" [PLAIN ArrowDown, PLAIN S] "Move the view down";
     View 0 ZoomIn        ZoomIn                "Zoom in" [PLAIN CloseBracket] "Zoom in";
     View 0 ZoomOut       ZoomOut               "Zoom out" [PLAIN OpenBracket] "Zoom out";
     View 1 NextViewMode  Layers                "Next view" [PLAIN Num0] "Show density, activity or age";
@@ -197,11 +203,20 @@ actions! {
     View 3 HideInterface EyeOff                "Hide the interface" [PLAIN F10] "Show only the world";
 
     Help 1 Help     CircleHelp "Keys and gestures" [PLAIN F1, PLAIN Questionmark] "Show or hide the list of keys";
+    Help 1 EditKeys Keyboard   "Change keys…" [] "Rebind the keyboard shortcuts";
     Help 1 Commands Search     "Commands…" [CTRL K, CTRL P, CTRL_SHIFT P] "Search all that the window can do";
     Help 2 About    Info       "About lifescope" [] "Show the version, the hardware in use and the credits";
 }
 
 impl Action {
+    /// The actions that pan the view. They go on for as long as their key is held, and share a submenu.
+    pub(crate) const PANS: [Self; 4] = [Self::PanLeft, Self::PanRight, Self::PanUp, Self::PanDown];
+
+    /// The label without its ellipsis, for use outside a menu.
+    pub(crate) fn title(self) -> &'static str {
+        self.description().label.trim_end_matches('…')
+    }
+
     /// Whether the action exists in this build, which is for either a desktop or a browser. A web page has no command
     /// line, video encoder or window of its own, and a desktop window has no web address for a link to lead to.
     pub(crate) fn is_offered(self) -> bool {
@@ -213,8 +228,8 @@ impl Action {
         }
     }
 
-    /// Whether the action's key still works while a text field has the focus.
-    pub(crate) fn works_while_typing(self) -> bool {
+    /// Whether the action's key still works while a text field has the focus, if the field has no use for that key.
+    pub(super) fn works_while_typing(self) -> bool {
         use Action::*;
         matches!(
             self,
@@ -236,17 +251,5 @@ impl Action {
         use Action::*;
         self.description().label.ends_with('…')
             || matches!(self, Save | CloseTab | Quit | Help | About | RunOrStop | Cancel)
-    }
-}
-
-impl Description {
-    /// The name of the action's first shortcut, such as "Ctrl+S", or an empty string if it has none.
-    pub(crate) fn key_name(&self, context: &egui::Context) -> String {
-        self.keys.first().map(|shortcut| keys::shortcut_name(shortcut, context)).unwrap_or_default()
-    }
-
-    /// The key of the action's first shortcut, without its modifiers.
-    pub(crate) fn plain_key(&self) -> &'static str {
-        self.keys.first().map_or("", |shortcut| keys::key_name(shortcut.logical_key))
     }
 }

@@ -3,7 +3,8 @@
 
 use egui::{Event, InputState, Key, MouseWheelUnit, Vec2};
 
-use crate::app::actions::keys::held_for_shortcut;
+use crate::app::actions::keymap::Keymap;
+use crate::app::actions::table::Action;
 use crate::view::{Camera, Pixels};
 use crate::world::Topology;
 
@@ -18,12 +19,11 @@ const POINTS_A_KEY_PRESS: f32 = 50.0;
 /// The speed of panning while a key is held.
 const POINTS_A_SECOND: f32 = 800.0;
 
-const PAN_KEYS: [([Key; 2], Vec2); 4] = [
-    ([Key::ArrowLeft, Key::A], Vec2::LEFT),
-    ([Key::ArrowRight, Key::D], Vec2::RIGHT),
-    ([Key::ArrowUp, Key::W], Vec2::UP),
-    ([Key::ArrowDown, Key::S], Vec2::DOWN),
-];
+/// The direction in which an action pans the view, or `None` if it is not one of [`Action::PANS`].
+fn direction_of(action: Action) -> Option<Vec2> {
+    let directions = [Vec2::LEFT, Vec2::RIGHT, Vec2::UP, Vec2::DOWN];
+    Action::PANS.iter().position(|&pan| pan == action).map(|nth| directions[nth])
+}
 
 /// The parts of a pan and a zoom that are still to be made.
 #[derive(Default)]
@@ -34,8 +34,8 @@ pub(super) struct Easing {
     anchor: Pixels,
     /// The remainder of the pan in progress, in points.
     glide: Vec2,
-    /// Whether each direction in [`PAN_KEYS`] is being held down.
-    held: [bool; 4],
+    /// The keys that began a pan and are still down, each with its direction.
+    held: Vec<(Key, Vec2)>,
 }
 
 /// How far an event zooms out, in doublings of the scale. Returns `None` unless the event comes from the mouse wheel or
@@ -64,21 +64,24 @@ impl Easing {
         (self.doublings, self.anchor) = (self.doublings + doublings, anchor);
     }
 
-    pub(super) fn follow_keys(&mut self, input: &InputState) {
-        for ((keys, direction), is_held) in PAN_KEYS.into_iter().zip(&mut self.held) {
-            // The A of Ctrl+A must not pan, even if it is released after Ctrl.
-            let is_new_press = |event: &&Event| match event {
-                Event::Key { key, pressed: true, repeat: false, modifiers, .. } => {
-                    keys.contains(key) && held_for_shortcut(*modifiers).is_some_and(|held| held.is_none())
-                }
-                _ => false,
-            };
-            let presses = input.events.iter().filter(is_new_press).count();
-            self.glide += direction * POINTS_A_KEY_PRESS * presses as f32;
-            *is_held = (*is_held || presses > 0) && keys.iter().any(|&key| input.key_down(key));
-            if *is_held {
-                self.glide += direction * POINTS_A_SECOND * input.stable_dt.min(0.1);
+    /// Pans by the distance of one key press, in the direction of one of [`Action::PANS`].
+    pub(super) fn pan_a_step(&mut self, action: Action) {
+        self.glide += direction_of(action).unwrap_or_default() * POINTS_A_KEY_PRESS;
+    }
+
+    /// Keeps panning while a key is held. Only a key whose press panned counts, so the A of Ctrl+A does not, even if it
+    /// is released after Ctrl.
+    pub(super) fn follow_keys(&mut self, input: &InputState, keymap: &Keymap) {
+        for event in &input.events {
+            if let (&Event::Key { key, .. }, Some(direction)) = (event, keymap.action_of(event).and_then(direction_of))
+            {
+                self.held.retain(|&(other, way)| other != key && way != direction);
+                self.held.push((key, direction));
             }
+        }
+        self.held.retain(|&(key, _)| input.key_down(key));
+        for &(_, direction) in &self.held {
+            self.glide += direction * POINTS_A_SECOND * input.stable_dt.min(0.1);
         }
     }
 

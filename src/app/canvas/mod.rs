@@ -17,6 +17,8 @@ use egui::{InputState, Pos2, Sense, Ui, Vec2};
 use self::easing::Easing;
 use self::past_views::PastViews;
 pub(super) use self::tracking::{Tracking, Velocity};
+use crate::app::actions::keymap::Keymap;
+use crate::app::actions::table::Action;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::document::Frame;
@@ -161,6 +163,11 @@ impl Canvas {
         }
     }
 
+    /// Performs one of [`Action::PANS`].
+    pub(super) fn pan_a_step(&mut self, action: Action) {
+        self.easing.pan_a_step(action);
+    }
+
     /// Whether the camera has been placed. It has not while a move is waiting for the canvas's size.
     pub(super) fn has_camera(&self) -> bool {
         self.pending_move.is_none()
@@ -217,13 +224,14 @@ impl Canvas {
         // The status bar has already been drawn from the old camera and pointer, so a change to either needs another
         // frame.
         let before = (self.camera.clone(), std::mem::replace(&mut self.pointer, pointer));
+        let keymap = Keymap::of(ui);
         let seconds = ui.input(|input| {
             if response.hovered() {
                 self.follow_wheel(input);
             }
             self.follow_fingers(input, frame.config.spec.topology);
             if takes_keys {
-                self.easing.follow_keys(input);
+                self.easing.follow_keys(input, &keymap);
             }
             f64::from(input.stable_dt.min(1.0))
         });

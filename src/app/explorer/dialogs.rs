@@ -1,4 +1,4 @@
-//! The dialogs that are not about saving or paths: New, the command palette, the help and the prompts. At most one is
+//! The dialogs that are not about saving or paths: New, those of the Help menu, and the prompts. At most one is
 //! open at a time.
 
 use egui::Ui;
@@ -6,13 +6,14 @@ use egui::Ui;
 use crate::app::actions::about::About;
 use crate::app::actions::command_palette::CommandPalette;
 use crate::app::actions::help::Help;
+use crate::app::actions::keymap::editor::KeyEditor;
 use crate::app::actions::table::Action;
 use crate::app::files::new_dialog::NewWorldForm;
 use crate::app::files::soup_recipe::SoupRecipe;
+use crate::app::session::environment::Environment;
 use crate::app::widgets::controls::Controls;
 use crate::app::widgets::modal::{Reply, show_modal};
 use crate::app::widgets::prompt::{Prompt, PromptWording};
-use crate::engine::Setup;
 use crate::error::{Error, Result};
 use num_bigint::BigUint;
 
@@ -32,6 +33,7 @@ pub(super) enum Dialog {
     Prompt(Prompt<PromptAnswer>),
     Commands(CommandPalette),
     Help(Help),
+    Keys(KeyEditor),
     About(About),
 }
 
@@ -50,14 +52,17 @@ impl Dialog {
         place: &mut Option<Self>,
         ui: &Ui,
         controls: &Controls,
-        setup: &Setup,
+        environment: &mut Environment,
     ) -> Option<Result<DialogAnswer>> {
         let reply = match place.as_mut()? {
-            Self::New(form) => show_modal(ui, "new", false, |ui| form.show(ui, setup)),
+            Self::New(form) => show_modal(ui, "new", false, |ui| form.show(ui, &environment.setup)),
             Self::Bookmark(form) => show_modal(ui, "bookmark", false, |ui| form.show(ui)),
             Self::Prompt(prompt) => show_modal(ui, "prompt", false, |ui| prompt.show(ui)),
             Self::Commands(palette) => show_modal(ui, "commands", true, |ui| palette.show(ui, controls)),
-            Self::Help(help) => show_modal(ui, "help", true, |ui| help.show(ui).then_some(Reply::Cancel)),
+            Self::Help(help) => show_modal(ui, "help", true, |ui| help.show(ui)),
+            Self::Keys(editor) => show_modal(ui, "keys", false, |ui| {
+                editor.show(ui, &mut environment.settings.keys).then_some(Reply::Cancel)
+            }),
             Self::About(about) => show_modal(ui, "about", true, |ui| about.show(ui).then_some(Reply::Cancel)),
         }?;
         match place.take().filter(|_| reply == Reply::Yes)? {
@@ -65,7 +70,8 @@ impl Dialog {
             Self::Bookmark(form) => Some(Ok(DialogAnswer::Bookmark(form))),
             Self::Prompt(prompt) => Some(prompt.answer().map(|(answer, _)| DialogAnswer::Prompted(answer))),
             Self::Commands(palette) => palette.chosen.map(|action| Ok(DialogAnswer::Perform(action))),
-            Self::Help(_) | Self::About(_) => None,
+            Self::Help(_) => Some(Ok(DialogAnswer::Perform(Action::EditKeys))),
+            Self::Keys(_) | Self::About(_) => None,
         }
     }
 }

@@ -18,7 +18,7 @@ use crate::app::editing::{CanvasMenu, Pointer};
 
 use crate::app::files::source::WorldSource;
 use crate::app::panels;
-use crate::app::panels::{PANELS, Panel as _, PanelContext, open_panel};
+use crate::app::panels::{PANELS, Panel as _, PanelContext};
 use crate::app::session::workspace::{CanvasRole, TabId, Workspace};
 use crate::app::widgets::controls::Controls;
 use crate::app::widgets::{icons, text, theme};
@@ -61,7 +61,7 @@ impl Explorer {
     ) -> Option<TabId> {
         let clicked = self.shows_interface.then(|| self.show_bars(ui, controls, status)).flatten();
         if self.shows_interface {
-            self.show_right_panel(ui, controls, status);
+            self.show_right_panels(ui, controls, status);
         }
         let area = CentralPanel::no_frame().show(ui, |ui| self.show_canvases(ui, status, role)).inner;
         let Workspace { pointer, editor, .. } = self.tabs.current_mut();
@@ -101,6 +101,9 @@ impl Explorer {
         };
         let menus_and_tabs = |ui: &mut Ui, controls: &mut Controls| {
             ui.spacing_mut().item_spacing.x = 0.0;
+            if is_narrow {
+                ui.spacing_mut().button_padding.x = 4.0;
+            }
             let recent = menus::show(ui, controls, &mut environment.settings);
             ui.add_space(8.0);
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -158,7 +161,7 @@ impl Explorer {
 
     fn show_library(&mut self, ui: &mut Ui, controls: &mut Controls, status: &Status) {
         let (workspace, environment) = (self.tabs.current_mut(), &mut self.environment);
-        environment.settings.library &= open_panel(&environment.settings).is_none() || panels::have_room_for_two(ui);
+        environment.settings.library &= environment.settings.open_panels().is_empty() || panels::have_room_for_two(ui);
         if environment.settings.library {
             let mut context = PanelContext { workspace, status, environment, controls, request: None };
             panels::side(Panel::left, "library", ui, |ui| self.library.show(ui, &mut context));
@@ -167,11 +170,11 @@ impl Explorer {
         }
     }
 
-    fn show_right_panel(&mut self, ui: &mut Ui, controls: &mut Controls, status: &Status) {
+    fn show_right_panels(&mut self, ui: &mut Ui, controls: &mut Controls, status: &Status) {
         let (workspace, environment) = (self.tabs.current_mut(), &mut self.environment);
-        if let Some(kind) = open_panel(&environment.settings) {
+        if !environment.settings.open_panels().is_empty() {
             let mut context = PanelContext { workspace, status, environment, controls, request: None };
-            panels::side(Panel::right, "side", ui, |ui| self.panels.show(kind, ui, &mut context));
+            panels::side(Panel::right, "side", ui, |ui| self.column.show(ui, &mut self.panels, &mut context));
             let request = context.request;
             self.handle_request(request, ui);
         }
@@ -208,9 +211,10 @@ impl Explorer {
             let ui = &mut ui.new_child(UiBuilder::new().id_salt(half).max_rect(area));
             let role = CanvasRole { is_current: id == current, caption_height, ..role };
             workspace.show_canvas(ui, &own, &self.environment.settings, role);
-            let open = open_panel(&self.environment.settings).filter(|_| role.is_current && role.shows_interface);
-            if let Some(panel) = open.and_then(|kind| self.panels.get(kind, workspace)) {
-                panel.mark_canvas(ui, workspace, &own);
+            if role.is_current && role.shows_interface {
+                let open = self.environment.settings.open_panels().into_iter();
+                open.filter_map(|kind| self.panels.get(kind, workspace))
+                    .for_each(|panel| panel.mark_canvas(ui, workspace, &own));
             }
             workspace.name_pointed_object(ui, &own, &self.environment, role);
             if shown.len() > 1 && role.shows_interface {

@@ -25,6 +25,7 @@ use std::time::Duration;
 use egui::{Context, FocusDirection, Popup, Ui};
 
 use self::dialogs::Dialog;
+use crate::app::actions::keymap::Keymap;
 use crate::app::actions::state::state_of;
 use crate::app::actions::table::Action;
 use crate::app::canvas::compositor::{Compositor, ShownHalves};
@@ -33,7 +34,7 @@ use crate::app::files::Files;
 use crate::app::files::clipboard::Clipboard;
 use crate::app::files::opening::TabChoice;
 use crate::app::host::RecoveryDir;
-use crate::app::panels::{LibraryPanel, PanelInstances};
+use crate::app::panels::{LibraryPanel, PanelColumn, PanelInstances};
 use crate::app::session::environment::Environment;
 use crate::app::session::job::Waker;
 use crate::app::session::startup::Startup;
@@ -67,6 +68,7 @@ pub(super) struct Explorer {
     pictures: Pictures,
     library: LibraryPanel,
     panels: PanelInstances,
+    column: PanelColumn,
     dialog: Option<Dialog>,
     /// Whether the bars and panels are shown. The action "Hide the interface" turns this off.
     shows_interface: bool,
@@ -120,6 +122,7 @@ impl Explorer {
             clipboard: Clipboard::default(),
             pictures: Pictures::default(),
             panels: PanelInstances::default(),
+            column: PanelColumn::default(),
             dialog: None,
             shows_interface: true,
             waiting_actions: VecDeque::new(),
@@ -200,6 +203,7 @@ impl Explorer {
     /// Runs one frame: collects background work, lays out the window, and then performs the actions that were chosen.
     pub(super) fn show(&mut self, ui: &mut Ui) {
         theme::follow_palette(ui, self.environment.settings.palette());
+        Keymap::follow_settings(ui, &self.environment.settings.keys);
         let takes_clicks = !self.has_dialog() && !Popup::is_any_open(ui);
         let takes_keys = takes_clicks && !ui.text_edit_focused();
         if takes_keys {
@@ -230,8 +234,7 @@ impl Explorer {
         let mut controls = Controls::new(states.collect());
         self.show_dialog(ui, &mut controls);
         if takes_clicks {
-            let typed = ui.input(Action::typed).into_iter();
-            controls.chosen.extend(typed.filter(|action| takes_keys || action.works_while_typing()));
+            controls.chosen.extend(if takes_keys { Action::typed(ui) } else { Action::typed_past_field(ui) });
         }
         let role = CanvasRole {
             is_current: true,

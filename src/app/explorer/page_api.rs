@@ -47,13 +47,13 @@ impl Explorer {
     }
 
     /// Prepares for text that the browser is about to paste. If `is_for_field` is true, a text field has the focus and
-    /// gets the text. Otherwise the text is read as a pattern, which replaces the demonstration world if that has no
-    /// unsaved edits, and else becomes a paste that follows the pointer.
+    /// gets the text, as does an open dialog. Otherwise the text is read as a pattern, which replaces the demonstration
+    /// world if that has no unsaved edits, and else becomes a paste that follows the pointer.
     pub(crate) fn expect_text(&mut self, is_for_field: bool) {
         let workspace = self.tabs.current();
         let is_opened = workspace.is_demonstration && !workspace.has_unsaved_edits();
         let purpose = if is_opened { ClipboardUse::Open } else { ClipboardUse::Paste };
-        self.clipboard.expect_text((!is_for_field).then_some(purpose));
+        self.clipboard.expect_text((!is_for_field && !self.has_dialog()).then_some(purpose));
     }
 
     pub(crate) fn warn(&mut self, text: &str) {

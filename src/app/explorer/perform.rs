@@ -55,10 +55,7 @@ impl Explorer {
             PreviousBookmark | NextBookmark | PlayFlight | RecordFlight | CopyFlightCommand
                 if state == ActionState::Unavailable =>
             {
-                notices.tell(format_args!(
-                    "There are no bookmarks yet. {} adds one",
-                    AddBookmark.description().key_name(context)
-                ));
+                notices.tell(format_args!("There are no bookmarks yet. {} adds one", AddBookmark.key_or_menu(context)));
             }
             Cut | Clear | Fill | TurnRight | TurnLeft | FlipAcross | FlipDown | StepPiece | StepPieceBack
             | NudgeLeft | NudgeRight | NudgeUp | NudgeDown | GoToSelection
@@ -178,6 +175,7 @@ impl Explorer {
             Cancel => self.cancel(context),
 
             // The camera.
+            PanLeft | PanRight | PanUp | PanDown => canvas.pan_a_step(action),
             ZoomOut => canvas.zoom_out(1.0),
             ZoomIn => canvas.zoom_out(-1.0),
             Fit => workspace.fit(&status.frame),
@@ -228,16 +226,20 @@ impl Explorer {
             HideInterface => {
                 self.shows_interface ^= true;
                 if !self.shows_interface {
-                    notices.tell(format_args!("{} brings the interface back", action.description().plain_key()));
+                    let key = action.key_names(context).into_iter().next().unwrap_or_else(|| Cancel.key_name(context));
+                    notices.tell(format_args!("{key} brings the interface back"));
                 }
             }
             Library => {
                 settings.library ^= true;
-                settings.panel.take_if(|_| !panels::have_room_for_two(context));
+                if !panels::have_room_for_two(context) {
+                    (settings.panel, settings.second_panel) = (None, None);
+                }
             }
-            TogglePanel(panel) => settings.panel = (state == ActionState::Switch(false)).then(|| panel.name.into()),
+            TogglePanel(panel) => self.column.toggle(panel.name, settings),
             Commands => *dialog = Some(Dialog::Commands(Default::default())),
             Help => *dialog = Some(Dialog::Help(Default::default())),
+            EditKeys => *dialog = Some(Dialog::Keys(Default::default())),
             About => *dialog = Some(Dialog::About(about::About::new(environment))),
         }
     }

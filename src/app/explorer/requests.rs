@@ -16,11 +16,11 @@ use crate::document::Command;
 impl Explorer {
     /// Shows the open dialog, and acts on its answer once it has one.
     pub(super) fn show_dialog(&mut self, ui: &Ui, controls: &mut Controls) {
-        let answer = Dialog::show(&mut self.dialog, ui, controls, &self.environment.setup);
+        let answer = Dialog::show(&mut self.dialog, ui, controls, &mut self.environment);
         match answer.and_then(|answer| self.environment.notices.checked(answer)) {
             Some(DialogAnswer::NewWorld(recipe)) => self.open_new_world(recipe),
             Some(DialogAnswer::Perform(action)) => controls.chosen.push(action),
-            Some(DialogAnswer::Bookmark(form)) => self.store_bookmark(&form),
+            Some(DialogAnswer::Bookmark(form)) => self.store_bookmark(&form, ui),
             Some(DialogAnswer::Prompted(answer)) => self.apply_answer(answer),
             None => {}
         }
@@ -63,11 +63,11 @@ impl Explorer {
         }
     }
 
-    fn store_bookmark(&mut self, form: &BookmarkForm) {
+    fn store_bookmark(&mut self, form: &BookmarkForm, ui: &Ui) {
         let (notices, workspace) = (&mut self.environment.notices, self.tabs.current_mut());
         let written = workspace.places.write_bookmark(&form.bookmark, form.comment, &mut workspace.info.metadata);
         if notices.checked(written).is_some() && form.comment.is_none() {
-            let [next, play] = [Action::NextBookmark, Action::PlayFlight].map(|own| own.description().plain_key());
+            let [next, play] = [Action::NextBookmark, Action::PlayFlight].map(|own| own.key_or_menu(ui));
             notices.tell(format_args!("Bookmarked. {next} goes to the next, and {play} flies through them all"));
         }
     }

@@ -2,11 +2,13 @@
 
 use egui::{ScrollArea, Ui};
 
-use super::frame::heading;
 use super::interface::{Panel, PanelContext, PanelKind, PanelScope};
 use crate::app::session::notices::Notices;
 use crate::app::session::tabs::Tabs;
 use crate::app::session::workspace::{Workspace, WorldId};
+
+/// The height that a panel with a list of its own needs. With less room, the whole panel scrolls too.
+const LEAST_FIXED_HEIGHT: f32 = 340.0;
 
 struct PanelInstance {
     name: &'static str,
@@ -35,8 +37,8 @@ impl PanelInstances {
         self.position(kind, workspace).map(|at| &*self.0[at].panel)
     }
 
-    /// Draws a panel with its heading.
-    pub(crate) fn show(&mut self, kind: &'static PanelKind, ui: &mut Ui, context: &mut PanelContext) {
+    /// Draws the contents of a panel, which go under its heading.
+    pub(super) fn show(&mut self, kind: &'static PanelKind, ui: &mut Ui, context: &mut PanelContext) {
         let at = self.position(kind, context.workspace).unwrap_or_else(|| {
             let world = match kind.scope {
                 PanelScope::Window => None,
@@ -46,11 +48,15 @@ impl PanelInstances {
             self.0.len() - 1
         });
         let panel = &mut self.0[at].panel;
-        heading(ui, context.controls, kind.toggle(), |ui| drop(ui.heading(kind.action.description.label)));
+        let (height, scrolling) =
+            (ui.available_height(), ScrollArea::vertical().id_salt(kind.name()).auto_shrink(false));
         if kind.scrolls {
-            ScrollArea::vertical().id_salt(kind.name()).auto_shrink(false).show(ui, |ui| panel.show(ui, context));
+            scrolling.show(ui, |ui| panel.show(ui, context));
         } else {
-            panel.show(ui, context);
+            scrolling.show(ui, |ui| {
+                ui.set_height(height.max(LEAST_FIXED_HEIGHT));
+                panel.show(ui, context)
+            });
         }
     }
 

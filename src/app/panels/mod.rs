@@ -1,10 +1,11 @@
-//! The panels beside the canvas: the library on the left, and one of [`PANELS`] on the right.
+//! The panels beside the canvas: the library on the left, and one or two of [`PANELS`] on the right.
 //!
 //! To add a panel, write a module with a [`PanelKind`] and a type that implements [`Panel`]. Then declare the module
 //! here, and add its kind to [`PANELS`]. Its menu entry, key, button, help and place in the command palette follow.
 
 pub(crate) mod analyse;
 pub(crate) mod census;
+mod column;
 mod compare;
 mod frame;
 mod instances;
@@ -15,6 +16,7 @@ pub(crate) mod rules;
 mod thumbnails;
 mod world;
 
+pub(crate) use self::column::PanelColumn;
 pub(crate) use self::frame::{have_room_for_two, side};
 pub(crate) use self::instances::PanelInstances;
 pub(crate) use self::interface::{Panel, PanelContext, PanelKind, PanelRequest};
@@ -25,7 +27,12 @@ use crate::app::session::settings::Settings;
 pub(crate) static PANELS: &[&PanelKind] =
     &[&world::PANEL, &rules::PANEL, &places::PANEL, &analyse::PANEL, &census::PANEL, &compare::PANEL];
 
-/// The panel that is open on the right. A name that this release does not know counts as no panel.
-pub(crate) fn open_panel(settings: &Settings) -> Option<&'static PanelKind> {
-    PANELS.iter().copied().find(|panel| settings.panel.as_deref() == Some(panel.name()))
+impl Settings {
+    /// The panels that are open on the right, from the top. A name that this release does not know counts as no panel.
+    pub(crate) fn open_panels(&self) -> Vec<&'static PanelKind> {
+        let named = |name: &String| PANELS.iter().copied().find(|panel| panel.name() == name);
+        let mut open: Vec<_> = self.panel.iter().chain(&self.second_panel).filter_map(named).collect();
+        open.dedup_by_key(|panel| panel.name());
+        open
+    }
 }

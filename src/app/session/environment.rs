@@ -7,6 +7,7 @@ use egui::Ui;
 use super::job::Waker;
 use super::notices::Notices;
 use super::settings::Settings;
+use crate::app::actions::keymap::Keymap;
 use crate::engine::Setup;
 use crate::gallery::Fetcher;
 use crate::platform::folders::UserFolders;
@@ -35,6 +36,7 @@ impl Environment {
     pub(crate) fn new(setup: Setup, folders: UserFolders, rule_folders: Vec<PathBuf>, waker: Waker) -> Self {
         let mut notices = Notices::default();
         let settings = notices.checked(Settings::load(&folders.settings)).unwrap_or_default();
+        Keymap::read(&settings.keys).warning().into_iter().for_each(|warning| notices.warn_across_worlds(warning));
         Self {
             setup,
             waker,

@@ -46,7 +46,6 @@ impl Notices {
     }
 
     /// Like [`Self::warn`], for a warning that is not about a world, and so stays when another world is opened.
-    #[cfg(browser)]
     pub(crate) fn warn_across_worlds(&mut self, text: impl Display) {
         self.warn(text);
         self.shown.last_mut().into_iter().for_each(|notice| notice.is_about_world = false);

@@ -54,12 +54,19 @@ pub(crate) struct Settings {
     pub(crate) library: bool,
     /// The name of the panel that is open on the right.
     pub(crate) panel: Option<String>,
+    /// The name of the panel that is open under the first.
+    pub(crate) second_panel: Option<String>,
+    /// The share of the height that the first panel has when two are open.
+    pub(crate) panel_share: f64,
     /// The user's own folder of patterns, which the library lists.
     pub(crate) pattern_folder: Option<PathBuf>,
     /// The files that were last opened or saved, the newest first.
     pub(crate) recent: Vec<PathBuf>,
     /// Whether to ask for paths with the system's file dialogs instead of our own.
     pub(crate) native_dialogs: bool,
+    /// The user's changes to the keyboard shortcuts, which `Keymap` reads. Any JSON is accepted here, so that a mistake
+    /// in it costs no other setting.
+    pub(crate) keys: Value,
     /// The keys that this release does not know, which are written back unchanged.
     #[serde(flatten)]
     unknown: Map<String, Value>,
@@ -87,9 +94,12 @@ impl Default for Settings {
             rule_restarts: false,
             library: false,
             panel: None,
+            second_panel: None,
+            panel_share: 0.5,
             pattern_folder: None,
             recent: Vec::new(),
             native_dialogs: true,
+            keys: Map::new().into(),
             unknown: Default::default(),
         }
     }
@@ -129,7 +139,7 @@ impl Settings {
         let (recent, mut changes) = (self.recent_over(before, &stored.recent), self.changes_since(before)?);
         changes.remove("recent");
         let mut merged = Self { recent, ..stored }.to_json()?;
-        merged.extend(changes);
+        changes.into_iter().for_each(|(key, change)| apply_change(merged.entry(key).or_insert(Value::Null), change));
         let text = serde_json::to_vec_pretty(&merged).map_err(std::io::Error::from)?;
         path.parent().map(files::create_dir_all).transpose().map_err(|error| Error::from(error).at(path.display()))?;
         OutputFile::new(path)?.replace(|mut file, _| Ok(std::io::Write::write_all(&mut file, &text)?))
@@ -160,9 +170,7 @@ impl Settings {
     }
 
     fn changes_since(&self, before: &Self) -> Result<Map<String, Value>> {
-        let (mut changes, before) = (self.to_json()?, before.to_json()?);
-        changes.retain(|key, value| before.get(key) != Some(value));
-        Ok(changes)
+        Ok(differences(self.to_json()?, &before.to_json()?))
     }
 
     fn to_json(&self) -> Result<Map<String, Value>> {
@@ -195,4 +203,31 @@ impl Settings {
         self.recent.insert(0, path);
         self.recent.truncate(MOST_RECENT);
     }
+}
+
+/// The entries in which `after` differs from `before`. An entry that is an object in both, as `keys` is, gives only its
+/// own differences, and an entry that has gone is null.
+fn differences(mut after: Map<String, Value>, before: &Map<String, Value>) -> Map<String, Value> {
+    for (key, old) in before {
+        match (after.entry(key).or_insert(Value::Null), old) {
+            (new, old) if new == old => drop(after.remove(key)),
+            (Value::Object(new), Value::Object(old)) => *new = differences(std::mem::take(new), old),
+            _ => {}
+        }
+    }
+    after
+}
+
+/// Applies one of the [`differences`] to a stored setting. In a browser, `mergeJson` in `web/src/worker/store.ts` does.
+#[cfg(not(browser))]
+fn apply_change(stored: &mut Value, change: Value) {
+    *stored = match change {
+        Value::Object(entries) => {
+            let mut merged = stored.as_object().cloned().unwrap_or_default();
+            merged.extend(entries);
+            merged.retain(|_, value| !value.is_null());
+            merged.into()
+        }
+        other => other,
+    };
 }

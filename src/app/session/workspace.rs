@@ -308,7 +308,7 @@ impl Workspace {
         self.has_told_refusal = refusal.is_some();
         self.playback.take_events().into_iter().for_each(|event| announce(event, notices));
         self.flight_time.take_if(|time| !time.steer(&mut self.canvas, &self.playback));
-        self.identify.poll(&mut self.canvas, status, notices);
+        self.identify.poll(ui, &mut self.canvas, status, notices);
         self.editor.poll(ui, &self.playback, status, environment);
     }
 

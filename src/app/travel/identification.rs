@@ -70,7 +70,7 @@ impl IdentifyState {
         progress::show_card(&mut self.search, ui, "Identifying", true);
     }
 
-    pub(crate) fn poll(&mut self, canvas: &mut Canvas, status: &Status, notices: &mut Notices) {
+    pub(crate) fn poll(&mut self, ui: &Ui, canvas: &mut Canvas, status: &Status, notices: &mut Notices) {
         let is_up_to_date = status.pending_edits == 0;
         if self.found.take_if(|found| is_up_to_date && found.edition != status.edition).is_some()
             && matches!(canvas.tracking, Tracking::Ship { .. })
@@ -80,7 +80,7 @@ impl IdentifyState {
         }
         let Some(found) = Job::finished(&mut self.search).and_then(|outcome| notices.checked(outcome)) else { return };
         let advice = match (found.ship(), self.will_follow) {
-            (Some(_), false) => format!(". {} follows it", Action::Follow.description().plain_key()),
+            (Some(_), false) => format!(". {} follows it", Action::Follow.key_or_menu(ui)),
             (None, true) => ", so there is no ship to follow".into(),
             _ => String::new(),
         };

@@ -56,8 +56,8 @@ impl Controls {
 
     /// Draws the cross that closes a panel by performing `action`.
     pub(crate) fn close(&mut self, ui: &mut Ui, action: Action) {
-        let hint = format!("Fold away  ({})", action.description().key_name(ui));
-        if icons::button(ui, Icon::X, "Fold away", None).on_hover_text(hint).clicked() {
+        let tooltip = |ui: &mut Ui| name_with_key(ui, "Fold away", action);
+        if icons::button(ui, Icon::X, "Fold away", None).on_hover_ui(tooltip).clicked() {
             self.chosen.push(action);
         }
     }
@@ -66,10 +66,7 @@ impl Controls {
     pub(crate) fn add(&mut self, ui: &mut Ui, action: Action, widget: impl FnOnce(&mut Ui) -> Response) {
         let description = action.description();
         let tooltip = |ui: &mut Ui| {
-            ui.horizontal(|ui| {
-                ui.strong(description.label.trim_end_matches('…'));
-                ui.label(RichText::new(description.key_name(ui)).color(ui.visuals().hyperlink_color));
-            });
+            name_with_key(ui, action.title(), action);
             if description.help != description.label {
                 ui.weak(description.help);
             }
@@ -85,7 +82,7 @@ impl Controls {
         for action in actions.into_iter().filter(|action| action.is_offered()) {
             let (description, is_on) = (action.description(), self.is_on(action));
             let icon = Some(if is_on == Some(true) { Icon::Check } else { description.icon });
-            let row = ListRow { icon, label: description.label, remark: &description.key_name(ui), is_chosen: false };
+            let row = ListRow { icon, label: description.label, remark: &action.key_name(ui), is_chosen: false };
             let response = ui.add_enabled(self.state(action) != ActionState::Unavailable, row);
             icons::describe(&response, description.label, is_on);
             if response.clicked() {
@@ -93,6 +90,14 @@ impl Controls {
             }
         }
     }
+}
+
+/// Draws a line of a tooltip: `name`, and then the key that is in force for `action`.
+pub(crate) fn name_with_key(ui: &mut Ui, name: &str, action: Action) {
+    ui.horizontal(|ui| {
+        ui.strong(name);
+        ui.label(RichText::new(action.key_name(ui)).color(ui.visuals().hyperlink_color));
+    });
 }
 
 /// Gives a menu its width and spacing.

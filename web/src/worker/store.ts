@@ -71,12 +71,21 @@ export function keepShared(path: string, contents: Blob | null): void {
 
 /**
  * Copies the keys of the JSON object `changes` into a stored JSON file, and keeps the keys that other pages have set.
+ * A value that is itself an object is merged in the same way, and a null in it removes that entry.
  */
 export function mergeJson(path: string, changes: string): void {
   const merge = async (store: IDBObjectStore): Promise<void> => {
     const bytes = await promisifyRequest<ArrayBuffer | undefined>(store.get(path));
-    const merged = { ...(bytes && JSON.parse(new TextDecoder().decode(bytes))), ...JSON.parse(changes) };
+    const merged = { ...(bytes && JSON.parse(new TextDecoder().decode(bytes))) };
+    for (const [key, change] of Object.entries(JSON.parse(changes))) merged[key] = changed(merged[key], change);
     store.put(new TextEncoder().encode(JSON.stringify(merged)).buffer, path);
   };
   void reported(() => transact(merge));
+}
+
+function changed(stored: unknown, change: unknown): unknown {
+  const isObject = (value: unknown): value is object => value instanceof Object && !Array.isArray(value);
+  if (!isObject(change)) return change;
+  const entries = Object.entries({ ...(isObject(stored) ? stored : {}), ...change });
+  return Object.fromEntries(entries.filter(([, value]) => value !== null));
 }

@@ -43,8 +43,11 @@ fn entries(ui: &mut Ui, menu: Menu, controls: &mut Controls, settings: &mut Sett
         if group.replace(description.group).is_some_and(|above| above != description.group) {
             ui.separator();
         }
-        controls.entries(ui, [action]);
+        if !Action::PANS.contains(&action) {
+            controls.entries(ui, [action]);
+        }
         match action {
+            Action::PanLeft => submenu(ui, Icon::Move, "Pan the view", |ui| controls.entries(ui, Action::PANS)),
             Action::Open if !settings.recent.is_empty() => submenu(ui, Icon::Clock, "Open recent", |ui| {
                 let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
                 recent = settings.recent.iter().filter(|path| menu_item(ui, None, &name(path))).last().cloned();

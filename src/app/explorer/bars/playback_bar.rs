@@ -8,7 +8,7 @@ use super::timeline;
 use crate::app::actions::table::Action;
 use crate::app::actions::table::Action::*;
 use crate::app::session::notices::card;
-use crate::app::widgets::controls::Controls;
+use crate::app::widgets::controls::{Controls, name_with_key};
 use crate::app::widgets::{icons, text, theme};
 use crate::document::Status;
 use crate::numbers::{abridged, grouped};
@@ -70,7 +70,7 @@ fn show_generation(ui: &mut Ui, generation: &BigUint) -> Response {
     text::paint_line(ui, room, Align2::LEFT_BOTTOM, &shown, TextStyle::Body, ui.visuals().strong_text_color());
     response.on_hover_ui(|ui| {
         ui.label(grouped(generation.clone()));
-        ui.weak(format!("Click to go to another  ({})", GoTo.description().plain_key()));
+        name_with_key(ui, "Click to go to another", GoTo);
     })
 }
 

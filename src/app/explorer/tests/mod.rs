@@ -308,7 +308,8 @@ fn settings_of_version_1_are_read_whole_and_broken_ones_are_kept() {
     settings.save_changes(&settings, &path).unwrap();
     let with_later_keys = text.replace(
         '{',
-        r#"{"view":"blended","stop_when_settled":false,"labels":true,"object_names":true,
+        r#"{"keys":{},"second_panel":null,"panel_share":0.5,
+        "view":"blended","stop_when_settled":false,"labels":true,"object_names":true,
         "soup_percent":35.0,"soup_side":64,"symmetry":"C1","rule_restarts":false,"#,
     );
     assert_eq!(parsed(&fs::read_to_string(&path).unwrap()), parsed(&with_later_keys));

@@ -1,9 +1,9 @@
 //! Translates the page's input events into egui's.
 
-use egui::{Event, Key, KeyboardShortcut, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Vec2};
+use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Vec2};
 
 use super::protocol::{FingerPhase, PageEvent};
-use crate::app::actions::keys::BROWSERS_KEYS;
+use crate::app::actions::keys::{BROWSERS_KEYS, meant_in_browser, spelling};
 
 #[derive(Default)]
 pub(super) struct EventTranslator {
@@ -13,11 +13,7 @@ pub(super) struct EventTranslator {
 
 /// The shortcuts that the page must leave to the browser, spelt as the page spells them, such as `ctrl+shift+tab`.
 pub(super) fn browsers_keys() -> Vec<String> {
-    let spelt = |KeyboardShortcut { modifiers, logical_key }: KeyboardShortcut| {
-        let (ctrl, shift) = (if modifiers.command { "Ctrl+" } else { "" }, if modifiers.shift { "Shift+" } else { "" });
-        format!("{ctrl}{shift}{}", logical_key.name()).to_lowercase()
-    };
-    BROWSERS_KEYS.map(spelt).into()
+    BROWSERS_KEYS.map(|shortcut| spelling(shortcut).to_lowercase()).into()
 }
 
 impl EventTranslator {
@@ -68,10 +64,7 @@ impl EventTranslator {
                 // key.
                 let key = Key::from_name(&key).or(physical_key)?;
                 let is_text = context.os().is_mac() && context.text_edit_focused();
-                let stands_for_ctrl = modifiers.alt
-                    && !is_text
-                    && BROWSERS_KEYS.contains(&KeyboardShortcut::new(Modifiers::COMMAND, key));
-                let modifiers = if stands_for_ctrl && !modifiers.ctrl { Modifiers::COMMAND } else { modifiers };
+                let modifiers = if is_text { modifiers } else { meant_in_browser(modifiers, key) };
                 match key {
                     Key::C if is_down && modifiers.command && context.text_edit_focused() => Event::Copy,
                     Key::X if is_down && modifiers.command && context.text_edit_focused() => Event::Cut,

@@ -8,6 +8,7 @@ use super::events::EventTranslator;
 use super::graphics::Graphics;
 use super::protocol::{FrameInput, FrameOutput};
 use crate::app::actions::input;
+use crate::app::actions::keymap::Keymap;
 use crate::app::canvas::compositor::{Composition, Compositor, ShownHalves};
 use crate::app::widgets::theme;
 use crate::error::Result;
@@ -90,7 +91,7 @@ impl Screen {
         (viewport.native_pixels_per_point, viewport.fullscreen) = (Some(pixel_ratio), Some(input.is_full_screen));
         raw.events = std::mem::take(&mut self.waiting);
         raw.events.extend(input.events.into_iter().filter_map(|event| self.translator.translate(event, &self.context)));
-        self.waiting = input::hold_back(&mut raw.events, contents.is_moving_focus());
+        self.waiting = input::hold_back(&mut raw.events, &Keymap::of(&self.context), contents.is_moving_focus());
         input::go_by_position(&mut raw.events);
         if raw.events.iter().any(|event| matches!(event, Event::Paste(_))) {
             contents.expect_text(self.context.text_edit_focused());
@@ -144,6 +145,7 @@ fn css_name(cursor: CursorIcon) -> &'static str {
         CursorIcon::Move => "move",
         CursorIcon::PointingHand => "pointer",
         CursorIcon::ResizeHorizontal | CursorIcon::ResizeEast | CursorIcon::ResizeWest => "ew-resize",
+        CursorIcon::ResizeVertical => "ns-resize",
         CursorIcon::Text => "text",
         _ => "default",
     }

@@ -12,6 +12,7 @@ use winit::window::{Fullscreen, Window};
 use super::identity;
 use super::surface::Surface;
 use crate::app::actions::input;
+use crate::app::actions::keymap::Keymap;
 use crate::app::canvas::compositor::Composition;
 use crate::app::explorer::Explorer;
 use crate::app::session::startup::{Demonstration, Startup};
@@ -120,7 +121,8 @@ impl OpenWindow {
         }
         let context = self.input.egui_ctx().clone();
         let mut raw = self.input.take_egui_input(&self.window);
-        self.input.egui_input_mut().events = input::hold_back(&mut raw.events, self.explorer.is_moving_focus());
+        self.input.egui_input_mut().events =
+            input::hold_back(&mut raw.events, &Keymap::of(&context), self.explorer.is_moving_focus());
         input::go_by_position(&mut raw.events);
         raw.viewports.entry(ViewportId::ROOT).or_default().fullscreen = Some(self.window.fullscreen().is_some());
         let mut output = context.run_ui(raw, |ui| self.explorer.show(ui));
