@@ -80,7 +80,7 @@ impl RuleSearch {
             }
             stem => stem.unwrap_or(name),
         };
-        // Golly keeps the colours that `Foo-x` and `Foo-y` share in the file `Foo-shared.rule`.
+        // Golly keeps the colours and icons that `Foo-x` and `Foo-y` share in the file `Foo-shared.rule`.
         let shared = name.rsplit_once('-').map(|(stem, _)| format!("{stem}-shared"));
         if let Some(text) = self.attached_text(name) {
             let shared = shared.and_then(|shared| self.attached_text(&shared));

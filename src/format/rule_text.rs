@@ -26,7 +26,7 @@ pub fn parse_rule(text: &str, folders: &[PathBuf]) -> Result<(Rule, Option<Topol
 pub(crate) struct ChosenRule {
     pub(crate) rule: Rule,
     pub(crate) topology: Option<Topology>,
-    /// A warning for the user, if the name also stands for another rule.
+    /// A warning for the user, if the name also stands for another rule, or the rule's file has bad icons.
     pub(crate) warning: Option<String>,
 }
 
@@ -35,7 +35,7 @@ pub(crate) fn choose_rule(text: &str, folders: &[PathBuf], budget: Budget) -> Re
     let ((name, grid), search) = (split_rule(text), RuleSearch::new(folders, budget));
     let rule = search.find(name)?;
     let topology = grid.map(|grid| with_room_for(rule, grid.parse()?)).transpose()?;
-    Ok(ChosenRule { rule, topology, warning: search.other_meaning(name, rule) })
+    Ok(ChosenRule { rule, topology, warning: search.other_meaning(name, rule).or(rule.icon_warning()) })
 }
 
 /// Splits a rule string at its colon into the rule and the grid's suffix, if it has one.

@@ -228,7 +228,7 @@ impl WorldBuilder {
         let own_rule = self.find_rule();
         let rule = self.options.rule.map_or_else(|| own_rule.clone(), Ok)?;
         let name = self.rule_name.as_ref().filter(|_| self.options.rule.is_none());
-        if let Some(doubt) = name.and_then(|name| self.rules.other_meaning(name, rule)) {
+        if let Some(doubt) = name.and_then(|name| self.rules.other_meaning(name, rule).or(rule.icon_warning())) {
             self.warn(doubt);
         }
         if let (Some(remark), None, None) = (self.rule_remark.take(), &self.rule_name, self.options.rule) {

@@ -52,6 +52,9 @@ pub(super) struct StateDisplay {
     /// The states that have a name, each with that name.
     pub(super) names: Vec<(u8, Box<str>)>,
     pub(super) is_hexagonal: bool,
+    pub(super) has_icons: bool,
+    /// What is wrong with the file's icons, if anything is.
+    pub(super) icon_fault: Option<String>,
 }
 
 /// The compressed text of a rule file, which a saved pattern carries with it, and the means to compile it again.

@@ -35,7 +35,13 @@ pub(super) fn named(name: &str) -> Option<TreeRule> {
         _ => return None,
     };
     let names = (0..states as u8).map(|state| (state, name_of(state).into())).collect();
-    let display = StateDisplay { colours: COLOURS[..states].to_vec(), names, is_hexagonal: false };
+    let display = StateDisplay {
+        colours: COLOURS[..states].to_vec(),
+        names,
+        is_hexagonal: false,
+        has_icons: false,
+        icon_fault: None,
+    };
     Some(TreeRule::new(name, tree_of(variant, states as u8)?, display, None))
 }
 

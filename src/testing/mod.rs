@@ -1,6 +1,7 @@
 //! Helpers that the unit tests share: per-cell steppers that have no code in common with the engines, and generators of
 //! random rules and worlds.
 
+pub(crate) mod icons;
 mod rule_models;
 mod sample;
 pub(crate) mod server;

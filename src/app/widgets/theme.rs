@@ -60,6 +60,10 @@ pub(crate) fn apply(context: &egui::Context) {
             (visuals.weak_text_color, visuals.hyperlink_color, visuals.window_stroke.color) =
                 (Some(weak), accent, border);
             (visuals.selection.bg_fill, visuals.selection.stroke) = (chosen, Stroke::new(1.0, strong));
+            if theme == Theme::Light {
+                // egui's own orange is hard to read on a light panel.
+                visuals.warn_fg_color = colour(0xa34200);
+            }
             (visuals.menu_corner_radius, visuals.window_corner_radius) = (7.into(), 9.into());
             let widgets = &mut visuals.widgets;
             for state in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active, &mut widgets.open] {

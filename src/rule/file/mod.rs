@@ -1,6 +1,7 @@
-//! Golly's rule files: a table or a tree, with colours and names for the states.
+//! Golly's rule files: a table or a tree, with colours, names and icons for the states.
 
 mod compile;
+mod icon_section;
 mod sections;
 mod table_section;
 mod table_symmetry;

@@ -2,7 +2,7 @@
 //!
 //! The expected pictures are in `tests/snapshots`. After an intended change, run the tests with `UPDATE_SNAPSHOTS=1`.
 
-use egui::{Context, RawInput, Rect, Shape, Vec2};
+use egui::{Context, Event, PointerButton, RawInput, Rect, Shape, Vec2};
 use egui_kittest::SnapshotOptions;
 use tempfile::{TempDir, tempdir};
 
@@ -21,11 +21,11 @@ use crate::gpu::GpuOptions;
 use crate::testing::{eventually, setup_of, shared_device};
 use crate::world::{Topology, World};
 
-const SMALL: [f32; 2] = [800.0, 600.0];
+pub(super) const SMALL: [f32; 2] = [800.0, 600.0];
 
 /// An explorer and a compositor, joined as the real window joins them, so that frames can be drawn to pictures.
-struct Stage {
-    explorer: Explorer,
+pub(super) struct Stage {
+    pub(super) explorer: Explorer,
     context: Context,
     compositor: Compositor,
     size: Vec2,
@@ -33,6 +33,8 @@ struct Stage {
     composition: Option<Composition>,
     /// Every text that the last frame drew.
     texts: Vec<DrawnText>,
+    /// The input for the next frame.
+    pub(super) events: Vec<Event>,
 }
 
 #[derive(Debug)]
@@ -44,11 +46,11 @@ struct DrawnText {
 }
 
 impl Stage {
-    fn new(folder: &TempDir, world: World, engine: EngineKind, size: [f32; 2], pixel_ratio: f32) -> Self {
+    pub(super) fn new(folder: &TempDir, world: World, engine: EngineKind, size: [f32; 2], pixel_ratio: f32) -> Self {
         Self::on(folder, world, setup_of(engine), size, pixel_ratio)
     }
 
-    fn on(folder: &TempDir, world: World, setup: Setup, size: [f32; 2], pixel_ratio: f32) -> Self {
+    pub(super) fn on(folder: &TempDir, world: World, setup: Setup, size: [f32; 2], pixel_ratio: f32) -> Self {
         let device = setup.gpu.device.clone().unwrap_or_else(shared_device);
         let (context, name) = (Context::default(), world.metadata().name.clone().unwrap_or("Soup".into()));
         theme::apply(&context);
@@ -56,15 +58,24 @@ impl Stage {
         context.all_styles_mut(|style| style.visuals.text_cursor.blink = false);
         let (explorer, compositor) =
             (explorer(folder, &name, world, setup), Compositor::new(&device, wgpu::TextureFormat::Rgba8Unorm));
-        let mut stage = Self { explorer, context, compositor, size: size.into(), composition: None, texts: Vec::new() };
+        let mut stage = Self {
+            explorer,
+            context,
+            compositor,
+            size: size.into(),
+            composition: None,
+            texts: Vec::new(),
+            events: Vec::new(),
+        };
         stage.until(|explorer| explorer.status().activity.is_some());
         stage
     }
 
-    fn frame(&mut self) {
+    pub(super) fn frame(&mut self) {
         let input = RawInput {
             screen_rect: Some(Rect::from_min_size(Default::default(), self.size)),
             predicted_dt: 0.1,
+            events: std::mem::take(&mut self.events),
             ..Default::default()
         };
         let mut output = self.context.run_ui(input, |ui| self.explorer.show(ui));
@@ -85,7 +96,7 @@ impl Stage {
     }
 
     #[track_caller]
-    fn until(&mut self, is_done: impl Fn(&Explorer) -> bool) {
+    pub(super) fn until(&mut self, is_done: impl Fn(&Explorer) -> bool) {
         eventually(|| {
             self.frame();
             is_done(&self.explorer)
@@ -93,14 +104,31 @@ impl Stage {
         (0..10).for_each(|_| self.frame());
     }
 
-    fn perform<const N: usize>(&mut self, actions: [Action; N]) {
+    pub(super) fn perform<const N: usize>(&mut self, actions: [Action; N]) {
         for action in actions {
             self.explorer.perform(action, &self.context);
             self.until(|explorer| explorer.status().pending_edits == 0 && !explorer.tabs.current().canvas.is_flying());
         }
     }
 
-    fn go_to(&mut self, generation: impl Into<crate::BigUint>) {
+    /// Clicks the last text of the last frame that is exactly `text`, and then takes the pointer away.
+    #[track_caller]
+    pub(super) fn click(&mut self, text: &str) {
+        let pos = self.texts.iter().rfind(|drawn| drawn.text == text).unwrap().place.center();
+        let button = |pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Default::default(),
+        };
+        for event in [Event::PointerMoved(pos), button(true), button(false), Event::PointerGone] {
+            self.events.push(event);
+            self.frame();
+        }
+        self.until(|_| true);
+    }
+
+    pub(super) fn go_to(&mut self, generation: impl Into<crate::BigUint>) {
         let generation = generation.into();
         self.explorer.tabs.current().playback.send(Command::Seek(SeekTarget::Scrub(generation.clone())));
         self.until(|explorer| {
@@ -109,7 +137,7 @@ impl Stage {
         });
     }
 
-    fn picture(&mut self) -> image::RgbImage {
+    pub(super) fn picture(&mut self) -> image::RgbImage {
         self.explorer.environment.notices.forget_world();
         self.until(|_| true);
         let composition = self.composition.take().unwrap();
@@ -119,7 +147,7 @@ impl Stage {
     }
 
     #[track_caller]
-    fn looks_like(&mut self, name: &str) {
+    pub(super) fn looks_like(&mut self, name: &str) {
         let picture = self.picture();
         // The comparison has some tolerance, because drivers round the edges of cells and letters differently.
         let options = SnapshotOptions::new().threshold(20.0).max_failed_pixels(100);
@@ -128,7 +156,7 @@ impl Stage {
 
     /// Asserts that no text in the last frame is cut off, wrapped or covered by another.
     #[track_caller]
-    fn has_all_its_text(&self) {
+    pub(super) fn has_all_its_text(&self) {
         for (nth, DrawnText { text, place, is_whole }) in self.texts.iter().enumerate() {
             assert!(is_whole, "{text:?} is cut off or wrapped");
             let covered = self.texts[..nth].iter().find(|other| other.place.shrink(2.0).intersects(place.shrink(2.0)));

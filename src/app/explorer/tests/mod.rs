@@ -4,10 +4,13 @@
 mod drawn;
 mod driver;
 mod editing;
+mod help;
+mod keys;
 mod objects;
 mod persistence;
 mod tabs;
 mod travel;
+mod two_panels;
 
 use std::fs;
 use std::sync::Arc;
