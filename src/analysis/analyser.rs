@@ -175,8 +175,8 @@ impl<'a> Analyser<'a> {
         })
     }
 
-    /// Finds the object at `cell`, or just beside it, in the world's current generation.
-    pub(crate) fn object_at(&self, world: &World, cell: &Point) -> Result<Option<ObjectCount>> {
+    /// Finds the object at `cell`, or just beside it, and the generation in which it has the cells that are given.
+    pub(crate) fn object_at(&self, world: &World, cell: &Point) -> Result<Option<(ObjectCount, BigUint)>> {
         self.run(|runner| CensusTaker::new(runner).object_at(world, cell))
     }
 

@@ -5,15 +5,18 @@
 //! the run is an eighth longer. This plain separation is enough for ordinary ash. Where it leaves doubt, the count is
 //! refined with [`Trails`], the paths that the cells are about to take.
 
+use num_bigint::BigUint;
+
 use super::identify::{Trails, describe, population_period, repeating_phase, search, widest_gap};
 use super::identity::PatternKind;
-use super::marks::{rule_of_objects, walls, without_marks};
+use super::marks::{has_walls, rule_of_objects, walls, without_marks};
 use super::objects::{Ash, Classifier, ObjectCensus, ObjectCount, Separation};
 use super::regularity::Regularity;
 use super::runner::{Runner, saturated};
 use crate::cells::geometry::Point;
 use crate::engine::Setup;
 use crate::error::{Error, Result};
+use crate::memory::Budget;
 use crate::world::{Topology, World};
 
 /// The generations between two counts of an infinite world's population. Most periods of ash divide it, and so does a
@@ -47,10 +50,12 @@ impl<'a> CensusTaker<'a> {
         counter.count(&world, None)
     }
 
-    /// Finds the object at `cell`, or just beside it, in a world's current generation.
-    pub(super) fn object_at(&mut self, world: &World, cell: &Point) -> Result<Option<ObjectCount>> {
+    /// Finds the object at `cell`, or just beside it, in a world's current generation. Also returns the generation in
+    /// which it has those cells, which is the next one if a flashing background is alive in this one.
+    pub(super) fn object_at(&mut self, world: &World, cell: &Point) -> Result<Option<(ObjectCount, BigUint)>> {
         let (world, mut counter) = self.prepare(world)?;
-        ObjectCount::at(&counter.separate_quickly(&world)?, counter.classifier, cell)
+        let object = ObjectCount::at(&counter.separate_quickly(&world)?, counter.classifier, cell)?;
+        Ok(object.map(|object| (object, world.generation().clone())))
     }
 
     /// Fails if a world's rule has no census, so that the world is not stepped in vain.
@@ -322,6 +327,19 @@ impl<'a> ObjectCounter<'a> {
         census.insert(growth.apgcode(runner, self.classifier)?, self.classifier.rule(), 1, Vec::new());
         Ok(Some(census))
     }
+}
+
+/// Words the reasons why a group of cells may not be counted as an object, leaving out those that this world rules out.
+pub(crate) fn why_unresolved(world: &World, budget: Budget) -> Result<String> {
+    let mut reasons = vec!["still changing", "about to be hit"];
+    reasons.extend(has_walls(world, budget)?.then_some("held by a wall"));
+    reasons.extend(match world.topology() {
+        Topology::Unbounded => None,
+        Topology::Torus(_) | Topology::Tube(_) => Some("wrapped round the world"),
+        Topology::Bounded(_) | Topology::Strip(_) | Topology::Glued(_) => Some("held by an edge"),
+    });
+    let last = reasons.pop().unwrap_or_default();
+    Ok(format!("{} or {last}", reasons.join(", ")))
 }
 
 /// Whether a world is the unbounded plane, with no obstacles or walls.

@@ -4,6 +4,7 @@
 use super::runner::Runner;
 use crate::cells::Plane;
 use crate::error::Result;
+use crate::memory::Budget;
 use crate::rule::{Rule, StateCode, Suffix};
 use crate::world::World;
 
@@ -31,6 +32,12 @@ pub(super) fn without_marks(runner: &Runner, world: &World) -> Result<World> {
         }
     }
     Ok(reduced)
+}
+
+/// Whether a world has any obstacles, or any walls of History or Super.
+pub(super) fn has_walls(world: &World, budget: Budget) -> Result<bool> {
+    let has_own_walls = world.rule().state_code() == StateCode::Odd && world.state_counts(budget)?.contains_key(&WALL);
+    Ok(has_own_walls || world.has_obstacles())
 }
 
 /// Returns the plane of walls, if any, in a generation of a world that [`without_marks`] has reduced. That plane holds

@@ -9,6 +9,7 @@ mod analyser;
 mod batch;
 mod census_taker;
 mod comparison;
+mod engine_timing;
 mod identify;
 mod identity;
 mod marks;
@@ -30,7 +31,10 @@ pub use self::objects::{ObjectCensus, ObjectCount};
 pub(crate) use self::activity::{Activity, ActivityHistory};
 pub(crate) use self::analyser::{CENSUS_GENERATIONS, IDENTIFY_GENERATIONS, share_of_search};
 pub(crate) use self::batch::for_each_seed;
+pub(crate) use self::census_taker::why_unresolved;
 pub(crate) use self::comparison::{Comparison, Machine, Measure, Timing, as_markdown_text};
+pub(crate) use self::engine_timing::{EngineSpeeds, EngineTimer};
+pub(crate) use self::objects::ObjectShape;
 #[cfg(any(feature = "window", feature = "cli"))]
 pub(crate) use self::report::Report;
 pub(crate) use self::series::{Series, plotted};

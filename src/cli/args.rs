@@ -6,6 +6,7 @@ use clap::{Parser, Subcommand};
 
 use super::bench::BenchArgs;
 use super::census::CensusArgs;
+use super::compare::CompareArgs;
 use super::engine_args::EngineArgs;
 use super::identify::IdentifyArgs;
 use super::render::RenderArgs;
@@ -91,6 +92,12 @@ Examples:
   lifescope bench --tune
   lifescope bench --print-kernel binary-4")]
     Bench(BenchArgs),
+    /// Time one world of your own on each engine that fits it
+    #[command(after_help = "\
+Examples:
+  lifescope compare acorn -n 1000
+  lifescope compare --grid 2048x2048 --soup 0.4 --obstacles 0.01 --markdown")]
+    Compare(CompareArgs),
     /// List the graphics adapters and the processor
     #[command(after_help = "Example:\n  lifescope devices")]
     Devices,

@@ -16,7 +16,7 @@ use super::progress::Progress;
 use super::seeds::{self, SeedArgs};
 use super::values;
 use super::world_args::WorldArgs;
-use crate::analysis::{Analyser, CENSUS_GENERATIONS, ObjectCensus, ObjectCount};
+use crate::analysis::{Analyser, CENSUS_GENERATIONS, ObjectCensus, ObjectCount, why_unresolved};
 use crate::numbers::{abridged, counted, grouped, parse_count, percentage};
 
 #[derive(Args)]
@@ -44,6 +44,7 @@ pub(super) fn census(args: &CensusArgs) -> Result<ExitCode> {
     let analyser = Analyser::with_setup(setup.clone()).max_generations(args.max_generations).cancelled_by(&CANCEL);
     let analyser = args.generations.iter().cloned().fold(analyser, Analyser::census_after);
     let (mut census, mut limit) = (ObjectCensus::default(), BigUint::from(args.max_generations));
+    let reasons;
     if let Some(seeds) = args.seeds.seeds.clone() {
         let soups = seeds::soups(&args.world, setup.budget)?;
         interrupt::catch(|| {})?;
@@ -53,6 +54,7 @@ pub(super) fn census(args: &CensusArgs) -> Result<ExitCode> {
         if interrupt::unless_interrupted(outcome.map_err(Into::into))?.is_none() {
             tell(format_args!("stopped before seed {}", seeds.start + census.soups));
         }
+        reasons = (census.unresolved > 0).then(|| why_unresolved(&soups.world(seeds.start)?, setup.budget));
     } else {
         let world = args.world.require(setup.budget)?;
         interrupt::catch(|| {})?;
@@ -65,8 +67,12 @@ pub(super) fn census(args: &CensusArgs) -> Result<ExitCode> {
             return Ok(interrupt::exit_code());
         };
         (census, limit) = (taken, limit + world.generation());
+        reasons = (census.unresolved > 0).then(|| why_unresolved(&world, setup.budget));
     }
     warn_of_gaps(&census, &limit);
+    if let Some(reasons) = reasons.transpose()? {
+        warn(format_args!("{} of cells went uncounted: {reasons}", counted(census.unresolved, "group")));
+    }
     if args.json {
         writeln!(Stdout, "{}", json(&census))?;
     } else {
@@ -75,7 +81,7 @@ pub(super) fn census(args: &CensusArgs) -> Result<ExitCode> {
     Ok(interrupt::exit_code())
 }
 
-/// Warns about the worlds and groups of cells that went uncounted. `limit` is the generation by which a single world
+/// Warns about the worlds that went uncounted. `limit` is the generation by which a single world
 /// had to settle.
 fn warn_of_gaps(census: &ObjectCensus, limit: &BigUint) {
     let advice = "give -n N to count what there is in generation N";
@@ -97,12 +103,6 @@ fn warn_of_gaps(census: &ObjectCensus, limit: &BigUint) {
                 counted(soups, "soup")
             ));
         }
-    }
-    if census.unresolved > 0 {
-        let groups = counted(census.unresolved, "group");
-        warn(format_args!(
-            "{groups} of cells went uncounted: still changing, about to be disturbed, or held by an obstacle or an edge"
-        ));
     }
 }
 

@@ -8,7 +8,7 @@ use super::args::{Args, CliCommand};
 #[cfg(feature = "window")]
 use super::window;
 use super::wording::{self, UnknownPattern, UsageError};
-use super::{bench, census, exit, identify, listings, output, render, run};
+use super::{bench, census, compare, exit, identify, listings, output, render, run};
 #[cfg(feature = "gpu")]
 use crate::gpu;
 
@@ -46,6 +46,7 @@ fn run_command(args: &Args) -> ExitCode {
         Some(CliCommand::Census(args)) => census::census(args),
         Some(CliCommand::Render(args)) => render::render(args),
         Some(CliCommand::Bench(args)) => bench::bench(args).map(|()| ExitCode::SUCCESS),
+        Some(CliCommand::Compare(args)) => compare::compare(args),
         Some(CliCommand::Devices) => listings::devices().map(|()| ExitCode::SUCCESS),
         Some(CliCommand::Patterns) => listings::patterns().map(|()| ExitCode::SUCCESS),
         Some(CliCommand::Completions { shell }) => {

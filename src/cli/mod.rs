@@ -3,6 +3,7 @@
 mod args;
 mod bench;
 mod census;
+mod compare;
 mod engine_args;
 mod exit;
 mod identify;

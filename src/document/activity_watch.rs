@@ -107,6 +107,12 @@ impl ActivityWatch {
         (self.latest, self.known, self.started) = (None, None, None);
     }
 
+    /// Drops the activity and its history, whose generations are those of another run.
+    pub(super) fn forget_run(&mut self) {
+        self.forget_latest();
+        self.history = ActivityHistory::default();
+    }
+
     /// Drops the activity and its history if the rule or the topology has changed.
     pub(super) fn follow_spec(&mut self, spec: Spec) {
         if std::mem::replace(&mut self.spec, spec) != spec {

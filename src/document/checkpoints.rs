@@ -53,6 +53,10 @@ impl Checkpoints {
         &self.kept[0].0.generation
     }
 
+    pub(super) fn start_world(&self) -> &World {
+        &self.kept[0].1
+    }
+
     /// Returns the last checkpoint that is not after `moment`, or else the start.
     pub(super) fn latest_up_to(&self, moment: &Moment) -> &(Moment, World) {
         &self.kept[self.kept.partition_point(|(kept, _)| kept <= moment).saturating_sub(1)]
@@ -152,7 +156,7 @@ impl Checkpoints {
         Some(start)
     }
 
-    fn insert(&mut self, moment: Moment, world: World) {
+    pub(super) fn insert(&mut self, moment: Moment, world: World) {
         if let Err(at) = self.kept.binary_search_by(|(kept, _)| kept.cmp(&moment)) {
             self.kept.insert(at, (moment, world));
         }

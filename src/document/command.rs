@@ -5,6 +5,7 @@ use num_bigint::BigUint;
 use super::snapshot::{PendingSnapshot, SnapshotScope, SnapshotSender};
 use super::speed::Speed;
 use super::status::{ExpectedEffect, WorldConfig};
+use crate::cells::Rect;
 use crate::edit::Edit;
 
 pub(crate) enum Command {
@@ -28,6 +29,12 @@ pub(crate) enum Command {
     /// Replaces the last edit of a gesture. It is like `Edit`, but first undoes the last edit if that had the same
     /// gesture number and was made in this generation.
     Amend(Edit, u64),
+    /// Makes an edit of the whole world. The function is given a rectangle around all the cells and obstacles, which
+    /// the sender cannot know while the world is running.
+    EditWhole(Box<dyn Fn(Rect) -> Edit + Send>),
+    /// Stops, and gives the present this generation number. The present becomes the start of a new run, and an undo
+    /// brings back the old run.
+    SetGeneration(BigUint),
     Reconfigure(WorldConfig),
     Undo,
     Redo,
@@ -71,7 +78,7 @@ impl Command {
             edits: self.edits(),
             is_running: match self {
                 Self::Run => Some(true),
-                Self::Stop | Self::Seek(_) | Self::Undo | Self::Redo => Some(false),
+                Self::Stop | Self::Seek(_) | Self::SetGeneration(_) | Self::Undo | Self::Redo => Some(false),
                 _ => None,
             },
             is_hyper: if let Self::Hyperspeed(is_on) = self { Some(*is_on) } else { None },
@@ -89,6 +96,8 @@ impl Command {
             self,
             Self::Edit(..)
                 | Self::Amend(..)
+                | Self::EditWhole(_)
+                | Self::SetGeneration(_)
                 | Self::Reconfigure(_)
                 | Self::Undo
                 | Self::Redo
@@ -99,7 +108,6 @@ impl Command {
     /// Whether the command is meant for the generation that the user sees or has just asked for, and so must wait for a
     /// short seek or a rewind to end.
     pub(super) fn needs_cells(&self) -> bool {
-        self.edits()
-            || matches!(self, Self::Read(SnapshotScope::Whole | SnapshotScope::RunStart | SnapshotScope::Area(_), _))
+        self.edits() || matches!(self, Self::Read(scope, _) if !matches!(scope, SnapshotScope::AsLastEdited))
     }
 }

@@ -51,6 +51,8 @@ pub(super) struct EditHistory {
     /// A number that names this list of edits. It is 0 before the first edit, and the same again whenever undoing
     /// returns to the same list.
     edition: u64,
+    /// The edition with which this run began. It is 0 unless the run began when the generation was set.
+    first_edition: u64,
     /// The highest edition that has been given out.
     last_edition: u64,
     undo: Vec<Branch>,
@@ -66,6 +68,27 @@ pub(super) struct EditHistory {
 impl EditHistory {
     pub(super) fn starting_at(generation: &BigUint) -> Self {
         Self { end: generation.clone(), ..Self::default() }
+    }
+
+    /// Returns the history of a new run, which starts at `generation` with the cells that this run has now. Like any
+    /// other edit, that leaves nothing to redo in this history.
+    pub(super) fn begin_next_run(&mut self, generation: &BigUint) -> Self {
+        self.forget_redo();
+        (self.gesture, self.last_edition) = (None, self.last_edition + 1);
+        let mut next = Self::starting_at(generation);
+        (next.edition, next.first_edition) = (self.last_edition, self.last_edition);
+        next.take_over_from(self);
+        next
+    }
+
+    /// Makes this the history of the current run, in place of `other`, so that no edition is given out twice.
+    pub(super) fn take_over_from(&mut self, other: &Self) {
+        self.last_edition = self.last_edition.max(other.last_edition);
+        self.has_edited_cells |= other.has_edited_cells;
+    }
+
+    pub(super) fn first_edition(&self) -> u64 {
+        self.first_edition
     }
 
     pub(super) fn edits(&self) -> &[EditRecord] {
@@ -117,9 +140,13 @@ impl EditHistory {
         self.has_edited_cells |= matches!(change, Some(RecordedChange::Cells(_)));
         self.edits.extend(change.map(|change| EditRecord { generation: now.generation.clone(), change }));
         self.bytes += bytes_of(&self.edits[now.edits..]);
-        self.bytes -= self.redo.drain(..).map(|branch| bytes_of(&branch.edits)).sum::<u64>();
+        self.forget_redo();
         self.last_edition += 1;
         (self.end, self.edition, self.gesture) = (now.generation.clone(), self.last_edition, gesture);
+    }
+
+    fn forget_redo(&mut self) {
+        self.bytes -= self.redo.drain(..).map(|branch| bytes_of(&branch.edits)).sum::<u64>();
     }
 
     /// Forgets the edits up to `start`, which becomes the start of the run, and every undo or redo that leads to before

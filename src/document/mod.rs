@@ -11,6 +11,7 @@ mod backfill;
 mod checkpoints;
 mod command;
 mod edit_history;
+mod other_runs;
 mod pace;
 mod presenter;
 mod replay;
@@ -24,7 +25,7 @@ mod tests;
 mod timeline;
 
 pub(crate) use self::command::{Command, SeekTarget};
-pub(crate) use self::snapshot::{PendingSnapshot, SnapshotScope};
+pub(crate) use self::snapshot::{PendingSnapshot, Snapshot, SnapshotScope};
 pub(crate) use self::speed::Speed;
 pub(crate) use self::state::{Document, NextPoll};
 pub(crate) use self::status::{ExpectedEffect, Frame, LentCells, PlaybackEvent, Status, TimeSpan, WorldConfig};

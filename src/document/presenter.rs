@@ -93,6 +93,7 @@ fn frame_of(timeline: &mut Timeline, loan: &channel::Sender<()>) -> Result<(Fram
         versions: present.versions().clone(),
         census: latest.census.clone(),
         generation: simulation.generation().clone(),
+        run: timeline.history().first_edition(),
         config: WorldConfig { spec: simulation.spec(), engine: present.setup().engine },
         engine: simulation.engine(),
         adapter: simulation.adapter(),

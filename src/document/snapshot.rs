@@ -9,6 +9,7 @@ use super::edit_history::EditRecord;
 use super::replay::Replay;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
+use crate::edit::Selection;
 use crate::engine::{Setup, wait_for};
 use crate::error::{Error, Result};
 use crate::platform::channel;
@@ -24,8 +25,10 @@ pub(crate) enum SnapshotScope {
     RunStart,
     /// An area of the present generation, as a world of its own on the unbounded plane.
     Area(Rect),
-    /// Like `Area`, but the area is also cleared, in the same generation.
-    Cut(Rect),
+    /// Like `Area`, for a selection that may be of only some cells.
+    Selected(Selection),
+    /// Like `Selected`, but the cells are also cleared, in the same generation.
+    Cut(Selection),
 }
 
 pub(crate) struct Snapshot {

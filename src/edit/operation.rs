@@ -6,11 +6,12 @@ use std::sync::Arc;
 use super::clip::{CellReader, Clip, all_of, moved, placed, turned_area};
 use super::figure::Figure;
 use super::flood::flooded;
+use super::selection::Selection;
 use super::stroke::Stroke;
 use crate::cells::geometry::Point;
 use crate::cells::patch::Patch;
 use crate::cells::soup::{Soup, SoupStream};
-use crate::cells::tree::{Quadtree, Turn};
+use crate::cells::tree::{JointTree, Quadtree, Turn};
 use crate::cells::{Grid, Plane, Planes, Rect};
 use crate::error::{Error, Result};
 use crate::memory::Budget;
@@ -76,20 +77,26 @@ pub(crate) enum Edit {
     Flood(Point, Option<Rect>, Ink),
     /// Paints one cell, or clears it if it already has that ink.
     Toggle(Point, Ink),
-    Clear(Rect),
+    Clear(Selection),
+    /// Clears the cells and the obstacles of the area, except those that are selected.
+    ClearOutside(Rect, Selection),
+    /// Clears the dead cells of the area that are marked only as having been alive.
+    ClearEnvelope(Rect),
+    /// Gives each cell of the area its [inverted state](Rule::inverted_state). Obstacles stay.
+    Invert(Rect),
     /// Gives every cell of the area a state, which may be 0. Obstacles stay, unless the rule counts them as a state.
     Set(Rect, u8),
     /// Replaces the cells of the area with a soup of the given density and seed.
     Fill(Rect, f64, u64),
     Paste(Clip, PasteMode),
-    /// Removes the cells of `area` and adds them again `offset` away. If `instead` is given, that clip is moved by
+    /// Removes the cells of `selection` and adds them again `offset` away. If `instead` is given, that clip is moved by
     /// `offset` and added in their place.
     Move {
-        area: Rect,
+        selection: Selection,
         offset: Point,
         instead: Option<Clip>,
     },
-    Turn(Rect, Turn),
+    Turn(Selection, Turn),
 }
 
 impl Edit {
@@ -143,7 +150,12 @@ impl Edit {
                     !painted.is_empty() || (*ink != Ink::Obstacle && !(patcher.read)(&cell)?.obstacles.is_empty());
                 if is_kept { Ok(painted) } else { patcher.paint(cell, Ink::Blank) }
             }
-            Self::Clear(area) => patcher.paint(all_of(area)?, Ink::Blank),
+            Self::Clear(selection) => patcher.paint(selection.cells(topology, budget)?, Ink::Blank),
+            Self::ClearOutside(area, kept) => {
+                patcher.paint(all_of(area)?.difference(&kept.cells(topology, budget)?, budget)?, Ink::Blank)
+            }
+            Self::ClearEnvelope(area) => patcher.recode(&all_of(area)?, |state| rule.state_without_envelope(state)),
+            Self::Invert(area) => patcher.recode(&all_of(area)?, |state| rule.inverted_state(state)),
             Self::Set(area, state) => {
                 let (all, obstacle_state) = (all_of(area)?, rule.obstacle_state());
                 let added = match *state {
@@ -170,16 +182,16 @@ impl Edit {
                     PasteMode::Xor => patcher.xor(added),
                 }
             }
-            Self::Move { area, offset, instead } => {
-                let clip = Clip::lifted(area, spec, budget, patcher.read)?;
+            Self::Move { selection, offset, instead } => {
+                let clip = selection.lifted(spec, budget, patcher.read)?;
                 let lifted = clip.placed(topology, budget)?;
                 patcher.replace(lifted, instead.clone().unwrap_or(clip).moved_by(offset).placed(topology, budget)?)
             }
-            Self::Turn(area, turn) => {
-                if !topology.holds(&turned_area(area, *turn)) {
+            Self::Turn(selection, turn) => {
+                if !topology.holds(&turned_area(&selection.area, *turn)) {
                     return Err(Error::invalid(format!("once turned, the selection would not fit on the {topology}")));
                 }
-                let clip = Clip::lifted(area, spec, budget, patcher.read)?;
+                let clip = selection.lifted(spec, budget, patcher.read)?;
                 let turned = clip.turned(*turn).placed(topology, budget)?;
                 let lifted = clip.placed(topology, budget)?;
                 drop(clip);
@@ -202,6 +214,21 @@ impl Patcher<'_> {
             Ink::Blank => (self.read)(&cells).map(|flips| Patch { flips }),
             _ => self.replace(Planes::default(), ink.planes(cells, self.rule)),
         }
+    }
+
+    /// Makes the patch that gives each of `cells` the state that `change` returns for its own. Obstacles stay.
+    fn recode(&mut self, cells: &Arc<Quadtree>, change: impl Fn(u8) -> u8) -> Result<Patch> {
+        let (budget, code) = (self.budget, self.rule.state_code());
+        let old = (self.read)(cells)?;
+        // The cells that can change are the first plane of the joint tree, or it would skip those of state 0.
+        let free = cells.difference(&old.obstacles, budget)?;
+        let trees: Vec<_> = [free].into_iter().chain(old.states().cloned()).collect();
+        let flips_of = |joint: u16| match joint & 1 {
+            0 => 0,
+            _ => (joint >> 1) ^ code.encode(change(code.decode(joint >> 1))),
+        };
+        let flips = JointTree::new(&trees, budget)?.recoded(self.rule.planes(), flips_of)?;
+        Ok(Patch { flips: Planes::from_states(flips.into_iter().map(Arc::new).collect(), Arc::default()) })
     }
 
     /// Makes the patch for an XOR paste. A pasted state cancels any state under it, and a pasted obstacle cancels only

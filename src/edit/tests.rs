@@ -114,7 +114,7 @@ proptest! {
         let moved = |old: &CellSet, _: &CellSet| {
             (old & &rectangle).iter().map(|(x, y)| (x + offset.0, y + offset.1)).chain(old - &rectangle).collect()
         };
-        prop_assert_eq!(edited(&world, &Edit::Move { area, offset: point(offset), instead: None }).unwrap(), expected(&moved));
+        prop_assert_eq!(edited(&world, &Edit::Move { selection: area.into(), offset: point(offset), instead: None }).unwrap(), expected(&moved));
     }
 }
 

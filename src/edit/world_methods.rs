@@ -96,7 +96,7 @@ impl World {
     /// ```
     pub fn cleared(&self, area: &Rect) -> Result<Self> {
         area.check()?;
-        self.edited(&Edit::Clear(area.clone()))
+        self.edited(&Edit::Clear(area.clone().into()))
     }
 
     /// Returns the world with only the cells and the obstacles in `area`, which may reach beyond the edges. They keep

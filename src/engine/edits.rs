@@ -60,7 +60,7 @@ impl Simulation {
     /// ```
     pub fn clear(&mut self, area: &Rect) -> Result<()> {
         area.check()?;
-        self.apply(&Edit::Clear(area.clone()))
+        self.apply(&Edit::Clear(area.clone().into()))
     }
 
     /// Like [`World::pasted`], in place. See [`Self::fill`].

@@ -34,6 +34,8 @@ pub(super) struct Export<'a> {
     pub(super) rule: Rule,
     /// The obstacles as a separate two-state pattern, which is written in comments if the rule has no state for them.
     pub(super) obstacles_apart: Option<Box<Export<'a>>>,
+    /// Whether the text of the rule's file, if it has one, is written with the cells.
+    pub(super) includes_rule_file: bool,
     pub(super) budget: Budget,
 }
 
@@ -50,6 +52,7 @@ impl<'a> Export<'a> {
             cells,
             rule: world.rule(),
             obstacles_apart: None,
+            includes_rule_file: true,
             budget,
         })
     }
@@ -251,6 +254,11 @@ impl<'a> Export<'a> {
 
     pub(super) fn rule_text(&self) -> String {
         self.rule.spelt_for_golly() + &self.world.topology().suffix()
+    }
+
+    /// The text of the rule file to write with the cells, if there is one.
+    pub(super) fn rule_file(&self) -> Option<String> {
+        self.rule.source().filter(|_| self.includes_rule_file)
     }
 
     /// Writes the name, the author and the comments, starting each line with the given prefix for its field.

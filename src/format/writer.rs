@@ -1,13 +1,14 @@
 //! The entry points for writing a world: to a stream, to memory or to a path, in any format that can be written.
 
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use flate2::write::GzEncoder;
 
 use super::export::{self, Export};
 use super::kind::Format;
 use super::output::{OutputFile, cannot_save};
+use super::rule_search::RuleSearch;
 use super::{bytes, life_1x, macrocell, plaintext, rle, vaca};
 use crate::error::Result;
 use crate::limits::FILE_BYTES;
@@ -29,7 +30,10 @@ pub(crate) struct Written {
 
 /// Like [`write()`], within a memory budget.
 pub(crate) fn write_within(world: &World, format: Format, out: &mut dyn Write, budget: Budget) -> Result<Written> {
-    let mut export = Export::new(world, budget)?;
+    write_export(Export::new(world, budget)?, format, out)
+}
+
+fn write_export(mut export: Export, format: Format, out: &mut dyn Write) -> Result<Written> {
     let mut warnings = export.adapt_to(format)?;
     let is_whole = warnings.is_empty();
     warnings.extend(export.place_obstacles());
@@ -66,6 +70,25 @@ pub(crate) fn write_bounded(
         write_within(world, format, &mut out, budget).ok()?
     };
     Some((bytes, written.warnings))
+}
+
+/// Like [`write_bounded`], for text that is to be pasted. A rule file that both lifescope and Golly have is left out,
+/// unless its name would find another file in `rule_folders` or the user's other folders.
+pub(crate) fn write_for_pasting(
+    world: &World,
+    format: Format,
+    rule_folders: &[PathBuf],
+    most_bytes: usize,
+    budget: Budget,
+) -> Option<(String, Vec<String>)> {
+    let (rule, mut bytes) = (world.rule(), Vec::new());
+    let is_name_enough = rule.has_well_known_file()
+        && RuleSearch::new(rule_folders, budget).find(&rule.to_string()).is_ok_and(|found| found == rule);
+    let mut export = Export::new(world, budget).ok()?;
+    export.includes_rule_file = !is_name_enough;
+    let out = &mut LimitedWriter { out: &mut bytes, format, left: most_bytes as u64 };
+    let written = write_export(export, format, out).ok()?;
+    Some((String::from_utf8(bytes).ok()?, written.warnings))
 }
 
 /// Prints a world with one character a cell: the whole of a finite grid, or else the rectangle around the cells.

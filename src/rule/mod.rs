@@ -9,6 +9,7 @@ mod capabilities;
 mod decision_tree;
 mod family;
 mod file;
+mod golly_files;
 mod hensel;
 mod icons;
 mod interned;
@@ -17,6 +18,7 @@ mod names;
 mod notation;
 mod random;
 mod range;
+mod state_changes;
 mod state_code;
 mod states;
 #[cfg(test)]

@@ -92,7 +92,9 @@ fn a_census_says_what_it_left_out() {
     );
     assert!(text(&printed("acorn --max-generations 1000").stderr).contains("had not settled by generation 1,008"));
     assert!(text(&printed("acorn --rule B2/S").stderr).contains("growing too large"));
-    assert!(text(&printed("acorn -n 0").stderr).contains("of cells went uncounted"));
+    assert!(
+        text(&printed("acorn -n 0").stderr).contains("of cells went uncounted: still changing or about to be hit\n")
+    );
     for (args, status, message) in [
         ("census star-wars-gun", 1, "needs two states"),
         ("census xp2_", 1, "error: apgcode \"xp2_\": it is cut off after the underscore"),

@@ -67,3 +67,22 @@ fn the_fastest_kernel_and_compiled_pipelines_are_kept_for_later_runs() {
     // Only Vulkan has a cache of pipelines, and these tests use it on Linux.
     assert!(!cfg!(target_os = "linux") || kept("pipelines").len() == 1);
 }
+
+#[test]
+fn compare_times_a_soup_a_file_or_standard_input_on_each_engine() {
+    let folder = tempdir().unwrap();
+    let args = "compare --rule B3/S23:T32,32 --soup 0.4 --obstacles 0.01 --seed 7 -n 3 --threads 1 --markdown";
+    let tables = text(&succeed(folder.path(), args).stdout);
+    for part in ["from generation 3\n", "**Every cell stepped**", "**To ash with skipping", "| cpu | ", "| hashlife | "]
+    {
+        assert!(tables.contains(part), "{tables}");
+    }
+    let file = folder.path().join("strip.rle");
+    std::fs::write(&file, "#CXRLE Pos=0,0 Gen=5\nx = 3, y = 1, rule = B3/S23:P40,0\n3o!\n").unwrap();
+    let piped = super::lifescope(folder.path(), "compare -").stdin(std::fs::File::open(file).unwrap()).output();
+    for output in [piped.unwrap(), succeed(folder.path(), "compare strip.rle")] {
+        let table = text(&output.stdout);
+        assert!(table.contains("from generation 5\n") && table.contains("  hashlife "), "{table}");
+    }
+    super::assert_fails(&mut super::lifescope(folder.path(), "compare"), 2, "there is nothing to run");
+}

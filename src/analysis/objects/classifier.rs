@@ -10,6 +10,7 @@ use rustc_hash::FxBuildHasher;
 use super::canonical_code::{ApgcodeSearch, MOST_CODED_CELLS};
 use super::cluster::{BoundingBox, Cluster, ClusterShape, Position};
 use super::evolution::{Evolution, ObjectRule};
+use super::object_shape::ObjectShape;
 use super::split::split;
 use crate::engine::Setup;
 use crate::error::{Error, Result};
@@ -88,9 +89,16 @@ pub(super) struct Repetition {
     pub(super) phases: Vec<Cluster>,
     /// The distance that the cluster moves in one period.
     pub(super) shift: Position,
-    /// The cluster's objects, each as the index of its apgcode in the classifier and its bounds. The list is empty if
-    /// it was too much work to tell the objects apart.
-    pub(super) objects: Vec<(usize, BoundingBox)>,
+    /// The cluster's objects. The list is empty if it was too much work to tell them apart.
+    pub(super) objects: Vec<NamedPart>,
+}
+
+/// One object of a cluster, in the cluster's first phase.
+pub(super) struct NamedPart {
+    /// The index of the object's apgcode in the classifier.
+    pub(super) apgcode: usize,
+    pub(super) extent: BoundingBox,
+    pub(super) shape: ObjectShape,
 }
 
 impl Repetition {
@@ -245,15 +253,9 @@ impl Classifier {
         Ok(SoloRun { envelope: merged(&covered), repeat, work: words + generation * OVERHEAD })
     }
 
-    /// Works out an object's apgcode, and returns the code's index with the object's bounds. The object may repeat
-    /// sooner than the cluster that it is part of, whose period is `longest`.
-    fn name(
-        &mut self,
-        first: Cluster,
-        longest: usize,
-        shift: Position,
-        cancel: &AtomicBool,
-    ) -> Result<(usize, BoundingBox)> {
+    /// Works out an object's apgcode. The object may repeat sooner than the cluster that it is part of, whose period is
+    /// `longest`.
+    fn name(&mut self, first: Cluster, longest: usize, shift: Position, cancel: &AtomicBool) -> Result<NamedPart> {
         let (mut search, mut evolution, mut period) =
             (self.apgcode_search(), Evolution::new(&self.rule, first.clone()), 0);
         while period == 0 || (period < longest && evolution.cluster.shape != first.shape) {
@@ -266,7 +268,11 @@ impl Classifier {
             period += self.rule.cadence();
         }
         let apgcode = search.finish(period as u64, shift != [0, 0], first.population());
-        Ok((self.apgcodes.insert_full(apgcode).0, first.extent()))
+        Ok(NamedPart {
+            apgcode: self.apgcodes.insert_full(apgcode).0,
+            extent: first.extent(),
+            shape: ObjectShape::of(first),
+        })
     }
 }
 

@@ -96,7 +96,7 @@ impl BoundingBox {
 
 /// The cells of a cluster without its position, as rows of words. Clusters that differ only in position have equal
 /// shapes.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct ClusterShape {
     width: usize,
     height: usize,

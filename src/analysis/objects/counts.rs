@@ -4,11 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
-use super::classifier::Classifier;
+use super::classifier::{Classifier, NamedPart};
 use super::common_names::{class_name, common_name};
 use super::disturbance::DisturbanceTest;
+use super::object_shape::ObjectShape;
 use super::separation::Separation;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
@@ -44,6 +46,8 @@ pub struct ObjectCount {
     /// The bounds of up to 16 of these objects, in the generation that was counted. In a census of soups, they are in
     /// the soup of `seed`.
     pub places: Vec<Rect>,
+    /// The cells of the object in each of `places`. The list is empty for a vast object that is the whole world.
+    pub(crate) shapes: Vec<ObjectShape>,
 }
 
 /// The objects in a world, or in many soups, counted by apgcode.
@@ -91,10 +95,11 @@ impl ObjectCount {
     }
 
     fn new(apgcode: String, rule: Rule, count: u64, places: Vec<Rect>) -> Self {
-        Self { name: common_name(&apgcode, rule), apgcode, count, seed: None, places }
+        Self { name: common_name(&apgcode, rule), apgcode, count, seed: None, places, shapes: Vec::new() }
     }
 
-    /// Finds the smallest object whose bounds hold `cell`, or failing that, whose bounds touch it.
+    /// Finds the object that `cell` belongs to. Failing that, it finds the smallest whose bounds hold the cell, or else
+    /// touch it.
     pub(in crate::analysis) fn at(
         separation: &Separation,
         classifier: &mut Classifier,
@@ -102,15 +107,23 @@ impl ObjectCount {
     ) -> Result<Option<Self>> {
         let (cell, mut near) = (Rect::new(cell.clone(), 1, 1), Vec::new());
         separation.for_each(classifier, |cluster| {
-            for (apgcode, extent) in cluster.repetition.iter().flat_map(|repetition| &repetition.objects) {
-                let place = extent.moved_by(cluster.corner).to_rect(&separation.origin);
-                near.extend(place.widened(&1.into()).contains(&cell).then_some((*apgcode, place)));
+            for part in cluster.repetition.iter().flat_map(|repetition| &repetition.objects) {
+                let place = part.extent.moved_by(cluster.corner).to_rect(&separation.origin);
+                if place.widened(&1.into()).contains(&cell) {
+                    near.push((part.apgcode, place, part.shape.clone()));
+                }
             }
             Ok(())
         })?;
-        let nearest = near.into_iter().min_by_key(|(_, place)| (!place.contains(&cell), &place.width * &place.height));
-        Ok(nearest
-            .map(|(apgcode, place)| Self::new(classifier.apgcode(apgcode).into(), classifier.rule(), 1, vec![place])))
+        let nearest = near.into_iter().min_by_key(|(_, place, shape)| {
+            let Point { x, y } = cell.first().minus(&place.first());
+            let has_cell = x.to_i64().zip(y.to_i64()).is_some_and(|(x, y)| shape.contains([x, y]));
+            (!has_cell, !place.contains(&cell), &place.width * &place.height)
+        });
+        Ok(nearest.map(|(apgcode, place, shape)| Self {
+            shapes: vec![shape],
+            ..Self::new(classifier.apgcode(apgcode).into(), classifier.rule(), 1, vec![place])
+        }))
     }
 }
 
@@ -147,7 +160,7 @@ impl ObjectCensus {
             let ours = self.objects.entry(apgcode).or_insert_with(|| ObjectCount { count: 0, ..theirs.clone() });
             ours.count += theirs.count;
             if theirs.seed.is_some_and(|seed| ours.seed.is_none_or(|ours| seed < ours)) {
-                (ours.seed, ours.places) = (theirs.seed, theirs.places);
+                (ours.seed, ours.places, ours.shapes) = (theirs.seed, theirs.places, theirs.shapes);
             }
         }
     }
@@ -169,23 +182,26 @@ impl ObjectCensus {
         generation: &BigUint,
         disturbance: Option<&DisturbanceTest>,
     ) -> Result<Self> {
-        let (mut census, mut found) = (Self::empty(generation), FxHashMap::<usize, (u64, Vec<Rect>)>::default());
+        let mut census = Self::empty(generation);
+        let mut found = FxHashMap::<usize, (u64, Vec<Rect>, Vec<ObjectShape>)>::default();
         separation.for_each(classifier, |cluster| {
             let repetition =
                 cluster.repetition.filter(|_| disturbance.is_none_or(|known| known.is_undisturbed(&cluster)));
             let objects = repetition.map_or(&[][..], |repetition| &repetition.objects);
             census.unresolved += u64::from(objects.is_empty());
-            for (apgcode, extent) in objects {
-                let (count, places) = found.entry(*apgcode).or_default();
+            for NamedPart { apgcode, extent, shape } in objects {
+                let (count, places, shapes) = found.entry(*apgcode).or_default();
                 *count += 1;
                 if places.len() < MOST_EXAMPLES {
                     places.push(extent.moved_by(cluster.corner).to_rect(&separation.origin));
+                    shapes.push(shape.clone());
                 }
             }
             Ok(())
         })?;
-        for (apgcode, (count, places)) in found {
-            census.insert(classifier.apgcode(apgcode).into(), classifier.rule(), count, places);
+        for (apgcode, (count, places, shapes)) in found {
+            let object = ObjectCount::new(classifier.apgcode(apgcode).into(), classifier.rule(), count, places);
+            census.objects.insert(object.apgcode.clone(), ObjectCount { shapes, ..object });
         }
         Ok(census)
     }

@@ -5,6 +5,7 @@ use egui::{Event, Key, KeyboardShortcut, Modifiers};
 pub(crate) const PLAIN: Modifiers = Modifiers::NONE;
 /// Ctrl, or Cmd on a Mac.
 pub(crate) const CTRL: Modifiers = Modifiers::COMMAND;
+pub(crate) const SHIFT: Modifiers = Modifiers::SHIFT;
 pub(crate) const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// The shortcuts that a browser handles itself, so that a web page cannot or should not use them. In a browser, the
@@ -78,7 +79,7 @@ fn is_sign(key: Key) -> bool {
     (Key::Colon..=Key::Quote).contains(&key)
 }
 
-fn is_modifier(key: Key) -> bool {
+pub(crate) fn is_modifier(key: Key) -> bool {
     (Key::ShiftLeft..=Key::SuperRight).contains(&key) || matches!(key, Key::CapsLock | Key::NumLock | Key::Fn)
 }
 

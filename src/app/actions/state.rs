@@ -60,8 +60,15 @@ pub(crate) fn state_of(action: Action, context: &ActionContext) -> ActionState {
     let (toolset, ready_if) =
         (editor.toolset, |is_ready| if is_ready { ActionState::Ready } else { ActionState::Unavailable });
     match action {
+        Undo | Redo if editor.shrinking.switched(action == Undo, editor.selection.as_ref(), status).is_some() => {
+            ActionState::Ready
+        }
         Undo => ready_if(status.can_undo),
         Redo => ready_if(status.can_redo),
+        ClearOutside | Invert | ShrinkSelection => ready_if(editor.selection.is_some()),
+        ClearEnvelope => ready_if(rule.has_envelope()),
+        SelectObject | CopyObject => ready_if(workspace.pointed.object().is_some()),
+        CopyApgcode => ready_if(workspace.pointed.object().is_some() || editor.selected_apgcode().is_some()),
         Back => ready_if(status.frame.generation > status.span.start),
         Cut | Clear | Fill | GoToSelection => ready_if(editor.selection.is_some()),
         TurnRight | TurnLeft | FlipAcross | FlipDown | StepPiece | StepPieceBack | NudgeLeft | NudgeRight | NudgeUp

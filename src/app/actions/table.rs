@@ -8,7 +8,7 @@
 use egui::{Key, KeyboardShortcut};
 use lucide_icons::Icon;
 
-use super::keys::{CTRL, CTRL_SHIFT, PLAIN};
+use super::keys::{CTRL, CTRL_SHIFT, PLAIN, SHIFT};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Menu {
@@ -108,10 +108,14 @@ actions! {
     Edit 0 Undo          Undo2           "Undo" [CTRL Z] "Go back to before the last edit";
     Edit 0 Redo          Redo2           "Redo" [CTRL_SHIFT Z, CTRL Y] "Make that edit again";
     Edit 1 Cut           Scissors        "Cut" [CTRL X] "Copy the selection and clear it";
-    Edit 1 Copy          Copy            "Copy" [CTRL C] "Copy the selection, or all, as RLE";
+    Edit 1 Copy          Copy            "Copy" [CTRL C] "Copy selection, object or all, as RLE";
     Edit 1 Paste         ClipboardPaste  "Paste" [CTRL V] "Paste, to be placed with a click";
     Edit 1 SelectAll     SquareDashed    "Select all" [CTRL A] "Select everything";
+    Edit 1 ShrinkSelection Shrink        "Shrink the selection" [CTRL_SHIFT A] "Fit the selection to its cells";
     Edit 1 Clear         Trash2          "Clear" [PLAIN Delete, PLAIN Backspace] "Clear the selection";
+    Edit 1 ClearOutside  Crop            "Clear outside" [SHIFT Delete, SHIFT Backspace, CTRL Delete] "Clear all but the selection";
+    Edit 1 ClearEnvelope BrushCleaning   "Clear the envelope" [CTRL E] "Clear History's trail, keeping its marks";
+    Edit 1 Invert        Contrast        "Invert" [CTRL I] "Invert the cells of the selection";
     Edit 1 Fill          Dices           "Random fill" [CTRL R] "Fill the selection with a soup";
     Edit 2 TurnLeft      RotateCcw       "Rotate left" [PLAIN Comma] "Rotate selection or paste anticlockwise";
     Edit 2 TurnRight     RotateCw        "Rotate right" [PLAIN Period] "Rotate selection or paste clockwise";
@@ -149,6 +153,9 @@ actions! {
     World 1 MutateRule Dna        "Mutate rule" [CTRL_SHIFT F5] "Change the rule slightly";
     World 1 History    History    "History" [PLAIN Num8] "Turn History, the envelope, on or off";
     World 2 Identify   ScanSearch "Identify" [PLAIN I] "Find its period, speed and fate";
+    World 3 SelectObject MousePointerClick "Select the object" [CTRL U] "Select the object that is pointed at";
+    World 3 CopyObject   Copy              "Copy the object" [] "Copy the object that is pointed at, as RLE";
+    World 3 CopyApgcode  Barcode           "Copy the apgcode" [] "Copy the object's code on Catagolue";
 
     Time 0 RunOrStop  Play          "Run" [PLAIN Enter] "Run or stop";
     Time 0 Step       StepForward   "Step" [PLAIN Space] "Step one generation";
@@ -157,6 +164,7 @@ actions! {
     Time 0 Cancel     X             "Cancel" [PLAIN Escape] "Drop a paste, stop, or deselect";
     Time 1 Advance    ChevronsRight "Advance…" [PLAIN N] "Advance N generations";
     Time 1 GoTo       Hash          "Go to generation…" [PLAIN G] "Go to generation N";
+    Time 1 SetGeneration ListRestart "Set the generation…" [CTRL_SHIFT G] "Renumber this generation, and start here";
     Time 1 Reset      SkipBack      "Reset" [PLAIN R] "Go back to the start, keeping the rule";
     Time 2 Slower     Minus         "Slower" [PLAIN Minus] "Halve the speed";
     Time 2 Faster     Plus          "Faster" [PLAIN Plus, PLAIN Equals] "Double the speed";

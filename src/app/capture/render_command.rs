@@ -1,6 +1,7 @@
 //! Builds the `lifescope render` command line that reproduces the view or the flight.
 
 use crate::app::session::settings::Settings;
+use crate::app::session::shell::shell_line;
 use crate::app::session::workspace::Workspace;
 use crate::error::{Error, Result};
 use crate::numbers::scale_text;
@@ -48,7 +49,6 @@ pub(crate) fn render_command(workspace: &Workspace, settings: &Settings, subject
         }
         words.push("--bookmarks".into());
     }
-    // A terminal acts on control characters even within quotes, so a line that has one is refused.
-    let line = shlex::try_join(words.iter().map(String::as_str)).ok().filter(|line| !line.contains(char::is_control));
-    line.ok_or_else(|| Error::invalid("The file's name has a control character, which a command cannot hold safely"))
+    shell_line(words.iter().map(String::as_str))
+        .ok_or_else(|| Error::invalid("The file's name has a control character, which a command cannot hold safely"))
 }

@@ -3,10 +3,11 @@
 use egui::Ui;
 
 use super::floating::{FloatingPaste, LoadedPaste};
+use super::found_object::{FoundObject, SelectedObject};
 use super::population::SelectionPopulation;
 use super::selection_move::SelectionMove;
+use super::shrinking::Shrinking;
 use super::stencil_paste::StencilPaste;
-
 use crate::app::files::source::WorldSource;
 use crate::app::session::environment::Environment;
 use crate::app::session::job::Job;
@@ -14,8 +15,10 @@ use crate::app::widgets::progress;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::cells::tree::Turn;
-use crate::document::{Command, Status, WorldConfig};
-use crate::edit::{Edit, FigureKind, Ink, PasteMode, turned_area};
+use crate::document::{Command, SeekTarget, Status, WorldConfig};
+use crate::edit::{Edit, FigureKind, Ink, PasteMode, Selection};
+use crate::error::{Error, Result};
+use crate::memory::Budget;
 use crate::playback::Playback;
 use crate::world::{Spec, Topology};
 
@@ -60,6 +63,9 @@ pub(crate) struct Editor {
     state_index: u8,
     /// The selected cells. On a torus, the rectangle may extend across an edge of the grid.
     pub(crate) selection: Option<Rect>,
+    /// The object that the selection was made from. It counts only while the selection is still that object's area.
+    object: Option<SelectedObject>,
+    pub(crate) shrinking: Shrinking,
     pub(crate) population: SelectionPopulation,
     /// The selection just after its cells were last rotated, flipped or moved. If the selection is still this area at
     /// an Undo, it is cleared, because the cells may go back to where they were.
@@ -150,10 +156,12 @@ impl Editor {
     /// Handles finished jobs, and sends any pending move of the selection to the world.
     pub(crate) fn poll(&mut self, ui: &Ui, playback: &Playback, status: &Status, environment: &mut Environment) {
         self.poll_paste(playback, status, environment);
+        self.shrinking.poll(&mut self.selection, environment);
+        self.object.take_if(|object| self.selection.as_ref() != Some(&object.selection.area));
         self.selection_move.take_if(|moving| !moving.is_current(self.selection.as_ref(), playback));
         if let Some(moving) = &mut self.selection_move {
             moving.poll(status.frame.config.spec.rule, environment);
-            self.selection = Some(moving.selection());
+            self.follow_move();
             // A move is sent only once earlier edits are done, so moves that come faster than the world can make them
             // are merged.
             if status.pending_edits == 0 {
@@ -161,7 +169,7 @@ impl Editor {
             }
         }
         let is_dragging = ui.input(|input| input.pointer.any_down());
-        let wait = self.population.poll(self.selection.as_ref(), is_dragging, playback, status, environment);
+        let wait = self.population.poll(self.selected(playback), is_dragging, playback, status, environment);
         wait.into_iter().for_each(|wait| ui.request_repaint_after(wait));
     }
 
@@ -194,27 +202,97 @@ impl Editor {
             .for_each(|stencil| progress::show_card(&mut stencil.making, ui, "Making the cells", false));
     }
 
-    pub(crate) fn edit_selection(&self, playback: &Playback, edit: impl FnOnce(Rect) -> Edit) {
+    /// The selected cells: those of an object if one is selected and the world has not changed since, and otherwise
+    /// the whole rectangle.
+    pub(crate) fn selected(&self, playback: &Playback) -> Option<Selection> {
+        let object = self.selected_object().filter(|object| object.changes_sent == playback.changes_sent());
+        object.map(|object| object.selection.clone()).or_else(|| self.selection.clone().map(Selection::from))
+    }
+
+    /// The apgcode of the object that is selected, if the selection was made from one.
+    pub(crate) fn selected_apgcode(&self) -> Option<&str> {
+        self.selected_object().map(|object| object.apgcode.as_str())
+    }
+
+    fn selected_object(&self) -> Option<&SelectedObject> {
+        self.object.as_ref().filter(|object| self.selection.as_ref() == Some(&object.selection.area))
+    }
+
+    /// Selects the cells of an object, and stops the world at the generation in which the object was found.
+    pub(crate) fn select_object(&mut self, object: &FoundObject, playback: &Playback, budget: Budget) -> Result<()> {
+        let (status, selection) = (playback.status(), object.selection(budget)?);
+        if status.edition != object.edition || status.pending_edits > 0 {
+            return Err(Error::invalid("the world has been edited since that object was found"));
+        }
+        if status.is_running || status.seek.is_some() || status.frame.generation != object.generation {
+            playback.send(Command::Seek(SeekTarget::Scrub(object.generation.clone())));
+        }
+        self.drop_paste();
+        (self.selection, self.selection_move) = (Some(selection.area.clone()), None);
+        let (apgcode, changes_sent) = (object.apgcode.clone(), playback.changes_sent());
+        self.object = Some(SelectedObject { apgcode, selection, changes_sent });
+        Ok(())
+    }
+
+    /// Makes `selection` the selection, after an edit that was sent for its cells. An object thus stays selected.
+    fn reselect(&mut self, selection: Selection, playback: &Playback) {
+        let object = self.object.take().filter(|object| self.selection.as_ref() == Some(&object.selection.area));
+        self.selection = Some(selection.area.clone());
+        self.object =
+            object.map(|object| SelectedObject { selection, changes_sent: playback.changes_sent(), ..object });
+    }
+
+    /// Edits the selection's whole rectangle, even if an object is selected.
+    pub(crate) fn edit_area(&self, playback: &Playback, edit: impl FnOnce(Rect) -> Edit) {
         self.selection.clone().map(edit).into_iter().for_each(|edit| playback.send(Command::Edit(edit, None)));
     }
 
-    /// Deselects cells that were just moved or turned. Undo may move them back, which would leave the selection in the
-    /// wrong place.
-    pub(crate) fn drop_moved_selection(&mut self) {
-        self.selection.take_if(|selection| self.moved.as_ref() == Some(selection));
+    pub(crate) fn clear(&mut self, playback: &Playback) {
+        let Some(selection) = self.selected(playback) else { return };
+        playback.send(Command::Edit(Edit::Clear(selection.clone()), None));
+        self.reselect(selection, playback);
+    }
+
+    pub(crate) fn clear_outside(&mut self, playback: &Playback) {
+        let Some(selection) = self.selected(playback) else { return };
+        let kept = selection.clone();
+        playback.send(Command::EditWhole(Box::new(move |area| Edit::ClearOutside(area, kept.clone()))));
+        self.reselect(selection, playback);
+    }
+
+    /// Clears the envelope of the selection's rectangle, or of the whole world if nothing is selected.
+    pub(crate) fn clear_envelope(&self, playback: &Playback) {
+        match self.selection {
+            Some(_) => self.edit_area(playback, Edit::ClearEnvelope),
+            None => playback.send(Command::EditWhole(Box::new(Edit::ClearEnvelope))),
+        }
+    }
+
+    pub(crate) fn shrink(&mut self, playback: &Playback, environment: &Environment) {
+        if let Some(selection) = self.selected(playback) {
+            self.shrinking.start(selection, playback, environment);
+        }
+    }
+
+    /// Undoes or redoes the last shrink of the selection if that comes next, and otherwise the last edit.
+    pub(crate) fn undo_or_redo(&mut self, undoes: bool, playback: &Playback) {
+        if !self.shrinking.switch(undoes, &mut self.selection, &playback.status()) {
+            // Cells that were just moved or turned may go back, which would leave the selection in the wrong place.
+            self.selection.take_if(|selection| self.moved.as_ref() == Some(selection));
+            playback.send(if undoes { Command::Undo } else { Command::Redo });
+        }
     }
 
     /// Rotates or flips the paste if there is one, and otherwise the selection.
     pub(crate) fn turn(&mut self, turn: Turn, playback: &Playback, topology: Topology) {
         self.stencil.iter_mut().for_each(|stencil| stencil.style.turns.push(turn));
-        match (&mut self.floating, &mut self.selection) {
-            (Some(floating), _) => floating.turn(turn),
-            (None, Some(area)) => {
-                playback.send(Command::Edit(Edit::Turn(area.clone(), turn), None));
-                *area = Some(turned_area(area, turn)).filter(|turned| topology.holds(turned)).unwrap_or(area.clone());
-                self.moved = Some(area.clone());
-            }
-            (None, None) => {}
+        if let Some(floating) = &mut self.floating {
+            floating.turn(turn);
+        } else if let Some(selection) = self.selected(playback) {
+            let turned = selection.turned(turn);
+            playback.send(Command::Edit(Edit::Turn(selection.clone(), turn), None));
+            self.reselect(if topology.holds(&turned.area) { turned } else { selection }, playback);
+            self.moved = self.selection.clone();
         }
     }
 
@@ -225,14 +303,22 @@ impl Editor {
             floating.cells.transform(|clip| clip.clone().moved_by(offset));
         } else if let Some(moving) = self.current_or_new_move(playback) {
             (moving.offset, moving.has_moved) = (moving.offset.plus(offset), true);
-            self.selection = Some(moving.selection());
+            self.follow_move();
         }
+    }
+
+    /// Puts the selection where the move in progress has taken its cells.
+    fn follow_move(&mut self) {
+        let Some(area) = self.selection_move.as_ref().map(SelectionMove::area) else { return };
+        self.object.iter_mut().for_each(|object| object.selection.area = area.clone());
+        self.selection = Some(area);
     }
 
     /// Sends any pending move of the selection to the world.
     pub(crate) fn finish_move(&mut self, playback: &Playback) {
         if let Some(moving) = self.selection_move.as_mut().filter(|moving| moving.has_moved) {
-            moving.send(playback);
+            let selection = moving.send(playback);
+            self.reselect(selection, playback);
             self.moved = self.selection.clone();
         }
     }
@@ -247,9 +333,9 @@ impl Editor {
         }
     }
 
-    /// Whether a move or step of the selection has yet to reach the world.
-    pub(crate) fn is_moving_cells(&self) -> bool {
-        self.selection_move.as_ref().is_some_and(SelectionMove::is_unfinished)
+    /// Whether the selection is being shrunk, or a move or step of it has yet to reach the world.
+    pub(crate) fn is_changing_selection(&self) -> bool {
+        self.shrinking.is_measuring() || self.selection_move.as_ref().is_some_and(SelectionMove::is_unfinished)
     }
 
     /// The number of generations by which the paste or the selection has been stepped.
@@ -261,7 +347,8 @@ impl Editor {
     /// The move in progress, or else a new one. Returns `None` if nothing is selected.
     fn current_or_new_move(&mut self, playback: &Playback) -> Option<&mut SelectionMove> {
         self.selection_move.take_if(|moving| !moving.is_current(self.selection.as_ref(), playback));
-        let (area, gesture) = (self.selection.clone()?, self.next_gesture());
-        Some(self.selection_move.get_or_insert_with(|| SelectionMove::new(area, gesture, playback)))
+        self.object.take_if(|object| self.selection.as_ref() != Some(&object.selection.area));
+        let (selection, gesture) = (self.selected(playback)?, self.next_gesture());
+        Some(self.selection_move.get_or_insert_with(|| SelectionMove::new(selection, gesture, playback)))
     }
 }

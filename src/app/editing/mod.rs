@@ -3,16 +3,19 @@
 
 mod editor;
 mod floating;
+mod found_object;
 mod overlay;
 mod pointer;
 mod population;
 mod selection_move;
+mod shrinking;
 pub(super) mod state_list;
 mod stencil_paste;
 mod stencil_sources;
 mod stepped_clip;
 
 pub(super) use self::editor::{Editor, PaintShape, Tool};
+pub(super) use self::found_object::FoundObject;
 pub(super) use self::overlay::{Overlay, outline};
 pub(super) use self::pointer::{CanvasMenu, EditContext, Pointer};
 pub(super) use self::stencil_paste::StencilPaste;

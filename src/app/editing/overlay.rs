@@ -17,7 +17,7 @@ use crate::app::widgets::theme;
 use crate::cells::geometry::Point;
 use crate::cells::tree::Quadtree;
 use crate::cells::{Plane, Planes, Rect};
-use crate::edit::{Clip, Figure, FigureKind, Ink};
+use crate::edit::{Clip, Figure, FigureKind, Ink, Selection};
 use crate::memory::Budget;
 use crate::numbers::abridged;
 use crate::render::Palette;
@@ -61,7 +61,16 @@ impl Overlay {
         if let Some((figure, ink)) = pointer.figure(ui, context) {
             return self.show_figure(&painter, canvas, figure, ink, wall());
         }
-        *self = Self::default();
+        self.figure = None;
+        match editor.selected(context.playback) {
+            // The cells of a selected object are tinted, to tell them from any neighbour that is in its rectangle.
+            Some(Selection { area, mask: Some(mask) }) => {
+                let own_area = Rect::new(Point::default(), area.width.clone(), area.height.clone());
+                let clip = Clip { trees: Planes::new(mask, Arc::default()), area: own_area, rule: Rule::default() };
+                self.show_cells(&painter, canvas, &clip, &topology.copy_nearest(&area, &middle), theme::MARK);
+            }
+            _ => self.previews = Planes::default(),
+        }
         let Some(cell) = cell else { return };
         ui.set_cursor_icon(match pointer.dragging().unwrap_or_else(|| context.gesture_at(&cell)) {
             Gesture::Paint(_, shape) => {

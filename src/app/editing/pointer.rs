@@ -20,6 +20,8 @@ const CLICK_DISTANCE: f32 = 4.0;
 /// A click with the Pan tool toggles a cell only if cells are at least this many points wide. On smaller cells the
 /// click is probably an accident.
 const CLICKABLE_CELL: f64 = 4.0;
+/// A finger that stays within this many points of where it went down is being held still.
+const HOLD_DISTANCE: f32 = 10.0;
 
 /// The effect of dragging with a button held down.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,9 +50,11 @@ struct Press {
     is_drag: bool,
     /// Whether this press gave the focus to its half of a split view. If it ends as a click, it must not also edit.
     has_focused: bool,
+    /// Whether the press can still become a long touch: it has stayed within [`HOLD_DISTANCE`], and places no paste.
+    may_open_menu: bool,
 }
 
-/// The context menu that a right-click on the canvas has asked for.
+/// The context menu that a right-click or a long touch on the canvas has asked for.
 #[derive(Clone, Copy)]
 pub(crate) struct CanvasMenu {
     pub(crate) position: Pos2,
@@ -145,7 +149,22 @@ impl Pointer {
             }
             ui.request_repaint();
         }
+        self.open_menu_if_held(ui);
         self.has_just_focused = false;
+    }
+
+    /// Ends a press and asks for the context menu, if it is a finger that has been held still and has edited nothing.
+    fn open_menu_if_held(&mut self, ui: &Ui) {
+        let is_idle = |press: &&Press| press.may_open_menu && (!press.is_drag || press.gesture == Gesture::Pan);
+        let started = ui.input(|input| input.pointer.press_start_time().filter(|_| input.any_touches()));
+        let Some((press, started)) = self.press.as_ref().filter(is_idle).zip(started) else { return };
+        // A shorter touch is a click to egui, so lifting the finger would close the menu again.
+        let wait =
+            started + ui.options(|options| options.input_options.max_click_duration) - ui.input(|input| input.time);
+        if wait < 0.0 {
+            (self.menu, self.press) = (Some(CanvasMenu { position: press.first_position, is_open: false }), None);
+        }
+        ui.request_repaint_after_secs(wait.max(0.0) as f32);
     }
 
     /// Cancels the figure that is being dragged out. Returns whether there was one.
@@ -184,6 +203,7 @@ impl Pointer {
             last_cell: cell.clone(),
             is_drag,
             has_focused: self.has_just_focused,
+            may_open_menu: !context.editor.is_placing(),
         });
         if is_drag {
             press.move_to(cell, context);
@@ -194,6 +214,7 @@ impl Pointer {
         let Some(press) = &mut self.press else { return };
         let (cell, has_moved) =
             (context.canvas.cell_at(position), position.distance(press.first_position) >= CLICK_DISTANCE);
+        press.may_open_menu &= position.distance(press.first_position) < HOLD_DISTANCE;
         press.is_drag |= match press.gesture {
             Gesture::Paint(_, PaintShape::Flood) => false,
             Gesture::Paint(..) => cell != press.first_cell && (has_moved || press.button == PointerButton::Primary),

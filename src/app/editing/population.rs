@@ -8,6 +8,7 @@ use crate::app::session::environment::Environment;
 use crate::app::session::job::Job;
 use crate::cells::Rect;
 use crate::document::{SnapshotScope, Status};
+use crate::edit::Selection;
 use crate::platform::Instant;
 use crate::playback::Playback;
 use crate::world::Census;
@@ -22,6 +23,8 @@ const QUICK_CELLS: u32 = 1 << 24;
 #[derive(PartialEq)]
 struct CountSubject {
     area: Rect,
+    /// Whether only the cells of an object are selected.
+    is_object: bool,
     generation: BigUint,
     edition: u64,
 }
@@ -45,18 +48,19 @@ impl SelectionPopulation {
     /// `is_changing` is true while the pointer is dragging.
     pub(super) fn poll(
         &mut self,
-        selection: Option<&Rect>,
+        selection: Option<Selection>,
         is_changing: bool,
         playback: &Playback,
         status: &Status,
         environment: &Environment,
     ) -> Option<Duration> {
         let (frame, took) = (&status.frame, self.counting.as_ref().map(Job::elapsed));
-        let Some(area) = selection else {
+        let Some(selection) = selection else {
             *self = Self::default();
             return None;
         };
-        if frame.census.bounds.as_ref().is_none_or(|bounds| area.contains(bounds)) {
+        let (area, is_object) = (&selection.area, selection.mask.is_some());
+        if frame.census.bounds.as_ref().is_none_or(|bounds| !is_object && area.contains(bounds)) {
             *self = Self { count: Some(frame.census.population.clone()), ..Self::default() };
             return None;
         }
@@ -64,8 +68,12 @@ impl SelectionPopulation {
             (self.count, self.next_count) =
                 (outcome.ok(), took.map(|took| Instant::now() + (took * WAIT_FACTOR).min(Duration::from_secs(1))));
         }
-        let subject =
-            Some(CountSubject { area: area.clone(), generation: frame.generation.clone(), edition: status.edition });
+        let subject = Some(CountSubject {
+            area: area.clone(),
+            is_object,
+            generation: frame.generation.clone(),
+            edition: status.edition,
+        });
         if subject == self.subject || self.counting.is_some() || status.seek.is_some() || status.pending_edits > 0 {
             return None;
         }
@@ -79,7 +87,7 @@ impl SelectionPopulation {
         if let Some(wait) = self.next_count.and_then(|due| due.checked_duration_since(Instant::now())) {
             return Some(wait);
         }
-        let (pending, budget) = (playback.read(SnapshotScope::Area(area.clone())), environment.setup.budget);
+        let (pending, budget) = (playback.read(SnapshotScope::Selected(selection)), environment.setup.budget);
         let count = move |_: &_| Ok(Census::of(pending.wait()?.world.cells(), budget)?.population);
         (self.subject, self.counting) = (subject, Some(Job::start(&environment.waker, count)));
         None

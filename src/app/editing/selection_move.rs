@@ -10,13 +10,13 @@ use crate::app::session::job::Job;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
 use crate::document::{Command, SnapshotScope};
-use crate::edit::{Clip, Edit};
+use crate::edit::{Clip, Edit, Selection, moved};
 use crate::playback::Playback;
 use crate::rule::Rule;
 
 pub(super) struct SelectionMove {
-    /// The selection's area before the move began.
-    area: Rect,
+    /// The selection before the move began.
+    first: Selection,
     pub(super) offset: Point,
     /// The selection's cells, for stepping. They are read from the world only when the user first steps the selection.
     cells: Option<SteppedClip>,
@@ -34,14 +34,14 @@ pub(super) struct SelectionMove {
 
 impl SelectionMove {
     /// Begins a move. This stops any run or long step, which would change the cells while they are being moved.
-    pub(super) fn new(area: Rect, gesture: u64, playback: &Playback) -> Self {
+    pub(super) fn new(first: Selection, gesture: u64, playback: &Playback) -> Self {
         let status = playback.status();
         if status.is_running || status.seek.is_some() {
             playback.send(Command::Stop);
         }
         let (offset, changes_sent) = (Point::default(), playback.changes_sent());
         Self {
-            area,
+            first,
             offset,
             cells: None,
             reading_cells: None,
@@ -54,14 +54,13 @@ impl SelectionMove {
 
     /// Whether the move can continue, because neither the world nor the selection has been changed by anything else.
     pub(super) fn is_current(&self, selection: Option<&Rect>, playback: &Playback) -> bool {
-        self.changes_sent == playback.changes_sent() && selection == Some(&self.selection())
+        self.changes_sent == playback.changes_sent() && selection == Some(&self.area())
     }
 
-    /// The selection after the move. If stepped cells have left the original area, the selection becomes their bounding
-    /// box.
-    pub(super) fn selection(&self) -> Rect {
+    /// The selection's area after the move. If stepped cells have left the original area, it is their bounding box.
+    pub(super) fn area(&self) -> Rect {
         let stepped = self.cells.as_ref().and_then(SteppedClip::clip).map(|clip| &clip.area);
-        stepped.filter(|cells| !self.area.contains(cells)).unwrap_or(&self.area).moved_by(&self.offset)
+        stepped.filter(|cells| !self.first.area.contains(cells)).unwrap_or(&self.first.area).moved_by(&self.offset)
     }
 
     /// Whether a move or a step has been asked for, but has not been sent to the world yet.
@@ -86,7 +85,8 @@ impl SelectionMove {
         }
         self.waiting_steps += steps;
         self.reading_cells.get_or_insert_with(|| {
-            let (pending, budget) = (playback.read(SnapshotScope::Area(self.area.clone())), environment.setup.budget);
+            let (pending, budget) =
+                (playback.read(SnapshotScope::Selected(self.first.clone())), environment.setup.budget);
             Job::start(&environment.waker, move |_| {
                 let snapshot = pending.wait()?;
                 let clip = Clip::around(snapshot.world.cells().to_trees(budget)?, snapshot.world.rule());
@@ -104,14 +104,21 @@ impl SelectionMove {
         self.has_moved |= self.cells.as_mut().is_some_and(|cells| cells.poll(rule, environment));
     }
 
-    /// Sends the world the cells' present place and phase, replacing the edit that was sent before.
-    pub(super) fn send(&mut self, playback: &Playback) {
-        let (area, offset) = (self.area.clone(), self.offset.clone());
+    /// Sends the world the cells' present place and phase, replacing the edit that was sent before. Returns the
+    /// selection of the cells in that place.
+    pub(super) fn send(&mut self, playback: &Playback) -> Selection {
+        let (selection, offset) = (self.first.clone(), self.offset.clone());
         let edit = match self.cells.as_ref().map(SteppedClip::clip) {
-            Some(None) => Edit::Clear(area),
-            stepped => Edit::Move { area, offset, instead: stepped.flatten().cloned() },
+            Some(None) => Edit::Clear(selection),
+            stepped => Edit::Move { selection, offset, instead: stepped.flatten().cloned() },
         };
         playback.send(Command::Amend(edit, self.gesture));
         (self.has_moved, self.changes_sent) = (false, playback.changes_sent());
+        let area = self.area();
+        let mask = match (&self.first.mask, self.cells.as_ref().and_then(SteppedClip::clip)) {
+            (Some(_), Some(stepped)) => Some(moved(stepped.trees.live.clone(), &self.offset.minus(&area.first()))),
+            (mask, _) => mask.clone(),
+        };
+        Selection { area, mask }
     }
 }

@@ -15,14 +15,14 @@ use crate::app::widgets::controls::Controls;
 use crate::app::widgets::modal::{Reply, show_modal};
 use crate::app::widgets::prompt::{Prompt, PromptWording};
 use crate::error::{Error, Result};
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 
 use crate::app::canvas::Velocity;
 use crate::app::session::workspace::Workspace;
 use crate::app::travel::bookmark_form::BookmarkForm;
 
 use crate::cells::geometry::Point;
-use crate::document::SeekTarget;
+use crate::document::{Frame, SeekTarget};
 
 use crate::format::{Bookmark, Place};
 use crate::numbers::{abridged, grouped, parse_count, parse_integer, parse_scale, scale_text};
@@ -79,6 +79,7 @@ impl Dialog {
 /// The answer to one of the prompts, which are the dialogs that ask for a few lines of text.
 pub(super) enum PromptAnswer {
     Seek(SeekTarget),
+    SetGeneration(BigUint),
     FlyTo(Place),
     Follow(Velocity),
     /// Stores a label. `comment` is the index of the comment that it replaces, or `None` for a new label.
@@ -100,6 +101,29 @@ fn generations(title: &'static str, verb: &'static str, target: fn(BigUint) -> S
     let wording = PromptWording { title, verb, hint: "Such as 1000, 1e12, 2^200 or 35328*8" };
     Dialog::Prompt(Prompt::new(wording, [("Generations", String::new())], move |[text]| {
         parse_count(text).map(|count| (PromptAnswer::Seek(target(count.clone())), abridged(count)))
+    }))
+}
+
+/// Asks for a new number for the generation in `frame`. As in Golly, a number with a sign counts from the present one.
+pub(super) fn set_generation(frame: &Frame) -> Dialog {
+    let (present, alternates) = (frame.generation.clone(), frame.config.spec.rule.alternates());
+    let hint = "Such as 0 or 1e6, or +100 or -100 to count from this one";
+    let wording = PromptWording { title: "Set this generation to which number?", verb: "Set", hint };
+    Dialog::Prompt(Prompt::new(wording, [("Generation", "0".into())], move |[text]| {
+        let generation = match text.starts_with(['+', '-', '−']) {
+            true => BigUint::try_from(parse_integer(&format!("0{text}"))? + BigInt::from(present.clone()))
+                .map_err(|_| Error::invalid("that would be before generation 0"))?,
+            false => parse_count(text)?,
+        };
+        let [from, to] = [&present, &generation].map(|number| abridged(number.clone()));
+        let summary = match alternates && generation.bit(0) != present.bit(0) {
+            true => {
+                format!("{from} becomes {to}. Under B0 that flips the background, so the cells will run differently")
+            }
+            false if generation == present => format!("This is generation {from} already"),
+            false => format!("{from} becomes {to}, and the run starts here"),
+        };
+        Ok((PromptAnswer::SetGeneration(generation), summary))
     }))
 }
 

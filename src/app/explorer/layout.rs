@@ -11,10 +11,10 @@ use egui::{
 use super::Explorer;
 use super::bars::status_bar::StatusBar;
 use super::bars::tool_bars::PasteRequest;
-use super::bars::{menus, playback_bar, tab_bar, tool_bars};
+use super::bars::{canvas_menu, menus, playback_bar, tab_bar, tool_bars};
 use crate::app::actions::table::Action::*;
 use crate::app::capture::pictures::ShownFrame;
-use crate::app::editing::{CanvasMenu, Pointer};
+use crate::app::editing::Pointer;
 
 use crate::app::files::source::WorldSource;
 use crate::app::panels;
@@ -64,9 +64,7 @@ impl Explorer {
             self.show_right_panels(ui, controls, status);
         }
         let area = CentralPanel::no_frame().show(ui, |ui| self.show_canvases(ui, status, role)).inner;
-        let Workspace { pointer, editor, .. } = self.tabs.current_mut();
-        let menu = pointer.menu.filter(|menu| menus::show_at_click(ui, menu.position, !menu.is_open, controls, editor));
-        pointer.menu = menu.map(|menu| CanvasMenu { is_open: true, ..menu });
+        canvas_menu::show(ui, controls, self.tabs.current_mut());
         if let Some(time) = self.pictures.recorded_time() {
             ui.request_repaint_after(Duration::from_secs(1) - Duration::from_nanos(time.subsec_nanos().into()));
             if !self.shows_interface {

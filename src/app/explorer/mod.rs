@@ -72,7 +72,7 @@ pub(super) struct Explorer {
     dialog: Option<Dialog>,
     /// Whether the bars and panels are shown. The action "Hide the interface" turns this off.
     shows_interface: bool,
-    /// Actions that are waiting for a move or step of the selection to finish.
+    /// Actions that are waiting for a move, a step or a shrink of the selection to finish.
     waiting_actions: VecDeque<Action>,
     /// Which of the dialogs and fields that take the keyboard's focus were on screen in the last frame.
     focus_takers: FocusTakers,
@@ -252,10 +252,10 @@ impl Explorer {
         self.environment.save_changed_settings(ui);
     }
 
-    /// Performs the chosen actions in order. While the selection is being stepped on another thread, other actions
-    /// wait, so that they act on its new phase.
+    /// Performs the chosen actions in order. While the selection is being stepped or shrunk on another thread, other
+    /// actions wait, so that they act on the result.
     fn perform_in_order(&mut self, chosen: Vec<Action>, ui: &Ui) {
-        let is_stepping = |explorer: &Self| explorer.tabs.current().editor.is_moving_cells();
+        let is_stepping = |explorer: &Self| explorer.tabs.current().editor.is_changing_selection();
         if is_stepping(self) && chosen.contains(&Action::Cancel) {
             self.waiting_actions.clear();
         }

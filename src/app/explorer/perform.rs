@@ -11,7 +11,7 @@ use crate::app::actions::table::Action;
 use crate::app::canvas::Tracking;
 use crate::app::capture::render_command::{RenderSubject, render_command};
 use crate::app::editing::Tool;
-use crate::app::files::clipboard::ClipboardUse;
+use crate::app::files::clipboard::{ClipboardUse, copy_apgcode};
 use crate::app::files::new_dialog::NewWorldForm;
 use crate::app::files::opening::TabChoice;
 use crate::app::files::path_purpose::PathPurpose;
@@ -58,10 +58,17 @@ impl Explorer {
                 notices.tell(format_args!("There are no bookmarks yet. {} adds one", AddBookmark.key_or_menu(context)));
             }
             Cut | Clear | Fill | TurnRight | TurnLeft | FlipAcross | FlipDown | StepPiece | StepPieceBack
-            | NudgeLeft | NudgeRight | NudgeUp | NudgeDown | GoToSelection
+            | NudgeLeft | NudgeRight | NudgeUp | NudgeDown | GoToSelection | ClearOutside | Invert
+            | ShrinkSelection
                 if state == ActionState::Unavailable =>
             {
                 notices.tell("Select some cells first, with the Select tool or Select all");
+            }
+            ClearEnvelope if state == ActionState::Unavailable => {
+                notices.tell("Only the History and Super rules have an envelope");
+            }
+            SelectObject | CopyObject | CopyApgcode if state == ActionState::Unavailable => {
+                notices.tell("Point at an object first, or choose one in the Census panel");
             }
 
             // Files and tabs.
@@ -99,11 +106,23 @@ impl Explorer {
             CopyFlightCommand => self.copy_render_command(RenderSubject::Flight, context),
 
             // Editing.
+            Copy if editor.selection.is_none() && workspace.pointed.object().is_some() => {
+                clipboard.copy_object(workspace, environment)
+            }
             Cut | Copy => clipboard.copy(action == Cut, workspace, environment),
             Paste => clipboard.ask_for_text(context, ClipboardUse::Paste),
-            Undo | Redo => {
-                editor.drop_moved_selection();
-                playback.send(if action == Undo { Command::Undo } else { Command::Redo });
+            Undo | Redo => editor.undo_or_redo(action == Undo, playback),
+            ShrinkSelection => editor.shrink(playback, environment),
+            SelectObject => {
+                let (object, budget) = (workspace.pointed.object(), environment.setup.budget);
+                notices.checked(object.map_or(Ok(()), |object| editor.select_object(object, playback, budget)));
+            }
+            CopyObject => clipboard.copy_object(workspace, environment),
+            CopyApgcode => {
+                let [on_canvas, listed] = [workspace.pointed.on_canvas(), workspace.pointed.object()]
+                    .map(|object| object.map(|object| object.apgcode.as_str()));
+                let apgcode = on_canvas.or(editor.selected_apgcode()).or(listed);
+                apgcode.into_iter().for_each(|apgcode| copy_apgcode(apgcode, context, notices));
             }
             SelectAll => workspace.editor.selection = workspace.whole_area(&status.frame),
             TurnRight => editor.turn(Turn::Clockwise, playback, topology),
@@ -117,10 +136,11 @@ impl Explorer {
                 editor.finish_move(playback);
             }
             PasteOr | PasteCopy | PasteXor => editor.toolset.paste_mode = paste_mode_of(action),
-            Clear => editor.edit_selection(playback, Edit::Clear),
-            Fill => {
-                editor.edit_selection(playback, |area| Edit::Fill(area, settings.fill_percent / 100.0, fresh_seed()))
-            }
+            Clear => editor.clear(playback),
+            ClearOutside => editor.clear_outside(playback),
+            ClearEnvelope => editor.clear_envelope(playback),
+            Invert => editor.edit_area(playback, Edit::Invert),
+            Fill => editor.edit_area(playback, |area| Edit::Fill(area, settings.fill_percent / 100.0, fresh_seed())),
 
             // Tools.
             Pan | Draw | Erase | Obstacle | Select => editor.toolset.tool = tool_of(action, editor).unwrap_or_default(),
@@ -171,6 +191,13 @@ impl Explorer {
             }
             Advance => *dialog = Some(dialogs::advance()),
             GoTo => *dialog = Some(dialogs::go_to_generation()),
+            SetGeneration => {
+                // The dialog counts from the generation on screen, so the world is stopped at just that one.
+                if status.is_running || status.seek.is_some() {
+                    playback.send(Command::Seek(SeekTarget::Scrub(status.frame.generation.clone())));
+                }
+                *dialog = Some(dialogs::set_generation(&status.frame));
+            }
             AutoStop => settings.stop_when_settled ^= true,
             Cancel => self.cancel(context),
 

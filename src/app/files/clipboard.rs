@@ -5,14 +5,17 @@ use egui::{Context, Event, Ui, ViewportCommand};
 use super::source::WorldSource;
 use crate::app::session::environment::Environment;
 use crate::app::session::job::Job;
+use crate::app::session::notices::Notices;
 use crate::app::session::workspace::Workspace;
-use crate::app::widgets::progress;
+use crate::app::widgets::{progress, text};
+use crate::cells::{Plane, Planes};
 use crate::document::SnapshotScope;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::format::{self, Format};
+#[cfg(browser)]
 use crate::memory::Budget;
 use crate::numbers::{abridged, grouped};
-use crate::world::{Census, Metadata, World};
+use crate::world::{Census, Metadata, Spec, Topology, World};
 
 /// The size of the longest text that is put on the clipboard.
 const MOST_BYTES: usize = 64 << 20;
@@ -67,25 +70,56 @@ impl Clipboard {
     /// Copies the selection, or the whole world if nothing is selected. If `cuts` is true, the selection is also
     /// cleared.
     pub(crate) fn copy(&mut self, cuts: bool, workspace: &Workspace, environment: &Environment) {
-        let (scope, metadata) = match workspace.editor.selection.clone() {
-            Some(area) => {
-                (if cuts { SnapshotScope::Cut(area) } else { SnapshotScope::Area(area) }, Metadata::default())
-            }
+        let (scope, metadata) = match workspace.editor.selected(&workspace.playback) {
+            Some(selection) if cuts => (SnapshotScope::Cut(selection), Metadata::default()),
+            Some(selection) => (SnapshotScope::Selected(selection), Metadata::default()),
             None => (SnapshotScope::Whole, workspace.info.metadata.clone()),
         };
-        let (pending, budget) = (workspace.playback.read(scope), environment.setup.budget);
+        let pending = workspace.playback.read(scope);
+        let advice = if cuts { "Undo brings them back" } else { "save them to a file" };
+        self.copy_world(move || Ok(pending.wait()?.world.with_metadata(metadata)), None, advice, environment);
+    }
+
+    /// Copies the cells of the object that is pointed at or chosen in the Census panel, as they were when it was found.
+    pub(crate) fn copy_object(&mut self, workspace: &mut Workspace, environment: &mut Environment) {
+        let (Some(object), budget) = (workspace.pointed.object(), environment.setup.budget) else { return };
+        let Some(shape) = object.shape.clone() else {
+            // The cells of a vast object are not kept, so they are read from the world by selecting them.
+            let selected = workspace.editor.select_object(object, &workspace.playback, budget);
+            if environment.notices.checked(selected).is_some() {
+                self.copy(false, workspace, environment);
+            }
+            return;
+        };
+        let spec = Spec { rule: workspace.spec().rule.without_suffix(), topology: Topology::Unbounded };
+        let world = move || {
+            World::from_cells(spec, &Planes::new(Plane::Tree(shape.to_tree(budget)?), Plane::default()), budget)
+        };
+        self.copy_world(world, Some(object.title.clone()), "save them to a file", environment);
+    }
+
+    /// Copies the world that `read` gives. The notice calls it `title`, or else counts its cells. `advice` is for the
+    /// user if the text would be too long.
+    fn copy_world(
+        &mut self,
+        read: impl FnOnce() -> Result<World> + Send + 'static,
+        title: Option<String>,
+        advice: &'static str,
+        environment: &Environment,
+    ) {
+        let (rule_folders, budget) = (environment.rule_folders.clone(), environment.setup.budget);
         self.copying = Some(Job::start(&environment.waker, move |_| {
-            let world = pending.wait()?.world.with_metadata(metadata);
-            let written = [Format::Rle, Format::Macrocell]
-                .into_iter()
-                .find_map(|format| Some((as_text(&world, format, budget)?, format)));
-            let advice = if cuts { "Undo brings them back" } else { "save them to a file" };
+            let world = read()?;
+            let written = [Format::Rle, Format::Macrocell].into_iter().find_map(|format| {
+                Some((format::write_for_pasting(&world, format, &rule_folders, MOST_BYTES, budget)?, format))
+            });
             let ((text, warnings), format) = written
                 .ok_or_else(|| Error::too_large(format!("there are too many cells for the clipboard; {advice}")))?;
             let population = Census::of(world.cells(), budget)?.population;
             let plural = if population.bits() == 1 { "" } else { "s" };
-            let summary = format!("Copied {} cell{plural} as {format}", abridged(population));
-            Ok(CopiedText { text, summary, warnings })
+            let cells =
+                title.map_or_else(|| format!("{} cell{plural}", abridged(population)), |title| format!("the {title}"));
+            Ok(CopiedText { text, summary: format!("Copied {cells} as {format}"), warnings })
         }));
     }
 
@@ -125,8 +159,14 @@ impl Clipboard {
     }
 }
 
+pub(crate) fn copy_apgcode(apgcode: &str, context: &Context, notices: &mut Notices) {
+    context.copy_text(apgcode.into());
+    notices.tell(format_args!("Copied {}", text::shortened(apgcode, 60)));
+}
+
 /// Writes a world as text, and returns the text with the writer's warnings. Returns `None` if it is too long for the
 /// clipboard, or the format is not text.
+#[cfg(browser)]
 pub(crate) fn as_text(world: &World, format: Format, budget: Budget) -> Option<(String, Vec<String>)> {
     let (bytes, warnings) = format::write_bounded(world, format, false, MOST_BYTES, budget)?;
     Some((String::from_utf8(bytes).ok()?, warnings))

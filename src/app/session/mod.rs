@@ -4,6 +4,7 @@ pub(crate) mod environment;
 pub(crate) mod job;
 pub(crate) mod notices;
 pub(crate) mod settings;
+pub(crate) mod shell;
 pub(crate) mod startup;
 pub(crate) mod tabs;
 pub(crate) mod wording;

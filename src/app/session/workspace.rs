@@ -11,7 +11,7 @@ use super::notices::Notices;
 use super::settings::Settings;
 use super::wording::{NO_ACTIVITY, capitalised};
 use crate::analysis::IDENTIFY_GENERATIONS;
-use crate::app::canvas::pointed_object::PointedObject;
+use crate::app::canvas::pointed_object::{PointedObject, PointingContext};
 use crate::app::canvas::{Canvas, Tracking, edge_arrows};
 use crate::app::editing::{EditContext, Editor, Overlay, Pointer, state_list};
 use crate::app::files::file_info::{CommandOrigin, Edition, FileInfo};
@@ -71,7 +71,9 @@ pub(crate) struct Workspace {
     /// The folders that are searched for the file of a typed rule, besides the usual ones.
     pub(crate) rule_folders: Vec<PathBuf>,
     pub(crate) identify: IdentifyState,
-    pointed: PointedObject,
+    pub(crate) pointed: PointedObject,
+    /// The run that the canvas last showed, as in `Frame::run`.
+    shown_run: u64,
     /// Whether to start running when the tab is next shown, as when it was hidden during a run.
     pub(crate) will_resume: bool,
     pub(crate) is_demonstration: bool,
@@ -127,6 +129,7 @@ impl Workspace {
             rule_folders: Vec::new(),
             identify: IdentifyState::default(),
             pointed: PointedObject::default(),
+            shown_run: 0,
             will_resume: false,
             is_demonstration: false,
             fixed_area: None,
@@ -267,7 +270,7 @@ impl Workspace {
 
     /// Starts to identify the selection, or the whole world if nothing is selected, searching at most `generations`.
     pub(crate) fn identify(&mut self, generations: u64, setup: &Setup, waker: &Waker) {
-        self.identify.search(&self.playback, self.editor.selection.clone(), generations, setup, waker);
+        self.identify.search(&self.playback, self.editor.selected(&self.playback), generations, setup, waker);
     }
 
     /// Makes the camera follow the spaceship, identifying the pattern first if that has not been done.
@@ -316,6 +319,12 @@ impl Workspace {
     pub(crate) fn show_canvas(&mut self, ui: &mut Ui, status: &Status, settings: &Settings, role: CanvasRole) {
         let (frame, Spec { rule, topology }) = (&status.frame, status.frame.config.spec);
         let (subject, whole) = (self.area_to_fit(frame), self.whole_area(frame));
+        if std::mem::replace(&mut self.shown_run, frame.run) != frame.run
+            && let Tracking::Ship { generation, .. } | Tracking::Typed { generation, .. } = &mut self.canvas.tracking
+        {
+            // The generation has been set, so its change is not time in which the camera should have travelled.
+            generation.clone_from(&frame.generation);
+        }
         let Self { canvas, editor, pointer, playback, overlay, minimap, .. } = self;
         canvas.show(ui, frame, &subject, role.takes_keys && role.is_current);
         let mut context = EditContext { editor, canvas, playback, topology, brush: settings.brush };
@@ -363,10 +372,12 @@ impl Workspace {
         environment: &Environment,
         role: CanvasRole,
     ) {
-        let Self { canvas, editor, playback, pointed, .. } = self;
+        let Self { canvas, editor, playback, pointed, pointer, .. } = self;
         let (settings, is_shown) = (&environment.settings, role.is_current && role.shows_interface);
         let is_idle = role.takes_clicks && !editor.is_placing() && !ui.input(|input| input.pointer.any_down());
-        pointed.show(ui, canvas, playback, status, is_shown && is_idle && settings.object_names, environment);
+        let (names_objects, is_covered) = (is_shown && is_idle && settings.object_names, !role.takes_clicks);
+        let menu = pointer.menu.map(|menu| menu.position);
+        pointed.show(ui, &PointingContext { canvas, playback, status, environment, names_objects, is_covered, menu });
     }
 
     /// Updates the state that is derived from the world: `fixed_area` from the cells, and the bookmarks and labels from

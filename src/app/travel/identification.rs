@@ -11,6 +11,7 @@ use crate::app::session::notices::Notices;
 use crate::app::widgets::progress;
 use crate::cells::Rect;
 use crate::document::{SnapshotScope, Status};
+use crate::edit::Selection;
 use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
 use crate::playback::Playback;
@@ -43,12 +44,13 @@ impl IdentifyState {
     pub(crate) fn search(
         &mut self,
         playback: &Playback,
-        selection: Option<Rect>,
+        selection: Option<Selection>,
         most: u64,
         setup: &Setup,
         waker: &Waker,
     ) {
-        let pending = playback.read(selection.clone().map_or(SnapshotScope::Whole, SnapshotScope::Area));
+        let pending = playback.read(selection.clone().map_or(SnapshotScope::Whole, SnapshotScope::Selected));
+        let selection = selection.map(|selection| selection.area);
         let setup = Setup { engine: EngineKind::Auto, ..setup.clone() };
         self.will_follow = false;
         self.search = Some(Job::start(waker, move |control| {

@@ -8,14 +8,17 @@ use super::Document;
 use crate::cells::geometry::Point;
 use crate::document::command::{Command, SeekTarget};
 use crate::document::edit_history::Direction;
+use crate::document::other_runs::RunPlots;
 use crate::document::pace::Pace;
 use crate::document::seek::SeekKind;
 use crate::document::snapshot::{Snapshot, SnapshotScope};
 use crate::document::status::PlaybackEvent;
-use crate::edit::Edit;
+use crate::document::timeline::Timeline;
+use crate::edit::{Edit, Selection};
 use crate::engine::{Polled, ready};
 use crate::error::{Error, Result};
 use crate::platform::Instant;
+use crate::world::World;
 
 impl Document {
     /// Carries out queued commands until about `deadline`, or until one has to wait, and then shows the result.
@@ -71,6 +74,13 @@ impl Document {
             Command::Amend(ref edit, gesture) => {
                 self.timeline.take_back(gesture)?;
                 ready!(self.edit(edit, Some(gesture))?);
+            }
+            Command::EditWhole(ref edit_of) => {
+                let edit = edit_of(self.timeline.whole_area()?);
+                ready!(self.edit(&edit, None)?);
+            }
+            Command::SetGeneration(ref generation) => {
+                self.change_run(|timeline, plots| timeline.set_generation(generation, plots))?
             }
             Command::Hold(is_on) => self.is_held = is_on,
             Command::Reconfigure(config) => {
@@ -132,6 +142,11 @@ impl Document {
     /// Undoes or redoes one edit. It fails only if the graphics device was lost before anything was undone.
     fn undo_or_redo(&mut self, direction: Direction) -> Result<()> {
         self.halt();
+        if self.timeline.would_change_run(direction) {
+            // The run changes even if this fails, so the command must not be repeated.
+            self.stop_on_error(|document| document.change_run(|timeline, plots| timeline.change_run(direction, plots)));
+            return Ok(());
+        }
         let Some(fork) = self.timeline.history().fork(direction) else { return Ok(()) };
         self.forget_series_after(&fork.generation.clone());
         let mut has_switched = false;
@@ -145,21 +160,33 @@ impl Document {
         if has_switched { Ok(()) } else { self.check_device() }
     }
 
+    /// Stops, and lets `change` put the timeline and the plots on another run.
+    fn change_run(&mut self, change: impl FnOnce(&mut Timeline, RunPlots) -> Result<()>) -> Result<()> {
+        self.halt();
+        self.backfill.start_again();
+        self.activity.forget_run();
+        change(&mut self.timeline, [&mut self.presenter.populations, &mut self.activity.shares])
+    }
+
     fn read(&mut self, scope: &SnapshotScope) -> Result<Polled<Snapshot>> {
         let (edition, has_every_edit) = (self.timeline.history().edition(), !self.timeline.has_later_edits());
         let mut origin = Point::default();
+        let mut lift = |timeline: &mut Timeline, selection: &Selection| -> Result<Polled<World>> {
+            let world;
+            (world, origin) = ready!(timeline.lifted(selection)?);
+            Ok(Polled::Ready(world))
+        };
         let (world, catch_up) = match scope {
             SnapshotScope::Whole => (self.timeline.present().world()?, None),
             SnapshotScope::AsLastEdited => self.timeline.as_last_edited()?,
             SnapshotScope::RunStart => self.timeline.run_start()?,
-            SnapshotScope::Area(area) | SnapshotScope::Cut(area) => {
-                let world;
-                (world, origin) = ready!(self.timeline.lifted(area)?);
-                (world, None)
+            SnapshotScope::Area(area) => (ready!(lift(&mut self.timeline, &area.clone().into())?), None),
+            SnapshotScope::Selected(selection) | SnapshotScope::Cut(selection) => {
+                (ready!(lift(&mut self.timeline, selection)?), None)
             }
         };
-        if let SnapshotScope::Cut(area) = scope {
-            ready!(self.edit(&Edit::Clear(area.clone()), None)?);
+        if let SnapshotScope::Cut(selection) = scope {
+            ready!(self.edit(&Edit::Clear(selection.clone()), None)?);
         }
         Ok(Polled::Ready(Snapshot {
             world,

@@ -160,8 +160,8 @@ impl Document {
                     .next_missing(&self.timeline, [&self.presenter.populations, &self.activity.shares])
                     .is_some(),
             is_settled: self.is_settled(),
-            can_undo: history.fork(Direction::Undo).is_some(),
-            can_redo: history.fork(Direction::Redo).is_some(),
+            can_undo: self.timeline.can_switch(Direction::Undo),
+            can_redo: self.timeline.can_switch(Direction::Redo),
             edition: history.edition(),
             has_edited_cells: history.has_edited_cells(),
             pending_edits: 0,

@@ -55,7 +55,10 @@ fn activity_and_counts_catch_up_with_edits_made_while_running() {
         }
         let edited = after(&mut document, Command::Stop);
         assert_eq!(document.status().frame.census, edited.census().unwrap(), "{engine}");
-        carry_out_fully(&mut document, Command::Edit(Edit::Clear(Rect::new(Point::new(-30, -20), 60, 40)), None));
+        carry_out_fully(
+            &mut document,
+            Command::Edit(Edit::Clear(Rect::new(Point::new(-30, -20), 60, 40).into()), None),
+        );
         let status = document.status();
         assert!(status.is_settled && status.frame.census == Default::default(), "{engine}");
         carry_out_fully(&mut document, Command::Undo);
@@ -121,7 +124,7 @@ fn the_curve_follows_edits_on_every_engine() {
         let mut document = start(&world, engine);
         go_to(&mut document, 0);
         go_to(&mut document, 20);
-        carry_out_fully(&mut document, Command::Edit(Edit::Clear(Rect::try_new(-9, -9, 20, 20).unwrap()), None));
+        carry_out_fully(&mut document, Command::Edit(Edit::Clear(Rect::try_new(-9, -9, 20, 20).unwrap().into()), None));
         let edited = read(&mut document, SnapshotScope::Whole);
         go_to(&mut document, 40);
         let cells = |at: u32| if at < 20 { stepped_by_cell(&world, at) } else { stepped_by_cell(&edited, at - 20) };

@@ -62,8 +62,8 @@ fn command(step: &UserStep) -> Command {
         UserStep::Redo => return Command::Redo,
         UserStep::Toggle(cell, ink) => Edit::Toggle(point(cell), ink),
         UserStep::Dab(cell, ink) => Edit::Paint(Stroke { from: point(cell), to: point(cell), size: 3 }, ink),
-        UserStep::Clear(cell) => Edit::Clear(area(cell)),
-        UserStep::Turn(cell) => Edit::Turn(area(cell), Turn::Clockwise),
+        UserStep::Clear(cell) => Edit::Clear(area(cell).into()),
+        UserStep::Turn(cell) => Edit::Turn(area(cell).into(), Turn::Clockwise),
         UserStep::PasteGlider(cell) => {
             let trees = World::default().with_cells(GLIDER).unwrap().cells().to_trees(Budget::default()).unwrap();
             Edit::Paste(Clip::around(trees, Default::default()).unwrap().at(&point(cell)), Default::default())
@@ -215,7 +215,7 @@ fn a_move_that_is_amended_leaves_what_it_passed_over_and_is_undone_as_one() {
     for engine in [EngineKind::Hashlife, EngineKind::Cpu] {
         let world = soup(Topology::Torus);
         let (mut document, area) = (start(&world, engine), crate::Rect::new(Point::new(-5, -5), 8, 8));
-        let moved_by = |x: i32| Edit::Move { area: area.clone(), offset: Point::new(x, 1), instead: None };
+        let moved_by = |x: i32| Edit::Move { selection: area.clone().into(), offset: Point::new(x, 1), instead: None };
         let direct = contents(&after(&mut start(&world, engine), Command::Edit(moved_by(33), None)));
         (0..33).for_each(|x| document.send(Command::Amend(moved_by(x), 1)));
         assert_eq!(contents(&after(&mut document, Command::Amend(moved_by(33), 1))), direct);

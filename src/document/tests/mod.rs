@@ -5,6 +5,8 @@ mod activity;
 mod device;
 mod editing;
 mod memory;
+mod renumbering;
+mod whole_edits;
 
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;

@@ -23,7 +23,7 @@ pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<
         writeln!(out, "#G {generation}")?;
     }
     export.write_metadata(out, ["#N ", "#O ", "#C "])?;
-    for line in export.rule.source().unwrap_or_default().lines() {
+    for line in export.rule_file().unwrap_or_default().lines() {
         write_wrapped(out, RULE_FILE_MARK, RULE_FILE_MARK, line)?;
     }
     if let Some(obstacles) = &export.obstacles_apart {

@@ -27,7 +27,7 @@ pub(in crate::format) fn write(export: &Export, out: &mut impl Write) -> Result<
     if let Some(obstacles) = &export.obstacles_apart {
         write_body(obstacles, area.as_ref(), OBSTACLE_MARK, out)?;
     }
-    export.world.rule().source().map_or(Ok(()), |source| Ok(write!(out, "\n{source}")?))
+    export.rule_file().map_or(Ok(()), |source| Ok(write!(out, "\n{source}")?))
 }
 
 /// Writes the cells and the closing `!`, starting each line with the prefix `mark`.

@@ -1,13 +1,12 @@
-//! The menus at the top of the window, and the menu that a right-click on the canvas opens.
+//! The menus at the top of the window.
 
 use std::path::PathBuf;
 
 use egui::containers::menu::MenuButton;
-use egui::{Button, Id, LayerId, Popup, PopupKind, Pos2, ScrollArea, Ui};
+use egui::{Button, Id, Popup, ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use crate::app::actions::table::{Action, Menu};
-use crate::app::editing::Editor;
 use crate::app::session::settings::Settings;
 use crate::app::widgets::controls::{Controls, menu_item, style_menu, submenu};
 use crate::render::{Palette, ViewMode};
@@ -77,35 +76,4 @@ fn choices(ui: &mut Ui, icon: Icon, label: &str, names: &[&str], chosen: &mut St
             }
         }
     });
-}
-
-/// Shows the canvas's context menu, and returns whether it is still open. `opens` is true in the frame of the
-/// right-click.
-pub(crate) fn show_at_click(ui: &Ui, position: Pos2, opens: bool, controls: &mut Controls, editor: &Editor) -> bool {
-    use Action::*;
-    let groups: &[&[Action]] = match editor.selection {
-        Some(_) => &[
-            &[Cut, Copy, Paste, Clear, Fill],
-            &[TurnLeft, TurnRight, FlipAcross, FlipDown, StepPieceBack, StepPiece],
-            &[Identify, Follow, GoToSelection],
-        ],
-        None => &[
-            &[Undo, Paste, Copy, SelectAll],
-            &[AddBookmark, AddLabel, Fit, LastView],
-            &[CopyLink, CopyCommand, Screenshot, Record],
-            &[FullScreen, HideInterface],
-        ],
-    };
-    let popup = Popup::new(Id::unique("canvas menu"), ui.ctx().clone(), position, LayerId::background());
-    let popup = popup.kind(PopupKind::Menu).open_memory(opens.then_some(egui::SetOpenCommand::Bool(true)));
-    let contents = |ui: &mut Ui| {
-        style_menu(ui);
-        for (nth, &group) in groups.iter().enumerate() {
-            if nth > 0 {
-                ui.separator();
-            }
-            controls.entries(ui, group.iter().copied());
-        }
-    };
-    popup.show(contents).is_some()
 }

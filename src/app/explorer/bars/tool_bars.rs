@@ -1,14 +1,14 @@
 //! The strip of tools beside the canvas, and the row above the canvas that has the options of the paste, the selection
 //! or the tool.
 
-use egui::{DragValue, Label, RichText, ScrollArea, Separator, TextStyle, Ui, vec2};
+use egui::{DragValue, Label, Popup, RichText, ScrollArea, Separator, TextStyle, Ui, vec2};
 use lucide_icons::Icon;
 
 use crate::app::actions::table::Action;
 use crate::app::actions::table::Action::*;
 use crate::app::editing::{Editor, PaintShape, StencilPaste, Tool};
 use crate::app::session::settings::{LARGEST_BRUSH, Settings};
-use crate::app::widgets::controls::Controls;
+use crate::app::widgets::controls::{Controls, style_menu};
 use crate::app::widgets::text::{line_field, typed_number};
 use crate::app::widgets::{icons, text, theme};
 use crate::cells::Rect;
@@ -54,6 +54,11 @@ pub(crate) fn show_options(
         (_, Tool::Paint(_)) => show_brush(ui, editor, settings),
         (Some(selection), _) => {
             controls.icons(ui, [Cut, Copy, Clear, Fill]);
+            let more = icons::button(ui, Icon::Ellipsis, "More edits", None).on_hover_text("More edits");
+            Popup::menu(&more).show(|ui| {
+                style_menu(ui);
+                controls.entries(ui, [ShrinkSelection, Invert, ClearOutside, ClearEnvelope, CopyApgcode]);
+            });
             ui.separator();
             show_turns_and_phase(ui, controls, editor.phase());
             let population = editor.population.count().map(|count| [abridged(count.clone()), briefly(count.clone())]);
@@ -64,7 +69,7 @@ pub(crate) fn show_options(
         }
         (None, Tool::Select) => hint(ui, "Drag to select", "Then drag the selection to move its cells"),
         (None, Tool::Pan) if ui.input(|input| input.has_touch_screen()) => {
-            hint(ui, "Drag to pan, pinch to zoom", "Tap a cell to flip it")
+            hint(ui, "Drag to pan, pinch to zoom", "Tap a cell to flip it, or hold for a menu")
         }
         (None, Tool::Pan) => hint(ui, "Drag to pan, scroll to zoom, right-drag to draw", "Right-click for a menu"),
     }

@@ -2,6 +2,8 @@
 //!
 //! The expected pictures are in `tests/snapshots`. After an intended change, run the tests with `UPDATE_SNAPSHOTS=1`.
 
+mod object_menus;
+
 use egui::{Context, Event, PointerButton, RawInput, Rect, Shape, Vec2};
 use egui_kittest::SnapshotOptions;
 use tempfile::{TempDir, tempdir};

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use crate::analysis::{Analyser, CENSUS_GENERATIONS, ObjectCensus, ObjectCount};
+use crate::analysis::{Analyser, CENSUS_GENERATIONS, ObjectCensus, ObjectCount, why_unresolved};
+use crate::app::editing::{Editor, FoundObject};
 use crate::app::panels::interface::PanelContext;
 use crate::app::session::job::Job;
 use crate::app::session::workspace::Workspace;
@@ -13,8 +14,10 @@ use crate::document::{Command, SeekTarget, SnapshotScope, Status};
 use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Result};
-use crate::numbers::abridged;
+use crate::memory::Budget;
+use crate::numbers::{abridged, counted};
 use crate::rule::Rule;
+use crate::world::World;
 
 /// A census that took longer than this is not repeated automatically when the world changes.
 const QUICK: Duration = Duration::from_secs(2);
@@ -32,8 +35,11 @@ pub(crate) struct CensusTable {
     /// The kinds of object, the rarest first.
     pub(crate) objects: Vec<ObjectCount>,
     pub(crate) total: u64,
-    /// The number of groups of cells that could not be counted as objects.
-    pub(super) unresolved: u64,
+    /// The generation in which the objects have their places. If a flashing background is alive in the generation that
+    /// was asked for, it is the next one.
+    generation: BigUint,
+    /// A sentence about the groups of cells that could not be counted as objects, if there are any.
+    pub(super) unresolved: Option<String>,
 }
 
 /// The result of a census's background job.
@@ -72,11 +78,18 @@ impl CensusSubject {
 }
 
 impl CensusState {
+    /// The selection to count. Selecting an object does not narrow the census to it, so that the list stays as it was.
+    pub(super) fn selection<'a>(&'a self, editor: &'a Editor) -> Option<&'a Rect> {
+        match editor.selected_apgcode() {
+            Some(_) => self.started.as_ref()?.selection.as_ref(),
+            None => editor.selection.as_ref(),
+        }
+    }
+
     /// Collects a finished census, and starts another if a paused world has changed and the last census was quick. Call
     /// this in every frame while the panel is shown.
     pub(super) fn poll(&mut self, context: &PanelContext) {
         let (Workspace { playback, editor, .. }, status) = (&*context.workspace, context.status);
-        let selection = editor.selection.as_ref();
         let took = self.counting.as_ref().map(Job::elapsed);
         self.is_slow = took.map_or(self.is_slow, |took| took > QUICK);
         match (Job::finished(&mut self.counting), self.started.clone()) {
@@ -91,7 +104,7 @@ impl CensusState {
             _ => {}
         }
         let is_at_rest = !status.is_running && status.seek.is_none() && status.pending_edits == 0;
-        let has_changed = self.started != Some(CensusSubject::of(selection, status));
+        let has_changed = self.started != Some(CensusSubject::of(self.selection(editor), status));
         // No census starts in the frame in which one ends, because the world may just have been sent to the counted
         // generation, and `status` does not show that yet.
         if took.is_none() && (self.started.is_none() || (has_changed && is_at_rest && !self.is_slow)) {
@@ -103,10 +116,11 @@ impl CensusState {
     /// goes to the generation that was counted.
     pub(super) fn count(&mut self, context: &PanelContext, settles: bool) {
         let PanelContext { workspace, status, environment, .. } = context;
-        let (playback, selection) = (&workspace.playback, workspace.editor.selection.as_ref());
-        let asked = self.started.insert(CensusSubject::of(selection, status)).clone();
-        let pending = playback.read(selection.cloned().map_or(SnapshotScope::Whole, SnapshotScope::Area));
+        let (playback, selection) = (&workspace.playback, self.selection(&workspace.editor).cloned());
+        let asked = self.started.insert(CensusSubject::of(selection.as_ref(), status)).clone();
+        let pending = playback.read(selection.map_or(SnapshotScope::Whole, SnapshotScope::Area));
         let analyser = Analyser::with_setup(Setup { engine: EngineKind::Auto, ..environment.setup.clone() });
+        let budget = environment.setup.budget;
         self.counting = Some(Job::start(&environment.waker, move |control| {
             if settles {
                 control.max_generations.get_or_init(|| CENSUS_GENERATIONS);
@@ -119,7 +133,7 @@ impl CensusState {
             if census.unsettled > 0 {
                 return Err(Error::invalid(format!("it does not settle by generation {}", abridged(generation))));
             }
-            let mut table = CensusTable::new(&census, world.rule());
+            let mut table = CensusTable::new(&census, &world, budget)?;
             let places = table.objects.iter_mut().flat_map(|object| &mut object.places);
             places.for_each(|place| *place = place.moved_by(&snapshot.origin));
             let subject = CensusSubject { generation, edition: snapshot.edition, ..asked };
@@ -128,27 +142,34 @@ impl CensusState {
     }
 
     /// Whether the last census is up to date, because the selection, the generation and the edits are still the same.
-    pub(super) fn is_current(&self, selection: Option<&Rect>, status: &Status) -> bool {
-        self.taken.as_ref().is_some_and(|(subject, _)| *subject == CensusSubject::of(selection, status))
+    pub(super) fn is_current(&self, editor: &Editor, status: &Status) -> bool {
+        self.taken.as_ref().is_some_and(|(subject, _)| *subject == CensusSubject::of(self.selection(editor), status))
     }
 
-    /// Returns the place of one object of a row's kind. Clicking the same row again gives the next object of that kind.
-    pub(super) fn visit(&mut self, row: usize) -> Option<&Rect> {
+    /// Chooses one object of a row's kind. Clicking the same row again gives the next object of that kind.
+    pub(super) fn visit(&mut self, row: usize) {
         let again = self.visited.filter(|last| last.row == row);
         self.visited = Some(CensusVisit { row, nth: again.map_or(0, |last| last.nth + 1) });
-        self.visited_place()
     }
 
-    pub(super) fn visited_place(&self) -> Option<&Rect> {
-        let (CensusVisit { row, nth }, (_, table)) = self.visited.zip(self.taken.as_ref())?;
-        let places = &table.as_ref().ok()?.objects.get(row)?.places;
-        places.get(nth.checked_rem(places.len())?)
+    pub(super) fn visited_object(&self) -> Option<FoundObject> {
+        let (CensusVisit { row, nth }, (subject, table)) = self.visited.zip(self.taken.as_ref())?;
+        let table = table.as_ref().ok()?;
+        let kind = table.objects.get(row)?;
+        FoundObject::new(kind, nth.checked_rem(kind.places.len())?, &table.generation, subject.edition)
     }
 }
 
 impl CensusTable {
-    fn new(census: &ObjectCensus, rule: Rule) -> Self {
-        let objects = census.objects().rev().cloned().collect();
-        Self { rule, objects, total: census.total(), unresolved: census.unresolved }
+    fn new(census: &ObjectCensus, world: &World, budget: Budget) -> Result<Self> {
+        let unresolved = (census.unresolved > 0).then(|| why_unresolved(world, budget)).transpose()?;
+        let groups = counted(census.unresolved, "group");
+        Ok(Self {
+            rule: world.rule(),
+            objects: census.objects().rev().cloned().collect(),
+            total: census.total(),
+            generation: census.generation.as_ref().unwrap_or(world.generation()).clone(),
+            unresolved: unresolved.map(|reasons| format!("Not counted: {groups} of cells, {reasons}")),
+        })
     }
 }

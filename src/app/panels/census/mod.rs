@@ -11,9 +11,11 @@ use super::library::catalogue::PatternOrigin;
 use super::thumbnails::Thumbnails;
 use crate::analysis::ObjectCount;
 use crate::app::actions::keys::PLAIN;
-use crate::app::actions::table::{Description, Menu, PanelAction};
+use crate::app::actions::table::{Action, Description, Menu, PanelAction};
 use crate::app::editing::outline;
+use crate::app::files::clipboard::copy_apgcode;
 use crate::app::session::workspace::Workspace;
+use crate::app::widgets::controls::{menu_item, style_menu};
 use crate::app::widgets::{icons, progress, text};
 use crate::document::Status;
 use crate::numbers::{abridged, counted, grouped, percentage};
@@ -49,12 +51,12 @@ pub(crate) struct CensusPanel {
 impl Panel for CensusPanel {
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
         let (Self { census, thumbnails }, status) = (self, context.status);
-        let selection = context.workspace.editor.selection.as_ref();
         census.poll(context);
         ui.horizontal(|ui| {
-            let is_stale = !census.is_current(selection, status) && census.counting.is_none();
+            let editor = &context.workspace.editor;
+            let is_stale = !census.is_current(editor, status) && census.counting.is_none();
             let counts = ui.add_enabled(is_stale, egui::Button::new("Count again")).clicked();
-            let settle = ui.add_enabled(selection.is_none(), egui::Button::new("Settle and count"));
+            let settle = ui.add_enabled(census.selection(editor).is_none(), egui::Button::new("Settle and count"));
             let settles = settle.on_hover_text("Go to a generation in which only ash and ships are left").clicked();
             if counts || settles {
                 census.count(context, settles);
@@ -76,41 +78,65 @@ impl Panel for CensusPanel {
                 });
                 let whole = if subject.selection.is_some() { "The selection" } else { "The world" };
                 ui.weak(format!("{whole}, in generation {}", abridged(subject.generation.clone())));
-                if table.unresolved > 0 {
-                    let groups = counted(table.unresolved, "group");
-                    ui.weak(format!(
-                        "Not counted: {groups} of cells, still changing, about to be hit, or held by a wall"
-                    ));
+                table.unresolved.iter().for_each(|sentence| drop(ui.weak(sentence)));
+                let visited = census.visited.map(|visit| visit.row);
+                if table.total > 0 {
+                    ui.horizontal_wrapped(|ui| show_buttons(ui, visited.map(|row| &table.objects[row]), context));
                 }
                 ui.separator();
-                show_table(ui, thumbnails, table, census.visited.map(|visit| visit.row))
+                show_table(ui, thumbnails, table, visited, context)
             }
         };
-        let (canvas, environment) = (&mut context.workspace.canvas, &context.environment);
-        if let Some(place) = clicked.and_then(|row| census.visit(row)) {
-            canvas.fly_to(&status.frame.config.spec.topology.copy_nearest(place, &canvas.middle_cell()));
+        let (Workspace { canvas, editor, pointed, .. }, environment) = (&mut *context.workspace, &context.environment);
+        if let Some(row) = clicked {
+            // An object that is still selected would be copied in place of the one that has now been chosen.
+            editor.selection = census.selection(editor).cloned();
+            census.visit(row);
         }
+        let object = census.visited_object();
+        if let Some(object) = object.as_ref().filter(|_| clicked.is_some()) {
+            canvas.fly_to(&status.frame.config.spec.topology.copy_nearest(&object.place, &canvas.middle_cell()));
+        }
+        pointed.offer(object);
         thumbnails.make(ui, THUMBNAIL, environment.settings.palette(), &[], &environment.waker);
     }
 
     /// Outlines the object that a click on a row has led to.
     fn mark_canvas(&self, ui: &Ui, workspace: &Workspace, status: &Status) {
         let Workspace { canvas, editor, .. } = workspace;
-        if let Some(place) =
-            self.census.visited_place().filter(|_| self.census.is_current(editor.selection.as_ref(), status))
-        {
-            let place = status.frame.config.spec.topology.copy_nearest(place, &canvas.middle_cell());
+        let is_marked = self.census.is_current(editor, status) && editor.selected_apgcode().is_none();
+        if let Some(object) = self.census.visited_object().filter(|_| is_marked) {
+            let place = status.frame.config.spec.topology.copy_nearest(&object.place, &canvas.middle_cell());
             outline(&ui.painter_at(canvas.area), canvas.corners_of(&place.widened(&2.into())), 0.08);
         }
     }
 
     fn cancel(&mut self) -> bool {
+        self.census.visited = None;
         self.census.counting.take().is_some()
     }
 }
 
+/// Draws the buttons that act on the object of the chosen row, which is of the kind `chosen`.
+fn show_buttons(ui: &mut Ui, chosen: Option<&ObjectCount>, context: &mut PanelContext) {
+    ui.add_enabled_ui(chosen.is_some(), |ui| {
+        context.controls.worded(ui, Action::SelectObject, "Select");
+        context.controls.worded(ui, Action::CopyObject, "Copy");
+        let is_clicked = ui.button("Copy apgcode").on_disabled_hover_text("Choose a row first").clicked();
+        if let Some(kind) = chosen.filter(|_| is_clicked) {
+            copy_apgcode(&kind.apgcode, ui, &mut context.environment.notices);
+        }
+    });
+}
+
 /// Draws the list of objects. Returns the index of the row that was clicked, if one was.
-fn show_table(ui: &mut Ui, thumbnails: &mut Thumbnails, table: &CensusTable, visited: Option<usize>) -> Option<usize> {
+fn show_table(
+    ui: &mut Ui,
+    thumbnails: &mut Thumbnails,
+    table: &CensusTable,
+    visited: Option<usize>,
+    context: &mut PanelContext,
+) -> Option<usize> {
     let (height, mut clicked) = (THUMBNAIL + 2.0 * PADDING, None);
     ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().id_salt("census").auto_shrink(false).show_rows(
@@ -134,7 +160,17 @@ fn show_table(ui: &mut Ui, thumbnails: &mut Thumbnails, table: &CensusTable, vis
                     text::elided(&object.apgcode),
                     if object.places.is_empty() { "" } else { advice }
                 );
-                clicked = clicked.or(response.on_hover_text(tip.trim_end()).clicked().then_some(row));
+                response.context_menu(|ui| {
+                    style_menu(ui);
+                    context.controls.entries(ui, [Action::SelectObject, Action::CopyObject]);
+                    let Description { icon, label, .. } = *Action::CopyApgcode.description();
+                    if menu_item(ui, Some(icon), label) {
+                        copy_apgcode(&object.apgcode, ui, &mut context.environment.notices);
+                    }
+                });
+                let is_clicked = if response.secondary_clicked() { visited != Some(row) } else { response.clicked() };
+                clicked = clicked.or(is_clicked.then_some(row));
+                response.on_hover_text(tip.trim_end());
             }
         },
     );

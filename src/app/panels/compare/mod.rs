@@ -1,22 +1,26 @@
 //! The Compare panel, which charts the speed of each engine on the current world.
 
-mod engine_timing;
+mod repeating;
+
+use std::sync::atomic::Ordering;
 
 use egui::{Align, Key, KeyboardShortcut, Layout, Rect, Sense, Ui, vec2};
 use lucide_icons::Icon;
 
+use self::repeating::TimedWorld;
 use super::frame::section;
 use super::interface::{Panel, PanelContext, PanelKind, PanelScope};
-use crate::analysis::{Comparison, Machine, Timing};
+use crate::analysis::{Comparison, EngineSpeeds, EngineTimer, Timing};
 use crate::app::actions::keys::PLAIN;
 use crate::app::actions::table::{Description, Menu, PanelAction};
-use crate::app::session::job::{Job, Waker};
+use crate::app::files::file_info::FileInfo;
+use crate::app::session::environment::Environment;
+use crate::app::session::job::{Job, JobControl};
 use crate::app::session::notices::Notices;
+use crate::app::session::wording;
 use crate::app::widgets::text::elided;
 use crate::app::widgets::{progress, theme};
 use crate::document::{Command, SnapshotScope};
-use crate::engine::Setup;
-use crate::numbers::abridged;
 use crate::playback::Playback;
 
 pub(crate) static PANEL: PanelKind = PanelKind {
@@ -37,9 +41,8 @@ pub(crate) static PANEL: PanelKind = PanelKind {
 };
 
 struct Charts {
-    subject: String,
-    machine: Machine,
-    comparisons: Vec<Comparison>,
+    speeds: EngineSpeeds,
+    timed: TimedWorld,
 }
 
 #[derive(Default)]
@@ -49,23 +52,17 @@ struct ComparePanel {
 }
 
 impl ComparePanel {
-    fn start(&mut self, playback: &Playback, setup: &Setup, waker: &Waker) {
+    fn start(&mut self, playback: &Playback, environment: &Environment) {
         // The running world would compete with the engines that are being timed.
         playback.send(Command::Stop);
-        let (pending, setup) = (playback.read(SnapshotScope::Whole), setup.clone());
-        self.running = Some(Job::start(waker, move |control| {
-            let world = pending.wait()?.world;
-            let subject = format!(
-                "{}, {}, from generation {}",
-                world.rule(),
-                world.topology(),
-                abridged(world.generation().clone())
-            );
-            Ok(Charts {
-                subject,
-                machine: Machine::of(&setup),
-                comparisons: engine_timing::compare(&world, &setup, control),
-            })
+        let pending = playback.read(SnapshotScope::Whole);
+        let (setup, rule_folders) = (environment.setup.clone(), environment.rule_folders.clone());
+        self.running = Some(Job::start(&environment.waker, move |JobControl { cancel, done, total, .. }| {
+            let snapshot = pending.wait()?;
+            let world = &snapshot.world;
+            total.store(EngineTimer::timing_count(world), Ordering::Relaxed);
+            let speeds = EngineTimer { world, setup: &setup, cancel, done, wording: wording::of_error }.run();
+            Ok(Charts { speeds, timed: TimedWorld::of(&snapshot, &rule_folders, &setup) })
         }));
     }
 }
@@ -94,31 +91,32 @@ impl Panel for ComparePanel {
             if let Some(charts) = self.charts.as_ref().filter(|_| self.running.is_none())
                 && ui.button("Copy as Markdown").clicked()
             {
-                ui.copy_text(charts.markdown());
+                charts.copy(ui, &context.workspace.info, context.environment);
             }
             starts
         });
         self.charts.iter().for_each(|charts| charts.show(ui));
         if starts.inner {
-            self.start(&context.workspace.playback, &context.environment.setup, &context.environment.waker);
+            self.start(&context.workspace.playback, context.environment);
             ui.request_repaint();
         }
     }
 }
 
 impl Charts {
-    fn markdown(&self) -> String {
-        let tables = self.comparisons.iter().map(Comparison::markdown);
-        [format!("{}- {}\n", self.machine.markdown(), self.subject)]
-            .into_iter()
-            .chain(tables)
-            .collect::<Vec<_>>()
-            .join("\n")
+    /// Copies the results, with the command that repeats them. The command is written now, so that it can name a file
+    /// that the world has been saved to since it was timed.
+    fn copy(&self, ui: &Ui, info: &FileInfo, environment: &mut Environment) {
+        ui.copy_text(format!("{}\n{}", self.speeds.markdown(), self.timed.markdown(info, environment)));
+        environment.notices.tell(match self.timed.command(info, environment) {
+            Some(_) => "Copied the results, with the command that repeats them",
+            None => "Copied the results. The command that repeats them needs this generation saved to a file",
+        });
     }
 
     fn show(&self, ui: &mut Ui) {
-        ui.label(elided(&self.subject));
-        for comparison in &self.comparisons {
+        ui.label(elided(&self.speeds.subject));
+        for comparison in &self.speeds.comparisons {
             section(ui, &comparison.title);
             for (engine, timing) in &comparison.rows {
                 ui.spacing_mut().item_spacing.y = 2.0;
@@ -138,7 +136,7 @@ impl Charts {
         }
         ui.add_space(8.0);
         ui.separator();
-        self.machine.lines().iter().for_each(|line| drop(ui.label(egui::RichText::new(line).small().weak())));
+        self.speeds.machine.lines().iter().for_each(|line| drop(ui.label(egui::RichText::new(line).small().weak())));
     }
 }
 

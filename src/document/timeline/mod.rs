@@ -3,18 +3,21 @@
 //! Going back loads the nearest earlier checkpoint and replays from it. When the edits outgrow their share of memory,
 //! the oldest become part of the start.
 
+mod renumbering;
+
 use std::sync::atomic::AtomicBool;
 
 use num_bigint::BigUint;
 
 use super::checkpoints::Checkpoints;
 use super::edit_history::{Direction, EditHistory, Moment, RecordedChange};
+use super::other_runs::OtherRuns;
 use super::replay::Replay;
 use super::snapshot::CatchUp;
 use super::status::WorldConfig;
 use crate::cells::geometry::Point;
 use crate::cells::{Planes, Rect};
-use crate::edit::{Clip, Edit};
+use crate::edit::{Clip, Edit, Selection};
 use crate::engine::{
     ActiveCells, Drawable, EditableSimulation, LatestCensus, Plan, Polled, Purpose, Setup, Simulation, plan, ready,
 };
@@ -29,6 +32,7 @@ pub(super) struct Timeline {
     replay: Replay,
     history: EditHistory,
     checkpoints: Checkpoints,
+    other_runs: OtherRuns,
     /// Whether edits have been forgotten since [`Self::take_was_shortened`] was last called.
     was_shortened: bool,
 }
@@ -37,7 +41,8 @@ impl Timeline {
     pub(super) fn new(start: World, setup: Setup) -> Result<Self> {
         let replay = Replay::new(&start, Setup { purpose: Purpose::Document, ..setup })?;
         let history = EditHistory::starting_at(start.generation());
-        Ok(Self { replay, history, checkpoints: Checkpoints::new(start), was_shortened: false })
+        let (checkpoints, other_runs) = (Checkpoints::new(start), OtherRuns::default());
+        Ok(Self { replay, history, checkpoints, other_runs, was_shortened: false })
     }
 
     pub(super) fn present(&self) -> &EditableSimulation {
@@ -94,6 +99,18 @@ impl Timeline {
 
     pub(super) fn has_later_edits(&self) -> bool {
         self.replay.applied < self.history.edits().len()
+    }
+
+    /// Whether there is anything to undo, or to redo.
+    pub(super) fn can_switch(&self, direction: Direction) -> bool {
+        self.history.fork(direction).is_some() || self.other_runs.has(direction)
+    }
+
+    /// Returns a rectangle that holds all the present's cells and obstacles, and may be larger than it need be.
+    pub(super) fn whole_area(&mut self) -> Result<Rect> {
+        let topology = self.spec().topology;
+        let planes = &self.drawables()?.0;
+        Ok(topology.spanned(planes.iter().fold(planes.live.area(), |all, plane| all.union(&plane.area()))))
     }
 
     pub(super) fn take_was_shortened(&mut self) -> bool {
@@ -224,6 +241,10 @@ impl Timeline {
     /// every edit, it returns the present instead.
     pub(super) fn as_last_edited(&self) -> Result<(World, Option<CatchUp>)> {
         let (edits, setup) = (self.history.edits(), self.present().setup());
+        if edits.is_empty() && self.history.first_edition() > 0 {
+            // The last edit set the generation, and left the world as this run starts.
+            return Ok((self.checkpoints.start_world().clone(), None));
+        }
         let last = edits.last().map_or_else(|| self.now(), |edit| self.history.moment_at(&edit.generation));
         let budget = self.plan().second_engine(self.present().has_obstacles());
         if last == self.now() || (budget.is_none() && !self.has_later_edits()) {
@@ -264,11 +285,11 @@ impl Timeline {
         }
     }
 
-    /// Returns the cells of `area` as a world of their own on the unbounded plane, and the cell of the present that is
+    /// Returns the selected cells as a world of their own on the unbounded plane, and the cell of the present that is
     /// at (0, 0) in that world.
-    pub(super) fn lifted(&mut self, area: &Rect) -> Result<Polled<(World, Point)>> {
+    pub(super) fn lifted(&mut self, selection: &Selection) -> Result<Polled<(World, Point)>> {
         let (spec @ Spec { rule, .. }, budget) = (self.spec(), self.budget());
-        let lifted = ready!(self.with_room(|present| present.reading(|read| Clip::lifted(area, spec, budget, read)))?);
+        let lifted = ready!(self.with_room(|present| present.reading(|read| selection.lifted(spec, budget, read)))?);
         let moved = Clip::around(lifted.trees, rule).map(|clip| (clip.area.first(), clip.at(&Point::default()).trees));
         let (corner, trees) = moved.unwrap_or_default();
         let world = World::from_cells(Spec { rule, topology: Topology::Unbounded }, &trees.into_planes(), budget)?;
@@ -300,7 +321,9 @@ impl Timeline {
     fn shorten_history(&mut self, patch_bytes: u64) -> Result<()> {
         let now = self.now();
         self.checkpoints.cut_after(&now);
+        self.other_runs.forget_later();
         let (need, allowance) = self.undo_memory(patch_bytes);
+        self.was_shortened |= self.other_runs.thin(allowance.saturating_sub(need), 0);
         // Once the edits fill half of their allowance, the present is kept, if it is small, as the future start of the
         // run. When the allowance runs out, only the edits before this point need be forgotten.
         if need > allowance / 2
@@ -319,6 +342,7 @@ impl Timeline {
             }
             if let Some(start) = self.checkpoints.advance_start() {
                 self.history.start_at(&start);
+                self.other_runs = OtherRuns::default();
                 self.replay.applied -= start.edits;
                 self.was_shortened = true;
             }
@@ -335,8 +359,8 @@ impl Timeline {
     }
 
     fn checkpoint_allowance(&self) -> u64 {
-        self.plan()
-            .checkpoint_bytes(self.present().has_obstacles(), self.checkpoints.fixed_bytes() + self.history.bytes())
+        let held = self.checkpoints.fixed_bytes() + self.history.bytes() + self.other_runs.bytes();
+        self.plan().checkpoint_bytes(self.present().has_obstacles(), held)
     }
 
     fn offer_checkpoint(&mut self) -> Result<()> {
@@ -348,6 +372,7 @@ impl Timeline {
         let now = self.now();
         self.checkpoints.cut_after(&now);
         self.history.record(&now, change, gesture);
+        self.other_runs.forget_later();
         self.replay.applied = self.history.edits().len();
     }
 
