@@ -1,5 +1,5 @@
-// Colours the view from the rasters of live cells, obstacles, active cells and ages. `render/software.rs` does the same
-// on the processor, and a test holds the two together.
+// Colours the view from the rasters of live cells, obstacles, active cells, ages and clouds. `render/software.rs` does
+// the same on the processor, and a test holds the two together.
 //
 // `ViewParams`, `Placement` and the constants are generated. Every `if` is on one of the constants of `ShaderParts`,
 // and none is on a uniform: a software adapter pays even for the branches that it does not take, and Mesa 22.3's
@@ -14,6 +14,8 @@
 @group(0) @binding(6) var<uniform> change_placement: Placement;
 @group(0) @binding(7) var ages: texture_2d<f32>;
 @group(0) @binding(8) var<uniform> age_placement: Placement;
+@group(0) @binding(9) var clouds: texture_2d<f32>;
+@group(0) @binding(10) var<uniform> cloud_placement: Placement;
 
 fn colour(packed: u32) -> vec3<f32> {
     return unpack4x8unorm(packed).zyx;
@@ -130,8 +132,8 @@ fn ramp(low: u32, middle: u32, high: u32, knee: f32, place: f32) -> vec3<f32> {
     return mix(lower, colour(high), clamp((place - knee) / (1.0 - knee), 0.0, 1.0));
 }
 
-fn fire(strength: f32) -> vec3<f32> {
-    return ramp(view.faint, view.vivid, view.full, 0.5, (strength - EMBER_GLOW) / (1.0 - EMBER_GLOW));
+fn glow_colour(strength: f32) -> vec3<f32> {
+    return ramp(view.faint, view.vivid, view.full, 0.5, (strength - FAINT_GLOW) / (1.0 - FAINT_GLOW));
 }
 
 // Returns how bright to draw live cells, from 0 to 1, given `plain`, the mean shade of the occupied blocks under the
@@ -145,42 +147,60 @@ fn brightness(plain: f32, contrast: f32) -> f32 {
     return mix(lift, 1.0, clamp(plain + excess / (1.0 + abs(excess) / STRETCH), 0.0, 1.0));
 }
 
-fn with_live(under: vec3<f32>, pixel: vec2<f32>) -> vec3<f32> {
+// Blends the glow of a pixel's own activity with that of the clouds, the more so the more crowded the place is.
+fn with_clouds(glow: f32, pixel: vec2<f32>) -> f32 {
+    let near = surroundings(clouds, cloud_placement, pixel);
+    let shade = weighed(near.shades, near.smoothed);
+    let excess = (shade - view.cloud_mean) * view.cloud_contrast;
+    let cloud = max(CLOUD_GLOW + CLOUD_SWING * excess / (1.0 + abs(excess)), 0.0);
+    let crowding = saturate((shade / view.crowded_shade - CROWDING_FROM) / (1.0 - CROWDING_FROM));
+    return mix(glow, cloud, view.cloud_weight * crowding);
+}
+
+// Draws the live cells and their activity over the colour `under`, of which the share `walled` is that of obstacles.
+fn with_live(under: vec3<f32>, walled: f32, pixel: vec2<f32>) -> vec3<f32> {
     let cells = cover(live, live_placement, pixel - 0.5);
     let occupied = dot(sign(cells.shades), cells.shares);
     let plain = dot(cells.shades, cells.shares) / max(occupied, 1e-6);
     let shade = brightness(plain, view.contrast);
     // Where a block is only a few cells, fade it by its shade, so that one live cell does not light the whole block.
     let weight = occupied * mix(1.0, shade, view.graininess);
-    var dense = mix(under, ramp(view.sparse, view.middle, view.full, MIDDLE_SHADE, shade), weight);
-    if STATES {
-        let ink = tint(pixel - 0.5, true);
-        dense = mix(under, ink.rgb / max(ink.a, 1e-6), occupied * mix(FAINTEST_STATE, 1.0, shade));
-    }
     let still = mix(colour(view.background), colour(view.sparse), min(ASH + brightness(plain, 0.0) * 1.5, 1.0));
     if AGE {
         let near = surroundings(ages, age_placement, pixel);
         let known = weighed(near.occupied, near.smoothed);
         let youth = mix(greatest(near.shades), weighed(near.shades, near.smoothed) / max(known, 1e-6), view.distance);
-        let ink = mix(still, fire(youth), min(youth / EMBER_GLOW, 1.0));
+        let ink = mix(still, glow_colour(youth), min(youth / FAINT_GLOW, 1.0));
         return mix(under, ink, mix(occupied, max(occupied, known), view.distance * (1.0 - view.graininess)));
     }
-    if !HEAT {
-        return dense;
+    if !ACTIVITY && STATES {
+        let ink = tint(pixel - 0.5, true);
+        return mix(under, ink.rgb / max(ink.a, 1e-6), occupied * mix(FAINTEST_STATE, 1.0, shade));
     }
-    // Close up, a live cell is lit if it or a neighbour is active. From afar, activity glows.
+    if !ACTIVITY {
+        return mix(under, ramp(view.sparse, view.middle, view.full, MIDDLE_SHADE, shade), weight);
+    }
+    // Close up, a live cell is bright if it or a neighbour is active, and activity has a halo. From afar, it glows.
     let near = surroundings(changes, change_placement, pixel);
-    let close = mix(under, mix(still, fire(LIT_CELL), sign(greatest(near.shades))), occupied);
+    let halo = CLOSE_HALO * view.halo * weighed(near.shades, near.smoothed) * (1.0 - walled);
+    let ink = select(view.settled, view.full, greatest(near.shades) > 0.0);
+    let close = mix(mix(under, colour(view.faint), halo), colour(ink), weight);
     let glows = near.occupied * view.least_glow + near.shades * view.exposure;
-    let glow = CORE * weighed(glows, near.covered) + HALO * weighed(glows, near.smoothed);
-    let far = mix(mix(under, still, occupied), fire(glow), min(glow / EMBER_GLOW, 1.0));
-    return mix(dense, mix(close, far, view.distance), view.heat);
+    var glow = CORE * weighed(glows, near.covered) + HALO * weighed(glows, near.smoothed);
+    if CLOUDS {
+        glow = with_clouds(glow, pixel);
+    }
+    let far = mix(mix(under, still, occupied), glow_colour(glow), min(glow / FAINT_GLOW, 1.0));
+    return mix(close, far, view.distance);
 }
 
-// Returns how much of a pixel is covered by grid lines of this width, given the distance to the nearest one along each
-// axis.
+// Returns how much of a pixel is covered by lines of this width, given the distance to the nearest one along each axis.
+// Among square cells a line is snapped to whole pixels, so that all lines are equally sharp and equally bright.
 fn line(distances: vec2<f32>, width: f32) -> f32 {
-    return clamp(0.5 * width + 0.5 - min(abs(distances.x), abs(distances.y)), 0.0, 1.0);
+    if HEXAGONS {
+        return saturate(0.5 * width + 0.5 - min(abs(distances.x), abs(distances.y)));
+    }
+    return f32(any(abs(distances - LINE_BIAS) < vec2(0.5 * width)));
 }
 
 fn to_nearest_multiple(offset: vec2<f32>, spacing: vec2<f32>) -> vec2<f32> {
@@ -223,22 +243,24 @@ fn cells_at(on_screen: vec2<f32>) -> vec3<f32> {
     if TRAILS {
         let past = cover(ages, age_placement, pixel - 0.5);
         let strengths = clamp((past.shades - view.trail_end) / (TRAIL_FULL - view.trail_end), vec4(0.0), vec4(1.0));
-        ground = mix(ground, colour(view.trail), dot(strengths, past.shares));
+        ground = mix(ground, colour(view.trail), view.trail_strength * dot(strengths, past.shares));
     }
     if STATES {
         let marks = tint(pixel - 0.5, false);
         ground = ground * (1.0 - marks.a) + marks.rgb;
     }
     var presence = 0.0;
+    var walled = 0.0;
     if WALLS {
         let walls = cover(obstacles, obstacle_placement, pixel - 0.5);
         // Tint the background by the density of obstacles. From afar, this is all that shows of scattered ones.
-        ground = mix(ground, colour(view.obstacle), dot(max(walls.shades, 0.1 * sign(walls.shades)), walls.shares));
+        walled = dot(max(walls.shades, 0.1 * sign(walls.shades)), walls.shares);
+        ground = mix(ground, colour(view.obstacle), walled);
         let are_walls = clamp((walls.shades - view.wall_from) / (view.wall_to - view.wall_from), vec4(0.0), vec4(1.0));
         // A thin wall that straddles two pixels would be drawn at half strength in each, so double its coverage.
         presence = min(2.0 * dot(are_walls, walls.shares), 1.0);
     }
-    return mix(with_live(ground, pixel), colour(view.obstacle), presence);
+    return mix(with_live(ground, walled, pixel), colour(view.obstacle), presence);
 }
 
 // Adds the grid lines and the edges of the world.
@@ -250,22 +272,26 @@ fn with_lines(cells: vec3<f32>, on_screen: vec2<f32>) -> vec3<f32> {
     } else if LINES {
         let from_tenth = pixel - vec2(view.tenth_x, view.tenth_y);
         let cell = vec2(view.cell_pixels);
-        result = mix(result, colour(view.line), view.line_strength * line(to_nearest_multiple(from_tenth, cell), view.line_width));
-        result = mix(result, colour(view.tenth_line), view.line_strength * line(to_nearest_multiple(from_tenth, 10.0 * cell), view.line_width));
+        let any_line = line(to_nearest_multiple(from_tenth, cell), view.line_width);
+        let tenth_line = line(to_nearest_multiple(from_tenth, 10.0 * cell), view.line_width);
+        result = mix(result, colour(view.line), view.line_strength * any_line);
+        result = mix(result, colour(view.tenth_line), view.line_strength * tenth_line);
     }
 
     let start = vec2(view.grid_left, view.grid_top);
     let end = vec2(view.grid_right, view.grid_bottom);
+    let beyond = max(start - pixel, pixel - end);
+    let distance = max(beyond.x, beyond.y);
     if EDGES == TORUS {
         // Measure a torus's seams from the nearer edge, because the other may be too far away for a float to place
         // exactly.
         let nearer = select(start, end, abs(end) < abs(start));
-        let is_copy = any(pixel < start) || any(pixel > end);
-        result = mix(result, colour(view.background), select(0.0, view.copy_dimming, is_copy));
-        result = mix(result, colour(view.edge), 0.8 * line(to_nearest_multiple(pixel - nearer, end - start), view.line_width));
+        let seam = line(to_nearest_multiple(pixel - nearer, end - start), view.line_width);
+        let nearness = saturate(1.0 - distance / view.fringe);
+        let is_copy = distance > 0.5 * view.line_width + 2.0 * LINE_BIAS;
+        let hidden = select(0.0, 1.0 - FRINGE_OPACITY * nearness * nearness, is_copy);
+        result = mix(mix(result, colour(view.edge), 0.8 * seam), colour(view.outside), view.copy_hiding * hidden);
     } else if EDGES == BOUNDED {
-        let beyond = max(start - pixel, pixel - end);
-        let distance = max(beyond.x, beyond.y);
         result = mix(result, colour(view.outside), clamp(distance + 0.5, 0.0, 1.0));
         result = mix(result, colour(view.edge), line(vec2(distance - view.line_width), 2.0 * view.line_width));
     }

@@ -1,6 +1,6 @@
 //! The active cells of one generation, and the history of where a world has been active, which gives ages and trails.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
@@ -9,6 +9,7 @@ use crate::engine::{ActiveCells, Drawable, Version};
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::numbers::log2;
+use crate::view;
 use crate::world::Topology;
 
 /// The most spans that a history keeps. Beyond that, neighbouring spans are merged.
@@ -83,6 +84,7 @@ pub(crate) struct Activity {
     /// The active fraction, from 0 to 1, of a grid's 32 by 32 blocks, or of the occupied blocks of an infinite world.
     pub(crate) share: f64,
     pub(crate) history: ActivityHistory,
+    typical_shade: OnceLock<f32>,
 }
 
 impl Activity {
@@ -111,6 +113,12 @@ impl Activity {
             version: Version::default(),
             share,
             history: history.clone(),
+            typical_shade: OnceLock::new(),
         })
+    }
+
+    /// Returns the [typical shade](view::typical_shade) of the summary of the active cells, which is worked out once.
+    pub(crate) fn typical_shade(&self, topology: Topology) -> f32 {
+        *self.typical_shade.get_or_init(|| view::typical_shade(&self.active_cells.summary, topology).unwrap_or(0.0))
     }
 }

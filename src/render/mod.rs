@@ -1,13 +1,15 @@
 //! Draws a world: with wgpu to a window or an image, or on the processor where there is no graphics driver.
 //!
-//! A picture is made in two steps. First the live cells, the obstacles, the active cells and the ages each become a
-//! *raster*, which has a shade for each *block*, a square of cells about the size of a pixel or a single cell. Then
-//! each pixel is coloured from the rasters. The colouring exists twice, in `shaders/world.wgsl` and in `software.rs`.
-//! The two share their inputs and constants, and a test compares their pictures.
+//! A picture is made in two steps. First the live cells, the obstacles, the active cells, the ages and the clouds each
+//! become a *raster*, which has a shade for each *block*, a square of cells about the size of a pixel or a single cell.
+//! Then each pixel is coloured from the rasters. The colouring exists twice, in `shaders/world.wgsl` and in
+//! `software.rs`. The two share their inputs and constants, and a test compares their pictures.
 
 mod ages;
+mod blending;
 #[cfg(feature = "gpu")]
 mod calm;
+mod clouds;
 #[cfg(feature = "gpu")]
 mod draw;
 mod image;
@@ -27,8 +29,10 @@ mod software;
 mod still;
 #[cfg(all(test, feature = "gpu"))]
 mod tests;
+mod view_mode;
 mod view_params;
 
+pub(crate) use self::ages::{FADING_GENERATIONS, fading_strength};
 #[cfg(feature = "gpu")]
 pub(crate) use self::draw::{ScreenDraw, begin_pass, read_picture};
 pub use self::image::Image;
@@ -37,6 +41,7 @@ pub(crate) use self::offscreen::OffscreenRenderer;
 pub(crate) use self::palette::Palette;
 #[cfg(feature = "gpu")]
 pub(crate) use self::renderer::Renderer;
-pub(crate) use self::request::{RenderRequest, ViewMode};
+pub(crate) use self::request::RenderRequest;
 pub(crate) use self::software::paint_bands;
 pub use self::still::RenderOptions;
+pub(crate) use self::view_mode::ViewMode;

@@ -4,6 +4,7 @@
 //! mode. Density, activity and age change only how light and how vivid the hue of life is. In every palette one of the
 //! two hues is blue and the other is orange or yellow, which people with colour blindness can tell apart.
 
+use super::blending::{colour, mix};
 use crate::rule::{Rule, Suffix};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -50,11 +51,11 @@ impl Palette {
         settled: 0x4a8ad8,
         faint: 0x1458b8,
         vivid: 0x22bdf2,
-        fading: 0x123a72,
+        fading: 0x113568,
         trail: 0x4a2f8f,
         obstacle: 0xe8873a,
         spare_obstacle: 0x5fd08a,
-        history: [0x6fdcff, 0x142c55, 0xffe6fa, 0xa02f78, 0xf4f07c, 0x6c7686],
+        history: [0x55d2ff, 0x142c55, 0xffe6fa, 0xb03458, 0xf4f07c, 0x7c8696],
         has_golly_colours: false,
         line: 0x1a2230,
         tenth_line: 0x2a3548,
@@ -75,7 +76,7 @@ impl Palette {
         trail: 0xa9dcc3,
         obstacle: 0xe0702a,
         spare_obstacle: 0x00795c,
-        history: [0x123f8c, 0xd6e6f8, 0x8a1070, 0xf3b0d6, 0x1d8a3c, 0x8c8f96],
+        history: [0x123f8c, 0xc4daf4, 0x700838, 0xe888b8, 0xb8c400, 0x686c74],
         has_golly_colours: false,
         line: 0xe6e4dc,
         tenth_line: 0xc9c7bd,
@@ -89,14 +90,14 @@ impl Palette {
         sparse: 0x74341f,
         middle: 0xf0702a,
         full: 0xffe9b0,
-        settled: 0xcc6230,
+        settled: 0xd66a34,
         faint: 0xa82c10,
         vivid: 0xff9426,
         fading: 0x5c1c10,
         trail: 0x5e1a48,
         obstacle: 0x3fa7d4,
         spare_obstacle: 0x5fd08a,
-        history: [0xffb347, 0x421810, 0xfff4f4, 0xa02f78, 0xb6f08a, 0x7d7270],
+        history: [0xffb347, 0x582012, 0xfff4f4, 0x802f88, 0xb6f0b0, 0x8d8280],
         has_golly_colours: false,
         line: 0x241719,
         tenth_line: 0x3a2629,
@@ -196,14 +197,13 @@ impl Palette {
 }
 
 /// Splits a packed colour into red, green and blue, each from 0 to 1.
-fn channels(colour: u32) -> [f32; 3] {
-    [16, 8, 0].map(|shift| f32::from((colour >> shift) as u8) / 255.0)
+fn channels(packed: u32) -> [f32; 3] {
+    colour(packed).map(|channel| channel / 255.0)
 }
 
 /// Returns the colour that is the fraction `share` of the way from one colour to another.
 fn blend(from: u32, to: u32, share: f32) -> u32 {
-    let parts = channels(from).into_iter().zip(channels(to));
-    parts.fold(0, |packed, (from, to)| packed << 8 | ((from + (to - from) * share) * 255.0).round() as u32)
+    mix(colour(from), colour(to), share).into_iter().fold(0, |packed, channel| packed << 8 | channel.round() as u32)
 }
 
 #[test]

@@ -1,11 +1,12 @@
-//! A raster of cells, obstacles, activity or ages, kept in a texture for as long as it still covers the view.
+//! A raster of cells, obstacles, activity, ages or clouds, kept in a texture for as long as it still covers the view.
 
 use std::collections::HashMap;
 
 use num_traits::ToPrimitive;
 use wgpu::BindingResource::TextureView;
 
-use super::ages::Ages;
+use super::ages::{AgeUse, Ages};
+use super::clouds::Clouds;
 use super::draw::{ScreenDraw, screen_pipeline, texture};
 use super::request::RenderRequest;
 use super::view_params::Placement;
@@ -40,6 +41,7 @@ pub(super) enum RasterSource<'a> {
     /// All the planes of a state, drawn as the density and the mean colour of each block.
     States(&'a Planes<Drawable>, &'a ColourTable),
     Ages(Ages<'a>),
+    Clouds(Clouds<'a>),
 }
 
 impl<'a> RasterSource<'a> {
@@ -71,8 +73,8 @@ struct CachedRaster {
     /// The `epoch` of the cells' [`Version`] when the raster was made. If it has changed since, any cell may have
     /// changed, and the whole raster must be made again.
     epoch: u64,
-    /// Whether the raster holds only the ages that trails need.
-    is_for_trails: bool,
+    /// What the raster was made for, if it is a raster of ages.
+    age_use: Option<AgeUse>,
     /// How many of the edited rectangles that the cells' [`Version`] lists have already been redrawn in the raster.
     edits: usize,
     colour_table: Option<ColourTable>,
@@ -105,6 +107,7 @@ impl RasterTexture {
             RasterSource::Cells(cells) => Some(Extent::new(cells.area(), request.topology)),
             RasterSource::States(cells, _) => Some(Extent::new(cells.state_area(), request.topology)),
             RasterSource::Ages(ages) => ages.extent(request.topology),
+            RasterSource::Clouds(clouds) => clouds.extent(request),
         });
         let Some(((cells, version), extent)) = source.zip(extent) else {
             self.cached = None;
@@ -112,10 +115,10 @@ impl RasterTexture {
         };
         let framing = Framing::new(request.camera, request.size.map(f64::from), &extent);
         let epoch = version.epoch;
-        let is_for_trails = matches!(cells, RasterSource::Ages(Ages { is_for_trails: true, .. }));
+        let age_use = if let RasterSource::Ages(ages) = cells { Some(ages.purpose) } else { None };
         let region = match self.cached.take().filter(|cached| {
             cached.epoch == epoch
-                && cached.is_for_trails == is_for_trails
+                && cached.age_use == age_use
                 && cached.extent == extent
                 && cached.colour_table.as_ref() == cells.colour_table()
         }) {
@@ -150,7 +153,7 @@ impl RasterTexture {
             extent,
             region,
             epoch,
-            is_for_trails,
+            age_use,
             edits: version.touched.len(),
             colour_table: cells.colour_table().cloned(),
         });
@@ -191,6 +194,7 @@ impl RasterTexture {
             }
             RasterSource::Cells(Drawable::Host(plane)) => view::raster(plane, extent, region)?,
             RasterSource::Ages(ages) => ages.raster(extent, region)?,
+            RasterSource::Clouds(clouds) => clouds.raster(extent, region)?,
         };
         let origin = wgpu::Origin3d { x: corner[0], y: corner[1], z: 0 };
         let target = wgpu::TexelCopyTextureInfo { origin, ..self.texture.texture().as_image_copy() };

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use wgpu::BindingResource::{self, TextureView};
 
 use super::calm::CalmMemory;
+use super::clouds::Clouds;
 use super::draw::{ScreenDraw, begin_pass, read_picture};
 use super::image::Image;
 use super::raster_texture::{RasterSource, RasterTexture};
@@ -22,8 +23,8 @@ pub(crate) struct Renderer {
     device: Arc<Device>,
     format: wgpu::TextureFormat,
     pipelines: ViewPipelines,
-    /// The rasters of live cells, obstacles, active cells and ages, which is their order in `shaders/world.wgsl`.
-    rasters: [RasterTexture; 4],
+    /// The rasters of live cells, obstacles, active cells, ages and clouds, in the order of `shaders/world.wgsl`.
+    rasters: [RasterTexture; 5],
     calm: Option<CalmMemory>,
     prepared: Option<ScreenDraw>,
 }
@@ -36,7 +37,7 @@ impl Renderer {
             device: device.clone(),
             format,
             pipelines: ViewPipelines::new(ShaderParts::source, "fragment", format),
-            rasters: [(); 4].map(|()| RasterTexture::new(device)),
+            rasters: [(); 5].map(|()| RasterTexture::new(device)),
             calm: None,
             prepared: None,
         }
@@ -82,18 +83,13 @@ impl Renderer {
         let live = colour_table.as_ref().map_or(RasterSource::Cells(&request.cells.live), |colour_table| {
             RasterSource::States(request.cells, colour_table)
         });
+        let of_activity = request.activity_version.or(request.activity.map(|activity| &activity.version));
         let sources = [
             Some((live, &request.versions.live)),
             Some((RasterSource::Cells(&request.cells.obstacles), &request.versions.obstacles)),
-            request.shown_activity().map(|activity| {
-                (
-                    RasterSource::Cells(&activity.active_cells.cells),
-                    request.activity_version.unwrap_or(&activity.version),
-                )
-            }),
-            request
-                .ages()
-                .map(|ages| (RasterSource::Ages(ages), request.activity_version.unwrap_or(&ages.activity.version))),
+            request.shown_activity().map(|activity| RasterSource::Cells(&activity.active_cells.cells)).zip(of_activity),
+            request.ages().map(RasterSource::Ages).zip(of_activity),
+            Clouds::of(request).map(RasterSource::Clouds).zip(of_activity),
         ];
         let placements =
             self.rasters.iter_mut().zip(sources).map(|(raster, source)| raster.update(device, source, request));

@@ -1,7 +1,11 @@
 //! A request for one picture: the world, the camera, the view mode, and which rasters those call for.
 
-use super::ages::Ages;
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+use super::ages::{AgeUse, Ages, fading_strength};
 use super::palette::Palette;
+use super::view_mode::ViewMode;
 
 use crate::analysis::Activity;
 use crate::cells::Planes;
@@ -9,37 +13,6 @@ use crate::engine::{Drawable, Version};
 use crate::rule::Rule;
 use crate::view::{Camera, ColourTable};
 use crate::world::{Census, Spec, Topology};
-
-/// The quantity that the colours of a picture stand for.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum ViewMode {
-    /// Colours show density close up, and activity from afar.
-    #[default]
-    Blended,
-    /// Colours show the fraction of the cells that are alive.
-    Density,
-    /// Colours show which cells are about to change, and settled ash is dim.
-    Activity,
-    /// Colours show how long ago each place was last active.
-    Age,
-}
-
-impl ViewMode {
-    pub(crate) const ALL: [Self; 4] = [Self::Blended, Self::Density, Self::Activity, Self::Age];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Blended => "blended",
-            Self::Density => "density",
-            Self::Activity => "activity",
-            Self::Age => "age",
-        }
-    }
-
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|mode| mode.name().eq_ignore_ascii_case(name))
-    }
-}
 
 /// Everything that is needed to draw one picture of a world.
 #[derive(Clone, Copy)]
@@ -59,6 +32,9 @@ pub(crate) struct RenderRequest<'a> {
     pub(crate) palette: &'a Palette,
     pub(crate) view_mode: ViewMode,
     pub(crate) has_trails: bool,
+    /// Whether a close view has a halo around its activity, and lets cells fade as they die. Both need activity that is
+    /// up to date, or they appear where there are no cells.
+    pub(crate) has_afterglow: bool,
     /// The active cells and their history. Without them, every view mode is drawn as density.
     pub(crate) activity: Option<&'a Activity>,
     /// A version to use in place of the activity's own. A raster is remade only when its version changes, so the
@@ -92,6 +68,7 @@ impl<'a> RenderRequest<'a> {
             palette,
             view_mode,
             has_trails,
+            has_afterglow: false,
             activity,
             activity_version,
         }
@@ -109,25 +86,40 @@ impl<'a> RenderRequest<'a> {
         self.camera.tiling.square_view(self.size.map(f64::from)).map(|side| side as u32)
     }
 
-    /// Returns how strongly activity colours the picture, from 0 for plain density to 1 for activity alone.
-    pub(super) fn heat(&self) -> f32 {
-        match self.view_mode {
-            _ if self.activity.is_none() => 0.0,
-            ViewMode::Blended if self.rule.states() > 2 => 0.0,
-            ViewMode::Blended => (self.camera.scale() as f32 / 1.5).clamp(0.0, 1.0),
-            ViewMode::Activity => 1.0,
-            ViewMode::Density | ViewMode::Age => 0.0,
-        }
+    /// Returns the density of live cells within their bounding box. In an infinite world it is the density over the
+    /// view instead, if that is lower.
+    pub(super) fn mean_density(&self) -> f64 {
+        let Some(bounds) = &self.census.bounds else { return 0.0 };
+        let fraction = (BigInt::from(self.census.population.clone()) << 32u32) / (&bounds.width * &bounds.height);
+        let density = fraction.to_f64().unwrap_or(0.0) / 32f64.exp2();
+        let in_view = (f64::from(self.size[1]) * self.camera.scale().exp2()).powi(2);
+        let over_view = self.census.population.to_f64().unwrap_or(f64::INFINITY) / in_view;
+        if self.topology.grid().is_none() { density.min(over_view) } else { density }
+    }
+
+    pub(super) fn points_per_cell(&self) -> f32 {
+        (-self.camera.scale()).exp2() as f32 / self.pixel_ratio
     }
 
     /// Returns the activity if the picture shows which cells are active.
     pub(super) fn shown_activity(&self) -> Option<&'a Activity> {
-        self.activity.filter(|_| self.heat() > 0.0)
+        self.activity.filter(|_| self.view_mode.shows_activity_under(self.rule))
     }
 
-    /// Returns the ages if the picture shows ages or trails.
+    /// Returns how strongly cells that have just died are drawn, from 0 to 1.
+    pub(super) fn fading(&self) -> f32 {
+        let activity = self.activity.filter(|_| self.has_afterglow);
+        activity.map_or(0.0, |activity| fading_strength(activity, self.view_mode, self.rule, self.points_per_cell()))
+    }
+
+    /// Returns the ages if the picture shows ages, trails or fading cells.
     pub(super) fn ages(&self) -> Option<Ages<'a>> {
-        let is_for_trails = self.view_mode != ViewMode::Age;
-        self.activity.filter(|_| self.has_trails || !is_for_trails).map(|activity| Ages { activity, is_for_trails })
+        let purpose = match self.view_mode {
+            ViewMode::Age => AgeUse::AgeView,
+            _ if self.has_trails => AgeUse::Trails,
+            _ if self.fading() > 0.0 => AgeUse::Fading,
+            _ => return None,
+        };
+        self.activity.map(|activity| Ages { activity, purpose })
     }
 }

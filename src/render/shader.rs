@@ -12,7 +12,8 @@ use crate::gpu::Device;
 /// The parts of `shaders/world.wgsl` that are compiled in.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct ShaderParts {
-    heat: bool,
+    activity: bool,
+    clouds: bool,
     age: bool,
     trails: bool,
     walls: bool,
@@ -25,7 +26,8 @@ pub(super) struct ShaderParts {
 impl ShaderParts {
     #[cfg(test)]
     pub(super) const ALL: Self = Self {
-        heat: true,
+        activity: true,
+        clouds: true,
         age: true,
         trails: true,
         walls: true,
@@ -37,7 +39,8 @@ impl ShaderParts {
 
     pub(super) fn needed_for(request: &RenderRequest, view: &ViewParams) -> Self {
         Self {
-            heat: view.heat > 0.0,
+            activity: view.shows_activity != 0,
+            clouds: view.cloud_weight > 0.0,
             age: view.shows_age != 0,
             trails: view.trail_end < 1.0,
             walls: !request.cells.obstacles.on_host().is_some_and(|plane| plane.is_blank()),
@@ -60,10 +63,11 @@ impl ShaderParts {
     }
 
     pub(super) fn source(self) -> String {
-        let Self { heat, age, trails, walls, states, hexagons, lines, edges } = self;
+        let Self { activity, clouds, age, trails, walls, states, hexagons, lines, edges } = self;
         let constants = format!(
             "const TORUS = {TORUS}u;\nconst BOUNDED = {BOUNDED}u;\nconst EDGES = {edges}u;\n\
-             const HEAT = {heat};\nconst AGE = {age};\nconst TRAILS = {trails};\nconst WALLS = {walls};\n\
+             const ACTIVITY = {activity};\nconst CLOUDS = {clouds};\nconst AGE = {age};\n\
+             const TRAILS = {trails};\nconst WALLS = {walls};\n\
              const STATES = {states};\nconst HEXAGONS = {hexagons};\nconst LINES = {lines};"
         );
         let world = include_str!("../../shaders/world.wgsl");

@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use super::blending::{Colour, between, colour, lerp, mix};
+use super::clouds::Clouds;
 use super::image::Image;
 use super::request::RenderRequest;
 use super::sampling::{SampledRaster, Surroundings};
@@ -22,12 +24,22 @@ const STRETCH: f32 = 0.2;
 const NEARLY_EMPTY: f32 = 0.03;
 const LIFT: f32 = 0.4;
 /// The brightness of the thinnest ash in a picture of activity, from 0 for the background to 1 for the sparse colour.
-const ASH: f32 = 0.1;
-/// How strongly activity must glow, on a scale from 0 to 1, to have the palette's `ember` colour. A fainter glow fades
-/// out, and a stronger one goes through `flame` to `spark`.
-const EMBER_GLOW: f32 = 0.25;
-/// The strength of glow, from 0 to 1, whose colour an active cell has when it is seen close up.
-const LIT_CELL: f32 = 0.75;
+const ASH: f32 = 0.3;
+/// How strongly activity must glow, on a scale from 0 to 1, to have the palette's `faint` colour. A weaker glow fades
+/// out, and a stronger one goes through `vivid` to `full`.
+const FAINT_GLOW: f32 = 0.25;
+/// The opacity, close up, of the halo in the middle of a place where every cell is active.
+const CLOSE_HALO: f32 = 0.55;
+/// The glow of a cloud of the mean shade, and the most by which another cloud's glow differs from that.
+const CLOUD_GLOW: f32 = 0.25;
+const CLOUD_SWING: f32 = 0.4;
+/// Clouds begin to show at this fraction of the shade at which a place is fully crowded.
+const CROWDING_FROM: f32 = 0.33;
+/// The opacity of the hidden copies of a torus, right beside its edge.
+const FRINGE_OPACITY: f32 = 0.45;
+/// A line that would lie exactly between two pixels is moved by this many pixels, so that rounding errors cannot put it
+/// on either side by chance.
+const LINE_BIAS: f32 = 0.013;
 /// From afar, activity is drawn as a glow with a sharp core and a soft halo. This is the weight of the core, which
 /// comes from the blocks directly under a pixel.
 const CORE: f32 = 0.6;
@@ -52,8 +64,13 @@ pub(super) fn shared_constants() -> String {
         ("NEARLY_EMPTY", NEARLY_EMPTY),
         ("LIFT", LIFT),
         ("ASH", ASH),
-        ("EMBER_GLOW", EMBER_GLOW),
-        ("LIT_CELL", LIT_CELL),
+        ("FAINT_GLOW", FAINT_GLOW),
+        ("CLOSE_HALO", CLOSE_HALO),
+        ("CLOUD_GLOW", CLOUD_GLOW),
+        ("CLOUD_SWING", CLOUD_SWING),
+        ("CROWDING_FROM", CROWDING_FROM),
+        ("FRINGE_OPACITY", FRINGE_OPACITY),
+        ("LINE_BIAS", LINE_BIAS),
         ("CORE", CORE),
         ("HALO", HALO),
         ("TRAIL_FULL", TRAIL_FULL),
@@ -64,25 +81,12 @@ pub(super) fn shared_constants() -> String {
     constants.map(|(name, value)| format!("const {name} = {value:?};\n")).concat()
 }
 
-type Colour = [f32; 3];
-
-fn colour(packed: u32) -> Colour {
-    [16, 8, 0].map(|shift| f32::from((packed >> shift) as u8))
-}
-
-fn lerp(from: f32, to: f32, share: f32) -> f32 {
-    from + (to - from) * share
-}
-
-fn mix(from: Colour, to: Colour, share: f32) -> Colour {
-    [0, 1, 2].map(|at| lerp(from[at], to[at], share))
-}
-
 struct Rasters {
     live: SampledRaster,
     obstacles: SampledRaster,
     active_cells: SampledRaster,
     ages: SampledRaster,
+    clouds: SampledRaster,
 }
 
 impl Rasters {
@@ -100,6 +104,10 @@ impl Rasters {
             request.ages().and_then(|ages| Some((ages, ages.extent(request.topology)?))).map(|(ages, extent)| {
                 SampledRaster::new(&extent, request, band.clone(), |region| ages.raster(&extent, region))
             });
+        let clouds = Clouds::of(request).and_then(|clouds| {
+            let extent = clouds.extent(request)?;
+            Some(SampledRaster::new(&extent, request, band.clone(), |region| clouds.raster(&extent, region)))
+        });
         let live = match request.colour_table() {
             Some(colour_table) => {
                 let extent = Extent::new(request.cells.state_area(), request.topology);
@@ -113,6 +121,7 @@ impl Rasters {
             obstacles: of_cells(Some(&request.cells.obstacles))?,
             active_cells: of_cells(request.shown_activity().map(|activity| &activity.active_cells.cells))?,
             ages: ages.transpose()?.unwrap_or_default(),
+            clouds: clouds.transpose()?.unwrap_or_default(),
         })
     }
 }
@@ -136,7 +145,7 @@ pub(crate) fn paint_bands(
     budget: Budget,
     mut visit: impl FnMut(&[[u8; 3]]) -> Result<()>,
 ) -> Result<()> {
-    /// The most memory that painting takes for each pixel: its colour, and its share of the four rasters while they are
+    /// The most memory that painting takes for each pixel: its colour, and its share of the rasters while they are
     /// being made.
     const PIXEL_BYTES: u64 = 24;
     /// The fewest rows in a band. A tree is painted in squares of this many blocks, so thinner bands would repeat work
@@ -186,17 +195,12 @@ fn hexagon_at(view: &ViewParams, pixel: [f32; 2]) -> ([f32; 2], f32) {
     ([0, 1].map(|axis| origin[axis] + (cell[axis] + 0.5) * view.cell_pixels), inset * view.cell_pixels)
 }
 
-/// Returns where `value` lies between `from` and `to`, clamped to the range from 0 to 1.
-fn between(from: f32, to: f32, value: f32) -> f32 {
-    ((value - from) / (to - from)).clamp(0.0, 1.0)
-}
-
 fn ramp([low, middle, high]: [u32; 3], knee: f32, place: f32) -> Colour {
     mix(mix(colour(low), colour(middle), between(0.0, knee, place)), colour(high), between(knee, 1.0, place))
 }
 
-fn fire(view: &ViewParams, strength: f32) -> Colour {
-    ramp([view.faint, view.vivid, view.full], 0.5, between(EMBER_GLOW, 1.0, strength))
+fn glow_colour(view: &ViewParams, strength: f32) -> Colour {
+    ramp([view.faint, view.vivid, view.full], 0.5, between(FAINT_GLOW, 1.0, strength))
 }
 
 fn brightness(view: &ViewParams, plain: f32, contrast: f32) -> f32 {
@@ -205,39 +209,50 @@ fn brightness(view: &ViewParams, plain: f32, contrast: f32) -> f32 {
     lerp(lift, 1.0, (plain + excess / (1.0 + excess.abs() / STRETCH)).clamp(0.0, 1.0))
 }
 
-fn with_live(view: &ViewParams, rasters: &Rasters, under: Colour, pixel: [usize; 2]) -> Colour {
+fn with_clouds(view: &ViewParams, rasters: &Rasters, glow: f32, pixel: [usize; 2]) -> f32 {
+    let shade = rasters.clouds.surroundings(pixel, true).mean;
+    let excess = (shade - view.cloud_mean) * view.cloud_contrast;
+    let cloud = (CLOUD_GLOW + CLOUD_SWING * excess / (1.0 + excess.abs())).max(0.0);
+    lerp(glow, cloud, view.cloud_weight * between(CROWDING_FROM, 1.0, shade / view.crowded_shade))
+}
+
+fn with_live(view: &ViewParams, rasters: &Rasters, under: Colour, walled: f32, pixel: [usize; 2]) -> Colour {
     let occupied = rasters.live.cover(pixel, |_| 1.0);
     let plain = rasters.live.cover(pixel, |shade| shade) / occupied.max(1e-6);
+    let shade = brightness(view, plain, view.contrast);
+    let weight = occupied * lerp(1.0, shade, view.graininess);
     let still =
         || mix(colour(view.background), colour(view.sparse), (ASH + brightness(view, plain, 0.0) * 1.5).min(1.0));
     if view.shows_age != 0 {
         let near = rasters.ages.surroundings(pixel, true);
         let youth = lerp(near.most, near.mean / near.occupied.max(1e-6), view.distance);
-        let ink = mix(still(), fire(view, youth), (youth / EMBER_GLOW).min(1.0));
+        let ink = mix(still(), glow_colour(view, youth), (youth / FAINT_GLOW).min(1.0));
         return mix(under, ink, lerp(occupied, occupied.max(near.occupied), view.distance * (1.0 - view.graininess)));
     }
-    let mut dense = under;
-    if occupied > 0.0 && view.heat < 1.0 {
-        let shade = brightness(view, plain, view.contrast);
-        let ink = ramp([view.sparse, view.middle, view.full], MIDDLE_SHADE, shade);
-        dense = match view.has_states {
-            0 => mix(under, ink, occupied * lerp(1.0, shade, view.graininess)),
+    if view.shows_activity == 0 {
+        return match view.has_states {
+            _ if occupied == 0.0 => under,
+            0 => mix(under, ramp([view.sparse, view.middle, view.full], MIDDLE_SHADE, shade), weight),
             _ => mix(under, rasters.live.tint(pixel, true).0, occupied * lerp(FAINTEST_STATE, 1.0, shade)),
         };
     }
-    if view.heat <= 0.0 {
-        return dense;
+    let near = rasters.active_cells.surroundings(pixel, true);
+    let lit = mix(under, colour(view.faint), CLOSE_HALO * view.halo * near.mean * (1.0 - walled));
+    let close = mix(lit, colour(if near.most > 0.0 { view.full } else { view.settled }), weight);
+    if view.distance == 0.0 {
+        return close;
     }
-    let (near, still) = (rasters.active_cells.surroundings(pixel, true), still());
-    let close = mix(under, if near.most > 0.0 { fire(view, LIT_CELL) } else { still }, occupied);
     let glow_of = |near: &Surroundings| view.least_glow * near.occupied + view.exposure * near.mean;
-    let glow = if near.most > 0.0 {
+    let mut glow = if near.most > 0.0 {
         CORE * glow_of(&rasters.active_cells.surroundings(pixel, false)) + HALO * glow_of(&near)
     } else {
         0.0
     };
-    let far = mix(mix(under, still, occupied), fire(view, glow), (glow / EMBER_GLOW).min(1.0));
-    mix(dense, mix(close, far, view.distance), view.heat)
+    if view.cloud_weight > 0.0 {
+        glow = with_clouds(view, rasters, glow, pixel);
+    }
+    let far = mix(mix(under, still(), occupied), glow_colour(view, glow), (glow / FAINT_GLOW).min(1.0));
+    mix(close, far, view.distance)
 }
 
 fn cells_at(view: &ViewParams, rasters: &Rasters, pixel: [usize; 2]) -> Colour {
@@ -246,33 +261,40 @@ fn cells_at(view: &ViewParams, rasters: &Rasters, pixel: [usize; 2]) -> Colour {
         ground = mix(
             ground,
             colour(view.trail),
-            rasters.ages.cover(pixel, |youth| between(view.trail_end, TRAIL_FULL, youth)),
+            view.trail_strength * rasters.ages.cover(pixel, |youth| between(view.trail_end, TRAIL_FULL, youth)),
         );
     }
     if view.has_states != 0 {
         let (marks, share) = rasters.live.tint(pixel, false);
         ground = mix(ground, marks, share);
     }
-    let ground = mix(ground, colour(view.obstacle), rasters.obstacles.cover(pixel, |shade| shade.max(0.1)));
+    let walled = rasters.obstacles.cover(pixel, |shade| shade.max(0.1));
+    let ground = mix(ground, colour(view.obstacle), walled);
     let presence = rasters.obstacles.cover(pixel, |shade| 2.0 * between(view.wall_from, view.wall_to, shade)).min(1.0);
-    mix(with_live(view, rasters, ground, pixel), colour(view.obstacle), presence)
+    mix(with_live(view, rasters, ground, walled, pixel), colour(view.obstacle), presence)
 }
 
-fn line(distance: f32, width: f32) -> f32 {
-    (0.5 * width + 0.5 - distance.abs()).clamp(0.0, 1.0)
+fn line(view: &ViewParams, distance: f32, width: f32) -> f32 {
+    match view.is_hexagonal {
+        0 => f32::from((distance - LINE_BIAS).abs() < 0.5 * width),
+        _ => (0.5 * width + 0.5 - distance.abs()).clamp(0.0, 1.0),
+    }
 }
 
 fn with_lines(view: &ViewParams, mut result: Colour, pixel: [f32; 2]) -> Colour {
     let lattice = |through: [f32; 2], spacing: [f32; 2]| {
         let [across, down] = [0, 1].map(|axis| {
             let offset = pixel[axis] - through[axis];
-            line(offset - (offset / spacing[axis]).round() * spacing[axis], view.line_width)
+            line(view, offset - (offset / spacing[axis]).round() * spacing[axis], view.line_width)
         });
         across.max(down)
     };
     if view.is_hexagonal != 0 {
-        result =
-            mix(result, colour(view.tenth_line), view.line_strength * line(hexagon_at(view, pixel).1, view.line_width));
+        result = mix(
+            result,
+            colour(view.tenth_line),
+            view.line_strength * line(view, hexagon_at(view, pixel).1, view.line_width),
+        );
     } else if view.line_strength > 0.0 {
         for (ink, cells) in [(view.line, 1.0), (view.tenth_line, 10.0)] {
             let strength = lattice([view.tenth_x, view.tenth_y], [cells * view.cell_pixels; 2]);
@@ -285,12 +307,14 @@ fn with_lines(view: &ViewParams, mut result: Colour, pixel: [f32; 2]) -> Colour 
     match view.edges {
         TORUS => {
             let nearer = [0, 1].map(|axis| if end[axis].abs() < start[axis].abs() { end[axis] } else { start[axis] });
-            let dimmed = mix(result, colour(view.background), if distance > 0.0 { view.copy_dimming } else { 0.0 });
-            mix(dimmed, colour(view.edge), 0.8 * lattice(nearer, [0, 1].map(|axis| end[axis] - start[axis])))
+            let seam = lattice(nearer, [0, 1].map(|axis| end[axis] - start[axis]));
+            let opacity = FRINGE_OPACITY * between(view.fringe, 0.0, distance).powi(2);
+            let hidden = if distance > 0.5 * view.line_width + 2.0 * LINE_BIAS { 1.0 - opacity } else { 0.0 };
+            mix(mix(result, colour(view.edge), 0.8 * seam), colour(view.outside), view.copy_hiding * hidden)
         }
         BOUNDED => {
             let cut_off = mix(result, colour(view.outside), (distance + 0.5).clamp(0.0, 1.0));
-            mix(cut_off, colour(view.edge), line(distance - view.line_width, 2.0 * view.line_width))
+            mix(cut_off, colour(view.edge), line(view, distance - view.line_width, 2.0 * view.line_width))
         }
         _ => result,
     }

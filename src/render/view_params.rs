@@ -3,10 +3,13 @@
 
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::ToPrimitive;
 
+use super::ages::AgeUse;
+use super::blending::between;
+use super::clouds::Clouds;
 use super::palette::Palette;
-use super::request::{RenderRequest, ViewMode};
+use super::request::RenderRequest;
+use super::view_mode::ViewMode;
 
 use crate::cells::geometry::Point;
 use crate::numbers::log2;
@@ -21,6 +24,9 @@ pub(super) const BOUNDED: u32 = 2;
 /// Roughly the shade (the square root of the density) of Life's ash. Activity is dimmed when much of the view is
 /// active, and a view that is sparser than this is dimmed less.
 const ASH_SHADE: f32 = 0.16;
+
+/// The width in points of the *fringe*: the strip around a torus in which its copies are never hidden completely.
+const FRINGE: f32 = 22.0;
 
 uniform! {
     /// The parameters of a view. Lengths and positions are in pixels, and positions count from the view's corner.
@@ -46,8 +52,7 @@ uniform! {
         mean_shade: f32,
         /// The factor by which differences from the mean shade are magnified.
         contrast: f32,
-        /// How strongly activity colours the picture, from 0 to 1.
-        heat: f32,
+        shows_activity: u32,
         shows_age: u32,
         /// How far away the view is: 0 where active cells are coloured one by one, and 1 where activity is drawn as a
         /// glow.
@@ -56,15 +61,25 @@ uniform! {
         /// with the fraction of its cells that are active.
         least_glow: f32,
         exposure: f32,
+        /// How strongly a halo is drawn around activity close up, from 0 to 1.
+        halo: f32,
+        /// The values of [`Clouds`]. Their weight is 0 if the picture has none.
+        cloud_weight: f32,
+        cloud_mean: f32,
+        cloud_contrast: f32,
+        crowded_shade: f32,
         /// The value in the raster of ages at which a trail has faded completely, or 1 if there are no trails. That
-        /// raster is 1 where a block is active, and falls toward 0 with the time since it last was.
+        /// raster is 1 where a block is active, and falls toward 0 with the time since it last was. Cells that fade as
+        /// they die are drawn as short trails.
         trail_end: f32,
+        trail_strength: f32,
         /// A block whose shade in the raster of obstacles is below `wall_from` has scattered obstacles, which only tint
         /// the background. One above `wall_to` is a wall, which is drawn over the cells. In between, the wall fades in.
         wall_from: f32,
         wall_to: f32,
-        /// How much the repeated copies of a torus are dimmed. Dimming begins once half of the torus is in view.
-        copy_dimming: f32,
+        /// How much the repeated copies of a torus are hidden, from 0 to 1, and the width of their [`FRINGE`].
+        copy_hiding: f32,
+        fringe: f32,
         line_width: f32,
         line_strength: f32,
         /// The corner of a cell near the middle whose coordinates are multiples of ten. Grid lines are measured from
@@ -80,6 +95,7 @@ uniform! {
         sparse: u32,
         middle: u32,
         full: u32,
+        settled: u32,
         faint: u32,
         vivid: u32,
         obstacle: u32,
@@ -105,16 +121,11 @@ impl RenderRequest<'_> {
         let corners = self.topology.extent().map(|all| [all.first(), all.last().plus(&Point::new(1, 1))]);
         let [[grid_left, grid_top], [grid_right, grid_bottom]] =
             corners.unwrap_or_default().map(|corner| pixel_of(&corner.plus(&shift)));
-        let points_per_cell = (-self.camera.scale()).exp2() as f32 / self.pixel_ratio;
-        let level = self.camera.scale().ceil() as f32;
-        let periods = [self.size[0] as f32 / (grid_right - grid_left), self.size[1] as f32 / (grid_bottom - grid_top)];
-        let periods_across = (0..2)
-            .filter(|&axis| self.topology.periods()[axis].is_some())
-            .fold(f32::MAX, |least, axis| least.min(periods[axis]));
-        let &Palette { background, sparse, middle, full, faint, vivid, line, tenth_line, edge, outside, trail, .. } =
+        let (points_per_cell, level) = (self.points_per_cell(), self.camera.scale().ceil() as f32);
+        let &Palette { background, sparse, middle, full, faint, vivid, line, tenth_line, edge, outside, .. } =
             self.palette;
-        let obstacle = self.palette.obstacle_under(self.rule);
-        let (heat, [wall_from, wall_to]) = (self.heat(), self.wall_shades(level.into()));
+        let ([wall_from, wall_to], clouds) = (self.wall_shades(level.into()), Clouds::of(self));
+        let ages = self.ages().filter(|ages| self.has_trails || ages.purpose == AgeUse::Fading);
         let shows_age = self.activity.is_some() && self.view_mode == ViewMode::Age;
         // The less of the view is active, the more brightly activity is drawn, so that the last few gliders still show.
         let mean_shade = self.mean_density().sqrt() as f32;
@@ -132,17 +143,24 @@ impl RenderRequest<'_> {
             graininess: (1.0 - (level - 1.0) / 3.0).clamp(0.0, 1.0),
             mean_shade,
             contrast: ((level - 2.0).exp2() - 1.0).clamp(0.0, 15.0),
-            heat,
+            shows_activity: self.shown_activity().is_some().into(),
             shows_age: shows_age.into(),
-            distance: (self.camera.scale() as f32 + 0.5).clamp(0.0, 1.0),
+            distance: between(0.0, 1.25, self.camera.scale() as f32),
             least_glow: 0.5 * (1.0 - alight).powi(2),
             exposure: (0.75 + 0.35 * (level - 1.0).clamp(0.0, 6.0)) * (1.0 - alight.powi(4)) + alight.powi(4),
-            trail_end: self.ages().filter(|_| self.has_trails).map_or(1.0, |ages| ages.trail_end()),
+            halo: if self.has_afterglow { between(12.0, 5.0, points_per_cell) } else { 0.0 },
+            cloud_weight: clouds.map_or(0.0, |clouds| clouds.weight),
+            cloud_mean: clouds.map_or(0.0, |clouds| clouds.activity.typical_shade(self.topology)),
+            cloud_contrast: clouds.map_or(0.0, |clouds| clouds.contrast()),
+            crowded_shade: clouds.map_or(1.0, |clouds| clouds.crowded_shade()),
+            trail_end: ages.map_or(1.0, |ages| ages.trail_end()),
+            trail_strength: if self.has_trails { 1.0 } else { self.fading() },
             wall_from,
             wall_to,
-            copy_dimming: 0.6 * (2.0 * periods_across - 1.0).clamp(0.0, 1.0),
+            copy_hiding: self.copy_hiding([grid_left, grid_top], [grid_right, grid_bottom]),
+            fringe: (FRINGE * self.pixel_ratio).min((grid_right - grid_left).min(grid_bottom - grid_top) / 12.0),
             line_width: self.pixel_ratio.round().max(1.0),
-            line_strength: ((points_per_cell - 5.0) / 5.0).clamp(0.0, 1.0),
+            line_strength: between(5.0, 10.0, points_per_cell),
             tenth_x,
             tenth_y,
             edges: match self.topology {
@@ -158,15 +176,29 @@ impl RenderRequest<'_> {
             sparse,
             middle,
             full,
+            settled: if self.view_mode == ViewMode::Blended { self.palette.settled } else { sparse },
             faint,
             vivid,
-            obstacle,
+            obstacle: self.palette.obstacle_under(self.rule),
             line,
             tenth_line,
             edge,
             outside,
-            trail,
+            trail: if self.has_trails { self.palette.trail } else { self.palette.fading },
         }
+    }
+
+    /// Returns how much to hide the copies of a torus or a tube, given the corners of the one in the middle of the view.
+    /// They are hidden when that one fits in the view, where they would only repeat it. They come back as it is panned
+    /// aside, so that a pattern can be followed across a seam, unless it is so small that they would be a wallpaper.
+    fn copy_hiding(&self, start: [f32; 2], end: [f32; 2]) -> f32 {
+        let (mut least_periods, mut most_aside) = (f32::MAX, 0f32);
+        for axis in (0..2).filter(|&axis| self.topology.periods()[axis].is_some()) {
+            let (period, middle) = (end[axis] - start[axis], self.square_size()[axis] as f32 / 2.0);
+            least_periods = least_periods.min(self.size[axis] as f32 / period);
+            most_aside = most_aside.max(((start[axis] + end[axis]) / 2.0 - middle).abs() / period);
+        }
+        between(0.7, 0.98, least_periods) * between(0.45, 0.15, most_aside).max(between(1.3, 2.0, least_periods))
     }
 
     /// Estimates the fraction of the blocks 2^`level` cells wide that have any activity, from the fraction that was
@@ -176,17 +208,6 @@ impl RenderRequest<'_> {
         // touching one.
         let places = (0.5 + (level - 6.0).exp2()).max(1.0).powi(2);
         1.0 - (1.0 - self.activity.map_or(0.0, |activity| activity.share as f32)).powf(places.min(1e6))
-    }
-
-    /// Returns the density of live cells within their bounding box. In an infinite world it is the density over the
-    /// view instead, if that is lower.
-    fn mean_density(&self) -> f64 {
-        let Some(bounds) = &self.census.bounds else { return 0.0 };
-        let fraction = (BigInt::from(self.census.population.clone()) << 32u32) / (&bounds.width * &bounds.height);
-        let density = fraction.to_f64().unwrap_or(0.0) / 32f64.exp2();
-        let in_view = (f64::from(self.size[1]) * self.camera.scale().exp2()).powi(2);
-        let over_view = self.census.population.to_f64().unwrap_or(f64::INFINITY) / in_view;
-        if self.topology.grid().is_none() { density.min(over_view) } else { density }
     }
 
     /// Returns the shades between which a block of `level` goes from scattered obstacles to a wall. From afar a thin

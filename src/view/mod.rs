@@ -5,6 +5,7 @@
 //! bitmap's words or a tree's squares, so filling a raster needs no shifting.
 
 mod camera;
+mod coarse;
 mod colours;
 mod flight;
 mod framing;
@@ -17,6 +18,7 @@ mod tiling;
 mod timetable;
 
 pub(crate) use self::camera::{Camera, Pixels};
+pub(crate) use self::coarse::{coarse_extent, coarse_raster, typical_shade};
 pub(crate) use self::colours::ColourTable;
 #[cfg(feature = "gpu")]
 pub(crate) use self::colours::SAMPLES;

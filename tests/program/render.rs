@@ -9,7 +9,7 @@ use tempfile::tempdir;
 
 use super::{assert_fails, lifescope, succeed, text};
 
-const LIVE: [u8; 3] = [0xdc, 0xff, 0xf0];
+const LIVE: [u8; 3] = [0xc4, 0xf3, 0xff];
 
 /// Reads a PNG, and returns its width and its pixels.
 fn picture(path: &Path) -> (usize, Vec<[u8; 3]>) {
@@ -83,6 +83,29 @@ fn a_gif_has_a_frame_for_each_step() {
     succeed(folder.path(), "render pulsar -o pulsar.gif --frames 4 --size 90x90 --palette light");
     let frames = gif_frames(&folder.path().join("pulsar.gif"));
     assert!(frames.len() == 4 && frames[0] != frames[1] && frames[1] != frames[2]);
+}
+
+#[test]
+fn a_gif_of_one_period_loops_without_a_jump_although_its_cells_fade() {
+    let folder = tempdir().unwrap();
+    let scene = "render pentadecathlon -n 45 --size 80x80 --scale 4";
+    succeed(folder.path(), &format!("{scene} --frames 16 -o loop.gif"));
+    succeed(folder.path(), &format!("{scene} --frames 1 -o still.gif"));
+    let [movie, still] = ["loop.gif", "still.gif"].map(|name| gif_frames(&folder.path().join(name)));
+    let background = movie[0][0];
+    let drawn = |frame: &[u8]| frame.iter().filter(|&&index| index != background).count();
+    assert!(drawn(&movie[0]) > drawn(&still[0]) + 100);
+    assert!(drawn(&movie[0]).abs_diff(drawn(&movie[15])) < drawn(&movie[0]) / 10);
+}
+
+#[test]
+fn history_has_gollys_colours_on_request() {
+    let folder = tempdir().unwrap();
+    let has_golly_green = |flags: &str| {
+        succeed(folder.path(), &format!("render glider --rule LifeHistory --size 99x99 -o a.png {flags}"));
+        picture(&folder.path().join("a.png")).1.contains(&[0, 255, 0])
+    };
+    assert_eq!(["", "--golly-colours"].map(has_golly_green), [false, true]);
 }
 
 #[test]

@@ -9,9 +9,10 @@ use tempfile::{TempDir, tempdir};
 
 use super::{lifescope, signal, text};
 
-/// The colour of a live cell, close up.
-pub const LIVE: u32 = 0xdcfff0;
-/// The colour of an obstacle, close up.
+/// The colour of a live cell, close up. The harness reads a cell that has the colour [`SETTLED`] as this too.
+pub const LIVE: u32 = 0xc4f3ff;
+pub const SETTLED: u32 = 0x4a8ad8;
+/// The colour of an obstacle.
 pub const OBSTACLE: u32 = 0xe8873a;
 /// The colour of the outline of a selection or a paste.
 pub const MARK: u32 = 0x57c461;
@@ -67,6 +68,9 @@ pub fn eventually<T: std::fmt::Debug>(mut look: impl FnMut() -> T, is_right: imp
 impl Screen {
     pub fn open(args: &str, scale: u32) -> Self {
         let folder = tempdir().unwrap();
+        // The legend's swatches would be mistaken for cells.
+        std::fs::create_dir(folder.path().join("lifescope")).unwrap();
+        std::fs::write(folder.path().join("lifescope/settings.json"), r#"{"legend": false}"#).unwrap();
         let mut server = Command::new("Xvfb");
         server.args([
             "-displayfd",
@@ -144,7 +148,11 @@ impl Screen {
     fn pixels_where(&self, is_wanted: impl Fn(u32) -> bool) -> Vec<usize> {
         let dump = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
         let pixels = dump[dump.len() - 4 * SCREEN.0 * SCREEN.1..].as_chunks().0.iter().enumerate();
-        pixels.filter(|&(_, &pixel)| is_wanted(u32::from_le_bytes(pixel) & 0xff_ffff)).map(|(at, _)| at).collect()
+        let colour = |pixel| match u32::from_le_bytes(pixel) & 0xff_ffff {
+            SETTLED => LIVE,
+            other => other,
+        };
+        pixels.filter(|&(_, &pixel)| is_wanted(colour(pixel))).map(|(at, _)| at).collect()
     }
 
     pub fn find_where(&self, is_wanted: impl Fn(u32) -> bool) -> Option<Blob> {

@@ -2,10 +2,8 @@
 
 use std::time::Duration;
 
-use super::screen::{LIVE, Screen, eventually, near};
+use super::screen::{LIVE, OBSTACLE, SETTLED, Screen, eventually, near};
 
-/// The colour of an obstacle, seen from afar.
-const FAR_WALL: u32 = 0x4ff0b0;
 /// The width of the strip of tools, in points.
 const TOOL_STRIP: usize = 39;
 /// The colour of the Run button.
@@ -89,9 +87,9 @@ fn it_survives_resizing_and_hiding_at_double_scale_and_then_rests() {
 fn without_arguments_it_shows_a_whole_world_alight_with_its_walls() {
     let screen = Screen::open("", 1);
     screen.wait_for_title("running");
-    let is_ember = |pixel: u32| pixel >> 16 > (pixel & 0xff) + 150;
-    eventually(|| screen.find_where(is_ember), |blob| blob.is_some_and(|blob| blob.width > 900 && blob.height > 400));
-    screen.wait_for(FAR_WALL, |blob| blob.width > 800);
+    let is_glowing = |pixel: u32| (pixel & 0xff) > (pixel >> 16) + 170;
+    eventually(|| screen.find_where(is_glowing), |blob| blob.is_some_and(|blob| blob.width > 900 && blob.height > 400));
+    screen.wait_for(OBSTACLE, |blob| blob.width > 800);
 }
 
 #[test]
@@ -122,7 +120,7 @@ fn a_copied_command_renders_what_the_window_shows() {
     let folder = tempfile::tempdir().unwrap();
     assert!(super::shell(folder.path(), &line.replacen("lifescope", "$0", 1)).status().unwrap().success());
     let picture = image::open(folder.path().join("Soup-7.png")).unwrap().into_rgb8();
-    let is_live = |pixel: &&image::Rgb<u8>| pixel.0 == LIVE.to_be_bytes()[1..];
+    let is_live = |pixel: &&image::Rgb<u8>| [LIVE, SETTLED].iter().any(|live| pixel.0 == live.to_be_bytes()[1..]);
     let rendered = picture.pixels().filter(is_live).count();
     // The notice of the copy covers some cells until it fades.
     eventually(|| screen.count(LIVE), |&shown| rendered > 1000 && shown.abs_diff(rendered) < rendered / 20);

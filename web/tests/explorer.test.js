@@ -76,7 +76,8 @@ test("a lost device is replaced, and the world goes on with its edits", async (t
   await step(300, 200);
   assert.equal(cellsOf(await saved(page)), cellsOf(desktop(["run", "-", "-n", "200", "-o", "-"], edited)));
   await atRest(page);
-  assert.ok((await livePixels(page)) > 100);
+  // The swatches of the legend have up to 200 pixels in the colours of cells.
+  assert.ok((await livePixels(page)) > 200 + 100);
 });
 
 test("a soup too large for a link is linked by its seed", async (t) => {

@@ -165,10 +165,12 @@ export async function colours(page, selector = "canvas") {
   return page.evaluate(count, [...(await page.locator(selector).first().screenshot())]);
 }
 
-/** Counts the pixels of an element that are as bright as a live cell. */
+const LIVE_COLOURS = ["196,243,255", "74,138,216"];
+
+/** Counts the pixels of an element that have the colour of a changing or a settled cell. */
 export async function livePixels(page, selector) {
-  const bright = (await colours(page, selector)).filter(({ colour }) => colour.every((channel) => channel > 215));
-  return bright.reduce((sum, { pixels }) => sum + pixels, 0);
+  const live = (await colours(page, selector)).filter(({ colour }) => LIVE_COLOURS.includes(String(colour)));
+  return live.reduce((sum, { pixels }) => sum + pixels, 0);
 }
 
 /** Waits until the worker has answered a frame that was requested after this call began. */

@@ -27,6 +27,9 @@ use crate::render::{Image, RenderRequest, Renderer};
 /// Calm mode blends successive frames so that oscillators do not strobe. In this many seconds, about two thirds of an
 /// old picture fades from the blend.
 const CALM_MEMORY: f32 = 0.25;
+/// The highest speed, in generations a second, at which cells fade and activity has a halo. In a faster run, the cells
+/// have moved on by the time that their activity is known.
+const FASTEST_WITH_AFTERGLOW: f64 = 500.0;
 
 /// One tab's world as it was when this frame's controls were laid out. The cells are drawn from this too, so that they
 /// agree with the controls even if the world has moved on.
@@ -225,6 +228,7 @@ fn prepare_tab(
             palette: settings.palette(),
             view_mode: settings.view_mode(),
             has_trails: settings.trails,
+            has_afterglow: !*is_running || workspace.playback.status().speed.rate() <= FASTEST_WITH_AFTERGLOW,
             activity: activity.as_deref(),
             activity_version: None,
         };
@@ -240,6 +244,7 @@ fn prepare_tab(
                 versions,
                 activity_version,
                 has_trails: false,
+                has_afterglow: false,
                 camera,
                 corner,
                 size,

@@ -49,6 +49,9 @@ pub(crate) fn render_command(workspace: &Workspace, settings: &Settings, subject
         }
         words.push("--bookmarks".into());
     }
+    if settings.golly_colours {
+        words.push("--golly-colours".into());
+    }
     shell_line(words.iter().map(String::as_str))
         .ok_or_else(|| Error::invalid("The file's name has a control character, which a command cannot hold safely"))
 }

@@ -33,7 +33,6 @@ use crate::error::Result;
 use crate::format::{Bookmark, ReadOptions, ViewerScript};
 use crate::numbers::{abridged, rounded};
 use crate::playback::Playback;
-use crate::render::ViewMode;
 use crate::rule::Rule;
 use crate::view::Camera;
 use crate::world::{Spec, Topology, World};
@@ -351,14 +350,7 @@ impl Workspace {
             );
         }
         if has_extras && settings.legend {
-            let legend = Legend {
-                palette: settings.palette(),
-                view_mode: if status.activity.is_some() { settings.view_mode() } else { ViewMode::Density },
-                rule,
-                has_obstacles: frame.census.obstacles.bits() > 0,
-                has_trails: settings.trails,
-                has_fading: false,
-            };
+            let legend = Legend::of(status, settings, canvas);
             legend.show_over(ui, canvas.area.with_min_y(canvas.area.top() + role.caption_height));
         }
         minimap.show(ui, canvas, whole.filter(|_| has_extras && settings.minimap && canvas.has_camera()), status);

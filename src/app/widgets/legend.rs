@@ -3,8 +3,11 @@
 use egui::{Align2, Grid, Label, Painter, Pos2, Rect, Sense, TextStyle, Ui, Vec2, vec2};
 
 use super::{text, theme};
+use crate::app::canvas::Canvas;
+use crate::app::session::settings::Settings;
 use crate::app::session::wording::capitalised;
-use crate::render::{Palette, ViewMode};
+use crate::document::Status;
+use crate::render::{Palette, ViewMode, fading_strength};
 use crate::rule::Rule;
 
 /// The side of a swatch of one colour, in points. A swatch of a scale of colours is twice as wide.
@@ -22,6 +25,8 @@ pub(crate) struct Legend {
     pub(crate) rule: Rule,
     pub(crate) has_obstacles: bool,
     pub(crate) has_trails: bool,
+    /// Whether several cells share each pixel. Activity is then a glow, and settled cells are dimmer.
+    pub(crate) is_distant: bool,
     /// Whether the view is close enough for cells to fade as they die.
     pub(crate) has_fading: bool,
 }
@@ -55,6 +60,22 @@ impl LegendEntry {
 }
 
 impl Legend {
+    /// Returns the legend of a world that is drawn on this canvas, with these settings.
+    pub(crate) fn of(status: &Status, settings: &Settings, canvas: &Canvas) -> Self {
+        let points_per_cell = canvas.points_per_cell() as f32;
+        let (rule, activity) = (status.frame.config.spec.rule, status.activity.as_deref());
+        let view_mode = if activity.is_some() { settings.view_mode() } else { ViewMode::Density };
+        Self {
+            palette: settings.palette(),
+            view_mode,
+            rule,
+            has_obstacles: status.frame.census.obstacles.bits() > 0,
+            has_trails: settings.trails,
+            is_distant: canvas.camera.scale() > 0.6,
+            has_fading: activity.is_some_and(|known| fading_strength(known, view_mode, rule, points_per_cell) > 0.0),
+        }
+    }
+
     /// Lists the colours, one to a line, each with a phrase that explains it to a newcomer.
     #[allow(dead_code, reason = "the welcome is its first caller")]
     pub(crate) fn show_explained(&self, ui: &mut Ui) {
@@ -104,15 +125,17 @@ impl Legend {
 
     fn entries(&self) -> Vec<LegendEntry> {
         let &Palette { sparse, middle, full, settled, faint, vivid, fading, trail, .. } = self.palette;
-        let changing = LegendEntry::new(&[vivid, full], "Changing", "Live cells that are changing");
+        let glow: &[u32] = if self.is_distant { &[faint, vivid, full] } else { &[full] };
+        let changing = LegendEntry::new(glow, "Changing", "Live cells that are changing");
         let still = |colour| LegendEntry::new(&[colour], "Settled", "Live cells that have settled");
         let mut entries = match (self.view_mode, self.palette.state_colours(self.rule)) {
             (ViewMode::Blended | ViewMode::Density, Some(colours)) => self.entries_of_states(&colours[1..]),
-            (ViewMode::Blended, None) => vec![changing, still(settled)],
+            (ViewMode::Blended, None) if !self.is_distant => vec![changing, still(settled)],
+            (ViewMode::Density, None) if !self.is_distant => vec![LegendEntry::new(&[full], "Live", "Live cells")],
             (ViewMode::Density, None) => {
                 vec![LegendEntry::new(&[sparse, middle, full], "Sparse to full", "Live cells, from few to many")]
             }
-            (ViewMode::Activity, _) => vec![changing, still(sparse)],
+            (ViewMode::Blended | ViewMode::Activity, _) => vec![changing, still(sparse)],
             (ViewMode::Age, _) => vec![LegendEntry::new(
                 &[full, vivid, faint, sparse],
                 "Changing to long settled",

@@ -49,8 +49,11 @@ pub(in crate::cli) struct RenderArgs {
     #[arg(long, default_value = Palette::DARK.name, ignore_case = true,
           value_parser = PossibleValuesParser::new(Palette::ALL.map(|palette| palette.name))
               .map(|name| Palette::named(&name).unwrap_or(&Palette::DARK)))]
-    pub(super) palette: &'static Palette,
-    /// What the colours show; blended is plain cells close up and activity from afar
+    palette: &'static Palette,
+    /// Colour History and Generations rules as Golly does, instead of to suit the palette
+    #[arg(long)]
+    golly_colours: bool,
+    /// What the colours show; blended brightens what is changing, and density draws plain cells
     #[arg(long, default_value = ViewMode::Blended.name(), ignore_case = true,
           value_parser = PossibleValuesParser::new(ViewMode::ALL.map(ViewMode::name)).map(|name| ViewMode::named(&name).unwrap_or_default()))]
     pub(super) view: ViewMode,
@@ -58,4 +61,10 @@ pub(in crate::cli) struct RenderArgs {
     pub(super) world: WorldArgs,
     #[command(flatten)]
     pub(super) engine: EngineArgs,
+}
+
+impl RenderArgs {
+    pub(super) fn palette(&self) -> &'static Palette {
+        self.palette.with_golly_colours(self.golly_colours)
+    }
 }

@@ -47,7 +47,8 @@ impl<'a> Frames<'a> {
     ) -> Result<Self> {
         let mut sampler = ActivitySampler::new(args.view, setup.budget);
         let progress = Progress::new("generation", simulation.generation(), &args.generations);
-        sampler.advance(&mut simulation, &args.generations, |generation| progress.show(generation))?;
+        let every = if count == Some(1) { BigUint::ZERO } else { args.every.clone() };
+        sampler.lead_in(&mut simulation, &args.generations, &every, |generation| progress.show(generation))?;
         drop(progress);
         let path = itinerary.as_ref().map(|itinerary| itinerary.path.clone());
         let frames_of = |path: &CameraPath| (path.seconds() * f64::from(args.fps)).ceil() as u32;
@@ -102,11 +103,10 @@ impl<'a> Frames<'a> {
         let camera = self.camera_work.at(share).drawable_on(self.simulation.spec().topology);
         self.made += 1;
         let (shown, spec) = (self.simulation.drawables()?, self.simulation.spec());
-        let is_needed = match self.sampler.view_mode {
-            ViewMode::Blended => camera.scale() > 0.0 && spec.rule.states() == 2,
-            view_mode => view_mode != ViewMode::Density,
-        };
+        let view_mode = self.sampler.view_mode;
+        let is_needed = view_mode == ViewMode::Age || view_mode.shows_activity_under(spec.rule);
         let activity = if is_needed { self.sampler.activity(&mut self.simulation, &shown.0)? } else { None };
+        self.sampler.forget_unless_shown(activity.as_ref(), spec.rule, (-camera.scale()).exp2() as f32);
         let scene = FrameScene {
             args: self.args,
             spec,
@@ -168,10 +168,10 @@ impl<'a> FrameScene<'a> {
     }
 
     fn request<'b>(&'b self, versions: &'b Planes<Version>) -> RenderRequest<'b> {
-        let RenderArgs { size, palette, .. } = *self.args;
+        let (size, palette) = (self.args.size, self.args.palette());
         let request =
             RenderRequest::filling(size, &self.shown.0, &self.shown.1, versions, self.spec, &self.camera, palette);
-        RenderRequest { view_mode: self.view_mode, activity: self.activity.as_ref(), ..request }
+        RenderRequest { view_mode: self.view_mode, has_afterglow: true, activity: self.activity.as_ref(), ..request }
     }
 }
 

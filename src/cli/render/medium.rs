@@ -54,7 +54,7 @@ impl Medium {
         match self {
             Self::Png => frames.try_for_each(|frame| write_png(&frame?.0, args.size, &mut out))?,
             Self::Gif => {
-                let colours = animation::colour_table(args.palette, rule, args.view);
+                let colours = animation::colour_table(args.palette(), rule, args.view);
                 animation::write(frames, args.size, args.fps, &colours, &mut out)?;
             }
             Self::Video(encoder) => encoder.encode(frames, args.size, args.fps, &mut out)?,

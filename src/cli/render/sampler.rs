@@ -1,7 +1,8 @@
 //! Steps the world between frames, and finds which of its cells are active (still changing), for the views that colour
-//! those. It does so in each frame, and for the age view also between frames.
+//! those. It does so in each frame, for the age view also between frames, and for fading cells before the first frame.
 
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 use crate::analysis::{Activity, ActivityHistory};
 use crate::cells::Planes;
@@ -11,7 +12,11 @@ use crate::cli::wording;
 use crate::engine::{Drawable, LOOK_AHEAD, Simulation};
 use crate::error::{Error, ErrorKind, Result};
 use crate::memory::Budget;
-use crate::render::ViewMode;
+use crate::render::{FADING_GENERATIONS, ViewMode, fading_strength};
+use crate::rule::Rule;
+
+/// A run whose number of generations has this many bits or more is too long to be cut into many steps.
+const FINELY_SAMPLED_BITS: u64 = 24;
 
 pub(super) struct ActivitySampler {
     pub(super) view_mode: ViewMode,
@@ -24,6 +29,41 @@ impl ActivitySampler {
         Self { view_mode, history: ActivityHistory::default(), budget }
     }
 
+    /// Steps to the first frame of a movie whose frames are `every` generations apart, where 0 stands for a still
+    /// world. The last generations are sampled at that same interval, so that cells are already fading in the first
+    /// frame, and a GIF of one period loops without a jump.
+    pub(super) fn lead_in(
+        &mut self,
+        simulation: &mut Simulation,
+        generations: &BigUint,
+        every: &BigUint,
+        progress: impl FnMut(&BigUint),
+    ) -> Result<()> {
+        let rule = simulation.spec().rule;
+        let can_fade = self.view_mode == ViewMode::Blended && rule.states() == 2;
+        let short_run = generations.to_u32().filter(|_| can_fade && generations.bits() < FINELY_SAMPLED_BITS);
+        let samples =
+            short_run.zip(every.to_u32()).and_then(|(run, every)| run.min(FADING_GENERATIONS).checked_div(every));
+        let samples = samples.unwrap_or(0);
+        self.advance(simulation, &(generations - every * samples), progress)?;
+        for left in (1..=samples).rev() {
+            let activity = self.activity(simulation, &simulation.drawables()?.0)?;
+            if !activity.is_some_and(|activity| fading_strength(&activity, self.view_mode, rule, f32::MAX) > 0.0) {
+                return advance(simulation, &(every * left), |_| {});
+            }
+            advance(simulation, every, |_| {})?;
+        }
+        Ok(())
+    }
+
+    /// Drops the history of activity, to free its memory, unless a frame with this zoom shows ages or fading cells.
+    pub(super) fn forget_unless_shown(&mut self, activity: Option<&Activity>, rule: Rule, pixels_per_cell: f32) {
+        let fades = activity.is_some_and(|known| fading_strength(known, self.view_mode, rule, pixels_per_cell) > 0.0);
+        if self.view_mode != ViewMode::Age && !fades {
+            self.history = ActivityHistory::default();
+        }
+    }
+
     /// Steps this many generations. For the age view, it also notes on the way which cells are active. That view shows
     /// ages on a logarithmic scale, so the samples come closer together toward the end.
     pub(super) fn advance(
@@ -32,9 +72,8 @@ impl ActivitySampler {
         generations: &BigUint,
         mut progress: impl FnMut(&BigUint),
     ) -> Result<()> {
-        /// Limits the number of samples in a very long run. A step between samples normally covers an eighth of the
-        /// remaining generations, but at least half of them while their number has this many bits or more.
-        const FINELY_SAMPLED_BITS: u64 = 24;
+        // A step between samples normally covers an eighth of the remaining generations, but at least half of them in a
+        // very long run.
         let mut left = generations.clone();
         while self.view_mode == ViewMode::Age && left > LOOK_AHEAD.into() {
             self.activity(simulation, &simulation.drawables()?.0)?;
@@ -63,9 +102,6 @@ impl ActivitySampler {
             }
             outcome => outcome?.ok_or_else(interrupted)?,
         };
-        if self.view_mode != ViewMode::Age {
-            self.history = ActivityHistory::default();
-        }
         let topology = simulation.spec().topology;
         Activity::new(simulation.generation(), active_cells, cells, topology, &mut self.history, self.budget).map(Some)
     }

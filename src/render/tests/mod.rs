@@ -1,6 +1,8 @@
 //! Tests of drawing. They check the colours of known cells, and that the device and the processor draw the same
 //! picture.
 
+mod look;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,7 +10,8 @@ use super::image::Image;
 use super::offscreen::OffscreenRenderer;
 use super::palette::Palette;
 use super::renderer::Renderer;
-use super::request::{RenderRequest, ViewMode};
+use super::request::RenderRequest;
+use super::view_mode::ViewMode;
 
 use crate::analysis::{Activity, ActivityHistory};
 use crate::cells::patch::Patch;
@@ -30,6 +33,7 @@ const DARK: Palette = Palette::DARK;
 struct Scene {
     renderer: Renderer,
     world: EditableSimulation,
+    palette: &'static Palette,
     view_mode: ViewMode,
     has_trails: bool,
     history: ActivityHistory,
@@ -44,6 +48,7 @@ impl Scene {
         Self {
             renderer: Renderer::new(device, wgpu::TextureFormat::Rgba8Unorm),
             world: EditableSimulation::new(world, setup).unwrap(),
+            palette: &DARK,
             view_mode: ViewMode::Density,
             has_trails: false,
             history: ActivityHistory::default(),
@@ -85,13 +90,14 @@ impl Scene {
             self.world.versions(),
             self.world.simulation().spec(),
             camera,
-            &DARK,
+            self.palette,
         );
         by(
             &mut self.renderer,
             &RenderRequest {
                 view_mode: self.view_mode,
                 has_trails: self.has_trails,
+                has_afterglow: true,
                 activity: activity.as_ref(),
                 ..request
             },
@@ -195,7 +201,7 @@ fn a_picture_made_without_a_driver_is_the_windows() {
             .into_iter()
             .flat_map(|scale| ViewMode::ALL.map(|view_mode| (scale, view_mode)))
         {
-            (scene.view_mode, scene.has_trails) = (view_mode, view_mode == ViewMode::Blended);
+            (scene.view_mode, scene.has_trails) = (view_mode, view_mode == ViewMode::Blended && scale != -3.0);
             let painted =
                 scene.draw_by(&camera(scale), |_, request| OffscreenRenderer::default().render(request).unwrap());
             assert_eq!(
@@ -327,8 +333,9 @@ fn ash_and_glider(topology: Topology) -> World {
     World::new(Rule::default(), topology).with_cells(glider.into_iter().chain(ash)).unwrap()
 }
 
-fn is_warm(pixel: u32) -> bool {
-    (pixel >> 16) > (pixel & 0xff) + 40
+/// Whether a pixel in the dark palette is brighter than settled cells ever are in the activity view.
+fn is_lit(pixel: u32) -> bool {
+    (pixel & 0xff) > (DARK.sparse & 0xff) + 40
 }
 
 #[test]
@@ -341,12 +348,12 @@ fn activity_lights_a_glider_and_leaves_ash_dim_on_every_engine_and_at_every_zoom
                 .map(|world| Scene { view_mode: ViewMode::Activity, ..Scene::new(&device, world, engine) });
             let [glider, block, blinker, empty] = alive.colours_of([(-9, -8), (10, -10), (-10, 10), (-7, -7)]);
             assert!(
-                is_warm(glider) && [block, blinker, empty] == [DARK.sparse, DARK.sparse, DARK.background],
+                is_lit(glider) && [block, blinker, empty] == [DARK.sparse, DARK.sparse, DARK.background],
                 "{engine}"
             );
             for scale in [0.0, 1.5, 3.0, 5.0] {
                 let [alive, settled] =
-                    [&mut alive, &mut settled].map(|scene| scene.render(&camera(scale)).into_iter().any(is_warm));
+                    [&mut alive, &mut settled].map(|scene| scene.render(&camera(scale)).into_iter().any(is_lit));
                 assert!(alive && !settled, "{engine} at scale {scale}");
             }
         }
@@ -385,8 +392,9 @@ fn the_longer_ago_a_still_life_formed_the_dimmer_it_is() {
     scene.world.toggle(&Patch { flips }).unwrap();
     scene.run(10);
     let [never, long_ago, lately] = scene.colours_of([(-12, 0), (0, 0), (12, 0)]);
+    let light = |pixel: u32| pixel.to_le_bytes().map(u32::from).iter().sum::<u32>();
     assert!(
-        never == DARK.sparse && never >> 16 < long_ago >> 16 && long_ago >> 16 < lately >> 16,
+        never == DARK.sparse && light(never) < light(long_ago) && light(long_ago) < light(lately),
         "{long_ago:x} {lately:x}"
     );
 }
@@ -410,9 +418,8 @@ fn a_thin_wall_shows_in_a_soup_from_afar_also_among_scattered_obstacles() {
         let mut trees = soup.cells().to_trees(Budget::default()).unwrap();
         trees.obstacles = trees.obstacles.union(&wall.obstacles, Budget::default()).unwrap();
         let walled = soup.with_planes(&trees.into_planes(), Budget::default()).unwrap();
-        let colour = DARK.obstacle;
         let is_wall = |pixel: &u32| {
-            pixel.to_le_bytes().iter().zip(colour.to_le_bytes()).all(|(ours, wanted)| ours.abs_diff(wanted) < 40)
+            pixel.to_le_bytes().iter().zip(DARK.obstacle.to_le_bytes()).all(|(ours, wanted)| ours.abs_diff(wanted) < 40)
         };
         let [without, with] = [&soup, &walled].map(|world| {
             Scene { view_mode, ..Scene::new(&device, world, EngineKind::Cpu) }
@@ -431,8 +438,8 @@ fn every_shader_translates_to_msl_and_hlsl() {
 
     use crate::engine::gpu::{EngineShader, KernelSpec};
 
-    let screen = include_str!("../../shaders/screen.wgsl");
-    let mut sources = vec![include_str!("../../shaders/baseline.wgsl").to_owned()];
+    let screen = include_str!("../../../shaders/screen.wgsl");
+    let mut sources = vec![include_str!("../../../shaders/baseline.wgsl").to_owned()];
     sources.extend(
         [
             super::calm::CalmMemory::source(super::shader::ShaderParts::ALL),
