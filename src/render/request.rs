@@ -32,8 +32,8 @@ pub(crate) struct RenderRequest<'a> {
     pub(crate) palette: &'a Palette,
     pub(crate) view_mode: ViewMode,
     pub(crate) has_trails: bool,
-    /// Whether a close view has a halo around its activity, and lets cells fade as they die. Both need activity that is
-    /// up to date, or they appear where there are no cells.
+    /// Whether the blended view, close up, draws a halo around activity and lets cells fade as they die. Both need
+    /// activity that is up to date, or they appear where there are no cells.
     pub(crate) has_afterglow: bool,
     /// The active cells and their history. Without them, every view mode is drawn as density.
     pub(crate) activity: Option<&'a Activity>,

@@ -126,6 +126,7 @@ impl RenderRequest<'_> {
             self.palette;
         let ([wall_from, wall_to], clouds) = (self.wall_shades(level.into()), Clouds::of(self));
         let ages = self.ages().filter(|ages| self.has_trails || ages.purpose == AgeUse::Fading);
+        let is_blended = self.view_mode == ViewMode::Blended;
         let shows_age = self.activity.is_some() && self.view_mode == ViewMode::Age;
         // The less of the view is active, the more brightly activity is drawn, so that the last few gliders still show.
         let mean_shade = self.mean_density().sqrt() as f32;
@@ -146,9 +147,9 @@ impl RenderRequest<'_> {
             shows_activity: self.shown_activity().is_some().into(),
             shows_age: shows_age.into(),
             distance: between(0.0, 1.25, self.camera.scale() as f32),
-            least_glow: 0.5 * (1.0 - alight).powi(2),
+            least_glow: 0.7 * (1.0 - alight).powi(2),
             exposure: (0.75 + 0.35 * (level - 1.0).clamp(0.0, 6.0)) * (1.0 - alight.powi(4)) + alight.powi(4),
-            halo: if self.has_afterglow { between(12.0, 5.0, points_per_cell) } else { 0.0 },
+            halo: if is_blended && self.has_afterglow { between(8.0, 4.0, points_per_cell) } else { 0.0 },
             cloud_weight: clouds.map_or(0.0, |clouds| clouds.weight),
             cloud_mean: clouds.map_or(0.0, |clouds| clouds.activity.typical_shade(self.topology)),
             cloud_contrast: clouds.map_or(0.0, |clouds| clouds.contrast()),
@@ -176,7 +177,7 @@ impl RenderRequest<'_> {
             sparse,
             middle,
             full,
-            settled: if self.view_mode == ViewMode::Blended { self.palette.settled } else { sparse },
+            settled: if is_blended { self.palette.settled } else { sparse },
             faint,
             vivid,
             obstacle: self.palette.obstacle_under(self.rule),

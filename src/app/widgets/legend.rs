@@ -1,6 +1,6 @@
 //! The legend: a swatch and a few words for each colour in which a world is drawn.
 
-use egui::{Align2, Grid, Label, Painter, Pos2, Rect, Sense, TextStyle, Ui, Vec2, vec2};
+use egui::{Align2, Grid, Label, Painter, Pos2, Rect, Sense, StrokeKind, TextStyle, Ui, Vec2, vec2};
 
 use super::{text, theme};
 use crate::app::canvas::Canvas;
@@ -97,7 +97,7 @@ impl Legend {
         const ROW_HEIGHT: f32 = 18.0;
         const GAP: f32 = 6.0;
         /// The width that is left free for the list of states, in the opposite corner.
-        const STATE_LIST: f32 = 150.0;
+        const STATE_LIST: f32 = 130.0;
         let beside = if self.rule.states() > 2 { STATE_LIST } else { 0.0 };
         let room = canvas.width() - 2.0 * (MARGIN + PADDING.x) - beside;
         let (corner, mut next) = (canvas.min + Vec2::splat(MARGIN) + PADDING, Vec2::ZERO);
@@ -115,11 +115,18 @@ impl Legend {
         if !canvas.contains_rect(plate) {
             return;
         }
-        ui.painter().rect_filled(plate, 5.0, ui.visuals().panel_fill.gamma_multiply(0.9));
+        let visuals = ui.visuals();
+        ui.painter().rect(
+            plate,
+            5.0,
+            visuals.panel_fill.gamma_multiply(0.94),
+            visuals.window_stroke,
+            StrokeKind::Inside,
+        );
         for (place, entry) in placed {
             entry.paint_swatch(ui.painter(), place.left_center(), self.palette);
             let words = place.with_min_x(place.left() + entry.swatch_size().x + GAP);
-            text::paint_line(ui, words, Align2::LEFT_CENTER, &entry.name, TextStyle::Small, ui.visuals().text_color());
+            text::paint_line(ui, words, Align2::LEFT_CENTER, &entry.name, TextStyle::Small, visuals.text_color());
         }
     }
 

@@ -156,6 +156,10 @@ impl Stage {
         egui_kittest::image_snapshot_options(&image::DynamicImage::from(picture).into_rgba8(), name, &options);
     }
 
+    pub(super) fn has_text(&self, text: &str) -> bool {
+        self.texts.iter().any(|drawn| drawn.text == text && drawn.is_whole)
+    }
+
     /// Asserts that no text in the last frame is cut off, wrapped or covered by another.
     #[track_caller]
     pub(super) fn has_all_its_text(&self) {

@@ -8,6 +8,7 @@ mod driver;
 mod editing;
 mod help;
 mod keys;
+mod legend;
 mod objects;
 mod persistence;
 mod tabs;
