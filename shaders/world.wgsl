@@ -185,6 +185,9 @@ fn with_live(under: vec3<f32>, walled: f32, pixel: vec2<f32>) -> vec3<f32> {
     let halo = CLOSE_HALO * view.halo * weighed(near.shades, near.smoothed) * (1.0 - walled);
     let ink = select(view.settled, view.full, greatest(near.shades) > 0.0);
     let close = mix(mix(under, colour(view.faint), halo), colour(ink), weight);
+    if !DISTANT {
+        return close;
+    }
     let glows = near.occupied * view.least_glow + near.shades * view.exposure;
     var glow = CORE * weighed(glows, near.covered) + HALO * weighed(glows, near.smoothed);
     if CLOUDS {
@@ -243,7 +246,12 @@ fn cells_at(on_screen: vec2<f32>) -> vec3<f32> {
     if TRAILS {
         let past = cover(ages, age_placement, pixel - 0.5);
         let strengths = clamp((past.shades - view.trail_end) / (TRAIL_FULL - view.trail_end), vec4(0.0), vec4(1.0));
-        ground = mix(ground, colour(view.trail), view.trail_strength * dot(strengths, past.shares));
+        ground = mix(ground, colour(view.trail), dot(strengths, past.shares));
+    }
+    if FADING {
+        // Fading cells are dim and are several pixels wide, so their edges need no smoothing.
+        let youth = shade_at(ages, age_placement, in_raster(age_placement, pixel));
+        ground = mix(ground, colour(view.fading), view.fading_strength * youth);
     }
     if STATES {
         let marks = tint(pixel - 0.5, false);

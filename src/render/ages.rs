@@ -46,9 +46,9 @@ pub(super) struct Ages<'a> {
 }
 
 impl<'a> Ages<'a> {
-    /// Returns the value of [`Self::youth`] at which a trail or a dead cell has faded completely.
+    /// Returns the value of [`Self::youth`] at which a trail has faded completely.
     pub(super) fn trail_end(&self) -> f32 {
-        if self.purpose == AgeUse::Fading { 0.0 } else { self.youth(&TRAIL_GENERATIONS.into()).min(0.8) }
+        self.youth(&TRAIL_GENERATIONS.into()).min(0.8)
     }
 
     /// Returns the area that the raster of ages can cover, or `None` if nothing has been active.

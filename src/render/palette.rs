@@ -51,7 +51,7 @@ impl Palette {
         settled: 0x4a8ad8,
         faint: 0x1458b8,
         vivid: 0x22bdf2,
-        fading: 0x113568,
+        fading: 0x123a72,
         trail: 0x4a2f8f,
         obstacle: 0xe8873a,
         spare_obstacle: 0x5fd08a,

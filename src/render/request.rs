@@ -106,9 +106,9 @@ impl<'a> RenderRequest<'a> {
         self.activity.filter(|_| self.view_mode.shows_activity_under(self.rule))
     }
 
-    /// Returns how strongly cells that have just died are drawn, from 0 to 1.
+    /// Returns how strongly cells that have just died are drawn, from 0 to 1. Trails take their place.
     pub(super) fn fading(&self) -> f32 {
-        let activity = self.activity.filter(|_| self.has_afterglow);
+        let activity = self.activity.filter(|_| self.has_afterglow && !self.has_trails);
         activity.map_or(0.0, |activity| fading_strength(activity, self.view_mode, self.rule, self.points_per_cell()))
     }
 

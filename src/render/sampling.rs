@@ -136,6 +136,12 @@ impl SampledRaster {
         sum
     }
 
+    /// Returns the shade of the block under the middle of a pixel.
+    pub(super) fn shade_at(&self, pixel: [usize; 2]) -> f32 {
+        let block = self.taps_of(pixel).and_then(|(columns, rows)| rows.covered[1].0.zip(columns.covered[1].0));
+        block.map_or(0.0, |(row, column)| f32::from(self.shades[row * self.width + column]) / 255.0)
+    }
+
     /// Summarises the 3 by 3 blocks around a pixel. They are weighted by a quadratic spline if `is_smooth`, and
     /// otherwise by the area of the pixel that each covers.
     pub(super) fn surroundings(&self, pixel: [usize; 2], is_smooth: bool) -> Surroundings {

@@ -13,9 +13,11 @@ use crate::gpu::Device;
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct ShaderParts {
     activity: bool,
+    distant: bool,
     clouds: bool,
     age: bool,
     trails: bool,
+    fading: bool,
     walls: bool,
     states: bool,
     hexagons: bool,
@@ -27,9 +29,11 @@ impl ShaderParts {
     #[cfg(test)]
     pub(super) const ALL: Self = Self {
         activity: true,
+        distant: true,
         clouds: true,
         age: true,
         trails: true,
+        fading: true,
         walls: true,
         states: true,
         hexagons: true,
@@ -40,9 +44,11 @@ impl ShaderParts {
     pub(super) fn needed_for(request: &RenderRequest, view: &ViewParams) -> Self {
         Self {
             activity: view.shows_activity != 0,
+            distant: view.shows_activity != 0 && view.distance > 0.0,
             clouds: view.cloud_weight > 0.0,
             age: view.shows_age != 0,
             trails: view.trail_end < 1.0,
+            fading: view.fading_strength > 0.0,
             walls: !request.cells.obstacles.on_host().is_some_and(|plane| plane.is_blank()),
             states: view.has_states != 0,
             hexagons: view.is_hexagonal != 0,
@@ -63,11 +69,11 @@ impl ShaderParts {
     }
 
     pub(super) fn source(self) -> String {
-        let Self { activity, clouds, age, trails, walls, states, hexagons, lines, edges } = self;
+        let Self { activity, distant, clouds, age, trails, fading, walls, states, hexagons, lines, edges } = self;
         let constants = format!(
             "const TORUS = {TORUS}u;\nconst BOUNDED = {BOUNDED}u;\nconst EDGES = {edges}u;\n\
-             const ACTIVITY = {activity};\nconst CLOUDS = {clouds};\nconst AGE = {age};\n\
-             const TRAILS = {trails};\nconst WALLS = {walls};\n\
+             const ACTIVITY = {activity};\nconst DISTANT = {distant};\nconst CLOUDS = {clouds};\n\
+             const AGE = {age};\nconst TRAILS = {trails};\nconst FADING = {fading};\nconst WALLS = {walls};\n\
              const STATES = {states};\nconst HEXAGONS = {hexagons};\nconst LINES = {lines};"
         );
         let world = include_str!("../../shaders/world.wgsl");

@@ -261,8 +261,11 @@ fn cells_at(view: &ViewParams, rasters: &Rasters, pixel: [usize; 2]) -> Colour {
         ground = mix(
             ground,
             colour(view.trail),
-            view.trail_strength * rasters.ages.cover(pixel, |youth| between(view.trail_end, TRAIL_FULL, youth)),
+            rasters.ages.cover(pixel, |youth| between(view.trail_end, TRAIL_FULL, youth)),
         );
+    }
+    if view.fading_strength > 0.0 {
+        ground = mix(ground, colour(view.fading), view.fading_strength * rasters.ages.shade_at(pixel));
     }
     if view.has_states != 0 {
         let (marks, share) = rasters.live.tint(pixel, false);

@@ -4,7 +4,6 @@
 use num_bigint::BigInt;
 use num_integer::Integer;
 
-use super::ages::AgeUse;
 use super::blending::between;
 use super::clouds::Clouds;
 use super::palette::Palette;
@@ -69,10 +68,10 @@ uniform! {
         cloud_contrast: f32,
         crowded_shade: f32,
         /// The value in the raster of ages at which a trail has faded completely, or 1 if there are no trails. That
-        /// raster is 1 where a block is active, and falls toward 0 with the time since it last was. Cells that fade as
-        /// they die are drawn as short trails.
+        /// raster is 1 where a block is active, and falls toward 0 with the time since it last was.
         trail_end: f32,
-        trail_strength: f32,
+        /// How strongly cells that have just died are drawn, from 0 to 1.
+        fading_strength: f32,
         /// A block whose shade in the raster of obstacles is below `wall_from` has scattered obstacles, which only tint
         /// the background. One above `wall_to` is a wall, which is drawn over the cells. In between, the wall fades in.
         wall_from: f32,
@@ -104,6 +103,7 @@ uniform! {
         edge: u32,
         outside: u32,
         trail: u32,
+        fading: u32,
     }
 }
 
@@ -125,7 +125,6 @@ impl RenderRequest<'_> {
         let &Palette { background, sparse, middle, full, faint, vivid, line, tenth_line, edge, outside, .. } =
             self.palette;
         let ([wall_from, wall_to], clouds) = (self.wall_shades(level.into()), Clouds::of(self));
-        let ages = self.ages().filter(|ages| self.has_trails || ages.purpose == AgeUse::Fading);
         let is_blended = self.view_mode == ViewMode::Blended;
         let shows_age = self.activity.is_some() && self.view_mode == ViewMode::Age;
         // The less of the view is active, the more brightly activity is drawn, so that the last few gliders still show.
@@ -154,8 +153,8 @@ impl RenderRequest<'_> {
             cloud_mean: clouds.map_or(0.0, |clouds| clouds.activity.typical_shade(self.topology)),
             cloud_contrast: clouds.map_or(0.0, |clouds| clouds.contrast()),
             crowded_shade: clouds.map_or(1.0, |clouds| clouds.crowded_shade()),
-            trail_end: ages.map_or(1.0, |ages| ages.trail_end()),
-            trail_strength: if self.has_trails { 1.0 } else { self.fading() },
+            trail_end: self.ages().filter(|_| self.has_trails).map_or(1.0, |ages| ages.trail_end()),
+            fading_strength: self.fading(),
             wall_from,
             wall_to,
             copy_hiding: self.copy_hiding([grid_left, grid_top], [grid_right, grid_bottom]),
@@ -185,7 +184,8 @@ impl RenderRequest<'_> {
             tenth_line,
             edge,
             outside,
-            trail: if self.has_trails { self.palette.trail } else { self.palette.fading },
+            trail: self.palette.trail,
+            fading: self.palette.fading,
         }
     }
 

@@ -135,6 +135,7 @@ fn close_up_a_glider_is_brighter_than_ash_and_its_wake_fades() {
         assert_eq!([glider, block, blinker, died_long_ago], [DARK.full, DARK.settled, DARK.settled, DARK.background]);
         let blues = [DARK.settled, just_died, died_earlier, DARK.background].map(|pixel| pixel & 0xff);
         assert!(blues.is_sorted_by(|brighter, dimmer| brighter > dimmer), "{blues:?} on {engine}");
+        scene.render_both_ways(&camera(-2.3));
         scene.view_mode = ViewMode::Density;
         assert_eq!(scene.colours_of([(10, -10), (-2, -2)]), [DARK.full, DARK.background]);
     }
