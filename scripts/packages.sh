@@ -9,7 +9,7 @@ WINDOW_NEEDS=(
   libx11-6:libX11.so.6 libx11-xcb1:libX11-xcb.so.1 libxcursor1:libXcursor.so.1 libxi6:libXi.so.6
   libxkbcommon-x11-0:libxkbcommon-x11.so.0 libwayland-client0:libwayland-client.so.0
 )
-TEST_NEEDS=(xvfb:Xvfb xdotool:xdotool xclip:xclip ffmpeg:ffmpeg bsdutils:script util-linux:prlimit time:/usr/bin/time)
+TEST_NEEDS=(xvfb:Xvfb xdotool:xdotool xclip:xclip ffmpeg:ffmpeg bsdutils:script util-linux:prlimit time:/usr/bin/time openssl:openssl)
 
 # Mesa prints an error at every start unless XDG_RUNTIME_DIR is set, and containers do not set it.
 export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-${TMPDIR:-/tmp}}

@@ -9,6 +9,8 @@ mod entries;
 mod entry;
 mod fetcher;
 mod remote;
+#[cfg(test)]
+pub(crate) mod tests;
 
 pub(crate) use self::address::WebAddress;
 pub(crate) use self::download::{DownloadProgress, FetchControl};

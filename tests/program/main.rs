@@ -7,6 +7,7 @@
 mod analysis;
 mod bench;
 mod conformance;
+mod downloads;
 #[cfg(target_os = "linux")]
 mod editing;
 #[cfg(target_os = "linux")]

@@ -54,6 +54,8 @@ export class LifescopeViewer extends HTMLElement {
   #queue: Promise<unknown> = Promise.resolve();
   /** Aborted when the element leaves the page, so that work in the queue does not open a screen again. */
   #removal = new AbortController();
+  /** Aborted when another load starts, which would otherwise wait for ever behind a question that nobody answers. */
+  #replacement = new AbortController();
   #isPlaying = false;
   /** The error on display: why the pattern could not be loaded, or why a button's action failed. */
   #error: string | null = null;
@@ -130,7 +132,9 @@ export class LifescopeViewer extends HTMLElement {
 
   #startLoading(): Promise<void> {
     this.pause();
-    const { signal } = this.#removal;
+    this.#replacement.abort(new Error("the viewer was given another pattern"));
+    const [{ signal }, replacement] = [this.#removal, new AbortController()];
+    this.#replacement = replacement;
     const isLatest = (): boolean => this.#loaded === loaded;
     const load = async (): Promise<void> => {
       const contents = await this.#fetchSource();
@@ -142,7 +146,12 @@ export class LifescopeViewer extends HTMLElement {
       });
       const text = textOf(this);
       if (file === null && text.trim()) fields.push(["pattern", text]);
-      await this.#call({ load: { fields, file, mayDownload: false } });
+      const question = await this.#call({ load: { fields, file, mayDownload: false } });
+      if (typeof question === "string") {
+        this.#showError(null);
+        await this.#player.ask(question, AbortSignal.any([signal, replacement.signal]));
+        await this.#call({ load: { fields, file, mayDownload: true } });
+      }
       this.#showError(null);
       if (this.hasAttribute("autoplay")) this.#screen?.request({ control: "play" });
       this.dispatchEvent(new Event("load"));
@@ -197,9 +206,10 @@ export class LifescopeViewer extends HTMLElement {
     return this.#screen;
   }
 
-  #show({ title, player, failure }: FrameOutput): void {
+  #show({ title, player, download, failure }: FrameOutput): void {
     this.#isPlaying = player?.isPlaying ?? false;
     this.#player.show(title, player);
+    this.#player.showDownload(download);
     this.#player.showNotice(this.#error ?? failure ?? player?.notice ?? null);
   }
 

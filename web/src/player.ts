@@ -35,6 +35,10 @@ function label(button: HTMLButtonElement, icon: IconNode, text: string): void {
 export class Player {
   readonly canvas = element("canvas", "canvas");
   readonly #notice = element("p", "notice");
+  /** The question about a download, and then its progress. */
+  readonly #download = element("div", "download");
+  readonly #downloadText = document.createElement("p");
+  readonly #allow = element("button", "allow");
   readonly #figures = element("span", "figures");
   readonly #speed = element("span", "speed");
   readonly #toggle: HTMLButtonElement;
@@ -69,8 +73,11 @@ export class Player {
       press(name);
     };
     this.#notice.role = "status";
+    this.#allow.textContent = "Download";
+    this.#download.append(this.#downloadText, this.#allow);
+    this.#download.hidden = this.#allow.hidden = true;
     root.adoptedStyleSheets = [sheet];
-    root.append(this.canvas, this.#notice, bar);
+    root.append(this.canvas, this.#download, this.#notice, bar);
   }
 
   show(name: string, state: PlayerState | null): void {
@@ -78,6 +85,28 @@ export class Player {
     this.canvas.ariaLabel = name;
     this.#speed.textContent = state?.speed ?? "";
     this.#figures.textContent = state ? `Generation ${state.generation}\nPopulation ${state.population}` : "";
+  }
+
+  /** Asks whether a pattern may be downloaded. Resolves once the reader agrees, and rejects if `signal` aborts. */
+  async ask(question: string, signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
+    const { promise, resolve, reject } = Promise.withResolvers<void>();
+    signal.addEventListener("abort", () => reject(signal.reason));
+    this.#allow.onclick = () => resolve();
+    this.#downloadText.textContent = question;
+    this.#download.hidden = this.#allow.hidden = false;
+    try {
+      await promise;
+    } finally {
+      this.#download.hidden = this.#allow.hidden = true;
+    }
+  }
+
+  /** Shows how far a download has come, or clears that. A question that is being asked stays. */
+  showDownload(progress: string | null): void {
+    if (!this.#allow.hidden) return;
+    this.#downloadText.textContent = progress;
+    this.#download.hidden = progress === null;
   }
 
   /**

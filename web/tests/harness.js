@@ -60,7 +60,9 @@ function countRequests() {
 export class Site {
   static async start(flags = WEBGPU) {
     const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-    const args = [...flags, `--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`];
+    // No other name resolves, so that even a failing test cannot reach the gallery's real addresses.
+    const hosts = `MAP ${PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1`;
+    const args = [...flags, `--host-resolver-rules=${hosts}`];
     const [server, browser] = await Promise.all([serve(), chromium.launch({ executablePath, args })]);
     return Object.assign(new Site(), { server, browser, address: server.address });
   }

@@ -8,8 +8,10 @@ use crate::app::actions::command_palette::CommandPalette;
 use crate::app::actions::help::Help;
 use crate::app::actions::keymap::editor::KeyEditor;
 use crate::app::actions::table::Action;
+use crate::app::files::address_prompt;
 use crate::app::files::new_dialog::NewWorldForm;
 use crate::app::files::soup_recipe::SoupRecipe;
+use crate::app::files::source::WorldSource;
 use crate::app::session::environment::Environment;
 use crate::app::widgets::controls::Controls;
 use crate::app::widgets::modal::{Reply, show_modal};
@@ -78,6 +80,7 @@ impl Dialog {
 
 /// The answer to one of the prompts, which are the dialogs that ask for a few lines of text.
 pub(super) enum PromptAnswer {
+    Open(WorldSource),
     Seek(SeekTarget),
     SetGeneration(BigUint),
     FlyTo(Place),
@@ -87,6 +90,10 @@ pub(super) enum PromptAnswer {
         place: Place,
         comment: Option<usize>,
     },
+}
+
+pub(super) fn open_address() -> Dialog {
+    Dialog::Prompt(address_prompt::prompt(PromptAnswer::Open))
 }
 
 pub(super) fn advance() -> Dialog {

@@ -78,6 +78,7 @@ impl Explorer {
             }
             Open => files.ask_for(PathPurpose::Open, workspace, environment),
             OpenInTab => files.ask_for(PathPurpose::OpenInTab, workspace, environment),
+            OpenAddress => *dialog = Some(dialogs::open_address()),
             OpenClipboard => clipboard.ask_for_text(context, ClipboardUse::Open),
             Save => files.save(workspace, environment),
             SaveAs => files.ask_for(PathPurpose::Save, workspace, environment),

@@ -52,6 +52,7 @@ impl Explorer {
     fn apply_answer(&mut self, answer: PromptAnswer) {
         let (generation, workspace) = (self.status().frame.generation.clone(), self.tabs.current_mut());
         match answer {
+            PromptAnswer::Open(source) => self.open(source),
             PromptAnswer::Seek(target) => workspace.playback.send(Command::Seek(target)),
             PromptAnswer::SetGeneration(number) => {
                 let is_changed = number != generation;

@@ -1,6 +1,7 @@
 //! Everything that brings a world in or takes it out: opening, saving, recovery copies, links, the clipboard and the
 //! New dialog. [`Files`] puts opening, saving and closing in an order that loses no edit.
 
+pub(crate) mod address_prompt;
 pub(crate) mod clipboard;
 mod download_question;
 pub(crate) mod file_info;

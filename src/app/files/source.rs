@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use super::link::{Link, remote_in};
 #[cfg(browser)]
-use super::link::{named_fields, recipe_fields};
+use super::link::recipe_fields;
+use super::link::{Link, named_fields};
 use super::soup_recipe::SoupRecipe;
 use crate::app::host::RecoveryDir;
 use crate::app::session::job::JobControl;
@@ -48,13 +48,34 @@ impl WorldSource {
 
     /// The source for pasted text, which is a link, the address of a file, or a pattern.
     pub(crate) fn of_text(text: String) -> Result<Self> {
-        Ok(match Link::fragment_of(&text) {
-            Some(fragment) => Self::Link(Box::new(Link::parse(fragment)?)),
-            None if WebAddress::looks_like(&text) => {
-                remote_in(&text)?.map_or(Self::Clipboard(text.into()), Self::Remote)
+        // A pattern that has lost its line breaks may start with an address, as its title.
+        let is_address = WebAddress::looks_like(&text) && !text.trim().contains(char::is_whitespace);
+        if is_address || Link::fragment_of(&text).is_some() {
+            return Self::of_address(text.trim());
+        }
+        Ok(Self::Clipboard(text.into()))
+    }
+
+    /// The source for a link, the address of a file or of a Catagolue soup, or the name of a pattern.
+    pub(super) fn of_address(text: &str) -> Result<Self> {
+        let link = match Link::fragment_of(text) {
+            Some(fragment) => Link::parse(fragment)?,
+            None if format::is_built_in_or_seed(text) => Link::parse(&named_fields(text))?,
+            None => {
+                let unknown =
+                    || Error::invalid("expected an address that starts with https://, or a name from the gallery");
+                return RemotePattern::named(text)?.map(Self::Remote).ok_or_else(unknown);
             }
-            None => Self::Clipboard(text.into()),
-        })
+        };
+        Ok(Self::Link(Box::new(link)))
+    }
+
+    /// The source for what the user gave in a dialog that asks for a file, where an address may be typed too.
+    pub(super) fn of_chosen_path(path: PathBuf) -> Result<Self> {
+        match path.to_str().filter(|text| WebAddress::looks_like(text)) {
+            Some(address) => Self::of_address(address),
+            None => Ok(Self::File(path)),
+        }
     }
 
     fn remote(&self) -> Option<&RemotePattern> {

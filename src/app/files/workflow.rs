@@ -236,8 +236,11 @@ impl Files {
             return None;
         };
         match (chosen.purpose, tabs.get(id)) {
-            (PathPurpose::Open, _) => self.open(WorldSource::File(path), TabChoice::Replace(id), environment),
-            (PathPurpose::OpenInTab, _) => self.open(WorldSource::File(path), TabChoice::NewTab, environment),
+            (purpose @ (PathPurpose::Open | PathPurpose::OpenInTab), _) => {
+                let source = environment.notices.checked(WorldSource::of_chosen_path(path))?;
+                let choice = if purpose == PathPurpose::Open { TabChoice::Replace(id) } else { TabChoice::NewTab };
+                self.open(source, choice, environment);
+            }
             (PathPurpose::Save, Some(workspace)) => self.save_to(path, workspace, environment),
             (PathPurpose::Save, None) => {
                 environment.notices.warn("Nothing was saved, because that tab has been closed")

@@ -3,6 +3,7 @@
 
 mod copying;
 mod daily_tools;
+mod downloads;
 mod drawn;
 mod driver;
 mod editing;

@@ -12,7 +12,7 @@ mod write;
 
 #[cfg(browser)]
 pub(crate) use self::address::WorldAddress;
-pub(crate) use self::read::{Link, remote_in};
-pub(crate) use self::write::LinkMaker;
+pub(crate) use self::read::Link;
 #[cfg(browser)]
-pub(crate) use self::write::{named_fields, recipe_fields};
+pub(crate) use self::write::recipe_fields;
+pub(crate) use self::write::{LinkMaker, named_fields};

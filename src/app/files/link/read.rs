@@ -100,7 +100,7 @@ impl LinkFields<'_> {
 
 /// Finds the gallery's name or the address that is the whole of a text. A text with a space in it is left to be read as
 /// a pattern file, whose title may well be an address.
-pub(crate) fn remote_in(text: &str) -> Result<Option<RemotePattern>> {
+fn remote_in(text: &str) -> Result<Option<RemotePattern>> {
     if text.trim().contains(char::is_whitespace) { Ok(None) } else { RemotePattern::named(text) }
 }
 

@@ -75,7 +75,6 @@ pub(super) fn view_fields(view: &Place) -> [(&'static str, String); 3] {
     [("x", view.cell.x.to_string()), ("y", view.cell.y.to_string()), ("scale", scale_text(view.scale))]
 }
 
-#[cfg(browser)]
 pub(crate) fn named_fields(name: &str) -> String {
     joined(vec![("pattern", name.into())])
 }

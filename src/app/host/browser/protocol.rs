@@ -223,6 +223,8 @@ pub(crate) struct FrameOutput {
     /// Whether leaving now would lose something that has not been stored yet.
     pub(super) has_edits_at_risk: bool,
     pub(super) player: Option<PlayerState>,
+    /// The text that tells how far a viewer's download has come, while there is one.
+    pub(super) download: Option<String>,
     /// The error that prevents any drawing, if there is one.
     pub(super) failure: Option<String>,
 }

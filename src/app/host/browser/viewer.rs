@@ -26,7 +26,7 @@ use crate::app::session::settings::Settings;
 use crate::app::session::tabs::Tabs;
 use crate::app::session::wording;
 use crate::app::session::workspace::{CanvasRole, Workspace};
-use crate::app::widgets::theme;
+use crate::app::widgets::{progress, theme};
 use crate::document::{Command, PlaybackEvent, SeekTarget, SnapshotScope, Speed};
 use crate::engine::{Purpose, Setup, Simulation};
 use crate::engine_kind::EngineKind;
@@ -377,6 +377,13 @@ impl ScreenContents for Viewer {
     }
 
     fn describe(&self, output: &mut FrameOutput) {
+        /// The milliseconds between looks at a job's progress, while there is no world to show.
+        const PROGRESS_INTERVAL: f64 = 200.0;
+        if let Some(job) = self.working.as_ref().filter(|_| self.shown.is_none()) {
+            let share = job.progress().map(|share| format!(": {:.0}%", share * 100.0)).unwrap_or_default();
+            output.download = job.download().map(|download| progress::download_caption(download) + &share);
+            output.delay = Some(PROGRESS_INTERVAL);
+        }
         let Some(ShownWorld { tabs, .. }) = &self.shown else { return };
         let (workspace, status) = (tabs.current(), tabs.current().playback.status());
         output.title = workspace.info.name().into();

@@ -1,0 +1,122 @@
+// Tests downloads in the explorer and the viewer, from a second server on this machine.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { after, before, test } from "node:test";
+import { answer, atRest, hasError, isTitled, perform, reportOf, Site, saved, transfer } from "./harness.js";
+
+const GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
+
+let site;
+before(async () => {
+  site = await Site.start();
+});
+after(() => site.close());
+
+/** Starts a server of another origin. It gives a glider, except where the path asks for a fault. */
+async function fileServer(t) {
+  const requests = [];
+  const server = createServer((request, response) => {
+    requests.push(request);
+    if (request.url !== "/private.rle") response.setHeader("Access-Control-Allow-Origin", "*");
+    if (request.url === "/moved.rle") response.writeHead(302, { Location: "/glider.rle" }).end();
+    else if (request.url === "/missing.rle") response.writeHead(404).end();
+    else if (request.url === "/page") response.end("<!doctype html><p>A glider");
+    else if (request.url === "/huge.rle") response.writeHead(200, { "Content-Length": 1e10 }).write("O".repeat(2048));
+    else if (request.url === "/slow.rle") response.writeHead(200, { "Content-Length": 4096 }).write("\n".repeat(2048));
+    else if (request.url === "/cut.cells") response.write("OOO\n", () => response.destroy());
+    else response.end(GLIDER);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close().closeAllConnections());
+  const address = (path) => `http://localhost:${server.address().port}${path}`;
+  return { address, requests, paths: () => requests.map((request) => request.url) };
+}
+
+const viewerOf = (text) => `<lifescope-viewer>${text}</lifescope-viewer>`;
+const allow = (page) => page.getByRole("button", { name: "Download" }).click();
+
+test("a typed or pasted address is downloaded without cookies, and a reload does not download it again", async (t) => {
+  const server = await fileServer(t);
+  const page = await site.explorer(await site.visitor(t), "#pattern=acorn");
+  await page.context().addCookies([{ name: "secret", value: "1", url: site.address }]);
+  await isTitled(page, /^Acorn/);
+  await perform(page, "Open address");
+  await answer(page, server.address("/moved.rle"));
+  await isTitled(page, /^moved\.rle - generation 0/);
+  await transfer(page, "paste", {}, server.address("/pasted.rle"));
+  await isTitled(page, /^pasted\.rle - generation 0/);
+  await atRest(page);
+  await page.reload();
+  await isTitled(page, /^pasted\.rle - generation 0/);
+  assert.equal(reportOf(await saved(page)).population, "5");
+  assert.deepEqual(server.paths(), ["/moved.rle", "/glider.rle", "/pasted.rle"]);
+  assert.ok(server.requests.every(({ headers }) => !headers.cookie && !headers.referer));
+
+  await transfer(page, "paste", {}, server.address("/missing.rle"));
+  while (!(await hasError(page))) await atRest(page);
+  await isTitled(page, /^(pasted|world)\.rle - generation 0/);
+});
+
+test("a link downloads only once the user has agreed", async (t) => {
+  const server = await fileServer(t);
+  const page = await site.explorer(await site.visitor(t), `#pattern=${server.address("/linked.rle")}&generation=8`);
+  await atRest(page);
+  assert.deepEqual(server.paths(), []);
+  await page.keyboard.press("Enter");
+  await isTitled(page, /^linked\.rle - generation 8/);
+  assert.deepEqual(server.paths(), ["/linked.rle"]);
+});
+
+test("a link or a viewer that names a pattern of the gallery requests nothing", async (t) => {
+  const context = await site.visitor(t);
+  const page = await site.explorer(context, "#pattern=gemini");
+  await atRest(page);
+  assert.equal(new URL(page.url()).hash, "#pattern=gemini");
+  await page.keyboard.press("Escape");
+  await page.waitForURL((address) => address.hash === "");
+
+  const host = await site.host(context, viewerOf("gemini"));
+  await host.getByText(/^Download Gemini.* \(.*\) from raw\.githubusercontent\.com\?$/).waitFor();
+  const replace = () => {
+    const viewer = document.querySelector("lifescope-viewer");
+    viewer.textContent = "acorn";
+    return viewer.advance(0);
+  };
+  assert.equal((await host.evaluate(replace)).population, "7");
+  assert.equal(await host.getByRole("button", { name: "Download" }).count(), 0);
+});
+
+test("a viewer asks before it downloads its text, shows the progress, and loads its src at once", async (t) => {
+  const [server, context] = [await fileServer(t), await site.visitor(t)];
+  const population = () => document.querySelector("lifescope-viewer").advance(4).then((report) => report.population);
+  const own = await site.host(context, `<lifescope-viewer src="${server.address("/src.rle")}"></lifescope-viewer>`);
+  assert.equal(await own.evaluate(population), "5");
+
+  const page = await site.host(context, viewerOf(server.address("/text.rle")));
+  await page.getByText('Download "text.rle" from localhost').waitFor();
+  assert.deepEqual(server.paths(), ["/src.rle"]);
+  await allow(page);
+  assert.equal(await page.evaluate(population), "5");
+
+  const slow = await site.host(context, viewerOf(server.address("/slow.rle")));
+  await allow(slow);
+  await slow.getByText("Downloading 4 KiB: 50%").waitFor();
+});
+
+test("a download that fails says why", async (t) => {
+  const server = await fileServer(t);
+  const page = await site.host(await site.visitor(t), viewerOf("acorn"));
+  for (const [path, cause] of [
+    ["/missing.rle", "has no such file"],
+    ["/private.rle", "does not let other sites' pages read its files"],
+    ["/page", "this is a web page"],
+    ["/huge.rle", "the limit for a download is 256 MiB"],
+    ["/cut.cells", /cut off|cannot be reached/],
+  ]) {
+    await page.locator("lifescope-viewer").evaluate((viewer, text) => viewer.replaceChildren(text), server.address(path));
+    await allow(page);
+    await page.getByText(cause).waitFor();
+  }
+});
