@@ -1,9 +1,9 @@
 // The entry points of calm mode: `remember` blends a new picture into the memory of earlier ones, and `show_memory`
 // draws that memory with grid lines. This is appended to `world.wgsl`. `CalmParams` is generated.
 
-@group(0) @binding(11) var memory: texture_2d<f32>;
-@group(0) @binding(12) var smoothly: sampler;
-@group(0) @binding(13) var<uniform> params: CalmParams;
+@group(0) @binding(14) var memory: texture_2d<f32>;
+@group(0) @binding(15) var smoothly: sampler;
+@group(0) @binding(16) var<uniform> params: CalmParams;
 
 @fragment
 fn remember(@builtin(position) position: vec4<f32>) -> @location(0) vec4<f32> {

@@ -268,7 +268,11 @@ fn cells_at(on_screen: vec2<f32>) -> vec3<f32> {
         // A thin wall that straddles two pixels would be drawn at half strength in each, so double its coverage.
         presence = min(2.0 * dot(are_walls, walls.shares), 1.0);
     }
-    return mix(with_live(ground, walled, pixel), colour(view.obstacle), presence);
+    var cells = with_live(ground, walled, pixel);
+    if ICONS {
+        cells = with_icon(ground, cells, pixel, unsheared(on_screen));
+    }
+    return mix(cells, colour(view.obstacle), presence);
 }
 
 // Adds the grid lines and the edges of the world.

@@ -78,7 +78,7 @@ impl CalmMemory {
         ScreenDraw::new(device, remember, resources, [0; 2], request.size).submit(device, &self.memories[0]);
         self.last_camera = Some(request.camera.clone());
         let show = self.show.get(device, parts.for_lines());
-        ScreenDraw::new(device, show, [(0, view), (11, TextureView(&self.memories[0]))], request.corner, request.size)
+        ScreenDraw::new(device, show, [(0, view), (14, TextureView(&self.memories[0]))], request.corner, request.size)
     }
 
     fn params(&self, request: &RenderRequest, freshness: f32) -> CalmParams {

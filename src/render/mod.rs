@@ -12,6 +12,9 @@ mod calm;
 mod clouds;
 #[cfg(feature = "gpu")]
 mod draw;
+#[cfg(feature = "gpu")]
+mod icon_texture;
+mod icons;
 mod image;
 pub(crate) mod movie;
 mod offscreen;

@@ -7,6 +7,8 @@ use wgpu::BindingResource::{self, TextureView};
 use super::calm::CalmMemory;
 use super::clouds::Clouds;
 use super::draw::{ScreenDraw, begin_pass, read_picture};
+use super::icon_texture::IconTexture;
+use super::icons::ShownIcons;
 use super::image::Image;
 use super::raster_texture::{RasterSource, RasterTexture};
 use super::request::RenderRequest;
@@ -23,8 +25,9 @@ pub(crate) struct Renderer {
     device: Arc<Device>,
     format: wgpu::TextureFormat,
     pipelines: ViewPipelines,
-    /// The rasters of live cells, obstacles, active cells, ages and clouds, in the order of `shaders/world.wgsl`.
-    rasters: [RasterTexture; 5],
+    /// The rasters of live cells, obstacles, active cells, ages, clouds and states, in the order of their bindings.
+    rasters: [RasterTexture; 6],
+    icons: IconTexture,
     calm: Option<CalmMemory>,
     prepared: Option<ScreenDraw>,
 }
@@ -37,7 +40,8 @@ impl Renderer {
             device: device.clone(),
             format,
             pipelines: ViewPipelines::new(ShaderParts::source, "fragment", format),
-            rasters: [(); 5].map(|()| RasterTexture::new(device)),
+            rasters: [(); 6].map(|()| RasterTexture::new(device)),
+            icons: IconTexture::new(device),
             calm: None,
             prepared: None,
         }
@@ -47,7 +51,7 @@ impl Renderer {
     /// be given back to the engine.
     pub(crate) fn prepare(&mut self, request: &RenderRequest) -> Result<()> {
         let (parts, uniforms) = self.update_rasters(request)?;
-        let resources = (0..).zip(world_resources(&self.rasters, &uniforms));
+        let resources = (0..).zip(world_resources(&self.rasters, &self.icons, &uniforms));
         let pipeline = self.pipelines.get(&self.device, parts);
         self.prepared = Some(ScreenDraw::new(&self.device, pipeline, resources, request.corner, request.size));
         self.device.check()
@@ -62,8 +66,13 @@ impl Renderer {
         };
         let (parts, uniforms) = self.update_rasters(request)?;
         let calm = self.calm.get_or_insert_with(|| CalmMemory::new(&self.device, self.format));
-        self.prepared =
-            Some(calm.update(&self.device, request, freshness, parts, world_resources(&self.rasters, &uniforms)));
+        self.prepared = Some(calm.update(
+            &self.device,
+            request,
+            freshness,
+            parts,
+            world_resources(&self.rasters, &self.icons, &uniforms),
+        ));
         self.device.check()
     }
 
@@ -84,12 +93,16 @@ impl Renderer {
             RasterSource::States(request.cells, colour_table)
         });
         let of_activity = request.activity_version.or(request.activity.map(|activity| &activity.version));
+        let icons = ShownIcons::of(request);
+        icons.iter().for_each(|icons| self.icons.update(device, icons));
+        let states = icons.as_ref().map(|icons| RasterSource::States(request.cells, &icons.state_numbers));
         let sources = [
             Some((live, &request.versions.live)),
             Some((RasterSource::Cells(&request.cells.obstacles), &request.versions.obstacles)),
             request.shown_activity().map(|activity| RasterSource::Cells(&activity.active_cells.cells)).zip(of_activity),
             request.ages().map(RasterSource::Ages).zip(of_activity),
             Clouds::of(request).map(RasterSource::Clouds).zip(of_activity),
+            states.zip(Some(&request.versions.live)),
         ];
         let placements =
             self.rasters.iter_mut().zip(sources).map(|(raster, source)| raster.update(device, source, request));
@@ -133,8 +146,12 @@ impl Renderer {
     }
 }
 
-fn world_resources<'a>(rasters: &'a [RasterTexture], (view, placements): &'a ViewUniforms) -> Vec<BindingResource<'a>> {
+fn world_resources<'a>(
+    rasters: &'a [RasterTexture],
+    icons: &'a IconTexture,
+    (view, placements): &'a ViewUniforms,
+) -> Vec<BindingResource<'a>> {
     let pairs = rasters.iter().zip(placements);
     let pairs = pairs.flat_map(|(raster, placement)| [TextureView(&raster.texture), placement.as_entire_binding()]);
-    [view.as_entire_binding()].into_iter().chain(pairs).collect()
+    [view.as_entire_binding()].into_iter().chain(pairs).chain([TextureView(&icons.texture)]).collect()
 }

@@ -32,6 +32,8 @@ pub(crate) struct RenderRequest<'a> {
     pub(crate) palette: &'a Palette,
     pub(crate) view_mode: ViewMode,
     pub(crate) has_trails: bool,
+    /// Whether cells that are large enough are drawn as the icons of their rule's file, if it has any.
+    pub(crate) has_icons: bool,
     /// Whether the blended view, close up, draws a halo around activity and lets cells fade as they die. Both need
     /// activity that is up to date, or they appear where there are no cells.
     pub(crate) has_afterglow: bool,
@@ -68,6 +70,7 @@ impl<'a> RenderRequest<'a> {
             palette,
             view_mode,
             has_trails,
+            has_icons: true,
             has_afterglow: false,
             activity,
             activity_version,

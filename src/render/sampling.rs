@@ -19,6 +19,8 @@ struct PixelTaps {
     covered: Taps<3>,
     /// The same three blocks, weighted by a quadratic spline.
     smooth: Taps<3>,
+    /// Where the middle of the pixel lies in its block, from 0 to 1.
+    inset: f32,
 }
 
 #[derive(Default)]
@@ -73,6 +75,7 @@ impl SampledRaster {
                     under: [(block(first), near), (block(last), 1.0 - near)],
                     covered,
                     smooth: around(insets.map(|inset| 0.5 * (1.0 - inset).powi(2))),
+                    inset: insets[0],
                 }
             };
             pixels.map(of_pixel).collect::<Vec<PixelTaps>>()
@@ -127,6 +130,14 @@ impl SampledRaster {
         (sum.map(|part| part / share.max(1e-6)), share)
     }
 
+    /// Returns the block at the middle of a pixel, and where that point lies in the block, from 0 to 1 along each axis.
+    pub(super) fn block_at(&self, pixel: [usize; 2]) -> ([u8; 4], [f32; 2]) {
+        let Some((column, row)) = self.taps_of(pixel) else { return Default::default() };
+        let block =
+            row.covered[1].0.zip(column.covered[1].0).map(|(row, column)| self.blocks[row * self.width + column]);
+        (block.unwrap_or_default(), [column.inset, row.inset])
+    }
+
     /// Sums `of_shade` over the occupied blocks under a pixel, each weighted by the area of the pixel that it covers.
     pub(super) fn cover(&self, pixel: [usize; 2], of_shade: impl Fn(f32) -> f32) -> f32 {
         let mut sum = 0.0;
@@ -177,6 +188,6 @@ impl SampledRaster {
 fn block_indices(pixels: &mut [PixelTaps]) -> impl Iterator<Item = &mut usize> {
     let taps = pixels
         .iter_mut()
-        .flat_map(|PixelTaps { under, covered, smooth }| under.iter_mut().chain(covered).chain(smooth));
+        .flat_map(|PixelTaps { under, covered, smooth, .. }| under.iter_mut().chain(covered).chain(smooth));
     taps.filter_map(|(block, _)| block.as_mut())
 }

@@ -8,6 +8,7 @@ use super::request::RenderRequest;
 use super::software;
 use super::view_params::{BOUNDED, Placement, TORUS, ViewParams};
 use crate::gpu::Device;
+use crate::rule::ICONS_ACROSS;
 
 /// The parts of `shaders/world.wgsl` that are compiled in.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -20,6 +21,7 @@ pub(super) struct ShaderParts {
     fading: bool,
     walls: bool,
     states: bool,
+    icons: bool,
     hexagons: bool,
     lines: bool,
     edges: u32,
@@ -36,6 +38,7 @@ impl ShaderParts {
         fading: true,
         walls: true,
         states: true,
+        icons: true,
         hexagons: true,
         lines: true,
         edges: TORUS,
@@ -51,6 +54,7 @@ impl ShaderParts {
             fading: view.fading_strength > 0.0,
             walls: !request.cells.obstacles.on_host().is_some_and(|plane| plane.is_blank()),
             states: view.has_states != 0,
+            icons: view.icon_strength > 0.0,
             hexagons: view.is_hexagonal != 0,
             lines: view.line_strength > 0.0,
             edges: view.edges,
@@ -69,14 +73,16 @@ impl ShaderParts {
     }
 
     pub(super) fn source(self) -> String {
-        let Self { activity, distant, clouds, age, trails, fading, walls, states, hexagons, lines, edges } = self;
+        let Self { activity, distant, clouds, age, trails, fading, walls, states, icons, hexagons, lines, edges } =
+            self;
         let constants = format!(
             "const TORUS = {TORUS}u;\nconst BOUNDED = {BOUNDED}u;\nconst EDGES = {edges}u;\n\
              const ACTIVITY = {activity};\nconst DISTANT = {distant};\nconst CLOUDS = {clouds};\n\
              const AGE = {age};\nconst TRAILS = {trails};\nconst FADING = {fading};\nconst WALLS = {walls};\n\
-             const STATES = {states};\nconst HEXAGONS = {hexagons};\nconst LINES = {lines};"
+             const STATES = {states};\nconst HEXAGONS = {hexagons};\nconst LINES = {lines};\n\
+             const ICONS = {icons};\nconst ICONS_ACROSS = {ICONS_ACROSS}u;"
         );
-        let world = include_str!("../../shaders/world.wgsl");
+        let world = concat!(include_str!("../../shaders/world.wgsl"), include_str!("../../shaders/icons.wgsl"));
         [ViewParams::WGSL, Placement::WGSL, &constants, &software::shared_constants(), world].join("\n")
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::blending::{Colour, between, colour, lerp, mix};
 use super::clouds::Clouds;
+use super::icons::ShownIcons;
 use super::image::Image;
 use super::request::RenderRequest;
 use super::sampling::{SampledRaster, Surroundings};
@@ -14,7 +15,7 @@ use crate::engine::Drawable;
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::platform::parallel::*;
-use crate::view::{self, Extent, Tiling};
+use crate::view::{self, ColourTable, Extent, Tiling};
 
 /// The shade at which a block is as bright as the middle of the palette: a density of about 20%.
 const MIDDLE_SHADE: f32 = 0.45;
@@ -87,11 +88,13 @@ struct Rasters {
     active_cells: SampledRaster,
     ages: SampledRaster,
     clouds: SampledRaster,
+    /// The picture's icons, with the raster of each cell's state.
+    icons: Option<(ShownIcons, SampledRaster)>,
 }
 
 impl Rasters {
     /// Makes the rasters that the pixel rows in `band` need. With hexagonal cells, those are rows of the unsheared
-    /// view. `states` holds the state's planes, which are read only if the rule has colours of its own.
+    /// view. `states` holds the state's planes, which are read only if the rule has colours or icons of its own.
     fn new(request: &RenderRequest, states: &[Plane], band: Range<u32>) -> Result<Self> {
         let of_cells = |cells: Option<&Drawable>| match cells.and_then(|cells| Some((cells.on_host()?, cells.area()))) {
             Some((plane, area)) if !plane.is_blank() => {
@@ -108,20 +111,23 @@ impl Rasters {
             let extent = clouds.extent(request)?;
             Some(SampledRaster::new(&extent, request, band.clone(), |region| clouds.raster(&extent, region)))
         });
+        let coloured = |colour_table: &ColourTable| {
+            let extent = Extent::new(request.cells.state_area(), request.topology);
+            let fill = |region: &_| view::coloured_raster(states, colour_table, &extent, region);
+            SampledRaster::coloured(&extent, request, band.clone(), fill)
+        };
         let live = match request.colour_table() {
-            Some(colour_table) => {
-                let extent = Extent::new(request.cells.state_area(), request.topology);
-                let fill = |region: &_| view::coloured_raster(states, &colour_table, &extent, region);
-                SampledRaster::coloured(&extent, request, band.clone(), fill)?
-            }
+            Some(colour_table) => coloured(&colour_table)?,
             None => of_cells(Some(&request.cells.live))?,
         };
+        let icons = ShownIcons::of(request).map(|icons| coloured(&icons.state_numbers).map(|states| (icons, states)));
         Ok(Self {
             live,
             obstacles: of_cells(Some(&request.cells.obstacles))?,
             active_cells: of_cells(request.shown_activity().map(|activity| &activity.active_cells.cells))?,
             ages: ages.transpose()?.unwrap_or_default(),
             clouds: clouds.transpose()?.unwrap_or_default(),
+            icons: icons.transpose()?,
         })
     }
 }
@@ -172,7 +178,7 @@ pub(crate) fn paint_bands(
                 let among_squares = unsheared(&view, [x, top as usize + down].map(|place| place as f32 + 0.5));
                 let is_snapped = view.is_hexagonal != 0 && view.cell_pixels >= SMALLEST_HEXAGON;
                 let sampled = if is_snapped { hexagon_at(&view, among_squares).0 } else { among_squares };
-                let cells = cells_at(&view, &rasters, sampled.map(|place| place as usize));
+                let cells = cells_at(&view, &rasters, sampled.map(|place| place as usize), among_squares);
                 *pixel = with_lines(&view, cells, among_squares).map(|part| (part + 0.5) as u8);
             }
         });
@@ -255,7 +261,8 @@ fn with_live(view: &ViewParams, rasters: &Rasters, under: Colour, walled: f32, p
     mix(close, far, view.distance)
 }
 
-fn cells_at(view: &ViewParams, rasters: &Rasters, pixel: [usize; 2]) -> Colour {
+/// Colours the point `exact` from the cells at `pixel`. That is the same pixel, except in a hexagon, whose middle it is.
+fn cells_at(view: &ViewParams, rasters: &Rasters, pixel: [usize; 2], exact: [f32; 2]) -> Colour {
     let mut ground = colour(view.background);
     if view.trail_end < 1.0 {
         ground = mix(
@@ -274,7 +281,13 @@ fn cells_at(view: &ViewParams, rasters: &Rasters, pixel: [usize; 2]) -> Colour {
     let walled = rasters.obstacles.cover(pixel, |shade| shade.max(0.1));
     let ground = mix(ground, colour(view.obstacle), walled);
     let presence = rasters.obstacles.cover(pixel, |shade| 2.0 * between(view.wall_from, view.wall_to, shade)).min(1.0);
-    mix(with_live(view, rasters, ground, walled, pixel), colour(view.obstacle), presence)
+    let mut cells = with_live(view, rasters, ground, walled, pixel);
+    if let Some((icons, states)) = &rasters.icons {
+        let ([.., state], inset) = states.block_at(pixel);
+        let place = [0, 1].map(|axis| inset[axis] + (exact[axis] - pixel[axis] as f32 - 0.5) / view.cell_pixels);
+        cells = icons.colour_at(state, place, ground, cells);
+    }
+    mix(cells, colour(view.obstacle), presence)
 }
 
 fn line(view: &ViewParams, distance: f32, width: f32) -> f32 {

@@ -6,6 +6,7 @@ use num_integer::Integer;
 
 use super::blending::between;
 use super::clouds::Clouds;
+use super::icons::ShownIcons;
 use super::palette::Palette;
 use super::request::RenderRequest;
 use super::view_mode::ViewMode;
@@ -79,6 +80,10 @@ uniform! {
         /// How much the repeated copies of a torus are hidden, from 0 to 1, and the width of their [`FRINGE`].
         copy_hiding: f32,
         fringe: f32,
+        /// How far the [`ShownIcons`] have faded in, or 0 if there are none, and the side of each in its sheet.
+        icon_strength: f32,
+        icon_side: f32,
+        icons_are_tinted: u32,
         line_width: f32,
         line_strength: f32,
         /// The corner of a cell near the middle whose coordinates are multiples of ten. Grid lines are measured from
@@ -130,6 +135,7 @@ impl RenderRequest<'_> {
         // The less of the view is active, the more brightly activity is drawn, so that the last few gliders still show.
         let mean_shade = self.mean_density().sqrt() as f32;
         let alight = self.lit_share(level).sqrt() * (mean_shade / ASH_SHADE).min(1.0);
+        let icons = ShownIcons::of(self);
         ViewParams {
             left: self.corner[0] as f32,
             top: self.corner[1] as f32,
@@ -159,6 +165,9 @@ impl RenderRequest<'_> {
             wall_to,
             copy_hiding: self.copy_hiding([grid_left, grid_top], [grid_right, grid_bottom]),
             fringe: (FRINGE * self.pixel_ratio).min((grid_right - grid_left).min(grid_bottom - grid_top) / 12.0),
+            icon_strength: icons.as_ref().map_or(0.0, |icons| icons.strength),
+            icon_side: icons.as_ref().map_or(1.0, |icons| icons.sheet().side as f32),
+            icons_are_tinted: icons.is_some_and(|icons| icons.set.is_tinted).into(),
             line_width: self.pixel_ratio.round().max(1.0),
             line_strength: between(5.0, 10.0, points_per_cell),
             tenth_x,

@@ -109,6 +109,18 @@ fn history_has_gollys_colours_on_request() {
 }
 
 #[test]
+fn a_rules_icons_are_drawn_unless_they_are_refused() {
+    let folder = tempdir().unwrap();
+    let rule = "@RULE Dots\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:none\n@ICONS\ndiamonds\n";
+    std::fs::write(folder.path().join("dot.rle"), format!("x = 1, y = 1, rule = Dots\nA!\n{rule}")).unwrap();
+    let [diamond, square] = ["", "--no-icons"].map(|flags| {
+        succeed(folder.path(), &format!("render dot.rle --scale 64 --size 99x99 -o a.png {flags}"));
+        picture(&folder.path().join("a.png")).1.iter().filter(|&&pixel| pixel == [255, 0, 0]).count()
+    });
+    assert!((40..55).contains(&(100 * diamond / square)), "{diamond} of {square}");
+}
+
+#[test]
 fn a_video_goes_through_ffmpeg_whatever_its_name() {
     let folder = tempdir().unwrap();
     succeed(folder.path(), "render acorn --output=-i:$(x).mp4 --frames 7 --size 65x49 --zoom-to 1/4");

@@ -52,3 +52,10 @@ fn no_two_actions_share_a_key_a_label_or_a_name() {
         }
     }
 }
+
+#[test]
+fn every_name_that_settings_may_hold_is_still_an_action() {
+    for name in include_str!("../../../tests/saved/action-names.txt").split_whitespace() {
+        assert!(Action::named(name).is_some(), "users' keys are stored under {name}");
+    }
+}

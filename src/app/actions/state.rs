@@ -95,6 +95,7 @@ pub(crate) fn state_of(action: Action, context: &ActionContext) -> ActionState {
         PreviousBookmark | NextBookmark | PlayFlight | RecordFlight | CopyFlightCommand => {
             ready_if(!workspace.places.stops().is_empty())
         }
+        Icons => Switch(settings.icons),
         GollyColours => Switch(settings.golly_colours),
         Legend => Switch(settings.legend),
         Minimap => Switch(settings.minimap),

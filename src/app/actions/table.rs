@@ -196,6 +196,7 @@ actions! {
     View 0 ZoomOut       ZoomOut               "Zoom out" [PLAIN OpenBracket] "Zoom out";
     View 1 NextViewMode  Layers                "Next view" [PLAIN Num0] "Show density, activity or age";
     View 1 NextPalette   Palette               "Next palette" [PLAIN U] "Change the colours";
+    View 1 Icons         Shapes                "Icons" [] "Draw the icons of a rule file on its cells";
     View 1 GollyColours  Paintbrush            "Golly's colours" [] "Colour History and Generations as Golly does";
     View 1 Legend        List                  "Legend" [] "Show what the colours mean";
     View 1 Minimap       Map                   "Minimap" [PLAIN M] "Show a map when zoomed in";

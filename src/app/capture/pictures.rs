@@ -228,6 +228,7 @@ fn prepare_tab(
             palette: settings.palette(),
             view_mode: settings.view_mode(),
             has_trails: settings.trails,
+            has_icons: settings.icons,
             has_afterglow: !*is_running || workspace.playback.status().speed.rate() <= FASTEST_WITH_AFTERGLOW,
             activity: activity.as_deref(),
             activity_version: None,

@@ -49,6 +49,9 @@ pub(crate) fn render_command(workspace: &Workspace, settings: &Settings, subject
         }
         words.push("--bookmarks".into());
     }
+    if !settings.icons && workspace.spec().rule.icons().is_some() {
+        words.push("--no-icons".into());
+    }
     if settings.golly_colours {
         words.push("--golly-colours".into());
     }

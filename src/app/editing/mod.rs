@@ -10,6 +10,7 @@ mod population;
 mod selection_move;
 mod shrinking;
 pub(super) mod state_list;
+mod state_swatch;
 mod stencil_paste;
 mod stencil_sources;
 mod stepped_clip;

@@ -4,18 +4,17 @@
 use egui::{Area, Atom, Button, Frame, Id, ScrollArea, Ui, Vec2};
 
 use super::editor::{Editor, Tool};
-use crate::app::widgets::theme;
+use super::state_swatch::StateSwatches;
+use crate::app::session::settings::Settings;
 use crate::edit::Ink;
-use crate::render::Palette;
 use crate::rule::{OBSTACLE_STATE, Rule, Suffix};
 
 const MARGIN: f32 = 10.0;
 const WIDTH: f32 = 200.0;
-const SWATCH: f32 = 13.0;
 const LONGEST_NAME: usize = 80;
 
-pub(crate) fn show(ui: &Ui, canvas: egui::Rect, editor: &mut Editor, rule: Rule, palette: &Palette) {
-    let Some(colours) = palette.state_colours(rule) else { return editor.choose_state(1) };
+pub(crate) fn show(ui: &Ui, canvas: egui::Rect, editor: &mut Editor, rule: Rule, settings: &Settings) {
+    let Some(colours) = settings.palette().state_colours(rule) else { return editor.choose_state(1) };
     if usize::from(editor.state()) >= colours.len() {
         editor.choose_state(1);
     }
@@ -24,6 +23,7 @@ pub(crate) fn show(ui: &Ui, canvas: egui::Rect, editor: &mut Editor, rule: Rule,
     let is_open = matches!(editor.toolset.tool, Tool::Paint(Ink::State(_)));
     let states: Vec<u8> =
         if is_open { (1..=u8::MAX).take(colours.len() - 1).filter(is_listed).collect() } else { vec![editor.state()] };
+    let swatches = StateSwatches::new(ui, rule, colours, settings.icons);
     let list = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
         for state in states {
@@ -31,11 +31,11 @@ pub(crate) fn show(ui: &Ui, canvas: egui::Rect, editor: &mut Editor, rule: Rule,
                 (egui::IdSalt::new("swatch"), rule.state_name(state).chars().take(LONGEST_NAME).collect());
             let button = Button::selectable(
                 is_open && state == editor.state(),
-                (Atom::custom(swatch, Vec2::splat(SWATCH)), format!("{state}  {name}")),
+                (Atom::custom(swatch, swatches.size()), format!("{state}  {name}")),
             );
             let shown = button.truncate().min_size(Vec2::new(if is_open { WIDTH } else { 0.0 }, 20.0)).atom_ui(ui);
             if let Some(place) = shown.rect(swatch) {
-                ui.painter().rect_filled(place, 2.0, theme::colour(colours[usize::from(state)]));
+                swatches.paint(ui, place, state);
             }
             let hint = if is_open { name } else { "The state to draw with. Click to choose another".into() };
             if shown.response.on_hover_text(hint).clicked() {

@@ -239,6 +239,7 @@ impl Explorer {
                 settings.view = mode.name().into();
                 notices.tell_choice(describe(mode), &ViewMode::ALL.map(describe));
             }
+            Icons => settings.icons ^= true,
             GollyColours => settings.golly_colours ^= true,
             Legend => settings.legend ^= true,
             Minimap => settings.minimap ^= true,

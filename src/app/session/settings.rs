@@ -34,6 +34,8 @@ pub(crate) struct Settings {
     pub(crate) legend: bool,
     /// Whether History and the rules with dying states have Golly's colours instead of the palette's.
     pub(crate) golly_colours: bool,
+    /// Whether cells are drawn as the icons of their rule's file, if it has any.
+    pub(crate) icons: bool,
     pub(crate) trails: bool,
     /// Whether successive frames are blended, so that oscillators do not strobe.
     pub(crate) calm: bool,
@@ -82,6 +84,7 @@ impl Default for Settings {
             minimap: true,
             legend: true,
             golly_colours: false,
+            icons: true,
             trails: false,
             calm: false,
             labels: true,

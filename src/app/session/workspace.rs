@@ -346,7 +346,7 @@ impl Workspace {
                 canvas.area.with_min_y(canvas.area.top() + role.caption_height),
                 editor,
                 rule,
-                settings.palette(),
+                settings,
             );
         }
         if has_extras && settings.legend {

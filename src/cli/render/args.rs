@@ -53,6 +53,9 @@ pub(in crate::cli) struct RenderArgs {
     /// Colour History and Generations rules as Golly does, instead of to suit the palette
     #[arg(long)]
     golly_colours: bool,
+    /// Draw plain cells even if the rule's file has icons
+    #[arg(long)]
+    pub(super) no_icons: bool,
     /// What the colours show; blended brightens what is changing, and density draws plain cells
     #[arg(long, default_value = ViewMode::Blended.name(), ignore_case = true,
           value_parser = PossibleValuesParser::new(ViewMode::ALL.map(ViewMode::name)).map(|name| ViewMode::named(&name).unwrap_or_default()))]

@@ -171,7 +171,13 @@ impl<'a> FrameScene<'a> {
         let (size, palette) = (self.args.size, self.args.palette());
         let request =
             RenderRequest::filling(size, &self.shown.0, &self.shown.1, versions, self.spec, &self.camera, palette);
-        RenderRequest { view_mode: self.view_mode, has_afterglow: true, activity: self.activity.as_ref(), ..request }
+        RenderRequest {
+            view_mode: self.view_mode,
+            has_afterglow: true,
+            has_icons: !self.args.no_icons,
+            activity: self.activity.as_ref(),
+            ..request
+        }
     }
 }
 

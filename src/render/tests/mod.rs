@@ -1,6 +1,7 @@
 //! Tests of drawing. They check the colours of known cells, and that the device and the processor draw the same
 //! picture.
 
+mod icons;
 mod look;
 
 use std::sync::Arc;

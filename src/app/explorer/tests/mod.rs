@@ -8,6 +8,7 @@ mod drawn;
 mod driver;
 mod editing;
 mod help;
+mod icons;
 mod keys;
 mod legend;
 mod objects;
@@ -315,7 +316,7 @@ fn settings_of_version_1_are_read_whole_and_broken_ones_are_kept() {
     settings.save_changes(&settings, &path).unwrap();
     let with_later_keys = text.replace(
         '{',
-        r#"{"keys":{},"second_panel":null,"panel_share":0.5,
+        r#"{"keys":{},"icons":true,"second_panel":null,"panel_share":0.5,
         "view":"blended","stop_when_settled":false,"labels":true,"object_names":true,
         "soup_percent":35.0,"soup_side":64,"symmetry":"C1","rule_restarts":false,"#,
     );
