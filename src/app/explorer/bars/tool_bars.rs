@@ -94,7 +94,10 @@ fn show_brush(ui: &mut Ui, editor: &mut Editor, settings: &mut Settings) {
             ui.add_space(8.0);
             hint(ui, "Drag from corner to corner", "Shift keeps the sides equal");
         }
-        _ => hint(ui, "Drag to paint, right-drag to pan", "J and K change the brush"),
+        _ => {
+            let [smaller, larger] = [SmallerBrush, LargerBrush].map(|action| action.key_or_menu(ui));
+            hint(ui, "Drag to paint, right-drag to pan", &format!("{smaller} and {larger} change the brush"))
+        }
     }
 }
 
