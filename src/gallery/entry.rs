@@ -1,5 +1,8 @@
 //! What the program knows about a pattern of the gallery before it has the pattern's file.
 
+use crate::format::Bookmark;
+use crate::world::Metadata;
+
 /// One pattern of the gallery.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) struct GalleryEntry {
@@ -9,14 +12,17 @@ pub(crate) struct GalleryEntry {
     /// The heading that the entry is listed under.
     pub(crate) group: &'static str,
     pub(crate) description: &'static str,
-    /// Who made the pattern, according to the comments in its file.
+    /// Who made the pattern.
     pub(crate) credit: &'static str,
     pub(crate) file: GalleryFile,
     /// The rule files that the pattern needs, apart from the built-in ones.
     pub(crate) rule_files: &'static [GalleryFile],
-    /// The speed that the pattern opens at, in generations a second.
-    pub(crate) rate: u64,
-    /// The pattern opens on the view of the first bookmark.
+    /// A small square PNG. A grey one is to be shown in the colours of the palette.
+    pub(crate) thumbnail: &'static [u8],
+    /// Whether the pattern opens with auto-fit on, because it soon outgrows any fixed view.
+    pub(crate) auto_fits: bool,
+    /// The bookmarks, each as in a file's comment but without the word `Bookmark`. The pattern opens at the view and
+    /// the speed of the first.
     pub(crate) bookmarks: &'static [&'static str],
 }
 
@@ -39,6 +45,25 @@ impl GalleryEntry {
     /// The pattern's file, and then its rule files.
     pub(crate) fn files(&self) -> impl Iterator<Item = &GalleryFile> {
         std::iter::once(&self.file).chain(self.rule_files)
+    }
+
+    /// The view and the speed that the pattern opens at.
+    pub(crate) fn first_bookmark(&self) -> Option<Bookmark> {
+        Bookmark::from_comment(&self.bookmark_comments().next()?)
+    }
+
+    /// Adds the entry's title, credit, description and bookmarks to what the pattern's file says about itself.
+    pub(crate) fn added_to(&self, mut metadata: Metadata) -> Metadata {
+        metadata.name = Some(self.title.into());
+        metadata.author.get_or_insert_with(|| self.credit.into());
+        let blank_line = (!metadata.comments.is_empty()).then(String::new);
+        metadata.comments.splice(..0, std::iter::once(self.description.into()).chain(blank_line));
+        metadata.comments.extend(self.bookmark_comments());
+        metadata
+    }
+
+    fn bookmark_comments(&self) -> impl Iterator<Item = String> {
+        self.bookmarks.iter().map(|bookmark| format!("Bookmark {bookmark}"))
     }
 }
 

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 use super::address::WebAddress;
 use super::download::{DownloadRequest, ExpectedLength, FetchControl, HeldFile, wrong_file};
-use super::entry::GalleryFile;
+use super::entry::{GalleryEntry, GalleryFile};
 use crate::error::{Error, Result};
 use crate::limits::DOWNLOAD_BYTES;
 use crate::memory::Budget;
@@ -45,6 +45,11 @@ impl Fetcher {
     /// Whether the file can be had without a download. This reads and hashes it, so call it from a job.
     pub(crate) fn has(&self, file: &GalleryFile) -> bool {
         self.find(file).is_some()
+    }
+
+    /// The bytes that would have to be downloaded to open an entry. Like [`Self::has`], this is for a job.
+    pub(crate) fn missing_bytes(&self, entry: &GalleryEntry) -> u64 {
+        entry.files().filter(|file| !self.has(file)).map(|file| file.bytes).sum()
     }
 
     /// Gets a gallery's file. A download that cannot be cached is still used, with a warning.

@@ -91,6 +91,10 @@ impl RemotePattern {
             .collect();
         let input = Cancellable { bytes: &pattern.bytes, cancel: control.cancel };
         let mut loaded = format::read_with_rules(input, &self.title(), &rules, options, budget)?;
+        if let Self::Gallery(entry) = self {
+            let metadata = entry.added_to(loaded.world.metadata().clone());
+            loaded.world = loaded.world.with_metadata(metadata);
+        }
         loaded.warnings.extend(warnings);
         Ok(loaded)
     }

@@ -93,6 +93,7 @@ actions! {
     File 0 OpenAddress   Globe          "Open address…" [CTRL U] "Download a pattern from the web, and open it";
     File 0 OpenClipboard ClipboardPaste "Open clipboard" [CTRL_SHIFT O] "Open the clipboard as a pattern";
     File 0 Library       LibraryBig     "Library" [PLAIN L] "Show the pattern library";
+    File 0 Gallery       Telescope      "Gallery" [] "Show the library's gallery of famous patterns";
     File 1 NewTab        Plus           "New tab" [CTRL T] "Open an empty tab";
     File 1 OpenInTab     FolderPlus     "Open in a new tab…" [] "Open a file beside this one";
     File 1 DuplicateTab  CopyPlus       "Duplicate tab" [CTRL_SHIFT D] "Copy this world into a new tab";
@@ -260,6 +261,6 @@ impl Action {
     pub(super) fn moves_focus(self) -> bool {
         use Action::*;
         self.description().label.ends_with('…')
-            || matches!(self, Save | CloseTab | Quit | Help | About | RunOrStop | Cancel)
+            || matches!(self, Save | CloseTab | Quit | Help | About | RunOrStop | Cancel | Library)
     }
 }

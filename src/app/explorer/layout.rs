@@ -11,7 +11,7 @@ use egui::{
 use super::Explorer;
 use super::bars::status_bar::StatusBar;
 use super::bars::tool_bars::PasteRequest;
-use super::bars::{canvas_menu, menus, playback_bar, tab_bar, tool_bars};
+use super::bars::{bookmark_bar, canvas_menu, menus, playback_bar, tab_bar, tool_bars};
 use crate::app::actions::table::Action::*;
 use crate::app::capture::pictures::ShownFrame;
 use crate::app::editing::Pointer;
@@ -62,6 +62,7 @@ impl Explorer {
         let clicked = self.shows_interface.then(|| self.show_bars(ui, controls, status)).flatten();
         if self.shows_interface {
             self.show_right_panels(ui, controls, status);
+            bookmark_bar::show(ui, controls, self.tabs.current_mut());
         }
         let area = CentralPanel::no_frame().show(ui, |ui| self.show_canvases(ui, status, role)).inner;
         canvas_menu::show(ui, controls, self.tabs.current_mut());

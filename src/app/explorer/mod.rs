@@ -86,6 +86,7 @@ struct FocusTakers {
     has_dialog: bool,
     has_file_dialog: bool,
     has_stencil_fields: bool,
+    has_library: bool,
 }
 
 /// The parts of the explorer that a page needs in order to store and restore its tabs.
@@ -104,6 +105,7 @@ impl Explorer {
         files.offer_copies(RecoveryDir::abandoned(&environment.folders.recovery));
         startup.file.iter().for_each(|file| environment.settings.add_recent(file));
         workspace.start_showing(startup.file.as_deref(), startup.arguments, &environment);
+        startup.entry.into_iter().for_each(|entry| workspace.play_entry(entry));
         files.open_all(startup.files_to_open, TabChoice::Replace(workspace.id), &environment);
         workspace.is_demonstration = startup.is_demonstration;
         if workspace.is_demonstration {
@@ -279,14 +281,15 @@ impl Explorer {
         self.focus_frames > 0
     }
 
-    /// Makes keys wait for a few frames whenever a dialog, or the fields for pasting a text or a picture, appear or
-    /// disappear. The keyboard's focus takes that long to move.
+    /// Makes keys wait for a few frames whenever a dialog, the library, or the fields for pasting a text or a picture
+    /// appear or disappear. The keyboard's focus takes that long to move.
     fn watch_focus(&mut self, ui: &Ui) {
         const FRAMES: u8 = 3;
         let takers = FocusTakers {
             has_dialog: self.dialog.is_some(),
             has_file_dialog: self.files.has_dialog(),
             has_stencil_fields: self.tabs.current().editor.stencil.is_some(),
+            has_library: self.environment.settings.library,
         };
         let has_changed = std::mem::replace(&mut self.focus_takers, takers) != takers;
         self.focus_frames = if has_changed { FRAMES } else { self.focus_frames.saturating_sub(1) };

@@ -259,10 +259,18 @@ impl Explorer {
                     notices.tell(format_args!("{key} brings the interface back"));
                 }
             }
-            Library => {
-                settings.library ^= true;
+            Library | Gallery => {
+                if action == Gallery {
+                    (settings.library, settings.gallery) = (true, true);
+                    self.library.clear_search();
+                } else {
+                    settings.library ^= true;
+                }
                 if !panels::have_room_for_two(context) {
                     (settings.panel, settings.second_panel) = (None, None);
+                }
+                if settings.library {
+                    self.library.focus_search(context);
                 }
             }
             TogglePanel(panel) => self.column.toggle(panel.name, settings),

@@ -277,6 +277,7 @@ impl OpenedWorld {
             workspace.info.short_form = Some((ShortForm::Link(fields), workspace.info.metadata.clone()));
         }
         match source {
+            WorldSource::Remote(_) => source.entry().into_iter().for_each(|entry| workspace.play_entry(entry)),
             WorldSource::File(path) => environment.settings.add_recent(&path),
             WorldSource::Recovered(directory) => {
                 workspace.recovery = RecoveryCopy::from_directory(directory, &workspace.info);
@@ -284,10 +285,7 @@ impl OpenedWorld {
             }
             WorldSource::Soup(recipe) => workspace.recipe = Some(recipe),
             WorldSource::Link(link) => workspace.follow_link(&link),
-            WorldSource::BuiltIn(_)
-            | WorldSource::Remote(_)
-            | WorldSource::Clipboard(_)
-            | WorldSource::InMemory { .. } => {}
+            WorldSource::BuiltIn(_) | WorldSource::Clipboard(_) | WorldSource::InMemory { .. } => {}
         }
         (self.settings.set_up)(&mut workspace);
         let id = workspace.id;

@@ -54,6 +54,8 @@ pub(crate) struct Settings {
     pub(crate) rule_restarts: bool,
     /// Whether the library panel is open.
     pub(crate) library: bool,
+    /// Whether the library shows its page for the gallery, instead of the one for built-in patterns and files.
+    pub(crate) gallery: bool,
     /// The name of the panel that is open on the right.
     pub(crate) panel: Option<String>,
     /// The name of the panel that is open under the first.
@@ -96,6 +98,7 @@ impl Default for Settings {
             symmetry: Symmetry::NONE.name.into(),
             rule_restarts: false,
             library: false,
+            gallery: true,
             panel: None,
             second_panel: None,
             panel_share: 0.5,

@@ -15,6 +15,7 @@ use crate::edit::Clip;
 use crate::engine::Setup;
 use crate::error::Result;
 use crate::format::library;
+use crate::gallery::GalleryEntry;
 use crate::gpu::Device;
 use crate::memory::Budget;
 use crate::platform::parallel::*;
@@ -31,6 +32,8 @@ pub(crate) struct Startup {
     pub(crate) arguments: Option<Vec<String>>,
     /// The file that the world was read from, if any.
     pub(crate) file: Option<PathBuf>,
+    /// The entry of the gallery that the world is, if it is one.
+    pub(crate) entry: Option<&'static GalleryEntry>,
     /// Files to open once the window is up. The first replaces `world`, and the others get tabs of their own.
     pub(crate) files_to_open: Vec<PathBuf>,
     /// Folders to search for rule files, besides the usual places.
@@ -48,6 +51,7 @@ impl Startup {
             plays: is_demonstration,
             arguments: None,
             file: None,
+            entry: None,
             files_to_open: Vec::new(),
             rule_folders: Vec::new(),
             is_demonstration,

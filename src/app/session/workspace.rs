@@ -31,6 +31,7 @@ use crate::document::{Command, Frame, PlaybackEvent, SeekTarget, SnapshotScope, 
 use crate::engine::{Setup, plan};
 use crate::error::Result;
 use crate::format::{Bookmark, ReadOptions, ViewerScript};
+use crate::gallery::{GalleryEntry, RemotePattern};
 use crate::numbers::{abridged, rounded};
 use crate::playback::Playback;
 use crate::rule::Rule;
@@ -42,7 +43,7 @@ use crate::world::{Spec, Topology, World};
 pub(crate) struct TabId(u64);
 
 /// Identifies one opening of a world. Unlike a [`TabId`], it changes when another world is opened in the tab.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash)]
 pub(crate) struct WorldId(u64);
 
 /// The contents of one tab.
@@ -173,9 +174,29 @@ impl Workspace {
         script.rate().into_iter().for_each(|rate| self.playback.send(Command::SetSpeed(Speed::nearest(rate))));
     }
 
+    /// Goes to the view and the speed that the gallery gives for this world, and shows the bar of its bookmarks.
+    fn show_entry(&mut self, entry: &GalleryEntry) {
+        // A link may already have taken the world to a later generation.
+        entry
+            .first_bookmark()
+            .into_iter()
+            .for_each(|first| self.go_to_bookmark(&Bookmark { generation: None, ..first }));
+        (self.places.visited, self.places.shows_bar) = (Some(0), true);
+    }
+
+    /// Shows an entry that the user has chosen from the gallery, and runs it.
+    pub(crate) fn play_entry(&mut self, entry: &GalleryEntry) {
+        self.show_entry(entry);
+        if entry.auto_fits {
+            self.canvas.tracking = Tracking::Fit(None);
+        }
+        self.will_resume = true;
+    }
+
     /// Goes to the view and the generation given by the link that this world was opened from.
     pub(crate) fn follow_link(&mut self, link: &Link) {
         self.recipe = link.recipe(self.playback.status().frame.config);
+        link.remote().and_then(RemotePattern::entry).into_iter().for_each(|entry| self.show_entry(entry));
         link.view.clone().into_iter().for_each(|place| self.canvas.start_at_place(place, None));
         let generation = self.playback.status().frame.generation.clone();
         if let Some(goal) = link.generation.clone().filter(|goal| *goal != generation) {

@@ -23,6 +23,8 @@ pub(crate) struct Places {
     pub(super) corner: Point,
     /// The index in [`Self::stops`] of the place that was last flown to.
     pub(crate) visited: Option<usize>,
+    /// Whether the bookmarks are shown as a row of buttons under the canvas.
+    pub(crate) shows_bar: bool,
     /// The comments that the lists were parsed from.
     read_from: Vec<String>,
 }

@@ -57,7 +57,7 @@ pub(crate) fn main_field(
     response
 }
 
-pub(super) fn select_text(ui: &Ui, field: Id, [start, end]: [usize; 2]) {
+pub(crate) fn select_text(ui: &Ui, field: Id, [start, end]: [usize; 2]) {
     let mut state = egui::TextEdit::load_state(ui, field).unwrap_or_default();
     state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(start), CCursor::new(end))));
     state.store(ui, field);

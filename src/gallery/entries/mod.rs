@@ -1,6 +1,10 @@
-//! The patterns of the gallery.
+//! The patterns of the gallery, with one file for each group.
+//!
+//! A credit comes from the comments in the pattern's file, or from Stephen Silver's Life Lexicon where the file has
+//! none. A bookmark's speed is one that two processor cores keep up with. `scripts/gallery-thumbnails` draws the
+//! pictures in the top-level folder `thumbnails/`.
 
-use super::entry::{GalleryEntry, GalleryFile};
+use super::entry::GalleryEntry;
 
 /// A file of Golly's collection, as it was in Golly 3.3.
 macro_rules! golly_file {
@@ -35,58 +39,29 @@ macro_rules! large_file {
     };
 }
 
-static ENTRIES: &[GalleryEntry] = &[
-    GalleryEntry {
-        name: "life-in-life",
-        title: "Life in Life",
-        group: "Life in Life",
-        description: "Each square is a machine, 2,048 cells wide, that acts as one cell of a larger Game of Life.",
-        credit: "Brice Due, 2006",
-        file: golly_file!(
-            "Patterns/HashLife/metapixel-galaxy.mc.gz",
-            35_051,
-            "80b475c2a7efc6652bacf207962032dc28c604af3508f2b9370906b2325cad07",
-            unpacked "d575767a38e381f2899d6684013685c7fa2b32f2f6f572b820a4a7f361af0b29"
-        ),
-        rule_files: &[],
-        rate: 30_720,
-        bookmarks: &[],
-    },
-    GalleryEntry {
-        name: "gemini",
-        title: "Gemini",
-        group: "Self-construction",
-        description: "A spaceship that moves by building a copy of itself and taking the old one apart.",
-        credit: "Andrew Wade, 2010",
-        file: large_file!("gemini.mc.gz", 618_351, "f15e2355b83a9137f487ddb7c1b14aa732eb0c76935e0994237d3c502e3b4dbd"),
-        rule_files: &[],
-        rate: 3840,
-        bookmarks: &[],
-    },
-    GalleryEntry {
-        name: "langtons-loops",
-        title: "Langton's loops",
-        group: "Self-construction",
-        description: "The signals that circle in a loop tell its arm how to build another loop.",
-        credit: "C. G. Langton, 1984",
-        file: golly_file!(
-            "Patterns/Loops/Langtons-Loops.rle",
-            609,
-            "9d86012a12fb861403c3a1e04f7ce49a26e7521410d258b5ba8d372ceeedae11"
-        ),
-        rule_files: &[golly_file!(
-            "Rules/Langtons-Loops.rule",
-            7142,
-            "3b5210464bb19eb35b86b8b09ecdcd633344082da4e4f3fd5251accffb63c443"
-        )],
-        rate: 60,
-        bookmarks: &[],
-    },
-];
+// A macro is in scope only below its definition, so these modules are declared here.
+mod computers;
+mod growth;
+mod guns;
+mod life_in_life;
+mod other_rules;
+mod replicators;
+mod spaceships;
+#[cfg(test)]
+mod tests;
 
 /// Every entry, in the order that the gallery is listed in.
 pub(crate) fn all() -> impl Iterator<Item = &'static GalleryEntry> {
-    ENTRIES.iter()
+    let groups = [
+        life_in_life::ENTRIES,
+        computers::ENTRIES,
+        spaceships::ENTRIES,
+        replicators::ENTRIES,
+        growth::ENTRIES,
+        guns::ENTRIES,
+        other_rules::ENTRIES,
+    ];
+    groups.into_iter().flatten()
 }
 
 /// The entry that has this name on the command line.

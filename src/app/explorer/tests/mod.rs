@@ -7,6 +7,7 @@ mod downloads;
 mod drawn;
 mod driver;
 mod editing;
+mod gallery;
 mod help;
 mod icons;
 mod keys;

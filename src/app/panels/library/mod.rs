@@ -1,32 +1,37 @@
-//! The library panel: a searchable list of patterns. A pattern's file is read only when its row comes into view.
+//! The library panel. It has one page for the gallery and one for the built-in patterns and files, and a search that
+//! covers both. A file is read only when its row comes into view, and nothing is downloaded until the user opens it.
 
 pub(super) mod catalogue;
+mod gallery_list;
+mod gallery_picture;
+mod pattern_row;
+mod search;
 
 use std::path::PathBuf;
 
-use egui::text::LayoutJob;
-use egui::{CollapsingHeader, Rect, ScrollArea, Sense, TextStyle, Ui};
-use egui::{Role, WidgetInfo, vec2};
-use lucide_icons::Icon;
+use egui::{Button, CollapsingHeader, Event, Key, RichText, ScrollArea, Ui, vec2};
 
-use self::catalogue::{Category, LibraryEntry, PatternOrigin};
+use self::catalogue::Category;
+use self::gallery_list::GalleryList;
+use self::search::{LibraryRow, LibrarySection};
 use super::frame::heading;
 use super::interface::{Panel, PanelContext, PanelRequest};
 use super::thumbnails::Thumbnails;
 use crate::app::actions::table::Action;
+use crate::app::files::source::WorldSource;
 use crate::app::session::environment::Environment;
-use crate::app::session::job::{Job, Waker};
+use crate::app::session::job::Job;
 use crate::app::session::settings::Settings;
-use crate::app::widgets::controls::{menu_item, style_menu};
-use crate::app::widgets::icons;
-use crate::app::widgets::text::{elided, line_field, matches_search};
-
-const THUMBNAIL: f32 = 56.0;
-const PADDING: f32 = 4.0;
+use crate::app::session::workspace::WorldId;
+use crate::app::widgets::modal::select_text;
+use crate::app::widgets::text::{elided, line_field};
+use crate::app::widgets::theme;
 
 #[derive(Default)]
 pub(crate) struct LibraryPanel {
     search: String,
+    /// Whether the search field is still to be given the focus.
+    wants_focus: bool,
     built_in: Vec<Category>,
     on_disk: Vec<Category>,
     /// The user's folder of patterns when the disk was last listed, and the number of the last frame that showed the
@@ -35,136 +40,148 @@ pub(crate) struct LibraryPanel {
     listed: Option<(Option<PathBuf>, u64)>,
     listing: Option<Job<Vec<Category>>>,
     thumbnails: Thumbnails,
+    gallery: GalleryList,
+    /// The current world when the gallery's files were last looked for. Another world may have come with a download.
+    checked_with: Option<WorldId>,
 }
 
 impl Panel for LibraryPanel {
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
-        let PanelContext { controls, request, environment, .. } = context;
-        let Environment { settings, waker, rule_folders, .. } = &**environment;
-        self.keep_listed(ui, settings, waker);
+        let PanelContext { controls, request, environment, workspace, .. } = context;
+        self.keep_listed(ui, environment, workspace.world_id);
+        let mut is_entered = false;
         heading(ui, controls, Action::Library, |ui| {
-            line_field(ui, "Search", &mut self.search, |edit| {
-                edit.hint_text("Search the library").desired_width(160.0).margin(4.0)
-            });
-            let chosen = settings
-                .pattern_folder
-                .as_ref()
-                .map(|folder| format!("Your folder is {}", elided(&folder.to_string_lossy())));
-            if !cfg!(browser)
-                && ui.button("Folder…").on_hover_text(chosen.unwrap_or("List a folder of your own".into())).clicked()
-            {
-                *request = Some(PanelRequest::ChooseFolder);
-            }
+            is_entered = self.show_search(ui);
+            *request = show_folder_button(ui, &environment.settings);
         });
-        ui.label(egui::RichText::new("Click a pattern to open it, or drag it into the world").small().weak());
-        let search = self.search.to_lowercase();
-        let (is_searching, mut found) = (!search.trim().is_empty(), 0);
-        // The user's own folder comes first.
-        let (users, others) = self.on_disk.split_at(self.on_disk.partition_point(|category| category.starts_open));
-        ScrollArea::vertical().id_salt(&search).auto_shrink(false).show(ui, |ui| {
+        let (is_searching, settings) = (!self.search.trim().is_empty(), &mut environment.settings);
+        // The user's folder is listed among the patterns, so choosing one turns to that page.
+        settings.gallery &= !matches!(request, Some(PanelRequest::ChooseFolder));
+        if !is_searching {
+            show_pages(ui, &mut settings.gallery);
+        }
+        let sections = sections(&self.built_in, &self.on_disk, &self.search, settings.gallery);
+        let hint = match (is_searching, settings.gallery) {
+            (true, _) if sections.is_empty() => "No pattern has all of those words.",
+            (true, _) => "Enter opens the first pattern",
+            (false, true) => "Famous patterns. Choose one to see it run",
+            (false, false) => "Click a pattern to open it, or drag it into the world",
+        };
+        ui.label(RichText::new(hint).small().weak());
+        if let Some(best) = sections.first().filter(|_| is_entered && is_searching) {
+            *request = best.rows.first().map(|row| PanelRequest::Open(row.source()));
+        }
+        ScrollArea::vertical().id_salt((&self.search, settings.gallery)).auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().indent = 14.0;
-            for category in users.iter().chain(&self.built_in).chain(others) {
-                let is_match = |entry: &&LibraryEntry| {
-                    matches_search(&search, &[&category.title, &entry.title, &entry.description])
-                };
-                let mut entries: Vec<_> = category.entries.iter().filter(is_match).collect();
-                entries.sort_by_key(|entry| is_searching && !matches_search(&search, &[&entry.title]));
-                found += entries.len();
-                if is_searching && entries.is_empty() {
-                    continue;
-                }
-                let header = CollapsingHeader::new(format!("{}  ({})", category.title, entries.len()))
-                    .id_salt((&category.title, is_searching));
-                header.default_open(category.starts_open || is_searching).show_unindented(ui, |ui| {
-                    for entry in entries {
-                        *request = show_row(ui, entry, &mut self.thumbnails).or(request.take());
+            for LibrarySection { title, rows, starts_open } in sections {
+                let header = CollapsingHeader::new(format!("{title}  ({})", rows.len()));
+                header.id_salt((&title, is_searching)).default_open(starts_open).show_unindented(ui, |ui| {
+                    for row in rows {
+                        let asked = match row {
+                            LibraryRow::Gallery(entry) => self.gallery.show_row(ui, entry),
+                            LibraryRow::Pattern(entry) => pattern_row::show_row(ui, entry, &mut self.thumbnails),
+                        };
+                        *request = asked.or(request.take());
                     }
                 });
             }
-            if found == 0 {
-                ui.weak("No pattern has all of those words.");
-            }
         });
-        self.thumbnails.make(ui, THUMBNAIL, settings.palette(), rule_folders, waker);
+        // In a narrow window the library covers most of the canvas, so it makes way for a pattern that is about to run.
+        if theme::is_narrow(ui) && matches!(request, Some(PanelRequest::Open(WorldSource::Remote(_)))) {
+            settings.library = false;
+        }
+        let Environment { settings, waker, rule_folders, .. } = &**environment;
+        self.thumbnails.make(ui, pattern_row::THUMBNAIL, settings.palette(), rule_folders, waker);
     }
 }
 
 impl LibraryPanel {
-    /// Lists the patterns on disk again whenever the panel is reopened or the user's folder changes.
-    fn keep_listed(&mut self, ui: &Ui, settings: &Settings, waker: &Waker) {
+    /// Gives the search field the focus when the panel is next drawn, so that typed words are not taken for shortcuts.
+    /// After a tap it does nothing, because the focus would bring up a keyboard over the list.
+    pub(crate) fn focus_search(&mut self, context: &egui::Context) {
+        self.wants_focus =
+            !context.input(|input| input.events.iter().any(|event| matches!(event, Event::Touch { .. })));
+    }
+
+    pub(crate) fn clear_search(&mut self) {
+        self.search.clear();
+    }
+
+    /// Draws the search field, and returns whether the user has pressed Enter in it.
+    fn show_search(&mut self, ui: &mut Ui) -> bool {
+        let field = line_field(ui, "Search", &mut self.search, |edit| {
+            edit.hint_text("Search the library").desired_width(160.0).margin(4.0)
+        });
+        let field = &field.response;
+        // The last search is selected, so that typing replaces it. egui keeps a selection only in a focused field.
+        if self.wants_focus && field.has_focus() {
+            select_text(ui, field.id, [0, self.search.chars().count()]);
+            self.wants_focus = false;
+        } else if self.wants_focus {
+            field.request_focus();
+            ui.request_repaint();
+        }
+        field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
+    }
+
+    /// Looks at the disk again whenever the panel is reopened, or the user's folder or the current world changes.
+    fn keep_listed(&mut self, ui: &Ui, environment: &Environment, world: WorldId) {
         if self.built_in.is_empty() {
             self.built_in = catalogue::built_in();
         }
-        let (folder, frame) = (settings.pattern_folder.clone(), ui.cumulative_frame_nr());
+        let (folder, frame) = (environment.settings.pattern_folder.clone(), ui.cumulative_frame_nr());
         let last = self.listed.replace((folder.clone(), frame));
         if last.is_none_or(|(listed, shown)| listed != folder || shown + 1 < frame) {
-            self.listing = Some(Job::start(waker, move |_| Ok(catalogue::on_disk(folder.as_deref()))));
+            self.listing = Some(Job::start(&environment.waker, move |_| Ok(catalogue::on_disk(folder.as_deref()))));
             self.thumbnails.forget_files();
+            self.checked_with = None;
         }
         if let Some(categories) = Job::finished(&mut self.listing) {
             self.on_disk = categories.unwrap_or_default();
         }
+        if self.checked_with.replace(world) != Some(world) {
+            self.gallery.check_files(environment);
+        }
+        self.gallery.update(environment.settings.palette());
     }
 }
 
-/// Draws one pattern's row, and returns what the user has asked to do with the pattern.
-fn show_row(ui: &mut Ui, entry: &LibraryEntry, thumbnails: &mut Thumbnails) -> Option<PanelRequest> {
-    let (id, row) = ui.allocate_space(vec2(ui.available_width(), THUMBNAIL + 2.0 * PADDING));
-    if !ui.is_rect_visible(row) {
-        return None;
+/// The sections of one page, or if there is a search, the matches on both pages.
+fn sections<'a>(
+    built_in: &'a [Category],
+    on_disk: &'a [Category],
+    search: &str,
+    shows_gallery: bool,
+) -> Vec<LibrarySection<'a>> {
+    // The user's own folder comes first, and Golly's folders come last.
+    let (users, gollys) = on_disk.split_at(on_disk.partition_point(|category| category.starts_open));
+    let [users, built_in, gollys] = [users, built_in, gollys].map(|own| own.iter().map(LibrarySection::of_category));
+    match search.trim() {
+        "" if shows_gallery => LibrarySection::of_gallery(""),
+        "" => users.chain(built_in).chain(gollys).collect(),
+        words => {
+            let gallery = LibrarySection::of_gallery("Gallery: ");
+            search::matching(users.chain(built_in).chain(gallery).chain(gollys).collect(), words)
+        }
     }
-    // On a touch screen a drag scrolls the list, so the row must not take it.
-    let response = ui.interact(
-        row,
-        id,
-        if ui.input(|input| input.has_touch_screen()) { Sense::click() } else { Sense::click_and_drag() },
-    );
-    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &entry.title));
-    let (painter, visuals) = (ui.painter(), ui.visuals());
-    if response.contains_pointer() {
-        painter.rect_filled(row, 4.0, visuals.widgets.inactive.bg_fill);
-    }
-    let picture = Rect::from_min_size(row.min + vec2(PADDING, PADDING), vec2(THUMBNAIL, THUMBNAIL));
-    let description = thumbnails.paint(ui, picture, &entry.origin).filter(|text| !text.is_empty());
-    let description = description.unwrap_or(&entry.description);
-    let mut place = picture.right_top() + vec2(8.0, -1.0);
-    let lines = [
-        (&entry.title, TextStyle::Body, visuals.strong_text_color(), 1),
-        (description, TextStyle::Small, visuals.weak_text_color(), 3),
-    ];
-    for (text, style, colour, rows) in lines {
-        let mut job =
-            LayoutJob::simple(text.clone(), style.resolve(ui.style()), colour, row.right() - place.x - 2.0 * PADDING);
-        job.wrap.max_rows = rows;
-        let galley = painter.layout_job(job);
-        painter.galley(place, galley.clone(), colour);
-        place.y += galley.size().y + 1.0;
-    }
-    request_of(ui, response.on_hover_text(format!("{}\n{description}", entry.title).trim_end()), &entry.origin)
 }
 
-/// Draws a row's pick-up button and context menu, and returns what the user has asked to do with the pattern.
-fn request_of(ui: &Ui, row: egui::Response, origin: &PatternOrigin) -> Option<PanelRequest> {
-    const PICK_UP: &str = "Pick up as a paste";
-    let place =
-        Rect::from_min_size(row.rect.right_top() + vec2(-icons::BUTTON.x - 10.0, 1.0), vec2(icons::BUTTON.x, 19.0));
-    let button = ui.interact(place, row.id.with("pick up"), Sense::click());
-    icons::describe(&button, PICK_UP, None);
-    if row.contains_pointer() || ui.input(|input| input.has_touch_screen()) {
-        ui.painter().rect_filled(place, 5.0, ui.visuals().panel_fill);
-        icons::paint(ui, place.center(), Icon::HandGrab, icons::highlight(ui, &button, false));
-    }
-    let (mut opens, mut opens_in_tab, mut picks_up) =
-        (row.clicked(), row.middle_clicked(), button.on_hover_text(PICK_UP).clicked());
-    row.context_menu(|ui| {
-        style_menu(ui);
-        opens |= menu_item(ui, Some(Icon::FolderOpen), "Open");
-        opens_in_tab |= menu_item(ui, Some(Icon::FolderPlus), "Open in a new tab");
-        picks_up |= menu_item(ui, Some(Icon::HandGrab), PICK_UP);
+/// Draws the two buttons that choose the page.
+fn show_pages(ui: &mut Ui, shows_gallery: &mut bool) {
+    ui.horizontal(|ui| {
+        let size = vec2((ui.available_width() - ui.spacing().item_spacing.x) / 2.0, 26.0);
+        for (label, is_gallery) in [("Gallery", true), ("Patterns", false)] {
+            if ui.add_sized(size, Button::new(label).selected(*shows_gallery == is_gallery)).clicked() {
+                *shows_gallery = is_gallery;
+            }
+        }
     });
-    match row.drag_started_by(egui::PointerButton::Primary) {
-        is_dragged if is_dragged || picks_up => Some(PanelRequest::PickUp { source: origin.source(), is_dragged }),
-        _ if opens_in_tab => Some(PanelRequest::OpenInTab(origin.source())),
-        _ => opens.then(|| PanelRequest::Open(origin.source())),
-    }
+}
+
+fn show_folder_button(ui: &mut Ui, settings: &Settings) -> Option<PanelRequest> {
+    let hint = match &settings.pattern_folder {
+        Some(folder) => format!("Your folder is {}", elided(&folder.to_string_lossy())),
+        None => "List a folder of your own".into(),
+    };
+    (!cfg!(browser) && ui.button("Folder…").on_hover_text(hint).clicked()).then_some(PanelRequest::ChooseFolder)
 }
