@@ -198,7 +198,7 @@ impl RenderRequest<'_> {
         }
     }
 
-    /// Returns how much to hide the copies of a torus or a tube, given the corners of the one in the middle of the view.
+    /// Returns how much to hide the copies of a torus or a tube, given the corners of the one in the view's middle.
     /// They are hidden when that one fits in the view, where they would only repeat it. They come back as it is panned
     /// aside, so that a pattern can be followed across a seam, unless it is so small that they would be a wallpaper.
     fn copy_hiding(&self, start: [f32; 2], end: [f32; 2]) -> f32 {
