@@ -6,6 +6,7 @@ use tempfile::{TempDir, tempdir};
 
 use super::driver::{Window, pattern};
 use crate::cells::Rect;
+use crate::document::{Command, SnapshotScope};
 use crate::engine::Setup;
 use crate::format;
 use crate::testing::{CellSet, contents};
@@ -83,7 +84,7 @@ fn the_envelope_is_cleared_in_the_selection_or_everywhere_and_the_marks_stay() {
     let mut window = showing(&folder, world.with_states(&row, &[2, 1, 2, 3, 4, 5, 6, 2]).unwrap());
     let states = |window: &mut Window| {
         window.cells();
-        let snapshot = window.workspace().playback.read(crate::document::SnapshotScope::Whole).wait().unwrap();
+        let snapshot = window.workspace().playback.read(SnapshotScope::Whole).wait().unwrap();
         snapshot.world.states(&row).unwrap()
     };
     select(&mut window, Rect::try_new(1, 0, 5, 1).unwrap());
@@ -171,6 +172,22 @@ fn pointing_at_an_object_copies_and_selects_it_without_its_neighbour() {
     (0..3).for_each(|_| window.press(Modifiers::COMMAND, Key::ArrowUp));
     window.key(Key::Delete);
     window.has_cells(&BLOCK.into());
+}
+
+#[test]
+fn selecting_a_ship_that_has_flown_on_goes_back_to_where_it_was_found() {
+    let folder = tempdir().unwrap();
+    let mut window = showing(&folder, pattern("glider"));
+    let before = window.cells();
+    window.click_with(PointerButton::Secondary, *before.live.first().unwrap());
+    window.sees("Select the object");
+    window.workspace().playback.send(Command::Run);
+    window.until(|explorer| explorer.status().frame.generation > 4u32.into());
+    window.click("Select the object");
+    window.is_titled("world - generation 0");
+    assert_eq!(window.cells(), before);
+    window.key(Key::Delete);
+    window.has_population(0);
 }
 
 #[test]

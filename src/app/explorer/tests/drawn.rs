@@ -3,7 +3,6 @@
 //! The expected pictures are in `tests/snapshots`. After an intended change, run the tests with `UPDATE_SNAPSHOTS=1`.
 
 mod gallery;
-mod object_menus;
 
 use egui::{Context, Event, PointerButton, RawInput, Rect, Shape, Vec2};
 use egui_kittest::SnapshotOptions;
@@ -35,14 +34,14 @@ pub(super) struct Stage {
     /// The composition of the last frame.
     composition: Option<Composition>,
     /// Every text that the last frame drew.
-    texts: Vec<DrawnText>,
+    pub(super) texts: Vec<DrawnText>,
     /// The input for the next frame.
     pub(super) events: Vec<Event>,
 }
 
 #[derive(Debug)]
-struct DrawnText {
-    text: String,
+pub(super) struct DrawnText {
+    pub(super) text: String,
     place: Rect,
     /// Whether the text is on one line, and is neither shortened nor clipped.
     is_whole: bool,

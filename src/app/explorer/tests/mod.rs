@@ -12,6 +12,7 @@ mod help;
 mod icons;
 mod keys;
 mod legend;
+mod object_menus;
 mod objects;
 mod persistence;
 mod tabs;
@@ -457,7 +458,7 @@ fn one_key_turns_history_on_and_off_and_its_states_are_drawn_by_name() {
 fn the_command_palette_finds_an_action_by_its_help_and_a_right_click_opens_a_menu() {
     let folder = tempdir().unwrap();
     let mut window = Window::open(&folder, "glider");
-    window.command("envelope");
+    window.command("envelope off");
     window.sees("LifeHistory");
     window.click_with(egui::PointerButton::Secondary, (6, 6));
     window.click("Select all");
