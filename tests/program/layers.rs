@@ -52,9 +52,8 @@ fn builds() -> [BTreeMap<ModulePath, Module>; 2] {
 fn modules_without(twin: &str) -> BTreeMap<ModulePath, Module> {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let mut modules = BTreeMap::new();
-    for file in
-        walkdir::WalkDir::new(&source).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file())
-    {
+    let entries = walkdir::WalkDir::new(&source).into_iter().map(Result::unwrap);
+    for file in entries.filter(|entry| entry.path().extension().is_some_and(|extension| extension == "rs")) {
         let name = file.path().strip_prefix(&source).unwrap().with_extension("");
         let path: ModulePath =
             name.iter().map(|part| part.to_str().unwrap().to_owned()).filter(|part| part != "mod").collect();
