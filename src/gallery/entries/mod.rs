@@ -1,8 +1,8 @@
 //! The patterns of the gallery, with one file for each group.
 //!
 //! A credit comes from the comments in the pattern's file, or from Stephen Silver's Life Lexicon where the file has
-//! none. A bookmark's speed is one that two processor cores keep up with. `scripts/gallery-thumbnails` draws the
-//! pictures in the top-level folder `thumbnails/`.
+//! none. The speeds are chosen for a machine with two processor cores. `scripts/gallery-thumbnails` draws the pictures
+//! in the top-level folder `thumbnails/`.
 
 use super::entry::GalleryEntry;
 

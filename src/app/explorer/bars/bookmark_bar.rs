@@ -1,8 +1,7 @@
-//! The row of buttons under the canvas that leads through the bookmarks of a pattern from the gallery. Unlike the Places
-//! panel, it leaves a phone's screen to the world.
+//! The buttons under the canvas that lead through the bookmarks of a pattern from the gallery. Unlike the Places panel,
+//! they leave most of a phone's screen to the world.
 
-use egui::scroll_area::ScrollBarVisibility;
-use egui::{Align, Button, Layout, Panel, ScrollArea, Ui, vec2};
+use egui::{Align, Button, Layout, Panel, Ui, vec2};
 use lucide_icons::Icon;
 
 use crate::app::actions::table::Action;
@@ -11,40 +10,36 @@ use crate::app::widgets::controls::Controls;
 use crate::app::widgets::text::shortened;
 use crate::app::widgets::{icons, theme};
 
+/// The most bookmarks that get a button. The user can add any number, and the canvas must keep its room.
+const MOST_BUTTONS: usize = 10;
 /// The most characters of a bookmark's name that its button shows.
-const LONGEST_NAME: usize = 40;
+const LONGEST_NAME: usize = 30;
+const GAP: f32 = 4.0;
 
 pub(crate) fn show(ui: &mut Ui, controls: &mut Controls, workspace: &mut Workspace) {
+    const HIDE: &str = "Hide the bookmarks";
     if !workspace.places.shows_bar || workspace.places.bookmarks.is_empty() {
         return;
     }
     let contents = |ui: &mut Ui| {
-        const HIDE: &str = "Hide the bookmarks";
-        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().interact_size.y) = (4.0, icons::BUTTON.y);
+        (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (vec2(GAP, GAP), icons::BUTTON.y);
+        let room = vec2(ui.available_width() - 2.0 * (icons::BUTTON.x + GAP), icons::BUTTON.y);
+        ui.allocate_ui_with_layout(room, Layout::left_to_right(Align::Min).with_main_wrap(true), |ui| {
+            ui.set_min_width(room.x);
+            show_buttons(ui, workspace);
+        });
+        controls.icons(ui, [Action::PlayFlight]);
         let hint = format!("{HIDE}. The Places panel still lists them");
         workspace.places.shows_bar = !icons::button(ui, Icon::X, HIDE, None).on_hover_text(hint).clicked();
-        controls.icons(ui, [Action::PlayFlight]);
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            // The row has only one direction, so a mouse wheel may as well slide it.
-            ui.style_mut().always_scroll_the_only_direction = true;
-            let sliding = ScrollArea::horizontal().scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden);
-            sliding.id_salt(workspace.world_id).show(ui, |ui| show_buttons(ui, workspace));
-        });
     };
-    Panel::bottom("bookmarks").frame(theme::bar(ui)).show(ui, |ui| {
-        let size = vec2(ui.available_width(), icons::BUTTON.y);
-        ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), contents);
-    });
+    Panel::bottom("bookmarks").frame(theme::bar(ui)).show(ui, |ui| ui.horizontal_top(contents));
 }
 
 fn show_buttons(ui: &mut Ui, workspace: &mut Workspace) {
     let mut chosen = None;
-    for (nth, (_, bookmark)) in workspace.places.bookmarks.iter().enumerate() {
-        let button = Button::new(shortened(&bookmark.name, LONGEST_NAME));
-        let response = ui.add(button.selected(workspace.places.visited == Some(nth)));
-        if response.clicked() {
-            // In a narrow window this slides the next button into reach.
-            response.scroll_to_me(Some(Align::Center));
+    for (nth, (_, bookmark)) in workspace.places.bookmarks.iter().enumerate().take(MOST_BUTTONS) {
+        let button = Button::new(shortened(&bookmark.name, LONGEST_NAME)).wrap_mode(egui::TextWrapMode::Extend);
+        if ui.add(button.selected(workspace.places.visited == Some(nth))).clicked() {
             chosen = Some((nth, bookmark.clone()));
         }
     }

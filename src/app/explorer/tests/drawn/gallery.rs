@@ -10,6 +10,14 @@ use crate::document::Command;
 use crate::engine_kind::EngineKind;
 use crate::testing::eventually;
 
+/// Opens an entry, and takes it to a generation that is later than any it can have run to meanwhile.
+fn shows_stand_in(stage: &mut Stage) {
+    open_stand_in(&mut stage.explorer, BOOKMARKS, false);
+    stage.until(|explorer| explorer.title().starts_with("Stand-in - running"));
+    stage.explorer.tabs.current().playback.send(Command::Stop);
+    stage.go_to(1u32 << 20);
+}
+
 #[test]
 fn the_gallery_is_drawn_beside_an_entry_and_on_a_phone() {
     let folder = tempdir().unwrap();
@@ -21,10 +29,7 @@ fn the_gallery_is_drawn_beside_an_entry_and_on_a_phone() {
     };
     let mut stage = Stage::new(&folder, pattern("glider"), EngineKind::Hashlife, [1000.0, 700.0], 1.0);
     stage.perform([Action::Gallery]);
-    open_stand_in(&mut stage.explorer, &BOOKMARKS[1..], false);
-    stage.until(|explorer| explorer.title().starts_with("Stand-in - running"));
-    stage.explorer.tabs.current().playback.send(Command::Stop);
-    stage.go_to(3000u32);
+    shows_stand_in(&mut stage);
     has_checked(&mut stage);
     stage.looks_like("gallery");
 
@@ -34,4 +39,7 @@ fn the_gallery_is_drawn_beside_an_entry_and_on_a_phone() {
     stage.perform([Action::Gallery]);
     has_checked(&mut stage);
     stage.looks_like("gallery-phone");
+    stage.perform([Action::Library]);
+    shows_stand_in(&mut stage);
+    stage.looks_like("gallery-bookmarks-phone");
 }
