@@ -23,6 +23,7 @@ mod stepped;
 #[cfg(test)]
 mod tests;
 mod throughput;
+mod time_left;
 
 pub use self::analyser::Analyser;
 pub use self::identity::{Cycle, Fate, FateKind, Identity, PatternKind};
@@ -40,3 +41,4 @@ pub(crate) use self::report::Report;
 pub(crate) use self::series::{Series, plotted};
 pub(crate) use self::stepped::stepped;
 pub(crate) use self::throughput::TimedRun;
+pub(crate) use self::time_left::{TimeLeft, time_left_text};

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -11,7 +12,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::interrupt::CANCEL;
-use crate::analysis::share_of_search;
+use crate::analysis::{TimeLeft, share_of_search, time_left_text};
 use crate::gallery::{DownloadProgress, FetchControl};
 use crate::memory::ByteSize;
 use crate::numbers::{abridged, counted};
@@ -21,6 +22,7 @@ pub(super) struct Progress {
     bar: ProgressBar,
     first: BigUint,
     count: BigUint,
+    time_left: Mutex<TimeLeft>,
 }
 
 impl Progress {
@@ -36,7 +38,7 @@ impl Progress {
         let style = ProgressStyle::with_template(&format!("{{bar:30}} {template}"));
         let bar =
             ProgressBar::new(Self::STEPS.into()).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        Self { bar, first: first.clone(), count: count.clone().max(1u32.into()) }
+        Self { bar, first: first.clone(), count: count.clone().max(1u32.into()), time_left: Mutex::default() }
     }
 
     /// Creates a bar for a command that prints as it goes. The bar is hidden if standard output is a terminal, where
@@ -84,7 +86,11 @@ impl Progress {
     pub(super) fn show(&self, reached: &BigUint) {
         if !self.bar.is_hidden() {
             self.bar.set_position(((reached - &self.first) * Self::STEPS / &self.count).to_u64().unwrap_or(0));
-            self.bar.set_message(abridged(reached.clone()));
+            let remaining = (&self.first + &self.count).max(reached.clone()) - reached;
+            let mut time_left = self.time_left.lock().unwrap_or_else(PoisonError::into_inner);
+            let left =
+                time_left.estimate(self.bar.elapsed(), &remaining).map(|left| format!(", {}", time_left_text(left)));
+            self.bar.set_message(abridged(reached.clone()) + &left.unwrap_or_default());
         }
     }
 }

@@ -15,6 +15,7 @@ use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
 use crate::error::Error;
 use crate::gallery::RemotePattern;
+use crate::rule::{Rule, suited_soup};
 use crate::world::World;
 
 pub(super) fn open(given: &Args) -> Result<ExitCode> {
@@ -66,24 +67,28 @@ fn without_pattern(given: &WorldArgs, setup: &Setup, demonstration: &Demonstrati
     /// because only Hashlife can run those worlds.
     const TUBE_SOUP: u64 = 256;
     let suffix = given.suffix().filter(|_| given.edges.is_none());
+    let rule = given.rule.as_deref().and_then(|text| text.split(':').next()?.parse().ok());
+    let suited = rule.and_then(suited_soup).filter(|_| given.soup.is_none() && rule != Some(Rule::default()));
+    let has_no_shape = given.grid.is_none() && given.edges.is_none() && suffix.is_none();
+    let patch = suited.filter(|soup| soup.is_patch && has_no_shape && !setup.engine.is_dense());
     let is_demonstration = given.soup.is_none() && given.symmetry.is_none() && given.grid.is_none() && suffix.is_none();
     let clock = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs());
     let seed = given.seed.unwrap_or(if is_demonstration { clock } else { 0 });
     let grid = match suffix {
-        None => Some(demonstration.grid),
+        None => Some(patch.map_or(demonstration.grid, |soup| Grid { width: soup.side, height: soup.side })),
         Some(topology) => topology.grid().is_none().then(|| Grid::new(TUBE_SOUP, TUBE_SOUP)).transpose()?,
     };
     let needs_plane =
         matches!(setup.engine, EngineKind::Tiles | EngineKind::Hashlife) && given.grid.is_none() && suffix.is_none();
     let completed = WorldArgs {
         grid: given.grid.or(grid),
-        edges: given.edges.or(needs_plane.then_some(EdgesArg::Unbounded)),
-        soup: given.soup.or(Some(Demonstration::DENSITY)),
+        edges: given.edges.or((needs_plane || patch.is_some()).then_some(EdgesArg::Unbounded)),
+        soup: given.soup.or(Some(suited.map_or(Demonstration::DENSITY, |soup| soup.percent / 100.0))),
         seed: Some(seed),
         ..given.clone()
     };
     let mut world = completed.build(setup.budget)?;
-    if is_demonstration {
+    if is_demonstration && patch.is_none() {
         world = demonstration.with_seas(&world, seed)?;
     }
     Ok(Startup {

@@ -8,6 +8,7 @@ use super::command::SeekTarget;
 use super::speed::Speed;
 use super::status::SeekProgress;
 use super::timeline::Timeline;
+use crate::analysis::TimeLeft;
 use crate::error::{Error, Result};
 use crate::numbers::abridged;
 use crate::platform::Clock;
@@ -28,6 +29,7 @@ pub(super) enum SeekKind {
 pub(super) struct ActiveSeek {
     pub(super) progress: SeekProgress,
     pub(super) kind: SeekKind,
+    pub(super) estimator: TimeLeft,
     /// Whether the seek ends with `PlaybackEvent::Arrived`.
     pub(super) announces_arrival: bool,
     /// Whether the seek is a rewind that only restores the generation that was lost with a graphics device.

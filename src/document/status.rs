@@ -60,6 +60,8 @@ pub(crate) struct SeekProgress {
     pub(crate) reached: BigUint,
     pub(crate) goal: BigUint,
     pub(crate) started: Instant,
+    /// An estimate, which is `None` unless the progress has been steady.
+    pub(crate) time_left: Option<Duration>,
 }
 
 /// The range of generations that the timeline covers.

@@ -78,6 +78,24 @@ fn a_flight_goes_from_the_first_bookmark_to_the_last() {
 }
 
 #[test]
+fn a_flight_fits_each_region_and_goes_to_each_generation_and_speed() {
+    let folder = tempdir().unwrap();
+    let places = "#C Bookmark region 0,0,30x20 generation 41\n#C Bookmark region -9,-9,20x20 generation 2 speed 6";
+    fs::write(folder.path().join("tour.rle"), format!("{places}\nbo$2bo$3o!")).unwrap();
+    for size in ["96x48", "48x96"] {
+        let frames = |flags: &str| {
+            succeed(folder.path(), &format!("render tour.rle -o a.gif --size {size} --fps 2 --view density {flags}"));
+            gif_frames(&folder.path().join("a.gif"))
+        };
+        // The flight takes 1.5 seconds between two rests of a second, so the last rest has two frames.
+        let flight = frames("--bookmarks");
+        assert_eq!(flight.len(), 7);
+        assert!(flight[0] == flight[1] && flight[0] == frames("--frames 1 --region 0,0,30x20 -n 41")[0]);
+        assert!(flight[6] == frames("--frames 1 --region -9,-9,20x20 -n 8")[0]);
+    }
+}
+
+#[test]
 fn a_gif_has_a_frame_for_each_step() {
     let folder = tempdir().unwrap();
     succeed(folder.path(), "render pulsar -o pulsar.gif --frames 4 --size 90x90 --palette light");

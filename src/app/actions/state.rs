@@ -49,6 +49,7 @@ pub(crate) struct ActionContext<'a> {
     pub(crate) is_recording: bool,
     pub(crate) is_full_screen: bool,
     pub(crate) shows_interface: bool,
+    pub(crate) shows_comments: bool,
 }
 
 /// The state of an action. An action that has no arm of its own here is always enabled, and is not a switch.
@@ -109,6 +110,7 @@ pub(crate) fn state_of(action: Action, context: &ActionContext) -> ActionState {
         LinkViews => Switch(tabs.is_linked),
         Record | RecordGif => Switch(context.is_recording),
         FullScreen => Switch(context.is_full_screen),
+        Comments => Switch(context.shows_comments),
         HideInterface => Switch(!context.shows_interface),
         _ => ActionState::Ready,
     }

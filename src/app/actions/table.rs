@@ -150,6 +150,7 @@ actions! {
     Tools 3 LowerState   ChevronUp                "Previous state" [PLAIN Num6] "Draw with the previous state";
     Tools 3 HigherState  ChevronDown              "Next state" [PLAIN Num7] "Draw with the next state";
 
+    World 0 Comments   BookOpenText "Comments" [CTRL J] "Read what the file says about the pattern";
     World 1 NewSoup    Dices      "New soup" [PLAIN F5] "Start a new soup under this rule";
     World 1 RandomRule Shuffle    "Random rule" [CTRL F5] "Change to a rule at random";
     World 1 MutateRule Dna        "Mutate rule" [CTRL_SHIFT F5] "Change the rule slightly";
@@ -177,7 +178,7 @@ actions! {
     Go 0 GoToCell          Crosshair    "Go to coordinates…" [CTRL G] "Fly to a cell";
     Go 0 GoToSelection     Focus        "Go to selection" [CTRL F] "Fit the selection in the window";
     Go 0 NextActive        Flame        "Next active" [PLAIN Q] "Fly to the next active place";
-    Go 0 LastView          CornerUpLeft "Last view" [CTRL B] "Fly back to the last view";
+    Go 0 LastView          CornerUpLeft "Fly back" [CTRL B] "Fly back to where the view was before";
     Go 1 AutoFit           Expand       "Auto-fit" [PLAIN T] "Keep it fitted as it runs";
     Go 1 Follow            LocateFixed  "Follow" [PLAIN O] "Follow the spaceship";
     Go 1 FollowVelocity    Navigation   "Follow a velocity…" [] "Move the view at a typed velocity";
@@ -195,7 +196,7 @@ actions! {
     View 0 PanDown       MoveDown              "Pan down" [PLAIN ArrowDown, PLAIN S] "Move the view down";
     View 0 ZoomIn        ZoomIn                "Zoom in" [PLAIN CloseBracket] "Zoom in";
     View 0 ZoomOut       ZoomOut               "Zoom out" [PLAIN OpenBracket] "Zoom out";
-    View 1 NextViewMode  Layers                "Next view" [PLAIN Num0] "Show density, activity or age";
+    View 1 NextViewMode  Layers                "Switch view mode" [PLAIN Num0] "Colour by density, activity or age";
     View 1 NextPalette   Palette               "Next palette" [PLAIN U] "Change the colours";
     View 1 Icons         Shapes                "Icons" [] "Draw the icons of a rule file on its cells";
     View 1 GollyColours  Paintbrush            "Golly's colours" [] "Colour History and Generations as Golly does";

@@ -66,6 +66,8 @@ pub(super) struct Canvas {
     /// The pointer's offset from the middle of the canvas, or `None` if the pointer is elsewhere.
     pointer: Option<Pixels>,
     pending_move: Option<PendingMove>,
+    /// Whether auto-fit had all of the pattern in view in the last frame.
+    had_subject_in_view: bool,
     easing: Easing,
     past_views: PastViews,
 }
@@ -79,6 +81,7 @@ impl Default for Canvas {
             pixel_ratio: 1.0,
             pointer: None,
             pending_move: Some(PendingMove::CloseUp),
+            had_subject_in_view: false,
             easing: Easing::default(),
             past_views: PastViews::default(),
         }
@@ -303,9 +306,18 @@ impl Canvas {
             Tracking::Fit(last) => {
                 let area = tracking::area_around(subject, last);
                 let (goal, [width, _]) = (self.fitted(&area), self.size());
-                tracking::approach(&mut self.camera, goal, width, seconds);
+                tracking::approach(&mut self.camera, goal.clone(), width, seconds);
+                // A pattern can grow faster than the camera glides. Once it is in view, it is never let out again.
+                if self.had_subject_in_view && !self.shows_all_of(subject) {
+                    self.camera = goal;
+                }
             }
         }
+        self.had_subject_in_view = matches!(self.tracking, Tracking::Fit(_)) && self.shows_all_of(subject);
+    }
+
+    pub(super) fn shows_all_of(&self, cells: &Rect) -> bool {
+        self.corners_of(cells).into_iter().all(|corner| self.area.contains(corner))
     }
 
     fn follow_wheel(&mut self, input: &InputState) {

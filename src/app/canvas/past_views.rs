@@ -1,4 +1,4 @@
-//! The history of views that the camera has rested at, which the Last view action goes back through.
+//! The history of views that the camera has rested at, which the Fly back action goes back through.
 
 use crate::view::Camera;
 

@@ -20,6 +20,7 @@ use crate::app::files::source::WorldSource;
 use crate::app::panels;
 use crate::app::panels::{PANELS, Panel as _, PanelContext};
 use crate::app::session::workspace::{CanvasRole, TabId, Workspace};
+use crate::app::travel::comments_window;
 use crate::app::widgets::controls::Controls;
 use crate::app::widgets::{icons, text, theme};
 use crate::document::{Command, SeekTarget, Status};
@@ -72,6 +73,9 @@ impl Explorer {
                 ui.painter().circle_filled(area.right_top() + vec2(-16.0, 16.0), 6.0, theme::RECORDING);
             }
         }
+        if self.shows_comments && self.shows_interface {
+            comments_window::show(ui, area, &self.tabs.current().info, &self.tabs.current().comments, controls);
+        }
         let Self { environment, tabs, files, clipboard, pictures, .. } = self;
         let behind = tabs.other().map(|other| other.playback.status()).filter(|_| status.seek.is_none());
         environment.notices.show(ui, area, |ui| {
@@ -116,9 +120,12 @@ impl Explorer {
             clicked = Panel::top("tabs").frame(frame).show(ui, contents).inner;
         }
         let (is_split, workspace) = (tabs.other().is_some(), tabs.current_mut());
-        let is_placing = workspace.editor.is_placing();
+        let (is_placing, has_comments) = (workspace.editor.is_placing(), !workspace.comments.is_empty());
         let showing = |ui: &mut Ui, controls: &mut Controls| {
-            show_view_buttons(ui, controls, pictures.recorded_time(), is_split, !is_placing && !is_narrow)
+            show_view_buttons(ui, controls, pictures.recorded_time(), is_split, !is_placing && !is_narrow);
+            if has_comments && !is_placing {
+                comments_window::show_sign(ui, controls);
+            }
         };
         let options = |ui: &mut Ui, controls: &mut Controls| {
             let mut contents =

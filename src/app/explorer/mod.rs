@@ -72,6 +72,7 @@ pub(super) struct Explorer {
     dialog: Option<Dialog>,
     /// Whether the bars and panels are shown. The action "Hide the interface" turns this off.
     shows_interface: bool,
+    shows_comments: bool,
     /// Actions that are waiting for a move, a step or a shrink of the selection to finish.
     waiting_actions: VecDeque<Action>,
     /// Which of the dialogs and fields that take the keyboard's focus were on screen in the last frame.
@@ -127,6 +128,7 @@ impl Explorer {
             column: PanelColumn::default(),
             dialog: None,
             shows_interface: true,
+            shows_comments: false,
             waiting_actions: VecDeque::new(),
             focus_takers: FocusTakers::default(),
             focus_frames: 0,

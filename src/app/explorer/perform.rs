@@ -36,6 +36,7 @@ impl Explorer {
             is_recording: self.pictures.recorded_time().is_some(),
             is_full_screen: is_full_screen(context),
             shows_interface: self.shows_interface,
+            shows_comments: self.shows_comments,
         }
     }
 
@@ -162,7 +163,7 @@ impl Explorer {
             Picture => files.ask_for(PathPurpose::Picture, workspace, environment),
 
             // The world and its rule.
-            NewSoup => self.open_new_soup(),
+            NewSoup => self.open_new_soup(rule),
             History => {
                 let other = if state == ActionState::Switch(true) {
                     Ok(rule.without_suffix())
@@ -242,6 +243,7 @@ impl Explorer {
             Icons => settings.icons ^= true,
             GollyColours => settings.golly_colours ^= true,
             Legend => settings.legend ^= true,
+            Comments => self.shows_comments ^= true,
             Minimap => settings.minimap ^= true,
             Trails => settings.trails ^= true,
             Calm => settings.calm ^= true,
@@ -301,6 +303,7 @@ impl Explorer {
             || self.files.opener.give_up()
             || workspace.identify.give_up()
             || self.panels.cancel(workspace)
+            || (status.seek.is_none() && self.shows_interface && std::mem::take(&mut self.shows_comments))
         {
             return;
         }

@@ -43,6 +43,7 @@ impl Explorer {
             Some(PanelRequest::EditLabel { place, comment }) => {
                 self.dialog = Some(dialogs::name_label(place, Some(comment)))
             }
+            Some(PanelRequest::NewSoup(rule)) => self.open_new_soup(rule),
             Some(PanelRequest::ChooseFolder) => self.files.ask_for(PathPurpose::Folder, workspace, environment),
             None => return,
         }

@@ -5,17 +5,22 @@ use std::path::PathBuf;
 use super::Explorer;
 use crate::app::editing::{StencilPaste, Tool};
 use crate::app::files::opening::{OpenRequest, TabChoice};
-use crate::app::files::soup_recipe::{SoupRecipe, fresh_seed};
+use crate::app::files::soup_recipe::{SoupRecipe, fresh_seed, soup_area};
 use crate::app::files::source::WorldSource;
 use crate::app::session::workspace::Workspace;
-use crate::cells::{Grid, Rect};
-use crate::document::{Command, SeekTarget, SnapshotScope};
+use crate::cells::Rect;
+use crate::document::{Command, SeekTarget, SnapshotScope, WorldConfig};
 use crate::edit::Ink;
-use crate::world::Metadata;
+use crate::engine::plan;
+use crate::rule::{Rule, SoupSettings};
+use crate::world::{Metadata, Spec};
 
 /// The least width and height, in cells, that a text or a picture is given room for. In fewer cells it would be too
 /// coarse to make out.
 const LEGIBLE_ROOM: [u32; 2] = [120, 60];
+
+/// The cells that are in view on each side of a new soup that is only a patch.
+const PATCH_ROOM: u32 = 100;
 
 impl Explorer {
     /// Opens a world in the current tab.
@@ -26,21 +31,24 @@ impl Explorer {
     /// Opens a new world. If it is a soup, its density and symmetry become the settings for later ones.
     pub(super) fn open_new_world(&mut self, recipe: SoupRecipe) {
         if let (Some(density), settings) = (recipe.density, &mut self.environment.settings) {
-            (settings.soup_percent, settings.symmetry) = ((density * 1e4).round() / 100.0, recipe.symmetry.name.into());
+            let (rule, percent) = (recipe.config.spec.rule, (density * 1e4).round() / 100.0);
+            settings.choose_soup(SoupSettings { percent, ..settings.soup_for(rule) }, rule);
+            settings.symmetry = recipe.symmetry.name.into();
         }
         self.open(WorldSource::Soup(recipe));
     }
 
-    /// Opens a new soup with the current world's rule, edges, speed and density of random obstacles. The soup runs if
-    /// the current world is running.
-    pub(super) fn open_new_soup(&mut self) {
+    /// Opens a new soup under `rule`, with the current world's edges, speed and density of random obstacles. The soup
+    /// runs if the current world is running.
+    pub(super) fn open_new_soup(&mut self, rule: Rule) {
         let (workspace, settings, status) = (self.tabs.current(), &self.environment.settings, self.status());
-        let config = status.frame.config;
-        let [width, height] = config.spec.topology.sides().map(|side| side.unwrap_or(settings.soup_side));
+        let spec = Spec { rule, ..status.frame.config.spec };
+        let config = WorldConfig { spec, engine: plan::chosen_or_auto(status.frame.config.engine, spec) };
+        let soup = settings.soup_for(rule);
         let recipe = SoupRecipe {
             config,
-            area: Grid { width, height },
-            density: Some(settings.soup_percent / 100.0),
+            area: soup_area(soup, spec.topology),
+            density: Some(soup.percent / 100.0),
             obstacle_density: workspace.recipe.map_or(0.0, |recipe| recipe.obstacle_density),
             symmetry: settings.symmetry(),
             seed: fresh_seed(),
@@ -48,9 +56,14 @@ impl Explorer {
         let is_alike = workspace.recipe.is_some_and(|last| last.density.is_some() && last.area == recipe.area);
         let (view, speed, runs) = (is_alike.then(|| workspace.canvas.camera.clone()), status.speed, status.is_running);
         let is_hyper = status.is_hyper;
+        // A patch is shown with the room that it will soon grow into.
+        let room = soup.is_patch.then(|| recipe.area.rect().widened(&PATCH_ROOM.into()));
         let request = OpenRequest::new(WorldSource::Soup(recipe), TabChoice::ReplaceWithSoup(workspace.id));
         let set_up = move |soup: &mut Workspace| {
-            view.iter().for_each(|view| soup.canvas.start_from(view));
+            match &view {
+                Some(view) => soup.canvas.start_from(view),
+                None => room.into_iter().for_each(|room| soup.canvas.fit(room)),
+            }
             soup.playback.send(if is_hyper { Command::Hyperspeed(true) } else { Command::SetSpeed(speed) });
             soup.will_resume = runs;
         };

@@ -140,7 +140,7 @@ impl FileInfo {
 
     /// Whether a new soup can replace the world without losing anything. Unsaved changes to the rule and the edges do
     /// not count, because the soup keeps them.
-    pub(super) fn is_replaceable_by_soup(&self, status: &Status) -> bool {
+    pub(crate) fn is_replaceable_by_soup(&self, status: &Status) -> bool {
         let has_saved_metadata = self.saved_edition.as_ref().is_some_and(|saved| saved.metadata == self.metadata);
         let has_only_other_spec = has_saved_metadata && !status.has_edited_cells && status.pending_edits == 0;
         !self.has_unconfirmed_download && (!self.has_unsaved_edits(status) || has_only_other_spec)

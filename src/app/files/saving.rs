@@ -56,6 +56,13 @@ impl SavedFile {
         if edition.is_none() {
             environment.notices.warn("The edits that were made at later generations are not in the file");
         }
+        let bookmarks = tabs.get(tab).into_iter().flat_map(|workspace| &workspace.places.bookmarks);
+        if bookmarks.filter_map(|(_, bookmark)| bookmark.generation.as_ref()).any(|kept| *kept < generation) {
+            environment.notices.warn(
+                "The file starts at this generation, so it cannot go back to the earlier ones that its bookmarks keep. \
+                 To keep those, save at the first of them",
+            );
+        }
         let had_edits = tabs.get(tab).is_some_and(Workspace::has_unsaved_edits);
         let is_replaced = |file: &Path| same_file::is_same_file(file, &path).unwrap_or(file == path);
         for Workspace { info, .. } in tabs.all_mut() {

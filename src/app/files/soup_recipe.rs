@@ -5,6 +5,7 @@ use crate::document::WorldConfig;
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::platform::system;
+use crate::rule::SoupSettings;
 use crate::world::{Soups, Topology, World};
 
 /// Everything that determines a new world, so that the same world can be made again.
@@ -23,6 +24,13 @@ pub(crate) struct SoupRecipe {
 /// A random seed of at most six digits, so that it is easy to note down.
 pub(crate) fn fresh_seed() -> u64 {
     system::random_number() % 1_000_000
+}
+
+/// The area that a soup fills in a world of this topology.
+pub(crate) fn soup_area(soup: SoupSettings, topology: Topology) -> Grid {
+    let fitted = |edge: u32| if soup.is_patch { edge.min(soup.side) } else { edge };
+    let [width, height] = topology.sides().map(|side| side.map_or(soup.side, fitted));
+    Grid { width, height }
 }
 
 impl SoupRecipe {
@@ -55,10 +63,16 @@ impl SoupRecipe {
         if self.obstacle_density > 0.0 { soups.with_random_obstacles(self.obstacle_density) } else { Ok(soups) }
     }
 
-    /// The command-line arguments that make the same world. Returns `None` if it has no soup.
+    /// Whether a link's fields or a command's flags can give this world. They describe only soups, and on a grid only
+    /// soups that fill it.
+    pub(crate) fn has_short_form(&self) -> bool {
+        self.density.is_some() && self.config.spec.topology.grid().is_none_or(|grid| grid == self.area)
+    }
+
+    /// The command-line arguments that make the same world. Returns `None` if it has no short form.
     pub(crate) fn arguments(&self) -> Option<Vec<String>> {
         let (spec, Grid { width, height }) = (self.config.spec, self.area);
-        let density = self.density?;
+        let density = self.density.filter(|_| self.has_short_form())?;
         let area = match spec.topology {
             Topology::Unbounded => format!("--grid {width}x{height} --edges unbounded"),
             Topology::Tube(_) | Topology::Strip(_) => format!("--grid {width}x{height}"),

@@ -141,7 +141,7 @@ impl WorldSource {
             _ if matches!(self.remote(), Some(RemotePattern::Address(_))) => None,
             // Whoever follows the link may not have the rule's file, unless it comes with the gallery's pattern.
             _ if rule.has_file() && self.entry().is_none() => None,
-            Self::Soup(recipe) => recipe.density.map(|_| recipe_fields(*recipe)),
+            Self::Soup(recipe) => recipe.has_short_form().then(|| recipe_fields(*recipe)),
             Self::Link(link) => link.world_fields.clone(),
             Self::File(_) | Self::Clipboard(_) | Self::InMemory { .. } | Self::Recovered(_) => None,
         }

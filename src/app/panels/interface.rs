@@ -12,6 +12,7 @@ use crate::app::session::workspace::Workspace;
 use crate::app::widgets::controls::Controls;
 use crate::document::Status;
 use crate::format::{Bookmark, Place};
+use crate::rule::Rule;
 
 /// The state and the contents of a panel.
 pub(crate) trait Panel: Any {
@@ -81,6 +82,8 @@ pub(crate) enum PanelRequest {
         place: Place,
         comment: usize,
     },
+    /// Replaces the world with a new soup under this rule.
+    NewSoup(Rule),
     /// Asks for a folder of the user's own patterns, for the library to list.
     ChooseFolder,
 }

@@ -2,6 +2,7 @@
 
 use egui::{Key, KeyboardShortcut, Response, Ui};
 use lucide_icons::Icon;
+use num_bigint::BigUint;
 
 use super::frame::section;
 use super::interface::{Panel, PanelContext, PanelKind, PanelRequest, PanelScope};
@@ -50,7 +51,7 @@ enum PlaceCommand {
 
 impl Panel for PlacesPanel {
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
-        let PanelContext { workspace, controls, request, .. } = context;
+        let PanelContext { workspace, status, controls, request, .. } = context;
         ui.horizontal(|ui| controls.buttons(ui, [Action::AddBookmark, Action::AddLabel]));
         section(ui, "Bookmarks");
         ui.horizontal(|ui| {
@@ -77,7 +78,7 @@ impl Panel for PlacesPanel {
                 workspace.go_to_bookmark(&point);
             }
         }
-        workspace.places.refresh(&workspace.info.metadata);
+        workspace.follow_world(&status.frame);
     }
 }
 
@@ -86,10 +87,11 @@ fn row(icon: Icon, label: &str) -> ListRow<'_> {
 }
 
 fn show_bookmarks(ui: &mut Ui, workspace: &mut Workspace) -> Option<PanelRequest> {
+    let start = workspace.playback.status().span.start;
     let Places { bookmarks, visited, .. } = &mut workspace.places;
     let (nth, command) = show_list(ui, bookmarks, |ui, bookmark, size| {
         let icon = if bookmark.generation.is_some() { Icon::Clock } else { Icon::Bookmark };
-        ui.add_sized(size, row(icon, &bookmark.name)).on_hover_text(summary(bookmark))
+        ui.add_sized(size, row(icon, &bookmark.name)).on_hover_text(summary(bookmark, &start))
     })?;
     let (comment, bookmark) = bookmarks[nth].clone();
     match command {
@@ -113,11 +115,15 @@ fn show_bookmarks(ui: &mut Ui, workspace: &mut Workspace) -> Option<PanelRequest
     None
 }
 
-/// A bookmark's whole name, which its row may have cut short, with any generation and speed that it keeps.
-fn summary(bookmark: &Bookmark) -> String {
+/// A bookmark's whole name, which its row may have cut short, with any generation and speed that it keeps. `start` is
+/// the first generation of the run.
+fn summary(bookmark: &Bookmark, start: &BigUint) -> String {
     let lines = [
         Some(bookmark.name.clone()),
-        bookmark.generation.clone().map(|generation| format!("Generation {}", abridged(generation))),
+        bookmark.generation.clone().map(|generation| {
+            let remark = if generation < *start { ", which is before this run's start" } else { "" };
+            format!("Generation {}{remark}", abridged(generation))
+        }),
         bookmark.speed.map(|rate| format!("Speed: {}", Speed::nearest(rate))),
     ];
     lines.into_iter().flatten().collect::<Vec<_>>().join("\n")

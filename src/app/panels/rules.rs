@@ -2,20 +2,29 @@
 
 use std::path::PathBuf;
 
-use egui::{DragValue, Key, KeyboardShortcut, ScrollArea, Ui};
+use egui::{
+    Align2, Checkbox, CollapsingHeader, DragValue, Key, KeyboardShortcut, Rect, Response, Role, ScrollArea, Sense,
+    TextStyle, Ui, Vec2, WidgetInfo, vec2,
+};
 use lucide_icons::Icon;
 
-use super::frame::section;
-use super::interface::{Panel, PanelContext, PanelKind, PanelScope};
+use super::interface::{Panel, PanelContext, PanelKind, PanelRequest, PanelScope};
+use super::library::catalogue::PatternOrigin;
+use super::thumbnails::Thumbnails;
 use crate::app::actions::keys::PLAIN;
 use crate::app::actions::table::{Action, Description, Menu, PanelAction};
+use crate::app::files::source::WorldSource;
 use crate::app::session::settings::{LARGEST_SOUP, Settings};
-use crate::app::widgets::controls::Controls;
-use crate::app::widgets::icons::{ListRow, ROW_HEIGHT};
-use crate::app::widgets::text::{line_field, matches_search, typed_number};
-use crate::app::widgets::world_form;
-use crate::format;
-use crate::rule::{Rule, named_rules};
+use crate::app::widgets::text::{line_field, matches_search, paint_line, typed_number, warning_label};
+use crate::app::widgets::{icons, world_form};
+use crate::format::{self, library};
+use crate::rule::{Rule, RuleDescription, RuleSample, named_rules, spelling_of, suited_soup};
+use crate::world::Spec;
+
+const PREVIEW_SIDE: f32 = 48.0;
+const ROW_HEIGHT: f32 = PREVIEW_SIDE + 8.0;
+/// In a shorter panel, the settings for soups would leave too little of the list.
+const HEIGHT_FOR_SETTINGS: f32 = 450.0;
 
 pub(crate) static PANEL: PanelKind = PanelKind {
     action: PanelAction {
@@ -40,27 +49,39 @@ struct RuleEntry {
     spelling: String,
     /// The rule's notation and aliases, which a search also matches.
     other_names: String,
+    description: Option<&'static RuleDescription>,
+}
+
+impl RuleEntry {
+    fn text(&self) -> &'static str {
+        self.description.map_or("", |description| description.text)
+    }
 }
 
 #[derive(Default)]
 struct RulesPanel {
     search: String,
+    previews: Thumbnails,
     /// The listed rules, with the folders that were searched for rule files.
     entries: Option<(Vec<PathBuf>, Vec<RuleEntry>)>,
 }
 
 fn entries_for(folders: &[PathBuf]) -> Vec<RuleEntry> {
-    // Some named rules have no notation such as B3/S23, and loading one may mean compiling its table. To avoid that,
-    // such a rule's spelling is made from its name: "Langton's Ant" gives `Langtons-Ant`.
     let built_in = named_rules().map(|(name, notation, others)| RuleEntry {
         name: name.into(),
-        spelling: notation.parse::<Rule>().map_or_else(|_| name.replace("'s ", "s-"), |rule| rule.to_string()),
+        spelling: spelling_of(name, notation),
+        description: RuleDescription::named(name),
         other_names: format!("{notation} {}", others.join(" ")),
     });
     let mut entries: Vec<_> = built_in.collect();
     for name in format::rule_file_names(folders) {
         if !entries.iter().any(|entry| entry.spelling == name) {
-            entries.push(RuleEntry { spelling: name.clone(), name, other_names: "rule file".into() });
+            entries.push(RuleEntry {
+                spelling: name.clone(),
+                name,
+                other_names: "rule file".into(),
+                description: None,
+            });
         }
     }
     entries
@@ -68,18 +89,23 @@ fn entries_for(folders: &[PathBuf]) -> Vec<RuleEntry> {
 
 impl Panel for RulesPanel {
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
-        let PanelContext { workspace, environment, controls, .. } = context;
-        let (spec, folders, settings) = (workspace.spec(), &workspace.rule_folders, &mut environment.settings);
-        ui.horizontal(|ui| controls.buttons(ui, [Action::RandomRule, Action::MutateRule]));
-        ui.checkbox(&mut settings.rule_restarts, "Try each rule from the start")
-            .on_hover_text("Go back to the start with each new rule, so that all of them get the same soup");
-        egui::Panel::bottom("soup").frame(egui::Frame::NONE).show_separator_line(false).show(ui, |ui| {
-            show_soup(ui, controls, settings, spec.topology.grid().is_none());
-        });
-        if let Some(name) = self.show_list(ui, folders, &spec.rule.to_string()) {
-            let changed = format::choose_rule(&name, folders, environment.setup.budget)
-                .and_then(|chosen| workspace.change_rule(chosen.rule, settings.rule_restarts));
-            environment.notices.checked(changed);
+        ui.horizontal(|ui| context.controls.buttons(ui, [Action::RandomRule, Action::MutateRule]));
+        let has_room = ui.available_height() >= HEIGHT_FOR_SETTINGS;
+        egui::Panel::bottom("soup")
+            .frame(egui::Frame::NONE)
+            .show_separator_line(false)
+            .show(ui, |ui| show_soup(ui, context, has_room));
+        let PanelContext { workspace, status, environment, request, .. } = context;
+        let (folders, settings) = (&workspace.rule_folders, &environment.settings);
+        let name = self.show_list(ui, folders, &workspace.spec().rule.to_string());
+        self.previews.make(ui, PREVIEW_SIDE, settings.palette(), folders, &environment.waker);
+        let chosen = name.map(|name| format::choose_rule(&name, folders, environment.setup.budget));
+        match chosen.and_then(|chosen| environment.notices.checked(chosen)).map(|chosen| chosen.rule) {
+            Some(rule) if workspace.is_running_soup(status) && settings.refills_for(rule) => {
+                *request = Some(PanelRequest::NewSoup(rule));
+            }
+            Some(rule) => drop(environment.notices.checked(workspace.change_rule(rule, settings.rule_restarts))),
+            None => {}
         }
     }
 }
@@ -96,13 +122,14 @@ impl RulesPanel {
         let (_, entries) = self.entries.get_or_insert_with(|| (folders.to_vec(), entries_for(folders)));
         let mut found: Vec<_> = entries
             .iter()
-            .filter(|own| matches_search(search, &[&own.name, &own.spelling, &own.other_names]))
+            .filter(|own| matches_search(search, &[&own.name, &own.spelling, &own.other_names, own.text()]))
             .collect();
         let is_exact =
             |own: &RuleEntry| own.name.eq_ignore_ascii_case(search) || own.spelling.eq_ignore_ascii_case(search);
-        found.sort_by_key(|own| !is_exact(own));
+        found.sort_by_key(|own| (!is_exact(own), !matches_search(search, &[&own.name])));
         // The typed text is offered as a rule of its own, unless it is the name or notation of a listed rule.
-        let typed = RuleEntry { name: search.into(), spelling: search.into(), other_names: String::new() };
+        let typed =
+            RuleEntry { name: search.into(), spelling: search.into(), other_names: String::new(), description: None };
         if found.is_empty() || (search.parse::<Rule>().is_ok() && !is_exact(found[0])) {
             found.insert(0, &typed);
         }
@@ -110,12 +137,7 @@ impl RulesPanel {
         ui.spacing_mut().item_spacing.y = 1.0;
         ScrollArea::vertical().id_salt(search).auto_shrink(false).show_rows(ui, ROW_HEIGHT, found.len(), |ui, rows| {
             for &own in &found[rows] {
-                let (is_chosen, remark) =
-                    (own.spelling == current, if own.spelling == own.name { "" } else { &own.spelling });
-                if ui
-                    .add(ListRow { icon: is_chosen.then_some(Icon::Check), label: &own.name, remark, is_chosen })
-                    .clicked()
-                {
+                if show_row(ui, own, own.spelling == current, &mut self.previews).clicked() {
                     chosen = Some(own);
                 }
             }
@@ -124,23 +146,84 @@ impl RulesPanel {
     }
 }
 
-/// Draws the settings for a new soup. `has_size` is false on a grid, because a soup fills the whole grid.
-fn show_soup(ui: &mut Ui, controls: &mut Controls, settings: &mut Settings, has_size: bool) {
-    section(ui, "Soup");
-    ui.scope(|ui| {
-        world_form::table(ui, |ui| {
-            world_form::percent_row(ui, "Density", &mut settings.soup_percent, true);
-            let mut symmetry = settings.symmetry();
-            world_form::symmetry_row(ui, &mut symmetry, true);
-            if symmetry != settings.symmetry() {
-                settings.symmetry = symmetry.name.into();
+/// Draws a rule's preview, name, spelling and description.
+fn show_row(ui: &mut Ui, entry: &RuleEntry, is_chosen: bool, previews: &mut Thumbnails) -> Response {
+    let (place, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
+    icons::describe(&response, &entry.name, None);
+    let colour = icons::highlight(ui, &response, is_chosen);
+    // Faint text is hard to read on the highlight of a chosen row.
+    let weak = if is_chosen { colour } else { ui.visuals().weak_text_color() };
+    let picture = Rect::from_min_size(place.min + Vec2::splat(4.0), Vec2::splat(PREVIEW_SIDE));
+    match entry.description {
+        Some(description) => drop(previews.paint(ui, picture, &PatternOrigin::RulePreview(description.name))),
+        None => icons::paint(ui, picture.center(), Icon::ScrollText, weak),
+    }
+    let text = place.shrink2(vec2(6.0, 3.0)).with_min_x(picture.right() + 8.0);
+    let mut title = if entry.description.is_some() { text.with_max_y(text.top() + 19.0) } else { text };
+    title.min.x += paint_line(ui, title, Align2::LEFT_CENTER, &entry.name, TextStyle::Body, colour) + 12.0;
+    if entry.spelling != entry.name {
+        paint_line(ui, title, Align2::RIGHT_CENTER, &entry.spelling, TextStyle::Small, weak);
+    }
+    let lines = ui.painter().layout(entry.text().into(), TextStyle::Small.resolve(ui.style()), weak, text.width());
+    ui.painter().galley(text.min + vec2(0.0, 19.0), lines, weak);
+    response
+}
+
+/// Draws the button for a new soup, and the settings for soups, which start folded unless the panel `has_room`.
+fn show_soup(ui: &mut Ui, context: &mut PanelContext, has_room: bool) {
+    let PanelContext { workspace, status, environment, controls, request } = context;
+    let (spec, settings) = (workspace.spec(), &mut environment.settings);
+    ui.separator();
+    if let Some(&RuleDescription { sample: RuleSample::Pattern(name), .. }) = RuleDescription::of(spec.rule) {
+        ui.weak("This rule is for machines that are drawn. A soup does not move under it.");
+        if ui.button("Open an example").clicked() {
+            *request = library::find(name).map(|pattern| PanelRequest::Open(WorldSource::BuiltIn(pattern)));
+        }
+        return;
+    }
+    if status.frame.census.bounds.is_none() && status.frame.generation > status.span.start {
+        warning_label(ui, "Everything has died. Try a new soup.");
+    }
+    let header = CollapsingHeader::new("Soup settings").id_salt(("soup settings", has_room)).default_open(has_room);
+    header.show_unindented(ui, |ui| {
+        ui.scope(|ui| show_soup_settings(ui, settings, spec));
+        ui.checkbox(&mut settings.rule_restarts, "Try each rule from the start")
+            .on_hover_text("Go back to the start with each new rule, so that all of them get the same soup");
+        let refills = Checkbox::new(&mut settings.rule_refills, "Refill a running soup for each rule");
+        ui.add_enabled(!settings.rule_restarts, refills)
+            .on_hover_text("Start each named rule on a soup that suits it, instead of on the cells that are there");
+    });
+    ui.horizontal(|ui| {
+        controls.buttons(ui, [Action::NewSoup]);
+        let Some(suited) = suited_soup(spec.rule).filter(|suited| *suited != settings.soup_for(spec.rule)) else {
+            return;
+        };
+        let button = ui.button("Use the soup that suits it");
+        if button.on_hover_text("Use the density and the size that suit this rule").clicked() {
+            settings.choose_soup(suited, spec.rule);
+        }
+    });
+}
+
+fn show_soup_settings(ui: &mut Ui, settings: &mut Settings, Spec { rule, topology }: Spec) {
+    let (mut soup, mut symmetry) = (settings.soup_for(rule), settings.symmetry());
+    world_form::table(ui, |ui| {
+        world_form::percent_row(ui, "Density", &mut soup.percent, true);
+        world_form::symmetry_row(ui, &mut symmetry, true);
+        world_form::row(ui, "Side", |ui| {
+            let side = DragValue::new(&mut soup.side).range(1..=LARGEST_SOUP).custom_parser(typed_number);
+            ui.add_enabled(topology.grid().is_none() || soup.is_patch, side)
+                .widget_info(|| WidgetInfo::labeled(Role::SpinButton, true, "Side"));
+            if topology.sides() != [None; 2] {
+                let mut fills = !soup.is_patch;
+                ui.add_space(8.0);
+                ui.checkbox(&mut fills, "Fill the grid");
+                soup.is_patch = !fills;
             }
-            world_form::row(ui, "Side", |ui| {
-                let side = DragValue::new(&mut settings.soup_side).range(1..=LARGEST_SOUP).custom_parser(typed_number);
-                ui.add_enabled(has_size, side).on_disabled_hover_text("On a grid, a soup fills the grid");
-                ui.add_space(12.0);
-                controls.buttons(ui, [Action::NewSoup]);
-            });
         });
     });
+    settings.choose_soup(soup, rule);
+    if symmetry != settings.symmetry() {
+        settings.symmetry = symmetry.name.into();
+    }
 }

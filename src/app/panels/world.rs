@@ -4,9 +4,9 @@ use egui::{Key, KeyboardShortcut, Ui};
 use lucide_icons::Icon;
 
 use super::frame::section;
-use super::interface::{Panel, PanelContext, PanelKind, PanelScope};
+use super::interface::{Panel, PanelContext, PanelKind, PanelRequest, PanelScope};
 use crate::app::actions::keys::PLAIN;
-use crate::app::actions::table::{Description, Menu, PanelAction};
+use crate::app::actions::table::{Action, Description, Menu, PanelAction};
 use crate::app::files::file_info::FileInfo;
 use crate::app::session::workspace::Workspace;
 use crate::app::widgets::text::{comments_field, error_label};
@@ -41,19 +41,32 @@ struct WorldPanel {
 
 impl Panel for WorldPanel {
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
-        let PanelContext { workspace, status, environment, .. } = context;
-        self.show_form(ui, workspace, status, &environment.setup);
+        let PanelContext { workspace, status, environment, controls, request } = context;
+        match self.show_form(ui, workspace, status, &environment.setup) {
+            Some(config)
+                if is_only_rule(config, status)
+                    && workspace.is_running_soup(status)
+                    && environment.settings.refills_for(config.spec.rule) =>
+            {
+                *request = Some(PanelRequest::NewSoup(config.spec.rule));
+            }
+            Some(config) => workspace.playback.send(Command::Reconfigure(config)),
+            None => {}
+        }
         section(ui, "Random fill");
+        ui.weak("This is for filling a selection. New soups have their own density, in the Rules panel.");
         world_form::table(ui, |ui| {
             world_form::percent_row(ui, "Density", &mut environment.settings.fill_percent, true)
         });
         section(ui, "About this pattern");
         show_metadata(ui, &mut workspace.info);
+        controls.worded(ui, Action::Comments, "Read the comments");
     }
 }
 
 impl WorldPanel {
-    fn show_form(&mut self, ui: &mut Ui, workspace: &Workspace, status: &Status, setup: &Setup) {
+    /// Draws the form, and returns the configuration that the user has applied, if any.
+    fn show_form(&mut self, ui: &mut Ui, workspace: &Workspace, status: &Status, setup: &Setup) -> Option<WorldConfig> {
         let (current, panel) = (status.frame.config, &mut self.form);
         panel.take_if(|(_, basis)| *basis != current);
         let (form, _) = panel.get_or_insert_with(|| (WorldForm::new(current, &workspace.rule_folders), current));
@@ -62,9 +75,12 @@ impl WorldPanel {
         world_form::table(ui, |ui| has_chosen_rule = form.show(ui, false, setup));
         let is_entered = was_typing && !ui.text_edit_focused() && ui.input(|input| input.key_pressed(Key::Enter));
         let config = match form.config() {
-            Ok(config) if config == current => return,
+            Ok(config) if config == current => return None,
             Ok(config) => config,
-            Err(error) => return drop(error_label(ui, &error)),
+            Err(error) => {
+                error_label(ui, &error);
+                return None;
+            }
         };
         let edges = config.spec.topology.extent();
         if edges.zip(status.frame.census.bounds.as_ref()).is_some_and(|(edges, cells)| !edges.contains(cells)) {
@@ -74,13 +90,17 @@ impl WorldPanel {
         let is_engine_only = WorldConfig { engine: current.engine, ..config } == current;
         let buttons = |ui: &mut Ui| (ui.add(theme::main_button("Apply")).clicked(), ui.button("Revert").clicked());
         let (applies, reverts) = if is_engine_only { (true, true) } else { ui.horizontal(buttons).inner };
-        if applies || is_entered || has_chosen_rule {
-            workspace.playback.send(Command::Reconfigure(config));
-        }
         if reverts {
             self.form = None;
         }
+        (applies || is_entered || has_chosen_rule).then_some(config)
     }
+}
+
+/// Whether `config` has another rule than the world, on the same edges.
+fn is_only_rule(config: WorldConfig, status: &Status) -> bool {
+    let present = status.frame.config.spec;
+    config.spec.rule != present.rule && config.spec.topology == present.topology
 }
 
 fn show_metadata(ui: &mut Ui, info: &mut FileInfo) {

@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::format::OutputFile;
 use crate::platform::files::{self, File};
 use crate::render::{Palette, ViewMode};
+use crate::rule::{Rule, SoupSettings, suited_soup};
 
 /// The longest side of the brush, in cells.
 pub(crate) const LARGEST_BRUSH: u32 = 1024;
@@ -46,10 +47,16 @@ pub(crate) struct Settings {
     /// The density of Random fill.
     pub(crate) fill_percent: f64,
     /// The density of a new soup.
-    pub(crate) soup_percent: f64,
+    soup_percent: f64,
     /// The side of a new soup in cells. It applies only along an axis on which the world has no edges.
-    pub(crate) soup_side: u32,
+    soup_side: u32,
+    /// Whether a new soup keeps its side on a grid too.
+    soup_patch: bool,
+    /// The rule for which the user chose the soup's density and side. Any other named rule gets a soup that suits it.
+    soup_rule: String,
     pub(crate) symmetry: String,
+    /// Whether choosing a named rule replaces a running soup with one that suits the rule.
+    pub(crate) rule_refills: bool,
     /// Whether choosing a rule also takes the world back to its first generation.
     pub(crate) rule_restarts: bool,
     /// Whether the library panel is open.
@@ -95,6 +102,9 @@ impl Default for Settings {
             fill_percent: 40.0,
             soup_percent: 35.0,
             soup_side: 64,
+            soup_patch: false,
+            soup_rule: Rule::default().to_string(),
+            rule_refills: true,
             symmetry: Symmetry::NONE.name.into(),
             rule_restarts: false,
             library: false,
@@ -193,6 +203,24 @@ impl Settings {
 
     pub(crate) fn view_mode(&self) -> ViewMode {
         ViewMode::named(&self.view).unwrap_or_default()
+    }
+
+    /// The soup to make under `rule`: the one that suits a named rule, unless the user has chosen another for it.
+    pub(crate) fn soup_for(&self, rule: Rule) -> SoupSettings {
+        let chosen = SoupSettings { percent: self.soup_percent, side: self.soup_side, is_patch: self.soup_patch };
+        suited_soup(rule).filter(|_| self.soup_rule != rule.without_suffix().to_string()).unwrap_or(chosen)
+    }
+
+    pub(crate) fn choose_soup(&mut self, soup: SoupSettings, rule: Rule) {
+        if soup != self.soup_for(rule) {
+            (self.soup_percent, self.soup_side, self.soup_patch) = (soup.percent, soup.side, soup.is_patch);
+            self.soup_rule = rule.without_suffix().to_string();
+        }
+    }
+
+    /// Whether a running soup is to be replaced when the user chooses `rule`.
+    pub(crate) fn refills_for(&self, rule: Rule) -> bool {
+        self.rule_refills && !self.rule_restarts && suited_soup(rule).is_some() && rule == rule.without_suffix()
     }
 
     pub(crate) fn symmetry(&self) -> Symmetry {

@@ -30,7 +30,7 @@ use crate::cells::geometry::Point;
 use crate::document::{Command, Frame, PlaybackEvent, SeekTarget, SnapshotScope, Speed, Status, WorldConfig};
 use crate::engine::{Setup, plan};
 use crate::error::Result;
-use crate::format::{Bookmark, ReadOptions, ViewerScript};
+use crate::format::{Bookmark, CommentBlock, ReadOptions, ViewerScript, readable_comments};
 use crate::gallery::{GalleryEntry, RemotePattern};
 use crate::numbers::{abridged, rounded};
 use crate::playback::Playback;
@@ -64,6 +64,8 @@ pub(crate) struct Workspace {
     overlay: Overlay,
     pub(crate) minimap: Minimap,
     pub(crate) places: Places,
+    /// The comments as they are shown to a reader.
+    pub(crate) comments: Vec<CommentBlock>,
     /// Steers the playback during a flight through bookmarks that keep generations or speeds.
     flight_time: Option<FlightTime>,
     /// The shapes of the labels as they were last drawn, which screenshots and recordings include.
@@ -124,6 +126,7 @@ impl Workspace {
             overlay: Overlay::default(),
             minimap: Minimap::default(),
             places: Places::default(),
+            comments: Vec::new(),
             flight_time: None,
             labels: Vec::new(),
             rule_folders: Vec::new(),
@@ -215,7 +218,7 @@ impl Workspace {
             start: self.playback.read(SnapshotScope::RunStart),
             recipe: self
                 .recipe
-                .filter(|recipe| recipe.density.is_some() && status.edition == 0 && status.pending_edits == 0),
+                .filter(|recipe| recipe.has_short_form() && status.edition == 0 && status.pending_edits == 0),
             metadata: self.info.metadata.clone(),
             name: self.info.name().into(),
             view: self.canvas.place(status.frame.config.spec.topology),
@@ -257,6 +260,12 @@ impl Workspace {
         ];
         commands.into_iter().flatten().for_each(|command| self.playback.send(command));
         Ok(())
+    }
+
+    /// Whether the world is a running soup that can make way for another without the loss of any work.
+    pub(crate) fn is_running_soup(&self, status: &Status) -> bool {
+        let is_soup = self.is_demonstration || self.recipe.is_some_and(|recipe| recipe.density.is_some());
+        is_soup && status.is_running && self.info.is_replaceable_by_soup(status)
     }
 
     /// Flies to a bookmark, and goes to its generation and speed if it keeps them. A running world runs on from there,
@@ -397,7 +406,9 @@ impl Workspace {
     /// the comments.
     pub(crate) fn follow_world(&mut self, frame: &Frame) {
         self.update_fixed_area(frame);
-        self.places.refresh(&self.info.metadata);
+        if self.places.refresh(&self.info.metadata) {
+            self.comments = readable_comments(&self.info.metadata.comments);
+        }
     }
 
     fn update_fixed_area(&mut self, frame: &Frame) {

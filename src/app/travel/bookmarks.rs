@@ -34,10 +34,11 @@ impl Places {
         Self { corner, middle, ..Self::default() }
     }
 
-    /// Parses the comments again if they have changed.
-    pub(crate) fn refresh(&mut self, metadata: &Metadata) {
+    /// Parses the comments again if they have changed, and returns whether they had.
+    pub(crate) fn refresh(&mut self, metadata: &Metadata) -> bool {
         let comments = &metadata.comments;
-        if *comments != self.read_from {
+        let has_changed = *comments != self.read_from;
+        if has_changed {
             (self.bookmarks, self.labels) = (Bookmark::all_in(comments), Place::labels_in(comments));
             (self.script_labels, self.read_from) = (ViewerScript::of(metadata).labels, comments.clone());
             let named = |(nth, mut point): (usize, Place)| {
@@ -49,6 +50,7 @@ impl Places {
             self.points =
                 format::points_of_interest(comments, &self.middle).into_iter().enumerate().map(named).collect();
         }
+        has_changed
     }
 
     /// The text of the LifeViewer script's label that is nearest to the middle of `view`, for naming a point of

@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 use num_bigint::BigUint;
 
 use super::Document;
+use crate::analysis::TimeLeft;
 use crate::document::command::SeekTarget;
 use crate::document::seek::{ActiveSeek, SeekKind, goal_of};
 use crate::document::status::{PlaybackEvent, SeekProgress};
@@ -31,8 +32,15 @@ impl Document {
         if kind != SeekKind::Tick {
             self.pace.restart();
         }
-        let progress = SeekProgress { reached: from.clone(), from, goal, started: self.clock.now() };
-        self.seek.insert(ActiveSeek { progress, kind, announces_arrival: false, is_recovery: false, onward: None })
+        let progress = SeekProgress { reached: from.clone(), from, goal, started: self.clock.now(), time_left: None };
+        self.seek.insert(ActiveSeek {
+            progress,
+            kind,
+            estimator: TimeLeft::default(),
+            announces_arrival: false,
+            is_recovery: false,
+            onward: None,
+        })
     }
 
     /// Goes back to the start and drops the later edits, but keeps the present rule.
@@ -54,7 +62,7 @@ impl Document {
             let goal = self.timeline.generation() + self.pace.tick();
             self.begin_seek(goal, SeekKind::Tick);
         }
-        let Some(ActiveSeek { progress: seek, kind, .. }) = &mut self.seek else { return Ok(()) };
+        let Some(ActiveSeek { progress: seek, kind, estimator, .. }) = &mut self.seek else { return Ok(()) };
         if *kind != SeekKind::Tick {
             self.timeline.jump_toward(&seek.goal)?;
         }
@@ -64,6 +72,8 @@ impl Document {
             self.pace.count(self.timeline.generation() - &before, self.timeline.simulation().effort().since(effort));
         }
         (seek.from, seek.reached) = (before.min(seek.from.clone()), self.timeline.generation().clone());
+        let remaining = (&seek.goal).max(&seek.reached) - &seek.reached;
+        seek.time_left = estimator.estimate(self.clock.since(seek.started), &remaining);
 
         let has_arrived = self.timeline.is_at(&seek.goal);
         let done = self.seek.take_if(|_| has_arrived);

@@ -9,3 +9,4 @@ mod words;
 pub(crate) use self::labels::ScriptLabel;
 pub(super) use self::pastes::follow_pastes;
 pub(crate) use self::views::{ViewerScript, points_of_interest};
+pub(super) use self::words::without_scripts;

@@ -1,5 +1,6 @@
 //! Splits a LifeViewer script, which may run over several comments, into words, and reads a word as a number or a text.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::format::comments::is_control;
@@ -17,24 +18,54 @@ pub(super) struct ScriptWord<'a> {
 pub(super) fn words(comments: &[String]) -> Vec<ScriptWord<'_>> {
     let (mut words, mut is_inside) = (Vec::new(), false);
     for (comment, line) in comments.iter().enumerate() {
-        let mut rest = line.trim_start_matches(is_space);
-        while !rest.is_empty() {
-            let length = match rest.strip_prefix('"').filter(|_| is_inside) {
-                Some(quoted) => {
-                    quoted.match_indices('"').find(|(at, _)| !quoted[..*at].ends_with('\\')).map(|(at, _)| at + 2)
-                }
-                None => rest.find(is_space),
-            };
-            let (start, (text, after)) = (line.len() - rest.len(), rest.split_at(length.unwrap_or(rest.len())));
-            match text {
-                "[[" | "]]" => is_inside = text == "[[",
-                _ if is_inside => words.push(ScriptWord { text, comment, bytes: start..start + text.len() }),
-                _ => {}
-            }
-            rest = after.trim_start_matches(is_space);
-        }
+        for_each_word(line, &mut is_inside, |bytes| match &line[bytes.clone()] {
+            "[[" | "]]" => {}
+            text => words.push(ScriptWord { text, comment, bytes }),
+        });
     }
     words
+}
+
+/// Returns the comments without their scripts. A comment that is only script is left out, and so is a short caption
+/// that introduces one, such as `LifeViewer commands:`.
+pub(in crate::format) fn without_scripts(comments: &[String]) -> impl Iterator<Item = Cow<'_, str>> {
+    const LONGEST_CAPTION: usize = 50;
+    let mut is_inside = false;
+    comments.iter().enumerate().filter_map(move |(at, line)| {
+        let (mut kept, mut end) = (String::new(), 0);
+        for_each_word(line, &mut is_inside, |bytes| {
+            kept += line[end..bytes.start].trim_end_matches(is_space);
+            end = bytes.end;
+        });
+        if end == 0 {
+            let is_caption = line.len() <= LONGEST_CAPTION && line.trim_end().ends_with(':');
+            let precedes_script = comments.get(at + 1).is_some_and(|next| next.trim_start().starts_with("[[ "));
+            return (!(is_caption && precedes_script)).then(|| line.into());
+        }
+        kept += line[end..].trim_end_matches(is_space);
+        (!kept.is_empty()).then(|| kept.trim_start().to_owned().into())
+    })
+}
+
+/// Calls `visit` with the position of each word of a line that belongs to a script, including the brackets. `is_inside`
+/// carries over from line to line whether a script is open.
+fn for_each_word(line: &str, is_inside: &mut bool, mut visit: impl FnMut(Range<usize>)) {
+    let mut rest = line.trim_start_matches(is_space);
+    while !rest.is_empty() {
+        let length = match rest.strip_prefix('"').filter(|_| *is_inside) {
+            Some(quoted) => {
+                quoted.match_indices('"').find(|(at, _)| !quoted[..*at].ends_with('\\')).map(|(at, _)| at + 2)
+            }
+            None => rest.find(is_space),
+        };
+        let (start, (text, after)) = (line.len() - rest.len(), rest.split_at(length.unwrap_or(rest.len())));
+        *is_inside |= text == "[[";
+        if *is_inside {
+            visit(start..start + text.len());
+        }
+        *is_inside &= text != "]]";
+        rest = after.trim_start_matches(is_space);
+    }
 }
 
 /// Whether a character separates words. Braces count as spaces, as in LifeViewer. Control characters other than a tab

@@ -5,6 +5,7 @@ use lucide_icons::Icon;
 use num_bigint::BigUint;
 
 use super::timeline;
+use crate::analysis::time_left_text;
 use crate::app::actions::table::Action;
 use crate::app::actions::table::Action::*;
 use crate::app::session::notices::card;
@@ -79,15 +80,22 @@ pub(crate) fn show_progress(ui: &mut Ui, controls: &mut Controls, status: &Statu
     let Some(seek) = &status.seek else { return };
     let seconds = seek.started.elapsed().as_secs_f32();
     if seconds > SECONDS_BEFORE_PROGRESS {
+        let left = seek.time_left.map(|left| format!(", {}", time_left_text(left))).unwrap_or_default();
+        let (time, is_narrow) = (format!("{seconds:.0} s so far{left}"), theme::is_narrow(ui));
         let row = |ui: &mut Ui| {
             ui.label(format!("Going to {}", abridged(seek.goal.clone())));
             let share = timeline::share(&seek.reached, &seek.from, &seek.goal) as f32;
             ui.add(ProgressBar::new(share).desired_width(100.0).desired_height(8.0));
-            if !theme::is_narrow(ui) {
-                ui.weak(format!("{seconds:.0} s so far"));
+            if !is_narrow {
+                ui.weak(&time);
             }
             controls.icons(ui, [Action::Cancel]);
         };
-        card(ui).show(ui, |ui| ui.horizontal(row));
+        card(ui).show(ui, |ui| {
+            ui.horizontal(row);
+            if is_narrow {
+                ui.weak(&time);
+            }
+        });
     }
 }

@@ -15,8 +15,10 @@ mod legend;
 mod object_menus;
 mod objects;
 mod persistence;
+mod rules_and_comments;
 mod tabs;
 mod travel;
+mod travel_in_time;
 mod two_panels;
 
 use std::fs;
@@ -320,7 +322,8 @@ fn settings_of_version_1_are_read_whole_and_broken_ones_are_kept() {
         '{',
         r#"{"keys":{},"icons":true,"second_panel":null,"panel_share":0.5,
         "view":"blended","stop_when_settled":false,"labels":true,"object_names":true,
-        "soup_percent":35.0,"soup_side":64,"symmetry":"C1","rule_restarts":false,"#,
+        "soup_percent":35.0,"soup_side":64,"soup_patch":false,"soup_rule":"B3/S23","rule_refills":true,
+        "symmetry":"C1","rule_restarts":false,"legend":true,"golly_colours":false,"#,
     );
     assert_eq!(parsed(&fs::read_to_string(&path).unwrap()), parsed(&with_later_keys));
 

@@ -54,6 +54,7 @@ fn bookmarks_and_labels_are_saved_with_the_world_and_flown_through() {
         window.fill_in("Bookmark", name);
         window.key(Key::Enter);
     }
+    let saved_width = window.workspace().canvas.area.width();
     window.press(CTRL, Key::L);
     window.fill_in("Label", "Home");
     window.key(Key::Enter);
@@ -80,15 +81,17 @@ fn bookmarks_and_labels_are_saved_with_the_world_and_flown_through() {
     window.sees("Home");
     window.click("Near");
     window.lands();
-    assert_eq!(view(&window), (Point::new(500, -20), -1.0));
+    // The panel has made the canvas narrower, so the same region is drawn smaller.
+    let (width, (middle, scale)) = (window.workspace().canvas.area.width(), view(&window));
+    assert!(middle == Point::new(500, -20) && (scale + 1.0 - f64::from(saved_width / width).log2()).abs() < 0.01);
     ["Remove", "Remove"].into_iter().for_each(|label| window.click(label));
-    window.key(Key::F6);
+    [(CTRL | Modifiers::SHIFT, Key::B), (Modifiers::NONE, Key::F6)]
+        .into_iter()
+        .for_each(|(held, key)| window.press(held, key));
     window.lands();
-    assert_eq!(view(&window), (Point::new(power_of_two(100), 0), 4.0));
-    assert_eq!(
-        window.workspace().info.metadata.comments.last().unwrap(),
-        &format!("Bookmark at {},0 scale 1/16: Far: away", 1u128 << 100)
-    );
+    assert!(view(&window).0 == Point::new(power_of_two(100), 0) && (view(&window).1 - 4.0).abs() < 0.001);
+    let last = window.workspace().info.metadata.comments.last().unwrap();
+    assert!(last.starts_with("Bookmark region 12676506002282294014967031") && last.ends_with(": Far: away"), "{last}");
 }
 
 #[test]

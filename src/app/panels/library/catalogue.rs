@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
+use crate::app::files::rule_samples::preview_world;
 use crate::app::files::source::WorldSource;
+use crate::engine_kind::EngineKind;
 use crate::format::EXTENSIONS;
 use crate::format::library::{PATTERNS, Pattern};
 use crate::platform::folders;
@@ -26,6 +28,8 @@ pub(crate) enum PatternOrigin {
     File(PathBuf),
     /// An object from a census, with the rule that it was found under.
     Apgcode(String, Rule),
+    /// The small world that shows what the rule of this name does.
+    RulePreview(&'static str),
 }
 
 pub(crate) struct LibraryEntry {
@@ -109,6 +113,10 @@ impl PatternOrigin {
         match self {
             Self::BuiltIn(at) => WorldSource::BuiltIn(&PATTERNS[*at]),
             Self::File(path) => WorldSource::File(path.clone()),
+            Self::RulePreview(name) => {
+                let world = Box::new(preview_world(name).unwrap_or_default());
+                WorldSource::InMemory { world, name: name.to_string(), engine: EngineKind::Auto }
+            }
             Self::Apgcode(apgcode, _) => WorldSource::Clipboard(Arc::new(apgcode.clone())),
         }
     }
