@@ -80,5 +80,18 @@ pub(super) fn completions(shell: clap_complete::Shell, mut program: clap::Comman
     // The generator panics if it cannot write, so it writes to a buffer and not to standard output.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut program, "lifescope", &mut script);
+    if shell == clap_complete::Shell::Zsh {
+        script = with_pattern_or_command(&String::from_utf8_lossy(&script)).into();
+    }
     Ok(Stdout.write_all(&script)?)
+}
+
+/// Mends clap's script for zsh, so that the first word may be a pattern or a command. clap expects a pattern and then a
+/// command, so its script would complete neither the commands nor their flags.
+fn with_pattern_or_command(script: &str) -> String {
+    let mut lines: Vec<_> = script.split_inclusive('\n').collect();
+    if let Some(pattern) = lines.iter().position(|line| line.starts_with("'::pattern ")) {
+        lines.remove(pattern);
+    }
+    lines.concat().replace("$line[2]", "$line[1]").replace(":_lifescope_commands", ":{_lifescope_commands; _files}")
 }

@@ -66,3 +66,11 @@ fn without_a_display_or_an_adapter_it_says_what_to_do() {
     );
     assert!(text(&without_adapter("devices").output().unwrap().stdout).contains("no graphics adapter"));
 }
+
+#[test]
+fn zsh_takes_the_first_word_for_a_command_or_a_file() {
+    let script = text(&succeed(tempdir().unwrap().path(), "completions zsh").stdout);
+    let (top_level, commands) = script.split_once("case $line[1] in").unwrap();
+    assert!(top_level.contains("{_lifescope_commands; _files}") && !top_level.contains("'::pattern"));
+    assert!(commands.trim_start().starts_with("(run)") && commands.contains("'::pattern"));
+}
