@@ -1,5 +1,6 @@
 //! Keeps the outputs of a command from overwriting each other or its inputs, however their paths are spelled.
 
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
@@ -37,11 +38,8 @@ impl UsedFile {
         if let Ok(handle) = Handle::from_path(path) {
             return Self::of_handle(role, handle);
         }
-        let mut name = path.file_name()?.to_owned();
         // The usual file systems of Windows and macOS ignore case.
-        if cfg!(any(windows, target_os = "macos")) {
-            name.make_ascii_lowercase();
-        }
+        let name = compared_name(path.file_name()?, cfg!(any(windows, target_os = "macos")));
         Some(Self { role, identity: FileIdentity::New(folder_of(path).canonicalize().ok()?.join(name)) })
     }
 
@@ -59,6 +57,11 @@ impl UsedFile {
     }
 }
 
+/// Returns the form of a file's name that is equal for all the names of one file.
+fn compared_name(name: &OsStr, ignores_case: bool) -> OsString {
+    if ignores_case { name.to_string_lossy().to_lowercase().into() } else { name.into() }
+}
+
 /// Fails with a usage error if `output` is the same file as any of `others`.
 pub(super) fn require_apart(output: Option<&UsedFile>, others: &[Option<&UsedFile>]) -> anyhow::Result<()> {
     match output.and_then(|output| Some((output, others.iter().flatten().find(|other| other.is_same(output))?))) {
@@ -68,4 +71,13 @@ pub(super) fn require_apart(output: Option<&UsedFile>, others: &[Option<&UsedFil
         }
         None => Ok(()),
     }
+}
+
+#[test]
+fn accented_names_are_the_same_in_either_case_only_where_case_is_ignored() {
+    let are_same = |ignores_case| {
+        let [upper, lower] = ["ÉTÉ.rle", "été.rle"].map(|name| compared_name(name.as_ref(), ignores_case));
+        upper == lower
+    };
+    assert!(are_same(true) && !are_same(false));
 }

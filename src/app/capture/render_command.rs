@@ -14,7 +14,7 @@ pub(crate) enum RenderSubject {
     Flight,
 }
 
-/// The command line, quoted for a POSIX shell. It fails if the world has edits that are in no file.
+/// The command line, quoted for the system's shell. It fails if the world has edits that are in no file.
 pub(crate) fn render_command(workspace: &Workspace, settings: &Settings, subject: RenderSubject) -> Result<String> {
     let (status, info, canvas) = (workspace.playback.status(), &workspace.info, &workspace.canvas);
     let origin = info.origin.as_ref().filter(|origin| {
@@ -56,5 +56,5 @@ pub(crate) fn render_command(workspace: &Workspace, settings: &Settings, subject
         words.push("--golly-colours".into());
     }
     shell_line(words.iter().map(String::as_str))
-        .ok_or_else(|| Error::invalid("The file's name has a control character, which a command cannot hold safely"))
+        .ok_or_else(|| Error::invalid("The file's name has a character that a command cannot hold safely"))
 }

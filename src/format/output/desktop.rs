@@ -89,6 +89,10 @@ impl OutputFile {
 
 impl OutputTarget {
     fn of(path: &Path) -> Result<Self> {
+        // Windows gives no metadata for a device, so it is known by its path.
+        if cfg!(windows) && std::path::absolute(path).is_ok_and(|path| is_windows_device(&path.to_string_lossy())) {
+            return Ok(Self::Stream);
+        }
         let existing = match fs::metadata(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             found => Some(found?),
@@ -171,6 +175,13 @@ fn is_descriptor(path: &Path) -> bool {
     folder_of(path).canonicalize().is_ok_and(is_table)
 }
 
+/// Whether an absolute Windows path is that of a device or a named pipe. `NUL` and `CON` become such paths when they
+/// are made absolute.
+fn is_windows_device(path: &str) -> bool {
+    let is_device = |name: &str| name.split_once('\\').is_none_or(|(device, _)| device.eq_ignore_ascii_case("pipe"));
+    path.strip_prefix(r"\\.\").is_some_and(is_device)
+}
+
 /// Follows symbolic links until it reaches a file or a descriptor. Unlike `canonicalize`, it also follows a link whose
 /// target does not exist yet.
 fn resolve_links(path: &Path) -> Result<PathBuf> {
@@ -192,4 +203,10 @@ fn a_file_that_cannot_be_flushed_is_no_error_but_a_full_disk_is() {
     assert!(unflushable.is_err() && ignore_unsupported(unflushable).is_ok());
     assert!(ignore_unsupported(Err(io::Error::from_raw_os_error(libc::EOPNOTSUPP))).is_ok());
     assert!(ignore_unsupported(Err(io::Error::from_raw_os_error(libc::ENOSPC))).is_err());
+}
+
+#[test]
+fn windows_devices_and_pipes_are_told_from_files_that_are_reached_through_a_device() {
+    assert!([r"\\.\NUL", r"\\.\CON", r"\\.\pipe\cells"].into_iter().all(is_windows_device));
+    assert!(![r"C:\NULL.rle", r"\\.\C:\a.rle", r"\\?\C:\a.rle", r"\\server\a.rle"].into_iter().any(is_windows_device));
 }

@@ -40,7 +40,7 @@ impl TimedWorld {
         }
     }
 
-    /// A paragraph of Markdown with the command, quoted for a POSIX shell.
+    /// A paragraph of Markdown with the command, quoted for the system's shell.
     pub(super) fn markdown(&self, info: &FileInfo, environment: &Environment) -> String {
         let (advice, command) = match self.command(info, environment) {
             Some(command) => ("To repeat this comparison:".into(), command),
@@ -59,7 +59,9 @@ impl TimedWorld {
     /// for the command to carry.
     pub(super) fn command(&self, info: &FileInfo, environment: &Environment) -> Option<String> {
         self.arguments(info).and_then(|arguments| compare_line(arguments, environment)).or_else(|| {
-            let lines = self.rle.as_ref()?.lines().map(|line| Some(format!("  {} \\\n", shell_line([line])?)));
+            // Windows has no `printf`.
+            let rle = self.rle.as_ref().filter(|_| !cfg!(windows))?;
+            let lines = rle.lines().map(|line| Some(format!("  {} \\\n", shell_line([line])?)));
             let lines: String = lines.collect::<Option<_>>()?;
             Some(format!("printf '%s\\n' \\\n{lines}  | {}", compare_line(vec!["-".into()], environment)?))
         })
