@@ -15,6 +15,8 @@ pub(crate) mod tests;
 pub(crate) use self::address::WebAddress;
 pub(crate) use self::download::{DownloadProgress, FetchControl};
 pub(crate) use self::entries::{all, named};
-pub(crate) use self::entry::{GalleryEntry, GalleryFile};
+pub(crate) use self::entry::GalleryEntry;
+#[cfg(test)]
+pub(crate) use self::entry::GalleryFile;
 pub(crate) use self::fetcher::Fetcher;
 pub(crate) use self::remote::RemotePattern;
