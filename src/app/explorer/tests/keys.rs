@@ -82,6 +82,17 @@ fn a_key_that_is_in_use_is_moved_only_if_the_user_agrees() {
 }
 
 #[test]
+fn a_key_can_be_added_without_a_mouse() {
+    let folder = tempdir().unwrap();
+    let mut window = Window::open(&folder, "glider");
+    window.command("change keys");
+    window.harness.event(Event::Text("step one generation".into()));
+    [Key::Tab, Key::Enter, Key::F20, Key::Escape].into_iter().for_each(|key| window.key(key));
+    assert_eq!(stored(&folder)["keys"], json!({"step": ["Space", "F20"]}));
+    assert!(!window.harness.state().has_dialog());
+}
+
+#[test]
 fn the_user_cannot_be_locked_out() {
     let folder = with_settings(json!({"keys": {"cancel": [], "hide_interface": [], "commands": [], "help": []}}));
     let mut window = Window::open(&folder, "glider");

@@ -1,0 +1,42 @@
+// Tests that keys can be changed in a page, and that the changes are stored.
+
+import { after, before, test } from "node:test";
+import { atRest, isTitled, perform, Site } from "./harness.js";
+
+let site;
+before(async () => {
+  site = await Site.start();
+});
+after(() => site.close());
+
+/** Adds a key to the first command that `words` find, using only the keyboard. */
+async function addKey(page, words, key) {
+  await perform(page, "Change keys");
+  await atRest(page);
+  await page.keyboard.type(words);
+  for (const press of ["Tab", "Enter", key, "Escape"]) {
+    await atRest(page);
+    await page.keyboard.press(press);
+  }
+  await atRest(page);
+}
+
+test("keys that are added in two pages both work in a third", async (t) => {
+  const context = await site.visitor(t);
+  const [first, second] = [
+    await site.explorer(context, "#pattern=block"),
+    await site.explorer(context, "#pattern=acorn"),
+  ];
+  await isTitled(first, /generation 0/);
+  await isTitled(second, /generation 0/);
+  await addKey(first, "step one generation", "Shift+B");
+  // A browser keeps Ctrl+Shift+N for itself, so that shortcut is typed with Alt.
+  await addKey(second, "big step", "Alt+Shift+N");
+
+  const third = await site.explorer(context, "#pattern=glider");
+  await isTitled(third, /^Glider - generation 0/);
+  await third.keyboard.press("Shift+B");
+  await isTitled(third, /^Glider - generation 1 /);
+  await third.keyboard.press("Alt+Shift+N");
+  await isTitled(third, /^Glider - generation 65 /);
+});
