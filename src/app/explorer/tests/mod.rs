@@ -320,7 +320,7 @@ fn settings_of_version_1_are_read_whole_and_broken_ones_are_kept() {
     settings.save_changes(&settings, &path).unwrap();
     let with_later_keys = text.replace(
         '{',
-        r#"{"keys":{},"icons":true,"second_panel":null,"panel_share":0.5,
+        r#"{"keys":{},"icons":true,"gallery":true,"second_panel":null,"panel_share":0.5,
         "view":"blended","stop_when_settled":false,"labels":true,"object_names":true,
         "soup_percent":35.0,"soup_side":64,"soup_patch":false,"soup_rule":"B3/S23","rule_refills":true,
         "symmetry":"C1","rule_restarts":false,"legend":true,"golly_colours":false,"#,
