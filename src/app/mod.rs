@@ -14,6 +14,7 @@ mod files;
 mod host;
 mod panels;
 mod session;
+mod tour;
 mod travel;
 mod widgets;
 

@@ -70,6 +70,13 @@ impl CameraPath {
         Self { legs: vec![FlightLeg { flight, seconds, stop: 0, is_rest: false }], last: to }
     }
 
+    /// Makes a single flight that takes this many `seconds`, however far it goes.
+    pub(crate) fn lasting(seconds: f64, from: &Camera, to: Camera, view: Pixels) -> Self {
+        let mut path = Self::direct(from, to, view);
+        path.legs[0].seconds = seconds;
+        path
+    }
+
     /// Adds a quick flight from `camera` to the start of this path.
     pub(crate) fn approached_from(mut self, camera: &Camera, view: Pixels) -> Self {
         self.legs.splice(0..0, Self::direct(camera, self.at(0.0), view).legs);

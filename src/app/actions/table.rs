@@ -214,6 +214,8 @@ actions! {
     View 3 FullScreen    Maximize              "Full screen" [PLAIN F11] "Fill the screen";
     View 3 HideInterface EyeOff                "Hide the interface" [PLAIN F10] "Show only the world";
 
+    Help 0 Welcome  House      "Welcome" [] "Say what this is, and offer the three main jobs";
+    Help 0 Tour     Signpost   "Take the tour" [] "Learn the Game of Life and the window in five minutes";
     Help 1 Help     CircleHelp "Keys and gestures" [PLAIN F1, PLAIN Questionmark] "Show or hide the list of keys";
     Help 1 EditKeys Keyboard   "Change keys…" [] "Rebind the keyboard shortcuts";
     Help 1 Commands Search     "Commands…" [CTRL K, CTRL P, CTRL_SHIFT P] "Search all that the window can do";

@@ -15,7 +15,7 @@ mod stencil_paste;
 mod stencil_sources;
 mod stepped_clip;
 
-pub(super) use self::editor::{Editor, PaintShape, Tool};
+pub(super) use self::editor::{Editor, PaintShape, Tool, Toolset};
 pub(super) use self::found_object::FoundObject;
 pub(super) use self::overlay::{Overlay, outline};
 pub(super) use self::pointer::{CanvasMenu, EditContext, Pointer};

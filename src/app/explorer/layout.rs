@@ -63,9 +63,11 @@ impl Explorer {
         let clicked = self.shows_interface.then(|| self.show_bars(ui, controls, status)).flatten();
         if self.shows_interface {
             self.show_right_panels(ui, controls, status);
+            self.show_tour_card(ui, controls, status);
             bookmark_bar::show(ui, controls, self.tabs.current_mut());
         }
         let area = CentralPanel::no_frame().show(ui, |ui| self.show_canvases(ui, status, role)).inner;
+        self.show_welcome(ui, area, status);
         canvas_menu::show(ui, controls, self.tabs.current_mut());
         if let Some(time) = self.pictures.recorded_time() {
             ui.request_repaint_after(Duration::from_secs(1) - Duration::from_nanos(time.subsec_nanos().into()));
@@ -166,6 +168,9 @@ impl Explorer {
     }
 
     fn show_library(&mut self, ui: &mut Ui, controls: &mut Controls, status: &Status) {
+        if self.tour_hides_panels() {
+            return;
+        }
         let (workspace, environment) = (self.tabs.current_mut(), &mut self.environment);
         environment.settings.library &= environment.settings.open_panels().is_empty() || panels::have_room_for_two(ui);
         if environment.settings.library {
@@ -177,6 +182,9 @@ impl Explorer {
     }
 
     fn show_right_panels(&mut self, ui: &mut Ui, controls: &mut Controls, status: &Status) {
+        if self.tour_hides_panels() {
+            return;
+        }
         let (workspace, environment) = (self.tabs.current_mut(), &mut self.environment);
         if !environment.settings.open_panels().is_empty() {
             let mut context = PanelContext { workspace, status, environment, controls, request: None };
@@ -221,6 +229,9 @@ impl Explorer {
                 let open = self.environment.settings.open_panels().into_iter();
                 open.filter_map(|kind| self.panels.get(kind, workspace))
                     .for_each(|panel| panel.mark_canvas(ui, workspace, &own));
+            }
+            if let Some(tour) = self.tour.as_mut().filter(|_| workspace.info.is_scratch) {
+                tour.follow_canvas(ui, workspace, &own);
             }
             workspace.name_pointed_object(ui, &own, &self.environment, role);
             if shown.len() > 1 && role.shows_interface {

@@ -4,11 +4,12 @@
 //! opening, saving and their questions; `Environment` owns the settings and notices; and the clipboard, the pictures
 //! and the panels own their jobs. The explorer needs no real window, so `tests/` drives it without one.
 //!
-//! `layout.rs` and `bars/` draw a frame, `perform.rs` carries out actions, and `requests.rs` acts on what dialogs and
-//! panels ask for.
+//! `layout.rs` and `bars/` draw a frame, `perform.rs` carries out actions, `requests.rs` acts on what dialogs and
+//! panels ask for, and `guidance.rs` does the same for the welcome and the tour.
 
 mod bars;
 mod dialogs;
+mod guidance;
 mod layout;
 #[cfg(browser)]
 mod page_api;
@@ -40,19 +41,16 @@ use crate::app::session::job::Waker;
 use crate::app::session::startup::Startup;
 use crate::app::session::tabs::Tabs;
 use crate::app::session::workspace::{CanvasRole, Workspace};
+use crate::app::tour::{Tour, TourChoice, Welcome};
 use crate::app::widgets::controls::Controls;
 use crate::app::widgets::{text, theme};
 use crate::document::{Command, Status};
 use crate::engine::Setup;
 use crate::error::Result;
+use crate::format::BookmarkView;
 use crate::gpu::Device;
 use crate::numbers::abridged;
 use crate::platform::folders::UserFolders;
-
-const WELCOME: &str = match cfg!(browser) {
-    true => "What glows is alive. Scroll or pinch to zoom. Open a pattern from the library, or paste or drop one.",
-    false => "What glows is alive. Scroll to zoom, Q flies to the action, and F1 lists the keys.",
-};
 
 const NOT_KEPT: &str = match cfg!(browser) {
     true => "This world will not come back after a reload",
@@ -70,6 +68,10 @@ pub(super) struct Explorer {
     panels: PanelInstances,
     column: PanelColumn,
     dialog: Option<Dialog>,
+    welcome: Welcome,
+    tour: Option<Tour>,
+    /// The way in which the user has just chosen to end the tour. Its tab is closed before the next frame is laid out.
+    tour_choice: Option<TourChoice>,
     /// Whether the bars and panels are shown. The action "Hide the interface" turns this off.
     shows_interface: bool,
     shows_comments: bool,
@@ -110,7 +112,10 @@ impl Explorer {
         files.open_all(startup.files_to_open, TabChoice::Replace(workspace.id), &environment);
         workspace.is_demonstration = startup.is_demonstration;
         if workspace.is_demonstration {
-            environment.notices.tell(WELCOME);
+            // The first view fits the grid's height, so that on an upright phone the world shows around the welcome.
+            if let Some(grid) = workspace.spec().topology.grid() {
+                workspace.canvas.start_at_bookmark(BookmarkView::Region(grid.rect().with_span(0, 0, 1)));
+            }
             // The demonstration is seen from afar, where the usual speed would look like standing still.
             workspace.playback.send(Command::Faster);
         }
@@ -127,6 +132,9 @@ impl Explorer {
             panels: PanelInstances::default(),
             column: PanelColumn::default(),
             dialog: None,
+            welcome: Welcome::default(),
+            tour: None,
+            tour_choice: None,
             shows_interface: true,
             shows_comments: false,
             waiting_actions: VecDeque::new(),
@@ -230,6 +238,7 @@ impl Explorer {
         if takes_clicks {
             self.choose_half_under_pointer(ui);
         }
+        self.poll_tour(ui);
         self.poll(ui);
 
         let status = self.status();

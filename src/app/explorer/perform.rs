@@ -47,6 +47,9 @@ impl Explorer {
         use Action::*;
         let status = self.status();
         let state = state_of(action, &self.action_context(&status, context));
+        if self.uncover_panels(action, state) {
+            return;
+        }
         let Spec { rule, topology } = status.frame.config.spec;
         let Self { environment, tabs, files, clipboard, pictures, dialog, .. } = self;
         let (settings, notices, workspace) = (&mut environment.settings, &mut environment.notices, tabs.current_mut());
@@ -276,6 +279,8 @@ impl Explorer {
                 }
             }
             TogglePanel(panel) => self.column.toggle(panel.name, settings),
+            Welcome => (self.welcome.is_asked_for, self.shows_interface) = (true, true),
+            Tour => self.start_tour(),
             Commands => *dialog = Some(Dialog::Commands(Default::default())),
             Help => *dialog = Some(Dialog::Help(Default::default())),
             EditKeys => *dialog = Some(Dialog::Keys(Default::default())),
@@ -294,8 +299,8 @@ impl Explorer {
     }
 
     /// Handles Esc, which does the first of these that applies: drop the paste or the figure being drawn, give up a
-    /// job, stop the run and any flight, dismiss the errors, deselect, or leave full screen and bring the interface
-    /// back.
+    /// job, close the welcome, stop the run and any flight, dismiss the errors, deselect, or leave full screen and
+    /// bring the interface back.
     fn cancel(&mut self, context: &Context) {
         let (status, workspace) = (self.status(), self.tabs.current_mut());
         if workspace.editor.drop_paste()
@@ -304,9 +309,11 @@ impl Explorer {
             || workspace.identify.give_up()
             || self.panels.cancel(workspace)
             || (status.seek.is_none() && self.shows_interface && std::mem::take(&mut self.shows_comments))
+            || self.dismiss_welcome()
         {
             return;
         }
+        let workspace = self.tabs.current_mut();
         // Stop is always sent, because a step may be in progress that the status does not show yet.
         workspace.playback.send(Command::Stop);
         if status.is_running || status.seek.is_some() || workspace.canvas.is_flying() {

@@ -75,6 +75,9 @@ pub(crate) struct FileInfo {
     /// Whether the edits have been saved only by a download. A page is not told if the user cancels a download, so
     /// those edits may still be lost.
     pub(crate) has_unconfirmed_download: bool,
+    /// Whether the world is only for playing with, as the tour's are. Its edits never count as unsaved, and it gets no
+    /// recovery copy.
+    pub(crate) is_scratch: bool,
 }
 
 impl FileInfo {
@@ -89,6 +92,7 @@ impl FileInfo {
             #[cfg(browser)]
             short_form: None,
             has_unconfirmed_download: false,
+            is_scratch: false,
         };
         info.rename(name);
         info
@@ -117,7 +121,7 @@ impl FileInfo {
     }
 
     pub(crate) fn has_unsaved_edits(&self, status: &Status) -> bool {
-        !self.is_at(self.saved_edition.as_ref(), status) || status.pending_edits > 0
+        !self.is_scratch && (!self.is_at(self.saved_edition.as_ref(), status) || status.pending_edits > 0)
     }
 
     /// The link or the demonstration's seed that makes this world again, if it has one. Returns `None` once the cells
@@ -132,7 +136,7 @@ impl FileInfo {
     /// files again.
     pub(super) fn needs_copy(&self, status: &Status) -> bool {
         #[cfg(browser)]
-        if self.present_short_form(status).is_none() {
+        if !self.is_scratch && self.present_short_form(status).is_none() {
             return true;
         }
         self.has_unsaved_edits(status)

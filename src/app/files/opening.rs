@@ -33,6 +33,9 @@ pub(crate) enum TabChoice {
     NewTab,
     /// Opens a new tab as the other half of a split view.
     Beside,
+    /// Opens a scratch world, in place of the last one or else in a new tab, and ends any split view. A failure is not
+    /// shown to the user, but kept for [`Opener::take_scratch_failure`].
+    Scratch,
     /// Opens a new tab without showing it.
     #[cfg(browser)]
     Behind,
@@ -81,7 +84,6 @@ impl OpenRequest {
         Self { settings: OpenSettings { is_recovery: true, ..self.settings }, ..self }
     }
 
-    #[cfg(browser)]
     pub(crate) fn on_engine(self, engine: Option<EngineKind>) -> Self {
         Self { settings: OpenSettings { engine, ..self.settings }, ..self }
     }
@@ -127,6 +129,7 @@ pub(crate) struct Opener {
     settings: Option<OpenSettings>,
     waiting: VecDeque<OpenRequest>,
     unasked: Option<UnaskedDownload>,
+    scratch_failure: Option<Error>,
 }
 
 impl Opener {
@@ -134,15 +137,29 @@ impl Opener {
     /// of a split view.
     pub(crate) fn open(&mut self, request: OpenRequest, environment: &Environment) {
         let choice = request.settings.choice;
-        let is_superseded = |other: &OpenSettings| {
-            other.choice == choice
-                && matches!(choice, TabChoice::Replace(_) | TabChoice::ReplaceWithSoup(_) | TabChoice::Beside)
-        };
-        self.job.take_if(|_| self.settings.as_ref().is_some_and(is_superseded));
-        self.waiting.retain(|other| !is_superseded(&other.settings));
-        self.unasked.take_if(|other| is_superseded(&other.settings));
+        if let TabChoice::Replace(_) | TabChoice::ReplaceWithSoup(_) | TabChoice::Beside | TabChoice::Scratch = choice {
+            self.withdraw(choice);
+        }
         self.waiting.push_back(request);
         self.start_next(environment);
+    }
+
+    /// Cancels the opening of every world that is bound for this tab.
+    pub(crate) fn withdraw(&mut self, choice: TabChoice) {
+        self.job.take_if(|_| self.settings.as_ref().is_some_and(|settings| settings.choice == choice));
+        self.waiting.retain(|request| request.settings.choice != choice);
+        self.unasked.take_if(|unasked| unasked.settings.choice == choice);
+    }
+
+    /// Whether a world that is bound for this tab is loading, or waiting its turn.
+    pub(crate) fn is_opening(&self, choice: TabChoice) -> bool {
+        let loading = self.settings.iter().filter(|_| self.job.is_some());
+        loading.chain(self.waiting.iter().map(|request| &request.settings)).any(|settings| settings.choice == choice)
+    }
+
+    /// Removes and returns the reason why the last scratch world could not be opened.
+    pub(crate) fn take_scratch_failure(&mut self) -> Option<Error> {
+        self.scratch_failure.take()
     }
 
     /// Cancels the opening of every world but those being recovered. Returns whether anything was cancelled.
@@ -190,20 +207,27 @@ impl Opener {
 
     /// Returns a world that has finished loading, if there is one, and starts to load the next.
     pub(super) fn poll(&mut self, tabs: &Tabs, environment: &mut Environment) -> Option<OpenedWorld> {
-        let outcome = Job::finished(&mut self.job).and_then(|outcome| environment.notices.checked(outcome));
-        let opened = outcome.and_then(|outcome| match (outcome, self.settings.take()?) {
-            (OpenOutcome::Loaded(loaded), settings) => Some(OpenedWorld { loaded, settings }),
-            (OpenOutcome::Unasked(link, question), settings) => {
+        let opened = Job::finished(&mut self.job).and_then(|outcome| match (outcome, self.settings.take()?) {
+            (Ok(OpenOutcome::Loaded(loaded)), settings) => Some(OpenedWorld { loaded, settings }),
+            (Ok(OpenOutcome::Unasked(link, question)), settings) => {
                 self.unasked = Some(UnaskedDownload { link, question, settings });
                 None
             }
-            (OpenOutcome::NoRoom(source, _), settings) if !settings.has_made_room => {
+            (Ok(OpenOutcome::NoRoom(source, _)), settings) if !settings.has_made_room => {
                 let source = after_making_room(source, tabs);
                 self.waiting
                     .push_front(OpenRequest { source, settings: OpenSettings { has_made_room: true, ..settings } });
                 None
             }
-            (OpenOutcome::NoRoom(_, error), _) => {
+            (Err(error) | Ok(OpenOutcome::NoRoom(_, error)), OpenSettings { choice: TabChoice::Scratch, .. }) => {
+                self.scratch_failure = Some(error);
+                None
+            }
+            (Err(error), _) => {
+                environment.notices.fail(&error);
+                None
+            }
+            (Ok(OpenOutcome::NoRoom(_, error)), _) => {
                 environment.notices.fail(&error);
                 environment.notices.tell("The open worlds take memory too. Close a tab to make room.");
                 None
@@ -287,6 +311,7 @@ impl OpenedWorld {
             WorldSource::Link(link) => workspace.follow_link(&link),
             WorldSource::BuiltIn(_) | WorldSource::Clipboard(_) | WorldSource::InMemory { .. } => {}
         }
+        workspace.info.is_scratch = self.settings.choice == TabChoice::Scratch;
         (self.settings.set_up)(&mut workspace);
         let id = workspace.id;
         if replaces {

@@ -218,6 +218,12 @@ impl Files {
             {
                 opened.show_in(tabs, true, environment)
             }
+            TabChoice::Scratch => {
+                // A linked half of a split view would follow the scratch world's camera and generation.
+                tabs.split_with(None);
+                let replaces = tabs.scratch().map(|scratch| scratch.id).is_some_and(|id| tabs.select(id));
+                opened.show_in(tabs, replaces, environment)
+            }
             _ => opened.show_in(tabs, false, environment),
         }
     }

@@ -6,7 +6,7 @@
 pub(crate) mod analyse;
 pub(crate) mod census;
 mod column;
-mod compare;
+pub(crate) mod compare;
 mod frame;
 mod instances;
 mod interface;

@@ -39,7 +39,6 @@ impl Notices {
     }
 
     /// Like [`Self::tell`], for a message that is not about a world, and so stays when another world is opened.
-    #[cfg(browser)]
     pub(crate) fn tell_across_worlds(&mut self, text: impl Display) {
         self.tell(text);
         self.shown.last_mut().into_iter().for_each(|notice| notice.is_about_world = false);

@@ -78,6 +78,8 @@ pub(crate) struct Settings {
     /// The user's changes to the keyboard shortcuts, which `Keymap` reads. Any JSON is accepted here, so that a mistake
     /// in it costs no other setting.
     pub(crate) keys: Value,
+    /// Whether the welcome is shown over the demonstration, which it is until the user dismisses it.
+    pub(crate) welcome: bool,
     /// The keys that this release does not know, which are written back unchanged.
     #[serde(flatten)]
     unknown: Map<String, Value>,
@@ -116,6 +118,7 @@ impl Default for Settings {
             recent: Vec::new(),
             native_dialogs: true,
             keys: Map::new().into(),
+            welcome: true,
             unknown: Default::default(),
         }
     }

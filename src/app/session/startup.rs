@@ -16,7 +16,6 @@ use crate::engine::Setup;
 use crate::error::Result;
 use crate::format::library;
 use crate::gallery::GalleryEntry;
-use crate::gpu::Device;
 use crate::memory::Budget;
 use crate::platform::parallel::*;
 use crate::rule::Rule;
@@ -38,7 +37,7 @@ pub(crate) struct Startup {
     pub(crate) files_to_open: Vec<PathBuf>,
     /// Folders to search for rule files, besides the usual places.
     pub(crate) rule_folders: Vec<PathBuf>,
-    /// Whether the world is the demonstration, which runs faster than usual and comes with a welcome message.
+    /// Whether the world is the demonstration, which runs faster than usual and comes with the welcome.
     pub(crate) is_demonstration: bool,
 }
 
@@ -57,6 +56,20 @@ impl Startup {
             is_demonstration,
         }
     }
+}
+
+/// The side of the largest square soup that this machine runs smoothly, and that has no more than `most_cells` cells.
+pub(crate) fn comfortable_side(setup: &Setup, most_cells: u64) -> u32 {
+    let mut side: u32 = match cfg!(browser) {
+        true if setup.gpu.hardware().is_ok_and(|found| found.is_some()) => 4096,
+        true => 2048,
+        false if setup.gpu.device.as_ref().is_some_and(|device| !device.is_software()) => 16_384,
+        false => 8192,
+    };
+    while side > 256 && u64::from(side * side) > most_cells {
+        side /= 2;
+    }
+    side
 }
 
 /// The side, in cells, of the squares that are each wholly land or wholly sea. They give the coast a ragged edge.
@@ -79,18 +92,9 @@ impl Demonstration {
     pub(crate) const DENSITY: f64 = 0.35;
 
     /// Chooses a size that suits the graphics device and the memory limit.
-    pub(crate) fn new(device: &Device, setup: &Setup) -> Self {
-        let mut width: u32 = match cfg!(browser) {
-            true if setup.gpu.hardware().is_ok_and(|found| found.is_some()) => 4096,
-            true => 2048,
-            false if device.is_software() => 8192,
-            false => 16_384,
-        };
+    pub(crate) fn new(setup: &Setup) -> Self {
         // The grid has width² / 2 cells, so this allows two bytes for each cell, which leaves room to spare.
-        while width > 256 && u64::from(width * width) > setup.budget.limit() {
-            width /= 2;
-        }
-        Self::of_width(width, setup.budget)
+        Self::of_width(comfortable_side(setup, setup.budget.limit()), setup.budget)
     }
 
     pub(crate) fn of_width(width: u32, budget: Budget) -> Self {

@@ -67,6 +67,11 @@ impl Tabs {
         self.index_of(id).map(|at| &mut self.all[at])
     }
 
+    /// The tab that holds a scratch world, such as the tour's. There is at most one.
+    pub(crate) fn scratch(&self) -> Option<&Workspace> {
+        self.all.iter().find(|workspace| workspace.info.is_scratch)
+    }
+
     fn index_of(&self, id: TabId) -> Option<usize> {
         self.all.iter().position(|workspace| workspace.id == id)
     }

@@ -79,6 +79,8 @@ pub(crate) struct Workspace {
     /// Whether to start running when the tab is next shown, as when it was hidden during a run.
     pub(crate) will_resume: bool,
     pub(crate) is_demonstration: bool,
+    /// Whether the Compare panel is to start timing the engines as soon as it shows this world.
+    pub(crate) wants_comparison: bool,
     /// The world's extent apart from its live cells: the whole grid if there is one, and otherwise the bounding box of
     /// the obstacles and of the cells that are neither dead nor live.
     fixed_area: Option<Rect>,
@@ -135,6 +137,7 @@ impl Workspace {
             shown_run: 0,
             will_resume: false,
             is_demonstration: false,
+            wants_comparison: false,
             fixed_area: None,
             fixed_area_version: None,
             stops_when_settled: false,

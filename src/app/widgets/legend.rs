@@ -77,7 +77,6 @@ impl Legend {
     }
 
     /// Lists the colours, one to a line, each with a phrase that explains it to a newcomer.
-    #[allow(dead_code, reason = "the welcome is its first caller")]
     pub(crate) fn show_explained(&self, ui: &mut Ui) {
         Grid::new("legend").num_columns(2).min_col_width(0.0).min_row_height(18.0).spacing([8.0, 2.0]).show(ui, |ui| {
             for entry in self.entries() {

@@ -23,6 +23,13 @@ pub(crate) fn is_narrow(context: &egui::Context) -> bool {
     context.content_rect().width() < 612.0
 }
 
+/// Whether hints should name a finger instead of the mouse. A touch screen is known only once it has been touched, so
+/// a phone's system counts too.
+pub(crate) fn is_touch(context: &egui::Context) -> bool {
+    use egui::os::OperatingSystem::{Android, IOS};
+    matches!(context.os(), Android | IOS) || context.input(|input| input.has_touch_screen())
+}
+
 pub(crate) fn bar(ui: &Ui) -> Frame {
     Frame::new().fill(ui.visuals().panel_fill).inner_margin(Margin::symmetric(6, 3))
 }

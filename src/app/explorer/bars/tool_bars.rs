@@ -68,7 +68,7 @@ pub(crate) fn show_options(
             remark(ui, &[format!("{}{long}", sizes[0]), format!("{}{short}", sizes[1]), sizes[1].clone()]);
         }
         (None, Tool::Select) => hint(ui, "Drag to select", "Then drag the selection to move its cells"),
-        (None, Tool::Pan) if ui.input(|input| input.has_touch_screen()) => {
+        (None, Tool::Pan) if theme::is_touch(ui) => {
             hint(ui, "Drag to pan, pinch to zoom", "Tap a cell to flip it, or hold for a menu")
         }
         (None, Tool::Pan) => hint(ui, "Drag to pan, scroll to zoom, right-drag to draw", "Right-click for a menu"),
@@ -94,6 +94,7 @@ fn show_brush(ui: &mut Ui, editor: &mut Editor, settings: &mut Settings) {
             ui.add_space(8.0);
             hint(ui, "Drag from corner to corner", "Shift keeps the sides equal");
         }
+        _ if theme::is_touch(ui) => hint(ui, "Drag to paint", "Two fingers pan and zoom"),
         _ => {
             let [smaller, larger] = [SmallerBrush, LargerBrush].map(|action| action.key_or_menu(ui));
             hint(ui, "Drag to paint, right-drag to pan", &format!("{smaller} and {larger} change the brush"))

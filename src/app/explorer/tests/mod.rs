@@ -17,6 +17,7 @@ mod objects;
 mod persistence;
 mod rules_and_comments;
 mod tabs;
+mod tour;
 mod travel;
 mod travel_in_time;
 mod two_panels;

@@ -54,8 +54,8 @@ impl ExplorerPage {
         let mut storage = TabStorage::read();
         let repeats_tab = is_own_fragment && storage.has_current_tab();
         let follows_link = !fragment.is_empty() && !repeats_tab;
-        let device = setup.gpu.device.as_ref().filter(|_| !follows_link && !storage.has_tabs());
-        let (seed, demonstration) = (fresh_seed(), device.map(|device| Demonstration::new(device, &setup)));
+        let demonstration = (!follows_link && !storage.has_tabs()).then(|| Demonstration::new(&setup));
+        let seed = fresh_seed();
         let (world, title) = match &demonstration {
             Some(demonstration) => (demonstration.world(seed)?, format!("Soup {seed}")),
             None => (World::default(), "Untitled".into()),
@@ -126,7 +126,8 @@ impl ExplorerPage {
         {
             return self.storage.keep(tabs);
         }
-        let is_blank = tabs.current().is_blank();
+        // A scratch world has no address, or a reload would bring it back as a world of the user's own.
+        let is_blank = tabs.current().is_blank() || tabs.current().info.is_scratch;
         let Workspace { id, address, playback, info, canvas, .. } = tabs.current_mut();
         address.follow(playback, info, environment.setup.budget, &environment.waker);
         let status = playback.status();

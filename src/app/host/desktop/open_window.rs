@@ -72,7 +72,7 @@ impl OpenWindow {
         theme::apply(&context);
         let surface = Surface::new(&window, events.owned_display_handle(), setup.gpu.adapter.as_deref())?;
         setup.gpu.device = Some(surface.device.clone());
-        let startup = startup(&Demonstration::new(&surface.device, &setup))?;
+        let startup = startup(&Demonstration::new(&setup))?;
         let largest_texture = surface.device.raw.limits().max_texture_dimension_2d as usize;
         let mut input = egui_winit::State::new(context, ViewportId::ROOT, &window, None, None, Some(largest_texture));
         input.init_accesskit(events, &window, proxy.clone());

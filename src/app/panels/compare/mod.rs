@@ -96,7 +96,7 @@ impl Panel for ComparePanel {
             starts
         });
         self.charts.iter().for_each(|charts| charts.show(ui));
-        if starts.inner {
+        if std::mem::take(&mut context.workspace.wants_comparison) || starts.inner {
             self.start(&context.workspace.playback, context.environment);
             ui.request_repaint();
         }

@@ -108,11 +108,14 @@ impl StoredSession {
 }
 
 impl StoredTab {
-    /// The record for an open tab. Returns `None` if the tab has no recovery copy yet, and cannot be made again from a
-    /// link or from the demonstration's seed.
+    /// The record for an open tab. Returns `None` for a scratch world, and for a tab that has no recovery copy yet and
+    /// cannot be made again from a link or from the demonstration's seed.
     pub(super) fn of(workspace: &Workspace, tabs: &Tabs) -> Option<Self> {
         let Workspace { info, canvas, recovery, .. } = workspace;
         let status = workspace.playback.status();
+        if info.is_scratch {
+            return None;
+        }
         // Until the first edit has been copied, the unedited world is the best that a reload can restore.
         let cells = recovery.copy().map(StoredCells::File).or_else(|| {
             Some(match info.short_form.as_ref()?.0.clone() {
