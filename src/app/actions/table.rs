@@ -156,7 +156,7 @@ actions! {
     World 1 MutateRule Dna        "Mutate rule" [CTRL_SHIFT F5] "Change the rule slightly";
     World 1 History    History    "History" [PLAIN Num8] "Turn History, the envelope, on or off";
     World 2 Identify   ScanSearch "Identify" [PLAIN I] "Find its period, speed and fate";
-    World 3 SelectObject MousePointerClick "Select the object" [CTRL U] "Select the object that is pointed at";
+    World 3 SelectObject MousePointerClick "Select the object" [CTRL_SHIFT F] "Select the object that is pointed at";
     World 3 CopyObject   Copy              "Copy the object" [] "Copy the object that is pointed at, as RLE";
     World 3 CopyApgcode  Barcode           "Copy the apgcode" [] "Copy the object's code on Catagolue";
 
