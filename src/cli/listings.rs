@@ -81,17 +81,21 @@ pub(super) fn completions(shell: clap_complete::Shell, mut program: clap::Comman
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut program, "lifescope", &mut script);
     if shell == clap_complete::Shell::Zsh {
-        script = with_pattern_or_command(&String::from_utf8_lossy(&script)).into();
+        script = with_pattern_or_command(&String::from_utf8_lossy(&script), &program).into();
     }
     Ok(Stdout.write_all(&script)?)
 }
 
 /// Mends clap's script for zsh, so that the first word may be a pattern or a command. clap expects a pattern and then a
 /// command, so its script would complete neither the commands nor their flags.
-fn with_pattern_or_command(script: &str) -> String {
+fn with_pattern_or_command(script: &str, program: &clap::Command) -> String {
     let mut lines: Vec<_> = script.split_inclusive('\n').collect();
     if let Some(pattern) = lines.iter().position(|line| line.starts_with("'::pattern ")) {
         lines.remove(pattern);
     }
-    lines.concat().replace("$line[2]", "$line[1]").replace(":_lifescope_commands", ":{_lifescope_commands; _files}")
+    // This hands the rest of the line to a command. After a pattern it must vanish, so that flags are still completed.
+    let rest = r#""*::: :->lifescope""#;
+    let commands = Vec::from_iter(program.get_subcommands().map(clap::Command::get_name)).join("|");
+    let script = lines.concat().replace(rest, &format!("${{${{(M)words[2]:#({commands})}}:+{rest}}}"));
+    script.replace("$line[2]", "$line[1]").replace(":_lifescope_commands", ":{_lifescope_commands; _files}")
 }

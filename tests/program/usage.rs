@@ -72,5 +72,6 @@ fn zsh_takes_the_first_word_for_a_command_or_a_file() {
     let script = text(&succeed(tempdir().unwrap().path(), "completions zsh").stdout);
     let (top_level, commands) = script.split_once("case $line[1] in").unwrap();
     assert!(top_level.contains("{_lifescope_commands; _files}") && !top_level.contains("'::pattern"));
+    assert!(top_level.contains("(M)words[2]:#(run|identify|"));
     assert!(commands.trim_start().starts_with("(run)") && commands.contains("'::pattern"));
 }
