@@ -42,14 +42,9 @@ impl Fetcher {
         Self { patience: None, ..self.clone() }
     }
 
-    /// Whether the file can be had without a download. This reads and hashes it, so call it from a job.
-    pub(crate) fn has(&self, file: &GalleryFile) -> bool {
-        self.find(file).is_some()
-    }
-
-    /// The bytes that would have to be downloaded to open an entry. Like [`Self::has`], this is for a job.
+    /// The bytes that opening an entry would download. This reads and hashes files, so call it from a job.
     pub(crate) fn missing_bytes(&self, entry: &GalleryEntry) -> u64 {
-        entry.files().filter(|file| !self.has(file)).map(|file| file.bytes).sum()
+        entry.files().filter(|file| self.find(file).is_none()).map(|file| file.bytes).sum()
     }
 
     /// Gets a gallery's file. A download that cannot be cached is still used, with a warning.

@@ -55,9 +55,8 @@ impl RemotePattern {
     pub(crate) fn question(&self, fetcher: &Fetcher) -> Option<String> {
         match self {
             Self::Gallery(entry) => {
-                let missing: Vec<_> = entry.files().filter(|file| !fetcher.has(file)).collect();
-                let address = WebAddress::parse(missing.first()?.address).ok()?;
-                let size = ByteSize(missing.iter().map(|file| file.bytes).sum());
+                let size = ByteSize(Some(fetcher.missing_bytes(entry)).filter(|&bytes| bytes > 0)?);
+                let address = WebAddress::parse(entry.file.address).ok()?;
                 Some(format!("Download {} ({size}) from {}?", entry.title, address.host()))
             }
             Self::Address(address) => {
