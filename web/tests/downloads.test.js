@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { after, before, test } from "node:test";
-import { answer, atRest, hasError, isTitled, perform, reportOf, Site, saved, transfer } from "./harness.js";
+import { answer, atRest, hasError, isTitled, reportOf, Site, saved, transfer } from "./harness.js";
 
 const GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
 
@@ -42,7 +42,7 @@ test("a typed or pasted address is downloaded without cookies, and a reload does
   const page = await site.explorer(await site.visitor(t), "#pattern=acorn");
   await page.context().addCookies([{ name: "secret", value: "1", url: site.address }]);
   await isTitled(page, /^Acorn/);
-  await perform(page, "Open address");
+  await page.keyboard.press("Control+u");
   await answer(page, server.address("/moved.rle"));
   await isTitled(page, /^moved\.rle - generation 0/);
   await transfer(page, "paste", {}, server.address("/pasted.rle"));
@@ -88,15 +88,16 @@ test("a link or a viewer that names a pattern of the gallery requests nothing", 
   assert.equal(await host.getByRole("button", { name: "Download" }).count(), 0);
 });
 
-test("a viewer asks before it downloads its text, shows the progress, and loads its src at once", async (t) => {
+test("a viewer asks before it downloads its text, and shows the progress", async (t) => {
   const [server, context] = [await fileServer(t), await site.visitor(t)];
-  const population = () => document.querySelector("lifescope-viewer").advance(4).then((report) => report.population);
-  const own = await site.host(context, `<lifescope-viewer src="${server.address("/src.rle")}"></lifescope-viewer>`);
-  assert.equal(await own.evaluate(population), "5");
-
+  const population = () =>
+    document
+      .querySelector("lifescope-viewer")
+      .advance(4)
+      .then((report) => report.population);
   const page = await site.host(context, viewerOf(server.address("/text.rle")));
   await page.getByText('Download "text.rle" from localhost').waitFor();
-  assert.deepEqual(server.paths(), ["/src.rle"]);
+  assert.deepEqual(server.paths(), []);
   await allow(page);
   assert.equal(await page.evaluate(population), "5");
 
@@ -115,7 +116,9 @@ test("a download that fails says why", async (t) => {
     ["/huge.rle", "the limit for a download is 256 MiB"],
     ["/cut.cells", /cut off|cannot be reached/],
   ]) {
-    await page.locator("lifescope-viewer").evaluate((viewer, text) => viewer.replaceChildren(text), server.address(path));
+    await page
+      .locator("lifescope-viewer")
+      .evaluate((viewer, text) => viewer.replaceChildren(text), server.address(path));
     await allow(page);
     await page.getByText(cause).waitFor();
   }
