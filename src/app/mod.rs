@@ -21,4 +21,6 @@ mod widgets;
 #[cfg(not(browser))]
 pub use self::host::desktop::show;
 #[cfg(feature = "cli")]
-pub(crate) use self::{host::desktop::Launcher, session::startup::Demonstration, session::startup::Startup};
+pub(crate) use self::{
+    files::link::Link, host::desktop::Launcher, session::startup::Demonstration, session::startup::Startup,
+};

@@ -204,7 +204,13 @@ impl WorldArgs {
 
 /// Finds the gallery's pattern or the web address that an argument names. Returns `None` if a file has that name.
 pub(super) fn remote_pattern(pattern: &Path) -> crate::Result<Option<RemotePattern>> {
-    if pattern.exists() { Ok(None) } else { RemotePattern::named(&pattern.to_string_lossy()) }
+    let name = pattern.to_string_lossy();
+    #[cfg(feature = "window")]
+    if crate::app::Link::fragment_of(&name).is_some() {
+        let advice = "copy it, and choose File > Open clipboard in the window";
+        return Err(crate::Error::invalid(format!("this is a link to a world, not the address of a file; {advice}")));
+    }
+    if pattern.exists() { Ok(None) } else { RemotePattern::named(&name) }
 }
 
 fn load(pattern: &Path, options: &ReadOptions, budget: Budget) -> Result<World> {

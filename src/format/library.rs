@@ -61,7 +61,8 @@ pub(crate) fn closest<'a>(typed: &str, others: &'a [String]) -> Option<&'a str> 
     const LONGEST: usize = 60;
     let names = PATTERNS.iter().map(|pattern| pattern.name).chain(others.iter().map(String::as_str));
     let typed = Some(normalised(typed)).filter(|typed| (3..LONGEST).contains(&typed.len()))?;
-    let score = |name: &str| strsim::jaro_winkler(&typed, name).max(if name.contains(&typed) { 0.85 } else { 0.0 });
+    let as_part = |name: &str| name.find(&typed).map_or(0.0, |at| if at == 0 { 0.95 } else { 0.85 });
+    let score = |name: &str| strsim::jaro_winkler(&typed, name).max(as_part(name));
     let scored = names.map(|name| (score(&normalised(name)), name)).filter(|(score, _)| *score >= ALIKE);
     scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, name)| name)
 }

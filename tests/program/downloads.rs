@@ -50,6 +50,8 @@ fn a_failed_download_is_an_error_with_its_cause() {
         let args = format!("{command} {}", server.address("/a.rle"));
         assert_fails(&mut lifescope(folder.path(), &args), 1, "the server has no such file (HTTP 404)");
     }
+    assert_fails(&mut lifescope(folder.path(), &server.address("/#pattern=acorn")), 1, "this is a link to a world");
+    assert_eq!(server.requests(), ["/a.rle"; 2]);
 }
 
 #[test]
@@ -58,6 +60,7 @@ fn the_gallery_is_listed_and_suggested_and_a_file_of_the_same_name_wins() {
     let command = |args| with_proxy(folder.path(), args, Some(&proxy));
     assert!(text(&command("patterns").output().unwrap().stdout).contains("\n  gemini "));
     assert_fails(&mut command("run gemeni -n 0"), 1, "did you mean gemini?");
+    assert_fails(&mut command("run turing -n 0"), 1, "did you mean turing-machine?");
     fs::write(folder.path().join("gemini"), GLIDER).unwrap();
     assert!(text(&command("run gemini -n 0 --json").output().unwrap().stdout).contains(r#""population":"5""#));
     assert!(proxy.requests().is_empty());

@@ -90,7 +90,7 @@ macro_rules! actions {
 actions! {
     File 0 New           FilePlus       "New…" [CTRL N] "Make an empty world or a soup";
     File 0 Open          FolderOpen     "Open…" [CTRL O] "Open a pattern file in this tab";
-    File 0 OpenAddress   Globe          "Open address…" [CTRL U] "Download a pattern from the web, and open it";
+    File 0 OpenAddress   CloudDownload  "Open address…" [CTRL U] "Download a pattern from the web, and open it";
     File 0 OpenClipboard ClipboardPaste "Open clipboard" [CTRL_SHIFT O] "Open the clipboard as a pattern";
     File 0 Library       LibraryBig     "Library" [PLAIN L] "Show the pattern library";
     File 0 Gallery       Telescope      "Gallery" [] "Show the library's gallery of famous patterns";

@@ -21,6 +21,7 @@ mod tests;
 mod worlds;
 
 use std::collections::VecDeque;
+use std::mem::{Discriminant, discriminant};
 use std::time::Duration;
 
 use egui::{Context, FocusDirection, Popup, Ui};
@@ -86,7 +87,8 @@ pub(super) struct Explorer {
 /// Which of the things that take the keyboard's focus are on screen.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct FocusTakers {
-    has_dialog: bool,
+    /// The kind of the open dialog. The focus also moves when the command palette gives way to a prompt.
+    dialog: Option<Discriminant<Dialog>>,
     has_file_dialog: bool,
     has_stencil_fields: bool,
     has_library: bool,
@@ -297,7 +299,7 @@ impl Explorer {
     fn watch_focus(&mut self, ui: &Ui) {
         const FRAMES: u8 = 3;
         let takers = FocusTakers {
-            has_dialog: self.dialog.is_some(),
+            dialog: self.dialog.as_ref().map(discriminant),
             has_file_dialog: self.files.has_dialog(),
             has_stencil_fields: self.tabs.current().editor.stencil.is_some(),
             has_library: self.environment.settings.library,

@@ -49,8 +49,11 @@ pub(crate) fn download_caption(progress: DownloadProgress) -> String {
 /// Draws a progress bar, or a spinner if the job's length is unknown, with a Give up button if `can_cancel` is true.
 /// Returns whether the button was clicked.
 pub(crate) fn show_bar<T: Send + 'static>(job: &Job<T>, ui: &mut Ui, can_cancel: bool) -> bool {
+    /// The width that is kept for the button, so that a long caption cannot push it off a phone's screen.
+    const BUTTON_WIDTH: f32 = 76.0;
+    let width = (ui.available_width() - BUTTON_WIDTH).clamp(40.0, 120.0);
     match job.progress() {
-        Some(share) => ui.add(ProgressBar::new(share).desired_width(120.0)),
+        Some(share) => ui.add(ProgressBar::new(share).desired_width(width)),
         None => ui.spinner(),
     };
     ui.request_repaint_after(Duration::from_millis(100));

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use egui::Key;
+use egui_kittest::kittest::Queryable;
 use tempfile::{TempDir, tempdir};
 
 use super::CTRL;
@@ -105,15 +106,19 @@ fn a_download_shows_its_size_and_hangs_up_when_it_is_given_up() {
     let (folder, has_hung_up) = (tempdir().unwrap(), Arc::new(AtomicBool::new(false)));
     let noted = has_hung_up.clone();
     let server = Server::start(move |_, stream| {
-        send_head(stream, "200 OK\r\nContent-Length: 3145728");
+        send_head(stream, "200 OK\r\nContent-Length: 1000000");
         while stream.write_all(b"\n").is_ok() {
             std::thread::sleep(Duration::from_millis(10));
         }
         noted.store(true, Ordering::Relaxed);
     });
     let mut window = online_window(&folder);
+    window.harness.set_size(egui::vec2(390.0, 844.0));
     window.paste(CTRL, Key::V, &server.address("/a.rle"));
-    window.sees("Downloading 3 MiB");
+    window.sees("Downloading 976.6 KiB");
+    window.harness.run_steps(5);
+    let button = window.harness.get_by_label("Give up").rect();
+    assert!(button.right() < 390.0, "{button:?}");
     window.click("Give up");
     eventually(|| has_hung_up.load(Ordering::Relaxed));
     window.has_population(7);
