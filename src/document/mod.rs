@@ -28,4 +28,6 @@ pub(crate) use self::command::{Command, SeekTarget};
 pub(crate) use self::snapshot::{PendingSnapshot, Snapshot, SnapshotScope};
 pub(crate) use self::speed::Speed;
 pub(crate) use self::state::{Document, NextPoll};
+#[cfg(test)]
+pub(crate) use self::status::SeekProgress;
 pub(crate) use self::status::{ExpectedEffect, Frame, LentCells, PlaybackEvent, Status, TimeSpan, WorldConfig};

@@ -30,6 +30,7 @@ use self::dialogs::Dialog;
 use crate::app::actions::keymap::Keymap;
 use crate::app::actions::state::state_of;
 use crate::app::actions::table::Action;
+use crate::app::canvas::Tracking;
 use crate::app::canvas::compositor::{Compositor, ShownHalves};
 use crate::app::capture::pictures::Pictures;
 use crate::app::files::Files;
@@ -52,6 +53,7 @@ use crate::format::BookmarkView;
 use crate::gpu::Device;
 use crate::numbers::abridged;
 use crate::platform::folders::UserFolders;
+use crate::rule::suited_soup;
 
 const NOT_KEPT: &str = match cfg!(browser) {
     true => "This world will not come back after a reload",
@@ -120,6 +122,10 @@ impl Explorer {
             }
             // The demonstration is seen from afar, where the usual speed would look like standing still.
             workspace.playback.send(Command::Faster);
+        }
+        // A patch soon grows out of the view that fits it.
+        if workspace.is_demonstration && suited_soup(workspace.spec().rule).is_some_and(|soup| soup.is_patch) {
+            workspace.canvas.tracking = Tracking::Fit(None);
         }
         if startup.plays {
             workspace.playback.send(Command::Run);

@@ -267,7 +267,10 @@ impl Workspace {
 
     /// Whether the world is a running soup that can make way for another without the loss of any work.
     pub(crate) fn is_running_soup(&self, status: &Status) -> bool {
-        let is_soup = self.is_demonstration || self.recipe.is_some_and(|recipe| recipe.density.is_some());
+        let is_from_flags =
+            self.info.origin.iter().flat_map(|origin| &origin.arguments).any(|flag| flag.starts_with("--soup"));
+        let is_soup =
+            self.is_demonstration || is_from_flags || self.recipe.is_some_and(|recipe| recipe.density.is_some());
         is_soup && status.is_running && self.info.is_replaceable_by_soup(status)
     }
 

@@ -1,15 +1,23 @@
-//! Tests of bookmarks that keep regions, generations and speeds, and of auto-fit on a pattern that grows fast.
+//! Tests of bookmarks that keep regions, generations and speeds, of the time left, and of auto-fit.
+
+use std::time::Duration;
 
 use egui::{Key, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
 use tempfile::{TempDir, tempdir};
 
 use super::CTRL;
 use super::driver::{Window, pattern};
+use crate::app::explorer::bars::playback_bar;
+use crate::app::widgets::controls::Controls;
+use crate::app::widgets::theme;
 use crate::cells::Rect;
 use crate::cells::geometry::Point;
-use crate::document::{Command, SeekTarget};
+use crate::document::{Command, SeekProgress, SeekTarget, Status};
 use crate::engine::Setup;
 use crate::format::{self, ReadOptions};
+use crate::platform::Instant;
 use crate::world::{Metadata, Topology};
 
 fn with_comments<'a>(folder: &'a TempDir, name: &str, comments: &[&str]) -> Window<'a> {
@@ -109,6 +117,24 @@ fn a_flight_passes_through_each_generation_and_ends_at_the_last_speed() {
     let mut seen = seen.into_inner().into_iter();
     assert!([30, 100_000, 7, 50].into_iter().all(|stop| seen.any(|generation| generation == stop)));
     window.sees("2 a second");
+}
+
+#[test]
+fn a_long_step_shows_the_time_left_only_if_there_is_an_estimate() {
+    let folder = tempdir().unwrap();
+    let status = Window::open(&folder, "glider").workspace().playback.status();
+    for (width, time_left) in
+        [(1400.0, Some(Duration::from_secs(42))), (390.0, Some(Duration::from_secs(42))), (1400.0, None)]
+    {
+        let [from, reached, goal] = [0u32, 100, 900].map(Into::into);
+        let seek = SeekProgress { from, reached, goal, started: Instant::now() - Duration::from_secs(5), time_left };
+        let status = Status { seek: Some(seek), ..status.clone() };
+        let show = |ui: &mut egui::Ui| playback_bar::show_progress(ui, &mut Controls::new(Vec::new()), &status);
+        let harness = Harness::builder().with_size([width, 400.0]).with_context_setup(theme::apply).build_ui(show);
+        let time = harness.get_by_label_contains("so far");
+        assert_eq!(time.value().unwrap().ends_with(", about 45 s left"), time_left.is_some());
+        assert!(time.rect().right() < width);
+    }
 }
 
 #[test]
