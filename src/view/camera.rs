@@ -52,8 +52,8 @@ impl Camera {
         Self { centre: [&cell.x, &cell.y].map(|place| (place * 2 + 1) << (FRACTION_BITS - 1)), scale, tiling }
     }
 
-    /// Makes the camera for a bookmark in a view of `size`, on a screen with `pixel_ratio` pixels to a point. On a torus
-    /// it shows the copy of the bookmark that is nearest to the cell `near`.
+    /// Makes the camera for a bookmark in a view of `size`, on a screen with `pixel_ratio` pixels to a point. On a
+    /// torus it shows the copy of the bookmark that is nearest to the cell `near`.
     pub(crate) fn of_bookmark(view: &BookmarkView, near: &Point, spec: Spec, size: Pixels, pixel_ratio: f64) -> Self {
         let (topology, tiling) = (spec.topology, Tiling::of(spec.rule));
         let (closest, furthest) = Self::scale_range(topology);

@@ -1,4 +1,5 @@
-//! Finding one's way around a world: its comments, bookmarks, labels and minimap, and identifying and following a spaceship.
+//! Finding one's way around a world: its comments, bookmarks, labels and minimap, and identifying and following a
+//! spaceship.
 
 pub(super) mod bookmark_form;
 mod bookmarks;
