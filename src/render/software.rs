@@ -261,7 +261,7 @@ fn with_live(view: &ViewParams, rasters: &Rasters, under: Colour, walled: f32, p
     mix(close, far, view.distance)
 }
 
-/// Colours the point `exact` from the cells at `pixel`. That is the same pixel, except in a hexagon, whose middle it is.
+/// Colours the point `exact` from the cells at `pixel`, which is the pixel it lies in, or the middle of its hexagon.
 fn cells_at(view: &ViewParams, rasters: &Rasters, pixel: [usize; 2], exact: [f32; 2]) -> Colour {
     let mut ground = colour(view.background);
     if view.trail_end < 1.0 {
