@@ -24,21 +24,22 @@ impl<B: Bits> Logic<B> for Life {
     }
 }
 
-/// Steps a pair of rows with three-input gates: three that the rows share, and four more for each row.
+/// Steps a pair of rows with three-input gates: three that the rows share, and four more for each row. For shaders,
+/// `wgsl.rs` has a formula for each of these tables.
 #[inline(always)]
 fn with_three_inputs<B: Bits>([above, upper, lower, below]: [Row<B>; 4]) -> [B; 2] {
-    let sparse = lower.high.table::<0x2b>(upper.high, upper.low);
-    let twos = sparse.table::<0x68>(upper.high, lower.high);
-    let level = sparse.table::<0x81>(lower.low, upper.low);
-    let shared = [sparse, twos, level, upper.low, lower.low];
+    let crowded = lower.high.table::<0xd4>(upper.high, upper.low);
+    let twos = crowded.table::<0x86>(upper.high, lower.high);
+    let level = crowded.table::<0x18>(lower.low, upper.low);
+    let shared = [crowded, twos, level, upper.low, lower.low];
     [finish_three(shared, above, upper.centre), finish_three(shared, below, lower.centre)]
 }
 
 #[inline(always)]
-fn finish_three<B: Bits>([sparse, twos, level, upper_low, lower_low]: [B; 5], outer: Row<B>, centre: B) -> B {
+fn finish_three<B: Bits>([crowded, twos, level, upper_low, lower_low]: [B; 5], outer: Row<B>, centre: B) -> B {
     let odd = outer.low.table::<0x96>(lower_low, upper_low);
-    let excluded = level.table::<0xc5>(odd, sparse).table::<0xe9>(outer.high, twos);
-    centre.table::<0x32>(excluded, odd)
+    let allowed = level.table::<0xca>(odd, crowded).table::<0x16>(outer.high, twos);
+    centre.table::<0xc8>(allowed, odd)
 }
 
 /// Steps a pair of rows with two-input gates: seven that the rows share, and ten more for each row. The only inversion

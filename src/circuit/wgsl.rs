@@ -45,7 +45,7 @@ impl FunctionBody {
                 format!("~v{second}")
             }
             (Operator::Xor, [first, second]) => format!("v{first} ^ v{second}"),
-            (&Operator::Table(table), inputs) => expanded(table.into(), inputs),
+            (&Operator::Table(table), &[a, b, c]) => formula(table, [a, b, c].map(|gate| format!("v{gate}"))),
             (&Operator::Shift(bits @ 0..), [word]) => format!("v{word} << {bits}u"),
             (&Operator::Shift(bits), [word]) => format!("v{word} >> {}u", -bits),
             (operator, _) => unreachable!("a rule's logic has no {operator:?}"),
@@ -58,22 +58,23 @@ impl FunctionBody {
     }
 }
 
-/// Writes a WGSL expression for the truth table in the low bits of `table`, by splitting on each input in turn. WGSL
-/// has no three-input operator, but a driver whose hardware has one folds any expression of three inputs into it.
-fn expanded(table: u32, inputs: &[usize]) -> String {
-    let [first, rest @ ..] = inputs else {
-        return if table & 1 == 1 { "0xffffffffu" } else { "0u" }.into();
-    };
-    let all = (1 << (1 << rest.len())) - 1;
-    match (table & all, table >> (1 << rest.len()) & all) {
-        (zeros, ones) if zeros == ones => expanded(zeros, rest),
-        (0, ones) if ones == all => format!("v{first}"),
-        (zeros, ones) if zeros ^ ones == all => format!("(v{first} ^ {})", expanded(zeros, rest)),
-        (0, ones) => format!("(v{first} & {})", expanded(ones, rest)),
-        (zeros, 0) => format!("(~v{first} & {})", expanded(zeros, rest)),
-        (zeros, ones) if ones == all => format!("(v{first} | {})", expanded(zeros, rest)),
-        (zeros, ones) if zeros == all => format!("(~v{first} | {})", expanded(ones, rest)),
-        (zeros, ones) => format!("((v{first} & {}) | (~v{first} & {}))", expanded(ones, rest), expanded(zeros, rest)),
+/// Writes a three-input gate of Life's circuit, which is the only one that has such gates in a shader.
+///
+/// WGSL has no three-input operator, so a driver must fold each formula back into one instruction. Its optimiser first
+/// shares and regroups terms between neighbouring gates, which with most ways of writing them leaves up to twice as
+/// many instructions. These formulas were found by a random search that counted NVIDIA's `LOP3` instructions. Both
+/// the Vulkan driver 580 and CUDA 13 make exactly one of each, so count again after any change to them.
+fn formula(table: u8, [a, b, c]: [String; 3]) -> String {
+    match table {
+        0x16 => format!("{a} ^ (({a} & {b}) | ({b} ^ {c}))"),
+        0x18 => format!("({a} ^ {b}) & ({c} ^ ~{b})"),
+        0x86 => format!("{b} ^ ({c} ^ ({a} & ({b} | {c})))"),
+        0x96 => format!("{a} ^ ({b} ^ {c})"),
+        0xc8 => format!("{b} & ({a} | {c})"),
+        0xca => format!("{c} ^ ({a} & ({b} ^ {c}))"),
+        0xd4 => format!("{b} ^ (({a} ^ {b}) & ({b} ^ ~{c}))"),
+        0xe8 => format!("{a} ^ (({a} ^ {b}) & ({a} ^ {c}))"),
+        _ => unreachable!("Life's circuit has no gate with the table {table:#x}"),
     }
 }
 
