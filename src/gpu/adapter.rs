@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use wgpu::wgt::WgpuHasDisplayHandle;
 
-use super::device::{describe, is_software};
+use super::device::{describe, is_software, only_draws};
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result, quoted};
 use crate::platform::{system, threads};
 
-/// Lists the adapters that can run compute shaders, best first. A window passes its display, which OpenGL needs.
+/// Lists the adapters that claim compute shaders, best first. A window passes its display, which OpenGL needs.
 pub(crate) fn discover(display: Option<impl WgpuHasDisplayHandle + Clone>) -> (wgpu::Instance, Vec<wgpu::Adapter>) {
     let search = |backends: wgpu::Backends| {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
@@ -29,9 +29,11 @@ pub(crate) fn discover(display: Option<impl WgpuHasDisplayHandle + Clone>) -> (w
     })
 }
 
-/// Lists the adapters as [`discover`] does, for a program with no window.
+/// Lists the adapters that the `gpu` engine can use, best first, for a program with no window.
 pub(crate) fn adapters() -> (wgpu::Instance, Vec<wgpu::Adapter>) {
-    discover(None::<Arc<dyn WgpuHasDisplayHandle>>)
+    let (instance, mut adapters) = discover(None::<Arc<dyn WgpuHasDisplayHandle>>);
+    adapters.retain(|adapter| !only_draws(&adapter.get_info()));
+    (instance, adapters)
 }
 
 pub(super) fn usable_adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {

@@ -128,10 +128,17 @@ impl Device {
         })
     }
 
+    /// Opens a device of the best adapter for a test that will disturb it, and so cannot share it with other tests.
+    #[cfg(test)]
+    pub(crate) fn open_unshared() -> Arc<Self> {
+        let (instance, adapters) = super::adapter::adapters();
+        Self::open(&instance, super::adapter::select(adapters, None).unwrap()).unwrap()
+    }
+
     /// Opens the default device, and makes it claim to be of another kind.
     #[cfg(test)]
     pub(crate) fn posing_as(kind: wgpu::DeviceType) -> Arc<Self> {
-        let device = super::GpuOptions::default().device().unwrap();
+        let device = Self::open_unshared();
         Arc::new(Self { kind, ..Arc::into_inner(device).unwrap() })
     }
 
@@ -329,6 +336,13 @@ pub(crate) fn texture_descriptor(
 
 pub(crate) fn is_software(info: &wgpu::AdapterInfo) -> bool {
     info.device_type == wgpu::DeviceType::Cpu
+}
+
+/// Whether an adapter is desktop OpenGL before 4.3, whose shading language has no compute shaders. NVIDIA's driver
+/// gives wgpu version 3.3 with an extension for them, so wgpu reports that it has them but cannot compile one.
+pub(crate) fn only_draws(info: &wgpu::AdapterInfo) -> bool {
+    let is_old = ["3.", "4.0", "4.1", "4.2"].iter().any(|version| info.driver_info.starts_with(version));
+    info.backend == wgpu::Backend::Gl && is_old
 }
 
 pub(crate) fn describe(info: &wgpu::AdapterInfo) -> String {

@@ -18,11 +18,13 @@ mod pipeline_cache;
 pub(crate) mod pipelines;
 mod plane_layout;
 mod replacement;
+#[cfg(not(browser))]
+mod shared_device;
 mod submission;
 mod texel;
 mod transfer;
 
-pub(crate) use self::device::{Device, describe, hide_guarded_panics, is_software, texture_descriptor};
+pub(crate) use self::device::{Device, describe, hide_guarded_panics, is_software, only_draws, texture_descriptor};
 
 pub(crate) use self::download::Download;
 

@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-#[cfg(not(browser))]
-use super::adapter::{adapters, select};
 use super::device::Device;
 #[cfg(not(browser))]
-use super::device::is_software;
+use super::shared_device;
 #[cfg(browser)]
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
@@ -28,25 +26,16 @@ pub(crate) struct GpuOptions {
 #[cfg(not(browser))]
 impl GpuOptions {
     pub(crate) fn device(&self) -> Result<Arc<Device>> {
-        if let Some(device) = &self.device {
-            return device.working();
-        }
-        let (instance, adapters) = adapters();
-        Device::open(&instance, select(adapters, self.adapter.as_deref())?)
+        self.device.as_ref().map_or_else(|| shared_device::any(self.adapter.as_deref()), Device::working)
     }
 
     /// Returns a hardware device, or `None` if there is no adapter or only software, which is slower than the `cpu`
     /// engine. The outer error means that the named adapter does not exist, and the inner one that the device could not
     /// be opened.
     pub(crate) fn hardware(&self) -> Result<Option<Result<Arc<Device>>>> {
-        if let Some(device) = &self.device {
-            return Ok((!device.is_software()).then(|| device.for_stepping()));
-        }
-        let (instance, adapters) = adapters();
-        match select(adapters, self.adapter.as_deref()) {
-            Ok(adapter) if !is_software(&adapter.get_info()) => Ok(Some(Device::open(&instance, adapter))),
-            Err(error) if self.adapter.is_some() => Err(error),
-            _ => Ok(None),
+        match &self.device {
+            Some(device) => Ok((!device.is_software()).then(|| device.for_stepping())),
+            None => shared_device::hardware(self.adapter.as_deref()),
         }
     }
 }

@@ -55,6 +55,9 @@ impl ComputeShader {
     }
 }
 
+/// The most compiled shaders that a device keeps. It may stay open while a script tries thousands of rules.
+const MOST_KEPT: usize = 512;
+
 /// The compute pipelines of one device.
 pub(super) struct Pipelines {
     device: wgpu::Device,
@@ -108,7 +111,11 @@ impl Pipelines {
         let outcomes: Vec<_> = scopes.into_iter().rev().map(wgpu::ErrorScopeGuard::pop).collect();
         let errors: Vec<_> = outcomes.into_iter().filter_map(block_on).collect();
         errors.into_iter().next().map_or(Ok(()), |error| Err(translate(error)))?;
-        self.compiled.lock().unwrap_or_else(PoisonError::into_inner).insert(shader, pipeline.clone());
+        let mut compiled = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
+        if compiled.len() >= MOST_KEPT {
+            compiled.clear();
+        }
+        compiled.insert(shader, pipeline.clone());
         Ok(pipeline)
     }
 

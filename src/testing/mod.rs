@@ -122,7 +122,7 @@ pub(crate) fn available_engines(world: &World) -> impl Iterator<Item = EngineKin
     engines.filter(|&engine| cfg!(feature = "gpu") || engine != EngineKind::Gpu)
 }
 
-/// The default setup for an engine. `gpu` gets the device that the tests share, so that each kernel is compiled once.
+/// The default setup for an engine. `gpu` is given its device, as it is in a window.
 pub(crate) fn setup_of(engine: EngineKind) -> Setup {
     #[cfg(feature = "gpu")]
     if engine == EngineKind::Gpu {
@@ -134,6 +134,5 @@ pub(crate) fn setup_of(engine: EngineKind) -> Setup {
 
 #[cfg(feature = "gpu")]
 pub(crate) fn shared_device() -> std::sync::Arc<crate::gpu::Device> {
-    static DEVICE: std::sync::OnceLock<std::sync::Arc<crate::gpu::Device>> = std::sync::OnceLock::new();
-    DEVICE.get_or_init(|| crate::gpu::GpuOptions::default().device().unwrap()).clone()
+    crate::gpu::GpuOptions::default().device().unwrap()
 }

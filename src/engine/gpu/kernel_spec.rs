@@ -11,7 +11,7 @@ use crate::cells::Grid;
 use crate::engine_kind::EngineKind;
 use crate::error::{Error, Remedy, Result};
 use crate::gpu::pipelines::ComputeShader;
-use crate::gpu::{Device, PlaneLayout};
+use crate::gpu::{Device, PlaneLayout, only_draws};
 use crate::rule::KernelKind;
 use crate::world::{Spec, Topology, World};
 
@@ -71,11 +71,14 @@ impl KernelSpec {
         if self.is_general() { Self::GENERAL_DEPTH * self.world.rule.reach() } else { KernelVariant::TEXEL_DEPTH }
     }
 
-    /// Checks that the adapter can step this world. It cannot if the rule has more planes than a shader can bind, or if
-    /// a glued grid or a grid under a long-range rule does not fit in one texture.
+    /// Checks that the adapter can step this world. It cannot if it has no compute shaders, if the rule has more planes
+    /// than a shader can bind, or if a glued grid or a grid under a long-range rule does not fit in one texture.
     pub(super) fn check(&self, device: &Device, layout: &PlaneLayout) -> Result<()> {
         let (Spec { rule, topology }, most_planes) = (self.world, device.most_planes());
-        let error = if rule.planes() > most_planes {
+        let error = if only_draws(&device.adapter.get_info()) {
+            Error::unsupported(format!("{} cannot run compute shaders", device.name()))
+                .with_remedy(Remedy::InstallDriver)
+        } else if rule.planes() > most_planes {
             Error::unsupported(format!(
                 "{rule} has {} planes of state, and the adapter steps {most_planes} at once",
                 rule.planes()

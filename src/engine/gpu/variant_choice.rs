@@ -38,6 +38,13 @@ const FILLING_INVOCATIONS: u64 = 1 << 15;
 /// The number of texels that one invocation should keep in registers, over all planes. Together with the intermediate
 /// values of the rule's circuit, they take about 128 registers.
 const BLOCK_TEXELS: u32 = 16;
+/// The same number on an NVIDIA card. A block then takes nearly all the 255 registers that an invocation may have,
+/// which on an H100 is faster than leaving room for more invocations.
+const NVIDIA_BLOCK_TEXELS: u32 = 24;
+/// No card has registers for a block of more texels than this.
+const MOST_CARD_TEXELS: u32 = 32;
+/// A block is two texels wide, which halves the memory traffic, if that leaves registers for this many rows.
+const LEAST_WIDE_ROWS: u32 = 4;
 /// A rule counts as heavy if it costs at least this many times as much as Life. A heavy rule is limited by arithmetic,
 /// not memory, even at 8 generations a pass. So a block two texels wide, which allows 16, would gain nothing and take
 /// longer to compile.
@@ -53,26 +60,34 @@ impl KernelSpec {
         self.world.rule.planes() as u32 + u32::from(self.obstacles)
     }
 
-    /// Returns how many rows a block `texels` wide should have on a hardware device. It is as many as fit in registers,
-    /// or fewer if the grid would then have too few blocks to keep a large card busy.
-    fn hardware_rows(&self, texels: u32) -> u32 {
-        let fitting = if self.cost >= HEAVY_COST { 2 } else { BLOCK_TEXELS / (texels * self.held_planes()) };
+    /// Returns the variant, with two-input gates, for a hardware device that has registers for `block_texels`.
+    fn hardware_variant(&self, block_texels: u32) -> KernelVariant {
+        let is_heavy = self.cost >= HEAVY_COST;
+        let is_wide = !is_heavy && 2 * LEAST_WIDE_ROWS * self.world.rule.planes() as u32 <= block_texels;
+        let texels = 1 + u32::from(is_wide);
+        // A block has as many rows as fit in registers, or fewer if the grid would then have too few blocks to keep a
+        // large card busy.
+        let fitting = if is_heavy { 2 } else { block_texels / (texels * self.held_planes()) };
         let filling = self.texels() / (u64::from(texels) * FILLING_INVOCATIONS);
-        1 << u64::from(fitting).min(filling).max(2).ilog2()
+        let rows = u64::from(fitting).min(filling).max(2) as u32 / 2 * 2;
+        // A larger workgroup spends less of its work on halo rows, but a small grid has too few of them to share among
+        // the card's cores. With 256 invocations an NVIDIA core may have registers for only one workgroup, and then
+        // stands idle while that one loads its rows.
+        let invocations = if filling < u64::from(rows) { 64 } else { 128 };
+        self.fitted(KernelVariant::new(rows, texels, invocations))
     }
 
-    /// Returns the variant that a hardware device starts on, with two-input gates.
+    /// Returns the variant that a hardware device starts on, unless it is NVIDIA's.
     pub(crate) fn hardware_default(&self) -> KernelVariant {
-        let texels = if self.world.rule.planes() == 1 && self.cost < HEAVY_COST { 2 } else { 1 };
-        let rows = self.hardware_rows(texels);
-        // A larger workgroup covers more rows, and so spends less of its work on halo rows. But only a large grid then
-        // has enough workgroups to share evenly among the card's cores.
-        let invocations = match self.texels() / u64::from(rows * texels) / FILLING_INVOCATIONS {
-            0 => 64,
-            1..16 => 128,
-            _ => 256,
-        };
-        self.fitted(KernelVariant::new(rows, texels, invocations))
+        self.hardware_variant(BLOCK_TEXELS)
+    }
+
+    /// Returns the variant that an NVIDIA card starts on.
+    pub(crate) fn nvidia_default(&self) -> KernelVariant {
+        let variant = self.hardware_variant(NVIDIA_BLOCK_TEXELS);
+        // Small workgroups share out more evenly, and with blocks of several rows their halos cost little.
+        let invocations = if variant.rows > 2 { 64 } else { variant.invocations };
+        self.fitted(KernelVariant { ternary: true, invocations, ..variant })
     }
 
     /// Returns the variant that a software driver starts on. Large blocks suit software, which has no limit on
@@ -93,18 +108,20 @@ impl KernelSpec {
         const NVIDIA: u32 = 0x10de;
         match device.adapter.get_info().vendor {
             _ if device.is_software() => self.software_default(),
-            vendor => self.fitted(KernelVariant { ternary: vendor == NVIDIA, ..self.hardware_default() }),
+            NVIDIA => self.nvidia_default(),
+            _ => self.hardware_default(),
         }
     }
 
     /// Returns the variant for a pass that steps only the unsettled tiles, each one texel wide. It is derived from
     /// `whole`, the variant for a pass over the whole grid.
     pub(super) fn for_tiles(&self, whole: KernelVariant) -> KernelVariant {
-        /// With its halo a tile is 44 rows tall, so two blocks of this height cover it exactly. Where blocks cannot be
-        /// so large, `SHORT` ones overshoot it only a little.
+        /// With its halo a tile is 44 rows tall, so two blocks of this height cover it exactly. That suits software,
+        /// which alone has blocks too large for a card. A card is limited by memory here, so it gets `SHORT` blocks,
+        /// which compile sooner.
         const HALF_TILE: u32 = 22;
         const SHORT: u32 = 8;
-        let rows = if whole.rows * whole.texels >= HALF_TILE { HALF_TILE } else { whole.rows.min(SHORT) };
+        let rows = if whole.rows * whole.texels >= MOST_CARD_TEXELS { HALF_TILE } else { whole.rows.min(SHORT) };
         self.fitted(KernelVariant { rows, texels: 1, invocations: whole.invocations.min(64), ..whole })
     }
 
@@ -125,7 +142,12 @@ impl KernelSpec {
             KernelVariant { rows: 2 * rows, ..default },
         ];
         let mut distinct = indexmap::IndexSet::from(near.map(|variant| self.fitted(variant)));
-        distinct.retain(|variant| *variant == default || f64::from(variant.rows * variant.texels) * self.cost <= 128.0);
+        // Large blocks take long to compile, so leave out those that cannot win. Only software has a default as large
+        // as a card's limit, and may gain by going beyond it.
+        let texels_of = |variant: &KernelVariant| variant.rows * variant.texels * self.held_planes();
+        let fits = |variant: &_| texels_of(variant) <= MOST_CARD_TEXELS || texels_of(&default) >= MOST_CARD_TEXELS;
+        let is_short = |variant: &KernelVariant| f64::from(variant.rows * variant.texels) * self.cost <= 128.0;
+        distinct.retain(|variant| *variant == default || (fits(variant) && is_short(variant)));
         distinct.into_iter().collect()
     }
 }

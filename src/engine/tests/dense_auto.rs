@@ -42,7 +42,7 @@ impl Contest {
         let area = grid(64, 40);
         let world = soup("B034/S34".parse().unwrap(), Topology::Torus(area), area, 0.02, 3);
         let setup = Setup { clock: Clock::manual(), skips: false, budget, ..setup(EngineKind::Auto) };
-        Self { world, setup, device: GpuOptions::default().device().unwrap(), gpu_time: Arc::default() }
+        Self { world, setup, device: Device::open_unshared(), gpu_time: Arc::default() }
     }
 
     fn start(&self) -> DenseAuto {

@@ -112,7 +112,9 @@ proptest! {
 fn every_kernel_that_a_card_may_be_tuned_to_gives_the_same_cells() {
     let huge = grid(65_536, 65_536);
     let spec = KernelSpec::of(&World::new(Rule::default(), Topology::Torus(huge)), huge);
-    for (nth, variant) in spec.candidates(spec.hardware_default()).into_iter().enumerate() {
+    for (nth, variant) in
+        spec.candidates(spec.hardware_default()).into_iter().chain([spec.nvidia_default()]).enumerate()
+    {
         // The first grid is taller than any workgroup.
         let area = [grid(256, 2100), grid(261, 37), grid(5, 300)][nth % 3];
         let world = soup(Rule::default(), topology(area, nth % 4 < 3), area, [0.0, 0.05][nth / 2 % 2], 8);
@@ -160,7 +162,7 @@ fn every_rule_that_is_logic_makes_at_least_eight_generations_in_one_dispatch() {
 
 #[test]
 fn a_run_can_be_left_while_its_kernel_is_being_compiled() {
-    let device = GpuOptions::default().device().unwrap();
+    let device = Device::open_unshared();
     let setup =
         Setup { gpu: GpuOptions { device: Some(device.clone()), ..Default::default() }, ..setup(EngineKind::Gpu) };
     let world = glider_on(Topology::Torus(grid(64, 64)));

@@ -16,7 +16,7 @@ use crate::platform::Clock;
 /// Returns a setup with a device that no other test shares, that device, and the list that collects the setup's
 /// warnings.
 fn on_own_device() -> (Setup, Arc<Device>, Arc<Mutex<Vec<String>>>) {
-    let (device, warnings) = (GpuOptions::default().device().unwrap(), Arc::<Mutex<Vec<String>>>::default());
+    let (device, warnings) = (Device::open_unshared(), Arc::<Mutex<Vec<String>>>::default());
     let (gpu, told) = (GpuOptions { device: Some(device.clone()), ..Default::default() }, warnings.clone());
     let warn = Arc::new(move |warning| told.lock().unwrap().push(warning));
     (Setup { gpu, warn, ..setup(EngineKind::Gpu) }, device, warnings)

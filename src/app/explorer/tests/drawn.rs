@@ -21,7 +21,7 @@ use crate::cells::Grid;
 use crate::document::{Command, SeekTarget};
 use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
-use crate::gpu::GpuOptions;
+use crate::gpu::{Device, GpuOptions};
 use crate::testing::{eventually, setup_of, shared_device};
 use crate::world::{Topology, World};
 
@@ -267,8 +267,7 @@ fn a_recording_has_the_canvas_as_it_changes_and_keeps_its_first_size() {
 
 #[test]
 fn the_window_shows_the_same_picture_on_the_device_that_replaces_a_lost_one() {
-    let (folder, device, format) =
-        (tempdir().unwrap(), GpuOptions::default().device().unwrap(), wgpu::TextureFormat::Rgba8Unorm);
+    let (folder, device, format) = (tempdir().unwrap(), Device::open_unshared(), wgpu::TextureFormat::Rgba8Unorm);
     let grid = Grid::new(300, 200).unwrap();
     let world = World::new(Default::default(), Topology::Torus(grid)).with_soup(grid, 0.4, 1).unwrap();
     let gpu = GpuOptions { device: Some(device.clone()), ..Default::default() };
