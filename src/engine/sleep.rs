@@ -22,7 +22,7 @@ use crate::world::World;
 /// The most generations in any pass.
 const LONGEST_PASS: usize = 16;
 /// While most blocks are awake, the engine stops tracking which ones change, and only checks again after a rest. The
-/// rests start at this many generations, and double up to [`LONGEST_REST`].
+/// rests start at this many generations, and double up to [`LONGEST_REST`], or more if checks are slow.
 const SHORTEST_REST: u32 = 24;
 const LONGEST_REST: u32 = 720;
 
@@ -53,6 +53,7 @@ pub(super) struct SleepSchedule {
     alternates: bool,
     /// With more than this share of the blocks awake, it is quicker to step them all.
     most_awake: f64,
+    longest_rest: u32,
     /// The number of events so far.
     events: u64,
     /// The number of the last pass or edit that did not record which blocks it changed, and so may have changed any.
@@ -73,12 +74,20 @@ impl SleepSchedule {
             is_enabled,
             alternates: world.rule().alternates(),
             most_awake,
+            longest_rest: LONGEST_REST,
             events: 0,
             unstamped: 0,
             last_pass: Default::default(),
             rest,
             next_rest: rest,
         }
+    }
+
+    /// Adopts limits that follow from an engine's timings: the largest share of awake blocks at which skipping pays,
+    /// and the generations that should lie between probes while it does not.
+    #[cfg(feature = "gpu")]
+    pub(super) fn set_limits(&mut self, most_awake: f64, probe_spacing: u32) {
+        (self.most_awake, self.longest_rest) = (most_awake, probe_spacing.max(LONGEST_REST));
     }
 
     /// The number of the last pass or edit, which identifies the present contents of the grid.
@@ -131,7 +140,7 @@ impl SleepSchedule {
     /// recording which blocks they disturb for a while.
     pub(super) fn record_share(&mut self, share: f64) {
         (self.rest, self.next_rest) = if share > self.most_awake {
-            (self.next_rest, (2 * self.next_rest).clamp(SHORTEST_REST, LONGEST_REST))
+            (self.next_rest, (2 * self.next_rest).clamp(SHORTEST_REST, self.longest_rest))
         } else {
             (0, 0)
         };

@@ -30,6 +30,7 @@ mod queue;
 mod range_count;
 mod scratch;
 mod seams;
+mod skip_costs;
 mod sources;
 mod stamps;
 mod stepper;

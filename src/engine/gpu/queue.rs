@@ -23,9 +23,6 @@ const SUBMISSION_TIME: Duration = Duration::from_millis(8);
 const FIRST_PACE: f64 = (1 << 20) as f64;
 /// Reading and writing a texel costs about as much as stepping it for this many generations.
 const ACCESS_COST: f64 = 3.0;
-/// How many times more it costs to step an area as a list of separate tiles than as part of the whole grid. Each tile
-/// has its own halo, and must also be listed beforehand and checked for changes afterwards.
-const LISTED_COST: f64 = 3.0;
 
 /// A description of the work in one submission.
 #[derive(Clone, Copy)]
@@ -63,6 +60,8 @@ pub(super) struct PassQueue {
     /// The amount of work that the device can do in [`SUBMISSION_TIME`], in texels times generations, as last measured.
     pace: f64,
     most_pace: f64,
+    /// How many times more it costs to step an area as a list of separate tiles than as part of the whole grid.
+    pub(super) listed_cost: f64,
     /// When the oldest submission in flight was last seen unfinished.
     seen_busy: Option<Instant>,
     /// The time at which the host noticed that the previous submission had finished.
@@ -84,6 +83,7 @@ impl PassQueue {
             tiles: tiles as f64,
             pace: FIRST_PACE,
             most_pace,
+            listed_cost: 1.0,
             seen_busy: None,
             last_end: Instant::now(),
             last_timestamps: Range::default(),
@@ -93,7 +93,7 @@ impl PassQueue {
     /// Returns how many passes of `depth` generations fit in a submission, which may be less than one. `awake` is the
     /// fraction of the tiles that a pass steps if it skips settled ones, and `None` if it steps the whole grid.
     pub(super) fn fitting_passes(&self, depth: u32, awake: Option<f64>) -> f64 {
-        self.pace / self.cost(depth, awake.map_or(1.0, |share| LISTED_COST * share))
+        self.pace / self.cost(depth, awake.map_or(1.0, |share| self.listed_cost * share))
     }
 
     fn cost(&self, depth: u32, passes: f64) -> f64 {
@@ -144,7 +144,7 @@ impl PassQueue {
             (batch.coverage * f64::from(batch.passes), 0.0)
         };
         self.in_flight.pop_front();
-        let cost = self.cost(batch.generations, stepped * if batch.is_listed { LISTED_COST } else { 1.0 });
+        let cost = self.cost(batch.generations, stepped * if batch.is_listed { self.listed_cost } else { 1.0 });
         let time = measured_time.unwrap_or(SUBMISSION_TIME.mul_f64(cost / self.pace));
         // Learn the device's speed only from a large or a slow submission. A small one is mostly overhead, and says
         // nothing about how long a full one would take.

@@ -7,6 +7,7 @@ use super::compiled::{CompiledKernel, CompiledKernels, KernelUse};
 use super::kernel_spec::KernelSpec;
 use super::passes::{GpuPass, PassProgress, PassPurpose, Passes, TileListing};
 use super::scratch::ScratchRun;
+use super::skip_costs::{SKIPPING_DEPTH, SkipCosts};
 use super::sources::SleepControl;
 use super::stamps::TileStamps;
 use super::tuner::Tuner;
@@ -21,17 +22,6 @@ use crate::error::Result;
 use crate::gpu::DevicePlane;
 use crate::memory::Budget;
 use crate::world::World;
-
-/// When more than this fraction of the tiles is awake (near a recent change), it is quicker to step the whole grid than
-/// only those tiles. A tile that is stepped alone needs half as many rows again for its halo, and is read, written and
-/// compared every 6 generations, whereas the whole grid is read and written every 16.
-const MOST_AWAKE: f64 = 0.25;
-/// The number of generations in a pass that skips settled tiles. Oscillators of period 1, 2, 3 and 6 are unchanged by
-/// such a pass, so they count as settled.
-const SKIPPING_DEPTH: u32 = 6;
-/// The fewest cells for which a hardware device skips settled tiles. Skipping takes three further dispatches, and a
-/// smaller grid can be stepped whole in less time than those take.
-const LEAST_CELLS_TO_SKIP: u64 = 1 << 24;
 
 /// The planes that a stepper starts with.
 pub(super) struct StepperPlanes {
@@ -53,6 +43,7 @@ pub(super) struct Stepper {
     middle_event: Option<u64>,
     pub(super) passes: Passes,
     pub(super) schedule: SleepSchedule,
+    costs: SkipCosts,
     budget: Budget,
     /// The work done and the time taken by the submissions that have finished since the engine last took this value.
     pub(super) effort: Effort,
@@ -76,11 +67,14 @@ pub(super) struct Stepper {
 }
 
 impl Stepper {
-    pub(super) fn new(planes: StepperPlanes, passes: Passes, world: &World, setup: &Setup) -> Self {
+    pub(super) fn new(planes: StepperPlanes, mut passes: Passes, world: &World, setup: &Setup) -> Self {
         let DevicePlane { device, layout, .. } = &**planes.state.live();
-        let gains = device.is_software() || layout.grid().cells() >= LEAST_CELLS_TO_SKIP || setup.kernel.is_some();
+        // A software driver's timings are unreliable, and a kernel that is named in order to check it must skip.
+        let costs = SkipCosts::new(!device.is_software() && setup.kernel.is_none());
+        passes.queue.listed_cost = costs.listed_cost();
         Self {
-            schedule: SleepSchedule::new(setup.skips && gains && TileStamps::fit(device, layout), MOST_AWAKE, world),
+            schedule: SleepSchedule::new(setup.skips && TileStamps::fit(device, layout), costs.most_awake(), world),
+            costs,
             kernels: CompiledKernels::new(device),
             tuner: Tuner::new(device, &passes.spec, setup.kernel),
             fixed_kernel: setup.kernel,
@@ -131,7 +125,7 @@ impl Stepper {
     /// Records an edit, which may have woken any number of tiles.
     pub(super) fn record_edit(&mut self) {
         self.schedule.record_event(true);
-        self.disturbed = self.disturbed.max(MOST_AWAKE);
+        self.disturbed = self.disturbed.max(self.costs.most_awake());
     }
 
     /// Makes one submission toward `run`. It is pending while the queue is full or no kernel has been compiled.
@@ -151,7 +145,7 @@ impl Stepper {
             return Ok(Polled::Pending(Blocker::Compiler));
         };
         let (depth, is_stamped) = (pass.generations, pass.listing.is_some());
-        let is_probe = is_stamped && self.disturbed > MOST_AWAKE;
+        let is_probe = is_stamped && self.disturbed > self.costs.most_awake();
         // A repeated pass writes back into the planes of the current generation, which must not happen while anything
         // else, such as the window, holds them.
         let is_lent = self.planes.fronts.iter().any(|front| Arc::strong_count(front) > 1);
@@ -257,6 +251,11 @@ impl Stepper {
             let (batch, generations) = (finished.batch, finished.stepped * f64::from(finished.batch.generations));
             let cell_updates = if batch.advances { generations * cells } else { 0.0 };
             self.effort.add(Effort { cell_updates, device_time: finished.time, detours: 0 });
+            if batch.advances {
+                self.costs.record(&finished);
+                self.schedule.set_limits(self.costs.most_awake(), self.costs.probe_spacing());
+                self.passes.queue.listed_cost = self.costs.listed_cost();
+            }
             match finished.measured_time {
                 _ if !batch.advances => {}
                 _ if batch.is_listed => self.record_disturbed(finished.disturbed, batch.ends_pass),
@@ -274,7 +273,7 @@ impl Stepper {
         if ends_pass {
             let (before, share) = (self.disturbed, self.disturbed_so_far);
             (self.disturbed, self.disturbed_so_far) = (share, 0.0);
-            if before.min(share) <= MOST_AWAKE {
+            if before.min(share) <= self.costs.most_awake() {
                 self.schedule.record_share(share);
             }
         }
@@ -314,7 +313,7 @@ impl Stepper {
     /// the preferred kernel is being compiled, one that is ready stands in for it. Returns `None` if none is ready.
     fn next_kernel(&mut self, most: u32) -> Result<Option<(Arc<CompiledKernel>, bool)>> {
         let is_small = self.pass_cells().saturating_mul(most.into()) <= self.unskipped_allowance;
-        if self.schedule.is_stamping() && !is_small {
+        if self.schedule.is_stamping() && !is_small && self.costs.can_pay() {
             let variant = self.passes.spec.for_tiles(self.tuner.best());
             let listed = self.kernels.get(&self.passes.spec, variant, KernelUse::Listed)?;
             // While the kernel that skips tiles is compiling, fall through and step the whole grid instead. But wait
@@ -363,8 +362,8 @@ impl Stepper {
         let awake = self.schedule.disturbed_since(event);
         // Assume that many tiles are awake, because the changes since the last look ahead may cover much more than
         // those of one pass.
-        let listing =
-            TileListing { control: SleepControl::before(self.schedule.next_stamp(), awake), share: MOST_AWAKE };
+        const SHARE: f64 = 0.25;
+        let listing = TileListing { control: SleepControl::before(self.schedule.next_stamp(), awake), share: SHARE };
         Ok(GpuPass {
             kernel,
             generations: LOOK_AHEAD,
