@@ -1,27 +1,18 @@
-// Divides the strips of cells along a glued grid's seams (see `seams.wgsl`) among invocations, in bands of BAND_ROWS
-// rows. Results go to the half of the strips' buffer that is not being read. BAND_ROWS is generated.
+// Gives each invocation one texel of the strips along a glued grid's seams (see `seams.wgsl`). Taller bands would read
+// fewer rows, but the strips are so small that a card's time is that of one invocation. Results go to the half of the
+// strips' buffer that is not being read.
 
-fn bands_in(rows: u32) -> u32 {
-    return (rows + BAND_ROWS - 1u) / BAND_ROWS;
-}
-
-fn band_within(top: u32, bottom: u32, column: u32, nth: u32) -> Band {
-    let first = min(top + nth * BAND_ROWS, bottom);
-    return Band(column, first, min(first + BAND_ROWS, bottom));
-}
-
-fn own_band(invocation: u32) -> Band {
-    let middle_end = plane.height - strips.bottom_rows;
-    var nth = invocation / plane.columns;
-    if nth < bands_in(strips.top_rows) {
-        return band_within(0u, strips.top_rows, invocation % plane.columns, nth);
+// Returns the band of one row that holds texel number `nth` of the strips. It is empty if there is no such texel.
+fn own_band(nth: u32) -> Band {
+    let whole_texels = (strips.top_rows + strips.bottom_rows) * plane.columns;
+    var column = nth % plane.columns;
+    var row = nth / plane.columns;
+    row += select(middle_rows(), 0u, row < strips.top_rows);
+    if nth >= whole_texels && nth < strips.texels {
+        column = (plane.columns - (nth - whole_texels) % strips.sides) % plane.columns;
+        row = strips.top_rows + (nth - whole_texels) / strips.sides;
     }
-    nth -= bands_in(strips.top_rows);
-    if nth < bands_in(strips.bottom_rows) || strips.sides == 0u {
-        return band_within(middle_end, plane.height, invocation % plane.columns, nth);
-    }
-    nth = invocation - (bands_in(strips.top_rows) + bands_in(strips.bottom_rows)) * plane.columns;
-    return band_within(strips.top_rows, middle_end, (plane.columns - nth % strips.sides) % plane.columns, nth / strips.sides);
+    return Band(column, row, row + u32(nth < strips.texels));
 }
 
 fn store_planes(column: u32, row: u32, texels: Texels) {

@@ -11,7 +11,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>, @builtin(num_workgroups) w
     load_strips();
     for (var step = 0u; step < given_strips.steps; step++) {
         steps_made = step;
-        for (var nth = id.x; nth < strips.bands; nth += workgroups.x * STRIP_LANES) {
+        for (var nth = id.x; nth < strips.texels; nth += workgroups.x * STRIP_LANES) {
             walk(own_band(nth));
         }
         storageBarrier();

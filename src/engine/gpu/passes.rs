@@ -129,7 +129,7 @@ impl Passes {
             // Under a long-range rule, counting the neighbours in even one band is slow. A submission cannot be smaller
             // than a band, so keep the bands short.
             (true, None) if self.range.is_some() => BandShape::columns_of(4),
-            (true, None) => BandShape::filling(&self.layout, 4),
+            (true, None) => BandShape::filling(&self.layout, 1),
         }
     }
 

@@ -26,9 +26,6 @@ use crate::world::{GluedGrid, Gluing, Spec, Topology};
 
 const STRIPS: u32 = 12;
 const STRIP_TEXELS: u32 = 13;
-/// The number of rows of a strip along a seam that one invocation steps. More would leave a card with too little work
-/// to do in parallel. Fewer would waste reads, because each invocation also reads the rows above and below its own.
-const BAND_ROWS: u32 = 4;
 /// The number of invocations in a workgroup of the strips' shaders.
 const STRIP_LANES: u32 = KernelVariant::MOST_INVOCATIONS;
 
@@ -65,8 +62,6 @@ uniform! {
         sides: u32,
         /// The number of texels in all the strips of one plane.
         texels: u32,
-        /// The number of bands into which `shaders/seam_bands.wgsl` cuts the strips.
-        bands: u32,
         /// Which half of the buffer, 0 or 1, holds the strips when a dispatch starts. The dispatch makes `steps`
         /// generations, and each reads one half and writes the other.
         first_half: u32,
@@ -83,9 +78,7 @@ impl SeamStrips {
         let sides = if edges.sides { columns.min(1 + right_columns) } else { 0 };
         let whole_rows = top_rows + bottom_rows;
         let texels = (whole_rows * columns).saturating_add(sides.saturating_mul(height - whole_rows));
-        let [top, bottom, middle] = [top_rows, bottom_rows, height - whole_rows].map(|rows| rows.div_ceil(BAND_ROWS));
-        let bands = ((top + bottom) * columns).saturating_add(middle.saturating_mul(sides));
-        Self { generations, top_rows, bottom_rows, sides, texels, bands, first_half: 0, steps: 1 }
+        Self { generations, top_rows, bottom_rows, sides, texels, first_half: 0, steps: 1 }
     }
 }
 
@@ -100,7 +93,7 @@ pub(super) fn strips_source(planes: usize, writes: bool) -> String {
 pub(super) fn sources(world: Spec, has_obstacles: bool) -> [String; 3] {
     let planes = world.rule.planes();
     let bands = for_each_plane(include_str!("../../../shaders/seam_bands.wgsl"), planes);
-    let constants = format!("const BAND_ROWS = {BAND_ROWS}u;\nconst STRIP_LANES = {STRIP_LANES}u;");
+    let constants = format!("const STRIP_LANES = {STRIP_LANES}u;");
     let strips = [constants, strips_source(planes, true), bands].join("\n");
     let storage = [&strips, include_str!("../../../shaders/seam_step.wgsl")].join("\n");
     let [even, odd] =
@@ -114,9 +107,9 @@ pub(super) struct SeamMender {
     device: Arc<Device>,
     layout: PlaneLayout,
     edges: SeamEdges,
-    /// If the strips have at most this many bands, one workgroup makes all the generations of a pass in one dispatch.
+    /// If the strips have at most this many texels, one workgroup makes all the generations of a pass in one dispatch.
     /// That saves a dispatch for each generation.
-    most_bands_at_once: u32,
+    most_texels_at_once: u32,
     buffer: wgpu::Buffer,
     _lease: Lease,
 }
@@ -141,26 +134,26 @@ impl SeamMender {
     pub(super) fn new(device: &Arc<Device>, layout: &PlaneLayout, world: Spec, budget: Budget) -> Result<Self> {
         /// The largest buffer, in bytes for each plane, whose strips fit within the limit on workgroups in one
         /// dispatch.
-        const MOST_BYTES: u64 = 16 * (BAND_ROWS * STRIP_LANES) as u64 * u16::MAX as u64;
+        const MOST_BYTES: u64 = 2 * 16 * STRIP_LANES as u64 * u16::MAX as u64;
         let (bytes, mut lease) = (Self::bytes(world, layout.grid()), budget.lease());
         if bytes > device.most_storage_bytes().min(MOST_BYTES * world.rule.planes() as u64) {
             let error = Error::too_large(format!("the seams of a {} are too long for the adapter", world.topology));
             return Err(error.with_remedy(Remedy::UseEngine(&[EngineKind::Cpu])));
         }
         lease.grow_to(bytes)?;
-        // A single workgroup can make every generation in one dispatch, but must take its bands in turn. That pays up
-        // to this many bands, which take about as long as the overhead of a dispatch. It is never possible under an
+        // A single workgroup can make every generation in one dispatch, but must take its texels in turn. That pays up
+        // to this many texels, which take about as long as the overhead of a dispatch. It is never possible under an
         // alternating rule, whose even and odd generations have different shaders.
-        let most_bands_at_once = match device.is_software() {
+        let most_texels_at_once = match device.is_software() {
             _ if world.rule.alternates() => 0,
             true => 16 * STRIP_LANES,
-            false => 3 * STRIP_LANES,
+            false => STRIP_LANES,
         };
         Ok(Self {
             device: device.clone(),
             layout: layout.clone(),
             edges: SeamEdges::of(world.topology),
-            most_bands_at_once,
+            most_texels_at_once,
             buffer: device.allocate(|_| device.buffer(bytes, wgpu::BufferUsages::STORAGE))?,
             _lease: lease,
         })
@@ -168,7 +161,7 @@ impl SeamMender {
 
     pub(super) fn pass(&self, generations: u32) -> SeamPass<'_> {
         let mut strips = SeamStrips::new(self.layout.grid(), self.edges, generations);
-        if strips.bands <= self.most_bands_at_once {
+        if strips.texels <= self.most_texels_at_once {
             strips.steps = generations;
         }
         let params = |first_half| self.device.storage(bytemuck::bytes_of(&SeamStrips { first_half, ..strips }));
@@ -190,9 +183,9 @@ impl SeamPass<'_> {
         obstacles: &DevicePlane,
         is_odd: bool,
     ) -> Vec<BoundDispatch> {
-        let (SeamMender { device, layout, buffer, .. }, SeamStrips { generations, bands, steps, .. }) =
+        let (SeamMender { device, layout, buffer, .. }, SeamStrips { generations, texels, steps, .. }) =
             (self.mender, self.strips);
-        let (slab, spread) = (device.uniform(&layout.slabs()[0]), bands.div_ceil(STRIP_LANES));
+        let (slab, spread) = (device.uniform(&layout.slabs()[0]), texels.div_ceil(STRIP_LANES));
         let bind = |pipeline, workgroups, planes: &[_], first_half: usize| {
             let buffers = [(LAYOUT, &slab), (STRIPS, &self.params[first_half]), (STRIP_TEXELS, buffer)];
             device.bind_counted(pipeline, Workgroups::Known([workgroups, 1, 1]), 0, planes, &buffers)
