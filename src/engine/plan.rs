@@ -429,14 +429,19 @@ fn named(setup: &Setup, spec: Spec) -> Result<Method> {
 /// says why that GPU cannot be used.
 #[cfg(feature = "gpu")]
 fn worthwhile_gpu(setup: &Setup, spec: Spec) -> Result<Option<Result<Method>>> {
-    /// On a grid of fewer cells, the processor has finished a pass before a GPU has been told to start.
-    const LEAST_CELLS: u64 = 1 << 22;
-    /// The processor makes this many updates under Life in about the time that a driver takes to start.
-    const LEAST_UPDATES: f64 = 5e10;
+    /// The smallest grid for a GPU. On a smaller one, a pass takes little longer than it takes to dispatch.
+    const LEAST_CELLS: u64 = 1 << 20;
+    /// The smallest grid for a GPU if the length of the job is unknown, so that it may not repay the driver's start.
+    const LEAST_CELLS_OF_ANY_JOB: u64 = 1 << 22;
+    /// One core makes this many updates under Life in about the time that a driver takes to start.
+    const CORE_UPDATES: f64 = 2.5e10;
     let cost = spec.rule.capabilities().cost;
-    let is_worthwhile = |grid: &Grid| {
-        let updates = setup.expected_generations.map(|generations| generations * cost * grid.cells() as f64);
-        grid.cells() >= LEAST_CELLS && updates.is_none_or(|updates| updates >= LEAST_UPDATES)
+    let threads = setup.threads.map_or_else(rayon::current_num_threads, Into::into);
+    let is_worthwhile = |grid: &Grid| match setup.expected_generations {
+        Some(generations) => {
+            grid.cells() >= LEAST_CELLS && generations * cost * grid.cells() as f64 >= CORE_UPDATES * threads as f64
+        }
+        None => grid.cells() >= LEAST_CELLS_OF_ANY_JOB,
     };
     let Some(grid) = spec.topology.grid().filter(is_worthwhile) else { return Ok(None) };
     let on_device =
