@@ -14,6 +14,7 @@ use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
 use crate::error::Result;
 use crate::numbers::grouped;
+use crate::platform::Instant;
 
 /// Something whose stepping can be timed: an engine, or the baseline, a simple shader with one cell to a texel.
 pub(super) trait TimedRunner {
@@ -56,8 +57,17 @@ fn generations_for(runner: &mut dyn TimedRunner, seconds: f64) -> Result<u64> {
 /// Times each runner for about `length`, `rounds` times. They take turns, so that a change in the machine's load
 /// affects them all alike.
 pub(super) fn time_in_turn(length: Duration, rounds: u32, mut runners: TimedRunners) -> Result<EngineTimings> {
+    /// A graphics card that has been idle for a few seconds runs at a fraction of its speed for about this long.
+    const WARM_UP: Duration = Duration::from_millis(400);
+    let started = Instant::now();
     let lengths = runners.iter_mut().map(|(_, runner)| generations_for(&mut **runner, length.as_secs_f64()));
     let lengths = lengths.collect::<Result<Vec<_>>>()?;
+    while started.elapsed() < WARM_UP.min(8 * length) {
+        runners
+            .iter_mut()
+            .zip(&lengths)
+            .try_for_each(|((_, runner), &generations)| runner.time(generations).map(drop))?;
+    }
     let mut timings: Vec<_> = runners.iter().map(|(name, _)| (name.clone(), Vec::new())).collect();
     for _ in 0..rounds {
         for (((_, runner), &generations), (_, samples)) in runners.iter_mut().zip(&lengths).zip(&mut timings) {
