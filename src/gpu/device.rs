@@ -355,3 +355,16 @@ pub(crate) fn describe(info: &wgpu::AdapterInfo) -> String {
     };
     format!("{name} [{backend}{}]", if is_software(info) { ", software" } else { "" })
 }
+
+#[test]
+fn only_old_desktop_opengl_is_taken_to_lack_compute_shaders() {
+    use wgpu::Backend::{Gl, Vulkan};
+    let info = Device::open_unshared().adapter.get_info();
+    let only_draws_with =
+        |backend, driver: &str| only_draws(&wgpu::AdapterInfo { backend, driver_info: driver.into(), ..info.clone() });
+    assert!(only_draws_with(Gl, "3.3.0 NVIDIA 580.178.04"));
+    assert!(
+        !only_draws_with(Gl, "4.5 (Core Profile) Mesa 22.3.6") && !only_draws_with(Gl, "OpenGL ES 3.2 Mesa 22.3.6")
+    );
+    assert!(!only_draws_with(Vulkan, "3.0.1"));
+}

@@ -3,31 +3,24 @@
 //! These are first guesses, from the rule and the size alone. Nothing that an adapter says of itself tells how many
 //! registers or cores it has, so the tuner measures which is fastest.
 //!
-//! The table shows what Mesa's RADV compiler makes of `lifescope bench --print-kernel default` for AMD's RDNA2, which
-//! can be checked without a card. No kernel spills a register. The torus is 65,536² unless a row says otherwise, and
-//! "Many letters" is the rule B2k3acijr4ijqy6i7c/S2aek3ijnqr4it5n.
+//! NVIDIA's defaults were timed on an H100. The others were checked only by what Mesa's RADV compiler makes of
+//! `lifescope bench --print-kernel default` for AMD's RDNA2, which needs no card. No kernel spills a register there.
+//! The table is for a 65,536² torus. It counts vector registers, and the vector ALU instructions of one generation of a
+//! block. "Many letters" is the rule B2k3acijr4ijqy6i7c/S2aek3ijnqr4it5n.
 //!
-//! | World                     | Kernel         | Registers | In the loop | Outside it | Per 32 updates | Bytes |
-//! |---------------------------|----------------|-----------|-------------|------------|----------------|-------|
-//! | Life                      | binary-8x2-256 | 128       | 1,151       | 553        | 21.5           | 0.018 |
-//! | Life with obstacles       | binary-4x2-256 | 128       | 650         | 425        | 24.9           | 0.027 |
-//! | Life, 16,384²             | binary-8x2-128 | 128       | 1,153       | 553        | 21.9           | 0.018 |
-//! | Life, 4,096²              | binary-2x2-128 | 64        | 351         | 233        | 29.8           | 0.019 |
-//! | Life, 1,024²              | binary-2x2     | 64        | 351         | 233        | 34.8           | 0.021 |
-//! | B3/S2-i34q                | binary-8x2-256 | 128       | 1,939       | 553        | 36             | 0.018 |
-//! | Many letters              | binary-8x2-256 | 168       | 4,851       | 545        | 89             | 0.018 |
-//! | Star Wars                 | binary-4-256   | 128       | 629         | 490        | 50             | 0.11  |
-//! | Generations with 9 states | binary-4-256   | 216       | 669         | 566        | 54             | 0.14  |
-//! | LifeHistory               | binary-4-256   | 128       | 744         | 490        | 58             | 0.11  |
-//! | WireWorld                 | binary-4-128   | 128       | 1,040       | 490        | 81             | 0.11  |
-//! | LifeSuper                 | binary-2       | 216       | 1,143       | 386        | 195            | 0.19  |
-//! | LifeInvestigator          | binary-2       | 248       | 1,210       | 426        | 206            | 0.23  |
-//!
-//! "Registers" counts vector registers, and the next three columns count vector ALU instructions. The loop is one
-//! generation. The last two columns are for a full pass of one workgroup, with its loads, stores and halo. "Bytes" is
-//! the memory traffic for one cell update. It is calculated, not measured: each texel is read once and written once in
-//! a pass, the halo's rows are read too, and the reads of neighbouring texels are assumed to hit the cache. The three
-//! shaders for the long-range rule Bugs take at most 48 registers.
+//! | World                     | Kernel         | Registers | Instructions |
+//! |---------------------------|----------------|-----------|--------------|
+//! | Life                      | binary-8x2-128 | 128       | 1,153        |
+//! | Life with obstacles       | binary-4x2-128 | 128       | 652          |
+//! | B3/S2-i34q                | binary-8x2-128 | 128       | 1,941        |
+//! | Many letters              | binary-8x2-128 | 168       | 4,853        |
+//! | Brian's Brain             | binary-4x2-128 | 128       | 1,024        |
+//! | Star Wars                 | binary-4-128   | 128       | 631          |
+//! | Generations with 9 states | binary-4-128   | 216       | 671          |
+//! | LifeHistory               | binary-4-128   | 128       | 746          |
+//! | WireWorld                 | binary-4-128   | 128       | 1,040        |
+//! | LifeSuper                 | binary-2       | 216       | 1,143        |
+//! | LifeInvestigator          | binary-2       | 248       | 1,210        |
 
 use super::kernel_spec::KernelSpec;
 use super::variant::KernelVariant;
