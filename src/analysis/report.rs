@@ -28,8 +28,6 @@ pub(crate) struct Report {
 
 impl Report {
     pub(crate) fn new(simulation: &mut Simulation, time: Duration) -> Result<Self> {
-        let (engine, adapter, generation) =
-            (simulation.engine(), simulation.adapter(), simulation.generation().clone());
         // Counting may need a copy of the cells.
         simulation.free_spare_memory();
         let (census, rule) = (simulation.census()?, simulation.spec().rule);
@@ -41,6 +39,9 @@ impl Report {
             *states.entry(OBSTACLE_STATE).or_default() += &census.obstacles;
         }
         states.retain(|_, count| count.bits() > 0);
+        // The engine is named last, because `cpu` takes over if the device turns out to be lost during the count.
+        let (engine, adapter, generation) =
+            (simulation.engine(), simulation.adapter(), simulation.generation().clone());
         Ok(Self {
             states,
             spec: simulation.spec(),
