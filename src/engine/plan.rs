@@ -435,12 +435,15 @@ fn worthwhile_gpu(setup: &Setup, spec: Spec) -> Result<Option<Result<Method>>> {
     const LEAST_CELLS_OF_ANY_JOB: u64 = 1 << 22;
     /// One core makes this many updates under Life in about the time that a driver takes to start.
     const CORE_UPDATES: f64 = 2.5e10;
+    /// An analysis often copies the cells back from the card, so it gains only with this many cells for each core.
+    const CORE_CELLS_OF_SEARCH: u64 = 1 << 24;
     let cost = spec.rule.capabilities().cost;
     let threads = setup.threads.map_or_else(rayon::current_num_threads, Into::into);
     let is_worthwhile = |grid: &Grid| match setup.expected_generations {
         Some(generations) => {
             grid.cells() >= LEAST_CELLS && generations * cost * grid.cells() as f64 >= CORE_UPDATES * threads as f64
         }
+        None if setup.purpose == Purpose::Search => grid.cells() >= CORE_CELLS_OF_SEARCH * threads as u64,
         None => grid.cells() >= LEAST_CELLS_OF_ANY_JOB,
     };
     let Some(grid) = spec.topology.grid().filter(is_worthwhile) else { return Ok(None) };
