@@ -1,6 +1,7 @@
 // Builds the site in dist/ from the TypeScript in src/, the files in static/, and the module and fonts in generated/.
 
-import { copyFile, cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { execFileSync } from "node:child_process";
+import { cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 import subsetFont from "subset-font";
 
@@ -19,7 +20,13 @@ await build({
   logOverride: { "duplicate-object-key": "silent" },
 });
 await cp("static", "dist", { recursive: true });
-await copyFile("generated/lifescope_bg.wasm", "dist/lifescope.wasm");
+
+// Sorting the functions by name puts similar ones within gzip's reach of each other, which takes a twentieth off the
+// download. The names are then dropped, because they would add a tenth. Set KEEP_NAMES to keep them for a profiler.
+const flags = ["--reorder-functions-by-name", "--enable-exception-handling"];
+if (process.env.KEEP_NAMES) flags.push("--debuginfo");
+const files = ["generated/lifescope_bg.wasm", "--output", "dist/lifescope.wasm"];
+execFileSync("node_modules/.bin/wasm-opt", [...flags, ...files], { stdio: "inherit" });
 
 // The fonts are cut down to keep the download within its 3.5 MB. The text font keeps the characters below U+2300:
 // Latin, Greek, Cyrillic, punctuation and signs. The icon font keeps the icons that the Rust source names.

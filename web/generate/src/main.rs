@@ -21,9 +21,7 @@ fn main() -> Result<()> {
     let [module, source, folder] = &arguments[..] else { bail!("usage: lifescope-generate MODULE.wasm SOURCE FOLDER") };
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).web(true)?.typescript(true).omit_default_module_path(true);
-    // The functions' names would be a tenth of the download. Set KEEP_NAMES to keep them for a profiler.
-    bindgen.remove_name_section(std::env::var_os("KEEP_NAMES").is_none()).remove_producers_section(true);
-    bindgen.generate(folder)?;
+    bindgen.remove_producers_section(true).generate(folder)?;
     fs::write(folder.join("protocol.ts"), protocol_as_typescript())?;
     fs::write(folder.join("text.ttf"), epaint_default_fonts::UBUNTU_LIGHT)?;
     fs::write(folder.join("icons.ttf"), lucide_icons::LUCIDE_FONT_BYTES)?;
