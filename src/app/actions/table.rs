@@ -28,7 +28,6 @@ impl Menu {
 }
 
 /// How an action appears in the menus, the help and the command palette, and the keys that trigger it.
-#[derive(Debug)]
 pub(crate) struct Description {
     pub(crate) menu: Menu,
     /// The section of the menu, counted from the top. A line separates each section from the next.
@@ -42,11 +41,17 @@ pub(crate) struct Description {
 }
 
 /// The action that opens and closes one of the panels on the right.
-#[derive(Debug)]
 pub(crate) struct PanelAction {
     /// The name under which `settings.json` remembers that the panel is open, so it must never change.
     pub(crate) name: &'static str,
     pub(crate) description: Description,
+}
+
+// Deriving this would put the name of every Lucide icon into the browser's download.
+impl std::fmt::Debug for PanelAction {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(self.name)
+    }
 }
 
 impl PartialEq for PanelAction {
