@@ -66,7 +66,7 @@ fn show_inside(ui: &mut Ui, controls: &mut Controls, mut contents: CardContents)
             None
         }
         (None, None, Some(flight)) => {
-            flight.show(ui);
+            flight.show(ui, controls);
             None
         }
         (None, None, None) => contents.offer.as_mut()?.show(ui).map(CardReply::FlyOver),

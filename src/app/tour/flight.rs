@@ -8,6 +8,7 @@ use egui::{RichText, Ui};
 
 use super::hints::Hint;
 use super::steps::on_hashlife;
+use crate::app::actions::table::Action;
 use crate::app::canvas::Tracking;
 use crate::app::editing::outline;
 use crate::app::files::opening::{OpenRequest, TabChoice};
@@ -16,6 +17,7 @@ use crate::app::session::environment::Environment;
 use crate::app::session::job::Job;
 use crate::app::session::wording;
 use crate::app::session::workspace::Workspace;
+use crate::app::widgets::controls::Controls;
 use crate::app::widgets::{text, theme};
 use crate::cells::geometry::Point;
 use crate::cells::{Plane, Rect};
@@ -56,8 +58,8 @@ const TRIANGLES_BOOKMARKS: [&str; 3] = [
 ];
 
 const DIVE_BACK: Hint = Hint {
-    mouse: "Zoom in anywhere with the mouse wheel, or click a name under the world.",
-    finger: "Zoom in anywhere with two fingers, or tap a name under the world.",
+    mouse: "Zoom in anywhere with the mouse wheel. The world slows down as you get closer.",
+    finger: "Zoom in anywhere with two fingers. The world slows down as you get closer.",
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -137,8 +139,7 @@ pub(super) struct FlightOut {
     first_cell: Option<Point>,
     /// The index of the caption for the present zoom.
     caption: usize,
-    /// The speed that was last set for the zoom, or `None` while the world waits for the flight to leave its first
-    /// cell.
+    /// The speed that was last set for the zoom, or `None` until the flight leaves its first cell.
     speed: Option<Speed>,
     has_landed: bool,
     /// Whether the user has just asked to fly to the closest bookmark.
@@ -198,7 +199,7 @@ impl FlightOut {
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui) {
+    pub(super) fn show(&mut self, ui: &mut Ui, controls: &mut Controls) {
         if self.failure.is_some() {
             text::warning_label(ui, "Life in Life could not be downloaded, so this is a built-in pattern.");
         }
@@ -208,7 +209,10 @@ impl FlightOut {
         };
         if self.has_landed {
             ui.colored_label(ui.visuals().hyperlink_color, DIVE_BACK.text(ui));
-            self.wants_dive = ui.button("Dive back in").clicked();
+            ui.horizontal(|ui| {
+                self.wants_dive = ui.button("Dive back in").clicked();
+                controls.worded(ui, Action::Fit, "Show all");
+            });
         }
         match (self.construction, &self.failure) {
             (Construction::LifeInLife(entry), _) => drop(ui.label(RichText::new(entry.credit).small().weak())),

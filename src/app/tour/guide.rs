@@ -151,7 +151,8 @@ impl Tour {
         workspace.editor.toolset = self.toolset();
         workspace.playback.send(Command::SetSpeed(Speed::nearest(staging.rate)));
         workspace.will_resume = staging.runs;
-        (workspace.places.shows_bar, workspace.places.visited) = (self.flight.is_some(), None);
+        // A gallery's pattern comes with a bar of bookmarks, for which a phone has no room beside the card.
+        workspace.places.shows_bar = false;
         self.state = StepState::Shown { first_view: None, is_taken_up: false };
     }
 

@@ -171,7 +171,7 @@ impl TourStep {
 
     /// Whether the user has done what the step invites them to. `first_view` is the view that the step opened on.
     pub(super) fn is_taken_up(self, workspace: &Workspace, status: &Status, first_view: &Camera) -> bool {
-        const VISIBLE_CELL: f64 = 2.0;
+        const VISIBLE_CELL: f64 = 1.0;
         const CLEAR_ZOOM: f64 = 0.7;
         let canvas = &workspace.canvas;
         match self {
@@ -179,7 +179,9 @@ impl TourStep {
             Self::Glider => canvas.camera != *first_view || matches!(canvas.tracking, Tracking::Ship { .. }),
             Self::Gun => canvas.camera.scale() > first_view.scale() + CLEAR_ZOOM,
             Self::Walls => status.has_edited_cells,
-            Self::Soup => canvas.points_per_cell() >= VISIBLE_CELL,
+            Self::Soup => {
+                canvas.points_per_cell() >= VISIBLE_CELL && canvas.camera.scale() < first_view.scale() - CLEAR_ZOOM
+            }
             Self::Flight => false,
         }
     }

@@ -253,6 +253,8 @@ fn take_the_whole_tour(hand: Hand, size: [f32; 2]) {
     assert_eq!(server.requests(), ["/squares.rle"]);
     user.opens("Open the gallery");
     user.window.sees("Famous patterns");
+    user.window.harness.run_steps(3);
+    assert_eq!(user.window.field("Search").is_focused(), hand == Hand::Mouse);
     user.window.is_titled("Soup 3 - running");
     assert!(user.explorer().tabs.all().len() == 1 && user.explorer().tour.is_none() && !user.has(WELCOME));
 }

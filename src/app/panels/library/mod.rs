@@ -97,10 +97,10 @@ impl Panel for LibraryPanel {
 
 impl LibraryPanel {
     /// Gives the search field the focus when the panel is next drawn, so that typed words are not taken for shortcuts.
-    /// After a tap it does nothing, because the focus would bring up a keyboard over the list.
+    /// On a touch screen it does so only after a key, because the focus would bring up a keyboard over the list.
     pub(crate) fn focus_search(&mut self, context: &egui::Context) {
-        self.wants_focus =
-            !context.input(|input| input.events.iter().any(|event| matches!(event, Event::Touch { .. })));
+        let has_key = context.input(|input| input.events.iter().any(|event| matches!(event, Event::Key { .. })));
+        self.wants_focus = has_key || !theme::is_touch(context);
     }
 
     pub(crate) fn clear_search(&mut self) {
