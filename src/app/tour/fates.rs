@@ -16,13 +16,13 @@ const SMALLEST_CELL: f32 = 14.0;
 
 /// What becomes of a cell that is alive now or in the next generation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Fate {
+enum CellFate {
     Born,
     Survives,
     Dies,
 }
 
-impl Fate {
+impl CellFate {
     fn of(is_live: bool, neighbours: u32) -> Option<Self> {
         match (is_live, neighbours) {
             (true, 2 | 3) => Some(Self::Survives),
@@ -51,14 +51,14 @@ impl Fate {
 }
 
 #[derive(Debug, PartialEq)]
-struct CellFate {
+struct MarkedCell {
     cell: Point,
-    fate: Fate,
+    fate: CellFate,
     neighbours: u32,
 }
 
 /// The fates of the cells near `middle`, under Life.
-fn fates_around(middle: &Point, live: &Plane, obstacles: &Plane) -> Vec<CellFate> {
+fn fates_around(middle: &Point, live: &Plane, obstacles: &Plane) -> Vec<MarkedCell> {
     let corner = Rect::new(Point::default(), SIDE, SIDE).centred_on(middle).first();
     let [live, obstacles] = [live, obstacles].map(|plane| {
         let mut rows = [0; SIDE];
@@ -70,8 +70,8 @@ fn fates_around(middle: &Point, live: &Plane, obstacles: &Plane) -> Vec<CellFate
         let is_live = live[y] >> x & 1 == 1;
         let block: u32 = live[y - 1..=y + 1].iter().map(|row| (row >> (x - 1) & 0b111).count_ones()).sum();
         let neighbours = block - u32::from(is_live);
-        let fate = Fate::of(is_live, neighbours).filter(|_| obstacles[y] >> x & 1 == 0)?;
-        Some(CellFate { cell: corner.plus(&Point::new(x, y)), fate, neighbours })
+        let fate = CellFate::of(is_live, neighbours).filter(|_| obstacles[y] >> x & 1 == 0)?;
+        Some(MarkedCell { cell: corner.plus(&Point::new(x, y)), fate, neighbours })
     };
     inner.filter_map(fate_at).collect()
 }
@@ -83,7 +83,7 @@ pub(super) fn mark(ui: &Ui, canvas: &Canvas, frame: &Frame) {
     let cells = frame.cells.as_ref().filter(|_| side >= SMALLEST_CELL && frame.config.spec == Spec::default());
     let Some(planes) = cells.and_then(|cells| cells.planes.on_host()) else { return };
     let painter = ui.painter_at(canvas.area);
-    for CellFate { cell, fate, neighbours } in fates_around(&canvas.middle_cell(), &planes.live, &planes.obstacles) {
+    for MarkedCell { cell, fate, neighbours } in fates_around(&canvas.middle_cell(), &planes.live, &planes.obstacles) {
         let middle = canvas.position_of(&cell) + Vec2::splat(side / 2.0);
         fate.paint(&painter, middle, 0.3 * side, &neighbours.to_string());
     }
@@ -92,9 +92,9 @@ pub(super) fn mark(ui: &Ui, canvas: &Canvas, frame: &Frame) {
 /// Draws the rules, each beside its mark.
 pub(super) fn show_key(ui: &mut Ui) {
     let rules = [
-        (Fate::Born, "An empty cell with 3 is born."),
-        (Fate::Survives, "A live cell with 2 or 3 survives."),
-        (Fate::Dies, "With fewer or more, it dies."),
+        (CellFate::Born, "An empty cell with 3 is born."),
+        (CellFate::Survives, "A live cell with 2 or 3 survives."),
+        (CellFate::Dies, "With fewer or more, it dies."),
     ];
     for (fate, rule) in rules {
         ui.horizontal(|ui| {
@@ -114,10 +114,10 @@ fn the_marks_foretell_the_next_generation() {
     let world = world.advanced(1u32).unwrap();
     let middle = world.area().unwrap().unwrap().middle();
     let fates = fates_around(&middle, &world.cells().live, &world.cells().obstacles);
-    let without = |left_out: Fate| -> crate::testing::CellSet {
+    let without = |left_out: CellFate| -> crate::testing::CellSet {
         let cells = fates.iter().filter(|own| own.fate != left_out).map(|own| own.cell.clone());
         cells.map(|Point { x, y }| (x.try_into().unwrap(), y.try_into().unwrap())).collect()
     };
-    assert_eq!(without(Fate::Born), contents(&world).live);
-    assert_eq!(without(Fate::Dies), contents(&world.advanced(1u32).unwrap()).live);
+    assert_eq!(without(CellFate::Born), contents(&world).live);
+    assert_eq!(without(CellFate::Dies), contents(&world.advanced(1u32).unwrap()).live);
 }
