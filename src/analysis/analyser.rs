@@ -162,7 +162,7 @@ impl<'a> Analyser<'a> {
     pub(crate) fn add_soups(&self, soups: &Soups, seeds: Range<u64>, sum: &mut ObjectCensus) -> Result<()> {
         let start = |setup: Setup| {
             let runner = Runner::new(&setup, self.cancel, None);
-            let mut taker = CensusTaker::new(runner.clone());
+            let mut taker = CensusTaker::for_soups(runner.clone());
             move |seed| Ok(self.census_by(&mut taker, &runner, &soups.world(seed)?)?.with_seed(seed))
         };
         let loan = self.setup.budget.with_borrowed_ledger();

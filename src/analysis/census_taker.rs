@@ -37,11 +37,18 @@ pub(super) struct CensusTaker<'a> {
     runner: Runner<'a>,
     /// The cache of shapes, which is kept from one world to the next as long as their rule is the same.
     classifier: Option<Classifier>,
+    /// Whether each census keeps the cells of the objects whose places it lists.
+    keeps_shapes: bool,
 }
 
 impl<'a> CensusTaker<'a> {
     pub(super) fn new(runner: Runner<'a>) -> Self {
-        Self { runner, classifier: None }
+        Self { runner, classifier: None, keeps_shapes: true }
+    }
+
+    /// Makes a taker for a search of many soups. Nobody selects their objects, so it spends no time on keeping cells.
+    pub(super) fn for_soups(runner: Runner<'a>) -> Self {
+        Self { keeps_shapes: false, ..Self::new(runner) }
     }
 
     /// Counts the objects in a world's current generation, whether or not it has settled.
@@ -80,7 +87,8 @@ impl<'a> CensusTaker<'a> {
             let needs = "two states, square or hexagonal cells, and empty space that stays empty";
             Error::unsupported(format!("there is no census under {}: it needs {needs}", world.rule()))
         })?;
-        Ok((plain, ObjectCounter { runner: &self.runner, classifier: self.classifier.insert(classifier) }))
+        let classifier = self.classifier.insert(classifier);
+        Ok((plain, ObjectCounter { runner: &self.runner, classifier, keeps_shapes: self.keeps_shapes }))
     }
 }
 
@@ -101,6 +109,7 @@ impl ObjectTally<'_> {
 struct ObjectCounter<'a> {
     runner: &'a Runner<'a>,
     classifier: &'a mut Classifier,
+    keeps_shapes: bool,
 }
 
 impl<'a> ObjectCounter<'a> {
@@ -111,7 +120,7 @@ impl<'a> ObjectCounter<'a> {
     }
 
     fn tally(&mut self, separation: Separation<'a>, world: &World) -> Result<ObjectTally<'a>> {
-        let census = ObjectCensus::of(&separation, self.classifier, world.generation(), None)?;
+        let census = ObjectCensus::of(&separation, self.classifier, world.generation(), None, self.keeps_shapes)?;
         Ok(ObjectTally { separation, census })
     }
 
@@ -185,7 +194,7 @@ impl<'a> ObjectCounter<'a> {
         if period.is_some() && !matches!(world.topology(), Topology::Glued(_)) {
             disturbance.exclude_consumed_area(&separation, self.classifier)?;
         }
-        ObjectCensus::of(&separation, self.classifier, world.generation(), Some(&disturbance))
+        ObjectCensus::of(&separation, self.classifier, world.generation(), Some(&disturbance), self.keeps_shapes)
     }
 
     /// Separates a world again with ever shorter trails, and returns the tally that has the fewest unresolved clusters.

@@ -46,7 +46,8 @@ pub struct ObjectCount {
     /// The bounds of up to 16 of these objects, in the generation that was counted. In a census of soups, they are in
     /// the soup of `seed`.
     pub places: Vec<Rect>,
-    /// The cells of the object in each of `places`. The list is empty for a vast object that is the whole world.
+    /// The cells of the object in each of `places`. The list is empty in a census of soups, and for a vast object that
+    /// is the whole world.
     pub(crate) shapes: Vec<ObjectShape>,
 }
 
@@ -175,12 +176,13 @@ impl ObjectCensus {
     }
 
     /// Counts the objects in the clusters that repeat alone. The other clusters, and those that `disturbance` shows to
-    /// be disturbed, count as unresolved.
+    /// be disturbed, count as unresolved. `keeps_shapes` asks for the cells of each object whose place is listed.
     pub(in crate::analysis) fn of(
         separation: &Separation,
         classifier: &mut Classifier,
         generation: &BigUint,
         disturbance: Option<&DisturbanceTest>,
+        keeps_shapes: bool,
     ) -> Result<Self> {
         let mut census = Self::empty(generation);
         let mut found = FxHashMap::<usize, (u64, Vec<Rect>, Vec<ObjectShape>)>::default();
@@ -194,7 +196,7 @@ impl ObjectCensus {
                 *count += 1;
                 if places.len() < MOST_EXAMPLES {
                     places.push(extent.moved_by(cluster.corner).to_rect(&separation.origin));
-                    shapes.push(shape.clone());
+                    shapes.extend(keeps_shapes.then(|| shape.clone()));
                 }
             }
             Ok(())
@@ -216,4 +218,16 @@ impl ObjectCensus {
         self.unsettled_seeds.extend((self.unsettled > 0).then_some(seed));
         self
     }
+}
+
+#[test]
+fn only_the_census_of_a_single_world_keeps_shapes() {
+    use crate::analysis::Analyser;
+    use crate::cells::Grid;
+    use crate::world::{Soups, World};
+    let soups = Soups::new(World::default(), Grid::new(16, 16).unwrap(), 0.5).unwrap();
+    let of_soups = Analyser::default().census_of_soups(&soups, 1..2).unwrap();
+    assert!(of_soups.total() > 0 && of_soups.objects().all(|kind| kind.shapes.capacity() == 0));
+    let single = soups.world(1).unwrap().object_census().unwrap();
+    assert!(single.total() > 0 && single.objects().all(|kind| kind.shapes.len() == kind.places.len()));
 }
