@@ -61,7 +61,7 @@ pub(crate) use self::named::{NO_SUCH_PATTERN, is_built_in_or_seed, is_seed, open
 #[cfg(not(browser))]
 pub(crate) use self::output::abandon_unfinished_files;
 pub(crate) use self::output::{OutputFile, folder_of};
-pub(crate) use self::place_comments::{Bookmark, BookmarkView, MOST_PLACES, Place, parse_region};
+pub(crate) use self::place_comments::{Bookmark, BookmarkView, MOST_PLACES, Place, is_place_comment, parse_region};
 pub(crate) use self::readable_comments::{CommentBlock, readable_comments};
 pub(crate) use self::reader::{AttachedRule, read_with_rules, read_within};
 #[cfg(browser)]

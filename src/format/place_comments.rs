@@ -53,9 +53,9 @@ impl Place {
         find_in(comments, Self::from_label_comment)
     }
 
-    pub(super) fn from_label_comment(comment: &str) -> Option<Self> {
+    fn from_label_comment(comment: &str) -> Option<Self> {
         let (view, name) = split_comment(comment, "Label")?;
-        let (cell, scale) = parse_cell_and_scale(view)?;
+        let (cell, scale) = parse_cell_and_scale(&view)?;
         Some(Self { cell, scale, name })
     }
 
@@ -76,9 +76,21 @@ impl Bookmark {
     }
 
     pub(crate) fn from_comment(comment: &str) -> Option<Self> {
-        let (rest, name) = split_comment(comment, "Bookmark")?;
-        let (rest, speed) = split_count(rest, "speed")?;
-        let (view, generation) = split_count(rest, "generation")?;
+        let (text, name) = split_comment(comment, "Bookmark")?;
+        let mut view = text.as_str();
+        let (mut generation, mut speed) = (None, None);
+        // The counts are taken off the end one by one, so they may be in either order.
+        while let Some(at) = view.rfind("generation").max(view.rfind("speed")) {
+            let (rest, last) = view.split_at(at);
+            let (kept, count) = match last.strip_prefix("speed") {
+                Some(count) => (&mut speed, count),
+                None => (&mut generation, &last["generation".len()..]),
+            };
+            if kept.replace(parse_count(count).ok()?).is_some() {
+                return None;
+            }
+            view = rest;
+        }
         let speed = speed.map(|speed| speed.to_f64().unwrap_or(f64::INFINITY));
         let view = match view.trim_start().strip_prefix("region") {
             Some(region) => BookmarkView::Region(parse_region(region)?),
@@ -109,6 +121,11 @@ impl From<Place> for Bookmark {
     }
 }
 
+/// Whether a comment is a bookmark or a label.
+pub(crate) fn is_place_comment(comment: &str) -> bool {
+    Bookmark::from_comment(comment).is_some() || Place::from_label_comment(comment).is_some()
+}
+
 /// Parses a rectangle of cells that is given as `X,Y,WxH` or `X,Y,W,H`.
 pub(crate) fn parse_region(text: &str) -> Option<Rect> {
     let [x, y, width, height] = text.split([',', 'x', 'X', '×']).collect::<Vec<_>>().try_into().ok()?;
@@ -120,19 +137,12 @@ fn find_in<T>(comments: &[String], read: fn(&str) -> Option<T>) -> Vec<(usize, T
     comments.iter().enumerate().filter_map(|(at, line)| Some((at, read(line)?))).take(MOST_PLACES).collect()
 }
 
-/// If the comment opens with `keyword`, returns the text from there to the colon, and the name that follows the colon.
-fn split_comment<'a>(comment: &'a str, keyword: &str) -> Option<(&'a str, String)> {
+/// If the comment opens with `keyword`, returns the text from there to the colon in lower case, and the name that
+/// follows the colon.
+fn split_comment(comment: &str, keyword: &str) -> Option<(String, String)> {
     let (first, rest) = comment.trim_start().split_at_checked(keyword.len())?;
-    let (view, name) = rest.split_once(':').unwrap_or((rest, ""));
-    first.eq_ignore_ascii_case(keyword).then(|| (view, name.trim().chars().take(LONGEST_NAME).collect()))
-}
-
-/// Splits an optional `keyword` and its count off the end of `text`. Returns `None` if the count is malformed.
-fn split_count<'a>(text: &'a str, keyword: &str) -> Option<(&'a str, Option<BigUint>)> {
-    match text.split_once(keyword) {
-        Some((rest, count)) => Some((rest, Some(parse_count(count).ok()?))),
-        None => Some((text, None)),
-    }
+    let (view, name) = first.eq_ignore_ascii_case(keyword).then(|| rest.split_once(':').unwrap_or((rest, "")))?;
+    Some((view.to_ascii_lowercase(), name.trim().chars().take(LONGEST_NAME).collect()))
 }
 
 fn parse_cell_and_scale(text: &str) -> Option<(Point, f64)> {
@@ -174,7 +184,11 @@ fn a_bookmark_keeps_its_region_generation_and_speed() {
     let timed = Bookmark { generation: Some(35_328u32.into()), speed: Some(60.0 * 2f64.powi(100)), ..plain.clone() };
     assert_eq!(plain.comment(), "Bookmark region -20,-10,80x45: speed 3: generation 4");
     let typed = "bookmark region -20, -10, 80 x 45 generation 35,328 speed 60*2^100 : speed 3: generation 4";
-    assert_eq!(Bookmark::from_comment(typed).as_ref(), Some(&timed));
+    let reordered = "Bookmark Region -20,-10,80X45 SPEED 60*2^100 Generation 35328: speed 3: generation 4";
+    for line in [typed, reordered] {
+        assert_eq!(Bookmark::from_comment(line).as_ref(), Some(&timed));
+    }
+    assert_eq!(Bookmark::from_comment("Bookmark region 0,0,5x5 speed 1 speed 2: twice"), None);
     for bookmark in [Bookmark { generation: None, ..timed.clone() }, timed, plain] {
         assert_eq!(Bookmark::from_comment(&bookmark.comment()), Some(bookmark));
     }

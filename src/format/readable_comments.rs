@@ -2,7 +2,7 @@
 //! must not. Scripts, bookmarks and labels are left out.
 
 use super::comments::is_control;
-use super::place_comments::{Bookmark, Place};
+use super::place_comments::is_place_comment;
 use super::script::without_scripts;
 
 /// The most characters that are made readable. Laying out text takes hundreds of bytes for each.
@@ -20,9 +20,8 @@ pub(crate) enum CommentBlock {
 }
 
 pub(crate) fn readable_comments(comments: &[String]) -> Vec<CommentBlock> {
-    let is_place = |line: &str| Bookmark::from_comment(line).is_some() || Place::from_label_comment(line).is_some();
     let (mut lines, mut room) = (Vec::new(), MOST_CHARACTERS);
-    for comment in without_scripts(comments).filter(|comment| !is_place(comment)) {
+    for comment in without_scripts(comments).filter(|comment| !is_place_comment(comment)) {
         if room == 0 {
             break;
         }
@@ -95,7 +94,9 @@ fn has_columns(line: &str) -> bool {
     let has_gaps = text.match_indices("  ").filter(is_gap).nth(usize::from(!text.contains("   "))).is_some();
     let letters = text.chars().filter(|character| character.is_alphanumeric()).count();
     let is_picture = text.len() > 2 && text.chars().all(|character| ".oO* ".contains(character));
-    has_gaps || is_picture || 2 * letters < text.chars().filter(|&character| character != ' ').count()
+    // A few signs alone may be the end of a sentence, such as the `/2.` of a speed.
+    let marks = text.chars().filter(|&character| character != ' ').count();
+    has_gaps || is_picture || (marks > 3 && 2 * letters < marks)
 }
 
 /// Joins each line to the one before it, if that one seems to have ended only because it reached the margin.
@@ -163,12 +164,26 @@ Period\tCells
     }
 
     #[test]
+    fn a_few_signs_that_end_a_sentence_are_no_drawing() {
+        assert!(matches!(blocks("It moves at c\n/2.")[..], [Paragraph(_)]));
+    }
+
+    #[test]
     fn scripts_and_places_are_left_out() {
         let noise =
             "Script:\n[[ ZOOM 4\nLABEL 0 0 4 \"a ]] b\" ]]\nBookmark region 0,0,5x5: Here\nLabel at 0,0 scale 1: There";
         assert_eq!(blocks(noise), []);
         let text = format!("One [[ GPS 5 ]] two\n{noise}\nThree\u{1b}");
         assert_eq!(blocks(&text), [Paragraph("One two\nThree".into())]);
+    }
+
+    #[test]
+    fn a_script_that_is_never_closed_hides_nothing() {
+        let shown = blocks("[[ GPS 5 ]]\nScripts open with [[ and\n\n[[ ZOOM 4]]\n\nFound in 1970.");
+        assert_eq!(
+            shown,
+            ["Scripts open with [[ and", "[[ ZOOM 4]]", "Found in 1970."].map(|own| Paragraph(own.into()))
+        );
     }
 
     #[test]

@@ -8,6 +8,7 @@ use super::frame::section;
 use super::interface::{Panel, PanelContext, PanelKind, PanelRequest, PanelScope};
 use crate::app::actions::keys::CTRL_SHIFT;
 use crate::app::actions::table::{Action, Description, Menu, PanelAction};
+use crate::app::session::notices::Notices;
 use crate::app::session::workspace::Workspace;
 use crate::app::travel::Places;
 use crate::app::widgets::controls::{menu_item, style_menu};
@@ -51,7 +52,9 @@ enum PlaceCommand {
 
 impl Panel for PlacesPanel {
     fn show(&mut self, ui: &mut Ui, context: &mut PanelContext) {
-        let PanelContext { workspace, status, controls, request, .. } = context;
+        let PanelContext { workspace, status, environment, controls, request } = context;
+        // The lists point into the comments, which the World panel may have changed earlier in this frame.
+        workspace.follow_world(&status.frame);
         ui.horizontal(|ui| controls.buttons(ui, [Action::AddBookmark, Action::AddLabel]));
         section(ui, "Bookmarks");
         ui.horizontal(|ui| {
@@ -64,10 +67,10 @@ impl Panel for PlacesPanel {
                  be played, recorded or rendered.",
             );
         }
-        *request = show_bookmarks(ui, workspace);
+        *request = show_bookmarks(ui, workspace, &mut environment.notices);
         if !workspace.places.labels.is_empty() {
             section(ui, "Labels");
-            *request = show_labels(ui, workspace).or(request.take());
+            *request = show_labels(ui, workspace, &mut environment.notices).or(request.take());
         }
         if !workspace.places.points.is_empty() {
             section(ui, "The file's points of interest");
@@ -78,7 +81,6 @@ impl Panel for PlacesPanel {
                 workspace.go_to_bookmark(&point);
             }
         }
-        workspace.follow_world(&status.frame);
     }
 }
 
@@ -86,7 +88,7 @@ fn row(icon: Icon, label: &str) -> ListRow<'_> {
     ListRow { icon: Some(icon), label, remark: "", is_chosen: false }
 }
 
-fn show_bookmarks(ui: &mut Ui, workspace: &mut Workspace) -> Option<PanelRequest> {
+fn show_bookmarks(ui: &mut Ui, workspace: &mut Workspace, notices: &mut Notices) -> Option<PanelRequest> {
     let start = workspace.playback.status().span.start;
     let Places { bookmarks, visited, .. } = &mut workspace.places;
     let (nth, command) = show_list(ui, bookmarks, |ui, bookmark, size| {
@@ -108,7 +110,7 @@ fn show_bookmarks(ui: &mut Ui, workspace: &mut Workspace) -> Option<PanelRequest
                 speed: bookmark.speed.map(|_| status.speed.rate()),
                 name: bookmark.name,
             };
-            workspace.info.metadata.comments[comment] = moved.comment();
+            notices.checked(workspace.places.write_bookmark(&moved, Some(comment), &mut workspace.info.metadata));
         }
         _ => rearrange(&mut workspace.info.metadata.comments, bookmarks, nth, command),
     }
@@ -129,7 +131,7 @@ fn summary(bookmark: &Bookmark, start: &BigUint) -> String {
     lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }
 
-fn show_labels(ui: &mut Ui, workspace: &mut Workspace) -> Option<PanelRequest> {
+fn show_labels(ui: &mut Ui, workspace: &mut Workspace, notices: &mut Notices) -> Option<PanelRequest> {
     let labels = &workspace.places.labels;
     let (nth, command) = show_list(ui, labels, |ui, label, size| ui.add_sized(size, row(Icon::Tag, &label.name)))?;
     let (comment, place) = labels[nth].clone();
@@ -138,7 +140,7 @@ fn show_labels(ui: &mut Ui, workspace: &mut Workspace) -> Option<PanelRequest> {
         PlaceCommand::Edit => return Some(PanelRequest::EditLabel { place, comment }),
         PlaceCommand::MoveHere => {
             let moved = Place { name: place.name, ..workspace.canvas.place(workspace.spec().topology) };
-            workspace.info.metadata.comments[comment] = moved.label_comment();
+            notices.checked(workspace.places.write_label(&moved, Some(comment), &mut workspace.info.metadata));
         }
         _ => rearrange(&mut workspace.info.metadata.comments, labels, nth, command),
     }

@@ -4,6 +4,7 @@
 use crate::cells::geometry::Point;
 use crate::error::{Error, Result};
 use crate::format::{self, Bookmark, MOST_PLACES, Place, ScriptLabel, ViewerScript};
+use crate::limits::STEP_EXPONENT;
 use crate::numbers::grouped;
 use crate::world::Metadata;
 
@@ -107,10 +108,26 @@ impl Places {
 
 /// Replaces or appends a comment. `count` is the number of its kind that the world already has.
 fn write(comment: String, over: Option<usize>, count: usize, metadata: &mut Metadata) -> Result<()> {
+    if !format::is_place_comment(&comment) {
+        return Err(Error::too_large(format!("that place has a number over 2^{STEP_EXPONENT}, so it cannot be kept")));
+    }
     match over.and_then(|at| metadata.comments.get_mut(at)) {
         Some(old) => *old = comment,
         None if count < MOST_PLACES => metadata.comments.push(comment),
         None => return Err(Error::too_large(format!("a world has at most {} of those", grouped(MOST_PLACES)))),
     }
     Ok(())
+}
+
+#[test]
+fn a_view_that_is_too_wide_to_be_read_back_is_refused_and_replaces_nothing() {
+    use crate::cells::Rect;
+    use crate::cells::geometry::power_of_two;
+    let wide = Bookmark::new("All", Rect::new(Point::default(), power_of_two(STEP_EXPONENT + 1), 1));
+    let comments = vec!["Bookmark region 0,0,5x5: Here".to_owned()];
+    let mut metadata = Metadata { comments: comments.clone(), ..Metadata::default() };
+    for over in [None, Some(0)] {
+        assert!(Places::default().write_bookmark(&wide, over, &mut metadata).is_err());
+    }
+    assert_eq!(metadata.comments, comments);
 }

@@ -27,11 +27,16 @@ pub(super) fn words(comments: &[String]) -> Vec<ScriptWord<'_>> {
 }
 
 /// Returns the comments without their scripts. A comment that is only script is left out, and so is a short caption
-/// that introduces one, such as `LifeViewer commands:`.
+/// that introduces one, such as `LifeViewer commands:`. A script that is never closed is kept, or it would hide all
+/// the comments after it.
 pub(in crate::format) fn without_scripts(comments: &[String]) -> impl Iterator<Item = Cow<'_, str>> {
     const LONGEST_CAPTION: usize = 50;
+    let last_closed = comments.iter().rposition(|line| line.split(is_space).any(|word| word == "]]"));
     let mut is_inside = false;
     comments.iter().enumerate().filter_map(move |(at, line)| {
+        if Some(at) > last_closed {
+            return Some(line.into());
+        }
         let (mut kept, mut end) = (String::new(), 0);
         for_each_word(line, &mut is_inside, |bytes| {
             kept += line[end..bytes.start].trim_end_matches(is_space);
