@@ -64,7 +64,10 @@ impl PanelColumn {
                 true => self.show_tabs(ui, &open),
                 false => drop(ui.heading(kind.toggle().title())),
             });
+            // Each panel starts with no request, so that the lower one cannot wipe out the upper one's.
+            let earlier = context.request.take();
             instances.show(kind, ui, context);
+            context.request = context.request.take().or(earlier);
         }
     }
 

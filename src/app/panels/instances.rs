@@ -7,8 +7,9 @@ use crate::app::session::notices::Notices;
 use crate::app::session::tabs::Tabs;
 use crate::app::session::workspace::{Workspace, WorldId};
 
-/// The height that a panel with a list of its own needs. With less room, the whole panel scrolls too.
-const LEAST_FIXED_HEIGHT: f32 = 340.0;
+/// The height that a panel with a list of its own needs. With less room, the whole panel scrolls too. It is less than
+/// half of a laptop's column, so that the buttons under a list stay in view there when two panels are open.
+const LEAST_FIXED_HEIGHT: f32 = 270.0;
 
 struct PanelInstance {
     name: &'static str,
@@ -48,16 +49,13 @@ impl PanelInstances {
             self.0.len() - 1
         });
         let panel = &mut self.0[at].panel;
-        let (height, scrolling) =
-            (ui.available_height(), ScrollArea::vertical().id_salt(kind.name()).auto_shrink(false));
-        if kind.scrolls {
-            scrolling.show(ui, |ui| panel.show(ui, context));
-        } else {
-            scrolling.show(ui, |ui| {
+        let height = ui.available_height();
+        ScrollArea::vertical().id_salt(kind.name()).auto_shrink(false).show(ui, |ui| {
+            if !kind.scrolls {
                 ui.set_height(height.max(LEAST_FIXED_HEIGHT));
-                panel.show(ui, context)
-            });
-        }
+            }
+            panel.show(ui, context)
+        });
     }
 
     /// Drops the states of worlds that have been closed, which cancels their jobs, and polls the other states.

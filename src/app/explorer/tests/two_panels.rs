@@ -10,6 +10,7 @@ use super::drawn::{SMALL, Stage};
 use super::driver::{Window, folders, pattern};
 use crate::app::actions::table::Action;
 use crate::app::panels::{PanelKind, analyse, places, rules};
+use crate::engine::Setup;
 use crate::engine_kind::EngineKind;
 
 const DIVIDER: &str = "Divider between the panels";
@@ -98,4 +99,15 @@ fn two_panels_look_as_they_should() {
         stage.perform([first.toggle(), rules::PANEL.toggle(), Action::Fit]);
         stage.looks_like(name);
     }
+}
+
+#[test]
+fn the_upper_panel_can_open_a_world_while_another_is_under_it() {
+    let folder = tempdir().unwrap();
+    let world = pattern("glider").with_rule("WireWorld".parse().unwrap());
+    let mut window = Window::showing(&folder, "wire", world, Setup::new(&Default::default()));
+    ["Rules", "Places"].into_iter().for_each(|panel| window.click(panel));
+    let old = window.workspace().world_id;
+    window.click("Open an example");
+    window.until(|explorer| explorer.tabs.current().world_id != old);
 }
