@@ -12,7 +12,8 @@ impl Rule {
     pub(crate) fn has_well_known_file(&self) -> bool {
         let Some(own) = self.tree_rule().filter(|own| NAMES.contains(&own.name.as_str())) else { return false };
         let known = Self::built_in(&own.name).filter(|known| known.colours() == self.colours());
-        known.and_then(|known| known.tree_rule()).is_some_and(|known| are_alike(&known.tree(), &own.tree()))
+        known == Some(*self)
+            || known.and_then(|known| known.tree_rule()).is_some_and(|known| are_alike(&known.tree(), &own.tree()))
     }
 }
 
