@@ -31,8 +31,8 @@ pub(crate) struct Frame {
     /// The population and bounds. On a graphics device they may be those of a frame or two ago.
     pub(crate) census: Census,
     pub(crate) generation: BigUint,
-    /// A number that names the run. It changes when the generation is set, so the generations of two frames can be
-    /// compared only if their runs are the same.
+    /// A number that names the run. It is 0 at first and changes when the generation is set, so the generations of two
+    /// frames can be compared only if their runs are the same.
     pub(crate) run: u64,
     pub(crate) config: WorldConfig,
     /// The engine that holds the world, which is never `Auto`.

@@ -320,6 +320,9 @@ impl Explorer {
     /// Handles the results and events that other threads have produced since the last frame.
     fn poll(&mut self, ui: &Ui) {
         self.tabs.keep_in_step();
+        if std::mem::take(&mut self.tabs.was_unlinked) {
+            self.environment.notices.tell("The two views are no longer linked, because their generations differ");
+        }
         for workspace in self.tabs.all_mut() {
             workspace.poll(ui, &workspace.playback.status(), &mut self.environment);
         }

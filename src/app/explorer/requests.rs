@@ -55,17 +55,7 @@ impl Explorer {
         match answer {
             PromptAnswer::Open(source) => self.open(source),
             PromptAnswer::Seek(target) => workspace.playback.send(Command::Seek(target)),
-            PromptAnswer::SetGeneration(number) => {
-                let is_changed = number != generation;
-                workspace.playback.send(Command::SetGeneration(number));
-                // A linked view would be stepped or rewound to the new number, although no time has passed.
-                if is_changed && self.tabs.follower().is_some() {
-                    self.tabs.is_linked = false;
-                    self.environment
-                        .notices
-                        .tell("The two views are no longer linked, because their generations differ");
-                }
-            }
+            PromptAnswer::SetGeneration(number) => workspace.playback.send(Command::SetGeneration(number)),
             PromptAnswer::FlyTo(place) => workspace.go_to_bookmark(&place.into()),
             PromptAnswer::Follow(velocity) => workspace.canvas.tracking = Tracking::Typed { velocity, generation },
             PromptAnswer::Label { place, comment } => {

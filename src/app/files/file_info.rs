@@ -42,6 +42,15 @@ pub(crate) struct CommandOrigin {
     pub(crate) edition: Edition,
 }
 
+impl CommandOrigin {
+    /// Whether the arguments give a soup, with no pattern or obstacles that a new soup would lack. A pattern is always
+    /// the first argument.
+    pub(crate) fn is_only_soup(&self) -> bool {
+        let has = |flag: &str| self.arguments.iter().any(|argument| argument == flag);
+        has("--soup") && !has("--obstacles") && self.arguments[0].starts_with("--")
+    }
+}
+
 /// A short description from which a page can make a world again, without storing a copy of its cells.
 #[cfg(browser)]
 #[derive(Clone)]
@@ -146,7 +155,8 @@ impl FileInfo {
     /// not count, because the soup keeps them.
     pub(crate) fn is_replaceable_by_soup(&self, status: &Status) -> bool {
         let has_saved_metadata = self.saved_edition.as_ref().is_some_and(|saved| saved.metadata == self.metadata);
-        let has_only_other_spec = has_saved_metadata && !status.has_edited_cells && status.pending_edits == 0;
+        let has_other_edits = status.has_edited_cells || status.frame.run != 0 || status.pending_edits > 0;
+        let has_only_other_spec = has_saved_metadata && !has_other_edits;
         !self.has_unconfirmed_download && (!self.has_unsaved_edits(status) || has_only_other_spec)
     }
 

@@ -15,6 +15,7 @@ use crate::app::actions::keys::PLAIN;
 use crate::app::actions::table::{Action, Description, Menu, PanelAction};
 use crate::app::files::source::WorldSource;
 use crate::app::session::settings::{LARGEST_SOUP, Settings};
+use crate::app::session::wording::capitalised;
 use crate::app::widgets::text::{line_field, matches_search, paint_line, typed_number, warning_label};
 use crate::app::widgets::{icons, world_form};
 use crate::format::{self, library};
@@ -100,12 +101,12 @@ impl Panel for RulesPanel {
         let name = self.show_list(ui, folders, &workspace.spec().rule.to_string());
         self.previews.make(ui, PREVIEW_SIDE, settings.palette(), folders, &environment.waker);
         let chosen = name.map(|name| format::choose_rule(&name, folders, environment.setup.budget));
-        match chosen.and_then(|chosen| environment.notices.checked(chosen)).map(|chosen| chosen.rule) {
-            Some(rule) if workspace.is_running_soup(status) && settings.refills_for(rule) => {
-                *request = Some(PanelRequest::NewSoup(rule));
-            }
-            Some(rule) => drop(environment.notices.checked(workspace.change_rule(rule, settings.rule_restarts))),
-            None => {}
+        let Some(chosen) = chosen.and_then(|chosen| environment.notices.checked(chosen)) else { return };
+        chosen.warning.into_iter().for_each(|warning| environment.notices.warn(capitalised(&warning)));
+        if workspace.is_running_soup(status) && settings.refills_for(chosen.rule) {
+            *request = Some(PanelRequest::NewSoup(chosen.rule));
+        } else {
+            environment.notices.checked(workspace.change_rule(chosen.rule, settings.rule_restarts));
         }
     }
 }

@@ -6,7 +6,7 @@
 
 use num_bigint::BigUint;
 
-use super::workspace::{TabId, Workspace};
+use super::workspace::{TabId, Workspace, WorldId};
 use crate::document::{Command, SeekTarget};
 use crate::platform::threads;
 
@@ -23,6 +23,10 @@ pub(crate) struct Tabs {
     pub(crate) is_linked: bool,
     /// The half of a linked split view that is not current, and the generation that it was last told to go to.
     sent: Option<(TabId, BigUint)>,
+    /// The world and the run that the follower was last sent after, as in `Frame::run`.
+    leading_run: Option<(WorldId, u64)>,
+    /// Whether setting the generation has unlinked the halves, and the user has yet to be told.
+    pub(crate) was_unlinked: bool,
     /// The tab that has been told to wait while the other half of its linked split view catches up, if there is one.
     held: Option<TabId>,
     /// Whether all the worlds are out of sight, as on a page that has been scrolled away.
@@ -38,6 +42,8 @@ impl Tabs {
             split: None,
             is_linked: true,
             sent: None,
+            leading_run: None,
+            was_unlinked: false,
             held: None,
             is_hidden: false,
         }
@@ -202,7 +208,9 @@ impl Tabs {
                 workspace.playback.send(Command::Run);
             }
         }
-        self.sent.take_if(|_| follower.is_none());
+        if follower.is_none() {
+            (self.sent, self.leading_run) = (None, None);
+        }
         let held = follower.is_some_and(|follower| self.lead(follower)).then_some(self.current().id);
         if held != self.held {
             for (id, is_on) in [(self.held, false), (held, true)] {
@@ -217,6 +225,12 @@ impl Tabs {
     fn lead(&mut self, id: TabId) -> bool {
         let (leader, Some(follower)) = (&self.current().playback, self.get(id)) else { return false };
         let (ahead, behind) = (leader.status(), follower.playback.status());
+        // Setting the generation, or undoing or redoing that, takes no time, so the follower must not step to it.
+        let world = self.current().world_id;
+        if self.leading_run.is_some_and(|(last_world, last_run)| last_world == world && last_run != ahead.frame.run) {
+            (self.is_linked, self.was_unlinked) = (false, true);
+            return false;
+        }
         // Of two linked views, only the current tab runs, and the other follows its generation. If the follower is
         // running, the user has just switched away from it, so the current tab takes over the run.
         if behind.is_running {
@@ -228,6 +242,7 @@ impl Tabs {
             goal.iter().for_each(|(_, goal)| follower.playback.send(Command::Seek(SeekTarget::Scrub(goal.clone()))));
             self.sent = goal;
         }
+        self.leading_run = Some((world, ahead.frame.run));
         is_busy
     }
 }

@@ -141,6 +141,25 @@ fn setting_the_generation_warns_of_a_flipped_background_and_unlinks_a_split_view
     window.sees("no longer linked");
     let other = window.harness.state().tabs.other().unwrap().playback.status();
     assert!(other.seek.is_none() && other.frame.generation == 0u32.into());
+
+    window.press(Modifiers::COMMAND, Key::Z);
+    window.until(|explorer| explorer.status().frame.generation == 0u32.into());
+    window.harness.state_mut().tabs.is_linked = true;
+    window.harness.run_steps(2);
+    window.press(Modifiers::COMMAND, Key::Y);
+    window.until(|explorer| !explorer.tabs.is_linked);
+    let other = window.harness.state().tabs.other().unwrap().playback.status();
+    assert!(other.seek.is_none() && other.frame.generation == 0u32.into());
+}
+
+#[test]
+fn a_new_soup_does_not_replace_a_world_whose_generation_has_been_set() {
+    let folder = tempdir().unwrap();
+    let mut window = showing(&folder, pattern("glider"));
+    window.workspace().playback.send(Command::SetGeneration(100u32.into()));
+    window.is_titled("*world - generation 100");
+    window.key(Key::F5);
+    window.until(|explorer| explorer.tabs.all().len() == 2);
 }
 
 #[test]

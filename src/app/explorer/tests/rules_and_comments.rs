@@ -8,6 +8,7 @@ use super::CTRL;
 use super::driver::Window;
 use crate::cells::Grid;
 use crate::engine::Setup;
+use crate::testing::icons::rule_with_icons;
 use crate::world::{Topology, World};
 
 fn choose_rule(window: &mut Window, name: &str) {
@@ -60,6 +61,46 @@ fn a_pattern_keeps_its_cells_under_a_new_rule_and_the_panel_says_when_they_have_
     assert_eq!(new_soup(&mut window), (0.45, 256));
     choose_rule(&mut window, "WireWorld");
     window.sees("A soup does not move under it");
+}
+
+#[test]
+fn a_soup_with_a_pattern_obstacles_or_saved_edits_keeps_its_cells_under_a_new_rule() {
+    for (arguments, is_edited, is_replaced) in [
+        ("--grid 9x9 --soup 0.3", false, true),
+        ("--grid 9x9 --soup 0.3", true, false),
+        ("--grid 9x9 --soup 0.3 --obstacles maze.png", false, false),
+        ("gun.rle --grid 9x9 --soup 0.3", false, false),
+    ] {
+        let folder = tempdir().unwrap();
+        let mut window = Window::open(&folder, "glider");
+        window.lands();
+        let info = &mut window.harness.state_mut().tabs.current_mut().info;
+        info.origin.as_mut().unwrap().arguments = arguments.split(' ').map(String::from).collect();
+        if is_edited {
+            window.click("Draw");
+            window.click_a_cell();
+            window.press(CTRL, Key::S);
+            window.enter_path("built.rle");
+            window.sees("Saved to");
+        }
+        let old = window.workspace().world_id;
+        [Key::Enter, Key::F4].into_iter().for_each(|key| window.key(key));
+        window.until(|explorer| explorer.status().is_running);
+        choose_rule(&mut window, "HighLife");
+        assert_eq!(window.workspace().world_id != old, is_replaced, "{arguments}");
+    }
+}
+
+#[test]
+fn the_rules_panel_warns_of_icons_that_cannot_be_read() {
+    let folder = tempdir().unwrap();
+    std::fs::write(folder.path().join("Pictured.rule"), rule_with_icons(3, "Moore", "squares")).unwrap();
+    let mut window = Window::open(&folder, "glider");
+    window.harness.state_mut().tabs.current_mut().rule_folders = vec![folder.path().into()];
+    window.key(Key::F4);
+    window.fill_in("Search the rules", "Pictured");
+    window.key(Key::Enter);
+    window.sees("icons of Pictured are left out");
 }
 
 #[test]

@@ -15,7 +15,7 @@ use super::job::Waker;
 use crate::app::canvas::Canvas;
 use crate::app::canvas::pointed_object::PointedObject;
 use crate::app::editing::{Editor, Overlay, Pointer};
-use crate::app::files::file_info::FileInfo;
+use crate::app::files::file_info::{CommandOrigin, FileInfo};
 use crate::app::files::link::LinkMaker;
 #[cfg(browser)]
 use crate::app::files::link::WorldAddress;
@@ -182,13 +182,14 @@ impl Workspace {
         Ok(())
     }
 
-    /// Whether the world is a running soup that can make way for another without the loss of any work.
+    /// Whether the world is a running soup that the user has neither built on nor saved, so that another can take its
+    /// place.
     pub(crate) fn is_running_soup(&self, status: &Status) -> bool {
-        let is_from_flags =
-            self.info.origin.iter().flat_map(|origin| &origin.arguments).any(|flag| flag.starts_with("--soup"));
-        let is_soup =
-            self.is_demonstration || is_from_flags || self.recipe.is_some_and(|recipe| recipe.density.is_some());
-        is_soup && status.is_running && self.info.is_replaceable_by_soup(status)
+        let is_soup = self.is_demonstration
+            || self.recipe.is_some_and(|recipe| recipe.density.is_some())
+            || self.info.origin.as_ref().is_some_and(CommandOrigin::is_only_soup);
+        let is_untouched = !status.has_edited_cells && self.info.path.is_none();
+        is_soup && is_untouched && status.is_running && self.info.is_replaceable_by_soup(status)
     }
 
     /// Updates the state that is derived from the world: `fixed_area` from the cells, and the bookmarks and labels from
