@@ -1,10 +1,12 @@
 // Tests downloads in the explorer and the viewer, from a second server on this machine.
 
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { after, before, test } from "node:test";
-import { answer, atRest, hasError, isTitled, reportOf, Site, saved, transfer } from "./harness.js";
+import { answer, atRest, DIST, hasError, isTitled, ROOT, reportOf, Site, saved, transfer } from "./harness.js";
 
 const GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
 
@@ -15,7 +17,7 @@ before(async () => {
 after(() => site.close());
 
 /** Starts a server of another origin. It gives a glider, except where the path asks for a fault. */
-async function fileServer(t) {
+async function fileServer(t, glider = GLIDER) {
   const requests = [];
   const server = createServer((request, response) => {
     requests.push(request);
@@ -26,12 +28,30 @@ async function fileServer(t) {
     else if (request.url === "/huge.rle") response.writeHead(200, { "Content-Length": 1e10 }).write("O".repeat(2048));
     else if (request.url === "/slow.rle") response.writeHead(200, { "Content-Length": 4096 }).write("\n".repeat(2048));
     else if (request.url === "/cut.cells") response.write("OOO\n", () => response.destroy());
-    else response.end(GLIDER);
+    else response.end(glider);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close().closeAllConnections());
+  const close = () => server.close().closeAllConnections();
+  t.after(close);
   const address = (path) => `http://localhost:${server.address().port}${path}`;
-  return { address, requests, paths: () => requests.map((request) => request.url) };
+  return { address, close, requests, paths: () => requests.map((request) => request.url) };
+}
+
+/**
+ * Makes the gallery's Metacatacryst a glider on a server of this machine, and returns that server. The real file is not
+ * ours to ship, so the visitor is given a copy of the module in which the entry has another address and hash.
+ */
+async function replaceGalleryFile(t, context) {
+  const entries = readFileSync(`${ROOT}src/gallery/entries/growth.rs`, "utf8");
+  const [, bytes, hash] = /metacatacryst\.mc",\s*(\d+),\s*"(\w{64})"/.exec(entries);
+  const glider = GLIDER.padEnd(Number(bytes), "\n");
+  const server = await fileServer(t, glider);
+  const module = readFileSync(`${DIST}/lifescope.wasm`, "latin1")
+    .replace(hash, createHash("sha256").update(glider).digest("hex"))
+    .replace(/https:[\w./]+(?=\/metacatacryst\.mc)/, (folder) => server.address("/").padEnd(folder.length, "x"));
+  const reply = { contentType: "application/wasm", body: Buffer.from(module, "latin1") };
+  await context.route("**/lifescope.wasm", (route) => route.fulfill(reply));
+  return server;
 }
 
 const viewerOf = (text) => `<lifescope-viewer>${text}</lifescope-viewer>`;
@@ -86,6 +106,28 @@ test("a link or a viewer that names a pattern of the gallery requests nothing", 
   };
   assert.equal((await host.evaluate(replace)).population, "7");
   assert.equal(await host.getByRole("button", { name: "Download" }).count(), 0);
+});
+
+test("a pattern of the gallery opens again from the cache, with no question and no server", async (t) => {
+  const context = await site.visitor(t);
+  const server = await replaceGalleryFile(t, context);
+  const first = await site.explorer(context, "#pattern=metacatacryst");
+  await atRest(first);
+  assert.equal(server.requests.length, 0);
+  await first.keyboard.press("Enter");
+  await isTitled(first, /^Metacatacryst/);
+  const isCached = async () => (await (await caches.open("lifescope downloads")).keys()).length > 0;
+  while (!(await first.evaluate(isCached)));
+  assert.equal(server.requests.length, 1);
+  await first.close();
+  server.close();
+
+  // A viewer restores no tab, so it can have the cells only from the cache.
+  const host = await site.host(context, viewerOf("metacatacryst"));
+  assert.equal((await host.locator("lifescope-viewer").evaluate((viewer) => viewer.advance(4))).population, "5");
+  const second = await site.explorer(context, "#pattern=metacatacryst&generation=8");
+  await isTitled(second, /^Metacatacryst/);
+  assert.equal(reportOf(await saved(second)).population, "5");
 });
 
 test("a viewer asks before it downloads its text, and shows the progress", async (t) => {

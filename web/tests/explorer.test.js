@@ -51,6 +51,25 @@ test("a copied link brings back the cells, the rule, the generation and the view
   assert.deepEqual(await view(other), { x: 7, y: -9, scale: 4 });
 });
 
+test("a bookmark keeps its region, generation and speed through a link and a reload", async (t) => {
+  const bookmark = "#C Bookmark region 100,-60,40x20 generation 96 speed 240: Far & late";
+  const page = await site.explorer(await site.visitor(t), "#pattern=block");
+  await isTitled(page, /^Block/);
+  await transfer(page, "drop", { "marked.rle": `${bookmark}\nx = 3, y = 3\nbo$2bo$3o!` });
+  await isTitled(page, /^marked/);
+
+  const other = await site.explorer(await site.visitor(t), new URL(await copiedLink(page)).hash);
+  await isTitled(other, /^marked.* - generation 0/);
+  await atRest(other);
+  await other.reload();
+  await isTitled(other, /^marked.* - generation 0/);
+  await other.keyboard.press("F3");
+  await isTitled(other, /generation 96/);
+  const { x, y } = await view(other);
+  assert.deepEqual({ x, y }, { x: 120, y: -50 });
+  assert.ok(String(await saved(other)).includes(`${bookmark}\n`));
+});
+
 test("a lost device is replaced, and the world goes on with its edits", async (t) => {
   const page = await site.explorer(await site.visitor(t), "#pattern=acorn&rule=B3/S23:T200,100&engine=gpu");
   await isTitled(page, /^Acorn - generation 0/);

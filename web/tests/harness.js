@@ -9,6 +9,7 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
+export const DIST = process.env.DIST ?? `${ROOT}web/dist`;
 
 /** Chromium's flags for WebGPU on the SwiftShader software driver, so that the tests need no graphics card. */
 export const WEBGPU = [
@@ -30,7 +31,7 @@ export function desktop(args, input) {
   return execFileSync(program, args, { input, encoding: "utf8", maxBuffer: 1 << 30, stdio: "pipe" });
 }
 
-export async function serve(folder = process.env.DIST ?? `${ROOT}web/dist`) {
+export async function serve(folder = DIST) {
   const args = ["-u", "-m", "http.server", "--bind", "127.0.0.1", "--directory", folder, "0"];
   const server = spawn("python3", args, { stdio: ["ignore", "pipe", "ignore"] });
   const [greeting] = await once(server.stdout, "data");
